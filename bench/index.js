@@ -1,0 +1,25 @@
+'use strict';
+
+const { WrongOutputError } = require('./measure.js');
+const { helpText, parseOptions } = require('./options.js');
+const { formatReport } = require('./report.js');
+const { run } = require('./run.js');
+const { UsageError } = require('./usage-error.js');
+
+/** @param {string[]} args */
+async function main(args) {
+  const options = parseOptions(args);
+  if (options.help) return helpText();
+  const report = await run(options);
+  return options.json ? JSON.stringify(report, null, 2) : formatReport(report);
+}
+
+main(process.argv.slice(2)).then(console.log, (error) => {
+  if (error instanceof UsageError) {
+    console.error(`${error.message}\nFor the options, run: npm run bench -- --help`);
+    process.exitCode = 2;
+  } else {
+    console.error(error instanceof WrongOutputError ? error.message : error);
+    process.exitCode = 1;
+  }
+});

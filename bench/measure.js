@@ -1,0 +1,156 @@
+'use strict';
+
+const { collectAllGarbage, collectRecentGarbage } = require('./garbage.js');
+const { unshared } = require('./unshared.js');
+
+/**
+ * @typedef {object} Contender
+ * @property {string} name
+ * @property {() => unknown} call the work to time
+ * @property {(output: any) => boolean} isCorrect judges the first call's result, before anything is timed
+ * @property {boolean} [async] `call` returns a promise, which is awaited before the next call
+ *
+ * @typedef {object} Timing
+ * @property {number} medianNs one call in the median round, with the collection of its garbage
+ * @property {number} bestNs one call in the fastest round, without the collection that ends the round
+ * @property {number} rounds
+ * @property {number} calls in all rounds together
+ */
+
+const MAX_ROUNDS = 11;
+const MIN_ROUNDS = 3;
+const WARM_UP_SHARE = 0.25;
+// How many times its allotted time a contender with long calls may take before rounds are dropped.
+const MAX_OVERRUN = 4;
+
+class WrongOutputError extends Error {}
+
+/**
+ * Results go to `sink` so that the compiler cannot drop the work.
+ * @param {() => unknown} call
+ * @param {number} count
+ * @param {{ output: unknown }} sink
+ */
+function repeat(call, count, sink) {
+  for (let i = 0; i < count; i++) sink.output = call();
+  sink.output = undefined;
+}
+
+/** @type {(...args: Parameters<typeof repeat>) => Promise<void>} */
+const repeatAsync = async (call, count, sink) => {
+  for (let i = 0; i < count; i++) sink.output = await call();
+  sink.output = undefined;
+};
+
+/**
+ * @param {() => unknown} work
+ * @param {boolean} async
+ * @returns {Promise<() => Promise<number>>} runs `work` once as a tinybench task and gives its milliseconds
+ */
+async function createStopwatch(work, async) {
+  const { Bench, Task } = await import('tinybench');
+  const task = new Task(new Bench({ time: 0, iterations: 1, throws: true }), 'batch', work, { async });
+  return async () => {
+    task.reset();
+    const { result } = async ? await task.run() : task.runSync();
+    if (result.state !== 'completed') throw new Error(`tinybench left a task ${result.state}`);
+    return result.totalTime;
+  };
+}
+
+/**
+ * Times a contender in batches, since reading the clock costs as much as a short call.
+ * @param {Contender} contender
+ * @param {number} roundMs how long a batch should last
+ */
+async function createRunner({ name, call, async = false }, roundMs) {
+  const loop = unshared(async ? repeatAsync : repeat);
+  const sink = { output: undefined };
+  let batchSize = 1;
+  const timeBatch = await createStopwatch(() => loop(call, batchSize, sink), async);
+  const timeCollection = await createStopwatch(collectRecentGarbage, true);
+
+  async function runRound() {
+    const calls = batchSize;
+    const callsMs = await timeBatch();
+    const collectionMs = await timeCollection();
+    // Rounds of equal length weigh the fixed cost of a collection equally on every contender.
+    batchSize = Math.max(1, Math.min(calls * 16, Math.round(calls * roundMs / callsMs)));
+    return { calls, callsMs, totalMs: callsMs + collectionMs };
+  }
+
+  return { name, runRound, rounds: /** @type {Round[]} */ ([]) };
+}
+
+/** @typedef {{ calls: number, callsMs: number, totalMs: number }} Round */
+
+/**
+ * @param {() => Promise<Round>} runRound
+ * @param {number} durationMs
+ * @returns {Promise<number>} the milliseconds that a call takes by now
+ */
+async function warmUp(runRound, durationMs) {
+  const end = performance.now() + durationMs;
+  let round = await runRound();
+  while (performance.now() < end) round = await runRound();
+  return round.totalMs / round.calls;
+}
+
+/**
+ * @template T
+ * @param {T[]} items
+ */
+function shuffled(items) {
+  return items.map((item) => ({ item, rank: Math.random() })).sort((a, b) => a.rank - b.rank).map(({ item }) => item);
+}
+
+/** @param {number[]} values */
+function median(values) {
+  const sorted = [...values].sort((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+/**
+ * @param {Round[]} rounds
+ * @returns {Timing}
+ */
+function summarize(rounds) {
+  return {
+    medianNs: 1e6 * median(rounds.map(({ totalMs, calls }) => totalMs / calls)),
+    bestNs: 1e6 * Math.min(...rounds.map(({ callsMs, calls }) => callsMs / calls)),
+    rounds: rounds.length,
+    calls: rounds.reduce((sum, { calls }) => sum + calls, 0),
+  };
+}
+
+/** @param {Contender} contender */
+async function checkOutput({ name, call, isCorrect }) {
+  if (!isCorrect(await call())) throw new WrongOutputError(`${name} gave a wrong output, so it was not timed`);
+}
+
+/**
+ * Checks the contenders, then alternates them in short rounds, so that a busy neighbour slows them all alike.
+ * Each round ends by collecting its own garbage on its own clock, and the order is random, so that whatever survives
+ * is not always left to the same successor.
+ * @param {Contender[]} contenders
+ * @param {{ timeMs: number }} options the time to spend on each contender
+ * @returns {Promise<Record<string, Timing>>} by name, in the order given
+ */
+async function measure(contenders, { timeMs }) {
+  for (const contender of contenders) await checkOutput(contender);
+  await collectAllGarbage();
+
+  const runners = await Promise.all(contenders.map((contender) => createRunner(contender, timeMs / MAX_ROUNDS)));
+  let longestCallMs = 0;
+  for (const { runRound } of runners) {
+    longestCallMs = Math.max(longestCallMs, await warmUp(runRound, timeMs * WARM_UP_SHARE));
+  }
+
+  const roundCount = Math.max(MIN_ROUNDS, Math.min(MAX_ROUNDS, Math.floor(timeMs * MAX_OVERRUN / longestCallMs)));
+  for (let round = 0; round < roundCount; round++) {
+    for (const { rounds, runRound } of shuffled(runners)) rounds.push(await runRound());
+  }
+  return Object.fromEntries(runners.map(({ name, rounds }) => [name, summarize(rounds)]));
+}
+
+module.exports = { measure, WrongOutputError };

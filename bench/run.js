@@ -1,0 +1,75 @@
+'use strict';
+
+const { describeMachine } = require('./machine.js');
+const { measure } = require('./measure.js');
+const { createProgress } = require('./progress.js');
+const { SUITES } = require('./suites/index.js');
+const { hasTarget, judgeTargets } = require('./targets.js');
+const { UsageError } = require('./usage-error.js');
+
+/**
+ * @typedef {import('./options.js').Options} Options
+ * @typedef {import('./suites/index.js').Cell} Cell
+ * @typedef {import('./suites/index.js').Plan} Plan
+ *
+ * @typedef {object} Measured
+ * @property {Record<string, import('./measure.js').Timing>} timings by contender
+ * @property {Record<string, number>} ratios by peer: its median time over the first contender's
+ *
+ * @typedef {Omit<Cell, 'createContenders'> & Measured} Result
+ * @typedef {Omit<Plan, 'cells'> & { name: string, summary: string, results: Result[] }} SuiteReport
+ * @typedef {Awaited<ReturnType<typeof run>>} Report
+ */
+
+/**
+ * @param {(typeof SUITES)[number]} suite
+ * @param {Options} options
+ */
+async function planSuite({ name, summary, load }, options) {
+  const plan = await load().plan(options);
+  const cells = plan.cells.filter(({ params }) => !options.targets || hasTarget(name, params, options));
+  return { name, summary, ...plan, cells };
+}
+
+/**
+ * @param {Cell} cell
+ * @param {Options} options
+ * @returns {Promise<Result>}
+ */
+async function measureCell({ createContenders, ...description }, options) {
+  const timings = await measure(await createContenders(), options);
+  const [[, subject], ...peers] = Object.entries(timings);
+  const ratios = Object.fromEntries(peers.map(([name, { medianNs }]) => [name, medianNs / subject.medianNs]));
+  return { ...description, timings, ratios };
+}
+
+/** @param {Options} options */
+async function run(options) {
+  const machine = describeMachine();
+  const chosen = SUITES.filter(({ name }) => options.suites.includes(name));
+  const plans = await Promise.all(chosen.map((suite) => planSuite(suite, options)));
+  const cellCount = plans.reduce((sum, { cells }) => sum + cells.length, 0);
+  if (cellCount === 0) {
+    const omissions = plans.flatMap((plan) => plan.omissions);
+    throw new UsageError(['These options leave nothing to measure.', ...omissions].join('\n'));
+  }
+
+  const progress = createProgress(cellCount);
+  /** @type {SuiteReport[]} */
+  const suites = [];
+  for (const { cells, ...suite } of plans) {
+    const results = [];
+    for (const cell of cells) {
+      progress.begin(`${cell.group}, ${cell.label}`);
+      results.push(await measureCell(cell, options).catch((error) => {
+        progress.abandon();
+        throw error;
+      }));
+    }
+    suites.push({ ...suite, results });
+  }
+  progress.end();
+  return { machine, timeMs: options.timeMs, suites, targets: judgeTargets(suites) };
+}
+
+module.exports = { run };

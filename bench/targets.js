@@ -1,0 +1,86 @@
+'use strict';
+
+const { KiB, MiB, formatSize } = require('./units.js');
+
+/**
+ * @typedef {import('./suites/index.js').Cell['params']} Params
+ *
+ * @typedef {object} Target
+ * @property {string} title
+ * @property {string} suite
+ * @property {Record<string, (string | number)[]>} where the values that a cell's params may have
+ * @property {string} peer
+ * @property {number} atLeast the ratio that every such cell should reach
+ * @property {boolean} [blanket] covers every cell, so it selects cells for --targets only together with --all
+ *
+ * @typedef {ReturnType<typeof judge>} Verdict
+ */
+
+const AGAINST_NODE = { suite: 'ciphers', peer: 'node:crypto' };
+
+const MESSAGE_TARGETS = [
+  { mode: 'gcm', size: 64, atLeast: 6 },
+  { mode: 'gcm', size: KiB, atLeast: 3 },
+  { mode: 'gcm', size: 16 * KiB, atLeast: 2.3 },
+  { mode: 'gcm', size: MiB, atLeast: 2 },
+  { mode: 'gcm', size: 64 * MiB, atLeast: 4 },
+  { mode: 'ctr', size: 64, atLeast: 4 },
+  { mode: 'cbc', size: 64, atLeast: 4 },
+];
+
+/** @type {Target[]} */
+const TARGETS = [
+  ...MESSAGE_TARGETS.flatMap(({ mode, size, atLeast }) => ['encrypt', 'decrypt'].map((direction) => ({
+    ...AGAINST_NODE,
+    title: `aes-256-${mode} ${direction}, ${formatSize(size)}`,
+    where: { operation: ['message'], mode: [mode], bits: [256], direction: [direction], size: [size] },
+    atLeast,
+  }))),
+  {
+    ...AGAINST_NODE,
+    title: 'live update of 16 B',
+    where: { operation: ['update'], mode: ['gcm', 'ctr', 'cbc', 'ecb'] },
+    atLeast: 3,
+  },
+  { ...AGAINST_NODE, title: 'no row of this run slower', where: {}, atLeast: 1, blanket: true },
+];
+
+/**
+ * @param {Target} target
+ * @param {Params} params
+ */
+function covers({ where }, params) {
+  return Object.entries(where).every(([name, values]) => values.includes(params[name]));
+}
+
+/**
+ * @param {string} suite
+ * @param {Params} params
+ * @param {{ all: boolean }} options
+ */
+function hasTarget(suite, params, { all }) {
+  return TARGETS.some((target) => target.suite === suite && (all || !target.blanket) && covers(target, params));
+}
+
+/**
+ * A target that covers several cells is judged by the worst of them.
+ * @param {Target} target
+ * @param {import('./run.js').Result[]} results
+ */
+function judge(target, results) {
+  const { title, suite, peer, atLeast } = target;
+  const measured = results
+    .filter(({ params, ratios }) => peer in ratios && covers(target, params))
+    .map(({ ratios }) => ratios[peer]);
+  const ratio = measured.length > 0 ? Math.min(...measured) : null;
+  const status = ratio === null ? 'not measured' : ratio >= atLeast ? 'met' : 'missed';
+  return { title, suite, peer, atLeast, ratio, status, cellCount: measured.length };
+}
+
+/** @param {Pick<import('./run.js').SuiteReport, 'name' | 'results'>[]} suites */
+function judgeTargets(suites) {
+  return suites.flatMap(({ name, results }) =>
+    TARGETS.filter(({ suite }) => suite === name).map((target) => judge(target, results)));
+}
+
+module.exports = { hasTarget, judgeTargets };
