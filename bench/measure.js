@@ -13,8 +13,10 @@ const { unshared } = require('./unshared.js');
  * @typedef {object} Timing
  * @property {number} medianNs one call in the median round, with the collection of its garbage
  * @property {number} bestNs one call in the fastest round, without the collection that ends the round
- * @property {number} rounds
+ * @property {number[]} roundsNs one call in each round, counted like `medianNs`
  * @property {number} calls in all rounds together
+ *
+ * @typedef {{ calls: number, callsMs: number, totalMs: number }} Round
  */
 
 const MAX_ROUNDS = 11;
@@ -82,8 +84,6 @@ async function createRunner({ name, call, async = false }, roundMs) {
   return { name, runRound, rounds: /** @type {Round[]} */ ([]) };
 }
 
-/** @typedef {{ calls: number, callsMs: number, totalMs: number }} Round */
-
 /**
  * @param {() => Promise<Round>} runRound
  * @param {number} durationMs
@@ -115,10 +115,11 @@ function median(values) {
  * @returns {Timing}
  */
 function summarize(rounds) {
+  const roundsNs = rounds.map(({ totalMs, calls }) => 1e6 * totalMs / calls);
   return {
-    medianNs: 1e6 * median(rounds.map(({ totalMs, calls }) => totalMs / calls)),
+    medianNs: median(roundsNs),
     bestNs: 1e6 * Math.min(...rounds.map(({ callsMs, calls }) => callsMs / calls)),
-    rounds: rounds.length,
+    roundsNs,
     calls: rounds.reduce((sum, { calls }) => sum + calls, 0),
   };
 }
@@ -153,4 +154,14 @@ async function measure(contenders, { timeMs }) {
   return Object.fromEntries(runners.map(({ name, rounds }) => [name, summarize(rounds)]));
 }
 
-module.exports = { measure, WrongOutputError };
+/**
+ * How many times faster `subject` is than `peer`, compared round by round: when the machine changes speed halfway,
+ * the two medians can fall on opposite sides of the change.
+ * @param {Timing} subject
+ * @param {Timing} peer from the same call of `measure`
+ */
+function speedup(subject, peer) {
+  return median(subject.roundsNs.map((nanoseconds, round) => peer.roundsNs[round] / nanoseconds));
+}
+
+module.exports = { measure, speedup, WrongOutputError };

@@ -27,7 +27,12 @@ function formatComparison({ columns: [subject, ...peers], results }) {
   });
   const titles = ['size', subject, 'throughput', ...peers.flatMap((peer) => [peer, 'ratio'])];
   const table = formatTable([{ title: '', align: 'left' }, ...titles.map((title) => ({ title }))], rows);
-  return `${table}\n\nMedian time of a call, garbage collection included. A ratio above 1 means ${subject} is faster.`;
+  return [
+    table,
+    '',
+    'Times are for one call in the median round, garbage collection included.',
+    `A ratio is the median of the ratios in each round; above 1, ${subject} is faster.`,
+  ].join('\n');
 }
 
 /** @param {SuiteReport} suite */

@@ -1,7 +1,7 @@
 'use strict';
 
 const { describeMachine } = require('./machine.js');
-const { measure } = require('./measure.js');
+const { measure, speedup } = require('./measure.js');
 const { createProgress } = require('./progress.js');
 const { SUITES } = require('./suites/index.js');
 const { hasTarget, judgeTargets } = require('./targets.js');
@@ -14,7 +14,7 @@ const { UsageError } = require('./usage-error.js');
  *
  * @typedef {object} Measured
  * @property {Record<string, import('./measure.js').Timing>} timings by contender
- * @property {Record<string, number>} ratios by peer: its median time over the first contender's
+ * @property {Record<string, number>} ratios by peer: how many times faster the first contender is
  *
  * @typedef {Omit<Cell, 'createContenders'> & Measured} Result
  * @typedef {Omit<Plan, 'cells'> & { name: string, summary: string, results: Result[] }} SuiteReport
@@ -39,7 +39,7 @@ async function planSuite({ name, summary, load }, options) {
 async function measureCell({ createContenders, ...description }, options) {
   const timings = await measure(await createContenders(), options);
   const [[, subject], ...peers] = Object.entries(timings);
-  const ratios = Object.fromEntries(peers.map(([name, { medianNs }]) => [name, medianNs / subject.medianNs]));
+  const ratios = Object.fromEntries(peers.map(([name, peer]) => [name, speedup(subject, peer)]));
   return { ...description, timings, ratios };
 }
 

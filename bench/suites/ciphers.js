@@ -57,7 +57,7 @@ function planCipher(spec, peers, options, omit) {
   const sizes = chooseSizes(mode, options, omit);
   const directions = /** @type {Direction[]} */ (options.directions ?? ['encrypt', 'decrypt']);
   const implementations = [SUBJECT, ...peers.filter((peer) =>
-    peer.supports(spec) || omit(mode.name, `for ${peer.name}, which lacks the mode here`))];
+    peer.supports(spec) || omit(mode.name, `no ${peer.name} equivalent`))];
 
   /** @param {number} size */
   const fastEnoughFor = (size) => implementations.filter(({ name, slowAbove = Infinity }) =>
