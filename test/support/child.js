@@ -1,0 +1,31 @@
+'use strict';
+
+const assert = require('node:assert/strict');
+const { spawnSync } = require('node:child_process');
+const path = require('node:path');
+
+const ROOT = path.join(__dirname, '..', '..');
+
+/** Runs this Node in the package's folder. A backend forced on this process is not passed on. */
+function spawnNode(args, { env, stdio } = {}) {
+  const result = spawnSync(process.execPath, args, {
+    cwd: ROOT,
+    env: { ...process.env, AESNI_BACKEND: undefined, ...env },
+    stdio,
+    encoding: 'utf8',
+    maxBuffer: 64 << 20,
+    timeout: 10 * 60_000,
+  });
+  if (result.error) throw result.error;
+  return result;
+}
+
+/** Calls `task(...args)` in a new process and returns its result. Only source text and JSON cross over. */
+function evaluateInChild(task, { args = [], env } = {}) {
+  const source = `console.log(JSON.stringify((${task})(...${JSON.stringify(args)})))`;
+  const { status, signal, stdout, stderr } = spawnNode(['--eval', source], { env });
+  assert.equal(status, 0, `the child process ended with ${signal ?? status}\n${stderr}`);
+  return JSON.parse(stdout);
+}
+
+module.exports = { ROOT, evaluateInChild, spawnNode };
