@@ -10,11 +10,12 @@ const { describeVectors, hex } = require('./files');
 
 const WRAP_IV = hex('a6a6a6a6a6a6a6a6');
 const WRAP_PAD_IV = hex('a65959a6');
+// Despite their names and headers, the unwrapping files KW[P]_AD_*_inv were made with the forward cipher.
 const WRAPS = [
-  { mode: 'wrap', iv: WRAP_IV, files: /^nist\/keywrap\/KW_A[DE]_\d+\./ },
-  { mode: 'wrap-inv', iv: WRAP_IV, files: /^nist\/keywrap\/KW_A[DE]_\d+_inv\./ },
-  { mode: 'wrap-pad', iv: WRAP_PAD_IV, files: /^nist\/keywrap\/KWP_A[DE]_\d+\./ },
-  { mode: 'wrap-pad-inv', iv: WRAP_PAD_IV, files: /^nist\/keywrap\/KWP_A[DE]_\d+_inv\./ },
+  { mode: 'wrap', iv: WRAP_IV, files: /^nist\/keywrap\/KW_(AE_\d+\.|AD_)/ },
+  { mode: 'wrap-inv', iv: WRAP_IV, files: /^nist\/keywrap\/KW_AE_\d+_inv\./ },
+  { mode: 'wrap-pad', iv: WRAP_PAD_IV, files: /^nist\/keywrap\/KWP_(AE_\d+\.|AD_)/ },
+  { mode: 'wrap-pad-inv', iv: WRAP_PAD_IV, files: /^nist\/keywrap\/KWP_AE_\d+_inv\./ },
 ];
 
 const keyed = (mode, key) => ({ cipher: cipherOf(mode, key.length * 8), key });
