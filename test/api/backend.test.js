@@ -11,7 +11,7 @@ const { referenceEncrypt } = require('../support/reference');
 const { TIERS, availableTiers, isTierAvailable, loadWithBackend } = require('../support/tiers');
 
 /** The tiers that must load wherever the processor has their flags. */
-const REQUIRED_TIERS = ['aesni', 'avx', 'vaes256'];
+const REQUIRED_TIERS = ['aesni', 'avx', 'vaes256', 'vaes512'];
 
 const BASE_FLAGS = ['aes', 'pclmulqdq', 'sse4_1'];
 const VAES_FLAGS = [...BASE_FLAGS, 'avx2', 'vaes', 'vpclmulqdq'];

@@ -1,0 +1,235 @@
+'use strict';
+// The language that modes/*.js are written in, and the unrolling of a description into a graph of operations.
+const { BLOCK, MAX_STREAMS, STATE } = require('./layout.js');
+
+/** @import { Carried, Description, Graph, Link, Op, Operand, Ref, Schedule } from './types.js' */
+/** @typedef {{ description: Description, rounds: number, schedule: Schedule, lanes: number }} Setting */
+/** @typedef {'enc' | 'dec'} Direction */
+
+/** @param {Operand} operand @returns {operand is Ref} */
+const isRef = (operand) => 'base' in operand;
+
+class Builder {
+  /** @type {Op[]} */
+  ops = [];
+  /** The vector being described, from 0 to `vectors` - 1. */
+  index = 0;
+  /** Rounds by which the following AES rounds trail the start of their vector. */
+  delay = 0;
+  /** The comment on the following operations, after the vector's number if `labelsVectors`. */
+  note = '';
+  labelsVectors = true;
+  /** @type {Map<string, any>} */
+  #shared = new Map();
+
+  /** @param {Setting} setting @param {number} vectors @param {boolean} masked */
+  constructor({ description, rounds, schedule, lanes }, vectors, masked) {
+    this.rounds = rounds;
+    this.schedule = schedule;
+    this.lanes = lanes;
+    this.vectors = vectors;
+    this.masked = masked;
+    this.streams = description.shape === 'streams';
+    this.bytes = Math.abs(description.unit ?? BLOCK) * lanes;
+  }
+
+  get isLast() {
+    return this.index === this.vectors - 1;
+  }
+
+  /** @param {string} name @param {Operand[]} args @param {Partial<Op>} [more] @returns {Op} */
+  op(name, args, more) {
+    const note = `${this.labelsVectors && this.vectors > 1 ? `v${this.index} ` : ''}${this.note}`.trim();
+    const op = { name, args, lanes: this.lanes, vector: this.index, note, ...more };
+    this.ops.push(op);
+    return op;
+  }
+
+  /** Something that all vectors of one turn share. @template T @param {string} name @param {() => T} make @returns {T} */
+  once(name, make) {
+    if (!this.#shared.has(name)) this.#shared.set(name, make());
+    return this.#shared.get(name);
+  }
+
+  /** @param {'in' | 'out'} base @returns {Ref} */
+  #text(base) {
+    const { bytes, index, lanes } = this;
+    return this.streams ? { base, offset: 0, bytes, stream: index * lanes } : { base, offset: index * bytes, bytes };
+  }
+
+  /** @param {'keys' | 'state'} base @param {number} offset @param {string} label @returns {Ref} */
+  #perMessage(base, offset, label) {
+    if (!this.streams) return { base, offset, bytes: BLOCK, broadcast: this.lanes > 1, label };
+    const bytes = BLOCK * this.lanes;
+    return { base, offset: offset * MAX_STREAMS + this.index * bytes, bytes, label: `${label}_v${this.index}` };
+  }
+
+  input() {
+    return this.#text('in');
+  }
+
+  /** What `store` has written. */
+  output() {
+    return this.#text('out');
+  }
+
+  /** This vector's entries in the repeating table. @returns {Ref} */
+  table() {
+    return { base: 'table', offset: this.index * this.bytes, bytes: this.bytes };
+  }
+
+  /** The block that belongs to this pass over the table. @returns {Ref} */
+  page() {
+    return { base: 'page', offset: STATE.pages, bytes: BLOCK, broadcast: this.lanes > 1 };
+  }
+
+  /** @param {number} round */
+  key(round) {
+    return this.#perMessage('keys', BLOCK * round, `key_${round}`);
+  }
+
+  get lastKey() {
+    return this.key(this.rounds);
+  }
+
+  /** @param {string} field */
+  state(field) {
+    return this.#perMessage('state', STATE[field], field);
+  }
+
+  /** The field in the first lane, and zero in the others. @param {string} field */
+  stateInFirstLane(field) {
+    return this.op('load', [{ ...this.state(field), broadcast: false }], { lanes: 1 });
+  }
+
+  /** Saves the first lane, or with several streams every lane. @param {string} field @param {Operand} value */
+  setState(field, value) {
+    const target = { ...this.state(field), broadcast: false };
+    this.op('store', [value], { target, lanes: this.streams ? this.lanes : 1 });
+  }
+
+  /** @param {string} label @returns {Ref} */
+  constant(label) {
+    return { base: 'constant', offset: 0, bytes: BLOCK * this.lanes, label };
+  }
+
+  /** @param {Operand} value @param {Ref} [target] */
+  store(value, target = this.output()) {
+    this.op('store', [value], { target });
+  }
+
+  /** The first operand is combined last: put the one that arrives last there. @param {Operand[]} operands */
+  xor(...operands) {
+    return operands.length === 1 ? operands[0] : this.op('pxor', operands);
+  }
+
+  /** @param {Operand} value */
+  byteSwap(value) {
+    return this.op('pshufb', [value, this.constant('byte_swap')]);
+  }
+
+  /** Zero in the lanes that a masked tail does not use. @param {Operand} value */
+  live(value) {
+    return this.masked ? this.op('keep', [value]) : value;
+  }
+
+  /** Moves `value` up by `count` lanes, and fills in from the top of `below`. @param {Operand} below @param {Operand} value */
+  shiftLanes(below, value, count = 1) {
+    if (this.lanes === 1) return below;
+    if (this.lanes === 2) return this.op('perm2i128', [below, value], { immediate: 0x21 });
+    return this.op('alignq', [value, below], { immediate: 8 - 2 * count });
+  }
+
+  /** The last lane, in every lane. @param {Operand} value */
+  lastLane(value) {
+    if (this.lanes === 1) return value;
+    if (this.lanes === 2) return this.op('permq', [value], { immediate: 0xee });
+    return this.op('shufi64x2', [value, value], { immediate: 0xff });
+  }
+
+  /** The XOR of all lanes in the first lane, and zero in the others. @param {Operand} value */
+  sumLanes(value) {
+    for (let lanes = this.lanes / 2; lanes >= 1; lanes /= 2) {
+      value = this.op('pxor', [this.op('extract', [value], { lanes, immediate: 1 }), value], { lanes });
+    }
+    return value;
+  }
+
+  /** @param {string} name @param {Operand} value @param {Operand} key @param {number} round */
+  aesRound(name, value, key, round) {
+    const op = this.op(name, [value, key], { round: this.delay + round });
+    op.note = `${op.note} round ${round || this.rounds}`.trim();
+    return op;
+  }
+
+  /** Every round but the last. @param {Direction} direction @param {Operand} value already whitened */
+  middleRounds(direction, value, first = 1) {
+    for (let round = first; round < this.rounds; round++) {
+      value = this.aesRound(`aes${direction}`, value, this.key(round), round);
+    }
+    return value;
+  }
+
+  /**
+   * The last round, XORed with `mixes`. The round ends with an XOR, so folding them into its key takes them off the
+   * block's path.
+   * @param {Direction} direction @param {Operand} value @param {Operand[]} mixes @param {Operand} key
+   */
+  lastRound(direction, value, mixes = [], key = this.lastKey) {
+    const name = `aes${direction}last`;
+    if (this.schedule.fold) return this.aesRound(name, value, this.xor(key, ...mixes), this.rounds);
+    return this.xor(this.aesRound(name, value, key, this.rounds), ...mixes);
+  }
+
+  /** AES of the XOR of `inputs`, XORed with `mixes`. @param {Direction} direction @param {Operand[]} inputs @param {Operand[]} mixes */
+  aes(direction, inputs, mixes = []) {
+    return this.lastRound(direction, this.middleRounds(direction, this.xor(...inputs, this.key(0))), mixes);
+  }
+}
+
+/**
+ * Unrolls one part of a description.
+ * @param {Setting} setting
+ * @param {'enter' | 'step' | 'leave'} part
+ * @param {number} vectors
+ * @param {boolean} [masked]
+ * @returns {Graph}
+ */
+function expand(setting, part, vectors, masked = false) {
+  const { description } = setting;
+  const b = new Builder(setting, vectors, masked);
+  const roles = Object.keys(description.enter?.(new Builder(setting, 1, false)) ?? {});
+  /** @type {Link[]} */
+  const links = [];
+
+  /** @param {string} suffix @param {(carried: Carried) => void} run */
+  function withCarried(suffix, run) {
+    const before = roles.map((role) => ({ name: 'carried', args: [], lanes: b.lanes, vector: b.index, note: role }));
+    /** @type {Carried} */
+    const carried = Object.fromEntries(roles.map((role, i) => [role, before[i]]));
+    run(carried);
+    roles.forEach((role, i) => links.push({
+      role: role + suffix,
+      before: part === 'enter' ? undefined : before[i],
+      after: carried[role] === before[i] ? undefined : carried[role],
+    }));
+  }
+  /** @param {Carried} carried */
+  function describe(carried) {
+    b.delay = 0;
+    b.note = '';
+    if (part === 'enter') Object.assign(carried, description.enter?.(b));
+    else description[part]?.(b, carried);
+  }
+
+  if (b.streams) {
+    for (; b.index < vectors; b.index++) withCarried(`_v${b.index}`, describe);
+  } else {
+    withCarried('', (carried) => {
+      for (; b.index < vectors; b.index++) describe(carried);
+    });
+  }
+  return { ops: b.ops, links };
+}
+
+module.exports = { Builder, expand, isRef };

@@ -1,0 +1,109 @@
+'use strict';
+// Writes allocated instructions as NASM. The general registers' names are defined in asm/abi.inc.
+const { STORES, Unschedulable, isDestructive, isStreamed } = require('./instructions.js');
+const { STREAMS } = require('./layout.js');
+
+/** @import { Instruction, Ref, Tier } from './types.js' */
+/**
+ * @typedef {object} Context
+ * @property {Tier} tier
+ * @property {number} lanes the width at which `names` apply
+ * @property {Map<number, string>} names registers that have a role
+ * @property {number} stride bytes that the pointers move in one turn
+ * @property {number} [behind] turns that have drained since the pointers last moved
+ * @property {boolean} [masked]
+ * @property {boolean} [streaming] stores bypass the cache
+ */
+
+const POINTERS = { in: 'SOURCE', out: 'TARGET', keys: 'KEYS', state: 'STATE' };
+
+/** @param {string} mnemonic @param {(string | number)[]} [operands] @param {string} [note] */
+function line(mnemonic, operands = [], note = '') {
+  const text = `    ${mnemonic.padEnd(11)} ${operands.join(', ')}`;
+  return note ? `${text.padEnd(51)} ; ${note}` : text.trimEnd();
+}
+
+/** @param {number} number @param {number} lanes */
+const physical = (number, lanes) => `${'xy z'[lanes - 1]}mm${number}`;
+
+/** @param {string} base @param {number} offset */
+const at = (base, offset) => `[${base}${offset ? ` ${offset < 0 ? '-' : '+'} ${Math.abs(offset)}` : ''}]`;
+
+/** @param {Instruction} instruction @param {Context} context @returns {string[]} */
+function emit({ op, stages, result, operands }, context) {
+  const { tier, names } = context;
+  const evex = tier.encoding === 'evex';
+  const age = stages[0] - (context.behind ?? 0);
+  /** @type {string[]} */
+  const lines = [];
+  /** @param {string} name */
+  const mnemonic = (name) => {
+    if (tier.encoding === 'sse') return name;
+    if (!evex) return `v${name}`;
+    return `v${name}${{ pxor: 'q', movdqa: '64', movdqu: '64' }[name] ?? ''}`;
+  };
+  const block = evex ? 'i32x4' : 'i128';
+  /** @param {number | undefined} number @param {number} lanes */
+  const register = (number = -1, lanes = op.lanes) =>
+    (lanes === context.lanes && names.get(number)) || physical(number, lanes);
+  /** @param {Ref} ref @param {string} suffix */
+  const mask = (ref, suffix) => (context.masked && isStreamed(ref) ? suffix : '');
+
+  /** @param {Ref} ref @param {number} lane */
+  function address(ref, lane = 0) {
+    const { base, offset, stream } = ref;
+    if (base === 'constant') return `[${ref.label}]`;
+    if (base === 'keys' || base === 'state') return at(POINTERS[base], offset);
+    if (base === 'table' || base === 'page') {
+      if (age > 1) throw new Unschedulable('the table is used two turns late');
+      const cursor = `${age ? 'LAST_' : ''}${base === 'table' ? 'ROW' : 'PAGE'}`;
+      return at(`${base === 'table' ? 'TABLE' : 'STATE'} + ${cursor}`, offset);
+    }
+    if (stream === undefined) return at(POINTERS[base], offset - age * context.stride);
+    lines.push(line('mov', ['ROW', at('STATE', STREAMS[base === 'in' ? 'sources' : 'targets'] + 8 * (stream + lane))]));
+    return at('ROW + POSITION', -age * context.stride);
+  }
+  /** @param {string} name @param {(string | number)[]} texts */
+  const put = (name, ...texts) => lines.push(line(name, texts, op.note));
+  /** @param {number | Ref} operand */
+  const text = (operand) => (typeof operand === 'number' ? register(operand) : address(operand));
+  const immediate = op.immediate === undefined ? [] : [op.immediate > 15 ? `0x${op.immediate.toString(16)}` : op.immediate];
+  const first = /** @type {number} */ (operands[0]);
+
+  if (op.name === 'load') {
+    const ref = /** @type {Ref} */ (operands[0]);
+    if (ref.broadcast) {
+      put(`vbroadcast${block}`, register(result), address(ref));
+    } else if (ref.stream === undefined) {
+      put(mnemonic('movdqu'), register(result) + mask(ref, '{k1}{z}'), address(ref));
+    } else {
+      put(mnemonic('movdqu'), register(result, 1), address(ref));
+      for (let lane = 1; lane < op.lanes; lane++) {
+        put(`vinsert${block}`, register(result), register(result), address(ref, lane), lane);
+      }
+    }
+  } else if (STORES.has(op.name)) {
+    const ref = /** @type {Ref} */ (op.target);
+    if (op.name !== 'store') {
+      put(mnemonic(op.name), address(ref), register(first), ...immediate);
+    } else if (ref.stream === undefined) {
+      const name = context.streaming && ref.base === 'out' ? 'movntdq' : 'movdqu';
+      put(mnemonic(name), address(ref) + mask(ref, '{k1}'), register(first));
+    } else {
+      put(mnemonic('movdqu'), address(ref), register(first, 1));
+      for (let lane = 1; lane < op.lanes; lane++) put(`vextract${block}`, address(ref, lane), register(first), lane);
+    }
+  } else if (op.name === 'move' || op.name === 'keep') {
+    put(mnemonic('movdqa'), register(result) + (op.name === 'keep' ? '{k1}{z}' : ''), register(first));
+  } else if (op.name === 'extract') {
+    put(`vextract${op.lanes === 2 ? 'i64x4' : block}`, register(result), register(first, 2 * op.lanes), ...immediate);
+  } else if (isDestructive(op, tier)) {
+    if (result !== first) lines.push(line(mnemonic('movdqa'), [register(result), register(first)]));
+    put(mnemonic(op.name), register(result), ...operands.slice(1).map(text), ...immediate);
+  } else {
+    put(mnemonic(op.name), register(result), ...operands.map(text), ...immediate);
+  }
+  return lines;
+}
+
+module.exports = { at, emit, line, physical };

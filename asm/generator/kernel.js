@@ -1,0 +1,232 @@
+'use strict';
+// Builds one kernel: a pipelined main loop, then tails of halving size that the processor runs side by side, then the
+// blocks that do not fill a vector.
+const { allocate } = require('./allocate.js');
+const { expand, isRef } = require('./describe.js');
+const { at, emit, line, physical } = require('./emit.js');
+const { Unschedulable, isInvariant } = require('./instructions.js');
+const { BLOCK, MAX_POWERS, MAX_STREAMS } = require('./layout.js');
+const { lower } = require('./lower.js');
+const { plan, planInOrder } = require('./schedule.js');
+
+/** @import { Instruction, Plan, Ref, Variant } from './types.js' */
+
+const CACHE_LINE = 64;
+/** Below this many blocks the output is worth more in the cache than the bandwidth that streaming stores save. */
+const STREAMING_BLOCKS = 1 << 18;
+
+/** Blocks that a kernel works on at once: its stride, or its number of streams. @param {Variant} variant */
+const blocksAtOnce = ({ schedule, tier }) => schedule.unroll * tier.lanes;
+
+/** The highest power of H that a kernel reads. @param {Variant} variant */
+const powersNeeded = ({ schedule, tier }) => Math.min(schedule.hashVectors, schedule.unroll) * tier.lanes;
+
+/** @param {Variant} variant */
+function checkFits(variant) {
+  const { shape, period, hashes } = variant.description;
+  if (period && period % blocksAtOnce(variant) !== 0) throw new Unschedulable('a turn would straddle the table');
+  if (hashes && powersNeeded(variant) > MAX_POWERS) throw new Unschedulable('too many powers of H');
+  if (shape === 'streams' && blocksAtOnce(variant) > MAX_STREAMS) throw new Unschedulable('too many streams');
+}
+
+/** The round keys and constants of a loop, those that gain most from a register first. @param {Plan} loop */
+function invariantsByWorth({ order }) {
+  /** @type {Map<string | undefined, { ref: Ref, worth: number }>} */
+  const found = new Map();
+  for (const op of order) {
+    for (const ref of op.args.filter(isRef).filter(isInvariant)) {
+      const worth = ref.label?.startsWith('key') ? 1 : 0.9;
+      found.set(ref.label, { ref, worth: (found.get(ref.label)?.worth ?? 0) + worth });
+    }
+  }
+  return [...found.values()].sort((a, b) => b.worth - a.worth).map(({ ref }) => ref);
+}
+
+/** The code for one vector width: it loads the state, runs loops and saves the state. */
+class Section {
+  /** @param {Variant} variant @param {number} lanes @param {number[]} sizes vectors in each loop @param {boolean} masked */
+  constructor(variant, lanes, sizes, masked) {
+    const { description, schedule } = variant;
+    this.variant = variant;
+    this.lanes = lanes;
+    this.tier = { ...variant.tier, lanes };
+    this.streams = description.shape === 'streams';
+    const setting = { ...variant, lanes };
+    const isMain = lanes === variant.tier.lanes;
+    /** @param {'enter' | 'leave'} part */
+    const around = (part) => planInOrder(lower(expand(setting, part, this.streams ? sizes[0] : 1), this.tier, false));
+    /** @param {number} vectors @param {boolean} pipelined @param {boolean} partial */
+    const body = (vectors, pipelined, partial = false) =>
+      plan(lower(expand(setting, 'step', vectors, partial), this.tier, partial), schedule, vectors, pipelined);
+    const loops = sizes.map((vectors, index) => body(vectors, isMain && index === 0 && schedule.pipeline));
+    const plans = [around('enter'), around('leave'), ...loops, ...(masked ? [body(1, false, true)] : [])];
+    this.stages = loops[0].stages;
+
+    const roles = plans[0].links.map(({ role }) => role);
+    const wanted = isMain ? invariantsByWorth(loops[0]) : [];
+    /** @type {Instruction[][]} */
+    let code = [];
+    /** @type {Map<number, string>} */
+    this.names = new Map();
+    /** @type {Instruction[]} */
+    this.pinning = [];
+    for (let count = Math.min(schedule.pinned, wanted.length, this.tier.registers - roles.length - 1); ; count--) {
+      const labels = wanted.slice(0, Math.max(0, count)).map((ref) => ref.label ?? '');
+      const top = this.tier.registers - 1;
+      const carried = new Map(roles.map((role, index) => [role, top - index]));
+      const pinned = new Map(labels.map((label, index) => [label, top - roles.length - index]));
+      try {
+        code = plans.map((each) => allocate(each, { tier: this.tier, carried, pinned, reach: schedule.reach }));
+      } catch (error) {
+        if (count > 0 && error instanceof Unschedulable && error.message === 'out of registers') continue;
+        throw error;
+      }
+      this.names = new Map([...carried, ...pinned].map(([name, number]) => [number, name.toUpperCase()]));
+      this.pinning = labels.map((label, index) => ({
+        op: { name: 'load', args: [], lanes, vector: 0, note: '' },
+        stages: [0],
+        result: pinned.get(label),
+        operands: [wanted[index]],
+      }));
+      break;
+    }
+    this.enter = code[0];
+    this.leave = code[1];
+    this.bodies = code.slice(2);
+  }
+
+  /** Units of COUNT that a turn of so many vectors consumes. @param {number} vectors */
+  count(vectors) {
+    return this.streams ? 1 : vectors * this.lanes;
+  }
+
+  /** @param {number} vectors */
+  stride(vectors) {
+    return this.count(vectors) * (this.variant.description.unit ?? BLOCK);
+  }
+
+  /** @param {Instruction[]} code @param {Partial<import('./emit.js').Context>} [more] */
+  write(code, more) {
+    const context = { tier: this.tier, lanes: this.lanes, names: this.names, stride: 0, ...more };
+    return code.flatMap((instruction) => emit(instruction, context));
+  }
+
+  opening() {
+    const definitions = [...this.names].map(([number, name]) => `%define ${name} ${physical(number, this.lanes)}`);
+    return [...definitions, ...this.write(this.pinning), ...this.write(this.enter)];
+  }
+
+  /** @param {number} vectors @param {boolean} [remember] a later stage still needs the old place in the table */
+  advance(vectors, remember = false) {
+    const { period } = this.variant.description;
+    const stride = this.stride(vectors);
+    const pointers = this.streams ? ['POSITION'] : ['SOURCE', 'TARGET', ...(period ? ['POSITION'] : [])];
+    const lines = pointers.map((pointer) => line('add', [pointer, stride]));
+    if (period) {
+      if (remember) lines.push(line('mov', ['LAST_ROW', 'ROW']), line('mov', ['LAST_PAGE', 'PAGE']));
+      lines.push(line('mov', ['ROW', 'POSITION']), line('and', ['ROW', period * BLOCK - 1]));
+      lines.push(line('mov', ['PAGE', 'POSITION']), line('sub', ['PAGE', 'ROW']), line('shr', ['PAGE', Math.log2(period)]));
+    }
+    return [...lines, line('sub', ['COUNT', this.count(vectors)])];
+  }
+
+  /** @param {number} vectors */
+  prefetches(vectors) {
+    const { schedule, description } = this.variant;
+    if (description.shape !== 'parallel') return [];
+    const offsets = Array.from({ length: Math.ceil(this.stride(vectors) / CACHE_LINE) }, (_, i) => i * CACHE_LINE);
+    /** @param {string} pointer @param {number} ahead */
+    const fetch = (pointer, ahead) => (ahead ? offsets.map((offset) => line('prefetcht0', [at(pointer, ahead + offset)])) : []);
+    return [...fetch('SOURCE', schedule.prefetchIn), ...fetch('TARGET', schedule.prefetchOut)];
+  }
+
+  /** Fills the pipeline, loops, and drains it. @param {number} vectors @param {string} label @param {boolean} streaming */
+  mainLoop(vectors, label, streaming) {
+    const { stages } = this;
+    const stride = this.stride(vectors);
+    /** @param {(stage: number) => boolean} wanted @param {number} behind */
+    const turn = (wanted, behind = 0) =>
+      this.write(this.bodies[0].filter((instruction) => instruction.stages.some(wanted)), { stride, behind, streaming });
+    const enough = line('cmp', ['COUNT', this.count(vectors)]);
+    const lines = [];
+    for (let filled = 0; filled < stages - 1; filled++) {
+      lines.push('    ; Fill the pipeline.', ...turn((stage) => stage <= filled), ...this.advance(vectors, true));
+    }
+    if (stages > 1) lines.push(enough, line('jb', [`${label}_drain`]));
+    const body = turn(() => true);
+    const prefetches = this.prefetches(vectors);
+    prefetches.forEach((prefetch, i) => body.splice(Math.floor(i * body.length / prefetches.length), 0, prefetch));
+    lines.push(line('align', [64]), `${label}:`, ...body, ...this.advance(vectors, stages > 1), enough, line('jae', [label]));
+    if (stages > 1) lines.push(`${label}_drain:`);
+    for (let drained = 1; drained < stages; drained++) lines.push(...turn((stage) => stage >= drained, drained - 1));
+    return lines;
+  }
+
+  /** @param {Instruction[]} body @param {number} vectors @param {string} label @param {boolean} repeats */
+  tail(body, vectors, label, repeats) {
+    return [
+      `${label}:`,
+      line('cmp', ['COUNT', this.count(vectors)]),
+      line('jb', [`${label}_end`]),
+      ...this.write(body),
+      ...this.advance(vectors),
+      ...(repeats ? [line('jmp', [label])] : []),
+      `${label}_end:`,
+    ];
+  }
+}
+
+/** @param {Section} section @param {number} vectors */
+function mainLoops(section, vectors) {
+  const { schedule, description } = section.variant;
+  const lines = [line('cmp', ['COUNT', section.count(vectors) * Math.max(1, section.stages - 1)]), line('jb', ['.rest'])];
+  if (schedule.streaming && description.shape === 'parallel' && description.hashes !== 'output') {
+    lines.push(line('cmp', ['COUNT', STREAMING_BLOCKS]), line('jb', ['.cached']));
+    lines.push(line('test', ['TARGET', BLOCK * section.lanes - 1]), line('jnz', ['.cached']));
+    lines.push(...section.mainLoop(vectors, '.streaming_loop', true), line('sfence'), line('jmp', ['.rest']), '.cached:');
+  }
+  return [...lines, ...section.mainLoop(vectors, '.loop', false), '.rest:'];
+}
+
+/** @param {Variant} variant @returns {{ text: string, stages: number, pinned: number }} */
+function buildKernel(variant) {
+  checkFits(variant);
+  const { symbol, description, tier, schedule } = variant;
+  const { unroll } = schedule;
+  const streams = description.shape === 'streams';
+  const masked = tier.encoding === 'evex' && Boolean(description.maskable);
+  const tails = streams ? [] : [8, 4, 2, 1].filter((vectors) => vectors < unroll);
+  let wide = new Section(variant, tier.lanes, [unroll, ...tails], masked);
+  // A pipeline of three stages needs two turns, so one turn may be left for a plain copy of the loop.
+  if (wide.stages > 2 && tails.length === 0) {
+    tails.push(unroll);
+    wide = new Section(variant, tier.lanes, [unroll, unroll], masked);
+  }
+  const hasNarrow = !streams && !masked && tier.lanes > 1;
+
+  const lines = [
+    `; ${description.summary}`,
+    `; ${unroll} vector(s) a turn, ${wide.stages} stage(s), ${wide.pinning.length} key(s) and constant(s) in registers.`,
+    `KERNEL_BEGIN ${symbol}, ${tier.encoding}`,
+  ];
+  if (streams || description.period) lines.push(...['POSITION', 'ROW', 'PAGE'].map((name) => line('xor', [name, name])));
+  lines.push(line('cmp', ['COUNT', hasNarrow ? tier.lanes : 1]), line('jb', ['.blocks']));
+  lines.push(...wide.opening(), ...mainLoops(wide, unroll));
+  tails.forEach((vectors, index) => {
+    lines.push(...wide.tail(wide.bodies[index + 1], vectors, `.tail_${vectors}`, index === 0 && wide.stages > 2));
+  });
+  if (masked) {
+    lines.push(line('cmp', ['COUNT', 1]), line('jb', ['.leave']), line('MASK_BLOCKS'));
+    lines.push(...wide.write(wide.bodies[tails.length + 1], { masked: true }), '.leave:');
+  }
+  lines.push(...wide.write(wide.leave), '.blocks:');
+  if (hasNarrow) {
+    const narrow = new Section(variant, 1, [1], false);
+    lines.push(line('cmp', ['COUNT', 1]), line('jb', ['.done']), ...narrow.opening());
+    lines.push(...narrow.tail(narrow.bodies[0], 1, '.block', true), ...narrow.write(narrow.leave), '.done:');
+  }
+  lines.push(`KERNEL_END ${tier.encoding}`);
+  return { text: `${lines.join('\n')}\n`, stages: wide.stages, pinned: wide.pinning.length };
+}
+
+module.exports = { STREAMING_BLOCKS, blocksAtOnce, buildKernel, powersNeeded };

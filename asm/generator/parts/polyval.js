@@ -1,0 +1,123 @@
+'use strict';
+// Multiplication in POLYVAL's field (RFC 8452). GHASH is the same on byte-swapped blocks, with H multiplied by x.
+// A run of n blocks is multiplied by H^n ... H, summed, and reduced once.
+const { BLOCK, HASH, MAX_POWERS } = require('../layout.js');
+
+/** @import { Builder, Carried, Operand, Ref } from '../types.js' */
+/** The three overlapping 128-bit parts of an unreduced product. @typedef {{ low: Operand, middle: Operand, high: Operand }} Product */
+
+const SWAP_HALVES = { immediate: 0x4e };
+
+/** Multiplies by x^-128, one half at a time. @param {Builder} b @param {Product} product @param {(number | undefined)[]} times */
+function reduce(b, { low, middle, high }, times = []) {
+  /** @param {Operand} into @param {Operand} from @param {number | undefined} hashAt */
+  const foldHalf = (into, from, hashAt) => b.xor(
+    b.op('pclmulqdq', [from, b.constant('hash_polynomial')], { immediate: 0x00, hashAt }),
+    b.op('pshufd', [from], SWAP_HALVES),
+    into,
+  );
+  return foldHalf(high, foldHalf(middle, low, times[0]), times[1]);
+}
+
+/** Lane by lane. @param {Builder} b @param {Operand} value @param {Operand} factor */
+function multiply(b, value, factor) {
+  /** @param {number} immediate */
+  const part = (immediate) => b.op('pclmulqdq', [value, factor], { immediate, round: 0 });
+  return reduce(b, { low: part(0x00), middle: b.xor(part(0x01), part(0x10)), high: part(0x11) });
+}
+
+/** @param {Builder} b @param {'powers' | 'halves'} table @param {number} highest @returns {Ref} */
+const powers = (b, table, highest) =>
+  ({ base: 'keys', offset: HASH[table] + BLOCK * (MAX_POWERS - highest), bytes: BLOCK * b.lanes, label: `${table}_${highest}` });
+
+/**
+ * @param {Builder} b @param {Operand} hash @param {(() => Operand)[]} texts
+ * @param {(progress: number) => number} timeAt when the work at this fraction of the run is due
+ */
+function absorbRun(b, hash, texts, timeAt) {
+  const { karatsuba, hashJoin } = b.schedule;
+  const products = (karatsuba ? 3 : 4) * texts.length + 2;
+  let done = 0;
+  const nextTime = () => timeAt(done++ / products);
+  /** @type {Record<string, Operand[]>} */
+  const terms = { low: [], middle: [], high: [] };
+  const joinAt = b.lanes === 4 ? 3 : 2;
+  /** @param {string} part @param {Operand} value @param {Operand} factor @param {number} immediate */
+  function add(part, value, factor, immediate) {
+    terms[part].unshift(b.op('pclmulqdq', [value, factor], { immediate, hashAt: nextTime() }));
+    if (terms[part].length === joinAt) terms[part] = [b.xor(...terms[part].reverse())];
+  }
+
+  // Only the first vector needs the hash so far, and taking it later hides the latency of the last reduction.
+  const order = [...texts.keys()].slice(1);
+  order.splice(Math.round(hashJoin * order.length), 0, 0);
+  /** @type {{ value: Operand, halves: Ref } | undefined} */
+  let unpaired;
+  for (const index of order) {
+    const highest = (texts.length - index) * b.lanes;
+    b.note = `hash with H^${highest}`;
+    const value = index === 0 ? b.xor(hash, texts[0]()) : texts[index]();
+    const factor = powers(b, 'powers', highest);
+    add('low', value, factor, 0x00);
+    add('high', value, factor, 0x11);
+    if (!karatsuba) {
+      add('middle', value, factor, 0x01);
+      add('middle', value, factor, 0x10);
+    } else if (unpaired) {
+      // Two vectors' sums of halves fit in one.
+      const pair = [unpaired.value, value];
+      const sums = b.xor(b.op('punpcklqdq', pair), b.op('punpckhqdq', pair));
+      add('middle', sums, unpaired.halves, 0x00);
+      add('middle', sums, powers(b, 'halves', highest), 0x01);
+      unpaired = undefined;
+    } else {
+      unpaired = { value, halves: powers(b, 'halves', highest) };
+    }
+  }
+  if (unpaired) add('middle', b.xor(b.op('pshufd', [unpaired.value], SWAP_HALVES), unpaired.value), unpaired.halves, 0x00);
+
+  b.note = 'reduce';
+  const low = b.xor(...terms.low);
+  const high = b.xor(...terms.high);
+  const middle = b.xor(...terms.middle, ...(karatsuba ? [low, high] : []));
+  return b.sumLanes(reduce(b, { low, middle, high }, [nextTime(), nextTime()]));
+}
+
+/** Adds this vector's `text` to the hash. @param {Builder} b @param {Carried} carried @param {Ref} text @param {boolean} swapped */
+function absorb(b, carried, text, swapped) {
+  const texts = b.once('texts', () => /** @type {(() => Operand)[]} */ ([]));
+  texts.push(() => (swapped ? b.byteSwap(text) : b.op('load', [text])));
+  if (!b.isLast) return;
+  b.labelsVectors = false;
+  for (let first = 0; first < texts.length; first += b.schedule.hashVectors) {
+    const run = texts.slice(first, first + b.schedule.hashVectors);
+    carried.hash = absorbRun(b, carried.hash, run, (progress) => (first + progress * run.length) / texts.length);
+  }
+}
+
+/**
+ * Counter mode and the hash in one loop.
+ * @param {{ name: string, summary: string, hashes: 'input' | 'output', swapped: boolean }} options
+ * @param {import('./counter.js').KeyStream} [keyStream] without one, the loop only hashes
+ * @returns {import('../types.js').Description}
+ */
+const hashing = ({ name, summary, hashes, swapped }, keyStream) => ({
+  name,
+  summary,
+  shape: 'parallel',
+  period: keyStream?.period,
+  results: ['hash'],
+  anyKeySize: !keyStream,
+  hashes,
+  enter: (b) => ({ ...keyStream?.enter(b), hash: b.stateInFirstLane('hash') }),
+  step(b, carried) {
+    if (keyStream) b.store(keyStream.apply(b, carried));
+    absorb(b, carried, hashes === 'input' ? b.input() : b.output(), swapped);
+  },
+  leave(b, carried) {
+    keyStream?.leave(b, carried);
+    b.setState('hash', carried.hash);
+  },
+});
+
+module.exports = { hashing, multiply };

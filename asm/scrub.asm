@@ -1,0 +1,53 @@
+; Clears what compiled C++ may have left behind: the registers that a call may clobber, and the dead stack.
+%include "abi.inc"
+
+%ifdef ABI_WIN64
+    %define BYTES            rcx
+    %assign VOLATILE_VECTORS 6
+%else
+    %define BYTES            rdi
+    %assign VOLATILE_VECTORS 16
+%endif
+
+; void aesni_scrub_<encoding>(size_t stack_bytes)
+;   in        stack_bytes: how far below the caller's frame to clear; a multiple of 128, not 0
+%macro SCRUB 1
+    EXPORT(aesni_scrub_%1)
+    align 32
+aesni_scrub_%1:
+    WIPE_VECTORS %1, VOLATILE_VECTORS
+    mov         rax, rsp
+    mov         rdx, rsp
+    sub         rdx, BYTES
+%%deeper:
+    sub         rsp, 128                ; a step at a time, so that Windows' guard page is met in order
+    %assign %%offset 0
+    %ifidn %1, sse
+        %rep 8
+            movups      [rsp + %%offset], xmm0
+            %assign %%offset %%offset + 16
+        %endrep
+    %else
+        %rep 4
+            vmovups     [rsp + %%offset], ymm0
+            %assign %%offset %%offset + 32
+        %endrep
+    %endif
+    cmp         rsp, rdx
+    ja          %%deeper
+    mov         rsp, rax
+    %ifndef ABI_WIN64
+        xor         esi, esi
+    %endif
+    xor         ecx, ecx
+    xor         r8d, r8d
+    xor         r9d, r9d
+    xor         r10d, r10d
+    xor         r11d, r11d
+    ret
+%endmacro
+
+CODE_SECTION
+SCRUB sse
+SCRUB vex
+SCRUB evex

@@ -1,0 +1,73 @@
+'use strict';
+// Reading callers' binary values through the engine's own getters, which a subclass or a faked `length` cannot fool.
+const { Buffer } = require('node:buffer');
+const { isAnyArrayBuffer } = require('node:util').types;
+
+const EMPTY = new Uint8Array(0);
+const TYPED_ARRAY = Object.getPrototypeOf(Uint8Array.prototype);
+
+/** @param {object} prototype @param {PropertyKey} name @returns {(target: unknown) => any} */
+const getter = (prototype, name) =>
+  Function.prototype.call.bind(/** @type {Function} */ (Object.getOwnPropertyDescriptor(prototype, name)?.get));
+
+const kindOf = getter(TYPED_ARRAY, Symbol.toStringTag);
+/** @type {(bytes: Uint8Array) => number} */
+const lengthOf = getter(TYPED_ARRAY, 'length');
+const [TYPED_ARRAY_PARTS, DATA_VIEW_PARTS] = [TYPED_ARRAY, DataView.prototype]
+  .map((prototype) => ['buffer', 'byteOffset', 'byteLength'].map((name) => getter(prototype, name)));
+/** @type {(bytes: Uint8Array) => ArrayBufferLike} */
+const bufferOf = TYPED_ARRAY_PARTS[0];
+/** @type {(bytes: Uint8Array) => number} */
+const offsetOf = TYPED_ARRAY_PARTS[1];
+
+/** @param {unknown} value */
+function viewOtherBytes(value) {
+  if (!ArrayBuffer.isView(value)) return undefined;
+  const [buffer, offset, length] = kindOf(value) ? TYPED_ARRAY_PARTS : DATA_VIEW_PARTS;
+  try {
+    return new Uint8Array(buffer(value), offset(value), length(value));
+  } catch {
+    return EMPTY; // Detached, or out of its shrunken buffer.
+  }
+}
+
+/** The bytes of a Buffer, typed array or DataView, without a copy. @param {unknown} value @returns {Uint8Array | undefined} */
+const viewBytes = (value) => (kindOf(value) === 'Uint8Array' ? /** @type {Uint8Array} */ (value) : viewOtherBytes(value));
+
+/** @param {unknown} value */
+function wholeBuffer(value) {
+  if (!isAnyArrayBuffer(value)) return undefined;
+  try {
+    return new Uint8Array(value);
+  } catch {
+    return EMPTY;
+  }
+}
+
+/** As viewBytes, and of an ArrayBuffer too. @param {unknown} value */
+const binaryBytes = (value) => viewBytes(value) ?? wholeBuffer(value);
+
+/** A Buffer that owns its ArrayBuffer. It is not zeroed: whoever asks must fill it or drop it. @type {(size: number) => Buffer} */
+const allocate = Buffer.allocUnsafeSlow;
+
+/** A Buffer on the same memory. @param {Uint8Array} bytes @param {number} start @param {number} length */
+const slice = (bytes, start, length) => Buffer.from(bufferOf(bytes), offsetOf(bytes) + start, length);
+
+/** @type {(bytes: Uint8Array, value: number) => void} */
+const fill = Function.prototype.call.bind(TYPED_ARRAY.fill);
+
+/** @param {Uint8Array} bytes */
+function wipe(bytes) {
+  if (lengthOf(bytes) > 0) fill(bytes, 0);
+}
+
+/** Gives the first `length` bytes a Buffer of their own, and wipes the original. @param {Buffer} buffer @param {number} length */
+function shrink(buffer, length) {
+  if (length === buffer.length) return buffer;
+  const exact = allocate(length);
+  buffer.copy(exact, 0, 0, length);
+  wipe(buffer);
+  return exact;
+}
+
+module.exports = { EMPTY, allocate, binaryBytes, bufferOf, lengthOf, offsetOf, shrink, slice, viewBytes, wipe };

@@ -1,0 +1,38 @@
+'use strict';
+// getCiphers and getCipherInfo: node:crypto's answers, and ours for the names that it lacks.
+const crypto = require('node:crypto');
+const backend = require('../backend.js');
+const { inFipsMode } = require('../fips.js');
+const { ALGORITHMS, aliases, findAlgorithm } = require('../modes.js');
+
+const addsCiphers = () => backend.addon !== undefined && !inFipsMode();
+
+function getCiphers() {
+  const names = crypto.getCiphers();
+  if (!addsCiphers()) return names;
+  const listed = new Set(names.map((name) => name.toLowerCase()));
+  const ours = ALGORITHMS.flatMap(({ name, mode, bits }) => [name, ...aliases(mode, bits)]);
+  return [...names, ...ours.filter((name) => !listed.has(name) && !name.includes('.'))].sort();
+}
+
+/** @param {string | number} nameOrNid @param {crypto.CipherInfoOptions} [options] */
+function getCipherInfo(nameOrNid, options) {
+  // Asking first also has node:crypto check the arguments.
+  const known = crypto.getCipherInfo(nameOrNid, options);
+  const algorithm = findAlgorithm(nameOrNid);
+  if (known || !algorithm || !addsCiphers() || crypto.getCipherInfo(nameOrNid)) return known;
+
+  const { name, mode, bits, keyBytes } = algorithm;
+  const sameInNode = [name, ...aliases(mode, bits)].find((alias) => crypto.getCipherInfo(alias));
+  if (sameInNode) return crypto.getCipherInfo(sameInNode, options);
+  if ((options?.keyLength ?? keyBytes) !== keyBytes || (options?.ivLength ?? mode.maxIv) !== mode.maxIv) return undefined;
+  return {
+    mode: mode.infoMode,
+    name,
+    blockSize: mode.blockSize,
+    ...(mode.maxIv > 0 && { ivLength: mode.maxIv }),
+    keyLength: keyBytes,
+  };
+}
+
+module.exports = { getCipherInfo, getCiphers };

@@ -1,0 +1,103 @@
+'use strict';
+// A flow holds the rules of call order for one family of modes, and turns a session's failures into node:crypto's
+// errors. This one serves the modes that give a byte for a byte at any time; the others extend it.
+const { lengthOf } = require('../bytes.js');
+const { errorForStatus } = require('../errors.js');
+const status = require('../status.js');
+const errors = require('./node-errors.js');
+
+/** @import { Session, Setup } from '../types.js' */
+
+const MAX_INT32 = 2 ** 31 - 1;
+
+class Flow {
+  #session;
+  ended = false;
+
+  /** @param {Setup} setup @param {Session} session */
+  constructor(setup, session) {
+    this.setup = setup;
+    this.#session = session;
+  }
+
+  get session() {
+    return this.#session;
+  }
+
+  /** Throws if `update` may not take so many bytes now; else gives the size of its output. Changes nothing. @param {number} length */
+  admit(length) {
+    return length;
+  }
+
+  /** The session has taken so many bytes. @param {number} _length @param {number} _outputBytes */
+  record(_length, _outputBytes) {}
+
+  /** Throws, or gives what `update` returns in spite of the failure. @param {number} failure @returns {Buffer} */
+  updateFailed(failure) {
+    throw failure === status.BAD_LENGTH || failure === status.AUTH_FAILED ? errors.cannotAddData() : errorForStatus(failure);
+  }
+
+  /** @param {number} length */
+  checkUpdate(length) {
+    if (length > MAX_INT32) throw errors.tooLarge('data is too long');
+    if (this.ended || length > MAX_INT32 - this.setup.algorithm.mode.blockSize) throw errors.cannotAddData();
+    return this.admit(length);
+  }
+
+  /** @param {Uint8Array} input */
+  update(input) {
+    const length = lengthOf(input);
+    const outputBytes = this.checkUpdate(length);
+    const output = this.#session.update(input, outputBytes);
+    if (typeof output === 'number') return this.updateFailed(output);
+    this.record(length, outputBytes);
+    return output;
+  }
+
+  /** Throws if the message cannot end here. */
+  beforeFinal() {}
+
+  /** @param {number} failure */
+  finalError(failure) {
+    if (failure === status.BAD_PADDING) return errors.badDecrypt();
+    if (failure === status.BAD_LENGTH) return errors.wrongFinalBlockLength();
+    return failure === status.AUTH_FAILED ? errors.cannotAuthenticate() : errorForStatus(failure);
+  }
+
+  final() {
+    if (this.ended) throw errors.invalidState();
+    this.ended = true;
+    try {
+      this.beforeFinal();
+    } catch (error) {
+      this.#session.close();
+      throw error;
+    }
+    const last = this.#session.final();
+    if (typeof last === 'number') throw this.finalError(last);
+    return last;
+  }
+
+  /** @param {boolean} padding */
+  setPadding(padding) {
+    if (this.ended) throw errors.invalidOperation('setAutoPadding');
+    this.#session.padding = padding;
+  }
+
+  /** @param {Uint8Array} _aad @param {number} _plaintextLength negative if not given @returns {void} */
+  addAad(_aad, _plaintextLength) {
+    throw errors.invalidOperation('setAAD');
+  }
+
+  /** @param {Uint8Array} _tag @returns {void} */
+  setTag(_tag) {
+    throw errors.invalidOperation('setAuthTag');
+  }
+
+  /** @returns {Buffer} */
+  getTag() {
+    throw errors.invalidOperation('getAuthTag');
+  }
+}
+
+module.exports = { Flow, MAX_INT32 };

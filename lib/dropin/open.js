@@ -1,0 +1,117 @@
+'use strict';
+// Checks the arguments of createCipheriv in node:crypto's order, and starts a flow.
+const backend = require('../backend.js');
+const { EMPTY, binaryBytes, lengthOf, wipe } = require('../bytes.js');
+const { errorForStatus, invalidArgument } = require('../errors.js');
+const { CTS_MODES } = require('../modes.js');
+const { createNodeCipher } = require('../node-crypto.js');
+const status = require('../status.js');
+const { ABSENT, INVALID, exportSecret, isOptionalString, readUint32, textOrBytes } = require('./arguments.js');
+const { CcmFlow, GcmFlow, OcbFlow, SivFlow } = require('./authenticated-flows.js');
+const { Flow } = require('./flow.js');
+const errors = require('./node-errors.js');
+const { PaddedFlow, UnitFlow, WrapFlow } = require('./plain-flows.js');
+const node = require('./running-node.js');
+
+/** @import { Algorithm, Mode } from '../modes.js' */
+/** @import { Setup } from '../types.js' */
+
+const { openSession } = backend.addon ? require('../native/session.js') : /** @type {never} */ ({});
+
+/** @type {Map<Mode['family'], typeof Flow>} */
+const FLOWS = new Map(/** @type {[Mode['family'], typeof Flow][]} */ (Object.entries({
+  stream: Flow, padded: PaddedFlow, unit: UnitFlow, wrap: WrapFlow, gcm: GcmFlow, ocb: OcbFlow, ccm: CcmFlow, siv: SivFlow,
+})));
+const NO_OPTIONS = Object.freeze({});
+/** node:crypto's native code reads this value of authTagLength as its mark for none. */
+const NO_TAG_LENGTH = 2 ** 32 - 1;
+
+/** @param {string} name @param {Mode} mode @param {unknown} ctsMode @param {unknown} xtsStandard */
+function readStealing(name, mode, ctsMode, xtsStandard) {
+  const steals = mode.name === 'cbc-cts';
+  if (!steals && node.ignoresModeOptions()) return 0;
+  if (xtsStandard !== undefined) throw errors.unsupportedOption(name, 'xtsStandard');
+  if (!steals) throw errors.unsupportedOption(name, 'ctsMode');
+  const index = CTS_MODES.findIndex((each) => each === ctsMode);
+  if (index >= 0) return index;
+  const error = invalidArgument('options.ctsMode', `one of ${CTS_MODES.join(', ')}`);
+  throw Object.assign(error, { code: typeof ctsMode === 'string' ? 'ERR_INVALID_ARG_VALUE' : 'ERR_INVALID_ARG_TYPE' });
+}
+
+/** @param {string} name @param {Mode} mode @param {number} requested */
+function readTagBytes(name, { family, tagBytes }, requested) {
+  if (tagBytes.length === 0) return 0;
+  if (requested === ABSENT) {
+    if (family === 'ccm' || family === 'ocb') throw errors.tagLengthRequired(name);
+    return 16;
+  }
+  if (tagBytes.includes(requested) || (family === 'ocb' && requested === 0)) return requested;
+  throw errors.invalidTagLength(requested);
+}
+
+/**
+ * @param {Algorithm} algorithm @param {boolean} decrypt @param {string} name
+ * @param {Uint8Array | undefined} secret @param {unknown} givenIv @param {Record<string, unknown>} options
+ * @returns {InstanceType<typeof Flow> | undefined} nothing if an argument has the wrong type
+ */
+function start(algorithm, decrypt, name, secret, givenIv, options) {
+  const { mode } = algorithm;
+  const iv = givenIv === null ? EMPTY : textOrBytes(givenIv);
+  const authTagLength = readUint32(options.authTagLength);
+  if (secret === undefined || iv === undefined || authTagLength === INVALID) return undefined;
+  const ctsMode = options.ctsMode ?? undefined;
+  const xtsStandard = options.xtsStandard ?? undefined;
+
+  // Callers' getters have all run, so lengths can no longer change.
+  const stealing = ctsMode === undefined && xtsStandard === undefined ? 0 : readStealing(name, mode, ctsMode, xtsStandard);
+  const ivBytes = lengthOf(iv);
+  if (ivBytes < mode.minIv || ivBytes > mode.maxIv) throw errors.invalidIv();
+  const explicitTag = authTagLength !== ABSENT && authTagLength !== NO_TAG_LENGTH;
+  const tagBytes = readTagBytes(name, mode, explicitTag ? authTagLength : ABSENT);
+  if (lengthOf(secret) !== algorithm.keyBytes) throw errors.invalidKeyLength();
+
+  /** @type {Setup} */
+  const setup = { algorithm, decrypt, ivBytes, tagBytes, explicitTag, stealing, position: undefined };
+  const session = openSession(setup, secret, iv);
+  if (typeof session === 'number') throw session === status.EQUAL_KEY_HALVES ? errors.duplicatedKeys() : errorForStatus(session);
+  return new (/** @type {typeof Flow} */ (FLOWS.get(mode.family)))(setup, session);
+}
+
+/**
+ * @param {Algorithm} algorithm @param {boolean} decrypt @param {string} name
+ * @param {unknown} key @param {unknown} iv @param {any} options
+ * @returns {InstanceType<typeof Flow>}
+ */
+function openFlow(algorithm, decrypt, name, key, iv, options) {
+  const given = options ?? NO_OPTIONS;
+  const { encoding } = given;
+  const callersSecret = binaryBytes(key);
+  const copiedSecret = callersSecret === undefined && isOptionalString(encoding) ?
+    textOrBytes(key, encoding) ?? exportSecret(key) : undefined;
+  let flow;
+  try {
+    if (isOptionalString(encoding)) flow = start(algorithm, decrypt, name, callersSecret ?? copiedSecret, iv, given);
+  } catch (error) {
+    // The versions that know these options check their values before anything else.
+    if (given.ctsMode !== undefined || given.xtsStandard !== undefined) rethrowIfNodeDisagrees(decrypt, name, key, iv, options);
+    throw error;
+  } finally {
+    if (copiedSecret !== undefined) wipe(copiedSecret);
+  }
+  if (flow !== undefined) return flow;
+  // Types are checked before the name, which node:crypto may not know.
+  const { authTagLength } = given;
+  return node.rejectLikeNode(() => createNodeCipher(decrypt, '', key, iv, { encoding, authTagLength }), 'each argument');
+}
+
+/** @param {boolean} decrypt @param {string} name @param {unknown} key @param {unknown} iv @param {any} options */
+function rethrowIfNodeDisagrees(decrypt, name, key, iv, options) {
+  if (node.ignoresModeOptions()) return;
+  try {
+    createNodeCipher(decrypt, name, key, iv, options);
+  } catch (error) {
+    if (/** @type {{ code?: string }} */ (error).code !== 'ERR_CRYPTO_UNKNOWN_CIPHER') throw error;
+  }
+}
+
+module.exports = { openFlow };

@@ -1,0 +1,4 @@
+import * as aesni from './index.js';
+
+export * from './index.js';
+export default aesni;

@@ -1,0 +1,12 @@
+'use strict';
+const backend = require('./backend.js');
+const { forgetFips, inFipsMode } = require('./fips.js');
+
+/** @returns {import('./index.js').Info} */
+function info() {
+  forgetFips();
+  if (inFipsMode()) return { backend: 'node', threads: 1, reason: 'Node is in FIPS mode' };
+  return { backend: backend.name, threads: 1, reason: backend.reason };
+}
+
+module.exports = { info };

@@ -1,0 +1,71 @@
+'use strict';
+// Sees that an abandoned cipher's slot is wiped and reused (see src/binding/slots.h).
+//
+// Most ciphers are finished within microseconds and should not pay for a weak reference. So a new one waits in a small
+// nursery, and the addon starts to watch it only if it is still open when it is pushed out or a timer fires.
+const { setTimeout } = require('node:timers');
+const { addon, address, result } = require('./mailbox.js');
+
+/** @typedef {{ handle: number, place: number }} Owner */
+
+const NURSERY_SIZE = 32;
+const NOT_IN_NURSERY = -1;
+/** @type {(Owner | undefined)[]} */
+const nursery = Array(NURSERY_SIZE).fill(undefined);
+let nextPlace = 0;
+let timerIsSet = false;
+
+/** Holds the latest ballast, so that the compiler cannot drop its allocation. */
+const ballast = [[0]];
+const BALLAST_ELEMENTS = 256;
+
+let awaitingCollection = false;
+const collections = new FinalizationRegistry(() => {
+  awaitingCollection = false;
+  addon.collect();
+  if (result() > 0) awaitCollection();
+});
+
+function awaitCollection() {
+  if (awaitingCollection) return;
+  awaitingCollection = true;
+  collections.register({}, undefined);
+}
+
+/** From now on the slot is released once its owner is collected. @param {Owner} owner */
+function watch(owner) {
+  owner.place = NOT_IN_NURSERY;
+  address(owner.handle, 0);
+  addon.watch(owner);
+  awaitCollection();
+  // A slot is far larger than its owner. Garbage of its size makes the cheap young collections keep pace.
+  ballast[0] = new Array(BALLAST_ELEMENTS);
+}
+
+function emptyNursery() {
+  timerIsSet = false;
+  for (const owner of nursery) if (owner) watch(owner);
+  nursery.fill(undefined);
+}
+
+/** @param {Owner} owner */
+function adopt(owner) {
+  const eldest = nursery[nextPlace];
+  if (eldest !== undefined) watch(eldest);
+  nursery[nextPlace] = owner;
+  owner.place = nextPlace;
+  nextPlace = (nextPlace + 1) % NURSERY_SIZE;
+  if (!timerIsSet) {
+    timerIsSet = true;
+    setTimeout(emptyNursery, 1).unref();
+  }
+}
+
+/** The owner has released its slot. @param {Owner} owner */
+function disown(owner) {
+  if (owner.place !== NOT_IN_NURSERY) nursery[owner.place] = undefined;
+  owner.place = NOT_IN_NURSERY;
+  owner.handle = -1;
+}
+
+module.exports = { adopt, disown, watch };

@@ -1,0 +1,105 @@
+'use strict';
+// JavaScript's side of src/binding/mailbox.h. No caller's code may run between filling the mailbox and the call that
+// reads it, so arguments are checked and converted before they come here.
+const backend = require('../backend.js');
+const { allocate, lengthOf } = require('../bytes.js');
+
+const addon = /** @type {import('./load.js').Addon} */ (backend.addon);
+const memory = addon.mailbox;
+
+const words = new Int32Array(memory, 0, 12);
+const [HANDLE, MODE, FLAGS, TAG_BYTES, KEY_BYTES, IV_BYTES, AAD_BYTES, INPUT_BYTES, OUTPUT_BYTES, DECLARED_LENGTH] =
+  Array(10).keys();
+const POSITION = 10;
+const results = new Float64Array(memory, 48, 1);
+const AS_ARGUMENT = -1;
+const FLAG = { decrypt: 1, padding: 2, stealing: 4, freshOutput: 16, hasAad: 32, hasLength: 64 };
+
+const KEY = new Uint8Array(memory, 64, 64);
+const IV = new Uint8Array(memory, 128, 128);
+const MAX_ENCLOSED = 256;
+const AAD = new Uint8Array(memory, 256, MAX_ENCLOSED);
+const INPUT = new Uint8Array(memory, 512, MAX_ENCLOSED);
+/** V8 keeps a Buffer of this size or less on its heap. Showing it to native code would move it, at great cost. */
+const MAX_SMALL_OUTPUT = 64;
+const outputWords = new Int32Array(memory, 768, MAX_SMALL_OUTPUT / 4);
+const OUTPUTS = Array.from({ length: MAX_SMALL_OUTPUT + 1 }, (_, length) => new Uint8Array(memory, 768, length));
+
+/** @type {(target: Uint8Array, source: Uint8Array) => void} */
+const copy = Function.prototype.call.bind(Uint8Array.prototype.set);
+
+/** @param {Uint8Array} field @param {number} word @param {Uint8Array} bytes */
+function enclose(field, word, bytes) {
+  const length = lengthOf(bytes);
+  words[word] = length;
+  if (length > 0) copy(field, bytes);
+}
+
+/** Copies short bytes in. Long ones are to be passed as an argument. @param {Uint8Array} field @param {number} word @param {Uint8Array} bytes */
+function encloseIfShort(field, word, bytes) {
+  if (lengthOf(bytes) > MAX_ENCLOSED) words[word] = AS_ARGUMENT;
+  else enclose(field, word, bytes);
+}
+
+/** @param {number} handle @param {number} flags */
+function address(handle, flags) {
+  words[HANDLE] = handle;
+  words[FLAGS] = flags;
+}
+
+/** @param {number} modeId @param {Uint8Array} secret @param {number} tagBytes */
+function putKey(modeId, secret, tagBytes) {
+  words[MODE] = modeId;
+  words[TAG_BYTES] = tagBytes;
+  enclose(KEY, KEY_BYTES, secret);
+}
+
+/** @param {Uint8Array} iv @param {bigint | undefined} position */
+function putIv(iv, position) {
+  enclose(IV, IV_BYTES, iv);
+  words[POSITION] = position === undefined ? 0 : Number(BigInt.asIntN(32, position));
+  words[POSITION + 1] = position === undefined ? 0 : Number(position >> 32n);
+}
+
+/** @param {Uint8Array} aad */
+const putAad = (aad) => encloseIfShort(AAD, AAD_BYTES, aad);
+
+/** @param {number} length */
+function putDeclaredLength(length) {
+  words[DECLARED_LENGTH] = length;
+}
+
+/** The output is to come back in the mailbox if it is small, else as an argument. @param {Uint8Array} input @param {number} outputBytes */
+function putText(input, outputBytes) {
+  encloseIfShort(INPUT, INPUT_BYTES, input);
+  words[OUTPUT_BYTES] = outputBytes > MAX_SMALL_OUTPUT ? AS_ARGUMENT : outputBytes;
+}
+
+/** For the caller's own output, whose address the addon must compare with the input's, and for background jobs. */
+function passText() {
+  words[INPUT_BYTES] = AS_ARGUMENT;
+  words[OUTPUT_BYTES] = AS_ARGUMENT;
+}
+
+/** @param {number} length */
+function wipeOutput(length) {
+  for (let word = (length + 3) >> 2; word-- > 0;) outputWords[word] = 0;
+}
+
+/** Moves a small result to a Buffer of its own. @param {number} length */
+function takeOutput(length) {
+  const output = allocate(length);
+  if (length > 0) {
+    copy(output, OUTPUTS[length]);
+    wipeOutput(length);
+  }
+  return output;
+}
+
+/** A count of bytes or a handle, or one of status.js. */
+const result = () => results[0];
+
+module.exports = {
+  FLAG, MAX_SMALL_OUTPUT, addon, address, outputWords, passText, putAad, putDeclaredLength, putIv, putKey, putText, result,
+  takeOutput, wipeOutput,
+};

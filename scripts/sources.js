@@ -1,0 +1,22 @@
+'use strict';
+// The files that the addon is built from. binding.gyp runs this to list them.
+const fs = require('node:fs');
+const path = require('node:path');
+
+const ROOT = path.join(__dirname, '..');
+
+/** Paths from the package's root, with forward slashes, sorted. @param {RegExp} pattern */
+function sourceFiles(pattern) {
+  return ['asm', 'src']
+    .flatMap((folder) => fs.readdirSync(path.join(ROOT, folder), { recursive: true, encoding: 'utf8' })
+      .map((name) => `${folder}/${name.replaceAll(path.sep, '/')}`))
+    .filter((name) => !name.startsWith('src/build/') && pattern.test(name))
+    .sort();
+}
+
+if (require.main === module) {
+  const names = sourceFiles(process.argv[2] === '--includes' ? /\.inc$/ : /\.(cc|asm)$/);
+  console.log(names.map((name) => path.posix.relative('src', name)).join('\n'));
+}
+
+module.exports = { ROOT, sourceFiles };

@@ -1,0 +1,35 @@
+# This file is not in the package's root, where npm would build it on install.
+{
+  'targets': [{
+    'target_name': 'aesni',
+    'sources': [
+      '<!@(node ../scripts/sources.js)',
+    ],
+    'include_dirs': ['.', '../asm/generated', '../node_modules/node-addon-api'],
+    'defines': ['NAPI_VERSION=8', 'NAPI_DISABLE_CPP_EXCEPTIONS', 'NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS', 'NOMINMAX'],
+    'cflags_cc': [
+      '-std=c++17', '-O2', '-Wall', '-Wextra', '-fvisibility=hidden', '-fno-threadsafe-statics',
+      '-ffunction-sections', '-fdata-sections',
+    ],
+    'rules': [{
+      'rule_name': 'nasm',
+      'extension': 'asm',
+      'inputs': ['<!@(node ../scripts/sources.js --includes)'],
+      'outputs': ['<(INTERMEDIATE_DIR)/<(RULE_INPUT_ROOT).o'],
+      # A relative path keeps the checkout's location out of the object.
+      'action': [
+        'nasm', '-f', 'elf64', '--reproducible', '-I', '../asm/', '-o', '<@(_outputs)',
+        '<(RULE_INPUT_DIRNAME)/<(RULE_INPUT_ROOT).asm',
+      ],
+      'process_outputs_as_sources': 1,
+      'message': 'nasm <(RULE_INPUT_ROOT).asm',
+    }],
+    'ldflags': [
+      '-Wl,--as-needed', '-Wl,--gc-sections', '-Wl,--version-script=<(module_root_dir)/exports.map',
+      # Worker threads may outlive the JavaScript thread that loaded the addon.
+      '-Wl,-z,nodelete',
+      # Lazy binding saves the vector registers, and any key in them, on the stack.
+      '-Wl,-z,now',
+    ],
+  }],
+}

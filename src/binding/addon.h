@@ -1,0 +1,22 @@
+// What the addon keeps for one JavaScript thread.
+#pragma once
+
+#include "binding/mailbox.h"
+#include "binding/slots.h"
+#include "kernels/cpu.h"
+
+namespace aesni {
+
+struct Addon {
+  explicit Addon(napi_env for_env) : env(for_env), slots(for_env) {}
+
+  Mailbox mailbox = {};
+  napi_env env;
+  SlotStore slots;
+  Scrubber* scrub = ScrubberForThisCpu();
+  // Nothing runs before JavaScript has chosen a tier that this processor has.
+  bool has_tier = false;
+  Tier tier = Tier::kAesni;
+};
+
+}  // namespace aesni

@@ -1,0 +1,40 @@
+#include "binding/call.h"
+
+namespace aesni {
+
+bool ReadView(napi_env env, napi_value value, Room& room) {
+  // Node 20 aborts if napi_get_buffer_info is given anything else.
+  bool is_view = false;
+  void* data = nullptr;
+  if (napi_is_buffer(env, value, &is_view) != napi_ok || !is_view) return false;
+  if (napi_get_buffer_info(env, value, &data, &room.size) != napi_ok) return false;
+  // An empty view may have no address, which the C library's functions do not allow.
+  static uint8_t nothing;
+  room = data != nullptr ? Room{static_cast<uint8_t*>(data), room.size} : Room{&nothing, 0};
+  return true;
+}
+
+bool OverlapsBadly(Bytes in, Room out) {
+  const auto from = reinterpret_cast<uintptr_t>(in.data);
+  const auto to = reinterpret_cast<uintptr_t>(out.data);
+  return from != to && in.size > 0 && out.size > 0 && from < to + out.size && to < from + in.size;
+}
+
+Room Call::Passed(Place place) {
+  Room room;
+  sound_ = sound_ && ReadView(addon_->env, arguments_[place], room);
+  return sound_ ? room : Room{};
+}
+
+Room Call::Output() {
+  if (mailbox().output_bytes == Mailbox::kAsArgument) return Passed(kOutput);
+  return {mailbox().output, std::min<size_t>(mailbox().output_bytes, sizeof mailbox().output)};
+}
+
+void Call::WipeEnclosures() {
+  for (size_t i = 0; i < enclosure_count_; i++) {
+    WipeBlocks(enclosures_[i].data, (enclosures_[i].size + kBlockBytes - 1) / kBlockBytes);
+  }
+}
+
+}  // namespace aesni

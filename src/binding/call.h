@@ -1,0 +1,85 @@
+// One call from JavaScript: its arguments, from the mailbox or from N-API, each checked.
+#pragma once
+
+#include "binding/addon.h"
+
+namespace aesni {
+
+struct Room {
+  uint8_t* data = nullptr;
+  size_t size = 0;
+};
+
+// False if `value` is not a view of bytes. A detached view is empty. No JavaScript runs.
+bool ReadView(napi_env env, napi_value value, Room& room);
+
+// Output may start where its input does; otherwise they must be apart.
+bool OverlapsBadly(Bytes in, Room out);
+
+class Call {
+ public:
+  // The places of the arguments that the mailbox had no room for.
+  enum Place : size_t { kInput, kOutput, kAad, kPlaces };
+
+  Call(napi_env env, napi_callback_info info) {
+    size_t count = kPlaces;
+    void* data = nullptr;
+    napi_get_cb_info(env, info, &count, arguments_, nullptr, &data);
+    addon_ = static_cast<Addon*>(data);
+  }
+
+  Addon& addon() const { return *addon_; }
+  Mailbox& mailbox() const { return addon_->mailbox; }
+  napi_value argument(size_t place) const { return arguments_[place]; }
+
+  // Each of these gives an empty range, and clears `sound`, if the argument is not what it should be.
+  Bytes Secret() { return Enclosed(mailbox().key, mailbox().key_bytes); }
+  Bytes Iv() { return Enclosed(mailbox().iv, mailbox().iv_bytes); }
+  Bytes Aad() { return EnclosedOrPassed(mailbox().aad, mailbox().aad_bytes, kAad); }
+  Bytes Input() { return EnclosedOrPassed(mailbox().input, mailbox().input_bytes, kInput); }
+  Room Output();
+  bool sound() const { return sound_; }
+
+  // Clears the mailbox of the key and text that this call read.
+  void WipeEnclosures();
+
+ private:
+  template <size_t kCapacity>
+  Bytes Enclosed(uint8_t (&field)[kCapacity], uint32_t bytes) {
+    sound_ = sound_ && bytes <= kCapacity;
+    if (!sound_) return {field, 0};
+    enclosures_[enclosure_count_++] = {field, bytes};
+    return {field, bytes};
+  }
+
+  template <size_t kCapacity>
+  Bytes EnclosedOrPassed(uint8_t (&field)[kCapacity], uint32_t bytes, Place place) {
+    if (bytes != Mailbox::kAsArgument) return Enclosed(field, bytes);
+    const Room room = Passed(place);
+    return {room.data, room.size};
+  }
+
+  Room Passed(Place place);
+
+  Addon* addon_;
+  napi_value arguments_[kPlaces];
+  Room enclosures_[4];
+  size_t enclosure_count_ = 0;
+  bool sound_ = true;
+};
+
+// How deep the modes' frames go, apart from the tables that they wipe themselves.
+constexpr size_t kShallowStackBytes = 1024;
+
+// Makes an N-API function of an operation. The result goes to the mailbox, which is cheaper than a return value.
+template <Result (*kOperation)(Call&)>
+napi_value Entry(napi_env env, napi_callback_info info) {
+  Call call(env, info);
+  Addon& addon = call.addon();
+  addon.mailbox.result = static_cast<double>(addon.has_tier ? kOperation(call) : kBadArgument);
+  call.WipeEnclosures();
+  addon.scrub(kShallowStackBytes);
+  return nullptr;
+}
+
+}  // namespace aesni

@@ -1,0 +1,103 @@
+#include "binding/ciphers.h"
+
+#include "modes/modes.h"
+#include "system/memory.h"
+
+namespace aesni {
+
+Result OpenSlot(Call& call, Use use, Slot*& slot) {
+  Addon& addon = call.addon();
+  const Bytes secret = call.Secret();
+  if (!call.sound() || call.mailbox().mode > UINT8_MAX) return kBadArgument;
+  slot = addon.slots.Acquire();
+  if (slot == nullptr) return kNoMemory;
+  const Result result = PrepareKey(slot->key, addon.tier, static_cast<Mode>(call.mailbox().mode), secret, use);
+  if (result != kOk) addon.slots.Release(*slot);
+  return result;
+}
+
+Slot* FindIdleCipher(Call& call) {
+  Slot* slot = call.addon().slots.Find(call.mailbox().handle);
+  return slot != nullptr && slot->cipher != nullptr && slot->jobs == 0 ? slot : nullptr;
+}
+
+Result CheckUpdate(Call& call, Cipher& cipher, Bytes in, Room out) {
+  if (!call.sound()) return kBadArgument;
+  cipher.set_padding(call.mailbox().Has(Mailbox::kPadding));
+  if (out.size < cipher.OutputBytes(in.size)) return kNoRoom;
+  if (OverlapsBadly(in, out)) return kOverlap;
+  if (call.mailbox().Has(Mailbox::kFreshOutput)) ExpectFullWrite(out.data, out.size);
+  return kOk;
+}
+
+Result OpenCipher(Call& call) {
+  const Options options = call.mailbox().options();
+  const Bytes iv = call.Iv();
+  Slot* slot = nullptr;
+  if (const Result result = OpenSlot(call, options.decrypt ? Use::kDecrypt : Use::kEncrypt, slot); result != kOk) {
+    return result;
+  }
+  slot->cipher = StartCipher(slot->storage, slot->key, options, iv);
+  const uint64_t position = call.mailbox().position;
+  if (slot->cipher != nullptr && (position == 0 || slot->cipher->Seek(position) == kOk)) return slot->handle;
+  call.addon().slots.Release(*slot);
+  return kBadArgument;
+}
+
+Result AddAad(Call& call) {
+  const Bytes aad = call.Aad();
+  Slot* slot = FindIdleCipher(call);
+  if (slot == nullptr || !call.sound()) return kBadArgument;
+  if (call.mailbox().Has(Mailbox::kHasLength)) {
+    const Result result = slot->cipher->DeclareLength(call.mailbox().declared_length);
+    if (result != kOk) return result;
+  }
+  return slot->cipher->AddAad(aad);
+}
+
+Result SetTag(Call& call) {
+  const Bytes tag = call.Input();
+  Slot* slot = FindIdleCipher(call);
+  if (slot == nullptr || !call.sound() || tag.size > kBlockBytes) return kBadArgument;
+  slot->cipher->SetTag(tag);
+  return kOk;
+}
+
+Result Update(Call& call) {
+  const Bytes in = call.Input();
+  const Room out = call.Output();
+  Slot* slot = FindIdleCipher(call);
+  if (slot == nullptr) return kBadArgument;
+  if (const Result result = CheckUpdate(call, *slot->cipher, in, out); result != kOk) return result;
+  return slot->cipher->Update(in, out.data);
+}
+
+Result Final(Call& call) {
+  Slot* slot = FindIdleCipher(call);
+  if (slot == nullptr) return kBadArgument;
+  slot->cipher->set_padding(call.mailbox().Has(Mailbox::kPadding));
+  Block last = Block::Zero();
+  const Result result = slot->cipher->Final(last);
+  if (result >= 0) {
+    last.Store(call.mailbox().output);
+    slot->cipher->tag().Store(call.mailbox().output + kBlockBytes);
+  }
+  call.addon().slots.Release(*slot);
+  return result;
+}
+
+Result Close(Call& call) {
+  Slot* slot = call.addon().slots.Find(call.mailbox().handle);
+  if (slot == nullptr) return kBadArgument;
+  call.addon().slots.Release(*slot);
+  return kOk;
+}
+
+Result Watch(Call& call) {
+  Slot* slot = call.addon().slots.Find(call.mailbox().handle);
+  return slot != nullptr && call.addon().slots.Watch(*slot, call.argument(0)) ? kOk : kBadArgument;
+}
+
+Result Collect(Call& call) { return static_cast<Result>(call.addon().slots.Collect()); }
+
+}  // namespace aesni

@@ -1,0 +1,29 @@
+// The operations on a cipher that JavaScript feeds piece by piece. All but the first take its handle.
+#pragma once
+
+#include "binding/call.h"
+
+namespace aesni {
+
+// Gives the handle.
+Result OpenCipher(Call& call);
+Result AddAad(Call& call);
+// The tag comes as the input.
+Result SetTag(Call& call);
+Result Update(Call& call);
+// Leaves the last bytes in the first block of the mailbox's output and the tag in the second. Releases the slot.
+Result Final(Call& call);
+
+// These two also take the handle of a prepared key.
+Result Close(Call& call);
+Result Watch(Call& call);
+Result Collect(Call& call);
+
+// Acquires a slot, and prepares its key from the mailbox.
+Result OpenSlot(Call& call, Use use, Slot*& slot);
+// Null unless the mailbox names a cipher that no job is using.
+Slot* FindIdleCipher(Call& call);
+// Whether this Update may go ahead.
+Result CheckUpdate(Call& call, Cipher& cipher, Bytes in, Room out);
+
+}  // namespace aesni

@@ -1,0 +1,153 @@
+#include "binding/slots.h"
+
+#include <cstdlib>
+
+#include "system/memory.h"
+
+namespace aesni {
+namespace {
+
+// Keeps handles within 30 bits.
+constexpr size_t kMaxSlabs = size_t{1} << 23;
+
+void ReportMemory(napi_env env, int64_t change) {
+  int64_t total = 0;
+  napi_adjust_external_memory(env, change, &total);
+}
+
+}  // namespace
+
+SlotStore::~SlotStore() {
+  ForEachSlot([this](Slot& slot) {
+    if (slot.open) Release(slot);
+  });
+  for (size_t index = 0; index < slab_places_; index++) {
+    if (slabs_[index] != nullptr) FreeSecretPages(slabs_[index], kSlabBytes);
+  }
+  std::free(static_cast<void*>(slabs_));
+}
+
+Slot* SlotStore::Acquire() {
+  if (free_ == nullptr) {
+    // Keeping a quarter free spreads the cost of each sweep over many ciphers.
+    const size_t wanted = slab_count_ * kSlabSlots / 4 + 1;
+    size_t spare = ReleaseAbandoned();
+    while (spare < wanted && AddSlab()) spare += kSlabSlots;
+    if (free_ == nullptr) return nullptr;
+  }
+  Slot* slot = free_;
+  free_ = slot->next_free;
+  slot->open = true;
+  return slot;
+}
+
+Slot* SlotStore::Find(uint32_t handle) const {
+  const size_t index = handle / kSlabSlots;
+  if (index >= slab_places_ || slabs_[index] == nullptr) return nullptr;
+  Slot* slot = &slabs_[index][handle % kSlabSlots];
+  return slot->open ? slot : nullptr;
+}
+
+void SlotStore::Release(Slot& slot) {
+  if (slot.owner != nullptr) {
+    napi_delete_reference(env_, slot.owner);
+    slot.owner = nullptr;
+    watched_--;
+  }
+  slot.open = false;
+  if (slot.jobs == 0) Recycle(slot);
+}
+
+void SlotStore::EndJob(Slot& slot) {
+  if (--slot.jobs == 0 && !slot.open) Recycle(slot);
+}
+
+bool SlotStore::Watch(Slot& slot, napi_value owner) {
+  if (slot.owner != nullptr || napi_create_reference(env_, owner, 0, &slot.owner) != napi_ok) return false;
+  watched_++;
+  return true;
+}
+
+size_t SlotStore::Collect() {
+  ReleaseAbandoned();
+  if (slab_count_ <= 1) return watched_;
+  const auto is_idle = [](const Slot& slot) { return !slot.open && slot.jobs == 0; };
+  for (size_t index = 1; index < slab_places_; index++) {
+    Slot* slab = slabs_[index];
+    if (slab != nullptr && std::all_of(slab, slab + kSlabSlots, is_idle)) RemoveSlab(index);
+  }
+  // In order, so that the later slabs are the ones to fall idle.
+  Slot** end = &free_;
+  ForEachSlot([&](Slot& slot) {
+    if (!is_idle(slot)) return;
+    *end = &slot;
+    end = &slot.next_free;
+  });
+  *end = nullptr;
+  return watched_;
+}
+
+template <typename Visit>
+void SlotStore::ForEachSlot(Visit visit) {
+  for (size_t index = 0; index < slab_places_; index++) {
+    if (slabs_[index] != nullptr) std::for_each(slabs_[index], slabs_[index] + kSlabSlots, visit);
+  }
+}
+
+size_t SlotStore::ReleaseAbandoned() {
+  if (watched_ == 0) return 0;
+  size_t released = 0;
+  ForEachSlot([&](Slot& slot) {
+    if (slot.owner == nullptr) return;
+    const Napi::HandleScope scope(env_);
+    napi_value owner = nullptr;
+    if (napi_get_reference_value(env_, slot.owner, &owner) != napi_ok || owner != nullptr) return;
+    Release(slot);
+    released++;
+  });
+  return released;
+}
+
+void SlotStore::Recycle(Slot& slot) {
+  slot.key.Wipe();
+  slot.storage.Wipe();
+  slot.cipher = nullptr;
+  slot.next_free = free_;
+  free_ = &slot;
+}
+
+bool SlotStore::AddSlab() {
+  size_t index = first_empty_place_;
+  while (index < slab_places_ && slabs_[index] != nullptr) index++;
+  if (index == slab_places_) {
+    const size_t places = 2 * slab_places_ + 1;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): it is an array of pointers.
+    void* grown = places > kMaxSlabs ? nullptr : std::realloc(static_cast<void*>(slabs_), places * sizeof(Slot*));
+    if (grown == nullptr) return false;
+    slabs_ = static_cast<Slot**>(grown);
+    std::fill(slabs_ + slab_places_, slabs_ + places, nullptr);
+    slab_places_ = places;
+  }
+  auto* slab = static_cast<Slot*>(AllocateSecretPages(kSlabBytes));
+  if (slab == nullptr) return false;
+  slabs_[index] = slab;
+  slab_count_++;
+  first_empty_place_ = index + 1;
+  for (size_t i = kSlabSlots; i-- > 0;) {
+    slab[i].handle = static_cast<uint32_t>(index * kSlabSlots + i);
+    slab[i].next_free = free_;
+    free_ = &slab[i];
+  }
+  ReportMemory(env_, kSlabBytes);
+  return true;
+}
+
+void SlotStore::RemoveSlab(size_t index) {
+  FreeSecretPages(slabs_[index], kSlabBytes);
+  slabs_[index] = nullptr;
+  slab_count_--;
+  first_empty_place_ = std::min(first_empty_place_, index);
+  ReportMemory(env_, -static_cast<int64_t>(kSlabBytes));
+}
+
+}  // namespace aesni

@@ -1,0 +1,111 @@
+// A 128-bit block, and the byte ranges that modes pass around.
+#pragma once
+
+#include <emmintrin.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+namespace aesni {
+
+constexpr size_t kBlockBytes = 16;
+
+struct Bytes {
+  const uint8_t* data = nullptr;
+  size_t size = 0;
+
+  Bytes First(size_t count) const { return {data, count}; }
+  Bytes After(size_t count) const { return {data + count, size - count}; }
+};
+
+// As a number, a block is little-endian.
+class Block {
+ public:
+  Block() = default;
+  Block(uint64_t low, uint64_t high)
+      : bits_(_mm_set_epi64x(static_cast<int64_t>(high), static_cast<int64_t>(low))) {}
+
+  static Block Zero() { return Block(_mm_setzero_si128()); }
+  static Block Load(const uint8_t* from) {
+    return Block(_mm_loadu_si128(reinterpret_cast<const __m128i*>(from)));
+  }
+  // At most 16 bytes, followed by zeros. Built in registers: a block assembled in memory would stall its first load.
+  static Block LoadPartial(Bytes from) {
+    if (from.size <= 8) return {LoadWord(from), 0};
+    return {LoadWord(from.First(8)), LoadWord(from.After(8))};
+  }
+  // The bit that ISO 7816-4 padding sets after `used` bytes.
+  static Block PaddingMark(size_t used) {
+    const uint64_t mark = uint64_t{0x80} << (8 * (used % 8));
+    return used < 8 ? Block(mark, 0) : Block(0, mark);
+  }
+
+  void Store(uint8_t* to) const { _mm_storeu_si128(reinterpret_cast<__m128i*>(to), bits_); }
+  void StorePartial(uint8_t* to, size_t count) const {
+    if (count == kBlockBytes) return Store(to);
+    uint64_t word = low();
+    if (count >= 8) {
+      std::memcpy(to, &word, 8);
+      word = high();
+    }
+    for (size_t i = count & 8; i < count; i++, word >>= 8) to[i] = static_cast<uint8_t>(word);
+  }
+
+  uint8_t* bytes() { return reinterpret_cast<uint8_t*>(&bits_); }
+  const uint8_t* bytes() const { return reinterpret_cast<const uint8_t*>(&bits_); }
+  uint64_t low() const { return static_cast<uint64_t>(_mm_cvtsi128_si64(bits_)); }
+  uint64_t high() const { return SwapHalves().low(); }
+
+  Block operator^(Block other) const { return Block(_mm_xor_si128(bits_, other.bits_)); }
+  Block operator&(Block other) const { return Block(_mm_and_si128(bits_, other.bits_)); }
+  Block& operator^=(Block other) { return *this = *this ^ other; }
+
+  Block SwapHalves() const { return Block(_mm_shuffle_epi32(bits_, 0x4e)); }
+  Block ByteSwap() const { return {__builtin_bswap64(high()), __builtin_bswap64(low())}; }
+  // Adds to the lowest 32 bits, with no carry out of them.
+  Block Add32(uint64_t count) const {
+    return Block(_mm_add_epi32(bits_, Block(count & UINT32_MAX, 0).bits_));
+  }
+  Block Add128(uint64_t count) const {
+    const uint64_t sum = low() + count;
+    return {sum, high() + static_cast<uint64_t>(sum < count)};
+  }
+  // Keeps the first `count` bytes and zeroes the rest.
+  Block Truncate(size_t count) const {
+    const __m128i places = _mm_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    return *this & Block(_mm_cmplt_epi8(places, _mm_set1_epi8(static_cast<char>(count))));
+  }
+  // Multiplies by x, modulo x^128 + `polynomial`.
+  Block Double(Block polynomial) const {
+    const __m128i tops = _mm_srai_epi32(bits_, 31);
+    const Block carry = Block(_mm_shuffle_epi32(tops, 0x55)) & Block(0, 1);
+    const Block overflow = Block(_mm_shuffle_epi32(tops, 0xff)) & polynomial;
+    return Block(_mm_add_epi64(bits_, bits_)) ^ carry ^ overflow;
+  }
+  // In the field of XTS, and on byte-swapped blocks that of CMAC, OCB and SIV.
+  Block Double() const { return Double(Block(0x87, 0)); }
+  Block DoubleBigEndian() const { return ByteSwap().Double().ByteSwap(); }
+
+ private:
+  explicit Block(__m128i bits) : bits_(bits) {}
+
+  static uint64_t LoadWord(Bytes from) {
+    uint64_t word = 0;
+    if (from.size == 8) {
+      std::memcpy(&word, from.data, 8);
+      return word;
+    }
+    if (from.size >= 4) {
+      uint32_t first = 0;
+      std::memcpy(&first, from.data, 4);
+      word = first;
+    }
+    for (size_t i = from.size & 4; i < from.size; i++) word |= uint64_t{from.data[i]} << (8 * i);
+    return word;
+  }
+
+  __m128i bits_;
+};
+
+}  // namespace aesni

@@ -1,0 +1,68 @@
+// The assembly routines, by tier and key size. asm/abi.inc states their contract.
+#pragma once
+
+#include "kernel_layout.h"
+#include "kernels/block.h"
+
+namespace aesni {
+
+enum class Tier : uint8_t { kAesni, kAvx, kVaes256, kVaes512 };
+constexpr size_t kTierCount = 4;
+constexpr size_t kKeySizeCount = 3;
+
+struct RoundKeys {
+  Block rounds[15];
+};
+
+// Each kernel reads only the fields that its mode has.
+struct KernelState {
+  Block chain;
+  Block counter;  // Little-endian.
+  Block hash;
+  Block step;
+};
+static_assert(offsetof(KernelState, chain) == kChainOffset);
+static_assert(offsetof(KernelState, counter) == kCounterOffset);
+static_assert(offsetof(KernelState, hash) == kHashOffset);
+static_assert(offsetof(KernelState, step) == kStepOffset);
+
+// The state and the keys of a kernel that runs several streams.
+struct alignas(64) Streams {
+  Block chain[kMaxStreams];
+  Block counter[kMaxStreams];
+  const uint8_t* sources[kMaxStreams];
+  uint8_t* targets[kMaxStreams];
+  Block keys[15][kMaxStreams];
+};
+static_assert(offsetof(Streams, sources) == kSourcesOffset);
+static_assert(offsetof(Streams, targets) == kTargetsOffset);
+
+using KernelCode = void(const void* keys, void* state, const uint8_t* in, uint8_t* out, size_t count,
+                        void* table);
+
+struct Kernel {
+  KernelCode* code;
+  // For a hashing kernel, the highest power of H that it reads. For one with streams, their number.
+  size_t width;
+
+  void operator()(const void* keys, void* state, const uint8_t* in, uint8_t* out, size_t count,
+                  void* table = nullptr) const {
+    code(keys, state, in, out, count, table);
+  }
+};
+
+struct Kernels {
+#define AESNI_DECLARE_KERNEL(name, ...) Kernel name;
+  AESNI_FOR_EACH_KERNEL(AESNI_DECLARE_KERNEL)
+#undef AESNI_DECLARE_KERNEL
+};
+
+constexpr bool IsKeySize(size_t bytes) { return bytes == 16 || bytes == 24 || bytes == 32; }
+constexpr size_t RoundsFor(size_t key_bytes) { return key_bytes / 4 + 6; }
+
+// Here and below, a key's size satisfies IsKeySize.
+const Kernels& KernelsFor(Tier tier, size_t key_bytes);
+void ExpandKey(Bytes secret, RoundKeys& keys);
+void InvertKey(const RoundKeys& keys, size_t rounds, RoundKeys& inverse);
+
+}  // namespace aesni

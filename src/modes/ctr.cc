@@ -1,0 +1,47 @@
+#include "modes/ctr.h"
+
+#include "modes/counter_cache.h"
+#include "modes/modes.h"
+
+namespace aesni {
+
+Result Ctr::Seek(uint64_t position) {
+  counter_ = counter_.Add128(position / kBlockBytes);
+  used_ = position % kBlockBytes;
+  if (used_ > 0) partial_ = BeginPartialBlock();
+  return kOk;
+}
+
+void Ctr::Crypt(const uint8_t* in, uint8_t* out, size_t blocks) {
+  while (blocks > 0) {
+    // Stopping where the cache would go stale also stops before the kernels' 64 bits wrap.
+    const size_t run = std::min<uint64_t>(blocks, kCachedCounterSpan - counter_.low() % kCachedCounterSpan);
+    if (run >= kMinCachedBlocks) {
+      RunWithCounterCache(key_, kernels().ctr_cached, counter_, Block::Zero(), in, out, run);
+    } else {
+      KernelState state;
+      state.counter = counter_;
+      kernels().ctr(&key_.encrypt, &state, in, out, run);
+    }
+    counter_ = counter_.Add128(run);
+    in += run * kBlockBytes;
+    out += run * kBlockBytes;
+    blocks -= run;
+  }
+}
+
+Cipher* Ctr::Fork(CipherStorage& storage, size_t skipped, Block /*previous*/) const {
+  Ctr* piece = storage.Make<Ctr>(*this);
+  piece->counter_ = counter_.Add128(skipped);
+  return piece;
+}
+
+Block Ctr::BeginPartialBlock() {
+  const Block key_stream = key_.Encrypt(counter_.ByteSwap());
+  counter_ = counter_.Add128(1);
+  return key_stream;
+}
+
+const ModeInfo kCtrInfo = {1, 16, 16, nullptr, MakeCipher<Ctr>};
+
+}  // namespace aesni

@@ -1,0 +1,118 @@
+// GCM, NIST SP 800-38D.
+#include "modes/counter_cache.h"
+#include "modes/modes.h"
+#include "modes/polyval.h"
+#include "modes/stream_cipher.h"
+
+namespace aesni {
+namespace {
+
+// Beyond this the 32-bit counter would come back to the block that masks the tag.
+constexpr uint64_t kMaxTextBytes = (uint64_t{1} << 36) - 32;
+
+Result PrepareGcm(Key& key, Bytes /*secret*/, Use use) {
+  const Block polynomial(1, 0xc200000000000000);
+  SetHashKey(key, key.Encrypt(Block::Zero()).ByteSwap().Double(polynomial));
+  if (use == Use::kBoth) ComputePowers(key, kMaxPowers);
+  return kOk;
+}
+
+class Gcm final : public StreamCipher {
+ public:
+  using StreamCipher::StreamCipher;
+
+  void Start(Bytes iv) override {
+    counter_is_public_ = iv.size == 12;
+    if (counter_is_public_) {
+      counter_ = Block::LoadPartial(iv).ByteSwap().Add32(1);
+    } else {
+      const Block hash = HashPiece(key_, kernels().ghash, Block::Zero(), iv, partial_, 0);
+      counter_ = HashEnding(hash, iv.size % kBlockBytes, 0, iv.size);
+    }
+    tag_mask_ = BeginPartialBlock();
+  }
+
+  Result AddAad(Bytes aad) override {
+    if (text_bytes_ > 0) return aad.size == 0 ? kOk : kBadArgument;
+    hash_ = HashPiece(key_, kernels().ghash, hash_, aad, partial_, aad_bytes_ % kBlockBytes);
+    aad_bytes_ += aad.size;
+    return kOk;
+  }
+
+  Result Update(Bytes in, uint8_t* out) override {
+    if (in.size > kMaxTextBytes - text_bytes_) return kBadLength;
+    if (in.size == 0) return 0;
+    if (text_bytes_ == 0 && aad_bytes_ % kBlockBytes > 0) EndPartialBlock();
+    text_bytes_ += in.size;
+    // Pieces on other threads must find the key complete.
+    if (in.size >= Runner::kMinBlocks * kBlockBytes) ComputePowers(key_, kMaxPowers);
+    return StreamCipher::Update(in, out);
+  }
+
+  Result Final(Block& /*last*/) override {
+    const size_t used = text_bytes_ > 0 ? used_ : aad_bytes_ % kBlockBytes;
+    return SettleTag(HashEnding(hash_, used, aad_bytes_, text_bytes_).ByteSwap() ^ tag_mask_);
+  }
+
+  void Crypt(const uint8_t* in, uint8_t* out, size_t blocks) override {
+    // Any other IV is hashed, which makes the counter secret: it must not choose a row of the cache.
+    if (blocks >= kMinCachedBlocks && counter_is_public_) {
+      const Kernel& kernel = decrypting() ? kernels().gcm_cached_decrypt : kernels().gcm_cached_encrypt;
+      EnsurePowers(key_, kernel, blocks);
+      hash_ = RunWithCounterCache(key_, kernel, counter_, hash_, in, out, blocks);
+    } else {
+      const Kernel& kernel = decrypting() ? kernels().gcm_decrypt : kernels().gcm_encrypt;
+      EnsurePowers(key_, kernel, blocks);
+      KernelState state;
+      state.counter = counter_;
+      state.hash = hash_;
+      kernel(&key_, &state, in, out, blocks);
+      hash_ = state.hash;
+    }
+    counter_ = counter_.Add32(blocks);
+  }
+
+  bool Splits() const override { return true; }
+
+  Cipher* Fork(CipherStorage& storage, size_t skipped, Block /*previous*/) const override {
+    Gcm* piece = storage.Make<Gcm>(*this);
+    piece->counter_ = counter_.Add32(skipped);
+    piece->hash_ = Block::Zero();
+    return piece;
+  }
+
+  void Join(const Cipher& piece, size_t blocks) override {
+    hash_ = SkipBlocks(key_, hash_, blocks) ^ static_cast<const Gcm&>(piece).hash_;
+    counter_ = counter_.Add32(blocks);
+  }
+
+ private:
+  Block BeginPartialBlock() override {
+    const Block key_stream = key_.Encrypt(counter_.ByteSwap());
+    counter_ = counter_.Add32(1);
+    return key_stream;
+  }
+
+  void EndPartialBlock() override { hash_ = HashBlocks(key_, kernels().ghash, hash_, partial_.bytes(), 1); }
+
+  // Hashes the `used` bytes of a last partial block, then the two lengths.
+  Block HashEnding(Block hash, size_t used, uint64_t first_bytes, uint64_t second_bytes) {
+    const Block lengths(__builtin_bswap64(8 * first_bytes), __builtin_bswap64(8 * second_bytes));
+    if (used == 0) return HashBlocks(key_, kernels().ghash, hash, lengths.bytes(), 1);
+    const Block ending[] = {partial_.Truncate(used), lengths};
+    return HashBlocks(key_, kernels().ghash, hash, ending->bytes(), 2);
+  }
+
+  bool counter_is_public_ = false;
+  Block counter_ = Block::Zero();
+  Block hash_ = Block::Zero();
+  Block tag_mask_ = Block::Zero();
+  uint64_t aad_bytes_ = 0;
+  uint64_t text_bytes_ = 0;
+};
+
+}  // namespace
+
+const ModeInfo kGcmInfo = {1, 1, 128, PrepareGcm, MakeCipher<Gcm>};
+
+}  // namespace aesni

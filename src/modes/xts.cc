@@ -1,0 +1,98 @@
+// XTS with ciphertext stealing, IEEE 1619 and NIST SP 800-38E. An Update is a whole data unit.
+#include "modes/modes.h"
+
+namespace aesni {
+namespace {
+
+constexpr size_t kMaxUnitBytes = size_t{1} << 24;
+
+Result PrepareXts(Key& key, Bytes secret, Use use) {
+  const Bytes second = secret.After(key.key_bytes);
+  uint64_t differences = 0;
+  for (size_t i = 0; i < second.size; i++) differences |= static_cast<uint8_t>(secret.data[i] ^ second.data[i]);
+  // Old data under such a key can still be read, as in OpenSSL.
+  if (use != Use::kDecrypt && RevealIsZero(differences)) return kEqualKeyHalves;
+  key.AddSecondKey(second);
+  return PrepareInverse(key, secret, use);
+}
+
+// Branches on `known` alone.
+Block Multiply(Block value, Block known) {
+  Block product = Block::Zero();
+  for (const uint64_t half : {known.low(), known.high()}) {
+    for (int bit = 0; bit < 64; bit++, value = value.Double()) {
+      if ((half >> bit & 1) != 0) product ^= value;
+    }
+  }
+  return product;
+}
+
+Block PowerOfX(size_t exponent) {
+  if (exponent < 64) return {uint64_t{1} << exponent, 0};
+  const Block root = PowerOfX(exponent / 2);
+  const Block square = Multiply(root, root);
+  return exponent % 2 == 1 ? square.Double() : square;
+}
+
+class Xts final : public Cipher {
+ public:
+  using Cipher::Cipher;
+
+  void Start(Bytes iv) override { first_tweak_ = key_.Encrypt(Block::Load(iv.data), key_.extras.second); }
+
+  Result Update(Bytes in, uint8_t* out) override {
+    if (in.size < kBlockBytes || in.size > kMaxUnitBytes) return kBadLength;
+    tweak_ = first_tweak_;
+    const size_t stolen = in.size % kBlockBytes;
+    const size_t blocks = in.size / kBlockBytes - (stolen > 0 ? 1 : 0);
+    CryptRun(in.data, out, blocks);
+    if (stolen > 0) Steal(in.data + blocks * kBlockBytes, out + blocks * kBlockBytes, stolen);
+    return static_cast<Result>(in.size);
+  }
+
+  void Crypt(const uint8_t* in, uint8_t* out, size_t blocks) override {
+    alignas(64) Block tweaks[kTweakBlocks];
+    const size_t filled = std::min(blocks + 1, kTweakBlocks);
+    for (size_t i = 0; i < filled; i++, tweak_ = tweak_.Double()) tweaks[i] = tweak_;
+    if (decrypting()) {
+      kernels().xts_decrypt(&key_.extras.decrypt, nullptr, in, out, blocks, tweaks);
+    } else {
+      kernels().xts_encrypt(&key_.encrypt, nullptr, in, out, blocks, tweaks);
+    }
+    tweak_ = tweaks[blocks % kTweakBlocks];
+    WipeBlocks(tweaks, filled);
+  }
+
+  bool Splits() const override { return true; }
+
+  Cipher* Fork(CipherStorage& storage, size_t skipped, Block /*previous*/) const override {
+    Xts* piece = storage.Make<Xts>(*this);
+    piece->tweak_ = Multiply(tweak_, PowerOfX(skipped));
+    return piece;
+  }
+
+  void Join(const Cipher& piece, size_t /*blocks*/) override { tweak_ = static_cast<const Xts&>(piece).tweak_; }
+
+ private:
+  Block CryptBlock(Block block, Block tweak) const {
+    return (decrypting() ? key_.Decrypt(block ^ tweak) : key_.Encrypt(block ^ tweak)) ^ tweak;
+  }
+
+  // The last whole block and the `stolen` bytes after it. Decryption takes the two tweaks in reverse.
+  void Steal(const uint8_t* in, uint8_t* out, size_t stolen) const {
+    const Block next_tweak = tweak_.Double();
+    const Block partial = Block::LoadPartial({in + kBlockBytes, stolen});
+    const Block first = CryptBlock(Block::Load(in), decrypting() ? next_tweak : tweak_);
+    CryptBlock(partial ^ first ^ first.Truncate(stolen), decrypting() ? tweak_ : next_tweak).Store(out);
+    first.StorePartial(out + kBlockBytes, stolen);
+  }
+
+  Block first_tweak_ = Block::Zero();
+  Block tweak_ = Block::Zero();
+};
+
+}  // namespace
+
+const ModeInfo kXtsInfo = {2, 16, 16, PrepareXts, MakeCipher<Xts>};
+
+}  // namespace aesni
