@@ -94,8 +94,19 @@ const ALGORITHMS = MODES.flatMap((mode) =>
 const BY_NAME = new Map(ALGORITHMS.flatMap((algorithm) =>
   [algorithm.name, ...aliases(algorithm.mode, algorithm.bits)].map((name) => [name, algorithm])));
 
-/** @param {unknown} name @returns {Algorithm | undefined} */
-const findAlgorithm = (name) => (typeof name === 'string' ? BY_NAME.get(name) ?? BY_NAME.get(name.toLowerCase()) : undefined);
+let lastName = '';
+/** @type {Algorithm | undefined} */
+let lastFound;
+
+/** A program mostly asks for one name, again and again. @param {unknown} name */
+function findAlgorithm(name) {
+  if (typeof name !== 'string') return undefined;
+  if (name !== lastName) {
+    lastFound = BY_NAME.get(name) ?? BY_NAME.get(name.toLowerCase());
+    lastName = name;
+  }
+  return lastFound;
+}
 
 /** The longest message under an IV of this length: in CCM they share a block. @param {Mode} mode @param {number} ivBytes */
 const maxMessageBytes = (mode, ivBytes) => (mode.family === 'ccm' ? 256 ** (15 - ivBytes) - 1 : mode.maxBytes);
@@ -111,4 +122,4 @@ function takesLength(mode, decrypt, bytes) {
   return bytes >= mode.minBytes && bytes <= mode.maxBytes && (mode.step === 1 || bytes % mode.step === 0);
 }
 
-module.exports = { ALGORITHMS, CMAC_ID, CTS_MODES, aliases, findAlgorithm, maxMessageBytes, takesLength, wrappedBytes };
+module.exports = { ALGORITHMS, CMAC_ID, CTS_MODES, MODES, aliases, findAlgorithm, maxMessageBytes, takesLength, wrappedBytes };

@@ -9,7 +9,7 @@
     'defines': ['NAPI_VERSION=8', 'NAPI_DISABLE_CPP_EXCEPTIONS', 'NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS', 'NOMINMAX'],
     'cflags_cc': [
       '-std=c++17', '-O2', '-Wall', '-Wextra', '-fvisibility=hidden', '-fno-threadsafe-statics',
-      '-ffunction-sections', '-fdata-sections',
+      '-ffunction-sections', '-fdata-sections', '-fno-plt', '-fomit-frame-pointer',
     ],
     'rules': [{
       'rule_name': 'nasm',

@@ -65,7 +65,7 @@ class Section {
     const roles = plans[0].links.map(({ role }) => role);
     const wanted = isMain ? invariantsByWorth(loops[0]) : [];
     /** @type {Instruction[][]} */
-    let code = [];
+    let code;
     /** @type {Map<number, string>} */
     this.names = new Map();
     /** @type {Instruction[]} */

@@ -8,15 +8,6 @@ const errors = require('./node-errors.js');
 const node = require('./running-node.js');
 
 class AuthenticatedFlow extends Flow {
-  hasTag = false;
-  /** Whether `update` has taken anything. */
-  started = false;
-
-  /** @override @param {number} _length @param {number} _outputBytes */
-  record(_length, _outputBytes) {
-    this.started = true;
-  }
-
   /** @param {number} _length */
   takesAad(_length) {
     return true;
@@ -38,13 +29,6 @@ class AuthenticatedFlow extends Flow {
     if (!this.takesTagLength(lengthOf(tag))) throw errors.invalidTagLength(lengthOf(tag));
     this.session.setTag(tag);
     this.hasTag = true;
-  }
-
-  /** @override */
-  final() {
-    const last = super.final();
-    this.hasTag = true;
-    return last;
   }
 
   /** @override */
@@ -74,17 +58,10 @@ class GcmFlow extends AuthenticatedFlow {
 
 /** Whole blocks come out. node:crypto lets a cipher with no tag be made, and then refuses to use it. */
 class OcbFlow extends AuthenticatedFlow {
-  pending = 0;
-
   /** @override @param {number} length */
   admit(length) {
     if (this.setup.tagBytes === 0) throw errors.cannotAddData();
     return this.pending + length - (this.pending + length) % 16;
-  }
-
-  /** @override @param {number} length @param {number} outputBytes */
-  record(length, outputBytes) {
-    this.pending += length - outputBytes;
   }
 
   /** @override */
@@ -100,8 +77,6 @@ class OcbFlow extends AuthenticatedFlow {
 
 /** One update takes the whole message and checks its tag, but only `final` reports the verdict. */
 class WholeMessageFlow extends AuthenticatedFlow {
-  failed = false;
-
   /** @override @param {number} length */
   admit(length) {
     if (this.started) throw errors.cannotAddData();
@@ -124,8 +99,6 @@ class WholeMessageFlow extends AuthenticatedFlow {
 }
 
 class CcmFlow extends WholeMessageFlow {
-  declaredLength = -1;
-
   /** @param {number} length */
   checkLength(length) {
     if (length > maxMessageBytes(this.setup.algorithm.mode, this.setup.ivBytes)) throw errors.invalidMessageLength();

@@ -18,43 +18,27 @@ const { rejectLikeNode } = require('./running-node.js');
 /** @typedef {StringDecoder & { encoding?: string }} Decoder */
 /** @typedef {Transform & { _decoder: Decoder | null, _options: any }} Cipher */
 
-/** A base class that returns its argument lets a subclass put a private field on any object. */
-class Lender {
-  /** @param {object} target */
-  constructor(target) {
-    return target;
-  }
-}
+const FLOW = Symbol('flow');
 
-class Hidden extends Lender {
-  #flow;
-
-  /** @param {object} cipher @param {Flow} flow */
-  constructor(cipher, flow) {
-    super(cipher);
-    this.#flow = flow;
-  }
-
-  /** Nothing for a cipher that node:crypto runs. @param {any} cipher */
-  static flowOf(cipher) {
-    return #flow in cipher ? cipher.#flow : undefined;
-  }
-}
-const { flowOf } = Hidden;
+/** Nothing for a cipher that node:crypto runs. @param {any} cipher @returns {Flow | undefined} */
+const flowOf = (cipher) => cipher[FLOW];
 
 /** @param {unknown} name */
 const ourAlgorithm = (name) => (backend.addon && !inFipsMode() ? findAlgorithm(name) : undefined);
 
+/** @param {any} cipher @param {Flow} flow @param {unknown} options */
+function attach(cipher, flow, options) {
+  cipher._decoder = null;
+  cipher._options = options;
+  cipher[FLOW] = flow;
+  return cipher;
+}
+
 /** @param {Cipher} cipher @param {boolean} decrypt @param {any} name @param {unknown} key @param {unknown} iv @param {unknown} options */
 function construct(cipher, decrypt, name, key, iv, options) {
   const algorithm = ourAlgorithm(name);
-  if (algorithm === undefined) {
-    (decrypt ? NodeDecipheriv : NodeCipheriv).call(cipher, name, key, iv, options);
-    return;
-  }
-  new Hidden(cipher, openFlow(algorithm, decrypt, name, key, iv, options));
-  cipher._decoder = null;
-  cipher._options = options;
+  if (algorithm === undefined) (decrypt ? NodeDecipheriv : NodeCipheriv).call(cipher, name, key, iv, options);
+  else attach(cipher, openFlow(algorithm, decrypt, name, key, iv, options), options);
 }
 
 /** @this {any} @param {unknown} name @param {unknown} key @param {unknown} iv @param {unknown} [options] @returns {any} */
@@ -69,16 +53,25 @@ function Decipheriv(name, key, iv, options) {
   construct(this, true, name, key, iv, options);
 }
 
-/** @param {unknown} name @param {unknown} key @param {unknown} iv @param {unknown} [options] */
+/** Makes bare instances of a class, without its constructor's checks. @param {Function} Class @returns {new () => object} */
+function bare(Class) {
+  return Object.assign(/** @type {any} */ (function () {}), { prototype: Class.prototype });
+}
+const BareCipheriv = bare(Cipheriv);
+const BareDecipheriv = bare(Decipheriv);
+
+/** @param {any} name @param {unknown} key @param {unknown} iv @param {unknown} [options] */
 function createCipheriv(name, key, iv, options) {
-  if (ourAlgorithm(name) === undefined) return createNodeCipher(false, name, key, iv, options);
-  return new /** @type {any} */ (Cipheriv)(name, key, iv, options);
+  const algorithm = ourAlgorithm(name);
+  if (algorithm === undefined) return createNodeCipher(false, name, key, iv, options);
+  return attach(new BareCipheriv(), openFlow(algorithm, false, name, key, iv, options), options);
 }
 
-/** @param {unknown} name @param {unknown} key @param {unknown} iv @param {unknown} [options] */
+/** @param {any} name @param {unknown} key @param {unknown} iv @param {unknown} [options] */
 function createDecipheriv(name, key, iv, options) {
-  if (ourAlgorithm(name) === undefined) return createNodeCipher(true, name, key, iv, options);
-  return new /** @type {any} */ (Decipheriv)(name, key, iv, options);
+  const algorithm = ourAlgorithm(name);
+  if (algorithm === undefined) return createNodeCipher(true, name, key, iv, options);
+  return attach(new BareDecipheriv(), openFlow(algorithm, true, name, key, iv, options), options);
 }
 
 /** @param {Flow} flow @param {unknown} data @param {unknown} encoding */

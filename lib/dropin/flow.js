@@ -11,17 +11,21 @@ const errors = require('./node-errors.js');
 const MAX_INT32 = 2 ** 31 - 1;
 
 class Flow {
-  #session;
-  ended = false;
-
-  /** @param {Setup} setup @param {Session} session */
+  /**
+   * Every family's fields are set here. A subclass with fields of its own would add a tenth to a short message.
+   * @param {Setup} setup @param {Session} session
+   */
   constructor(setup, session) {
     this.setup = setup;
-    this.#session = session;
-  }
-
-  get session() {
-    return this.#session;
+    this.session = session;
+    /** Whether `update` has taken anything. */
+    this.started = false;
+    this.ended = false;
+    this.failed = false;
+    this.hasTag = false;
+    /** Bytes taken that have not come out yet. */
+    this.pending = 0;
+    this.declaredLength = -1;
   }
 
   /** Throws if `update` may not take so many bytes now; else gives the size of its output. Changes nothing. @param {number} length */
@@ -29,8 +33,11 @@ class Flow {
     return length;
   }
 
-  /** The session has taken so many bytes. @param {number} _length @param {number} _outputBytes */
-  record(_length, _outputBytes) {}
+  /** The session has taken so many bytes. @param {number} length @param {number} outputBytes */
+  record(length, outputBytes) {
+    this.started = true;
+    this.pending += length - outputBytes;
+  }
 
   /** Throws, or gives what `update` returns in spite of the failure. @param {number} failure @returns {Buffer} */
   updateFailed(failure) {
@@ -48,7 +55,7 @@ class Flow {
   update(input) {
     const length = lengthOf(input);
     const outputBytes = this.checkUpdate(length);
-    const output = this.#session.update(input, outputBytes);
+    const output = this.session.update(input, outputBytes);
     if (typeof output === 'number') return this.updateFailed(output);
     this.record(length, outputBytes);
     return output;
@@ -70,18 +77,19 @@ class Flow {
     try {
       this.beforeFinal();
     } catch (error) {
-      this.#session.close();
+      this.session.close();
       throw error;
     }
-    const last = this.#session.final();
+    const last = this.session.final();
     if (typeof last === 'number') throw this.finalError(last);
+    this.hasTag = true;
     return last;
   }
 
   /** @param {boolean} padding */
   setPadding(padding) {
     if (this.ended) throw errors.invalidOperation('setAutoPadding');
-    this.#session.padding = padding;
+    this.session.padding = padding;
   }
 
   /** @param {Uint8Array} _aad @param {number} _plaintextLength negative if not given @returns {void} */

@@ -3,7 +3,7 @@
 const backend = require('../backend.js');
 const { EMPTY, binaryBytes, lengthOf, wipe } = require('../bytes.js');
 const { errorForStatus, invalidArgument } = require('../errors.js');
-const { CTS_MODES } = require('../modes.js');
+const { CTS_MODES, MODES } = require('../modes.js');
 const { createNodeCipher } = require('../node-crypto.js');
 const status = require('../status.js');
 const { ABSENT, INVALID, exportSecret, isOptionalString, readUint32, textOrBytes } = require('./arguments.js');
@@ -18,10 +18,10 @@ const node = require('./running-node.js');
 
 const { openSession } = backend.addon ? require('../native/session.js') : /** @type {never} */ ({});
 
-/** @type {Map<Mode['family'], typeof Flow>} */
-const FLOWS = new Map(/** @type {[Mode['family'], typeof Flow][]} */ (Object.entries({
+const FLOW_BY_FAMILY = {
   stream: Flow, padded: PaddedFlow, unit: UnitFlow, wrap: WrapFlow, gcm: GcmFlow, ocb: OcbFlow, ccm: CcmFlow, siv: SivFlow,
-})));
+};
+const FLOW_BY_MODE = MODES.map(({ family }) => FLOW_BY_FAMILY[family]);
 const NO_OPTIONS = Object.freeze({});
 /** node:crypto's native code reads this value of authTagLength as its mark for none. */
 const NO_TAG_LENGTH = 2 ** 32 - 1;
@@ -74,7 +74,7 @@ function start(algorithm, decrypt, name, secret, givenIv, options) {
   const setup = { algorithm, decrypt, ivBytes, tagBytes, explicitTag, stealing, position: undefined };
   const session = openSession(setup, secret, iv);
   if (typeof session === 'number') throw session === status.EQUAL_KEY_HALVES ? errors.duplicatedKeys() : errorForStatus(session);
-  return new (/** @type {typeof Flow} */ (FLOWS.get(mode.family)))(setup, session);
+  return new FLOW_BY_MODE[mode.id](setup, session);
 }
 
 /**

@@ -8,25 +8,16 @@ const node = require('./running-node.js');
 
 /** ECB, CBC and PCBC: whole blocks come out, and a decryption keeps back the one that may hold padding. */
 class PaddedFlow extends Flow {
-  pending = 0;
-
   /** @override @param {number} length */
   admit(length) {
     const total = this.pending + length;
     const rest = total % 16;
     return rest === 0 && total > 0 && this.setup.decrypt && this.session.padding ? total - 16 : total - rest;
   }
-
-  /** @override @param {number} length @param {number} outputBytes */
-  record(length, outputBytes) {
-    this.pending += length - outputBytes;
-  }
 }
 
 /** XTS and CBC-CTS: an update is a whole message. */
 class UnitFlow extends Flow {
-  used = false;
-
   /** @override @param {number} length */
   admit(length) {
     this.refuseSecondMessage();
@@ -35,17 +26,12 @@ class UnitFlow extends Flow {
   }
 
   refuseSecondMessage() {
-    if (this.used && (this.setup.algorithm.mode.recent || !node.takesSecondMessage())) throw errors.cannotAddData();
-  }
-
-  /** @override */
-  record() {
-    this.used = true;
+    if (this.started && (this.setup.algorithm.mode.recent || !node.takesSecondMessage())) throw errors.cannotAddData();
   }
 
   /** @override */
   beforeFinal() {
-    if (!this.used && (this.setup.algorithm.mode.recent || !node.finishesWithoutMessage())) throw errors.unsupportedState();
+    if (!this.started && (this.setup.algorithm.mode.recent || !node.finishesWithoutMessage())) throw errors.unsupportedState();
   }
 }
 
@@ -61,7 +47,7 @@ class WrapFlow extends UnitFlow {
   update(input) {
     if (lengthOf(input) > 0 || this.ended) return super.update(input);
     this.refuseSecondMessage();
-    this.record();
+    this.record(0, 0);
     return allocate(0);
   }
 }

@@ -6,7 +6,7 @@
 const { setTimeout } = require('node:timers');
 const { addon, address, result } = require('./mailbox.js');
 
-/** @typedef {{ handle: number, place: number }} Owner */
+/** @typedef {{ readonly handle: number, place: number }} Owner */
 
 const NURSERY_SIZE = 32;
 const NOT_IN_NURSERY = -1;
@@ -65,7 +65,6 @@ function adopt(owner) {
 function disown(owner) {
   if (owner.place !== NOT_IN_NURSERY) nursery[owner.place] = undefined;
   owner.place = NOT_IN_NURSERY;
-  owner.handle = -1;
 }
 
 module.exports = { adopt, disown, watch };

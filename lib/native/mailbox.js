@@ -13,7 +13,7 @@ const [HANDLE, MODE, FLAGS, TAG_BYTES, KEY_BYTES, IV_BYTES, AAD_BYTES, INPUT_BYT
 const POSITION = 10;
 const results = new Float64Array(memory, 48, 1);
 const AS_ARGUMENT = -1;
-const FLAG = { decrypt: 1, padding: 2, stealing: 4, freshOutput: 16, hasAad: 32, hasLength: 64 };
+const FLAG = { decrypt: 1, padding: 2, stealing: 4, freshOutput: 16, hasAad: 32, hasLength: 64, hasTag: 128 };
 
 const KEY = new Uint8Array(memory, 64, 64);
 const IV = new Uint8Array(memory, 128, 128);
@@ -23,6 +23,8 @@ const INPUT = new Uint8Array(memory, 512, MAX_ENCLOSED);
 /** V8 keeps a Buffer of this size or less on its heap. Showing it to native code would move it, at great cost. */
 const MAX_SMALL_OUTPUT = 64;
 const outputWords = new Int32Array(memory, 768, MAX_SMALL_OUTPUT / 4);
+const TAG = new Uint8Array(memory, 832, 16);
+const tagWords = new Int32Array(memory, 832, 4);
 const OUTPUTS = Array.from({ length: MAX_SMALL_OUTPUT + 1 }, (_, length) => new Uint8Array(memory, 768, length));
 
 /** @type {(target: Uint8Array, source: Uint8Array) => void} */
@@ -59,6 +61,21 @@ function putIv(iv, position) {
   enclose(IV, IV_BYTES, iv);
   words[POSITION] = position === undefined ? 0 : Number(BigInt.asIntN(32, position));
   words[POSITION + 1] = position === undefined ? 0 : Number(position >> 32n);
+}
+
+/** @param {Uint8Array} tag @returns {number} its length */
+function putTag(tag) {
+  enclose(TAG, TAG_BYTES, tag);
+  return words[TAG_BYTES];
+}
+
+/** @param {number} length @param {number} a @param {number} b @param {number} c @param {number} d */
+function putTagWords(length, a, b, c, d) {
+  words[TAG_BYTES] = length;
+  tagWords[0] = a;
+  tagWords[1] = b;
+  tagWords[2] = c;
+  tagWords[3] = d;
 }
 
 /** @param {Uint8Array} aad */
@@ -100,6 +117,6 @@ function takeOutput(length) {
 const result = () => results[0];
 
 module.exports = {
-  FLAG, MAX_SMALL_OUTPUT, addon, address, outputWords, passText, putAad, putDeclaredLength, putIv, putKey, putText, result,
-  takeOutput, wipeOutput,
+  FLAG, MAX_SMALL_OUTPUT, addon, address, passText, putAad, putDeclaredLength, putIv, putKey, putTag, putTagWords,
+  putText, result, tagWords, takeOutput,
 };

@@ -4,12 +4,21 @@ const { allocate, shrink } = require('../bytes.js');
 const { adopt, disown } = require('./lifetime.js');
 const mailbox = require('./mailbox.js');
 
-const { FLAG, MAX_SMALL_OUTPUT, addon, address, outputWords, putText, result, takeOutput, wipeOutput } = mailbox;
+const { FLAG, MAX_SMALL_OUTPUT, addon, address, putText, result, tagWords, takeOutput } = mailbox;
 
 /** @import { Session, Setup } from '../types.js' */
 
+/** @param {Uint8Array} bytes @param {number} at @param {number} word */
+function putWord(bytes, at, word) {
+  bytes[at] = word;
+  bytes[at + 1] = word >> 8;
+  bytes[at + 2] = word >> 16;
+  bytes[at + 3] = word >> 24;
+}
+
 /** @implements {Session} */
 class NativeSession {
+  #handle;
   place = 0;
   padding = true;
   // As numbers, the tag costs no allocation until it is asked for.
@@ -17,32 +26,50 @@ class NativeSession {
   #tag1 = 0;
   #tag2 = 0;
   #tag3 = 0;
+  /** Of the tag to expect. */
+  #tagBytes = 0;
 
   /** @param {number} handle */
   constructor(handle) {
-    this.handle = handle;
+    this.#handle = handle;
+  }
+
+  get handle() {
+    return this.#handle;
   }
 
   /** @param {Uint8Array} aad @param {number} [plaintextLength] */
   addAad(aad, plaintextLength) {
-    address(this.handle, plaintextLength === undefined ? 0 : FLAG.hasLength);
+    address(this.#handle, plaintextLength === undefined ? 0 : FLAG.hasLength);
     mailbox.putDeclaredLength(plaintextLength ?? 0);
     mailbox.putAad(aad);
     addon.addAad(undefined, undefined, aad);
     return result();
   }
 
-  /** @param {Uint8Array} tag */
+  /** It travels with the next call that needs it. @param {Uint8Array} tag */
   setTag(tag) {
-    address(this.handle, 0);
-    putText(tag, 0);
-    addon.setTag(tag);
+    this.#tagBytes = mailbox.putTag(tag);
+    this.#keepTag();
+  }
+
+  #keepTag() {
+    this.#tag0 = tagWords[0];
+    this.#tag1 = tagWords[1];
+    this.#tag2 = tagWords[2];
+    this.#tag3 = tagWords[3];
+  }
+
+  /** @param {number} flags */
+  #address(flags) {
+    if (this.#tagBytes > 0) mailbox.putTagWords(this.#tagBytes, this.#tag0, this.#tag1, this.#tag2, this.#tag3);
+    address(this.#handle, flags | (this.padding ? FLAG.padding : 0) | (this.#tagBytes > 0 ? FLAG.hasTag : 0));
   }
 
   /** @param {Uint8Array} input @param {number} outputBytes */
   update(input, outputBytes) {
     const output = outputBytes > MAX_SMALL_OUTPUT ? allocate(outputBytes) : undefined;
-    address(this.handle, (this.padding ? FLAG.padding : 0) | FLAG.freshOutput);
+    this.#address(FLAG.freshOutput);
     putText(input, outputBytes);
     addon.update(input, output);
     const written = result();
@@ -51,33 +78,32 @@ class NativeSession {
   }
 
   final() {
-    address(this.handle, this.padding ? FLAG.padding : 0);
+    this.#address(0);
     addon.final();
+    this.#handle = -1;
     disown(this);
     const written = result();
     if (written < 0) return written;
-    this.#tag0 = outputWords[4];
-    this.#tag1 = outputWords[5];
-    this.#tag2 = outputWords[6];
-    this.#tag3 = outputWords[7];
+    this.#keepTag();
     return takeOutput(written | 0);
   }
 
   /** @param {number} length */
   tag(length) {
-    outputWords[0] = this.#tag0;
-    outputWords[1] = this.#tag1;
-    outputWords[2] = this.#tag2;
-    outputWords[3] = this.#tag3;
-    const tag = takeOutput(length);
-    wipeOutput(32);
+    const tag = allocate(length);
+    // Stores past the end of a short tag are ignored.
+    putWord(tag, 0, this.#tag0);
+    putWord(tag, 4, this.#tag1);
+    putWord(tag, 8, this.#tag2);
+    putWord(tag, 12, this.#tag3);
     return tag;
   }
 
   close() {
-    if (this.handle < 0) return;
-    address(this.handle, 0);
+    if (this.#handle < 0) return;
+    address(this.#handle, 0);
     addon.close();
+    this.#handle = -1;
     disown(this);
   }
 }

@@ -11,7 +11,8 @@ namespace {
 Napi::Value SelectTier(const Napi::CallbackInfo& info) {
   Addon& addon = *static_cast<Addon*>(info.Data());
   const size_t number = info[0].IsNumber() ? info[0].As<Napi::Number>().Uint32Value() : kTierCount;
-  const char* obstacle = number < kTierCount ? WhyUnavailable(static_cast<Tier>(number)) : "there is no such tier";
+  const char* obstacle =
+      number < kTierCount ? WhyUnavailable(static_cast<Tier>(number)) : "there is no such tier";
   if (obstacle != nullptr) return Napi::String::New(info.Env(), obstacle);
   addon.tier = static_cast<Tier>(number);
   addon.has_tier = true;
@@ -30,9 +31,9 @@ struct Export {
 };
 
 constexpr Export kOperations[] = {
-    {"openCipher", Entry<OpenCipher>}, {"addAad", Entry<AddAad>},   {"setTag", Entry<SetTag>},
-    {"update", Entry<Update>},         {"final", Entry<Final>},     {"close", Entry<Close>},
-    {"watch", Entry<Watch>},           {"collect", Entry<Collect>},
+    {"openCipher", Entry<OpenCipher>}, {"addAad", Entry<AddAad>}, {"update", Entry<Update>},
+    {"final", Entry<Final>},           {"close", Entry<Close>},   {"watch", Entry<Watch>},
+    {"collect", Entry<Collect>},
 };
 
 Napi::Object Init(Napi::Env env, Napi::Object exports) {

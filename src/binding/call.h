@@ -32,7 +32,8 @@ class Call {
   Mailbox& mailbox() const { return addon_->mailbox; }
   napi_value argument(size_t place) const { return arguments_[place]; }
 
-  // Each of these gives an empty range, and clears `sound`, if the argument is not what it should be.
+  // Each of these gives an empty range, and clears `sound`, if the argument is not what it should
+  // be.
   Bytes Secret() { return Enclosed(mailbox().key, mailbox().key_bytes); }
   Bytes Iv() { return Enclosed(mailbox().iv, mailbox().iv_bytes); }
   Bytes Aad() { return EnclosedOrPassed(mailbox().aad, mailbox().aad_bytes, kAad); }
@@ -71,7 +72,8 @@ class Call {
 // How deep the modes' frames go, apart from the tables that they wipe themselves.
 constexpr size_t kShallowStackBytes = 1024;
 
-// Makes an N-API function of an operation. The result goes to the mailbox, which is cheaper than a return value.
+// Makes an N-API function of an operation. The result goes to the mailbox, which is cheaper than a
+// return value.
 template <Result (*kOperation)(Call&)>
 napi_value Entry(napi_env env, napi_callback_info info) {
   Call call(env, info);

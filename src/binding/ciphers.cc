@@ -4,6 +4,17 @@
 #include "system/memory.h"
 
 namespace aesni {
+namespace {
+
+// Padding and the expected tag have no calls of their own.
+void ApplySettings(const Mailbox& mailbox, Cipher& cipher) {
+  cipher.set_padding(mailbox.Has(Mailbox::kPadding));
+  if (mailbox.Has(Mailbox::kHasTag)) {
+    cipher.SetTag({mailbox.tag, std::min<size_t>(mailbox.tag_bytes, sizeof mailbox.tag)});
+  }
+}
+
+}  // namespace
 
 Result OpenSlot(Call& call, Use use, Slot*& slot) {
   Addon& addon = call.addon();
@@ -11,7 +22,8 @@ Result OpenSlot(Call& call, Use use, Slot*& slot) {
   if (!call.sound() || call.mailbox().mode > UINT8_MAX) return kBadArgument;
   slot = addon.slots.Acquire();
   if (slot == nullptr) return kNoMemory;
-  const Result result = PrepareKey(slot->key, addon.tier, static_cast<Mode>(call.mailbox().mode), secret, use);
+  const Result result =
+      PrepareKey(slot->key, addon.tier, static_cast<Mode>(call.mailbox().mode), secret, use);
   if (result != kOk) addon.slots.Release(*slot);
   return result;
 }
@@ -23,7 +35,7 @@ Slot* FindIdleCipher(Call& call) {
 
 Result CheckUpdate(Call& call, Cipher& cipher, Bytes in, Room out) {
   if (!call.sound()) return kBadArgument;
-  cipher.set_padding(call.mailbox().Has(Mailbox::kPadding));
+  ApplySettings(call.mailbox(), cipher);
   if (out.size < cipher.OutputBytes(in.size)) return kNoRoom;
   if (OverlapsBadly(in, out)) return kOverlap;
   if (call.mailbox().Has(Mailbox::kFreshOutput)) ExpectFullWrite(out.data, out.size);
@@ -34,12 +46,14 @@ Result OpenCipher(Call& call) {
   const Options options = call.mailbox().options();
   const Bytes iv = call.Iv();
   Slot* slot = nullptr;
-  if (const Result result = OpenSlot(call, options.decrypt ? Use::kDecrypt : Use::kEncrypt, slot); result != kOk) {
+  if (const Result result = OpenSlot(call, options.decrypt ? Use::kDecrypt : Use::kEncrypt, slot);
+      result != kOk) {
     return result;
   }
   slot->cipher = StartCipher(slot->storage, slot->key, options, iv);
   const uint64_t position = call.mailbox().position;
-  if (slot->cipher != nullptr && (position == 0 || slot->cipher->Seek(position) == kOk)) return slot->handle;
+  if (slot->cipher != nullptr && (position == 0 || slot->cipher->Seek(position) == kOk))
+    return slot->handle;
   call.addon().slots.Release(*slot);
   return kBadArgument;
 }
@@ -55,14 +69,6 @@ Result AddAad(Call& call) {
   return slot->cipher->AddAad(aad);
 }
 
-Result SetTag(Call& call) {
-  const Bytes tag = call.Input();
-  Slot* slot = FindIdleCipher(call);
-  if (slot == nullptr || !call.sound() || tag.size > kBlockBytes) return kBadArgument;
-  slot->cipher->SetTag(tag);
-  return kOk;
-}
-
 Result Update(Call& call) {
   const Bytes in = call.Input();
   const Room out = call.Output();
@@ -75,12 +81,12 @@ Result Update(Call& call) {
 Result Final(Call& call) {
   Slot* slot = FindIdleCipher(call);
   if (slot == nullptr) return kBadArgument;
-  slot->cipher->set_padding(call.mailbox().Has(Mailbox::kPadding));
+  ApplySettings(call.mailbox(), *slot->cipher);
   Block last = Block::Zero();
   const Result result = slot->cipher->Final(last);
   if (result >= 0) {
     last.Store(call.mailbox().output);
-    slot->cipher->tag().Store(call.mailbox().output + kBlockBytes);
+    slot->cipher->tag().Store(call.mailbox().tag);
   }
   call.addon().slots.Release(*slot);
   return result;

@@ -1,4 +1,5 @@
-// The operations on a cipher that JavaScript feeds piece by piece. All but the first take its handle.
+// The operations on a cipher that JavaScript feeds piece by piece. All but the first take its
+// handle.
 #pragma once
 
 #include "binding/call.h"
@@ -8,10 +9,8 @@ namespace aesni {
 // Gives the handle.
 Result OpenCipher(Call& call);
 Result AddAad(Call& call);
-// The tag comes as the input.
-Result SetTag(Call& call);
 Result Update(Call& call);
-// Leaves the last bytes in the first block of the mailbox's output and the tag in the second. Releases the slot.
+// Leaves the last bytes and the tag in the mailbox. Releases the slot.
 Result Final(Call& call);
 
 // These two also take the handle of a prepared key.

@@ -1,5 +1,6 @@
-// Memory that JavaScript and the addon both see. An N-API argument costs more than encrypting 64 bytes, so numbers and
-// short byte strings travel through here. lib/native/mailbox.js has the same layout. Nothing in it is trusted.
+// Memory that JavaScript and the addon both see. An N-API argument costs more than encrypting 64
+// bytes, so numbers and short byte strings travel through here. lib/native/mailbox.js has the same
+// layout. Nothing in it is trusted.
 #pragma once
 
 #include "modes/cipher.h"
@@ -14,6 +15,7 @@ struct alignas(64) Mailbox {
     kFreshOutput = 16,
     kHasAad = 32,
     kHasLength = 64,
+    kHasTag = 128,
   };
   // In place of a length: the bytes are an argument of the call.
   static constexpr uint32_t kAsArgument = UINT32_MAX;
@@ -37,6 +39,7 @@ struct alignas(64) Mailbox {
   uint8_t aad[256];
   uint8_t input[256];
   uint8_t output[64];
+  uint8_t tag[16];
 
   bool Has(Flag flag) const { return (flags & flag) != 0; }
 
@@ -45,6 +48,7 @@ struct alignas(64) Mailbox {
             static_cast<uint8_t>(std::min<uint32_t>(tag_bytes, UINT8_MAX))};
   }
 };
-static_assert(offsetof(Mailbox, result) == 48 && offsetof(Mailbox, key) == 64 && sizeof(Mailbox) == 832);
+static_assert(offsetof(Mailbox, result) == 48 && offsetof(Mailbox, key) == 64 &&
+              offsetof(Mailbox, tag) == 832);
 
 }  // namespace aesni

@@ -63,7 +63,8 @@ void SlotStore::EndJob(Slot& slot) {
 }
 
 bool SlotStore::Watch(Slot& slot, napi_value owner) {
-  if (slot.owner != nullptr || napi_create_reference(env_, owner, 0, &slot.owner) != napi_ok) return false;
+  if (slot.owner != nullptr || napi_create_reference(env_, owner, 0, &slot.owner) != napi_ok)
+    return false;
   watched_++;
   return true;
 }
@@ -122,7 +123,9 @@ bool SlotStore::AddSlab() {
   if (index == slab_places_) {
     const size_t places = 2 * slab_places_ + 1;
     // NOLINTNEXTLINE(bugprone-sizeof-expression): it is an array of pointers.
-    void* grown = places > kMaxSlabs ? nullptr : std::realloc(static_cast<void*>(slabs_), places * sizeof(Slot*));
+    void* grown = places > kMaxSlabs
+                      ? nullptr
+                      : std::realloc(static_cast<void*>(slabs_), places * sizeof(Slot*));
     if (grown == nullptr) return false;
     slabs_ = static_cast<Slot**>(grown);
     std::fill(slabs_ + slab_places_, slabs_ + places, nullptr);

@@ -1,9 +1,9 @@
-// Where keys and ciphers live. A short message cannot afford an allocation or a finalizer, so their state is carved
-// from slabs that JavaScript never sees, and known to it by number.
+// Where keys and ciphers live. A short message cannot afford an allocation or a finalizer, so their
+// state is carved from slabs that JavaScript never sees, and known to it by number.
 //
-// A slot is wiped when it is released. JavaScript names the owner of any slot that stays open for long, and slots
-// whose owners have been collected are released whenever more are needed, so even a loop that never yields reclaims
-// them.
+// A slot is wiped when it is released. JavaScript names the owner of any slot that stays open for
+// long, and slots whose owners have been collected are released whenever more are needed, so even a
+// loop that never yields reclaims them.
 #pragma once
 
 #include <napi.h>
@@ -39,7 +39,8 @@ class SlotStore {
   void EndJob(Slot& slot);
 
   bool Watch(Slot& slot, napi_value owner);
-  // Releases what was abandoned, and returns idle slabs to the system. Gives the number of slots still watched.
+  // Releases what was abandoned, and returns idle slabs to the system. Gives the number of slots
+  // still watched.
   size_t Collect();
 
  private:

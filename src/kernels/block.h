@@ -30,7 +30,8 @@ class Block {
   static Block Load(const uint8_t* from) {
     return Block(_mm_loadu_si128(reinterpret_cast<const __m128i*>(from)));
   }
-  // At most 16 bytes, followed by zeros. Built in registers: a block assembled in memory would stall its first load.
+  // At most 16 bytes, followed by zeros. Built in registers: a block assembled in memory would
+  // stall its first load.
   static Block LoadPartial(Bytes from) {
     if (from.size <= 8) return {LoadWord(from), 0};
     return {LoadWord(from.First(8)), LoadWord(from.After(8))};

@@ -20,7 +20,8 @@ struct Features {
     uint32_t unused = 0;
     __get_cpuid(1, &unused, &unused, &basic, &unused);
     __get_cpuid_count(7, 0, &unused, &extended_b, &extended_c, &unused);
-    if (HasAll(basic, bit_OSXSAVE)) __asm__ __volatile__("xgetbv" : "=a"(saved_state), "=d"(unused) : "c"(0));
+    if (HasAll(basic, bit_OSXSAVE))
+      __asm__ __volatile__("xgetbv" : "=a"(saved_state), "=d"(unused) : "c"(0));
   }
 
   bool HasAvx() const { return HasAll(basic, bit_AVX) && HasAll(saved_state, 0x06); }

@@ -19,7 +19,8 @@ const Kernels& KernelsFor(Tier tier, size_t key_bytes) {
 void ExpandKey(Bytes secret, RoundKeys& keys) {
   static constexpr KernelCode* kExpand[] = {aesni_expand_key_128, aesni_expand_key_192,
                                             aesni_expand_key_256};
-  kExpand[KeySizeIndex(secret.size)](nullptr, nullptr, secret.data, keys.rounds[0].bytes(), 0, nullptr);
+  kExpand[KeySizeIndex(secret.size)](nullptr, nullptr, secret.data, keys.rounds[0].bytes(), 0,
+                                     nullptr);
 }
 
 void InvertKey(const RoundKeys& keys, size_t rounds, RoundKeys& inverse) {

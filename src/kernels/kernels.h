@@ -37,8 +37,8 @@ struct alignas(64) Streams {
 static_assert(offsetof(Streams, sources) == kSourcesOffset);
 static_assert(offsetof(Streams, targets) == kTargetsOffset);
 
-using KernelCode = void(const void* keys, void* state, const uint8_t* in, uint8_t* out, size_t count,
-                        void* table);
+using KernelCode = void(const void* keys, void* state, const uint8_t* in, uint8_t* out,
+                        size_t count, void* table);
 
 struct Kernel {
   KernelCode* code;

@@ -27,8 +27,8 @@ inline void WipeBlocks(void* memory, size_t blocks) {
   }
 }
 
-// Marks a value that is derived from secrets but is given to the caller anyway, such as whether a tag matched. The
-// constant-time check allows branches on these alone.
+// Marks a value that is derived from secrets but is given to the caller anyway, such as whether a
+// tag matched. The constant-time check allows branches on these alone.
 template <typename T>
 T Declassify(T value) {
 #ifdef AESNI_TRACK_SECRETS
@@ -46,6 +46,8 @@ inline uint64_t Opaque(uint64_t value) {
 inline uint64_t AnyBits(Block block) { return Opaque(block.low() | block.high()); }
 
 // The one bit that a check reveals.
-inline bool RevealIsZero(uint64_t faults) { return Declassify(Opaque(faults | (0 - faults)) >> 63) == 0; }
+inline bool RevealIsZero(uint64_t faults) {
+  return Declassify(Opaque(faults | (0 - faults)) >> 63) == 0;
+}
 
 }  // namespace aesni

@@ -8,7 +8,8 @@ Block Repeated(uint64_t byte) {
   return {word, word};
 }
 
-// Takes the same time whatever the block holds. Its length is revealed only if the padding is sound.
+// Takes the same time whatever the block holds. Its length is revealed only if the padding is
+// sound.
 Result RemovePadding(Block& block) {
   const uint64_t count = block.high() >> 56;
   const Block differences = block ^ Repeated(count);

@@ -1,4 +1,5 @@
-// CCM, NIST SP 800-38C. The calls are DeclareLength, AddAad and Update, once each; only the last is required.
+// CCM, NIST SP 800-38C. The calls are DeclareLength, AddAad and Update, once each; only the last is
+// required.
 #include "modes/cmac.h"
 #include "modes/modes.h"
 
@@ -12,7 +13,8 @@ class Ccm final : public Cipher {
   void Start(Bytes iv) override {
     length_bytes_ = 15 - iv.size;
     const Block nonce = Block::LoadPartial(iv);
-    const Block first(nonce.low() << 8 | (length_bytes_ - 1), nonce.high() << 8 | nonce.low() >> 56);
+    const Block first(nonce.low() << 8 | (length_bytes_ - 1),
+                      nonce.high() << 8 | nonce.low() >> 56);
     tag_mask_ = key_.Encrypt(first);
     counter_ = first.ByteSwap().Add32(1);
   }
@@ -65,7 +67,8 @@ class Ccm final : public Cipher {
   void Crypt(const uint8_t* in, uint8_t* out, size_t blocks) override {
     KernelState state;
     Lend(state);
-    (decrypting() ? kernels().ccm_decrypt : kernels().ccm_encrypt)(&key_.encrypt, &state, in, out, blocks);
+    (decrypting() ? kernels().ccm_decrypt : kernels().ccm_encrypt)(&key_.encrypt, &state, in, out,
+                                                                   blocks);
     TakeBack(state, blocks);
   }
 

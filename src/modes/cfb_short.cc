@@ -32,8 +32,8 @@ class ShortCfb final : public Chained<ShortCfb<kSegmentBits>, Cipher> {
     if (bytes == 0) return;
     if (this->decrypting()) return Decrypt(in, out, bytes);
     const Kernels& kernels = this->kernels();
-    this->RunChain(kSegmentBits == 8 ? kernels.cfb8_encrypt : kernels.cfb1_encrypt, this->key_.encrypt, in, out,
-                   bytes);
+    this->RunChain(kSegmentBits == 8 ? kernels.cfb8_encrypt : kernels.cfb1_encrypt,
+                   this->key_.encrypt, in, out, bytes);
   }
 
   // The register's 128 bits, `shift` bits into `bytes`.
@@ -59,7 +59,8 @@ class ShortCfb final : public Chained<ShortCfb<kSegmentBits>, Cipher> {
       for (size_t i = 0; i < segments; i++) {
         registers[i] = Window(history + i / kSegmentsPerByte, i % kSegmentsPerByte);
       }
-      this->kernels().ecb_encrypt(&this->key_.encrypt, nullptr, registers->bytes(), registers->bytes(), segments);
+      this->kernels().ecb_encrypt(&this->key_.encrypt, nullptr, registers->bytes(),
+                                  registers->bytes(), segments);
       for (size_t i = 0; i < count; i++) {
         unsigned key_stream = 0;
         for (size_t j = 0; j < kSegmentsPerByte; j++) {

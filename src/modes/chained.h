@@ -18,12 +18,15 @@ class Chained : public Base {
     if (skipped > 0) piece->chain_ = previous;
     return piece;
   }
-  void Join(const Cipher& piece, size_t /*blocks*/) final { chain_ = static_cast<const Chained&>(piece).chain_; }
+  void Join(const Cipher& piece, size_t /*blocks*/) final {
+    chain_ = static_cast<const Chained&>(piece).chain_;
+  }
 
   void TakeBack(const KernelState& state, size_t /*blocks*/) final { chain_ = state.chain; }
 
  protected:
-  void RunChain(const Kernel& kernel, const RoundKeys& keys, const uint8_t* in, uint8_t* out, size_t count) {
+  void RunChain(const Kernel& kernel, const RoundKeys& keys, const uint8_t* in, uint8_t* out,
+                size_t count) {
     KernelState state;
     state.chain = chain_;
     kernel(&keys, &state, in, out, count);

@@ -84,13 +84,15 @@ class Cipher {
 
   // Whether a run can be cut into pieces, each of which is forked, crypted, and joined in order.
   virtual bool Splits() const { return false; }
-  // Makes the cipher for the piece that starts `skipped` blocks on, after the input block `previous`.
+  // Makes the cipher for the piece that starts `skipped` blocks on, after the input block
+  // `previous`.
   virtual Cipher* Fork(CipherStorage& /*storage*/, size_t /*skipped*/, Block /*previous*/) const {
     return nullptr;
   }
   virtual void Join(const Cipher& /*piece*/, size_t /*blocks*/) {}
 
-  // A serial mode can lend its state to a kernel with several streams, and take it back after some whole blocks.
+  // A serial mode can lend its state to a kernel with several streams, and take it back after some
+  // whole blocks.
   virtual StreamKernels Lend(KernelState& /*state*/) const { return {}; }
   virtual void TakeBack(const KernelState& /*state*/, size_t /*blocks*/) {}
 
@@ -128,7 +130,8 @@ class Cipher {
       return kOk;
     }
     if (!has_tag_ || options_.tag_bytes == 0) return kAuthFailed;
-    return RevealIsZero(AnyBits((computed ^ tag_).Truncate(options_.tag_bytes))) ? kOk : kAuthFailed;
+    return RevealIsZero(AnyBits((computed ^ tag_).Truncate(options_.tag_bytes))) ? kOk
+                                                                                 : kAuthFailed;
   }
 
   // For modes that take the whole message at once.

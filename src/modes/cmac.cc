@@ -7,9 +7,11 @@ namespace aesni {
 Block Cmac(const Key& key, const RoundKeys& keys, Block chain, Bytes text) {
   const size_t blocks = text.size == 0 ? 0 : (text.size - 1) / kBlockBytes;
   const Bytes last = text.After(blocks * kBlockBytes);
-  const Block subkey =
-      last.size == kBlockBytes ? key.extras.doubled[1] : key.extras.doubled[2] ^ Block::PaddingMark(last.size);
-  return key.Encrypt(CbcMac(key, keys, chain, text.data, blocks) ^ Block::LoadPartial(last) ^ subkey, keys);
+  const Block subkey = last.size == kBlockBytes
+                           ? key.extras.doubled[1]
+                           : key.extras.doubled[2] ^ Block::PaddingMark(last.size);
+  return key.Encrypt(
+      CbcMac(key, keys, chain, text.data, blocks) ^ Block::LoadPartial(last) ^ subkey, keys);
 }
 
 namespace {

@@ -8,7 +8,8 @@ namespace aesni {
 // E(0) and its two subkeys, in Key::Extras::doubled.
 constexpr size_t kCmacDoubles = 3;
 
-inline Block CbcMac(const Key& key, const RoundKeys& keys, Block chain, const uint8_t* in, size_t blocks) {
+inline Block CbcMac(const Key& key, const RoundKeys& keys, Block chain, const uint8_t* in,
+                    size_t blocks) {
   if (blocks == 0) return chain;
   KernelState state;
   state.chain = chain;
@@ -16,7 +17,8 @@ inline Block CbcMac(const Key& key, const RoundKeys& keys, Block chain, const ui
   return state.chain;
 }
 
-// The CMAC of whatever whole blocks gave `chain`, followed by `text`, which is empty only if they are too.
+// The CMAC of whatever whole blocks gave `chain`, followed by `text`, which is empty only if they
+// are too.
 Block Cmac(const Key& key, const RoundKeys& keys, Block chain, Bytes text);
 
 }  // namespace aesni

@@ -4,8 +4,8 @@
 
 namespace aesni {
 
-Block RunWithCounterCache(const Key& key, const Kernel& kernel, Block counter, Block hash, const uint8_t* in,
-                          uint8_t* out, size_t blocks) {
+Block RunWithCounterCache(const Key& key, const Kernel& kernel, Block counter, Block hash,
+                          const uint8_t* in, uint8_t* out, size_t blocks) {
   const size_t row = counter.low() % kPageBlocks;
   Block page_start = counter ^ Block(row, 0);
   PagedTable table;

@@ -1,8 +1,9 @@
 // Counter mode without its first two rounds.
 //
-// After round 1 only one column depends on the counter's last byte, and that column also takes bytes 0, 5 and 10. So
-// until byte 10 changes, the state after round 2 is rows[last byte] ^ pages[the other bytes]. The tables are secret,
-// but they are read in counter order, which is public.
+// After round 1 only one column depends on the counter's last byte, and that column also takes
+// bytes 0, 5 and 10. So until byte 10 changes, the state after round 2 is rows[last byte] ^
+// pages[the other bytes]. The tables are secret, but they are read in counter order, which is
+// public.
 #pragma once
 
 #include "modes/key.h"
@@ -14,8 +15,9 @@ constexpr size_t kMinCachedBlocks = 512;
 // Byte 10 changes when this many blocks' worth of the counter wraps.
 constexpr uint64_t kCachedCounterSpan = uint64_t{1} << 40;
 
-// Runs a `_cached` kernel from `counter`, which must be public and stay within one span. Returns the new hash.
-Block RunWithCounterCache(const Key& key, const Kernel& kernel, Block counter, Block hash, const uint8_t* in,
-                          uint8_t* out, size_t blocks);
+// Runs a `_cached` kernel from `counter`, which must be public and stay within one span. Returns
+// the new hash.
+Block RunWithCounterCache(const Key& key, const Kernel& kernel, Block counter, Block hash,
+                          const uint8_t* in, uint8_t* out, size_t blocks);
 
 }  // namespace aesni

@@ -15,7 +15,8 @@ Result Ctr::Seek(uint64_t position) {
 void Ctr::Crypt(const uint8_t* in, uint8_t* out, size_t blocks) {
   while (blocks > 0) {
     // Stopping where the cache would go stale also stops before the kernels' 64 bits wrap.
-    const size_t run = std::min<uint64_t>(blocks, kCachedCounterSpan - counter_.low() % kCachedCounterSpan);
+    const size_t run =
+        std::min<uint64_t>(blocks, kCachedCounterSpan - counter_.low() % kCachedCounterSpan);
     if (run >= kMinCachedBlocks) {
       RunWithCounterCache(key_, kernels().ctr_cached, counter_, Block::Zero(), in, out, run);
     } else {

@@ -55,9 +55,11 @@ class Gcm final : public StreamCipher {
   }
 
   void Crypt(const uint8_t* in, uint8_t* out, size_t blocks) override {
-    // Any other IV is hashed, which makes the counter secret: it must not choose a row of the cache.
+    // Any other IV is hashed, which makes the counter secret: it must not choose a row of the
+    // cache.
     if (blocks >= kMinCachedBlocks && counter_is_public_) {
-      const Kernel& kernel = decrypting() ? kernels().gcm_cached_decrypt : kernels().gcm_cached_encrypt;
+      const Kernel& kernel =
+          decrypting() ? kernels().gcm_cached_decrypt : kernels().gcm_cached_encrypt;
       EnsurePowers(key_, kernel, blocks);
       hash_ = RunWithCounterCache(key_, kernel, counter_, hash_, in, out, blocks);
     } else {
@@ -93,7 +95,9 @@ class Gcm final : public StreamCipher {
     return key_stream;
   }
 
-  void EndPartialBlock() override { hash_ = HashBlocks(key_, kernels().ghash, hash_, partial_.bytes(), 1); }
+  void EndPartialBlock() override {
+    hash_ = HashBlocks(key_, kernels().ghash, hash_, partial_.bytes(), 1);
+  }
 
   // Hashes the `used` bytes of a last partial block, then the two lengths.
   Block HashEnding(Block hash, size_t used, uint64_t first_bytes, uint64_t second_bytes) {

@@ -1,4 +1,5 @@
-// GCM-SIV, RFC 8452. An Update is a whole message. 192-bit keys follow the same pattern, as in OpenSSL.
+// GCM-SIV, RFC 8452. An Update is a whole message. 192-bit keys follow the same pattern, as in
+// OpenSSL.
 #include "modes/modes.h"
 #include "modes/polyval.h"
 
@@ -39,14 +40,17 @@ class GcmSiv final : public Cipher {
     if (in.size > kMaxBytes) return kBadLength;
     Key derived;
     Derive(derived);
-    if (aad_bytes_ % kBlockBytes > 0) hash_ = HashBlocks(derived, kernels().polyval, hash_, partial_.bytes(), 1);
+    if (aad_bytes_ % kBlockBytes > 0)
+      hash_ = HashBlocks(derived, kernels().polyval, hash_, partial_.bytes(), 1);
     computed_tag_ = decrypting() ? Decrypt(derived, in, out) : Encrypt(derived, in, out);
     has_text_ = true;
     derived.Wipe();
     return static_cast<Result>(in.size);
   }
 
-  Result Final(Block& /*last*/) override { return has_text_ ? SettleTag(computed_tag_) : kAuthFailed; }
+  Result Final(Block& /*last*/) override {
+    return has_text_ ? SettleTag(computed_tag_) : kAuthFailed;
+  }
 
  private:
   // The message's own key is too large to keep in a cipher, and cheap to make again.
@@ -58,7 +62,8 @@ class GcmSiv final : public Cipher {
   Block MakeTag(Key& derived, Block partial, size_t text_bytes) {
     const Block ending[] = {partial, Block(8 * aad_bytes_, 8 * text_bytes)};
     const size_t skipped = text_bytes % kBlockBytes == 0 ? 1 : 0;
-    const Block hash = HashBlocks(derived, kernels().polyval, hash_, ending[skipped].bytes(), 2 - skipped);
+    const Block hash =
+        HashBlocks(derived, kernels().polyval, hash_, ending[skipped].bytes(), 2 - skipped);
     return derived.Encrypt((hash ^ nonce_) & Block(UINT64_MAX, INT64_MAX));
   }
 
@@ -88,7 +93,8 @@ class GcmSiv final : public Cipher {
 
   Block Decrypt(Key& derived, Bytes in, uint8_t* out) {
     EnsurePowers(derived, kernels().gcm_siv_decrypt, in.size / kBlockBytes);
-    return MakeTag(derived, ApplyKeyStream(derived, kernels().gcm_siv_decrypt, tag_, in, out), in.size);
+    return MakeTag(derived, ApplyKeyStream(derived, kernels().gcm_siv_decrypt, tag_, in, out),
+                   in.size);
   }
 
   Block nonce_ = Block::Zero();

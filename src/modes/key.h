@@ -41,8 +41,9 @@ struct alignas(64) Key {
   };
   struct Extras {
     RoundKeys decrypt;
-    RoundKeys second;   // The tweak key of XTS, or the MAC key of SIV.
-    Block doubled[11];  // E(0), doubled 0, 1, 2 ... times: the subkeys of CMAC, the L values of OCB.
+    RoundKeys second;  // The tweak key of XTS, or the MAC key of SIV.
+    Block
+        doubled[11];  // E(0), doubled 0, 1, 2 ... times: the subkeys of CMAC, the L values of OCB.
   };
 
   RoundKeys encrypt;

@@ -1,5 +1,5 @@
-// OCB, RFC 7253. The offset of block i is the first offset XORed with L[j] for each bit j of i's Gray code. That is
-// linear in i, so it splits into a row for i's low byte and a page for the rest.
+// OCB, RFC 7253. The offset of block i is the first offset XORed with L[j] for each bit j of i's
+// Gray code. That is linear in i, so it splits into a row for i's low byte and a page for the rest.
 #include <iterator>
 
 #include "modes/block_cipher.h"
@@ -33,7 +33,9 @@ class Ocb final : public BlockCipher {
     nonce.bytes()[15] &= 0xc0;
     const Block top = key_.Encrypt(nonce).ByteSwap();
     const uint64_t stretch = top.high() ^ (top.high() << 8 | top.low() >> 56);
-    const auto shifted = [bottom](uint64_t word, uint64_t next) { return word << bottom | next >> 1 >> (63 - bottom); };
+    const auto shifted = [bottom](uint64_t word, uint64_t next) {
+      return word << bottom | next >> 1 >> (63 - bottom);
+    };
     offset_ = Block(shifted(top.low(), stretch), shifted(top.high(), top.low())).ByteSwap();
   }
 
@@ -61,7 +63,8 @@ class Ocb final : public BlockCipher {
       checksum_ ^= (decrypting() ? last : pending_) ^ Block::PaddingMark(pending_bytes_);
     }
     if (const size_t used = aad_bytes_ % kBlockBytes; used > 0) {
-      aad_sum_ ^= key_.Encrypt(aad_partial_ ^ Block::PaddingMark(used) ^ aad_offset_ ^ key_.extras.doubled[kStar]);
+      aad_sum_ ^= key_.Encrypt(aad_partial_ ^ Block::PaddingMark(used) ^ aad_offset_ ^
+                               key_.extras.doubled[kStar]);
     }
     const Block tag = key_.Encrypt(checksum_ ^ offset_ ^ key_.extras.doubled[kDollar]) ^ aad_sum_;
     return Release(tag, last.bytes(), pending_bytes_);
@@ -119,7 +122,8 @@ class Ocb final : public BlockCipher {
   }
 
   template <typename NextPages>
-  void Run(PagedTable& table, size_t row, const uint8_t* in, uint8_t* out, size_t blocks, NextPages next_pages) {
+  void Run(PagedTable& table, size_t row, const uint8_t* in, uint8_t* out, size_t blocks,
+           NextPages next_pages) {
     table.Run(decrypting() ? kernels().ocb_decrypt : kernels().ocb_encrypt,
               decrypting() ? key_.extras.decrypt : key_.encrypt, row, in, out, blocks, next_pages);
   }

@@ -20,7 +20,8 @@ struct alignas(64) PagedTable {
            size_t blocks, NextPages next_pages) {
     size_t most_pages = 0;
     while (blocks > 0) {
-      // A kernel counts pages from its first block, so a partial first page needs a call of its own.
+      // A kernel counts pages from its first block, so a partial first page needs a call of its
+      // own.
       const size_t run = std::min(blocks, row > 0 ? kPageBlocks - row : kPages * kPageBlocks);
       const size_t page_count = (run + kPageBlocks - 1) / kPageBlocks;
       next_pages(page_count);

@@ -28,7 +28,8 @@ void ComputePowers(Key& key, size_t count) {
   }
 }
 
-Block HashPiece(Key& key, const Kernel& kernel, Block hash, Bytes text, Block& partial, size_t used) {
+Block HashPiece(Key& key, const Kernel& kernel, Block hash, Bytes text, Block& partial,
+                size_t used) {
   if (text.size == 0) return hash;
   if (used > 0) {
     const size_t filling = std::min(kBlockBytes - used, text.size);

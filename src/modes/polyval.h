@@ -1,4 +1,5 @@
-// The hash key and its powers, for GHASH and POLYVAL. Both work in POLYVAL's field (RFC 8452, appendix A).
+// The hash key and its powers, for GHASH and POLYVAL. Both work in POLYVAL's field (RFC 8452,
+// appendix A).
 #pragma once
 
 #include <algorithm>
@@ -17,7 +18,8 @@ inline void EnsurePowers(Key& key, const Kernel& kernel, size_t blocks) {
 }
 
 // `kernel` is ghash or polyval.
-inline Block HashBlocks(Key& key, const Kernel& kernel, Block hash, const uint8_t* in, size_t blocks) {
+inline Block HashBlocks(Key& key, const Kernel& kernel, Block hash, const uint8_t* in,
+                        size_t blocks) {
   EnsurePowers(key, kernel, blocks);
   KernelState state;
   state.hash = hash;
@@ -26,7 +28,8 @@ inline Block HashBlocks(Key& key, const Kernel& kernel, Block hash, const uint8_
 }
 
 // Hashes `text` after the `used` bytes in `partial`, and leaves what does not fill a block there.
-Block HashPiece(Key& key, const Kernel& kernel, Block hash, Bytes text, Block& partial, size_t used);
+Block HashPiece(Key& key, const Kernel& kernel, Block hash, Bytes text, Block& partial,
+                size_t used);
 
 // What `hash` would be after so many more blocks of zeros.
 Block SkipBlocks(const Key& key, Block hash, size_t blocks);

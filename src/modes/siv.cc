@@ -53,7 +53,8 @@ class Siv final : public Cipher {
   // The last step of S2V.
   Block MacOfText(Bytes text) const {
     if (text.size < kBlockBytes) {
-      const Block padded = Block::LoadPartial(text) ^ Block::PaddingMark(text.size) ^ sum_.DoubleBigEndian();
+      const Block padded =
+          Block::LoadPartial(text) ^ Block::PaddingMark(text.size) ^ sum_.DoubleBigEndian();
       return Mac(Block::Zero(), {padded.bytes(), kBlockBytes});
     }
     const size_t blocks = text.size / kBlockBytes - 1;
@@ -62,7 +63,8 @@ class Siv final : public Cipher {
     std::memcpy(ending, rest.data, rest.size);
     uint8_t* last = ending + rest.size - kBlockBytes;
     (Block::Load(last) ^ sum_).Store(last);
-    return Mac(CbcMac(key_, key_.extras.second, Block::Zero(), text.data, blocks), {ending, rest.size});
+    return Mac(CbcMac(key_, key_.extras.second, Block::Zero(), text.data, blocks),
+               {ending, rest.size});
   }
 
   void ApplyKeyStream(Block tag, Bytes in, uint8_t* out) const {

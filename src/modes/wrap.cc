@@ -1,4 +1,5 @@
-// Key wrap with and without padding: NIST SP 800-38F, RFC 3394 and RFC 5649. An Update is a whole message.
+// Key wrap with and without padding: NIST SP 800-38F, RFC 3394 and RFC 5649. An Update is a whole
+// message.
 #include "modes/modes.h"
 
 namespace aesni {
@@ -8,7 +9,9 @@ constexpr size_t kHalf = 8;
 constexpr uint64_t kPasses = 6;
 
 // The inverse forms wrap with AES decryption.
-bool IsInverse(const Key& key) { return key.mode == Mode::kWrapInverse || key.mode == Mode::kWrapPadInverse; }
+bool IsInverse(const Key& key) {
+  return key.mode == Mode::kWrapInverse || key.mode == Mode::kWrapPadInverse;
+}
 
 Result PrepareWrap(Key& key, Bytes /*secret*/, Use use) {
   if (use != (IsInverse(key) ? Use::kDecrypt : Use::kEncrypt)) key.AddDecryptionKeys();
@@ -70,14 +73,17 @@ class Wrap : public Cipher {
     const Kernel* kernel = IsInverse(key_) ? &kernels().wrap_inverse : &kernels().wrap;
     KernelState state = {Block(header, 0), Block(0, 1), Block::Zero(), Block(0, 1)};
     if (decrypting()) {
-      // The kernel mixes the step number in after each block, so going backwards it has to be one ahead.
+      // The kernel mixes the step number in after each block, so going backwards it has to be one
+      // ahead.
       const uint64_t steps = kPasses * count;
       kernel = IsInverse(key_) ? &kernels().unwrap_inverse : &kernels().unwrap;
-      state = {Block(header ^ __builtin_bswap64(steps), 0), Block(0, steps - 1), Block::Zero(), Block(0, UINT64_MAX)};
+      state = {Block(header ^ __builtin_bswap64(steps), 0), Block(0, steps - 1), Block::Zero(),
+               Block(0, UINT64_MAX)};
       halves += (count - 1) * kHalf;
     }
     for (uint64_t pass = 0; pass < kPasses; pass++) {
-      (*kernel)(uses_decryption ? &key_.extras.decrypt : &key_.encrypt, &state, halves, halves, count);
+      (*kernel)(uses_decryption ? &key_.extras.decrypt : &key_.encrypt, &state, halves, halves,
+                count);
     }
     return state.chain.low();
   }
@@ -97,11 +103,12 @@ class WrapPad final : public Wrap {
     const uint64_t header = Unwrap(in, out);
     const uint64_t length = __builtin_bswap64(header) & UINT32_MAX;
 
-    // The IV, the length and the zero padding are judged together, so that a failure shows only that it failed.
+    // The IV, the length and the zero padding are judged together, so that a failure shows only
+    // that it failed.
     const uint64_t padding = Opaque(padded - length);
     const Block last = Block::LoadPartial({out + padded - kHalf, kHalf});
-    const uint64_t faults =
-        ((header ^ iv_) & UINT32_MAX) | padding >> 3 | AnyBits(last ^ last.Truncate(kHalf - (padding & 7)));
+    const uint64_t faults = ((header ^ iv_) & UINT32_MAX) | padding >> 3 |
+                            AnyBits(last ^ last.Truncate(kHalf - (padding & 7)));
     const Result result = ReleaseIfSound(faults, out, padded);
     return result < 0 ? result : static_cast<Result>(Declassify(length));
   }

@@ -9,7 +9,8 @@ constexpr size_t kMaxUnitBytes = size_t{1} << 24;
 Result PrepareXts(Key& key, Bytes secret, Use use) {
   const Bytes second = secret.After(key.key_bytes);
   uint64_t differences = 0;
-  for (size_t i = 0; i < second.size; i++) differences |= static_cast<uint8_t>(secret.data[i] ^ second.data[i]);
+  for (size_t i = 0; i < second.size; i++)
+    differences |= static_cast<uint8_t>(secret.data[i] ^ second.data[i]);
   // Old data under such a key can still be read, as in OpenSSL.
   if (use != Use::kDecrypt && RevealIsZero(differences)) return kEqualKeyHalves;
   key.AddSecondKey(second);
@@ -38,7 +39,9 @@ class Xts final : public Cipher {
  public:
   using Cipher::Cipher;
 
-  void Start(Bytes iv) override { first_tweak_ = key_.Encrypt(Block::Load(iv.data), key_.extras.second); }
+  void Start(Bytes iv) override {
+    first_tweak_ = key_.Encrypt(Block::Load(iv.data), key_.extras.second);
+  }
 
   Result Update(Bytes in, uint8_t* out) override {
     if (in.size < kBlockBytes || in.size > kMaxUnitBytes) return kBadLength;
@@ -71,19 +74,23 @@ class Xts final : public Cipher {
     return piece;
   }
 
-  void Join(const Cipher& piece, size_t /*blocks*/) override { tweak_ = static_cast<const Xts&>(piece).tweak_; }
+  void Join(const Cipher& piece, size_t /*blocks*/) override {
+    tweak_ = static_cast<const Xts&>(piece).tweak_;
+  }
 
  private:
   Block CryptBlock(Block block, Block tweak) const {
     return (decrypting() ? key_.Decrypt(block ^ tweak) : key_.Encrypt(block ^ tweak)) ^ tweak;
   }
 
-  // The last whole block and the `stolen` bytes after it. Decryption takes the two tweaks in reverse.
+  // The last whole block and the `stolen` bytes after it. Decryption takes the two tweaks in
+  // reverse.
   void Steal(const uint8_t* in, uint8_t* out, size_t stolen) const {
     const Block next_tweak = tweak_.Double();
     const Block partial = Block::LoadPartial({in + kBlockBytes, stolen});
     const Block first = CryptBlock(Block::Load(in), decrypting() ? next_tweak : tweak_);
-    CryptBlock(partial ^ first ^ first.Truncate(stolen), decrypting() ? tweak_ : next_tweak).Store(out);
+    CryptBlock(partial ^ first ^ first.Truncate(stolen), decrypting() ? tweak_ : next_tweak)
+        .Store(out);
     first.StorePartial(out + kBlockBytes, stolen);
   }
 

@@ -10,8 +10,8 @@ namespace aesni {
 void* AllocateSecretPages(size_t bytes);
 void FreeSecretPages(void* pages, size_t bytes);
 
-// Says that this memory is newly allocated and about to be written in full. A page fault costs more than encrypting
-// the page, so this asks for fewer of them. It changes no byte.
+// Says that this memory is newly allocated and about to be written in full. A page fault costs more
+// than encrypting the page, so this asks for fewer of them. It changes no byte.
 void ExpectFullWrite(uint8_t* memory, size_t bytes);
 
 }  // namespace aesni

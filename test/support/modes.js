@@ -1,7 +1,10 @@
 'use strict';
 
 /** The rows of MODES that the package must provide, and 'cmac' for cmac(). Tests of the others are pending. */
-const REQUIRED_MODES = ['ecb', 'cbc', 'ctr', 'gcm'];
+const REQUIRED_MODES = [
+  'ecb', 'cbc', 'ctr', 'gcm', 'cfb', 'cfb8', 'cfb1', 'ofb', 'pcbc', 'cbc-cts', 'xts', 'ocb', 'ccm', 'siv', 'gcm-siv',
+  'wrap', 'wrap-pad', 'wrap-inv', 'wrap-pad-inv',
+];
 
 const KIB = 1024;
 const MIB = 1024 * KIB;
