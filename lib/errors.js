@@ -19,6 +19,10 @@ const unsupported = (message) => codedError(Error, 'ERR_AESNI_UNSUPPORTED', mess
 const outputTooSmall = (needed, found) =>
   codedError(RangeError, 'ERR_AESNI_OUTPUT_TOO_SMALL', `output must hold at least ${needed} bytes, not ${found}`);
 
+/** Shaped like the error that Node's own cancellable calls give. @param {AbortSignal} [signal] */
+const abortError = (signal) =>
+  Object.assign(new Error('The operation was aborted', { cause: signal?.reason }), { name: 'AbortError', code: 'ABORT_ERR' });
+
 /** @param {number} code one of status.js */
 function errorForStatus(code) {
   switch (code) {
@@ -41,4 +45,4 @@ function errorForStatus(code) {
   }
 }
 
-module.exports = { codedError, errorForStatus, invalidArgument, invalidState, outputTooSmall, unsupported };
+module.exports = { abortError, codedError, errorForStatus, invalidArgument, invalidState, outputTooSmall, unsupported };

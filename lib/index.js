@@ -2,5 +2,12 @@
 const { getCipherInfo, getCiphers } = require('./dropin/catalog.js');
 const { Cipheriv, Decipheriv, createCipheriv, createDecipheriv } = require('./dropin/cipheriv.js');
 const { info } = require('./info.js');
+const { cmac } = require('./keys/cmac.js');
+const { createKey } = require('./keys/key.js');
+const { decryptMany, encryptMany } = require('./keys/many.js');
+const { configure } = require('./threads.js');
 
-module.exports = { Cipheriv, Decipheriv, createCipheriv, createDecipheriv, getCipherInfo, getCiphers, info };
+module.exports = {
+  Cipheriv, Decipheriv, cmac, configure, createCipheriv, createDecipheriv, createKey, decryptMany, encryptMany,
+  getCipherInfo, getCiphers, info,
+};

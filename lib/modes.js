@@ -17,6 +17,7 @@
  * @property {number} maxBytes
  * @property {number} step the plaintext's length is a multiple of this
  * @property {number} nonceBytes the usual length of its IV; what `seal` draws
+ * @property {number} cost roughly, its time per byte in multiples of CTR's
  * @property {boolean} recent node:crypto has it from Node 24 on, if at all, so the rules of that version hold
  * @property {number} [oid] the last arc of its OID for 128-bit keys
  */
@@ -26,28 +27,28 @@
 const range = (first, last) => Array.from({ length: last - first + 1 }, (_, index) => first + index);
 
 const NIST_AES_OID = '2.16.840.1.101.3.4.1';
-const WRAP = /** @type {const} */ ({ family: 'wrap', blockSize: 8, infoMode: 'wrap', minIv: 8, maxIv: 8, minBytes: 16, step: 8 });
+const WRAP = /** @type {const} */ ({ family: 'wrap', blockSize: 8, infoMode: 'wrap', minIv: 8, maxIv: 8, minBytes: 16, step: 8, cost: 200 });
 const WRAP_PAD = { ...WRAP, minIv: 4, maxIv: 4, minBytes: 1, maxBytes: 2 ** 32 - 1, step: 1 };
 
 /** @type {(Partial<Mode> & Pick<Mode, 'name' | 'family'>)[]} */
 const ROWS = [
   { name: 'ecb', family: 'padded', blockSize: 16, minIv: 0, maxIv: 0, oid: 1 },
-  { name: 'cbc', family: 'padded', blockSize: 16, oid: 2 },
+  { name: 'cbc', family: 'padded', blockSize: 16, oid: 2, cost: 16 },
   { name: 'ctr', family: 'stream' },
   {
     name: 'gcm', family: 'gcm', minIv: 1, maxIv: 128, nonceBytes: 12, tagBytes: [4, 8, ...range(12, 16)], oid: 6,
     maxBytes: 2 ** 36 - 32, // The block counter has 32 bits.
   },
-  { name: 'cfb', family: 'stream', oid: 4 },
-  { name: 'cfb8', family: 'stream', infoMode: 'cfb' },
-  { name: 'cfb1', family: 'stream', infoMode: 'cfb' },
-  { name: 'ofb', family: 'stream', oid: 3 },
-  { name: 'pcbc', family: 'padded', blockSize: 16, recent: true },
-  { name: 'cbc-cts', family: 'unit', blockSize: 16, infoMode: 'cbc', minBytes: 16, recent: true },
+  { name: 'cfb', family: 'stream', oid: 4, cost: 16 },
+  { name: 'cfb8', family: 'stream', infoMode: 'cfb', cost: 250 },
+  { name: 'cfb1', family: 'stream', infoMode: 'cfb', cost: 2000 },
+  { name: 'ofb', family: 'stream', oid: 3, cost: 16 },
+  { name: 'pcbc', family: 'padded', blockSize: 16, recent: true, cost: 16 },
+  { name: 'cbc-cts', family: 'unit', blockSize: 16, infoMode: 'cbc', minBytes: 16, recent: true, cost: 16 },
   { name: 'xts', family: 'unit', keyBits: [128, 256], keys: 2, minBytes: 16, maxBytes: 2 ** 24 },
   { name: 'ocb', family: 'ocb', blockSize: 16, minIv: 1, maxIv: 15, nonceBytes: 12, tagBytes: range(1, 16) },
-  { name: 'ccm', family: 'ccm', minIv: 7, maxIv: 13, nonceBytes: 12, tagBytes: [4, 6, 8, 10, 12, 14, 16], oid: 7 },
-  { name: 'siv', family: 'siv', keys: 2, minIv: 0, maxIv: 0, nonceBytes: 16, tagBytes: [16], recent: true },
+  { name: 'ccm', family: 'ccm', minIv: 7, maxIv: 13, nonceBytes: 12, tagBytes: [4, 6, 8, 10, 12, 14, 16], oid: 7, cost: 16 },
+  { name: 'siv', family: 'siv', keys: 2, minIv: 0, maxIv: 0, nonceBytes: 16, tagBytes: [16], recent: true, cost: 16 },
   { name: 'gcm-siv', family: 'siv', minIv: 12, maxIv: 12, tagBytes: [16], maxBytes: 2 ** 36, recent: true },
   { ...WRAP, name: 'wrap', oid: 5 },
   { ...WRAP_PAD, name: 'wrap-pad', oid: 8 },
@@ -69,6 +70,7 @@ const MODES = ROWS.map((row, id) => ({
   maxBytes: Infinity,
   step: 1,
   nonceBytes: row.maxIv ?? 16,
+  cost: 2,
   recent: false,
   oid: undefined,
   ...row,
@@ -122,4 +124,12 @@ function takesLength(mode, decrypt, bytes) {
   return bytes >= mode.minBytes && bytes <= mode.maxBytes && (mode.step === 1 || bytes % mode.step === 0);
 }
 
-module.exports = { ALGORITHMS, CMAC_ID, CTS_MODES, MODES, aliases, findAlgorithm, maxMessageBytes, takesLength, wrappedBytes };
+/** Less work than this, about 50 µs, is done before a thread could hand it back. */
+const MIN_BACKGROUND_WORK = 1 << 19;
+
+/** @param {Mode} mode @param {number} bytes */
+const isWorthAThread = (mode, bytes) => bytes * mode.cost >= MIN_BACKGROUND_WORK;
+
+module.exports = {
+  ALGORITHMS, CMAC_ID, CTS_MODES, MODES, aliases, findAlgorithm, isWorthAThread, maxMessageBytes, takesLength, wrappedBytes,
+};

@@ -23,10 +23,59 @@ export interface Session {
   setTag(tag: Uint8Array): void;
   /** `outputBytes` is exact, but for unwrapping with padding, where it is the most. */
   update(input: Uint8Array, outputBytes: number): Buffer | number;
+  /** These two give the bytes written. `output` has room for them. */
+  updateInto(input: Uint8Array, output: Uint8Array): number;
+  updateAsync(input: Uint8Array, output: Buffer, signal?: AbortSignal): Promise<number>;
   /** Ends the session, whatever it returns. */
   final(): Buffer | number;
   /** After `final`. */
   tag(length: number): Buffer;
   /** Ends the session if it has not ended. */
   close(): void;
+}
+
+/** What a key is prepared with, checked. */
+export interface KeySetup {
+  algorithm: Algorithm;
+  tagBytes: number;
+  padding: boolean;
+  stealing: number;
+}
+
+/** A whole message, checked: its lengths suit the mode, and `output` has room for `size` bytes. */
+export interface Request {
+  key: BackendKey;
+  decrypt: boolean;
+  iv: Uint8Array;
+  aad: Uint8Array | undefined;
+  data: Uint8Array;
+  position: bigint | undefined;
+  /** The length of the result; where that depends on padding, the most that it can be. */
+  size: number;
+  /** Where the backend is to write. Without it, the backend allocates. */
+  output: Uint8Array | undefined;
+  /** The `output` that the caller gave. */
+  target: Uint8Array | undefined;
+  /** `data` is the package's own copy, to be wiped. */
+  copied: boolean;
+}
+
+/** The bytes written to the request's output, a new Buffer if it has none, or one of status.js. */
+export type Outcome = Buffer | number;
+
+export interface BackendKey {
+  readonly setup: KeySetup;
+  readonly destroyed: boolean;
+  run(request: Request): Outcome;
+  runAsync(request: Request, signal?: AbortSignal): Promise<Outcome>;
+  destroy(): void;
+}
+
+/** What does the work. */
+export interface Engine {
+  openSession(setup: Setup, secret: Uint8Array, iv: Uint8Array): Session | number;
+  openKey(setup: KeySetup, secret: Uint8Array): BackendKey | number;
+  /** A number in place of the outcomes means that nothing was written. */
+  runBatch(requests: Request[], decrypt: boolean): Outcome[] | number;
+  cmac(secret: Uint8Array, data: Uint8Array): Buffer | number;
 }

@@ -1,8 +1,6 @@
 'use strict';
 // node:crypto's rules for turning arguments into bytes and numbers.
 const { Buffer } = require('node:buffer');
-const { KeyObject } = require('node:crypto');
-const { isCryptoKey, isKeyObject } = require('node:util').types;
 const { binaryBytes } = require('../bytes.js');
 
 const ABSENT = -1;
@@ -23,13 +21,7 @@ function textOrBytes(value, encoding) {
   return Buffer.from(value, encoding === 'buffer' ? 'utf8' : encoding);
 }
 
-/** A copy, for the caller to wipe, of the secret in a KeyObject or CryptoKey. @param {unknown} key */
-function exportSecret(key) {
-  const object = isCryptoKey(key) ? KeyObject.from(key) : key;
-  return isKeyObject(object) && object.type === 'secret' ? binaryBytes(object.export()) : undefined;
-}
-
 /** Decodes as `update` does, for which an unknown encoding means UTF-8. @param {string} text @param {any} encoding */
 const decodeData = (text, encoding) => Buffer.from(text, Buffer.isEncoding(encoding) ? encoding : 'utf8');
 
-module.exports = { ABSENT, INVALID, decodeData, exportSecret, isOptionalString, readUint32, textOrBytes };
+module.exports = { ABSENT, INVALID, decodeData, isOptionalString, readUint32, textOrBytes };

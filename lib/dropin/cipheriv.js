@@ -8,7 +8,8 @@ const { inFipsMode } = require('../fips.js');
 const { findAlgorithm } = require('../modes.js');
 const { NodeCipheriv, NodeDecipheriv, createNodeCipher } = require('../node-crypto.js');
 const { INVALID, decodeData, isOptionalString, readUint32, textOrBytes } = require('./arguments.js');
-const { MAX_INT32 } = require('./flow.js');
+const { EXTRA_METHODS, transformInBackground } = require('./extras.js');
+const { FLOW, MAX_INT32, flowOf } = require('./flow.js');
 const errors = require('./node-errors.js');
 const { openFlow } = require('./open.js');
 const { rejectLikeNode } = require('./running-node.js');
@@ -17,11 +18,6 @@ const { rejectLikeNode } = require('./running-node.js');
 /** @import { Flow } from '../types.js' */
 /** @typedef {StringDecoder & { encoding?: string }} Decoder */
 /** @typedef {Transform & { _decoder: Decoder | null, _options: any }} Cipher */
-
-const FLOW = Symbol('flow');
-
-/** Nothing for a cipher that node:crypto runs. @param {any} cipher @returns {Flow | undefined} */
-const flowOf = (cipher) => cipher[FLOW];
 
 /** @param {unknown} name */
 const ourAlgorithm = (name) => (backend.addon && !inFipsMode() ? findAlgorithm(name) : undefined);
@@ -149,6 +145,7 @@ const SHARED_METHODS = {
   _transform(chunk, encoding, callback) {
     const flow = flowOf(this);
     if (flow === undefined) return NODE_METHODS._transform.call(this, chunk, encoding, callback);
+    if (this._options?.async === true) return transformInBackground(this, flow, chunk, encoding, callback);
     this.push(updateWith(flow, chunk, encoding));
     callback();
   },
@@ -183,7 +180,7 @@ function setAuthTag(tag, encoding) {
 function descend(Ours, Nodes, methods) {
   Object.setPrototypeOf(Ours, Nodes);
   Object.setPrototypeOf(Ours.prototype, Nodes.prototype);
-  Object.assign(Ours.prototype, SHARED_METHODS, methods);
+  Object.assign(Ours.prototype, SHARED_METHODS, EXTRA_METHODS, methods);
   // What createCipheriv returns for other ciphers is node:crypto's own object, and is an instance all the same.
   Object.defineProperty(Ours, Symbol.hasInstance, {
     /** @this {Function} @param {unknown} value */

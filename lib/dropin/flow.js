@@ -1,8 +1,9 @@
 'use strict';
 // A flow holds the rules of call order for one family of modes, and turns a session's failures into node:crypto's
 // errors. This one serves the modes that give a byte for a byte at any time; the others extend it.
-const { lengthOf } = require('../bytes.js');
-const { errorForStatus } = require('../errors.js');
+const { allocate, lengthOf, shrink } = require('../bytes.js');
+const { abortError, errorForStatus, invalidState, outputTooSmall } = require('../errors.js');
+const { isWorthAThread } = require('../modes.js');
 const status = require('../status.js');
 const errors = require('./node-errors.js');
 
@@ -22,6 +23,8 @@ class Flow {
     this.started = false;
     this.ended = false;
     this.failed = false;
+    /** An asynchronous update has not settled. */
+    this.busy = false;
     this.hasTag = false;
     /** Bytes taken that have not come out yet. */
     this.pending = 0;
@@ -51,14 +54,59 @@ class Flow {
     return this.admit(length);
   }
 
+  /** Whether an input of this length gives nothing, without reaching the session. @param {number} _length */
+  ignores(_length) {
+    return false;
+  }
+
   /** @param {Uint8Array} input */
   update(input) {
     const length = lengthOf(input);
     const outputBytes = this.checkUpdate(length);
-    const output = this.session.update(input, outputBytes);
+    const output = this.ignores(length) ? allocate(0) : this.session.update(input, outputBytes);
     if (typeof output === 'number') return this.updateFailed(output);
     this.record(length, outputBytes);
     return output;
+  }
+
+  /** @param {Uint8Array} input @param {Uint8Array} output */
+  updateInto(input, output) {
+    const length = lengthOf(input);
+    const outputBytes = this.checkUpdate(length);
+    if (lengthOf(output) < outputBytes) throw outputTooSmall(outputBytes, lengthOf(output));
+    const written = this.ignores(length) ? 0 : this.session.updateInto(input, output);
+    if (written < 0) return this.updateFailed(written).length;
+    this.record(length, outputBytes);
+    return written;
+  }
+
+  /** @param {Uint8Array} input @param {AbortSignal} [signal] */
+  async updateAsync(input, signal) {
+    if (signal?.aborted) throw abortError(signal);
+    const length = lengthOf(input);
+    const outputBytes = this.checkUpdate(length);
+    this.busy = true;
+    try {
+      // A short input is done at once, but keeps the cipher busy all the same: a misuse should fail at any size.
+      if (!isWorthAThread(this.setup.algorithm.mode, length)) return await this.update(input);
+      const output = allocate(outputBytes);
+      const written = await this.session.updateAsync(input, output, signal);
+      if (written === status.ABORTED || written === status.BAD_ARGUMENT) {
+        this.end();
+        throw written === status.ABORTED ? abortError(signal) : errorForStatus(written);
+      }
+      if (written < 0) return this.updateFailed(written);
+      this.record(length, outputBytes);
+      return shrink(output, written);
+    } finally {
+      this.busy = false;
+    }
+  }
+
+  /** Gives up the message, and wipes its state. */
+  end() {
+    this.ended = true;
+    this.session.close();
   }
 
   /** Throws if the message cannot end here. */
@@ -77,7 +125,7 @@ class Flow {
     try {
       this.beforeFinal();
     } catch (error) {
-      this.session.close();
+      this.end();
       throw error;
     }
     const last = this.session.final();
@@ -108,4 +156,13 @@ class Flow {
   }
 }
 
-module.exports = { Flow, MAX_INT32 };
+const FLOW = Symbol('flow');
+
+/** A cipher's flow, or nothing if node:crypto runs it. @param {any} cipher @returns {Flow | undefined} */
+function flowOf(cipher) {
+  const flow = cipher[FLOW];
+  if (flow?.busy) throw invalidState('the cipher cannot be used until its asynchronous update has settled');
+  return flow;
+}
+
+module.exports = { FLOW, Flow, MAX_INT32, flowOf };

@@ -1,12 +1,13 @@
 'use strict';
 // Checks the arguments of createCipheriv in node:crypto's order, and starts a flow.
-const backend = require('../backend.js');
 const { EMPTY, binaryBytes, lengthOf, wipe } = require('../bytes.js');
+const { engine } = require('../engine.js');
 const { errorForStatus, invalidArgument } = require('../errors.js');
 const { CTS_MODES, MODES } = require('../modes.js');
 const { createNodeCipher } = require('../node-crypto.js');
+const { exportSecret, readPosition } = require('../options.js');
 const status = require('../status.js');
-const { ABSENT, INVALID, exportSecret, isOptionalString, readUint32, textOrBytes } = require('./arguments.js');
+const { ABSENT, INVALID, isOptionalString, readUint32, textOrBytes } = require('./arguments.js');
 const { CcmFlow, GcmFlow, OcbFlow, SivFlow } = require('./authenticated-flows.js');
 const { Flow } = require('./flow.js');
 const errors = require('./node-errors.js');
@@ -15,8 +16,6 @@ const node = require('./running-node.js');
 
 /** @import { Algorithm, Mode } from '../modes.js' */
 /** @import { Setup } from '../types.js' */
-
-const { openSession } = backend.addon ? require('../native/session.js') : /** @type {never} */ ({});
 
 const FLOW_BY_FAMILY = {
   stream: Flow, padded: PaddedFlow, unit: UnitFlow, wrap: WrapFlow, gcm: GcmFlow, ocb: OcbFlow, ccm: CcmFlow, siv: SivFlow,
@@ -61,6 +60,7 @@ function start(algorithm, decrypt, name, secret, givenIv, options) {
   if (secret === undefined || iv === undefined || authTagLength === INVALID) return undefined;
   const ctsMode = options.ctsMode ?? undefined;
   const xtsStandard = options.xtsStandard ?? undefined;
+  const position = readPosition(mode, options.position);
 
   // Callers' getters have all run, so lengths can no longer change.
   const stealing = ctsMode === undefined && xtsStandard === undefined ? 0 : readStealing(name, mode, ctsMode, xtsStandard);
@@ -71,8 +71,8 @@ function start(algorithm, decrypt, name, secret, givenIv, options) {
   if (lengthOf(secret) !== algorithm.keyBytes) throw errors.invalidKeyLength();
 
   /** @type {Setup} */
-  const setup = { algorithm, decrypt, ivBytes, tagBytes, explicitTag, stealing, position: undefined };
-  const session = openSession(setup, secret, iv);
+  const setup = { algorithm, decrypt, ivBytes, tagBytes, explicitTag, stealing, position };
+  const session = engine().openSession(setup, secret, iv);
   if (typeof session === 'number') throw session === status.EQUAL_KEY_HALVES ? errors.duplicatedKeys() : errorForStatus(session);
   return new FLOW_BY_MODE[mode.id](setup, session);
 }

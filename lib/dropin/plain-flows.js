@@ -1,6 +1,5 @@
 'use strict';
 // The flows of the modes that have no tag.
-const { allocate, lengthOf } = require('../bytes.js');
 const { takesLength, wrappedBytes } = require('../modes.js');
 const { Flow } = require('./flow.js');
 const errors = require('./node-errors.js');
@@ -20,13 +19,10 @@ class PaddedFlow extends Flow {
 class UnitFlow extends Flow {
   /** @override @param {number} length */
   admit(length) {
-    this.refuseSecondMessage();
-    if (!takesLength(this.setup.algorithm.mode, this.setup.decrypt, length)) throw errors.cannotAddData();
+    const { algorithm: { mode }, decrypt } = this.setup;
+    if (this.started && (mode.recent || !node.takesSecondMessage())) throw errors.cannotAddData();
+    if (!takesLength(mode, decrypt, length) && !this.ignores(length)) throw errors.cannotAddData();
     return length;
-  }
-
-  refuseSecondMessage() {
-    if (this.started && (this.setup.algorithm.mode.recent || !node.takesSecondMessage())) throw errors.cannotAddData();
   }
 
   /** @override */
@@ -38,17 +34,15 @@ class UnitFlow extends Flow {
 /** Key wrap: the same, but it adds or removes a header, and nothing wraps to nothing. */
 class WrapFlow extends UnitFlow {
   /** @override @param {number} length */
-  admit(length) {
-    super.admit(length);
-    return this.setup.decrypt ? length - 8 : wrappedBytes(length);
+  ignores(length) {
+    return length === 0;
   }
 
-  /** @override @param {Uint8Array} input */
-  update(input) {
-    if (lengthOf(input) > 0 || this.ended) return super.update(input);
-    this.refuseSecondMessage();
-    this.record(0, 0);
-    return allocate(0);
+  /** @override @param {number} length */
+  admit(length) {
+    super.admit(length);
+    if (length === 0) return 0;
+    return this.setup.decrypt ? length - 8 : wrappedBytes(length);
   }
 }
 

@@ -6,7 +6,8 @@ const path = require('node:path');
 /** Arguments that are not in the mailbox. The result is left there. @typedef {(input?: unknown, output?: unknown, aad?: unknown) => void} Operation */
 /**
  * @typedef {{ mailbox: ArrayBuffer, selectTier(tier: number): string | undefined } &
- *   Record<'openCipher' | 'addAad' | 'update' | 'final' | 'close' | 'watch' | 'collect', Operation>} Addon
+ *   Record<'openCipher' | 'addAad' | 'update' | 'final' | 'close' | 'watch' | 'collect' | 'openKey' | 'crypt' |
+ *     'cryptOnce' | 'cryptMany' | 'listen' | 'startJob' | 'cancelJob', Operation>} Addon
  */
 
 /** @returns {{ addon: Addon, problem?: undefined } | { addon?: undefined, problem: string }} */

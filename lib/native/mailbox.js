@@ -3,14 +3,19 @@
 // reads it, so arguments are checked and converted before they come here.
 const backend = require('../backend.js');
 const { allocate, lengthOf } = require('../bytes.js');
+const { threadCount } = require('../threads.js');
 
 const addon = /** @type {import('./load.js').Addon} */ (backend.addon);
 const memory = addon.mailbox;
 
-const words = new Int32Array(memory, 0, 12);
+const words = new Int32Array(memory, 0, 16);
 const [HANDLE, MODE, FLAGS, TAG_BYTES, KEY_BYTES, IV_BYTES, AAD_BYTES, INPUT_BYTES, OUTPUT_BYTES, DECLARED_LENGTH] =
   Array(10).keys();
 const POSITION = 10;
+const THREADS = 14;
+const JOB = 15;
+/** Shorter messages are never split, so they need not know how many threads there are. */
+const MIN_SPLIT_BYTES = 1 << 17;
 const results = new Float64Array(memory, 48, 1);
 const AS_ARGUMENT = -1;
 const FLAG = { decrypt: 1, padding: 2, stealing: 4, freshOutput: 16, hasAad: 32, hasLength: 64, hasTag: 128 };
@@ -98,6 +103,21 @@ function passText() {
   words[OUTPUT_BYTES] = AS_ARGUMENT;
 }
 
+/** Comes first, since counting the processors runs other code. @param {number} bytes */
+function putThreads(bytes) {
+  words[THREADS] = bytes < MIN_SPLIT_BYTES ? 1 : threadCount();
+}
+
+/** @param {number} id */
+function putJob(id) {
+  words[JOB] = id;
+}
+
+/** @param {number} count */
+function putRecordCount(count) {
+  words[INPUT_BYTES] = count;
+}
+
 /** @param {number} length */
 function wipeOutput(length) {
   for (let word = (length + 3) >> 2; word-- > 0;) outputWords[word] = 0;
@@ -117,6 +137,6 @@ function takeOutput(length) {
 const result = () => results[0];
 
 module.exports = {
-  FLAG, MAX_SMALL_OUTPUT, addon, address, passText, putAad, putDeclaredLength, putIv, putKey, putTag, putTagWords,
-  putText, result, tagWords, takeOutput,
+  AS_ARGUMENT, FLAG, MAX_SMALL_OUTPUT, addon, address, passText, putAad, putDeclaredLength, putIv, putJob, putKey,
+  putRecordCount, putTag, putTagWords, putText, putThreads, result, tagWords, takeOutput,
 };

@@ -1,10 +1,11 @@
 'use strict';
 // One message in the addon, fed piece by piece. It knows nothing of call order: lib/dropin does.
-const { allocate, shrink } = require('../bytes.js');
+const { allocate, lengthOf, shrink } = require('../bytes.js');
+const { runJob } = require('./jobs.js');
 const { adopt, disown } = require('./lifetime.js');
 const mailbox = require('./mailbox.js');
 
-const { FLAG, MAX_SMALL_OUTPUT, addon, address, putText, result, tagWords, takeOutput } = mailbox;
+const { FLAG, MAX_SMALL_OUTPUT, addon, address, putText, putThreads, result, tagWords, takeOutput } = mailbox;
 
 /** @import { Session, Setup } from '../types.js' */
 
@@ -69,12 +70,27 @@ class NativeSession {
   /** @param {Uint8Array} input @param {number} outputBytes */
   update(input, outputBytes) {
     const output = outputBytes > MAX_SMALL_OUTPUT ? allocate(outputBytes) : undefined;
+    putThreads(lengthOf(input));
     this.#address(FLAG.freshOutput);
     putText(input, outputBytes);
     addon.update(input, output);
     const written = result();
     if (written < 0) return written;
     return output === undefined ? takeOutput(written | 0) : shrink(output, written);
+  }
+
+  /** @param {Uint8Array} input @param {Uint8Array} output */
+  updateInto(input, output) {
+    putThreads(lengthOf(input));
+    this.#address(0);
+    mailbox.passText();
+    addon.update(input, output);
+    return result();
+  }
+
+  /** @param {Uint8Array} input @param {Buffer} output @param {AbortSignal} [signal] */
+  updateAsync(input, output, signal) {
+    return runJob({ data: input, output, fresh: true, signal }, () => this.#address(FLAG.freshOutput));
   }
 
   final() {

@@ -1,7 +1,10 @@
 // The addon's exports. Only lib/native uses them; they are not part of the package's API.
 #include "binding/addon.h"
 
+#include "binding/batches.h"
 #include "binding/ciphers.h"
+#include "binding/jobs.h"
+#include "binding/keys.h"
 #include "system/memory.h"
 
 namespace aesni {
@@ -31,9 +34,11 @@ struct Export {
 };
 
 constexpr Export kOperations[] = {
-    {"openCipher", Entry<OpenCipher>}, {"addAad", Entry<AddAad>}, {"update", Entry<Update>},
-    {"final", Entry<Final>},           {"close", Entry<Close>},   {"watch", Entry<Watch>},
-    {"collect", Entry<Collect>},
+    {"openCipher", Entry<OpenCipher>}, {"addAad", Entry<AddAad>},       {"update", Entry<Update>},
+    {"final", Entry<Final>},           {"close", Entry<Close>},         {"watch", Entry<Watch>},
+    {"collect", Entry<Collect>},       {"openKey", Entry<OpenKey>},     {"crypt", Entry<Crypt>},
+    {"cryptOnce", Entry<CryptOnce>},   {"cryptMany", Entry<CryptMany>}, {"listen", Entry<Listen>},
+    {"startJob", Entry<StartJob>},     {"cancelJob", Entry<CancelJob>},
 };
 
 Napi::Object Init(Napi::Env env, Napi::Object exports) {

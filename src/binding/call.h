@@ -2,13 +2,9 @@
 #pragma once
 
 #include "binding/addon.h"
+#include "modes/modes.h"
 
 namespace aesni {
-
-struct Room {
-  uint8_t* data = nullptr;
-  size_t size = 0;
-};
 
 // False if `value` is not a view of bytes. A detached view is empty. No JavaScript runs.
 bool ReadView(napi_env env, napi_value value, Room& room);
@@ -41,6 +37,11 @@ class Call {
   Room Output();
   bool sound() const { return sound_; }
 
+  // How much of the stack is to be scrubbed when the operation has returned.
+  void WillUseStack(size_t bytes) { stack_bytes_ = std::max(stack_bytes_, bytes); }
+  void WillRun(Mode mode, size_t text_bytes) { WillUseStack(StackBytes(mode, text_bytes)); }
+  size_t stack_bytes() const { return stack_bytes_; }
+
   // Clears the mailbox of the key and text that this call read.
   void WipeEnclosures();
 
@@ -66,11 +67,9 @@ class Call {
   napi_value arguments_[kPlaces];
   Room enclosures_[4];
   size_t enclosure_count_ = 0;
+  size_t stack_bytes_ = kShortStackBytes;
   bool sound_ = true;
 };
-
-// How deep the modes' frames go, apart from the tables that they wipe themselves.
-constexpr size_t kShallowStackBytes = 1024;
 
 // Makes an N-API function of an operation. The result goes to the mailbox, which is cheaper than a
 // return value.
@@ -80,7 +79,7 @@ napi_value Entry(napi_env env, napi_callback_info info) {
   Addon& addon = call.addon();
   addon.mailbox.result = static_cast<double>(addon.has_tier ? kOperation(call) : kBadArgument);
   call.WipeEnclosures();
-  addon.scrub(kShallowStackBytes);
+  addon.scrub(call.stack_bytes());
   return nullptr;
 }
 

@@ -1,6 +1,7 @@
 #include "binding/ciphers.h"
 
 #include "modes/modes.h"
+#include "parallel/splitter.h"
 #include "system/memory.h"
 
 namespace aesni {
@@ -22,6 +23,7 @@ Result OpenSlot(Call& call, Use use, Slot*& slot) {
   if (!call.sound() || call.mailbox().mode > UINT8_MAX) return kBadArgument;
   slot = addon.slots.Acquire();
   if (slot == nullptr) return kNoMemory;
+  slot->options = call.mailbox().options();
   const Result result =
       PrepareKey(slot->key, addon.tier, static_cast<Mode>(call.mailbox().mode), secret, use);
   if (result != kOk) addon.slots.Release(*slot);
@@ -39,6 +41,7 @@ Result CheckUpdate(Call& call, Cipher& cipher, Bytes in, Room out) {
   if (out.size < cipher.OutputBytes(in.size)) return kNoRoom;
   if (OverlapsBadly(in, out)) return kOverlap;
   if (call.mailbox().Has(Mailbox::kFreshOutput)) ExpectFullWrite(out.data, out.size);
+  call.WillRun(cipher.key().mode, in.size);
   return kOk;
 }
 
@@ -62,6 +65,7 @@ Result AddAad(Call& call) {
   const Bytes aad = call.Aad();
   Slot* slot = FindIdleCipher(call);
   if (slot == nullptr || !call.sound()) return kBadArgument;
+  call.WillRun(slot->key.mode, 0);
   if (call.mailbox().Has(Mailbox::kHasLength)) {
     const Result result = slot->cipher->DeclareLength(call.mailbox().declared_length);
     if (result != kOk) return result;
@@ -75,7 +79,8 @@ Result Update(Call& call) {
   Slot* slot = FindIdleCipher(call);
   if (slot == nullptr) return kBadArgument;
   if (const Result result = CheckUpdate(call, *slot->cipher, in, out); result != kOk) return result;
-  return slot->cipher->Update(in, out.data);
+  Splitter splitter(call.mailbox().threads);
+  return slot->cipher->UpdateWith(splitter, in, out.data);
 }
 
 Result Final(Call& call) {

@@ -32,7 +32,8 @@ struct alignas(64) Mailbox {
   uint32_t declared_length;
   uint64_t position;
   double result;
-  uint64_t unused;
+  uint32_t threads;
+  uint32_t job;
 
   uint8_t key[64];
   uint8_t iv[128];

@@ -15,9 +15,9 @@ namespace aesni {
 struct Slot {
   Key key;
   CipherStorage storage;
-  Cipher* cipher;   // Null for a prepared key.
-  Options options;  // Of a prepared key.
-  napi_ref owner;   // Weak.
+  Cipher* cipher;  // Null for a prepared key.
+  Options options;
+  napi_ref owner;  // Weak.
   Slot* next_free;
   uint32_t handle;
   uint32_t jobs;  // Background jobs that still use it.

@@ -19,6 +19,11 @@ struct Bytes {
   Bytes After(size_t count) const { return {data + count, size - count}; }
 };
 
+struct Room {
+  uint8_t* data = nullptr;
+  size_t size = 0;
+};
+
 // As a number, a block is little-endian.
 class Block {
  public:

@@ -79,6 +79,13 @@ class Cipher {
   // Gives the last bytes, 16 at most. Makes or checks the tag.
   virtual Result Final(Block& /*last*/) { return kOk; }
 
+  Result UpdateWith(Runner& runner, Bytes in, uint8_t* out) {
+    runner_ = &runner;
+    const Result result = Update(in, out);
+    runner_ = nullptr;
+    return result;
+  }
+
   // Does whole blocks on this thread.
   virtual void Crypt(const uint8_t* /*in*/, uint8_t* /*out*/, size_t /*blocks*/) {}
 

@@ -3,7 +3,7 @@
 /** The rows of MODES that the package must provide, and 'cmac' for cmac(). Tests of the others are pending. */
 const REQUIRED_MODES = [
   'ecb', 'cbc', 'ctr', 'gcm', 'cfb', 'cfb8', 'cfb1', 'ofb', 'pcbc', 'cbc-cts', 'xts', 'ocb', 'ccm', 'siv', 'gcm-siv',
-  'wrap', 'wrap-pad', 'wrap-inv', 'wrap-pad-inv',
+  'wrap', 'wrap-pad', 'wrap-inv', 'wrap-pad-inv', 'cmac',
 ];
 
 const KIB = 1024;

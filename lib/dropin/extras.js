@@ -1,0 +1,73 @@
+'use strict';
+// What the drop-in's ciphers can do beyond node:crypto's.
+const { viewBytes, wipe } = require('../bytes.js');
+const { invalidArgument, unsupported } = require('../errors.js');
+const { readOptions, readOutput, readSignal } = require('../options.js');
+const { decodeData } = require('./arguments.js');
+const { FLOW, flowOf } = require('./flow.js');
+
+/** @import { Transform, TransformCallback } from 'node:stream' */
+/** @import { Flow } from '../types.js' */
+
+/** Lets `destroy` stop a stream's job. @type {WeakMap<object, AbortController>} */
+const streamControllers = new WeakMap();
+
+/** @param {unknown} cipher @param {string} method */
+function aesFlow(cipher, method) {
+  const flow = flowOf(cipher);
+  if (flow === undefined) throw unsupported(`${method} needs an AES cipher`);
+  return flow;
+}
+
+/** @param {unknown} data */
+function readBytes(data) {
+  const bytes = viewBytes(data);
+  if (bytes === undefined) throw invalidArgument('data', 'a Buffer, a typed array or a DataView');
+  return bytes;
+}
+
+/** @param {Flow} flow @param {unknown} data @param {unknown} encoding @param {AbortSignal} [signal] */
+async function updateInBackground(flow, data, encoding, signal) {
+  if (typeof data !== 'string') return flow.updateAsync(readBytes(data), signal);
+  const bytes = decodeData(data, encoding);
+  try {
+    return await flow.updateAsync(bytes, signal);
+  } finally {
+    wipe(bytes);
+  }
+}
+
+/** @param {Transform} stream @param {Flow} flow @param {unknown} chunk @param {string} encoding @param {TransformCallback} callback */
+function transformInBackground(stream, flow, chunk, encoding, callback) {
+  const controller = streamControllers.get(stream) ?? new AbortController();
+  streamControllers.set(stream, controller);
+  // Off the promise, so that a listener's exception is an uncaught one, as in any other stream.
+  updateInBackground(flow, chunk, encoding, controller.signal).then(
+    (output) => process.nextTick(callback, null, output),
+    (error) => process.nextTick(callback, error),
+  );
+}
+
+const EXTRA_METHODS = {
+  /** @param {unknown} data @param {unknown} output */
+  updateInto(data, output) {
+    return aesFlow(this, 'updateInto').updateInto(readBytes(data), readOutput(output));
+  },
+
+  /** @param {unknown} data @param {unknown} [options] */
+  async updateAsync(data, options) {
+    const signal = readSignal(readOptions(options).signal);
+    return updateInBackground(aesFlow(this, 'updateAsync'), data, 'utf8', signal);
+  },
+
+  /** node:crypto's ciphers outlive their streams, so only an asynchronous one ends here. @this {any} @param {Error | null} error @param {(error: Error | null) => void} callback */
+  _destroy(error, callback) {
+    if (this._options?.async === true) {
+      streamControllers.get(this)?.abort();
+      this[FLOW]?.end();
+    }
+    callback(error);
+  },
+};
+
+module.exports = { EXTRA_METHODS, transformInBackground };

@@ -1,0 +1,159 @@
+'use strict';
+// createKey, and the key that it returns.
+const { Buffer } = require('node:buffer');
+const { allocate, lengthOf, slice } = require('../bytes.js');
+const { engine } = require('../engine.js');
+const { abortError, codedError, errorForStatus, invalidArgument, unsupported } = require('../errors.js');
+const { CTS_MODES, findAlgorithm, isWorthAThread } = require('../modes.js');
+const { readOptions, readSignal, withSecret } = require('../options.js');
+const status = require('../status.js');
+const { randomNonce } = require('./nonces.js');
+const { discard, makeRequest, readBinary, settle } = require('./request.js');
+
+/** @import { BackendKey, KeySetup } from '../types.js' */
+
+/** Only this module may make a key. */
+const PASS = Symbol('createKey');
+const SMALL_BUFFER = 64;
+
+/** @type {(key: unknown) => BackendKey} */
+let backendKeyOf;
+
+/** @param {BackendKey} key @param {boolean} decrypt @param {unknown} iv @param {unknown} data @param {unknown} options */
+function run(key, decrypt, iv, data, options) {
+  const { aad, output, position } = readOptions(options);
+  const request = makeRequest(key, decrypt, iv, data, aad, output, position);
+  return settle(request, key.run(request));
+}
+
+/** @param {unknown} holder @param {boolean} decrypt @param {unknown} iv @param {unknown} data @param {unknown} options */
+async function runAsync(holder, decrypt, iv, data, options) {
+  const key = backendKeyOf(holder);
+  const { aad, output, position, signal: givenSignal } = readOptions(options);
+  const signal = readSignal(givenSignal);
+  if (signal?.aborted) throw abortError(signal);
+  const request = makeRequest(key, decrypt, iv, data, aad, output, position);
+  const bytes = lengthOf(request.data) + (request.aad ? lengthOf(request.aad) : 0);
+  try {
+    const outcome = isWorthAThread(key.setup.algorithm.mode, bytes) ? await key.runAsync(request, signal) : key.run(request);
+    if (outcome === status.ABORTED) throw abortError(signal);
+    return settle(request, outcome);
+  } finally {
+    discard(request);
+  }
+}
+
+/** @param {KeySetup} setup @param {string} method */
+function nonceBytesFor({ algorithm: { name, mode }, tagBytes }, method) {
+  if (tagBytes === 0) throw unsupported(`${method} needs an authenticated mode, which ${name} is not`);
+  return mode.nonceBytes;
+}
+
+class AesKey {
+  #key;
+
+  static {
+    backendKeyOf = (key) => {
+      if (typeof key !== 'object' || key === null || !(#key in key)) throw invalidArgument('key', 'made by createKey');
+      return key.#key;
+    };
+  }
+
+  /** @param {symbol} pass @param {BackendKey} key */
+  constructor(pass, key) {
+    if (pass !== PASS) throw unsupported('keys are made by createKey');
+    this.#key = key;
+  }
+
+  /** @param {unknown} iv @param {unknown} data @param {unknown} [options] */
+  encrypt(iv, data, options) {
+    return run(backendKeyOf(this), false, iv, data, options);
+  }
+
+  /** @param {unknown} iv @param {unknown} data @param {unknown} [options] */
+  decrypt(iv, data, options) {
+    return run(backendKeyOf(this), true, iv, data, options);
+  }
+
+  /** @param {unknown} iv @param {unknown} data @param {unknown} [options] */
+  encryptAsync(iv, data, options) {
+    return runAsync(this, false, iv, data, options);
+  }
+
+  /** @param {unknown} iv @param {unknown} data @param {unknown} [options] */
+  decryptAsync(iv, data, options) {
+    return runAsync(this, true, iv, data, options);
+  }
+
+  /** @param {unknown} data @param {unknown} [options] */
+  seal(data, options) {
+    const key = backendKeyOf(this);
+    const { aad } = readOptions(options);
+    const nonce = randomNonce(nonceBytesFor(key.setup, 'seal'));
+    const request = makeRequest(key, false, nonce, data, aad, undefined, undefined);
+    const box = allocate(nonce.length + request.size);
+    box.set(nonce);
+    if (box.length > SMALL_BUFFER) request.output = request.target = slice(box, nonce.length, request.size);
+    const sealed = settle(request, key.run(request));
+    if (request.target === undefined) box.set(sealed, nonce.length);
+    return box;
+  }
+
+  /** @param {unknown} box @param {unknown} [options] */
+  open(box, options) {
+    const key = backendKeyOf(this);
+    const { aad } = readOptions(options);
+    const nonceBytes = nonceBytesFor(key.setup, 'open');
+    const bytes = readBinary('box', box);
+    const length = lengthOf(bytes);
+    if (length < nonceBytes) throw errorForStatus(status.AUTH_FAILED);
+    // A view of a small Buffer would move it off the heap; a copy in the shared pool is cheaper, and is no secret.
+    const whole = length > SMALL_BUFFER ? bytes : Buffer.copyBytesFrom(bytes);
+    return run(key, true, slice(whole, 0, nonceBytes), slice(whole, nonceBytes, length - nonceBytes), { aad });
+  }
+
+  destroy() {
+    backendKeyOf(this).destroy();
+  }
+
+  [Symbol.dispose ?? Symbol.for('nodejs.dispose')]() {
+    this.destroy();
+  }
+
+  [Symbol.for('nodejs.util.inspect.custom')]() {
+    const { setup, destroyed } = backendKeyOf(this);
+    return `AesKey <${setup.algorithm.name}${destroyed ? ', destroyed' : ''}>`;
+  }
+}
+
+/** @param {unknown} name @param {unknown} options @returns {KeySetup} */
+function readSetup(name, options) {
+  const algorithm = findAlgorithm(name);
+  if (!algorithm) throw codedError(TypeError, 'ERR_AESNI_UNKNOWN_CIPHER', 'name must be that of an AES cipher, such as aes-256-gcm');
+  const { mode } = algorithm;
+  const given = readOptions(options);
+  const padding = given.padding ?? true;
+  const ctsMode = given.ctsMode ?? CTS_MODES[0];
+  const wantedTag = given.authTagLength ?? 16;
+  if (typeof padding !== 'boolean') throw invalidArgument('padding', 'true or false');
+  const stealing = CTS_MODES.findIndex((each) => each === ctsMode);
+  if (stealing < 0) throw invalidArgument('ctsMode', `one of ${CTS_MODES.join(', ')}`);
+  const tagBytes = mode.tagBytes.length === 0 ? 0 : mode.tagBytes.find((each) => each === wantedTag);
+  if (tagBytes === undefined) throw invalidArgument('authTagLength', `one of ${mode.tagBytes.join(', ')} for ${algorithm.name}`);
+  return { algorithm, tagBytes, padding, stealing };
+}
+
+/** @param {unknown} name @param {unknown} secret @param {unknown} [options] */
+function createKey(name, secret, options) {
+  const setup = readSetup(name, options);
+  const { keyBytes, name: fullName } = setup.algorithm;
+  const key = withSecret(secret, (bytes) => {
+    const chosen = engine();
+    if (lengthOf(bytes) === keyBytes) return chosen.openKey(setup, bytes);
+    throw codedError(RangeError, 'ERR_AESNI_INVALID_KEY', `secret must be ${keyBytes} bytes long for ${fullName}`);
+  });
+  if (typeof key === 'number') throw errorForStatus(key);
+  return new AesKey(PASS, key);
+}
+
+module.exports = { backendKeyOf: (/** @type {unknown} */ key) => backendKeyOf(key), createKey };

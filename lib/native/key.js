@@ -1,0 +1,89 @@
+'use strict';
+// A prepared key in the addon.
+const { EMPTY, allocate, lengthOf, shrink } = require('../bytes.js');
+const { CMAC_ID } = require('../modes.js');
+const { runJob } = require('./jobs.js');
+const { watch } = require('./lifetime.js');
+const mailbox = require('./mailbox.js');
+
+const { FLAG, MAX_SMALL_OUTPUT, addon, address, passText, putAad, putIv, putText, putThreads, result, takeOutput } = mailbox;
+
+/** @import { BackendKey, KeySetup, Request } from '../types.js' */
+
+/** @implements {BackendKey} */
+class NativeKey {
+  place = 0;
+
+  /** @param {KeySetup} setup @param {number} handle */
+  constructor(setup, handle) {
+    this.setup = setup;
+    this.handle = handle;
+  }
+
+  get destroyed() {
+    return this.handle < 0;
+  }
+
+  /** @param {Request} request @param {Uint8Array | undefined} aad */
+  #put({ decrypt, iv, position, output }, aad) {
+    const flags = (decrypt ? FLAG.decrypt : 0) | (output === undefined ? FLAG.freshOutput : 0);
+    address(this.handle, aad === undefined ? flags : flags | FLAG.hasAad);
+    putIv(iv, position);
+    if (aad !== undefined) putAad(aad);
+  }
+
+  /** @param {Request} request */
+  run(request) {
+    const { data, aad, size, output } = request;
+    const fresh = output === undefined && size > MAX_SMALL_OUTPUT ? allocate(size) : undefined;
+    putThreads(size);
+    this.#put(request, aad);
+    if (output === undefined) putText(data, size);
+    else passText();
+    addon.crypt(data, output ?? fresh, aad);
+    const written = result();
+    if (written < 0 || output !== undefined) return written;
+    return fresh === undefined ? takeOutput(written | 0) : shrink(fresh, written);
+  }
+
+  /** @param {Request} request @param {AbortSignal} [signal] */
+  async runAsync(request, signal) {
+    const { data, aad, size } = request;
+    const fresh = request.output === undefined;
+    const output = request.output ?? allocate(size);
+    const written = await runJob({ data, output, fresh, aad, signal }, (steadyAad) => this.#put(request, steadyAad));
+    return written < 0 || !fresh ? written : shrink(/** @type {Buffer} */ (output), written);
+  }
+
+  destroy() {
+    if (this.destroyed) return;
+    address(this.handle, 0);
+    addon.close();
+    this.handle = -1;
+  }
+}
+
+/** @param {KeySetup} setup @param {Uint8Array} secret */
+function openKey(setup, secret) {
+  address(0, (setup.padding ? FLAG.padding : 0) | (setup.stealing * FLAG.stealing));
+  mailbox.putKey(setup.algorithm.mode.id, secret, setup.tagBytes);
+  addon.openKey();
+  const handle = result() | 0;
+  if (handle < 0) return handle;
+  const key = new NativeKey(setup, handle);
+  watch(key);
+  return key;
+}
+
+/** @param {Uint8Array} secret @param {Uint8Array} data */
+function cmac(secret, data) {
+  putThreads(lengthOf(data));
+  address(0, 0);
+  putIv(EMPTY, undefined);
+  putText(data, 16);
+  mailbox.putKey(CMAC_ID, secret, 16);
+  addon.cryptOnce(data);
+  return result() < 0 ? result() : takeOutput(16);
+}
+
+module.exports = { NativeKey, cmac, openKey };

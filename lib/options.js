@@ -1,0 +1,62 @@
+'use strict';
+// Checks the arguments that several parts of the API share.
+const { KeyObject } = require('node:crypto');
+const { isCryptoKey, isKeyObject, isUint8Array } = require('node:util').types;
+const { binaryBytes, wipe } = require('./bytes.js');
+const { invalidArgument } = require('./errors.js');
+
+/** @type {Record<string, unknown>} */
+const NO_OPTIONS = Object.freeze({});
+
+/** @param {unknown} options */
+function readOptions(options) {
+  if (options === undefined || options === null) return NO_OPTIONS;
+  // Bytes here are most likely an AAD, which would otherwise go unauthenticated without a word.
+  if (typeof options !== 'object' || ArrayBuffer.isView(options)) throw invalidArgument('options', 'an object');
+  return /** @type {Record<string, unknown>} */ (options);
+}
+
+/** @param {import('./modes.js').Mode} mode @param {unknown} position */
+function readPosition(mode, position) {
+  if (position === undefined || position === null) return undefined;
+  if (mode.name !== 'ctr') throw invalidArgument('position', 'left out for every mode but CTR');
+  const big = Number.isSafeInteger(position) ? BigInt(/** @type {number} */ (position)) : position;
+  if (typeof big !== 'bigint' || big !== BigInt.asUintN(64, big)) {
+    throw invalidArgument('position', 'a safe integer or a bigint, from 0 to 2^64 - 1');
+  }
+  return big;
+}
+
+/** @param {unknown} output */
+function readOutput(output) {
+  if (!isUint8Array(output)) throw invalidArgument('output', 'a Buffer or a Uint8Array');
+  return output;
+}
+
+/** @param {any} signal @returns {AbortSignal | undefined} */
+function readSignal(signal) {
+  if (signal === undefined || signal === null) return undefined;
+  if (typeof signal.addEventListener !== 'function' || !('aborted' in signal)) throw invalidArgument('signal', 'an AbortSignal');
+  return signal;
+}
+
+/** A copy, for the caller to wipe, of the secret in a KeyObject or CryptoKey. @param {unknown} key */
+function exportSecret(key) {
+  const object = isCryptoKey(key) ? KeyObject.from(key) : key;
+  return isKeyObject(object) && object.type === 'secret' ? binaryBytes(object.export()) : undefined;
+}
+
+/** Lends a secret's bytes to `use`. A string is refused: it is more likely a password than a key. @template T @param {unknown} secret @param {(bytes: Uint8Array) => T} use */
+function withSecret(secret, use) {
+  const callers = binaryBytes(secret);
+  if (callers !== undefined) return use(callers);
+  const copy = exportSecret(secret);
+  if (copy === undefined) throw invalidArgument('secret', 'bytes, a secret KeyObject or a secret CryptoKey');
+  try {
+    return use(copy);
+  } finally {
+    wipe(copy);
+  }
+}
+
+module.exports = { exportSecret, readOptions, readOutput, readPosition, readSignal, withSecret };

@@ -1,0 +1,29 @@
+'use strict';
+// How many threads may work on one message.
+const { availableCores } = require('./cores.js');
+const { invalidArgument } = require('./errors.js');
+const { readOptions } = require('./options.js');
+
+/** More rarely pays: memory, not AES, is then the limit. */
+const MOST_BY_DEFAULT = 8;
+const MOST = 64;
+
+/** @param {string} name @param {unknown} count */
+function checked(name, count) {
+  if (typeof count === 'number' && Number.isInteger(count) && count >= 1 && count <= MOST) return count;
+  throw invalidArgument(name, `a whole number from 1 to ${MOST}`);
+}
+
+let threads = process.env.AESNI_THREADS ? checked('AESNI_THREADS', Number(process.env.AESNI_THREADS)) : undefined;
+
+const threadCount = () => (threads ??= Math.min(MOST_BY_DEFAULT, availableCores()));
+
+/** @param {unknown} options */
+function configure(options) {
+  const { threads: wanted, ...others } = readOptions(options);
+  const [unknown] = Object.keys(others);
+  if (unknown !== undefined) throw invalidArgument(`options.${unknown}`, 'left out: the only setting is threads');
+  if (wanted !== undefined) threads = checked('threads', wanted);
+}
+
+module.exports = { configure, threadCount };

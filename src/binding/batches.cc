@@ -1,0 +1,171 @@
+#include "binding/batches.h"
+
+#include <cstdlib>
+
+#include "binding/keys.h"
+#include "parallel/batch.h"
+#include "parallel/splitter.h"
+#include "system/memory.h"
+
+namespace aesni {
+namespace {
+
+// `size` bytes at `place` in the table, or with kAsArgument for a size, element `place` of the
+// array.
+struct Field {
+  uint32_t place;
+  uint32_t size;
+};
+
+struct Record {
+  uint32_t handle;
+  uint32_t flags;
+  uint64_t position;
+  Field iv;
+  Field aad;
+  Field data;
+  Field output;
+  double result;
+};
+static_assert(sizeof(Record) == 56);
+
+template <typename T>
+class Array {
+ public:
+  explicit Array(size_t count) : items_(static_cast<T*>(std::calloc(count + 1, sizeof(T)))) {}
+  Array(const Array&) = delete;
+  ~Array() { std::free(static_cast<void*>(items_)); }
+  T* get() const { return items_; }
+
+ private:
+  T* items_;
+};
+
+struct Sources {
+  Addon& addon;
+  Room table;
+  const napi_value* elements;
+  size_t element_count;
+
+  bool Read(Field field, Room& room) const {
+    if (field.size == Mailbox::kAsArgument) {
+      return field.place < element_count && ReadView(addon.env, elements[field.place], room);
+    }
+    if (size_t{field.place} + field.size > table.size) return false;
+    room = {table.data + field.place, field.size};
+    return true;
+  }
+
+  Result ReadItem(const Record& record, bool decrypt, Message& message) const {
+    Slot* slot = FindKey(addon, record.handle);
+    Room iv;
+    Room aad;
+    Room data;
+    if (slot == nullptr || !Read(record.iv, iv) || !Read(record.aad, aad) ||
+        !Read(record.data, data) || !Read(record.output, message.out)) {
+      return kBadArgument;
+    }
+    message.key = &slot->key;
+    message.options = slot->options;
+    message.options.decrypt = decrypt;
+    message.has_aad = (record.flags & Mailbox::kHasAad) != 0;
+    message.position = record.position;
+    message.iv = {iv.data, iv.size};
+    message.aad = {aad.data, aad.size};
+    message.data = {data.data, data.size};
+    if ((record.flags & Mailbox::kFreshOutput) != 0)
+      ExpectFullWrite(message.out.data, message.out.size);
+    return OverlapsBadly(message.data, message.out) ? kOverlap : kOk;
+  }
+};
+
+// Items run in no fixed order, so one's output must not touch another's memory.
+Result CheckItemsApart(const BatchItem* items, size_t count) {
+  struct Span {
+    uintptr_t start;
+    uintptr_t end;
+    size_t item;
+  };
+  const auto span_of = [](Bytes bytes, size_t item) {
+    const auto start = reinterpret_cast<uintptr_t>(bytes.data);
+    return Span{start, start + bytes.size, item};
+  };
+  const Array<Span> storage(count);
+  Span* outputs = storage.get();
+  if (outputs == nullptr) return kNoMemory;
+  Span* end = outputs;
+  for (size_t i = 0; i < count; i++) {
+    const Room out = items[i].message.out;
+    if (!items[i].done && out.size > 0) *end++ = span_of({out.data, out.size}, i);
+  }
+  std::sort(outputs, end, [](const Span& a, const Span& b) { return a.start < b.start; });
+  if (std::adjacent_find(outputs, end,
+                         [](const Span& a, const Span& b) { return a.end > b.start; }) != end) {
+    return kOverlap;
+  }
+  for (size_t i = 0; i < count; i++) {
+    for (const Bytes bytes : {items[i].message.data, items[i].message.aad}) {
+      if (items[i].done || bytes.size == 0) continue;
+      const Span input = span_of(bytes, i);
+      const Span* output =
+          std::partition_point(outputs, end, [&](const Span& s) { return s.end <= input.start; });
+      for (; output != end && output->start < input.end; output++) {
+        if (output->item != i) return kOverlap;
+      }
+    }
+  }
+  return kOk;
+}
+
+}  // namespace
+
+Result CryptMany(Call& call) {
+  Addon& addon = call.addon();
+  const size_t count = call.mailbox().input_bytes;
+  const bool decrypt = call.mailbox().Has(Mailbox::kDecrypt);
+  const bool has_callers_output = !call.mailbox().Has(Mailbox::kFreshOutput);
+
+  // Reading an element could run a getter, so all are read before any address or slot is.
+  uint32_t element_count = 0;
+  if (napi_get_array_length(addon.env, call.argument(1), &element_count) != napi_ok)
+    return kBadArgument;
+  if (element_count > 3 * count) return kBadArgument;
+  const Array<napi_value> elements(element_count);
+  if (elements.get() == nullptr) return kNoMemory;
+  for (uint32_t i = 0; i < element_count; i++) {
+    if (napi_get_element(addon.env, call.argument(1), i, &elements.get()[i]) != napi_ok)
+      return kBadArgument;
+  }
+  Sources sources = {addon, {}, elements.get(), element_count};
+  if (!ReadView(addon.env, call.argument(0), sources.table) ||
+      sources.table.size / sizeof(Record) < count) {
+    return kBadArgument;
+  }
+
+  const Array<BatchItem> storage(count);
+  BatchItem* items = storage.get();
+  if (items == nullptr) return kNoMemory;
+  for (size_t i = 0; i < count; i++) {
+    Record record;
+    std::memcpy(&record, sources.table.data + i * sizeof record, sizeof record);
+    items[i].result = sources.ReadItem(record, decrypt, items[i].message);
+    items[i].done = items[i].result != kOk;
+    // Encryption is all or nothing.
+    if (items[i].done && !decrypt) return items[i].result;
+  }
+  if (has_callers_output) {
+    if (const Result result = CheckItemsApart(items, count); result != kOk) return result;
+  }
+
+  Splitter splitter(call.mailbox().threads);
+  call.WillUseStack(kBatchStackBytes);
+  RunBatch(items, count, &splitter);
+  for (size_t i = 0; i < count; i++) {
+    const auto result = static_cast<double>(items[i].result);
+    std::memcpy(sources.table.data + i * sizeof(Record) + offsetof(Record, result), &result,
+                sizeof result);
+  }
+  return kOk;
+}
+
+}  // namespace aesni

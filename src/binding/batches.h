@@ -1,0 +1,12 @@
+// encryptMany and decryptMany. lib/native/batch.js writes what this reads.
+#pragma once
+
+#include "binding/call.h"
+
+namespace aesni {
+
+// The first argument holds the mailbox's `input_bytes` records and, after them, the short byte
+// strings. The second is an array of the long ones. Each record gets its result.
+Result CryptMany(Call& call);
+
+}  // namespace aesni

@@ -1,0 +1,21 @@
+// The operations on prepared keys.
+#pragma once
+
+#include "binding/call.h"
+#include "modes/message.h"
+
+namespace aesni {
+
+// Gives the handle.
+Result OpenKey(Call& call);
+// One whole message.
+Result Crypt(Call& call);
+// The same under a key that comes with the message and is not kept.
+Result CryptOnce(Call& call);
+
+// Null unless the handle is that of a prepared key.
+Slot* FindKey(Addon& addon, uint32_t handle);
+// Reads a message for the key in `slot` from the call.
+Result ReadMessage(Call& call, Slot& slot, Message& message);
+
+}  // namespace aesni

@@ -1,0 +1,63 @@
+#include "modes/message.h"
+
+#include "modes/modes.h"
+
+namespace aesni {
+
+Result Transaction::Begin(const Message& message) {
+  cipher_ = StartCipher(storage_, *message.key, message.options, message.iv);
+  if (cipher_ == nullptr) return kBadArgument;
+  const size_t tag_bytes = message.options.tag_bytes;
+  const bool tag_first = message.key->mode == Mode::kSiv;
+  decrypt_ = message.options.decrypt;
+  in_place_ = message.data.data == message.out.data;
+  data_bytes_ = message.data.size;
+  text_ = message.data;
+  out_ = message.out;
+  text_offset_ = tag_first && !decrypt_ ? tag_bytes : 0;
+  done_ = 0;
+  if (decrypt_ && tag_bytes > 0) {
+    if (text_.size < tag_bytes) return kAuthFailed;
+    const size_t text_bytes = text_.size - tag_bytes;
+    cipher_->SetTag(tag_first ? text_.First(tag_bytes) : text_.After(text_bytes));
+    text_ = tag_first ? text_.After(tag_bytes) : text_.First(text_bytes);
+  }
+  if (out_.size < text_offset_ + cipher_->OutputBytes(text_.size)) return kNoRoom;
+
+  Result result = message.position > 0 ? cipher_->Seek(message.position) : kOk;
+  const bool is_ccm = message.key->mode == Mode::kCcm;
+  if (result == kOk && is_ccm) result = cipher_->DeclareLength(text_.size);
+  if (result == kOk && (message.has_aad || is_ccm)) result = cipher_->AddAad(message.aad);
+  return result;
+}
+
+Result Transaction::WriteRest() {
+  Bytes rest = text();
+  if (in_place_ && rest.data != target()) {
+    std::memmove(target(), rest.data, rest.size);
+    rest.data = target();
+  }
+  const Result updated = cipher_->Update(rest, target());
+  if (updated < 0) return updated;
+  Block last = Block::Zero();
+  const Result last_bytes = cipher_->Final(last);
+  if (last_bytes < 0) return last_bytes;
+
+  const size_t text_end = text_offset_ + done_ + static_cast<size_t>(updated + last_bytes);
+  const size_t tag_bytes = decrypt_ ? 0 : cipher_->options().tag_bytes;
+  const size_t total = text_end + tag_bytes - text_offset_;
+  if (total > out_.size) return kNoRoom;
+  if (last_bytes > 0) last.StorePartial(target() + updated, static_cast<size_t>(last_bytes));
+  if (tag_bytes > 0)
+    cipher_->tag().StorePartial(out_.data + (text_offset_ > 0 ? 0 : text_end), tag_bytes);
+  return static_cast<Result>(total);
+}
+
+Result Transaction::Finish(Runner* runner) {
+  cipher_->set_runner(runner);
+  const Result result = WriteRest();
+  if (result < 0) Erase();
+  return result;
+}
+
+}  // namespace aesni

@@ -1,0 +1,123 @@
+#include "parallel/batch.h"
+
+#include <iterator>
+
+namespace aesni {
+namespace {
+
+// A shorter message is done before its key could be copied into a lane.
+constexpr size_t kMinLaneBlocks = 4;
+
+class Lanes {
+ public:
+  explicit Lanes(Runner* runner) : runner_(runner) {
+    for (size_t lane = 0; lane < kMaxStreams; lane++)
+      lanes_[lane].transaction = &transactions_[lane];
+  }
+
+  // All items between two calls of Drain have the same mode and key size.
+  void Add(BatchItem& item) {
+    Lane& lane = lanes_[active_];
+    item.done = true;
+    item.result = lane.transaction->Begin(item.message);
+    if (item.result != kOk) return;
+    KernelState state = {};
+    const StreamKernels kernels = lane.transaction->cipher().Lend(state);
+    lane.blocks = lane.transaction->text().size / kBlockBytes;
+    if (kernels.many == nullptr || lane.blocks < kMinLaneBlocks) {
+      item.result = lane.transaction->Finish(runner_);
+      return;
+    }
+    if (kernels_.many == nullptr) {
+      std::memset(static_cast<void*>(&streams_), 0, sizeof streams_);
+      std::memset(scratch_, 0, sizeof scratch_);
+    }
+    kernels_ = kernels;
+    lane.item = &item;
+    lane.done = 0;
+    streams_.chain[active_] = state.chain;
+    streams_.counter[active_] = state.counter;
+    LoadKeys(active_++);
+    while (active_ == kernels_.many->width) Step();
+  }
+
+  void Drain() {
+    while (active_ > 1) Step();
+    // Alone, a message is quicker in its own kernel.
+    if (active_ == 1) Retire(0);
+  }
+
+ private:
+  struct Lane {
+    Transaction* transaction;
+    BatchItem* item;
+    size_t blocks;
+    size_t done;
+  };
+
+  void LoadKeys(size_t index) {
+    const Key& key = *lanes_[index].item->message.key;
+    for (size_t round = 0; round <= RoundsFor(key.key_bytes); round++) {
+      streams_.keys[round][index] = key.encrypt.rounds[round];
+    }
+  }
+
+  // Runs until a lane ends. Idle lanes churn through the scratch space.
+  void Step() {
+    const Kernel& kernel = active_ > kernels_.few->width ? *kernels_.many : *kernels_.few;
+    size_t blocks = active_ < kernel.width ? std::size(scratch_) : SIZE_MAX;
+    for (size_t index = 0; index < kernel.width; index++) {
+      const Lane& lane = lanes_[index];
+      const bool idle = index >= active_;
+      streams_.sources[index] = idle ? scratch_->bytes() : lane.transaction->text().data;
+      streams_.targets[index] = idle ? scratch_->bytes() : lane.transaction->target();
+      if (!idle) blocks = std::min(blocks, lane.blocks - lane.done);
+    }
+    kernel(streams_.keys, &streams_, nullptr, nullptr, blocks);
+    for (size_t index = active_; index-- > 0;) {
+      Lane& lane = lanes_[index];
+      lane.transaction->Advance(blocks);
+      lane.done += blocks;
+      if (lane.done == lane.blocks) Retire(index);
+    }
+  }
+
+  // Finishes a lane's message, and moves the last lane into its place.
+  void Retire(size_t index) {
+    Lane& lane = lanes_[index];
+    const KernelState state = {streams_.chain[index], streams_.counter[index], {}, {}};
+    lane.transaction->cipher().TakeBack(state, lane.done);
+    lane.item->result = lane.transaction->Finish(runner_);
+    if (index == --active_) return;
+    std::swap(lane, lanes_[active_]);
+    streams_.chain[index] = streams_.chain[active_];
+    streams_.counter[index] = streams_.counter[active_];
+    LoadKeys(index);
+  }
+
+  Streams streams_;
+  Block scratch_[128];
+  Transaction transactions_[kMaxStreams];
+  Lane lanes_[kMaxStreams] = {};
+  size_t active_ = 0;
+  StreamKernels kernels_;
+  Runner* runner_;
+};
+
+}  // namespace
+
+void RunBatch(BatchItem* items, size_t count, Runner* runner) {
+  Lanes lanes(runner);
+  for (size_t first = 0; first < count; first++) {
+    if (items[first].done) continue;
+    const Key& like = *items[first].message.key;
+    for (size_t index = first; index < count; index++) {
+      if (items[index].done) continue;
+      const Key& key = *items[index].message.key;
+      if (key.mode == like.mode && key.kernels == like.kernels) lanes.Add(items[index]);
+    }
+    lanes.Drain();
+  }
+}
+
+}  // namespace aesni

@@ -1,0 +1,94 @@
+#include "system/threads.h"
+
+#include <emmintrin.h>
+
+#include <cstddef>
+
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include <sched.h>
+#include <unistd.h>
+
+#include <csignal>
+#endif
+
+namespace aesni {
+namespace {
+
+constexpr size_t kStackBytes = size_t{512} << 10;
+constexpr unsigned kSpins = 2000;
+constexpr unsigned kYields = 200;
+
+}  // namespace
+
+#ifdef _WIN32
+
+void Monitor::Lock() { AcquireSRWLockExclusive(reinterpret_cast<SRWLOCK*>(&mutex_)); }
+void Monitor::Unlock() { ReleaseSRWLockExclusive(reinterpret_cast<SRWLOCK*>(&mutex_)); }
+void Monitor::Wait() {
+  SleepConditionVariableSRW(reinterpret_cast<CONDITION_VARIABLE*>(&condition_),
+                            reinterpret_cast<SRWLOCK*>(&mutex_), INFINITE, 0);
+}
+void Monitor::WakeOne() {
+  WakeConditionVariable(reinterpret_cast<CONDITION_VARIABLE*>(&condition_));
+}
+
+static DWORD WINAPI ThreadMain(void* run) {
+  reinterpret_cast<void (*)()>(run)();
+  return 0;
+}
+
+bool StartThread(void (*run)()) {
+  // The thread may outlive the JavaScript thread that loaded the addon, so the addon must stay.
+  HMODULE self = nullptr;
+  if (!GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN,
+                          reinterpret_cast<LPCWSTR>(&ThreadMain), &self)) {
+    return false;
+  }
+  HANDLE thread = CreateThread(nullptr, kStackBytes, ThreadMain, reinterpret_cast<void*>(run),
+                               STACK_SIZE_PARAM_IS_A_RESERVATION, nullptr);
+  return thread != nullptr && CloseHandle(thread);
+}
+
+static void GiveWay(bool sleep) { Sleep(sleep ? 1 : 0); }
+
+#else
+
+void Monitor::Lock() { pthread_mutex_lock(&mutex_); }
+void Monitor::Unlock() { pthread_mutex_unlock(&mutex_); }
+void Monitor::Wait() { pthread_cond_wait(&condition_, &mutex_); }
+void Monitor::WakeOne() { pthread_cond_signal(&condition_); }
+
+static void* ThreadMain(void* run) {
+  reinterpret_cast<void (*)()>(run)();
+  return nullptr;
+}
+
+bool StartThread(void (*run)()) {
+  pthread_attr_t attributes;
+  if (pthread_attr_init(&attributes) != 0) return false;
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  pthread_attr_setstacksize(&attributes, kStackBytes);
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  pthread_t thread;
+  const bool started =
+      pthread_create(&thread, &attributes, ThreadMain, reinterpret_cast<void*>(run)) == 0;
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  pthread_attr_destroy(&attributes);
+  return started;
+}
+
+static void GiveWay(bool sleep) { sleep ? usleep(50) : sched_yield(); }
+
+#endif
+
+void BackOff(unsigned attempt) {
+  if (attempt < kSpins) return _mm_pause();
+  GiveWay(attempt >= kSpins + kYields);
+}
+
+}  // namespace aesni
