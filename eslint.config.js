@@ -25,4 +25,5 @@ module.exports = [
   { files: ['**/*.js', '**/*.cjs'], languageOptions: { sourceType: 'commonjs', globals: globals.node } },
   { files: ['**/*.mjs'], languageOptions: { globals: globals.nodeBuiltin } },
   { files: ['test/**'], languageOptions: { globals: globals.mocha } },
+  { files: ['test/register/**'], languageOptions: { globals: { spy: 'readonly' } } },
 ];
