@@ -30,7 +30,9 @@ class Builder {
     this.vectors = vectors;
     this.masked = masked;
     this.streams = description.shape === 'streams';
-    this.bytes = Math.abs(description.unit ?? BLOCK) * lanes;
+    /** From one vector of text to the next; negative runs backwards. */
+    this.pitch = (description.unit ?? BLOCK) * lanes;
+    this.bytes = Math.abs(this.pitch);
   }
 
   get isLast() {
@@ -54,7 +56,7 @@ class Builder {
   /** @param {'in' | 'out'} base @returns {Ref} */
   #text(base) {
     const { bytes, index, lanes } = this;
-    return this.streams ? { base, offset: 0, bytes, stream: index * lanes } : { base, offset: index * bytes, bytes };
+    return this.streams ? { base, offset: 0, bytes, stream: index * lanes } : { base, offset: index * this.pitch, bytes };
   }
 
   /** @param {'keys' | 'state'} base @param {number} offset @param {string} label @returns {Ref} */
