@@ -4,7 +4,6 @@ const assert = require('node:assert/strict');
 const crypto = require('node:crypto');
 const aesni = require('aesni');
 const { evaluateInChild } = require('../support/child');
-const { UNKNOWN_CIPHER } = require('../support/errors');
 
 // What Node 26 answers, but for PCBC, which no Node has. There, node:crypto's own answers check this table.
 const ADDED = {
@@ -102,7 +101,7 @@ describe('the cbc-hmac ciphers', () => {
             return code;
           }
         };
-        assert.ok([crypto[kind].prototype, UNKNOWN_CIPHER.code].includes(outcome(aesni)));
+        if (crypto.getCiphers().includes(name)) assert.equal(outcome(aesni), crypto[kind].prototype);
         assert.equal(outcome(aesni), outcome(crypto));
       }
     });
