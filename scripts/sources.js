@@ -10,7 +10,7 @@ function sourceFiles(pattern) {
   return ['asm', 'src']
     .flatMap((folder) => fs.readdirSync(path.join(ROOT, folder), { recursive: true, encoding: 'utf8' })
       .map((name) => `${folder}/${name.replaceAll(path.sep, '/')}`))
-    .filter((name) => !name.startsWith('src/build/') && pattern.test(name))
+    .filter((name) => !/^(src\/build|asm\/generator)\//.test(name) && pattern.test(name))
     .sort();
 }
 

@@ -152,4 +152,4 @@ function verify(variant, text, { quick = false } = {}) {
   }
 }
 
-module.exports = { verify };
+module.exports = { KEYS, verify };

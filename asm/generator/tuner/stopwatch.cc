@@ -1,0 +1,155 @@
+// Times kernels in turn, for the tuner. Linux and other POSIX systems.
+//
+// stopwatch KEYS ROUNDS UNIT RESULT_OFFSET COUNT[,COUNT...] STREAMS:FLAT_BINARY...
+// Prints a line for each kernel: a digest of its output, then its best nanoseconds for each count.
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <iterator>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "kernels/kernels.h"
+
+namespace {
+
+using aesni::kMaxStreams;
+
+constexpr size_t kPageBytes = 4096;
+constexpr size_t kBytesPerRound = size_t{1} << 18;
+
+uint8_t* Map(size_t bytes) {
+  void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) std::abort();
+  return static_cast<uint8_t*>(memory);
+}
+
+uint8_t* MapFile(const std::string& name, int protection) {
+  std::ifstream file(name, std::ios::binary);
+  const std::string contents(std::istreambuf_iterator<char>(file), {});
+  uint8_t* memory = Map(contents.size());
+  std::copy(contents.begin(), contents.end(), memory);
+  if (mprotect(memory, contents.size(), protection) != 0) std::abort();
+  return memory;
+}
+
+void FillWithNoise(uint8_t* bytes, size_t count) {
+  uint64_t state = 1;
+  for (size_t i = 0; i + sizeof state <= count; i += sizeof state) {
+    state = state * 6364136223846793005 + 1442695040888963407;
+    std::memcpy(bytes + i, &state, sizeof state);
+  }
+}
+
+struct Contender {
+  aesni::KernelCode* code;
+  size_t streams;
+  uint64_t digest = 0;
+  std::vector<double> best;
+};
+
+// The memory of a call. As with malloc, buffers are aligned to 16 bytes only.
+class Workload {
+ public:
+  Workload(const uint8_t* keys, ptrdiff_t unit, size_t most, bool has_streams)
+      : keys_(keys),
+        unit_(unit),
+        span_(most * std::abs(unit) + kPageBytes + 80),
+        text_bytes_(span_ * (has_streams ? kMaxStreams : 1) + kPageBytes),
+        state_bytes_(sizeof(aesni::Streams) + most / 16 + kPageBytes),
+        in_(Map(text_bytes_)),
+        out_(Map(text_bytes_)),
+        state_(Map(state_bytes_)),
+        table_(Map(2 * kPageBytes) + 1024) {
+    FillWithNoise(in_, text_bytes_);
+  }
+
+  void Call(const Contender& contender, size_t count) const {
+    const ptrdiff_t start = unit_ < 0 ? -unit_ * static_cast<ptrdiff_t>(count - 1) : 0;
+    auto* streams = reinterpret_cast<aesni::Streams*>(state_);
+    for (size_t i = 0; i < contender.streams; i++) {
+      streams->sources[i] = in() + i * span_;
+      streams->targets[i] = out() + i * span_;
+    }
+    const void* keys = contender.streams > 0 ? static_cast<void*>(streams->keys) : keys_;
+    contender.code(keys, state_, in() + start, out() + start, count, table_);
+  }
+
+  // Of the first stream, which every contender has.
+  uint64_t Digest(const Contender& contender, size_t count, size_t result_offset) const {
+    FillWithNoise(state_, state_bytes_);
+    FillWithNoise(table_, kPageBytes);
+    std::memset(out_, 0, text_bytes_);
+    Call(contender, count);
+    std::string output(out(), out() + count * std::abs(unit_));
+    if (result_offset < aesni::kPagesOffset)
+      output.append(state_ + result_offset, state_ + result_offset + 16);
+    return std::hash<std::string>()(output);
+  }
+
+  double Time(const Contender& contender, size_t count) const {
+    const size_t calls =
+        1 + kBytesPerRound / aesni::kBlockBytes / count / std::max<size_t>(1, contender.streams);
+    Call(contender, count);
+    const auto start = std::chrono::steady_clock::now();
+    for (size_t i = 0; i < calls; i++) Call(contender, count);
+    const std::chrono::duration<double, std::nano> elapsed =
+        std::chrono::steady_clock::now() - start;
+    return elapsed.count() / static_cast<double>(calls);
+  }
+
+ private:
+  const uint8_t* in() const { return in_ + 16; }
+  uint8_t* out() const { return out_ + kPageBytes / 2 + 16; }
+
+  const uint8_t* keys_;
+  ptrdiff_t unit_;
+  size_t span_;
+  size_t text_bytes_;
+  size_t state_bytes_;
+  uint8_t* in_;
+  uint8_t* out_;
+  uint8_t* state_;
+  uint8_t* table_;
+};
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const std::vector<std::string> arguments(argv + 1, argv + argc);
+  if (arguments.size() < 6) return 2;
+  std::vector<size_t> counts;
+  std::istringstream list(arguments[4]);
+  for (std::string count; std::getline(list, count, ',');) counts.push_back(std::stoul(count));
+  std::vector<Contender> contenders;
+  for (auto each = arguments.begin() + 5; each != arguments.end(); ++each) {
+    uint8_t* code = MapFile(each->substr(each->find(':') + 1), PROT_READ | PROT_EXEC);
+    contenders.push_back({reinterpret_cast<aesni::KernelCode*>(code), std::stoul(*each), 0,
+                          std::vector<double>(counts.size(), 1e300)});
+  }
+  const size_t most = *std::max_element(counts.begin(), counts.end());
+  const Workload workload(MapFile(arguments[0], PROT_READ), std::stol(arguments[2]), most,
+                          contenders[0].streams > 0);
+
+  // One short of the count, so that every tail runs.
+  for (Contender& each : contenders)
+    each.digest = workload.Digest(each, most - 1, std::stoul(arguments[3]));
+  for (size_t round = std::stoul(arguments[1]); round > 0; round--) {
+    for (size_t i = 0; i < counts.size(); i++) {
+      for (Contender& each : contenders)
+        each.best[i] = std::min(each.best[i], workload.Time(each, counts[i]));
+    }
+  }
+  for (const Contender& each : contenders) {
+    std::printf("%llx", static_cast<unsigned long long>(each.digest));
+    for (const double nanoseconds : each.best) std::printf(" %.2f", nanoseconds);
+    std::printf("\n");
+  }
+  return 0;
+}
