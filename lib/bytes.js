@@ -12,7 +12,18 @@ const getter = (prototype, name) =>
 
 const kindOf = getter(TYPED_ARRAY, Symbol.toStringTag);
 /** @type {(bytes: Uint8Array) => number} */
-const lengthOf = getter(TYPED_ARRAY, 'length');
+const trueLength = getter(TYPED_ARRAY, 'length');
+
+/** @param {Uint8Array} bytes */
+function lengthOf(bytes) {
+  // Reading an element runs no getter, and shows V8 the array's shape, so that it can inline the next line.
+  void bytes[0];
+  return trueLength(bytes);
+}
+
+/** @param {unknown} value @returns {value is Uint8Array} */
+const isBytes = (value) => kindOf(value) === 'Uint8Array';
+
 const [TYPED_ARRAY_PARTS, DATA_VIEW_PARTS] = [TYPED_ARRAY, DataView.prototype]
   .map((prototype) => ['buffer', 'byteOffset', 'byteLength'].map((name) => getter(prototype, name)));
 /** @type {(bytes: Uint8Array) => ArrayBufferLike} */
@@ -32,7 +43,7 @@ function viewOtherBytes(value) {
 }
 
 /** The bytes of a Buffer, typed array or DataView, without a copy. @param {unknown} value @returns {Uint8Array | undefined} */
-const viewBytes = (value) => (kindOf(value) === 'Uint8Array' ? /** @type {Uint8Array} */ (value) : viewOtherBytes(value));
+const viewBytes = (value) => (isBytes(value) ? value : viewOtherBytes(value));
 
 /** @param {unknown} value */
 function wholeBuffer(value) {
@@ -70,4 +81,4 @@ function shrink(buffer, length) {
   return exact;
 }
 
-module.exports = { EMPTY, allocate, binaryBytes, bufferOf, lengthOf, offsetOf, shrink, slice, viewBytes, wipe };
+module.exports = { EMPTY, allocate, binaryBytes, bufferOf, isBytes, lengthOf, offsetOf, shrink, slice, viewBytes, wipe };

@@ -1,8 +1,8 @@
 'use strict';
 // Checks the arguments that several parts of the API share.
 const { KeyObject } = require('node:crypto');
-const { isCryptoKey, isKeyObject, isUint8Array } = require('node:util').types;
-const { binaryBytes, wipe } = require('./bytes.js');
+const { isCryptoKey, isKeyObject } = require('node:util').types;
+const { binaryBytes, isBytes, wipe } = require('./bytes.js');
 const { invalidArgument } = require('./errors.js');
 
 /** @type {Record<string, unknown>} */
@@ -29,7 +29,7 @@ function readPosition(mode, position) {
 
 /** @param {unknown} output */
 function readOutput(output) {
-  if (!isUint8Array(output)) throw invalidArgument('output', 'a Buffer or a Uint8Array');
+  if (!isBytes(output)) throw invalidArgument('output', 'a Buffer or a Uint8Array');
   return output;
 }
 

@@ -67,6 +67,8 @@ export interface BackendKey {
   readonly setup: KeySetup;
   readonly destroyed: boolean;
   run(request: Request): Outcome;
+  /** A short cut. Any failure but AUTH_FAILED has written nothing, and `run` is to be tried. */
+  runUnchecked?(decrypt: boolean, iv: Uint8Array, aad: Uint8Array | undefined, data: Uint8Array, output: Uint8Array): number;
   runAsync(request: Request, signal?: AbortSignal): Promise<Outcome>;
   destroy(): void;
 }

@@ -9,7 +9,7 @@
     'defines': ['NAPI_VERSION=8', 'NAPI_DISABLE_CPP_EXCEPTIONS', 'NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS', 'NOMINMAX'],
     'cflags_cc': [
       '-std=c++17', '-O2', '-Wall', '-Wextra', '-fvisibility=hidden', '-fno-threadsafe-statics',
-      '-ffunction-sections', '-fdata-sections', '-fno-plt', '-fomit-frame-pointer',
+      '-ffunction-sections', '-fdata-sections', '-fno-plt', '-fomit-frame-pointer', '-flto',
     ],
     'rules': [{
       'rule_name': 'nasm',
@@ -25,7 +25,7 @@
       'message': 'nasm <(RULE_INPUT_ROOT).asm',
     }],
     'ldflags': [
-      '-Wl,--as-needed', '-Wl,--gc-sections', '-Wl,--version-script=<(module_root_dir)/exports.map',
+      '-O2', '-flto', '-flto-partition=one', '-Wl,--as-needed', '-Wl,--gc-sections', '-Wl,--version-script=<(module_root_dir)/exports.map',
       # Worker threads may outlive the JavaScript thread that loaded the addon.
       '-Wl,-z,nodelete',
       # Lazy binding saves the vector registers, and any key in them, on the stack.

@@ -80,6 +80,11 @@ class Builder {
     return { base: 'table', offset: this.index * this.bytes, bytes: this.bytes };
   }
 
+  /** A fixed place in the table. @param {number} block @returns {Ref} */
+  ring(block) {
+    return { base: 'ring', offset: BLOCK * block, bytes: this.bytes };
+  }
+
   /** The block that belongs to this pass over the table. @returns {Ref} */
   page() {
     return { base: 'page', offset: STATE.pages, bytes: BLOCK, broadcast: this.lanes > 1 };

@@ -15,7 +15,7 @@ const { STREAMS } = require('./layout.js');
  * @property {boolean} [streaming] stores bypass the cache
  */
 
-const POINTERS = { in: 'SOURCE', out: 'TARGET', keys: 'KEYS', state: 'STATE' };
+const POINTERS = { in: 'SOURCE', out: 'TARGET', keys: 'KEYS', state: 'STATE', ring: 'TABLE' };
 
 /** @param {string} mnemonic @param {(string | number)[]} [operands] @param {string} [note] */
 function line(mnemonic, operands = [], note = '') {
@@ -53,7 +53,7 @@ function emit({ op, stages, result, operands }, context) {
   function address(ref, lane = 0) {
     const { base, offset, stream } = ref;
     if (base === 'constant') return `[${ref.label}]`;
-    if (base === 'keys' || base === 'state') return at(POINTERS[base], offset);
+    if (base === 'keys' || base === 'state' || base === 'ring') return at(POINTERS[base], offset);
     if (base === 'table' || base === 'page') {
       if (age > 1) throw new Unschedulable('the table is used two turns late');
       const cursor = `${age ? 'LAST_' : ''}${base === 'table' ? 'ROW' : 'PAGE'}`;

@@ -33,13 +33,14 @@ function verifiedText(variant) {
 
 function layoutHeader() {
   /** @param {Description} description */
-  const row = ({ name, shape, unit = layout.BLOCK, period = 0, summary }) =>
-    `  X(${name}, ${shape === 'streams'}, ${unit}, ${period}) /* ${summary} */ \\`;
+  const row = ({ name, shape, unit = layout.BLOCK, period = 0, overhang = 0, summary }) =>
+    `  X(${name}, ${shape === 'streams'}, ${unit}, ${period + overhang}) /* ${summary} */ \\`;
   const numbers = {
     kMaxPowers: layout.MAX_POWERS,
     kMaxStreams: layout.MAX_STREAMS,
     kPageBlocks: layout.PAGE_BLOCKS,
     kTweakBlocks: layout.TWEAK_BLOCKS,
+    kLongTweakBlocks: layout.LONG_TWEAK_BLOCKS,
     ...Object.fromEntries(Object.entries({ ...layout.STATE, ...layout.HASH, ...layout.STREAMS })
       .map(([name, offset]) => [`k${name[0].toUpperCase()}${name.slice(1)}Offset`, offset])),
   };

@@ -23,8 +23,9 @@ const powersNeeded = ({ schedule, tier }) => Math.min(schedule.hashVectors, sche
 
 /** @param {Variant} variant */
 function checkFits(variant) {
-  const { shape, period, hashes } = variant.description;
+  const { shape, period, overhang, hashes } = variant.description;
   if (period && period % blocksAtOnce(variant) !== 0) throw new Unschedulable('a turn would straddle the table');
+  if (period && overhang && 4 * blocksAtOnce(variant) > period) throw new Unschedulable('the overhang would be stale');
   if (hashes && powersNeeded(variant) > MAX_POWERS) throw new Unschedulable('too many powers of H');
   if (shape === 'streams' && blocksAtOnce(variant) > MAX_STREAMS) throw new Unschedulable('too many streams');
 }

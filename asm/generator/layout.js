@@ -6,6 +6,7 @@ const MAX_POWERS = 32;
 const MAX_STREAMS = 16;
 const PAGE_BLOCKS = 256;
 const TWEAK_BLOCKS = 64;
+const LONG_TWEAK_BLOCKS = 128;
 
 /** @type {Record<string, number>} */
 const STATE = { chain: 0, counter: 16, hash: 32, step: 48, pages: 64 };
@@ -32,4 +33,6 @@ const CONSTANTS = {
   xts_polynomial: everyLane(() => 0x87n),
 };
 
-module.exports = { BLOCK, MAX_POWERS, MAX_STREAMS, PAGE_BLOCKS, TWEAK_BLOCKS, STATE, HASH, STREAMS, CONSTANTS };
+module.exports = {
+  BLOCK, CONSTANTS, HASH, LONG_TWEAK_BLOCKS, MAX_POWERS, MAX_STREAMS, PAGE_BLOCKS, STATE, STREAMS, TWEAK_BLOCKS,
+};

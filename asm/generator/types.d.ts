@@ -31,7 +31,7 @@ export interface Schedule {
 
 /** A place in memory. It becomes a memory operand or a load wherever it is used. */
 export interface Ref {
-  base: 'in' | 'out' | 'table' | 'page' | 'keys' | 'state' | 'constant';
+  base: 'in' | 'out' | 'table' | 'ring' | 'page' | 'keys' | 'state' | 'constant';
   offset: number;
   bytes: number;
   /** One block, repeated in every lane. */
@@ -71,6 +71,8 @@ export interface Description {
   unit?: number;
   /** Blocks after which `table` repeats. */
   period?: number;
+  /** Scratch blocks after the table's end. A kernel that has them needs the whole table, however short its text. */
+  overhang?: number;
   /** The fields of the state that hold a result on return. The others hold garbage. */
   results: string[];
   /** Gives the right results when the last vector's spare lanes are masked off. */

@@ -4,7 +4,7 @@
 // are chosen to take every path, with separate buffers and in place.
 const { createHash } = require('node:crypto');
 const { expand, isRef } = require('./describe.js');
-const { blocksAtOnce } = require('./kernel.js');
+const { STREAMING_BLOCKS, blocksAtOnce } = require('./kernel.js');
 const { BLOCK, CONSTANTS, HASH, MAX_POWERS, MAX_STREAMS, STATE, STREAMS } = require('./layout.js');
 const { Memory, load } = require('./machine.js');
 const { compute, toBytes } = require('./semantics.js');
@@ -40,11 +40,11 @@ const CONSTANT_BYTES = Object.entries(CONSTANTS).map(([name, blocks]) => ({ name
 
 /** Memory for one call, and the parts of it that hold results. @param {Variant} variant @param {number} count @param {boolean} inPlace */
 function prepare(variant, count, inPlace) {
-  const { shape, unit = BLOCK, period = 0, results } = variant.description;
+  const { shape, unit = BLOCK, period = 0, overhang = 0, results } = variant.description;
   const streams = shape === 'streams' ? blocksAtOnce(variant) : 0;
   const memory = new Memory();
   const state = noise('state', streams ? STREAMS.sources : STATE.pages + BLOCK * Math.ceil(count / (period || Infinity)));
-  const table = noise('table', BLOCK * Math.min(period, count));
+  const table = noise('table', BLOCK * (overhang ? period + overhang : Math.min(period, count)));
   // The counter's low word wraps within the call.
   if (!streams) state.writeUInt32LE(0xfffffffd, STATE.counter);
   /** @type {Record<string, number>} */
@@ -56,7 +56,7 @@ function prepare(variant, count, inPlace) {
   };
   for (const { name, bytes } of CONSTANT_BYTES) values[name] = memory.add(bytes, false);
 
-  const observed = [table];
+  const observed = [table.subarray(0, BLOCK * period)];
   for (const field of results) {
     const start = STATE[field] * (streams ? MAX_STREAMS : 1);
     observed.push(state.subarray(start, start + BLOCK * (streams || 1)));
@@ -93,7 +93,8 @@ function interpreter(variant) {
       /** @param {Ref} ref */
       function address({ base, offset, stream, label = '' }) {
         if (base === 'constant') return values[label];
-        if (base === 'table') return values.TABLE + BLOCK * (turn % period);
+        if (base === 'ring') return values.TABLE + offset;
+        if (base === 'table') return values.TABLE + offset + BLOCK * (turn % period);
         if (base === 'page') return values.STATE + offset + BLOCK * Math.floor(turn / period);
         if (base === 'keys' || base === 'state') return values[base.toUpperCase()] + offset;
         const pointer = values.STATE + STREAMS[base === 'in' ? 'sources' : 'targets'] + 8 * (stream ?? 0);
@@ -137,6 +138,9 @@ function countsFor(variant, quick) {
  * @param {Variant} variant @param {string} text @param {{ quick?: boolean }} [options]
  */
 function verify(variant, text, { quick = false } = {}) {
+  // No test length reaches the loop with streaming stores, so it is run with its threshold taken away.
+  const threshold = `COUNT, ${STREAMING_BLOCKS}`;
+  if (text.includes(threshold)) verify(variant, text.replace(threshold, 'COUNT, 0'), { quick });
   const kernel = load(text);
   const described = interpreter(variant);
   for (const count of countsFor(variant, quick)) {

@@ -1,14 +1,14 @@
 'use strict';
 // createKey, and the key that it returns.
 const { Buffer } = require('node:buffer');
-const { allocate, lengthOf, slice } = require('../bytes.js');
+const { allocate, isBytes, lengthOf, slice } = require('../bytes.js');
 const { engine } = require('../engine.js');
 const { abortError, codedError, errorForStatus, invalidArgument, unsupported } = require('../errors.js');
 const { CTS_MODES, findAlgorithm, isWorthAThread } = require('../modes.js');
 const { readOptions, readSignal, withSecret } = require('../options.js');
 const status = require('../status.js');
 const { randomNonce } = require('./nonces.js');
-const { discard, makeRequest, readBinary, settle } = require('./request.js');
+const { discard, filledPart, makeRequest, readBinary, settle } = require('./request.js');
 
 /** @import { BackendKey, KeySetup } from '../types.js' */
 
@@ -22,9 +22,17 @@ let backendKeyOf;
 /** @param {BackendKey} key @param {boolean} decrypt @param {unknown} iv @param {unknown} data @param {unknown} options */
 function run(key, decrypt, iv, data, options) {
   const { aad, output, position } = readOptions(options);
-  const request = makeRequest(key, decrypt, iv, data, aad, output, position);
-  return settle(request, key.run(request));
+  // With plain bytes and an output, checking twice would be a fifth of a short message's time.
+  if (isBytes(output) && isBytes(data) && isBytes(iv) && (aad === undefined || isBytes(aad)) && position === undefined) {
+    const written = key.runUnchecked?.(decrypt, iv, aad, data, output) ?? status.BAD_ARGUMENT;
+    if (written >= 0) return filledPart(output, written);
+    if (written === status.AUTH_FAILED) throw errorForStatus(written);
+  }
+  return runChecked(makeRequest(key, decrypt, iv, data, aad, output, position));
 }
+
+/** @param {import('../types.js').Request} request */
+const runChecked = (request) => settle(request, request.key.run(request));
 
 /** @param {unknown} holder @param {boolean} decrypt @param {unknown} iv @param {unknown} data @param {unknown} options */
 async function runAsync(holder, decrypt, iv, data, options) {
@@ -94,7 +102,7 @@ class AesKey {
     const box = allocate(nonce.length + request.size);
     box.set(nonce);
     if (box.length > SMALL_BUFFER) request.output = request.target = slice(box, nonce.length, request.size);
-    const sealed = settle(request, key.run(request));
+    const sealed = runChecked(request);
     if (request.target === undefined) box.set(sealed, nonce.length);
     return box;
   }

@@ -130,14 +130,16 @@ function moveInto(target, result) {
   return result.length;
 }
 
+/** @param {Uint8Array} output @param {number} written */
+const filledPart = (output, written) => (written === lengthOf(output) ? output : slice(output, 0, written));
+
 /** @param {Request} request @param {Outcome} outcome @returns {Uint8Array} */
 function settle(request, outcome) {
   discard(request);
   const { target } = request;
   if (typeof outcome === 'number' && outcome < 0) throw errorForStatus(outcome);
   if (target === undefined) return /** @type {Buffer} */ (outcome);
-  const written = typeof outcome === 'number' ? outcome : moveInto(target, outcome);
-  return written === lengthOf(target) ? target : slice(target, 0, written);
+  return filledPart(target, typeof outcome === 'number' ? outcome : moveInto(target, outcome));
 }
 
-module.exports = { discard, makeRequest, readBinary, readTextOrBytes, settle };
+module.exports = { discard, filledPart, makeRequest, readBinary, readTextOrBytes, settle };

@@ -2,22 +2,30 @@
 // A prepared key in the addon.
 const { EMPTY, allocate, lengthOf, shrink } = require('../bytes.js');
 const { CMAC_ID } = require('../modes.js');
+const { BAD_ARGUMENT } = require('../status.js');
 const { runJob } = require('./jobs.js');
 const { watch } = require('./lifetime.js');
 const mailbox = require('./mailbox.js');
 
-const { FLAG, MAX_SMALL_OUTPUT, addon, address, passText, putAad, putIv, putText, putThreads, result, takeOutput } = mailbox;
+const {
+  FLAG, MAX_IV, MAX_SMALL_OUTPUT, addon, address, passText, putAad, putIv, putText, putThreads, result, takeOutput,
+} = mailbox;
 
 /** @import { BackendKey, KeySetup, Request } from '../types.js' */
+
+/** In these families the addon knows a result's size, and refuses a bad length, before it writes. */
+const SELF_CHECKING = ['stream', 'gcm', 'ocb', 'ccm', 'siv'];
 
 /** @implements {BackendKey} */
 class NativeKey {
   place = 0;
+  #checksBeforeWriting;
 
   /** @param {KeySetup} setup @param {number} handle */
   constructor(setup, handle) {
     this.setup = setup;
     this.handle = handle;
+    this.#checksBeforeWriting = SELF_CHECKING.includes(setup.algorithm.mode.family);
   }
 
   get destroyed() {
@@ -44,6 +52,18 @@ class NativeKey {
     const written = result();
     if (written < 0 || output !== undefined) return written;
     return fresh === undefined ? takeOutput(written | 0) : shrink(fresh, written);
+  }
+
+  /** @param {boolean} decrypt @param {Uint8Array} iv @param {Uint8Array | undefined} aad @param {Uint8Array} data @param {Uint8Array} output */
+  runUnchecked(decrypt, iv, aad, data, output) {
+    if (!this.#checksBeforeWriting || lengthOf(iv) > MAX_IV) return BAD_ARGUMENT;
+    putThreads(lengthOf(data));
+    address(this.handle, (decrypt ? FLAG.decrypt : 0) | (aad === undefined ? 0 : FLAG.hasAad));
+    putIv(iv, undefined);
+    if (aad !== undefined) putAad(aad);
+    passText();
+    addon.crypt(data, output, aad);
+    return result();
   }
 
   /** @param {Request} request @param {AbortSignal} [signal] */

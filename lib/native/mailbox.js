@@ -21,7 +21,8 @@ const AS_ARGUMENT = -1;
 const FLAG = { decrypt: 1, padding: 2, stealing: 4, freshOutput: 16, hasAad: 32, hasLength: 64, hasTag: 128 };
 
 const KEY = new Uint8Array(memory, 64, 64);
-const IV = new Uint8Array(memory, 128, 128);
+const MAX_IV = 128;
+const IV = new Uint8Array(memory, 128, MAX_IV);
 const MAX_ENCLOSED = 256;
 const AAD = new Uint8Array(memory, 256, MAX_ENCLOSED);
 const INPUT = new Uint8Array(memory, 512, MAX_ENCLOSED);
@@ -137,6 +138,6 @@ function takeOutput(length) {
 const result = () => results[0];
 
 module.exports = {
-  AS_ARGUMENT, FLAG, MAX_SMALL_OUTPUT, addon, address, passText, putAad, putDeclaredLength, putIv, putJob, putKey,
+  AS_ARGUMENT, FLAG, MAX_IV, MAX_SMALL_OUTPUT, addon, address, passText, putAad, putDeclaredLength, putIv, putJob, putKey,
   putRecordCount, putTag, putTagWords, putText, putThreads, result, tagWords, takeOutput,
 };

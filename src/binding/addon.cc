@@ -5,6 +5,7 @@
 #include "binding/ciphers.h"
 #include "binding/jobs.h"
 #include "binding/keys.h"
+#include "modes/self_test.h"
 #include "system/memory.h"
 
 namespace aesni {
@@ -16,6 +17,9 @@ Napi::Value SelectTier(const Napi::CallbackInfo& info) {
   const size_t number = info[0].IsNumber() ? info[0].As<Napi::Number>().Uint32Value() : kTierCount;
   const char* obstacle =
       number < kTierCount ? WhyUnavailable(static_cast<Tier>(number)) : "there is no such tier";
+  if (obstacle == nullptr && !PassesSelfTest(static_cast<Tier>(number))) {
+    obstacle = "it gave wrong answers in its self-test";
+  }
   if (obstacle != nullptr) return Napi::String::New(info.Env(), obstacle);
   addon.tier = static_cast<Tier>(number);
   addon.has_tier = true;

@@ -69,7 +69,7 @@ class Cipher {
   virtual void Start(Bytes iv) = 0;
   // CTR only: moves a new cipher to this byte of the key stream.
   virtual Result Seek(uint64_t /*position*/) { return kBadArgument; }
-  // Only CCM has to know, and before the AAD.
+  // Refuses a message that is too long. Only CCM has to be told, and before the AAD.
   virtual Result DeclareLength(size_t /*bytes*/) { return kOk; }
   virtual Result AddAad(Bytes /*aad*/) { return kBadArgument; }
   // The room that Update needs for so much input.

@@ -29,8 +29,11 @@ class Gcm final : public StreamCipher {
       const Block hash = HashPiece(key_, kernels().ghash, Block::Zero(), iv, partial_, 0);
       counter_ = HashEnding(hash, iv.size % kBlockBytes, 0, iv.size);
     }
-    tag_mask_ = BeginPartialBlock();
+    tag_mask_ = counter_.ByteSwap();
+    counter_ = counter_.Add32(1);
   }
+
+  Result DeclareLength(size_t bytes) override { return bytes > kMaxTextBytes ? kBadLength : kOk; }
 
   Result AddAad(Bytes aad) override {
     if (text_bytes_ > 0) return aad.size == 0 ? kOk : kBadArgument;
@@ -50,6 +53,7 @@ class Gcm final : public StreamCipher {
   }
 
   Result Final(Block& /*last*/) override {
+    MakeTagMask();
     const size_t used = text_bytes_ > 0 ? used_ : aad_bytes_ % kBlockBytes;
     return SettleTag(HashEnding(hash_, used, aad_bytes_, text_bytes_).ByteSwap() ^ tag_mask_);
   }
@@ -65,6 +69,7 @@ class Gcm final : public StreamCipher {
     } else {
       const Kernel& kernel = decrypting() ? kernels().gcm_decrypt : kernels().gcm_encrypt;
       EnsurePowers(key_, kernel, blocks);
+      MakeTagMask();
       KernelState state;
       state.counter = counter_;
       state.hash = hash_;
@@ -99,6 +104,13 @@ class Gcm final : public StreamCipher {
     hash_ = HashBlocks(key_, kernels().ghash, hash_, partial_.bytes(), 1);
   }
 
+  // Called next to another kernel, so that the processor hides its latency in theirs.
+  void MakeTagMask() {
+    if (has_tag_mask_) return;
+    has_tag_mask_ = true;
+    kernels().ecb_encrypt(&key_.encrypt, nullptr, tag_mask_.bytes(), tag_mask_.bytes(), 1);
+  }
+
   // Hashes the `used` bytes of a last partial block, then the two lengths.
   Block HashEnding(Block hash, size_t used, uint64_t first_bytes, uint64_t second_bytes) {
     const Block lengths(__builtin_bswap64(8 * first_bytes), __builtin_bswap64(8 * second_bytes));
@@ -108,9 +120,10 @@ class Gcm final : public StreamCipher {
   }
 
   bool counter_is_public_ = false;
+  bool has_tag_mask_ = false;
   Block counter_ = Block::Zero();
   Block hash_ = Block::Zero();
-  Block tag_mask_ = Block::Zero();
+  Block tag_mask_ = Block::Zero();  // Until it is made, the first counter block.
   uint64_t aad_bytes_ = 0;
   uint64_t text_bytes_ = 0;
 };

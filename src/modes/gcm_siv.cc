@@ -26,6 +26,8 @@ class GcmSiv final : public Cipher {
     WipeBlocks(halves, count);
   }
 
+  Result DeclareLength(size_t bytes) override { return bytes > kMaxBytes ? kBadLength : kOk; }
+
   Result AddAad(Bytes aad) override {
     if (aad.size > kMaxBytes - aad_bytes_) return kBadLength;
     Key derived;

@@ -22,11 +22,15 @@ Result Transaction::Begin(const Message& message) {
     cipher_->SetTag(tag_first ? text_.First(tag_bytes) : text_.After(text_bytes));
     text_ = tag_first ? text_.After(tag_bytes) : text_.First(text_bytes);
   }
-  if (out_.size < text_offset_ + cipher_->OutputBytes(text_.size)) return kNoRoom;
+  // With a tag the whole size is known now. Padding's share is checked when it is written.
+  const size_t needed = tag_bytes == 0 || message.key->mode == Mode::kCmac
+                            ? cipher_->OutputBytes(text_.size)
+                            : text_.size + (decrypt_ ? 0 : tag_bytes);
+  if (out_.size < needed) return kNoRoom;
 
   Result result = message.position > 0 ? cipher_->Seek(message.position) : kOk;
   const bool is_ccm = message.key->mode == Mode::kCcm;
-  if (result == kOk && is_ccm) result = cipher_->DeclareLength(text_.size);
+  if (result == kOk) result = cipher_->DeclareLength(text_.size);
   if (result == kOk && (message.has_aad || is_ccm)) result = cipher_->AddAad(message.aad);
   return result;
 }

@@ -5,6 +5,9 @@ namespace aesni {
 namespace {
 
 constexpr size_t kMaxUnitBytes = size_t{1} << 24;
+// From here on the long ring's cheaper steps repay filling it.
+constexpr size_t kMinLongBlocks = 512;
+constexpr size_t kOverhangBlocks = 8;
 
 Result PrepareXts(Key& key, Bytes secret, Use use) {
   const Bytes second = secret.After(key.key_bytes);
@@ -54,16 +57,21 @@ class Xts final : public Cipher {
   }
 
   void Crypt(const uint8_t* in, uint8_t* out, size_t blocks) override {
-    alignas(64) Block tweaks[kTweakBlocks];
-    const size_t filled = std::min(blocks + 1, kTweakBlocks);
-    for (size_t i = 0; i < filled; i++, tweak_ = tweak_.Double()) tweaks[i] = tweak_;
+    const bool is_long = blocks >= kMinLongBlocks;
+    const size_t ring = is_long ? kLongTweakBlocks : kTweakBlocks;
+    alignas(64) Block tweaks[kLongTweakBlocks + kOverhangBlocks];
+    const size_t filled = std::min(blocks + 1, ring);
+    Block tweak = tweak_;
+    for (size_t i = 0; i < filled; i++, tweak = tweak.Double()) tweaks[i] = tweak;
     if (decrypting()) {
-      kernels().xts_decrypt(&key_.extras.decrypt, nullptr, in, out, blocks, tweaks);
+      const Kernel& kernel = is_long ? kernels().xts_long_decrypt : kernels().xts_decrypt;
+      kernel(&key_.extras.decrypt, nullptr, in, out, blocks, tweaks);
     } else {
-      kernels().xts_encrypt(&key_.encrypt, nullptr, in, out, blocks, tweaks);
+      const Kernel& kernel = is_long ? kernels().xts_long_encrypt : kernels().xts_encrypt;
+      kernel(&key_.encrypt, nullptr, in, out, blocks, tweaks);
     }
-    tweak_ = tweaks[blocks % kTweakBlocks];
-    WipeBlocks(tweaks, filled);
+    tweak_ = tweaks[blocks % ring];
+    WipeBlocks(tweaks, is_long ? ring + kOverhangBlocks : filled);
   }
 
   bool Splits() const override { return true; }

@@ -49,9 +49,9 @@ function chooseTiers(names) {
 /** The lengths that the modes give a kernel. @param {Description} description */
 function usualCounts({ name, shape }) {
   if (shape !== 'parallel') return [name.startsWith('cfb1') ? 128 : 1024];
-  if (name.includes('cached')) return [1024, 8192];
+  if (/cached|long/.test(name)) return [1024, 8192];
   if (name.startsWith('counter_') || name === 'hash_scale') return [name === 'counter_rows' ? 256 : 16];
-  return /^(ctr|gcm_(en|de)crypt)$/.test(name) ? [64, 256] : [64, 8192];
+  return /^(ctr|(gcm|xts)_(en|de)crypt)$/.test(name) ? [64, 256] : [64, 8192];
 }
 
 /** The schedules of this tier's other kernels of the same kind, stretched to this one's rounds. @param {Variant} variant */
