@@ -12,7 +12,7 @@ const NO_OPTIONS = Object.freeze({});
 function readOptions(options) {
   if (options === undefined || options === null) return NO_OPTIONS;
   // Bytes here are most likely an AAD, which would otherwise go unauthenticated without a word.
-  if (typeof options !== 'object' || ArrayBuffer.isView(options)) throw invalidArgument('options', 'an object');
+  if (typeof options !== 'object' || 'byteLength' in options) throw invalidArgument('options', 'an object');
   return /** @type {Record<string, unknown>} */ (options);
 }
 

@@ -8,6 +8,7 @@ constexpr size_t kMaxPowers = 32;
 constexpr size_t kMaxStreams = 16;
 constexpr size_t kPageBlocks = 256;
 constexpr size_t kTweakBlocks = 64;
+constexpr size_t kLongTweakBlocks = 128;
 constexpr size_t kChainOffset = 0;
 constexpr size_t kCounterOffset = 16;
 constexpr size_t kHashOffset = 32;
@@ -54,6 +55,8 @@ constexpr size_t kTargetsOffset = 640;
   X(pcbc_decrypt, false, 16, 0) /* PCBC: out[i] = D(in[i]) ^ chain, then chain = out[i] ^ in[i]. Only XORs are serial. */ \
   X(xts_encrypt, false, 16, 64) /* XTS with the tweaks in table, a ring of 64. Each is multiplied by x^64 once it is used. */ \
   X(xts_decrypt, false, 16, 64) /* XTS with the tweaks in table, a ring of 64. Each is multiplied by x^64 once it is used. */ \
+  X(xts_long_encrypt, false, 16, 136) /* XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used. */ \
+  X(xts_long_decrypt, false, 16, 136) /* XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used. */ \
   X(ocb_encrypt, false, 16, 256) /* OCB with the offsets table[i % 256] ^ pages[i / 256]. XORs the plaintext into hash. */ \
   X(ocb_decrypt, false, 16, 256) /* OCB with the offsets table[i % 256] ^ pages[i / 256]. XORs the plaintext into hash. */ \
   X(ccm_encrypt, false, 16, 0) /* CCM: CTR wrapping in 64 bits, in the gaps of the CBC-MAC of the plaintext in chain. */ \

@@ -91,6 +91,12 @@ KernelCode aesni_xts_encrypt_256_aesni;
 KernelCode aesni_xts_decrypt_128_aesni;
 KernelCode aesni_xts_decrypt_192_aesni;
 KernelCode aesni_xts_decrypt_256_aesni;
+KernelCode aesni_xts_long_encrypt_128_aesni;
+KernelCode aesni_xts_long_encrypt_192_aesni;
+KernelCode aesni_xts_long_encrypt_256_aesni;
+KernelCode aesni_xts_long_decrypt_128_aesni;
+KernelCode aesni_xts_long_decrypt_192_aesni;
+KernelCode aesni_xts_long_decrypt_256_aesni;
 KernelCode aesni_ocb_encrypt_128_aesni;
 KernelCode aesni_ocb_encrypt_192_aesni;
 KernelCode aesni_ocb_encrypt_256_aesni;
@@ -222,6 +228,12 @@ KernelCode aesni_xts_encrypt_256_avx;
 KernelCode aesni_xts_decrypt_128_avx;
 KernelCode aesni_xts_decrypt_192_avx;
 KernelCode aesni_xts_decrypt_256_avx;
+KernelCode aesni_xts_long_encrypt_128_avx;
+KernelCode aesni_xts_long_encrypt_192_avx;
+KernelCode aesni_xts_long_encrypt_256_avx;
+KernelCode aesni_xts_long_decrypt_128_avx;
+KernelCode aesni_xts_long_decrypt_192_avx;
+KernelCode aesni_xts_long_decrypt_256_avx;
 KernelCode aesni_ocb_encrypt_128_avx;
 KernelCode aesni_ocb_encrypt_192_avx;
 KernelCode aesni_ocb_encrypt_256_avx;
@@ -320,6 +332,12 @@ KernelCode aesni_xts_encrypt_256_vaes256;
 KernelCode aesni_xts_decrypt_128_vaes256;
 KernelCode aesni_xts_decrypt_192_vaes256;
 KernelCode aesni_xts_decrypt_256_vaes256;
+KernelCode aesni_xts_long_encrypt_128_vaes256;
+KernelCode aesni_xts_long_encrypt_192_vaes256;
+KernelCode aesni_xts_long_encrypt_256_vaes256;
+KernelCode aesni_xts_long_decrypt_128_vaes256;
+KernelCode aesni_xts_long_decrypt_192_vaes256;
+KernelCode aesni_xts_long_decrypt_256_vaes256;
 KernelCode aesni_ocb_encrypt_128_vaes256;
 KernelCode aesni_ocb_encrypt_192_vaes256;
 KernelCode aesni_ocb_encrypt_256_vaes256;
@@ -394,6 +412,12 @@ KernelCode aesni_xts_encrypt_256_vaes512;
 KernelCode aesni_xts_decrypt_128_vaes512;
 KernelCode aesni_xts_decrypt_192_vaes512;
 KernelCode aesni_xts_decrypt_256_vaes512;
+KernelCode aesni_xts_long_encrypt_128_vaes512;
+KernelCode aesni_xts_long_encrypt_192_vaes512;
+KernelCode aesni_xts_long_encrypt_256_vaes512;
+KernelCode aesni_xts_long_decrypt_128_vaes512;
+KernelCode aesni_xts_long_decrypt_192_vaes512;
+KernelCode aesni_xts_long_decrypt_256_vaes512;
 KernelCode aesni_ocb_encrypt_128_vaes512;
 KernelCode aesni_ocb_encrypt_192_vaes512;
 KernelCode aesni_ocb_encrypt_256_vaes512;
@@ -448,6 +472,8 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_pcbc_decrypt_128_aesni, 0},
       {aesni_xts_encrypt_128_aesni, 0},
       {aesni_xts_decrypt_128_aesni, 0},
+      {aesni_xts_long_encrypt_128_aesni, 0},
+      {aesni_xts_long_decrypt_128_aesni, 0},
       {aesni_ocb_encrypt_128_aesni, 0},
       {aesni_ocb_decrypt_128_aesni, 0},
       {aesni_ccm_encrypt_128_aesni, 0},
@@ -497,6 +523,8 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_pcbc_decrypt_192_aesni, 0},
       {aesni_xts_encrypt_192_aesni, 0},
       {aesni_xts_decrypt_192_aesni, 0},
+      {aesni_xts_long_encrypt_192_aesni, 0},
+      {aesni_xts_long_decrypt_192_aesni, 0},
       {aesni_ocb_encrypt_192_aesni, 0},
       {aesni_ocb_decrypt_192_aesni, 0},
       {aesni_ccm_encrypt_192_aesni, 0},
@@ -546,6 +574,8 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_pcbc_decrypt_256_aesni, 0},
       {aesni_xts_encrypt_256_aesni, 0},
       {aesni_xts_decrypt_256_aesni, 0},
+      {aesni_xts_long_encrypt_256_aesni, 0},
+      {aesni_xts_long_decrypt_256_aesni, 0},
       {aesni_ocb_encrypt_256_aesni, 0},
       {aesni_ocb_decrypt_256_aesni, 0},
       {aesni_ccm_encrypt_256_aesni, 0},
@@ -578,8 +608,8 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_counter_pages_avx, 0},
       {aesni_gcm_encrypt_128_avx, 8},
       {aesni_gcm_decrypt_128_avx, 8},
-      {aesni_gcm_cached_encrypt_128_avx, 8},
-      {aesni_gcm_cached_decrypt_128_avx, 8},
+      {aesni_gcm_cached_encrypt_128_avx, 16},
+      {aesni_gcm_cached_decrypt_128_avx, 16},
       {aesni_ghash_avx, 8},
       {aesni_hash_scale_avx, 0},
       {aesni_cfb_encrypt_128_avx, 0},
@@ -597,6 +627,8 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_pcbc_decrypt_128_avx, 0},
       {aesni_xts_encrypt_128_avx, 0},
       {aesni_xts_decrypt_128_avx, 0},
+      {aesni_xts_long_encrypt_128_avx, 0},
+      {aesni_xts_long_decrypt_128_avx, 0},
       {aesni_ocb_encrypt_128_avx, 0},
       {aesni_ocb_decrypt_128_avx, 0},
       {aesni_ccm_encrypt_128_avx, 0},
@@ -646,6 +678,8 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_pcbc_decrypt_192_avx, 0},
       {aesni_xts_encrypt_192_avx, 0},
       {aesni_xts_decrypt_192_avx, 0},
+      {aesni_xts_long_encrypt_192_avx, 0},
+      {aesni_xts_long_decrypt_192_avx, 0},
       {aesni_ocb_encrypt_192_avx, 0},
       {aesni_ocb_decrypt_192_avx, 0},
       {aesni_ccm_encrypt_192_avx, 0},
@@ -695,6 +729,8 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_pcbc_decrypt_256_avx, 0},
       {aesni_xts_encrypt_256_avx, 0},
       {aesni_xts_decrypt_256_avx, 0},
+      {aesni_xts_long_encrypt_256_avx, 0},
+      {aesni_xts_long_decrypt_256_avx, 0},
       {aesni_ocb_encrypt_256_avx, 0},
       {aesni_ocb_decrypt_256_avx, 0},
       {aesni_ccm_encrypt_256_avx, 0},
@@ -717,7 +753,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_ecb_decrypt_128_vaes256, 0},
       {aesni_cbc_encrypt_128_avx, 0},
       {aesni_cbc_encrypt_few_128_avx, 4},
-      {aesni_cbc_encrypt_many_128_vaes256, 16},
+      {aesni_cbc_encrypt_many_128_vaes256, 12},
       {aesni_cbc_decrypt_128_vaes256, 0},
       {aesni_cbc_mac_128_avx, 0},
       {aesni_ctr_128_vaes256, 0},
@@ -729,7 +765,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_gcm_decrypt_128_vaes256, 16},
       {aesni_gcm_cached_encrypt_128_vaes256, 16},
       {aesni_gcm_cached_decrypt_128_vaes256, 16},
-      {aesni_ghash_vaes256, 16},
+      {aesni_ghash_vaes256, 32},
       {aesni_hash_scale_vaes256, 0},
       {aesni_cfb_encrypt_128_avx, 0},
       {aesni_cfb_encrypt_few_128_avx, 4},
@@ -746,6 +782,8 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_pcbc_decrypt_128_vaes256, 0},
       {aesni_xts_encrypt_128_vaes256, 0},
       {aesni_xts_decrypt_128_vaes256, 0},
+      {aesni_xts_long_encrypt_128_vaes256, 0},
+      {aesni_xts_long_decrypt_128_vaes256, 0},
       {aesni_ocb_encrypt_128_vaes256, 0},
       {aesni_ocb_decrypt_128_vaes256, 0},
       {aesni_ccm_encrypt_128_avx, 0},
@@ -754,7 +792,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_ccm_decrypt_128_avx, 0},
       {aesni_ccm_decrypt_few_128_avx, 2},
       {aesni_ccm_decrypt_many_128_vaes256, 8},
-      {aesni_polyval_vaes256, 16},
+      {aesni_polyval_vaes256, 32},
       {aesni_gcm_siv_decrypt_128_vaes256, 16},
       {aesni_wrap_128_avx, 0},
       {aesni_unwrap_128_avx, 0},
@@ -778,7 +816,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_gcm_decrypt_192_vaes256, 16},
       {aesni_gcm_cached_encrypt_192_vaes256, 16},
       {aesni_gcm_cached_decrypt_192_vaes256, 16},
-      {aesni_ghash_vaes256, 16},
+      {aesni_ghash_vaes256, 32},
       {aesni_hash_scale_vaes256, 0},
       {aesni_cfb_encrypt_192_avx, 0},
       {aesni_cfb_encrypt_few_192_avx, 4},
@@ -795,6 +833,8 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_pcbc_decrypt_192_vaes256, 0},
       {aesni_xts_encrypt_192_vaes256, 0},
       {aesni_xts_decrypt_192_vaes256, 0},
+      {aesni_xts_long_encrypt_192_vaes256, 0},
+      {aesni_xts_long_decrypt_192_vaes256, 0},
       {aesni_ocb_encrypt_192_vaes256, 0},
       {aesni_ocb_decrypt_192_vaes256, 0},
       {aesni_ccm_encrypt_192_avx, 0},
@@ -803,7 +843,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_ccm_decrypt_192_avx, 0},
       {aesni_ccm_decrypt_few_192_avx, 2},
       {aesni_ccm_decrypt_many_192_vaes256, 8},
-      {aesni_polyval_vaes256, 16},
+      {aesni_polyval_vaes256, 32},
       {aesni_gcm_siv_decrypt_192_vaes256, 16},
       {aesni_wrap_192_avx, 0},
       {aesni_unwrap_192_avx, 0},
@@ -827,7 +867,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_gcm_decrypt_256_vaes256, 16},
       {aesni_gcm_cached_encrypt_256_vaes256, 16},
       {aesni_gcm_cached_decrypt_256_vaes256, 16},
-      {aesni_ghash_vaes256, 16},
+      {aesni_ghash_vaes256, 32},
       {aesni_hash_scale_vaes256, 0},
       {aesni_cfb_encrypt_256_avx, 0},
       {aesni_cfb_encrypt_few_256_avx, 4},
@@ -844,6 +884,8 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_pcbc_decrypt_256_vaes256, 0},
       {aesni_xts_encrypt_256_vaes256, 0},
       {aesni_xts_decrypt_256_vaes256, 0},
+      {aesni_xts_long_encrypt_256_vaes256, 0},
+      {aesni_xts_long_decrypt_256_vaes256, 0},
       {aesni_ocb_encrypt_256_vaes256, 0},
       {aesni_ocb_decrypt_256_vaes256, 0},
       {aesni_ccm_encrypt_256_avx, 0},
@@ -852,7 +894,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_ccm_decrypt_256_avx, 0},
       {aesni_ccm_decrypt_few_256_avx, 2},
       {aesni_ccm_decrypt_many_256_vaes256, 8},
-      {aesni_polyval_vaes256, 16},
+      {aesni_polyval_vaes256, 32},
       {aesni_gcm_siv_decrypt_256_vaes256, 16},
       {aesni_wrap_256_avx, 0},
       {aesni_unwrap_256_avx, 0},
@@ -895,6 +937,8 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_pcbc_decrypt_128_vaes512, 0},
       {aesni_xts_encrypt_128_vaes512, 0},
       {aesni_xts_decrypt_128_vaes512, 0},
+      {aesni_xts_long_encrypt_128_vaes512, 0},
+      {aesni_xts_long_decrypt_128_vaes512, 0},
       {aesni_ocb_encrypt_128_vaes512, 0},
       {aesni_ocb_decrypt_128_vaes512, 0},
       {aesni_ccm_encrypt_128_avx, 0},
@@ -944,6 +988,8 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_pcbc_decrypt_192_vaes512, 0},
       {aesni_xts_encrypt_192_vaes512, 0},
       {aesni_xts_decrypt_192_vaes512, 0},
+      {aesni_xts_long_encrypt_192_vaes512, 0},
+      {aesni_xts_long_decrypt_192_vaes512, 0},
       {aesni_ocb_encrypt_192_vaes512, 0},
       {aesni_ocb_decrypt_192_vaes512, 0},
       {aesni_ccm_encrypt_192_avx, 0},
@@ -993,6 +1039,8 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_pcbc_decrypt_256_vaes512, 0},
       {aesni_xts_encrypt_256_vaes512, 0},
       {aesni_xts_decrypt_256_vaes512, 0},
+      {aesni_xts_long_encrypt_256_vaes512, 0},
+      {aesni_xts_long_decrypt_256_vaes512, 0},
       {aesni_ocb_encrypt_256_vaes512, 0},
       {aesni_ocb_decrypt_256_vaes512, 0},
       {aesni_ccm_encrypt_256_avx, 0},

@@ -8,7 +8,7 @@ const { watch } = require('./lifetime.js');
 const mailbox = require('./mailbox.js');
 
 const {
-  FLAG, MAX_IV, MAX_SMALL_OUTPUT, addon, address, passText, putAad, putIv, putText, putThreads, result, takeOutput,
+  FLAG, MAX_IV, MAX_SMALL_OUTPUT, addon, address, passText, putAad, putIv, putText, putThreads, result, takeOutput, vacate,
 } = mailbox;
 
 /** @import { BackendKey, KeySetup, Request } from '../types.js' */
@@ -35,6 +35,7 @@ class NativeKey {
   /** @param {Request} request @param {Uint8Array | undefined} aad */
   #put({ decrypt, iv, position, output }, aad) {
     const flags = (decrypt ? FLAG.decrypt : 0) | (output === undefined ? FLAG.freshOutput : 0);
+    vacate();
     address(this.handle, aad === undefined ? flags : flags | FLAG.hasAad);
     putIv(iv, position);
     if (aad !== undefined) putAad(aad);
@@ -58,6 +59,7 @@ class NativeKey {
   runUnchecked(decrypt, iv, aad, data, output) {
     if (!this.#checksBeforeWriting || lengthOf(iv) > MAX_IV) return BAD_ARGUMENT;
     putThreads(lengthOf(data));
+    vacate();
     address(this.handle, (decrypt ? FLAG.decrypt : 0) | (aad === undefined ? 0 : FLAG.hasAad));
     putIv(iv, undefined);
     if (aad !== undefined) putAad(aad);
@@ -85,6 +87,7 @@ class NativeKey {
 
 /** @param {KeySetup} setup @param {Uint8Array} secret */
 function openKey(setup, secret) {
+  vacate();
   address(0, (setup.padding ? FLAG.padding : 0) | (setup.stealing * FLAG.stealing));
   mailbox.putKey(setup.algorithm.mode.id, secret, setup.tagBytes);
   addon.openKey();
@@ -98,6 +101,7 @@ function openKey(setup, secret) {
 /** @param {Uint8Array} secret @param {Uint8Array} data */
 function cmac(secret, data) {
   putThreads(lengthOf(data));
+  vacate();
   address(0, 0);
   putIv(EMPTY, undefined);
   putText(data, 16);

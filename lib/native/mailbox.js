@@ -18,7 +18,7 @@ const JOB = 15;
 const MIN_SPLIT_BYTES = 1 << 17;
 const results = new Float64Array(memory, 48, 1);
 const AS_ARGUMENT = -1;
-const FLAG = { decrypt: 1, padding: 2, stealing: 4, freshOutput: 16, hasAad: 32, hasLength: 64, hasTag: 128 };
+const FLAG = { decrypt: 1, padding: 2, stealing: 4, freshOutput: 16, hasAad: 32, hasLength: 64, opens: 128, tagBytes: 256 };
 
 const KEY = new Uint8Array(memory, 64, 64);
 const MAX_IV = 128;
@@ -55,6 +55,25 @@ function address(handle, flags) {
   words[FLAGS] = flags;
 }
 
+/** The session whose key and IV wait here. @type {{ open(): void } | undefined} */
+let occupant;
+
+/** @param {{ open(): void }} session */
+function occupy(session) {
+  occupant = session;
+}
+
+/** Comes before any call that puts a key or an IV. */
+function vacate() {
+  if (occupant !== undefined) occupant.open();
+}
+
+/** After the call that opened the occupant. Negative if it could not. */
+function takeNewHandle() {
+  occupant = undefined;
+  return words[HANDLE];
+}
+
 /** @param {number} modeId @param {Uint8Array} secret @param {number} tagBytes */
 function putKey(modeId, secret, tagBytes) {
   words[MODE] = modeId;
@@ -71,13 +90,13 @@ function putIv(iv, position) {
 
 /** @param {Uint8Array} tag @returns {number} its length */
 function putTag(tag) {
-  enclose(TAG, TAG_BYTES, tag);
-  return words[TAG_BYTES];
+  const length = lengthOf(tag);
+  if (length > 0) copy(TAG, tag);
+  return length;
 }
 
-/** @param {number} length @param {number} a @param {number} b @param {number} c @param {number} d */
-function putTagWords(length, a, b, c, d) {
-  words[TAG_BYTES] = length;
+/** @param {number} a @param {number} b @param {number} c @param {number} d */
+function putTagWords(a, b, c, d) {
   tagWords[0] = a;
   tagWords[1] = b;
   tagWords[2] = c;
@@ -138,6 +157,6 @@ function takeOutput(length) {
 const result = () => results[0];
 
 module.exports = {
-  AS_ARGUMENT, FLAG, MAX_IV, MAX_SMALL_OUTPUT, addon, address, passText, putAad, putDeclaredLength, putIv, putJob, putKey,
-  putRecordCount, putTag, putTagWords, putText, putThreads, result, tagWords, takeOutput,
+  AS_ARGUMENT, FLAG, MAX_IV, MAX_SMALL_OUTPUT, addon, address, occupy, passText, putAad, putDeclaredLength, putIv, putJob,
+  putKey, putRecordCount, putTag, putTagWords, putText, putThreads, result, tagWords, takeNewHandle, takeOutput, vacate,
 };

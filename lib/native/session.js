@@ -9,6 +9,9 @@ const { FLAG, MAX_SMALL_OUTPUT, addon, address, putText, putThreads, result, tag
 
 /** @import { Session, Setup } from '../types.js' */
 
+const CLOSED = -1;
+const NOT_OPEN = -2;
+
 /** @param {Uint8Array} bytes @param {number} at @param {number} word */
 function putWord(bytes, at, word) {
   bytes[at] = word;
@@ -19,7 +22,8 @@ function putWord(bytes, at, word) {
 
 /** @implements {Session} */
 class NativeSession {
-  #handle;
+  #handle = NOT_OPEN;
+  #openingFlags;
   place = 0;
   padding = true;
   // As numbers, the tag costs no allocation until it is asked for.
@@ -30,25 +34,46 @@ class NativeSession {
   /** Of the tag to expect. */
   #tagBytes = 0;
 
-  /** @param {number} handle */
-  constructor(handle) {
-    this.#handle = handle;
+  /** Its key and IV are in the mailbox. @param {number} openingFlags */
+  constructor(openingFlags) {
+    this.#openingFlags = openingFlags;
   }
 
   get handle() {
+    this.open();
     return this.#handle;
+  }
+
+  /** Has the addon take the key out of the mailbox now, unless an earlier call did. */
+  open() {
+    if (this.#handle !== NOT_OPEN) return 0;
+    this.#address(0);
+    addon.openCipher();
+    return this.#result();
+  }
+
+  /** @param {number} flags */
+  #address(flags) {
+    if (this.#handle === NOT_OPEN) flags |= this.#openingFlags;
+    if (this.#tagBytes > 0) mailbox.putTagWords(this.#tag0, this.#tag1, this.#tag2, this.#tag3);
+    address(this.#handle, flags | (this.padding ? FLAG.padding : 0) | (this.#tagBytes * FLAG.tagBytes));
+  }
+
+  #result() {
+    if (this.#handle === NOT_OPEN) this.#handle = mailbox.takeNewHandle();
+    return result();
   }
 
   /** @param {Uint8Array} aad @param {number} [plaintextLength] */
   addAad(aad, plaintextLength) {
-    address(this.#handle, plaintextLength === undefined ? 0 : FLAG.hasLength);
+    this.#address(plaintextLength === undefined ? 0 : FLAG.hasLength);
     mailbox.putDeclaredLength(plaintextLength ?? 0);
     mailbox.putAad(aad);
     addon.addAad(undefined, undefined, aad);
-    return result();
+    return this.#result();
   }
 
-  /** It travels with the next call that needs it. @param {Uint8Array} tag */
+  /** It travels with the following calls. @param {Uint8Array} tag */
   setTag(tag) {
     this.#tagBytes = mailbox.putTag(tag);
     this.#keepTag();
@@ -61,20 +86,14 @@ class NativeSession {
     this.#tag3 = tagWords[3];
   }
 
-  /** @param {number} flags */
-  #address(flags) {
-    if (this.#tagBytes > 0) mailbox.putTagWords(this.#tagBytes, this.#tag0, this.#tag1, this.#tag2, this.#tag3);
-    address(this.#handle, flags | (this.padding ? FLAG.padding : 0) | (this.#tagBytes > 0 ? FLAG.hasTag : 0));
-  }
-
   /** @param {Uint8Array} input @param {number} outputBytes */
   update(input, outputBytes) {
     const output = outputBytes > MAX_SMALL_OUTPUT ? allocate(outputBytes) : undefined;
-    putThreads(lengthOf(input));
+    putThreads(outputBytes);
     this.#address(FLAG.freshOutput);
     putText(input, outputBytes);
     addon.update(input, output);
-    const written = result();
+    const written = this.#result();
     if (written < 0) return written;
     return output === undefined ? takeOutput(written | 0) : shrink(output, written);
   }
@@ -85,20 +104,21 @@ class NativeSession {
     this.#address(0);
     mailbox.passText();
     addon.update(input, output);
-    return result();
+    return this.#result();
   }
 
   /** @param {Uint8Array} input @param {Buffer} output @param {AbortSignal} [signal] */
   updateAsync(input, output, signal) {
+    this.open();
     return runJob({ data: input, output, fresh: true, signal }, () => this.#address(FLAG.freshOutput));
   }
 
   final() {
     this.#address(0);
     addon.final();
-    this.#handle = -1;
+    const written = this.#result();
+    this.#handle = CLOSED;
     disown(this);
-    const written = result();
     if (written < 0) return written;
     this.#keepTag();
     return takeOutput(written | 0);
@@ -116,23 +136,26 @@ class NativeSession {
   }
 
   close() {
-    if (this.#handle < 0) return;
-    address(this.#handle, 0);
+    address(this.handle, 0);
     addon.close();
-    this.#handle = -1;
+    this.#handle = CLOSED;
     disown(this);
   }
 }
 
-/** @param {Setup} setup @param {Uint8Array} secret @param {Uint8Array} iv @returns {Session | number} */
-function openSession({ algorithm, decrypt, tagBytes, stealing, position }, secret, iv) {
-  address(0, (decrypt ? FLAG.decrypt : 0) | (stealing * FLAG.stealing));
+/**
+ * The key waits in the mailbox for the session's first call, which saves a short message one of three.
+ * @param {Setup} setup @param {Uint8Array} secret @param {Uint8Array} iv @returns {Session | number}
+ */
+function openSession({ algorithm: { mode }, decrypt, tagBytes, stealing, position }, secret, iv) {
+  mailbox.vacate();
+  const session = new NativeSession(FLAG.opens | (decrypt ? FLAG.decrypt : 0) | (stealing * FLAG.stealing));
   mailbox.putIv(iv, position);
-  mailbox.putKey(algorithm.mode.id, secret, tagBytes);
-  addon.openCipher();
-  const handle = result() | 0;
-  if (handle < 0) return handle;
-  const session = new NativeSession(handle);
+  mailbox.putKey(mode.id, secret, tagBytes);
+  mailbox.occupy(session);
+  // Only an XTS key can be refused, and that must be known now.
+  const outcome = mode.name === 'xts' ? session.open() : 0;
+  if (outcome < 0) return outcome;
   adopt(session);
   return session;
 }

@@ -10,9 +10,17 @@ namespace {
 // Padding and the expected tag have no calls of their own.
 void ApplySettings(const Mailbox& mailbox, Cipher& cipher) {
   cipher.set_padding(mailbox.Has(Mailbox::kPadding));
-  if (mailbox.Has(Mailbox::kHasTag)) {
-    cipher.SetTag({mailbox.tag, std::min<size_t>(mailbox.tag_bytes, sizeof mailbox.tag)});
+  const size_t tag_bytes = mailbox.flags >> Mailbox::kExpectedTagShift & 31;
+  if (tag_bytes > 0) cipher.SetTag({mailbox.tag, std::min(tag_bytes, sizeof mailbox.tag)});
+}
+
+// The call's cipher, which it may first have to open.
+Result ReachCipher(Call& call, Slot*& slot) {
+  if (call.mailbox().Has(Mailbox::kOpens)) {
+    if (const Result result = OpenCipher(call); result != kOk) return result;
   }
+  slot = FindIdleCipher(call);
+  return slot != nullptr ? kOk : kBadArgument;
 }
 
 }  // namespace
@@ -20,6 +28,8 @@ void ApplySettings(const Mailbox& mailbox, Cipher& cipher) {
 Result OpenSlot(Call& call, Use use, Slot*& slot) {
   Addon& addon = call.addon();
   const Bytes secret = call.Secret();
+  // The key is about to be wiped, and zeros must never pass for it.
+  call.mailbox().key_bytes = 0;
   if (!call.sound() || call.mailbox().mode > UINT8_MAX) return kBadArgument;
   slot = addon.slots.Acquire();
   if (slot == nullptr) return kNoMemory;
@@ -46,6 +56,7 @@ Result CheckUpdate(Call& call, Cipher& cipher, Bytes in, Room out) {
 }
 
 Result OpenCipher(Call& call) {
+  call.mailbox().handle = UINT32_MAX;
   const Options options = call.mailbox().options();
   const Bytes iv = call.Iv();
   Slot* slot = nullptr;
@@ -55,16 +66,19 @@ Result OpenCipher(Call& call) {
   }
   slot->cipher = StartCipher(slot->storage, slot->key, options, iv);
   const uint64_t position = call.mailbox().position;
-  if (slot->cipher != nullptr && (position == 0 || slot->cipher->Seek(position) == kOk))
-    return slot->handle;
+  if (slot->cipher != nullptr && (position == 0 || slot->cipher->Seek(position) == kOk)) {
+    call.mailbox().handle = slot->handle;
+    return kOk;
+  }
   call.addon().slots.Release(*slot);
   return kBadArgument;
 }
 
 Result AddAad(Call& call) {
+  Slot* slot = nullptr;
+  if (const Result result = ReachCipher(call, slot); result != kOk) return result;
   const Bytes aad = call.Aad();
-  Slot* slot = FindIdleCipher(call);
-  if (slot == nullptr || !call.sound()) return kBadArgument;
+  if (!call.sound()) return kBadArgument;
   call.WillRun(slot->key.mode, 0);
   if (call.mailbox().Has(Mailbox::kHasLength)) {
     const Result result = slot->cipher->DeclareLength(call.mailbox().declared_length);
@@ -76,16 +90,16 @@ Result AddAad(Call& call) {
 Result Update(Call& call) {
   const Bytes in = call.Input();
   const Room out = call.Output();
-  Slot* slot = FindIdleCipher(call);
-  if (slot == nullptr) return kBadArgument;
+  Slot* slot = nullptr;
+  if (const Result result = ReachCipher(call, slot); result != kOk) return result;
   if (const Result result = CheckUpdate(call, *slot->cipher, in, out); result != kOk) return result;
   Splitter splitter(call.mailbox().threads);
   return slot->cipher->UpdateWith(splitter, in, out.data);
 }
 
 Result Final(Call& call) {
-  Slot* slot = FindIdleCipher(call);
-  if (slot == nullptr) return kBadArgument;
+  Slot* slot = nullptr;
+  if (const Result result = ReachCipher(call, slot); result != kOk) return result;
   ApplySettings(call.mailbox(), *slot->cipher);
   Block last = Block::Zero();
   const Result result = slot->cipher->Final(last);

@@ -6,7 +6,7 @@
 
 namespace aesni {
 
-// Gives the handle.
+// Leaves the handle in the mailbox. The next three do this first if the mailbox says so.
 Result OpenCipher(Call& call);
 Result AddAad(Call& call);
 Result Update(Call& call);

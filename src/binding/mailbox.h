@@ -15,7 +15,8 @@ struct alignas(64) Mailbox {
     kFreshOutput = 16,
     kHasAad = 32,
     kHasLength = 64,
-    kHasTag = 128,
+    kOpens = 128,           // The call first opens its cipher, and leaves the handle here.
+    kExpectedTagShift = 8,  // Five bits: the length of the tag to expect, if there is one.
   };
   // In place of a length: the bytes are an argument of the call.
   static constexpr uint32_t kAsArgument = UINT32_MAX;

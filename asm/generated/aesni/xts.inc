@@ -2893,3 +2893,3159 @@ KERNEL_BEGIN aesni_xts_decrypt_256_aesni, sse
 .blocks:
 KERNEL_END sse
 
+; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
+; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_xts_long_encrypt_128_aesni, sse
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define KEY_0 xmm15
+%define KEY_1 xmm14
+%define KEY_2 xmm13
+%define KEY_3 xmm12
+%define KEY_4 xmm11
+%define KEY_5 xmm10
+%define KEY_6 xmm9
+%define KEY_7 xmm8
+    movdqu      KEY_0, [KEYS]
+    movdqu      KEY_1, [KEYS + 16]
+    movdqu      KEY_2, [KEYS + 32]
+    movdqu      KEY_3, [KEYS + 48]
+    movdqu      KEY_4, [KEYS + 64]
+    movdqu      KEY_5, [KEYS + 80]
+    movdqu      KEY_6, [KEYS + 96]
+    movdqu      KEY_7, [KEYS + 112]
+    cmp         COUNT, 8
+    jb          .rest
+    align       64
+.loop:
+    movdqu      xmm0, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    movdqu      xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    movdqu      xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    movdqu      xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    movdqu      xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    movdqu      xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm0                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm1                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm2                ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm3                ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm4                ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW]                 ; v0
+    movdqu      xmm1, [SOURCE]                      ; v0
+    pxor        xmm0, xmm1                          ; v0
+    aesenc      xmm0, KEY_1                         ; v0 round 1
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm2, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm2                          ; v1
+    aesenc      xmm1, KEY_1                         ; v1 round 1
+    movdqa      xmm2, KEY_0
+    pxor        xmm2, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm3, [SOURCE + 32]                 ; v2
+    pxor        xmm2, xmm3                          ; v2
+    aesenc      xmm2, KEY_1                         ; v2 round 1
+    movdqa      xmm3, KEY_0
+    pxor        xmm3, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm4, [SOURCE + 48]                 ; v3
+    pxor        xmm3, xmm4                          ; v3
+    aesenc      xmm3, KEY_1                         ; v3 round 1
+    aesenc      xmm0, KEY_2                         ; v0 round 2
+    aesenc      xmm1, KEY_2                         ; v1 round 2
+    aesenc      xmm2, KEY_2                         ; v2 round 2
+    aesenc      xmm3, KEY_2                         ; v3 round 2
+    aesenc      xmm0, KEY_3                         ; v0 round 3
+    aesenc      xmm1, KEY_3                         ; v1 round 3
+    aesenc      xmm2, KEY_3                         ; v2 round 3
+    aesenc      xmm3, KEY_3                         ; v3 round 3
+    aesenc      xmm0, KEY_4                         ; v0 round 4
+    aesenc      xmm1, KEY_4                         ; v1 round 4
+    aesenc      xmm2, KEY_4                         ; v2 round 4
+    aesenc      xmm3, KEY_4                         ; v3 round 4
+    aesenc      xmm0, KEY_5                         ; v0 round 5
+    aesenc      xmm1, KEY_5                         ; v1 round 5
+    aesenc      xmm2, KEY_5                         ; v2 round 5
+    aesenc      xmm3, KEY_5                         ; v3 round 5
+    aesenc      xmm0, KEY_6                         ; v0 round 6
+    aesenc      xmm1, KEY_6                         ; v1 round 6
+    aesenc      xmm2, KEY_6                         ; v2 round 6
+    aesenc      xmm3, KEY_6                         ; v3 round 6
+    aesenc      xmm0, KEY_7                         ; v0 round 7
+    aesenc      xmm1, KEY_7                         ; v1 round 7
+    aesenc      xmm2, KEY_7                         ; v2 round 7
+    aesenc      xmm3, KEY_7                         ; v3 round 7
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm4                          ; v0 round 8
+    aesenc      xmm1, xmm4                          ; v1 round 8
+    aesenc      xmm2, xmm4                          ; v2 round 8
+    aesenc      xmm3, xmm4                          ; v3 round 8
+    movdqu      xmm4, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm4                          ; v0 round 9
+    aesenc      xmm1, xmm4                          ; v1 round 9
+    aesenc      xmm2, xmm4                          ; v2 round 9
+    aesenc      xmm3, xmm4                          ; v3 round 9
+    movdqu      xmm4, [TABLE + ROW]                 ; v0
+    movdqu      xmm5, [KEYS + 160]                  ; key 10
+    movdqa      xmm6, xmm4
+    pxor        xmm6, xmm5                          ; v0
+    aesenclast  xmm0, xmm6                          ; v0 round 10
+    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
+    movdqu      [TARGET], xmm0                      ; v0
+    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
+    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
+    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
+    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    movdqa      xmm4, xmm0
+    pxor        xmm4, xmm5                          ; v1
+    aesenclast  xmm1, xmm4                          ; v1 round 10
+    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
+    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    movdqu      xmm0, [TABLE + ROW + 32]            ; v2
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v2
+    aesenclast  xmm2, xmm1                          ; v2 round 10
+    pxor        xmm0, [TABLE + ROW + 144]           ; v2 next tweak
+    movdqu      [TARGET + 32], xmm2                 ; v2
+    pxor        xmm0, [TABLE + ROW + 64]            ; v2 next tweak
+    pxor        xmm0, [TABLE + ROW + 48]            ; v2 next tweak
+    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    movdqu      xmm0, [TABLE + ROW + 48]            ; v3
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v3
+    aesenclast  xmm3, xmm1                          ; v3 round 10
+    pxor        xmm0, [TABLE + ROW + 160]           ; v3 next tweak
+    movdqu      [TARGET + 48], xmm3                 ; v3
+    pxor        xmm0, [TABLE + ROW + 80]            ; v3 next tweak
+    pxor        xmm0, [TABLE + ROW + 64]            ; v3 next tweak
+    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm1, [SOURCE + 64]                 ; v4
+    pxor        xmm0, xmm1                          ; v4
+    aesenc      xmm0, KEY_1                         ; v4 round 1
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 80]            ; v5
+    movdqu      xmm2, [SOURCE + 80]                 ; v5
+    pxor        xmm1, xmm2                          ; v5
+    aesenc      xmm1, KEY_1                         ; v5 round 1
+    movdqa      xmm2, KEY_0
+    pxor        xmm2, [TABLE + ROW + 96]            ; v6
+    movdqu      xmm3, [SOURCE + 96]                 ; v6
+    pxor        xmm2, xmm3                          ; v6
+    aesenc      xmm2, KEY_1                         ; v6 round 1
+    movdqa      xmm3, KEY_0
+    pxor        xmm3, [TABLE + ROW + 112]           ; v7
+    movdqu      xmm4, [SOURCE + 112]                ; v7
+    pxor        xmm3, xmm4                          ; v7
+    aesenc      xmm3, KEY_1                         ; v7 round 1
+    aesenc      xmm0, KEY_2                         ; v4 round 2
+    aesenc      xmm1, KEY_2                         ; v5 round 2
+    aesenc      xmm2, KEY_2                         ; v6 round 2
+    aesenc      xmm3, KEY_2                         ; v7 round 2
+    aesenc      xmm0, KEY_3                         ; v4 round 3
+    aesenc      xmm1, KEY_3                         ; v5 round 3
+    aesenc      xmm2, KEY_3                         ; v6 round 3
+    aesenc      xmm3, KEY_3                         ; v7 round 3
+    aesenc      xmm0, KEY_4                         ; v4 round 4
+    aesenc      xmm1, KEY_4                         ; v5 round 4
+    aesenc      xmm2, KEY_4                         ; v6 round 4
+    aesenc      xmm3, KEY_4                         ; v7 round 4
+    aesenc      xmm0, KEY_5                         ; v4 round 5
+    aesenc      xmm1, KEY_5                         ; v5 round 5
+    aesenc      xmm2, KEY_5                         ; v6 round 5
+    aesenc      xmm3, KEY_5                         ; v7 round 5
+    aesenc      xmm0, KEY_6                         ; v4 round 6
+    aesenc      xmm1, KEY_6                         ; v5 round 6
+    aesenc      xmm2, KEY_6                         ; v6 round 6
+    aesenc      xmm3, KEY_6                         ; v7 round 6
+    aesenc      xmm0, KEY_7                         ; v4 round 7
+    aesenc      xmm1, KEY_7                         ; v5 round 7
+    aesenc      xmm2, KEY_7                         ; v6 round 7
+    aesenc      xmm3, KEY_7                         ; v7 round 7
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm4                          ; v4 round 8
+    aesenc      xmm1, xmm4                          ; v5 round 8
+    aesenc      xmm2, xmm4                          ; v6 round 8
+    aesenc      xmm3, xmm4                          ; v7 round 8
+    movdqu      xmm4, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm4                          ; v4 round 9
+    aesenc      xmm1, xmm4                          ; v5 round 9
+    aesenc      xmm2, xmm4                          ; v6 round 9
+    aesenc      xmm3, xmm4                          ; v7 round 9
+    movdqu      xmm4, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm5, [KEYS + 160]                  ; key 10
+    movdqa      xmm6, xmm4
+    pxor        xmm6, xmm5                          ; v4
+    aesenclast  xmm0, xmm6                          ; v4 round 10
+    pxor        xmm4, [TABLE + ROW + 176]           ; v4 next tweak
+    movdqu      [TARGET + 64], xmm0                 ; v4
+    pxor        xmm4, [TABLE + ROW + 96]            ; v4 next tweak
+    pxor        xmm4, [TABLE + ROW + 80]            ; v4 next tweak
+    movdqu      [TABLE + ROW + 64], xmm4            ; v4 next tweak
+    movdqu      xmm0, [TABLE + ROW + 80]            ; v5
+    movdqa      xmm4, xmm0
+    pxor        xmm4, xmm5                          ; v5
+    aesenclast  xmm1, xmm4                          ; v5 round 10
+    pxor        xmm0, [TABLE + ROW + 192]           ; v5 next tweak
+    movdqu      [TARGET + 80], xmm1                 ; v5
+    pxor        xmm0, [TABLE + ROW + 112]           ; v5 next tweak
+    pxor        xmm0, [TABLE + ROW + 96]            ; v5 next tweak
+    movdqu      [TABLE + ROW + 80], xmm0            ; v5 next tweak
+    movdqu      xmm0, [TABLE + ROW + 96]            ; v6
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v6
+    aesenclast  xmm2, xmm1                          ; v6 round 10
+    pxor        xmm0, [TABLE + ROW + 208]           ; v6 next tweak
+    movdqu      [TARGET + 96], xmm2                 ; v6
+    pxor        xmm0, [TABLE + ROW + 128]           ; v6 next tweak
+    pxor        xmm0, [TABLE + ROW + 112]           ; v6 next tweak
+    movdqu      [TABLE + ROW + 96], xmm0            ; v6 next tweak
+    movdqu      xmm0, [TABLE + ROW + 112]           ; v7
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v7
+    aesenclast  xmm3, xmm1                          ; v7 round 10
+    pxor        xmm0, [TABLE + ROW + 224]           ; v7 next tweak
+    movdqu      [TARGET + 112], xmm3                ; v7
+    pxor        xmm0, [TABLE + ROW + 144]           ; v7 next tweak
+    pxor        xmm0, [TABLE + ROW + 128]           ; v7 next tweak
+    movdqu      [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jae         .loop
+.rest:
+.tail_4:
+    cmp         COUNT, 4
+    jb          .tail_4_end
+    movdqu      xmm0, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    movdqu      xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    movdqu      xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    movdqu      xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    movdqu      xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    movdqu      xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm0                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm1                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm2                ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm3                ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm4                ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW]                 ; v0
+    movdqu      xmm1, [SOURCE]                      ; v0
+    pxor        xmm0, xmm1                          ; v0
+    aesenc      xmm0, KEY_1                         ; v0 round 1
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm2, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm2                          ; v1
+    aesenc      xmm1, KEY_1                         ; v1 round 1
+    movdqa      xmm2, KEY_0
+    pxor        xmm2, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm3, [SOURCE + 32]                 ; v2
+    pxor        xmm2, xmm3                          ; v2
+    aesenc      xmm2, KEY_1                         ; v2 round 1
+    movdqa      xmm3, KEY_0
+    pxor        xmm3, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm4, [SOURCE + 48]                 ; v3
+    pxor        xmm3, xmm4                          ; v3
+    aesenc      xmm3, KEY_1                         ; v3 round 1
+    aesenc      xmm0, KEY_2                         ; v0 round 2
+    aesenc      xmm1, KEY_2                         ; v1 round 2
+    aesenc      xmm2, KEY_2                         ; v2 round 2
+    aesenc      xmm3, KEY_2                         ; v3 round 2
+    aesenc      xmm0, KEY_3                         ; v0 round 3
+    aesenc      xmm1, KEY_3                         ; v1 round 3
+    aesenc      xmm2, KEY_3                         ; v2 round 3
+    aesenc      xmm3, KEY_3                         ; v3 round 3
+    aesenc      xmm0, KEY_4                         ; v0 round 4
+    aesenc      xmm1, KEY_4                         ; v1 round 4
+    aesenc      xmm2, KEY_4                         ; v2 round 4
+    aesenc      xmm3, KEY_4                         ; v3 round 4
+    aesenc      xmm0, KEY_5                         ; v0 round 5
+    aesenc      xmm1, KEY_5                         ; v1 round 5
+    aesenc      xmm2, KEY_5                         ; v2 round 5
+    aesenc      xmm3, KEY_5                         ; v3 round 5
+    aesenc      xmm0, KEY_6                         ; v0 round 6
+    aesenc      xmm1, KEY_6                         ; v1 round 6
+    aesenc      xmm2, KEY_6                         ; v2 round 6
+    aesenc      xmm3, KEY_6                         ; v3 round 6
+    aesenc      xmm0, KEY_7                         ; v0 round 7
+    aesenc      xmm1, KEY_7                         ; v1 round 7
+    aesenc      xmm2, KEY_7                         ; v2 round 7
+    aesenc      xmm3, KEY_7                         ; v3 round 7
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm4                          ; v0 round 8
+    aesenc      xmm1, xmm4                          ; v1 round 8
+    aesenc      xmm2, xmm4                          ; v2 round 8
+    aesenc      xmm3, xmm4                          ; v3 round 8
+    movdqu      xmm4, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm4                          ; v0 round 9
+    aesenc      xmm1, xmm4                          ; v1 round 9
+    aesenc      xmm2, xmm4                          ; v2 round 9
+    aesenc      xmm3, xmm4                          ; v3 round 9
+    movdqu      xmm4, [TABLE + ROW]                 ; v0
+    movdqu      xmm5, [KEYS + 160]                  ; key 10
+    movdqa      xmm6, xmm4
+    pxor        xmm6, xmm5                          ; v0
+    aesenclast  xmm0, xmm6                          ; v0 round 10
+    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
+    movdqu      [TARGET], xmm0                      ; v0
+    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
+    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
+    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
+    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    movdqa      xmm4, xmm0
+    pxor        xmm4, xmm5                          ; v1
+    aesenclast  xmm1, xmm4                          ; v1 round 10
+    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
+    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    movdqu      xmm0, [TABLE + ROW + 32]            ; v2
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v2
+    aesenclast  xmm2, xmm1                          ; v2 round 10
+    pxor        xmm0, [TABLE + ROW + 144]           ; v2 next tweak
+    movdqu      [TARGET + 32], xmm2                 ; v2
+    pxor        xmm0, [TABLE + ROW + 64]            ; v2 next tweak
+    pxor        xmm0, [TABLE + ROW + 48]            ; v2 next tweak
+    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    movdqu      xmm0, [TABLE + ROW + 48]            ; v3
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v3
+    aesenclast  xmm3, xmm1                          ; v3 round 10
+    pxor        xmm0, [TABLE + ROW + 160]           ; v3 next tweak
+    movdqu      [TARGET + 48], xmm3                 ; v3
+    pxor        xmm0, [TABLE + ROW + 80]            ; v3 next tweak
+    pxor        xmm0, [TABLE + ROW + 64]            ; v3 next tweak
+    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 4
+.tail_4_end:
+.tail_2:
+    cmp         COUNT, 2
+    jb          .tail_2_end
+    movdqu      xmm0, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    movdqu      xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    movdqu      xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    movdqu      xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    movdqu      xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    movdqu      xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm0                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm1                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm2                ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm3                ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm4                ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW]                 ; v0
+    movdqu      xmm1, [SOURCE]                      ; v0
+    pxor        xmm0, xmm1                          ; v0
+    aesenc      xmm0, KEY_1                         ; v0 round 1
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm2, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm2                          ; v1
+    aesenc      xmm1, KEY_1                         ; v1 round 1
+    aesenc      xmm0, KEY_2                         ; v0 round 2
+    aesenc      xmm1, KEY_2                         ; v1 round 2
+    aesenc      xmm0, KEY_3                         ; v0 round 3
+    aesenc      xmm1, KEY_3                         ; v1 round 3
+    aesenc      xmm0, KEY_4                         ; v0 round 4
+    aesenc      xmm1, KEY_4                         ; v1 round 4
+    aesenc      xmm0, KEY_5                         ; v0 round 5
+    aesenc      xmm1, KEY_5                         ; v1 round 5
+    aesenc      xmm0, KEY_6                         ; v0 round 6
+    aesenc      xmm1, KEY_6                         ; v1 round 6
+    aesenc      xmm0, KEY_7                         ; v0 round 7
+    aesenc      xmm1, KEY_7                         ; v1 round 7
+    movdqu      xmm2, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm2                          ; v0 round 8
+    aesenc      xmm1, xmm2                          ; v1 round 8
+    movdqu      xmm2, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm2                          ; v0 round 9
+    aesenc      xmm1, xmm2                          ; v1 round 9
+    movdqu      xmm2, [TABLE + ROW]                 ; v0
+    movdqu      xmm3, [KEYS + 160]                  ; key 10
+    movdqa      xmm4, xmm2
+    pxor        xmm4, xmm3                          ; v0
+    aesenclast  xmm0, xmm4                          ; v0 round 10
+    pxor        xmm2, [TABLE + ROW + 112]           ; v0 next tweak
+    movdqu      [TARGET], xmm0                      ; v0
+    pxor        xmm2, [TABLE + ROW + 32]            ; v0 next tweak
+    pxor        xmm2, [TABLE + ROW + 16]            ; v0 next tweak
+    movdqu      [TABLE + ROW], xmm2                 ; v0 next tweak
+    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    movdqa      xmm2, xmm0
+    pxor        xmm2, xmm3                          ; v1
+    aesenclast  xmm1, xmm2                          ; v1 round 10
+    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
+    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 2
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    movdqu      xmm0, [TABLE]                       ; repeat the ring
+    movdqu      xmm1, [TABLE + 16]                  ; repeat the ring
+    movdqu      xmm2, [TABLE + 32]                  ; repeat the ring
+    movdqu      xmm3, [TABLE + 48]                  ; repeat the ring
+    movdqu      xmm4, [TABLE + 64]                  ; repeat the ring
+    movdqu      xmm5, [TABLE + 80]                  ; repeat the ring
+    movdqu      xmm6, [TABLE + 96]                  ; repeat the ring
+    movdqu      xmm7, [TABLE + 112]                 ; repeat the ring
+    movdqu      [TABLE + 2048], xmm0                ; repeat the ring
+    movdqu      [TABLE + 2064], xmm1                ; repeat the ring
+    movdqu      [TABLE + 2080], xmm2                ; repeat the ring
+    movdqu      [TABLE + 2096], xmm3                ; repeat the ring
+    movdqu      [TABLE + 2112], xmm4                ; repeat the ring
+    movdqu      [TABLE + 2128], xmm5                ; repeat the ring
+    movdqu      [TABLE + 2144], xmm6                ; repeat the ring
+    movdqu      [TABLE + 2160], xmm7                ; repeat the ring
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW]
+    movdqu      xmm1, [SOURCE]
+    pxor        xmm0, xmm1
+    aesenc      xmm0, KEY_1                         ; round 1
+    aesenc      xmm0, KEY_2                         ; round 2
+    aesenc      xmm0, KEY_3                         ; round 3
+    aesenc      xmm0, KEY_4                         ; round 4
+    aesenc      xmm0, KEY_5                         ; round 5
+    aesenc      xmm0, KEY_6                         ; round 6
+    aesenc      xmm0, KEY_7                         ; round 7
+    aesenc      xmm0, [KEYS + 128]                  ; round 8
+    aesenc      xmm0, [KEYS + 144]                  ; round 9
+    movdqu      xmm1, [TABLE + ROW]
+    movdqa      xmm2, xmm1
+    pxor        xmm2, [KEYS + 160]
+    aesenclast  xmm0, xmm2                          ; round 10
+    pxor        xmm1, [TABLE + ROW + 112]           ; next tweak
+    movdqu      [TARGET], xmm0
+    pxor        xmm1, [TABLE + ROW + 32]            ; next tweak
+    pxor        xmm1, [TABLE + ROW + 16]            ; next tweak
+    movdqu      [TABLE + ROW], xmm1                 ; next tweak
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 1
+.tail_1_end:
+.blocks:
+KERNEL_END sse
+
+; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
+; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_xts_long_encrypt_192_aesni, sse
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define KEY_0 xmm15
+%define KEY_1 xmm14
+%define KEY_2 xmm13
+%define KEY_3 xmm12
+%define KEY_4 xmm11
+%define KEY_5 xmm10
+%define KEY_6 xmm9
+%define KEY_7 xmm8
+    movdqu      KEY_0, [KEYS]
+    movdqu      KEY_1, [KEYS + 16]
+    movdqu      KEY_2, [KEYS + 32]
+    movdqu      KEY_3, [KEYS + 48]
+    movdqu      KEY_4, [KEYS + 64]
+    movdqu      KEY_5, [KEYS + 80]
+    movdqu      KEY_6, [KEYS + 96]
+    movdqu      KEY_7, [KEYS + 112]
+    cmp         COUNT, 8
+    jb          .rest
+    align       64
+.loop:
+    movdqu      xmm0, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    movdqu      xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    movdqu      xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    movdqu      xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    movdqu      xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    movdqu      xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm0                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm1                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm2                ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm3                ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm4                ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW]                 ; v0
+    movdqu      xmm1, [SOURCE]                      ; v0
+    pxor        xmm0, xmm1                          ; v0
+    aesenc      xmm0, KEY_1                         ; v0 round 1
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm2, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm2                          ; v1
+    aesenc      xmm1, KEY_1                         ; v1 round 1
+    movdqa      xmm2, KEY_0
+    pxor        xmm2, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm3, [SOURCE + 32]                 ; v2
+    pxor        xmm2, xmm3                          ; v2
+    aesenc      xmm2, KEY_1                         ; v2 round 1
+    movdqa      xmm3, KEY_0
+    pxor        xmm3, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm4, [SOURCE + 48]                 ; v3
+    pxor        xmm3, xmm4                          ; v3
+    aesenc      xmm3, KEY_1                         ; v3 round 1
+    aesenc      xmm0, KEY_2                         ; v0 round 2
+    aesenc      xmm1, KEY_2                         ; v1 round 2
+    aesenc      xmm2, KEY_2                         ; v2 round 2
+    aesenc      xmm3, KEY_2                         ; v3 round 2
+    aesenc      xmm0, KEY_3                         ; v0 round 3
+    aesenc      xmm1, KEY_3                         ; v1 round 3
+    aesenc      xmm2, KEY_3                         ; v2 round 3
+    aesenc      xmm3, KEY_3                         ; v3 round 3
+    aesenc      xmm0, KEY_4                         ; v0 round 4
+    aesenc      xmm1, KEY_4                         ; v1 round 4
+    aesenc      xmm2, KEY_4                         ; v2 round 4
+    aesenc      xmm3, KEY_4                         ; v3 round 4
+    aesenc      xmm0, KEY_5                         ; v0 round 5
+    aesenc      xmm1, KEY_5                         ; v1 round 5
+    aesenc      xmm2, KEY_5                         ; v2 round 5
+    aesenc      xmm3, KEY_5                         ; v3 round 5
+    aesenc      xmm0, KEY_6                         ; v0 round 6
+    aesenc      xmm1, KEY_6                         ; v1 round 6
+    aesenc      xmm2, KEY_6                         ; v2 round 6
+    aesenc      xmm3, KEY_6                         ; v3 round 6
+    aesenc      xmm0, KEY_7                         ; v0 round 7
+    aesenc      xmm1, KEY_7                         ; v1 round 7
+    aesenc      xmm2, KEY_7                         ; v2 round 7
+    aesenc      xmm3, KEY_7                         ; v3 round 7
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm4                          ; v0 round 8
+    aesenc      xmm1, xmm4                          ; v1 round 8
+    aesenc      xmm2, xmm4                          ; v2 round 8
+    aesenc      xmm3, xmm4                          ; v3 round 8
+    movdqu      xmm4, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm4                          ; v0 round 9
+    aesenc      xmm1, xmm4                          ; v1 round 9
+    aesenc      xmm2, xmm4                          ; v2 round 9
+    aesenc      xmm3, xmm4                          ; v3 round 9
+    movdqu      xmm4, [KEYS + 160]                  ; key 10
+    aesenc      xmm0, xmm4                          ; v0 round 10
+    aesenc      xmm1, xmm4                          ; v1 round 10
+    aesenc      xmm2, xmm4                          ; v2 round 10
+    aesenc      xmm3, xmm4                          ; v3 round 10
+    movdqu      xmm4, [KEYS + 176]                  ; key 11
+    aesenc      xmm0, xmm4                          ; v0 round 11
+    aesenc      xmm1, xmm4                          ; v1 round 11
+    aesenc      xmm2, xmm4                          ; v2 round 11
+    aesenc      xmm3, xmm4                          ; v3 round 11
+    movdqu      xmm4, [TABLE + ROW]                 ; v0
+    movdqu      xmm5, [KEYS + 192]                  ; key 12
+    movdqa      xmm6, xmm4
+    pxor        xmm6, xmm5                          ; v0
+    aesenclast  xmm0, xmm6                          ; v0 round 12
+    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
+    movdqu      [TARGET], xmm0                      ; v0
+    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
+    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
+    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
+    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    movdqa      xmm4, xmm0
+    pxor        xmm4, xmm5                          ; v1
+    aesenclast  xmm1, xmm4                          ; v1 round 12
+    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
+    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    movdqu      xmm0, [TABLE + ROW + 32]            ; v2
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v2
+    aesenclast  xmm2, xmm1                          ; v2 round 12
+    pxor        xmm0, [TABLE + ROW + 144]           ; v2 next tweak
+    movdqu      [TARGET + 32], xmm2                 ; v2
+    pxor        xmm0, [TABLE + ROW + 64]            ; v2 next tweak
+    pxor        xmm0, [TABLE + ROW + 48]            ; v2 next tweak
+    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    movdqu      xmm0, [TABLE + ROW + 48]            ; v3
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v3
+    aesenclast  xmm3, xmm1                          ; v3 round 12
+    pxor        xmm0, [TABLE + ROW + 160]           ; v3 next tweak
+    movdqu      [TARGET + 48], xmm3                 ; v3
+    pxor        xmm0, [TABLE + ROW + 80]            ; v3 next tweak
+    pxor        xmm0, [TABLE + ROW + 64]            ; v3 next tweak
+    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm1, [SOURCE + 64]                 ; v4
+    pxor        xmm0, xmm1                          ; v4
+    aesenc      xmm0, KEY_1                         ; v4 round 1
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 80]            ; v5
+    movdqu      xmm2, [SOURCE + 80]                 ; v5
+    pxor        xmm1, xmm2                          ; v5
+    aesenc      xmm1, KEY_1                         ; v5 round 1
+    movdqa      xmm2, KEY_0
+    pxor        xmm2, [TABLE + ROW + 96]            ; v6
+    movdqu      xmm3, [SOURCE + 96]                 ; v6
+    pxor        xmm2, xmm3                          ; v6
+    aesenc      xmm2, KEY_1                         ; v6 round 1
+    movdqa      xmm3, KEY_0
+    pxor        xmm3, [TABLE + ROW + 112]           ; v7
+    movdqu      xmm4, [SOURCE + 112]                ; v7
+    pxor        xmm3, xmm4                          ; v7
+    aesenc      xmm3, KEY_1                         ; v7 round 1
+    aesenc      xmm0, KEY_2                         ; v4 round 2
+    aesenc      xmm1, KEY_2                         ; v5 round 2
+    aesenc      xmm2, KEY_2                         ; v6 round 2
+    aesenc      xmm3, KEY_2                         ; v7 round 2
+    aesenc      xmm0, KEY_3                         ; v4 round 3
+    aesenc      xmm1, KEY_3                         ; v5 round 3
+    aesenc      xmm2, KEY_3                         ; v6 round 3
+    aesenc      xmm3, KEY_3                         ; v7 round 3
+    aesenc      xmm0, KEY_4                         ; v4 round 4
+    aesenc      xmm1, KEY_4                         ; v5 round 4
+    aesenc      xmm2, KEY_4                         ; v6 round 4
+    aesenc      xmm3, KEY_4                         ; v7 round 4
+    aesenc      xmm0, KEY_5                         ; v4 round 5
+    aesenc      xmm1, KEY_5                         ; v5 round 5
+    aesenc      xmm2, KEY_5                         ; v6 round 5
+    aesenc      xmm3, KEY_5                         ; v7 round 5
+    aesenc      xmm0, KEY_6                         ; v4 round 6
+    aesenc      xmm1, KEY_6                         ; v5 round 6
+    aesenc      xmm2, KEY_6                         ; v6 round 6
+    aesenc      xmm3, KEY_6                         ; v7 round 6
+    aesenc      xmm0, KEY_7                         ; v4 round 7
+    aesenc      xmm1, KEY_7                         ; v5 round 7
+    aesenc      xmm2, KEY_7                         ; v6 round 7
+    aesenc      xmm3, KEY_7                         ; v7 round 7
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm4                          ; v4 round 8
+    aesenc      xmm1, xmm4                          ; v5 round 8
+    aesenc      xmm2, xmm4                          ; v6 round 8
+    aesenc      xmm3, xmm4                          ; v7 round 8
+    movdqu      xmm4, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm4                          ; v4 round 9
+    aesenc      xmm1, xmm4                          ; v5 round 9
+    aesenc      xmm2, xmm4                          ; v6 round 9
+    aesenc      xmm3, xmm4                          ; v7 round 9
+    movdqu      xmm4, [KEYS + 160]                  ; key 10
+    aesenc      xmm0, xmm4                          ; v4 round 10
+    aesenc      xmm1, xmm4                          ; v5 round 10
+    aesenc      xmm2, xmm4                          ; v6 round 10
+    aesenc      xmm3, xmm4                          ; v7 round 10
+    movdqu      xmm4, [KEYS + 176]                  ; key 11
+    aesenc      xmm0, xmm4                          ; v4 round 11
+    aesenc      xmm1, xmm4                          ; v5 round 11
+    aesenc      xmm2, xmm4                          ; v6 round 11
+    aesenc      xmm3, xmm4                          ; v7 round 11
+    movdqu      xmm4, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm5, [KEYS + 192]                  ; key 12
+    movdqa      xmm6, xmm4
+    pxor        xmm6, xmm5                          ; v4
+    aesenclast  xmm0, xmm6                          ; v4 round 12
+    pxor        xmm4, [TABLE + ROW + 176]           ; v4 next tweak
+    movdqu      [TARGET + 64], xmm0                 ; v4
+    pxor        xmm4, [TABLE + ROW + 96]            ; v4 next tweak
+    pxor        xmm4, [TABLE + ROW + 80]            ; v4 next tweak
+    movdqu      [TABLE + ROW + 64], xmm4            ; v4 next tweak
+    movdqu      xmm0, [TABLE + ROW + 80]            ; v5
+    movdqa      xmm4, xmm0
+    pxor        xmm4, xmm5                          ; v5
+    aesenclast  xmm1, xmm4                          ; v5 round 12
+    pxor        xmm0, [TABLE + ROW + 192]           ; v5 next tweak
+    movdqu      [TARGET + 80], xmm1                 ; v5
+    pxor        xmm0, [TABLE + ROW + 112]           ; v5 next tweak
+    pxor        xmm0, [TABLE + ROW + 96]            ; v5 next tweak
+    movdqu      [TABLE + ROW + 80], xmm0            ; v5 next tweak
+    movdqu      xmm0, [TABLE + ROW + 96]            ; v6
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v6
+    aesenclast  xmm2, xmm1                          ; v6 round 12
+    pxor        xmm0, [TABLE + ROW + 208]           ; v6 next tweak
+    movdqu      [TARGET + 96], xmm2                 ; v6
+    pxor        xmm0, [TABLE + ROW + 128]           ; v6 next tweak
+    pxor        xmm0, [TABLE + ROW + 112]           ; v6 next tweak
+    movdqu      [TABLE + ROW + 96], xmm0            ; v6 next tweak
+    movdqu      xmm0, [TABLE + ROW + 112]           ; v7
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v7
+    aesenclast  xmm3, xmm1                          ; v7 round 12
+    pxor        xmm0, [TABLE + ROW + 224]           ; v7 next tweak
+    movdqu      [TARGET + 112], xmm3                ; v7
+    pxor        xmm0, [TABLE + ROW + 144]           ; v7 next tweak
+    pxor        xmm0, [TABLE + ROW + 128]           ; v7 next tweak
+    movdqu      [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jae         .loop
+.rest:
+.tail_4:
+    cmp         COUNT, 4
+    jb          .tail_4_end
+    movdqu      xmm0, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    movdqu      xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    movdqu      xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    movdqu      xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    movdqu      xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    movdqu      xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm0                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm1                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm2                ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm3                ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm4                ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW]                 ; v0
+    movdqu      xmm1, [SOURCE]                      ; v0
+    pxor        xmm0, xmm1                          ; v0
+    aesenc      xmm0, KEY_1                         ; v0 round 1
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm2, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm2                          ; v1
+    aesenc      xmm1, KEY_1                         ; v1 round 1
+    movdqa      xmm2, KEY_0
+    pxor        xmm2, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm3, [SOURCE + 32]                 ; v2
+    pxor        xmm2, xmm3                          ; v2
+    aesenc      xmm2, KEY_1                         ; v2 round 1
+    movdqa      xmm3, KEY_0
+    pxor        xmm3, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm4, [SOURCE + 48]                 ; v3
+    pxor        xmm3, xmm4                          ; v3
+    aesenc      xmm3, KEY_1                         ; v3 round 1
+    aesenc      xmm0, KEY_2                         ; v0 round 2
+    aesenc      xmm1, KEY_2                         ; v1 round 2
+    aesenc      xmm2, KEY_2                         ; v2 round 2
+    aesenc      xmm3, KEY_2                         ; v3 round 2
+    aesenc      xmm0, KEY_3                         ; v0 round 3
+    aesenc      xmm1, KEY_3                         ; v1 round 3
+    aesenc      xmm2, KEY_3                         ; v2 round 3
+    aesenc      xmm3, KEY_3                         ; v3 round 3
+    aesenc      xmm0, KEY_4                         ; v0 round 4
+    aesenc      xmm1, KEY_4                         ; v1 round 4
+    aesenc      xmm2, KEY_4                         ; v2 round 4
+    aesenc      xmm3, KEY_4                         ; v3 round 4
+    aesenc      xmm0, KEY_5                         ; v0 round 5
+    aesenc      xmm1, KEY_5                         ; v1 round 5
+    aesenc      xmm2, KEY_5                         ; v2 round 5
+    aesenc      xmm3, KEY_5                         ; v3 round 5
+    aesenc      xmm0, KEY_6                         ; v0 round 6
+    aesenc      xmm1, KEY_6                         ; v1 round 6
+    aesenc      xmm2, KEY_6                         ; v2 round 6
+    aesenc      xmm3, KEY_6                         ; v3 round 6
+    aesenc      xmm0, KEY_7                         ; v0 round 7
+    aesenc      xmm1, KEY_7                         ; v1 round 7
+    aesenc      xmm2, KEY_7                         ; v2 round 7
+    aesenc      xmm3, KEY_7                         ; v3 round 7
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm4                          ; v0 round 8
+    aesenc      xmm1, xmm4                          ; v1 round 8
+    aesenc      xmm2, xmm4                          ; v2 round 8
+    aesenc      xmm3, xmm4                          ; v3 round 8
+    movdqu      xmm4, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm4                          ; v0 round 9
+    aesenc      xmm1, xmm4                          ; v1 round 9
+    aesenc      xmm2, xmm4                          ; v2 round 9
+    aesenc      xmm3, xmm4                          ; v3 round 9
+    movdqu      xmm4, [KEYS + 160]                  ; key 10
+    aesenc      xmm0, xmm4                          ; v0 round 10
+    aesenc      xmm1, xmm4                          ; v1 round 10
+    aesenc      xmm2, xmm4                          ; v2 round 10
+    aesenc      xmm3, xmm4                          ; v3 round 10
+    movdqu      xmm4, [KEYS + 176]                  ; key 11
+    aesenc      xmm0, xmm4                          ; v0 round 11
+    aesenc      xmm1, xmm4                          ; v1 round 11
+    aesenc      xmm2, xmm4                          ; v2 round 11
+    aesenc      xmm3, xmm4                          ; v3 round 11
+    movdqu      xmm4, [TABLE + ROW]                 ; v0
+    movdqu      xmm5, [KEYS + 192]                  ; key 12
+    movdqa      xmm6, xmm4
+    pxor        xmm6, xmm5                          ; v0
+    aesenclast  xmm0, xmm6                          ; v0 round 12
+    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
+    movdqu      [TARGET], xmm0                      ; v0
+    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
+    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
+    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
+    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    movdqa      xmm4, xmm0
+    pxor        xmm4, xmm5                          ; v1
+    aesenclast  xmm1, xmm4                          ; v1 round 12
+    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
+    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    movdqu      xmm0, [TABLE + ROW + 32]            ; v2
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v2
+    aesenclast  xmm2, xmm1                          ; v2 round 12
+    pxor        xmm0, [TABLE + ROW + 144]           ; v2 next tweak
+    movdqu      [TARGET + 32], xmm2                 ; v2
+    pxor        xmm0, [TABLE + ROW + 64]            ; v2 next tweak
+    pxor        xmm0, [TABLE + ROW + 48]            ; v2 next tweak
+    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    movdqu      xmm0, [TABLE + ROW + 48]            ; v3
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v3
+    aesenclast  xmm3, xmm1                          ; v3 round 12
+    pxor        xmm0, [TABLE + ROW + 160]           ; v3 next tweak
+    movdqu      [TARGET + 48], xmm3                 ; v3
+    pxor        xmm0, [TABLE + ROW + 80]            ; v3 next tweak
+    pxor        xmm0, [TABLE + ROW + 64]            ; v3 next tweak
+    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 4
+.tail_4_end:
+.tail_2:
+    cmp         COUNT, 2
+    jb          .tail_2_end
+    movdqu      xmm0, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    movdqu      xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    movdqu      xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    movdqu      xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    movdqu      xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    movdqu      xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm0                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm1                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm2                ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm3                ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm4                ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW]                 ; v0
+    movdqu      xmm1, [SOURCE]                      ; v0
+    pxor        xmm0, xmm1                          ; v0
+    aesenc      xmm0, KEY_1                         ; v0 round 1
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm2, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm2                          ; v1
+    aesenc      xmm1, KEY_1                         ; v1 round 1
+    aesenc      xmm0, KEY_2                         ; v0 round 2
+    aesenc      xmm1, KEY_2                         ; v1 round 2
+    aesenc      xmm0, KEY_3                         ; v0 round 3
+    aesenc      xmm1, KEY_3                         ; v1 round 3
+    aesenc      xmm0, KEY_4                         ; v0 round 4
+    aesenc      xmm1, KEY_4                         ; v1 round 4
+    aesenc      xmm0, KEY_5                         ; v0 round 5
+    aesenc      xmm1, KEY_5                         ; v1 round 5
+    aesenc      xmm0, KEY_6                         ; v0 round 6
+    aesenc      xmm1, KEY_6                         ; v1 round 6
+    aesenc      xmm0, KEY_7                         ; v0 round 7
+    aesenc      xmm1, KEY_7                         ; v1 round 7
+    movdqu      xmm2, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm2                          ; v0 round 8
+    aesenc      xmm1, xmm2                          ; v1 round 8
+    movdqu      xmm2, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm2                          ; v0 round 9
+    aesenc      xmm1, xmm2                          ; v1 round 9
+    movdqu      xmm2, [KEYS + 160]                  ; key 10
+    aesenc      xmm0, xmm2                          ; v0 round 10
+    aesenc      xmm1, xmm2                          ; v1 round 10
+    movdqu      xmm2, [KEYS + 176]                  ; key 11
+    aesenc      xmm0, xmm2                          ; v0 round 11
+    aesenc      xmm1, xmm2                          ; v1 round 11
+    movdqu      xmm2, [TABLE + ROW]                 ; v0
+    movdqu      xmm3, [KEYS + 192]                  ; key 12
+    movdqa      xmm4, xmm2
+    pxor        xmm4, xmm3                          ; v0
+    aesenclast  xmm0, xmm4                          ; v0 round 12
+    pxor        xmm2, [TABLE + ROW + 112]           ; v0 next tweak
+    movdqu      [TARGET], xmm0                      ; v0
+    pxor        xmm2, [TABLE + ROW + 32]            ; v0 next tweak
+    pxor        xmm2, [TABLE + ROW + 16]            ; v0 next tweak
+    movdqu      [TABLE + ROW], xmm2                 ; v0 next tweak
+    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    movdqa      xmm2, xmm0
+    pxor        xmm2, xmm3                          ; v1
+    aesenclast  xmm1, xmm2                          ; v1 round 12
+    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
+    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 2
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    movdqu      xmm0, [TABLE]                       ; repeat the ring
+    movdqu      xmm1, [TABLE + 16]                  ; repeat the ring
+    movdqu      xmm2, [TABLE + 32]                  ; repeat the ring
+    movdqu      xmm3, [TABLE + 48]                  ; repeat the ring
+    movdqu      xmm4, [TABLE + 64]                  ; repeat the ring
+    movdqu      xmm5, [TABLE + 80]                  ; repeat the ring
+    movdqu      xmm6, [TABLE + 96]                  ; repeat the ring
+    movdqu      xmm7, [TABLE + 112]                 ; repeat the ring
+    movdqu      [TABLE + 2048], xmm0                ; repeat the ring
+    movdqu      [TABLE + 2064], xmm1                ; repeat the ring
+    movdqu      [TABLE + 2080], xmm2                ; repeat the ring
+    movdqu      [TABLE + 2096], xmm3                ; repeat the ring
+    movdqu      [TABLE + 2112], xmm4                ; repeat the ring
+    movdqu      [TABLE + 2128], xmm5                ; repeat the ring
+    movdqu      [TABLE + 2144], xmm6                ; repeat the ring
+    movdqu      [TABLE + 2160], xmm7                ; repeat the ring
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW]
+    movdqu      xmm1, [SOURCE]
+    pxor        xmm0, xmm1
+    aesenc      xmm0, KEY_1                         ; round 1
+    aesenc      xmm0, KEY_2                         ; round 2
+    aesenc      xmm0, KEY_3                         ; round 3
+    aesenc      xmm0, KEY_4                         ; round 4
+    aesenc      xmm0, KEY_5                         ; round 5
+    aesenc      xmm0, KEY_6                         ; round 6
+    aesenc      xmm0, KEY_7                         ; round 7
+    aesenc      xmm0, [KEYS + 128]                  ; round 8
+    aesenc      xmm0, [KEYS + 144]                  ; round 9
+    aesenc      xmm0, [KEYS + 160]                  ; round 10
+    aesenc      xmm0, [KEYS + 176]                  ; round 11
+    movdqu      xmm1, [TABLE + ROW]
+    movdqa      xmm2, xmm1
+    pxor        xmm2, [KEYS + 192]
+    aesenclast  xmm0, xmm2                          ; round 12
+    pxor        xmm1, [TABLE + ROW + 112]           ; next tweak
+    movdqu      [TARGET], xmm0
+    pxor        xmm1, [TABLE + ROW + 32]            ; next tweak
+    pxor        xmm1, [TABLE + ROW + 16]            ; next tweak
+    movdqu      [TABLE + ROW], xmm1                 ; next tweak
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 1
+.tail_1_end:
+.blocks:
+KERNEL_END sse
+
+; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
+; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_xts_long_encrypt_256_aesni, sse
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define KEY_0 xmm15
+%define KEY_1 xmm14
+%define KEY_2 xmm13
+%define KEY_3 xmm12
+%define KEY_4 xmm11
+%define KEY_5 xmm10
+%define KEY_6 xmm9
+%define KEY_7 xmm8
+    movdqu      KEY_0, [KEYS]
+    movdqu      KEY_1, [KEYS + 16]
+    movdqu      KEY_2, [KEYS + 32]
+    movdqu      KEY_3, [KEYS + 48]
+    movdqu      KEY_4, [KEYS + 64]
+    movdqu      KEY_5, [KEYS + 80]
+    movdqu      KEY_6, [KEYS + 96]
+    movdqu      KEY_7, [KEYS + 112]
+    cmp         COUNT, 8
+    jb          .rest
+    align       64
+.loop:
+    movdqu      xmm0, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    movdqu      xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    movdqu      xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    movdqu      xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    movdqu      xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    movdqu      xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm0                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm1                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm2                ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm3                ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm4                ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW]                 ; v0
+    movdqu      xmm1, [SOURCE]                      ; v0
+    pxor        xmm0, xmm1                          ; v0
+    aesenc      xmm0, KEY_1                         ; v0 round 1
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm2, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm2                          ; v1
+    aesenc      xmm1, KEY_1                         ; v1 round 1
+    movdqa      xmm2, KEY_0
+    pxor        xmm2, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm3, [SOURCE + 32]                 ; v2
+    pxor        xmm2, xmm3                          ; v2
+    aesenc      xmm2, KEY_1                         ; v2 round 1
+    movdqa      xmm3, KEY_0
+    pxor        xmm3, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm4, [SOURCE + 48]                 ; v3
+    pxor        xmm3, xmm4                          ; v3
+    aesenc      xmm3, KEY_1                         ; v3 round 1
+    aesenc      xmm0, KEY_2                         ; v0 round 2
+    aesenc      xmm1, KEY_2                         ; v1 round 2
+    aesenc      xmm2, KEY_2                         ; v2 round 2
+    aesenc      xmm3, KEY_2                         ; v3 round 2
+    aesenc      xmm0, KEY_3                         ; v0 round 3
+    aesenc      xmm1, KEY_3                         ; v1 round 3
+    aesenc      xmm2, KEY_3                         ; v2 round 3
+    aesenc      xmm3, KEY_3                         ; v3 round 3
+    aesenc      xmm0, KEY_4                         ; v0 round 4
+    aesenc      xmm1, KEY_4                         ; v1 round 4
+    aesenc      xmm2, KEY_4                         ; v2 round 4
+    aesenc      xmm3, KEY_4                         ; v3 round 4
+    aesenc      xmm0, KEY_5                         ; v0 round 5
+    aesenc      xmm1, KEY_5                         ; v1 round 5
+    aesenc      xmm2, KEY_5                         ; v2 round 5
+    aesenc      xmm3, KEY_5                         ; v3 round 5
+    aesenc      xmm0, KEY_6                         ; v0 round 6
+    aesenc      xmm1, KEY_6                         ; v1 round 6
+    aesenc      xmm2, KEY_6                         ; v2 round 6
+    aesenc      xmm3, KEY_6                         ; v3 round 6
+    aesenc      xmm0, KEY_7                         ; v0 round 7
+    aesenc      xmm1, KEY_7                         ; v1 round 7
+    aesenc      xmm2, KEY_7                         ; v2 round 7
+    aesenc      xmm3, KEY_7                         ; v3 round 7
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm4                          ; v0 round 8
+    aesenc      xmm1, xmm4                          ; v1 round 8
+    aesenc      xmm2, xmm4                          ; v2 round 8
+    aesenc      xmm3, xmm4                          ; v3 round 8
+    movdqu      xmm4, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm4                          ; v0 round 9
+    aesenc      xmm1, xmm4                          ; v1 round 9
+    aesenc      xmm2, xmm4                          ; v2 round 9
+    aesenc      xmm3, xmm4                          ; v3 round 9
+    movdqu      xmm4, [KEYS + 160]                  ; key 10
+    aesenc      xmm0, xmm4                          ; v0 round 10
+    aesenc      xmm1, xmm4                          ; v1 round 10
+    aesenc      xmm2, xmm4                          ; v2 round 10
+    aesenc      xmm3, xmm4                          ; v3 round 10
+    movdqu      xmm4, [KEYS + 176]                  ; key 11
+    aesenc      xmm0, xmm4                          ; v0 round 11
+    aesenc      xmm1, xmm4                          ; v1 round 11
+    aesenc      xmm2, xmm4                          ; v2 round 11
+    aesenc      xmm3, xmm4                          ; v3 round 11
+    movdqu      xmm4, [KEYS + 192]                  ; key 12
+    aesenc      xmm0, xmm4                          ; v0 round 12
+    aesenc      xmm1, xmm4                          ; v1 round 12
+    aesenc      xmm2, xmm4                          ; v2 round 12
+    aesenc      xmm3, xmm4                          ; v3 round 12
+    movdqu      xmm4, [KEYS + 208]                  ; key 13
+    aesenc      xmm0, xmm4                          ; v0 round 13
+    aesenc      xmm1, xmm4                          ; v1 round 13
+    aesenc      xmm2, xmm4                          ; v2 round 13
+    aesenc      xmm3, xmm4                          ; v3 round 13
+    movdqu      xmm4, [TABLE + ROW]                 ; v0
+    movdqu      xmm5, [KEYS + 224]                  ; key 14
+    movdqa      xmm6, xmm4
+    pxor        xmm6, xmm5                          ; v0
+    aesenclast  xmm0, xmm6                          ; v0 round 14
+    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
+    movdqu      [TARGET], xmm0                      ; v0
+    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
+    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
+    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
+    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    movdqa      xmm4, xmm0
+    pxor        xmm4, xmm5                          ; v1
+    aesenclast  xmm1, xmm4                          ; v1 round 14
+    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
+    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    movdqu      xmm0, [TABLE + ROW + 32]            ; v2
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v2
+    aesenclast  xmm2, xmm1                          ; v2 round 14
+    pxor        xmm0, [TABLE + ROW + 144]           ; v2 next tweak
+    movdqu      [TARGET + 32], xmm2                 ; v2
+    pxor        xmm0, [TABLE + ROW + 64]            ; v2 next tweak
+    pxor        xmm0, [TABLE + ROW + 48]            ; v2 next tweak
+    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    movdqu      xmm0, [TABLE + ROW + 48]            ; v3
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v3
+    aesenclast  xmm3, xmm1                          ; v3 round 14
+    pxor        xmm0, [TABLE + ROW + 160]           ; v3 next tweak
+    movdqu      [TARGET + 48], xmm3                 ; v3
+    pxor        xmm0, [TABLE + ROW + 80]            ; v3 next tweak
+    pxor        xmm0, [TABLE + ROW + 64]            ; v3 next tweak
+    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm1, [SOURCE + 64]                 ; v4
+    pxor        xmm0, xmm1                          ; v4
+    aesenc      xmm0, KEY_1                         ; v4 round 1
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 80]            ; v5
+    movdqu      xmm2, [SOURCE + 80]                 ; v5
+    pxor        xmm1, xmm2                          ; v5
+    aesenc      xmm1, KEY_1                         ; v5 round 1
+    movdqa      xmm2, KEY_0
+    pxor        xmm2, [TABLE + ROW + 96]            ; v6
+    movdqu      xmm3, [SOURCE + 96]                 ; v6
+    pxor        xmm2, xmm3                          ; v6
+    aesenc      xmm2, KEY_1                         ; v6 round 1
+    movdqa      xmm3, KEY_0
+    pxor        xmm3, [TABLE + ROW + 112]           ; v7
+    movdqu      xmm4, [SOURCE + 112]                ; v7
+    pxor        xmm3, xmm4                          ; v7
+    aesenc      xmm3, KEY_1                         ; v7 round 1
+    aesenc      xmm0, KEY_2                         ; v4 round 2
+    aesenc      xmm1, KEY_2                         ; v5 round 2
+    aesenc      xmm2, KEY_2                         ; v6 round 2
+    aesenc      xmm3, KEY_2                         ; v7 round 2
+    aesenc      xmm0, KEY_3                         ; v4 round 3
+    aesenc      xmm1, KEY_3                         ; v5 round 3
+    aesenc      xmm2, KEY_3                         ; v6 round 3
+    aesenc      xmm3, KEY_3                         ; v7 round 3
+    aesenc      xmm0, KEY_4                         ; v4 round 4
+    aesenc      xmm1, KEY_4                         ; v5 round 4
+    aesenc      xmm2, KEY_4                         ; v6 round 4
+    aesenc      xmm3, KEY_4                         ; v7 round 4
+    aesenc      xmm0, KEY_5                         ; v4 round 5
+    aesenc      xmm1, KEY_5                         ; v5 round 5
+    aesenc      xmm2, KEY_5                         ; v6 round 5
+    aesenc      xmm3, KEY_5                         ; v7 round 5
+    aesenc      xmm0, KEY_6                         ; v4 round 6
+    aesenc      xmm1, KEY_6                         ; v5 round 6
+    aesenc      xmm2, KEY_6                         ; v6 round 6
+    aesenc      xmm3, KEY_6                         ; v7 round 6
+    aesenc      xmm0, KEY_7                         ; v4 round 7
+    aesenc      xmm1, KEY_7                         ; v5 round 7
+    aesenc      xmm2, KEY_7                         ; v6 round 7
+    aesenc      xmm3, KEY_7                         ; v7 round 7
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm4                          ; v4 round 8
+    aesenc      xmm1, xmm4                          ; v5 round 8
+    aesenc      xmm2, xmm4                          ; v6 round 8
+    aesenc      xmm3, xmm4                          ; v7 round 8
+    movdqu      xmm4, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm4                          ; v4 round 9
+    aesenc      xmm1, xmm4                          ; v5 round 9
+    aesenc      xmm2, xmm4                          ; v6 round 9
+    aesenc      xmm3, xmm4                          ; v7 round 9
+    movdqu      xmm4, [KEYS + 160]                  ; key 10
+    aesenc      xmm0, xmm4                          ; v4 round 10
+    aesenc      xmm1, xmm4                          ; v5 round 10
+    aesenc      xmm2, xmm4                          ; v6 round 10
+    aesenc      xmm3, xmm4                          ; v7 round 10
+    movdqu      xmm4, [KEYS + 176]                  ; key 11
+    aesenc      xmm0, xmm4                          ; v4 round 11
+    aesenc      xmm1, xmm4                          ; v5 round 11
+    aesenc      xmm2, xmm4                          ; v6 round 11
+    aesenc      xmm3, xmm4                          ; v7 round 11
+    movdqu      xmm4, [KEYS + 192]                  ; key 12
+    aesenc      xmm0, xmm4                          ; v4 round 12
+    aesenc      xmm1, xmm4                          ; v5 round 12
+    aesenc      xmm2, xmm4                          ; v6 round 12
+    aesenc      xmm3, xmm4                          ; v7 round 12
+    movdqu      xmm4, [KEYS + 208]                  ; key 13
+    aesenc      xmm0, xmm4                          ; v4 round 13
+    aesenc      xmm1, xmm4                          ; v5 round 13
+    aesenc      xmm2, xmm4                          ; v6 round 13
+    aesenc      xmm3, xmm4                          ; v7 round 13
+    movdqu      xmm4, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm5, [KEYS + 224]                  ; key 14
+    movdqa      xmm6, xmm4
+    pxor        xmm6, xmm5                          ; v4
+    aesenclast  xmm0, xmm6                          ; v4 round 14
+    pxor        xmm4, [TABLE + ROW + 176]           ; v4 next tweak
+    movdqu      [TARGET + 64], xmm0                 ; v4
+    pxor        xmm4, [TABLE + ROW + 96]            ; v4 next tweak
+    pxor        xmm4, [TABLE + ROW + 80]            ; v4 next tweak
+    movdqu      [TABLE + ROW + 64], xmm4            ; v4 next tweak
+    movdqu      xmm0, [TABLE + ROW + 80]            ; v5
+    movdqa      xmm4, xmm0
+    pxor        xmm4, xmm5                          ; v5
+    aesenclast  xmm1, xmm4                          ; v5 round 14
+    pxor        xmm0, [TABLE + ROW + 192]           ; v5 next tweak
+    movdqu      [TARGET + 80], xmm1                 ; v5
+    pxor        xmm0, [TABLE + ROW + 112]           ; v5 next tweak
+    pxor        xmm0, [TABLE + ROW + 96]            ; v5 next tweak
+    movdqu      [TABLE + ROW + 80], xmm0            ; v5 next tweak
+    movdqu      xmm0, [TABLE + ROW + 96]            ; v6
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v6
+    aesenclast  xmm2, xmm1                          ; v6 round 14
+    pxor        xmm0, [TABLE + ROW + 208]           ; v6 next tweak
+    movdqu      [TARGET + 96], xmm2                 ; v6
+    pxor        xmm0, [TABLE + ROW + 128]           ; v6 next tweak
+    pxor        xmm0, [TABLE + ROW + 112]           ; v6 next tweak
+    movdqu      [TABLE + ROW + 96], xmm0            ; v6 next tweak
+    movdqu      xmm0, [TABLE + ROW + 112]           ; v7
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v7
+    aesenclast  xmm3, xmm1                          ; v7 round 14
+    pxor        xmm0, [TABLE + ROW + 224]           ; v7 next tweak
+    movdqu      [TARGET + 112], xmm3                ; v7
+    pxor        xmm0, [TABLE + ROW + 144]           ; v7 next tweak
+    pxor        xmm0, [TABLE + ROW + 128]           ; v7 next tweak
+    movdqu      [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jae         .loop
+.rest:
+.tail_4:
+    cmp         COUNT, 4
+    jb          .tail_4_end
+    movdqu      xmm0, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    movdqu      xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    movdqu      xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    movdqu      xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    movdqu      xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    movdqu      xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm0                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm1                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm2                ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm3                ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm4                ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW]                 ; v0
+    movdqu      xmm1, [SOURCE]                      ; v0
+    pxor        xmm0, xmm1                          ; v0
+    aesenc      xmm0, KEY_1                         ; v0 round 1
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm2, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm2                          ; v1
+    aesenc      xmm1, KEY_1                         ; v1 round 1
+    movdqa      xmm2, KEY_0
+    pxor        xmm2, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm3, [SOURCE + 32]                 ; v2
+    pxor        xmm2, xmm3                          ; v2
+    aesenc      xmm2, KEY_1                         ; v2 round 1
+    movdqa      xmm3, KEY_0
+    pxor        xmm3, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm4, [SOURCE + 48]                 ; v3
+    pxor        xmm3, xmm4                          ; v3
+    aesenc      xmm3, KEY_1                         ; v3 round 1
+    aesenc      xmm0, KEY_2                         ; v0 round 2
+    aesenc      xmm1, KEY_2                         ; v1 round 2
+    aesenc      xmm2, KEY_2                         ; v2 round 2
+    aesenc      xmm3, KEY_2                         ; v3 round 2
+    aesenc      xmm0, KEY_3                         ; v0 round 3
+    aesenc      xmm1, KEY_3                         ; v1 round 3
+    aesenc      xmm2, KEY_3                         ; v2 round 3
+    aesenc      xmm3, KEY_3                         ; v3 round 3
+    aesenc      xmm0, KEY_4                         ; v0 round 4
+    aesenc      xmm1, KEY_4                         ; v1 round 4
+    aesenc      xmm2, KEY_4                         ; v2 round 4
+    aesenc      xmm3, KEY_4                         ; v3 round 4
+    aesenc      xmm0, KEY_5                         ; v0 round 5
+    aesenc      xmm1, KEY_5                         ; v1 round 5
+    aesenc      xmm2, KEY_5                         ; v2 round 5
+    aesenc      xmm3, KEY_5                         ; v3 round 5
+    aesenc      xmm0, KEY_6                         ; v0 round 6
+    aesenc      xmm1, KEY_6                         ; v1 round 6
+    aesenc      xmm2, KEY_6                         ; v2 round 6
+    aesenc      xmm3, KEY_6                         ; v3 round 6
+    aesenc      xmm0, KEY_7                         ; v0 round 7
+    aesenc      xmm1, KEY_7                         ; v1 round 7
+    aesenc      xmm2, KEY_7                         ; v2 round 7
+    aesenc      xmm3, KEY_7                         ; v3 round 7
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm4                          ; v0 round 8
+    aesenc      xmm1, xmm4                          ; v1 round 8
+    aesenc      xmm2, xmm4                          ; v2 round 8
+    aesenc      xmm3, xmm4                          ; v3 round 8
+    movdqu      xmm4, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm4                          ; v0 round 9
+    aesenc      xmm1, xmm4                          ; v1 round 9
+    aesenc      xmm2, xmm4                          ; v2 round 9
+    aesenc      xmm3, xmm4                          ; v3 round 9
+    movdqu      xmm4, [KEYS + 160]                  ; key 10
+    aesenc      xmm0, xmm4                          ; v0 round 10
+    aesenc      xmm1, xmm4                          ; v1 round 10
+    aesenc      xmm2, xmm4                          ; v2 round 10
+    aesenc      xmm3, xmm4                          ; v3 round 10
+    movdqu      xmm4, [KEYS + 176]                  ; key 11
+    aesenc      xmm0, xmm4                          ; v0 round 11
+    aesenc      xmm1, xmm4                          ; v1 round 11
+    aesenc      xmm2, xmm4                          ; v2 round 11
+    aesenc      xmm3, xmm4                          ; v3 round 11
+    movdqu      xmm4, [KEYS + 192]                  ; key 12
+    aesenc      xmm0, xmm4                          ; v0 round 12
+    aesenc      xmm1, xmm4                          ; v1 round 12
+    aesenc      xmm2, xmm4                          ; v2 round 12
+    aesenc      xmm3, xmm4                          ; v3 round 12
+    movdqu      xmm4, [KEYS + 208]                  ; key 13
+    aesenc      xmm0, xmm4                          ; v0 round 13
+    aesenc      xmm1, xmm4                          ; v1 round 13
+    aesenc      xmm2, xmm4                          ; v2 round 13
+    aesenc      xmm3, xmm4                          ; v3 round 13
+    movdqu      xmm4, [TABLE + ROW]                 ; v0
+    movdqu      xmm5, [KEYS + 224]                  ; key 14
+    movdqa      xmm6, xmm4
+    pxor        xmm6, xmm5                          ; v0
+    aesenclast  xmm0, xmm6                          ; v0 round 14
+    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
+    movdqu      [TARGET], xmm0                      ; v0
+    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
+    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
+    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
+    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    movdqa      xmm4, xmm0
+    pxor        xmm4, xmm5                          ; v1
+    aesenclast  xmm1, xmm4                          ; v1 round 14
+    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
+    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    movdqu      xmm0, [TABLE + ROW + 32]            ; v2
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v2
+    aesenclast  xmm2, xmm1                          ; v2 round 14
+    pxor        xmm0, [TABLE + ROW + 144]           ; v2 next tweak
+    movdqu      [TARGET + 32], xmm2                 ; v2
+    pxor        xmm0, [TABLE + ROW + 64]            ; v2 next tweak
+    pxor        xmm0, [TABLE + ROW + 48]            ; v2 next tweak
+    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    movdqu      xmm0, [TABLE + ROW + 48]            ; v3
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v3
+    aesenclast  xmm3, xmm1                          ; v3 round 14
+    pxor        xmm0, [TABLE + ROW + 160]           ; v3 next tweak
+    movdqu      [TARGET + 48], xmm3                 ; v3
+    pxor        xmm0, [TABLE + ROW + 80]            ; v3 next tweak
+    pxor        xmm0, [TABLE + ROW + 64]            ; v3 next tweak
+    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 4
+.tail_4_end:
+.tail_2:
+    cmp         COUNT, 2
+    jb          .tail_2_end
+    movdqu      xmm0, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    movdqu      xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    movdqu      xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    movdqu      xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    movdqu      xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    movdqu      xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm0                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm1                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm2                ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm3                ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm4                ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW]                 ; v0
+    movdqu      xmm1, [SOURCE]                      ; v0
+    pxor        xmm0, xmm1                          ; v0
+    aesenc      xmm0, KEY_1                         ; v0 round 1
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm2, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm2                          ; v1
+    aesenc      xmm1, KEY_1                         ; v1 round 1
+    aesenc      xmm0, KEY_2                         ; v0 round 2
+    aesenc      xmm1, KEY_2                         ; v1 round 2
+    aesenc      xmm0, KEY_3                         ; v0 round 3
+    aesenc      xmm1, KEY_3                         ; v1 round 3
+    aesenc      xmm0, KEY_4                         ; v0 round 4
+    aesenc      xmm1, KEY_4                         ; v1 round 4
+    aesenc      xmm0, KEY_5                         ; v0 round 5
+    aesenc      xmm1, KEY_5                         ; v1 round 5
+    aesenc      xmm0, KEY_6                         ; v0 round 6
+    aesenc      xmm1, KEY_6                         ; v1 round 6
+    aesenc      xmm0, KEY_7                         ; v0 round 7
+    aesenc      xmm1, KEY_7                         ; v1 round 7
+    movdqu      xmm2, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm2                          ; v0 round 8
+    aesenc      xmm1, xmm2                          ; v1 round 8
+    movdqu      xmm2, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm2                          ; v0 round 9
+    aesenc      xmm1, xmm2                          ; v1 round 9
+    movdqu      xmm2, [KEYS + 160]                  ; key 10
+    aesenc      xmm0, xmm2                          ; v0 round 10
+    aesenc      xmm1, xmm2                          ; v1 round 10
+    movdqu      xmm2, [KEYS + 176]                  ; key 11
+    aesenc      xmm0, xmm2                          ; v0 round 11
+    aesenc      xmm1, xmm2                          ; v1 round 11
+    movdqu      xmm2, [KEYS + 192]                  ; key 12
+    aesenc      xmm0, xmm2                          ; v0 round 12
+    aesenc      xmm1, xmm2                          ; v1 round 12
+    movdqu      xmm2, [KEYS + 208]                  ; key 13
+    aesenc      xmm0, xmm2                          ; v0 round 13
+    aesenc      xmm1, xmm2                          ; v1 round 13
+    movdqu      xmm2, [TABLE + ROW]                 ; v0
+    movdqu      xmm3, [KEYS + 224]                  ; key 14
+    movdqa      xmm4, xmm2
+    pxor        xmm4, xmm3                          ; v0
+    aesenclast  xmm0, xmm4                          ; v0 round 14
+    pxor        xmm2, [TABLE + ROW + 112]           ; v0 next tweak
+    movdqu      [TARGET], xmm0                      ; v0
+    pxor        xmm2, [TABLE + ROW + 32]            ; v0 next tweak
+    pxor        xmm2, [TABLE + ROW + 16]            ; v0 next tweak
+    movdqu      [TABLE + ROW], xmm2                 ; v0 next tweak
+    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    movdqa      xmm2, xmm0
+    pxor        xmm2, xmm3                          ; v1
+    aesenclast  xmm1, xmm2                          ; v1 round 14
+    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
+    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 2
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    movdqu      xmm0, [TABLE]                       ; repeat the ring
+    movdqu      xmm1, [TABLE + 16]                  ; repeat the ring
+    movdqu      xmm2, [TABLE + 32]                  ; repeat the ring
+    movdqu      xmm3, [TABLE + 48]                  ; repeat the ring
+    movdqu      xmm4, [TABLE + 64]                  ; repeat the ring
+    movdqu      xmm5, [TABLE + 80]                  ; repeat the ring
+    movdqu      xmm6, [TABLE + 96]                  ; repeat the ring
+    movdqu      xmm7, [TABLE + 112]                 ; repeat the ring
+    movdqu      [TABLE + 2048], xmm0                ; repeat the ring
+    movdqu      [TABLE + 2064], xmm1                ; repeat the ring
+    movdqu      [TABLE + 2080], xmm2                ; repeat the ring
+    movdqu      [TABLE + 2096], xmm3                ; repeat the ring
+    movdqu      [TABLE + 2112], xmm4                ; repeat the ring
+    movdqu      [TABLE + 2128], xmm5                ; repeat the ring
+    movdqu      [TABLE + 2144], xmm6                ; repeat the ring
+    movdqu      [TABLE + 2160], xmm7                ; repeat the ring
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW]
+    movdqu      xmm1, [SOURCE]
+    pxor        xmm0, xmm1
+    aesenc      xmm0, KEY_1                         ; round 1
+    aesenc      xmm0, KEY_2                         ; round 2
+    aesenc      xmm0, KEY_3                         ; round 3
+    aesenc      xmm0, KEY_4                         ; round 4
+    aesenc      xmm0, KEY_5                         ; round 5
+    aesenc      xmm0, KEY_6                         ; round 6
+    aesenc      xmm0, KEY_7                         ; round 7
+    aesenc      xmm0, [KEYS + 128]                  ; round 8
+    aesenc      xmm0, [KEYS + 144]                  ; round 9
+    aesenc      xmm0, [KEYS + 160]                  ; round 10
+    aesenc      xmm0, [KEYS + 176]                  ; round 11
+    aesenc      xmm0, [KEYS + 192]                  ; round 12
+    aesenc      xmm0, [KEYS + 208]                  ; round 13
+    movdqu      xmm1, [TABLE + ROW]
+    movdqa      xmm2, xmm1
+    pxor        xmm2, [KEYS + 224]
+    aesenclast  xmm0, xmm2                          ; round 14
+    pxor        xmm1, [TABLE + ROW + 112]           ; next tweak
+    movdqu      [TARGET], xmm0
+    pxor        xmm1, [TABLE + ROW + 32]            ; next tweak
+    pxor        xmm1, [TABLE + ROW + 16]            ; next tweak
+    movdqu      [TABLE + ROW], xmm1                 ; next tweak
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 1
+.tail_1_end:
+.blocks:
+KERNEL_END sse
+
+; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
+; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_xts_long_decrypt_128_aesni, sse
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define KEY_0 xmm15
+%define KEY_1 xmm14
+%define KEY_2 xmm13
+%define KEY_3 xmm12
+%define KEY_4 xmm11
+%define KEY_5 xmm10
+%define KEY_6 xmm9
+%define KEY_7 xmm8
+    movdqu      KEY_0, [KEYS]
+    movdqu      KEY_1, [KEYS + 16]
+    movdqu      KEY_2, [KEYS + 32]
+    movdqu      KEY_3, [KEYS + 48]
+    movdqu      KEY_4, [KEYS + 64]
+    movdqu      KEY_5, [KEYS + 80]
+    movdqu      KEY_6, [KEYS + 96]
+    movdqu      KEY_7, [KEYS + 112]
+    cmp         COUNT, 8
+    jb          .rest
+    align       64
+.loop:
+    movdqu      xmm0, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    movdqu      xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    movdqu      xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    movdqu      xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    movdqu      xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    movdqu      xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm0                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm1                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm2                ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm3                ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm4                ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW]                 ; v0
+    movdqu      xmm1, [SOURCE]                      ; v0
+    pxor        xmm0, xmm1                          ; v0
+    aesdec      xmm0, KEY_1                         ; v0 round 1
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm2, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm2                          ; v1
+    aesdec      xmm1, KEY_1                         ; v1 round 1
+    movdqa      xmm2, KEY_0
+    pxor        xmm2, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm3, [SOURCE + 32]                 ; v2
+    pxor        xmm2, xmm3                          ; v2
+    aesdec      xmm2, KEY_1                         ; v2 round 1
+    movdqa      xmm3, KEY_0
+    pxor        xmm3, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm4, [SOURCE + 48]                 ; v3
+    pxor        xmm3, xmm4                          ; v3
+    aesdec      xmm3, KEY_1                         ; v3 round 1
+    aesdec      xmm0, KEY_2                         ; v0 round 2
+    aesdec      xmm1, KEY_2                         ; v1 round 2
+    aesdec      xmm2, KEY_2                         ; v2 round 2
+    aesdec      xmm3, KEY_2                         ; v3 round 2
+    aesdec      xmm0, KEY_3                         ; v0 round 3
+    aesdec      xmm1, KEY_3                         ; v1 round 3
+    aesdec      xmm2, KEY_3                         ; v2 round 3
+    aesdec      xmm3, KEY_3                         ; v3 round 3
+    aesdec      xmm0, KEY_4                         ; v0 round 4
+    aesdec      xmm1, KEY_4                         ; v1 round 4
+    aesdec      xmm2, KEY_4                         ; v2 round 4
+    aesdec      xmm3, KEY_4                         ; v3 round 4
+    aesdec      xmm0, KEY_5                         ; v0 round 5
+    aesdec      xmm1, KEY_5                         ; v1 round 5
+    aesdec      xmm2, KEY_5                         ; v2 round 5
+    aesdec      xmm3, KEY_5                         ; v3 round 5
+    aesdec      xmm0, KEY_6                         ; v0 round 6
+    aesdec      xmm1, KEY_6                         ; v1 round 6
+    aesdec      xmm2, KEY_6                         ; v2 round 6
+    aesdec      xmm3, KEY_6                         ; v3 round 6
+    aesdec      xmm0, KEY_7                         ; v0 round 7
+    aesdec      xmm1, KEY_7                         ; v1 round 7
+    aesdec      xmm2, KEY_7                         ; v2 round 7
+    aesdec      xmm3, KEY_7                         ; v3 round 7
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesdec      xmm0, xmm4                          ; v0 round 8
+    aesdec      xmm1, xmm4                          ; v1 round 8
+    aesdec      xmm2, xmm4                          ; v2 round 8
+    aesdec      xmm3, xmm4                          ; v3 round 8
+    movdqu      xmm4, [KEYS + 144]                  ; key 9
+    aesdec      xmm0, xmm4                          ; v0 round 9
+    aesdec      xmm1, xmm4                          ; v1 round 9
+    aesdec      xmm2, xmm4                          ; v2 round 9
+    aesdec      xmm3, xmm4                          ; v3 round 9
+    movdqu      xmm4, [TABLE + ROW]                 ; v0
+    movdqu      xmm5, [KEYS + 160]                  ; key 10
+    movdqa      xmm6, xmm4
+    pxor        xmm6, xmm5                          ; v0
+    aesdeclast  xmm0, xmm6                          ; v0 round 10
+    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
+    movdqu      [TARGET], xmm0                      ; v0
+    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
+    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
+    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
+    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    movdqa      xmm4, xmm0
+    pxor        xmm4, xmm5                          ; v1
+    aesdeclast  xmm1, xmm4                          ; v1 round 10
+    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
+    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    movdqu      xmm0, [TABLE + ROW + 32]            ; v2
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v2
+    aesdeclast  xmm2, xmm1                          ; v2 round 10
+    pxor        xmm0, [TABLE + ROW + 144]           ; v2 next tweak
+    movdqu      [TARGET + 32], xmm2                 ; v2
+    pxor        xmm0, [TABLE + ROW + 64]            ; v2 next tweak
+    pxor        xmm0, [TABLE + ROW + 48]            ; v2 next tweak
+    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    movdqu      xmm0, [TABLE + ROW + 48]            ; v3
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v3
+    aesdeclast  xmm3, xmm1                          ; v3 round 10
+    pxor        xmm0, [TABLE + ROW + 160]           ; v3 next tweak
+    movdqu      [TARGET + 48], xmm3                 ; v3
+    pxor        xmm0, [TABLE + ROW + 80]            ; v3 next tweak
+    pxor        xmm0, [TABLE + ROW + 64]            ; v3 next tweak
+    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm1, [SOURCE + 64]                 ; v4
+    pxor        xmm0, xmm1                          ; v4
+    aesdec      xmm0, KEY_1                         ; v4 round 1
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 80]            ; v5
+    movdqu      xmm2, [SOURCE + 80]                 ; v5
+    pxor        xmm1, xmm2                          ; v5
+    aesdec      xmm1, KEY_1                         ; v5 round 1
+    movdqa      xmm2, KEY_0
+    pxor        xmm2, [TABLE + ROW + 96]            ; v6
+    movdqu      xmm3, [SOURCE + 96]                 ; v6
+    pxor        xmm2, xmm3                          ; v6
+    aesdec      xmm2, KEY_1                         ; v6 round 1
+    movdqa      xmm3, KEY_0
+    pxor        xmm3, [TABLE + ROW + 112]           ; v7
+    movdqu      xmm4, [SOURCE + 112]                ; v7
+    pxor        xmm3, xmm4                          ; v7
+    aesdec      xmm3, KEY_1                         ; v7 round 1
+    aesdec      xmm0, KEY_2                         ; v4 round 2
+    aesdec      xmm1, KEY_2                         ; v5 round 2
+    aesdec      xmm2, KEY_2                         ; v6 round 2
+    aesdec      xmm3, KEY_2                         ; v7 round 2
+    aesdec      xmm0, KEY_3                         ; v4 round 3
+    aesdec      xmm1, KEY_3                         ; v5 round 3
+    aesdec      xmm2, KEY_3                         ; v6 round 3
+    aesdec      xmm3, KEY_3                         ; v7 round 3
+    aesdec      xmm0, KEY_4                         ; v4 round 4
+    aesdec      xmm1, KEY_4                         ; v5 round 4
+    aesdec      xmm2, KEY_4                         ; v6 round 4
+    aesdec      xmm3, KEY_4                         ; v7 round 4
+    aesdec      xmm0, KEY_5                         ; v4 round 5
+    aesdec      xmm1, KEY_5                         ; v5 round 5
+    aesdec      xmm2, KEY_5                         ; v6 round 5
+    aesdec      xmm3, KEY_5                         ; v7 round 5
+    aesdec      xmm0, KEY_6                         ; v4 round 6
+    aesdec      xmm1, KEY_6                         ; v5 round 6
+    aesdec      xmm2, KEY_6                         ; v6 round 6
+    aesdec      xmm3, KEY_6                         ; v7 round 6
+    aesdec      xmm0, KEY_7                         ; v4 round 7
+    aesdec      xmm1, KEY_7                         ; v5 round 7
+    aesdec      xmm2, KEY_7                         ; v6 round 7
+    aesdec      xmm3, KEY_7                         ; v7 round 7
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesdec      xmm0, xmm4                          ; v4 round 8
+    aesdec      xmm1, xmm4                          ; v5 round 8
+    aesdec      xmm2, xmm4                          ; v6 round 8
+    aesdec      xmm3, xmm4                          ; v7 round 8
+    movdqu      xmm4, [KEYS + 144]                  ; key 9
+    aesdec      xmm0, xmm4                          ; v4 round 9
+    aesdec      xmm1, xmm4                          ; v5 round 9
+    aesdec      xmm2, xmm4                          ; v6 round 9
+    aesdec      xmm3, xmm4                          ; v7 round 9
+    movdqu      xmm4, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm5, [KEYS + 160]                  ; key 10
+    movdqa      xmm6, xmm4
+    pxor        xmm6, xmm5                          ; v4
+    aesdeclast  xmm0, xmm6                          ; v4 round 10
+    pxor        xmm4, [TABLE + ROW + 176]           ; v4 next tweak
+    movdqu      [TARGET + 64], xmm0                 ; v4
+    pxor        xmm4, [TABLE + ROW + 96]            ; v4 next tweak
+    pxor        xmm4, [TABLE + ROW + 80]            ; v4 next tweak
+    movdqu      [TABLE + ROW + 64], xmm4            ; v4 next tweak
+    movdqu      xmm0, [TABLE + ROW + 80]            ; v5
+    movdqa      xmm4, xmm0
+    pxor        xmm4, xmm5                          ; v5
+    aesdeclast  xmm1, xmm4                          ; v5 round 10
+    pxor        xmm0, [TABLE + ROW + 192]           ; v5 next tweak
+    movdqu      [TARGET + 80], xmm1                 ; v5
+    pxor        xmm0, [TABLE + ROW + 112]           ; v5 next tweak
+    pxor        xmm0, [TABLE + ROW + 96]            ; v5 next tweak
+    movdqu      [TABLE + ROW + 80], xmm0            ; v5 next tweak
+    movdqu      xmm0, [TABLE + ROW + 96]            ; v6
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v6
+    aesdeclast  xmm2, xmm1                          ; v6 round 10
+    pxor        xmm0, [TABLE + ROW + 208]           ; v6 next tweak
+    movdqu      [TARGET + 96], xmm2                 ; v6
+    pxor        xmm0, [TABLE + ROW + 128]           ; v6 next tweak
+    pxor        xmm0, [TABLE + ROW + 112]           ; v6 next tweak
+    movdqu      [TABLE + ROW + 96], xmm0            ; v6 next tweak
+    movdqu      xmm0, [TABLE + ROW + 112]           ; v7
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v7
+    aesdeclast  xmm3, xmm1                          ; v7 round 10
+    pxor        xmm0, [TABLE + ROW + 224]           ; v7 next tweak
+    movdqu      [TARGET + 112], xmm3                ; v7
+    pxor        xmm0, [TABLE + ROW + 144]           ; v7 next tweak
+    pxor        xmm0, [TABLE + ROW + 128]           ; v7 next tweak
+    movdqu      [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jae         .loop
+.rest:
+.tail_4:
+    cmp         COUNT, 4
+    jb          .tail_4_end
+    movdqu      xmm0, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    movdqu      xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    movdqu      xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    movdqu      xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    movdqu      xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    movdqu      xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm0                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm1                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm2                ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm3                ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm4                ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW]                 ; v0
+    movdqu      xmm1, [SOURCE]                      ; v0
+    pxor        xmm0, xmm1                          ; v0
+    aesdec      xmm0, KEY_1                         ; v0 round 1
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm2, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm2                          ; v1
+    aesdec      xmm1, KEY_1                         ; v1 round 1
+    movdqa      xmm2, KEY_0
+    pxor        xmm2, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm3, [SOURCE + 32]                 ; v2
+    pxor        xmm2, xmm3                          ; v2
+    aesdec      xmm2, KEY_1                         ; v2 round 1
+    movdqa      xmm3, KEY_0
+    pxor        xmm3, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm4, [SOURCE + 48]                 ; v3
+    pxor        xmm3, xmm4                          ; v3
+    aesdec      xmm3, KEY_1                         ; v3 round 1
+    aesdec      xmm0, KEY_2                         ; v0 round 2
+    aesdec      xmm1, KEY_2                         ; v1 round 2
+    aesdec      xmm2, KEY_2                         ; v2 round 2
+    aesdec      xmm3, KEY_2                         ; v3 round 2
+    aesdec      xmm0, KEY_3                         ; v0 round 3
+    aesdec      xmm1, KEY_3                         ; v1 round 3
+    aesdec      xmm2, KEY_3                         ; v2 round 3
+    aesdec      xmm3, KEY_3                         ; v3 round 3
+    aesdec      xmm0, KEY_4                         ; v0 round 4
+    aesdec      xmm1, KEY_4                         ; v1 round 4
+    aesdec      xmm2, KEY_4                         ; v2 round 4
+    aesdec      xmm3, KEY_4                         ; v3 round 4
+    aesdec      xmm0, KEY_5                         ; v0 round 5
+    aesdec      xmm1, KEY_5                         ; v1 round 5
+    aesdec      xmm2, KEY_5                         ; v2 round 5
+    aesdec      xmm3, KEY_5                         ; v3 round 5
+    aesdec      xmm0, KEY_6                         ; v0 round 6
+    aesdec      xmm1, KEY_6                         ; v1 round 6
+    aesdec      xmm2, KEY_6                         ; v2 round 6
+    aesdec      xmm3, KEY_6                         ; v3 round 6
+    aesdec      xmm0, KEY_7                         ; v0 round 7
+    aesdec      xmm1, KEY_7                         ; v1 round 7
+    aesdec      xmm2, KEY_7                         ; v2 round 7
+    aesdec      xmm3, KEY_7                         ; v3 round 7
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesdec      xmm0, xmm4                          ; v0 round 8
+    aesdec      xmm1, xmm4                          ; v1 round 8
+    aesdec      xmm2, xmm4                          ; v2 round 8
+    aesdec      xmm3, xmm4                          ; v3 round 8
+    movdqu      xmm4, [KEYS + 144]                  ; key 9
+    aesdec      xmm0, xmm4                          ; v0 round 9
+    aesdec      xmm1, xmm4                          ; v1 round 9
+    aesdec      xmm2, xmm4                          ; v2 round 9
+    aesdec      xmm3, xmm4                          ; v3 round 9
+    movdqu      xmm4, [TABLE + ROW]                 ; v0
+    movdqu      xmm5, [KEYS + 160]                  ; key 10
+    movdqa      xmm6, xmm4
+    pxor        xmm6, xmm5                          ; v0
+    aesdeclast  xmm0, xmm6                          ; v0 round 10
+    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
+    movdqu      [TARGET], xmm0                      ; v0
+    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
+    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
+    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
+    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    movdqa      xmm4, xmm0
+    pxor        xmm4, xmm5                          ; v1
+    aesdeclast  xmm1, xmm4                          ; v1 round 10
+    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
+    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    movdqu      xmm0, [TABLE + ROW + 32]            ; v2
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v2
+    aesdeclast  xmm2, xmm1                          ; v2 round 10
+    pxor        xmm0, [TABLE + ROW + 144]           ; v2 next tweak
+    movdqu      [TARGET + 32], xmm2                 ; v2
+    pxor        xmm0, [TABLE + ROW + 64]            ; v2 next tweak
+    pxor        xmm0, [TABLE + ROW + 48]            ; v2 next tweak
+    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    movdqu      xmm0, [TABLE + ROW + 48]            ; v3
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v3
+    aesdeclast  xmm3, xmm1                          ; v3 round 10
+    pxor        xmm0, [TABLE + ROW + 160]           ; v3 next tweak
+    movdqu      [TARGET + 48], xmm3                 ; v3
+    pxor        xmm0, [TABLE + ROW + 80]            ; v3 next tweak
+    pxor        xmm0, [TABLE + ROW + 64]            ; v3 next tweak
+    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 4
+.tail_4_end:
+.tail_2:
+    cmp         COUNT, 2
+    jb          .tail_2_end
+    movdqu      xmm0, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    movdqu      xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    movdqu      xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    movdqu      xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    movdqu      xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    movdqu      xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm0                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm1                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm2                ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm3                ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm4                ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW]                 ; v0
+    movdqu      xmm1, [SOURCE]                      ; v0
+    pxor        xmm0, xmm1                          ; v0
+    aesdec      xmm0, KEY_1                         ; v0 round 1
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm2, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm2                          ; v1
+    aesdec      xmm1, KEY_1                         ; v1 round 1
+    aesdec      xmm0, KEY_2                         ; v0 round 2
+    aesdec      xmm1, KEY_2                         ; v1 round 2
+    aesdec      xmm0, KEY_3                         ; v0 round 3
+    aesdec      xmm1, KEY_3                         ; v1 round 3
+    aesdec      xmm0, KEY_4                         ; v0 round 4
+    aesdec      xmm1, KEY_4                         ; v1 round 4
+    aesdec      xmm0, KEY_5                         ; v0 round 5
+    aesdec      xmm1, KEY_5                         ; v1 round 5
+    aesdec      xmm0, KEY_6                         ; v0 round 6
+    aesdec      xmm1, KEY_6                         ; v1 round 6
+    aesdec      xmm0, KEY_7                         ; v0 round 7
+    aesdec      xmm1, KEY_7                         ; v1 round 7
+    movdqu      xmm2, [KEYS + 128]                  ; key 8
+    aesdec      xmm0, xmm2                          ; v0 round 8
+    aesdec      xmm1, xmm2                          ; v1 round 8
+    movdqu      xmm2, [KEYS + 144]                  ; key 9
+    aesdec      xmm0, xmm2                          ; v0 round 9
+    aesdec      xmm1, xmm2                          ; v1 round 9
+    movdqu      xmm2, [TABLE + ROW]                 ; v0
+    movdqu      xmm3, [KEYS + 160]                  ; key 10
+    movdqa      xmm4, xmm2
+    pxor        xmm4, xmm3                          ; v0
+    aesdeclast  xmm0, xmm4                          ; v0 round 10
+    pxor        xmm2, [TABLE + ROW + 112]           ; v0 next tweak
+    movdqu      [TARGET], xmm0                      ; v0
+    pxor        xmm2, [TABLE + ROW + 32]            ; v0 next tweak
+    pxor        xmm2, [TABLE + ROW + 16]            ; v0 next tweak
+    movdqu      [TABLE + ROW], xmm2                 ; v0 next tweak
+    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    movdqa      xmm2, xmm0
+    pxor        xmm2, xmm3                          ; v1
+    aesdeclast  xmm1, xmm2                          ; v1 round 10
+    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
+    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 2
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    movdqu      xmm0, [TABLE]                       ; repeat the ring
+    movdqu      xmm1, [TABLE + 16]                  ; repeat the ring
+    movdqu      xmm2, [TABLE + 32]                  ; repeat the ring
+    movdqu      xmm3, [TABLE + 48]                  ; repeat the ring
+    movdqu      xmm4, [TABLE + 64]                  ; repeat the ring
+    movdqu      xmm5, [TABLE + 80]                  ; repeat the ring
+    movdqu      xmm6, [TABLE + 96]                  ; repeat the ring
+    movdqu      xmm7, [TABLE + 112]                 ; repeat the ring
+    movdqu      [TABLE + 2048], xmm0                ; repeat the ring
+    movdqu      [TABLE + 2064], xmm1                ; repeat the ring
+    movdqu      [TABLE + 2080], xmm2                ; repeat the ring
+    movdqu      [TABLE + 2096], xmm3                ; repeat the ring
+    movdqu      [TABLE + 2112], xmm4                ; repeat the ring
+    movdqu      [TABLE + 2128], xmm5                ; repeat the ring
+    movdqu      [TABLE + 2144], xmm6                ; repeat the ring
+    movdqu      [TABLE + 2160], xmm7                ; repeat the ring
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW]
+    movdqu      xmm1, [SOURCE]
+    pxor        xmm0, xmm1
+    aesdec      xmm0, KEY_1                         ; round 1
+    aesdec      xmm0, KEY_2                         ; round 2
+    aesdec      xmm0, KEY_3                         ; round 3
+    aesdec      xmm0, KEY_4                         ; round 4
+    aesdec      xmm0, KEY_5                         ; round 5
+    aesdec      xmm0, KEY_6                         ; round 6
+    aesdec      xmm0, KEY_7                         ; round 7
+    aesdec      xmm0, [KEYS + 128]                  ; round 8
+    aesdec      xmm0, [KEYS + 144]                  ; round 9
+    movdqu      xmm1, [TABLE + ROW]
+    movdqa      xmm2, xmm1
+    pxor        xmm2, [KEYS + 160]
+    aesdeclast  xmm0, xmm2                          ; round 10
+    pxor        xmm1, [TABLE + ROW + 112]           ; next tweak
+    movdqu      [TARGET], xmm0
+    pxor        xmm1, [TABLE + ROW + 32]            ; next tweak
+    pxor        xmm1, [TABLE + ROW + 16]            ; next tweak
+    movdqu      [TABLE + ROW], xmm1                 ; next tweak
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 1
+.tail_1_end:
+.blocks:
+KERNEL_END sse
+
+; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
+; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_xts_long_decrypt_192_aesni, sse
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define KEY_0 xmm15
+%define KEY_1 xmm14
+%define KEY_2 xmm13
+%define KEY_3 xmm12
+%define KEY_4 xmm11
+%define KEY_5 xmm10
+%define KEY_6 xmm9
+%define KEY_7 xmm8
+    movdqu      KEY_0, [KEYS]
+    movdqu      KEY_1, [KEYS + 16]
+    movdqu      KEY_2, [KEYS + 32]
+    movdqu      KEY_3, [KEYS + 48]
+    movdqu      KEY_4, [KEYS + 64]
+    movdqu      KEY_5, [KEYS + 80]
+    movdqu      KEY_6, [KEYS + 96]
+    movdqu      KEY_7, [KEYS + 112]
+    cmp         COUNT, 8
+    jb          .rest
+    align       64
+.loop:
+    movdqu      xmm0, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    movdqu      xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    movdqu      xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    movdqu      xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    movdqu      xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    movdqu      xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm0                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm1                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm2                ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm3                ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm4                ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW]                 ; v0
+    movdqu      xmm1, [SOURCE]                      ; v0
+    pxor        xmm0, xmm1                          ; v0
+    aesdec      xmm0, KEY_1                         ; v0 round 1
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm2, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm2                          ; v1
+    aesdec      xmm1, KEY_1                         ; v1 round 1
+    movdqa      xmm2, KEY_0
+    pxor        xmm2, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm3, [SOURCE + 32]                 ; v2
+    pxor        xmm2, xmm3                          ; v2
+    aesdec      xmm2, KEY_1                         ; v2 round 1
+    movdqa      xmm3, KEY_0
+    pxor        xmm3, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm4, [SOURCE + 48]                 ; v3
+    pxor        xmm3, xmm4                          ; v3
+    aesdec      xmm3, KEY_1                         ; v3 round 1
+    aesdec      xmm0, KEY_2                         ; v0 round 2
+    aesdec      xmm1, KEY_2                         ; v1 round 2
+    aesdec      xmm2, KEY_2                         ; v2 round 2
+    aesdec      xmm3, KEY_2                         ; v3 round 2
+    aesdec      xmm0, KEY_3                         ; v0 round 3
+    aesdec      xmm1, KEY_3                         ; v1 round 3
+    aesdec      xmm2, KEY_3                         ; v2 round 3
+    aesdec      xmm3, KEY_3                         ; v3 round 3
+    aesdec      xmm0, KEY_4                         ; v0 round 4
+    aesdec      xmm1, KEY_4                         ; v1 round 4
+    aesdec      xmm2, KEY_4                         ; v2 round 4
+    aesdec      xmm3, KEY_4                         ; v3 round 4
+    aesdec      xmm0, KEY_5                         ; v0 round 5
+    aesdec      xmm1, KEY_5                         ; v1 round 5
+    aesdec      xmm2, KEY_5                         ; v2 round 5
+    aesdec      xmm3, KEY_5                         ; v3 round 5
+    aesdec      xmm0, KEY_6                         ; v0 round 6
+    aesdec      xmm1, KEY_6                         ; v1 round 6
+    aesdec      xmm2, KEY_6                         ; v2 round 6
+    aesdec      xmm3, KEY_6                         ; v3 round 6
+    aesdec      xmm0, KEY_7                         ; v0 round 7
+    aesdec      xmm1, KEY_7                         ; v1 round 7
+    aesdec      xmm2, KEY_7                         ; v2 round 7
+    aesdec      xmm3, KEY_7                         ; v3 round 7
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesdec      xmm0, xmm4                          ; v0 round 8
+    aesdec      xmm1, xmm4                          ; v1 round 8
+    aesdec      xmm2, xmm4                          ; v2 round 8
+    aesdec      xmm3, xmm4                          ; v3 round 8
+    movdqu      xmm4, [KEYS + 144]                  ; key 9
+    aesdec      xmm0, xmm4                          ; v0 round 9
+    aesdec      xmm1, xmm4                          ; v1 round 9
+    aesdec      xmm2, xmm4                          ; v2 round 9
+    aesdec      xmm3, xmm4                          ; v3 round 9
+    movdqu      xmm4, [KEYS + 160]                  ; key 10
+    aesdec      xmm0, xmm4                          ; v0 round 10
+    aesdec      xmm1, xmm4                          ; v1 round 10
+    aesdec      xmm2, xmm4                          ; v2 round 10
+    aesdec      xmm3, xmm4                          ; v3 round 10
+    movdqu      xmm4, [KEYS + 176]                  ; key 11
+    aesdec      xmm0, xmm4                          ; v0 round 11
+    aesdec      xmm1, xmm4                          ; v1 round 11
+    aesdec      xmm2, xmm4                          ; v2 round 11
+    aesdec      xmm3, xmm4                          ; v3 round 11
+    movdqu      xmm4, [TABLE + ROW]                 ; v0
+    movdqu      xmm5, [KEYS + 192]                  ; key 12
+    movdqa      xmm6, xmm4
+    pxor        xmm6, xmm5                          ; v0
+    aesdeclast  xmm0, xmm6                          ; v0 round 12
+    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
+    movdqu      [TARGET], xmm0                      ; v0
+    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
+    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
+    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
+    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    movdqa      xmm4, xmm0
+    pxor        xmm4, xmm5                          ; v1
+    aesdeclast  xmm1, xmm4                          ; v1 round 12
+    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
+    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    movdqu      xmm0, [TABLE + ROW + 32]            ; v2
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v2
+    aesdeclast  xmm2, xmm1                          ; v2 round 12
+    pxor        xmm0, [TABLE + ROW + 144]           ; v2 next tweak
+    movdqu      [TARGET + 32], xmm2                 ; v2
+    pxor        xmm0, [TABLE + ROW + 64]            ; v2 next tweak
+    pxor        xmm0, [TABLE + ROW + 48]            ; v2 next tweak
+    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    movdqu      xmm0, [TABLE + ROW + 48]            ; v3
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v3
+    aesdeclast  xmm3, xmm1                          ; v3 round 12
+    pxor        xmm0, [TABLE + ROW + 160]           ; v3 next tweak
+    movdqu      [TARGET + 48], xmm3                 ; v3
+    pxor        xmm0, [TABLE + ROW + 80]            ; v3 next tweak
+    pxor        xmm0, [TABLE + ROW + 64]            ; v3 next tweak
+    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm1, [SOURCE + 64]                 ; v4
+    pxor        xmm0, xmm1                          ; v4
+    aesdec      xmm0, KEY_1                         ; v4 round 1
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 80]            ; v5
+    movdqu      xmm2, [SOURCE + 80]                 ; v5
+    pxor        xmm1, xmm2                          ; v5
+    aesdec      xmm1, KEY_1                         ; v5 round 1
+    movdqa      xmm2, KEY_0
+    pxor        xmm2, [TABLE + ROW + 96]            ; v6
+    movdqu      xmm3, [SOURCE + 96]                 ; v6
+    pxor        xmm2, xmm3                          ; v6
+    aesdec      xmm2, KEY_1                         ; v6 round 1
+    movdqa      xmm3, KEY_0
+    pxor        xmm3, [TABLE + ROW + 112]           ; v7
+    movdqu      xmm4, [SOURCE + 112]                ; v7
+    pxor        xmm3, xmm4                          ; v7
+    aesdec      xmm3, KEY_1                         ; v7 round 1
+    aesdec      xmm0, KEY_2                         ; v4 round 2
+    aesdec      xmm1, KEY_2                         ; v5 round 2
+    aesdec      xmm2, KEY_2                         ; v6 round 2
+    aesdec      xmm3, KEY_2                         ; v7 round 2
+    aesdec      xmm0, KEY_3                         ; v4 round 3
+    aesdec      xmm1, KEY_3                         ; v5 round 3
+    aesdec      xmm2, KEY_3                         ; v6 round 3
+    aesdec      xmm3, KEY_3                         ; v7 round 3
+    aesdec      xmm0, KEY_4                         ; v4 round 4
+    aesdec      xmm1, KEY_4                         ; v5 round 4
+    aesdec      xmm2, KEY_4                         ; v6 round 4
+    aesdec      xmm3, KEY_4                         ; v7 round 4
+    aesdec      xmm0, KEY_5                         ; v4 round 5
+    aesdec      xmm1, KEY_5                         ; v5 round 5
+    aesdec      xmm2, KEY_5                         ; v6 round 5
+    aesdec      xmm3, KEY_5                         ; v7 round 5
+    aesdec      xmm0, KEY_6                         ; v4 round 6
+    aesdec      xmm1, KEY_6                         ; v5 round 6
+    aesdec      xmm2, KEY_6                         ; v6 round 6
+    aesdec      xmm3, KEY_6                         ; v7 round 6
+    aesdec      xmm0, KEY_7                         ; v4 round 7
+    aesdec      xmm1, KEY_7                         ; v5 round 7
+    aesdec      xmm2, KEY_7                         ; v6 round 7
+    aesdec      xmm3, KEY_7                         ; v7 round 7
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesdec      xmm0, xmm4                          ; v4 round 8
+    aesdec      xmm1, xmm4                          ; v5 round 8
+    aesdec      xmm2, xmm4                          ; v6 round 8
+    aesdec      xmm3, xmm4                          ; v7 round 8
+    movdqu      xmm4, [KEYS + 144]                  ; key 9
+    aesdec      xmm0, xmm4                          ; v4 round 9
+    aesdec      xmm1, xmm4                          ; v5 round 9
+    aesdec      xmm2, xmm4                          ; v6 round 9
+    aesdec      xmm3, xmm4                          ; v7 round 9
+    movdqu      xmm4, [KEYS + 160]                  ; key 10
+    aesdec      xmm0, xmm4                          ; v4 round 10
+    aesdec      xmm1, xmm4                          ; v5 round 10
+    aesdec      xmm2, xmm4                          ; v6 round 10
+    aesdec      xmm3, xmm4                          ; v7 round 10
+    movdqu      xmm4, [KEYS + 176]                  ; key 11
+    aesdec      xmm0, xmm4                          ; v4 round 11
+    aesdec      xmm1, xmm4                          ; v5 round 11
+    aesdec      xmm2, xmm4                          ; v6 round 11
+    aesdec      xmm3, xmm4                          ; v7 round 11
+    movdqu      xmm4, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm5, [KEYS + 192]                  ; key 12
+    movdqa      xmm6, xmm4
+    pxor        xmm6, xmm5                          ; v4
+    aesdeclast  xmm0, xmm6                          ; v4 round 12
+    pxor        xmm4, [TABLE + ROW + 176]           ; v4 next tweak
+    movdqu      [TARGET + 64], xmm0                 ; v4
+    pxor        xmm4, [TABLE + ROW + 96]            ; v4 next tweak
+    pxor        xmm4, [TABLE + ROW + 80]            ; v4 next tweak
+    movdqu      [TABLE + ROW + 64], xmm4            ; v4 next tweak
+    movdqu      xmm0, [TABLE + ROW + 80]            ; v5
+    movdqa      xmm4, xmm0
+    pxor        xmm4, xmm5                          ; v5
+    aesdeclast  xmm1, xmm4                          ; v5 round 12
+    pxor        xmm0, [TABLE + ROW + 192]           ; v5 next tweak
+    movdqu      [TARGET + 80], xmm1                 ; v5
+    pxor        xmm0, [TABLE + ROW + 112]           ; v5 next tweak
+    pxor        xmm0, [TABLE + ROW + 96]            ; v5 next tweak
+    movdqu      [TABLE + ROW + 80], xmm0            ; v5 next tweak
+    movdqu      xmm0, [TABLE + ROW + 96]            ; v6
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v6
+    aesdeclast  xmm2, xmm1                          ; v6 round 12
+    pxor        xmm0, [TABLE + ROW + 208]           ; v6 next tweak
+    movdqu      [TARGET + 96], xmm2                 ; v6
+    pxor        xmm0, [TABLE + ROW + 128]           ; v6 next tweak
+    pxor        xmm0, [TABLE + ROW + 112]           ; v6 next tweak
+    movdqu      [TABLE + ROW + 96], xmm0            ; v6 next tweak
+    movdqu      xmm0, [TABLE + ROW + 112]           ; v7
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v7
+    aesdeclast  xmm3, xmm1                          ; v7 round 12
+    pxor        xmm0, [TABLE + ROW + 224]           ; v7 next tweak
+    movdqu      [TARGET + 112], xmm3                ; v7
+    pxor        xmm0, [TABLE + ROW + 144]           ; v7 next tweak
+    pxor        xmm0, [TABLE + ROW + 128]           ; v7 next tweak
+    movdqu      [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jae         .loop
+.rest:
+.tail_4:
+    cmp         COUNT, 4
+    jb          .tail_4_end
+    movdqu      xmm0, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    movdqu      xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    movdqu      xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    movdqu      xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    movdqu      xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    movdqu      xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm0                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm1                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm2                ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm3                ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm4                ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW]                 ; v0
+    movdqu      xmm1, [SOURCE]                      ; v0
+    pxor        xmm0, xmm1                          ; v0
+    aesdec      xmm0, KEY_1                         ; v0 round 1
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm2, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm2                          ; v1
+    aesdec      xmm1, KEY_1                         ; v1 round 1
+    movdqa      xmm2, KEY_0
+    pxor        xmm2, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm3, [SOURCE + 32]                 ; v2
+    pxor        xmm2, xmm3                          ; v2
+    aesdec      xmm2, KEY_1                         ; v2 round 1
+    movdqa      xmm3, KEY_0
+    pxor        xmm3, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm4, [SOURCE + 48]                 ; v3
+    pxor        xmm3, xmm4                          ; v3
+    aesdec      xmm3, KEY_1                         ; v3 round 1
+    aesdec      xmm0, KEY_2                         ; v0 round 2
+    aesdec      xmm1, KEY_2                         ; v1 round 2
+    aesdec      xmm2, KEY_2                         ; v2 round 2
+    aesdec      xmm3, KEY_2                         ; v3 round 2
+    aesdec      xmm0, KEY_3                         ; v0 round 3
+    aesdec      xmm1, KEY_3                         ; v1 round 3
+    aesdec      xmm2, KEY_3                         ; v2 round 3
+    aesdec      xmm3, KEY_3                         ; v3 round 3
+    aesdec      xmm0, KEY_4                         ; v0 round 4
+    aesdec      xmm1, KEY_4                         ; v1 round 4
+    aesdec      xmm2, KEY_4                         ; v2 round 4
+    aesdec      xmm3, KEY_4                         ; v3 round 4
+    aesdec      xmm0, KEY_5                         ; v0 round 5
+    aesdec      xmm1, KEY_5                         ; v1 round 5
+    aesdec      xmm2, KEY_5                         ; v2 round 5
+    aesdec      xmm3, KEY_5                         ; v3 round 5
+    aesdec      xmm0, KEY_6                         ; v0 round 6
+    aesdec      xmm1, KEY_6                         ; v1 round 6
+    aesdec      xmm2, KEY_6                         ; v2 round 6
+    aesdec      xmm3, KEY_6                         ; v3 round 6
+    aesdec      xmm0, KEY_7                         ; v0 round 7
+    aesdec      xmm1, KEY_7                         ; v1 round 7
+    aesdec      xmm2, KEY_7                         ; v2 round 7
+    aesdec      xmm3, KEY_7                         ; v3 round 7
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesdec      xmm0, xmm4                          ; v0 round 8
+    aesdec      xmm1, xmm4                          ; v1 round 8
+    aesdec      xmm2, xmm4                          ; v2 round 8
+    aesdec      xmm3, xmm4                          ; v3 round 8
+    movdqu      xmm4, [KEYS + 144]                  ; key 9
+    aesdec      xmm0, xmm4                          ; v0 round 9
+    aesdec      xmm1, xmm4                          ; v1 round 9
+    aesdec      xmm2, xmm4                          ; v2 round 9
+    aesdec      xmm3, xmm4                          ; v3 round 9
+    movdqu      xmm4, [KEYS + 160]                  ; key 10
+    aesdec      xmm0, xmm4                          ; v0 round 10
+    aesdec      xmm1, xmm4                          ; v1 round 10
+    aesdec      xmm2, xmm4                          ; v2 round 10
+    aesdec      xmm3, xmm4                          ; v3 round 10
+    movdqu      xmm4, [KEYS + 176]                  ; key 11
+    aesdec      xmm0, xmm4                          ; v0 round 11
+    aesdec      xmm1, xmm4                          ; v1 round 11
+    aesdec      xmm2, xmm4                          ; v2 round 11
+    aesdec      xmm3, xmm4                          ; v3 round 11
+    movdqu      xmm4, [TABLE + ROW]                 ; v0
+    movdqu      xmm5, [KEYS + 192]                  ; key 12
+    movdqa      xmm6, xmm4
+    pxor        xmm6, xmm5                          ; v0
+    aesdeclast  xmm0, xmm6                          ; v0 round 12
+    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
+    movdqu      [TARGET], xmm0                      ; v0
+    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
+    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
+    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
+    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    movdqa      xmm4, xmm0
+    pxor        xmm4, xmm5                          ; v1
+    aesdeclast  xmm1, xmm4                          ; v1 round 12
+    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
+    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    movdqu      xmm0, [TABLE + ROW + 32]            ; v2
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v2
+    aesdeclast  xmm2, xmm1                          ; v2 round 12
+    pxor        xmm0, [TABLE + ROW + 144]           ; v2 next tweak
+    movdqu      [TARGET + 32], xmm2                 ; v2
+    pxor        xmm0, [TABLE + ROW + 64]            ; v2 next tweak
+    pxor        xmm0, [TABLE + ROW + 48]            ; v2 next tweak
+    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    movdqu      xmm0, [TABLE + ROW + 48]            ; v3
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v3
+    aesdeclast  xmm3, xmm1                          ; v3 round 12
+    pxor        xmm0, [TABLE + ROW + 160]           ; v3 next tweak
+    movdqu      [TARGET + 48], xmm3                 ; v3
+    pxor        xmm0, [TABLE + ROW + 80]            ; v3 next tweak
+    pxor        xmm0, [TABLE + ROW + 64]            ; v3 next tweak
+    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 4
+.tail_4_end:
+.tail_2:
+    cmp         COUNT, 2
+    jb          .tail_2_end
+    movdqu      xmm0, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    movdqu      xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    movdqu      xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    movdqu      xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    movdqu      xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    movdqu      xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm0                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm1                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm2                ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm3                ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm4                ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW]                 ; v0
+    movdqu      xmm1, [SOURCE]                      ; v0
+    pxor        xmm0, xmm1                          ; v0
+    aesdec      xmm0, KEY_1                         ; v0 round 1
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm2, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm2                          ; v1
+    aesdec      xmm1, KEY_1                         ; v1 round 1
+    aesdec      xmm0, KEY_2                         ; v0 round 2
+    aesdec      xmm1, KEY_2                         ; v1 round 2
+    aesdec      xmm0, KEY_3                         ; v0 round 3
+    aesdec      xmm1, KEY_3                         ; v1 round 3
+    aesdec      xmm0, KEY_4                         ; v0 round 4
+    aesdec      xmm1, KEY_4                         ; v1 round 4
+    aesdec      xmm0, KEY_5                         ; v0 round 5
+    aesdec      xmm1, KEY_5                         ; v1 round 5
+    aesdec      xmm0, KEY_6                         ; v0 round 6
+    aesdec      xmm1, KEY_6                         ; v1 round 6
+    aesdec      xmm0, KEY_7                         ; v0 round 7
+    aesdec      xmm1, KEY_7                         ; v1 round 7
+    movdqu      xmm2, [KEYS + 128]                  ; key 8
+    aesdec      xmm0, xmm2                          ; v0 round 8
+    aesdec      xmm1, xmm2                          ; v1 round 8
+    movdqu      xmm2, [KEYS + 144]                  ; key 9
+    aesdec      xmm0, xmm2                          ; v0 round 9
+    aesdec      xmm1, xmm2                          ; v1 round 9
+    movdqu      xmm2, [KEYS + 160]                  ; key 10
+    aesdec      xmm0, xmm2                          ; v0 round 10
+    aesdec      xmm1, xmm2                          ; v1 round 10
+    movdqu      xmm2, [KEYS + 176]                  ; key 11
+    aesdec      xmm0, xmm2                          ; v0 round 11
+    aesdec      xmm1, xmm2                          ; v1 round 11
+    movdqu      xmm2, [TABLE + ROW]                 ; v0
+    movdqu      xmm3, [KEYS + 192]                  ; key 12
+    movdqa      xmm4, xmm2
+    pxor        xmm4, xmm3                          ; v0
+    aesdeclast  xmm0, xmm4                          ; v0 round 12
+    pxor        xmm2, [TABLE + ROW + 112]           ; v0 next tweak
+    movdqu      [TARGET], xmm0                      ; v0
+    pxor        xmm2, [TABLE + ROW + 32]            ; v0 next tweak
+    pxor        xmm2, [TABLE + ROW + 16]            ; v0 next tweak
+    movdqu      [TABLE + ROW], xmm2                 ; v0 next tweak
+    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    movdqa      xmm2, xmm0
+    pxor        xmm2, xmm3                          ; v1
+    aesdeclast  xmm1, xmm2                          ; v1 round 12
+    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
+    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 2
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    movdqu      xmm0, [TABLE]                       ; repeat the ring
+    movdqu      xmm1, [TABLE + 16]                  ; repeat the ring
+    movdqu      xmm2, [TABLE + 32]                  ; repeat the ring
+    movdqu      xmm3, [TABLE + 48]                  ; repeat the ring
+    movdqu      xmm4, [TABLE + 64]                  ; repeat the ring
+    movdqu      xmm5, [TABLE + 80]                  ; repeat the ring
+    movdqu      xmm6, [TABLE + 96]                  ; repeat the ring
+    movdqu      xmm7, [TABLE + 112]                 ; repeat the ring
+    movdqu      [TABLE + 2048], xmm0                ; repeat the ring
+    movdqu      [TABLE + 2064], xmm1                ; repeat the ring
+    movdqu      [TABLE + 2080], xmm2                ; repeat the ring
+    movdqu      [TABLE + 2096], xmm3                ; repeat the ring
+    movdqu      [TABLE + 2112], xmm4                ; repeat the ring
+    movdqu      [TABLE + 2128], xmm5                ; repeat the ring
+    movdqu      [TABLE + 2144], xmm6                ; repeat the ring
+    movdqu      [TABLE + 2160], xmm7                ; repeat the ring
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW]
+    movdqu      xmm1, [SOURCE]
+    pxor        xmm0, xmm1
+    aesdec      xmm0, KEY_1                         ; round 1
+    aesdec      xmm0, KEY_2                         ; round 2
+    aesdec      xmm0, KEY_3                         ; round 3
+    aesdec      xmm0, KEY_4                         ; round 4
+    aesdec      xmm0, KEY_5                         ; round 5
+    aesdec      xmm0, KEY_6                         ; round 6
+    aesdec      xmm0, KEY_7                         ; round 7
+    aesdec      xmm0, [KEYS + 128]                  ; round 8
+    aesdec      xmm0, [KEYS + 144]                  ; round 9
+    aesdec      xmm0, [KEYS + 160]                  ; round 10
+    aesdec      xmm0, [KEYS + 176]                  ; round 11
+    movdqu      xmm1, [TABLE + ROW]
+    movdqa      xmm2, xmm1
+    pxor        xmm2, [KEYS + 192]
+    aesdeclast  xmm0, xmm2                          ; round 12
+    pxor        xmm1, [TABLE + ROW + 112]           ; next tweak
+    movdqu      [TARGET], xmm0
+    pxor        xmm1, [TABLE + ROW + 32]            ; next tweak
+    pxor        xmm1, [TABLE + ROW + 16]            ; next tweak
+    movdqu      [TABLE + ROW], xmm1                 ; next tweak
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 1
+.tail_1_end:
+.blocks:
+KERNEL_END sse
+
+; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
+; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_xts_long_decrypt_256_aesni, sse
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define KEY_0 xmm15
+%define KEY_1 xmm14
+%define KEY_2 xmm13
+%define KEY_3 xmm12
+%define KEY_4 xmm11
+%define KEY_5 xmm10
+%define KEY_6 xmm9
+%define KEY_7 xmm8
+    movdqu      KEY_0, [KEYS]
+    movdqu      KEY_1, [KEYS + 16]
+    movdqu      KEY_2, [KEYS + 32]
+    movdqu      KEY_3, [KEYS + 48]
+    movdqu      KEY_4, [KEYS + 64]
+    movdqu      KEY_5, [KEYS + 80]
+    movdqu      KEY_6, [KEYS + 96]
+    movdqu      KEY_7, [KEYS + 112]
+    cmp         COUNT, 8
+    jb          .rest
+    align       64
+.loop:
+    movdqu      xmm0, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    movdqu      xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    movdqu      xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    movdqu      xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    movdqu      xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    movdqu      xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm0                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm1                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm2                ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm3                ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm4                ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW]                 ; v0
+    movdqu      xmm1, [SOURCE]                      ; v0
+    pxor        xmm0, xmm1                          ; v0
+    aesdec      xmm0, KEY_1                         ; v0 round 1
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm2, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm2                          ; v1
+    aesdec      xmm1, KEY_1                         ; v1 round 1
+    movdqa      xmm2, KEY_0
+    pxor        xmm2, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm3, [SOURCE + 32]                 ; v2
+    pxor        xmm2, xmm3                          ; v2
+    aesdec      xmm2, KEY_1                         ; v2 round 1
+    movdqa      xmm3, KEY_0
+    pxor        xmm3, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm4, [SOURCE + 48]                 ; v3
+    pxor        xmm3, xmm4                          ; v3
+    aesdec      xmm3, KEY_1                         ; v3 round 1
+    aesdec      xmm0, KEY_2                         ; v0 round 2
+    aesdec      xmm1, KEY_2                         ; v1 round 2
+    aesdec      xmm2, KEY_2                         ; v2 round 2
+    aesdec      xmm3, KEY_2                         ; v3 round 2
+    aesdec      xmm0, KEY_3                         ; v0 round 3
+    aesdec      xmm1, KEY_3                         ; v1 round 3
+    aesdec      xmm2, KEY_3                         ; v2 round 3
+    aesdec      xmm3, KEY_3                         ; v3 round 3
+    aesdec      xmm0, KEY_4                         ; v0 round 4
+    aesdec      xmm1, KEY_4                         ; v1 round 4
+    aesdec      xmm2, KEY_4                         ; v2 round 4
+    aesdec      xmm3, KEY_4                         ; v3 round 4
+    aesdec      xmm0, KEY_5                         ; v0 round 5
+    aesdec      xmm1, KEY_5                         ; v1 round 5
+    aesdec      xmm2, KEY_5                         ; v2 round 5
+    aesdec      xmm3, KEY_5                         ; v3 round 5
+    aesdec      xmm0, KEY_6                         ; v0 round 6
+    aesdec      xmm1, KEY_6                         ; v1 round 6
+    aesdec      xmm2, KEY_6                         ; v2 round 6
+    aesdec      xmm3, KEY_6                         ; v3 round 6
+    aesdec      xmm0, KEY_7                         ; v0 round 7
+    aesdec      xmm1, KEY_7                         ; v1 round 7
+    aesdec      xmm2, KEY_7                         ; v2 round 7
+    aesdec      xmm3, KEY_7                         ; v3 round 7
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesdec      xmm0, xmm4                          ; v0 round 8
+    aesdec      xmm1, xmm4                          ; v1 round 8
+    aesdec      xmm2, xmm4                          ; v2 round 8
+    aesdec      xmm3, xmm4                          ; v3 round 8
+    movdqu      xmm4, [KEYS + 144]                  ; key 9
+    aesdec      xmm0, xmm4                          ; v0 round 9
+    aesdec      xmm1, xmm4                          ; v1 round 9
+    aesdec      xmm2, xmm4                          ; v2 round 9
+    aesdec      xmm3, xmm4                          ; v3 round 9
+    movdqu      xmm4, [KEYS + 160]                  ; key 10
+    aesdec      xmm0, xmm4                          ; v0 round 10
+    aesdec      xmm1, xmm4                          ; v1 round 10
+    aesdec      xmm2, xmm4                          ; v2 round 10
+    aesdec      xmm3, xmm4                          ; v3 round 10
+    movdqu      xmm4, [KEYS + 176]                  ; key 11
+    aesdec      xmm0, xmm4                          ; v0 round 11
+    aesdec      xmm1, xmm4                          ; v1 round 11
+    aesdec      xmm2, xmm4                          ; v2 round 11
+    aesdec      xmm3, xmm4                          ; v3 round 11
+    movdqu      xmm4, [KEYS + 192]                  ; key 12
+    aesdec      xmm0, xmm4                          ; v0 round 12
+    aesdec      xmm1, xmm4                          ; v1 round 12
+    aesdec      xmm2, xmm4                          ; v2 round 12
+    aesdec      xmm3, xmm4                          ; v3 round 12
+    movdqu      xmm4, [KEYS + 208]                  ; key 13
+    aesdec      xmm0, xmm4                          ; v0 round 13
+    aesdec      xmm1, xmm4                          ; v1 round 13
+    aesdec      xmm2, xmm4                          ; v2 round 13
+    aesdec      xmm3, xmm4                          ; v3 round 13
+    movdqu      xmm4, [TABLE + ROW]                 ; v0
+    movdqu      xmm5, [KEYS + 224]                  ; key 14
+    movdqa      xmm6, xmm4
+    pxor        xmm6, xmm5                          ; v0
+    aesdeclast  xmm0, xmm6                          ; v0 round 14
+    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
+    movdqu      [TARGET], xmm0                      ; v0
+    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
+    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
+    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
+    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    movdqa      xmm4, xmm0
+    pxor        xmm4, xmm5                          ; v1
+    aesdeclast  xmm1, xmm4                          ; v1 round 14
+    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
+    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    movdqu      xmm0, [TABLE + ROW + 32]            ; v2
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v2
+    aesdeclast  xmm2, xmm1                          ; v2 round 14
+    pxor        xmm0, [TABLE + ROW + 144]           ; v2 next tweak
+    movdqu      [TARGET + 32], xmm2                 ; v2
+    pxor        xmm0, [TABLE + ROW + 64]            ; v2 next tweak
+    pxor        xmm0, [TABLE + ROW + 48]            ; v2 next tweak
+    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    movdqu      xmm0, [TABLE + ROW + 48]            ; v3
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v3
+    aesdeclast  xmm3, xmm1                          ; v3 round 14
+    pxor        xmm0, [TABLE + ROW + 160]           ; v3 next tweak
+    movdqu      [TARGET + 48], xmm3                 ; v3
+    pxor        xmm0, [TABLE + ROW + 80]            ; v3 next tweak
+    pxor        xmm0, [TABLE + ROW + 64]            ; v3 next tweak
+    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm1, [SOURCE + 64]                 ; v4
+    pxor        xmm0, xmm1                          ; v4
+    aesdec      xmm0, KEY_1                         ; v4 round 1
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 80]            ; v5
+    movdqu      xmm2, [SOURCE + 80]                 ; v5
+    pxor        xmm1, xmm2                          ; v5
+    aesdec      xmm1, KEY_1                         ; v5 round 1
+    movdqa      xmm2, KEY_0
+    pxor        xmm2, [TABLE + ROW + 96]            ; v6
+    movdqu      xmm3, [SOURCE + 96]                 ; v6
+    pxor        xmm2, xmm3                          ; v6
+    aesdec      xmm2, KEY_1                         ; v6 round 1
+    movdqa      xmm3, KEY_0
+    pxor        xmm3, [TABLE + ROW + 112]           ; v7
+    movdqu      xmm4, [SOURCE + 112]                ; v7
+    pxor        xmm3, xmm4                          ; v7
+    aesdec      xmm3, KEY_1                         ; v7 round 1
+    aesdec      xmm0, KEY_2                         ; v4 round 2
+    aesdec      xmm1, KEY_2                         ; v5 round 2
+    aesdec      xmm2, KEY_2                         ; v6 round 2
+    aesdec      xmm3, KEY_2                         ; v7 round 2
+    aesdec      xmm0, KEY_3                         ; v4 round 3
+    aesdec      xmm1, KEY_3                         ; v5 round 3
+    aesdec      xmm2, KEY_3                         ; v6 round 3
+    aesdec      xmm3, KEY_3                         ; v7 round 3
+    aesdec      xmm0, KEY_4                         ; v4 round 4
+    aesdec      xmm1, KEY_4                         ; v5 round 4
+    aesdec      xmm2, KEY_4                         ; v6 round 4
+    aesdec      xmm3, KEY_4                         ; v7 round 4
+    aesdec      xmm0, KEY_5                         ; v4 round 5
+    aesdec      xmm1, KEY_5                         ; v5 round 5
+    aesdec      xmm2, KEY_5                         ; v6 round 5
+    aesdec      xmm3, KEY_5                         ; v7 round 5
+    aesdec      xmm0, KEY_6                         ; v4 round 6
+    aesdec      xmm1, KEY_6                         ; v5 round 6
+    aesdec      xmm2, KEY_6                         ; v6 round 6
+    aesdec      xmm3, KEY_6                         ; v7 round 6
+    aesdec      xmm0, KEY_7                         ; v4 round 7
+    aesdec      xmm1, KEY_7                         ; v5 round 7
+    aesdec      xmm2, KEY_7                         ; v6 round 7
+    aesdec      xmm3, KEY_7                         ; v7 round 7
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesdec      xmm0, xmm4                          ; v4 round 8
+    aesdec      xmm1, xmm4                          ; v5 round 8
+    aesdec      xmm2, xmm4                          ; v6 round 8
+    aesdec      xmm3, xmm4                          ; v7 round 8
+    movdqu      xmm4, [KEYS + 144]                  ; key 9
+    aesdec      xmm0, xmm4                          ; v4 round 9
+    aesdec      xmm1, xmm4                          ; v5 round 9
+    aesdec      xmm2, xmm4                          ; v6 round 9
+    aesdec      xmm3, xmm4                          ; v7 round 9
+    movdqu      xmm4, [KEYS + 160]                  ; key 10
+    aesdec      xmm0, xmm4                          ; v4 round 10
+    aesdec      xmm1, xmm4                          ; v5 round 10
+    aesdec      xmm2, xmm4                          ; v6 round 10
+    aesdec      xmm3, xmm4                          ; v7 round 10
+    movdqu      xmm4, [KEYS + 176]                  ; key 11
+    aesdec      xmm0, xmm4                          ; v4 round 11
+    aesdec      xmm1, xmm4                          ; v5 round 11
+    aesdec      xmm2, xmm4                          ; v6 round 11
+    aesdec      xmm3, xmm4                          ; v7 round 11
+    movdqu      xmm4, [KEYS + 192]                  ; key 12
+    aesdec      xmm0, xmm4                          ; v4 round 12
+    aesdec      xmm1, xmm4                          ; v5 round 12
+    aesdec      xmm2, xmm4                          ; v6 round 12
+    aesdec      xmm3, xmm4                          ; v7 round 12
+    movdqu      xmm4, [KEYS + 208]                  ; key 13
+    aesdec      xmm0, xmm4                          ; v4 round 13
+    aesdec      xmm1, xmm4                          ; v5 round 13
+    aesdec      xmm2, xmm4                          ; v6 round 13
+    aesdec      xmm3, xmm4                          ; v7 round 13
+    movdqu      xmm4, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm5, [KEYS + 224]                  ; key 14
+    movdqa      xmm6, xmm4
+    pxor        xmm6, xmm5                          ; v4
+    aesdeclast  xmm0, xmm6                          ; v4 round 14
+    pxor        xmm4, [TABLE + ROW + 176]           ; v4 next tweak
+    movdqu      [TARGET + 64], xmm0                 ; v4
+    pxor        xmm4, [TABLE + ROW + 96]            ; v4 next tweak
+    pxor        xmm4, [TABLE + ROW + 80]            ; v4 next tweak
+    movdqu      [TABLE + ROW + 64], xmm4            ; v4 next tweak
+    movdqu      xmm0, [TABLE + ROW + 80]            ; v5
+    movdqa      xmm4, xmm0
+    pxor        xmm4, xmm5                          ; v5
+    aesdeclast  xmm1, xmm4                          ; v5 round 14
+    pxor        xmm0, [TABLE + ROW + 192]           ; v5 next tweak
+    movdqu      [TARGET + 80], xmm1                 ; v5
+    pxor        xmm0, [TABLE + ROW + 112]           ; v5 next tweak
+    pxor        xmm0, [TABLE + ROW + 96]            ; v5 next tweak
+    movdqu      [TABLE + ROW + 80], xmm0            ; v5 next tweak
+    movdqu      xmm0, [TABLE + ROW + 96]            ; v6
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v6
+    aesdeclast  xmm2, xmm1                          ; v6 round 14
+    pxor        xmm0, [TABLE + ROW + 208]           ; v6 next tweak
+    movdqu      [TARGET + 96], xmm2                 ; v6
+    pxor        xmm0, [TABLE + ROW + 128]           ; v6 next tweak
+    pxor        xmm0, [TABLE + ROW + 112]           ; v6 next tweak
+    movdqu      [TABLE + ROW + 96], xmm0            ; v6 next tweak
+    movdqu      xmm0, [TABLE + ROW + 112]           ; v7
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v7
+    aesdeclast  xmm3, xmm1                          ; v7 round 14
+    pxor        xmm0, [TABLE + ROW + 224]           ; v7 next tweak
+    movdqu      [TARGET + 112], xmm3                ; v7
+    pxor        xmm0, [TABLE + ROW + 144]           ; v7 next tweak
+    pxor        xmm0, [TABLE + ROW + 128]           ; v7 next tweak
+    movdqu      [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jae         .loop
+.rest:
+.tail_4:
+    cmp         COUNT, 4
+    jb          .tail_4_end
+    movdqu      xmm0, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    movdqu      xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    movdqu      xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    movdqu      xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    movdqu      xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    movdqu      xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm0                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm1                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm2                ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm3                ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm4                ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW]                 ; v0
+    movdqu      xmm1, [SOURCE]                      ; v0
+    pxor        xmm0, xmm1                          ; v0
+    aesdec      xmm0, KEY_1                         ; v0 round 1
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm2, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm2                          ; v1
+    aesdec      xmm1, KEY_1                         ; v1 round 1
+    movdqa      xmm2, KEY_0
+    pxor        xmm2, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm3, [SOURCE + 32]                 ; v2
+    pxor        xmm2, xmm3                          ; v2
+    aesdec      xmm2, KEY_1                         ; v2 round 1
+    movdqa      xmm3, KEY_0
+    pxor        xmm3, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm4, [SOURCE + 48]                 ; v3
+    pxor        xmm3, xmm4                          ; v3
+    aesdec      xmm3, KEY_1                         ; v3 round 1
+    aesdec      xmm0, KEY_2                         ; v0 round 2
+    aesdec      xmm1, KEY_2                         ; v1 round 2
+    aesdec      xmm2, KEY_2                         ; v2 round 2
+    aesdec      xmm3, KEY_2                         ; v3 round 2
+    aesdec      xmm0, KEY_3                         ; v0 round 3
+    aesdec      xmm1, KEY_3                         ; v1 round 3
+    aesdec      xmm2, KEY_3                         ; v2 round 3
+    aesdec      xmm3, KEY_3                         ; v3 round 3
+    aesdec      xmm0, KEY_4                         ; v0 round 4
+    aesdec      xmm1, KEY_4                         ; v1 round 4
+    aesdec      xmm2, KEY_4                         ; v2 round 4
+    aesdec      xmm3, KEY_4                         ; v3 round 4
+    aesdec      xmm0, KEY_5                         ; v0 round 5
+    aesdec      xmm1, KEY_5                         ; v1 round 5
+    aesdec      xmm2, KEY_5                         ; v2 round 5
+    aesdec      xmm3, KEY_5                         ; v3 round 5
+    aesdec      xmm0, KEY_6                         ; v0 round 6
+    aesdec      xmm1, KEY_6                         ; v1 round 6
+    aesdec      xmm2, KEY_6                         ; v2 round 6
+    aesdec      xmm3, KEY_6                         ; v3 round 6
+    aesdec      xmm0, KEY_7                         ; v0 round 7
+    aesdec      xmm1, KEY_7                         ; v1 round 7
+    aesdec      xmm2, KEY_7                         ; v2 round 7
+    aesdec      xmm3, KEY_7                         ; v3 round 7
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesdec      xmm0, xmm4                          ; v0 round 8
+    aesdec      xmm1, xmm4                          ; v1 round 8
+    aesdec      xmm2, xmm4                          ; v2 round 8
+    aesdec      xmm3, xmm4                          ; v3 round 8
+    movdqu      xmm4, [KEYS + 144]                  ; key 9
+    aesdec      xmm0, xmm4                          ; v0 round 9
+    aesdec      xmm1, xmm4                          ; v1 round 9
+    aesdec      xmm2, xmm4                          ; v2 round 9
+    aesdec      xmm3, xmm4                          ; v3 round 9
+    movdqu      xmm4, [KEYS + 160]                  ; key 10
+    aesdec      xmm0, xmm4                          ; v0 round 10
+    aesdec      xmm1, xmm4                          ; v1 round 10
+    aesdec      xmm2, xmm4                          ; v2 round 10
+    aesdec      xmm3, xmm4                          ; v3 round 10
+    movdqu      xmm4, [KEYS + 176]                  ; key 11
+    aesdec      xmm0, xmm4                          ; v0 round 11
+    aesdec      xmm1, xmm4                          ; v1 round 11
+    aesdec      xmm2, xmm4                          ; v2 round 11
+    aesdec      xmm3, xmm4                          ; v3 round 11
+    movdqu      xmm4, [KEYS + 192]                  ; key 12
+    aesdec      xmm0, xmm4                          ; v0 round 12
+    aesdec      xmm1, xmm4                          ; v1 round 12
+    aesdec      xmm2, xmm4                          ; v2 round 12
+    aesdec      xmm3, xmm4                          ; v3 round 12
+    movdqu      xmm4, [KEYS + 208]                  ; key 13
+    aesdec      xmm0, xmm4                          ; v0 round 13
+    aesdec      xmm1, xmm4                          ; v1 round 13
+    aesdec      xmm2, xmm4                          ; v2 round 13
+    aesdec      xmm3, xmm4                          ; v3 round 13
+    movdqu      xmm4, [TABLE + ROW]                 ; v0
+    movdqu      xmm5, [KEYS + 224]                  ; key 14
+    movdqa      xmm6, xmm4
+    pxor        xmm6, xmm5                          ; v0
+    aesdeclast  xmm0, xmm6                          ; v0 round 14
+    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
+    movdqu      [TARGET], xmm0                      ; v0
+    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
+    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
+    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
+    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    movdqa      xmm4, xmm0
+    pxor        xmm4, xmm5                          ; v1
+    aesdeclast  xmm1, xmm4                          ; v1 round 14
+    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
+    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    movdqu      xmm0, [TABLE + ROW + 32]            ; v2
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v2
+    aesdeclast  xmm2, xmm1                          ; v2 round 14
+    pxor        xmm0, [TABLE + ROW + 144]           ; v2 next tweak
+    movdqu      [TARGET + 32], xmm2                 ; v2
+    pxor        xmm0, [TABLE + ROW + 64]            ; v2 next tweak
+    pxor        xmm0, [TABLE + ROW + 48]            ; v2 next tweak
+    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    movdqu      xmm0, [TABLE + ROW + 48]            ; v3
+    movdqa      xmm1, xmm0
+    pxor        xmm1, xmm5                          ; v3
+    aesdeclast  xmm3, xmm1                          ; v3 round 14
+    pxor        xmm0, [TABLE + ROW + 160]           ; v3 next tweak
+    movdqu      [TARGET + 48], xmm3                 ; v3
+    pxor        xmm0, [TABLE + ROW + 80]            ; v3 next tweak
+    pxor        xmm0, [TABLE + ROW + 64]            ; v3 next tweak
+    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 4
+.tail_4_end:
+.tail_2:
+    cmp         COUNT, 2
+    jb          .tail_2_end
+    movdqu      xmm0, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    movdqu      xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    movdqu      xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    movdqu      xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    movdqu      xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    movdqu      xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm0                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm1                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm2                ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm3                ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm4                ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW]                 ; v0
+    movdqu      xmm1, [SOURCE]                      ; v0
+    pxor        xmm0, xmm1                          ; v0
+    aesdec      xmm0, KEY_1                         ; v0 round 1
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm2, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm2                          ; v1
+    aesdec      xmm1, KEY_1                         ; v1 round 1
+    aesdec      xmm0, KEY_2                         ; v0 round 2
+    aesdec      xmm1, KEY_2                         ; v1 round 2
+    aesdec      xmm0, KEY_3                         ; v0 round 3
+    aesdec      xmm1, KEY_3                         ; v1 round 3
+    aesdec      xmm0, KEY_4                         ; v0 round 4
+    aesdec      xmm1, KEY_4                         ; v1 round 4
+    aesdec      xmm0, KEY_5                         ; v0 round 5
+    aesdec      xmm1, KEY_5                         ; v1 round 5
+    aesdec      xmm0, KEY_6                         ; v0 round 6
+    aesdec      xmm1, KEY_6                         ; v1 round 6
+    aesdec      xmm0, KEY_7                         ; v0 round 7
+    aesdec      xmm1, KEY_7                         ; v1 round 7
+    movdqu      xmm2, [KEYS + 128]                  ; key 8
+    aesdec      xmm0, xmm2                          ; v0 round 8
+    aesdec      xmm1, xmm2                          ; v1 round 8
+    movdqu      xmm2, [KEYS + 144]                  ; key 9
+    aesdec      xmm0, xmm2                          ; v0 round 9
+    aesdec      xmm1, xmm2                          ; v1 round 9
+    movdqu      xmm2, [KEYS + 160]                  ; key 10
+    aesdec      xmm0, xmm2                          ; v0 round 10
+    aesdec      xmm1, xmm2                          ; v1 round 10
+    movdqu      xmm2, [KEYS + 176]                  ; key 11
+    aesdec      xmm0, xmm2                          ; v0 round 11
+    aesdec      xmm1, xmm2                          ; v1 round 11
+    movdqu      xmm2, [KEYS + 192]                  ; key 12
+    aesdec      xmm0, xmm2                          ; v0 round 12
+    aesdec      xmm1, xmm2                          ; v1 round 12
+    movdqu      xmm2, [KEYS + 208]                  ; key 13
+    aesdec      xmm0, xmm2                          ; v0 round 13
+    aesdec      xmm1, xmm2                          ; v1 round 13
+    movdqu      xmm2, [TABLE + ROW]                 ; v0
+    movdqu      xmm3, [KEYS + 224]                  ; key 14
+    movdqa      xmm4, xmm2
+    pxor        xmm4, xmm3                          ; v0
+    aesdeclast  xmm0, xmm4                          ; v0 round 14
+    pxor        xmm2, [TABLE + ROW + 112]           ; v0 next tweak
+    movdqu      [TARGET], xmm0                      ; v0
+    pxor        xmm2, [TABLE + ROW + 32]            ; v0 next tweak
+    pxor        xmm2, [TABLE + ROW + 16]            ; v0 next tweak
+    movdqu      [TABLE + ROW], xmm2                 ; v0 next tweak
+    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    movdqa      xmm2, xmm0
+    pxor        xmm2, xmm3                          ; v1
+    aesdeclast  xmm1, xmm2                          ; v1 round 14
+    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
+    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 2
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    movdqu      xmm0, [TABLE]                       ; repeat the ring
+    movdqu      xmm1, [TABLE + 16]                  ; repeat the ring
+    movdqu      xmm2, [TABLE + 32]                  ; repeat the ring
+    movdqu      xmm3, [TABLE + 48]                  ; repeat the ring
+    movdqu      xmm4, [TABLE + 64]                  ; repeat the ring
+    movdqu      xmm5, [TABLE + 80]                  ; repeat the ring
+    movdqu      xmm6, [TABLE + 96]                  ; repeat the ring
+    movdqu      xmm7, [TABLE + 112]                 ; repeat the ring
+    movdqu      [TABLE + 2048], xmm0                ; repeat the ring
+    movdqu      [TABLE + 2064], xmm1                ; repeat the ring
+    movdqu      [TABLE + 2080], xmm2                ; repeat the ring
+    movdqu      [TABLE + 2096], xmm3                ; repeat the ring
+    movdqu      [TABLE + 2112], xmm4                ; repeat the ring
+    movdqu      [TABLE + 2128], xmm5                ; repeat the ring
+    movdqu      [TABLE + 2144], xmm6                ; repeat the ring
+    movdqu      [TABLE + 2160], xmm7                ; repeat the ring
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW]
+    movdqu      xmm1, [SOURCE]
+    pxor        xmm0, xmm1
+    aesdec      xmm0, KEY_1                         ; round 1
+    aesdec      xmm0, KEY_2                         ; round 2
+    aesdec      xmm0, KEY_3                         ; round 3
+    aesdec      xmm0, KEY_4                         ; round 4
+    aesdec      xmm0, KEY_5                         ; round 5
+    aesdec      xmm0, KEY_6                         ; round 6
+    aesdec      xmm0, KEY_7                         ; round 7
+    aesdec      xmm0, [KEYS + 128]                  ; round 8
+    aesdec      xmm0, [KEYS + 144]                  ; round 9
+    aesdec      xmm0, [KEYS + 160]                  ; round 10
+    aesdec      xmm0, [KEYS + 176]                  ; round 11
+    aesdec      xmm0, [KEYS + 192]                  ; round 12
+    aesdec      xmm0, [KEYS + 208]                  ; round 13
+    movdqu      xmm1, [TABLE + ROW]
+    movdqa      xmm2, xmm1
+    pxor        xmm2, [KEYS + 224]
+    aesdeclast  xmm0, xmm2                          ; round 14
+    pxor        xmm1, [TABLE + ROW + 112]           ; next tweak
+    movdqu      [TARGET], xmm0
+    pxor        xmm1, [TABLE + ROW + 32]            ; next tweak
+    pxor        xmm1, [TABLE + ROW + 16]            ; next tweak
+    movdqu      [TABLE + ROW], xmm1                 ; next tweak
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 1
+.tail_1_end:
+.blocks:
+KERNEL_END sse
+

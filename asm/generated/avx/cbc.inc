@@ -1219,205 +1219,604 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_256_avx, vex
 KERNEL_END vex
 
 ; CBC: out[i] = D(in[i]) ^ in[i - 1], where in[-1] is chain.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 12 vector(s) a turn, 2 stage(s), 2 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cbc_decrypt_128_avx, vex
     cmp         COUNT, 1
     jb          .blocks
 %define PREVIOUS xmm15
-%define KEY_10 xmm14
-%define KEY_0 xmm13
-%define KEY_1 xmm12
-%define KEY_2 xmm11
-%define KEY_3 xmm10
-    vmovdqu     KEY_10, [KEYS + 160]
+%define KEY_0 xmm14
+%define KEY_1 xmm13
     vmovdqu     KEY_0, [KEYS]
     vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
     vmovdqu     PREVIOUS, [STATE]                   ; previous
-    cmp         COUNT, 8
+    cmp         COUNT, 12
     jb          .rest
+    ; Fill the pipeline.
+    vpxor       xmm9, KEY_0, [SOURCE]               ; v0
+    vaesdec     xmm9, xmm9, KEY_1                   ; v0 round 1
+    vpxor       xmm12, KEY_0, [SOURCE + 16]         ; v1
+    vaesdec     xmm12, xmm12, KEY_1                 ; v1 round 1
+    vpxor       xmm10, KEY_0, [SOURCE + 32]         ; v2
+    vaesdec     xmm10, xmm10, KEY_1                 ; v2 round 1
+    vpxor       xmm0, KEY_0, [SOURCE + 48]          ; v3
+    vaesdec     xmm0, xmm0, KEY_1                   ; v3 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesdec     xmm9, xmm9, xmm2                    ; v0 round 2
+    vaesdec     xmm12, xmm12, xmm2                  ; v1 round 2
+    vaesdec     xmm10, xmm10, xmm2                  ; v2 round 2
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesdec     xmm9, xmm9, xmm2                    ; v0 round 3
+    vaesdec     xmm12, xmm12, xmm2                  ; v1 round 3
+    vaesdec     xmm10, xmm10, xmm2                  ; v2 round 3
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesdec     xmm9, xmm9, xmm2                    ; v0 round 4
+    vaesdec     xmm12, xmm12, xmm2                  ; v1 round 4
+    vaesdec     xmm10, xmm10, xmm2                  ; v2 round 4
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 4
+    vmovdqu     xmm3, [KEYS + 80]                   ; key 5
+    vaesdec     xmm9, xmm9, xmm3                    ; v0 round 5
+    vaesdec     xmm12, xmm12, xmm3                  ; v1 round 5
+    vpxor       xmm1, KEY_0, [SOURCE + 64]          ; v4
+    vaesdec     xmm1, xmm1, KEY_1                   ; v4 round 1
+    vaesdec     xmm10, xmm10, xmm3                  ; v2 round 5
+    vpxor       xmm2, KEY_0, [SOURCE + 80]          ; v5
+    vaesdec     xmm2, xmm2, KEY_1                   ; v5 round 1
+    vaesdec     xmm0, xmm0, xmm3                    ; v3 round 5
+    vpxor       xmm3, KEY_0, [SOURCE + 96]          ; v6
+    vaesdec     xmm3, xmm3, KEY_1                   ; v6 round 1
+    vmovdqu     xmm5, [KEYS + 96]                   ; key 6
+    vaesdec     xmm9, xmm9, xmm5                    ; v0 round 6
+    vpxor       xmm4, KEY_0, [SOURCE + 112]         ; v7
+    vaesdec     xmm4, xmm4, KEY_1                   ; v7 round 1
+    vaesdec     xmm12, xmm12, xmm5                  ; v1 round 6
+    vmovdqu     xmm6, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm6                    ; v4 round 2
+    vaesdec     xmm10, xmm10, xmm5                  ; v2 round 6
+    vaesdec     xmm2, xmm2, xmm6                    ; v5 round 2
+    vaesdec     xmm0, xmm0, xmm5                    ; v3 round 6
+    vaesdec     xmm3, xmm3, xmm6                    ; v6 round 2
+    vmovdqu     xmm5, [KEYS + 112]                  ; key 7
+    vaesdec     xmm9, xmm9, xmm5                    ; v0 round 7
+    vaesdec     xmm4, xmm4, xmm6                    ; v7 round 2
+    vaesdec     xmm12, xmm12, xmm5                  ; v1 round 7
+    vmovdqu     xmm6, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm6                    ; v4 round 3
+    vaesdec     xmm10, xmm10, xmm5                  ; v2 round 7
+    vaesdec     xmm2, xmm2, xmm6                    ; v5 round 3
+    vaesdec     xmm0, xmm0, xmm5                    ; v3 round 7
+    vaesdec     xmm3, xmm3, xmm6                    ; v6 round 3
+    vmovdqu     xmm5, [KEYS + 128]                  ; key 8
+    vaesdec     xmm9, xmm9, xmm5                    ; v0 round 8
+    vaesdec     xmm4, xmm4, xmm6                    ; v7 round 3
+    vaesdec     xmm12, xmm12, xmm5                  ; v1 round 8
+    vmovdqu     xmm6, [KEYS + 64]                   ; key 4
+    vaesdec     xmm1, xmm1, xmm6                    ; v4 round 4
+    vaesdec     xmm10, xmm10, xmm5                  ; v2 round 8
+    vaesdec     xmm2, xmm2, xmm6                    ; v5 round 4
+    vaesdec     xmm0, xmm0, xmm5                    ; v3 round 8
+    vaesdec     xmm3, xmm3, xmm6                    ; v6 round 4
+    vmovdqu     xmm5, [KEYS + 144]                  ; key 9
+    vaesdec     xmm9, xmm9, xmm5                    ; v0 round 9
+    vaesdec     xmm4, xmm4, xmm6                    ; v7 round 4
+    vaesdec     xmm12, xmm12, xmm5                  ; v1 round 9
+    vmovdqu     xmm7, [KEYS + 80]                   ; key 5
+    vaesdec     xmm1, xmm1, xmm7                    ; v4 round 5
+    vaesdec     xmm10, xmm10, xmm5                  ; v2 round 9
+    vaesdec     xmm2, xmm2, xmm7                    ; v5 round 5
+    vaesdec     xmm0, xmm0, xmm5                    ; v3 round 9
+    vpxor       xmm5, KEY_0, [SOURCE + 128]         ; v8
+    vaesdec     xmm5, xmm5, KEY_1                   ; v8 round 1
+    vaesdec     xmm3, xmm3, xmm7                    ; v6 round 5
+    vmovdqu     xmm11, [KEYS + 160]                 ; key 10
+    vaesdeclast xmm9, xmm9, xmm11                   ; v0 round 10
+    vpxor       xmm9, xmm9, PREVIOUS                ; v0
+    vmovdqu     PREVIOUS, [SOURCE + 176]            ; previous
+    vpxor       xmm6, KEY_0, [SOURCE + 144]         ; v9
+    vaesdec     xmm6, xmm6, KEY_1                   ; v9 round 1
+    vaesdec     xmm4, xmm4, xmm7                    ; v7 round 5
+    vaesdeclast xmm12, xmm12, xmm11                 ; v1 round 10
+    vpxor       xmm12, xmm12, [SOURCE]              ; v1
+    vmovdqu     [TARGET], xmm9                      ; v0
+    vpxor       xmm7, KEY_0, [SOURCE + 160]         ; v10
+    vaesdec     xmm7, xmm7, KEY_1                   ; v10 round 1
+    vmovdqu     xmm9, [KEYS + 96]                   ; key 6
+    vaesdec     xmm1, xmm1, xmm9                    ; v4 round 6
+    vaesdeclast xmm10, xmm10, xmm11                 ; v2 round 10
+    vpxor       xmm10, xmm10, [SOURCE + 16]         ; v2
+    vmovdqu     [TARGET + 16], xmm12                ; v1
+    vpxor       xmm8, KEY_0, [SOURCE + 176]         ; v11
+    vaesdec     xmm8, xmm8, KEY_1                   ; v11 round 1
+    vaesdec     xmm2, xmm2, xmm9                    ; v5 round 6
+    vaesdeclast xmm0, xmm0, xmm11                   ; v3 round 10
+    vpxor       xmm0, xmm0, [SOURCE + 32]           ; v3
+    vmovdqu     [TARGET + 32], xmm10                ; v2
+    vmovdqu     xmm10, [KEYS + 32]                  ; key 2
+    vaesdec     xmm5, xmm5, xmm10                   ; v8 round 2
+    vaesdec     xmm3, xmm3, xmm9                    ; v6 round 6
+    vaesdec     xmm6, xmm6, xmm10                   ; v9 round 2
+    vaesdec     xmm4, xmm4, xmm9                    ; v7 round 6
+    vaesdec     xmm7, xmm7, xmm10                   ; v10 round 2
+    vmovdqu     xmm9, [KEYS + 112]                  ; key 7
+    vaesdec     xmm1, xmm1, xmm9                    ; v4 round 7
+    vaesdec     xmm8, xmm8, xmm10                   ; v11 round 2
+    vaesdec     xmm2, xmm2, xmm9                    ; v5 round 7
+    vmovdqu     xmm10, [KEYS + 48]                  ; key 3
+    vaesdec     xmm5, xmm5, xmm10                   ; v8 round 3
+    vaesdec     xmm3, xmm3, xmm9                    ; v6 round 7
+    vaesdec     xmm6, xmm6, xmm10                   ; v9 round 3
+    vaesdec     xmm4, xmm4, xmm9                    ; v7 round 7
+    vaesdec     xmm7, xmm7, xmm10                   ; v10 round 3
+    vmovdqu     xmm9, [KEYS + 128]                  ; key 8
+    vaesdec     xmm1, xmm1, xmm9                    ; v4 round 8
+    vaesdec     xmm8, xmm8, xmm10                   ; v11 round 3
+    vaesdec     xmm2, xmm2, xmm9                    ; v5 round 8
+    vmovdqu     xmm10, [KEYS + 64]                  ; key 4
+    vaesdec     xmm5, xmm5, xmm10                   ; v8 round 4
+    vaesdec     xmm3, xmm3, xmm9                    ; v6 round 8
+    vaesdec     xmm6, xmm6, xmm10                   ; v9 round 4
+    vaesdec     xmm4, xmm4, xmm9                    ; v7 round 8
+    vaesdec     xmm7, xmm7, xmm10                   ; v10 round 4
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesdec     xmm1, xmm1, xmm9                    ; v4 round 9
+    vaesdec     xmm8, xmm8, xmm10                   ; v11 round 4
+    vaesdec     xmm2, xmm2, xmm9                    ; v5 round 9
+    vmovdqu     xmm10, [KEYS + 80]                  ; key 5
+    vaesdec     xmm5, xmm5, xmm10                   ; v8 round 5
+    vaesdec     xmm3, xmm3, xmm9                    ; v6 round 9
+    vaesdec     xmm6, xmm6, xmm10                   ; v9 round 5
+    vaesdec     xmm4, xmm4, xmm9                    ; v7 round 9
+    add         SOURCE, 192
+    add         TARGET, 192
+    sub         COUNT, 12
+    cmp         COUNT, 12
+    jb          .loop_drain
     align       64
 .loop:
-    vpxor       xmm0, PREVIOUS, KEY_10              ; v0
-    vmovdqu     PREVIOUS, [SOURCE + 112]            ; previous
-    vpxor       xmm1, KEY_0, [SOURCE]               ; v0
-    vaesdec     xmm1, xmm1, KEY_1                   ; v0 round 1
-    vpxor       xmm2, KEY_0, [SOURCE + 16]          ; v1
-    vaesdec     xmm2, xmm2, KEY_1                   ; v1 round 1
-    vpxor       xmm3, KEY_0, [SOURCE + 32]          ; v2
-    vaesdec     xmm3, xmm3, KEY_1                   ; v2 round 1
-    vpxor       xmm4, KEY_0, [SOURCE + 48]          ; v3
-    vaesdec     xmm4, xmm4, KEY_1                   ; v3 round 1
+    prefetcht0  [SOURCE + 512]
+    vpxor       xmm9, KEY_0, [SOURCE]               ; v0
+    vaesdec     xmm9, xmm9, KEY_1                   ; v0 round 1
+    vmovdqu     xmm10, [KEYS + 80]                  ; key 5
+    vaesdec     xmm7, xmm7, xmm10                   ; v10 round 5
+    vmovdqu     xmm11, [KEYS + 160]                 ; key 10
+    vaesdeclast xmm1, xmm1, xmm11                   ; v4 round 10
+    vpxor       xmm1, xmm1, [SOURCE - 144]          ; v4
+    vmovdqu     [TARGET - 144], xmm0                ; v3
+    vpxor       xmm12, KEY_0, [SOURCE + 16]         ; v1
+    vaesdec     xmm12, xmm12, KEY_1                 ; v1 round 1
+    vaesdec     xmm8, xmm8, xmm10                   ; v11 round 5
+    vaesdeclast xmm2, xmm2, xmm11                   ; v5 round 10
+    vpxor       xmm2, xmm2, [SOURCE - 128]          ; v5
+    vmovdqu     [TARGET - 128], xmm1                ; v4
+    vpxor       xmm10, KEY_0, [SOURCE + 32]         ; v2
+    vaesdec     xmm10, xmm10, KEY_1                 ; v2 round 1
+    vmovdqu     xmm1, [KEYS + 96]                   ; key 6
+    vaesdec     xmm5, xmm5, xmm1                    ; v8 round 6
+    vaesdeclast xmm3, xmm3, xmm11                   ; v6 round 10
+    vpxor       xmm3, xmm3, [SOURCE - 112]          ; v6
+    vmovdqu     [TARGET - 112], xmm2                ; v5
+    vpxor       xmm0, KEY_0, [SOURCE + 48]          ; v3
+    vaesdec     xmm0, xmm0, KEY_1                   ; v3 round 1
+    vaesdec     xmm6, xmm6, xmm1                    ; v9 round 6
+    vaesdeclast xmm4, xmm4, xmm11                   ; v7 round 10
+    vpxor       xmm4, xmm4, [SOURCE - 96]           ; v7
+    vmovdqu     [TARGET - 96], xmm3                 ; v6
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesdec     xmm9, xmm9, xmm2                    ; v0 round 2
+    vaesdec     xmm7, xmm7, xmm1                    ; v10 round 6
+    prefetcht0  [SOURCE + 576]
+    vaesdec     xmm12, xmm12, xmm2                  ; v1 round 2
+    vaesdec     xmm8, xmm8, xmm1                    ; v11 round 6
+    vaesdec     xmm10, xmm10, xmm2                  ; v2 round 2
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesdec     xmm5, xmm5, xmm1                    ; v8 round 7
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 2
+    vaesdec     xmm6, xmm6, xmm1                    ; v9 round 7
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesdec     xmm9, xmm9, xmm2                    ; v0 round 3
+    vaesdec     xmm7, xmm7, xmm1                    ; v10 round 7
+    vaesdec     xmm12, xmm12, xmm2                  ; v1 round 3
+    vaesdec     xmm8, xmm8, xmm1                    ; v11 round 7
+    vaesdec     xmm10, xmm10, xmm2                  ; v2 round 3
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesdec     xmm5, xmm5, xmm1                    ; v8 round 8
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 3
+    vaesdec     xmm6, xmm6, xmm1                    ; v9 round 8
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesdec     xmm9, xmm9, xmm2                    ; v0 round 4
+    vaesdec     xmm7, xmm7, xmm1                    ; v10 round 8
+    vaesdec     xmm12, xmm12, xmm2                  ; v1 round 4
+    vaesdec     xmm8, xmm8, xmm1                    ; v11 round 8
+    vaesdec     xmm10, xmm10, xmm2                  ; v2 round 4
+    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
+    vaesdec     xmm5, xmm5, xmm1                    ; v8 round 9
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 4
+    vaesdec     xmm6, xmm6, xmm1                    ; v9 round 9
+    vmovdqu     xmm3, [KEYS + 80]                   ; key 5
+    vaesdec     xmm9, xmm9, xmm3                    ; v0 round 5
+    vaesdec     xmm7, xmm7, xmm1                    ; v10 round 9
+    prefetcht0  [SOURCE + 640]
+    vaesdec     xmm12, xmm12, xmm3                  ; v1 round 5
+    vaesdec     xmm8, xmm8, xmm1                    ; v11 round 9
+    vpxor       xmm1, KEY_0, [SOURCE + 64]          ; v4
+    vaesdec     xmm1, xmm1, KEY_1                   ; v4 round 1
+    vaesdec     xmm10, xmm10, xmm3                  ; v2 round 5
+    vmovdqu     xmm11, [KEYS + 160]                 ; key 10
+    vaesdeclast xmm5, xmm5, xmm11                   ; v8 round 10
+    vpxor       xmm5, xmm5, [SOURCE - 80]           ; v8
+    vmovdqu     [TARGET - 80], xmm4                 ; v7
+    vpxor       xmm2, KEY_0, [SOURCE + 80]          ; v5
+    vaesdec     xmm2, xmm2, KEY_1                   ; v5 round 1
+    vaesdec     xmm0, xmm0, xmm3                    ; v3 round 5
+    vaesdeclast xmm6, xmm6, xmm11                   ; v9 round 10
+    vpxor       xmm6, xmm6, [SOURCE - 64]           ; v9
+    vmovdqu     [TARGET - 64], xmm5                 ; v8
+    vpxor       xmm3, KEY_0, [SOURCE + 96]          ; v6
+    vaesdec     xmm3, xmm3, KEY_1                   ; v6 round 1
+    vmovdqu     xmm5, [KEYS + 96]                   ; key 6
+    vaesdec     xmm9, xmm9, xmm5                    ; v0 round 6
+    vaesdeclast xmm7, xmm7, xmm11                   ; v10 round 10
+    vpxor       xmm7, xmm7, [SOURCE - 48]           ; v10
+    vmovdqu     [TARGET - 48], xmm6                 ; v9
+    vpxor       xmm4, KEY_0, [SOURCE + 112]         ; v7
+    vaesdec     xmm4, xmm4, KEY_1                   ; v7 round 1
+    vaesdec     xmm12, xmm12, xmm5                  ; v1 round 6
+    vaesdeclast xmm8, xmm8, xmm11                   ; v11 round 10
+    vpxor       xmm8, xmm8, [SOURCE - 32]           ; v11
+    vmovdqu     [TARGET - 32], xmm7                 ; v10
+    vmovdqu     [TARGET - 16], xmm8                 ; v11
+    vmovdqu     xmm6, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm6                    ; v4 round 2
+    prefetcht0  [TARGET + 2048]
+    vaesdec     xmm10, xmm10, xmm5                  ; v2 round 6
+    vaesdec     xmm2, xmm2, xmm6                    ; v5 round 2
+    vaesdec     xmm0, xmm0, xmm5                    ; v3 round 6
+    vaesdec     xmm3, xmm3, xmm6                    ; v6 round 2
+    vmovdqu     xmm5, [KEYS + 112]                  ; key 7
+    vaesdec     xmm9, xmm9, xmm5                    ; v0 round 7
+    vaesdec     xmm4, xmm4, xmm6                    ; v7 round 2
+    vaesdec     xmm12, xmm12, xmm5                  ; v1 round 7
+    vmovdqu     xmm6, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm6                    ; v4 round 3
+    vaesdec     xmm10, xmm10, xmm5                  ; v2 round 7
+    vaesdec     xmm2, xmm2, xmm6                    ; v5 round 3
+    vaesdec     xmm0, xmm0, xmm5                    ; v3 round 7
+    vaesdec     xmm3, xmm3, xmm6                    ; v6 round 3
+    vmovdqu     xmm5, [KEYS + 128]                  ; key 8
+    vaesdec     xmm9, xmm9, xmm5                    ; v0 round 8
+    vaesdec     xmm4, xmm4, xmm6                    ; v7 round 3
+    vaesdec     xmm12, xmm12, xmm5                  ; v1 round 8
+    vmovdqu     xmm6, [KEYS + 64]                   ; key 4
+    vaesdec     xmm1, xmm1, xmm6                    ; v4 round 4
+    vaesdec     xmm10, xmm10, xmm5                  ; v2 round 8
+    vaesdec     xmm2, xmm2, xmm6                    ; v5 round 4
+    vaesdec     xmm0, xmm0, xmm5                    ; v3 round 8
+    vaesdec     xmm3, xmm3, xmm6                    ; v6 round 4
+    vmovdqu     xmm5, [KEYS + 144]                  ; key 9
+    vaesdec     xmm9, xmm9, xmm5                    ; v0 round 9
+    vaesdec     xmm4, xmm4, xmm6                    ; v7 round 4
+    vaesdec     xmm12, xmm12, xmm5                  ; v1 round 9
+    vmovdqu     xmm7, [KEYS + 80]                   ; key 5
+    vaesdec     xmm1, xmm1, xmm7                    ; v4 round 5
+    vaesdec     xmm10, xmm10, xmm5                  ; v2 round 9
+    prefetcht0  [TARGET + 2112]
+    vaesdec     xmm2, xmm2, xmm7                    ; v5 round 5
+    vaesdec     xmm0, xmm0, xmm5                    ; v3 round 9
+    vpxor       xmm5, KEY_0, [SOURCE + 128]         ; v8
+    vaesdec     xmm5, xmm5, KEY_1                   ; v8 round 1
+    vaesdec     xmm3, xmm3, xmm7                    ; v6 round 5
+    vmovdqu     xmm11, [KEYS + 160]                 ; key 10
+    vaesdeclast xmm9, xmm9, xmm11                   ; v0 round 10
+    vpxor       xmm9, xmm9, PREVIOUS                ; v0
+    vmovdqu     PREVIOUS, [SOURCE + 176]            ; previous
+    vpxor       xmm6, KEY_0, [SOURCE + 144]         ; v9
+    vaesdec     xmm6, xmm6, KEY_1                   ; v9 round 1
+    vaesdec     xmm4, xmm4, xmm7                    ; v7 round 5
+    vaesdeclast xmm12, xmm12, xmm11                 ; v1 round 10
+    vpxor       xmm12, xmm12, [SOURCE]              ; v1
+    vmovdqu     [TARGET], xmm9                      ; v0
+    vpxor       xmm7, KEY_0, [SOURCE + 160]         ; v10
+    vaesdec     xmm7, xmm7, KEY_1                   ; v10 round 1
+    vmovdqu     xmm9, [KEYS + 96]                   ; key 6
+    vaesdec     xmm1, xmm1, xmm9                    ; v4 round 6
+    vaesdeclast xmm10, xmm10, xmm11                 ; v2 round 10
+    vpxor       xmm10, xmm10, [SOURCE + 16]         ; v2
+    vmovdqu     [TARGET + 16], xmm12                ; v1
+    vpxor       xmm8, KEY_0, [SOURCE + 176]         ; v11
+    vaesdec     xmm8, xmm8, KEY_1                   ; v11 round 1
+    vaesdec     xmm2, xmm2, xmm9                    ; v5 round 6
+    vaesdeclast xmm0, xmm0, xmm11                   ; v3 round 10
+    vpxor       xmm0, xmm0, [SOURCE + 32]           ; v3
+    vmovdqu     [TARGET + 32], xmm10                ; v2
+    vmovdqu     xmm10, [KEYS + 32]                  ; key 2
+    vaesdec     xmm5, xmm5, xmm10                   ; v8 round 2
+    vaesdec     xmm3, xmm3, xmm9                    ; v6 round 6
+    prefetcht0  [TARGET + 2176]
+    vaesdec     xmm6, xmm6, xmm10                   ; v9 round 2
+    vaesdec     xmm4, xmm4, xmm9                    ; v7 round 6
+    vaesdec     xmm7, xmm7, xmm10                   ; v10 round 2
+    vmovdqu     xmm9, [KEYS + 112]                  ; key 7
+    vaesdec     xmm1, xmm1, xmm9                    ; v4 round 7
+    vaesdec     xmm8, xmm8, xmm10                   ; v11 round 2
+    vaesdec     xmm2, xmm2, xmm9                    ; v5 round 7
+    vmovdqu     xmm10, [KEYS + 48]                  ; key 3
+    vaesdec     xmm5, xmm5, xmm10                   ; v8 round 3
+    vaesdec     xmm3, xmm3, xmm9                    ; v6 round 7
+    vaesdec     xmm6, xmm6, xmm10                   ; v9 round 3
+    vaesdec     xmm4, xmm4, xmm9                    ; v7 round 7
+    vaesdec     xmm7, xmm7, xmm10                   ; v10 round 3
+    vmovdqu     xmm9, [KEYS + 128]                  ; key 8
+    vaesdec     xmm1, xmm1, xmm9                    ; v4 round 8
+    vaesdec     xmm8, xmm8, xmm10                   ; v11 round 3
+    vaesdec     xmm2, xmm2, xmm9                    ; v5 round 8
+    vmovdqu     xmm10, [KEYS + 64]                  ; key 4
+    vaesdec     xmm5, xmm5, xmm10                   ; v8 round 4
+    vaesdec     xmm3, xmm3, xmm9                    ; v6 round 8
+    vaesdec     xmm6, xmm6, xmm10                   ; v9 round 4
+    vaesdec     xmm4, xmm4, xmm9                    ; v7 round 8
+    vaesdec     xmm7, xmm7, xmm10                   ; v10 round 4
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesdec     xmm1, xmm1, xmm9                    ; v4 round 9
+    vaesdec     xmm8, xmm8, xmm10                   ; v11 round 4
+    vaesdec     xmm2, xmm2, xmm9                    ; v5 round 9
+    vmovdqu     xmm10, [KEYS + 80]                  ; key 5
+    vaesdec     xmm5, xmm5, xmm10                   ; v8 round 5
+    vaesdec     xmm3, xmm3, xmm9                    ; v6 round 9
+    vaesdec     xmm6, xmm6, xmm10                   ; v9 round 5
+    vaesdec     xmm4, xmm4, xmm9                    ; v7 round 9
+    add         SOURCE, 192
+    add         TARGET, 192
+    sub         COUNT, 12
+    cmp         COUNT, 12
+    jae         .loop
+.loop_drain:
+    vmovdqu     xmm10, [KEYS + 80]                  ; key 5
+    vaesdec     xmm7, xmm7, xmm10                   ; v10 round 5
+    vmovdqu     xmm11, [KEYS + 160]                 ; key 10
+    vaesdeclast xmm1, xmm1, xmm11                   ; v4 round 10
+    vpxor       xmm1, xmm1, [SOURCE - 144]          ; v4
+    vmovdqu     [TARGET - 144], xmm0                ; v3
+    vaesdec     xmm8, xmm8, xmm10                   ; v11 round 5
+    vaesdeclast xmm2, xmm2, xmm11                   ; v5 round 10
+    vpxor       xmm2, xmm2, [SOURCE - 128]          ; v5
+    vmovdqu     [TARGET - 128], xmm1                ; v4
+    vmovdqu     xmm1, [KEYS + 96]                   ; key 6
+    vaesdec     xmm5, xmm5, xmm1                    ; v8 round 6
+    vaesdeclast xmm3, xmm3, xmm11                   ; v6 round 10
+    vpxor       xmm3, xmm3, [SOURCE - 112]          ; v6
+    vmovdqu     [TARGET - 112], xmm2                ; v5
+    vaesdec     xmm6, xmm6, xmm1                    ; v9 round 6
+    vaesdeclast xmm4, xmm4, xmm11                   ; v7 round 10
+    vpxor       xmm4, xmm4, [SOURCE - 96]           ; v7
+    vmovdqu     [TARGET - 96], xmm3                 ; v6
+    vaesdec     xmm7, xmm7, xmm1                    ; v10 round 6
+    vaesdec     xmm8, xmm8, xmm1                    ; v11 round 6
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesdec     xmm5, xmm5, xmm1                    ; v8 round 7
+    vaesdec     xmm6, xmm6, xmm1                    ; v9 round 7
+    vaesdec     xmm7, xmm7, xmm1                    ; v10 round 7
+    vaesdec     xmm8, xmm8, xmm1                    ; v11 round 7
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesdec     xmm5, xmm5, xmm1                    ; v8 round 8
+    vaesdec     xmm6, xmm6, xmm1                    ; v9 round 8
+    vaesdec     xmm7, xmm7, xmm1                    ; v10 round 8
+    vaesdec     xmm8, xmm8, xmm1                    ; v11 round 8
+    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
+    vaesdec     xmm5, xmm5, xmm1                    ; v8 round 9
+    vaesdec     xmm6, xmm6, xmm1                    ; v9 round 9
+    vaesdec     xmm7, xmm7, xmm1                    ; v10 round 9
+    vaesdec     xmm8, xmm8, xmm1                    ; v11 round 9
+    vmovdqu     xmm11, [KEYS + 160]                 ; key 10
+    vaesdeclast xmm5, xmm5, xmm11                   ; v8 round 10
+    vpxor       xmm5, xmm5, [SOURCE - 80]           ; v8
+    vmovdqu     [TARGET - 80], xmm4                 ; v7
+    vaesdeclast xmm6, xmm6, xmm11                   ; v9 round 10
+    vpxor       xmm6, xmm6, [SOURCE - 64]           ; v9
+    vmovdqu     [TARGET - 64], xmm5                 ; v8
+    vaesdeclast xmm7, xmm7, xmm11                   ; v10 round 10
+    vpxor       xmm7, xmm7, [SOURCE - 48]           ; v10
+    vmovdqu     [TARGET - 48], xmm6                 ; v9
+    vaesdeclast xmm8, xmm8, xmm11                   ; v11 round 10
+    vpxor       xmm8, xmm8, [SOURCE - 32]           ; v11
+    vmovdqu     [TARGET - 32], xmm7                 ; v10
+    vmovdqu     [TARGET - 16], xmm8                 ; v11
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
+    vpxor       xmm0, KEY_0, [SOURCE]               ; v0
+    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vpxor       xmm1, KEY_0, [SOURCE + 16]          ; v1
+    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vpxor       xmm2, KEY_0, [SOURCE + 32]          ; v2
+    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
+    vpxor       xmm3, KEY_0, [SOURCE + 48]          ; v3
+    vaesdec     xmm3, xmm3, KEY_1                   ; v3 round 1
+    vmovdqu     xmm4, [KEYS + 32]                   ; key 2
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 2
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 2
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 2
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 2
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 3
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 3
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 3
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 3
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 4
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 4
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 4
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 4
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 5
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 5
     vpxor       xmm5, KEY_0, [SOURCE + 64]          ; v4
     vaesdec     xmm5, xmm5, KEY_1                   ; v4 round 1
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 5
     vpxor       xmm6, KEY_0, [SOURCE + 80]          ; v5
     vaesdec     xmm6, xmm6, KEY_1                   ; v5 round 1
-    vpxor       xmm7, KEY_0, [SOURCE + 96]          ; v6
-    vaesdec     xmm7, xmm7, KEY_1                   ; v6 round 1
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 5
+    vpxor       xmm4, KEY_0, [SOURCE + 96]          ; v6
+    vaesdec     xmm4, xmm4, KEY_1                   ; v6 round 1
+    vmovdqu     xmm7, [KEYS + 96]                   ; key 6
+    vaesdec     xmm0, xmm0, xmm7                    ; v0 round 6
     vpxor       xmm8, KEY_0, [SOURCE + 112]         ; v7
     vaesdec     xmm8, xmm8, KEY_1                   ; v7 round 1
-    vaesdec     xmm1, xmm1, KEY_2                   ; v0 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v1 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v2 round 2
-    vaesdec     xmm4, xmm4, KEY_2                   ; v3 round 2
-    vaesdec     xmm5, xmm5, KEY_2                   ; v4 round 2
-    vaesdec     xmm6, xmm6, KEY_2                   ; v5 round 2
-    vaesdec     xmm7, xmm7, KEY_2                   ; v6 round 2
-    vaesdec     xmm8, xmm8, KEY_2                   ; v7 round 2
-    vaesdec     xmm1, xmm1, KEY_3                   ; v0 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v1 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v2 round 3
-    vaesdec     xmm4, xmm4, KEY_3                   ; v3 round 3
-    vaesdec     xmm5, xmm5, KEY_3                   ; v4 round 3
-    vaesdec     xmm6, xmm6, KEY_3                   ; v5 round 3
-    vaesdec     xmm7, xmm7, KEY_3                   ; v6 round 3
-    vaesdec     xmm8, xmm8, KEY_3                   ; v7 round 3
+    vaesdec     xmm1, xmm1, xmm7                    ; v1 round 6
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesdec     xmm5, xmm5, xmm9                    ; v4 round 2
+    vaesdec     xmm2, xmm2, xmm7                    ; v2 round 6
+    vaesdec     xmm6, xmm6, xmm9                    ; v5 round 2
+    vaesdec     xmm3, xmm3, xmm7                    ; v3 round 6
+    vaesdec     xmm4, xmm4, xmm9                    ; v6 round 2
+    vmovdqu     xmm7, [KEYS + 112]                  ; key 7
+    vaesdec     xmm0, xmm0, xmm7                    ; v0 round 7
+    vaesdec     xmm8, xmm8, xmm9                    ; v7 round 2
+    vaesdec     xmm1, xmm1, xmm7                    ; v1 round 7
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesdec     xmm5, xmm5, xmm9                    ; v4 round 3
+    vaesdec     xmm2, xmm2, xmm7                    ; v2 round 7
+    vaesdec     xmm6, xmm6, xmm9                    ; v5 round 3
+    vaesdec     xmm3, xmm3, xmm7                    ; v3 round 7
+    vaesdec     xmm4, xmm4, xmm9                    ; v6 round 3
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm7                    ; v0 round 8
+    vaesdec     xmm8, xmm8, xmm9                    ; v7 round 3
+    vaesdec     xmm1, xmm1, xmm7                    ; v1 round 8
     vmovdqu     xmm9, [KEYS + 64]                   ; key 4
-    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 4
-    vaesdec     xmm2, xmm2, xmm9                    ; v1 round 4
-    vaesdec     xmm3, xmm3, xmm9                    ; v2 round 4
-    vaesdec     xmm4, xmm4, xmm9                    ; v3 round 4
     vaesdec     xmm5, xmm5, xmm9                    ; v4 round 4
+    vaesdec     xmm2, xmm2, xmm7                    ; v2 round 8
     vaesdec     xmm6, xmm6, xmm9                    ; v5 round 4
-    vaesdec     xmm7, xmm7, xmm9                    ; v6 round 4
+    vaesdec     xmm3, xmm3, xmm7                    ; v3 round 8
+    vaesdec     xmm4, xmm4, xmm9                    ; v6 round 4
+    vmovdqu     xmm7, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm7                    ; v0 round 9
     vaesdec     xmm8, xmm8, xmm9                    ; v7 round 4
+    vaesdec     xmm1, xmm1, xmm7                    ; v1 round 9
     vmovdqu     xmm9, [KEYS + 80]                   ; key 5
-    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 5
-    vaesdec     xmm2, xmm2, xmm9                    ; v1 round 5
-    vaesdec     xmm3, xmm3, xmm9                    ; v2 round 5
-    vaesdec     xmm4, xmm4, xmm9                    ; v3 round 5
     vaesdec     xmm5, xmm5, xmm9                    ; v4 round 5
+    vaesdec     xmm2, xmm2, xmm7                    ; v2 round 9
     vaesdec     xmm6, xmm6, xmm9                    ; v5 round 5
-    vaesdec     xmm7, xmm7, xmm9                    ; v6 round 5
+    vaesdec     xmm3, xmm3, xmm7                    ; v3 round 9
+    vaesdec     xmm4, xmm4, xmm9                    ; v6 round 5
+    vmovdqu     xmm7, [KEYS + 160]                  ; key 10
+    vaesdeclast xmm0, xmm0, xmm7                    ; v0 round 10
+    vpxor       xmm0, xmm0, PREVIOUS                ; v0
+    vmovdqu     PREVIOUS, [SOURCE + 112]            ; previous
     vaesdec     xmm8, xmm8, xmm9                    ; v7 round 5
-    vmovdqu     xmm9, [KEYS + 96]                   ; key 6
-    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 6
-    vaesdec     xmm2, xmm2, xmm9                    ; v1 round 6
-    vaesdec     xmm3, xmm3, xmm9                    ; v2 round 6
-    vaesdec     xmm4, xmm4, xmm9                    ; v3 round 6
-    vaesdec     xmm5, xmm5, xmm9                    ; v4 round 6
-    vaesdec     xmm6, xmm6, xmm9                    ; v5 round 6
-    vaesdec     xmm7, xmm7, xmm9                    ; v6 round 6
-    vaesdec     xmm8, xmm8, xmm9                    ; v7 round 6
-    vmovdqu     xmm9, [KEYS + 112]                  ; key 7
-    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 7
-    vaesdec     xmm2, xmm2, xmm9                    ; v1 round 7
-    vaesdec     xmm3, xmm3, xmm9                    ; v2 round 7
-    vaesdec     xmm4, xmm4, xmm9                    ; v3 round 7
-    vaesdec     xmm5, xmm5, xmm9                    ; v4 round 7
-    vaesdec     xmm6, xmm6, xmm9                    ; v5 round 7
-    vaesdec     xmm7, xmm7, xmm9                    ; v6 round 7
-    vaesdec     xmm8, xmm8, xmm9                    ; v7 round 7
-    vmovdqu     xmm9, [KEYS + 128]                  ; key 8
-    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 8
-    vaesdec     xmm2, xmm2, xmm9                    ; v1 round 8
-    vaesdec     xmm3, xmm3, xmm9                    ; v2 round 8
-    vaesdec     xmm4, xmm4, xmm9                    ; v3 round 8
-    vaesdec     xmm5, xmm5, xmm9                    ; v4 round 8
-    vaesdec     xmm6, xmm6, xmm9                    ; v5 round 8
-    vaesdec     xmm7, xmm7, xmm9                    ; v6 round 8
-    vaesdec     xmm8, xmm8, xmm9                    ; v7 round 8
-    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
-    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 9
-    vaesdec     xmm2, xmm2, xmm9                    ; v1 round 9
-    vaesdec     xmm3, xmm3, xmm9                    ; v2 round 9
-    vaesdec     xmm4, xmm4, xmm9                    ; v3 round 9
-    vaesdec     xmm5, xmm5, xmm9                    ; v4 round 9
-    vaesdec     xmm6, xmm6, xmm9                    ; v5 round 9
-    vaesdec     xmm7, xmm7, xmm9                    ; v6 round 9
-    vaesdec     xmm8, xmm8, xmm9                    ; v7 round 9
-    vaesdeclast xmm1, xmm1, xmm0                    ; v0 round 10
-    vpxor       xmm0, KEY_10, [SOURCE]              ; v1
-    vmovdqu     [TARGET], xmm1                      ; v0
-    vaesdeclast xmm2, xmm2, xmm0                    ; v1 round 10
-    vpxor       xmm0, KEY_10, [SOURCE + 16]         ; v2
-    vmovdqu     [TARGET + 16], xmm2                 ; v1
-    vaesdeclast xmm3, xmm3, xmm0                    ; v2 round 10
-    vpxor       xmm0, KEY_10, [SOURCE + 32]         ; v3
-    vmovdqu     [TARGET + 32], xmm3                 ; v2
-    vaesdeclast xmm4, xmm4, xmm0                    ; v3 round 10
-    vpxor       xmm0, KEY_10, [SOURCE + 48]         ; v4
-    vmovdqu     [TARGET + 48], xmm4                 ; v3
+    vaesdeclast xmm1, xmm1, xmm7                    ; v1 round 10
+    vpxor       xmm1, xmm1, [SOURCE]                ; v1
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesdec     xmm5, xmm5, xmm0                    ; v4 round 6
+    vaesdeclast xmm2, xmm2, xmm7                    ; v2 round 10
+    vpxor       xmm2, xmm2, [SOURCE + 16]           ; v2
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vaesdec     xmm6, xmm6, xmm0                    ; v5 round 6
+    vaesdeclast xmm3, xmm3, xmm7                    ; v3 round 10
+    vpxor       xmm3, xmm3, [SOURCE + 32]           ; v3
+    vmovdqu     [TARGET + 32], xmm2                 ; v2
+    vaesdec     xmm4, xmm4, xmm0                    ; v6 round 6
+    vaesdec     xmm8, xmm8, xmm0                    ; v7 round 6
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesdec     xmm5, xmm5, xmm0                    ; v4 round 7
+    vaesdec     xmm6, xmm6, xmm0                    ; v5 round 7
+    vaesdec     xmm4, xmm4, xmm0                    ; v6 round 7
+    vaesdec     xmm8, xmm8, xmm0                    ; v7 round 7
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesdec     xmm5, xmm5, xmm0                    ; v4 round 8
+    vaesdec     xmm6, xmm6, xmm0                    ; v5 round 8
+    vaesdec     xmm4, xmm4, xmm0                    ; v6 round 8
+    vaesdec     xmm8, xmm8, xmm0                    ; v7 round 8
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesdec     xmm5, xmm5, xmm0                    ; v4 round 9
+    vaesdec     xmm6, xmm6, xmm0                    ; v5 round 9
+    vaesdec     xmm4, xmm4, xmm0                    ; v6 round 9
+    vaesdec     xmm8, xmm8, xmm0                    ; v7 round 9
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
     vaesdeclast xmm5, xmm5, xmm0                    ; v4 round 10
-    vpxor       xmm0, KEY_10, [SOURCE + 64]         ; v5
-    vmovdqu     [TARGET + 64], xmm5                 ; v4
+    vpxor       xmm5, xmm5, [SOURCE + 48]           ; v4
+    vmovdqu     [TARGET + 48], xmm3                 ; v3
     vaesdeclast xmm6, xmm6, xmm0                    ; v5 round 10
-    vpxor       xmm0, KEY_10, [SOURCE + 80]         ; v6
+    vpxor       xmm6, xmm6, [SOURCE + 64]           ; v5
+    vmovdqu     [TARGET + 64], xmm5                 ; v4
+    vaesdeclast xmm4, xmm4, xmm0                    ; v6 round 10
+    vpxor       xmm4, xmm4, [SOURCE + 80]           ; v6
     vmovdqu     [TARGET + 80], xmm6                 ; v5
-    vaesdeclast xmm7, xmm7, xmm0                    ; v6 round 10
-    vpxor       xmm0, KEY_10, [SOURCE + 96]         ; v7
-    vmovdqu     [TARGET + 96], xmm7                 ; v6
     vaesdeclast xmm8, xmm8, xmm0                    ; v7 round 10
+    vpxor       xmm8, xmm8, [SOURCE + 96]           ; v7
+    vmovdqu     [TARGET + 96], xmm4                 ; v6
     vmovdqu     [TARGET + 112], xmm8                ; v7
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
-    vpxor       xmm0, PREVIOUS, KEY_10              ; v0
+    vpxor       xmm0, KEY_0, [SOURCE]               ; v0
+    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vpxor       xmm1, KEY_0, [SOURCE + 16]          ; v1
+    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vpxor       xmm2, KEY_0, [SOURCE + 32]          ; v2
+    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
+    vpxor       xmm3, KEY_0, [SOURCE + 48]          ; v3
+    vaesdec     xmm3, xmm3, KEY_1                   ; v3 round 1
+    vmovdqu     xmm4, [KEYS + 32]                   ; key 2
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 2
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 2
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 2
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 2
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 3
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 3
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 3
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 3
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 4
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 4
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 4
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 4
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 5
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 5
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 5
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 5
+    vmovdqu     xmm4, [KEYS + 96]                   ; key 6
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 6
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 6
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 6
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 6
+    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 7
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 7
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 7
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 7
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 8
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 8
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 8
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 8
+    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 9
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 9
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 9
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 9
+    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
+    vaesdeclast xmm0, xmm0, xmm4                    ; v0 round 10
+    vpxor       xmm0, xmm0, PREVIOUS                ; v0
     vmovdqu     PREVIOUS, [SOURCE + 48]             ; previous
-    vpxor       xmm1, KEY_0, [SOURCE]               ; v0
-    vaesdec     xmm1, xmm1, KEY_1                   ; v0 round 1
-    vpxor       xmm2, KEY_0, [SOURCE + 16]          ; v1
-    vaesdec     xmm2, xmm2, KEY_1                   ; v1 round 1
-    vpxor       xmm3, KEY_0, [SOURCE + 32]          ; v2
-    vaesdec     xmm3, xmm3, KEY_1                   ; v2 round 1
-    vpxor       xmm4, KEY_0, [SOURCE + 48]          ; v3
-    vaesdec     xmm4, xmm4, KEY_1                   ; v3 round 1
-    vaesdec     xmm1, xmm1, KEY_2                   ; v0 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v1 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v2 round 2
-    vaesdec     xmm4, xmm4, KEY_2                   ; v3 round 2
-    vaesdec     xmm1, xmm1, KEY_3                   ; v0 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v1 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v2 round 3
-    vaesdec     xmm4, xmm4, KEY_3                   ; v3 round 3
-    vmovdqu     xmm5, [KEYS + 64]                   ; key 4
-    vaesdec     xmm1, xmm1, xmm5                    ; v0 round 4
-    vaesdec     xmm2, xmm2, xmm5                    ; v1 round 4
-    vaesdec     xmm3, xmm3, xmm5                    ; v2 round 4
-    vaesdec     xmm4, xmm4, xmm5                    ; v3 round 4
-    vmovdqu     xmm5, [KEYS + 80]                   ; key 5
-    vaesdec     xmm1, xmm1, xmm5                    ; v0 round 5
-    vaesdec     xmm2, xmm2, xmm5                    ; v1 round 5
-    vaesdec     xmm3, xmm3, xmm5                    ; v2 round 5
-    vaesdec     xmm4, xmm4, xmm5                    ; v3 round 5
-    vmovdqu     xmm5, [KEYS + 96]                   ; key 6
-    vaesdec     xmm1, xmm1, xmm5                    ; v0 round 6
-    vaesdec     xmm2, xmm2, xmm5                    ; v1 round 6
-    vaesdec     xmm3, xmm3, xmm5                    ; v2 round 6
-    vaesdec     xmm4, xmm4, xmm5                    ; v3 round 6
-    vmovdqu     xmm5, [KEYS + 112]                  ; key 7
-    vaesdec     xmm1, xmm1, xmm5                    ; v0 round 7
-    vaesdec     xmm2, xmm2, xmm5                    ; v1 round 7
-    vaesdec     xmm3, xmm3, xmm5                    ; v2 round 7
-    vaesdec     xmm4, xmm4, xmm5                    ; v3 round 7
-    vmovdqu     xmm5, [KEYS + 128]                  ; key 8
-    vaesdec     xmm1, xmm1, xmm5                    ; v0 round 8
-    vaesdec     xmm2, xmm2, xmm5                    ; v1 round 8
-    vaesdec     xmm3, xmm3, xmm5                    ; v2 round 8
-    vaesdec     xmm4, xmm4, xmm5                    ; v3 round 8
-    vmovdqu     xmm5, [KEYS + 144]                  ; key 9
-    vaesdec     xmm1, xmm1, xmm5                    ; v0 round 9
-    vaesdec     xmm2, xmm2, xmm5                    ; v1 round 9
-    vaesdec     xmm3, xmm3, xmm5                    ; v2 round 9
-    vaesdec     xmm4, xmm4, xmm5                    ; v3 round 9
-    vaesdeclast xmm1, xmm1, xmm0                    ; v0 round 10
-    vpxor       xmm0, KEY_10, [SOURCE]              ; v1
-    vmovdqu     [TARGET], xmm1                      ; v0
-    vaesdeclast xmm2, xmm2, xmm0                    ; v1 round 10
-    vpxor       xmm0, KEY_10, [SOURCE + 16]         ; v2
-    vmovdqu     [TARGET + 16], xmm2                 ; v1
-    vaesdeclast xmm3, xmm3, xmm0                    ; v2 round 10
-    vpxor       xmm0, KEY_10, [SOURCE + 32]         ; v3
-    vmovdqu     [TARGET + 32], xmm3                 ; v2
-    vaesdeclast xmm4, xmm4, xmm0                    ; v3 round 10
-    vmovdqu     [TARGET + 48], xmm4                 ; v3
+    vaesdeclast xmm1, xmm1, xmm4                    ; v1 round 10
+    vpxor       xmm1, xmm1, [SOURCE]                ; v1
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vaesdeclast xmm2, xmm2, xmm4                    ; v2 round 10
+    vpxor       xmm2, xmm2, [SOURCE + 16]           ; v2
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vaesdeclast xmm3, xmm3, xmm4                    ; v3 round 10
+    vpxor       xmm3, xmm3, [SOURCE + 32]           ; v3
+    vmovdqu     [TARGET + 32], xmm2                 ; v2
+    vmovdqu     [TARGET + 48], xmm3                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -1425,39 +1824,42 @@ KERNEL_BEGIN aesni_cbc_decrypt_128_avx, vex
 .tail_2:
     cmp         COUNT, 2
     jb          .tail_2_end
-    vpxor       xmm0, PREVIOUS, KEY_10              ; v0
+    vpxor       xmm0, KEY_0, [SOURCE]               ; v0
+    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vpxor       xmm1, KEY_0, [SOURCE + 16]          ; v1
+    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 2
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 3
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 4
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 5
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 6
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 7
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 8
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 8
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 9
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 9
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
+    vaesdeclast xmm0, xmm0, xmm2                    ; v0 round 10
+    vpxor       xmm0, xmm0, PREVIOUS                ; v0
     vmovdqu     PREVIOUS, [SOURCE + 16]             ; previous
-    vpxor       xmm1, KEY_0, [SOURCE]               ; v0
-    vaesdec     xmm1, xmm1, KEY_1                   ; v0 round 1
-    vpxor       xmm2, KEY_0, [SOURCE + 16]          ; v1
-    vaesdec     xmm2, xmm2, KEY_1                   ; v1 round 1
-    vaesdec     xmm1, xmm1, KEY_2                   ; v0 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v1 round 2
-    vaesdec     xmm1, xmm1, KEY_3                   ; v0 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v1 round 3
-    vmovdqu     xmm3, [KEYS + 64]                   ; key 4
-    vaesdec     xmm1, xmm1, xmm3                    ; v0 round 4
-    vaesdec     xmm2, xmm2, xmm3                    ; v1 round 4
-    vmovdqu     xmm3, [KEYS + 80]                   ; key 5
-    vaesdec     xmm1, xmm1, xmm3                    ; v0 round 5
-    vaesdec     xmm2, xmm2, xmm3                    ; v1 round 5
-    vmovdqu     xmm3, [KEYS + 96]                   ; key 6
-    vaesdec     xmm1, xmm1, xmm3                    ; v0 round 6
-    vaesdec     xmm2, xmm2, xmm3                    ; v1 round 6
-    vmovdqu     xmm3, [KEYS + 112]                  ; key 7
-    vaesdec     xmm1, xmm1, xmm3                    ; v0 round 7
-    vaesdec     xmm2, xmm2, xmm3                    ; v1 round 7
-    vmovdqu     xmm3, [KEYS + 128]                  ; key 8
-    vaesdec     xmm1, xmm1, xmm3                    ; v0 round 8
-    vaesdec     xmm2, xmm2, xmm3                    ; v1 round 8
-    vmovdqu     xmm3, [KEYS + 144]                  ; key 9
-    vaesdec     xmm1, xmm1, xmm3                    ; v0 round 9
-    vaesdec     xmm2, xmm2, xmm3                    ; v1 round 9
-    vaesdeclast xmm1, xmm1, xmm0                    ; v0 round 10
-    vpxor       xmm0, KEY_10, [SOURCE]              ; v1
-    vmovdqu     [TARGET], xmm1                      ; v0
-    vaesdeclast xmm2, xmm2, xmm0                    ; v1 round 10
-    vmovdqu     [TARGET + 16], xmm2                 ; v1
+    vaesdeclast xmm1, xmm1, xmm2                    ; v1 round 10
+    vpxor       xmm1, xmm1, [SOURCE]                ; v1
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
     sub         COUNT, 2
@@ -1465,20 +1867,20 @@ KERNEL_BEGIN aesni_cbc_decrypt_128_avx, vex
 .tail_1:
     cmp         COUNT, 1
     jb          .tail_1_end
-    vpxor       xmm0, PREVIOUS, KEY_10
+    vpxor       xmm0, KEY_0, [SOURCE]
+    vaesdec     xmm0, xmm0, KEY_1                   ; round 1
+    vaesdec     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesdec     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesdec     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesdec     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesdec     xmm0, xmm0, [KEYS + 96]             ; round 6
+    vaesdec     xmm0, xmm0, [KEYS + 112]            ; round 7
+    vaesdec     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vaesdec     xmm0, xmm0, [KEYS + 144]            ; round 9
+    vaesdeclast xmm0, xmm0, [KEYS + 160]            ; round 10
+    vpxor       xmm0, xmm0, PREVIOUS
     vmovdqu     PREVIOUS, [SOURCE]                  ; previous
-    vpxor       xmm1, KEY_0, [SOURCE]
-    vaesdec     xmm1, xmm1, KEY_1                   ; round 1
-    vaesdec     xmm1, xmm1, KEY_2                   ; round 2
-    vaesdec     xmm1, xmm1, KEY_3                   ; round 3
-    vaesdec     xmm1, xmm1, [KEYS + 64]             ; round 4
-    vaesdec     xmm1, xmm1, [KEYS + 80]             ; round 5
-    vaesdec     xmm1, xmm1, [KEYS + 96]             ; round 6
-    vaesdec     xmm1, xmm1, [KEYS + 112]            ; round 7
-    vaesdec     xmm1, xmm1, [KEYS + 128]            ; round 8
-    vaesdec     xmm1, xmm1, [KEYS + 144]            ; round 9
-    vaesdeclast xmm1, xmm1, xmm0                    ; round 10
-    vmovdqu     [TARGET], xmm1
+    vmovdqu     [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16
     sub         COUNT, 1

@@ -1976,7 +1976,7 @@ KERNEL_BEGIN aesni_ctr_little_256_avx, vex
 KERNEL_END vex
 
 ; CTR from round 3 on, starting from table[i % 256] ^ pages[i / 256].
-; 8 vector(s) a turn, 1 stage(s), 6 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ctr_cached_128_avx, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -1989,32 +1989,37 @@ KERNEL_BEGIN aesni_ctr_cached_128_avx, vex
 %define KEY_6 xmm12
 %define KEY_7 xmm11
 %define KEY_8 xmm10
+%define KEY_9 xmm9
+%define KEY_10 xmm8
     vmovdqu     KEY_3, [KEYS + 48]
     vmovdqu     KEY_4, [KEYS + 64]
     vmovdqu     KEY_5, [KEYS + 80]
     vmovdqu     KEY_6, [KEYS + 96]
     vmovdqu     KEY_7, [KEYS + 112]
     vmovdqu     KEY_8, [KEYS + 128]
+    vmovdqu     KEY_9, [KEYS + 144]
+    vmovdqu     KEY_10, [KEYS + 160]
     cmp         COUNT, 8
     jb          .rest
     align       64
 .loop:
+    prefetcht0  [TARGET + 512]
     vmovdqu     xmm0, [STATE + PAGE + 64]           ; v0
     vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
-    vaesenc     xmm1, xmm1, KEY_3                   ; v0 round 3
     vpxor       xmm2, xmm0, [TABLE + ROW + 16]      ; v1
-    vaesenc     xmm2, xmm2, KEY_3                   ; v1 round 3
     vpxor       xmm3, xmm0, [TABLE + ROW + 32]      ; v2
-    vaesenc     xmm3, xmm3, KEY_3                   ; v2 round 3
     vpxor       xmm4, xmm0, [TABLE + ROW + 48]      ; v3
-    vaesenc     xmm4, xmm4, KEY_3                   ; v3 round 3
     vpxor       xmm5, xmm0, [TABLE + ROW + 64]      ; v4
-    vaesenc     xmm5, xmm5, KEY_3                   ; v4 round 3
     vpxor       xmm6, xmm0, [TABLE + ROW + 80]      ; v5
-    vaesenc     xmm6, xmm6, KEY_3                   ; v5 round 3
     vpxor       xmm7, xmm0, [TABLE + ROW + 96]      ; v6
-    vaesenc     xmm7, xmm7, KEY_3                   ; v6 round 3
     vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v7
+    vaesenc     xmm1, xmm1, KEY_3                   ; v0 round 3
+    vaesenc     xmm2, xmm2, KEY_3                   ; v1 round 3
+    vaesenc     xmm3, xmm3, KEY_3                   ; v2 round 3
+    vaesenc     xmm4, xmm4, KEY_3                   ; v3 round 3
+    vaesenc     xmm5, xmm5, KEY_3                   ; v4 round 3
+    vaesenc     xmm6, xmm6, KEY_3                   ; v5 round 3
+    vaesenc     xmm7, xmm7, KEY_3                   ; v6 round 3
     vaesenc     xmm0, xmm0, KEY_3                   ; v7 round 3
     vaesenc     xmm1, xmm1, KEY_4                   ; v0 round 4
     vaesenc     xmm2, xmm2, KEY_4                   ; v1 round 4
@@ -2043,6 +2048,7 @@ KERNEL_BEGIN aesni_ctr_cached_128_avx, vex
     vaesenc     xmm1, xmm1, KEY_7                   ; v0 round 7
     vaesenc     xmm2, xmm2, KEY_7                   ; v1 round 7
     vaesenc     xmm3, xmm3, KEY_7                   ; v2 round 7
+    prefetcht0  [TARGET + 576]
     vaesenc     xmm4, xmm4, KEY_7                   ; v3 round 7
     vaesenc     xmm5, xmm5, KEY_7                   ; v4 round 7
     vaesenc     xmm6, xmm6, KEY_7                   ; v5 round 7
@@ -2056,39 +2062,37 @@ KERNEL_BEGIN aesni_ctr_cached_128_avx, vex
     vaesenc     xmm6, xmm6, KEY_8                   ; v5 round 8
     vaesenc     xmm7, xmm7, KEY_8                   ; v6 round 8
     vaesenc     xmm0, xmm0, KEY_8                   ; v7 round 8
-    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
-    vaesenc     xmm1, xmm1, xmm8                    ; v0 round 9
-    vaesenc     xmm2, xmm2, xmm8                    ; v1 round 9
-    vaesenc     xmm3, xmm3, xmm8                    ; v2 round 9
-    vaesenc     xmm4, xmm4, xmm8                    ; v3 round 9
-    vaesenc     xmm5, xmm5, xmm8                    ; v4 round 9
-    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 9
-    vaesenc     xmm7, xmm7, xmm8                    ; v6 round 9
-    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 9
-    vmovdqu     xmm8, [KEYS + 160]                  ; key 10
-    vpxor       xmm9, xmm8, [SOURCE]                ; v0
-    vaesenclast xmm1, xmm1, xmm9                    ; v0 round 10
+    vaesenc     xmm1, xmm1, KEY_9                   ; v0 round 9
+    vaesenc     xmm2, xmm2, KEY_9                   ; v1 round 9
+    vaesenc     xmm3, xmm3, KEY_9                   ; v2 round 9
+    vaesenc     xmm4, xmm4, KEY_9                   ; v3 round 9
+    vaesenc     xmm5, xmm5, KEY_9                   ; v4 round 9
+    vaesenc     xmm6, xmm6, KEY_9                   ; v5 round 9
+    vaesenc     xmm7, xmm7, KEY_9                   ; v6 round 9
+    vaesenc     xmm0, xmm0, KEY_9                   ; v7 round 9
+    vaesenclast xmm1, xmm1, KEY_10                  ; v0 round 10
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
     vmovdqu     [TARGET], xmm1                      ; v0
-    vpxor       xmm1, xmm8, [SOURCE + 16]           ; v1
-    vaesenclast xmm2, xmm2, xmm1                    ; v1 round 10
+    vaesenclast xmm2, xmm2, KEY_10                  ; v1 round 10
+    vpxor       xmm2, xmm2, [SOURCE + 16]           ; v1
     vmovdqu     [TARGET + 16], xmm2                 ; v1
-    vpxor       xmm1, xmm8, [SOURCE + 32]           ; v2
-    vaesenclast xmm3, xmm3, xmm1                    ; v2 round 10
+    vaesenclast xmm3, xmm3, KEY_10                  ; v2 round 10
+    vpxor       xmm3, xmm3, [SOURCE + 32]           ; v2
     vmovdqu     [TARGET + 32], xmm3                 ; v2
-    vpxor       xmm1, xmm8, [SOURCE + 48]           ; v3
-    vaesenclast xmm4, xmm4, xmm1                    ; v3 round 10
+    vaesenclast xmm4, xmm4, KEY_10                  ; v3 round 10
+    vpxor       xmm4, xmm4, [SOURCE + 48]           ; v3
     vmovdqu     [TARGET + 48], xmm4                 ; v3
-    vpxor       xmm1, xmm8, [SOURCE + 64]           ; v4
-    vaesenclast xmm5, xmm5, xmm1                    ; v4 round 10
+    vaesenclast xmm5, xmm5, KEY_10                  ; v4 round 10
+    vpxor       xmm5, xmm5, [SOURCE + 64]           ; v4
     vmovdqu     [TARGET + 64], xmm5                 ; v4
-    vpxor       xmm1, xmm8, [SOURCE + 80]           ; v5
-    vaesenclast xmm6, xmm6, xmm1                    ; v5 round 10
+    vaesenclast xmm6, xmm6, KEY_10                  ; v5 round 10
+    vpxor       xmm6, xmm6, [SOURCE + 80]           ; v5
     vmovdqu     [TARGET + 80], xmm6                 ; v5
-    vpxor       xmm1, xmm8, [SOURCE + 96]           ; v6
-    vaesenclast xmm7, xmm7, xmm1                    ; v6 round 10
+    vaesenclast xmm7, xmm7, KEY_10                  ; v6 round 10
+    vpxor       xmm7, xmm7, [SOURCE + 96]           ; v6
     vmovdqu     [TARGET + 96], xmm7                 ; v6
-    vpxor       xmm1, xmm8, [SOURCE + 112]          ; v7
-    vaesenclast xmm0, xmm0, xmm1                    ; v7 round 10
+    vaesenclast xmm0, xmm0, KEY_10                  ; v7 round 10
+    vpxor       xmm0, xmm0, [SOURCE + 112]          ; v7
     vmovdqu     [TARGET + 112], xmm0                ; v7
     add         SOURCE, 128
     add         TARGET, 128
@@ -2107,12 +2111,12 @@ KERNEL_BEGIN aesni_ctr_cached_128_avx, vex
     jb          .tail_4_end
     vmovdqu     xmm0, [STATE + PAGE + 64]           ; v0
     vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
-    vaesenc     xmm1, xmm1, KEY_3                   ; v0 round 3
     vpxor       xmm2, xmm0, [TABLE + ROW + 16]      ; v1
-    vaesenc     xmm2, xmm2, KEY_3                   ; v1 round 3
     vpxor       xmm3, xmm0, [TABLE + ROW + 32]      ; v2
-    vaesenc     xmm3, xmm3, KEY_3                   ; v2 round 3
     vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v3
+    vaesenc     xmm1, xmm1, KEY_3                   ; v0 round 3
+    vaesenc     xmm2, xmm2, KEY_3                   ; v1 round 3
+    vaesenc     xmm3, xmm3, KEY_3                   ; v2 round 3
     vaesenc     xmm0, xmm0, KEY_3                   ; v3 round 3
     vaesenc     xmm1, xmm1, KEY_4                   ; v0 round 4
     vaesenc     xmm2, xmm2, KEY_4                   ; v1 round 4
@@ -2134,23 +2138,21 @@ KERNEL_BEGIN aesni_ctr_cached_128_avx, vex
     vaesenc     xmm2, xmm2, KEY_8                   ; v1 round 8
     vaesenc     xmm3, xmm3, KEY_8                   ; v2 round 8
     vaesenc     xmm0, xmm0, KEY_8                   ; v3 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 9
-    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 9
-    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 9
-    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vpxor       xmm5, xmm4, [SOURCE]                ; v0
-    vaesenclast xmm1, xmm1, xmm5                    ; v0 round 10
+    vaesenc     xmm1, xmm1, KEY_9                   ; v0 round 9
+    vaesenc     xmm2, xmm2, KEY_9                   ; v1 round 9
+    vaesenc     xmm3, xmm3, KEY_9                   ; v2 round 9
+    vaesenc     xmm0, xmm0, KEY_9                   ; v3 round 9
+    vaesenclast xmm1, xmm1, KEY_10                  ; v0 round 10
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
     vmovdqu     [TARGET], xmm1                      ; v0
-    vpxor       xmm1, xmm4, [SOURCE + 16]           ; v1
-    vaesenclast xmm2, xmm2, xmm1                    ; v1 round 10
+    vaesenclast xmm2, xmm2, KEY_10                  ; v1 round 10
+    vpxor       xmm2, xmm2, [SOURCE + 16]           ; v1
     vmovdqu     [TARGET + 16], xmm2                 ; v1
-    vpxor       xmm1, xmm4, [SOURCE + 32]           ; v2
-    vaesenclast xmm3, xmm3, xmm1                    ; v2 round 10
+    vaesenclast xmm3, xmm3, KEY_10                  ; v2 round 10
+    vpxor       xmm3, xmm3, [SOURCE + 32]           ; v2
     vmovdqu     [TARGET + 32], xmm3                 ; v2
-    vpxor       xmm1, xmm4, [SOURCE + 48]           ; v3
-    vaesenclast xmm0, xmm0, xmm1                    ; v3 round 10
+    vaesenclast xmm0, xmm0, KEY_10                  ; v3 round 10
+    vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
     vmovdqu     [TARGET + 48], xmm0                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
@@ -2167,8 +2169,8 @@ KERNEL_BEGIN aesni_ctr_cached_128_avx, vex
     jb          .tail_2_end
     vmovdqu     xmm0, [STATE + PAGE + 64]           ; v0
     vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
-    vaesenc     xmm1, xmm1, KEY_3                   ; v0 round 3
     vpxor       xmm0, xmm0, [TABLE + ROW + 16]      ; v1
+    vaesenc     xmm1, xmm1, KEY_3                   ; v0 round 3
     vaesenc     xmm0, xmm0, KEY_3                   ; v1 round 3
     vaesenc     xmm1, xmm1, KEY_4                   ; v0 round 4
     vaesenc     xmm0, xmm0, KEY_4                   ; v1 round 4
@@ -2180,15 +2182,13 @@ KERNEL_BEGIN aesni_ctr_cached_128_avx, vex
     vaesenc     xmm0, xmm0, KEY_7                   ; v1 round 7
     vaesenc     xmm1, xmm1, KEY_8                   ; v0 round 8
     vaesenc     xmm0, xmm0, KEY_8                   ; v1 round 8
-    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
-    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 9
-    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 9
-    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
-    vpxor       xmm3, xmm2, [SOURCE]                ; v0
-    vaesenclast xmm1, xmm1, xmm3                    ; v0 round 10
+    vaesenc     xmm1, xmm1, KEY_9                   ; v0 round 9
+    vaesenc     xmm0, xmm0, KEY_9                   ; v1 round 9
+    vaesenclast xmm1, xmm1, KEY_10                  ; v0 round 10
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
     vmovdqu     [TARGET], xmm1                      ; v0
-    vpxor       xmm1, xmm2, [SOURCE + 16]           ; v1
-    vaesenclast xmm0, xmm0, xmm1                    ; v1 round 10
+    vaesenclast xmm0, xmm0, KEY_10                  ; v1 round 10
+    vpxor       xmm0, xmm0, [SOURCE + 16]           ; v1
     vmovdqu     [TARGET + 16], xmm0                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
@@ -2211,10 +2211,9 @@ KERNEL_BEGIN aesni_ctr_cached_128_avx, vex
     vaesenc     xmm0, xmm0, KEY_6                   ; round 6
     vaesenc     xmm0, xmm0, KEY_7                   ; round 7
     vaesenc     xmm0, xmm0, KEY_8                   ; round 8
-    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
-    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
-    vpxor       xmm1, xmm1, [SOURCE]
-    vaesenclast xmm0, xmm0, xmm1                    ; round 10
+    vaesenc     xmm0, xmm0, KEY_9                   ; round 9
+    vaesenclast xmm0, xmm0, KEY_10                  ; round 10
+    vpxor       xmm0, xmm0, [SOURCE]
     vmovdqu     [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16

@@ -2,28 +2,470 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; ECB: out[i] = E(in[i]).
-; 8 vector(s) a turn, 1 stage(s), 7 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 6 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ecb_encrypt_128_avx, vex
     cmp         COUNT, 1
     jb          .blocks
 %define KEY_0 xmm15
 %define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
+%define KEY_5 xmm13
+%define KEY_10 xmm12
+%define KEY_6 xmm11
+%define KEY_2 xmm10
     vmovdqu     KEY_0, [KEYS]
     vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
     vmovdqu     KEY_5, [KEYS + 80]
+    vmovdqu     KEY_10, [KEYS + 160]
     vmovdqu     KEY_6, [KEYS + 96]
-    cmp         COUNT, 8
+    vmovdqu     KEY_2, [KEYS + 32]
+    cmp         COUNT, 16
     jb          .rest
+    ; Fill the pipeline.
+    vpxor       xmm6, KEY_0, [SOURCE]               ; v0
+    vaesenc     xmm6, xmm6, KEY_1                   ; v0 round 1
+    vpxor       xmm0, KEY_0, [SOURCE + 16]          ; v1
+    vaesenc     xmm0, xmm0, KEY_1                   ; v1 round 1
+    vpxor       xmm1, KEY_0, [SOURCE + 32]          ; v2
+    vaesenc     xmm1, xmm1, KEY_1                   ; v2 round 1
+    vpxor       xmm7, KEY_0, [SOURCE + 48]          ; v3
+    vaesenc     xmm7, xmm7, KEY_1                   ; v3 round 1
+    vaesenc     xmm6, xmm6, KEY_2                   ; v0 round 2
+    vaesenc     xmm0, xmm0, KEY_2                   ; v1 round 2
+    vaesenc     xmm1, xmm1, KEY_2                   ; v2 round 2
+    vaesenc     xmm7, xmm7, KEY_2                   ; v3 round 2
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm6, xmm6, xmm9                    ; v0 round 3
+    vaesenc     xmm0, xmm0, xmm9                    ; v1 round 3
+    vaesenc     xmm1, xmm1, xmm9                    ; v2 round 3
+    vaesenc     xmm7, xmm7, xmm9                    ; v3 round 3
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesenc     xmm6, xmm6, xmm9                    ; v0 round 4
+    vaesenc     xmm0, xmm0, xmm9                    ; v1 round 4
+    vaesenc     xmm1, xmm1, xmm9                    ; v2 round 4
+    vaesenc     xmm7, xmm7, xmm9                    ; v3 round 4
+    vaesenc     xmm6, xmm6, KEY_5                   ; v0 round 5
+    vaesenc     xmm0, xmm0, KEY_5                   ; v1 round 5
+    vaesenc     xmm1, xmm1, KEY_5                   ; v2 round 5
+    vpxor       xmm2, KEY_0, [SOURCE + 64]          ; v4
+    vaesenc     xmm2, xmm2, KEY_1                   ; v4 round 1
+    vaesenc     xmm7, xmm7, KEY_5                   ; v3 round 5
+    vpxor       xmm3, KEY_0, [SOURCE + 80]          ; v5
+    vaesenc     xmm3, xmm3, KEY_1                   ; v5 round 1
+    vaesenc     xmm6, xmm6, KEY_6                   ; v0 round 6
+    vpxor       xmm4, KEY_0, [SOURCE + 96]          ; v6
+    vaesenc     xmm4, xmm4, KEY_1                   ; v6 round 1
+    vaesenc     xmm0, xmm0, KEY_6                   ; v1 round 6
+    vpxor       xmm5, KEY_0, [SOURCE + 112]         ; v7
+    vaesenc     xmm5, xmm5, KEY_1                   ; v7 round 1
+    vaesenc     xmm1, xmm1, KEY_6                   ; v2 round 6
+    vaesenc     xmm2, xmm2, KEY_2                   ; v4 round 2
+    vaesenc     xmm7, xmm7, KEY_6                   ; v3 round 6
+    vaesenc     xmm3, xmm3, KEY_2                   ; v5 round 2
+    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
+    vaesenc     xmm6, xmm6, xmm8                    ; v0 round 7
+    vaesenc     xmm4, xmm4, KEY_2                   ; v6 round 2
+    vaesenc     xmm0, xmm0, xmm8                    ; v1 round 7
+    vaesenc     xmm5, xmm5, KEY_2                   ; v7 round 2
+    vaesenc     xmm1, xmm1, xmm8                    ; v2 round 7
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm2, xmm2, xmm9                    ; v4 round 3
+    vaesenc     xmm7, xmm7, xmm8                    ; v3 round 7
+    vaesenc     xmm3, xmm3, xmm9                    ; v5 round 3
+    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
+    vaesenc     xmm6, xmm6, xmm8                    ; v0 round 8
+    vaesenc     xmm4, xmm4, xmm9                    ; v6 round 3
+    vaesenc     xmm0, xmm0, xmm8                    ; v1 round 8
+    vaesenc     xmm5, xmm5, xmm9                    ; v7 round 3
+    vaesenc     xmm1, xmm1, xmm8                    ; v2 round 8
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesenc     xmm2, xmm2, xmm9                    ; v4 round 4
+    vaesenc     xmm7, xmm7, xmm8                    ; v3 round 8
+    vaesenc     xmm3, xmm3, xmm9                    ; v5 round 4
+    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
+    vaesenc     xmm6, xmm6, xmm8                    ; v0 round 9
+    vaesenc     xmm4, xmm4, xmm9                    ; v6 round 4
+    vaesenc     xmm0, xmm0, xmm8                    ; v1 round 9
+    vaesenc     xmm5, xmm5, xmm9                    ; v7 round 4
+    vaesenc     xmm1, xmm1, xmm8                    ; v2 round 9
+    vaesenc     xmm2, xmm2, KEY_5                   ; v4 round 5
+    vaesenc     xmm7, xmm7, xmm8                    ; v3 round 9
+    vaesenc     xmm3, xmm3, KEY_5                   ; v5 round 5
+    vaesenclast xmm6, xmm6, KEY_10                  ; v0 round 10
+    vmovdqu     [TARGET], xmm6                      ; v0
+    vaesenc     xmm4, xmm4, KEY_5                   ; v6 round 5
+    vaesenclast xmm0, xmm0, KEY_10                  ; v1 round 10
+    vmovdqu     [TARGET + 16], xmm0                 ; v1
+    vpxor       xmm6, KEY_0, [SOURCE + 128]         ; v8
+    vaesenc     xmm6, xmm6, KEY_1                   ; v8 round 1
+    vaesenc     xmm5, xmm5, KEY_5                   ; v7 round 5
+    vaesenclast xmm1, xmm1, KEY_10                  ; v2 round 10
+    vmovdqu     [TARGET + 32], xmm1                 ; v2
+    vpxor       xmm8, KEY_0, [SOURCE + 144]         ; v9
+    vaesenc     xmm8, xmm8, KEY_1                   ; v9 round 1
+    vaesenc     xmm2, xmm2, KEY_6                   ; v4 round 6
+    vaesenclast xmm7, xmm7, KEY_10                  ; v3 round 10
+    vmovdqu     [TARGET + 48], xmm7                 ; v3
+    vpxor       xmm0, KEY_0, [SOURCE + 160]         ; v10
+    vaesenc     xmm0, xmm0, KEY_1                   ; v10 round 1
+    vaesenc     xmm3, xmm3, KEY_6                   ; v5 round 6
+    vpxor       xmm1, KEY_0, [SOURCE + 176]         ; v11
+    vaesenc     xmm1, xmm1, KEY_1                   ; v11 round 1
+    vaesenc     xmm4, xmm4, KEY_6                   ; v6 round 6
+    vaesenc     xmm6, xmm6, KEY_2                   ; v8 round 2
+    vaesenc     xmm5, xmm5, KEY_6                   ; v7 round 6
+    vaesenc     xmm8, xmm8, KEY_2                   ; v9 round 2
+    vmovdqu     xmm7, [KEYS + 112]                  ; key 7
+    vaesenc     xmm2, xmm2, xmm7                    ; v4 round 7
+    vaesenc     xmm0, xmm0, KEY_2                   ; v10 round 2
+    vaesenc     xmm3, xmm3, xmm7                    ; v5 round 7
+    vaesenc     xmm1, xmm1, KEY_2                   ; v11 round 2
+    vaesenc     xmm4, xmm4, xmm7                    ; v6 round 7
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm6, xmm6, xmm9                    ; v8 round 3
+    vaesenc     xmm5, xmm5, xmm7                    ; v7 round 7
+    vaesenc     xmm8, xmm8, xmm9                    ; v9 round 3
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesenc     xmm2, xmm2, xmm7                    ; v4 round 8
+    vaesenc     xmm0, xmm0, xmm9                    ; v10 round 3
+    vaesenc     xmm3, xmm3, xmm7                    ; v5 round 8
+    vaesenc     xmm1, xmm1, xmm9                    ; v11 round 3
+    vaesenc     xmm4, xmm4, xmm7                    ; v6 round 8
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesenc     xmm6, xmm6, xmm9                    ; v8 round 4
+    vaesenc     xmm5, xmm5, xmm7                    ; v7 round 8
+    vaesenc     xmm8, xmm8, xmm9                    ; v9 round 4
+    vmovdqu     xmm7, [KEYS + 144]                  ; key 9
+    vaesenc     xmm2, xmm2, xmm7                    ; v4 round 9
+    vaesenc     xmm0, xmm0, xmm9                    ; v10 round 4
+    vaesenc     xmm3, xmm3, xmm7                    ; v5 round 9
+    vaesenc     xmm1, xmm1, xmm9                    ; v11 round 4
+    vaesenc     xmm4, xmm4, xmm7                    ; v6 round 9
+    vaesenc     xmm6, xmm6, KEY_5                   ; v8 round 5
+    vaesenc     xmm5, xmm5, xmm7                    ; v7 round 9
+    vaesenc     xmm8, xmm8, KEY_5                   ; v9 round 5
+    vaesenclast xmm2, xmm2, KEY_10                  ; v4 round 10
+    vmovdqu     [TARGET + 64], xmm2                 ; v4
+    vaesenc     xmm0, xmm0, KEY_5                   ; v10 round 5
+    vaesenclast xmm3, xmm3, KEY_10                  ; v5 round 10
+    vmovdqu     [TARGET + 80], xmm3                 ; v5
+    vpxor       xmm2, KEY_0, [SOURCE + 192]         ; v12
+    vaesenc     xmm2, xmm2, KEY_1                   ; v12 round 1
+    vaesenc     xmm1, xmm1, KEY_5                   ; v11 round 5
+    vaesenclast xmm4, xmm4, KEY_10                  ; v6 round 10
+    vmovdqu     [TARGET + 96], xmm4                 ; v6
+    vpxor       xmm3, KEY_0, [SOURCE + 208]         ; v13
+    vaesenc     xmm3, xmm3, KEY_1                   ; v13 round 1
+    vaesenc     xmm6, xmm6, KEY_6                   ; v8 round 6
+    vaesenclast xmm5, xmm5, KEY_10                  ; v7 round 10
+    vmovdqu     [TARGET + 112], xmm5                ; v7
+    vpxor       xmm4, KEY_0, [SOURCE + 224]         ; v14
+    vaesenc     xmm4, xmm4, KEY_1                   ; v14 round 1
+    vaesenc     xmm8, xmm8, KEY_6                   ; v9 round 6
+    vpxor       xmm5, KEY_0, [SOURCE + 240]         ; v15
+    vaesenc     xmm5, xmm5, KEY_1                   ; v15 round 1
+    vaesenc     xmm0, xmm0, KEY_6                   ; v10 round 6
+    vaesenc     xmm2, xmm2, KEY_2                   ; v12 round 2
+    vaesenc     xmm1, xmm1, KEY_6                   ; v11 round 6
+    vaesenc     xmm3, xmm3, KEY_2                   ; v13 round 2
+    vmovdqu     xmm7, [KEYS + 112]                  ; key 7
+    vaesenc     xmm6, xmm6, xmm7                    ; v8 round 7
+    vaesenc     xmm4, xmm4, KEY_2                   ; v14 round 2
+    vaesenc     xmm8, xmm8, xmm7                    ; v9 round 7
+    vaesenc     xmm5, xmm5, KEY_2                   ; v15 round 2
+    vaesenc     xmm0, xmm0, xmm7                    ; v10 round 7
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm2, xmm2, xmm9                    ; v12 round 3
+    vaesenc     xmm1, xmm1, xmm7                    ; v11 round 7
+    vaesenc     xmm3, xmm3, xmm9                    ; v13 round 3
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesenc     xmm6, xmm6, xmm7                    ; v8 round 8
+    vaesenc     xmm4, xmm4, xmm9                    ; v14 round 3
+    vaesenc     xmm8, xmm8, xmm7                    ; v9 round 8
+    vaesenc     xmm5, xmm5, xmm9                    ; v15 round 3
+    vaesenc     xmm0, xmm0, xmm7                    ; v10 round 8
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesenc     xmm2, xmm2, xmm9                    ; v12 round 4
+    vaesenc     xmm1, xmm1, xmm7                    ; v11 round 8
+    vaesenc     xmm3, xmm3, xmm9                    ; v13 round 4
+    vmovdqu     xmm7, [KEYS + 144]                  ; key 9
+    vaesenc     xmm6, xmm6, xmm7                    ; v8 round 9
+    vaesenc     xmm4, xmm4, xmm9                    ; v14 round 4
+    vaesenc     xmm8, xmm8, xmm7                    ; v9 round 9
+    vaesenc     xmm5, xmm5, xmm9                    ; v15 round 4
+    vaesenc     xmm0, xmm0, xmm7                    ; v10 round 9
+    vaesenc     xmm2, xmm2, KEY_5                   ; v12 round 5
+    vaesenc     xmm1, xmm1, xmm7                    ; v11 round 9
+    vaesenc     xmm3, xmm3, KEY_5                   ; v13 round 5
+    vaesenclast xmm6, xmm6, KEY_10                  ; v8 round 10
+    vmovdqu     [TARGET + 128], xmm6                ; v8
+    vaesenc     xmm4, xmm4, KEY_5                   ; v14 round 5
+    vaesenclast xmm8, xmm8, KEY_10                  ; v9 round 10
+    vmovdqu     [TARGET + 144], xmm8                ; v9
+    add         SOURCE, 256
+    add         TARGET, 256
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jb          .loop_drain
     align       64
 .loop:
+    prefetcht0  [SOURCE + 1024]
+    vpxor       xmm6, KEY_0, [SOURCE]               ; v0
+    vaesenc     xmm6, xmm6, KEY_1                   ; v0 round 1
+    vaesenc     xmm5, xmm5, KEY_5                   ; v15 round 5
+    vaesenclast xmm0, xmm0, KEY_10                  ; v10 round 10
+    vmovdqu     [TARGET - 96], xmm0                 ; v10
+    vpxor       xmm0, KEY_0, [SOURCE + 16]          ; v1
+    vaesenc     xmm0, xmm0, KEY_1                   ; v1 round 1
+    vaesenc     xmm2, xmm2, KEY_6                   ; v12 round 6
+    vaesenclast xmm1, xmm1, KEY_10                  ; v11 round 10
+    vmovdqu     [TARGET - 80], xmm1                 ; v11
+    vpxor       xmm1, KEY_0, [SOURCE + 32]          ; v2
+    vaesenc     xmm1, xmm1, KEY_1                   ; v2 round 1
+    vaesenc     xmm3, xmm3, KEY_6                   ; v13 round 6
+    vpxor       xmm7, KEY_0, [SOURCE + 48]          ; v3
+    vaesenc     xmm7, xmm7, KEY_1                   ; v3 round 1
+    vaesenc     xmm4, xmm4, KEY_6                   ; v14 round 6
+    vaesenc     xmm6, xmm6, KEY_2                   ; v0 round 2
+    vaesenc     xmm5, xmm5, KEY_6                   ; v15 round 6
+    vaesenc     xmm0, xmm0, KEY_2                   ; v1 round 2
+    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
+    vaesenc     xmm2, xmm2, xmm8                    ; v12 round 7
+    vaesenc     xmm1, xmm1, KEY_2                   ; v2 round 2
+    vaesenc     xmm3, xmm3, xmm8                    ; v13 round 7
+    vaesenc     xmm7, xmm7, KEY_2                   ; v3 round 2
+    vaesenc     xmm4, xmm4, xmm8                    ; v14 round 7
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm6, xmm6, xmm9                    ; v0 round 3
+    vaesenc     xmm5, xmm5, xmm8                    ; v15 round 7
+    vaesenc     xmm0, xmm0, xmm9                    ; v1 round 3
+    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
+    vaesenc     xmm2, xmm2, xmm8                    ; v12 round 8
+    vaesenc     xmm1, xmm1, xmm9                    ; v2 round 3
+    vaesenc     xmm3, xmm3, xmm8                    ; v13 round 8
+    vaesenc     xmm7, xmm7, xmm9                    ; v3 round 3
+    vaesenc     xmm4, xmm4, xmm8                    ; v14 round 8
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesenc     xmm6, xmm6, xmm9                    ; v0 round 4
+    vaesenc     xmm5, xmm5, xmm8                    ; v15 round 8
+    vaesenc     xmm0, xmm0, xmm9                    ; v1 round 4
+    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
+    vaesenc     xmm2, xmm2, xmm8                    ; v12 round 9
+    vaesenc     xmm1, xmm1, xmm9                    ; v2 round 4
+    vaesenc     xmm3, xmm3, xmm8                    ; v13 round 9
+    vaesenc     xmm7, xmm7, xmm9                    ; v3 round 4
+    vaesenc     xmm4, xmm4, xmm8                    ; v14 round 9
+    vaesenc     xmm6, xmm6, KEY_5                   ; v0 round 5
+    vaesenc     xmm5, xmm5, xmm8                    ; v15 round 9
+    vaesenc     xmm0, xmm0, KEY_5                   ; v1 round 5
+    vaesenclast xmm2, xmm2, KEY_10                  ; v12 round 10
+    vmovdqu     [TARGET - 64], xmm2                 ; v12
+    vaesenc     xmm1, xmm1, KEY_5                   ; v2 round 5
+    vaesenclast xmm3, xmm3, KEY_10                  ; v13 round 10
+    prefetcht0  [SOURCE + 1088]
+    vmovdqu     [TARGET - 48], xmm3                 ; v13
+    vpxor       xmm2, KEY_0, [SOURCE + 64]          ; v4
+    vaesenc     xmm2, xmm2, KEY_1                   ; v4 round 1
+    vaesenc     xmm7, xmm7, KEY_5                   ; v3 round 5
+    vaesenclast xmm4, xmm4, KEY_10                  ; v14 round 10
+    vmovdqu     [TARGET - 32], xmm4                 ; v14
+    vpxor       xmm3, KEY_0, [SOURCE + 80]          ; v5
+    vaesenc     xmm3, xmm3, KEY_1                   ; v5 round 1
+    vaesenc     xmm6, xmm6, KEY_6                   ; v0 round 6
+    vaesenclast xmm5, xmm5, KEY_10                  ; v15 round 10
+    vmovdqu     [TARGET - 16], xmm5                 ; v15
+    vpxor       xmm4, KEY_0, [SOURCE + 96]          ; v6
+    vaesenc     xmm4, xmm4, KEY_1                   ; v6 round 1
+    vaesenc     xmm0, xmm0, KEY_6                   ; v1 round 6
+    vpxor       xmm5, KEY_0, [SOURCE + 112]         ; v7
+    vaesenc     xmm5, xmm5, KEY_1                   ; v7 round 1
+    vaesenc     xmm1, xmm1, KEY_6                   ; v2 round 6
+    vaesenc     xmm2, xmm2, KEY_2                   ; v4 round 2
+    vaesenc     xmm7, xmm7, KEY_6                   ; v3 round 6
+    vaesenc     xmm3, xmm3, KEY_2                   ; v5 round 2
+    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
+    vaesenc     xmm6, xmm6, xmm8                    ; v0 round 7
+    vaesenc     xmm4, xmm4, KEY_2                   ; v6 round 2
+    vaesenc     xmm0, xmm0, xmm8                    ; v1 round 7
+    vaesenc     xmm5, xmm5, KEY_2                   ; v7 round 2
+    vaesenc     xmm1, xmm1, xmm8                    ; v2 round 7
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm2, xmm2, xmm9                    ; v4 round 3
+    vaesenc     xmm7, xmm7, xmm8                    ; v3 round 7
+    vaesenc     xmm3, xmm3, xmm9                    ; v5 round 3
+    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
+    vaesenc     xmm6, xmm6, xmm8                    ; v0 round 8
+    vaesenc     xmm4, xmm4, xmm9                    ; v6 round 3
+    vaesenc     xmm0, xmm0, xmm8                    ; v1 round 8
+    vaesenc     xmm5, xmm5, xmm9                    ; v7 round 3
+    vaesenc     xmm1, xmm1, xmm8                    ; v2 round 8
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesenc     xmm2, xmm2, xmm9                    ; v4 round 4
+    vaesenc     xmm7, xmm7, xmm8                    ; v3 round 8
+    vaesenc     xmm3, xmm3, xmm9                    ; v5 round 4
+    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
+    vaesenc     xmm6, xmm6, xmm8                    ; v0 round 9
+    vaesenc     xmm4, xmm4, xmm9                    ; v6 round 4
+    vaesenc     xmm0, xmm0, xmm8                    ; v1 round 9
+    vaesenc     xmm5, xmm5, xmm9                    ; v7 round 4
+    vaesenc     xmm1, xmm1, xmm8                    ; v2 round 9
+    vaesenc     xmm2, xmm2, KEY_5                   ; v4 round 5
+    vaesenc     xmm7, xmm7, xmm8                    ; v3 round 9
+    vaesenc     xmm3, xmm3, KEY_5                   ; v5 round 5
+    vaesenclast xmm6, xmm6, KEY_10                  ; v0 round 10
+    vmovdqu     [TARGET], xmm6                      ; v0
+    vaesenc     xmm4, xmm4, KEY_5                   ; v6 round 5
+    vaesenclast xmm0, xmm0, KEY_10                  ; v1 round 10
+    prefetcht0  [SOURCE + 1152]
+    vmovdqu     [TARGET + 16], xmm0                 ; v1
+    vpxor       xmm6, KEY_0, [SOURCE + 128]         ; v8
+    vaesenc     xmm6, xmm6, KEY_1                   ; v8 round 1
+    vaesenc     xmm5, xmm5, KEY_5                   ; v7 round 5
+    vaesenclast xmm1, xmm1, KEY_10                  ; v2 round 10
+    vmovdqu     [TARGET + 32], xmm1                 ; v2
+    vpxor       xmm8, KEY_0, [SOURCE + 144]         ; v9
+    vaesenc     xmm8, xmm8, KEY_1                   ; v9 round 1
+    vaesenc     xmm2, xmm2, KEY_6                   ; v4 round 6
+    vaesenclast xmm7, xmm7, KEY_10                  ; v3 round 10
+    vmovdqu     [TARGET + 48], xmm7                 ; v3
+    vpxor       xmm0, KEY_0, [SOURCE + 160]         ; v10
+    vaesenc     xmm0, xmm0, KEY_1                   ; v10 round 1
+    vaesenc     xmm3, xmm3, KEY_6                   ; v5 round 6
+    vpxor       xmm1, KEY_0, [SOURCE + 176]         ; v11
+    vaesenc     xmm1, xmm1, KEY_1                   ; v11 round 1
+    vaesenc     xmm4, xmm4, KEY_6                   ; v6 round 6
+    vaesenc     xmm6, xmm6, KEY_2                   ; v8 round 2
+    vaesenc     xmm5, xmm5, KEY_6                   ; v7 round 6
+    vaesenc     xmm8, xmm8, KEY_2                   ; v9 round 2
+    vmovdqu     xmm7, [KEYS + 112]                  ; key 7
+    vaesenc     xmm2, xmm2, xmm7                    ; v4 round 7
+    vaesenc     xmm0, xmm0, KEY_2                   ; v10 round 2
+    vaesenc     xmm3, xmm3, xmm7                    ; v5 round 7
+    vaesenc     xmm1, xmm1, KEY_2                   ; v11 round 2
+    vaesenc     xmm4, xmm4, xmm7                    ; v6 round 7
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm6, xmm6, xmm9                    ; v8 round 3
+    vaesenc     xmm5, xmm5, xmm7                    ; v7 round 7
+    vaesenc     xmm8, xmm8, xmm9                    ; v9 round 3
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesenc     xmm2, xmm2, xmm7                    ; v4 round 8
+    vaesenc     xmm0, xmm0, xmm9                    ; v10 round 3
+    vaesenc     xmm3, xmm3, xmm7                    ; v5 round 8
+    vaesenc     xmm1, xmm1, xmm9                    ; v11 round 3
+    vaesenc     xmm4, xmm4, xmm7                    ; v6 round 8
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesenc     xmm6, xmm6, xmm9                    ; v8 round 4
+    vaesenc     xmm5, xmm5, xmm7                    ; v7 round 8
+    vaesenc     xmm8, xmm8, xmm9                    ; v9 round 4
+    vmovdqu     xmm7, [KEYS + 144]                  ; key 9
+    vaesenc     xmm2, xmm2, xmm7                    ; v4 round 9
+    vaesenc     xmm0, xmm0, xmm9                    ; v10 round 4
+    vaesenc     xmm3, xmm3, xmm7                    ; v5 round 9
+    vaesenc     xmm1, xmm1, xmm9                    ; v11 round 4
+    vaesenc     xmm4, xmm4, xmm7                    ; v6 round 9
+    vaesenc     xmm6, xmm6, KEY_5                   ; v8 round 5
+    vaesenc     xmm5, xmm5, xmm7                    ; v7 round 9
+    vaesenc     xmm8, xmm8, KEY_5                   ; v9 round 5
+    vaesenclast xmm2, xmm2, KEY_10                  ; v4 round 10
+    vmovdqu     [TARGET + 64], xmm2                 ; v4
+    vaesenc     xmm0, xmm0, KEY_5                   ; v10 round 5
+    vaesenclast xmm3, xmm3, KEY_10                  ; v5 round 10
+    prefetcht0  [SOURCE + 1216]
+    vmovdqu     [TARGET + 80], xmm3                 ; v5
+    vpxor       xmm2, KEY_0, [SOURCE + 192]         ; v12
+    vaesenc     xmm2, xmm2, KEY_1                   ; v12 round 1
+    vaesenc     xmm1, xmm1, KEY_5                   ; v11 round 5
+    vaesenclast xmm4, xmm4, KEY_10                  ; v6 round 10
+    vmovdqu     [TARGET + 96], xmm4                 ; v6
+    vpxor       xmm3, KEY_0, [SOURCE + 208]         ; v13
+    vaesenc     xmm3, xmm3, KEY_1                   ; v13 round 1
+    vaesenc     xmm6, xmm6, KEY_6                   ; v8 round 6
+    vaesenclast xmm5, xmm5, KEY_10                  ; v7 round 10
+    vmovdqu     [TARGET + 112], xmm5                ; v7
+    vpxor       xmm4, KEY_0, [SOURCE + 224]         ; v14
+    vaesenc     xmm4, xmm4, KEY_1                   ; v14 round 1
+    vaesenc     xmm8, xmm8, KEY_6                   ; v9 round 6
+    vpxor       xmm5, KEY_0, [SOURCE + 240]         ; v15
+    vaesenc     xmm5, xmm5, KEY_1                   ; v15 round 1
+    vaesenc     xmm0, xmm0, KEY_6                   ; v10 round 6
+    vaesenc     xmm2, xmm2, KEY_2                   ; v12 round 2
+    vaesenc     xmm1, xmm1, KEY_6                   ; v11 round 6
+    vaesenc     xmm3, xmm3, KEY_2                   ; v13 round 2
+    vmovdqu     xmm7, [KEYS + 112]                  ; key 7
+    vaesenc     xmm6, xmm6, xmm7                    ; v8 round 7
+    vaesenc     xmm4, xmm4, KEY_2                   ; v14 round 2
+    vaesenc     xmm8, xmm8, xmm7                    ; v9 round 7
+    vaesenc     xmm5, xmm5, KEY_2                   ; v15 round 2
+    vaesenc     xmm0, xmm0, xmm7                    ; v10 round 7
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm2, xmm2, xmm9                    ; v12 round 3
+    vaesenc     xmm1, xmm1, xmm7                    ; v11 round 7
+    vaesenc     xmm3, xmm3, xmm9                    ; v13 round 3
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesenc     xmm6, xmm6, xmm7                    ; v8 round 8
+    vaesenc     xmm4, xmm4, xmm9                    ; v14 round 3
+    vaesenc     xmm8, xmm8, xmm7                    ; v9 round 8
+    vaesenc     xmm5, xmm5, xmm9                    ; v15 round 3
+    vaesenc     xmm0, xmm0, xmm7                    ; v10 round 8
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesenc     xmm2, xmm2, xmm9                    ; v12 round 4
+    vaesenc     xmm1, xmm1, xmm7                    ; v11 round 8
+    vaesenc     xmm3, xmm3, xmm9                    ; v13 round 4
+    vmovdqu     xmm7, [KEYS + 144]                  ; key 9
+    vaesenc     xmm6, xmm6, xmm7                    ; v8 round 9
+    vaesenc     xmm4, xmm4, xmm9                    ; v14 round 4
+    vaesenc     xmm8, xmm8, xmm7                    ; v9 round 9
+    vaesenc     xmm5, xmm5, xmm9                    ; v15 round 4
+    vaesenc     xmm0, xmm0, xmm7                    ; v10 round 9
+    vaesenc     xmm2, xmm2, KEY_5                   ; v12 round 5
+    vaesenc     xmm1, xmm1, xmm7                    ; v11 round 9
+    vaesenc     xmm3, xmm3, KEY_5                   ; v13 round 5
+    vaesenclast xmm6, xmm6, KEY_10                  ; v8 round 10
+    vmovdqu     [TARGET + 128], xmm6                ; v8
+    vaesenc     xmm4, xmm4, KEY_5                   ; v14 round 5
+    vaesenclast xmm8, xmm8, KEY_10                  ; v9 round 10
+    vmovdqu     [TARGET + 144], xmm8                ; v9
+    add         SOURCE, 256
+    add         TARGET, 256
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jae         .loop
+.loop_drain:
+    vaesenc     xmm5, xmm5, KEY_5                   ; v15 round 5
+    vaesenclast xmm0, xmm0, KEY_10                  ; v10 round 10
+    vmovdqu     [TARGET - 96], xmm0                 ; v10
+    vaesenc     xmm2, xmm2, KEY_6                   ; v12 round 6
+    vaesenclast xmm1, xmm1, KEY_10                  ; v11 round 10
+    vmovdqu     [TARGET - 80], xmm1                 ; v11
+    vaesenc     xmm3, xmm3, KEY_6                   ; v13 round 6
+    vaesenc     xmm4, xmm4, KEY_6                   ; v14 round 6
+    vaesenc     xmm5, xmm5, KEY_6                   ; v15 round 6
+    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
+    vaesenc     xmm2, xmm2, xmm8                    ; v12 round 7
+    vaesenc     xmm3, xmm3, xmm8                    ; v13 round 7
+    vaesenc     xmm4, xmm4, xmm8                    ; v14 round 7
+    vaesenc     xmm5, xmm5, xmm8                    ; v15 round 7
+    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
+    vaesenc     xmm2, xmm2, xmm8                    ; v12 round 8
+    vaesenc     xmm3, xmm3, xmm8                    ; v13 round 8
+    vaesenc     xmm4, xmm4, xmm8                    ; v14 round 8
+    vaesenc     xmm5, xmm5, xmm8                    ; v15 round 8
+    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
+    vaesenc     xmm2, xmm2, xmm8                    ; v12 round 9
+    vaesenc     xmm3, xmm3, xmm8                    ; v13 round 9
+    vaesenc     xmm4, xmm4, xmm8                    ; v14 round 9
+    vaesenc     xmm5, xmm5, xmm8                    ; v15 round 9
+    vaesenclast xmm2, xmm2, KEY_10                  ; v12 round 10
+    vmovdqu     [TARGET - 64], xmm2                 ; v12
+    vaesenclast xmm3, xmm3, KEY_10                  ; v13 round 10
+    vmovdqu     [TARGET - 48], xmm3                 ; v13
+    vaesenclast xmm4, xmm4, KEY_10                  ; v14 round 10
+    vmovdqu     [TARGET - 32], xmm4                 ; v14
+    vaesenclast xmm5, xmm5, KEY_10                  ; v15 round 10
+    vmovdqu     [TARGET - 16], xmm5                 ; v15
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
     vpxor       xmm0, KEY_0, [SOURCE]               ; v0
     vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
     vpxor       xmm1, KEY_0, [SOURCE + 16]          ; v1
@@ -32,104 +474,108 @@ KERNEL_BEGIN aesni_ecb_encrypt_128_avx, vex
     vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
     vpxor       xmm3, KEY_0, [SOURCE + 48]          ; v3
     vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vpxor       xmm4, KEY_0, [SOURCE + 64]          ; v4
-    vaesenc     xmm4, xmm4, KEY_1                   ; v4 round 1
-    vpxor       xmm5, KEY_0, [SOURCE + 80]          ; v5
-    vaesenc     xmm5, xmm5, KEY_1                   ; v5 round 1
-    vpxor       xmm6, KEY_0, [SOURCE + 96]          ; v6
-    vaesenc     xmm6, xmm6, KEY_1                   ; v6 round 1
-    vpxor       xmm7, KEY_0, [SOURCE + 112]         ; v7
-    vaesenc     xmm7, xmm7, KEY_1                   ; v7 round 1
     vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
     vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
     vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
     vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesenc     xmm4, xmm4, KEY_2                   ; v4 round 2
-    vaesenc     xmm5, xmm5, KEY_2                   ; v5 round 2
-    vaesenc     xmm6, xmm6, KEY_2                   ; v6 round 2
-    vaesenc     xmm7, xmm7, KEY_2                   ; v7 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesenc     xmm4, xmm4, KEY_3                   ; v4 round 3
-    vaesenc     xmm5, xmm5, KEY_3                   ; v5 round 3
-    vaesenc     xmm6, xmm6, KEY_3                   ; v6 round 3
-    vaesenc     xmm7, xmm7, KEY_3                   ; v7 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesenc     xmm4, xmm4, KEY_4                   ; v4 round 4
-    vaesenc     xmm5, xmm5, KEY_4                   ; v5 round 4
-    vaesenc     xmm6, xmm6, KEY_4                   ; v6 round 4
-    vaesenc     xmm7, xmm7, KEY_4                   ; v7 round 4
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 3
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 3
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 3
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 3
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 4
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 4
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 4
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 4
     vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
     vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
     vaesenc     xmm2, xmm2, KEY_5                   ; v2 round 5
+    vpxor       xmm4, KEY_0, [SOURCE + 64]          ; v4
+    vaesenc     xmm4, xmm4, KEY_1                   ; v4 round 1
     vaesenc     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesenc     xmm4, xmm4, KEY_5                   ; v4 round 5
-    vaesenc     xmm5, xmm5, KEY_5                   ; v5 round 5
-    vaesenc     xmm6, xmm6, KEY_5                   ; v6 round 5
-    vaesenc     xmm7, xmm7, KEY_5                   ; v7 round 5
+    vpxor       xmm5, KEY_0, [SOURCE + 80]          ; v5
+    vaesenc     xmm5, xmm5, KEY_1                   ; v5 round 1
     vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
+    vpxor       xmm6, KEY_0, [SOURCE + 96]          ; v6
+    vaesenc     xmm6, xmm6, KEY_1                   ; v6 round 1
     vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
+    vpxor       xmm7, KEY_0, [SOURCE + 112]         ; v7
+    vaesenc     xmm7, xmm7, KEY_1                   ; v7 round 1
     vaesenc     xmm2, xmm2, KEY_6                   ; v2 round 6
+    vaesenc     xmm4, xmm4, KEY_2                   ; v4 round 2
     vaesenc     xmm3, xmm3, KEY_6                   ; v3 round 6
+    vaesenc     xmm5, xmm5, KEY_2                   ; v5 round 2
+    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 7
+    vaesenc     xmm6, xmm6, KEY_2                   ; v6 round 2
+    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 7
+    vaesenc     xmm7, xmm7, KEY_2                   ; v7 round 2
+    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 7
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm4, xmm4, xmm9                    ; v4 round 3
+    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 7
+    vaesenc     xmm5, xmm5, xmm9                    ; v5 round 3
+    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 8
+    vaesenc     xmm6, xmm6, xmm9                    ; v6 round 3
+    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 8
+    vaesenc     xmm7, xmm7, xmm9                    ; v7 round 3
+    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 8
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesenc     xmm4, xmm4, xmm9                    ; v4 round 4
+    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 8
+    vaesenc     xmm5, xmm5, xmm9                    ; v5 round 4
+    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 9
+    vaesenc     xmm6, xmm6, xmm9                    ; v6 round 4
+    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 9
+    vaesenc     xmm7, xmm7, xmm9                    ; v7 round 4
+    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 9
+    vaesenc     xmm4, xmm4, KEY_5                   ; v4 round 5
+    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 9
+    vaesenc     xmm5, xmm5, KEY_5                   ; v5 round 5
+    vaesenclast xmm0, xmm0, KEY_10                  ; v0 round 10
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vaesenc     xmm6, xmm6, KEY_5                   ; v6 round 5
+    vaesenclast xmm1, xmm1, KEY_10                  ; v1 round 10
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vaesenc     xmm7, xmm7, KEY_5                   ; v7 round 5
+    vaesenclast xmm2, xmm2, KEY_10                  ; v2 round 10
+    vmovdqu     [TARGET + 32], xmm2                 ; v2
     vaesenc     xmm4, xmm4, KEY_6                   ; v4 round 6
+    vaesenclast xmm3, xmm3, KEY_10                  ; v3 round 10
+    vmovdqu     [TARGET + 48], xmm3                 ; v3
     vaesenc     xmm5, xmm5, KEY_6                   ; v5 round 6
     vaesenc     xmm6, xmm6, KEY_6                   ; v6 round 6
     vaesenc     xmm7, xmm7, KEY_6                   ; v7 round 6
-    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
-    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 7
-    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 7
-    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 7
-    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 7
-    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 7
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 7
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 7
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 7
-    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 8
-    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 8
-    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 8
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 8
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 8
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 8
-    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 9
-    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 9
-    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 9
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 9
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 9
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 9
-    vmovdqu     xmm8, [KEYS + 160]                  ; key 10
-    vaesenclast xmm0, xmm0, xmm8                    ; v0 round 10
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vaesenclast xmm1, xmm1, xmm8                    ; v1 round 10
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vaesenclast xmm2, xmm2, xmm8                    ; v2 round 10
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vaesenclast xmm3, xmm3, xmm8                    ; v3 round 10
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vaesenclast xmm4, xmm4, xmm8                    ; v4 round 10
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 7
+    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 7
+    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 7
+    vaesenc     xmm7, xmm7, xmm0                    ; v7 round 7
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 8
+    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 8
+    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 8
+    vaesenc     xmm7, xmm7, xmm0                    ; v7 round 8
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 9
+    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 9
+    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 9
+    vaesenc     xmm7, xmm7, xmm0                    ; v7 round 9
+    vaesenclast xmm4, xmm4, KEY_10                  ; v4 round 10
     vmovdqu     [TARGET + 64], xmm4                 ; v4
-    vaesenclast xmm5, xmm5, xmm8                    ; v5 round 10
+    vaesenclast xmm5, xmm5, KEY_10                  ; v5 round 10
     vmovdqu     [TARGET + 80], xmm5                 ; v5
-    vaesenclast xmm6, xmm6, xmm8                    ; v6 round 10
+    vaesenclast xmm6, xmm6, KEY_10                  ; v6 round 10
     vmovdqu     [TARGET + 96], xmm6                 ; v6
-    vaesenclast xmm7, xmm7, xmm8                    ; v7 round 10
+    vaesenclast xmm7, xmm7, KEY_10                  ; v7 round 10
     vmovdqu     [TARGET + 112], xmm7                ; v7
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
@@ -145,14 +591,16 @@ KERNEL_BEGIN aesni_ecb_encrypt_128_avx, vex
     vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
     vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
     vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 3
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 3
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 3
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 3
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 4
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 4
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 4
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 4
     vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
     vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
     vaesenc     xmm2, xmm2, KEY_5                   ; v2 round 5
@@ -176,14 +624,13 @@ KERNEL_BEGIN aesni_ecb_encrypt_128_avx, vex
     vaesenc     xmm1, xmm1, xmm4                    ; v1 round 9
     vaesenc     xmm2, xmm2, xmm4                    ; v2 round 9
     vaesenc     xmm3, xmm3, xmm4                    ; v3 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vaesenclast xmm0, xmm0, xmm4                    ; v0 round 10
+    vaesenclast xmm0, xmm0, KEY_10                  ; v0 round 10
     vmovdqu     [TARGET], xmm0                      ; v0
-    vaesenclast xmm1, xmm1, xmm4                    ; v1 round 10
+    vaesenclast xmm1, xmm1, KEY_10                  ; v1 round 10
     vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vaesenclast xmm2, xmm2, xmm4                    ; v2 round 10
+    vaesenclast xmm2, xmm2, KEY_10                  ; v2 round 10
     vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vaesenclast xmm3, xmm3, xmm4                    ; v3 round 10
+    vaesenclast xmm3, xmm3, KEY_10                  ; v3 round 10
     vmovdqu     [TARGET + 48], xmm3                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
@@ -198,10 +645,12 @@ KERNEL_BEGIN aesni_ecb_encrypt_128_avx, vex
     vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
     vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
     vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 4
     vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
     vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
     vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
@@ -215,10 +664,9 @@ KERNEL_BEGIN aesni_ecb_encrypt_128_avx, vex
     vmovdqu     xmm2, [KEYS + 144]                  ; key 9
     vaesenc     xmm0, xmm0, xmm2                    ; v0 round 9
     vaesenc     xmm1, xmm1, xmm2                    ; v1 round 9
-    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
-    vaesenclast xmm0, xmm0, xmm2                    ; v0 round 10
+    vaesenclast xmm0, xmm0, KEY_10                  ; v0 round 10
     vmovdqu     [TARGET], xmm0                      ; v0
-    vaesenclast xmm1, xmm1, xmm2                    ; v1 round 10
+    vaesenclast xmm1, xmm1, KEY_10                  ; v1 round 10
     vmovdqu     [TARGET + 16], xmm1                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
@@ -230,14 +678,14 @@ KERNEL_BEGIN aesni_ecb_encrypt_128_avx, vex
     vpxor       xmm0, KEY_0, [SOURCE]
     vaesenc     xmm0, xmm0, KEY_1                   ; round 1
     vaesenc     xmm0, xmm0, KEY_2                   ; round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; round 4
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
     vaesenc     xmm0, xmm0, KEY_5                   ; round 5
     vaesenc     xmm0, xmm0, KEY_6                   ; round 6
     vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
     vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
     vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
-    vaesenclast xmm0, xmm0, [KEYS + 160]            ; round 10
+    vaesenclast xmm0, xmm0, KEY_10                  ; round 10
     vmovdqu     [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16
@@ -845,189 +1293,702 @@ KERNEL_BEGIN aesni_ecb_encrypt_256_avx, vex
 KERNEL_END vex
 
 ; ECB: out[i] = D(in[i]).
-; 8 vector(s) a turn, 1 stage(s), 7 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ecb_decrypt_128_avx, vex
     cmp         COUNT, 1
     jb          .blocks
-%define KEY_0 xmm15
-%define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
-    vmovdqu     KEY_0, [KEYS]
-    vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
-    vmovdqu     KEY_5, [KEYS + 80]
-    vmovdqu     KEY_6, [KEYS + 96]
-    cmp         COUNT, 8
+    cmp         COUNT, 16
     jb          .rest
+    ; Fill the pipeline.
+    vmovdqu     xmm9, [KEYS]                        ; key 0
+    vpxor       xmm9, xmm9, [SOURCE]                ; v0
+    vaesdec     xmm9, xmm9, [KEYS + 16]             ; v0 round 1
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm10, xmm0, [SOURCE + 16]          ; v1
+    vmovdqu     xmm11, [KEYS + 16]                  ; key 1
+    vaesdec     xmm10, xmm10, xmm11                 ; v1 round 1
+    vpxor       xmm13, xmm0, [SOURCE + 32]          ; v2
+    vaesdec     xmm13, xmm13, xmm11                 ; v2 round 1
+    vpxor       xmm14, xmm0, [SOURCE + 48]          ; v3
+    vaesdec     xmm14, xmm14, xmm11                 ; v3 round 1
+    vmovdqu     xmm11, [KEYS + 32]                  ; key 2
+    vaesdec     xmm9, xmm9, xmm11                   ; v0 round 2
+    vaesdec     xmm10, xmm10, xmm11                 ; v1 round 2
+    vaesdec     xmm13, xmm13, xmm11                 ; v2 round 2
+    vaesdec     xmm14, xmm14, xmm11                 ; v3 round 2
+    vmovdqu     xmm12, [KEYS + 48]                  ; key 3
+    vaesdec     xmm9, xmm9, xmm12                   ; v0 round 3
+    vaesdec     xmm10, xmm10, xmm12                 ; v1 round 3
+    vaesdec     xmm13, xmm13, xmm12                 ; v2 round 3
+    vaesdec     xmm14, xmm14, xmm12                 ; v3 round 3
+    vaesdec     xmm9, xmm9, [KEYS + 64]             ; v0 round 4
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm11, xmm0, [SOURCE + 64]          ; v4
+    vaesdec     xmm11, xmm11, [KEYS + 16]           ; v4 round 1
+    vaesdec     xmm10, xmm10, [KEYS + 64]           ; v1 round 4
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm12, xmm0, [SOURCE + 80]          ; v5
+    vmovdqu     xmm1, [KEYS + 16]                   ; key 1
+    vaesdec     xmm12, xmm12, xmm1                  ; v5 round 1
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesdec     xmm13, xmm13, xmm2                  ; v2 round 4
+    vpxor       xmm15, xmm0, [SOURCE + 96]          ; v6
+    vaesdec     xmm15, xmm15, xmm1                  ; v6 round 1
+    vaesdec     xmm14, xmm14, xmm2                  ; v3 round 4
+    vpxor       xmm0, xmm0, [SOURCE + 112]          ; v7
+    vaesdec     xmm0, xmm0, xmm1                    ; v7 round 1
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesdec     xmm9, xmm9, xmm1                    ; v0 round 5
+    vmovdqu     xmm3, [KEYS + 32]                   ; key 2
+    vaesdec     xmm11, xmm11, xmm3                  ; v4 round 2
+    vaesdec     xmm10, xmm10, xmm1                  ; v1 round 5
+    vaesdec     xmm12, xmm12, xmm3                  ; v5 round 2
+    vaesdec     xmm13, xmm13, xmm1                  ; v2 round 5
+    vaesdec     xmm15, xmm15, xmm3                  ; v6 round 2
+    vaesdec     xmm14, xmm14, xmm1                  ; v3 round 5
+    vaesdec     xmm0, xmm0, xmm3                    ; v7 round 2
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesdec     xmm9, xmm9, xmm2                    ; v0 round 6
+    vmovdqu     xmm3, [KEYS + 48]                   ; key 3
+    vaesdec     xmm11, xmm11, xmm3                  ; v4 round 3
+    vaesdec     xmm10, xmm10, xmm2                  ; v1 round 6
+    vaesdec     xmm12, xmm12, xmm3                  ; v5 round 3
+    vaesdec     xmm13, xmm13, xmm2                  ; v2 round 6
+    vaesdec     xmm15, xmm15, xmm3                  ; v6 round 3
+    vaesdec     xmm14, xmm14, xmm2                  ; v3 round 6
+    vaesdec     xmm0, xmm0, xmm3                    ; v7 round 3
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesdec     xmm9, xmm9, xmm2                    ; v0 round 7
+    vaesdec     xmm11, xmm11, [KEYS + 64]           ; v4 round 4
+    vaesdec     xmm10, xmm10, xmm2                  ; v1 round 7
+    vmovdqu     xmm1, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm1, [SOURCE + 128]          ; v8
+    vaesdec     xmm1, xmm1, [KEYS + 16]             ; v8 round 1
+    vaesdec     xmm12, xmm12, [KEYS + 64]           ; v5 round 4
+    vaesdec     xmm13, xmm13, [KEYS + 112]          ; v2 round 7
+    vmovdqu     xmm4, [KEYS]                        ; key 0
+    vpxor       xmm2, xmm4, [SOURCE + 144]          ; v9
+    vmovdqu     xmm5, [KEYS + 16]                   ; key 1
+    vaesdec     xmm2, xmm2, xmm5                    ; v9 round 1
+    vmovdqu     xmm6, [KEYS + 64]                   ; key 4
+    vaesdec     xmm15, xmm15, xmm6                  ; v6 round 4
+    vaesdec     xmm14, xmm14, [KEYS + 112]          ; v3 round 7
+    vpxor       xmm3, xmm4, [SOURCE + 160]          ; v10
+    vaesdec     xmm3, xmm3, xmm5                    ; v10 round 1
+    vaesdec     xmm0, xmm0, xmm6                    ; v7 round 4
+    vmovdqu     xmm6, [KEYS + 128]                  ; key 8
+    vaesdec     xmm9, xmm9, xmm6                    ; v0 round 8
+    vpxor       xmm4, xmm4, [SOURCE + 176]          ; v11
+    vaesdec     xmm4, xmm4, xmm5                    ; v11 round 1
+    vmovdqu     xmm5, [KEYS + 80]                   ; key 5
+    vaesdec     xmm11, xmm11, xmm5                  ; v4 round 5
+    vaesdec     xmm10, xmm10, xmm6                  ; v1 round 8
+    vmovdqu     xmm7, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm7                    ; v8 round 2
+    vaesdec     xmm12, xmm12, xmm5                  ; v5 round 5
+    vaesdec     xmm13, xmm13, xmm6                  ; v2 round 8
+    vaesdec     xmm2, xmm2, xmm7                    ; v9 round 2
+    vaesdec     xmm15, xmm15, xmm5                  ; v6 round 5
+    vaesdec     xmm14, xmm14, xmm6                  ; v3 round 8
+    vaesdec     xmm3, xmm3, xmm7                    ; v10 round 2
+    vaesdec     xmm0, xmm0, xmm5                    ; v7 round 5
+    vmovdqu     xmm5, [KEYS + 144]                  ; key 9
+    vaesdec     xmm9, xmm9, xmm5                    ; v0 round 9
+    vaesdec     xmm4, xmm4, xmm7                    ; v11 round 2
+    vmovdqu     xmm6, [KEYS + 96]                   ; key 6
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 6
+    vaesdec     xmm10, xmm10, xmm5                  ; v1 round 9
+    vmovdqu     xmm7, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm7                    ; v8 round 3
+    vaesdec     xmm12, xmm12, xmm6                  ; v5 round 6
+    vaesdec     xmm13, xmm13, xmm5                  ; v2 round 9
+    vaesdec     xmm2, xmm2, xmm7                    ; v9 round 3
+    vaesdec     xmm15, xmm15, xmm6                  ; v6 round 6
+    vaesdec     xmm14, xmm14, xmm5                  ; v3 round 9
+    vaesdec     xmm3, xmm3, xmm7                    ; v10 round 3
+    vaesdec     xmm0, xmm0, xmm6                    ; v7 round 6
+    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
+    vaesdeclast xmm9, xmm9, xmm5                    ; v0 round 10
+    vmovdqu     [TARGET], xmm9                      ; v0
+    vaesdec     xmm4, xmm4, xmm7                    ; v11 round 3
+    vmovdqu     xmm6, [KEYS + 112]                  ; key 7
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 7
+    vaesdeclast xmm10, xmm10, xmm5                  ; v1 round 10
+    vmovdqu     [TARGET + 16], xmm10                ; v1
+    vaesdec     xmm1, xmm1, [KEYS + 64]             ; v8 round 4
+    vaesdec     xmm12, xmm12, xmm6                  ; v5 round 7
+    vaesdeclast xmm13, xmm13, xmm5                  ; v2 round 10
+    vmovdqu     [TARGET + 32], xmm13                ; v2
+    vmovdqu     xmm5, [KEYS]                        ; key 0
+    vpxor       xmm5, xmm5, [SOURCE + 192]          ; v12
+    vaesdec     xmm5, xmm5, [KEYS + 16]             ; v12 round 1
+    vaesdec     xmm2, xmm2, [KEYS + 64]             ; v9 round 4
+    vaesdec     xmm15, xmm15, [KEYS + 112]          ; v6 round 7
+    vaesdeclast xmm14, xmm14, [KEYS + 160]          ; v3 round 10
+    vmovdqu     [TARGET + 48], xmm14                ; v3
+    vmovdqu     xmm8, [KEYS]                        ; key 0
+    vpxor       xmm6, xmm8, [SOURCE + 208]          ; v13
+    vmovdqu     xmm9, [KEYS + 16]                   ; key 1
+    vaesdec     xmm6, xmm6, xmm9                    ; v13 round 1
+    vmovdqu     xmm10, [KEYS + 64]                  ; key 4
+    vaesdec     xmm3, xmm3, xmm10                   ; v10 round 4
+    vaesdec     xmm0, xmm0, [KEYS + 112]            ; v7 round 7
+    vpxor       xmm7, xmm8, [SOURCE + 224]          ; v14
+    vaesdec     xmm7, xmm7, xmm9                    ; v14 round 1
+    vaesdec     xmm4, xmm4, xmm10                   ; v11 round 4
+    vmovdqu     xmm10, [KEYS + 128]                 ; key 8
+    vaesdec     xmm11, xmm11, xmm10                 ; v4 round 8
+    vpxor       xmm8, xmm8, [SOURCE + 240]          ; v15
+    vaesdec     xmm8, xmm8, xmm9                    ; v15 round 1
+    vmovdqu     xmm9, [KEYS + 80]                   ; key 5
+    vaesdec     xmm1, xmm1, xmm9                    ; v8 round 5
+    vaesdec     xmm12, xmm12, xmm10                 ; v5 round 8
+    vmovdqu     xmm13, [KEYS + 32]                  ; key 2
+    vaesdec     xmm5, xmm5, xmm13                   ; v12 round 2
+    vaesdec     xmm2, xmm2, xmm9                    ; v9 round 5
+    vaesdec     xmm15, xmm15, xmm10                 ; v6 round 8
+    vaesdec     xmm6, xmm6, xmm13                   ; v13 round 2
+    vaesdec     xmm3, xmm3, xmm9                    ; v10 round 5
+    vaesdec     xmm0, xmm0, xmm10                   ; v7 round 8
+    vaesdec     xmm7, xmm7, xmm13                   ; v14 round 2
+    vaesdec     xmm4, xmm4, xmm9                    ; v11 round 5
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesdec     xmm11, xmm11, xmm9                  ; v4 round 9
+    vaesdec     xmm8, xmm8, xmm13                   ; v15 round 2
+    vmovdqu     xmm10, [KEYS + 96]                  ; key 6
+    vaesdec     xmm1, xmm1, xmm10                   ; v8 round 6
+    vaesdec     xmm12, xmm12, xmm9                  ; v5 round 9
+    vmovdqu     xmm13, [KEYS + 48]                  ; key 3
+    vaesdec     xmm5, xmm5, xmm13                   ; v12 round 3
+    vaesdec     xmm2, xmm2, xmm10                   ; v9 round 6
+    vaesdec     xmm15, xmm15, xmm9                  ; v6 round 9
+    vaesdec     xmm6, xmm6, xmm13                   ; v13 round 3
+    vaesdec     xmm3, xmm3, xmm10                   ; v10 round 6
+    vaesdec     xmm0, xmm0, xmm9                    ; v7 round 9
+    vaesdec     xmm7, xmm7, xmm13                   ; v14 round 3
+    vaesdec     xmm4, xmm4, xmm10                   ; v11 round 6
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesdeclast xmm11, xmm11, xmm9                  ; v4 round 10
+    vmovdqu     [TARGET + 64], xmm11                ; v4
+    vaesdec     xmm8, xmm8, xmm13                   ; v15 round 3
+    vmovdqu     xmm10, [KEYS + 112]                 ; key 7
+    vaesdec     xmm1, xmm1, xmm10                   ; v8 round 7
+    vaesdeclast xmm12, xmm12, xmm9                  ; v5 round 10
+    vmovdqu     [TARGET + 80], xmm12                ; v5
+    vaesdec     xmm5, xmm5, [KEYS + 64]             ; v12 round 4
+    vaesdec     xmm2, xmm2, xmm10                   ; v9 round 7
+    vaesdeclast xmm15, xmm15, xmm9                  ; v6 round 10
+    vmovdqu     [TARGET + 96], xmm15                ; v6
+    add         SOURCE, 256
+    add         TARGET, 256
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jb          .loop_drain
     align       64
 .loop:
-    vpxor       xmm0, KEY_0, [SOURCE]               ; v0
-    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [SOURCE + 16]          ; v1
-    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [SOURCE + 32]          ; v2
-    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [SOURCE + 48]          ; v3
-    vaesdec     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vpxor       xmm4, KEY_0, [SOURCE + 64]          ; v4
-    vaesdec     xmm4, xmm4, KEY_1                   ; v4 round 1
-    vpxor       xmm5, KEY_0, [SOURCE + 80]          ; v5
-    vaesdec     xmm5, xmm5, KEY_1                   ; v5 round 1
-    vpxor       xmm6, KEY_0, [SOURCE + 96]          ; v6
-    vaesdec     xmm6, xmm6, KEY_1                   ; v6 round 1
-    vpxor       xmm7, KEY_0, [SOURCE + 112]         ; v7
-    vaesdec     xmm7, xmm7, KEY_1                   ; v7 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesdec     xmm4, xmm4, KEY_2                   ; v4 round 2
-    vaesdec     xmm5, xmm5, KEY_2                   ; v5 round 2
-    vaesdec     xmm6, xmm6, KEY_2                   ; v6 round 2
-    vaesdec     xmm7, xmm7, KEY_2                   ; v7 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesdec     xmm4, xmm4, KEY_3                   ; v4 round 3
-    vaesdec     xmm5, xmm5, KEY_3                   ; v5 round 3
-    vaesdec     xmm6, xmm6, KEY_3                   ; v6 round 3
-    vaesdec     xmm7, xmm7, KEY_3                   ; v7 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesdec     xmm4, xmm4, KEY_4                   ; v4 round 4
-    vaesdec     xmm5, xmm5, KEY_4                   ; v5 round 4
-    vaesdec     xmm6, xmm6, KEY_4                   ; v6 round 4
-    vaesdec     xmm7, xmm7, KEY_4                   ; v7 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesdec     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesdec     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesdec     xmm4, xmm4, KEY_5                   ; v4 round 5
-    vaesdec     xmm5, xmm5, KEY_5                   ; v5 round 5
-    vaesdec     xmm6, xmm6, KEY_5                   ; v6 round 5
-    vaesdec     xmm7, xmm7, KEY_5                   ; v7 round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesdec     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesdec     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vaesdec     xmm4, xmm4, KEY_6                   ; v4 round 6
-    vaesdec     xmm5, xmm5, KEY_6                   ; v5 round 6
-    vaesdec     xmm6, xmm6, KEY_6                   ; v6 round 6
-    vaesdec     xmm7, xmm7, KEY_6                   ; v7 round 6
-    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
-    vaesdec     xmm0, xmm0, xmm8                    ; v0 round 7
-    vaesdec     xmm1, xmm1, xmm8                    ; v1 round 7
-    vaesdec     xmm2, xmm2, xmm8                    ; v2 round 7
-    vaesdec     xmm3, xmm3, xmm8                    ; v3 round 7
-    vaesdec     xmm4, xmm4, xmm8                    ; v4 round 7
-    vaesdec     xmm5, xmm5, xmm8                    ; v5 round 7
-    vaesdec     xmm6, xmm6, xmm8                    ; v6 round 7
-    vaesdec     xmm7, xmm7, xmm8                    ; v7 round 7
-    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm8                    ; v0 round 8
-    vaesdec     xmm1, xmm1, xmm8                    ; v1 round 8
-    vaesdec     xmm2, xmm2, xmm8                    ; v2 round 8
-    vaesdec     xmm3, xmm3, xmm8                    ; v3 round 8
-    vaesdec     xmm4, xmm4, xmm8                    ; v4 round 8
-    vaesdec     xmm5, xmm5, xmm8                    ; v5 round 8
-    vaesdec     xmm6, xmm6, xmm8                    ; v6 round 8
-    vaesdec     xmm7, xmm7, xmm8                    ; v7 round 8
-    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm8                    ; v0 round 9
-    vaesdec     xmm1, xmm1, xmm8                    ; v1 round 9
-    vaesdec     xmm2, xmm2, xmm8                    ; v2 round 9
-    vaesdec     xmm3, xmm3, xmm8                    ; v3 round 9
-    vaesdec     xmm4, xmm4, xmm8                    ; v4 round 9
-    vaesdec     xmm5, xmm5, xmm8                    ; v5 round 9
-    vaesdec     xmm6, xmm6, xmm8                    ; v6 round 9
-    vaesdec     xmm7, xmm7, xmm8                    ; v7 round 9
-    vmovdqu     xmm8, [KEYS + 160]                  ; key 10
-    vaesdeclast xmm0, xmm0, xmm8                    ; v0 round 10
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vaesdeclast xmm1, xmm1, xmm8                    ; v1 round 10
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vaesdeclast xmm2, xmm2, xmm8                    ; v2 round 10
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vaesdeclast xmm3, xmm3, xmm8                    ; v3 round 10
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vaesdeclast xmm4, xmm4, xmm8                    ; v4 round 10
-    vmovdqu     [TARGET + 64], xmm4                 ; v4
-    vaesdeclast xmm5, xmm5, xmm8                    ; v5 round 10
-    vmovdqu     [TARGET + 80], xmm5                 ; v5
-    vaesdeclast xmm6, xmm6, xmm8                    ; v6 round 10
-    vmovdqu     [TARGET + 96], xmm6                 ; v6
-    vaesdeclast xmm7, xmm7, xmm8                    ; v7 round 10
-    vmovdqu     [TARGET + 112], xmm7                ; v7
+    prefetcht0  [SOURCE + 2048]
+    vmovdqu     xmm9, [KEYS]                        ; key 0
+    vpxor       xmm9, xmm9, [SOURCE]                ; v0
+    vaesdec     xmm9, xmm9, [KEYS + 16]             ; v0 round 1
+    vaesdec     xmm6, xmm6, [KEYS + 64]             ; v13 round 4
+    vaesdec     xmm3, xmm3, [KEYS + 112]            ; v10 round 7
+    vaesdeclast xmm0, xmm0, [KEYS + 160]            ; v7 round 10
+    vmovdqu     [TARGET - 144], xmm0                ; v7
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm10, xmm0, [SOURCE + 16]          ; v1
+    vmovdqu     xmm11, [KEYS + 16]                  ; key 1
+    vaesdec     xmm10, xmm10, xmm11                 ; v1 round 1
+    vmovdqu     xmm12, [KEYS + 64]                  ; key 4
+    vaesdec     xmm7, xmm7, xmm12                   ; v14 round 4
+    vaesdec     xmm4, xmm4, [KEYS + 112]            ; v11 round 7
+    vpxor       xmm13, xmm0, [SOURCE + 32]          ; v2
+    vaesdec     xmm13, xmm13, xmm11                 ; v2 round 1
+    vaesdec     xmm8, xmm8, xmm12                   ; v15 round 4
+    vmovdqu     xmm12, [KEYS + 128]                 ; key 8
+    vaesdec     xmm1, xmm1, xmm12                   ; v8 round 8
+    vpxor       xmm14, xmm0, [SOURCE + 48]          ; v3
+    vaesdec     xmm14, xmm14, xmm11                 ; v3 round 1
+    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
+    vaesdec     xmm5, xmm5, xmm0                    ; v12 round 5
+    vaesdec     xmm2, xmm2, xmm12                   ; v9 round 8
+    vmovdqu     xmm11, [KEYS + 32]                  ; key 2
+    vaesdec     xmm9, xmm9, xmm11                   ; v0 round 2
+    vaesdec     xmm6, xmm6, xmm0                    ; v13 round 5
+    vaesdec     xmm3, xmm3, xmm12                   ; v10 round 8
+    vaesdec     xmm10, xmm10, xmm11                 ; v1 round 2
+    prefetcht0  [SOURCE + 2112]
+    vaesdec     xmm7, xmm7, xmm0                    ; v14 round 5
+    vaesdec     xmm4, xmm4, xmm12                   ; v11 round 8
+    vaesdec     xmm13, xmm13, xmm11                 ; v2 round 2
+    vaesdec     xmm8, xmm8, xmm0                    ; v15 round 5
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesdec     xmm1, xmm1, xmm0                    ; v8 round 9
+    vaesdec     xmm14, xmm14, xmm11                 ; v3 round 2
+    vmovdqu     xmm11, [KEYS + 96]                  ; key 6
+    vaesdec     xmm5, xmm5, xmm11                   ; v12 round 6
+    vaesdec     xmm2, xmm2, xmm0                    ; v9 round 9
+    vmovdqu     xmm12, [KEYS + 48]                  ; key 3
+    vaesdec     xmm9, xmm9, xmm12                   ; v0 round 3
+    vaesdec     xmm6, xmm6, xmm11                   ; v13 round 6
+    vaesdec     xmm3, xmm3, xmm0                    ; v10 round 9
+    vaesdec     xmm10, xmm10, xmm12                 ; v1 round 3
+    vaesdec     xmm7, xmm7, xmm11                   ; v14 round 6
+    vaesdec     xmm4, xmm4, xmm0                    ; v11 round 9
+    vaesdec     xmm13, xmm13, xmm12                 ; v2 round 3
+    vaesdec     xmm8, xmm8, xmm11                   ; v15 round 6
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesdeclast xmm1, xmm1, xmm0                    ; v8 round 10
+    vmovdqu     [TARGET - 128], xmm1                ; v8
+    vaesdec     xmm14, xmm14, xmm12                 ; v3 round 3
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesdec     xmm5, xmm5, xmm1                    ; v12 round 7
+    vaesdeclast xmm2, xmm2, xmm0                    ; v9 round 10
+    vmovdqu     [TARGET - 112], xmm2                ; v9
+    vaesdec     xmm9, xmm9, [KEYS + 64]             ; v0 round 4
+    vaesdec     xmm6, xmm6, xmm1                    ; v13 round 7
+    prefetcht0  [SOURCE + 2176]
+    vaesdeclast xmm3, xmm3, xmm0                    ; v10 round 10
+    vmovdqu     [TARGET - 96], xmm3                 ; v10
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm11, xmm0, [SOURCE + 64]          ; v4
+    vaesdec     xmm11, xmm11, [KEYS + 16]           ; v4 round 1
+    vaesdec     xmm10, xmm10, [KEYS + 64]           ; v1 round 4
+    vaesdec     xmm7, xmm7, [KEYS + 112]            ; v14 round 7
+    vaesdeclast xmm4, xmm4, [KEYS + 160]            ; v11 round 10
+    vmovdqu     [TARGET - 80], xmm4                 ; v11
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm12, xmm0, [SOURCE + 80]          ; v5
+    vmovdqu     xmm1, [KEYS + 16]                   ; key 1
+    vaesdec     xmm12, xmm12, xmm1                  ; v5 round 1
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesdec     xmm13, xmm13, xmm2                  ; v2 round 4
+    vaesdec     xmm8, xmm8, [KEYS + 112]            ; v15 round 7
+    vpxor       xmm15, xmm0, [SOURCE + 96]          ; v6
+    vaesdec     xmm15, xmm15, xmm1                  ; v6 round 1
+    vaesdec     xmm14, xmm14, xmm2                  ; v3 round 4
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesdec     xmm5, xmm5, xmm2                    ; v12 round 8
+    vpxor       xmm0, xmm0, [SOURCE + 112]          ; v7
+    vaesdec     xmm0, xmm0, xmm1                    ; v7 round 1
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesdec     xmm9, xmm9, xmm1                    ; v0 round 5
+    vaesdec     xmm6, xmm6, xmm2                    ; v13 round 8
+    vmovdqu     xmm3, [KEYS + 32]                   ; key 2
+    vaesdec     xmm11, xmm11, xmm3                  ; v4 round 2
+    vaesdec     xmm10, xmm10, xmm1                  ; v1 round 5
+    vaesdec     xmm7, xmm7, xmm2                    ; v14 round 8
+    prefetcht0  [SOURCE + 2240]
+    vaesdec     xmm12, xmm12, xmm3                  ; v5 round 2
+    vaesdec     xmm13, xmm13, xmm1                  ; v2 round 5
+    vaesdec     xmm8, xmm8, xmm2                    ; v15 round 8
+    vaesdec     xmm15, xmm15, xmm3                  ; v6 round 2
+    vaesdec     xmm14, xmm14, xmm1                  ; v3 round 5
+    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
+    vaesdec     xmm5, xmm5, xmm1                    ; v12 round 9
+    vaesdec     xmm0, xmm0, xmm3                    ; v7 round 2
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesdec     xmm9, xmm9, xmm2                    ; v0 round 6
+    vaesdec     xmm6, xmm6, xmm1                    ; v13 round 9
+    vmovdqu     xmm3, [KEYS + 48]                   ; key 3
+    vaesdec     xmm11, xmm11, xmm3                  ; v4 round 3
+    vaesdec     xmm10, xmm10, xmm2                  ; v1 round 6
+    vaesdec     xmm7, xmm7, xmm1                    ; v14 round 9
+    vaesdec     xmm12, xmm12, xmm3                  ; v5 round 3
+    vaesdec     xmm13, xmm13, xmm2                  ; v2 round 6
+    vaesdec     xmm8, xmm8, xmm1                    ; v15 round 9
+    vaesdec     xmm15, xmm15, xmm3                  ; v6 round 3
+    vaesdec     xmm14, xmm14, xmm2                  ; v3 round 6
+    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
+    vaesdeclast xmm5, xmm5, xmm1                    ; v12 round 10
+    vmovdqu     [TARGET - 64], xmm5                 ; v12
+    vaesdec     xmm0, xmm0, xmm3                    ; v7 round 3
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesdec     xmm9, xmm9, xmm2                    ; v0 round 7
+    vaesdeclast xmm6, xmm6, xmm1                    ; v13 round 10
+    vmovdqu     [TARGET - 48], xmm6                 ; v13
+    vaesdec     xmm11, xmm11, [KEYS + 64]           ; v4 round 4
+    vaesdec     xmm10, xmm10, xmm2                  ; v1 round 7
+    prefetcht0  [TARGET + 1024]
+    vaesdeclast xmm7, xmm7, xmm1                    ; v14 round 10
+    vmovdqu     [TARGET - 32], xmm7                 ; v14
+    vmovdqu     xmm1, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm1, [SOURCE + 128]          ; v8
+    vaesdec     xmm1, xmm1, [KEYS + 16]             ; v8 round 1
+    vaesdec     xmm12, xmm12, [KEYS + 64]           ; v5 round 4
+    vaesdec     xmm13, xmm13, [KEYS + 112]          ; v2 round 7
+    vaesdeclast xmm8, xmm8, [KEYS + 160]            ; v15 round 10
+    vmovdqu     [TARGET - 16], xmm8                 ; v15
+    vmovdqu     xmm4, [KEYS]                        ; key 0
+    vpxor       xmm2, xmm4, [SOURCE + 144]          ; v9
+    vmovdqu     xmm5, [KEYS + 16]                   ; key 1
+    vaesdec     xmm2, xmm2, xmm5                    ; v9 round 1
+    vmovdqu     xmm6, [KEYS + 64]                   ; key 4
+    vaesdec     xmm15, xmm15, xmm6                  ; v6 round 4
+    vaesdec     xmm14, xmm14, [KEYS + 112]          ; v3 round 7
+    vpxor       xmm3, xmm4, [SOURCE + 160]          ; v10
+    vaesdec     xmm3, xmm3, xmm5                    ; v10 round 1
+    vaesdec     xmm0, xmm0, xmm6                    ; v7 round 4
+    vmovdqu     xmm6, [KEYS + 128]                  ; key 8
+    vaesdec     xmm9, xmm9, xmm6                    ; v0 round 8
+    vpxor       xmm4, xmm4, [SOURCE + 176]          ; v11
+    vaesdec     xmm4, xmm4, xmm5                    ; v11 round 1
+    vmovdqu     xmm5, [KEYS + 80]                   ; key 5
+    vaesdec     xmm11, xmm11, xmm5                  ; v4 round 5
+    vaesdec     xmm10, xmm10, xmm6                  ; v1 round 8
+    vmovdqu     xmm7, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm7                    ; v8 round 2
+    vaesdec     xmm12, xmm12, xmm5                  ; v5 round 5
+    vaesdec     xmm13, xmm13, xmm6                  ; v2 round 8
+    prefetcht0  [TARGET + 1088]
+    vaesdec     xmm2, xmm2, xmm7                    ; v9 round 2
+    vaesdec     xmm15, xmm15, xmm5                  ; v6 round 5
+    vaesdec     xmm14, xmm14, xmm6                  ; v3 round 8
+    vaesdec     xmm3, xmm3, xmm7                    ; v10 round 2
+    vaesdec     xmm0, xmm0, xmm5                    ; v7 round 5
+    vmovdqu     xmm5, [KEYS + 144]                  ; key 9
+    vaesdec     xmm9, xmm9, xmm5                    ; v0 round 9
+    vaesdec     xmm4, xmm4, xmm7                    ; v11 round 2
+    vmovdqu     xmm6, [KEYS + 96]                   ; key 6
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 6
+    vaesdec     xmm10, xmm10, xmm5                  ; v1 round 9
+    vmovdqu     xmm7, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm7                    ; v8 round 3
+    vaesdec     xmm12, xmm12, xmm6                  ; v5 round 6
+    vaesdec     xmm13, xmm13, xmm5                  ; v2 round 9
+    vaesdec     xmm2, xmm2, xmm7                    ; v9 round 3
+    vaesdec     xmm15, xmm15, xmm6                  ; v6 round 6
+    vaesdec     xmm14, xmm14, xmm5                  ; v3 round 9
+    vaesdec     xmm3, xmm3, xmm7                    ; v10 round 3
+    vaesdec     xmm0, xmm0, xmm6                    ; v7 round 6
+    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
+    vaesdeclast xmm9, xmm9, xmm5                    ; v0 round 10
+    vmovdqu     [TARGET], xmm9                      ; v0
+    vaesdec     xmm4, xmm4, xmm7                    ; v11 round 3
+    vmovdqu     xmm6, [KEYS + 112]                  ; key 7
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 7
+    vaesdeclast xmm10, xmm10, xmm5                  ; v1 round 10
+    vmovdqu     [TARGET + 16], xmm10                ; v1
+    vaesdec     xmm1, xmm1, [KEYS + 64]             ; v8 round 4
+    vaesdec     xmm12, xmm12, xmm6                  ; v5 round 7
+    prefetcht0  [TARGET + 1152]
+    vaesdeclast xmm13, xmm13, xmm5                  ; v2 round 10
+    vmovdqu     [TARGET + 32], xmm13                ; v2
+    vmovdqu     xmm5, [KEYS]                        ; key 0
+    vpxor       xmm5, xmm5, [SOURCE + 192]          ; v12
+    vaesdec     xmm5, xmm5, [KEYS + 16]             ; v12 round 1
+    vaesdec     xmm2, xmm2, [KEYS + 64]             ; v9 round 4
+    vaesdec     xmm15, xmm15, [KEYS + 112]          ; v6 round 7
+    vaesdeclast xmm14, xmm14, [KEYS + 160]          ; v3 round 10
+    vmovdqu     [TARGET + 48], xmm14                ; v3
+    vmovdqu     xmm8, [KEYS]                        ; key 0
+    vpxor       xmm6, xmm8, [SOURCE + 208]          ; v13
+    vmovdqu     xmm9, [KEYS + 16]                   ; key 1
+    vaesdec     xmm6, xmm6, xmm9                    ; v13 round 1
+    vmovdqu     xmm10, [KEYS + 64]                  ; key 4
+    vaesdec     xmm3, xmm3, xmm10                   ; v10 round 4
+    vaesdec     xmm0, xmm0, [KEYS + 112]            ; v7 round 7
+    vpxor       xmm7, xmm8, [SOURCE + 224]          ; v14
+    vaesdec     xmm7, xmm7, xmm9                    ; v14 round 1
+    vaesdec     xmm4, xmm4, xmm10                   ; v11 round 4
+    vmovdqu     xmm10, [KEYS + 128]                 ; key 8
+    vaesdec     xmm11, xmm11, xmm10                 ; v4 round 8
+    vpxor       xmm8, xmm8, [SOURCE + 240]          ; v15
+    vaesdec     xmm8, xmm8, xmm9                    ; v15 round 1
+    vmovdqu     xmm9, [KEYS + 80]                   ; key 5
+    vaesdec     xmm1, xmm1, xmm9                    ; v8 round 5
+    vaesdec     xmm12, xmm12, xmm10                 ; v5 round 8
+    vmovdqu     xmm13, [KEYS + 32]                  ; key 2
+    vaesdec     xmm5, xmm5, xmm13                   ; v12 round 2
+    vaesdec     xmm2, xmm2, xmm9                    ; v9 round 5
+    vaesdec     xmm15, xmm15, xmm10                 ; v6 round 8
+    vaesdec     xmm6, xmm6, xmm13                   ; v13 round 2
+    prefetcht0  [TARGET + 1216]
+    vaesdec     xmm3, xmm3, xmm9                    ; v10 round 5
+    vaesdec     xmm0, xmm0, xmm10                   ; v7 round 8
+    vaesdec     xmm7, xmm7, xmm13                   ; v14 round 2
+    vaesdec     xmm4, xmm4, xmm9                    ; v11 round 5
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesdec     xmm11, xmm11, xmm9                  ; v4 round 9
+    vaesdec     xmm8, xmm8, xmm13                   ; v15 round 2
+    vmovdqu     xmm10, [KEYS + 96]                  ; key 6
+    vaesdec     xmm1, xmm1, xmm10                   ; v8 round 6
+    vaesdec     xmm12, xmm12, xmm9                  ; v5 round 9
+    vmovdqu     xmm13, [KEYS + 48]                  ; key 3
+    vaesdec     xmm5, xmm5, xmm13                   ; v12 round 3
+    vaesdec     xmm2, xmm2, xmm10                   ; v9 round 6
+    vaesdec     xmm15, xmm15, xmm9                  ; v6 round 9
+    vaesdec     xmm6, xmm6, xmm13                   ; v13 round 3
+    vaesdec     xmm3, xmm3, xmm10                   ; v10 round 6
+    vaesdec     xmm0, xmm0, xmm9                    ; v7 round 9
+    vaesdec     xmm7, xmm7, xmm13                   ; v14 round 3
+    vaesdec     xmm4, xmm4, xmm10                   ; v11 round 6
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesdeclast xmm11, xmm11, xmm9                  ; v4 round 10
+    vmovdqu     [TARGET + 64], xmm11                ; v4
+    vaesdec     xmm8, xmm8, xmm13                   ; v15 round 3
+    vmovdqu     xmm10, [KEYS + 112]                 ; key 7
+    vaesdec     xmm1, xmm1, xmm10                   ; v8 round 7
+    vaesdeclast xmm12, xmm12, xmm9                  ; v5 round 10
+    vmovdqu     [TARGET + 80], xmm12                ; v5
+    vaesdec     xmm5, xmm5, [KEYS + 64]             ; v12 round 4
+    vaesdec     xmm2, xmm2, xmm10                   ; v9 round 7
+    vaesdeclast xmm15, xmm15, xmm9                  ; v6 round 10
+    vmovdqu     [TARGET + 96], xmm15                ; v6
+    add         SOURCE, 256
+    add         TARGET, 256
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jae         .loop
+.loop_drain:
+    vaesdec     xmm6, xmm6, [KEYS + 64]             ; v13 round 4
+    vaesdec     xmm3, xmm3, [KEYS + 112]            ; v10 round 7
+    vaesdeclast xmm0, xmm0, [KEYS + 160]            ; v7 round 10
+    vmovdqu     [TARGET - 144], xmm0                ; v7
+    vmovdqu     xmm12, [KEYS + 64]                  ; key 4
+    vaesdec     xmm7, xmm7, xmm12                   ; v14 round 4
+    vaesdec     xmm4, xmm4, [KEYS + 112]            ; v11 round 7
+    vaesdec     xmm8, xmm8, xmm12                   ; v15 round 4
+    vmovdqu     xmm12, [KEYS + 128]                 ; key 8
+    vaesdec     xmm1, xmm1, xmm12                   ; v8 round 8
+    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
+    vaesdec     xmm5, xmm5, xmm0                    ; v12 round 5
+    vaesdec     xmm2, xmm2, xmm12                   ; v9 round 8
+    vaesdec     xmm6, xmm6, xmm0                    ; v13 round 5
+    vaesdec     xmm3, xmm3, xmm12                   ; v10 round 8
+    vaesdec     xmm7, xmm7, xmm0                    ; v14 round 5
+    vaesdec     xmm4, xmm4, xmm12                   ; v11 round 8
+    vaesdec     xmm8, xmm8, xmm0                    ; v15 round 5
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesdec     xmm1, xmm1, xmm0                    ; v8 round 9
+    vmovdqu     xmm11, [KEYS + 96]                  ; key 6
+    vaesdec     xmm5, xmm5, xmm11                   ; v12 round 6
+    vaesdec     xmm2, xmm2, xmm0                    ; v9 round 9
+    vaesdec     xmm6, xmm6, xmm11                   ; v13 round 6
+    vaesdec     xmm3, xmm3, xmm0                    ; v10 round 9
+    vaesdec     xmm7, xmm7, xmm11                   ; v14 round 6
+    vaesdec     xmm4, xmm4, xmm0                    ; v11 round 9
+    vaesdec     xmm8, xmm8, xmm11                   ; v15 round 6
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesdeclast xmm1, xmm1, xmm0                    ; v8 round 10
+    vmovdqu     [TARGET - 128], xmm1                ; v8
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesdec     xmm5, xmm5, xmm1                    ; v12 round 7
+    vaesdeclast xmm2, xmm2, xmm0                    ; v9 round 10
+    vmovdqu     [TARGET - 112], xmm2                ; v9
+    vaesdec     xmm6, xmm6, xmm1                    ; v13 round 7
+    vaesdeclast xmm3, xmm3, xmm0                    ; v10 round 10
+    vmovdqu     [TARGET - 96], xmm3                 ; v10
+    vaesdec     xmm7, xmm7, [KEYS + 112]            ; v14 round 7
+    vaesdeclast xmm4, xmm4, [KEYS + 160]            ; v11 round 10
+    vmovdqu     [TARGET - 80], xmm4                 ; v11
+    vaesdec     xmm8, xmm8, [KEYS + 112]            ; v15 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesdec     xmm5, xmm5, xmm2                    ; v12 round 8
+    vaesdec     xmm6, xmm6, xmm2                    ; v13 round 8
+    vaesdec     xmm7, xmm7, xmm2                    ; v14 round 8
+    vaesdec     xmm8, xmm8, xmm2                    ; v15 round 8
+    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
+    vaesdec     xmm5, xmm5, xmm1                    ; v12 round 9
+    vaesdec     xmm6, xmm6, xmm1                    ; v13 round 9
+    vaesdec     xmm7, xmm7, xmm1                    ; v14 round 9
+    vaesdec     xmm8, xmm8, xmm1                    ; v15 round 9
+    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
+    vaesdeclast xmm5, xmm5, xmm1                    ; v12 round 10
+    vmovdqu     [TARGET - 64], xmm5                 ; v12
+    vaesdeclast xmm6, xmm6, xmm1                    ; v13 round 10
+    vmovdqu     [TARGET - 48], xmm6                 ; v13
+    vaesdeclast xmm7, xmm7, xmm1                    ; v14 round 10
+    vmovdqu     [TARGET - 32], xmm7                 ; v14
+    vaesdeclast xmm8, xmm8, [KEYS + 160]            ; v15 round 10
+    vmovdqu     [TARGET - 16], xmm8                 ; v15
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [SOURCE]                ; v0
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 1
+    vpxor       xmm3, xmm0, [SOURCE + 16]           ; v1
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 1
+    vpxor       xmm4, xmm0, [SOURCE + 32]           ; v2
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 1
+    vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 2
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 2
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 3
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 3
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 4
+    vmovdqu     xmm5, [KEYS]                        ; key 0
+    vpxor       xmm6, xmm5, [SOURCE + 64]           ; v4
+    vmovdqu     xmm7, [KEYS + 16]                   ; key 1
+    vaesdec     xmm6, xmm6, xmm7                    ; v4 round 1
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 4
+    vpxor       xmm8, xmm5, [SOURCE + 80]           ; v5
+    vaesdec     xmm8, xmm8, xmm7                    ; v5 round 1
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 4
+    vpxor       xmm9, xmm5, [SOURCE + 96]           ; v6
+    vaesdec     xmm9, xmm9, xmm7                    ; v6 round 1
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 4
+    vpxor       xmm2, xmm5, [SOURCE + 112]          ; v7
+    vaesdec     xmm2, xmm2, xmm7                    ; v7 round 1
+    vmovdqu     xmm5, [KEYS + 80]                   ; key 5
+    vaesdec     xmm1, xmm1, xmm5                    ; v0 round 5
+    vmovdqu     xmm7, [KEYS + 32]                   ; key 2
+    vaesdec     xmm6, xmm6, xmm7                    ; v4 round 2
+    vaesdec     xmm3, xmm3, xmm5                    ; v1 round 5
+    vaesdec     xmm8, xmm8, xmm7                    ; v5 round 2
+    vaesdec     xmm4, xmm4, xmm5                    ; v2 round 5
+    vaesdec     xmm9, xmm9, xmm7                    ; v6 round 2
+    vaesdec     xmm0, xmm0, xmm5                    ; v3 round 5
+    vaesdec     xmm2, xmm2, xmm7                    ; v7 round 2
+    vmovdqu     xmm5, [KEYS + 96]                   ; key 6
+    vaesdec     xmm1, xmm1, xmm5                    ; v0 round 6
+    vmovdqu     xmm7, [KEYS + 48]                   ; key 3
+    vaesdec     xmm6, xmm6, xmm7                    ; v4 round 3
+    vaesdec     xmm3, xmm3, xmm5                    ; v1 round 6
+    vaesdec     xmm8, xmm8, xmm7                    ; v5 round 3
+    vaesdec     xmm4, xmm4, xmm5                    ; v2 round 6
+    vaesdec     xmm9, xmm9, xmm7                    ; v6 round 3
+    vaesdec     xmm0, xmm0, xmm5                    ; v3 round 6
+    vaesdec     xmm2, xmm2, xmm7                    ; v7 round 3
+    vmovdqu     xmm5, [KEYS + 112]                  ; key 7
+    vaesdec     xmm1, xmm1, xmm5                    ; v0 round 7
+    vmovdqu     xmm7, [KEYS + 64]                   ; key 4
+    vaesdec     xmm6, xmm6, xmm7                    ; v4 round 4
+    vaesdec     xmm3, xmm3, xmm5                    ; v1 round 7
+    vaesdec     xmm8, xmm8, xmm7                    ; v5 round 4
+    vaesdec     xmm4, xmm4, xmm5                    ; v2 round 7
+    vaesdec     xmm9, xmm9, xmm7                    ; v6 round 4
+    vaesdec     xmm0, xmm0, xmm5                    ; v3 round 7
+    vaesdec     xmm2, xmm2, xmm7                    ; v7 round 4
+    vmovdqu     xmm5, [KEYS + 128]                  ; key 8
+    vaesdec     xmm1, xmm1, xmm5                    ; v0 round 8
+    vmovdqu     xmm7, [KEYS + 80]                   ; key 5
+    vaesdec     xmm6, xmm6, xmm7                    ; v4 round 5
+    vaesdec     xmm3, xmm3, xmm5                    ; v1 round 8
+    vaesdec     xmm8, xmm8, xmm7                    ; v5 round 5
+    vaesdec     xmm4, xmm4, xmm5                    ; v2 round 8
+    vaesdec     xmm9, xmm9, xmm7                    ; v6 round 5
+    vaesdec     xmm0, xmm0, xmm5                    ; v3 round 8
+    vaesdec     xmm2, xmm2, xmm7                    ; v7 round 5
+    vmovdqu     xmm5, [KEYS + 144]                  ; key 9
+    vaesdec     xmm1, xmm1, xmm5                    ; v0 round 9
+    vmovdqu     xmm7, [KEYS + 96]                   ; key 6
+    vaesdec     xmm6, xmm6, xmm7                    ; v4 round 6
+    vaesdec     xmm3, xmm3, xmm5                    ; v1 round 9
+    vaesdec     xmm8, xmm8, xmm7                    ; v5 round 6
+    vaesdec     xmm4, xmm4, xmm5                    ; v2 round 9
+    vaesdec     xmm9, xmm9, xmm7                    ; v6 round 6
+    vaesdec     xmm0, xmm0, xmm5                    ; v3 round 9
+    vaesdec     xmm2, xmm2, xmm7                    ; v7 round 6
+    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
+    vaesdeclast xmm1, xmm1, xmm5                    ; v0 round 10
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesdec     xmm6, xmm6, xmm1                    ; v4 round 7
+    vaesdeclast xmm3, xmm3, xmm5                    ; v1 round 10
+    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    vaesdec     xmm8, xmm8, xmm1                    ; v5 round 7
+    vaesdeclast xmm4, xmm4, xmm5                    ; v2 round 10
+    vmovdqu     [TARGET + 32], xmm4                 ; v2
+    vaesdec     xmm9, xmm9, xmm1                    ; v6 round 7
+    vaesdeclast xmm0, xmm0, xmm5                    ; v3 round 10
+    vmovdqu     [TARGET + 48], xmm0                 ; v3
+    vaesdec     xmm2, xmm2, xmm1                    ; v7 round 7
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesdec     xmm6, xmm6, xmm0                    ; v4 round 8
+    vaesdec     xmm8, xmm8, xmm0                    ; v5 round 8
+    vaesdec     xmm9, xmm9, xmm0                    ; v6 round 8
+    vaesdec     xmm2, xmm2, xmm0                    ; v7 round 8
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesdec     xmm6, xmm6, xmm0                    ; v4 round 9
+    vaesdec     xmm8, xmm8, xmm0                    ; v5 round 9
+    vaesdec     xmm9, xmm9, xmm0                    ; v6 round 9
+    vaesdec     xmm2, xmm2, xmm0                    ; v7 round 9
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesdeclast xmm6, xmm6, xmm0                    ; v4 round 10
+    vmovdqu     [TARGET + 64], xmm6                 ; v4
+    vaesdeclast xmm8, xmm8, xmm0                    ; v5 round 10
+    vmovdqu     [TARGET + 80], xmm8                 ; v5
+    vaesdeclast xmm9, xmm9, xmm0                    ; v6 round 10
+    vmovdqu     [TARGET + 96], xmm9                 ; v6
+    vaesdeclast xmm2, xmm2, xmm0                    ; v7 round 10
+    vmovdqu     [TARGET + 112], xmm2                ; v7
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
-    vpxor       xmm0, KEY_0, [SOURCE]               ; v0
-    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [SOURCE + 16]          ; v1
-    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [SOURCE + 32]          ; v2
-    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [SOURCE + 48]          ; v3
-    vaesdec     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesdec     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesdec     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesdec     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesdec     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 7
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 7
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 7
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 8
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 8
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 8
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 9
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 9
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 9
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vaesdeclast xmm0, xmm0, xmm4                    ; v0 round 10
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vaesdeclast xmm1, xmm1, xmm4                    ; v1 round 10
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vaesdeclast xmm2, xmm2, xmm4                    ; v2 round 10
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vaesdeclast xmm3, xmm3, xmm4                    ; v3 round 10
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [SOURCE]                ; v0
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 1
+    vpxor       xmm3, xmm0, [SOURCE + 16]           ; v1
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 1
+    vpxor       xmm4, xmm0, [SOURCE + 32]           ; v2
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 1
+    vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 2
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 2
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 3
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 3
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 4
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 4
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 5
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 5
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 6
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 6
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 7
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 7
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 8
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 8
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 8
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 9
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 9
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 9
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 9
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
+    vaesdeclast xmm1, xmm1, xmm2                    ; v0 round 10
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vaesdeclast xmm3, xmm3, xmm2                    ; v1 round 10
+    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    vaesdeclast xmm4, xmm4, xmm2                    ; v2 round 10
+    vmovdqu     [TARGET + 32], xmm4                 ; v2
+    vaesdeclast xmm0, xmm0, xmm2                    ; v3 round 10
+    vmovdqu     [TARGET + 48], xmm0                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -1035,34 +1996,41 @@ KERNEL_BEGIN aesni_ecb_decrypt_128_avx, vex
 .tail_2:
     cmp         COUNT, 2
     jb          .tail_2_end
-    vpxor       xmm0, KEY_0, [SOURCE]               ; v0
-    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [SOURCE + 16]          ; v1
-    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [SOURCE]                ; v0
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 1
+    vpxor       xmm0, xmm0, [SOURCE + 16]           ; v1
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 6
     vmovdqu     xmm2, [KEYS + 112]                  ; key 7
-    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 7
-    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 7
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 7
     vmovdqu     xmm2, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 8
-    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 8
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 8
     vmovdqu     xmm2, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 9
-    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 9
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 9
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 9
     vmovdqu     xmm2, [KEYS + 160]                  ; key 10
-    vaesdeclast xmm0, xmm0, xmm2                    ; v0 round 10
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vaesdeclast xmm1, xmm1, xmm2                    ; v1 round 10
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vaesdeclast xmm1, xmm1, xmm2                    ; v0 round 10
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vaesdeclast xmm0, xmm0, xmm2                    ; v1 round 10
+    vmovdqu     [TARGET + 16], xmm0                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
     sub         COUNT, 2
@@ -1070,13 +2038,14 @@ KERNEL_BEGIN aesni_ecb_decrypt_128_avx, vex
 .tail_1:
     cmp         COUNT, 1
     jb          .tail_1_end
-    vpxor       xmm0, KEY_0, [SOURCE]
-    vaesdec     xmm0, xmm0, KEY_1                   ; round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; round 6
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm0, [SOURCE]
+    vaesdec     xmm0, xmm0, [KEYS + 16]             ; round 1
+    vaesdec     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesdec     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesdec     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesdec     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesdec     xmm0, xmm0, [KEYS + 96]             ; round 6
     vaesdec     xmm0, xmm0, [KEYS + 112]            ; round 7
     vaesdec     xmm0, xmm0, [KEYS + 128]            ; round 8
     vaesdec     xmm0, xmm0, [KEYS + 144]            ; round 9

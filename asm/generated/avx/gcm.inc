@@ -4076,7 +4076,7 @@ KERNEL_BEGIN aesni_gcm_decrypt_256_avx, vex
 KERNEL_END vex
 
 ; GCM: CTR with cached rounds, and GHASH of the output.
-; 8 vector(s) a turn, 2 stage(s), 4 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_cached_encrypt_128_avx, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -4084,124 +4084,224 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_avx, vex
     cmp         COUNT, 1
     jb          .blocks
 %define HASH xmm15
-%define KEY_3 xmm14
-%define KEY_4 xmm13
-%define KEY_5 xmm12
-%define KEY_6 xmm11
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
-    vmovdqu     KEY_5, [KEYS + 80]
-    vmovdqu     KEY_6, [KEYS + 96]
     vmovdqu     HASH, [STATE + 32]
-    cmp         COUNT, 8
+    cmp         COUNT, 16
     jb          .rest
     ; Fill the pipeline.
-    vmovdqu     xmm2, [STATE + PAGE + 64]           ; v0
-    vpxor       xmm3, xmm2, [TABLE + ROW]           ; v0
-    vaesenc     xmm3, xmm3, KEY_3                   ; v0 round 3
-    vpxor       xmm6, xmm2, [TABLE + ROW + 16]      ; v1
-    vaesenc     xmm6, xmm6, KEY_3                   ; v1 round 3
-    vpxor       xmm7, xmm2, [TABLE + ROW + 32]      ; v2
-    vaesenc     xmm7, xmm7, KEY_3                   ; v2 round 3
-    vpxor       xmm8, xmm2, [TABLE + ROW + 48]      ; v3
-    vaesenc     xmm8, xmm8, KEY_3                   ; v3 round 3
-    vaesenc     xmm3, xmm3, KEY_4                   ; v0 round 4
-    vaesenc     xmm6, xmm6, KEY_4                   ; v1 round 4
-    vaesenc     xmm7, xmm7, KEY_4                   ; v2 round 4
-    vaesenc     xmm8, xmm8, KEY_4                   ; v3 round 4
-    vaesenc     xmm3, xmm3, KEY_5                   ; v0 round 5
-    vaesenc     xmm6, xmm6, KEY_5                   ; v1 round 5
-    vaesenc     xmm7, xmm7, KEY_5                   ; v2 round 5
-    vaesenc     xmm8, xmm8, KEY_5                   ; v3 round 5
-    vaesenc     xmm3, xmm3, KEY_6                   ; v0 round 6
-    vaesenc     xmm6, xmm6, KEY_6                   ; v1 round 6
-    vaesenc     xmm7, xmm7, KEY_6                   ; v2 round 6
-    vaesenc     xmm8, xmm8, KEY_6                   ; v3 round 6
-    vmovdqu     xmm9, [KEYS + 112]                  ; key 7
-    vaesenc     xmm3, xmm3, xmm9                    ; v0 round 7
-    vaesenc     xmm6, xmm6, xmm9                    ; v1 round 7
-    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 7
-    vaesenc     xmm8, xmm8, xmm9                    ; v3 round 7
+    vmovdqu     xmm5, [STATE + PAGE + 64]           ; v0
+    vpxor       xmm6, xmm5, [TABLE + ROW]           ; v0
+    vmovdqu     xmm7, [KEYS + 48]                   ; key 3
+    vaesenc     xmm6, xmm6, xmm7                    ; v0 round 3
+    vpxor       xmm4, xmm5, [TABLE + ROW + 16]      ; v1
+    vaesenc     xmm4, xmm4, xmm7                    ; v1 round 3
+    vpxor       xmm8, xmm5, [TABLE + ROW + 32]      ; v2
+    vaesenc     xmm8, xmm8, xmm7                    ; v2 round 3
+    vpxor       xmm3, xmm5, [TABLE + ROW + 48]      ; v3
+    vaesenc     xmm3, xmm3, xmm7                    ; v3 round 3
+    vpxor       xmm9, xmm5, [TABLE + ROW + 64]      ; v4
+    vaesenc     xmm9, xmm9, xmm7                    ; v4 round 3
+    vpxor       xmm13, xmm5, [TABLE + ROW + 80]     ; v5
+    vaesenc     xmm13, xmm13, xmm7                  ; v5 round 3
+    vmovdqu     xmm7, [KEYS + 64]                   ; key 4
+    vaesenc     xmm6, xmm6, xmm7                    ; v0 round 4
+    vaesenc     xmm4, xmm4, xmm7                    ; v1 round 4
+    vaesenc     xmm8, xmm8, xmm7                    ; v2 round 4
+    vaesenc     xmm3, xmm3, xmm7                    ; v3 round 4
+    vaesenc     xmm9, xmm9, xmm7                    ; v4 round 4
+    vaesenc     xmm13, xmm13, xmm7                  ; v5 round 4
+    vmovdqu     xmm7, [KEYS + 80]                   ; key 5
+    vaesenc     xmm6, xmm6, xmm7                    ; v0 round 5
+    vaesenc     xmm4, xmm4, xmm7                    ; v1 round 5
+    vaesenc     xmm8, xmm8, xmm7                    ; v2 round 5
+    vaesenc     xmm3, xmm3, xmm7                    ; v3 round 5
+    vaesenc     xmm9, xmm9, xmm7                    ; v4 round 5
+    vaesenc     xmm13, xmm13, xmm7                  ; v5 round 5
+    vmovdqu     xmm1, [KEYS + 96]                   ; key 6
+    vaesenc     xmm6, xmm6, xmm1                    ; v0 round 6
+    vaesenc     xmm4, xmm4, xmm1                    ; v1 round 6
+    vaesenc     xmm8, xmm8, xmm1                    ; v2 round 6
+    vaesenc     xmm3, xmm3, xmm1                    ; v3 round 6
+    vaesenc     xmm9, xmm9, xmm1                    ; v4 round 6
+    vaesenc     xmm13, xmm13, xmm1                  ; v5 round 6
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesenc     xmm6, xmm6, xmm1                    ; v0 round 7
+    vaesenc     xmm4, xmm4, xmm1                    ; v1 round 7
+    vaesenc     xmm8, xmm8, xmm1                    ; v2 round 7
+    vaesenc     xmm3, xmm3, xmm1                    ; v3 round 7
+    vaesenc     xmm9, xmm9, xmm1                    ; v4 round 7
+    vaesenc     xmm13, xmm13, xmm1                  ; v5 round 7
+    vmovdqu     xmm11, [KEYS + 128]                 ; key 8
+    vaesenc     xmm6, xmm6, xmm11                   ; v0 round 8
+    vaesenc     xmm4, xmm4, xmm11                   ; v1 round 8
+    vaesenc     xmm8, xmm8, xmm11                   ; v2 round 8
+    vaesenc     xmm3, xmm3, xmm11                   ; v3 round 8
+    vaesenc     xmm9, xmm9, xmm11                   ; v4 round 8
+    vaesenc     xmm13, xmm13, xmm11                 ; v5 round 8
+    vmovdqu     xmm7, [KEYS + 144]                  ; key 9
+    vaesenc     xmm6, xmm6, xmm7                    ; v0 round 9
+    vaesenc     xmm4, xmm4, xmm7                    ; v1 round 9
+    vaesenc     xmm8, xmm8, xmm7                    ; v2 round 9
+    vaesenc     xmm3, xmm3, xmm7                    ; v3 round 9
+    vaesenc     xmm9, xmm9, xmm7                    ; v4 round 9
+    vaesenc     xmm13, xmm13, xmm7                  ; v5 round 9
+    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
+    vpxor       xmm11, xmm10, [SOURCE]              ; v0
+    vaesenclast xmm6, xmm6, xmm11                   ; v0 round 10
+    vmovdqu     [TARGET], xmm6                      ; v0
+    vpxor       xmm6, xmm10, [SOURCE + 16]          ; v1
+    vaesenclast xmm4, xmm4, xmm6                    ; v1 round 10
+    vmovdqu     [TARGET + 16], xmm4                 ; v1
+    vpxor       xmm4, xmm10, [SOURCE + 32]          ; v2
+    vaesenclast xmm8, xmm8, xmm4                    ; v2 round 10
+    vmovdqu     [TARGET + 32], xmm8                 ; v2
+    vpxor       xmm4, xmm5, [TABLE + ROW + 96]      ; v6
+    vmovdqu     xmm6, [KEYS + 48]                   ; key 3
+    vaesenc     xmm4, xmm4, xmm6                    ; v6 round 3
+    vpxor       xmm7, xmm10, [SOURCE + 48]          ; v3
+    vaesenclast xmm3, xmm3, xmm7                    ; v3 round 10
+    vmovdqu     [TARGET + 48], xmm3                 ; v3
+    vpxor       xmm3, xmm5, [TABLE + ROW + 112]     ; v7
+    vaesenc     xmm3, xmm3, xmm6                    ; v7 round 3
+    vpxor       xmm11, xmm10, [SOURCE + 64]         ; v4
+    vaesenclast xmm9, xmm9, xmm11                   ; v4 round 10
+    vmovdqu     [TARGET + 64], xmm9                 ; v4
+    vpxor       xmm9, xmm5, [TABLE + ROW + 128]     ; v8
+    vaesenc     xmm9, xmm9, xmm6                    ; v8 round 3
+    vpxor       xmm10, xmm10, [SOURCE + 80]         ; v5
+    vaesenclast xmm13, xmm13, xmm10                 ; v5 round 10
+    vmovdqu     [TARGET + 80], xmm13                ; v5
+    vpxor       xmm10, xmm5, [TABLE + ROW + 144]    ; v9
+    vaesenc     xmm10, xmm10, xmm6                  ; v9 round 3
+    vpxor       xmm8, xmm5, [TABLE + ROW + 160]     ; v10
+    vaesenc     xmm8, xmm8, xmm6                    ; v10 round 3
+    vpxor       xmm11, xmm5, [TABLE + ROW + 176]    ; v11
+    vaesenc     xmm11, xmm11, xmm6                  ; v11 round 3
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesenc     xmm4, xmm4, xmm1                    ; v6 round 4
+    vaesenc     xmm3, xmm3, xmm1                    ; v7 round 4
+    vaesenc     xmm9, xmm9, xmm1                    ; v8 round 4
+    vaesenc     xmm10, xmm10, xmm1                  ; v9 round 4
+    vaesenc     xmm8, xmm8, xmm1                    ; v10 round 4
+    vaesenc     xmm11, xmm11, xmm1                  ; v11 round 4
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesenc     xmm4, xmm4, xmm1                    ; v6 round 5
+    vaesenc     xmm3, xmm3, xmm1                    ; v7 round 5
+    vaesenc     xmm9, xmm9, xmm1                    ; v8 round 5
+    vaesenc     xmm10, xmm10, xmm1                  ; v9 round 5
+    vaesenc     xmm8, xmm8, xmm1                    ; v10 round 5
+    vaesenc     xmm11, xmm11, xmm1                  ; v11 round 5
+    vmovdqu     xmm6, [KEYS + 96]                   ; key 6
+    vaesenc     xmm4, xmm4, xmm6                    ; v6 round 6
+    vaesenc     xmm3, xmm3, xmm6                    ; v7 round 6
+    vaesenc     xmm9, xmm9, xmm6                    ; v8 round 6
+    vaesenc     xmm10, xmm10, xmm6                  ; v9 round 6
+    vaesenc     xmm8, xmm8, xmm6                    ; v10 round 6
+    vaesenc     xmm11, xmm11, xmm6                  ; v11 round 6
+    vmovdqu     xmm6, [KEYS + 112]                  ; key 7
+    vaesenc     xmm4, xmm4, xmm6                    ; v6 round 7
+    vaesenc     xmm3, xmm3, xmm6                    ; v7 round 7
+    vaesenc     xmm9, xmm9, xmm6                    ; v8 round 7
+    vaesenc     xmm10, xmm10, xmm6                  ; v9 round 7
+    vaesenc     xmm8, xmm8, xmm6                    ; v10 round 7
+    vaesenc     xmm11, xmm11, xmm6                  ; v11 round 7
+    vmovdqu     xmm6, [KEYS + 128]                  ; key 8
+    vaesenc     xmm4, xmm4, xmm6                    ; v6 round 8
+    vaesenc     xmm3, xmm3, xmm6                    ; v7 round 8
+    vaesenc     xmm9, xmm9, xmm6                    ; v8 round 8
+    vaesenc     xmm10, xmm10, xmm6                  ; v9 round 8
+    vaesenc     xmm8, xmm8, xmm6                    ; v10 round 8
+    vaesenc     xmm11, xmm11, xmm6                  ; v11 round 8
+    vmovdqu     xmm6, [KEYS + 144]                  ; key 9
+    vaesenc     xmm4, xmm4, xmm6                    ; v6 round 9
+    vaesenc     xmm3, xmm3, xmm6                    ; v7 round 9
+    vaesenc     xmm9, xmm9, xmm6                    ; v8 round 9
+    vaesenc     xmm10, xmm10, xmm6                  ; v9 round 9
+    vaesenc     xmm8, xmm8, xmm6                    ; v10 round 9
+    vaesenc     xmm11, xmm11, xmm6                  ; v11 round 9
+    vmovdqu     xmm6, [KEYS + 160]                  ; key 10
+    vpxor       xmm14, xmm6, [SOURCE + 96]          ; v6
+    vaesenclast xmm4, xmm4, xmm14                   ; v6 round 10
+    vmovdqu     [TARGET + 96], xmm4                 ; v6
+    vpxor       xmm1, xmm6, [SOURCE + 112]          ; v7
+    vaesenclast xmm3, xmm3, xmm1                    ; v7 round 10
+    vmovdqu     [TARGET + 112], xmm3                ; v7
+    vpxor       xmm1, xmm6, [SOURCE + 128]          ; v8
+    vaesenclast xmm9, xmm9, xmm1                    ; v8 round 10
+    vmovdqu     [TARGET + 128], xmm9                ; v8
+    vpxor       xmm9, xmm5, [TABLE + ROW + 192]     ; v12
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesenc     xmm9, xmm9, xmm1                    ; v12 round 3
+    vpxor       xmm0, xmm6, [SOURCE + 144]          ; v9
+    vaesenclast xmm10, xmm10, xmm0                  ; v9 round 10
+    vmovdqu     [TARGET + 144], xmm10               ; v9
+    vpxor       xmm7, xmm5, [TABLE + ROW + 208]     ; v13
+    vaesenc     xmm7, xmm7, xmm1                    ; v13 round 3
+    vpxor       xmm0, xmm6, [SOURCE + 160]          ; v10
+    vaesenclast xmm8, xmm8, xmm0                    ; v10 round 10
+    vmovdqu     [TARGET + 160], xmm8                ; v10
+    vpxor       xmm8, xmm5, [TABLE + ROW + 224]     ; v14
+    vaesenc     xmm8, xmm8, xmm1                    ; v14 round 3
+    vpxor       xmm2, xmm6, [SOURCE + 176]          ; v11
+    vaesenclast xmm11, xmm11, xmm2                  ; v11 round 10
+    vmovdqu     [TARGET + 176], xmm11               ; v11
+    vpxor       xmm5, xmm5, [TABLE + ROW + 240]     ; v15
+    vaesenc     xmm5, xmm5, xmm1                    ; v15 round 3
+    vmovdqu     xmm0, [KEYS + 64]                   ; key 4
+    vaesenc     xmm9, xmm9, xmm0                    ; v12 round 4
+    vaesenc     xmm7, xmm7, xmm0                    ; v13 round 4
+    vaesenc     xmm8, xmm8, xmm0                    ; v14 round 4
+    vaesenc     xmm5, xmm5, xmm0                    ; v15 round 4
+    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
+    vaesenc     xmm9, xmm9, xmm0                    ; v12 round 5
+    vaesenc     xmm7, xmm7, xmm0                    ; v13 round 5
+    vaesenc     xmm8, xmm8, xmm0                    ; v14 round 5
+    vaesenc     xmm5, xmm5, xmm0                    ; v15 round 5
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesenc     xmm9, xmm9, xmm0                    ; v12 round 6
+    vaesenc     xmm7, xmm7, xmm0                    ; v13 round 6
+    vaesenc     xmm8, xmm8, xmm0                    ; v14 round 6
+    vaesenc     xmm5, xmm5, xmm0                    ; v15 round 6
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesenc     xmm9, xmm9, xmm0                    ; v12 round 7
+    vaesenc     xmm7, xmm7, xmm0                    ; v13 round 7
+    vaesenc     xmm8, xmm8, xmm0                    ; v14 round 7
+    vaesenc     xmm5, xmm5, xmm0                    ; v15 round 7
     vmovdqu     xmm0, [KEYS + 128]                  ; key 8
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 8
-    vaesenc     xmm6, xmm6, xmm0                    ; v1 round 8
-    vaesenc     xmm7, xmm7, xmm0                    ; v2 round 8
-    vaesenc     xmm8, xmm8, xmm0                    ; v3 round 8
-    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 9
-    vaesenc     xmm6, xmm6, xmm0                    ; v1 round 9
-    vaesenc     xmm7, xmm7, xmm0                    ; v2 round 9
-    vaesenc     xmm8, xmm8, xmm0                    ; v3 round 9
-    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
-    vpxor       xmm4, xmm0, [SOURCE]                ; v0
-    vaesenclast xmm3, xmm3, xmm4                    ; v0 round 10
-    vmovdqu     [TARGET], xmm3                      ; v0
-    vpxor       xmm3, xmm0, [SOURCE + 16]           ; v1
-    vaesenclast xmm6, xmm6, xmm3                    ; v1 round 10
-    vmovdqu     [TARGET + 16], xmm6                 ; v1
-    vpxor       xmm6, xmm0, [SOURCE + 32]           ; v2
-    vaesenclast xmm7, xmm7, xmm6                    ; v2 round 10
-    vmovdqu     [TARGET + 32], xmm7                 ; v2
-    vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
-    vaesenclast xmm8, xmm8, xmm0                    ; v3 round 10
-    vmovdqu     [TARGET + 48], xmm8                 ; v3
-    vpxor       xmm4, xmm2, [TABLE + ROW + 64]      ; v4
-    vaesenc     xmm4, xmm4, KEY_3                   ; v4 round 3
-    vpxor       xmm0, xmm2, [TABLE + ROW + 80]      ; v5
-    vaesenc     xmm0, xmm0, KEY_3                   ; v5 round 3
-    vpxor       xmm3, xmm2, [TABLE + ROW + 96]      ; v6
-    vaesenc     xmm3, xmm3, KEY_3                   ; v6 round 3
-    vpxor       xmm2, xmm2, [TABLE + ROW + 112]     ; v7
-    vaesenc     xmm2, xmm2, KEY_3                   ; v7 round 3
-    vaesenc     xmm4, xmm4, KEY_4                   ; v4 round 4
-    vaesenc     xmm0, xmm0, KEY_4                   ; v5 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v6 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v7 round 4
-    vaesenc     xmm4, xmm4, KEY_5                   ; v4 round 5
-    vaesenc     xmm0, xmm0, KEY_5                   ; v5 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v6 round 5
-    vaesenc     xmm2, xmm2, KEY_5                   ; v7 round 5
-    vaesenc     xmm4, xmm4, KEY_6                   ; v4 round 6
-    vaesenc     xmm0, xmm0, KEY_6                   ; v5 round 6
-    vaesenc     xmm3, xmm3, KEY_6                   ; v6 round 6
-    vaesenc     xmm2, xmm2, KEY_6                   ; v7 round 6
-    vmovdqu     xmm9, [KEYS + 112]                  ; key 7
-    vaesenc     xmm4, xmm4, xmm9                    ; v4 round 7
-    vaesenc     xmm0, xmm0, xmm9                    ; v5 round 7
-    vaesenc     xmm3, xmm3, xmm9                    ; v6 round 7
-    vaesenc     xmm2, xmm2, xmm9                    ; v7 round 7
-    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
-    vaesenc     xmm4, xmm4, xmm1                    ; v4 round 8
-    vaesenc     xmm0, xmm0, xmm1                    ; v5 round 8
-    vaesenc     xmm3, xmm3, xmm1                    ; v6 round 8
-    vaesenc     xmm2, xmm2, xmm1                    ; v7 round 8
-    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
-    vaesenc     xmm4, xmm4, xmm1                    ; v4 round 9
-    vaesenc     xmm0, xmm0, xmm1                    ; v5 round 9
-    vaesenc     xmm3, xmm3, xmm1                    ; v6 round 9
-    vaesenc     xmm2, xmm2, xmm1                    ; v7 round 9
-    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
-    vpxor       xmm5, xmm1, [SOURCE + 64]           ; v4
-    vaesenclast xmm4, xmm4, xmm5                    ; v4 round 10
-    vmovdqu     [TARGET + 64], xmm4                 ; v4
-    vpxor       xmm4, xmm1, [SOURCE + 80]           ; v5
-    vaesenclast xmm0, xmm0, xmm4                    ; v5 round 10
-    vmovdqu     [TARGET + 80], xmm0                 ; v5
-    vpxor       xmm0, xmm1, [SOURCE + 96]           ; v6
-    vaesenclast xmm3, xmm3, xmm0                    ; v6 round 10
-    vmovdqu     [TARGET + 96], xmm3                 ; v6
-    vpxor       xmm0, xmm1, [SOURCE + 112]          ; v7
-    vaesenclast xmm2, xmm2, xmm0                    ; v7 round 10
-    vmovdqu     [TARGET + 112], xmm2                ; v7
-    vmovdqu     xmm0, [TARGET]                      ; hash with H^8
-    vpshufb     xmm0, xmm0, [byte_swap]             ; hash with H^8
-    vpxor       xmm0, HASH, xmm0                    ; hash with H^8
-    vmovdqu     xmm1, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^8
-    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^8
-    add         SOURCE, 128
-    add         TARGET, 128
-    add         POSITION, 128
+    vaesenc     xmm9, xmm9, xmm0                    ; v12 round 8
+    vaesenc     xmm7, xmm7, xmm0                    ; v13 round 8
+    vaesenc     xmm8, xmm8, xmm0                    ; v14 round 8
+    vaesenc     xmm5, xmm5, xmm0                    ; v15 round 8
+    vmovdqu     xmm3, [KEYS + 144]                  ; key 9
+    vaesenc     xmm9, xmm9, xmm3                    ; v12 round 9
+    vmovdqu     xmm0, [TARGET + 16]                 ; hash with H^15
+    vmovdqu     xmm6, [byte_swap]                   ; byte swap
+    vpshufb     xmm0, xmm0, xmm6                    ; hash with H^15
+    vmovdqu     xmm2, [KEYS + 528]                  ; powers 15
+    vpclmulqdq  xmm1, xmm0, xmm2, 0                 ; hash with H^15
+    vaesenc     xmm7, xmm7, xmm3                    ; v13 round 9
+    vaesenc     xmm8, xmm8, xmm3                    ; v14 round 9
+    vpclmulqdq  xmm2, xmm0, xmm2, 0x11              ; hash with H^15
+    vaesenc     xmm3, xmm5, xmm3                    ; v15 round 9
+    vmovdqu     xmm4, [TARGET + 32]                 ; hash with H^14
+    vpshufb     xmm4, xmm4, xmm6                    ; hash with H^14
+    vmovdqu     xmm5, [KEYS + 544]                  ; powers 14
+    vpclmulqdq  xmm6, xmm4, xmm5, 0                 ; hash with H^14
+    vpxor       xmm1, xmm1, xmm6                    ; hash with H^14
+    vmovdqu     xmm6, [KEYS + 160]                  ; key 10
+    vpxor       xmm10, xmm6, [SOURCE + 192]         ; v12
+    vaesenclast xmm9, xmm9, xmm10                   ; v12 round 10
+    vmovdqu     [TARGET + 192], xmm9                ; v12
+    vpclmulqdq  xmm5, xmm4, xmm5, 0x11              ; hash with H^14
+    vpxor       xmm2, xmm2, xmm5                    ; hash with H^14
+    vpxor       xmm5, xmm6, [SOURCE + 208]          ; v13
+    vaesenclast xmm7, xmm7, xmm5                    ; v13 round 10
+    vmovdqu     [TARGET + 208], xmm7                ; v13
+    vpxor       xmm5, xmm6, [SOURCE + 224]          ; v14
+    vaesenclast xmm8, xmm8, xmm5                    ; v14 round 10
+    vmovdqu     [TARGET + 224], xmm8                ; v14
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
     mov         LAST_ROW, ROW
     mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
@@ -4209,207 +4309,404 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_avx, vex
     mov         PAGE, POSITION
     sub         PAGE, ROW
     shr         PAGE, 8
-    sub         COUNT, 8
-    cmp         COUNT, 8
+    sub         COUNT, 16
+    cmp         COUNT, 16
     jb          .loop_drain
     align       64
 .loop:
-    vmovdqu     xmm2, [STATE + PAGE + 64]           ; v0
-    vpxor       xmm3, xmm2, [TABLE + ROW]           ; v0
-    vaesenc     xmm3, xmm3, KEY_3                   ; v0 round 3
-    vmovdqu     xmm4, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  xmm5, xmm0, xmm4, 1                 ; hash with H^8
-    vpxor       xmm6, xmm2, [TABLE + ROW + 16]      ; v1
-    vaesenc     xmm6, xmm6, KEY_3                   ; v1 round 3
-    vpxor       xmm7, xmm2, [TABLE + ROW + 32]      ; v2
-    vaesenc     xmm7, xmm7, KEY_3                   ; v2 round 3
-    vpxor       xmm8, xmm2, [TABLE + ROW + 48]      ; v3
-    vaesenc     xmm8, xmm8, KEY_3                   ; v3 round 3
-    vpclmulqdq  xmm0, xmm0, xmm4, 0x10              ; hash with H^8
-    vpxor       xmm5, xmm5, xmm0                    ; hash with H^8
-    vaesenc     xmm3, xmm3, KEY_4                   ; v0 round 4
-    vaesenc     xmm6, xmm6, KEY_4                   ; v1 round 4
-    vmovdqu     xmm0, [TARGET - 112]                ; hash with H^7
-    vpshufb     xmm0, xmm0, [byte_swap]             ; hash with H^7
-    vmovdqu     xmm4, [KEYS + 656]                  ; powers 7
-    vpclmulqdq  xmm9, xmm0, xmm4, 0                 ; hash with H^7
-    vpxor       HASH, HASH, xmm9                    ; hash with H^7
-    vaesenc     xmm7, xmm7, KEY_4                   ; v2 round 4
-    vaesenc     xmm8, xmm8, KEY_4                   ; v3 round 4
-    vpclmulqdq  xmm9, xmm0, xmm4, 0x11              ; hash with H^7
-    vpxor       xmm1, xmm1, xmm9                    ; hash with H^7
-    vaesenc     xmm3, xmm3, KEY_5                   ; v0 round 5
-    vaesenc     xmm6, xmm6, KEY_5                   ; v1 round 5
-    vpclmulqdq  xmm9, xmm0, xmm4, 1                 ; hash with H^7
-    vpxor       xmm5, xmm5, xmm9                    ; hash with H^7
-    vaesenc     xmm7, xmm7, KEY_5                   ; v2 round 5
-    vaesenc     xmm8, xmm8, KEY_5                   ; v3 round 5
-    vpclmulqdq  xmm0, xmm0, xmm4, 0x10              ; hash with H^7
-    vpxor       xmm5, xmm5, xmm0                    ; hash with H^7
-    vaesenc     xmm3, xmm3, KEY_6                   ; v0 round 6
-    vaesenc     xmm6, xmm6, KEY_6                   ; v1 round 6
-    vmovdqu     xmm0, [TARGET - 96]                 ; hash with H^6
-    vpshufb     xmm0, xmm0, [byte_swap]             ; hash with H^6
-    vmovdqu     xmm4, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  xmm9, xmm0, xmm4, 0                 ; hash with H^6
-    vpxor       HASH, HASH, xmm9                    ; hash with H^6
-    vaesenc     xmm7, xmm7, KEY_6                   ; v2 round 6
-    vaesenc     xmm8, xmm8, KEY_6                   ; v3 round 6
-    vpclmulqdq  xmm9, xmm0, xmm4, 0x11              ; hash with H^6
-    vpxor       xmm1, xmm1, xmm9                    ; hash with H^6
-    vmovdqu     xmm9, [KEYS + 112]                  ; key 7
-    vaesenc     xmm3, xmm3, xmm9                    ; v0 round 7
-    vaesenc     xmm6, xmm6, xmm9                    ; v1 round 7
-    vpclmulqdq  xmm10, xmm0, xmm4, 1                ; hash with H^6
-    vpxor       xmm5, xmm5, xmm10                   ; hash with H^6
-    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 7
-    vaesenc     xmm8, xmm8, xmm9                    ; v3 round 7
-    vpclmulqdq  xmm0, xmm0, xmm4, 0x10              ; hash with H^6
-    vpxor       xmm5, xmm5, xmm0                    ; hash with H^6
-    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 8
-    vaesenc     xmm6, xmm6, xmm0                    ; v1 round 8
-    vmovdqu     xmm4, [TARGET - 80]                 ; hash with H^5
-    vpshufb     xmm4, xmm4, [byte_swap]             ; hash with H^5
-    vmovdqu     xmm9, [KEYS + 688]                  ; powers 5
-    vpclmulqdq  xmm10, xmm4, xmm9, 0                ; hash with H^5
-    vpxor       HASH, HASH, xmm10                   ; hash with H^5
-    vaesenc     xmm7, xmm7, xmm0                    ; v2 round 8
-    vaesenc     xmm8, xmm8, xmm0                    ; v3 round 8
-    vpclmulqdq  xmm0, xmm4, xmm9, 0x11              ; hash with H^5
-    vpxor       xmm1, xmm1, xmm0                    ; hash with H^5
-    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 9
-    vaesenc     xmm6, xmm6, xmm0                    ; v1 round 9
-    vpclmulqdq  xmm10, xmm4, xmm9, 1                ; hash with H^5
-    vpxor       xmm5, xmm5, xmm10                   ; hash with H^5
-    vaesenc     xmm7, xmm7, xmm0                    ; v2 round 9
-    vaesenc     xmm8, xmm8, xmm0                    ; v3 round 9
-    vpclmulqdq  xmm4, xmm4, xmm9, 0x10              ; hash with H^5
-    vpxor       xmm5, xmm5, xmm4                    ; hash with H^5
-    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
-    vpxor       xmm4, xmm0, [SOURCE]                ; v0
-    vaesenclast xmm3, xmm3, xmm4                    ; v0 round 10
-    vmovdqu     [TARGET], xmm3                      ; v0
-    vpxor       xmm3, xmm0, [SOURCE + 16]           ; v1
-    vaesenclast xmm6, xmm6, xmm3                    ; v1 round 10
-    vmovdqu     [TARGET + 16], xmm6                 ; v1
-    vmovdqu     xmm3, [TARGET - 64]                 ; hash with H^4
-    vpshufb     xmm3, xmm3, [byte_swap]             ; hash with H^4
-    vmovdqu     xmm4, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  xmm6, xmm3, xmm4, 0                 ; hash with H^4
-    vpxor       HASH, HASH, xmm6                    ; hash with H^4
-    vpxor       xmm6, xmm0, [SOURCE + 32]           ; v2
-    vaesenclast xmm7, xmm7, xmm6                    ; v2 round 10
-    vmovdqu     [TARGET + 32], xmm7                 ; v2
-    vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
-    vaesenclast xmm8, xmm8, xmm0                    ; v3 round 10
-    vmovdqu     [TARGET + 48], xmm8                 ; v3
-    vpclmulqdq  xmm0, xmm3, xmm4, 0x11              ; hash with H^4
-    vpxor       xmm1, xmm1, xmm0                    ; hash with H^4
-    vpclmulqdq  xmm0, xmm3, xmm4, 1                 ; hash with H^4
-    vpxor       xmm5, xmm5, xmm0                    ; hash with H^4
-    vpclmulqdq  xmm3, xmm3, xmm4, 0x10              ; hash with H^4
-    vpxor       xmm5, xmm5, xmm3                    ; hash with H^4
-    vmovdqu     xmm0, [TARGET - 48]                 ; hash with H^3
-    vpshufb     xmm0, xmm0, [byte_swap]             ; hash with H^3
-    vmovdqu     xmm3, [KEYS + 720]                  ; powers 3
-    vpclmulqdq  xmm4, xmm0, xmm3, 0                 ; hash with H^3
-    vpxor       HASH, HASH, xmm4                    ; hash with H^3
-    vpclmulqdq  xmm4, xmm0, xmm3, 0x11              ; hash with H^3
-    vpxor       xmm1, xmm1, xmm4                    ; hash with H^3
-    vpclmulqdq  xmm4, xmm0, xmm3, 1                 ; hash with H^3
-    vpxor       xmm5, xmm5, xmm4                    ; hash with H^3
-    vpxor       xmm4, xmm2, [TABLE + ROW + 64]      ; v4
-    vaesenc     xmm4, xmm4, KEY_3                   ; v4 round 3
-    vpclmulqdq  xmm0, xmm0, xmm3, 0x10              ; hash with H^3
-    vpxor       xmm5, xmm5, xmm0                    ; hash with H^3
-    vpxor       xmm0, xmm2, [TABLE + ROW + 80]      ; v5
-    vaesenc     xmm0, xmm0, KEY_3                   ; v5 round 3
-    vpxor       xmm3, xmm2, [TABLE + ROW + 96]      ; v6
-    vaesenc     xmm3, xmm3, KEY_3                   ; v6 round 3
-    vmovdqu     xmm6, [TARGET - 32]                 ; hash with H^2
-    vpshufb     xmm6, xmm6, [byte_swap]             ; hash with H^2
-    vmovdqu     xmm7, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  xmm8, xmm6, xmm7, 0                 ; hash with H^2
-    vpxor       HASH, HASH, xmm8                    ; hash with H^2
-    vpxor       xmm2, xmm2, [TABLE + ROW + 112]     ; v7
-    vaesenc     xmm2, xmm2, KEY_3                   ; v7 round 3
-    vaesenc     xmm4, xmm4, KEY_4                   ; v4 round 4
-    vpclmulqdq  xmm8, xmm6, xmm7, 0x11              ; hash with H^2
-    vpxor       xmm1, xmm1, xmm8                    ; hash with H^2
-    vaesenc     xmm0, xmm0, KEY_4                   ; v5 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v6 round 4
-    vpclmulqdq  xmm8, xmm6, xmm7, 1                 ; hash with H^2
-    vpxor       xmm5, xmm5, xmm8                    ; hash with H^2
-    vaesenc     xmm2, xmm2, KEY_4                   ; v7 round 4
-    vaesenc     xmm4, xmm4, KEY_5                   ; v4 round 5
-    vpclmulqdq  xmm6, xmm6, xmm7, 0x10              ; hash with H^2
-    vpxor       xmm5, xmm5, xmm6                    ; hash with H^2
-    vaesenc     xmm0, xmm0, KEY_5                   ; v5 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v6 round 5
-    vmovdqu     xmm6, [TARGET - 16]                 ; hash with H^1
-    vpshufb     xmm6, xmm6, [byte_swap]             ; hash with H^1
+    prefetcht0  [SOURCE + 512]
+    vmovdqu     xmm5, [STATE + PAGE + 64]           ; v0
+    vpxor       xmm6, xmm5, [TABLE + ROW]           ; v0
+    vmovdqu     xmm7, [KEYS + 48]                   ; key 3
+    vaesenc     xmm6, xmm6, xmm7                    ; v0 round 3
+    vmovdqu     xmm8, [KEYS + 160]                  ; key 10
+    vpxor       xmm8, xmm8, [SOURCE - 16]           ; v15
+    vaesenclast xmm3, xmm3, xmm8                    ; v15 round 10
+    vmovdqu     [TARGET - 16], xmm3                 ; v15
+    vpunpcklqdq xmm3, xmm0, xmm4                    ; hash with H^14
+    vpunpckhqdq xmm0, xmm0, xmm4                    ; hash with H^14
+    vpxor       xmm3, xmm3, xmm0                    ; hash with H^14
+    vpclmulqdq  xmm0, xmm3, [KEYS + 1040], 0        ; hash with H^14
+    vpxor       xmm4, xmm5, [TABLE + ROW + 16]      ; v1
+    vaesenc     xmm4, xmm4, xmm7                    ; v1 round 3
+    vpxor       xmm8, xmm5, [TABLE + ROW + 32]      ; v2
+    vaesenc     xmm8, xmm8, xmm7                    ; v2 round 3
+    vpclmulqdq  xmm3, xmm3, [KEYS + 1056], 1        ; hash with H^14
+    vpxor       xmm0, xmm0, xmm3                    ; hash with H^14
+    vpxor       xmm3, xmm5, [TABLE + ROW + 48]      ; v3
+    vaesenc     xmm3, xmm3, xmm7                    ; v3 round 3
+    vpxor       xmm9, xmm5, [TABLE + ROW + 64]      ; v4
+    vaesenc     xmm9, xmm9, xmm7                    ; v4 round 3
+    vmovdqu     xmm10, [TARGET - 208]               ; hash with H^13
+    vmovdqu     xmm11, [byte_swap]                  ; byte swap
+    vpshufb     xmm10, xmm10, xmm11                 ; hash with H^13
+    vmovdqu     xmm12, [KEYS + 560]                 ; powers 13
+    vpclmulqdq  xmm13, xmm10, xmm12, 0              ; hash with H^13
+    vpxor       xmm1, xmm1, xmm13                   ; hash with H^13
+    vpxor       xmm13, xmm5, [TABLE + ROW + 80]     ; v5
+    vaesenc     xmm13, xmm13, xmm7                  ; v5 round 3
+    vmovdqu     xmm7, [KEYS + 64]                   ; key 4
+    vaesenc     xmm6, xmm6, xmm7                    ; v0 round 4
+    vpclmulqdq  xmm12, xmm10, xmm12, 0x11           ; hash with H^13
+    vpxor       xmm2, xmm2, xmm12                   ; hash with H^13
+    vaesenc     xmm4, xmm4, xmm7                    ; v1 round 4
+    vaesenc     xmm8, xmm8, xmm7                    ; v2 round 4
+    vmovdqu     xmm12, [TARGET - 192]               ; hash with H^12
+    vpshufb     xmm12, xmm12, xmm11                 ; hash with H^12
+    vmovdqu     xmm11, [KEYS + 576]                 ; powers 12
+    vpclmulqdq  xmm14, xmm12, xmm11, 0              ; hash with H^12
+    vpxor       xmm1, xmm1, xmm14                   ; hash with H^12
+    vaesenc     xmm3, xmm3, xmm7                    ; v3 round 4
+    vaesenc     xmm9, xmm9, xmm7                    ; v4 round 4
+    vpclmulqdq  xmm11, xmm12, xmm11, 0x11           ; hash with H^12
+    vpxor       xmm2, xmm2, xmm11                   ; hash with H^12
+    vaesenc     xmm13, xmm13, xmm7                  ; v5 round 4
+    vmovdqu     xmm7, [KEYS + 80]                   ; key 5
+    vaesenc     xmm6, xmm6, xmm7                    ; v0 round 5
+    vaesenc     xmm4, xmm4, xmm7                    ; v1 round 5
+    vpunpcklqdq xmm11, xmm10, xmm12                 ; hash with H^12
+    vpunpckhqdq xmm10, xmm10, xmm12                 ; hash with H^12
+    vpxor       xmm11, xmm11, xmm10                 ; hash with H^12
+    vpclmulqdq  xmm10, xmm11, [KEYS + 1072], 0      ; hash with H^12
+    vpxor       xmm0, xmm0, xmm10                   ; hash with H^12
+    vaesenc     xmm8, xmm8, xmm7                    ; v2 round 5
+    vaesenc     xmm3, xmm3, xmm7                    ; v3 round 5
+    vpclmulqdq  xmm11, xmm11, [KEYS + 1088], 1      ; hash with H^12
+    vpxor       xmm0, xmm0, xmm11                   ; hash with H^12
+    vaesenc     xmm9, xmm9, xmm7                    ; v4 round 5
+    vaesenc     xmm13, xmm13, xmm7                  ; v5 round 5
+    vmovdqu     xmm7, [TARGET - 256]                ; hash with H^16
+    vmovdqu     xmm10, [byte_swap]                  ; byte swap
+    vpshufb     xmm7, xmm7, xmm10                   ; hash with H^16
+    vpxor       xmm7, HASH, xmm7                    ; hash with H^16
+    vmovdqu     xmm11, [KEYS + 512]                 ; powers 16
+    vpclmulqdq  xmm12, xmm7, xmm11, 0               ; hash with H^16
+    vpxor       HASH, xmm1, xmm12                   ; hash with H^16
+    vmovdqu     xmm1, [KEYS + 96]                   ; key 6
+    vaesenc     xmm6, xmm6, xmm1                    ; v0 round 6
+    vaesenc     xmm4, xmm4, xmm1                    ; v1 round 6
+    vpclmulqdq  xmm11, xmm7, xmm11, 0x11            ; hash with H^16
+    vpxor       xmm2, xmm2, xmm11                   ; hash with H^16
+    vaesenc     xmm8, xmm8, xmm1                    ; v2 round 6
+    vaesenc     xmm3, xmm3, xmm1                    ; v3 round 6
+    vmovdqu     xmm11, [TARGET - 176]               ; hash with H^11
+    vpshufb     xmm11, xmm11, xmm10                 ; hash with H^11
+    vmovdqu     xmm10, [KEYS + 592]                 ; powers 11
+    vpclmulqdq  xmm12, xmm11, xmm10, 0              ; hash with H^11
+    vpxor       HASH, HASH, xmm12                   ; hash with H^11
+    vaesenc     xmm9, xmm9, xmm1                    ; v4 round 6
+    vaesenc     xmm13, xmm13, xmm1                  ; v5 round 6
+    vpclmulqdq  xmm1, xmm11, xmm10, 0x11            ; hash with H^11
+    vpxor       xmm2, xmm2, xmm1                    ; hash with H^11
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesenc     xmm6, xmm6, xmm1                    ; v0 round 7
+    vaesenc     xmm4, xmm4, xmm1                    ; v1 round 7
+    vpunpcklqdq xmm10, xmm7, xmm11                  ; hash with H^11
+    vpunpckhqdq xmm7, xmm7, xmm11                   ; hash with H^11
+    vpxor       xmm10, xmm10, xmm7                  ; hash with H^11
+    vpclmulqdq  xmm7, xmm10, [KEYS + 1024], 0       ; hash with H^11
+    vpxor       xmm0, xmm0, xmm7                    ; hash with H^11
+    vaesenc     xmm8, xmm8, xmm1                    ; v2 round 7
+    vaesenc     xmm3, xmm3, xmm1                    ; v3 round 7
+    vpclmulqdq  xmm10, xmm10, [KEYS + 1104], 1      ; hash with H^11
+    vpxor       xmm0, xmm0, xmm10                   ; hash with H^11
+    prefetcht0  [SOURCE + 576]
+    vaesenc     xmm9, xmm9, xmm1                    ; v4 round 7
+    vaesenc     xmm13, xmm13, xmm1                  ; v5 round 7
+    vmovdqu     xmm1, [TARGET - 160]                ; hash with H^10
+    vmovdqu     xmm7, [byte_swap]                   ; byte swap
+    vpshufb     xmm1, xmm1, xmm7                    ; hash with H^10
+    vmovdqu     xmm10, [KEYS + 608]                 ; powers 10
+    vpclmulqdq  xmm11, xmm1, xmm10, 0               ; hash with H^10
+    vpxor       HASH, HASH, xmm11                   ; hash with H^10
+    vmovdqu     xmm11, [KEYS + 128]                 ; key 8
+    vaesenc     xmm6, xmm6, xmm11                   ; v0 round 8
+    vaesenc     xmm4, xmm4, xmm11                   ; v1 round 8
+    vpclmulqdq  xmm10, xmm1, xmm10, 0x11            ; hash with H^10
+    vpxor       xmm2, xmm2, xmm10                   ; hash with H^10
+    vaesenc     xmm8, xmm8, xmm11                   ; v2 round 8
+    vaesenc     xmm3, xmm3, xmm11                   ; v3 round 8
+    vmovdqu     xmm10, [TARGET - 144]               ; hash with H^9
+    vpshufb     xmm10, xmm10, xmm7                  ; hash with H^9
+    vmovdqu     xmm7, [KEYS + 624]                  ; powers 9
+    vpclmulqdq  xmm12, xmm10, xmm7, 0               ; hash with H^9
+    vpxor       HASH, HASH, xmm12                   ; hash with H^9
+    vaesenc     xmm9, xmm9, xmm11                   ; v4 round 8
+    vaesenc     xmm13, xmm13, xmm11                 ; v5 round 8
+    vpclmulqdq  xmm7, xmm10, xmm7, 0x11             ; hash with H^9
+    vpxor       xmm2, xmm2, xmm7                    ; hash with H^9
+    vmovdqu     xmm7, [KEYS + 144]                  ; key 9
+    vaesenc     xmm6, xmm6, xmm7                    ; v0 round 9
+    vaesenc     xmm4, xmm4, xmm7                    ; v1 round 9
+    vpunpcklqdq xmm11, xmm1, xmm10                  ; hash with H^9
+    vpunpckhqdq xmm1, xmm1, xmm10                   ; hash with H^9
+    vpxor       xmm11, xmm11, xmm1                  ; hash with H^9
+    vpclmulqdq  xmm1, xmm11, [KEYS + 1120], 0       ; hash with H^9
+    vpxor       xmm0, xmm0, xmm1                    ; hash with H^9
+    vaesenc     xmm8, xmm8, xmm7                    ; v2 round 9
+    vaesenc     xmm3, xmm3, xmm7                    ; v3 round 9
+    vpclmulqdq  xmm11, xmm11, [KEYS + 1136], 1      ; hash with H^9
+    vpxor       xmm0, xmm0, xmm11                   ; hash with H^9
+    vaesenc     xmm9, xmm9, xmm7                    ; v4 round 9
+    vaesenc     xmm13, xmm13, xmm7                  ; v5 round 9
+    vmovdqu     xmm1, [TARGET - 128]                ; hash with H^8
+    vpshufb     xmm1, xmm1, [byte_swap]             ; hash with H^8
+    vmovdqu     xmm7, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  xmm10, xmm1, xmm7, 0                ; hash with H^8
+    vpxor       HASH, HASH, xmm10                   ; hash with H^8
+    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
+    vpxor       xmm11, xmm10, [SOURCE]              ; v0
+    vaesenclast xmm6, xmm6, xmm11                   ; v0 round 10
+    vmovdqu     [TARGET], xmm6                      ; v0
+    vpxor       xmm6, xmm10, [SOURCE + 16]          ; v1
+    vaesenclast xmm4, xmm4, xmm6                    ; v1 round 10
+    vmovdqu     [TARGET + 16], xmm4                 ; v1
+    vpclmulqdq  xmm4, xmm1, xmm7, 0x11              ; hash with H^8
+    vpxor       xmm2, xmm2, xmm4                    ; hash with H^8
+    vpxor       xmm4, xmm10, [SOURCE + 32]          ; v2
+    vaesenclast xmm8, xmm8, xmm4                    ; v2 round 10
+    vmovdqu     [TARGET + 32], xmm8                 ; v2
+    vpxor       xmm4, xmm5, [TABLE + ROW + 96]      ; v6
+    vmovdqu     xmm6, [KEYS + 48]                   ; key 3
+    vaesenc     xmm4, xmm4, xmm6                    ; v6 round 3
+    vpxor       xmm7, xmm10, [SOURCE + 48]          ; v3
+    vaesenclast xmm3, xmm3, xmm7                    ; v3 round 10
+    vmovdqu     [TARGET + 48], xmm3                 ; v3
+    vpxor       xmm3, xmm5, [TABLE + ROW + 112]     ; v7
+    vaesenc     xmm3, xmm3, xmm6                    ; v7 round 3
+    vmovdqu     xmm7, [TARGET - 112]                ; hash with H^7
+    vpshufb     xmm7, xmm7, [byte_swap]             ; hash with H^7
+    vmovdqu     xmm8, [KEYS + 656]                  ; powers 7
+    vpclmulqdq  xmm11, xmm7, xmm8, 0                ; hash with H^7
+    vpxor       HASH, HASH, xmm11                   ; hash with H^7
+    vpxor       xmm11, xmm10, [SOURCE + 64]         ; v4
+    vaesenclast xmm9, xmm9, xmm11                   ; v4 round 10
+    vmovdqu     [TARGET + 64], xmm9                 ; v4
+    vpxor       xmm9, xmm5, [TABLE + ROW + 128]     ; v8
+    vaesenc     xmm9, xmm9, xmm6                    ; v8 round 3
+    vpxor       xmm10, xmm10, [SOURCE + 80]         ; v5
+    vaesenclast xmm13, xmm13, xmm10                 ; v5 round 10
+    vmovdqu     [TARGET + 80], xmm13                ; v5
+    vpxor       xmm10, xmm5, [TABLE + ROW + 144]    ; v9
+    vaesenc     xmm10, xmm10, xmm6                  ; v9 round 3
+    vpclmulqdq  xmm8, xmm7, xmm8, 0x11              ; hash with H^7
+    vpxor       xmm2, xmm2, xmm8                    ; hash with H^7
+    vpxor       xmm8, xmm5, [TABLE + ROW + 160]     ; v10
+    vaesenc     xmm8, xmm8, xmm6                    ; v10 round 3
+    vpxor       xmm11, xmm5, [TABLE + ROW + 176]    ; v11
+    vaesenc     xmm11, xmm11, xmm6                  ; v11 round 3
+    vpunpcklqdq xmm6, xmm1, xmm7                    ; hash with H^7
+    vpunpckhqdq xmm1, xmm1, xmm7                    ; hash with H^7
+    vpxor       xmm6, xmm6, xmm1                    ; hash with H^7
+    vpclmulqdq  xmm1, xmm6, [KEYS + 1152], 0        ; hash with H^7
+    vpxor       xmm0, xmm0, xmm1                    ; hash with H^7
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesenc     xmm4, xmm4, xmm1                    ; v6 round 4
+    vaesenc     xmm3, xmm3, xmm1                    ; v7 round 4
+    vpclmulqdq  xmm6, xmm6, [KEYS + 1168], 1        ; hash with H^7
+    vpxor       xmm0, xmm0, xmm6                    ; hash with H^7
+    vaesenc     xmm9, xmm9, xmm1                    ; v8 round 4
+    vaesenc     xmm10, xmm10, xmm1                  ; v9 round 4
+    vmovdqu     xmm6, [TARGET - 96]                 ; hash with H^6
+    prefetcht0  [SOURCE + 640]
+    vmovdqu     xmm7, [byte_swap]                   ; byte swap
+    vpshufb     xmm6, xmm6, xmm7                    ; hash with H^6
+    vmovdqu     xmm12, [KEYS + 672]                 ; powers 6
+    vpclmulqdq  xmm13, xmm6, xmm12, 0               ; hash with H^6
+    vpxor       HASH, HASH, xmm13                   ; hash with H^6
+    vaesenc     xmm8, xmm8, xmm1                    ; v10 round 4
+    vaesenc     xmm11, xmm11, xmm1                  ; v11 round 4
+    vpclmulqdq  xmm1, xmm6, xmm12, 0x11             ; hash with H^6
+    vpxor       xmm2, xmm2, xmm1                    ; hash with H^6
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesenc     xmm4, xmm4, xmm1                    ; v6 round 5
+    vaesenc     xmm3, xmm3, xmm1                    ; v7 round 5
+    vmovdqu     xmm12, [TARGET - 80]                ; hash with H^5
+    vpshufb     xmm12, xmm12, xmm7                  ; hash with H^5
+    vmovdqu     xmm7, [KEYS + 688]                  ; powers 5
+    vpclmulqdq  xmm13, xmm12, xmm7, 0               ; hash with H^5
+    vpxor       HASH, HASH, xmm13                   ; hash with H^5
+    vaesenc     xmm9, xmm9, xmm1                    ; v8 round 5
+    vaesenc     xmm10, xmm10, xmm1                  ; v9 round 5
+    vpclmulqdq  xmm7, xmm12, xmm7, 0x11             ; hash with H^5
+    vpxor       xmm2, xmm2, xmm7                    ; hash with H^5
+    vaesenc     xmm8, xmm8, xmm1                    ; v10 round 5
+    vaesenc     xmm11, xmm11, xmm1                  ; v11 round 5
+    vpunpcklqdq xmm1, xmm6, xmm12                   ; hash with H^5
+    vpunpckhqdq xmm6, xmm6, xmm12                   ; hash with H^5
+    vpxor       xmm1, xmm1, xmm6                    ; hash with H^5
+    vpclmulqdq  xmm6, xmm1, [KEYS + 1184], 0        ; hash with H^5
+    vpxor       xmm0, xmm0, xmm6                    ; hash with H^5
+    vmovdqu     xmm6, [KEYS + 96]                   ; key 6
+    vaesenc     xmm4, xmm4, xmm6                    ; v6 round 6
+    vaesenc     xmm3, xmm3, xmm6                    ; v7 round 6
+    vpclmulqdq  xmm1, xmm1, [KEYS + 1200], 1        ; hash with H^5
+    vpxor       xmm0, xmm0, xmm1                    ; hash with H^5
+    vaesenc     xmm9, xmm9, xmm6                    ; v8 round 6
+    vaesenc     xmm10, xmm10, xmm6                  ; v9 round 6
+    vmovdqu     xmm1, [TARGET - 64]                 ; hash with H^4
+    vmovdqu     xmm7, [byte_swap]                   ; byte swap
+    vpshufb     xmm1, xmm1, xmm7                    ; hash with H^4
+    vmovdqu     xmm12, [KEYS + 704]                 ; powers 4
+    vpclmulqdq  xmm13, xmm1, xmm12, 0               ; hash with H^4
+    vpxor       HASH, HASH, xmm13                   ; hash with H^4
+    vaesenc     xmm8, xmm8, xmm6                    ; v10 round 6
+    vaesenc     xmm11, xmm11, xmm6                  ; v11 round 6
+    vpclmulqdq  xmm6, xmm1, xmm12, 0x11             ; hash with H^4
+    vpxor       xmm2, xmm2, xmm6                    ; hash with H^4
+    vmovdqu     xmm6, [KEYS + 112]                  ; key 7
+    vaesenc     xmm4, xmm4, xmm6                    ; v6 round 7
+    vaesenc     xmm3, xmm3, xmm6                    ; v7 round 7
+    vaesenc     xmm9, xmm9, xmm6                    ; v8 round 7
+    vmovdqu     xmm12, [TARGET - 48]                ; hash with H^3
+    vpshufb     xmm12, xmm12, xmm7                  ; hash with H^3
+    vmovdqu     xmm7, [KEYS + 720]                  ; powers 3
+    vpclmulqdq  xmm13, xmm12, xmm7, 0               ; hash with H^3
+    vpxor       HASH, HASH, xmm13                   ; hash with H^3
+    vaesenc     xmm10, xmm10, xmm6                  ; v9 round 7
+    vaesenc     xmm8, xmm8, xmm6                    ; v10 round 7
+    vpclmulqdq  xmm7, xmm12, xmm7, 0x11             ; hash with H^3
+    vpxor       xmm2, xmm2, xmm7                    ; hash with H^3
+    vaesenc     xmm11, xmm11, xmm6                  ; v11 round 7
+    vmovdqu     xmm6, [KEYS + 128]                  ; key 8
+    vaesenc     xmm4, xmm4, xmm6                    ; v6 round 8
+    vpunpcklqdq xmm7, xmm1, xmm12                   ; hash with H^3
+    vpunpckhqdq xmm1, xmm1, xmm12                   ; hash with H^3
+    vpxor       xmm7, xmm7, xmm1                    ; hash with H^3
+    vpclmulqdq  xmm1, xmm7, [KEYS + 1216], 0        ; hash with H^3
+    vpxor       xmm0, xmm0, xmm1                    ; hash with H^3
+    vaesenc     xmm3, xmm3, xmm6                    ; v7 round 8
+    vaesenc     xmm9, xmm9, xmm6                    ; v8 round 8
+    vpclmulqdq  xmm7, xmm7, [KEYS + 1232], 1        ; hash with H^3
+    vpxor       xmm0, xmm0, xmm7                    ; hash with H^3
+    vaesenc     xmm10, xmm10, xmm6                  ; v9 round 8
+    vaesenc     xmm8, xmm8, xmm6                    ; v10 round 8
+    vmovdqu     xmm1, [TARGET - 32]                 ; hash with H^2
+    vmovdqu     xmm7, [byte_swap]                   ; byte swap
+    vpshufb     xmm1, xmm1, xmm7                    ; hash with H^2
+    vmovdqu     xmm12, [KEYS + 736]                 ; powers 2
+    vpclmulqdq  xmm13, xmm1, xmm12, 0               ; hash with H^2
+    vpxor       HASH, HASH, xmm13                   ; hash with H^2
+    vaesenc     xmm11, xmm11, xmm6                  ; v11 round 8
+    vmovdqu     xmm6, [KEYS + 144]                  ; key 9
+    vaesenc     xmm4, xmm4, xmm6                    ; v6 round 9
+    vpclmulqdq  xmm12, xmm1, xmm12, 0x11            ; hash with H^2
+    vpxor       xmm2, xmm2, xmm12                   ; hash with H^2
+    vaesenc     xmm3, xmm3, xmm6                    ; v7 round 9
+    vaesenc     xmm9, xmm9, xmm6                    ; v8 round 9
+    vmovdqu     xmm12, [TARGET - 16]                ; hash with H^1
+    vpshufb     xmm12, xmm12, xmm7                  ; hash with H^1
     vmovdqu     xmm7, [KEYS + 752]                  ; powers 1
-    vpclmulqdq  xmm8, xmm6, xmm7, 0                 ; hash with H^1
-    vpxor       HASH, HASH, xmm8                    ; hash with H^1
-    vpshufd     xmm8, HASH, 0x4e                    ; reduce
-    vaesenc     xmm2, xmm2, KEY_5                   ; v7 round 5
-    vaesenc     xmm4, xmm4, KEY_6                   ; v4 round 6
-    vpclmulqdq  xmm9, xmm6, xmm7, 0x11              ; hash with H^1
-    vpxor       xmm1, xmm1, xmm9                    ; hash with H^1
-    vaesenc     xmm0, xmm0, KEY_6                   ; v5 round 6
-    vaesenc     xmm3, xmm3, KEY_6                   ; v6 round 6
-    vpclmulqdq  xmm9, xmm6, xmm7, 1                 ; hash with H^1
-    vpxor       xmm5, xmm5, xmm9                    ; hash with H^1
-    vaesenc     xmm2, xmm2, KEY_6                   ; v7 round 6
-    vmovdqu     xmm9, [KEYS + 112]                  ; key 7
-    vaesenc     xmm4, xmm4, xmm9                    ; v4 round 7
-    vpclmulqdq  xmm6, xmm6, xmm7, 0x10              ; hash with H^1
-    vpxor       xmm5, xmm5, xmm6                    ; hash with H^1
-    vpxor       xmm8, xmm8, xmm5                    ; reduce
-    vaesenc     xmm0, xmm0, xmm9                    ; v5 round 7
-    vaesenc     xmm3, xmm3, xmm9                    ; v6 round 7
-    vaesenc     xmm2, xmm2, xmm9                    ; v7 round 7
-    vmovdqu     xmm5, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  HASH, HASH, xmm5, 0                 ; reduce
-    vpxor       HASH, HASH, xmm8                    ; reduce
-    vpshufd     xmm6, HASH, 0x4e                    ; reduce
-    vpxor       xmm6, xmm6, xmm1                    ; reduce
-    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
-    vaesenc     xmm4, xmm4, xmm1                    ; v4 round 8
-    vaesenc     xmm0, xmm0, xmm1                    ; v5 round 8
-    vpclmulqdq  HASH, HASH, xmm5, 0                 ; reduce
-    vpxor       HASH, HASH, xmm6                    ; reduce
-    vaesenc     xmm3, xmm3, xmm1                    ; v6 round 8
-    vaesenc     xmm2, xmm2, xmm1                    ; v7 round 8
-    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
-    vaesenc     xmm4, xmm4, xmm1                    ; v4 round 9
-    vaesenc     xmm0, xmm0, xmm1                    ; v5 round 9
-    vaesenc     xmm3, xmm3, xmm1                    ; v6 round 9
-    vaesenc     xmm2, xmm2, xmm1                    ; v7 round 9
-    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
-    vpxor       xmm5, xmm1, [SOURCE + 64]           ; v4
-    vaesenclast xmm4, xmm4, xmm5                    ; v4 round 10
-    vmovdqu     [TARGET + 64], xmm4                 ; v4
-    vpxor       xmm4, xmm1, [SOURCE + 80]           ; v5
-    vaesenclast xmm0, xmm0, xmm4                    ; v5 round 10
-    vmovdqu     [TARGET + 80], xmm0                 ; v5
-    vpxor       xmm0, xmm1, [SOURCE + 96]           ; v6
-    vaesenclast xmm3, xmm3, xmm0                    ; v6 round 10
-    vmovdqu     [TARGET + 96], xmm3                 ; v6
-    vpxor       xmm0, xmm1, [SOURCE + 112]          ; v7
-    vaesenclast xmm2, xmm2, xmm0                    ; v7 round 10
-    vmovdqu     [TARGET + 112], xmm2                ; v7
-    vmovdqu     xmm0, [TARGET]                      ; hash with H^8
-    vpshufb     xmm0, xmm0, [byte_swap]             ; hash with H^8
-    vpxor       xmm0, HASH, xmm0                    ; hash with H^8
-    vmovdqu     xmm1, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^8
-    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^8
-    add         SOURCE, 128
-    add         TARGET, 128
-    add         POSITION, 128
+    vpclmulqdq  xmm13, xmm12, xmm7, 0               ; hash with H^1
+    vpxor       HASH, HASH, xmm13                   ; hash with H^1
+    vpshufd     xmm13, HASH, 0x4e                   ; reduce
+    vaesenc     xmm10, xmm10, xmm6                  ; v9 round 9
+    vaesenc     xmm8, xmm8, xmm6                    ; v10 round 9
+    vpclmulqdq  xmm7, xmm12, xmm7, 0x11             ; hash with H^1
+    vpxor       xmm2, xmm2, xmm7                    ; hash with H^1
+    vpxor       xmm7, HASH, xmm2                    ; reduce
+    prefetcht0  [SOURCE + 704]
+    vaesenc     xmm11, xmm11, xmm6                  ; v11 round 9
+    vmovdqu     xmm6, [KEYS + 160]                  ; key 10
+    vpxor       xmm14, xmm6, [SOURCE + 96]          ; v6
+    vaesenclast xmm4, xmm4, xmm14                   ; v6 round 10
+    vmovdqu     [TARGET + 96], xmm4                 ; v6
+    vpunpcklqdq xmm4, xmm1, xmm12                   ; hash with H^1
+    vpunpckhqdq xmm1, xmm1, xmm12                   ; hash with H^1
+    vpxor       xmm4, xmm4, xmm1                    ; hash with H^1
+    vpclmulqdq  xmm1, xmm4, [KEYS + 1248], 0        ; hash with H^1
+    vpxor       xmm0, xmm0, xmm1                    ; hash with H^1
+    vpxor       xmm1, xmm6, [SOURCE + 112]          ; v7
+    vaesenclast xmm3, xmm3, xmm1                    ; v7 round 10
+    vmovdqu     [TARGET + 112], xmm3                ; v7
+    vpxor       xmm1, xmm6, [SOURCE + 128]          ; v8
+    vaesenclast xmm9, xmm9, xmm1                    ; v8 round 10
+    vmovdqu     [TARGET + 128], xmm9                ; v8
+    vpxor       xmm9, xmm5, [TABLE + ROW + 192]     ; v12
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesenc     xmm9, xmm9, xmm1                    ; v12 round 3
+    vpclmulqdq  xmm4, xmm4, [KEYS + 1264], 1        ; hash with H^1
+    vpxor       xmm0, xmm0, xmm4                    ; hash with H^1
+    vpxor       xmm0, xmm0, xmm7                    ; reduce
+    vpxor       xmm13, xmm13, xmm0                  ; reduce
+    vpxor       xmm0, xmm6, [SOURCE + 144]          ; v9
+    vaesenclast xmm10, xmm10, xmm0                  ; v9 round 10
+    vmovdqu     [TARGET + 144], xmm10               ; v9
+    vpxor       xmm7, xmm5, [TABLE + ROW + 208]     ; v13
+    vaesenc     xmm7, xmm7, xmm1                    ; v13 round 3
+    vpxor       xmm0, xmm6, [SOURCE + 160]          ; v10
+    vaesenclast xmm8, xmm8, xmm0                    ; v10 round 10
+    vmovdqu     [TARGET + 160], xmm8                ; v10
+    vpxor       xmm8, xmm5, [TABLE + ROW + 224]     ; v14
+    vaesenc     xmm8, xmm8, xmm1                    ; v14 round 3
+    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vpxor       HASH, HASH, xmm13                   ; reduce
+    vpshufd     xmm3, HASH, 0x4e                    ; reduce
+    vpxor       xmm3, xmm3, xmm2                    ; reduce
+    vpxor       xmm2, xmm6, [SOURCE + 176]          ; v11
+    vaesenclast xmm11, xmm11, xmm2                  ; v11 round 10
+    vmovdqu     [TARGET + 176], xmm11               ; v11
+    vpxor       xmm5, xmm5, [TABLE + ROW + 240]     ; v15
+    vaesenc     xmm5, xmm5, xmm1                    ; v15 round 3
+    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vpxor       HASH, HASH, xmm3                    ; reduce
+    vmovdqu     xmm0, [KEYS + 64]                   ; key 4
+    vaesenc     xmm9, xmm9, xmm0                    ; v12 round 4
+    vaesenc     xmm7, xmm7, xmm0                    ; v13 round 4
+    vaesenc     xmm8, xmm8, xmm0                    ; v14 round 4
+    vaesenc     xmm5, xmm5, xmm0                    ; v15 round 4
+    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
+    vaesenc     xmm9, xmm9, xmm0                    ; v12 round 5
+    vaesenc     xmm7, xmm7, xmm0                    ; v13 round 5
+    vaesenc     xmm8, xmm8, xmm0                    ; v14 round 5
+    vaesenc     xmm5, xmm5, xmm0                    ; v15 round 5
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesenc     xmm9, xmm9, xmm0                    ; v12 round 6
+    vaesenc     xmm7, xmm7, xmm0                    ; v13 round 6
+    vaesenc     xmm8, xmm8, xmm0                    ; v14 round 6
+    vaesenc     xmm5, xmm5, xmm0                    ; v15 round 6
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesenc     xmm9, xmm9, xmm0                    ; v12 round 7
+    vaesenc     xmm7, xmm7, xmm0                    ; v13 round 7
+    vaesenc     xmm8, xmm8, xmm0                    ; v14 round 7
+    vaesenc     xmm5, xmm5, xmm0                    ; v15 round 7
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesenc     xmm9, xmm9, xmm0                    ; v12 round 8
+    vaesenc     xmm7, xmm7, xmm0                    ; v13 round 8
+    vaesenc     xmm8, xmm8, xmm0                    ; v14 round 8
+    vaesenc     xmm5, xmm5, xmm0                    ; v15 round 8
+    vmovdqu     xmm3, [KEYS + 144]                  ; key 9
+    vaesenc     xmm9, xmm9, xmm3                    ; v12 round 9
+    vmovdqu     xmm0, [TARGET + 16]                 ; hash with H^15
+    vmovdqu     xmm6, [byte_swap]                   ; byte swap
+    vpshufb     xmm0, xmm0, xmm6                    ; hash with H^15
+    vmovdqu     xmm2, [KEYS + 528]                  ; powers 15
+    vpclmulqdq  xmm1, xmm0, xmm2, 0                 ; hash with H^15
+    vaesenc     xmm7, xmm7, xmm3                    ; v13 round 9
+    vaesenc     xmm8, xmm8, xmm3                    ; v14 round 9
+    vpclmulqdq  xmm2, xmm0, xmm2, 0x11              ; hash with H^15
+    vaesenc     xmm3, xmm5, xmm3                    ; v15 round 9
+    vmovdqu     xmm4, [TARGET + 32]                 ; hash with H^14
+    vpshufb     xmm4, xmm4, xmm6                    ; hash with H^14
+    vmovdqu     xmm5, [KEYS + 544]                  ; powers 14
+    vpclmulqdq  xmm6, xmm4, xmm5, 0                 ; hash with H^14
+    vpxor       xmm1, xmm1, xmm6                    ; hash with H^14
+    vmovdqu     xmm6, [KEYS + 160]                  ; key 10
+    vpxor       xmm10, xmm6, [SOURCE + 192]         ; v12
+    vaesenclast xmm9, xmm9, xmm10                   ; v12 round 10
+    vmovdqu     [TARGET + 192], xmm9                ; v12
+    vpclmulqdq  xmm5, xmm4, xmm5, 0x11              ; hash with H^14
+    vpxor       xmm2, xmm2, xmm5                    ; hash with H^14
+    vpxor       xmm5, xmm6, [SOURCE + 208]          ; v13
+    vaesenclast xmm7, xmm7, xmm5                    ; v13 round 10
+    vmovdqu     [TARGET + 208], xmm7                ; v13
+    vpxor       xmm5, xmm6, [SOURCE + 224]          ; v14
+    vaesenclast xmm8, xmm8, xmm5                    ; v14 round 10
+    vmovdqu     [TARGET + 224], xmm8                ; v14
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
     mov         LAST_ROW, ROW
     mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
@@ -4417,201 +4714,507 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_avx, vex
     mov         PAGE, POSITION
     sub         PAGE, ROW
     shr         PAGE, 8
-    sub         COUNT, 8
-    cmp         COUNT, 8
+    sub         COUNT, 16
+    cmp         COUNT, 16
     jae         .loop
 .loop_drain:
-    vmovdqu     xmm4, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  xmm5, xmm0, xmm4, 1                 ; hash with H^8
-    vpclmulqdq  xmm0, xmm0, xmm4, 0x10              ; hash with H^8
-    vpxor       xmm5, xmm5, xmm0                    ; hash with H^8
-    vmovdqu     xmm0, [TARGET - 112]                ; hash with H^7
-    vpshufb     xmm0, xmm0, [byte_swap]             ; hash with H^7
-    vmovdqu     xmm4, [KEYS + 656]                  ; powers 7
-    vpclmulqdq  xmm9, xmm0, xmm4, 0                 ; hash with H^7
-    vpxor       HASH, HASH, xmm9                    ; hash with H^7
-    vpclmulqdq  xmm9, xmm0, xmm4, 0x11              ; hash with H^7
-    vpxor       xmm1, xmm1, xmm9                    ; hash with H^7
-    vpclmulqdq  xmm9, xmm0, xmm4, 1                 ; hash with H^7
-    vpxor       xmm5, xmm5, xmm9                    ; hash with H^7
-    vpclmulqdq  xmm0, xmm0, xmm4, 0x10              ; hash with H^7
-    vpxor       xmm5, xmm5, xmm0                    ; hash with H^7
-    vmovdqu     xmm0, [TARGET - 96]                 ; hash with H^6
-    vpshufb     xmm0, xmm0, [byte_swap]             ; hash with H^6
-    vmovdqu     xmm4, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  xmm9, xmm0, xmm4, 0                 ; hash with H^6
-    vpxor       HASH, HASH, xmm9                    ; hash with H^6
-    vpclmulqdq  xmm9, xmm0, xmm4, 0x11              ; hash with H^6
-    vpxor       xmm1, xmm1, xmm9                    ; hash with H^6
-    vpclmulqdq  xmm10, xmm0, xmm4, 1                ; hash with H^6
-    vpxor       xmm5, xmm5, xmm10                   ; hash with H^6
-    vpclmulqdq  xmm0, xmm0, xmm4, 0x10              ; hash with H^6
-    vpxor       xmm5, xmm5, xmm0                    ; hash with H^6
-    vmovdqu     xmm4, [TARGET - 80]                 ; hash with H^5
-    vpshufb     xmm4, xmm4, [byte_swap]             ; hash with H^5
-    vmovdqu     xmm9, [KEYS + 688]                  ; powers 5
-    vpclmulqdq  xmm10, xmm4, xmm9, 0                ; hash with H^5
-    vpxor       HASH, HASH, xmm10                   ; hash with H^5
-    vpclmulqdq  xmm0, xmm4, xmm9, 0x11              ; hash with H^5
-    vpxor       xmm1, xmm1, xmm0                    ; hash with H^5
-    vpclmulqdq  xmm10, xmm4, xmm9, 1                ; hash with H^5
-    vpxor       xmm5, xmm5, xmm10                   ; hash with H^5
-    vpclmulqdq  xmm4, xmm4, xmm9, 0x10              ; hash with H^5
-    vpxor       xmm5, xmm5, xmm4                    ; hash with H^5
-    vmovdqu     xmm3, [TARGET - 64]                 ; hash with H^4
-    vpshufb     xmm3, xmm3, [byte_swap]             ; hash with H^4
-    vmovdqu     xmm4, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  xmm6, xmm3, xmm4, 0                 ; hash with H^4
-    vpxor       HASH, HASH, xmm6                    ; hash with H^4
-    vpclmulqdq  xmm0, xmm3, xmm4, 0x11              ; hash with H^4
-    vpxor       xmm1, xmm1, xmm0                    ; hash with H^4
-    vpclmulqdq  xmm0, xmm3, xmm4, 1                 ; hash with H^4
-    vpxor       xmm5, xmm5, xmm0                    ; hash with H^4
-    vpclmulqdq  xmm3, xmm3, xmm4, 0x10              ; hash with H^4
-    vpxor       xmm5, xmm5, xmm3                    ; hash with H^4
-    vmovdqu     xmm0, [TARGET - 48]                 ; hash with H^3
-    vpshufb     xmm0, xmm0, [byte_swap]             ; hash with H^3
-    vmovdqu     xmm3, [KEYS + 720]                  ; powers 3
-    vpclmulqdq  xmm4, xmm0, xmm3, 0                 ; hash with H^3
-    vpxor       HASH, HASH, xmm4                    ; hash with H^3
-    vpclmulqdq  xmm4, xmm0, xmm3, 0x11              ; hash with H^3
-    vpxor       xmm1, xmm1, xmm4                    ; hash with H^3
-    vpclmulqdq  xmm4, xmm0, xmm3, 1                 ; hash with H^3
-    vpxor       xmm5, xmm5, xmm4                    ; hash with H^3
-    vpclmulqdq  xmm0, xmm0, xmm3, 0x10              ; hash with H^3
-    vpxor       xmm5, xmm5, xmm0                    ; hash with H^3
-    vmovdqu     xmm6, [TARGET - 32]                 ; hash with H^2
-    vpshufb     xmm6, xmm6, [byte_swap]             ; hash with H^2
-    vmovdqu     xmm7, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  xmm8, xmm6, xmm7, 0                 ; hash with H^2
-    vpxor       HASH, HASH, xmm8                    ; hash with H^2
-    vpclmulqdq  xmm8, xmm6, xmm7, 0x11              ; hash with H^2
-    vpxor       xmm1, xmm1, xmm8                    ; hash with H^2
-    vpclmulqdq  xmm8, xmm6, xmm7, 1                 ; hash with H^2
-    vpxor       xmm5, xmm5, xmm8                    ; hash with H^2
-    vpclmulqdq  xmm6, xmm6, xmm7, 0x10              ; hash with H^2
-    vpxor       xmm5, xmm5, xmm6                    ; hash with H^2
-    vmovdqu     xmm6, [TARGET - 16]                 ; hash with H^1
-    vpshufb     xmm6, xmm6, [byte_swap]             ; hash with H^1
+    vmovdqu     xmm8, [KEYS + 160]                  ; key 10
+    vpxor       xmm8, xmm8, [SOURCE - 16]           ; v15
+    vaesenclast xmm3, xmm3, xmm8                    ; v15 round 10
+    vmovdqu     [TARGET - 16], xmm3                 ; v15
+    vpunpcklqdq xmm3, xmm0, xmm4                    ; hash with H^14
+    vpunpckhqdq xmm0, xmm0, xmm4                    ; hash with H^14
+    vpxor       xmm3, xmm3, xmm0                    ; hash with H^14
+    vpclmulqdq  xmm0, xmm3, [KEYS + 1040], 0        ; hash with H^14
+    vpclmulqdq  xmm3, xmm3, [KEYS + 1056], 1        ; hash with H^14
+    vpxor       xmm0, xmm0, xmm3                    ; hash with H^14
+    vmovdqu     xmm10, [TARGET - 208]               ; hash with H^13
+    vmovdqu     xmm11, [byte_swap]                  ; byte swap
+    vpshufb     xmm10, xmm10, xmm11                 ; hash with H^13
+    vmovdqu     xmm12, [KEYS + 560]                 ; powers 13
+    vpclmulqdq  xmm13, xmm10, xmm12, 0              ; hash with H^13
+    vpxor       xmm1, xmm1, xmm13                   ; hash with H^13
+    vpclmulqdq  xmm12, xmm10, xmm12, 0x11           ; hash with H^13
+    vpxor       xmm2, xmm2, xmm12                   ; hash with H^13
+    vmovdqu     xmm12, [TARGET - 192]               ; hash with H^12
+    vpshufb     xmm12, xmm12, xmm11                 ; hash with H^12
+    vmovdqu     xmm11, [KEYS + 576]                 ; powers 12
+    vpclmulqdq  xmm14, xmm12, xmm11, 0              ; hash with H^12
+    vpxor       xmm1, xmm1, xmm14                   ; hash with H^12
+    vpclmulqdq  xmm11, xmm12, xmm11, 0x11           ; hash with H^12
+    vpxor       xmm2, xmm2, xmm11                   ; hash with H^12
+    vpunpcklqdq xmm11, xmm10, xmm12                 ; hash with H^12
+    vpunpckhqdq xmm10, xmm10, xmm12                 ; hash with H^12
+    vpxor       xmm11, xmm11, xmm10                 ; hash with H^12
+    vpclmulqdq  xmm10, xmm11, [KEYS + 1072], 0      ; hash with H^12
+    vpxor       xmm0, xmm0, xmm10                   ; hash with H^12
+    vpclmulqdq  xmm11, xmm11, [KEYS + 1088], 1      ; hash with H^12
+    vpxor       xmm0, xmm0, xmm11                   ; hash with H^12
+    vmovdqu     xmm7, [TARGET - 256]                ; hash with H^16
+    vmovdqu     xmm10, [byte_swap]                  ; byte swap
+    vpshufb     xmm7, xmm7, xmm10                   ; hash with H^16
+    vpxor       xmm7, HASH, xmm7                    ; hash with H^16
+    vmovdqu     xmm11, [KEYS + 512]                 ; powers 16
+    vpclmulqdq  xmm12, xmm7, xmm11, 0               ; hash with H^16
+    vpxor       HASH, xmm1, xmm12                   ; hash with H^16
+    vpclmulqdq  xmm11, xmm7, xmm11, 0x11            ; hash with H^16
+    vpxor       xmm2, xmm2, xmm11                   ; hash with H^16
+    vmovdqu     xmm11, [TARGET - 176]               ; hash with H^11
+    vpshufb     xmm11, xmm11, xmm10                 ; hash with H^11
+    vmovdqu     xmm10, [KEYS + 592]                 ; powers 11
+    vpclmulqdq  xmm12, xmm11, xmm10, 0              ; hash with H^11
+    vpxor       HASH, HASH, xmm12                   ; hash with H^11
+    vpclmulqdq  xmm1, xmm11, xmm10, 0x11            ; hash with H^11
+    vpxor       xmm2, xmm2, xmm1                    ; hash with H^11
+    vpunpcklqdq xmm10, xmm7, xmm11                  ; hash with H^11
+    vpunpckhqdq xmm7, xmm7, xmm11                   ; hash with H^11
+    vpxor       xmm10, xmm10, xmm7                  ; hash with H^11
+    vpclmulqdq  xmm7, xmm10, [KEYS + 1024], 0       ; hash with H^11
+    vpxor       xmm0, xmm0, xmm7                    ; hash with H^11
+    vpclmulqdq  xmm10, xmm10, [KEYS + 1104], 1      ; hash with H^11
+    vpxor       xmm0, xmm0, xmm10                   ; hash with H^11
+    vmovdqu     xmm1, [TARGET - 160]                ; hash with H^10
+    vmovdqu     xmm7, [byte_swap]                   ; byte swap
+    vpshufb     xmm1, xmm1, xmm7                    ; hash with H^10
+    vmovdqu     xmm10, [KEYS + 608]                 ; powers 10
+    vpclmulqdq  xmm11, xmm1, xmm10, 0               ; hash with H^10
+    vpxor       HASH, HASH, xmm11                   ; hash with H^10
+    vpclmulqdq  xmm10, xmm1, xmm10, 0x11            ; hash with H^10
+    vpxor       xmm2, xmm2, xmm10                   ; hash with H^10
+    vmovdqu     xmm10, [TARGET - 144]               ; hash with H^9
+    vpshufb     xmm10, xmm10, xmm7                  ; hash with H^9
+    vmovdqu     xmm7, [KEYS + 624]                  ; powers 9
+    vpclmulqdq  xmm12, xmm10, xmm7, 0               ; hash with H^9
+    vpxor       HASH, HASH, xmm12                   ; hash with H^9
+    vpclmulqdq  xmm7, xmm10, xmm7, 0x11             ; hash with H^9
+    vpxor       xmm2, xmm2, xmm7                    ; hash with H^9
+    vpunpcklqdq xmm11, xmm1, xmm10                  ; hash with H^9
+    vpunpckhqdq xmm1, xmm1, xmm10                   ; hash with H^9
+    vpxor       xmm11, xmm11, xmm1                  ; hash with H^9
+    vpclmulqdq  xmm1, xmm11, [KEYS + 1120], 0       ; hash with H^9
+    vpxor       xmm0, xmm0, xmm1                    ; hash with H^9
+    vpclmulqdq  xmm11, xmm11, [KEYS + 1136], 1      ; hash with H^9
+    vpxor       xmm0, xmm0, xmm11                   ; hash with H^9
+    vmovdqu     xmm1, [TARGET - 128]                ; hash with H^8
+    vpshufb     xmm1, xmm1, [byte_swap]             ; hash with H^8
+    vmovdqu     xmm7, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  xmm10, xmm1, xmm7, 0                ; hash with H^8
+    vpxor       HASH, HASH, xmm10                   ; hash with H^8
+    vpclmulqdq  xmm4, xmm1, xmm7, 0x11              ; hash with H^8
+    vpxor       xmm2, xmm2, xmm4                    ; hash with H^8
+    vmovdqu     xmm7, [TARGET - 112]                ; hash with H^7
+    vpshufb     xmm7, xmm7, [byte_swap]             ; hash with H^7
+    vmovdqu     xmm8, [KEYS + 656]                  ; powers 7
+    vpclmulqdq  xmm11, xmm7, xmm8, 0                ; hash with H^7
+    vpxor       HASH, HASH, xmm11                   ; hash with H^7
+    vpclmulqdq  xmm8, xmm7, xmm8, 0x11              ; hash with H^7
+    vpxor       xmm2, xmm2, xmm8                    ; hash with H^7
+    vpunpcklqdq xmm6, xmm1, xmm7                    ; hash with H^7
+    vpunpckhqdq xmm1, xmm1, xmm7                    ; hash with H^7
+    vpxor       xmm6, xmm6, xmm1                    ; hash with H^7
+    vpclmulqdq  xmm1, xmm6, [KEYS + 1152], 0        ; hash with H^7
+    vpxor       xmm0, xmm0, xmm1                    ; hash with H^7
+    vpclmulqdq  xmm6, xmm6, [KEYS + 1168], 1        ; hash with H^7
+    vpxor       xmm0, xmm0, xmm6                    ; hash with H^7
+    vmovdqu     xmm6, [TARGET - 96]                 ; hash with H^6
+    vmovdqu     xmm7, [byte_swap]                   ; byte swap
+    vpshufb     xmm6, xmm6, xmm7                    ; hash with H^6
+    vmovdqu     xmm12, [KEYS + 672]                 ; powers 6
+    vpclmulqdq  xmm13, xmm6, xmm12, 0               ; hash with H^6
+    vpxor       HASH, HASH, xmm13                   ; hash with H^6
+    vpclmulqdq  xmm1, xmm6, xmm12, 0x11             ; hash with H^6
+    vpxor       xmm2, xmm2, xmm1                    ; hash with H^6
+    vmovdqu     xmm12, [TARGET - 80]                ; hash with H^5
+    vpshufb     xmm12, xmm12, xmm7                  ; hash with H^5
+    vmovdqu     xmm7, [KEYS + 688]                  ; powers 5
+    vpclmulqdq  xmm13, xmm12, xmm7, 0               ; hash with H^5
+    vpxor       HASH, HASH, xmm13                   ; hash with H^5
+    vpclmulqdq  xmm7, xmm12, xmm7, 0x11             ; hash with H^5
+    vpxor       xmm2, xmm2, xmm7                    ; hash with H^5
+    vpunpcklqdq xmm1, xmm6, xmm12                   ; hash with H^5
+    vpunpckhqdq xmm6, xmm6, xmm12                   ; hash with H^5
+    vpxor       xmm1, xmm1, xmm6                    ; hash with H^5
+    vpclmulqdq  xmm6, xmm1, [KEYS + 1184], 0        ; hash with H^5
+    vpxor       xmm0, xmm0, xmm6                    ; hash with H^5
+    vpclmulqdq  xmm1, xmm1, [KEYS + 1200], 1        ; hash with H^5
+    vpxor       xmm0, xmm0, xmm1                    ; hash with H^5
+    vmovdqu     xmm1, [TARGET - 64]                 ; hash with H^4
+    vmovdqu     xmm7, [byte_swap]                   ; byte swap
+    vpshufb     xmm1, xmm1, xmm7                    ; hash with H^4
+    vmovdqu     xmm12, [KEYS + 704]                 ; powers 4
+    vpclmulqdq  xmm13, xmm1, xmm12, 0               ; hash with H^4
+    vpxor       HASH, HASH, xmm13                   ; hash with H^4
+    vpclmulqdq  xmm6, xmm1, xmm12, 0x11             ; hash with H^4
+    vpxor       xmm2, xmm2, xmm6                    ; hash with H^4
+    vmovdqu     xmm12, [TARGET - 48]                ; hash with H^3
+    vpshufb     xmm12, xmm12, xmm7                  ; hash with H^3
+    vmovdqu     xmm7, [KEYS + 720]                  ; powers 3
+    vpclmulqdq  xmm13, xmm12, xmm7, 0               ; hash with H^3
+    vpxor       HASH, HASH, xmm13                   ; hash with H^3
+    vpclmulqdq  xmm7, xmm12, xmm7, 0x11             ; hash with H^3
+    vpxor       xmm2, xmm2, xmm7                    ; hash with H^3
+    vpunpcklqdq xmm7, xmm1, xmm12                   ; hash with H^3
+    vpunpckhqdq xmm1, xmm1, xmm12                   ; hash with H^3
+    vpxor       xmm7, xmm7, xmm1                    ; hash with H^3
+    vpclmulqdq  xmm1, xmm7, [KEYS + 1216], 0        ; hash with H^3
+    vpxor       xmm0, xmm0, xmm1                    ; hash with H^3
+    vpclmulqdq  xmm7, xmm7, [KEYS + 1232], 1        ; hash with H^3
+    vpxor       xmm0, xmm0, xmm7                    ; hash with H^3
+    vmovdqu     xmm1, [TARGET - 32]                 ; hash with H^2
+    vmovdqu     xmm7, [byte_swap]                   ; byte swap
+    vpshufb     xmm1, xmm1, xmm7                    ; hash with H^2
+    vmovdqu     xmm12, [KEYS + 736]                 ; powers 2
+    vpclmulqdq  xmm13, xmm1, xmm12, 0               ; hash with H^2
+    vpxor       HASH, HASH, xmm13                   ; hash with H^2
+    vpclmulqdq  xmm12, xmm1, xmm12, 0x11            ; hash with H^2
+    vpxor       xmm2, xmm2, xmm12                   ; hash with H^2
+    vmovdqu     xmm12, [TARGET - 16]                ; hash with H^1
+    vpshufb     xmm12, xmm12, xmm7                  ; hash with H^1
     vmovdqu     xmm7, [KEYS + 752]                  ; powers 1
-    vpclmulqdq  xmm8, xmm6, xmm7, 0                 ; hash with H^1
-    vpxor       HASH, HASH, xmm8                    ; hash with H^1
-    vpshufd     xmm8, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm9, xmm6, xmm7, 0x11              ; hash with H^1
-    vpxor       xmm1, xmm1, xmm9                    ; hash with H^1
-    vpclmulqdq  xmm9, xmm6, xmm7, 1                 ; hash with H^1
-    vpxor       xmm5, xmm5, xmm9                    ; hash with H^1
-    vpclmulqdq  xmm6, xmm6, xmm7, 0x10              ; hash with H^1
-    vpxor       xmm5, xmm5, xmm6                    ; hash with H^1
-    vpxor       xmm8, xmm8, xmm5                    ; reduce
-    vmovdqu     xmm5, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  HASH, HASH, xmm5, 0                 ; reduce
-    vpxor       HASH, HASH, xmm8                    ; reduce
-    vpshufd     xmm6, HASH, 0x4e                    ; reduce
-    vpxor       xmm6, xmm6, xmm1                    ; reduce
-    vpclmulqdq  HASH, HASH, xmm5, 0                 ; reduce
-    vpxor       HASH, HASH, xmm6                    ; reduce
+    vpclmulqdq  xmm13, xmm12, xmm7, 0               ; hash with H^1
+    vpxor       HASH, HASH, xmm13                   ; hash with H^1
+    vpshufd     xmm13, HASH, 0x4e                   ; reduce
+    vpclmulqdq  xmm7, xmm12, xmm7, 0x11             ; hash with H^1
+    vpxor       xmm2, xmm2, xmm7                    ; hash with H^1
+    vpxor       xmm7, HASH, xmm2                    ; reduce
+    vpunpcklqdq xmm4, xmm1, xmm12                   ; hash with H^1
+    vpunpckhqdq xmm1, xmm1, xmm12                   ; hash with H^1
+    vpxor       xmm4, xmm4, xmm1                    ; hash with H^1
+    vpclmulqdq  xmm1, xmm4, [KEYS + 1248], 0        ; hash with H^1
+    vpxor       xmm0, xmm0, xmm1                    ; hash with H^1
+    vpclmulqdq  xmm4, xmm4, [KEYS + 1264], 1        ; hash with H^1
+    vpxor       xmm0, xmm0, xmm4                    ; hash with H^1
+    vpxor       xmm0, xmm0, xmm7                    ; reduce
+    vpxor       xmm13, xmm13, xmm0                  ; reduce
+    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vpxor       HASH, HASH, xmm13                   ; reduce
+    vpshufd     xmm3, HASH, 0x4e                    ; reduce
+    vpxor       xmm3, xmm3, xmm2                    ; reduce
+    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vpxor       HASH, HASH, xmm3                    ; reduce
 .rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
+    vmovdqu     xmm0, [STATE + PAGE + 64]           ; v0
+    vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 3
+    vpxor       xmm3, xmm0, [TABLE + ROW + 16]      ; v1
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 3
+    vpxor       xmm4, xmm0, [TABLE + ROW + 32]      ; v2
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 3
+    vpxor       xmm5, xmm0, [TABLE + ROW + 48]      ; v3
+    vaesenc     xmm5, xmm5, xmm2                    ; v3 round 3
+    vpxor       xmm6, xmm0, [TABLE + ROW + 64]      ; v4
+    vaesenc     xmm6, xmm6, xmm2                    ; v4 round 3
+    vpxor       xmm7, xmm0, [TABLE + ROW + 80]      ; v5
+    vaesenc     xmm7, xmm7, xmm2                    ; v5 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 4
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 4
+    vaesenc     xmm5, xmm5, xmm2                    ; v3 round 4
+    vaesenc     xmm6, xmm6, xmm2                    ; v4 round 4
+    vaesenc     xmm7, xmm7, xmm2                    ; v5 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 5
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 5
+    vaesenc     xmm5, xmm5, xmm2                    ; v3 round 5
+    vaesenc     xmm6, xmm6, xmm2                    ; v4 round 5
+    vaesenc     xmm7, xmm7, xmm2                    ; v5 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 6
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 6
+    vaesenc     xmm5, xmm5, xmm2                    ; v3 round 6
+    vaesenc     xmm6, xmm6, xmm2                    ; v4 round 6
+    vaesenc     xmm7, xmm7, xmm2                    ; v5 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 7
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 7
+    vaesenc     xmm5, xmm5, xmm2                    ; v3 round 7
+    vaesenc     xmm6, xmm6, xmm2                    ; v4 round 7
+    vaesenc     xmm7, xmm7, xmm2                    ; v5 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 8
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 8
+    vaesenc     xmm5, xmm5, xmm2                    ; v3 round 8
+    vaesenc     xmm6, xmm6, xmm2                    ; v4 round 8
+    vaesenc     xmm7, xmm7, xmm2                    ; v5 round 8
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 9
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 9
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 9
+    vaesenc     xmm5, xmm5, xmm2                    ; v3 round 9
+    vaesenc     xmm6, xmm6, xmm2                    ; v4 round 9
+    vaesenc     xmm7, xmm7, xmm2                    ; v5 round 9
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
+    vpxor       xmm8, xmm2, [SOURCE]                ; v0
+    vaesenclast xmm1, xmm1, xmm8                    ; v0 round 10
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vpxor       xmm1, xmm2, [SOURCE + 16]           ; v1
+    vaesenclast xmm3, xmm3, xmm1                    ; v1 round 10
+    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    vpxor       xmm1, xmm2, [SOURCE + 32]           ; v2
+    vaesenclast xmm4, xmm4, xmm1                    ; v2 round 10
+    vmovdqu     [TARGET + 32], xmm4                 ; v2
+    vpxor       xmm1, xmm0, [TABLE + ROW + 96]      ; v6
+    vmovdqu     xmm3, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm3                    ; v6 round 3
+    vpxor       xmm4, xmm2, [SOURCE + 48]           ; v3
+    vaesenclast xmm5, xmm5, xmm4                    ; v3 round 10
+    vmovdqu     [TARGET + 48], xmm5                 ; v3
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v7
+    vaesenc     xmm0, xmm0, xmm3                    ; v7 round 3
+    vpxor       xmm3, xmm2, [SOURCE + 64]           ; v4
+    vaesenclast xmm6, xmm6, xmm3                    ; v4 round 10
+    vmovdqu     [TARGET + 64], xmm6                 ; v4
+    vpxor       xmm2, xmm2, [SOURCE + 80]           ; v5
+    vaesenclast xmm7, xmm7, xmm2                    ; v5 round 10
+    vmovdqu     [TARGET + 80], xmm7                 ; v5
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v6 round 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v7 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm2                    ; v6 round 5
+    vaesenc     xmm0, xmm0, xmm2                    ; v7 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm2                    ; v6 round 6
+    vaesenc     xmm0, xmm0, xmm2                    ; v7 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm2                    ; v6 round 7
+    vaesenc     xmm0, xmm0, xmm2                    ; v7 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v6 round 8
+    vaesenc     xmm0, xmm0, xmm2                    ; v7 round 8
+    vmovdqu     xmm2, [TARGET + 16]                 ; hash with H^7
+    vmovdqu     xmm3, [byte_swap]                   ; byte swap
+    vpshufb     xmm2, xmm2, xmm3                    ; hash with H^7
+    vmovdqu     xmm4, [KEYS + 656]                  ; powers 7
+    vpclmulqdq  xmm5, xmm2, xmm4, 0                 ; hash with H^7
+    vpclmulqdq  xmm4, xmm2, xmm4, 0x11              ; hash with H^7
+    vmovdqu     xmm6, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm6                    ; v6 round 9
+    vaesenc     xmm0, xmm0, xmm6                    ; v7 round 9
+    vmovdqu     xmm6, [TARGET + 32]                 ; hash with H^6
+    vpshufb     xmm6, xmm6, xmm3                    ; hash with H^6
+    vmovdqu     xmm3, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  xmm7, xmm6, xmm3, 0                 ; hash with H^6
+    vpxor       xmm5, xmm5, xmm7                    ; hash with H^6
+    vpclmulqdq  xmm3, xmm6, xmm3, 0x11              ; hash with H^6
+    vpxor       xmm4, xmm4, xmm3                    ; hash with H^6
+    vmovdqu     xmm3, [KEYS + 160]                  ; key 10
+    vpxor       xmm7, xmm3, [SOURCE + 96]           ; v6
+    vaesenclast xmm1, xmm1, xmm7                    ; v6 round 10
+    vmovdqu     [TARGET + 96], xmm1                 ; v6
+    vpxor       xmm1, xmm3, [SOURCE + 112]          ; v7
+    vaesenclast xmm0, xmm0, xmm1                    ; v7 round 10
+    vmovdqu     [TARGET + 112], xmm0                ; v7
+    vpunpcklqdq xmm0, xmm2, xmm6                    ; hash with H^6
+    vpunpckhqdq xmm2, xmm2, xmm6                    ; hash with H^6
+    vpxor       xmm0, xmm0, xmm2                    ; hash with H^6
+    vpclmulqdq  xmm1, xmm0, [KEYS + 1168], 0        ; hash with H^6
+    vpclmulqdq  xmm0, xmm0, [KEYS + 1184], 1        ; hash with H^6
+    vpxor       xmm1, xmm1, xmm0                    ; hash with H^6
+    vmovdqu     xmm0, [TARGET]                      ; hash with H^8
+    vmovdqu     xmm2, [byte_swap]                   ; byte swap
+    vpshufb     xmm0, xmm0, xmm2                    ; hash with H^8
+    vpxor       xmm0, HASH, xmm0                    ; hash with H^8
+    vmovdqu     xmm3, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  xmm6, xmm0, xmm3, 0                 ; hash with H^8
+    vpxor       HASH, xmm5, xmm6                    ; hash with H^8
+    vpclmulqdq  xmm3, xmm0, xmm3, 0x11              ; hash with H^8
+    vpxor       xmm4, xmm4, xmm3                    ; hash with H^8
+    vmovdqu     xmm3, [TARGET + 48]                 ; hash with H^5
+    vpshufb     xmm3, xmm3, xmm2                    ; hash with H^5
+    vmovdqu     xmm2, [KEYS + 688]                  ; powers 5
+    vpclmulqdq  xmm5, xmm3, xmm2, 0                 ; hash with H^5
+    vpxor       HASH, HASH, xmm5                    ; hash with H^5
+    vpclmulqdq  xmm2, xmm3, xmm2, 0x11              ; hash with H^5
+    vpxor       xmm4, xmm4, xmm2                    ; hash with H^5
+    vpunpcklqdq xmm2, xmm0, xmm3                    ; hash with H^5
+    vpunpckhqdq xmm0, xmm0, xmm3                    ; hash with H^5
+    vpxor       xmm2, xmm2, xmm0                    ; hash with H^5
+    vpclmulqdq  xmm0, xmm2, [KEYS + 1152], 0        ; hash with H^5
+    vpxor       xmm1, xmm1, xmm0                    ; hash with H^5
+    vpclmulqdq  xmm2, xmm2, [KEYS + 1200], 1        ; hash with H^5
+    vpxor       xmm1, xmm1, xmm2                    ; hash with H^5
+    vmovdqu     xmm0, [TARGET + 64]                 ; hash with H^4
+    vmovdqu     xmm2, [byte_swap]                   ; byte swap
+    vpshufb     xmm0, xmm0, xmm2                    ; hash with H^4
+    vmovdqu     xmm3, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  xmm5, xmm0, xmm3, 0                 ; hash with H^4
+    vpxor       HASH, HASH, xmm5                    ; hash with H^4
+    vpclmulqdq  xmm3, xmm0, xmm3, 0x11              ; hash with H^4
+    vpxor       xmm4, xmm4, xmm3                    ; hash with H^4
+    vmovdqu     xmm3, [TARGET + 80]                 ; hash with H^3
+    vpshufb     xmm3, xmm3, xmm2                    ; hash with H^3
+    vmovdqu     xmm2, [KEYS + 720]                  ; powers 3
+    vpclmulqdq  xmm5, xmm3, xmm2, 0                 ; hash with H^3
+    vpxor       HASH, HASH, xmm5                    ; hash with H^3
+    vpclmulqdq  xmm2, xmm3, xmm2, 0x11              ; hash with H^3
+    vpxor       xmm4, xmm4, xmm2                    ; hash with H^3
+    vpunpcklqdq xmm2, xmm0, xmm3                    ; hash with H^3
+    vpunpckhqdq xmm0, xmm0, xmm3                    ; hash with H^3
+    vpxor       xmm2, xmm2, xmm0                    ; hash with H^3
+    vpclmulqdq  xmm0, xmm2, [KEYS + 1216], 0        ; hash with H^3
+    vpxor       xmm1, xmm1, xmm0                    ; hash with H^3
+    vpclmulqdq  xmm2, xmm2, [KEYS + 1232], 1        ; hash with H^3
+    vpxor       xmm1, xmm1, xmm2                    ; hash with H^3
+    vmovdqu     xmm0, [TARGET + 96]                 ; hash with H^2
+    vmovdqu     xmm2, [byte_swap]                   ; byte swap
+    vpshufb     xmm0, xmm0, xmm2                    ; hash with H^2
+    vmovdqu     xmm3, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  xmm5, xmm0, xmm3, 0                 ; hash with H^2
+    vpxor       HASH, HASH, xmm5                    ; hash with H^2
+    vpclmulqdq  xmm3, xmm0, xmm3, 0x11              ; hash with H^2
+    vpxor       xmm4, xmm4, xmm3                    ; hash with H^2
+    vmovdqu     xmm3, [TARGET + 112]                ; hash with H^1
+    vpshufb     xmm3, xmm3, xmm2                    ; hash with H^1
+    vmovdqu     xmm2, [KEYS + 752]                  ; powers 1
+    vpclmulqdq  xmm5, xmm3, xmm2, 0                 ; hash with H^1
+    vpxor       HASH, HASH, xmm5                    ; hash with H^1
+    vpshufd     xmm5, HASH, 0x4e                    ; reduce
+    vpclmulqdq  xmm2, xmm3, xmm2, 0x11              ; hash with H^1
+    vpxor       xmm4, xmm4, xmm2                    ; hash with H^1
+    vpxor       xmm2, HASH, xmm4                    ; reduce
+    vpunpcklqdq xmm6, xmm0, xmm3                    ; hash with H^1
+    vpunpckhqdq xmm0, xmm0, xmm3                    ; hash with H^1
+    vpxor       xmm6, xmm6, xmm0                    ; hash with H^1
+    vpclmulqdq  xmm0, xmm6, [KEYS + 1248], 0        ; hash with H^1
+    vpxor       xmm1, xmm1, xmm0                    ; hash with H^1
+    vpclmulqdq  xmm6, xmm6, [KEYS + 1264], 1        ; hash with H^1
+    vpxor       xmm1, xmm1, xmm6                    ; hash with H^1
+    vpxor       xmm1, xmm1, xmm2                    ; reduce
+    vpxor       xmm5, xmm5, xmm1                    ; reduce
+    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vpxor       HASH, HASH, xmm5                    ; reduce
+    vpshufd     xmm1, HASH, 0x4e                    ; reduce
+    vpxor       xmm1, xmm1, xmm4                    ; reduce
+    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vpxor       HASH, HASH, xmm1                    ; reduce
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 8
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
     vmovdqu     xmm0, [STATE + PAGE + 64]           ; v0
     vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
-    vaesenc     xmm1, xmm1, KEY_3                   ; v0 round 3
-    vpxor       xmm2, xmm0, [TABLE + ROW + 16]      ; v1
-    vaesenc     xmm2, xmm2, KEY_3                   ; v1 round 3
-    vpxor       xmm3, xmm0, [TABLE + ROW + 32]      ; v2
-    vaesenc     xmm3, xmm3, KEY_3                   ; v2 round 3
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 3
+    vpxor       xmm3, xmm0, [TABLE + ROW + 16]      ; v1
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 3
+    vpxor       xmm4, xmm0, [TABLE + ROW + 32]      ; v2
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 3
     vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v3
-    vaesenc     xmm0, xmm0, KEY_3                   ; v3 round 3
-    vaesenc     xmm1, xmm1, KEY_4                   ; v0 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v1 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v2 round 4
-    vaesenc     xmm0, xmm0, KEY_4                   ; v3 round 4
-    vaesenc     xmm1, xmm1, KEY_5                   ; v0 round 5
-    vaesenc     xmm2, xmm2, KEY_5                   ; v1 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v2 round 5
-    vaesenc     xmm0, xmm0, KEY_5                   ; v3 round 5
-    vaesenc     xmm1, xmm1, KEY_6                   ; v0 round 6
-    vaesenc     xmm2, xmm2, KEY_6                   ; v1 round 6
-    vaesenc     xmm3, xmm3, KEY_6                   ; v2 round 6
-    vaesenc     xmm0, xmm0, KEY_6                   ; v3 round 6
-    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
-    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 7
-    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 7
-    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 7
-    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 8
-    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 8
-    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 8
-    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 9
-    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 9
-    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 9
-    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vpxor       xmm5, xmm4, [SOURCE]                ; v0
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 4
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 5
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 5
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 6
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 6
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 7
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 7
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 8
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 8
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 8
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 9
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 9
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 9
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 9
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
+    vpxor       xmm5, xmm2, [SOURCE]                ; v0
     vaesenclast xmm1, xmm1, xmm5                    ; v0 round 10
     vmovdqu     [TARGET], xmm1                      ; v0
-    vpxor       xmm1, xmm4, [SOURCE + 16]           ; v1
-    vaesenclast xmm2, xmm2, xmm1                    ; v1 round 10
-    vmovdqu     [TARGET + 16], xmm2                 ; v1
-    vpxor       xmm1, xmm4, [SOURCE + 32]           ; v2
-    vaesenclast xmm3, xmm3, xmm1                    ; v2 round 10
-    vmovdqu     [TARGET + 32], xmm3                 ; v2
-    vpxor       xmm1, xmm4, [SOURCE + 48]           ; v3
-    vaesenclast xmm0, xmm0, xmm1                    ; v3 round 10
+    vmovdqu     xmm1, [TARGET]                      ; hash with H^4
+    vmovdqu     xmm5, [byte_swap]                   ; byte swap
+    vpshufb     xmm1, xmm1, xmm5                    ; hash with H^4
+    vpxor       xmm1, HASH, xmm1                    ; hash with H^4
+    vmovdqu     xmm6, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  xmm7, xmm1, xmm6, 0                 ; hash with H^4
+    vpclmulqdq  xmm6, xmm1, xmm6, 0x11              ; hash with H^4
+    vpxor       xmm2, xmm2, [SOURCE + 16]           ; v1
+    vaesenclast xmm3, xmm3, xmm2                    ; v1 round 10
+    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    vmovdqu     xmm2, [TARGET + 16]                 ; hash with H^3
+    vpshufb     xmm2, xmm2, xmm5                    ; hash with H^3
+    vmovdqu     xmm3, [KEYS + 720]                  ; powers 3
+    vpclmulqdq  HASH, xmm2, xmm3, 0                 ; hash with H^3
+    vpclmulqdq  xmm3, xmm2, xmm3, 0x11              ; hash with H^3
+    vpunpcklqdq xmm5, xmm2, xmm1                    ; hash with H^4
+    vpunpckhqdq xmm2, xmm2, xmm1                    ; hash with H^4
+    vpxor       HASH, HASH, xmm7                    ; hash with H^4
+    vpxor       xmm3, xmm3, xmm6                    ; hash with H^4
+    vpxor       xmm5, xmm5, xmm2                    ; hash with H^4
+    vpclmulqdq  xmm1, xmm5, [KEYS + 1232], 0        ; hash with H^4
+    vpclmulqdq  xmm5, xmm5, [KEYS + 1216], 1        ; hash with H^4
+    vpxor       xmm1, xmm1, xmm5                    ; hash with H^4
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
+    vpxor       xmm5, xmm2, [SOURCE + 32]           ; v2
+    vaesenclast xmm4, xmm4, xmm5                    ; v2 round 10
+    vmovdqu     [TARGET + 32], xmm4                 ; v2
+    vmovdqu     xmm4, [TARGET + 32]                 ; hash with H^2
+    vmovdqu     xmm5, [byte_swap]                   ; byte swap
+    vpshufb     xmm4, xmm4, xmm5                    ; hash with H^2
+    vmovdqu     xmm6, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  xmm7, xmm4, xmm6, 0                 ; hash with H^2
+    vpxor       HASH, HASH, xmm7                    ; hash with H^2
+    vpxor       xmm2, xmm2, [SOURCE + 48]           ; v3
+    vaesenclast xmm0, xmm0, xmm2                    ; v3 round 10
     vmovdqu     [TARGET + 48], xmm0                 ; v3
-    vmovdqu     xmm0, [TARGET]                      ; hash with H^4
-    vmovdqu     xmm1, [byte_swap]                   ; byte swap
-    vpshufb     xmm0, xmm0, xmm1                    ; hash with H^4
-    vpxor       xmm0, HASH, xmm0                    ; hash with H^4
-    vmovdqu     xmm2, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  HASH, xmm0, xmm2, 0                 ; hash with H^4
-    vpclmulqdq  xmm3, xmm0, xmm2, 0x11              ; hash with H^4
-    vpclmulqdq  xmm4, xmm0, xmm2, 1                 ; hash with H^4
-    vpclmulqdq  xmm0, xmm0, xmm2, 0x10              ; hash with H^4
-    vpxor       xmm4, xmm4, xmm0                    ; hash with H^4
-    vmovdqu     xmm0, [TARGET + 16]                 ; hash with H^3
-    vpshufb     xmm0, xmm0, xmm1                    ; hash with H^3
-    vmovdqu     xmm2, [KEYS + 720]                  ; powers 3
-    vpclmulqdq  xmm5, xmm0, xmm2, 0                 ; hash with H^3
-    vpxor       HASH, HASH, xmm5                    ; hash with H^3
-    vpclmulqdq  xmm5, xmm0, xmm2, 0x11              ; hash with H^3
-    vpxor       xmm3, xmm3, xmm5                    ; hash with H^3
-    vpclmulqdq  xmm5, xmm0, xmm2, 1                 ; hash with H^3
-    vpxor       xmm4, xmm4, xmm5                    ; hash with H^3
-    vpclmulqdq  xmm0, xmm0, xmm2, 0x10              ; hash with H^3
-    vpxor       xmm4, xmm4, xmm0                    ; hash with H^3
-    vmovdqu     xmm0, [TARGET + 32]                 ; hash with H^2
-    vpshufb     xmm0, xmm0, xmm1                    ; hash with H^2
-    vmovdqu     xmm2, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  xmm5, xmm0, xmm2, 0                 ; hash with H^2
-    vpxor       HASH, HASH, xmm5                    ; hash with H^2
-    vpclmulqdq  xmm5, xmm0, xmm2, 0x11              ; hash with H^2
-    vpxor       xmm3, xmm3, xmm5                    ; hash with H^2
-    vpclmulqdq  xmm5, xmm0, xmm2, 1                 ; hash with H^2
-    vpxor       xmm4, xmm4, xmm5                    ; hash with H^2
-    vpclmulqdq  xmm0, xmm0, xmm2, 0x10              ; hash with H^2
-    vpxor       xmm4, xmm4, xmm0                    ; hash with H^2
+    vpclmulqdq  xmm0, xmm4, xmm6, 0x11              ; hash with H^2
+    vpxor       xmm3, xmm3, xmm0                    ; hash with H^2
     vmovdqu     xmm0, [TARGET + 48]                 ; hash with H^1
-    vpshufb     xmm0, xmm0, xmm1                    ; hash with H^1
-    vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
-    vpclmulqdq  xmm2, xmm0, xmm1, 0                 ; hash with H^1
-    vpxor       HASH, HASH, xmm2                    ; hash with H^1
-    vpshufd     xmm2, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm5, xmm0, xmm1, 0x11              ; hash with H^1
-    vpxor       xmm3, xmm3, xmm5                    ; hash with H^1
-    vpclmulqdq  xmm5, xmm0, xmm1, 1                 ; hash with H^1
-    vpxor       xmm4, xmm4, xmm5                    ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
-    vpxor       xmm4, xmm4, xmm0                    ; hash with H^1
-    vpxor       xmm2, xmm2, xmm4                    ; reduce
+    vpshufb     xmm0, xmm0, xmm5                    ; hash with H^1
+    vmovdqu     xmm2, [KEYS + 752]                  ; powers 1
+    vpclmulqdq  xmm5, xmm0, xmm2, 0                 ; hash with H^1
+    vpxor       HASH, HASH, xmm5                    ; hash with H^1
+    vpshufd     xmm5, HASH, 0x4e                    ; reduce
+    vpclmulqdq  xmm2, xmm0, xmm2, 0x11              ; hash with H^1
+    vpxor       xmm3, xmm3, xmm2                    ; hash with H^1
+    vpxor       xmm2, HASH, xmm3                    ; reduce
+    vpunpcklqdq xmm6, xmm4, xmm0                    ; hash with H^1
+    vpunpckhqdq xmm4, xmm4, xmm0                    ; hash with H^1
+    vpxor       xmm6, xmm6, xmm4                    ; hash with H^1
+    vpclmulqdq  xmm0, xmm6, [KEYS + 1248], 0        ; hash with H^1
+    vpxor       xmm1, xmm1, xmm0                    ; hash with H^1
+    vpclmulqdq  xmm6, xmm6, [KEYS + 1264], 1        ; hash with H^1
+    vpxor       xmm1, xmm1, xmm6                    ; hash with H^1
+    vpxor       xmm1, xmm1, xmm2                    ; reduce
+    vpxor       xmm5, xmm5, xmm1                    ; reduce
     vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm2                    ; reduce
+    vpxor       HASH, HASH, xmm5                    ; reduce
     vpshufd     xmm1, HASH, 0x4e                    ; reduce
     vpxor       xmm1, xmm1, xmm3                    ; reduce
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
@@ -4631,15 +5234,19 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_avx, vex
     jb          .tail_2_end
     vmovdqu     xmm0, [STATE + PAGE + 64]           ; v0
     vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
-    vaesenc     xmm1, xmm1, KEY_3                   ; v0 round 3
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 3
     vpxor       xmm0, xmm0, [TABLE + ROW + 16]      ; v1
-    vaesenc     xmm0, xmm0, KEY_3                   ; v1 round 3
-    vaesenc     xmm1, xmm1, KEY_4                   ; v0 round 4
-    vaesenc     xmm0, xmm0, KEY_4                   ; v1 round 4
-    vaesenc     xmm1, xmm1, KEY_5                   ; v0 round 5
-    vaesenc     xmm0, xmm0, KEY_5                   ; v1 round 5
-    vaesenc     xmm1, xmm1, KEY_6                   ; v0 round 6
-    vaesenc     xmm0, xmm0, KEY_6                   ; v1 round 6
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 6
     vmovdqu     xmm2, [KEYS + 112]                  ; key 7
     vaesenc     xmm1, xmm1, xmm2                    ; v0 round 7
     vaesenc     xmm0, xmm0, xmm2                    ; v1 round 7
@@ -4653,37 +5260,38 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_avx, vex
     vpxor       xmm3, xmm2, [SOURCE]                ; v0
     vaesenclast xmm1, xmm1, xmm3                    ; v0 round 10
     vmovdqu     [TARGET], xmm1                      ; v0
-    vpxor       xmm1, xmm2, [SOURCE + 16]           ; v1
-    vaesenclast xmm0, xmm0, xmm1                    ; v1 round 10
+    vmovdqu     xmm1, [TARGET]                      ; hash with H^2
+    vmovdqu     xmm3, [byte_swap]                   ; byte swap
+    vpshufb     xmm1, xmm1, xmm3                    ; hash with H^2
+    vpxor       xmm1, HASH, xmm1                    ; hash with H^2
+    vmovdqu     xmm4, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  HASH, xmm1, xmm4, 0                 ; hash with H^2
+    vpclmulqdq  xmm4, xmm1, xmm4, 0x11              ; hash with H^2
+    vpxor       xmm2, xmm2, [SOURCE + 16]           ; v1
+    vaesenclast xmm0, xmm0, xmm2                    ; v1 round 10
     vmovdqu     [TARGET + 16], xmm0                 ; v1
-    vmovdqu     xmm0, [TARGET]                      ; hash with H^2
-    vmovdqu     xmm1, [byte_swap]                   ; byte swap
-    vpshufb     xmm0, xmm0, xmm1                    ; hash with H^2
-    vpxor       xmm0, HASH, xmm0                    ; hash with H^2
-    vmovdqu     xmm2, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  HASH, xmm0, xmm2, 0                 ; hash with H^2
-    vpclmulqdq  xmm3, xmm0, xmm2, 0x11              ; hash with H^2
-    vpclmulqdq  xmm4, xmm0, xmm2, 1                 ; hash with H^2
-    vpclmulqdq  xmm0, xmm0, xmm2, 0x10              ; hash with H^2
-    vpxor       xmm4, xmm4, xmm0                    ; hash with H^2
     vmovdqu     xmm0, [TARGET + 16]                 ; hash with H^1
-    vpshufb     xmm0, xmm0, xmm1                    ; hash with H^1
-    vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
-    vpclmulqdq  xmm2, xmm0, xmm1, 0                 ; hash with H^1
-    vpxor       HASH, HASH, xmm2                    ; hash with H^1
-    vpshufd     xmm2, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm5, xmm0, xmm1, 0x11              ; hash with H^1
-    vpxor       xmm3, xmm3, xmm5                    ; hash with H^1
-    vpclmulqdq  xmm5, xmm0, xmm1, 1                 ; hash with H^1
-    vpxor       xmm4, xmm4, xmm5                    ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
-    vpxor       xmm4, xmm4, xmm0                    ; hash with H^1
-    vpxor       xmm2, xmm2, xmm4                    ; reduce
+    vpshufb     xmm0, xmm0, xmm3                    ; hash with H^1
+    vmovdqu     xmm2, [KEYS + 752]                  ; powers 1
+    vpclmulqdq  xmm3, xmm0, xmm2, 0                 ; hash with H^1
+    vpclmulqdq  xmm2, xmm0, xmm2, 0x11              ; hash with H^1
+    vpxor       HASH, HASH, xmm3                    ; hash with H^1
+    vpxor       xmm4, xmm4, xmm2                    ; hash with H^1
+    vpxor       xmm2, HASH, xmm4                    ; reduce
+    vpshufd     xmm3, HASH, 0x4e                    ; reduce
+    vpunpcklqdq xmm5, xmm1, xmm0                    ; hash with H^1
+    vpunpckhqdq xmm1, xmm1, xmm0                    ; hash with H^1
+    vpxor       xmm5, xmm5, xmm1                    ; hash with H^1
+    vpclmulqdq  xmm0, xmm5, [KEYS + 1248], 0        ; hash with H^1
+    vpclmulqdq  xmm5, xmm5, [KEYS + 1264], 1        ; hash with H^1
+    vpxor       xmm0, xmm0, xmm5                    ; hash with H^1
+    vpxor       xmm0, xmm0, xmm2                    ; reduce
+    vpxor       xmm3, xmm3, xmm0                    ; reduce
     vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm2                    ; reduce
+    vpxor       HASH, HASH, xmm3                    ; reduce
     vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpxor       xmm1, xmm1, xmm3                    ; reduce
+    vpxor       xmm1, xmm1, xmm4                    ; reduce
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
     vpxor       HASH, HASH, xmm1                    ; reduce
     add         SOURCE, 32
@@ -4701,10 +5309,10 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_avx, vex
     jb          .tail_1_end
     vmovdqu     xmm0, [STATE + PAGE + 64]
     vpxor       xmm0, xmm0, [TABLE + ROW]
-    vaesenc     xmm0, xmm0, KEY_3                   ; round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; round 6
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
     vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
     vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
     vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
@@ -4717,19 +5325,21 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_avx, vex
     vpxor       xmm0, HASH, xmm0                    ; hash with H^1
     vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
     vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^1
-    vpshufd     xmm2, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm3, xmm0, xmm1, 0x11              ; hash with H^1
-    vpclmulqdq  xmm4, xmm0, xmm1, 1                 ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^1
+    vpxor       xmm2, HASH, xmm1                    ; reduce
+    vpshufd     xmm3, HASH, 0x4e                    ; reduce
+    vpshufd     xmm4, xmm0, 0x4e                    ; hash with H^1
     vpxor       xmm4, xmm4, xmm0                    ; hash with H^1
-    vpxor       xmm2, xmm2, xmm4                    ; reduce
+    vpclmulqdq  xmm4, xmm4, [KEYS + 1264], 0        ; hash with H^1
+    vpxor       xmm4, xmm4, xmm2                    ; reduce
+    vpxor       xmm3, xmm3, xmm4                    ; reduce
     vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm2                    ; reduce
-    vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpxor       xmm1, xmm1, xmm3                    ; reduce
+    vpxor       HASH, HASH, xmm3                    ; reduce
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpxor       xmm2, xmm2, xmm1                    ; reduce
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm1                    ; reduce
+    vpxor       HASH, HASH, xmm2                    ; reduce
     add         SOURCE, 16
     add         TARGET, 16
     add         POSITION, 16
@@ -6253,7 +6863,7 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_256_avx, vex
 KERNEL_END vex
 
 ; GCM: CTR with cached rounds, and GHASH of the input.
-; 8 vector(s) a turn, 1 stage(s), 4 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 1 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_cached_decrypt_128_avx, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -6261,211 +6871,991 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_128_avx, vex
     cmp         COUNT, 1
     jb          .blocks
 %define HASH xmm15
-%define KEY_3 xmm14
-%define KEY_4 xmm13
-%define KEY_5 xmm12
-%define KEY_6 xmm11
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
-    vmovdqu     KEY_5, [KEYS + 80]
-    vmovdqu     KEY_6, [KEYS + 96]
+%define KEY_7 xmm14
+    vmovdqu     KEY_7, [KEYS + 112]
     vmovdqu     HASH, [STATE + 32]
-    cmp         COUNT, 8
+    cmp         COUNT, 16
     jb          .rest
+    ; Fill the pipeline.
+    vmovdqu     xmm4, [SOURCE + 16]                 ; hash with H^15
+    vpshufb     xmm4, xmm4, [byte_swap]             ; hash with H^15
+    vmovdqu     xmm5, [KEYS + 528]                  ; powers 15
+    vpclmulqdq  xmm6, xmm4, xmm5, 0                 ; hash with H^15
+    vpclmulqdq  xmm5, xmm4, xmm5, 0x11              ; hash with H^15
+    vmovdqu     xmm8, [SOURCE + 32]                 ; hash with H^14
+    vpshufb     xmm8, xmm8, [byte_swap]             ; hash with H^14
+    vmovdqu     xmm9, [KEYS + 544]                  ; powers 14
+    vpclmulqdq  xmm10, xmm8, xmm9, 0                ; hash with H^14
+    vpxor       xmm6, xmm6, xmm10                   ; hash with H^14
+    vpclmulqdq  xmm9, xmm8, xmm9, 0x11              ; hash with H^14
+    vpxor       xmm5, xmm5, xmm9                    ; hash with H^14
+    vpunpcklqdq xmm7, xmm4, xmm8                    ; hash with H^14
+    vpunpckhqdq xmm4, xmm4, xmm8                    ; hash with H^14
+    vpxor       xmm7, xmm7, xmm4                    ; hash with H^14
+    vpclmulqdq  xmm4, xmm7, [KEYS + 1040], 0        ; hash with H^14
+    vpclmulqdq  xmm7, xmm7, [KEYS + 1056], 1        ; hash with H^14
+    vpxor       xmm4, xmm4, xmm7                    ; hash with H^14
+    vmovdqu     xmm7, [SOURCE + 48]                 ; hash with H^13
+    vpshufb     xmm7, xmm7, [byte_swap]             ; hash with H^13
+    vmovdqu     xmm9, [KEYS + 560]                  ; powers 13
+    vpclmulqdq  xmm10, xmm7, xmm9, 0                ; hash with H^13
+    vpxor       xmm6, xmm6, xmm10                   ; hash with H^13
+    vpclmulqdq  xmm0, xmm7, xmm9, 0x11              ; hash with H^13
+    vpxor       xmm5, xmm5, xmm0                    ; hash with H^13
+    vmovdqu     xmm9, [SOURCE + 64]                 ; hash with H^12
+    vpshufb     xmm9, xmm9, [byte_swap]             ; hash with H^12
+    vpclmulqdq  xmm10, xmm9, [KEYS + 576], 0        ; hash with H^12
+    vpxor       xmm6, xmm6, xmm10                   ; hash with H^12
+    vpclmulqdq  xmm1, xmm9, [KEYS + 576], 0x11      ; hash with H^12
+    vmovdqu     xmm0, [STATE + PAGE + 64]           ; v0
+    vpxor       xmm2, xmm0, [TABLE + ROW]           ; v0
+    vaesenc     xmm2, xmm2, [KEYS + 48]             ; v0 round 3
+    vpxor       xmm5, xmm5, xmm1                    ; hash with H^12
+    vpxor       xmm1, xmm0, [TABLE + ROW + 16]      ; v1
+    vaesenc     xmm1, xmm1, [KEYS + 48]             ; v1 round 3
+    vpunpcklqdq xmm3, xmm7, xmm9                    ; hash with H^12
+    vpunpckhqdq xmm7, xmm7, xmm9                    ; hash with H^12
+    vpxor       xmm3, xmm3, xmm7                    ; hash with H^12
+    vpclmulqdq  xmm7, xmm3, [KEYS + 1072], 0        ; hash with H^12
+    vpxor       xmm8, xmm0, [TABLE + ROW + 32]      ; v2
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm8, xmm8, xmm9                    ; v2 round 3
+    vpxor       xmm4, xmm4, xmm7                    ; hash with H^12
+    vpxor       xmm7, xmm0, [TABLE + ROW + 48]      ; v3
+    vaesenc     xmm7, xmm7, xmm9                    ; v3 round 3
+    vpclmulqdq  xmm3, xmm3, [KEYS + 1088], 1        ; hash with H^12
+    vpxor       xmm10, xmm0, [TABLE + ROW + 64]     ; v4
+    vaesenc     xmm10, xmm10, xmm9                  ; v4 round 3
+    vpxor       xmm4, xmm4, xmm3                    ; hash with H^12
+    vmovdqu     xmm3, [SOURCE]                      ; hash with H^16
+    vpshufb     xmm3, xmm3, [byte_swap]             ; hash with H^16
+    vpxor       xmm3, HASH, xmm3                    ; hash with H^16
+    vpclmulqdq  xmm9, xmm3, [KEYS + 512], 0         ; hash with H^16
+    vpxor       xmm11, xmm0, [TABLE + ROW + 80]     ; v5
+    vaesenc     xmm11, xmm11, [KEYS + 48]           ; v5 round 3
+    vmovdqu     xmm12, [KEYS + 64]                  ; key 4
+    vaesenc     xmm2, xmm2, xmm12                   ; v0 round 4
+    vpxor       HASH, xmm6, xmm9                    ; hash with H^16
+    vpclmulqdq  xmm6, xmm3, [KEYS + 512], 0x11      ; hash with H^16
+    vaesenc     xmm1, xmm1, xmm12                   ; v1 round 4
+    vaesenc     xmm8, xmm8, xmm12                   ; v2 round 4
+    vpxor       xmm5, xmm5, xmm6                    ; hash with H^16
+    vmovdqu     xmm6, [SOURCE + 80]                 ; hash with H^11
+    vpshufb     xmm6, xmm6, [byte_swap]             ; hash with H^11
+    vmovdqu     xmm9, [KEYS + 592]                  ; powers 11
+    vpclmulqdq  xmm12, xmm6, xmm9, 0                ; hash with H^11
+    vmovdqu     xmm13, [KEYS + 64]                  ; key 4
+    vaesenc     xmm7, xmm7, xmm13                   ; v3 round 4
+    vaesenc     xmm10, xmm10, xmm13                 ; v4 round 4
+    vpxor       HASH, HASH, xmm12                   ; hash with H^11
+    vpclmulqdq  xmm9, xmm6, xmm9, 0x11              ; hash with H^11
+    vaesenc     xmm11, xmm11, xmm13                 ; v5 round 4
+    vaesenc     xmm2, xmm2, [KEYS + 80]             ; v0 round 5
+    vpxor       xmm5, xmm5, xmm9                    ; hash with H^11
+    vpunpcklqdq xmm9, xmm3, xmm6                    ; hash with H^11
+    vpunpckhqdq xmm3, xmm3, xmm6                    ; hash with H^11
+    vpxor       xmm9, xmm9, xmm3                    ; hash with H^11
+    vpclmulqdq  xmm3, xmm9, [KEYS + 1024], 0        ; hash with H^11
+    vmovdqu     xmm6, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm6                    ; v1 round 5
+    vaesenc     xmm8, xmm8, xmm6                    ; v2 round 5
+    vpxor       xmm4, xmm4, xmm3                    ; hash with H^11
+    vpclmulqdq  xmm9, xmm9, [KEYS + 1104], 1        ; hash with H^11
+    vaesenc     xmm7, xmm7, xmm6                    ; v3 round 5
+    vaesenc     xmm10, xmm10, xmm6                  ; v4 round 5
+    vpxor       xmm4, xmm4, xmm9                    ; hash with H^11
+    vmovdqu     xmm3, [SOURCE + 96]                 ; hash with H^10
+    vpshufb     xmm3, xmm3, [byte_swap]             ; hash with H^10
+    vmovdqu     xmm6, [KEYS + 608]                  ; powers 10
+    vpclmulqdq  xmm9, xmm3, xmm6, 0                 ; hash with H^10
+    vaesenc     xmm11, xmm11, [KEYS + 80]           ; v5 round 5
+    vpxor       HASH, HASH, xmm9                    ; hash with H^10
+    vmovdqu     xmm9, [KEYS + 96]                   ; key 6
+    vaesenc     xmm2, xmm2, xmm9                    ; v0 round 6
+    vpclmulqdq  xmm6, xmm3, xmm6, 0x11              ; hash with H^10
+    vaesenc     xmm1, xmm1, xmm9                    ; v1 round 6
+    vpxor       xmm5, xmm5, xmm6                    ; hash with H^10
+    vaesenc     xmm8, xmm8, xmm9                    ; v2 round 6
+    vmovdqu     xmm6, [SOURCE + 112]                ; hash with H^9
+    vpshufb     xmm6, xmm6, [byte_swap]             ; hash with H^9
+    vmovdqu     xmm12, [KEYS + 624]                 ; powers 9
+    vpclmulqdq  xmm13, xmm6, xmm12, 0               ; hash with H^9
+    vaesenc     xmm7, xmm7, xmm9                    ; v3 round 6
+    vpxor       HASH, HASH, xmm13                   ; hash with H^9
+    vaesenc     xmm10, xmm10, xmm9                  ; v4 round 6
+    vpclmulqdq  xmm12, xmm6, xmm12, 0x11            ; hash with H^9
+    vaesenc     xmm11, xmm11, xmm9                  ; v5 round 6
+    vpxor       xmm5, xmm5, xmm12                   ; hash with H^9
+    vaesenc     xmm2, xmm2, KEY_7                   ; v0 round 7
+    vpunpcklqdq xmm9, xmm3, xmm6                    ; hash with H^9
+    vpunpckhqdq xmm3, xmm3, xmm6                    ; hash with H^9
+    vpxor       xmm9, xmm9, xmm3                    ; hash with H^9
+    vpclmulqdq  xmm3, xmm9, [KEYS + 1120], 0        ; hash with H^9
+    vaesenc     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vpxor       xmm4, xmm4, xmm3                    ; hash with H^9
+    vpclmulqdq  xmm9, xmm9, [KEYS + 1136], 1        ; hash with H^9
+    vaesenc     xmm8, xmm8, KEY_7                   ; v2 round 7
+    vaesenc     xmm7, xmm7, KEY_7                   ; v3 round 7
+    vpxor       xmm4, xmm4, xmm9                    ; hash with H^9
+    vmovdqu     xmm3, [SOURCE + 128]                ; hash with H^8
+    vpshufb     xmm3, xmm3, [byte_swap]             ; hash with H^8
+    vmovdqu     xmm6, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  xmm9, xmm3, xmm6, 0                 ; hash with H^8
+    vaesenc     xmm10, xmm10, KEY_7                 ; v4 round 7
+    vaesenc     xmm11, xmm11, KEY_7                 ; v5 round 7
+    vpxor       HASH, HASH, xmm9                    ; hash with H^8
+    vpclmulqdq  xmm6, xmm3, xmm6, 0x11              ; hash with H^8
+    vmovdqu     xmm9, [KEYS + 128]                  ; key 8
+    vaesenc     xmm2, xmm2, xmm9                    ; v0 round 8
+    vaesenc     xmm1, xmm1, xmm9                    ; v1 round 8
+    vpxor       xmm5, xmm5, xmm6                    ; hash with H^8
+    vmovdqu     xmm6, [SOURCE + 144]                ; hash with H^7
+    vpshufb     xmm6, xmm6, [byte_swap]             ; hash with H^7
+    vmovdqu     xmm9, [KEYS + 656]                  ; powers 7
+    vpclmulqdq  xmm12, xmm6, xmm9, 0                ; hash with H^7
+    vmovdqu     xmm13, [KEYS + 128]                 ; key 8
+    vaesenc     xmm8, xmm8, xmm13                   ; v2 round 8
+    vaesenc     xmm7, xmm7, xmm13                   ; v3 round 8
+    vpxor       HASH, HASH, xmm12                   ; hash with H^7
+    vpclmulqdq  xmm9, xmm6, xmm9, 0x11              ; hash with H^7
+    vaesenc     xmm10, xmm10, xmm13                 ; v4 round 8
+    vaesenc     xmm11, xmm11, xmm13                 ; v5 round 8
+    vpxor       xmm5, xmm5, xmm9                    ; hash with H^7
+    vpunpcklqdq xmm9, xmm3, xmm6                    ; hash with H^7
+    vpunpckhqdq xmm3, xmm3, xmm6                    ; hash with H^7
+    vpxor       xmm9, xmm9, xmm3                    ; hash with H^7
+    vpclmulqdq  xmm3, xmm9, [KEYS + 1152], 0        ; hash with H^7
+    vmovdqu     xmm6, [KEYS + 144]                  ; key 9
+    vaesenc     xmm2, xmm2, xmm6                    ; v0 round 9
+    vaesenc     xmm1, xmm1, xmm6                    ; v1 round 9
+    vpxor       xmm4, xmm4, xmm3                    ; hash with H^7
+    vpclmulqdq  xmm9, xmm9, [KEYS + 1168], 1        ; hash with H^7
+    vaesenc     xmm8, xmm8, xmm6                    ; v2 round 9
+    vpxor       xmm4, xmm4, xmm9                    ; hash with H^7
+    vaesenc     xmm7, xmm7, xmm6                    ; v3 round 9
+    vmovdqu     xmm3, [SOURCE + 160]                ; hash with H^6
+    vpshufb     xmm3, xmm3, [byte_swap]             ; hash with H^6
+    vmovdqu     xmm9, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  xmm12, xmm3, xmm9, 0                ; hash with H^6
+    vaesenc     xmm10, xmm10, xmm6                  ; v4 round 9
+    vpxor       HASH, HASH, xmm12                   ; hash with H^6
+    vaesenc     xmm11, xmm11, xmm6                  ; v5 round 9
+    vpclmulqdq  xmm6, xmm3, xmm9, 0x11              ; hash with H^6
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesenclast xmm2, xmm2, xmm9                    ; v0 round 10
+    vpxor       xmm5, xmm5, xmm6                    ; hash with H^6
+    vaesenclast xmm1, xmm1, xmm9                    ; v1 round 10
+    vmovdqu     xmm6, [SOURCE + 176]                ; hash with H^5
+    vpshufb     xmm6, xmm6, [byte_swap]             ; hash with H^5
+    vpclmulqdq  xmm9, xmm6, [KEYS + 688], 0         ; hash with H^5
+    vpxor       xmm2, xmm2, [SOURCE]                ; v0
+    vmovdqu     [TARGET], xmm2                      ; v0
+    vaesenclast xmm8, xmm8, [KEYS + 160]            ; v2 round 10
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vpxor       HASH, HASH, xmm9                    ; hash with H^5
+    vpxor       xmm1, xmm0, [TABLE + ROW + 96]      ; v6
+    vaesenc     xmm1, xmm1, [KEYS + 48]             ; v6 round 3
+    vaesenclast xmm7, xmm7, [KEYS + 160]            ; v3 round 10
+    vpclmulqdq  xmm2, xmm6, [KEYS + 688], 0x11      ; hash with H^5
+    vpxor       xmm8, xmm8, [SOURCE + 32]           ; v2
+    vmovdqu     [TARGET + 32], xmm8                 ; v2
+    vpxor       xmm8, xmm0, [TABLE + ROW + 112]     ; v7
+    vaesenc     xmm8, xmm8, [KEYS + 48]             ; v7 round 3
+    vaesenclast xmm10, xmm10, [KEYS + 160]          ; v4 round 10
+    vpxor       xmm7, xmm7, [SOURCE + 48]           ; v3
+    vmovdqu     [TARGET + 48], xmm7                 ; v3
+    vpxor       xmm5, xmm5, xmm2                    ; hash with H^5
+    vpxor       xmm2, xmm0, [TABLE + ROW + 128]     ; v8
+    vaesenc     xmm2, xmm2, [KEYS + 48]             ; v8 round 3
+    vaesenclast xmm11, xmm11, [KEYS + 160]          ; v5 round 10
+    vpunpcklqdq xmm7, xmm3, xmm6                    ; hash with H^5
+    vpunpckhqdq xmm3, xmm3, xmm6                    ; hash with H^5
+    vpxor       xmm7, xmm7, xmm3                    ; hash with H^5
+    vpclmulqdq  xmm3, xmm7, [KEYS + 1184], 0        ; hash with H^5
+    vpxor       xmm10, xmm10, [SOURCE + 64]         ; v4
+    vmovdqu     [TARGET + 64], xmm10                ; v4
+    vpxor       xmm6, xmm0, [TABLE + ROW + 144]     ; v9
+    vaesenc     xmm6, xmm6, [KEYS + 48]             ; v9 round 3
+    vpxor       xmm11, xmm11, [SOURCE + 80]         ; v5
+    vmovdqu     [TARGET + 80], xmm11                ; v5
+    vpxor       xmm4, xmm4, xmm3                    ; hash with H^5
+    vpxor       xmm9, xmm0, [TABLE + ROW + 160]     ; v10
+    vmovdqu     xmm3, [KEYS + 48]                   ; key 3
+    vaesenc     xmm9, xmm9, xmm3                    ; v10 round 3
+    vpclmulqdq  xmm7, xmm7, [KEYS + 1200], 1        ; hash with H^5
+    vpxor       xmm10, xmm0, [TABLE + ROW + 176]    ; v11
+    vaesenc     xmm10, xmm10, xmm3                  ; v11 round 3
+    vpxor       xmm4, xmm4, xmm7                    ; hash with H^5
+    vmovdqu     xmm3, [SOURCE + 192]                ; hash with H^4
+    vpshufb     xmm3, xmm3, [byte_swap]             ; hash with H^4
+    vmovdqu     xmm7, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  xmm11, xmm3, xmm7, 0                ; hash with H^4
+    vmovdqu     xmm12, [KEYS + 64]                  ; key 4
+    vaesenc     xmm1, xmm1, xmm12                   ; v6 round 4
+    vaesenc     xmm8, xmm8, xmm12                   ; v7 round 4
+    vpxor       HASH, HASH, xmm11                   ; hash with H^4
+    vpclmulqdq  xmm7, xmm3, xmm7, 0x11              ; hash with H^4
+    vaesenc     xmm2, xmm2, xmm12                   ; v8 round 4
+    vaesenc     xmm6, xmm6, xmm12                   ; v9 round 4
+    vpxor       xmm5, xmm5, xmm7                    ; hash with H^4
+    vmovdqu     xmm7, [SOURCE + 208]                ; hash with H^3
+    vpshufb     xmm7, xmm7, [byte_swap]             ; hash with H^3
+    vmovdqu     xmm11, [KEYS + 720]                 ; powers 3
+    vpclmulqdq  xmm12, xmm7, xmm11, 0               ; hash with H^3
+    vmovdqu     xmm13, [KEYS + 64]                  ; key 4
+    vaesenc     xmm9, xmm9, xmm13                   ; v10 round 4
+    vaesenc     xmm10, xmm10, xmm13                 ; v11 round 4
+    vpxor       HASH, HASH, xmm12                   ; hash with H^3
+    vpclmulqdq  xmm11, xmm7, xmm11, 0x11            ; hash with H^3
+    vmovdqu     xmm12, [KEYS + 80]                  ; key 5
+    vaesenc     xmm1, xmm1, xmm12                   ; v6 round 5
+    vaesenc     xmm8, xmm8, xmm12                   ; v7 round 5
+    vpxor       xmm5, xmm5, xmm11                   ; hash with H^3
+    vpunpcklqdq xmm11, xmm3, xmm7                   ; hash with H^3
+    vpunpckhqdq xmm3, xmm3, xmm7                    ; hash with H^3
+    vpxor       xmm11, xmm11, xmm3                  ; hash with H^3
+    vpclmulqdq  xmm3, xmm11, [KEYS + 1216], 0       ; hash with H^3
+    vmovdqu     xmm7, [KEYS + 80]                   ; key 5
+    vaesenc     xmm2, xmm2, xmm7                    ; v8 round 5
+    vaesenc     xmm6, xmm6, xmm7                    ; v9 round 5
+    vpxor       xmm4, xmm4, xmm3                    ; hash with H^3
+    vpclmulqdq  xmm11, xmm11, [KEYS + 1232], 1      ; hash with H^3
+    vaesenc     xmm9, xmm9, xmm7                    ; v10 round 5
+    vaesenc     xmm10, xmm10, xmm7                  ; v11 round 5
+    vpxor       xmm4, xmm4, xmm11                   ; hash with H^3
+    vmovdqu     xmm3, [SOURCE + 224]                ; hash with H^2
+    vpshufb     xmm3, xmm3, [byte_swap]             ; hash with H^2
+    vmovdqu     xmm7, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  xmm11, xmm3, xmm7, 0                ; hash with H^2
+    vmovdqu     xmm12, [KEYS + 96]                  ; key 6
+    vaesenc     xmm1, xmm1, xmm12                   ; v6 round 6
+    vpxor       HASH, HASH, xmm11                   ; hash with H^2
+    vaesenc     xmm8, xmm8, xmm12                   ; v7 round 6
+    vpclmulqdq  xmm7, xmm3, xmm7, 0x11              ; hash with H^2
+    vaesenc     xmm2, xmm2, xmm12                   ; v8 round 6
+    vpxor       xmm5, xmm5, xmm7                    ; hash with H^2
+    vaesenc     xmm6, xmm6, xmm12                   ; v9 round 6
+    vmovdqu     xmm7, [SOURCE + 240]                ; hash with H^1
+    vpshufb     xmm7, xmm7, [byte_swap]             ; hash with H^1
+    vpclmulqdq  xmm11, xmm7, [KEYS + 752], 0        ; hash with H^1
+    vaesenc     xmm9, xmm9, xmm12                   ; v10 round 6
+    vpxor       HASH, HASH, xmm11                   ; hash with H^1
+    vpshufd     xmm11, HASH, 0x4e                   ; reduce
+    vaesenc     xmm10, xmm10, xmm12                 ; v11 round 6
+    vpclmulqdq  xmm12, xmm7, [KEYS + 752], 0x11     ; hash with H^1
+    vaesenc     xmm1, xmm1, KEY_7                   ; v6 round 7
+    vpxor       xmm5, xmm5, xmm12                   ; hash with H^1
+    vpxor       xmm12, HASH, xmm5                   ; reduce
+    vaesenc     xmm8, xmm8, KEY_7                   ; v7 round 7
+    vpunpcklqdq xmm13, xmm3, xmm7                   ; hash with H^1
+    vpunpckhqdq xmm3, xmm3, xmm7                    ; hash with H^1
+    vpxor       xmm13, xmm13, xmm3                  ; hash with H^1
+    vpclmulqdq  xmm3, xmm13, [KEYS + 1248], 0       ; hash with H^1
+    vaesenc     xmm2, xmm2, KEY_7                   ; v8 round 7
+    vpxor       xmm4, xmm4, xmm3                    ; hash with H^1
+    vpclmulqdq  xmm13, xmm13, [KEYS + 1264], 1      ; hash with H^1
+    vaesenc     xmm6, xmm6, KEY_7                   ; v9 round 7
+    vaesenc     xmm9, xmm9, KEY_7                   ; v10 round 7
+    vpxor       xmm4, xmm4, xmm13                   ; hash with H^1
+    vpxor       xmm4, xmm4, xmm12                   ; reduce
+    vpxor       xmm11, xmm11, xmm4                  ; reduce
+    vpclmulqdq  HASH, HASH, [hash_polynomial], 0    ; reduce
+    vaesenc     xmm10, xmm10, KEY_7                 ; v11 round 7
+    vaesenc     xmm1, xmm1, [KEYS + 128]            ; v6 round 8
+    vpxor       HASH, HASH, xmm11                   ; reduce
+    vpshufd     xmm3, HASH, 0x4e                    ; reduce
+    vpxor       xmm3, xmm3, xmm5                    ; reduce
+    vpclmulqdq  HASH, HASH, [hash_polynomial], 0    ; reduce
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesenc     xmm8, xmm8, xmm4                    ; v7 round 8
+    vaesenc     xmm2, xmm2, xmm4                    ; v8 round 8
+    vpxor       HASH, HASH, xmm3                    ; reduce
+    vaesenc     xmm6, xmm6, xmm4                    ; v9 round 8
+    vaesenc     xmm9, xmm9, xmm4                    ; v10 round 8
+    vaesenc     xmm10, xmm10, xmm4                  ; v11 round 8
+    vmovdqu     xmm3, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm3                    ; v6 round 9
+    vaesenc     xmm8, xmm8, xmm3                    ; v7 round 9
+    vaesenc     xmm2, xmm2, xmm3                    ; v8 round 9
+    vaesenc     xmm6, xmm6, xmm3                    ; v9 round 9
+    vaesenc     xmm9, xmm9, xmm3                    ; v10 round 9
+    vaesenc     xmm10, xmm10, xmm3                  ; v11 round 9
+    vmovdqu     xmm3, [KEYS + 160]                  ; key 10
+    vaesenclast xmm1, xmm1, xmm3                    ; v6 round 10
+    vaesenclast xmm8, xmm8, xmm3                    ; v7 round 10
+    vpxor       xmm1, xmm1, [SOURCE + 96]           ; v6
+    vmovdqu     [TARGET + 96], xmm1                 ; v6
+    vaesenclast xmm2, xmm2, xmm3                    ; v8 round 10
+    vpxor       xmm8, xmm8, [SOURCE + 112]          ; v7
+    vmovdqu     [TARGET + 112], xmm8                ; v7
+    vpxor       xmm1, xmm0, [TABLE + ROW + 192]     ; v12
+    vaesenc     xmm1, xmm1, [KEYS + 48]             ; v12 round 3
+    vaesenclast xmm6, xmm6, [KEYS + 160]            ; v9 round 10
+    vpxor       xmm2, xmm2, [SOURCE + 128]          ; v8
+    vmovdqu     [TARGET + 128], xmm2                ; v8
+    vpxor       xmm2, xmm0, [TABLE + ROW + 208]     ; v13
+    vaesenc     xmm2, xmm2, [KEYS + 48]             ; v13 round 3
+    vaesenclast xmm9, xmm9, [KEYS + 160]            ; v10 round 10
+    vpxor       xmm6, xmm6, [SOURCE + 144]          ; v9
+    vmovdqu     [TARGET + 144], xmm6                ; v9
+    vpxor       xmm3, xmm0, [TABLE + ROW + 224]     ; v14
+    vaesenc     xmm3, xmm3, [KEYS + 48]             ; v14 round 3
+    vaesenclast xmm10, xmm10, [KEYS + 160]          ; v11 round 10
+    vpxor       xmm9, xmm9, [SOURCE + 160]          ; v10
+    vmovdqu     [TARGET + 160], xmm9                ; v10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 240]     ; v15
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; v15 round 3
+    vpxor       xmm10, xmm10, [SOURCE + 176]        ; v11
+    vmovdqu     [TARGET + 176], xmm10               ; v11
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm4                    ; v12 round 4
+    vaesenc     xmm2, xmm2, xmm4                    ; v13 round 4
+    vaesenc     xmm3, xmm3, xmm4                    ; v14 round 4
+    vaesenc     xmm0, xmm0, xmm4                    ; v15 round 4
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm4                    ; v12 round 5
+    vaesenc     xmm2, xmm2, xmm4                    ; v13 round 5
+    vaesenc     xmm3, xmm3, xmm4                    ; v14 round 5
+    vaesenc     xmm0, xmm0, xmm4                    ; v15 round 5
+    vmovdqu     xmm4, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm4                    ; v12 round 6
+    vaesenc     xmm2, xmm2, xmm4                    ; v13 round 6
+    vaesenc     xmm3, xmm3, xmm4                    ; v14 round 6
+    vaesenc     xmm0, xmm0, xmm4                    ; v15 round 6
+    vaesenc     xmm1, xmm1, KEY_7                   ; v12 round 7
+    vaesenc     xmm2, xmm2, KEY_7                   ; v13 round 7
+    vaesenc     xmm3, xmm3, KEY_7                   ; v14 round 7
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jb          .loop_drain
     align       64
 .loop:
-    vmovdqu     xmm0, [SOURCE]                      ; hash with H^8
-    vpshufb     xmm0, xmm0, [byte_swap]             ; hash with H^8
-    vpxor       xmm0, HASH, xmm0                    ; hash with H^8
-    vmovdqu     xmm1, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^8
-    vpclmulqdq  xmm2, xmm0, xmm1, 0x11              ; hash with H^8
-    vmovdqu     xmm3, [STATE + PAGE + 64]           ; v0
-    vpxor       xmm4, xmm3, [TABLE + ROW]           ; v0
-    vaesenc     xmm4, xmm4, KEY_3                   ; v0 round 3
-    vpclmulqdq  xmm5, xmm0, xmm1, 1                 ; hash with H^8
-    vpxor       xmm6, xmm3, [TABLE + ROW + 16]      ; v1
-    vaesenc     xmm6, xmm6, KEY_3                   ; v1 round 3
-    vpxor       xmm7, xmm3, [TABLE + ROW + 32]      ; v2
-    vaesenc     xmm7, xmm7, KEY_3                   ; v2 round 3
-    vpxor       xmm8, xmm3, [TABLE + ROW + 48]      ; v3
-    vaesenc     xmm8, xmm8, KEY_3                   ; v3 round 3
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^8
-    vpxor       xmm5, xmm5, xmm0                    ; hash with H^8
-    vaesenc     xmm4, xmm4, KEY_4                   ; v0 round 4
-    vaesenc     xmm6, xmm6, KEY_4                   ; v1 round 4
-    vmovdqu     xmm0, [SOURCE + 16]                 ; hash with H^7
-    vpshufb     xmm0, xmm0, [byte_swap]             ; hash with H^7
-    vmovdqu     xmm1, [KEYS + 656]                  ; powers 7
-    vpclmulqdq  xmm9, xmm0, xmm1, 0                 ; hash with H^7
-    vpxor       HASH, HASH, xmm9                    ; hash with H^7
-    vaesenc     xmm7, xmm7, KEY_4                   ; v2 round 4
-    vaesenc     xmm8, xmm8, KEY_4                   ; v3 round 4
-    vpclmulqdq  xmm9, xmm0, xmm1, 0x11              ; hash with H^7
-    vpxor       xmm2, xmm2, xmm9                    ; hash with H^7
-    vaesenc     xmm4, xmm4, KEY_5                   ; v0 round 5
-    vaesenc     xmm6, xmm6, KEY_5                   ; v1 round 5
-    vpclmulqdq  xmm9, xmm0, xmm1, 1                 ; hash with H^7
-    vpxor       xmm5, xmm5, xmm9                    ; hash with H^7
-    vaesenc     xmm7, xmm7, KEY_5                   ; v2 round 5
-    vaesenc     xmm8, xmm8, KEY_5                   ; v3 round 5
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^7
-    vpxor       xmm5, xmm5, xmm0                    ; hash with H^7
-    vaesenc     xmm4, xmm4, KEY_6                   ; v0 round 6
-    vaesenc     xmm6, xmm6, KEY_6                   ; v1 round 6
-    vmovdqu     xmm0, [SOURCE + 32]                 ; hash with H^6
-    vpshufb     xmm0, xmm0, [byte_swap]             ; hash with H^6
-    vmovdqu     xmm1, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  xmm9, xmm0, xmm1, 0                 ; hash with H^6
-    vpxor       HASH, HASH, xmm9                    ; hash with H^6
-    vaesenc     xmm7, xmm7, KEY_6                   ; v2 round 6
-    vaesenc     xmm8, xmm8, KEY_6                   ; v3 round 6
-    vpclmulqdq  xmm9, xmm0, xmm1, 0x11              ; hash with H^6
-    vpxor       xmm2, xmm2, xmm9                    ; hash with H^6
-    vmovdqu     xmm9, [KEYS + 112]                  ; key 7
-    vaesenc     xmm4, xmm4, xmm9                    ; v0 round 7
-    vaesenc     xmm6, xmm6, xmm9                    ; v1 round 7
-    vpclmulqdq  xmm10, xmm0, xmm1, 1                ; hash with H^6
-    vpxor       xmm5, xmm5, xmm10                   ; hash with H^6
-    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 7
-    vaesenc     xmm8, xmm8, xmm9                    ; v3 round 7
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^6
-    vpxor       xmm5, xmm5, xmm0                    ; hash with H^6
-    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
-    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 8
-    vaesenc     xmm6, xmm6, xmm0                    ; v1 round 8
-    vmovdqu     xmm1, [SOURCE + 48]                 ; hash with H^5
-    vpshufb     xmm1, xmm1, [byte_swap]             ; hash with H^5
-    vmovdqu     xmm9, [KEYS + 688]                  ; powers 5
-    vpclmulqdq  xmm10, xmm1, xmm9, 0                ; hash with H^5
-    vpxor       HASH, HASH, xmm10                   ; hash with H^5
-    vaesenc     xmm7, xmm7, xmm0                    ; v2 round 8
-    vaesenc     xmm8, xmm8, xmm0                    ; v3 round 8
-    vpclmulqdq  xmm0, xmm1, xmm9, 0x11              ; hash with H^5
-    vpxor       xmm2, xmm2, xmm0                    ; hash with H^5
-    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
-    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 9
-    vaesenc     xmm6, xmm6, xmm0                    ; v1 round 9
-    vpclmulqdq  xmm10, xmm1, xmm9, 1                ; hash with H^5
-    vpxor       xmm5, xmm5, xmm10                   ; hash with H^5
-    vaesenc     xmm7, xmm7, xmm0                    ; v2 round 9
-    vaesenc     xmm8, xmm8, xmm0                    ; v3 round 9
-    vpclmulqdq  xmm1, xmm1, xmm9, 0x10              ; hash with H^5
-    vpxor       xmm5, xmm5, xmm1                    ; hash with H^5
+    prefetcht0  [SOURCE + 2048]
+    vmovdqu     xmm4, [SOURCE + 16]                 ; hash with H^15
+    vpshufb     xmm4, xmm4, [byte_swap]             ; hash with H^15
+    vmovdqu     xmm5, [KEYS + 528]                  ; powers 15
+    vpclmulqdq  xmm6, xmm4, xmm5, 0                 ; hash with H^15
+    vaesenc     xmm0, xmm0, KEY_7                   ; v15 round 7
+    vpclmulqdq  xmm5, xmm4, xmm5, 0x11              ; hash with H^15
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm7                    ; v12 round 8
+    vmovdqu     xmm8, [SOURCE + 32]                 ; hash with H^14
+    vpshufb     xmm8, xmm8, [byte_swap]             ; hash with H^14
+    vmovdqu     xmm9, [KEYS + 544]                  ; powers 14
+    vpclmulqdq  xmm10, xmm8, xmm9, 0                ; hash with H^14
+    vaesenc     xmm2, xmm2, xmm7                    ; v13 round 8
+    vaesenc     xmm3, xmm3, xmm7                    ; v14 round 8
+    vpxor       xmm6, xmm6, xmm10                   ; hash with H^14
+    vpclmulqdq  xmm9, xmm8, xmm9, 0x11              ; hash with H^14
+    vaesenc     xmm0, xmm0, xmm7                    ; v15 round 8
+    vpxor       xmm5, xmm5, xmm9                    ; hash with H^14
+    vpunpcklqdq xmm7, xmm4, xmm8                    ; hash with H^14
+    vpunpckhqdq xmm4, xmm4, xmm8                    ; hash with H^14
+    vpxor       xmm7, xmm7, xmm4                    ; hash with H^14
+    vpclmulqdq  xmm4, xmm7, [KEYS + 1040], 0        ; hash with H^14
+    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm8                    ; v12 round 9
+    vpclmulqdq  xmm7, xmm7, [KEYS + 1056], 1        ; hash with H^14
+    vaesenc     xmm2, xmm2, xmm8                    ; v13 round 9
+    vpxor       xmm4, xmm4, xmm7                    ; hash with H^14
+    vaesenc     xmm3, xmm3, xmm8                    ; v14 round 9
+    vmovdqu     xmm7, [SOURCE + 48]                 ; hash with H^13
+    vpshufb     xmm7, xmm7, [byte_swap]             ; hash with H^13
+    vmovdqu     xmm9, [KEYS + 560]                  ; powers 13
+    vpclmulqdq  xmm10, xmm7, xmm9, 0                ; hash with H^13
+    vaesenc     xmm8, xmm0, xmm8                    ; v15 round 9
+    vpxor       xmm6, xmm6, xmm10                   ; hash with H^13
+    vpclmulqdq  xmm0, xmm7, xmm9, 0x11              ; hash with H^13
+    vpxor       xmm5, xmm5, xmm0                    ; hash with H^13
     vmovdqu     xmm0, [KEYS + 160]                  ; key 10
-    vpxor       xmm1, xmm0, [SOURCE]                ; v0
-    vaesenclast xmm4, xmm4, xmm1                    ; v0 round 10
-    vmovdqu     [TARGET], xmm4                      ; v0
-    vpxor       xmm1, xmm0, [SOURCE + 16]           ; v1
-    vaesenclast xmm6, xmm6, xmm1                    ; v1 round 10
-    vmovdqu     [TARGET + 16], xmm6                 ; v1
+    vaesenclast xmm1, xmm1, xmm0                    ; v12 round 10
+    vmovdqu     xmm9, [SOURCE + 64]                 ; hash with H^12
+    vpshufb     xmm9, xmm9, [byte_swap]             ; hash with H^12
+    vpclmulqdq  xmm10, xmm9, [KEYS + 576], 0        ; hash with H^12
+    vaesenclast xmm2, xmm2, xmm0                    ; v13 round 10
+    vpxor       xmm1, xmm1, [SOURCE - 64]           ; v12
+    vmovdqu     [TARGET - 64], xmm1                 ; v12
+    vpxor       xmm6, xmm6, xmm10                   ; hash with H^12
+    vaesenclast xmm3, xmm3, xmm0                    ; v14 round 10
+    vpclmulqdq  xmm1, xmm9, [KEYS + 576], 0x11      ; hash with H^12
+    vpxor       xmm2, xmm2, [SOURCE - 48]           ; v13
+    vmovdqu     [TARGET - 48], xmm2                 ; v13
+    vmovdqu     xmm0, [STATE + PAGE + 64]           ; v0
+    vpxor       xmm2, xmm0, [TABLE + ROW]           ; v0
+    vaesenc     xmm2, xmm2, [KEYS + 48]             ; v0 round 3
+    vaesenclast xmm8, xmm8, [KEYS + 160]            ; v15 round 10
+    vpxor       xmm3, xmm3, [SOURCE - 32]           ; v14
+    vmovdqu     [TARGET - 32], xmm3                 ; v14
+    vpxor       xmm5, xmm5, xmm1                    ; hash with H^12
+    vpxor       xmm1, xmm0, [TABLE + ROW + 16]      ; v1
+    vaesenc     xmm1, xmm1, [KEYS + 48]             ; v1 round 3
+    vpunpcklqdq xmm3, xmm7, xmm9                    ; hash with H^12
+    vpunpckhqdq xmm7, xmm7, xmm9                    ; hash with H^12
+    vpxor       xmm3, xmm3, xmm7                    ; hash with H^12
+    vpclmulqdq  xmm7, xmm3, [KEYS + 1072], 0        ; hash with H^12
+    vpxor       xmm8, xmm8, [SOURCE - 16]           ; v15
+    vmovdqu     [TARGET - 16], xmm8                 ; v15
+    vpxor       xmm8, xmm0, [TABLE + ROW + 32]      ; v2
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm8, xmm8, xmm9                    ; v2 round 3
+    vpxor       xmm4, xmm4, xmm7                    ; hash with H^12
+    vpxor       xmm7, xmm0, [TABLE + ROW + 48]      ; v3
+    vaesenc     xmm7, xmm7, xmm9                    ; v3 round 3
+    vpclmulqdq  xmm3, xmm3, [KEYS + 1088], 1        ; hash with H^12
+    vpxor       xmm10, xmm0, [TABLE + ROW + 64]     ; v4
+    vaesenc     xmm10, xmm10, xmm9                  ; v4 round 3
+    vpxor       xmm4, xmm4, xmm3                    ; hash with H^12
+    vmovdqu     xmm3, [SOURCE]                      ; hash with H^16
+    vpshufb     xmm3, xmm3, [byte_swap]             ; hash with H^16
+    vpxor       xmm3, HASH, xmm3                    ; hash with H^16
+    vpclmulqdq  xmm9, xmm3, [KEYS + 512], 0         ; hash with H^16
+    vpxor       xmm11, xmm0, [TABLE + ROW + 80]     ; v5
+    vaesenc     xmm11, xmm11, [KEYS + 48]           ; v5 round 3
+    vmovdqu     xmm12, [KEYS + 64]                  ; key 4
+    vaesenc     xmm2, xmm2, xmm12                   ; v0 round 4
+    vpxor       HASH, xmm6, xmm9                    ; hash with H^16
+    vpclmulqdq  xmm6, xmm3, [KEYS + 512], 0x11      ; hash with H^16
+    vaesenc     xmm1, xmm1, xmm12                   ; v1 round 4
+    vaesenc     xmm8, xmm8, xmm12                   ; v2 round 4
+    vpxor       xmm5, xmm5, xmm6                    ; hash with H^16
+    vmovdqu     xmm6, [SOURCE + 80]                 ; hash with H^11
+    vpshufb     xmm6, xmm6, [byte_swap]             ; hash with H^11
+    vmovdqu     xmm9, [KEYS + 592]                  ; powers 11
+    vpclmulqdq  xmm12, xmm6, xmm9, 0                ; hash with H^11
+    vmovdqu     xmm13, [KEYS + 64]                  ; key 4
+    prefetcht0  [SOURCE + 2112]
+    vaesenc     xmm7, xmm7, xmm13                   ; v3 round 4
+    vaesenc     xmm10, xmm10, xmm13                 ; v4 round 4
+    vpxor       HASH, HASH, xmm12                   ; hash with H^11
+    vpclmulqdq  xmm9, xmm6, xmm9, 0x11              ; hash with H^11
+    vaesenc     xmm11, xmm11, xmm13                 ; v5 round 4
+    vaesenc     xmm2, xmm2, [KEYS + 80]             ; v0 round 5
+    vpxor       xmm5, xmm5, xmm9                    ; hash with H^11
+    vpunpcklqdq xmm9, xmm3, xmm6                    ; hash with H^11
+    vpunpckhqdq xmm3, xmm3, xmm6                    ; hash with H^11
+    vpxor       xmm9, xmm9, xmm3                    ; hash with H^11
+    vpclmulqdq  xmm3, xmm9, [KEYS + 1024], 0        ; hash with H^11
+    vmovdqu     xmm6, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm6                    ; v1 round 5
+    vaesenc     xmm8, xmm8, xmm6                    ; v2 round 5
+    vpxor       xmm4, xmm4, xmm3                    ; hash with H^11
+    vpclmulqdq  xmm9, xmm9, [KEYS + 1104], 1        ; hash with H^11
+    vaesenc     xmm7, xmm7, xmm6                    ; v3 round 5
+    vaesenc     xmm10, xmm10, xmm6                  ; v4 round 5
+    vpxor       xmm4, xmm4, xmm9                    ; hash with H^11
+    vmovdqu     xmm3, [SOURCE + 96]                 ; hash with H^10
+    vpshufb     xmm3, xmm3, [byte_swap]             ; hash with H^10
+    vmovdqu     xmm6, [KEYS + 608]                  ; powers 10
+    vpclmulqdq  xmm9, xmm3, xmm6, 0                 ; hash with H^10
+    vaesenc     xmm11, xmm11, [KEYS + 80]           ; v5 round 5
+    vpxor       HASH, HASH, xmm9                    ; hash with H^10
+    vmovdqu     xmm9, [KEYS + 96]                   ; key 6
+    vaesenc     xmm2, xmm2, xmm9                    ; v0 round 6
+    vpclmulqdq  xmm6, xmm3, xmm6, 0x11              ; hash with H^10
+    vaesenc     xmm1, xmm1, xmm9                    ; v1 round 6
+    vpxor       xmm5, xmm5, xmm6                    ; hash with H^10
+    vaesenc     xmm8, xmm8, xmm9                    ; v2 round 6
+    vmovdqu     xmm6, [SOURCE + 112]                ; hash with H^9
+    vpshufb     xmm6, xmm6, [byte_swap]             ; hash with H^9
+    vmovdqu     xmm12, [KEYS + 624]                 ; powers 9
+    vpclmulqdq  xmm13, xmm6, xmm12, 0               ; hash with H^9
+    vaesenc     xmm7, xmm7, xmm9                    ; v3 round 6
+    vpxor       HASH, HASH, xmm13                   ; hash with H^9
+    vaesenc     xmm10, xmm10, xmm9                  ; v4 round 6
+    vpclmulqdq  xmm12, xmm6, xmm12, 0x11            ; hash with H^9
+    vaesenc     xmm11, xmm11, xmm9                  ; v5 round 6
+    vpxor       xmm5, xmm5, xmm12                   ; hash with H^9
+    vaesenc     xmm2, xmm2, KEY_7                   ; v0 round 7
+    vpunpcklqdq xmm9, xmm3, xmm6                    ; hash with H^9
+    vpunpckhqdq xmm3, xmm3, xmm6                    ; hash with H^9
+    vpxor       xmm9, xmm9, xmm3                    ; hash with H^9
+    vpclmulqdq  xmm3, xmm9, [KEYS + 1120], 0        ; hash with H^9
+    vaesenc     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vpxor       xmm4, xmm4, xmm3                    ; hash with H^9
+    vpclmulqdq  xmm9, xmm9, [KEYS + 1136], 1        ; hash with H^9
+    vaesenc     xmm8, xmm8, KEY_7                   ; v2 round 7
+    vaesenc     xmm7, xmm7, KEY_7                   ; v3 round 7
+    vpxor       xmm4, xmm4, xmm9                    ; hash with H^9
+    vmovdqu     xmm3, [SOURCE + 128]                ; hash with H^8
+    vpshufb     xmm3, xmm3, [byte_swap]             ; hash with H^8
+    vmovdqu     xmm6, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  xmm9, xmm3, xmm6, 0                 ; hash with H^8
+    vaesenc     xmm10, xmm10, KEY_7                 ; v4 round 7
+    vaesenc     xmm11, xmm11, KEY_7                 ; v5 round 7
+    vpxor       HASH, HASH, xmm9                    ; hash with H^8
+    vpclmulqdq  xmm6, xmm3, xmm6, 0x11              ; hash with H^8
+    vmovdqu     xmm9, [KEYS + 128]                  ; key 8
+    vaesenc     xmm2, xmm2, xmm9                    ; v0 round 8
+    vaesenc     xmm1, xmm1, xmm9                    ; v1 round 8
+    vpxor       xmm5, xmm5, xmm6                    ; hash with H^8
+    vmovdqu     xmm6, [SOURCE + 144]                ; hash with H^7
+    vpshufb     xmm6, xmm6, [byte_swap]             ; hash with H^7
+    vmovdqu     xmm9, [KEYS + 656]                  ; powers 7
+    vpclmulqdq  xmm12, xmm6, xmm9, 0                ; hash with H^7
+    vmovdqu     xmm13, [KEYS + 128]                 ; key 8
+    vaesenc     xmm8, xmm8, xmm13                   ; v2 round 8
+    vaesenc     xmm7, xmm7, xmm13                   ; v3 round 8
+    vpxor       HASH, HASH, xmm12                   ; hash with H^7
+    vpclmulqdq  xmm9, xmm6, xmm9, 0x11              ; hash with H^7
+    vaesenc     xmm10, xmm10, xmm13                 ; v4 round 8
+    vaesenc     xmm11, xmm11, xmm13                 ; v5 round 8
+    vpxor       xmm5, xmm5, xmm9                    ; hash with H^7
+    vpunpcklqdq xmm9, xmm3, xmm6                    ; hash with H^7
+    vpunpckhqdq xmm3, xmm3, xmm6                    ; hash with H^7
+    vpxor       xmm9, xmm9, xmm3                    ; hash with H^7
+    vpclmulqdq  xmm3, xmm9, [KEYS + 1152], 0        ; hash with H^7
+    vmovdqu     xmm6, [KEYS + 144]                  ; key 9
+    vaesenc     xmm2, xmm2, xmm6                    ; v0 round 9
+    vaesenc     xmm1, xmm1, xmm6                    ; v1 round 9
+    vpxor       xmm4, xmm4, xmm3                    ; hash with H^7
+    vpclmulqdq  xmm9, xmm9, [KEYS + 1168], 1        ; hash with H^7
+    vaesenc     xmm8, xmm8, xmm6                    ; v2 round 9
+    vpxor       xmm4, xmm4, xmm9                    ; hash with H^7
+    vaesenc     xmm7, xmm7, xmm6                    ; v3 round 9
+    vmovdqu     xmm3, [SOURCE + 160]                ; hash with H^6
+    vpshufb     xmm3, xmm3, [byte_swap]             ; hash with H^6
+    vmovdqu     xmm9, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  xmm12, xmm3, xmm9, 0                ; hash with H^6
+    vaesenc     xmm10, xmm10, xmm6                  ; v4 round 9
+    prefetcht0  [SOURCE + 2176]
+    vpxor       HASH, HASH, xmm12                   ; hash with H^6
+    vaesenc     xmm11, xmm11, xmm6                  ; v5 round 9
+    vpclmulqdq  xmm6, xmm3, xmm9, 0x11              ; hash with H^6
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesenclast xmm2, xmm2, xmm9                    ; v0 round 10
+    vpxor       xmm5, xmm5, xmm6                    ; hash with H^6
+    vaesenclast xmm1, xmm1, xmm9                    ; v1 round 10
+    vmovdqu     xmm6, [SOURCE + 176]                ; hash with H^5
+    vpshufb     xmm6, xmm6, [byte_swap]             ; hash with H^5
+    vpclmulqdq  xmm9, xmm6, [KEYS + 688], 0         ; hash with H^5
+    vpxor       xmm2, xmm2, [SOURCE]                ; v0
+    vmovdqu     [TARGET], xmm2                      ; v0
+    vaesenclast xmm8, xmm8, [KEYS + 160]            ; v2 round 10
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vpxor       HASH, HASH, xmm9                    ; hash with H^5
+    vpxor       xmm1, xmm0, [TABLE + ROW + 96]      ; v6
+    vaesenc     xmm1, xmm1, [KEYS + 48]             ; v6 round 3
+    vaesenclast xmm7, xmm7, [KEYS + 160]            ; v3 round 10
+    vpclmulqdq  xmm2, xmm6, [KEYS + 688], 0x11      ; hash with H^5
+    vpxor       xmm8, xmm8, [SOURCE + 32]           ; v2
+    vmovdqu     [TARGET + 32], xmm8                 ; v2
+    vpxor       xmm8, xmm0, [TABLE + ROW + 112]     ; v7
+    vaesenc     xmm8, xmm8, [KEYS + 48]             ; v7 round 3
+    vaesenclast xmm10, xmm10, [KEYS + 160]          ; v4 round 10
+    vpxor       xmm7, xmm7, [SOURCE + 48]           ; v3
+    vmovdqu     [TARGET + 48], xmm7                 ; v3
+    vpxor       xmm5, xmm5, xmm2                    ; hash with H^5
+    vpxor       xmm2, xmm0, [TABLE + ROW + 128]     ; v8
+    vaesenc     xmm2, xmm2, [KEYS + 48]             ; v8 round 3
+    vaesenclast xmm11, xmm11, [KEYS + 160]          ; v5 round 10
+    vpunpcklqdq xmm7, xmm3, xmm6                    ; hash with H^5
+    vpunpckhqdq xmm3, xmm3, xmm6                    ; hash with H^5
+    vpxor       xmm7, xmm7, xmm3                    ; hash with H^5
+    vpclmulqdq  xmm3, xmm7, [KEYS + 1184], 0        ; hash with H^5
+    vpxor       xmm10, xmm10, [SOURCE + 64]         ; v4
+    vmovdqu     [TARGET + 64], xmm10                ; v4
+    vpxor       xmm6, xmm0, [TABLE + ROW + 144]     ; v9
+    vaesenc     xmm6, xmm6, [KEYS + 48]             ; v9 round 3
+    vpxor       xmm11, xmm11, [SOURCE + 80]         ; v5
+    vmovdqu     [TARGET + 80], xmm11                ; v5
+    vpxor       xmm4, xmm4, xmm3                    ; hash with H^5
+    vpxor       xmm9, xmm0, [TABLE + ROW + 160]     ; v10
+    vmovdqu     xmm3, [KEYS + 48]                   ; key 3
+    vaesenc     xmm9, xmm9, xmm3                    ; v10 round 3
+    vpclmulqdq  xmm7, xmm7, [KEYS + 1200], 1        ; hash with H^5
+    vpxor       xmm10, xmm0, [TABLE + ROW + 176]    ; v11
+    vaesenc     xmm10, xmm10, xmm3                  ; v11 round 3
+    vpxor       xmm4, xmm4, xmm7                    ; hash with H^5
+    vmovdqu     xmm3, [SOURCE + 192]                ; hash with H^4
+    vpshufb     xmm3, xmm3, [byte_swap]             ; hash with H^4
+    vmovdqu     xmm7, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  xmm11, xmm3, xmm7, 0                ; hash with H^4
+    vmovdqu     xmm12, [KEYS + 64]                  ; key 4
+    vaesenc     xmm1, xmm1, xmm12                   ; v6 round 4
+    vaesenc     xmm8, xmm8, xmm12                   ; v7 round 4
+    vpxor       HASH, HASH, xmm11                   ; hash with H^4
+    vpclmulqdq  xmm7, xmm3, xmm7, 0x11              ; hash with H^4
+    vaesenc     xmm2, xmm2, xmm12                   ; v8 round 4
+    vaesenc     xmm6, xmm6, xmm12                   ; v9 round 4
+    vpxor       xmm5, xmm5, xmm7                    ; hash with H^4
+    vmovdqu     xmm7, [SOURCE + 208]                ; hash with H^3
+    vpshufb     xmm7, xmm7, [byte_swap]             ; hash with H^3
+    vmovdqu     xmm11, [KEYS + 720]                 ; powers 3
+    vpclmulqdq  xmm12, xmm7, xmm11, 0               ; hash with H^3
+    vmovdqu     xmm13, [KEYS + 64]                  ; key 4
+    vaesenc     xmm9, xmm9, xmm13                   ; v10 round 4
+    vaesenc     xmm10, xmm10, xmm13                 ; v11 round 4
+    vpxor       HASH, HASH, xmm12                   ; hash with H^3
+    vpclmulqdq  xmm11, xmm7, xmm11, 0x11            ; hash with H^3
+    vmovdqu     xmm12, [KEYS + 80]                  ; key 5
+    vaesenc     xmm1, xmm1, xmm12                   ; v6 round 5
+    vaesenc     xmm8, xmm8, xmm12                   ; v7 round 5
+    vpxor       xmm5, xmm5, xmm11                   ; hash with H^3
+    vpunpcklqdq xmm11, xmm3, xmm7                   ; hash with H^3
+    vpunpckhqdq xmm3, xmm3, xmm7                    ; hash with H^3
+    vpxor       xmm11, xmm11, xmm3                  ; hash with H^3
+    vpclmulqdq  xmm3, xmm11, [KEYS + 1216], 0       ; hash with H^3
+    vmovdqu     xmm7, [KEYS + 80]                   ; key 5
+    vaesenc     xmm2, xmm2, xmm7                    ; v8 round 5
+    vaesenc     xmm6, xmm6, xmm7                    ; v9 round 5
+    vpxor       xmm4, xmm4, xmm3                    ; hash with H^3
+    vpclmulqdq  xmm11, xmm11, [KEYS + 1232], 1      ; hash with H^3
+    vaesenc     xmm9, xmm9, xmm7                    ; v10 round 5
+    vaesenc     xmm10, xmm10, xmm7                  ; v11 round 5
+    vpxor       xmm4, xmm4, xmm11                   ; hash with H^3
+    vmovdqu     xmm3, [SOURCE + 224]                ; hash with H^2
+    vpshufb     xmm3, xmm3, [byte_swap]             ; hash with H^2
+    vmovdqu     xmm7, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  xmm11, xmm3, xmm7, 0                ; hash with H^2
+    vmovdqu     xmm12, [KEYS + 96]                  ; key 6
+    vaesenc     xmm1, xmm1, xmm12                   ; v6 round 6
+    vpxor       HASH, HASH, xmm11                   ; hash with H^2
+    vaesenc     xmm8, xmm8, xmm12                   ; v7 round 6
+    prefetcht0  [SOURCE + 2240]
+    vpclmulqdq  xmm7, xmm3, xmm7, 0x11              ; hash with H^2
+    vaesenc     xmm2, xmm2, xmm12                   ; v8 round 6
+    vpxor       xmm5, xmm5, xmm7                    ; hash with H^2
+    vaesenc     xmm6, xmm6, xmm12                   ; v9 round 6
+    vmovdqu     xmm7, [SOURCE + 240]                ; hash with H^1
+    vpshufb     xmm7, xmm7, [byte_swap]             ; hash with H^1
+    vpclmulqdq  xmm11, xmm7, [KEYS + 752], 0        ; hash with H^1
+    vaesenc     xmm9, xmm9, xmm12                   ; v10 round 6
+    vpxor       HASH, HASH, xmm11                   ; hash with H^1
+    vpshufd     xmm11, HASH, 0x4e                   ; reduce
+    vaesenc     xmm10, xmm10, xmm12                 ; v11 round 6
+    vpclmulqdq  xmm12, xmm7, [KEYS + 752], 0x11     ; hash with H^1
+    vaesenc     xmm1, xmm1, KEY_7                   ; v6 round 7
+    vpxor       xmm5, xmm5, xmm12                   ; hash with H^1
+    vpxor       xmm12, HASH, xmm5                   ; reduce
+    vaesenc     xmm8, xmm8, KEY_7                   ; v7 round 7
+    vpunpcklqdq xmm13, xmm3, xmm7                   ; hash with H^1
+    vpunpckhqdq xmm3, xmm3, xmm7                    ; hash with H^1
+    vpxor       xmm13, xmm13, xmm3                  ; hash with H^1
+    vpclmulqdq  xmm3, xmm13, [KEYS + 1248], 0       ; hash with H^1
+    vaesenc     xmm2, xmm2, KEY_7                   ; v8 round 7
+    vpxor       xmm4, xmm4, xmm3                    ; hash with H^1
+    vpclmulqdq  xmm13, xmm13, [KEYS + 1264], 1      ; hash with H^1
+    vaesenc     xmm6, xmm6, KEY_7                   ; v9 round 7
+    vaesenc     xmm9, xmm9, KEY_7                   ; v10 round 7
+    vpxor       xmm4, xmm4, xmm13                   ; hash with H^1
+    vpxor       xmm4, xmm4, xmm12                   ; reduce
+    vpxor       xmm11, xmm11, xmm4                  ; reduce
+    vpclmulqdq  HASH, HASH, [hash_polynomial], 0    ; reduce
+    vaesenc     xmm10, xmm10, KEY_7                 ; v11 round 7
+    vaesenc     xmm1, xmm1, [KEYS + 128]            ; v6 round 8
+    vpxor       HASH, HASH, xmm11                   ; reduce
+    vpshufd     xmm3, HASH, 0x4e                    ; reduce
+    vpxor       xmm3, xmm3, xmm5                    ; reduce
+    vpclmulqdq  HASH, HASH, [hash_polynomial], 0    ; reduce
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesenc     xmm8, xmm8, xmm4                    ; v7 round 8
+    vaesenc     xmm2, xmm2, xmm4                    ; v8 round 8
+    vpxor       HASH, HASH, xmm3                    ; reduce
+    vaesenc     xmm6, xmm6, xmm4                    ; v9 round 8
+    vaesenc     xmm9, xmm9, xmm4                    ; v10 round 8
+    vaesenc     xmm10, xmm10, xmm4                  ; v11 round 8
+    vmovdqu     xmm3, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm3                    ; v6 round 9
+    vaesenc     xmm8, xmm8, xmm3                    ; v7 round 9
+    vaesenc     xmm2, xmm2, xmm3                    ; v8 round 9
+    vaesenc     xmm6, xmm6, xmm3                    ; v9 round 9
+    vaesenc     xmm9, xmm9, xmm3                    ; v10 round 9
+    vaesenc     xmm10, xmm10, xmm3                  ; v11 round 9
+    vmovdqu     xmm3, [KEYS + 160]                  ; key 10
+    vaesenclast xmm1, xmm1, xmm3                    ; v6 round 10
+    vaesenclast xmm8, xmm8, xmm3                    ; v7 round 10
+    vpxor       xmm1, xmm1, [SOURCE + 96]           ; v6
+    vmovdqu     [TARGET + 96], xmm1                 ; v6
+    vaesenclast xmm2, xmm2, xmm3                    ; v8 round 10
+    vpxor       xmm8, xmm8, [SOURCE + 112]          ; v7
+    vmovdqu     [TARGET + 112], xmm8                ; v7
+    vpxor       xmm1, xmm0, [TABLE + ROW + 192]     ; v12
+    vaesenc     xmm1, xmm1, [KEYS + 48]             ; v12 round 3
+    vaesenclast xmm6, xmm6, [KEYS + 160]            ; v9 round 10
+    vpxor       xmm2, xmm2, [SOURCE + 128]          ; v8
+    vmovdqu     [TARGET + 128], xmm2                ; v8
+    vpxor       xmm2, xmm0, [TABLE + ROW + 208]     ; v13
+    vaesenc     xmm2, xmm2, [KEYS + 48]             ; v13 round 3
+    vaesenclast xmm9, xmm9, [KEYS + 160]            ; v10 round 10
+    vpxor       xmm6, xmm6, [SOURCE + 144]          ; v9
+    vmovdqu     [TARGET + 144], xmm6                ; v9
+    vpxor       xmm3, xmm0, [TABLE + ROW + 224]     ; v14
+    vaesenc     xmm3, xmm3, [KEYS + 48]             ; v14 round 3
+    vaesenclast xmm10, xmm10, [KEYS + 160]          ; v11 round 10
+    vpxor       xmm9, xmm9, [SOURCE + 160]          ; v10
+    vmovdqu     [TARGET + 160], xmm9                ; v10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 240]     ; v15
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; v15 round 3
+    vpxor       xmm10, xmm10, [SOURCE + 176]        ; v11
+    vmovdqu     [TARGET + 176], xmm10               ; v11
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm4                    ; v12 round 4
+    vaesenc     xmm2, xmm2, xmm4                    ; v13 round 4
+    vaesenc     xmm3, xmm3, xmm4                    ; v14 round 4
+    vaesenc     xmm0, xmm0, xmm4                    ; v15 round 4
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm4                    ; v12 round 5
+    vaesenc     xmm2, xmm2, xmm4                    ; v13 round 5
+    vaesenc     xmm3, xmm3, xmm4                    ; v14 round 5
+    vaesenc     xmm0, xmm0, xmm4                    ; v15 round 5
+    vmovdqu     xmm4, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm4                    ; v12 round 6
+    vaesenc     xmm2, xmm2, xmm4                    ; v13 round 6
+    vaesenc     xmm3, xmm3, xmm4                    ; v14 round 6
+    vaesenc     xmm0, xmm0, xmm4                    ; v15 round 6
+    vaesenc     xmm1, xmm1, KEY_7                   ; v12 round 7
+    vaesenc     xmm2, xmm2, KEY_7                   ; v13 round 7
+    vaesenc     xmm3, xmm3, KEY_7                   ; v14 round 7
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jae         .loop
+.loop_drain:
+    vaesenc     xmm0, xmm0, KEY_7                   ; v15 round 7
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm7                    ; v12 round 8
+    vaesenc     xmm2, xmm2, xmm7                    ; v13 round 8
+    vaesenc     xmm3, xmm3, xmm7                    ; v14 round 8
+    vaesenc     xmm0, xmm0, xmm7                    ; v15 round 8
+    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm8                    ; v12 round 9
+    vaesenc     xmm2, xmm2, xmm8                    ; v13 round 9
+    vaesenc     xmm3, xmm3, xmm8                    ; v14 round 9
+    vaesenc     xmm8, xmm0, xmm8                    ; v15 round 9
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesenclast xmm1, xmm1, xmm0                    ; v12 round 10
+    vaesenclast xmm2, xmm2, xmm0                    ; v13 round 10
+    vpxor       xmm1, xmm1, [SOURCE - 64]           ; v12
+    vmovdqu     [TARGET - 64], xmm1                 ; v12
+    vaesenclast xmm3, xmm3, xmm0                    ; v14 round 10
+    vpxor       xmm2, xmm2, [SOURCE - 48]           ; v13
+    vmovdqu     [TARGET - 48], xmm2                 ; v13
+    vaesenclast xmm8, xmm8, [KEYS + 160]            ; v15 round 10
+    vpxor       xmm3, xmm3, [SOURCE - 32]           ; v14
+    vmovdqu     [TARGET - 32], xmm3                 ; v14
+    vpxor       xmm8, xmm8, [SOURCE - 16]           ; v15
+    vmovdqu     [TARGET - 16], xmm8                 ; v15
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
+    vmovdqu     xmm0, [SOURCE + 16]                 ; hash with H^7
+    vmovdqu     xmm1, [byte_swap]                   ; byte swap
+    vpshufb     xmm0, xmm0, xmm1                    ; hash with H^7
+    vmovdqu     xmm2, [KEYS + 656]                  ; powers 7
+    vpclmulqdq  xmm3, xmm0, xmm2, 0                 ; hash with H^7
+    vpclmulqdq  xmm2, xmm0, xmm2, 0x11              ; hash with H^7
+    vmovdqu     xmm4, [SOURCE + 32]                 ; hash with H^6
+    vpshufb     xmm4, xmm4, xmm1                    ; hash with H^6
+    vmovdqu     xmm1, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  xmm5, xmm4, xmm1, 0                 ; hash with H^6
+    vpxor       xmm3, xmm3, xmm5                    ; hash with H^6
+    vpclmulqdq  xmm1, xmm4, xmm1, 0x11              ; hash with H^6
+    vpxor       xmm2, xmm2, xmm1                    ; hash with H^6
+    vpunpcklqdq xmm1, xmm0, xmm4                    ; hash with H^6
+    vpunpckhqdq xmm0, xmm0, xmm4                    ; hash with H^6
+    vpxor       xmm1, xmm1, xmm0                    ; hash with H^6
+    vpclmulqdq  xmm0, xmm1, [KEYS + 1168], 0        ; hash with H^6
+    vpclmulqdq  xmm1, xmm1, [KEYS + 1184], 1        ; hash with H^6
+    vpxor       xmm0, xmm0, xmm1                    ; hash with H^6
+    vmovdqu     xmm1, [SOURCE]                      ; hash with H^8
+    vpshufb     xmm1, xmm1, [byte_swap]             ; hash with H^8
+    vpxor       xmm1, HASH, xmm1                    ; hash with H^8
+    vmovdqu     xmm4, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  xmm5, xmm1, xmm4, 0                 ; hash with H^8
+    vpxor       HASH, xmm3, xmm5                    ; hash with H^8
+    vpclmulqdq  xmm3, xmm1, xmm4, 0x11              ; hash with H^8
+    vmovdqu     xmm4, [STATE + PAGE + 64]           ; v0
+    vpxor       xmm5, xmm4, [TABLE + ROW]           ; v0
+    vmovdqu     xmm6, [KEYS + 48]                   ; key 3
+    vaesenc     xmm5, xmm5, xmm6                    ; v0 round 3
+    vpxor       xmm2, xmm2, xmm3                    ; hash with H^8
+    vpxor       xmm3, xmm4, [TABLE + ROW + 16]      ; v1
+    vaesenc     xmm3, xmm3, xmm6                    ; v1 round 3
+    vmovdqu     xmm6, [SOURCE + 48]                 ; hash with H^5
+    vpshufb     xmm6, xmm6, [byte_swap]             ; hash with H^5
+    vpclmulqdq  xmm7, xmm6, [KEYS + 688], 0         ; hash with H^5
+    vpxor       xmm8, xmm4, [TABLE + ROW + 32]      ; v2
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm8, xmm8, xmm9                    ; v2 round 3
+    vpxor       xmm10, xmm4, [TABLE + ROW + 48]     ; v3
+    vaesenc     xmm10, xmm10, xmm9                  ; v3 round 3
+    vpxor       HASH, HASH, xmm7                    ; hash with H^5
+    vpxor       xmm7, xmm4, [TABLE + ROW + 64]      ; v4
+    vaesenc     xmm7, xmm7, xmm9                    ; v4 round 3
+    vpclmulqdq  xmm11, xmm6, [KEYS + 688], 0x11     ; hash with H^5
+    vpxor       xmm12, xmm4, [TABLE + ROW + 80]     ; v5
+    vaesenc     xmm12, xmm12, xmm9                  ; v5 round 3
+    vpxor       xmm2, xmm2, xmm11                   ; hash with H^5
+    vaesenc     xmm5, xmm5, [KEYS + 64]             ; v0 round 4
+    vpunpcklqdq xmm9, xmm1, xmm6                    ; hash with H^5
+    vpunpckhqdq xmm1, xmm1, xmm6                    ; hash with H^5
+    vpxor       xmm9, xmm9, xmm1                    ; hash with H^5
+    vpclmulqdq  xmm1, xmm9, [KEYS + 1152], 0        ; hash with H^5
+    vmovdqu     xmm6, [KEYS + 64]                   ; key 4
+    vaesenc     xmm3, xmm3, xmm6                    ; v1 round 4
+    vaesenc     xmm8, xmm8, xmm6                    ; v2 round 4
+    vpxor       xmm0, xmm0, xmm1                    ; hash with H^5
+    vpclmulqdq  xmm9, xmm9, [KEYS + 1200], 1        ; hash with H^5
+    vaesenc     xmm10, xmm10, xmm6                  ; v3 round 4
+    vaesenc     xmm7, xmm7, xmm6                    ; v4 round 4
+    vpxor       xmm0, xmm0, xmm9                    ; hash with H^5
+    vaesenc     xmm12, xmm12, xmm6                  ; v5 round 4
     vmovdqu     xmm1, [SOURCE + 64]                 ; hash with H^4
     vpshufb     xmm1, xmm1, [byte_swap]             ; hash with H^4
-    vmovdqu     xmm4, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  xmm6, xmm1, xmm4, 0                 ; hash with H^4
-    vpxor       HASH, HASH, xmm6                    ; hash with H^4
-    vpxor       xmm6, xmm0, [SOURCE + 32]           ; v2
-    vaesenclast xmm7, xmm7, xmm6                    ; v2 round 10
-    vmovdqu     [TARGET + 32], xmm7                 ; v2
-    vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
-    vaesenclast xmm8, xmm8, xmm0                    ; v3 round 10
-    vmovdqu     [TARGET + 48], xmm8                 ; v3
-    vpclmulqdq  xmm0, xmm1, xmm4, 0x11              ; hash with H^4
-    vpxor       xmm2, xmm2, xmm0                    ; hash with H^4
-    vpclmulqdq  xmm0, xmm1, xmm4, 1                 ; hash with H^4
-    vpxor       xmm5, xmm5, xmm0                    ; hash with H^4
-    vpclmulqdq  xmm1, xmm1, xmm4, 0x10              ; hash with H^4
-    vpxor       xmm5, xmm5, xmm1                    ; hash with H^4
-    vmovdqu     xmm0, [SOURCE + 80]                 ; hash with H^3
-    vpshufb     xmm0, xmm0, [byte_swap]             ; hash with H^3
-    vmovdqu     xmm1, [KEYS + 720]                  ; powers 3
-    vpclmulqdq  xmm4, xmm0, xmm1, 0                 ; hash with H^3
-    vpxor       HASH, HASH, xmm4                    ; hash with H^3
-    vpclmulqdq  xmm4, xmm0, xmm1, 0x11              ; hash with H^3
-    vpxor       xmm2, xmm2, xmm4                    ; hash with H^3
-    vpclmulqdq  xmm4, xmm0, xmm1, 1                 ; hash with H^3
-    vpxor       xmm5, xmm5, xmm4                    ; hash with H^3
-    vpxor       xmm4, xmm3, [TABLE + ROW + 64]      ; v4
-    vaesenc     xmm4, xmm4, KEY_3                   ; v4 round 3
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^3
-    vpxor       xmm5, xmm5, xmm0                    ; hash with H^3
-    vpxor       xmm0, xmm3, [TABLE + ROW + 80]      ; v5
-    vaesenc     xmm0, xmm0, KEY_3                   ; v5 round 3
-    vpxor       xmm1, xmm3, [TABLE + ROW + 96]      ; v6
-    vaesenc     xmm1, xmm1, KEY_3                   ; v6 round 3
-    vmovdqu     xmm6, [SOURCE + 96]                 ; hash with H^2
-    vpshufb     xmm6, xmm6, [byte_swap]             ; hash with H^2
-    vmovdqu     xmm7, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  xmm8, xmm6, xmm7, 0                 ; hash with H^2
-    vpxor       HASH, HASH, xmm8                    ; hash with H^2
-    vpxor       xmm3, xmm3, [TABLE + ROW + 112]     ; v7
-    vaesenc     xmm3, xmm3, KEY_3                   ; v7 round 3
-    vaesenc     xmm4, xmm4, KEY_4                   ; v4 round 4
-    vpclmulqdq  xmm8, xmm6, xmm7, 0x11              ; hash with H^2
-    vpxor       xmm2, xmm2, xmm8                    ; hash with H^2
-    vaesenc     xmm0, xmm0, KEY_4                   ; v5 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v6 round 4
-    vpclmulqdq  xmm8, xmm6, xmm7, 1                 ; hash with H^2
-    vpxor       xmm5, xmm5, xmm8                    ; hash with H^2
-    vaesenc     xmm3, xmm3, KEY_4                   ; v7 round 4
-    vaesenc     xmm4, xmm4, KEY_5                   ; v4 round 5
-    vpclmulqdq  xmm6, xmm6, xmm7, 0x10              ; hash with H^2
-    vpxor       xmm5, xmm5, xmm6                    ; hash with H^2
-    vaesenc     xmm0, xmm0, KEY_5                   ; v5 round 5
-    vaesenc     xmm1, xmm1, KEY_5                   ; v6 round 5
+    vmovdqu     xmm6, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  xmm9, xmm1, xmm6, 0                 ; hash with H^4
+    vmovdqu     xmm11, [KEYS + 80]                  ; key 5
+    vaesenc     xmm5, xmm5, xmm11                   ; v0 round 5
+    vpxor       HASH, HASH, xmm9                    ; hash with H^4
+    vaesenc     xmm3, xmm3, xmm11                   ; v1 round 5
+    vpclmulqdq  xmm6, xmm1, xmm6, 0x11              ; hash with H^4
+    vaesenc     xmm8, xmm8, xmm11                   ; v2 round 5
+    vaesenc     xmm10, xmm10, xmm11                 ; v3 round 5
+    vpxor       xmm2, xmm2, xmm6                    ; hash with H^4
+    vaesenc     xmm7, xmm7, xmm11                   ; v4 round 5
+    vmovdqu     xmm6, [SOURCE + 80]                 ; hash with H^3
+    vpshufb     xmm6, xmm6, [byte_swap]             ; hash with H^3
+    vmovdqu     xmm9, [KEYS + 720]                  ; powers 3
+    vpclmulqdq  xmm13, xmm6, xmm9, 0                ; hash with H^3
+    vaesenc     xmm12, xmm12, xmm11                 ; v5 round 5
+    vpxor       HASH, HASH, xmm13                   ; hash with H^3
+    vmovdqu     xmm11, [KEYS + 96]                  ; key 6
+    vaesenc     xmm5, xmm5, xmm11                   ; v0 round 6
+    vpclmulqdq  xmm9, xmm6, xmm9, 0x11              ; hash with H^3
+    vaesenc     xmm3, xmm3, xmm11                   ; v1 round 6
+    vaesenc     xmm8, xmm8, xmm11                   ; v2 round 6
+    vpxor       xmm2, xmm2, xmm9                    ; hash with H^3
+    vaesenc     xmm10, xmm10, xmm11                 ; v3 round 6
+    vpunpcklqdq xmm9, xmm1, xmm6                    ; hash with H^3
+    vpunpckhqdq xmm1, xmm1, xmm6                    ; hash with H^3
+    vpxor       xmm9, xmm9, xmm1                    ; hash with H^3
+    vpclmulqdq  xmm1, xmm9, [KEYS + 1216], 0        ; hash with H^3
+    vmovdqu     xmm6, [KEYS + 96]                   ; key 6
+    vaesenc     xmm7, xmm7, xmm6                    ; v4 round 6
+    vpxor       xmm0, xmm0, xmm1                    ; hash with H^3
+    vaesenc     xmm12, xmm12, xmm6                  ; v5 round 6
+    vpclmulqdq  xmm9, xmm9, [KEYS + 1232], 1        ; hash with H^3
+    vaesenc     xmm5, xmm5, KEY_7                   ; v0 round 7
+    vaesenc     xmm3, xmm3, KEY_7                   ; v1 round 7
+    vpxor       xmm0, xmm0, xmm9                    ; hash with H^3
+    vaesenc     xmm8, xmm8, KEY_7                   ; v2 round 7
+    vmovdqu     xmm1, [SOURCE + 96]                 ; hash with H^2
+    vpshufb     xmm1, xmm1, [byte_swap]             ; hash with H^2
+    vmovdqu     xmm6, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  xmm9, xmm1, xmm6, 0                 ; hash with H^2
+    vaesenc     xmm10, xmm10, KEY_7                 ; v3 round 7
+    vpxor       HASH, HASH, xmm9                    ; hash with H^2
+    vaesenc     xmm7, xmm7, KEY_7                   ; v4 round 7
+    vpclmulqdq  xmm6, xmm1, xmm6, 0x11              ; hash with H^2
+    vaesenc     xmm12, xmm12, KEY_7                 ; v5 round 7
+    vmovdqu     xmm9, [KEYS + 128]                  ; key 8
+    vaesenc     xmm5, xmm5, xmm9                    ; v0 round 8
+    vpxor       xmm2, xmm2, xmm6                    ; hash with H^2
+    vaesenc     xmm3, xmm3, xmm9                    ; v1 round 8
     vmovdqu     xmm6, [SOURCE + 112]                ; hash with H^1
     vpshufb     xmm6, xmm6, [byte_swap]             ; hash with H^1
-    vmovdqu     xmm7, [KEYS + 752]                  ; powers 1
-    vpclmulqdq  xmm8, xmm6, xmm7, 0                 ; hash with H^1
-    vpxor       HASH, HASH, xmm8                    ; hash with H^1
-    vpshufd     xmm8, HASH, 0x4e                    ; reduce
-    vaesenc     xmm3, xmm3, KEY_5                   ; v7 round 5
-    vaesenc     xmm4, xmm4, KEY_6                   ; v4 round 6
-    vpclmulqdq  xmm9, xmm6, xmm7, 0x11              ; hash with H^1
-    vpxor       xmm2, xmm2, xmm9                    ; hash with H^1
-    vaesenc     xmm0, xmm0, KEY_6                   ; v5 round 6
-    vaesenc     xmm1, xmm1, KEY_6                   ; v6 round 6
-    vpclmulqdq  xmm9, xmm6, xmm7, 1                 ; hash with H^1
-    vpxor       xmm5, xmm5, xmm9                    ; hash with H^1
-    vaesenc     xmm3, xmm3, KEY_6                   ; v7 round 6
-    vmovdqu     xmm9, [KEYS + 112]                  ; key 7
-    vaesenc     xmm4, xmm4, xmm9                    ; v4 round 7
-    vpclmulqdq  xmm6, xmm6, xmm7, 0x10              ; hash with H^1
-    vpxor       xmm5, xmm5, xmm6                    ; hash with H^1
-    vpxor       xmm8, xmm8, xmm5                    ; reduce
-    vaesenc     xmm0, xmm0, xmm9                    ; v5 round 7
-    vaesenc     xmm1, xmm1, xmm9                    ; v6 round 7
-    vaesenc     xmm3, xmm3, xmm9                    ; v7 round 7
-    vmovdqu     xmm5, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  HASH, HASH, xmm5, 0                 ; reduce
-    vpxor       HASH, HASH, xmm8                    ; reduce
-    vpshufd     xmm6, HASH, 0x4e                    ; reduce
-    vpxor       xmm6, xmm6, xmm2                    ; reduce
-    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
-    vaesenc     xmm4, xmm4, xmm2                    ; v4 round 8
-    vaesenc     xmm0, xmm0, xmm2                    ; v5 round 8
-    vpclmulqdq  HASH, HASH, xmm5, 0                 ; reduce
-    vpxor       HASH, HASH, xmm6                    ; reduce
-    vaesenc     xmm1, xmm1, xmm2                    ; v6 round 8
-    vaesenc     xmm3, xmm3, xmm2                    ; v7 round 8
-    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
-    vaesenc     xmm4, xmm4, xmm2                    ; v4 round 9
-    vaesenc     xmm0, xmm0, xmm2                    ; v5 round 9
-    vaesenc     xmm1, xmm1, xmm2                    ; v6 round 9
-    vaesenc     xmm3, xmm3, xmm2                    ; v7 round 9
-    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
-    vpxor       xmm5, xmm2, [SOURCE + 64]           ; v4
-    vaesenclast xmm4, xmm4, xmm5                    ; v4 round 10
-    vmovdqu     [TARGET + 64], xmm4                 ; v4
-    vpxor       xmm4, xmm2, [SOURCE + 80]           ; v5
-    vaesenclast xmm0, xmm0, xmm4                    ; v5 round 10
-    vmovdqu     [TARGET + 80], xmm0                 ; v5
-    vpxor       xmm0, xmm2, [SOURCE + 96]           ; v6
-    vaesenclast xmm1, xmm1, xmm0                    ; v6 round 10
-    vmovdqu     [TARGET + 96], xmm1                 ; v6
-    vpxor       xmm0, xmm2, [SOURCE + 112]          ; v7
-    vaesenclast xmm3, xmm3, xmm0                    ; v7 round 10
-    vmovdqu     [TARGET + 112], xmm3                ; v7
+    vpclmulqdq  xmm11, xmm6, [KEYS + 752], 0        ; hash with H^1
+    vaesenc     xmm8, xmm8, xmm9                    ; v2 round 8
+    vpxor       HASH, HASH, xmm11                   ; hash with H^1
+    vpshufd     xmm11, HASH, 0x4e                   ; reduce
+    vaesenc     xmm10, xmm10, xmm9                  ; v3 round 8
+    vpclmulqdq  xmm13, xmm6, [KEYS + 752], 0x11     ; hash with H^1
+    vaesenc     xmm7, xmm7, xmm9                    ; v4 round 8
+    vpxor       xmm2, xmm2, xmm13                   ; hash with H^1
+    vpxor       xmm13, HASH, xmm2                   ; reduce
+    vaesenc     xmm12, xmm12, xmm9                  ; v5 round 8
+    vpunpcklqdq xmm9, xmm1, xmm6                    ; hash with H^1
+    vpunpckhqdq xmm1, xmm1, xmm6                    ; hash with H^1
+    vpxor       xmm9, xmm9, xmm1                    ; hash with H^1
+    vpclmulqdq  xmm1, xmm9, [KEYS + 1248], 0        ; hash with H^1
+    vmovdqu     xmm6, [KEYS + 144]                  ; key 9
+    vaesenc     xmm5, xmm5, xmm6                    ; v0 round 9
+    vaesenc     xmm3, xmm3, xmm6                    ; v1 round 9
+    vpxor       xmm0, xmm0, xmm1                    ; hash with H^1
+    vaesenc     xmm8, xmm8, xmm6                    ; v2 round 9
+    vpclmulqdq  xmm9, xmm9, [KEYS + 1264], 1        ; hash with H^1
+    vaesenc     xmm10, xmm10, xmm6                  ; v3 round 9
+    vpxor       xmm0, xmm0, xmm9                    ; hash with H^1
+    vpxor       xmm0, xmm0, xmm13                   ; reduce
+    vpxor       xmm11, xmm11, xmm0                  ; reduce
+    vaesenc     xmm7, xmm7, xmm6                    ; v4 round 9
+    vpclmulqdq  HASH, HASH, [hash_polynomial], 0    ; reduce
+    vaesenc     xmm12, xmm12, xmm6                  ; v5 round 9
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesenclast xmm5, xmm5, xmm0                    ; v0 round 10
+    vpxor       HASH, HASH, xmm11                   ; reduce
+    vpshufd     xmm1, HASH, 0x4e                    ; reduce
+    vpxor       xmm1, xmm1, xmm2                    ; reduce
+    vaesenclast xmm3, xmm3, xmm0                    ; v1 round 10
+    vpclmulqdq  HASH, HASH, [hash_polynomial], 0    ; reduce
+    vpxor       xmm5, xmm5, [SOURCE]                ; v0
+    vmovdqu     [TARGET], xmm5                      ; v0
+    vaesenclast xmm8, xmm8, xmm0                    ; v2 round 10
+    vpxor       xmm3, xmm3, [SOURCE + 16]           ; v1
+    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    vpxor       HASH, HASH, xmm1                    ; reduce
+    vpxor       xmm0, xmm4, [TABLE + ROW + 96]      ; v6
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; v6 round 3
+    vaesenclast xmm10, xmm10, [KEYS + 160]          ; v3 round 10
+    vpxor       xmm8, xmm8, [SOURCE + 32]           ; v2
+    vmovdqu     [TARGET + 32], xmm8                 ; v2
+    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v7
+    vaesenc     xmm4, xmm4, [KEYS + 48]             ; v7 round 3
+    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
+    vaesenclast xmm7, xmm7, xmm1                    ; v4 round 10
+    vpxor       xmm10, xmm10, [SOURCE + 48]         ; v3
+    vmovdqu     [TARGET + 48], xmm10                ; v3
+    vaesenclast xmm12, xmm12, xmm1                  ; v5 round 10
+    vpxor       xmm7, xmm7, [SOURCE + 64]           ; v4
+    vmovdqu     [TARGET + 64], xmm7                 ; v4
+    vpxor       xmm12, xmm12, [SOURCE + 80]         ; v5
+    vmovdqu     [TARGET + 80], xmm12                ; v5
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm1                    ; v6 round 4
+    vaesenc     xmm4, xmm4, xmm1                    ; v7 round 4
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesenc     xmm0, xmm0, xmm1                    ; v6 round 5
+    vaesenc     xmm4, xmm4, xmm1                    ; v7 round 5
+    vmovdqu     xmm1, [KEYS + 96]                   ; key 6
+    vaesenc     xmm0, xmm0, xmm1                    ; v6 round 6
+    vaesenc     xmm4, xmm4, xmm1                    ; v7 round 6
+    vaesenc     xmm0, xmm0, KEY_7                   ; v6 round 7
+    vaesenc     xmm4, xmm4, KEY_7                   ; v7 round 7
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm1                    ; v6 round 8
+    vaesenc     xmm4, xmm4, xmm1                    ; v7 round 8
+    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm1                    ; v6 round 9
+    vaesenc     xmm4, xmm4, xmm1                    ; v7 round 9
+    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
+    vaesenclast xmm0, xmm0, xmm1                    ; v6 round 10
+    vaesenclast xmm4, xmm4, xmm1                    ; v7 round 10
+    vpxor       xmm0, xmm0, [SOURCE + 96]           ; v6
+    vmovdqu     [TARGET + 96], xmm0                 ; v6
+    vpxor       xmm4, xmm4, [SOURCE + 112]          ; v7
+    vmovdqu     [TARGET + 112], xmm4                ; v7
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
@@ -6475,113 +7865,112 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_128_avx, vex
     sub         PAGE, ROW
     shr         PAGE, 8
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
-    vmovdqu     xmm0, [SOURCE]                      ; hash with H^4
+    vmovdqu     xmm0, [SOURCE + 16]                 ; hash with H^3
     vmovdqu     xmm1, [byte_swap]                   ; byte swap
-    vpshufb     xmm0, xmm0, xmm1                    ; hash with H^4
-    vpxor       xmm0, HASH, xmm0                    ; hash with H^4
-    vmovdqu     xmm2, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  HASH, xmm0, xmm2, 0                 ; hash with H^4
-    vpclmulqdq  xmm3, xmm0, xmm2, 0x11              ; hash with H^4
-    vpclmulqdq  xmm4, xmm0, xmm2, 1                 ; hash with H^4
-    vpclmulqdq  xmm0, xmm0, xmm2, 0x10              ; hash with H^4
-    vpxor       xmm4, xmm4, xmm0                    ; hash with H^4
-    vmovdqu     xmm0, [STATE + PAGE + 64]           ; v0
-    vpxor       xmm2, xmm0, [TABLE + ROW]           ; v0
-    vaesenc     xmm2, xmm2, KEY_3                   ; v0 round 3
-    vmovdqu     xmm5, [SOURCE + 16]                 ; hash with H^3
-    vpshufb     xmm5, xmm5, xmm1                    ; hash with H^3
-    vmovdqu     xmm1, [KEYS + 720]                  ; powers 3
-    vpclmulqdq  xmm6, xmm5, xmm1, 0                 ; hash with H^3
-    vpxor       HASH, HASH, xmm6                    ; hash with H^3
-    vpxor       xmm6, xmm0, [TABLE + ROW + 16]      ; v1
-    vaesenc     xmm6, xmm6, KEY_3                   ; v1 round 3
-    vpxor       xmm7, xmm0, [TABLE + ROW + 32]      ; v2
-    vaesenc     xmm7, xmm7, KEY_3                   ; v2 round 3
-    vpclmulqdq  xmm8, xmm5, xmm1, 0x11              ; hash with H^3
-    vpxor       xmm3, xmm3, xmm8                    ; hash with H^3
-    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v3
-    vaesenc     xmm0, xmm0, KEY_3                   ; v3 round 3
-    vaesenc     xmm2, xmm2, KEY_4                   ; v0 round 4
-    vpclmulqdq  xmm8, xmm5, xmm1, 1                 ; hash with H^3
-    vpxor       xmm4, xmm4, xmm8                    ; hash with H^3
-    vaesenc     xmm6, xmm6, KEY_4                   ; v1 round 4
-    vaesenc     xmm7, xmm7, KEY_4                   ; v2 round 4
-    vpclmulqdq  xmm5, xmm5, xmm1, 0x10              ; hash with H^3
-    vpxor       xmm4, xmm4, xmm5                    ; hash with H^3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v3 round 4
-    vaesenc     xmm2, xmm2, KEY_5                   ; v0 round 5
+    vpshufb     xmm0, xmm0, xmm1                    ; hash with H^3
+    vmovdqu     xmm2, [KEYS + 720]                  ; powers 3
+    vpclmulqdq  xmm3, xmm0, xmm2, 0                 ; hash with H^3
+    vpclmulqdq  xmm2, xmm0, xmm2, 0x11              ; hash with H^3
+    vmovdqu     xmm4, [SOURCE]                      ; hash with H^4
+    vpshufb     xmm4, xmm4, xmm1                    ; hash with H^4
+    vpxor       xmm1, HASH, xmm4                    ; hash with H^4
+    vmovdqu     xmm4, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  xmm5, xmm1, xmm4, 0                 ; hash with H^4
+    vpxor       HASH, xmm3, xmm5                    ; hash with H^4
+    vpclmulqdq  xmm3, xmm1, xmm4, 0x11              ; hash with H^4
+    vpxor       xmm2, xmm2, xmm3                    ; hash with H^4
+    vpunpcklqdq xmm3, xmm0, xmm1                    ; hash with H^4
+    vpunpckhqdq xmm0, xmm0, xmm1                    ; hash with H^4
+    vpxor       xmm3, xmm3, xmm0                    ; hash with H^4
+    vpclmulqdq  xmm0, xmm3, [KEYS + 1232], 0        ; hash with H^4
+    vpclmulqdq  xmm3, xmm3, [KEYS + 1216], 1        ; hash with H^4
+    vpxor       xmm0, xmm0, xmm3                    ; hash with H^4
     vmovdqu     xmm1, [SOURCE + 32]                 ; hash with H^2
     vpshufb     xmm1, xmm1, [byte_swap]             ; hash with H^2
-    vmovdqu     xmm5, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  xmm8, xmm1, xmm5, 0                 ; hash with H^2
-    vpxor       HASH, HASH, xmm8                    ; hash with H^2
-    vaesenc     xmm6, xmm6, KEY_5                   ; v1 round 5
-    vaesenc     xmm7, xmm7, KEY_5                   ; v2 round 5
-    vpclmulqdq  xmm8, xmm1, xmm5, 0x11              ; hash with H^2
-    vpxor       xmm3, xmm3, xmm8                    ; hash with H^2
-    vaesenc     xmm0, xmm0, KEY_5                   ; v3 round 5
-    vpclmulqdq  xmm8, xmm1, xmm5, 1                 ; hash with H^2
-    vpxor       xmm4, xmm4, xmm8                    ; hash with H^2
-    vaesenc     xmm2, xmm2, KEY_6                   ; v0 round 6
-    vaesenc     xmm6, xmm6, KEY_6                   ; v1 round 6
-    vpclmulqdq  xmm1, xmm1, xmm5, 0x10              ; hash with H^2
-    vpxor       xmm4, xmm4, xmm1                    ; hash with H^2
-    vaesenc     xmm7, xmm7, KEY_6                   ; v2 round 6
-    vaesenc     xmm0, xmm0, KEY_6                   ; v3 round 6
-    vmovdqu     xmm1, [SOURCE + 48]                 ; hash with H^1
-    vpshufb     xmm1, xmm1, [byte_swap]             ; hash with H^1
-    vmovdqu     xmm5, [KEYS + 752]                  ; powers 1
-    vpclmulqdq  xmm8, xmm1, xmm5, 0                 ; hash with H^1
-    vpxor       HASH, HASH, xmm8                    ; hash with H^1
-    vpshufd     xmm8, HASH, 0x4e                    ; reduce
-    vmovdqu     xmm9, [KEYS + 112]                  ; key 7
-    vaesenc     xmm2, xmm2, xmm9                    ; v0 round 7
-    vaesenc     xmm6, xmm6, xmm9                    ; v1 round 7
-    vpclmulqdq  xmm10, xmm1, xmm5, 0x11             ; hash with H^1
-    vpxor       xmm3, xmm3, xmm10                   ; hash with H^1
-    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 7
-    vaesenc     xmm0, xmm0, xmm9                    ; v3 round 7
-    vpclmulqdq  xmm9, xmm1, xmm5, 1                 ; hash with H^1
-    vpxor       xmm4, xmm4, xmm9                    ; hash with H^1
-    vmovdqu     xmm9, [KEYS + 128]                  ; key 8
-    vaesenc     xmm2, xmm2, xmm9                    ; v0 round 8
-    vaesenc     xmm6, xmm6, xmm9                    ; v1 round 8
-    vpclmulqdq  xmm1, xmm1, xmm5, 0x10              ; hash with H^1
-    vpxor       xmm4, xmm4, xmm1                    ; hash with H^1
-    vpxor       xmm8, xmm8, xmm4                    ; reduce
-    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 8
-    vaesenc     xmm0, xmm0, xmm9                    ; v3 round 8
-    vmovdqu     xmm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  HASH, HASH, xmm1, 0                 ; reduce
-    vpxor       HASH, HASH, xmm8                    ; reduce
-    vpshufd     xmm4, HASH, 0x4e                    ; reduce
-    vpxor       xmm4, xmm4, xmm3                    ; reduce
-    vmovdqu     xmm3, [KEYS + 144]                  ; key 9
-    vaesenc     xmm2, xmm2, xmm3                    ; v0 round 9
-    vaesenc     xmm6, xmm6, xmm3                    ; v1 round 9
-    vpclmulqdq  HASH, HASH, xmm1, 0                 ; reduce
-    vpxor       HASH, HASH, xmm4                    ; reduce
-    vaesenc     xmm7, xmm7, xmm3                    ; v2 round 9
-    vaesenc     xmm0, xmm0, xmm3                    ; v3 round 9
-    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
-    vpxor       xmm3, xmm1, [SOURCE]                ; v0
-    vaesenclast xmm2, xmm2, xmm3                    ; v0 round 10
-    vmovdqu     [TARGET], xmm2                      ; v0
-    vpxor       xmm2, xmm1, [SOURCE + 16]           ; v1
-    vaesenclast xmm6, xmm6, xmm2                    ; v1 round 10
-    vmovdqu     [TARGET + 16], xmm6                 ; v1
-    vpxor       xmm2, xmm1, [SOURCE + 32]           ; v2
-    vaesenclast xmm7, xmm7, xmm2                    ; v2 round 10
-    vmovdqu     [TARGET + 32], xmm7                 ; v2
-    vpxor       xmm1, xmm1, [SOURCE + 48]           ; v3
-    vaesenclast xmm0, xmm0, xmm1                    ; v3 round 10
-    vmovdqu     [TARGET + 48], xmm0                 ; v3
+    vmovdqu     xmm3, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  xmm4, xmm1, xmm3, 0                 ; hash with H^2
+    vpxor       HASH, HASH, xmm4                    ; hash with H^2
+    vpclmulqdq  xmm3, xmm1, xmm3, 0x11              ; hash with H^2
+    vpxor       xmm2, xmm2, xmm3                    ; hash with H^2
+    vmovdqu     xmm3, [STATE + PAGE + 64]           ; v0
+    vpxor       xmm4, xmm3, [TABLE + ROW]           ; v0
+    vaesenc     xmm4, xmm4, [KEYS + 48]             ; v0 round 3
+    vmovdqu     xmm5, [SOURCE + 48]                 ; hash with H^1
+    vpshufb     xmm5, xmm5, [byte_swap]             ; hash with H^1
+    vpclmulqdq  xmm6, xmm5, [KEYS + 752], 0         ; hash with H^1
+    vpxor       xmm7, xmm3, [TABLE + ROW + 16]      ; v1
+    vaesenc     xmm7, xmm7, [KEYS + 48]             ; v1 round 3
+    vpxor       HASH, HASH, xmm6                    ; hash with H^1
+    vpshufd     xmm6, HASH, 0x4e                    ; reduce
+    vpclmulqdq  xmm8, xmm5, [KEYS + 752], 0x11      ; hash with H^1
+    vpxor       xmm9, xmm3, [TABLE + ROW + 32]      ; v2
+    vmovdqu     xmm10, [KEYS + 48]                  ; key 3
+    vaesenc     xmm9, xmm9, xmm10                   ; v2 round 3
+    vpxor       xmm2, xmm2, xmm8                    ; hash with H^1
+    vpxor       xmm8, HASH, xmm2                    ; reduce
+    vpxor       xmm3, xmm3, [TABLE + ROW + 48]      ; v3
+    vaesenc     xmm3, xmm3, xmm10                   ; v3 round 3
+    vpunpcklqdq xmm10, xmm1, xmm5                   ; hash with H^1
+    vpunpckhqdq xmm1, xmm1, xmm5                    ; hash with H^1
+    vpxor       xmm10, xmm10, xmm1                  ; hash with H^1
+    vpclmulqdq  xmm1, xmm10, [KEYS + 1248], 0       ; hash with H^1
+    vmovdqu     xmm5, [KEYS + 64]                   ; key 4
+    vaesenc     xmm4, xmm4, xmm5                    ; v0 round 4
+    vpxor       xmm0, xmm0, xmm1                    ; hash with H^1
+    vpclmulqdq  xmm10, xmm10, [KEYS + 1264], 1      ; hash with H^1
+    vaesenc     xmm7, xmm7, xmm5                    ; v1 round 4
+    vpxor       xmm0, xmm0, xmm10                   ; hash with H^1
+    vpxor       xmm0, xmm0, xmm8                    ; reduce
+    vpxor       xmm6, xmm6, xmm0                    ; reduce
+    vaesenc     xmm9, xmm9, xmm5                    ; v2 round 4
+    vpclmulqdq  HASH, HASH, [hash_polynomial], 0    ; reduce
+    vaesenc     xmm3, xmm3, xmm5                    ; v3 round 4
+    vpxor       HASH, HASH, xmm6                    ; reduce
+    vpshufd     xmm0, HASH, 0x4e                    ; reduce
+    vpxor       xmm0, xmm0, xmm2                    ; reduce
+    vpclmulqdq  HASH, HASH, [hash_polynomial], 0    ; reduce
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesenc     xmm4, xmm4, xmm1                    ; v0 round 5
+    vpxor       HASH, HASH, xmm0                    ; reduce
+    vaesenc     xmm7, xmm7, xmm1                    ; v1 round 5
+    vaesenc     xmm9, xmm9, xmm1                    ; v2 round 5
+    vaesenc     xmm3, xmm3, xmm1                    ; v3 round 5
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 6
+    vaesenc     xmm7, xmm7, xmm0                    ; v1 round 6
+    vaesenc     xmm9, xmm9, xmm0                    ; v2 round 6
+    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 6
+    vaesenc     xmm4, xmm4, KEY_7                   ; v0 round 7
+    vaesenc     xmm7, xmm7, KEY_7                   ; v1 round 7
+    vaesenc     xmm9, xmm9, KEY_7                   ; v2 round 7
+    vaesenc     xmm3, xmm3, KEY_7                   ; v3 round 7
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 8
+    vaesenc     xmm7, xmm7, xmm0                    ; v1 round 8
+    vaesenc     xmm9, xmm9, xmm0                    ; v2 round 8
+    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 8
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 9
+    vaesenc     xmm7, xmm7, xmm0                    ; v1 round 9
+    vaesenc     xmm9, xmm9, xmm0                    ; v2 round 9
+    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 9
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesenclast xmm4, xmm4, xmm0                    ; v0 round 10
+    vaesenclast xmm7, xmm7, xmm0                    ; v1 round 10
+    vpxor       xmm4, xmm4, [SOURCE]                ; v0
+    vmovdqu     [TARGET], xmm4                      ; v0
+    vaesenclast xmm9, xmm9, xmm0                    ; v2 round 10
+    vpxor       xmm7, xmm7, [SOURCE + 16]           ; v1
+    vmovdqu     [TARGET + 16], xmm7                 ; v1
+    vaesenclast xmm3, xmm3, xmm0                    ; v3 round 10
+    vpxor       xmm9, xmm9, [SOURCE + 32]           ; v2
+    vmovdqu     [TARGET + 32], xmm9                 ; v2
+    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
+    vmovdqu     [TARGET + 48], xmm3                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -6600,57 +7989,60 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_128_avx, vex
     vpxor       xmm0, HASH, xmm0                    ; hash with H^2
     vmovdqu     xmm1, [KEYS + 736]                  ; powers 2
     vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^2
-    vpclmulqdq  xmm2, xmm0, xmm1, 0x11              ; hash with H^2
-    vpclmulqdq  xmm3, xmm0, xmm1, 1                 ; hash with H^2
-    vmovdqu     xmm4, [STATE + PAGE + 64]           ; v0
-    vpxor       xmm5, xmm4, [TABLE + ROW]           ; v0
-    vaesenc     xmm5, xmm5, KEY_3                   ; v0 round 3
-    vpxor       xmm4, xmm4, [TABLE + ROW + 16]      ; v1
-    vaesenc     xmm4, xmm4, KEY_3                   ; v1 round 3
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^2
-    vpxor       xmm3, xmm3, xmm0                    ; hash with H^2
-    vaesenc     xmm5, xmm5, KEY_4                   ; v0 round 4
-    vaesenc     xmm4, xmm4, KEY_4                   ; v1 round 4
-    vmovdqu     xmm0, [SOURCE + 16]                 ; hash with H^1
-    vpshufb     xmm0, xmm0, [byte_swap]             ; hash with H^1
-    vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
-    vpclmulqdq  xmm6, xmm0, xmm1, 0                 ; hash with H^1
-    vpxor       HASH, HASH, xmm6                    ; hash with H^1
-    vpshufd     xmm6, HASH, 0x4e                    ; reduce
-    vaesenc     xmm5, xmm5, KEY_5                   ; v0 round 5
-    vaesenc     xmm4, xmm4, KEY_5                   ; v1 round 5
-    vpclmulqdq  xmm7, xmm0, xmm1, 0x11              ; hash with H^1
-    vpxor       xmm2, xmm2, xmm7                    ; hash with H^1
-    vaesenc     xmm5, xmm5, KEY_6                   ; v0 round 6
-    vpclmulqdq  xmm7, xmm0, xmm1, 1                 ; hash with H^1
-    vpxor       xmm3, xmm3, xmm7                    ; hash with H^1
-    vaesenc     xmm4, xmm4, KEY_6                   ; v1 round 6
-    vmovdqu     xmm7, [KEYS + 112]                  ; key 7
-    vaesenc     xmm5, xmm5, xmm7                    ; v0 round 7
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
-    vpxor       xmm3, xmm3, xmm0                    ; hash with H^1
-    vpxor       xmm6, xmm6, xmm3                    ; reduce
-    vaesenc     xmm4, xmm4, xmm7                    ; v1 round 7
-    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
-    vaesenc     xmm5, xmm5, xmm0                    ; v0 round 8
-    vmovdqu     xmm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  HASH, HASH, xmm1, 0                 ; reduce
-    vpxor       HASH, HASH, xmm6                    ; reduce
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^2
+    vmovdqu     xmm2, [SOURCE + 16]                 ; hash with H^1
+    vpshufb     xmm2, xmm2, [byte_swap]             ; hash with H^1
+    vmovdqu     xmm3, [KEYS + 752]                  ; powers 1
+    vpclmulqdq  xmm4, xmm2, xmm3, 0                 ; hash with H^1
+    vpxor       HASH, HASH, xmm4                    ; hash with H^1
+    vpshufd     xmm4, HASH, 0x4e                    ; reduce
+    vpclmulqdq  xmm3, xmm2, xmm3, 0x11              ; hash with H^1
+    vpxor       xmm1, xmm1, xmm3                    ; hash with H^1
+    vpxor       xmm3, HASH, xmm1                    ; reduce
+    vpunpcklqdq xmm5, xmm0, xmm2                    ; hash with H^1
+    vpunpckhqdq xmm0, xmm0, xmm2                    ; hash with H^1
+    vpxor       xmm5, xmm5, xmm0                    ; hash with H^1
+    vpclmulqdq  xmm0, xmm5, [KEYS + 1248], 0        ; hash with H^1
+    vmovdqu     xmm2, [STATE + PAGE + 64]           ; v0
+    vpxor       xmm6, xmm2, [TABLE + ROW]           ; v0
+    vmovdqu     xmm7, [KEYS + 48]                   ; key 3
+    vaesenc     xmm6, xmm6, xmm7                    ; v0 round 3
+    vpclmulqdq  xmm5, xmm5, [KEYS + 1264], 1        ; hash with H^1
+    vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v1
+    vaesenc     xmm2, xmm2, xmm7                    ; v1 round 3
+    vpxor       xmm0, xmm0, xmm5                    ; hash with H^1
+    vpxor       xmm0, xmm0, xmm3                    ; reduce
+    vpxor       xmm4, xmm4, xmm0                    ; reduce
+    vpclmulqdq  HASH, HASH, [hash_polynomial], 0    ; reduce
+    vmovdqu     xmm0, [KEYS + 64]                   ; key 4
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 4
+    vpxor       HASH, HASH, xmm4                    ; reduce
     vpshufd     xmm3, HASH, 0x4e                    ; reduce
-    vpxor       xmm3, xmm3, xmm2                    ; reduce
-    vaesenc     xmm4, xmm4, xmm0                    ; v1 round 8
-    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
-    vaesenc     xmm5, xmm5, xmm0                    ; v0 round 9
-    vpclmulqdq  HASH, HASH, xmm1, 0                 ; reduce
+    vpxor       xmm3, xmm3, xmm1                    ; reduce
+    vaesenc     xmm2, xmm2, xmm0                    ; v1 round 4
+    vpclmulqdq  HASH, HASH, [hash_polynomial], 0    ; reduce
     vpxor       HASH, HASH, xmm3                    ; reduce
-    vaesenc     xmm4, xmm4, xmm0                    ; v1 round 9
+    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 5
+    vaesenc     xmm2, xmm2, xmm0                    ; v1 round 5
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 6
+    vaesenc     xmm2, xmm2, xmm0                    ; v1 round 6
+    vaesenc     xmm6, xmm6, KEY_7                   ; v0 round 7
+    vaesenc     xmm2, xmm2, KEY_7                   ; v1 round 7
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 8
+    vaesenc     xmm2, xmm2, xmm0                    ; v1 round 8
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 9
+    vaesenc     xmm2, xmm2, xmm0                    ; v1 round 9
     vmovdqu     xmm0, [KEYS + 160]                  ; key 10
-    vpxor       xmm1, xmm0, [SOURCE]                ; v0
-    vaesenclast xmm5, xmm5, xmm1                    ; v0 round 10
-    vmovdqu     [TARGET], xmm5                      ; v0
-    vpxor       xmm0, xmm0, [SOURCE + 16]           ; v1
-    vaesenclast xmm4, xmm4, xmm0                    ; v1 round 10
-    vmovdqu     [TARGET + 16], xmm4                 ; v1
+    vaesenclast xmm6, xmm6, xmm0                    ; v0 round 10
+    vpxor       xmm6, xmm6, [SOURCE]                ; v0
+    vmovdqu     [TARGET], xmm6                      ; v0
+    vaesenclast xmm2, xmm2, xmm0                    ; v1 round 10
+    vpxor       xmm2, xmm2, [SOURCE + 16]           ; v1
+    vmovdqu     [TARGET + 16], xmm2                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
     add         POSITION, 32
@@ -6670,31 +8062,31 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_128_avx, vex
     vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
     vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^1
     vpshufd     xmm2, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm3, xmm0, xmm1, 0x11              ; hash with H^1
-    vmovdqu     xmm4, [STATE + PAGE + 64]
-    vpxor       xmm4, xmm4, [TABLE + ROW]
-    vaesenc     xmm4, xmm4, KEY_3                   ; round 3
-    vaesenc     xmm4, xmm4, KEY_4                   ; round 4
-    vpclmulqdq  xmm5, xmm0, xmm1, 1                 ; hash with H^1
-    vaesenc     xmm4, xmm4, KEY_5                   ; round 5
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
-    vpxor       xmm5, xmm5, xmm0                    ; hash with H^1
-    vpxor       xmm2, xmm2, xmm5                    ; reduce
-    vaesenc     xmm4, xmm4, KEY_6                   ; round 6
-    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^1
+    vpxor       xmm3, HASH, xmm1                    ; reduce
+    vpshufd     xmm4, xmm0, 0x4e                    ; hash with H^1
+    vpxor       xmm4, xmm4, xmm0                    ; hash with H^1
+    vpclmulqdq  xmm4, xmm4, [KEYS + 1264], 0        ; hash with H^1
+    vpxor       xmm4, xmm4, xmm3                    ; reduce
+    vpxor       xmm2, xmm2, xmm4                    ; reduce
+    vmovdqu     xmm0, [STATE + PAGE + 64]
+    vpxor       xmm0, xmm0, [TABLE + ROW]
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vpclmulqdq  HASH, HASH, [hash_polynomial], 0    ; reduce
     vpxor       HASH, HASH, xmm2                    ; reduce
-    vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpxor       xmm1, xmm1, xmm3                    ; reduce
-    vaesenc     xmm4, xmm4, [KEYS + 112]            ; round 7
-    vaesenc     xmm4, xmm4, [KEYS + 128]            ; round 8
-    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm1                    ; reduce
-    vaesenc     xmm4, xmm4, [KEYS + 144]            ; round 9
-    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpxor       xmm2, xmm2, xmm1                    ; reduce
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vpclmulqdq  HASH, HASH, [hash_polynomial], 0    ; reduce
+    vpxor       HASH, HASH, xmm2                    ; reduce
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
+    vaesenc     xmm0, xmm0, KEY_7                   ; round 7
+    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
+    vaesenclast xmm0, xmm0, [KEYS + 160]            ; round 10
     vpxor       xmm0, xmm0, [SOURCE]
-    vaesenclast xmm4, xmm4, xmm0                    ; round 10
-    vmovdqu     [TARGET], xmm4
+    vmovdqu     [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16
     add         POSITION, 16

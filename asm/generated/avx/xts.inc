@@ -2,7 +2,7 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; XTS with the tweaks in table, a ring of 64. Each is multiplied by x^64 once it is used.
-; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 8 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_encrypt_128_avx, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -11,187 +11,312 @@ KERNEL_BEGIN aesni_xts_encrypt_128_avx, vex
     jb          .blocks
 %define KEY_0 xmm15
 %define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
+%define KEY_8 xmm13
+%define KEY_5 xmm12
+%define KEY_9 xmm11
+%define KEY_2 xmm10
 %define KEY_6 xmm9
-%define KEY_7 xmm8
+%define KEY_10 xmm8
     vmovdqu     KEY_0, [KEYS]
     vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
+    vmovdqu     KEY_8, [KEYS + 128]
     vmovdqu     KEY_5, [KEYS + 80]
+    vmovdqu     KEY_9, [KEYS + 144]
+    vmovdqu     KEY_2, [KEYS + 32]
     vmovdqu     KEY_6, [KEYS + 96]
-    vmovdqu     KEY_7, [KEYS + 112]
+    vmovdqu     KEY_10, [KEYS + 160]
     cmp         COUNT, 8
     jb          .rest
-    align       64
-.loop:
-    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
-    vpxor       xmm0, xmm0, [SOURCE]                ; v0
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
-    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
-    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
-    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
-    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
-    vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesenc     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesenc     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesenc     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesenc     xmm1, xmm1, KEY_7                   ; v1 round 7
-    vaesenc     xmm2, xmm2, KEY_7                   ; v2 round 7
-    vaesenc     xmm3, xmm3, KEY_7                   ; v3 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 8
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 9
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vpxor       xmm5, xmm4, [TABLE + ROW]           ; v0
-    vmovdqu     xmm6, [TABLE + ROW]                 ; v0 next tweak
-    vaesenclast xmm0, xmm0, xmm5                    ; v0 round 10
-    vmovdqu     xmm5, [xts_polynomial]              ; xts polynomial
-    vpclmulqdq  xmm7, xmm6, xmm5, 1                 ; v0 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v0 next tweak
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm7, xmm7, xmm6                    ; v0 next tweak
-    vmovdqu     [TABLE + ROW], xmm7                 ; v0 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 16]      ; v1
-    vmovdqu     xmm6, [TABLE + ROW + 16]            ; v1 next tweak
-    vaesenclast xmm1, xmm1, xmm0                    ; v1 round 10
-    vpclmulqdq  xmm0, xmm6, xmm5, 1                 ; v1 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v1 next tweak
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm0, xmm6                    ; v1 next tweak
-    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 32]      ; v2
-    vmovdqu     xmm1, [TABLE + ROW + 32]            ; v2 next tweak
-    vaesenclast xmm2, xmm2, xmm0                    ; v2 round 10
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v2 next tweak
-    vpslldq     xmm1, xmm1, 8                       ; v2 next tweak
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm0, xmm0, xmm1                    ; v2 next tweak
-    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 48]      ; v3
-    vmovdqu     xmm1, [TABLE + ROW + 48]            ; v3 next tweak
-    vaesenclast xmm3, xmm3, xmm0                    ; v3 round 10
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v3 next tweak
-    vpslldq     xmm1, xmm1, 8                       ; v3 next tweak
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vpxor       xmm0, xmm0, xmm1                    ; v3 next tweak
-    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    ; Fill the pipeline.
+    vpxor       xmm4, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm4, xmm4, [SOURCE]                ; v0
+    vaesenc     xmm4, xmm4, KEY_1                   ; v0 round 1
+    vpxor       xmm5, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm5, xmm5, [SOURCE + 16]           ; v1
+    vaesenc     xmm5, xmm5, KEY_1                   ; v1 round 1
+    vaesenc     xmm4, xmm4, KEY_2                   ; v0 round 2
+    vaesenc     xmm5, xmm5, KEY_2                   ; v1 round 2
+    vaesenc     xmm4, xmm4, [KEYS + 48]             ; v0 round 3
+    vaesenc     xmm5, xmm5, [KEYS + 48]             ; v1 round 3
+    vmovdqu     xmm0, [KEYS + 64]                   ; key 4
+    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 4
+    vaesenc     xmm5, xmm5, xmm0                    ; v1 round 4
+    vpxor       xmm6, KEY_0, [TABLE + ROW + 32]     ; v2
+    vpxor       xmm6, xmm6, [SOURCE + 32]           ; v2
+    vaesenc     xmm6, xmm6, KEY_1                   ; v2 round 1
+    vaesenc     xmm4, xmm4, KEY_5                   ; v0 round 5
+    vpxor       xmm7, KEY_0, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm7, xmm7, [SOURCE + 48]           ; v3
+    vaesenc     xmm7, xmm7, KEY_1                   ; v3 round 1
+    vaesenc     xmm5, xmm5, KEY_5                   ; v1 round 5
+    vaesenc     xmm6, xmm6, KEY_2                   ; v2 round 2
+    vaesenc     xmm4, xmm4, KEY_6                   ; v0 round 6
+    vaesenc     xmm7, xmm7, KEY_2                   ; v3 round 2
+    vaesenc     xmm5, xmm5, KEY_6                   ; v1 round 6
+    vaesenc     xmm6, xmm6, [KEYS + 48]             ; v2 round 3
+    vaesenc     xmm4, xmm4, [KEYS + 112]            ; v0 round 7
+    vaesenc     xmm7, xmm7, [KEYS + 48]             ; v3 round 3
+    vaesenc     xmm5, xmm5, [KEYS + 112]            ; v1 round 7
+    vmovdqu     xmm0, [KEYS + 64]                   ; key 4
+    vaesenc     xmm6, xmm6, xmm0                    ; v2 round 4
+    vaesenc     xmm4, xmm4, KEY_8                   ; v0 round 8
+    vaesenc     xmm7, xmm7, xmm0                    ; v3 round 4
     vpxor       xmm0, KEY_0, [TABLE + ROW + 64]     ; v4
     vpxor       xmm0, xmm0, [SOURCE + 64]           ; v4
     vaesenc     xmm0, xmm0, KEY_1                   ; v4 round 1
+    vaesenc     xmm5, xmm5, KEY_8                   ; v1 round 8
+    vaesenc     xmm6, xmm6, KEY_5                   ; v2 round 5
     vpxor       xmm1, KEY_0, [TABLE + ROW + 80]     ; v5
     vpxor       xmm1, xmm1, [SOURCE + 80]           ; v5
     vaesenc     xmm1, xmm1, KEY_1                   ; v5 round 1
+    vaesenc     xmm4, xmm4, KEY_9                   ; v0 round 9
+    vaesenc     xmm7, xmm7, KEY_5                   ; v3 round 5
+    vaesenc     xmm0, xmm0, KEY_2                   ; v4 round 2
+    vaesenc     xmm5, xmm5, KEY_9                   ; v1 round 9
+    vaesenc     xmm6, xmm6, KEY_6                   ; v2 round 6
+    vaesenc     xmm1, xmm1, KEY_2                   ; v5 round 2
+    vmovdqu     xmm2, [TABLE + ROW]                 ; v0 next tweak
+    vaesenclast xmm4, xmm4, KEY_10                  ; v0 round 10
+    vpclmulqdq  xmm3, xmm2, [xts_polynomial], 1     ; v0 next tweak
+    vaesenc     xmm7, xmm7, KEY_6                   ; v3 round 6
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; v4 round 3
+    vpslldq     xmm2, xmm2, 8                       ; v0 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW]           ; v0
+    vpxor       xmm3, xmm3, xmm2                    ; v0 next tweak
+    vmovdqu     [TARGET], xmm4                      ; v0
+    vmovdqu     [TABLE + ROW], xmm3                 ; v0 next tweak
+    vmovdqu     xmm2, [TABLE + ROW + 16]            ; v1 next tweak
+    vaesenclast xmm5, xmm5, KEY_10                  ; v1 round 10
+    vpclmulqdq  xmm3, xmm2, [xts_polynomial], 1     ; v1 next tweak
+    vaesenc     xmm6, xmm6, [KEYS + 112]            ; v2 round 7
+    vaesenc     xmm1, xmm1, [KEYS + 48]             ; v5 round 3
+    vpslldq     xmm2, xmm2, 8                       ; v1 next tweak
+    vpxor       xmm5, xmm5, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm3, xmm3, xmm2                    ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm5                 ; v1
+    vmovdqu     [TABLE + ROW + 16], xmm3            ; v1 next tweak
+    vaesenc     xmm7, xmm7, [KEYS + 112]            ; v3 round 7
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v4 round 4
+    vaesenc     xmm6, xmm6, KEY_8                   ; v2 round 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v5 round 4
     vpxor       xmm2, KEY_0, [TABLE + ROW + 96]     ; v6
     vpxor       xmm2, xmm2, [SOURCE + 96]           ; v6
     vaesenc     xmm2, xmm2, KEY_1                   ; v6 round 1
+    vaesenc     xmm7, xmm7, KEY_8                   ; v3 round 8
+    vaesenc     xmm0, xmm0, KEY_5                   ; v4 round 5
     vpxor       xmm3, KEY_0, [TABLE + ROW + 112]    ; v7
     vpxor       xmm3, xmm3, [SOURCE + 112]          ; v7
     vaesenc     xmm3, xmm3, KEY_1                   ; v7 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v4 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v5 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v6 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v7 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v4 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v5 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v6 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v7 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v4 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v5 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v6 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v7 round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; v4 round 5
+    vaesenc     xmm6, xmm6, KEY_9                   ; v2 round 9
     vaesenc     xmm1, xmm1, KEY_5                   ; v5 round 5
-    vaesenc     xmm2, xmm2, KEY_5                   ; v6 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v7 round 5
+    vaesenc     xmm2, xmm2, KEY_2                   ; v6 round 2
+    vaesenc     xmm7, xmm7, KEY_9                   ; v3 round 9
     vaesenc     xmm0, xmm0, KEY_6                   ; v4 round 6
+    vaesenc     xmm3, xmm3, KEY_2                   ; v7 round 2
+    vmovdqu     xmm4, [TABLE + ROW + 32]            ; v2 next tweak
+    vaesenclast xmm6, xmm6, KEY_10                  ; v2 round 10
+    vpclmulqdq  xmm5, xmm4, [xts_polynomial], 1     ; v2 next tweak
     vaesenc     xmm1, xmm1, KEY_6                   ; v5 round 6
-    vaesenc     xmm2, xmm2, KEY_6                   ; v6 round 6
-    vaesenc     xmm3, xmm3, KEY_6                   ; v7 round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; v4 round 7
-    vaesenc     xmm1, xmm1, KEY_7                   ; v5 round 7
-    vaesenc     xmm2, xmm2, KEY_7                   ; v6 round 7
-    vaesenc     xmm3, xmm3, KEY_7                   ; v7 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 8
-    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 8
-    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 8
-    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 9
-    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 9
-    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 9
-    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vpxor       xmm5, xmm4, [TABLE + ROW + 64]      ; v4
-    vmovdqu     xmm6, [TABLE + ROW + 64]            ; v4 next tweak
-    vaesenclast xmm0, xmm0, xmm5                    ; v4 round 10
-    vmovdqu     xmm5, [xts_polynomial]              ; xts polynomial
-    vpclmulqdq  xmm7, xmm6, xmm5, 1                 ; v4 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v4 next tweak
-    vmovdqu     [TARGET + 64], xmm0                 ; v4
-    vpxor       xmm7, xmm7, xmm6                    ; v4 next tweak
-    vmovdqu     [TABLE + ROW + 64], xmm7            ; v4 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 80]      ; v5
-    vmovdqu     xmm6, [TABLE + ROW + 80]            ; v5 next tweak
-    vaesenclast xmm1, xmm1, xmm0                    ; v5 round 10
-    vpclmulqdq  xmm0, xmm6, xmm5, 1                 ; v5 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v5 next tweak
-    vmovdqu     [TARGET + 80], xmm1                 ; v5
-    vpxor       xmm0, xmm0, xmm6                    ; v5 next tweak
-    vmovdqu     [TABLE + ROW + 80], xmm0            ; v5 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 96]      ; v6
-    vmovdqu     xmm1, [TABLE + ROW + 96]            ; v6 next tweak
-    vaesenclast xmm2, xmm2, xmm0                    ; v6 round 10
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v6 next tweak
-    vpslldq     xmm1, xmm1, 8                       ; v6 next tweak
-    vmovdqu     [TARGET + 96], xmm2                 ; v6
-    vpxor       xmm0, xmm0, xmm1                    ; v6 next tweak
-    vmovdqu     [TABLE + ROW + 96], xmm0            ; v6 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 112]     ; v7
-    vmovdqu     xmm1, [TABLE + ROW + 112]           ; v7 next tweak
-    vaesenclast xmm3, xmm3, xmm0                    ; v7 round 10
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v7 next tweak
-    vpslldq     xmm1, xmm1, 8                       ; v7 next tweak
-    vmovdqu     [TARGET + 112], xmm3                ; v7
-    vpxor       xmm0, xmm0, xmm1                    ; v7 next tweak
-    vmovdqu     [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    vaesenc     xmm2, xmm2, [KEYS + 48]             ; v6 round 3
+    vpslldq     xmm4, xmm4, 8                       ; v2 next tweak
+    vpxor       xmm6, xmm6, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm5, xmm5, xmm4                    ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm6                 ; v2
+    vmovdqu     [TABLE + ROW + 32], xmm5            ; v2 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 48]            ; v3 next tweak
+    vaesenclast xmm7, xmm7, KEY_10                  ; v3 round 10
+    vpclmulqdq  xmm5, xmm4, [xts_polynomial], 1     ; v3 next tweak
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; v4 round 7
+    vaesenc     xmm3, xmm3, [KEYS + 48]             ; v7 round 3
+    vpslldq     xmm4, xmm4, 8                       ; v3 next tweak
+    vpxor       xmm7, xmm7, [TABLE + ROW + 48]      ; v3
+    vpxor       xmm5, xmm5, xmm4                    ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm7                 ; v3
+    vmovdqu     [TABLE + ROW + 48], xmm5            ; v3 next tweak
+    vaesenc     xmm1, xmm1, [KEYS + 112]            ; v5 round 7
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 4
+    vaesenc     xmm0, xmm0, KEY_8                   ; v4 round 8
+    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 4
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 1023
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 6
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [TARGET + 512]
+    vpxor       xmm4, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm4, xmm4, [SOURCE]                ; v0
+    vaesenc     xmm4, xmm4, KEY_1                   ; v0 round 1
+    vaesenc     xmm1, xmm1, KEY_8                   ; v5 round 8
+    vaesenc     xmm2, xmm2, KEY_5                   ; v6 round 5
+    vpxor       xmm5, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm5, xmm5, [SOURCE + 16]           ; v1
+    vaesenc     xmm5, xmm5, KEY_1                   ; v1 round 1
+    vaesenc     xmm0, xmm0, KEY_9                   ; v4 round 9
+    vaesenc     xmm3, xmm3, KEY_5                   ; v7 round 5
+    vaesenc     xmm4, xmm4, KEY_2                   ; v0 round 2
+    vaesenc     xmm1, xmm1, KEY_9                   ; v5 round 9
+    vaesenc     xmm2, xmm2, KEY_6                   ; v6 round 6
+    vaesenc     xmm5, xmm5, KEY_2                   ; v1 round 2
+    vmovdqu     xmm6, [TABLE + LAST_ROW + 64]       ; v4 next tweak
+    vaesenclast xmm0, xmm0, KEY_10                  ; v4 round 10
+    vpclmulqdq  xmm7, xmm6, [xts_polynomial], 1     ; v4 next tweak
+    vaesenc     xmm3, xmm3, KEY_6                   ; v7 round 6
+    vaesenc     xmm4, xmm4, [KEYS + 48]             ; v0 round 3
+    vpslldq     xmm6, xmm6, 8                       ; v4 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 64] ; v4
+    vpxor       xmm7, xmm7, xmm6                    ; v4 next tweak
+    vmovdqu     [TARGET - 64], xmm0                 ; v4
+    vmovdqu     [TABLE + LAST_ROW + 64], xmm7       ; v4 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 80]       ; v5 next tweak
+    vaesenclast xmm1, xmm1, KEY_10                  ; v5 round 10
+    vpclmulqdq  xmm6, xmm0, [xts_polynomial], 1     ; v5 next tweak
+    vaesenc     xmm2, xmm2, [KEYS + 112]            ; v6 round 7
+    vaesenc     xmm5, xmm5, [KEYS + 48]             ; v1 round 3
+    vpslldq     xmm0, xmm0, 8                       ; v5 next tweak
+    vpxor       xmm1, xmm1, [TABLE + LAST_ROW + 80] ; v5
+    vpxor       xmm6, xmm6, xmm0                    ; v5 next tweak
+    vmovdqu     [TARGET - 48], xmm1                 ; v5
+    vmovdqu     [TABLE + LAST_ROW + 80], xmm6       ; v5 next tweak
+    vaesenc     xmm3, xmm3, [KEYS + 112]            ; v7 round 7
+    vmovdqu     xmm0, [KEYS + 64]                   ; key 4
+    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 4
+    vaesenc     xmm2, xmm2, KEY_8                   ; v6 round 8
+    vaesenc     xmm5, xmm5, xmm0                    ; v1 round 4
+    vpxor       xmm6, KEY_0, [TABLE + ROW + 32]     ; v2
+    vpxor       xmm6, xmm6, [SOURCE + 32]           ; v2
+    vaesenc     xmm6, xmm6, KEY_1                   ; v2 round 1
+    vaesenc     xmm3, xmm3, KEY_8                   ; v7 round 8
+    vaesenc     xmm4, xmm4, KEY_5                   ; v0 round 5
+    vpxor       xmm7, KEY_0, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm7, xmm7, [SOURCE + 48]           ; v3
+    vaesenc     xmm7, xmm7, KEY_1                   ; v3 round 1
+    vaesenc     xmm2, xmm2, KEY_9                   ; v6 round 9
+    vaesenc     xmm5, xmm5, KEY_5                   ; v1 round 5
+    vaesenc     xmm6, xmm6, KEY_2                   ; v2 round 2
+    vaesenc     xmm3, xmm3, KEY_9                   ; v7 round 9
+    vaesenc     xmm4, xmm4, KEY_6                   ; v0 round 6
+    vaesenc     xmm7, xmm7, KEY_2                   ; v3 round 2
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 96]       ; v6 next tweak
+    vaesenclast xmm2, xmm2, KEY_10                  ; v6 round 10
+    vpclmulqdq  xmm1, xmm0, [xts_polynomial], 1     ; v6 next tweak
+    vaesenc     xmm5, xmm5, KEY_6                   ; v1 round 6
+    vaesenc     xmm6, xmm6, [KEYS + 48]             ; v2 round 3
+    vpslldq     xmm0, xmm0, 8                       ; v6 next tweak
+    vpxor       xmm2, xmm2, [TABLE + LAST_ROW + 96] ; v6
+    vpxor       xmm1, xmm1, xmm0                    ; v6 next tweak
+    vmovdqu     [TARGET - 32], xmm2                 ; v6
+    vmovdqu     [TABLE + LAST_ROW + 96], xmm1       ; v6 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 112]      ; v7 next tweak
+    vaesenclast xmm3, xmm3, KEY_10                  ; v7 round 10
+    vpclmulqdq  xmm1, xmm0, [xts_polynomial], 1     ; v7 next tweak
+    vaesenc     xmm4, xmm4, [KEYS + 112]            ; v0 round 7
+    vaesenc     xmm7, xmm7, [KEYS + 48]             ; v3 round 3
+    vpslldq     xmm0, xmm0, 8                       ; v7 next tweak
+    vpxor       xmm3, xmm3, [TABLE + LAST_ROW + 112] ; v7
+    vpxor       xmm1, xmm1, xmm0                    ; v7 next tweak
+    vmovdqu     [TARGET - 16], xmm3                 ; v7
+    vmovdqu     [TABLE + LAST_ROW + 112], xmm1      ; v7 next tweak
+    vaesenc     xmm5, xmm5, [KEYS + 112]            ; v1 round 7
+    vmovdqu     xmm0, [KEYS + 64]                   ; key 4
+    vaesenc     xmm6, xmm6, xmm0                    ; v2 round 4
+    vaesenc     xmm4, xmm4, KEY_8                   ; v0 round 8
+    prefetcht0  [TARGET + 576]
+    vaesenc     xmm7, xmm7, xmm0                    ; v3 round 4
+    vpxor       xmm0, KEY_0, [TABLE + ROW + 64]     ; v4
+    vpxor       xmm0, xmm0, [SOURCE + 64]           ; v4
+    vaesenc     xmm0, xmm0, KEY_1                   ; v4 round 1
+    vaesenc     xmm5, xmm5, KEY_8                   ; v1 round 8
+    vaesenc     xmm6, xmm6, KEY_5                   ; v2 round 5
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 80]     ; v5
+    vpxor       xmm1, xmm1, [SOURCE + 80]           ; v5
+    vaesenc     xmm1, xmm1, KEY_1                   ; v5 round 1
+    vaesenc     xmm4, xmm4, KEY_9                   ; v0 round 9
+    vaesenc     xmm7, xmm7, KEY_5                   ; v3 round 5
+    vaesenc     xmm0, xmm0, KEY_2                   ; v4 round 2
+    vaesenc     xmm5, xmm5, KEY_9                   ; v1 round 9
+    vaesenc     xmm6, xmm6, KEY_6                   ; v2 round 6
+    vaesenc     xmm1, xmm1, KEY_2                   ; v5 round 2
+    vmovdqu     xmm2, [TABLE + ROW]                 ; v0 next tweak
+    vaesenclast xmm4, xmm4, KEY_10                  ; v0 round 10
+    vpclmulqdq  xmm3, xmm2, [xts_polynomial], 1     ; v0 next tweak
+    vaesenc     xmm7, xmm7, KEY_6                   ; v3 round 6
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; v4 round 3
+    vpslldq     xmm2, xmm2, 8                       ; v0 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW]           ; v0
+    vpxor       xmm3, xmm3, xmm2                    ; v0 next tweak
+    vmovdqu     [TARGET], xmm4                      ; v0
+    vmovdqu     [TABLE + ROW], xmm3                 ; v0 next tweak
+    vmovdqu     xmm2, [TABLE + ROW + 16]            ; v1 next tweak
+    vaesenclast xmm5, xmm5, KEY_10                  ; v1 round 10
+    vpclmulqdq  xmm3, xmm2, [xts_polynomial], 1     ; v1 next tweak
+    vaesenc     xmm6, xmm6, [KEYS + 112]            ; v2 round 7
+    vaesenc     xmm1, xmm1, [KEYS + 48]             ; v5 round 3
+    vpslldq     xmm2, xmm2, 8                       ; v1 next tweak
+    vpxor       xmm5, xmm5, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm3, xmm3, xmm2                    ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm5                 ; v1
+    vmovdqu     [TABLE + ROW + 16], xmm3            ; v1 next tweak
+    vaesenc     xmm7, xmm7, [KEYS + 112]            ; v3 round 7
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v4 round 4
+    vaesenc     xmm6, xmm6, KEY_8                   ; v2 round 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v5 round 4
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 96]     ; v6
+    vpxor       xmm2, xmm2, [SOURCE + 96]           ; v6
+    vaesenc     xmm2, xmm2, KEY_1                   ; v6 round 1
+    vaesenc     xmm7, xmm7, KEY_8                   ; v3 round 8
+    vaesenc     xmm0, xmm0, KEY_5                   ; v4 round 5
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 112]    ; v7
+    vpxor       xmm3, xmm3, [SOURCE + 112]          ; v7
+    vaesenc     xmm3, xmm3, KEY_1                   ; v7 round 1
+    vaesenc     xmm6, xmm6, KEY_9                   ; v2 round 9
+    vaesenc     xmm1, xmm1, KEY_5                   ; v5 round 5
+    vaesenc     xmm2, xmm2, KEY_2                   ; v6 round 2
+    vaesenc     xmm7, xmm7, KEY_9                   ; v3 round 9
+    vaesenc     xmm0, xmm0, KEY_6                   ; v4 round 6
+    vaesenc     xmm3, xmm3, KEY_2                   ; v7 round 2
+    vmovdqu     xmm4, [TABLE + ROW + 32]            ; v2 next tweak
+    vaesenclast xmm6, xmm6, KEY_10                  ; v2 round 10
+    vpclmulqdq  xmm5, xmm4, [xts_polynomial], 1     ; v2 next tweak
+    vaesenc     xmm1, xmm1, KEY_6                   ; v5 round 6
+    vaesenc     xmm2, xmm2, [KEYS + 48]             ; v6 round 3
+    vpslldq     xmm4, xmm4, 8                       ; v2 next tweak
+    vpxor       xmm6, xmm6, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm5, xmm5, xmm4                    ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm6                 ; v2
+    vmovdqu     [TABLE + ROW + 32], xmm5            ; v2 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 48]            ; v3 next tweak
+    vaesenclast xmm7, xmm7, KEY_10                  ; v3 round 10
+    vpclmulqdq  xmm5, xmm4, [xts_polynomial], 1     ; v3 next tweak
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; v4 round 7
+    vaesenc     xmm3, xmm3, [KEYS + 48]             ; v7 round 3
+    vpslldq     xmm4, xmm4, 8                       ; v3 next tweak
+    vpxor       xmm7, xmm7, [TABLE + ROW + 48]      ; v3
+    vpxor       xmm5, xmm5, xmm4                    ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm7                 ; v3
+    vmovdqu     [TABLE + ROW + 48], xmm5            ; v3 next tweak
+    vaesenc     xmm1, xmm1, [KEYS + 112]            ; v5 round 7
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 4
+    vaesenc     xmm0, xmm0, KEY_8                   ; v4 round 8
+    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 4
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 1023
     mov         PAGE, POSITION
@@ -200,6 +325,52 @@ KERNEL_BEGIN aesni_xts_encrypt_128_avx, vex
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
+.loop_drain:
+    vaesenc     xmm1, xmm1, KEY_8                   ; v5 round 8
+    vaesenc     xmm2, xmm2, KEY_5                   ; v6 round 5
+    vaesenc     xmm0, xmm0, KEY_9                   ; v4 round 9
+    vaesenc     xmm3, xmm3, KEY_5                   ; v7 round 5
+    vaesenc     xmm1, xmm1, KEY_9                   ; v5 round 9
+    vaesenc     xmm2, xmm2, KEY_6                   ; v6 round 6
+    vmovdqu     xmm6, [TABLE + LAST_ROW + 64]       ; v4 next tweak
+    vaesenclast xmm0, xmm0, KEY_10                  ; v4 round 10
+    vpclmulqdq  xmm7, xmm6, [xts_polynomial], 1     ; v4 next tweak
+    vaesenc     xmm3, xmm3, KEY_6                   ; v7 round 6
+    vpslldq     xmm6, xmm6, 8                       ; v4 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 64] ; v4
+    vpxor       xmm7, xmm7, xmm6                    ; v4 next tweak
+    vmovdqu     [TARGET - 64], xmm0                 ; v4
+    vmovdqu     [TABLE + LAST_ROW + 64], xmm7       ; v4 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 80]       ; v5 next tweak
+    vaesenclast xmm1, xmm1, KEY_10                  ; v5 round 10
+    vpclmulqdq  xmm6, xmm0, [xts_polynomial], 1     ; v5 next tweak
+    vaesenc     xmm2, xmm2, [KEYS + 112]            ; v6 round 7
+    vpslldq     xmm0, xmm0, 8                       ; v5 next tweak
+    vpxor       xmm1, xmm1, [TABLE + LAST_ROW + 80] ; v5
+    vpxor       xmm6, xmm6, xmm0                    ; v5 next tweak
+    vmovdqu     [TARGET - 48], xmm1                 ; v5
+    vmovdqu     [TABLE + LAST_ROW + 80], xmm6       ; v5 next tweak
+    vaesenc     xmm3, xmm3, [KEYS + 112]            ; v7 round 7
+    vaesenc     xmm2, xmm2, KEY_8                   ; v6 round 8
+    vaesenc     xmm3, xmm3, KEY_8                   ; v7 round 8
+    vaesenc     xmm2, xmm2, KEY_9                   ; v6 round 9
+    vaesenc     xmm3, xmm3, KEY_9                   ; v7 round 9
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 96]       ; v6 next tweak
+    vaesenclast xmm2, xmm2, KEY_10                  ; v6 round 10
+    vpclmulqdq  xmm1, xmm0, [xts_polynomial], 1     ; v6 next tweak
+    vpslldq     xmm0, xmm0, 8                       ; v6 next tweak
+    vpxor       xmm2, xmm2, [TABLE + LAST_ROW + 96] ; v6
+    vpxor       xmm1, xmm1, xmm0                    ; v6 next tweak
+    vmovdqu     [TARGET - 32], xmm2                 ; v6
+    vmovdqu     [TABLE + LAST_ROW + 96], xmm1       ; v6 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 112]      ; v7 next tweak
+    vaesenclast xmm3, xmm3, KEY_10                  ; v7 round 10
+    vpclmulqdq  xmm1, xmm0, [xts_polynomial], 1     ; v7 next tweak
+    vpslldq     xmm0, xmm0, 8                       ; v7 next tweak
+    vpxor       xmm3, xmm3, [TABLE + LAST_ROW + 112] ; v7
+    vpxor       xmm1, xmm1, xmm0                    ; v7 next tweak
+    vmovdqu     [TARGET - 16], xmm3                 ; v7
+    vmovdqu     [TABLE + LAST_ROW + 112], xmm1      ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 4
@@ -210,80 +381,81 @@ KERNEL_BEGIN aesni_xts_encrypt_128_avx, vex
     vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
     vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
     vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
+    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 4
     vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
     vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
     vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
+    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
     vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
     vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
     vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
     vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesenc     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v3 round 5
+    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
     vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
+    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
     vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 3
+    vmovdqu     xmm5, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 7
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 3
+    vaesenc     xmm1, xmm1, xmm5                    ; v1 round 7
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 4
+    vaesenc     xmm0, xmm0, KEY_8                   ; v0 round 8
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 4
+    vaesenc     xmm1, xmm1, KEY_8                   ; v1 round 8
+    vaesenc     xmm2, xmm2, KEY_5                   ; v2 round 5
+    vaesenc     xmm0, xmm0, KEY_9                   ; v0 round 9
+    vaesenc     xmm3, xmm3, KEY_5                   ; v3 round 5
+    vaesenc     xmm1, xmm1, KEY_9                   ; v1 round 9
     vaesenc     xmm2, xmm2, KEY_6                   ; v2 round 6
+    vmovdqu     xmm4, [TABLE + ROW]                 ; v0 next tweak
+    vaesenclast xmm0, xmm0, KEY_10                  ; v0 round 10
+    vpclmulqdq  xmm5, xmm4, [xts_polynomial], 1     ; v0 next tweak
     vaesenc     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesenc     xmm1, xmm1, KEY_7                   ; v1 round 7
-    vaesenc     xmm2, xmm2, KEY_7                   ; v2 round 7
-    vaesenc     xmm3, xmm3, KEY_7                   ; v3 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 8
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 9
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vpxor       xmm5, xmm4, [TABLE + ROW]           ; v0
-    vmovdqu     xmm6, [TABLE + ROW]                 ; v0 next tweak
-    vaesenclast xmm0, xmm0, xmm5                    ; v0 round 10
-    vmovdqu     xmm5, [xts_polynomial]              ; xts polynomial
-    vpclmulqdq  xmm7, xmm6, xmm5, 1                 ; v0 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v0 next tweak
+    vpslldq     xmm4, xmm4, 8                       ; v0 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW]           ; v0
+    vpxor       xmm5, xmm5, xmm4                    ; v0 next tweak
     vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm7, xmm7, xmm6                    ; v0 next tweak
-    vmovdqu     [TABLE + ROW], xmm7                 ; v0 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 16]      ; v1
-    vmovdqu     xmm6, [TABLE + ROW + 16]            ; v1 next tweak
-    vaesenclast xmm1, xmm1, xmm0                    ; v1 round 10
-    vpclmulqdq  xmm0, xmm6, xmm5, 1                 ; v1 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v1 next tweak
+    vmovdqu     [TABLE + ROW], xmm5                 ; v0 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1 next tweak
+    vaesenclast xmm1, xmm1, KEY_10                  ; v1 round 10
+    vpclmulqdq  xmm4, xmm0, [xts_polynomial], 1     ; v1 next tweak
+    vaesenc     xmm2, xmm2, [KEYS + 112]            ; v2 round 7
+    vpslldq     xmm0, xmm0, 8                       ; v1 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm4, xmm4, xmm0                    ; v1 next tweak
     vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm0, xmm6                    ; v1 next tweak
-    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 32]      ; v2
-    vmovdqu     xmm1, [TABLE + ROW + 32]            ; v2 next tweak
-    vaesenclast xmm2, xmm2, xmm0                    ; v2 round 10
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v2 next tweak
-    vpslldq     xmm1, xmm1, 8                       ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm4            ; v1 next tweak
+    vaesenc     xmm3, xmm3, [KEYS + 112]            ; v3 round 7
+    vaesenc     xmm2, xmm2, KEY_8                   ; v2 round 8
+    vaesenc     xmm3, xmm3, KEY_8                   ; v3 round 8
+    vaesenc     xmm2, xmm2, KEY_9                   ; v2 round 9
+    vaesenc     xmm3, xmm3, KEY_9                   ; v3 round 9
+    vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2 next tweak
+    vaesenclast xmm2, xmm2, KEY_10                  ; v2 round 10
+    vpclmulqdq  xmm1, xmm0, [xts_polynomial], 1     ; v2 next tweak
+    vpslldq     xmm0, xmm0, 8                       ; v2 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm1, xmm1, xmm0                    ; v2 next tweak
     vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm0, xmm0, xmm1                    ; v2 next tweak
-    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 48]      ; v3
-    vmovdqu     xmm1, [TABLE + ROW + 48]            ; v3 next tweak
-    vaesenclast xmm3, xmm3, xmm0                    ; v3 round 10
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v3 next tweak
-    vpslldq     xmm1, xmm1, 8                       ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm1            ; v2 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3 next tweak
+    vaesenclast xmm3, xmm3, KEY_10                  ; v3 round 10
+    vpclmulqdq  xmm1, xmm0, [xts_polynomial], 1     ; v3 next tweak
+    vpslldq     xmm0, xmm0, 8                       ; v3 next tweak
+    vpxor       xmm3, xmm3, [TABLE + ROW + 48]      ; v3
+    vpxor       xmm1, xmm1, xmm0                    ; v3 next tweak
     vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vpxor       xmm0, xmm0, xmm1                    ; v3 next tweak
-    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm1            ; v3 next tweak
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -305,40 +477,39 @@ KERNEL_BEGIN aesni_xts_encrypt_128_avx, vex
     vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
     vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
     vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 4
     vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
     vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
     vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
     vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesenc     xmm1, xmm1, KEY_7                   ; v1 round 7
-    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 8
-    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 9
-    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
-    vpxor       xmm3, xmm2, [TABLE + ROW]           ; v0
-    vmovdqu     xmm4, [TABLE + ROW]                 ; v0 next tweak
-    vaesenclast xmm0, xmm0, xmm3                    ; v0 round 10
-    vmovdqu     xmm3, [xts_polynomial]              ; xts polynomial
-    vpclmulqdq  xmm5, xmm4, xmm3, 1                 ; v0 next tweak
-    vpslldq     xmm4, xmm4, 8                       ; v0 next tweak
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 7
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 7
+    vaesenc     xmm0, xmm0, KEY_8                   ; v0 round 8
+    vaesenc     xmm1, xmm1, KEY_8                   ; v1 round 8
+    vaesenc     xmm0, xmm0, KEY_9                   ; v0 round 9
+    vaesenc     xmm1, xmm1, KEY_9                   ; v1 round 9
+    vmovdqu     xmm2, [TABLE + ROW]                 ; v0 next tweak
+    vaesenclast xmm0, xmm0, KEY_10                  ; v0 round 10
+    vpclmulqdq  xmm3, xmm2, [xts_polynomial], 1     ; v0 next tweak
+    vpslldq     xmm2, xmm2, 8                       ; v0 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW]           ; v0
+    vpxor       xmm3, xmm3, xmm2                    ; v0 next tweak
     vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm5, xmm5, xmm4                    ; v0 next tweak
-    vmovdqu     [TABLE + ROW], xmm5                 ; v0 next tweak
-    vpxor       xmm0, xmm2, [TABLE + ROW + 16]      ; v1
-    vmovdqu     xmm2, [TABLE + ROW + 16]            ; v1 next tweak
-    vaesenclast xmm1, xmm1, xmm0                    ; v1 round 10
-    vpclmulqdq  xmm0, xmm2, xmm3, 1                 ; v1 next tweak
-    vpslldq     xmm2, xmm2, 8                       ; v1 next tweak
+    vmovdqu     [TABLE + ROW], xmm3                 ; v0 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1 next tweak
+    vaesenclast xmm1, xmm1, KEY_10                  ; v1 round 10
+    vpclmulqdq  xmm2, xmm0, [xts_polynomial], 1     ; v1 next tweak
+    vpslldq     xmm0, xmm0, 8                       ; v1 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm2, xmm2, xmm0                    ; v1 next tweak
     vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm0, xmm2                    ; v1 next tweak
-    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm2            ; v1 next tweak
     add         SOURCE, 32
     add         TARGET, 32
     add         POSITION, 32
@@ -356,22 +527,21 @@ KERNEL_BEGIN aesni_xts_encrypt_128_avx, vex
     vpxor       xmm0, xmm0, [SOURCE]
     vaesenc     xmm0, xmm0, KEY_1                   ; round 1
     vaesenc     xmm0, xmm0, KEY_2                   ; round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; round 4
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
     vaesenc     xmm0, xmm0, KEY_5                   ; round 5
     vaesenc     xmm0, xmm0, KEY_6                   ; round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; round 7
-    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
-    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
-    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
-    vpxor       xmm1, xmm1, [TABLE + ROW]
-    vmovdqu     xmm2, [TABLE + ROW]                 ; next tweak
-    vaesenclast xmm0, xmm0, xmm1                    ; round 10
-    vpclmulqdq  xmm1, xmm2, [xts_polynomial], 1     ; next tweak
-    vpslldq     xmm2, xmm2, 8                       ; next tweak
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
+    vaesenc     xmm0, xmm0, KEY_8                   ; round 8
+    vaesenc     xmm0, xmm0, KEY_9                   ; round 9
+    vmovdqu     xmm1, [TABLE + ROW]                 ; next tweak
+    vaesenclast xmm0, xmm0, KEY_10                  ; round 10
+    vpclmulqdq  xmm2, xmm1, [xts_polynomial], 1     ; next tweak
+    vpslldq     xmm1, xmm1, 8                       ; next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW]
+    vpxor       xmm2, xmm2, xmm1                    ; next tweak
     vmovdqu     [TARGET], xmm0
-    vpxor       xmm1, xmm1, xmm2                    ; next tweak
-    vmovdqu     [TABLE + ROW], xmm1                 ; next tweak
+    vmovdqu     [TABLE + ROW], xmm2                 ; next tweak
     add         SOURCE, 16
     add         TARGET, 16
     add         POSITION, 16
@@ -1268,7 +1438,7 @@ KERNEL_BEGIN aesni_xts_encrypt_256_avx, vex
 KERNEL_END vex
 
 ; XTS with the tweaks in table, a ring of 64. Each is multiplied by x^64 once it is used.
-; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 3 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_decrypt_128_avx, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -1277,187 +1447,324 @@ KERNEL_BEGIN aesni_xts_decrypt_128_avx, vex
     jb          .blocks
 %define KEY_0 xmm15
 %define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
-%define KEY_7 xmm8
+%define KEY_6 xmm13
     vmovdqu     KEY_0, [KEYS]
     vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
-    vmovdqu     KEY_5, [KEYS + 80]
     vmovdqu     KEY_6, [KEYS + 96]
-    vmovdqu     KEY_7, [KEYS + 112]
     cmp         COUNT, 8
     jb          .rest
-    align       64
-.loop:
-    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
-    vpxor       xmm0, xmm0, [SOURCE]                ; v0
-    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
-    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
-    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
-    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
-    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
-    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
-    vaesdec     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesdec     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesdec     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesdec     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesdec     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
-    vaesdec     xmm2, xmm2, KEY_7                   ; v2 round 7
-    vaesdec     xmm3, xmm3, KEY_7                   ; v3 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 8
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 8
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 8
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 9
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 9
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 9
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vpxor       xmm5, xmm4, [TABLE + ROW]           ; v0
-    vmovdqu     xmm6, [TABLE + ROW]                 ; v0 next tweak
-    vaesdeclast xmm0, xmm0, xmm5                    ; v0 round 10
-    vmovdqu     xmm5, [xts_polynomial]              ; xts polynomial
-    vpclmulqdq  xmm7, xmm6, xmm5, 1                 ; v0 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v0 next tweak
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm7, xmm7, xmm6                    ; v0 next tweak
-    vmovdqu     [TABLE + ROW], xmm7                 ; v0 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 16]      ; v1
-    vmovdqu     xmm6, [TABLE + ROW + 16]            ; v1 next tweak
-    vaesdeclast xmm1, xmm1, xmm0                    ; v1 round 10
-    vpclmulqdq  xmm0, xmm6, xmm5, 1                 ; v1 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v1 next tweak
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm0, xmm6                    ; v1 next tweak
-    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 32]      ; v2
-    vmovdqu     xmm1, [TABLE + ROW + 32]            ; v2 next tweak
-    vaesdeclast xmm2, xmm2, xmm0                    ; v2 round 10
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v2 next tweak
-    vpslldq     xmm1, xmm1, 8                       ; v2 next tweak
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm0, xmm0, xmm1                    ; v2 next tweak
-    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 48]      ; v3
-    vmovdqu     xmm1, [TABLE + ROW + 48]            ; v3 next tweak
-    vaesdeclast xmm3, xmm3, xmm0                    ; v3 round 10
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v3 next tweak
-    vpslldq     xmm1, xmm1, 8                       ; v3 next tweak
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vpxor       xmm0, xmm0, xmm1                    ; v3 next tweak
-    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    ; Fill the pipeline.
+    vpxor       xmm4, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm4, xmm4, [SOURCE]                ; v0
+    vaesdec     xmm4, xmm4, KEY_1                   ; v0 round 1
+    vpxor       xmm5, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm5, xmm5, [SOURCE + 16]           ; v1
+    vaesdec     xmm5, xmm5, KEY_1                   ; v1 round 1
+    vpxor       xmm6, KEY_0, [TABLE + ROW + 32]     ; v2
+    vpxor       xmm6, xmm6, [SOURCE + 32]           ; v2
+    vaesdec     xmm6, xmm6, KEY_1                   ; v2 round 1
+    vpxor       xmm8, KEY_0, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm8, xmm8, [SOURCE + 48]           ; v3
+    vaesdec     xmm8, xmm8, KEY_1                   ; v3 round 1
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesdec     xmm4, xmm4, xmm9                    ; v0 round 2
+    vaesdec     xmm5, xmm5, xmm9                    ; v1 round 2
+    vaesdec     xmm6, xmm6, xmm9                    ; v2 round 2
+    vaesdec     xmm8, xmm8, xmm9                    ; v3 round 2
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesdec     xmm4, xmm4, xmm9                    ; v0 round 3
+    vaesdec     xmm5, xmm5, xmm9                    ; v1 round 3
+    vaesdec     xmm6, xmm6, xmm9                    ; v2 round 3
+    vaesdec     xmm8, xmm8, xmm9                    ; v3 round 3
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesdec     xmm4, xmm4, xmm9                    ; v0 round 4
+    vaesdec     xmm5, xmm5, xmm9                    ; v1 round 4
+    vaesdec     xmm6, xmm6, xmm9                    ; v2 round 4
+    vaesdec     xmm8, xmm8, xmm9                    ; v3 round 4
+    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
+    vaesdec     xmm4, xmm4, xmm0                    ; v0 round 5
+    vaesdec     xmm5, xmm5, xmm0                    ; v1 round 5
+    vaesdec     xmm6, xmm6, xmm0                    ; v2 round 5
+    vaesdec     xmm8, xmm8, xmm0                    ; v3 round 5
+    vaesdec     xmm4, xmm4, KEY_6                   ; v0 round 6
+    vaesdec     xmm5, xmm5, KEY_6                   ; v1 round 6
     vpxor       xmm0, KEY_0, [TABLE + ROW + 64]     ; v4
     vpxor       xmm0, xmm0, [SOURCE + 64]           ; v4
     vaesdec     xmm0, xmm0, KEY_1                   ; v4 round 1
+    vaesdec     xmm6, xmm6, KEY_6                   ; v2 round 6
     vpxor       xmm1, KEY_0, [TABLE + ROW + 80]     ; v5
     vpxor       xmm1, xmm1, [SOURCE + 80]           ; v5
     vaesdec     xmm1, xmm1, KEY_1                   ; v5 round 1
+    vaesdec     xmm8, xmm8, KEY_6                   ; v3 round 6
     vpxor       xmm2, KEY_0, [TABLE + ROW + 96]     ; v6
     vpxor       xmm2, xmm2, [SOURCE + 96]           ; v6
     vaesdec     xmm2, xmm2, KEY_1                   ; v6 round 1
+    vmovdqu     xmm7, [KEYS + 112]                  ; key 7
+    vaesdec     xmm4, xmm4, xmm7                    ; v0 round 7
     vpxor       xmm3, KEY_0, [TABLE + ROW + 112]    ; v7
     vpxor       xmm3, xmm3, [SOURCE + 112]          ; v7
     vaesdec     xmm3, xmm3, KEY_1                   ; v7 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v4 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v5 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v6 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v7 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v4 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v5 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v6 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v7 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v4 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v5 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v6 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v7 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v4 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v5 round 5
-    vaesdec     xmm2, xmm2, KEY_5                   ; v6 round 5
-    vaesdec     xmm3, xmm3, KEY_5                   ; v7 round 5
+    vaesdec     xmm5, xmm5, xmm7                    ; v1 round 7
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesdec     xmm0, xmm0, xmm9                    ; v4 round 2
+    vaesdec     xmm6, xmm6, xmm7                    ; v2 round 7
+    vaesdec     xmm1, xmm1, xmm9                    ; v5 round 2
+    vaesdec     xmm8, xmm8, xmm7                    ; v3 round 7
+    vaesdec     xmm2, xmm2, xmm9                    ; v6 round 2
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesdec     xmm4, xmm4, xmm7                    ; v0 round 8
+    vaesdec     xmm3, xmm3, xmm9                    ; v7 round 2
+    vaesdec     xmm5, xmm5, xmm7                    ; v1 round 8
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesdec     xmm0, xmm0, xmm9                    ; v4 round 3
+    vaesdec     xmm6, xmm6, xmm7                    ; v2 round 8
+    vaesdec     xmm1, xmm1, xmm9                    ; v5 round 3
+    vaesdec     xmm8, xmm8, xmm7                    ; v3 round 8
+    vaesdec     xmm2, xmm2, xmm9                    ; v6 round 3
+    vmovdqu     xmm7, [KEYS + 144]                  ; key 9
+    vaesdec     xmm4, xmm4, xmm7                    ; v0 round 9
+    vaesdec     xmm3, xmm3, xmm9                    ; v7 round 3
+    vaesdec     xmm5, xmm5, xmm7                    ; v1 round 9
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesdec     xmm0, xmm0, xmm9                    ; v4 round 4
+    vaesdec     xmm6, xmm6, xmm7                    ; v2 round 9
+    vaesdec     xmm1, xmm1, xmm9                    ; v5 round 4
+    vaesdec     xmm8, xmm8, xmm7                    ; v3 round 9
+    vaesdec     xmm2, xmm2, xmm9                    ; v6 round 4
+    vmovdqu     xmm7, [KEYS + 160]                  ; key 10
+    vpxor       xmm10, xmm7, [TABLE + ROW]          ; v0
+    vmovdqu     xmm11, [TABLE + ROW]                ; v0 next tweak
+    vaesdeclast xmm4, xmm4, xmm10                   ; v0 round 10
+    vmovdqu     xmm10, [xts_polynomial]             ; xts polynomial
+    vpclmulqdq  xmm12, xmm11, xmm10, 1              ; v0 next tweak
+    vpslldq     xmm11, xmm11, 8                     ; v0 next tweak
+    vmovdqu     [TARGET], xmm4                      ; v0
+    vpxor       xmm12, xmm12, xmm11                 ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm12                ; v0 next tweak
+    vaesdec     xmm3, xmm3, xmm9                    ; v7 round 4
+    vpxor       xmm4, xmm7, [TABLE + ROW + 16]      ; v1
+    vmovdqu     xmm9, [TABLE + ROW + 16]            ; v1 next tweak
+    vaesdeclast xmm5, xmm5, xmm4                    ; v1 round 10
+    vpclmulqdq  xmm4, xmm9, xmm10, 1                ; v1 next tweak
+    vpslldq     xmm9, xmm9, 8                       ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm5                 ; v1
+    vpxor       xmm4, xmm4, xmm9                    ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm4            ; v1 next tweak
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 5
+    vpxor       xmm5, xmm7, [TABLE + ROW + 32]      ; v2
+    vmovdqu     xmm9, [TABLE + ROW + 32]            ; v2 next tweak
+    vaesdeclast xmm6, xmm6, xmm5                    ; v2 round 10
+    vpclmulqdq  xmm5, xmm9, xmm10, 1                ; v2 next tweak
+    vpslldq     xmm9, xmm9, 8                       ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm6                 ; v2
+    vpxor       xmm5, xmm5, xmm9                    ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm5            ; v2 next tweak
+    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 5
+    vpxor       xmm5, xmm7, [TABLE + ROW + 48]      ; v3
+    vmovdqu     xmm6, [TABLE + ROW + 48]            ; v3 next tweak
+    vaesdeclast xmm8, xmm8, xmm5                    ; v3 round 10
+    vpclmulqdq  xmm5, xmm6, xmm10, 1                ; v3 next tweak
+    vpslldq     xmm6, xmm6, 8                       ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm8                 ; v3
+    vpxor       xmm5, xmm5, xmm6                    ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm5            ; v3 next tweak
+    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 5
+    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 5
     vaesdec     xmm0, xmm0, KEY_6                   ; v4 round 6
     vaesdec     xmm1, xmm1, KEY_6                   ; v5 round 6
-    vaesdec     xmm2, xmm2, KEY_6                   ; v6 round 6
-    vaesdec     xmm3, xmm3, KEY_6                   ; v7 round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; v4 round 7
-    vaesdec     xmm1, xmm1, KEY_7                   ; v5 round 7
-    vaesdec     xmm2, xmm2, KEY_7                   ; v6 round 7
-    vaesdec     xmm3, xmm3, KEY_7                   ; v7 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 8
-    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 8
-    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 8
-    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 9
-    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 9
-    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 9
-    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vpxor       xmm5, xmm4, [TABLE + ROW + 64]      ; v4
-    vmovdqu     xmm6, [TABLE + ROW + 64]            ; v4 next tweak
-    vaesdeclast xmm0, xmm0, xmm5                    ; v4 round 10
-    vmovdqu     xmm5, [xts_polynomial]              ; xts polynomial
-    vpclmulqdq  xmm7, xmm6, xmm5, 1                 ; v4 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v4 next tweak
-    vmovdqu     [TARGET + 64], xmm0                 ; v4
-    vpxor       xmm7, xmm7, xmm6                    ; v4 next tweak
-    vmovdqu     [TABLE + ROW + 64], xmm7            ; v4 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 80]      ; v5
-    vmovdqu     xmm6, [TABLE + ROW + 80]            ; v5 next tweak
-    vaesdeclast xmm1, xmm1, xmm0                    ; v5 round 10
-    vpclmulqdq  xmm0, xmm6, xmm5, 1                 ; v5 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v5 next tweak
-    vmovdqu     [TARGET + 80], xmm1                 ; v5
-    vpxor       xmm0, xmm0, xmm6                    ; v5 next tweak
-    vmovdqu     [TABLE + ROW + 80], xmm0            ; v5 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 96]      ; v6
-    vmovdqu     xmm1, [TABLE + ROW + 96]            ; v6 next tweak
-    vaesdeclast xmm2, xmm2, xmm0                    ; v6 round 10
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v6 next tweak
-    vpslldq     xmm1, xmm1, 8                       ; v6 next tweak
-    vmovdqu     [TARGET + 96], xmm2                 ; v6
-    vpxor       xmm0, xmm0, xmm1                    ; v6 next tweak
-    vmovdqu     [TABLE + ROW + 96], xmm0            ; v6 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 112]     ; v7
-    vmovdqu     xmm1, [TABLE + ROW + 112]           ; v7 next tweak
-    vaesdeclast xmm3, xmm3, xmm0                    ; v7 round 10
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v7 next tweak
-    vpslldq     xmm1, xmm1, 8                       ; v7 next tweak
-    vmovdqu     [TARGET + 112], xmm3                ; v7
-    vpxor       xmm0, xmm0, xmm1                    ; v7 next tweak
-    vmovdqu     [TABLE + ROW + 112], xmm0           ; v7 next tweak
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 1023
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 6
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [TARGET + 512]
+    vpxor       xmm4, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm4, xmm4, [SOURCE]                ; v0
+    vaesdec     xmm4, xmm4, KEY_1                   ; v0 round 1
+    vaesdec     xmm2, xmm2, KEY_6                   ; v6 round 6
+    vpxor       xmm5, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm5, xmm5, [SOURCE + 16]           ; v1
+    vaesdec     xmm5, xmm5, KEY_1                   ; v1 round 1
+    vaesdec     xmm3, xmm3, KEY_6                   ; v7 round 6
+    vpxor       xmm6, KEY_0, [TABLE + ROW + 32]     ; v2
+    vpxor       xmm6, xmm6, [SOURCE + 32]           ; v2
+    vaesdec     xmm6, xmm6, KEY_1                   ; v2 round 1
+    vmovdqu     xmm7, [KEYS + 112]                  ; key 7
+    vaesdec     xmm0, xmm0, xmm7                    ; v4 round 7
+    vpxor       xmm8, KEY_0, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm8, xmm8, [SOURCE + 48]           ; v3
+    vaesdec     xmm8, xmm8, KEY_1                   ; v3 round 1
+    vaesdec     xmm1, xmm1, xmm7                    ; v5 round 7
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesdec     xmm4, xmm4, xmm9                    ; v0 round 2
+    vaesdec     xmm2, xmm2, xmm7                    ; v6 round 7
+    vaesdec     xmm5, xmm5, xmm9                    ; v1 round 2
+    vaesdec     xmm3, xmm3, xmm7                    ; v7 round 7
+    vaesdec     xmm6, xmm6, xmm9                    ; v2 round 2
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm7                    ; v4 round 8
+    vaesdec     xmm8, xmm8, xmm9                    ; v3 round 2
+    vaesdec     xmm1, xmm1, xmm7                    ; v5 round 8
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesdec     xmm4, xmm4, xmm9                    ; v0 round 3
+    vaesdec     xmm2, xmm2, xmm7                    ; v6 round 8
+    vaesdec     xmm5, xmm5, xmm9                    ; v1 round 3
+    vaesdec     xmm3, xmm3, xmm7                    ; v7 round 8
+    vaesdec     xmm6, xmm6, xmm9                    ; v2 round 3
+    vmovdqu     xmm7, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm7                    ; v4 round 9
+    vaesdec     xmm8, xmm8, xmm9                    ; v3 round 3
+    vaesdec     xmm1, xmm1, xmm7                    ; v5 round 9
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesdec     xmm4, xmm4, xmm9                    ; v0 round 4
+    vaesdec     xmm2, xmm2, xmm7                    ; v6 round 9
+    vaesdec     xmm5, xmm5, xmm9                    ; v1 round 4
+    vaesdec     xmm3, xmm3, xmm7                    ; v7 round 9
+    vaesdec     xmm6, xmm6, xmm9                    ; v2 round 4
+    vmovdqu     xmm7, [KEYS + 160]                  ; key 10
+    vpxor       xmm10, xmm7, [TABLE + LAST_ROW + 64] ; v4
+    vmovdqu     xmm11, [TABLE + LAST_ROW + 64]      ; v4 next tweak
+    vaesdeclast xmm0, xmm0, xmm10                   ; v4 round 10
+    vmovdqu     xmm10, [xts_polynomial]             ; xts polynomial
+    vpclmulqdq  xmm12, xmm11, xmm10, 1              ; v4 next tweak
+    vpslldq     xmm11, xmm11, 8                     ; v4 next tweak
+    vmovdqu     [TARGET - 64], xmm0                 ; v4
+    vpxor       xmm12, xmm12, xmm11                 ; v4 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 64], xmm12      ; v4 next tweak
+    vaesdec     xmm8, xmm8, xmm9                    ; v3 round 4
+    vpxor       xmm0, xmm7, [TABLE + LAST_ROW + 80] ; v5
+    vmovdqu     xmm9, [TABLE + LAST_ROW + 80]       ; v5 next tweak
+    vaesdeclast xmm1, xmm1, xmm0                    ; v5 round 10
+    vpclmulqdq  xmm0, xmm9, xmm10, 1                ; v5 next tweak
+    vpslldq     xmm9, xmm9, 8                       ; v5 next tweak
+    vmovdqu     [TARGET - 48], xmm1                 ; v5
+    vpxor       xmm0, xmm0, xmm9                    ; v5 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 80], xmm0       ; v5 next tweak
+    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
+    vaesdec     xmm4, xmm4, xmm0                    ; v0 round 5
+    vpxor       xmm1, xmm7, [TABLE + LAST_ROW + 96] ; v6
+    vmovdqu     xmm9, [TABLE + LAST_ROW + 96]       ; v6 next tweak
+    vaesdeclast xmm2, xmm2, xmm1                    ; v6 round 10
+    vpclmulqdq  xmm1, xmm9, xmm10, 1                ; v6 next tweak
+    vpslldq     xmm9, xmm9, 8                       ; v6 next tweak
+    vmovdqu     [TARGET - 32], xmm2                 ; v6
+    vpxor       xmm1, xmm1, xmm9                    ; v6 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 96], xmm1       ; v6 next tweak
+    vaesdec     xmm5, xmm5, xmm0                    ; v1 round 5
+    vpxor       xmm1, xmm7, [TABLE + LAST_ROW + 112] ; v7
+    vmovdqu     xmm2, [TABLE + LAST_ROW + 112]      ; v7 next tweak
+    vaesdeclast xmm3, xmm3, xmm1                    ; v7 round 10
+    vpclmulqdq  xmm1, xmm2, xmm10, 1                ; v7 next tweak
+    vpslldq     xmm2, xmm2, 8                       ; v7 next tweak
+    vmovdqu     [TARGET - 16], xmm3                 ; v7
+    vpxor       xmm1, xmm1, xmm2                    ; v7 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 112], xmm1      ; v7 next tweak
+    vaesdec     xmm6, xmm6, xmm0                    ; v2 round 5
+    vaesdec     xmm8, xmm8, xmm0                    ; v3 round 5
+    vaesdec     xmm4, xmm4, KEY_6                   ; v0 round 6
+    prefetcht0  [TARGET + 576]
+    vaesdec     xmm5, xmm5, KEY_6                   ; v1 round 6
+    vpxor       xmm0, KEY_0, [TABLE + ROW + 64]     ; v4
+    vpxor       xmm0, xmm0, [SOURCE + 64]           ; v4
+    vaesdec     xmm0, xmm0, KEY_1                   ; v4 round 1
+    vaesdec     xmm6, xmm6, KEY_6                   ; v2 round 6
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 80]     ; v5
+    vpxor       xmm1, xmm1, [SOURCE + 80]           ; v5
+    vaesdec     xmm1, xmm1, KEY_1                   ; v5 round 1
+    vaesdec     xmm8, xmm8, KEY_6                   ; v3 round 6
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 96]     ; v6
+    vpxor       xmm2, xmm2, [SOURCE + 96]           ; v6
+    vaesdec     xmm2, xmm2, KEY_1                   ; v6 round 1
+    vmovdqu     xmm7, [KEYS + 112]                  ; key 7
+    vaesdec     xmm4, xmm4, xmm7                    ; v0 round 7
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 112]    ; v7
+    vpxor       xmm3, xmm3, [SOURCE + 112]          ; v7
+    vaesdec     xmm3, xmm3, KEY_1                   ; v7 round 1
+    vaesdec     xmm5, xmm5, xmm7                    ; v1 round 7
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesdec     xmm0, xmm0, xmm9                    ; v4 round 2
+    vaesdec     xmm6, xmm6, xmm7                    ; v2 round 7
+    vaesdec     xmm1, xmm1, xmm9                    ; v5 round 2
+    vaesdec     xmm8, xmm8, xmm7                    ; v3 round 7
+    vaesdec     xmm2, xmm2, xmm9                    ; v6 round 2
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesdec     xmm4, xmm4, xmm7                    ; v0 round 8
+    vaesdec     xmm3, xmm3, xmm9                    ; v7 round 2
+    vaesdec     xmm5, xmm5, xmm7                    ; v1 round 8
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesdec     xmm0, xmm0, xmm9                    ; v4 round 3
+    vaesdec     xmm6, xmm6, xmm7                    ; v2 round 8
+    vaesdec     xmm1, xmm1, xmm9                    ; v5 round 3
+    vaesdec     xmm8, xmm8, xmm7                    ; v3 round 8
+    vaesdec     xmm2, xmm2, xmm9                    ; v6 round 3
+    vmovdqu     xmm7, [KEYS + 144]                  ; key 9
+    vaesdec     xmm4, xmm4, xmm7                    ; v0 round 9
+    vaesdec     xmm3, xmm3, xmm9                    ; v7 round 3
+    vaesdec     xmm5, xmm5, xmm7                    ; v1 round 9
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesdec     xmm0, xmm0, xmm9                    ; v4 round 4
+    vaesdec     xmm6, xmm6, xmm7                    ; v2 round 9
+    vaesdec     xmm1, xmm1, xmm9                    ; v5 round 4
+    vaesdec     xmm8, xmm8, xmm7                    ; v3 round 9
+    vaesdec     xmm2, xmm2, xmm9                    ; v6 round 4
+    vmovdqu     xmm7, [KEYS + 160]                  ; key 10
+    vpxor       xmm10, xmm7, [TABLE + ROW]          ; v0
+    vmovdqu     xmm11, [TABLE + ROW]                ; v0 next tweak
+    vaesdeclast xmm4, xmm4, xmm10                   ; v0 round 10
+    vmovdqu     xmm10, [xts_polynomial]             ; xts polynomial
+    vpclmulqdq  xmm12, xmm11, xmm10, 1              ; v0 next tweak
+    vpslldq     xmm11, xmm11, 8                     ; v0 next tweak
+    vmovdqu     [TARGET], xmm4                      ; v0
+    vpxor       xmm12, xmm12, xmm11                 ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm12                ; v0 next tweak
+    vaesdec     xmm3, xmm3, xmm9                    ; v7 round 4
+    vpxor       xmm4, xmm7, [TABLE + ROW + 16]      ; v1
+    vmovdqu     xmm9, [TABLE + ROW + 16]            ; v1 next tweak
+    vaesdeclast xmm5, xmm5, xmm4                    ; v1 round 10
+    vpclmulqdq  xmm4, xmm9, xmm10, 1                ; v1 next tweak
+    vpslldq     xmm9, xmm9, 8                       ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm5                 ; v1
+    vpxor       xmm4, xmm4, xmm9                    ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm4            ; v1 next tweak
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 5
+    vpxor       xmm5, xmm7, [TABLE + ROW + 32]      ; v2
+    vmovdqu     xmm9, [TABLE + ROW + 32]            ; v2 next tweak
+    vaesdeclast xmm6, xmm6, xmm5                    ; v2 round 10
+    vpclmulqdq  xmm5, xmm9, xmm10, 1                ; v2 next tweak
+    vpslldq     xmm9, xmm9, 8                       ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm6                 ; v2
+    vpxor       xmm5, xmm5, xmm9                    ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm5            ; v2 next tweak
+    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 5
+    vpxor       xmm5, xmm7, [TABLE + ROW + 48]      ; v3
+    vmovdqu     xmm6, [TABLE + ROW + 48]            ; v3 next tweak
+    vaesdeclast xmm8, xmm8, xmm5                    ; v3 round 10
+    vpclmulqdq  xmm5, xmm6, xmm10, 1                ; v3 next tweak
+    vpslldq     xmm6, xmm6, 8                       ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm8                 ; v3
+    vpxor       xmm5, xmm5, xmm6                    ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm5            ; v3 next tweak
+    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 5
+    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 5
+    vaesdec     xmm0, xmm0, KEY_6                   ; v4 round 6
+    vaesdec     xmm1, xmm1, KEY_6                   ; v5 round 6
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 1023
     mov         PAGE, POSITION
@@ -1466,6 +1773,58 @@ KERNEL_BEGIN aesni_xts_decrypt_128_avx, vex
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
+.loop_drain:
+    vaesdec     xmm2, xmm2, KEY_6                   ; v6 round 6
+    vaesdec     xmm3, xmm3, KEY_6                   ; v7 round 6
+    vmovdqu     xmm7, [KEYS + 112]                  ; key 7
+    vaesdec     xmm0, xmm0, xmm7                    ; v4 round 7
+    vaesdec     xmm1, xmm1, xmm7                    ; v5 round 7
+    vaesdec     xmm2, xmm2, xmm7                    ; v6 round 7
+    vaesdec     xmm3, xmm3, xmm7                    ; v7 round 7
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm7                    ; v4 round 8
+    vaesdec     xmm1, xmm1, xmm7                    ; v5 round 8
+    vaesdec     xmm2, xmm2, xmm7                    ; v6 round 8
+    vaesdec     xmm3, xmm3, xmm7                    ; v7 round 8
+    vmovdqu     xmm7, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm7                    ; v4 round 9
+    vaesdec     xmm1, xmm1, xmm7                    ; v5 round 9
+    vaesdec     xmm2, xmm2, xmm7                    ; v6 round 9
+    vaesdec     xmm3, xmm3, xmm7                    ; v7 round 9
+    vmovdqu     xmm7, [KEYS + 160]                  ; key 10
+    vpxor       xmm10, xmm7, [TABLE + LAST_ROW + 64] ; v4
+    vmovdqu     xmm11, [TABLE + LAST_ROW + 64]      ; v4 next tweak
+    vaesdeclast xmm0, xmm0, xmm10                   ; v4 round 10
+    vmovdqu     xmm10, [xts_polynomial]             ; xts polynomial
+    vpclmulqdq  xmm12, xmm11, xmm10, 1              ; v4 next tweak
+    vpslldq     xmm11, xmm11, 8                     ; v4 next tweak
+    vmovdqu     [TARGET - 64], xmm0                 ; v4
+    vpxor       xmm12, xmm12, xmm11                 ; v4 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 64], xmm12      ; v4 next tweak
+    vpxor       xmm0, xmm7, [TABLE + LAST_ROW + 80] ; v5
+    vmovdqu     xmm9, [TABLE + LAST_ROW + 80]       ; v5 next tweak
+    vaesdeclast xmm1, xmm1, xmm0                    ; v5 round 10
+    vpclmulqdq  xmm0, xmm9, xmm10, 1                ; v5 next tweak
+    vpslldq     xmm9, xmm9, 8                       ; v5 next tweak
+    vmovdqu     [TARGET - 48], xmm1                 ; v5
+    vpxor       xmm0, xmm0, xmm9                    ; v5 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 80], xmm0       ; v5 next tweak
+    vpxor       xmm1, xmm7, [TABLE + LAST_ROW + 96] ; v6
+    vmovdqu     xmm9, [TABLE + LAST_ROW + 96]       ; v6 next tweak
+    vaesdeclast xmm2, xmm2, xmm1                    ; v6 round 10
+    vpclmulqdq  xmm1, xmm9, xmm10, 1                ; v6 next tweak
+    vpslldq     xmm9, xmm9, 8                       ; v6 next tweak
+    vmovdqu     [TARGET - 32], xmm2                 ; v6
+    vpxor       xmm1, xmm1, xmm9                    ; v6 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 96], xmm1       ; v6 next tweak
+    vpxor       xmm1, xmm7, [TABLE + LAST_ROW + 112] ; v7
+    vmovdqu     xmm2, [TABLE + LAST_ROW + 112]      ; v7 next tweak
+    vaesdeclast xmm3, xmm3, xmm1                    ; v7 round 10
+    vpclmulqdq  xmm1, xmm2, xmm10, 1                ; v7 next tweak
+    vpslldq     xmm2, xmm2, 8                       ; v7 next tweak
+    vmovdqu     [TARGET - 16], xmm3                 ; v7
+    vpxor       xmm1, xmm1, xmm2                    ; v7 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 112], xmm1      ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 4
@@ -1482,30 +1841,35 @@ KERNEL_BEGIN aesni_xts_decrypt_128_avx, vex
     vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
     vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
     vaesdec     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesdec     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesdec     xmm3, xmm3, KEY_5                   ; v3 round 5
+    vmovdqu     xmm4, [KEYS + 32]                   ; key 2
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 2
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 2
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 2
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 2
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 3
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 3
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 3
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 3
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 4
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 4
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 4
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 4
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 5
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 5
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 5
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 5
     vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
     vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
     vaesdec     xmm2, xmm2, KEY_6                   ; v2 round 6
     vaesdec     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
-    vaesdec     xmm2, xmm2, KEY_7                   ; v2 round 7
-    vaesdec     xmm3, xmm3, KEY_7                   ; v3 round 7
+    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 7
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 7
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 7
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 7
     vmovdqu     xmm4, [KEYS + 128]                  ; key 8
     vaesdec     xmm0, xmm0, xmm4                    ; v0 round 8
     vaesdec     xmm1, xmm1, xmm4                    ; v1 round 8
@@ -1569,18 +1933,23 @@ KERNEL_BEGIN aesni_xts_decrypt_128_avx, vex
     vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
     vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
     vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 2
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 3
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 4
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 5
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 5
     vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
     vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 7
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 7
     vmovdqu     xmm2, [KEYS + 128]                  ; key 8
     vaesdec     xmm0, xmm0, xmm2                    ; v0 round 8
     vaesdec     xmm1, xmm1, xmm2                    ; v1 round 8
@@ -1621,12 +1990,12 @@ KERNEL_BEGIN aesni_xts_decrypt_128_avx, vex
     vpxor       xmm0, KEY_0, [TABLE + ROW]
     vpxor       xmm0, xmm0, [SOURCE]
     vaesdec     xmm0, xmm0, KEY_1                   ; round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; round 5
+    vaesdec     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesdec     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesdec     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesdec     xmm0, xmm0, [KEYS + 80]             ; round 5
     vaesdec     xmm0, xmm0, KEY_6                   ; round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; round 7
+    vaesdec     xmm0, xmm0, [KEYS + 112]            ; round 7
     vaesdec     xmm0, xmm0, [KEYS + 128]            ; round 8
     vaesdec     xmm0, xmm0, [KEYS + 144]            ; round 9
     vmovdqu     xmm1, [KEYS + 160]                  ; key 10
@@ -2528,6 +2897,2892 @@ KERNEL_BEGIN aesni_xts_decrypt_256_avx, vex
     mov         PAGE, POSITION
     sub         PAGE, ROW
     shr         PAGE, 6
+    sub         COUNT, 1
+.tail_1_end:
+.blocks:
+KERNEL_END vex
+
+; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
+; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_xts_long_encrypt_128_avx, vex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define KEY_0 xmm15
+%define KEY_1 xmm14
+%define KEY_2 xmm13
+%define KEY_3 xmm12
+%define KEY_4 xmm11
+%define KEY_5 xmm10
+%define KEY_6 xmm9
+%define KEY_7 xmm8
+    vmovdqu     KEY_0, [KEYS]
+    vmovdqu     KEY_1, [KEYS + 16]
+    vmovdqu     KEY_2, [KEYS + 32]
+    vmovdqu     KEY_3, [KEYS + 48]
+    vmovdqu     KEY_4, [KEYS + 64]
+    vmovdqu     KEY_5, [KEYS + 80]
+    vmovdqu     KEY_6, [KEYS + 96]
+    vmovdqu     KEY_7, [KEYS + 112]
+    cmp         COUNT, 8
+    jb          .rest
+    align       64
+.loop:
+    vmovdqu     xmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm0                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm1                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm2                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm3                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
+    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm0, xmm0, [SOURCE]                ; v0
+    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
+    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
+    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
+    vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
+    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
+    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
+    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
+    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
+    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
+    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
+    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
+    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
+    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
+    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
+    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
+    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
+    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
+    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
+    vaesenc     xmm2, xmm2, KEY_5                   ; v2 round 5
+    vaesenc     xmm3, xmm3, KEY_5                   ; v3 round 5
+    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
+    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
+    vaesenc     xmm2, xmm2, KEY_6                   ; v2 round 6
+    vaesenc     xmm3, xmm3, KEY_6                   ; v3 round 6
+    vaesenc     xmm0, xmm0, KEY_7                   ; v0 round 7
+    vaesenc     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vaesenc     xmm2, xmm2, KEY_7                   ; v2 round 7
+    vaesenc     xmm3, xmm3, KEY_7                   ; v3 round 7
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 8
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 8
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 8
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 8
+    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 9
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 9
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 9
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 9
+    vmovdqu     xmm4, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
+    vpxor       xmm6, xmm4, xmm5                    ; v0
+    vaesenclast xmm0, xmm0, xmm6                    ; v0 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm4                 ; v0 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm4, xmm0, xmm5                    ; v1
+    vaesenclast xmm1, xmm1, xmm4                    ; v1 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm1, xmm0, xmm5                    ; v2
+    vaesenclast xmm2, xmm2, xmm1                    ; v2 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm2                 ; v2
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm1, xmm0, xmm5                    ; v3
+    vaesenclast xmm3, xmm3, xmm1                    ; v3 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm3                 ; v3
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    vpxor       xmm0, KEY_0, [TABLE + ROW + 64]     ; v4
+    vpxor       xmm0, xmm0, [SOURCE + 64]           ; v4
+    vaesenc     xmm0, xmm0, KEY_1                   ; v4 round 1
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 80]     ; v5
+    vpxor       xmm1, xmm1, [SOURCE + 80]           ; v5
+    vaesenc     xmm1, xmm1, KEY_1                   ; v5 round 1
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 96]     ; v6
+    vpxor       xmm2, xmm2, [SOURCE + 96]           ; v6
+    vaesenc     xmm2, xmm2, KEY_1                   ; v6 round 1
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 112]    ; v7
+    vpxor       xmm3, xmm3, [SOURCE + 112]          ; v7
+    vaesenc     xmm3, xmm3, KEY_1                   ; v7 round 1
+    vaesenc     xmm0, xmm0, KEY_2                   ; v4 round 2
+    vaesenc     xmm1, xmm1, KEY_2                   ; v5 round 2
+    vaesenc     xmm2, xmm2, KEY_2                   ; v6 round 2
+    vaesenc     xmm3, xmm3, KEY_2                   ; v7 round 2
+    vaesenc     xmm0, xmm0, KEY_3                   ; v4 round 3
+    vaesenc     xmm1, xmm1, KEY_3                   ; v5 round 3
+    vaesenc     xmm2, xmm2, KEY_3                   ; v6 round 3
+    vaesenc     xmm3, xmm3, KEY_3                   ; v7 round 3
+    vaesenc     xmm0, xmm0, KEY_4                   ; v4 round 4
+    vaesenc     xmm1, xmm1, KEY_4                   ; v5 round 4
+    vaesenc     xmm2, xmm2, KEY_4                   ; v6 round 4
+    vaesenc     xmm3, xmm3, KEY_4                   ; v7 round 4
+    vaesenc     xmm0, xmm0, KEY_5                   ; v4 round 5
+    vaesenc     xmm1, xmm1, KEY_5                   ; v5 round 5
+    vaesenc     xmm2, xmm2, KEY_5                   ; v6 round 5
+    vaesenc     xmm3, xmm3, KEY_5                   ; v7 round 5
+    vaesenc     xmm0, xmm0, KEY_6                   ; v4 round 6
+    vaesenc     xmm1, xmm1, KEY_6                   ; v5 round 6
+    vaesenc     xmm2, xmm2, KEY_6                   ; v6 round 6
+    vaesenc     xmm3, xmm3, KEY_6                   ; v7 round 6
+    vaesenc     xmm0, xmm0, KEY_7                   ; v4 round 7
+    vaesenc     xmm1, xmm1, KEY_7                   ; v5 round 7
+    vaesenc     xmm2, xmm2, KEY_7                   ; v6 round 7
+    vaesenc     xmm3, xmm3, KEY_7                   ; v7 round 7
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 8
+    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 8
+    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 8
+    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 8
+    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 9
+    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 9
+    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 9
+    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 9
+    vmovdqu     xmm4, [TABLE + ROW + 64]            ; v4
+    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
+    vpxor       xmm6, xmm4, xmm5                    ; v4
+    vaesenclast xmm0, xmm0, xmm6                    ; v4 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v4 next tweak
+    vmovdqu     [TARGET + 64], xmm0                 ; v4
+    vpxor       xmm4, xmm4, [TABLE + ROW + 96]      ; v4 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v4 next tweak
+    vmovdqu     [TABLE + ROW + 64], xmm4            ; v4 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 80]            ; v5
+    vpxor       xmm4, xmm0, xmm5                    ; v5
+    vaesenclast xmm1, xmm1, xmm4                    ; v5 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 192]     ; v5 next tweak
+    vmovdqu     [TARGET + 80], xmm1                 ; v5
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v5 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 96]      ; v5 next tweak
+    vmovdqu     [TABLE + ROW + 80], xmm0            ; v5 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 96]            ; v6
+    vpxor       xmm1, xmm0, xmm5                    ; v6
+    vaesenclast xmm2, xmm2, xmm1                    ; v6 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 208]     ; v6 next tweak
+    vmovdqu     [TARGET + 96], xmm2                 ; v6
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v6 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v6 next tweak
+    vmovdqu     [TABLE + ROW + 96], xmm0            ; v6 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 112]           ; v7
+    vpxor       xmm1, xmm0, xmm5                    ; v7
+    vaesenclast xmm3, xmm3, xmm1                    ; v7 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 224]     ; v7 next tweak
+    vmovdqu     [TARGET + 112], xmm3                ; v7
+    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v7 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v7 next tweak
+    vmovdqu     [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jae         .loop
+.rest:
+.tail_4:
+    cmp         COUNT, 4
+    jb          .tail_4_end
+    vmovdqu     xmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm0                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm1                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm2                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm3                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
+    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm0, xmm0, [SOURCE]                ; v0
+    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
+    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
+    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
+    vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
+    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
+    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
+    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
+    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
+    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
+    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
+    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
+    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
+    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
+    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
+    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
+    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
+    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
+    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
+    vaesenc     xmm2, xmm2, KEY_5                   ; v2 round 5
+    vaesenc     xmm3, xmm3, KEY_5                   ; v3 round 5
+    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
+    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
+    vaesenc     xmm2, xmm2, KEY_6                   ; v2 round 6
+    vaesenc     xmm3, xmm3, KEY_6                   ; v3 round 6
+    vaesenc     xmm0, xmm0, KEY_7                   ; v0 round 7
+    vaesenc     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vaesenc     xmm2, xmm2, KEY_7                   ; v2 round 7
+    vaesenc     xmm3, xmm3, KEY_7                   ; v3 round 7
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 8
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 8
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 8
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 8
+    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 9
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 9
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 9
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 9
+    vmovdqu     xmm4, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
+    vpxor       xmm6, xmm4, xmm5                    ; v0
+    vaesenclast xmm0, xmm0, xmm6                    ; v0 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm4                 ; v0 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm4, xmm0, xmm5                    ; v1
+    vaesenclast xmm1, xmm1, xmm4                    ; v1 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm1, xmm0, xmm5                    ; v2
+    vaesenclast xmm2, xmm2, xmm1                    ; v2 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm2                 ; v2
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm1, xmm0, xmm5                    ; v3
+    vaesenclast xmm3, xmm3, xmm1                    ; v3 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm3                 ; v3
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 4
+.tail_4_end:
+.tail_2:
+    cmp         COUNT, 2
+    jb          .tail_2_end
+    vmovdqu     xmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm0                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm1                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm2                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm3                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
+    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm0, xmm0, [SOURCE]                ; v0
+    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
+    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
+    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
+    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
+    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
+    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
+    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
+    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
+    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
+    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
+    vaesenc     xmm0, xmm0, KEY_7                   ; v0 round 7
+    vaesenc     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 8
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 9
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 9
+    vmovdqu     xmm2, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm3, [KEYS + 160]                  ; key 10
+    vpxor       xmm4, xmm2, xmm3                    ; v0
+    vaesenclast xmm0, xmm0, xmm4                    ; v0 round 10
+    vpxor       xmm2, xmm2, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vpxor       xmm2, xmm2, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm2                 ; v0 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm2, xmm0, xmm3                    ; v1
+    vaesenclast xmm1, xmm1, xmm2                    ; v1 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 2
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    vmovdqu     xmm0, [TABLE]                       ; repeat the ring
+    vmovdqu     xmm1, [TABLE + 16]                  ; repeat the ring
+    vmovdqu     xmm2, [TABLE + 32]                  ; repeat the ring
+    vmovdqu     xmm3, [TABLE + 48]                  ; repeat the ring
+    vmovdqu     xmm4, [TABLE + 64]                  ; repeat the ring
+    vmovdqu     xmm5, [TABLE + 80]                  ; repeat the ring
+    vmovdqu     xmm6, [TABLE + 96]                  ; repeat the ring
+    vmovdqu     xmm7, [TABLE + 112]                 ; repeat the ring
+    vmovdqu     [TABLE + 2048], xmm0                ; repeat the ring
+    vmovdqu     [TABLE + 2064], xmm1                ; repeat the ring
+    vmovdqu     [TABLE + 2080], xmm2                ; repeat the ring
+    vmovdqu     [TABLE + 2096], xmm3                ; repeat the ring
+    vmovdqu     [TABLE + 2112], xmm4                ; repeat the ring
+    vmovdqu     [TABLE + 2128], xmm5                ; repeat the ring
+    vmovdqu     [TABLE + 2144], xmm6                ; repeat the ring
+    vmovdqu     [TABLE + 2160], xmm7                ; repeat the ring
+    vpxor       xmm0, KEY_0, [TABLE + ROW]
+    vpxor       xmm0, xmm0, [SOURCE]
+    vaesenc     xmm0, xmm0, KEY_1                   ; round 1
+    vaesenc     xmm0, xmm0, KEY_2                   ; round 2
+    vaesenc     xmm0, xmm0, KEY_3                   ; round 3
+    vaesenc     xmm0, xmm0, KEY_4                   ; round 4
+    vaesenc     xmm0, xmm0, KEY_5                   ; round 5
+    vaesenc     xmm0, xmm0, KEY_6                   ; round 6
+    vaesenc     xmm0, xmm0, KEY_7                   ; round 7
+    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
+    vmovdqu     xmm1, [TABLE + ROW]
+    vpxor       xmm2, xmm1, [KEYS + 160]
+    vaesenclast xmm0, xmm0, xmm2                    ; round 10
+    vpxor       xmm1, xmm1, [TABLE + ROW + 112]     ; next tweak
+    vmovdqu     [TARGET], xmm0
+    vpxor       xmm1, xmm1, [TABLE + ROW + 32]      ; next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 16]      ; next tweak
+    vmovdqu     [TABLE + ROW], xmm1                 ; next tweak
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 1
+.tail_1_end:
+.blocks:
+KERNEL_END vex
+
+; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
+; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_xts_long_encrypt_192_avx, vex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define KEY_0 xmm15
+%define KEY_1 xmm14
+%define KEY_2 xmm13
+%define KEY_3 xmm12
+%define KEY_4 xmm11
+%define KEY_5 xmm10
+%define KEY_6 xmm9
+%define KEY_7 xmm8
+    vmovdqu     KEY_0, [KEYS]
+    vmovdqu     KEY_1, [KEYS + 16]
+    vmovdqu     KEY_2, [KEYS + 32]
+    vmovdqu     KEY_3, [KEYS + 48]
+    vmovdqu     KEY_4, [KEYS + 64]
+    vmovdqu     KEY_5, [KEYS + 80]
+    vmovdqu     KEY_6, [KEYS + 96]
+    vmovdqu     KEY_7, [KEYS + 112]
+    cmp         COUNT, 8
+    jb          .rest
+    align       64
+.loop:
+    vmovdqu     xmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm0                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm1                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm2                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm3                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
+    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm0, xmm0, [SOURCE]                ; v0
+    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
+    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
+    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
+    vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
+    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
+    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
+    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
+    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
+    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
+    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
+    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
+    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
+    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
+    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
+    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
+    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
+    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
+    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
+    vaesenc     xmm2, xmm2, KEY_5                   ; v2 round 5
+    vaesenc     xmm3, xmm3, KEY_5                   ; v3 round 5
+    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
+    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
+    vaesenc     xmm2, xmm2, KEY_6                   ; v2 round 6
+    vaesenc     xmm3, xmm3, KEY_6                   ; v3 round 6
+    vaesenc     xmm0, xmm0, KEY_7                   ; v0 round 7
+    vaesenc     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vaesenc     xmm2, xmm2, KEY_7                   ; v2 round 7
+    vaesenc     xmm3, xmm3, KEY_7                   ; v3 round 7
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 8
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 8
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 8
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 8
+    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 9
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 9
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 9
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 9
+    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 10
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 10
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 10
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 10
+    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 11
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 11
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 11
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 11
+    vmovdqu     xmm4, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm5, [KEYS + 192]                  ; key 12
+    vpxor       xmm6, xmm4, xmm5                    ; v0
+    vaesenclast xmm0, xmm0, xmm6                    ; v0 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm4                 ; v0 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm4, xmm0, xmm5                    ; v1
+    vaesenclast xmm1, xmm1, xmm4                    ; v1 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm1, xmm0, xmm5                    ; v2
+    vaesenclast xmm2, xmm2, xmm1                    ; v2 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm2                 ; v2
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm1, xmm0, xmm5                    ; v3
+    vaesenclast xmm3, xmm3, xmm1                    ; v3 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm3                 ; v3
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    vpxor       xmm0, KEY_0, [TABLE + ROW + 64]     ; v4
+    vpxor       xmm0, xmm0, [SOURCE + 64]           ; v4
+    vaesenc     xmm0, xmm0, KEY_1                   ; v4 round 1
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 80]     ; v5
+    vpxor       xmm1, xmm1, [SOURCE + 80]           ; v5
+    vaesenc     xmm1, xmm1, KEY_1                   ; v5 round 1
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 96]     ; v6
+    vpxor       xmm2, xmm2, [SOURCE + 96]           ; v6
+    vaesenc     xmm2, xmm2, KEY_1                   ; v6 round 1
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 112]    ; v7
+    vpxor       xmm3, xmm3, [SOURCE + 112]          ; v7
+    vaesenc     xmm3, xmm3, KEY_1                   ; v7 round 1
+    vaesenc     xmm0, xmm0, KEY_2                   ; v4 round 2
+    vaesenc     xmm1, xmm1, KEY_2                   ; v5 round 2
+    vaesenc     xmm2, xmm2, KEY_2                   ; v6 round 2
+    vaesenc     xmm3, xmm3, KEY_2                   ; v7 round 2
+    vaesenc     xmm0, xmm0, KEY_3                   ; v4 round 3
+    vaesenc     xmm1, xmm1, KEY_3                   ; v5 round 3
+    vaesenc     xmm2, xmm2, KEY_3                   ; v6 round 3
+    vaesenc     xmm3, xmm3, KEY_3                   ; v7 round 3
+    vaesenc     xmm0, xmm0, KEY_4                   ; v4 round 4
+    vaesenc     xmm1, xmm1, KEY_4                   ; v5 round 4
+    vaesenc     xmm2, xmm2, KEY_4                   ; v6 round 4
+    vaesenc     xmm3, xmm3, KEY_4                   ; v7 round 4
+    vaesenc     xmm0, xmm0, KEY_5                   ; v4 round 5
+    vaesenc     xmm1, xmm1, KEY_5                   ; v5 round 5
+    vaesenc     xmm2, xmm2, KEY_5                   ; v6 round 5
+    vaesenc     xmm3, xmm3, KEY_5                   ; v7 round 5
+    vaesenc     xmm0, xmm0, KEY_6                   ; v4 round 6
+    vaesenc     xmm1, xmm1, KEY_6                   ; v5 round 6
+    vaesenc     xmm2, xmm2, KEY_6                   ; v6 round 6
+    vaesenc     xmm3, xmm3, KEY_6                   ; v7 round 6
+    vaesenc     xmm0, xmm0, KEY_7                   ; v4 round 7
+    vaesenc     xmm1, xmm1, KEY_7                   ; v5 round 7
+    vaesenc     xmm2, xmm2, KEY_7                   ; v6 round 7
+    vaesenc     xmm3, xmm3, KEY_7                   ; v7 round 7
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 8
+    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 8
+    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 8
+    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 8
+    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 9
+    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 9
+    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 9
+    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 9
+    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
+    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 10
+    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 10
+    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 10
+    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 10
+    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
+    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 11
+    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 11
+    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 11
+    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 11
+    vmovdqu     xmm4, [TABLE + ROW + 64]            ; v4
+    vmovdqu     xmm5, [KEYS + 192]                  ; key 12
+    vpxor       xmm6, xmm4, xmm5                    ; v4
+    vaesenclast xmm0, xmm0, xmm6                    ; v4 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v4 next tweak
+    vmovdqu     [TARGET + 64], xmm0                 ; v4
+    vpxor       xmm4, xmm4, [TABLE + ROW + 96]      ; v4 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v4 next tweak
+    vmovdqu     [TABLE + ROW + 64], xmm4            ; v4 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 80]            ; v5
+    vpxor       xmm4, xmm0, xmm5                    ; v5
+    vaesenclast xmm1, xmm1, xmm4                    ; v5 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 192]     ; v5 next tweak
+    vmovdqu     [TARGET + 80], xmm1                 ; v5
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v5 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 96]      ; v5 next tweak
+    vmovdqu     [TABLE + ROW + 80], xmm0            ; v5 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 96]            ; v6
+    vpxor       xmm1, xmm0, xmm5                    ; v6
+    vaesenclast xmm2, xmm2, xmm1                    ; v6 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 208]     ; v6 next tweak
+    vmovdqu     [TARGET + 96], xmm2                 ; v6
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v6 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v6 next tweak
+    vmovdqu     [TABLE + ROW + 96], xmm0            ; v6 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 112]           ; v7
+    vpxor       xmm1, xmm0, xmm5                    ; v7
+    vaesenclast xmm3, xmm3, xmm1                    ; v7 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 224]     ; v7 next tweak
+    vmovdqu     [TARGET + 112], xmm3                ; v7
+    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v7 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v7 next tweak
+    vmovdqu     [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jae         .loop
+.rest:
+.tail_4:
+    cmp         COUNT, 4
+    jb          .tail_4_end
+    vmovdqu     xmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm0                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm1                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm2                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm3                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
+    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm0, xmm0, [SOURCE]                ; v0
+    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
+    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
+    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
+    vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
+    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
+    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
+    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
+    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
+    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
+    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
+    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
+    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
+    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
+    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
+    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
+    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
+    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
+    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
+    vaesenc     xmm2, xmm2, KEY_5                   ; v2 round 5
+    vaesenc     xmm3, xmm3, KEY_5                   ; v3 round 5
+    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
+    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
+    vaesenc     xmm2, xmm2, KEY_6                   ; v2 round 6
+    vaesenc     xmm3, xmm3, KEY_6                   ; v3 round 6
+    vaesenc     xmm0, xmm0, KEY_7                   ; v0 round 7
+    vaesenc     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vaesenc     xmm2, xmm2, KEY_7                   ; v2 round 7
+    vaesenc     xmm3, xmm3, KEY_7                   ; v3 round 7
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 8
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 8
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 8
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 8
+    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 9
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 9
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 9
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 9
+    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 10
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 10
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 10
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 10
+    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 11
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 11
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 11
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 11
+    vmovdqu     xmm4, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm5, [KEYS + 192]                  ; key 12
+    vpxor       xmm6, xmm4, xmm5                    ; v0
+    vaesenclast xmm0, xmm0, xmm6                    ; v0 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm4                 ; v0 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm4, xmm0, xmm5                    ; v1
+    vaesenclast xmm1, xmm1, xmm4                    ; v1 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm1, xmm0, xmm5                    ; v2
+    vaesenclast xmm2, xmm2, xmm1                    ; v2 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm2                 ; v2
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm1, xmm0, xmm5                    ; v3
+    vaesenclast xmm3, xmm3, xmm1                    ; v3 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm3                 ; v3
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 4
+.tail_4_end:
+.tail_2:
+    cmp         COUNT, 2
+    jb          .tail_2_end
+    vmovdqu     xmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm0                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm1                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm2                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm3                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
+    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm0, xmm0, [SOURCE]                ; v0
+    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
+    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
+    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
+    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
+    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
+    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
+    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
+    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
+    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
+    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
+    vaesenc     xmm0, xmm0, KEY_7                   ; v0 round 7
+    vaesenc     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 8
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 9
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 9
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 10
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 10
+    vmovdqu     xmm2, [KEYS + 176]                  ; key 11
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 11
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 11
+    vmovdqu     xmm2, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm3, [KEYS + 192]                  ; key 12
+    vpxor       xmm4, xmm2, xmm3                    ; v0
+    vaesenclast xmm0, xmm0, xmm4                    ; v0 round 12
+    vpxor       xmm2, xmm2, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vpxor       xmm2, xmm2, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm2                 ; v0 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm2, xmm0, xmm3                    ; v1
+    vaesenclast xmm1, xmm1, xmm2                    ; v1 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 2
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    vmovdqu     xmm0, [TABLE]                       ; repeat the ring
+    vmovdqu     xmm1, [TABLE + 16]                  ; repeat the ring
+    vmovdqu     xmm2, [TABLE + 32]                  ; repeat the ring
+    vmovdqu     xmm3, [TABLE + 48]                  ; repeat the ring
+    vmovdqu     xmm4, [TABLE + 64]                  ; repeat the ring
+    vmovdqu     xmm5, [TABLE + 80]                  ; repeat the ring
+    vmovdqu     xmm6, [TABLE + 96]                  ; repeat the ring
+    vmovdqu     xmm7, [TABLE + 112]                 ; repeat the ring
+    vmovdqu     [TABLE + 2048], xmm0                ; repeat the ring
+    vmovdqu     [TABLE + 2064], xmm1                ; repeat the ring
+    vmovdqu     [TABLE + 2080], xmm2                ; repeat the ring
+    vmovdqu     [TABLE + 2096], xmm3                ; repeat the ring
+    vmovdqu     [TABLE + 2112], xmm4                ; repeat the ring
+    vmovdqu     [TABLE + 2128], xmm5                ; repeat the ring
+    vmovdqu     [TABLE + 2144], xmm6                ; repeat the ring
+    vmovdqu     [TABLE + 2160], xmm7                ; repeat the ring
+    vpxor       xmm0, KEY_0, [TABLE + ROW]
+    vpxor       xmm0, xmm0, [SOURCE]
+    vaesenc     xmm0, xmm0, KEY_1                   ; round 1
+    vaesenc     xmm0, xmm0, KEY_2                   ; round 2
+    vaesenc     xmm0, xmm0, KEY_3                   ; round 3
+    vaesenc     xmm0, xmm0, KEY_4                   ; round 4
+    vaesenc     xmm0, xmm0, KEY_5                   ; round 5
+    vaesenc     xmm0, xmm0, KEY_6                   ; round 6
+    vaesenc     xmm0, xmm0, KEY_7                   ; round 7
+    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
+    vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
+    vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
+    vmovdqu     xmm1, [TABLE + ROW]
+    vpxor       xmm2, xmm1, [KEYS + 192]
+    vaesenclast xmm0, xmm0, xmm2                    ; round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW + 112]     ; next tweak
+    vmovdqu     [TARGET], xmm0
+    vpxor       xmm1, xmm1, [TABLE + ROW + 32]      ; next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 16]      ; next tweak
+    vmovdqu     [TABLE + ROW], xmm1                 ; next tweak
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 1
+.tail_1_end:
+.blocks:
+KERNEL_END vex
+
+; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
+; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_xts_long_encrypt_256_avx, vex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define KEY_0 xmm15
+%define KEY_1 xmm14
+%define KEY_2 xmm13
+%define KEY_3 xmm12
+%define KEY_4 xmm11
+%define KEY_5 xmm10
+%define KEY_6 xmm9
+%define KEY_7 xmm8
+    vmovdqu     KEY_0, [KEYS]
+    vmovdqu     KEY_1, [KEYS + 16]
+    vmovdqu     KEY_2, [KEYS + 32]
+    vmovdqu     KEY_3, [KEYS + 48]
+    vmovdqu     KEY_4, [KEYS + 64]
+    vmovdqu     KEY_5, [KEYS + 80]
+    vmovdqu     KEY_6, [KEYS + 96]
+    vmovdqu     KEY_7, [KEYS + 112]
+    cmp         COUNT, 8
+    jb          .rest
+    align       64
+.loop:
+    vmovdqu     xmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm0                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm1                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm2                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm3                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
+    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm0, xmm0, [SOURCE]                ; v0
+    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
+    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
+    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
+    vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
+    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
+    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
+    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
+    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
+    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
+    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
+    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
+    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
+    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
+    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
+    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
+    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
+    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
+    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
+    vaesenc     xmm2, xmm2, KEY_5                   ; v2 round 5
+    vaesenc     xmm3, xmm3, KEY_5                   ; v3 round 5
+    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
+    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
+    vaesenc     xmm2, xmm2, KEY_6                   ; v2 round 6
+    vaesenc     xmm3, xmm3, KEY_6                   ; v3 round 6
+    vaesenc     xmm0, xmm0, KEY_7                   ; v0 round 7
+    vaesenc     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vaesenc     xmm2, xmm2, KEY_7                   ; v2 round 7
+    vaesenc     xmm3, xmm3, KEY_7                   ; v3 round 7
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 8
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 8
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 8
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 8
+    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 9
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 9
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 9
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 9
+    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 10
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 10
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 10
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 10
+    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 11
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 11
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 11
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 11
+    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 12
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 12
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 12
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 12
+    vmovdqu     xmm4, [KEYS + 208]                  ; key 13
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 13
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 13
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 13
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 13
+    vmovdqu     xmm4, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm5, [KEYS + 224]                  ; key 14
+    vpxor       xmm6, xmm4, xmm5                    ; v0
+    vaesenclast xmm0, xmm0, xmm6                    ; v0 round 14
+    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm4                 ; v0 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm4, xmm0, xmm5                    ; v1
+    vaesenclast xmm1, xmm1, xmm4                    ; v1 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm1, xmm0, xmm5                    ; v2
+    vaesenclast xmm2, xmm2, xmm1                    ; v2 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm2                 ; v2
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm1, xmm0, xmm5                    ; v3
+    vaesenclast xmm3, xmm3, xmm1                    ; v3 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm3                 ; v3
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    vpxor       xmm0, KEY_0, [TABLE + ROW + 64]     ; v4
+    vpxor       xmm0, xmm0, [SOURCE + 64]           ; v4
+    vaesenc     xmm0, xmm0, KEY_1                   ; v4 round 1
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 80]     ; v5
+    vpxor       xmm1, xmm1, [SOURCE + 80]           ; v5
+    vaesenc     xmm1, xmm1, KEY_1                   ; v5 round 1
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 96]     ; v6
+    vpxor       xmm2, xmm2, [SOURCE + 96]           ; v6
+    vaesenc     xmm2, xmm2, KEY_1                   ; v6 round 1
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 112]    ; v7
+    vpxor       xmm3, xmm3, [SOURCE + 112]          ; v7
+    vaesenc     xmm3, xmm3, KEY_1                   ; v7 round 1
+    vaesenc     xmm0, xmm0, KEY_2                   ; v4 round 2
+    vaesenc     xmm1, xmm1, KEY_2                   ; v5 round 2
+    vaesenc     xmm2, xmm2, KEY_2                   ; v6 round 2
+    vaesenc     xmm3, xmm3, KEY_2                   ; v7 round 2
+    vaesenc     xmm0, xmm0, KEY_3                   ; v4 round 3
+    vaesenc     xmm1, xmm1, KEY_3                   ; v5 round 3
+    vaesenc     xmm2, xmm2, KEY_3                   ; v6 round 3
+    vaesenc     xmm3, xmm3, KEY_3                   ; v7 round 3
+    vaesenc     xmm0, xmm0, KEY_4                   ; v4 round 4
+    vaesenc     xmm1, xmm1, KEY_4                   ; v5 round 4
+    vaesenc     xmm2, xmm2, KEY_4                   ; v6 round 4
+    vaesenc     xmm3, xmm3, KEY_4                   ; v7 round 4
+    vaesenc     xmm0, xmm0, KEY_5                   ; v4 round 5
+    vaesenc     xmm1, xmm1, KEY_5                   ; v5 round 5
+    vaesenc     xmm2, xmm2, KEY_5                   ; v6 round 5
+    vaesenc     xmm3, xmm3, KEY_5                   ; v7 round 5
+    vaesenc     xmm0, xmm0, KEY_6                   ; v4 round 6
+    vaesenc     xmm1, xmm1, KEY_6                   ; v5 round 6
+    vaesenc     xmm2, xmm2, KEY_6                   ; v6 round 6
+    vaesenc     xmm3, xmm3, KEY_6                   ; v7 round 6
+    vaesenc     xmm0, xmm0, KEY_7                   ; v4 round 7
+    vaesenc     xmm1, xmm1, KEY_7                   ; v5 round 7
+    vaesenc     xmm2, xmm2, KEY_7                   ; v6 round 7
+    vaesenc     xmm3, xmm3, KEY_7                   ; v7 round 7
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 8
+    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 8
+    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 8
+    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 8
+    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 9
+    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 9
+    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 9
+    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 9
+    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
+    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 10
+    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 10
+    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 10
+    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 10
+    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
+    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 11
+    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 11
+    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 11
+    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 11
+    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
+    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 12
+    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 12
+    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 12
+    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 12
+    vmovdqu     xmm4, [KEYS + 208]                  ; key 13
+    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 13
+    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 13
+    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 13
+    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 13
+    vmovdqu     xmm4, [TABLE + ROW + 64]            ; v4
+    vmovdqu     xmm5, [KEYS + 224]                  ; key 14
+    vpxor       xmm6, xmm4, xmm5                    ; v4
+    vaesenclast xmm0, xmm0, xmm6                    ; v4 round 14
+    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v4 next tweak
+    vmovdqu     [TARGET + 64], xmm0                 ; v4
+    vpxor       xmm4, xmm4, [TABLE + ROW + 96]      ; v4 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v4 next tweak
+    vmovdqu     [TABLE + ROW + 64], xmm4            ; v4 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 80]            ; v5
+    vpxor       xmm4, xmm0, xmm5                    ; v5
+    vaesenclast xmm1, xmm1, xmm4                    ; v5 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 192]     ; v5 next tweak
+    vmovdqu     [TARGET + 80], xmm1                 ; v5
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v5 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 96]      ; v5 next tweak
+    vmovdqu     [TABLE + ROW + 80], xmm0            ; v5 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 96]            ; v6
+    vpxor       xmm1, xmm0, xmm5                    ; v6
+    vaesenclast xmm2, xmm2, xmm1                    ; v6 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 208]     ; v6 next tweak
+    vmovdqu     [TARGET + 96], xmm2                 ; v6
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v6 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v6 next tweak
+    vmovdqu     [TABLE + ROW + 96], xmm0            ; v6 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 112]           ; v7
+    vpxor       xmm1, xmm0, xmm5                    ; v7
+    vaesenclast xmm3, xmm3, xmm1                    ; v7 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 224]     ; v7 next tweak
+    vmovdqu     [TARGET + 112], xmm3                ; v7
+    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v7 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v7 next tweak
+    vmovdqu     [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jae         .loop
+.rest:
+.tail_4:
+    cmp         COUNT, 4
+    jb          .tail_4_end
+    vmovdqu     xmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm0                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm1                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm2                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm3                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
+    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm0, xmm0, [SOURCE]                ; v0
+    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
+    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
+    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
+    vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
+    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
+    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
+    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
+    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
+    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
+    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
+    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
+    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
+    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
+    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
+    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
+    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
+    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
+    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
+    vaesenc     xmm2, xmm2, KEY_5                   ; v2 round 5
+    vaesenc     xmm3, xmm3, KEY_5                   ; v3 round 5
+    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
+    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
+    vaesenc     xmm2, xmm2, KEY_6                   ; v2 round 6
+    vaesenc     xmm3, xmm3, KEY_6                   ; v3 round 6
+    vaesenc     xmm0, xmm0, KEY_7                   ; v0 round 7
+    vaesenc     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vaesenc     xmm2, xmm2, KEY_7                   ; v2 round 7
+    vaesenc     xmm3, xmm3, KEY_7                   ; v3 round 7
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 8
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 8
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 8
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 8
+    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 9
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 9
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 9
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 9
+    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 10
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 10
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 10
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 10
+    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 11
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 11
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 11
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 11
+    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 12
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 12
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 12
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 12
+    vmovdqu     xmm4, [KEYS + 208]                  ; key 13
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 13
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 13
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 13
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 13
+    vmovdqu     xmm4, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm5, [KEYS + 224]                  ; key 14
+    vpxor       xmm6, xmm4, xmm5                    ; v0
+    vaesenclast xmm0, xmm0, xmm6                    ; v0 round 14
+    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm4                 ; v0 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm4, xmm0, xmm5                    ; v1
+    vaesenclast xmm1, xmm1, xmm4                    ; v1 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm1, xmm0, xmm5                    ; v2
+    vaesenclast xmm2, xmm2, xmm1                    ; v2 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm2                 ; v2
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm1, xmm0, xmm5                    ; v3
+    vaesenclast xmm3, xmm3, xmm1                    ; v3 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm3                 ; v3
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 4
+.tail_4_end:
+.tail_2:
+    cmp         COUNT, 2
+    jb          .tail_2_end
+    vmovdqu     xmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm0                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm1                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm2                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm3                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
+    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm0, xmm0, [SOURCE]                ; v0
+    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
+    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
+    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
+    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
+    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
+    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
+    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
+    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
+    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
+    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
+    vaesenc     xmm0, xmm0, KEY_7                   ; v0 round 7
+    vaesenc     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 8
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 9
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 9
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 10
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 10
+    vmovdqu     xmm2, [KEYS + 176]                  ; key 11
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 11
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 11
+    vmovdqu     xmm2, [KEYS + 192]                  ; key 12
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 12
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 12
+    vmovdqu     xmm2, [KEYS + 208]                  ; key 13
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 13
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 13
+    vmovdqu     xmm2, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm3, [KEYS + 224]                  ; key 14
+    vpxor       xmm4, xmm2, xmm3                    ; v0
+    vaesenclast xmm0, xmm0, xmm4                    ; v0 round 14
+    vpxor       xmm2, xmm2, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vpxor       xmm2, xmm2, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm2                 ; v0 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm2, xmm0, xmm3                    ; v1
+    vaesenclast xmm1, xmm1, xmm2                    ; v1 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 2
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    vmovdqu     xmm0, [TABLE]                       ; repeat the ring
+    vmovdqu     xmm1, [TABLE + 16]                  ; repeat the ring
+    vmovdqu     xmm2, [TABLE + 32]                  ; repeat the ring
+    vmovdqu     xmm3, [TABLE + 48]                  ; repeat the ring
+    vmovdqu     xmm4, [TABLE + 64]                  ; repeat the ring
+    vmovdqu     xmm5, [TABLE + 80]                  ; repeat the ring
+    vmovdqu     xmm6, [TABLE + 96]                  ; repeat the ring
+    vmovdqu     xmm7, [TABLE + 112]                 ; repeat the ring
+    vmovdqu     [TABLE + 2048], xmm0                ; repeat the ring
+    vmovdqu     [TABLE + 2064], xmm1                ; repeat the ring
+    vmovdqu     [TABLE + 2080], xmm2                ; repeat the ring
+    vmovdqu     [TABLE + 2096], xmm3                ; repeat the ring
+    vmovdqu     [TABLE + 2112], xmm4                ; repeat the ring
+    vmovdqu     [TABLE + 2128], xmm5                ; repeat the ring
+    vmovdqu     [TABLE + 2144], xmm6                ; repeat the ring
+    vmovdqu     [TABLE + 2160], xmm7                ; repeat the ring
+    vpxor       xmm0, KEY_0, [TABLE + ROW]
+    vpxor       xmm0, xmm0, [SOURCE]
+    vaesenc     xmm0, xmm0, KEY_1                   ; round 1
+    vaesenc     xmm0, xmm0, KEY_2                   ; round 2
+    vaesenc     xmm0, xmm0, KEY_3                   ; round 3
+    vaesenc     xmm0, xmm0, KEY_4                   ; round 4
+    vaesenc     xmm0, xmm0, KEY_5                   ; round 5
+    vaesenc     xmm0, xmm0, KEY_6                   ; round 6
+    vaesenc     xmm0, xmm0, KEY_7                   ; round 7
+    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
+    vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
+    vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
+    vaesenc     xmm0, xmm0, [KEYS + 192]            ; round 12
+    vaesenc     xmm0, xmm0, [KEYS + 208]            ; round 13
+    vmovdqu     xmm1, [TABLE + ROW]
+    vpxor       xmm2, xmm1, [KEYS + 224]
+    vaesenclast xmm0, xmm0, xmm2                    ; round 14
+    vpxor       xmm1, xmm1, [TABLE + ROW + 112]     ; next tweak
+    vmovdqu     [TARGET], xmm0
+    vpxor       xmm1, xmm1, [TABLE + ROW + 32]      ; next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 16]      ; next tweak
+    vmovdqu     [TABLE + ROW], xmm1                 ; next tweak
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 1
+.tail_1_end:
+.blocks:
+KERNEL_END vex
+
+; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
+; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_xts_long_decrypt_128_avx, vex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define KEY_0 xmm15
+%define KEY_1 xmm14
+%define KEY_2 xmm13
+%define KEY_3 xmm12
+%define KEY_4 xmm11
+%define KEY_5 xmm10
+%define KEY_6 xmm9
+%define KEY_7 xmm8
+    vmovdqu     KEY_0, [KEYS]
+    vmovdqu     KEY_1, [KEYS + 16]
+    vmovdqu     KEY_2, [KEYS + 32]
+    vmovdqu     KEY_3, [KEYS + 48]
+    vmovdqu     KEY_4, [KEYS + 64]
+    vmovdqu     KEY_5, [KEYS + 80]
+    vmovdqu     KEY_6, [KEYS + 96]
+    vmovdqu     KEY_7, [KEYS + 112]
+    cmp         COUNT, 8
+    jb          .rest
+    align       64
+.loop:
+    vmovdqu     xmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm0                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm1                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm2                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm3                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
+    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm0, xmm0, [SOURCE]                ; v0
+    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
+    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
+    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
+    vaesdec     xmm3, xmm3, KEY_1                   ; v3 round 1
+    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
+    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
+    vaesdec     xmm2, xmm2, KEY_2                   ; v2 round 2
+    vaesdec     xmm3, xmm3, KEY_2                   ; v3 round 2
+    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
+    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
+    vaesdec     xmm2, xmm2, KEY_3                   ; v2 round 3
+    vaesdec     xmm3, xmm3, KEY_3                   ; v3 round 3
+    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
+    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
+    vaesdec     xmm2, xmm2, KEY_4                   ; v2 round 4
+    vaesdec     xmm3, xmm3, KEY_4                   ; v3 round 4
+    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
+    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
+    vaesdec     xmm2, xmm2, KEY_5                   ; v2 round 5
+    vaesdec     xmm3, xmm3, KEY_5                   ; v3 round 5
+    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
+    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
+    vaesdec     xmm2, xmm2, KEY_6                   ; v2 round 6
+    vaesdec     xmm3, xmm3, KEY_6                   ; v3 round 6
+    vaesdec     xmm0, xmm0, KEY_7                   ; v0 round 7
+    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vaesdec     xmm2, xmm2, KEY_7                   ; v2 round 7
+    vaesdec     xmm3, xmm3, KEY_7                   ; v3 round 7
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 8
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 8
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 8
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 8
+    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 9
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 9
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 9
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 9
+    vmovdqu     xmm4, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
+    vpxor       xmm6, xmm4, xmm5                    ; v0
+    vaesdeclast xmm0, xmm0, xmm6                    ; v0 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm4                 ; v0 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm4, xmm0, xmm5                    ; v1
+    vaesdeclast xmm1, xmm1, xmm4                    ; v1 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm1, xmm0, xmm5                    ; v2
+    vaesdeclast xmm2, xmm2, xmm1                    ; v2 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm2                 ; v2
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm1, xmm0, xmm5                    ; v3
+    vaesdeclast xmm3, xmm3, xmm1                    ; v3 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm3                 ; v3
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    vpxor       xmm0, KEY_0, [TABLE + ROW + 64]     ; v4
+    vpxor       xmm0, xmm0, [SOURCE + 64]           ; v4
+    vaesdec     xmm0, xmm0, KEY_1                   ; v4 round 1
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 80]     ; v5
+    vpxor       xmm1, xmm1, [SOURCE + 80]           ; v5
+    vaesdec     xmm1, xmm1, KEY_1                   ; v5 round 1
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 96]     ; v6
+    vpxor       xmm2, xmm2, [SOURCE + 96]           ; v6
+    vaesdec     xmm2, xmm2, KEY_1                   ; v6 round 1
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 112]    ; v7
+    vpxor       xmm3, xmm3, [SOURCE + 112]          ; v7
+    vaesdec     xmm3, xmm3, KEY_1                   ; v7 round 1
+    vaesdec     xmm0, xmm0, KEY_2                   ; v4 round 2
+    vaesdec     xmm1, xmm1, KEY_2                   ; v5 round 2
+    vaesdec     xmm2, xmm2, KEY_2                   ; v6 round 2
+    vaesdec     xmm3, xmm3, KEY_2                   ; v7 round 2
+    vaesdec     xmm0, xmm0, KEY_3                   ; v4 round 3
+    vaesdec     xmm1, xmm1, KEY_3                   ; v5 round 3
+    vaesdec     xmm2, xmm2, KEY_3                   ; v6 round 3
+    vaesdec     xmm3, xmm3, KEY_3                   ; v7 round 3
+    vaesdec     xmm0, xmm0, KEY_4                   ; v4 round 4
+    vaesdec     xmm1, xmm1, KEY_4                   ; v5 round 4
+    vaesdec     xmm2, xmm2, KEY_4                   ; v6 round 4
+    vaesdec     xmm3, xmm3, KEY_4                   ; v7 round 4
+    vaesdec     xmm0, xmm0, KEY_5                   ; v4 round 5
+    vaesdec     xmm1, xmm1, KEY_5                   ; v5 round 5
+    vaesdec     xmm2, xmm2, KEY_5                   ; v6 round 5
+    vaesdec     xmm3, xmm3, KEY_5                   ; v7 round 5
+    vaesdec     xmm0, xmm0, KEY_6                   ; v4 round 6
+    vaesdec     xmm1, xmm1, KEY_6                   ; v5 round 6
+    vaesdec     xmm2, xmm2, KEY_6                   ; v6 round 6
+    vaesdec     xmm3, xmm3, KEY_6                   ; v7 round 6
+    vaesdec     xmm0, xmm0, KEY_7                   ; v4 round 7
+    vaesdec     xmm1, xmm1, KEY_7                   ; v5 round 7
+    vaesdec     xmm2, xmm2, KEY_7                   ; v6 round 7
+    vaesdec     xmm3, xmm3, KEY_7                   ; v7 round 7
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 8
+    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 8
+    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 8
+    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 8
+    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 9
+    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 9
+    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 9
+    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 9
+    vmovdqu     xmm4, [TABLE + ROW + 64]            ; v4
+    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
+    vpxor       xmm6, xmm4, xmm5                    ; v4
+    vaesdeclast xmm0, xmm0, xmm6                    ; v4 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v4 next tweak
+    vmovdqu     [TARGET + 64], xmm0                 ; v4
+    vpxor       xmm4, xmm4, [TABLE + ROW + 96]      ; v4 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v4 next tweak
+    vmovdqu     [TABLE + ROW + 64], xmm4            ; v4 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 80]            ; v5
+    vpxor       xmm4, xmm0, xmm5                    ; v5
+    vaesdeclast xmm1, xmm1, xmm4                    ; v5 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 192]     ; v5 next tweak
+    vmovdqu     [TARGET + 80], xmm1                 ; v5
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v5 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 96]      ; v5 next tweak
+    vmovdqu     [TABLE + ROW + 80], xmm0            ; v5 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 96]            ; v6
+    vpxor       xmm1, xmm0, xmm5                    ; v6
+    vaesdeclast xmm2, xmm2, xmm1                    ; v6 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 208]     ; v6 next tweak
+    vmovdqu     [TARGET + 96], xmm2                 ; v6
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v6 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v6 next tweak
+    vmovdqu     [TABLE + ROW + 96], xmm0            ; v6 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 112]           ; v7
+    vpxor       xmm1, xmm0, xmm5                    ; v7
+    vaesdeclast xmm3, xmm3, xmm1                    ; v7 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 224]     ; v7 next tweak
+    vmovdqu     [TARGET + 112], xmm3                ; v7
+    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v7 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v7 next tweak
+    vmovdqu     [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jae         .loop
+.rest:
+.tail_4:
+    cmp         COUNT, 4
+    jb          .tail_4_end
+    vmovdqu     xmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm0                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm1                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm2                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm3                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
+    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm0, xmm0, [SOURCE]                ; v0
+    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
+    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
+    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
+    vaesdec     xmm3, xmm3, KEY_1                   ; v3 round 1
+    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
+    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
+    vaesdec     xmm2, xmm2, KEY_2                   ; v2 round 2
+    vaesdec     xmm3, xmm3, KEY_2                   ; v3 round 2
+    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
+    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
+    vaesdec     xmm2, xmm2, KEY_3                   ; v2 round 3
+    vaesdec     xmm3, xmm3, KEY_3                   ; v3 round 3
+    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
+    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
+    vaesdec     xmm2, xmm2, KEY_4                   ; v2 round 4
+    vaesdec     xmm3, xmm3, KEY_4                   ; v3 round 4
+    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
+    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
+    vaesdec     xmm2, xmm2, KEY_5                   ; v2 round 5
+    vaesdec     xmm3, xmm3, KEY_5                   ; v3 round 5
+    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
+    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
+    vaesdec     xmm2, xmm2, KEY_6                   ; v2 round 6
+    vaesdec     xmm3, xmm3, KEY_6                   ; v3 round 6
+    vaesdec     xmm0, xmm0, KEY_7                   ; v0 round 7
+    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vaesdec     xmm2, xmm2, KEY_7                   ; v2 round 7
+    vaesdec     xmm3, xmm3, KEY_7                   ; v3 round 7
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 8
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 8
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 8
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 8
+    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 9
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 9
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 9
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 9
+    vmovdqu     xmm4, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
+    vpxor       xmm6, xmm4, xmm5                    ; v0
+    vaesdeclast xmm0, xmm0, xmm6                    ; v0 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm4                 ; v0 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm4, xmm0, xmm5                    ; v1
+    vaesdeclast xmm1, xmm1, xmm4                    ; v1 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm1, xmm0, xmm5                    ; v2
+    vaesdeclast xmm2, xmm2, xmm1                    ; v2 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm2                 ; v2
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm1, xmm0, xmm5                    ; v3
+    vaesdeclast xmm3, xmm3, xmm1                    ; v3 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm3                 ; v3
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 4
+.tail_4_end:
+.tail_2:
+    cmp         COUNT, 2
+    jb          .tail_2_end
+    vmovdqu     xmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm0                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm1                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm2                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm3                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
+    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm0, xmm0, [SOURCE]                ; v0
+    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
+    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
+    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
+    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
+    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
+    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
+    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
+    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
+    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
+    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
+    vaesdec     xmm0, xmm0, KEY_7                   ; v0 round 7
+    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 8
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 8
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 9
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 9
+    vmovdqu     xmm2, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm3, [KEYS + 160]                  ; key 10
+    vpxor       xmm4, xmm2, xmm3                    ; v0
+    vaesdeclast xmm0, xmm0, xmm4                    ; v0 round 10
+    vpxor       xmm2, xmm2, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vpxor       xmm2, xmm2, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm2                 ; v0 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm2, xmm0, xmm3                    ; v1
+    vaesdeclast xmm1, xmm1, xmm2                    ; v1 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 2
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    vmovdqu     xmm0, [TABLE]                       ; repeat the ring
+    vmovdqu     xmm1, [TABLE + 16]                  ; repeat the ring
+    vmovdqu     xmm2, [TABLE + 32]                  ; repeat the ring
+    vmovdqu     xmm3, [TABLE + 48]                  ; repeat the ring
+    vmovdqu     xmm4, [TABLE + 64]                  ; repeat the ring
+    vmovdqu     xmm5, [TABLE + 80]                  ; repeat the ring
+    vmovdqu     xmm6, [TABLE + 96]                  ; repeat the ring
+    vmovdqu     xmm7, [TABLE + 112]                 ; repeat the ring
+    vmovdqu     [TABLE + 2048], xmm0                ; repeat the ring
+    vmovdqu     [TABLE + 2064], xmm1                ; repeat the ring
+    vmovdqu     [TABLE + 2080], xmm2                ; repeat the ring
+    vmovdqu     [TABLE + 2096], xmm3                ; repeat the ring
+    vmovdqu     [TABLE + 2112], xmm4                ; repeat the ring
+    vmovdqu     [TABLE + 2128], xmm5                ; repeat the ring
+    vmovdqu     [TABLE + 2144], xmm6                ; repeat the ring
+    vmovdqu     [TABLE + 2160], xmm7                ; repeat the ring
+    vpxor       xmm0, KEY_0, [TABLE + ROW]
+    vpxor       xmm0, xmm0, [SOURCE]
+    vaesdec     xmm0, xmm0, KEY_1                   ; round 1
+    vaesdec     xmm0, xmm0, KEY_2                   ; round 2
+    vaesdec     xmm0, xmm0, KEY_3                   ; round 3
+    vaesdec     xmm0, xmm0, KEY_4                   ; round 4
+    vaesdec     xmm0, xmm0, KEY_5                   ; round 5
+    vaesdec     xmm0, xmm0, KEY_6                   ; round 6
+    vaesdec     xmm0, xmm0, KEY_7                   ; round 7
+    vaesdec     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vaesdec     xmm0, xmm0, [KEYS + 144]            ; round 9
+    vmovdqu     xmm1, [TABLE + ROW]
+    vpxor       xmm2, xmm1, [KEYS + 160]
+    vaesdeclast xmm0, xmm0, xmm2                    ; round 10
+    vpxor       xmm1, xmm1, [TABLE + ROW + 112]     ; next tweak
+    vmovdqu     [TARGET], xmm0
+    vpxor       xmm1, xmm1, [TABLE + ROW + 32]      ; next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 16]      ; next tweak
+    vmovdqu     [TABLE + ROW], xmm1                 ; next tweak
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 1
+.tail_1_end:
+.blocks:
+KERNEL_END vex
+
+; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
+; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_xts_long_decrypt_192_avx, vex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define KEY_0 xmm15
+%define KEY_1 xmm14
+%define KEY_2 xmm13
+%define KEY_3 xmm12
+%define KEY_4 xmm11
+%define KEY_5 xmm10
+%define KEY_6 xmm9
+%define KEY_7 xmm8
+    vmovdqu     KEY_0, [KEYS]
+    vmovdqu     KEY_1, [KEYS + 16]
+    vmovdqu     KEY_2, [KEYS + 32]
+    vmovdqu     KEY_3, [KEYS + 48]
+    vmovdqu     KEY_4, [KEYS + 64]
+    vmovdqu     KEY_5, [KEYS + 80]
+    vmovdqu     KEY_6, [KEYS + 96]
+    vmovdqu     KEY_7, [KEYS + 112]
+    cmp         COUNT, 8
+    jb          .rest
+    align       64
+.loop:
+    vmovdqu     xmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm0                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm1                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm2                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm3                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
+    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm0, xmm0, [SOURCE]                ; v0
+    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
+    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
+    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
+    vaesdec     xmm3, xmm3, KEY_1                   ; v3 round 1
+    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
+    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
+    vaesdec     xmm2, xmm2, KEY_2                   ; v2 round 2
+    vaesdec     xmm3, xmm3, KEY_2                   ; v3 round 2
+    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
+    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
+    vaesdec     xmm2, xmm2, KEY_3                   ; v2 round 3
+    vaesdec     xmm3, xmm3, KEY_3                   ; v3 round 3
+    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
+    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
+    vaesdec     xmm2, xmm2, KEY_4                   ; v2 round 4
+    vaesdec     xmm3, xmm3, KEY_4                   ; v3 round 4
+    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
+    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
+    vaesdec     xmm2, xmm2, KEY_5                   ; v2 round 5
+    vaesdec     xmm3, xmm3, KEY_5                   ; v3 round 5
+    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
+    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
+    vaesdec     xmm2, xmm2, KEY_6                   ; v2 round 6
+    vaesdec     xmm3, xmm3, KEY_6                   ; v3 round 6
+    vaesdec     xmm0, xmm0, KEY_7                   ; v0 round 7
+    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vaesdec     xmm2, xmm2, KEY_7                   ; v2 round 7
+    vaesdec     xmm3, xmm3, KEY_7                   ; v3 round 7
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 8
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 8
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 8
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 8
+    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 9
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 9
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 9
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 9
+    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 10
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 10
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 10
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 10
+    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 11
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 11
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 11
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 11
+    vmovdqu     xmm4, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm5, [KEYS + 192]                  ; key 12
+    vpxor       xmm6, xmm4, xmm5                    ; v0
+    vaesdeclast xmm0, xmm0, xmm6                    ; v0 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm4                 ; v0 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm4, xmm0, xmm5                    ; v1
+    vaesdeclast xmm1, xmm1, xmm4                    ; v1 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm1, xmm0, xmm5                    ; v2
+    vaesdeclast xmm2, xmm2, xmm1                    ; v2 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm2                 ; v2
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm1, xmm0, xmm5                    ; v3
+    vaesdeclast xmm3, xmm3, xmm1                    ; v3 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm3                 ; v3
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    vpxor       xmm0, KEY_0, [TABLE + ROW + 64]     ; v4
+    vpxor       xmm0, xmm0, [SOURCE + 64]           ; v4
+    vaesdec     xmm0, xmm0, KEY_1                   ; v4 round 1
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 80]     ; v5
+    vpxor       xmm1, xmm1, [SOURCE + 80]           ; v5
+    vaesdec     xmm1, xmm1, KEY_1                   ; v5 round 1
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 96]     ; v6
+    vpxor       xmm2, xmm2, [SOURCE + 96]           ; v6
+    vaesdec     xmm2, xmm2, KEY_1                   ; v6 round 1
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 112]    ; v7
+    vpxor       xmm3, xmm3, [SOURCE + 112]          ; v7
+    vaesdec     xmm3, xmm3, KEY_1                   ; v7 round 1
+    vaesdec     xmm0, xmm0, KEY_2                   ; v4 round 2
+    vaesdec     xmm1, xmm1, KEY_2                   ; v5 round 2
+    vaesdec     xmm2, xmm2, KEY_2                   ; v6 round 2
+    vaesdec     xmm3, xmm3, KEY_2                   ; v7 round 2
+    vaesdec     xmm0, xmm0, KEY_3                   ; v4 round 3
+    vaesdec     xmm1, xmm1, KEY_3                   ; v5 round 3
+    vaesdec     xmm2, xmm2, KEY_3                   ; v6 round 3
+    vaesdec     xmm3, xmm3, KEY_3                   ; v7 round 3
+    vaesdec     xmm0, xmm0, KEY_4                   ; v4 round 4
+    vaesdec     xmm1, xmm1, KEY_4                   ; v5 round 4
+    vaesdec     xmm2, xmm2, KEY_4                   ; v6 round 4
+    vaesdec     xmm3, xmm3, KEY_4                   ; v7 round 4
+    vaesdec     xmm0, xmm0, KEY_5                   ; v4 round 5
+    vaesdec     xmm1, xmm1, KEY_5                   ; v5 round 5
+    vaesdec     xmm2, xmm2, KEY_5                   ; v6 round 5
+    vaesdec     xmm3, xmm3, KEY_5                   ; v7 round 5
+    vaesdec     xmm0, xmm0, KEY_6                   ; v4 round 6
+    vaesdec     xmm1, xmm1, KEY_6                   ; v5 round 6
+    vaesdec     xmm2, xmm2, KEY_6                   ; v6 round 6
+    vaesdec     xmm3, xmm3, KEY_6                   ; v7 round 6
+    vaesdec     xmm0, xmm0, KEY_7                   ; v4 round 7
+    vaesdec     xmm1, xmm1, KEY_7                   ; v5 round 7
+    vaesdec     xmm2, xmm2, KEY_7                   ; v6 round 7
+    vaesdec     xmm3, xmm3, KEY_7                   ; v7 round 7
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 8
+    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 8
+    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 8
+    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 8
+    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 9
+    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 9
+    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 9
+    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 9
+    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
+    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 10
+    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 10
+    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 10
+    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 10
+    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
+    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 11
+    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 11
+    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 11
+    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 11
+    vmovdqu     xmm4, [TABLE + ROW + 64]            ; v4
+    vmovdqu     xmm5, [KEYS + 192]                  ; key 12
+    vpxor       xmm6, xmm4, xmm5                    ; v4
+    vaesdeclast xmm0, xmm0, xmm6                    ; v4 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v4 next tweak
+    vmovdqu     [TARGET + 64], xmm0                 ; v4
+    vpxor       xmm4, xmm4, [TABLE + ROW + 96]      ; v4 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v4 next tweak
+    vmovdqu     [TABLE + ROW + 64], xmm4            ; v4 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 80]            ; v5
+    vpxor       xmm4, xmm0, xmm5                    ; v5
+    vaesdeclast xmm1, xmm1, xmm4                    ; v5 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 192]     ; v5 next tweak
+    vmovdqu     [TARGET + 80], xmm1                 ; v5
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v5 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 96]      ; v5 next tweak
+    vmovdqu     [TABLE + ROW + 80], xmm0            ; v5 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 96]            ; v6
+    vpxor       xmm1, xmm0, xmm5                    ; v6
+    vaesdeclast xmm2, xmm2, xmm1                    ; v6 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 208]     ; v6 next tweak
+    vmovdqu     [TARGET + 96], xmm2                 ; v6
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v6 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v6 next tweak
+    vmovdqu     [TABLE + ROW + 96], xmm0            ; v6 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 112]           ; v7
+    vpxor       xmm1, xmm0, xmm5                    ; v7
+    vaesdeclast xmm3, xmm3, xmm1                    ; v7 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 224]     ; v7 next tweak
+    vmovdqu     [TARGET + 112], xmm3                ; v7
+    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v7 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v7 next tweak
+    vmovdqu     [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jae         .loop
+.rest:
+.tail_4:
+    cmp         COUNT, 4
+    jb          .tail_4_end
+    vmovdqu     xmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm0                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm1                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm2                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm3                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
+    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm0, xmm0, [SOURCE]                ; v0
+    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
+    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
+    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
+    vaesdec     xmm3, xmm3, KEY_1                   ; v3 round 1
+    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
+    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
+    vaesdec     xmm2, xmm2, KEY_2                   ; v2 round 2
+    vaesdec     xmm3, xmm3, KEY_2                   ; v3 round 2
+    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
+    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
+    vaesdec     xmm2, xmm2, KEY_3                   ; v2 round 3
+    vaesdec     xmm3, xmm3, KEY_3                   ; v3 round 3
+    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
+    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
+    vaesdec     xmm2, xmm2, KEY_4                   ; v2 round 4
+    vaesdec     xmm3, xmm3, KEY_4                   ; v3 round 4
+    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
+    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
+    vaesdec     xmm2, xmm2, KEY_5                   ; v2 round 5
+    vaesdec     xmm3, xmm3, KEY_5                   ; v3 round 5
+    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
+    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
+    vaesdec     xmm2, xmm2, KEY_6                   ; v2 round 6
+    vaesdec     xmm3, xmm3, KEY_6                   ; v3 round 6
+    vaesdec     xmm0, xmm0, KEY_7                   ; v0 round 7
+    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vaesdec     xmm2, xmm2, KEY_7                   ; v2 round 7
+    vaesdec     xmm3, xmm3, KEY_7                   ; v3 round 7
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 8
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 8
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 8
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 8
+    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 9
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 9
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 9
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 9
+    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 10
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 10
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 10
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 10
+    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 11
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 11
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 11
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 11
+    vmovdqu     xmm4, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm5, [KEYS + 192]                  ; key 12
+    vpxor       xmm6, xmm4, xmm5                    ; v0
+    vaesdeclast xmm0, xmm0, xmm6                    ; v0 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm4                 ; v0 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm4, xmm0, xmm5                    ; v1
+    vaesdeclast xmm1, xmm1, xmm4                    ; v1 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm1, xmm0, xmm5                    ; v2
+    vaesdeclast xmm2, xmm2, xmm1                    ; v2 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm2                 ; v2
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm1, xmm0, xmm5                    ; v3
+    vaesdeclast xmm3, xmm3, xmm1                    ; v3 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm3                 ; v3
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 4
+.tail_4_end:
+.tail_2:
+    cmp         COUNT, 2
+    jb          .tail_2_end
+    vmovdqu     xmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm0                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm1                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm2                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm3                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
+    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm0, xmm0, [SOURCE]                ; v0
+    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
+    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
+    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
+    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
+    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
+    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
+    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
+    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
+    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
+    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
+    vaesdec     xmm0, xmm0, KEY_7                   ; v0 round 7
+    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 8
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 8
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 9
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 9
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 10
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 10
+    vmovdqu     xmm2, [KEYS + 176]                  ; key 11
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 11
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 11
+    vmovdqu     xmm2, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm3, [KEYS + 192]                  ; key 12
+    vpxor       xmm4, xmm2, xmm3                    ; v0
+    vaesdeclast xmm0, xmm0, xmm4                    ; v0 round 12
+    vpxor       xmm2, xmm2, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vpxor       xmm2, xmm2, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm2                 ; v0 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm2, xmm0, xmm3                    ; v1
+    vaesdeclast xmm1, xmm1, xmm2                    ; v1 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 2
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    vmovdqu     xmm0, [TABLE]                       ; repeat the ring
+    vmovdqu     xmm1, [TABLE + 16]                  ; repeat the ring
+    vmovdqu     xmm2, [TABLE + 32]                  ; repeat the ring
+    vmovdqu     xmm3, [TABLE + 48]                  ; repeat the ring
+    vmovdqu     xmm4, [TABLE + 64]                  ; repeat the ring
+    vmovdqu     xmm5, [TABLE + 80]                  ; repeat the ring
+    vmovdqu     xmm6, [TABLE + 96]                  ; repeat the ring
+    vmovdqu     xmm7, [TABLE + 112]                 ; repeat the ring
+    vmovdqu     [TABLE + 2048], xmm0                ; repeat the ring
+    vmovdqu     [TABLE + 2064], xmm1                ; repeat the ring
+    vmovdqu     [TABLE + 2080], xmm2                ; repeat the ring
+    vmovdqu     [TABLE + 2096], xmm3                ; repeat the ring
+    vmovdqu     [TABLE + 2112], xmm4                ; repeat the ring
+    vmovdqu     [TABLE + 2128], xmm5                ; repeat the ring
+    vmovdqu     [TABLE + 2144], xmm6                ; repeat the ring
+    vmovdqu     [TABLE + 2160], xmm7                ; repeat the ring
+    vpxor       xmm0, KEY_0, [TABLE + ROW]
+    vpxor       xmm0, xmm0, [SOURCE]
+    vaesdec     xmm0, xmm0, KEY_1                   ; round 1
+    vaesdec     xmm0, xmm0, KEY_2                   ; round 2
+    vaesdec     xmm0, xmm0, KEY_3                   ; round 3
+    vaesdec     xmm0, xmm0, KEY_4                   ; round 4
+    vaesdec     xmm0, xmm0, KEY_5                   ; round 5
+    vaesdec     xmm0, xmm0, KEY_6                   ; round 6
+    vaesdec     xmm0, xmm0, KEY_7                   ; round 7
+    vaesdec     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vaesdec     xmm0, xmm0, [KEYS + 144]            ; round 9
+    vaesdec     xmm0, xmm0, [KEYS + 160]            ; round 10
+    vaesdec     xmm0, xmm0, [KEYS + 176]            ; round 11
+    vmovdqu     xmm1, [TABLE + ROW]
+    vpxor       xmm2, xmm1, [KEYS + 192]
+    vaesdeclast xmm0, xmm0, xmm2                    ; round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW + 112]     ; next tweak
+    vmovdqu     [TARGET], xmm0
+    vpxor       xmm1, xmm1, [TABLE + ROW + 32]      ; next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 16]      ; next tweak
+    vmovdqu     [TABLE + ROW], xmm1                 ; next tweak
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 1
+.tail_1_end:
+.blocks:
+KERNEL_END vex
+
+; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
+; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_xts_long_decrypt_256_avx, vex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define KEY_0 xmm15
+%define KEY_1 xmm14
+%define KEY_2 xmm13
+%define KEY_3 xmm12
+%define KEY_4 xmm11
+%define KEY_5 xmm10
+%define KEY_6 xmm9
+%define KEY_7 xmm8
+    vmovdqu     KEY_0, [KEYS]
+    vmovdqu     KEY_1, [KEYS + 16]
+    vmovdqu     KEY_2, [KEYS + 32]
+    vmovdqu     KEY_3, [KEYS + 48]
+    vmovdqu     KEY_4, [KEYS + 64]
+    vmovdqu     KEY_5, [KEYS + 80]
+    vmovdqu     KEY_6, [KEYS + 96]
+    vmovdqu     KEY_7, [KEYS + 112]
+    cmp         COUNT, 8
+    jb          .rest
+    align       64
+.loop:
+    vmovdqu     xmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm0                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm1                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm2                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm3                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
+    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm0, xmm0, [SOURCE]                ; v0
+    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
+    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
+    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
+    vaesdec     xmm3, xmm3, KEY_1                   ; v3 round 1
+    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
+    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
+    vaesdec     xmm2, xmm2, KEY_2                   ; v2 round 2
+    vaesdec     xmm3, xmm3, KEY_2                   ; v3 round 2
+    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
+    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
+    vaesdec     xmm2, xmm2, KEY_3                   ; v2 round 3
+    vaesdec     xmm3, xmm3, KEY_3                   ; v3 round 3
+    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
+    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
+    vaesdec     xmm2, xmm2, KEY_4                   ; v2 round 4
+    vaesdec     xmm3, xmm3, KEY_4                   ; v3 round 4
+    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
+    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
+    vaesdec     xmm2, xmm2, KEY_5                   ; v2 round 5
+    vaesdec     xmm3, xmm3, KEY_5                   ; v3 round 5
+    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
+    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
+    vaesdec     xmm2, xmm2, KEY_6                   ; v2 round 6
+    vaesdec     xmm3, xmm3, KEY_6                   ; v3 round 6
+    vaesdec     xmm0, xmm0, KEY_7                   ; v0 round 7
+    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vaesdec     xmm2, xmm2, KEY_7                   ; v2 round 7
+    vaesdec     xmm3, xmm3, KEY_7                   ; v3 round 7
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 8
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 8
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 8
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 8
+    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 9
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 9
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 9
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 9
+    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 10
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 10
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 10
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 10
+    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 11
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 11
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 11
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 11
+    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 12
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 12
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 12
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 12
+    vmovdqu     xmm4, [KEYS + 208]                  ; key 13
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 13
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 13
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 13
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 13
+    vmovdqu     xmm4, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm5, [KEYS + 224]                  ; key 14
+    vpxor       xmm6, xmm4, xmm5                    ; v0
+    vaesdeclast xmm0, xmm0, xmm6                    ; v0 round 14
+    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm4                 ; v0 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm4, xmm0, xmm5                    ; v1
+    vaesdeclast xmm1, xmm1, xmm4                    ; v1 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm1, xmm0, xmm5                    ; v2
+    vaesdeclast xmm2, xmm2, xmm1                    ; v2 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm2                 ; v2
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm1, xmm0, xmm5                    ; v3
+    vaesdeclast xmm3, xmm3, xmm1                    ; v3 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm3                 ; v3
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    vpxor       xmm0, KEY_0, [TABLE + ROW + 64]     ; v4
+    vpxor       xmm0, xmm0, [SOURCE + 64]           ; v4
+    vaesdec     xmm0, xmm0, KEY_1                   ; v4 round 1
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 80]     ; v5
+    vpxor       xmm1, xmm1, [SOURCE + 80]           ; v5
+    vaesdec     xmm1, xmm1, KEY_1                   ; v5 round 1
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 96]     ; v6
+    vpxor       xmm2, xmm2, [SOURCE + 96]           ; v6
+    vaesdec     xmm2, xmm2, KEY_1                   ; v6 round 1
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 112]    ; v7
+    vpxor       xmm3, xmm3, [SOURCE + 112]          ; v7
+    vaesdec     xmm3, xmm3, KEY_1                   ; v7 round 1
+    vaesdec     xmm0, xmm0, KEY_2                   ; v4 round 2
+    vaesdec     xmm1, xmm1, KEY_2                   ; v5 round 2
+    vaesdec     xmm2, xmm2, KEY_2                   ; v6 round 2
+    vaesdec     xmm3, xmm3, KEY_2                   ; v7 round 2
+    vaesdec     xmm0, xmm0, KEY_3                   ; v4 round 3
+    vaesdec     xmm1, xmm1, KEY_3                   ; v5 round 3
+    vaesdec     xmm2, xmm2, KEY_3                   ; v6 round 3
+    vaesdec     xmm3, xmm3, KEY_3                   ; v7 round 3
+    vaesdec     xmm0, xmm0, KEY_4                   ; v4 round 4
+    vaesdec     xmm1, xmm1, KEY_4                   ; v5 round 4
+    vaesdec     xmm2, xmm2, KEY_4                   ; v6 round 4
+    vaesdec     xmm3, xmm3, KEY_4                   ; v7 round 4
+    vaesdec     xmm0, xmm0, KEY_5                   ; v4 round 5
+    vaesdec     xmm1, xmm1, KEY_5                   ; v5 round 5
+    vaesdec     xmm2, xmm2, KEY_5                   ; v6 round 5
+    vaesdec     xmm3, xmm3, KEY_5                   ; v7 round 5
+    vaesdec     xmm0, xmm0, KEY_6                   ; v4 round 6
+    vaesdec     xmm1, xmm1, KEY_6                   ; v5 round 6
+    vaesdec     xmm2, xmm2, KEY_6                   ; v6 round 6
+    vaesdec     xmm3, xmm3, KEY_6                   ; v7 round 6
+    vaesdec     xmm0, xmm0, KEY_7                   ; v4 round 7
+    vaesdec     xmm1, xmm1, KEY_7                   ; v5 round 7
+    vaesdec     xmm2, xmm2, KEY_7                   ; v6 round 7
+    vaesdec     xmm3, xmm3, KEY_7                   ; v7 round 7
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 8
+    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 8
+    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 8
+    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 8
+    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 9
+    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 9
+    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 9
+    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 9
+    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
+    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 10
+    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 10
+    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 10
+    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 10
+    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
+    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 11
+    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 11
+    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 11
+    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 11
+    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
+    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 12
+    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 12
+    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 12
+    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 12
+    vmovdqu     xmm4, [KEYS + 208]                  ; key 13
+    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 13
+    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 13
+    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 13
+    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 13
+    vmovdqu     xmm4, [TABLE + ROW + 64]            ; v4
+    vmovdqu     xmm5, [KEYS + 224]                  ; key 14
+    vpxor       xmm6, xmm4, xmm5                    ; v4
+    vaesdeclast xmm0, xmm0, xmm6                    ; v4 round 14
+    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v4 next tweak
+    vmovdqu     [TARGET + 64], xmm0                 ; v4
+    vpxor       xmm4, xmm4, [TABLE + ROW + 96]      ; v4 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v4 next tweak
+    vmovdqu     [TABLE + ROW + 64], xmm4            ; v4 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 80]            ; v5
+    vpxor       xmm4, xmm0, xmm5                    ; v5
+    vaesdeclast xmm1, xmm1, xmm4                    ; v5 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 192]     ; v5 next tweak
+    vmovdqu     [TARGET + 80], xmm1                 ; v5
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v5 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 96]      ; v5 next tweak
+    vmovdqu     [TABLE + ROW + 80], xmm0            ; v5 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 96]            ; v6
+    vpxor       xmm1, xmm0, xmm5                    ; v6
+    vaesdeclast xmm2, xmm2, xmm1                    ; v6 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 208]     ; v6 next tweak
+    vmovdqu     [TARGET + 96], xmm2                 ; v6
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v6 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v6 next tweak
+    vmovdqu     [TABLE + ROW + 96], xmm0            ; v6 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 112]           ; v7
+    vpxor       xmm1, xmm0, xmm5                    ; v7
+    vaesdeclast xmm3, xmm3, xmm1                    ; v7 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 224]     ; v7 next tweak
+    vmovdqu     [TARGET + 112], xmm3                ; v7
+    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v7 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v7 next tweak
+    vmovdqu     [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jae         .loop
+.rest:
+.tail_4:
+    cmp         COUNT, 4
+    jb          .tail_4_end
+    vmovdqu     xmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm0                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm1                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm2                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm3                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
+    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm0, xmm0, [SOURCE]                ; v0
+    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
+    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
+    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
+    vaesdec     xmm3, xmm3, KEY_1                   ; v3 round 1
+    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
+    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
+    vaesdec     xmm2, xmm2, KEY_2                   ; v2 round 2
+    vaesdec     xmm3, xmm3, KEY_2                   ; v3 round 2
+    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
+    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
+    vaesdec     xmm2, xmm2, KEY_3                   ; v2 round 3
+    vaesdec     xmm3, xmm3, KEY_3                   ; v3 round 3
+    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
+    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
+    vaesdec     xmm2, xmm2, KEY_4                   ; v2 round 4
+    vaesdec     xmm3, xmm3, KEY_4                   ; v3 round 4
+    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
+    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
+    vaesdec     xmm2, xmm2, KEY_5                   ; v2 round 5
+    vaesdec     xmm3, xmm3, KEY_5                   ; v3 round 5
+    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
+    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
+    vaesdec     xmm2, xmm2, KEY_6                   ; v2 round 6
+    vaesdec     xmm3, xmm3, KEY_6                   ; v3 round 6
+    vaesdec     xmm0, xmm0, KEY_7                   ; v0 round 7
+    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vaesdec     xmm2, xmm2, KEY_7                   ; v2 round 7
+    vaesdec     xmm3, xmm3, KEY_7                   ; v3 round 7
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 8
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 8
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 8
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 8
+    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 9
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 9
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 9
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 9
+    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 10
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 10
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 10
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 10
+    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 11
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 11
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 11
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 11
+    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 12
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 12
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 12
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 12
+    vmovdqu     xmm4, [KEYS + 208]                  ; key 13
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 13
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 13
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 13
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 13
+    vmovdqu     xmm4, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm5, [KEYS + 224]                  ; key 14
+    vpxor       xmm6, xmm4, xmm5                    ; v0
+    vaesdeclast xmm0, xmm0, xmm6                    ; v0 round 14
+    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm4                 ; v0 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm4, xmm0, xmm5                    ; v1
+    vaesdeclast xmm1, xmm1, xmm4                    ; v1 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm1, xmm0, xmm5                    ; v2
+    vaesdeclast xmm2, xmm2, xmm1                    ; v2 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm2                 ; v2
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm1, xmm0, xmm5                    ; v3
+    vaesdeclast xmm3, xmm3, xmm1                    ; v3 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm3                 ; v3
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 4
+.tail_4_end:
+.tail_2:
+    cmp         COUNT, 2
+    jb          .tail_2_end
+    vmovdqu     xmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm0                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm1                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm2                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm3                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
+    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm0, xmm0, [SOURCE]                ; v0
+    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
+    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
+    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
+    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
+    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
+    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
+    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
+    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
+    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
+    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
+    vaesdec     xmm0, xmm0, KEY_7                   ; v0 round 7
+    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 8
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 8
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 9
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 9
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 10
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 10
+    vmovdqu     xmm2, [KEYS + 176]                  ; key 11
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 11
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 11
+    vmovdqu     xmm2, [KEYS + 192]                  ; key 12
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 12
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 12
+    vmovdqu     xmm2, [KEYS + 208]                  ; key 13
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 13
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 13
+    vmovdqu     xmm2, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm3, [KEYS + 224]                  ; key 14
+    vpxor       xmm4, xmm2, xmm3                    ; v0
+    vaesdeclast xmm0, xmm0, xmm4                    ; v0 round 14
+    vpxor       xmm2, xmm2, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vpxor       xmm2, xmm2, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm2                 ; v0 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm2, xmm0, xmm3                    ; v1
+    vaesdeclast xmm1, xmm1, xmm2                    ; v1 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 2
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    vmovdqu     xmm0, [TABLE]                       ; repeat the ring
+    vmovdqu     xmm1, [TABLE + 16]                  ; repeat the ring
+    vmovdqu     xmm2, [TABLE + 32]                  ; repeat the ring
+    vmovdqu     xmm3, [TABLE + 48]                  ; repeat the ring
+    vmovdqu     xmm4, [TABLE + 64]                  ; repeat the ring
+    vmovdqu     xmm5, [TABLE + 80]                  ; repeat the ring
+    vmovdqu     xmm6, [TABLE + 96]                  ; repeat the ring
+    vmovdqu     xmm7, [TABLE + 112]                 ; repeat the ring
+    vmovdqu     [TABLE + 2048], xmm0                ; repeat the ring
+    vmovdqu     [TABLE + 2064], xmm1                ; repeat the ring
+    vmovdqu     [TABLE + 2080], xmm2                ; repeat the ring
+    vmovdqu     [TABLE + 2096], xmm3                ; repeat the ring
+    vmovdqu     [TABLE + 2112], xmm4                ; repeat the ring
+    vmovdqu     [TABLE + 2128], xmm5                ; repeat the ring
+    vmovdqu     [TABLE + 2144], xmm6                ; repeat the ring
+    vmovdqu     [TABLE + 2160], xmm7                ; repeat the ring
+    vpxor       xmm0, KEY_0, [TABLE + ROW]
+    vpxor       xmm0, xmm0, [SOURCE]
+    vaesdec     xmm0, xmm0, KEY_1                   ; round 1
+    vaesdec     xmm0, xmm0, KEY_2                   ; round 2
+    vaesdec     xmm0, xmm0, KEY_3                   ; round 3
+    vaesdec     xmm0, xmm0, KEY_4                   ; round 4
+    vaesdec     xmm0, xmm0, KEY_5                   ; round 5
+    vaesdec     xmm0, xmm0, KEY_6                   ; round 6
+    vaesdec     xmm0, xmm0, KEY_7                   ; round 7
+    vaesdec     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vaesdec     xmm0, xmm0, [KEYS + 144]            ; round 9
+    vaesdec     xmm0, xmm0, [KEYS + 160]            ; round 10
+    vaesdec     xmm0, xmm0, [KEYS + 176]            ; round 11
+    vaesdec     xmm0, xmm0, [KEYS + 192]            ; round 12
+    vaesdec     xmm0, xmm0, [KEYS + 208]            ; round 13
+    vmovdqu     xmm1, [TABLE + ROW]
+    vpxor       xmm2, xmm1, [KEYS + 224]
+    vaesdeclast xmm0, xmm0, xmm2                    ; round 14
+    vpxor       xmm1, xmm1, [TABLE + ROW + 112]     ; next tweak
+    vmovdqu     [TARGET], xmm0
+    vpxor       xmm1, xmm1, [TABLE + ROW + 32]      ; next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 16]      ; next tweak
+    vmovdqu     [TABLE + ROW], xmm1                 ; next tweak
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
     sub         COUNT, 1
 .tail_1_end:
 .blocks:

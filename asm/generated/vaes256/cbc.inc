@@ -2,7 +2,7 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; Each lane: CBC: out[i] = chain = E(chain ^ in[i]).
-; 8 vector(s) a turn, 1 stage(s), 7 key(s) and constant(s) in registers.
+; 6 vector(s) a turn, 1 stage(s), 9 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cbc_encrypt_many_128_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -15,15 +15,15 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_128_vaes256, vex
 %define CHAIN_V3 ymm12
 %define CHAIN_V4 ymm11
 %define CHAIN_V5 ymm10
-%define CHAIN_V6 ymm9
-%define CHAIN_V7 ymm8
-%define KEY_0_V0 ymm7
-%define KEY_1_V0 ymm6
-%define KEY_0_V1 ymm5
-%define KEY_1_V1 ymm4
-%define KEY_0_V2 ymm3
-%define KEY_1_V2 ymm2
-%define KEY_0_V3 ymm1
+%define KEY_0_V0 ymm9
+%define KEY_1_V0 ymm8
+%define KEY_0_V1 ymm7
+%define KEY_1_V1 ymm6
+%define KEY_0_V2 ymm5
+%define KEY_1_V2 ymm4
+%define KEY_0_V3 ymm3
+%define KEY_1_V3 ymm2
+%define KEY_0_V4 ymm1
     vmovdqu     KEY_0_V0, [KEYS]
     vmovdqu     KEY_1_V0, [KEYS + 256]
     vmovdqu     KEY_0_V1, [KEYS + 32]
@@ -31,14 +31,14 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_128_vaes256, vex
     vmovdqu     KEY_0_V2, [KEYS + 64]
     vmovdqu     KEY_1_V2, [KEYS + 320]
     vmovdqu     KEY_0_V3, [KEYS + 96]
+    vmovdqu     KEY_1_V3, [KEYS + 352]
+    vmovdqu     KEY_0_V4, [KEYS + 128]
     vmovdqu     CHAIN_V0, [STATE]                   ; chain_v0
     vmovdqu     CHAIN_V1, [STATE + 32]              ; chain_v1
     vmovdqu     CHAIN_V2, [STATE + 64]              ; chain_v2
     vmovdqu     CHAIN_V3, [STATE + 96]              ; chain_v3
     vmovdqu     CHAIN_V4, [STATE + 128]             ; chain_v4
     vmovdqu     CHAIN_V5, [STATE + 160]             ; chain_v5
-    vmovdqu     CHAIN_V6, [STATE + 192]             ; chain_v6
-    vmovdqu     CHAIN_V7, [STATE + 224]             ; chain_v7
     cmp         COUNT, 1
     jb          .rest
     align       64
@@ -70,12 +70,12 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_128_vaes256, vex
     vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v3
     vpxor       ymm0, ymm0, KEY_0_V3                ; v3
     vpxor       CHAIN_V3, CHAIN_V3, ymm0            ; v3
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 352]    ; v3 round 1
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_1_V3        ; v3 round 1
     mov         ROW, [STATE + 576]
     vmovdqu     xmm0, [ROW + POSITION]              ; v4
     mov         ROW, [STATE + 584]
     vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v4
-    vpxor       ymm0, ymm0, [KEYS + 128]            ; v4
+    vpxor       ymm0, ymm0, KEY_0_V4                ; v4
     vpxor       CHAIN_V4, CHAIN_V4, ymm0            ; v4
     vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 384]    ; v4 round 1
     mov         ROW, [STATE + 592]
@@ -85,124 +85,84 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_128_vaes256, vex
     vpxor       ymm0, ymm0, [KEYS + 160]            ; v5
     vpxor       CHAIN_V5, CHAIN_V5, ymm0            ; v5
     vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 416]    ; v5 round 1
-    mov         ROW, [STATE + 608]
-    vmovdqu     xmm0, [ROW + POSITION]              ; v6
-    mov         ROW, [STATE + 616]
-    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v6
-    vpxor       ymm0, ymm0, [KEYS + 192]            ; v6
-    vpxor       CHAIN_V6, CHAIN_V6, ymm0            ; v6
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 448]    ; v6 round 1
-    mov         ROW, [STATE + 624]
-    vmovdqu     xmm0, [ROW + POSITION]              ; v7
-    mov         ROW, [STATE + 632]
-    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v7
-    vpxor       ymm0, ymm0, [KEYS + 224]            ; v7
-    vpxor       CHAIN_V7, CHAIN_V7, ymm0            ; v7
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 480]    ; v7 round 1
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 512]    ; v0 round 2
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 544]    ; v1 round 2
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 576]    ; v2 round 2
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 608]    ; v3 round 2
     vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 640]    ; v4 round 2
     vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 672]    ; v5 round 2
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 704]    ; v6 round 2
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 736]    ; v7 round 2
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 768]    ; v0 round 3
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 800]    ; v1 round 3
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 832]    ; v2 round 3
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 864]    ; v3 round 3
     vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 896]    ; v4 round 3
     vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 928]    ; v5 round 3
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 960]    ; v6 round 3
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 992]    ; v7 round 3
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1024]   ; v0 round 4
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1056]   ; v1 round 4
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1088]   ; v2 round 4
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1120]   ; v3 round 4
     vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1152]   ; v4 round 4
     vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1184]   ; v5 round 4
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1216]   ; v6 round 4
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1248]   ; v7 round 4
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1280]   ; v0 round 5
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1312]   ; v1 round 5
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1344]   ; v2 round 5
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1376]   ; v3 round 5
     vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1408]   ; v4 round 5
     vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1440]   ; v5 round 5
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1472]   ; v6 round 5
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1504]   ; v7 round 5
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1536]   ; v0 round 6
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1568]   ; v1 round 6
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1600]   ; v2 round 6
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1632]   ; v3 round 6
     vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1664]   ; v4 round 6
     vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1696]   ; v5 round 6
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1728]   ; v6 round 6
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1760]   ; v7 round 6
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 round 7
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1824]   ; v1 round 7
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1856]   ; v2 round 7
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1888]   ; v3 round 7
     vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1920]   ; v4 round 7
     vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1952]   ; v5 round 7
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1984]   ; v6 round 7
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2016]   ; v7 round 7
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 round 8
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2080]   ; v1 round 8
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2112]   ; v2 round 8
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2144]   ; v3 round 8
     vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2176]   ; v4 round 8
     vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2208]   ; v5 round 8
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2240]   ; v6 round 8
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2272]   ; v7 round 8
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 round 9
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2336]   ; v1 round 9
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2368]   ; v2 round 9
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2400]   ; v3 round 9
     vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2432]   ; v4 round 9
     vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2464]   ; v5 round 9
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2496]   ; v6 round 9
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2528]   ; v7 round 9
     vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 round 10
+    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 2592]   ; v1 round 10
     mov         ROW, [STATE + 640]
     vmovdqu     [ROW + POSITION], xmm15             ; v0
     mov         ROW, [STATE + 648]
     vextracti128 [ROW + POSITION], CHAIN_V0, 1      ; v0
-    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 2592]   ; v1 round 10
+    vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 2624]   ; v2 round 10
     mov         ROW, [STATE + 656]
     vmovdqu     [ROW + POSITION], xmm14             ; v1
     mov         ROW, [STATE + 664]
     vextracti128 [ROW + POSITION], CHAIN_V1, 1      ; v1
-    vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 2624]   ; v2 round 10
+    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 2656]   ; v3 round 10
     mov         ROW, [STATE + 672]
     vmovdqu     [ROW + POSITION], xmm13             ; v2
     mov         ROW, [STATE + 680]
     vextracti128 [ROW + POSITION], CHAIN_V2, 1      ; v2
-    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 2656]   ; v3 round 10
+    vaesenclast CHAIN_V4, CHAIN_V4, [KEYS + 2688]   ; v4 round 10
     mov         ROW, [STATE + 688]
     vmovdqu     [ROW + POSITION], xmm12             ; v3
     mov         ROW, [STATE + 696]
     vextracti128 [ROW + POSITION], CHAIN_V3, 1      ; v3
-    vaesenclast CHAIN_V4, CHAIN_V4, [KEYS + 2688]   ; v4 round 10
+    vaesenclast CHAIN_V5, CHAIN_V5, [KEYS + 2720]   ; v5 round 10
     mov         ROW, [STATE + 704]
     vmovdqu     [ROW + POSITION], xmm11             ; v4
     mov         ROW, [STATE + 712]
     vextracti128 [ROW + POSITION], CHAIN_V4, 1      ; v4
-    vaesenclast CHAIN_V5, CHAIN_V5, [KEYS + 2720]   ; v5 round 10
     mov         ROW, [STATE + 720]
     vmovdqu     [ROW + POSITION], xmm10             ; v5
     mov         ROW, [STATE + 728]
     vextracti128 [ROW + POSITION], CHAIN_V5, 1      ; v5
-    vaesenclast CHAIN_V6, CHAIN_V6, [KEYS + 2752]   ; v6 round 10
-    mov         ROW, [STATE + 736]
-    vmovdqu     [ROW + POSITION], xmm9              ; v6
-    mov         ROW, [STATE + 744]
-    vextracti128 [ROW + POSITION], CHAIN_V6, 1      ; v6
-    vaesenclast CHAIN_V7, CHAIN_V7, [KEYS + 2784]   ; v7 round 10
-    mov         ROW, [STATE + 752]
-    vmovdqu     [ROW + POSITION], xmm8              ; v7
-    mov         ROW, [STATE + 760]
-    vextracti128 [ROW + POSITION], CHAIN_V7, 1      ; v7
     add         POSITION, 16
     sub         COUNT, 1
     cmp         COUNT, 1
@@ -214,8 +174,6 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_128_vaes256, vex
     vmovdqu     [STATE + 96], CHAIN_V3              ; v3
     vmovdqu     [STATE + 128], CHAIN_V4             ; v4
     vmovdqu     [STATE + 160], CHAIN_V5             ; v5
-    vmovdqu     [STATE + 192], CHAIN_V6             ; v6
-    vmovdqu     [STATE + 224], CHAIN_V7             ; v7
 .blocks:
 KERNEL_END vex
 
@@ -704,206 +662,507 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_256_vaes256, vex
 KERNEL_END vex
 
 ; CBC: out[i] = D(in[i]) ^ in[i - 1], where in[-1] is chain.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 10 vector(s) a turn, 2 stage(s), 7 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cbc_decrypt_128_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
 %define PREVIOUS ymm15
 %define KEY_0 ymm14
-%define KEY_1 ymm13
-%define KEY_2 ymm12
-%define KEY_3 ymm11
-%define KEY_4 ymm10
+%define KEY_10 ymm13
+%define KEY_1 ymm12
+%define KEY_2 ymm11
+%define KEY_3 ymm10
+%define KEY_4 ymm9
+%define KEY_5 ymm8
     vbroadcasti128 KEY_0, [KEYS]
+    vbroadcasti128 KEY_10, [KEYS + 160]
     vbroadcasti128 KEY_1, [KEYS + 16]
     vbroadcasti128 KEY_2, [KEYS + 32]
     vbroadcasti128 KEY_3, [KEYS + 48]
     vbroadcasti128 KEY_4, [KEYS + 64]
+    vbroadcasti128 KEY_5, [KEYS + 80]
     vbroadcasti128 PREVIOUS, [STATE]                ; previous
-    cmp         COUNT, 16
+    cmp         COUNT, 20
     jb          .rest
+    ; Fill the pipeline.
+    vpxor       ymm4, KEY_0, [SOURCE]               ; v0
+    vpxor       ymm0, KEY_0, [SOURCE + 32]          ; v1
+    vaesdec     ymm4, ymm4, KEY_1                   ; v0 round 1
+    vpxor       ymm1, KEY_0, [SOURCE + 64]          ; v2
+    vaesdec     ymm0, ymm0, KEY_1                   ; v1 round 1
+    vpxor       ymm2, KEY_0, [SOURCE + 96]          ; v3
+    vaesdec     ymm1, ymm1, KEY_1                   ; v2 round 1
+    vpxor       ymm3, KEY_0, [SOURCE + 128]         ; v4
+    vaesdec     ymm2, ymm2, KEY_1                   ; v3 round 1
+    vpxor       ymm5, KEY_0, [SOURCE + 160]         ; v5
+    vaesdec     ymm3, ymm3, KEY_1                   ; v4 round 1
+    vaesdec     ymm5, ymm5, KEY_1                   ; v5 round 1
+    vaesdec     ymm4, ymm4, KEY_2                   ; v0 round 2
+    vaesdec     ymm0, ymm0, KEY_2                   ; v1 round 2
+    vaesdec     ymm1, ymm1, KEY_2                   ; v2 round 2
+    vaesdec     ymm2, ymm2, KEY_2                   ; v3 round 2
+    vaesdec     ymm3, ymm3, KEY_2                   ; v4 round 2
+    vaesdec     ymm5, ymm5, KEY_2                   ; v5 round 2
+    vaesdec     ymm4, ymm4, KEY_3                   ; v0 round 3
+    vaesdec     ymm0, ymm0, KEY_3                   ; v1 round 3
+    vaesdec     ymm1, ymm1, KEY_3                   ; v2 round 3
+    vaesdec     ymm2, ymm2, KEY_3                   ; v3 round 3
+    vaesdec     ymm3, ymm3, KEY_3                   ; v4 round 3
+    vaesdec     ymm5, ymm5, KEY_3                   ; v5 round 3
+    vaesdec     ymm4, ymm4, KEY_4                   ; v0 round 4
+    vaesdec     ymm0, ymm0, KEY_4                   ; v1 round 4
+    vaesdec     ymm1, ymm1, KEY_4                   ; v2 round 4
+    vaesdec     ymm2, ymm2, KEY_4                   ; v3 round 4
+    vaesdec     ymm3, ymm3, KEY_4                   ; v4 round 4
+    vaesdec     ymm5, ymm5, KEY_4                   ; v5 round 4
+    vaesdec     ymm4, ymm4, KEY_5                   ; v0 round 5
+    vaesdec     ymm0, ymm0, KEY_5                   ; v1 round 5
+    vaesdec     ymm1, ymm1, KEY_5                   ; v2 round 5
+    vaesdec     ymm2, ymm2, KEY_5                   ; v3 round 5
+    vaesdec     ymm3, ymm3, KEY_5                   ; v4 round 5
+    vaesdec     ymm5, ymm5, KEY_5                   ; v5 round 5
+    vbroadcasti128 ymm6, [KEYS + 96]                ; key 6
+    vaesdec     ymm4, ymm4, ymm6                    ; v0 round 6
+    vaesdec     ymm0, ymm0, ymm6                    ; v1 round 6
+    vaesdec     ymm1, ymm1, ymm6                    ; v2 round 6
+    vaesdec     ymm2, ymm2, ymm6                    ; v3 round 6
+    vaesdec     ymm3, ymm3, ymm6                    ; v4 round 6
+    vaesdec     ymm5, ymm5, ymm6                    ; v5 round 6
+    vbroadcasti128 ymm6, [KEYS + 112]               ; key 7
+    vaesdec     ymm4, ymm4, ymm6                    ; v0 round 7
+    vaesdec     ymm0, ymm0, ymm6                    ; v1 round 7
+    vaesdec     ymm1, ymm1, ymm6                    ; v2 round 7
+    vaesdec     ymm2, ymm2, ymm6                    ; v3 round 7
+    vaesdec     ymm3, ymm3, ymm6                    ; v4 round 7
+    vaesdec     ymm5, ymm5, ymm6                    ; v5 round 7
+    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
+    vaesdec     ymm4, ymm4, ymm6                    ; v0 round 8
+    vaesdec     ymm0, ymm0, ymm6                    ; v1 round 8
+    vaesdec     ymm1, ymm1, ymm6                    ; v2 round 8
+    vaesdec     ymm2, ymm2, ymm6                    ; v3 round 8
+    vaesdec     ymm3, ymm3, ymm6                    ; v4 round 8
+    vaesdec     ymm5, ymm5, ymm6                    ; v5 round 8
+    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
+    vaesdec     ymm4, ymm4, ymm6                    ; v0 round 9
+    vaesdec     ymm0, ymm0, ymm6                    ; v1 round 9
+    vaesdec     ymm1, ymm1, ymm6                    ; v2 round 9
+    vaesdec     ymm2, ymm2, ymm6                    ; v3 round 9
+    vaesdec     ymm3, ymm3, ymm6                    ; v4 round 9
+    vperm2i128  ymm6, PREVIOUS, [SOURCE], 0x21      ; v0
+    vpxor       ymm6, ymm6, KEY_10                  ; v0
+    vbroadcasti128 ymm7, [KEYS + 144]               ; key 9
+    vaesdec     ymm5, ymm5, ymm7                    ; v5 round 9
+    vpxor       ymm7, KEY_10, [SOURCE + 16]         ; v1
+    vmovdqu     PREVIOUS, [SOURCE + 288]            ; previous
+    vaesdeclast ymm4, ymm4, ymm6                    ; v0 round 10
+    vpxor       ymm6, KEY_10, [SOURCE + 48]         ; v2
+    vaesdeclast ymm0, ymm0, ymm7                    ; v1 round 10
+    vmovdqu     [TARGET], ymm4                      ; v0
+    vpxor       ymm4, KEY_0, [SOURCE + 192]         ; v6
+    vpxor       ymm7, KEY_10, [SOURCE + 80]         ; v3
+    vaesdeclast ymm1, ymm1, ymm6                    ; v2 round 10
+    vmovdqu     [TARGET + 32], ymm0                 ; v1
+    vpxor       ymm0, KEY_0, [SOURCE + 224]         ; v7
+    vpxor       ymm6, KEY_10, [SOURCE + 112]        ; v4
+    vaesdec     ymm4, ymm4, KEY_1                   ; v6 round 1
+    vaesdeclast ymm2, ymm2, ymm7                    ; v3 round 10
+    vmovdqu     [TARGET + 64], ymm1                 ; v2
+    vpxor       ymm1, KEY_0, [SOURCE + 256]         ; v8
+    vpxor       ymm7, KEY_10, [SOURCE + 144]        ; v5
+    vaesdec     ymm0, ymm0, KEY_1                   ; v7 round 1
+    vaesdeclast ymm3, ymm3, ymm6                    ; v4 round 10
+    vmovdqu     [TARGET + 96], ymm2                 ; v3
+    vpxor       ymm2, KEY_0, [SOURCE + 288]         ; v9
+    vaesdec     ymm1, ymm1, KEY_1                   ; v8 round 1
+    vaesdeclast ymm5, ymm5, ymm7                    ; v5 round 10
+    vmovdqu     [TARGET + 128], ymm3                ; v4
+    vaesdec     ymm2, ymm2, KEY_1                   ; v9 round 1
+    vpxor       ymm3, KEY_10, [SOURCE + 176]        ; v6
+    vmovdqu     [TARGET + 160], ymm5                ; v5
+    vaesdec     ymm4, ymm4, KEY_2                   ; v6 round 2
+    vaesdec     ymm0, ymm0, KEY_2                   ; v7 round 2
+    vaesdec     ymm1, ymm1, KEY_2                   ; v8 round 2
+    vaesdec     ymm2, ymm2, KEY_2                   ; v9 round 2
+    vaesdec     ymm4, ymm4, KEY_3                   ; v6 round 3
+    vaesdec     ymm0, ymm0, KEY_3                   ; v7 round 3
+    vaesdec     ymm1, ymm1, KEY_3                   ; v8 round 3
+    vaesdec     ymm2, ymm2, KEY_3                   ; v9 round 3
+    vaesdec     ymm4, ymm4, KEY_4                   ; v6 round 4
+    vaesdec     ymm0, ymm0, KEY_4                   ; v7 round 4
+    vaesdec     ymm1, ymm1, KEY_4                   ; v8 round 4
+    vaesdec     ymm2, ymm2, KEY_4                   ; v9 round 4
+    vaesdec     ymm4, ymm4, KEY_5                   ; v6 round 5
+    vaesdec     ymm0, ymm0, KEY_5                   ; v7 round 5
+    vaesdec     ymm1, ymm1, KEY_5                   ; v8 round 5
+    vaesdec     ymm2, ymm2, KEY_5                   ; v9 round 5
+    vbroadcasti128 ymm5, [KEYS + 96]                ; key 6
+    vaesdec     ymm4, ymm4, ymm5                    ; v6 round 6
+    vaesdec     ymm0, ymm0, ymm5                    ; v7 round 6
+    vaesdec     ymm1, ymm1, ymm5                    ; v8 round 6
+    vaesdec     ymm2, ymm2, ymm5                    ; v9 round 6
+    vbroadcasti128 ymm5, [KEYS + 112]               ; key 7
+    vaesdec     ymm4, ymm4, ymm5                    ; v6 round 7
+    vaesdec     ymm0, ymm0, ymm5                    ; v7 round 7
+    vaesdec     ymm1, ymm1, ymm5                    ; v8 round 7
+    vaesdec     ymm2, ymm2, ymm5                    ; v9 round 7
+    vbroadcasti128 ymm5, [KEYS + 128]               ; key 8
+    vaesdec     ymm4, ymm4, ymm5                    ; v6 round 8
+    vaesdec     ymm0, ymm0, ymm5                    ; v7 round 8
+    vaesdec     ymm1, ymm1, ymm5                    ; v8 round 8
+    vaesdec     ymm2, ymm2, ymm5                    ; v9 round 8
+    vbroadcasti128 ymm5, [KEYS + 144]               ; key 9
+    vaesdec     ymm4, ymm4, ymm5                    ; v6 round 9
+    vaesdec     ymm0, ymm0, ymm5                    ; v7 round 9
+    vaesdec     ymm1, ymm1, ymm5                    ; v8 round 9
+    vaesdec     ymm2, ymm2, ymm5                    ; v9 round 9
+    vpxor       ymm5, KEY_10, [SOURCE + 208]        ; v7
+    vaesdeclast ymm4, ymm4, ymm3                    ; v6 round 10
+    vpxor       ymm3, KEY_10, [SOURCE + 240]        ; v8
+    vaesdeclast ymm0, ymm0, ymm5                    ; v7 round 10
+    vmovdqu     [TARGET + 192], ymm4                ; v6
+    add         SOURCE, 320
+    add         TARGET, 320
+    sub         COUNT, 20
+    cmp         COUNT, 20
+    jb          .loop_drain
     align       64
 .loop:
-    vperm2i128  ymm0, PREVIOUS, [SOURCE], 0x21      ; v0
+    vpxor       ymm4, KEY_0, [SOURCE]               ; v0
+    vpxor       ymm5, KEY_10, [SOURCE - 48]         ; v9
+    vaesdeclast ymm1, ymm1, ymm3                    ; v8 round 10
+    vmovdqu     [TARGET - 96], ymm0                 ; v7
+    vpxor       ymm0, KEY_0, [SOURCE + 32]          ; v1
+    vaesdec     ymm4, ymm4, KEY_1                   ; v0 round 1
+    vaesdeclast ymm2, ymm2, ymm5                    ; v9 round 10
+    vmovdqu     [TARGET - 64], ymm1                 ; v8
+    vpxor       ymm1, KEY_0, [SOURCE + 64]          ; v2
+    vaesdec     ymm0, ymm0, KEY_1                   ; v1 round 1
+    vmovdqu     [TARGET - 32], ymm2                 ; v9
+    vpxor       ymm2, KEY_0, [SOURCE + 96]          ; v3
+    vaesdec     ymm1, ymm1, KEY_1                   ; v2 round 1
+    vpxor       ymm3, KEY_0, [SOURCE + 128]         ; v4
+    vaesdec     ymm2, ymm2, KEY_1                   ; v3 round 1
+    vpxor       ymm5, KEY_0, [SOURCE + 160]         ; v5
+    vaesdec     ymm3, ymm3, KEY_1                   ; v4 round 1
+    vaesdec     ymm5, ymm5, KEY_1                   ; v5 round 1
+    vaesdec     ymm4, ymm4, KEY_2                   ; v0 round 2
+    vaesdec     ymm0, ymm0, KEY_2                   ; v1 round 2
+    vaesdec     ymm1, ymm1, KEY_2                   ; v2 round 2
+    vaesdec     ymm2, ymm2, KEY_2                   ; v3 round 2
+    vaesdec     ymm3, ymm3, KEY_2                   ; v4 round 2
+    vaesdec     ymm5, ymm5, KEY_2                   ; v5 round 2
+    vaesdec     ymm4, ymm4, KEY_3                   ; v0 round 3
+    vaesdec     ymm0, ymm0, KEY_3                   ; v1 round 3
+    vaesdec     ymm1, ymm1, KEY_3                   ; v2 round 3
+    vaesdec     ymm2, ymm2, KEY_3                   ; v3 round 3
+    vaesdec     ymm3, ymm3, KEY_3                   ; v4 round 3
+    vaesdec     ymm5, ymm5, KEY_3                   ; v5 round 3
+    vaesdec     ymm4, ymm4, KEY_4                   ; v0 round 4
+    vaesdec     ymm0, ymm0, KEY_4                   ; v1 round 4
+    vaesdec     ymm1, ymm1, KEY_4                   ; v2 round 4
+    vaesdec     ymm2, ymm2, KEY_4                   ; v3 round 4
+    vaesdec     ymm3, ymm3, KEY_4                   ; v4 round 4
+    vaesdec     ymm5, ymm5, KEY_4                   ; v5 round 4
+    vaesdec     ymm4, ymm4, KEY_5                   ; v0 round 5
+    vaesdec     ymm0, ymm0, KEY_5                   ; v1 round 5
+    vaesdec     ymm1, ymm1, KEY_5                   ; v2 round 5
+    vaesdec     ymm2, ymm2, KEY_5                   ; v3 round 5
+    vaesdec     ymm3, ymm3, KEY_5                   ; v4 round 5
+    vaesdec     ymm5, ymm5, KEY_5                   ; v5 round 5
+    vbroadcasti128 ymm6, [KEYS + 96]                ; key 6
+    vaesdec     ymm4, ymm4, ymm6                    ; v0 round 6
+    vaesdec     ymm0, ymm0, ymm6                    ; v1 round 6
+    vaesdec     ymm1, ymm1, ymm6                    ; v2 round 6
+    vaesdec     ymm2, ymm2, ymm6                    ; v3 round 6
+    vaesdec     ymm3, ymm3, ymm6                    ; v4 round 6
+    vaesdec     ymm5, ymm5, ymm6                    ; v5 round 6
+    vbroadcasti128 ymm6, [KEYS + 112]               ; key 7
+    vaesdec     ymm4, ymm4, ymm6                    ; v0 round 7
+    vaesdec     ymm0, ymm0, ymm6                    ; v1 round 7
+    vaesdec     ymm1, ymm1, ymm6                    ; v2 round 7
+    vaesdec     ymm2, ymm2, ymm6                    ; v3 round 7
+    vaesdec     ymm3, ymm3, ymm6                    ; v4 round 7
+    vaesdec     ymm5, ymm5, ymm6                    ; v5 round 7
+    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
+    vaesdec     ymm4, ymm4, ymm6                    ; v0 round 8
+    vaesdec     ymm0, ymm0, ymm6                    ; v1 round 8
+    vaesdec     ymm1, ymm1, ymm6                    ; v2 round 8
+    vaesdec     ymm2, ymm2, ymm6                    ; v3 round 8
+    vaesdec     ymm3, ymm3, ymm6                    ; v4 round 8
+    vaesdec     ymm5, ymm5, ymm6                    ; v5 round 8
+    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
+    vaesdec     ymm4, ymm4, ymm6                    ; v0 round 9
+    vaesdec     ymm0, ymm0, ymm6                    ; v1 round 9
+    vaesdec     ymm1, ymm1, ymm6                    ; v2 round 9
+    vaesdec     ymm2, ymm2, ymm6                    ; v3 round 9
+    vaesdec     ymm3, ymm3, ymm6                    ; v4 round 9
+    vperm2i128  ymm6, PREVIOUS, [SOURCE], 0x21      ; v0
+    vpxor       ymm6, ymm6, KEY_10                  ; v0
+    vbroadcasti128 ymm7, [KEYS + 144]               ; key 9
+    vaesdec     ymm5, ymm5, ymm7                    ; v5 round 9
+    vpxor       ymm7, KEY_10, [SOURCE + 16]         ; v1
+    vmovdqu     PREVIOUS, [SOURCE + 288]            ; previous
+    vaesdeclast ymm4, ymm4, ymm6                    ; v0 round 10
+    vpxor       ymm6, KEY_10, [SOURCE + 48]         ; v2
+    vaesdeclast ymm0, ymm0, ymm7                    ; v1 round 10
+    vmovdqu     [TARGET], ymm4                      ; v0
+    vpxor       ymm4, KEY_0, [SOURCE + 192]         ; v6
+    vpxor       ymm7, KEY_10, [SOURCE + 80]         ; v3
+    vaesdeclast ymm1, ymm1, ymm6                    ; v2 round 10
+    vmovdqu     [TARGET + 32], ymm0                 ; v1
+    vpxor       ymm0, KEY_0, [SOURCE + 224]         ; v7
+    vpxor       ymm6, KEY_10, [SOURCE + 112]        ; v4
+    vaesdec     ymm4, ymm4, KEY_1                   ; v6 round 1
+    vaesdeclast ymm2, ymm2, ymm7                    ; v3 round 10
+    vmovdqu     [TARGET + 64], ymm1                 ; v2
+    vpxor       ymm1, KEY_0, [SOURCE + 256]         ; v8
+    vpxor       ymm7, KEY_10, [SOURCE + 144]        ; v5
+    vaesdec     ymm0, ymm0, KEY_1                   ; v7 round 1
+    vaesdeclast ymm3, ymm3, ymm6                    ; v4 round 10
+    vmovdqu     [TARGET + 96], ymm2                 ; v3
+    vpxor       ymm2, KEY_0, [SOURCE + 288]         ; v9
+    vaesdec     ymm1, ymm1, KEY_1                   ; v8 round 1
+    vaesdeclast ymm5, ymm5, ymm7                    ; v5 round 10
+    vmovdqu     [TARGET + 128], ymm3                ; v4
+    vaesdec     ymm2, ymm2, KEY_1                   ; v9 round 1
+    vpxor       ymm3, KEY_10, [SOURCE + 176]        ; v6
+    vmovdqu     [TARGET + 160], ymm5                ; v5
+    vaesdec     ymm4, ymm4, KEY_2                   ; v6 round 2
+    vaesdec     ymm0, ymm0, KEY_2                   ; v7 round 2
+    vaesdec     ymm1, ymm1, KEY_2                   ; v8 round 2
+    vaesdec     ymm2, ymm2, KEY_2                   ; v9 round 2
+    vaesdec     ymm4, ymm4, KEY_3                   ; v6 round 3
+    vaesdec     ymm0, ymm0, KEY_3                   ; v7 round 3
+    vaesdec     ymm1, ymm1, KEY_3                   ; v8 round 3
+    vaesdec     ymm2, ymm2, KEY_3                   ; v9 round 3
+    vaesdec     ymm4, ymm4, KEY_4                   ; v6 round 4
+    vaesdec     ymm0, ymm0, KEY_4                   ; v7 round 4
+    vaesdec     ymm1, ymm1, KEY_4                   ; v8 round 4
+    vaesdec     ymm2, ymm2, KEY_4                   ; v9 round 4
+    vaesdec     ymm4, ymm4, KEY_5                   ; v6 round 5
+    vaesdec     ymm0, ymm0, KEY_5                   ; v7 round 5
+    vaesdec     ymm1, ymm1, KEY_5                   ; v8 round 5
+    vaesdec     ymm2, ymm2, KEY_5                   ; v9 round 5
+    vbroadcasti128 ymm5, [KEYS + 96]                ; key 6
+    vaesdec     ymm4, ymm4, ymm5                    ; v6 round 6
+    vaesdec     ymm0, ymm0, ymm5                    ; v7 round 6
+    vaesdec     ymm1, ymm1, ymm5                    ; v8 round 6
+    vaesdec     ymm2, ymm2, ymm5                    ; v9 round 6
+    vbroadcasti128 ymm5, [KEYS + 112]               ; key 7
+    vaesdec     ymm4, ymm4, ymm5                    ; v6 round 7
+    vaesdec     ymm0, ymm0, ymm5                    ; v7 round 7
+    vaesdec     ymm1, ymm1, ymm5                    ; v8 round 7
+    vaesdec     ymm2, ymm2, ymm5                    ; v9 round 7
+    vbroadcasti128 ymm5, [KEYS + 128]               ; key 8
+    vaesdec     ymm4, ymm4, ymm5                    ; v6 round 8
+    vaesdec     ymm0, ymm0, ymm5                    ; v7 round 8
+    vaesdec     ymm1, ymm1, ymm5                    ; v8 round 8
+    vaesdec     ymm2, ymm2, ymm5                    ; v9 round 8
+    vbroadcasti128 ymm5, [KEYS + 144]               ; key 9
+    vaesdec     ymm4, ymm4, ymm5                    ; v6 round 9
+    vaesdec     ymm0, ymm0, ymm5                    ; v7 round 9
+    vaesdec     ymm1, ymm1, ymm5                    ; v8 round 9
+    vaesdec     ymm2, ymm2, ymm5                    ; v9 round 9
+    vpxor       ymm5, KEY_10, [SOURCE + 208]        ; v7
+    vaesdeclast ymm4, ymm4, ymm3                    ; v6 round 10
+    vpxor       ymm3, KEY_10, [SOURCE + 240]        ; v8
+    vaesdeclast ymm0, ymm0, ymm5                    ; v7 round 10
+    vmovdqu     [TARGET + 192], ymm4                ; v6
+    add         SOURCE, 320
+    add         TARGET, 320
+    sub         COUNT, 20
+    cmp         COUNT, 20
+    jae         .loop
+.loop_drain:
+    vpxor       ymm5, KEY_10, [SOURCE - 48]         ; v9
+    vaesdeclast ymm1, ymm1, ymm3                    ; v8 round 10
+    vmovdqu     [TARGET - 96], ymm0                 ; v7
+    vaesdeclast ymm2, ymm2, ymm5                    ; v9 round 10
+    vmovdqu     [TARGET - 64], ymm1                 ; v8
+    vmovdqu     [TARGET - 32], ymm2                 ; v9
+.rest:
+.tail_8:
+    cmp         COUNT, 16
+    jb          .tail_8_end
+    vpxor       ymm0, KEY_0, [SOURCE]               ; v0
+    vpxor       ymm1, KEY_0, [SOURCE + 32]          ; v1
+    vaesdec     ymm0, ymm0, KEY_1                   ; v0 round 1
+    vpxor       ymm2, KEY_0, [SOURCE + 64]          ; v2
+    vaesdec     ymm1, ymm1, KEY_1                   ; v1 round 1
+    vpxor       ymm3, KEY_0, [SOURCE + 96]          ; v3
+    vaesdec     ymm2, ymm2, KEY_1                   ; v2 round 1
+    vpxor       ymm4, KEY_0, [SOURCE + 128]         ; v4
+    vaesdec     ymm3, ymm3, KEY_1                   ; v3 round 1
+    vpxor       ymm5, KEY_0, [SOURCE + 160]         ; v5
+    vaesdec     ymm4, ymm4, KEY_1                   ; v4 round 1
+    vaesdec     ymm5, ymm5, KEY_1                   ; v5 round 1
+    vaesdec     ymm0, ymm0, KEY_2                   ; v0 round 2
+    vaesdec     ymm1, ymm1, KEY_2                   ; v1 round 2
+    vaesdec     ymm2, ymm2, KEY_2                   ; v2 round 2
+    vaesdec     ymm3, ymm3, KEY_2                   ; v3 round 2
+    vaesdec     ymm4, ymm4, KEY_2                   ; v4 round 2
+    vaesdec     ymm5, ymm5, KEY_2                   ; v5 round 2
+    vaesdec     ymm0, ymm0, KEY_3                   ; v0 round 3
+    vaesdec     ymm1, ymm1, KEY_3                   ; v1 round 3
+    vaesdec     ymm2, ymm2, KEY_3                   ; v2 round 3
+    vaesdec     ymm3, ymm3, KEY_3                   ; v3 round 3
+    vaesdec     ymm4, ymm4, KEY_3                   ; v4 round 3
+    vaesdec     ymm5, ymm5, KEY_3                   ; v5 round 3
+    vaesdec     ymm0, ymm0, KEY_4                   ; v0 round 4
+    vaesdec     ymm1, ymm1, KEY_4                   ; v1 round 4
+    vaesdec     ymm2, ymm2, KEY_4                   ; v2 round 4
+    vaesdec     ymm3, ymm3, KEY_4                   ; v3 round 4
+    vaesdec     ymm4, ymm4, KEY_4                   ; v4 round 4
+    vaesdec     ymm5, ymm5, KEY_4                   ; v5 round 4
+    vaesdec     ymm0, ymm0, KEY_5                   ; v0 round 5
+    vaesdec     ymm1, ymm1, KEY_5                   ; v1 round 5
+    vaesdec     ymm2, ymm2, KEY_5                   ; v2 round 5
+    vaesdec     ymm3, ymm3, KEY_5                   ; v3 round 5
+    vaesdec     ymm4, ymm4, KEY_5                   ; v4 round 5
+    vaesdec     ymm5, ymm5, KEY_5                   ; v5 round 5
+    vbroadcasti128 ymm6, [KEYS + 96]                ; key 6
+    vaesdec     ymm0, ymm0, ymm6                    ; v0 round 6
+    vaesdec     ymm1, ymm1, ymm6                    ; v1 round 6
+    vaesdec     ymm2, ymm2, ymm6                    ; v2 round 6
+    vaesdec     ymm3, ymm3, ymm6                    ; v3 round 6
+    vaesdec     ymm4, ymm4, ymm6                    ; v4 round 6
+    vaesdec     ymm5, ymm5, ymm6                    ; v5 round 6
+    vbroadcasti128 ymm6, [KEYS + 112]               ; key 7
+    vaesdec     ymm0, ymm0, ymm6                    ; v0 round 7
+    vaesdec     ymm1, ymm1, ymm6                    ; v1 round 7
+    vaesdec     ymm2, ymm2, ymm6                    ; v2 round 7
+    vaesdec     ymm3, ymm3, ymm6                    ; v3 round 7
+    vaesdec     ymm4, ymm4, ymm6                    ; v4 round 7
+    vaesdec     ymm5, ymm5, ymm6                    ; v5 round 7
+    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
+    vaesdec     ymm0, ymm0, ymm6                    ; v0 round 8
+    vaesdec     ymm1, ymm1, ymm6                    ; v1 round 8
+    vaesdec     ymm2, ymm2, ymm6                    ; v2 round 8
+    vaesdec     ymm3, ymm3, ymm6                    ; v3 round 8
+    vaesdec     ymm4, ymm4, ymm6                    ; v4 round 8
+    vaesdec     ymm5, ymm5, ymm6                    ; v5 round 8
+    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
+    vaesdec     ymm0, ymm0, ymm6                    ; v0 round 9
+    vaesdec     ymm1, ymm1, ymm6                    ; v1 round 9
+    vaesdec     ymm2, ymm2, ymm6                    ; v2 round 9
+    vaesdec     ymm3, ymm3, ymm6                    ; v3 round 9
+    vperm2i128  ymm6, PREVIOUS, [SOURCE], 0x21      ; v0
     vmovdqu     PREVIOUS, [SOURCE + 224]            ; previous
-    vpxor       ymm1, KEY_0, [SOURCE]               ; v0
-    vaesdec     ymm1, ymm1, KEY_1                   ; v0 round 1
-    vpxor       ymm2, KEY_0, [SOURCE + 32]          ; v1
-    vaesdec     ymm2, ymm2, KEY_1                   ; v1 round 1
-    vpxor       ymm3, KEY_0, [SOURCE + 64]          ; v2
-    vaesdec     ymm3, ymm3, KEY_1                   ; v2 round 1
-    vpxor       ymm4, KEY_0, [SOURCE + 96]          ; v3
-    vaesdec     ymm4, ymm4, KEY_1                   ; v3 round 1
-    vpxor       ymm5, KEY_0, [SOURCE + 128]         ; v4
-    vaesdec     ymm5, ymm5, KEY_1                   ; v4 round 1
-    vpxor       ymm6, KEY_0, [SOURCE + 160]         ; v5
-    vaesdec     ymm6, ymm6, KEY_1                   ; v5 round 1
-    vpxor       ymm7, KEY_0, [SOURCE + 192]         ; v6
-    vaesdec     ymm7, ymm7, KEY_1                   ; v6 round 1
-    vpxor       ymm8, KEY_0, [SOURCE + 224]         ; v7
-    vaesdec     ymm8, ymm8, KEY_1                   ; v7 round 1
-    vaesdec     ymm1, ymm1, KEY_2                   ; v0 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v1 round 2
-    vaesdec     ymm3, ymm3, KEY_2                   ; v2 round 2
-    vaesdec     ymm4, ymm4, KEY_2                   ; v3 round 2
-    vaesdec     ymm5, ymm5, KEY_2                   ; v4 round 2
-    vaesdec     ymm6, ymm6, KEY_2                   ; v5 round 2
-    vaesdec     ymm7, ymm7, KEY_2                   ; v6 round 2
-    vaesdec     ymm8, ymm8, KEY_2                   ; v7 round 2
-    vaesdec     ymm1, ymm1, KEY_3                   ; v0 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v1 round 3
-    vaesdec     ymm3, ymm3, KEY_3                   ; v2 round 3
-    vaesdec     ymm4, ymm4, KEY_3                   ; v3 round 3
-    vaesdec     ymm5, ymm5, KEY_3                   ; v4 round 3
-    vaesdec     ymm6, ymm6, KEY_3                   ; v5 round 3
-    vaesdec     ymm7, ymm7, KEY_3                   ; v6 round 3
-    vaesdec     ymm8, ymm8, KEY_3                   ; v7 round 3
-    vaesdec     ymm1, ymm1, KEY_4                   ; v0 round 4
-    vaesdec     ymm2, ymm2, KEY_4                   ; v1 round 4
-    vaesdec     ymm3, ymm3, KEY_4                   ; v2 round 4
-    vaesdec     ymm4, ymm4, KEY_4                   ; v3 round 4
-    vaesdec     ymm5, ymm5, KEY_4                   ; v4 round 4
-    vaesdec     ymm6, ymm6, KEY_4                   ; v5 round 4
-    vaesdec     ymm7, ymm7, KEY_4                   ; v6 round 4
-    vaesdec     ymm8, ymm8, KEY_4                   ; v7 round 4
-    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
-    vaesdec     ymm1, ymm1, ymm9                    ; v0 round 5
-    vaesdec     ymm2, ymm2, ymm9                    ; v1 round 5
-    vaesdec     ymm3, ymm3, ymm9                    ; v2 round 5
-    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 5
-    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 5
-    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 5
-    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 5
-    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 5
-    vbroadcasti128 ymm9, [KEYS + 96]                ; key 6
-    vaesdec     ymm1, ymm1, ymm9                    ; v0 round 6
-    vaesdec     ymm2, ymm2, ymm9                    ; v1 round 6
-    vaesdec     ymm3, ymm3, ymm9                    ; v2 round 6
-    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 6
-    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 6
-    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 6
-    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 6
-    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 6
-    vbroadcasti128 ymm9, [KEYS + 112]               ; key 7
-    vaesdec     ymm1, ymm1, ymm9                    ; v0 round 7
-    vaesdec     ymm2, ymm2, ymm9                    ; v1 round 7
-    vaesdec     ymm3, ymm3, ymm9                    ; v2 round 7
-    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 7
-    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 7
-    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 7
-    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 7
-    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 7
-    vbroadcasti128 ymm9, [KEYS + 128]               ; key 8
-    vaesdec     ymm1, ymm1, ymm9                    ; v0 round 8
-    vaesdec     ymm2, ymm2, ymm9                    ; v1 round 8
-    vaesdec     ymm3, ymm3, ymm9                    ; v2 round 8
-    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 8
-    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 8
-    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 8
-    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 8
-    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 8
-    vbroadcasti128 ymm9, [KEYS + 144]               ; key 9
-    vaesdec     ymm1, ymm1, ymm9                    ; v0 round 9
-    vaesdec     ymm2, ymm2, ymm9                    ; v1 round 9
-    vaesdec     ymm3, ymm3, ymm9                    ; v2 round 9
-    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 9
-    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 9
-    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 9
-    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 9
-    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 9
-    vbroadcasti128 ymm9, [KEYS + 160]               ; key 10
-    vpxor       ymm0, ymm0, ymm9                    ; v0
-    vaesdeclast ymm1, ymm1, ymm0                    ; v0 round 10
-    vpxor       ymm0, ymm9, [SOURCE + 16]           ; v1
-    vmovdqu     [TARGET], ymm1                      ; v0
-    vaesdeclast ymm2, ymm2, ymm0                    ; v1 round 10
-    vpxor       ymm0, ymm9, [SOURCE + 48]           ; v2
-    vmovdqu     [TARGET + 32], ymm2                 ; v1
-    vaesdeclast ymm3, ymm3, ymm0                    ; v2 round 10
-    vpxor       ymm0, ymm9, [SOURCE + 80]           ; v3
-    vmovdqu     [TARGET + 64], ymm3                 ; v2
-    vaesdeclast ymm4, ymm4, ymm0                    ; v3 round 10
-    vpxor       ymm0, ymm9, [SOURCE + 112]          ; v4
-    vmovdqu     [TARGET + 96], ymm4                 ; v3
-    vaesdeclast ymm5, ymm5, ymm0                    ; v4 round 10
-    vpxor       ymm0, ymm9, [SOURCE + 144]          ; v5
-    vmovdqu     [TARGET + 128], ymm5                ; v4
-    vaesdeclast ymm6, ymm6, ymm0                    ; v5 round 10
-    vpxor       ymm0, ymm9, [SOURCE + 176]          ; v6
-    vmovdqu     [TARGET + 160], ymm6                ; v5
-    vaesdeclast ymm7, ymm7, ymm0                    ; v6 round 10
-    vpxor       ymm0, ymm9, [SOURCE + 208]          ; v7
-    vmovdqu     [TARGET + 192], ymm7                ; v6
-    vaesdeclast ymm8, ymm8, ymm0                    ; v7 round 10
-    vmovdqu     [TARGET + 224], ymm8                ; v7
+    vbroadcasti128 ymm7, [KEYS + 144]               ; key 9
+    vaesdec     ymm4, ymm4, ymm7                    ; v4 round 9
+    vpxor       ymm6, ymm6, KEY_10                  ; v0
+    vaesdec     ymm5, ymm5, ymm7                    ; v5 round 9
+    vpxor       ymm7, KEY_10, [SOURCE + 16]         ; v1
+    vaesdeclast ymm0, ymm0, ymm6                    ; v0 round 10
+    vpxor       ymm6, KEY_10, [SOURCE + 48]         ; v2
+    vaesdeclast ymm1, ymm1, ymm7                    ; v1 round 10
+    vmovdqu     [TARGET], ymm0                      ; v0
+    vpxor       ymm0, KEY_0, [SOURCE + 192]         ; v6
+    vpxor       ymm7, KEY_10, [SOURCE + 80]         ; v3
+    vaesdeclast ymm2, ymm2, ymm6                    ; v2 round 10
+    vmovdqu     [TARGET + 32], ymm1                 ; v1
+    vpxor       ymm1, KEY_0, [SOURCE + 224]         ; v7
+    vpxor       ymm6, KEY_10, [SOURCE + 112]        ; v4
+    vaesdec     ymm0, ymm0, KEY_1                   ; v6 round 1
+    vaesdeclast ymm3, ymm3, ymm7                    ; v3 round 10
+    vmovdqu     [TARGET + 64], ymm2                 ; v2
+    vpxor       ymm2, KEY_10, [SOURCE + 144]        ; v5
+    vaesdec     ymm1, ymm1, KEY_1                   ; v7 round 1
+    vaesdeclast ymm4, ymm4, ymm6                    ; v4 round 10
+    vmovdqu     [TARGET + 96], ymm3                 ; v3
+    vaesdeclast ymm5, ymm5, ymm2                    ; v5 round 10
+    vmovdqu     [TARGET + 128], ymm4                ; v4
+    vpxor       ymm2, KEY_10, [SOURCE + 176]        ; v6
+    vmovdqu     [TARGET + 160], ymm5                ; v5
+    vaesdec     ymm0, ymm0, KEY_2                   ; v6 round 2
+    vaesdec     ymm1, ymm1, KEY_2                   ; v7 round 2
+    vaesdec     ymm0, ymm0, KEY_3                   ; v6 round 3
+    vaesdec     ymm1, ymm1, KEY_3                   ; v7 round 3
+    vaesdec     ymm0, ymm0, KEY_4                   ; v6 round 4
+    vaesdec     ymm1, ymm1, KEY_4                   ; v7 round 4
+    vaesdec     ymm0, ymm0, KEY_5                   ; v6 round 5
+    vaesdec     ymm1, ymm1, KEY_5                   ; v7 round 5
+    vbroadcasti128 ymm3, [KEYS + 96]                ; key 6
+    vaesdec     ymm0, ymm0, ymm3                    ; v6 round 6
+    vaesdec     ymm1, ymm1, ymm3                    ; v7 round 6
+    vbroadcasti128 ymm3, [KEYS + 112]               ; key 7
+    vaesdec     ymm0, ymm0, ymm3                    ; v6 round 7
+    vaesdec     ymm1, ymm1, ymm3                    ; v7 round 7
+    vbroadcasti128 ymm3, [KEYS + 128]               ; key 8
+    vaesdec     ymm0, ymm0, ymm3                    ; v6 round 8
+    vaesdec     ymm1, ymm1, ymm3                    ; v7 round 8
+    vbroadcasti128 ymm3, [KEYS + 144]               ; key 9
+    vaesdec     ymm0, ymm0, ymm3                    ; v6 round 9
+    vaesdec     ymm1, ymm1, ymm3                    ; v7 round 9
+    vpxor       ymm3, KEY_10, [SOURCE + 208]        ; v7
+    vaesdeclast ymm0, ymm0, ymm2                    ; v6 round 10
+    vaesdeclast ymm1, ymm1, ymm3                    ; v7 round 10
+    vmovdqu     [TARGET + 192], ymm0                ; v6
+    vmovdqu     [TARGET + 224], ymm1                ; v7
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
-    cmp         COUNT, 16
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
-    vperm2i128  ymm0, PREVIOUS, [SOURCE], 0x21      ; v0
+    vpxor       ymm0, KEY_0, [SOURCE]               ; v0
+    vperm2i128  ymm1, PREVIOUS, [SOURCE], 0x21      ; v0
     vmovdqu     PREVIOUS, [SOURCE + 96]             ; previous
-    vpxor       ymm1, KEY_0, [SOURCE]               ; v0
-    vaesdec     ymm1, ymm1, KEY_1                   ; v0 round 1
     vpxor       ymm2, KEY_0, [SOURCE + 32]          ; v1
-    vaesdec     ymm2, ymm2, KEY_1                   ; v1 round 1
+    vaesdec     ymm0, ymm0, KEY_1                   ; v0 round 1
     vpxor       ymm3, KEY_0, [SOURCE + 64]          ; v2
-    vaesdec     ymm3, ymm3, KEY_1                   ; v2 round 1
+    vaesdec     ymm2, ymm2, KEY_1                   ; v1 round 1
     vpxor       ymm4, KEY_0, [SOURCE + 96]          ; v3
+    vaesdec     ymm3, ymm3, KEY_1                   ; v2 round 1
     vaesdec     ymm4, ymm4, KEY_1                   ; v3 round 1
-    vaesdec     ymm1, ymm1, KEY_2                   ; v0 round 2
+    vaesdec     ymm0, ymm0, KEY_2                   ; v0 round 2
     vaesdec     ymm2, ymm2, KEY_2                   ; v1 round 2
     vaesdec     ymm3, ymm3, KEY_2                   ; v2 round 2
     vaesdec     ymm4, ymm4, KEY_2                   ; v3 round 2
-    vaesdec     ymm1, ymm1, KEY_3                   ; v0 round 3
+    vaesdec     ymm0, ymm0, KEY_3                   ; v0 round 3
     vaesdec     ymm2, ymm2, KEY_3                   ; v1 round 3
     vaesdec     ymm3, ymm3, KEY_3                   ; v2 round 3
     vaesdec     ymm4, ymm4, KEY_3                   ; v3 round 3
-    vaesdec     ymm1, ymm1, KEY_4                   ; v0 round 4
+    vaesdec     ymm0, ymm0, KEY_4                   ; v0 round 4
     vaesdec     ymm2, ymm2, KEY_4                   ; v1 round 4
     vaesdec     ymm3, ymm3, KEY_4                   ; v2 round 4
     vaesdec     ymm4, ymm4, KEY_4                   ; v3 round 4
-    vbroadcasti128 ymm5, [KEYS + 80]                ; key 5
-    vaesdec     ymm1, ymm1, ymm5                    ; v0 round 5
-    vaesdec     ymm2, ymm2, ymm5                    ; v1 round 5
-    vaesdec     ymm3, ymm3, ymm5                    ; v2 round 5
-    vaesdec     ymm4, ymm4, ymm5                    ; v3 round 5
+    vaesdec     ymm0, ymm0, KEY_5                   ; v0 round 5
+    vaesdec     ymm2, ymm2, KEY_5                   ; v1 round 5
+    vaesdec     ymm3, ymm3, KEY_5                   ; v2 round 5
+    vaesdec     ymm4, ymm4, KEY_5                   ; v3 round 5
     vbroadcasti128 ymm5, [KEYS + 96]                ; key 6
-    vaesdec     ymm1, ymm1, ymm5                    ; v0 round 6
+    vaesdec     ymm0, ymm0, ymm5                    ; v0 round 6
     vaesdec     ymm2, ymm2, ymm5                    ; v1 round 6
     vaesdec     ymm3, ymm3, ymm5                    ; v2 round 6
     vaesdec     ymm4, ymm4, ymm5                    ; v3 round 6
     vbroadcasti128 ymm5, [KEYS + 112]               ; key 7
-    vaesdec     ymm1, ymm1, ymm5                    ; v0 round 7
+    vaesdec     ymm0, ymm0, ymm5                    ; v0 round 7
     vaesdec     ymm2, ymm2, ymm5                    ; v1 round 7
     vaesdec     ymm3, ymm3, ymm5                    ; v2 round 7
     vaesdec     ymm4, ymm4, ymm5                    ; v3 round 7
     vbroadcasti128 ymm5, [KEYS + 128]               ; key 8
-    vaesdec     ymm1, ymm1, ymm5                    ; v0 round 8
+    vaesdec     ymm0, ymm0, ymm5                    ; v0 round 8
     vaesdec     ymm2, ymm2, ymm5                    ; v1 round 8
     vaesdec     ymm3, ymm3, ymm5                    ; v2 round 8
     vaesdec     ymm4, ymm4, ymm5                    ; v3 round 8
     vbroadcasti128 ymm5, [KEYS + 144]               ; key 9
-    vaesdec     ymm1, ymm1, ymm5                    ; v0 round 9
+    vaesdec     ymm0, ymm0, ymm5                    ; v0 round 9
     vaesdec     ymm2, ymm2, ymm5                    ; v1 round 9
     vaesdec     ymm3, ymm3, ymm5                    ; v2 round 9
+    vpxor       ymm1, ymm1, KEY_10                  ; v0
     vaesdec     ymm4, ymm4, ymm5                    ; v3 round 9
-    vbroadcasti128 ymm5, [KEYS + 160]               ; key 10
-    vpxor       ymm0, ymm0, ymm5                    ; v0
-    vaesdeclast ymm1, ymm1, ymm0                    ; v0 round 10
-    vpxor       ymm0, ymm5, [SOURCE + 16]           ; v1
-    vmovdqu     [TARGET], ymm1                      ; v0
-    vaesdeclast ymm2, ymm2, ymm0                    ; v1 round 10
-    vpxor       ymm0, ymm5, [SOURCE + 48]           ; v2
+    vpxor       ymm5, KEY_10, [SOURCE + 16]         ; v1
+    vaesdeclast ymm0, ymm0, ymm1                    ; v0 round 10
+    vmovdqu     [TARGET], ymm0                      ; v0
+    vpxor       ymm0, KEY_10, [SOURCE + 48]         ; v2
+    vaesdeclast ymm2, ymm2, ymm5                    ; v1 round 10
     vmovdqu     [TARGET + 32], ymm2                 ; v1
+    vpxor       ymm1, KEY_10, [SOURCE + 80]         ; v3
     vaesdeclast ymm3, ymm3, ymm0                    ; v2 round 10
-    vpxor       ymm0, ymm5, [SOURCE + 80]           ; v3
     vmovdqu     [TARGET + 64], ymm3                 ; v2
-    vaesdeclast ymm4, ymm4, ymm0                    ; v3 round 10
+    vaesdeclast ymm4, ymm4, ymm1                    ; v3 round 10
     vmovdqu     [TARGET + 96], ymm4                 ; v3
     add         SOURCE, 128
     add         TARGET, 128
@@ -924,9 +1183,8 @@ KERNEL_BEGIN aesni_cbc_decrypt_128_vaes256, vex
     vaesdec     ymm2, ymm2, KEY_3                   ; v1 round 3
     vaesdec     ymm1, ymm1, KEY_4                   ; v0 round 4
     vaesdec     ymm2, ymm2, KEY_4                   ; v1 round 4
-    vbroadcasti128 ymm3, [KEYS + 80]                ; key 5
-    vaesdec     ymm1, ymm1, ymm3                    ; v0 round 5
-    vaesdec     ymm2, ymm2, ymm3                    ; v1 round 5
+    vaesdec     ymm1, ymm1, KEY_5                   ; v0 round 5
+    vaesdec     ymm2, ymm2, KEY_5                   ; v1 round 5
     vbroadcasti128 ymm3, [KEYS + 96]                ; key 6
     vaesdec     ymm1, ymm1, ymm3                    ; v0 round 6
     vaesdec     ymm2, ymm2, ymm3                    ; v1 round 6
@@ -939,10 +1197,9 @@ KERNEL_BEGIN aesni_cbc_decrypt_128_vaes256, vex
     vbroadcasti128 ymm3, [KEYS + 144]               ; key 9
     vaesdec     ymm1, ymm1, ymm3                    ; v0 round 9
     vaesdec     ymm2, ymm2, ymm3                    ; v1 round 9
-    vbroadcasti128 ymm3, [KEYS + 160]               ; key 10
-    vpxor       ymm0, ymm0, ymm3                    ; v0
+    vpxor       ymm0, ymm0, KEY_10                  ; v0
     vaesdeclast ymm1, ymm1, ymm0                    ; v0 round 10
-    vpxor       ymm0, ymm3, [SOURCE + 16]           ; v1
+    vpxor       ymm0, KEY_10, [SOURCE + 16]         ; v1
     vmovdqu     [TARGET], ymm1                      ; v0
     vaesdeclast ymm2, ymm2, ymm0                    ; v1 round 10
     vmovdqu     [TARGET + 32], ymm2                 ; v1
@@ -960,8 +1217,7 @@ KERNEL_BEGIN aesni_cbc_decrypt_128_vaes256, vex
     vaesdec     ymm1, ymm1, KEY_2                   ; round 2
     vaesdec     ymm1, ymm1, KEY_3                   ; round 3
     vaesdec     ymm1, ymm1, KEY_4                   ; round 4
-    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
-    vaesdec     ymm1, ymm1, ymm2                    ; round 5
+    vaesdec     ymm1, ymm1, KEY_5                   ; round 5
     vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
     vaesdec     ymm1, ymm1, ymm2                    ; round 6
     vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
@@ -970,8 +1226,7 @@ KERNEL_BEGIN aesni_cbc_decrypt_128_vaes256, vex
     vaesdec     ymm1, ymm1, ymm2                    ; round 8
     vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
     vaesdec     ymm1, ymm1, ymm2                    ; round 9
-    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
-    vpxor       ymm0, ymm0, ymm2
+    vpxor       ymm0, ymm0, KEY_10
     vaesdeclast ymm1, ymm1, ymm0                    ; round 10
     vmovdqu     [TARGET], ymm1
     add         SOURCE, 32

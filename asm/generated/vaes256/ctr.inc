@@ -23,6 +23,7 @@ KERNEL_BEGIN aesni_ctr_128_vaes256, vex
     jb          .rest
     align       64
 .loop:
+    prefetcht0  [TARGET + 512]
     vmovdqu     ymm0, [count_2]                     ; count 2
     vpaddq      ymm1, COUNTER, ymm0                 ; v0
     vpaddq      ymm2, ymm1, ymm0                    ; v1
@@ -54,6 +55,7 @@ KERNEL_BEGIN aesni_ctr_128_vaes256, vex
     vpshufb     ymm6, ymm6, ymm7                    ; v6
     vpxor       ymm6, ymm6, KEY_0                   ; v6
     vaesenc     ymm6, ymm6, KEY_1                   ; v6 round 1
+    prefetcht0  [TARGET + 576]
     vpshufb     ymm9, ymm9, ymm7                    ; v7
     vpxor       ymm9, ymm9, KEY_0                   ; v7
     vaesenc     ymm9, ymm9, KEY_1                   ; v7 round 1
@@ -86,6 +88,7 @@ KERNEL_BEGIN aesni_ctr_128_vaes256, vex
     vaesenc     ymm1, ymm1, ymm0                    ; v1 round 5
     vaesenc     ymm2, ymm2, ymm0                    ; v2 round 5
     vaesenc     ymm3, ymm3, ymm0                    ; v3 round 5
+    prefetcht0  [TARGET + 640]
     vaesenc     ymm4, ymm4, ymm0                    ; v4 round 5
     vaesenc     ymm5, ymm5, ymm0                    ; v5 round 5
     vaesenc     ymm6, ymm6, ymm0                    ; v6 round 5
@@ -118,6 +121,7 @@ KERNEL_BEGIN aesni_ctr_128_vaes256, vex
     vaesenc     ymm6, ymm6, ymm0                    ; v6 round 8
     vaesenc     ymm9, ymm9, ymm0                    ; v7 round 8
     vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    prefetcht0  [TARGET + 704]
     vaesenc     ymm8, ymm8, ymm0                    ; v0 round 9
     vaesenc     ymm1, ymm1, ymm0                    ; v1 round 9
     vaesenc     ymm2, ymm2, ymm0                    ; v2 round 9
@@ -129,27 +133,27 @@ KERNEL_BEGIN aesni_ctr_128_vaes256, vex
     vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
     vpxor       ymm7, ymm0, [SOURCE]                ; v0
     vaesenclast ymm8, ymm8, ymm7                    ; v0 round 10
-    vmovdqu     [TARGET], ymm8                      ; v0
     vpxor       ymm7, ymm0, [SOURCE + 32]           ; v1
     vaesenclast ymm1, ymm1, ymm7                    ; v1 round 10
+    vpxor       ymm7, ymm0, [SOURCE + 64]           ; v2
+    vaesenclast ymm2, ymm2, ymm7                    ; v2 round 10
+    vpxor       ymm7, ymm0, [SOURCE + 96]           ; v3
+    vaesenclast ymm3, ymm3, ymm7                    ; v3 round 10
+    vpxor       ymm7, ymm0, [SOURCE + 128]          ; v4
+    vaesenclast ymm4, ymm4, ymm7                    ; v4 round 10
+    vmovdqu     [TARGET], ymm8                      ; v0
+    vpxor       ymm7, ymm0, [SOURCE + 160]          ; v5
+    vaesenclast ymm5, ymm5, ymm7                    ; v5 round 10
     vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vpxor       ymm1, ymm0, [SOURCE + 64]           ; v2
-    vaesenclast ymm2, ymm2, ymm1                    ; v2 round 10
-    vmovdqu     [TARGET + 64], ymm2                 ; v2
-    vpxor       ymm1, ymm0, [SOURCE + 96]           ; v3
-    vaesenclast ymm3, ymm3, ymm1                    ; v3 round 10
-    vmovdqu     [TARGET + 96], ymm3                 ; v3
-    vpxor       ymm1, ymm0, [SOURCE + 128]          ; v4
-    vaesenclast ymm4, ymm4, ymm1                    ; v4 round 10
-    vmovdqu     [TARGET + 128], ymm4                ; v4
-    vpxor       ymm1, ymm0, [SOURCE + 160]          ; v5
-    vaesenclast ymm5, ymm5, ymm1                    ; v5 round 10
-    vmovdqu     [TARGET + 160], ymm5                ; v5
     vpxor       ymm1, ymm0, [SOURCE + 192]          ; v6
     vaesenclast ymm6, ymm6, ymm1                    ; v6 round 10
-    vmovdqu     [TARGET + 192], ymm6                ; v6
+    vmovdqu     [TARGET + 64], ymm2                 ; v2
     vpxor       ymm0, ymm0, [SOURCE + 224]          ; v7
     vaesenclast ymm9, ymm9, ymm0                    ; v7 round 10
+    vmovdqu     [TARGET + 96], ymm3                 ; v3
+    vmovdqu     [TARGET + 128], ymm4                ; v4
+    vmovdqu     [TARGET + 160], ymm5                ; v5
+    vmovdqu     [TARGET + 192], ymm6                ; v6
     vmovdqu     [TARGET + 224], ymm9                ; v7
     add         SOURCE, 256
     add         TARGET, 256
@@ -218,15 +222,15 @@ KERNEL_BEGIN aesni_ctr_128_vaes256, vex
     vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
     vpxor       ymm3, ymm0, [SOURCE]                ; v0
     vaesenclast ymm4, ymm4, ymm3                    ; v0 round 10
-    vmovdqu     [TARGET], ymm4                      ; v0
     vpxor       ymm3, ymm0, [SOURCE + 32]           ; v1
     vaesenclast ymm1, ymm1, ymm3                    ; v1 round 10
-    vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vpxor       ymm1, ymm0, [SOURCE + 64]           ; v2
-    vaesenclast ymm2, ymm2, ymm1                    ; v2 round 10
-    vmovdqu     [TARGET + 64], ymm2                 ; v2
+    vpxor       ymm3, ymm0, [SOURCE + 64]           ; v2
+    vaesenclast ymm2, ymm2, ymm3                    ; v2 round 10
+    vmovdqu     [TARGET], ymm4                      ; v0
     vpxor       ymm0, ymm0, [SOURCE + 96]           ; v3
     vaesenclast ymm5, ymm5, ymm0                    ; v3 round 10
+    vmovdqu     [TARGET + 32], ymm1                 ; v1
+    vmovdqu     [TARGET + 64], ymm2                 ; v2
     vmovdqu     [TARGET + 96], ymm5                 ; v3
     add         SOURCE, 128
     add         TARGET, 128
@@ -269,9 +273,9 @@ KERNEL_BEGIN aesni_ctr_128_vaes256, vex
     vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
     vpxor       ymm2, ymm0, [SOURCE]                ; v0
     vaesenclast ymm1, ymm1, ymm2                    ; v0 round 10
-    vmovdqu     [TARGET], ymm1                      ; v0
     vpxor       ymm0, ymm0, [SOURCE + 32]           ; v1
     vaesenclast ymm3, ymm3, ymm0                    ; v1 round 10
+    vmovdqu     [TARGET], ymm1                      ; v0
     vmovdqu     [TARGET + 32], ymm3                 ; v1
     add         SOURCE, 64
     add         TARGET, 64
@@ -1136,7 +1140,7 @@ KERNEL_BEGIN aesni_ctr_256_vaes256, vex
 KERNEL_END vex
 
 ; CTR of GCM-SIV: little-endian, wrapping in 32 bits.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 1 stage(s), 6 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ctr_little_128_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
@@ -1146,135 +1150,136 @@ KERNEL_BEGIN aesni_ctr_little_128_vaes256, vex
 %define KEY_2 ymm12
 %define KEY_3 ymm11
 %define KEY_4 ymm10
+%define KEY_5 ymm9
     vbroadcasti128 KEY_0, [KEYS]
     vbroadcasti128 KEY_1, [KEYS + 16]
     vbroadcasti128 KEY_2, [KEYS + 32]
     vbroadcasti128 KEY_3, [KEYS + 48]
     vbroadcasti128 KEY_4, [KEYS + 64]
+    vbroadcasti128 KEY_5, [KEYS + 80]
     vbroadcasti128 COUNTER, [STATE + 16]
     vpaddd      COUNTER, COUNTER, [lane_numbers]
     cmp         COUNT, 16
     jb          .rest
     align       64
 .loop:
-    vmovdqu     ymm0, [count_2]                     ; count 2
-    vpaddd      ymm1, COUNTER, ymm0                 ; v0
-    vpaddd      ymm2, ymm1, ymm0                    ; v1
-    vpaddd      ymm3, ymm2, ymm0                    ; v2
-    vpaddd      ymm4, ymm3, ymm0                    ; v3
-    vpaddd      ymm5, ymm4, ymm0                    ; v4
-    vpaddd      ymm6, ymm5, ymm0                    ; v5
-    vpxor       ymm7, COUNTER, KEY_0                ; v0
-    vpaddd      ymm8, ymm6, ymm0                    ; v6
-    vpaddd      COUNTER, ymm8, ymm0                 ; v7
-    vaesenc     ymm7, ymm7, KEY_1                   ; v0 round 1
-    vpxor       ymm1, ymm1, KEY_0                   ; v1
-    vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
-    vpxor       ymm2, ymm2, KEY_0                   ; v2
-    vaesenc     ymm2, ymm2, KEY_1                   ; v2 round 1
-    vpxor       ymm3, ymm3, KEY_0                   ; v3
-    vaesenc     ymm3, ymm3, KEY_1                   ; v3 round 1
-    vpxor       ymm4, ymm4, KEY_0                   ; v4
-    vaesenc     ymm4, ymm4, KEY_1                   ; v4 round 1
-    vpxor       ymm5, ymm5, KEY_0                   ; v5
-    vaesenc     ymm5, ymm5, KEY_1                   ; v5 round 1
-    vpxor       ymm6, ymm6, KEY_0                   ; v6
-    vaesenc     ymm6, ymm6, KEY_1                   ; v6 round 1
+    vpxor       ymm0, COUNTER, KEY_0                ; v0
+    vmovdqu     ymm1, [count_2]                     ; count 2
+    vpaddd      ymm2, COUNTER, ymm1                 ; v0
+    vpxor       ymm3, ymm2, KEY_0                   ; v1
+    vpaddd      ymm2, ymm2, ymm1                    ; v1
+    vpxor       ymm4, ymm2, KEY_0                   ; v2
+    vpaddd      ymm2, ymm2, ymm1                    ; v2
+    vpxor       ymm5, ymm2, KEY_0                   ; v3
+    vpaddd      ymm2, ymm2, ymm1                    ; v3
+    vpxor       ymm6, ymm2, KEY_0                   ; v4
+    vpaddd      ymm2, ymm2, ymm1                    ; v4
+    vpaddd      ymm7, ymm2, ymm1                    ; v5
+    vpaddd      ymm8, ymm7, ymm1                    ; v6
+    vpaddd      COUNTER, ymm8, ymm1                 ; v7
+    vpxor       ymm2, ymm2, KEY_0                   ; v5
+    vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
+    vpxor       ymm7, ymm7, KEY_0                   ; v6
+    vaesenc     ymm3, ymm3, KEY_1                   ; v1 round 1
     vpxor       ymm8, ymm8, KEY_0                   ; v7
+    vaesenc     ymm4, ymm4, KEY_1                   ; v2 round 1
+    vaesenc     ymm5, ymm5, KEY_1                   ; v3 round 1
+    vaesenc     ymm6, ymm6, KEY_1                   ; v4 round 1
+    vaesenc     ymm2, ymm2, KEY_1                   ; v5 round 1
+    vaesenc     ymm7, ymm7, KEY_1                   ; v6 round 1
     vaesenc     ymm8, ymm8, KEY_1                   ; v7 round 1
-    vaesenc     ymm7, ymm7, KEY_2                   ; v0 round 2
-    vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesenc     ymm2, ymm2, KEY_2                   ; v2 round 2
-    vaesenc     ymm3, ymm3, KEY_2                   ; v3 round 2
-    vaesenc     ymm4, ymm4, KEY_2                   ; v4 round 2
-    vaesenc     ymm5, ymm5, KEY_2                   ; v5 round 2
-    vaesenc     ymm6, ymm6, KEY_2                   ; v6 round 2
+    vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
+    vaesenc     ymm3, ymm3, KEY_2                   ; v1 round 2
+    vaesenc     ymm4, ymm4, KEY_2                   ; v2 round 2
+    vaesenc     ymm5, ymm5, KEY_2                   ; v3 round 2
+    vaesenc     ymm6, ymm6, KEY_2                   ; v4 round 2
+    vaesenc     ymm2, ymm2, KEY_2                   ; v5 round 2
+    vaesenc     ymm7, ymm7, KEY_2                   ; v6 round 2
     vaesenc     ymm8, ymm8, KEY_2                   ; v7 round 2
-    vaesenc     ymm7, ymm7, KEY_3                   ; v0 round 3
-    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesenc     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesenc     ymm3, ymm3, KEY_3                   ; v3 round 3
-    vaesenc     ymm4, ymm4, KEY_3                   ; v4 round 3
-    vaesenc     ymm5, ymm5, KEY_3                   ; v5 round 3
-    vaesenc     ymm6, ymm6, KEY_3                   ; v6 round 3
+    vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
+    vaesenc     ymm3, ymm3, KEY_3                   ; v1 round 3
+    vaesenc     ymm4, ymm4, KEY_3                   ; v2 round 3
+    vaesenc     ymm5, ymm5, KEY_3                   ; v3 round 3
+    vaesenc     ymm6, ymm6, KEY_3                   ; v4 round 3
+    vaesenc     ymm2, ymm2, KEY_3                   ; v5 round 3
+    vaesenc     ymm7, ymm7, KEY_3                   ; v6 round 3
     vaesenc     ymm8, ymm8, KEY_3                   ; v7 round 3
-    vaesenc     ymm7, ymm7, KEY_4                   ; v0 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v2 round 4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v3 round 4
-    vaesenc     ymm4, ymm4, KEY_4                   ; v4 round 4
-    vaesenc     ymm5, ymm5, KEY_4                   ; v5 round 4
-    vaesenc     ymm6, ymm6, KEY_4                   ; v6 round 4
+    vaesenc     ymm0, ymm0, KEY_4                   ; v0 round 4
+    vaesenc     ymm3, ymm3, KEY_4                   ; v1 round 4
+    vaesenc     ymm4, ymm4, KEY_4                   ; v2 round 4
+    vaesenc     ymm5, ymm5, KEY_4                   ; v3 round 4
+    vaesenc     ymm6, ymm6, KEY_4                   ; v4 round 4
+    vaesenc     ymm2, ymm2, KEY_4                   ; v5 round 4
+    vaesenc     ymm7, ymm7, KEY_4                   ; v6 round 4
     vaesenc     ymm8, ymm8, KEY_4                   ; v7 round 4
-    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
-    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 5
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 5
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 5
-    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 5
-    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 5
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 5
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 5
-    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 5
-    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
-    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 6
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 6
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 6
-    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 6
-    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 6
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 6
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 6
-    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 6
-    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
-    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 7
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 7
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 7
-    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 7
-    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 7
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 7
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 7
-    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 7
-    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
-    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 8
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 8
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 8
-    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 8
-    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 8
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 8
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 8
-    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 8
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 9
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 9
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 9
-    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 9
-    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 9
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 9
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 9
-    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 9
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vpxor       ymm9, ymm0, [SOURCE]                ; v0
-    vaesenclast ymm7, ymm7, ymm9                    ; v0 round 10
-    vmovdqu     [TARGET], ymm7                      ; v0
-    vpxor       ymm7, ymm0, [SOURCE + 32]           ; v1
-    vaesenclast ymm1, ymm1, ymm7                    ; v1 round 10
-    vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vpxor       ymm1, ymm0, [SOURCE + 64]           ; v2
-    vaesenclast ymm2, ymm2, ymm1                    ; v2 round 10
-    vmovdqu     [TARGET + 64], ymm2                 ; v2
-    vpxor       ymm1, ymm0, [SOURCE + 96]           ; v3
-    vaesenclast ymm3, ymm3, ymm1                    ; v3 round 10
-    vmovdqu     [TARGET + 96], ymm3                 ; v3
-    vpxor       ymm1, ymm0, [SOURCE + 128]          ; v4
-    vaesenclast ymm4, ymm4, ymm1                    ; v4 round 10
-    vmovdqu     [TARGET + 128], ymm4                ; v4
-    vpxor       ymm1, ymm0, [SOURCE + 160]          ; v5
-    vaesenclast ymm5, ymm5, ymm1                    ; v5 round 10
-    vmovdqu     [TARGET + 160], ymm5                ; v5
-    vpxor       ymm1, ymm0, [SOURCE + 192]          ; v6
-    vaesenclast ymm6, ymm6, ymm1                    ; v6 round 10
-    vmovdqu     [TARGET + 192], ymm6                ; v6
-    vpxor       ymm0, ymm0, [SOURCE + 224]          ; v7
-    vaesenclast ymm8, ymm8, ymm0                    ; v7 round 10
+    vaesenc     ymm0, ymm0, KEY_5                   ; v0 round 5
+    vaesenc     ymm3, ymm3, KEY_5                   ; v1 round 5
+    vaesenc     ymm4, ymm4, KEY_5                   ; v2 round 5
+    vaesenc     ymm5, ymm5, KEY_5                   ; v3 round 5
+    vaesenc     ymm6, ymm6, KEY_5                   ; v4 round 5
+    vaesenc     ymm2, ymm2, KEY_5                   ; v5 round 5
+    vaesenc     ymm7, ymm7, KEY_5                   ; v6 round 5
+    vaesenc     ymm8, ymm8, KEY_5                   ; v7 round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 6
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 6
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 6
+    vaesenc     ymm5, ymm5, ymm1                    ; v3 round 6
+    vaesenc     ymm6, ymm6, ymm1                    ; v4 round 6
+    vaesenc     ymm2, ymm2, ymm1                    ; v5 round 6
+    vaesenc     ymm7, ymm7, ymm1                    ; v6 round 6
+    vaesenc     ymm8, ymm8, ymm1                    ; v7 round 6
+    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 7
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 7
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 7
+    vaesenc     ymm5, ymm5, ymm1                    ; v3 round 7
+    vaesenc     ymm6, ymm6, ymm1                    ; v4 round 7
+    vaesenc     ymm2, ymm2, ymm1                    ; v5 round 7
+    vaesenc     ymm7, ymm7, ymm1                    ; v6 round 7
+    vaesenc     ymm8, ymm8, ymm1                    ; v7 round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 8
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 8
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 8
+    vaesenc     ymm5, ymm5, ymm1                    ; v3 round 8
+    vaesenc     ymm6, ymm6, ymm1                    ; v4 round 8
+    vaesenc     ymm2, ymm2, ymm1                    ; v5 round 8
+    vaesenc     ymm7, ymm7, ymm1                    ; v6 round 8
+    vaesenc     ymm8, ymm8, ymm1                    ; v7 round 8
+    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 9
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 9
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 9
+    vaesenc     ymm5, ymm5, ymm1                    ; v3 round 9
+    vaesenc     ymm6, ymm6, ymm1                    ; v4 round 9
+    vaesenc     ymm2, ymm2, ymm1                    ; v5 round 9
+    vaesenc     ymm7, ymm7, ymm1                    ; v6 round 9
+    vaesenc     ymm8, ymm8, ymm1                    ; v7 round 9
+    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
+    vaesenclast ymm0, ymm0, ymm1                    ; v0 round 10
+    vaesenclast ymm3, ymm3, ymm1                    ; v1 round 10
+    vaesenclast ymm4, ymm4, ymm1                    ; v2 round 10
+    vaesenclast ymm5, ymm5, ymm1                    ; v3 round 10
+    vaesenclast ymm6, ymm6, ymm1                    ; v4 round 10
+    vaesenclast ymm2, ymm2, ymm1                    ; v5 round 10
+    vaesenclast ymm7, ymm7, ymm1                    ; v6 round 10
+    vaesenclast ymm8, ymm8, ymm1                    ; v7 round 10
+    vpxor       ymm0, ymm0, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm0                      ; v0
+    vpxor       ymm3, ymm3, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm3                 ; v1
+    vpxor       ymm4, ymm4, [SOURCE + 64]           ; v2
+    vmovdqu     [TARGET + 64], ymm4                 ; v2
+    vpxor       ymm5, ymm5, [SOURCE + 96]           ; v3
+    vmovdqu     [TARGET + 96], ymm5                 ; v3
+    vpxor       ymm6, ymm6, [SOURCE + 128]          ; v4
+    vmovdqu     [TARGET + 128], ymm6                ; v4
+    vpxor       ymm2, ymm2, [SOURCE + 160]          ; v5
+    vmovdqu     [TARGET + 160], ymm2                ; v5
+    vpxor       ymm7, ymm7, [SOURCE + 192]          ; v6
+    vmovdqu     [TARGET + 192], ymm7                ; v6
+    vpxor       ymm8, ymm8, [SOURCE + 224]          ; v7
     vmovdqu     [TARGET + 224], ymm8                ; v7
     add         SOURCE, 256
     add         TARGET, 256
@@ -1285,68 +1290,67 @@ KERNEL_BEGIN aesni_ctr_little_128_vaes256, vex
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
-    vmovdqu     ymm0, [count_2]                     ; count 2
-    vpaddd      ymm1, COUNTER, ymm0                 ; v0
-    vpaddd      ymm2, ymm1, ymm0                    ; v1
-    vpxor       ymm3, COUNTER, KEY_0                ; v0
-    vpaddd      ymm4, ymm2, ymm0                    ; v2
-    vpaddd      COUNTER, ymm4, ymm0                 ; v3
-    vaesenc     ymm3, ymm3, KEY_1                   ; v0 round 1
-    vpxor       ymm1, ymm1, KEY_0                   ; v1
-    vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
+    vpxor       ymm0, COUNTER, KEY_0                ; v0
+    vmovdqu     ymm1, [count_2]                     ; count 2
+    vpaddd      ymm2, COUNTER, ymm1                 ; v0
+    vpxor       ymm3, ymm2, KEY_0                   ; v1
+    vpaddd      ymm2, ymm2, ymm1                    ; v1
+    vpaddd      ymm4, ymm2, ymm1                    ; v2
+    vpaddd      COUNTER, ymm4, ymm1                 ; v3
     vpxor       ymm2, ymm2, KEY_0                   ; v2
-    vaesenc     ymm2, ymm2, KEY_1                   ; v2 round 1
+    vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
     vpxor       ymm4, ymm4, KEY_0                   ; v3
+    vaesenc     ymm3, ymm3, KEY_1                   ; v1 round 1
+    vaesenc     ymm2, ymm2, KEY_1                   ; v2 round 1
     vaesenc     ymm4, ymm4, KEY_1                   ; v3 round 1
-    vaesenc     ymm3, ymm3, KEY_2                   ; v0 round 2
-    vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
+    vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
+    vaesenc     ymm3, ymm3, KEY_2                   ; v1 round 2
     vaesenc     ymm2, ymm2, KEY_2                   ; v2 round 2
     vaesenc     ymm4, ymm4, KEY_2                   ; v3 round 2
-    vaesenc     ymm3, ymm3, KEY_3                   ; v0 round 3
-    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
+    vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
+    vaesenc     ymm3, ymm3, KEY_3                   ; v1 round 3
     vaesenc     ymm2, ymm2, KEY_3                   ; v2 round 3
     vaesenc     ymm4, ymm4, KEY_3                   ; v3 round 3
-    vaesenc     ymm3, ymm3, KEY_4                   ; v0 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v1 round 4
+    vaesenc     ymm0, ymm0, KEY_4                   ; v0 round 4
+    vaesenc     ymm3, ymm3, KEY_4                   ; v1 round 4
     vaesenc     ymm2, ymm2, KEY_4                   ; v2 round 4
     vaesenc     ymm4, ymm4, KEY_4                   ; v3 round 4
-    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 5
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 5
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 5
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 5
-    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 6
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 6
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 6
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 6
-    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 7
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 7
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 7
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 7
-    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 8
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 8
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 8
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 8
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 9
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 9
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 9
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 9
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vpxor       ymm5, ymm0, [SOURCE]                ; v0
-    vaesenclast ymm3, ymm3, ymm5                    ; v0 round 10
-    vmovdqu     [TARGET], ymm3                      ; v0
-    vpxor       ymm3, ymm0, [SOURCE + 32]           ; v1
-    vaesenclast ymm1, ymm1, ymm3                    ; v1 round 10
-    vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vpxor       ymm1, ymm0, [SOURCE + 64]           ; v2
+    vaesenc     ymm0, ymm0, KEY_5                   ; v0 round 5
+    vaesenc     ymm3, ymm3, KEY_5                   ; v1 round 5
+    vaesenc     ymm2, ymm2, KEY_5                   ; v2 round 5
+    vaesenc     ymm4, ymm4, KEY_5                   ; v3 round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 6
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 6
+    vaesenc     ymm2, ymm2, ymm1                    ; v2 round 6
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 6
+    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 7
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 7
+    vaesenc     ymm2, ymm2, ymm1                    ; v2 round 7
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 8
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 8
+    vaesenc     ymm2, ymm2, ymm1                    ; v2 round 8
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 8
+    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 9
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 9
+    vaesenc     ymm2, ymm2, ymm1                    ; v2 round 9
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 9
+    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
+    vaesenclast ymm0, ymm0, ymm1                    ; v0 round 10
+    vaesenclast ymm3, ymm3, ymm1                    ; v1 round 10
     vaesenclast ymm2, ymm2, ymm1                    ; v2 round 10
+    vaesenclast ymm4, ymm4, ymm1                    ; v3 round 10
+    vpxor       ymm0, ymm0, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm0                      ; v0
+    vpxor       ymm3, ymm3, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm3                 ; v1
+    vpxor       ymm2, ymm2, [SOURCE + 64]           ; v2
     vmovdqu     [TARGET + 64], ymm2                 ; v2
-    vpxor       ymm0, ymm0, [SOURCE + 96]           ; v3
-    vaesenclast ymm4, ymm4, ymm0                    ; v3 round 10
+    vpxor       ymm4, ymm4, [SOURCE + 96]           ; v3
     vmovdqu     [TARGET + 96], ymm4                 ; v3
     add         SOURCE, 128
     add         TARGET, 128
@@ -1359,8 +1363,8 @@ KERNEL_BEGIN aesni_ctr_little_128_vaes256, vex
     vmovdqu     ymm1, [count_2]                     ; count 2
     vpaddd      ymm2, COUNTER, ymm1                 ; v0
     vpaddd      COUNTER, ymm2, ymm1                 ; v1
-    vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
     vpxor       ymm2, ymm2, KEY_0                   ; v1
+    vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
     vaesenc     ymm2, ymm2, KEY_1                   ; v1 round 1
     vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
     vaesenc     ymm2, ymm2, KEY_2                   ; v1 round 2
@@ -1368,9 +1372,8 @@ KERNEL_BEGIN aesni_ctr_little_128_vaes256, vex
     vaesenc     ymm2, ymm2, KEY_3                   ; v1 round 3
     vaesenc     ymm0, ymm0, KEY_4                   ; v0 round 4
     vaesenc     ymm2, ymm2, KEY_4                   ; v1 round 4
-    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 5
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 5
+    vaesenc     ymm0, ymm0, KEY_5                   ; v0 round 5
+    vaesenc     ymm2, ymm2, KEY_5                   ; v1 round 5
     vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
     vaesenc     ymm0, ymm0, ymm1                    ; v0 round 6
     vaesenc     ymm2, ymm2, ymm1                    ; v1 round 6
@@ -1384,11 +1387,11 @@ KERNEL_BEGIN aesni_ctr_little_128_vaes256, vex
     vaesenc     ymm0, ymm0, ymm1                    ; v0 round 9
     vaesenc     ymm2, ymm2, ymm1                    ; v1 round 9
     vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
-    vpxor       ymm3, ymm1, [SOURCE]                ; v0
-    vaesenclast ymm0, ymm0, ymm3                    ; v0 round 10
+    vaesenclast ymm0, ymm0, ymm1                    ; v0 round 10
+    vaesenclast ymm2, ymm2, ymm1                    ; v1 round 10
+    vpxor       ymm0, ymm0, [SOURCE]                ; v0
     vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm1, [SOURCE + 32]           ; v1
-    vaesenclast ymm2, ymm2, ymm0                    ; v1 round 10
+    vpxor       ymm2, ymm2, [SOURCE + 32]           ; v1
     vmovdqu     [TARGET + 32], ymm2                 ; v1
     add         SOURCE, 64
     add         TARGET, 64
@@ -1403,8 +1406,7 @@ KERNEL_BEGIN aesni_ctr_little_128_vaes256, vex
     vaesenc     ymm0, ymm0, KEY_2                   ; round 2
     vaesenc     ymm0, ymm0, KEY_3                   ; round 3
     vaesenc     ymm0, ymm0, KEY_4                   ; round 4
-    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
-    vaesenc     ymm0, ymm0, ymm1                    ; round 5
+    vaesenc     ymm0, ymm0, KEY_5                   ; round 5
     vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
     vaesenc     ymm0, ymm0, ymm1                    ; round 6
     vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
@@ -1414,8 +1416,8 @@ KERNEL_BEGIN aesni_ctr_little_128_vaes256, vex
     vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
     vaesenc     ymm0, ymm0, ymm1                    ; round 9
     vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
-    vpxor       ymm1, ymm1, [SOURCE]
     vaesenclast ymm0, ymm0, ymm1                    ; round 10
+    vpxor       ymm0, ymm0, [SOURCE]
     vmovdqu     [TARGET], ymm0
     add         SOURCE, 32
     add         TARGET, 32
@@ -1441,9 +1443,8 @@ KERNEL_BEGIN aesni_ctr_little_128_vaes256, vex
     vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
     vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
     vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
-    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
-    vpxor       xmm1, xmm1, [SOURCE]
-    vaesenclast xmm0, xmm0, xmm1                    ; round 10
+    vaesenclast xmm0, xmm0, [KEYS + 160]            ; round 10
+    vpxor       xmm0, xmm0, [SOURCE]
     vmovdqu     [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16
@@ -2213,7 +2214,7 @@ KERNEL_BEGIN aesni_ctr_little_256_vaes256, vex
 KERNEL_END vex
 
 ; CTR from round 3 on, starting from table[i % 256] ^ pages[i / 256].
-; 8 vector(s) a turn, 1 stage(s), 6 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 7 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ctr_cached_128_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -2221,21 +2222,425 @@ KERNEL_BEGIN aesni_ctr_cached_128_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
 %define KEY_3 ymm15
-%define KEY_4 ymm14
-%define KEY_5 ymm13
-%define KEY_6 ymm12
-%define KEY_7 ymm11
-%define KEY_8 ymm10
+%define KEY_7 ymm14
+%define KEY_8 ymm13
+%define KEY_4 ymm12
+%define KEY_9 ymm11
+%define KEY_5 ymm10
+%define KEY_10 ymm9
     vbroadcasti128 KEY_3, [KEYS + 48]
-    vbroadcasti128 KEY_4, [KEYS + 64]
-    vbroadcasti128 KEY_5, [KEYS + 80]
-    vbroadcasti128 KEY_6, [KEYS + 96]
     vbroadcasti128 KEY_7, [KEYS + 112]
     vbroadcasti128 KEY_8, [KEYS + 128]
-    cmp         COUNT, 16
+    vbroadcasti128 KEY_4, [KEYS + 64]
+    vbroadcasti128 KEY_9, [KEYS + 144]
+    vbroadcasti128 KEY_5, [KEYS + 80]
+    vbroadcasti128 KEY_10, [KEYS + 160]
+    cmp         COUNT, 32
     jb          .rest
+    ; Fill the pipeline.
+    vbroadcasti128 ymm4, [STATE + PAGE + 64]        ; v0
+    vpxor       ymm5, ymm4, [TABLE + ROW]           ; v0
+    vaesenc     ymm5, ymm5, KEY_3                   ; v0 round 3
+    vpxor       ymm6, ymm4, [TABLE + ROW + 32]      ; v1
+    vaesenc     ymm6, ymm6, KEY_3                   ; v1 round 3
+    vpxor       ymm7, ymm4, [TABLE + ROW + 64]      ; v2
+    vaesenc     ymm7, ymm7, KEY_3                   ; v2 round 3
+    vpxor       ymm8, ymm4, [TABLE + ROW + 96]      ; v3
+    vaesenc     ymm8, ymm8, KEY_3                   ; v3 round 3
+    vaesenc     ymm5, ymm5, KEY_4                   ; v0 round 4
+    vaesenc     ymm6, ymm6, KEY_4                   ; v1 round 4
+    vaesenc     ymm7, ymm7, KEY_4                   ; v2 round 4
+    vaesenc     ymm8, ymm8, KEY_4                   ; v3 round 4
+    vaesenc     ymm5, ymm5, KEY_5                   ; v0 round 5
+    vaesenc     ymm6, ymm6, KEY_5                   ; v1 round 5
+    vaesenc     ymm7, ymm7, KEY_5                   ; v2 round 5
+    vaesenc     ymm8, ymm8, KEY_5                   ; v3 round 5
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesenc     ymm5, ymm5, ymm0                    ; v0 round 6
+    vaesenc     ymm6, ymm6, ymm0                    ; v1 round 6
+    vaesenc     ymm7, ymm7, ymm0                    ; v2 round 6
+    vaesenc     ymm8, ymm8, ymm0                    ; v3 round 6
+    vaesenc     ymm5, ymm5, KEY_7                   ; v0 round 7
+    vpxor       ymm0, ymm4, [TABLE + ROW + 128]     ; v4
+    vaesenc     ymm0, ymm0, KEY_3                   ; v4 round 3
+    vaesenc     ymm6, ymm6, KEY_7                   ; v1 round 7
+    vpxor       ymm1, ymm4, [TABLE + ROW + 160]     ; v5
+    vaesenc     ymm1, ymm1, KEY_3                   ; v5 round 3
+    vaesenc     ymm7, ymm7, KEY_7                   ; v2 round 7
+    vpxor       ymm2, ymm4, [TABLE + ROW + 192]     ; v6
+    vaesenc     ymm2, ymm2, KEY_3                   ; v6 round 3
+    vaesenc     ymm8, ymm8, KEY_7                   ; v3 round 7
+    vpxor       ymm3, ymm4, [TABLE + ROW + 224]     ; v7
+    vaesenc     ymm3, ymm3, KEY_3                   ; v7 round 3
+    vaesenc     ymm5, ymm5, KEY_8                   ; v0 round 8
+    vaesenc     ymm0, ymm0, KEY_4                   ; v4 round 4
+    vaesenc     ymm6, ymm6, KEY_8                   ; v1 round 8
+    vaesenc     ymm1, ymm1, KEY_4                   ; v5 round 4
+    vaesenc     ymm7, ymm7, KEY_8                   ; v2 round 8
+    vaesenc     ymm2, ymm2, KEY_4                   ; v6 round 4
+    vaesenc     ymm8, ymm8, KEY_8                   ; v3 round 8
+    vaesenc     ymm3, ymm3, KEY_4                   ; v7 round 4
+    vaesenc     ymm5, ymm5, KEY_9                   ; v0 round 9
+    vaesenc     ymm0, ymm0, KEY_5                   ; v4 round 5
+    vaesenc     ymm6, ymm6, KEY_9                   ; v1 round 9
+    vaesenc     ymm1, ymm1, KEY_5                   ; v5 round 5
+    vaesenc     ymm7, ymm7, KEY_9                   ; v2 round 9
+    vaesenc     ymm2, ymm2, KEY_5                   ; v6 round 5
+    vaesenc     ymm8, ymm8, KEY_9                   ; v3 round 9
+    vaesenc     ymm3, ymm3, KEY_5                   ; v7 round 5
+    vaesenclast ymm5, ymm5, KEY_10                  ; v0 round 10
+    vpxor       ymm5, ymm5, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm5                      ; v0
+    vbroadcasti128 ymm5, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm5                    ; v4 round 6
+    vaesenclast ymm6, ymm6, KEY_10                  ; v1 round 10
+    vpxor       ymm6, ymm6, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm6                 ; v1
+    vaesenc     ymm1, ymm1, ymm5                    ; v5 round 6
+    vaesenclast ymm7, ymm7, KEY_10                  ; v2 round 10
+    vpxor       ymm7, ymm7, [SOURCE + 64]           ; v2
+    vmovdqu     [TARGET + 64], ymm7                 ; v2
+    vaesenc     ymm2, ymm2, ymm5                    ; v6 round 6
+    vaesenclast ymm8, ymm8, KEY_10                  ; v3 round 10
+    vpxor       ymm8, ymm8, [SOURCE + 96]           ; v3
+    vmovdqu     [TARGET + 96], ymm8                 ; v3
+    vaesenc     ymm3, ymm3, ymm5                    ; v7 round 6
+    vaesenc     ymm0, ymm0, KEY_7                   ; v4 round 7
+    vpxor       ymm5, ymm4, [TABLE + ROW + 256]     ; v8
+    vaesenc     ymm5, ymm5, KEY_3                   ; v8 round 3
+    vaesenc     ymm1, ymm1, KEY_7                   ; v5 round 7
+    vpxor       ymm6, ymm4, [TABLE + ROW + 288]     ; v9
+    vaesenc     ymm6, ymm6, KEY_3                   ; v9 round 3
+    vaesenc     ymm2, ymm2, KEY_7                   ; v6 round 7
+    vpxor       ymm7, ymm4, [TABLE + ROW + 320]     ; v10
+    vaesenc     ymm7, ymm7, KEY_3                   ; v10 round 3
+    vaesenc     ymm3, ymm3, KEY_7                   ; v7 round 7
+    vpxor       ymm8, ymm4, [TABLE + ROW + 352]     ; v11
+    vaesenc     ymm8, ymm8, KEY_3                   ; v11 round 3
+    vaesenc     ymm0, ymm0, KEY_8                   ; v4 round 8
+    vaesenc     ymm5, ymm5, KEY_4                   ; v8 round 4
+    vaesenc     ymm1, ymm1, KEY_8                   ; v5 round 8
+    vaesenc     ymm6, ymm6, KEY_4                   ; v9 round 4
+    vaesenc     ymm2, ymm2, KEY_8                   ; v6 round 8
+    vaesenc     ymm7, ymm7, KEY_4                   ; v10 round 4
+    vaesenc     ymm3, ymm3, KEY_8                   ; v7 round 8
+    vaesenc     ymm8, ymm8, KEY_4                   ; v11 round 4
+    vaesenc     ymm0, ymm0, KEY_9                   ; v4 round 9
+    vaesenc     ymm5, ymm5, KEY_5                   ; v8 round 5
+    vaesenc     ymm1, ymm1, KEY_9                   ; v5 round 9
+    vaesenc     ymm6, ymm6, KEY_5                   ; v9 round 5
+    vaesenc     ymm2, ymm2, KEY_9                   ; v6 round 9
+    vaesenc     ymm7, ymm7, KEY_5                   ; v10 round 5
+    vaesenc     ymm3, ymm3, KEY_9                   ; v7 round 9
+    vaesenc     ymm8, ymm8, KEY_5                   ; v11 round 5
+    vaesenclast ymm0, ymm0, KEY_10                  ; v4 round 10
+    vpxor       ymm0, ymm0, [SOURCE + 128]          ; v4
+    vmovdqu     [TARGET + 128], ymm0                ; v4
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesenc     ymm5, ymm5, ymm0                    ; v8 round 6
+    vaesenclast ymm1, ymm1, KEY_10                  ; v5 round 10
+    vpxor       ymm1, ymm1, [SOURCE + 160]          ; v5
+    vmovdqu     [TARGET + 160], ymm1                ; v5
+    vaesenc     ymm6, ymm6, ymm0                    ; v9 round 6
+    vaesenclast ymm2, ymm2, KEY_10                  ; v6 round 10
+    vpxor       ymm2, ymm2, [SOURCE + 192]          ; v6
+    vmovdqu     [TARGET + 192], ymm2                ; v6
+    vaesenc     ymm7, ymm7, ymm0                    ; v10 round 6
+    vaesenclast ymm3, ymm3, KEY_10                  ; v7 round 10
+    vpxor       ymm3, ymm3, [SOURCE + 224]          ; v7
+    vmovdqu     [TARGET + 224], ymm3                ; v7
+    vaesenc     ymm8, ymm8, ymm0                    ; v11 round 6
+    vaesenc     ymm5, ymm5, KEY_7                   ; v8 round 7
+    vpxor       ymm0, ymm4, [TABLE + ROW + 384]     ; v12
+    vaesenc     ymm0, ymm0, KEY_3                   ; v12 round 3
+    vaesenc     ymm6, ymm6, KEY_7                   ; v9 round 7
+    vpxor       ymm1, ymm4, [TABLE + ROW + 416]     ; v13
+    vaesenc     ymm1, ymm1, KEY_3                   ; v13 round 3
+    vaesenc     ymm7, ymm7, KEY_7                   ; v10 round 7
+    vpxor       ymm2, ymm4, [TABLE + ROW + 448]     ; v14
+    vaesenc     ymm2, ymm2, KEY_3                   ; v14 round 3
+    vaesenc     ymm8, ymm8, KEY_7                   ; v11 round 7
+    vpxor       ymm4, ymm4, [TABLE + ROW + 480]     ; v15
+    vaesenc     ymm4, ymm4, KEY_3                   ; v15 round 3
+    vaesenc     ymm5, ymm5, KEY_8                   ; v8 round 8
+    vaesenc     ymm0, ymm0, KEY_4                   ; v12 round 4
+    vaesenc     ymm6, ymm6, KEY_8                   ; v9 round 8
+    vaesenc     ymm1, ymm1, KEY_4                   ; v13 round 4
+    vaesenc     ymm7, ymm7, KEY_8                   ; v10 round 8
+    vaesenc     ymm2, ymm2, KEY_4                   ; v14 round 4
+    vaesenc     ymm8, ymm8, KEY_8                   ; v11 round 8
+    vaesenc     ymm4, ymm4, KEY_4                   ; v15 round 4
+    vaesenc     ymm5, ymm5, KEY_9                   ; v8 round 9
+    vaesenc     ymm0, ymm0, KEY_5                   ; v12 round 5
+    vaesenc     ymm6, ymm6, KEY_9                   ; v9 round 9
+    vaesenc     ymm1, ymm1, KEY_5                   ; v13 round 5
+    vaesenc     ymm7, ymm7, KEY_9                   ; v10 round 9
+    vaesenc     ymm2, ymm2, KEY_5                   ; v14 round 5
+    vaesenc     ymm8, ymm8, KEY_9                   ; v11 round 9
+    vaesenc     ymm4, ymm4, KEY_5                   ; v15 round 5
+    vaesenclast ymm5, ymm5, KEY_10                  ; v8 round 10
+    vpxor       ymm5, ymm5, [SOURCE + 256]          ; v8
+    vmovdqu     [TARGET + 256], ymm5                ; v8
+    vbroadcasti128 ymm3, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm3                    ; v12 round 6
+    vaesenclast ymm6, ymm6, KEY_10                  ; v9 round 10
+    vpxor       ymm6, ymm6, [SOURCE + 288]          ; v9
+    vmovdqu     [TARGET + 288], ymm6                ; v9
+    vaesenc     ymm1, ymm1, ymm3                    ; v13 round 6
+    vaesenclast ymm7, ymm7, KEY_10                  ; v10 round 10
+    vpxor       ymm7, ymm7, [SOURCE + 320]          ; v10
+    vmovdqu     [TARGET + 320], ymm7                ; v10
+    vaesenc     ymm2, ymm2, ymm3                    ; v14 round 6
+    vaesenclast ymm8, ymm8, KEY_10                  ; v11 round 10
+    vpxor       ymm8, ymm8, [SOURCE + 352]          ; v11
+    vmovdqu     [TARGET + 352], ymm8                ; v11
+    vaesenc     ymm3, ymm4, ymm3                    ; v15 round 6
+    vaesenc     ymm0, ymm0, KEY_7                   ; v12 round 7
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
+    prefetcht0  [SOURCE + 512]
+    vbroadcasti128 ymm4, [STATE + PAGE + 64]        ; v0
+    vpxor       ymm5, ymm4, [TABLE + ROW]           ; v0
+    vaesenc     ymm5, ymm5, KEY_3                   ; v0 round 3
+    vaesenc     ymm1, ymm1, KEY_7                   ; v13 round 7
+    vpxor       ymm6, ymm4, [TABLE + ROW + 32]      ; v1
+    vaesenc     ymm6, ymm6, KEY_3                   ; v1 round 3
+    vaesenc     ymm2, ymm2, KEY_7                   ; v14 round 7
+    vpxor       ymm7, ymm4, [TABLE + ROW + 64]      ; v2
+    vaesenc     ymm7, ymm7, KEY_3                   ; v2 round 3
+    vaesenc     ymm3, ymm3, KEY_7                   ; v15 round 7
+    vpxor       ymm8, ymm4, [TABLE + ROW + 96]      ; v3
+    vaesenc     ymm8, ymm8, KEY_3                   ; v3 round 3
+    vaesenc     ymm0, ymm0, KEY_8                   ; v12 round 8
+    vaesenc     ymm5, ymm5, KEY_4                   ; v0 round 4
+    vaesenc     ymm1, ymm1, KEY_8                   ; v13 round 8
+    vaesenc     ymm6, ymm6, KEY_4                   ; v1 round 4
+    vaesenc     ymm2, ymm2, KEY_8                   ; v14 round 8
+    vaesenc     ymm7, ymm7, KEY_4                   ; v2 round 4
+    vaesenc     ymm3, ymm3, KEY_8                   ; v15 round 8
+    vaesenc     ymm8, ymm8, KEY_4                   ; v3 round 4
+    vaesenc     ymm0, ymm0, KEY_9                   ; v12 round 9
+    prefetcht0  [SOURCE + 576]
+    vaesenc     ymm5, ymm5, KEY_5                   ; v0 round 5
+    vaesenc     ymm1, ymm1, KEY_9                   ; v13 round 9
+    vaesenc     ymm6, ymm6, KEY_5                   ; v1 round 5
+    vaesenc     ymm2, ymm2, KEY_9                   ; v14 round 9
+    vaesenc     ymm7, ymm7, KEY_5                   ; v2 round 5
+    vaesenc     ymm3, ymm3, KEY_9                   ; v15 round 9
+    vaesenc     ymm8, ymm8, KEY_5                   ; v3 round 5
+    vaesenclast ymm0, ymm0, KEY_10                  ; v12 round 10
+    vpxor       ymm0, ymm0, [SOURCE - 128]          ; v12
+    vmovdqu     [TARGET - 128], ymm0                ; v12
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesenc     ymm5, ymm5, ymm0                    ; v0 round 6
+    vaesenclast ymm1, ymm1, KEY_10                  ; v13 round 10
+    vpxor       ymm1, ymm1, [SOURCE - 96]           ; v13
+    vmovdqu     [TARGET - 96], ymm1                 ; v13
+    vaesenc     ymm6, ymm6, ymm0                    ; v1 round 6
+    vaesenclast ymm2, ymm2, KEY_10                  ; v14 round 10
+    vpxor       ymm2, ymm2, [SOURCE - 64]           ; v14
+    vmovdqu     [TARGET - 64], ymm2                 ; v14
+    vaesenc     ymm7, ymm7, ymm0                    ; v2 round 6
+    vaesenclast ymm3, ymm3, KEY_10                  ; v15 round 10
+    vpxor       ymm3, ymm3, [SOURCE - 32]           ; v15
+    prefetcht0  [SOURCE + 640]
+    vmovdqu     [TARGET - 32], ymm3                 ; v15
+    vaesenc     ymm8, ymm8, ymm0                    ; v3 round 6
+    vaesenc     ymm5, ymm5, KEY_7                   ; v0 round 7
+    vpxor       ymm0, ymm4, [TABLE + ROW + 128]     ; v4
+    vaesenc     ymm0, ymm0, KEY_3                   ; v4 round 3
+    vaesenc     ymm6, ymm6, KEY_7                   ; v1 round 7
+    vpxor       ymm1, ymm4, [TABLE + ROW + 160]     ; v5
+    vaesenc     ymm1, ymm1, KEY_3                   ; v5 round 3
+    vaesenc     ymm7, ymm7, KEY_7                   ; v2 round 7
+    vpxor       ymm2, ymm4, [TABLE + ROW + 192]     ; v6
+    vaesenc     ymm2, ymm2, KEY_3                   ; v6 round 3
+    vaesenc     ymm8, ymm8, KEY_7                   ; v3 round 7
+    vpxor       ymm3, ymm4, [TABLE + ROW + 224]     ; v7
+    vaesenc     ymm3, ymm3, KEY_3                   ; v7 round 3
+    vaesenc     ymm5, ymm5, KEY_8                   ; v0 round 8
+    vaesenc     ymm0, ymm0, KEY_4                   ; v4 round 4
+    vaesenc     ymm6, ymm6, KEY_8                   ; v1 round 8
+    vaesenc     ymm1, ymm1, KEY_4                   ; v5 round 4
+    vaesenc     ymm7, ymm7, KEY_8                   ; v2 round 8
+    vaesenc     ymm2, ymm2, KEY_4                   ; v6 round 4
+    vaesenc     ymm8, ymm8, KEY_8                   ; v3 round 8
+    vaesenc     ymm3, ymm3, KEY_4                   ; v7 round 4
+    vaesenc     ymm5, ymm5, KEY_9                   ; v0 round 9
+    prefetcht0  [SOURCE + 704]
+    vaesenc     ymm0, ymm0, KEY_5                   ; v4 round 5
+    vaesenc     ymm6, ymm6, KEY_9                   ; v1 round 9
+    vaesenc     ymm1, ymm1, KEY_5                   ; v5 round 5
+    vaesenc     ymm7, ymm7, KEY_9                   ; v2 round 9
+    vaesenc     ymm2, ymm2, KEY_5                   ; v6 round 5
+    vaesenc     ymm8, ymm8, KEY_9                   ; v3 round 9
+    vaesenc     ymm3, ymm3, KEY_5                   ; v7 round 5
+    vaesenclast ymm5, ymm5, KEY_10                  ; v0 round 10
+    vpxor       ymm5, ymm5, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm5                      ; v0
+    vbroadcasti128 ymm5, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm5                    ; v4 round 6
+    vaesenclast ymm6, ymm6, KEY_10                  ; v1 round 10
+    vpxor       ymm6, ymm6, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm6                 ; v1
+    vaesenc     ymm1, ymm1, ymm5                    ; v5 round 6
+    vaesenclast ymm7, ymm7, KEY_10                  ; v2 round 10
+    vpxor       ymm7, ymm7, [SOURCE + 64]           ; v2
+    vmovdqu     [TARGET + 64], ymm7                 ; v2
+    vaesenc     ymm2, ymm2, ymm5                    ; v6 round 6
+    vaesenclast ymm8, ymm8, KEY_10                  ; v3 round 10
+    vpxor       ymm8, ymm8, [SOURCE + 96]           ; v3
+    prefetcht0  [SOURCE + 768]
+    vmovdqu     [TARGET + 96], ymm8                 ; v3
+    vaesenc     ymm3, ymm3, ymm5                    ; v7 round 6
+    vaesenc     ymm0, ymm0, KEY_7                   ; v4 round 7
+    vpxor       ymm5, ymm4, [TABLE + ROW + 256]     ; v8
+    vaesenc     ymm5, ymm5, KEY_3                   ; v8 round 3
+    vaesenc     ymm1, ymm1, KEY_7                   ; v5 round 7
+    vpxor       ymm6, ymm4, [TABLE + ROW + 288]     ; v9
+    vaesenc     ymm6, ymm6, KEY_3                   ; v9 round 3
+    vaesenc     ymm2, ymm2, KEY_7                   ; v6 round 7
+    vpxor       ymm7, ymm4, [TABLE + ROW + 320]     ; v10
+    vaesenc     ymm7, ymm7, KEY_3                   ; v10 round 3
+    vaesenc     ymm3, ymm3, KEY_7                   ; v7 round 7
+    vpxor       ymm8, ymm4, [TABLE + ROW + 352]     ; v11
+    vaesenc     ymm8, ymm8, KEY_3                   ; v11 round 3
+    vaesenc     ymm0, ymm0, KEY_8                   ; v4 round 8
+    vaesenc     ymm5, ymm5, KEY_4                   ; v8 round 4
+    vaesenc     ymm1, ymm1, KEY_8                   ; v5 round 8
+    vaesenc     ymm6, ymm6, KEY_4                   ; v9 round 4
+    vaesenc     ymm2, ymm2, KEY_8                   ; v6 round 8
+    vaesenc     ymm7, ymm7, KEY_4                   ; v10 round 4
+    vaesenc     ymm3, ymm3, KEY_8                   ; v7 round 8
+    vaesenc     ymm8, ymm8, KEY_4                   ; v11 round 4
+    vaesenc     ymm0, ymm0, KEY_9                   ; v4 round 9
+    prefetcht0  [SOURCE + 832]
+    vaesenc     ymm5, ymm5, KEY_5                   ; v8 round 5
+    vaesenc     ymm1, ymm1, KEY_9                   ; v5 round 9
+    vaesenc     ymm6, ymm6, KEY_5                   ; v9 round 5
+    vaesenc     ymm2, ymm2, KEY_9                   ; v6 round 9
+    vaesenc     ymm7, ymm7, KEY_5                   ; v10 round 5
+    vaesenc     ymm3, ymm3, KEY_9                   ; v7 round 9
+    vaesenc     ymm8, ymm8, KEY_5                   ; v11 round 5
+    vaesenclast ymm0, ymm0, KEY_10                  ; v4 round 10
+    vpxor       ymm0, ymm0, [SOURCE + 128]          ; v4
+    vmovdqu     [TARGET + 128], ymm0                ; v4
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesenc     ymm5, ymm5, ymm0                    ; v8 round 6
+    vaesenclast ymm1, ymm1, KEY_10                  ; v5 round 10
+    vpxor       ymm1, ymm1, [SOURCE + 160]          ; v5
+    vmovdqu     [TARGET + 160], ymm1                ; v5
+    vaesenc     ymm6, ymm6, ymm0                    ; v9 round 6
+    vaesenclast ymm2, ymm2, KEY_10                  ; v6 round 10
+    vpxor       ymm2, ymm2, [SOURCE + 192]          ; v6
+    vmovdqu     [TARGET + 192], ymm2                ; v6
+    vaesenc     ymm7, ymm7, ymm0                    ; v10 round 6
+    vaesenclast ymm3, ymm3, KEY_10                  ; v7 round 10
+    vpxor       ymm3, ymm3, [SOURCE + 224]          ; v7
+    vmovdqu     [TARGET + 224], ymm3                ; v7
+    prefetcht0  [SOURCE + 896]
+    vaesenc     ymm8, ymm8, ymm0                    ; v11 round 6
+    vaesenc     ymm5, ymm5, KEY_7                   ; v8 round 7
+    vpxor       ymm0, ymm4, [TABLE + ROW + 384]     ; v12
+    vaesenc     ymm0, ymm0, KEY_3                   ; v12 round 3
+    vaesenc     ymm6, ymm6, KEY_7                   ; v9 round 7
+    vpxor       ymm1, ymm4, [TABLE + ROW + 416]     ; v13
+    vaesenc     ymm1, ymm1, KEY_3                   ; v13 round 3
+    vaesenc     ymm7, ymm7, KEY_7                   ; v10 round 7
+    vpxor       ymm2, ymm4, [TABLE + ROW + 448]     ; v14
+    vaesenc     ymm2, ymm2, KEY_3                   ; v14 round 3
+    vaesenc     ymm8, ymm8, KEY_7                   ; v11 round 7
+    vpxor       ymm4, ymm4, [TABLE + ROW + 480]     ; v15
+    vaesenc     ymm4, ymm4, KEY_3                   ; v15 round 3
+    vaesenc     ymm5, ymm5, KEY_8                   ; v8 round 8
+    vaesenc     ymm0, ymm0, KEY_4                   ; v12 round 4
+    vaesenc     ymm6, ymm6, KEY_8                   ; v9 round 8
+    vaesenc     ymm1, ymm1, KEY_4                   ; v13 round 4
+    vaesenc     ymm7, ymm7, KEY_8                   ; v10 round 8
+    vaesenc     ymm2, ymm2, KEY_4                   ; v14 round 4
+    vaesenc     ymm8, ymm8, KEY_8                   ; v11 round 8
+    vaesenc     ymm4, ymm4, KEY_4                   ; v15 round 4
+    vaesenc     ymm5, ymm5, KEY_9                   ; v8 round 9
+    vaesenc     ymm0, ymm0, KEY_5                   ; v12 round 5
+    prefetcht0  [SOURCE + 960]
+    vaesenc     ymm6, ymm6, KEY_9                   ; v9 round 9
+    vaesenc     ymm1, ymm1, KEY_5                   ; v13 round 5
+    vaesenc     ymm7, ymm7, KEY_9                   ; v10 round 9
+    vaesenc     ymm2, ymm2, KEY_5                   ; v14 round 5
+    vaesenc     ymm8, ymm8, KEY_9                   ; v11 round 9
+    vaesenc     ymm4, ymm4, KEY_5                   ; v15 round 5
+    vaesenclast ymm5, ymm5, KEY_10                  ; v8 round 10
+    vpxor       ymm5, ymm5, [SOURCE + 256]          ; v8
+    vmovdqu     [TARGET + 256], ymm5                ; v8
+    vbroadcasti128 ymm3, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm3                    ; v12 round 6
+    vaesenclast ymm6, ymm6, KEY_10                  ; v9 round 10
+    vpxor       ymm6, ymm6, [SOURCE + 288]          ; v9
+    vmovdqu     [TARGET + 288], ymm6                ; v9
+    vaesenc     ymm1, ymm1, ymm3                    ; v13 round 6
+    vaesenclast ymm7, ymm7, KEY_10                  ; v10 round 10
+    vpxor       ymm7, ymm7, [SOURCE + 320]          ; v10
+    vmovdqu     [TARGET + 320], ymm7                ; v10
+    vaesenc     ymm2, ymm2, ymm3                    ; v14 round 6
+    vaesenclast ymm8, ymm8, KEY_10                  ; v11 round 10
+    vpxor       ymm8, ymm8, [SOURCE + 352]          ; v11
+    vmovdqu     [TARGET + 352], ymm8                ; v11
+    vaesenc     ymm3, ymm4, ymm3                    ; v15 round 6
+    vaesenc     ymm0, ymm0, KEY_7                   ; v12 round 7
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jae         .loop
+.loop_drain:
+    vaesenc     ymm1, ymm1, KEY_7                   ; v13 round 7
+    vaesenc     ymm2, ymm2, KEY_7                   ; v14 round 7
+    vaesenc     ymm3, ymm3, KEY_7                   ; v15 round 7
+    vaesenc     ymm0, ymm0, KEY_8                   ; v12 round 8
+    vaesenc     ymm1, ymm1, KEY_8                   ; v13 round 8
+    vaesenc     ymm2, ymm2, KEY_8                   ; v14 round 8
+    vaesenc     ymm3, ymm3, KEY_8                   ; v15 round 8
+    vaesenc     ymm0, ymm0, KEY_9                   ; v12 round 9
+    vaesenc     ymm1, ymm1, KEY_9                   ; v13 round 9
+    vaesenc     ymm2, ymm2, KEY_9                   ; v14 round 9
+    vaesenc     ymm3, ymm3, KEY_9                   ; v15 round 9
+    vaesenclast ymm0, ymm0, KEY_10                  ; v12 round 10
+    vpxor       ymm0, ymm0, [SOURCE - 128]          ; v12
+    vmovdqu     [TARGET - 128], ymm0                ; v12
+    vaesenclast ymm1, ymm1, KEY_10                  ; v13 round 10
+    vpxor       ymm1, ymm1, [SOURCE - 96]           ; v13
+    vmovdqu     [TARGET - 96], ymm1                 ; v13
+    vaesenclast ymm2, ymm2, KEY_10                  ; v14 round 10
+    vpxor       ymm2, ymm2, [SOURCE - 64]           ; v14
+    vmovdqu     [TARGET - 64], ymm2                 ; v14
+    vaesenclast ymm3, ymm3, KEY_10                  ; v15 round 10
+    vpxor       ymm3, ymm3, [SOURCE - 32]           ; v15
+    vmovdqu     [TARGET - 32], ymm3                 ; v15
+.rest:
+.tail_8:
+    cmp         COUNT, 16
+    jb          .tail_8_end
     vbroadcasti128 ymm0, [STATE + PAGE + 64]        ; v0
     vpxor       ymm1, ymm0, [TABLE + ROW]           ; v0
     vaesenc     ymm1, ymm1, KEY_3                   ; v0 round 3
@@ -2245,87 +2650,87 @@ KERNEL_BEGIN aesni_ctr_cached_128_vaes256, vex
     vaesenc     ymm3, ymm3, KEY_3                   ; v2 round 3
     vpxor       ymm4, ymm0, [TABLE + ROW + 96]      ; v3
     vaesenc     ymm4, ymm4, KEY_3                   ; v3 round 3
-    vpxor       ymm5, ymm0, [TABLE + ROW + 128]     ; v4
-    vaesenc     ymm5, ymm5, KEY_3                   ; v4 round 3
-    vpxor       ymm6, ymm0, [TABLE + ROW + 160]     ; v5
-    vaesenc     ymm6, ymm6, KEY_3                   ; v5 round 3
-    vpxor       ymm7, ymm0, [TABLE + ROW + 192]     ; v6
-    vaesenc     ymm7, ymm7, KEY_3                   ; v6 round 3
-    vpxor       ymm0, ymm0, [TABLE + ROW + 224]     ; v7
-    vaesenc     ymm0, ymm0, KEY_3                   ; v7 round 3
     vaesenc     ymm1, ymm1, KEY_4                   ; v0 round 4
     vaesenc     ymm2, ymm2, KEY_4                   ; v1 round 4
     vaesenc     ymm3, ymm3, KEY_4                   ; v2 round 4
     vaesenc     ymm4, ymm4, KEY_4                   ; v3 round 4
-    vaesenc     ymm5, ymm5, KEY_4                   ; v4 round 4
-    vaesenc     ymm6, ymm6, KEY_4                   ; v5 round 4
-    vaesenc     ymm7, ymm7, KEY_4                   ; v6 round 4
-    vaesenc     ymm0, ymm0, KEY_4                   ; v7 round 4
     vaesenc     ymm1, ymm1, KEY_5                   ; v0 round 5
     vaesenc     ymm2, ymm2, KEY_5                   ; v1 round 5
     vaesenc     ymm3, ymm3, KEY_5                   ; v2 round 5
     vaesenc     ymm4, ymm4, KEY_5                   ; v3 round 5
-    vaesenc     ymm5, ymm5, KEY_5                   ; v4 round 5
-    vaesenc     ymm6, ymm6, KEY_5                   ; v5 round 5
-    vaesenc     ymm7, ymm7, KEY_5                   ; v6 round 5
-    vaesenc     ymm0, ymm0, KEY_5                   ; v7 round 5
-    vaesenc     ymm1, ymm1, KEY_6                   ; v0 round 6
-    vaesenc     ymm2, ymm2, KEY_6                   ; v1 round 6
-    vaesenc     ymm3, ymm3, KEY_6                   ; v2 round 6
-    vaesenc     ymm4, ymm4, KEY_6                   ; v3 round 6
-    vaesenc     ymm5, ymm5, KEY_6                   ; v4 round 6
-    vaesenc     ymm6, ymm6, KEY_6                   ; v5 round 6
-    vaesenc     ymm7, ymm7, KEY_6                   ; v6 round 6
-    vaesenc     ymm0, ymm0, KEY_6                   ; v7 round 6
+    vbroadcasti128 ymm5, [KEYS + 96]                ; key 6
+    vaesenc     ymm1, ymm1, ymm5                    ; v0 round 6
+    vaesenc     ymm2, ymm2, ymm5                    ; v1 round 6
+    vaesenc     ymm3, ymm3, ymm5                    ; v2 round 6
+    vaesenc     ymm4, ymm4, ymm5                    ; v3 round 6
     vaesenc     ymm1, ymm1, KEY_7                   ; v0 round 7
+    vpxor       ymm5, ymm0, [TABLE + ROW + 128]     ; v4
+    vaesenc     ymm5, ymm5, KEY_3                   ; v4 round 3
     vaesenc     ymm2, ymm2, KEY_7                   ; v1 round 7
+    vpxor       ymm6, ymm0, [TABLE + ROW + 160]     ; v5
+    vaesenc     ymm6, ymm6, KEY_3                   ; v5 round 3
     vaesenc     ymm3, ymm3, KEY_7                   ; v2 round 7
+    vpxor       ymm7, ymm0, [TABLE + ROW + 192]     ; v6
+    vaesenc     ymm7, ymm7, KEY_3                   ; v6 round 3
     vaesenc     ymm4, ymm4, KEY_7                   ; v3 round 7
+    vpxor       ymm0, ymm0, [TABLE + ROW + 224]     ; v7
+    vaesenc     ymm0, ymm0, KEY_3                   ; v7 round 3
+    vaesenc     ymm1, ymm1, KEY_8                   ; v0 round 8
+    vaesenc     ymm5, ymm5, KEY_4                   ; v4 round 4
+    vaesenc     ymm2, ymm2, KEY_8                   ; v1 round 8
+    vaesenc     ymm6, ymm6, KEY_4                   ; v5 round 4
+    vaesenc     ymm3, ymm3, KEY_8                   ; v2 round 8
+    vaesenc     ymm7, ymm7, KEY_4                   ; v6 round 4
+    vaesenc     ymm4, ymm4, KEY_8                   ; v3 round 8
+    vaesenc     ymm0, ymm0, KEY_4                   ; v7 round 4
+    vaesenc     ymm1, ymm1, KEY_9                   ; v0 round 9
+    vaesenc     ymm5, ymm5, KEY_5                   ; v4 round 5
+    vaesenc     ymm2, ymm2, KEY_9                   ; v1 round 9
+    vaesenc     ymm6, ymm6, KEY_5                   ; v5 round 5
+    vaesenc     ymm3, ymm3, KEY_9                   ; v2 round 9
+    vaesenc     ymm7, ymm7, KEY_5                   ; v6 round 5
+    vaesenc     ymm4, ymm4, KEY_9                   ; v3 round 9
+    vaesenc     ymm0, ymm0, KEY_5                   ; v7 round 5
+    vaesenclast ymm1, ymm1, KEY_10                  ; v0 round 10
+    vpxor       ymm1, ymm1, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm1                      ; v0
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm5, ymm5, ymm1                    ; v4 round 6
+    vaesenclast ymm2, ymm2, KEY_10                  ; v1 round 10
+    vpxor       ymm2, ymm2, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm2                 ; v1
+    vaesenc     ymm6, ymm6, ymm1                    ; v5 round 6
+    vaesenclast ymm3, ymm3, KEY_10                  ; v2 round 10
+    vpxor       ymm3, ymm3, [SOURCE + 64]           ; v2
+    vmovdqu     [TARGET + 64], ymm3                 ; v2
+    vaesenc     ymm7, ymm7, ymm1                    ; v6 round 6
+    vaesenclast ymm4, ymm4, KEY_10                  ; v3 round 10
+    vpxor       ymm4, ymm4, [SOURCE + 96]           ; v3
+    vmovdqu     [TARGET + 96], ymm4                 ; v3
+    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 6
     vaesenc     ymm5, ymm5, KEY_7                   ; v4 round 7
     vaesenc     ymm6, ymm6, KEY_7                   ; v5 round 7
     vaesenc     ymm7, ymm7, KEY_7                   ; v6 round 7
     vaesenc     ymm0, ymm0, KEY_7                   ; v7 round 7
-    vaesenc     ymm1, ymm1, KEY_8                   ; v0 round 8
-    vaesenc     ymm2, ymm2, KEY_8                   ; v1 round 8
-    vaesenc     ymm3, ymm3, KEY_8                   ; v2 round 8
-    vaesenc     ymm4, ymm4, KEY_8                   ; v3 round 8
     vaesenc     ymm5, ymm5, KEY_8                   ; v4 round 8
     vaesenc     ymm6, ymm6, KEY_8                   ; v5 round 8
     vaesenc     ymm7, ymm7, KEY_8                   ; v6 round 8
     vaesenc     ymm0, ymm0, KEY_8                   ; v7 round 8
-    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
-    vaesenc     ymm1, ymm1, ymm8                    ; v0 round 9
-    vaesenc     ymm2, ymm2, ymm8                    ; v1 round 9
-    vaesenc     ymm3, ymm3, ymm8                    ; v2 round 9
-    vaesenc     ymm4, ymm4, ymm8                    ; v3 round 9
-    vaesenc     ymm5, ymm5, ymm8                    ; v4 round 9
-    vaesenc     ymm6, ymm6, ymm8                    ; v5 round 9
-    vaesenc     ymm7, ymm7, ymm8                    ; v6 round 9
-    vaesenc     ymm0, ymm0, ymm8                    ; v7 round 9
-    vbroadcasti128 ymm8, [KEYS + 160]               ; key 10
-    vpxor       ymm9, ymm8, [SOURCE]                ; v0
-    vaesenclast ymm1, ymm1, ymm9                    ; v0 round 10
-    vmovdqu     [TARGET], ymm1                      ; v0
-    vpxor       ymm1, ymm8, [SOURCE + 32]           ; v1
-    vaesenclast ymm2, ymm2, ymm1                    ; v1 round 10
-    vmovdqu     [TARGET + 32], ymm2                 ; v1
-    vpxor       ymm1, ymm8, [SOURCE + 64]           ; v2
-    vaesenclast ymm3, ymm3, ymm1                    ; v2 round 10
-    vmovdqu     [TARGET + 64], ymm3                 ; v2
-    vpxor       ymm1, ymm8, [SOURCE + 96]           ; v3
-    vaesenclast ymm4, ymm4, ymm1                    ; v3 round 10
-    vmovdqu     [TARGET + 96], ymm4                 ; v3
-    vpxor       ymm1, ymm8, [SOURCE + 128]          ; v4
-    vaesenclast ymm5, ymm5, ymm1                    ; v4 round 10
+    vaesenc     ymm5, ymm5, KEY_9                   ; v4 round 9
+    vaesenc     ymm6, ymm6, KEY_9                   ; v5 round 9
+    vaesenc     ymm7, ymm7, KEY_9                   ; v6 round 9
+    vaesenc     ymm0, ymm0, KEY_9                   ; v7 round 9
+    vaesenclast ymm5, ymm5, KEY_10                  ; v4 round 10
+    vpxor       ymm5, ymm5, [SOURCE + 128]          ; v4
     vmovdqu     [TARGET + 128], ymm5                ; v4
-    vpxor       ymm1, ymm8, [SOURCE + 160]          ; v5
-    vaesenclast ymm6, ymm6, ymm1                    ; v5 round 10
+    vaesenclast ymm6, ymm6, KEY_10                  ; v5 round 10
+    vpxor       ymm6, ymm6, [SOURCE + 160]          ; v5
     vmovdqu     [TARGET + 160], ymm6                ; v5
-    vpxor       ymm1, ymm8, [SOURCE + 192]          ; v6
-    vaesenclast ymm7, ymm7, ymm1                    ; v6 round 10
+    vaesenclast ymm7, ymm7, KEY_10                  ; v6 round 10
+    vpxor       ymm7, ymm7, [SOURCE + 192]          ; v6
     vmovdqu     [TARGET + 192], ymm7                ; v6
-    vpxor       ymm1, ymm8, [SOURCE + 224]          ; v7
-    vaesenclast ymm0, ymm0, ymm1                    ; v7 round 10
+    vaesenclast ymm0, ymm0, KEY_10                  ; v7 round 10
+    vpxor       ymm0, ymm0, [SOURCE + 224]          ; v7
     vmovdqu     [TARGET + 224], ymm0                ; v7
     add         SOURCE, 256
     add         TARGET, 256
@@ -2336,9 +2741,7 @@ KERNEL_BEGIN aesni_ctr_cached_128_vaes256, vex
     sub         PAGE, ROW
     shr         PAGE, 8
     sub         COUNT, 16
-    cmp         COUNT, 16
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
@@ -2359,10 +2762,11 @@ KERNEL_BEGIN aesni_ctr_cached_128_vaes256, vex
     vaesenc     ymm2, ymm2, KEY_5                   ; v1 round 5
     vaesenc     ymm3, ymm3, KEY_5                   ; v2 round 5
     vaesenc     ymm0, ymm0, KEY_5                   ; v3 round 5
-    vaesenc     ymm1, ymm1, KEY_6                   ; v0 round 6
-    vaesenc     ymm2, ymm2, KEY_6                   ; v1 round 6
-    vaesenc     ymm3, ymm3, KEY_6                   ; v2 round 6
-    vaesenc     ymm0, ymm0, KEY_6                   ; v3 round 6
+    vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
+    vaesenc     ymm1, ymm1, ymm4                    ; v0 round 6
+    vaesenc     ymm2, ymm2, ymm4                    ; v1 round 6
+    vaesenc     ymm3, ymm3, ymm4                    ; v2 round 6
+    vaesenc     ymm0, ymm0, ymm4                    ; v3 round 6
     vaesenc     ymm1, ymm1, KEY_7                   ; v0 round 7
     vaesenc     ymm2, ymm2, KEY_7                   ; v1 round 7
     vaesenc     ymm3, ymm3, KEY_7                   ; v2 round 7
@@ -2371,23 +2775,21 @@ KERNEL_BEGIN aesni_ctr_cached_128_vaes256, vex
     vaesenc     ymm2, ymm2, KEY_8                   ; v1 round 8
     vaesenc     ymm3, ymm3, KEY_8                   ; v2 round 8
     vaesenc     ymm0, ymm0, KEY_8                   ; v3 round 8
-    vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
-    vaesenc     ymm1, ymm1, ymm4                    ; v0 round 9
-    vaesenc     ymm2, ymm2, ymm4                    ; v1 round 9
-    vaesenc     ymm3, ymm3, ymm4                    ; v2 round 9
-    vaesenc     ymm0, ymm0, ymm4                    ; v3 round 9
-    vbroadcasti128 ymm4, [KEYS + 160]               ; key 10
-    vpxor       ymm5, ymm4, [SOURCE]                ; v0
-    vaesenclast ymm1, ymm1, ymm5                    ; v0 round 10
+    vaesenc     ymm1, ymm1, KEY_9                   ; v0 round 9
+    vaesenc     ymm2, ymm2, KEY_9                   ; v1 round 9
+    vaesenc     ymm3, ymm3, KEY_9                   ; v2 round 9
+    vaesenc     ymm0, ymm0, KEY_9                   ; v3 round 9
+    vaesenclast ymm1, ymm1, KEY_10                  ; v0 round 10
+    vpxor       ymm1, ymm1, [SOURCE]                ; v0
     vmovdqu     [TARGET], ymm1                      ; v0
-    vpxor       ymm1, ymm4, [SOURCE + 32]           ; v1
-    vaesenclast ymm2, ymm2, ymm1                    ; v1 round 10
+    vaesenclast ymm2, ymm2, KEY_10                  ; v1 round 10
+    vpxor       ymm2, ymm2, [SOURCE + 32]           ; v1
     vmovdqu     [TARGET + 32], ymm2                 ; v1
-    vpxor       ymm1, ymm4, [SOURCE + 64]           ; v2
-    vaesenclast ymm3, ymm3, ymm1                    ; v2 round 10
+    vaesenclast ymm3, ymm3, KEY_10                  ; v2 round 10
+    vpxor       ymm3, ymm3, [SOURCE + 64]           ; v2
     vmovdqu     [TARGET + 64], ymm3                 ; v2
-    vpxor       ymm1, ymm4, [SOURCE + 96]           ; v3
-    vaesenclast ymm0, ymm0, ymm1                    ; v3 round 10
+    vaesenclast ymm0, ymm0, KEY_10                  ; v3 round 10
+    vpxor       ymm0, ymm0, [SOURCE + 96]           ; v3
     vmovdqu     [TARGET + 96], ymm0                 ; v3
     add         SOURCE, 128
     add         TARGET, 128
@@ -2411,21 +2813,20 @@ KERNEL_BEGIN aesni_ctr_cached_128_vaes256, vex
     vaesenc     ymm0, ymm0, KEY_4                   ; v1 round 4
     vaesenc     ymm1, ymm1, KEY_5                   ; v0 round 5
     vaesenc     ymm0, ymm0, KEY_5                   ; v1 round 5
-    vaesenc     ymm1, ymm1, KEY_6                   ; v0 round 6
-    vaesenc     ymm0, ymm0, KEY_6                   ; v1 round 6
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 6
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 round 6
     vaesenc     ymm1, ymm1, KEY_7                   ; v0 round 7
     vaesenc     ymm0, ymm0, KEY_7                   ; v1 round 7
     vaesenc     ymm1, ymm1, KEY_8                   ; v0 round 8
     vaesenc     ymm0, ymm0, KEY_8                   ; v1 round 8
-    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
-    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 9
-    vaesenc     ymm0, ymm0, ymm2                    ; v1 round 9
-    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
-    vpxor       ymm3, ymm2, [SOURCE]                ; v0
-    vaesenclast ymm1, ymm1, ymm3                    ; v0 round 10
+    vaesenc     ymm1, ymm1, KEY_9                   ; v0 round 9
+    vaesenc     ymm0, ymm0, KEY_9                   ; v1 round 9
+    vaesenclast ymm1, ymm1, KEY_10                  ; v0 round 10
+    vpxor       ymm1, ymm1, [SOURCE]                ; v0
     vmovdqu     [TARGET], ymm1                      ; v0
-    vpxor       ymm1, ymm2, [SOURCE + 32]           ; v1
-    vaesenclast ymm0, ymm0, ymm1                    ; v1 round 10
+    vaesenclast ymm0, ymm0, KEY_10                  ; v1 round 10
+    vpxor       ymm0, ymm0, [SOURCE + 32]           ; v1
     vmovdqu     [TARGET + 32], ymm0                 ; v1
     add         SOURCE, 64
     add         TARGET, 64
@@ -2445,14 +2846,13 @@ KERNEL_BEGIN aesni_ctr_cached_128_vaes256, vex
     vaesenc     ymm0, ymm0, KEY_3                   ; round 3
     vaesenc     ymm0, ymm0, KEY_4                   ; round 4
     vaesenc     ymm0, ymm0, KEY_5                   ; round 5
-    vaesenc     ymm0, ymm0, KEY_6                   ; round 6
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm1                    ; round 6
     vaesenc     ymm0, ymm0, KEY_7                   ; round 7
     vaesenc     ymm0, ymm0, KEY_8                   ; round 8
-    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm1                    ; round 9
-    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
-    vpxor       ymm1, ymm1, [SOURCE]
-    vaesenclast ymm0, ymm0, ymm1                    ; round 10
+    vaesenc     ymm0, ymm0, KEY_9                   ; round 9
+    vaesenclast ymm0, ymm0, KEY_10                  ; round 10
+    vpxor       ymm0, ymm0, [SOURCE]
     vmovdqu     [TARGET], ymm0
     add         SOURCE, 32
     add         TARGET, 32
@@ -2479,9 +2879,8 @@ KERNEL_BEGIN aesni_ctr_cached_128_vaes256, vex
     vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
     vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
     vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
-    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
-    vpxor       xmm1, xmm1, [SOURCE]
-    vaesenclast xmm0, xmm0, xmm1                    ; round 10
+    vaesenclast xmm0, xmm0, [KEYS + 160]            ; round 10
+    vpxor       xmm0, xmm0, [SOURCE]
     vmovdqu     [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16
@@ -3297,7 +3696,7 @@ KERNEL_BEGIN aesni_counter_rows_vaes256, vex
 KERNEL_END vex
 
 ; out[i] = the state of E(counter + 256 * i) after two rounds. Reads no input.
-; 4 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 1 stage(s), 4 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_counter_pages_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
@@ -3305,64 +3704,241 @@ KERNEL_BEGIN aesni_counter_pages_vaes256, vex
 %define KEY_0 ymm14
 %define KEY_1 ymm13
 %define KEY_2 ymm12
-%define PAGES_2 ymm11
-%define BYTE_SWAP ymm10
+%define BYTE_SWAP ymm11
     vbroadcasti128 KEY_0, [KEYS]
     vbroadcasti128 KEY_1, [KEYS + 16]
     vbroadcasti128 KEY_2, [KEYS + 32]
-    vmovdqu     PAGES_2, [pages_2]
     vmovdqu     BYTE_SWAP, [byte_swap]
     vbroadcasti128 COUNTER, [STATE + 16]
     vpaddq      COUNTER, COUNTER, [lane_pages]
-    cmp         COUNT, 8
+    cmp         COUNT, 32
     jb          .rest
     align       64
 .loop:
-    vpaddq      ymm0, COUNTER, PAGES_2              ; v0
-    vpaddq      ymm1, ymm0, PAGES_2                 ; v1
-    vpshufb     ymm2, COUNTER, BYTE_SWAP            ; v0
-    vpaddq      ymm3, ymm1, PAGES_2                 ; v2
-    vpaddq      COUNTER, ymm3, PAGES_2              ; v3
-    vpxor       ymm2, ymm2, KEY_0                   ; v0
-    vaesenc     ymm2, ymm2, KEY_1                   ; v0 round 1
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; v1
-    vpxor       ymm0, ymm0, KEY_0                   ; v1
-    vaesenc     ymm0, ymm0, KEY_1                   ; v1 round 1
-    vpshufb     ymm1, ymm1, BYTE_SWAP               ; v2
-    vpxor       ymm1, ymm1, KEY_0                   ; v2
-    vaesenc     ymm1, ymm1, KEY_1                   ; v2 round 1
-    vpshufb     ymm3, ymm3, BYTE_SWAP               ; v3
-    vpxor       ymm3, ymm3, KEY_0                   ; v3
-    vaesenc     ymm3, ymm3, KEY_1                   ; v3 round 1
-    vaesenc     ymm2, ymm2, KEY_2                   ; v0 round 2
-    vmovdqu     [TARGET], ymm2                      ; v0
-    vaesenc     ymm0, ymm0, KEY_2                   ; v1 round 2
-    vmovdqu     [TARGET + 32], ymm0                 ; v1
-    vaesenc     ymm1, ymm1, KEY_2                   ; v2 round 2
-    vmovdqu     [TARGET + 64], ymm1                 ; v2
-    vaesenc     ymm3, ymm3, KEY_2                   ; v3 round 2
-    vmovdqu     [TARGET + 96], ymm3                 ; v3
+    prefetcht0  [SOURCE + 512]
+    vpshufb     ymm0, COUNTER, BYTE_SWAP            ; v0
+    vpxor       ymm0, ymm0, KEY_0                   ; v0
+    vmovdqu     ymm1, [pages_2]                     ; pages 2
+    vpaddq      ymm2, COUNTER, ymm1                 ; v0
+    vpshufb     ymm3, ymm2, BYTE_SWAP               ; v1
+    prefetcht0  [SOURCE + 576]
+    vpxor       ymm3, ymm3, KEY_0                   ; v1
+    vpaddq      ymm2, ymm2, ymm1                    ; v1
+    vpshufb     ymm4, ymm2, BYTE_SWAP               ; v2
+    vpxor       ymm4, ymm4, KEY_0                   ; v2
+    vpaddq      ymm2, ymm2, ymm1                    ; v2
+    prefetcht0  [SOURCE + 640]
+    vpshufb     ymm5, ymm2, BYTE_SWAP               ; v3
+    vpxor       ymm5, ymm5, KEY_0                   ; v3
+    vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
+    vpaddq      ymm2, ymm2, ymm1                    ; v3
+    vpshufb     ymm6, ymm2, BYTE_SWAP               ; v4
+    prefetcht0  [SOURCE + 704]
+    vpxor       ymm6, ymm6, KEY_0                   ; v4
+    vaesenc     ymm3, ymm3, KEY_1                   ; v1 round 1
+    vpaddq      ymm2, ymm2, ymm1                    ; v4
+    vpshufb     ymm7, ymm2, BYTE_SWAP               ; v5
+    vpxor       ymm7, ymm7, KEY_0                   ; v5
+    vaesenc     ymm4, ymm4, KEY_1                   ; v2 round 1
+    prefetcht0  [SOURCE + 768]
+    vpaddq      ymm2, ymm2, ymm1                    ; v5
+    vpshufb     ymm8, ymm2, BYTE_SWAP               ; v6
+    vpxor       ymm8, ymm8, KEY_0                   ; v6
+    vaesenc     ymm5, ymm5, KEY_1                   ; v3 round 1
+    vpaddq      ymm2, ymm2, ymm1                    ; v6
+    vpshufb     ymm1, ymm2, BYTE_SWAP               ; v7
+    prefetcht0  [SOURCE + 832]
+    vpxor       ymm1, ymm1, KEY_0                   ; v7
+    vaesenc     ymm6, ymm6, KEY_1                   ; v4 round 1
+    vaesenc     ymm7, ymm7, KEY_1                   ; v5 round 1
+    vaesenc     ymm8, ymm8, KEY_1                   ; v6 round 1
+    vaesenc     ymm1, ymm1, KEY_1                   ; v7 round 1
+    vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
+    prefetcht0  [SOURCE + 896]
+    vmovdqu     [TARGET], ymm0                      ; v0
+    vaesenc     ymm3, ymm3, KEY_2                   ; v1 round 2
+    vmovdqu     [TARGET + 32], ymm3                 ; v1
+    vaesenc     ymm4, ymm4, KEY_2                   ; v2 round 2
+    vmovdqu     [TARGET + 64], ymm4                 ; v2
+    prefetcht0  [SOURCE + 960]
+    vaesenc     ymm5, ymm5, KEY_2                   ; v3 round 2
+    vmovdqu     [TARGET + 96], ymm5                 ; v3
+    vaesenc     ymm6, ymm6, KEY_2                   ; v4 round 2
+    vmovdqu     [TARGET + 128], ymm6                ; v4
+    vaesenc     ymm7, ymm7, KEY_2                   ; v5 round 2
+    vmovdqu     [TARGET + 160], ymm7                ; v5
+    vaesenc     ymm8, ymm8, KEY_2                   ; v6 round 2
+    prefetcht0  [TARGET + 2048]
+    vmovdqu     [TARGET + 192], ymm8                ; v6
+    vaesenc     ymm1, ymm1, KEY_2                   ; v7 round 2
+    vmovdqu     [TARGET + 224], ymm1                ; v7
+    vmovdqu     ymm0, [pages_2]                     ; pages 2
+    vpaddq      ymm2, ymm2, ymm0                    ; v7
+    vpshufb     ymm1, ymm2, BYTE_SWAP               ; v8
+    prefetcht0  [TARGET + 2112]
+    vpxor       ymm1, ymm1, KEY_0                   ; v8
+    vpaddq      ymm2, ymm2, ymm0                    ; v8
+    vpshufb     ymm3, ymm2, BYTE_SWAP               ; v9
+    vpxor       ymm3, ymm3, KEY_0                   ; v9
+    vpaddq      ymm2, ymm2, ymm0                    ; v9
+    vpshufb     ymm4, ymm2, BYTE_SWAP               ; v10
+    prefetcht0  [TARGET + 2176]
+    vpxor       ymm4, ymm4, KEY_0                   ; v10
+    vpaddq      ymm2, ymm2, ymm0                    ; v10
+    vpaddq      ymm5, ymm2, ymm0                    ; v11
+    vpaddq      ymm6, ymm5, ymm0                    ; v12
+    vpaddq      ymm7, ymm6, ymm0                    ; v13
+    vpaddq      ymm8, ymm7, ymm0                    ; v14
+    prefetcht0  [TARGET + 2240]
+    vpaddq      COUNTER, ymm8, ymm0                 ; v15
+    vpshufb     ymm2, ymm2, BYTE_SWAP               ; v11
+    vpxor       ymm2, ymm2, KEY_0                   ; v11
+    vaesenc     ymm1, ymm1, KEY_1                   ; v8 round 1
+    vpshufb     ymm5, ymm5, BYTE_SWAP               ; v12
+    vpxor       ymm5, ymm5, KEY_0                   ; v12
+    vaesenc     ymm3, ymm3, KEY_1                   ; v9 round 1
+    prefetcht0  [TARGET + 2304]
+    vpshufb     ymm6, ymm6, BYTE_SWAP               ; v13
+    vpxor       ymm6, ymm6, KEY_0                   ; v13
+    vaesenc     ymm4, ymm4, KEY_1                   ; v10 round 1
+    vpshufb     ymm7, ymm7, BYTE_SWAP               ; v14
+    vpxor       ymm7, ymm7, KEY_0                   ; v14
+    vaesenc     ymm2, ymm2, KEY_1                   ; v11 round 1
+    vpshufb     ymm8, ymm8, BYTE_SWAP               ; v15
+    prefetcht0  [TARGET + 2368]
+    vpxor       ymm8, ymm8, KEY_0                   ; v15
+    vaesenc     ymm5, ymm5, KEY_1                   ; v12 round 1
+    vaesenc     ymm6, ymm6, KEY_1                   ; v13 round 1
+    vaesenc     ymm7, ymm7, KEY_1                   ; v14 round 1
+    vaesenc     ymm8, ymm8, KEY_1                   ; v15 round 1
+    vaesenc     ymm1, ymm1, KEY_2                   ; v8 round 2
+    vmovdqu     [TARGET + 256], ymm1                ; v8
+    prefetcht0  [TARGET + 2432]
+    vaesenc     ymm3, ymm3, KEY_2                   ; v9 round 2
+    vmovdqu     [TARGET + 288], ymm3                ; v9
+    vaesenc     ymm4, ymm4, KEY_2                   ; v10 round 2
+    vmovdqu     [TARGET + 320], ymm4                ; v10
+    vaesenc     ymm2, ymm2, KEY_2                   ; v11 round 2
+    vmovdqu     [TARGET + 352], ymm2                ; v11
+    prefetcht0  [TARGET + 2496]
+    vaesenc     ymm5, ymm5, KEY_2                   ; v12 round 2
+    vmovdqu     [TARGET + 384], ymm5                ; v12
+    vaesenc     ymm6, ymm6, KEY_2                   ; v13 round 2
+    vmovdqu     [TARGET + 416], ymm6                ; v13
+    vaesenc     ymm7, ymm7, KEY_2                   ; v14 round 2
+    vmovdqu     [TARGET + 448], ymm7                ; v14
+    vaesenc     ymm8, ymm8, KEY_2                   ; v15 round 2
+    vmovdqu     [TARGET + 480], ymm8                ; v15
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jae         .loop
+.rest:
+.tail_8:
+    cmp         COUNT, 16
+    jb          .tail_8_end
+    vpshufb     ymm0, COUNTER, BYTE_SWAP            ; v0
+    vpxor       ymm0, ymm0, KEY_0                   ; v0
+    vmovdqu     ymm1, [pages_2]                     ; pages 2
+    vpaddq      ymm2, COUNTER, ymm1                 ; v0
+    vpshufb     ymm3, ymm2, BYTE_SWAP               ; v1
+    vpxor       ymm3, ymm3, KEY_0                   ; v1
+    vpaddq      ymm2, ymm2, ymm1                    ; v1
+    vpshufb     ymm4, ymm2, BYTE_SWAP               ; v2
+    vpxor       ymm4, ymm4, KEY_0                   ; v2
+    vpaddq      ymm2, ymm2, ymm1                    ; v2
+    vpaddq      ymm5, ymm2, ymm1                    ; v3
+    vpaddq      ymm6, ymm5, ymm1                    ; v4
+    vpaddq      ymm7, ymm6, ymm1                    ; v5
+    vpaddq      ymm8, ymm7, ymm1                    ; v6
+    vpaddq      COUNTER, ymm8, ymm1                 ; v7
+    vpshufb     ymm2, ymm2, BYTE_SWAP               ; v3
+    vpxor       ymm2, ymm2, KEY_0                   ; v3
+    vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
+    vpshufb     ymm5, ymm5, BYTE_SWAP               ; v4
+    vpxor       ymm5, ymm5, KEY_0                   ; v4
+    vaesenc     ymm3, ymm3, KEY_1                   ; v1 round 1
+    vpshufb     ymm6, ymm6, BYTE_SWAP               ; v5
+    vpxor       ymm6, ymm6, KEY_0                   ; v5
+    vaesenc     ymm4, ymm4, KEY_1                   ; v2 round 1
+    vpshufb     ymm7, ymm7, BYTE_SWAP               ; v6
+    vpxor       ymm7, ymm7, KEY_0                   ; v6
+    vaesenc     ymm2, ymm2, KEY_1                   ; v3 round 1
+    vpshufb     ymm8, ymm8, BYTE_SWAP               ; v7
+    vpxor       ymm8, ymm8, KEY_0                   ; v7
+    vaesenc     ymm5, ymm5, KEY_1                   ; v4 round 1
+    vaesenc     ymm6, ymm6, KEY_1                   ; v5 round 1
+    vaesenc     ymm7, ymm7, KEY_1                   ; v6 round 1
+    vaesenc     ymm8, ymm8, KEY_1                   ; v7 round 1
+    vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
+    vmovdqu     [TARGET], ymm0                      ; v0
+    vaesenc     ymm3, ymm3, KEY_2                   ; v1 round 2
+    vmovdqu     [TARGET + 32], ymm3                 ; v1
+    vaesenc     ymm4, ymm4, KEY_2                   ; v2 round 2
+    vmovdqu     [TARGET + 64], ymm4                 ; v2
+    vaesenc     ymm2, ymm2, KEY_2                   ; v3 round 2
+    vmovdqu     [TARGET + 96], ymm2                 ; v3
+    vaesenc     ymm5, ymm5, KEY_2                   ; v4 round 2
+    vmovdqu     [TARGET + 128], ymm5                ; v4
+    vaesenc     ymm6, ymm6, KEY_2                   ; v5 round 2
+    vmovdqu     [TARGET + 160], ymm6                ; v5
+    vaesenc     ymm7, ymm7, KEY_2                   ; v6 round 2
+    vmovdqu     [TARGET + 192], ymm7                ; v6
+    vaesenc     ymm8, ymm8, KEY_2                   ; v7 round 2
+    vmovdqu     [TARGET + 224], ymm8                ; v7
+    add         SOURCE, 256
+    add         TARGET, 256
+    sub         COUNT, 16
+.tail_8_end:
+.tail_4:
+    cmp         COUNT, 8
+    jb          .tail_4_end
+    vpshufb     ymm0, COUNTER, BYTE_SWAP            ; v0
+    vpxor       ymm0, ymm0, KEY_0                   ; v0
+    vmovdqu     ymm1, [pages_2]                     ; pages 2
+    vpaddq      ymm2, COUNTER, ymm1                 ; v0
+    vpaddq      ymm3, ymm2, ymm1                    ; v1
+    vpaddq      ymm4, ymm3, ymm1                    ; v2
+    vpaddq      COUNTER, ymm4, ymm1                 ; v3
+    vpshufb     ymm2, ymm2, BYTE_SWAP               ; v1
+    vpxor       ymm2, ymm2, KEY_0                   ; v1
+    vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
+    vpshufb     ymm3, ymm3, BYTE_SWAP               ; v2
+    vpxor       ymm3, ymm3, KEY_0                   ; v2
+    vaesenc     ymm2, ymm2, KEY_1                   ; v1 round 1
+    vpshufb     ymm4, ymm4, BYTE_SWAP               ; v3
+    vpxor       ymm4, ymm4, KEY_0                   ; v3
+    vaesenc     ymm3, ymm3, KEY_1                   ; v2 round 1
+    vaesenc     ymm4, ymm4, KEY_1                   ; v3 round 1
+    vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
+    vmovdqu     [TARGET], ymm0                      ; v0
+    vaesenc     ymm2, ymm2, KEY_2                   ; v1 round 2
+    vmovdqu     [TARGET + 32], ymm2                 ; v1
+    vaesenc     ymm3, ymm3, KEY_2                   ; v2 round 2
+    vmovdqu     [TARGET + 64], ymm3                 ; v2
+    vaesenc     ymm4, ymm4, KEY_2                   ; v3 round 2
+    vmovdqu     [TARGET + 96], ymm4                 ; v3
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_4_end:
 .tail_2:
     cmp         COUNT, 4
     jb          .tail_2_end
     vpshufb     ymm0, COUNTER, BYTE_SWAP            ; v0
-    vpaddq      ymm1, COUNTER, PAGES_2              ; v0
-    vpaddq      COUNTER, ymm1, PAGES_2              ; v1
+    vmovdqu     ymm1, [pages_2]                     ; pages 2
+    vpaddq      ymm2, COUNTER, ymm1                 ; v0
+    vpaddq      COUNTER, ymm2, ymm1                 ; v1
     vpxor       ymm0, ymm0, KEY_0                   ; v0
     vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
-    vpshufb     ymm1, ymm1, BYTE_SWAP               ; v1
-    vpxor       ymm1, ymm1, KEY_0                   ; v1
-    vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
+    vpshufb     ymm2, ymm2, BYTE_SWAP               ; v1
+    vpxor       ymm2, ymm2, KEY_0                   ; v1
+    vaesenc     ymm2, ymm2, KEY_1                   ; v1 round 1
     vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
     vmovdqu     [TARGET], ymm0                      ; v0
-    vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vmovdqu     [TARGET + 32], ymm1                 ; v1
+    vaesenc     ymm2, ymm2, KEY_2                   ; v1 round 2
+    vmovdqu     [TARGET + 32], ymm2                 ; v1
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -3371,7 +3947,7 @@ KERNEL_BEGIN aesni_counter_pages_vaes256, vex
     cmp         COUNT, 2
     jb          .tail_1_end
     vpshufb     ymm0, COUNTER, BYTE_SWAP
-    vpaddq      COUNTER, COUNTER, PAGES_2
+    vpaddq      COUNTER, COUNTER, [pages_2]
     vpxor       ymm0, ymm0, KEY_0
     vaesenc     ymm0, ymm0, KEY_1                   ; round 1
     vaesenc     ymm0, ymm0, KEY_2                   ; round 2

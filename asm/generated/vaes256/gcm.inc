@@ -2,164 +2,405 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; GCM: CTR wrapping in 32 bits, and GHASH of the output.
-; 8 vector(s) a turn, 2 stage(s), 2 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 3 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_encrypt_128_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
 %define COUNTER ymm15
 %define HASH ymm14
-%define BYTE_SWAP ymm13
-%define KEY_0 ymm12
-    vmovdqu     BYTE_SWAP, [byte_swap]
-    vbroadcasti128 KEY_0, [KEYS]
     vbroadcasti128 COUNTER, [STATE + 16]
     vpaddd      COUNTER, COUNTER, [lane_numbers]
     vmovdqu     xmm14, [STATE + 32]
-    cmp         COUNT, 16
+    cmp         COUNT, 32
     jb          .rest
     ; Fill the pipeline.
-    vpshufb     ymm0, COUNTER, BYTE_SWAP            ; v0
-    vpxor       ymm0, ymm0, KEY_0                   ; v0
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 1
-    vmovdqu     ymm2, [count_2]                     ; count 2
-    vpaddd      ymm3, COUNTER, ymm2                 ; v0
-    vpshufb     ymm4, ymm3, BYTE_SWAP               ; v1
-    vpxor       ymm4, ymm4, KEY_0                   ; v1
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 1
-    vpaddd      ymm3, ymm3, ymm2                    ; v1
-    vpshufb     ymm5, ymm3, BYTE_SWAP               ; v2
-    vpxor       ymm5, ymm5, KEY_0                   ; v2
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 1
-    vpaddd      ymm3, ymm3, ymm2                    ; v2
-    vpshufb     ymm2, ymm3, BYTE_SWAP               ; v3
-    vpxor       ymm2, ymm2, KEY_0                   ; v3
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 1
-    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 2
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 2
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 2
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 2
+    vmovdqu     ymm5, [byte_swap]                   ; byte swap
+    vpshufb     ymm6, COUNTER, ymm5                 ; v0
+    vbroadcasti128 ymm7, [KEYS]                     ; key 0
+    vpxor       ymm6, ymm6, ymm7                    ; v0
+    vbroadcasti128 ymm8, [KEYS + 16]                ; key 1
+    vaesenc     ymm6, ymm6, ymm8                    ; v0 round 1
+    vmovdqu     ymm9, [count_2]                     ; count 2
+    vpaddd      ymm10, COUNTER, ymm9                ; v0
+    vpshufb     ymm11, ymm10, ymm5                  ; v1
+    vpxor       ymm11, ymm11, ymm7                  ; v1
+    vaesenc     ymm11, ymm11, ymm8                  ; v1 round 1
+    vpaddd      ymm10, ymm10, ymm9                  ; v1
+    vpshufb     ymm12, ymm10, ymm5                  ; v2
+    vpxor       ymm12, ymm12, ymm7                  ; v2
+    vaesenc     ymm12, ymm12, ymm8                  ; v2 round 1
+    vpaddd      ymm10, ymm10, ymm9                  ; v2
+    vpshufb     ymm9, ymm10, ymm5                   ; v3
+    vpxor       ymm9, ymm9, ymm7                    ; v3
+    vaesenc     ymm9, ymm9, ymm8                    ; v3 round 1
+    vbroadcasti128 ymm7, [KEYS + 32]                ; key 2
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 2
+    vaesenc     ymm11, ymm11, ymm7                  ; v1 round 2
+    vaesenc     ymm12, ymm12, ymm7                  ; v2 round 2
+    vaesenc     ymm9, ymm9, ymm7                    ; v3 round 2
     vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 3
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 3
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 3
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 3
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 3
+    vaesenc     ymm11, ymm11, ymm1                  ; v1 round 3
+    vaesenc     ymm12, ymm12, ymm1                  ; v2 round 3
+    vaesenc     ymm9, ymm9, ymm1                    ; v3 round 3
     vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 4
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 4
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 4
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 4
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 4
+    vaesenc     ymm11, ymm11, ymm1                  ; v1 round 4
+    vaesenc     ymm12, ymm12, ymm1                  ; v2 round 4
+    vaesenc     ymm9, ymm9, ymm1                    ; v3 round 4
     vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 5
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 5
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 5
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 5
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 5
+    vaesenc     ymm11, ymm11, ymm1                  ; v1 round 5
+    vaesenc     ymm12, ymm12, ymm1                  ; v2 round 5
+    vaesenc     ymm9, ymm9, ymm1                    ; v3 round 5
     vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 6
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 6
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 6
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 6
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 6
+    vaesenc     ymm11, ymm11, ymm1                  ; v1 round 6
+    vaesenc     ymm12, ymm12, ymm1                  ; v2 round 6
+    vaesenc     ymm9, ymm9, ymm1                    ; v3 round 6
     vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 7
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 7
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 7
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 7
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 7
+    vaesenc     ymm11, ymm11, ymm1                  ; v1 round 7
+    vaesenc     ymm12, ymm12, ymm1                  ; v2 round 7
+    vaesenc     ymm9, ymm9, ymm1                    ; v3 round 7
     vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 8
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 8
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 8
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 8
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 8
+    vaesenc     ymm11, ymm11, ymm1                  ; v1 round 8
+    vaesenc     ymm12, ymm12, ymm1                  ; v2 round 8
+    vaesenc     ymm9, ymm9, ymm1                    ; v3 round 8
     vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 9
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 9
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 9
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 9
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 9
+    vaesenc     ymm11, ymm11, ymm1                  ; v1 round 9
+    vaesenc     ymm12, ymm12, ymm1                  ; v2 round 9
+    vaesenc     ymm9, ymm9, ymm1                    ; v3 round 9
     vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
-    vpxor       ymm6, ymm1, [SOURCE]                ; v0
-    vaesenclast ymm0, ymm0, ymm6                    ; v0 round 10
-    vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm1, [SOURCE + 32]           ; v1
-    vaesenclast ymm4, ymm4, ymm0                    ; v1 round 10
-    vmovdqu     [TARGET + 32], ymm4                 ; v1
-    vpxor       ymm6, ymm1, [SOURCE + 64]           ; v2
-    vaesenclast ymm5, ymm5, ymm6                    ; v2 round 10
-    vmovdqu     [TARGET + 64], ymm5                 ; v2
+    vpxor       ymm5, ymm1, [SOURCE]                ; v0
+    vaesenclast ymm6, ymm6, ymm5                    ; v0 round 10
+    vpxor       ymm5, ymm1, [SOURCE + 32]           ; v1
+    vaesenclast ymm11, ymm11, ymm5                  ; v1 round 10
+    vpxor       ymm5, ymm1, [SOURCE + 64]           ; v2
+    vaesenclast ymm12, ymm12, ymm5                  ; v2 round 10
     vpxor       ymm1, ymm1, [SOURCE + 96]           ; v3
-    vaesenclast ymm2, ymm2, ymm1                    ; v3 round 10
-    vmovdqu     [TARGET + 96], ymm2                 ; v3
-    vmovdqu     ymm1, [count_2]                     ; count 2
-    vpaddd      ymm3, ymm3, ymm1                    ; v3
-    vpaddd      ymm2, ymm3, ymm1                    ; v4
-    vpaddd      ymm5, ymm2, ymm1                    ; v5
-    vpaddd      ymm6, ymm5, ymm1                    ; v6
-    vpaddd      COUNTER, ymm6, ymm1                 ; v7
-    vpshufb     ymm3, ymm3, BYTE_SWAP               ; v4
-    vpxor       ymm3, ymm3, KEY_0                   ; v4
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm3, ymm3, ymm1                    ; v4 round 1
-    vpshufb     ymm2, ymm2, BYTE_SWAP               ; v5
-    vpxor       ymm2, ymm2, KEY_0                   ; v5
-    vaesenc     ymm2, ymm2, ymm1                    ; v5 round 1
-    vpshufb     ymm5, ymm5, BYTE_SWAP               ; v6
-    vpxor       ymm5, ymm5, KEY_0                   ; v6
-    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 1
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; v7
-    vpxor       ymm6, ymm6, KEY_0                   ; v7
-    vaesenc     ymm6, ymm6, ymm1                    ; v7 round 1
-    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
-    vaesenc     ymm3, ymm3, ymm1                    ; v4 round 2
-    vaesenc     ymm2, ymm2, ymm1                    ; v5 round 2
-    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 2
-    vaesenc     ymm6, ymm6, ymm1                    ; v7 round 2
-    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
-    vaesenc     ymm3, ymm3, ymm1                    ; v4 round 3
-    vaesenc     ymm2, ymm2, ymm1                    ; v5 round 3
-    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 3
-    vaesenc     ymm6, ymm6, ymm1                    ; v7 round 3
-    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
-    vaesenc     ymm3, ymm3, ymm1                    ; v4 round 4
-    vaesenc     ymm2, ymm2, ymm1                    ; v5 round 4
-    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 4
-    vaesenc     ymm6, ymm6, ymm1                    ; v7 round 4
-    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
-    vaesenc     ymm3, ymm3, ymm1                    ; v4 round 5
-    vaesenc     ymm2, ymm2, ymm1                    ; v5 round 5
-    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 5
-    vaesenc     ymm6, ymm6, ymm1                    ; v7 round 5
+    vaesenclast ymm9, ymm9, ymm1                    ; v3 round 10
+    vmovdqu     [TARGET], ymm6                      ; v0
+    vmovdqu     [TARGET + 32], ymm11                ; v1
+    vmovdqu     [TARGET + 64], ymm12                ; v2
+    vmovdqu     [TARGET + 96], ymm9                 ; v3
+    vmovdqu     ymm2, [byte_swap]                   ; byte swap
+    vmovdqu     ymm6, [count_2]                     ; count 2
+    vpaddd      ymm10, ymm10, ymm6                  ; v3
+    vpaddd      ymm8, ymm10, ymm6                   ; v4
+    vpaddd      ymm9, ymm8, ymm6                    ; v5
+    vpaddd      ymm11, ymm9, ymm6                   ; v6
+    vpaddd      COUNTER, ymm11, ymm6                ; v7
+    vpshufb     ymm10, ymm10, ymm2                  ; v4
+    vbroadcasti128 ymm6, [KEYS]                     ; key 0
+    vpxor       ymm10, ymm10, ymm6                  ; v4
+    vbroadcasti128 ymm12, [KEYS + 16]               ; key 1
+    vaesenc     ymm10, ymm10, ymm12                 ; v4 round 1
+    vpshufb     ymm8, ymm8, ymm2                    ; v5
+    vpxor       ymm8, ymm8, ymm6                    ; v5
+    vaesenc     ymm8, ymm8, ymm12                   ; v5 round 1
+    vpshufb     ymm9, ymm9, ymm2                    ; v6
+    vpxor       ymm9, ymm9, ymm6                    ; v6
+    vaesenc     ymm9, ymm9, ymm12                   ; v6 round 1
+    vpshufb     ymm11, ymm11, ymm2                  ; v7
+    vpxor       ymm11, ymm11, ymm6                  ; v7
+    vaesenc     ymm11, ymm11, ymm12                 ; v7 round 1
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesenc     ymm10, ymm10, ymm2                  ; v4 round 2
+    vaesenc     ymm8, ymm8, ymm2                    ; v5 round 2
+    vaesenc     ymm9, ymm9, ymm2                    ; v6 round 2
+    vaesenc     ymm11, ymm11, ymm2                  ; v7 round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesenc     ymm10, ymm10, ymm2                  ; v4 round 3
+    vaesenc     ymm8, ymm8, ymm2                    ; v5 round 3
+    vaesenc     ymm9, ymm9, ymm2                    ; v6 round 3
+    vaesenc     ymm11, ymm11, ymm2                  ; v7 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesenc     ymm10, ymm10, ymm2                  ; v4 round 4
+    vaesenc     ymm8, ymm8, ymm2                    ; v5 round 4
+    vaesenc     ymm9, ymm9, ymm2                    ; v6 round 4
+    vaesenc     ymm11, ymm11, ymm2                  ; v7 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm10, ymm10, ymm2                  ; v4 round 5
+    vaesenc     ymm8, ymm8, ymm2                    ; v5 round 5
+    vaesenc     ymm9, ymm9, ymm2                    ; v6 round 5
+    vaesenc     ymm11, ymm11, ymm2                  ; v7 round 5
     vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
-    vaesenc     ymm3, ymm3, ymm1                    ; v4 round 6
-    vaesenc     ymm2, ymm2, ymm1                    ; v5 round 6
-    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 6
-    vaesenc     ymm6, ymm6, ymm1                    ; v7 round 6
+    vaesenc     ymm10, ymm10, ymm1                  ; v4 round 6
+    vaesenc     ymm8, ymm8, ymm1                    ; v5 round 6
+    vaesenc     ymm9, ymm9, ymm1                    ; v6 round 6
+    vaesenc     ymm11, ymm11, ymm1                  ; v7 round 6
     vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
-    vaesenc     ymm3, ymm3, ymm1                    ; v4 round 7
-    vaesenc     ymm2, ymm2, ymm1                    ; v5 round 7
-    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 7
-    vaesenc     ymm6, ymm6, ymm1                    ; v7 round 7
-    vbroadcasti128 ymm4, [KEYS + 128]               ; key 8
-    vaesenc     ymm3, ymm3, ymm4                    ; v4 round 8
-    vaesenc     ymm2, ymm2, ymm4                    ; v5 round 8
-    vaesenc     ymm5, ymm5, ymm4                    ; v6 round 8
-    vaesenc     ymm6, ymm6, ymm4                    ; v7 round 8
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 9
-    vaesenc     ymm2, ymm2, ymm0                    ; v5 round 9
-    vaesenc     ymm5, ymm5, ymm0                    ; v6 round 9
-    vaesenc     ymm6, ymm6, ymm0                    ; v7 round 9
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vpxor       ymm1, ymm0, [SOURCE + 128]          ; v4
-    vaesenclast ymm3, ymm3, ymm1                    ; v4 round 10
-    vmovdqu     [TARGET + 128], ymm3                ; v4
-    vpxor       ymm1, ymm0, [SOURCE + 160]          ; v5
-    vaesenclast ymm2, ymm2, ymm1                    ; v5 round 10
-    vmovdqu     [TARGET + 160], ymm2                ; v5
-    vpxor       ymm1, ymm0, [SOURCE + 192]          ; v6
-    vaesenclast ymm5, ymm5, ymm1                    ; v6 round 10
-    vmovdqu     [TARGET + 192], ymm5                ; v6
-    vpxor       ymm0, ymm0, [SOURCE + 224]          ; v7
-    vaesenclast ymm6, ymm6, ymm0                    ; v7 round 10
-    vmovdqu     [TARGET + 224], ymm6                ; v7
+    vaesenc     ymm10, ymm10, ymm1                  ; v4 round 7
+    vaesenc     ymm8, ymm8, ymm1                    ; v5 round 7
+    vaesenc     ymm9, ymm9, ymm1                    ; v6 round 7
+    vaesenc     ymm11, ymm11, ymm1                  ; v7 round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm10, ymm10, ymm1                  ; v4 round 8
+    vaesenc     ymm8, ymm8, ymm1                    ; v5 round 8
+    vaesenc     ymm9, ymm9, ymm1                    ; v6 round 8
+    vaesenc     ymm11, ymm11, ymm1                  ; v7 round 8
+    vbroadcasti128 ymm5, [KEYS + 144]               ; key 9
+    vaesenc     ymm10, ymm10, ymm5                  ; v4 round 9
+    vaesenc     ymm8, ymm8, ymm5                    ; v5 round 9
+    vaesenc     ymm9, ymm9, ymm5                    ; v6 round 9
+    vaesenc     ymm11, ymm11, ymm5                  ; v7 round 9
+    vbroadcasti128 ymm5, [KEYS + 160]               ; key 10
+    vpxor       ymm12, ymm5, [SOURCE + 128]         ; v4
+    vaesenclast ymm10, ymm10, ymm12                 ; v4 round 10
+    vpxor       ymm2, ymm5, [SOURCE + 160]          ; v5
+    vaesenclast ymm8, ymm8, ymm2                    ; v5 round 10
+    vpxor       ymm2, ymm5, [SOURCE + 192]          ; v6
+    vaesenclast ymm9, ymm9, ymm2                    ; v6 round 10
+    vpxor       ymm2, ymm5, [SOURCE + 224]          ; v7
+    vaesenclast ymm11, ymm11, ymm2                  ; v7 round 10
+    vmovdqu     [TARGET + 128], ymm10               ; v4
+    vmovdqu     [TARGET + 160], ymm8                ; v5
+    vmovdqu     [TARGET + 192], ymm9                ; v6
+    vmovdqu     [TARGET + 224], ymm11               ; v7
+    vmovdqu     ymm3, [TARGET + 32]                 ; hash with H^14
+    vpshufb     ymm3, ymm3, [byte_swap]             ; hash with H^14
+    vpclmulqdq  ymm4, ymm3, [KEYS + 544], 0         ; hash with H^14
+    add         SOURCE, 256
+    add         TARGET, 256
+    sub         COUNT, 16
+    ; Fill the pipeline.
+    vmovdqu     ymm5, [byte_swap]                   ; byte swap
+    vpshufb     ymm6, COUNTER, ymm5                 ; v0
+    vbroadcasti128 ymm7, [KEYS]                     ; key 0
+    vpxor       ymm6, ymm6, ymm7                    ; v0
+    vbroadcasti128 ymm8, [KEYS + 16]                ; key 1
+    vaesenc     ymm6, ymm6, ymm8                    ; v0 round 1
+    vmovdqu     ymm9, [count_2]                     ; count 2
+    vpaddd      ymm10, COUNTER, ymm9                ; v0
+    vpshufb     ymm11, ymm10, ymm5                  ; v1
+    vpxor       ymm11, ymm11, ymm7                  ; v1
+    vaesenc     ymm11, ymm11, ymm8                  ; v1 round 1
+    vpclmulqdq  ymm0, ymm3, [KEYS + 544], 0x11      ; hash with H^14
+    vpaddd      ymm10, ymm10, ymm9                  ; v1
+    vpshufb     ymm12, ymm10, ymm5                  ; v2
+    vpxor       ymm12, ymm12, ymm7                  ; v2
+    vaesenc     ymm12, ymm12, ymm8                  ; v2 round 1
+    vpaddd      ymm10, ymm10, ymm9                  ; v2
+    vpshufb     ymm9, ymm10, ymm5                   ; v3
+    vpxor       ymm9, ymm9, ymm7                    ; v3
+    vaesenc     ymm9, ymm9, ymm8                    ; v3 round 1
+    vbroadcasti128 ymm7, [KEYS + 32]                ; key 2
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 2
+    vmovdqu     ymm8, [TARGET - 192]                ; hash with H^12
+    vpshufb     ymm8, ymm8, ymm5                    ; hash with H^12
+    vaesenc     ymm11, ymm11, ymm7                  ; v1 round 2
+    vmovdqu     ymm5, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  ymm13, ymm8, ymm5, 0                ; hash with H^12
+    vaesenc     ymm12, ymm12, ymm7                  ; v2 round 2
+    vaesenc     ymm9, ymm9, ymm7                    ; v3 round 2
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 3
+    vaesenc     ymm11, ymm11, ymm1                  ; v1 round 3
+    vpclmulqdq  ymm2, ymm8, ymm5, 0x11              ; hash with H^12
+    vaesenc     ymm12, ymm12, ymm1                  ; v2 round 3
+    vpxor       ymm4, ymm4, ymm13                   ; hash with H^12
+    vaesenc     ymm9, ymm9, ymm1                    ; v3 round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 4
+    vpunpcklqdq ymm5, ymm3, ymm8                    ; hash with H^12
+    vpunpckhqdq ymm3, ymm3, ymm8                    ; hash with H^12
+    vpxor       ymm5, ymm5, ymm3                    ; hash with H^12
+    vaesenc     ymm11, ymm11, ymm1                  ; v1 round 4
+    vpclmulqdq  ymm7, ymm5, [KEYS + 1056], 0        ; hash with H^12
+    vaesenc     ymm12, ymm12, ymm1                  ; v2 round 4
+    vpxor       ymm0, ymm0, ymm2                    ; hash with H^12
+    vaesenc     ymm9, ymm9, ymm1                    ; v3 round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 5
+    vaesenc     ymm11, ymm11, ymm1                  ; v1 round 5
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1088], 1        ; hash with H^12
+    vaesenc     ymm12, ymm12, ymm1                  ; v2 round 5
+    vaesenc     ymm9, ymm9, ymm1                    ; v3 round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 6
+    vmovdqu     ymm2, [TARGET - 256]                ; hash with H^16
+    vmovdqu     ymm3, [byte_swap]                   ; byte swap
+    vpshufb     ymm2, ymm2, ymm3                    ; hash with H^16
+    vpxor       ymm2, HASH, ymm2                    ; hash with H^16
+    vaesenc     ymm11, ymm11, ymm1                  ; v1 round 6
+    vmovdqu     ymm8, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  ymm13, ymm2, ymm8, 0                ; hash with H^16
+    vaesenc     ymm12, ymm12, ymm1                  ; v2 round 6
+    vpxor       ymm7, ymm7, ymm5                    ; hash with H^12
+    vaesenc     ymm9, ymm9, ymm1                    ; v3 round 6
+    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 7
+    vaesenc     ymm11, ymm11, ymm1                  ; v1 round 7
+    vpclmulqdq  ymm5, ymm2, ymm8, 0x11              ; hash with H^16
+    vaesenc     ymm12, ymm12, ymm1                  ; v2 round 7
+    vpxor       ymm4, ymm4, ymm13                   ; hash with H^16
+    vaesenc     ymm9, ymm9, ymm1                    ; v3 round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 8
+    vmovdqu     ymm8, [TARGET - 160]                ; hash with H^10
+    vpshufb     ymm8, ymm8, ymm3                    ; hash with H^10
+    vaesenc     ymm11, ymm11, ymm1                  ; v1 round 8
+    vmovdqu     ymm3, [KEYS + 608]                  ; powers 10
+    vpclmulqdq  ymm13, ymm8, ymm3, 0                ; hash with H^10
+    vaesenc     ymm12, ymm12, ymm1                  ; v2 round 8
+    vpxor       ymm0, ymm0, ymm5                    ; hash with H^16
+    vaesenc     ymm9, ymm9, ymm1                    ; v3 round 8
+    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 9
+    vaesenc     ymm11, ymm11, ymm1                  ; v1 round 9
+    vpclmulqdq  ymm3, ymm8, ymm3, 0x11              ; hash with H^10
+    vaesenc     ymm12, ymm12, ymm1                  ; v2 round 9
+    vpxor       ymm4, ymm4, ymm13                   ; hash with H^10
+    vaesenc     ymm9, ymm9, ymm1                    ; v3 round 9
+    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
+    vpxor       ymm5, ymm1, [SOURCE]                ; v0
+    vaesenclast ymm6, ymm6, ymm5                    ; v0 round 10
+    vpxor       ymm5, ymm1, [SOURCE + 32]           ; v1
+    vpunpcklqdq ymm13, ymm2, ymm8                   ; hash with H^10
+    vpunpckhqdq ymm2, ymm2, ymm8                    ; hash with H^10
+    vpxor       ymm13, ymm13, ymm2                  ; hash with H^10
+    vaesenclast ymm11, ymm11, ymm5                  ; v1 round 10
+    vpclmulqdq  ymm2, ymm13, [KEYS + 1024], 0       ; hash with H^10
+    vpxor       ymm5, ymm1, [SOURCE + 64]           ; v2
+    vaesenclast ymm12, ymm12, ymm5                  ; v2 round 10
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^10
+    vpxor       ymm1, ymm1, [SOURCE + 96]           ; v3
+    vaesenclast ymm9, ymm9, ymm1                    ; v3 round 10
+    vmovdqu     [TARGET], ymm6                      ; v0
+    vpclmulqdq  ymm13, ymm13, [KEYS + 1120], 1      ; hash with H^10
+    vmovdqu     [TARGET + 32], ymm11                ; v1
+    vpxor       ymm7, ymm7, ymm2                    ; hash with H^10
+    vmovdqu     [TARGET + 64], ymm12                ; v2
+    vmovdqu     [TARGET + 96], ymm9                 ; v3
+    vmovdqu     ymm1, [TARGET - 128]                ; hash with H^8
+    vmovdqu     ymm2, [byte_swap]                   ; byte swap
+    vpshufb     ymm1, ymm1, ymm2                    ; hash with H^8
+    vmovdqu     ymm3, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm5, ymm1, ymm3, 0                 ; hash with H^8
+    vpxor       ymm7, ymm7, ymm13                   ; hash with H^10
+    vmovdqu     ymm6, [count_2]                     ; count 2
+    vpaddd      ymm10, ymm10, ymm6                  ; v3
+    vpaddd      ymm8, ymm10, ymm6                   ; v4
+    vpaddd      ymm9, ymm8, ymm6                    ; v5
+    vpaddd      ymm11, ymm9, ymm6                   ; v6
+    vpaddd      COUNTER, ymm11, ymm6                ; v7
+    vpshufb     ymm10, ymm10, ymm2                  ; v4
+    vbroadcasti128 ymm6, [KEYS]                     ; key 0
+    vpxor       ymm10, ymm10, ymm6                  ; v4
+    vbroadcasti128 ymm12, [KEYS + 16]               ; key 1
+    vaesenc     ymm10, ymm10, ymm12                 ; v4 round 1
+    vpclmulqdq  ymm3, ymm1, ymm3, 0x11              ; hash with H^8
+    vpshufb     ymm8, ymm8, ymm2                    ; v5
+    vpxor       ymm8, ymm8, ymm6                    ; v5
+    vaesenc     ymm8, ymm8, ymm12                   ; v5 round 1
+    vpxor       ymm4, ymm4, ymm5                    ; hash with H^8
+    vpshufb     ymm9, ymm9, ymm2                    ; v6
+    vpxor       ymm9, ymm9, ymm6                    ; v6
+    vaesenc     ymm9, ymm9, ymm12                   ; v6 round 1
+    vpshufb     ymm11, ymm11, ymm2                  ; v7
+    vpxor       ymm11, ymm11, ymm6                  ; v7
+    vaesenc     ymm11, ymm11, ymm12                 ; v7 round 1
+    vmovdqu     ymm5, [TARGET - 96]                 ; hash with H^6
+    vpshufb     ymm5, ymm5, ymm2                    ; hash with H^6
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesenc     ymm10, ymm10, ymm2                  ; v4 round 2
+    vmovdqu     ymm6, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm12, ymm5, ymm6, 0                ; hash with H^6
+    vaesenc     ymm8, ymm8, ymm2                    ; v5 round 2
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^8
+    vaesenc     ymm9, ymm9, ymm2                    ; v6 round 2
+    vaesenc     ymm11, ymm11, ymm2                  ; v7 round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesenc     ymm10, ymm10, ymm2                  ; v4 round 3
+    vpclmulqdq  ymm3, ymm5, ymm6, 0x11              ; hash with H^6
+    vaesenc     ymm8, ymm8, ymm2                    ; v5 round 3
+    vpxor       ymm4, ymm4, ymm12                   ; hash with H^6
+    vaesenc     ymm9, ymm9, ymm2                    ; v6 round 3
+    vaesenc     ymm11, ymm11, ymm2                  ; v7 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesenc     ymm10, ymm10, ymm2                  ; v4 round 4
+    vpunpcklqdq ymm6, ymm1, ymm5                    ; hash with H^6
+    vpunpckhqdq ymm1, ymm1, ymm5                    ; hash with H^6
+    vpxor       ymm6, ymm6, ymm1                    ; hash with H^6
+    vpclmulqdq  ymm1, ymm6, [KEYS + 1152], 0        ; hash with H^6
+    vaesenc     ymm8, ymm8, ymm2                    ; v5 round 4
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^6
+    vaesenc     ymm9, ymm9, ymm2                    ; v6 round 4
+    vaesenc     ymm11, ymm11, ymm2                  ; v7 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm10, ymm10, ymm2                  ; v4 round 5
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1184], 1        ; hash with H^6
+    vaesenc     ymm8, ymm8, ymm2                    ; v5 round 5
+    vpxor       ymm7, ymm7, ymm1                    ; hash with H^6
+    vaesenc     ymm9, ymm9, ymm2                    ; v6 round 5
+    vaesenc     ymm11, ymm11, ymm2                  ; v7 round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm10, ymm10, ymm1                  ; v4 round 6
+    vmovdqu     ymm2, [TARGET - 64]                 ; hash with H^4
+    vmovdqu     ymm3, [byte_swap]                   ; byte swap
+    vpshufb     ymm2, ymm2, ymm3                    ; hash with H^4
+    vmovdqu     ymm5, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm12, ymm2, ymm5, 0                ; hash with H^4
+    vaesenc     ymm8, ymm8, ymm1                    ; v5 round 6
+    vpxor       ymm7, ymm7, ymm6                    ; hash with H^6
+    vaesenc     ymm9, ymm9, ymm1                    ; v6 round 6
+    vaesenc     ymm11, ymm11, ymm1                  ; v7 round 6
+    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
+    vaesenc     ymm10, ymm10, ymm1                  ; v4 round 7
+    vpclmulqdq  ymm5, ymm2, ymm5, 0x11              ; hash with H^4
+    vaesenc     ymm8, ymm8, ymm1                    ; v5 round 7
+    vpxor       ymm4, ymm4, ymm12                   ; hash with H^4
+    vaesenc     ymm9, ymm9, ymm1                    ; v6 round 7
+    vaesenc     ymm11, ymm11, ymm1                  ; v7 round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm10, ymm10, ymm1                  ; v4 round 8
+    vmovdqu     ymm6, [TARGET - 32]                 ; hash with H^2
+    vpshufb     ymm6, ymm6, ymm3                    ; hash with H^2
+    vmovdqu     ymm3, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm12, ymm6, ymm3, 0                ; hash with H^2
+    vaesenc     ymm8, ymm8, ymm1                    ; v5 round 8
+    vpxor       ymm0, ymm0, ymm5                    ; hash with H^4
+    vaesenc     ymm9, ymm9, ymm1                    ; v6 round 8
+    vaesenc     ymm11, ymm11, ymm1                  ; v7 round 8
+    vbroadcasti128 ymm5, [KEYS + 144]               ; key 9
+    vaesenc     ymm10, ymm10, ymm5                  ; v4 round 9
+    vpclmulqdq  ymm3, ymm6, ymm3, 0x11              ; hash with H^2
+    vaesenc     ymm8, ymm8, ymm5                    ; v5 round 9
+    vpxor       ymm4, ymm4, ymm12                   ; hash with H^2
+    vpshufd     ymm1, ymm4, 0x4e                    ; reduce
+    vaesenc     ymm9, ymm9, ymm5                    ; v6 round 9
+    vaesenc     ymm11, ymm11, ymm5                  ; v7 round 9
+    vbroadcasti128 ymm5, [KEYS + 160]               ; key 10
+    vpxor       ymm12, ymm5, [SOURCE + 128]         ; v4
+    vaesenclast ymm10, ymm10, ymm12                 ; v4 round 10
+    vpunpcklqdq ymm12, ymm2, ymm6                   ; hash with H^2
+    vpunpckhqdq ymm2, ymm2, ymm6                    ; hash with H^2
+    vpxor       ymm12, ymm12, ymm2                  ; hash with H^2
+    vpxor       ymm2, ymm5, [SOURCE + 160]          ; v5
+    vpclmulqdq  ymm6, ymm12, [KEYS + 1216], 0       ; hash with H^2
+    vaesenclast ymm8, ymm8, ymm2                    ; v5 round 10
+    vpxor       ymm2, ymm5, [SOURCE + 192]          ; v6
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^2
+    vpxor       ymm13, ymm4, ymm0                   ; reduce
+    vaesenclast ymm9, ymm9, ymm2                    ; v6 round 10
+    vpxor       ymm2, ymm5, [SOURCE + 224]          ; v7
+    vaesenclast ymm11, ymm11, ymm2                  ; v7 round 10
+    vpclmulqdq  ymm12, ymm12, [KEYS + 1248], 1      ; hash with H^2
+    vmovdqu     [TARGET + 128], ymm10               ; v4
+    vpxor       ymm7, ymm7, ymm6                    ; hash with H^2
+    vmovdqu     [TARGET + 160], ymm8                ; v5
+    vmovdqu     [TARGET + 192], ymm9                ; v6
+    vmovdqu     [TARGET + 224], ymm11               ; v7
+    vpclmulqdq  ymm2, ymm4, [hash_polynomial], 0    ; reduce
+    vmovdqu     ymm3, [TARGET + 32]                 ; hash with H^14
+    vpshufb     ymm3, ymm3, [byte_swap]             ; hash with H^14
+    vpxor       ymm7, ymm7, ymm12                   ; hash with H^2
+    vpxor       ymm7, ymm7, ymm13                   ; reduce
+    vpxor       ymm1, ymm1, ymm7                    ; reduce
+    vpclmulqdq  ymm4, ymm3, [KEYS + 544], 0         ; hash with H^14
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
@@ -167,348 +408,354 @@ KERNEL_BEGIN aesni_gcm_encrypt_128_vaes256, vex
     jb          .loop_drain
     align       64
 .loop:
-    vpshufb     ymm0, COUNTER, BYTE_SWAP            ; v0
-    vpxor       ymm0, ymm0, KEY_0                   ; v0
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 1
-    vmovdqu     ymm2, [count_2]                     ; count 2
-    vpaddd      ymm3, COUNTER, ymm2                 ; v0
-    vpshufb     ymm4, ymm3, BYTE_SWAP               ; v1
-    vpxor       ymm4, ymm4, KEY_0                   ; v1
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 1
-    vpaddd      ymm3, ymm3, ymm2                    ; v1
-    vpshufb     ymm5, ymm3, BYTE_SWAP               ; v2
-    vpxor       ymm5, ymm5, KEY_0                   ; v2
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 1
-    vpaddd      ymm3, ymm3, ymm2                    ; v2
-    vpshufb     ymm2, ymm3, BYTE_SWAP               ; v3
-    vpxor       ymm2, ymm2, KEY_0                   ; v3
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 1
-    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 2
-    vmovdqu     ymm6, [TARGET - 256]                ; hash with H^16
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^16
-    vpxor       ymm6, HASH, ymm6                    ; hash with H^16
-    vmovdqu     ymm7, [KEYS + 512]                  ; powers 16
-    vpclmulqdq  ymm8, ymm6, ymm7, 0                 ; hash with H^16
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 2
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 2
-    vpclmulqdq  ymm9, ymm6, ymm7, 0x11              ; hash with H^16
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 2
+    vmovdqu     ymm5, [byte_swap]                   ; byte swap
+    vpshufb     ymm6, COUNTER, ymm5                 ; v0
+    vbroadcasti128 ymm7, [KEYS]                     ; key 0
+    vpxor       ymm6, ymm6, ymm7                    ; v0
+    vbroadcasti128 ymm8, [KEYS + 16]                ; key 1
+    vaesenc     ymm6, ymm6, ymm8                    ; v0 round 1
+    vmovdqu     ymm9, [count_2]                     ; count 2
+    vpaddd      ymm10, COUNTER, ymm9                ; v0
+    vpshufb     ymm11, ymm10, ymm5                  ; v1
+    vpxor       ymm11, ymm11, ymm7                  ; v1
+    vpxor       ymm2, ymm2, ymm1                    ; reduce
+    vpclmulqdq  ymm1, ymm2, [hash_polynomial], 0    ; reduce
+    vpshufd     ymm2, ymm2, 0x4e                    ; reduce
+    vpxor       ymm2, ymm2, ymm0                    ; reduce
+    vaesenc     ymm11, ymm11, ymm8                  ; v1 round 1
+    vpclmulqdq  ymm0, ymm3, [KEYS + 544], 0x11      ; hash with H^14
+    vpaddd      ymm10, ymm10, ymm9                  ; v1
+    vpshufb     ymm12, ymm10, ymm5                  ; v2
+    vpxor       ymm12, ymm12, ymm7                  ; v2
+    vaesenc     ymm12, ymm12, ymm8                  ; v2 round 1
+    vpaddd      ymm10, ymm10, ymm9                  ; v2
+    vpshufb     ymm9, ymm10, ymm5                   ; v3
+    vpxor       ymm9, ymm9, ymm7                    ; v3
+    vaesenc     ymm9, ymm9, ymm8                    ; v3 round 1
+    vbroadcasti128 ymm7, [KEYS + 32]                ; key 2
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 2
+    vmovdqu     ymm8, [TARGET - 192]                ; hash with H^12
+    vpshufb     ymm8, ymm8, ymm5                    ; hash with H^12
+    vaesenc     ymm11, ymm11, ymm7                  ; v1 round 2
+    vmovdqu     ymm5, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  ymm13, ymm8, ymm5, 0                ; hash with H^12
+    vpxor       ymm1, ymm1, ymm2                    ; reduce
+    vextracti128 xmm14, ymm1, 1                     ; reduce
+    vpxor       xmm14, xmm14, xmm1                  ; reduce
+    vaesenc     ymm12, ymm12, ymm7                  ; v2 round 2
+    vaesenc     ymm9, ymm9, ymm7                    ; v3 round 2
     vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 3
-    vpclmulqdq  ymm10, ymm6, ymm7, 1                ; hash with H^16
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 3
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 3
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 3
-    vpclmulqdq  ymm6, ymm6, ymm7, 0x10              ; hash with H^16
-    vpxor       ymm10, ymm10, ymm6                  ; hash with H^16
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 3
+    vaesenc     ymm11, ymm11, ymm1                  ; v1 round 3
+    vpclmulqdq  ymm2, ymm8, ymm5, 0x11              ; hash with H^12
+    vaesenc     ymm12, ymm12, ymm1                  ; v2 round 3
+    vpxor       ymm4, ymm4, ymm13                   ; hash with H^12
+    vaesenc     ymm9, ymm9, ymm1                    ; v3 round 3
     vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 4
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 4
-    vmovdqu     ymm6, [TARGET - 224]                ; hash with H^14
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^14
-    vmovdqu     ymm7, [KEYS + 544]                  ; powers 14
-    vpclmulqdq  ymm11, ymm6, ymm7, 0                ; hash with H^14
-    vpxor       ymm8, ymm8, ymm11                   ; hash with H^14
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 4
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 4
-    vpclmulqdq  ymm1, ymm6, ymm7, 0x11              ; hash with H^14
-    vpxor       ymm9, ymm9, ymm1                    ; hash with H^14
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 4
+    vpunpcklqdq ymm5, ymm3, ymm8                    ; hash with H^12
+    vpunpckhqdq ymm3, ymm3, ymm8                    ; hash with H^12
+    vpxor       ymm5, ymm5, ymm3                    ; hash with H^12
+    vaesenc     ymm11, ymm11, ymm1                  ; v1 round 4
+    vpclmulqdq  ymm7, ymm5, [KEYS + 1056], 0        ; hash with H^12
+    vaesenc     ymm12, ymm12, ymm1                  ; v2 round 4
+    vpxor       ymm0, ymm0, ymm2                    ; hash with H^12
+    vaesenc     ymm9, ymm9, ymm1                    ; v3 round 4
     vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 5
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 5
-    vpclmulqdq  ymm11, ymm6, ymm7, 1                ; hash with H^14
-    vpxor       ymm10, ymm10, ymm11                 ; hash with H^14
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 5
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 5
-    vpclmulqdq  ymm6, ymm6, ymm7, 0x10              ; hash with H^14
-    vpxor       ymm10, ymm10, ymm6                  ; hash with H^14
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 5
+    vaesenc     ymm11, ymm11, ymm1                  ; v1 round 5
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1088], 1        ; hash with H^12
+    vaesenc     ymm12, ymm12, ymm1                  ; v2 round 5
+    vaesenc     ymm9, ymm9, ymm1                    ; v3 round 5
     vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 6
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 6
-    vmovdqu     ymm6, [TARGET - 192]                ; hash with H^12
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^12
-    vmovdqu     ymm7, [KEYS + 576]                  ; powers 12
-    vpclmulqdq  ymm11, ymm6, ymm7, 0                ; hash with H^12
-    vpxor       ymm8, ymm8, ymm11                   ; hash with H^12
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 6
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 6
-    vpclmulqdq  ymm1, ymm6, ymm7, 0x11              ; hash with H^12
-    vpxor       ymm9, ymm9, ymm1                    ; hash with H^12
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 6
+    vmovdqu     ymm2, [TARGET - 256]                ; hash with H^16
+    vmovdqu     ymm3, [byte_swap]                   ; byte swap
+    vpshufb     ymm2, ymm2, ymm3                    ; hash with H^16
+    vpxor       ymm2, HASH, ymm2                    ; hash with H^16
+    vaesenc     ymm11, ymm11, ymm1                  ; v1 round 6
+    vmovdqu     ymm8, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  ymm13, ymm2, ymm8, 0                ; hash with H^16
+    vaesenc     ymm12, ymm12, ymm1                  ; v2 round 6
+    vpxor       ymm7, ymm7, ymm5                    ; hash with H^12
+    vaesenc     ymm9, ymm9, ymm1                    ; v3 round 6
     vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 7
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 7
-    vpclmulqdq  ymm11, ymm6, ymm7, 1                ; hash with H^12
-    vpxor       ymm10, ymm10, ymm11                 ; hash with H^12
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 7
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 7
-    vpclmulqdq  ymm6, ymm6, ymm7, 0x10              ; hash with H^12
-    vpxor       ymm10, ymm10, ymm6                  ; hash with H^12
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 7
+    vaesenc     ymm11, ymm11, ymm1                  ; v1 round 7
+    vpclmulqdq  ymm5, ymm2, ymm8, 0x11              ; hash with H^16
+    vaesenc     ymm12, ymm12, ymm1                  ; v2 round 7
+    vpxor       ymm4, ymm4, ymm13                   ; hash with H^16
+    vaesenc     ymm9, ymm9, ymm1                    ; v3 round 7
     vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 8
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 8
-    vmovdqu     ymm6, [TARGET - 160]                ; hash with H^10
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^10
-    vmovdqu     ymm7, [KEYS + 608]                  ; powers 10
-    vpclmulqdq  ymm11, ymm6, ymm7, 0                ; hash with H^10
-    vpxor       ymm8, ymm8, ymm11                   ; hash with H^10
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 8
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 8
-    vpclmulqdq  ymm1, ymm6, ymm7, 0x11              ; hash with H^10
-    vpxor       ymm9, ymm9, ymm1                    ; hash with H^10
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 8
+    vmovdqu     ymm8, [TARGET - 160]                ; hash with H^10
+    vpshufb     ymm8, ymm8, ymm3                    ; hash with H^10
+    vaesenc     ymm11, ymm11, ymm1                  ; v1 round 8
+    vmovdqu     ymm3, [KEYS + 608]                  ; powers 10
+    vpclmulqdq  ymm13, ymm8, ymm3, 0                ; hash with H^10
+    vaesenc     ymm12, ymm12, ymm1                  ; v2 round 8
+    vpxor       ymm0, ymm0, ymm5                    ; hash with H^16
+    vaesenc     ymm9, ymm9, ymm1                    ; v3 round 8
     vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 9
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 9
-    vpclmulqdq  ymm11, ymm6, ymm7, 1                ; hash with H^10
-    vpxor       ymm10, ymm10, ymm11                 ; hash with H^10
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 9
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 9
-    vpclmulqdq  ymm6, ymm6, ymm7, 0x10              ; hash with H^10
-    vpxor       ymm10, ymm10, ymm6                  ; hash with H^10
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 9
+    vaesenc     ymm11, ymm11, ymm1                  ; v1 round 9
+    vpclmulqdq  ymm3, ymm8, ymm3, 0x11              ; hash with H^10
+    vaesenc     ymm12, ymm12, ymm1                  ; v2 round 9
+    vpxor       ymm4, ymm4, ymm13                   ; hash with H^10
+    vaesenc     ymm9, ymm9, ymm1                    ; v3 round 9
     vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
-    vpxor       ymm6, ymm1, [SOURCE]                ; v0
-    vaesenclast ymm0, ymm0, ymm6                    ; v0 round 10
-    vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm1, [SOURCE + 32]           ; v1
-    vaesenclast ymm4, ymm4, ymm0                    ; v1 round 10
-    vmovdqu     [TARGET + 32], ymm4                 ; v1
-    vmovdqu     ymm0, [TARGET - 128]                ; hash with H^8
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^8
-    vmovdqu     ymm4, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm6, ymm0, ymm4, 0                 ; hash with H^8
-    vpxor       ymm8, ymm8, ymm6                    ; hash with H^8
-    vpxor       ymm6, ymm1, [SOURCE + 64]           ; v2
-    vaesenclast ymm5, ymm5, ymm6                    ; v2 round 10
-    vmovdqu     [TARGET + 64], ymm5                 ; v2
+    vpxor       ymm5, ymm1, [SOURCE]                ; v0
+    vaesenclast ymm6, ymm6, ymm5                    ; v0 round 10
+    vpxor       ymm5, ymm1, [SOURCE + 32]           ; v1
+    vpunpcklqdq ymm13, ymm2, ymm8                   ; hash with H^10
+    vpunpckhqdq ymm2, ymm2, ymm8                    ; hash with H^10
+    vpxor       ymm13, ymm13, ymm2                  ; hash with H^10
+    vaesenclast ymm11, ymm11, ymm5                  ; v1 round 10
+    vpclmulqdq  ymm2, ymm13, [KEYS + 1024], 0       ; hash with H^10
+    vpxor       ymm5, ymm1, [SOURCE + 64]           ; v2
+    vaesenclast ymm12, ymm12, ymm5                  ; v2 round 10
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^10
     vpxor       ymm1, ymm1, [SOURCE + 96]           ; v3
-    vaesenclast ymm2, ymm2, ymm1                    ; v3 round 10
-    vmovdqu     [TARGET + 96], ymm2                 ; v3
-    vpclmulqdq  ymm1, ymm0, ymm4, 0x11              ; hash with H^8
-    vpxor       ymm9, ymm9, ymm1                    ; hash with H^8
-    vpclmulqdq  ymm1, ymm0, ymm4, 1                 ; hash with H^8
-    vpxor       ymm10, ymm10, ymm1                  ; hash with H^8
-    vmovdqu     ymm1, [count_2]                     ; count 2
-    vpaddd      ymm3, ymm3, ymm1                    ; v3
-    vpaddd      ymm2, ymm3, ymm1                    ; v4
-    vpaddd      ymm5, ymm2, ymm1                    ; v5
-    vpaddd      ymm6, ymm5, ymm1                    ; v6
-    vpaddd      COUNTER, ymm6, ymm1                 ; v7
-    vpshufb     ymm3, ymm3, BYTE_SWAP               ; v4
-    vpxor       ymm3, ymm3, KEY_0                   ; v4
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm3, ymm3, ymm1                    ; v4 round 1
-    vpclmulqdq  ymm0, ymm0, ymm4, 0x10              ; hash with H^8
-    vpxor       ymm10, ymm10, ymm0                  ; hash with H^8
-    vpshufb     ymm2, ymm2, BYTE_SWAP               ; v5
-    vpxor       ymm2, ymm2, KEY_0                   ; v5
-    vaesenc     ymm2, ymm2, ymm1                    ; v5 round 1
-    vpshufb     ymm5, ymm5, BYTE_SWAP               ; v6
-    vpxor       ymm5, ymm5, KEY_0                   ; v6
-    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 1
-    vmovdqu     ymm0, [TARGET - 96]                 ; hash with H^6
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^6
-    vmovdqu     ymm4, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm7, ymm0, ymm4, 0                 ; hash with H^6
-    vpxor       ymm8, ymm8, ymm7                    ; hash with H^6
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; v7
-    vpxor       ymm6, ymm6, KEY_0                   ; v7
-    vaesenc     ymm6, ymm6, ymm1                    ; v7 round 1
-    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
-    vaesenc     ymm3, ymm3, ymm1                    ; v4 round 2
-    vpclmulqdq  ymm7, ymm0, ymm4, 0x11              ; hash with H^6
-    vpxor       ymm9, ymm9, ymm7                    ; hash with H^6
-    vaesenc     ymm2, ymm2, ymm1                    ; v5 round 2
-    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 2
-    vpclmulqdq  ymm7, ymm0, ymm4, 1                 ; hash with H^6
-    vpxor       ymm10, ymm10, ymm7                  ; hash with H^6
-    vaesenc     ymm6, ymm6, ymm1                    ; v7 round 2
-    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
-    vaesenc     ymm3, ymm3, ymm1                    ; v4 round 3
-    vpclmulqdq  ymm0, ymm0, ymm4, 0x10              ; hash with H^6
-    vpxor       ymm10, ymm10, ymm0                  ; hash with H^6
-    vaesenc     ymm2, ymm2, ymm1                    ; v5 round 3
-    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 3
-    vmovdqu     ymm0, [TARGET - 64]                 ; hash with H^4
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^4
-    vmovdqu     ymm4, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm7, ymm0, ymm4, 0                 ; hash with H^4
-    vpxor       ymm8, ymm8, ymm7                    ; hash with H^4
-    vaesenc     ymm6, ymm6, ymm1                    ; v7 round 3
-    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
-    vaesenc     ymm3, ymm3, ymm1                    ; v4 round 4
-    vpclmulqdq  ymm7, ymm0, ymm4, 0x11              ; hash with H^4
-    vpxor       ymm9, ymm9, ymm7                    ; hash with H^4
-    vaesenc     ymm2, ymm2, ymm1                    ; v5 round 4
-    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 4
-    vpclmulqdq  ymm7, ymm0, ymm4, 1                 ; hash with H^4
-    vpxor       ymm10, ymm10, ymm7                  ; hash with H^4
-    vaesenc     ymm6, ymm6, ymm1                    ; v7 round 4
-    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
-    vaesenc     ymm3, ymm3, ymm1                    ; v4 round 5
-    vpclmulqdq  ymm0, ymm0, ymm4, 0x10              ; hash with H^4
-    vpxor       ymm10, ymm10, ymm0                  ; hash with H^4
-    vaesenc     ymm2, ymm2, ymm1                    ; v5 round 5
-    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 5
-    vmovdqu     ymm0, [TARGET - 32]                 ; hash with H^2
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^2
-    vmovdqu     ymm4, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm7, ymm0, ymm4, 0                 ; hash with H^2
-    vpxor       ymm8, ymm8, ymm7                    ; hash with H^2
-    vpshufd     ymm7, ymm8, 0x4e                    ; reduce
-    vaesenc     ymm6, ymm6, ymm1                    ; v7 round 5
+    vaesenclast ymm9, ymm9, ymm1                    ; v3 round 10
+    vmovdqu     [TARGET], ymm6                      ; v0
+    vpclmulqdq  ymm13, ymm13, [KEYS + 1120], 1      ; hash with H^10
+    vmovdqu     [TARGET + 32], ymm11                ; v1
+    vpxor       ymm7, ymm7, ymm2                    ; hash with H^10
+    vmovdqu     [TARGET + 64], ymm12                ; v2
+    vmovdqu     [TARGET + 96], ymm9                 ; v3
+    vmovdqu     ymm1, [TARGET - 128]                ; hash with H^8
+    vmovdqu     ymm2, [byte_swap]                   ; byte swap
+    vpshufb     ymm1, ymm1, ymm2                    ; hash with H^8
+    vmovdqu     ymm3, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm5, ymm1, ymm3, 0                 ; hash with H^8
+    vpxor       ymm7, ymm7, ymm13                   ; hash with H^10
+    vmovdqu     ymm6, [count_2]                     ; count 2
+    vpaddd      ymm10, ymm10, ymm6                  ; v3
+    vpaddd      ymm8, ymm10, ymm6                   ; v4
+    vpaddd      ymm9, ymm8, ymm6                    ; v5
+    vpaddd      ymm11, ymm9, ymm6                   ; v6
+    vpaddd      COUNTER, ymm11, ymm6                ; v7
+    vpshufb     ymm10, ymm10, ymm2                  ; v4
+    vbroadcasti128 ymm6, [KEYS]                     ; key 0
+    vpxor       ymm10, ymm10, ymm6                  ; v4
+    vbroadcasti128 ymm12, [KEYS + 16]               ; key 1
+    vaesenc     ymm10, ymm10, ymm12                 ; v4 round 1
+    vpclmulqdq  ymm3, ymm1, ymm3, 0x11              ; hash with H^8
+    vpshufb     ymm8, ymm8, ymm2                    ; v5
+    vpxor       ymm8, ymm8, ymm6                    ; v5
+    vaesenc     ymm8, ymm8, ymm12                   ; v5 round 1
+    vpxor       ymm4, ymm4, ymm5                    ; hash with H^8
+    vpshufb     ymm9, ymm9, ymm2                    ; v6
+    vpxor       ymm9, ymm9, ymm6                    ; v6
+    vaesenc     ymm9, ymm9, ymm12                   ; v6 round 1
+    vpshufb     ymm11, ymm11, ymm2                  ; v7
+    vpxor       ymm11, ymm11, ymm6                  ; v7
+    vaesenc     ymm11, ymm11, ymm12                 ; v7 round 1
+    vmovdqu     ymm5, [TARGET - 96]                 ; hash with H^6
+    vpshufb     ymm5, ymm5, ymm2                    ; hash with H^6
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesenc     ymm10, ymm10, ymm2                  ; v4 round 2
+    vmovdqu     ymm6, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm12, ymm5, ymm6, 0                ; hash with H^6
+    vaesenc     ymm8, ymm8, ymm2                    ; v5 round 2
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^8
+    vaesenc     ymm9, ymm9, ymm2                    ; v6 round 2
+    vaesenc     ymm11, ymm11, ymm2                  ; v7 round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesenc     ymm10, ymm10, ymm2                  ; v4 round 3
+    vpclmulqdq  ymm3, ymm5, ymm6, 0x11              ; hash with H^6
+    vaesenc     ymm8, ymm8, ymm2                    ; v5 round 3
+    vpxor       ymm4, ymm4, ymm12                   ; hash with H^6
+    vaesenc     ymm9, ymm9, ymm2                    ; v6 round 3
+    vaesenc     ymm11, ymm11, ymm2                  ; v7 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesenc     ymm10, ymm10, ymm2                  ; v4 round 4
+    vpunpcklqdq ymm6, ymm1, ymm5                    ; hash with H^6
+    vpunpckhqdq ymm1, ymm1, ymm5                    ; hash with H^6
+    vpxor       ymm6, ymm6, ymm1                    ; hash with H^6
+    vpclmulqdq  ymm1, ymm6, [KEYS + 1152], 0        ; hash with H^6
+    vaesenc     ymm8, ymm8, ymm2                    ; v5 round 4
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^6
+    vaesenc     ymm9, ymm9, ymm2                    ; v6 round 4
+    vaesenc     ymm11, ymm11, ymm2                  ; v7 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm10, ymm10, ymm2                  ; v4 round 5
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1184], 1        ; hash with H^6
+    vaesenc     ymm8, ymm8, ymm2                    ; v5 round 5
+    vpxor       ymm7, ymm7, ymm1                    ; hash with H^6
+    vaesenc     ymm9, ymm9, ymm2                    ; v6 round 5
+    vaesenc     ymm11, ymm11, ymm2                  ; v7 round 5
     vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
-    vaesenc     ymm3, ymm3, ymm1                    ; v4 round 6
-    vpclmulqdq  ymm11, ymm0, ymm4, 0x11             ; hash with H^2
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^2
-    vaesenc     ymm2, ymm2, ymm1                    ; v5 round 6
-    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 6
-    vpclmulqdq  ymm11, ymm0, ymm4, 1                ; hash with H^2
-    vpxor       ymm10, ymm10, ymm11                 ; hash with H^2
-    vaesenc     ymm6, ymm6, ymm1                    ; v7 round 6
+    vaesenc     ymm10, ymm10, ymm1                  ; v4 round 6
+    vmovdqu     ymm2, [TARGET - 64]                 ; hash with H^4
+    vmovdqu     ymm3, [byte_swap]                   ; byte swap
+    vpshufb     ymm2, ymm2, ymm3                    ; hash with H^4
+    vmovdqu     ymm5, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm12, ymm2, ymm5, 0                ; hash with H^4
+    vaesenc     ymm8, ymm8, ymm1                    ; v5 round 6
+    vpxor       ymm7, ymm7, ymm6                    ; hash with H^6
+    vaesenc     ymm9, ymm9, ymm1                    ; v6 round 6
+    vaesenc     ymm11, ymm11, ymm1                  ; v7 round 6
     vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
-    vaesenc     ymm3, ymm3, ymm1                    ; v4 round 7
-    vpclmulqdq  ymm0, ymm0, ymm4, 0x10              ; hash with H^2
-    vpxor       ymm10, ymm10, ymm0                  ; hash with H^2
-    vpxor       ymm7, ymm7, ymm10                   ; reduce
-    vaesenc     ymm2, ymm2, ymm1                    ; v5 round 7
-    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 7
-    vaesenc     ymm6, ymm6, ymm1                    ; v7 round 7
-    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm8, ymm8, ymm0, 0                 ; reduce
-    vpxor       ymm8, ymm8, ymm7                    ; reduce
-    vpshufd     ymm1, ymm8, 0x4e                    ; reduce
-    vpxor       ymm1, ymm1, ymm9                    ; reduce
-    vbroadcasti128 ymm4, [KEYS + 128]               ; key 8
-    vaesenc     ymm3, ymm3, ymm4                    ; v4 round 8
-    vaesenc     ymm2, ymm2, ymm4                    ; v5 round 8
-    vpclmulqdq  ymm8, ymm8, ymm0, 0                 ; reduce
-    vpxor       ymm8, ymm8, ymm1                    ; reduce
-    vextracti128 xmm14, ymm8, 1                     ; reduce
-    vpxor       xmm14, xmm14, xmm8                  ; reduce
-    vaesenc     ymm5, ymm5, ymm4                    ; v6 round 8
-    vaesenc     ymm6, ymm6, ymm4                    ; v7 round 8
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 9
-    vaesenc     ymm2, ymm2, ymm0                    ; v5 round 9
-    vaesenc     ymm5, ymm5, ymm0                    ; v6 round 9
-    vaesenc     ymm6, ymm6, ymm0                    ; v7 round 9
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vpxor       ymm1, ymm0, [SOURCE + 128]          ; v4
-    vaesenclast ymm3, ymm3, ymm1                    ; v4 round 10
-    vmovdqu     [TARGET + 128], ymm3                ; v4
-    vpxor       ymm1, ymm0, [SOURCE + 160]          ; v5
-    vaesenclast ymm2, ymm2, ymm1                    ; v5 round 10
-    vmovdqu     [TARGET + 160], ymm2                ; v5
-    vpxor       ymm1, ymm0, [SOURCE + 192]          ; v6
-    vaesenclast ymm5, ymm5, ymm1                    ; v6 round 10
-    vmovdqu     [TARGET + 192], ymm5                ; v6
-    vpxor       ymm0, ymm0, [SOURCE + 224]          ; v7
-    vaesenclast ymm6, ymm6, ymm0                    ; v7 round 10
-    vmovdqu     [TARGET + 224], ymm6                ; v7
+    vaesenc     ymm10, ymm10, ymm1                  ; v4 round 7
+    vpclmulqdq  ymm5, ymm2, ymm5, 0x11              ; hash with H^4
+    vaesenc     ymm8, ymm8, ymm1                    ; v5 round 7
+    vpxor       ymm4, ymm4, ymm12                   ; hash with H^4
+    vaesenc     ymm9, ymm9, ymm1                    ; v6 round 7
+    vaesenc     ymm11, ymm11, ymm1                  ; v7 round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm10, ymm10, ymm1                  ; v4 round 8
+    vmovdqu     ymm6, [TARGET - 32]                 ; hash with H^2
+    vpshufb     ymm6, ymm6, ymm3                    ; hash with H^2
+    vmovdqu     ymm3, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm12, ymm6, ymm3, 0                ; hash with H^2
+    vaesenc     ymm8, ymm8, ymm1                    ; v5 round 8
+    vpxor       ymm0, ymm0, ymm5                    ; hash with H^4
+    vaesenc     ymm9, ymm9, ymm1                    ; v6 round 8
+    vaesenc     ymm11, ymm11, ymm1                  ; v7 round 8
+    vbroadcasti128 ymm5, [KEYS + 144]               ; key 9
+    vaesenc     ymm10, ymm10, ymm5                  ; v4 round 9
+    vpclmulqdq  ymm3, ymm6, ymm3, 0x11              ; hash with H^2
+    vaesenc     ymm8, ymm8, ymm5                    ; v5 round 9
+    vpxor       ymm4, ymm4, ymm12                   ; hash with H^2
+    vpshufd     ymm1, ymm4, 0x4e                    ; reduce
+    vaesenc     ymm9, ymm9, ymm5                    ; v6 round 9
+    vaesenc     ymm11, ymm11, ymm5                  ; v7 round 9
+    vbroadcasti128 ymm5, [KEYS + 160]               ; key 10
+    vpxor       ymm12, ymm5, [SOURCE + 128]         ; v4
+    vaesenclast ymm10, ymm10, ymm12                 ; v4 round 10
+    vpunpcklqdq ymm12, ymm2, ymm6                   ; hash with H^2
+    vpunpckhqdq ymm2, ymm2, ymm6                    ; hash with H^2
+    vpxor       ymm12, ymm12, ymm2                  ; hash with H^2
+    vpxor       ymm2, ymm5, [SOURCE + 160]          ; v5
+    vpclmulqdq  ymm6, ymm12, [KEYS + 1216], 0       ; hash with H^2
+    vaesenclast ymm8, ymm8, ymm2                    ; v5 round 10
+    vpxor       ymm2, ymm5, [SOURCE + 192]          ; v6
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^2
+    vpxor       ymm13, ymm4, ymm0                   ; reduce
+    vaesenclast ymm9, ymm9, ymm2                    ; v6 round 10
+    vpxor       ymm2, ymm5, [SOURCE + 224]          ; v7
+    vaesenclast ymm11, ymm11, ymm2                  ; v7 round 10
+    vpclmulqdq  ymm12, ymm12, [KEYS + 1248], 1      ; hash with H^2
+    vmovdqu     [TARGET + 128], ymm10               ; v4
+    vpxor       ymm7, ymm7, ymm6                    ; hash with H^2
+    vmovdqu     [TARGET + 160], ymm8                ; v5
+    vmovdqu     [TARGET + 192], ymm9                ; v6
+    vmovdqu     [TARGET + 224], ymm11               ; v7
+    vpclmulqdq  ymm2, ymm4, [hash_polynomial], 0    ; reduce
+    vmovdqu     ymm3, [TARGET + 32]                 ; hash with H^14
+    vpshufb     ymm3, ymm3, [byte_swap]             ; hash with H^14
+    vpxor       ymm7, ymm7, ymm12                   ; hash with H^2
+    vpxor       ymm7, ymm7, ymm13                   ; reduce
+    vpxor       ymm1, ymm1, ymm7                    ; reduce
+    vpclmulqdq  ymm4, ymm3, [KEYS + 544], 0         ; hash with H^14
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
     cmp         COUNT, 16
     jae         .loop
 .loop_drain:
-    vmovdqu     ymm6, [TARGET - 256]                ; hash with H^16
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^16
-    vpxor       ymm6, HASH, ymm6                    ; hash with H^16
-    vmovdqu     ymm7, [KEYS + 512]                  ; powers 16
-    vpclmulqdq  ymm8, ymm6, ymm7, 0                 ; hash with H^16
-    vpclmulqdq  ymm9, ymm6, ymm7, 0x11              ; hash with H^16
-    vpclmulqdq  ymm10, ymm6, ymm7, 1                ; hash with H^16
-    vpclmulqdq  ymm6, ymm6, ymm7, 0x10              ; hash with H^16
-    vpxor       ymm10, ymm10, ymm6                  ; hash with H^16
-    vmovdqu     ymm6, [TARGET - 224]                ; hash with H^14
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^14
-    vmovdqu     ymm7, [KEYS + 544]                  ; powers 14
-    vpclmulqdq  ymm11, ymm6, ymm7, 0                ; hash with H^14
-    vpxor       ymm8, ymm8, ymm11                   ; hash with H^14
-    vpclmulqdq  ymm1, ymm6, ymm7, 0x11              ; hash with H^14
-    vpxor       ymm9, ymm9, ymm1                    ; hash with H^14
-    vpclmulqdq  ymm11, ymm6, ymm7, 1                ; hash with H^14
-    vpxor       ymm10, ymm10, ymm11                 ; hash with H^14
-    vpclmulqdq  ymm6, ymm6, ymm7, 0x10              ; hash with H^14
-    vpxor       ymm10, ymm10, ymm6                  ; hash with H^14
-    vmovdqu     ymm6, [TARGET - 192]                ; hash with H^12
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^12
-    vmovdqu     ymm7, [KEYS + 576]                  ; powers 12
-    vpclmulqdq  ymm11, ymm6, ymm7, 0                ; hash with H^12
-    vpxor       ymm8, ymm8, ymm11                   ; hash with H^12
-    vpclmulqdq  ymm1, ymm6, ymm7, 0x11              ; hash with H^12
-    vpxor       ymm9, ymm9, ymm1                    ; hash with H^12
-    vpclmulqdq  ymm11, ymm6, ymm7, 1                ; hash with H^12
-    vpxor       ymm10, ymm10, ymm11                 ; hash with H^12
-    vpclmulqdq  ymm6, ymm6, ymm7, 0x10              ; hash with H^12
-    vpxor       ymm10, ymm10, ymm6                  ; hash with H^12
-    vmovdqu     ymm6, [TARGET - 160]                ; hash with H^10
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^10
-    vmovdqu     ymm7, [KEYS + 608]                  ; powers 10
-    vpclmulqdq  ymm11, ymm6, ymm7, 0                ; hash with H^10
-    vpxor       ymm8, ymm8, ymm11                   ; hash with H^10
-    vpclmulqdq  ymm1, ymm6, ymm7, 0x11              ; hash with H^10
-    vpxor       ymm9, ymm9, ymm1                    ; hash with H^10
-    vpclmulqdq  ymm11, ymm6, ymm7, 1                ; hash with H^10
-    vpxor       ymm10, ymm10, ymm11                 ; hash with H^10
-    vpclmulqdq  ymm6, ymm6, ymm7, 0x10              ; hash with H^10
-    vpxor       ymm10, ymm10, ymm6                  ; hash with H^10
-    vmovdqu     ymm0, [TARGET - 128]                ; hash with H^8
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^8
-    vmovdqu     ymm4, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm6, ymm0, ymm4, 0                 ; hash with H^8
-    vpxor       ymm8, ymm8, ymm6                    ; hash with H^8
-    vpclmulqdq  ymm1, ymm0, ymm4, 0x11              ; hash with H^8
-    vpxor       ymm9, ymm9, ymm1                    ; hash with H^8
-    vpclmulqdq  ymm1, ymm0, ymm4, 1                 ; hash with H^8
-    vpxor       ymm10, ymm10, ymm1                  ; hash with H^8
-    vpclmulqdq  ymm0, ymm0, ymm4, 0x10              ; hash with H^8
-    vpxor       ymm10, ymm10, ymm0                  ; hash with H^8
-    vmovdqu     ymm0, [TARGET - 96]                 ; hash with H^6
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^6
-    vmovdqu     ymm4, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm7, ymm0, ymm4, 0                 ; hash with H^6
-    vpxor       ymm8, ymm8, ymm7                    ; hash with H^6
-    vpclmulqdq  ymm7, ymm0, ymm4, 0x11              ; hash with H^6
-    vpxor       ymm9, ymm9, ymm7                    ; hash with H^6
-    vpclmulqdq  ymm7, ymm0, ymm4, 1                 ; hash with H^6
-    vpxor       ymm10, ymm10, ymm7                  ; hash with H^6
-    vpclmulqdq  ymm0, ymm0, ymm4, 0x10              ; hash with H^6
-    vpxor       ymm10, ymm10, ymm0                  ; hash with H^6
-    vmovdqu     ymm0, [TARGET - 64]                 ; hash with H^4
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^4
-    vmovdqu     ymm4, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm7, ymm0, ymm4, 0                 ; hash with H^4
-    vpxor       ymm8, ymm8, ymm7                    ; hash with H^4
-    vpclmulqdq  ymm7, ymm0, ymm4, 0x11              ; hash with H^4
-    vpxor       ymm9, ymm9, ymm7                    ; hash with H^4
-    vpclmulqdq  ymm7, ymm0, ymm4, 1                 ; hash with H^4
-    vpxor       ymm10, ymm10, ymm7                  ; hash with H^4
-    vpclmulqdq  ymm0, ymm0, ymm4, 0x10              ; hash with H^4
-    vpxor       ymm10, ymm10, ymm0                  ; hash with H^4
-    vmovdqu     ymm0, [TARGET - 32]                 ; hash with H^2
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^2
-    vmovdqu     ymm4, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm7, ymm0, ymm4, 0                 ; hash with H^2
-    vpxor       ymm8, ymm8, ymm7                    ; hash with H^2
-    vpshufd     ymm7, ymm8, 0x4e                    ; reduce
-    vpclmulqdq  ymm11, ymm0, ymm4, 0x11             ; hash with H^2
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^2
-    vpclmulqdq  ymm11, ymm0, ymm4, 1                ; hash with H^2
-    vpxor       ymm10, ymm10, ymm11                 ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, ymm4, 0x10              ; hash with H^2
-    vpxor       ymm10, ymm10, ymm0                  ; hash with H^2
-    vpxor       ymm7, ymm7, ymm10                   ; reduce
-    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm8, ymm8, ymm0, 0                 ; reduce
-    vpxor       ymm8, ymm8, ymm7                    ; reduce
-    vpshufd     ymm1, ymm8, 0x4e                    ; reduce
-    vpxor       ymm1, ymm1, ymm9                    ; reduce
-    vpclmulqdq  ymm8, ymm8, ymm0, 0                 ; reduce
-    vpxor       ymm8, ymm8, ymm1                    ; reduce
-    vextracti128 xmm14, ymm8, 1                     ; reduce
-    vpxor       xmm14, xmm14, xmm8                  ; reduce
+    vmovdqu     ymm5, [byte_swap]                   ; byte swap
+    vpxor       ymm2, ymm2, ymm1                    ; reduce
+    vpclmulqdq  ymm1, ymm2, [hash_polynomial], 0    ; reduce
+    vpshufd     ymm2, ymm2, 0x4e                    ; reduce
+    vpxor       ymm2, ymm2, ymm0                    ; reduce
+    vpclmulqdq  ymm0, ymm3, [KEYS + 544], 0x11      ; hash with H^14
+    vmovdqu     ymm8, [TARGET - 192]                ; hash with H^12
+    vpshufb     ymm8, ymm8, ymm5                    ; hash with H^12
+    vmovdqu     ymm5, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  ymm13, ymm8, ymm5, 0                ; hash with H^12
+    vpxor       ymm1, ymm1, ymm2                    ; reduce
+    vextracti128 xmm14, ymm1, 1                     ; reduce
+    vpxor       xmm14, xmm14, xmm1                  ; reduce
+    vpclmulqdq  ymm2, ymm8, ymm5, 0x11              ; hash with H^12
+    vpxor       ymm4, ymm4, ymm13                   ; hash with H^12
+    vpunpcklqdq ymm5, ymm3, ymm8                    ; hash with H^12
+    vpunpckhqdq ymm3, ymm3, ymm8                    ; hash with H^12
+    vpxor       ymm5, ymm5, ymm3                    ; hash with H^12
+    vpclmulqdq  ymm7, ymm5, [KEYS + 1056], 0        ; hash with H^12
+    vpxor       ymm0, ymm0, ymm2                    ; hash with H^12
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1088], 1        ; hash with H^12
+    vmovdqu     ymm2, [TARGET - 256]                ; hash with H^16
+    vmovdqu     ymm3, [byte_swap]                   ; byte swap
+    vpshufb     ymm2, ymm2, ymm3                    ; hash with H^16
+    vpxor       ymm2, HASH, ymm2                    ; hash with H^16
+    vmovdqu     ymm8, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  ymm13, ymm2, ymm8, 0                ; hash with H^16
+    vpxor       ymm7, ymm7, ymm5                    ; hash with H^12
+    vpclmulqdq  ymm5, ymm2, ymm8, 0x11              ; hash with H^16
+    vpxor       ymm4, ymm4, ymm13                   ; hash with H^16
+    vmovdqu     ymm8, [TARGET - 160]                ; hash with H^10
+    vpshufb     ymm8, ymm8, ymm3                    ; hash with H^10
+    vmovdqu     ymm3, [KEYS + 608]                  ; powers 10
+    vpclmulqdq  ymm13, ymm8, ymm3, 0                ; hash with H^10
+    vpxor       ymm0, ymm0, ymm5                    ; hash with H^16
+    vpclmulqdq  ymm3, ymm8, ymm3, 0x11              ; hash with H^10
+    vpxor       ymm4, ymm4, ymm13                   ; hash with H^10
+    vpunpcklqdq ymm13, ymm2, ymm8                   ; hash with H^10
+    vpunpckhqdq ymm2, ymm2, ymm8                    ; hash with H^10
+    vpxor       ymm13, ymm13, ymm2                  ; hash with H^10
+    vpclmulqdq  ymm2, ymm13, [KEYS + 1024], 0       ; hash with H^10
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^10
+    vpclmulqdq  ymm13, ymm13, [KEYS + 1120], 1      ; hash with H^10
+    vpxor       ymm7, ymm7, ymm2                    ; hash with H^10
+    vmovdqu     ymm1, [TARGET - 128]                ; hash with H^8
+    vmovdqu     ymm2, [byte_swap]                   ; byte swap
+    vpshufb     ymm1, ymm1, ymm2                    ; hash with H^8
+    vmovdqu     ymm3, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm5, ymm1, ymm3, 0                 ; hash with H^8
+    vpxor       ymm7, ymm7, ymm13                   ; hash with H^10
+    vpclmulqdq  ymm3, ymm1, ymm3, 0x11              ; hash with H^8
+    vpxor       ymm4, ymm4, ymm5                    ; hash with H^8
+    vmovdqu     ymm5, [TARGET - 96]                 ; hash with H^6
+    vpshufb     ymm5, ymm5, ymm2                    ; hash with H^6
+    vmovdqu     ymm6, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm12, ymm5, ymm6, 0                ; hash with H^6
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^8
+    vpclmulqdq  ymm3, ymm5, ymm6, 0x11              ; hash with H^6
+    vpxor       ymm4, ymm4, ymm12                   ; hash with H^6
+    vpunpcklqdq ymm6, ymm1, ymm5                    ; hash with H^6
+    vpunpckhqdq ymm1, ymm1, ymm5                    ; hash with H^6
+    vpxor       ymm6, ymm6, ymm1                    ; hash with H^6
+    vpclmulqdq  ymm1, ymm6, [KEYS + 1152], 0        ; hash with H^6
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^6
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1184], 1        ; hash with H^6
+    vpxor       ymm7, ymm7, ymm1                    ; hash with H^6
+    vmovdqu     ymm2, [TARGET - 64]                 ; hash with H^4
+    vmovdqu     ymm3, [byte_swap]                   ; byte swap
+    vpshufb     ymm2, ymm2, ymm3                    ; hash with H^4
+    vmovdqu     ymm5, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm12, ymm2, ymm5, 0                ; hash with H^4
+    vpxor       ymm7, ymm7, ymm6                    ; hash with H^6
+    vpclmulqdq  ymm5, ymm2, ymm5, 0x11              ; hash with H^4
+    vpxor       ymm4, ymm4, ymm12                   ; hash with H^4
+    vmovdqu     ymm6, [TARGET - 32]                 ; hash with H^2
+    vpshufb     ymm6, ymm6, ymm3                    ; hash with H^2
+    vmovdqu     ymm3, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm12, ymm6, ymm3, 0                ; hash with H^2
+    vpxor       ymm0, ymm0, ymm5                    ; hash with H^4
+    vpclmulqdq  ymm3, ymm6, ymm3, 0x11              ; hash with H^2
+    vpxor       ymm4, ymm4, ymm12                   ; hash with H^2
+    vpshufd     ymm1, ymm4, 0x4e                    ; reduce
+    vpunpcklqdq ymm12, ymm2, ymm6                   ; hash with H^2
+    vpunpckhqdq ymm2, ymm2, ymm6                    ; hash with H^2
+    vpxor       ymm12, ymm12, ymm2                  ; hash with H^2
+    vpclmulqdq  ymm6, ymm12, [KEYS + 1216], 0       ; hash with H^2
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^2
+    vpxor       ymm13, ymm4, ymm0                   ; reduce
+    vpclmulqdq  ymm12, ymm12, [KEYS + 1248], 1      ; hash with H^2
+    vpxor       ymm7, ymm7, ymm6                    ; hash with H^2
+    vpclmulqdq  ymm2, ymm4, [hash_polynomial], 0    ; reduce
+    vpxor       ymm7, ymm7, ymm12                   ; hash with H^2
+    vpxor       ymm7, ymm7, ymm13                   ; reduce
+    vpxor       ymm1, ymm1, ymm7                    ; reduce
+    vpxor       ymm2, ymm2, ymm1                    ; reduce
+    vpclmulqdq  ymm1, ymm2, [hash_polynomial], 0    ; reduce
+    vpshufd     ymm2, ymm2, 0x4e                    ; reduce
+    vpxor       ymm2, ymm2, ymm0                    ; reduce
+    vpxor       ymm1, ymm1, ymm2                    ; reduce
+    vextracti128 xmm14, ymm1, 1                     ; reduce
+    vpxor       xmm14, xmm14, xmm1                  ; reduce
 .rest:
 .tail_4:
     cmp         COUNT, 8
@@ -516,206 +763,214 @@ KERNEL_BEGIN aesni_gcm_encrypt_128_vaes256, vex
     vmovdqu     ymm0, [count_2]                     ; count 2
     vpaddd      ymm1, COUNTER, ymm0                 ; v0
     vpaddd      ymm2, ymm1, ymm0                    ; v1
-    vpshufb     ymm3, COUNTER, BYTE_SWAP            ; v0
-    vpaddd      ymm4, ymm2, ymm0                    ; v2
-    vpaddd      COUNTER, ymm4, ymm0                 ; v3
-    vpxor       ymm3, ymm3, KEY_0                   ; v0
-    vbroadcasti128 ymm0, [KEYS + 16]                ; key 1
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 1
-    vpshufb     ymm1, ymm1, BYTE_SWAP               ; v1
-    vpxor       ymm1, ymm1, KEY_0                   ; v1
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 1
-    vpshufb     ymm2, ymm2, BYTE_SWAP               ; v2
-    vpxor       ymm2, ymm2, KEY_0                   ; v2
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 1
-    vpshufb     ymm4, ymm4, BYTE_SWAP               ; v3
-    vpxor       ymm4, ymm4, KEY_0                   ; v3
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 1
+    vmovdqu     ymm3, [byte_swap]                   ; byte swap
+    vpshufb     ymm4, COUNTER, ymm3                 ; v0
+    vpaddd      ymm5, ymm2, ymm0                    ; v2
+    vpaddd      COUNTER, ymm5, ymm0                 ; v3
+    vbroadcasti128 ymm0, [KEYS]                     ; key 0
+    vpxor       ymm4, ymm4, ymm0                    ; v0
+    vbroadcasti128 ymm6, [KEYS + 16]                ; key 1
+    vaesenc     ymm4, ymm4, ymm6                    ; v0 round 1
+    vpshufb     ymm1, ymm1, ymm3                    ; v1
+    vpxor       ymm1, ymm1, ymm0                    ; v1
+    vaesenc     ymm1, ymm1, ymm6                    ; v1 round 1
+    vpshufb     ymm2, ymm2, ymm3                    ; v2
+    vpxor       ymm2, ymm2, ymm0                    ; v2
+    vaesenc     ymm2, ymm2, ymm6                    ; v2 round 1
+    vpshufb     ymm5, ymm5, ymm3                    ; v3
+    vpxor       ymm5, ymm5, ymm0                    ; v3
+    vaesenc     ymm5, ymm5, ymm6                    ; v3 round 1
     vbroadcasti128 ymm0, [KEYS + 32]                ; key 2
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 2
+    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 2
     vaesenc     ymm1, ymm1, ymm0                    ; v1 round 2
     vaesenc     ymm2, ymm2, ymm0                    ; v2 round 2
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 2
+    vaesenc     ymm5, ymm5, ymm0                    ; v3 round 2
     vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 3
+    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 3
     vaesenc     ymm1, ymm1, ymm0                    ; v1 round 3
     vaesenc     ymm2, ymm2, ymm0                    ; v2 round 3
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 3
+    vaesenc     ymm5, ymm5, ymm0                    ; v3 round 3
     vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 4
+    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 4
     vaesenc     ymm1, ymm1, ymm0                    ; v1 round 4
     vaesenc     ymm2, ymm2, ymm0                    ; v2 round 4
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 4
+    vaesenc     ymm5, ymm5, ymm0                    ; v3 round 4
     vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 5
+    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 5
     vaesenc     ymm1, ymm1, ymm0                    ; v1 round 5
     vaesenc     ymm2, ymm2, ymm0                    ; v2 round 5
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 5
+    vaesenc     ymm5, ymm5, ymm0                    ; v3 round 5
     vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 6
+    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 6
     vaesenc     ymm1, ymm1, ymm0                    ; v1 round 6
     vaesenc     ymm2, ymm2, ymm0                    ; v2 round 6
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 6
+    vaesenc     ymm5, ymm5, ymm0                    ; v3 round 6
     vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 7
+    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 7
     vaesenc     ymm1, ymm1, ymm0                    ; v1 round 7
     vaesenc     ymm2, ymm2, ymm0                    ; v2 round 7
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 7
+    vaesenc     ymm5, ymm5, ymm0                    ; v3 round 7
     vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 8
+    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 8
     vaesenc     ymm1, ymm1, ymm0                    ; v1 round 8
     vaesenc     ymm2, ymm2, ymm0                    ; v2 round 8
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 8
+    vaesenc     ymm5, ymm5, ymm0                    ; v3 round 8
     vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 9
+    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 9
     vaesenc     ymm1, ymm1, ymm0                    ; v1 round 9
     vaesenc     ymm2, ymm2, ymm0                    ; v2 round 9
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 9
+    vaesenc     ymm5, ymm5, ymm0                    ; v3 round 9
     vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vpxor       ymm5, ymm0, [SOURCE]                ; v0
-    vaesenclast ymm3, ymm3, ymm5                    ; v0 round 10
-    vmovdqu     [TARGET], ymm3                      ; v0
+    vpxor       ymm3, ymm0, [SOURCE]                ; v0
+    vaesenclast ymm4, ymm4, ymm3                    ; v0 round 10
     vpxor       ymm3, ymm0, [SOURCE + 32]           ; v1
     vaesenclast ymm1, ymm1, ymm3                    ; v1 round 10
-    vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vpxor       ymm1, ymm0, [SOURCE + 64]           ; v2
-    vaesenclast ymm2, ymm2, ymm1                    ; v2 round 10
-    vmovdqu     [TARGET + 64], ymm2                 ; v2
+    vpxor       ymm3, ymm0, [SOURCE + 64]           ; v2
+    vaesenclast ymm2, ymm2, ymm3                    ; v2 round 10
     vpxor       ymm0, ymm0, [SOURCE + 96]           ; v3
-    vaesenclast ymm4, ymm4, ymm0                    ; v3 round 10
-    vmovdqu     [TARGET + 96], ymm4                 ; v3
-    vmovdqu     ymm0, [TARGET]                      ; hash with H^8
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^8
-    vpxor       ymm0, HASH, ymm0                    ; hash with H^8
-    vmovdqu     ymm1, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^8
-    vpclmulqdq  ymm3, ymm0, ymm1, 0x11              ; hash with H^8
-    vpclmulqdq  ymm4, ymm0, ymm1, 1                 ; hash with H^8
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^8
-    vpxor       ymm4, ymm4, ymm0                    ; hash with H^8
+    vaesenclast ymm5, ymm5, ymm0                    ; v3 round 10
+    vmovdqu     [TARGET], ymm4                      ; v0
+    vmovdqu     [TARGET + 32], ymm1                 ; v1
+    vmovdqu     [TARGET + 64], ymm2                 ; v2
+    vmovdqu     [TARGET + 96], ymm5                 ; v3
     vmovdqu     ymm0, [TARGET + 32]                 ; hash with H^6
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^6
-    vmovdqu     ymm1, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm5, ymm0, ymm1, 0                 ; hash with H^6
-    vpxor       ymm2, ymm2, ymm5                    ; hash with H^6
-    vpclmulqdq  ymm5, ymm0, ymm1, 0x11              ; hash with H^6
-    vpxor       ymm3, ymm3, ymm5                    ; hash with H^6
-    vpclmulqdq  ymm5, ymm0, ymm1, 1                 ; hash with H^6
-    vpxor       ymm4, ymm4, ymm5                    ; hash with H^6
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^6
-    vpxor       ymm4, ymm4, ymm0                    ; hash with H^6
-    vmovdqu     ymm0, [TARGET + 64]                 ; hash with H^4
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^4
-    vmovdqu     ymm1, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm5, ymm0, ymm1, 0                 ; hash with H^4
-    vpxor       ymm2, ymm2, ymm5                    ; hash with H^4
-    vpclmulqdq  ymm5, ymm0, ymm1, 0x11              ; hash with H^4
-    vpxor       ymm3, ymm3, ymm5                    ; hash with H^4
-    vpclmulqdq  ymm5, ymm0, ymm1, 1                 ; hash with H^4
-    vpxor       ymm4, ymm4, ymm5                    ; hash with H^4
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^4
-    vpxor       ymm4, ymm4, ymm0                    ; hash with H^4
-    vmovdqu     ymm0, [TARGET + 96]                 ; hash with H^2
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^2
+    vmovdqu     ymm1, [byte_swap]                   ; byte swap
+    vpshufb     ymm0, ymm0, ymm1                    ; hash with H^6
+    vmovdqu     ymm2, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm3, ymm0, ymm2, 0                 ; hash with H^6
+    vpclmulqdq  ymm2, ymm0, ymm2, 0x11              ; hash with H^6
+    vmovdqu     ymm4, [TARGET]                      ; hash with H^8
+    vpshufb     ymm4, ymm4, ymm1                    ; hash with H^8
+    vpxor       ymm4, HASH, ymm4                    ; hash with H^8
+    vmovdqu     ymm5, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm6, ymm4, ymm5, 0                 ; hash with H^8
+    vpclmulqdq  ymm5, ymm4, ymm5, 0x11              ; hash with H^8
+    vpxor       ymm3, ymm3, ymm6                    ; hash with H^8
+    vpunpcklqdq ymm6, ymm0, ymm4                    ; hash with H^8
+    vpunpckhqdq ymm0, ymm0, ymm4                    ; hash with H^8
+    vpxor       ymm6, ymm6, ymm0                    ; hash with H^8
+    vpclmulqdq  ymm0, ymm6, [KEYS + 1184], 0        ; hash with H^8
+    vpxor       ymm2, ymm2, ymm5                    ; hash with H^8
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1152], 1        ; hash with H^8
+    vmovdqu     ymm4, [TARGET + 64]                 ; hash with H^4
+    vpshufb     ymm4, ymm4, ymm1                    ; hash with H^4
+    vmovdqu     ymm5, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm7, ymm4, ymm5, 0                 ; hash with H^4
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^8
+    vpclmulqdq  ymm5, ymm4, ymm5, 0x11              ; hash with H^4
+    vpxor       ymm3, ymm3, ymm7                    ; hash with H^4
+    vmovdqu     ymm6, [TARGET + 96]                 ; hash with H^2
+    vpshufb     ymm6, ymm6, ymm1                    ; hash with H^2
     vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm5, ymm0, ymm1, 0                 ; hash with H^2
-    vpxor       ymm2, ymm2, ymm5                    ; hash with H^2
-    vpshufd     ymm5, ymm2, 0x4e                    ; reduce
-    vpclmulqdq  ymm6, ymm0, ymm1, 0x11              ; hash with H^2
-    vpxor       ymm3, ymm3, ymm6                    ; hash with H^2
-    vpclmulqdq  ymm6, ymm0, ymm1, 1                 ; hash with H^2
-    vpxor       ymm4, ymm4, ymm6                    ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^2
-    vpxor       ymm4, ymm4, ymm0                    ; hash with H^2
-    vpxor       ymm5, ymm5, ymm4                    ; reduce
-    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm5                    ; reduce
-    vpshufd     ymm1, ymm2, 0x4e                    ; reduce
-    vpxor       ymm1, ymm1, ymm3                    ; reduce
-    vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm1                    ; reduce
-    vextracti128 xmm14, ymm2, 1                     ; reduce
-    vpxor       xmm14, xmm14, xmm2                  ; reduce
+    vpclmulqdq  ymm7, ymm6, ymm1, 0                 ; hash with H^2
+    vpxor       ymm2, ymm2, ymm5                    ; hash with H^4
+    vpclmulqdq  ymm1, ymm6, ymm1, 0x11              ; hash with H^2
+    vpxor       ymm3, ymm3, ymm7                    ; hash with H^2
+    vpshufd     ymm5, ymm3, 0x4e                    ; reduce
+    vpunpcklqdq ymm7, ymm4, ymm6                    ; hash with H^2
+    vpunpckhqdq ymm4, ymm4, ymm6                    ; hash with H^2
+    vpxor       ymm7, ymm7, ymm4                    ; hash with H^2
+    vpclmulqdq  ymm4, ymm7, [KEYS + 1216], 0        ; hash with H^2
+    vpxor       ymm2, ymm2, ymm1                    ; hash with H^2
+    vpxor       ymm1, ymm3, ymm2                    ; reduce
+    vpclmulqdq  ymm7, ymm7, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm0, ymm0, ymm4                    ; hash with H^2
+    vmovdqu     ymm4, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm3, ymm3, ymm4, 0                 ; reduce
+    vpxor       ymm0, ymm0, ymm7                    ; hash with H^2
+    vpxor       ymm0, ymm0, ymm1                    ; reduce
+    vpxor       ymm5, ymm5, ymm0                    ; reduce
+    vpxor       ymm3, ymm3, ymm5                    ; reduce
+    vpclmulqdq  ymm0, ymm3, ymm4, 0                 ; reduce
+    vpshufd     ymm3, ymm3, 0x4e                    ; reduce
+    vpxor       ymm3, ymm3, ymm2                    ; reduce
+    vpxor       ymm0, ymm0, ymm3                    ; reduce
+    vextracti128 xmm14, ymm0, 1                     ; reduce
+    vpxor       xmm14, xmm14, xmm0                  ; reduce
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
+    jmp         .tail_4
 .tail_4_end:
 .tail_2:
     cmp         COUNT, 4
     jb          .tail_2_end
-    vpshufb     ymm0, COUNTER, BYTE_SWAP            ; v0
-    vmovdqu     ymm1, [count_2]                     ; count 2
-    vpaddd      ymm2, COUNTER, ymm1                 ; v0
-    vpaddd      COUNTER, ymm2, ymm1                 ; v1
-    vpxor       ymm0, ymm0, KEY_0                   ; v0
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 1
-    vpshufb     ymm2, ymm2, BYTE_SWAP               ; v1
-    vpxor       ymm2, ymm2, KEY_0                   ; v1
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 1
-    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 2
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 2
-    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 3
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 3
-    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 4
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 4
-    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 5
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 5
-    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 6
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 6
-    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 7
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 7
-    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 8
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 8
-    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 9
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 9
-    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
-    vpxor       ymm3, ymm1, [SOURCE]                ; v0
-    vaesenclast ymm0, ymm0, ymm3                    ; v0 round 10
-    vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm1, [SOURCE + 32]           ; v1
-    vaesenclast ymm2, ymm2, ymm0                    ; v1 round 10
-    vmovdqu     [TARGET + 32], ymm2                 ; v1
+    vmovdqu     ymm0, [byte_swap]                   ; byte swap
+    vpshufb     ymm1, COUNTER, ymm0                 ; v0
+    vmovdqu     ymm2, [count_2]                     ; count 2
+    vpaddd      ymm3, COUNTER, ymm2                 ; v0
+    vpaddd      COUNTER, ymm3, ymm2                 ; v1
+    vbroadcasti128 ymm2, [KEYS]                     ; key 0
+    vpxor       ymm1, ymm1, ymm2                    ; v0
+    vbroadcasti128 ymm4, [KEYS + 16]                ; key 1
+    vaesenc     ymm1, ymm1, ymm4                    ; v0 round 1
+    vpshufb     ymm3, ymm3, ymm0                    ; v1
+    vpxor       ymm3, ymm3, ymm2                    ; v1
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 round 1
+    vbroadcasti128 ymm0, [KEYS + 32]                ; key 2
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 2
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 2
+    vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 3
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 3
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 4
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 4
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 5
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 5
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 6
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 6
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 7
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 8
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 9
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vpxor       ymm2, ymm0, [SOURCE]                ; v0
+    vaesenclast ymm1, ymm1, ymm2                    ; v0 round 10
+    vpxor       ymm0, ymm0, [SOURCE + 32]           ; v1
+    vaesenclast ymm3, ymm3, ymm0                    ; v1 round 10
+    vmovdqu     [TARGET], ymm1                      ; v0
+    vmovdqu     [TARGET + 32], ymm3                 ; v1
     vmovdqu     ymm0, [TARGET]                      ; hash with H^4
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^4
+    vmovdqu     ymm1, [byte_swap]                   ; byte swap
+    vpshufb     ymm0, ymm0, ymm1                    ; hash with H^4
     vpxor       ymm0, HASH, ymm0                    ; hash with H^4
-    vmovdqu     ymm1, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^4
-    vpclmulqdq  ymm3, ymm0, ymm1, 0x11              ; hash with H^4
-    vpclmulqdq  ymm4, ymm0, ymm1, 1                 ; hash with H^4
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^4
-    vpxor       ymm4, ymm4, ymm0                    ; hash with H^4
-    vmovdqu     ymm0, [TARGET + 32]                 ; hash with H^2
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^2
+    vmovdqu     ymm2, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm3, ymm0, ymm2, 0                 ; hash with H^4
+    vpclmulqdq  ymm2, ymm0, ymm2, 0x11              ; hash with H^4
+    vmovdqu     ymm4, [TARGET + 32]                 ; hash with H^2
+    vpshufb     ymm4, ymm4, ymm1                    ; hash with H^2
     vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm5, ymm0, ymm1, 0                 ; hash with H^2
-    vpxor       ymm2, ymm2, ymm5                    ; hash with H^2
-    vpshufd     ymm5, ymm2, 0x4e                    ; reduce
-    vpclmulqdq  ymm6, ymm0, ymm1, 0x11              ; hash with H^2
-    vpxor       ymm3, ymm3, ymm6                    ; hash with H^2
-    vpclmulqdq  ymm6, ymm0, ymm1, 1                 ; hash with H^2
-    vpxor       ymm4, ymm4, ymm6                    ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^2
-    vpxor       ymm4, ymm4, ymm0                    ; hash with H^2
-    vpxor       ymm5, ymm5, ymm4                    ; reduce
+    vpclmulqdq  ymm5, ymm4, ymm1, 0                 ; hash with H^2
+    vpxor       ymm3, ymm3, ymm5                    ; hash with H^2
+    vpshufd     ymm5, ymm3, 0x4e                    ; reduce
+    vpclmulqdq  ymm1, ymm4, ymm1, 0x11              ; hash with H^2
+    vpxor       ymm2, ymm2, ymm1                    ; hash with H^2
+    vpxor       ymm1, ymm3, ymm2                    ; reduce
+    vpunpcklqdq ymm6, ymm0, ymm4                    ; hash with H^2
+    vpunpckhqdq ymm0, ymm0, ymm4                    ; hash with H^2
+    vpxor       ymm6, ymm6, ymm0                    ; hash with H^2
+    vpclmulqdq  ymm0, ymm6, [KEYS + 1216], 0        ; hash with H^2
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^2
+    vpxor       ymm0, ymm0, ymm1                    ; reduce
+    vpxor       ymm5, ymm5, ymm0                    ; reduce
     vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm5                    ; reduce
-    vpshufd     ymm1, ymm2, 0x4e                    ; reduce
-    vpxor       ymm1, ymm1, ymm3                    ; reduce
-    vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm1                    ; reduce
-    vextracti128 xmm14, ymm2, 1                     ; reduce
-    vpxor       xmm14, xmm14, xmm2                  ; reduce
+    vpclmulqdq  ymm3, ymm3, ymm0, 0                 ; reduce
+    vpxor       ymm3, ymm3, ymm5                    ; reduce
+    vpshufd     ymm1, ymm3, 0x4e                    ; reduce
+    vpxor       ymm1, ymm1, ymm2                    ; reduce
+    vpclmulqdq  ymm3, ymm3, ymm0, 0                 ; reduce
+    vpxor       ymm3, ymm3, ymm1                    ; reduce
+    vextracti128 xmm14, ymm3, 1                     ; reduce
+    vpxor       xmm14, xmm14, xmm3                  ; reduce
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -723,49 +978,53 @@ KERNEL_BEGIN aesni_gcm_encrypt_128_vaes256, vex
 .tail_1:
     cmp         COUNT, 2
     jb          .tail_1_end
-    vpshufb     ymm0, COUNTER, BYTE_SWAP
+    vmovdqu     ymm0, [byte_swap]                   ; byte swap
+    vpshufb     ymm1, COUNTER, ymm0
     vpaddd      COUNTER, COUNTER, [count_2]
-    vpxor       ymm0, ymm0, KEY_0
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm0, ymm0, ymm1                    ; round 1
-    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm1                    ; round 2
-    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm1                    ; round 3
-    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
-    vaesenc     ymm0, ymm0, ymm1                    ; round 4
-    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
-    vaesenc     ymm0, ymm0, ymm1                    ; round 5
-    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
-    vaesenc     ymm0, ymm0, ymm1                    ; round 6
-    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
-    vaesenc     ymm0, ymm0, ymm1                    ; round 7
-    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
-    vaesenc     ymm0, ymm0, ymm1                    ; round 8
-    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm1                    ; round 9
-    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
-    vpxor       ymm1, ymm1, [SOURCE]
-    vaesenclast ymm0, ymm0, ymm1                    ; round 10
-    vmovdqu     [TARGET], ymm0
-    vmovdqu     ymm0, [TARGET]                      ; hash with H^2
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^2
-    vpxor       ymm0, HASH, ymm0                    ; hash with H^2
+    vbroadcasti128 ymm2, [KEYS]                     ; key 0
+    vpxor       ymm1, ymm1, ymm2
+    vbroadcasti128 ymm2, [KEYS + 16]                ; key 1
+    vaesenc     ymm1, ymm1, ymm2                    ; round 1
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesenc     ymm1, ymm1, ymm2                    ; round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesenc     ymm1, ymm1, ymm2                    ; round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm2                    ; round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm1, ymm1, ymm2                    ; round 5
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesenc     ymm1, ymm1, ymm2                    ; round 6
+    vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
+    vaesenc     ymm1, ymm1, ymm2                    ; round 7
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesenc     ymm1, ymm1, ymm2                    ; round 8
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesenc     ymm1, ymm1, ymm2                    ; round 9
+    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
+    vpxor       ymm2, ymm2, [SOURCE]
+    vaesenclast ymm1, ymm1, ymm2                    ; round 10
+    vmovdqu     [TARGET], ymm1
+    vmovdqu     ymm1, [TARGET]                      ; hash with H^2
+    vpshufb     ymm1, ymm1, ymm0                    ; hash with H^2
+    vpxor       ymm0, HASH, ymm1                    ; hash with H^2
     vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
     vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^2
     vpshufd     ymm3, ymm2, 0x4e                    ; reduce
-    vpclmulqdq  ymm4, ymm0, ymm1, 0x11              ; hash with H^2
-    vpclmulqdq  ymm5, ymm0, ymm1, 1                 ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^2
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^2
+    vpxor       ymm4, ymm2, ymm1                    ; reduce
+    vpshufd     ymm5, ymm0, 0x4e                    ; hash with H^2
     vpxor       ymm5, ymm5, ymm0                    ; hash with H^2
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1248], 0        ; hash with H^2
+    vpxor       ymm5, ymm5, ymm4                    ; reduce
     vpxor       ymm3, ymm3, ymm5                    ; reduce
     vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
     vpxor       ymm2, ymm2, ymm3                    ; reduce
-    vpshufd     ymm1, ymm2, 0x4e                    ; reduce
-    vpxor       ymm1, ymm1, ymm4                    ; reduce
+    vpshufd     ymm3, ymm2, 0x4e                    ; reduce
+    vpxor       ymm3, ymm3, ymm1                    ; reduce
     vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm1                    ; reduce
+    vpxor       ymm2, ymm2, ymm3                    ; reduce
     vextracti128 xmm14, ymm2, 1                     ; reduce
     vpxor       xmm14, xmm14, xmm2                  ; reduce
     add         SOURCE, 32
@@ -784,40 +1043,43 @@ KERNEL_BEGIN aesni_gcm_encrypt_128_vaes256, vex
 .block:
     cmp         COUNT, 1
     jb          .block_end
-    vpshufb     xmm0, COUNTER, [byte_swap]
+    vmovdqu     xmm0, [byte_swap]                   ; byte swap
+    vpshufb     xmm1, COUNTER, xmm0
     vpaddd      COUNTER, COUNTER, [count_1]
-    vpxor       xmm0, xmm0, [KEYS]
-    vaesenc     xmm0, xmm0, [KEYS + 16]             ; round 1
-    vaesenc     xmm0, xmm0, [KEYS + 32]             ; round 2
-    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
-    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
-    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
-    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
-    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
-    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
-    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
-    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
-    vpxor       xmm1, xmm1, [SOURCE]
-    vaesenclast xmm0, xmm0, xmm1                    ; round 10
-    vmovdqu     [TARGET], xmm0
-    vmovdqu     xmm0, [TARGET]                      ; hash with H^1
-    vpshufb     xmm0, xmm0, [byte_swap]             ; hash with H^1
-    vpxor       xmm0, HASH, xmm0                    ; hash with H^1
+    vpxor       xmm1, xmm1, [KEYS]
+    vaesenc     xmm1, xmm1, [KEYS + 16]             ; round 1
+    vaesenc     xmm1, xmm1, [KEYS + 32]             ; round 2
+    vaesenc     xmm1, xmm1, [KEYS + 48]             ; round 3
+    vaesenc     xmm1, xmm1, [KEYS + 64]             ; round 4
+    vaesenc     xmm1, xmm1, [KEYS + 80]             ; round 5
+    vaesenc     xmm1, xmm1, [KEYS + 96]             ; round 6
+    vaesenc     xmm1, xmm1, [KEYS + 112]            ; round 7
+    vaesenc     xmm1, xmm1, [KEYS + 128]            ; round 8
+    vaesenc     xmm1, xmm1, [KEYS + 144]            ; round 9
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
+    vpxor       xmm2, xmm2, [SOURCE]
+    vaesenclast xmm1, xmm1, xmm2                    ; round 10
+    vmovdqu     [TARGET], xmm1
+    vmovdqu     xmm1, [TARGET]                      ; hash with H^1
+    vpshufb     xmm1, xmm1, xmm0                    ; hash with H^1
+    vpxor       xmm0, HASH, xmm1                    ; hash with H^1
     vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
     vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^1
     vpshufd     xmm2, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm3, xmm0, xmm1, 0x11              ; hash with H^1
-    vpclmulqdq  xmm4, xmm0, xmm1, 1                 ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^1
+    vpxor       xmm3, HASH, xmm1                    ; reduce
+    vpshufd     xmm4, xmm0, 0x4e                    ; hash with H^1
     vpxor       xmm4, xmm4, xmm0                    ; hash with H^1
+    vpclmulqdq  xmm4, xmm4, [KEYS + 1264], 0        ; hash with H^1
+    vpxor       xmm4, xmm4, xmm3                    ; reduce
     vpxor       xmm2, xmm2, xmm4                    ; reduce
     vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
     vpxor       HASH, HASH, xmm2                    ; reduce
-    vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpxor       xmm1, xmm1, xmm3                    ; reduce
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpxor       xmm2, xmm2, xmm1                    ; reduce
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm1                    ; reduce
+    vpxor       HASH, HASH, xmm2                    ; reduce
     add         SOURCE, 16
     add         TARGET, 16
     sub         COUNT, 1
@@ -1734,188 +1996,197 @@ KERNEL_BEGIN aesni_gcm_encrypt_256_vaes256, vex
     cmp         COUNT, 16
     jb          .rest
     ; Fill the pipeline.
-    vpshufb     ymm0, COUNTER, BYTE_SWAP            ; v0
-    vpxor       ymm0, ymm0, KEY_0                   ; v0
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 1
-    vmovdqu     ymm2, [count_2]                     ; count 2
-    vpaddd      ymm3, COUNTER, ymm2                 ; v0
-    vpshufb     ymm4, ymm3, BYTE_SWAP               ; v1
-    vpxor       ymm4, ymm4, KEY_0                   ; v1
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 1
-    vpaddd      ymm3, ymm3, ymm2                    ; v1
-    vpshufb     ymm5, ymm3, BYTE_SWAP               ; v2
-    vpxor       ymm5, ymm5, KEY_0                   ; v2
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 1
-    vpaddd      ymm3, ymm3, ymm2                    ; v2
-    vpshufb     ymm2, ymm3, BYTE_SWAP               ; v3
-    vpxor       ymm2, ymm2, KEY_0                   ; v3
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 1
-    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 2
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 2
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 2
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 2
-    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 3
-    vaesenc     ymm4, ymm4, ymm8                    ; v1 round 3
-    vaesenc     ymm5, ymm5, ymm8                    ; v2 round 3
-    vaesenc     ymm2, ymm2, ymm8                    ; v3 round 3
-    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
-    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 4
-    vaesenc     ymm4, ymm4, ymm8                    ; v1 round 4
-    vaesenc     ymm5, ymm5, ymm8                    ; v2 round 4
-    vaesenc     ymm2, ymm2, ymm8                    ; v3 round 4
-    vbroadcasti128 ymm8, [KEYS + 80]                ; key 5
-    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 5
-    vaesenc     ymm4, ymm4, ymm8                    ; v1 round 5
-    vaesenc     ymm5, ymm5, ymm8                    ; v2 round 5
-    vaesenc     ymm2, ymm2, ymm8                    ; v3 round 5
-    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
-    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 6
-    vaesenc     ymm4, ymm4, ymm8                    ; v1 round 6
-    vaesenc     ymm5, ymm5, ymm8                    ; v2 round 6
-    vaesenc     ymm2, ymm2, ymm8                    ; v3 round 6
-    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
-    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 7
-    vaesenc     ymm4, ymm4, ymm8                    ; v1 round 7
-    vaesenc     ymm5, ymm5, ymm8                    ; v2 round 7
-    vaesenc     ymm2, ymm2, ymm8                    ; v3 round 7
-    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 8
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 8
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 8
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 8
-    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 9
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 9
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 9
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 9
-    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 10
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 10
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 10
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 10
-    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 11
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 11
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 11
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 11
-    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 12
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 12
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 12
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 12
-    vbroadcasti128 ymm1, [KEYS + 208]               ; key 13
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 13
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 13
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 13
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 13
-    vbroadcasti128 ymm1, [KEYS + 224]               ; key 14
-    vpxor       ymm6, ymm1, [SOURCE]                ; v0
-    vaesenclast ymm0, ymm0, ymm6                    ; v0 round 14
-    vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm1, [SOURCE + 32]           ; v1
-    vaesenclast ymm4, ymm4, ymm0                    ; v1 round 14
-    vmovdqu     [TARGET + 32], ymm4                 ; v1
-    vpxor       ymm6, ymm1, [SOURCE + 64]           ; v2
-    vaesenclast ymm5, ymm5, ymm6                    ; v2 round 14
-    vmovdqu     [TARGET + 64], ymm5                 ; v2
-    vpxor       ymm1, ymm1, [SOURCE + 96]           ; v3
-    vaesenclast ymm2, ymm2, ymm1                    ; v3 round 14
-    vmovdqu     [TARGET + 96], ymm2                 ; v3
-    vmovdqu     ymm1, [count_2]                     ; count 2
-    vpaddd      ymm3, ymm3, ymm1                    ; v3
-    vpaddd      ymm2, ymm3, ymm1                    ; v4
-    vpaddd      ymm4, ymm2, ymm1                    ; v5
-    vpaddd      ymm5, ymm4, ymm1                    ; v6
-    vpaddd      COUNTER, ymm5, ymm1                 ; v7
-    vpshufb     ymm3, ymm3, BYTE_SWAP               ; v4
-    vpxor       ymm3, ymm3, KEY_0                   ; v4
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm3, ymm3, ymm1                    ; v4 round 1
-    vpshufb     ymm2, ymm2, BYTE_SWAP               ; v5
-    vpxor       ymm2, ymm2, KEY_0                   ; v5
-    vaesenc     ymm2, ymm2, ymm1                    ; v5 round 1
-    vpshufb     ymm4, ymm4, BYTE_SWAP               ; v6
-    vpxor       ymm4, ymm4, KEY_0                   ; v6
-    vaesenc     ymm4, ymm4, ymm1                    ; v6 round 1
-    vpshufb     ymm5, ymm5, BYTE_SWAP               ; v7
-    vpxor       ymm5, ymm5, KEY_0                   ; v7
-    vaesenc     ymm5, ymm5, ymm1                    ; v7 round 1
-    vbroadcasti128 ymm0, [KEYS + 32]                ; key 2
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 2
-    vaesenc     ymm2, ymm2, ymm0                    ; v5 round 2
-    vaesenc     ymm4, ymm4, ymm0                    ; v6 round 2
-    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 2
-    vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 3
-    vaesenc     ymm2, ymm2, ymm0                    ; v5 round 3
-    vaesenc     ymm4, ymm4, ymm0                    ; v6 round 3
-    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 3
-    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 4
-    vaesenc     ymm2, ymm2, ymm0                    ; v5 round 4
-    vaesenc     ymm4, ymm4, ymm0                    ; v6 round 4
-    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 4
-    vbroadcasti128 ymm6, [KEYS + 80]                ; key 5
-    vaesenc     ymm3, ymm3, ymm6                    ; v4 round 5
-    vaesenc     ymm2, ymm2, ymm6                    ; v5 round 5
-    vaesenc     ymm4, ymm4, ymm6                    ; v6 round 5
-    vaesenc     ymm5, ymm5, ymm6                    ; v7 round 5
-    vbroadcasti128 ymm6, [KEYS + 96]                ; key 6
-    vaesenc     ymm3, ymm3, ymm6                    ; v4 round 6
-    vaesenc     ymm2, ymm2, ymm6                    ; v5 round 6
-    vaesenc     ymm4, ymm4, ymm6                    ; v6 round 6
-    vaesenc     ymm5, ymm5, ymm6                    ; v7 round 6
-    vbroadcasti128 ymm6, [KEYS + 112]               ; key 7
-    vaesenc     ymm3, ymm3, ymm6                    ; v4 round 7
-    vaesenc     ymm2, ymm2, ymm6                    ; v5 round 7
-    vaesenc     ymm4, ymm4, ymm6                    ; v6 round 7
-    vaesenc     ymm5, ymm5, ymm6                    ; v7 round 7
-    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
-    vaesenc     ymm3, ymm3, ymm8                    ; v4 round 8
-    vaesenc     ymm2, ymm2, ymm8                    ; v5 round 8
-    vaesenc     ymm4, ymm4, ymm8                    ; v6 round 8
-    vaesenc     ymm5, ymm5, ymm8                    ; v7 round 8
-    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
-    vaesenc     ymm3, ymm3, ymm8                    ; v4 round 9
-    vaesenc     ymm2, ymm2, ymm8                    ; v5 round 9
-    vaesenc     ymm4, ymm4, ymm8                    ; v6 round 9
-    vaesenc     ymm5, ymm5, ymm8                    ; v7 round 9
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 10
-    vaesenc     ymm2, ymm2, ymm0                    ; v5 round 10
-    vaesenc     ymm4, ymm4, ymm0                    ; v6 round 10
-    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 10
-    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 11
-    vaesenc     ymm2, ymm2, ymm0                    ; v5 round 11
-    vaesenc     ymm4, ymm4, ymm0                    ; v6 round 11
-    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 11
+    vpshufb     ymm4, COUNTER, BYTE_SWAP            ; v0
+    vpxor       ymm4, ymm4, KEY_0                   ; v0
+    vbroadcasti128 ymm5, [KEYS + 16]                ; key 1
+    vaesenc     ymm4, ymm4, ymm5                    ; v0 round 1
+    vmovdqu     ymm6, [count_2]                     ; count 2
+    vpaddd      ymm7, COUNTER, ymm6                 ; v0
+    vpshufb     ymm8, ymm7, BYTE_SWAP               ; v1
+    vpxor       ymm8, ymm8, KEY_0                   ; v1
+    vaesenc     ymm8, ymm8, ymm5                    ; v1 round 1
+    vpaddd      ymm7, ymm7, ymm6                    ; v1
+    vpshufb     ymm9, ymm7, BYTE_SWAP               ; v2
+    vpxor       ymm9, ymm9, KEY_0                   ; v2
+    vaesenc     ymm9, ymm9, ymm5                    ; v2 round 1
+    vpaddd      ymm7, ymm7, ymm6                    ; v2
+    vpshufb     ymm6, ymm7, BYTE_SWAP               ; v3
+    vpxor       ymm6, ymm6, KEY_0                   ; v3
+    vaesenc     ymm6, ymm6, ymm5                    ; v3 round 1
+    vbroadcasti128 ymm5, [KEYS + 32]                ; key 2
+    vaesenc     ymm4, ymm4, ymm5                    ; v0 round 2
+    vaesenc     ymm8, ymm8, ymm5                    ; v1 round 2
+    vaesenc     ymm9, ymm9, ymm5                    ; v2 round 2
+    vaesenc     ymm6, ymm6, ymm5                    ; v3 round 2
+    vbroadcasti128 ymm5, [KEYS + 48]                ; key 3
+    vaesenc     ymm4, ymm4, ymm5                    ; v0 round 3
+    vaesenc     ymm8, ymm8, ymm5                    ; v1 round 3
+    vaesenc     ymm9, ymm9, ymm5                    ; v2 round 3
+    vaesenc     ymm6, ymm6, ymm5                    ; v3 round 3
+    vbroadcasti128 ymm3, [KEYS + 64]                ; key 4
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 4
+    vaesenc     ymm8, ymm8, ymm3                    ; v1 round 4
+    vaesenc     ymm9, ymm9, ymm3                    ; v2 round 4
+    vaesenc     ymm6, ymm6, ymm3                    ; v3 round 4
+    vbroadcasti128 ymm3, [KEYS + 80]                ; key 5
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 5
+    vaesenc     ymm8, ymm8, ymm3                    ; v1 round 5
+    vaesenc     ymm9, ymm9, ymm3                    ; v2 round 5
+    vaesenc     ymm6, ymm6, ymm3                    ; v3 round 5
+    vbroadcasti128 ymm3, [KEYS + 96]                ; key 6
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 6
+    vaesenc     ymm8, ymm8, ymm3                    ; v1 round 6
+    vaesenc     ymm9, ymm9, ymm3                    ; v2 round 6
+    vaesenc     ymm6, ymm6, ymm3                    ; v3 round 6
+    vbroadcasti128 ymm3, [KEYS + 112]               ; key 7
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 7
+    vaesenc     ymm8, ymm8, ymm3                    ; v1 round 7
+    vaesenc     ymm9, ymm9, ymm3                    ; v2 round 7
+    vaesenc     ymm6, ymm6, ymm3                    ; v3 round 7
+    vbroadcasti128 ymm3, [KEYS + 128]               ; key 8
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 8
+    vaesenc     ymm8, ymm8, ymm3                    ; v1 round 8
+    vaesenc     ymm9, ymm9, ymm3                    ; v2 round 8
+    vaesenc     ymm6, ymm6, ymm3                    ; v3 round 8
+    vbroadcasti128 ymm3, [KEYS + 144]               ; key 9
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 9
+    vaesenc     ymm8, ymm8, ymm3                    ; v1 round 9
+    vaesenc     ymm9, ymm9, ymm3                    ; v2 round 9
+    vaesenc     ymm6, ymm6, ymm3                    ; v3 round 9
+    vbroadcasti128 ymm11, [KEYS + 160]              ; key 10
+    vaesenc     ymm4, ymm4, ymm11                   ; v0 round 10
+    vaesenc     ymm8, ymm8, ymm11                   ; v1 round 10
+    vaesenc     ymm9, ymm9, ymm11                   ; v2 round 10
+    vaesenc     ymm6, ymm6, ymm11                   ; v3 round 10
+    vbroadcasti128 ymm11, [KEYS + 176]              ; key 11
+    vaesenc     ymm4, ymm4, ymm11                   ; v0 round 11
+    vaesenc     ymm8, ymm8, ymm11                   ; v1 round 11
+    vaesenc     ymm9, ymm9, ymm11                   ; v2 round 11
+    vaesenc     ymm6, ymm6, ymm11                   ; v3 round 11
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vaesenc     ymm4, ymm4, ymm10                   ; v0 round 12
+    vaesenc     ymm8, ymm8, ymm10                   ; v1 round 12
+    vaesenc     ymm9, ymm9, ymm10                   ; v2 round 12
+    vaesenc     ymm6, ymm6, ymm10                   ; v3 round 12
+    vbroadcasti128 ymm5, [KEYS + 208]               ; key 13
+    vaesenc     ymm4, ymm4, ymm5                    ; v0 round 13
+    vaesenc     ymm8, ymm8, ymm5                    ; v1 round 13
+    vaesenc     ymm9, ymm9, ymm5                    ; v2 round 13
+    vaesenc     ymm6, ymm6, ymm5                    ; v3 round 13
+    vbroadcasti128 ymm3, [KEYS + 224]               ; key 14
+    vpxor       ymm5, ymm3, [SOURCE]                ; v0
+    vaesenclast ymm4, ymm4, ymm5                    ; v0 round 14
+    vmovdqu     [TARGET], ymm4                      ; v0
+    vpxor       ymm4, ymm3, [SOURCE + 32]           ; v1
+    vaesenclast ymm8, ymm8, ymm4                    ; v1 round 14
+    vmovdqu     [TARGET + 32], ymm8                 ; v1
+    vpxor       ymm4, ymm3, [SOURCE + 64]           ; v2
+    vaesenclast ymm9, ymm9, ymm4                    ; v2 round 14
+    vmovdqu     [TARGET + 64], ymm9                 ; v2
+    vpxor       ymm3, ymm3, [SOURCE + 96]           ; v3
+    vaesenclast ymm6, ymm6, ymm3                    ; v3 round 14
+    vmovdqu     [TARGET + 96], ymm6                 ; v3
+    vmovdqu     ymm3, [count_2]                     ; count 2
+    vpaddd      ymm7, ymm7, ymm3                    ; v3
+    vpaddd      ymm4, ymm7, ymm3                    ; v4
+    vpaddd      ymm6, ymm4, ymm3                    ; v5
+    vpaddd      ymm8, ymm6, ymm3                    ; v6
+    vpaddd      COUNTER, ymm8, ymm3                 ; v7
+    vpshufb     ymm7, ymm7, BYTE_SWAP               ; v4
+    vpxor       ymm7, ymm7, KEY_0                   ; v4
+    vbroadcasti128 ymm3, [KEYS + 16]                ; key 1
+    vaesenc     ymm7, ymm7, ymm3                    ; v4 round 1
+    vpshufb     ymm4, ymm4, BYTE_SWAP               ; v5
+    vpxor       ymm4, ymm4, KEY_0                   ; v5
+    vaesenc     ymm4, ymm4, ymm3                    ; v5 round 1
+    vpshufb     ymm6, ymm6, BYTE_SWAP               ; v6
+    vpxor       ymm6, ymm6, KEY_0                   ; v6
+    vaesenc     ymm6, ymm6, ymm3                    ; v6 round 1
+    vpshufb     ymm8, ymm8, BYTE_SWAP               ; v7
+    vpxor       ymm8, ymm8, KEY_0                   ; v7
+    vaesenc     ymm8, ymm8, ymm3                    ; v7 round 1
+    vbroadcasti128 ymm3, [KEYS + 32]                ; key 2
+    vaesenc     ymm7, ymm7, ymm3                    ; v4 round 2
+    vaesenc     ymm4, ymm4, ymm3                    ; v5 round 2
+    vaesenc     ymm6, ymm6, ymm3                    ; v6 round 2
+    vaesenc     ymm8, ymm8, ymm3                    ; v7 round 2
+    vbroadcasti128 ymm3, [KEYS + 48]                ; key 3
+    vaesenc     ymm7, ymm7, ymm3                    ; v4 round 3
+    vaesenc     ymm4, ymm4, ymm3                    ; v5 round 3
+    vaesenc     ymm6, ymm6, ymm3                    ; v6 round 3
+    vaesenc     ymm8, ymm8, ymm3                    ; v7 round 3
+    vbroadcasti128 ymm3, [KEYS + 64]                ; key 4
+    vaesenc     ymm7, ymm7, ymm3                    ; v4 round 4
+    vaesenc     ymm4, ymm4, ymm3                    ; v5 round 4
+    vaesenc     ymm6, ymm6, ymm3                    ; v6 round 4
+    vaesenc     ymm8, ymm8, ymm3                    ; v7 round 4
+    vbroadcasti128 ymm3, [KEYS + 80]                ; key 5
+    vaesenc     ymm7, ymm7, ymm3                    ; v4 round 5
+    vaesenc     ymm4, ymm4, ymm3                    ; v5 round 5
+    vaesenc     ymm6, ymm6, ymm3                    ; v6 round 5
+    vaesenc     ymm8, ymm8, ymm3                    ; v7 round 5
+    vbroadcasti128 ymm3, [KEYS + 96]                ; key 6
+    vaesenc     ymm7, ymm7, ymm3                    ; v4 round 6
+    vaesenc     ymm4, ymm4, ymm3                    ; v5 round 6
+    vaesenc     ymm6, ymm6, ymm3                    ; v6 round 6
+    vaesenc     ymm8, ymm8, ymm3                    ; v7 round 6
+    vbroadcasti128 ymm11, [KEYS + 112]              ; key 7
+    vaesenc     ymm7, ymm7, ymm11                   ; v4 round 7
+    vaesenc     ymm4, ymm4, ymm11                   ; v5 round 7
+    vaesenc     ymm6, ymm6, ymm11                   ; v6 round 7
+    vaesenc     ymm8, ymm8, ymm11                   ; v7 round 7
+    vbroadcasti128 ymm11, [KEYS + 128]              ; key 8
+    vaesenc     ymm7, ymm7, ymm11                   ; v4 round 8
+    vaesenc     ymm4, ymm4, ymm11                   ; v5 round 8
+    vaesenc     ymm6, ymm6, ymm11                   ; v6 round 8
+    vaesenc     ymm8, ymm8, ymm11                   ; v7 round 8
+    vbroadcasti128 ymm11, [KEYS + 144]              ; key 9
+    vaesenc     ymm7, ymm7, ymm11                   ; v4 round 9
+    vaesenc     ymm4, ymm4, ymm11                   ; v5 round 9
+    vaesenc     ymm6, ymm6, ymm11                   ; v6 round 9
+    vaesenc     ymm8, ymm8, ymm11                   ; v7 round 9
+    vbroadcasti128 ymm5, [KEYS + 160]               ; key 10
+    vaesenc     ymm7, ymm7, ymm5                    ; v4 round 10
+    vaesenc     ymm4, ymm4, ymm5                    ; v5 round 10
+    vaesenc     ymm6, ymm6, ymm5                    ; v6 round 10
+    vaesenc     ymm8, ymm8, ymm5                    ; v7 round 10
+    vbroadcasti128 ymm5, [KEYS + 176]               ; key 11
+    vaesenc     ymm7, ymm7, ymm5                    ; v4 round 11
+    vaesenc     ymm4, ymm4, ymm5                    ; v5 round 11
+    vaesenc     ymm6, ymm6, ymm5                    ; v6 round 11
+    vaesenc     ymm8, ymm8, ymm5                    ; v7 round 11
     vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 12
-    vaesenc     ymm2, ymm2, ymm0                    ; v5 round 12
-    vaesenc     ymm4, ymm4, ymm0                    ; v6 round 12
-    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 12
-    vbroadcasti128 ymm0, [KEYS + 208]               ; key 13
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 13
-    vaesenc     ymm2, ymm2, ymm0                    ; v5 round 13
-    vaesenc     ymm4, ymm4, ymm0                    ; v6 round 13
-    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 13
-    vbroadcasti128 ymm0, [KEYS + 224]               ; key 14
-    vpxor       ymm1, ymm0, [SOURCE + 128]          ; v4
-    vaesenclast ymm3, ymm3, ymm1                    ; v4 round 14
-    vmovdqu     [TARGET + 128], ymm3                ; v4
-    vpxor       ymm1, ymm0, [SOURCE + 160]          ; v5
-    vaesenclast ymm2, ymm2, ymm1                    ; v5 round 14
-    vmovdqu     [TARGET + 160], ymm2                ; v5
-    vpxor       ymm1, ymm0, [SOURCE + 192]          ; v6
-    vaesenclast ymm4, ymm4, ymm1                    ; v6 round 14
-    vmovdqu     [TARGET + 192], ymm4                ; v6
-    vpxor       ymm0, ymm0, [SOURCE + 224]          ; v7
-    vaesenclast ymm5, ymm5, ymm0                    ; v7 round 14
-    vmovdqu     [TARGET + 224], ymm5                ; v7
+    vaesenc     ymm7, ymm7, ymm0                    ; v4 round 12
+    vaesenc     ymm4, ymm4, ymm0                    ; v5 round 12
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 12
+    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 12
+    vbroadcasti128 ymm5, [KEYS + 208]               ; key 13
+    vaesenc     ymm7, ymm7, ymm5                    ; v4 round 13
+    vaesenc     ymm4, ymm4, ymm5                    ; v5 round 13
+    vaesenc     ymm6, ymm6, ymm5                    ; v6 round 13
+    vaesenc     ymm8, ymm8, ymm5                    ; v7 round 13
+    vbroadcasti128 ymm2, [KEYS + 224]               ; key 14
+    vpxor       ymm5, ymm2, [SOURCE + 128]          ; v4
+    vaesenclast ymm7, ymm7, ymm5                    ; v4 round 14
+    vmovdqu     [TARGET + 128], ymm7                ; v4
+    vpxor       ymm5, ymm2, [SOURCE + 160]          ; v5
+    vaesenclast ymm4, ymm4, ymm5                    ; v5 round 14
+    vmovdqu     [TARGET + 160], ymm4                ; v5
+    vpxor       ymm4, ymm2, [SOURCE + 192]          ; v6
+    vaesenclast ymm6, ymm6, ymm4                    ; v6 round 14
+    vmovdqu     [TARGET + 192], ymm6                ; v6
+    vpxor       ymm0, ymm2, [SOURCE + 224]          ; v7
+    vaesenclast ymm8, ymm8, ymm0                    ; v7 round 14
+    vmovdqu     [TARGET + 224], ymm8                ; v7
+    vmovdqu     ymm0, [TARGET + 32]                 ; hash with H^14
+    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^14
+    vmovdqu     ymm2, [KEYS + 544]                  ; powers 14
+    vpclmulqdq  ymm1, ymm0, ymm2, 0                 ; hash with H^14
+    vpclmulqdq  ymm2, ymm0, ymm2, 0x11              ; hash with H^14
+    vmovdqu     ymm3, [TARGET + 64]                 ; hash with H^12
+    vpshufb     ymm3, ymm3, BYTE_SWAP               ; hash with H^12
+    vpclmulqdq  ymm4, ymm3, [KEYS + 576], 0         ; hash with H^12
+    vpxor       ymm1, ymm1, ymm4                    ; hash with H^12
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
@@ -1923,388 +2194,377 @@ KERNEL_BEGIN aesni_gcm_encrypt_256_vaes256, vex
     jb          .loop_drain
     align       64
 .loop:
-    vpshufb     ymm0, COUNTER, BYTE_SWAP            ; v0
-    vpxor       ymm0, ymm0, KEY_0                   ; v0
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 1
-    vmovdqu     ymm2, [count_2]                     ; count 2
-    vpaddd      ymm3, COUNTER, ymm2                 ; v0
-    vpshufb     ymm4, ymm3, BYTE_SWAP               ; v1
-    vpxor       ymm4, ymm4, KEY_0                   ; v1
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 1
-    vpaddd      ymm3, ymm3, ymm2                    ; v1
-    vpshufb     ymm5, ymm3, BYTE_SWAP               ; v2
-    vpxor       ymm5, ymm5, KEY_0                   ; v2
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 1
-    vpaddd      ymm3, ymm3, ymm2                    ; v2
-    vpshufb     ymm2, ymm3, BYTE_SWAP               ; v3
-    vpxor       ymm2, ymm2, KEY_0                   ; v3
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 1
-    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 2
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 2
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 2
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 2
-    vmovdqu     ymm1, [TARGET - 256]                ; hash with H^16
-    vpshufb     ymm1, ymm1, BYTE_SWAP               ; hash with H^16
-    vpxor       ymm1, HASH, ymm1                    ; hash with H^16
-    vmovdqu     ymm6, [KEYS + 512]                  ; powers 16
-    vpclmulqdq  ymm7, ymm1, ymm6, 0                 ; hash with H^16
-    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 3
-    vaesenc     ymm4, ymm4, ymm8                    ; v1 round 3
-    vaesenc     ymm5, ymm5, ymm8                    ; v2 round 3
-    vpclmulqdq  ymm9, ymm1, ymm6, 0x11              ; hash with H^16
-    vaesenc     ymm2, ymm2, ymm8                    ; v3 round 3
-    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
-    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 4
-    vaesenc     ymm4, ymm4, ymm8                    ; v1 round 4
-    vpclmulqdq  ymm10, ymm1, ymm6, 1                ; hash with H^16
-    vaesenc     ymm5, ymm5, ymm8                    ; v2 round 4
-    vaesenc     ymm2, ymm2, ymm8                    ; v3 round 4
-    vbroadcasti128 ymm8, [KEYS + 80]                ; key 5
-    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 5
-    vpclmulqdq  ymm1, ymm1, ymm6, 0x10              ; hash with H^16
-    vpxor       ymm10, ymm10, ymm1                  ; hash with H^16
-    vaesenc     ymm4, ymm4, ymm8                    ; v1 round 5
-    vaesenc     ymm5, ymm5, ymm8                    ; v2 round 5
-    vaesenc     ymm2, ymm2, ymm8                    ; v3 round 5
-    vmovdqu     ymm1, [TARGET - 224]                ; hash with H^14
-    vpshufb     ymm1, ymm1, BYTE_SWAP               ; hash with H^14
-    vmovdqu     ymm6, [KEYS + 544]                  ; powers 14
-    vpclmulqdq  ymm8, ymm1, ymm6, 0                 ; hash with H^14
-    vpxor       ymm7, ymm7, ymm8                    ; hash with H^14
-    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
-    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 6
-    vaesenc     ymm4, ymm4, ymm8                    ; v1 round 6
-    vaesenc     ymm5, ymm5, ymm8                    ; v2 round 6
-    vpclmulqdq  ymm11, ymm1, ymm6, 0x11             ; hash with H^14
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^14
-    vaesenc     ymm2, ymm2, ymm8                    ; v3 round 6
-    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
-    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 7
-    vpclmulqdq  ymm11, ymm1, ymm6, 1                ; hash with H^14
-    vpxor       ymm10, ymm10, ymm11                 ; hash with H^14
-    vaesenc     ymm4, ymm4, ymm8                    ; v1 round 7
-    vaesenc     ymm5, ymm5, ymm8                    ; v2 round 7
-    vaesenc     ymm2, ymm2, ymm8                    ; v3 round 7
-    vpclmulqdq  ymm1, ymm1, ymm6, 0x10              ; hash with H^14
-    vpxor       ymm10, ymm10, ymm1                  ; hash with H^14
-    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 8
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 8
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 8
-    vmovdqu     ymm6, [TARGET - 192]                ; hash with H^12
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^12
-    vmovdqu     ymm8, [KEYS + 576]                  ; powers 12
-    vpclmulqdq  ymm11, ymm6, ymm8, 0                ; hash with H^12
-    vpxor       ymm7, ymm7, ymm11                   ; hash with H^12
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 8
-    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 9
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 9
-    vpclmulqdq  ymm11, ymm6, ymm8, 0x11             ; hash with H^12
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^12
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 9
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 9
-    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 10
-    vpclmulqdq  ymm11, ymm6, ymm8, 1                ; hash with H^12
-    vpxor       ymm10, ymm10, ymm11                 ; hash with H^12
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 10
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 10
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 10
-    vpclmulqdq  ymm6, ymm6, ymm8, 0x10              ; hash with H^12
-    vpxor       ymm10, ymm10, ymm6                  ; hash with H^12
-    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 11
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 11
-    vmovdqu     ymm6, [TARGET - 160]                ; hash with H^10
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^10
-    vmovdqu     ymm8, [KEYS + 608]                  ; powers 10
-    vpclmulqdq  ymm11, ymm6, ymm8, 0                ; hash with H^10
-    vpxor       ymm7, ymm7, ymm11                   ; hash with H^10
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 11
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 11
-    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 12
-    vpclmulqdq  ymm11, ymm6, ymm8, 0x11             ; hash with H^10
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^10
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 12
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 12
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 12
-    vpclmulqdq  ymm1, ymm6, ymm8, 1                 ; hash with H^10
-    vpxor       ymm10, ymm10, ymm1                  ; hash with H^10
-    vbroadcasti128 ymm1, [KEYS + 208]               ; key 13
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 13
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 13
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 13
-    vpclmulqdq  ymm6, ymm6, ymm8, 0x10              ; hash with H^10
-    vpxor       ymm10, ymm10, ymm6                  ; hash with H^10
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 13
-    vbroadcasti128 ymm1, [KEYS + 224]               ; key 14
-    vpxor       ymm6, ymm1, [SOURCE]                ; v0
-    vaesenclast ymm0, ymm0, ymm6                    ; v0 round 14
-    vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm1, [SOURCE + 32]           ; v1
-    vaesenclast ymm4, ymm4, ymm0                    ; v1 round 14
-    vmovdqu     [TARGET + 32], ymm4                 ; v1
-    vmovdqu     ymm0, [TARGET - 128]                ; hash with H^8
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^8
-    vmovdqu     ymm4, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm6, ymm0, ymm4, 0                 ; hash with H^8
-    vpxor       ymm7, ymm7, ymm6                    ; hash with H^8
-    vpxor       ymm6, ymm1, [SOURCE + 64]           ; v2
-    vaesenclast ymm5, ymm5, ymm6                    ; v2 round 14
-    vmovdqu     [TARGET + 64], ymm5                 ; v2
-    vpxor       ymm1, ymm1, [SOURCE + 96]           ; v3
-    vaesenclast ymm2, ymm2, ymm1                    ; v3 round 14
-    vmovdqu     [TARGET + 96], ymm2                 ; v3
-    vpclmulqdq  ymm1, ymm0, ymm4, 0x11              ; hash with H^8
-    vpxor       ymm9, ymm9, ymm1                    ; hash with H^8
-    vpclmulqdq  ymm1, ymm0, ymm4, 1                 ; hash with H^8
-    vpxor       ymm10, ymm10, ymm1                  ; hash with H^8
-    vmovdqu     ymm1, [count_2]                     ; count 2
-    vpaddd      ymm3, ymm3, ymm1                    ; v3
-    vpaddd      ymm2, ymm3, ymm1                    ; v4
-    vpaddd      ymm4, ymm2, ymm1                    ; v5
-    vpaddd      ymm5, ymm4, ymm1                    ; v6
-    vpaddd      COUNTER, ymm5, ymm1                 ; v7
-    vpshufb     ymm3, ymm3, BYTE_SWAP               ; v4
-    vpxor       ymm3, ymm3, KEY_0                   ; v4
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm3, ymm3, ymm1                    ; v4 round 1
-    vpshufb     ymm2, ymm2, BYTE_SWAP               ; v5
-    vpxor       ymm2, ymm2, KEY_0                   ; v5
-    vaesenc     ymm2, ymm2, ymm1                    ; v5 round 1
-    vpclmulqdq  ymm0, ymm0, [KEYS + 640], 0x10      ; hash with H^8
-    vpxor       ymm10, ymm10, ymm0                  ; hash with H^8
-    vpshufb     ymm4, ymm4, BYTE_SWAP               ; v6
-    vpxor       ymm4, ymm4, KEY_0                   ; v6
-    vaesenc     ymm4, ymm4, ymm1                    ; v6 round 1
-    vpshufb     ymm5, ymm5, BYTE_SWAP               ; v7
-    vpxor       ymm5, ymm5, KEY_0                   ; v7
-    vaesenc     ymm5, ymm5, ymm1                    ; v7 round 1
-    vbroadcasti128 ymm0, [KEYS + 32]                ; key 2
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 2
-    vmovdqu     ymm1, [TARGET - 96]                 ; hash with H^6
-    vpshufb     ymm1, ymm1, BYTE_SWAP               ; hash with H^6
-    vmovdqu     ymm6, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm8, ymm1, ymm6, 0                 ; hash with H^6
-    vpxor       ymm7, ymm7, ymm8                    ; hash with H^6
-    vaesenc     ymm2, ymm2, ymm0                    ; v5 round 2
-    vaesenc     ymm4, ymm4, ymm0                    ; v6 round 2
-    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 2
-    vpclmulqdq  ymm0, ymm1, ymm6, 0x11              ; hash with H^6
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^6
-    vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 3
-    vaesenc     ymm2, ymm2, ymm0                    ; v5 round 3
-    vaesenc     ymm4, ymm4, ymm0                    ; v6 round 3
-    vpclmulqdq  ymm8, ymm1, ymm6, 1                 ; hash with H^6
-    vpxor       ymm10, ymm10, ymm8                  ; hash with H^6
-    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 3
-    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 4
-    vpclmulqdq  ymm1, ymm1, ymm6, 0x10              ; hash with H^6
-    vpxor       ymm10, ymm10, ymm1                  ; hash with H^6
-    vaesenc     ymm2, ymm2, ymm0                    ; v5 round 4
-    vaesenc     ymm4, ymm4, ymm0                    ; v6 round 4
-    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 4
-    vmovdqu     ymm0, [TARGET - 64]                 ; hash with H^4
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^4
-    vmovdqu     ymm1, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm6, ymm0, ymm1, 0                 ; hash with H^4
-    vpxor       ymm7, ymm7, ymm6                    ; hash with H^4
-    vbroadcasti128 ymm6, [KEYS + 80]                ; key 5
-    vaesenc     ymm3, ymm3, ymm6                    ; v4 round 5
-    vaesenc     ymm2, ymm2, ymm6                    ; v5 round 5
-    vaesenc     ymm4, ymm4, ymm6                    ; v6 round 5
-    vpclmulqdq  ymm8, ymm0, ymm1, 0x11              ; hash with H^4
-    vpxor       ymm9, ymm9, ymm8                    ; hash with H^4
-    vaesenc     ymm5, ymm5, ymm6                    ; v7 round 5
-    vbroadcasti128 ymm6, [KEYS + 96]                ; key 6
-    vaesenc     ymm3, ymm3, ymm6                    ; v4 round 6
-    vaesenc     ymm2, ymm2, ymm6                    ; v5 round 6
-    vpclmulqdq  ymm8, ymm0, ymm1, 1                 ; hash with H^4
-    vpxor       ymm10, ymm10, ymm8                  ; hash with H^4
-    vaesenc     ymm4, ymm4, ymm6                    ; v6 round 6
-    vaesenc     ymm5, ymm5, ymm6                    ; v7 round 6
-    vbroadcasti128 ymm6, [KEYS + 112]               ; key 7
-    vaesenc     ymm3, ymm3, ymm6                    ; v4 round 7
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^4
-    vpxor       ymm10, ymm10, ymm0                  ; hash with H^4
-    vaesenc     ymm2, ymm2, ymm6                    ; v5 round 7
-    vaesenc     ymm4, ymm4, ymm6                    ; v6 round 7
-    vaesenc     ymm5, ymm5, ymm6                    ; v7 round 7
-    vmovdqu     ymm0, [TARGET - 32]                 ; hash with H^2
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^2
-    vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm6, ymm0, ymm1, 0                 ; hash with H^2
-    vpxor       ymm7, ymm7, ymm6                    ; hash with H^2
-    vpshufd     ymm6, ymm7, 0x4e                    ; reduce
-    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
-    vaesenc     ymm3, ymm3, ymm8                    ; v4 round 8
-    vaesenc     ymm2, ymm2, ymm8                    ; v5 round 8
-    vpclmulqdq  ymm11, ymm0, ymm1, 0x11             ; hash with H^2
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^2
-    vaesenc     ymm4, ymm4, ymm8                    ; v6 round 8
-    vaesenc     ymm5, ymm5, ymm8                    ; v7 round 8
-    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
-    vaesenc     ymm3, ymm3, ymm8                    ; v4 round 9
-    vpclmulqdq  ymm11, ymm0, ymm1, 1                ; hash with H^2
-    vpxor       ymm10, ymm10, ymm11                 ; hash with H^2
-    vaesenc     ymm2, ymm2, ymm8                    ; v5 round 9
-    vaesenc     ymm4, ymm4, ymm8                    ; v6 round 9
-    vaesenc     ymm5, ymm5, ymm8                    ; v7 round 9
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^2
-    vpxor       ymm10, ymm10, ymm0                  ; hash with H^2
-    vpxor       ymm6, ymm6, ymm10                   ; reduce
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 10
-    vaesenc     ymm2, ymm2, ymm0                    ; v5 round 10
-    vaesenc     ymm4, ymm4, ymm0                    ; v6 round 10
-    vmovdqu     ymm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm7, ymm7, ymm1, 0                 ; reduce
-    vpxor       ymm7, ymm7, ymm6                    ; reduce
-    vpshufd     ymm6, ymm7, 0x4e                    ; reduce
-    vpxor       ymm6, ymm6, ymm9                    ; reduce
-    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 10
-    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 11
-    vaesenc     ymm2, ymm2, ymm0                    ; v5 round 11
-    vpclmulqdq  ymm7, ymm7, ymm1, 0                 ; reduce
-    vpxor       ymm7, ymm7, ymm6                    ; reduce
-    vextracti128 xmm14, ymm7, 1                     ; reduce
-    vpxor       xmm14, xmm14, xmm7                  ; reduce
-    vaesenc     ymm4, ymm4, ymm0                    ; v6 round 11
-    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 11
+    prefetcht0  [TARGET + 2048]
+    vpshufb     ymm4, COUNTER, BYTE_SWAP            ; v0
+    vpxor       ymm4, ymm4, KEY_0                   ; v0
+    vbroadcasti128 ymm5, [KEYS + 16]                ; key 1
+    vaesenc     ymm4, ymm4, ymm5                    ; v0 round 1
+    vmovdqu     ymm6, [count_2]                     ; count 2
+    vpaddd      ymm7, COUNTER, ymm6                 ; v0
+    vpshufb     ymm8, ymm7, BYTE_SWAP               ; v1
+    vpxor       ymm8, ymm8, KEY_0                   ; v1
+    vaesenc     ymm8, ymm8, ymm5                    ; v1 round 1
+    vpaddd      ymm7, ymm7, ymm6                    ; v1
+    vpshufb     ymm9, ymm7, BYTE_SWAP               ; v2
+    vpxor       ymm9, ymm9, KEY_0                   ; v2
+    vaesenc     ymm9, ymm9, ymm5                    ; v2 round 1
+    vpaddd      ymm7, ymm7, ymm6                    ; v2
+    vpshufb     ymm6, ymm7, BYTE_SWAP               ; v3
+    vpxor       ymm6, ymm6, KEY_0                   ; v3
+    vaesenc     ymm6, ymm6, ymm5                    ; v3 round 1
+    vbroadcasti128 ymm5, [KEYS + 32]                ; key 2
+    vaesenc     ymm4, ymm4, ymm5                    ; v0 round 2
+    vpclmulqdq  ymm10, ymm3, [KEYS + 576], 0x11     ; hash with H^12
+    vpxor       ymm2, ymm2, ymm10                   ; hash with H^12
+    vaesenc     ymm8, ymm8, ymm5                    ; v1 round 2
+    vaesenc     ymm9, ymm9, ymm5                    ; v2 round 2
+    vaesenc     ymm6, ymm6, ymm5                    ; v3 round 2
+    vbroadcasti128 ymm5, [KEYS + 48]                ; key 3
+    vaesenc     ymm4, ymm4, ymm5                    ; v0 round 3
+    vaesenc     ymm8, ymm8, ymm5                    ; v1 round 3
+    vaesenc     ymm9, ymm9, ymm5                    ; v2 round 3
+    vpunpcklqdq ymm10, ymm0, ymm3                   ; hash with H^12
+    vpunpckhqdq ymm0, ymm0, ymm3                    ; hash with H^12
+    vpxor       ymm10, ymm10, ymm0                  ; hash with H^12
+    vpclmulqdq  ymm0, ymm10, [KEYS + 1056], 0       ; hash with H^12
+    vaesenc     ymm6, ymm6, ymm5                    ; v3 round 3
+    vbroadcasti128 ymm3, [KEYS + 64]                ; key 4
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 4
+    vaesenc     ymm8, ymm8, ymm3                    ; v1 round 4
+    vaesenc     ymm9, ymm9, ymm3                    ; v2 round 4
+    vaesenc     ymm6, ymm6, ymm3                    ; v3 round 4
+    vbroadcasti128 ymm3, [KEYS + 80]                ; key 5
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 5
+    vpclmulqdq  ymm10, ymm10, [KEYS + 1088], 1      ; hash with H^12
+    vaesenc     ymm8, ymm8, ymm3                    ; v1 round 5
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^12
+    vaesenc     ymm9, ymm9, ymm3                    ; v2 round 5
+    vaesenc     ymm6, ymm6, ymm3                    ; v3 round 5
+    vbroadcasti128 ymm3, [KEYS + 96]                ; key 6
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 6
+    vaesenc     ymm8, ymm8, ymm3                    ; v1 round 6
+    vaesenc     ymm9, ymm9, ymm3                    ; v2 round 6
+    vmovdqu     ymm5, [TARGET - 160]                ; hash with H^10
+    vpshufb     ymm5, ymm5, BYTE_SWAP               ; hash with H^10
+    vmovdqu     ymm10, [KEYS + 608]                 ; powers 10
+    vpclmulqdq  ymm11, ymm5, ymm10, 0               ; hash with H^10
+    vaesenc     ymm6, ymm6, ymm3                    ; v3 round 6
+    vpxor       ymm1, ymm1, ymm11                   ; hash with H^10
+    vbroadcasti128 ymm3, [KEYS + 112]               ; key 7
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 7
+    vaesenc     ymm8, ymm8, ymm3                    ; v1 round 7
+    vaesenc     ymm9, ymm9, ymm3                    ; v2 round 7
+    vaesenc     ymm6, ymm6, ymm3                    ; v3 round 7
+    vbroadcasti128 ymm3, [KEYS + 128]               ; key 8
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 8
+    vaesenc     ymm8, ymm8, ymm3                    ; v1 round 8
+    vpclmulqdq  ymm10, ymm5, ymm10, 0x11            ; hash with H^10
+    vpxor       ymm2, ymm2, ymm10                   ; hash with H^10
+    vaesenc     ymm9, ymm9, ymm3                    ; v2 round 8
+    vaesenc     ymm6, ymm6, ymm3                    ; v3 round 8
+    vbroadcasti128 ymm3, [KEYS + 144]               ; key 9
+    prefetcht0  [TARGET + 2112]
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 9
+    vaesenc     ymm8, ymm8, ymm3                    ; v1 round 9
+    vaesenc     ymm9, ymm9, ymm3                    ; v2 round 9
+    vaesenc     ymm6, ymm6, ymm3                    ; v3 round 9
+    vmovdqu     ymm3, [TARGET - 128]                ; hash with H^8
+    vpshufb     ymm3, ymm3, BYTE_SWAP               ; hash with H^8
+    vmovdqu     ymm10, [KEYS + 640]                 ; powers 8
+    vpclmulqdq  ymm11, ymm3, ymm10, 0               ; hash with H^8
+    vpxor       ymm1, ymm1, ymm11                   ; hash with H^8
+    vbroadcasti128 ymm11, [KEYS + 160]              ; key 10
+    vaesenc     ymm4, ymm4, ymm11                   ; v0 round 10
+    vaesenc     ymm8, ymm8, ymm11                   ; v1 round 10
+    vaesenc     ymm9, ymm9, ymm11                   ; v2 round 10
+    vaesenc     ymm6, ymm6, ymm11                   ; v3 round 10
+    vbroadcasti128 ymm11, [KEYS + 176]              ; key 11
+    vaesenc     ymm4, ymm4, ymm11                   ; v0 round 11
+    vaesenc     ymm8, ymm8, ymm11                   ; v1 round 11
+    vpclmulqdq  ymm10, ymm3, ymm10, 0x11            ; hash with H^8
+    vpxor       ymm2, ymm2, ymm10                   ; hash with H^8
+    vaesenc     ymm9, ymm9, ymm11                   ; v2 round 11
+    vaesenc     ymm6, ymm6, ymm11                   ; v3 round 11
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vaesenc     ymm4, ymm4, ymm10                   ; v0 round 12
+    vaesenc     ymm8, ymm8, ymm10                   ; v1 round 12
+    vaesenc     ymm9, ymm9, ymm10                   ; v2 round 12
+    vaesenc     ymm6, ymm6, ymm10                   ; v3 round 12
+    vpunpcklqdq ymm10, ymm5, ymm3                   ; hash with H^8
+    vpunpckhqdq ymm5, ymm5, ymm3                    ; hash with H^8
+    vpxor       ymm10, ymm10, ymm5                  ; hash with H^8
+    vpclmulqdq  ymm3, ymm10, [KEYS + 1120], 0       ; hash with H^8
+    vbroadcasti128 ymm5, [KEYS + 208]               ; key 13
+    vaesenc     ymm4, ymm4, ymm5                    ; v0 round 13
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^8
+    vaesenc     ymm8, ymm8, ymm5                    ; v1 round 13
+    vaesenc     ymm9, ymm9, ymm5                    ; v2 round 13
+    vaesenc     ymm6, ymm6, ymm5                    ; v3 round 13
+    vbroadcasti128 ymm3, [KEYS + 224]               ; key 14
+    vpxor       ymm5, ymm3, [SOURCE]                ; v0
+    vaesenclast ymm4, ymm4, ymm5                    ; v0 round 14
+    vmovdqu     [TARGET], ymm4                      ; v0
+    vpxor       ymm4, ymm3, [SOURCE + 32]           ; v1
+    vaesenclast ymm8, ymm8, ymm4                    ; v1 round 14
+    vmovdqu     [TARGET + 32], ymm8                 ; v1
+    vpclmulqdq  ymm10, ymm10, [KEYS + 1152], 1      ; hash with H^8
+    vpxor       ymm4, ymm3, [SOURCE + 64]           ; v2
+    vaesenclast ymm9, ymm9, ymm4                    ; v2 round 14
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^8
+    vmovdqu     [TARGET + 64], ymm9                 ; v2
+    vpxor       ymm3, ymm3, [SOURCE + 96]           ; v3
+    vaesenclast ymm6, ymm6, ymm3                    ; v3 round 14
+    vmovdqu     [TARGET + 96], ymm6                 ; v3
+    vmovdqu     ymm3, [TARGET - 256]                ; hash with H^16
+    vpshufb     ymm3, ymm3, BYTE_SWAP               ; hash with H^16
+    vpxor       ymm3, HASH, ymm3                    ; hash with H^16
+    vmovdqu     ymm4, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  ymm5, ymm3, ymm4, 0                 ; hash with H^16
+    vpxor       ymm1, ymm1, ymm5                    ; hash with H^16
+    vpclmulqdq  ymm4, ymm3, ymm4, 0x11              ; hash with H^16
+    vpxor       ymm2, ymm2, ymm4                    ; hash with H^16
+    vmovdqu     ymm4, [TARGET - 96]                 ; hash with H^6
+    vpshufb     ymm4, ymm4, BYTE_SWAP               ; hash with H^6
+    vmovdqu     ymm5, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm6, ymm4, ymm5, 0                 ; hash with H^6
+    vpxor       ymm1, ymm1, ymm6                    ; hash with H^6
+    vpclmulqdq  ymm5, ymm4, ymm5, 0x11              ; hash with H^6
+    vpxor       ymm2, ymm2, ymm5                    ; hash with H^6
+    vpunpcklqdq ymm5, ymm3, ymm4                    ; hash with H^6
+    vpunpckhqdq ymm3, ymm3, ymm4                    ; hash with H^6
+    vpxor       ymm5, ymm5, ymm3                    ; hash with H^6
+    prefetcht0  [TARGET + 2176]
+    vpclmulqdq  ymm3, ymm5, [KEYS + 1024], 0        ; hash with H^6
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^6
+    vmovdqu     ymm3, [count_2]                     ; count 2
+    vpaddd      ymm7, ymm7, ymm3                    ; v3
+    vpaddd      ymm4, ymm7, ymm3                    ; v4
+    vpaddd      ymm6, ymm4, ymm3                    ; v5
+    vpaddd      ymm8, ymm6, ymm3                    ; v6
+    vpaddd      COUNTER, ymm8, ymm3                 ; v7
+    vpshufb     ymm7, ymm7, BYTE_SWAP               ; v4
+    vpxor       ymm7, ymm7, KEY_0                   ; v4
+    vbroadcasti128 ymm3, [KEYS + 16]                ; key 1
+    vaesenc     ymm7, ymm7, ymm3                    ; v4 round 1
+    vpshufb     ymm4, ymm4, BYTE_SWAP               ; v5
+    vpxor       ymm4, ymm4, KEY_0                   ; v5
+    vaesenc     ymm4, ymm4, ymm3                    ; v5 round 1
+    vpshufb     ymm6, ymm6, BYTE_SWAP               ; v6
+    vpxor       ymm6, ymm6, KEY_0                   ; v6
+    vaesenc     ymm6, ymm6, ymm3                    ; v6 round 1
+    vpshufb     ymm8, ymm8, BYTE_SWAP               ; v7
+    vpxor       ymm8, ymm8, KEY_0                   ; v7
+    vaesenc     ymm8, ymm8, ymm3                    ; v7 round 1
+    vbroadcasti128 ymm3, [KEYS + 32]                ; key 2
+    vaesenc     ymm7, ymm7, ymm3                    ; v4 round 2
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1184], 1        ; hash with H^6
+    vpxor       ymm0, ymm0, ymm5                    ; hash with H^6
+    vaesenc     ymm4, ymm4, ymm3                    ; v5 round 2
+    vaesenc     ymm6, ymm6, ymm3                    ; v6 round 2
+    vaesenc     ymm8, ymm8, ymm3                    ; v7 round 2
+    vbroadcasti128 ymm3, [KEYS + 48]                ; key 3
+    vaesenc     ymm7, ymm7, ymm3                    ; v4 round 3
+    vaesenc     ymm4, ymm4, ymm3                    ; v5 round 3
+    vaesenc     ymm6, ymm6, ymm3                    ; v6 round 3
+    vmovdqu     ymm5, [TARGET - 64]                 ; hash with H^4
+    vpshufb     ymm5, ymm5, BYTE_SWAP               ; hash with H^4
+    vmovdqu     ymm9, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm10, ymm5, ymm9, 0                ; hash with H^4
+    vpxor       ymm1, ymm1, ymm10                   ; hash with H^4
+    vaesenc     ymm8, ymm8, ymm3                    ; v7 round 3
+    vbroadcasti128 ymm3, [KEYS + 64]                ; key 4
+    vaesenc     ymm7, ymm7, ymm3                    ; v4 round 4
+    vaesenc     ymm4, ymm4, ymm3                    ; v5 round 4
+    vaesenc     ymm6, ymm6, ymm3                    ; v6 round 4
+    vaesenc     ymm8, ymm8, ymm3                    ; v7 round 4
+    vbroadcasti128 ymm3, [KEYS + 80]                ; key 5
+    vaesenc     ymm7, ymm7, ymm3                    ; v4 round 5
+    vpclmulqdq  ymm9, ymm5, ymm9, 0x11              ; hash with H^4
+    vaesenc     ymm4, ymm4, ymm3                    ; v5 round 5
+    vpxor       ymm2, ymm2, ymm9                    ; hash with H^4
+    vaesenc     ymm6, ymm6, ymm3                    ; v6 round 5
+    vaesenc     ymm8, ymm8, ymm3                    ; v7 round 5
+    vbroadcasti128 ymm3, [KEYS + 96]                ; key 6
+    vaesenc     ymm7, ymm7, ymm3                    ; v4 round 6
+    vaesenc     ymm4, ymm4, ymm3                    ; v5 round 6
+    vaesenc     ymm6, ymm6, ymm3                    ; v6 round 6
+    vmovdqu     ymm9, [TARGET - 32]                 ; hash with H^2
+    vpshufb     ymm9, ymm9, BYTE_SWAP               ; hash with H^2
+    vmovdqu     ymm10, [KEYS + 736]                 ; powers 2
+    vpclmulqdq  ymm11, ymm9, ymm10, 0               ; hash with H^2
+    vaesenc     ymm8, ymm8, ymm3                    ; v7 round 6
+    vpxor       ymm1, ymm1, ymm11                   ; hash with H^2
+    vpshufd     ymm3, ymm1, 0x4e                    ; reduce
+    vbroadcasti128 ymm11, [KEYS + 112]              ; key 7
+    vaesenc     ymm7, ymm7, ymm11                   ; v4 round 7
+    vaesenc     ymm4, ymm4, ymm11                   ; v5 round 7
+    vaesenc     ymm6, ymm6, ymm11                   ; v6 round 7
+    vaesenc     ymm8, ymm8, ymm11                   ; v7 round 7
+    vbroadcasti128 ymm11, [KEYS + 128]              ; key 8
+    vaesenc     ymm7, ymm7, ymm11                   ; v4 round 8
+    vaesenc     ymm4, ymm4, ymm11                   ; v5 round 8
+    prefetcht0  [TARGET + 2240]
+    vpclmulqdq  ymm10, ymm9, ymm10, 0x11            ; hash with H^2
+    vpxor       ymm2, ymm2, ymm10                   ; hash with H^2
+    vpxor       ymm10, ymm1, ymm2                   ; reduce
+    vaesenc     ymm6, ymm6, ymm11                   ; v6 round 8
+    vaesenc     ymm8, ymm8, ymm11                   ; v7 round 8
+    vbroadcasti128 ymm11, [KEYS + 144]              ; key 9
+    vaesenc     ymm7, ymm7, ymm11                   ; v4 round 9
+    vaesenc     ymm4, ymm4, ymm11                   ; v5 round 9
+    vaesenc     ymm6, ymm6, ymm11                   ; v6 round 9
+    vaesenc     ymm8, ymm8, ymm11                   ; v7 round 9
+    vpunpcklqdq ymm11, ymm5, ymm9                   ; hash with H^2
+    vpunpckhqdq ymm5, ymm5, ymm9                    ; hash with H^2
+    vpxor       ymm11, ymm11, ymm5                  ; hash with H^2
+    vpclmulqdq  ymm5, ymm11, [KEYS + 1216], 0       ; hash with H^2
+    vpxor       ymm0, ymm0, ymm5                    ; hash with H^2
+    vbroadcasti128 ymm5, [KEYS + 160]               ; key 10
+    vaesenc     ymm7, ymm7, ymm5                    ; v4 round 10
+    vaesenc     ymm4, ymm4, ymm5                    ; v5 round 10
+    vaesenc     ymm6, ymm6, ymm5                    ; v6 round 10
+    vaesenc     ymm8, ymm8, ymm5                    ; v7 round 10
+    vbroadcasti128 ymm5, [KEYS + 176]               ; key 11
+    vaesenc     ymm7, ymm7, ymm5                    ; v4 round 11
+    vaesenc     ymm4, ymm4, ymm5                    ; v5 round 11
+    vpclmulqdq  ymm11, ymm11, [KEYS + 1248], 1      ; hash with H^2
+    vaesenc     ymm6, ymm6, ymm5                    ; v6 round 11
+    vpxor       ymm0, ymm0, ymm11                   ; hash with H^2
+    vpxor       ymm0, ymm0, ymm10                   ; reduce
+    vpxor       ymm3, ymm3, ymm0                    ; reduce
+    vaesenc     ymm8, ymm8, ymm5                    ; v7 round 11
     vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 12
-    vaesenc     ymm2, ymm2, ymm0                    ; v5 round 12
-    vaesenc     ymm4, ymm4, ymm0                    ; v6 round 12
-    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 12
-    vbroadcasti128 ymm0, [KEYS + 208]               ; key 13
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 13
-    vaesenc     ymm2, ymm2, ymm0                    ; v5 round 13
-    vaesenc     ymm4, ymm4, ymm0                    ; v6 round 13
-    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 13
-    vbroadcasti128 ymm0, [KEYS + 224]               ; key 14
-    vpxor       ymm1, ymm0, [SOURCE + 128]          ; v4
-    vaesenclast ymm3, ymm3, ymm1                    ; v4 round 14
-    vmovdqu     [TARGET + 128], ymm3                ; v4
-    vpxor       ymm1, ymm0, [SOURCE + 160]          ; v5
-    vaesenclast ymm2, ymm2, ymm1                    ; v5 round 14
-    vmovdqu     [TARGET + 160], ymm2                ; v5
-    vpxor       ymm1, ymm0, [SOURCE + 192]          ; v6
-    vaesenclast ymm4, ymm4, ymm1                    ; v6 round 14
-    vmovdqu     [TARGET + 192], ymm4                ; v6
-    vpxor       ymm0, ymm0, [SOURCE + 224]          ; v7
-    vaesenclast ymm5, ymm5, ymm0                    ; v7 round 14
-    vmovdqu     [TARGET + 224], ymm5                ; v7
+    vaesenc     ymm7, ymm7, ymm0                    ; v4 round 12
+    vaesenc     ymm4, ymm4, ymm0                    ; v5 round 12
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 12
+    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 12
+    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm1, ymm1, ymm0, 0                 ; reduce
+    vbroadcasti128 ymm5, [KEYS + 208]               ; key 13
+    vaesenc     ymm7, ymm7, ymm5                    ; v4 round 13
+    vpxor       ymm1, ymm1, ymm3                    ; reduce
+    vpshufd     ymm3, ymm1, 0x4e                    ; reduce
+    vpxor       ymm3, ymm3, ymm2                    ; reduce
+    vaesenc     ymm4, ymm4, ymm5                    ; v5 round 13
+    vaesenc     ymm6, ymm6, ymm5                    ; v6 round 13
+    vaesenc     ymm8, ymm8, ymm5                    ; v7 round 13
+    vbroadcasti128 ymm2, [KEYS + 224]               ; key 14
+    vpxor       ymm5, ymm2, [SOURCE + 128]          ; v4
+    vaesenclast ymm7, ymm7, ymm5                    ; v4 round 14
+    vmovdqu     [TARGET + 128], ymm7                ; v4
+    vpxor       ymm5, ymm2, [SOURCE + 160]          ; v5
+    vaesenclast ymm4, ymm4, ymm5                    ; v5 round 14
+    vmovdqu     [TARGET + 160], ymm4                ; v5
+    vpxor       ymm4, ymm2, [SOURCE + 192]          ; v6
+    vaesenclast ymm6, ymm6, ymm4                    ; v6 round 14
+    vpclmulqdq  ymm1, ymm1, ymm0, 0                 ; reduce
+    vmovdqu     [TARGET + 192], ymm6                ; v6
+    vpxor       ymm1, ymm1, ymm3                    ; reduce
+    vextracti128 xmm14, ymm1, 1                     ; reduce
+    vpxor       xmm14, xmm14, xmm1                  ; reduce
+    vpxor       ymm0, ymm2, [SOURCE + 224]          ; v7
+    vaesenclast ymm8, ymm8, ymm0                    ; v7 round 14
+    vmovdqu     [TARGET + 224], ymm8                ; v7
+    vmovdqu     ymm0, [TARGET + 32]                 ; hash with H^14
+    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^14
+    vmovdqu     ymm2, [KEYS + 544]                  ; powers 14
+    vpclmulqdq  ymm1, ymm0, ymm2, 0                 ; hash with H^14
+    vpclmulqdq  ymm2, ymm0, ymm2, 0x11              ; hash with H^14
+    vmovdqu     ymm3, [TARGET + 64]                 ; hash with H^12
+    vpshufb     ymm3, ymm3, BYTE_SWAP               ; hash with H^12
+    vpclmulqdq  ymm4, ymm3, [KEYS + 576], 0         ; hash with H^12
+    vpxor       ymm1, ymm1, ymm4                    ; hash with H^12
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
     cmp         COUNT, 16
     jae         .loop
 .loop_drain:
-    vmovdqu     ymm1, [TARGET - 256]                ; hash with H^16
-    vpshufb     ymm1, ymm1, BYTE_SWAP               ; hash with H^16
-    vpxor       ymm1, HASH, ymm1                    ; hash with H^16
-    vmovdqu     ymm6, [KEYS + 512]                  ; powers 16
-    vpclmulqdq  ymm7, ymm1, ymm6, 0                 ; hash with H^16
-    vpclmulqdq  ymm9, ymm1, ymm6, 0x11              ; hash with H^16
-    vpclmulqdq  ymm10, ymm1, ymm6, 1                ; hash with H^16
-    vpclmulqdq  ymm1, ymm1, ymm6, 0x10              ; hash with H^16
-    vpxor       ymm10, ymm10, ymm1                  ; hash with H^16
-    vmovdqu     ymm1, [TARGET - 224]                ; hash with H^14
-    vpshufb     ymm1, ymm1, BYTE_SWAP               ; hash with H^14
-    vmovdqu     ymm6, [KEYS + 544]                  ; powers 14
-    vpclmulqdq  ymm8, ymm1, ymm6, 0                 ; hash with H^14
-    vpxor       ymm7, ymm7, ymm8                    ; hash with H^14
-    vpclmulqdq  ymm11, ymm1, ymm6, 0x11             ; hash with H^14
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^14
-    vpclmulqdq  ymm11, ymm1, ymm6, 1                ; hash with H^14
-    vpxor       ymm10, ymm10, ymm11                 ; hash with H^14
-    vpclmulqdq  ymm1, ymm1, ymm6, 0x10              ; hash with H^14
-    vpxor       ymm10, ymm10, ymm1                  ; hash with H^14
-    vmovdqu     ymm6, [TARGET - 192]                ; hash with H^12
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^12
-    vmovdqu     ymm8, [KEYS + 576]                  ; powers 12
-    vpclmulqdq  ymm11, ymm6, ymm8, 0                ; hash with H^12
-    vpxor       ymm7, ymm7, ymm11                   ; hash with H^12
-    vpclmulqdq  ymm11, ymm6, ymm8, 0x11             ; hash with H^12
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^12
-    vpclmulqdq  ymm11, ymm6, ymm8, 1                ; hash with H^12
-    vpxor       ymm10, ymm10, ymm11                 ; hash with H^12
-    vpclmulqdq  ymm6, ymm6, ymm8, 0x10              ; hash with H^12
-    vpxor       ymm10, ymm10, ymm6                  ; hash with H^12
-    vmovdqu     ymm6, [TARGET - 160]                ; hash with H^10
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^10
-    vmovdqu     ymm8, [KEYS + 608]                  ; powers 10
-    vpclmulqdq  ymm11, ymm6, ymm8, 0                ; hash with H^10
-    vpxor       ymm7, ymm7, ymm11                   ; hash with H^10
-    vpclmulqdq  ymm11, ymm6, ymm8, 0x11             ; hash with H^10
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^10
-    vpclmulqdq  ymm1, ymm6, ymm8, 1                 ; hash with H^10
-    vpxor       ymm10, ymm10, ymm1                  ; hash with H^10
-    vpclmulqdq  ymm6, ymm6, ymm8, 0x10              ; hash with H^10
-    vpxor       ymm10, ymm10, ymm6                  ; hash with H^10
-    vmovdqu     ymm0, [TARGET - 128]                ; hash with H^8
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^8
-    vmovdqu     ymm4, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm6, ymm0, ymm4, 0                 ; hash with H^8
-    vpxor       ymm7, ymm7, ymm6                    ; hash with H^8
-    vpclmulqdq  ymm1, ymm0, ymm4, 0x11              ; hash with H^8
-    vpxor       ymm9, ymm9, ymm1                    ; hash with H^8
-    vpclmulqdq  ymm1, ymm0, ymm4, 1                 ; hash with H^8
-    vpxor       ymm10, ymm10, ymm1                  ; hash with H^8
-    vpclmulqdq  ymm0, ymm0, [KEYS + 640], 0x10      ; hash with H^8
-    vpxor       ymm10, ymm10, ymm0                  ; hash with H^8
-    vmovdqu     ymm1, [TARGET - 96]                 ; hash with H^6
-    vpshufb     ymm1, ymm1, BYTE_SWAP               ; hash with H^6
-    vmovdqu     ymm6, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm8, ymm1, ymm6, 0                 ; hash with H^6
-    vpxor       ymm7, ymm7, ymm8                    ; hash with H^6
-    vpclmulqdq  ymm0, ymm1, ymm6, 0x11              ; hash with H^6
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^6
-    vpclmulqdq  ymm8, ymm1, ymm6, 1                 ; hash with H^6
-    vpxor       ymm10, ymm10, ymm8                  ; hash with H^6
-    vpclmulqdq  ymm1, ymm1, ymm6, 0x10              ; hash with H^6
-    vpxor       ymm10, ymm10, ymm1                  ; hash with H^6
-    vmovdqu     ymm0, [TARGET - 64]                 ; hash with H^4
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^4
-    vmovdqu     ymm1, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm6, ymm0, ymm1, 0                 ; hash with H^4
-    vpxor       ymm7, ymm7, ymm6                    ; hash with H^4
-    vpclmulqdq  ymm8, ymm0, ymm1, 0x11              ; hash with H^4
-    vpxor       ymm9, ymm9, ymm8                    ; hash with H^4
-    vpclmulqdq  ymm8, ymm0, ymm1, 1                 ; hash with H^4
-    vpxor       ymm10, ymm10, ymm8                  ; hash with H^4
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^4
-    vpxor       ymm10, ymm10, ymm0                  ; hash with H^4
-    vmovdqu     ymm0, [TARGET - 32]                 ; hash with H^2
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^2
-    vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm6, ymm0, ymm1, 0                 ; hash with H^2
-    vpxor       ymm7, ymm7, ymm6                    ; hash with H^2
-    vpshufd     ymm6, ymm7, 0x4e                    ; reduce
-    vpclmulqdq  ymm11, ymm0, ymm1, 0x11             ; hash with H^2
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^2
-    vpclmulqdq  ymm11, ymm0, ymm1, 1                ; hash with H^2
-    vpxor       ymm10, ymm10, ymm11                 ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^2
-    vpxor       ymm10, ymm10, ymm0                  ; hash with H^2
-    vpxor       ymm6, ymm6, ymm10                   ; reduce
-    vmovdqu     ymm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm7, ymm7, ymm1, 0                 ; reduce
-    vpxor       ymm7, ymm7, ymm6                    ; reduce
-    vpshufd     ymm6, ymm7, 0x4e                    ; reduce
-    vpxor       ymm6, ymm6, ymm9                    ; reduce
-    vpclmulqdq  ymm7, ymm7, ymm1, 0                 ; reduce
-    vpxor       ymm7, ymm7, ymm6                    ; reduce
-    vextracti128 xmm14, ymm7, 1                     ; reduce
-    vpxor       xmm14, xmm14, xmm7                  ; reduce
+    vpclmulqdq  ymm10, ymm3, [KEYS + 576], 0x11     ; hash with H^12
+    vpxor       ymm2, ymm2, ymm10                   ; hash with H^12
+    vpunpcklqdq ymm10, ymm0, ymm3                   ; hash with H^12
+    vpunpckhqdq ymm0, ymm0, ymm3                    ; hash with H^12
+    vpxor       ymm10, ymm10, ymm0                  ; hash with H^12
+    vpclmulqdq  ymm0, ymm10, [KEYS + 1056], 0       ; hash with H^12
+    vpclmulqdq  ymm10, ymm10, [KEYS + 1088], 1      ; hash with H^12
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^12
+    vmovdqu     ymm5, [TARGET - 160]                ; hash with H^10
+    vpshufb     ymm5, ymm5, BYTE_SWAP               ; hash with H^10
+    vmovdqu     ymm10, [KEYS + 608]                 ; powers 10
+    vpclmulqdq  ymm11, ymm5, ymm10, 0               ; hash with H^10
+    vpxor       ymm1, ymm1, ymm11                   ; hash with H^10
+    vpclmulqdq  ymm10, ymm5, ymm10, 0x11            ; hash with H^10
+    vpxor       ymm2, ymm2, ymm10                   ; hash with H^10
+    vmovdqu     ymm3, [TARGET - 128]                ; hash with H^8
+    vpshufb     ymm3, ymm3, BYTE_SWAP               ; hash with H^8
+    vmovdqu     ymm10, [KEYS + 640]                 ; powers 8
+    vpclmulqdq  ymm11, ymm3, ymm10, 0               ; hash with H^8
+    vpxor       ymm1, ymm1, ymm11                   ; hash with H^8
+    vpclmulqdq  ymm10, ymm3, ymm10, 0x11            ; hash with H^8
+    vpxor       ymm2, ymm2, ymm10                   ; hash with H^8
+    vpunpcklqdq ymm10, ymm5, ymm3                   ; hash with H^8
+    vpunpckhqdq ymm5, ymm5, ymm3                    ; hash with H^8
+    vpxor       ymm10, ymm10, ymm5                  ; hash with H^8
+    vpclmulqdq  ymm3, ymm10, [KEYS + 1120], 0       ; hash with H^8
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^8
+    vpclmulqdq  ymm10, ymm10, [KEYS + 1152], 1      ; hash with H^8
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^8
+    vmovdqu     ymm3, [TARGET - 256]                ; hash with H^16
+    vpshufb     ymm3, ymm3, BYTE_SWAP               ; hash with H^16
+    vpxor       ymm3, HASH, ymm3                    ; hash with H^16
+    vmovdqu     ymm4, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  ymm5, ymm3, ymm4, 0                 ; hash with H^16
+    vpxor       ymm1, ymm1, ymm5                    ; hash with H^16
+    vpclmulqdq  ymm4, ymm3, ymm4, 0x11              ; hash with H^16
+    vpxor       ymm2, ymm2, ymm4                    ; hash with H^16
+    vmovdqu     ymm4, [TARGET - 96]                 ; hash with H^6
+    vpshufb     ymm4, ymm4, BYTE_SWAP               ; hash with H^6
+    vmovdqu     ymm5, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm6, ymm4, ymm5, 0                 ; hash with H^6
+    vpxor       ymm1, ymm1, ymm6                    ; hash with H^6
+    vpclmulqdq  ymm5, ymm4, ymm5, 0x11              ; hash with H^6
+    vpxor       ymm2, ymm2, ymm5                    ; hash with H^6
+    vpunpcklqdq ymm5, ymm3, ymm4                    ; hash with H^6
+    vpunpckhqdq ymm3, ymm3, ymm4                    ; hash with H^6
+    vpxor       ymm5, ymm5, ymm3                    ; hash with H^6
+    vpclmulqdq  ymm3, ymm5, [KEYS + 1024], 0        ; hash with H^6
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^6
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1184], 1        ; hash with H^6
+    vpxor       ymm0, ymm0, ymm5                    ; hash with H^6
+    vmovdqu     ymm5, [TARGET - 64]                 ; hash with H^4
+    vpshufb     ymm5, ymm5, BYTE_SWAP               ; hash with H^4
+    vmovdqu     ymm9, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm10, ymm5, ymm9, 0                ; hash with H^4
+    vpxor       ymm1, ymm1, ymm10                   ; hash with H^4
+    vpclmulqdq  ymm9, ymm5, ymm9, 0x11              ; hash with H^4
+    vpxor       ymm2, ymm2, ymm9                    ; hash with H^4
+    vmovdqu     ymm9, [TARGET - 32]                 ; hash with H^2
+    vpshufb     ymm9, ymm9, BYTE_SWAP               ; hash with H^2
+    vmovdqu     ymm10, [KEYS + 736]                 ; powers 2
+    vpclmulqdq  ymm11, ymm9, ymm10, 0               ; hash with H^2
+    vpxor       ymm1, ymm1, ymm11                   ; hash with H^2
+    vpshufd     ymm3, ymm1, 0x4e                    ; reduce
+    vpclmulqdq  ymm10, ymm9, ymm10, 0x11            ; hash with H^2
+    vpxor       ymm2, ymm2, ymm10                   ; hash with H^2
+    vpxor       ymm10, ymm1, ymm2                   ; reduce
+    vpunpcklqdq ymm11, ymm5, ymm9                   ; hash with H^2
+    vpunpckhqdq ymm5, ymm5, ymm9                    ; hash with H^2
+    vpxor       ymm11, ymm11, ymm5                  ; hash with H^2
+    vpclmulqdq  ymm5, ymm11, [KEYS + 1216], 0       ; hash with H^2
+    vpxor       ymm0, ymm0, ymm5                    ; hash with H^2
+    vpclmulqdq  ymm11, ymm11, [KEYS + 1248], 1      ; hash with H^2
+    vpxor       ymm0, ymm0, ymm11                   ; hash with H^2
+    vpxor       ymm0, ymm0, ymm10                   ; reduce
+    vpxor       ymm3, ymm3, ymm0                    ; reduce
+    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm1, ymm1, ymm0, 0                 ; reduce
+    vpxor       ymm1, ymm1, ymm3                    ; reduce
+    vpshufd     ymm3, ymm1, 0x4e                    ; reduce
+    vpxor       ymm3, ymm3, ymm2                    ; reduce
+    vpclmulqdq  ymm1, ymm1, ymm0, 0                 ; reduce
+    vpxor       ymm1, ymm1, ymm3                    ; reduce
+    vextracti128 xmm14, ymm1, 1                     ; reduce
+    vpxor       xmm14, xmm14, xmm1                  ; reduce
 .rest:
 .tail_4:
     cmp         COUNT, 8
@@ -2400,57 +2660,57 @@ KERNEL_BEGIN aesni_gcm_encrypt_256_vaes256, vex
     vpxor       ymm0, ymm0, [SOURCE + 96]           ; v3
     vaesenclast ymm4, ymm4, ymm0                    ; v3 round 14
     vmovdqu     [TARGET + 96], ymm4                 ; v3
-    vmovdqu     ymm0, [TARGET]                      ; hash with H^8
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^8
-    vpxor       ymm0, HASH, ymm0                    ; hash with H^8
-    vmovdqu     ymm1, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^8
-    vpclmulqdq  ymm3, ymm0, ymm1, 0x11              ; hash with H^8
-    vpclmulqdq  ymm4, ymm0, ymm1, 1                 ; hash with H^8
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^8
-    vpxor       ymm4, ymm4, ymm0                    ; hash with H^8
     vmovdqu     ymm0, [TARGET + 32]                 ; hash with H^6
     vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^6
     vmovdqu     ymm1, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm5, ymm0, ymm1, 0                 ; hash with H^6
-    vpxor       ymm2, ymm2, ymm5                    ; hash with H^6
-    vpclmulqdq  ymm5, ymm0, ymm1, 0x11              ; hash with H^6
-    vpxor       ymm3, ymm3, ymm5                    ; hash with H^6
-    vpclmulqdq  ymm5, ymm0, ymm1, 1                 ; hash with H^6
-    vpxor       ymm4, ymm4, ymm5                    ; hash with H^6
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^6
-    vpxor       ymm4, ymm4, ymm0                    ; hash with H^6
-    vmovdqu     ymm0, [TARGET + 64]                 ; hash with H^4
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^4
-    vmovdqu     ymm1, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm5, ymm0, ymm1, 0                 ; hash with H^4
+    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^6
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^6
+    vmovdqu     ymm3, [TARGET + 64]                 ; hash with H^4
+    vpshufb     ymm3, ymm3, BYTE_SWAP               ; hash with H^4
+    vmovdqu     ymm4, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm5, ymm3, ymm4, 0                 ; hash with H^4
     vpxor       ymm2, ymm2, ymm5                    ; hash with H^4
-    vpclmulqdq  ymm5, ymm0, ymm1, 0x11              ; hash with H^4
-    vpxor       ymm3, ymm3, ymm5                    ; hash with H^4
-    vpclmulqdq  ymm5, ymm0, ymm1, 1                 ; hash with H^4
-    vpxor       ymm4, ymm4, ymm5                    ; hash with H^4
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^4
+    vpclmulqdq  ymm4, ymm3, ymm4, 0x11              ; hash with H^4
+    vpxor       ymm1, ymm1, ymm4                    ; hash with H^4
+    vpunpcklqdq ymm4, ymm0, ymm3                    ; hash with H^4
+    vpunpckhqdq ymm0, ymm0, ymm3                    ; hash with H^4
     vpxor       ymm4, ymm4, ymm0                    ; hash with H^4
-    vmovdqu     ymm0, [TARGET + 96]                 ; hash with H^2
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^2
-    vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm5, ymm0, ymm1, 0                 ; hash with H^2
-    vpxor       ymm2, ymm2, ymm5                    ; hash with H^2
-    vpshufd     ymm5, ymm2, 0x4e                    ; reduce
-    vpclmulqdq  ymm6, ymm0, ymm1, 0x11              ; hash with H^2
-    vpxor       ymm3, ymm3, ymm6                    ; hash with H^2
-    vpclmulqdq  ymm6, ymm0, ymm1, 1                 ; hash with H^2
-    vpxor       ymm4, ymm4, ymm6                    ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^2
-    vpxor       ymm4, ymm4, ymm0                    ; hash with H^2
-    vpxor       ymm5, ymm5, ymm4                    ; reduce
+    vpclmulqdq  ymm0, ymm4, [KEYS + 1184], 0        ; hash with H^4
+    vpclmulqdq  ymm4, ymm4, [KEYS + 1216], 1        ; hash with H^4
+    vpxor       ymm0, ymm0, ymm4                    ; hash with H^4
+    vmovdqu     ymm3, [TARGET]                      ; hash with H^8
+    vpshufb     ymm3, ymm3, BYTE_SWAP               ; hash with H^8
+    vpxor       ymm3, HASH, ymm3                    ; hash with H^8
+    vmovdqu     ymm4, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm5, ymm3, ymm4, 0                 ; hash with H^8
+    vpxor       ymm2, ymm2, ymm5                    ; hash with H^8
+    vpclmulqdq  ymm4, ymm3, ymm4, 0x11              ; hash with H^8
+    vpxor       ymm1, ymm1, ymm4                    ; hash with H^8
+    vmovdqu     ymm4, [TARGET + 96]                 ; hash with H^2
+    vpshufb     ymm4, ymm4, BYTE_SWAP               ; hash with H^2
+    vmovdqu     ymm5, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm6, ymm4, ymm5, 0                 ; hash with H^2
+    vpxor       ymm2, ymm2, ymm6                    ; hash with H^2
+    vpshufd     ymm6, ymm2, 0x4e                    ; reduce
+    vpclmulqdq  ymm5, ymm4, ymm5, 0x11              ; hash with H^2
+    vpxor       ymm1, ymm1, ymm5                    ; hash with H^2
+    vpxor       ymm5, ymm2, ymm1                    ; reduce
+    vpunpcklqdq ymm7, ymm3, ymm4                    ; hash with H^2
+    vpunpckhqdq ymm3, ymm3, ymm4                    ; hash with H^2
+    vpxor       ymm7, ymm7, ymm3                    ; hash with H^2
+    vpclmulqdq  ymm3, ymm7, [KEYS + 1152], 0        ; hash with H^2
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^2
+    vpclmulqdq  ymm7, ymm7, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm0, ymm0, ymm7                    ; hash with H^2
+    vpxor       ymm0, ymm0, ymm5                    ; reduce
+    vpxor       ymm6, ymm6, ymm0                    ; reduce
     vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm5                    ; reduce
-    vpshufd     ymm1, ymm2, 0x4e                    ; reduce
-    vpxor       ymm1, ymm1, ymm3                    ; reduce
+    vpxor       ymm2, ymm2, ymm6                    ; reduce
+    vpshufd     ymm3, ymm2, 0x4e                    ; reduce
+    vpxor       ymm3, ymm3, ymm1                    ; reduce
     vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm1                    ; reduce
+    vpxor       ymm2, ymm2, ymm3                    ; reduce
     vextracti128 xmm14, ymm2, 1                     ; reduce
     vpxor       xmm14, xmm14, xmm2                  ; reduce
     add         SOURCE, 128
@@ -2513,35 +2773,36 @@ KERNEL_BEGIN aesni_gcm_encrypt_256_vaes256, vex
     vpxor       ymm0, ymm1, [SOURCE + 32]           ; v1
     vaesenclast ymm2, ymm2, ymm0                    ; v1 round 14
     vmovdqu     [TARGET + 32], ymm2                 ; v1
-    vmovdqu     ymm0, [TARGET]                      ; hash with H^4
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^4
-    vpxor       ymm0, HASH, ymm0                    ; hash with H^4
-    vmovdqu     ymm1, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^4
-    vpclmulqdq  ymm3, ymm0, ymm1, 0x11              ; hash with H^4
-    vpclmulqdq  ymm4, ymm0, ymm1, 1                 ; hash with H^4
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^4
-    vpxor       ymm4, ymm4, ymm0                    ; hash with H^4
     vmovdqu     ymm0, [TARGET + 32]                 ; hash with H^2
     vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^2
     vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm5, ymm0, ymm1, 0                 ; hash with H^2
-    vpxor       ymm2, ymm2, ymm5                    ; hash with H^2
+    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^2
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^2
+    vmovdqu     ymm3, [TARGET]                      ; hash with H^4
+    vpshufb     ymm3, ymm3, BYTE_SWAP               ; hash with H^4
+    vpxor       ymm3, HASH, ymm3                    ; hash with H^4
+    vmovdqu     ymm4, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm5, ymm3, ymm4, 0                 ; hash with H^4
+    vpxor       ymm2, ymm2, ymm5                    ; hash with H^4
     vpshufd     ymm5, ymm2, 0x4e                    ; reduce
-    vpclmulqdq  ymm6, ymm0, ymm1, 0x11              ; hash with H^2
-    vpxor       ymm3, ymm3, ymm6                    ; hash with H^2
-    vpclmulqdq  ymm6, ymm0, ymm1, 1                 ; hash with H^2
-    vpxor       ymm4, ymm4, ymm6                    ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^2
-    vpxor       ymm4, ymm4, ymm0                    ; hash with H^2
-    vpxor       ymm5, ymm5, ymm4                    ; reduce
+    vpclmulqdq  ymm4, ymm3, ymm4, 0x11              ; hash with H^4
+    vpxor       ymm1, ymm1, ymm4                    ; hash with H^4
+    vpxor       ymm4, ymm2, ymm1                    ; reduce
+    vpunpcklqdq ymm6, ymm0, ymm3                    ; hash with H^4
+    vpunpckhqdq ymm0, ymm0, ymm3                    ; hash with H^4
+    vpxor       ymm6, ymm6, ymm0                    ; hash with H^4
+    vpclmulqdq  ymm0, ymm6, [KEYS + 1248], 0        ; hash with H^4
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1216], 1        ; hash with H^4
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^4
+    vpxor       ymm0, ymm0, ymm4                    ; reduce
+    vpxor       ymm5, ymm5, ymm0                    ; reduce
     vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
     vpxor       ymm2, ymm2, ymm5                    ; reduce
-    vpshufd     ymm1, ymm2, 0x4e                    ; reduce
-    vpxor       ymm1, ymm1, ymm3                    ; reduce
+    vpshufd     ymm3, ymm2, 0x4e                    ; reduce
+    vpxor       ymm3, ymm3, ymm1                    ; reduce
     vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm1                    ; reduce
+    vpxor       ymm2, ymm2, ymm3                    ; reduce
     vextracti128 xmm14, ymm2, 1                     ; reduce
     vpxor       xmm14, xmm14, xmm2                  ; reduce
     add         SOURCE, 64
@@ -2590,605 +2851,22 @@ KERNEL_BEGIN aesni_gcm_encrypt_256_vaes256, vex
     vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
     vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^2
     vpshufd     ymm3, ymm2, 0x4e                    ; reduce
-    vpclmulqdq  ymm4, ymm0, ymm1, 0x11              ; hash with H^2
-    vpclmulqdq  ymm5, ymm0, ymm1, 1                 ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^2
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^2
+    vpxor       ymm4, ymm2, ymm1                    ; reduce
+    vpshufd     ymm5, ymm0, 0x4e                    ; hash with H^2
     vpxor       ymm5, ymm5, ymm0                    ; hash with H^2
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1248], 0        ; hash with H^2
+    vpxor       ymm5, ymm5, ymm4                    ; reduce
     vpxor       ymm3, ymm3, ymm5                    ; reduce
     vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
     vpxor       ymm2, ymm2, ymm3                    ; reduce
-    vpshufd     ymm1, ymm2, 0x4e                    ; reduce
-    vpxor       ymm1, ymm1, ymm4                    ; reduce
+    vpshufd     ymm3, ymm2, 0x4e                    ; reduce
+    vpxor       ymm3, ymm3, ymm1                    ; reduce
     vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm1                    ; reduce
+    vpxor       ymm2, ymm2, ymm3                    ; reduce
     vextracti128 xmm14, ymm2, 1                     ; reduce
     vpxor       xmm14, xmm14, xmm2                  ; reduce
-    add         SOURCE, 32
-    add         TARGET, 32
-    sub         COUNT, 2
-.tail_1_end:
-    vmovdqu     [STATE + 16], xmm15
-    vmovdqu     [STATE + 32], xmm14
-.blocks:
-    cmp         COUNT, 1
-    jb          .done
-%define COUNTER xmm15
-%define HASH xmm14
-    vmovdqu     HASH, [STATE + 32]
-    vmovdqu     COUNTER, [STATE + 16]               ; counter
-.block:
-    cmp         COUNT, 1
-    jb          .block_end
-    vpshufb     xmm0, COUNTER, [byte_swap]
-    vpaddd      COUNTER, COUNTER, [count_1]
-    vpxor       xmm0, xmm0, [KEYS]
-    vaesenc     xmm0, xmm0, [KEYS + 16]             ; round 1
-    vaesenc     xmm0, xmm0, [KEYS + 32]             ; round 2
-    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
-    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
-    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
-    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
-    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
-    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
-    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
-    vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
-    vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
-    vaesenc     xmm0, xmm0, [KEYS + 192]            ; round 12
-    vaesenc     xmm0, xmm0, [KEYS + 208]            ; round 13
-    vmovdqu     xmm1, [KEYS + 224]                  ; key 14
-    vpxor       xmm1, xmm1, [SOURCE]
-    vaesenclast xmm0, xmm0, xmm1                    ; round 14
-    vmovdqu     [TARGET], xmm0
-    vmovdqu     xmm0, [TARGET]                      ; hash with H^1
-    vpshufb     xmm0, xmm0, [byte_swap]             ; hash with H^1
-    vpxor       xmm0, HASH, xmm0                    ; hash with H^1
-    vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
-    vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^1
-    vpshufd     xmm2, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm3, xmm0, xmm1, 0x11              ; hash with H^1
-    vpclmulqdq  xmm4, xmm0, xmm1, 1                 ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
-    vpxor       xmm4, xmm4, xmm0                    ; hash with H^1
-    vpxor       xmm2, xmm2, xmm4                    ; reduce
-    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm2                    ; reduce
-    vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpxor       xmm1, xmm1, xmm3                    ; reduce
-    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm1                    ; reduce
-    add         SOURCE, 16
-    add         TARGET, 16
-    sub         COUNT, 1
-    jmp         .block
-.block_end:
-    vmovdqu     [STATE + 16], COUNTER
-    vmovdqu     [STATE + 32], HASH
-.done:
-KERNEL_END vex
-
-; GCM: CTR wrapping in 32 bits, and GHASH of the input.
-; 8 vector(s) a turn, 1 stage(s), 2 key(s) and constant(s) in registers.
-KERNEL_BEGIN aesni_gcm_decrypt_128_vaes256, vex
-    cmp         COUNT, 2
-    jb          .blocks
-%define COUNTER ymm15
-%define HASH ymm14
-%define BYTE_SWAP ymm13
-%define KEY_0 ymm12
-    vmovdqu     BYTE_SWAP, [byte_swap]
-    vbroadcasti128 KEY_0, [KEYS]
-    vbroadcasti128 COUNTER, [STATE + 16]
-    vpaddd      COUNTER, COUNTER, [lane_numbers]
-    vmovdqu     xmm14, [STATE + 32]
-    cmp         COUNT, 16
-    jb          .rest
-    align       64
-.loop:
-    vpshufb     ymm0, COUNTER, BYTE_SWAP            ; v0
-    vpxor       ymm0, ymm0, KEY_0                   ; v0
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 1
-    vmovdqu     ymm2, [count_2]                     ; count 2
-    vpaddd      ymm3, COUNTER, ymm2                 ; v0
-    vpshufb     ymm4, ymm3, BYTE_SWAP               ; v1
-    vpxor       ymm4, ymm4, KEY_0                   ; v1
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 1
-    vpaddd      ymm3, ymm3, ymm2                    ; v1
-    vpshufb     ymm5, ymm3, BYTE_SWAP               ; v2
-    vpxor       ymm5, ymm5, KEY_0                   ; v2
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 1
-    vpaddd      ymm3, ymm3, ymm2                    ; v2
-    vpshufb     ymm2, ymm3, BYTE_SWAP               ; v3
-    vpxor       ymm2, ymm2, KEY_0                   ; v3
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 1
-    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 2
-    vmovdqu     ymm6, [SOURCE]                      ; hash with H^16
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^16
-    vpxor       ymm6, HASH, ymm6                    ; hash with H^16
-    vmovdqu     ymm7, [KEYS + 512]                  ; powers 16
-    vpclmulqdq  ymm8, ymm6, ymm7, 0                 ; hash with H^16
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 2
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 2
-    vpclmulqdq  ymm9, ymm6, ymm7, 0x11              ; hash with H^16
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 2
-    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 3
-    vpclmulqdq  ymm10, ymm6, ymm7, 1                ; hash with H^16
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 3
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 3
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 3
-    vpclmulqdq  ymm6, ymm6, ymm7, 0x10              ; hash with H^16
-    vpxor       ymm10, ymm10, ymm6                  ; hash with H^16
-    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 4
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 4
-    vmovdqu     ymm6, [SOURCE + 32]                 ; hash with H^14
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^14
-    vmovdqu     ymm7, [KEYS + 544]                  ; powers 14
-    vpclmulqdq  ymm11, ymm6, ymm7, 0                ; hash with H^14
-    vpxor       ymm8, ymm8, ymm11                   ; hash with H^14
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 4
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 4
-    vpclmulqdq  ymm1, ymm6, ymm7, 0x11              ; hash with H^14
-    vpxor       ymm9, ymm9, ymm1                    ; hash with H^14
-    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 5
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 5
-    vpclmulqdq  ymm11, ymm6, ymm7, 1                ; hash with H^14
-    vpxor       ymm10, ymm10, ymm11                 ; hash with H^14
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 5
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 5
-    vpclmulqdq  ymm6, ymm6, ymm7, 0x10              ; hash with H^14
-    vpxor       ymm10, ymm10, ymm6                  ; hash with H^14
-    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 6
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 6
-    vmovdqu     ymm6, [SOURCE + 64]                 ; hash with H^12
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^12
-    vmovdqu     ymm7, [KEYS + 576]                  ; powers 12
-    vpclmulqdq  ymm11, ymm6, ymm7, 0                ; hash with H^12
-    vpxor       ymm8, ymm8, ymm11                   ; hash with H^12
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 6
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 6
-    vpclmulqdq  ymm1, ymm6, ymm7, 0x11              ; hash with H^12
-    vpxor       ymm9, ymm9, ymm1                    ; hash with H^12
-    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 7
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 7
-    vpclmulqdq  ymm11, ymm6, ymm7, 1                ; hash with H^12
-    vpxor       ymm10, ymm10, ymm11                 ; hash with H^12
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 7
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 7
-    vpclmulqdq  ymm6, ymm6, ymm7, 0x10              ; hash with H^12
-    vpxor       ymm10, ymm10, ymm6                  ; hash with H^12
-    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 8
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 8
-    vmovdqu     ymm6, [SOURCE + 96]                 ; hash with H^10
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^10
-    vmovdqu     ymm7, [KEYS + 608]                  ; powers 10
-    vpclmulqdq  ymm11, ymm6, ymm7, 0                ; hash with H^10
-    vpxor       ymm8, ymm8, ymm11                   ; hash with H^10
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 8
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 8
-    vpclmulqdq  ymm1, ymm6, ymm7, 0x11              ; hash with H^10
-    vpxor       ymm9, ymm9, ymm1                    ; hash with H^10
-    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 9
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 9
-    vpclmulqdq  ymm11, ymm6, ymm7, 1                ; hash with H^10
-    vpxor       ymm10, ymm10, ymm11                 ; hash with H^10
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 9
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 9
-    vpclmulqdq  ymm6, ymm6, ymm7, 0x10              ; hash with H^10
-    vpxor       ymm10, ymm10, ymm6                  ; hash with H^10
-    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
-    vpxor       ymm6, ymm1, [SOURCE]                ; v0
-    vaesenclast ymm0, ymm0, ymm6                    ; v0 round 10
-    vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm1, [SOURCE + 32]           ; v1
-    vaesenclast ymm4, ymm4, ymm0                    ; v1 round 10
-    vmovdqu     [TARGET + 32], ymm4                 ; v1
-    vmovdqu     ymm0, [SOURCE + 128]                ; hash with H^8
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^8
-    vmovdqu     ymm4, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm6, ymm0, ymm4, 0                 ; hash with H^8
-    vpxor       ymm8, ymm8, ymm6                    ; hash with H^8
-    vpxor       ymm6, ymm1, [SOURCE + 64]           ; v2
-    vaesenclast ymm5, ymm5, ymm6                    ; v2 round 10
-    vmovdqu     [TARGET + 64], ymm5                 ; v2
-    vpxor       ymm1, ymm1, [SOURCE + 96]           ; v3
-    vaesenclast ymm2, ymm2, ymm1                    ; v3 round 10
-    vmovdqu     [TARGET + 96], ymm2                 ; v3
-    vpclmulqdq  ymm1, ymm0, ymm4, 0x11              ; hash with H^8
-    vpxor       ymm9, ymm9, ymm1                    ; hash with H^8
-    vpclmulqdq  ymm1, ymm0, ymm4, 1                 ; hash with H^8
-    vpxor       ymm10, ymm10, ymm1                  ; hash with H^8
-    vmovdqu     ymm1, [count_2]                     ; count 2
-    vpaddd      ymm3, ymm3, ymm1                    ; v3
-    vpaddd      ymm2, ymm3, ymm1                    ; v4
-    vpaddd      ymm5, ymm2, ymm1                    ; v5
-    vpaddd      ymm6, ymm5, ymm1                    ; v6
-    vpaddd      COUNTER, ymm6, ymm1                 ; v7
-    vpshufb     ymm3, ymm3, BYTE_SWAP               ; v4
-    vpxor       ymm3, ymm3, KEY_0                   ; v4
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm3, ymm3, ymm1                    ; v4 round 1
-    vpclmulqdq  ymm0, ymm0, ymm4, 0x10              ; hash with H^8
-    vpxor       ymm10, ymm10, ymm0                  ; hash with H^8
-    vpshufb     ymm2, ymm2, BYTE_SWAP               ; v5
-    vpxor       ymm2, ymm2, KEY_0                   ; v5
-    vaesenc     ymm2, ymm2, ymm1                    ; v5 round 1
-    vpshufb     ymm5, ymm5, BYTE_SWAP               ; v6
-    vpxor       ymm5, ymm5, KEY_0                   ; v6
-    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 1
-    vmovdqu     ymm0, [SOURCE + 160]                ; hash with H^6
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^6
-    vmovdqu     ymm4, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm7, ymm0, ymm4, 0                 ; hash with H^6
-    vpxor       ymm8, ymm8, ymm7                    ; hash with H^6
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; v7
-    vpxor       ymm6, ymm6, KEY_0                   ; v7
-    vaesenc     ymm6, ymm6, ymm1                    ; v7 round 1
-    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
-    vaesenc     ymm3, ymm3, ymm1                    ; v4 round 2
-    vpclmulqdq  ymm7, ymm0, ymm4, 0x11              ; hash with H^6
-    vpxor       ymm9, ymm9, ymm7                    ; hash with H^6
-    vaesenc     ymm2, ymm2, ymm1                    ; v5 round 2
-    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 2
-    vpclmulqdq  ymm7, ymm0, ymm4, 1                 ; hash with H^6
-    vpxor       ymm10, ymm10, ymm7                  ; hash with H^6
-    vaesenc     ymm6, ymm6, ymm1                    ; v7 round 2
-    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
-    vaesenc     ymm3, ymm3, ymm1                    ; v4 round 3
-    vpclmulqdq  ymm0, ymm0, ymm4, 0x10              ; hash with H^6
-    vpxor       ymm10, ymm10, ymm0                  ; hash with H^6
-    vaesenc     ymm2, ymm2, ymm1                    ; v5 round 3
-    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 3
-    vmovdqu     ymm0, [SOURCE + 192]                ; hash with H^4
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^4
-    vmovdqu     ymm4, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm7, ymm0, ymm4, 0                 ; hash with H^4
-    vpxor       ymm8, ymm8, ymm7                    ; hash with H^4
-    vaesenc     ymm6, ymm6, ymm1                    ; v7 round 3
-    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
-    vaesenc     ymm3, ymm3, ymm1                    ; v4 round 4
-    vpclmulqdq  ymm7, ymm0, ymm4, 0x11              ; hash with H^4
-    vpxor       ymm9, ymm9, ymm7                    ; hash with H^4
-    vaesenc     ymm2, ymm2, ymm1                    ; v5 round 4
-    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 4
-    vpclmulqdq  ymm7, ymm0, ymm4, 1                 ; hash with H^4
-    vpxor       ymm10, ymm10, ymm7                  ; hash with H^4
-    vaesenc     ymm6, ymm6, ymm1                    ; v7 round 4
-    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
-    vaesenc     ymm3, ymm3, ymm1                    ; v4 round 5
-    vpclmulqdq  ymm0, ymm0, ymm4, 0x10              ; hash with H^4
-    vpxor       ymm10, ymm10, ymm0                  ; hash with H^4
-    vaesenc     ymm2, ymm2, ymm1                    ; v5 round 5
-    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 5
-    vmovdqu     ymm0, [SOURCE + 224]                ; hash with H^2
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^2
-    vmovdqu     ymm4, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm7, ymm0, ymm4, 0                 ; hash with H^2
-    vpxor       ymm8, ymm8, ymm7                    ; hash with H^2
-    vpshufd     ymm7, ymm8, 0x4e                    ; reduce
-    vaesenc     ymm6, ymm6, ymm1                    ; v7 round 5
-    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
-    vaesenc     ymm3, ymm3, ymm1                    ; v4 round 6
-    vpclmulqdq  ymm11, ymm0, ymm4, 0x11             ; hash with H^2
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^2
-    vaesenc     ymm2, ymm2, ymm1                    ; v5 round 6
-    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 6
-    vpclmulqdq  ymm11, ymm0, ymm4, 1                ; hash with H^2
-    vpxor       ymm10, ymm10, ymm11                 ; hash with H^2
-    vaesenc     ymm6, ymm6, ymm1                    ; v7 round 6
-    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
-    vaesenc     ymm3, ymm3, ymm1                    ; v4 round 7
-    vpclmulqdq  ymm0, ymm0, ymm4, 0x10              ; hash with H^2
-    vpxor       ymm10, ymm10, ymm0                  ; hash with H^2
-    vpxor       ymm7, ymm7, ymm10                   ; reduce
-    vaesenc     ymm2, ymm2, ymm1                    ; v5 round 7
-    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 7
-    vaesenc     ymm6, ymm6, ymm1                    ; v7 round 7
-    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm8, ymm8, ymm0, 0                 ; reduce
-    vpxor       ymm8, ymm8, ymm7                    ; reduce
-    vpshufd     ymm1, ymm8, 0x4e                    ; reduce
-    vpxor       ymm1, ymm1, ymm9                    ; reduce
-    vbroadcasti128 ymm4, [KEYS + 128]               ; key 8
-    vaesenc     ymm3, ymm3, ymm4                    ; v4 round 8
-    vaesenc     ymm2, ymm2, ymm4                    ; v5 round 8
-    vpclmulqdq  ymm8, ymm8, ymm0, 0                 ; reduce
-    vpxor       ymm8, ymm8, ymm1                    ; reduce
-    vextracti128 xmm14, ymm8, 1                     ; reduce
-    vpxor       xmm14, xmm14, xmm8                  ; reduce
-    vaesenc     ymm5, ymm5, ymm4                    ; v6 round 8
-    vaesenc     ymm6, ymm6, ymm4                    ; v7 round 8
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 9
-    vaesenc     ymm2, ymm2, ymm0                    ; v5 round 9
-    vaesenc     ymm5, ymm5, ymm0                    ; v6 round 9
-    vaesenc     ymm6, ymm6, ymm0                    ; v7 round 9
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vpxor       ymm1, ymm0, [SOURCE + 128]          ; v4
-    vaesenclast ymm3, ymm3, ymm1                    ; v4 round 10
-    vmovdqu     [TARGET + 128], ymm3                ; v4
-    vpxor       ymm1, ymm0, [SOURCE + 160]          ; v5
-    vaesenclast ymm2, ymm2, ymm1                    ; v5 round 10
-    vmovdqu     [TARGET + 160], ymm2                ; v5
-    vpxor       ymm1, ymm0, [SOURCE + 192]          ; v6
-    vaesenclast ymm5, ymm5, ymm1                    ; v6 round 10
-    vmovdqu     [TARGET + 192], ymm5                ; v6
-    vpxor       ymm0, ymm0, [SOURCE + 224]          ; v7
-    vaesenclast ymm6, ymm6, ymm0                    ; v7 round 10
-    vmovdqu     [TARGET + 224], ymm6                ; v7
-    add         SOURCE, 256
-    add         TARGET, 256
-    sub         COUNT, 16
-    cmp         COUNT, 16
-    jae         .loop
-.rest:
-.tail_4:
-    cmp         COUNT, 8
-    jb          .tail_4_end
-    vmovdqu     ymm0, [count_2]                     ; count 2
-    vpaddd      ymm1, COUNTER, ymm0                 ; v0
-    vpaddd      ymm2, ymm1, ymm0                    ; v1
-    vpshufb     ymm3, COUNTER, BYTE_SWAP            ; v0
-    vpaddd      ymm4, ymm2, ymm0                    ; v2
-    vpaddd      COUNTER, ymm4, ymm0                 ; v3
-    vpxor       ymm3, ymm3, KEY_0                   ; v0
-    vbroadcasti128 ymm0, [KEYS + 16]                ; key 1
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 1
-    vmovdqu     ymm5, [SOURCE]                      ; hash with H^8
-    vpshufb     ymm5, ymm5, BYTE_SWAP               ; hash with H^8
-    vpxor       ymm5, HASH, ymm5                    ; hash with H^8
-    vmovdqu     ymm6, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm7, ymm5, ymm6, 0                 ; hash with H^8
-    vpshufb     ymm1, ymm1, BYTE_SWAP               ; v1
-    vpxor       ymm1, ymm1, KEY_0                   ; v1
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 1
-    vpshufb     ymm2, ymm2, BYTE_SWAP               ; v2
-    vpxor       ymm2, ymm2, KEY_0                   ; v2
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 1
-    vpclmulqdq  ymm8, ymm5, ymm6, 0x11              ; hash with H^8
-    vpshufb     ymm4, ymm4, BYTE_SWAP               ; v3
-    vpxor       ymm4, ymm4, KEY_0                   ; v3
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 1
-    vbroadcasti128 ymm0, [KEYS + 32]                ; key 2
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 2
-    vpclmulqdq  ymm9, ymm5, ymm6, 1                 ; hash with H^8
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 2
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 2
-    vpclmulqdq  ymm5, ymm5, ymm6, 0x10              ; hash with H^8
-    vpxor       ymm9, ymm9, ymm5                    ; hash with H^8
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 2
-    vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 3
-    vmovdqu     ymm5, [SOURCE + 32]                 ; hash with H^6
-    vpshufb     ymm5, ymm5, BYTE_SWAP               ; hash with H^6
-    vmovdqu     ymm6, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm10, ymm5, ymm6, 0                ; hash with H^6
-    vpxor       ymm7, ymm7, ymm10                   ; hash with H^6
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 3
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 3
-    vpclmulqdq  ymm10, ymm5, ymm6, 0x11             ; hash with H^6
-    vpxor       ymm8, ymm8, ymm10                   ; hash with H^6
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 3
-    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 4
-    vpclmulqdq  ymm10, ymm5, ymm6, 1                ; hash with H^6
-    vpxor       ymm9, ymm9, ymm10                   ; hash with H^6
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 4
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 4
-    vpclmulqdq  ymm5, ymm5, ymm6, 0x10              ; hash with H^6
-    vpxor       ymm9, ymm9, ymm5                    ; hash with H^6
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 4
-    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 5
-    vmovdqu     ymm5, [SOURCE + 64]                 ; hash with H^4
-    vpshufb     ymm5, ymm5, BYTE_SWAP               ; hash with H^4
-    vmovdqu     ymm6, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm10, ymm5, ymm6, 0                ; hash with H^4
-    vpxor       ymm7, ymm7, ymm10                   ; hash with H^4
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 5
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 5
-    vpclmulqdq  ymm10, ymm5, ymm6, 0x11             ; hash with H^4
-    vpxor       ymm8, ymm8, ymm10                   ; hash with H^4
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 5
-    vpclmulqdq  ymm0, ymm5, ymm6, 1                 ; hash with H^4
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^4
-    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 6
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 6
-    vpclmulqdq  ymm5, ymm5, ymm6, 0x10              ; hash with H^4
-    vpxor       ymm9, ymm9, ymm5                    ; hash with H^4
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 6
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 6
-    vmovdqu     ymm0, [SOURCE + 96]                 ; hash with H^2
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^2
-    vmovdqu     ymm5, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm6, ymm0, ymm5, 0                 ; hash with H^2
-    vpxor       ymm7, ymm7, ymm6                    ; hash with H^2
-    vpshufd     ymm6, ymm7, 0x4e                    ; reduce
-    vbroadcasti128 ymm10, [KEYS + 112]              ; key 7
-    vaesenc     ymm3, ymm3, ymm10                   ; v0 round 7
-    vaesenc     ymm1, ymm1, ymm10                   ; v1 round 7
-    vpclmulqdq  ymm11, ymm0, ymm5, 0x11             ; hash with H^2
-    vpxor       ymm8, ymm8, ymm11                   ; hash with H^2
-    vaesenc     ymm2, ymm2, ymm10                   ; v2 round 7
-    vaesenc     ymm4, ymm4, ymm10                   ; v3 round 7
-    vpclmulqdq  ymm10, ymm0, ymm5, 1                ; hash with H^2
-    vpxor       ymm9, ymm9, ymm10                   ; hash with H^2
-    vbroadcasti128 ymm10, [KEYS + 128]              ; key 8
-    vaesenc     ymm3, ymm3, ymm10                   ; v0 round 8
-    vaesenc     ymm1, ymm1, ymm10                   ; v1 round 8
-    vpclmulqdq  ymm0, ymm0, ymm5, 0x10              ; hash with H^2
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^2
-    vpxor       ymm6, ymm6, ymm9                    ; reduce
-    vaesenc     ymm2, ymm2, ymm10                   ; v2 round 8
-    vaesenc     ymm4, ymm4, ymm10                   ; v3 round 8
-    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm7, ymm7, ymm0, 0                 ; reduce
-    vpxor       ymm7, ymm7, ymm6                    ; reduce
-    vpshufd     ymm5, ymm7, 0x4e                    ; reduce
-    vpxor       ymm5, ymm5, ymm8                    ; reduce
-    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
-    vaesenc     ymm3, ymm3, ymm6                    ; v0 round 9
-    vaesenc     ymm1, ymm1, ymm6                    ; v1 round 9
-    vpclmulqdq  ymm7, ymm7, ymm0, 0                 ; reduce
-    vpxor       ymm7, ymm7, ymm5                    ; reduce
-    vextracti128 xmm14, ymm7, 1                     ; reduce
-    vpxor       xmm14, xmm14, xmm7                  ; reduce
-    vaesenc     ymm2, ymm2, ymm6                    ; v2 round 9
-    vaesenc     ymm4, ymm4, ymm6                    ; v3 round 9
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vpxor       ymm5, ymm0, [SOURCE]                ; v0
-    vaesenclast ymm3, ymm3, ymm5                    ; v0 round 10
-    vmovdqu     [TARGET], ymm3                      ; v0
-    vpxor       ymm3, ymm0, [SOURCE + 32]           ; v1
-    vaesenclast ymm1, ymm1, ymm3                    ; v1 round 10
-    vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vpxor       ymm1, ymm0, [SOURCE + 64]           ; v2
-    vaesenclast ymm2, ymm2, ymm1                    ; v2 round 10
-    vmovdqu     [TARGET + 64], ymm2                 ; v2
-    vpxor       ymm0, ymm0, [SOURCE + 96]           ; v3
-    vaesenclast ymm4, ymm4, ymm0                    ; v3 round 10
-    vmovdqu     [TARGET + 96], ymm4                 ; v3
-    add         SOURCE, 128
-    add         TARGET, 128
-    sub         COUNT, 8
-.tail_4_end:
-.tail_2:
-    cmp         COUNT, 4
-    jb          .tail_2_end
-    vpshufb     ymm0, COUNTER, BYTE_SWAP            ; v0
-    vmovdqu     ymm1, [count_2]                     ; count 2
-    vpaddd      ymm2, COUNTER, ymm1                 ; v0
-    vpaddd      COUNTER, ymm2, ymm1                 ; v1
-    vpxor       ymm0, ymm0, KEY_0                   ; v0
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 1
-    vmovdqu     ymm3, [SOURCE]                      ; hash with H^4
-    vpshufb     ymm3, ymm3, BYTE_SWAP               ; hash with H^4
-    vpxor       ymm3, HASH, ymm3                    ; hash with H^4
-    vmovdqu     ymm4, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm5, ymm3, ymm4, 0                 ; hash with H^4
-    vpshufb     ymm2, ymm2, BYTE_SWAP               ; v1
-    vpxor       ymm2, ymm2, KEY_0                   ; v1
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 1
-    vpclmulqdq  ymm1, ymm3, ymm4, 0x11              ; hash with H^4
-    vbroadcasti128 ymm6, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 2
-    vaesenc     ymm2, ymm2, ymm6                    ; v1 round 2
-    vpclmulqdq  ymm6, ymm3, ymm4, 1                 ; hash with H^4
-    vbroadcasti128 ymm7, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm7                    ; v0 round 3
-    vaesenc     ymm2, ymm2, ymm7                    ; v1 round 3
-    vpclmulqdq  ymm3, ymm3, ymm4, 0x10              ; hash with H^4
-    vpxor       ymm6, ymm6, ymm3                    ; hash with H^4
-    vbroadcasti128 ymm3, [KEYS + 64]                ; key 4
-    vaesenc     ymm0, ymm0, ymm3                    ; v0 round 4
-    vaesenc     ymm2, ymm2, ymm3                    ; v1 round 4
-    vmovdqu     ymm3, [SOURCE + 32]                 ; hash with H^2
-    vpshufb     ymm3, ymm3, BYTE_SWAP               ; hash with H^2
-    vmovdqu     ymm4, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm7, ymm3, ymm4, 0                 ; hash with H^2
-    vpxor       ymm5, ymm5, ymm7                    ; hash with H^2
-    vpshufd     ymm7, ymm5, 0x4e                    ; reduce
-    vbroadcasti128 ymm8, [KEYS + 80]                ; key 5
-    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 5
-    vaesenc     ymm2, ymm2, ymm8                    ; v1 round 5
-    vpclmulqdq  ymm8, ymm3, ymm4, 0x11              ; hash with H^2
-    vpxor       ymm1, ymm1, ymm8                    ; hash with H^2
-    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
-    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 6
-    vpclmulqdq  ymm9, ymm3, ymm4, 1                 ; hash with H^2
-    vpxor       ymm6, ymm6, ymm9                    ; hash with H^2
-    vaesenc     ymm2, ymm2, ymm8                    ; v1 round 6
-    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
-    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 7
-    vpclmulqdq  ymm3, ymm3, ymm4, 0x10              ; hash with H^2
-    vpxor       ymm6, ymm6, ymm3                    ; hash with H^2
-    vpxor       ymm7, ymm7, ymm6                    ; reduce
-    vaesenc     ymm2, ymm2, ymm8                    ; v1 round 7
-    vbroadcasti128 ymm3, [KEYS + 128]               ; key 8
-    vaesenc     ymm0, ymm0, ymm3                    ; v0 round 8
-    vmovdqu     ymm4, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm5, ymm5, ymm4, 0                 ; reduce
-    vpxor       ymm5, ymm5, ymm7                    ; reduce
-    vpshufd     ymm6, ymm5, 0x4e                    ; reduce
-    vpxor       ymm6, ymm6, ymm1                    ; reduce
-    vaesenc     ymm2, ymm2, ymm3                    ; v1 round 8
-    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 9
-    vpclmulqdq  ymm5, ymm5, ymm4, 0                 ; reduce
-    vpxor       ymm5, ymm5, ymm6                    ; reduce
-    vextracti128 xmm14, ymm5, 1                     ; reduce
-    vpxor       xmm14, xmm14, xmm5                  ; reduce
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 9
-    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
-    vpxor       ymm3, ymm1, [SOURCE]                ; v0
-    vaesenclast ymm0, ymm0, ymm3                    ; v0 round 10
-    vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm1, [SOURCE + 32]           ; v1
-    vaesenclast ymm2, ymm2, ymm0                    ; v1 round 10
-    vmovdqu     [TARGET + 32], ymm2                 ; v1
-    add         SOURCE, 64
-    add         TARGET, 64
-    sub         COUNT, 4
-.tail_2_end:
-.tail_1:
-    cmp         COUNT, 2
-    jb          .tail_1_end
-    vpshufb     ymm0, COUNTER, BYTE_SWAP
-    vpaddd      COUNTER, COUNTER, [count_2]
-    vpxor       ymm0, ymm0, KEY_0
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm0, ymm0, ymm1                    ; round 1
-    vmovdqu     ymm1, [SOURCE]                      ; hash with H^2
-    vpshufb     ymm1, ymm1, BYTE_SWAP               ; hash with H^2
-    vpxor       ymm1, HASH, ymm1                    ; hash with H^2
-    vmovdqu     ymm2, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm3, ymm1, ymm2, 0                 ; hash with H^2
-    vpshufd     ymm4, ymm3, 0x4e                    ; reduce
-    vbroadcasti128 ymm5, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm5                    ; round 2
-    vpclmulqdq  ymm5, ymm1, ymm2, 0x11              ; hash with H^2
-    vbroadcasti128 ymm6, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm6                    ; round 3
-    vbroadcasti128 ymm6, [KEYS + 64]                ; key 4
-    vaesenc     ymm0, ymm0, ymm6                    ; round 4
-    vpclmulqdq  ymm6, ymm1, ymm2, 1                 ; hash with H^2
-    vbroadcasti128 ymm7, [KEYS + 80]                ; key 5
-    vaesenc     ymm0, ymm0, ymm7                    ; round 5
-    vpclmulqdq  ymm1, ymm1, ymm2, 0x10              ; hash with H^2
-    vpxor       ymm6, ymm6, ymm1                    ; hash with H^2
-    vpxor       ymm4, ymm4, ymm6                    ; reduce
-    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
-    vaesenc     ymm0, ymm0, ymm1                    ; round 6
-    vmovdqu     ymm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm3, ymm3, ymm1, 0                 ; reduce
-    vpxor       ymm3, ymm3, ymm4                    ; reduce
-    vpshufd     ymm2, ymm3, 0x4e                    ; reduce
-    vpxor       ymm2, ymm2, ymm5                    ; reduce
-    vbroadcasti128 ymm4, [KEYS + 112]               ; key 7
-    vaesenc     ymm0, ymm0, ymm4                    ; round 7
-    vbroadcasti128 ymm4, [KEYS + 128]               ; key 8
-    vaesenc     ymm0, ymm0, ymm4                    ; round 8
-    vpclmulqdq  ymm3, ymm3, ymm1, 0                 ; reduce
-    vpxor       ymm3, ymm3, ymm2                    ; reduce
-    vextracti128 xmm14, ymm3, 1                     ; reduce
-    vpxor       xmm14, xmm14, xmm3                  ; reduce
-    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm1                    ; round 9
-    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
-    vpxor       ymm1, ymm1, [SOURCE]
-    vaesenclast ymm0, ymm0, ymm1                    ; round 10
-    vmovdqu     [TARGET], ymm0
     add         SOURCE, 32
     add         TARGET, 32
     sub         COUNT, 2
@@ -3210,36 +2888,890 @@ KERNEL_BEGIN aesni_gcm_decrypt_128_vaes256, vex
     vpaddd      COUNTER, COUNTER, [count_1]
     vpxor       xmm1, xmm1, [KEYS]
     vaesenc     xmm1, xmm1, [KEYS + 16]             ; round 1
-    vmovdqu     xmm2, [SOURCE]                      ; hash with H^1
-    vpshufb     xmm2, xmm2, xmm0                    ; hash with H^1
-    vpxor       xmm0, HASH, xmm2                    ; hash with H^1
+    vaesenc     xmm1, xmm1, [KEYS + 32]             ; round 2
+    vaesenc     xmm1, xmm1, [KEYS + 48]             ; round 3
+    vaesenc     xmm1, xmm1, [KEYS + 64]             ; round 4
+    vaesenc     xmm1, xmm1, [KEYS + 80]             ; round 5
+    vaesenc     xmm1, xmm1, [KEYS + 96]             ; round 6
+    vaesenc     xmm1, xmm1, [KEYS + 112]            ; round 7
+    vaesenc     xmm1, xmm1, [KEYS + 128]            ; round 8
+    vaesenc     xmm1, xmm1, [KEYS + 144]            ; round 9
+    vaesenc     xmm1, xmm1, [KEYS + 160]            ; round 10
+    vaesenc     xmm1, xmm1, [KEYS + 176]            ; round 11
+    vaesenc     xmm1, xmm1, [KEYS + 192]            ; round 12
+    vaesenc     xmm1, xmm1, [KEYS + 208]            ; round 13
+    vmovdqu     xmm2, [KEYS + 224]                  ; key 14
+    vpxor       xmm2, xmm2, [SOURCE]
+    vaesenclast xmm1, xmm1, xmm2                    ; round 14
+    vmovdqu     [TARGET], xmm1
+    vmovdqu     xmm1, [TARGET]                      ; hash with H^1
+    vpshufb     xmm1, xmm1, xmm0                    ; hash with H^1
+    vpxor       xmm0, HASH, xmm1                    ; hash with H^1
+    vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
+    vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^1
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^1
+    vpxor       xmm3, HASH, xmm1                    ; reduce
+    vpshufd     xmm4, xmm0, 0x4e                    ; hash with H^1
+    vpxor       xmm4, xmm4, xmm0                    ; hash with H^1
+    vpclmulqdq  xmm4, xmm4, [KEYS + 1264], 0        ; hash with H^1
+    vpxor       xmm4, xmm4, xmm3                    ; reduce
+    vpxor       xmm2, xmm2, xmm4                    ; reduce
+    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vpxor       HASH, HASH, xmm2                    ; reduce
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpxor       xmm2, xmm2, xmm1                    ; reduce
+    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vpxor       HASH, HASH, xmm2                    ; reduce
+    add         SOURCE, 16
+    add         TARGET, 16
+    sub         COUNT, 1
+    jmp         .block
+.block_end:
+    vmovdqu     [STATE + 16], COUNTER
+    vmovdqu     [STATE + 32], HASH
+.done:
+KERNEL_END vex
+
+; GCM: CTR wrapping in 32 bits, and GHASH of the input.
+; 8 vector(s) a turn, 2 stage(s), 0 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_gcm_decrypt_128_vaes256, vex
+    cmp         COUNT, 2
+    jb          .blocks
+%define COUNTER ymm15
+%define HASH ymm14
+    vbroadcasti128 COUNTER, [STATE + 16]
+    vpaddd      COUNTER, COUNTER, [lane_numbers]
+    vmovdqu     xmm14, [STATE + 32]
+    cmp         COUNT, 16
+    jb          .rest
+    ; Fill the pipeline.
+    vmovdqu     ymm10, [SOURCE + 32]                ; hash with H^14
+    vmovdqu     ymm11, [byte_swap]                  ; byte swap
+    vpshufb     ymm10, ymm10, ymm11                 ; hash with H^14
+    vmovdqu     ymm1, [KEYS + 544]                  ; powers 14
+    vpclmulqdq  ymm0, ymm10, ymm1, 0                ; hash with H^14
+    vmovdqu     ymm12, [SOURCE + 64]                ; hash with H^12
+    vpshufb     ymm12, ymm12, ymm11                 ; hash with H^12
+    vpclmulqdq  ymm1, ymm10, ymm1, 0x11             ; hash with H^14
+    vmovdqu     ymm3, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  ymm5, ymm12, ymm3, 0                ; hash with H^12
+    vpunpcklqdq ymm9, ymm10, ymm12                  ; hash with H^12
+    vpunpckhqdq ymm10, ymm10, ymm12                 ; hash with H^12
+    vpxor       ymm9, ymm9, ymm10                   ; hash with H^12
+    vpxor       ymm0, ymm0, ymm5                    ; hash with H^12
+    vpclmulqdq  ymm12, ymm12, ymm3, 0x11            ; hash with H^12
+    vpxor       ymm1, ymm1, ymm12                   ; hash with H^12
+    vpclmulqdq  ymm2, ymm9, [KEYS + 1056], 0        ; hash with H^12
+    vmovdqu     ymm3, [SOURCE + 96]                 ; hash with H^10
+    vmovdqu     ymm5, [byte_swap]                   ; byte swap
+    vpshufb     ymm3, ymm3, ymm5                    ; hash with H^10
+    vpclmulqdq  ymm9, ymm9, [KEYS + 1088], 1        ; hash with H^12
+    vpxor       ymm2, ymm2, ymm9                    ; hash with H^12
+    vmovdqu     ymm9, [KEYS + 608]                  ; powers 10
+    vpclmulqdq  ymm10, ymm3, ymm9, 0                ; hash with H^10
+    vmovdqu     ymm11, [SOURCE + 128]               ; hash with H^8
+    vpshufb     ymm11, ymm11, ymm5                  ; hash with H^8
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^10
+    vpclmulqdq  ymm4, ymm3, ymm9, 0x11              ; hash with H^10
+    vpxor       ymm1, ymm1, ymm4                    ; hash with H^10
+    vmovdqu     ymm4, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm6, ymm11, ymm4, 0                ; hash with H^8
+    vpshufb     ymm7, COUNTER, ymm5                 ; v0
+    vbroadcasti128 ymm8, [KEYS]                     ; key 0
+    vpxor       ymm7, ymm7, ymm8                    ; v0
+    vpunpcklqdq ymm9, ymm3, ymm11                   ; hash with H^8
+    vpunpckhqdq ymm3, ymm3, ymm11                   ; hash with H^8
+    vpxor       ymm9, ymm9, ymm3                    ; hash with H^8
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^8
+    vmovdqu     ymm3, [count_2]                     ; count 2
+    vpaddd      COUNTER, COUNTER, ymm3              ; v0
+    vpshufb     ymm6, COUNTER, ymm5                 ; v1
+    vpxor       ymm6, ymm6, ymm8                    ; v1
+    vpaddd      COUNTER, COUNTER, ymm3              ; v1
+    vpshufb     ymm10, COUNTER, ymm5                ; v2
+    vpxor       ymm10, ymm10, ymm8                  ; v2
+    vpaddd      COUNTER, COUNTER, ymm3              ; v2
+    vpshufb     ymm3, COUNTER, ymm5                 ; v3
+    vpxor       ymm3, ymm3, ymm8                    ; v3
+    vpclmulqdq  ymm11, ymm11, ymm4, 0x11            ; hash with H^8
+    vpxor       ymm1, ymm1, ymm11                   ; hash with H^8
+    vbroadcasti128 ymm4, [KEYS + 16]                ; key 1
+    vaesenc     ymm7, ymm7, ymm4                    ; v0 round 1
+    vpclmulqdq  ymm8, ymm9, [KEYS + 1120], 0        ; hash with H^8
+    vmovdqu     ymm11, [SOURCE + 160]               ; hash with H^6
+    vpshufb     ymm11, ymm11, ymm5                  ; hash with H^6
+    vaesenc     ymm6, ymm6, ymm4                    ; v1 round 1
+    vpxor       ymm2, ymm2, ymm8                    ; hash with H^8
+    vaesenc     ymm10, ymm10, ymm4                  ; v2 round 1
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 1
+    vbroadcasti128 ymm4, [KEYS + 32]                ; key 2
+    vaesenc     ymm7, ymm7, ymm4                    ; v0 round 2
+    vpclmulqdq  ymm9, ymm9, [KEYS + 1152], 1        ; hash with H^8
+    vaesenc     ymm6, ymm6, ymm4                    ; v1 round 2
+    vpxor       ymm2, ymm2, ymm9                    ; hash with H^8
+    vaesenc     ymm10, ymm10, ymm4                  ; v2 round 2
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 2
+    vbroadcasti128 ymm4, [KEYS + 48]                ; key 3
+    vaesenc     ymm7, ymm7, ymm4                    ; v0 round 3
+    vaesenc     ymm6, ymm6, ymm4                    ; v1 round 3
+    vmovdqu     ymm8, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm9, ymm11, ymm8, 0                ; hash with H^6
+    vmovdqu     ymm12, [SOURCE + 192]               ; hash with H^4
+    vpshufb     ymm12, ymm12, ymm5                  ; hash with H^4
+    vpxor       ymm0, ymm0, ymm9                    ; hash with H^6
+    vaesenc     ymm10, ymm10, ymm4                  ; v2 round 3
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 3
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesenc     ymm7, ymm7, ymm4                    ; v0 round 4
+    vaesenc     ymm6, ymm6, ymm4                    ; v1 round 4
+    vpclmulqdq  ymm5, ymm11, ymm8, 0x11             ; hash with H^6
+    vaesenc     ymm10, ymm10, ymm4                  ; v2 round 4
+    vpxor       ymm1, ymm1, ymm5                    ; hash with H^6
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 4
+    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
+    vaesenc     ymm7, ymm7, ymm4                    ; v0 round 5
+    vaesenc     ymm6, ymm6, ymm4                    ; v1 round 5
+    vmovdqu     ymm5, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm8, ymm12, ymm5, 0                ; hash with H^4
+    vaesenc     ymm10, ymm10, ymm4                  ; v2 round 5
+    vpunpcklqdq ymm9, ymm11, ymm12                  ; hash with H^4
+    vpunpckhqdq ymm11, ymm11, ymm12                 ; hash with H^4
+    vpxor       ymm9, ymm9, ymm11                   ; hash with H^4
+    vpxor       ymm0, ymm0, ymm8                    ; hash with H^4
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 5
+    vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
+    vaesenc     ymm7, ymm7, ymm4                    ; v0 round 6
+    vaesenc     ymm6, ymm6, ymm4                    ; v1 round 6
+    vpclmulqdq  ymm12, ymm12, ymm5, 0x11            ; hash with H^4
+    vaesenc     ymm10, ymm10, ymm4                  ; v2 round 6
+    vpxor       ymm1, ymm1, ymm12                   ; hash with H^4
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 6
+    vbroadcasti128 ymm4, [KEYS + 112]               ; key 7
+    vaesenc     ymm7, ymm7, ymm4                    ; v0 round 7
+    vaesenc     ymm6, ymm6, ymm4                    ; v1 round 7
+    vaesenc     ymm10, ymm10, ymm4                  ; v2 round 7
+    vpclmulqdq  ymm5, ymm9, [KEYS + 1184], 0        ; hash with H^4
+    vmovdqu     ymm8, [SOURCE + 224]                ; hash with H^2
+    vmovdqu     ymm11, [byte_swap]                  ; byte swap
+    vpshufb     ymm8, ymm8, ymm11                   ; hash with H^2
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 7
+    vpxor       ymm2, ymm2, ymm5                    ; hash with H^4
+    vbroadcasti128 ymm4, [KEYS + 128]               ; key 8
+    vaesenc     ymm7, ymm7, ymm4                    ; v0 round 8
+    vaesenc     ymm6, ymm6, ymm4                    ; v1 round 8
+    vaesenc     ymm10, ymm10, ymm4                  ; v2 round 8
+    vpclmulqdq  ymm9, ymm9, [KEYS + 1216], 1        ; hash with H^4
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 8
+    vpxor       ymm2, ymm2, ymm9                    ; hash with H^4
+    vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
+    vaesenc     ymm7, ymm7, ymm4                    ; v0 round 9
+    vaesenc     ymm6, ymm6, ymm4                    ; v1 round 9
+    vaesenc     ymm10, ymm10, ymm4                  ; v2 round 9
+    vmovdqu     ymm5, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm9, ymm8, ymm5, 0                 ; hash with H^2
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 9
+    vmovdqu     ymm4, [SOURCE]                      ; hash with H^16
+    vpshufb     ymm4, ymm4, ymm11                   ; hash with H^16
+    vpxor       ymm11, HASH, ymm4                   ; hash with H^16
+    vpxor       ymm0, ymm0, ymm9                    ; hash with H^2
+    vbroadcasti128 ymm4, [KEYS + 160]               ; key 10
+    vaesenclast ymm7, ymm7, ymm4                    ; v0 round 10
+    vpxor       ymm7, ymm7, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm7                      ; v0
+    vaesenclast ymm6, ymm6, ymm4                    ; v1 round 10
+    vpxor       ymm6, ymm6, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm6                 ; v1
+    vaesenclast ymm10, ymm10, ymm4                  ; v2 round 10
+    vpxor       ymm10, ymm10, [SOURCE + 64]         ; v2
+    vmovdqu     [TARGET + 64], ymm10                ; v2
+    vaesenclast ymm3, ymm3, ymm4                    ; v3 round 10
+    vpclmulqdq  ymm4, ymm8, ymm5, 0x11              ; hash with H^2
+    vpxor       ymm3, ymm3, [SOURCE + 96]           ; v3
+    vmovdqu     [TARGET + 96], ymm3                 ; v3
+    vpxor       ymm1, ymm1, ymm4                    ; hash with H^2
+    vmovdqu     ymm9, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  ymm5, ymm11, ymm9, 0                ; hash with H^16
+    vpunpcklqdq ymm3, ymm8, ymm11                   ; hash with H^16
+    vpunpckhqdq ymm8, ymm8, ymm11                   ; hash with H^16
+    vpxor       ymm3, ymm3, ymm8                    ; hash with H^16
+    vmovdqu     ymm10, [count_2]                    ; count 2
+    vpaddd      COUNTER, COUNTER, ymm10             ; v3
+    vmovdqu     ymm8, [byte_swap]                   ; byte swap
+    vpshufb     ymm4, COUNTER, ymm8                 ; v4
+    vbroadcasti128 ymm12, [KEYS]                    ; key 0
+    vpxor       ymm4, ymm4, ymm12                   ; v4
+    vpxor       ymm0, ymm0, ymm5                    ; hash with H^16
+    vpshufd     ymm5, ymm0, 0x4e                    ; reduce
+    vpaddd      COUNTER, COUNTER, ymm10             ; v4
+    vpshufb     ymm6, COUNTER, ymm8                 ; v5
+    vpxor       ymm6, ymm6, ymm12                   ; v5
+    vpaddd      COUNTER, COUNTER, ymm10             ; v5
+    vpshufb     ymm7, COUNTER, ymm8                 ; v6
+    vpxor       ymm7, ymm7, ymm12                   ; v6
+    vpaddd      COUNTER, COUNTER, ymm10             ; v6
+    vpshufb     ymm8, COUNTER, ymm8                 ; v7
+    vpxor       ymm8, ymm8, ymm12                   ; v7
+    vpclmulqdq  ymm11, ymm11, ymm9, 0x11            ; hash with H^16
+    vpxor       ymm1, ymm1, ymm11                   ; hash with H^16
+    vpxor       ymm9, ymm0, ymm1                    ; reduce
+    vpaddd      COUNTER, COUNTER, ymm10             ; v7
+    vpclmulqdq  ymm10, ymm3, [KEYS + 1248], 0       ; hash with H^16
+    vbroadcasti128 ymm11, [KEYS + 16]               ; key 1
+    vaesenc     ymm4, ymm4, ymm11                   ; v4 round 1
+    vpxor       ymm2, ymm2, ymm10                   ; hash with H^16
+    vaesenc     ymm6, ymm6, ymm11                   ; v5 round 1
+    add         SOURCE, 256
+    add         TARGET, 256
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [TARGET + 512]
+    vmovdqu     ymm10, [SOURCE + 32]                ; hash with H^14
+    vmovdqu     ymm11, [byte_swap]                  ; byte swap
+    vpshufb     ymm10, ymm10, ymm11                 ; hash with H^14
+    vbroadcasti128 ymm12, [KEYS + 16]               ; key 1
+    vaesenc     ymm7, ymm7, ymm12                   ; v6 round 1
+    vaesenc     ymm8, ymm8, ymm12                   ; v7 round 1
+    vbroadcasti128 ymm12, [KEYS + 32]               ; key 2
+    vaesenc     ymm4, ymm4, ymm12                   ; v4 round 2
+    vpclmulqdq  ymm3, ymm3, [KEYS + 1024], 1        ; hash with H^16
+    vpxor       ymm2, ymm2, ymm3                    ; hash with H^16
+    vpxor       ymm2, ymm2, ymm9                    ; reduce
+    vpxor       ymm5, ymm5, ymm2                    ; reduce
+    vaesenc     ymm6, ymm6, ymm12                   ; v5 round 2
+    vaesenc     ymm7, ymm7, ymm12                   ; v6 round 2
+    vaesenc     ymm8, ymm8, ymm12                   ; v7 round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesenc     ymm4, ymm4, ymm2                    ; v4 round 3
+    vmovdqu     ymm3, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm0, ymm0, ymm3, 0                 ; reduce
+    vaesenc     ymm6, ymm6, ymm2                    ; v5 round 3
+    vpxor       ymm5, ymm0, ymm5                    ; reduce
+    vpshufd     ymm9, ymm5, 0x4e                    ; reduce
+    vpxor       ymm9, ymm9, ymm1                    ; reduce
+    vmovdqu     ymm1, [KEYS + 544]                  ; powers 14
+    vpclmulqdq  ymm0, ymm10, ymm1, 0                ; hash with H^14
+    vaesenc     ymm7, ymm7, ymm2                    ; v6 round 3
+    vmovdqu     ymm12, [SOURCE + 64]                ; hash with H^12
+    vpshufb     ymm12, ymm12, ymm11                 ; hash with H^12
+    vaesenc     ymm8, ymm8, ymm2                    ; v7 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesenc     ymm4, ymm4, ymm2                    ; v4 round 4
+    vpclmulqdq  ymm5, ymm5, ymm3, 0                 ; reduce
+    vaesenc     ymm6, ymm6, ymm2                    ; v5 round 4
+    vpxor       ymm5, ymm5, ymm9                    ; reduce
+    vextracti128 xmm14, ymm5, 1                     ; reduce
+    vpxor       xmm14, xmm14, xmm5                  ; reduce
+    vpclmulqdq  ymm1, ymm10, ymm1, 0x11             ; hash with H^14
+    vaesenc     ymm7, ymm7, ymm2                    ; v6 round 4
+    vaesenc     ymm8, ymm8, ymm2                    ; v7 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm4, ymm4, ymm2                    ; v4 round 5
+    vaesenc     ymm6, ymm6, ymm2                    ; v5 round 5
+    vaesenc     ymm7, ymm7, ymm2                    ; v6 round 5
+    vmovdqu     ymm3, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  ymm5, ymm12, ymm3, 0                ; hash with H^12
+    vpunpcklqdq ymm9, ymm10, ymm12                  ; hash with H^12
+    vpunpckhqdq ymm10, ymm10, ymm12                 ; hash with H^12
+    vpxor       ymm9, ymm9, ymm10                   ; hash with H^12
+    vaesenc     ymm8, ymm8, ymm2                    ; v7 round 5
+    vpxor       ymm0, ymm0, ymm5                    ; hash with H^12
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesenc     ymm4, ymm4, ymm2                    ; v4 round 6
+    vaesenc     ymm6, ymm6, ymm2                    ; v5 round 6
+    vaesenc     ymm7, ymm7, ymm2                    ; v6 round 6
+    vpclmulqdq  ymm12, ymm12, ymm3, 0x11            ; hash with H^12
+    vaesenc     ymm8, ymm8, ymm2                    ; v7 round 6
+    vpxor       ymm1, ymm1, ymm12                   ; hash with H^12
+    vbroadcasti128 ymm3, [KEYS + 112]               ; key 7
+    vaesenc     ymm4, ymm4, ymm3                    ; v4 round 7
+    vaesenc     ymm6, ymm6, ymm3                    ; v5 round 7
+    prefetcht0  [TARGET + 576]
+    vaesenc     ymm7, ymm7, ymm3                    ; v6 round 7
+    vpclmulqdq  ymm2, ymm9, [KEYS + 1056], 0        ; hash with H^12
+    vaesenc     ymm8, ymm8, ymm3                    ; v7 round 7
+    vmovdqu     ymm3, [SOURCE + 96]                 ; hash with H^10
+    vmovdqu     ymm5, [byte_swap]                   ; byte swap
+    vpshufb     ymm3, ymm3, ymm5                    ; hash with H^10
+    vbroadcasti128 ymm10, [KEYS + 128]              ; key 8
+    vaesenc     ymm4, ymm4, ymm10                   ; v4 round 8
+    vaesenc     ymm6, ymm6, ymm10                   ; v5 round 8
+    vaesenc     ymm7, ymm7, ymm10                   ; v6 round 8
+    vaesenc     ymm8, ymm8, ymm10                   ; v7 round 8
+    vpclmulqdq  ymm9, ymm9, [KEYS + 1088], 1        ; hash with H^12
+    vbroadcasti128 ymm10, [KEYS + 144]              ; key 9
+    vaesenc     ymm4, ymm4, ymm10                   ; v4 round 9
+    vpxor       ymm2, ymm2, ymm9                    ; hash with H^12
+    vaesenc     ymm6, ymm6, ymm10                   ; v5 round 9
+    vaesenc     ymm7, ymm7, ymm10                   ; v6 round 9
+    vaesenc     ymm8, ymm8, ymm10                   ; v7 round 9
+    vmovdqu     ymm9, [KEYS + 608]                  ; powers 10
+    vpclmulqdq  ymm10, ymm3, ymm9, 0                ; hash with H^10
+    vmovdqu     ymm11, [SOURCE + 128]               ; hash with H^8
+    vpshufb     ymm11, ymm11, ymm5                  ; hash with H^8
+    vbroadcasti128 ymm12, [KEYS + 160]              ; key 10
+    vaesenclast ymm4, ymm4, ymm12                   ; v4 round 10
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^10
+    vpxor       ymm4, ymm4, [SOURCE - 128]          ; v4
+    vmovdqu     [TARGET - 128], ymm4                ; v4
+    vaesenclast ymm6, ymm6, ymm12                   ; v5 round 10
+    vpxor       ymm6, ymm6, [SOURCE - 96]           ; v5
+    vmovdqu     [TARGET - 96], ymm6                 ; v5
+    vaesenclast ymm7, ymm7, ymm12                   ; v6 round 10
+    vpxor       ymm7, ymm7, [SOURCE - 64]           ; v6
+    vmovdqu     [TARGET - 64], ymm7                 ; v6
+    vaesenclast ymm8, ymm8, ymm12                   ; v7 round 10
+    vpxor       ymm8, ymm8, [SOURCE - 32]           ; v7
+    vmovdqu     [TARGET - 32], ymm8                 ; v7
+    vpclmulqdq  ymm4, ymm3, ymm9, 0x11              ; hash with H^10
+    vpxor       ymm1, ymm1, ymm4                    ; hash with H^10
+    vmovdqu     ymm4, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm6, ymm11, ymm4, 0                ; hash with H^8
+    vpshufb     ymm7, COUNTER, ymm5                 ; v0
+    vbroadcasti128 ymm8, [KEYS]                     ; key 0
+    vpxor       ymm7, ymm7, ymm8                    ; v0
+    vpunpcklqdq ymm9, ymm3, ymm11                   ; hash with H^8
+    vpunpckhqdq ymm3, ymm3, ymm11                   ; hash with H^8
+    vpxor       ymm9, ymm9, ymm3                    ; hash with H^8
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^8
+    vmovdqu     ymm3, [count_2]                     ; count 2
+    vpaddd      COUNTER, COUNTER, ymm3              ; v0
+    vpshufb     ymm6, COUNTER, ymm5                 ; v1
+    vpxor       ymm6, ymm6, ymm8                    ; v1
+    vpaddd      COUNTER, COUNTER, ymm3              ; v1
+    vpshufb     ymm10, COUNTER, ymm5                ; v2
+    vpxor       ymm10, ymm10, ymm8                  ; v2
+    vpaddd      COUNTER, COUNTER, ymm3              ; v2
+    vpshufb     ymm3, COUNTER, ymm5                 ; v3
+    vpxor       ymm3, ymm3, ymm8                    ; v3
+    vpclmulqdq  ymm11, ymm11, ymm4, 0x11            ; hash with H^8
+    vpxor       ymm1, ymm1, ymm11                   ; hash with H^8
+    vbroadcasti128 ymm4, [KEYS + 16]                ; key 1
+    vaesenc     ymm7, ymm7, ymm4                    ; v0 round 1
+    prefetcht0  [TARGET + 640]
+    vpclmulqdq  ymm8, ymm9, [KEYS + 1120], 0        ; hash with H^8
+    vmovdqu     ymm11, [SOURCE + 160]               ; hash with H^6
+    vpshufb     ymm11, ymm11, ymm5                  ; hash with H^6
+    vaesenc     ymm6, ymm6, ymm4                    ; v1 round 1
+    vpxor       ymm2, ymm2, ymm8                    ; hash with H^8
+    vaesenc     ymm10, ymm10, ymm4                  ; v2 round 1
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 1
+    vbroadcasti128 ymm4, [KEYS + 32]                ; key 2
+    vaesenc     ymm7, ymm7, ymm4                    ; v0 round 2
+    vpclmulqdq  ymm9, ymm9, [KEYS + 1152], 1        ; hash with H^8
+    vaesenc     ymm6, ymm6, ymm4                    ; v1 round 2
+    vpxor       ymm2, ymm2, ymm9                    ; hash with H^8
+    vaesenc     ymm10, ymm10, ymm4                  ; v2 round 2
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 2
+    vbroadcasti128 ymm4, [KEYS + 48]                ; key 3
+    vaesenc     ymm7, ymm7, ymm4                    ; v0 round 3
+    vaesenc     ymm6, ymm6, ymm4                    ; v1 round 3
+    vmovdqu     ymm8, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm9, ymm11, ymm8, 0                ; hash with H^6
+    vmovdqu     ymm12, [SOURCE + 192]               ; hash with H^4
+    vpshufb     ymm12, ymm12, ymm5                  ; hash with H^4
+    vpxor       ymm0, ymm0, ymm9                    ; hash with H^6
+    vaesenc     ymm10, ymm10, ymm4                  ; v2 round 3
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 3
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesenc     ymm7, ymm7, ymm4                    ; v0 round 4
+    vaesenc     ymm6, ymm6, ymm4                    ; v1 round 4
+    vpclmulqdq  ymm5, ymm11, ymm8, 0x11             ; hash with H^6
+    vaesenc     ymm10, ymm10, ymm4                  ; v2 round 4
+    vpxor       ymm1, ymm1, ymm5                    ; hash with H^6
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 4
+    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
+    vaesenc     ymm7, ymm7, ymm4                    ; v0 round 5
+    vaesenc     ymm6, ymm6, ymm4                    ; v1 round 5
+    vmovdqu     ymm5, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm8, ymm12, ymm5, 0                ; hash with H^4
+    vaesenc     ymm10, ymm10, ymm4                  ; v2 round 5
+    vpunpcklqdq ymm9, ymm11, ymm12                  ; hash with H^4
+    vpunpckhqdq ymm11, ymm11, ymm12                 ; hash with H^4
+    vpxor       ymm9, ymm9, ymm11                   ; hash with H^4
+    vpxor       ymm0, ymm0, ymm8                    ; hash with H^4
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 5
+    vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
+    vaesenc     ymm7, ymm7, ymm4                    ; v0 round 6
+    vaesenc     ymm6, ymm6, ymm4                    ; v1 round 6
+    vpclmulqdq  ymm12, ymm12, ymm5, 0x11            ; hash with H^4
+    vaesenc     ymm10, ymm10, ymm4                  ; v2 round 6
+    vpxor       ymm1, ymm1, ymm12                   ; hash with H^4
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 6
+    vbroadcasti128 ymm4, [KEYS + 112]               ; key 7
+    vaesenc     ymm7, ymm7, ymm4                    ; v0 round 7
+    vaesenc     ymm6, ymm6, ymm4                    ; v1 round 7
+    vaesenc     ymm10, ymm10, ymm4                  ; v2 round 7
+    vpclmulqdq  ymm5, ymm9, [KEYS + 1184], 0        ; hash with H^4
+    vmovdqu     ymm8, [SOURCE + 224]                ; hash with H^2
+    vmovdqu     ymm11, [byte_swap]                  ; byte swap
+    vpshufb     ymm8, ymm8, ymm11                   ; hash with H^2
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 7
+    vpxor       ymm2, ymm2, ymm5                    ; hash with H^4
+    vbroadcasti128 ymm4, [KEYS + 128]               ; key 8
+    vaesenc     ymm7, ymm7, ymm4                    ; v0 round 8
+    prefetcht0  [TARGET + 704]
+    vaesenc     ymm6, ymm6, ymm4                    ; v1 round 8
+    vaesenc     ymm10, ymm10, ymm4                  ; v2 round 8
+    vpclmulqdq  ymm9, ymm9, [KEYS + 1216], 1        ; hash with H^4
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 8
+    vpxor       ymm2, ymm2, ymm9                    ; hash with H^4
+    vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
+    vaesenc     ymm7, ymm7, ymm4                    ; v0 round 9
+    vaesenc     ymm6, ymm6, ymm4                    ; v1 round 9
+    vaesenc     ymm10, ymm10, ymm4                  ; v2 round 9
+    vmovdqu     ymm5, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm9, ymm8, ymm5, 0                 ; hash with H^2
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 9
+    vmovdqu     ymm4, [SOURCE]                      ; hash with H^16
+    vpshufb     ymm4, ymm4, ymm11                   ; hash with H^16
+    vpxor       ymm11, HASH, ymm4                   ; hash with H^16
+    vpxor       ymm0, ymm0, ymm9                    ; hash with H^2
+    vbroadcasti128 ymm4, [KEYS + 160]               ; key 10
+    vaesenclast ymm7, ymm7, ymm4                    ; v0 round 10
+    vpxor       ymm7, ymm7, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm7                      ; v0
+    vaesenclast ymm6, ymm6, ymm4                    ; v1 round 10
+    vpxor       ymm6, ymm6, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm6                 ; v1
+    vaesenclast ymm10, ymm10, ymm4                  ; v2 round 10
+    vpxor       ymm10, ymm10, [SOURCE + 64]         ; v2
+    vmovdqu     [TARGET + 64], ymm10                ; v2
+    vaesenclast ymm3, ymm3, ymm4                    ; v3 round 10
+    vpclmulqdq  ymm4, ymm8, ymm5, 0x11              ; hash with H^2
+    vpxor       ymm3, ymm3, [SOURCE + 96]           ; v3
+    vmovdqu     [TARGET + 96], ymm3                 ; v3
+    vpxor       ymm1, ymm1, ymm4                    ; hash with H^2
+    vmovdqu     ymm9, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  ymm5, ymm11, ymm9, 0                ; hash with H^16
+    vpunpcklqdq ymm3, ymm8, ymm11                   ; hash with H^16
+    vpunpckhqdq ymm8, ymm8, ymm11                   ; hash with H^16
+    vpxor       ymm3, ymm3, ymm8                    ; hash with H^16
+    vmovdqu     ymm10, [count_2]                    ; count 2
+    vpaddd      COUNTER, COUNTER, ymm10             ; v3
+    vmovdqu     ymm8, [byte_swap]                   ; byte swap
+    vpshufb     ymm4, COUNTER, ymm8                 ; v4
+    vbroadcasti128 ymm12, [KEYS]                    ; key 0
+    vpxor       ymm4, ymm4, ymm12                   ; v4
+    vpxor       ymm0, ymm0, ymm5                    ; hash with H^16
+    vpshufd     ymm5, ymm0, 0x4e                    ; reduce
+    vpaddd      COUNTER, COUNTER, ymm10             ; v4
+    vpshufb     ymm6, COUNTER, ymm8                 ; v5
+    vpxor       ymm6, ymm6, ymm12                   ; v5
+    vpaddd      COUNTER, COUNTER, ymm10             ; v5
+    vpshufb     ymm7, COUNTER, ymm8                 ; v6
+    vpxor       ymm7, ymm7, ymm12                   ; v6
+    vpaddd      COUNTER, COUNTER, ymm10             ; v6
+    vpshufb     ymm8, COUNTER, ymm8                 ; v7
+    vpxor       ymm8, ymm8, ymm12                   ; v7
+    vpclmulqdq  ymm11, ymm11, ymm9, 0x11            ; hash with H^16
+    vpxor       ymm1, ymm1, ymm11                   ; hash with H^16
+    vpxor       ymm9, ymm0, ymm1                    ; reduce
+    vpaddd      COUNTER, COUNTER, ymm10             ; v7
+    vpclmulqdq  ymm10, ymm3, [KEYS + 1248], 0       ; hash with H^16
+    vbroadcasti128 ymm11, [KEYS + 16]               ; key 1
+    vaesenc     ymm4, ymm4, ymm11                   ; v4 round 1
+    vpxor       ymm2, ymm2, ymm10                   ; hash with H^16
+    vaesenc     ymm6, ymm6, ymm11                   ; v5 round 1
+    add         SOURCE, 256
+    add         TARGET, 256
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jae         .loop
+.loop_drain:
+    vbroadcasti128 ymm12, [KEYS + 16]               ; key 1
+    vaesenc     ymm7, ymm7, ymm12                   ; v6 round 1
+    vaesenc     ymm8, ymm8, ymm12                   ; v7 round 1
+    vbroadcasti128 ymm12, [KEYS + 32]               ; key 2
+    vaesenc     ymm4, ymm4, ymm12                   ; v4 round 2
+    vpclmulqdq  ymm3, ymm3, [KEYS + 1024], 1        ; hash with H^16
+    vpxor       ymm2, ymm2, ymm3                    ; hash with H^16
+    vpxor       ymm2, ymm2, ymm9                    ; reduce
+    vpxor       ymm5, ymm5, ymm2                    ; reduce
+    vaesenc     ymm6, ymm6, ymm12                   ; v5 round 2
+    vaesenc     ymm7, ymm7, ymm12                   ; v6 round 2
+    vaesenc     ymm8, ymm8, ymm12                   ; v7 round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesenc     ymm4, ymm4, ymm2                    ; v4 round 3
+    vmovdqu     ymm3, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm0, ymm0, ymm3, 0                 ; reduce
+    vaesenc     ymm6, ymm6, ymm2                    ; v5 round 3
+    vpxor       ymm5, ymm0, ymm5                    ; reduce
+    vpshufd     ymm9, ymm5, 0x4e                    ; reduce
+    vpxor       ymm9, ymm9, ymm1                    ; reduce
+    vaesenc     ymm7, ymm7, ymm2                    ; v6 round 3
+    vaesenc     ymm8, ymm8, ymm2                    ; v7 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesenc     ymm4, ymm4, ymm2                    ; v4 round 4
+    vpclmulqdq  ymm5, ymm5, ymm3, 0                 ; reduce
+    vaesenc     ymm6, ymm6, ymm2                    ; v5 round 4
+    vpxor       ymm5, ymm5, ymm9                    ; reduce
+    vextracti128 xmm14, ymm5, 1                     ; reduce
+    vpxor       xmm14, xmm14, xmm5                  ; reduce
+    vaesenc     ymm7, ymm7, ymm2                    ; v6 round 4
+    vaesenc     ymm8, ymm8, ymm2                    ; v7 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm4, ymm4, ymm2                    ; v4 round 5
+    vaesenc     ymm6, ymm6, ymm2                    ; v5 round 5
+    vaesenc     ymm7, ymm7, ymm2                    ; v6 round 5
+    vaesenc     ymm8, ymm8, ymm2                    ; v7 round 5
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesenc     ymm4, ymm4, ymm2                    ; v4 round 6
+    vaesenc     ymm6, ymm6, ymm2                    ; v5 round 6
+    vaesenc     ymm7, ymm7, ymm2                    ; v6 round 6
+    vaesenc     ymm8, ymm8, ymm2                    ; v7 round 6
+    vbroadcasti128 ymm3, [KEYS + 112]               ; key 7
+    vaesenc     ymm4, ymm4, ymm3                    ; v4 round 7
+    vaesenc     ymm6, ymm6, ymm3                    ; v5 round 7
+    vaesenc     ymm7, ymm7, ymm3                    ; v6 round 7
+    vaesenc     ymm8, ymm8, ymm3                    ; v7 round 7
+    vbroadcasti128 ymm10, [KEYS + 128]              ; key 8
+    vaesenc     ymm4, ymm4, ymm10                   ; v4 round 8
+    vaesenc     ymm6, ymm6, ymm10                   ; v5 round 8
+    vaesenc     ymm7, ymm7, ymm10                   ; v6 round 8
+    vaesenc     ymm8, ymm8, ymm10                   ; v7 round 8
+    vbroadcasti128 ymm10, [KEYS + 144]              ; key 9
+    vaesenc     ymm4, ymm4, ymm10                   ; v4 round 9
+    vaesenc     ymm6, ymm6, ymm10                   ; v5 round 9
+    vaesenc     ymm7, ymm7, ymm10                   ; v6 round 9
+    vaesenc     ymm8, ymm8, ymm10                   ; v7 round 9
+    vbroadcasti128 ymm12, [KEYS + 160]              ; key 10
+    vaesenclast ymm4, ymm4, ymm12                   ; v4 round 10
+    vpxor       ymm4, ymm4, [SOURCE - 128]          ; v4
+    vmovdqu     [TARGET - 128], ymm4                ; v4
+    vaesenclast ymm6, ymm6, ymm12                   ; v5 round 10
+    vpxor       ymm6, ymm6, [SOURCE - 96]           ; v5
+    vmovdqu     [TARGET - 96], ymm6                 ; v5
+    vaesenclast ymm7, ymm7, ymm12                   ; v6 round 10
+    vpxor       ymm7, ymm7, [SOURCE - 64]           ; v6
+    vmovdqu     [TARGET - 64], ymm7                 ; v6
+    vaesenclast ymm8, ymm8, ymm12                   ; v7 round 10
+    vpxor       ymm8, ymm8, [SOURCE - 32]           ; v7
+    vmovdqu     [TARGET - 32], ymm8                 ; v7
+.rest:
+.tail_4:
+    cmp         COUNT, 8
+    jb          .tail_4_end
+    vmovdqu     ymm0, [SOURCE + 32]                 ; hash with H^6
+    vmovdqu     ymm1, [byte_swap]                   ; byte swap
+    vpshufb     ymm0, ymm0, ymm1                    ; hash with H^6
+    vmovdqu     ymm2, [SOURCE + 64]                 ; hash with H^4
+    vpshufb     ymm2, ymm2, ymm1                    ; hash with H^4
+    vmovdqu     ymm3, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm4, ymm0, ymm3, 0                 ; hash with H^6
+    vpclmulqdq  ymm3, ymm0, ymm3, 0x11              ; hash with H^6
+    vpunpcklqdq ymm5, ymm0, ymm2                    ; hash with H^4
+    vpunpckhqdq ymm0, ymm0, ymm2                    ; hash with H^4
+    vpxor       ymm5, ymm5, ymm0                    ; hash with H^4
+    vmovdqu     ymm0, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm6, ymm2, ymm0, 0                 ; hash with H^4
+    vpxor       ymm4, ymm4, ymm6                    ; hash with H^4
+    vpclmulqdq  ymm2, ymm2, ymm0, 0x11              ; hash with H^4
+    vpxor       ymm3, ymm3, ymm2                    ; hash with H^4
+    vpshufb     ymm0, COUNTER, ymm1                 ; v0
+    vbroadcasti128 ymm2, [KEYS]                     ; key 0
+    vpxor       ymm0, ymm0, ymm2                    ; v0
+    vmovdqu     ymm6, [SOURCE + 96]                 ; hash with H^2
+    vpshufb     ymm6, ymm6, ymm1                    ; hash with H^2
+    vpclmulqdq  ymm7, ymm5, [KEYS + 1184], 0        ; hash with H^4
+    vmovdqu     ymm8, [count_2]                     ; count 2
+    vpaddd      COUNTER, COUNTER, ymm8              ; v0
+    vpshufb     ymm9, COUNTER, ymm1                 ; v1
+    vpxor       ymm9, ymm9, ymm2                    ; v1
+    vpaddd      COUNTER, COUNTER, ymm8              ; v1
+    vpshufb     ymm10, COUNTER, ymm1                ; v2
+    vpxor       ymm10, ymm10, ymm2                  ; v2
+    vpaddd      COUNTER, COUNTER, ymm8              ; v2
+    vpshufb     ymm11, COUNTER, ymm1                ; v3
+    vpxor       ymm11, ymm11, ymm2                  ; v3
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1216], 1        ; hash with H^4
+    vpxor       ymm7, ymm7, ymm5                    ; hash with H^4
+    vpaddd      COUNTER, COUNTER, ymm8              ; v3
+    vbroadcasti128 ymm2, [KEYS + 16]                ; key 1
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 1
+    vmovdqu     ymm5, [SOURCE]                      ; hash with H^8
+    vpshufb     ymm5, ymm5, ymm1                    ; hash with H^8
+    vpxor       ymm1, HASH, ymm5                    ; hash with H^8
+    vmovdqu     ymm5, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm8, ymm6, ymm5, 0                 ; hash with H^2
+    vaesenc     ymm9, ymm9, ymm2                    ; v1 round 1
+    vpxor       ymm4, ymm4, ymm8                    ; hash with H^2
+    vaesenc     ymm10, ymm10, ymm2                  ; v2 round 1
+    vaesenc     ymm11, ymm11, ymm2                  ; v3 round 1
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 2
+    vpclmulqdq  ymm5, ymm6, ymm5, 0x11              ; hash with H^2
+    vaesenc     ymm9, ymm9, ymm2                    ; v1 round 2
+    vpxor       ymm3, ymm3, ymm5                    ; hash with H^2
+    vaesenc     ymm10, ymm10, ymm2                  ; v2 round 2
+    vaesenc     ymm11, ymm11, ymm2                  ; v3 round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 3
+    vpunpcklqdq ymm5, ymm6, ymm1                    ; hash with H^8
+    vpunpckhqdq ymm6, ymm6, ymm1                    ; hash with H^8
+    vpxor       ymm5, ymm5, ymm6                    ; hash with H^8
+    vmovdqu     ymm6, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm8, ymm1, ymm6, 0                 ; hash with H^8
+    vaesenc     ymm9, ymm9, ymm2                    ; v1 round 3
+    vpxor       ymm4, ymm4, ymm8                    ; hash with H^8
+    vpshufd     ymm8, ymm4, 0x4e                    ; reduce
+    vaesenc     ymm10, ymm10, ymm2                  ; v2 round 3
+    vaesenc     ymm11, ymm11, ymm2                  ; v3 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 4
+    vpclmulqdq  ymm1, ymm1, ymm6, 0x11              ; hash with H^8
+    vaesenc     ymm9, ymm9, ymm2                    ; v1 round 4
+    vpxor       ymm3, ymm3, ymm1                    ; hash with H^8
+    vpxor       ymm1, ymm4, ymm3                    ; reduce
+    vaesenc     ymm10, ymm10, ymm2                  ; v2 round 4
+    vaesenc     ymm11, ymm11, ymm2                  ; v3 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 5
+    vpclmulqdq  ymm6, ymm5, [KEYS + 1248], 0        ; hash with H^8
+    vaesenc     ymm9, ymm9, ymm2                    ; v1 round 5
+    vpxor       ymm7, ymm7, ymm6                    ; hash with H^8
+    vaesenc     ymm10, ymm10, ymm2                  ; v2 round 5
+    vaesenc     ymm11, ymm11, ymm2                  ; v3 round 5
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 6
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1152], 1        ; hash with H^8
+    vaesenc     ymm9, ymm9, ymm2                    ; v1 round 6
+    vpxor       ymm7, ymm7, ymm5                    ; hash with H^8
+    vpxor       ymm7, ymm7, ymm1                    ; reduce
+    vpxor       ymm8, ymm8, ymm7                    ; reduce
+    vaesenc     ymm10, ymm10, ymm2                  ; v2 round 6
+    vaesenc     ymm11, ymm11, ymm2                  ; v3 round 6
+    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 7
+    vmovdqu     ymm2, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm4, ymm4, ymm2, 0                 ; reduce
+    vaesenc     ymm9, ymm9, ymm1                    ; v1 round 7
+    vpxor       ymm4, ymm4, ymm8                    ; reduce
+    vpshufd     ymm5, ymm4, 0x4e                    ; reduce
+    vpxor       ymm5, ymm5, ymm3                    ; reduce
+    vaesenc     ymm10, ymm10, ymm1                  ; v2 round 7
+    vaesenc     ymm11, ymm11, ymm1                  ; v3 round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 8
+    vpclmulqdq  ymm4, ymm4, ymm2, 0                 ; reduce
+    vaesenc     ymm9, ymm9, ymm1                    ; v1 round 8
+    vpxor       ymm4, ymm4, ymm5                    ; reduce
+    vextracti128 xmm14, ymm4, 1                     ; reduce
+    vpxor       xmm14, xmm14, xmm4                  ; reduce
+    vaesenc     ymm10, ymm10, ymm1                  ; v2 round 8
+    vaesenc     ymm11, ymm11, ymm1                  ; v3 round 8
+    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 9
+    vaesenc     ymm9, ymm9, ymm1                    ; v1 round 9
+    vaesenc     ymm10, ymm10, ymm1                  ; v2 round 9
+    vaesenc     ymm11, ymm11, ymm1                  ; v3 round 9
+    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
+    vaesenclast ymm0, ymm0, ymm1                    ; v0 round 10
+    vpxor       ymm0, ymm0, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm0                      ; v0
+    vaesenclast ymm9, ymm9, ymm1                    ; v1 round 10
+    vpxor       ymm9, ymm9, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm9                 ; v1
+    vaesenclast ymm10, ymm10, ymm1                  ; v2 round 10
+    vpxor       ymm10, ymm10, [SOURCE + 64]         ; v2
+    vmovdqu     [TARGET + 64], ymm10                ; v2
+    vaesenclast ymm11, ymm11, ymm1                  ; v3 round 10
+    vpxor       ymm11, ymm11, [SOURCE + 96]         ; v3
+    vmovdqu     [TARGET + 96], ymm11                ; v3
+    add         SOURCE, 128
+    add         TARGET, 128
+    sub         COUNT, 8
+.tail_4_end:
+.tail_2:
+    cmp         COUNT, 4
+    jb          .tail_2_end
+    vmovdqu     ymm0, [SOURCE + 32]                 ; hash with H^2
+    vmovdqu     ymm1, [byte_swap]                   ; byte swap
+    vpshufb     ymm0, ymm0, ymm1                    ; hash with H^2
+    vmovdqu     ymm2, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm3, ymm0, ymm2, 0                 ; hash with H^2
+    vmovdqu     ymm4, [SOURCE]                      ; hash with H^4
+    vpshufb     ymm4, ymm4, ymm1                    ; hash with H^4
+    vpxor       ymm4, HASH, ymm4                    ; hash with H^4
+    vpclmulqdq  ymm2, ymm0, ymm2, 0x11              ; hash with H^2
+    vmovdqu     ymm5, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm6, ymm4, ymm5, 0                 ; hash with H^4
+    vpxor       ymm3, ymm3, ymm6                    ; hash with H^4
+    vpshufd     ymm6, ymm3, 0x4e                    ; reduce
+    vpshufb     ymm7, COUNTER, ymm1                 ; v0
+    vbroadcasti128 ymm8, [KEYS]                     ; key 0
+    vpxor       ymm7, ymm7, ymm8                    ; v0
+    vmovdqu     ymm9, [count_2]                     ; count 2
+    vpaddd      COUNTER, COUNTER, ymm9              ; v0
+    vpshufb     ymm1, COUNTER, ymm1                 ; v1
+    vpxor       ymm1, ymm1, ymm8                    ; v1
+    vpunpcklqdq ymm8, ymm0, ymm4                    ; hash with H^4
+    vpunpckhqdq ymm0, ymm0, ymm4                    ; hash with H^4
+    vpxor       ymm8, ymm8, ymm0                    ; hash with H^4
+    vpclmulqdq  ymm4, ymm4, ymm5, 0x11              ; hash with H^4
+    vpaddd      COUNTER, COUNTER, ymm9              ; v1
+    vpxor       ymm2, ymm2, ymm4                    ; hash with H^4
+    vpxor       ymm0, ymm3, ymm2                    ; reduce
+    vbroadcasti128 ymm4, [KEYS + 16]                ; key 1
+    vaesenc     ymm7, ymm7, ymm4                    ; v0 round 1
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 1
+    vbroadcasti128 ymm4, [KEYS + 32]                ; key 2
+    vaesenc     ymm7, ymm7, ymm4                    ; v0 round 2
+    vpclmulqdq  ymm5, ymm8, [KEYS + 1248], 0        ; hash with H^4
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 2
+    vbroadcasti128 ymm4, [KEYS + 48]                ; key 3
+    vaesenc     ymm7, ymm7, ymm4                    ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 3
+    vpclmulqdq  ymm8, ymm8, [KEYS + 1216], 1        ; hash with H^4
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesenc     ymm7, ymm7, ymm4                    ; v0 round 4
+    vpxor       ymm5, ymm5, ymm8                    ; hash with H^4
+    vpxor       ymm5, ymm5, ymm0                    ; reduce
+    vpxor       ymm6, ymm6, ymm5                    ; reduce
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 4
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 5
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 5
+    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm3, ymm3, ymm0, 0                 ; reduce
+    vpxor       ymm3, ymm3, ymm6                    ; reduce
+    vpshufd     ymm4, ymm3, 0x4e                    ; reduce
+    vpxor       ymm4, ymm4, ymm2                    ; reduce
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesenc     ymm7, ymm7, ymm2                    ; v0 round 6
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 6
+    vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
+    vaesenc     ymm7, ymm7, ymm2                    ; v0 round 7
+    vpclmulqdq  ymm3, ymm3, ymm0, 0                 ; reduce
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 7
+    vpxor       ymm3, ymm3, ymm4                    ; reduce
+    vextracti128 xmm14, ymm3, 1                     ; reduce
+    vpxor       xmm14, xmm14, xmm3                  ; reduce
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 8
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 9
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesenclast ymm7, ymm7, ymm0                    ; v0 round 10
+    vpxor       ymm7, ymm7, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm7                      ; v0
+    vaesenclast ymm1, ymm1, ymm0                    ; v1 round 10
+    vpxor       ymm1, ymm1, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm1                 ; v1
+    add         SOURCE, 64
+    add         TARGET, 64
+    sub         COUNT, 4
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 2
+    jb          .tail_1_end
+    vmovdqu     ymm0, [SOURCE]                      ; hash with H^2
+    vmovdqu     ymm1, [byte_swap]                   ; byte swap
+    vpshufb     ymm0, ymm0, ymm1                    ; hash with H^2
+    vpxor       ymm0, HASH, ymm0                    ; hash with H^2
+    vmovdqu     ymm2, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm3, ymm0, ymm2, 0                 ; hash with H^2
+    vpshufd     ymm4, ymm3, 0x4e                    ; reduce
+    vpclmulqdq  ymm2, ymm0, ymm2, 0x11              ; hash with H^2
+    vpxor       ymm5, ymm3, ymm2                    ; reduce
+    vpshufd     ymm6, ymm0, 0x4e                    ; hash with H^2
+    vpxor       ymm6, ymm6, ymm0                    ; hash with H^2
+    vpshufb     ymm0, COUNTER, ymm1
+    vbroadcasti128 ymm1, [KEYS]                     ; key 0
+    vpxor       ymm0, ymm0, ymm1
+    vpaddd      COUNTER, COUNTER, [count_2]
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1248], 0        ; hash with H^2
+    vpxor       ymm6, ymm6, ymm5                    ; reduce
+    vpxor       ymm4, ymm4, ymm6                    ; reduce
+    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
+    vaesenc     ymm0, ymm0, ymm1                    ; round 1
+    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm1                    ; round 2
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm1                    ; round 3
+    vmovdqu     ymm1, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm3, ymm3, ymm1, 0                 ; reduce
+    vpxor       ymm3, ymm3, ymm4                    ; reduce
+    vpshufd     ymm4, ymm3, 0x4e                    ; reduce
+    vpxor       ymm4, ymm4, ymm2                    ; reduce
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm2                    ; round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm2                    ; round 5
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm2                    ; round 6
+    vpclmulqdq  ymm3, ymm3, ymm1, 0                 ; reduce
+    vpxor       ymm3, ymm3, ymm4                    ; reduce
+    vextracti128 xmm14, ymm3, 1                     ; reduce
+    vpxor       xmm14, xmm14, xmm3                  ; reduce
+    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
+    vaesenc     ymm0, ymm0, ymm1                    ; round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm1                    ; round 8
+    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm1                    ; round 9
+    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
+    vaesenclast ymm0, ymm0, ymm1                    ; round 10
+    vpxor       ymm0, ymm0, [SOURCE]
+    vmovdqu     [TARGET], ymm0
+    add         SOURCE, 32
+    add         TARGET, 32
+    sub         COUNT, 2
+.tail_1_end:
+    vmovdqu     [STATE + 16], xmm15
+    vmovdqu     [STATE + 32], xmm14
+.blocks:
+    cmp         COUNT, 1
+    jb          .done
+%define COUNTER xmm15
+%define HASH xmm14
+    vmovdqu     HASH, [STATE + 32]
+    vmovdqu     COUNTER, [STATE + 16]               ; counter
+.block:
+    cmp         COUNT, 1
+    jb          .block_end
+    vmovdqu     xmm0, [SOURCE]                      ; hash with H^1
+    vmovdqu     xmm1, [byte_swap]                   ; byte swap
+    vpshufb     xmm0, xmm0, xmm1                    ; hash with H^1
+    vpxor       xmm0, HASH, xmm0                    ; hash with H^1
     vmovdqu     xmm2, [KEYS + 752]                  ; powers 1
     vpclmulqdq  HASH, xmm0, xmm2, 0                 ; hash with H^1
     vpshufd     xmm3, HASH, 0x4e                    ; reduce
-    vaesenc     xmm1, xmm1, [KEYS + 32]             ; round 2
-    vpclmulqdq  xmm4, xmm0, xmm2, 0x11              ; hash with H^1
-    vaesenc     xmm1, xmm1, [KEYS + 48]             ; round 3
-    vaesenc     xmm1, xmm1, [KEYS + 64]             ; round 4
-    vpclmulqdq  xmm5, xmm0, xmm2, 1                 ; hash with H^1
-    vaesenc     xmm1, xmm1, [KEYS + 80]             ; round 5
-    vpclmulqdq  xmm0, xmm0, xmm2, 0x10              ; hash with H^1
+    vpclmulqdq  xmm2, xmm0, xmm2, 0x11              ; hash with H^1
+    vpxor       xmm4, HASH, xmm2                    ; reduce
+    vpshufd     xmm5, xmm0, 0x4e                    ; hash with H^1
     vpxor       xmm5, xmm5, xmm0                    ; hash with H^1
+    vpshufb     xmm0, COUNTER, xmm1
+    vpxor       xmm0, xmm0, [KEYS]
+    vpaddd      COUNTER, COUNTER, [count_1]
+    vpclmulqdq  xmm5, xmm5, [KEYS + 1264], 0        ; hash with H^1
+    vpxor       xmm5, xmm5, xmm4                    ; reduce
     vpxor       xmm3, xmm3, xmm5                    ; reduce
-    vaesenc     xmm1, xmm1, [KEYS + 96]             ; round 6
-    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vaesenc     xmm0, xmm0, [KEYS + 16]             ; round 1
+    vaesenc     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vmovdqu     xmm1, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  HASH, HASH, xmm1, 0                 ; reduce
     vpxor       HASH, HASH, xmm3                    ; reduce
-    vpshufd     xmm2, HASH, 0x4e                    ; reduce
-    vpxor       xmm2, xmm2, xmm4                    ; reduce
-    vaesenc     xmm1, xmm1, [KEYS + 112]            ; round 7
-    vaesenc     xmm1, xmm1, [KEYS + 128]            ; round 8
-    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm2                    ; reduce
-    vaesenc     xmm1, xmm1, [KEYS + 144]            ; round 9
-    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vpshufd     xmm3, HASH, 0x4e                    ; reduce
+    vpxor       xmm3, xmm3, xmm2                    ; reduce
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
+    vpclmulqdq  HASH, HASH, xmm1, 0                 ; reduce
+    vpxor       HASH, HASH, xmm3                    ; reduce
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
+    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
+    vaesenclast xmm0, xmm0, [KEYS + 160]            ; round 10
     vpxor       xmm0, xmm0, [SOURCE]
-    vaesenclast xmm1, xmm1, xmm0                    ; round 10
-    vmovdqu     [TARGET], xmm1
+    vmovdqu     [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16
     sub         COUNT, 1
@@ -3875,455 +4407,745 @@ KERNEL_BEGIN aesni_gcm_decrypt_192_vaes256, vex
 KERNEL_END vex
 
 ; GCM: CTR wrapping in 32 bits, and GHASH of the input.
-; 8 vector(s) a turn, 1 stage(s), 2 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 1 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_decrypt_256_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
 %define COUNTER ymm15
 %define HASH ymm14
 %define BYTE_SWAP ymm13
-%define KEY_0 ymm12
     vmovdqu     BYTE_SWAP, [byte_swap]
-    vbroadcasti128 KEY_0, [KEYS]
     vbroadcasti128 COUNTER, [STATE + 16]
     vpaddd      COUNTER, COUNTER, [lane_numbers]
     vmovdqu     xmm14, [STATE + 32]
     cmp         COUNT, 16
     jb          .rest
-    align       64
-.loop:
-    vpshufb     ymm0, COUNTER, BYTE_SWAP            ; v0
-    vpxor       ymm0, ymm0, KEY_0                   ; v0
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 1
-    vmovdqu     ymm2, [count_2]                     ; count 2
-    vpaddd      ymm3, COUNTER, ymm2                 ; v0
-    vpshufb     ymm4, ymm3, BYTE_SWAP               ; v1
-    vpxor       ymm4, ymm4, KEY_0                   ; v1
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 1
-    vpaddd      ymm3, ymm3, ymm2                    ; v1
-    vpshufb     ymm5, ymm3, BYTE_SWAP               ; v2
-    vpxor       ymm5, ymm5, KEY_0                   ; v2
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 1
-    vpaddd      ymm3, ymm3, ymm2                    ; v2
-    vpshufb     ymm2, ymm3, BYTE_SWAP               ; v3
-    vpxor       ymm2, ymm2, KEY_0                   ; v3
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 1
-    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 2
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 2
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 2
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 2
-    vmovdqu     ymm1, [SOURCE]                      ; hash with H^16
-    vpshufb     ymm1, ymm1, BYTE_SWAP               ; hash with H^16
-    vpxor       ymm1, HASH, ymm1                    ; hash with H^16
-    vbroadcasti128 ymm6, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 3
-    vmovdqu     ymm7, [KEYS + 512]                  ; powers 16
-    vpclmulqdq  ymm8, ymm1, ymm7, 0                 ; hash with H^16
-    vaesenc     ymm4, ymm4, ymm6                    ; v1 round 3
-    vaesenc     ymm5, ymm5, ymm6                    ; v2 round 3
-    vpclmulqdq  ymm9, ymm1, ymm7, 0x11              ; hash with H^16
-    vaesenc     ymm2, ymm2, ymm6                    ; v3 round 3
-    vbroadcasti128 ymm6, [KEYS + 64]                ; key 4
-    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 4
-    vaesenc     ymm4, ymm4, ymm6                    ; v1 round 4
-    vpclmulqdq  ymm10, ymm1, ymm7, 1                ; hash with H^16
-    vaesenc     ymm5, ymm5, ymm6                    ; v2 round 4
-    vaesenc     ymm2, ymm2, ymm6                    ; v3 round 4
-    vbroadcasti128 ymm6, [KEYS + 80]                ; key 5
-    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 5
-    vpclmulqdq  ymm1, ymm1, ymm7, 0x10              ; hash with H^16
-    vpxor       ymm10, ymm10, ymm1                  ; hash with H^16
-    vaesenc     ymm4, ymm4, ymm6                    ; v1 round 5
-    vaesenc     ymm5, ymm5, ymm6                    ; v2 round 5
-    vaesenc     ymm2, ymm2, ymm6                    ; v3 round 5
-    vmovdqu     ymm1, [SOURCE + 32]                 ; hash with H^14
-    vpshufb     ymm1, ymm1, BYTE_SWAP               ; hash with H^14
-    vmovdqu     ymm6, [KEYS + 544]                  ; powers 14
-    vpclmulqdq  ymm7, ymm1, ymm6, 0                 ; hash with H^14
-    vpxor       ymm8, ymm8, ymm7                    ; hash with H^14
-    vbroadcasti128 ymm7, [KEYS + 96]                ; key 6
-    vaesenc     ymm0, ymm0, ymm7                    ; v0 round 6
-    vaesenc     ymm4, ymm4, ymm7                    ; v1 round 6
-    vaesenc     ymm5, ymm5, ymm7                    ; v2 round 6
-    vpclmulqdq  ymm11, ymm1, ymm6, 0x11             ; hash with H^14
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^14
-    vaesenc     ymm2, ymm2, ymm7                    ; v3 round 6
-    vbroadcasti128 ymm7, [KEYS + 112]               ; key 7
-    vaesenc     ymm0, ymm0, ymm7                    ; v0 round 7
-    vpclmulqdq  ymm11, ymm1, ymm6, 1                ; hash with H^14
-    vpxor       ymm10, ymm10, ymm11                 ; hash with H^14
-    vaesenc     ymm4, ymm4, ymm7                    ; v1 round 7
-    vaesenc     ymm5, ymm5, ymm7                    ; v2 round 7
-    vaesenc     ymm2, ymm2, ymm7                    ; v3 round 7
-    vpclmulqdq  ymm1, ymm1, ymm6, 0x10              ; hash with H^14
-    vpxor       ymm10, ymm10, ymm1                  ; hash with H^14
-    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 8
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 8
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 8
-    vmovdqu     ymm6, [SOURCE + 64]                 ; hash with H^12
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^12
-    vmovdqu     ymm7, [KEYS + 576]                  ; powers 12
-    vpclmulqdq  ymm11, ymm6, ymm7, 0                ; hash with H^12
-    vpxor       ymm8, ymm8, ymm11                   ; hash with H^12
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 8
-    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 9
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 9
-    vpclmulqdq  ymm11, ymm6, ymm7, 0x11             ; hash with H^12
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^12
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 9
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 9
-    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 10
-    vpclmulqdq  ymm11, ymm6, ymm7, 1                ; hash with H^12
-    vpxor       ymm10, ymm10, ymm11                 ; hash with H^12
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 10
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 10
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 10
-    vpclmulqdq  ymm6, ymm6, ymm7, 0x10              ; hash with H^12
-    vpxor       ymm10, ymm10, ymm6                  ; hash with H^12
-    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 11
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 11
-    vmovdqu     ymm6, [SOURCE + 96]                 ; hash with H^10
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^10
-    vmovdqu     ymm7, [KEYS + 608]                  ; powers 10
-    vpclmulqdq  ymm11, ymm6, ymm7, 0                ; hash with H^10
+    ; Fill the pipeline.
+    vmovdqu     ymm10, [SOURCE + 32]                ; hash with H^14
+    vpshufb     ymm10, ymm10, BYTE_SWAP             ; hash with H^14
+    vmovdqu     ymm1, [KEYS + 544]                  ; powers 14
+    vpclmulqdq  ymm8, ymm10, ymm1, 0                ; hash with H^14
+    vpclmulqdq  ymm0, ymm10, ymm1, 0x11             ; hash with H^14
+    vmovdqu     ymm1, [SOURCE + 64]                 ; hash with H^12
+    vpshufb     ymm1, ymm1, BYTE_SWAP               ; hash with H^12
+    vmovdqu     ymm6, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  ymm7, ymm1, ymm6, 0                 ; hash with H^12
+    vpxor       ymm8, ymm8, ymm7                    ; hash with H^12
+    vpclmulqdq  ymm6, ymm1, ymm6, 0x11              ; hash with H^12
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^12
+    vpunpcklqdq ymm3, ymm10, ymm1                   ; hash with H^12
+    vpunpckhqdq ymm10, ymm10, ymm1                  ; hash with H^12
+    vpxor       ymm3, ymm3, ymm10                   ; hash with H^12
+    vpshufb     ymm4, COUNTER, BYTE_SWAP            ; v0
+    vbroadcasti128 ymm7, [KEYS]                     ; key 0
+    vpxor       ymm4, ymm4, ymm7                    ; v0
+    vpclmulqdq  ymm1, ymm3, [KEYS + 1056], 0        ; hash with H^12
+    vmovdqu     ymm5, [count_2]                     ; count 2
+    vpaddd      ymm2, COUNTER, ymm5                 ; v0
+    vpshufb     ymm6, ymm2, BYTE_SWAP               ; v1
+    vpxor       ymm6, ymm6, ymm7                    ; v1
+    vbroadcasti128 ymm9, [KEYS + 16]                ; key 1
+    vaesenc     ymm4, ymm4, ymm9                    ; v0 round 1
+    vpaddd      ymm2, ymm2, ymm5                    ; v1
+    vpshufb     ymm10, ymm2, BYTE_SWAP              ; v2
+    vpxor       ymm10, ymm10, ymm7                  ; v2
+    vaesenc     ymm6, ymm6, ymm9                    ; v1 round 1
+    vpaddd      ymm2, ymm2, ymm5                    ; v2
+    vpshufb     ymm5, ymm2, BYTE_SWAP               ; v3
+    vpxor       ymm5, ymm5, ymm7                    ; v3
+    vaesenc     ymm10, ymm10, ymm9                  ; v2 round 1
+    vaesenc     ymm5, ymm5, ymm9                    ; v3 round 1
+    vpclmulqdq  ymm3, ymm3, [KEYS + 1088], 1        ; hash with H^12
+    vpxor       ymm1, ymm1, ymm3                    ; hash with H^12
+    vbroadcasti128 ymm3, [KEYS + 32]                ; key 2
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 2
+    vaesenc     ymm6, ymm6, ymm3                    ; v1 round 2
+    vaesenc     ymm10, ymm10, ymm3                  ; v2 round 2
+    vmovdqu     ymm7, [SOURCE + 96]                 ; hash with H^10
+    vpshufb     ymm7, ymm7, BYTE_SWAP               ; hash with H^10
+    vaesenc     ymm5, ymm5, ymm3                    ; v3 round 2
+    vbroadcasti128 ymm3, [KEYS + 48]                ; key 3
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 3
+    vmovdqu     ymm9, [KEYS + 608]                  ; powers 10
+    vpclmulqdq  ymm11, ymm7, ymm9, 0                ; hash with H^10
     vpxor       ymm8, ymm8, ymm11                   ; hash with H^10
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 11
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 11
-    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 12
-    vpclmulqdq  ymm11, ymm6, ymm7, 0x11             ; hash with H^10
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^10
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 12
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 12
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 12
-    vpclmulqdq  ymm1, ymm6, ymm7, 1                 ; hash with H^10
-    vpxor       ymm10, ymm10, ymm1                  ; hash with H^10
-    vbroadcasti128 ymm1, [KEYS + 208]               ; key 13
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 13
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 13
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 13
-    vpclmulqdq  ymm6, ymm6, ymm7, 0x10              ; hash with H^10
-    vpxor       ymm10, ymm10, ymm6                  ; hash with H^10
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 13
-    vbroadcasti128 ymm1, [KEYS + 224]               ; key 14
-    vpxor       ymm6, ymm1, [SOURCE]                ; v0
-    vaesenclast ymm0, ymm0, ymm6                    ; v0 round 14
-    vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm1, [SOURCE + 32]           ; v1
-    vaesenclast ymm4, ymm4, ymm0                    ; v1 round 14
-    vmovdqu     [TARGET + 32], ymm4                 ; v1
-    vmovdqu     ymm0, [SOURCE + 128]                ; hash with H^8
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^8
-    vmovdqu     ymm4, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm6, ymm0, ymm4, 0                 ; hash with H^8
-    vpxor       ymm8, ymm8, ymm6                    ; hash with H^8
-    vpxor       ymm6, ymm1, [SOURCE + 64]           ; v2
-    vaesenclast ymm5, ymm5, ymm6                    ; v2 round 14
-    vmovdqu     [TARGET + 64], ymm5                 ; v2
-    vpxor       ymm1, ymm1, [SOURCE + 96]           ; v3
-    vaesenclast ymm2, ymm2, ymm1                    ; v3 round 14
-    vmovdqu     [TARGET + 96], ymm2                 ; v3
-    vpclmulqdq  ymm1, ymm0, ymm4, 0x11              ; hash with H^8
-    vpxor       ymm9, ymm9, ymm1                    ; hash with H^8
-    vpclmulqdq  ymm1, ymm0, ymm4, 1                 ; hash with H^8
-    vpxor       ymm10, ymm10, ymm1                  ; hash with H^8
-    vmovdqu     ymm1, [count_2]                     ; count 2
-    vpaddd      ymm3, ymm3, ymm1                    ; v3
-    vpaddd      ymm2, ymm3, ymm1                    ; v4
-    vpaddd      ymm4, ymm2, ymm1                    ; v5
-    vpaddd      ymm5, ymm4, ymm1                    ; v6
-    vpaddd      COUNTER, ymm5, ymm1                 ; v7
-    vpshufb     ymm3, ymm3, BYTE_SWAP               ; v4
-    vpxor       ymm3, ymm3, KEY_0                   ; v4
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm3, ymm3, ymm1                    ; v4 round 1
+    vaesenc     ymm6, ymm6, ymm3                    ; v1 round 3
+    vaesenc     ymm10, ymm10, ymm3                  ; v2 round 3
+    vaesenc     ymm5, ymm5, ymm3                    ; v3 round 3
+    vbroadcasti128 ymm3, [KEYS + 64]                ; key 4
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 4
+    vaesenc     ymm6, ymm6, ymm3                    ; v1 round 4
+    vpclmulqdq  ymm9, ymm7, ymm9, 0x11              ; hash with H^10
+    vpxor       ymm0, ymm0, ymm9                    ; hash with H^10
+    vaesenc     ymm10, ymm10, ymm3                  ; v2 round 4
+    vaesenc     ymm5, ymm5, ymm3                    ; v3 round 4
+    vbroadcasti128 ymm3, [KEYS + 80]                ; key 5
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 5
+    vmovdqu     ymm9, [SOURCE]                      ; hash with H^16
+    vpshufb     ymm9, ymm9, BYTE_SWAP               ; hash with H^16
+    vpxor       ymm9, HASH, ymm9                    ; hash with H^16
+    vaesenc     ymm6, ymm6, ymm3                    ; v1 round 5
+    vaesenc     ymm10, ymm10, ymm3                  ; v2 round 5
+    vmovdqu     ymm11, [KEYS + 512]                 ; powers 16
+    vpclmulqdq  ymm12, ymm9, ymm11, 0               ; hash with H^16
+    vpxor       ymm8, ymm8, ymm12                   ; hash with H^16
+    vaesenc     ymm5, ymm5, ymm3                    ; v3 round 5
+    vbroadcasti128 ymm3, [KEYS + 96]                ; key 6
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 6
+    vaesenc     ymm6, ymm6, ymm3                    ; v1 round 6
+    vaesenc     ymm10, ymm10, ymm3                  ; v2 round 6
+    vaesenc     ymm5, ymm5, ymm3                    ; v3 round 6
+    vpclmulqdq  ymm3, ymm9, ymm11, 0x11             ; hash with H^16
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^16
+    vbroadcasti128 ymm3, [KEYS + 112]               ; key 7
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 7
+    vaesenc     ymm6, ymm6, ymm3                    ; v1 round 7
+    vaesenc     ymm10, ymm10, ymm3                  ; v2 round 7
+    vpunpcklqdq ymm11, ymm7, ymm9                   ; hash with H^16
+    vpunpckhqdq ymm7, ymm7, ymm9                    ; hash with H^16
+    vpxor       ymm11, ymm11, ymm7                  ; hash with H^16
+    vaesenc     ymm5, ymm5, ymm3                    ; v3 round 7
+    vbroadcasti128 ymm3, [KEYS + 128]               ; key 8
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 8
+    vpclmulqdq  ymm7, ymm11, [KEYS + 1120], 0       ; hash with H^16
+    vpxor       ymm1, ymm1, ymm7                    ; hash with H^16
+    vaesenc     ymm6, ymm6, ymm3                    ; v1 round 8
+    vaesenc     ymm10, ymm10, ymm3                  ; v2 round 8
+    vaesenc     ymm5, ymm5, ymm3                    ; v3 round 8
+    vbroadcasti128 ymm3, [KEYS + 144]               ; key 9
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 9
+    vaesenc     ymm6, ymm6, ymm3                    ; v1 round 9
+    vpclmulqdq  ymm11, ymm11, [KEYS + 1024], 1      ; hash with H^16
+    vpxor       ymm1, ymm1, ymm11                   ; hash with H^16
+    vaesenc     ymm10, ymm10, ymm3                  ; v2 round 9
+    vaesenc     ymm5, ymm5, ymm3                    ; v3 round 9
+    vbroadcasti128 ymm3, [KEYS + 160]               ; key 10
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 10
+    vmovdqu     ymm7, [SOURCE + 128]                ; hash with H^8
+    vpshufb     ymm7, ymm7, BYTE_SWAP               ; hash with H^8
+    vaesenc     ymm6, ymm6, ymm3                    ; v1 round 10
+    vmovdqu     ymm9, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm11, ymm7, ymm9, 0                ; hash with H^8
+    vpxor       ymm8, ymm8, ymm11                   ; hash with H^8
+    vaesenc     ymm10, ymm10, ymm3                  ; v2 round 10
+    vaesenc     ymm5, ymm5, ymm3                    ; v3 round 10
+    vbroadcasti128 ymm3, [KEYS + 176]               ; key 11
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 11
+    vaesenc     ymm6, ymm6, ymm3                    ; v1 round 11
+    vaesenc     ymm10, ymm10, ymm3                  ; v2 round 11
+    vpclmulqdq  ymm9, ymm7, ymm9, 0x11              ; hash with H^8
+    vpxor       ymm0, ymm0, ymm9                    ; hash with H^8
+    vaesenc     ymm5, ymm5, ymm3                    ; v3 round 11
+    vbroadcasti128 ymm3, [KEYS + 192]               ; key 12
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 12
+    vaesenc     ymm6, ymm6, ymm3                    ; v1 round 12
+    vmovdqu     ymm9, [SOURCE + 160]                ; hash with H^6
+    vpshufb     ymm9, ymm9, BYTE_SWAP               ; hash with H^6
+    vaesenc     ymm10, ymm10, ymm3                  ; v2 round 12
+    vaesenc     ymm5, ymm5, ymm3                    ; v3 round 12
+    vmovdqu     ymm3, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm11, ymm9, ymm3, 0                ; hash with H^6
+    vpxor       ymm8, ymm8, ymm11                   ; hash with H^6
+    vbroadcasti128 ymm11, [KEYS + 208]              ; key 13
+    vaesenc     ymm4, ymm4, ymm11                   ; v0 round 13
+    vaesenc     ymm6, ymm6, ymm11                   ; v1 round 13
+    vaesenc     ymm10, ymm10, ymm11                 ; v2 round 13
+    vaesenc     ymm5, ymm5, ymm11                   ; v3 round 13
+    vbroadcasti128 ymm11, [KEYS + 224]              ; key 14
+    vaesenclast ymm4, ymm4, ymm11                   ; v0 round 14
+    vpxor       ymm4, ymm4, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm4                      ; v0
+    vpclmulqdq  ymm3, ymm9, ymm3, 0x11              ; hash with H^6
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^6
+    vaesenclast ymm6, ymm6, ymm11                   ; v1 round 14
+    vpxor       ymm6, ymm6, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm6                 ; v1
+    vaesenclast ymm10, ymm10, ymm11                 ; v2 round 14
+    vpxor       ymm10, ymm10, [SOURCE + 64]         ; v2
+    vmovdqu     [TARGET + 64], ymm10                ; v2
+    vmovdqu     ymm6, [count_2]                     ; count 2
+    vpaddd      ymm2, ymm2, ymm6                    ; v3
+    vpshufb     ymm3, ymm2, BYTE_SWAP               ; v4
+    vbroadcasti128 ymm10, [KEYS]                    ; key 0
+    vpxor       ymm3, ymm3, ymm10                   ; v4
+    vaesenclast ymm5, ymm5, ymm11                   ; v3 round 14
+    vpxor       ymm5, ymm5, [SOURCE + 96]           ; v3
+    vmovdqu     [TARGET + 96], ymm5                 ; v3
+    vpaddd      ymm2, ymm2, ymm6                    ; v4
+    vpaddd      ymm4, ymm2, ymm6                    ; v5
+    vpaddd      ymm5, ymm4, ymm6                    ; v6
+    vpaddd      COUNTER, ymm5, ymm6                 ; v7
     vpshufb     ymm2, ymm2, BYTE_SWAP               ; v5
-    vpxor       ymm2, ymm2, KEY_0                   ; v5
-    vaesenc     ymm2, ymm2, ymm1                    ; v5 round 1
-    vpclmulqdq  ymm0, ymm0, [KEYS + 640], 0x10      ; hash with H^8
-    vpxor       ymm10, ymm10, ymm0                  ; hash with H^8
+    vpxor       ymm2, ymm2, ymm10                   ; v5
+    vpunpcklqdq ymm6, ymm7, ymm9                    ; hash with H^6
+    vpunpckhqdq ymm7, ymm7, ymm9                    ; hash with H^6
+    vpxor       ymm6, ymm6, ymm7                    ; hash with H^6
+    vbroadcasti128 ymm7, [KEYS + 16]                ; key 1
+    vaesenc     ymm3, ymm3, ymm7                    ; v4 round 1
     vpshufb     ymm4, ymm4, BYTE_SWAP               ; v6
-    vpxor       ymm4, ymm4, KEY_0                   ; v6
-    vaesenc     ymm4, ymm4, ymm1                    ; v6 round 1
+    vpxor       ymm4, ymm4, ymm10                   ; v6
+    vaesenc     ymm2, ymm2, ymm7                    ; v5 round 1
+    vpclmulqdq  ymm9, ymm6, [KEYS + 1152], 0        ; hash with H^6
+    vpxor       ymm1, ymm1, ymm9                    ; hash with H^6
     vpshufb     ymm5, ymm5, BYTE_SWAP               ; v7
-    vpxor       ymm5, ymm5, KEY_0                   ; v7
-    vaesenc     ymm5, ymm5, ymm1                    ; v7 round 1
-    vbroadcasti128 ymm0, [KEYS + 32]                ; key 2
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 2
-    vmovdqu     ymm1, [SOURCE + 160]                ; hash with H^6
-    vpshufb     ymm1, ymm1, BYTE_SWAP               ; hash with H^6
-    vmovdqu     ymm6, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm7, ymm1, ymm6, 0                 ; hash with H^6
-    vpxor       ymm8, ymm8, ymm7                    ; hash with H^6
-    vaesenc     ymm2, ymm2, ymm0                    ; v5 round 2
-    vaesenc     ymm4, ymm4, ymm0                    ; v6 round 2
-    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 2
-    vpclmulqdq  ymm0, ymm1, ymm6, 0x11              ; hash with H^6
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^6
-    vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 3
-    vaesenc     ymm2, ymm2, ymm0                    ; v5 round 3
-    vaesenc     ymm4, ymm4, ymm0                    ; v6 round 3
-    vpclmulqdq  ymm7, ymm1, ymm6, 1                 ; hash with H^6
-    vpxor       ymm10, ymm10, ymm7                  ; hash with H^6
-    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 3
-    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 4
-    vpclmulqdq  ymm1, ymm1, ymm6, 0x10              ; hash with H^6
-    vpxor       ymm10, ymm10, ymm1                  ; hash with H^6
-    vaesenc     ymm2, ymm2, ymm0                    ; v5 round 4
-    vaesenc     ymm4, ymm4, ymm0                    ; v6 round 4
-    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 4
-    vmovdqu     ymm0, [SOURCE + 192]                ; hash with H^4
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^4
-    vmovdqu     ymm1, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm6, ymm0, ymm1, 0                 ; hash with H^4
-    vpxor       ymm8, ymm8, ymm6                    ; hash with H^4
+    vpxor       ymm5, ymm5, ymm10                   ; v7
+    vaesenc     ymm4, ymm4, ymm7                    ; v6 round 1
+    vaesenc     ymm5, ymm5, ymm7                    ; v7 round 1
+    vbroadcasti128 ymm7, [KEYS + 32]                ; key 2
+    vaesenc     ymm3, ymm3, ymm7                    ; v4 round 2
+    vaesenc     ymm2, ymm2, ymm7                    ; v5 round 2
+    vaesenc     ymm4, ymm4, ymm7                    ; v6 round 2
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1184], 1        ; hash with H^6
+    vpxor       ymm1, ymm1, ymm6                    ; hash with H^6
+    vaesenc     ymm5, ymm5, ymm7                    ; v7 round 2
+    vbroadcasti128 ymm6, [KEYS + 48]                ; key 3
+    vaesenc     ymm3, ymm3, ymm6                    ; v4 round 3
+    vaesenc     ymm2, ymm2, ymm6                    ; v5 round 3
+    vmovdqu     ymm10, [SOURCE + 192]               ; hash with H^4
+    vpshufb     ymm10, ymm10, BYTE_SWAP             ; hash with H^4
+    vaesenc     ymm4, ymm4, ymm6                    ; v6 round 3
+    vmovdqu     ymm7, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm9, ymm10, ymm7, 0                ; hash with H^4
+    vpxor       ymm8, ymm8, ymm9                    ; hash with H^4
+    vaesenc     ymm5, ymm5, ymm6                    ; v7 round 3
+    vbroadcasti128 ymm6, [KEYS + 64]                ; key 4
+    vaesenc     ymm3, ymm3, ymm6                    ; v4 round 4
+    vaesenc     ymm2, ymm2, ymm6                    ; v5 round 4
+    vaesenc     ymm4, ymm4, ymm6                    ; v6 round 4
+    vaesenc     ymm5, ymm5, ymm6                    ; v7 round 4
+    vpclmulqdq  ymm6, ymm10, ymm7, 0x11             ; hash with H^4
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^4
     vbroadcasti128 ymm6, [KEYS + 80]                ; key 5
     vaesenc     ymm3, ymm3, ymm6                    ; v4 round 5
     vaesenc     ymm2, ymm2, ymm6                    ; v5 round 5
     vaesenc     ymm4, ymm4, ymm6                    ; v6 round 5
-    vpclmulqdq  ymm7, ymm0, ymm1, 0x11              ; hash with H^4
-    vpxor       ymm9, ymm9, ymm7                    ; hash with H^4
+    vmovdqu     ymm11, [SOURCE + 224]               ; hash with H^2
+    vpshufb     ymm11, ymm11, BYTE_SWAP             ; hash with H^2
     vaesenc     ymm5, ymm5, ymm6                    ; v7 round 5
-    vbroadcasti128 ymm6, [KEYS + 96]                ; key 6
-    vaesenc     ymm3, ymm3, ymm6                    ; v4 round 6
-    vaesenc     ymm2, ymm2, ymm6                    ; v5 round 6
-    vpclmulqdq  ymm7, ymm0, ymm1, 1                 ; hash with H^4
-    vpxor       ymm10, ymm10, ymm7                  ; hash with H^4
-    vaesenc     ymm4, ymm4, ymm6                    ; v6 round 6
-    vaesenc     ymm5, ymm5, ymm6                    ; v7 round 6
-    vbroadcasti128 ymm6, [KEYS + 112]               ; key 7
-    vaesenc     ymm3, ymm3, ymm6                    ; v4 round 7
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^4
-    vpxor       ymm10, ymm10, ymm0                  ; hash with H^4
-    vaesenc     ymm2, ymm2, ymm6                    ; v5 round 7
-    vaesenc     ymm4, ymm4, ymm6                    ; v6 round 7
-    vaesenc     ymm5, ymm5, ymm6                    ; v7 round 7
-    vmovdqu     ymm0, [SOURCE + 224]                ; hash with H^2
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^2
-    vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm6, ymm0, ymm1, 0                 ; hash with H^2
-    vpxor       ymm8, ymm8, ymm6                    ; hash with H^2
-    vpshufd     ymm6, ymm8, 0x4e                    ; reduce
-    vbroadcasti128 ymm7, [KEYS + 128]               ; key 8
-    vaesenc     ymm3, ymm3, ymm7                    ; v4 round 8
-    vaesenc     ymm2, ymm2, ymm7                    ; v5 round 8
-    vpclmulqdq  ymm11, ymm0, ymm1, 0x11             ; hash with H^2
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^2
-    vaesenc     ymm4, ymm4, ymm7                    ; v6 round 8
-    vaesenc     ymm5, ymm5, ymm7                    ; v7 round 8
-    vbroadcasti128 ymm7, [KEYS + 144]               ; key 9
-    vaesenc     ymm3, ymm3, ymm7                    ; v4 round 9
-    vpclmulqdq  ymm11, ymm0, ymm1, 1                ; hash with H^2
-    vpxor       ymm10, ymm10, ymm11                 ; hash with H^2
-    vaesenc     ymm2, ymm2, ymm7                    ; v5 round 9
-    vaesenc     ymm4, ymm4, ymm7                    ; v6 round 9
-    vaesenc     ymm5, ymm5, ymm7                    ; v7 round 9
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^2
-    vpxor       ymm10, ymm10, ymm0                  ; hash with H^2
-    vpxor       ymm6, ymm6, ymm10                   ; reduce
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 10
-    vaesenc     ymm2, ymm2, ymm0                    ; v5 round 10
-    vaesenc     ymm4, ymm4, ymm0                    ; v6 round 10
-    vmovdqu     ymm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm8, ymm8, ymm1, 0                 ; reduce
-    vpxor       ymm8, ymm8, ymm6                    ; reduce
-    vpshufd     ymm6, ymm8, 0x4e                    ; reduce
-    vpxor       ymm6, ymm6, ymm9                    ; reduce
-    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 10
-    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 11
-    vaesenc     ymm2, ymm2, ymm0                    ; v5 round 11
-    vpclmulqdq  ymm8, ymm8, ymm1, 0                 ; reduce
-    vpxor       ymm8, ymm8, ymm6                    ; reduce
-    vextracti128 xmm14, ymm8, 1                     ; reduce
-    vpxor       xmm14, xmm14, xmm8                  ; reduce
-    vaesenc     ymm4, ymm4, ymm0                    ; v6 round 11
-    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 11
-    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 12
-    vaesenc     ymm2, ymm2, ymm0                    ; v5 round 12
-    vaesenc     ymm4, ymm4, ymm0                    ; v6 round 12
-    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 12
-    vbroadcasti128 ymm0, [KEYS + 208]               ; key 13
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 13
-    vaesenc     ymm2, ymm2, ymm0                    ; v5 round 13
-    vaesenc     ymm4, ymm4, ymm0                    ; v6 round 13
-    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 13
-    vbroadcasti128 ymm0, [KEYS + 224]               ; key 14
-    vpxor       ymm1, ymm0, [SOURCE + 128]          ; v4
-    vaesenclast ymm3, ymm3, ymm1                    ; v4 round 14
-    vmovdqu     [TARGET + 128], ymm3                ; v4
-    vpxor       ymm1, ymm0, [SOURCE + 160]          ; v5
-    vaesenclast ymm2, ymm2, ymm1                    ; v5 round 14
-    vmovdqu     [TARGET + 160], ymm2                ; v5
-    vpxor       ymm1, ymm0, [SOURCE + 192]          ; v6
-    vaesenclast ymm4, ymm4, ymm1                    ; v6 round 14
-    vmovdqu     [TARGET + 192], ymm4                ; v6
-    vpxor       ymm0, ymm0, [SOURCE + 224]          ; v7
-    vaesenclast ymm5, ymm5, ymm0                    ; v7 round 14
-    vmovdqu     [TARGET + 224], ymm5                ; v7
+    vbroadcasti128 ymm9, [KEYS + 96]                ; key 6
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 6
+    vmovdqu     ymm12, [KEYS + 736]                 ; powers 2
+    vpclmulqdq  ymm6, ymm11, ymm12, 0               ; hash with H^2
+    vpxor       ymm6, ymm8, ymm6                    ; hash with H^2
+    vpshufd     ymm7, ymm6, 0x4e                    ; reduce
+    vaesenc     ymm2, ymm2, ymm9                    ; v5 round 6
+    vaesenc     ymm4, ymm4, ymm9                    ; v6 round 6
+    vaesenc     ymm5, ymm5, ymm9                    ; v7 round 6
+    vbroadcasti128 ymm9, [KEYS + 112]               ; key 7
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 7
+    vaesenc     ymm2, ymm2, ymm9                    ; v5 round 7
+    vpclmulqdq  ymm8, ymm11, ymm12, 0x11            ; hash with H^2
+    vpxor       ymm0, ymm0, ymm8                    ; hash with H^2
+    vpxor       ymm8, ymm6, ymm0                    ; reduce
+    vaesenc     ymm4, ymm4, ymm9                    ; v6 round 7
+    vaesenc     ymm5, ymm5, ymm9                    ; v7 round 7
+    vbroadcasti128 ymm12, [KEYS + 128]              ; key 8
+    vaesenc     ymm3, ymm3, ymm12                   ; v4 round 8
+    vpunpcklqdq ymm9, ymm10, ymm11                  ; hash with H^2
+    vpunpckhqdq ymm10, ymm10, ymm11                 ; hash with H^2
+    vpxor       ymm9, ymm9, ymm10                   ; hash with H^2
+    vaesenc     ymm2, ymm2, ymm12                   ; v5 round 8
+    vaesenc     ymm4, ymm4, ymm12                   ; v6 round 8
+    vpclmulqdq  ymm10, ymm9, [KEYS + 1216], 0       ; hash with H^2
+    vpxor       ymm1, ymm1, ymm10                   ; hash with H^2
+    vaesenc     ymm5, ymm5, ymm12                   ; v7 round 8
+    vbroadcasti128 ymm10, [KEYS + 144]              ; key 9
+    vaesenc     ymm3, ymm3, ymm10                   ; v4 round 9
+    vaesenc     ymm2, ymm2, ymm10                   ; v5 round 9
+    add         SOURCE, 256
+    add         TARGET, 256
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [SOURCE + 2048]
+    vmovdqu     ymm10, [SOURCE + 32]                ; hash with H^14
+    vpshufb     ymm10, ymm10, BYTE_SWAP             ; hash with H^14
+    vbroadcasti128 ymm11, [KEYS + 144]              ; key 9
+    vaesenc     ymm4, ymm4, ymm11                   ; v6 round 9
+    vaesenc     ymm5, ymm5, ymm11                   ; v7 round 9
+    vpclmulqdq  ymm9, ymm9, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm1, ymm1, ymm9                    ; hash with H^2
+    vpxor       ymm1, ymm1, ymm8                    ; reduce
+    vpxor       ymm7, ymm7, ymm1                    ; reduce
+    vmovdqu     ymm1, [KEYS + 544]                  ; powers 14
+    vpclmulqdq  ymm8, ymm10, ymm1, 0                ; hash with H^14
+    vbroadcasti128 ymm9, [KEYS + 160]               ; key 10
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 10
+    vaesenc     ymm2, ymm2, ymm9                    ; v5 round 10
+    vaesenc     ymm4, ymm4, ymm9                    ; v6 round 10
+    vaesenc     ymm5, ymm5, ymm9                    ; v7 round 10
+    vbroadcasti128 ymm9, [KEYS + 176]               ; key 11
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 11
+    vmovdqu     ymm11, [hash_polynomial]            ; hash polynomial
+    vpclmulqdq  ymm6, ymm6, ymm11, 0                ; reduce
+    vpxor       ymm6, ymm6, ymm7                    ; reduce
+    vpshufd     ymm7, ymm6, 0x4e                    ; reduce
+    vpxor       ymm7, ymm7, ymm0                    ; reduce
+    vpclmulqdq  ymm0, ymm10, ymm1, 0x11             ; hash with H^14
+    vaesenc     ymm2, ymm2, ymm9                    ; v5 round 11
+    vaesenc     ymm4, ymm4, ymm9                    ; v6 round 11
+    vaesenc     ymm5, ymm5, ymm9                    ; v7 round 11
+    vmovdqu     ymm1, [SOURCE + 64]                 ; hash with H^12
+    vpshufb     ymm1, ymm1, BYTE_SWAP               ; hash with H^12
+    vbroadcasti128 ymm9, [KEYS + 192]               ; key 12
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 12
+    vaesenc     ymm2, ymm2, ymm9                    ; v5 round 12
+    vpclmulqdq  ymm6, ymm6, ymm11, 0                ; reduce
+    vpxor       ymm6, ymm6, ymm7                    ; reduce
+    vextracti128 xmm14, ymm6, 1                     ; reduce
+    vpxor       xmm14, xmm14, xmm6                  ; reduce
+    vmovdqu     ymm6, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  ymm7, ymm1, ymm6, 0                 ; hash with H^12
+    vpxor       ymm8, ymm8, ymm7                    ; hash with H^12
+    vaesenc     ymm4, ymm4, ymm9                    ; v6 round 12
+    vaesenc     ymm5, ymm5, ymm9                    ; v7 round 12
+    vbroadcasti128 ymm7, [KEYS + 208]               ; key 13
+    vaesenc     ymm3, ymm3, ymm7                    ; v4 round 13
+    vaesenc     ymm2, ymm2, ymm7                    ; v5 round 13
+    vaesenc     ymm4, ymm4, ymm7                    ; v6 round 13
+    vpclmulqdq  ymm6, ymm1, ymm6, 0x11              ; hash with H^12
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^12
+    vaesenc     ymm5, ymm5, ymm7                    ; v7 round 13
+    vbroadcasti128 ymm6, [KEYS + 224]               ; key 14
+    vaesenclast ymm3, ymm3, ymm6                    ; v4 round 14
+    vpxor       ymm3, ymm3, [SOURCE - 128]          ; v4
+    vmovdqu     [TARGET - 128], ymm3                ; v4
+    vaesenclast ymm2, ymm2, ymm6                    ; v5 round 14
+    vpxor       ymm2, ymm2, [SOURCE - 96]           ; v5
+    vmovdqu     [TARGET - 96], ymm2                 ; v5
+    vpunpcklqdq ymm3, ymm10, ymm1                   ; hash with H^12
+    vpunpckhqdq ymm10, ymm10, ymm1                  ; hash with H^12
+    vpxor       ymm3, ymm3, ymm10                   ; hash with H^12
+    vaesenclast ymm4, ymm4, ymm6                    ; v6 round 14
+    vpxor       ymm4, ymm4, [SOURCE - 64]           ; v6
+    vmovdqu     [TARGET - 64], ymm4                 ; v6
+    vpshufb     ymm4, COUNTER, BYTE_SWAP            ; v0
+    vbroadcasti128 ymm7, [KEYS]                     ; key 0
+    vpxor       ymm4, ymm4, ymm7                    ; v0
+    vaesenclast ymm5, ymm5, ymm6                    ; v7 round 14
+    vpxor       ymm5, ymm5, [SOURCE - 32]           ; v7
+    vmovdqu     [TARGET - 32], ymm5                 ; v7
+    vpclmulqdq  ymm1, ymm3, [KEYS + 1056], 0        ; hash with H^12
+    vmovdqu     ymm5, [count_2]                     ; count 2
+    prefetcht0  [SOURCE + 2112]
+    vpaddd      ymm2, COUNTER, ymm5                 ; v0
+    vpshufb     ymm6, ymm2, BYTE_SWAP               ; v1
+    vpxor       ymm6, ymm6, ymm7                    ; v1
+    vbroadcasti128 ymm9, [KEYS + 16]                ; key 1
+    vaesenc     ymm4, ymm4, ymm9                    ; v0 round 1
+    vpaddd      ymm2, ymm2, ymm5                    ; v1
+    vpshufb     ymm10, ymm2, BYTE_SWAP              ; v2
+    vpxor       ymm10, ymm10, ymm7                  ; v2
+    vaesenc     ymm6, ymm6, ymm9                    ; v1 round 1
+    vpaddd      ymm2, ymm2, ymm5                    ; v2
+    vpshufb     ymm5, ymm2, BYTE_SWAP               ; v3
+    vpxor       ymm5, ymm5, ymm7                    ; v3
+    vaesenc     ymm10, ymm10, ymm9                  ; v2 round 1
+    vaesenc     ymm5, ymm5, ymm9                    ; v3 round 1
+    vpclmulqdq  ymm3, ymm3, [KEYS + 1088], 1        ; hash with H^12
+    vpxor       ymm1, ymm1, ymm3                    ; hash with H^12
+    vbroadcasti128 ymm3, [KEYS + 32]                ; key 2
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 2
+    vaesenc     ymm6, ymm6, ymm3                    ; v1 round 2
+    vaesenc     ymm10, ymm10, ymm3                  ; v2 round 2
+    vmovdqu     ymm7, [SOURCE + 96]                 ; hash with H^10
+    vpshufb     ymm7, ymm7, BYTE_SWAP               ; hash with H^10
+    vaesenc     ymm5, ymm5, ymm3                    ; v3 round 2
+    vbroadcasti128 ymm3, [KEYS + 48]                ; key 3
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 3
+    vmovdqu     ymm9, [KEYS + 608]                  ; powers 10
+    vpclmulqdq  ymm11, ymm7, ymm9, 0                ; hash with H^10
+    vpxor       ymm8, ymm8, ymm11                   ; hash with H^10
+    vaesenc     ymm6, ymm6, ymm3                    ; v1 round 3
+    vaesenc     ymm10, ymm10, ymm3                  ; v2 round 3
+    vaesenc     ymm5, ymm5, ymm3                    ; v3 round 3
+    vbroadcasti128 ymm3, [KEYS + 64]                ; key 4
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 4
+    vaesenc     ymm6, ymm6, ymm3                    ; v1 round 4
+    vpclmulqdq  ymm9, ymm7, ymm9, 0x11              ; hash with H^10
+    vpxor       ymm0, ymm0, ymm9                    ; hash with H^10
+    vaesenc     ymm10, ymm10, ymm3                  ; v2 round 4
+    vaesenc     ymm5, ymm5, ymm3                    ; v3 round 4
+    vbroadcasti128 ymm3, [KEYS + 80]                ; key 5
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 5
+    vmovdqu     ymm9, [SOURCE]                      ; hash with H^16
+    vpshufb     ymm9, ymm9, BYTE_SWAP               ; hash with H^16
+    vpxor       ymm9, HASH, ymm9                    ; hash with H^16
+    vaesenc     ymm6, ymm6, ymm3                    ; v1 round 5
+    vaesenc     ymm10, ymm10, ymm3                  ; v2 round 5
+    vmovdqu     ymm11, [KEYS + 512]                 ; powers 16
+    vpclmulqdq  ymm12, ymm9, ymm11, 0               ; hash with H^16
+    vpxor       ymm8, ymm8, ymm12                   ; hash with H^16
+    vaesenc     ymm5, ymm5, ymm3                    ; v3 round 5
+    vbroadcasti128 ymm3, [KEYS + 96]                ; key 6
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 6
+    vaesenc     ymm6, ymm6, ymm3                    ; v1 round 6
+    vaesenc     ymm10, ymm10, ymm3                  ; v2 round 6
+    vaesenc     ymm5, ymm5, ymm3                    ; v3 round 6
+    vpclmulqdq  ymm3, ymm9, ymm11, 0x11             ; hash with H^16
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^16
+    vbroadcasti128 ymm3, [KEYS + 112]               ; key 7
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 7
+    vaesenc     ymm6, ymm6, ymm3                    ; v1 round 7
+    vaesenc     ymm10, ymm10, ymm3                  ; v2 round 7
+    vpunpcklqdq ymm11, ymm7, ymm9                   ; hash with H^16
+    vpunpckhqdq ymm7, ymm7, ymm9                    ; hash with H^16
+    vpxor       ymm11, ymm11, ymm7                  ; hash with H^16
+    vaesenc     ymm5, ymm5, ymm3                    ; v3 round 7
+    vbroadcasti128 ymm3, [KEYS + 128]               ; key 8
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 8
+    vpclmulqdq  ymm7, ymm11, [KEYS + 1120], 0       ; hash with H^16
+    vpxor       ymm1, ymm1, ymm7                    ; hash with H^16
+    vaesenc     ymm6, ymm6, ymm3                    ; v1 round 8
+    vaesenc     ymm10, ymm10, ymm3                  ; v2 round 8
+    prefetcht0  [SOURCE + 2176]
+    vaesenc     ymm5, ymm5, ymm3                    ; v3 round 8
+    vbroadcasti128 ymm3, [KEYS + 144]               ; key 9
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 9
+    vaesenc     ymm6, ymm6, ymm3                    ; v1 round 9
+    vpclmulqdq  ymm11, ymm11, [KEYS + 1024], 1      ; hash with H^16
+    vpxor       ymm1, ymm1, ymm11                   ; hash with H^16
+    vaesenc     ymm10, ymm10, ymm3                  ; v2 round 9
+    vaesenc     ymm5, ymm5, ymm3                    ; v3 round 9
+    vbroadcasti128 ymm3, [KEYS + 160]               ; key 10
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 10
+    vmovdqu     ymm7, [SOURCE + 128]                ; hash with H^8
+    vpshufb     ymm7, ymm7, BYTE_SWAP               ; hash with H^8
+    vaesenc     ymm6, ymm6, ymm3                    ; v1 round 10
+    vmovdqu     ymm9, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm11, ymm7, ymm9, 0                ; hash with H^8
+    vpxor       ymm8, ymm8, ymm11                   ; hash with H^8
+    vaesenc     ymm10, ymm10, ymm3                  ; v2 round 10
+    vaesenc     ymm5, ymm5, ymm3                    ; v3 round 10
+    vbroadcasti128 ymm3, [KEYS + 176]               ; key 11
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 11
+    vaesenc     ymm6, ymm6, ymm3                    ; v1 round 11
+    vaesenc     ymm10, ymm10, ymm3                  ; v2 round 11
+    vpclmulqdq  ymm9, ymm7, ymm9, 0x11              ; hash with H^8
+    vpxor       ymm0, ymm0, ymm9                    ; hash with H^8
+    vaesenc     ymm5, ymm5, ymm3                    ; v3 round 11
+    vbroadcasti128 ymm3, [KEYS + 192]               ; key 12
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 12
+    vaesenc     ymm6, ymm6, ymm3                    ; v1 round 12
+    vmovdqu     ymm9, [SOURCE + 160]                ; hash with H^6
+    vpshufb     ymm9, ymm9, BYTE_SWAP               ; hash with H^6
+    vaesenc     ymm10, ymm10, ymm3                  ; v2 round 12
+    vaesenc     ymm5, ymm5, ymm3                    ; v3 round 12
+    vmovdqu     ymm3, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm11, ymm9, ymm3, 0                ; hash with H^6
+    vpxor       ymm8, ymm8, ymm11                   ; hash with H^6
+    vbroadcasti128 ymm11, [KEYS + 208]              ; key 13
+    vaesenc     ymm4, ymm4, ymm11                   ; v0 round 13
+    vaesenc     ymm6, ymm6, ymm11                   ; v1 round 13
+    vaesenc     ymm10, ymm10, ymm11                 ; v2 round 13
+    vaesenc     ymm5, ymm5, ymm11                   ; v3 round 13
+    vbroadcasti128 ymm11, [KEYS + 224]              ; key 14
+    vaesenclast ymm4, ymm4, ymm11                   ; v0 round 14
+    vpxor       ymm4, ymm4, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm4                      ; v0
+    vpclmulqdq  ymm3, ymm9, ymm3, 0x11              ; hash with H^6
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^6
+    vaesenclast ymm6, ymm6, ymm11                   ; v1 round 14
+    vpxor       ymm6, ymm6, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm6                 ; v1
+    vaesenclast ymm10, ymm10, ymm11                 ; v2 round 14
+    vpxor       ymm10, ymm10, [SOURCE + 64]         ; v2
+    vmovdqu     [TARGET + 64], ymm10                ; v2
+    vmovdqu     ymm6, [count_2]                     ; count 2
+    vpaddd      ymm2, ymm2, ymm6                    ; v3
+    vpshufb     ymm3, ymm2, BYTE_SWAP               ; v4
+    vbroadcasti128 ymm10, [KEYS]                    ; key 0
+    vpxor       ymm3, ymm3, ymm10                   ; v4
+    vaesenclast ymm5, ymm5, ymm11                   ; v3 round 14
+    vpxor       ymm5, ymm5, [SOURCE + 96]           ; v3
+    vmovdqu     [TARGET + 96], ymm5                 ; v3
+    vpaddd      ymm2, ymm2, ymm6                    ; v4
+    vpaddd      ymm4, ymm2, ymm6                    ; v5
+    vpaddd      ymm5, ymm4, ymm6                    ; v6
+    vpaddd      COUNTER, ymm5, ymm6                 ; v7
+    vpshufb     ymm2, ymm2, BYTE_SWAP               ; v5
+    vpxor       ymm2, ymm2, ymm10                   ; v5
+    vpunpcklqdq ymm6, ymm7, ymm9                    ; hash with H^6
+    vpunpckhqdq ymm7, ymm7, ymm9                    ; hash with H^6
+    vpxor       ymm6, ymm6, ymm7                    ; hash with H^6
+    vbroadcasti128 ymm7, [KEYS + 16]                ; key 1
+    prefetcht0  [SOURCE + 2240]
+    vaesenc     ymm3, ymm3, ymm7                    ; v4 round 1
+    vpshufb     ymm4, ymm4, BYTE_SWAP               ; v6
+    vpxor       ymm4, ymm4, ymm10                   ; v6
+    vaesenc     ymm2, ymm2, ymm7                    ; v5 round 1
+    vpclmulqdq  ymm9, ymm6, [KEYS + 1152], 0        ; hash with H^6
+    vpxor       ymm1, ymm1, ymm9                    ; hash with H^6
+    vpshufb     ymm5, ymm5, BYTE_SWAP               ; v7
+    vpxor       ymm5, ymm5, ymm10                   ; v7
+    vaesenc     ymm4, ymm4, ymm7                    ; v6 round 1
+    vaesenc     ymm5, ymm5, ymm7                    ; v7 round 1
+    vbroadcasti128 ymm7, [KEYS + 32]                ; key 2
+    vaesenc     ymm3, ymm3, ymm7                    ; v4 round 2
+    vaesenc     ymm2, ymm2, ymm7                    ; v5 round 2
+    vaesenc     ymm4, ymm4, ymm7                    ; v6 round 2
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1184], 1        ; hash with H^6
+    vpxor       ymm1, ymm1, ymm6                    ; hash with H^6
+    vaesenc     ymm5, ymm5, ymm7                    ; v7 round 2
+    vbroadcasti128 ymm6, [KEYS + 48]                ; key 3
+    vaesenc     ymm3, ymm3, ymm6                    ; v4 round 3
+    vaesenc     ymm2, ymm2, ymm6                    ; v5 round 3
+    vmovdqu     ymm10, [SOURCE + 192]               ; hash with H^4
+    vpshufb     ymm10, ymm10, BYTE_SWAP             ; hash with H^4
+    vaesenc     ymm4, ymm4, ymm6                    ; v6 round 3
+    vmovdqu     ymm7, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm9, ymm10, ymm7, 0                ; hash with H^4
+    vpxor       ymm8, ymm8, ymm9                    ; hash with H^4
+    vaesenc     ymm5, ymm5, ymm6                    ; v7 round 3
+    vbroadcasti128 ymm6, [KEYS + 64]                ; key 4
+    vaesenc     ymm3, ymm3, ymm6                    ; v4 round 4
+    vaesenc     ymm2, ymm2, ymm6                    ; v5 round 4
+    vaesenc     ymm4, ymm4, ymm6                    ; v6 round 4
+    vaesenc     ymm5, ymm5, ymm6                    ; v7 round 4
+    vpclmulqdq  ymm6, ymm10, ymm7, 0x11             ; hash with H^4
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^4
+    vbroadcasti128 ymm6, [KEYS + 80]                ; key 5
+    vaesenc     ymm3, ymm3, ymm6                    ; v4 round 5
+    vaesenc     ymm2, ymm2, ymm6                    ; v5 round 5
+    vaesenc     ymm4, ymm4, ymm6                    ; v6 round 5
+    vmovdqu     ymm11, [SOURCE + 224]               ; hash with H^2
+    vpshufb     ymm11, ymm11, BYTE_SWAP             ; hash with H^2
+    vaesenc     ymm5, ymm5, ymm6                    ; v7 round 5
+    vbroadcasti128 ymm9, [KEYS + 96]                ; key 6
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 6
+    vmovdqu     ymm12, [KEYS + 736]                 ; powers 2
+    vpclmulqdq  ymm6, ymm11, ymm12, 0               ; hash with H^2
+    vpxor       ymm6, ymm8, ymm6                    ; hash with H^2
+    vpshufd     ymm7, ymm6, 0x4e                    ; reduce
+    vaesenc     ymm2, ymm2, ymm9                    ; v5 round 6
+    vaesenc     ymm4, ymm4, ymm9                    ; v6 round 6
+    vaesenc     ymm5, ymm5, ymm9                    ; v7 round 6
+    vbroadcasti128 ymm9, [KEYS + 112]               ; key 7
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 7
+    vaesenc     ymm2, ymm2, ymm9                    ; v5 round 7
+    vpclmulqdq  ymm8, ymm11, ymm12, 0x11            ; hash with H^2
+    vpxor       ymm0, ymm0, ymm8                    ; hash with H^2
+    vpxor       ymm8, ymm6, ymm0                    ; reduce
+    vaesenc     ymm4, ymm4, ymm9                    ; v6 round 7
+    vaesenc     ymm5, ymm5, ymm9                    ; v7 round 7
+    vbroadcasti128 ymm12, [KEYS + 128]              ; key 8
+    vaesenc     ymm3, ymm3, ymm12                   ; v4 round 8
+    vpunpcklqdq ymm9, ymm10, ymm11                  ; hash with H^2
+    vpunpckhqdq ymm10, ymm10, ymm11                 ; hash with H^2
+    vpxor       ymm9, ymm9, ymm10                   ; hash with H^2
+    vaesenc     ymm2, ymm2, ymm12                   ; v5 round 8
+    vaesenc     ymm4, ymm4, ymm12                   ; v6 round 8
+    vpclmulqdq  ymm10, ymm9, [KEYS + 1216], 0       ; hash with H^2
+    vpxor       ymm1, ymm1, ymm10                   ; hash with H^2
+    vaesenc     ymm5, ymm5, ymm12                   ; v7 round 8
+    vbroadcasti128 ymm10, [KEYS + 144]              ; key 9
+    vaesenc     ymm3, ymm3, ymm10                   ; v4 round 9
+    vaesenc     ymm2, ymm2, ymm10                   ; v5 round 9
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
     cmp         COUNT, 16
     jae         .loop
+.loop_drain:
+    vbroadcasti128 ymm11, [KEYS + 144]              ; key 9
+    vaesenc     ymm4, ymm4, ymm11                   ; v6 round 9
+    vaesenc     ymm5, ymm5, ymm11                   ; v7 round 9
+    vpclmulqdq  ymm9, ymm9, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm1, ymm1, ymm9                    ; hash with H^2
+    vpxor       ymm1, ymm1, ymm8                    ; reduce
+    vpxor       ymm7, ymm7, ymm1                    ; reduce
+    vbroadcasti128 ymm9, [KEYS + 160]               ; key 10
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 10
+    vaesenc     ymm2, ymm2, ymm9                    ; v5 round 10
+    vaesenc     ymm4, ymm4, ymm9                    ; v6 round 10
+    vaesenc     ymm5, ymm5, ymm9                    ; v7 round 10
+    vbroadcasti128 ymm9, [KEYS + 176]               ; key 11
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 11
+    vmovdqu     ymm11, [hash_polynomial]            ; hash polynomial
+    vpclmulqdq  ymm6, ymm6, ymm11, 0                ; reduce
+    vpxor       ymm6, ymm6, ymm7                    ; reduce
+    vpshufd     ymm7, ymm6, 0x4e                    ; reduce
+    vpxor       ymm7, ymm7, ymm0                    ; reduce
+    vaesenc     ymm2, ymm2, ymm9                    ; v5 round 11
+    vaesenc     ymm4, ymm4, ymm9                    ; v6 round 11
+    vaesenc     ymm5, ymm5, ymm9                    ; v7 round 11
+    vbroadcasti128 ymm9, [KEYS + 192]               ; key 12
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 12
+    vaesenc     ymm2, ymm2, ymm9                    ; v5 round 12
+    vpclmulqdq  ymm6, ymm6, ymm11, 0                ; reduce
+    vpxor       ymm6, ymm6, ymm7                    ; reduce
+    vextracti128 xmm14, ymm6, 1                     ; reduce
+    vpxor       xmm14, xmm14, xmm6                  ; reduce
+    vaesenc     ymm4, ymm4, ymm9                    ; v6 round 12
+    vaesenc     ymm5, ymm5, ymm9                    ; v7 round 12
+    vbroadcasti128 ymm7, [KEYS + 208]               ; key 13
+    vaesenc     ymm3, ymm3, ymm7                    ; v4 round 13
+    vaesenc     ymm2, ymm2, ymm7                    ; v5 round 13
+    vaesenc     ymm4, ymm4, ymm7                    ; v6 round 13
+    vaesenc     ymm5, ymm5, ymm7                    ; v7 round 13
+    vbroadcasti128 ymm6, [KEYS + 224]               ; key 14
+    vaesenclast ymm3, ymm3, ymm6                    ; v4 round 14
+    vpxor       ymm3, ymm3, [SOURCE - 128]          ; v4
+    vmovdqu     [TARGET - 128], ymm3                ; v4
+    vaesenclast ymm2, ymm2, ymm6                    ; v5 round 14
+    vpxor       ymm2, ymm2, [SOURCE - 96]           ; v5
+    vmovdqu     [TARGET - 96], ymm2                 ; v5
+    vaesenclast ymm4, ymm4, ymm6                    ; v6 round 14
+    vpxor       ymm4, ymm4, [SOURCE - 64]           ; v6
+    vmovdqu     [TARGET - 64], ymm4                 ; v6
+    vaesenclast ymm5, ymm5, ymm6                    ; v7 round 14
+    vpxor       ymm5, ymm5, [SOURCE - 32]           ; v7
+    vmovdqu     [TARGET - 32], ymm5                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
-    vmovdqu     ymm0, [count_2]                     ; count 2
-    vpaddd      ymm1, COUNTER, ymm0                 ; v0
-    vpaddd      ymm2, ymm1, ymm0                    ; v1
-    vpshufb     ymm3, COUNTER, BYTE_SWAP            ; v0
-    vpaddd      ymm4, ymm2, ymm0                    ; v2
-    vpaddd      COUNTER, ymm4, ymm0                 ; v3
-    vpxor       ymm3, ymm3, KEY_0                   ; v0
-    vbroadcasti128 ymm0, [KEYS + 16]                ; key 1
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 1
-    vpshufb     ymm1, ymm1, BYTE_SWAP               ; v1
-    vpxor       ymm1, ymm1, KEY_0                   ; v1
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 1
-    vmovdqu     ymm5, [SOURCE]                      ; hash with H^8
-    vpshufb     ymm2, ymm2, BYTE_SWAP               ; v2
-    vpshufb     ymm5, ymm5, BYTE_SWAP               ; hash with H^8
-    vpxor       ymm2, ymm2, KEY_0                   ; v2
-    vpxor       ymm5, HASH, ymm5                    ; hash with H^8
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 1
-    vmovdqu     ymm6, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm7, ymm5, ymm6, 0                 ; hash with H^8
-    vpshufb     ymm4, ymm4, BYTE_SWAP               ; v3
-    vpxor       ymm4, ymm4, KEY_0                   ; v3
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 1
+    vmovdqu     ymm0, [SOURCE + 32]                 ; hash with H^6
+    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^6
+    vmovdqu     ymm1, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^6
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^6
+    vmovdqu     ymm3, [SOURCE]                      ; hash with H^8
+    vpshufb     ymm3, ymm3, BYTE_SWAP               ; hash with H^8
+    vpxor       ymm3, HASH, ymm3                    ; hash with H^8
+    vpclmulqdq  ymm4, ymm3, [KEYS + 640], 0         ; hash with H^8
+    vpxor       ymm2, ymm2, ymm4                    ; hash with H^8
+    vpshufb     ymm4, COUNTER, BYTE_SWAP            ; v0
+    vbroadcasti128 ymm5, [KEYS]                     ; key 0
+    vpxor       ymm4, ymm4, ymm5                    ; v0
+    vmovdqu     ymm6, [count_2]                     ; count 2
+    vpaddd      ymm7, COUNTER, ymm6                 ; v0
+    vpaddd      ymm8, ymm7, ymm6                    ; v1
+    vpaddd      ymm9, ymm8, ymm6                    ; v2
+    vpaddd      COUNTER, ymm9, ymm6                 ; v3
+    vpshufb     ymm7, ymm7, BYTE_SWAP               ; v1
+    vpxor       ymm7, ymm7, ymm5                    ; v1
+    vbroadcasti128 ymm6, [KEYS + 16]                ; key 1
+    vaesenc     ymm4, ymm4, ymm6                    ; v0 round 1
+    vpshufb     ymm8, ymm8, BYTE_SWAP               ; v2
+    vpxor       ymm8, ymm8, ymm5                    ; v2
+    vaesenc     ymm7, ymm7, ymm6                    ; v1 round 1
+    vpshufb     ymm9, ymm9, BYTE_SWAP               ; v3
+    vpxor       ymm9, ymm9, ymm5                    ; v3
+    vpclmulqdq  ymm5, ymm3, [KEYS + 640], 0x11      ; hash with H^8
+    vpxor       ymm1, ymm1, ymm5                    ; hash with H^8
+    vaesenc     ymm8, ymm8, ymm6                    ; v2 round 1
+    vaesenc     ymm9, ymm9, ymm6                    ; v3 round 1
+    vpunpcklqdq ymm5, ymm0, ymm3                    ; hash with H^8
+    vpunpckhqdq ymm0, ymm0, ymm3                    ; hash with H^8
+    vpxor       ymm5, ymm5, ymm0                    ; hash with H^8
     vbroadcasti128 ymm0, [KEYS + 32]                ; key 2
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 2
-    vpclmulqdq  ymm8, ymm5, ymm6, 0x11              ; hash with H^8
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 2
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 2
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 2
-    vpclmulqdq  ymm0, ymm5, ymm6, 1                 ; hash with H^8
-    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
-    vaesenc     ymm3, ymm3, ymm9                    ; v0 round 3
-    vaesenc     ymm1, ymm1, ymm9                    ; v1 round 3
-    vaesenc     ymm2, ymm2, ymm9                    ; v2 round 3
-    vpclmulqdq  ymm5, ymm5, ymm6, 0x10              ; hash with H^8
-    vpxor       ymm0, ymm0, ymm5                    ; hash with H^8
-    vaesenc     ymm4, ymm4, ymm9                    ; v3 round 3
-    vbroadcasti128 ymm5, [KEYS + 64]                ; key 4
-    vaesenc     ymm3, ymm3, ymm5                    ; v0 round 4
-    vmovdqu     ymm6, [SOURCE + 32]                 ; hash with H^6
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^6
-    vmovdqu     ymm9, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm10, ymm6, ymm9, 0                ; hash with H^6
-    vpxor       ymm7, ymm7, ymm10                   ; hash with H^6
-    vaesenc     ymm1, ymm1, ymm5                    ; v1 round 4
-    vaesenc     ymm2, ymm2, ymm5                    ; v2 round 4
-    vaesenc     ymm4, ymm4, ymm5                    ; v3 round 4
-    vpclmulqdq  ymm5, ymm6, ymm9, 0x11              ; hash with H^6
-    vpxor       ymm8, ymm8, ymm5                    ; hash with H^6
-    vbroadcasti128 ymm5, [KEYS + 80]                ; key 5
-    vaesenc     ymm3, ymm3, ymm5                    ; v0 round 5
-    vaesenc     ymm1, ymm1, ymm5                    ; v1 round 5
-    vaesenc     ymm2, ymm2, ymm5                    ; v2 round 5
-    vpclmulqdq  ymm10, ymm6, ymm9, 1                ; hash with H^6
-    vpxor       ymm0, ymm0, ymm10                   ; hash with H^6
-    vaesenc     ymm4, ymm4, ymm5                    ; v3 round 5
-    vbroadcasti128 ymm5, [KEYS + 96]                ; key 6
-    vaesenc     ymm3, ymm3, ymm5                    ; v0 round 6
-    vpclmulqdq  ymm6, ymm6, ymm9, 0x10              ; hash with H^6
-    vpxor       ymm0, ymm0, ymm6                    ; hash with H^6
-    vaesenc     ymm1, ymm1, ymm5                    ; v1 round 6
-    vaesenc     ymm2, ymm2, ymm5                    ; v2 round 6
-    vaesenc     ymm4, ymm4, ymm5                    ; v3 round 6
+    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 2
+    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 2
+    vpclmulqdq  ymm3, ymm5, [KEYS + 1184], 0        ; hash with H^8
+    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 2
+    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 2
+    vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
+    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 3
+    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 3
+    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 3
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1152], 1        ; hash with H^8
+    vpxor       ymm3, ymm3, ymm5                    ; hash with H^8
+    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 3
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 4
+    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 4
     vmovdqu     ymm5, [SOURCE + 64]                 ; hash with H^4
     vpshufb     ymm5, ymm5, BYTE_SWAP               ; hash with H^4
+    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 4
     vmovdqu     ymm6, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm9, ymm5, ymm6, 0                 ; hash with H^4
-    vpxor       ymm7, ymm7, ymm9                    ; hash with H^4
-    vbroadcasti128 ymm9, [KEYS + 112]               ; key 7
-    vaesenc     ymm3, ymm3, ymm9                    ; v0 round 7
-    vaesenc     ymm1, ymm1, ymm9                    ; v1 round 7
-    vaesenc     ymm2, ymm2, ymm9                    ; v2 round 7
-    vpclmulqdq  ymm10, ymm5, ymm6, 0x11             ; hash with H^4
-    vpxor       ymm8, ymm8, ymm10                   ; hash with H^4
-    vaesenc     ymm4, ymm4, ymm9                    ; v3 round 7
-    vbroadcasti128 ymm9, [KEYS + 128]               ; key 8
-    vaesenc     ymm3, ymm3, ymm9                    ; v0 round 8
-    vpclmulqdq  ymm10, ymm5, ymm6, 1                ; hash with H^4
-    vpxor       ymm0, ymm0, ymm10                   ; hash with H^4
-    vaesenc     ymm1, ymm1, ymm9                    ; v1 round 8
-    vaesenc     ymm2, ymm2, ymm9                    ; v2 round 8
-    vaesenc     ymm4, ymm4, ymm9                    ; v3 round 8
-    vpclmulqdq  ymm5, ymm5, ymm6, 0x10              ; hash with H^4
-    vpxor       ymm0, ymm0, ymm5                    ; hash with H^4
-    vbroadcasti128 ymm5, [KEYS + 144]               ; key 9
-    vaesenc     ymm3, ymm3, ymm5                    ; v0 round 9
-    vaesenc     ymm1, ymm1, ymm5                    ; v1 round 9
+    vpclmulqdq  ymm10, ymm5, ymm6, 0                ; hash with H^4
+    vpxor       ymm2, ymm2, ymm10                   ; hash with H^4
+    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 4
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 5
+    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 5
+    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 5
+    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 5
+    vpclmulqdq  ymm0, ymm5, ymm6, 0x11              ; hash with H^4
+    vpxor       ymm1, ymm1, ymm0                    ; hash with H^4
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 6
+    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 6
+    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 6
     vmovdqu     ymm6, [SOURCE + 96]                 ; hash with H^2
     vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^2
-    vaesenc     ymm2, ymm2, ymm5                    ; v2 round 9
-    vmovdqu     ymm9, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm10, ymm6, ymm9, 0                ; hash with H^2
-    vpxor       ymm7, ymm7, ymm10                   ; hash with H^2
-    vpshufd     ymm10, ymm7, 0x4e                   ; reduce
-    vaesenc     ymm4, ymm4, ymm5                    ; v3 round 9
-    vbroadcasti128 ymm5, [KEYS + 160]               ; key 10
-    vaesenc     ymm3, ymm3, ymm5                    ; v0 round 10
-    vpclmulqdq  ymm11, ymm6, ymm9, 0x11             ; hash with H^2
-    vpxor       ymm8, ymm8, ymm11                   ; hash with H^2
-    vaesenc     ymm1, ymm1, ymm5                    ; v1 round 10
-    vaesenc     ymm2, ymm2, ymm5                    ; v2 round 10
-    vaesenc     ymm4, ymm4, ymm5                    ; v3 round 10
-    vpclmulqdq  ymm5, ymm6, ymm9, 1                 ; hash with H^2
+    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 6
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 7
+    vmovdqu     ymm10, [KEYS + 736]                 ; powers 2
+    vpclmulqdq  ymm11, ymm6, ymm10, 0               ; hash with H^2
+    vpxor       ymm2, ymm2, ymm11                   ; hash with H^2
+    vpshufd     ymm11, ymm2, 0x4e                   ; reduce
+    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 7
+    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 7
+    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 8
+    vpclmulqdq  ymm10, ymm6, ymm10, 0x11            ; hash with H^2
+    vpxor       ymm1, ymm1, ymm10                   ; hash with H^2
+    vpxor       ymm10, ymm2, ymm1                   ; reduce
+    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 8
+    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 8
+    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 8
+    vpunpcklqdq ymm0, ymm5, ymm6                    ; hash with H^2
+    vpunpckhqdq ymm5, ymm5, ymm6                    ; hash with H^2
     vpxor       ymm0, ymm0, ymm5                    ; hash with H^2
-    vbroadcasti128 ymm5, [KEYS + 176]               ; key 11
-    vaesenc     ymm3, ymm3, ymm5                    ; v0 round 11
-    vaesenc     ymm1, ymm1, ymm5                    ; v1 round 11
-    vaesenc     ymm2, ymm2, ymm5                    ; v2 round 11
-    vpclmulqdq  ymm6, ymm6, ymm9, 0x10              ; hash with H^2
-    vpxor       ymm0, ymm0, ymm6                    ; hash with H^2
-    vpxor       ymm10, ymm10, ymm0                  ; reduce
-    vaesenc     ymm4, ymm4, ymm5                    ; v3 round 11
+    vbroadcasti128 ymm5, [KEYS + 144]               ; key 9
+    vaesenc     ymm4, ymm4, ymm5                    ; v0 round 9
+    vaesenc     ymm7, ymm7, ymm5                    ; v1 round 9
+    vpclmulqdq  ymm6, ymm0, [KEYS + 1216], 0        ; hash with H^2
+    vpxor       ymm3, ymm3, ymm6                    ; hash with H^2
+    vaesenc     ymm8, ymm8, ymm5                    ; v2 round 9
+    vaesenc     ymm9, ymm9, ymm5                    ; v3 round 9
+    vbroadcasti128 ymm5, [KEYS + 160]               ; key 10
+    vaesenc     ymm4, ymm4, ymm5                    ; v0 round 10
+    vaesenc     ymm7, ymm7, ymm5                    ; v1 round 10
+    vpclmulqdq  ymm0, ymm0, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm3, ymm3, ymm0                    ; hash with H^2
+    vpxor       ymm3, ymm3, ymm10                   ; reduce
+    vpxor       ymm11, ymm11, ymm3                  ; reduce
+    vaesenc     ymm8, ymm8, ymm5                    ; v2 round 10
+    vaesenc     ymm9, ymm9, ymm5                    ; v3 round 10
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 11
+    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 11
+    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 11
+    vmovdqu     ymm3, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm2, ymm2, ymm3, 0                 ; reduce
+    vpxor       ymm2, ymm2, ymm11                   ; reduce
+    vpshufd     ymm5, ymm2, 0x4e                    ; reduce
+    vpxor       ymm5, ymm5, ymm1                    ; reduce
+    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 11
     vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 12
-    vmovdqu     ymm5, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm7, ymm7, ymm5, 0                 ; reduce
-    vpxor       ymm7, ymm7, ymm10                   ; reduce
-    vpshufd     ymm6, ymm7, 0x4e                    ; reduce
-    vpxor       ymm6, ymm6, ymm8                    ; reduce
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 12
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 12
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 12
-    vpclmulqdq  ymm7, ymm7, ymm5, 0                 ; reduce
-    vpxor       ymm7, ymm7, ymm6                    ; reduce
-    vextracti128 xmm14, ymm7, 1                     ; reduce
-    vpxor       xmm14, xmm14, xmm7                  ; reduce
+    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 12
+    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 12
+    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 12
+    vpclmulqdq  ymm2, ymm2, ymm3, 0                 ; reduce
+    vpxor       ymm2, ymm2, ymm5                    ; reduce
+    vextracti128 xmm14, ymm2, 1                     ; reduce
+    vpxor       xmm14, xmm14, xmm2                  ; reduce
+    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 12
     vbroadcasti128 ymm0, [KEYS + 208]               ; key 13
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 13
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 13
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 13
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 13
+    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 13
+    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 13
+    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 13
+    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 13
     vbroadcasti128 ymm0, [KEYS + 224]               ; key 14
-    vpxor       ymm5, ymm0, [SOURCE]                ; v0
-    vaesenclast ymm3, ymm3, ymm5                    ; v0 round 14
-    vmovdqu     [TARGET], ymm3                      ; v0
-    vpxor       ymm3, ymm0, [SOURCE + 32]           ; v1
-    vaesenclast ymm1, ymm1, ymm3                    ; v1 round 14
-    vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vpxor       ymm1, ymm0, [SOURCE + 64]           ; v2
-    vaesenclast ymm2, ymm2, ymm1                    ; v2 round 14
-    vmovdqu     [TARGET + 64], ymm2                 ; v2
-    vpxor       ymm0, ymm0, [SOURCE + 96]           ; v3
-    vaesenclast ymm4, ymm4, ymm0                    ; v3 round 14
-    vmovdqu     [TARGET + 96], ymm4                 ; v3
+    vaesenclast ymm4, ymm4, ymm0                    ; v0 round 14
+    vpxor       ymm4, ymm4, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm4                      ; v0
+    vaesenclast ymm7, ymm7, ymm0                    ; v1 round 14
+    vpxor       ymm7, ymm7, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm7                 ; v1
+    vaesenclast ymm8, ymm8, ymm0                    ; v2 round 14
+    vpxor       ymm8, ymm8, [SOURCE + 64]           ; v2
+    vmovdqu     [TARGET + 64], ymm8                 ; v2
+    vaesenclast ymm9, ymm9, ymm0                    ; v3 round 14
+    vpxor       ymm9, ymm9, [SOURCE + 96]           ; v3
+    vmovdqu     [TARGET + 96], ymm9                 ; v3
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
@@ -4331,90 +5153,92 @@ KERNEL_BEGIN aesni_gcm_decrypt_256_vaes256, vex
 .tail_2:
     cmp         COUNT, 4
     jb          .tail_2_end
-    vpshufb     ymm0, COUNTER, BYTE_SWAP            ; v0
-    vmovdqu     ymm1, [count_2]                     ; count 2
-    vpaddd      ymm2, COUNTER, ymm1                 ; v0
-    vpaddd      COUNTER, ymm2, ymm1                 ; v1
-    vpxor       ymm0, ymm0, KEY_0                   ; v0
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 1
-    vmovdqu     ymm3, [SOURCE]                      ; hash with H^4
-    vpshufb     ymm2, ymm2, BYTE_SWAP               ; v1
-    vpshufb     ymm3, ymm3, BYTE_SWAP               ; hash with H^4
-    vpxor       ymm2, ymm2, KEY_0                   ; v1
-    vpxor       ymm3, HASH, ymm3                    ; hash with H^4
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 1
+    vmovdqu     ymm0, [SOURCE]                      ; hash with H^4
+    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^4
+    vpxor       ymm0, HASH, ymm0                    ; hash with H^4
     vmovdqu     ymm1, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm4, ymm3, ymm1, 0                 ; hash with H^4
-    vbroadcasti128 ymm5, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm5                    ; v0 round 2
-    vaesenc     ymm2, ymm2, ymm5                    ; v1 round 2
-    vpclmulqdq  ymm5, ymm3, ymm1, 0x11              ; hash with H^4
-    vbroadcasti128 ymm6, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 3
-    vaesenc     ymm2, ymm2, ymm6                    ; v1 round 3
-    vpclmulqdq  ymm6, ymm3, ymm1, 1                 ; hash with H^4
-    vbroadcasti128 ymm7, [KEYS + 64]                ; key 4
-    vaesenc     ymm0, ymm0, ymm7                    ; v0 round 4
-    vaesenc     ymm2, ymm2, ymm7                    ; v1 round 4
-    vbroadcasti128 ymm7, [KEYS + 80]                ; key 5
-    vaesenc     ymm0, ymm0, ymm7                    ; v0 round 5
-    vpclmulqdq  ymm3, ymm3, ymm1, 0x10              ; hash with H^4
-    vpxor       ymm6, ymm6, ymm3                    ; hash with H^4
-    vaesenc     ymm2, ymm2, ymm7                    ; v1 round 5
-    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 6
-    vmovdqu     ymm3, [SOURCE + 32]                 ; hash with H^2
-    vpshufb     ymm3, ymm3, BYTE_SWAP               ; hash with H^2
-    vmovdqu     ymm7, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm8, ymm3, ymm7, 0                 ; hash with H^2
-    vpxor       ymm4, ymm4, ymm8                    ; hash with H^2
-    vpshufd     ymm8, ymm4, 0x4e                    ; reduce
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 6
-    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 7
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 7
-    vpclmulqdq  ymm1, ymm3, ymm7, 0x11              ; hash with H^2
-    vpxor       ymm5, ymm5, ymm1                    ; hash with H^2
-    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 8
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 8
-    vpclmulqdq  ymm1, ymm3, ymm7, 1                 ; hash with H^2
-    vpxor       ymm6, ymm6, ymm1                    ; hash with H^2
-    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 9
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 9
-    vpclmulqdq  ymm3, ymm3, ymm7, 0x10              ; hash with H^2
-    vpxor       ymm6, ymm6, ymm3                    ; hash with H^2
-    vpxor       ymm8, ymm8, ymm6                    ; reduce
+    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^4
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^4
+    vpshufb     ymm3, COUNTER, BYTE_SWAP            ; v0
+    vmovdqu     ymm4, [count_2]                     ; count 2
+    vpaddd      ymm5, COUNTER, ymm4                 ; v0
+    vpaddd      COUNTER, ymm5, ymm4                 ; v1
+    vbroadcasti128 ymm4, [KEYS]                     ; key 0
+    vpxor       ymm3, ymm3, ymm4                    ; v0
+    vbroadcasti128 ymm6, [KEYS + 16]                ; key 1
+    vaesenc     ymm3, ymm3, ymm6                    ; v0 round 1
+    vpshufb     ymm5, ymm5, BYTE_SWAP               ; v1
+    vpxor       ymm5, ymm5, ymm4                    ; v1
+    vmovdqu     ymm4, [SOURCE + 32]                 ; hash with H^2
+    vpshufb     ymm4, ymm4, BYTE_SWAP               ; hash with H^2
+    vaesenc     ymm5, ymm5, ymm6                    ; v1 round 1
+    vmovdqu     ymm6, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm7, ymm4, ymm6, 0                 ; hash with H^2
+    vpxor       ymm2, ymm2, ymm7                    ; hash with H^2
+    vpshufd     ymm7, ymm2, 0x4e                    ; reduce
+    vbroadcasti128 ymm8, [KEYS + 32]                ; key 2
+    vaesenc     ymm3, ymm3, ymm8                    ; v0 round 2
+    vaesenc     ymm5, ymm5, ymm8                    ; v1 round 2
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesenc     ymm3, ymm3, ymm8                    ; v0 round 3
+    vaesenc     ymm5, ymm5, ymm8                    ; v1 round 3
+    vpclmulqdq  ymm6, ymm4, ymm6, 0x11              ; hash with H^2
+    vpxor       ymm1, ymm1, ymm6                    ; hash with H^2
+    vpxor       ymm6, ymm2, ymm1                    ; reduce
+    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
+    vaesenc     ymm3, ymm3, ymm8                    ; v0 round 4
+    vaesenc     ymm5, ymm5, ymm8                    ; v1 round 4
+    vbroadcasti128 ymm8, [KEYS + 80]                ; key 5
+    vaesenc     ymm3, ymm3, ymm8                    ; v0 round 5
+    vpunpcklqdq ymm9, ymm0, ymm4                    ; hash with H^2
+    vpunpckhqdq ymm0, ymm0, ymm4                    ; hash with H^2
+    vpxor       ymm9, ymm9, ymm0                    ; hash with H^2
+    vaesenc     ymm5, ymm5, ymm8                    ; v1 round 5
+    vpclmulqdq  ymm0, ymm9, [KEYS + 1216], 0        ; hash with H^2
+    vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
+    vaesenc     ymm3, ymm3, ymm4                    ; v0 round 6
+    vaesenc     ymm5, ymm5, ymm4                    ; v1 round 6
+    vbroadcasti128 ymm4, [KEYS + 112]               ; key 7
+    vaesenc     ymm3, ymm3, ymm4                    ; v0 round 7
+    vaesenc     ymm5, ymm5, ymm4                    ; v1 round 7
+    vpclmulqdq  ymm9, ymm9, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm0, ymm0, ymm9                    ; hash with H^2
+    vpxor       ymm0, ymm0, ymm6                    ; reduce
+    vpxor       ymm7, ymm7, ymm0                    ; reduce
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 8
+    vaesenc     ymm5, ymm5, ymm0                    ; v1 round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 9
+    vaesenc     ymm5, ymm5, ymm0                    ; v1 round 9
+    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
+    vpxor       ymm2, ymm2, ymm7                    ; reduce
+    vpshufd     ymm4, ymm2, 0x4e                    ; reduce
+    vpxor       ymm4, ymm4, ymm1                    ; reduce
     vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 10
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 10
+    vaesenc     ymm3, ymm3, ymm1                    ; v0 round 10
+    vaesenc     ymm5, ymm5, ymm1                    ; v1 round 10
     vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 11
-    vmovdqu     ymm3, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm4, ymm4, ymm3, 0                 ; reduce
-    vpxor       ymm4, ymm4, ymm8                    ; reduce
-    vpshufd     ymm6, ymm4, 0x4e                    ; reduce
-    vpxor       ymm6, ymm6, ymm5                    ; reduce
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 11
-    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 12
-    vpclmulqdq  ymm4, ymm4, ymm3, 0                 ; reduce
-    vpxor       ymm4, ymm4, ymm6                    ; reduce
-    vextracti128 xmm14, ymm4, 1                     ; reduce
-    vpxor       xmm14, xmm14, xmm4                  ; reduce
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 12
-    vbroadcasti128 ymm1, [KEYS + 208]               ; key 13
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 13
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 13
-    vbroadcasti128 ymm1, [KEYS + 224]               ; key 14
-    vpxor       ymm3, ymm1, [SOURCE]                ; v0
-    vaesenclast ymm0, ymm0, ymm3                    ; v0 round 14
-    vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm1, [SOURCE + 32]           ; v1
-    vaesenclast ymm2, ymm2, ymm0                    ; v1 round 14
-    vmovdqu     [TARGET + 32], ymm2                 ; v1
+    vaesenc     ymm3, ymm3, ymm1                    ; v0 round 11
+    vaesenc     ymm5, ymm5, ymm1                    ; v1 round 11
+    vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
+    vpxor       ymm2, ymm2, ymm4                    ; reduce
+    vextracti128 xmm14, ymm2, 1                     ; reduce
+    vpxor       xmm14, xmm14, xmm2                  ; reduce
+    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
+    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 12
+    vaesenc     ymm5, ymm5, ymm0                    ; v1 round 12
+    vbroadcasti128 ymm0, [KEYS + 208]               ; key 13
+    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 13
+    vaesenc     ymm5, ymm5, ymm0                    ; v1 round 13
+    vbroadcasti128 ymm0, [KEYS + 224]               ; key 14
+    vaesenclast ymm3, ymm3, ymm0                    ; v0 round 14
+    vpxor       ymm3, ymm3, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm3                      ; v0
+    vaesenclast ymm5, ymm5, ymm0                    ; v1 round 14
+    vpxor       ymm5, ymm5, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm5                 ; v1
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -4422,59 +5246,62 @@ KERNEL_BEGIN aesni_gcm_decrypt_256_vaes256, vex
 .tail_1:
     cmp         COUNT, 2
     jb          .tail_1_end
-    vpshufb     ymm0, COUNTER, BYTE_SWAP
+    vmovdqu     ymm0, [SOURCE]                      ; hash with H^2
+    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^2
+    vpxor       ymm0, HASH, ymm0                    ; hash with H^2
+    vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^2
+    vpshufd     ymm3, ymm2, 0x4e                    ; reduce
+    vpshufb     ymm4, COUNTER, BYTE_SWAP
     vpaddd      COUNTER, COUNTER, [count_2]
-    vpxor       ymm0, ymm0, KEY_0
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm0, ymm0, ymm1                    ; round 1
-    vmovdqu     ymm1, [SOURCE]                      ; hash with H^2
-    vpshufb     ymm1, ymm1, BYTE_SWAP               ; hash with H^2
-    vpxor       ymm1, HASH, ymm1                    ; hash with H^2
-    vmovdqu     ymm2, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm3, ymm1, ymm2, 0                 ; hash with H^2
-    vpshufd     ymm4, ymm3, 0x4e                    ; reduce
-    vbroadcasti128 ymm5, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm5                    ; round 2
-    vbroadcasti128 ymm5, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm5                    ; round 3
-    vpclmulqdq  ymm5, ymm1, ymm2, 0x11              ; hash with H^2
-    vbroadcasti128 ymm6, [KEYS + 64]                ; key 4
-    vaesenc     ymm0, ymm0, ymm6                    ; round 4
-    vbroadcasti128 ymm6, [KEYS + 80]                ; key 5
-    vaesenc     ymm0, ymm0, ymm6                    ; round 5
-    vpclmulqdq  ymm6, ymm1, ymm2, 1                 ; hash with H^2
-    vbroadcasti128 ymm7, [KEYS + 96]                ; key 6
-    vaesenc     ymm0, ymm0, ymm7                    ; round 6
-    vbroadcasti128 ymm7, [KEYS + 112]               ; key 7
-    vaesenc     ymm0, ymm0, ymm7                    ; round 7
-    vpclmulqdq  ymm1, ymm1, ymm2, 0x10              ; hash with H^2
-    vpxor       ymm6, ymm6, ymm1                    ; hash with H^2
-    vpxor       ymm4, ymm4, ymm6                    ; reduce
+    vbroadcasti128 ymm5, [KEYS]                     ; key 0
+    vpxor       ymm4, ymm4, ymm5
+    vbroadcasti128 ymm5, [KEYS + 16]                ; key 1
+    vaesenc     ymm4, ymm4, ymm5                    ; round 1
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^2
+    vpxor       ymm5, ymm2, ymm1                    ; reduce
+    vbroadcasti128 ymm6, [KEYS + 32]                ; key 2
+    vaesenc     ymm4, ymm4, ymm6                    ; round 2
+    vbroadcasti128 ymm6, [KEYS + 48]                ; key 3
+    vaesenc     ymm4, ymm4, ymm6                    ; round 3
+    vpshufd     ymm6, ymm0, 0x4e                    ; hash with H^2
+    vpxor       ymm6, ymm6, ymm0                    ; hash with H^2
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesenc     ymm4, ymm4, ymm0                    ; round 4
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1248], 0        ; hash with H^2
+    vpxor       ymm6, ymm6, ymm5                    ; reduce
+    vpxor       ymm3, ymm3, ymm6                    ; reduce
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesenc     ymm4, ymm4, ymm0                    ; round 5
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesenc     ymm4, ymm4, ymm0                    ; round 6
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesenc     ymm4, ymm4, ymm0                    ; round 7
+    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
+    vpxor       ymm2, ymm2, ymm3                    ; reduce
+    vpshufd     ymm3, ymm2, 0x4e                    ; reduce
+    vpxor       ymm3, ymm3, ymm1                    ; reduce
     vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
-    vaesenc     ymm0, ymm0, ymm1                    ; round 8
+    vaesenc     ymm4, ymm4, ymm1                    ; round 8
     vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm1                    ; round 9
-    vmovdqu     ymm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm3, ymm3, ymm1, 0                 ; reduce
-    vpxor       ymm3, ymm3, ymm4                    ; reduce
-    vpshufd     ymm2, ymm3, 0x4e                    ; reduce
-    vpxor       ymm2, ymm2, ymm5                    ; reduce
-    vbroadcasti128 ymm4, [KEYS + 160]               ; key 10
-    vaesenc     ymm0, ymm0, ymm4                    ; round 10
-    vbroadcasti128 ymm4, [KEYS + 176]               ; key 11
-    vaesenc     ymm0, ymm0, ymm4                    ; round 11
-    vpclmulqdq  ymm3, ymm3, ymm1, 0                 ; reduce
-    vpxor       ymm3, ymm3, ymm2                    ; reduce
-    vextracti128 xmm14, ymm3, 1                     ; reduce
-    vpxor       xmm14, xmm14, xmm3                  ; reduce
-    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
-    vaesenc     ymm0, ymm0, ymm1                    ; round 12
-    vbroadcasti128 ymm1, [KEYS + 208]               ; key 13
-    vaesenc     ymm0, ymm0, ymm1                    ; round 13
-    vbroadcasti128 ymm1, [KEYS + 224]               ; key 14
-    vpxor       ymm1, ymm1, [SOURCE]
-    vaesenclast ymm0, ymm0, ymm1                    ; round 14
-    vmovdqu     [TARGET], ymm0
+    vaesenc     ymm4, ymm4, ymm1                    ; round 9
+    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
+    vaesenc     ymm4, ymm4, ymm1                    ; round 10
+    vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
+    vpxor       ymm2, ymm2, ymm3                    ; reduce
+    vextracti128 xmm14, ymm2, 1                     ; reduce
+    vpxor       xmm14, xmm14, xmm2                  ; reduce
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesenc     ymm4, ymm4, ymm0                    ; round 11
+    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
+    vaesenc     ymm4, ymm4, ymm0                    ; round 12
+    vbroadcasti128 ymm0, [KEYS + 208]               ; key 13
+    vaesenc     ymm4, ymm4, ymm0                    ; round 13
+    vbroadcasti128 ymm0, [KEYS + 224]               ; key 14
+    vaesenclast ymm4, ymm4, ymm0                    ; round 14
+    vpxor       ymm4, ymm4, [SOURCE]
+    vmovdqu     [TARGET], ymm4
     add         SOURCE, 32
     add         TARGET, 32
     sub         COUNT, 2
@@ -4491,44 +5318,45 @@ KERNEL_BEGIN aesni_gcm_decrypt_256_vaes256, vex
 .block:
     cmp         COUNT, 1
     jb          .block_end
-    vmovdqu     xmm0, [byte_swap]                   ; byte swap
-    vpshufb     xmm1, COUNTER, xmm0
-    vpaddd      COUNTER, COUNTER, [count_1]
-    vpxor       xmm1, xmm1, [KEYS]
-    vaesenc     xmm1, xmm1, [KEYS + 16]             ; round 1
-    vmovdqu     xmm2, [SOURCE]                      ; hash with H^1
-    vpshufb     xmm2, xmm2, xmm0                    ; hash with H^1
-    vpxor       xmm0, HASH, xmm2                    ; hash with H^1
+    vmovdqu     xmm0, [SOURCE]                      ; hash with H^1
+    vmovdqu     xmm1, [byte_swap]                   ; byte swap
+    vpshufb     xmm0, xmm0, xmm1                    ; hash with H^1
+    vpxor       xmm0, HASH, xmm0                    ; hash with H^1
     vmovdqu     xmm2, [KEYS + 752]                  ; powers 1
     vpclmulqdq  HASH, xmm0, xmm2, 0                 ; hash with H^1
     vpshufd     xmm3, HASH, 0x4e                    ; reduce
+    vpshufb     xmm1, COUNTER, xmm1
+    vpaddd      COUNTER, COUNTER, [count_1]
+    vpxor       xmm1, xmm1, [KEYS]
+    vaesenc     xmm1, xmm1, [KEYS + 16]             ; round 1
+    vpclmulqdq  xmm2, xmm0, xmm2, 0x11              ; hash with H^1
+    vpxor       xmm4, HASH, xmm2                    ; reduce
     vaesenc     xmm1, xmm1, [KEYS + 32]             ; round 2
     vaesenc     xmm1, xmm1, [KEYS + 48]             ; round 3
-    vpclmulqdq  xmm4, xmm0, xmm2, 0x11              ; hash with H^1
+    vpshufd     xmm5, xmm0, 0x4e                    ; hash with H^1
+    vpxor       xmm5, xmm5, xmm0                    ; hash with H^1
     vaesenc     xmm1, xmm1, [KEYS + 64]             ; round 4
+    vpclmulqdq  xmm5, xmm5, [KEYS + 1264], 0        ; hash with H^1
+    vpxor       xmm5, xmm5, xmm4                    ; reduce
+    vpxor       xmm3, xmm3, xmm5                    ; reduce
     vaesenc     xmm1, xmm1, [KEYS + 80]             ; round 5
-    vpclmulqdq  xmm5, xmm0, xmm2, 1                 ; hash with H^1
     vaesenc     xmm1, xmm1, [KEYS + 96]             ; round 6
     vaesenc     xmm1, xmm1, [KEYS + 112]            ; round 7
-    vpclmulqdq  xmm0, xmm0, xmm2, 0x10              ; hash with H^1
-    vpxor       xmm5, xmm5, xmm0                    ; hash with H^1
-    vpxor       xmm3, xmm3, xmm5                    ; reduce
-    vaesenc     xmm1, xmm1, [KEYS + 128]            ; round 8
-    vaesenc     xmm1, xmm1, [KEYS + 144]            ; round 9
     vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
     vpxor       HASH, HASH, xmm3                    ; reduce
-    vpshufd     xmm2, HASH, 0x4e                    ; reduce
-    vpxor       xmm2, xmm2, xmm4                    ; reduce
+    vpshufd     xmm3, HASH, 0x4e                    ; reduce
+    vpxor       xmm3, xmm3, xmm2                    ; reduce
+    vaesenc     xmm1, xmm1, [KEYS + 128]            ; round 8
+    vaesenc     xmm1, xmm1, [KEYS + 144]            ; round 9
     vaesenc     xmm1, xmm1, [KEYS + 160]            ; round 10
-    vaesenc     xmm1, xmm1, [KEYS + 176]            ; round 11
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm2                    ; reduce
+    vpxor       HASH, HASH, xmm3                    ; reduce
+    vaesenc     xmm1, xmm1, [KEYS + 176]            ; round 11
     vaesenc     xmm1, xmm1, [KEYS + 192]            ; round 12
     vaesenc     xmm1, xmm1, [KEYS + 208]            ; round 13
-    vmovdqu     xmm0, [KEYS + 224]                  ; key 14
-    vpxor       xmm0, xmm0, [SOURCE]
-    vaesenclast xmm1, xmm1, xmm0                    ; round 14
+    vaesenclast xmm1, xmm1, [KEYS + 224]            ; round 14
+    vpxor       xmm1, xmm1, [SOURCE]
     vmovdqu     [TARGET], xmm1
     add         SOURCE, 16
     add         TARGET, 16
@@ -4541,7 +5369,7 @@ KERNEL_BEGIN aesni_gcm_decrypt_256_vaes256, vex
 KERNEL_END vex
 
 ; GCM: CTR with cached rounds, and GHASH of the output.
-; 8 vector(s) a turn, 2 stage(s), 3 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 3 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_cached_encrypt_128_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -4549,121 +5377,322 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
 %define HASH ymm15
-%define KEY_3 ymm14
-%define KEY_4 ymm13
-%define KEY_5 ymm12
-    vbroadcasti128 KEY_3, [KEYS + 48]
-    vbroadcasti128 KEY_4, [KEYS + 64]
-    vbroadcasti128 KEY_5, [KEYS + 80]
     vmovdqu     xmm15, [STATE + 32]
-    cmp         COUNT, 16
+    cmp         COUNT, 32
     jb          .rest
     ; Fill the pipeline.
-    vbroadcasti128 ymm3, [STATE + PAGE + 64]        ; v0
-    vpxor       ymm4, ymm3, [TABLE + ROW]           ; v0
-    vaesenc     ymm4, ymm4, KEY_3                   ; v0 round 3
-    vpxor       ymm7, ymm3, [TABLE + ROW + 32]      ; v1
-    vaesenc     ymm7, ymm7, KEY_3                   ; v1 round 3
-    vpxor       ymm8, ymm3, [TABLE + ROW + 64]      ; v2
-    vaesenc     ymm8, ymm8, KEY_3                   ; v2 round 3
-    vpxor       ymm9, ymm3, [TABLE + ROW + 96]      ; v3
-    vaesenc     ymm9, ymm9, KEY_3                   ; v3 round 3
-    vaesenc     ymm4, ymm4, KEY_4                   ; v0 round 4
-    vaesenc     ymm7, ymm7, KEY_4                   ; v1 round 4
-    vaesenc     ymm8, ymm8, KEY_4                   ; v2 round 4
-    vaesenc     ymm9, ymm9, KEY_4                   ; v3 round 4
-    vaesenc     ymm4, ymm4, KEY_5                   ; v0 round 5
-    vaesenc     ymm7, ymm7, KEY_5                   ; v1 round 5
-    vaesenc     ymm8, ymm8, KEY_5                   ; v2 round 5
-    vaesenc     ymm9, ymm9, KEY_5                   ; v3 round 5
-    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
-    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 6
-    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 6
-    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 6
-    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 6
-    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
-    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 7
-    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 7
-    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 7
-    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 7
-    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
-    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 8
-    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 8
-    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 8
-    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 8
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 9
-    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 9
-    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 9
-    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 9
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vpxor       ymm5, ymm0, [SOURCE]                ; v0
-    vaesenclast ymm4, ymm4, ymm5                    ; v0 round 10
-    vmovdqu     [TARGET], ymm4                      ; v0
-    vpxor       ymm4, ymm0, [SOURCE + 32]           ; v1
-    vaesenclast ymm7, ymm7, ymm4                    ; v1 round 10
-    vmovdqu     [TARGET + 32], ymm7                 ; v1
-    vpxor       ymm7, ymm0, [SOURCE + 64]           ; v2
-    vaesenclast ymm8, ymm8, ymm7                    ; v2 round 10
-    vmovdqu     [TARGET + 64], ymm8                 ; v2
-    vpxor       ymm0, ymm0, [SOURCE + 96]           ; v3
-    vaesenclast ymm9, ymm9, ymm0                    ; v3 round 10
-    vmovdqu     [TARGET + 96], ymm9                 ; v3
-    vpxor       ymm5, ymm3, [TABLE + ROW + 128]     ; v4
-    vaesenc     ymm5, ymm5, KEY_3                   ; v4 round 3
-    vpxor       ymm0, ymm3, [TABLE + ROW + 160]     ; v5
-    vaesenc     ymm0, ymm0, KEY_3                   ; v5 round 3
-    vpxor       ymm4, ymm3, [TABLE + ROW + 192]     ; v6
-    vaesenc     ymm4, ymm4, KEY_3                   ; v6 round 3
-    vpxor       ymm3, ymm3, [TABLE + ROW + 224]     ; v7
-    vaesenc     ymm3, ymm3, KEY_3                   ; v7 round 3
-    vaesenc     ymm5, ymm5, KEY_4                   ; v4 round 4
-    vaesenc     ymm0, ymm0, KEY_4                   ; v5 round 4
-    vaesenc     ymm4, ymm4, KEY_4                   ; v6 round 4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v7 round 4
-    vaesenc     ymm5, ymm5, KEY_5                   ; v4 round 5
-    vaesenc     ymm0, ymm0, KEY_5                   ; v5 round 5
-    vaesenc     ymm4, ymm4, KEY_5                   ; v6 round 5
-    vaesenc     ymm3, ymm3, KEY_5                   ; v7 round 5
-    vbroadcasti128 ymm10, [KEYS + 96]               ; key 6
-    vaesenc     ymm5, ymm5, ymm10                   ; v4 round 6
-    vaesenc     ymm0, ymm0, ymm10                   ; v5 round 6
-    vaesenc     ymm4, ymm4, ymm10                   ; v6 round 6
-    vaesenc     ymm3, ymm3, ymm10                   ; v7 round 6
-    vbroadcasti128 ymm10, [KEYS + 112]              ; key 7
-    vaesenc     ymm5, ymm5, ymm10                   ; v4 round 7
-    vaesenc     ymm0, ymm0, ymm10                   ; v5 round 7
-    vaesenc     ymm4, ymm4, ymm10                   ; v6 round 7
-    vaesenc     ymm3, ymm3, ymm10                   ; v7 round 7
-    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
-    vaesenc     ymm5, ymm5, ymm2                    ; v4 round 8
-    vaesenc     ymm0, ymm0, ymm2                    ; v5 round 8
-    vaesenc     ymm4, ymm4, ymm2                    ; v6 round 8
-    vaesenc     ymm3, ymm3, ymm2                    ; v7 round 8
+    vbroadcasti128 ymm5, [STATE + PAGE + 64]        ; v0
+    vpxor       ymm6, ymm5, [TABLE + ROW]           ; v0
+    vbroadcasti128 ymm7, [KEYS + 48]                ; key 3
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 3
+    vpxor       ymm8, ymm5, [TABLE + ROW + 32]      ; v1
+    vaesenc     ymm8, ymm8, ymm7                    ; v1 round 3
+    vpxor       ymm10, ymm5, [TABLE + ROW + 64]     ; v2
+    vaesenc     ymm10, ymm10, ymm7                  ; v2 round 3
+    vpxor       ymm11, ymm5, [TABLE + ROW + 96]     ; v3
+    vaesenc     ymm11, ymm11, ymm7                  ; v3 round 3
+    vpxor       ymm2, ymm5, [TABLE + ROW + 128]     ; v4
+    vaesenc     ymm2, ymm2, ymm7                    ; v4 round 3
+    vbroadcasti128 ymm7, [KEYS + 64]                ; key 4
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 4
+    vaesenc     ymm8, ymm8, ymm7                    ; v1 round 4
+    vaesenc     ymm10, ymm10, ymm7                  ; v2 round 4
+    vaesenc     ymm11, ymm11, ymm7                  ; v3 round 4
+    vaesenc     ymm2, ymm2, ymm7                    ; v4 round 4
+    vbroadcasti128 ymm7, [KEYS + 80]                ; key 5
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 5
+    vaesenc     ymm8, ymm8, ymm7                    ; v1 round 5
+    vaesenc     ymm10, ymm10, ymm7                  ; v2 round 5
+    vaesenc     ymm11, ymm11, ymm7                  ; v3 round 5
+    vaesenc     ymm2, ymm2, ymm7                    ; v4 round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 6
+    vaesenc     ymm8, ymm8, ymm1                    ; v1 round 6
+    vaesenc     ymm10, ymm10, ymm1                  ; v2 round 6
+    vaesenc     ymm11, ymm11, ymm1                  ; v3 round 6
+    vaesenc     ymm2, ymm2, ymm1                    ; v4 round 6
+    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 7
+    vaesenc     ymm8, ymm8, ymm1                    ; v1 round 7
+    vaesenc     ymm10, ymm10, ymm1                  ; v2 round 7
+    vaesenc     ymm11, ymm11, ymm1                  ; v3 round 7
+    vaesenc     ymm2, ymm2, ymm1                    ; v4 round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 8
+    vaesenc     ymm8, ymm8, ymm1                    ; v1 round 8
+    vaesenc     ymm10, ymm10, ymm1                  ; v2 round 8
+    vaesenc     ymm11, ymm11, ymm1                  ; v3 round 8
+    vaesenc     ymm2, ymm2, ymm1                    ; v4 round 8
     vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
-    vaesenc     ymm5, ymm5, ymm1                    ; v4 round 9
-    vaesenc     ymm0, ymm0, ymm1                    ; v5 round 9
-    vaesenc     ymm4, ymm4, ymm1                    ; v6 round 9
-    vaesenc     ymm3, ymm3, ymm1                    ; v7 round 9
-    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
-    vpxor       ymm2, ymm1, [SOURCE + 128]          ; v4
-    vaesenclast ymm5, ymm5, ymm2                    ; v4 round 10
-    vmovdqu     [TARGET + 128], ymm5                ; v4
-    vpxor       ymm2, ymm1, [SOURCE + 160]          ; v5
-    vaesenclast ymm0, ymm0, ymm2                    ; v5 round 10
-    vmovdqu     [TARGET + 160], ymm0                ; v5
-    vpxor       ymm0, ymm1, [SOURCE + 192]          ; v6
-    vaesenclast ymm4, ymm4, ymm0                    ; v6 round 10
-    vmovdqu     [TARGET + 192], ymm4                ; v6
-    vpxor       ymm0, ymm1, [SOURCE + 224]          ; v7
-    vaesenclast ymm3, ymm3, ymm0                    ; v7 round 10
-    vmovdqu     [TARGET + 224], ymm3                ; v7
-    vmovdqu     ymm0, [TARGET]                      ; hash with H^16
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^16
-    vpxor       ymm0, HASH, ymm0                    ; hash with H^16
-    vmovdqu     ymm2, [KEYS + 512]                  ; powers 16
-    vpclmulqdq  ymm1, ymm0, ymm2, 0                 ; hash with H^16
-    vpclmulqdq  ymm2, ymm0, ymm2, 0x11              ; hash with H^16
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 9
+    vaesenc     ymm8, ymm8, ymm1                    ; v1 round 9
+    vaesenc     ymm10, ymm10, ymm1                  ; v2 round 9
+    vaesenc     ymm11, ymm11, ymm1                  ; v3 round 9
+    vaesenc     ymm2, ymm2, ymm1                    ; v4 round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vpxor       ymm1, ymm0, [SOURCE]                ; v0
+    vaesenclast ymm6, ymm6, ymm1                    ; v0 round 10
+    vpxor       ymm1, ymm0, [SOURCE + 32]           ; v1
+    vaesenclast ymm8, ymm8, ymm1                    ; v1 round 10
+    vpxor       ymm13, ymm0, [SOURCE + 64]          ; v2
+    vaesenclast ymm10, ymm10, ymm13                 ; v2 round 10
+    vpxor       ymm13, ymm0, [SOURCE + 96]          ; v3
+    vaesenclast ymm11, ymm11, ymm13                 ; v3 round 10
+    vpxor       ymm0, ymm0, [SOURCE + 128]          ; v4
+    vaesenclast ymm2, ymm2, ymm0                    ; v4 round 10
+    vmovdqu     [TARGET], ymm6                      ; v0
+    vmovdqu     [TARGET + 32], ymm8                 ; v1
+    vmovdqu     [TARGET + 64], ymm10                ; v2
+    vmovdqu     [TARGET + 96], ymm11                ; v3
+    vmovdqu     [TARGET + 128], ymm2                ; v4
+    vpxor       ymm6, ymm5, [TABLE + ROW + 160]     ; v5
+    vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
+    vaesenc     ymm6, ymm6, ymm0                    ; v5 round 3
+    vpxor       ymm8, ymm5, [TABLE + ROW + 192]     ; v6
+    vaesenc     ymm8, ymm8, ymm0                    ; v6 round 3
+    vpxor       ymm5, ymm5, [TABLE + ROW + 224]     ; v7
+    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 3
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesenc     ymm6, ymm6, ymm0                    ; v5 round 4
+    vaesenc     ymm8, ymm8, ymm0                    ; v6 round 4
+    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 4
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesenc     ymm6, ymm6, ymm0                    ; v5 round 5
+    vaesenc     ymm8, ymm8, ymm0                    ; v6 round 5
+    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 5
+    vbroadcasti128 ymm3, [KEYS + 96]                ; key 6
+    vaesenc     ymm6, ymm6, ymm3                    ; v5 round 6
+    vaesenc     ymm8, ymm8, ymm3                    ; v6 round 6
+    vaesenc     ymm5, ymm5, ymm3                    ; v7 round 6
+    vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
+    vaesenc     ymm6, ymm6, ymm2                    ; v5 round 7
+    vaesenc     ymm8, ymm8, ymm2                    ; v6 round 7
+    vaesenc     ymm5, ymm5, ymm2                    ; v7 round 7
+    vbroadcasti128 ymm11, [KEYS + 128]              ; key 8
+    vaesenc     ymm6, ymm6, ymm11                   ; v5 round 8
+    vaesenc     ymm8, ymm8, ymm11                   ; v6 round 8
+    vaesenc     ymm5, ymm5, ymm11                   ; v7 round 8
+    vbroadcasti128 ymm3, [KEYS + 144]               ; key 9
+    vaesenc     ymm6, ymm6, ymm3                    ; v5 round 9
+    vaesenc     ymm8, ymm8, ymm3                    ; v6 round 9
+    vaesenc     ymm5, ymm5, ymm3                    ; v7 round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vpxor       ymm11, ymm0, [SOURCE + 160]         ; v5
+    vaesenclast ymm6, ymm6, ymm11                   ; v5 round 10
+    vpxor       ymm11, ymm0, [SOURCE + 192]         ; v6
+    vaesenclast ymm8, ymm8, ymm11                   ; v6 round 10
+    vpxor       ymm0, ymm0, [SOURCE + 224]          ; v7
+    vaesenclast ymm5, ymm5, ymm0                    ; v7 round 10
+    vmovdqu     [TARGET + 160], ymm6                ; v5
+    vmovdqu     [TARGET + 192], ymm8                ; v6
+    vmovdqu     [TARGET + 224], ymm5                ; v7
+    vmovdqu     ymm3, [TARGET + 32]                 ; hash with H^14
+    vpshufb     ymm3, ymm3, [byte_swap]             ; hash with H^14
+    vpclmulqdq  ymm4, ymm3, [KEYS + 544], 0         ; hash with H^14
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 16
+    ; Fill the pipeline.
+    vbroadcasti128 ymm5, [STATE + PAGE + 64]        ; v0
+    vpxor       ymm6, ymm5, [TABLE + ROW]           ; v0
+    vbroadcasti128 ymm7, [KEYS + 48]                ; key 3
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 3
+    vpxor       ymm8, ymm5, [TABLE + ROW + 32]      ; v1
+    vaesenc     ymm8, ymm8, ymm7                    ; v1 round 3
+    vpclmulqdq  ymm9, ymm3, [KEYS + 544], 0x11      ; hash with H^14
+    vpxor       ymm10, ymm5, [TABLE + ROW + 64]     ; v2
+    vaesenc     ymm10, ymm10, ymm7                  ; v2 round 3
+    vpxor       ymm11, ymm5, [TABLE + ROW + 96]     ; v3
+    vaesenc     ymm11, ymm11, ymm7                  ; v3 round 3
+    vpxor       ymm2, ymm5, [TABLE + ROW + 128]     ; v4
+    vaesenc     ymm2, ymm2, ymm7                    ; v4 round 3
+    vbroadcasti128 ymm7, [KEYS + 64]                ; key 4
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 4
+    vmovdqu     ymm12, [TARGET - 192]               ; hash with H^12
+    vpshufb     ymm12, ymm12, [byte_swap]           ; hash with H^12
+    vmovdqu     ymm13, [KEYS + 576]                 ; powers 12
+    vpclmulqdq  ymm14, ymm12, ymm13, 0              ; hash with H^12
+    vaesenc     ymm8, ymm8, ymm7                    ; v1 round 4
+    vaesenc     ymm10, ymm10, ymm7                  ; v2 round 4
+    vaesenc     ymm11, ymm11, ymm7                  ; v3 round 4
+    vaesenc     ymm2, ymm2, ymm7                    ; v4 round 4
+    vbroadcasti128 ymm7, [KEYS + 80]                ; key 5
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 5
+    vpclmulqdq  ymm13, ymm12, ymm13, 0x11           ; hash with H^12
+    vaesenc     ymm8, ymm8, ymm7                    ; v1 round 5
+    vaesenc     ymm10, ymm10, ymm7                  ; v2 round 5
+    vpxor       ymm4, ymm4, ymm14                   ; hash with H^12
+    vaesenc     ymm11, ymm11, ymm7                  ; v3 round 5
+    vaesenc     ymm2, ymm2, ymm7                    ; v4 round 5
+    vpunpcklqdq ymm0, ymm3, ymm12                   ; hash with H^12
+    vpunpckhqdq ymm3, ymm3, ymm12                   ; hash with H^12
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^12
+    vpclmulqdq  ymm7, ymm0, [KEYS + 1056], 0        ; hash with H^12
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 6
+    vaesenc     ymm8, ymm8, ymm1                    ; v1 round 6
+    vpxor       ymm9, ymm9, ymm13                   ; hash with H^12
+    vaesenc     ymm10, ymm10, ymm1                  ; v2 round 6
+    vaesenc     ymm11, ymm11, ymm1                  ; v3 round 6
+    vaesenc     ymm2, ymm2, ymm1                    ; v4 round 6
+    vpclmulqdq  ymm0, ymm0, [KEYS + 1088], 1        ; hash with H^12
+    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 7
+    vaesenc     ymm8, ymm8, ymm1                    ; v1 round 7
+    vaesenc     ymm10, ymm10, ymm1                  ; v2 round 7
+    vaesenc     ymm11, ymm11, ymm1                  ; v3 round 7
+    vmovdqu     ymm3, [TARGET - 256]                ; hash with H^16
+    vpshufb     ymm3, ymm3, [byte_swap]             ; hash with H^16
+    vpxor       ymm3, HASH, ymm3                    ; hash with H^16
+    vmovdqu     ymm12, [KEYS + 512]                 ; powers 16
+    vpclmulqdq  ymm13, ymm3, ymm12, 0               ; hash with H^16
+    vaesenc     ymm2, ymm2, ymm1                    ; v4 round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 8
+    vpxor       ymm7, ymm7, ymm0                    ; hash with H^12
+    vaesenc     ymm8, ymm8, ymm1                    ; v1 round 8
+    vaesenc     ymm10, ymm10, ymm1                  ; v2 round 8
+    vpclmulqdq  ymm0, ymm3, ymm12, 0x11             ; hash with H^16
+    vaesenc     ymm11, ymm11, ymm1                  ; v3 round 8
+    vaesenc     ymm2, ymm2, ymm1                    ; v4 round 8
+    vpxor       ymm4, ymm4, ymm13                   ; hash with H^16
+    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 9
+    vaesenc     ymm8, ymm8, ymm1                    ; v1 round 9
+    vaesenc     ymm10, ymm10, ymm1                  ; v2 round 9
+    vmovdqu     ymm12, [TARGET - 160]               ; hash with H^10
+    vpshufb     ymm12, ymm12, [byte_swap]           ; hash with H^10
+    vmovdqu     ymm13, [KEYS + 608]                 ; powers 10
+    vpclmulqdq  ymm14, ymm12, ymm13, 0              ; hash with H^10
+    vaesenc     ymm11, ymm11, ymm1                  ; v3 round 9
+    vaesenc     ymm2, ymm2, ymm1                    ; v4 round 9
+    vpxor       ymm9, ymm9, ymm0                    ; hash with H^16
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vpxor       ymm1, ymm0, [SOURCE]                ; v0
+    vaesenclast ymm6, ymm6, ymm1                    ; v0 round 10
+    vpxor       ymm1, ymm0, [SOURCE + 32]           ; v1
+    vaesenclast ymm8, ymm8, ymm1                    ; v1 round 10
+    vpclmulqdq  ymm1, ymm12, ymm13, 0x11            ; hash with H^10
+    vpxor       ymm13, ymm0, [SOURCE + 64]          ; v2
+    vaesenclast ymm10, ymm10, ymm13                 ; v2 round 10
+    vpxor       ymm13, ymm0, [SOURCE + 96]          ; v3
+    vaesenclast ymm11, ymm11, ymm13                 ; v3 round 10
+    vpxor       ymm4, ymm4, ymm14                   ; hash with H^10
+    vpxor       ymm0, ymm0, [SOURCE + 128]          ; v4
+    vaesenclast ymm2, ymm2, ymm0                    ; v4 round 10
+    vpunpcklqdq ymm0, ymm3, ymm12                   ; hash with H^10
+    vpunpckhqdq ymm3, ymm3, ymm12                   ; hash with H^10
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^10
+    vpclmulqdq  ymm3, ymm0, [KEYS + 1024], 0        ; hash with H^10
+    vmovdqu     [TARGET], ymm6                      ; v0
+    vmovdqu     [TARGET + 32], ymm8                 ; v1
+    vpxor       ymm9, ymm9, ymm1                    ; hash with H^10
+    vmovdqu     [TARGET + 64], ymm10                ; v2
+    vmovdqu     [TARGET + 96], ymm11                ; v3
+    vmovdqu     [TARGET + 128], ymm2                ; v4
+    vpclmulqdq  ymm0, ymm0, [KEYS + 1120], 1        ; hash with H^10
+    vpxor       ymm7, ymm7, ymm3                    ; hash with H^10
+    vmovdqu     ymm1, [TARGET - 128]                ; hash with H^8
+    vpshufb     ymm1, ymm1, [byte_swap]             ; hash with H^8
+    vmovdqu     ymm2, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm3, ymm1, ymm2, 0                 ; hash with H^8
+    vpxor       ymm7, ymm7, ymm0                    ; hash with H^10
+    vpxor       ymm6, ymm5, [TABLE + ROW + 160]     ; v5
+    vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
+    vaesenc     ymm6, ymm6, ymm0                    ; v5 round 3
+    vpxor       ymm8, ymm5, [TABLE + ROW + 192]     ; v6
+    vaesenc     ymm8, ymm8, ymm0                    ; v6 round 3
+    vpclmulqdq  ymm2, ymm1, ymm2, 0x11              ; hash with H^8
+    vpxor       ymm5, ymm5, [TABLE + ROW + 224]     ; v7
+    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 3
+    vpxor       ymm4, ymm4, ymm3                    ; hash with H^8
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesenc     ymm6, ymm6, ymm0                    ; v5 round 4
+    vmovdqu     ymm3, [TARGET - 96]                 ; hash with H^6
+    vpshufb     ymm3, ymm3, [byte_swap]             ; hash with H^6
+    vmovdqu     ymm10, [KEYS + 672]                 ; powers 6
+    vpclmulqdq  ymm11, ymm3, ymm10, 0               ; hash with H^6
+    vaesenc     ymm8, ymm8, ymm0                    ; v6 round 4
+    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 4
+    vpxor       ymm9, ymm9, ymm2                    ; hash with H^8
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesenc     ymm6, ymm6, ymm0                    ; v5 round 5
+    vpclmulqdq  ymm2, ymm3, ymm10, 0x11             ; hash with H^6
+    vaesenc     ymm8, ymm8, ymm0                    ; v6 round 5
+    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 5
+    vpxor       ymm4, ymm4, ymm11                   ; hash with H^6
+    vpunpcklqdq ymm0, ymm1, ymm3                    ; hash with H^6
+    vpunpckhqdq ymm1, ymm1, ymm3                    ; hash with H^6
+    vpxor       ymm0, ymm0, ymm1                    ; hash with H^6
+    vpclmulqdq  ymm1, ymm0, [KEYS + 1152], 0        ; hash with H^6
+    vbroadcasti128 ymm3, [KEYS + 96]                ; key 6
+    vaesenc     ymm6, ymm6, ymm3                    ; v5 round 6
+    vaesenc     ymm8, ymm8, ymm3                    ; v6 round 6
+    vpxor       ymm9, ymm9, ymm2                    ; hash with H^6
+    vaesenc     ymm5, ymm5, ymm3                    ; v7 round 6
+    vpclmulqdq  ymm0, ymm0, [KEYS + 1184], 1        ; hash with H^6
+    vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
+    vaesenc     ymm6, ymm6, ymm2                    ; v5 round 7
+    vaesenc     ymm8, ymm8, ymm2                    ; v6 round 7
+    vpxor       ymm7, ymm7, ymm1                    ; hash with H^6
+    vaesenc     ymm5, ymm5, ymm2                    ; v7 round 7
+    vmovdqu     ymm2, [TARGET - 64]                 ; hash with H^4
+    vmovdqu     ymm1, [byte_swap]                   ; byte swap
+    vpshufb     ymm2, ymm2, ymm1                    ; hash with H^4
+    vmovdqu     ymm3, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm10, ymm2, ymm3, 0                ; hash with H^4
+    vbroadcasti128 ymm11, [KEYS + 128]              ; key 8
+    vaesenc     ymm6, ymm6, ymm11                   ; v5 round 8
+    vpxor       ymm7, ymm7, ymm0                    ; hash with H^6
+    vaesenc     ymm8, ymm8, ymm11                   ; v6 round 8
+    vaesenc     ymm5, ymm5, ymm11                   ; v7 round 8
+    vpclmulqdq  ymm0, ymm2, ymm3, 0x11              ; hash with H^4
+    vbroadcasti128 ymm3, [KEYS + 144]               ; key 9
+    vaesenc     ymm6, ymm6, ymm3                    ; v5 round 9
+    vpxor       ymm4, ymm4, ymm10                   ; hash with H^4
+    vaesenc     ymm8, ymm8, ymm3                    ; v6 round 9
+    vaesenc     ymm5, ymm5, ymm3                    ; v7 round 9
+    vmovdqu     ymm3, [TARGET - 32]                 ; hash with H^2
+    vpshufb     ymm3, ymm3, ymm1                    ; hash with H^2
+    vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm10, ymm3, ymm1, 0                ; hash with H^2
+    vpxor       ymm9, ymm9, ymm0                    ; hash with H^4
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vpxor       ymm11, ymm0, [SOURCE + 160]         ; v5
+    vaesenclast ymm6, ymm6, ymm11                   ; v5 round 10
+    vpxor       ymm11, ymm0, [SOURCE + 192]         ; v6
+    vaesenclast ymm8, ymm8, ymm11                   ; v6 round 10
+    vpxor       ymm0, ymm0, [SOURCE + 224]          ; v7
+    vaesenclast ymm5, ymm5, ymm0                    ; v7 round 10
+    vpclmulqdq  ymm11, ymm3, ymm1, 0x11             ; hash with H^2
+    vpxor       ymm0, ymm4, ymm10                   ; hash with H^2
+    vpshufd     ymm1, ymm0, 0x4e                    ; reduce
+    vmovdqu     [TARGET + 160], ymm6                ; v5
+    vpunpcklqdq ymm6, ymm2, ymm3                    ; hash with H^2
+    vpunpckhqdq ymm2, ymm2, ymm3                    ; hash with H^2
+    vpxor       ymm6, ymm6, ymm2                    ; hash with H^2
+    vpclmulqdq  ymm3, ymm6, [KEYS + 1216], 0        ; hash with H^2
+    vmovdqu     [TARGET + 192], ymm8                ; v6
+    vmovdqu     [TARGET + 224], ymm5                ; v7
+    vpxor       ymm2, ymm9, ymm11                   ; hash with H^2
+    vpxor       ymm5, ymm0, ymm2                    ; reduce
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm7, ymm7, ymm3                    ; hash with H^2
+    vmovdqu     ymm3, [TARGET + 32]                 ; hash with H^14
+    vpshufb     ymm3, ymm3, [byte_swap]             ; hash with H^14
+    vpclmulqdq  ymm4, ymm3, [KEYS + 544], 0         ; hash with H^14
+    vpclmulqdq  ymm0, ymm0, [hash_polynomial], 0    ; reduce
+    vpxor       ymm7, ymm7, ymm6                    ; hash with H^2
+    vpxor       ymm7, ymm7, ymm5                    ; reduce
+    vpxor       ymm1, ymm1, ymm7                    ; reduce
     add         SOURCE, 256
     add         TARGET, 256
     add         POSITION, 256
@@ -4679,203 +5708,209 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_vaes256, vex
     jb          .loop_drain
     align       64
 .loop:
-    vbroadcasti128 ymm3, [STATE + PAGE + 64]        ; v0
-    vpxor       ymm4, ymm3, [TABLE + ROW]           ; v0
-    vaesenc     ymm4, ymm4, KEY_3                   ; v0 round 3
-    vmovdqu     ymm5, [KEYS + 512]                  ; powers 16
-    vpclmulqdq  ymm6, ymm0, ymm5, 1                 ; hash with H^16
-    vpxor       ymm7, ymm3, [TABLE + ROW + 32]      ; v1
-    vaesenc     ymm7, ymm7, KEY_3                   ; v1 round 3
-    vpxor       ymm8, ymm3, [TABLE + ROW + 64]      ; v2
-    vaesenc     ymm8, ymm8, KEY_3                   ; v2 round 3
-    vpxor       ymm9, ymm3, [TABLE + ROW + 96]      ; v3
-    vaesenc     ymm9, ymm9, KEY_3                   ; v3 round 3
-    vpclmulqdq  ymm0, ymm0, ymm5, 0x10              ; hash with H^16
-    vpxor       ymm6, ymm6, ymm0                    ; hash with H^16
-    vaesenc     ymm4, ymm4, KEY_4                   ; v0 round 4
-    vaesenc     ymm7, ymm7, KEY_4                   ; v1 round 4
-    vmovdqu     ymm0, [TARGET - 224]                ; hash with H^14
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^14
-    vmovdqu     ymm5, [KEYS + 544]                  ; powers 14
-    vpclmulqdq  ymm10, ymm0, ymm5, 0                ; hash with H^14
-    vpxor       ymm1, ymm1, ymm10                   ; hash with H^14
-    vaesenc     ymm8, ymm8, KEY_4                   ; v2 round 4
-    vaesenc     ymm9, ymm9, KEY_4                   ; v3 round 4
-    vpclmulqdq  ymm10, ymm0, ymm5, 0x11             ; hash with H^14
-    vpxor       ymm2, ymm2, ymm10                   ; hash with H^14
-    vaesenc     ymm4, ymm4, KEY_5                   ; v0 round 5
-    vaesenc     ymm7, ymm7, KEY_5                   ; v1 round 5
-    vpclmulqdq  ymm10, ymm0, ymm5, 1                ; hash with H^14
-    vpxor       ymm6, ymm6, ymm10                   ; hash with H^14
-    vaesenc     ymm8, ymm8, KEY_5                   ; v2 round 5
-    vaesenc     ymm9, ymm9, KEY_5                   ; v3 round 5
-    vpclmulqdq  ymm0, ymm0, ymm5, 0x10              ; hash with H^14
-    vpxor       ymm6, ymm6, ymm0                    ; hash with H^14
-    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
-    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 6
-    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 6
-    vmovdqu     ymm5, [TARGET - 192]                ; hash with H^12
-    vpshufb     ymm5, ymm5, [byte_swap]             ; hash with H^12
-    vmovdqu     ymm10, [KEYS + 576]                 ; powers 12
-    vpclmulqdq  ymm11, ymm5, ymm10, 0               ; hash with H^12
-    vpxor       ymm1, ymm1, ymm11                   ; hash with H^12
-    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 6
-    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 6
-    vpclmulqdq  ymm0, ymm5, ymm10, 0x11             ; hash with H^12
-    vpxor       ymm2, ymm2, ymm0                    ; hash with H^12
-    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
-    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 7
-    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 7
-    vpclmulqdq  ymm11, ymm5, ymm10, 1               ; hash with H^12
-    vpxor       ymm6, ymm6, ymm11                   ; hash with H^12
-    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 7
-    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 7
-    vpclmulqdq  ymm5, ymm5, ymm10, 0x10             ; hash with H^12
-    vpxor       ymm6, ymm6, ymm5                    ; hash with H^12
-    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
-    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 8
-    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 8
-    vmovdqu     ymm5, [TARGET - 160]                ; hash with H^10
-    vpshufb     ymm5, ymm5, [byte_swap]             ; hash with H^10
-    vmovdqu     ymm10, [KEYS + 608]                 ; powers 10
-    vpclmulqdq  ymm11, ymm5, ymm10, 0               ; hash with H^10
-    vpxor       ymm1, ymm1, ymm11                   ; hash with H^10
-    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 8
-    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 8
-    vpclmulqdq  ymm0, ymm5, ymm10, 0x11             ; hash with H^10
-    vpxor       ymm2, ymm2, ymm0                    ; hash with H^10
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 9
-    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 9
-    vpclmulqdq  ymm11, ymm5, ymm10, 1               ; hash with H^10
-    vpxor       ymm6, ymm6, ymm11                   ; hash with H^10
-    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 9
-    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 9
-    vpclmulqdq  ymm5, ymm5, ymm10, 0x10             ; hash with H^10
-    vpxor       ymm6, ymm6, ymm5                    ; hash with H^10
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vpxor       ymm5, ymm0, [SOURCE]                ; v0
-    vaesenclast ymm4, ymm4, ymm5                    ; v0 round 10
-    vmovdqu     [TARGET], ymm4                      ; v0
-    vpxor       ymm4, ymm0, [SOURCE + 32]           ; v1
-    vaesenclast ymm7, ymm7, ymm4                    ; v1 round 10
-    vmovdqu     [TARGET + 32], ymm7                 ; v1
-    vmovdqu     ymm4, [TARGET - 128]                ; hash with H^8
-    vpshufb     ymm4, ymm4, [byte_swap]             ; hash with H^8
-    vmovdqu     ymm5, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm7, ymm4, ymm5, 0                 ; hash with H^8
-    vpxor       ymm1, ymm1, ymm7                    ; hash with H^8
-    vpxor       ymm7, ymm0, [SOURCE + 64]           ; v2
-    vaesenclast ymm8, ymm8, ymm7                    ; v2 round 10
-    vmovdqu     [TARGET + 64], ymm8                 ; v2
-    vpxor       ymm0, ymm0, [SOURCE + 96]           ; v3
-    vaesenclast ymm9, ymm9, ymm0                    ; v3 round 10
-    vmovdqu     [TARGET + 96], ymm9                 ; v3
-    vpclmulqdq  ymm0, ymm4, ymm5, 0x11              ; hash with H^8
-    vpxor       ymm2, ymm2, ymm0                    ; hash with H^8
-    vpclmulqdq  ymm0, ymm4, ymm5, 1                 ; hash with H^8
-    vpxor       ymm6, ymm6, ymm0                    ; hash with H^8
-    vpclmulqdq  ymm4, ymm4, ymm5, 0x10              ; hash with H^8
-    vpxor       ymm6, ymm6, ymm4                    ; hash with H^8
-    vmovdqu     ymm0, [TARGET - 96]                 ; hash with H^6
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^6
-    vmovdqu     ymm4, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm5, ymm0, ymm4, 0                 ; hash with H^6
-    vpxor       ymm1, ymm1, ymm5                    ; hash with H^6
-    vpclmulqdq  ymm5, ymm0, ymm4, 0x11              ; hash with H^6
-    vpxor       ymm2, ymm2, ymm5                    ; hash with H^6
-    vpclmulqdq  ymm5, ymm0, ymm4, 1                 ; hash with H^6
-    vpxor       ymm6, ymm6, ymm5                    ; hash with H^6
-    vpxor       ymm5, ymm3, [TABLE + ROW + 128]     ; v4
-    vaesenc     ymm5, ymm5, KEY_3                   ; v4 round 3
-    vpclmulqdq  ymm0, ymm0, ymm4, 0x10              ; hash with H^6
-    vpxor       ymm6, ymm6, ymm0                    ; hash with H^6
-    vpxor       ymm0, ymm3, [TABLE + ROW + 160]     ; v5
-    vaesenc     ymm0, ymm0, KEY_3                   ; v5 round 3
-    vpxor       ymm4, ymm3, [TABLE + ROW + 192]     ; v6
-    vaesenc     ymm4, ymm4, KEY_3                   ; v6 round 3
-    vmovdqu     ymm7, [TARGET - 64]                 ; hash with H^4
-    vpshufb     ymm7, ymm7, [byte_swap]             ; hash with H^4
-    vmovdqu     ymm8, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm9, ymm7, ymm8, 0                 ; hash with H^4
-    vpxor       ymm1, ymm1, ymm9                    ; hash with H^4
-    vpxor       ymm3, ymm3, [TABLE + ROW + 224]     ; v7
-    vaesenc     ymm3, ymm3, KEY_3                   ; v7 round 3
-    vaesenc     ymm5, ymm5, KEY_4                   ; v4 round 4
-    vpclmulqdq  ymm9, ymm7, ymm8, 0x11              ; hash with H^4
-    vpxor       ymm2, ymm2, ymm9                    ; hash with H^4
-    vaesenc     ymm0, ymm0, KEY_4                   ; v5 round 4
-    vaesenc     ymm4, ymm4, KEY_4                   ; v6 round 4
-    vpclmulqdq  ymm9, ymm7, ymm8, 1                 ; hash with H^4
-    vpxor       ymm6, ymm6, ymm9                    ; hash with H^4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v7 round 4
-    vaesenc     ymm5, ymm5, KEY_5                   ; v4 round 5
-    vpclmulqdq  ymm7, ymm7, ymm8, 0x10              ; hash with H^4
-    vpxor       ymm6, ymm6, ymm7                    ; hash with H^4
-    vaesenc     ymm0, ymm0, KEY_5                   ; v5 round 5
-    vaesenc     ymm4, ymm4, KEY_5                   ; v6 round 5
-    vmovdqu     ymm7, [TARGET - 32]                 ; hash with H^2
-    vpshufb     ymm7, ymm7, [byte_swap]             ; hash with H^2
-    vmovdqu     ymm8, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm9, ymm7, ymm8, 0                 ; hash with H^2
-    vpxor       ymm1, ymm1, ymm9                    ; hash with H^2
-    vpshufd     ymm9, ymm1, 0x4e                    ; reduce
-    vaesenc     ymm3, ymm3, KEY_5                   ; v7 round 5
-    vbroadcasti128 ymm10, [KEYS + 96]               ; key 6
-    vaesenc     ymm5, ymm5, ymm10                   ; v4 round 6
-    vpclmulqdq  ymm11, ymm7, ymm8, 0x11             ; hash with H^2
-    vpxor       ymm2, ymm2, ymm11                   ; hash with H^2
-    vaesenc     ymm0, ymm0, ymm10                   ; v5 round 6
-    vaesenc     ymm4, ymm4, ymm10                   ; v6 round 6
-    vpclmulqdq  ymm11, ymm7, ymm8, 1                ; hash with H^2
-    vpxor       ymm6, ymm6, ymm11                   ; hash with H^2
-    vaesenc     ymm3, ymm3, ymm10                   ; v7 round 6
-    vbroadcasti128 ymm10, [KEYS + 112]              ; key 7
-    vaesenc     ymm5, ymm5, ymm10                   ; v4 round 7
-    vpclmulqdq  ymm7, ymm7, ymm8, 0x10              ; hash with H^2
-    vpxor       ymm6, ymm6, ymm7                    ; hash with H^2
-    vpxor       ymm9, ymm9, ymm6                    ; reduce
-    vaesenc     ymm0, ymm0, ymm10                   ; v5 round 7
-    vaesenc     ymm4, ymm4, ymm10                   ; v6 round 7
-    vaesenc     ymm3, ymm3, ymm10                   ; v7 round 7
-    vmovdqu     ymm6, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm1, ymm1, ymm6, 0                 ; reduce
-    vpxor       ymm1, ymm1, ymm9                    ; reduce
-    vpshufd     ymm7, ymm1, 0x4e                    ; reduce
-    vpxor       ymm7, ymm7, ymm2                    ; reduce
-    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
-    vaesenc     ymm5, ymm5, ymm2                    ; v4 round 8
-    vaesenc     ymm0, ymm0, ymm2                    ; v5 round 8
-    vpclmulqdq  ymm1, ymm1, ymm6, 0                 ; reduce
-    vpxor       ymm1, ymm1, ymm7                    ; reduce
+    prefetcht0  [SOURCE + 512]
+    vbroadcasti128 ymm5, [STATE + PAGE + 64]        ; v0
+    vpxor       ymm6, ymm5, [TABLE + ROW]           ; v0
+    vbroadcasti128 ymm7, [KEYS + 48]                ; key 3
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 3
+    vpxor       ymm8, ymm5, [TABLE + ROW + 32]      ; v1
+    vaesenc     ymm8, ymm8, ymm7                    ; v1 round 3
+    vpclmulqdq  ymm9, ymm3, [KEYS + 544], 0x11      ; hash with H^14
+    vpxor       ymm10, ymm5, [TABLE + ROW + 64]     ; v2
+    vaesenc     ymm10, ymm10, ymm7                  ; v2 round 3
+    vpxor       ymm11, ymm5, [TABLE + ROW + 96]     ; v3
+    vaesenc     ymm11, ymm11, ymm7                  ; v3 round 3
+    vpxor       ymm0, ymm0, ymm1                    ; reduce
+    vpclmulqdq  ymm1, ymm0, [hash_polynomial], 0    ; reduce
+    vpshufd     ymm0, ymm0, 0x4e                    ; reduce
+    vpxor       ymm0, ymm0, ymm2                    ; reduce
+    vpxor       ymm2, ymm5, [TABLE + ROW + 128]     ; v4
+    vaesenc     ymm2, ymm2, ymm7                    ; v4 round 3
+    vbroadcasti128 ymm7, [KEYS + 64]                ; key 4
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 4
+    vmovdqu     ymm12, [TARGET - 192]               ; hash with H^12
+    vpshufb     ymm12, ymm12, [byte_swap]           ; hash with H^12
+    vmovdqu     ymm13, [KEYS + 576]                 ; powers 12
+    vpclmulqdq  ymm14, ymm12, ymm13, 0              ; hash with H^12
+    vaesenc     ymm8, ymm8, ymm7                    ; v1 round 4
+    vaesenc     ymm10, ymm10, ymm7                  ; v2 round 4
+    vaesenc     ymm11, ymm11, ymm7                  ; v3 round 4
+    vaesenc     ymm2, ymm2, ymm7                    ; v4 round 4
+    vbroadcasti128 ymm7, [KEYS + 80]                ; key 5
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 5
+    vpclmulqdq  ymm13, ymm12, ymm13, 0x11           ; hash with H^12
+    vpxor       ymm1, ymm1, ymm0                    ; reduce
     vextracti128 xmm15, ymm1, 1                     ; reduce
     vpxor       xmm15, xmm15, xmm1                  ; reduce
-    vaesenc     ymm4, ymm4, ymm2                    ; v6 round 8
-    vaesenc     ymm3, ymm3, ymm2                    ; v7 round 8
+    vaesenc     ymm8, ymm8, ymm7                    ; v1 round 5
+    vaesenc     ymm10, ymm10, ymm7                  ; v2 round 5
+    vpxor       ymm4, ymm4, ymm14                   ; hash with H^12
+    vaesenc     ymm11, ymm11, ymm7                  ; v3 round 5
+    vaesenc     ymm2, ymm2, ymm7                    ; v4 round 5
+    vpunpcklqdq ymm0, ymm3, ymm12                   ; hash with H^12
+    vpunpckhqdq ymm3, ymm3, ymm12                   ; hash with H^12
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^12
+    vpclmulqdq  ymm7, ymm0, [KEYS + 1056], 0        ; hash with H^12
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 6
+    vaesenc     ymm8, ymm8, ymm1                    ; v1 round 6
+    vpxor       ymm9, ymm9, ymm13                   ; hash with H^12
+    vaesenc     ymm10, ymm10, ymm1                  ; v2 round 6
+    vaesenc     ymm11, ymm11, ymm1                  ; v3 round 6
+    vaesenc     ymm2, ymm2, ymm1                    ; v4 round 6
+    prefetcht0  [SOURCE + 576]
+    vpclmulqdq  ymm0, ymm0, [KEYS + 1088], 1        ; hash with H^12
+    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 7
+    vaesenc     ymm8, ymm8, ymm1                    ; v1 round 7
+    vaesenc     ymm10, ymm10, ymm1                  ; v2 round 7
+    vaesenc     ymm11, ymm11, ymm1                  ; v3 round 7
+    vmovdqu     ymm3, [TARGET - 256]                ; hash with H^16
+    vpshufb     ymm3, ymm3, [byte_swap]             ; hash with H^16
+    vpxor       ymm3, HASH, ymm3                    ; hash with H^16
+    vmovdqu     ymm12, [KEYS + 512]                 ; powers 16
+    vpclmulqdq  ymm13, ymm3, ymm12, 0               ; hash with H^16
+    vaesenc     ymm2, ymm2, ymm1                    ; v4 round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 8
+    vpxor       ymm7, ymm7, ymm0                    ; hash with H^12
+    vaesenc     ymm8, ymm8, ymm1                    ; v1 round 8
+    vaesenc     ymm10, ymm10, ymm1                  ; v2 round 8
+    vpclmulqdq  ymm0, ymm3, ymm12, 0x11             ; hash with H^16
+    vaesenc     ymm11, ymm11, ymm1                  ; v3 round 8
+    vaesenc     ymm2, ymm2, ymm1                    ; v4 round 8
+    vpxor       ymm4, ymm4, ymm13                   ; hash with H^16
     vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
-    vaesenc     ymm5, ymm5, ymm1                    ; v4 round 9
-    vaesenc     ymm0, ymm0, ymm1                    ; v5 round 9
-    vaesenc     ymm4, ymm4, ymm1                    ; v6 round 9
-    vaesenc     ymm3, ymm3, ymm1                    ; v7 round 9
-    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
-    vpxor       ymm2, ymm1, [SOURCE + 128]          ; v4
-    vaesenclast ymm5, ymm5, ymm2                    ; v4 round 10
-    vmovdqu     [TARGET + 128], ymm5                ; v4
-    vpxor       ymm2, ymm1, [SOURCE + 160]          ; v5
-    vaesenclast ymm0, ymm0, ymm2                    ; v5 round 10
-    vmovdqu     [TARGET + 160], ymm0                ; v5
-    vpxor       ymm0, ymm1, [SOURCE + 192]          ; v6
-    vaesenclast ymm4, ymm4, ymm0                    ; v6 round 10
-    vmovdqu     [TARGET + 192], ymm4                ; v6
-    vpxor       ymm0, ymm1, [SOURCE + 224]          ; v7
-    vaesenclast ymm3, ymm3, ymm0                    ; v7 round 10
-    vmovdqu     [TARGET + 224], ymm3                ; v7
-    vmovdqu     ymm0, [TARGET]                      ; hash with H^16
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^16
-    vpxor       ymm0, HASH, ymm0                    ; hash with H^16
-    vmovdqu     ymm2, [KEYS + 512]                  ; powers 16
-    vpclmulqdq  ymm1, ymm0, ymm2, 0                 ; hash with H^16
-    vpclmulqdq  ymm2, ymm0, ymm2, 0x11              ; hash with H^16
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 9
+    vaesenc     ymm8, ymm8, ymm1                    ; v1 round 9
+    vaesenc     ymm10, ymm10, ymm1                  ; v2 round 9
+    vmovdqu     ymm12, [TARGET - 160]               ; hash with H^10
+    vpshufb     ymm12, ymm12, [byte_swap]           ; hash with H^10
+    vmovdqu     ymm13, [KEYS + 608]                 ; powers 10
+    vpclmulqdq  ymm14, ymm12, ymm13, 0              ; hash with H^10
+    vaesenc     ymm11, ymm11, ymm1                  ; v3 round 9
+    vaesenc     ymm2, ymm2, ymm1                    ; v4 round 9
+    vpxor       ymm9, ymm9, ymm0                    ; hash with H^16
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vpxor       ymm1, ymm0, [SOURCE]                ; v0
+    vaesenclast ymm6, ymm6, ymm1                    ; v0 round 10
+    vpxor       ymm1, ymm0, [SOURCE + 32]           ; v1
+    vaesenclast ymm8, ymm8, ymm1                    ; v1 round 10
+    vpclmulqdq  ymm1, ymm12, ymm13, 0x11            ; hash with H^10
+    vpxor       ymm13, ymm0, [SOURCE + 64]          ; v2
+    vaesenclast ymm10, ymm10, ymm13                 ; v2 round 10
+    vpxor       ymm13, ymm0, [SOURCE + 96]          ; v3
+    vaesenclast ymm11, ymm11, ymm13                 ; v3 round 10
+    vpxor       ymm4, ymm4, ymm14                   ; hash with H^10
+    vpxor       ymm0, ymm0, [SOURCE + 128]          ; v4
+    vaesenclast ymm2, ymm2, ymm0                    ; v4 round 10
+    vpunpcklqdq ymm0, ymm3, ymm12                   ; hash with H^10
+    vpunpckhqdq ymm3, ymm3, ymm12                   ; hash with H^10
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^10
+    vpclmulqdq  ymm3, ymm0, [KEYS + 1024], 0        ; hash with H^10
+    prefetcht0  [SOURCE + 640]
+    vmovdqu     [TARGET], ymm6                      ; v0
+    vmovdqu     [TARGET + 32], ymm8                 ; v1
+    vpxor       ymm9, ymm9, ymm1                    ; hash with H^10
+    vmovdqu     [TARGET + 64], ymm10                ; v2
+    vmovdqu     [TARGET + 96], ymm11                ; v3
+    vmovdqu     [TARGET + 128], ymm2                ; v4
+    vpclmulqdq  ymm0, ymm0, [KEYS + 1120], 1        ; hash with H^10
+    vpxor       ymm7, ymm7, ymm3                    ; hash with H^10
+    vmovdqu     ymm1, [TARGET - 128]                ; hash with H^8
+    vpshufb     ymm1, ymm1, [byte_swap]             ; hash with H^8
+    vmovdqu     ymm2, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm3, ymm1, ymm2, 0                 ; hash with H^8
+    vpxor       ymm7, ymm7, ymm0                    ; hash with H^10
+    vpxor       ymm6, ymm5, [TABLE + ROW + 160]     ; v5
+    vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
+    vaesenc     ymm6, ymm6, ymm0                    ; v5 round 3
+    vpxor       ymm8, ymm5, [TABLE + ROW + 192]     ; v6
+    vaesenc     ymm8, ymm8, ymm0                    ; v6 round 3
+    vpclmulqdq  ymm2, ymm1, ymm2, 0x11              ; hash with H^8
+    vpxor       ymm5, ymm5, [TABLE + ROW + 224]     ; v7
+    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 3
+    vpxor       ymm4, ymm4, ymm3                    ; hash with H^8
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesenc     ymm6, ymm6, ymm0                    ; v5 round 4
+    vmovdqu     ymm3, [TARGET - 96]                 ; hash with H^6
+    vpshufb     ymm3, ymm3, [byte_swap]             ; hash with H^6
+    vmovdqu     ymm10, [KEYS + 672]                 ; powers 6
+    vpclmulqdq  ymm11, ymm3, ymm10, 0               ; hash with H^6
+    vaesenc     ymm8, ymm8, ymm0                    ; v6 round 4
+    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 4
+    vpxor       ymm9, ymm9, ymm2                    ; hash with H^8
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesenc     ymm6, ymm6, ymm0                    ; v5 round 5
+    vpclmulqdq  ymm2, ymm3, ymm10, 0x11             ; hash with H^6
+    vaesenc     ymm8, ymm8, ymm0                    ; v6 round 5
+    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 5
+    vpxor       ymm4, ymm4, ymm11                   ; hash with H^6
+    vpunpcklqdq ymm0, ymm1, ymm3                    ; hash with H^6
+    vpunpckhqdq ymm1, ymm1, ymm3                    ; hash with H^6
+    vpxor       ymm0, ymm0, ymm1                    ; hash with H^6
+    vpclmulqdq  ymm1, ymm0, [KEYS + 1152], 0        ; hash with H^6
+    vbroadcasti128 ymm3, [KEYS + 96]                ; key 6
+    vaesenc     ymm6, ymm6, ymm3                    ; v5 round 6
+    vaesenc     ymm8, ymm8, ymm3                    ; v6 round 6
+    vpxor       ymm9, ymm9, ymm2                    ; hash with H^6
+    vaesenc     ymm5, ymm5, ymm3                    ; v7 round 6
+    vpclmulqdq  ymm0, ymm0, [KEYS + 1184], 1        ; hash with H^6
+    vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
+    vaesenc     ymm6, ymm6, ymm2                    ; v5 round 7
+    vaesenc     ymm8, ymm8, ymm2                    ; v6 round 7
+    prefetcht0  [SOURCE + 704]
+    vpxor       ymm7, ymm7, ymm1                    ; hash with H^6
+    vaesenc     ymm5, ymm5, ymm2                    ; v7 round 7
+    vmovdqu     ymm2, [TARGET - 64]                 ; hash with H^4
+    vmovdqu     ymm1, [byte_swap]                   ; byte swap
+    vpshufb     ymm2, ymm2, ymm1                    ; hash with H^4
+    vmovdqu     ymm3, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm10, ymm2, ymm3, 0                ; hash with H^4
+    vbroadcasti128 ymm11, [KEYS + 128]              ; key 8
+    vaesenc     ymm6, ymm6, ymm11                   ; v5 round 8
+    vpxor       ymm7, ymm7, ymm0                    ; hash with H^6
+    vaesenc     ymm8, ymm8, ymm11                   ; v6 round 8
+    vaesenc     ymm5, ymm5, ymm11                   ; v7 round 8
+    vpclmulqdq  ymm0, ymm2, ymm3, 0x11              ; hash with H^4
+    vbroadcasti128 ymm3, [KEYS + 144]               ; key 9
+    vaesenc     ymm6, ymm6, ymm3                    ; v5 round 9
+    vpxor       ymm4, ymm4, ymm10                   ; hash with H^4
+    vaesenc     ymm8, ymm8, ymm3                    ; v6 round 9
+    vaesenc     ymm5, ymm5, ymm3                    ; v7 round 9
+    vmovdqu     ymm3, [TARGET - 32]                 ; hash with H^2
+    vpshufb     ymm3, ymm3, ymm1                    ; hash with H^2
+    vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm10, ymm3, ymm1, 0                ; hash with H^2
+    vpxor       ymm9, ymm9, ymm0                    ; hash with H^4
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vpxor       ymm11, ymm0, [SOURCE + 160]         ; v5
+    vaesenclast ymm6, ymm6, ymm11                   ; v5 round 10
+    vpxor       ymm11, ymm0, [SOURCE + 192]         ; v6
+    vaesenclast ymm8, ymm8, ymm11                   ; v6 round 10
+    vpxor       ymm0, ymm0, [SOURCE + 224]          ; v7
+    vaesenclast ymm5, ymm5, ymm0                    ; v7 round 10
+    vpclmulqdq  ymm11, ymm3, ymm1, 0x11             ; hash with H^2
+    vpxor       ymm0, ymm4, ymm10                   ; hash with H^2
+    vpshufd     ymm1, ymm0, 0x4e                    ; reduce
+    vmovdqu     [TARGET + 160], ymm6                ; v5
+    vpunpcklqdq ymm6, ymm2, ymm3                    ; hash with H^2
+    vpunpckhqdq ymm2, ymm2, ymm3                    ; hash with H^2
+    vpxor       ymm6, ymm6, ymm2                    ; hash with H^2
+    vpclmulqdq  ymm3, ymm6, [KEYS + 1216], 0        ; hash with H^2
+    vmovdqu     [TARGET + 192], ymm8                ; v6
+    vmovdqu     [TARGET + 224], ymm5                ; v7
+    vpxor       ymm2, ymm9, ymm11                   ; hash with H^2
+    vpxor       ymm5, ymm0, ymm2                    ; reduce
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm7, ymm7, ymm3                    ; hash with H^2
+    vmovdqu     ymm3, [TARGET + 32]                 ; hash with H^14
+    vpshufb     ymm3, ymm3, [byte_swap]             ; hash with H^14
+    vpclmulqdq  ymm4, ymm3, [KEYS + 544], 0         ; hash with H^14
+    vpclmulqdq  ymm0, ymm0, [hash_polynomial], 0    ; reduce
+    vpxor       ymm7, ymm7, ymm6                    ; hash with H^2
+    vpxor       ymm7, ymm7, ymm5                    ; reduce
+    vpxor       ymm1, ymm1, ymm7                    ; reduce
     add         SOURCE, 256
     add         TARGET, 256
     add         POSITION, 256
@@ -4890,96 +5925,102 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_vaes256, vex
     cmp         COUNT, 16
     jae         .loop
 .loop_drain:
-    vmovdqu     ymm5, [KEYS + 512]                  ; powers 16
-    vpclmulqdq  ymm6, ymm0, ymm5, 1                 ; hash with H^16
-    vpclmulqdq  ymm0, ymm0, ymm5, 0x10              ; hash with H^16
-    vpxor       ymm6, ymm6, ymm0                    ; hash with H^16
-    vmovdqu     ymm0, [TARGET - 224]                ; hash with H^14
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^14
-    vmovdqu     ymm5, [KEYS + 544]                  ; powers 14
-    vpclmulqdq  ymm10, ymm0, ymm5, 0                ; hash with H^14
-    vpxor       ymm1, ymm1, ymm10                   ; hash with H^14
-    vpclmulqdq  ymm10, ymm0, ymm5, 0x11             ; hash with H^14
-    vpxor       ymm2, ymm2, ymm10                   ; hash with H^14
-    vpclmulqdq  ymm10, ymm0, ymm5, 1                ; hash with H^14
-    vpxor       ymm6, ymm6, ymm10                   ; hash with H^14
-    vpclmulqdq  ymm0, ymm0, ymm5, 0x10              ; hash with H^14
-    vpxor       ymm6, ymm6, ymm0                    ; hash with H^14
-    vmovdqu     ymm5, [TARGET - 192]                ; hash with H^12
-    vpshufb     ymm5, ymm5, [byte_swap]             ; hash with H^12
-    vmovdqu     ymm10, [KEYS + 576]                 ; powers 12
-    vpclmulqdq  ymm11, ymm5, ymm10, 0               ; hash with H^12
-    vpxor       ymm1, ymm1, ymm11                   ; hash with H^12
-    vpclmulqdq  ymm0, ymm5, ymm10, 0x11             ; hash with H^12
-    vpxor       ymm2, ymm2, ymm0                    ; hash with H^12
-    vpclmulqdq  ymm11, ymm5, ymm10, 1               ; hash with H^12
-    vpxor       ymm6, ymm6, ymm11                   ; hash with H^12
-    vpclmulqdq  ymm5, ymm5, ymm10, 0x10             ; hash with H^12
-    vpxor       ymm6, ymm6, ymm5                    ; hash with H^12
-    vmovdqu     ymm5, [TARGET - 160]                ; hash with H^10
-    vpshufb     ymm5, ymm5, [byte_swap]             ; hash with H^10
-    vmovdqu     ymm10, [KEYS + 608]                 ; powers 10
-    vpclmulqdq  ymm11, ymm5, ymm10, 0               ; hash with H^10
-    vpxor       ymm1, ymm1, ymm11                   ; hash with H^10
-    vpclmulqdq  ymm0, ymm5, ymm10, 0x11             ; hash with H^10
-    vpxor       ymm2, ymm2, ymm0                    ; hash with H^10
-    vpclmulqdq  ymm11, ymm5, ymm10, 1               ; hash with H^10
-    vpxor       ymm6, ymm6, ymm11                   ; hash with H^10
-    vpclmulqdq  ymm5, ymm5, ymm10, 0x10             ; hash with H^10
-    vpxor       ymm6, ymm6, ymm5                    ; hash with H^10
-    vmovdqu     ymm4, [TARGET - 128]                ; hash with H^8
-    vpshufb     ymm4, ymm4, [byte_swap]             ; hash with H^8
-    vmovdqu     ymm5, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm7, ymm4, ymm5, 0                 ; hash with H^8
-    vpxor       ymm1, ymm1, ymm7                    ; hash with H^8
-    vpclmulqdq  ymm0, ymm4, ymm5, 0x11              ; hash with H^8
-    vpxor       ymm2, ymm2, ymm0                    ; hash with H^8
-    vpclmulqdq  ymm0, ymm4, ymm5, 1                 ; hash with H^8
-    vpxor       ymm6, ymm6, ymm0                    ; hash with H^8
-    vpclmulqdq  ymm4, ymm4, ymm5, 0x10              ; hash with H^8
-    vpxor       ymm6, ymm6, ymm4                    ; hash with H^8
-    vmovdqu     ymm0, [TARGET - 96]                 ; hash with H^6
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^6
-    vmovdqu     ymm4, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm5, ymm0, ymm4, 0                 ; hash with H^6
-    vpxor       ymm1, ymm1, ymm5                    ; hash with H^6
-    vpclmulqdq  ymm5, ymm0, ymm4, 0x11              ; hash with H^6
-    vpxor       ymm2, ymm2, ymm5                    ; hash with H^6
-    vpclmulqdq  ymm5, ymm0, ymm4, 1                 ; hash with H^6
-    vpxor       ymm6, ymm6, ymm5                    ; hash with H^6
-    vpclmulqdq  ymm0, ymm0, ymm4, 0x10              ; hash with H^6
-    vpxor       ymm6, ymm6, ymm0                    ; hash with H^6
-    vmovdqu     ymm7, [TARGET - 64]                 ; hash with H^4
-    vpshufb     ymm7, ymm7, [byte_swap]             ; hash with H^4
-    vmovdqu     ymm8, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm9, ymm7, ymm8, 0                 ; hash with H^4
-    vpxor       ymm1, ymm1, ymm9                    ; hash with H^4
-    vpclmulqdq  ymm9, ymm7, ymm8, 0x11              ; hash with H^4
-    vpxor       ymm2, ymm2, ymm9                    ; hash with H^4
-    vpclmulqdq  ymm9, ymm7, ymm8, 1                 ; hash with H^4
-    vpxor       ymm6, ymm6, ymm9                    ; hash with H^4
-    vpclmulqdq  ymm7, ymm7, ymm8, 0x10              ; hash with H^4
-    vpxor       ymm6, ymm6, ymm7                    ; hash with H^4
-    vmovdqu     ymm7, [TARGET - 32]                 ; hash with H^2
-    vpshufb     ymm7, ymm7, [byte_swap]             ; hash with H^2
-    vmovdqu     ymm8, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm9, ymm7, ymm8, 0                 ; hash with H^2
-    vpxor       ymm1, ymm1, ymm9                    ; hash with H^2
-    vpshufd     ymm9, ymm1, 0x4e                    ; reduce
-    vpclmulqdq  ymm11, ymm7, ymm8, 0x11             ; hash with H^2
-    vpxor       ymm2, ymm2, ymm11                   ; hash with H^2
-    vpclmulqdq  ymm11, ymm7, ymm8, 1                ; hash with H^2
-    vpxor       ymm6, ymm6, ymm11                   ; hash with H^2
-    vpclmulqdq  ymm7, ymm7, ymm8, 0x10              ; hash with H^2
-    vpxor       ymm6, ymm6, ymm7                    ; hash with H^2
-    vpxor       ymm9, ymm9, ymm6                    ; reduce
-    vmovdqu     ymm6, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm1, ymm1, ymm6, 0                 ; reduce
-    vpxor       ymm1, ymm1, ymm9                    ; reduce
-    vpshufd     ymm7, ymm1, 0x4e                    ; reduce
-    vpxor       ymm7, ymm7, ymm2                    ; reduce
-    vpclmulqdq  ymm1, ymm1, ymm6, 0                 ; reduce
+    vpclmulqdq  ymm9, ymm3, [KEYS + 544], 0x11      ; hash with H^14
+    vpxor       ymm0, ymm0, ymm1                    ; reduce
+    vpclmulqdq  ymm1, ymm0, [hash_polynomial], 0    ; reduce
+    vpshufd     ymm0, ymm0, 0x4e                    ; reduce
+    vpxor       ymm0, ymm0, ymm2                    ; reduce
+    vmovdqu     ymm12, [TARGET - 192]               ; hash with H^12
+    vpshufb     ymm12, ymm12, [byte_swap]           ; hash with H^12
+    vmovdqu     ymm13, [KEYS + 576]                 ; powers 12
+    vpclmulqdq  ymm14, ymm12, ymm13, 0              ; hash with H^12
+    vpclmulqdq  ymm13, ymm12, ymm13, 0x11           ; hash with H^12
+    vpxor       ymm1, ymm1, ymm0                    ; reduce
+    vextracti128 xmm15, ymm1, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm1                  ; reduce
+    vpxor       ymm4, ymm4, ymm14                   ; hash with H^12
+    vpunpcklqdq ymm0, ymm3, ymm12                   ; hash with H^12
+    vpunpckhqdq ymm3, ymm3, ymm12                   ; hash with H^12
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^12
+    vpclmulqdq  ymm7, ymm0, [KEYS + 1056], 0        ; hash with H^12
+    vpxor       ymm9, ymm9, ymm13                   ; hash with H^12
+    vpclmulqdq  ymm0, ymm0, [KEYS + 1088], 1        ; hash with H^12
+    vmovdqu     ymm3, [TARGET - 256]                ; hash with H^16
+    vpshufb     ymm3, ymm3, [byte_swap]             ; hash with H^16
+    vpxor       ymm3, HASH, ymm3                    ; hash with H^16
+    vmovdqu     ymm12, [KEYS + 512]                 ; powers 16
+    vpclmulqdq  ymm13, ymm3, ymm12, 0               ; hash with H^16
+    vpxor       ymm7, ymm7, ymm0                    ; hash with H^12
+    vpclmulqdq  ymm0, ymm3, ymm12, 0x11             ; hash with H^16
+    vpxor       ymm4, ymm4, ymm13                   ; hash with H^16
+    vmovdqu     ymm12, [TARGET - 160]               ; hash with H^10
+    vpshufb     ymm12, ymm12, [byte_swap]           ; hash with H^10
+    vmovdqu     ymm13, [KEYS + 608]                 ; powers 10
+    vpclmulqdq  ymm14, ymm12, ymm13, 0              ; hash with H^10
+    vpxor       ymm9, ymm9, ymm0                    ; hash with H^16
+    vpclmulqdq  ymm1, ymm12, ymm13, 0x11            ; hash with H^10
+    vpxor       ymm4, ymm4, ymm14                   ; hash with H^10
+    vpunpcklqdq ymm0, ymm3, ymm12                   ; hash with H^10
+    vpunpckhqdq ymm3, ymm3, ymm12                   ; hash with H^10
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^10
+    vpclmulqdq  ymm3, ymm0, [KEYS + 1024], 0        ; hash with H^10
+    vpxor       ymm9, ymm9, ymm1                    ; hash with H^10
+    vpclmulqdq  ymm0, ymm0, [KEYS + 1120], 1        ; hash with H^10
+    vpxor       ymm7, ymm7, ymm3                    ; hash with H^10
+    vmovdqu     ymm1, [TARGET - 128]                ; hash with H^8
+    vpshufb     ymm1, ymm1, [byte_swap]             ; hash with H^8
+    vmovdqu     ymm2, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm3, ymm1, ymm2, 0                 ; hash with H^8
+    vpxor       ymm7, ymm7, ymm0                    ; hash with H^10
+    vpclmulqdq  ymm2, ymm1, ymm2, 0x11              ; hash with H^8
+    vpxor       ymm4, ymm4, ymm3                    ; hash with H^8
+    vmovdqu     ymm3, [TARGET - 96]                 ; hash with H^6
+    vpshufb     ymm3, ymm3, [byte_swap]             ; hash with H^6
+    vmovdqu     ymm10, [KEYS + 672]                 ; powers 6
+    vpclmulqdq  ymm11, ymm3, ymm10, 0               ; hash with H^6
+    vpxor       ymm9, ymm9, ymm2                    ; hash with H^8
+    vpclmulqdq  ymm2, ymm3, ymm10, 0x11             ; hash with H^6
+    vpxor       ymm4, ymm4, ymm11                   ; hash with H^6
+    vpunpcklqdq ymm0, ymm1, ymm3                    ; hash with H^6
+    vpunpckhqdq ymm1, ymm1, ymm3                    ; hash with H^6
+    vpxor       ymm0, ymm0, ymm1                    ; hash with H^6
+    vpclmulqdq  ymm1, ymm0, [KEYS + 1152], 0        ; hash with H^6
+    vpxor       ymm9, ymm9, ymm2                    ; hash with H^6
+    vpclmulqdq  ymm0, ymm0, [KEYS + 1184], 1        ; hash with H^6
+    vpxor       ymm7, ymm7, ymm1                    ; hash with H^6
+    vmovdqu     ymm2, [TARGET - 64]                 ; hash with H^4
+    vmovdqu     ymm1, [byte_swap]                   ; byte swap
+    vpshufb     ymm2, ymm2, ymm1                    ; hash with H^4
+    vmovdqu     ymm3, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm10, ymm2, ymm3, 0                ; hash with H^4
+    vpxor       ymm7, ymm7, ymm0                    ; hash with H^6
+    vpclmulqdq  ymm0, ymm2, ymm3, 0x11              ; hash with H^4
+    vpxor       ymm4, ymm4, ymm10                   ; hash with H^4
+    vmovdqu     ymm3, [TARGET - 32]                 ; hash with H^2
+    vpshufb     ymm3, ymm3, ymm1                    ; hash with H^2
+    vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm10, ymm3, ymm1, 0                ; hash with H^2
+    vpxor       ymm9, ymm9, ymm0                    ; hash with H^4
+    vpclmulqdq  ymm11, ymm3, ymm1, 0x11             ; hash with H^2
+    vpxor       ymm0, ymm4, ymm10                   ; hash with H^2
+    vpshufd     ymm1, ymm0, 0x4e                    ; reduce
+    vpunpcklqdq ymm6, ymm2, ymm3                    ; hash with H^2
+    vpunpckhqdq ymm2, ymm2, ymm3                    ; hash with H^2
+    vpxor       ymm6, ymm6, ymm2                    ; hash with H^2
+    vpclmulqdq  ymm3, ymm6, [KEYS + 1216], 0        ; hash with H^2
+    vpxor       ymm2, ymm9, ymm11                   ; hash with H^2
+    vpxor       ymm5, ymm0, ymm2                    ; reduce
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm7, ymm7, ymm3                    ; hash with H^2
+    vpclmulqdq  ymm0, ymm0, [hash_polynomial], 0    ; reduce
+    vpxor       ymm7, ymm7, ymm6                    ; hash with H^2
+    vpxor       ymm7, ymm7, ymm5                    ; reduce
     vpxor       ymm1, ymm1, ymm7                    ; reduce
+    vpxor       ymm0, ymm0, ymm1                    ; reduce
+    vpclmulqdq  ymm1, ymm0, [hash_polynomial], 0    ; reduce
+    vpshufd     ymm0, ymm0, 0x4e                    ; reduce
+    vpxor       ymm0, ymm0, ymm2                    ; reduce
+    vpxor       ymm1, ymm1, ymm0                    ; reduce
     vextracti128 xmm15, ymm1, 1                     ; reduce
     vpxor       xmm15, xmm15, xmm1                  ; reduce
 .rest:
@@ -4988,108 +6029,111 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_vaes256, vex
     jb          .tail_4_end
     vbroadcasti128 ymm0, [STATE + PAGE + 64]        ; v0
     vpxor       ymm1, ymm0, [TABLE + ROW]           ; v0
-    vaesenc     ymm1, ymm1, KEY_3                   ; v0 round 3
-    vpxor       ymm2, ymm0, [TABLE + ROW + 32]      ; v1
-    vaesenc     ymm2, ymm2, KEY_3                   ; v1 round 3
-    vpxor       ymm3, ymm0, [TABLE + ROW + 64]      ; v2
-    vaesenc     ymm3, ymm3, KEY_3                   ; v2 round 3
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 3
+    vpxor       ymm3, ymm0, [TABLE + ROW + 32]      ; v1
+    vaesenc     ymm3, ymm3, ymm2                    ; v1 round 3
+    vpxor       ymm4, ymm0, [TABLE + ROW + 64]      ; v2
+    vaesenc     ymm4, ymm4, ymm2                    ; v2 round 3
     vpxor       ymm0, ymm0, [TABLE + ROW + 96]      ; v3
-    vaesenc     ymm0, ymm0, KEY_3                   ; v3 round 3
-    vaesenc     ymm1, ymm1, KEY_4                   ; v0 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v1 round 4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v2 round 4
-    vaesenc     ymm0, ymm0, KEY_4                   ; v3 round 4
-    vaesenc     ymm1, ymm1, KEY_5                   ; v0 round 5
-    vaesenc     ymm2, ymm2, KEY_5                   ; v1 round 5
-    vaesenc     ymm3, ymm3, KEY_5                   ; v2 round 5
-    vaesenc     ymm0, ymm0, KEY_5                   ; v3 round 5
-    vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
-    vaesenc     ymm1, ymm1, ymm4                    ; v0 round 6
-    vaesenc     ymm2, ymm2, ymm4                    ; v1 round 6
-    vaesenc     ymm3, ymm3, ymm4                    ; v2 round 6
-    vaesenc     ymm0, ymm0, ymm4                    ; v3 round 6
-    vbroadcasti128 ymm4, [KEYS + 112]               ; key 7
-    vaesenc     ymm1, ymm1, ymm4                    ; v0 round 7
-    vaesenc     ymm2, ymm2, ymm4                    ; v1 round 7
-    vaesenc     ymm3, ymm3, ymm4                    ; v2 round 7
-    vaesenc     ymm0, ymm0, ymm4                    ; v3 round 7
-    vbroadcasti128 ymm4, [KEYS + 128]               ; key 8
-    vaesenc     ymm1, ymm1, ymm4                    ; v0 round 8
-    vaesenc     ymm2, ymm2, ymm4                    ; v1 round 8
-    vaesenc     ymm3, ymm3, ymm4                    ; v2 round 8
-    vaesenc     ymm0, ymm0, ymm4                    ; v3 round 8
-    vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
-    vaesenc     ymm1, ymm1, ymm4                    ; v0 round 9
-    vaesenc     ymm2, ymm2, ymm4                    ; v1 round 9
-    vaesenc     ymm3, ymm3, ymm4                    ; v2 round 9
-    vaesenc     ymm0, ymm0, ymm4                    ; v3 round 9
-    vbroadcasti128 ymm4, [KEYS + 160]               ; key 10
-    vpxor       ymm5, ymm4, [SOURCE]                ; v0
+    vaesenc     ymm0, ymm0, ymm2                    ; v3 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 4
+    vaesenc     ymm3, ymm3, ymm2                    ; v1 round 4
+    vaesenc     ymm4, ymm4, ymm2                    ; v2 round 4
+    vaesenc     ymm0, ymm0, ymm2                    ; v3 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 5
+    vaesenc     ymm3, ymm3, ymm2                    ; v1 round 5
+    vaesenc     ymm4, ymm4, ymm2                    ; v2 round 5
+    vaesenc     ymm0, ymm0, ymm2                    ; v3 round 5
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 6
+    vaesenc     ymm3, ymm3, ymm2                    ; v1 round 6
+    vaesenc     ymm4, ymm4, ymm2                    ; v2 round 6
+    vaesenc     ymm0, ymm0, ymm2                    ; v3 round 6
+    vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 7
+    vaesenc     ymm3, ymm3, ymm2                    ; v1 round 7
+    vaesenc     ymm4, ymm4, ymm2                    ; v2 round 7
+    vaesenc     ymm0, ymm0, ymm2                    ; v3 round 7
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 8
+    vaesenc     ymm3, ymm3, ymm2                    ; v1 round 8
+    vaesenc     ymm4, ymm4, ymm2                    ; v2 round 8
+    vaesenc     ymm0, ymm0, ymm2                    ; v3 round 8
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 9
+    vaesenc     ymm3, ymm3, ymm2                    ; v1 round 9
+    vaesenc     ymm4, ymm4, ymm2                    ; v2 round 9
+    vaesenc     ymm0, ymm0, ymm2                    ; v3 round 9
+    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
+    vpxor       ymm5, ymm2, [SOURCE]                ; v0
     vaesenclast ymm1, ymm1, ymm5                    ; v0 round 10
+    vpxor       ymm5, ymm2, [SOURCE + 32]           ; v1
+    vaesenclast ymm3, ymm3, ymm5                    ; v1 round 10
+    vpxor       ymm5, ymm2, [SOURCE + 64]           ; v2
+    vaesenclast ymm4, ymm4, ymm5                    ; v2 round 10
+    vpxor       ymm2, ymm2, [SOURCE + 96]           ; v3
+    vaesenclast ymm0, ymm0, ymm2                    ; v3 round 10
     vmovdqu     [TARGET], ymm1                      ; v0
-    vpxor       ymm1, ymm4, [SOURCE + 32]           ; v1
-    vaesenclast ymm2, ymm2, ymm1                    ; v1 round 10
-    vmovdqu     [TARGET + 32], ymm2                 ; v1
-    vpxor       ymm1, ymm4, [SOURCE + 64]           ; v2
-    vaesenclast ymm3, ymm3, ymm1                    ; v2 round 10
-    vmovdqu     [TARGET + 64], ymm3                 ; v2
-    vpxor       ymm1, ymm4, [SOURCE + 96]           ; v3
-    vaesenclast ymm0, ymm0, ymm1                    ; v3 round 10
+    vmovdqu     [TARGET + 32], ymm3                 ; v1
+    vmovdqu     [TARGET + 64], ymm4                 ; v2
+    vmovdqu     ymm1, [TARGET + 32]                 ; hash with H^6
+    vmovdqu     ymm2, [byte_swap]                   ; byte swap
+    vpshufb     ymm1, ymm1, ymm2                    ; hash with H^6
+    vmovdqu     ymm3, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm4, ymm1, ymm3, 0                 ; hash with H^6
     vmovdqu     [TARGET + 96], ymm0                 ; v3
-    vmovdqu     ymm0, [TARGET]                      ; hash with H^8
-    vmovdqu     ymm1, [byte_swap]                   ; byte swap
-    vpshufb     ymm0, ymm0, ymm1                    ; hash with H^8
-    vpxor       ymm0, HASH, ymm0                    ; hash with H^8
-    vmovdqu     ymm2, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm3, ymm0, ymm2, 0                 ; hash with H^8
-    vpclmulqdq  ymm4, ymm0, ymm2, 0x11              ; hash with H^8
-    vpclmulqdq  ymm5, ymm0, ymm2, 1                 ; hash with H^8
-    vpclmulqdq  ymm0, ymm0, ymm2, 0x10              ; hash with H^8
-    vpxor       ymm5, ymm5, ymm0                    ; hash with H^8
-    vmovdqu     ymm0, [TARGET + 32]                 ; hash with H^6
-    vpshufb     ymm0, ymm0, ymm1                    ; hash with H^6
-    vmovdqu     ymm2, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm6, ymm0, ymm2, 0                 ; hash with H^6
-    vpxor       ymm3, ymm3, ymm6                    ; hash with H^6
-    vpclmulqdq  ymm6, ymm0, ymm2, 0x11              ; hash with H^6
-    vpxor       ymm4, ymm4, ymm6                    ; hash with H^6
-    vpclmulqdq  ymm6, ymm0, ymm2, 1                 ; hash with H^6
-    vpxor       ymm5, ymm5, ymm6                    ; hash with H^6
-    vpclmulqdq  ymm0, ymm0, ymm2, 0x10              ; hash with H^6
-    vpxor       ymm5, ymm5, ymm0                    ; hash with H^6
-    vmovdqu     ymm0, [TARGET + 64]                 ; hash with H^4
-    vpshufb     ymm0, ymm0, ymm1                    ; hash with H^4
-    vmovdqu     ymm2, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm6, ymm0, ymm2, 0                 ; hash with H^4
-    vpxor       ymm3, ymm3, ymm6                    ; hash with H^4
-    vpclmulqdq  ymm6, ymm0, ymm2, 0x11              ; hash with H^4
-    vpxor       ymm4, ymm4, ymm6                    ; hash with H^4
-    vpclmulqdq  ymm6, ymm0, ymm2, 1                 ; hash with H^4
-    vpxor       ymm5, ymm5, ymm6                    ; hash with H^4
-    vpclmulqdq  ymm0, ymm0, ymm2, 0x10              ; hash with H^4
-    vpxor       ymm5, ymm5, ymm0                    ; hash with H^4
-    vmovdqu     ymm0, [TARGET + 96]                 ; hash with H^2
-    vpshufb     ymm0, ymm0, ymm1                    ; hash with H^2
-    vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^2
-    vpxor       ymm3, ymm3, ymm2                    ; hash with H^2
-    vpshufd     ymm2, ymm3, 0x4e                    ; reduce
-    vpclmulqdq  ymm6, ymm0, ymm1, 0x11              ; hash with H^2
-    vpxor       ymm4, ymm4, ymm6                    ; hash with H^2
-    vpclmulqdq  ymm6, ymm0, ymm1, 1                 ; hash with H^2
-    vpxor       ymm5, ymm5, ymm6                    ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^2
-    vpxor       ymm5, ymm5, ymm0                    ; hash with H^2
-    vpxor       ymm2, ymm2, ymm5                    ; reduce
-    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm3, ymm3, ymm0, 0                 ; reduce
-    vpxor       ymm3, ymm3, ymm2                    ; reduce
-    vpshufd     ymm1, ymm3, 0x4e                    ; reduce
+    vpclmulqdq  ymm0, ymm1, ymm3, 0x11              ; hash with H^6
+    vmovdqu     ymm3, [TARGET]                      ; hash with H^8
+    vpshufb     ymm3, ymm3, ymm2                    ; hash with H^8
+    vpxor       ymm3, HASH, ymm3                    ; hash with H^8
+    vmovdqu     ymm5, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm6, ymm3, ymm5, 0                 ; hash with H^8
+    vpclmulqdq  ymm5, ymm3, ymm5, 0x11              ; hash with H^8
+    vpxor       ymm4, ymm4, ymm6                    ; hash with H^8
+    vpunpcklqdq ymm6, ymm1, ymm3                    ; hash with H^8
+    vpunpckhqdq ymm1, ymm1, ymm3                    ; hash with H^8
+    vpxor       ymm6, ymm6, ymm1                    ; hash with H^8
+    vpclmulqdq  ymm1, ymm6, [KEYS + 1184], 0        ; hash with H^8
+    vpxor       ymm0, ymm0, ymm5                    ; hash with H^8
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1152], 1        ; hash with H^8
+    vmovdqu     ymm3, [TARGET + 64]                 ; hash with H^4
+    vpshufb     ymm3, ymm3, ymm2                    ; hash with H^4
+    vmovdqu     ymm5, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm7, ymm3, ymm5, 0                 ; hash with H^4
+    vpxor       ymm1, ymm1, ymm6                    ; hash with H^8
+    vpclmulqdq  ymm5, ymm3, ymm5, 0x11              ; hash with H^4
+    vpxor       ymm4, ymm4, ymm7                    ; hash with H^4
+    vmovdqu     ymm6, [TARGET + 96]                 ; hash with H^2
+    vpshufb     ymm6, ymm6, ymm2                    ; hash with H^2
+    vmovdqu     ymm2, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm7, ymm6, ymm2, 0                 ; hash with H^2
+    vpxor       ymm0, ymm0, ymm5                    ; hash with H^4
+    vpclmulqdq  ymm2, ymm6, ymm2, 0x11              ; hash with H^2
+    vpxor       ymm4, ymm4, ymm7                    ; hash with H^2
+    vpshufd     ymm5, ymm4, 0x4e                    ; reduce
+    vpunpcklqdq ymm7, ymm3, ymm6                    ; hash with H^2
+    vpunpckhqdq ymm3, ymm3, ymm6                    ; hash with H^2
+    vpxor       ymm7, ymm7, ymm3                    ; hash with H^2
+    vpclmulqdq  ymm3, ymm7, [KEYS + 1216], 0        ; hash with H^2
+    vpxor       ymm0, ymm0, ymm2                    ; hash with H^2
+    vpxor       ymm2, ymm4, ymm0                    ; reduce
+    vpclmulqdq  ymm7, ymm7, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm1, ymm1, ymm3                    ; hash with H^2
+    vmovdqu     ymm3, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm4, ymm4, ymm3, 0                 ; reduce
+    vpxor       ymm1, ymm1, ymm7                    ; hash with H^2
+    vpxor       ymm1, ymm1, ymm2                    ; reduce
+    vpxor       ymm5, ymm5, ymm1                    ; reduce
+    vpxor       ymm4, ymm4, ymm5                    ; reduce
+    vpclmulqdq  ymm1, ymm4, ymm3, 0                 ; reduce
+    vpshufd     ymm4, ymm4, 0x4e                    ; reduce
+    vpxor       ymm4, ymm4, ymm0                    ; reduce
     vpxor       ymm1, ymm1, ymm4                    ; reduce
-    vpclmulqdq  ymm3, ymm3, ymm0, 0                 ; reduce
-    vpxor       ymm3, ymm3, ymm1                    ; reduce
-    vextracti128 xmm15, ymm3, 1                     ; reduce
-    vpxor       xmm15, xmm15, xmm3                  ; reduce
+    vextracti128 xmm15, ymm1, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm1                  ; reduce
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
@@ -5099,19 +6143,23 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_vaes256, vex
     sub         PAGE, ROW
     shr         PAGE, 8
     sub         COUNT, 8
+    jmp         .tail_4
 .tail_4_end:
 .tail_2:
     cmp         COUNT, 4
     jb          .tail_2_end
     vbroadcasti128 ymm0, [STATE + PAGE + 64]        ; v0
     vpxor       ymm1, ymm0, [TABLE + ROW]           ; v0
-    vaesenc     ymm1, ymm1, KEY_3                   ; v0 round 3
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 3
     vpxor       ymm0, ymm0, [TABLE + ROW + 32]      ; v1
-    vaesenc     ymm0, ymm0, KEY_3                   ; v1 round 3
-    vaesenc     ymm1, ymm1, KEY_4                   ; v0 round 4
-    vaesenc     ymm0, ymm0, KEY_4                   ; v1 round 4
-    vaesenc     ymm1, ymm1, KEY_5                   ; v0 round 5
-    vaesenc     ymm0, ymm0, KEY_5                   ; v1 round 5
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 4
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 5
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 round 5
     vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
     vaesenc     ymm1, ymm1, ymm2                    ; v0 round 6
     vaesenc     ymm0, ymm0, ymm2                    ; v1 round 6
@@ -5127,9 +6175,9 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_vaes256, vex
     vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
     vpxor       ymm3, ymm2, [SOURCE]                ; v0
     vaesenclast ymm1, ymm1, ymm3                    ; v0 round 10
+    vpxor       ymm2, ymm2, [SOURCE + 32]           ; v1
+    vaesenclast ymm0, ymm0, ymm2                    ; v1 round 10
     vmovdqu     [TARGET], ymm1                      ; v0
-    vpxor       ymm1, ymm2, [SOURCE + 32]           ; v1
-    vaesenclast ymm0, ymm0, ymm1                    ; v1 round 10
     vmovdqu     [TARGET + 32], ymm0                 ; v1
     vmovdqu     ymm0, [TARGET]                      ; hash with H^4
     vmovdqu     ymm1, [byte_swap]                   ; byte swap
@@ -5137,28 +6185,29 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_vaes256, vex
     vpxor       ymm0, HASH, ymm0                    ; hash with H^4
     vmovdqu     ymm2, [KEYS + 704]                  ; powers 4
     vpclmulqdq  ymm3, ymm0, ymm2, 0                 ; hash with H^4
-    vpclmulqdq  ymm4, ymm0, ymm2, 0x11              ; hash with H^4
-    vpclmulqdq  ymm5, ymm0, ymm2, 1                 ; hash with H^4
-    vpclmulqdq  ymm0, ymm0, ymm2, 0x10              ; hash with H^4
-    vpxor       ymm5, ymm5, ymm0                    ; hash with H^4
-    vmovdqu     ymm0, [TARGET + 32]                 ; hash with H^2
-    vpshufb     ymm0, ymm0, ymm1                    ; hash with H^2
+    vpclmulqdq  ymm2, ymm0, ymm2, 0x11              ; hash with H^4
+    vmovdqu     ymm4, [TARGET + 32]                 ; hash with H^2
+    vpshufb     ymm4, ymm4, ymm1                    ; hash with H^2
     vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^2
-    vpxor       ymm3, ymm3, ymm2                    ; hash with H^2
-    vpshufd     ymm2, ymm3, 0x4e                    ; reduce
-    vpclmulqdq  ymm6, ymm0, ymm1, 0x11              ; hash with H^2
-    vpxor       ymm4, ymm4, ymm6                    ; hash with H^2
-    vpclmulqdq  ymm6, ymm0, ymm1, 1                 ; hash with H^2
-    vpxor       ymm5, ymm5, ymm6                    ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^2
-    vpxor       ymm5, ymm5, ymm0                    ; hash with H^2
-    vpxor       ymm2, ymm2, ymm5                    ; reduce
+    vpclmulqdq  ymm5, ymm4, ymm1, 0                 ; hash with H^2
+    vpxor       ymm3, ymm3, ymm5                    ; hash with H^2
+    vpshufd     ymm5, ymm3, 0x4e                    ; reduce
+    vpclmulqdq  ymm1, ymm4, ymm1, 0x11              ; hash with H^2
+    vpxor       ymm2, ymm2, ymm1                    ; hash with H^2
+    vpxor       ymm1, ymm3, ymm2                    ; reduce
+    vpunpcklqdq ymm6, ymm0, ymm4                    ; hash with H^2
+    vpunpckhqdq ymm0, ymm0, ymm4                    ; hash with H^2
+    vpxor       ymm6, ymm6, ymm0                    ; hash with H^2
+    vpclmulqdq  ymm0, ymm6, [KEYS + 1216], 0        ; hash with H^2
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^2
+    vpxor       ymm0, ymm0, ymm1                    ; reduce
+    vpxor       ymm5, ymm5, ymm0                    ; reduce
     vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  ymm3, ymm3, ymm0, 0                 ; reduce
-    vpxor       ymm3, ymm3, ymm2                    ; reduce
+    vpxor       ymm3, ymm3, ymm5                    ; reduce
     vpshufd     ymm1, ymm3, 0x4e                    ; reduce
-    vpxor       ymm1, ymm1, ymm4                    ; reduce
+    vpxor       ymm1, ymm1, ymm2                    ; reduce
     vpclmulqdq  ymm3, ymm3, ymm0, 0                 ; reduce
     vpxor       ymm3, ymm3, ymm1                    ; reduce
     vextracti128 xmm15, ymm3, 1                     ; reduce
@@ -5178,9 +6227,12 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_vaes256, vex
     jb          .tail_1_end
     vbroadcasti128 ymm0, [STATE + PAGE + 64]
     vpxor       ymm0, ymm0, [TABLE + ROW]
-    vaesenc     ymm0, ymm0, KEY_3                   ; round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; round 4
-    vaesenc     ymm0, ymm0, KEY_5                   ; round 5
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm1                    ; round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm1                    ; round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm1                    ; round 5
     vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
     vaesenc     ymm0, ymm0, ymm1                    ; round 6
     vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
@@ -5199,18 +6251,20 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_vaes256, vex
     vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
     vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^2
     vpshufd     ymm3, ymm2, 0x4e                    ; reduce
-    vpclmulqdq  ymm4, ymm0, ymm1, 0x11              ; hash with H^2
-    vpclmulqdq  ymm5, ymm0, ymm1, 1                 ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^2
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^2
+    vpxor       ymm4, ymm2, ymm1                    ; reduce
+    vpshufd     ymm5, ymm0, 0x4e                    ; hash with H^2
     vpxor       ymm5, ymm5, ymm0                    ; hash with H^2
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1248], 0        ; hash with H^2
+    vpxor       ymm5, ymm5, ymm4                    ; reduce
     vpxor       ymm3, ymm3, ymm5                    ; reduce
     vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
     vpxor       ymm2, ymm2, ymm3                    ; reduce
-    vpshufd     ymm1, ymm2, 0x4e                    ; reduce
-    vpxor       ymm1, ymm1, ymm4                    ; reduce
+    vpshufd     ymm3, ymm2, 0x4e                    ; reduce
+    vpxor       ymm3, ymm3, ymm1                    ; reduce
     vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm1                    ; reduce
+    vpxor       ymm2, ymm2, ymm3                    ; reduce
     vextracti128 xmm15, ymm2, 1                     ; reduce
     vpxor       xmm15, xmm15, xmm2                  ; reduce
     add         SOURCE, 32
@@ -5251,18 +6305,20 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_vaes256, vex
     vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
     vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^1
     vpshufd     xmm2, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm3, xmm0, xmm1, 0x11              ; hash with H^1
-    vpclmulqdq  xmm4, xmm0, xmm1, 1                 ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^1
+    vpxor       xmm3, HASH, xmm1                    ; reduce
+    vpshufd     xmm4, xmm0, 0x4e                    ; hash with H^1
     vpxor       xmm4, xmm4, xmm0                    ; hash with H^1
+    vpclmulqdq  xmm4, xmm4, [KEYS + 1264], 0        ; hash with H^1
+    vpxor       xmm4, xmm4, xmm3                    ; reduce
     vpxor       xmm2, xmm2, xmm4                    ; reduce
     vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
     vpxor       HASH, HASH, xmm2                    ; reduce
-    vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpxor       xmm1, xmm1, xmm3                    ; reduce
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpxor       xmm2, xmm2, xmm1                    ; reduce
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm1                    ; reduce
+    vpxor       HASH, HASH, xmm2                    ; reduce
     add         SOURCE, 16
     add         TARGET, 16
     add         POSITION, 16
@@ -6077,7 +7133,7 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_192_vaes256, vex
 KERNEL_END vex
 
 ; GCM: CTR with cached rounds, and GHASH of the output.
-; 8 vector(s) a turn, 2 stage(s), 3 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 3 stage(s), 1 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_cached_encrypt_256_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -6086,156 +7142,397 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_256_vaes256, vex
     jb          .blocks
 %define HASH ymm15
 %define KEY_3 ymm14
-%define KEY_4 ymm13
-%define KEY_5 ymm12
     vbroadcasti128 KEY_3, [KEYS + 48]
-    vbroadcasti128 KEY_4, [KEYS + 64]
-    vbroadcasti128 KEY_5, [KEYS + 80]
     vmovdqu     xmm15, [STATE + 32]
-    cmp         COUNT, 16
+    cmp         COUNT, 32
     jb          .rest
     ; Fill the pipeline.
-    vbroadcasti128 ymm1, [STATE + PAGE + 64]        ; v0
-    vpxor       ymm2, ymm1, [TABLE + ROW]           ; v0
-    vaesenc     ymm2, ymm2, KEY_3                   ; v0 round 3
-    vpxor       ymm5, ymm1, [TABLE + ROW + 32]      ; v1
-    vaesenc     ymm5, ymm5, KEY_3                   ; v1 round 3
-    vpxor       ymm6, ymm1, [TABLE + ROW + 64]      ; v2
-    vaesenc     ymm6, ymm6, KEY_3                   ; v2 round 3
-    vpxor       ymm8, ymm1, [TABLE + ROW + 96]      ; v3
-    vaesenc     ymm8, ymm8, KEY_3                   ; v3 round 3
-    vaesenc     ymm2, ymm2, KEY_4                   ; v0 round 4
-    vaesenc     ymm5, ymm5, KEY_4                   ; v1 round 4
-    vaesenc     ymm6, ymm6, KEY_4                   ; v2 round 4
-    vaesenc     ymm8, ymm8, KEY_4                   ; v3 round 4
-    vaesenc     ymm2, ymm2, KEY_5                   ; v0 round 5
-    vaesenc     ymm5, ymm5, KEY_5                   ; v1 round 5
-    vaesenc     ymm6, ymm6, KEY_5                   ; v2 round 5
-    vaesenc     ymm8, ymm8, KEY_5                   ; v3 round 5
-    vbroadcasti128 ymm10, [KEYS + 96]               ; key 6
-    vaesenc     ymm2, ymm2, ymm10                   ; v0 round 6
-    vaesenc     ymm5, ymm5, ymm10                   ; v1 round 6
-    vaesenc     ymm6, ymm6, ymm10                   ; v2 round 6
-    vaesenc     ymm8, ymm8, ymm10                   ; v3 round 6
-    vbroadcasti128 ymm10, [KEYS + 112]              ; key 7
-    vaesenc     ymm2, ymm2, ymm10                   ; v0 round 7
-    vaesenc     ymm5, ymm5, ymm10                   ; v1 round 7
-    vaesenc     ymm6, ymm6, ymm10                   ; v2 round 7
-    vaesenc     ymm8, ymm8, ymm10                   ; v3 round 7
-    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
-    vaesenc     ymm2, ymm2, ymm0                    ; v0 round 8
-    vaesenc     ymm5, ymm5, ymm0                    ; v1 round 8
-    vaesenc     ymm6, ymm6, ymm0                    ; v2 round 8
-    vaesenc     ymm8, ymm8, ymm0                    ; v3 round 8
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm2, ymm2, ymm0                    ; v0 round 9
-    vaesenc     ymm5, ymm5, ymm0                    ; v1 round 9
-    vaesenc     ymm6, ymm6, ymm0                    ; v2 round 9
-    vaesenc     ymm8, ymm8, ymm0                    ; v3 round 9
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vaesenc     ymm2, ymm2, ymm0                    ; v0 round 10
-    vaesenc     ymm5, ymm5, ymm0                    ; v1 round 10
-    vaesenc     ymm6, ymm6, ymm0                    ; v2 round 10
-    vaesenc     ymm8, ymm8, ymm0                    ; v3 round 10
-    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
-    vaesenc     ymm2, ymm2, ymm0                    ; v0 round 11
-    vaesenc     ymm5, ymm5, ymm0                    ; v1 round 11
-    vaesenc     ymm6, ymm6, ymm0                    ; v2 round 11
-    vaesenc     ymm8, ymm8, ymm0                    ; v3 round 11
-    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
-    vaesenc     ymm2, ymm2, ymm0                    ; v0 round 12
-    vaesenc     ymm5, ymm5, ymm0                    ; v1 round 12
-    vaesenc     ymm6, ymm6, ymm0                    ; v2 round 12
-    vaesenc     ymm8, ymm8, ymm0                    ; v3 round 12
-    vbroadcasti128 ymm0, [KEYS + 208]               ; key 13
-    vaesenc     ymm2, ymm2, ymm0                    ; v0 round 13
-    vaesenc     ymm5, ymm5, ymm0                    ; v1 round 13
-    vaesenc     ymm6, ymm6, ymm0                    ; v2 round 13
-    vaesenc     ymm8, ymm8, ymm0                    ; v3 round 13
-    vbroadcasti128 ymm0, [KEYS + 224]               ; key 14
-    vpxor       ymm3, ymm0, [SOURCE]                ; v0
-    vaesenclast ymm2, ymm2, ymm3                    ; v0 round 14
-    vmovdqu     [TARGET], ymm2                      ; v0
-    vpxor       ymm2, ymm0, [SOURCE + 32]           ; v1
-    vaesenclast ymm5, ymm5, ymm2                    ; v1 round 14
-    vmovdqu     [TARGET + 32], ymm5                 ; v1
-    vpxor       ymm5, ymm0, [SOURCE + 64]           ; v2
-    vaesenclast ymm6, ymm6, ymm5                    ; v2 round 14
-    vmovdqu     [TARGET + 64], ymm6                 ; v2
-    vpxor       ymm0, ymm0, [SOURCE + 96]           ; v3
-    vaesenclast ymm8, ymm8, ymm0                    ; v3 round 14
-    vmovdqu     [TARGET + 96], ymm8                 ; v3
-    vpxor       ymm3, ymm1, [TABLE + ROW + 128]     ; v4
-    vaesenc     ymm3, ymm3, KEY_3                   ; v4 round 3
-    vpxor       ymm5, ymm1, [TABLE + ROW + 160]     ; v5
-    vaesenc     ymm5, ymm5, KEY_3                   ; v5 round 3
-    vpxor       ymm6, ymm1, [TABLE + ROW + 192]     ; v6
-    vaesenc     ymm6, ymm6, KEY_3                   ; v6 round 3
-    vpxor       ymm1, ymm1, [TABLE + ROW + 224]     ; v7
-    vaesenc     ymm1, ymm1, KEY_3                   ; v7 round 3
-    vaesenc     ymm3, ymm3, KEY_4                   ; v4 round 4
-    vaesenc     ymm5, ymm5, KEY_4                   ; v5 round 4
-    vaesenc     ymm6, ymm6, KEY_4                   ; v6 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v7 round 4
-    vaesenc     ymm3, ymm3, KEY_5                   ; v4 round 5
-    vaesenc     ymm5, ymm5, KEY_5                   ; v5 round 5
-    vaesenc     ymm6, ymm6, KEY_5                   ; v6 round 5
-    vaesenc     ymm1, ymm1, KEY_5                   ; v7 round 5
-    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
-    vaesenc     ymm3, ymm3, ymm8                    ; v4 round 6
-    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 6
-    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 6
-    vaesenc     ymm1, ymm1, ymm8                    ; v7 round 6
-    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
-    vaesenc     ymm3, ymm3, ymm8                    ; v4 round 7
-    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 7
-    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 7
-    vaesenc     ymm1, ymm1, ymm8                    ; v7 round 7
-    vbroadcasti128 ymm10, [KEYS + 128]              ; key 8
-    vaesenc     ymm3, ymm3, ymm10                   ; v4 round 8
-    vaesenc     ymm5, ymm5, ymm10                   ; v5 round 8
-    vaesenc     ymm6, ymm6, ymm10                   ; v6 round 8
-    vaesenc     ymm1, ymm1, ymm10                   ; v7 round 8
-    vbroadcasti128 ymm10, [KEYS + 144]              ; key 9
-    vaesenc     ymm3, ymm3, ymm10                   ; v4 round 9
-    vaesenc     ymm5, ymm5, ymm10                   ; v5 round 9
-    vaesenc     ymm6, ymm6, ymm10                   ; v6 round 9
-    vaesenc     ymm1, ymm1, ymm10                   ; v7 round 9
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 10
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 10
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 10
-    vaesenc     ymm1, ymm1, ymm0                    ; v7 round 10
-    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 11
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 11
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 11
-    vaesenc     ymm1, ymm1, ymm0                    ; v7 round 11
-    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 12
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 12
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 12
-    vaesenc     ymm1, ymm1, ymm0                    ; v7 round 12
-    vbroadcasti128 ymm0, [KEYS + 208]               ; key 13
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 13
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 13
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 13
-    vaesenc     ymm1, ymm1, ymm0                    ; v7 round 13
-    vbroadcasti128 ymm0, [KEYS + 224]               ; key 14
-    vpxor       ymm2, ymm0, [SOURCE + 128]          ; v4
-    vaesenclast ymm3, ymm3, ymm2                    ; v4 round 14
-    vmovdqu     [TARGET + 128], ymm3                ; v4
-    vpxor       ymm2, ymm0, [SOURCE + 160]          ; v5
-    vaesenclast ymm5, ymm5, ymm2                    ; v5 round 14
-    vmovdqu     [TARGET + 160], ymm5                ; v5
-    vpxor       ymm2, ymm0, [SOURCE + 192]          ; v6
-    vaesenclast ymm6, ymm6, ymm2                    ; v6 round 14
-    vmovdqu     [TARGET + 192], ymm6                ; v6
-    vpxor       ymm0, ymm0, [SOURCE + 224]          ; v7
-    vaesenclast ymm1, ymm1, ymm0                    ; v7 round 14
-    vmovdqu     [TARGET + 224], ymm1                ; v7
-    vmovdqu     ymm0, [TARGET]                      ; hash with H^16
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^16
+    vbroadcasti128 ymm8, [STATE + PAGE + 64]        ; v0
+    vpxor       ymm9, ymm8, [TABLE + ROW]           ; v0
+    vaesenc     ymm9, ymm9, KEY_3                   ; v0 round 3
+    vpxor       ymm10, ymm8, [TABLE + ROW + 32]     ; v1
+    vaesenc     ymm10, ymm10, KEY_3                 ; v1 round 3
+    vpxor       ymm4, ymm8, [TABLE + ROW + 64]      ; v2
+    vaesenc     ymm4, ymm4, KEY_3                   ; v2 round 3
+    vpxor       ymm7, ymm8, [TABLE + ROW + 96]      ; v3
+    vaesenc     ymm7, ymm7, KEY_3                   ; v3 round 3
+    vpxor       ymm11, ymm8, [TABLE + ROW + 128]    ; v4
+    vaesenc     ymm11, ymm11, KEY_3                 ; v4 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesenc     ymm9, ymm9, ymm2                    ; v0 round 4
+    vaesenc     ymm10, ymm10, ymm2                  ; v1 round 4
+    vaesenc     ymm4, ymm4, ymm2                    ; v2 round 4
+    vaesenc     ymm7, ymm7, ymm2                    ; v3 round 4
+    vaesenc     ymm11, ymm11, ymm2                  ; v4 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm9, ymm9, ymm2                    ; v0 round 5
+    vaesenc     ymm10, ymm10, ymm2                  ; v1 round 5
+    vaesenc     ymm4, ymm4, ymm2                    ; v2 round 5
+    vaesenc     ymm7, ymm7, ymm2                    ; v3 round 5
+    vaesenc     ymm11, ymm11, ymm2                  ; v4 round 5
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesenc     ymm9, ymm9, ymm2                    ; v0 round 6
+    vaesenc     ymm10, ymm10, ymm2                  ; v1 round 6
+    vaesenc     ymm4, ymm4, ymm2                    ; v2 round 6
+    vaesenc     ymm7, ymm7, ymm2                    ; v3 round 6
+    vaesenc     ymm11, ymm11, ymm2                  ; v4 round 6
+    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
+    vaesenc     ymm9, ymm9, ymm1                    ; v0 round 7
+    vaesenc     ymm10, ymm10, ymm1                  ; v1 round 7
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 7
+    vaesenc     ymm7, ymm7, ymm1                    ; v3 round 7
+    vaesenc     ymm11, ymm11, ymm1                  ; v4 round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm9, ymm9, ymm1                    ; v0 round 8
+    vaesenc     ymm10, ymm10, ymm1                  ; v1 round 8
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 8
+    vaesenc     ymm7, ymm7, ymm1                    ; v3 round 8
+    vaesenc     ymm11, ymm11, ymm1                  ; v4 round 8
+    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
+    vaesenc     ymm9, ymm9, ymm1                    ; v0 round 9
+    vaesenc     ymm10, ymm10, ymm1                  ; v1 round 9
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 9
+    vaesenc     ymm7, ymm7, ymm1                    ; v3 round 9
+    vaesenc     ymm11, ymm11, ymm1                  ; v4 round 9
+    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
+    vaesenc     ymm9, ymm9, ymm1                    ; v0 round 10
+    vaesenc     ymm10, ymm10, ymm1                  ; v1 round 10
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 10
+    vaesenc     ymm7, ymm7, ymm1                    ; v3 round 10
+    vaesenc     ymm11, ymm11, ymm1                  ; v4 round 10
+    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
+    vaesenc     ymm9, ymm9, ymm1                    ; v0 round 11
+    vaesenc     ymm10, ymm10, ymm1                  ; v1 round 11
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 11
+    vaesenc     ymm7, ymm7, ymm1                    ; v3 round 11
+    vaesenc     ymm11, ymm11, ymm1                  ; v4 round 11
+    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
+    vaesenc     ymm9, ymm9, ymm1                    ; v0 round 12
+    vaesenc     ymm10, ymm10, ymm1                  ; v1 round 12
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 12
+    vaesenc     ymm7, ymm7, ymm1                    ; v3 round 12
+    vaesenc     ymm11, ymm11, ymm1                  ; v4 round 12
+    vbroadcasti128 ymm1, [KEYS + 208]               ; key 13
+    vaesenc     ymm9, ymm9, ymm1                    ; v0 round 13
+    vaesenc     ymm10, ymm10, ymm1                  ; v1 round 13
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 13
+    vaesenc     ymm7, ymm7, ymm1                    ; v3 round 13
+    vaesenc     ymm11, ymm11, ymm1                  ; v4 round 13
+    vbroadcasti128 ymm1, [KEYS + 224]               ; key 14
+    vpxor       ymm2, ymm1, [SOURCE]                ; v0
+    vaesenclast ymm9, ymm9, ymm2                    ; v0 round 14
+    vpxor       ymm2, ymm1, [SOURCE + 32]           ; v1
+    vaesenclast ymm10, ymm10, ymm2                  ; v1 round 14
+    vpxor       ymm2, ymm1, [SOURCE + 64]           ; v2
+    vaesenclast ymm4, ymm4, ymm2                    ; v2 round 14
+    vpxor       ymm2, ymm1, [SOURCE + 96]           ; v3
+    vaesenclast ymm7, ymm7, ymm2                    ; v3 round 14
+    vpxor       ymm2, ymm1, [SOURCE + 128]          ; v4
+    vpxor       ymm1, ymm8, [TABLE + ROW + 160]     ; v5
+    vaesenclast ymm11, ymm11, ymm2                  ; v4 round 14
+    vaesenc     ymm1, ymm1, KEY_3                   ; v5 round 3
+    vmovdqu     [TARGET], ymm9                      ; v0
+    vpxor       ymm2, ymm8, [TABLE + ROW + 192]     ; v6
+    vaesenc     ymm2, ymm2, KEY_3                   ; v6 round 3
+    vmovdqu     [TARGET + 32], ymm10                ; v1
+    vpxor       ymm8, ymm8, [TABLE + ROW + 224]     ; v7
+    vaesenc     ymm8, ymm8, KEY_3                   ; v7 round 3
+    vmovdqu     [TARGET + 64], ymm4                 ; v2
+    vmovdqu     [TARGET + 96], ymm7                 ; v3
+    vmovdqu     [TARGET + 128], ymm11               ; v4
+    vbroadcasti128 ymm7, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm7                    ; v5 round 4
+    vaesenc     ymm2, ymm2, ymm7                    ; v6 round 4
+    vaesenc     ymm8, ymm8, ymm7                    ; v7 round 4
+    vbroadcasti128 ymm10, [KEYS + 80]               ; key 5
+    vaesenc     ymm1, ymm1, ymm10                   ; v5 round 5
+    vaesenc     ymm2, ymm2, ymm10                   ; v6 round 5
+    vaesenc     ymm8, ymm8, ymm10                   ; v7 round 5
+    vbroadcasti128 ymm9, [KEYS + 96]                ; key 6
+    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 6
+    vaesenc     ymm2, ymm2, ymm9                    ; v6 round 6
+    vaesenc     ymm8, ymm8, ymm9                    ; v7 round 6
+    vbroadcasti128 ymm4, [KEYS + 112]               ; key 7
+    vaesenc     ymm1, ymm1, ymm4                    ; v5 round 7
+    vaesenc     ymm2, ymm2, ymm4                    ; v6 round 7
+    vaesenc     ymm8, ymm8, ymm4                    ; v7 round 7
+    vbroadcasti128 ymm3, [KEYS + 128]               ; key 8
+    vaesenc     ymm1, ymm1, ymm3                    ; v5 round 8
+    vaesenc     ymm2, ymm2, ymm3                    ; v6 round 8
+    vaesenc     ymm8, ymm8, ymm3                    ; v7 round 8
+    vbroadcasti128 ymm3, [KEYS + 144]               ; key 9
+    vaesenc     ymm1, ymm1, ymm3                    ; v5 round 9
+    vaesenc     ymm2, ymm2, ymm3                    ; v6 round 9
+    vaesenc     ymm8, ymm8, ymm3                    ; v7 round 9
+    vbroadcasti128 ymm3, [KEYS + 160]               ; key 10
+    vaesenc     ymm1, ymm1, ymm3                    ; v5 round 10
+    vaesenc     ymm2, ymm2, ymm3                    ; v6 round 10
+    vaesenc     ymm8, ymm8, ymm3                    ; v7 round 10
+    vbroadcasti128 ymm11, [KEYS + 176]              ; key 11
+    vaesenc     ymm1, ymm1, ymm11                   ; v5 round 11
+    vaesenc     ymm2, ymm2, ymm11                   ; v6 round 11
+    vaesenc     ymm8, ymm8, ymm11                   ; v7 round 11
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vaesenc     ymm1, ymm1, ymm10                   ; v5 round 12
+    vaesenc     ymm2, ymm2, ymm10                   ; v6 round 12
+    vaesenc     ymm8, ymm8, ymm10                   ; v7 round 12
+    vbroadcasti128 ymm9, [KEYS + 208]               ; key 13
+    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 13
+    vaesenc     ymm2, ymm2, ymm9                    ; v6 round 13
+    vaesenc     ymm8, ymm8, ymm9                    ; v7 round 13
+    vbroadcasti128 ymm7, [KEYS + 224]               ; key 14
+    vpxor       ymm9, ymm7, [SOURCE + 160]          ; v5
+    vaesenclast ymm1, ymm1, ymm9                    ; v5 round 14
+    vmovdqu     ymm5, [TARGET + 32]                 ; hash with H^14
+    vpshufb     ymm5, ymm5, [byte_swap]             ; hash with H^14
+    vpclmulqdq  ymm6, ymm5, [KEYS + 544], 0         ; hash with H^14
+    vpxor       ymm9, ymm7, [SOURCE + 192]          ; v6
+    vaesenclast ymm2, ymm2, ymm9                    ; v6 round 14
+    vpxor       ymm7, ymm7, [SOURCE + 224]          ; v7
+    vaesenclast ymm7, ymm8, ymm7                    ; v7 round 14
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 16
+    ; Fill the pipeline.
+    vbroadcasti128 ymm8, [STATE + PAGE + 64]        ; v0
+    vpxor       ymm9, ymm8, [TABLE + ROW]           ; v0
+    vaesenc     ymm9, ymm9, KEY_3                   ; v0 round 3
+    vmovdqu     [TARGET - 96], ymm1                 ; v5
+    vpxor       ymm10, ymm8, [TABLE + ROW + 32]     ; v1
+    vaesenc     ymm10, ymm10, KEY_3                 ; v1 round 3
+    vmovdqu     [TARGET - 64], ymm2                 ; v6
+    vpclmulqdq  ymm0, ymm5, [KEYS + 544], 0x11      ; hash with H^14
+    vpxor       ymm4, ymm8, [TABLE + ROW + 64]      ; v2
+    vaesenc     ymm4, ymm4, KEY_3                   ; v2 round 3
+    vmovdqu     [TARGET - 32], ymm7                 ; v7
+    vpxor       ymm7, ymm8, [TABLE + ROW + 96]      ; v3
+    vaesenc     ymm7, ymm7, KEY_3                   ; v3 round 3
+    vpxor       ymm11, ymm8, [TABLE + ROW + 128]    ; v4
+    vaesenc     ymm11, ymm11, KEY_3                 ; v4 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesenc     ymm9, ymm9, ymm2                    ; v0 round 4
+    vaesenc     ymm10, ymm10, ymm2                  ; v1 round 4
+    vmovdqu     ymm1, [TARGET - 192]                ; hash with H^12
+    vpshufb     ymm1, ymm1, [byte_swap]             ; hash with H^12
+    vmovdqu     ymm3, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  ymm12, ymm1, ymm3, 0                ; hash with H^12
+    vaesenc     ymm4, ymm4, ymm2                    ; v2 round 4
+    vaesenc     ymm7, ymm7, ymm2                    ; v3 round 4
+    vaesenc     ymm11, ymm11, ymm2                  ; v4 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm9, ymm9, ymm2                    ; v0 round 5
+    vpxor       ymm6, ymm6, ymm12                   ; hash with H^12
+    vaesenc     ymm10, ymm10, ymm2                  ; v1 round 5
+    vpclmulqdq  ymm3, ymm1, ymm3, 0x11              ; hash with H^12
+    vaesenc     ymm4, ymm4, ymm2                    ; v2 round 5
+    vaesenc     ymm7, ymm7, ymm2                    ; v3 round 5
+    vaesenc     ymm11, ymm11, ymm2                  ; v4 round 5
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesenc     ymm9, ymm9, ymm2                    ; v0 round 6
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^12
+    vaesenc     ymm10, ymm10, ymm2                  ; v1 round 6
+    vpunpcklqdq ymm3, ymm5, ymm1                    ; hash with H^12
+    vpunpckhqdq ymm5, ymm5, ymm1                    ; hash with H^12
+    vpxor       ymm3, ymm3, ymm5                    ; hash with H^12
+    vpclmulqdq  ymm5, ymm3, [KEYS + 1056], 0        ; hash with H^12
+    vaesenc     ymm4, ymm4, ymm2                    ; v2 round 6
+    vaesenc     ymm7, ymm7, ymm2                    ; v3 round 6
+    vaesenc     ymm11, ymm11, ymm2                  ; v4 round 6
+    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
+    vaesenc     ymm9, ymm9, ymm1                    ; v0 round 7
+    vaesenc     ymm10, ymm10, ymm1                  ; v1 round 7
+    vpclmulqdq  ymm3, ymm3, [KEYS + 1088], 1        ; hash with H^12
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 7
+    vaesenc     ymm7, ymm7, ymm1                    ; v3 round 7
+    vaesenc     ymm11, ymm11, ymm1                  ; v4 round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm9, ymm9, ymm1                    ; v0 round 8
+    vpxor       ymm5, ymm5, ymm3                    ; hash with H^12
+    vaesenc     ymm10, ymm10, ymm1                  ; v1 round 8
+    vmovdqu     ymm2, [TARGET - 160]                ; hash with H^10
+    vmovdqu     ymm3, [byte_swap]                   ; byte swap
+    vpshufb     ymm2, ymm2, ymm3                    ; hash with H^10
+    vmovdqu     ymm12, [KEYS + 608]                 ; powers 10
+    vpclmulqdq  ymm13, ymm2, ymm12, 0               ; hash with H^10
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 8
+    vaesenc     ymm7, ymm7, ymm1                    ; v3 round 8
+    vaesenc     ymm11, ymm11, ymm1                  ; v4 round 8
+    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
+    vaesenc     ymm9, ymm9, ymm1                    ; v0 round 9
+    vpxor       ymm6, ymm6, ymm13                   ; hash with H^10
+    vaesenc     ymm10, ymm10, ymm1                  ; v1 round 9
+    vpclmulqdq  ymm12, ymm2, ymm12, 0x11            ; hash with H^10
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 9
+    vaesenc     ymm7, ymm7, ymm1                    ; v3 round 9
+    vaesenc     ymm11, ymm11, ymm1                  ; v4 round 9
+    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
+    vaesenc     ymm9, ymm9, ymm1                    ; v0 round 10
+    vpxor       ymm0, ymm0, ymm12                   ; hash with H^10
+    vaesenc     ymm10, ymm10, ymm1                  ; v1 round 10
+    vmovdqu     ymm12, [TARGET - 256]               ; hash with H^16
+    vpshufb     ymm12, ymm12, ymm3                  ; hash with H^16
+    vpxor       ymm3, HASH, ymm12                   ; hash with H^16
+    vmovdqu     ymm12, [KEYS + 512]                 ; powers 16
+    vpclmulqdq  ymm13, ymm3, ymm12, 0               ; hash with H^16
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 10
+    vaesenc     ymm7, ymm7, ymm1                    ; v3 round 10
+    vaesenc     ymm11, ymm11, ymm1                  ; v4 round 10
+    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
+    vaesenc     ymm9, ymm9, ymm1                    ; v0 round 11
+    vpxor       ymm6, ymm6, ymm13                   ; hash with H^16
+    vaesenc     ymm10, ymm10, ymm1                  ; v1 round 11
+    vpclmulqdq  ymm12, ymm3, ymm12, 0x11            ; hash with H^16
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 11
+    vaesenc     ymm7, ymm7, ymm1                    ; v3 round 11
+    vaesenc     ymm11, ymm11, ymm1                  ; v4 round 11
+    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
+    vaesenc     ymm9, ymm9, ymm1                    ; v0 round 12
+    vpxor       ymm0, ymm0, ymm12                   ; hash with H^16
+    vaesenc     ymm10, ymm10, ymm1                  ; v1 round 12
+    vpunpcklqdq ymm12, ymm2, ymm3                   ; hash with H^16
+    vpunpckhqdq ymm2, ymm2, ymm3                    ; hash with H^16
+    vpxor       ymm12, ymm12, ymm2                  ; hash with H^16
+    vpclmulqdq  ymm2, ymm12, [KEYS + 1120], 0       ; hash with H^16
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 12
+    vaesenc     ymm7, ymm7, ymm1                    ; v3 round 12
+    vaesenc     ymm11, ymm11, ymm1                  ; v4 round 12
+    vbroadcasti128 ymm1, [KEYS + 208]               ; key 13
+    vaesenc     ymm9, ymm9, ymm1                    ; v0 round 13
+    vpxor       ymm5, ymm5, ymm2                    ; hash with H^16
+    vaesenc     ymm10, ymm10, ymm1                  ; v1 round 13
+    vpclmulqdq  ymm12, ymm12, [KEYS + 1024], 1      ; hash with H^16
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 13
+    vaesenc     ymm7, ymm7, ymm1                    ; v3 round 13
+    vaesenc     ymm11, ymm11, ymm1                  ; v4 round 13
+    vbroadcasti128 ymm1, [KEYS + 224]               ; key 14
+    vpxor       ymm2, ymm1, [SOURCE]                ; v0
+    vaesenclast ymm9, ymm9, ymm2                    ; v0 round 14
+    vpxor       ymm5, ymm5, ymm12                   ; hash with H^16
+    vpxor       ymm2, ymm1, [SOURCE + 32]           ; v1
+    vaesenclast ymm10, ymm10, ymm2                  ; v1 round 14
+    vmovdqu     ymm3, [TARGET - 128]                ; hash with H^8
+    vpshufb     ymm3, ymm3, [byte_swap]             ; hash with H^8
+    vmovdqu     ymm12, [KEYS + 640]                 ; powers 8
+    vpclmulqdq  ymm13, ymm3, ymm12, 0               ; hash with H^8
+    vpxor       ymm2, ymm1, [SOURCE + 64]           ; v2
+    vaesenclast ymm4, ymm4, ymm2                    ; v2 round 14
+    vpxor       ymm2, ymm1, [SOURCE + 96]           ; v3
+    vaesenclast ymm7, ymm7, ymm2                    ; v3 round 14
+    vpxor       ymm2, ymm1, [SOURCE + 128]          ; v4
+    vpxor       ymm1, ymm8, [TABLE + ROW + 160]     ; v5
+    vaesenclast ymm11, ymm11, ymm2                  ; v4 round 14
+    vaesenc     ymm1, ymm1, KEY_3                   ; v5 round 3
+    vmovdqu     [TARGET], ymm9                      ; v0
+    vpxor       ymm2, ymm8, [TABLE + ROW + 192]     ; v6
+    vaesenc     ymm2, ymm2, KEY_3                   ; v6 round 3
+    vmovdqu     [TARGET + 32], ymm10                ; v1
+    vpxor       ymm6, ymm6, ymm13                   ; hash with H^8
+    vpxor       ymm8, ymm8, [TABLE + ROW + 224]     ; v7
+    vaesenc     ymm8, ymm8, KEY_3                   ; v7 round 3
+    vmovdqu     [TARGET + 64], ymm4                 ; v2
+    vpclmulqdq  ymm4, ymm3, ymm12, 0x11             ; hash with H^8
+    vmovdqu     [TARGET + 96], ymm7                 ; v3
+    vmovdqu     [TARGET + 128], ymm11               ; v4
+    vbroadcasti128 ymm7, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm7                    ; v5 round 4
+    vaesenc     ymm2, ymm2, ymm7                    ; v6 round 4
+    vpxor       ymm0, ymm0, ymm4                    ; hash with H^8
+    vaesenc     ymm8, ymm8, ymm7                    ; v7 round 4
+    vmovdqu     ymm4, [TARGET - 96]                 ; hash with H^6
+    vpshufb     ymm4, ymm4, [byte_swap]             ; hash with H^6
+    vmovdqu     ymm7, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm9, ymm4, ymm7, 0                 ; hash with H^6
+    vbroadcasti128 ymm10, [KEYS + 80]               ; key 5
+    vaesenc     ymm1, ymm1, ymm10                   ; v5 round 5
+    vaesenc     ymm2, ymm2, ymm10                   ; v6 round 5
+    vpxor       ymm6, ymm6, ymm9                    ; hash with H^6
+    vaesenc     ymm8, ymm8, ymm10                   ; v7 round 5
+    vpclmulqdq  ymm7, ymm4, ymm7, 0x11              ; hash with H^6
+    vbroadcasti128 ymm9, [KEYS + 96]                ; key 6
+    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 6
+    vaesenc     ymm2, ymm2, ymm9                    ; v6 round 6
+    vpxor       ymm0, ymm0, ymm7                    ; hash with H^6
+    vpunpcklqdq ymm7, ymm3, ymm4                    ; hash with H^6
+    vpunpckhqdq ymm3, ymm3, ymm4                    ; hash with H^6
+    vpxor       ymm7, ymm7, ymm3                    ; hash with H^6
+    vpclmulqdq  ymm3, ymm7, [KEYS + 1152], 0        ; hash with H^6
+    vaesenc     ymm8, ymm8, ymm9                    ; v7 round 6
+    vbroadcasti128 ymm4, [KEYS + 112]               ; key 7
+    vaesenc     ymm1, ymm1, ymm4                    ; v5 round 7
+    vaesenc     ymm2, ymm2, ymm4                    ; v6 round 7
+    vpxor       ymm5, ymm5, ymm3                    ; hash with H^6
+    vpclmulqdq  ymm7, ymm7, [KEYS + 1184], 1        ; hash with H^6
+    vaesenc     ymm8, ymm8, ymm4                    ; v7 round 7
+    vbroadcasti128 ymm3, [KEYS + 128]               ; key 8
+    vaesenc     ymm1, ymm1, ymm3                    ; v5 round 8
+    vpxor       ymm5, ymm5, ymm7                    ; hash with H^6
+    vaesenc     ymm2, ymm2, ymm3                    ; v6 round 8
+    vmovdqu     ymm7, [TARGET - 64]                 ; hash with H^4
+    vmovdqu     ymm4, [byte_swap]                   ; byte swap
+    vpshufb     ymm7, ymm7, ymm4                    ; hash with H^4
+    vmovdqu     ymm9, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm10, ymm7, ymm9, 0                ; hash with H^4
+    vaesenc     ymm8, ymm8, ymm3                    ; v7 round 8
+    vbroadcasti128 ymm3, [KEYS + 144]               ; key 9
+    vaesenc     ymm1, ymm1, ymm3                    ; v5 round 9
+    vpxor       ymm6, ymm6, ymm10                   ; hash with H^4
+    vaesenc     ymm2, ymm2, ymm3                    ; v6 round 9
+    vpclmulqdq  ymm9, ymm7, ymm9, 0x11              ; hash with H^4
+    vaesenc     ymm8, ymm8, ymm3                    ; v7 round 9
+    vbroadcasti128 ymm3, [KEYS + 160]               ; key 10
+    vaesenc     ymm1, ymm1, ymm3                    ; v5 round 10
+    vpxor       ymm0, ymm0, ymm9                    ; hash with H^4
+    vaesenc     ymm2, ymm2, ymm3                    ; v6 round 10
+    vmovdqu     ymm9, [TARGET - 32]                 ; hash with H^2
+    vpshufb     ymm9, ymm9, ymm4                    ; hash with H^2
+    vmovdqu     ymm10, [KEYS + 736]                 ; powers 2
+    vpclmulqdq  ymm4, ymm9, ymm10, 0                ; hash with H^2
+    vaesenc     ymm8, ymm8, ymm3                    ; v7 round 10
+    vbroadcasti128 ymm11, [KEYS + 176]              ; key 11
+    vaesenc     ymm1, ymm1, ymm11                   ; v5 round 11
+    vpxor       ymm3, ymm6, ymm4                    ; hash with H^2
+    vpshufd     ymm4, ymm3, 0x4e                    ; reduce
+    vaesenc     ymm2, ymm2, ymm11                   ; v6 round 11
+    vpclmulqdq  ymm6, ymm9, ymm10, 0x11             ; hash with H^2
+    vaesenc     ymm8, ymm8, ymm11                   ; v7 round 11
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vaesenc     ymm1, ymm1, ymm10                   ; v5 round 12
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^2
+    vpxor       ymm6, ymm3, ymm0                    ; reduce
+    vaesenc     ymm2, ymm2, ymm10                   ; v6 round 12
+    vpunpcklqdq ymm11, ymm7, ymm9                   ; hash with H^2
+    vpunpckhqdq ymm7, ymm7, ymm9                    ; hash with H^2
+    vpxor       ymm11, ymm11, ymm7                  ; hash with H^2
+    vpclmulqdq  ymm7, ymm11, [KEYS + 1216], 0       ; hash with H^2
+    vaesenc     ymm8, ymm8, ymm10                   ; v7 round 12
+    vbroadcasti128 ymm9, [KEYS + 208]               ; key 13
+    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 13
+    vpxor       ymm5, ymm5, ymm7                    ; hash with H^2
+    vaesenc     ymm2, ymm2, ymm9                    ; v6 round 13
+    vpclmulqdq  ymm11, ymm11, [KEYS + 1248], 1      ; hash with H^2
+    vaesenc     ymm8, ymm8, ymm9                    ; v7 round 13
+    vbroadcasti128 ymm7, [KEYS + 224]               ; key 14
+    vpxor       ymm9, ymm7, [SOURCE + 160]          ; v5
+    vaesenclast ymm1, ymm1, ymm9                    ; v5 round 14
+    vpxor       ymm5, ymm5, ymm11                   ; hash with H^2
+    vpxor       ymm5, ymm5, ymm6                    ; reduce
+    vpxor       ymm4, ymm4, ymm5                    ; reduce
+    vmovdqu     ymm5, [TARGET + 32]                 ; hash with H^14
+    vpshufb     ymm5, ymm5, [byte_swap]             ; hash with H^14
+    vpclmulqdq  ymm6, ymm5, [KEYS + 544], 0         ; hash with H^14
+    vpxor       ymm9, ymm7, [SOURCE + 192]          ; v6
+    vaesenclast ymm2, ymm2, ymm9                    ; v6 round 14
+    vpclmulqdq  ymm3, ymm3, [hash_polynomial], 0    ; reduce
+    vpxor       ymm7, ymm7, [SOURCE + 224]          ; v7
+    vaesenclast ymm7, ymm8, ymm7                    ; v7 round 14
     add         SOURCE, 256
     add         TARGET, 256
     add         POSITION, 256
@@ -6251,242 +7548,244 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_256_vaes256, vex
     jb          .loop_drain
     align       64
 .loop:
-    vbroadcasti128 ymm1, [STATE + PAGE + 64]        ; v0
-    vpxor       ymm0, HASH, ymm0                    ; hash with H^16
-    vpxor       ymm2, ymm1, [TABLE + ROW]           ; v0
-    vmovdqu     ymm3, [KEYS + 512]                  ; powers 16
-    vpclmulqdq  ymm4, ymm0, ymm3, 0                 ; hash with H^16
-    vaesenc     ymm2, ymm2, KEY_3                   ; v0 round 3
-    vpxor       ymm5, ymm1, [TABLE + ROW + 32]      ; v1
-    vaesenc     ymm5, ymm5, KEY_3                   ; v1 round 3
-    vpxor       ymm6, ymm1, [TABLE + ROW + 64]      ; v2
-    vaesenc     ymm6, ymm6, KEY_3                   ; v2 round 3
-    vpclmulqdq  ymm7, ymm0, ymm3, 0x11              ; hash with H^16
-    vpxor       ymm8, ymm1, [TABLE + ROW + 96]      ; v3
-    vaesenc     ymm8, ymm8, KEY_3                   ; v3 round 3
-    vaesenc     ymm2, ymm2, KEY_4                   ; v0 round 4
-    vaesenc     ymm5, ymm5, KEY_4                   ; v1 round 4
-    vpclmulqdq  ymm9, ymm0, ymm3, 1                 ; hash with H^16
-    vaesenc     ymm6, ymm6, KEY_4                   ; v2 round 4
-    vaesenc     ymm8, ymm8, KEY_4                   ; v3 round 4
-    vaesenc     ymm2, ymm2, KEY_5                   ; v0 round 5
-    vpclmulqdq  ymm0, ymm0, ymm3, 0x10              ; hash with H^16
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^16
-    vaesenc     ymm5, ymm5, KEY_5                   ; v1 round 5
-    vaesenc     ymm6, ymm6, KEY_5                   ; v2 round 5
-    vaesenc     ymm8, ymm8, KEY_5                   ; v3 round 5
-    vmovdqu     ymm0, [TARGET - 224]                ; hash with H^14
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^14
-    vmovdqu     ymm3, [KEYS + 544]                  ; powers 14
-    vpclmulqdq  ymm10, ymm0, ymm3, 0                ; hash with H^14
-    vpxor       ymm4, ymm4, ymm10                   ; hash with H^14
-    vbroadcasti128 ymm10, [KEYS + 96]               ; key 6
-    vaesenc     ymm2, ymm2, ymm10                   ; v0 round 6
-    vaesenc     ymm5, ymm5, ymm10                   ; v1 round 6
-    vaesenc     ymm6, ymm6, ymm10                   ; v2 round 6
-    vpclmulqdq  ymm11, ymm0, ymm3, 0x11             ; hash with H^14
-    vpxor       ymm7, ymm7, ymm11                   ; hash with H^14
-    vaesenc     ymm8, ymm8, ymm10                   ; v3 round 6
-    vbroadcasti128 ymm10, [KEYS + 112]              ; key 7
-    vaesenc     ymm2, ymm2, ymm10                   ; v0 round 7
-    vpclmulqdq  ymm11, ymm0, ymm3, 1                ; hash with H^14
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^14
-    vaesenc     ymm5, ymm5, ymm10                   ; v1 round 7
-    vaesenc     ymm6, ymm6, ymm10                   ; v2 round 7
-    vaesenc     ymm8, ymm8, ymm10                   ; v3 round 7
-    vpclmulqdq  ymm0, ymm0, ymm3, 0x10              ; hash with H^14
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^14
-    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
-    vaesenc     ymm2, ymm2, ymm0                    ; v0 round 8
-    vaesenc     ymm5, ymm5, ymm0                    ; v1 round 8
-    vaesenc     ymm6, ymm6, ymm0                    ; v2 round 8
-    vmovdqu     ymm3, [TARGET - 192]                ; hash with H^12
-    vpshufb     ymm3, ymm3, [byte_swap]             ; hash with H^12
-    vmovdqu     ymm10, [KEYS + 576]                 ; powers 12
-    vpclmulqdq  ymm11, ymm3, ymm10, 0               ; hash with H^12
-    vpxor       ymm4, ymm4, ymm11                   ; hash with H^12
-    vaesenc     ymm8, ymm8, ymm0                    ; v3 round 8
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm2, ymm2, ymm0                    ; v0 round 9
-    vaesenc     ymm5, ymm5, ymm0                    ; v1 round 9
-    vpclmulqdq  ymm11, ymm3, ymm10, 0x11            ; hash with H^12
-    vpxor       ymm7, ymm7, ymm11                   ; hash with H^12
-    vaesenc     ymm6, ymm6, ymm0                    ; v2 round 9
-    vaesenc     ymm8, ymm8, ymm0                    ; v3 round 9
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vaesenc     ymm2, ymm2, ymm0                    ; v0 round 10
-    vpclmulqdq  ymm11, ymm3, ymm10, 1               ; hash with H^12
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^12
-    vaesenc     ymm5, ymm5, ymm0                    ; v1 round 10
-    vaesenc     ymm6, ymm6, ymm0                    ; v2 round 10
-    vaesenc     ymm8, ymm8, ymm0                    ; v3 round 10
-    vpclmulqdq  ymm3, ymm3, ymm10, 0x10             ; hash with H^12
-    vpxor       ymm9, ymm9, ymm3                    ; hash with H^12
-    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
-    vaesenc     ymm2, ymm2, ymm0                    ; v0 round 11
-    vaesenc     ymm5, ymm5, ymm0                    ; v1 round 11
-    vmovdqu     ymm3, [TARGET - 160]                ; hash with H^10
-    vpshufb     ymm3, ymm3, [byte_swap]             ; hash with H^10
-    vmovdqu     ymm10, [KEYS + 608]                 ; powers 10
-    vpclmulqdq  ymm11, ymm3, ymm10, 0               ; hash with H^10
-    vpxor       ymm4, ymm4, ymm11                   ; hash with H^10
-    vaesenc     ymm6, ymm6, ymm0                    ; v2 round 11
-    vaesenc     ymm8, ymm8, ymm0                    ; v3 round 11
-    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
-    vaesenc     ymm2, ymm2, ymm0                    ; v0 round 12
-    vpclmulqdq  ymm11, ymm3, ymm10, 0x11            ; hash with H^10
-    vpxor       ymm7, ymm7, ymm11                   ; hash with H^10
-    vaesenc     ymm5, ymm5, ymm0                    ; v1 round 12
-    vaesenc     ymm6, ymm6, ymm0                    ; v2 round 12
-    vaesenc     ymm8, ymm8, ymm0                    ; v3 round 12
-    vpclmulqdq  ymm0, ymm3, ymm10, 1                ; hash with H^10
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^10
-    vbroadcasti128 ymm0, [KEYS + 208]               ; key 13
-    vaesenc     ymm2, ymm2, ymm0                    ; v0 round 13
-    vaesenc     ymm5, ymm5, ymm0                    ; v1 round 13
-    vaesenc     ymm6, ymm6, ymm0                    ; v2 round 13
-    vpclmulqdq  ymm3, ymm3, ymm10, 0x10             ; hash with H^10
-    vpxor       ymm9, ymm9, ymm3                    ; hash with H^10
-    vaesenc     ymm8, ymm8, ymm0                    ; v3 round 13
-    vbroadcasti128 ymm0, [KEYS + 224]               ; key 14
-    vpxor       ymm3, ymm0, [SOURCE]                ; v0
-    vaesenclast ymm2, ymm2, ymm3                    ; v0 round 14
-    vmovdqu     [TARGET], ymm2                      ; v0
-    vpxor       ymm2, ymm0, [SOURCE + 32]           ; v1
-    vaesenclast ymm5, ymm5, ymm2                    ; v1 round 14
-    vmovdqu     [TARGET + 32], ymm5                 ; v1
-    vmovdqu     ymm2, [TARGET - 128]                ; hash with H^8
-    vpshufb     ymm2, ymm2, [byte_swap]             ; hash with H^8
-    vmovdqu     ymm3, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm5, ymm2, ymm3, 0                 ; hash with H^8
-    vpxor       ymm4, ymm4, ymm5                    ; hash with H^8
-    vpxor       ymm5, ymm0, [SOURCE + 64]           ; v2
-    vaesenclast ymm6, ymm6, ymm5                    ; v2 round 14
-    vmovdqu     [TARGET + 64], ymm6                 ; v2
-    vpxor       ymm0, ymm0, [SOURCE + 96]           ; v3
-    vaesenclast ymm8, ymm8, ymm0                    ; v3 round 14
-    vmovdqu     [TARGET + 96], ymm8                 ; v3
-    vpclmulqdq  ymm0, ymm2, ymm3, 0x11              ; hash with H^8
-    vpxor       ymm7, ymm7, ymm0                    ; hash with H^8
-    vpclmulqdq  ymm0, ymm2, ymm3, 1                 ; hash with H^8
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^8
-    vpclmulqdq  ymm2, ymm2, ymm3, 0x10              ; hash with H^8
-    vpxor       ymm9, ymm9, ymm2                    ; hash with H^8
-    vmovdqu     ymm0, [TARGET - 96]                 ; hash with H^6
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^6
-    vmovdqu     ymm2, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm3, ymm0, ymm2, 0                 ; hash with H^6
-    vpxor       ymm4, ymm4, ymm3                    ; hash with H^6
-    vpclmulqdq  ymm3, ymm0, ymm2, 0x11              ; hash with H^6
+    vbroadcasti128 ymm8, [STATE + PAGE + 64]        ; v0
+    vpxor       ymm9, ymm8, [TABLE + ROW]           ; v0
+    vaesenc     ymm9, ymm9, KEY_3                   ; v0 round 3
+    vmovdqu     [TARGET - 96], ymm1                 ; v5
+    vpxor       ymm10, ymm8, [TABLE + ROW + 32]     ; v1
+    vaesenc     ymm10, ymm10, KEY_3                 ; v1 round 3
+    vmovdqu     [TARGET - 64], ymm2                 ; v6
+    vpxor       ymm3, ymm3, ymm4                    ; reduce
+    vpshufd     ymm1, ymm3, 0x4e                    ; reduce
+    vpxor       ymm1, ymm1, ymm0                    ; reduce
+    vpclmulqdq  ymm0, ymm5, [KEYS + 544], 0x11      ; hash with H^14
+    vpxor       ymm4, ymm8, [TABLE + ROW + 64]      ; v2
+    vaesenc     ymm4, ymm4, KEY_3                   ; v2 round 3
+    vmovdqu     [TARGET - 32], ymm7                 ; v7
+    vpclmulqdq  ymm3, ymm3, [hash_polynomial], 0    ; reduce
+    vpxor       ymm7, ymm8, [TABLE + ROW + 96]      ; v3
+    vaesenc     ymm7, ymm7, KEY_3                   ; v3 round 3
+    vpxor       ymm11, ymm8, [TABLE + ROW + 128]    ; v4
+    vaesenc     ymm11, ymm11, KEY_3                 ; v4 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesenc     ymm9, ymm9, ymm2                    ; v0 round 4
+    vaesenc     ymm10, ymm10, ymm2                  ; v1 round 4
+    vpxor       ymm3, ymm3, ymm1                    ; reduce
+    vextracti128 xmm15, ymm3, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm3                  ; reduce
+    vmovdqu     ymm1, [TARGET - 192]                ; hash with H^12
+    vpshufb     ymm1, ymm1, [byte_swap]             ; hash with H^12
+    vmovdqu     ymm3, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  ymm12, ymm1, ymm3, 0                ; hash with H^12
+    vaesenc     ymm4, ymm4, ymm2                    ; v2 round 4
+    vaesenc     ymm7, ymm7, ymm2                    ; v3 round 4
+    vaesenc     ymm11, ymm11, ymm2                  ; v4 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm9, ymm9, ymm2                    ; v0 round 5
+    vpxor       ymm6, ymm6, ymm12                   ; hash with H^12
+    vaesenc     ymm10, ymm10, ymm2                  ; v1 round 5
+    vpclmulqdq  ymm3, ymm1, ymm3, 0x11              ; hash with H^12
+    vaesenc     ymm4, ymm4, ymm2                    ; v2 round 5
+    vaesenc     ymm7, ymm7, ymm2                    ; v3 round 5
+    vaesenc     ymm11, ymm11, ymm2                  ; v4 round 5
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesenc     ymm9, ymm9, ymm2                    ; v0 round 6
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^12
+    vaesenc     ymm10, ymm10, ymm2                  ; v1 round 6
+    vpunpcklqdq ymm3, ymm5, ymm1                    ; hash with H^12
+    vpunpckhqdq ymm5, ymm5, ymm1                    ; hash with H^12
+    vpxor       ymm3, ymm3, ymm5                    ; hash with H^12
+    vpclmulqdq  ymm5, ymm3, [KEYS + 1056], 0        ; hash with H^12
+    vaesenc     ymm4, ymm4, ymm2                    ; v2 round 6
+    vaesenc     ymm7, ymm7, ymm2                    ; v3 round 6
+    vaesenc     ymm11, ymm11, ymm2                  ; v4 round 6
+    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
+    vaesenc     ymm9, ymm9, ymm1                    ; v0 round 7
+    vaesenc     ymm10, ymm10, ymm1                  ; v1 round 7
+    vpclmulqdq  ymm3, ymm3, [KEYS + 1088], 1        ; hash with H^12
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 7
+    vaesenc     ymm7, ymm7, ymm1                    ; v3 round 7
+    vaesenc     ymm11, ymm11, ymm1                  ; v4 round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm9, ymm9, ymm1                    ; v0 round 8
+    vpxor       ymm5, ymm5, ymm3                    ; hash with H^12
+    vaesenc     ymm10, ymm10, ymm1                  ; v1 round 8
+    vmovdqu     ymm2, [TARGET - 160]                ; hash with H^10
+    vmovdqu     ymm3, [byte_swap]                   ; byte swap
+    vpshufb     ymm2, ymm2, ymm3                    ; hash with H^10
+    vmovdqu     ymm12, [KEYS + 608]                 ; powers 10
+    vpclmulqdq  ymm13, ymm2, ymm12, 0               ; hash with H^10
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 8
+    vaesenc     ymm7, ymm7, ymm1                    ; v3 round 8
+    vaesenc     ymm11, ymm11, ymm1                  ; v4 round 8
+    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
+    vaesenc     ymm9, ymm9, ymm1                    ; v0 round 9
+    vpxor       ymm6, ymm6, ymm13                   ; hash with H^10
+    vaesenc     ymm10, ymm10, ymm1                  ; v1 round 9
+    vpclmulqdq  ymm12, ymm2, ymm12, 0x11            ; hash with H^10
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 9
+    vaesenc     ymm7, ymm7, ymm1                    ; v3 round 9
+    vaesenc     ymm11, ymm11, ymm1                  ; v4 round 9
+    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
+    vaesenc     ymm9, ymm9, ymm1                    ; v0 round 10
+    vpxor       ymm0, ymm0, ymm12                   ; hash with H^10
+    vaesenc     ymm10, ymm10, ymm1                  ; v1 round 10
+    vmovdqu     ymm12, [TARGET - 256]               ; hash with H^16
+    vpshufb     ymm12, ymm12, ymm3                  ; hash with H^16
+    vpxor       ymm3, HASH, ymm12                   ; hash with H^16
+    vmovdqu     ymm12, [KEYS + 512]                 ; powers 16
+    vpclmulqdq  ymm13, ymm3, ymm12, 0               ; hash with H^16
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 10
+    vaesenc     ymm7, ymm7, ymm1                    ; v3 round 10
+    vaesenc     ymm11, ymm11, ymm1                  ; v4 round 10
+    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
+    vaesenc     ymm9, ymm9, ymm1                    ; v0 round 11
+    vpxor       ymm6, ymm6, ymm13                   ; hash with H^16
+    vaesenc     ymm10, ymm10, ymm1                  ; v1 round 11
+    vpclmulqdq  ymm12, ymm3, ymm12, 0x11            ; hash with H^16
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 11
+    vaesenc     ymm7, ymm7, ymm1                    ; v3 round 11
+    vaesenc     ymm11, ymm11, ymm1                  ; v4 round 11
+    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
+    vaesenc     ymm9, ymm9, ymm1                    ; v0 round 12
+    vpxor       ymm0, ymm0, ymm12                   ; hash with H^16
+    vaesenc     ymm10, ymm10, ymm1                  ; v1 round 12
+    vpunpcklqdq ymm12, ymm2, ymm3                   ; hash with H^16
+    vpunpckhqdq ymm2, ymm2, ymm3                    ; hash with H^16
+    vpxor       ymm12, ymm12, ymm2                  ; hash with H^16
+    vpclmulqdq  ymm2, ymm12, [KEYS + 1120], 0       ; hash with H^16
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 12
+    vaesenc     ymm7, ymm7, ymm1                    ; v3 round 12
+    vaesenc     ymm11, ymm11, ymm1                  ; v4 round 12
+    vbroadcasti128 ymm1, [KEYS + 208]               ; key 13
+    vaesenc     ymm9, ymm9, ymm1                    ; v0 round 13
+    vpxor       ymm5, ymm5, ymm2                    ; hash with H^16
+    vaesenc     ymm10, ymm10, ymm1                  ; v1 round 13
+    vpclmulqdq  ymm12, ymm12, [KEYS + 1024], 1      ; hash with H^16
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 13
+    vaesenc     ymm7, ymm7, ymm1                    ; v3 round 13
+    vaesenc     ymm11, ymm11, ymm1                  ; v4 round 13
+    vbroadcasti128 ymm1, [KEYS + 224]               ; key 14
+    vpxor       ymm2, ymm1, [SOURCE]                ; v0
+    vaesenclast ymm9, ymm9, ymm2                    ; v0 round 14
+    vpxor       ymm5, ymm5, ymm12                   ; hash with H^16
+    vpxor       ymm2, ymm1, [SOURCE + 32]           ; v1
+    vaesenclast ymm10, ymm10, ymm2                  ; v1 round 14
+    vmovdqu     ymm3, [TARGET - 128]                ; hash with H^8
+    vpshufb     ymm3, ymm3, [byte_swap]             ; hash with H^8
+    vmovdqu     ymm12, [KEYS + 640]                 ; powers 8
+    vpclmulqdq  ymm13, ymm3, ymm12, 0               ; hash with H^8
+    vpxor       ymm2, ymm1, [SOURCE + 64]           ; v2
+    vaesenclast ymm4, ymm4, ymm2                    ; v2 round 14
+    vpxor       ymm2, ymm1, [SOURCE + 96]           ; v3
+    vaesenclast ymm7, ymm7, ymm2                    ; v3 round 14
+    vpxor       ymm2, ymm1, [SOURCE + 128]          ; v4
+    vpxor       ymm1, ymm8, [TABLE + ROW + 160]     ; v5
+    vaesenclast ymm11, ymm11, ymm2                  ; v4 round 14
+    vaesenc     ymm1, ymm1, KEY_3                   ; v5 round 3
+    vmovdqu     [TARGET], ymm9                      ; v0
+    vpxor       ymm2, ymm8, [TABLE + ROW + 192]     ; v6
+    vaesenc     ymm2, ymm2, KEY_3                   ; v6 round 3
+    vmovdqu     [TARGET + 32], ymm10                ; v1
+    vpxor       ymm6, ymm6, ymm13                   ; hash with H^8
+    vpxor       ymm8, ymm8, [TABLE + ROW + 224]     ; v7
+    vaesenc     ymm8, ymm8, KEY_3                   ; v7 round 3
+    vmovdqu     [TARGET + 64], ymm4                 ; v2
+    vpclmulqdq  ymm4, ymm3, ymm12, 0x11             ; hash with H^8
+    vmovdqu     [TARGET + 96], ymm7                 ; v3
+    vmovdqu     [TARGET + 128], ymm11               ; v4
+    vbroadcasti128 ymm7, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm7                    ; v5 round 4
+    vaesenc     ymm2, ymm2, ymm7                    ; v6 round 4
+    vpxor       ymm0, ymm0, ymm4                    ; hash with H^8
+    vaesenc     ymm8, ymm8, ymm7                    ; v7 round 4
+    vmovdqu     ymm4, [TARGET - 96]                 ; hash with H^6
+    vpshufb     ymm4, ymm4, [byte_swap]             ; hash with H^6
+    vmovdqu     ymm7, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm9, ymm4, ymm7, 0                 ; hash with H^6
+    vbroadcasti128 ymm10, [KEYS + 80]               ; key 5
+    vaesenc     ymm1, ymm1, ymm10                   ; v5 round 5
+    vaesenc     ymm2, ymm2, ymm10                   ; v6 round 5
+    vpxor       ymm6, ymm6, ymm9                    ; hash with H^6
+    vaesenc     ymm8, ymm8, ymm10                   ; v7 round 5
+    vpclmulqdq  ymm7, ymm4, ymm7, 0x11              ; hash with H^6
+    vbroadcasti128 ymm9, [KEYS + 96]                ; key 6
+    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 6
+    vaesenc     ymm2, ymm2, ymm9                    ; v6 round 6
+    vpxor       ymm0, ymm0, ymm7                    ; hash with H^6
+    vpunpcklqdq ymm7, ymm3, ymm4                    ; hash with H^6
+    vpunpckhqdq ymm3, ymm3, ymm4                    ; hash with H^6
     vpxor       ymm7, ymm7, ymm3                    ; hash with H^6
-    vpxor       ymm3, ymm1, [TABLE + ROW + 128]     ; v4
-    vaesenc     ymm3, ymm3, KEY_3                   ; v4 round 3
-    vpxor       ymm5, ymm1, [TABLE + ROW + 160]     ; v5
-    vaesenc     ymm5, ymm5, KEY_3                   ; v5 round 3
-    vpxor       ymm6, ymm1, [TABLE + ROW + 192]     ; v6
-    vaesenc     ymm6, ymm6, KEY_3                   ; v6 round 3
-    vpclmulqdq  ymm8, ymm0, ymm2, 1                 ; hash with H^6
-    vpxor       ymm9, ymm9, ymm8                    ; hash with H^6
-    vpxor       ymm1, ymm1, [TABLE + ROW + 224]     ; v7
-    vaesenc     ymm1, ymm1, KEY_3                   ; v7 round 3
-    vaesenc     ymm3, ymm3, KEY_4                   ; v4 round 4
-    vpclmulqdq  ymm0, ymm0, ymm2, 0x10              ; hash with H^6
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^6
-    vaesenc     ymm5, ymm5, KEY_4                   ; v5 round 4
-    vaesenc     ymm6, ymm6, KEY_4                   ; v6 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v7 round 4
-    vmovdqu     ymm0, [TARGET - 64]                 ; hash with H^4
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^4
-    vmovdqu     ymm2, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm8, ymm0, ymm2, 0                 ; hash with H^4
-    vpxor       ymm4, ymm4, ymm8                    ; hash with H^4
-    vaesenc     ymm3, ymm3, KEY_5                   ; v4 round 5
-    vaesenc     ymm5, ymm5, KEY_5                   ; v5 round 5
-    vaesenc     ymm6, ymm6, KEY_5                   ; v6 round 5
-    vpclmulqdq  ymm8, ymm0, ymm2, 0x11              ; hash with H^4
-    vpxor       ymm7, ymm7, ymm8                    ; hash with H^4
-    vaesenc     ymm1, ymm1, KEY_5                   ; v7 round 5
-    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
-    vaesenc     ymm3, ymm3, ymm8                    ; v4 round 6
-    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 6
-    vpclmulqdq  ymm10, ymm0, ymm2, 1                ; hash with H^4
-    vpxor       ymm9, ymm9, ymm10                   ; hash with H^4
-    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 6
-    vaesenc     ymm1, ymm1, ymm8                    ; v7 round 6
-    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
-    vaesenc     ymm3, ymm3, ymm8                    ; v4 round 7
-    vpclmulqdq  ymm0, ymm0, ymm2, 0x10              ; hash with H^4
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^4
-    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 7
-    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 7
-    vaesenc     ymm1, ymm1, ymm8                    ; v7 round 7
-    vmovdqu     ymm0, [TARGET - 32]                 ; hash with H^2
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^2
-    vmovdqu     ymm2, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm8, ymm0, ymm2, 0                 ; hash with H^2
-    vpxor       ymm4, ymm4, ymm8                    ; hash with H^2
-    vpshufd     ymm8, ymm4, 0x4e                    ; reduce
-    vbroadcasti128 ymm10, [KEYS + 128]              ; key 8
-    vaesenc     ymm3, ymm3, ymm10                   ; v4 round 8
-    vaesenc     ymm5, ymm5, ymm10                   ; v5 round 8
-    vpclmulqdq  ymm11, ymm0, ymm2, 0x11             ; hash with H^2
-    vpxor       ymm7, ymm7, ymm11                   ; hash with H^2
-    vaesenc     ymm6, ymm6, ymm10                   ; v6 round 8
-    vaesenc     ymm1, ymm1, ymm10                   ; v7 round 8
-    vbroadcasti128 ymm10, [KEYS + 144]              ; key 9
-    vaesenc     ymm3, ymm3, ymm10                   ; v4 round 9
-    vpclmulqdq  ymm11, ymm0, ymm2, 1                ; hash with H^2
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^2
-    vaesenc     ymm5, ymm5, ymm10                   ; v5 round 9
-    vaesenc     ymm6, ymm6, ymm10                   ; v6 round 9
-    vaesenc     ymm1, ymm1, ymm10                   ; v7 round 9
-    vpclmulqdq  ymm0, ymm0, ymm2, 0x10              ; hash with H^2
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^2
-    vpxor       ymm8, ymm8, ymm9                    ; reduce
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 10
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 10
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 10
-    vmovdqu     ymm2, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm4, ymm4, ymm2, 0                 ; reduce
-    vpxor       ymm4, ymm4, ymm8                    ; reduce
-    vpshufd     ymm8, ymm4, 0x4e                    ; reduce
-    vpxor       ymm8, ymm8, ymm7                    ; reduce
-    vaesenc     ymm1, ymm1, ymm0                    ; v7 round 10
-    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 11
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 11
-    vpclmulqdq  ymm4, ymm4, ymm2, 0                 ; reduce
-    vpxor       ymm4, ymm4, ymm8                    ; reduce
-    vextracti128 xmm15, ymm4, 1                     ; reduce
-    vpxor       xmm15, xmm15, xmm4                  ; reduce
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 11
-    vaesenc     ymm1, ymm1, ymm0                    ; v7 round 11
-    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 12
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 12
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 12
-    vaesenc     ymm1, ymm1, ymm0                    ; v7 round 12
-    vbroadcasti128 ymm0, [KEYS + 208]               ; key 13
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 13
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 13
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 13
-    vaesenc     ymm1, ymm1, ymm0                    ; v7 round 13
-    vbroadcasti128 ymm0, [KEYS + 224]               ; key 14
-    vpxor       ymm2, ymm0, [SOURCE + 128]          ; v4
-    vaesenclast ymm3, ymm3, ymm2                    ; v4 round 14
-    vmovdqu     [TARGET + 128], ymm3                ; v4
-    vpxor       ymm2, ymm0, [SOURCE + 160]          ; v5
-    vaesenclast ymm5, ymm5, ymm2                    ; v5 round 14
-    vmovdqu     [TARGET + 160], ymm5                ; v5
-    vpxor       ymm2, ymm0, [SOURCE + 192]          ; v6
-    vaesenclast ymm6, ymm6, ymm2                    ; v6 round 14
-    vmovdqu     [TARGET + 192], ymm6                ; v6
-    vpxor       ymm0, ymm0, [SOURCE + 224]          ; v7
-    vaesenclast ymm1, ymm1, ymm0                    ; v7 round 14
-    vmovdqu     [TARGET + 224], ymm1                ; v7
-    vmovdqu     ymm0, [TARGET]                      ; hash with H^16
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^16
+    vpclmulqdq  ymm3, ymm7, [KEYS + 1152], 0        ; hash with H^6
+    vaesenc     ymm8, ymm8, ymm9                    ; v7 round 6
+    vbroadcasti128 ymm4, [KEYS + 112]               ; key 7
+    vaesenc     ymm1, ymm1, ymm4                    ; v5 round 7
+    vaesenc     ymm2, ymm2, ymm4                    ; v6 round 7
+    vpxor       ymm5, ymm5, ymm3                    ; hash with H^6
+    vpclmulqdq  ymm7, ymm7, [KEYS + 1184], 1        ; hash with H^6
+    vaesenc     ymm8, ymm8, ymm4                    ; v7 round 7
+    vbroadcasti128 ymm3, [KEYS + 128]               ; key 8
+    vaesenc     ymm1, ymm1, ymm3                    ; v5 round 8
+    vpxor       ymm5, ymm5, ymm7                    ; hash with H^6
+    vaesenc     ymm2, ymm2, ymm3                    ; v6 round 8
+    vmovdqu     ymm7, [TARGET - 64]                 ; hash with H^4
+    vmovdqu     ymm4, [byte_swap]                   ; byte swap
+    vpshufb     ymm7, ymm7, ymm4                    ; hash with H^4
+    vmovdqu     ymm9, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm10, ymm7, ymm9, 0                ; hash with H^4
+    vaesenc     ymm8, ymm8, ymm3                    ; v7 round 8
+    vbroadcasti128 ymm3, [KEYS + 144]               ; key 9
+    vaesenc     ymm1, ymm1, ymm3                    ; v5 round 9
+    vpxor       ymm6, ymm6, ymm10                   ; hash with H^4
+    vaesenc     ymm2, ymm2, ymm3                    ; v6 round 9
+    vpclmulqdq  ymm9, ymm7, ymm9, 0x11              ; hash with H^4
+    vaesenc     ymm8, ymm8, ymm3                    ; v7 round 9
+    vbroadcasti128 ymm3, [KEYS + 160]               ; key 10
+    vaesenc     ymm1, ymm1, ymm3                    ; v5 round 10
+    vpxor       ymm0, ymm0, ymm9                    ; hash with H^4
+    vaesenc     ymm2, ymm2, ymm3                    ; v6 round 10
+    vmovdqu     ymm9, [TARGET - 32]                 ; hash with H^2
+    vpshufb     ymm9, ymm9, ymm4                    ; hash with H^2
+    vmovdqu     ymm10, [KEYS + 736]                 ; powers 2
+    vpclmulqdq  ymm4, ymm9, ymm10, 0                ; hash with H^2
+    vaesenc     ymm8, ymm8, ymm3                    ; v7 round 10
+    vbroadcasti128 ymm11, [KEYS + 176]              ; key 11
+    vaesenc     ymm1, ymm1, ymm11                   ; v5 round 11
+    vpxor       ymm3, ymm6, ymm4                    ; hash with H^2
+    vpshufd     ymm4, ymm3, 0x4e                    ; reduce
+    vaesenc     ymm2, ymm2, ymm11                   ; v6 round 11
+    vpclmulqdq  ymm6, ymm9, ymm10, 0x11             ; hash with H^2
+    vaesenc     ymm8, ymm8, ymm11                   ; v7 round 11
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vaesenc     ymm1, ymm1, ymm10                   ; v5 round 12
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^2
+    vpxor       ymm6, ymm3, ymm0                    ; reduce
+    vaesenc     ymm2, ymm2, ymm10                   ; v6 round 12
+    vpunpcklqdq ymm11, ymm7, ymm9                   ; hash with H^2
+    vpunpckhqdq ymm7, ymm7, ymm9                    ; hash with H^2
+    vpxor       ymm11, ymm11, ymm7                  ; hash with H^2
+    vpclmulqdq  ymm7, ymm11, [KEYS + 1216], 0       ; hash with H^2
+    vaesenc     ymm8, ymm8, ymm10                   ; v7 round 12
+    vbroadcasti128 ymm9, [KEYS + 208]               ; key 13
+    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 13
+    vpxor       ymm5, ymm5, ymm7                    ; hash with H^2
+    vaesenc     ymm2, ymm2, ymm9                    ; v6 round 13
+    vpclmulqdq  ymm11, ymm11, [KEYS + 1248], 1      ; hash with H^2
+    vaesenc     ymm8, ymm8, ymm9                    ; v7 round 13
+    vbroadcasti128 ymm7, [KEYS + 224]               ; key 14
+    vpxor       ymm9, ymm7, [SOURCE + 160]          ; v5
+    vaesenclast ymm1, ymm1, ymm9                    ; v5 round 14
+    vpxor       ymm5, ymm5, ymm11                   ; hash with H^2
+    vpxor       ymm5, ymm5, ymm6                    ; reduce
+    vpxor       ymm4, ymm4, ymm5                    ; reduce
+    vmovdqu     ymm5, [TARGET + 32]                 ; hash with H^14
+    vpshufb     ymm5, ymm5, [byte_swap]             ; hash with H^14
+    vpclmulqdq  ymm6, ymm5, [KEYS + 544], 0         ; hash with H^14
+    vpxor       ymm9, ymm7, [SOURCE + 192]          ; v6
+    vaesenclast ymm2, ymm2, ymm9                    ; v6 round 14
+    vpclmulqdq  ymm3, ymm3, [hash_polynomial], 0    ; reduce
+    vpxor       ymm7, ymm7, [SOURCE + 224]          ; v7
+    vaesenclast ymm7, ymm8, ymm7                    ; v7 round 14
     add         SOURCE, 256
     add         TARGET, 256
     add         POSITION, 256
@@ -6501,101 +7800,108 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_256_vaes256, vex
     cmp         COUNT, 16
     jae         .loop
 .loop_drain:
-    vpxor       ymm0, HASH, ymm0                    ; hash with H^16
-    vmovdqu     ymm3, [KEYS + 512]                  ; powers 16
-    vpclmulqdq  ymm4, ymm0, ymm3, 0                 ; hash with H^16
-    vpclmulqdq  ymm7, ymm0, ymm3, 0x11              ; hash with H^16
-    vpclmulqdq  ymm9, ymm0, ymm3, 1                 ; hash with H^16
-    vpclmulqdq  ymm0, ymm0, ymm3, 0x10              ; hash with H^16
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^16
-    vmovdqu     ymm0, [TARGET - 224]                ; hash with H^14
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^14
-    vmovdqu     ymm3, [KEYS + 544]                  ; powers 14
-    vpclmulqdq  ymm10, ymm0, ymm3, 0                ; hash with H^14
-    vpxor       ymm4, ymm4, ymm10                   ; hash with H^14
-    vpclmulqdq  ymm11, ymm0, ymm3, 0x11             ; hash with H^14
-    vpxor       ymm7, ymm7, ymm11                   ; hash with H^14
-    vpclmulqdq  ymm11, ymm0, ymm3, 1                ; hash with H^14
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^14
-    vpclmulqdq  ymm0, ymm0, ymm3, 0x10              ; hash with H^14
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^14
-    vmovdqu     ymm3, [TARGET - 192]                ; hash with H^12
-    vpshufb     ymm3, ymm3, [byte_swap]             ; hash with H^12
-    vmovdqu     ymm10, [KEYS + 576]                 ; powers 12
-    vpclmulqdq  ymm11, ymm3, ymm10, 0               ; hash with H^12
-    vpxor       ymm4, ymm4, ymm11                   ; hash with H^12
-    vpclmulqdq  ymm11, ymm3, ymm10, 0x11            ; hash with H^12
-    vpxor       ymm7, ymm7, ymm11                   ; hash with H^12
-    vpclmulqdq  ymm11, ymm3, ymm10, 1               ; hash with H^12
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^12
-    vpclmulqdq  ymm3, ymm3, ymm10, 0x10             ; hash with H^12
-    vpxor       ymm9, ymm9, ymm3                    ; hash with H^12
-    vmovdqu     ymm3, [TARGET - 160]                ; hash with H^10
-    vpshufb     ymm3, ymm3, [byte_swap]             ; hash with H^10
-    vmovdqu     ymm10, [KEYS + 608]                 ; powers 10
-    vpclmulqdq  ymm11, ymm3, ymm10, 0               ; hash with H^10
-    vpxor       ymm4, ymm4, ymm11                   ; hash with H^10
-    vpclmulqdq  ymm11, ymm3, ymm10, 0x11            ; hash with H^10
-    vpxor       ymm7, ymm7, ymm11                   ; hash with H^10
-    vpclmulqdq  ymm0, ymm3, ymm10, 1                ; hash with H^10
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^10
-    vpclmulqdq  ymm3, ymm3, ymm10, 0x10             ; hash with H^10
-    vpxor       ymm9, ymm9, ymm3                    ; hash with H^10
-    vmovdqu     ymm2, [TARGET - 128]                ; hash with H^8
-    vpshufb     ymm2, ymm2, [byte_swap]             ; hash with H^8
-    vmovdqu     ymm3, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm5, ymm2, ymm3, 0                 ; hash with H^8
-    vpxor       ymm4, ymm4, ymm5                    ; hash with H^8
-    vpclmulqdq  ymm0, ymm2, ymm3, 0x11              ; hash with H^8
-    vpxor       ymm7, ymm7, ymm0                    ; hash with H^8
-    vpclmulqdq  ymm0, ymm2, ymm3, 1                 ; hash with H^8
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^8
-    vpclmulqdq  ymm2, ymm2, ymm3, 0x10              ; hash with H^8
-    vpxor       ymm9, ymm9, ymm2                    ; hash with H^8
-    vmovdqu     ymm0, [TARGET - 96]                 ; hash with H^6
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^6
-    vmovdqu     ymm2, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm3, ymm0, ymm2, 0                 ; hash with H^6
-    vpxor       ymm4, ymm4, ymm3                    ; hash with H^6
-    vpclmulqdq  ymm3, ymm0, ymm2, 0x11              ; hash with H^6
+    vmovdqu     [TARGET - 96], ymm1                 ; v5
+    vmovdqu     [TARGET - 64], ymm2                 ; v6
+    vpxor       ymm3, ymm3, ymm4                    ; reduce
+    vpshufd     ymm1, ymm3, 0x4e                    ; reduce
+    vpxor       ymm1, ymm1, ymm0                    ; reduce
+    vpclmulqdq  ymm0, ymm5, [KEYS + 544], 0x11      ; hash with H^14
+    vmovdqu     [TARGET - 32], ymm7                 ; v7
+    vpclmulqdq  ymm3, ymm3, [hash_polynomial], 0    ; reduce
+    vpxor       ymm3, ymm3, ymm1                    ; reduce
+    vextracti128 xmm15, ymm3, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm3                  ; reduce
+    vmovdqu     ymm1, [TARGET - 192]                ; hash with H^12
+    vpshufb     ymm1, ymm1, [byte_swap]             ; hash with H^12
+    vmovdqu     ymm3, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  ymm12, ymm1, ymm3, 0                ; hash with H^12
+    vpxor       ymm6, ymm6, ymm12                   ; hash with H^12
+    vpclmulqdq  ymm3, ymm1, ymm3, 0x11              ; hash with H^12
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^12
+    vpunpcklqdq ymm3, ymm5, ymm1                    ; hash with H^12
+    vpunpckhqdq ymm5, ymm5, ymm1                    ; hash with H^12
+    vpxor       ymm3, ymm3, ymm5                    ; hash with H^12
+    vpclmulqdq  ymm5, ymm3, [KEYS + 1056], 0        ; hash with H^12
+    vpclmulqdq  ymm3, ymm3, [KEYS + 1088], 1        ; hash with H^12
+    vpxor       ymm5, ymm5, ymm3                    ; hash with H^12
+    vmovdqu     ymm2, [TARGET - 160]                ; hash with H^10
+    vmovdqu     ymm3, [byte_swap]                   ; byte swap
+    vpshufb     ymm2, ymm2, ymm3                    ; hash with H^10
+    vmovdqu     ymm12, [KEYS + 608]                 ; powers 10
+    vpclmulqdq  ymm13, ymm2, ymm12, 0               ; hash with H^10
+    vpxor       ymm6, ymm6, ymm13                   ; hash with H^10
+    vpclmulqdq  ymm12, ymm2, ymm12, 0x11            ; hash with H^10
+    vpxor       ymm0, ymm0, ymm12                   ; hash with H^10
+    vmovdqu     ymm12, [TARGET - 256]               ; hash with H^16
+    vpshufb     ymm12, ymm12, ymm3                  ; hash with H^16
+    vpxor       ymm3, HASH, ymm12                   ; hash with H^16
+    vmovdqu     ymm12, [KEYS + 512]                 ; powers 16
+    vpclmulqdq  ymm13, ymm3, ymm12, 0               ; hash with H^16
+    vpxor       ymm6, ymm6, ymm13                   ; hash with H^16
+    vpclmulqdq  ymm12, ymm3, ymm12, 0x11            ; hash with H^16
+    vpxor       ymm0, ymm0, ymm12                   ; hash with H^16
+    vpunpcklqdq ymm12, ymm2, ymm3                   ; hash with H^16
+    vpunpckhqdq ymm2, ymm2, ymm3                    ; hash with H^16
+    vpxor       ymm12, ymm12, ymm2                  ; hash with H^16
+    vpclmulqdq  ymm2, ymm12, [KEYS + 1120], 0       ; hash with H^16
+    vpxor       ymm5, ymm5, ymm2                    ; hash with H^16
+    vpclmulqdq  ymm12, ymm12, [KEYS + 1024], 1      ; hash with H^16
+    vpxor       ymm5, ymm5, ymm12                   ; hash with H^16
+    vmovdqu     ymm3, [TARGET - 128]                ; hash with H^8
+    vpshufb     ymm3, ymm3, [byte_swap]             ; hash with H^8
+    vmovdqu     ymm12, [KEYS + 640]                 ; powers 8
+    vpclmulqdq  ymm13, ymm3, ymm12, 0               ; hash with H^8
+    vpxor       ymm6, ymm6, ymm13                   ; hash with H^8
+    vpclmulqdq  ymm4, ymm3, ymm12, 0x11             ; hash with H^8
+    vpxor       ymm0, ymm0, ymm4                    ; hash with H^8
+    vmovdqu     ymm4, [TARGET - 96]                 ; hash with H^6
+    vpshufb     ymm4, ymm4, [byte_swap]             ; hash with H^6
+    vmovdqu     ymm7, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm9, ymm4, ymm7, 0                 ; hash with H^6
+    vpxor       ymm6, ymm6, ymm9                    ; hash with H^6
+    vpclmulqdq  ymm7, ymm4, ymm7, 0x11              ; hash with H^6
+    vpxor       ymm0, ymm0, ymm7                    ; hash with H^6
+    vpunpcklqdq ymm7, ymm3, ymm4                    ; hash with H^6
+    vpunpckhqdq ymm3, ymm3, ymm4                    ; hash with H^6
     vpxor       ymm7, ymm7, ymm3                    ; hash with H^6
-    vpclmulqdq  ymm8, ymm0, ymm2, 1                 ; hash with H^6
-    vpxor       ymm9, ymm9, ymm8                    ; hash with H^6
-    vpclmulqdq  ymm0, ymm0, ymm2, 0x10              ; hash with H^6
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^6
-    vmovdqu     ymm0, [TARGET - 64]                 ; hash with H^4
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^4
-    vmovdqu     ymm2, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm8, ymm0, ymm2, 0                 ; hash with H^4
-    vpxor       ymm4, ymm4, ymm8                    ; hash with H^4
-    vpclmulqdq  ymm8, ymm0, ymm2, 0x11              ; hash with H^4
-    vpxor       ymm7, ymm7, ymm8                    ; hash with H^4
-    vpclmulqdq  ymm10, ymm0, ymm2, 1                ; hash with H^4
-    vpxor       ymm9, ymm9, ymm10                   ; hash with H^4
-    vpclmulqdq  ymm0, ymm0, ymm2, 0x10              ; hash with H^4
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^4
-    vmovdqu     ymm0, [TARGET - 32]                 ; hash with H^2
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^2
-    vmovdqu     ymm2, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm8, ymm0, ymm2, 0                 ; hash with H^2
-    vpxor       ymm4, ymm4, ymm8                    ; hash with H^2
-    vpshufd     ymm8, ymm4, 0x4e                    ; reduce
-    vpclmulqdq  ymm11, ymm0, ymm2, 0x11             ; hash with H^2
-    vpxor       ymm7, ymm7, ymm11                   ; hash with H^2
-    vpclmulqdq  ymm11, ymm0, ymm2, 1                ; hash with H^2
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, ymm2, 0x10              ; hash with H^2
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^2
-    vpxor       ymm8, ymm8, ymm9                    ; reduce
-    vmovdqu     ymm2, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm4, ymm4, ymm2, 0                 ; reduce
-    vpxor       ymm4, ymm4, ymm8                    ; reduce
-    vpshufd     ymm8, ymm4, 0x4e                    ; reduce
-    vpxor       ymm8, ymm8, ymm7                    ; reduce
-    vpclmulqdq  ymm4, ymm4, ymm2, 0                 ; reduce
-    vpxor       ymm4, ymm4, ymm8                    ; reduce
-    vextracti128 xmm15, ymm4, 1                     ; reduce
-    vpxor       xmm15, xmm15, xmm4                  ; reduce
+    vpclmulqdq  ymm3, ymm7, [KEYS + 1152], 0        ; hash with H^6
+    vpxor       ymm5, ymm5, ymm3                    ; hash with H^6
+    vpclmulqdq  ymm7, ymm7, [KEYS + 1184], 1        ; hash with H^6
+    vpxor       ymm5, ymm5, ymm7                    ; hash with H^6
+    vmovdqu     ymm7, [TARGET - 64]                 ; hash with H^4
+    vmovdqu     ymm4, [byte_swap]                   ; byte swap
+    vpshufb     ymm7, ymm7, ymm4                    ; hash with H^4
+    vmovdqu     ymm9, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm10, ymm7, ymm9, 0                ; hash with H^4
+    vpxor       ymm6, ymm6, ymm10                   ; hash with H^4
+    vpclmulqdq  ymm9, ymm7, ymm9, 0x11              ; hash with H^4
+    vpxor       ymm0, ymm0, ymm9                    ; hash with H^4
+    vmovdqu     ymm9, [TARGET - 32]                 ; hash with H^2
+    vpshufb     ymm9, ymm9, ymm4                    ; hash with H^2
+    vmovdqu     ymm10, [KEYS + 736]                 ; powers 2
+    vpclmulqdq  ymm4, ymm9, ymm10, 0                ; hash with H^2
+    vpxor       ymm3, ymm6, ymm4                    ; hash with H^2
+    vpshufd     ymm4, ymm3, 0x4e                    ; reduce
+    vpclmulqdq  ymm6, ymm9, ymm10, 0x11             ; hash with H^2
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^2
+    vpxor       ymm6, ymm3, ymm0                    ; reduce
+    vpunpcklqdq ymm11, ymm7, ymm9                   ; hash with H^2
+    vpunpckhqdq ymm7, ymm7, ymm9                    ; hash with H^2
+    vpxor       ymm11, ymm11, ymm7                  ; hash with H^2
+    vpclmulqdq  ymm7, ymm11, [KEYS + 1216], 0       ; hash with H^2
+    vpxor       ymm5, ymm5, ymm7                    ; hash with H^2
+    vpclmulqdq  ymm11, ymm11, [KEYS + 1248], 1      ; hash with H^2
+    vpxor       ymm5, ymm5, ymm11                   ; hash with H^2
+    vpxor       ymm5, ymm5, ymm6                    ; reduce
+    vpxor       ymm4, ymm4, ymm5                    ; reduce
+    vpclmulqdq  ymm3, ymm3, [hash_polynomial], 0    ; reduce
+    vpxor       ymm3, ymm3, ymm4                    ; reduce
+    vpshufd     ymm1, ymm3, 0x4e                    ; reduce
+    vpxor       ymm1, ymm1, ymm0                    ; reduce
+    vpclmulqdq  ymm3, ymm3, [hash_polynomial], 0    ; reduce
+    vpxor       ymm3, ymm3, ymm1                    ; reduce
+    vextracti128 xmm15, ymm3, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm3                  ; reduce
 .rest:
 .tail_4:
     cmp         COUNT, 8
@@ -6609,14 +7915,16 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_256_vaes256, vex
     vaesenc     ymm3, ymm3, KEY_3                   ; v2 round 3
     vpxor       ymm0, ymm0, [TABLE + ROW + 96]      ; v3
     vaesenc     ymm0, ymm0, KEY_3                   ; v3 round 3
-    vaesenc     ymm1, ymm1, KEY_4                   ; v0 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v1 round 4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v2 round 4
-    vaesenc     ymm0, ymm0, KEY_4                   ; v3 round 4
-    vaesenc     ymm1, ymm1, KEY_5                   ; v0 round 5
-    vaesenc     ymm2, ymm2, KEY_5                   ; v1 round 5
-    vaesenc     ymm3, ymm3, KEY_5                   ; v2 round 5
-    vaesenc     ymm0, ymm0, KEY_5                   ; v3 round 5
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm4                    ; v0 round 4
+    vaesenc     ymm2, ymm2, ymm4                    ; v1 round 4
+    vaesenc     ymm3, ymm3, ymm4                    ; v2 round 4
+    vaesenc     ymm0, ymm0, ymm4                    ; v3 round 4
+    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
+    vaesenc     ymm1, ymm1, ymm4                    ; v0 round 5
+    vaesenc     ymm2, ymm2, ymm4                    ; v1 round 5
+    vaesenc     ymm3, ymm3, ymm4                    ; v2 round 5
+    vaesenc     ymm0, ymm0, ymm4                    ; v3 round 5
     vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
     vaesenc     ymm1, ymm1, ymm4                    ; v0 round 6
     vaesenc     ymm2, ymm2, ymm4                    ; v1 round 6
@@ -6660,70 +7968,70 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_256_vaes256, vex
     vbroadcasti128 ymm4, [KEYS + 224]               ; key 14
     vpxor       ymm5, ymm4, [SOURCE]                ; v0
     vaesenclast ymm1, ymm1, ymm5                    ; v0 round 14
+    vpxor       ymm5, ymm4, [SOURCE + 32]           ; v1
+    vaesenclast ymm2, ymm2, ymm5                    ; v1 round 14
+    vpxor       ymm5, ymm4, [SOURCE + 64]           ; v2
+    vaesenclast ymm3, ymm3, ymm5                    ; v2 round 14
+    vpxor       ymm4, ymm4, [SOURCE + 96]           ; v3
+    vaesenclast ymm0, ymm0, ymm4                    ; v3 round 14
     vmovdqu     [TARGET], ymm1                      ; v0
-    vpxor       ymm1, ymm4, [SOURCE + 32]           ; v1
-    vaesenclast ymm2, ymm2, ymm1                    ; v1 round 14
+    vmovdqu     ymm1, [TARGET]                      ; hash with H^8
+    vmovdqu     ymm4, [byte_swap]                   ; byte swap
+    vpshufb     ymm1, ymm1, ymm4                    ; hash with H^8
+    vpxor       ymm1, HASH, ymm1                    ; hash with H^8
+    vmovdqu     ymm5, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm6, ymm1, ymm5, 0                 ; hash with H^8
     vmovdqu     [TARGET + 32], ymm2                 ; v1
-    vpxor       ymm1, ymm4, [SOURCE + 64]           ; v2
-    vaesenclast ymm3, ymm3, ymm1                    ; v2 round 14
+    vmovdqu     ymm2, [TARGET + 32]                 ; hash with H^6
+    vpshufb     ymm2, ymm2, ymm4                    ; hash with H^6
+    vmovdqu     ymm7, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm8, ymm2, ymm7, 0                 ; hash with H^6
+    vpclmulqdq  ymm7, ymm2, ymm7, 0x11              ; hash with H^6
     vmovdqu     [TARGET + 64], ymm3                 ; v2
-    vpxor       ymm1, ymm4, [SOURCE + 96]           ; v3
-    vaesenclast ymm0, ymm0, ymm1                    ; v3 round 14
     vmovdqu     [TARGET + 96], ymm0                 ; v3
-    vmovdqu     ymm0, [TARGET]                      ; hash with H^8
-    vmovdqu     ymm1, [byte_swap]                   ; byte swap
-    vpshufb     ymm0, ymm0, ymm1                    ; hash with H^8
-    vpxor       ymm0, HASH, ymm0                    ; hash with H^8
-    vmovdqu     ymm2, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm3, ymm0, ymm2, 0                 ; hash with H^8
-    vpclmulqdq  ymm4, ymm0, ymm2, 0x11              ; hash with H^8
-    vpclmulqdq  ymm5, ymm0, ymm2, 1                 ; hash with H^8
-    vpclmulqdq  ymm0, ymm0, ymm2, 0x10              ; hash with H^8
-    vpxor       ymm5, ymm5, ymm0                    ; hash with H^8
-    vmovdqu     ymm0, [TARGET + 32]                 ; hash with H^6
-    vpshufb     ymm0, ymm0, ymm1                    ; hash with H^6
-    vmovdqu     ymm2, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm6, ymm0, ymm2, 0                 ; hash with H^6
-    vpxor       ymm3, ymm3, ymm6                    ; hash with H^6
-    vpclmulqdq  ymm6, ymm0, ymm2, 0x11              ; hash with H^6
-    vpxor       ymm4, ymm4, ymm6                    ; hash with H^6
-    vpclmulqdq  ymm6, ymm0, ymm2, 1                 ; hash with H^6
-    vpxor       ymm5, ymm5, ymm6                    ; hash with H^6
-    vpclmulqdq  ymm0, ymm0, ymm2, 0x10              ; hash with H^6
-    vpxor       ymm5, ymm5, ymm0                    ; hash with H^6
+    vpclmulqdq  ymm0, ymm1, ymm5, 0x11              ; hash with H^8
+    vpxor       ymm8, ymm8, ymm6                    ; hash with H^8
+    vpxor       ymm7, ymm7, ymm0                    ; hash with H^8
+    vpunpcklqdq ymm0, ymm2, ymm1                    ; hash with H^8
+    vpunpckhqdq ymm2, ymm2, ymm1                    ; hash with H^8
+    vpxor       ymm0, ymm0, ymm2                    ; hash with H^8
+    vpclmulqdq  ymm1, ymm0, [KEYS + 1184], 0        ; hash with H^8
+    vpclmulqdq  ymm0, ymm0, [KEYS + 1152], 1        ; hash with H^8
+    vpxor       ymm1, ymm1, ymm0                    ; hash with H^8
     vmovdqu     ymm0, [TARGET + 64]                 ; hash with H^4
-    vpshufb     ymm0, ymm0, ymm1                    ; hash with H^4
+    vpshufb     ymm0, ymm0, ymm4                    ; hash with H^4
     vmovdqu     ymm2, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm6, ymm0, ymm2, 0                 ; hash with H^4
-    vpxor       ymm3, ymm3, ymm6                    ; hash with H^4
-    vpclmulqdq  ymm6, ymm0, ymm2, 0x11              ; hash with H^4
-    vpxor       ymm4, ymm4, ymm6                    ; hash with H^4
-    vpclmulqdq  ymm6, ymm0, ymm2, 1                 ; hash with H^4
-    vpxor       ymm5, ymm5, ymm6                    ; hash with H^4
-    vpclmulqdq  ymm0, ymm0, ymm2, 0x10              ; hash with H^4
-    vpxor       ymm5, ymm5, ymm0                    ; hash with H^4
-    vmovdqu     ymm0, [TARGET + 96]                 ; hash with H^2
-    vpshufb     ymm0, ymm0, ymm1                    ; hash with H^2
-    vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^2
-    vpxor       ymm3, ymm3, ymm2                    ; hash with H^2
-    vpshufd     ymm2, ymm3, 0x4e                    ; reduce
-    vpclmulqdq  ymm6, ymm0, ymm1, 0x11              ; hash with H^2
-    vpxor       ymm4, ymm4, ymm6                    ; hash with H^2
-    vpclmulqdq  ymm6, ymm0, ymm1, 1                 ; hash with H^2
-    vpxor       ymm5, ymm5, ymm6                    ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^2
+    vpclmulqdq  ymm3, ymm0, ymm2, 0                 ; hash with H^4
+    vpxor       ymm8, ymm8, ymm3                    ; hash with H^4
+    vpclmulqdq  ymm2, ymm0, ymm2, 0x11              ; hash with H^4
+    vpxor       ymm7, ymm7, ymm2                    ; hash with H^4
+    vmovdqu     ymm2, [TARGET + 96]                 ; hash with H^2
+    vpshufb     ymm2, ymm2, ymm4                    ; hash with H^2
+    vmovdqu     ymm3, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm4, ymm2, ymm3, 0                 ; hash with H^2
+    vpxor       ymm8, ymm8, ymm4                    ; hash with H^2
+    vpshufd     ymm4, ymm8, 0x4e                    ; reduce
+    vpclmulqdq  ymm3, ymm2, ymm3, 0x11              ; hash with H^2
+    vpxor       ymm7, ymm7, ymm3                    ; hash with H^2
+    vpxor       ymm3, ymm8, ymm7                    ; reduce
+    vpunpcklqdq ymm5, ymm0, ymm2                    ; hash with H^2
+    vpunpckhqdq ymm0, ymm0, ymm2                    ; hash with H^2
     vpxor       ymm5, ymm5, ymm0                    ; hash with H^2
-    vpxor       ymm2, ymm2, ymm5                    ; reduce
+    vpclmulqdq  ymm0, ymm5, [KEYS + 1216], 0        ; hash with H^2
+    vpxor       ymm1, ymm1, ymm0                    ; hash with H^2
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm1, ymm1, ymm5                    ; hash with H^2
+    vpxor       ymm1, ymm1, ymm3                    ; reduce
+    vpxor       ymm4, ymm4, ymm1                    ; reduce
     vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm3, ymm3, ymm0, 0                 ; reduce
-    vpxor       ymm3, ymm3, ymm2                    ; reduce
-    vpshufd     ymm1, ymm3, 0x4e                    ; reduce
-    vpxor       ymm1, ymm1, ymm4                    ; reduce
-    vpclmulqdq  ymm3, ymm3, ymm0, 0                 ; reduce
-    vpxor       ymm3, ymm3, ymm1                    ; reduce
-    vextracti128 xmm15, ymm3, 1                     ; reduce
-    vpxor       xmm15, xmm15, xmm3                  ; reduce
+    vpclmulqdq  ymm8, ymm8, ymm0, 0                 ; reduce
+    vpxor       ymm8, ymm8, ymm4                    ; reduce
+    vpshufd     ymm1, ymm8, 0x4e                    ; reduce
+    vpxor       ymm1, ymm1, ymm7                    ; reduce
+    vpclmulqdq  ymm8, ymm8, ymm0, 0                 ; reduce
+    vpxor       ymm8, ymm8, ymm1                    ; reduce
+    vextracti128 xmm15, ymm8, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm8                  ; reduce
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
@@ -6733,6 +8041,7 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_256_vaes256, vex
     sub         PAGE, ROW
     shr         PAGE, 8
     sub         COUNT, 8
+    jmp         .tail_4
 .tail_4_end:
 .tail_2:
     cmp         COUNT, 4
@@ -6742,10 +8051,12 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_256_vaes256, vex
     vaesenc     ymm1, ymm1, KEY_3                   ; v0 round 3
     vpxor       ymm0, ymm0, [TABLE + ROW + 32]      ; v1
     vaesenc     ymm0, ymm0, KEY_3                   ; v1 round 3
-    vaesenc     ymm1, ymm1, KEY_4                   ; v0 round 4
-    vaesenc     ymm0, ymm0, KEY_4                   ; v1 round 4
-    vaesenc     ymm1, ymm1, KEY_5                   ; v0 round 5
-    vaesenc     ymm0, ymm0, KEY_5                   ; v1 round 5
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 4
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 5
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 round 5
     vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
     vaesenc     ymm1, ymm1, ymm2                    ; v0 round 6
     vaesenc     ymm0, ymm0, ymm2                    ; v1 round 6
@@ -6773,42 +8084,43 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_256_vaes256, vex
     vbroadcasti128 ymm2, [KEYS + 224]               ; key 14
     vpxor       ymm3, ymm2, [SOURCE]                ; v0
     vaesenclast ymm1, ymm1, ymm3                    ; v0 round 14
+    vpxor       ymm2, ymm2, [SOURCE + 32]           ; v1
+    vaesenclast ymm0, ymm0, ymm2                    ; v1 round 14
     vmovdqu     [TARGET], ymm1                      ; v0
-    vpxor       ymm1, ymm2, [SOURCE + 32]           ; v1
-    vaesenclast ymm0, ymm0, ymm1                    ; v1 round 14
+    vmovdqu     ymm1, [TARGET]                      ; hash with H^4
+    vmovdqu     ymm2, [byte_swap]                   ; byte swap
+    vpshufb     ymm1, ymm1, ymm2                    ; hash with H^4
+    vpxor       ymm1, HASH, ymm1                    ; hash with H^4
+    vmovdqu     ymm3, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm4, ymm1, ymm3, 0                 ; hash with H^4
+    vpclmulqdq  ymm3, ymm1, ymm3, 0x11              ; hash with H^4
     vmovdqu     [TARGET + 32], ymm0                 ; v1
-    vmovdqu     ymm0, [TARGET]                      ; hash with H^4
-    vmovdqu     ymm1, [byte_swap]                   ; byte swap
-    vpshufb     ymm0, ymm0, ymm1                    ; hash with H^4
-    vpxor       ymm0, HASH, ymm0                    ; hash with H^4
-    vmovdqu     ymm2, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm3, ymm0, ymm2, 0                 ; hash with H^4
-    vpclmulqdq  ymm4, ymm0, ymm2, 0x11              ; hash with H^4
-    vpclmulqdq  ymm5, ymm0, ymm2, 1                 ; hash with H^4
-    vpclmulqdq  ymm0, ymm0, ymm2, 0x10              ; hash with H^4
-    vpxor       ymm5, ymm5, ymm0                    ; hash with H^4
     vmovdqu     ymm0, [TARGET + 32]                 ; hash with H^2
-    vpshufb     ymm0, ymm0, ymm1                    ; hash with H^2
-    vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^2
+    vpshufb     ymm0, ymm0, ymm2                    ; hash with H^2
+    vmovdqu     ymm2, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm5, ymm0, ymm2, 0                 ; hash with H^2
+    vpxor       ymm4, ymm4, ymm5                    ; hash with H^2
+    vpshufd     ymm5, ymm4, 0x4e                    ; reduce
+    vpclmulqdq  ymm2, ymm0, ymm2, 0x11              ; hash with H^2
     vpxor       ymm3, ymm3, ymm2                    ; hash with H^2
-    vpshufd     ymm2, ymm3, 0x4e                    ; reduce
-    vpclmulqdq  ymm6, ymm0, ymm1, 0x11              ; hash with H^2
-    vpxor       ymm4, ymm4, ymm6                    ; hash with H^2
-    vpclmulqdq  ymm6, ymm0, ymm1, 1                 ; hash with H^2
-    vpxor       ymm5, ymm5, ymm6                    ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^2
-    vpxor       ymm5, ymm5, ymm0                    ; hash with H^2
-    vpxor       ymm2, ymm2, ymm5                    ; reduce
+    vpxor       ymm2, ymm4, ymm3                    ; reduce
+    vpunpcklqdq ymm6, ymm1, ymm0                    ; hash with H^2
+    vpunpckhqdq ymm1, ymm1, ymm0                    ; hash with H^2
+    vpxor       ymm6, ymm6, ymm1                    ; hash with H^2
+    vpclmulqdq  ymm0, ymm6, [KEYS + 1216], 0        ; hash with H^2
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^2
+    vpxor       ymm0, ymm0, ymm2                    ; reduce
+    vpxor       ymm5, ymm5, ymm0                    ; reduce
     vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm3, ymm3, ymm0, 0                 ; reduce
-    vpxor       ymm3, ymm3, ymm2                    ; reduce
-    vpshufd     ymm1, ymm3, 0x4e                    ; reduce
-    vpxor       ymm1, ymm1, ymm4                    ; reduce
-    vpclmulqdq  ymm3, ymm3, ymm0, 0                 ; reduce
-    vpxor       ymm3, ymm3, ymm1                    ; reduce
-    vextracti128 xmm15, ymm3, 1                     ; reduce
-    vpxor       xmm15, xmm15, xmm3                  ; reduce
+    vpclmulqdq  ymm4, ymm4, ymm0, 0                 ; reduce
+    vpxor       ymm4, ymm4, ymm5                    ; reduce
+    vpshufd     ymm1, ymm4, 0x4e                    ; reduce
+    vpxor       ymm1, ymm1, ymm3                    ; reduce
+    vpclmulqdq  ymm4, ymm4, ymm0, 0                 ; reduce
+    vpxor       ymm4, ymm4, ymm1                    ; reduce
+    vextracti128 xmm15, ymm4, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm4                  ; reduce
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -6825,8 +8137,10 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_256_vaes256, vex
     vbroadcasti128 ymm0, [STATE + PAGE + 64]
     vpxor       ymm0, ymm0, [TABLE + ROW]
     vaesenc     ymm0, ymm0, KEY_3                   ; round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; round 4
-    vaesenc     ymm0, ymm0, KEY_5                   ; round 5
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm1                    ; round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm1                    ; round 5
     vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
     vaesenc     ymm0, ymm0, ymm1                    ; round 6
     vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
@@ -6852,19 +8166,21 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_256_vaes256, vex
     vpxor       ymm0, HASH, ymm0                    ; hash with H^2
     vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
     vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^2
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^2
     vpshufd     ymm3, ymm2, 0x4e                    ; reduce
-    vpclmulqdq  ymm4, ymm0, ymm1, 0x11              ; hash with H^2
-    vpclmulqdq  ymm5, ymm0, ymm1, 1                 ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^2
+    vpxor       ymm4, ymm2, ymm1                    ; reduce
+    vpshufd     ymm5, ymm0, 0x4e                    ; hash with H^2
     vpxor       ymm5, ymm5, ymm0                    ; hash with H^2
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1248], 0        ; hash with H^2
+    vpxor       ymm5, ymm5, ymm4                    ; reduce
     vpxor       ymm3, ymm3, ymm5                    ; reduce
     vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
     vpxor       ymm2, ymm2, ymm3                    ; reduce
-    vpshufd     ymm1, ymm2, 0x4e                    ; reduce
-    vpxor       ymm1, ymm1, ymm4                    ; reduce
+    vpshufd     ymm3, ymm2, 0x4e                    ; reduce
+    vpxor       ymm3, ymm3, ymm1                    ; reduce
     vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm1                    ; reduce
+    vpxor       ymm2, ymm2, ymm3                    ; reduce
     vextracti128 xmm15, ymm2, 1                     ; reduce
     vpxor       xmm15, xmm15, xmm2                  ; reduce
     add         SOURCE, 32
@@ -6908,19 +8224,21 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_256_vaes256, vex
     vpxor       xmm0, HASH, xmm0                    ; hash with H^1
     vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
     vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^1
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^1
     vpshufd     xmm2, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm3, xmm0, xmm1, 0x11              ; hash with H^1
-    vpclmulqdq  xmm4, xmm0, xmm1, 1                 ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
+    vpxor       xmm3, HASH, xmm1                    ; reduce
+    vpshufd     xmm4, xmm0, 0x4e                    ; hash with H^1
     vpxor       xmm4, xmm4, xmm0                    ; hash with H^1
+    vpclmulqdq  xmm4, xmm4, [KEYS + 1264], 0        ; hash with H^1
+    vpxor       xmm4, xmm4, xmm3                    ; reduce
     vpxor       xmm2, xmm2, xmm4                    ; reduce
     vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
     vpxor       HASH, HASH, xmm2                    ; reduce
-    vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpxor       xmm1, xmm1, xmm3                    ; reduce
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpxor       xmm2, xmm2, xmm1                    ; reduce
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm1                    ; reduce
+    vpxor       HASH, HASH, xmm2                    ; reduce
     add         SOURCE, 16
     add         TARGET, 16
     add         POSITION, 16
@@ -6937,7 +8255,7 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_256_vaes256, vex
 KERNEL_END vex
 
 ; GCM: CTR with cached rounds, and GHASH of the input.
-; 8 vector(s) a turn, 1 stage(s), 3 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 1 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_cached_decrypt_128_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -6946,215 +8264,413 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_128_vaes256, vex
     jb          .blocks
 %define HASH ymm15
 %define KEY_3 ymm14
-%define KEY_4 ymm13
-%define KEY_5 ymm12
     vbroadcasti128 KEY_3, [KEYS + 48]
-    vbroadcasti128 KEY_4, [KEYS + 64]
-    vbroadcasti128 KEY_5, [KEYS + 80]
     vmovdqu     xmm15, [STATE + 32]
     cmp         COUNT, 16
     jb          .rest
-    align       64
-.loop:
-    vmovdqu     ymm0, [SOURCE]                      ; hash with H^16
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^16
-    vpxor       ymm0, HASH, ymm0                    ; hash with H^16
-    vmovdqu     ymm1, [KEYS + 512]                  ; powers 16
-    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^16
-    vpclmulqdq  ymm3, ymm0, ymm1, 0x11              ; hash with H^16
-    vbroadcasti128 ymm4, [STATE + PAGE + 64]        ; v0
-    vpxor       ymm5, ymm4, [TABLE + ROW]           ; v0
-    vaesenc     ymm5, ymm5, KEY_3                   ; v0 round 3
-    vpclmulqdq  ymm6, ymm0, ymm1, 1                 ; hash with H^16
-    vpxor       ymm7, ymm4, [TABLE + ROW + 32]      ; v1
-    vaesenc     ymm7, ymm7, KEY_3                   ; v1 round 3
-    vpxor       ymm8, ymm4, [TABLE + ROW + 64]      ; v2
-    vaesenc     ymm8, ymm8, KEY_3                   ; v2 round 3
-    vpxor       ymm9, ymm4, [TABLE + ROW + 96]      ; v3
-    vaesenc     ymm9, ymm9, KEY_3                   ; v3 round 3
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^16
-    vpxor       ymm6, ymm6, ymm0                    ; hash with H^16
-    vaesenc     ymm5, ymm5, KEY_4                   ; v0 round 4
-    vaesenc     ymm7, ymm7, KEY_4                   ; v1 round 4
-    vmovdqu     ymm0, [SOURCE + 32]                 ; hash with H^14
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^14
-    vmovdqu     ymm1, [KEYS + 544]                  ; powers 14
-    vpclmulqdq  ymm10, ymm0, ymm1, 0                ; hash with H^14
-    vpxor       ymm2, ymm2, ymm10                   ; hash with H^14
-    vaesenc     ymm8, ymm8, KEY_4                   ; v2 round 4
-    vaesenc     ymm9, ymm9, KEY_4                   ; v3 round 4
-    vpclmulqdq  ymm10, ymm0, ymm1, 0x11             ; hash with H^14
-    vpxor       ymm3, ymm3, ymm10                   ; hash with H^14
-    vaesenc     ymm5, ymm5, KEY_5                   ; v0 round 5
-    vaesenc     ymm7, ymm7, KEY_5                   ; v1 round 5
-    vpclmulqdq  ymm10, ymm0, ymm1, 1                ; hash with H^14
-    vpxor       ymm6, ymm6, ymm10                   ; hash with H^14
-    vaesenc     ymm8, ymm8, KEY_5                   ; v2 round 5
-    vaesenc     ymm9, ymm9, KEY_5                   ; v3 round 5
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^14
-    vpxor       ymm6, ymm6, ymm0                    ; hash with H^14
-    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
-    vaesenc     ymm5, ymm5, ymm0                    ; v0 round 6
-    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 6
-    vmovdqu     ymm1, [SOURCE + 64]                 ; hash with H^12
-    vpshufb     ymm1, ymm1, [byte_swap]             ; hash with H^12
-    vmovdqu     ymm10, [KEYS + 576]                 ; powers 12
-    vpclmulqdq  ymm11, ymm1, ymm10, 0               ; hash with H^12
-    vpxor       ymm2, ymm2, ymm11                   ; hash with H^12
-    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 6
-    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 6
-    vpclmulqdq  ymm0, ymm1, ymm10, 0x11             ; hash with H^12
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^12
-    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
-    vaesenc     ymm5, ymm5, ymm0                    ; v0 round 7
-    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 7
-    vpclmulqdq  ymm11, ymm1, ymm10, 1               ; hash with H^12
-    vpxor       ymm6, ymm6, ymm11                   ; hash with H^12
-    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 7
-    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 7
-    vpclmulqdq  ymm1, ymm1, ymm10, 0x10             ; hash with H^12
-    vpxor       ymm6, ymm6, ymm1                    ; hash with H^12
-    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
-    vaesenc     ymm5, ymm5, ymm0                    ; v0 round 8
-    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 8
-    vmovdqu     ymm1, [SOURCE + 96]                 ; hash with H^10
-    vpshufb     ymm1, ymm1, [byte_swap]             ; hash with H^10
-    vmovdqu     ymm10, [KEYS + 608]                 ; powers 10
-    vpclmulqdq  ymm11, ymm1, ymm10, 0               ; hash with H^10
-    vpxor       ymm2, ymm2, ymm11                   ; hash with H^10
-    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 8
-    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 8
-    vpclmulqdq  ymm0, ymm1, ymm10, 0x11             ; hash with H^10
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^10
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm5, ymm5, ymm0                    ; v0 round 9
-    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 9
-    vpclmulqdq  ymm11, ymm1, ymm10, 1               ; hash with H^10
-    vpxor       ymm6, ymm6, ymm11                   ; hash with H^10
-    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 9
-    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 9
-    vpclmulqdq  ymm1, ymm1, ymm10, 0x10             ; hash with H^10
-    vpxor       ymm6, ymm6, ymm1                    ; hash with H^10
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vpxor       ymm1, ymm0, [SOURCE]                ; v0
-    vaesenclast ymm5, ymm5, ymm1                    ; v0 round 10
-    vmovdqu     [TARGET], ymm5                      ; v0
-    vpxor       ymm1, ymm0, [SOURCE + 32]           ; v1
-    vaesenclast ymm7, ymm7, ymm1                    ; v1 round 10
-    vmovdqu     [TARGET + 32], ymm7                 ; v1
-    vmovdqu     ymm1, [SOURCE + 128]                ; hash with H^8
-    vpshufb     ymm1, ymm1, [byte_swap]             ; hash with H^8
-    vmovdqu     ymm5, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm7, ymm1, ymm5, 0                 ; hash with H^8
-    vpxor       ymm2, ymm2, ymm7                    ; hash with H^8
-    vpxor       ymm7, ymm0, [SOURCE + 64]           ; v2
-    vaesenclast ymm8, ymm8, ymm7                    ; v2 round 10
-    vmovdqu     [TARGET + 64], ymm8                 ; v2
-    vpxor       ymm0, ymm0, [SOURCE + 96]           ; v3
-    vaesenclast ymm9, ymm9, ymm0                    ; v3 round 10
-    vmovdqu     [TARGET + 96], ymm9                 ; v3
-    vpclmulqdq  ymm0, ymm1, ymm5, 0x11              ; hash with H^8
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^8
-    vpclmulqdq  ymm0, ymm1, ymm5, 1                 ; hash with H^8
-    vpxor       ymm6, ymm6, ymm0                    ; hash with H^8
-    vpclmulqdq  ymm1, ymm1, ymm5, 0x10              ; hash with H^8
-    vpxor       ymm6, ymm6, ymm1                    ; hash with H^8
-    vmovdqu     ymm0, [SOURCE + 160]                ; hash with H^6
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^6
-    vmovdqu     ymm1, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm5, ymm0, ymm1, 0                 ; hash with H^6
-    vpxor       ymm2, ymm2, ymm5                    ; hash with H^6
-    vpclmulqdq  ymm5, ymm0, ymm1, 0x11              ; hash with H^6
-    vpxor       ymm3, ymm3, ymm5                    ; hash with H^6
-    vpclmulqdq  ymm5, ymm0, ymm1, 1                 ; hash with H^6
-    vpxor       ymm6, ymm6, ymm5                    ; hash with H^6
-    vpxor       ymm5, ymm4, [TABLE + ROW + 128]     ; v4
-    vaesenc     ymm5, ymm5, KEY_3                   ; v4 round 3
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^6
-    vpxor       ymm6, ymm6, ymm0                    ; hash with H^6
-    vpxor       ymm0, ymm4, [TABLE + ROW + 160]     ; v5
-    vaesenc     ymm0, ymm0, KEY_3                   ; v5 round 3
-    vpxor       ymm1, ymm4, [TABLE + ROW + 192]     ; v6
-    vaesenc     ymm1, ymm1, KEY_3                   ; v6 round 3
-    vmovdqu     ymm7, [SOURCE + 192]                ; hash with H^4
-    vpshufb     ymm7, ymm7, [byte_swap]             ; hash with H^4
-    vmovdqu     ymm8, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm9, ymm7, ymm8, 0                 ; hash with H^4
-    vpxor       ymm2, ymm2, ymm9                    ; hash with H^4
-    vpxor       ymm4, ymm4, [TABLE + ROW + 224]     ; v7
-    vaesenc     ymm4, ymm4, KEY_3                   ; v7 round 3
-    vaesenc     ymm5, ymm5, KEY_4                   ; v4 round 4
-    vpclmulqdq  ymm9, ymm7, ymm8, 0x11              ; hash with H^4
-    vpxor       ymm3, ymm3, ymm9                    ; hash with H^4
-    vaesenc     ymm0, ymm0, KEY_4                   ; v5 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v6 round 4
-    vpclmulqdq  ymm9, ymm7, ymm8, 1                 ; hash with H^4
-    vpxor       ymm6, ymm6, ymm9                    ; hash with H^4
-    vaesenc     ymm4, ymm4, KEY_4                   ; v7 round 4
-    vaesenc     ymm5, ymm5, KEY_5                   ; v4 round 5
-    vpclmulqdq  ymm7, ymm7, ymm8, 0x10              ; hash with H^4
-    vpxor       ymm6, ymm6, ymm7                    ; hash with H^4
-    vaesenc     ymm0, ymm0, KEY_5                   ; v5 round 5
-    vaesenc     ymm1, ymm1, KEY_5                   ; v6 round 5
-    vmovdqu     ymm7, [SOURCE + 224]                ; hash with H^2
-    vpshufb     ymm7, ymm7, [byte_swap]             ; hash with H^2
-    vmovdqu     ymm8, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm9, ymm7, ymm8, 0                 ; hash with H^2
-    vpxor       ymm2, ymm2, ymm9                    ; hash with H^2
-    vpshufd     ymm9, ymm2, 0x4e                    ; reduce
-    vaesenc     ymm4, ymm4, KEY_5                   ; v7 round 5
-    vbroadcasti128 ymm10, [KEYS + 96]               ; key 6
-    vaesenc     ymm5, ymm5, ymm10                   ; v4 round 6
-    vpclmulqdq  ymm11, ymm7, ymm8, 0x11             ; hash with H^2
-    vpxor       ymm3, ymm3, ymm11                   ; hash with H^2
-    vaesenc     ymm0, ymm0, ymm10                   ; v5 round 6
-    vaesenc     ymm1, ymm1, ymm10                   ; v6 round 6
-    vpclmulqdq  ymm11, ymm7, ymm8, 1                ; hash with H^2
-    vpxor       ymm6, ymm6, ymm11                   ; hash with H^2
-    vaesenc     ymm4, ymm4, ymm10                   ; v7 round 6
-    vbroadcasti128 ymm10, [KEYS + 112]              ; key 7
-    vaesenc     ymm5, ymm5, ymm10                   ; v4 round 7
-    vpclmulqdq  ymm7, ymm7, ymm8, 0x10              ; hash with H^2
-    vpxor       ymm6, ymm6, ymm7                    ; hash with H^2
-    vpxor       ymm9, ymm9, ymm6                    ; reduce
-    vaesenc     ymm0, ymm0, ymm10                   ; v5 round 7
-    vaesenc     ymm1, ymm1, ymm10                   ; v6 round 7
-    vaesenc     ymm4, ymm4, ymm10                   ; v7 round 7
-    vmovdqu     ymm6, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm2, ymm2, ymm6, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm9                    ; reduce
-    vpshufd     ymm7, ymm2, 0x4e                    ; reduce
-    vpxor       ymm7, ymm7, ymm3                    ; reduce
-    vbroadcasti128 ymm3, [KEYS + 128]               ; key 8
-    vaesenc     ymm5, ymm5, ymm3                    ; v4 round 8
-    vaesenc     ymm0, ymm0, ymm3                    ; v5 round 8
-    vpclmulqdq  ymm2, ymm2, ymm6, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm7                    ; reduce
-    vextracti128 xmm15, ymm2, 1                     ; reduce
-    vpxor       xmm15, xmm15, xmm2                  ; reduce
-    vaesenc     ymm1, ymm1, ymm3                    ; v6 round 8
-    vaesenc     ymm4, ymm4, ymm3                    ; v7 round 8
+    ; Fill the pipeline.
+    vbroadcasti128 ymm7, [STATE + PAGE + 64]        ; v0
+    vpxor       ymm8, ymm7, [TABLE + ROW]           ; v0
+    vaesenc     ymm8, ymm8, KEY_3                   ; v0 round 3
+    vpxor       ymm9, ymm7, [TABLE + ROW + 32]      ; v1
+    vaesenc     ymm9, ymm9, KEY_3                   ; v1 round 3
+    vpxor       ymm6, ymm7, [TABLE + ROW + 64]      ; v2
+    vaesenc     ymm6, ymm6, KEY_3                   ; v2 round 3
+    vpxor       ymm10, ymm7, [TABLE + ROW + 96]     ; v3
+    vaesenc     ymm10, ymm10, KEY_3                 ; v3 round 3
+    vpxor       ymm11, ymm7, [TABLE + ROW + 128]    ; v4
+    vaesenc     ymm11, ymm11, KEY_3                 ; v4 round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm8, ymm8, ymm1                    ; v0 round 4
+    vmovdqu     ymm4, [SOURCE + 32]                 ; hash with H^14
+    vpshufb     ymm4, ymm4, [byte_swap]             ; hash with H^14
+    vmovdqu     ymm5, [KEYS + 544]                  ; powers 14
+    vpclmulqdq  ymm12, ymm4, ymm5, 0                ; hash with H^14
+    vaesenc     ymm9, ymm9, ymm1                    ; v1 round 4
+    vaesenc     ymm6, ymm6, ymm1                    ; v2 round 4
+    vaesenc     ymm10, ymm10, ymm1                  ; v3 round 4
+    vpclmulqdq  ymm0, ymm4, ymm5, 0x11              ; hash with H^14
+    vaesenc     ymm11, ymm11, ymm1                  ; v4 round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm8, ymm8, ymm1                    ; v0 round 5
+    vaesenc     ymm9, ymm9, ymm1                    ; v1 round 5
+    vaesenc     ymm6, ymm6, ymm1                    ; v2 round 5
+    vmovdqu     ymm2, [SOURCE + 64]                 ; hash with H^12
+    vpshufb     ymm2, ymm2, [byte_swap]             ; hash with H^12
+    vmovdqu     ymm3, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  ymm5, ymm2, ymm3, 0                 ; hash with H^12
+    vaesenc     ymm10, ymm10, ymm1                  ; v3 round 5
+    vaesenc     ymm11, ymm11, ymm1                  ; v4 round 5
+    vpxor       ymm12, ymm12, ymm5                  ; hash with H^12
+    vbroadcasti128 ymm5, [KEYS + 96]                ; key 6
+    vaesenc     ymm8, ymm8, ymm5                    ; v0 round 6
+    vpclmulqdq  ymm1, ymm2, ymm3, 0x11              ; hash with H^12
+    vaesenc     ymm9, ymm9, ymm5                    ; v1 round 6
+    vaesenc     ymm6, ymm6, ymm5                    ; v2 round 6
+    vpxor       ymm0, ymm0, ymm1                    ; hash with H^12
+    vaesenc     ymm10, ymm10, ymm5                  ; v3 round 6
+    vpunpcklqdq ymm3, ymm4, ymm2                    ; hash with H^12
+    vpunpckhqdq ymm4, ymm4, ymm2                    ; hash with H^12
+    vpxor       ymm3, ymm3, ymm4                    ; hash with H^12
+    vpclmulqdq  ymm1, ymm3, [KEYS + 1056], 0        ; hash with H^12
+    vaesenc     ymm11, ymm11, ymm5                  ; v4 round 6
+    vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
+    vaesenc     ymm8, ymm8, ymm2                    ; v0 round 7
+    vaesenc     ymm9, ymm9, ymm2                    ; v1 round 7
+    vaesenc     ymm6, ymm6, ymm2                    ; v2 round 7
+    vpclmulqdq  ymm3, ymm3, [KEYS + 1088], 1        ; hash with H^12
+    vaesenc     ymm10, ymm10, ymm2                  ; v3 round 7
+    vaesenc     ymm11, ymm11, ymm2                  ; v4 round 7
+    vpxor       ymm1, ymm1, ymm3                    ; hash with H^12
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesenc     ymm8, ymm8, ymm2                    ; v0 round 8
+    vmovdqu     ymm3, [SOURCE + 96]                 ; hash with H^10
+    vpshufb     ymm3, ymm3, [byte_swap]             ; hash with H^10
+    vmovdqu     ymm4, [KEYS + 608]                  ; powers 10
+    vpclmulqdq  ymm5, ymm3, ymm4, 0                 ; hash with H^10
+    vaesenc     ymm9, ymm9, ymm2                    ; v1 round 8
+    vaesenc     ymm6, ymm6, ymm2                    ; v2 round 8
+    vpxor       ymm12, ymm12, ymm5                  ; hash with H^10
+    vaesenc     ymm10, ymm10, ymm2                  ; v3 round 8
+    vpclmulqdq  ymm4, ymm3, ymm4, 0x11              ; hash with H^10
+    vaesenc     ymm11, ymm11, ymm2                  ; v4 round 8
     vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
-    vaesenc     ymm5, ymm5, ymm2                    ; v4 round 9
-    vaesenc     ymm0, ymm0, ymm2                    ; v5 round 9
-    vaesenc     ymm1, ymm1, ymm2                    ; v6 round 9
-    vaesenc     ymm4, ymm4, ymm2                    ; v7 round 9
+    vaesenc     ymm8, ymm8, ymm2                    ; v0 round 9
+    vpxor       ymm0, ymm0, ymm4                    ; hash with H^10
+    vaesenc     ymm9, ymm9, ymm2                    ; v1 round 9
+    vaesenc     ymm6, ymm6, ymm2                    ; v2 round 9
+    vmovdqu     ymm4, [SOURCE + 128]                ; hash with H^8
+    vpshufb     ymm4, ymm4, [byte_swap]             ; hash with H^8
+    vmovdqu     ymm5, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm13, ymm4, ymm5, 0                ; hash with H^8
+    vaesenc     ymm10, ymm10, ymm2                  ; v3 round 9
+    vaesenc     ymm11, ymm11, ymm2                  ; v4 round 9
+    vpxor       ymm12, ymm12, ymm13                 ; hash with H^8
     vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
-    vpxor       ymm3, ymm2, [SOURCE + 128]          ; v4
-    vaesenclast ymm5, ymm5, ymm3                    ; v4 round 10
-    vmovdqu     [TARGET + 128], ymm5                ; v4
-    vpxor       ymm3, ymm2, [SOURCE + 160]          ; v5
-    vaesenclast ymm0, ymm0, ymm3                    ; v5 round 10
-    vmovdqu     [TARGET + 160], ymm0                ; v5
-    vpxor       ymm0, ymm2, [SOURCE + 192]          ; v6
-    vaesenclast ymm1, ymm1, ymm0                    ; v6 round 10
-    vmovdqu     [TARGET + 192], ymm1                ; v6
-    vpxor       ymm0, ymm2, [SOURCE + 224]          ; v7
-    vaesenclast ymm4, ymm4, ymm0                    ; v7 round 10
-    vmovdqu     [TARGET + 224], ymm4                ; v7
+    vpxor       ymm13, ymm2, [SOURCE]               ; v0
+    vaesenclast ymm8, ymm8, ymm13                   ; v0 round 10
+    vpclmulqdq  ymm5, ymm4, ymm5, 0x11              ; hash with H^8
+    vpxor       ymm13, ymm2, [SOURCE + 32]          ; v1
+    vaesenclast ymm9, ymm9, ymm13                   ; v1 round 10
+    vmovdqu     ymm13, [SOURCE]                     ; hash with H^16
+    vmovdqu     [TARGET], ymm8                      ; v0
+    vpxor       ymm8, ymm2, [SOURCE + 64]           ; v2
+    vaesenclast ymm6, ymm6, ymm8                    ; v2 round 10
+    vpxor       ymm0, ymm0, ymm5                    ; hash with H^8
+    vmovdqu     [TARGET + 32], ymm9                 ; v1
+    vpxor       ymm5, ymm2, [SOURCE + 96]           ; v3
+    vaesenclast ymm10, ymm10, ymm5                  ; v3 round 10
+    vmovdqu     [TARGET + 64], ymm6                 ; v2
+    vpunpcklqdq ymm5, ymm3, ymm4                    ; hash with H^8
+    vpunpckhqdq ymm3, ymm3, ymm4                    ; hash with H^8
+    vpxor       ymm5, ymm5, ymm3                    ; hash with H^8
+    vpclmulqdq  ymm3, ymm5, [KEYS + 1120], 0        ; hash with H^8
+    vpxor       ymm2, ymm2, [SOURCE + 128]          ; v4
+    vaesenclast ymm11, ymm11, ymm2                  ; v4 round 10
+    vpxor       ymm4, ymm7, [TABLE + ROW + 160]     ; v5
+    vaesenc     ymm4, ymm4, KEY_3                   ; v5 round 3
+    vmovdqu     [TARGET + 96], ymm10                ; v3
+    vpxor       ymm6, ymm7, [TABLE + ROW + 192]     ; v6
+    vaesenc     ymm6, ymm6, KEY_3                   ; v6 round 3
+    vpxor       ymm1, ymm1, ymm3                    ; hash with H^8
+    vmovdqu     [TARGET + 128], ymm11               ; v4
+    vpxor       ymm7, ymm7, [TABLE + ROW + 224]     ; v7
+    vaesenc     ymm7, ymm7, KEY_3                   ; v7 round 3
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1152], 1        ; hash with H^8
+    vpxor       ymm1, ymm1, ymm5                    ; hash with H^8
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesenc     ymm4, ymm4, ymm2                    ; v5 round 4
+    vpshufb     ymm13, ymm13, [byte_swap]           ; hash with H^16
+    vpxor       ymm3, HASH, ymm13                   ; hash with H^16
+    vmovdqu     ymm5, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  ymm8, ymm3, ymm5, 0                 ; hash with H^16
+    vaesenc     ymm6, ymm6, ymm2                    ; v6 round 4
+    vaesenc     ymm7, ymm7, ymm2                    ; v7 round 4
+    vpxor       ymm12, ymm12, ymm8                  ; hash with H^16
+    vpclmulqdq  ymm2, ymm3, ymm5, 0x11              ; hash with H^16
+    vbroadcasti128 ymm5, [KEYS + 80]                ; key 5
+    vaesenc     ymm4, ymm4, ymm5                    ; v5 round 5
+    vaesenc     ymm6, ymm6, ymm5                    ; v6 round 5
+    vpxor       ymm0, ymm0, ymm2                    ; hash with H^16
+    vaesenc     ymm7, ymm7, ymm5                    ; v7 round 5
+    vmovdqu     ymm2, [SOURCE + 160]                ; hash with H^6
+    vpshufb     ymm2, ymm2, [byte_swap]             ; hash with H^6
+    vmovdqu     ymm5, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm8, ymm2, ymm5, 0                 ; hash with H^6
+    vpxor       ymm12, ymm12, ymm8                  ; hash with H^6
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesenc     ymm4, ymm4, ymm8                    ; v5 round 6
+    vpclmulqdq  ymm5, ymm2, ymm5, 0x11              ; hash with H^6
+    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 6
+    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 6
+    vpxor       ymm0, ymm0, ymm5                    ; hash with H^6
+    vpunpcklqdq ymm5, ymm3, ymm2                    ; hash with H^6
+    vpunpckhqdq ymm3, ymm3, ymm2                    ; hash with H^6
+    vpxor       ymm5, ymm5, ymm3                    ; hash with H^6
+    vpclmulqdq  ymm2, ymm5, [KEYS + 1024], 0        ; hash with H^6
+    vbroadcasti128 ymm3, [KEYS + 112]               ; key 7
+    vaesenc     ymm4, ymm4, ymm3                    ; v5 round 7
+    vaesenc     ymm6, ymm6, ymm3                    ; v6 round 7
+    vpxor       ymm1, ymm1, ymm2                    ; hash with H^6
+    vaesenc     ymm7, ymm7, ymm3                    ; v7 round 7
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1184], 1        ; hash with H^6
+    vpxor       ymm1, ymm1, ymm5                    ; hash with H^6
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesenc     ymm4, ymm4, ymm2                    ; v5 round 8
+    vmovdqu     ymm8, [SOURCE + 192]                ; hash with H^4
+    vpshufb     ymm8, ymm8, [byte_swap]             ; hash with H^4
+    vmovdqu     ymm3, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm5, ymm8, ymm3, 0                 ; hash with H^4
+    vaesenc     ymm6, ymm6, ymm2                    ; v6 round 8
+    vaesenc     ymm7, ymm7, ymm2                    ; v7 round 8
+    vpxor       ymm12, ymm12, ymm5                  ; hash with H^4
+    vpclmulqdq  ymm2, ymm8, ymm3, 0x11              ; hash with H^4
+    vbroadcasti128 ymm3, [KEYS + 144]               ; key 9
+    vaesenc     ymm4, ymm4, ymm3                    ; v5 round 9
+    vaesenc     ymm6, ymm6, ymm3                    ; v6 round 9
+    vpxor       ymm0, ymm0, ymm2                    ; hash with H^4
+    vaesenc     ymm7, ymm7, ymm3                    ; v7 round 9
+    vmovdqu     ymm9, [SOURCE + 224]                ; hash with H^2
+    vpshufb     ymm9, ymm9, [byte_swap]             ; hash with H^2
+    vmovdqu     ymm5, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm2, ymm9, ymm5, 0                 ; hash with H^2
+    vpxor       ymm2, ymm12, ymm2                   ; hash with H^2
+    vpshufd     ymm3, ymm2, 0x4e                    ; reduce
+    vbroadcasti128 ymm10, [KEYS + 160]              ; key 10
+    vpxor       ymm11, ymm10, [SOURCE + 160]        ; v5
+    vaesenclast ymm4, ymm4, ymm11                   ; v5 round 10
+    vpclmulqdq  ymm5, ymm9, ymm5, 0x11              ; hash with H^2
+    vpxor       ymm11, ymm10, [SOURCE + 192]        ; v6
+    vaesenclast ymm6, ymm6, ymm11                   ; v6 round 10
+    vmovdqu     [TARGET + 160], ymm4                ; v5
+    vpxor       ymm4, ymm10, [SOURCE + 224]         ; v7
+    vaesenclast ymm7, ymm7, ymm4                    ; v7 round 10
+    vpxor       ymm0, ymm0, ymm5                    ; hash with H^2
+    vpxor       ymm4, ymm2, ymm0                    ; reduce
+    vmovdqu     [TARGET + 192], ymm6                ; v6
+    vmovdqu     [TARGET + 224], ymm7                ; v7
+    vpunpcklqdq ymm5, ymm8, ymm9                    ; hash with H^2
+    vpunpckhqdq ymm8, ymm8, ymm9                    ; hash with H^2
+    vpxor       ymm5, ymm5, ymm8                    ; hash with H^2
+    vpclmulqdq  ymm6, ymm5, [KEYS + 1216], 0        ; hash with H^2
     add         SOURCE, 256
     add         TARGET, 256
     add         POSITION, 256
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jb          .loop_drain
+    align       64
+.loop:
+    vbroadcasti128 ymm7, [STATE + PAGE + 64]        ; v0
+    vpxor       ymm8, ymm7, [TABLE + ROW]           ; v0
+    vaesenc     ymm8, ymm8, KEY_3                   ; v0 round 3
+    vpxor       ymm9, ymm7, [TABLE + ROW + 32]      ; v1
+    vaesenc     ymm9, ymm9, KEY_3                   ; v1 round 3
+    vpxor       ymm1, ymm1, ymm6                    ; hash with H^2
+    vpxor       ymm6, ymm7, [TABLE + ROW + 64]      ; v2
+    vaesenc     ymm6, ymm6, KEY_3                   ; v2 round 3
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm10, ymm7, [TABLE + ROW + 96]     ; v3
+    vaesenc     ymm10, ymm10, KEY_3                 ; v3 round 3
+    vpxor       ymm11, ymm7, [TABLE + ROW + 128]    ; v4
+    vaesenc     ymm11, ymm11, KEY_3                 ; v4 round 3
+    vpxor       ymm1, ymm1, ymm5                    ; hash with H^2
+    vpxor       ymm1, ymm1, ymm4                    ; reduce
+    vpxor       ymm3, ymm3, ymm1                    ; reduce
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm8, ymm8, ymm1                    ; v0 round 4
+    vmovdqu     ymm4, [SOURCE + 32]                 ; hash with H^14
+    vpshufb     ymm4, ymm4, [byte_swap]             ; hash with H^14
+    vmovdqu     ymm5, [KEYS + 544]                  ; powers 14
+    vpclmulqdq  ymm12, ymm4, ymm5, 0                ; hash with H^14
+    vaesenc     ymm9, ymm9, ymm1                    ; v1 round 4
+    vmovdqu     ymm13, [hash_polynomial]            ; hash polynomial
+    vpclmulqdq  ymm2, ymm2, ymm13, 0                ; reduce
+    vaesenc     ymm6, ymm6, ymm1                    ; v2 round 4
+    vpxor       ymm2, ymm2, ymm3                    ; reduce
+    vpshufd     ymm3, ymm2, 0x4e                    ; reduce
+    vpxor       ymm3, ymm3, ymm0                    ; reduce
+    vaesenc     ymm10, ymm10, ymm1                  ; v3 round 4
+    vpclmulqdq  ymm0, ymm4, ymm5, 0x11              ; hash with H^14
+    vaesenc     ymm11, ymm11, ymm1                  ; v4 round 4
+    vpclmulqdq  ymm2, ymm2, ymm13, 0                ; reduce
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm8, ymm8, ymm1                    ; v0 round 5
+    vaesenc     ymm9, ymm9, ymm1                    ; v1 round 5
+    vpxor       ymm2, ymm2, ymm3                    ; reduce
+    vextracti128 xmm15, ymm2, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm2                  ; reduce
+    vaesenc     ymm6, ymm6, ymm1                    ; v2 round 5
+    vmovdqu     ymm2, [SOURCE + 64]                 ; hash with H^12
+    vpshufb     ymm2, ymm2, [byte_swap]             ; hash with H^12
+    vmovdqu     ymm3, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  ymm5, ymm2, ymm3, 0                 ; hash with H^12
+    vaesenc     ymm10, ymm10, ymm1                  ; v3 round 5
+    vaesenc     ymm11, ymm11, ymm1                  ; v4 round 5
+    vpxor       ymm12, ymm12, ymm5                  ; hash with H^12
+    vbroadcasti128 ymm5, [KEYS + 96]                ; key 6
+    vaesenc     ymm8, ymm8, ymm5                    ; v0 round 6
+    vpclmulqdq  ymm1, ymm2, ymm3, 0x11              ; hash with H^12
+    vaesenc     ymm9, ymm9, ymm5                    ; v1 round 6
+    vaesenc     ymm6, ymm6, ymm5                    ; v2 round 6
+    vpxor       ymm0, ymm0, ymm1                    ; hash with H^12
+    vaesenc     ymm10, ymm10, ymm5                  ; v3 round 6
+    vpunpcklqdq ymm3, ymm4, ymm2                    ; hash with H^12
+    vpunpckhqdq ymm4, ymm4, ymm2                    ; hash with H^12
+    vpxor       ymm3, ymm3, ymm4                    ; hash with H^12
+    vpclmulqdq  ymm1, ymm3, [KEYS + 1056], 0        ; hash with H^12
+    vaesenc     ymm11, ymm11, ymm5                  ; v4 round 6
+    vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
+    vaesenc     ymm8, ymm8, ymm2                    ; v0 round 7
+    vaesenc     ymm9, ymm9, ymm2                    ; v1 round 7
+    vaesenc     ymm6, ymm6, ymm2                    ; v2 round 7
+    vpclmulqdq  ymm3, ymm3, [KEYS + 1088], 1        ; hash with H^12
+    vaesenc     ymm10, ymm10, ymm2                  ; v3 round 7
+    vaesenc     ymm11, ymm11, ymm2                  ; v4 round 7
+    vpxor       ymm1, ymm1, ymm3                    ; hash with H^12
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesenc     ymm8, ymm8, ymm2                    ; v0 round 8
+    vmovdqu     ymm3, [SOURCE + 96]                 ; hash with H^10
+    vpshufb     ymm3, ymm3, [byte_swap]             ; hash with H^10
+    vmovdqu     ymm4, [KEYS + 608]                  ; powers 10
+    vpclmulqdq  ymm5, ymm3, ymm4, 0                 ; hash with H^10
+    vaesenc     ymm9, ymm9, ymm2                    ; v1 round 8
+    vaesenc     ymm6, ymm6, ymm2                    ; v2 round 8
+    vpxor       ymm12, ymm12, ymm5                  ; hash with H^10
+    vaesenc     ymm10, ymm10, ymm2                  ; v3 round 8
+    vpclmulqdq  ymm4, ymm3, ymm4, 0x11              ; hash with H^10
+    vaesenc     ymm11, ymm11, ymm2                  ; v4 round 8
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesenc     ymm8, ymm8, ymm2                    ; v0 round 9
+    vpxor       ymm0, ymm0, ymm4                    ; hash with H^10
+    vaesenc     ymm9, ymm9, ymm2                    ; v1 round 9
+    vaesenc     ymm6, ymm6, ymm2                    ; v2 round 9
+    vmovdqu     ymm4, [SOURCE + 128]                ; hash with H^8
+    vpshufb     ymm4, ymm4, [byte_swap]             ; hash with H^8
+    vmovdqu     ymm5, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm13, ymm4, ymm5, 0                ; hash with H^8
+    vaesenc     ymm10, ymm10, ymm2                  ; v3 round 9
+    vaesenc     ymm11, ymm11, ymm2                  ; v4 round 9
+    vpxor       ymm12, ymm12, ymm13                 ; hash with H^8
+    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
+    vpxor       ymm13, ymm2, [SOURCE]               ; v0
+    vaesenclast ymm8, ymm8, ymm13                   ; v0 round 10
+    vpclmulqdq  ymm5, ymm4, ymm5, 0x11              ; hash with H^8
+    vpxor       ymm13, ymm2, [SOURCE + 32]          ; v1
+    vaesenclast ymm9, ymm9, ymm13                   ; v1 round 10
+    vmovdqu     ymm13, [SOURCE]                     ; hash with H^16
+    vmovdqu     [TARGET], ymm8                      ; v0
+    vpxor       ymm8, ymm2, [SOURCE + 64]           ; v2
+    vaesenclast ymm6, ymm6, ymm8                    ; v2 round 10
+    vpxor       ymm0, ymm0, ymm5                    ; hash with H^8
+    vmovdqu     [TARGET + 32], ymm9                 ; v1
+    vpxor       ymm5, ymm2, [SOURCE + 96]           ; v3
+    vaesenclast ymm10, ymm10, ymm5                  ; v3 round 10
+    vmovdqu     [TARGET + 64], ymm6                 ; v2
+    vpunpcklqdq ymm5, ymm3, ymm4                    ; hash with H^8
+    vpunpckhqdq ymm3, ymm3, ymm4                    ; hash with H^8
+    vpxor       ymm5, ymm5, ymm3                    ; hash with H^8
+    vpclmulqdq  ymm3, ymm5, [KEYS + 1120], 0        ; hash with H^8
+    vpxor       ymm2, ymm2, [SOURCE + 128]          ; v4
+    vaesenclast ymm11, ymm11, ymm2                  ; v4 round 10
+    vpxor       ymm4, ymm7, [TABLE + ROW + 160]     ; v5
+    vaesenc     ymm4, ymm4, KEY_3                   ; v5 round 3
+    vmovdqu     [TARGET + 96], ymm10                ; v3
+    vpxor       ymm6, ymm7, [TABLE + ROW + 192]     ; v6
+    vaesenc     ymm6, ymm6, KEY_3                   ; v6 round 3
+    vpxor       ymm1, ymm1, ymm3                    ; hash with H^8
+    vmovdqu     [TARGET + 128], ymm11               ; v4
+    vpxor       ymm7, ymm7, [TABLE + ROW + 224]     ; v7
+    vaesenc     ymm7, ymm7, KEY_3                   ; v7 round 3
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1152], 1        ; hash with H^8
+    vpxor       ymm1, ymm1, ymm5                    ; hash with H^8
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesenc     ymm4, ymm4, ymm2                    ; v5 round 4
+    vpshufb     ymm13, ymm13, [byte_swap]           ; hash with H^16
+    vpxor       ymm3, HASH, ymm13                   ; hash with H^16
+    vmovdqu     ymm5, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  ymm8, ymm3, ymm5, 0                 ; hash with H^16
+    vaesenc     ymm6, ymm6, ymm2                    ; v6 round 4
+    vaesenc     ymm7, ymm7, ymm2                    ; v7 round 4
+    vpxor       ymm12, ymm12, ymm8                  ; hash with H^16
+    vpclmulqdq  ymm2, ymm3, ymm5, 0x11              ; hash with H^16
+    vbroadcasti128 ymm5, [KEYS + 80]                ; key 5
+    vaesenc     ymm4, ymm4, ymm5                    ; v5 round 5
+    vaesenc     ymm6, ymm6, ymm5                    ; v6 round 5
+    vpxor       ymm0, ymm0, ymm2                    ; hash with H^16
+    vaesenc     ymm7, ymm7, ymm5                    ; v7 round 5
+    vmovdqu     ymm2, [SOURCE + 160]                ; hash with H^6
+    vpshufb     ymm2, ymm2, [byte_swap]             ; hash with H^6
+    vmovdqu     ymm5, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm8, ymm2, ymm5, 0                 ; hash with H^6
+    vpxor       ymm12, ymm12, ymm8                  ; hash with H^6
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesenc     ymm4, ymm4, ymm8                    ; v5 round 6
+    vpclmulqdq  ymm5, ymm2, ymm5, 0x11              ; hash with H^6
+    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 6
+    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 6
+    vpxor       ymm0, ymm0, ymm5                    ; hash with H^6
+    vpunpcklqdq ymm5, ymm3, ymm2                    ; hash with H^6
+    vpunpckhqdq ymm3, ymm3, ymm2                    ; hash with H^6
+    vpxor       ymm5, ymm5, ymm3                    ; hash with H^6
+    vpclmulqdq  ymm2, ymm5, [KEYS + 1024], 0        ; hash with H^6
+    vbroadcasti128 ymm3, [KEYS + 112]               ; key 7
+    vaesenc     ymm4, ymm4, ymm3                    ; v5 round 7
+    vaesenc     ymm6, ymm6, ymm3                    ; v6 round 7
+    vpxor       ymm1, ymm1, ymm2                    ; hash with H^6
+    vaesenc     ymm7, ymm7, ymm3                    ; v7 round 7
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1184], 1        ; hash with H^6
+    vpxor       ymm1, ymm1, ymm5                    ; hash with H^6
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesenc     ymm4, ymm4, ymm2                    ; v5 round 8
+    vmovdqu     ymm8, [SOURCE + 192]                ; hash with H^4
+    vpshufb     ymm8, ymm8, [byte_swap]             ; hash with H^4
+    vmovdqu     ymm3, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm5, ymm8, ymm3, 0                 ; hash with H^4
+    vaesenc     ymm6, ymm6, ymm2                    ; v6 round 8
+    vaesenc     ymm7, ymm7, ymm2                    ; v7 round 8
+    vpxor       ymm12, ymm12, ymm5                  ; hash with H^4
+    vpclmulqdq  ymm2, ymm8, ymm3, 0x11              ; hash with H^4
+    vbroadcasti128 ymm3, [KEYS + 144]               ; key 9
+    vaesenc     ymm4, ymm4, ymm3                    ; v5 round 9
+    vaesenc     ymm6, ymm6, ymm3                    ; v6 round 9
+    vpxor       ymm0, ymm0, ymm2                    ; hash with H^4
+    vaesenc     ymm7, ymm7, ymm3                    ; v7 round 9
+    vmovdqu     ymm9, [SOURCE + 224]                ; hash with H^2
+    vpshufb     ymm9, ymm9, [byte_swap]             ; hash with H^2
+    vmovdqu     ymm5, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm2, ymm9, ymm5, 0                 ; hash with H^2
+    vpxor       ymm2, ymm12, ymm2                   ; hash with H^2
+    vpshufd     ymm3, ymm2, 0x4e                    ; reduce
+    vbroadcasti128 ymm10, [KEYS + 160]              ; key 10
+    vpxor       ymm11, ymm10, [SOURCE + 160]        ; v5
+    vaesenclast ymm4, ymm4, ymm11                   ; v5 round 10
+    vpclmulqdq  ymm5, ymm9, ymm5, 0x11              ; hash with H^2
+    vpxor       ymm11, ymm10, [SOURCE + 192]        ; v6
+    vaesenclast ymm6, ymm6, ymm11                   ; v6 round 10
+    vmovdqu     [TARGET + 160], ymm4                ; v5
+    vpxor       ymm4, ymm10, [SOURCE + 224]         ; v7
+    vaesenclast ymm7, ymm7, ymm4                    ; v7 round 10
+    vpxor       ymm0, ymm0, ymm5                    ; hash with H^2
+    vpxor       ymm4, ymm2, ymm0                    ; reduce
+    vmovdqu     [TARGET + 192], ymm6                ; v6
+    vmovdqu     [TARGET + 224], ymm7                ; v7
+    vpunpcklqdq ymm5, ymm8, ymm9                    ; hash with H^2
+    vpunpckhqdq ymm8, ymm8, ymm9                    ; hash with H^2
+    vpxor       ymm5, ymm5, ymm8                    ; hash with H^2
+    vpclmulqdq  ymm6, ymm5, [KEYS + 1216], 0        ; hash with H^2
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 4095
     mov         PAGE, POSITION
@@ -7163,114 +8679,130 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_128_vaes256, vex
     sub         COUNT, 16
     cmp         COUNT, 16
     jae         .loop
+.loop_drain:
+    vpxor       ymm1, ymm1, ymm6                    ; hash with H^2
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm1, ymm1, ymm5                    ; hash with H^2
+    vpxor       ymm1, ymm1, ymm4                    ; reduce
+    vpxor       ymm3, ymm3, ymm1                    ; reduce
+    vmovdqu     ymm13, [hash_polynomial]            ; hash polynomial
+    vpclmulqdq  ymm2, ymm2, ymm13, 0                ; reduce
+    vpxor       ymm2, ymm2, ymm3                    ; reduce
+    vpshufd     ymm3, ymm2, 0x4e                    ; reduce
+    vpxor       ymm3, ymm3, ymm0                    ; reduce
+    vpclmulqdq  ymm2, ymm2, ymm13, 0                ; reduce
+    vpxor       ymm2, ymm2, ymm3                    ; reduce
+    vextracti128 xmm15, ymm2, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm2                  ; reduce
 .rest:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
-    vmovdqu     ymm0, [SOURCE]                      ; hash with H^8
-    vmovdqu     ymm1, [byte_swap]                   ; byte swap
-    vpshufb     ymm0, ymm0, ymm1                    ; hash with H^8
-    vpxor       ymm0, HASH, ymm0                    ; hash with H^8
-    vmovdqu     ymm2, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm3, ymm0, ymm2, 0                 ; hash with H^8
-    vpclmulqdq  ymm4, ymm0, ymm2, 0x11              ; hash with H^8
-    vpclmulqdq  ymm5, ymm0, ymm2, 1                 ; hash with H^8
-    vpclmulqdq  ymm0, ymm0, ymm2, 0x10              ; hash with H^8
-    vpxor       ymm5, ymm5, ymm0                    ; hash with H^8
-    vbroadcasti128 ymm0, [STATE + PAGE + 64]        ; v0
-    vpxor       ymm2, ymm0, [TABLE + ROW]           ; v0
-    vaesenc     ymm2, ymm2, KEY_3                   ; v0 round 3
-    vmovdqu     ymm6, [SOURCE + 32]                 ; hash with H^6
-    vpshufb     ymm6, ymm6, ymm1                    ; hash with H^6
+    vmovdqu     ymm0, [SOURCE + 32]                 ; hash with H^6
+    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^6
     vmovdqu     ymm1, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm7, ymm6, ymm1, 0                 ; hash with H^6
-    vpxor       ymm3, ymm3, ymm7                    ; hash with H^6
-    vpxor       ymm7, ymm0, [TABLE + ROW + 32]      ; v1
-    vaesenc     ymm7, ymm7, KEY_3                   ; v1 round 3
-    vpxor       ymm8, ymm0, [TABLE + ROW + 64]      ; v2
-    vaesenc     ymm8, ymm8, KEY_3                   ; v2 round 3
-    vpclmulqdq  ymm9, ymm6, ymm1, 0x11              ; hash with H^6
-    vpxor       ymm4, ymm4, ymm9                    ; hash with H^6
-    vpxor       ymm0, ymm0, [TABLE + ROW + 96]      ; v3
-    vaesenc     ymm0, ymm0, KEY_3                   ; v3 round 3
-    vaesenc     ymm2, ymm2, KEY_4                   ; v0 round 4
-    vpclmulqdq  ymm9, ymm6, ymm1, 1                 ; hash with H^6
-    vpxor       ymm5, ymm5, ymm9                    ; hash with H^6
-    vaesenc     ymm7, ymm7, KEY_4                   ; v1 round 4
-    vaesenc     ymm8, ymm8, KEY_4                   ; v2 round 4
-    vpclmulqdq  ymm6, ymm6, ymm1, 0x10              ; hash with H^6
-    vpxor       ymm5, ymm5, ymm6                    ; hash with H^6
-    vaesenc     ymm0, ymm0, KEY_4                   ; v3 round 4
-    vaesenc     ymm2, ymm2, KEY_5                   ; v0 round 5
-    vmovdqu     ymm1, [SOURCE + 64]                 ; hash with H^4
-    vpshufb     ymm1, ymm1, [byte_swap]             ; hash with H^4
-    vmovdqu     ymm6, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm9, ymm1, ymm6, 0                 ; hash with H^4
-    vpxor       ymm3, ymm3, ymm9                    ; hash with H^4
-    vaesenc     ymm7, ymm7, KEY_5                   ; v1 round 5
-    vaesenc     ymm8, ymm8, KEY_5                   ; v2 round 5
-    vpclmulqdq  ymm9, ymm1, ymm6, 0x11              ; hash with H^4
-    vpxor       ymm4, ymm4, ymm9                    ; hash with H^4
-    vaesenc     ymm0, ymm0, KEY_5                   ; v3 round 5
-    vpclmulqdq  ymm9, ymm1, ymm6, 1                 ; hash with H^4
-    vpxor       ymm5, ymm5, ymm9                    ; hash with H^4
-    vbroadcasti128 ymm9, [KEYS + 96]                ; key 6
-    vaesenc     ymm2, ymm2, ymm9                    ; v0 round 6
-    vaesenc     ymm7, ymm7, ymm9                    ; v1 round 6
-    vpclmulqdq  ymm1, ymm1, ymm6, 0x10              ; hash with H^4
-    vpxor       ymm5, ymm5, ymm1                    ; hash with H^4
-    vaesenc     ymm8, ymm8, ymm9                    ; v2 round 6
-    vaesenc     ymm0, ymm0, ymm9                    ; v3 round 6
-    vmovdqu     ymm1, [SOURCE + 96]                 ; hash with H^2
-    vpshufb     ymm1, ymm1, [byte_swap]             ; hash with H^2
-    vmovdqu     ymm6, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm9, ymm1, ymm6, 0                 ; hash with H^2
-    vpxor       ymm3, ymm3, ymm9                    ; hash with H^2
-    vpshufd     ymm9, ymm3, 0x4e                    ; reduce
-    vbroadcasti128 ymm10, [KEYS + 112]              ; key 7
-    vaesenc     ymm2, ymm2, ymm10                   ; v0 round 7
-    vaesenc     ymm7, ymm7, ymm10                   ; v1 round 7
-    vpclmulqdq  ymm11, ymm1, ymm6, 0x11             ; hash with H^2
-    vpxor       ymm4, ymm4, ymm11                   ; hash with H^2
-    vaesenc     ymm8, ymm8, ymm10                   ; v2 round 7
-    vaesenc     ymm0, ymm0, ymm10                   ; v3 round 7
-    vpclmulqdq  ymm10, ymm1, ymm6, 1                ; hash with H^2
-    vpxor       ymm5, ymm5, ymm10                   ; hash with H^2
+    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^6
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^6
+    vbroadcasti128 ymm3, [STATE + PAGE + 64]        ; v0
+    vpxor       ymm4, ymm3, [TABLE + ROW]           ; v0
+    vaesenc     ymm4, ymm4, KEY_3                   ; v0 round 3
+    vpxor       ymm5, ymm3, [TABLE + ROW + 32]      ; v1
+    vaesenc     ymm5, ymm5, KEY_3                   ; v1 round 3
+    vmovdqu     ymm6, [SOURCE + 64]                 ; hash with H^4
+    vpshufb     ymm6, ymm6, [byte_swap]             ; hash with H^4
+    vmovdqu     ymm7, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm8, ymm6, ymm7, 0                 ; hash with H^4
+    vpxor       ymm9, ymm3, [TABLE + ROW + 64]      ; v2
+    vaesenc     ymm9, ymm9, KEY_3                   ; v2 round 3
+    vpxor       ymm2, ymm2, ymm8                    ; hash with H^4
+    vpxor       ymm3, ymm3, [TABLE + ROW + 96]      ; v3
+    vaesenc     ymm3, ymm3, KEY_3                   ; v3 round 3
+    vpclmulqdq  ymm7, ymm6, ymm7, 0x11              ; hash with H^4
+    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
+    vaesenc     ymm4, ymm4, ymm8                    ; v0 round 4
+    vaesenc     ymm5, ymm5, ymm8                    ; v1 round 4
+    vpxor       ymm1, ymm1, ymm7                    ; hash with H^4
+    vaesenc     ymm9, ymm9, ymm8                    ; v2 round 4
+    vpunpcklqdq ymm7, ymm0, ymm6                    ; hash with H^4
+    vpunpckhqdq ymm0, ymm0, ymm6                    ; hash with H^4
+    vpxor       ymm7, ymm7, ymm0                    ; hash with H^4
+    vpclmulqdq  ymm0, ymm7, [KEYS + 1184], 0        ; hash with H^4
+    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 4
+    vbroadcasti128 ymm6, [KEYS + 80]                ; key 5
+    vaesenc     ymm4, ymm4, ymm6                    ; v0 round 5
+    vpclmulqdq  ymm7, ymm7, [KEYS + 1216], 1        ; hash with H^4
+    vaesenc     ymm5, ymm5, ymm6                    ; v1 round 5
+    vaesenc     ymm9, ymm9, ymm6                    ; v2 round 5
+    vpxor       ymm0, ymm0, ymm7                    ; hash with H^4
+    vaesenc     ymm3, ymm3, ymm6                    ; v3 round 5
+    vmovdqu     ymm6, [SOURCE]                      ; hash with H^8
+    vpshufb     ymm6, ymm6, [byte_swap]             ; hash with H^8
+    vpxor       ymm6, HASH, ymm6                    ; hash with H^8
+    vmovdqu     ymm7, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm8, ymm6, ymm7, 0                 ; hash with H^8
+    vbroadcasti128 ymm10, [KEYS + 96]               ; key 6
+    vaesenc     ymm4, ymm4, ymm10                   ; v0 round 6
+    vpxor       ymm2, ymm2, ymm8                    ; hash with H^8
+    vaesenc     ymm5, ymm5, ymm10                   ; v1 round 6
+    vpclmulqdq  ymm7, ymm6, ymm7, 0x11              ; hash with H^8
+    vaesenc     ymm9, ymm9, ymm10                   ; v2 round 6
+    vaesenc     ymm3, ymm3, ymm10                   ; v3 round 6
+    vpxor       ymm1, ymm1, ymm7                    ; hash with H^8
+    vbroadcasti128 ymm7, [KEYS + 112]               ; key 7
+    vaesenc     ymm4, ymm4, ymm7                    ; v0 round 7
+    vmovdqu     ymm8, [SOURCE + 96]                 ; hash with H^2
+    vpshufb     ymm8, ymm8, [byte_swap]             ; hash with H^2
+    vmovdqu     ymm10, [KEYS + 736]                 ; powers 2
+    vpclmulqdq  ymm11, ymm8, ymm10, 0               ; hash with H^2
+    vaesenc     ymm5, ymm5, ymm7                    ; v1 round 7
+    vpxor       ymm2, ymm2, ymm11                   ; hash with H^2
+    vpshufd     ymm11, ymm2, 0x4e                   ; reduce
+    vaesenc     ymm9, ymm9, ymm7                    ; v2 round 7
+    vpclmulqdq  ymm10, ymm8, ymm10, 0x11            ; hash with H^2
+    vaesenc     ymm3, ymm3, ymm7                    ; v3 round 7
+    vpxor       ymm1, ymm1, ymm10                   ; hash with H^2
+    vpxor       ymm7, ymm2, ymm1                    ; reduce
     vbroadcasti128 ymm10, [KEYS + 128]              ; key 8
-    vaesenc     ymm2, ymm2, ymm10                   ; v0 round 8
-    vaesenc     ymm7, ymm7, ymm10                   ; v1 round 8
-    vpclmulqdq  ymm1, ymm1, ymm6, 0x10              ; hash with H^2
-    vpxor       ymm5, ymm5, ymm1                    ; hash with H^2
-    vpxor       ymm9, ymm9, ymm5                    ; reduce
-    vaesenc     ymm8, ymm8, ymm10                   ; v2 round 8
-    vaesenc     ymm0, ymm0, ymm10                   ; v3 round 8
-    vmovdqu     ymm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm3, ymm3, ymm1, 0                 ; reduce
-    vpxor       ymm3, ymm3, ymm9                    ; reduce
-    vpshufd     ymm5, ymm3, 0x4e                    ; reduce
-    vpxor       ymm5, ymm5, ymm4                    ; reduce
-    vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
-    vaesenc     ymm2, ymm2, ymm4                    ; v0 round 9
-    vaesenc     ymm7, ymm7, ymm4                    ; v1 round 9
-    vpclmulqdq  ymm3, ymm3, ymm1, 0                 ; reduce
-    vpxor       ymm3, ymm3, ymm5                    ; reduce
-    vextracti128 xmm15, ymm3, 1                     ; reduce
-    vpxor       xmm15, xmm15, xmm3                  ; reduce
-    vaesenc     ymm8, ymm8, ymm4                    ; v2 round 9
-    vaesenc     ymm0, ymm0, ymm4                    ; v3 round 9
+    vaesenc     ymm4, ymm4, ymm10                   ; v0 round 8
+    vpunpcklqdq ymm12, ymm6, ymm8                   ; hash with H^2
+    vpunpckhqdq ymm6, ymm6, ymm8                    ; hash with H^2
+    vpxor       ymm12, ymm12, ymm6                  ; hash with H^2
+    vpclmulqdq  ymm6, ymm12, [KEYS + 1152], 0       ; hash with H^2
+    vaesenc     ymm5, ymm5, ymm10                   ; v1 round 8
+    vaesenc     ymm9, ymm9, ymm10                   ; v2 round 8
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^2
+    vaesenc     ymm3, ymm3, ymm10                   ; v3 round 8
+    vpclmulqdq  ymm12, ymm12, [KEYS + 1248], 1      ; hash with H^2
+    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
+    vaesenc     ymm4, ymm4, ymm6                    ; v0 round 9
+    vpxor       ymm0, ymm0, ymm12                   ; hash with H^2
+    vpxor       ymm0, ymm0, ymm7                    ; reduce
+    vpxor       ymm11, ymm11, ymm0                  ; reduce
+    vaesenc     ymm5, ymm5, ymm6                    ; v1 round 9
+    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
+    vaesenc     ymm9, ymm9, ymm6                    ; v2 round 9
+    vaesenc     ymm3, ymm3, ymm6                    ; v3 round 9
+    vpxor       ymm2, ymm2, ymm11                   ; reduce
+    vpshufd     ymm6, ymm2, 0x4e                    ; reduce
+    vpxor       ymm6, ymm6, ymm1                    ; reduce
     vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
-    vpxor       ymm3, ymm1, [SOURCE]                ; v0
-    vaesenclast ymm2, ymm2, ymm3                    ; v0 round 10
-    vmovdqu     [TARGET], ymm2                      ; v0
-    vpxor       ymm2, ymm1, [SOURCE + 32]           ; v1
-    vaesenclast ymm7, ymm7, ymm2                    ; v1 round 10
-    vmovdqu     [TARGET + 32], ymm7                 ; v1
-    vpxor       ymm2, ymm1, [SOURCE + 64]           ; v2
-    vaesenclast ymm8, ymm8, ymm2                    ; v2 round 10
-    vmovdqu     [TARGET + 64], ymm8                 ; v2
-    vpxor       ymm1, ymm1, [SOURCE + 96]           ; v3
-    vaesenclast ymm0, ymm0, ymm1                    ; v3 round 10
-    vmovdqu     [TARGET + 96], ymm0                 ; v3
+    vpxor       ymm7, ymm1, [SOURCE]                ; v0
+    vaesenclast ymm4, ymm4, ymm7                    ; v0 round 10
+    vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
+    vpxor       ymm0, ymm1, [SOURCE + 32]           ; v1
+    vaesenclast ymm5, ymm5, ymm0                    ; v1 round 10
+    vmovdqu     [TARGET], ymm4                      ; v0
+    vpxor       ymm2, ymm2, ymm6                    ; reduce
+    vextracti128 xmm15, ymm2, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm2                  ; reduce
+    vpxor       ymm0, ymm1, [SOURCE + 64]           ; v2
+    vaesenclast ymm9, ymm9, ymm0                    ; v2 round 10
+    vmovdqu     [TARGET + 32], ymm5                 ; v1
+    vpxor       ymm0, ymm1, [SOURCE + 96]           ; v3
+    vaesenclast ymm3, ymm3, ymm0                    ; v3 round 10
+    vmovdqu     [TARGET + 64], ymm9                 ; v2
+    vmovdqu     [TARGET + 96], ymm3                 ; v3
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
@@ -7284,65 +8816,68 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_128_vaes256, vex
 .tail_2:
     cmp         COUNT, 4
     jb          .tail_2_end
-    vmovdqu     ymm0, [SOURCE]                      ; hash with H^4
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^4
-    vpxor       ymm0, HASH, ymm0                    ; hash with H^4
-    vmovdqu     ymm1, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^4
-    vpclmulqdq  ymm3, ymm0, ymm1, 0x11              ; hash with H^4
-    vpclmulqdq  ymm4, ymm0, ymm1, 1                 ; hash with H^4
-    vbroadcasti128 ymm5, [STATE + PAGE + 64]        ; v0
-    vpxor       ymm6, ymm5, [TABLE + ROW]           ; v0
-    vaesenc     ymm6, ymm6, KEY_3                   ; v0 round 3
-    vpxor       ymm5, ymm5, [TABLE + ROW + 32]      ; v1
-    vaesenc     ymm5, ymm5, KEY_3                   ; v1 round 3
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^4
-    vpxor       ymm4, ymm4, ymm0                    ; hash with H^4
-    vaesenc     ymm6, ymm6, KEY_4                   ; v0 round 4
-    vaesenc     ymm5, ymm5, KEY_4                   ; v1 round 4
     vmovdqu     ymm0, [SOURCE + 32]                 ; hash with H^2
     vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^2
     vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm7, ymm0, ymm1, 0                 ; hash with H^2
-    vpxor       ymm2, ymm2, ymm7                    ; hash with H^2
-    vpshufd     ymm7, ymm2, 0x4e                    ; reduce
-    vaesenc     ymm6, ymm6, KEY_5                   ; v0 round 5
-    vaesenc     ymm5, ymm5, KEY_5                   ; v1 round 5
-    vpclmulqdq  ymm8, ymm0, ymm1, 0x11              ; hash with H^2
-    vpxor       ymm3, ymm3, ymm8                    ; hash with H^2
+    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^2
+    vbroadcasti128 ymm3, [STATE + PAGE + 64]        ; v0
+    vpxor       ymm4, ymm3, [TABLE + ROW]           ; v0
+    vaesenc     ymm4, ymm4, KEY_3                   ; v0 round 3
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^2
+    vpxor       ymm3, ymm3, [TABLE + ROW + 32]      ; v1
+    vaesenc     ymm3, ymm3, KEY_3                   ; v1 round 3
+    vbroadcasti128 ymm5, [KEYS + 64]                ; key 4
+    vaesenc     ymm4, ymm4, ymm5                    ; v0 round 4
+    vmovdqu     ymm6, [SOURCE]                      ; hash with H^4
+    vpshufb     ymm6, ymm6, [byte_swap]             ; hash with H^4
+    vpxor       ymm6, HASH, ymm6                    ; hash with H^4
+    vmovdqu     ymm7, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm8, ymm6, ymm7, 0                 ; hash with H^4
+    vaesenc     ymm3, ymm3, ymm5                    ; v1 round 4
+    vpxor       ymm2, ymm2, ymm8                    ; hash with H^4
+    vpshufd     ymm5, ymm2, 0x4e                    ; reduce
+    vbroadcasti128 ymm8, [KEYS + 80]                ; key 5
+    vaesenc     ymm4, ymm4, ymm8                    ; v0 round 5
+    vpclmulqdq  ymm7, ymm6, ymm7, 0x11              ; hash with H^4
+    vaesenc     ymm3, ymm3, ymm8                    ; v1 round 5
+    vpxor       ymm1, ymm1, ymm7                    ; hash with H^4
+    vpxor       ymm7, ymm2, ymm1                    ; reduce
     vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
-    vaesenc     ymm6, ymm6, ymm8                    ; v0 round 6
-    vpclmulqdq  ymm9, ymm0, ymm1, 1                 ; hash with H^2
-    vpxor       ymm4, ymm4, ymm9                    ; hash with H^2
-    vaesenc     ymm5, ymm5, ymm8                    ; v1 round 6
-    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
-    vaesenc     ymm6, ymm6, ymm8                    ; v0 round 7
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^2
-    vpxor       ymm4, ymm4, ymm0                    ; hash with H^2
-    vpxor       ymm7, ymm7, ymm4                    ; reduce
-    vaesenc     ymm5, ymm5, ymm8                    ; v1 round 7
+    vaesenc     ymm4, ymm4, ymm8                    ; v0 round 6
+    vpunpcklqdq ymm9, ymm0, ymm6                    ; hash with H^4
+    vpunpckhqdq ymm0, ymm0, ymm6                    ; hash with H^4
+    vpxor       ymm9, ymm9, ymm0                    ; hash with H^4
+    vpclmulqdq  ymm0, ymm9, [KEYS + 1248], 0        ; hash with H^4
+    vaesenc     ymm3, ymm3, ymm8                    ; v1 round 6
+    vbroadcasti128 ymm6, [KEYS + 112]               ; key 7
+    vaesenc     ymm4, ymm4, ymm6                    ; v0 round 7
+    vpclmulqdq  ymm9, ymm9, [KEYS + 1216], 1        ; hash with H^4
+    vaesenc     ymm3, ymm3, ymm6                    ; v1 round 7
+    vpxor       ymm0, ymm0, ymm9                    ; hash with H^4
+    vpxor       ymm0, ymm0, ymm7                    ; reduce
+    vpxor       ymm5, ymm5, ymm0                    ; reduce
     vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
-    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 8
-    vmovdqu     ymm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm2, ymm2, ymm1, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm7                    ; reduce
-    vpshufd     ymm4, ymm2, 0x4e                    ; reduce
-    vpxor       ymm4, ymm4, ymm3                    ; reduce
-    vaesenc     ymm5, ymm5, ymm0                    ; v1 round 8
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 9
-    vpclmulqdq  ymm2, ymm2, ymm1, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm4                    ; reduce
-    vextracti128 xmm15, ymm2, 1                     ; reduce
-    vpxor       xmm15, xmm15, xmm2                  ; reduce
-    vaesenc     ymm5, ymm5, ymm0                    ; v1 round 9
+    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 8
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 8
+    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
+    vpxor       ymm2, ymm2, ymm5                    ; reduce
+    vpshufd     ymm5, ymm2, 0x4e                    ; reduce
+    vpxor       ymm5, ymm5, ymm1                    ; reduce
+    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
+    vaesenc     ymm4, ymm4, ymm1                    ; v0 round 9
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 9
+    vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
     vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
     vpxor       ymm1, ymm0, [SOURCE]                ; v0
-    vaesenclast ymm6, ymm6, ymm1                    ; v0 round 10
-    vmovdqu     [TARGET], ymm6                      ; v0
+    vaesenclast ymm4, ymm4, ymm1                    ; v0 round 10
+    vpxor       ymm2, ymm2, ymm5                    ; reduce
+    vextracti128 xmm15, ymm2, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm2                  ; reduce
+    vmovdqu     [TARGET], ymm4                      ; v0
     vpxor       ymm0, ymm0, [SOURCE + 32]           ; v1
-    vaesenclast ymm5, ymm5, ymm0                    ; v1 round 10
-    vmovdqu     [TARGET + 32], ymm5                 ; v1
+    vaesenclast ymm3, ymm3, ymm0                    ; v1 round 10
+    vmovdqu     [TARGET + 32], ymm3                 ; v1
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -7362,37 +8897,41 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_128_vaes256, vex
     vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
     vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^2
     vpshufd     ymm3, ymm2, 0x4e                    ; reduce
-    vpclmulqdq  ymm4, ymm0, ymm1, 0x11              ; hash with H^2
-    vbroadcasti128 ymm5, [STATE + PAGE + 64]
-    vpxor       ymm5, ymm5, [TABLE + ROW]
-    vaesenc     ymm5, ymm5, KEY_3                   ; round 3
-    vaesenc     ymm5, ymm5, KEY_4                   ; round 4
-    vpclmulqdq  ymm6, ymm0, ymm1, 1                 ; hash with H^2
-    vaesenc     ymm5, ymm5, KEY_5                   ; round 5
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^2
+    vbroadcasti128 ymm4, [STATE + PAGE + 64]
+    vpxor       ymm4, ymm4, [TABLE + ROW]
+    vaesenc     ymm4, ymm4, KEY_3                   ; round 3
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^2
+    vbroadcasti128 ymm5, [KEYS + 64]                ; key 4
+    vaesenc     ymm4, ymm4, ymm5                    ; round 4
+    vpxor       ymm5, ymm2, ymm1                    ; reduce
+    vbroadcasti128 ymm6, [KEYS + 80]                ; key 5
+    vaesenc     ymm4, ymm4, ymm6                    ; round 5
+    vpshufd     ymm6, ymm0, 0x4e                    ; hash with H^2
     vpxor       ymm6, ymm6, ymm0                    ; hash with H^2
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1248], 0        ; hash with H^2
+    vpxor       ymm6, ymm6, ymm5                    ; reduce
     vpxor       ymm3, ymm3, ymm6                    ; reduce
     vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
-    vaesenc     ymm5, ymm5, ymm0                    ; round 6
+    vaesenc     ymm4, ymm4, ymm0                    ; round 6
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesenc     ymm4, ymm4, ymm0                    ; round 7
     vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
     vpxor       ymm2, ymm2, ymm3                    ; reduce
-    vpshufd     ymm1, ymm2, 0x4e                    ; reduce
-    vpxor       ymm1, ymm1, ymm4                    ; reduce
-    vbroadcasti128 ymm3, [KEYS + 112]               ; key 7
-    vaesenc     ymm5, ymm5, ymm3                    ; round 7
-    vbroadcasti128 ymm3, [KEYS + 128]               ; key 8
-    vaesenc     ymm5, ymm5, ymm3                    ; round 8
+    vpshufd     ymm3, ymm2, 0x4e                    ; reduce
+    vpxor       ymm3, ymm3, ymm1                    ; reduce
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm4, ymm4, ymm1                    ; round 8
     vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm1                    ; reduce
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesenc     ymm4, ymm4, ymm0                    ; round 9
+    vpxor       ymm2, ymm2, ymm3                    ; reduce
     vextracti128 xmm15, ymm2, 1                     ; reduce
     vpxor       xmm15, xmm15, xmm2                  ; reduce
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm5, ymm5, ymm0                    ; round 9
     vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
     vpxor       ymm0, ymm0, [SOURCE]
-    vaesenclast ymm5, ymm5, ymm0                    ; round 10
-    vmovdqu     [TARGET], ymm5
+    vaesenclast ymm4, ymm4, ymm0                    ; round 10
+    vmovdqu     [TARGET], ymm4
     add         SOURCE, 32
     add         TARGET, 32
     add         POSITION, 32
@@ -7418,31 +8957,33 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_128_vaes256, vex
     vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
     vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^1
     vpshufd     xmm2, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm3, xmm0, xmm1, 0x11              ; hash with H^1
-    vmovdqu     xmm4, [STATE + PAGE + 64]
-    vpxor       xmm4, xmm4, [TABLE + ROW]
-    vaesenc     xmm4, xmm4, [KEYS + 48]             ; round 3
-    vaesenc     xmm4, xmm4, [KEYS + 64]             ; round 4
-    vpclmulqdq  xmm5, xmm0, xmm1, 1                 ; hash with H^1
-    vaesenc     xmm4, xmm4, [KEYS + 80]             ; round 5
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
+    vmovdqu     xmm3, [STATE + PAGE + 64]
+    vpxor       xmm3, xmm3, [TABLE + ROW]
+    vaesenc     xmm3, xmm3, [KEYS + 48]             ; round 3
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^1
+    vaesenc     xmm3, xmm3, [KEYS + 64]             ; round 4
+    vpxor       xmm4, HASH, xmm1                    ; reduce
+    vaesenc     xmm3, xmm3, [KEYS + 80]             ; round 5
+    vpshufd     xmm5, xmm0, 0x4e                    ; hash with H^1
     vpxor       xmm5, xmm5, xmm0                    ; hash with H^1
+    vpclmulqdq  xmm5, xmm5, [KEYS + 1264], 0        ; hash with H^1
+    vpxor       xmm5, xmm5, xmm4                    ; reduce
     vpxor       xmm2, xmm2, xmm5                    ; reduce
-    vaesenc     xmm4, xmm4, [KEYS + 96]             ; round 6
+    vaesenc     xmm3, xmm3, [KEYS + 96]             ; round 6
+    vaesenc     xmm3, xmm3, [KEYS + 112]            ; round 7
     vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
     vpxor       HASH, HASH, xmm2                    ; reduce
-    vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpxor       xmm1, xmm1, xmm3                    ; reduce
-    vaesenc     xmm4, xmm4, [KEYS + 112]            ; round 7
-    vaesenc     xmm4, xmm4, [KEYS + 128]            ; round 8
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpxor       xmm2, xmm2, xmm1                    ; reduce
+    vaesenc     xmm3, xmm3, [KEYS + 128]            ; round 8
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm1                    ; reduce
-    vaesenc     xmm4, xmm4, [KEYS + 144]            ; round 9
+    vaesenc     xmm3, xmm3, [KEYS + 144]            ; round 9
+    vpxor       HASH, HASH, xmm2                    ; reduce
     vmovdqu     xmm0, [KEYS + 160]                  ; key 10
     vpxor       xmm0, xmm0, [SOURCE]
-    vaesenclast xmm4, xmm4, xmm0                    ; round 10
-    vmovdqu     [TARGET], xmm4
+    vaesenclast xmm3, xmm3, xmm0                    ; round 10
+    vmovdqu     [TARGET], xmm3
     add         SOURCE, 16
     add         TARGET, 16
     add         POSITION, 16
@@ -8022,7 +9563,7 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_192_vaes256, vex
 KERNEL_END vex
 
 ; GCM: CTR with cached rounds, and GHASH of the input.
-; 8 vector(s) a turn, 1 stage(s), 3 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 1 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_cached_decrypt_256_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -8030,256 +9571,491 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_256_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
 %define HASH ymm15
-%define KEY_3 ymm14
-%define KEY_4 ymm13
-%define KEY_5 ymm12
-    vbroadcasti128 KEY_3, [KEYS + 48]
+%define KEY_4 ymm14
     vbroadcasti128 KEY_4, [KEYS + 64]
-    vbroadcasti128 KEY_5, [KEYS + 80]
     vmovdqu     xmm15, [STATE + 32]
     cmp         COUNT, 16
     jb          .rest
-    align       64
-.loop:
-    vmovdqu     ymm0, [SOURCE]                      ; hash with H^16
-    vbroadcasti128 ymm1, [STATE + PAGE + 64]        ; v0
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^16
-    vpxor       ymm2, ymm1, [TABLE + ROW]           ; v0
-    vpxor       ymm0, HASH, ymm0                    ; hash with H^16
-    vaesenc     ymm2, ymm2, KEY_3                   ; v0 round 3
-    vmovdqu     ymm3, [KEYS + 512]                  ; powers 16
-    vpclmulqdq  ymm4, ymm0, ymm3, 0                 ; hash with H^16
-    vpxor       ymm5, ymm1, [TABLE + ROW + 32]      ; v1
-    vaesenc     ymm5, ymm5, KEY_3                   ; v1 round 3
-    vpxor       ymm6, ymm1, [TABLE + ROW + 64]      ; v2
-    vaesenc     ymm6, ymm6, KEY_3                   ; v2 round 3
-    vpclmulqdq  ymm7, ymm0, ymm3, 0x11              ; hash with H^16
-    vpxor       ymm8, ymm1, [TABLE + ROW + 96]      ; v3
-    vaesenc     ymm8, ymm8, KEY_3                   ; v3 round 3
-    vaesenc     ymm2, ymm2, KEY_4                   ; v0 round 4
-    vaesenc     ymm5, ymm5, KEY_4                   ; v1 round 4
-    vpclmulqdq  ymm9, ymm0, ymm3, 1                 ; hash with H^16
-    vaesenc     ymm6, ymm6, KEY_4                   ; v2 round 4
-    vaesenc     ymm8, ymm8, KEY_4                   ; v3 round 4
-    vaesenc     ymm2, ymm2, KEY_5                   ; v0 round 5
-    vpclmulqdq  ymm0, ymm0, ymm3, 0x10              ; hash with H^16
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^16
-    vaesenc     ymm5, ymm5, KEY_5                   ; v1 round 5
-    vaesenc     ymm6, ymm6, KEY_5                   ; v2 round 5
-    vaesenc     ymm8, ymm8, KEY_5                   ; v3 round 5
-    vmovdqu     ymm0, [SOURCE + 32]                 ; hash with H^14
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^14
-    vmovdqu     ymm3, [KEYS + 544]                  ; powers 14
-    vpclmulqdq  ymm10, ymm0, ymm3, 0                ; hash with H^14
-    vpxor       ymm4, ymm4, ymm10                   ; hash with H^14
-    vbroadcasti128 ymm10, [KEYS + 96]               ; key 6
-    vaesenc     ymm2, ymm2, ymm10                   ; v0 round 6
-    vaesenc     ymm5, ymm5, ymm10                   ; v1 round 6
-    vaesenc     ymm6, ymm6, ymm10                   ; v2 round 6
-    vpclmulqdq  ymm11, ymm0, ymm3, 0x11             ; hash with H^14
-    vpxor       ymm7, ymm7, ymm11                   ; hash with H^14
-    vaesenc     ymm8, ymm8, ymm10                   ; v3 round 6
-    vbroadcasti128 ymm10, [KEYS + 112]              ; key 7
-    vaesenc     ymm2, ymm2, ymm10                   ; v0 round 7
-    vpclmulqdq  ymm11, ymm0, ymm3, 1                ; hash with H^14
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^14
-    vaesenc     ymm5, ymm5, ymm10                   ; v1 round 7
-    vaesenc     ymm6, ymm6, ymm10                   ; v2 round 7
-    vaesenc     ymm8, ymm8, ymm10                   ; v3 round 7
-    vpclmulqdq  ymm0, ymm0, ymm3, 0x10              ; hash with H^14
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^14
-    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
-    vaesenc     ymm2, ymm2, ymm0                    ; v0 round 8
-    vaesenc     ymm5, ymm5, ymm0                    ; v1 round 8
-    vaesenc     ymm6, ymm6, ymm0                    ; v2 round 8
+    ; Fill the pipeline.
+    vmovdqu     ymm8, [SOURCE + 32]                 ; hash with H^14
+    vmovdqu     ymm9, [byte_swap]                   ; byte swap
+    vpshufb     ymm8, ymm8, ymm9                    ; hash with H^14
+    vmovdqu     ymm10, [KEYS + 544]                 ; powers 14
+    vpclmulqdq  ymm11, ymm8, ymm10, 0               ; hash with H^14
+    vpclmulqdq  ymm5, ymm8, ymm10, 0x11             ; hash with H^14
     vmovdqu     ymm3, [SOURCE + 64]                 ; hash with H^12
-    vpshufb     ymm3, ymm3, [byte_swap]             ; hash with H^12
-    vmovdqu     ymm10, [KEYS + 576]                 ; powers 12
-    vpclmulqdq  ymm11, ymm3, ymm10, 0               ; hash with H^12
-    vpxor       ymm4, ymm4, ymm11                   ; hash with H^12
-    vaesenc     ymm8, ymm8, ymm0                    ; v3 round 8
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm2, ymm2, ymm0                    ; v0 round 9
-    vaesenc     ymm5, ymm5, ymm0                    ; v1 round 9
-    vpclmulqdq  ymm11, ymm3, ymm10, 0x11            ; hash with H^12
-    vpxor       ymm7, ymm7, ymm11                   ; hash with H^12
-    vaesenc     ymm6, ymm6, ymm0                    ; v2 round 9
-    vaesenc     ymm8, ymm8, ymm0                    ; v3 round 9
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vaesenc     ymm2, ymm2, ymm0                    ; v0 round 10
-    vpclmulqdq  ymm11, ymm3, ymm10, 1               ; hash with H^12
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^12
-    vaesenc     ymm5, ymm5, ymm0                    ; v1 round 10
-    vaesenc     ymm6, ymm6, ymm0                    ; v2 round 10
-    vaesenc     ymm8, ymm8, ymm0                    ; v3 round 10
-    vpclmulqdq  ymm3, ymm3, ymm10, 0x10             ; hash with H^12
-    vpxor       ymm9, ymm9, ymm3                    ; hash with H^12
-    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
-    vaesenc     ymm2, ymm2, ymm0                    ; v0 round 11
-    vaesenc     ymm5, ymm5, ymm0                    ; v1 round 11
-    vmovdqu     ymm3, [SOURCE + 96]                 ; hash with H^10
-    vpshufb     ymm3, ymm3, [byte_swap]             ; hash with H^10
-    vmovdqu     ymm10, [KEYS + 608]                 ; powers 10
-    vpclmulqdq  ymm11, ymm3, ymm10, 0               ; hash with H^10
-    vpxor       ymm4, ymm4, ymm11                   ; hash with H^10
-    vaesenc     ymm6, ymm6, ymm0                    ; v2 round 11
-    vaesenc     ymm8, ymm8, ymm0                    ; v3 round 11
-    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
-    vaesenc     ymm2, ymm2, ymm0                    ; v0 round 12
-    vpclmulqdq  ymm11, ymm3, ymm10, 0x11            ; hash with H^10
-    vpxor       ymm7, ymm7, ymm11                   ; hash with H^10
-    vaesenc     ymm5, ymm5, ymm0                    ; v1 round 12
-    vaesenc     ymm6, ymm6, ymm0                    ; v2 round 12
-    vaesenc     ymm8, ymm8, ymm0                    ; v3 round 12
-    vpclmulqdq  ymm0, ymm3, ymm10, 1                ; hash with H^10
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^10
-    vbroadcasti128 ymm0, [KEYS + 208]               ; key 13
-    vaesenc     ymm2, ymm2, ymm0                    ; v0 round 13
-    vaesenc     ymm5, ymm5, ymm0                    ; v1 round 13
-    vaesenc     ymm6, ymm6, ymm0                    ; v2 round 13
-    vpclmulqdq  ymm3, ymm3, ymm10, 0x10             ; hash with H^10
-    vpxor       ymm9, ymm9, ymm3                    ; hash with H^10
-    vaesenc     ymm8, ymm8, ymm0                    ; v3 round 13
-    vbroadcasti128 ymm0, [KEYS + 224]               ; key 14
-    vpxor       ymm3, ymm0, [SOURCE]                ; v0
-    vaesenclast ymm2, ymm2, ymm3                    ; v0 round 14
-    vmovdqu     [TARGET], ymm2                      ; v0
-    vpxor       ymm2, ymm0, [SOURCE + 32]           ; v1
-    vaesenclast ymm5, ymm5, ymm2                    ; v1 round 14
-    vmovdqu     [TARGET + 32], ymm5                 ; v1
-    vmovdqu     ymm2, [SOURCE + 128]                ; hash with H^8
-    vpshufb     ymm2, ymm2, [byte_swap]             ; hash with H^8
-    vmovdqu     ymm3, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm5, ymm2, ymm3, 0                 ; hash with H^8
-    vpxor       ymm4, ymm4, ymm5                    ; hash with H^8
-    vpxor       ymm5, ymm0, [SOURCE + 64]           ; v2
-    vaesenclast ymm6, ymm6, ymm5                    ; v2 round 14
-    vmovdqu     [TARGET + 64], ymm6                 ; v2
-    vpxor       ymm0, ymm0, [SOURCE + 96]           ; v3
-    vaesenclast ymm8, ymm8, ymm0                    ; v3 round 14
-    vmovdqu     [TARGET + 96], ymm8                 ; v3
-    vpclmulqdq  ymm0, ymm2, ymm3, 0x11              ; hash with H^8
-    vpxor       ymm7, ymm7, ymm0                    ; hash with H^8
-    vpclmulqdq  ymm0, ymm2, ymm3, 1                 ; hash with H^8
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^8
-    vpclmulqdq  ymm2, ymm2, ymm3, 0x10              ; hash with H^8
-    vpxor       ymm9, ymm9, ymm2                    ; hash with H^8
-    vmovdqu     ymm0, [SOURCE + 160]                ; hash with H^6
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^6
-    vmovdqu     ymm2, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm3, ymm0, ymm2, 0                 ; hash with H^6
-    vpxor       ymm4, ymm4, ymm3                    ; hash with H^6
-    vpclmulqdq  ymm3, ymm0, ymm2, 0x11              ; hash with H^6
-    vpxor       ymm7, ymm7, ymm3                    ; hash with H^6
-    vpxor       ymm3, ymm1, [TABLE + ROW + 128]     ; v4
-    vaesenc     ymm3, ymm3, KEY_3                   ; v4 round 3
-    vpxor       ymm5, ymm1, [TABLE + ROW + 160]     ; v5
-    vaesenc     ymm5, ymm5, KEY_3                   ; v5 round 3
-    vpxor       ymm6, ymm1, [TABLE + ROW + 192]     ; v6
-    vaesenc     ymm6, ymm6, KEY_3                   ; v6 round 3
-    vpclmulqdq  ymm8, ymm0, ymm2, 1                 ; hash with H^6
-    vpxor       ymm9, ymm9, ymm8                    ; hash with H^6
-    vpxor       ymm1, ymm1, [TABLE + ROW + 224]     ; v7
-    vaesenc     ymm1, ymm1, KEY_3                   ; v7 round 3
-    vaesenc     ymm3, ymm3, KEY_4                   ; v4 round 4
-    vpclmulqdq  ymm0, ymm0, ymm2, 0x10              ; hash with H^6
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^6
-    vaesenc     ymm5, ymm5, KEY_4                   ; v5 round 4
-    vaesenc     ymm6, ymm6, KEY_4                   ; v6 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v7 round 4
-    vmovdqu     ymm0, [SOURCE + 192]                ; hash with H^4
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^4
-    vmovdqu     ymm2, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm8, ymm0, ymm2, 0                 ; hash with H^4
-    vpxor       ymm4, ymm4, ymm8                    ; hash with H^4
-    vaesenc     ymm3, ymm3, KEY_5                   ; v4 round 5
-    vaesenc     ymm5, ymm5, KEY_5                   ; v5 round 5
-    vaesenc     ymm6, ymm6, KEY_5                   ; v6 round 5
-    vpclmulqdq  ymm8, ymm0, ymm2, 0x11              ; hash with H^4
-    vpxor       ymm7, ymm7, ymm8                    ; hash with H^4
-    vaesenc     ymm1, ymm1, KEY_5                   ; v7 round 5
-    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
-    vaesenc     ymm3, ymm3, ymm8                    ; v4 round 6
-    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 6
-    vpclmulqdq  ymm10, ymm0, ymm2, 1                ; hash with H^4
-    vpxor       ymm9, ymm9, ymm10                   ; hash with H^4
-    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 6
-    vaesenc     ymm1, ymm1, ymm8                    ; v7 round 6
+    vpshufb     ymm3, ymm3, ymm9                    ; hash with H^12
+    vmovdqu     ymm4, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  ymm10, ymm3, ymm4, 0                ; hash with H^12
+    vpxor       ymm11, ymm11, ymm10                 ; hash with H^12
+    vpclmulqdq  ymm0, ymm3, ymm4, 0x11              ; hash with H^12
+    vpxor       ymm5, ymm5, ymm0                    ; hash with H^12
+    vpunpcklqdq ymm2, ymm8, ymm3                    ; hash with H^12
+    vpunpckhqdq ymm8, ymm8, ymm3                    ; hash with H^12
+    vpxor       ymm2, ymm2, ymm8                    ; hash with H^12
+    vpclmulqdq  ymm0, ymm2, [KEYS + 1056], 0        ; hash with H^12
+    vpclmulqdq  ymm2, ymm2, [KEYS + 1088], 1        ; hash with H^12
+    vpxor       ymm0, ymm0, ymm2                    ; hash with H^12
+    vmovdqu     ymm2, [SOURCE + 96]                 ; hash with H^10
+    vpshufb     ymm2, ymm2, ymm9                    ; hash with H^10
+    vmovdqu     ymm3, [KEYS + 608]                  ; powers 10
+    vpclmulqdq  ymm4, ymm2, ymm3, 0                 ; hash with H^10
+    vpxor       ymm11, ymm11, ymm4                  ; hash with H^10
+    vpclmulqdq  ymm3, ymm2, ymm3, 0x11              ; hash with H^10
+    vbroadcasti128 ymm1, [STATE + PAGE + 64]        ; v0
+    vpxor       ymm4, ymm1, [TABLE + ROW]           ; v0
+    vbroadcasti128 ymm6, [KEYS + 48]                ; key 3
+    vaesenc     ymm4, ymm4, ymm6                    ; v0 round 3
+    vpxor       ymm5, ymm5, ymm3                    ; hash with H^10
+    vpxor       ymm3, ymm1, [TABLE + ROW + 32]      ; v1
+    vaesenc     ymm3, ymm3, ymm6                    ; v1 round 3
+    vpxor       ymm7, ymm1, [TABLE + ROW + 64]      ; v2
+    vaesenc     ymm7, ymm7, ymm6                    ; v2 round 3
+    vaesenc     ymm4, ymm4, KEY_4                   ; v0 round 4
+    vaesenc     ymm3, ymm3, KEY_4                   ; v1 round 4
+    vmovdqu     ymm6, [SOURCE]                      ; hash with H^16
+    vpshufb     ymm6, ymm6, ymm9                    ; hash with H^16
+    vpxor       ymm6, HASH, ymm6                    ; hash with H^16
+    vmovdqu     ymm8, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  ymm10, ymm6, ymm8, 0                ; hash with H^16
+    vaesenc     ymm7, ymm7, KEY_4                   ; v2 round 4
+    vpxor       ymm11, ymm11, ymm10                 ; hash with H^16
+    vbroadcasti128 ymm10, [KEYS + 80]               ; key 5
+    vaesenc     ymm4, ymm4, ymm10                   ; v0 round 5
+    vaesenc     ymm3, ymm3, ymm10                   ; v1 round 5
+    vaesenc     ymm7, ymm7, ymm10                   ; v2 round 5
+    vbroadcasti128 ymm10, [KEYS + 96]               ; key 6
+    vaesenc     ymm4, ymm4, ymm10                   ; v0 round 6
+    vpclmulqdq  ymm8, ymm6, ymm8, 0x11              ; hash with H^16
+    vaesenc     ymm3, ymm3, ymm10                   ; v1 round 6
+    vpxor       ymm5, ymm5, ymm8                    ; hash with H^16
+    vaesenc     ymm7, ymm7, ymm10                   ; v2 round 6
     vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
-    vaesenc     ymm3, ymm3, ymm8                    ; v4 round 7
-    vpclmulqdq  ymm0, ymm0, ymm2, 0x10              ; hash with H^4
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^4
-    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 7
-    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 7
-    vaesenc     ymm1, ymm1, ymm8                    ; v7 round 7
-    vmovdqu     ymm0, [SOURCE + 224]                ; hash with H^2
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^2
-    vmovdqu     ymm2, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm8, ymm0, ymm2, 0                 ; hash with H^2
-    vpxor       ymm4, ymm4, ymm8                    ; hash with H^2
-    vpshufd     ymm8, ymm4, 0x4e                    ; reduce
-    vbroadcasti128 ymm10, [KEYS + 128]              ; key 8
-    vaesenc     ymm3, ymm3, ymm10                   ; v4 round 8
-    vaesenc     ymm5, ymm5, ymm10                   ; v5 round 8
-    vpclmulqdq  ymm11, ymm0, ymm2, 0x11             ; hash with H^2
-    vpxor       ymm7, ymm7, ymm11                   ; hash with H^2
-    vaesenc     ymm6, ymm6, ymm10                   ; v6 round 8
-    vaesenc     ymm1, ymm1, ymm10                   ; v7 round 8
-    vbroadcasti128 ymm10, [KEYS + 144]              ; key 9
-    vaesenc     ymm3, ymm3, ymm10                   ; v4 round 9
-    vpclmulqdq  ymm11, ymm0, ymm2, 1                ; hash with H^2
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^2
-    vaesenc     ymm5, ymm5, ymm10                   ; v5 round 9
-    vaesenc     ymm6, ymm6, ymm10                   ; v6 round 9
-    vaesenc     ymm1, ymm1, ymm10                   ; v7 round 9
-    vpclmulqdq  ymm0, ymm0, ymm2, 0x10              ; hash with H^2
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^2
-    vpxor       ymm8, ymm8, ymm9                    ; reduce
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 10
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 10
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 10
-    vmovdqu     ymm2, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm4, ymm4, ymm2, 0                 ; reduce
-    vpxor       ymm4, ymm4, ymm8                    ; reduce
-    vpshufd     ymm8, ymm4, 0x4e                    ; reduce
-    vpxor       ymm8, ymm8, ymm7                    ; reduce
-    vaesenc     ymm1, ymm1, ymm0                    ; v7 round 10
-    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 11
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 11
-    vpclmulqdq  ymm4, ymm4, ymm2, 0                 ; reduce
-    vpxor       ymm4, ymm4, ymm8                    ; reduce
-    vextracti128 xmm15, ymm4, 1                     ; reduce
-    vpxor       xmm15, xmm15, xmm4                  ; reduce
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 11
-    vaesenc     ymm1, ymm1, ymm0                    ; v7 round 11
-    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 12
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 12
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 12
-    vaesenc     ymm1, ymm1, ymm0                    ; v7 round 12
-    vbroadcasti128 ymm0, [KEYS + 208]               ; key 13
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 13
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 13
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 13
-    vaesenc     ymm1, ymm1, ymm0                    ; v7 round 13
-    vbroadcasti128 ymm0, [KEYS + 224]               ; key 14
-    vpxor       ymm2, ymm0, [SOURCE + 128]          ; v4
-    vaesenclast ymm3, ymm3, ymm2                    ; v4 round 14
-    vmovdqu     [TARGET + 128], ymm3                ; v4
-    vpxor       ymm2, ymm0, [SOURCE + 160]          ; v5
-    vaesenclast ymm5, ymm5, ymm2                    ; v5 round 14
-    vmovdqu     [TARGET + 160], ymm5                ; v5
-    vpxor       ymm2, ymm0, [SOURCE + 192]          ; v6
-    vaesenclast ymm6, ymm6, ymm2                    ; v6 round 14
-    vmovdqu     [TARGET + 192], ymm6                ; v6
-    vpxor       ymm0, ymm0, [SOURCE + 224]          ; v7
-    vaesenclast ymm1, ymm1, ymm0                    ; v7 round 14
-    vmovdqu     [TARGET + 224], ymm1                ; v7
+    vaesenc     ymm4, ymm4, ymm8                    ; v0 round 7
+    vaesenc     ymm3, ymm3, ymm8                    ; v1 round 7
+    vaesenc     ymm7, ymm7, ymm8                    ; v2 round 7
+    vpunpcklqdq ymm8, ymm2, ymm6                    ; hash with H^16
+    vpunpckhqdq ymm2, ymm2, ymm6                    ; hash with H^16
+    vpxor       ymm8, ymm8, ymm2                    ; hash with H^16
+    vpclmulqdq  ymm2, ymm8, [KEYS + 1120], 0        ; hash with H^16
+    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
+    vaesenc     ymm4, ymm4, ymm6                    ; v0 round 8
+    vpxor       ymm0, ymm0, ymm2                    ; hash with H^16
+    vaesenc     ymm3, ymm3, ymm6                    ; v1 round 8
+    vaesenc     ymm7, ymm7, ymm6                    ; v2 round 8
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesenc     ymm4, ymm4, ymm2                    ; v0 round 9
+    vaesenc     ymm3, ymm3, ymm2                    ; v1 round 9
+    vpclmulqdq  ymm8, ymm8, [KEYS + 1024], 1        ; hash with H^16
+    vaesenc     ymm7, ymm7, ymm2                    ; v2 round 9
+    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
+    vaesenc     ymm4, ymm4, ymm2                    ; v0 round 10
+    vpxor       ymm0, ymm0, ymm8                    ; hash with H^16
+    vaesenc     ymm3, ymm3, ymm2                    ; v1 round 10
+    vaesenc     ymm7, ymm7, ymm2                    ; v2 round 10
+    vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
+    vaesenc     ymm4, ymm4, ymm2                    ; v0 round 11
+    vmovdqu     ymm6, [SOURCE + 128]                ; hash with H^8
+    vpshufb     ymm6, ymm6, ymm9                    ; hash with H^8
+    vmovdqu     ymm8, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm10, ymm6, ymm8, 0                ; hash with H^8
+    vaesenc     ymm3, ymm3, ymm2                    ; v1 round 11
+    vaesenc     ymm7, ymm7, ymm2                    ; v2 round 11
+    vpxor       ymm11, ymm11, ymm10                 ; hash with H^8
+    vbroadcasti128 ymm2, [KEYS + 192]               ; key 12
+    vaesenc     ymm4, ymm4, ymm2                    ; v0 round 12
+    vaesenc     ymm3, ymm3, ymm2                    ; v1 round 12
+    vaesenc     ymm7, ymm7, ymm2                    ; v2 round 12
+    vpclmulqdq  ymm2, ymm6, ymm8, 0x11              ; hash with H^8
+    vbroadcasti128 ymm8, [KEYS + 208]               ; key 13
+    vaesenc     ymm4, ymm4, ymm8                    ; v0 round 13
+    vaesenc     ymm3, ymm3, ymm8                    ; v1 round 13
+    vpxor       ymm5, ymm5, ymm2                    ; hash with H^8
+    vaesenc     ymm7, ymm7, ymm8                    ; v2 round 13
+    vbroadcasti128 ymm2, [KEYS + 224]               ; key 14
+    vpxor       ymm8, ymm2, [SOURCE]                ; v0
+    vaesenclast ymm4, ymm4, ymm8                    ; v0 round 14
+    vpxor       ymm8, ymm2, [SOURCE + 32]           ; v1
+    vaesenclast ymm3, ymm3, ymm8                    ; v1 round 14
+    vmovdqu     [TARGET], ymm4                      ; v0
+    vmovdqu     ymm4, [SOURCE + 160]                ; hash with H^6
+    vpshufb     ymm4, ymm4, ymm9                    ; hash with H^6
+    vmovdqu     ymm8, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm10, ymm4, ymm8, 0                ; hash with H^6
+    vpxor       ymm2, ymm2, [SOURCE + 64]           ; v2
+    vaesenclast ymm7, ymm7, ymm2                    ; v2 round 14
+    vmovdqu     [TARGET + 32], ymm3                 ; v1
+    vpxor       ymm11, ymm11, ymm10                 ; hash with H^6
+    vmovdqu     [TARGET + 64], ymm7                 ; v2
+    vpxor       ymm7, ymm1, [TABLE + ROW + 96]      ; v3
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesenc     ymm7, ymm7, ymm2                    ; v3 round 3
+    vpxor       ymm10, ymm1, [TABLE + ROW + 128]    ; v4
+    vaesenc     ymm10, ymm10, ymm2                  ; v4 round 3
+    vpclmulqdq  ymm3, ymm4, ymm8, 0x11              ; hash with H^6
+    vpxor       ymm8, ymm1, [TABLE + ROW + 160]     ; v5
+    vaesenc     ymm8, ymm8, ymm2                    ; v5 round 3
+    vaesenc     ymm7, ymm7, KEY_4                   ; v3 round 4
+    vpxor       ymm5, ymm5, ymm3                    ; hash with H^6
+    vaesenc     ymm10, ymm10, KEY_4                 ; v4 round 4
+    vaesenc     ymm8, ymm8, KEY_4                   ; v5 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm7, ymm7, ymm2                    ; v3 round 5
+    vaesenc     ymm10, ymm10, ymm2                  ; v4 round 5
+    vpunpcklqdq ymm3, ymm6, ymm4                    ; hash with H^6
+    vpunpckhqdq ymm6, ymm6, ymm4                    ; hash with H^6
+    vpxor       ymm3, ymm3, ymm6                    ; hash with H^6
+    vpclmulqdq  ymm4, ymm3, [KEYS + 1152], 0        ; hash with H^6
+    vaesenc     ymm8, ymm8, ymm2                    ; v5 round 5
+    vpxor       ymm0, ymm0, ymm4                    ; hash with H^6
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesenc     ymm7, ymm7, ymm2                    ; v3 round 6
+    vaesenc     ymm10, ymm10, ymm2                  ; v4 round 6
+    vaesenc     ymm8, ymm8, ymm2                    ; v5 round 6
+    vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
+    vaesenc     ymm7, ymm7, ymm2                    ; v3 round 7
+    vpclmulqdq  ymm3, ymm3, [KEYS + 1184], 1        ; hash with H^6
+    vaesenc     ymm10, ymm10, ymm2                  ; v4 round 7
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^6
+    vaesenc     ymm8, ymm8, ymm2                    ; v5 round 7
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesenc     ymm7, ymm7, ymm2                    ; v3 round 8
+    vaesenc     ymm10, ymm10, ymm2                  ; v4 round 8
+    vaesenc     ymm8, ymm8, ymm2                    ; v5 round 8
+    vmovdqu     ymm12, [SOURCE + 192]               ; hash with H^4
+    vpshufb     ymm12, ymm12, ymm9                  ; hash with H^4
+    vmovdqu     ymm2, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm3, ymm12, ymm2, 0                ; hash with H^4
+    vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
+    vaesenc     ymm7, ymm7, ymm4                    ; v3 round 9
+    vpxor       ymm11, ymm11, ymm3                  ; hash with H^4
+    vaesenc     ymm10, ymm10, ymm4                  ; v4 round 9
+    vaesenc     ymm8, ymm8, ymm4                    ; v5 round 9
+    vbroadcasti128 ymm3, [KEYS + 160]               ; key 10
+    vaesenc     ymm7, ymm7, ymm3                    ; v3 round 10
+    vaesenc     ymm10, ymm10, ymm3                  ; v4 round 10
+    vpclmulqdq  ymm2, ymm12, ymm2, 0x11             ; hash with H^4
+    vaesenc     ymm8, ymm8, ymm3                    ; v5 round 10
+    vpxor       ymm5, ymm5, ymm2                    ; hash with H^4
+    vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
+    vaesenc     ymm7, ymm7, ymm2                    ; v3 round 11
+    vaesenc     ymm10, ymm10, ymm2                  ; v4 round 11
+    vaesenc     ymm8, ymm8, ymm2                    ; v5 round 11
+    vbroadcasti128 ymm4, [KEYS + 192]               ; key 12
+    vaesenc     ymm7, ymm7, ymm4                    ; v3 round 12
+    vmovdqu     ymm13, [SOURCE + 224]               ; hash with H^2
+    vpshufb     ymm13, ymm13, ymm9                  ; hash with H^2
+    vmovdqu     ymm6, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm2, ymm13, ymm6, 0                ; hash with H^2
+    vaesenc     ymm10, ymm10, ymm4                  ; v4 round 12
+    vpxor       ymm2, ymm11, ymm2                   ; hash with H^2
+    vpshufd     ymm3, ymm2, 0x4e                    ; reduce
+    vaesenc     ymm8, ymm8, ymm4                    ; v5 round 12
+    vbroadcasti128 ymm4, [KEYS + 208]               ; key 13
+    vaesenc     ymm7, ymm7, ymm4                    ; v3 round 13
+    vaesenc     ymm10, ymm10, ymm4                  ; v4 round 13
+    vaesenc     ymm8, ymm8, ymm4                    ; v5 round 13
+    vpclmulqdq  ymm4, ymm13, ymm6, 0x11             ; hash with H^2
+    vbroadcasti128 ymm6, [KEYS + 224]               ; key 14
+    vpxor       ymm9, ymm6, [SOURCE + 96]           ; v3
+    vaesenclast ymm7, ymm7, ymm9                    ; v3 round 14
+    vpxor       ymm4, ymm5, ymm4                    ; hash with H^2
+    vpxor       ymm5, ymm2, ymm4                    ; reduce
+    vpxor       ymm9, ymm6, [SOURCE + 128]          ; v4
+    vaesenclast ymm10, ymm10, ymm9                  ; v4 round 14
+    vmovdqu     [TARGET + 96], ymm7                 ; v3
+    vpxor       ymm6, ymm6, [SOURCE + 160]          ; v5
+    vaesenclast ymm8, ymm8, ymm6                    ; v5 round 14
+    vmovdqu     [TARGET + 128], ymm10               ; v4
+    vmovdqu     [TARGET + 160], ymm8                ; v5
+    vpunpcklqdq ymm6, ymm12, ymm13                  ; hash with H^2
+    vpunpckhqdq ymm12, ymm12, ymm13                 ; hash with H^2
+    vpxor       ymm6, ymm6, ymm12                   ; hash with H^2
+    vpclmulqdq  ymm8, ymm6, [KEYS + 1216], 0        ; hash with H^2
+    vpxor       ymm7, ymm1, [TABLE + ROW + 192]     ; v6
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesenc     ymm7, ymm7, ymm9                    ; v6 round 3
+    vpxor       ymm0, ymm0, ymm8                    ; hash with H^2
+    vpxor       ymm1, ymm1, [TABLE + ROW + 224]     ; v7
+    vaesenc     ymm1, ymm1, ymm9                    ; v7 round 3
     add         SOURCE, 256
     add         TARGET, 256
     add         POSITION, 256
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [SOURCE + 2048]
+    vmovdqu     ymm8, [SOURCE + 32]                 ; hash with H^14
+    vmovdqu     ymm9, [byte_swap]                   ; byte swap
+    vpshufb     ymm8, ymm8, ymm9                    ; hash with H^14
+    vmovdqu     ymm10, [KEYS + 544]                 ; powers 14
+    vpclmulqdq  ymm11, ymm8, ymm10, 0               ; hash with H^14
+    vaesenc     ymm7, ymm7, KEY_4                   ; v6 round 4
+    vaesenc     ymm1, ymm1, KEY_4                   ; v7 round 4
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1248], 1        ; hash with H^2
+    vbroadcasti128 ymm12, [KEYS + 80]               ; key 5
+    vaesenc     ymm7, ymm7, ymm12                   ; v6 round 5
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^2
+    vpxor       ymm0, ymm0, ymm5                    ; reduce
+    vpxor       ymm3, ymm3, ymm0                    ; reduce
+    vpclmulqdq  ymm5, ymm8, ymm10, 0x11             ; hash with H^14
+    vaesenc     ymm1, ymm1, ymm12                   ; v7 round 5
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesenc     ymm7, ymm7, ymm0                    ; v6 round 6
+    vmovdqu     ymm6, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm2, ymm2, ymm6, 0                 ; reduce
+    vaesenc     ymm1, ymm1, ymm0                    ; v7 round 6
+    vpxor       ymm2, ymm2, ymm3                    ; reduce
+    vpshufd     ymm0, ymm2, 0x4e                    ; reduce
+    vpxor       ymm0, ymm0, ymm4                    ; reduce
+    vmovdqu     ymm3, [SOURCE + 64]                 ; hash with H^12
+    vpshufb     ymm3, ymm3, ymm9                    ; hash with H^12
+    vmovdqu     ymm4, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  ymm10, ymm3, ymm4, 0                ; hash with H^12
+    vbroadcasti128 ymm12, [KEYS + 112]              ; key 7
+    vaesenc     ymm7, ymm7, ymm12                   ; v6 round 7
+    vaesenc     ymm1, ymm1, ymm12                   ; v7 round 7
+    prefetcht0  [SOURCE + 2112]
+    vpxor       ymm11, ymm11, ymm10                 ; hash with H^12
+    vpclmulqdq  ymm2, ymm2, ymm6, 0                 ; reduce
+    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
+    vaesenc     ymm7, ymm7, ymm6                    ; v6 round 8
+    vaesenc     ymm1, ymm1, ymm6                    ; v7 round 8
+    vpxor       ymm2, ymm2, ymm0                    ; reduce
+    vextracti128 xmm15, ymm2, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm2                  ; reduce
+    vpclmulqdq  ymm0, ymm3, ymm4, 0x11              ; hash with H^12
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesenc     ymm7, ymm7, ymm2                    ; v6 round 9
+    vpxor       ymm5, ymm5, ymm0                    ; hash with H^12
+    vaesenc     ymm1, ymm1, ymm2                    ; v7 round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesenc     ymm7, ymm7, ymm0                    ; v6 round 10
+    vaesenc     ymm1, ymm1, ymm0                    ; v7 round 10
+    vpunpcklqdq ymm2, ymm8, ymm3                    ; hash with H^12
+    vpunpckhqdq ymm8, ymm8, ymm3                    ; hash with H^12
+    vpxor       ymm2, ymm2, ymm8                    ; hash with H^12
+    vpclmulqdq  ymm0, ymm2, [KEYS + 1056], 0        ; hash with H^12
+    vbroadcasti128 ymm3, [KEYS + 176]               ; key 11
+    vaesenc     ymm7, ymm7, ymm3                    ; v6 round 11
+    vaesenc     ymm1, ymm1, ymm3                    ; v7 round 11
+    vbroadcasti128 ymm3, [KEYS + 192]               ; key 12
+    vaesenc     ymm7, ymm7, ymm3                    ; v6 round 12
+    vpclmulqdq  ymm2, ymm2, [KEYS + 1088], 1        ; hash with H^12
+    vaesenc     ymm1, ymm1, ymm3                    ; v7 round 12
+    vpxor       ymm0, ymm0, ymm2                    ; hash with H^12
+    vbroadcasti128 ymm2, [KEYS + 208]               ; key 13
+    vaesenc     ymm7, ymm7, ymm2                    ; v6 round 13
+    vaesenc     ymm1, ymm1, ymm2                    ; v7 round 13
+    prefetcht0  [SOURCE + 2176]
+    vmovdqu     ymm2, [SOURCE + 96]                 ; hash with H^10
+    vpshufb     ymm2, ymm2, ymm9                    ; hash with H^10
+    vmovdqu     ymm3, [KEYS + 608]                  ; powers 10
+    vpclmulqdq  ymm4, ymm2, ymm3, 0                 ; hash with H^10
+    vbroadcasti128 ymm6, [KEYS + 224]               ; key 14
+    vpxor       ymm8, ymm6, [SOURCE - 64]           ; v6
+    vaesenclast ymm7, ymm7, ymm8                    ; v6 round 14
+    vpxor       ymm11, ymm11, ymm4                  ; hash with H^10
+    vpxor       ymm4, ymm6, [SOURCE - 32]           ; v7
+    vaesenclast ymm1, ymm1, ymm4                    ; v7 round 14
+    vmovdqu     [TARGET - 64], ymm7                 ; v6
+    vmovdqu     [TARGET - 32], ymm1                 ; v7
+    vpclmulqdq  ymm3, ymm2, ymm3, 0x11              ; hash with H^10
+    vbroadcasti128 ymm1, [STATE + PAGE + 64]        ; v0
+    vpxor       ymm4, ymm1, [TABLE + ROW]           ; v0
+    vbroadcasti128 ymm6, [KEYS + 48]                ; key 3
+    vaesenc     ymm4, ymm4, ymm6                    ; v0 round 3
+    vpxor       ymm5, ymm5, ymm3                    ; hash with H^10
+    vpxor       ymm3, ymm1, [TABLE + ROW + 32]      ; v1
+    vaesenc     ymm3, ymm3, ymm6                    ; v1 round 3
+    vpxor       ymm7, ymm1, [TABLE + ROW + 64]      ; v2
+    vaesenc     ymm7, ymm7, ymm6                    ; v2 round 3
+    vaesenc     ymm4, ymm4, KEY_4                   ; v0 round 4
+    vaesenc     ymm3, ymm3, KEY_4                   ; v1 round 4
+    vmovdqu     ymm6, [SOURCE]                      ; hash with H^16
+    vpshufb     ymm6, ymm6, ymm9                    ; hash with H^16
+    vpxor       ymm6, HASH, ymm6                    ; hash with H^16
+    vmovdqu     ymm8, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  ymm10, ymm6, ymm8, 0                ; hash with H^16
+    vaesenc     ymm7, ymm7, KEY_4                   ; v2 round 4
+    prefetcht0  [SOURCE + 2240]
+    vpxor       ymm11, ymm11, ymm10                 ; hash with H^16
+    vbroadcasti128 ymm10, [KEYS + 80]               ; key 5
+    vaesenc     ymm4, ymm4, ymm10                   ; v0 round 5
+    vaesenc     ymm3, ymm3, ymm10                   ; v1 round 5
+    vaesenc     ymm7, ymm7, ymm10                   ; v2 round 5
+    vbroadcasti128 ymm10, [KEYS + 96]               ; key 6
+    vaesenc     ymm4, ymm4, ymm10                   ; v0 round 6
+    vpclmulqdq  ymm8, ymm6, ymm8, 0x11              ; hash with H^16
+    vaesenc     ymm3, ymm3, ymm10                   ; v1 round 6
+    vpxor       ymm5, ymm5, ymm8                    ; hash with H^16
+    vaesenc     ymm7, ymm7, ymm10                   ; v2 round 6
+    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
+    vaesenc     ymm4, ymm4, ymm8                    ; v0 round 7
+    vaesenc     ymm3, ymm3, ymm8                    ; v1 round 7
+    vaesenc     ymm7, ymm7, ymm8                    ; v2 round 7
+    vpunpcklqdq ymm8, ymm2, ymm6                    ; hash with H^16
+    vpunpckhqdq ymm2, ymm2, ymm6                    ; hash with H^16
+    vpxor       ymm8, ymm8, ymm2                    ; hash with H^16
+    vpclmulqdq  ymm2, ymm8, [KEYS + 1120], 0        ; hash with H^16
+    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
+    vaesenc     ymm4, ymm4, ymm6                    ; v0 round 8
+    vpxor       ymm0, ymm0, ymm2                    ; hash with H^16
+    vaesenc     ymm3, ymm3, ymm6                    ; v1 round 8
+    vaesenc     ymm7, ymm7, ymm6                    ; v2 round 8
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesenc     ymm4, ymm4, ymm2                    ; v0 round 9
+    vaesenc     ymm3, ymm3, ymm2                    ; v1 round 9
+    vpclmulqdq  ymm8, ymm8, [KEYS + 1024], 1        ; hash with H^16
+    vaesenc     ymm7, ymm7, ymm2                    ; v2 round 9
+    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
+    vaesenc     ymm4, ymm4, ymm2                    ; v0 round 10
+    vpxor       ymm0, ymm0, ymm8                    ; hash with H^16
+    prefetcht0  [TARGET + 512]
+    vaesenc     ymm3, ymm3, ymm2                    ; v1 round 10
+    vaesenc     ymm7, ymm7, ymm2                    ; v2 round 10
+    vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
+    vaesenc     ymm4, ymm4, ymm2                    ; v0 round 11
+    vmovdqu     ymm6, [SOURCE + 128]                ; hash with H^8
+    vpshufb     ymm6, ymm6, ymm9                    ; hash with H^8
+    vmovdqu     ymm8, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm10, ymm6, ymm8, 0                ; hash with H^8
+    vaesenc     ymm3, ymm3, ymm2                    ; v1 round 11
+    vaesenc     ymm7, ymm7, ymm2                    ; v2 round 11
+    vpxor       ymm11, ymm11, ymm10                 ; hash with H^8
+    vbroadcasti128 ymm2, [KEYS + 192]               ; key 12
+    vaesenc     ymm4, ymm4, ymm2                    ; v0 round 12
+    vaesenc     ymm3, ymm3, ymm2                    ; v1 round 12
+    vaesenc     ymm7, ymm7, ymm2                    ; v2 round 12
+    vpclmulqdq  ymm2, ymm6, ymm8, 0x11              ; hash with H^8
+    vbroadcasti128 ymm8, [KEYS + 208]               ; key 13
+    vaesenc     ymm4, ymm4, ymm8                    ; v0 round 13
+    vaesenc     ymm3, ymm3, ymm8                    ; v1 round 13
+    vpxor       ymm5, ymm5, ymm2                    ; hash with H^8
+    vaesenc     ymm7, ymm7, ymm8                    ; v2 round 13
+    vbroadcasti128 ymm2, [KEYS + 224]               ; key 14
+    vpxor       ymm8, ymm2, [SOURCE]                ; v0
+    vaesenclast ymm4, ymm4, ymm8                    ; v0 round 14
+    vpxor       ymm8, ymm2, [SOURCE + 32]           ; v1
+    vaesenclast ymm3, ymm3, ymm8                    ; v1 round 14
+    vmovdqu     [TARGET], ymm4                      ; v0
+    vmovdqu     ymm4, [SOURCE + 160]                ; hash with H^6
+    vpshufb     ymm4, ymm4, ymm9                    ; hash with H^6
+    vmovdqu     ymm8, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm10, ymm4, ymm8, 0                ; hash with H^6
+    prefetcht0  [TARGET + 576]
+    vpxor       ymm2, ymm2, [SOURCE + 64]           ; v2
+    vaesenclast ymm7, ymm7, ymm2                    ; v2 round 14
+    vmovdqu     [TARGET + 32], ymm3                 ; v1
+    vpxor       ymm11, ymm11, ymm10                 ; hash with H^6
+    vmovdqu     [TARGET + 64], ymm7                 ; v2
+    vpxor       ymm7, ymm1, [TABLE + ROW + 96]      ; v3
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesenc     ymm7, ymm7, ymm2                    ; v3 round 3
+    vpxor       ymm10, ymm1, [TABLE + ROW + 128]    ; v4
+    vaesenc     ymm10, ymm10, ymm2                  ; v4 round 3
+    vpclmulqdq  ymm3, ymm4, ymm8, 0x11              ; hash with H^6
+    vpxor       ymm8, ymm1, [TABLE + ROW + 160]     ; v5
+    vaesenc     ymm8, ymm8, ymm2                    ; v5 round 3
+    vaesenc     ymm7, ymm7, KEY_4                   ; v3 round 4
+    vpxor       ymm5, ymm5, ymm3                    ; hash with H^6
+    vaesenc     ymm10, ymm10, KEY_4                 ; v4 round 4
+    vaesenc     ymm8, ymm8, KEY_4                   ; v5 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm7, ymm7, ymm2                    ; v3 round 5
+    vaesenc     ymm10, ymm10, ymm2                  ; v4 round 5
+    vpunpcklqdq ymm3, ymm6, ymm4                    ; hash with H^6
+    vpunpckhqdq ymm6, ymm6, ymm4                    ; hash with H^6
+    vpxor       ymm3, ymm3, ymm6                    ; hash with H^6
+    vpclmulqdq  ymm4, ymm3, [KEYS + 1152], 0        ; hash with H^6
+    vaesenc     ymm8, ymm8, ymm2                    ; v5 round 5
+    vpxor       ymm0, ymm0, ymm4                    ; hash with H^6
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesenc     ymm7, ymm7, ymm2                    ; v3 round 6
+    vaesenc     ymm10, ymm10, ymm2                  ; v4 round 6
+    vaesenc     ymm8, ymm8, ymm2                    ; v5 round 6
+    vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
+    vaesenc     ymm7, ymm7, ymm2                    ; v3 round 7
+    prefetcht0  [TARGET + 640]
+    vpclmulqdq  ymm3, ymm3, [KEYS + 1184], 1        ; hash with H^6
+    vaesenc     ymm10, ymm10, ymm2                  ; v4 round 7
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^6
+    vaesenc     ymm8, ymm8, ymm2                    ; v5 round 7
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesenc     ymm7, ymm7, ymm2                    ; v3 round 8
+    vaesenc     ymm10, ymm10, ymm2                  ; v4 round 8
+    vaesenc     ymm8, ymm8, ymm2                    ; v5 round 8
+    vmovdqu     ymm12, [SOURCE + 192]               ; hash with H^4
+    vpshufb     ymm12, ymm12, ymm9                  ; hash with H^4
+    vmovdqu     ymm2, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm3, ymm12, ymm2, 0                ; hash with H^4
+    vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
+    vaesenc     ymm7, ymm7, ymm4                    ; v3 round 9
+    vpxor       ymm11, ymm11, ymm3                  ; hash with H^4
+    vaesenc     ymm10, ymm10, ymm4                  ; v4 round 9
+    vaesenc     ymm8, ymm8, ymm4                    ; v5 round 9
+    vbroadcasti128 ymm3, [KEYS + 160]               ; key 10
+    vaesenc     ymm7, ymm7, ymm3                    ; v3 round 10
+    vaesenc     ymm10, ymm10, ymm3                  ; v4 round 10
+    vpclmulqdq  ymm2, ymm12, ymm2, 0x11             ; hash with H^4
+    vaesenc     ymm8, ymm8, ymm3                    ; v5 round 10
+    vpxor       ymm5, ymm5, ymm2                    ; hash with H^4
+    vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
+    vaesenc     ymm7, ymm7, ymm2                    ; v3 round 11
+    vaesenc     ymm10, ymm10, ymm2                  ; v4 round 11
+    vaesenc     ymm8, ymm8, ymm2                    ; v5 round 11
+    vbroadcasti128 ymm4, [KEYS + 192]               ; key 12
+    vaesenc     ymm7, ymm7, ymm4                    ; v3 round 12
+    vmovdqu     ymm13, [SOURCE + 224]               ; hash with H^2
+    vpshufb     ymm13, ymm13, ymm9                  ; hash with H^2
+    prefetcht0  [TARGET + 704]
+    vmovdqu     ymm6, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm2, ymm13, ymm6, 0                ; hash with H^2
+    vaesenc     ymm10, ymm10, ymm4                  ; v4 round 12
+    vpxor       ymm2, ymm11, ymm2                   ; hash with H^2
+    vpshufd     ymm3, ymm2, 0x4e                    ; reduce
+    vaesenc     ymm8, ymm8, ymm4                    ; v5 round 12
+    vbroadcasti128 ymm4, [KEYS + 208]               ; key 13
+    vaesenc     ymm7, ymm7, ymm4                    ; v3 round 13
+    vaesenc     ymm10, ymm10, ymm4                  ; v4 round 13
+    vaesenc     ymm8, ymm8, ymm4                    ; v5 round 13
+    vpclmulqdq  ymm4, ymm13, ymm6, 0x11             ; hash with H^2
+    vbroadcasti128 ymm6, [KEYS + 224]               ; key 14
+    vpxor       ymm9, ymm6, [SOURCE + 96]           ; v3
+    vaesenclast ymm7, ymm7, ymm9                    ; v3 round 14
+    vpxor       ymm4, ymm5, ymm4                    ; hash with H^2
+    vpxor       ymm5, ymm2, ymm4                    ; reduce
+    vpxor       ymm9, ymm6, [SOURCE + 128]          ; v4
+    vaesenclast ymm10, ymm10, ymm9                  ; v4 round 14
+    vmovdqu     [TARGET + 96], ymm7                 ; v3
+    vpxor       ymm6, ymm6, [SOURCE + 160]          ; v5
+    vaesenclast ymm8, ymm8, ymm6                    ; v5 round 14
+    vmovdqu     [TARGET + 128], ymm10               ; v4
+    vmovdqu     [TARGET + 160], ymm8                ; v5
+    vpunpcklqdq ymm6, ymm12, ymm13                  ; hash with H^2
+    vpunpckhqdq ymm12, ymm12, ymm13                 ; hash with H^2
+    vpxor       ymm6, ymm6, ymm12                   ; hash with H^2
+    vpclmulqdq  ymm8, ymm6, [KEYS + 1216], 0        ; hash with H^2
+    vpxor       ymm7, ymm1, [TABLE + ROW + 192]     ; v6
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesenc     ymm7, ymm7, ymm9                    ; v6 round 3
+    vpxor       ymm0, ymm0, ymm8                    ; hash with H^2
+    vpxor       ymm1, ymm1, [TABLE + ROW + 224]     ; v7
+    vaesenc     ymm1, ymm1, ymm9                    ; v7 round 3
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 4095
     mov         PAGE, POSITION
@@ -8288,133 +10064,195 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_256_vaes256, vex
     sub         COUNT, 16
     cmp         COUNT, 16
     jae         .loop
+.loop_drain:
+    vaesenc     ymm7, ymm7, KEY_4                   ; v6 round 4
+    vaesenc     ymm1, ymm1, KEY_4                   ; v7 round 4
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1248], 1        ; hash with H^2
+    vbroadcasti128 ymm12, [KEYS + 80]               ; key 5
+    vaesenc     ymm7, ymm7, ymm12                   ; v6 round 5
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^2
+    vpxor       ymm0, ymm0, ymm5                    ; reduce
+    vpxor       ymm3, ymm3, ymm0                    ; reduce
+    vaesenc     ymm1, ymm1, ymm12                   ; v7 round 5
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesenc     ymm7, ymm7, ymm0                    ; v6 round 6
+    vmovdqu     ymm6, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm2, ymm2, ymm6, 0                 ; reduce
+    vaesenc     ymm1, ymm1, ymm0                    ; v7 round 6
+    vpxor       ymm2, ymm2, ymm3                    ; reduce
+    vpshufd     ymm0, ymm2, 0x4e                    ; reduce
+    vpxor       ymm0, ymm0, ymm4                    ; reduce
+    vbroadcasti128 ymm12, [KEYS + 112]              ; key 7
+    vaesenc     ymm7, ymm7, ymm12                   ; v6 round 7
+    vaesenc     ymm1, ymm1, ymm12                   ; v7 round 7
+    vpclmulqdq  ymm2, ymm2, ymm6, 0                 ; reduce
+    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
+    vaesenc     ymm7, ymm7, ymm6                    ; v6 round 8
+    vaesenc     ymm1, ymm1, ymm6                    ; v7 round 8
+    vpxor       ymm2, ymm2, ymm0                    ; reduce
+    vextracti128 xmm15, ymm2, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm2                  ; reduce
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesenc     ymm7, ymm7, ymm2                    ; v6 round 9
+    vaesenc     ymm1, ymm1, ymm2                    ; v7 round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesenc     ymm7, ymm7, ymm0                    ; v6 round 10
+    vaesenc     ymm1, ymm1, ymm0                    ; v7 round 10
+    vbroadcasti128 ymm3, [KEYS + 176]               ; key 11
+    vaesenc     ymm7, ymm7, ymm3                    ; v6 round 11
+    vaesenc     ymm1, ymm1, ymm3                    ; v7 round 11
+    vbroadcasti128 ymm3, [KEYS + 192]               ; key 12
+    vaesenc     ymm7, ymm7, ymm3                    ; v6 round 12
+    vaesenc     ymm1, ymm1, ymm3                    ; v7 round 12
+    vbroadcasti128 ymm2, [KEYS + 208]               ; key 13
+    vaesenc     ymm7, ymm7, ymm2                    ; v6 round 13
+    vaesenc     ymm1, ymm1, ymm2                    ; v7 round 13
+    vbroadcasti128 ymm6, [KEYS + 224]               ; key 14
+    vpxor       ymm8, ymm6, [SOURCE - 64]           ; v6
+    vaesenclast ymm7, ymm7, ymm8                    ; v6 round 14
+    vpxor       ymm4, ymm6, [SOURCE - 32]           ; v7
+    vaesenclast ymm1, ymm1, ymm4                    ; v7 round 14
+    vmovdqu     [TARGET - 64], ymm7                 ; v6
+    vmovdqu     [TARGET - 32], ymm1                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
-    vmovdqu     ymm0, [SOURCE]                      ; hash with H^8
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^8
-    vpxor       ymm0, HASH, ymm0                    ; hash with H^8
-    vmovdqu     ymm1, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^8
-    vpclmulqdq  ymm3, ymm0, ymm1, 0x11              ; hash with H^8
-    vpclmulqdq  ymm4, ymm0, ymm1, 1                 ; hash with H^8
-    vbroadcasti128 ymm5, [STATE + PAGE + 64]        ; v0
-    vpxor       ymm6, ymm5, [TABLE + ROW]           ; v0
-    vaesenc     ymm6, ymm6, KEY_3                   ; v0 round 3
-    vpxor       ymm7, ymm5, [TABLE + ROW + 32]      ; v1
-    vaesenc     ymm7, ymm7, KEY_3                   ; v1 round 3
-    vpxor       ymm8, ymm5, [TABLE + ROW + 64]      ; v2
-    vaesenc     ymm8, ymm8, KEY_3                   ; v2 round 3
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^8
-    vpxor       ymm4, ymm4, ymm0                    ; hash with H^8
-    vpxor       ymm5, ymm5, [TABLE + ROW + 96]      ; v3
-    vaesenc     ymm5, ymm5, KEY_3                   ; v3 round 3
-    vaesenc     ymm6, ymm6, KEY_4                   ; v0 round 4
     vmovdqu     ymm0, [SOURCE + 32]                 ; hash with H^6
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^6
-    vmovdqu     ymm1, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm9, ymm0, ymm1, 0                 ; hash with H^6
-    vpxor       ymm2, ymm2, ymm9                    ; hash with H^6
-    vaesenc     ymm7, ymm7, KEY_4                   ; v1 round 4
-    vaesenc     ymm8, ymm8, KEY_4                   ; v2 round 4
-    vaesenc     ymm5, ymm5, KEY_4                   ; v3 round 4
-    vpclmulqdq  ymm9, ymm0, ymm1, 0x11              ; hash with H^6
-    vpxor       ymm3, ymm3, ymm9                    ; hash with H^6
-    vaesenc     ymm6, ymm6, KEY_5                   ; v0 round 5
-    vaesenc     ymm7, ymm7, KEY_5                   ; v1 round 5
-    vaesenc     ymm8, ymm8, KEY_5                   ; v2 round 5
-    vpclmulqdq  ymm9, ymm0, ymm1, 1                 ; hash with H^6
-    vpxor       ymm4, ymm4, ymm9                    ; hash with H^6
-    vaesenc     ymm5, ymm5, KEY_5                   ; v3 round 5
-    vbroadcasti128 ymm9, [KEYS + 96]                ; key 6
-    vaesenc     ymm6, ymm6, ymm9                    ; v0 round 6
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^6
-    vpxor       ymm4, ymm4, ymm0                    ; hash with H^6
-    vaesenc     ymm7, ymm7, ymm9                    ; v1 round 6
-    vaesenc     ymm8, ymm8, ymm9                    ; v2 round 6
-    vaesenc     ymm5, ymm5, ymm9                    ; v3 round 6
-    vmovdqu     ymm0, [SOURCE + 64]                 ; hash with H^4
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^4
-    vmovdqu     ymm1, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm9, ymm0, ymm1, 0                 ; hash with H^4
-    vpxor       ymm2, ymm2, ymm9                    ; hash with H^4
-    vbroadcasti128 ymm9, [KEYS + 112]               ; key 7
-    vaesenc     ymm6, ymm6, ymm9                    ; v0 round 7
-    vaesenc     ymm7, ymm7, ymm9                    ; v1 round 7
-    vaesenc     ymm8, ymm8, ymm9                    ; v2 round 7
-    vpclmulqdq  ymm10, ymm0, ymm1, 0x11             ; hash with H^4
-    vpxor       ymm3, ymm3, ymm10                   ; hash with H^4
-    vaesenc     ymm5, ymm5, ymm9                    ; v3 round 7
-    vbroadcasti128 ymm9, [KEYS + 128]               ; key 8
-    vaesenc     ymm6, ymm6, ymm9                    ; v0 round 8
-    vpclmulqdq  ymm10, ymm0, ymm1, 1                ; hash with H^4
-    vpxor       ymm4, ymm4, ymm10                   ; hash with H^4
-    vaesenc     ymm7, ymm7, ymm9                    ; v1 round 8
-    vaesenc     ymm8, ymm8, ymm9                    ; v2 round 8
-    vaesenc     ymm5, ymm5, ymm9                    ; v3 round 8
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^4
-    vpxor       ymm4, ymm4, ymm0                    ; hash with H^4
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 9
-    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 9
-    vmovdqu     ymm1, [SOURCE + 96]                 ; hash with H^2
-    vpshufb     ymm1, ymm1, [byte_swap]             ; hash with H^2
-    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 9
-    vmovdqu     ymm9, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm10, ymm1, ymm9, 0                ; hash with H^2
-    vpxor       ymm2, ymm2, ymm10                   ; hash with H^2
-    vpshufd     ymm10, ymm2, 0x4e                   ; reduce
-    vaesenc     ymm5, ymm5, ymm0                    ; v3 round 9
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 10
-    vpclmulqdq  ymm11, ymm1, ymm9, 0x11             ; hash with H^2
-    vpxor       ymm3, ymm3, ymm11                   ; hash with H^2
-    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 10
-    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 10
-    vaesenc     ymm5, ymm5, ymm0                    ; v3 round 10
-    vpclmulqdq  ymm0, ymm1, ymm9, 1                 ; hash with H^2
-    vpxor       ymm4, ymm4, ymm0                    ; hash with H^2
-    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
-    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 11
-    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 11
-    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 11
-    vpclmulqdq  ymm1, ymm1, ymm9, 0x10              ; hash with H^2
-    vpxor       ymm4, ymm4, ymm1                    ; hash with H^2
-    vpxor       ymm10, ymm10, ymm4                  ; reduce
-    vaesenc     ymm5, ymm5, ymm0                    ; v3 round 11
-    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
-    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 12
-    vmovdqu     ymm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm2, ymm2, ymm1, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm10                   ; reduce
-    vpshufd     ymm4, ymm2, 0x4e                    ; reduce
-    vpxor       ymm4, ymm4, ymm3                    ; reduce
-    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 12
-    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 12
-    vaesenc     ymm5, ymm5, ymm0                    ; v3 round 12
-    vpclmulqdq  ymm2, ymm2, ymm1, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm4                    ; reduce
-    vextracti128 xmm15, ymm2, 1                     ; reduce
-    vpxor       xmm15, xmm15, xmm2                  ; reduce
-    vbroadcasti128 ymm0, [KEYS + 208]               ; key 13
-    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 13
-    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 13
-    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 13
-    vaesenc     ymm5, ymm5, ymm0                    ; v3 round 13
-    vbroadcasti128 ymm0, [KEYS + 224]               ; key 14
-    vpxor       ymm1, ymm0, [SOURCE]                ; v0
-    vaesenclast ymm6, ymm6, ymm1                    ; v0 round 14
+    vmovdqu     ymm1, [byte_swap]                   ; byte swap
+    vpshufb     ymm0, ymm0, ymm1                    ; hash with H^6
+    vmovdqu     ymm2, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm3, ymm0, ymm2, 0                 ; hash with H^6
+    vpclmulqdq  ymm2, ymm0, ymm2, 0x11              ; hash with H^6
+    vmovdqu     ymm4, [SOURCE]                      ; hash with H^8
+    vpshufb     ymm4, ymm4, ymm1                    ; hash with H^8
+    vpxor       ymm4, HASH, ymm4                    ; hash with H^8
+    vmovdqu     ymm5, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm6, ymm4, ymm5, 0                 ; hash with H^8
+    vpxor       ymm3, ymm3, ymm6                    ; hash with H^8
+    vpclmulqdq  ymm5, ymm4, ymm5, 0x11              ; hash with H^8
+    vpxor       ymm2, ymm2, ymm5                    ; hash with H^8
+    vpunpcklqdq ymm5, ymm0, ymm4                    ; hash with H^8
+    vpunpckhqdq ymm0, ymm0, ymm4                    ; hash with H^8
+    vpxor       ymm5, ymm5, ymm0                    ; hash with H^8
+    vpclmulqdq  ymm0, ymm5, [KEYS + 1184], 0        ; hash with H^8
+    vbroadcasti128 ymm4, [STATE + PAGE + 64]        ; v0
+    vpxor       ymm6, ymm4, [TABLE + ROW]           ; v0
+    vbroadcasti128 ymm7, [KEYS + 48]                ; key 3
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 3
+    vpxor       ymm8, ymm4, [TABLE + ROW + 32]      ; v1
+    vaesenc     ymm8, ymm8, ymm7                    ; v1 round 3
+    vpxor       ymm9, ymm4, [TABLE + ROW + 64]      ; v2
+    vaesenc     ymm9, ymm9, ymm7                    ; v2 round 3
+    vaesenc     ymm6, ymm6, KEY_4                   ; v0 round 4
+    vaesenc     ymm8, ymm8, KEY_4                   ; v1 round 4
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1152], 1        ; hash with H^8
+    vaesenc     ymm9, ymm9, KEY_4                   ; v2 round 4
+    vpxor       ymm0, ymm0, ymm5                    ; hash with H^8
+    vbroadcasti128 ymm5, [KEYS + 80]                ; key 5
+    vaesenc     ymm6, ymm6, ymm5                    ; v0 round 5
+    vaesenc     ymm8, ymm8, ymm5                    ; v1 round 5
+    vaesenc     ymm9, ymm9, ymm5                    ; v2 round 5
+    vbroadcasti128 ymm5, [KEYS + 96]                ; key 6
+    vaesenc     ymm6, ymm6, ymm5                    ; v0 round 6
+    vaesenc     ymm8, ymm8, ymm5                    ; v1 round 6
+    vmovdqu     ymm7, [SOURCE + 64]                 ; hash with H^4
+    vpshufb     ymm7, ymm7, ymm1                    ; hash with H^4
+    vmovdqu     ymm10, [KEYS + 704]                 ; powers 4
+    vpclmulqdq  ymm11, ymm7, ymm10, 0               ; hash with H^4
+    vaesenc     ymm9, ymm9, ymm5                    ; v2 round 6
+    vpxor       ymm3, ymm3, ymm11                   ; hash with H^4
+    vbroadcasti128 ymm5, [KEYS + 112]               ; key 7
+    vaesenc     ymm6, ymm6, ymm5                    ; v0 round 7
+    vaesenc     ymm8, ymm8, ymm5                    ; v1 round 7
+    vaesenc     ymm9, ymm9, ymm5                    ; v2 round 7
+    vbroadcasti128 ymm5, [KEYS + 128]               ; key 8
+    vaesenc     ymm6, ymm6, ymm5                    ; v0 round 8
+    vaesenc     ymm8, ymm8, ymm5                    ; v1 round 8
+    vpclmulqdq  ymm10, ymm7, ymm10, 0x11            ; hash with H^4
+    vaesenc     ymm9, ymm9, ymm5                    ; v2 round 8
+    vbroadcasti128 ymm5, [KEYS + 144]               ; key 9
+    vaesenc     ymm6, ymm6, ymm5                    ; v0 round 9
+    vpxor       ymm2, ymm2, ymm10                   ; hash with H^4
+    vaesenc     ymm8, ymm8, ymm5                    ; v1 round 9
+    vaesenc     ymm9, ymm9, ymm5                    ; v2 round 9
+    vbroadcasti128 ymm5, [KEYS + 160]               ; key 10
+    vaesenc     ymm6, ymm6, ymm5                    ; v0 round 10
+    vaesenc     ymm8, ymm8, ymm5                    ; v1 round 10
+    vaesenc     ymm9, ymm9, ymm5                    ; v2 round 10
+    vmovdqu     ymm5, [SOURCE + 96]                 ; hash with H^2
+    vpshufb     ymm5, ymm5, ymm1                    ; hash with H^2
+    vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm10, ymm5, ymm1, 0                ; hash with H^2
+    vbroadcasti128 ymm11, [KEYS + 176]              ; key 11
+    vaesenc     ymm6, ymm6, ymm11                   ; v0 round 11
+    vpxor       ymm3, ymm3, ymm10                   ; hash with H^2
+    vpshufd     ymm10, ymm3, 0x4e                   ; reduce
+    vaesenc     ymm8, ymm8, ymm11                   ; v1 round 11
+    vaesenc     ymm9, ymm9, ymm11                   ; v2 round 11
+    vbroadcasti128 ymm11, [KEYS + 192]              ; key 12
+    vaesenc     ymm6, ymm6, ymm11                   ; v0 round 12
+    vaesenc     ymm8, ymm8, ymm11                   ; v1 round 12
+    vaesenc     ymm9, ymm9, ymm11                   ; v2 round 12
+    vpclmulqdq  ymm1, ymm5, ymm1, 0x11              ; hash with H^2
+    vbroadcasti128 ymm11, [KEYS + 208]              ; key 13
+    vaesenc     ymm6, ymm6, ymm11                   ; v0 round 13
+    vpxor       ymm2, ymm2, ymm1                    ; hash with H^2
+    vpxor       ymm1, ymm3, ymm2                    ; reduce
+    vaesenc     ymm8, ymm8, ymm11                   ; v1 round 13
+    vaesenc     ymm9, ymm9, ymm11                   ; v2 round 13
+    vbroadcasti128 ymm12, [KEYS + 224]              ; key 14
+    vpxor       ymm13, ymm12, [SOURCE]              ; v0
+    vaesenclast ymm6, ymm6, ymm13                   ; v0 round 14
+    vpxor       ymm13, ymm12, [SOURCE + 32]         ; v1
+    vaesenclast ymm8, ymm8, ymm13                   ; v1 round 14
     vmovdqu     [TARGET], ymm6                      ; v0
-    vpxor       ymm1, ymm0, [SOURCE + 32]           ; v1
-    vaesenclast ymm7, ymm7, ymm1                    ; v1 round 14
-    vmovdqu     [TARGET + 32], ymm7                 ; v1
-    vpxor       ymm1, ymm0, [SOURCE + 64]           ; v2
-    vaesenclast ymm8, ymm8, ymm1                    ; v2 round 14
-    vmovdqu     [TARGET + 64], ymm8                 ; v2
-    vpxor       ymm0, ymm0, [SOURCE + 96]           ; v3
-    vaesenclast ymm5, ymm5, ymm0                    ; v3 round 14
-    vmovdqu     [TARGET + 96], ymm5                 ; v3
+    vpxor       ymm6, ymm12, [SOURCE + 64]          ; v2
+    vaesenclast ymm9, ymm9, ymm6                    ; v2 round 14
+    vmovdqu     [TARGET + 32], ymm8                 ; v1
+    vpunpcklqdq ymm6, ymm7, ymm5                    ; hash with H^2
+    vpunpckhqdq ymm7, ymm7, ymm5                    ; hash with H^2
+    vpxor       ymm6, ymm6, ymm7                    ; hash with H^2
+    vpclmulqdq  ymm5, ymm6, [KEYS + 1216], 0        ; hash with H^2
+    vmovdqu     [TARGET + 64], ymm9                 ; v2
+    vpxor       ymm0, ymm0, ymm5                    ; hash with H^2
+    vpxor       ymm4, ymm4, [TABLE + ROW + 96]      ; v3
+    vbroadcasti128 ymm5, [KEYS + 48]                ; key 3
+    vaesenc     ymm4, ymm4, ymm5                    ; v3 round 3
+    vaesenc     ymm4, ymm4, KEY_4                   ; v3 round 4
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^2
+    vpxor       ymm0, ymm0, ymm1                    ; reduce
+    vpxor       ymm10, ymm10, ymm0                  ; reduce
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 5
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 6
+    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm3, ymm3, ymm0, 0                 ; reduce
+    vpxor       ymm3, ymm3, ymm10                   ; reduce
+    vpshufd     ymm1, ymm3, 0x4e                    ; reduce
+    vpxor       ymm1, ymm1, ymm2                    ; reduce
+    vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
+    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 7
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 8
+    vpclmulqdq  ymm3, ymm3, ymm0, 0                 ; reduce
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 9
+    vpxor       ymm3, ymm3, ymm1                    ; reduce
+    vextracti128 xmm15, ymm3, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm3                  ; reduce
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 10
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 11
+    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
+    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 12
+    vaesenc     ymm4, ymm4, ymm11                   ; v3 round 13
+    vpxor       ymm0, ymm12, [SOURCE + 96]          ; v3
+    vaesenclast ymm4, ymm4, ymm0                    ; v3 round 14
+    vmovdqu     [TARGET + 96], ymm4                 ; v3
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
@@ -8429,76 +10267,80 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_256_vaes256, vex
     cmp         COUNT, 4
     jb          .tail_2_end
     vmovdqu     ymm0, [SOURCE]                      ; hash with H^4
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^4
+    vmovdqu     ymm1, [byte_swap]                   ; byte swap
+    vpshufb     ymm0, ymm0, ymm1                    ; hash with H^4
     vpxor       ymm0, HASH, ymm0                    ; hash with H^4
-    vmovdqu     ymm1, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^4
-    vpclmulqdq  ymm3, ymm0, ymm1, 0x11              ; hash with H^4
-    vbroadcasti128 ymm4, [STATE + PAGE + 64]        ; v0
-    vpxor       ymm5, ymm4, [TABLE + ROW]           ; v0
-    vaesenc     ymm5, ymm5, KEY_3                   ; v0 round 3
-    vpxor       ymm4, ymm4, [TABLE + ROW + 32]      ; v1
-    vaesenc     ymm4, ymm4, KEY_3                   ; v1 round 3
-    vpclmulqdq  ymm6, ymm0, ymm1, 1                 ; hash with H^4
-    vaesenc     ymm5, ymm5, KEY_4                   ; v0 round 4
-    vaesenc     ymm4, ymm4, KEY_4                   ; v1 round 4
-    vaesenc     ymm5, ymm5, KEY_5                   ; v0 round 5
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^4
-    vpxor       ymm6, ymm6, ymm0                    ; hash with H^4
-    vaesenc     ymm4, ymm4, KEY_5                   ; v1 round 5
-    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
-    vaesenc     ymm5, ymm5, ymm0                    ; v0 round 6
-    vmovdqu     ymm1, [SOURCE + 32]                 ; hash with H^2
-    vpshufb     ymm1, ymm1, [byte_swap]             ; hash with H^2
-    vmovdqu     ymm7, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm8, ymm1, ymm7, 0                 ; hash with H^2
-    vpxor       ymm2, ymm2, ymm8                    ; hash with H^2
-    vpshufd     ymm8, ymm2, 0x4e                    ; reduce
-    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 6
+    vmovdqu     ymm2, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm3, ymm0, ymm2, 0                 ; hash with H^4
+    vpclmulqdq  ymm2, ymm0, ymm2, 0x11              ; hash with H^4
+    vmovdqu     ymm4, [SOURCE + 32]                 ; hash with H^2
+    vpshufb     ymm4, ymm4, ymm1                    ; hash with H^2
+    vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm5, ymm4, ymm1, 0                 ; hash with H^2
+    vpxor       ymm3, ymm3, ymm5                    ; hash with H^2
+    vpshufd     ymm5, ymm3, 0x4e                    ; reduce
+    vpclmulqdq  ymm1, ymm4, ymm1, 0x11              ; hash with H^2
+    vpxor       ymm2, ymm2, ymm1                    ; hash with H^2
+    vpxor       ymm1, ymm3, ymm2                    ; reduce
+    vbroadcasti128 ymm6, [STATE + PAGE + 64]        ; v0
+    vpxor       ymm7, ymm6, [TABLE + ROW]           ; v0
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesenc     ymm7, ymm7, ymm8                    ; v0 round 3
+    vpxor       ymm6, ymm6, [TABLE + ROW + 32]      ; v1
+    vaesenc     ymm6, ymm6, ymm8                    ; v1 round 3
+    vaesenc     ymm7, ymm7, KEY_4                   ; v0 round 4
+    vpunpcklqdq ymm8, ymm0, ymm4                    ; hash with H^2
+    vpunpckhqdq ymm0, ymm0, ymm4                    ; hash with H^2
+    vpxor       ymm8, ymm8, ymm0                    ; hash with H^2
+    vpclmulqdq  ymm0, ymm8, [KEYS + 1216], 0        ; hash with H^2
+    vaesenc     ymm6, ymm6, KEY_4                   ; v1 round 4
+    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
+    vaesenc     ymm7, ymm7, ymm4                    ; v0 round 5
+    vaesenc     ymm6, ymm6, ymm4                    ; v1 round 5
+    vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
+    vaesenc     ymm7, ymm7, ymm4                    ; v0 round 6
+    vpclmulqdq  ymm8, ymm8, [KEYS + 1248], 1        ; hash with H^2
+    vaesenc     ymm6, ymm6, ymm4                    ; v1 round 6
+    vpxor       ymm0, ymm0, ymm8                    ; hash with H^2
+    vpxor       ymm0, ymm0, ymm1                    ; reduce
+    vpxor       ymm5, ymm5, ymm0                    ; reduce
     vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
-    vaesenc     ymm5, ymm5, ymm0                    ; v0 round 7
-    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 7
-    vpclmulqdq  ymm0, ymm1, ymm7, 0x11              ; hash with H^2
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^2
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 7
+    vaesenc     ymm6, ymm6, ymm0                    ; v1 round 7
     vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
-    vaesenc     ymm5, ymm5, ymm0                    ; v0 round 8
-    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 8
-    vpclmulqdq  ymm0, ymm1, ymm7, 1                 ; hash with H^2
-    vpxor       ymm6, ymm6, ymm0                    ; hash with H^2
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm5, ymm5, ymm0                    ; v0 round 9
-    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 9
-    vpclmulqdq  ymm1, ymm1, ymm7, 0x10              ; hash with H^2
-    vpxor       ymm6, ymm6, ymm1                    ; hash with H^2
-    vpxor       ymm8, ymm8, ymm6                    ; reduce
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vaesenc     ymm5, ymm5, ymm0                    ; v0 round 10
-    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 10
-    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
-    vaesenc     ymm5, ymm5, ymm0                    ; v0 round 11
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 8
     vmovdqu     ymm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm2, ymm2, ymm1, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm8                    ; reduce
-    vpshufd     ymm6, ymm2, 0x4e                    ; reduce
-    vpxor       ymm6, ymm6, ymm3                    ; reduce
-    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 11
+    vpclmulqdq  ymm3, ymm3, ymm1, 0                 ; reduce
+    vpxor       ymm3, ymm3, ymm5                    ; reduce
+    vpshufd     ymm4, ymm3, 0x4e                    ; reduce
+    vpxor       ymm4, ymm4, ymm2                    ; reduce
+    vaesenc     ymm6, ymm6, ymm0                    ; v1 round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 9
+    vaesenc     ymm6, ymm6, ymm0                    ; v1 round 9
+    vpclmulqdq  ymm3, ymm3, ymm1, 0                 ; reduce
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 10
+    vpxor       ymm3, ymm3, ymm4                    ; reduce
+    vextracti128 xmm15, ymm3, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm3                  ; reduce
+    vaesenc     ymm6, ymm6, ymm0                    ; v1 round 10
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 11
+    vaesenc     ymm6, ymm6, ymm0                    ; v1 round 11
     vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
-    vaesenc     ymm5, ymm5, ymm0                    ; v0 round 12
-    vpclmulqdq  ymm2, ymm2, ymm1, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm6                    ; reduce
-    vextracti128 xmm15, ymm2, 1                     ; reduce
-    vpxor       xmm15, xmm15, xmm2                  ; reduce
-    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 12
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 12
+    vaesenc     ymm6, ymm6, ymm0                    ; v1 round 12
     vbroadcasti128 ymm0, [KEYS + 208]               ; key 13
-    vaesenc     ymm5, ymm5, ymm0                    ; v0 round 13
-    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 13
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 13
+    vaesenc     ymm6, ymm6, ymm0                    ; v1 round 13
     vbroadcasti128 ymm0, [KEYS + 224]               ; key 14
     vpxor       ymm1, ymm0, [SOURCE]                ; v0
-    vaesenclast ymm5, ymm5, ymm1                    ; v0 round 14
-    vmovdqu     [TARGET], ymm5                      ; v0
+    vaesenclast ymm7, ymm7, ymm1                    ; v0 round 14
+    vmovdqu     [TARGET], ymm7                      ; v0
     vpxor       ymm0, ymm0, [SOURCE + 32]           ; v1
-    vaesenclast ymm4, ymm4, ymm0                    ; v1 round 14
-    vmovdqu     [TARGET + 32], ymm4                 ; v1
+    vaesenclast ymm6, ymm6, ymm0                    ; v1 round 14
+    vmovdqu     [TARGET + 32], ymm6                 ; v1
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -8518,45 +10360,49 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_256_vaes256, vex
     vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
     vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^2
     vpshufd     ymm3, ymm2, 0x4e                    ; reduce
-    vbroadcasti128 ymm4, [STATE + PAGE + 64]
-    vpxor       ymm4, ymm4, [TABLE + ROW]
-    vaesenc     ymm4, ymm4, KEY_3                   ; round 3
-    vpclmulqdq  ymm5, ymm0, ymm1, 0x11              ; hash with H^2
-    vaesenc     ymm4, ymm4, KEY_4                   ; round 4
-    vaesenc     ymm4, ymm4, KEY_5                   ; round 5
-    vpclmulqdq  ymm6, ymm0, ymm1, 1                 ; hash with H^2
-    vbroadcasti128 ymm7, [KEYS + 96]                ; key 6
-    vaesenc     ymm4, ymm4, ymm7                    ; round 6
-    vbroadcasti128 ymm7, [KEYS + 112]               ; key 7
-    vaesenc     ymm4, ymm4, ymm7                    ; round 7
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^2
-    vpxor       ymm6, ymm6, ymm0                    ; hash with H^2
-    vpxor       ymm3, ymm3, ymm6                    ; reduce
-    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
-    vaesenc     ymm4, ymm4, ymm0                    ; round 8
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm4, ymm4, ymm0                    ; round 9
-    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^2
+    vpxor       ymm4, ymm2, ymm1                    ; reduce
+    vpshufd     ymm5, ymm0, 0x4e                    ; hash with H^2
+    vpxor       ymm5, ymm5, ymm0                    ; hash with H^2
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1248], 0        ; hash with H^2
+    vbroadcasti128 ymm0, [STATE + PAGE + 64]
+    vpxor       ymm0, ymm0, [TABLE + ROW]
+    vbroadcasti128 ymm6, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm6                    ; round 3
+    vpxor       ymm5, ymm5, ymm4                    ; reduce
+    vpxor       ymm3, ymm3, ymm5                    ; reduce
+    vaesenc     ymm0, ymm0, KEY_4                   ; round 4
+    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm4                    ; round 5
+    vmovdqu     ymm4, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm2, ymm2, ymm4, 0                 ; reduce
+    vbroadcasti128 ymm5, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm5                    ; round 6
     vpxor       ymm2, ymm2, ymm3                    ; reduce
-    vpshufd     ymm1, ymm2, 0x4e                    ; reduce
-    vpxor       ymm1, ymm1, ymm5                    ; reduce
-    vbroadcasti128 ymm3, [KEYS + 160]               ; key 10
-    vaesenc     ymm4, ymm4, ymm3                    ; round 10
-    vbroadcasti128 ymm3, [KEYS + 176]               ; key 11
-    vaesenc     ymm4, ymm4, ymm3                    ; round 11
-    vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm1                    ; reduce
+    vpshufd     ymm3, ymm2, 0x4e                    ; reduce
+    vpxor       ymm3, ymm3, ymm1                    ; reduce
+    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
+    vaesenc     ymm0, ymm0, ymm1                    ; round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm1                    ; round 8
+    vpclmulqdq  ymm2, ymm2, ymm4, 0                 ; reduce
+    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm1                    ; round 9
+    vpxor       ymm2, ymm2, ymm3                    ; reduce
     vextracti128 xmm15, ymm2, 1                     ; reduce
     vpxor       xmm15, xmm15, xmm2                  ; reduce
-    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
-    vaesenc     ymm4, ymm4, ymm0                    ; round 12
-    vbroadcasti128 ymm0, [KEYS + 208]               ; key 13
-    vaesenc     ymm4, ymm4, ymm0                    ; round 13
-    vbroadcasti128 ymm0, [KEYS + 224]               ; key 14
-    vpxor       ymm0, ymm0, [SOURCE]
-    vaesenclast ymm4, ymm4, ymm0                    ; round 14
-    vmovdqu     [TARGET], ymm4
+    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
+    vaesenc     ymm0, ymm0, ymm1                    ; round 10
+    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
+    vaesenc     ymm0, ymm0, ymm1                    ; round 11
+    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
+    vaesenc     ymm0, ymm0, ymm1                    ; round 12
+    vbroadcasti128 ymm1, [KEYS + 208]               ; key 13
+    vaesenc     ymm0, ymm0, ymm1                    ; round 13
+    vbroadcasti128 ymm1, [KEYS + 224]               ; key 14
+    vpxor       ymm1, ymm1, [SOURCE]
+    vaesenclast ymm0, ymm0, ymm1                    ; round 14
+    vmovdqu     [TARGET], ymm0
     add         SOURCE, 32
     add         TARGET, 32
     add         POSITION, 32
@@ -8582,35 +10428,37 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_256_vaes256, vex
     vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
     vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^1
     vpshufd     xmm2, HASH, 0x4e                    ; reduce
-    vmovdqu     xmm3, [STATE + PAGE + 64]
-    vpxor       xmm3, xmm3, [TABLE + ROW]
-    vaesenc     xmm3, xmm3, [KEYS + 48]             ; round 3
-    vpclmulqdq  xmm4, xmm0, xmm1, 0x11              ; hash with H^1
-    vaesenc     xmm3, xmm3, [KEYS + 64]             ; round 4
-    vaesenc     xmm3, xmm3, [KEYS + 80]             ; round 5
-    vpclmulqdq  xmm5, xmm0, xmm1, 1                 ; hash with H^1
-    vaesenc     xmm3, xmm3, [KEYS + 96]             ; round 6
-    vaesenc     xmm3, xmm3, [KEYS + 112]            ; round 7
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
-    vpxor       xmm5, xmm5, xmm0                    ; hash with H^1
-    vpxor       xmm2, xmm2, xmm5                    ; reduce
-    vaesenc     xmm3, xmm3, [KEYS + 128]            ; round 8
-    vaesenc     xmm3, xmm3, [KEYS + 144]            ; round 9
-    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^1
+    vpxor       xmm3, HASH, xmm1                    ; reduce
+    vpshufd     xmm4, xmm0, 0x4e                    ; hash with H^1
+    vpxor       xmm4, xmm4, xmm0                    ; hash with H^1
+    vpclmulqdq  xmm4, xmm4, [KEYS + 1264], 0        ; hash with H^1
+    vmovdqu     xmm0, [STATE + PAGE + 64]
+    vpxor       xmm0, xmm0, [TABLE + ROW]
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vpxor       xmm4, xmm4, xmm3                    ; reduce
+    vpxor       xmm2, xmm2, xmm4                    ; reduce
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vmovdqu     xmm3, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  HASH, HASH, xmm3, 0                 ; reduce
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
     vpxor       HASH, HASH, xmm2                    ; reduce
-    vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpxor       xmm1, xmm1, xmm4                    ; reduce
-    vaesenc     xmm3, xmm3, [KEYS + 160]            ; round 10
-    vaesenc     xmm3, xmm3, [KEYS + 176]            ; round 11
-    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm1                    ; reduce
-    vaesenc     xmm3, xmm3, [KEYS + 192]            ; round 12
-    vaesenc     xmm3, xmm3, [KEYS + 208]            ; round 13
-    vmovdqu     xmm0, [KEYS + 224]                  ; key 14
-    vpxor       xmm0, xmm0, [SOURCE]
-    vaesenclast xmm3, xmm3, xmm0                    ; round 14
-    vmovdqu     [TARGET], xmm3
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpxor       xmm2, xmm2, xmm1                    ; reduce
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
+    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vpclmulqdq  HASH, HASH, xmm3, 0                 ; reduce
+    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
+    vpxor       HASH, HASH, xmm2                    ; reduce
+    vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
+    vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
+    vaesenc     xmm0, xmm0, [KEYS + 192]            ; round 12
+    vaesenc     xmm0, xmm0, [KEYS + 208]            ; round 13
+    vmovdqu     xmm1, [KEYS + 224]                  ; key 14
+    vpxor       xmm1, xmm1, [SOURCE]
+    vaesenclast xmm0, xmm0, xmm1                    ; round 14
+    vmovdqu     [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16
     add         POSITION, 16
@@ -8627,181 +10475,553 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_256_vaes256, vex
 KERNEL_END vex
 
 ; GHASH: hash = (hash ^ in[i]) * H. Writes no output.
-; 8 vector(s) a turn, 1 stage(s), 9 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 1 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ghash_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
 %define HASH ymm15
 %define BYTE_SWAP ymm14
-%define POWERS_16 ymm13
-%define POWERS_14 ymm12
-%define POWERS_12 ymm11
-%define POWERS_10 ymm10
-%define POWERS_8 ymm9
-%define POWERS_6 ymm8
-%define POWERS_4 ymm7
-%define POWERS_2 ymm6
     vmovdqu     BYTE_SWAP, [byte_swap]
-    vmovdqu     POWERS_16, [KEYS + 512]
-    vmovdqu     POWERS_14, [KEYS + 544]
-    vmovdqu     POWERS_12, [KEYS + 576]
-    vmovdqu     POWERS_10, [KEYS + 608]
-    vmovdqu     POWERS_8, [KEYS + 640]
-    vmovdqu     POWERS_6, [KEYS + 672]
-    vmovdqu     POWERS_4, [KEYS + 704]
-    vmovdqu     POWERS_2, [KEYS + 736]
     vmovdqu     xmm15, [STATE + 32]
-    cmp         COUNT, 16
+    cmp         COUNT, 32
     jb          .rest
+    ; Fill the pipeline.
+    vmovdqu     ymm7, [SOURCE + 32]                 ; hash with H^30
+    vpshufb     ymm7, ymm7, BYTE_SWAP               ; hash with H^30
+    vmovdqu     ymm8, [KEYS + 288]                  ; powers 30
+    vpclmulqdq  ymm9, ymm7, ymm8, 0                 ; hash with H^30
+    vpclmulqdq  ymm8, ymm7, ymm8, 0x11              ; hash with H^30
+    vmovdqu     ymm0, [SOURCE + 64]                 ; hash with H^28
+    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^28
+    vmovdqu     ymm1, [KEYS + 320]                  ; powers 28
+    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^28
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^28
+    vpunpcklqdq ymm6, ymm7, ymm0                    ; hash with H^28
+    vpunpckhqdq ymm7, ymm7, ymm0                    ; hash with H^28
+    vpxor       ymm6, ymm6, ymm7                    ; hash with H^28
+    vpclmulqdq  ymm0, ymm6, [KEYS + 800], 0         ; hash with H^28
+    vpclmulqdq  ymm6, ymm6, [KEYS + 832], 1         ; hash with H^28
+    vmovdqu     ymm5, [SOURCE + 96]                 ; hash with H^26
+    vpshufb     ymm5, ymm5, BYTE_SWAP               ; hash with H^26
+    vmovdqu     ymm7, [KEYS + 352]                  ; powers 26
+    vpclmulqdq  ymm10, ymm5, ymm7, 0                ; hash with H^26
+    vpclmulqdq  ymm7, ymm5, ymm7, 0x11              ; hash with H^26
+    vmovdqu     ymm11, [SOURCE + 128]               ; hash with H^24
+    vpshufb     ymm11, ymm11, BYTE_SWAP             ; hash with H^24
+    vmovdqu     ymm12, [KEYS + 384]                 ; powers 24
+    vpclmulqdq  ymm13, ymm11, ymm12, 0              ; hash with H^24
+    vpxor       ymm9, ymm9, ymm2                    ; hash with H^28
+    vpclmulqdq  ymm2, ymm11, ymm12, 0x11            ; hash with H^24
+    vpunpcklqdq ymm12, ymm5, ymm11                  ; hash with H^24
+    vpunpckhqdq ymm5, ymm5, ymm11                   ; hash with H^24
+    vpxor       ymm12, ymm12, ymm5                  ; hash with H^24
+    vpxor       ymm8, ymm8, ymm1                    ; hash with H^28
+    vpclmulqdq  ymm1, ymm12, [KEYS + 864], 0        ; hash with H^24
+    vpclmulqdq  ymm12, ymm12, [KEYS + 896], 1       ; hash with H^24
+    vmovdqu     ymm3, [SOURCE + 160]                ; hash with H^22
+    vpshufb     ymm3, ymm3, BYTE_SWAP               ; hash with H^22
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^28
+    vmovdqu     ymm4, [KEYS + 416]                  ; powers 22
+    vpclmulqdq  ymm5, ymm3, ymm4, 0                 ; hash with H^22
+    vpxor       ymm9, ymm9, ymm10                   ; hash with H^26
+    vpclmulqdq  ymm4, ymm3, ymm4, 0x11              ; hash with H^22
+    vmovdqu     ymm6, [SOURCE + 192]                ; hash with H^20
+    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^20
+    vpxor       ymm8, ymm8, ymm7                    ; hash with H^26
+    vmovdqu     ymm7, [KEYS + 448]                  ; powers 20
+    vpclmulqdq  ymm10, ymm6, ymm7, 0                ; hash with H^20
+    vpxor       ymm9, ymm9, ymm13                   ; hash with H^24
+    vpclmulqdq  ymm7, ymm6, ymm7, 0x11              ; hash with H^20
+    vpunpcklqdq ymm11, ymm3, ymm6                   ; hash with H^20
+    vpunpckhqdq ymm3, ymm3, ymm6                    ; hash with H^20
+    vpxor       ymm11, ymm11, ymm3                  ; hash with H^20
+    vpxor       ymm8, ymm8, ymm2                    ; hash with H^24
+    vpclmulqdq  ymm2, ymm11, [KEYS + 928], 0        ; hash with H^20
+    vpxor       ymm0, ymm0, ymm1                    ; hash with H^24
+    vpclmulqdq  ymm11, ymm11, [KEYS + 960], 1       ; hash with H^20
+    vmovdqu     ymm1, [SOURCE + 224]                ; hash with H^18
+    vpshufb     ymm1, ymm1, BYTE_SWAP               ; hash with H^18
+    vpxor       ymm0, ymm0, ymm12                   ; hash with H^24
+    vmovdqu     ymm3, [KEYS + 480]                  ; powers 18
+    vpclmulqdq  ymm6, ymm1, ymm3, 0                 ; hash with H^18
+    vpxor       ymm9, ymm9, ymm5                    ; hash with H^22
+    vpclmulqdq  ymm3, ymm1, ymm3, 0x11              ; hash with H^18
+    vmovdqu     ymm5, [SOURCE + 256]                ; hash with H^16
+    vpshufb     ymm5, ymm5, BYTE_SWAP               ; hash with H^16
+    vpxor       ymm8, ymm8, ymm4                    ; hash with H^22
+    vmovdqu     ymm4, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  ymm12, ymm5, ymm4, 0                ; hash with H^16
+    vpxor       ymm9, ymm9, ymm10                   ; hash with H^20
+    vpclmulqdq  ymm4, ymm5, ymm4, 0x11              ; hash with H^16
+    vpunpcklqdq ymm10, ymm1, ymm5                   ; hash with H^16
+    vpunpckhqdq ymm1, ymm1, ymm5                    ; hash with H^16
+    vpxor       ymm10, ymm10, ymm1                  ; hash with H^16
+    vpxor       ymm8, ymm8, ymm7                    ; hash with H^20
+    vpclmulqdq  ymm1, ymm10, [KEYS + 992], 0        ; hash with H^16
+    vpxor       ymm0, ymm0, ymm2                    ; hash with H^20
+    vpclmulqdq  ymm10, ymm10, [KEYS + 1024], 1      ; hash with H^16
+    vmovdqu     ymm2, [SOURCE + 288]                ; hash with H^14
+    vpshufb     ymm2, ymm2, BYTE_SWAP               ; hash with H^14
+    vpxor       ymm0, ymm0, ymm11                   ; hash with H^20
+    vmovdqu     ymm5, [KEYS + 544]                  ; powers 14
+    vpclmulqdq  ymm7, ymm2, ymm5, 0                 ; hash with H^14
+    vpxor       ymm9, ymm9, ymm6                    ; hash with H^18
+    vpclmulqdq  ymm5, ymm2, ymm5, 0x11              ; hash with H^14
+    vmovdqu     ymm6, [SOURCE + 320]                ; hash with H^12
+    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^12
+    vpxor       ymm8, ymm8, ymm3                    ; hash with H^18
+    vmovdqu     ymm3, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  ymm11, ymm6, ymm3, 0                ; hash with H^12
+    vpxor       ymm9, ymm9, ymm12                   ; hash with H^16
+    vpclmulqdq  ymm3, ymm6, ymm3, 0x11              ; hash with H^12
+    vpunpcklqdq ymm12, ymm2, ymm6                   ; hash with H^12
+    vpunpckhqdq ymm2, ymm2, ymm6                    ; hash with H^12
+    vpxor       ymm12, ymm12, ymm2                  ; hash with H^12
+    vpxor       ymm8, ymm8, ymm4                    ; hash with H^16
+    vpclmulqdq  ymm2, ymm12, [KEYS + 1056], 0       ; hash with H^12
+    vpxor       ymm0, ymm0, ymm1                    ; hash with H^16
+    vpclmulqdq  ymm12, ymm12, [KEYS + 1088], 1      ; hash with H^12
+    vmovdqu     ymm1, [SOURCE + 352]                ; hash with H^10
+    vpshufb     ymm1, ymm1, BYTE_SWAP               ; hash with H^10
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^16
+    vmovdqu     ymm4, [KEYS + 608]                  ; powers 10
+    vpclmulqdq  ymm6, ymm1, ymm4, 0                 ; hash with H^10
+    vpxor       ymm9, ymm9, ymm7                    ; hash with H^14
+    vpclmulqdq  ymm4, ymm1, ymm4, 0x11              ; hash with H^10
+    vmovdqu     ymm7, [SOURCE + 384]                ; hash with H^8
+    vpshufb     ymm7, ymm7, BYTE_SWAP               ; hash with H^8
+    vpxor       ymm8, ymm8, ymm5                    ; hash with H^14
+    vmovdqu     ymm5, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm10, ymm7, ymm5, 0                ; hash with H^8
+    vpxor       ymm9, ymm9, ymm11                   ; hash with H^12
+    vpclmulqdq  ymm5, ymm7, ymm5, 0x11              ; hash with H^8
+    vpunpcklqdq ymm11, ymm1, ymm7                   ; hash with H^8
+    vpunpckhqdq ymm1, ymm1, ymm7                    ; hash with H^8
+    vpxor       ymm11, ymm11, ymm1                  ; hash with H^8
+    vpxor       ymm8, ymm8, ymm3                    ; hash with H^12
+    vpclmulqdq  ymm1, ymm11, [KEYS + 1120], 0       ; hash with H^8
+    vpxor       ymm0, ymm0, ymm2                    ; hash with H^12
+    vpclmulqdq  ymm11, ymm11, [KEYS + 1152], 1      ; hash with H^8
+    vmovdqu     ymm2, [SOURCE]                      ; hash with H^32
+    vpshufb     ymm2, ymm2, BYTE_SWAP               ; hash with H^32
+    vpxor       ymm2, HASH, ymm2                    ; hash with H^32
+    vpxor       ymm0, ymm0, ymm12                   ; hash with H^12
+    vmovdqu     ymm3, [KEYS + 256]                  ; powers 32
+    vpclmulqdq  ymm7, ymm2, ymm3, 0                 ; hash with H^32
+    vpxor       ymm9, ymm9, ymm6                    ; hash with H^10
+    vpclmulqdq  ymm3, ymm2, ymm3, 0x11              ; hash with H^32
+    vmovdqu     ymm6, [SOURCE + 416]                ; hash with H^6
+    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^6
+    vpxor       ymm8, ymm8, ymm4                    ; hash with H^10
+    vmovdqu     ymm4, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm12, ymm6, ymm4, 0                ; hash with H^6
+    vpxor       ymm9, ymm9, ymm10                   ; hash with H^8
+    vpclmulqdq  ymm4, ymm6, ymm4, 0x11              ; hash with H^6
+    vpunpcklqdq ymm10, ymm2, ymm6                   ; hash with H^6
+    vpunpckhqdq ymm2, ymm2, ymm6                    ; hash with H^6
+    vpxor       ymm10, ymm10, ymm2                  ; hash with H^6
+    vpxor       ymm8, ymm8, ymm5                    ; hash with H^8
+    vpclmulqdq  ymm5, ymm10, [KEYS + 768], 0        ; hash with H^6
+    vpxor       ymm0, ymm0, ymm1                    ; hash with H^8
+    vpclmulqdq  ymm10, ymm10, [KEYS + 1184], 1      ; hash with H^6
+    vmovdqu     ymm2, [SOURCE + 448]                ; hash with H^4
+    vpshufb     ymm2, ymm2, BYTE_SWAP               ; hash with H^4
+    vpxor       ymm0, ymm0, ymm11                   ; hash with H^8
+    vmovdqu     ymm1, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm6, ymm2, ymm1, 0                 ; hash with H^4
+    vpxor       ymm9, ymm9, ymm7                    ; hash with H^32
+    vpclmulqdq  ymm7, ymm2, ymm1, 0x11              ; hash with H^4
+    vmovdqu     ymm11, [SOURCE + 480]               ; hash with H^2
+    vpshufb     ymm11, ymm11, BYTE_SWAP             ; hash with H^2
+    vpxor       ymm8, ymm8, ymm3                    ; hash with H^32
+    vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm3, ymm11, ymm1, 0                ; hash with H^2
+    vpxor       ymm9, ymm9, ymm12                   ; hash with H^6
+    vpclmulqdq  ymm12, ymm11, ymm1, 0x11            ; hash with H^2
+    vpunpcklqdq ymm1, ymm2, ymm11                   ; hash with H^2
+    vpunpckhqdq ymm2, ymm2, ymm11                   ; hash with H^2
+    vpxor       ymm1, ymm1, ymm2                    ; hash with H^2
+    vpxor       ymm8, ymm8, ymm4                    ; hash with H^6
+    vpclmulqdq  ymm2, ymm1, [KEYS + 1216], 0        ; hash with H^2
+    vpxor       ymm0, ymm0, ymm5                    ; hash with H^6
+    vpclmulqdq  ymm1, ymm1, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^6
+    vpxor       ymm9, ymm9, ymm6                    ; hash with H^4
+    vpxor       ymm8, ymm8, ymm7                    ; hash with H^4
+    vpxor       ymm9, ymm9, ymm3                    ; hash with H^2
+    vpclmulqdq  ymm3, ymm9, [hash_polynomial], 0    ; reduce
+    vpshufd     ymm4, ymm9, 0x4e                    ; reduce
+    vpxor       ymm5, ymm8, ymm12                   ; hash with H^2
+    vpxor       ymm6, ymm9, ymm5                    ; reduce
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
-    vmovdqu     ymm0, [SOURCE]                      ; hash with H^16
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^16
-    vpxor       ymm0, HASH, ymm0                    ; hash with H^16
-    vpclmulqdq  ymm1, ymm0, POWERS_16, 0            ; hash with H^16
-    vpclmulqdq  ymm2, ymm0, POWERS_16, 0x11         ; hash with H^16
-    vpclmulqdq  ymm3, ymm0, POWERS_16, 1            ; hash with H^16
-    vpclmulqdq  ymm0, ymm0, POWERS_16, 0x10         ; hash with H^16
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^16
+    prefetcht0  [TARGET + 1024]
+    vmovdqu     ymm7, [SOURCE + 32]                 ; hash with H^30
+    vpshufb     ymm7, ymm7, BYTE_SWAP               ; hash with H^30
+    vmovdqu     ymm8, [KEYS + 288]                  ; powers 30
+    vpclmulqdq  ymm9, ymm7, ymm8, 0                 ; hash with H^30
+    vpxor       ymm0, ymm0, ymm2                    ; hash with H^2
+    vpclmulqdq  ymm8, ymm7, ymm8, 0x11              ; hash with H^30
+    vpxor       ymm0, ymm0, ymm1                    ; hash with H^2
+    vpxor       ymm0, ymm0, ymm6                    ; reduce
+    vpxor       ymm4, ymm4, ymm0                    ; reduce
+    vmovdqu     ymm0, [SOURCE + 64]                 ; hash with H^28
+    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^28
+    vmovdqu     ymm1, [KEYS + 320]                  ; powers 28
+    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^28
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^28
+    vpunpcklqdq ymm6, ymm7, ymm0                    ; hash with H^28
+    vpunpckhqdq ymm7, ymm7, ymm0                    ; hash with H^28
+    vpxor       ymm6, ymm6, ymm7                    ; hash with H^28
+    vpclmulqdq  ymm0, ymm6, [KEYS + 800], 0         ; hash with H^28
+    vpxor       ymm3, ymm3, ymm4                    ; reduce
+    vpclmulqdq  ymm4, ymm3, [hash_polynomial], 0    ; reduce
+    vpshufd     ymm3, ymm3, 0x4e                    ; reduce
+    prefetcht0  [TARGET + 1088]
+    vpxor       ymm3, ymm3, ymm5                    ; reduce
+    vpclmulqdq  ymm6, ymm6, [KEYS + 832], 1         ; hash with H^28
+    vmovdqu     ymm5, [SOURCE + 96]                 ; hash with H^26
+    vpshufb     ymm5, ymm5, BYTE_SWAP               ; hash with H^26
+    vmovdqu     ymm7, [KEYS + 352]                  ; powers 26
+    vpclmulqdq  ymm10, ymm5, ymm7, 0                ; hash with H^26
+    vpclmulqdq  ymm7, ymm5, ymm7, 0x11              ; hash with H^26
+    vmovdqu     ymm11, [SOURCE + 128]               ; hash with H^24
+    vpshufb     ymm11, ymm11, BYTE_SWAP             ; hash with H^24
+    vmovdqu     ymm12, [KEYS + 384]                 ; powers 24
+    vpclmulqdq  ymm13, ymm11, ymm12, 0              ; hash with H^24
+    vpxor       ymm9, ymm9, ymm2                    ; hash with H^28
+    vpclmulqdq  ymm2, ymm11, ymm12, 0x11            ; hash with H^24
+    vpunpcklqdq ymm12, ymm5, ymm11                  ; hash with H^24
+    vpunpckhqdq ymm5, ymm5, ymm11                   ; hash with H^24
+    vpxor       ymm12, ymm12, ymm5                  ; hash with H^24
+    vpxor       ymm8, ymm8, ymm1                    ; hash with H^28
+    vpclmulqdq  ymm1, ymm12, [KEYS + 864], 0        ; hash with H^24
+    vpxor       ymm4, ymm4, ymm3                    ; reduce
+    vextracti128 xmm15, ymm4, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm4                  ; reduce
+    vpclmulqdq  ymm12, ymm12, [KEYS + 896], 1       ; hash with H^24
+    prefetcht0  [TARGET + 1152]
+    vmovdqu     ymm3, [SOURCE + 160]                ; hash with H^22
+    vpshufb     ymm3, ymm3, BYTE_SWAP               ; hash with H^22
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^28
+    vmovdqu     ymm4, [KEYS + 416]                  ; powers 22
+    vpclmulqdq  ymm5, ymm3, ymm4, 0                 ; hash with H^22
+    vpxor       ymm9, ymm9, ymm10                   ; hash with H^26
+    vpclmulqdq  ymm4, ymm3, ymm4, 0x11              ; hash with H^22
+    vmovdqu     ymm6, [SOURCE + 192]                ; hash with H^20
+    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^20
+    vpxor       ymm8, ymm8, ymm7                    ; hash with H^26
+    vmovdqu     ymm7, [KEYS + 448]                  ; powers 20
+    vpclmulqdq  ymm10, ymm6, ymm7, 0                ; hash with H^20
+    vpxor       ymm9, ymm9, ymm13                   ; hash with H^24
+    vpclmulqdq  ymm7, ymm6, ymm7, 0x11              ; hash with H^20
+    vpunpcklqdq ymm11, ymm3, ymm6                   ; hash with H^20
+    vpunpckhqdq ymm3, ymm3, ymm6                    ; hash with H^20
+    vpxor       ymm11, ymm11, ymm3                  ; hash with H^20
+    vpxor       ymm8, ymm8, ymm2                    ; hash with H^24
+    vpclmulqdq  ymm2, ymm11, [KEYS + 928], 0        ; hash with H^20
+    vpxor       ymm0, ymm0, ymm1                    ; hash with H^24
+    vpclmulqdq  ymm11, ymm11, [KEYS + 960], 1       ; hash with H^20
+    prefetcht0  [TARGET + 1216]
+    vmovdqu     ymm1, [SOURCE + 224]                ; hash with H^18
+    vpshufb     ymm1, ymm1, BYTE_SWAP               ; hash with H^18
+    vpxor       ymm0, ymm0, ymm12                   ; hash with H^24
+    vmovdqu     ymm3, [KEYS + 480]                  ; powers 18
+    vpclmulqdq  ymm6, ymm1, ymm3, 0                 ; hash with H^18
+    vpxor       ymm9, ymm9, ymm5                    ; hash with H^22
+    vpclmulqdq  ymm3, ymm1, ymm3, 0x11              ; hash with H^18
+    vmovdqu     ymm5, [SOURCE + 256]                ; hash with H^16
+    vpshufb     ymm5, ymm5, BYTE_SWAP               ; hash with H^16
+    vpxor       ymm8, ymm8, ymm4                    ; hash with H^22
+    vmovdqu     ymm4, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  ymm12, ymm5, ymm4, 0                ; hash with H^16
+    vpxor       ymm9, ymm9, ymm10                   ; hash with H^20
+    vpclmulqdq  ymm4, ymm5, ymm4, 0x11              ; hash with H^16
+    vpunpcklqdq ymm10, ymm1, ymm5                   ; hash with H^16
+    vpunpckhqdq ymm1, ymm1, ymm5                    ; hash with H^16
+    vpxor       ymm10, ymm10, ymm1                  ; hash with H^16
+    vpxor       ymm8, ymm8, ymm7                    ; hash with H^20
+    vpclmulqdq  ymm1, ymm10, [KEYS + 992], 0        ; hash with H^16
+    vpxor       ymm0, ymm0, ymm2                    ; hash with H^20
+    vpclmulqdq  ymm10, ymm10, [KEYS + 1024], 1      ; hash with H^16
+    vmovdqu     ymm2, [SOURCE + 288]                ; hash with H^14
+    vpshufb     ymm2, ymm2, BYTE_SWAP               ; hash with H^14
+    prefetcht0  [TARGET + 1280]
+    vpxor       ymm0, ymm0, ymm11                   ; hash with H^20
+    vmovdqu     ymm5, [KEYS + 544]                  ; powers 14
+    vpclmulqdq  ymm7, ymm2, ymm5, 0                 ; hash with H^14
+    vpxor       ymm9, ymm9, ymm6                    ; hash with H^18
+    vpclmulqdq  ymm5, ymm2, ymm5, 0x11              ; hash with H^14
+    vmovdqu     ymm6, [SOURCE + 320]                ; hash with H^12
+    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^12
+    vpxor       ymm8, ymm8, ymm3                    ; hash with H^18
+    vmovdqu     ymm3, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  ymm11, ymm6, ymm3, 0                ; hash with H^12
+    vpxor       ymm9, ymm9, ymm12                   ; hash with H^16
+    vpclmulqdq  ymm3, ymm6, ymm3, 0x11              ; hash with H^12
+    vpunpcklqdq ymm12, ymm2, ymm6                   ; hash with H^12
+    vpunpckhqdq ymm2, ymm2, ymm6                    ; hash with H^12
+    vpxor       ymm12, ymm12, ymm2                  ; hash with H^12
+    vpxor       ymm8, ymm8, ymm4                    ; hash with H^16
+    vpclmulqdq  ymm2, ymm12, [KEYS + 1056], 0       ; hash with H^12
+    vpxor       ymm0, ymm0, ymm1                    ; hash with H^16
+    vpclmulqdq  ymm12, ymm12, [KEYS + 1088], 1      ; hash with H^12
+    vmovdqu     ymm1, [SOURCE + 352]                ; hash with H^10
+    vpshufb     ymm1, ymm1, BYTE_SWAP               ; hash with H^10
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^16
+    prefetcht0  [TARGET + 1344]
+    vmovdqu     ymm4, [KEYS + 608]                  ; powers 10
+    vpclmulqdq  ymm6, ymm1, ymm4, 0                 ; hash with H^10
+    vpxor       ymm9, ymm9, ymm7                    ; hash with H^14
+    vpclmulqdq  ymm4, ymm1, ymm4, 0x11              ; hash with H^10
+    vmovdqu     ymm7, [SOURCE + 384]                ; hash with H^8
+    vpshufb     ymm7, ymm7, BYTE_SWAP               ; hash with H^8
+    vpxor       ymm8, ymm8, ymm5                    ; hash with H^14
+    vmovdqu     ymm5, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm10, ymm7, ymm5, 0                ; hash with H^8
+    vpxor       ymm9, ymm9, ymm11                   ; hash with H^12
+    vpclmulqdq  ymm5, ymm7, ymm5, 0x11              ; hash with H^8
+    vpunpcklqdq ymm11, ymm1, ymm7                   ; hash with H^8
+    vpunpckhqdq ymm1, ymm1, ymm7                    ; hash with H^8
+    vpxor       ymm11, ymm11, ymm1                  ; hash with H^8
+    vpxor       ymm8, ymm8, ymm3                    ; hash with H^12
+    vpclmulqdq  ymm1, ymm11, [KEYS + 1120], 0       ; hash with H^8
+    vpxor       ymm0, ymm0, ymm2                    ; hash with H^12
+    vpclmulqdq  ymm11, ymm11, [KEYS + 1152], 1      ; hash with H^8
+    vmovdqu     ymm2, [SOURCE]                      ; hash with H^32
+    vpshufb     ymm2, ymm2, BYTE_SWAP               ; hash with H^32
+    vpxor       ymm2, HASH, ymm2                    ; hash with H^32
+    vpxor       ymm0, ymm0, ymm12                   ; hash with H^12
+    vmovdqu     ymm3, [KEYS + 256]                  ; powers 32
+    prefetcht0  [TARGET + 1408]
+    vpclmulqdq  ymm7, ymm2, ymm3, 0                 ; hash with H^32
+    vpxor       ymm9, ymm9, ymm6                    ; hash with H^10
+    vpclmulqdq  ymm3, ymm2, ymm3, 0x11              ; hash with H^32
+    vmovdqu     ymm6, [SOURCE + 416]                ; hash with H^6
+    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^6
+    vpxor       ymm8, ymm8, ymm4                    ; hash with H^10
+    vmovdqu     ymm4, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm12, ymm6, ymm4, 0                ; hash with H^6
+    vpxor       ymm9, ymm9, ymm10                   ; hash with H^8
+    vpclmulqdq  ymm4, ymm6, ymm4, 0x11              ; hash with H^6
+    vpunpcklqdq ymm10, ymm2, ymm6                   ; hash with H^6
+    vpunpckhqdq ymm2, ymm2, ymm6                    ; hash with H^6
+    vpxor       ymm10, ymm10, ymm2                  ; hash with H^6
+    vpxor       ymm8, ymm8, ymm5                    ; hash with H^8
+    vpclmulqdq  ymm5, ymm10, [KEYS + 768], 0        ; hash with H^6
+    vpxor       ymm0, ymm0, ymm1                    ; hash with H^8
+    vpclmulqdq  ymm10, ymm10, [KEYS + 1184], 1      ; hash with H^6
+    vmovdqu     ymm2, [SOURCE + 448]                ; hash with H^4
+    vpshufb     ymm2, ymm2, BYTE_SWAP               ; hash with H^4
+    vpxor       ymm0, ymm0, ymm11                   ; hash with H^8
+    vmovdqu     ymm1, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm6, ymm2, ymm1, 0                 ; hash with H^4
+    prefetcht0  [TARGET + 1472]
+    vpxor       ymm9, ymm9, ymm7                    ; hash with H^32
+    vpclmulqdq  ymm7, ymm2, ymm1, 0x11              ; hash with H^4
+    vmovdqu     ymm11, [SOURCE + 480]               ; hash with H^2
+    vpshufb     ymm11, ymm11, BYTE_SWAP             ; hash with H^2
+    vpxor       ymm8, ymm8, ymm3                    ; hash with H^32
+    vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm3, ymm11, ymm1, 0                ; hash with H^2
+    vpxor       ymm9, ymm9, ymm12                   ; hash with H^6
+    vpclmulqdq  ymm12, ymm11, ymm1, 0x11            ; hash with H^2
+    vpunpcklqdq ymm1, ymm2, ymm11                   ; hash with H^2
+    vpunpckhqdq ymm2, ymm2, ymm11                   ; hash with H^2
+    vpxor       ymm1, ymm1, ymm2                    ; hash with H^2
+    vpxor       ymm8, ymm8, ymm4                    ; hash with H^6
+    vpclmulqdq  ymm2, ymm1, [KEYS + 1216], 0        ; hash with H^2
+    vpxor       ymm0, ymm0, ymm5                    ; hash with H^6
+    vpclmulqdq  ymm1, ymm1, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^6
+    vpxor       ymm9, ymm9, ymm6                    ; hash with H^4
+    vpxor       ymm8, ymm8, ymm7                    ; hash with H^4
+    vpxor       ymm9, ymm9, ymm3                    ; hash with H^2
+    vpclmulqdq  ymm3, ymm9, [hash_polynomial], 0    ; reduce
+    vpshufd     ymm4, ymm9, 0x4e                    ; reduce
+    vpxor       ymm5, ymm8, ymm12                   ; hash with H^2
+    vpxor       ymm6, ymm9, ymm5                    ; reduce
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jae         .loop
+.loop_drain:
+    vpxor       ymm0, ymm0, ymm2                    ; hash with H^2
+    vpxor       ymm0, ymm0, ymm1                    ; hash with H^2
+    vpxor       ymm0, ymm0, ymm6                    ; reduce
+    vpxor       ymm4, ymm4, ymm0                    ; reduce
+    vpxor       ymm3, ymm3, ymm4                    ; reduce
+    vpclmulqdq  ymm4, ymm3, [hash_polynomial], 0    ; reduce
+    vpshufd     ymm3, ymm3, 0x4e                    ; reduce
+    vpxor       ymm3, ymm3, ymm5                    ; reduce
+    vpxor       ymm4, ymm4, ymm3                    ; reduce
+    vextracti128 xmm15, ymm4, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm4                  ; reduce
+.rest:
+.tail_8:
+    cmp         COUNT, 16
+    jb          .tail_8_end
     vmovdqu     ymm0, [SOURCE + 32]                 ; hash with H^14
     vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^14
-    vpclmulqdq  ymm4, ymm0, POWERS_14, 0            ; hash with H^14
-    vpxor       ymm1, ymm1, ymm4                    ; hash with H^14
-    vpclmulqdq  ymm4, ymm0, POWERS_14, 0x11         ; hash with H^14
-    vpxor       ymm2, ymm2, ymm4                    ; hash with H^14
-    vpclmulqdq  ymm4, ymm0, POWERS_14, 1            ; hash with H^14
-    vpxor       ymm3, ymm3, ymm4                    ; hash with H^14
-    vpclmulqdq  ymm0, ymm0, POWERS_14, 0x10         ; hash with H^14
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^14
-    vmovdqu     ymm0, [SOURCE + 64]                 ; hash with H^12
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^12
-    vpclmulqdq  ymm4, ymm0, POWERS_12, 0            ; hash with H^12
+    vmovdqu     ymm1, [KEYS + 544]                  ; powers 14
+    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^14
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^14
+    vmovdqu     ymm3, [SOURCE + 64]                 ; hash with H^12
+    vpshufb     ymm3, ymm3, BYTE_SWAP               ; hash with H^12
+    vmovdqu     ymm4, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  ymm5, ymm3, ymm4, 0                 ; hash with H^12
+    vpclmulqdq  ymm4, ymm3, ymm4, 0x11              ; hash with H^12
+    vpunpcklqdq ymm6, ymm0, ymm3                    ; hash with H^12
+    vpunpckhqdq ymm0, ymm0, ymm3                    ; hash with H^12
+    vpxor       ymm6, ymm6, ymm0                    ; hash with H^12
+    vpclmulqdq  ymm0, ymm6, [KEYS + 1056], 0        ; hash with H^12
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1088], 1        ; hash with H^12
+    vmovdqu     ymm3, [SOURCE + 96]                 ; hash with H^10
+    vpshufb     ymm3, ymm3, BYTE_SWAP               ; hash with H^10
+    vmovdqu     ymm7, [KEYS + 608]                  ; powers 10
+    vpclmulqdq  ymm8, ymm3, ymm7, 0                 ; hash with H^10
+    vpclmulqdq  ymm7, ymm3, ymm7, 0x11              ; hash with H^10
+    vmovdqu     ymm9, [SOURCE + 128]                ; hash with H^8
+    vpshufb     ymm9, ymm9, BYTE_SWAP               ; hash with H^8
+    vmovdqu     ymm10, [KEYS + 640]                 ; powers 8
+    vpclmulqdq  ymm11, ymm9, ymm10, 0               ; hash with H^8
+    vpxor       ymm2, ymm2, ymm5                    ; hash with H^12
+    vpclmulqdq  ymm5, ymm9, ymm10, 0x11             ; hash with H^8
+    vpunpcklqdq ymm10, ymm3, ymm9                   ; hash with H^8
+    vpunpckhqdq ymm3, ymm3, ymm9                    ; hash with H^8
+    vpxor       ymm10, ymm10, ymm3                  ; hash with H^8
     vpxor       ymm1, ymm1, ymm4                    ; hash with H^12
-    vpclmulqdq  ymm4, ymm0, POWERS_12, 0x11         ; hash with H^12
-    vpxor       ymm2, ymm2, ymm4                    ; hash with H^12
-    vpclmulqdq  ymm4, ymm0, POWERS_12, 1            ; hash with H^12
-    vpxor       ymm3, ymm3, ymm4                    ; hash with H^12
-    vpclmulqdq  ymm0, ymm0, POWERS_12, 0x10         ; hash with H^12
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^12
-    vmovdqu     ymm0, [SOURCE + 96]                 ; hash with H^10
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^10
-    vpclmulqdq  ymm4, ymm0, POWERS_10, 0            ; hash with H^10
-    vpxor       ymm1, ymm1, ymm4                    ; hash with H^10
-    vpclmulqdq  ymm4, ymm0, POWERS_10, 0x11         ; hash with H^10
-    vpxor       ymm2, ymm2, ymm4                    ; hash with H^10
-    vpclmulqdq  ymm4, ymm0, POWERS_10, 1            ; hash with H^10
-    vpxor       ymm3, ymm3, ymm4                    ; hash with H^10
-    vpclmulqdq  ymm0, ymm0, POWERS_10, 0x10         ; hash with H^10
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^10
-    vmovdqu     ymm0, [SOURCE + 128]                ; hash with H^8
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^8
-    vpclmulqdq  ymm4, ymm0, POWERS_8, 0             ; hash with H^8
-    vpxor       ymm1, ymm1, ymm4                    ; hash with H^8
-    vpclmulqdq  ymm4, ymm0, POWERS_8, 0x11          ; hash with H^8
-    vpxor       ymm2, ymm2, ymm4                    ; hash with H^8
-    vpclmulqdq  ymm4, ymm0, POWERS_8, 1             ; hash with H^8
-    vpxor       ymm3, ymm3, ymm4                    ; hash with H^8
-    vpclmulqdq  ymm0, ymm0, POWERS_8, 0x10          ; hash with H^8
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^8
-    vmovdqu     ymm0, [SOURCE + 160]                ; hash with H^6
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^6
-    vpclmulqdq  ymm4, ymm0, POWERS_6, 0             ; hash with H^6
-    vpxor       ymm1, ymm1, ymm4                    ; hash with H^6
-    vpclmulqdq  ymm4, ymm0, POWERS_6, 0x11          ; hash with H^6
-    vpxor       ymm2, ymm2, ymm4                    ; hash with H^6
-    vpclmulqdq  ymm4, ymm0, POWERS_6, 1             ; hash with H^6
-    vpxor       ymm3, ymm3, ymm4                    ; hash with H^6
-    vpclmulqdq  ymm0, ymm0, POWERS_6, 0x10          ; hash with H^6
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^6
-    vmovdqu     ymm0, [SOURCE + 192]                ; hash with H^4
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^4
-    vpclmulqdq  ymm4, ymm0, POWERS_4, 0             ; hash with H^4
-    vpxor       ymm1, ymm1, ymm4                    ; hash with H^4
-    vpclmulqdq  ymm4, ymm0, POWERS_4, 0x11          ; hash with H^4
-    vpxor       ymm2, ymm2, ymm4                    ; hash with H^4
-    vpclmulqdq  ymm4, ymm0, POWERS_4, 1             ; hash with H^4
-    vpxor       ymm3, ymm3, ymm4                    ; hash with H^4
-    vpclmulqdq  ymm0, ymm0, POWERS_4, 0x10          ; hash with H^4
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^4
-    vmovdqu     ymm0, [SOURCE + 224]                ; hash with H^2
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^2
-    vpclmulqdq  ymm4, ymm0, POWERS_2, 0             ; hash with H^2
-    vpxor       ymm1, ymm1, ymm4                    ; hash with H^2
-    vpshufd     ymm4, ymm1, 0x4e                    ; reduce
-    vpclmulqdq  ymm5, ymm0, POWERS_2, 0x11          ; hash with H^2
-    vpxor       ymm2, ymm2, ymm5                    ; hash with H^2
-    vpclmulqdq  ymm5, ymm0, POWERS_2, 1             ; hash with H^2
-    vpxor       ymm3, ymm3, ymm5                    ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, POWERS_2, 0x10          ; hash with H^2
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^2
-    vpxor       ymm4, ymm4, ymm3                    ; reduce
-    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm1, ymm1, ymm0, 0                 ; reduce
-    vpxor       ymm1, ymm1, ymm4                    ; reduce
-    vpshufd     ymm3, ymm1, 0x4e                    ; reduce
-    vpxor       ymm3, ymm3, ymm2                    ; reduce
-    vpclmulqdq  ymm1, ymm1, ymm0, 0                 ; reduce
-    vpxor       ymm1, ymm1, ymm3                    ; reduce
-    vextracti128 xmm15, ymm1, 1                     ; reduce
-    vpxor       xmm15, xmm15, xmm1                  ; reduce
+    vpclmulqdq  ymm3, ymm10, [KEYS + 1120], 0       ; hash with H^8
+    vpclmulqdq  ymm10, ymm10, [KEYS + 1152], 1      ; hash with H^8
+    vmovdqu     ymm4, [SOURCE + 160]                ; hash with H^6
+    vpshufb     ymm4, ymm4, BYTE_SWAP               ; hash with H^6
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^12
+    vmovdqu     ymm6, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm9, ymm4, ymm6, 0                 ; hash with H^6
+    vpxor       ymm2, ymm2, ymm8                    ; hash with H^10
+    vpclmulqdq  ymm6, ymm4, ymm6, 0x11              ; hash with H^6
+    vmovdqu     ymm8, [SOURCE + 192]                ; hash with H^4
+    vpshufb     ymm8, ymm8, BYTE_SWAP               ; hash with H^4
+    vpxor       ymm1, ymm1, ymm7                    ; hash with H^10
+    vmovdqu     ymm7, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm12, ymm8, ymm7, 0                ; hash with H^4
+    vpxor       ymm2, ymm2, ymm11                   ; hash with H^8
+    vpclmulqdq  ymm7, ymm8, ymm7, 0x11              ; hash with H^4
+    vpunpcklqdq ymm11, ymm4, ymm8                   ; hash with H^4
+    vpunpckhqdq ymm4, ymm4, ymm8                    ; hash with H^4
+    vpxor       ymm11, ymm11, ymm4                  ; hash with H^4
+    vpxor       ymm1, ymm1, ymm5                    ; hash with H^8
+    vpclmulqdq  ymm4, ymm11, [KEYS + 1184], 0       ; hash with H^4
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^8
+    vpclmulqdq  ymm11, ymm11, [KEYS + 1216], 1      ; hash with H^4
+    vmovdqu     ymm3, [SOURCE]                      ; hash with H^16
+    vpshufb     ymm3, ymm3, BYTE_SWAP               ; hash with H^16
+    vpxor       ymm3, HASH, ymm3                    ; hash with H^16
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^8
+    vmovdqu     ymm5, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  ymm8, ymm3, ymm5, 0                 ; hash with H^16
+    vpxor       ymm2, ymm2, ymm9                    ; hash with H^6
+    vpclmulqdq  ymm5, ymm3, ymm5, 0x11              ; hash with H^16
+    vmovdqu     ymm9, [SOURCE + 224]                ; hash with H^2
+    vpshufb     ymm9, ymm9, BYTE_SWAP               ; hash with H^2
+    vpxor       ymm1, ymm1, ymm6                    ; hash with H^6
+    vmovdqu     ymm6, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm10, ymm9, ymm6, 0                ; hash with H^2
+    vpxor       ymm2, ymm2, ymm12                   ; hash with H^4
+    vpclmulqdq  ymm6, ymm9, ymm6, 0x11              ; hash with H^2
+    vpunpcklqdq ymm12, ymm3, ymm9                   ; hash with H^2
+    vpunpckhqdq ymm3, ymm3, ymm9                    ; hash with H^2
+    vpxor       ymm12, ymm12, ymm3                  ; hash with H^2
+    vpxor       ymm1, ymm1, ymm7                    ; hash with H^4
+    vpclmulqdq  ymm3, ymm12, [KEYS + 1024], 0       ; hash with H^2
+    vpxor       ymm0, ymm0, ymm4                    ; hash with H^4
+    vpclmulqdq  ymm12, ymm12, [KEYS + 1248], 1      ; hash with H^2
+    vpxor       ymm0, ymm0, ymm11                   ; hash with H^4
+    vpxor       ymm2, ymm2, ymm8                    ; hash with H^16
+    vpxor       ymm1, ymm1, ymm5                    ; hash with H^16
+    vpxor       ymm2, ymm2, ymm10                   ; hash with H^2
+    vmovdqu     ymm4, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm5, ymm2, ymm4, 0                 ; reduce
+    vpshufd     ymm7, ymm2, 0x4e                    ; reduce
+    vpxor       ymm1, ymm1, ymm6                    ; hash with H^2
+    vpxor       ymm2, ymm2, ymm1                    ; reduce
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^2
+    vpxor       ymm0, ymm0, ymm12                   ; hash with H^2
+    vpxor       ymm0, ymm0, ymm2                    ; reduce
+    vpxor       ymm7, ymm7, ymm0                    ; reduce
+    vpxor       ymm5, ymm5, ymm7                    ; reduce
+    vpclmulqdq  ymm0, ymm5, ymm4, 0                 ; reduce
+    vpshufd     ymm5, ymm5, 0x4e                    ; reduce
+    vpxor       ymm5, ymm5, ymm1                    ; reduce
+    vpxor       ymm0, ymm0, ymm5                    ; reduce
+    vextracti128 xmm15, ymm0, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm0                  ; reduce
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
-    cmp         COUNT, 16
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
-    vmovdqu     ymm0, [SOURCE]                      ; hash with H^8
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^8
-    vpxor       ymm0, HASH, ymm0                    ; hash with H^8
-    vpclmulqdq  ymm1, ymm0, POWERS_8, 0             ; hash with H^8
-    vpclmulqdq  ymm2, ymm0, POWERS_8, 0x11          ; hash with H^8
-    vpclmulqdq  ymm3, ymm0, POWERS_8, 1             ; hash with H^8
-    vpclmulqdq  ymm0, ymm0, POWERS_8, 0x10          ; hash with H^8
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^8
     vmovdqu     ymm0, [SOURCE + 32]                 ; hash with H^6
     vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^6
-    vpclmulqdq  ymm4, ymm0, POWERS_6, 0             ; hash with H^6
-    vpxor       ymm1, ymm1, ymm4                    ; hash with H^6
-    vpclmulqdq  ymm4, ymm0, POWERS_6, 0x11          ; hash with H^6
-    vpxor       ymm2, ymm2, ymm4                    ; hash with H^6
-    vpclmulqdq  ymm4, ymm0, POWERS_6, 1             ; hash with H^6
-    vpxor       ymm3, ymm3, ymm4                    ; hash with H^6
-    vpclmulqdq  ymm0, ymm0, POWERS_6, 0x10          ; hash with H^6
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^6
-    vmovdqu     ymm0, [SOURCE + 64]                 ; hash with H^4
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^4
-    vpclmulqdq  ymm4, ymm0, POWERS_4, 0             ; hash with H^4
+    vmovdqu     ymm1, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^6
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^6
+    vmovdqu     ymm3, [SOURCE + 64]                 ; hash with H^4
+    vpshufb     ymm3, ymm3, BYTE_SWAP               ; hash with H^4
+    vmovdqu     ymm4, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm5, ymm3, ymm4, 0                 ; hash with H^4
+    vpclmulqdq  ymm4, ymm3, ymm4, 0x11              ; hash with H^4
+    vpunpcklqdq ymm6, ymm0, ymm3                    ; hash with H^4
+    vpunpckhqdq ymm0, ymm0, ymm3                    ; hash with H^4
+    vpxor       ymm6, ymm6, ymm0                    ; hash with H^4
+    vpclmulqdq  ymm0, ymm6, [KEYS + 1184], 0        ; hash with H^4
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1216], 1        ; hash with H^4
+    vmovdqu     ymm3, [SOURCE]                      ; hash with H^8
+    vpshufb     ymm3, ymm3, BYTE_SWAP               ; hash with H^8
+    vpxor       ymm3, HASH, ymm3                    ; hash with H^8
+    vmovdqu     ymm7, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm8, ymm3, ymm7, 0                 ; hash with H^8
+    vpclmulqdq  ymm7, ymm3, ymm7, 0x11              ; hash with H^8
+    vmovdqu     ymm9, [SOURCE + 96]                 ; hash with H^2
+    vpshufb     ymm9, ymm9, BYTE_SWAP               ; hash with H^2
+    vmovdqu     ymm10, [KEYS + 736]                 ; powers 2
+    vpclmulqdq  ymm11, ymm9, ymm10, 0               ; hash with H^2
+    vpxor       ymm2, ymm2, ymm5                    ; hash with H^4
+    vpclmulqdq  ymm5, ymm9, ymm10, 0x11             ; hash with H^2
+    vpunpcklqdq ymm10, ymm3, ymm9                   ; hash with H^2
+    vpunpckhqdq ymm3, ymm3, ymm9                    ; hash with H^2
+    vpxor       ymm10, ymm10, ymm3                  ; hash with H^2
     vpxor       ymm1, ymm1, ymm4                    ; hash with H^4
-    vpclmulqdq  ymm4, ymm0, POWERS_4, 0x11          ; hash with H^4
-    vpxor       ymm2, ymm2, ymm4                    ; hash with H^4
-    vpclmulqdq  ymm4, ymm0, POWERS_4, 1             ; hash with H^4
-    vpxor       ymm3, ymm3, ymm4                    ; hash with H^4
-    vpclmulqdq  ymm0, ymm0, POWERS_4, 0x10          ; hash with H^4
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^4
-    vmovdqu     ymm0, [SOURCE + 96]                 ; hash with H^2
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^2
-    vpclmulqdq  ymm4, ymm0, POWERS_2, 0             ; hash with H^2
-    vpxor       ymm1, ymm1, ymm4                    ; hash with H^2
-    vpshufd     ymm4, ymm1, 0x4e                    ; reduce
-    vpclmulqdq  ymm5, ymm0, POWERS_2, 0x11          ; hash with H^2
-    vpxor       ymm2, ymm2, ymm5                    ; hash with H^2
-    vpclmulqdq  ymm5, ymm0, POWERS_2, 1             ; hash with H^2
-    vpxor       ymm3, ymm3, ymm5                    ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, POWERS_2, 0x10          ; hash with H^2
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^2
-    vpxor       ymm4, ymm4, ymm3                    ; reduce
-    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm1, ymm1, ymm0, 0                 ; reduce
-    vpxor       ymm1, ymm1, ymm4                    ; reduce
-    vpshufd     ymm3, ymm1, 0x4e                    ; reduce
-    vpxor       ymm3, ymm3, ymm2                    ; reduce
-    vpclmulqdq  ymm1, ymm1, ymm0, 0                 ; reduce
-    vpxor       ymm1, ymm1, ymm3                    ; reduce
-    vextracti128 xmm15, ymm1, 1                     ; reduce
-    vpxor       xmm15, xmm15, xmm1                  ; reduce
+    vpclmulqdq  ymm3, ymm10, [KEYS + 1152], 0       ; hash with H^2
+    vpclmulqdq  ymm10, ymm10, [KEYS + 1248], 1      ; hash with H^2
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^4
+    vpxor       ymm2, ymm2, ymm8                    ; hash with H^8
+    vpxor       ymm1, ymm1, ymm7                    ; hash with H^8
+    vpxor       ymm2, ymm2, ymm11                   ; hash with H^2
+    vmovdqu     ymm4, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm6, ymm2, ymm4, 0                 ; reduce
+    vpshufd     ymm7, ymm2, 0x4e                    ; reduce
+    vpxor       ymm1, ymm1, ymm5                    ; hash with H^2
+    vpxor       ymm2, ymm2, ymm1                    ; reduce
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^2
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^2
+    vpxor       ymm0, ymm0, ymm2                    ; reduce
+    vpxor       ymm7, ymm7, ymm0                    ; reduce
+    vpxor       ymm6, ymm6, ymm7                    ; reduce
+    vpclmulqdq  ymm0, ymm6, ymm4, 0                 ; reduce
+    vpshufd     ymm6, ymm6, 0x4e                    ; reduce
+    vpxor       ymm6, ymm6, ymm1                    ; reduce
+    vpxor       ymm0, ymm0, ymm6                    ; reduce
+    vextracti128 xmm15, ymm0, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm0                  ; reduce
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
@@ -8809,35 +11029,38 @@ KERNEL_BEGIN aesni_ghash_vaes256, vex
 .tail_2:
     cmp         COUNT, 4
     jb          .tail_2_end
-    vmovdqu     ymm0, [SOURCE]                      ; hash with H^4
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^4
-    vpxor       ymm0, HASH, ymm0                    ; hash with H^4
-    vpclmulqdq  ymm1, ymm0, POWERS_4, 0             ; hash with H^4
-    vpclmulqdq  ymm2, ymm0, POWERS_4, 0x11          ; hash with H^4
-    vpclmulqdq  ymm3, ymm0, POWERS_4, 1             ; hash with H^4
-    vpclmulqdq  ymm0, ymm0, POWERS_4, 0x10          ; hash with H^4
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^4
     vmovdqu     ymm0, [SOURCE + 32]                 ; hash with H^2
     vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^2
-    vpclmulqdq  ymm4, ymm0, POWERS_2, 0             ; hash with H^2
-    vpxor       ymm1, ymm1, ymm4                    ; hash with H^2
-    vpshufd     ymm4, ymm1, 0x4e                    ; reduce
-    vpclmulqdq  ymm5, ymm0, POWERS_2, 0x11          ; hash with H^2
-    vpxor       ymm2, ymm2, ymm5                    ; hash with H^2
-    vpclmulqdq  ymm5, ymm0, POWERS_2, 1             ; hash with H^2
-    vpxor       ymm3, ymm3, ymm5                    ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, POWERS_2, 0x10          ; hash with H^2
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^2
-    vpxor       ymm4, ymm4, ymm3                    ; reduce
-    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm1, ymm1, ymm0, 0                 ; reduce
-    vpxor       ymm1, ymm1, ymm4                    ; reduce
-    vpshufd     ymm3, ymm1, 0x4e                    ; reduce
-    vpxor       ymm3, ymm3, ymm2                    ; reduce
-    vpclmulqdq  ymm1, ymm1, ymm0, 0                 ; reduce
-    vpxor       ymm1, ymm1, ymm3                    ; reduce
-    vextracti128 xmm15, ymm1, 1                     ; reduce
-    vpxor       xmm15, xmm15, xmm1                  ; reduce
+    vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^2
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^2
+    vmovdqu     ymm3, [SOURCE]                      ; hash with H^4
+    vpshufb     ymm3, ymm3, BYTE_SWAP               ; hash with H^4
+    vpxor       ymm3, HASH, ymm3                    ; hash with H^4
+    vmovdqu     ymm4, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm5, ymm3, ymm4, 0                 ; hash with H^4
+    vpclmulqdq  ymm4, ymm3, ymm4, 0x11              ; hash with H^4
+    vpunpcklqdq ymm6, ymm0, ymm3                    ; hash with H^4
+    vpunpckhqdq ymm0, ymm0, ymm3                    ; hash with H^4
+    vpxor       ymm6, ymm6, ymm0                    ; hash with H^4
+    vpclmulqdq  ymm0, ymm6, [KEYS + 1248], 0        ; hash with H^4
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1216], 1        ; hash with H^4
+    vpxor       ymm2, ymm2, ymm5                    ; hash with H^4
+    vpshufd     ymm3, ymm2, 0x4e                    ; reduce
+    vmovdqu     ymm5, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm7, ymm2, ymm5, 0                 ; reduce
+    vpxor       ymm1, ymm1, ymm4                    ; hash with H^4
+    vpxor       ymm2, ymm2, ymm1                    ; reduce
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^4
+    vpxor       ymm0, ymm0, ymm2                    ; reduce
+    vpxor       ymm3, ymm3, ymm0                    ; reduce
+    vpxor       ymm7, ymm7, ymm3                    ; reduce
+    vpclmulqdq  ymm0, ymm7, ymm5, 0                 ; reduce
+    vpshufd     ymm7, ymm7, 0x4e                    ; reduce
+    vpxor       ymm7, ymm7, ymm1                    ; reduce
+    vpxor       ymm0, ymm0, ymm7                    ; reduce
+    vextracti128 xmm15, ymm0, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm0                  ; reduce
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -8848,22 +11071,25 @@ KERNEL_BEGIN aesni_ghash_vaes256, vex
     vmovdqu     ymm0, [SOURCE]                      ; hash with H^2
     vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^2
     vpxor       ymm0, HASH, ymm0                    ; hash with H^2
-    vpclmulqdq  ymm1, ymm0, POWERS_2, 0             ; hash with H^2
-    vpshufd     ymm2, ymm1, 0x4e                    ; reduce
-    vpclmulqdq  ymm3, ymm0, POWERS_2, 0x11          ; hash with H^2
-    vpclmulqdq  ymm4, ymm0, POWERS_2, 1             ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, POWERS_2, 0x10          ; hash with H^2
-    vpxor       ymm4, ymm4, ymm0                    ; hash with H^2
-    vpxor       ymm2, ymm2, ymm4                    ; reduce
-    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm1, ymm1, ymm0, 0                 ; reduce
-    vpxor       ymm1, ymm1, ymm2                    ; reduce
-    vpshufd     ymm2, ymm1, 0x4e                    ; reduce
-    vpxor       ymm2, ymm2, ymm3                    ; reduce
-    vpclmulqdq  ymm1, ymm1, ymm0, 0                 ; reduce
-    vpxor       ymm1, ymm1, ymm2                    ; reduce
-    vextracti128 xmm15, ymm1, 1                     ; reduce
-    vpxor       xmm15, xmm15, xmm1                  ; reduce
+    vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^2
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^2
+    vpshufd     ymm3, ymm0, 0x4e                    ; hash with H^2
+    vpxor       ymm3, ymm3, ymm0                    ; hash with H^2
+    vpclmulqdq  ymm3, ymm3, [KEYS + 1248], 0        ; hash with H^2
+    vpshufd     ymm0, ymm2, 0x4e                    ; reduce
+    vmovdqu     ymm4, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm5, ymm2, ymm4, 0                 ; reduce
+    vpxor       ymm2, ymm2, ymm1                    ; reduce
+    vpxor       ymm3, ymm3, ymm2                    ; reduce
+    vpxor       ymm0, ymm0, ymm3                    ; reduce
+    vpxor       ymm5, ymm5, ymm0                    ; reduce
+    vpclmulqdq  ymm0, ymm5, ymm4, 0                 ; reduce
+    vpshufd     ymm5, ymm5, 0x4e                    ; reduce
+    vpxor       ymm5, ymm5, ymm1                    ; reduce
+    vpxor       ymm0, ymm0, ymm5                    ; reduce
+    vextracti128 xmm15, ymm0, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm0                  ; reduce
     add         SOURCE, 32
     add         TARGET, 32
     sub         COUNT, 2
@@ -8881,20 +11107,22 @@ KERNEL_BEGIN aesni_ghash_vaes256, vex
     vpshufb     xmm0, xmm0, [byte_swap]             ; hash with H^1
     vpxor       xmm0, HASH, xmm0                    ; hash with H^1
     vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
-    vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^1
-    vpshufd     xmm2, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm3, xmm0, xmm1, 0x11              ; hash with H^1
-    vpclmulqdq  xmm4, xmm0, xmm1, 1                 ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
-    vpxor       xmm4, xmm4, xmm0                    ; hash with H^1
-    vpxor       xmm2, xmm2, xmm4                    ; reduce
-    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm2                    ; reduce
-    vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpxor       xmm1, xmm1, xmm3                    ; reduce
-    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm1                    ; reduce
+    vpclmulqdq  xmm2, xmm0, xmm1, 0                 ; hash with H^1
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^1
+    vpshufd     xmm3, xmm0, 0x4e                    ; hash with H^1
+    vpxor       xmm3, xmm3, xmm0                    ; hash with H^1
+    vpclmulqdq  xmm3, xmm3, [KEYS + 1264], 0        ; hash with H^1
+    vpshufd     xmm0, xmm2, 0x4e                    ; reduce
+    vmovdqu     xmm4, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  xmm5, xmm2, xmm4, 0                 ; reduce
+    vpxor       xmm2, xmm2, xmm1                    ; reduce
+    vpxor       xmm3, xmm3, xmm2                    ; reduce
+    vpxor       xmm0, xmm0, xmm3                    ; reduce
+    vpxor       xmm5, xmm5, xmm0                    ; reduce
+    vpclmulqdq  HASH, xmm5, xmm4, 0                 ; reduce
+    vpshufd     xmm5, xmm5, 0x4e                    ; reduce
+    vpxor       xmm5, xmm5, xmm1                    ; reduce
+    vpxor       HASH, HASH, xmm5                    ; reduce
     add         SOURCE, 16
     add         TARGET, 16
     sub         COUNT, 1

@@ -2,167 +2,499 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; POLYVAL: hash = (hash ^ in[i]) * H. Writes no output.
-; 8 vector(s) a turn, 1 stage(s), 9 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 3 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_polyval_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
 %define HASH ymm15
-%define POWERS_16 ymm14
-%define POWERS_14 ymm13
-%define POWERS_12 ymm12
-%define POWERS_10 ymm11
-%define POWERS_8 ymm10
-%define POWERS_6 ymm9
-%define POWERS_4 ymm8
-%define POWERS_2 ymm7
-%define HASH_POLYNOMIAL ymm6
-    vmovdqu     POWERS_16, [KEYS + 512]
-    vmovdqu     POWERS_14, [KEYS + 544]
-    vmovdqu     POWERS_12, [KEYS + 576]
-    vmovdqu     POWERS_10, [KEYS + 608]
-    vmovdqu     POWERS_8, [KEYS + 640]
-    vmovdqu     POWERS_6, [KEYS + 672]
-    vmovdqu     POWERS_4, [KEYS + 704]
-    vmovdqu     POWERS_2, [KEYS + 736]
+%define POWERS_30 ymm14
+%define HASH_POLYNOMIAL ymm13
+%define POWERS_28 ymm12
+    vmovdqu     POWERS_30, [KEYS + 288]
     vmovdqu     HASH_POLYNOMIAL, [hash_polynomial]
+    vmovdqu     POWERS_28, [KEYS + 320]
     vmovdqu     xmm15, [STATE + 32]
-    cmp         COUNT, 16
+    cmp         COUNT, 32
     jb          .rest
+    ; Fill the pipeline.
+    vmovdqu     ymm6, [SOURCE + 32]                 ; hash with H^30
+    vpclmulqdq  ymm0, ymm6, POWERS_30, 0            ; hash with H^30
+    vpclmulqdq  ymm7, ymm6, POWERS_30, 0x11         ; hash with H^30
+    vmovdqu     ymm1, [SOURCE + 64]                 ; hash with H^28
+    vpclmulqdq  ymm4, ymm1, POWERS_28, 0            ; hash with H^28
+    vpclmulqdq  ymm5, ymm1, POWERS_28, 0x11         ; hash with H^28
+    vpunpcklqdq ymm8, ymm6, ymm1                    ; hash with H^28
+    vpunpckhqdq ymm6, ymm6, ymm1                    ; hash with H^28
+    vpxor       ymm8, ymm8, ymm6                    ; hash with H^28
+    vpclmulqdq  ymm1, ymm8, [KEYS + 800], 0         ; hash with H^28
+    vpclmulqdq  ymm8, ymm8, [KEYS + 832], 1         ; hash with H^28
+    vmovdqu     ymm2, [SOURCE + 96]                 ; hash with H^26
+    vmovdqu     ymm3, [KEYS + 352]                  ; powers 26
+    vpclmulqdq  ymm6, ymm2, ymm3, 0                 ; hash with H^26
+    vpxor       ymm0, ymm0, ymm4                    ; hash with H^28
+    vpclmulqdq  ymm3, ymm2, ymm3, 0x11              ; hash with H^26
+    vpxor       ymm7, ymm7, ymm5                    ; hash with H^28
+    vmovdqu     ymm4, [SOURCE + 128]                ; hash with H^24
+    vmovdqu     ymm5, [KEYS + 384]                  ; powers 24
+    vpclmulqdq  ymm9, ymm4, ymm5, 0                 ; hash with H^24
+    vpclmulqdq  ymm5, ymm4, ymm5, 0x11              ; hash with H^24
+    vpxor       ymm1, ymm1, ymm8                    ; hash with H^28
+    vpunpcklqdq ymm8, ymm2, ymm4                    ; hash with H^24
+    vpunpckhqdq ymm2, ymm2, ymm4                    ; hash with H^24
+    vpxor       ymm8, ymm8, ymm2                    ; hash with H^24
+    vpclmulqdq  ymm2, ymm8, [KEYS + 864], 0         ; hash with H^24
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^26
+    vpclmulqdq  ymm8, ymm8, [KEYS + 896], 1         ; hash with H^24
+    vpxor       ymm7, ymm7, ymm3                    ; hash with H^26
+    vmovdqu     ymm3, [SOURCE + 160]                ; hash with H^22
+    vmovdqu     ymm4, [KEYS + 416]                  ; powers 22
+    vpclmulqdq  ymm6, ymm3, ymm4, 0                 ; hash with H^22
+    vpxor       ymm0, ymm0, ymm9                    ; hash with H^24
+    vpclmulqdq  ymm4, ymm3, ymm4, 0x11              ; hash with H^22
+    vpxor       ymm7, ymm7, ymm5                    ; hash with H^24
+    vmovdqu     ymm5, [SOURCE + 192]                ; hash with H^20
+    vmovdqu     ymm9, [KEYS + 448]                  ; powers 20
+    vpclmulqdq  ymm10, ymm5, ymm9, 0                ; hash with H^20
+    vpxor       ymm1, ymm1, ymm2                    ; hash with H^24
+    vpclmulqdq  ymm2, ymm5, ymm9, 0x11              ; hash with H^20
+    vpxor       ymm1, ymm1, ymm8                    ; hash with H^24
+    vpunpcklqdq ymm8, ymm3, ymm5                    ; hash with H^20
+    vpunpckhqdq ymm3, ymm3, ymm5                    ; hash with H^20
+    vpxor       ymm8, ymm8, ymm3                    ; hash with H^20
+    vpclmulqdq  ymm3, ymm8, [KEYS + 928], 0         ; hash with H^20
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^22
+    vpclmulqdq  ymm8, ymm8, [KEYS + 960], 1         ; hash with H^20
+    vpxor       ymm7, ymm7, ymm4                    ; hash with H^22
+    vmovdqu     ymm4, [SOURCE + 224]                ; hash with H^18
+    vmovdqu     ymm5, [KEYS + 480]                  ; powers 18
+    vpclmulqdq  ymm6, ymm4, ymm5, 0                 ; hash with H^18
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^20
+    vpclmulqdq  ymm5, ymm4, ymm5, 0x11              ; hash with H^18
+    vpxor       ymm7, ymm7, ymm2                    ; hash with H^20
+    vmovdqu     ymm2, [SOURCE + 256]                ; hash with H^16
+    vmovdqu     ymm9, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  ymm10, ymm2, ymm9, 0                ; hash with H^16
+    vpxor       ymm1, ymm1, ymm3                    ; hash with H^20
+    vpclmulqdq  ymm3, ymm2, ymm9, 0x11              ; hash with H^16
+    vpxor       ymm1, ymm1, ymm8                    ; hash with H^20
+    vpunpcklqdq ymm8, ymm4, ymm2                    ; hash with H^16
+    vpunpckhqdq ymm4, ymm4, ymm2                    ; hash with H^16
+    vpxor       ymm8, ymm8, ymm4                    ; hash with H^16
+    vpclmulqdq  ymm2, ymm8, [KEYS + 992], 0         ; hash with H^16
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^18
+    vpclmulqdq  ymm8, ymm8, [KEYS + 1024], 1        ; hash with H^16
+    vpxor       ymm7, ymm7, ymm5                    ; hash with H^18
+    vmovdqu     ymm4, [SOURCE]                      ; hash with H^32
+    vpxor       ymm4, HASH, ymm4                    ; hash with H^32
+    vmovdqu     ymm5, [KEYS + 256]                  ; powers 32
+    vpclmulqdq  ymm6, ymm4, ymm5, 0                 ; hash with H^32
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^16
+    vpclmulqdq  ymm5, ymm4, ymm5, 0x11              ; hash with H^32
+    vpxor       ymm7, ymm7, ymm3                    ; hash with H^16
+    vmovdqu     ymm3, [SOURCE + 288]                ; hash with H^14
+    vmovdqu     ymm9, [KEYS + 544]                  ; powers 14
+    vpclmulqdq  ymm10, ymm3, ymm9, 0                ; hash with H^14
+    vpxor       ymm1, ymm1, ymm2                    ; hash with H^16
+    vpclmulqdq  ymm2, ymm3, ymm9, 0x11              ; hash with H^14
+    vpxor       ymm1, ymm1, ymm8                    ; hash with H^16
+    vpunpcklqdq ymm8, ymm4, ymm3                    ; hash with H^14
+    vpunpckhqdq ymm4, ymm4, ymm3                    ; hash with H^14
+    vpxor       ymm8, ymm8, ymm4                    ; hash with H^14
+    vpclmulqdq  ymm3, ymm8, [KEYS + 768], 0         ; hash with H^14
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^32
+    vpclmulqdq  ymm8, ymm8, [KEYS + 1056], 1        ; hash with H^14
+    vpxor       ymm7, ymm7, ymm5                    ; hash with H^32
+    vmovdqu     ymm4, [SOURCE + 320]                ; hash with H^12
+    vmovdqu     ymm5, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  ymm6, ymm4, ymm5, 0                 ; hash with H^12
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^14
+    vpclmulqdq  ymm5, ymm4, ymm5, 0x11              ; hash with H^12
+    vpxor       ymm7, ymm7, ymm2                    ; hash with H^14
+    vmovdqu     ymm2, [SOURCE + 352]                ; hash with H^10
+    vmovdqu     ymm9, [KEYS + 608]                  ; powers 10
+    vpclmulqdq  ymm10, ymm2, ymm9, 0                ; hash with H^10
+    vpxor       ymm1, ymm1, ymm3                    ; hash with H^14
+    vpclmulqdq  ymm3, ymm2, ymm9, 0x11              ; hash with H^10
+    vpxor       ymm1, ymm1, ymm8                    ; hash with H^14
+    vpunpcklqdq ymm8, ymm4, ymm2                    ; hash with H^10
+    vpunpckhqdq ymm4, ymm4, ymm2                    ; hash with H^10
+    vpxor       ymm8, ymm8, ymm4                    ; hash with H^10
+    vpclmulqdq  ymm2, ymm8, [KEYS + 1088], 0        ; hash with H^10
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^12
+    vpclmulqdq  ymm8, ymm8, [KEYS + 1120], 1        ; hash with H^10
+    vpxor       ymm7, ymm7, ymm5                    ; hash with H^12
+    vmovdqu     ymm4, [SOURCE + 384]                ; hash with H^8
+    vmovdqu     ymm5, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm6, ymm4, ymm5, 0                 ; hash with H^8
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^10
+    vpclmulqdq  ymm5, ymm4, ymm5, 0x11              ; hash with H^8
+    vpxor       ymm7, ymm7, ymm3                    ; hash with H^10
+    vmovdqu     ymm3, [SOURCE + 416]                ; hash with H^6
+    vmovdqu     ymm9, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm10, ymm3, ymm9, 0                ; hash with H^6
+    vpxor       ymm1, ymm1, ymm2                    ; hash with H^10
+    vpclmulqdq  ymm2, ymm3, ymm9, 0x11              ; hash with H^6
+    vpxor       ymm1, ymm1, ymm8                    ; hash with H^10
+    vpunpcklqdq ymm8, ymm4, ymm3                    ; hash with H^6
+    vpunpckhqdq ymm4, ymm4, ymm3                    ; hash with H^6
+    vpxor       ymm8, ymm8, ymm4                    ; hash with H^6
+    vpclmulqdq  ymm3, ymm8, [KEYS + 1152], 0        ; hash with H^6
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^8
+    vpclmulqdq  ymm8, ymm8, [KEYS + 1184], 1        ; hash with H^6
+    vpxor       ymm7, ymm7, ymm5                    ; hash with H^8
+    vmovdqu     ymm4, [SOURCE + 448]                ; hash with H^4
+    vmovdqu     ymm5, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm6, ymm4, ymm5, 0                 ; hash with H^4
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^6
+    vpclmulqdq  ymm5, ymm4, ymm5, 0x11              ; hash with H^4
+    vpxor       ymm7, ymm7, ymm2                    ; hash with H^6
+    vmovdqu     ymm9, [SOURCE + 480]                ; hash with H^2
+    vmovdqu     ymm2, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm10, ymm9, ymm2, 0                ; hash with H^2
+    vpxor       ymm1, ymm1, ymm3                    ; hash with H^6
+    vpclmulqdq  ymm11, ymm9, ymm2, 0x11             ; hash with H^2
+    vpxor       ymm1, ymm1, ymm8                    ; hash with H^6
+    vpunpcklqdq ymm2, ymm4, ymm9                    ; hash with H^2
+    vpunpckhqdq ymm4, ymm4, ymm9                    ; hash with H^2
+    vpxor       ymm2, ymm2, ymm4                    ; hash with H^2
+    vpclmulqdq  ymm8, ymm2, [KEYS + 1216], 0        ; hash with H^2
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^4
+    vpclmulqdq  ymm2, ymm2, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm7, ymm7, ymm5                    ; hash with H^4
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^2
+    vpclmulqdq  ymm3, ymm0, HASH_POLYNOMIAL, 0      ; reduce
+    vpshufd     ymm4, ymm0, 0x4e                    ; reduce
+    vpxor       ymm5, ymm7, ymm11                   ; hash with H^2
+    vpxor       ymm0, ymm0, ymm5                    ; reduce
+    vpxor       ymm1, ymm1, ymm8                    ; hash with H^2
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
-    vmovdqu     ymm0, [SOURCE]                      ; hash with H^16
-    vpxor       ymm0, HASH, ymm0                    ; hash with H^16
-    vpclmulqdq  ymm1, ymm0, POWERS_16, 0            ; hash with H^16
-    vpclmulqdq  ymm2, ymm0, POWERS_16, 0x11         ; hash with H^16
-    vpclmulqdq  ymm3, ymm0, POWERS_16, 1            ; hash with H^16
-    vpclmulqdq  ymm0, ymm0, POWERS_16, 0x10         ; hash with H^16
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^16
-    vmovdqu     ymm0, [SOURCE + 32]                 ; hash with H^14
-    vpclmulqdq  ymm4, ymm0, POWERS_14, 0            ; hash with H^14
-    vpxor       ymm1, ymm1, ymm4                    ; hash with H^14
-    vpclmulqdq  ymm4, ymm0, POWERS_14, 0x11         ; hash with H^14
-    vpxor       ymm2, ymm2, ymm4                    ; hash with H^14
-    vpclmulqdq  ymm4, ymm0, POWERS_14, 1            ; hash with H^14
-    vpxor       ymm3, ymm3, ymm4                    ; hash with H^14
-    vpclmulqdq  ymm0, ymm0, POWERS_14, 0x10         ; hash with H^14
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^14
-    vmovdqu     ymm0, [SOURCE + 64]                 ; hash with H^12
-    vpclmulqdq  ymm4, ymm0, POWERS_12, 0            ; hash with H^12
-    vpxor       ymm1, ymm1, ymm4                    ; hash with H^12
-    vpclmulqdq  ymm4, ymm0, POWERS_12, 0x11         ; hash with H^12
-    vpxor       ymm2, ymm2, ymm4                    ; hash with H^12
-    vpclmulqdq  ymm4, ymm0, POWERS_12, 1            ; hash with H^12
-    vpxor       ymm3, ymm3, ymm4                    ; hash with H^12
-    vpclmulqdq  ymm0, ymm0, POWERS_12, 0x10         ; hash with H^12
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^12
-    vmovdqu     ymm0, [SOURCE + 96]                 ; hash with H^10
-    vpclmulqdq  ymm4, ymm0, POWERS_10, 0            ; hash with H^10
-    vpxor       ymm1, ymm1, ymm4                    ; hash with H^10
-    vpclmulqdq  ymm4, ymm0, POWERS_10, 0x11         ; hash with H^10
-    vpxor       ymm2, ymm2, ymm4                    ; hash with H^10
-    vpclmulqdq  ymm4, ymm0, POWERS_10, 1            ; hash with H^10
-    vpxor       ymm3, ymm3, ymm4                    ; hash with H^10
-    vpclmulqdq  ymm0, ymm0, POWERS_10, 0x10         ; hash with H^10
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^10
-    vmovdqu     ymm0, [SOURCE + 128]                ; hash with H^8
-    vpclmulqdq  ymm4, ymm0, POWERS_8, 0             ; hash with H^8
-    vpxor       ymm1, ymm1, ymm4                    ; hash with H^8
-    vpclmulqdq  ymm4, ymm0, POWERS_8, 0x11          ; hash with H^8
-    vpxor       ymm2, ymm2, ymm4                    ; hash with H^8
-    vpclmulqdq  ymm4, ymm0, POWERS_8, 1             ; hash with H^8
-    vpxor       ymm3, ymm3, ymm4                    ; hash with H^8
-    vpclmulqdq  ymm0, ymm0, POWERS_8, 0x10          ; hash with H^8
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^8
-    vmovdqu     ymm0, [SOURCE + 160]                ; hash with H^6
-    vpclmulqdq  ymm4, ymm0, POWERS_6, 0             ; hash with H^6
-    vpxor       ymm1, ymm1, ymm4                    ; hash with H^6
-    vpclmulqdq  ymm4, ymm0, POWERS_6, 0x11          ; hash with H^6
-    vpxor       ymm2, ymm2, ymm4                    ; hash with H^6
-    vpclmulqdq  ymm4, ymm0, POWERS_6, 1             ; hash with H^6
-    vpxor       ymm3, ymm3, ymm4                    ; hash with H^6
-    vpclmulqdq  ymm0, ymm0, POWERS_6, 0x10          ; hash with H^6
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^6
-    vmovdqu     ymm0, [SOURCE + 192]                ; hash with H^4
-    vpclmulqdq  ymm4, ymm0, POWERS_4, 0             ; hash with H^4
-    vpxor       ymm1, ymm1, ymm4                    ; hash with H^4
-    vpclmulqdq  ymm4, ymm0, POWERS_4, 0x11          ; hash with H^4
-    vpxor       ymm2, ymm2, ymm4                    ; hash with H^4
-    vpclmulqdq  ymm4, ymm0, POWERS_4, 1             ; hash with H^4
-    vpxor       ymm3, ymm3, ymm4                    ; hash with H^4
-    vpclmulqdq  ymm0, ymm0, POWERS_4, 0x10          ; hash with H^4
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^4
-    vmovdqu     ymm0, [SOURCE + 224]                ; hash with H^2
-    vpclmulqdq  ymm4, ymm0, POWERS_2, 0             ; hash with H^2
-    vpxor       ymm1, ymm1, ymm4                    ; hash with H^2
-    vpshufd     ymm4, ymm1, 0x4e                    ; reduce
-    vpclmulqdq  ymm5, ymm0, POWERS_2, 0x11          ; hash with H^2
-    vpxor       ymm2, ymm2, ymm5                    ; hash with H^2
-    vpclmulqdq  ymm5, ymm0, POWERS_2, 1             ; hash with H^2
-    vpxor       ymm3, ymm3, ymm5                    ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, POWERS_2, 0x10          ; hash with H^2
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^2
-    vpxor       ymm4, ymm4, ymm3                    ; reduce
-    vpclmulqdq  ymm1, ymm1, HASH_POLYNOMIAL, 0      ; reduce
-    vpxor       ymm1, ymm1, ymm4                    ; reduce
-    vpshufd     ymm0, ymm1, 0x4e                    ; reduce
-    vpxor       ymm0, ymm0, ymm2                    ; reduce
-    vpclmulqdq  ymm1, ymm1, HASH_POLYNOMIAL, 0      ; reduce
+    vmovdqu     ymm6, [SOURCE + 32]                 ; hash with H^30
+    vpxor       ymm1, ymm1, ymm2                    ; hash with H^2
     vpxor       ymm1, ymm1, ymm0                    ; reduce
-    vextracti128 xmm15, ymm1, 1                     ; reduce
-    vpxor       xmm15, xmm15, xmm1                  ; reduce
+    vpxor       ymm4, ymm4, ymm1                    ; reduce
+    vpclmulqdq  ymm0, ymm6, POWERS_30, 0            ; hash with H^30
+    vpclmulqdq  ymm7, ymm6, POWERS_30, 0x11         ; hash with H^30
+    vpxor       ymm3, ymm3, ymm4                    ; reduce
+    vpclmulqdq  ymm2, ymm3, HASH_POLYNOMIAL, 0      ; reduce
+    vpshufd     ymm3, ymm3, 0x4e                    ; reduce
+    vpxor       ymm3, ymm3, ymm5                    ; reduce
+    vmovdqu     ymm1, [SOURCE + 64]                 ; hash with H^28
+    vpclmulqdq  ymm4, ymm1, POWERS_28, 0            ; hash with H^28
+    vpclmulqdq  ymm5, ymm1, POWERS_28, 0x11         ; hash with H^28
+    vpunpcklqdq ymm8, ymm6, ymm1                    ; hash with H^28
+    vpunpckhqdq ymm6, ymm6, ymm1                    ; hash with H^28
+    vpxor       ymm8, ymm8, ymm6                    ; hash with H^28
+    vpclmulqdq  ymm1, ymm8, [KEYS + 800], 0         ; hash with H^28
+    vpclmulqdq  ymm8, ymm8, [KEYS + 832], 1         ; hash with H^28
+    vpxor       ymm2, ymm2, ymm3                    ; reduce
+    vextracti128 xmm15, ymm2, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm2                  ; reduce
+    vmovdqu     ymm2, [SOURCE + 96]                 ; hash with H^26
+    vmovdqu     ymm3, [KEYS + 352]                  ; powers 26
+    vpclmulqdq  ymm6, ymm2, ymm3, 0                 ; hash with H^26
+    vpxor       ymm0, ymm0, ymm4                    ; hash with H^28
+    vpclmulqdq  ymm3, ymm2, ymm3, 0x11              ; hash with H^26
+    vpxor       ymm7, ymm7, ymm5                    ; hash with H^28
+    vmovdqu     ymm4, [SOURCE + 128]                ; hash with H^24
+    vmovdqu     ymm5, [KEYS + 384]                  ; powers 24
+    vpclmulqdq  ymm9, ymm4, ymm5, 0                 ; hash with H^24
+    vpclmulqdq  ymm5, ymm4, ymm5, 0x11              ; hash with H^24
+    vpxor       ymm1, ymm1, ymm8                    ; hash with H^28
+    vpunpcklqdq ymm8, ymm2, ymm4                    ; hash with H^24
+    vpunpckhqdq ymm2, ymm2, ymm4                    ; hash with H^24
+    vpxor       ymm8, ymm8, ymm2                    ; hash with H^24
+    vpclmulqdq  ymm2, ymm8, [KEYS + 864], 0         ; hash with H^24
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^26
+    vpclmulqdq  ymm8, ymm8, [KEYS + 896], 1         ; hash with H^24
+    vpxor       ymm7, ymm7, ymm3                    ; hash with H^26
+    vmovdqu     ymm3, [SOURCE + 160]                ; hash with H^22
+    vmovdqu     ymm4, [KEYS + 416]                  ; powers 22
+    vpclmulqdq  ymm6, ymm3, ymm4, 0                 ; hash with H^22
+    vpxor       ymm0, ymm0, ymm9                    ; hash with H^24
+    vpclmulqdq  ymm4, ymm3, ymm4, 0x11              ; hash with H^22
+    vpxor       ymm7, ymm7, ymm5                    ; hash with H^24
+    vmovdqu     ymm5, [SOURCE + 192]                ; hash with H^20
+    vmovdqu     ymm9, [KEYS + 448]                  ; powers 20
+    vpclmulqdq  ymm10, ymm5, ymm9, 0                ; hash with H^20
+    vpxor       ymm1, ymm1, ymm2                    ; hash with H^24
+    vpclmulqdq  ymm2, ymm5, ymm9, 0x11              ; hash with H^20
+    vpxor       ymm1, ymm1, ymm8                    ; hash with H^24
+    vpunpcklqdq ymm8, ymm3, ymm5                    ; hash with H^20
+    vpunpckhqdq ymm3, ymm3, ymm5                    ; hash with H^20
+    vpxor       ymm8, ymm8, ymm3                    ; hash with H^20
+    vpclmulqdq  ymm3, ymm8, [KEYS + 928], 0         ; hash with H^20
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^22
+    vpclmulqdq  ymm8, ymm8, [KEYS + 960], 1         ; hash with H^20
+    vpxor       ymm7, ymm7, ymm4                    ; hash with H^22
+    vmovdqu     ymm4, [SOURCE + 224]                ; hash with H^18
+    vmovdqu     ymm5, [KEYS + 480]                  ; powers 18
+    vpclmulqdq  ymm6, ymm4, ymm5, 0                 ; hash with H^18
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^20
+    vpclmulqdq  ymm5, ymm4, ymm5, 0x11              ; hash with H^18
+    vpxor       ymm7, ymm7, ymm2                    ; hash with H^20
+    vmovdqu     ymm2, [SOURCE + 256]                ; hash with H^16
+    vmovdqu     ymm9, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  ymm10, ymm2, ymm9, 0                ; hash with H^16
+    vpxor       ymm1, ymm1, ymm3                    ; hash with H^20
+    vpclmulqdq  ymm3, ymm2, ymm9, 0x11              ; hash with H^16
+    vpxor       ymm1, ymm1, ymm8                    ; hash with H^20
+    vpunpcklqdq ymm8, ymm4, ymm2                    ; hash with H^16
+    vpunpckhqdq ymm4, ymm4, ymm2                    ; hash with H^16
+    vpxor       ymm8, ymm8, ymm4                    ; hash with H^16
+    vpclmulqdq  ymm2, ymm8, [KEYS + 992], 0         ; hash with H^16
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^18
+    vpclmulqdq  ymm8, ymm8, [KEYS + 1024], 1        ; hash with H^16
+    vpxor       ymm7, ymm7, ymm5                    ; hash with H^18
+    vmovdqu     ymm4, [SOURCE]                      ; hash with H^32
+    vpxor       ymm4, HASH, ymm4                    ; hash with H^32
+    vmovdqu     ymm5, [KEYS + 256]                  ; powers 32
+    vpclmulqdq  ymm6, ymm4, ymm5, 0                 ; hash with H^32
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^16
+    vpclmulqdq  ymm5, ymm4, ymm5, 0x11              ; hash with H^32
+    vpxor       ymm7, ymm7, ymm3                    ; hash with H^16
+    vmovdqu     ymm3, [SOURCE + 288]                ; hash with H^14
+    vmovdqu     ymm9, [KEYS + 544]                  ; powers 14
+    vpclmulqdq  ymm10, ymm3, ymm9, 0                ; hash with H^14
+    vpxor       ymm1, ymm1, ymm2                    ; hash with H^16
+    vpclmulqdq  ymm2, ymm3, ymm9, 0x11              ; hash with H^14
+    vpxor       ymm1, ymm1, ymm8                    ; hash with H^16
+    vpunpcklqdq ymm8, ymm4, ymm3                    ; hash with H^14
+    vpunpckhqdq ymm4, ymm4, ymm3                    ; hash with H^14
+    vpxor       ymm8, ymm8, ymm4                    ; hash with H^14
+    vpclmulqdq  ymm3, ymm8, [KEYS + 768], 0         ; hash with H^14
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^32
+    vpclmulqdq  ymm8, ymm8, [KEYS + 1056], 1        ; hash with H^14
+    vpxor       ymm7, ymm7, ymm5                    ; hash with H^32
+    vmovdqu     ymm4, [SOURCE + 320]                ; hash with H^12
+    vmovdqu     ymm5, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  ymm6, ymm4, ymm5, 0                 ; hash with H^12
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^14
+    vpclmulqdq  ymm5, ymm4, ymm5, 0x11              ; hash with H^12
+    vpxor       ymm7, ymm7, ymm2                    ; hash with H^14
+    vmovdqu     ymm2, [SOURCE + 352]                ; hash with H^10
+    vmovdqu     ymm9, [KEYS + 608]                  ; powers 10
+    vpclmulqdq  ymm10, ymm2, ymm9, 0                ; hash with H^10
+    vpxor       ymm1, ymm1, ymm3                    ; hash with H^14
+    vpclmulqdq  ymm3, ymm2, ymm9, 0x11              ; hash with H^10
+    vpxor       ymm1, ymm1, ymm8                    ; hash with H^14
+    vpunpcklqdq ymm8, ymm4, ymm2                    ; hash with H^10
+    vpunpckhqdq ymm4, ymm4, ymm2                    ; hash with H^10
+    vpxor       ymm8, ymm8, ymm4                    ; hash with H^10
+    vpclmulqdq  ymm2, ymm8, [KEYS + 1088], 0        ; hash with H^10
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^12
+    vpclmulqdq  ymm8, ymm8, [KEYS + 1120], 1        ; hash with H^10
+    vpxor       ymm7, ymm7, ymm5                    ; hash with H^12
+    vmovdqu     ymm4, [SOURCE + 384]                ; hash with H^8
+    vmovdqu     ymm5, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm6, ymm4, ymm5, 0                 ; hash with H^8
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^10
+    vpclmulqdq  ymm5, ymm4, ymm5, 0x11              ; hash with H^8
+    vpxor       ymm7, ymm7, ymm3                    ; hash with H^10
+    vmovdqu     ymm3, [SOURCE + 416]                ; hash with H^6
+    vmovdqu     ymm9, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm10, ymm3, ymm9, 0                ; hash with H^6
+    vpxor       ymm1, ymm1, ymm2                    ; hash with H^10
+    vpclmulqdq  ymm2, ymm3, ymm9, 0x11              ; hash with H^6
+    vpxor       ymm1, ymm1, ymm8                    ; hash with H^10
+    vpunpcklqdq ymm8, ymm4, ymm3                    ; hash with H^6
+    vpunpckhqdq ymm4, ymm4, ymm3                    ; hash with H^6
+    vpxor       ymm8, ymm8, ymm4                    ; hash with H^6
+    vpclmulqdq  ymm3, ymm8, [KEYS + 1152], 0        ; hash with H^6
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^8
+    vpclmulqdq  ymm8, ymm8, [KEYS + 1184], 1        ; hash with H^6
+    vpxor       ymm7, ymm7, ymm5                    ; hash with H^8
+    vmovdqu     ymm4, [SOURCE + 448]                ; hash with H^4
+    vmovdqu     ymm5, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm6, ymm4, ymm5, 0                 ; hash with H^4
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^6
+    vpclmulqdq  ymm5, ymm4, ymm5, 0x11              ; hash with H^4
+    vpxor       ymm7, ymm7, ymm2                    ; hash with H^6
+    vmovdqu     ymm9, [SOURCE + 480]                ; hash with H^2
+    vmovdqu     ymm2, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm10, ymm9, ymm2, 0                ; hash with H^2
+    vpxor       ymm1, ymm1, ymm3                    ; hash with H^6
+    vpclmulqdq  ymm11, ymm9, ymm2, 0x11             ; hash with H^2
+    vpxor       ymm1, ymm1, ymm8                    ; hash with H^6
+    vpunpcklqdq ymm2, ymm4, ymm9                    ; hash with H^2
+    vpunpckhqdq ymm4, ymm4, ymm9                    ; hash with H^2
+    vpxor       ymm2, ymm2, ymm4                    ; hash with H^2
+    vpclmulqdq  ymm8, ymm2, [KEYS + 1216], 0        ; hash with H^2
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^4
+    vpclmulqdq  ymm2, ymm2, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm7, ymm7, ymm5                    ; hash with H^4
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^2
+    vpclmulqdq  ymm3, ymm0, HASH_POLYNOMIAL, 0      ; reduce
+    vpshufd     ymm4, ymm0, 0x4e                    ; reduce
+    vpxor       ymm5, ymm7, ymm11                   ; hash with H^2
+    vpxor       ymm0, ymm0, ymm5                    ; reduce
+    vpxor       ymm1, ymm1, ymm8                    ; hash with H^2
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jae         .loop
+.loop_drain:
+    vpxor       ymm1, ymm1, ymm2                    ; hash with H^2
+    vpxor       ymm1, ymm1, ymm0                    ; reduce
+    vpxor       ymm4, ymm4, ymm1                    ; reduce
+    vpxor       ymm3, ymm3, ymm4                    ; reduce
+    vpclmulqdq  ymm2, ymm3, HASH_POLYNOMIAL, 0      ; reduce
+    vpshufd     ymm3, ymm3, 0x4e                    ; reduce
+    vpxor       ymm3, ymm3, ymm5                    ; reduce
+    vpxor       ymm2, ymm2, ymm3                    ; reduce
+    vextracti128 xmm15, ymm2, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm2                  ; reduce
+.rest:
+.tail_8:
+    cmp         COUNT, 16
+    jb          .tail_8_end
+    vmovdqu     ymm0, [SOURCE + 32]                 ; hash with H^14
+    vmovdqu     ymm1, [KEYS + 544]                  ; powers 14
+    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^14
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^14
+    vmovdqu     ymm3, [SOURCE + 64]                 ; hash with H^12
+    vmovdqu     ymm4, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  ymm5, ymm3, ymm4, 0                 ; hash with H^12
+    vpclmulqdq  ymm4, ymm3, ymm4, 0x11              ; hash with H^12
+    vpunpcklqdq ymm6, ymm0, ymm3                    ; hash with H^12
+    vpunpckhqdq ymm0, ymm0, ymm3                    ; hash with H^12
+    vpxor       ymm6, ymm6, ymm0                    ; hash with H^12
+    vpclmulqdq  ymm0, ymm6, [KEYS + 1056], 0        ; hash with H^12
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1088], 1        ; hash with H^12
+    vmovdqu     ymm3, [SOURCE + 96]                 ; hash with H^10
+    vmovdqu     ymm7, [KEYS + 608]                  ; powers 10
+    vpclmulqdq  ymm8, ymm3, ymm7, 0                 ; hash with H^10
+    vpxor       ymm2, ymm2, ymm5                    ; hash with H^12
+    vpclmulqdq  ymm5, ymm3, ymm7, 0x11              ; hash with H^10
+    vpxor       ymm1, ymm1, ymm4                    ; hash with H^12
+    vmovdqu     ymm4, [SOURCE + 128]                ; hash with H^8
+    vmovdqu     ymm7, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm9, ymm4, ymm7, 0                 ; hash with H^8
+    vpclmulqdq  ymm7, ymm4, ymm7, 0x11              ; hash with H^8
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^12
+    vpunpcklqdq ymm6, ymm3, ymm4                    ; hash with H^8
+    vpunpckhqdq ymm3, ymm3, ymm4                    ; hash with H^8
+    vpxor       ymm6, ymm6, ymm3                    ; hash with H^8
+    vpclmulqdq  ymm3, ymm6, [KEYS + 1120], 0        ; hash with H^8
+    vpxor       ymm2, ymm2, ymm8                    ; hash with H^10
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1152], 1        ; hash with H^8
+    vpxor       ymm1, ymm1, ymm5                    ; hash with H^10
+    vmovdqu     ymm4, [SOURCE]                      ; hash with H^16
+    vpxor       ymm4, HASH, ymm4                    ; hash with H^16
+    vmovdqu     ymm5, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  ymm8, ymm4, ymm5, 0                 ; hash with H^16
+    vpxor       ymm2, ymm2, ymm9                    ; hash with H^8
+    vpclmulqdq  ymm5, ymm4, ymm5, 0x11              ; hash with H^16
+    vpxor       ymm1, ymm1, ymm7                    ; hash with H^8
+    vmovdqu     ymm7, [SOURCE + 160]                ; hash with H^6
+    vmovdqu     ymm9, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm10, ymm7, ymm9, 0                ; hash with H^6
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^8
+    vpclmulqdq  ymm3, ymm7, ymm9, 0x11              ; hash with H^6
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^8
+    vpunpcklqdq ymm6, ymm4, ymm7                    ; hash with H^6
+    vpunpckhqdq ymm4, ymm4, ymm7                    ; hash with H^6
+    vpxor       ymm6, ymm6, ymm4                    ; hash with H^6
+    vpclmulqdq  ymm4, ymm6, [KEYS + 1024], 0        ; hash with H^6
+    vpxor       ymm2, ymm2, ymm8                    ; hash with H^16
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1184], 1        ; hash with H^6
+    vpxor       ymm1, ymm1, ymm5                    ; hash with H^16
+    vmovdqu     ymm5, [SOURCE + 192]                ; hash with H^4
+    vmovdqu     ymm7, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm8, ymm5, ymm7, 0                 ; hash with H^4
+    vpxor       ymm2, ymm2, ymm10                   ; hash with H^6
+    vpclmulqdq  ymm7, ymm5, ymm7, 0x11              ; hash with H^4
+    vpxor       ymm1, ymm1, ymm3                    ; hash with H^6
+    vmovdqu     ymm3, [SOURCE + 224]                ; hash with H^2
+    vmovdqu     ymm9, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm10, ymm3, ymm9, 0                ; hash with H^2
+    vpxor       ymm0, ymm0, ymm4                    ; hash with H^6
+    vpclmulqdq  ymm4, ymm3, ymm9, 0x11              ; hash with H^2
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^6
+    vpunpcklqdq ymm6, ymm5, ymm3                    ; hash with H^2
+    vpunpckhqdq ymm5, ymm5, ymm3                    ; hash with H^2
+    vpxor       ymm6, ymm6, ymm5                    ; hash with H^2
+    vpclmulqdq  ymm3, ymm6, [KEYS + 1216], 0        ; hash with H^2
+    vpxor       ymm2, ymm2, ymm8                    ; hash with H^4
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm1, ymm1, ymm7                    ; hash with H^4
+    vpxor       ymm2, ymm2, ymm10                   ; hash with H^2
+    vpclmulqdq  ymm5, ymm2, HASH_POLYNOMIAL, 0      ; reduce
+    vpshufd     ymm7, ymm2, 0x4e                    ; reduce
+    vpxor       ymm1, ymm1, ymm4                    ; hash with H^2
+    vpxor       ymm2, ymm2, ymm1                    ; reduce
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^2
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^2
+    vpxor       ymm0, ymm0, ymm2                    ; reduce
+    vpxor       ymm7, ymm7, ymm0                    ; reduce
+    vpxor       ymm5, ymm5, ymm7                    ; reduce
+    vpclmulqdq  ymm0, ymm5, HASH_POLYNOMIAL, 0      ; reduce
+    vpshufd     ymm5, ymm5, 0x4e                    ; reduce
+    vpxor       ymm5, ymm5, ymm1                    ; reduce
+    vpxor       ymm0, ymm0, ymm5                    ; reduce
+    vextracti128 xmm15, ymm0, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm0                  ; reduce
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
-    cmp         COUNT, 16
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
-    vmovdqu     ymm0, [SOURCE]                      ; hash with H^8
-    vpxor       ymm0, HASH, ymm0                    ; hash with H^8
-    vpclmulqdq  ymm1, ymm0, POWERS_8, 0             ; hash with H^8
-    vpclmulqdq  ymm2, ymm0, POWERS_8, 0x11          ; hash with H^8
-    vpclmulqdq  ymm3, ymm0, POWERS_8, 1             ; hash with H^8
-    vpclmulqdq  ymm0, ymm0, POWERS_8, 0x10          ; hash with H^8
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^8
     vmovdqu     ymm0, [SOURCE + 32]                 ; hash with H^6
-    vpclmulqdq  ymm4, ymm0, POWERS_6, 0             ; hash with H^6
-    vpxor       ymm1, ymm1, ymm4                    ; hash with H^6
-    vpclmulqdq  ymm4, ymm0, POWERS_6, 0x11          ; hash with H^6
-    vpxor       ymm2, ymm2, ymm4                    ; hash with H^6
-    vpclmulqdq  ymm4, ymm0, POWERS_6, 1             ; hash with H^6
-    vpxor       ymm3, ymm3, ymm4                    ; hash with H^6
-    vpclmulqdq  ymm0, ymm0, POWERS_6, 0x10          ; hash with H^6
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^6
-    vmovdqu     ymm0, [SOURCE + 64]                 ; hash with H^4
-    vpclmulqdq  ymm4, ymm0, POWERS_4, 0             ; hash with H^4
+    vmovdqu     ymm1, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^6
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^6
+    vmovdqu     ymm3, [SOURCE + 64]                 ; hash with H^4
+    vmovdqu     ymm4, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm5, ymm3, ymm4, 0                 ; hash with H^4
+    vpclmulqdq  ymm4, ymm3, ymm4, 0x11              ; hash with H^4
+    vpunpcklqdq ymm6, ymm0, ymm3                    ; hash with H^4
+    vpunpckhqdq ymm0, ymm0, ymm3                    ; hash with H^4
+    vpxor       ymm6, ymm6, ymm0                    ; hash with H^4
+    vpclmulqdq  ymm0, ymm6, [KEYS + 1184], 0        ; hash with H^4
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1216], 1        ; hash with H^4
+    vpxor       ymm2, ymm2, ymm5                    ; hash with H^4
+    vmovdqu     ymm3, [SOURCE]                      ; hash with H^8
+    vpxor       ymm3, HASH, ymm3                    ; hash with H^8
+    vmovdqu     ymm5, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm7, ymm3, ymm5, 0                 ; hash with H^8
     vpxor       ymm1, ymm1, ymm4                    ; hash with H^4
-    vpclmulqdq  ymm4, ymm0, POWERS_4, 0x11          ; hash with H^4
-    vpxor       ymm2, ymm2, ymm4                    ; hash with H^4
-    vpclmulqdq  ymm4, ymm0, POWERS_4, 1             ; hash with H^4
-    vpxor       ymm3, ymm3, ymm4                    ; hash with H^4
-    vpclmulqdq  ymm0, ymm0, POWERS_4, 0x10          ; hash with H^4
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^4
-    vmovdqu     ymm0, [SOURCE + 96]                 ; hash with H^2
-    vpclmulqdq  ymm4, ymm0, POWERS_2, 0             ; hash with H^2
-    vpxor       ymm1, ymm1, ymm4                    ; hash with H^2
-    vpshufd     ymm4, ymm1, 0x4e                    ; reduce
-    vpclmulqdq  ymm5, ymm0, POWERS_2, 0x11          ; hash with H^2
-    vpxor       ymm2, ymm2, ymm5                    ; hash with H^2
-    vpclmulqdq  ymm5, ymm0, POWERS_2, 1             ; hash with H^2
-    vpxor       ymm3, ymm3, ymm5                    ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, POWERS_2, 0x10          ; hash with H^2
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^2
-    vpxor       ymm4, ymm4, ymm3                    ; reduce
-    vpclmulqdq  ymm1, ymm1, HASH_POLYNOMIAL, 0      ; reduce
-    vpxor       ymm1, ymm1, ymm4                    ; reduce
-    vpshufd     ymm0, ymm1, 0x4e                    ; reduce
+    vpclmulqdq  ymm4, ymm3, ymm5, 0x11              ; hash with H^8
+    vmovdqu     ymm5, [SOURCE + 96]                 ; hash with H^2
+    vmovdqu     ymm8, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm9, ymm5, ymm8, 0                 ; hash with H^2
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^4
+    vpclmulqdq  ymm6, ymm5, ymm8, 0x11              ; hash with H^2
+    vpxor       ymm2, ymm2, ymm7                    ; hash with H^8
+    vpunpcklqdq ymm7, ymm3, ymm5                    ; hash with H^2
+    vpunpckhqdq ymm3, ymm3, ymm5                    ; hash with H^2
+    vpxor       ymm7, ymm7, ymm3                    ; hash with H^2
+    vpclmulqdq  ymm3, ymm7, [KEYS + 1152], 0        ; hash with H^2
+    vpxor       ymm1, ymm1, ymm4                    ; hash with H^8
+    vpclmulqdq  ymm7, ymm7, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm2, ymm2, ymm9                    ; hash with H^2
+    vpshufd     ymm4, ymm2, 0x4e                    ; reduce
+    vpclmulqdq  ymm5, ymm2, HASH_POLYNOMIAL, 0      ; reduce
+    vpxor       ymm1, ymm1, ymm6                    ; hash with H^2
+    vpxor       ymm2, ymm2, ymm1                    ; reduce
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^2
+    vpxor       ymm0, ymm0, ymm7                    ; hash with H^2
     vpxor       ymm0, ymm0, ymm2                    ; reduce
-    vpclmulqdq  ymm1, ymm1, HASH_POLYNOMIAL, 0      ; reduce
-    vpxor       ymm1, ymm1, ymm0                    ; reduce
-    vextracti128 xmm15, ymm1, 1                     ; reduce
-    vpxor       xmm15, xmm15, xmm1                  ; reduce
+    vpxor       ymm4, ymm4, ymm0                    ; reduce
+    vpxor       ymm5, ymm5, ymm4                    ; reduce
+    vpclmulqdq  ymm0, ymm5, HASH_POLYNOMIAL, 0      ; reduce
+    vpshufd     ymm5, ymm5, 0x4e                    ; reduce
+    vpxor       ymm5, ymm5, ymm1                    ; reduce
+    vpxor       ymm0, ymm0, ymm5                    ; reduce
+    vextracti128 xmm15, ymm0, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm0                  ; reduce
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
@@ -170,32 +502,35 @@ KERNEL_BEGIN aesni_polyval_vaes256, vex
 .tail_2:
     cmp         COUNT, 4
     jb          .tail_2_end
-    vmovdqu     ymm0, [SOURCE]                      ; hash with H^4
-    vpxor       ymm0, HASH, ymm0                    ; hash with H^4
-    vpclmulqdq  ymm1, ymm0, POWERS_4, 0             ; hash with H^4
-    vpclmulqdq  ymm2, ymm0, POWERS_4, 0x11          ; hash with H^4
-    vpclmulqdq  ymm3, ymm0, POWERS_4, 1             ; hash with H^4
-    vpclmulqdq  ymm0, ymm0, POWERS_4, 0x10          ; hash with H^4
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^4
     vmovdqu     ymm0, [SOURCE + 32]                 ; hash with H^2
-    vpclmulqdq  ymm4, ymm0, POWERS_2, 0             ; hash with H^2
-    vpxor       ymm1, ymm1, ymm4                    ; hash with H^2
-    vpshufd     ymm4, ymm1, 0x4e                    ; reduce
-    vpclmulqdq  ymm5, ymm0, POWERS_2, 0x11          ; hash with H^2
-    vpxor       ymm2, ymm2, ymm5                    ; hash with H^2
-    vpclmulqdq  ymm5, ymm0, POWERS_2, 1             ; hash with H^2
-    vpxor       ymm3, ymm3, ymm5                    ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, POWERS_2, 0x10          ; hash with H^2
-    vpxor       ymm3, ymm3, ymm0                    ; hash with H^2
-    vpxor       ymm4, ymm4, ymm3                    ; reduce
-    vpclmulqdq  ymm1, ymm1, HASH_POLYNOMIAL, 0      ; reduce
-    vpxor       ymm1, ymm1, ymm4                    ; reduce
-    vpshufd     ymm0, ymm1, 0x4e                    ; reduce
+    vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^2
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^2
+    vmovdqu     ymm3, [SOURCE]                      ; hash with H^4
+    vpxor       ymm3, HASH, ymm3                    ; hash with H^4
+    vmovdqu     ymm4, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm5, ymm3, ymm4, 0                 ; hash with H^4
+    vpclmulqdq  ymm4, ymm3, ymm4, 0x11              ; hash with H^4
+    vpunpcklqdq ymm6, ymm0, ymm3                    ; hash with H^4
+    vpunpckhqdq ymm0, ymm0, ymm3                    ; hash with H^4
+    vpxor       ymm6, ymm6, ymm0                    ; hash with H^4
+    vpclmulqdq  ymm0, ymm6, [KEYS + 1248], 0        ; hash with H^4
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1216], 1        ; hash with H^4
+    vpxor       ymm2, ymm2, ymm5                    ; hash with H^4
+    vpshufd     ymm3, ymm2, 0x4e                    ; reduce
+    vpclmulqdq  ymm5, ymm2, HASH_POLYNOMIAL, 0      ; reduce
+    vpxor       ymm1, ymm1, ymm4                    ; hash with H^4
+    vpxor       ymm2, ymm2, ymm1                    ; reduce
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^4
     vpxor       ymm0, ymm0, ymm2                    ; reduce
-    vpclmulqdq  ymm1, ymm1, HASH_POLYNOMIAL, 0      ; reduce
-    vpxor       ymm1, ymm1, ymm0                    ; reduce
-    vextracti128 xmm15, ymm1, 1                     ; reduce
-    vpxor       xmm15, xmm15, xmm1                  ; reduce
+    vpxor       ymm3, ymm3, ymm0                    ; reduce
+    vpxor       ymm5, ymm5, ymm3                    ; reduce
+    vpclmulqdq  ymm0, ymm5, HASH_POLYNOMIAL, 0      ; reduce
+    vpshufd     ymm5, ymm5, 0x4e                    ; reduce
+    vpxor       ymm5, ymm5, ymm1                    ; reduce
+    vpxor       ymm0, ymm0, ymm5                    ; reduce
+    vextracti128 xmm15, ymm0, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm0                  ; reduce
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -205,21 +540,24 @@ KERNEL_BEGIN aesni_polyval_vaes256, vex
     jb          .tail_1_end
     vmovdqu     ymm0, [SOURCE]                      ; hash with H^2
     vpxor       ymm0, HASH, ymm0                    ; hash with H^2
-    vpclmulqdq  ymm1, ymm0, POWERS_2, 0             ; hash with H^2
-    vpshufd     ymm2, ymm1, 0x4e                    ; reduce
-    vpclmulqdq  ymm3, ymm0, POWERS_2, 0x11          ; hash with H^2
-    vpclmulqdq  ymm4, ymm0, POWERS_2, 1             ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, POWERS_2, 0x10          ; hash with H^2
-    vpxor       ymm4, ymm4, ymm0                    ; hash with H^2
-    vpxor       ymm2, ymm2, ymm4                    ; reduce
-    vpclmulqdq  ymm1, ymm1, HASH_POLYNOMIAL, 0      ; reduce
-    vpxor       ymm1, ymm1, ymm2                    ; reduce
-    vpshufd     ymm0, ymm1, 0x4e                    ; reduce
+    vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^2
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^2
+    vpshufd     ymm3, ymm0, 0x4e                    ; hash with H^2
+    vpxor       ymm3, ymm3, ymm0                    ; hash with H^2
+    vpclmulqdq  ymm3, ymm3, [KEYS + 1248], 0        ; hash with H^2
+    vpshufd     ymm0, ymm2, 0x4e                    ; reduce
+    vpclmulqdq  ymm4, ymm2, HASH_POLYNOMIAL, 0      ; reduce
+    vpxor       ymm2, ymm2, ymm1                    ; reduce
+    vpxor       ymm3, ymm3, ymm2                    ; reduce
     vpxor       ymm0, ymm0, ymm3                    ; reduce
-    vpclmulqdq  ymm1, ymm1, HASH_POLYNOMIAL, 0      ; reduce
-    vpxor       ymm1, ymm1, ymm0                    ; reduce
-    vextracti128 xmm15, ymm1, 1                     ; reduce
-    vpxor       xmm15, xmm15, xmm1                  ; reduce
+    vpxor       ymm4, ymm4, ymm0                    ; reduce
+    vpclmulqdq  ymm0, ymm4, HASH_POLYNOMIAL, 0      ; reduce
+    vpshufd     ymm4, ymm4, 0x4e                    ; reduce
+    vpxor       ymm4, ymm4, ymm1                    ; reduce
+    vpxor       ymm0, ymm0, ymm4                    ; reduce
+    vextracti128 xmm15, ymm0, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm0                  ; reduce
     add         SOURCE, 32
     add         TARGET, 32
     sub         COUNT, 2
@@ -236,20 +574,22 @@ KERNEL_BEGIN aesni_polyval_vaes256, vex
     vmovdqu     xmm0, [SOURCE]                      ; hash with H^1
     vpxor       xmm0, HASH, xmm0                    ; hash with H^1
     vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
-    vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^1
-    vpshufd     xmm2, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm3, xmm0, xmm1, 0x11              ; hash with H^1
-    vpclmulqdq  xmm4, xmm0, xmm1, 1                 ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
-    vpxor       xmm4, xmm4, xmm0                    ; hash with H^1
-    vpxor       xmm2, xmm2, xmm4                    ; reduce
-    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm2                    ; reduce
-    vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpxor       xmm1, xmm1, xmm3                    ; reduce
-    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm1                    ; reduce
+    vpclmulqdq  xmm2, xmm0, xmm1, 0                 ; hash with H^1
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^1
+    vpshufd     xmm3, xmm0, 0x4e                    ; hash with H^1
+    vpxor       xmm3, xmm3, xmm0                    ; hash with H^1
+    vpclmulqdq  xmm3, xmm3, [KEYS + 1264], 0        ; hash with H^1
+    vpshufd     xmm0, xmm2, 0x4e                    ; reduce
+    vmovdqu     xmm4, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  xmm5, xmm2, xmm4, 0                 ; reduce
+    vpxor       xmm2, xmm2, xmm1                    ; reduce
+    vpxor       xmm3, xmm3, xmm2                    ; reduce
+    vpxor       xmm0, xmm0, xmm3                    ; reduce
+    vpxor       xmm5, xmm5, xmm0                    ; reduce
+    vpclmulqdq  HASH, xmm5, xmm4, 0                 ; reduce
+    vpshufd     xmm5, xmm5, 0x4e                    ; reduce
+    vpxor       xmm5, xmm5, xmm1                    ; reduce
+    vpxor       HASH, HASH, xmm5                    ; reduce
     add         SOURCE, 16
     add         TARGET, 16
     sub         COUNT, 1

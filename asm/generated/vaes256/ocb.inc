@@ -2,7 +2,7 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; OCB with the offsets table[i % 256] ^ pages[i / 256]. XORs the plaintext into hash.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 3 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ocb_encrypt_128_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -11,20 +11,51 @@ KERNEL_BEGIN aesni_ocb_encrypt_128_vaes256, vex
     jb          .blocks
 %define CHECKSUM ymm15
 %define KEY_1 ymm14
-%define KEY_2 ymm13
-%define KEY_3 ymm12
-%define KEY_4 ymm11
-%define KEY_5 ymm10
+%define KEY_6 ymm13
+%define KEY_7 ymm12
     vbroadcasti128 KEY_1, [KEYS + 16]
-    vbroadcasti128 KEY_2, [KEYS + 32]
-    vbroadcasti128 KEY_3, [KEYS + 48]
-    vbroadcasti128 KEY_4, [KEYS + 64]
-    vbroadcasti128 KEY_5, [KEYS + 80]
+    vbroadcasti128 KEY_6, [KEYS + 96]
+    vbroadcasti128 KEY_7, [KEYS + 112]
     vmovdqu     xmm15, [STATE + 32]
     cmp         COUNT, 16
     jb          .rest
-    align       64
-.loop:
+    ; Fill the pipeline.
+    vbroadcasti128 ymm5, [STATE + PAGE + 64]        ; v0
+    vbroadcasti128 ymm6, [KEYS]                     ; key 0
+    vpxor       ymm5, ymm5, ymm6                    ; v0
+    vpxor       ymm6, ymm5, [TABLE + ROW]           ; v0
+    vpxor       ymm6, ymm6, [SOURCE]                ; v0
+    vaesenc     ymm6, ymm6, KEY_1                   ; v0 round 1
+    vpxor       ymm7, ymm5, [TABLE + ROW + 32]      ; v1
+    vpxor       ymm7, ymm7, [SOURCE + 32]           ; v1
+    vaesenc     ymm7, ymm7, KEY_1                   ; v1 round 1
+    vpxor       ymm8, ymm5, [TABLE + ROW + 64]      ; v2
+    vpxor       ymm8, ymm8, [SOURCE + 64]           ; v2
+    vaesenc     ymm8, ymm8, KEY_1                   ; v2 round 1
+    vpxor       ymm9, ymm5, [TABLE + ROW + 96]      ; v3
+    vpxor       ymm9, ymm9, [SOURCE + 96]           ; v3
+    vaesenc     ymm9, ymm9, KEY_1                   ; v3 round 1
+    vbroadcasti128 ymm10, [KEYS + 32]               ; key 2
+    vaesenc     ymm6, ymm6, ymm10                   ; v0 round 2
+    vaesenc     ymm7, ymm7, ymm10                   ; v1 round 2
+    vaesenc     ymm8, ymm8, ymm10                   ; v2 round 2
+    vaesenc     ymm9, ymm9, ymm10                   ; v3 round 2
+    vbroadcasti128 ymm10, [KEYS + 48]               ; key 3
+    vaesenc     ymm6, ymm6, ymm10                   ; v0 round 3
+    vaesenc     ymm7, ymm7, ymm10                   ; v1 round 3
+    vaesenc     ymm8, ymm8, ymm10                   ; v2 round 3
+    vaesenc     ymm9, ymm9, ymm10                   ; v3 round 3
+    vbroadcasti128 ymm10, [KEYS + 64]               ; key 4
+    vaesenc     ymm6, ymm6, ymm10                   ; v0 round 4
+    vaesenc     ymm7, ymm7, ymm10                   ; v1 round 4
+    vaesenc     ymm8, ymm8, ymm10                   ; v2 round 4
+    vaesenc     ymm9, ymm9, ymm10                   ; v3 round 4
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 5
+    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 5
+    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 5
+    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 5
+    vaesenc     ymm6, ymm6, KEY_6                   ; v0 round 6
     vpxor       CHECKSUM, CHECKSUM, [SOURCE]        ; v0
     vpxor       CHECKSUM, CHECKSUM, [SOURCE + 32]   ; v1
     vpxor       CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v2
@@ -33,131 +64,230 @@ KERNEL_BEGIN aesni_ocb_encrypt_128_vaes256, vex
     vpxor       CHECKSUM, CHECKSUM, [SOURCE + 160]  ; v5
     vpxor       CHECKSUM, CHECKSUM, [SOURCE + 192]  ; v6
     vpxor       CHECKSUM, CHECKSUM, [SOURCE + 224]  ; v7
-    vbroadcasti128 ymm0, [STATE + PAGE + 64]        ; v0
-    vbroadcasti128 ymm1, [KEYS]                     ; key 0
-    vpxor       ymm0, ymm0, ymm1                    ; v0
-    vpxor       ymm1, ymm0, [TABLE + ROW]           ; v0
-    vpxor       ymm1, ymm1, [SOURCE]                ; v0
-    vaesenc     ymm1, ymm1, KEY_1                   ; v0 round 1
-    vpxor       ymm2, ymm0, [TABLE + ROW + 32]      ; v1
-    vpxor       ymm2, ymm2, [SOURCE + 32]           ; v1
-    vaesenc     ymm2, ymm2, KEY_1                   ; v1 round 1
-    vpxor       ymm3, ymm0, [TABLE + ROW + 64]      ; v2
-    vpxor       ymm3, ymm3, [SOURCE + 64]           ; v2
-    vaesenc     ymm3, ymm3, KEY_1                   ; v2 round 1
-    vpxor       ymm4, ymm0, [TABLE + ROW + 96]      ; v3
-    vpxor       ymm4, ymm4, [SOURCE + 96]           ; v3
-    vaesenc     ymm4, ymm4, KEY_1                   ; v3 round 1
-    vpxor       ymm5, ymm0, [TABLE + ROW + 128]     ; v4
-    vpxor       ymm5, ymm5, [SOURCE + 128]          ; v4
-    vaesenc     ymm5, ymm5, KEY_1                   ; v4 round 1
-    vpxor       ymm6, ymm0, [TABLE + ROW + 160]     ; v5
-    vpxor       ymm6, ymm6, [SOURCE + 160]          ; v5
-    vaesenc     ymm6, ymm6, KEY_1                   ; v5 round 1
-    vpxor       ymm7, ymm0, [TABLE + ROW + 192]     ; v6
-    vpxor       ymm7, ymm7, [SOURCE + 192]          ; v6
-    vaesenc     ymm7, ymm7, KEY_1                   ; v6 round 1
-    vpxor       ymm0, ymm0, [TABLE + ROW + 224]     ; v7
-    vpxor       ymm0, ymm0, [SOURCE + 224]          ; v7
-    vaesenc     ymm0, ymm0, KEY_1                   ; v7 round 1
-    vaesenc     ymm1, ymm1, KEY_2                   ; v0 round 2
-    vaesenc     ymm2, ymm2, KEY_2                   ; v1 round 2
-    vaesenc     ymm3, ymm3, KEY_2                   ; v2 round 2
-    vaesenc     ymm4, ymm4, KEY_2                   ; v3 round 2
-    vaesenc     ymm5, ymm5, KEY_2                   ; v4 round 2
-    vaesenc     ymm6, ymm6, KEY_2                   ; v5 round 2
-    vaesenc     ymm7, ymm7, KEY_2                   ; v6 round 2
-    vaesenc     ymm0, ymm0, KEY_2                   ; v7 round 2
-    vaesenc     ymm1, ymm1, KEY_3                   ; v0 round 3
-    vaesenc     ymm2, ymm2, KEY_3                   ; v1 round 3
-    vaesenc     ymm3, ymm3, KEY_3                   ; v2 round 3
-    vaesenc     ymm4, ymm4, KEY_3                   ; v3 round 3
-    vaesenc     ymm5, ymm5, KEY_3                   ; v4 round 3
-    vaesenc     ymm6, ymm6, KEY_3                   ; v5 round 3
-    vaesenc     ymm7, ymm7, KEY_3                   ; v6 round 3
-    vaesenc     ymm0, ymm0, KEY_3                   ; v7 round 3
-    vaesenc     ymm1, ymm1, KEY_4                   ; v0 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v1 round 4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v2 round 4
-    vaesenc     ymm4, ymm4, KEY_4                   ; v3 round 4
-    vaesenc     ymm5, ymm5, KEY_4                   ; v4 round 4
-    vaesenc     ymm6, ymm6, KEY_4                   ; v5 round 4
-    vaesenc     ymm7, ymm7, KEY_4                   ; v6 round 4
-    vaesenc     ymm0, ymm0, KEY_4                   ; v7 round 4
-    vaesenc     ymm1, ymm1, KEY_5                   ; v0 round 5
-    vaesenc     ymm2, ymm2, KEY_5                   ; v1 round 5
-    vaesenc     ymm3, ymm3, KEY_5                   ; v2 round 5
-    vaesenc     ymm4, ymm4, KEY_5                   ; v3 round 5
-    vaesenc     ymm5, ymm5, KEY_5                   ; v4 round 5
-    vaesenc     ymm6, ymm6, KEY_5                   ; v5 round 5
-    vaesenc     ymm7, ymm7, KEY_5                   ; v6 round 5
-    vaesenc     ymm0, ymm0, KEY_5                   ; v7 round 5
-    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
-    vaesenc     ymm1, ymm1, ymm8                    ; v0 round 6
-    vaesenc     ymm2, ymm2, ymm8                    ; v1 round 6
-    vaesenc     ymm3, ymm3, ymm8                    ; v2 round 6
-    vaesenc     ymm4, ymm4, ymm8                    ; v3 round 6
-    vaesenc     ymm5, ymm5, ymm8                    ; v4 round 6
-    vaesenc     ymm6, ymm6, ymm8                    ; v5 round 6
-    vaesenc     ymm7, ymm7, ymm8                    ; v6 round 6
-    vaesenc     ymm0, ymm0, ymm8                    ; v7 round 6
-    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
-    vaesenc     ymm1, ymm1, ymm8                    ; v0 round 7
-    vaesenc     ymm2, ymm2, ymm8                    ; v1 round 7
-    vaesenc     ymm3, ymm3, ymm8                    ; v2 round 7
-    vaesenc     ymm4, ymm4, ymm8                    ; v3 round 7
-    vaesenc     ymm5, ymm5, ymm8                    ; v4 round 7
-    vaesenc     ymm6, ymm6, ymm8                    ; v5 round 7
-    vaesenc     ymm7, ymm7, ymm8                    ; v6 round 7
-    vaesenc     ymm0, ymm0, ymm8                    ; v7 round 7
-    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
-    vaesenc     ymm1, ymm1, ymm8                    ; v0 round 8
-    vaesenc     ymm2, ymm2, ymm8                    ; v1 round 8
-    vaesenc     ymm3, ymm3, ymm8                    ; v2 round 8
-    vaesenc     ymm4, ymm4, ymm8                    ; v3 round 8
-    vaesenc     ymm5, ymm5, ymm8                    ; v4 round 8
-    vaesenc     ymm6, ymm6, ymm8                    ; v5 round 8
-    vaesenc     ymm7, ymm7, ymm8                    ; v6 round 8
-    vaesenc     ymm0, ymm0, ymm8                    ; v7 round 8
-    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
-    vaesenc     ymm1, ymm1, ymm8                    ; v0 round 9
-    vaesenc     ymm2, ymm2, ymm8                    ; v1 round 9
-    vaesenc     ymm3, ymm3, ymm8                    ; v2 round 9
-    vaesenc     ymm4, ymm4, ymm8                    ; v3 round 9
-    vaesenc     ymm5, ymm5, ymm8                    ; v4 round 9
-    vaesenc     ymm6, ymm6, ymm8                    ; v5 round 9
-    vaesenc     ymm7, ymm7, ymm8                    ; v6 round 9
-    vaesenc     ymm0, ymm0, ymm8                    ; v7 round 9
-    vbroadcasti128 ymm8, [STATE + PAGE + 64]        ; v0
-    vbroadcasti128 ymm9, [KEYS + 160]               ; key 10
-    vpxor       ymm8, ymm8, ymm9                    ; v0
-    vpxor       ymm9, ymm8, [TABLE + ROW]           ; v0
-    vaesenclast ymm1, ymm1, ymm9                    ; v0 round 10
-    vmovdqu     [TARGET], ymm1                      ; v0
-    vpxor       ymm1, ymm8, [TABLE + ROW + 32]      ; v1
-    vaesenclast ymm2, ymm2, ymm1                    ; v1 round 10
-    vmovdqu     [TARGET + 32], ymm2                 ; v1
-    vpxor       ymm1, ymm8, [TABLE + ROW + 64]      ; v2
-    vaesenclast ymm3, ymm3, ymm1                    ; v2 round 10
-    vmovdqu     [TARGET + 64], ymm3                 ; v2
-    vpxor       ymm1, ymm8, [TABLE + ROW + 96]      ; v3
-    vaesenclast ymm4, ymm4, ymm1                    ; v3 round 10
-    vmovdqu     [TARGET + 96], ymm4                 ; v3
-    vpxor       ymm1, ymm8, [TABLE + ROW + 128]     ; v4
-    vaesenclast ymm5, ymm5, ymm1                    ; v4 round 10
-    vmovdqu     [TARGET + 128], ymm5                ; v4
-    vpxor       ymm1, ymm8, [TABLE + ROW + 160]     ; v5
-    vaesenclast ymm6, ymm6, ymm1                    ; v5 round 10
-    vmovdqu     [TARGET + 160], ymm6                ; v5
-    vpxor       ymm1, ymm8, [TABLE + ROW + 192]     ; v6
-    vaesenclast ymm7, ymm7, ymm1                    ; v6 round 10
-    vmovdqu     [TARGET + 192], ymm7                ; v6
-    vpxor       ymm8, ymm8, [TABLE + ROW + 224]     ; v7
-    vaesenclast ymm0, ymm0, ymm8                    ; v7 round 10
-    vmovdqu     [TARGET + 224], ymm0                ; v7
+    vaesenc     ymm7, ymm7, KEY_6                   ; v1 round 6
+    vpxor       ymm0, ymm5, [TABLE + ROW + 128]     ; v4
+    vpxor       ymm0, ymm0, [SOURCE + 128]          ; v4
+    vaesenc     ymm0, ymm0, KEY_1                   ; v4 round 1
+    vaesenc     ymm8, ymm8, KEY_6                   ; v2 round 6
+    vpxor       ymm1, ymm5, [TABLE + ROW + 160]     ; v5
+    vpxor       ymm1, ymm1, [SOURCE + 160]          ; v5
+    vaesenc     ymm1, ymm1, KEY_1                   ; v5 round 1
+    vaesenc     ymm9, ymm9, KEY_6                   ; v3 round 6
+    vpxor       ymm2, ymm5, [TABLE + ROW + 192]     ; v6
+    vpxor       ymm2, ymm2, [SOURCE + 192]          ; v6
+    vaesenc     ymm2, ymm2, KEY_1                   ; v6 round 1
+    vaesenc     ymm6, ymm6, KEY_7                   ; v0 round 7
+    vpxor       ymm5, ymm5, [TABLE + ROW + 224]     ; v7
+    vpxor       ymm5, ymm5, [SOURCE + 224]          ; v7
+    vaesenc     ymm5, ymm5, KEY_1                   ; v7 round 1
+    vaesenc     ymm7, ymm7, KEY_7                   ; v1 round 7
+    vbroadcasti128 ymm3, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm3                    ; v4 round 2
+    vaesenc     ymm8, ymm8, KEY_7                   ; v2 round 7
+    vaesenc     ymm1, ymm1, ymm3                    ; v5 round 2
+    vaesenc     ymm9, ymm9, KEY_7                   ; v3 round 7
+    vaesenc     ymm2, ymm2, ymm3                    ; v6 round 2
+    vbroadcasti128 ymm4, [KEYS + 128]               ; key 8
+    vaesenc     ymm6, ymm6, ymm4                    ; v0 round 8
+    vaesenc     ymm5, ymm5, ymm3                    ; v7 round 2
+    vaesenc     ymm7, ymm7, ymm4                    ; v1 round 8
+    vbroadcasti128 ymm3, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm3                    ; v4 round 3
+    vaesenc     ymm8, ymm8, ymm4                    ; v2 round 8
+    vaesenc     ymm1, ymm1, ymm3                    ; v5 round 3
+    vaesenc     ymm9, ymm9, ymm4                    ; v3 round 8
+    vaesenc     ymm2, ymm2, ymm3                    ; v6 round 3
+    vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
+    vaesenc     ymm6, ymm6, ymm4                    ; v0 round 9
+    vaesenc     ymm5, ymm5, ymm3                    ; v7 round 3
+    vaesenc     ymm7, ymm7, ymm4                    ; v1 round 9
+    vbroadcasti128 ymm10, [KEYS + 64]               ; key 4
+    vaesenc     ymm0, ymm0, ymm10                   ; v4 round 4
+    vaesenc     ymm8, ymm8, ymm4                    ; v2 round 9
+    vaesenc     ymm1, ymm1, ymm10                   ; v5 round 4
+    vaesenc     ymm9, ymm9, ymm4                    ; v3 round 9
+    vaesenc     ymm2, ymm2, ymm10                   ; v6 round 4
+    vbroadcasti128 ymm3, [STATE + PAGE + 64]        ; v0
+    vbroadcasti128 ymm4, [KEYS + 160]               ; key 10
+    vpxor       ymm3, ymm3, ymm4                    ; v0
+    vpxor       ymm4, ymm3, [TABLE + ROW]           ; v0
+    vaesenclast ymm6, ymm6, ymm4                    ; v0 round 10
+    vaesenc     ymm5, ymm5, ymm10                   ; v7 round 4
+    vmovdqu     [TARGET], ymm6                      ; v0
+    vpxor       ymm4, ymm3, [TABLE + ROW + 32]      ; v1
+    vaesenclast ymm7, ymm7, ymm4                    ; v1 round 10
+    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm4                    ; v4 round 5
+    vmovdqu     [TARGET + 32], ymm7                 ; v1
+    vpxor       ymm6, ymm3, [TABLE + ROW + 64]      ; v2
+    vaesenclast ymm8, ymm8, ymm6                    ; v2 round 10
+    vaesenc     ymm1, ymm1, ymm4                    ; v5 round 5
+    vmovdqu     [TARGET + 64], ymm8                 ; v2
+    vpxor       ymm6, ymm3, [TABLE + ROW + 96]      ; v3
+    vaesenclast ymm9, ymm9, ymm6                    ; v3 round 10
+    vaesenc     ymm2, ymm2, ymm4                    ; v6 round 5
+    vmovdqu     [TARGET + 96], ymm9                 ; v3
+    vaesenc     ymm4, ymm5, ymm4                    ; v7 round 5
+    vaesenc     ymm0, ymm0, KEY_6                   ; v4 round 6
+    vaesenc     ymm1, ymm1, KEY_6                   ; v5 round 6
     add         SOURCE, 256
     add         TARGET, 256
     add         POSITION, 256
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jb          .loop_drain
+    align       64
+.loop:
+    vbroadcasti128 ymm5, [STATE + PAGE + 64]        ; v0
+    vbroadcasti128 ymm6, [KEYS]                     ; key 0
+    vpxor       ymm5, ymm5, ymm6                    ; v0
+    vpxor       ymm6, ymm5, [TABLE + ROW]           ; v0
+    vpxor       ymm6, ymm6, [SOURCE]                ; v0
+    vaesenc     ymm6, ymm6, KEY_1                   ; v0 round 1
+    vaesenc     ymm2, ymm2, KEY_6                   ; v6 round 6
+    vpxor       ymm7, ymm5, [TABLE + ROW + 32]      ; v1
+    vpxor       ymm7, ymm7, [SOURCE + 32]           ; v1
+    vaesenc     ymm7, ymm7, KEY_1                   ; v1 round 1
+    vaesenc     ymm4, ymm4, KEY_6                   ; v7 round 6
+    vpxor       ymm8, ymm5, [TABLE + ROW + 64]      ; v2
+    vpxor       ymm8, ymm8, [SOURCE + 64]           ; v2
+    vaesenc     ymm8, ymm8, KEY_1                   ; v2 round 1
+    vaesenc     ymm0, ymm0, KEY_7                   ; v4 round 7
+    vpxor       ymm9, ymm5, [TABLE + ROW + 96]      ; v3
+    vpxor       ymm9, ymm9, [SOURCE + 96]           ; v3
+    vaesenc     ymm9, ymm9, KEY_1                   ; v3 round 1
+    vaesenc     ymm1, ymm1, KEY_7                   ; v5 round 7
+    vbroadcasti128 ymm10, [KEYS + 32]               ; key 2
+    vaesenc     ymm6, ymm6, ymm10                   ; v0 round 2
+    vaesenc     ymm2, ymm2, KEY_7                   ; v6 round 7
+    vaesenc     ymm7, ymm7, ymm10                   ; v1 round 2
+    vaesenc     ymm4, ymm4, KEY_7                   ; v7 round 7
+    vaesenc     ymm8, ymm8, ymm10                   ; v2 round 2
+    vbroadcasti128 ymm11, [KEYS + 128]              ; key 8
+    vaesenc     ymm0, ymm0, ymm11                   ; v4 round 8
+    vaesenc     ymm9, ymm9, ymm10                   ; v3 round 2
+    vaesenc     ymm1, ymm1, ymm11                   ; v5 round 8
+    vbroadcasti128 ymm10, [KEYS + 48]               ; key 3
+    vaesenc     ymm6, ymm6, ymm10                   ; v0 round 3
+    vaesenc     ymm2, ymm2, ymm11                   ; v6 round 8
+    vaesenc     ymm7, ymm7, ymm10                   ; v1 round 3
+    vaesenc     ymm4, ymm4, ymm11                   ; v7 round 8
+    vaesenc     ymm8, ymm8, ymm10                   ; v2 round 3
+    vbroadcasti128 ymm11, [KEYS + 144]              ; key 9
+    vaesenc     ymm0, ymm0, ymm11                   ; v4 round 9
+    vaesenc     ymm9, ymm9, ymm10                   ; v3 round 3
+    vaesenc     ymm1, ymm1, ymm11                   ; v5 round 9
+    vbroadcasti128 ymm10, [KEYS + 64]               ; key 4
+    vaesenc     ymm6, ymm6, ymm10                   ; v0 round 4
+    vaesenc     ymm2, ymm2, ymm11                   ; v6 round 9
+    vaesenc     ymm7, ymm7, ymm10                   ; v1 round 4
+    vaesenc     ymm4, ymm4, ymm11                   ; v7 round 9
+    vaesenc     ymm8, ymm8, ymm10                   ; v2 round 4
+    vpxor       ymm11, ymm3, [TABLE + LAST_ROW + 128] ; v4
+    vaesenclast ymm0, ymm0, ymm11                   ; v4 round 10
+    vaesenc     ymm9, ymm9, ymm10                   ; v3 round 4
+    vmovdqu     [TARGET - 128], ymm0                ; v4
+    vpxor       ymm0, ymm3, [TABLE + LAST_ROW + 160] ; v5
+    vaesenclast ymm1, ymm1, ymm0                    ; v5 round 10
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 5
+    vmovdqu     [TARGET - 96], ymm1                 ; v5
+    vpxor       ymm1, ymm3, [TABLE + LAST_ROW + 192] ; v6
+    vaesenclast ymm2, ymm2, ymm1                    ; v6 round 10
+    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 5
+    vmovdqu     [TARGET - 64], ymm2                 ; v6
+    vpxor       ymm3, ymm3, [TABLE + LAST_ROW + 224] ; v7
+    vaesenclast ymm4, ymm4, ymm3                    ; v7 round 10
+    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 5
+    vmovdqu     [TARGET - 32], ymm4                 ; v7
+    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 5
+    vaesenc     ymm6, ymm6, KEY_6                   ; v0 round 6
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE]        ; v0
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 32]   ; v1
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v2
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 96]   ; v3
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 128]  ; v4
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 160]  ; v5
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 192]  ; v6
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 224]  ; v7
+    vaesenc     ymm7, ymm7, KEY_6                   ; v1 round 6
+    vpxor       ymm0, ymm5, [TABLE + ROW + 128]     ; v4
+    vpxor       ymm0, ymm0, [SOURCE + 128]          ; v4
+    vaesenc     ymm0, ymm0, KEY_1                   ; v4 round 1
+    vaesenc     ymm8, ymm8, KEY_6                   ; v2 round 6
+    vpxor       ymm1, ymm5, [TABLE + ROW + 160]     ; v5
+    vpxor       ymm1, ymm1, [SOURCE + 160]          ; v5
+    vaesenc     ymm1, ymm1, KEY_1                   ; v5 round 1
+    vaesenc     ymm9, ymm9, KEY_6                   ; v3 round 6
+    vpxor       ymm2, ymm5, [TABLE + ROW + 192]     ; v6
+    vpxor       ymm2, ymm2, [SOURCE + 192]          ; v6
+    vaesenc     ymm2, ymm2, KEY_1                   ; v6 round 1
+    vaesenc     ymm6, ymm6, KEY_7                   ; v0 round 7
+    vpxor       ymm5, ymm5, [TABLE + ROW + 224]     ; v7
+    vpxor       ymm5, ymm5, [SOURCE + 224]          ; v7
+    vaesenc     ymm5, ymm5, KEY_1                   ; v7 round 1
+    vaesenc     ymm7, ymm7, KEY_7                   ; v1 round 7
+    vbroadcasti128 ymm3, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm3                    ; v4 round 2
+    vaesenc     ymm8, ymm8, KEY_7                   ; v2 round 7
+    vaesenc     ymm1, ymm1, ymm3                    ; v5 round 2
+    vaesenc     ymm9, ymm9, KEY_7                   ; v3 round 7
+    vaesenc     ymm2, ymm2, ymm3                    ; v6 round 2
+    vbroadcasti128 ymm4, [KEYS + 128]               ; key 8
+    vaesenc     ymm6, ymm6, ymm4                    ; v0 round 8
+    vaesenc     ymm5, ymm5, ymm3                    ; v7 round 2
+    vaesenc     ymm7, ymm7, ymm4                    ; v1 round 8
+    vbroadcasti128 ymm3, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm3                    ; v4 round 3
+    vaesenc     ymm8, ymm8, ymm4                    ; v2 round 8
+    vaesenc     ymm1, ymm1, ymm3                    ; v5 round 3
+    vaesenc     ymm9, ymm9, ymm4                    ; v3 round 8
+    vaesenc     ymm2, ymm2, ymm3                    ; v6 round 3
+    vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
+    vaesenc     ymm6, ymm6, ymm4                    ; v0 round 9
+    vaesenc     ymm5, ymm5, ymm3                    ; v7 round 3
+    vaesenc     ymm7, ymm7, ymm4                    ; v1 round 9
+    vbroadcasti128 ymm10, [KEYS + 64]               ; key 4
+    vaesenc     ymm0, ymm0, ymm10                   ; v4 round 4
+    vaesenc     ymm8, ymm8, ymm4                    ; v2 round 9
+    vaesenc     ymm1, ymm1, ymm10                   ; v5 round 4
+    vaesenc     ymm9, ymm9, ymm4                    ; v3 round 9
+    vaesenc     ymm2, ymm2, ymm10                   ; v6 round 4
+    vbroadcasti128 ymm3, [STATE + PAGE + 64]        ; v0
+    vbroadcasti128 ymm4, [KEYS + 160]               ; key 10
+    vpxor       ymm3, ymm3, ymm4                    ; v0
+    vpxor       ymm4, ymm3, [TABLE + ROW]           ; v0
+    vaesenclast ymm6, ymm6, ymm4                    ; v0 round 10
+    vaesenc     ymm5, ymm5, ymm10                   ; v7 round 4
+    vmovdqu     [TARGET], ymm6                      ; v0
+    vpxor       ymm4, ymm3, [TABLE + ROW + 32]      ; v1
+    vaesenclast ymm7, ymm7, ymm4                    ; v1 round 10
+    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm4                    ; v4 round 5
+    vmovdqu     [TARGET + 32], ymm7                 ; v1
+    vpxor       ymm6, ymm3, [TABLE + ROW + 64]      ; v2
+    vaesenclast ymm8, ymm8, ymm6                    ; v2 round 10
+    vaesenc     ymm1, ymm1, ymm4                    ; v5 round 5
+    vmovdqu     [TARGET + 64], ymm8                 ; v2
+    vpxor       ymm6, ymm3, [TABLE + ROW + 96]      ; v3
+    vaesenclast ymm9, ymm9, ymm6                    ; v3 round 10
+    vaesenc     ymm2, ymm2, ymm4                    ; v6 round 5
+    vmovdqu     [TARGET + 96], ymm9                 ; v3
+    vaesenc     ymm4, ymm5, ymm4                    ; v7 round 5
+    vaesenc     ymm0, ymm0, KEY_6                   ; v4 round 6
+    vaesenc     ymm1, ymm1, KEY_6                   ; v5 round 6
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 4095
     mov         PAGE, POSITION
@@ -166,6 +296,35 @@ KERNEL_BEGIN aesni_ocb_encrypt_128_vaes256, vex
     sub         COUNT, 16
     cmp         COUNT, 16
     jae         .loop
+.loop_drain:
+    vaesenc     ymm2, ymm2, KEY_6                   ; v6 round 6
+    vaesenc     ymm4, ymm4, KEY_6                   ; v7 round 6
+    vaesenc     ymm0, ymm0, KEY_7                   ; v4 round 7
+    vaesenc     ymm1, ymm1, KEY_7                   ; v5 round 7
+    vaesenc     ymm2, ymm2, KEY_7                   ; v6 round 7
+    vaesenc     ymm4, ymm4, KEY_7                   ; v7 round 7
+    vbroadcasti128 ymm11, [KEYS + 128]              ; key 8
+    vaesenc     ymm0, ymm0, ymm11                   ; v4 round 8
+    vaesenc     ymm1, ymm1, ymm11                   ; v5 round 8
+    vaesenc     ymm2, ymm2, ymm11                   ; v6 round 8
+    vaesenc     ymm4, ymm4, ymm11                   ; v7 round 8
+    vbroadcasti128 ymm11, [KEYS + 144]              ; key 9
+    vaesenc     ymm0, ymm0, ymm11                   ; v4 round 9
+    vaesenc     ymm1, ymm1, ymm11                   ; v5 round 9
+    vaesenc     ymm2, ymm2, ymm11                   ; v6 round 9
+    vaesenc     ymm4, ymm4, ymm11                   ; v7 round 9
+    vpxor       ymm11, ymm3, [TABLE + LAST_ROW + 128] ; v4
+    vaesenclast ymm0, ymm0, ymm11                   ; v4 round 10
+    vmovdqu     [TARGET - 128], ymm0                ; v4
+    vpxor       ymm0, ymm3, [TABLE + LAST_ROW + 160] ; v5
+    vaesenclast ymm1, ymm1, ymm0                    ; v5 round 10
+    vmovdqu     [TARGET - 96], ymm1                 ; v5
+    vpxor       ymm1, ymm3, [TABLE + LAST_ROW + 192] ; v6
+    vaesenclast ymm2, ymm2, ymm1                    ; v6 round 10
+    vmovdqu     [TARGET - 64], ymm2                 ; v6
+    vpxor       ymm3, ymm3, [TABLE + LAST_ROW + 224] ; v7
+    vaesenclast ymm4, ymm4, ymm3                    ; v7 round 10
+    vmovdqu     [TARGET - 32], ymm4                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 8
@@ -189,32 +348,34 @@ KERNEL_BEGIN aesni_ocb_encrypt_128_vaes256, vex
     vpxor       ymm0, ymm0, [TABLE + ROW + 96]      ; v3
     vpxor       ymm0, ymm0, [SOURCE + 96]           ; v3
     vaesenc     ymm0, ymm0, KEY_1                   ; v3 round 1
-    vaesenc     ymm1, ymm1, KEY_2                   ; v0 round 2
-    vaesenc     ymm2, ymm2, KEY_2                   ; v1 round 2
-    vaesenc     ymm3, ymm3, KEY_2                   ; v2 round 2
-    vaesenc     ymm0, ymm0, KEY_2                   ; v3 round 2
-    vaesenc     ymm1, ymm1, KEY_3                   ; v0 round 3
-    vaesenc     ymm2, ymm2, KEY_3                   ; v1 round 3
-    vaesenc     ymm3, ymm3, KEY_3                   ; v2 round 3
-    vaesenc     ymm0, ymm0, KEY_3                   ; v3 round 3
-    vaesenc     ymm1, ymm1, KEY_4                   ; v0 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v1 round 4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v2 round 4
-    vaesenc     ymm0, ymm0, KEY_4                   ; v3 round 4
-    vaesenc     ymm1, ymm1, KEY_5                   ; v0 round 5
-    vaesenc     ymm2, ymm2, KEY_5                   ; v1 round 5
-    vaesenc     ymm3, ymm3, KEY_5                   ; v2 round 5
-    vaesenc     ymm0, ymm0, KEY_5                   ; v3 round 5
-    vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
-    vaesenc     ymm1, ymm1, ymm4                    ; v0 round 6
-    vaesenc     ymm2, ymm2, ymm4                    ; v1 round 6
-    vaesenc     ymm3, ymm3, ymm4                    ; v2 round 6
-    vaesenc     ymm0, ymm0, ymm4                    ; v3 round 6
-    vbroadcasti128 ymm4, [KEYS + 112]               ; key 7
-    vaesenc     ymm1, ymm1, ymm4                    ; v0 round 7
-    vaesenc     ymm2, ymm2, ymm4                    ; v1 round 7
-    vaesenc     ymm3, ymm3, ymm4                    ; v2 round 7
-    vaesenc     ymm0, ymm0, ymm4                    ; v3 round 7
+    vbroadcasti128 ymm4, [KEYS + 32]                ; key 2
+    vaesenc     ymm1, ymm1, ymm4                    ; v0 round 2
+    vaesenc     ymm2, ymm2, ymm4                    ; v1 round 2
+    vaesenc     ymm3, ymm3, ymm4                    ; v2 round 2
+    vaesenc     ymm0, ymm0, ymm4                    ; v3 round 2
+    vbroadcasti128 ymm4, [KEYS + 48]                ; key 3
+    vaesenc     ymm1, ymm1, ymm4                    ; v0 round 3
+    vaesenc     ymm2, ymm2, ymm4                    ; v1 round 3
+    vaesenc     ymm3, ymm3, ymm4                    ; v2 round 3
+    vaesenc     ymm0, ymm0, ymm4                    ; v3 round 3
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm4                    ; v0 round 4
+    vaesenc     ymm2, ymm2, ymm4                    ; v1 round 4
+    vaesenc     ymm3, ymm3, ymm4                    ; v2 round 4
+    vaesenc     ymm0, ymm0, ymm4                    ; v3 round 4
+    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
+    vaesenc     ymm1, ymm1, ymm4                    ; v0 round 5
+    vaesenc     ymm2, ymm2, ymm4                    ; v1 round 5
+    vaesenc     ymm3, ymm3, ymm4                    ; v2 round 5
+    vaesenc     ymm0, ymm0, ymm4                    ; v3 round 5
+    vaesenc     ymm1, ymm1, KEY_6                   ; v0 round 6
+    vaesenc     ymm2, ymm2, KEY_6                   ; v1 round 6
+    vaesenc     ymm3, ymm3, KEY_6                   ; v2 round 6
+    vaesenc     ymm0, ymm0, KEY_6                   ; v3 round 6
+    vaesenc     ymm1, ymm1, KEY_7                   ; v0 round 7
+    vaesenc     ymm2, ymm2, KEY_7                   ; v1 round 7
+    vaesenc     ymm3, ymm3, KEY_7                   ; v2 round 7
+    vaesenc     ymm0, ymm0, KEY_7                   ; v3 round 7
     vbroadcasti128 ymm4, [KEYS + 128]               ; key 8
     vaesenc     ymm1, ymm1, ymm4                    ; v0 round 8
     vaesenc     ymm2, ymm2, ymm4                    ; v1 round 8
@@ -264,20 +425,22 @@ KERNEL_BEGIN aesni_ocb_encrypt_128_vaes256, vex
     vpxor       ymm0, ymm0, [TABLE + ROW + 32]      ; v1
     vpxor       ymm0, ymm0, [SOURCE + 32]           ; v1
     vaesenc     ymm0, ymm0, KEY_1                   ; v1 round 1
-    vaesenc     ymm1, ymm1, KEY_2                   ; v0 round 2
-    vaesenc     ymm0, ymm0, KEY_2                   ; v1 round 2
-    vaesenc     ymm1, ymm1, KEY_3                   ; v0 round 3
-    vaesenc     ymm0, ymm0, KEY_3                   ; v1 round 3
-    vaesenc     ymm1, ymm1, KEY_4                   ; v0 round 4
-    vaesenc     ymm0, ymm0, KEY_4                   ; v1 round 4
-    vaesenc     ymm1, ymm1, KEY_5                   ; v0 round 5
-    vaesenc     ymm0, ymm0, KEY_5                   ; v1 round 5
-    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
-    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 6
-    vaesenc     ymm0, ymm0, ymm2                    ; v1 round 6
-    vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
-    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 7
-    vaesenc     ymm0, ymm0, ymm2                    ; v1 round 7
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 2
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 3
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 4
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 5
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 round 5
+    vaesenc     ymm1, ymm1, KEY_6                   ; v0 round 6
+    vaesenc     ymm0, ymm0, KEY_6                   ; v1 round 6
+    vaesenc     ymm1, ymm1, KEY_7                   ; v0 round 7
+    vaesenc     ymm0, ymm0, KEY_7                   ; v1 round 7
     vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
     vaesenc     ymm1, ymm1, ymm2                    ; v0 round 8
     vaesenc     ymm0, ymm0, ymm2                    ; v1 round 8
@@ -313,14 +476,16 @@ KERNEL_BEGIN aesni_ocb_encrypt_128_vaes256, vex
     vpxor       ymm0, ymm0, [TABLE + ROW]
     vpxor       ymm0, ymm0, [SOURCE]
     vaesenc     ymm0, ymm0, KEY_1                   ; round 1
-    vaesenc     ymm0, ymm0, KEY_2                   ; round 2
-    vaesenc     ymm0, ymm0, KEY_3                   ; round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; round 4
-    vaesenc     ymm0, ymm0, KEY_5                   ; round 5
-    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
-    vaesenc     ymm0, ymm0, ymm1                    ; round 6
-    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
-    vaesenc     ymm0, ymm0, ymm1                    ; round 7
+    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm1                    ; round 2
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm1                    ; round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm1                    ; round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm1                    ; round 5
+    vaesenc     ymm0, ymm0, KEY_6                   ; round 6
+    vaesenc     ymm0, ymm0, KEY_7                   ; round 7
     vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
     vaesenc     ymm0, ymm0, ymm1                    ; round 8
     vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
@@ -1277,7 +1442,7 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_vaes256, vex
 KERNEL_END vex
 
 ; OCB with the offsets table[i % 256] ^ pages[i / 256]. XORs the plaintext into hash.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 4 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ocb_decrypt_128_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -1289,17 +1454,559 @@ KERNEL_BEGIN aesni_ocb_decrypt_128_vaes256, vex
 %define KEY_2 ymm13
 %define KEY_3 ymm12
 %define KEY_4 ymm11
-%define KEY_5 ymm10
     vbroadcasti128 KEY_1, [KEYS + 16]
     vbroadcasti128 KEY_2, [KEYS + 32]
     vbroadcasti128 KEY_3, [KEYS + 48]
     vbroadcasti128 KEY_4, [KEYS + 64]
-    vbroadcasti128 KEY_5, [KEYS + 80]
     vmovdqu     xmm15, [STATE + 32]
-    cmp         COUNT, 16
+    cmp         COUNT, 32
     jb          .rest
+    ; Fill the pipeline.
+    vbroadcasti128 ymm2, [STATE + PAGE + 64]        ; v0
+    vbroadcasti128 ymm3, [KEYS]                     ; key 0
+    vpxor       ymm2, ymm2, ymm3                    ; v0
+    vpxor       ymm3, ymm2, [TABLE + ROW]           ; v0
+    vpxor       ymm3, ymm3, [SOURCE]                ; v0
+    vaesdec     ymm3, ymm3, KEY_1                   ; v0 round 1
+    vpxor       ymm0, ymm2, [TABLE + ROW + 32]      ; v1
+    vpxor       ymm0, ymm0, [SOURCE + 32]           ; v1
+    vaesdec     ymm0, ymm0, KEY_1                   ; v1 round 1
+    vpxor       ymm1, ymm2, [TABLE + ROW + 64]      ; v2
+    vpxor       ymm1, ymm1, [SOURCE + 64]           ; v2
+    vaesdec     ymm1, ymm1, KEY_1                   ; v2 round 1
+    vpxor       ymm4, ymm2, [TABLE + ROW + 96]      ; v3
+    vpxor       ymm4, ymm4, [SOURCE + 96]           ; v3
+    vaesdec     ymm4, ymm4, KEY_1                   ; v3 round 1
+    vpxor       ymm5, ymm2, [TABLE + ROW + 128]     ; v4
+    vpxor       ymm5, ymm5, [SOURCE + 128]          ; v4
+    vaesdec     ymm5, ymm5, KEY_1                   ; v4 round 1
+    vpxor       ymm6, ymm2, [TABLE + ROW + 160]     ; v5
+    vpxor       ymm6, ymm6, [SOURCE + 160]          ; v5
+    vaesdec     ymm6, ymm6, KEY_1                   ; v5 round 1
+    vpxor       ymm7, ymm2, [TABLE + ROW + 192]     ; v6
+    vpxor       ymm7, ymm7, [SOURCE + 192]          ; v6
+    vaesdec     ymm7, ymm7, KEY_1                   ; v6 round 1
+    vpxor       ymm8, ymm2, [TABLE + ROW + 224]     ; v7
+    vpxor       ymm8, ymm8, [SOURCE + 224]          ; v7
+    vaesdec     ymm8, ymm8, KEY_1                   ; v7 round 1
+    vaesdec     ymm3, ymm3, KEY_2                   ; v0 round 2
+    vaesdec     ymm0, ymm0, KEY_2                   ; v1 round 2
+    vaesdec     ymm1, ymm1, KEY_2                   ; v2 round 2
+    vaesdec     ymm4, ymm4, KEY_2                   ; v3 round 2
+    vaesdec     ymm5, ymm5, KEY_2                   ; v4 round 2
+    vaesdec     ymm6, ymm6, KEY_2                   ; v5 round 2
+    vaesdec     ymm7, ymm7, KEY_2                   ; v6 round 2
+    vaesdec     ymm8, ymm8, KEY_2                   ; v7 round 2
+    vaesdec     ymm3, ymm3, KEY_3                   ; v0 round 3
+    vaesdec     ymm0, ymm0, KEY_3                   ; v1 round 3
+    vaesdec     ymm1, ymm1, KEY_3                   ; v2 round 3
+    vaesdec     ymm4, ymm4, KEY_3                   ; v3 round 3
+    vaesdec     ymm5, ymm5, KEY_3                   ; v4 round 3
+    vaesdec     ymm6, ymm6, KEY_3                   ; v5 round 3
+    vaesdec     ymm7, ymm7, KEY_3                   ; v6 round 3
+    vaesdec     ymm8, ymm8, KEY_3                   ; v7 round 3
+    vaesdec     ymm3, ymm3, KEY_4                   ; v0 round 4
+    vaesdec     ymm0, ymm0, KEY_4                   ; v1 round 4
+    vaesdec     ymm1, ymm1, KEY_4                   ; v2 round 4
+    vaesdec     ymm4, ymm4, KEY_4                   ; v3 round 4
+    vaesdec     ymm5, ymm5, KEY_4                   ; v4 round 4
+    vaesdec     ymm6, ymm6, KEY_4                   ; v5 round 4
+    vaesdec     ymm7, ymm7, KEY_4                   ; v6 round 4
+    vaesdec     ymm8, ymm8, KEY_4                   ; v7 round 4
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesdec     ymm3, ymm3, ymm9                    ; v0 round 5
+    vaesdec     ymm0, ymm0, ymm9                    ; v1 round 5
+    vaesdec     ymm1, ymm1, ymm9                    ; v2 round 5
+    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 5
+    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 5
+    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 5
+    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 5
+    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 5
+    vbroadcasti128 ymm9, [KEYS + 96]                ; key 6
+    vaesdec     ymm3, ymm3, ymm9                    ; v0 round 6
+    vaesdec     ymm0, ymm0, ymm9                    ; v1 round 6
+    vaesdec     ymm1, ymm1, ymm9                    ; v2 round 6
+    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 6
+    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 6
+    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 6
+    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 6
+    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 6
+    vbroadcasti128 ymm9, [KEYS + 112]               ; key 7
+    vaesdec     ymm3, ymm3, ymm9                    ; v0 round 7
+    vaesdec     ymm0, ymm0, ymm9                    ; v1 round 7
+    vaesdec     ymm1, ymm1, ymm9                    ; v2 round 7
+    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 7
+    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 7
+    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 7
+    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 7
+    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 7
+    vbroadcasti128 ymm9, [KEYS + 128]               ; key 8
+    vaesdec     ymm3, ymm3, ymm9                    ; v0 round 8
+    vaesdec     ymm0, ymm0, ymm9                    ; v1 round 8
+    vaesdec     ymm1, ymm1, ymm9                    ; v2 round 8
+    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 8
+    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 8
+    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 8
+    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 8
+    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 8
+    vbroadcasti128 ymm9, [KEYS + 144]               ; key 9
+    vaesdec     ymm3, ymm3, ymm9                    ; v0 round 9
+    vaesdec     ymm0, ymm0, ymm9                    ; v1 round 9
+    vaesdec     ymm1, ymm1, ymm9                    ; v2 round 9
+    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 9
+    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 9
+    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 9
+    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 9
+    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 9
+    vbroadcasti128 ymm9, [STATE + PAGE + 64]        ; v0
+    vbroadcasti128 ymm10, [KEYS + 160]              ; key 10
+    vpxor       ymm9, ymm9, ymm10                   ; v0
+    vpxor       ymm10, ymm9, [TABLE + ROW]          ; v0
+    vaesdeclast ymm3, ymm3, ymm10                   ; v0 round 10
+    vpxor       ymm10, ymm9, [TABLE + ROW + 32]     ; v1
+    vaesdeclast ymm0, ymm0, ymm10                   ; v1 round 10
+    vmovdqu     [TARGET], ymm3                      ; v0
+    vpxor       CHECKSUM, CHECKSUM, ymm3            ; v0
+    vpxor       ymm3, ymm9, [TABLE + ROW + 64]      ; v2
+    vaesdeclast ymm1, ymm1, ymm3                    ; v2 round 10
+    vmovdqu     [TARGET + 32], ymm0                 ; v1
+    vpxor       CHECKSUM, CHECKSUM, ymm0            ; v1
+    vpxor       ymm0, ymm9, [TABLE + ROW + 96]      ; v3
+    vaesdeclast ymm4, ymm4, ymm0                    ; v3 round 10
+    vmovdqu     [TARGET + 64], ymm1                 ; v2
+    vpxor       CHECKSUM, CHECKSUM, ymm1            ; v2
+    vpxor       ymm0, ymm9, [TABLE + ROW + 128]     ; v4
+    vaesdeclast ymm5, ymm5, ymm0                    ; v4 round 10
+    vmovdqu     [TARGET + 96], ymm4                 ; v3
+    vpxor       CHECKSUM, CHECKSUM, ymm4            ; v3
+    vpxor       ymm0, ymm9, [TABLE + ROW + 160]     ; v5
+    vaesdeclast ymm6, ymm6, ymm0                    ; v5 round 10
+    vmovdqu     [TARGET + 128], ymm5                ; v4
+    vpxor       CHECKSUM, CHECKSUM, ymm5            ; v4
+    vpxor       ymm0, ymm9, [TABLE + ROW + 192]     ; v6
+    vaesdeclast ymm7, ymm7, ymm0                    ; v6 round 10
+    vmovdqu     [TARGET + 160], ymm6                ; v5
+    vpxor       CHECKSUM, CHECKSUM, ymm6            ; v5
+    vpxor       ymm0, ymm9, [TABLE + ROW + 224]     ; v7
+    vaesdeclast ymm8, ymm8, ymm0                    ; v7 round 10
+    vpxor       ymm1, ymm2, [TABLE + ROW + 256]     ; v8
+    vpxor       ymm1, ymm1, [SOURCE + 256]          ; v8
+    vaesdec     ymm1, ymm1, KEY_1                   ; v8 round 1
+    vmovdqu     [TARGET + 192], ymm7                ; v6
+    vpxor       CHECKSUM, CHECKSUM, ymm7            ; v6
+    vpxor       ymm3, ymm2, [TABLE + ROW + 288]     ; v9
+    vpxor       ymm3, ymm3, [SOURCE + 288]          ; v9
+    vaesdec     ymm3, ymm3, KEY_1                   ; v9 round 1
+    vmovdqu     [TARGET + 224], ymm8                ; v7
+    vpxor       CHECKSUM, CHECKSUM, ymm8            ; v7
+    vpxor       ymm4, ymm2, [TABLE + ROW + 320]     ; v10
+    vpxor       ymm4, ymm4, [SOURCE + 320]          ; v10
+    vaesdec     ymm4, ymm4, KEY_1                   ; v10 round 1
+    vpxor       ymm5, ymm2, [TABLE + ROW + 352]     ; v11
+    vpxor       ymm5, ymm5, [SOURCE + 352]          ; v11
+    vaesdec     ymm5, ymm5, KEY_1                   ; v11 round 1
+    vpxor       ymm6, ymm2, [TABLE + ROW + 384]     ; v12
+    vpxor       ymm6, ymm6, [SOURCE + 384]          ; v12
+    vaesdec     ymm6, ymm6, KEY_1                   ; v12 round 1
+    vpxor       ymm7, ymm2, [TABLE + ROW + 416]     ; v13
+    vpxor       ymm7, ymm7, [SOURCE + 416]          ; v13
+    vaesdec     ymm7, ymm7, KEY_1                   ; v13 round 1
+    vpxor       ymm0, ymm2, [TABLE + ROW + 448]     ; v14
+    vpxor       ymm0, ymm0, [SOURCE + 448]          ; v14
+    vaesdec     ymm0, ymm0, KEY_1                   ; v14 round 1
+    vpxor       ymm2, ymm2, [TABLE + ROW + 480]     ; v15
+    vpxor       ymm2, ymm2, [SOURCE + 480]          ; v15
+    vaesdec     ymm2, ymm2, KEY_1                   ; v15 round 1
+    vaesdec     ymm1, ymm1, KEY_2                   ; v8 round 2
+    vaesdec     ymm3, ymm3, KEY_2                   ; v9 round 2
+    vaesdec     ymm4, ymm4, KEY_2                   ; v10 round 2
+    vaesdec     ymm5, ymm5, KEY_2                   ; v11 round 2
+    vaesdec     ymm6, ymm6, KEY_2                   ; v12 round 2
+    vaesdec     ymm7, ymm7, KEY_2                   ; v13 round 2
+    vaesdec     ymm0, ymm0, KEY_2                   ; v14 round 2
+    vaesdec     ymm2, ymm2, KEY_2                   ; v15 round 2
+    vaesdec     ymm1, ymm1, KEY_3                   ; v8 round 3
+    vaesdec     ymm3, ymm3, KEY_3                   ; v9 round 3
+    vaesdec     ymm4, ymm4, KEY_3                   ; v10 round 3
+    vaesdec     ymm5, ymm5, KEY_3                   ; v11 round 3
+    vaesdec     ymm6, ymm6, KEY_3                   ; v12 round 3
+    vaesdec     ymm7, ymm7, KEY_3                   ; v13 round 3
+    vaesdec     ymm0, ymm0, KEY_3                   ; v14 round 3
+    vaesdec     ymm2, ymm2, KEY_3                   ; v15 round 3
+    vaesdec     ymm1, ymm1, KEY_4                   ; v8 round 4
+    vaesdec     ymm3, ymm3, KEY_4                   ; v9 round 4
+    vaesdec     ymm4, ymm4, KEY_4                   ; v10 round 4
+    vaesdec     ymm5, ymm5, KEY_4                   ; v11 round 4
+    vaesdec     ymm6, ymm6, KEY_4                   ; v12 round 4
+    vaesdec     ymm7, ymm7, KEY_4                   ; v13 round 4
+    vaesdec     ymm0, ymm0, KEY_4                   ; v14 round 4
+    vaesdec     ymm2, ymm2, KEY_4                   ; v15 round 4
+    vbroadcasti128 ymm8, [KEYS + 80]                ; key 5
+    vaesdec     ymm1, ymm1, ymm8                    ; v8 round 5
+    vaesdec     ymm3, ymm3, ymm8                    ; v9 round 5
+    vaesdec     ymm4, ymm4, ymm8                    ; v10 round 5
+    vaesdec     ymm5, ymm5, ymm8                    ; v11 round 5
+    vaesdec     ymm6, ymm6, ymm8                    ; v12 round 5
+    vaesdec     ymm7, ymm7, ymm8                    ; v13 round 5
+    vaesdec     ymm0, ymm0, ymm8                    ; v14 round 5
+    vaesdec     ymm2, ymm2, ymm8                    ; v15 round 5
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm1, ymm1, ymm8                    ; v8 round 6
+    vaesdec     ymm3, ymm3, ymm8                    ; v9 round 6
+    vaesdec     ymm4, ymm4, ymm8                    ; v10 round 6
+    vaesdec     ymm5, ymm5, ymm8                    ; v11 round 6
+    vaesdec     ymm6, ymm6, ymm8                    ; v12 round 6
+    vaesdec     ymm7, ymm7, ymm8                    ; v13 round 6
+    vaesdec     ymm0, ymm0, ymm8                    ; v14 round 6
+    vaesdec     ymm2, ymm2, ymm8                    ; v15 round 6
+    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
+    vaesdec     ymm1, ymm1, ymm8                    ; v8 round 7
+    vaesdec     ymm3, ymm3, ymm8                    ; v9 round 7
+    vaesdec     ymm4, ymm4, ymm8                    ; v10 round 7
+    vaesdec     ymm5, ymm5, ymm8                    ; v11 round 7
+    vaesdec     ymm6, ymm6, ymm8                    ; v12 round 7
+    vaesdec     ymm7, ymm7, ymm8                    ; v13 round 7
+    vaesdec     ymm0, ymm0, ymm8                    ; v14 round 7
+    vaesdec     ymm2, ymm2, ymm8                    ; v15 round 7
+    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
+    vaesdec     ymm1, ymm1, ymm8                    ; v8 round 8
+    vaesdec     ymm3, ymm3, ymm8                    ; v9 round 8
+    vaesdec     ymm4, ymm4, ymm8                    ; v10 round 8
+    vaesdec     ymm5, ymm5, ymm8                    ; v11 round 8
+    vaesdec     ymm6, ymm6, ymm8                    ; v12 round 8
+    vaesdec     ymm7, ymm7, ymm8                    ; v13 round 8
+    vaesdec     ymm0, ymm0, ymm8                    ; v14 round 8
+    vaesdec     ymm2, ymm2, ymm8                    ; v15 round 8
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesdec     ymm1, ymm1, ymm8                    ; v8 round 9
+    vaesdec     ymm3, ymm3, ymm8                    ; v9 round 9
+    vaesdec     ymm4, ymm4, ymm8                    ; v10 round 9
+    vaesdec     ymm5, ymm5, ymm8                    ; v11 round 9
+    vaesdec     ymm6, ymm6, ymm8                    ; v12 round 9
+    vaesdec     ymm7, ymm7, ymm8                    ; v13 round 9
+    vaesdec     ymm0, ymm0, ymm8                    ; v14 round 9
+    vaesdec     ymm2, ymm2, ymm8                    ; v15 round 9
+    vpxor       ymm8, ymm9, [TABLE + ROW + 256]     ; v8
+    vaesdeclast ymm1, ymm1, ymm8                    ; v8 round 10
+    vpxor       ymm8, ymm9, [TABLE + ROW + 288]     ; v9
+    vaesdeclast ymm3, ymm3, ymm8                    ; v9 round 10
+    vmovdqu     [TARGET + 256], ymm1                ; v8
+    vpxor       CHECKSUM, CHECKSUM, ymm1            ; v8
+    vpxor       ymm1, ymm9, [TABLE + ROW + 320]     ; v10
+    vaesdeclast ymm4, ymm4, ymm1                    ; v10 round 10
+    vmovdqu     [TARGET + 288], ymm3                ; v9
+    vpxor       CHECKSUM, CHECKSUM, ymm3            ; v9
+    vpxor       ymm1, ymm9, [TABLE + ROW + 352]     ; v11
+    vaesdeclast ymm5, ymm5, ymm1                    ; v11 round 10
+    vmovdqu     [TARGET + 320], ymm4                ; v10
+    vpxor       CHECKSUM, CHECKSUM, ymm4            ; v10
+    vpxor       ymm1, ymm9, [TABLE + ROW + 384]     ; v12
+    vaesdeclast ymm6, ymm6, ymm1                    ; v12 round 10
+    vmovdqu     [TARGET + 352], ymm5                ; v11
+    vpxor       CHECKSUM, CHECKSUM, ymm5            ; v11
+    vpxor       ymm1, ymm9, [TABLE + ROW + 416]     ; v13
+    vaesdeclast ymm7, ymm7, ymm1                    ; v13 round 10
+    vmovdqu     [TARGET + 384], ymm6                ; v12
+    vpxor       CHECKSUM, CHECKSUM, ymm6            ; v12
+    vpxor       ymm1, ymm9, [TABLE + ROW + 448]     ; v14
+    vaesdeclast ymm0, ymm0, ymm1                    ; v14 round 10
+    vmovdqu     [TARGET + 416], ymm7                ; v13
+    vpxor       CHECKSUM, CHECKSUM, ymm7            ; v13
+    vpxor       ymm9, ymm9, [TABLE + ROW + 480]     ; v15
+    vaesdeclast ymm1, ymm2, ymm9                    ; v15 round 10
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
+    vbroadcasti128 ymm2, [STATE + PAGE + 64]        ; v0
+    vbroadcasti128 ymm3, [KEYS]                     ; key 0
+    vpxor       ymm2, ymm2, ymm3                    ; v0
+    vpxor       ymm3, ymm2, [TABLE + ROW]           ; v0
+    vpxor       ymm3, ymm3, [SOURCE]                ; v0
+    vaesdec     ymm3, ymm3, KEY_1                   ; v0 round 1
+    vmovdqu     [TARGET - 64], ymm0                 ; v14
+    vpxor       CHECKSUM, CHECKSUM, ymm0            ; v14
+    vpxor       ymm0, ymm2, [TABLE + ROW + 32]      ; v1
+    vpxor       ymm0, ymm0, [SOURCE + 32]           ; v1
+    vaesdec     ymm0, ymm0, KEY_1                   ; v1 round 1
+    vmovdqu     [TARGET - 32], ymm1                 ; v15
+    vpxor       CHECKSUM, CHECKSUM, ymm1            ; v15
+    vpxor       ymm1, ymm2, [TABLE + ROW + 64]      ; v2
+    vpxor       ymm1, ymm1, [SOURCE + 64]           ; v2
+    vaesdec     ymm1, ymm1, KEY_1                   ; v2 round 1
+    vpxor       ymm4, ymm2, [TABLE + ROW + 96]      ; v3
+    vpxor       ymm4, ymm4, [SOURCE + 96]           ; v3
+    vaesdec     ymm4, ymm4, KEY_1                   ; v3 round 1
+    vpxor       ymm5, ymm2, [TABLE + ROW + 128]     ; v4
+    vpxor       ymm5, ymm5, [SOURCE + 128]          ; v4
+    vaesdec     ymm5, ymm5, KEY_1                   ; v4 round 1
+    vpxor       ymm6, ymm2, [TABLE + ROW + 160]     ; v5
+    vpxor       ymm6, ymm6, [SOURCE + 160]          ; v5
+    vaesdec     ymm6, ymm6, KEY_1                   ; v5 round 1
+    vpxor       ymm7, ymm2, [TABLE + ROW + 192]     ; v6
+    vpxor       ymm7, ymm7, [SOURCE + 192]          ; v6
+    vaesdec     ymm7, ymm7, KEY_1                   ; v6 round 1
+    vpxor       ymm8, ymm2, [TABLE + ROW + 224]     ; v7
+    vpxor       ymm8, ymm8, [SOURCE + 224]          ; v7
+    vaesdec     ymm8, ymm8, KEY_1                   ; v7 round 1
+    vaesdec     ymm3, ymm3, KEY_2                   ; v0 round 2
+    vaesdec     ymm0, ymm0, KEY_2                   ; v1 round 2
+    vaesdec     ymm1, ymm1, KEY_2                   ; v2 round 2
+    vaesdec     ymm4, ymm4, KEY_2                   ; v3 round 2
+    vaesdec     ymm5, ymm5, KEY_2                   ; v4 round 2
+    vaesdec     ymm6, ymm6, KEY_2                   ; v5 round 2
+    vaesdec     ymm7, ymm7, KEY_2                   ; v6 round 2
+    vaesdec     ymm8, ymm8, KEY_2                   ; v7 round 2
+    vaesdec     ymm3, ymm3, KEY_3                   ; v0 round 3
+    vaesdec     ymm0, ymm0, KEY_3                   ; v1 round 3
+    vaesdec     ymm1, ymm1, KEY_3                   ; v2 round 3
+    vaesdec     ymm4, ymm4, KEY_3                   ; v3 round 3
+    vaesdec     ymm5, ymm5, KEY_3                   ; v4 round 3
+    vaesdec     ymm6, ymm6, KEY_3                   ; v5 round 3
+    vaesdec     ymm7, ymm7, KEY_3                   ; v6 round 3
+    vaesdec     ymm8, ymm8, KEY_3                   ; v7 round 3
+    vaesdec     ymm3, ymm3, KEY_4                   ; v0 round 4
+    vaesdec     ymm0, ymm0, KEY_4                   ; v1 round 4
+    vaesdec     ymm1, ymm1, KEY_4                   ; v2 round 4
+    vaesdec     ymm4, ymm4, KEY_4                   ; v3 round 4
+    vaesdec     ymm5, ymm5, KEY_4                   ; v4 round 4
+    vaesdec     ymm6, ymm6, KEY_4                   ; v5 round 4
+    vaesdec     ymm7, ymm7, KEY_4                   ; v6 round 4
+    vaesdec     ymm8, ymm8, KEY_4                   ; v7 round 4
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesdec     ymm3, ymm3, ymm9                    ; v0 round 5
+    vaesdec     ymm0, ymm0, ymm9                    ; v1 round 5
+    vaesdec     ymm1, ymm1, ymm9                    ; v2 round 5
+    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 5
+    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 5
+    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 5
+    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 5
+    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 5
+    vbroadcasti128 ymm9, [KEYS + 96]                ; key 6
+    vaesdec     ymm3, ymm3, ymm9                    ; v0 round 6
+    vaesdec     ymm0, ymm0, ymm9                    ; v1 round 6
+    vaesdec     ymm1, ymm1, ymm9                    ; v2 round 6
+    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 6
+    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 6
+    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 6
+    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 6
+    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 6
+    vbroadcasti128 ymm9, [KEYS + 112]               ; key 7
+    vaesdec     ymm3, ymm3, ymm9                    ; v0 round 7
+    vaesdec     ymm0, ymm0, ymm9                    ; v1 round 7
+    vaesdec     ymm1, ymm1, ymm9                    ; v2 round 7
+    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 7
+    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 7
+    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 7
+    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 7
+    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 7
+    vbroadcasti128 ymm9, [KEYS + 128]               ; key 8
+    vaesdec     ymm3, ymm3, ymm9                    ; v0 round 8
+    vaesdec     ymm0, ymm0, ymm9                    ; v1 round 8
+    vaesdec     ymm1, ymm1, ymm9                    ; v2 round 8
+    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 8
+    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 8
+    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 8
+    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 8
+    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 8
+    vbroadcasti128 ymm9, [KEYS + 144]               ; key 9
+    vaesdec     ymm3, ymm3, ymm9                    ; v0 round 9
+    vaesdec     ymm0, ymm0, ymm9                    ; v1 round 9
+    vaesdec     ymm1, ymm1, ymm9                    ; v2 round 9
+    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 9
+    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 9
+    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 9
+    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 9
+    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 9
+    vbroadcasti128 ymm9, [STATE + PAGE + 64]        ; v0
+    vbroadcasti128 ymm10, [KEYS + 160]              ; key 10
+    vpxor       ymm9, ymm9, ymm10                   ; v0
+    vpxor       ymm10, ymm9, [TABLE + ROW]          ; v0
+    vaesdeclast ymm3, ymm3, ymm10                   ; v0 round 10
+    vpxor       ymm10, ymm9, [TABLE + ROW + 32]     ; v1
+    vaesdeclast ymm0, ymm0, ymm10                   ; v1 round 10
+    vmovdqu     [TARGET], ymm3                      ; v0
+    vpxor       CHECKSUM, CHECKSUM, ymm3            ; v0
+    vpxor       ymm3, ymm9, [TABLE + ROW + 64]      ; v2
+    vaesdeclast ymm1, ymm1, ymm3                    ; v2 round 10
+    vmovdqu     [TARGET + 32], ymm0                 ; v1
+    vpxor       CHECKSUM, CHECKSUM, ymm0            ; v1
+    vpxor       ymm0, ymm9, [TABLE + ROW + 96]      ; v3
+    vaesdeclast ymm4, ymm4, ymm0                    ; v3 round 10
+    vmovdqu     [TARGET + 64], ymm1                 ; v2
+    vpxor       CHECKSUM, CHECKSUM, ymm1            ; v2
+    vpxor       ymm0, ymm9, [TABLE + ROW + 128]     ; v4
+    vaesdeclast ymm5, ymm5, ymm0                    ; v4 round 10
+    vmovdqu     [TARGET + 96], ymm4                 ; v3
+    vpxor       CHECKSUM, CHECKSUM, ymm4            ; v3
+    vpxor       ymm0, ymm9, [TABLE + ROW + 160]     ; v5
+    vaesdeclast ymm6, ymm6, ymm0                    ; v5 round 10
+    vmovdqu     [TARGET + 128], ymm5                ; v4
+    vpxor       CHECKSUM, CHECKSUM, ymm5            ; v4
+    vpxor       ymm0, ymm9, [TABLE + ROW + 192]     ; v6
+    vaesdeclast ymm7, ymm7, ymm0                    ; v6 round 10
+    vmovdqu     [TARGET + 160], ymm6                ; v5
+    vpxor       CHECKSUM, CHECKSUM, ymm6            ; v5
+    vpxor       ymm0, ymm9, [TABLE + ROW + 224]     ; v7
+    vaesdeclast ymm8, ymm8, ymm0                    ; v7 round 10
+    vpxor       ymm1, ymm2, [TABLE + ROW + 256]     ; v8
+    vpxor       ymm1, ymm1, [SOURCE + 256]          ; v8
+    vaesdec     ymm1, ymm1, KEY_1                   ; v8 round 1
+    vmovdqu     [TARGET + 192], ymm7                ; v6
+    vpxor       CHECKSUM, CHECKSUM, ymm7            ; v6
+    vpxor       ymm3, ymm2, [TABLE + ROW + 288]     ; v9
+    vpxor       ymm3, ymm3, [SOURCE + 288]          ; v9
+    vaesdec     ymm3, ymm3, KEY_1                   ; v9 round 1
+    vmovdqu     [TARGET + 224], ymm8                ; v7
+    vpxor       CHECKSUM, CHECKSUM, ymm8            ; v7
+    vpxor       ymm4, ymm2, [TABLE + ROW + 320]     ; v10
+    vpxor       ymm4, ymm4, [SOURCE + 320]          ; v10
+    vaesdec     ymm4, ymm4, KEY_1                   ; v10 round 1
+    vpxor       ymm5, ymm2, [TABLE + ROW + 352]     ; v11
+    vpxor       ymm5, ymm5, [SOURCE + 352]          ; v11
+    vaesdec     ymm5, ymm5, KEY_1                   ; v11 round 1
+    vpxor       ymm6, ymm2, [TABLE + ROW + 384]     ; v12
+    vpxor       ymm6, ymm6, [SOURCE + 384]          ; v12
+    vaesdec     ymm6, ymm6, KEY_1                   ; v12 round 1
+    vpxor       ymm7, ymm2, [TABLE + ROW + 416]     ; v13
+    vpxor       ymm7, ymm7, [SOURCE + 416]          ; v13
+    vaesdec     ymm7, ymm7, KEY_1                   ; v13 round 1
+    vpxor       ymm0, ymm2, [TABLE + ROW + 448]     ; v14
+    vpxor       ymm0, ymm0, [SOURCE + 448]          ; v14
+    vaesdec     ymm0, ymm0, KEY_1                   ; v14 round 1
+    vpxor       ymm2, ymm2, [TABLE + ROW + 480]     ; v15
+    vpxor       ymm2, ymm2, [SOURCE + 480]          ; v15
+    vaesdec     ymm2, ymm2, KEY_1                   ; v15 round 1
+    vaesdec     ymm1, ymm1, KEY_2                   ; v8 round 2
+    vaesdec     ymm3, ymm3, KEY_2                   ; v9 round 2
+    vaesdec     ymm4, ymm4, KEY_2                   ; v10 round 2
+    vaesdec     ymm5, ymm5, KEY_2                   ; v11 round 2
+    vaesdec     ymm6, ymm6, KEY_2                   ; v12 round 2
+    vaesdec     ymm7, ymm7, KEY_2                   ; v13 round 2
+    vaesdec     ymm0, ymm0, KEY_2                   ; v14 round 2
+    vaesdec     ymm2, ymm2, KEY_2                   ; v15 round 2
+    vaesdec     ymm1, ymm1, KEY_3                   ; v8 round 3
+    vaesdec     ymm3, ymm3, KEY_3                   ; v9 round 3
+    vaesdec     ymm4, ymm4, KEY_3                   ; v10 round 3
+    vaesdec     ymm5, ymm5, KEY_3                   ; v11 round 3
+    vaesdec     ymm6, ymm6, KEY_3                   ; v12 round 3
+    vaesdec     ymm7, ymm7, KEY_3                   ; v13 round 3
+    vaesdec     ymm0, ymm0, KEY_3                   ; v14 round 3
+    vaesdec     ymm2, ymm2, KEY_3                   ; v15 round 3
+    vaesdec     ymm1, ymm1, KEY_4                   ; v8 round 4
+    vaesdec     ymm3, ymm3, KEY_4                   ; v9 round 4
+    vaesdec     ymm4, ymm4, KEY_4                   ; v10 round 4
+    vaesdec     ymm5, ymm5, KEY_4                   ; v11 round 4
+    vaesdec     ymm6, ymm6, KEY_4                   ; v12 round 4
+    vaesdec     ymm7, ymm7, KEY_4                   ; v13 round 4
+    vaesdec     ymm0, ymm0, KEY_4                   ; v14 round 4
+    vaesdec     ymm2, ymm2, KEY_4                   ; v15 round 4
+    vbroadcasti128 ymm8, [KEYS + 80]                ; key 5
+    vaesdec     ymm1, ymm1, ymm8                    ; v8 round 5
+    vaesdec     ymm3, ymm3, ymm8                    ; v9 round 5
+    vaesdec     ymm4, ymm4, ymm8                    ; v10 round 5
+    vaesdec     ymm5, ymm5, ymm8                    ; v11 round 5
+    vaesdec     ymm6, ymm6, ymm8                    ; v12 round 5
+    vaesdec     ymm7, ymm7, ymm8                    ; v13 round 5
+    vaesdec     ymm0, ymm0, ymm8                    ; v14 round 5
+    vaesdec     ymm2, ymm2, ymm8                    ; v15 round 5
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm1, ymm1, ymm8                    ; v8 round 6
+    vaesdec     ymm3, ymm3, ymm8                    ; v9 round 6
+    vaesdec     ymm4, ymm4, ymm8                    ; v10 round 6
+    vaesdec     ymm5, ymm5, ymm8                    ; v11 round 6
+    vaesdec     ymm6, ymm6, ymm8                    ; v12 round 6
+    vaesdec     ymm7, ymm7, ymm8                    ; v13 round 6
+    vaesdec     ymm0, ymm0, ymm8                    ; v14 round 6
+    vaesdec     ymm2, ymm2, ymm8                    ; v15 round 6
+    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
+    vaesdec     ymm1, ymm1, ymm8                    ; v8 round 7
+    vaesdec     ymm3, ymm3, ymm8                    ; v9 round 7
+    vaesdec     ymm4, ymm4, ymm8                    ; v10 round 7
+    vaesdec     ymm5, ymm5, ymm8                    ; v11 round 7
+    vaesdec     ymm6, ymm6, ymm8                    ; v12 round 7
+    vaesdec     ymm7, ymm7, ymm8                    ; v13 round 7
+    vaesdec     ymm0, ymm0, ymm8                    ; v14 round 7
+    vaesdec     ymm2, ymm2, ymm8                    ; v15 round 7
+    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
+    vaesdec     ymm1, ymm1, ymm8                    ; v8 round 8
+    vaesdec     ymm3, ymm3, ymm8                    ; v9 round 8
+    vaesdec     ymm4, ymm4, ymm8                    ; v10 round 8
+    vaesdec     ymm5, ymm5, ymm8                    ; v11 round 8
+    vaesdec     ymm6, ymm6, ymm8                    ; v12 round 8
+    vaesdec     ymm7, ymm7, ymm8                    ; v13 round 8
+    vaesdec     ymm0, ymm0, ymm8                    ; v14 round 8
+    vaesdec     ymm2, ymm2, ymm8                    ; v15 round 8
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesdec     ymm1, ymm1, ymm8                    ; v8 round 9
+    vaesdec     ymm3, ymm3, ymm8                    ; v9 round 9
+    vaesdec     ymm4, ymm4, ymm8                    ; v10 round 9
+    vaesdec     ymm5, ymm5, ymm8                    ; v11 round 9
+    vaesdec     ymm6, ymm6, ymm8                    ; v12 round 9
+    vaesdec     ymm7, ymm7, ymm8                    ; v13 round 9
+    vaesdec     ymm0, ymm0, ymm8                    ; v14 round 9
+    vaesdec     ymm2, ymm2, ymm8                    ; v15 round 9
+    vpxor       ymm8, ymm9, [TABLE + ROW + 256]     ; v8
+    vaesdeclast ymm1, ymm1, ymm8                    ; v8 round 10
+    vpxor       ymm8, ymm9, [TABLE + ROW + 288]     ; v9
+    vaesdeclast ymm3, ymm3, ymm8                    ; v9 round 10
+    vmovdqu     [TARGET + 256], ymm1                ; v8
+    vpxor       CHECKSUM, CHECKSUM, ymm1            ; v8
+    vpxor       ymm1, ymm9, [TABLE + ROW + 320]     ; v10
+    vaesdeclast ymm4, ymm4, ymm1                    ; v10 round 10
+    vmovdqu     [TARGET + 288], ymm3                ; v9
+    vpxor       CHECKSUM, CHECKSUM, ymm3            ; v9
+    vpxor       ymm1, ymm9, [TABLE + ROW + 352]     ; v11
+    vaesdeclast ymm5, ymm5, ymm1                    ; v11 round 10
+    vmovdqu     [TARGET + 320], ymm4                ; v10
+    vpxor       CHECKSUM, CHECKSUM, ymm4            ; v10
+    vpxor       ymm1, ymm9, [TABLE + ROW + 384]     ; v12
+    vaesdeclast ymm6, ymm6, ymm1                    ; v12 round 10
+    vmovdqu     [TARGET + 352], ymm5                ; v11
+    vpxor       CHECKSUM, CHECKSUM, ymm5            ; v11
+    vpxor       ymm1, ymm9, [TABLE + ROW + 416]     ; v13
+    vaesdeclast ymm7, ymm7, ymm1                    ; v13 round 10
+    vmovdqu     [TARGET + 384], ymm6                ; v12
+    vpxor       CHECKSUM, CHECKSUM, ymm6            ; v12
+    vpxor       ymm1, ymm9, [TABLE + ROW + 448]     ; v14
+    vaesdeclast ymm0, ymm0, ymm1                    ; v14 round 10
+    vmovdqu     [TARGET + 416], ymm7                ; v13
+    vpxor       CHECKSUM, CHECKSUM, ymm7            ; v13
+    vpxor       ymm9, ymm9, [TABLE + ROW + 480]     ; v15
+    vaesdeclast ymm1, ymm2, ymm9                    ; v15 round 10
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jae         .loop
+.loop_drain:
+    vmovdqu     [TARGET - 64], ymm0                 ; v14
+    vpxor       CHECKSUM, CHECKSUM, ymm0            ; v14
+    vmovdqu     [TARGET - 32], ymm1                 ; v15
+    vpxor       CHECKSUM, CHECKSUM, ymm1            ; v15
+.rest:
+.tail_8:
+    cmp         COUNT, 16
+    jb          .tail_8_end
     vbroadcasti128 ymm0, [STATE + PAGE + 64]        ; v0
     vbroadcasti128 ymm1, [KEYS]                     ; key 0
     vpxor       ymm0, ymm0, ymm1                    ; v0
@@ -1351,14 +2058,15 @@ KERNEL_BEGIN aesni_ocb_decrypt_128_vaes256, vex
     vaesdec     ymm6, ymm6, KEY_4                   ; v5 round 4
     vaesdec     ymm7, ymm7, KEY_4                   ; v6 round 4
     vaesdec     ymm0, ymm0, KEY_4                   ; v7 round 4
-    vaesdec     ymm1, ymm1, KEY_5                   ; v0 round 5
-    vaesdec     ymm2, ymm2, KEY_5                   ; v1 round 5
-    vaesdec     ymm3, ymm3, KEY_5                   ; v2 round 5
-    vaesdec     ymm4, ymm4, KEY_5                   ; v3 round 5
-    vaesdec     ymm5, ymm5, KEY_5                   ; v4 round 5
-    vaesdec     ymm6, ymm6, KEY_5                   ; v5 round 5
-    vaesdec     ymm7, ymm7, KEY_5                   ; v6 round 5
-    vaesdec     ymm0, ymm0, KEY_5                   ; v7 round 5
+    vbroadcasti128 ymm8, [KEYS + 80]                ; key 5
+    vaesdec     ymm1, ymm1, ymm8                    ; v0 round 5
+    vaesdec     ymm2, ymm2, ymm8                    ; v1 round 5
+    vaesdec     ymm3, ymm3, ymm8                    ; v2 round 5
+    vaesdec     ymm4, ymm4, ymm8                    ; v3 round 5
+    vaesdec     ymm5, ymm5, ymm8                    ; v4 round 5
+    vaesdec     ymm6, ymm6, ymm8                    ; v5 round 5
+    vaesdec     ymm7, ymm7, ymm8                    ; v6 round 5
+    vaesdec     ymm0, ymm0, ymm8                    ; v7 round 5
     vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
     vaesdec     ymm1, ymm1, ymm8                    ; v0 round 6
     vaesdec     ymm2, ymm2, ymm8                    ; v1 round 6
@@ -1400,34 +2108,34 @@ KERNEL_BEGIN aesni_ocb_decrypt_128_vaes256, vex
     vpxor       ymm8, ymm8, ymm9                    ; v0
     vpxor       ymm9, ymm8, [TABLE + ROW]           ; v0
     vaesdeclast ymm1, ymm1, ymm9                    ; v0 round 10
+    vpxor       ymm9, ymm8, [TABLE + ROW + 32]      ; v1
+    vaesdeclast ymm2, ymm2, ymm9                    ; v1 round 10
     vmovdqu     [TARGET], ymm1                      ; v0
     vpxor       CHECKSUM, CHECKSUM, ymm1            ; v0
-    vpxor       ymm1, ymm8, [TABLE + ROW + 32]      ; v1
-    vaesdeclast ymm2, ymm2, ymm1                    ; v1 round 10
-    vmovdqu     [TARGET + 32], ymm2                 ; v1
-    vpxor       CHECKSUM, CHECKSUM, ymm2            ; v1
     vpxor       ymm1, ymm8, [TABLE + ROW + 64]      ; v2
     vaesdeclast ymm3, ymm3, ymm1                    ; v2 round 10
-    vmovdqu     [TARGET + 64], ymm3                 ; v2
-    vpxor       CHECKSUM, CHECKSUM, ymm3            ; v2
+    vmovdqu     [TARGET + 32], ymm2                 ; v1
+    vpxor       CHECKSUM, CHECKSUM, ymm2            ; v1
     vpxor       ymm1, ymm8, [TABLE + ROW + 96]      ; v3
     vaesdeclast ymm4, ymm4, ymm1                    ; v3 round 10
-    vmovdqu     [TARGET + 96], ymm4                 ; v3
-    vpxor       CHECKSUM, CHECKSUM, ymm4            ; v3
+    vmovdqu     [TARGET + 64], ymm3                 ; v2
+    vpxor       CHECKSUM, CHECKSUM, ymm3            ; v2
     vpxor       ymm1, ymm8, [TABLE + ROW + 128]     ; v4
     vaesdeclast ymm5, ymm5, ymm1                    ; v4 round 10
-    vmovdqu     [TARGET + 128], ymm5                ; v4
-    vpxor       CHECKSUM, CHECKSUM, ymm5            ; v4
+    vmovdqu     [TARGET + 96], ymm4                 ; v3
+    vpxor       CHECKSUM, CHECKSUM, ymm4            ; v3
     vpxor       ymm1, ymm8, [TABLE + ROW + 160]     ; v5
     vaesdeclast ymm6, ymm6, ymm1                    ; v5 round 10
-    vmovdqu     [TARGET + 160], ymm6                ; v5
-    vpxor       CHECKSUM, CHECKSUM, ymm6            ; v5
+    vmovdqu     [TARGET + 128], ymm5                ; v4
+    vpxor       CHECKSUM, CHECKSUM, ymm5            ; v4
     vpxor       ymm1, ymm8, [TABLE + ROW + 192]     ; v6
     vaesdeclast ymm7, ymm7, ymm1                    ; v6 round 10
-    vmovdqu     [TARGET + 192], ymm7                ; v6
-    vpxor       CHECKSUM, CHECKSUM, ymm7            ; v6
+    vmovdqu     [TARGET + 160], ymm6                ; v5
+    vpxor       CHECKSUM, CHECKSUM, ymm6            ; v5
     vpxor       ymm8, ymm8, [TABLE + ROW + 224]     ; v7
     vaesdeclast ymm0, ymm0, ymm8                    ; v7 round 10
+    vmovdqu     [TARGET + 192], ymm7                ; v6
+    vpxor       CHECKSUM, CHECKSUM, ymm7            ; v6
     vmovdqu     [TARGET + 224], ymm0                ; v7
     vpxor       CHECKSUM, CHECKSUM, ymm0            ; v7
     add         SOURCE, 256
@@ -1439,9 +2147,7 @@ KERNEL_BEGIN aesni_ocb_decrypt_128_vaes256, vex
     sub         PAGE, ROW
     shr         PAGE, 8
     sub         COUNT, 16
-    cmp         COUNT, 16
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
@@ -1472,10 +2178,11 @@ KERNEL_BEGIN aesni_ocb_decrypt_128_vaes256, vex
     vaesdec     ymm2, ymm2, KEY_4                   ; v1 round 4
     vaesdec     ymm3, ymm3, KEY_4                   ; v2 round 4
     vaesdec     ymm0, ymm0, KEY_4                   ; v3 round 4
-    vaesdec     ymm1, ymm1, KEY_5                   ; v0 round 5
-    vaesdec     ymm2, ymm2, KEY_5                   ; v1 round 5
-    vaesdec     ymm3, ymm3, KEY_5                   ; v2 round 5
-    vaesdec     ymm0, ymm0, KEY_5                   ; v3 round 5
+    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
+    vaesdec     ymm1, ymm1, ymm4                    ; v0 round 5
+    vaesdec     ymm2, ymm2, ymm4                    ; v1 round 5
+    vaesdec     ymm3, ymm3, ymm4                    ; v2 round 5
+    vaesdec     ymm0, ymm0, ymm4                    ; v3 round 5
     vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
     vaesdec     ymm1, ymm1, ymm4                    ; v0 round 6
     vaesdec     ymm2, ymm2, ymm4                    ; v1 round 6
@@ -1543,8 +2250,9 @@ KERNEL_BEGIN aesni_ocb_decrypt_128_vaes256, vex
     vaesdec     ymm0, ymm0, KEY_3                   ; v1 round 3
     vaesdec     ymm1, ymm1, KEY_4                   ; v0 round 4
     vaesdec     ymm0, ymm0, KEY_4                   ; v1 round 4
-    vaesdec     ymm1, ymm1, KEY_5                   ; v0 round 5
-    vaesdec     ymm0, ymm0, KEY_5                   ; v1 round 5
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 5
+    vaesdec     ymm0, ymm0, ymm2                    ; v1 round 5
     vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
     vaesdec     ymm1, ymm1, ymm2                    ; v0 round 6
     vaesdec     ymm0, ymm0, ymm2                    ; v1 round 6
@@ -1590,7 +2298,8 @@ KERNEL_BEGIN aesni_ocb_decrypt_128_vaes256, vex
     vaesdec     ymm0, ymm0, KEY_2                   ; round 2
     vaesdec     ymm0, ymm0, KEY_3                   ; round 3
     vaesdec     ymm0, ymm0, KEY_4                   ; round 4
-    vaesdec     ymm0, ymm0, KEY_5                   ; round 5
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesdec     ymm0, ymm0, ymm1                    ; round 5
     vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
     vaesdec     ymm0, ymm0, ymm1                    ; round 6
     vbroadcasti128 ymm1, [KEYS + 112]               ; key 7

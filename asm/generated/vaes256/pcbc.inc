@@ -782,172 +782,694 @@ KERNEL_BEGIN aesni_pcbc_encrypt_many_256_vaes256, vex
 KERNEL_END vex
 
 ; PCBC: out[i] = D(in[i]) ^ chain, then chain = out[i] ^ in[i]. Only XORs are serial.
-; 8 vector(s) a turn, 1 stage(s), 4 key(s) and constant(s) in registers.
+; 12 vector(s) a turn, 2 stage(s), 10 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_pcbc_decrypt_128_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
 %define CHAIN ymm15
 %define KEY_0 ymm14
 %define KEY_1 ymm13
-%define KEY_2 ymm12
-%define KEY_3 ymm11
+%define KEY_6 ymm12
+%define KEY_4 ymm11
+%define KEY_9 ymm10
+%define KEY_2 ymm9
+%define KEY_7 ymm8
+%define KEY_5 ymm7
+%define KEY_10 ymm6
+%define KEY_3 ymm5
     vbroadcasti128 KEY_0, [KEYS]
     vbroadcasti128 KEY_1, [KEYS + 16]
+    vbroadcasti128 KEY_6, [KEYS + 96]
+    vbroadcasti128 KEY_4, [KEYS + 64]
+    vbroadcasti128 KEY_9, [KEYS + 144]
     vbroadcasti128 KEY_2, [KEYS + 32]
+    vbroadcasti128 KEY_7, [KEYS + 112]
+    vbroadcasti128 KEY_5, [KEYS + 80]
+    vbroadcasti128 KEY_10, [KEYS + 160]
     vbroadcasti128 KEY_3, [KEYS + 48]
     vbroadcasti128 CHAIN, [STATE]                   ; chain
-    cmp         COUNT, 16
+    cmp         COUNT, 24
     jb          .rest
-    align       64
-.loop:
-    vpxor       ymm0, KEY_0, [SOURCE]               ; v0
-    vaesdec     ymm0, ymm0, KEY_1                   ; v0 round 1
-    vpxor       ymm1, KEY_0, [SOURCE + 32]          ; v1
-    vaesdec     ymm1, ymm1, KEY_1                   ; v1 round 1
-    vpxor       ymm2, KEY_0, [SOURCE + 64]          ; v2
-    vaesdec     ymm2, ymm2, KEY_1                   ; v2 round 1
-    vpxor       ymm3, KEY_0, [SOURCE + 96]          ; v3
-    vaesdec     ymm3, ymm3, KEY_1                   ; v3 round 1
-    vpxor       ymm4, KEY_0, [SOURCE + 128]         ; v4
-    vaesdec     ymm4, ymm4, KEY_1                   ; v4 round 1
-    vpxor       ymm5, KEY_0, [SOURCE + 160]         ; v5
-    vaesdec     ymm5, ymm5, KEY_1                   ; v5 round 1
-    vpxor       ymm6, KEY_0, [SOURCE + 192]         ; v6
-    vaesdec     ymm6, ymm6, KEY_1                   ; v6 round 1
-    vpxor       ymm7, KEY_0, [SOURCE + 224]         ; v7
-    vaesdec     ymm7, ymm7, KEY_1                   ; v7 round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesdec     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v2 round 2
-    vaesdec     ymm3, ymm3, KEY_2                   ; v3 round 2
-    vaesdec     ymm4, ymm4, KEY_2                   ; v4 round 2
-    vaesdec     ymm5, ymm5, KEY_2                   ; v5 round 2
-    vaesdec     ymm6, ymm6, KEY_2                   ; v6 round 2
-    vaesdec     ymm7, ymm7, KEY_2                   ; v7 round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesdec     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesdec     ymm3, ymm3, KEY_3                   ; v3 round 3
-    vaesdec     ymm4, ymm4, KEY_3                   ; v4 round 3
-    vaesdec     ymm5, ymm5, KEY_3                   ; v5 round 3
-    vaesdec     ymm6, ymm6, KEY_3                   ; v6 round 3
-    vaesdec     ymm7, ymm7, KEY_3                   ; v7 round 3
-    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 4
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 4
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 4
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 4
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 4
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 4
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 4
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 4
-    vbroadcasti128 ymm8, [KEYS + 80]                ; key 5
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 5
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 5
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 5
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 5
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 5
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 5
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 5
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 5
-    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 6
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 6
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 6
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 6
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 6
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 6
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 6
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 6
-    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 7
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 7
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 7
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 7
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 7
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 7
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 7
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 7
-    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 8
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 8
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 8
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 8
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 8
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 8
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 8
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 8
-    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 9
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 9
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 9
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 9
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 9
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 9
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 9
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 9
-    vbroadcasti128 ymm8, [KEYS + 160]               ; key 10
-    vpxor       ymm9, ymm8, [SOURCE]                ; v0
-    vaesdeclast ymm0, ymm0, ymm9                    ; v0 round 10
-    vmovdqu     ymm9, [zero]                        ; zero
-    vperm2i128  ymm10, ymm9, ymm0, 0x21             ; v0
-    vpxor       ymm10, ymm10, ymm0                  ; v0
-    vpxor       CHAIN, CHAIN, ymm10                 ; v0
-    vpxor       ymm0, CHAIN, [SOURCE]               ; v0
+    ; Fill the pipeline.
+    vpxor       ymm3, KEY_0, [SOURCE]               ; v0
+    vaesdec     ymm3, ymm3, KEY_1                   ; v0 round 1
+    vaesdec     ymm3, ymm3, KEY_2                   ; v0 round 2
+    vaesdec     ymm3, ymm3, KEY_3                   ; v0 round 3
+    vpxor       ymm0, KEY_0, [SOURCE + 32]          ; v1
+    vaesdec     ymm0, ymm0, KEY_1                   ; v1 round 1
+    vaesdec     ymm3, ymm3, KEY_4                   ; v0 round 4
+    vaesdec     ymm0, ymm0, KEY_2                   ; v1 round 2
+    vaesdec     ymm3, ymm3, KEY_5                   ; v0 round 5
+    vaesdec     ymm0, ymm0, KEY_3                   ; v1 round 3
+    vpxor       ymm1, KEY_0, [SOURCE + 64]          ; v2
+    vaesdec     ymm1, ymm1, KEY_1                   ; v2 round 1
+    vaesdec     ymm3, ymm3, KEY_6                   ; v0 round 6
+    vaesdec     ymm0, ymm0, KEY_4                   ; v1 round 4
+    vaesdec     ymm1, ymm1, KEY_2                   ; v2 round 2
+    vaesdec     ymm3, ymm3, KEY_7                   ; v0 round 7
+    vaesdec     ymm0, ymm0, KEY_5                   ; v1 round 5
+    vaesdec     ymm1, ymm1, KEY_3                   ; v2 round 3
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesdec     ymm3, ymm3, ymm2                    ; v0 round 8
+    vpxor       ymm2, KEY_0, [SOURCE + 96]          ; v3
+    vaesdec     ymm2, ymm2, KEY_1                   ; v3 round 1
+    vaesdec     ymm0, ymm0, KEY_6                   ; v1 round 6
+    vaesdec     ymm1, ymm1, KEY_4                   ; v2 round 4
+    vaesdec     ymm3, ymm3, KEY_9                   ; v0 round 9
+    vaesdec     ymm2, ymm2, KEY_2                   ; v3 round 2
+    vaesdec     ymm0, ymm0, KEY_7                   ; v1 round 7
+    vaesdec     ymm1, ymm1, KEY_5                   ; v2 round 5
+    vpxor       ymm4, KEY_10, [SOURCE]              ; v0
+    vaesdeclast ymm3, ymm3, ymm4                    ; v0 round 10
+    vaesdec     ymm2, ymm2, KEY_3                   ; v3 round 3
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm3, 0x21              ; v0
+    vpxor       ymm4, ymm4, ymm3                    ; v0
+    vpxor       CHAIN, CHAIN, ymm4                  ; v0
+    vpxor       ymm3, CHAIN, [SOURCE]               ; v0
     vpermq      CHAIN, CHAIN, 0xee                  ; v0
-    vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm8, [SOURCE + 32]           ; v1
-    vaesdeclast ymm1, ymm1, ymm0                    ; v1 round 10
-    vperm2i128  ymm0, ymm9, ymm1, 0x21              ; v1
-    vpxor       ymm0, ymm0, ymm1                    ; v1
-    vpxor       CHAIN, CHAIN, ymm0                  ; v1
+    vmovdqu     [TARGET], ymm3                      ; v0
+    vbroadcasti128 ymm3, [KEYS + 128]               ; key 8
+    vaesdec     ymm0, ymm0, ymm3                    ; v1 round 8
+    vpxor       ymm3, KEY_0, [SOURCE + 128]         ; v4
+    vaesdec     ymm3, ymm3, KEY_1                   ; v4 round 1
+    vaesdec     ymm1, ymm1, KEY_6                   ; v2 round 6
+    vaesdec     ymm2, ymm2, KEY_4                   ; v3 round 4
+    vaesdec     ymm0, ymm0, KEY_9                   ; v1 round 9
+    vaesdec     ymm3, ymm3, KEY_2                   ; v4 round 2
+    vaesdec     ymm1, ymm1, KEY_7                   ; v2 round 7
+    vaesdec     ymm2, ymm2, KEY_5                   ; v3 round 5
+    vpxor       ymm4, KEY_10, [SOURCE + 32]         ; v1
+    vaesdeclast ymm0, ymm0, ymm4                    ; v1 round 10
+    vaesdec     ymm3, ymm3, KEY_3                   ; v4 round 3
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm0, 0x21              ; v1
+    vpxor       ymm4, ymm4, ymm0                    ; v1
+    vpxor       CHAIN, CHAIN, ymm4                  ; v1
     vpxor       ymm0, CHAIN, [SOURCE + 32]          ; v1
     vpermq      CHAIN, CHAIN, 0xee                  ; v1
     vmovdqu     [TARGET + 32], ymm0                 ; v1
-    vpxor       ymm0, ymm8, [SOURCE + 64]           ; v2
-    vaesdeclast ymm2, ymm2, ymm0                    ; v2 round 10
-    vperm2i128  ymm0, ymm9, ymm2, 0x21              ; v2
-    vpxor       ymm0, ymm0, ymm2                    ; v2
-    vpxor       CHAIN, CHAIN, ymm0                  ; v2
-    vpxor       ymm0, CHAIN, [SOURCE + 64]          ; v2
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesdec     ymm1, ymm1, ymm0                    ; v2 round 8
+    vpxor       ymm0, KEY_0, [SOURCE + 160]         ; v5
+    vaesdec     ymm0, ymm0, KEY_1                   ; v5 round 1
+    vaesdec     ymm2, ymm2, KEY_6                   ; v3 round 6
+    vaesdec     ymm3, ymm3, KEY_4                   ; v4 round 4
+    vaesdec     ymm1, ymm1, KEY_9                   ; v2 round 9
+    vaesdec     ymm0, ymm0, KEY_2                   ; v5 round 2
+    vaesdec     ymm2, ymm2, KEY_7                   ; v3 round 7
+    vaesdec     ymm3, ymm3, KEY_5                   ; v4 round 5
+    vpxor       ymm4, KEY_10, [SOURCE + 64]         ; v2
+    vaesdeclast ymm1, ymm1, ymm4                    ; v2 round 10
+    vaesdec     ymm0, ymm0, KEY_3                   ; v5 round 3
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm1, 0x21              ; v2
+    vpxor       ymm4, ymm4, ymm1                    ; v2
+    vpxor       CHAIN, CHAIN, ymm4                  ; v2
+    vpxor       ymm1, CHAIN, [SOURCE + 64]          ; v2
     vpermq      CHAIN, CHAIN, 0xee                  ; v2
-    vmovdqu     [TARGET + 64], ymm0                 ; v2
-    vpxor       ymm0, ymm8, [SOURCE + 96]           ; v3
-    vaesdeclast ymm3, ymm3, ymm0                    ; v3 round 10
-    vperm2i128  ymm0, ymm9, ymm3, 0x21              ; v3
-    vpxor       ymm0, ymm0, ymm3                    ; v3
-    vpxor       CHAIN, CHAIN, ymm0                  ; v3
-    vpxor       ymm0, CHAIN, [SOURCE + 96]          ; v3
+    vmovdqu     [TARGET + 64], ymm1                 ; v2
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesdec     ymm2, ymm2, ymm1                    ; v3 round 8
+    vpxor       ymm1, KEY_0, [SOURCE + 192]         ; v6
+    vaesdec     ymm1, ymm1, KEY_1                   ; v6 round 1
+    vaesdec     ymm3, ymm3, KEY_6                   ; v4 round 6
+    vaesdec     ymm0, ymm0, KEY_4                   ; v5 round 4
+    vaesdec     ymm2, ymm2, KEY_9                   ; v3 round 9
+    vaesdec     ymm1, ymm1, KEY_2                   ; v6 round 2
+    vaesdec     ymm3, ymm3, KEY_7                   ; v4 round 7
+    vaesdec     ymm0, ymm0, KEY_5                   ; v5 round 5
+    vpxor       ymm4, KEY_10, [SOURCE + 96]         ; v3
+    vaesdeclast ymm2, ymm2, ymm4                    ; v3 round 10
+    vaesdec     ymm1, ymm1, KEY_3                   ; v6 round 3
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm2, 0x21              ; v3
+    vpxor       ymm4, ymm4, ymm2                    ; v3
+    vpxor       CHAIN, CHAIN, ymm4                  ; v3
+    vpxor       ymm2, CHAIN, [SOURCE + 96]          ; v3
     vpermq      CHAIN, CHAIN, 0xee                  ; v3
-    vmovdqu     [TARGET + 96], ymm0                 ; v3
-    vpxor       ymm0, ymm8, [SOURCE + 128]          ; v4
-    vaesdeclast ymm4, ymm4, ymm0                    ; v4 round 10
-    vperm2i128  ymm0, ymm9, ymm4, 0x21              ; v4
-    vpxor       ymm0, ymm0, ymm4                    ; v4
-    vpxor       CHAIN, CHAIN, ymm0                  ; v4
+    vmovdqu     [TARGET + 96], ymm2                 ; v3
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesdec     ymm3, ymm3, ymm2                    ; v4 round 8
+    vpxor       ymm2, KEY_0, [SOURCE + 224]         ; v7
+    vaesdec     ymm2, ymm2, KEY_1                   ; v7 round 1
+    vaesdec     ymm0, ymm0, KEY_6                   ; v5 round 6
+    vaesdec     ymm1, ymm1, KEY_4                   ; v6 round 4
+    vaesdec     ymm3, ymm3, KEY_9                   ; v4 round 9
+    vaesdec     ymm2, ymm2, KEY_2                   ; v7 round 2
+    vaesdec     ymm0, ymm0, KEY_7                   ; v5 round 7
+    vaesdec     ymm1, ymm1, KEY_5                   ; v6 round 5
+    vpxor       ymm4, KEY_10, [SOURCE + 128]        ; v4
+    vaesdeclast ymm3, ymm3, ymm4                    ; v4 round 10
+    vaesdec     ymm2, ymm2, KEY_3                   ; v7 round 3
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm3, 0x21              ; v4
+    vpxor       ymm4, ymm4, ymm3                    ; v4
+    vpxor       CHAIN, CHAIN, ymm4                  ; v4
+    vpxor       ymm3, CHAIN, [SOURCE + 128]         ; v4
+    vpermq      CHAIN, CHAIN, 0xee                  ; v4
+    vmovdqu     [TARGET + 128], ymm3                ; v4
+    vbroadcasti128 ymm3, [KEYS + 128]               ; key 8
+    vaesdec     ymm0, ymm0, ymm3                    ; v5 round 8
+    vpxor       ymm3, KEY_0, [SOURCE + 256]         ; v8
+    vaesdec     ymm3, ymm3, KEY_1                   ; v8 round 1
+    vaesdec     ymm1, ymm1, KEY_6                   ; v6 round 6
+    vaesdec     ymm2, ymm2, KEY_4                   ; v7 round 4
+    vaesdec     ymm0, ymm0, KEY_9                   ; v5 round 9
+    vaesdec     ymm3, ymm3, KEY_2                   ; v8 round 2
+    vaesdec     ymm1, ymm1, KEY_7                   ; v6 round 7
+    vaesdec     ymm2, ymm2, KEY_5                   ; v7 round 5
+    vpxor       ymm4, KEY_10, [SOURCE + 160]        ; v5
+    vaesdeclast ymm0, ymm0, ymm4                    ; v5 round 10
+    vaesdec     ymm3, ymm3, KEY_3                   ; v8 round 3
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm0, 0x21              ; v5
+    vpxor       ymm4, ymm4, ymm0                    ; v5
+    vpxor       CHAIN, CHAIN, ymm4                  ; v5
+    vpxor       ymm0, CHAIN, [SOURCE + 160]         ; v5
+    vpermq      CHAIN, CHAIN, 0xee                  ; v5
+    vmovdqu     [TARGET + 160], ymm0                ; v5
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesdec     ymm1, ymm1, ymm0                    ; v6 round 8
+    vpxor       ymm0, KEY_0, [SOURCE + 288]         ; v9
+    vaesdec     ymm0, ymm0, KEY_1                   ; v9 round 1
+    vaesdec     ymm2, ymm2, KEY_6                   ; v7 round 6
+    vaesdec     ymm3, ymm3, KEY_4                   ; v8 round 4
+    vaesdec     ymm1, ymm1, KEY_9                   ; v6 round 9
+    vaesdec     ymm0, ymm0, KEY_2                   ; v9 round 2
+    vaesdec     ymm2, ymm2, KEY_7                   ; v7 round 7
+    vaesdec     ymm3, ymm3, KEY_5                   ; v8 round 5
+    vpxor       ymm4, KEY_10, [SOURCE + 192]        ; v6
+    vaesdeclast ymm1, ymm1, ymm4                    ; v6 round 10
+    vaesdec     ymm0, ymm0, KEY_3                   ; v9 round 3
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm1, 0x21              ; v6
+    vpxor       ymm4, ymm4, ymm1                    ; v6
+    vpxor       CHAIN, CHAIN, ymm4                  ; v6
+    vpxor       ymm1, CHAIN, [SOURCE + 192]         ; v6
+    vpermq      CHAIN, CHAIN, 0xee                  ; v6
+    vmovdqu     [TARGET + 192], ymm1                ; v6
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesdec     ymm2, ymm2, ymm1                    ; v7 round 8
+    vpxor       ymm1, KEY_0, [SOURCE + 320]         ; v10
+    vaesdec     ymm1, ymm1, KEY_1                   ; v10 round 1
+    vaesdec     ymm3, ymm3, KEY_6                   ; v8 round 6
+    vaesdec     ymm0, ymm0, KEY_4                   ; v9 round 4
+    vaesdec     ymm2, ymm2, KEY_9                   ; v7 round 9
+    vaesdec     ymm1, ymm1, KEY_2                   ; v10 round 2
+    vaesdec     ymm3, ymm3, KEY_7                   ; v8 round 7
+    vaesdec     ymm0, ymm0, KEY_5                   ; v9 round 5
+    vpxor       ymm4, KEY_10, [SOURCE + 224]        ; v7
+    vaesdeclast ymm2, ymm2, ymm4                    ; v7 round 10
+    vaesdec     ymm1, ymm1, KEY_3                   ; v10 round 3
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm2, 0x21              ; v7
+    vpxor       ymm4, ymm4, ymm2                    ; v7
+    vpxor       CHAIN, CHAIN, ymm4                  ; v7
+    vpxor       ymm2, CHAIN, [SOURCE + 224]         ; v7
+    vpermq      CHAIN, CHAIN, 0xee                  ; v7
+    vmovdqu     [TARGET + 224], ymm2                ; v7
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesdec     ymm3, ymm3, ymm2                    ; v8 round 8
+    vpxor       ymm2, KEY_0, [SOURCE + 352]         ; v11
+    vaesdec     ymm2, ymm2, KEY_1                   ; v11 round 1
+    vaesdec     ymm0, ymm0, KEY_6                   ; v9 round 6
+    vaesdec     ymm1, ymm1, KEY_4                   ; v10 round 4
+    vaesdec     ymm3, ymm3, KEY_9                   ; v8 round 9
+    vaesdec     ymm2, ymm2, KEY_2                   ; v11 round 2
+    vaesdec     ymm0, ymm0, KEY_7                   ; v9 round 7
+    vaesdec     ymm1, ymm1, KEY_5                   ; v10 round 5
+    vpxor       ymm4, KEY_10, [SOURCE + 256]        ; v8
+    vaesdeclast ymm3, ymm3, ymm4                    ; v8 round 10
+    vaesdec     ymm2, ymm2, KEY_3                   ; v11 round 3
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm3, 0x21              ; v8
+    vpxor       ymm4, ymm4, ymm3                    ; v8
+    vpxor       CHAIN, CHAIN, ymm4                  ; v8
+    vpxor       ymm3, CHAIN, [SOURCE + 256]         ; v8
+    vpermq      CHAIN, CHAIN, 0xee                  ; v8
+    vmovdqu     [TARGET + 256], ymm3                ; v8
+    vbroadcasti128 ymm3, [KEYS + 128]               ; key 8
+    vaesdec     ymm0, ymm0, ymm3                    ; v9 round 8
+    add         SOURCE, 384
+    add         TARGET, 384
+    sub         COUNT, 24
+    cmp         COUNT, 24
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [SOURCE + 1024]
+    vpxor       ymm3, KEY_0, [SOURCE]               ; v0
+    vaesdec     ymm3, ymm3, KEY_1                   ; v0 round 1
+    vaesdec     ymm1, ymm1, KEY_6                   ; v10 round 6
+    vaesdec     ymm2, ymm2, KEY_4                   ; v11 round 4
+    vaesdec     ymm0, ymm0, KEY_9                   ; v9 round 9
+    vaesdec     ymm3, ymm3, KEY_2                   ; v0 round 2
+    vaesdec     ymm1, ymm1, KEY_7                   ; v10 round 7
+    vaesdec     ymm2, ymm2, KEY_5                   ; v11 round 5
+    vpxor       ymm4, KEY_10, [SOURCE - 96]         ; v9
+    vaesdeclast ymm0, ymm0, ymm4                    ; v9 round 10
+    vaesdec     ymm3, ymm3, KEY_3                   ; v0 round 3
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm0, 0x21              ; v9
+    vpxor       ymm4, ymm4, ymm0                    ; v9
+    vpxor       CHAIN, CHAIN, ymm4                  ; v9
+    vpxor       ymm0, CHAIN, [SOURCE - 96]          ; v9
+    vpermq      CHAIN, CHAIN, 0xee                  ; v9
+    vmovdqu     [TARGET - 96], ymm0                 ; v9
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesdec     ymm1, ymm1, ymm0                    ; v10 round 8
+    vpxor       ymm0, KEY_0, [SOURCE + 32]          ; v1
+    vaesdec     ymm0, ymm0, KEY_1                   ; v1 round 1
+    vaesdec     ymm2, ymm2, KEY_6                   ; v11 round 6
+    vaesdec     ymm3, ymm3, KEY_4                   ; v0 round 4
+    vaesdec     ymm1, ymm1, KEY_9                   ; v10 round 9
+    vaesdec     ymm0, ymm0, KEY_2                   ; v1 round 2
+    vaesdec     ymm2, ymm2, KEY_7                   ; v11 round 7
+    vaesdec     ymm3, ymm3, KEY_5                   ; v0 round 5
+    vpxor       ymm4, KEY_10, [SOURCE - 64]         ; v10
+    vaesdeclast ymm1, ymm1, ymm4                    ; v10 round 10
+    vaesdec     ymm0, ymm0, KEY_3                   ; v1 round 3
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm1, 0x21              ; v10
+    vpxor       ymm4, ymm4, ymm1                    ; v10
+    vpxor       CHAIN, CHAIN, ymm4                  ; v10
+    vpxor       ymm1, CHAIN, [SOURCE - 64]          ; v10
+    vpermq      CHAIN, CHAIN, 0xee                  ; v10
+    vmovdqu     [TARGET - 64], ymm1                 ; v10
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    prefetcht0  [SOURCE + 1088]
+    vaesdec     ymm2, ymm2, ymm1                    ; v11 round 8
+    vpxor       ymm1, KEY_0, [SOURCE + 64]          ; v2
+    vaesdec     ymm1, ymm1, KEY_1                   ; v2 round 1
+    vaesdec     ymm3, ymm3, KEY_6                   ; v0 round 6
+    vaesdec     ymm0, ymm0, KEY_4                   ; v1 round 4
+    vaesdec     ymm2, ymm2, KEY_9                   ; v11 round 9
+    vaesdec     ymm1, ymm1, KEY_2                   ; v2 round 2
+    vaesdec     ymm3, ymm3, KEY_7                   ; v0 round 7
+    vaesdec     ymm0, ymm0, KEY_5                   ; v1 round 5
+    vpxor       ymm4, KEY_10, [SOURCE - 32]         ; v11
+    vaesdeclast ymm2, ymm2, ymm4                    ; v11 round 10
+    vaesdec     ymm1, ymm1, KEY_3                   ; v2 round 3
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm2, 0x21              ; v11
+    vpxor       ymm4, ymm4, ymm2                    ; v11
+    vpxor       CHAIN, CHAIN, ymm4                  ; v11
+    vpxor       ymm2, CHAIN, [SOURCE - 32]          ; v11
+    vpermq      CHAIN, CHAIN, 0xee                  ; v11
+    vmovdqu     [TARGET - 32], ymm2                 ; v11
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesdec     ymm3, ymm3, ymm2                    ; v0 round 8
+    vpxor       ymm2, KEY_0, [SOURCE + 96]          ; v3
+    vaesdec     ymm2, ymm2, KEY_1                   ; v3 round 1
+    vaesdec     ymm0, ymm0, KEY_6                   ; v1 round 6
+    vaesdec     ymm1, ymm1, KEY_4                   ; v2 round 4
+    vaesdec     ymm3, ymm3, KEY_9                   ; v0 round 9
+    vaesdec     ymm2, ymm2, KEY_2                   ; v3 round 2
+    vaesdec     ymm0, ymm0, KEY_7                   ; v1 round 7
+    vaesdec     ymm1, ymm1, KEY_5                   ; v2 round 5
+    vpxor       ymm4, KEY_10, [SOURCE]              ; v0
+    vaesdeclast ymm3, ymm3, ymm4                    ; v0 round 10
+    vaesdec     ymm2, ymm2, KEY_3                   ; v3 round 3
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm3, 0x21              ; v0
+    vpxor       ymm4, ymm4, ymm3                    ; v0
+    vpxor       CHAIN, CHAIN, ymm4                  ; v0
+    vpxor       ymm3, CHAIN, [SOURCE]               ; v0
+    vpermq      CHAIN, CHAIN, 0xee                  ; v0
+    vmovdqu     [TARGET], ymm3                      ; v0
+    prefetcht0  [SOURCE + 1152]
+    vbroadcasti128 ymm3, [KEYS + 128]               ; key 8
+    vaesdec     ymm0, ymm0, ymm3                    ; v1 round 8
+    vpxor       ymm3, KEY_0, [SOURCE + 128]         ; v4
+    vaesdec     ymm3, ymm3, KEY_1                   ; v4 round 1
+    vaesdec     ymm1, ymm1, KEY_6                   ; v2 round 6
+    vaesdec     ymm2, ymm2, KEY_4                   ; v3 round 4
+    vaesdec     ymm0, ymm0, KEY_9                   ; v1 round 9
+    vaesdec     ymm3, ymm3, KEY_2                   ; v4 round 2
+    vaesdec     ymm1, ymm1, KEY_7                   ; v2 round 7
+    vaesdec     ymm2, ymm2, KEY_5                   ; v3 round 5
+    vpxor       ymm4, KEY_10, [SOURCE + 32]         ; v1
+    vaesdeclast ymm0, ymm0, ymm4                    ; v1 round 10
+    vaesdec     ymm3, ymm3, KEY_3                   ; v4 round 3
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm0, 0x21              ; v1
+    vpxor       ymm4, ymm4, ymm0                    ; v1
+    vpxor       CHAIN, CHAIN, ymm4                  ; v1
+    vpxor       ymm0, CHAIN, [SOURCE + 32]          ; v1
+    vpermq      CHAIN, CHAIN, 0xee                  ; v1
+    vmovdqu     [TARGET + 32], ymm0                 ; v1
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesdec     ymm1, ymm1, ymm0                    ; v2 round 8
+    vpxor       ymm0, KEY_0, [SOURCE + 160]         ; v5
+    vaesdec     ymm0, ymm0, KEY_1                   ; v5 round 1
+    vaesdec     ymm2, ymm2, KEY_6                   ; v3 round 6
+    vaesdec     ymm3, ymm3, KEY_4                   ; v4 round 4
+    vaesdec     ymm1, ymm1, KEY_9                   ; v2 round 9
+    vaesdec     ymm0, ymm0, KEY_2                   ; v5 round 2
+    vaesdec     ymm2, ymm2, KEY_7                   ; v3 round 7
+    vaesdec     ymm3, ymm3, KEY_5                   ; v4 round 5
+    vpxor       ymm4, KEY_10, [SOURCE + 64]         ; v2
+    vaesdeclast ymm1, ymm1, ymm4                    ; v2 round 10
+    vaesdec     ymm0, ymm0, KEY_3                   ; v5 round 3
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm1, 0x21              ; v2
+    vpxor       ymm4, ymm4, ymm1                    ; v2
+    vpxor       CHAIN, CHAIN, ymm4                  ; v2
+    vpxor       ymm1, CHAIN, [SOURCE + 64]          ; v2
+    vpermq      CHAIN, CHAIN, 0xee                  ; v2
+    vmovdqu     [TARGET + 64], ymm1                 ; v2
+    prefetcht0  [SOURCE + 1216]
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesdec     ymm2, ymm2, ymm1                    ; v3 round 8
+    vpxor       ymm1, KEY_0, [SOURCE + 192]         ; v6
+    vaesdec     ymm1, ymm1, KEY_1                   ; v6 round 1
+    vaesdec     ymm3, ymm3, KEY_6                   ; v4 round 6
+    vaesdec     ymm0, ymm0, KEY_4                   ; v5 round 4
+    vaesdec     ymm2, ymm2, KEY_9                   ; v3 round 9
+    vaesdec     ymm1, ymm1, KEY_2                   ; v6 round 2
+    vaesdec     ymm3, ymm3, KEY_7                   ; v4 round 7
+    vaesdec     ymm0, ymm0, KEY_5                   ; v5 round 5
+    vpxor       ymm4, KEY_10, [SOURCE + 96]         ; v3
+    vaesdeclast ymm2, ymm2, ymm4                    ; v3 round 10
+    vaesdec     ymm1, ymm1, KEY_3                   ; v6 round 3
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm2, 0x21              ; v3
+    vpxor       ymm4, ymm4, ymm2                    ; v3
+    vpxor       CHAIN, CHAIN, ymm4                  ; v3
+    vpxor       ymm2, CHAIN, [SOURCE + 96]          ; v3
+    vpermq      CHAIN, CHAIN, 0xee                  ; v3
+    vmovdqu     [TARGET + 96], ymm2                 ; v3
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesdec     ymm3, ymm3, ymm2                    ; v4 round 8
+    vpxor       ymm2, KEY_0, [SOURCE + 224]         ; v7
+    vaesdec     ymm2, ymm2, KEY_1                   ; v7 round 1
+    vaesdec     ymm0, ymm0, KEY_6                   ; v5 round 6
+    vaesdec     ymm1, ymm1, KEY_4                   ; v6 round 4
+    vaesdec     ymm3, ymm3, KEY_9                   ; v4 round 9
+    vaesdec     ymm2, ymm2, KEY_2                   ; v7 round 2
+    vaesdec     ymm0, ymm0, KEY_7                   ; v5 round 7
+    vaesdec     ymm1, ymm1, KEY_5                   ; v6 round 5
+    vpxor       ymm4, KEY_10, [SOURCE + 128]        ; v4
+    vaesdeclast ymm3, ymm3, ymm4                    ; v4 round 10
+    vaesdec     ymm2, ymm2, KEY_3                   ; v7 round 3
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm3, 0x21              ; v4
+    vpxor       ymm4, ymm4, ymm3                    ; v4
+    vpxor       CHAIN, CHAIN, ymm4                  ; v4
+    vpxor       ymm3, CHAIN, [SOURCE + 128]         ; v4
+    vpermq      CHAIN, CHAIN, 0xee                  ; v4
+    vmovdqu     [TARGET + 128], ymm3                ; v4
+    prefetcht0  [SOURCE + 1280]
+    vbroadcasti128 ymm3, [KEYS + 128]               ; key 8
+    vaesdec     ymm0, ymm0, ymm3                    ; v5 round 8
+    vpxor       ymm3, KEY_0, [SOURCE + 256]         ; v8
+    vaesdec     ymm3, ymm3, KEY_1                   ; v8 round 1
+    vaesdec     ymm1, ymm1, KEY_6                   ; v6 round 6
+    vaesdec     ymm2, ymm2, KEY_4                   ; v7 round 4
+    vaesdec     ymm0, ymm0, KEY_9                   ; v5 round 9
+    vaesdec     ymm3, ymm3, KEY_2                   ; v8 round 2
+    vaesdec     ymm1, ymm1, KEY_7                   ; v6 round 7
+    vaesdec     ymm2, ymm2, KEY_5                   ; v7 round 5
+    vpxor       ymm4, KEY_10, [SOURCE + 160]        ; v5
+    vaesdeclast ymm0, ymm0, ymm4                    ; v5 round 10
+    vaesdec     ymm3, ymm3, KEY_3                   ; v8 round 3
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm0, 0x21              ; v5
+    vpxor       ymm4, ymm4, ymm0                    ; v5
+    vpxor       CHAIN, CHAIN, ymm4                  ; v5
+    vpxor       ymm0, CHAIN, [SOURCE + 160]         ; v5
+    vpermq      CHAIN, CHAIN, 0xee                  ; v5
+    vmovdqu     [TARGET + 160], ymm0                ; v5
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesdec     ymm1, ymm1, ymm0                    ; v6 round 8
+    vpxor       ymm0, KEY_0, [SOURCE + 288]         ; v9
+    vaesdec     ymm0, ymm0, KEY_1                   ; v9 round 1
+    vaesdec     ymm2, ymm2, KEY_6                   ; v7 round 6
+    vaesdec     ymm3, ymm3, KEY_4                   ; v8 round 4
+    vaesdec     ymm1, ymm1, KEY_9                   ; v6 round 9
+    vaesdec     ymm0, ymm0, KEY_2                   ; v9 round 2
+    vaesdec     ymm2, ymm2, KEY_7                   ; v7 round 7
+    vaesdec     ymm3, ymm3, KEY_5                   ; v8 round 5
+    vpxor       ymm4, KEY_10, [SOURCE + 192]        ; v6
+    vaesdeclast ymm1, ymm1, ymm4                    ; v6 round 10
+    vaesdec     ymm0, ymm0, KEY_3                   ; v9 round 3
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm1, 0x21              ; v6
+    vpxor       ymm4, ymm4, ymm1                    ; v6
+    vpxor       CHAIN, CHAIN, ymm4                  ; v6
+    vpxor       ymm1, CHAIN, [SOURCE + 192]         ; v6
+    vpermq      CHAIN, CHAIN, 0xee                  ; v6
+    vmovdqu     [TARGET + 192], ymm1                ; v6
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    prefetcht0  [SOURCE + 1344]
+    vaesdec     ymm2, ymm2, ymm1                    ; v7 round 8
+    vpxor       ymm1, KEY_0, [SOURCE + 320]         ; v10
+    vaesdec     ymm1, ymm1, KEY_1                   ; v10 round 1
+    vaesdec     ymm3, ymm3, KEY_6                   ; v8 round 6
+    vaesdec     ymm0, ymm0, KEY_4                   ; v9 round 4
+    vaesdec     ymm2, ymm2, KEY_9                   ; v7 round 9
+    vaesdec     ymm1, ymm1, KEY_2                   ; v10 round 2
+    vaesdec     ymm3, ymm3, KEY_7                   ; v8 round 7
+    vaesdec     ymm0, ymm0, KEY_5                   ; v9 round 5
+    vpxor       ymm4, KEY_10, [SOURCE + 224]        ; v7
+    vaesdeclast ymm2, ymm2, ymm4                    ; v7 round 10
+    vaesdec     ymm1, ymm1, KEY_3                   ; v10 round 3
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm2, 0x21              ; v7
+    vpxor       ymm4, ymm4, ymm2                    ; v7
+    vpxor       CHAIN, CHAIN, ymm4                  ; v7
+    vpxor       ymm2, CHAIN, [SOURCE + 224]         ; v7
+    vpermq      CHAIN, CHAIN, 0xee                  ; v7
+    vmovdqu     [TARGET + 224], ymm2                ; v7
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesdec     ymm3, ymm3, ymm2                    ; v8 round 8
+    vpxor       ymm2, KEY_0, [SOURCE + 352]         ; v11
+    vaesdec     ymm2, ymm2, KEY_1                   ; v11 round 1
+    vaesdec     ymm0, ymm0, KEY_6                   ; v9 round 6
+    vaesdec     ymm1, ymm1, KEY_4                   ; v10 round 4
+    vaesdec     ymm3, ymm3, KEY_9                   ; v8 round 9
+    vaesdec     ymm2, ymm2, KEY_2                   ; v11 round 2
+    vaesdec     ymm0, ymm0, KEY_7                   ; v9 round 7
+    vaesdec     ymm1, ymm1, KEY_5                   ; v10 round 5
+    vpxor       ymm4, KEY_10, [SOURCE + 256]        ; v8
+    vaesdeclast ymm3, ymm3, ymm4                    ; v8 round 10
+    vaesdec     ymm2, ymm2, KEY_3                   ; v11 round 3
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm3, 0x21              ; v8
+    vpxor       ymm4, ymm4, ymm3                    ; v8
+    vpxor       CHAIN, CHAIN, ymm4                  ; v8
+    vpxor       ymm3, CHAIN, [SOURCE + 256]         ; v8
+    vpermq      CHAIN, CHAIN, 0xee                  ; v8
+    vmovdqu     [TARGET + 256], ymm3                ; v8
+    vbroadcasti128 ymm3, [KEYS + 128]               ; key 8
+    vaesdec     ymm0, ymm0, ymm3                    ; v9 round 8
+    add         SOURCE, 384
+    add         TARGET, 384
+    sub         COUNT, 24
+    cmp         COUNT, 24
+    jae         .loop
+.loop_drain:
+    vaesdec     ymm1, ymm1, KEY_6                   ; v10 round 6
+    vaesdec     ymm2, ymm2, KEY_4                   ; v11 round 4
+    vaesdec     ymm0, ymm0, KEY_9                   ; v9 round 9
+    vaesdec     ymm1, ymm1, KEY_7                   ; v10 round 7
+    vaesdec     ymm2, ymm2, KEY_5                   ; v11 round 5
+    vpxor       ymm4, KEY_10, [SOURCE - 96]         ; v9
+    vaesdeclast ymm0, ymm0, ymm4                    ; v9 round 10
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm0, 0x21              ; v9
+    vpxor       ymm4, ymm4, ymm0                    ; v9
+    vpxor       CHAIN, CHAIN, ymm4                  ; v9
+    vpxor       ymm0, CHAIN, [SOURCE - 96]          ; v9
+    vpermq      CHAIN, CHAIN, 0xee                  ; v9
+    vmovdqu     [TARGET - 96], ymm0                 ; v9
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesdec     ymm1, ymm1, ymm0                    ; v10 round 8
+    vaesdec     ymm2, ymm2, KEY_6                   ; v11 round 6
+    vaesdec     ymm1, ymm1, KEY_9                   ; v10 round 9
+    vaesdec     ymm2, ymm2, KEY_7                   ; v11 round 7
+    vpxor       ymm4, KEY_10, [SOURCE - 64]         ; v10
+    vaesdeclast ymm1, ymm1, ymm4                    ; v10 round 10
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm1, 0x21              ; v10
+    vpxor       ymm4, ymm4, ymm1                    ; v10
+    vpxor       CHAIN, CHAIN, ymm4                  ; v10
+    vpxor       ymm1, CHAIN, [SOURCE - 64]          ; v10
+    vpermq      CHAIN, CHAIN, 0xee                  ; v10
+    vmovdqu     [TARGET - 64], ymm1                 ; v10
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesdec     ymm2, ymm2, ymm1                    ; v11 round 8
+    vaesdec     ymm2, ymm2, KEY_9                   ; v11 round 9
+    vpxor       ymm4, KEY_10, [SOURCE - 32]         ; v11
+    vaesdeclast ymm2, ymm2, ymm4                    ; v11 round 10
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm2, 0x21              ; v11
+    vpxor       ymm4, ymm4, ymm2                    ; v11
+    vpxor       CHAIN, CHAIN, ymm4                  ; v11
+    vpxor       ymm2, CHAIN, [SOURCE - 32]          ; v11
+    vpermq      CHAIN, CHAIN, 0xee                  ; v11
+    vmovdqu     [TARGET - 32], ymm2                 ; v11
+.rest:
+.tail_8:
+    cmp         COUNT, 16
+    jb          .tail_8_end
+    vpxor       ymm0, KEY_0, [SOURCE]               ; v0
+    vaesdec     ymm0, ymm0, KEY_1                   ; v0 round 1
+    vaesdec     ymm0, ymm0, KEY_2                   ; v0 round 2
+    vaesdec     ymm0, ymm0, KEY_3                   ; v0 round 3
+    vpxor       ymm1, KEY_0, [SOURCE + 32]          ; v1
+    vaesdec     ymm1, ymm1, KEY_1                   ; v1 round 1
+    vaesdec     ymm0, ymm0, KEY_4                   ; v0 round 4
+    vaesdec     ymm1, ymm1, KEY_2                   ; v1 round 2
+    vaesdec     ymm0, ymm0, KEY_5                   ; v0 round 5
+    vaesdec     ymm1, ymm1, KEY_3                   ; v1 round 3
+    vpxor       ymm2, KEY_0, [SOURCE + 64]          ; v2
+    vaesdec     ymm2, ymm2, KEY_1                   ; v2 round 1
+    vaesdec     ymm0, ymm0, KEY_6                   ; v0 round 6
+    vaesdec     ymm1, ymm1, KEY_4                   ; v1 round 4
+    vaesdec     ymm2, ymm2, KEY_2                   ; v2 round 2
+    vaesdec     ymm0, ymm0, KEY_7                   ; v0 round 7
+    vaesdec     ymm1, ymm1, KEY_5                   ; v1 round 5
+    vaesdec     ymm2, ymm2, KEY_3                   ; v2 round 3
+    vbroadcasti128 ymm3, [KEYS + 128]               ; key 8
+    vaesdec     ymm0, ymm0, ymm3                    ; v0 round 8
+    vpxor       ymm3, KEY_0, [SOURCE + 96]          ; v3
+    vaesdec     ymm3, ymm3, KEY_1                   ; v3 round 1
+    vaesdec     ymm1, ymm1, KEY_6                   ; v1 round 6
+    vaesdec     ymm2, ymm2, KEY_4                   ; v2 round 4
+    vaesdec     ymm0, ymm0, KEY_9                   ; v0 round 9
+    vaesdec     ymm3, ymm3, KEY_2                   ; v3 round 2
+    vaesdec     ymm1, ymm1, KEY_7                   ; v1 round 7
+    vaesdec     ymm2, ymm2, KEY_5                   ; v2 round 5
+    vpxor       ymm4, KEY_10, [SOURCE]              ; v0
+    vaesdeclast ymm0, ymm0, ymm4                    ; v0 round 10
+    vaesdec     ymm3, ymm3, KEY_3                   ; v3 round 3
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm0, 0x21              ; v0
+    vpxor       ymm4, ymm4, ymm0                    ; v0
+    vpxor       CHAIN, CHAIN, ymm4                  ; v0
+    vpxor       ymm0, CHAIN, [SOURCE]               ; v0
+    vpermq      CHAIN, CHAIN, 0xee                  ; v0
+    vmovdqu     [TARGET], ymm0                      ; v0
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 8
+    vpxor       ymm0, KEY_0, [SOURCE + 128]         ; v4
+    vaesdec     ymm0, ymm0, KEY_1                   ; v4 round 1
+    vaesdec     ymm2, ymm2, KEY_6                   ; v2 round 6
+    vaesdec     ymm3, ymm3, KEY_4                   ; v3 round 4
+    vaesdec     ymm1, ymm1, KEY_9                   ; v1 round 9
+    vaesdec     ymm0, ymm0, KEY_2                   ; v4 round 2
+    vaesdec     ymm2, ymm2, KEY_7                   ; v2 round 7
+    vaesdec     ymm3, ymm3, KEY_5                   ; v3 round 5
+    vpxor       ymm4, KEY_10, [SOURCE + 32]         ; v1
+    vaesdeclast ymm1, ymm1, ymm4                    ; v1 round 10
+    vaesdec     ymm0, ymm0, KEY_3                   ; v4 round 3
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm1, 0x21              ; v1
+    vpxor       ymm4, ymm4, ymm1                    ; v1
+    vpxor       CHAIN, CHAIN, ymm4                  ; v1
+    vpxor       ymm1, CHAIN, [SOURCE + 32]          ; v1
+    vpermq      CHAIN, CHAIN, 0xee                  ; v1
+    vmovdqu     [TARGET + 32], ymm1                 ; v1
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesdec     ymm2, ymm2, ymm1                    ; v2 round 8
+    vpxor       ymm1, KEY_0, [SOURCE + 160]         ; v5
+    vaesdec     ymm1, ymm1, KEY_1                   ; v5 round 1
+    vaesdec     ymm3, ymm3, KEY_6                   ; v3 round 6
+    vaesdec     ymm0, ymm0, KEY_4                   ; v4 round 4
+    vaesdec     ymm2, ymm2, KEY_9                   ; v2 round 9
+    vaesdec     ymm1, ymm1, KEY_2                   ; v5 round 2
+    vaesdec     ymm3, ymm3, KEY_7                   ; v3 round 7
+    vaesdec     ymm0, ymm0, KEY_5                   ; v4 round 5
+    vpxor       ymm4, KEY_10, [SOURCE + 64]         ; v2
+    vaesdeclast ymm2, ymm2, ymm4                    ; v2 round 10
+    vaesdec     ymm1, ymm1, KEY_3                   ; v5 round 3
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm2, 0x21              ; v2
+    vpxor       ymm4, ymm4, ymm2                    ; v2
+    vpxor       CHAIN, CHAIN, ymm4                  ; v2
+    vpxor       ymm2, CHAIN, [SOURCE + 64]          ; v2
+    vpermq      CHAIN, CHAIN, 0xee                  ; v2
+    vmovdqu     [TARGET + 64], ymm2                 ; v2
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesdec     ymm3, ymm3, ymm2                    ; v3 round 8
+    vpxor       ymm2, KEY_0, [SOURCE + 192]         ; v6
+    vaesdec     ymm2, ymm2, KEY_1                   ; v6 round 1
+    vaesdec     ymm0, ymm0, KEY_6                   ; v4 round 6
+    vaesdec     ymm1, ymm1, KEY_4                   ; v5 round 4
+    vaesdec     ymm3, ymm3, KEY_9                   ; v3 round 9
+    vaesdec     ymm2, ymm2, KEY_2                   ; v6 round 2
+    vaesdec     ymm0, ymm0, KEY_7                   ; v4 round 7
+    vaesdec     ymm1, ymm1, KEY_5                   ; v5 round 5
+    vpxor       ymm4, KEY_10, [SOURCE + 96]         ; v3
+    vaesdeclast ymm3, ymm3, ymm4                    ; v3 round 10
+    vaesdec     ymm2, ymm2, KEY_3                   ; v6 round 3
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm3, 0x21              ; v3
+    vpxor       ymm4, ymm4, ymm3                    ; v3
+    vpxor       CHAIN, CHAIN, ymm4                  ; v3
+    vpxor       ymm3, CHAIN, [SOURCE + 96]          ; v3
+    vpermq      CHAIN, CHAIN, 0xee                  ; v3
+    vmovdqu     [TARGET + 96], ymm3                 ; v3
+    vbroadcasti128 ymm3, [KEYS + 128]               ; key 8
+    vaesdec     ymm0, ymm0, ymm3                    ; v4 round 8
+    vpxor       ymm3, KEY_0, [SOURCE + 224]         ; v7
+    vaesdec     ymm3, ymm3, KEY_1                   ; v7 round 1
+    vaesdec     ymm1, ymm1, KEY_6                   ; v5 round 6
+    vaesdec     ymm2, ymm2, KEY_4                   ; v6 round 4
+    vaesdec     ymm0, ymm0, KEY_9                   ; v4 round 9
+    vaesdec     ymm3, ymm3, KEY_2                   ; v7 round 2
+    vaesdec     ymm1, ymm1, KEY_7                   ; v5 round 7
+    vaesdec     ymm2, ymm2, KEY_5                   ; v6 round 5
+    vpxor       ymm4, KEY_10, [SOURCE + 128]        ; v4
+    vaesdeclast ymm0, ymm0, ymm4                    ; v4 round 10
+    vaesdec     ymm3, ymm3, KEY_3                   ; v7 round 3
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm0, 0x21              ; v4
+    vpxor       ymm4, ymm4, ymm0                    ; v4
+    vpxor       CHAIN, CHAIN, ymm4                  ; v4
     vpxor       ymm0, CHAIN, [SOURCE + 128]         ; v4
     vpermq      CHAIN, CHAIN, 0xee                  ; v4
     vmovdqu     [TARGET + 128], ymm0                ; v4
-    vpxor       ymm0, ymm8, [SOURCE + 160]          ; v5
-    vaesdeclast ymm5, ymm5, ymm0                    ; v5 round 10
-    vperm2i128  ymm0, ymm9, ymm5, 0x21              ; v5
-    vpxor       ymm0, ymm0, ymm5                    ; v5
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesdec     ymm1, ymm1, ymm0                    ; v5 round 8
+    vaesdec     ymm2, ymm2, KEY_6                   ; v6 round 6
+    vaesdec     ymm3, ymm3, KEY_4                   ; v7 round 4
+    vaesdec     ymm1, ymm1, KEY_9                   ; v5 round 9
+    vaesdec     ymm2, ymm2, KEY_7                   ; v6 round 7
+    vaesdec     ymm3, ymm3, KEY_5                   ; v7 round 5
+    vpxor       ymm0, KEY_10, [SOURCE + 160]        ; v5
+    vaesdeclast ymm1, ymm1, ymm0                    ; v5 round 10
+    vmovdqu     ymm0, [zero]                        ; zero
+    vperm2i128  ymm0, ymm0, ymm1, 0x21              ; v5
+    vpxor       ymm0, ymm0, ymm1                    ; v5
     vpxor       CHAIN, CHAIN, ymm0                  ; v5
     vpxor       ymm0, CHAIN, [SOURCE + 160]         ; v5
     vpermq      CHAIN, CHAIN, 0xee                  ; v5
     vmovdqu     [TARGET + 160], ymm0                ; v5
-    vpxor       ymm0, ymm8, [SOURCE + 192]          ; v6
-    vaesdeclast ymm6, ymm6, ymm0                    ; v6 round 10
-    vperm2i128  ymm0, ymm9, ymm6, 0x21              ; v6
-    vpxor       ymm0, ymm0, ymm6                    ; v6
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesdec     ymm2, ymm2, ymm0                    ; v6 round 8
+    vaesdec     ymm3, ymm3, KEY_6                   ; v7 round 6
+    vaesdec     ymm2, ymm2, KEY_9                   ; v6 round 9
+    vaesdec     ymm3, ymm3, KEY_7                   ; v7 round 7
+    vpxor       ymm0, KEY_10, [SOURCE + 192]        ; v6
+    vaesdeclast ymm2, ymm2, ymm0                    ; v6 round 10
+    vmovdqu     ymm0, [zero]                        ; zero
+    vperm2i128  ymm0, ymm0, ymm2, 0x21              ; v6
+    vpxor       ymm0, ymm0, ymm2                    ; v6
     vpxor       CHAIN, CHAIN, ymm0                  ; v6
     vpxor       ymm0, CHAIN, [SOURCE + 192]         ; v6
     vpermq      CHAIN, CHAIN, 0xee                  ; v6
     vmovdqu     [TARGET + 192], ymm0                ; v6
-    vpxor       ymm0, ymm8, [SOURCE + 224]          ; v7
-    vaesdeclast ymm7, ymm7, ymm0                    ; v7 round 10
-    vperm2i128  ymm0, ymm9, ymm7, 0x21              ; v7
-    vpxor       ymm0, ymm0, ymm7                    ; v7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesdec     ymm3, ymm3, ymm0                    ; v7 round 8
+    vaesdec     ymm3, ymm3, KEY_9                   ; v7 round 9
+    vpxor       ymm0, KEY_10, [SOURCE + 224]        ; v7
+    vaesdeclast ymm3, ymm3, ymm0                    ; v7 round 10
+    vmovdqu     ymm0, [zero]                        ; zero
+    vperm2i128  ymm0, ymm0, ymm3, 0x21              ; v7
+    vpxor       ymm0, ymm0, ymm3                    ; v7
     vpxor       CHAIN, CHAIN, ymm0                  ; v7
     vpxor       ymm0, CHAIN, [SOURCE + 224]         ; v7
     vpermq      CHAIN, CHAIN, 0xee                  ; v7
@@ -955,87 +1477,85 @@ KERNEL_BEGIN aesni_pcbc_decrypt_128_vaes256, vex
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
-    cmp         COUNT, 16
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
     vpxor       ymm0, KEY_0, [SOURCE]               ; v0
     vaesdec     ymm0, ymm0, KEY_1                   ; v0 round 1
+    vaesdec     ymm0, ymm0, KEY_2                   ; v0 round 2
+    vaesdec     ymm0, ymm0, KEY_3                   ; v0 round 3
     vpxor       ymm1, KEY_0, [SOURCE + 32]          ; v1
     vaesdec     ymm1, ymm1, KEY_1                   ; v1 round 1
+    vaesdec     ymm0, ymm0, KEY_4                   ; v0 round 4
+    vaesdec     ymm1, ymm1, KEY_2                   ; v1 round 2
+    vaesdec     ymm0, ymm0, KEY_5                   ; v0 round 5
+    vaesdec     ymm1, ymm1, KEY_3                   ; v1 round 3
     vpxor       ymm2, KEY_0, [SOURCE + 64]          ; v2
     vaesdec     ymm2, ymm2, KEY_1                   ; v2 round 1
+    vaesdec     ymm0, ymm0, KEY_6                   ; v0 round 6
+    vaesdec     ymm1, ymm1, KEY_4                   ; v1 round 4
+    vaesdec     ymm2, ymm2, KEY_2                   ; v2 round 2
+    vaesdec     ymm0, ymm0, KEY_7                   ; v0 round 7
+    vaesdec     ymm1, ymm1, KEY_5                   ; v1 round 5
+    vaesdec     ymm2, ymm2, KEY_3                   ; v2 round 3
+    vbroadcasti128 ymm3, [KEYS + 128]               ; key 8
+    vaesdec     ymm0, ymm0, ymm3                    ; v0 round 8
     vpxor       ymm3, KEY_0, [SOURCE + 96]          ; v3
     vaesdec     ymm3, ymm3, KEY_1                   ; v3 round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesdec     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v2 round 2
+    vaesdec     ymm1, ymm1, KEY_6                   ; v1 round 6
+    vaesdec     ymm2, ymm2, KEY_4                   ; v2 round 4
+    vaesdec     ymm0, ymm0, KEY_9                   ; v0 round 9
     vaesdec     ymm3, ymm3, KEY_2                   ; v3 round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesdec     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v2 round 3
+    vaesdec     ymm1, ymm1, KEY_7                   ; v1 round 7
+    vaesdec     ymm2, ymm2, KEY_5                   ; v2 round 5
+    vpxor       ymm4, KEY_10, [SOURCE]              ; v0
+    vaesdeclast ymm0, ymm0, ymm4                    ; v0 round 10
     vaesdec     ymm3, ymm3, KEY_3                   ; v3 round 3
-    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
-    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 4
-    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 4
-    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 4
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 4
-    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
-    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 5
-    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 5
-    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 5
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 5
-    vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
-    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 6
-    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 6
-    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 6
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 6
-    vbroadcasti128 ymm4, [KEYS + 112]               ; key 7
-    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 7
-    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 7
-    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 7
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 7
-    vbroadcasti128 ymm4, [KEYS + 128]               ; key 8
-    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 8
-    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 8
-    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 8
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 8
-    vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
-    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 9
-    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 9
-    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 9
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 9
-    vbroadcasti128 ymm4, [KEYS + 160]               ; key 10
-    vpxor       ymm5, ymm4, [SOURCE]                ; v0
-    vaesdeclast ymm0, ymm0, ymm5                    ; v0 round 10
-    vmovdqu     ymm5, [zero]                        ; zero
-    vperm2i128  ymm6, ymm5, ymm0, 0x21              ; v0
-    vpxor       ymm6, ymm6, ymm0                    ; v0
-    vpxor       CHAIN, CHAIN, ymm6                  ; v0
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm0, 0x21              ; v0
+    vpxor       ymm4, ymm4, ymm0                    ; v0
+    vpxor       CHAIN, CHAIN, ymm4                  ; v0
     vpxor       ymm0, CHAIN, [SOURCE]               ; v0
     vpermq      CHAIN, CHAIN, 0xee                  ; v0
     vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm4, [SOURCE + 32]           ; v1
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 8
+    vaesdec     ymm2, ymm2, KEY_6                   ; v2 round 6
+    vaesdec     ymm3, ymm3, KEY_4                   ; v3 round 4
+    vaesdec     ymm1, ymm1, KEY_9                   ; v1 round 9
+    vaesdec     ymm2, ymm2, KEY_7                   ; v2 round 7
+    vaesdec     ymm3, ymm3, KEY_5                   ; v3 round 5
+    vpxor       ymm0, KEY_10, [SOURCE + 32]         ; v1
     vaesdeclast ymm1, ymm1, ymm0                    ; v1 round 10
-    vperm2i128  ymm0, ymm5, ymm1, 0x21              ; v1
+    vmovdqu     ymm0, [zero]                        ; zero
+    vperm2i128  ymm0, ymm0, ymm1, 0x21              ; v1
     vpxor       ymm0, ymm0, ymm1                    ; v1
     vpxor       CHAIN, CHAIN, ymm0                  ; v1
     vpxor       ymm0, CHAIN, [SOURCE + 32]          ; v1
     vpermq      CHAIN, CHAIN, 0xee                  ; v1
     vmovdqu     [TARGET + 32], ymm0                 ; v1
-    vpxor       ymm0, ymm4, [SOURCE + 64]           ; v2
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 8
+    vaesdec     ymm3, ymm3, KEY_6                   ; v3 round 6
+    vaesdec     ymm2, ymm2, KEY_9                   ; v2 round 9
+    vaesdec     ymm3, ymm3, KEY_7                   ; v3 round 7
+    vpxor       ymm0, KEY_10, [SOURCE + 64]         ; v2
     vaesdeclast ymm2, ymm2, ymm0                    ; v2 round 10
-    vperm2i128  ymm0, ymm5, ymm2, 0x21              ; v2
+    vmovdqu     ymm0, [zero]                        ; zero
+    vperm2i128  ymm0, ymm0, ymm2, 0x21              ; v2
     vpxor       ymm0, ymm0, ymm2                    ; v2
     vpxor       CHAIN, CHAIN, ymm0                  ; v2
     vpxor       ymm0, CHAIN, [SOURCE + 64]          ; v2
     vpermq      CHAIN, CHAIN, 0xee                  ; v2
     vmovdqu     [TARGET + 64], ymm0                 ; v2
-    vpxor       ymm0, ymm4, [SOURCE + 96]           ; v3
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 8
+    vaesdec     ymm3, ymm3, KEY_9                   ; v3 round 9
+    vpxor       ymm0, KEY_10, [SOURCE + 96]         ; v3
     vaesdeclast ymm3, ymm3, ymm0                    ; v3 round 10
-    vperm2i128  ymm0, ymm5, ymm3, 0x21              ; v3
+    vmovdqu     ymm0, [zero]                        ; zero
+    vperm2i128  ymm0, ymm0, ymm3, 0x21              ; v3
     vpxor       ymm0, ymm0, ymm3                    ; v3
     vpxor       CHAIN, CHAIN, ymm0                  ; v3
     vpxor       ymm0, CHAIN, [SOURCE + 96]          ; v3
@@ -1050,43 +1570,39 @@ KERNEL_BEGIN aesni_pcbc_decrypt_128_vaes256, vex
     jb          .tail_2_end
     vpxor       ymm0, KEY_0, [SOURCE]               ; v0
     vaesdec     ymm0, ymm0, KEY_1                   ; v0 round 1
+    vaesdec     ymm0, ymm0, KEY_2                   ; v0 round 2
+    vaesdec     ymm0, ymm0, KEY_3                   ; v0 round 3
     vpxor       ymm1, KEY_0, [SOURCE + 32]          ; v1
     vaesdec     ymm1, ymm1, KEY_1                   ; v1 round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; v0 round 2
+    vaesdec     ymm0, ymm0, KEY_4                   ; v0 round 4
     vaesdec     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; v0 round 3
+    vaesdec     ymm0, ymm0, KEY_5                   ; v0 round 5
     vaesdec     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
-    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 4
-    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 4
-    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
-    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 5
-    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 5
-    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
-    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 6
-    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 6
-    vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
-    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 7
-    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 7
+    vaesdec     ymm0, ymm0, KEY_6                   ; v0 round 6
+    vaesdec     ymm1, ymm1, KEY_4                   ; v1 round 4
+    vaesdec     ymm0, ymm0, KEY_7                   ; v0 round 7
+    vaesdec     ymm1, ymm1, KEY_5                   ; v1 round 5
     vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
     vaesdec     ymm0, ymm0, ymm2                    ; v0 round 8
-    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 8
-    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
-    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 9
-    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 9
-    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
-    vpxor       ymm3, ymm2, [SOURCE]                ; v0
-    vaesdeclast ymm0, ymm0, ymm3                    ; v0 round 10
-    vmovdqu     ymm3, [zero]                        ; zero
-    vperm2i128  ymm4, ymm3, ymm0, 0x21              ; v0
-    vpxor       ymm4, ymm4, ymm0                    ; v0
-    vpxor       CHAIN, CHAIN, ymm4                  ; v0
+    vaesdec     ymm1, ymm1, KEY_6                   ; v1 round 6
+    vaesdec     ymm0, ymm0, KEY_9                   ; v0 round 9
+    vaesdec     ymm1, ymm1, KEY_7                   ; v1 round 7
+    vpxor       ymm2, KEY_10, [SOURCE]              ; v0
+    vaesdeclast ymm0, ymm0, ymm2                    ; v0 round 10
+    vmovdqu     ymm2, [zero]                        ; zero
+    vperm2i128  ymm2, ymm2, ymm0, 0x21              ; v0
+    vpxor       ymm2, ymm2, ymm0                    ; v0
+    vpxor       CHAIN, CHAIN, ymm2                  ; v0
     vpxor       ymm0, CHAIN, [SOURCE]               ; v0
     vpermq      CHAIN, CHAIN, 0xee                  ; v0
     vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm2, [SOURCE + 32]           ; v1
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 8
+    vaesdec     ymm1, ymm1, KEY_9                   ; v1 round 9
+    vpxor       ymm0, KEY_10, [SOURCE + 32]         ; v1
     vaesdeclast ymm1, ymm1, ymm0                    ; v1 round 10
-    vperm2i128  ymm0, ymm3, ymm1, 0x21              ; v1
+    vmovdqu     ymm0, [zero]                        ; zero
+    vperm2i128  ymm0, ymm0, ymm1, 0x21              ; v1
     vpxor       ymm0, ymm0, ymm1                    ; v1
     vpxor       CHAIN, CHAIN, ymm0                  ; v1
     vpxor       ymm0, CHAIN, [SOURCE + 32]          ; v1
@@ -1103,20 +1619,14 @@ KERNEL_BEGIN aesni_pcbc_decrypt_128_vaes256, vex
     vaesdec     ymm0, ymm0, KEY_1                   ; round 1
     vaesdec     ymm0, ymm0, KEY_2                   ; round 2
     vaesdec     ymm0, ymm0, KEY_3                   ; round 3
-    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
-    vaesdec     ymm0, ymm0, ymm1                    ; round 4
-    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
-    vaesdec     ymm0, ymm0, ymm1                    ; round 5
-    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
-    vaesdec     ymm0, ymm0, ymm1                    ; round 6
-    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
-    vaesdec     ymm0, ymm0, ymm1                    ; round 7
+    vaesdec     ymm0, ymm0, KEY_4                   ; round 4
+    vaesdec     ymm0, ymm0, KEY_5                   ; round 5
+    vaesdec     ymm0, ymm0, KEY_6                   ; round 6
+    vaesdec     ymm0, ymm0, KEY_7                   ; round 7
     vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
     vaesdec     ymm0, ymm0, ymm1                    ; round 8
-    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
-    vaesdec     ymm0, ymm0, ymm1                    ; round 9
-    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
-    vpxor       ymm1, ymm1, [SOURCE]
+    vaesdec     ymm0, ymm0, KEY_9                   ; round 9
+    vpxor       ymm1, KEY_10, [SOURCE]
     vaesdeclast ymm0, ymm0, ymm1                    ; round 10
     vmovdqu     ymm1, [zero]                        ; zero
     vperm2i128  ymm1, ymm1, ymm0, 0x21

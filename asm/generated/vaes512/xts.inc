@@ -2617,3 +2617,2733 @@ KERNEL_BEGIN aesni_xts_decrypt_256_vaes512, evex
 .blocks:
 KERNEL_END evex
 
+; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
+; 8 vector(s) a turn, 1 stage(s), 11 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_xts_long_encrypt_128_vaes512, evex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define KEY_0 zmm31
+%define KEY_1 zmm30
+%define KEY_2 zmm29
+%define KEY_3 zmm28
+%define KEY_4 zmm27
+%define KEY_5 zmm26
+%define KEY_6 zmm25
+%define KEY_7 zmm24
+%define KEY_8 zmm23
+%define KEY_9 zmm22
+%define KEY_10 zmm21
+    vbroadcasti32x4 KEY_0, [KEYS]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
+    cmp         COUNT, 32
+    jb          .rest
+    align       64
+.loop:
+    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
+    vmovdqu64   zmm0, [SOURCE]                      ; v0
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vmovdqu64   zmm2, [SOURCE + 128]                ; v2
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vmovdqu64   zmm3, [SOURCE + 192]                ; v3
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vmovdqu64   zmm4, [TABLE + ROW]                 ; v0
+    vpxorq      zmm5, zmm4, KEY_10                  ; v0
+    vmovdqu64   zmm6, [TABLE + ROW + 32]            ; v0 next tweak
+    vaesenclast zmm0, zmm0, zmm5                    ; v0 round 10
+    vpternlogq  zmm4, zmm6, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vmovdqu64   [TARGET], zmm0                      ; v0
+    vpxorq      zmm4, zmm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
+    vpxorq      zmm4, zmm0, KEY_10                  ; v1
+    vmovdqu64   zmm5, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesenclast zmm1, zmm1, zmm4                    ; v1 round 10
+    vpternlogq  zmm0, zmm5, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
+    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 128]           ; v2
+    vpxorq      zmm1, zmm0, KEY_10                  ; v2
+    vmovdqu64   zmm4, [TABLE + ROW + 160]           ; v2 next tweak
+    vaesenclast zmm2, zmm2, zmm1                    ; v2 round 10
+    vpternlogq  zmm0, zmm4, [TABLE + ROW + 240], 0x96 ; v2 next tweak
+    vmovdqu64   [TARGET + 128], zmm2                ; v2
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 192]           ; v3
+    vpxorq      zmm1, zmm0, KEY_10                  ; v3
+    vmovdqu64   zmm2, [TABLE + ROW + 224]           ; v3 next tweak
+    vaesenclast zmm3, zmm3, zmm1                    ; v3 round 10
+    vpternlogq  zmm0, zmm2, [TABLE + ROW + 304], 0x96 ; v3 next tweak
+    vmovdqu64   [TARGET + 192], zmm3                ; v3
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 208]     ; v3 next tweak
+    vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
+    vmovdqu64   zmm0, [SOURCE + 256]                ; v4
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
+    vaesenc     zmm0, zmm0, KEY_1                   ; v4 round 1
+    vmovdqu64   zmm1, [SOURCE + 320]                ; v5
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
+    vaesenc     zmm1, zmm1, KEY_1                   ; v5 round 1
+    vmovdqu64   zmm2, [SOURCE + 384]                ; v6
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
+    vaesenc     zmm2, zmm2, KEY_1                   ; v6 round 1
+    vmovdqu64   zmm3, [SOURCE + 448]                ; v7
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
+    vaesenc     zmm3, zmm3, KEY_1                   ; v7 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v4 round 2
+    vaesenc     zmm1, zmm1, KEY_2                   ; v5 round 2
+    vaesenc     zmm2, zmm2, KEY_2                   ; v6 round 2
+    vaesenc     zmm3, zmm3, KEY_2                   ; v7 round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; v4 round 3
+    vaesenc     zmm1, zmm1, KEY_3                   ; v5 round 3
+    vaesenc     zmm2, zmm2, KEY_3                   ; v6 round 3
+    vaesenc     zmm3, zmm3, KEY_3                   ; v7 round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; v4 round 4
+    vaesenc     zmm1, zmm1, KEY_4                   ; v5 round 4
+    vaesenc     zmm2, zmm2, KEY_4                   ; v6 round 4
+    vaesenc     zmm3, zmm3, KEY_4                   ; v7 round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; v4 round 5
+    vaesenc     zmm1, zmm1, KEY_5                   ; v5 round 5
+    vaesenc     zmm2, zmm2, KEY_5                   ; v6 round 5
+    vaesenc     zmm3, zmm3, KEY_5                   ; v7 round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; v4 round 6
+    vaesenc     zmm1, zmm1, KEY_6                   ; v5 round 6
+    vaesenc     zmm2, zmm2, KEY_6                   ; v6 round 6
+    vaesenc     zmm3, zmm3, KEY_6                   ; v7 round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; v4 round 7
+    vaesenc     zmm1, zmm1, KEY_7                   ; v5 round 7
+    vaesenc     zmm2, zmm2, KEY_7                   ; v6 round 7
+    vaesenc     zmm3, zmm3, KEY_7                   ; v7 round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; v4 round 8
+    vaesenc     zmm1, zmm1, KEY_8                   ; v5 round 8
+    vaesenc     zmm2, zmm2, KEY_8                   ; v6 round 8
+    vaesenc     zmm3, zmm3, KEY_8                   ; v7 round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; v4 round 9
+    vaesenc     zmm1, zmm1, KEY_9                   ; v5 round 9
+    vaesenc     zmm2, zmm2, KEY_9                   ; v6 round 9
+    vaesenc     zmm3, zmm3, KEY_9                   ; v7 round 9
+    vmovdqu64   zmm4, [TABLE + ROW + 256]           ; v4
+    vpxorq      zmm5, zmm4, KEY_10                  ; v4
+    vmovdqu64   zmm6, [TABLE + ROW + 288]           ; v4 next tweak
+    vaesenclast zmm0, zmm0, zmm5                    ; v4 round 10
+    vpternlogq  zmm4, zmm6, [TABLE + ROW + 368], 0x96 ; v4 next tweak
+    vmovdqu64   [TARGET + 256], zmm0                ; v4
+    vpxorq      zmm4, zmm4, [TABLE + ROW + 272]     ; v4 next tweak
+    vmovdqu64   [TABLE + ROW + 256], zmm4           ; v4 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 320]           ; v5
+    vpxorq      zmm4, zmm0, KEY_10                  ; v5
+    vmovdqu64   zmm5, [TABLE + ROW + 352]           ; v5 next tweak
+    vaesenclast zmm1, zmm1, zmm4                    ; v5 round 10
+    vpternlogq  zmm0, zmm5, [TABLE + ROW + 432], 0x96 ; v5 next tweak
+    vmovdqu64   [TARGET + 320], zmm1                ; v5
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 336]     ; v5 next tweak
+    vmovdqu64   [TABLE + ROW + 320], zmm0           ; v5 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 384]           ; v6
+    vpxorq      zmm1, zmm0, KEY_10                  ; v6
+    vmovdqu64   zmm4, [TABLE + ROW + 416]           ; v6 next tweak
+    vaesenclast zmm2, zmm2, zmm1                    ; v6 round 10
+    vpternlogq  zmm0, zmm4, [TABLE + ROW + 496], 0x96 ; v6 next tweak
+    vmovdqu64   [TARGET + 384], zmm2                ; v6
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 400]     ; v6 next tweak
+    vmovdqu64   [TABLE + ROW + 384], zmm0           ; v6 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 448]           ; v7
+    vpxorq      zmm1, zmm0, KEY_10                  ; v7
+    vmovdqu64   zmm2, [TABLE + ROW + 480]           ; v7 next tweak
+    vaesenclast zmm3, zmm3, zmm1                    ; v7 round 10
+    vpternlogq  zmm0, zmm2, [TABLE + ROW + 560], 0x96 ; v7 next tweak
+    vmovdqu64   [TARGET + 448], zmm3                ; v7
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 464]     ; v7 next tweak
+    vmovdqu64   [TABLE + ROW + 448], zmm0           ; v7 next tweak
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jae         .loop
+.rest:
+.tail_4:
+    cmp         COUNT, 16
+    jb          .tail_4_end
+    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
+    vmovdqu64   zmm0, [SOURCE]                      ; v0
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vmovdqu64   zmm2, [SOURCE + 128]                ; v2
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vmovdqu64   zmm3, [SOURCE + 192]                ; v3
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vmovdqu64   zmm4, [TABLE + ROW]                 ; v0
+    vpxorq      zmm5, zmm4, KEY_10                  ; v0
+    vmovdqu64   zmm6, [TABLE + ROW + 32]            ; v0 next tweak
+    vaesenclast zmm0, zmm0, zmm5                    ; v0 round 10
+    vpternlogq  zmm4, zmm6, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vmovdqu64   [TARGET], zmm0                      ; v0
+    vpxorq      zmm4, zmm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
+    vpxorq      zmm4, zmm0, KEY_10                  ; v1
+    vmovdqu64   zmm5, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesenclast zmm1, zmm1, zmm4                    ; v1 round 10
+    vpternlogq  zmm0, zmm5, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
+    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 128]           ; v2
+    vpxorq      zmm1, zmm0, KEY_10                  ; v2
+    vmovdqu64   zmm4, [TABLE + ROW + 160]           ; v2 next tweak
+    vaesenclast zmm2, zmm2, zmm1                    ; v2 round 10
+    vpternlogq  zmm0, zmm4, [TABLE + ROW + 240], 0x96 ; v2 next tweak
+    vmovdqu64   [TARGET + 128], zmm2                ; v2
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 192]           ; v3
+    vpxorq      zmm1, zmm0, KEY_10                  ; v3
+    vmovdqu64   zmm2, [TABLE + ROW + 224]           ; v3 next tweak
+    vaesenclast zmm3, zmm3, zmm1                    ; v3 round 10
+    vpternlogq  zmm0, zmm2, [TABLE + ROW + 304], 0x96 ; v3 next tweak
+    vmovdqu64   [TARGET + 192], zmm3                ; v3
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 208]     ; v3 next tweak
+    vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 16
+.tail_4_end:
+.tail_2:
+    cmp         COUNT, 8
+    jb          .tail_2_end
+    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
+    vmovdqu64   zmm0, [SOURCE]                      ; v0
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vmovdqu64   zmm2, [TABLE + ROW]                 ; v0
+    vpxorq      zmm3, zmm2, KEY_10                  ; v0
+    vmovdqu64   zmm4, [TABLE + ROW + 32]            ; v0 next tweak
+    vaesenclast zmm0, zmm0, zmm3                    ; v0 round 10
+    vpternlogq  zmm2, zmm4, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vmovdqu64   [TARGET], zmm0                      ; v0
+    vpxorq      zmm2, zmm2, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu64   [TABLE + ROW], zmm2                 ; v0 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
+    vpxorq      zmm2, zmm0, KEY_10                  ; v1
+    vmovdqu64   zmm3, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesenclast zmm1, zmm1, zmm2                    ; v1 round 10
+    vpternlogq  zmm0, zmm3, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
+    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 8
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 4
+    jb          .tail_1_end
+    vmovdqu64   zmm0, [TABLE]                       ; repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; repeat the ring
+    vmovdqu64   zmm0, [SOURCE]
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96
+    vaesenc     zmm0, zmm0, KEY_1                   ; round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; round 9
+    vmovdqu64   zmm1, [TABLE + ROW]
+    vpxorq      zmm2, zmm1, KEY_10
+    vmovdqu64   zmm3, [TABLE + ROW + 32]            ; next tweak
+    vaesenclast zmm0, zmm0, zmm2                    ; round 10
+    vpternlogq  zmm1, zmm3, [TABLE + ROW + 112], 0x96 ; next tweak
+    vmovdqu64   [TARGET], zmm0
+    vpxorq      zmm1, zmm1, [TABLE + ROW + 16]      ; next tweak
+    vmovdqu64   [TABLE + ROW], zmm1                 ; next tweak
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 4
+.tail_1_end:
+    cmp         COUNT, 1
+    jb          .leave
+    MASK_BLOCKS
+    vmovdqu64   zmm0, [TABLE]                       ; repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; repeat the ring
+    vmovdqu64   zmm0{k1}{z}, [SOURCE]
+    vmovdqu64   zmm1{k1}{z}, [TABLE + ROW]
+    vpternlogq  zmm0, zmm1, KEY_0, 0x96
+    vaesenc     zmm0, zmm0, KEY_1                   ; round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; round 9
+    vmovdqu64   zmm1{k1}{z}, [TABLE + ROW]
+    vpxorq      zmm2, zmm1, KEY_10
+    vmovdqu64   zmm3{k1}{z}, [TABLE + ROW + 32]     ; next tweak
+    vmovdqu64   zmm4{k1}{z}, [TABLE + ROW + 112]    ; next tweak
+    vaesenclast zmm0, zmm0, zmm2                    ; round 10
+    vpternlogq  zmm1, zmm3, zmm4, 0x96              ; next tweak
+    vmovdqu64   zmm2{k1}{z}, [TABLE + ROW + 16]     ; next tweak
+    vmovdqu64   [TARGET]{k1}, zmm0
+    vpxorq      zmm1, zmm1, zmm2                    ; next tweak
+    vmovdqu64   [TABLE + ROW]{k1}, zmm1             ; next tweak
+.leave:
+.blocks:
+KERNEL_END evex
+
+; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
+; 8 vector(s) a turn, 1 stage(s), 13 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_xts_long_encrypt_192_vaes512, evex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define KEY_0 zmm31
+%define KEY_1 zmm30
+%define KEY_2 zmm29
+%define KEY_3 zmm28
+%define KEY_4 zmm27
+%define KEY_5 zmm26
+%define KEY_6 zmm25
+%define KEY_7 zmm24
+%define KEY_8 zmm23
+%define KEY_9 zmm22
+%define KEY_10 zmm21
+%define KEY_11 zmm20
+%define KEY_12 zmm19
+    vbroadcasti32x4 KEY_0, [KEYS]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_11, [KEYS + 176]
+    vbroadcasti32x4 KEY_12, [KEYS + 192]
+    cmp         COUNT, 32
+    jb          .rest
+    align       64
+.loop:
+    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
+    vmovdqu64   zmm0, [SOURCE]                      ; v0
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vmovdqu64   zmm2, [SOURCE + 128]                ; v2
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vmovdqu64   zmm3, [SOURCE + 192]                ; v3
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
+    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
+    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
+    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
+    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vmovdqu64   zmm4, [TABLE + ROW]                 ; v0
+    vpxorq      zmm5, zmm4, KEY_12                  ; v0
+    vmovdqu64   zmm6, [TABLE + ROW + 32]            ; v0 next tweak
+    vaesenclast zmm0, zmm0, zmm5                    ; v0 round 12
+    vpternlogq  zmm4, zmm6, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vmovdqu64   [TARGET], zmm0                      ; v0
+    vpxorq      zmm4, zmm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
+    vpxorq      zmm4, zmm0, KEY_12                  ; v1
+    vmovdqu64   zmm5, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesenclast zmm1, zmm1, zmm4                    ; v1 round 12
+    vpternlogq  zmm0, zmm5, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
+    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 128]           ; v2
+    vpxorq      zmm1, zmm0, KEY_12                  ; v2
+    vmovdqu64   zmm4, [TABLE + ROW + 160]           ; v2 next tweak
+    vaesenclast zmm2, zmm2, zmm1                    ; v2 round 12
+    vpternlogq  zmm0, zmm4, [TABLE + ROW + 240], 0x96 ; v2 next tweak
+    vmovdqu64   [TARGET + 128], zmm2                ; v2
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 192]           ; v3
+    vpxorq      zmm1, zmm0, KEY_12                  ; v3
+    vmovdqu64   zmm2, [TABLE + ROW + 224]           ; v3 next tweak
+    vaesenclast zmm3, zmm3, zmm1                    ; v3 round 12
+    vpternlogq  zmm0, zmm2, [TABLE + ROW + 304], 0x96 ; v3 next tweak
+    vmovdqu64   [TARGET + 192], zmm3                ; v3
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 208]     ; v3 next tweak
+    vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
+    vmovdqu64   zmm0, [SOURCE + 256]                ; v4
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
+    vaesenc     zmm0, zmm0, KEY_1                   ; v4 round 1
+    vmovdqu64   zmm1, [SOURCE + 320]                ; v5
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
+    vaesenc     zmm1, zmm1, KEY_1                   ; v5 round 1
+    vmovdqu64   zmm2, [SOURCE + 384]                ; v6
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
+    vaesenc     zmm2, zmm2, KEY_1                   ; v6 round 1
+    vmovdqu64   zmm3, [SOURCE + 448]                ; v7
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
+    vaesenc     zmm3, zmm3, KEY_1                   ; v7 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v4 round 2
+    vaesenc     zmm1, zmm1, KEY_2                   ; v5 round 2
+    vaesenc     zmm2, zmm2, KEY_2                   ; v6 round 2
+    vaesenc     zmm3, zmm3, KEY_2                   ; v7 round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; v4 round 3
+    vaesenc     zmm1, zmm1, KEY_3                   ; v5 round 3
+    vaesenc     zmm2, zmm2, KEY_3                   ; v6 round 3
+    vaesenc     zmm3, zmm3, KEY_3                   ; v7 round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; v4 round 4
+    vaesenc     zmm1, zmm1, KEY_4                   ; v5 round 4
+    vaesenc     zmm2, zmm2, KEY_4                   ; v6 round 4
+    vaesenc     zmm3, zmm3, KEY_4                   ; v7 round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; v4 round 5
+    vaesenc     zmm1, zmm1, KEY_5                   ; v5 round 5
+    vaesenc     zmm2, zmm2, KEY_5                   ; v6 round 5
+    vaesenc     zmm3, zmm3, KEY_5                   ; v7 round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; v4 round 6
+    vaesenc     zmm1, zmm1, KEY_6                   ; v5 round 6
+    vaesenc     zmm2, zmm2, KEY_6                   ; v6 round 6
+    vaesenc     zmm3, zmm3, KEY_6                   ; v7 round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; v4 round 7
+    vaesenc     zmm1, zmm1, KEY_7                   ; v5 round 7
+    vaesenc     zmm2, zmm2, KEY_7                   ; v6 round 7
+    vaesenc     zmm3, zmm3, KEY_7                   ; v7 round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; v4 round 8
+    vaesenc     zmm1, zmm1, KEY_8                   ; v5 round 8
+    vaesenc     zmm2, zmm2, KEY_8                   ; v6 round 8
+    vaesenc     zmm3, zmm3, KEY_8                   ; v7 round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; v4 round 9
+    vaesenc     zmm1, zmm1, KEY_9                   ; v5 round 9
+    vaesenc     zmm2, zmm2, KEY_9                   ; v6 round 9
+    vaesenc     zmm3, zmm3, KEY_9                   ; v7 round 9
+    vaesenc     zmm0, zmm0, KEY_10                  ; v4 round 10
+    vaesenc     zmm1, zmm1, KEY_10                  ; v5 round 10
+    vaesenc     zmm2, zmm2, KEY_10                  ; v6 round 10
+    vaesenc     zmm3, zmm3, KEY_10                  ; v7 round 10
+    vaesenc     zmm0, zmm0, KEY_11                  ; v4 round 11
+    vaesenc     zmm1, zmm1, KEY_11                  ; v5 round 11
+    vaesenc     zmm2, zmm2, KEY_11                  ; v6 round 11
+    vaesenc     zmm3, zmm3, KEY_11                  ; v7 round 11
+    vmovdqu64   zmm4, [TABLE + ROW + 256]           ; v4
+    vpxorq      zmm5, zmm4, KEY_12                  ; v4
+    vmovdqu64   zmm6, [TABLE + ROW + 288]           ; v4 next tweak
+    vaesenclast zmm0, zmm0, zmm5                    ; v4 round 12
+    vpternlogq  zmm4, zmm6, [TABLE + ROW + 368], 0x96 ; v4 next tweak
+    vmovdqu64   [TARGET + 256], zmm0                ; v4
+    vpxorq      zmm4, zmm4, [TABLE + ROW + 272]     ; v4 next tweak
+    vmovdqu64   [TABLE + ROW + 256], zmm4           ; v4 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 320]           ; v5
+    vpxorq      zmm4, zmm0, KEY_12                  ; v5
+    vmovdqu64   zmm5, [TABLE + ROW + 352]           ; v5 next tweak
+    vaesenclast zmm1, zmm1, zmm4                    ; v5 round 12
+    vpternlogq  zmm0, zmm5, [TABLE + ROW + 432], 0x96 ; v5 next tweak
+    vmovdqu64   [TARGET + 320], zmm1                ; v5
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 336]     ; v5 next tweak
+    vmovdqu64   [TABLE + ROW + 320], zmm0           ; v5 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 384]           ; v6
+    vpxorq      zmm1, zmm0, KEY_12                  ; v6
+    vmovdqu64   zmm4, [TABLE + ROW + 416]           ; v6 next tweak
+    vaesenclast zmm2, zmm2, zmm1                    ; v6 round 12
+    vpternlogq  zmm0, zmm4, [TABLE + ROW + 496], 0x96 ; v6 next tweak
+    vmovdqu64   [TARGET + 384], zmm2                ; v6
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 400]     ; v6 next tweak
+    vmovdqu64   [TABLE + ROW + 384], zmm0           ; v6 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 448]           ; v7
+    vpxorq      zmm1, zmm0, KEY_12                  ; v7
+    vmovdqu64   zmm2, [TABLE + ROW + 480]           ; v7 next tweak
+    vaesenclast zmm3, zmm3, zmm1                    ; v7 round 12
+    vpternlogq  zmm0, zmm2, [TABLE + ROW + 560], 0x96 ; v7 next tweak
+    vmovdqu64   [TARGET + 448], zmm3                ; v7
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 464]     ; v7 next tweak
+    vmovdqu64   [TABLE + ROW + 448], zmm0           ; v7 next tweak
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jae         .loop
+.rest:
+.tail_4:
+    cmp         COUNT, 16
+    jb          .tail_4_end
+    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
+    vmovdqu64   zmm0, [SOURCE]                      ; v0
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vmovdqu64   zmm2, [SOURCE + 128]                ; v2
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vmovdqu64   zmm3, [SOURCE + 192]                ; v3
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
+    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
+    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
+    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
+    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vmovdqu64   zmm4, [TABLE + ROW]                 ; v0
+    vpxorq      zmm5, zmm4, KEY_12                  ; v0
+    vmovdqu64   zmm6, [TABLE + ROW + 32]            ; v0 next tweak
+    vaesenclast zmm0, zmm0, zmm5                    ; v0 round 12
+    vpternlogq  zmm4, zmm6, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vmovdqu64   [TARGET], zmm0                      ; v0
+    vpxorq      zmm4, zmm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
+    vpxorq      zmm4, zmm0, KEY_12                  ; v1
+    vmovdqu64   zmm5, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesenclast zmm1, zmm1, zmm4                    ; v1 round 12
+    vpternlogq  zmm0, zmm5, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
+    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 128]           ; v2
+    vpxorq      zmm1, zmm0, KEY_12                  ; v2
+    vmovdqu64   zmm4, [TABLE + ROW + 160]           ; v2 next tweak
+    vaesenclast zmm2, zmm2, zmm1                    ; v2 round 12
+    vpternlogq  zmm0, zmm4, [TABLE + ROW + 240], 0x96 ; v2 next tweak
+    vmovdqu64   [TARGET + 128], zmm2                ; v2
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 192]           ; v3
+    vpxorq      zmm1, zmm0, KEY_12                  ; v3
+    vmovdqu64   zmm2, [TABLE + ROW + 224]           ; v3 next tweak
+    vaesenclast zmm3, zmm3, zmm1                    ; v3 round 12
+    vpternlogq  zmm0, zmm2, [TABLE + ROW + 304], 0x96 ; v3 next tweak
+    vmovdqu64   [TARGET + 192], zmm3                ; v3
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 208]     ; v3 next tweak
+    vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 16
+.tail_4_end:
+.tail_2:
+    cmp         COUNT, 8
+    jb          .tail_2_end
+    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
+    vmovdqu64   zmm0, [SOURCE]                      ; v0
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
+    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
+    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vmovdqu64   zmm2, [TABLE + ROW]                 ; v0
+    vpxorq      zmm3, zmm2, KEY_12                  ; v0
+    vmovdqu64   zmm4, [TABLE + ROW + 32]            ; v0 next tweak
+    vaesenclast zmm0, zmm0, zmm3                    ; v0 round 12
+    vpternlogq  zmm2, zmm4, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vmovdqu64   [TARGET], zmm0                      ; v0
+    vpxorq      zmm2, zmm2, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu64   [TABLE + ROW], zmm2                 ; v0 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
+    vpxorq      zmm2, zmm0, KEY_12                  ; v1
+    vmovdqu64   zmm3, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesenclast zmm1, zmm1, zmm2                    ; v1 round 12
+    vpternlogq  zmm0, zmm3, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
+    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 8
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 4
+    jb          .tail_1_end
+    vmovdqu64   zmm0, [TABLE]                       ; repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; repeat the ring
+    vmovdqu64   zmm0, [SOURCE]
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96
+    vaesenc     zmm0, zmm0, KEY_1                   ; round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; round 9
+    vaesenc     zmm0, zmm0, KEY_10                  ; round 10
+    vaesenc     zmm0, zmm0, KEY_11                  ; round 11
+    vmovdqu64   zmm1, [TABLE + ROW]
+    vpxorq      zmm2, zmm1, KEY_12
+    vmovdqu64   zmm3, [TABLE + ROW + 32]            ; next tweak
+    vaesenclast zmm0, zmm0, zmm2                    ; round 12
+    vpternlogq  zmm1, zmm3, [TABLE + ROW + 112], 0x96 ; next tweak
+    vmovdqu64   [TARGET], zmm0
+    vpxorq      zmm1, zmm1, [TABLE + ROW + 16]      ; next tweak
+    vmovdqu64   [TABLE + ROW], zmm1                 ; next tweak
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 4
+.tail_1_end:
+    cmp         COUNT, 1
+    jb          .leave
+    MASK_BLOCKS
+    vmovdqu64   zmm0, [TABLE]                       ; repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; repeat the ring
+    vmovdqu64   zmm0{k1}{z}, [SOURCE]
+    vmovdqu64   zmm1{k1}{z}, [TABLE + ROW]
+    vpternlogq  zmm0, zmm1, KEY_0, 0x96
+    vaesenc     zmm0, zmm0, KEY_1                   ; round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; round 9
+    vaesenc     zmm0, zmm0, KEY_10                  ; round 10
+    vaesenc     zmm0, zmm0, KEY_11                  ; round 11
+    vmovdqu64   zmm1{k1}{z}, [TABLE + ROW]
+    vpxorq      zmm2, zmm1, KEY_12
+    vmovdqu64   zmm3{k1}{z}, [TABLE + ROW + 32]     ; next tweak
+    vmovdqu64   zmm4{k1}{z}, [TABLE + ROW + 112]    ; next tweak
+    vaesenclast zmm0, zmm0, zmm2                    ; round 12
+    vpternlogq  zmm1, zmm3, zmm4, 0x96              ; next tweak
+    vmovdqu64   zmm2{k1}{z}, [TABLE + ROW + 16]     ; next tweak
+    vmovdqu64   [TARGET]{k1}, zmm0
+    vpxorq      zmm1, zmm1, zmm2                    ; next tweak
+    vmovdqu64   [TABLE + ROW]{k1}, zmm1             ; next tweak
+.leave:
+.blocks:
+KERNEL_END evex
+
+; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
+; 8 vector(s) a turn, 1 stage(s), 15 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_xts_long_encrypt_256_vaes512, evex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define KEY_0 zmm31
+%define KEY_1 zmm30
+%define KEY_2 zmm29
+%define KEY_3 zmm28
+%define KEY_4 zmm27
+%define KEY_5 zmm26
+%define KEY_6 zmm25
+%define KEY_7 zmm24
+%define KEY_8 zmm23
+%define KEY_9 zmm22
+%define KEY_10 zmm21
+%define KEY_11 zmm20
+%define KEY_12 zmm19
+%define KEY_13 zmm18
+%define KEY_14 zmm17
+    vbroadcasti32x4 KEY_0, [KEYS]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_11, [KEYS + 176]
+    vbroadcasti32x4 KEY_12, [KEYS + 192]
+    vbroadcasti32x4 KEY_13, [KEYS + 208]
+    vbroadcasti32x4 KEY_14, [KEYS + 224]
+    cmp         COUNT, 32
+    jb          .rest
+    align       64
+.loop:
+    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
+    vmovdqu64   zmm0, [SOURCE]                      ; v0
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vmovdqu64   zmm2, [SOURCE + 128]                ; v2
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vmovdqu64   zmm3, [SOURCE + 192]                ; v3
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
+    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
+    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
+    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
+    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vaesenc     zmm0, zmm0, KEY_12                  ; v0 round 12
+    vaesenc     zmm1, zmm1, KEY_12                  ; v1 round 12
+    vaesenc     zmm2, zmm2, KEY_12                  ; v2 round 12
+    vaesenc     zmm3, zmm3, KEY_12                  ; v3 round 12
+    vaesenc     zmm0, zmm0, KEY_13                  ; v0 round 13
+    vaesenc     zmm1, zmm1, KEY_13                  ; v1 round 13
+    vaesenc     zmm2, zmm2, KEY_13                  ; v2 round 13
+    vaesenc     zmm3, zmm3, KEY_13                  ; v3 round 13
+    vmovdqu64   zmm4, [TABLE + ROW]                 ; v0
+    vpxorq      zmm5, zmm4, KEY_14                  ; v0
+    vmovdqu64   zmm6, [TABLE + ROW + 32]            ; v0 next tweak
+    vaesenclast zmm0, zmm0, zmm5                    ; v0 round 14
+    vpternlogq  zmm4, zmm6, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vmovdqu64   [TARGET], zmm0                      ; v0
+    vpxorq      zmm4, zmm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
+    vpxorq      zmm4, zmm0, KEY_14                  ; v1
+    vmovdqu64   zmm5, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesenclast zmm1, zmm1, zmm4                    ; v1 round 14
+    vpternlogq  zmm0, zmm5, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
+    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 128]           ; v2
+    vpxorq      zmm1, zmm0, KEY_14                  ; v2
+    vmovdqu64   zmm4, [TABLE + ROW + 160]           ; v2 next tweak
+    vaesenclast zmm2, zmm2, zmm1                    ; v2 round 14
+    vpternlogq  zmm0, zmm4, [TABLE + ROW + 240], 0x96 ; v2 next tweak
+    vmovdqu64   [TARGET + 128], zmm2                ; v2
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 192]           ; v3
+    vpxorq      zmm1, zmm0, KEY_14                  ; v3
+    vmovdqu64   zmm2, [TABLE + ROW + 224]           ; v3 next tweak
+    vaesenclast zmm3, zmm3, zmm1                    ; v3 round 14
+    vpternlogq  zmm0, zmm2, [TABLE + ROW + 304], 0x96 ; v3 next tweak
+    vmovdqu64   [TARGET + 192], zmm3                ; v3
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 208]     ; v3 next tweak
+    vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
+    vmovdqu64   zmm0, [SOURCE + 256]                ; v4
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
+    vaesenc     zmm0, zmm0, KEY_1                   ; v4 round 1
+    vmovdqu64   zmm1, [SOURCE + 320]                ; v5
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
+    vaesenc     zmm1, zmm1, KEY_1                   ; v5 round 1
+    vmovdqu64   zmm2, [SOURCE + 384]                ; v6
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
+    vaesenc     zmm2, zmm2, KEY_1                   ; v6 round 1
+    vmovdqu64   zmm3, [SOURCE + 448]                ; v7
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
+    vaesenc     zmm3, zmm3, KEY_1                   ; v7 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v4 round 2
+    vaesenc     zmm1, zmm1, KEY_2                   ; v5 round 2
+    vaesenc     zmm2, zmm2, KEY_2                   ; v6 round 2
+    vaesenc     zmm3, zmm3, KEY_2                   ; v7 round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; v4 round 3
+    vaesenc     zmm1, zmm1, KEY_3                   ; v5 round 3
+    vaesenc     zmm2, zmm2, KEY_3                   ; v6 round 3
+    vaesenc     zmm3, zmm3, KEY_3                   ; v7 round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; v4 round 4
+    vaesenc     zmm1, zmm1, KEY_4                   ; v5 round 4
+    vaesenc     zmm2, zmm2, KEY_4                   ; v6 round 4
+    vaesenc     zmm3, zmm3, KEY_4                   ; v7 round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; v4 round 5
+    vaesenc     zmm1, zmm1, KEY_5                   ; v5 round 5
+    vaesenc     zmm2, zmm2, KEY_5                   ; v6 round 5
+    vaesenc     zmm3, zmm3, KEY_5                   ; v7 round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; v4 round 6
+    vaesenc     zmm1, zmm1, KEY_6                   ; v5 round 6
+    vaesenc     zmm2, zmm2, KEY_6                   ; v6 round 6
+    vaesenc     zmm3, zmm3, KEY_6                   ; v7 round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; v4 round 7
+    vaesenc     zmm1, zmm1, KEY_7                   ; v5 round 7
+    vaesenc     zmm2, zmm2, KEY_7                   ; v6 round 7
+    vaesenc     zmm3, zmm3, KEY_7                   ; v7 round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; v4 round 8
+    vaesenc     zmm1, zmm1, KEY_8                   ; v5 round 8
+    vaesenc     zmm2, zmm2, KEY_8                   ; v6 round 8
+    vaesenc     zmm3, zmm3, KEY_8                   ; v7 round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; v4 round 9
+    vaesenc     zmm1, zmm1, KEY_9                   ; v5 round 9
+    vaesenc     zmm2, zmm2, KEY_9                   ; v6 round 9
+    vaesenc     zmm3, zmm3, KEY_9                   ; v7 round 9
+    vaesenc     zmm0, zmm0, KEY_10                  ; v4 round 10
+    vaesenc     zmm1, zmm1, KEY_10                  ; v5 round 10
+    vaesenc     zmm2, zmm2, KEY_10                  ; v6 round 10
+    vaesenc     zmm3, zmm3, KEY_10                  ; v7 round 10
+    vaesenc     zmm0, zmm0, KEY_11                  ; v4 round 11
+    vaesenc     zmm1, zmm1, KEY_11                  ; v5 round 11
+    vaesenc     zmm2, zmm2, KEY_11                  ; v6 round 11
+    vaesenc     zmm3, zmm3, KEY_11                  ; v7 round 11
+    vaesenc     zmm0, zmm0, KEY_12                  ; v4 round 12
+    vaesenc     zmm1, zmm1, KEY_12                  ; v5 round 12
+    vaesenc     zmm2, zmm2, KEY_12                  ; v6 round 12
+    vaesenc     zmm3, zmm3, KEY_12                  ; v7 round 12
+    vaesenc     zmm0, zmm0, KEY_13                  ; v4 round 13
+    vaesenc     zmm1, zmm1, KEY_13                  ; v5 round 13
+    vaesenc     zmm2, zmm2, KEY_13                  ; v6 round 13
+    vaesenc     zmm3, zmm3, KEY_13                  ; v7 round 13
+    vmovdqu64   zmm4, [TABLE + ROW + 256]           ; v4
+    vpxorq      zmm5, zmm4, KEY_14                  ; v4
+    vmovdqu64   zmm6, [TABLE + ROW + 288]           ; v4 next tweak
+    vaesenclast zmm0, zmm0, zmm5                    ; v4 round 14
+    vpternlogq  zmm4, zmm6, [TABLE + ROW + 368], 0x96 ; v4 next tweak
+    vmovdqu64   [TARGET + 256], zmm0                ; v4
+    vpxorq      zmm4, zmm4, [TABLE + ROW + 272]     ; v4 next tweak
+    vmovdqu64   [TABLE + ROW + 256], zmm4           ; v4 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 320]           ; v5
+    vpxorq      zmm4, zmm0, KEY_14                  ; v5
+    vmovdqu64   zmm5, [TABLE + ROW + 352]           ; v5 next tweak
+    vaesenclast zmm1, zmm1, zmm4                    ; v5 round 14
+    vpternlogq  zmm0, zmm5, [TABLE + ROW + 432], 0x96 ; v5 next tweak
+    vmovdqu64   [TARGET + 320], zmm1                ; v5
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 336]     ; v5 next tweak
+    vmovdqu64   [TABLE + ROW + 320], zmm0           ; v5 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 384]           ; v6
+    vpxorq      zmm1, zmm0, KEY_14                  ; v6
+    vmovdqu64   zmm4, [TABLE + ROW + 416]           ; v6 next tweak
+    vaesenclast zmm2, zmm2, zmm1                    ; v6 round 14
+    vpternlogq  zmm0, zmm4, [TABLE + ROW + 496], 0x96 ; v6 next tweak
+    vmovdqu64   [TARGET + 384], zmm2                ; v6
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 400]     ; v6 next tweak
+    vmovdqu64   [TABLE + ROW + 384], zmm0           ; v6 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 448]           ; v7
+    vpxorq      zmm1, zmm0, KEY_14                  ; v7
+    vmovdqu64   zmm2, [TABLE + ROW + 480]           ; v7 next tweak
+    vaesenclast zmm3, zmm3, zmm1                    ; v7 round 14
+    vpternlogq  zmm0, zmm2, [TABLE + ROW + 560], 0x96 ; v7 next tweak
+    vmovdqu64   [TARGET + 448], zmm3                ; v7
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 464]     ; v7 next tweak
+    vmovdqu64   [TABLE + ROW + 448], zmm0           ; v7 next tweak
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jae         .loop
+.rest:
+.tail_4:
+    cmp         COUNT, 16
+    jb          .tail_4_end
+    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
+    vmovdqu64   zmm0, [SOURCE]                      ; v0
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vmovdqu64   zmm2, [SOURCE + 128]                ; v2
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vmovdqu64   zmm3, [SOURCE + 192]                ; v3
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
+    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
+    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
+    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
+    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vaesenc     zmm0, zmm0, KEY_12                  ; v0 round 12
+    vaesenc     zmm1, zmm1, KEY_12                  ; v1 round 12
+    vaesenc     zmm2, zmm2, KEY_12                  ; v2 round 12
+    vaesenc     zmm3, zmm3, KEY_12                  ; v3 round 12
+    vaesenc     zmm0, zmm0, KEY_13                  ; v0 round 13
+    vaesenc     zmm1, zmm1, KEY_13                  ; v1 round 13
+    vaesenc     zmm2, zmm2, KEY_13                  ; v2 round 13
+    vaesenc     zmm3, zmm3, KEY_13                  ; v3 round 13
+    vmovdqu64   zmm4, [TABLE + ROW]                 ; v0
+    vpxorq      zmm5, zmm4, KEY_14                  ; v0
+    vmovdqu64   zmm6, [TABLE + ROW + 32]            ; v0 next tweak
+    vaesenclast zmm0, zmm0, zmm5                    ; v0 round 14
+    vpternlogq  zmm4, zmm6, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vmovdqu64   [TARGET], zmm0                      ; v0
+    vpxorq      zmm4, zmm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
+    vpxorq      zmm4, zmm0, KEY_14                  ; v1
+    vmovdqu64   zmm5, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesenclast zmm1, zmm1, zmm4                    ; v1 round 14
+    vpternlogq  zmm0, zmm5, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
+    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 128]           ; v2
+    vpxorq      zmm1, zmm0, KEY_14                  ; v2
+    vmovdqu64   zmm4, [TABLE + ROW + 160]           ; v2 next tweak
+    vaesenclast zmm2, zmm2, zmm1                    ; v2 round 14
+    vpternlogq  zmm0, zmm4, [TABLE + ROW + 240], 0x96 ; v2 next tweak
+    vmovdqu64   [TARGET + 128], zmm2                ; v2
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 192]           ; v3
+    vpxorq      zmm1, zmm0, KEY_14                  ; v3
+    vmovdqu64   zmm2, [TABLE + ROW + 224]           ; v3 next tweak
+    vaesenclast zmm3, zmm3, zmm1                    ; v3 round 14
+    vpternlogq  zmm0, zmm2, [TABLE + ROW + 304], 0x96 ; v3 next tweak
+    vmovdqu64   [TARGET + 192], zmm3                ; v3
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 208]     ; v3 next tweak
+    vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 16
+.tail_4_end:
+.tail_2:
+    cmp         COUNT, 8
+    jb          .tail_2_end
+    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
+    vmovdqu64   zmm0, [SOURCE]                      ; v0
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
+    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
+    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vaesenc     zmm0, zmm0, KEY_12                  ; v0 round 12
+    vaesenc     zmm1, zmm1, KEY_12                  ; v1 round 12
+    vaesenc     zmm0, zmm0, KEY_13                  ; v0 round 13
+    vaesenc     zmm1, zmm1, KEY_13                  ; v1 round 13
+    vmovdqu64   zmm2, [TABLE + ROW]                 ; v0
+    vpxorq      zmm3, zmm2, KEY_14                  ; v0
+    vmovdqu64   zmm4, [TABLE + ROW + 32]            ; v0 next tweak
+    vaesenclast zmm0, zmm0, zmm3                    ; v0 round 14
+    vpternlogq  zmm2, zmm4, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vmovdqu64   [TARGET], zmm0                      ; v0
+    vpxorq      zmm2, zmm2, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu64   [TABLE + ROW], zmm2                 ; v0 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
+    vpxorq      zmm2, zmm0, KEY_14                  ; v1
+    vmovdqu64   zmm3, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesenclast zmm1, zmm1, zmm2                    ; v1 round 14
+    vpternlogq  zmm0, zmm3, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
+    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 8
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 4
+    jb          .tail_1_end
+    vmovdqu64   zmm0, [TABLE]                       ; repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; repeat the ring
+    vmovdqu64   zmm0, [SOURCE]
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96
+    vaesenc     zmm0, zmm0, KEY_1                   ; round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; round 9
+    vaesenc     zmm0, zmm0, KEY_10                  ; round 10
+    vaesenc     zmm0, zmm0, KEY_11                  ; round 11
+    vaesenc     zmm0, zmm0, KEY_12                  ; round 12
+    vaesenc     zmm0, zmm0, KEY_13                  ; round 13
+    vmovdqu64   zmm1, [TABLE + ROW]
+    vpxorq      zmm2, zmm1, KEY_14
+    vmovdqu64   zmm3, [TABLE + ROW + 32]            ; next tweak
+    vaesenclast zmm0, zmm0, zmm2                    ; round 14
+    vpternlogq  zmm1, zmm3, [TABLE + ROW + 112], 0x96 ; next tweak
+    vmovdqu64   [TARGET], zmm0
+    vpxorq      zmm1, zmm1, [TABLE + ROW + 16]      ; next tweak
+    vmovdqu64   [TABLE + ROW], zmm1                 ; next tweak
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 4
+.tail_1_end:
+    cmp         COUNT, 1
+    jb          .leave
+    MASK_BLOCKS
+    vmovdqu64   zmm0, [TABLE]                       ; repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; repeat the ring
+    vmovdqu64   zmm0{k1}{z}, [SOURCE]
+    vmovdqu64   zmm1{k1}{z}, [TABLE + ROW]
+    vpternlogq  zmm0, zmm1, KEY_0, 0x96
+    vaesenc     zmm0, zmm0, KEY_1                   ; round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; round 9
+    vaesenc     zmm0, zmm0, KEY_10                  ; round 10
+    vaesenc     zmm0, zmm0, KEY_11                  ; round 11
+    vaesenc     zmm0, zmm0, KEY_12                  ; round 12
+    vaesenc     zmm0, zmm0, KEY_13                  ; round 13
+    vmovdqu64   zmm1{k1}{z}, [TABLE + ROW]
+    vpxorq      zmm2, zmm1, KEY_14
+    vmovdqu64   zmm3{k1}{z}, [TABLE + ROW + 32]     ; next tweak
+    vmovdqu64   zmm4{k1}{z}, [TABLE + ROW + 112]    ; next tweak
+    vaesenclast zmm0, zmm0, zmm2                    ; round 14
+    vpternlogq  zmm1, zmm3, zmm4, 0x96              ; next tweak
+    vmovdqu64   zmm2{k1}{z}, [TABLE + ROW + 16]     ; next tweak
+    vmovdqu64   [TARGET]{k1}, zmm0
+    vpxorq      zmm1, zmm1, zmm2                    ; next tweak
+    vmovdqu64   [TABLE + ROW]{k1}, zmm1             ; next tweak
+.leave:
+.blocks:
+KERNEL_END evex
+
+; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
+; 8 vector(s) a turn, 1 stage(s), 11 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_xts_long_decrypt_128_vaes512, evex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define KEY_0 zmm31
+%define KEY_1 zmm30
+%define KEY_2 zmm29
+%define KEY_3 zmm28
+%define KEY_4 zmm27
+%define KEY_5 zmm26
+%define KEY_6 zmm25
+%define KEY_7 zmm24
+%define KEY_8 zmm23
+%define KEY_9 zmm22
+%define KEY_10 zmm21
+    vbroadcasti32x4 KEY_0, [KEYS]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
+    cmp         COUNT, 32
+    jb          .rest
+    align       64
+.loop:
+    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
+    vmovdqu64   zmm0, [SOURCE]                      ; v0
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vmovdqu64   zmm2, [SOURCE + 128]                ; v2
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vmovdqu64   zmm3, [SOURCE + 192]                ; v3
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vmovdqu64   zmm4, [TABLE + ROW]                 ; v0
+    vpxorq      zmm5, zmm4, KEY_10                  ; v0
+    vmovdqu64   zmm6, [TABLE + ROW + 32]            ; v0 next tweak
+    vaesdeclast zmm0, zmm0, zmm5                    ; v0 round 10
+    vpternlogq  zmm4, zmm6, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vmovdqu64   [TARGET], zmm0                      ; v0
+    vpxorq      zmm4, zmm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
+    vpxorq      zmm4, zmm0, KEY_10                  ; v1
+    vmovdqu64   zmm5, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesdeclast zmm1, zmm1, zmm4                    ; v1 round 10
+    vpternlogq  zmm0, zmm5, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
+    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 128]           ; v2
+    vpxorq      zmm1, zmm0, KEY_10                  ; v2
+    vmovdqu64   zmm4, [TABLE + ROW + 160]           ; v2 next tweak
+    vaesdeclast zmm2, zmm2, zmm1                    ; v2 round 10
+    vpternlogq  zmm0, zmm4, [TABLE + ROW + 240], 0x96 ; v2 next tweak
+    vmovdqu64   [TARGET + 128], zmm2                ; v2
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 192]           ; v3
+    vpxorq      zmm1, zmm0, KEY_10                  ; v3
+    vmovdqu64   zmm2, [TABLE + ROW + 224]           ; v3 next tweak
+    vaesdeclast zmm3, zmm3, zmm1                    ; v3 round 10
+    vpternlogq  zmm0, zmm2, [TABLE + ROW + 304], 0x96 ; v3 next tweak
+    vmovdqu64   [TARGET + 192], zmm3                ; v3
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 208]     ; v3 next tweak
+    vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
+    vmovdqu64   zmm0, [SOURCE + 256]                ; v4
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
+    vaesdec     zmm0, zmm0, KEY_1                   ; v4 round 1
+    vmovdqu64   zmm1, [SOURCE + 320]                ; v5
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
+    vaesdec     zmm1, zmm1, KEY_1                   ; v5 round 1
+    vmovdqu64   zmm2, [SOURCE + 384]                ; v6
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
+    vaesdec     zmm2, zmm2, KEY_1                   ; v6 round 1
+    vmovdqu64   zmm3, [SOURCE + 448]                ; v7
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
+    vaesdec     zmm3, zmm3, KEY_1                   ; v7 round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; v4 round 2
+    vaesdec     zmm1, zmm1, KEY_2                   ; v5 round 2
+    vaesdec     zmm2, zmm2, KEY_2                   ; v6 round 2
+    vaesdec     zmm3, zmm3, KEY_2                   ; v7 round 2
+    vaesdec     zmm0, zmm0, KEY_3                   ; v4 round 3
+    vaesdec     zmm1, zmm1, KEY_3                   ; v5 round 3
+    vaesdec     zmm2, zmm2, KEY_3                   ; v6 round 3
+    vaesdec     zmm3, zmm3, KEY_3                   ; v7 round 3
+    vaesdec     zmm0, zmm0, KEY_4                   ; v4 round 4
+    vaesdec     zmm1, zmm1, KEY_4                   ; v5 round 4
+    vaesdec     zmm2, zmm2, KEY_4                   ; v6 round 4
+    vaesdec     zmm3, zmm3, KEY_4                   ; v7 round 4
+    vaesdec     zmm0, zmm0, KEY_5                   ; v4 round 5
+    vaesdec     zmm1, zmm1, KEY_5                   ; v5 round 5
+    vaesdec     zmm2, zmm2, KEY_5                   ; v6 round 5
+    vaesdec     zmm3, zmm3, KEY_5                   ; v7 round 5
+    vaesdec     zmm0, zmm0, KEY_6                   ; v4 round 6
+    vaesdec     zmm1, zmm1, KEY_6                   ; v5 round 6
+    vaesdec     zmm2, zmm2, KEY_6                   ; v6 round 6
+    vaesdec     zmm3, zmm3, KEY_6                   ; v7 round 6
+    vaesdec     zmm0, zmm0, KEY_7                   ; v4 round 7
+    vaesdec     zmm1, zmm1, KEY_7                   ; v5 round 7
+    vaesdec     zmm2, zmm2, KEY_7                   ; v6 round 7
+    vaesdec     zmm3, zmm3, KEY_7                   ; v7 round 7
+    vaesdec     zmm0, zmm0, KEY_8                   ; v4 round 8
+    vaesdec     zmm1, zmm1, KEY_8                   ; v5 round 8
+    vaesdec     zmm2, zmm2, KEY_8                   ; v6 round 8
+    vaesdec     zmm3, zmm3, KEY_8                   ; v7 round 8
+    vaesdec     zmm0, zmm0, KEY_9                   ; v4 round 9
+    vaesdec     zmm1, zmm1, KEY_9                   ; v5 round 9
+    vaesdec     zmm2, zmm2, KEY_9                   ; v6 round 9
+    vaesdec     zmm3, zmm3, KEY_9                   ; v7 round 9
+    vmovdqu64   zmm4, [TABLE + ROW + 256]           ; v4
+    vpxorq      zmm5, zmm4, KEY_10                  ; v4
+    vmovdqu64   zmm6, [TABLE + ROW + 288]           ; v4 next tweak
+    vaesdeclast zmm0, zmm0, zmm5                    ; v4 round 10
+    vpternlogq  zmm4, zmm6, [TABLE + ROW + 368], 0x96 ; v4 next tweak
+    vmovdqu64   [TARGET + 256], zmm0                ; v4
+    vpxorq      zmm4, zmm4, [TABLE + ROW + 272]     ; v4 next tweak
+    vmovdqu64   [TABLE + ROW + 256], zmm4           ; v4 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 320]           ; v5
+    vpxorq      zmm4, zmm0, KEY_10                  ; v5
+    vmovdqu64   zmm5, [TABLE + ROW + 352]           ; v5 next tweak
+    vaesdeclast zmm1, zmm1, zmm4                    ; v5 round 10
+    vpternlogq  zmm0, zmm5, [TABLE + ROW + 432], 0x96 ; v5 next tweak
+    vmovdqu64   [TARGET + 320], zmm1                ; v5
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 336]     ; v5 next tweak
+    vmovdqu64   [TABLE + ROW + 320], zmm0           ; v5 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 384]           ; v6
+    vpxorq      zmm1, zmm0, KEY_10                  ; v6
+    vmovdqu64   zmm4, [TABLE + ROW + 416]           ; v6 next tweak
+    vaesdeclast zmm2, zmm2, zmm1                    ; v6 round 10
+    vpternlogq  zmm0, zmm4, [TABLE + ROW + 496], 0x96 ; v6 next tweak
+    vmovdqu64   [TARGET + 384], zmm2                ; v6
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 400]     ; v6 next tweak
+    vmovdqu64   [TABLE + ROW + 384], zmm0           ; v6 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 448]           ; v7
+    vpxorq      zmm1, zmm0, KEY_10                  ; v7
+    vmovdqu64   zmm2, [TABLE + ROW + 480]           ; v7 next tweak
+    vaesdeclast zmm3, zmm3, zmm1                    ; v7 round 10
+    vpternlogq  zmm0, zmm2, [TABLE + ROW + 560], 0x96 ; v7 next tweak
+    vmovdqu64   [TARGET + 448], zmm3                ; v7
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 464]     ; v7 next tweak
+    vmovdqu64   [TABLE + ROW + 448], zmm0           ; v7 next tweak
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jae         .loop
+.rest:
+.tail_4:
+    cmp         COUNT, 16
+    jb          .tail_4_end
+    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
+    vmovdqu64   zmm0, [SOURCE]                      ; v0
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vmovdqu64   zmm2, [SOURCE + 128]                ; v2
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vmovdqu64   zmm3, [SOURCE + 192]                ; v3
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vmovdqu64   zmm4, [TABLE + ROW]                 ; v0
+    vpxorq      zmm5, zmm4, KEY_10                  ; v0
+    vmovdqu64   zmm6, [TABLE + ROW + 32]            ; v0 next tweak
+    vaesdeclast zmm0, zmm0, zmm5                    ; v0 round 10
+    vpternlogq  zmm4, zmm6, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vmovdqu64   [TARGET], zmm0                      ; v0
+    vpxorq      zmm4, zmm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
+    vpxorq      zmm4, zmm0, KEY_10                  ; v1
+    vmovdqu64   zmm5, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesdeclast zmm1, zmm1, zmm4                    ; v1 round 10
+    vpternlogq  zmm0, zmm5, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
+    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 128]           ; v2
+    vpxorq      zmm1, zmm0, KEY_10                  ; v2
+    vmovdqu64   zmm4, [TABLE + ROW + 160]           ; v2 next tweak
+    vaesdeclast zmm2, zmm2, zmm1                    ; v2 round 10
+    vpternlogq  zmm0, zmm4, [TABLE + ROW + 240], 0x96 ; v2 next tweak
+    vmovdqu64   [TARGET + 128], zmm2                ; v2
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 192]           ; v3
+    vpxorq      zmm1, zmm0, KEY_10                  ; v3
+    vmovdqu64   zmm2, [TABLE + ROW + 224]           ; v3 next tweak
+    vaesdeclast zmm3, zmm3, zmm1                    ; v3 round 10
+    vpternlogq  zmm0, zmm2, [TABLE + ROW + 304], 0x96 ; v3 next tweak
+    vmovdqu64   [TARGET + 192], zmm3                ; v3
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 208]     ; v3 next tweak
+    vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 16
+.tail_4_end:
+.tail_2:
+    cmp         COUNT, 8
+    jb          .tail_2_end
+    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
+    vmovdqu64   zmm0, [SOURCE]                      ; v0
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vmovdqu64   zmm2, [TABLE + ROW]                 ; v0
+    vpxorq      zmm3, zmm2, KEY_10                  ; v0
+    vmovdqu64   zmm4, [TABLE + ROW + 32]            ; v0 next tweak
+    vaesdeclast zmm0, zmm0, zmm3                    ; v0 round 10
+    vpternlogq  zmm2, zmm4, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vmovdqu64   [TARGET], zmm0                      ; v0
+    vpxorq      zmm2, zmm2, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu64   [TABLE + ROW], zmm2                 ; v0 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
+    vpxorq      zmm2, zmm0, KEY_10                  ; v1
+    vmovdqu64   zmm3, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesdeclast zmm1, zmm1, zmm2                    ; v1 round 10
+    vpternlogq  zmm0, zmm3, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
+    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 8
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 4
+    jb          .tail_1_end
+    vmovdqu64   zmm0, [TABLE]                       ; repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; repeat the ring
+    vmovdqu64   zmm0, [SOURCE]
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96
+    vaesdec     zmm0, zmm0, KEY_1                   ; round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; round 2
+    vaesdec     zmm0, zmm0, KEY_3                   ; round 3
+    vaesdec     zmm0, zmm0, KEY_4                   ; round 4
+    vaesdec     zmm0, zmm0, KEY_5                   ; round 5
+    vaesdec     zmm0, zmm0, KEY_6                   ; round 6
+    vaesdec     zmm0, zmm0, KEY_7                   ; round 7
+    vaesdec     zmm0, zmm0, KEY_8                   ; round 8
+    vaesdec     zmm0, zmm0, KEY_9                   ; round 9
+    vmovdqu64   zmm1, [TABLE + ROW]
+    vpxorq      zmm2, zmm1, KEY_10
+    vmovdqu64   zmm3, [TABLE + ROW + 32]            ; next tweak
+    vaesdeclast zmm0, zmm0, zmm2                    ; round 10
+    vpternlogq  zmm1, zmm3, [TABLE + ROW + 112], 0x96 ; next tweak
+    vmovdqu64   [TARGET], zmm0
+    vpxorq      zmm1, zmm1, [TABLE + ROW + 16]      ; next tweak
+    vmovdqu64   [TABLE + ROW], zmm1                 ; next tweak
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 4
+.tail_1_end:
+    cmp         COUNT, 1
+    jb          .leave
+    MASK_BLOCKS
+    vmovdqu64   zmm0, [TABLE]                       ; repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; repeat the ring
+    vmovdqu64   zmm0{k1}{z}, [SOURCE]
+    vmovdqu64   zmm1{k1}{z}, [TABLE + ROW]
+    vpternlogq  zmm0, zmm1, KEY_0, 0x96
+    vaesdec     zmm0, zmm0, KEY_1                   ; round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; round 2
+    vaesdec     zmm0, zmm0, KEY_3                   ; round 3
+    vaesdec     zmm0, zmm0, KEY_4                   ; round 4
+    vaesdec     zmm0, zmm0, KEY_5                   ; round 5
+    vaesdec     zmm0, zmm0, KEY_6                   ; round 6
+    vaesdec     zmm0, zmm0, KEY_7                   ; round 7
+    vaesdec     zmm0, zmm0, KEY_8                   ; round 8
+    vaesdec     zmm0, zmm0, KEY_9                   ; round 9
+    vmovdqu64   zmm1{k1}{z}, [TABLE + ROW]
+    vpxorq      zmm2, zmm1, KEY_10
+    vmovdqu64   zmm3{k1}{z}, [TABLE + ROW + 32]     ; next tweak
+    vmovdqu64   zmm4{k1}{z}, [TABLE + ROW + 112]    ; next tweak
+    vaesdeclast zmm0, zmm0, zmm2                    ; round 10
+    vpternlogq  zmm1, zmm3, zmm4, 0x96              ; next tweak
+    vmovdqu64   zmm2{k1}{z}, [TABLE + ROW + 16]     ; next tweak
+    vmovdqu64   [TARGET]{k1}, zmm0
+    vpxorq      zmm1, zmm1, zmm2                    ; next tweak
+    vmovdqu64   [TABLE + ROW]{k1}, zmm1             ; next tweak
+.leave:
+.blocks:
+KERNEL_END evex
+
+; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
+; 8 vector(s) a turn, 1 stage(s), 13 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_xts_long_decrypt_192_vaes512, evex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define KEY_0 zmm31
+%define KEY_1 zmm30
+%define KEY_2 zmm29
+%define KEY_3 zmm28
+%define KEY_4 zmm27
+%define KEY_5 zmm26
+%define KEY_6 zmm25
+%define KEY_7 zmm24
+%define KEY_8 zmm23
+%define KEY_9 zmm22
+%define KEY_10 zmm21
+%define KEY_11 zmm20
+%define KEY_12 zmm19
+    vbroadcasti32x4 KEY_0, [KEYS]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_11, [KEYS + 176]
+    vbroadcasti32x4 KEY_12, [KEYS + 192]
+    cmp         COUNT, 32
+    jb          .rest
+    align       64
+.loop:
+    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
+    vmovdqu64   zmm0, [SOURCE]                      ; v0
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vmovdqu64   zmm2, [SOURCE + 128]                ; v2
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vmovdqu64   zmm3, [SOURCE + 192]                ; v3
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesdec     zmm0, zmm0, KEY_10                  ; v0 round 10
+    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesdec     zmm2, zmm2, KEY_10                  ; v2 round 10
+    vaesdec     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vaesdec     zmm0, zmm0, KEY_11                  ; v0 round 11
+    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vaesdec     zmm2, zmm2, KEY_11                  ; v2 round 11
+    vaesdec     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vmovdqu64   zmm4, [TABLE + ROW]                 ; v0
+    vpxorq      zmm5, zmm4, KEY_12                  ; v0
+    vmovdqu64   zmm6, [TABLE + ROW + 32]            ; v0 next tweak
+    vaesdeclast zmm0, zmm0, zmm5                    ; v0 round 12
+    vpternlogq  zmm4, zmm6, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vmovdqu64   [TARGET], zmm0                      ; v0
+    vpxorq      zmm4, zmm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
+    vpxorq      zmm4, zmm0, KEY_12                  ; v1
+    vmovdqu64   zmm5, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesdeclast zmm1, zmm1, zmm4                    ; v1 round 12
+    vpternlogq  zmm0, zmm5, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
+    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 128]           ; v2
+    vpxorq      zmm1, zmm0, KEY_12                  ; v2
+    vmovdqu64   zmm4, [TABLE + ROW + 160]           ; v2 next tweak
+    vaesdeclast zmm2, zmm2, zmm1                    ; v2 round 12
+    vpternlogq  zmm0, zmm4, [TABLE + ROW + 240], 0x96 ; v2 next tweak
+    vmovdqu64   [TARGET + 128], zmm2                ; v2
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 192]           ; v3
+    vpxorq      zmm1, zmm0, KEY_12                  ; v3
+    vmovdqu64   zmm2, [TABLE + ROW + 224]           ; v3 next tweak
+    vaesdeclast zmm3, zmm3, zmm1                    ; v3 round 12
+    vpternlogq  zmm0, zmm2, [TABLE + ROW + 304], 0x96 ; v3 next tweak
+    vmovdqu64   [TARGET + 192], zmm3                ; v3
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 208]     ; v3 next tweak
+    vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
+    vmovdqu64   zmm0, [SOURCE + 256]                ; v4
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
+    vaesdec     zmm0, zmm0, KEY_1                   ; v4 round 1
+    vmovdqu64   zmm1, [SOURCE + 320]                ; v5
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
+    vaesdec     zmm1, zmm1, KEY_1                   ; v5 round 1
+    vmovdqu64   zmm2, [SOURCE + 384]                ; v6
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
+    vaesdec     zmm2, zmm2, KEY_1                   ; v6 round 1
+    vmovdqu64   zmm3, [SOURCE + 448]                ; v7
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
+    vaesdec     zmm3, zmm3, KEY_1                   ; v7 round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; v4 round 2
+    vaesdec     zmm1, zmm1, KEY_2                   ; v5 round 2
+    vaesdec     zmm2, zmm2, KEY_2                   ; v6 round 2
+    vaesdec     zmm3, zmm3, KEY_2                   ; v7 round 2
+    vaesdec     zmm0, zmm0, KEY_3                   ; v4 round 3
+    vaesdec     zmm1, zmm1, KEY_3                   ; v5 round 3
+    vaesdec     zmm2, zmm2, KEY_3                   ; v6 round 3
+    vaesdec     zmm3, zmm3, KEY_3                   ; v7 round 3
+    vaesdec     zmm0, zmm0, KEY_4                   ; v4 round 4
+    vaesdec     zmm1, zmm1, KEY_4                   ; v5 round 4
+    vaesdec     zmm2, zmm2, KEY_4                   ; v6 round 4
+    vaesdec     zmm3, zmm3, KEY_4                   ; v7 round 4
+    vaesdec     zmm0, zmm0, KEY_5                   ; v4 round 5
+    vaesdec     zmm1, zmm1, KEY_5                   ; v5 round 5
+    vaesdec     zmm2, zmm2, KEY_5                   ; v6 round 5
+    vaesdec     zmm3, zmm3, KEY_5                   ; v7 round 5
+    vaesdec     zmm0, zmm0, KEY_6                   ; v4 round 6
+    vaesdec     zmm1, zmm1, KEY_6                   ; v5 round 6
+    vaesdec     zmm2, zmm2, KEY_6                   ; v6 round 6
+    vaesdec     zmm3, zmm3, KEY_6                   ; v7 round 6
+    vaesdec     zmm0, zmm0, KEY_7                   ; v4 round 7
+    vaesdec     zmm1, zmm1, KEY_7                   ; v5 round 7
+    vaesdec     zmm2, zmm2, KEY_7                   ; v6 round 7
+    vaesdec     zmm3, zmm3, KEY_7                   ; v7 round 7
+    vaesdec     zmm0, zmm0, KEY_8                   ; v4 round 8
+    vaesdec     zmm1, zmm1, KEY_8                   ; v5 round 8
+    vaesdec     zmm2, zmm2, KEY_8                   ; v6 round 8
+    vaesdec     zmm3, zmm3, KEY_8                   ; v7 round 8
+    vaesdec     zmm0, zmm0, KEY_9                   ; v4 round 9
+    vaesdec     zmm1, zmm1, KEY_9                   ; v5 round 9
+    vaesdec     zmm2, zmm2, KEY_9                   ; v6 round 9
+    vaesdec     zmm3, zmm3, KEY_9                   ; v7 round 9
+    vaesdec     zmm0, zmm0, KEY_10                  ; v4 round 10
+    vaesdec     zmm1, zmm1, KEY_10                  ; v5 round 10
+    vaesdec     zmm2, zmm2, KEY_10                  ; v6 round 10
+    vaesdec     zmm3, zmm3, KEY_10                  ; v7 round 10
+    vaesdec     zmm0, zmm0, KEY_11                  ; v4 round 11
+    vaesdec     zmm1, zmm1, KEY_11                  ; v5 round 11
+    vaesdec     zmm2, zmm2, KEY_11                  ; v6 round 11
+    vaesdec     zmm3, zmm3, KEY_11                  ; v7 round 11
+    vmovdqu64   zmm4, [TABLE + ROW + 256]           ; v4
+    vpxorq      zmm5, zmm4, KEY_12                  ; v4
+    vmovdqu64   zmm6, [TABLE + ROW + 288]           ; v4 next tweak
+    vaesdeclast zmm0, zmm0, zmm5                    ; v4 round 12
+    vpternlogq  zmm4, zmm6, [TABLE + ROW + 368], 0x96 ; v4 next tweak
+    vmovdqu64   [TARGET + 256], zmm0                ; v4
+    vpxorq      zmm4, zmm4, [TABLE + ROW + 272]     ; v4 next tweak
+    vmovdqu64   [TABLE + ROW + 256], zmm4           ; v4 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 320]           ; v5
+    vpxorq      zmm4, zmm0, KEY_12                  ; v5
+    vmovdqu64   zmm5, [TABLE + ROW + 352]           ; v5 next tweak
+    vaesdeclast zmm1, zmm1, zmm4                    ; v5 round 12
+    vpternlogq  zmm0, zmm5, [TABLE + ROW + 432], 0x96 ; v5 next tweak
+    vmovdqu64   [TARGET + 320], zmm1                ; v5
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 336]     ; v5 next tweak
+    vmovdqu64   [TABLE + ROW + 320], zmm0           ; v5 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 384]           ; v6
+    vpxorq      zmm1, zmm0, KEY_12                  ; v6
+    vmovdqu64   zmm4, [TABLE + ROW + 416]           ; v6 next tweak
+    vaesdeclast zmm2, zmm2, zmm1                    ; v6 round 12
+    vpternlogq  zmm0, zmm4, [TABLE + ROW + 496], 0x96 ; v6 next tweak
+    vmovdqu64   [TARGET + 384], zmm2                ; v6
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 400]     ; v6 next tweak
+    vmovdqu64   [TABLE + ROW + 384], zmm0           ; v6 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 448]           ; v7
+    vpxorq      zmm1, zmm0, KEY_12                  ; v7
+    vmovdqu64   zmm2, [TABLE + ROW + 480]           ; v7 next tweak
+    vaesdeclast zmm3, zmm3, zmm1                    ; v7 round 12
+    vpternlogq  zmm0, zmm2, [TABLE + ROW + 560], 0x96 ; v7 next tweak
+    vmovdqu64   [TARGET + 448], zmm3                ; v7
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 464]     ; v7 next tweak
+    vmovdqu64   [TABLE + ROW + 448], zmm0           ; v7 next tweak
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jae         .loop
+.rest:
+.tail_4:
+    cmp         COUNT, 16
+    jb          .tail_4_end
+    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
+    vmovdqu64   zmm0, [SOURCE]                      ; v0
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vmovdqu64   zmm2, [SOURCE + 128]                ; v2
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vmovdqu64   zmm3, [SOURCE + 192]                ; v3
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesdec     zmm0, zmm0, KEY_10                  ; v0 round 10
+    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesdec     zmm2, zmm2, KEY_10                  ; v2 round 10
+    vaesdec     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vaesdec     zmm0, zmm0, KEY_11                  ; v0 round 11
+    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vaesdec     zmm2, zmm2, KEY_11                  ; v2 round 11
+    vaesdec     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vmovdqu64   zmm4, [TABLE + ROW]                 ; v0
+    vpxorq      zmm5, zmm4, KEY_12                  ; v0
+    vmovdqu64   zmm6, [TABLE + ROW + 32]            ; v0 next tweak
+    vaesdeclast zmm0, zmm0, zmm5                    ; v0 round 12
+    vpternlogq  zmm4, zmm6, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vmovdqu64   [TARGET], zmm0                      ; v0
+    vpxorq      zmm4, zmm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
+    vpxorq      zmm4, zmm0, KEY_12                  ; v1
+    vmovdqu64   zmm5, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesdeclast zmm1, zmm1, zmm4                    ; v1 round 12
+    vpternlogq  zmm0, zmm5, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
+    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 128]           ; v2
+    vpxorq      zmm1, zmm0, KEY_12                  ; v2
+    vmovdqu64   zmm4, [TABLE + ROW + 160]           ; v2 next tweak
+    vaesdeclast zmm2, zmm2, zmm1                    ; v2 round 12
+    vpternlogq  zmm0, zmm4, [TABLE + ROW + 240], 0x96 ; v2 next tweak
+    vmovdqu64   [TARGET + 128], zmm2                ; v2
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 192]           ; v3
+    vpxorq      zmm1, zmm0, KEY_12                  ; v3
+    vmovdqu64   zmm2, [TABLE + ROW + 224]           ; v3 next tweak
+    vaesdeclast zmm3, zmm3, zmm1                    ; v3 round 12
+    vpternlogq  zmm0, zmm2, [TABLE + ROW + 304], 0x96 ; v3 next tweak
+    vmovdqu64   [TARGET + 192], zmm3                ; v3
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 208]     ; v3 next tweak
+    vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 16
+.tail_4_end:
+.tail_2:
+    cmp         COUNT, 8
+    jb          .tail_2_end
+    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
+    vmovdqu64   zmm0, [SOURCE]                      ; v0
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesdec     zmm0, zmm0, KEY_10                  ; v0 round 10
+    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesdec     zmm0, zmm0, KEY_11                  ; v0 round 11
+    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vmovdqu64   zmm2, [TABLE + ROW]                 ; v0
+    vpxorq      zmm3, zmm2, KEY_12                  ; v0
+    vmovdqu64   zmm4, [TABLE + ROW + 32]            ; v0 next tweak
+    vaesdeclast zmm0, zmm0, zmm3                    ; v0 round 12
+    vpternlogq  zmm2, zmm4, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vmovdqu64   [TARGET], zmm0                      ; v0
+    vpxorq      zmm2, zmm2, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu64   [TABLE + ROW], zmm2                 ; v0 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
+    vpxorq      zmm2, zmm0, KEY_12                  ; v1
+    vmovdqu64   zmm3, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesdeclast zmm1, zmm1, zmm2                    ; v1 round 12
+    vpternlogq  zmm0, zmm3, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
+    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 8
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 4
+    jb          .tail_1_end
+    vmovdqu64   zmm0, [TABLE]                       ; repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; repeat the ring
+    vmovdqu64   zmm0, [SOURCE]
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96
+    vaesdec     zmm0, zmm0, KEY_1                   ; round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; round 2
+    vaesdec     zmm0, zmm0, KEY_3                   ; round 3
+    vaesdec     zmm0, zmm0, KEY_4                   ; round 4
+    vaesdec     zmm0, zmm0, KEY_5                   ; round 5
+    vaesdec     zmm0, zmm0, KEY_6                   ; round 6
+    vaesdec     zmm0, zmm0, KEY_7                   ; round 7
+    vaesdec     zmm0, zmm0, KEY_8                   ; round 8
+    vaesdec     zmm0, zmm0, KEY_9                   ; round 9
+    vaesdec     zmm0, zmm0, KEY_10                  ; round 10
+    vaesdec     zmm0, zmm0, KEY_11                  ; round 11
+    vmovdqu64   zmm1, [TABLE + ROW]
+    vpxorq      zmm2, zmm1, KEY_12
+    vmovdqu64   zmm3, [TABLE + ROW + 32]            ; next tweak
+    vaesdeclast zmm0, zmm0, zmm2                    ; round 12
+    vpternlogq  zmm1, zmm3, [TABLE + ROW + 112], 0x96 ; next tweak
+    vmovdqu64   [TARGET], zmm0
+    vpxorq      zmm1, zmm1, [TABLE + ROW + 16]      ; next tweak
+    vmovdqu64   [TABLE + ROW], zmm1                 ; next tweak
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 4
+.tail_1_end:
+    cmp         COUNT, 1
+    jb          .leave
+    MASK_BLOCKS
+    vmovdqu64   zmm0, [TABLE]                       ; repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; repeat the ring
+    vmovdqu64   zmm0{k1}{z}, [SOURCE]
+    vmovdqu64   zmm1{k1}{z}, [TABLE + ROW]
+    vpternlogq  zmm0, zmm1, KEY_0, 0x96
+    vaesdec     zmm0, zmm0, KEY_1                   ; round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; round 2
+    vaesdec     zmm0, zmm0, KEY_3                   ; round 3
+    vaesdec     zmm0, zmm0, KEY_4                   ; round 4
+    vaesdec     zmm0, zmm0, KEY_5                   ; round 5
+    vaesdec     zmm0, zmm0, KEY_6                   ; round 6
+    vaesdec     zmm0, zmm0, KEY_7                   ; round 7
+    vaesdec     zmm0, zmm0, KEY_8                   ; round 8
+    vaesdec     zmm0, zmm0, KEY_9                   ; round 9
+    vaesdec     zmm0, zmm0, KEY_10                  ; round 10
+    vaesdec     zmm0, zmm0, KEY_11                  ; round 11
+    vmovdqu64   zmm1{k1}{z}, [TABLE + ROW]
+    vpxorq      zmm2, zmm1, KEY_12
+    vmovdqu64   zmm3{k1}{z}, [TABLE + ROW + 32]     ; next tweak
+    vmovdqu64   zmm4{k1}{z}, [TABLE + ROW + 112]    ; next tweak
+    vaesdeclast zmm0, zmm0, zmm2                    ; round 12
+    vpternlogq  zmm1, zmm3, zmm4, 0x96              ; next tweak
+    vmovdqu64   zmm2{k1}{z}, [TABLE + ROW + 16]     ; next tweak
+    vmovdqu64   [TARGET]{k1}, zmm0
+    vpxorq      zmm1, zmm1, zmm2                    ; next tweak
+    vmovdqu64   [TABLE + ROW]{k1}, zmm1             ; next tweak
+.leave:
+.blocks:
+KERNEL_END evex
+
+; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
+; 8 vector(s) a turn, 1 stage(s), 15 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_xts_long_decrypt_256_vaes512, evex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define KEY_0 zmm31
+%define KEY_1 zmm30
+%define KEY_2 zmm29
+%define KEY_3 zmm28
+%define KEY_4 zmm27
+%define KEY_5 zmm26
+%define KEY_6 zmm25
+%define KEY_7 zmm24
+%define KEY_8 zmm23
+%define KEY_9 zmm22
+%define KEY_10 zmm21
+%define KEY_11 zmm20
+%define KEY_12 zmm19
+%define KEY_13 zmm18
+%define KEY_14 zmm17
+    vbroadcasti32x4 KEY_0, [KEYS]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_11, [KEYS + 176]
+    vbroadcasti32x4 KEY_12, [KEYS + 192]
+    vbroadcasti32x4 KEY_13, [KEYS + 208]
+    vbroadcasti32x4 KEY_14, [KEYS + 224]
+    cmp         COUNT, 32
+    jb          .rest
+    align       64
+.loop:
+    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
+    vmovdqu64   zmm0, [SOURCE]                      ; v0
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vmovdqu64   zmm2, [SOURCE + 128]                ; v2
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vmovdqu64   zmm3, [SOURCE + 192]                ; v3
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesdec     zmm0, zmm0, KEY_10                  ; v0 round 10
+    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesdec     zmm2, zmm2, KEY_10                  ; v2 round 10
+    vaesdec     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vaesdec     zmm0, zmm0, KEY_11                  ; v0 round 11
+    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vaesdec     zmm2, zmm2, KEY_11                  ; v2 round 11
+    vaesdec     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vaesdec     zmm0, zmm0, KEY_12                  ; v0 round 12
+    vaesdec     zmm1, zmm1, KEY_12                  ; v1 round 12
+    vaesdec     zmm2, zmm2, KEY_12                  ; v2 round 12
+    vaesdec     zmm3, zmm3, KEY_12                  ; v3 round 12
+    vaesdec     zmm0, zmm0, KEY_13                  ; v0 round 13
+    vaesdec     zmm1, zmm1, KEY_13                  ; v1 round 13
+    vaesdec     zmm2, zmm2, KEY_13                  ; v2 round 13
+    vaesdec     zmm3, zmm3, KEY_13                  ; v3 round 13
+    vmovdqu64   zmm4, [TABLE + ROW]                 ; v0
+    vpxorq      zmm5, zmm4, KEY_14                  ; v0
+    vmovdqu64   zmm6, [TABLE + ROW + 32]            ; v0 next tweak
+    vaesdeclast zmm0, zmm0, zmm5                    ; v0 round 14
+    vpternlogq  zmm4, zmm6, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vmovdqu64   [TARGET], zmm0                      ; v0
+    vpxorq      zmm4, zmm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
+    vpxorq      zmm4, zmm0, KEY_14                  ; v1
+    vmovdqu64   zmm5, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesdeclast zmm1, zmm1, zmm4                    ; v1 round 14
+    vpternlogq  zmm0, zmm5, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
+    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 128]           ; v2
+    vpxorq      zmm1, zmm0, KEY_14                  ; v2
+    vmovdqu64   zmm4, [TABLE + ROW + 160]           ; v2 next tweak
+    vaesdeclast zmm2, zmm2, zmm1                    ; v2 round 14
+    vpternlogq  zmm0, zmm4, [TABLE + ROW + 240], 0x96 ; v2 next tweak
+    vmovdqu64   [TARGET + 128], zmm2                ; v2
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 192]           ; v3
+    vpxorq      zmm1, zmm0, KEY_14                  ; v3
+    vmovdqu64   zmm2, [TABLE + ROW + 224]           ; v3 next tweak
+    vaesdeclast zmm3, zmm3, zmm1                    ; v3 round 14
+    vpternlogq  zmm0, zmm2, [TABLE + ROW + 304], 0x96 ; v3 next tweak
+    vmovdqu64   [TARGET + 192], zmm3                ; v3
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 208]     ; v3 next tweak
+    vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
+    vmovdqu64   zmm0, [SOURCE + 256]                ; v4
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
+    vaesdec     zmm0, zmm0, KEY_1                   ; v4 round 1
+    vmovdqu64   zmm1, [SOURCE + 320]                ; v5
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
+    vaesdec     zmm1, zmm1, KEY_1                   ; v5 round 1
+    vmovdqu64   zmm2, [SOURCE + 384]                ; v6
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
+    vaesdec     zmm2, zmm2, KEY_1                   ; v6 round 1
+    vmovdqu64   zmm3, [SOURCE + 448]                ; v7
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
+    vaesdec     zmm3, zmm3, KEY_1                   ; v7 round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; v4 round 2
+    vaesdec     zmm1, zmm1, KEY_2                   ; v5 round 2
+    vaesdec     zmm2, zmm2, KEY_2                   ; v6 round 2
+    vaesdec     zmm3, zmm3, KEY_2                   ; v7 round 2
+    vaesdec     zmm0, zmm0, KEY_3                   ; v4 round 3
+    vaesdec     zmm1, zmm1, KEY_3                   ; v5 round 3
+    vaesdec     zmm2, zmm2, KEY_3                   ; v6 round 3
+    vaesdec     zmm3, zmm3, KEY_3                   ; v7 round 3
+    vaesdec     zmm0, zmm0, KEY_4                   ; v4 round 4
+    vaesdec     zmm1, zmm1, KEY_4                   ; v5 round 4
+    vaesdec     zmm2, zmm2, KEY_4                   ; v6 round 4
+    vaesdec     zmm3, zmm3, KEY_4                   ; v7 round 4
+    vaesdec     zmm0, zmm0, KEY_5                   ; v4 round 5
+    vaesdec     zmm1, zmm1, KEY_5                   ; v5 round 5
+    vaesdec     zmm2, zmm2, KEY_5                   ; v6 round 5
+    vaesdec     zmm3, zmm3, KEY_5                   ; v7 round 5
+    vaesdec     zmm0, zmm0, KEY_6                   ; v4 round 6
+    vaesdec     zmm1, zmm1, KEY_6                   ; v5 round 6
+    vaesdec     zmm2, zmm2, KEY_6                   ; v6 round 6
+    vaesdec     zmm3, zmm3, KEY_6                   ; v7 round 6
+    vaesdec     zmm0, zmm0, KEY_7                   ; v4 round 7
+    vaesdec     zmm1, zmm1, KEY_7                   ; v5 round 7
+    vaesdec     zmm2, zmm2, KEY_7                   ; v6 round 7
+    vaesdec     zmm3, zmm3, KEY_7                   ; v7 round 7
+    vaesdec     zmm0, zmm0, KEY_8                   ; v4 round 8
+    vaesdec     zmm1, zmm1, KEY_8                   ; v5 round 8
+    vaesdec     zmm2, zmm2, KEY_8                   ; v6 round 8
+    vaesdec     zmm3, zmm3, KEY_8                   ; v7 round 8
+    vaesdec     zmm0, zmm0, KEY_9                   ; v4 round 9
+    vaesdec     zmm1, zmm1, KEY_9                   ; v5 round 9
+    vaesdec     zmm2, zmm2, KEY_9                   ; v6 round 9
+    vaesdec     zmm3, zmm3, KEY_9                   ; v7 round 9
+    vaesdec     zmm0, zmm0, KEY_10                  ; v4 round 10
+    vaesdec     zmm1, zmm1, KEY_10                  ; v5 round 10
+    vaesdec     zmm2, zmm2, KEY_10                  ; v6 round 10
+    vaesdec     zmm3, zmm3, KEY_10                  ; v7 round 10
+    vaesdec     zmm0, zmm0, KEY_11                  ; v4 round 11
+    vaesdec     zmm1, zmm1, KEY_11                  ; v5 round 11
+    vaesdec     zmm2, zmm2, KEY_11                  ; v6 round 11
+    vaesdec     zmm3, zmm3, KEY_11                  ; v7 round 11
+    vaesdec     zmm0, zmm0, KEY_12                  ; v4 round 12
+    vaesdec     zmm1, zmm1, KEY_12                  ; v5 round 12
+    vaesdec     zmm2, zmm2, KEY_12                  ; v6 round 12
+    vaesdec     zmm3, zmm3, KEY_12                  ; v7 round 12
+    vaesdec     zmm0, zmm0, KEY_13                  ; v4 round 13
+    vaesdec     zmm1, zmm1, KEY_13                  ; v5 round 13
+    vaesdec     zmm2, zmm2, KEY_13                  ; v6 round 13
+    vaesdec     zmm3, zmm3, KEY_13                  ; v7 round 13
+    vmovdqu64   zmm4, [TABLE + ROW + 256]           ; v4
+    vpxorq      zmm5, zmm4, KEY_14                  ; v4
+    vmovdqu64   zmm6, [TABLE + ROW + 288]           ; v4 next tweak
+    vaesdeclast zmm0, zmm0, zmm5                    ; v4 round 14
+    vpternlogq  zmm4, zmm6, [TABLE + ROW + 368], 0x96 ; v4 next tweak
+    vmovdqu64   [TARGET + 256], zmm0                ; v4
+    vpxorq      zmm4, zmm4, [TABLE + ROW + 272]     ; v4 next tweak
+    vmovdqu64   [TABLE + ROW + 256], zmm4           ; v4 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 320]           ; v5
+    vpxorq      zmm4, zmm0, KEY_14                  ; v5
+    vmovdqu64   zmm5, [TABLE + ROW + 352]           ; v5 next tweak
+    vaesdeclast zmm1, zmm1, zmm4                    ; v5 round 14
+    vpternlogq  zmm0, zmm5, [TABLE + ROW + 432], 0x96 ; v5 next tweak
+    vmovdqu64   [TARGET + 320], zmm1                ; v5
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 336]     ; v5 next tweak
+    vmovdqu64   [TABLE + ROW + 320], zmm0           ; v5 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 384]           ; v6
+    vpxorq      zmm1, zmm0, KEY_14                  ; v6
+    vmovdqu64   zmm4, [TABLE + ROW + 416]           ; v6 next tweak
+    vaesdeclast zmm2, zmm2, zmm1                    ; v6 round 14
+    vpternlogq  zmm0, zmm4, [TABLE + ROW + 496], 0x96 ; v6 next tweak
+    vmovdqu64   [TARGET + 384], zmm2                ; v6
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 400]     ; v6 next tweak
+    vmovdqu64   [TABLE + ROW + 384], zmm0           ; v6 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 448]           ; v7
+    vpxorq      zmm1, zmm0, KEY_14                  ; v7
+    vmovdqu64   zmm2, [TABLE + ROW + 480]           ; v7 next tweak
+    vaesdeclast zmm3, zmm3, zmm1                    ; v7 round 14
+    vpternlogq  zmm0, zmm2, [TABLE + ROW + 560], 0x96 ; v7 next tweak
+    vmovdqu64   [TARGET + 448], zmm3                ; v7
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 464]     ; v7 next tweak
+    vmovdqu64   [TABLE + ROW + 448], zmm0           ; v7 next tweak
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jae         .loop
+.rest:
+.tail_4:
+    cmp         COUNT, 16
+    jb          .tail_4_end
+    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
+    vmovdqu64   zmm0, [SOURCE]                      ; v0
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vmovdqu64   zmm2, [SOURCE + 128]                ; v2
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vmovdqu64   zmm3, [SOURCE + 192]                ; v3
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesdec     zmm0, zmm0, KEY_10                  ; v0 round 10
+    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesdec     zmm2, zmm2, KEY_10                  ; v2 round 10
+    vaesdec     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vaesdec     zmm0, zmm0, KEY_11                  ; v0 round 11
+    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vaesdec     zmm2, zmm2, KEY_11                  ; v2 round 11
+    vaesdec     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vaesdec     zmm0, zmm0, KEY_12                  ; v0 round 12
+    vaesdec     zmm1, zmm1, KEY_12                  ; v1 round 12
+    vaesdec     zmm2, zmm2, KEY_12                  ; v2 round 12
+    vaesdec     zmm3, zmm3, KEY_12                  ; v3 round 12
+    vaesdec     zmm0, zmm0, KEY_13                  ; v0 round 13
+    vaesdec     zmm1, zmm1, KEY_13                  ; v1 round 13
+    vaesdec     zmm2, zmm2, KEY_13                  ; v2 round 13
+    vaesdec     zmm3, zmm3, KEY_13                  ; v3 round 13
+    vmovdqu64   zmm4, [TABLE + ROW]                 ; v0
+    vpxorq      zmm5, zmm4, KEY_14                  ; v0
+    vmovdqu64   zmm6, [TABLE + ROW + 32]            ; v0 next tweak
+    vaesdeclast zmm0, zmm0, zmm5                    ; v0 round 14
+    vpternlogq  zmm4, zmm6, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vmovdqu64   [TARGET], zmm0                      ; v0
+    vpxorq      zmm4, zmm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
+    vpxorq      zmm4, zmm0, KEY_14                  ; v1
+    vmovdqu64   zmm5, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesdeclast zmm1, zmm1, zmm4                    ; v1 round 14
+    vpternlogq  zmm0, zmm5, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
+    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 128]           ; v2
+    vpxorq      zmm1, zmm0, KEY_14                  ; v2
+    vmovdqu64   zmm4, [TABLE + ROW + 160]           ; v2 next tweak
+    vaesdeclast zmm2, zmm2, zmm1                    ; v2 round 14
+    vpternlogq  zmm0, zmm4, [TABLE + ROW + 240], 0x96 ; v2 next tweak
+    vmovdqu64   [TARGET + 128], zmm2                ; v2
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 192]           ; v3
+    vpxorq      zmm1, zmm0, KEY_14                  ; v3
+    vmovdqu64   zmm2, [TABLE + ROW + 224]           ; v3 next tweak
+    vaesdeclast zmm3, zmm3, zmm1                    ; v3 round 14
+    vpternlogq  zmm0, zmm2, [TABLE + ROW + 304], 0x96 ; v3 next tweak
+    vmovdqu64   [TARGET + 192], zmm3                ; v3
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 208]     ; v3 next tweak
+    vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 16
+.tail_4_end:
+.tail_2:
+    cmp         COUNT, 8
+    jb          .tail_2_end
+    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
+    vmovdqu64   zmm0, [SOURCE]                      ; v0
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesdec     zmm0, zmm0, KEY_10                  ; v0 round 10
+    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesdec     zmm0, zmm0, KEY_11                  ; v0 round 11
+    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vaesdec     zmm0, zmm0, KEY_12                  ; v0 round 12
+    vaesdec     zmm1, zmm1, KEY_12                  ; v1 round 12
+    vaesdec     zmm0, zmm0, KEY_13                  ; v0 round 13
+    vaesdec     zmm1, zmm1, KEY_13                  ; v1 round 13
+    vmovdqu64   zmm2, [TABLE + ROW]                 ; v0
+    vpxorq      zmm3, zmm2, KEY_14                  ; v0
+    vmovdqu64   zmm4, [TABLE + ROW + 32]            ; v0 next tweak
+    vaesdeclast zmm0, zmm0, zmm3                    ; v0 round 14
+    vpternlogq  zmm2, zmm4, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vmovdqu64   [TARGET], zmm0                      ; v0
+    vpxorq      zmm2, zmm2, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu64   [TABLE + ROW], zmm2                 ; v0 next tweak
+    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
+    vpxorq      zmm2, zmm0, KEY_14                  ; v1
+    vmovdqu64   zmm3, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesdeclast zmm1, zmm1, zmm2                    ; v1 round 14
+    vpternlogq  zmm0, zmm3, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
+    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 8
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 4
+    jb          .tail_1_end
+    vmovdqu64   zmm0, [TABLE]                       ; repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; repeat the ring
+    vmovdqu64   zmm0, [SOURCE]
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96
+    vaesdec     zmm0, zmm0, KEY_1                   ; round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; round 2
+    vaesdec     zmm0, zmm0, KEY_3                   ; round 3
+    vaesdec     zmm0, zmm0, KEY_4                   ; round 4
+    vaesdec     zmm0, zmm0, KEY_5                   ; round 5
+    vaesdec     zmm0, zmm0, KEY_6                   ; round 6
+    vaesdec     zmm0, zmm0, KEY_7                   ; round 7
+    vaesdec     zmm0, zmm0, KEY_8                   ; round 8
+    vaesdec     zmm0, zmm0, KEY_9                   ; round 9
+    vaesdec     zmm0, zmm0, KEY_10                  ; round 10
+    vaesdec     zmm0, zmm0, KEY_11                  ; round 11
+    vaesdec     zmm0, zmm0, KEY_12                  ; round 12
+    vaesdec     zmm0, zmm0, KEY_13                  ; round 13
+    vmovdqu64   zmm1, [TABLE + ROW]
+    vpxorq      zmm2, zmm1, KEY_14
+    vmovdqu64   zmm3, [TABLE + ROW + 32]            ; next tweak
+    vaesdeclast zmm0, zmm0, zmm2                    ; round 14
+    vpternlogq  zmm1, zmm3, [TABLE + ROW + 112], 0x96 ; next tweak
+    vmovdqu64   [TARGET], zmm0
+    vpxorq      zmm1, zmm1, [TABLE + ROW + 16]      ; next tweak
+    vmovdqu64   [TABLE + ROW], zmm1                 ; next tweak
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 4
+.tail_1_end:
+    cmp         COUNT, 1
+    jb          .leave
+    MASK_BLOCKS
+    vmovdqu64   zmm0, [TABLE]                       ; repeat the ring
+    vmovdqu64   zmm1, [TABLE + 64]                  ; repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm1                ; repeat the ring
+    vmovdqu64   zmm0{k1}{z}, [SOURCE]
+    vmovdqu64   zmm1{k1}{z}, [TABLE + ROW]
+    vpternlogq  zmm0, zmm1, KEY_0, 0x96
+    vaesdec     zmm0, zmm0, KEY_1                   ; round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; round 2
+    vaesdec     zmm0, zmm0, KEY_3                   ; round 3
+    vaesdec     zmm0, zmm0, KEY_4                   ; round 4
+    vaesdec     zmm0, zmm0, KEY_5                   ; round 5
+    vaesdec     zmm0, zmm0, KEY_6                   ; round 6
+    vaesdec     zmm0, zmm0, KEY_7                   ; round 7
+    vaesdec     zmm0, zmm0, KEY_8                   ; round 8
+    vaesdec     zmm0, zmm0, KEY_9                   ; round 9
+    vaesdec     zmm0, zmm0, KEY_10                  ; round 10
+    vaesdec     zmm0, zmm0, KEY_11                  ; round 11
+    vaesdec     zmm0, zmm0, KEY_12                  ; round 12
+    vaesdec     zmm0, zmm0, KEY_13                  ; round 13
+    vmovdqu64   zmm1{k1}{z}, [TABLE + ROW]
+    vpxorq      zmm2, zmm1, KEY_14
+    vmovdqu64   zmm3{k1}{z}, [TABLE + ROW + 32]     ; next tweak
+    vmovdqu64   zmm4{k1}{z}, [TABLE + ROW + 112]    ; next tweak
+    vaesdeclast zmm0, zmm0, zmm2                    ; round 14
+    vpternlogq  zmm1, zmm3, zmm4, 0x96              ; next tweak
+    vmovdqu64   zmm2{k1}{z}, [TABLE + ROW + 16]     ; next tweak
+    vmovdqu64   [TARGET]{k1}, zmm0
+    vpxorq      zmm1, zmm1, zmm2                    ; next tweak
+    vmovdqu64   [TABLE + ROW]{k1}, zmm1             ; next tweak
+.leave:
+.blocks:
+KERNEL_END evex
+

@@ -29,6 +29,7 @@ const MARGIN = 0.002;
 
 /** A weighted geometric mean. @param {number[]} times */
 function cost(times) {
+  /** @type {number[]} */
   const weights = times.map((_, index) => (index === times.length - 1 ? 3 : 1));
   return Math.exp(times.reduce((sum, time, i) => sum + weights[i] * Math.log(time), 0) / weights.reduce((a, b) => a + b));
 }
