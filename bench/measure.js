@@ -9,6 +9,7 @@ const { unshared } = require('./unshared.js');
  * @property {() => unknown} call the work to time
  * @property {(output: any) => boolean} isCorrect judges the first call's result, before anything is timed
  * @property {boolean} [async] `call` returns a promise, which is awaited before the next call
+ * @property {() => void} [prepare] runs, untimed, before the check and before each round
  *
  * @typedef {object} Timing
  * @property {number} medianNs one call in the median round, with the collection of its garbage
@@ -65,7 +66,7 @@ async function createStopwatch(work, async) {
  * @param {Contender} contender
  * @param {number} roundMs how long a batch should last
  */
-async function createRunner({ name, call, async = false }, roundMs) {
+async function createRunner({ name, call, prepare, async = false }, roundMs) {
   const loop = unshared(async ? repeatAsync : repeat);
   const sink = { output: undefined };
   let batchSize = 1;
@@ -73,6 +74,7 @@ async function createRunner({ name, call, async = false }, roundMs) {
   const timeCollection = await createStopwatch(collectRecentGarbage, true);
 
   async function runRound() {
+    prepare?.();
     const calls = batchSize;
     const callsMs = await timeBatch();
     const collectionMs = await timeCollection();
@@ -125,7 +127,8 @@ function summarize(rounds) {
 }
 
 /** @param {Contender} contender */
-async function checkOutput({ name, call, isCorrect }) {
+async function checkOutput({ name, call, prepare, isCorrect }) {
+  prepare?.();
   if (!isCorrect(await call())) throw new WrongOutputError(`${name} gave a wrong output, so it was not timed`);
 }
 
@@ -164,4 +167,13 @@ function speedup(subject, peer) {
   return median(subject.roundsNs.map((nanoseconds, round) => peer.roundsNs[round] / nanoseconds));
 }
 
-module.exports = { measure, speedup, WrongOutputError };
+/**
+ * @param {Record<string, Timing>} timings
+ * @returns {Record<string, number>} by peer: how many times faster the first contender is
+ */
+function speedups(timings) {
+  const [[, subject], ...peers] = Object.entries(timings);
+  return Object.fromEntries(peers.map(([name, peer]) => [name, speedup(subject, peer)]));
+}
+
+module.exports = { checkOutput, measure, median, shuffled, speedup, speedups, summarize, WrongOutputError };

@@ -3,6 +3,7 @@
 const { parseArgs } = require('node:util');
 const { MODES } = require('./ciphers/modes.js');
 const { SUITES } = require('./suites/index.js');
+const { hasTargets } = require('./targets.js');
 const { GiB, parseSize } = require('./units.js');
 const { UsageError } = require('./usage-error.js');
 
@@ -35,7 +36,7 @@ const FLAGS = [
   { name: 'peers', value: 'LIST', help: 'node, webcrypto, noble, or none (default: all three)' },
   { name: 'time', value: 'MS', help: `milliseconds for each contender in each row (default: ${DEFAULT_TIME_MS})` },
   { name: 'all', help: 'every mode that the package offers, against node:crypto only' },
-  { name: 'targets', help: 'only the rows that have a target, against node:crypto only' },
+  { name: 'targets', help: 'only the rows that have a target, in every suite unless some are named' },
   { name: 'json', help: 'print the results as JSON' },
   { name: 'help', short: 'h', help: 'print this text' },
 ];
@@ -49,7 +50,7 @@ function helpText() {
     'Suites:',
     ...SUITES.map(({ name, summary }) => line(name, summary)),
     '',
-    'Options (a LIST is separated by commas):',
+    `Options (a LIST is separated by commas; the defaults are those of --${SUITES[0].name}):`,
     ...FLAGS.map(({ name, value = '', help }) => line(`${name} ${value}`, help)),
     '',
     `Modes: ${MODES.map(({ name }) => name).join(' ')}`,
@@ -115,8 +116,9 @@ function parseOptions(args) {
   const suiteNames = SUITES.map(({ name }) => name);
   const listedSuites = choices('suite', suiteNames);
   const suites = suiteNames.filter((name) => flags[name] || listedSuites?.includes(name));
+  const defaultSuites = flags.targets ? suiteNames.filter(hasTargets) : [suiteNames[0]];
   return {
-    suites: suites.length > 0 ? suites : [suiteNames[0]],
+    suites: suites.length > 0 ? suites : defaultSuites,
     modes: choices('mode', MODES.map(({ name }) => name)),
     sizes: distinct(list('size')?.map(toSize)),
     bits: choices('bits', ['128', '192', '256'])?.map(Number),

@@ -1,7 +1,7 @@
 'use strict';
 
 const { describeMachine } = require('./machine.js');
-const { measure, speedup } = require('./measure.js');
+const { measure, speedups } = require('./measure.js');
 const { createProgress } = require('./progress.js');
 const { SUITES } = require('./suites/index.js');
 const { hasTarget, judgeTargets } = require('./targets.js');
@@ -15,8 +15,9 @@ const { UsageError } = require('./usage-error.js');
  * @typedef {object} Measured
  * @property {Record<string, import('./measure.js').Timing>} timings by contender
  * @property {Record<string, number>} ratios by peer: how many times faster the first contender is
+ * @property {Record<string, number>} [figures] whatever else the suite measured
  *
- * @typedef {Omit<Cell, 'createContenders'> & Measured} Result
+ * @typedef {import('./suites/index.js').Row & Measured} Result
  * @typedef {Omit<Plan, 'cells'> & { name: string, summary: string, results: Result[] }} SuiteReport
  * @typedef {Awaited<ReturnType<typeof run>>} Report
  */
@@ -36,11 +37,11 @@ async function planSuite({ name, summary, load }, options) {
  * @param {Options} options
  * @returns {Promise<Result>}
  */
-async function measureCell({ createContenders, ...description }, options) {
-  const timings = await measure(await createContenders(), options);
-  const [[, subject], ...peers] = Object.entries(timings);
-  const ratios = Object.fromEntries(peers.map(([name, peer]) => [name, speedup(subject, peer)]));
-  return { ...description, timings, ratios };
+async function measureCell(cell, options) {
+  const { group, label, params, bytes } = cell;
+  if ('measure' in cell) return { group, label, params, bytes, ...await cell.measure(options) };
+  const timings = await measure(await cell.createContenders(), options);
+  return { group, label, params, bytes, timings, ratios: speedups(timings) };
 }
 
 /** @param {Options} options */
@@ -57,7 +58,7 @@ async function run(options) {
   const progress = createProgress(cellCount);
   /** @type {SuiteReport[]} */
   const suites = [];
-  for (const { cells, ...suite } of plans) {
+  for (const { cells, ...suite } of plans.filter((plan) => plan.cells.length > 0)) {
     const results = [];
     for (const cell of cells) {
       progress.begin(`${cell.group}, ${cell.label}`);
@@ -65,6 +66,8 @@ async function run(options) {
         progress.abandon();
         throw error;
       }));
+      // A row may have set its own number of threads.
+      require('../lib/index.js').configure({ threads: machine.threads });
     }
     suites.push({ ...suite, results });
   }

@@ -43,6 +43,35 @@ const TARGETS = [
     atLeast: 3,
   },
   { ...AGAINST_NODE, title: 'no row of this run slower', where: {}, atLeast: 1, blanket: true },
+  ...[{ size: 64, atLeast: 22 }, { size: KiB, atLeast: 15 }, { size: 16 * KiB, atLeast: 5 }].flatMap(
+    ({ size, atLeast }) => ['encrypt', 'decrypt'].map((direction) => ({
+      suite: 'keys',
+      peer: 'node:crypto',
+      title: `prepared aes-256-gcm ${direction}, ${formatSize(size)}`,
+      where: { mode: ['gcm'], bits: [256], direction: [direction], size: [size] },
+      atLeast,
+    }))),
+  {
+    suite: 'threads',
+    peer: 'one thread',
+    title: 'aes-256-gcm on two threads, 4 MiB',
+    where: { mode: ['gcm'], bits: [256], size: [4 * MiB] },
+    atLeast: 1.7,
+  },
+  {
+    suite: 'stall',
+    peer: 'node:crypto',
+    title: 'shorter stall in encryptAsync, 256 MiB',
+    where: { mode: ['gcm'], size: [256 * MiB] },
+    atLeast: 50,
+  },
+  {
+    suite: 'batch',
+    peer: 'one by one',
+    title: 'encryptMany, 16 × aes-128-cbc, 16 KiB',
+    where: { mode: ['cbc'], bits: [128], size: [16 * KiB] },
+    atLeast: 6,
+  },
 ];
 
 /**
@@ -60,6 +89,11 @@ function covers({ where }, params) {
  */
 function hasTarget(suite, params, { all }) {
   return TARGETS.some((target) => target.suite === suite && (all || !target.blanket) && covers(target, params));
+}
+
+/** @param {string} suite */
+function hasTargets(suite) {
+  return TARGETS.some((target) => target.suite === suite);
 }
 
 /**
@@ -83,4 +117,4 @@ function judgeTargets(suites) {
     TARGETS.filter(({ suite }) => suite === name).map((target) => judge(target, results)));
 }
 
-module.exports = { hasTarget, judgeTargets };
+module.exports = { hasTarget, hasTargets, judgeTargets };

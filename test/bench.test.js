@@ -71,8 +71,14 @@ describe('the benchmark', function () {
     });
 
     it('runs only rows that have a target under --targets', () => {
-      const { results } = benchJson('--targets --size 64 --direction encrypt').suites[0];
-      assert.deepEqual(results.map(({ params }) => params.mode), ['gcm', 'ctr', 'cbc']);
+      const { suites } = benchJson('--targets --size 64 --direction encrypt');
+      const rows = suites.flatMap(({ name, results }) => results.map(({ params }) => `${name} ${params.mode}`));
+      assert.deepEqual(rows, ['ciphers gcm', 'ciphers ctr', 'ciphers cbc', 'keys gcm']);
+    });
+
+    it('takes every suite that has a target under --targets, unless one is named', () => {
+      assert.deepEqual(parseOptions(['--targets']).suites, ['ciphers', 'keys', 'threads', 'stall', 'batch']);
+      assert.deepEqual(parseOptions(['--targets', '--keys']).suites, ['keys']);
     });
   });
 
@@ -108,6 +114,20 @@ describe('the benchmark', function () {
       };
       assert.deepEqual([[3, 9], [9, 2.99], []].map(statusOf), ['met', 'missed', 'not measured']);
     });
+  });
+
+  describe('suites', () => {
+    for (const [suite, peer] of Object.entries({
+      keys: 'node:crypto', threads: 'one thread', stall: 'node:crypto', batch: 'one by one', http: 'node:crypto',
+    })) {
+      it(`compares with ${peer} under --${suite}`, () => {
+        const args = `--${suite} --size 1KiB`;
+        const { results } = benchJson(args).suites[0];
+        assert.ok(results.length > 0);
+        for (const { ratios } of results) assert.ok(Number.isFinite(ratios[peer]));
+        assert.doesNotMatch(bench(args).stdout, /NaN|undefined/);
+      });
+    }
   });
 
   describe('checking outputs', () => {

@@ -74,4 +74,4 @@ async function updateContenders(implementations, spec, direction) {
   });
 }
 
-module.exports = { UPDATE_SIZE, messageContenders, updateContenders };
+module.exports = { UPDATE_SIZE, createVector, hasBytes, messageContenders, updateContenders };

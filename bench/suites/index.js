@@ -2,12 +2,15 @@
 
 /**
  * One row of a suite's table.
- * @typedef {object} Cell
+ * @typedef {object} Row
  * @property {string} group the heading that neighbouring rows share
  * @property {string} label
  * @property {Record<string, string | number>} params what targets select by, and what JSON readers filter by
  * @property {number} bytes processed by one call
- * @property {() => Promise<import('../measure.js').Contender[]>} createContenders the first is compared with the rest
+ *
+ * @typedef {() => Promise<import('../measure.js').Contender[]>} CreateContenders the first is compared with the rest
+ * @typedef {(options: { timeMs: number }) => Promise<import('../run.js').Measured>} Measure for what is not a plain call
+ * @typedef {Row & ({ createContenders: CreateContenders } | { measure: Measure })} Cell
  *
  * @typedef {object} Plan
  * @property {Cell[]} cells
@@ -29,6 +32,31 @@ const SUITES = [
     name: 'ciphers',
     summary: 'createCipheriv and createDecipheriv: create + update + final, with the tag',
     load: () => require('./ciphers.js'),
+  },
+  {
+    name: 'keys',
+    summary: "a prepared key with `output`, against node:crypto's create + update + final, with the tag",
+    load: () => require('./keys.js'),
+  },
+  {
+    name: 'threads',
+    summary: 'one message on two threads against one, with a prepared key and `output`',
+    load: () => require('./threads.js'),
+  },
+  {
+    name: 'stall',
+    summary: 'the longest event-loop stall during one large message: encryptAsync against node:crypto',
+    load: () => require('./stall.js'),
+  },
+  {
+    name: 'batch',
+    summary: 'encryptMany against one message after another: a key each, one thread, `output` on both sides',
+    load: () => require('./batch.js'),
+  },
+  {
+    name: 'http',
+    summary: 'a node:http server on 127.0.0.1 that encrypts each response with createCipheriv',
+    load: () => require('./http.js'),
   },
 ];
 
