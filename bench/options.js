@@ -2,6 +2,7 @@
 
 const { parseArgs } = require('node:util');
 const { MODES } = require('./ciphers/modes.js');
+const { PARTS } = require('./kernels/parts/index.js');
 const { SUITES } = require('./suites/index.js');
 const { hasTargets } = require('./targets.js');
 const { GiB, parseSize } = require('./units.js');
@@ -11,6 +12,7 @@ const { UsageError } = require('./usage-error.js');
  * A filter is undefined when its flag is absent, which leaves the default to each suite.
  * @typedef {object} Options
  * @property {string[]} suites
+ * @property {string[]} [parts]
  * @property {string[]} [modes]
  * @property {number[]} [sizes]
  * @property {number[]} [bits]
@@ -29,11 +31,12 @@ const MAX_SIZE = GiB;
 /** @type {{ name: string, value?: string, short?: string, help: string }[]} */
 const FLAGS = [
   { name: 'suite', value: 'LIST', help: `suites to run (default: ${SUITES[0].name})` },
+  { name: 'only', value: 'LIST', help: `parts of --kernels: ${Object.keys(PARTS).join(', ')} (default: all)` },
   { name: 'mode', value: 'LIST', help: 'modes (default: gcm,ctr,cbc,ecb)' },
   { name: 'size', value: 'LIST', help: 'message sizes (default: 16,64,1KiB,16KiB,1MiB,64MiB); lifts the size caps' },
   { name: 'bits', value: 'LIST', help: 'key sizes: 128, 192, 256 (default: 256)' },
   { name: 'direction', value: 'LIST', help: 'encrypt, decrypt (default: both)' },
-  { name: 'peers', value: 'LIST', help: 'node, webcrypto, noble, or none (default: all three)' },
+  { name: 'peers', value: 'LIST', help: 'for --ciphers: node, webcrypto, noble, or none (default: all three)' },
   { name: 'time', value: 'MS', help: `milliseconds for each contender in each row (default: ${DEFAULT_TIME_MS})` },
   { name: 'all', help: 'every mode that the package offers, against node:crypto only' },
   { name: 'targets', help: 'only the rows that have a target, in every suite unless some are named' },
@@ -117,8 +120,11 @@ function parseOptions(args) {
   const listedSuites = choices('suite', suiteNames);
   const suites = suiteNames.filter((name) => flags[name] || listedSuites?.includes(name));
   const defaultSuites = flags.targets ? suiteNames.filter(hasTargets) : [suiteNames[0]];
+  const parts = choices('only', Object.keys(PARTS));
+  if (parts && !suites.includes('kernels')) throw new UsageError('--only chooses parts of --kernels, and needs that flag');
   return {
     suites: suites.length > 0 ? suites : defaultSuites,
+    parts,
     modes: choices('mode', MODES.map(({ name }) => name)),
     sizes: distinct(list('size')?.map(toSize)),
     bits: choices('bits', ['128', '192', '256'])?.map(Number),

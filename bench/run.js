@@ -16,6 +16,8 @@ const { UsageError } = require('./usage-error.js');
  * @property {Record<string, import('./measure.js').Timing>} timings by contender
  * @property {Record<string, number>} ratios by peer: how many times faster the first contender is
  * @property {Record<string, number>} [figures] whatever else the suite measured
+ * @property {string[]} [problems] why a figure is missing
+ * @property {string} [version] of an outside program
  *
  * @typedef {import('./suites/index.js').Row & Measured} Result
  * @typedef {Omit<Plan, 'cells'> & { name: string, summary: string, results: Result[] }} SuiteReport
@@ -44,24 +46,27 @@ async function measureCell(cell, options) {
   return { group, label, params, bytes, timings, ratios: speedups(timings) };
 }
 
+/** @param {Cell} cell */
+const stepOf = ({ step, group, label }) => step ?? `${group}, ${label}`;
+
 /** @param {Options} options */
 async function run(options) {
   const machine = describeMachine();
   const chosen = SUITES.filter(({ name }) => options.suites.includes(name));
   const plans = await Promise.all(chosen.map((suite) => planSuite(suite, options)));
-  const cellCount = plans.reduce((sum, { cells }) => sum + cells.length, 0);
-  if (cellCount === 0) {
+  const stepCount = plans.reduce((sum, { cells }) => sum + new Set(cells.map(stepOf)).size, 0);
+  if (stepCount === 0) {
     const omissions = plans.flatMap((plan) => plan.omissions);
     throw new UsageError(['These options leave nothing to measure.', ...omissions].join('\n'));
   }
 
-  const progress = createProgress(cellCount);
+  const progress = createProgress(stepCount);
   /** @type {SuiteReport[]} */
   const suites = [];
   for (const { cells, ...suite } of plans.filter((plan) => plan.cells.length > 0)) {
     const results = [];
-    for (const cell of cells) {
-      progress.begin(`${cell.group}, ${cell.label}`);
+    for (const [i, cell] of cells.entries()) {
+      if (i === 0 || stepOf(cell) !== stepOf(cells[i - 1])) progress.begin(stepOf(cell));
       results.push(await measureCell(cell, options).catch((error) => {
         progress.abandon();
         throw error;

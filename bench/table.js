@@ -15,4 +15,13 @@ function formatTable(columns, rows) {
   return [titles, rule, ...rows].map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
 }
 
-module.exports = { DASH, formatTable };
+/**
+ * A table of figures whose first column names the rows.
+ * @param {string[]} titles
+ * @param {string[][]} rows
+ */
+function formatLabelled(titles, rows) {
+  return formatTable(titles.map((title, i) => ({ title, align: i === 0 ? 'left' : 'right' })), rows);
+}
+
+module.exports = { DASH, formatLabelled, formatTable };

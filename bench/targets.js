@@ -28,9 +28,37 @@ const MESSAGE_TARGETS = [
   { mode: 'cbc', size: 64, atLeast: 4 },
 ];
 
+const BOTH = ['encrypt', 'decrypt'];
+const KERNEL_SIZE = 128 * KiB;
+const LIMIT_TARGETS = [
+  { modes: ['ctr'], directions: BOTH, peer: 'nominal rate', atLeast: 1.03 },
+  { modes: ['ecb'], directions: BOTH, peer: 'nominal rate', atLeast: 0.92 },
+  { modes: ['cbc', 'cfb'], directions: ['decrypt'], peer: 'nominal rate', atLeast: 0.9 },
+  { modes: ['xts', 'ocb'], directions: BOTH, peer: 'nominal rate', atLeast: 0.75 },
+  { modes: ['cbc', 'pcbc', 'cfb', 'ofb'], directions: ['encrypt'], peer: 'latency bound', atLeast: 0.97 },
+  { modes: ['ccm'], directions: BOTH, peer: 'latency bound', atLeast: 0.95 },
+];
+
+/** @type {Target[]} */
+const KERNEL_TARGETS = [
+  ...LIMIT_TARGETS.flatMap(({ modes, directions, peer, atLeast }) => modes.map((mode) => ({
+    title: `aes-128-${mode} ${directions.join(' and ')}`,
+    where: { part: ['limits'], mode: [mode], bits: [128], direction: directions },
+    peer,
+    atLeast,
+  }))),
+  ...[128, 256].flatMap((bits) => BOTH.map((direction) => ({
+    title: `aes-${bits}-gcm ${direction}`,
+    where: { part: ['peers'], mode: ['gcm'], bits: [bits], direction: [direction] },
+    peer: 'ring',
+    atLeast: 1.05,
+  }))),
+  { title: 'each mode on the avx tier', where: { part: ['openssl'], bits: [128] }, peer: 'openssl speed', atLeast: 0.95 },
+].map(({ where, ...target }) => ({ ...target, suite: 'kernels', where: { ...where, size: [KERNEL_SIZE] } }));
+
 /** @type {Target[]} */
 const TARGETS = [
-  ...MESSAGE_TARGETS.flatMap(({ mode, size, atLeast }) => ['encrypt', 'decrypt'].map((direction) => ({
+  ...MESSAGE_TARGETS.flatMap(({ mode, size, atLeast }) => BOTH.map((direction) => ({
     ...AGAINST_NODE,
     title: `aes-256-${mode} ${direction}, ${formatSize(size)}`,
     where: { operation: ['message'], mode: [mode], bits: [256], direction: [direction], size: [size] },
@@ -44,7 +72,7 @@ const TARGETS = [
   },
   { ...AGAINST_NODE, title: 'no row of this run slower', where: {}, atLeast: 1, blanket: true },
   ...[{ size: 64, atLeast: 22 }, { size: KiB, atLeast: 15 }, { size: 16 * KiB, atLeast: 5 }].flatMap(
-    ({ size, atLeast }) => ['encrypt', 'decrypt'].map((direction) => ({
+    ({ size, atLeast }) => BOTH.map((direction) => ({
       suite: 'keys',
       peer: 'node:crypto',
       title: `prepared aes-256-gcm ${direction}, ${formatSize(size)}`,
@@ -72,6 +100,7 @@ const TARGETS = [
     where: { mode: ['cbc'], bits: [128], size: [16 * KiB] },
     atLeast: 6,
   },
+  ...KERNEL_TARGETS,
 ];
 
 /**

@@ -6,7 +6,7 @@ const { encryptCall } = require('../ciphers/calls.js');
 const { runLoad } = require('../http/client.js');
 const { specFor } = require('../keys/grid.js');
 const { shuffled, speedups, summarize } = require('../measure.js');
-const { formatTable } = require('../table.js');
+const { formatLabelled } = require('../table.js');
 const { KiB, MiB, formatRatio, formatSize, formatThroughput, formatTime } = require('../units.js');
 
 /**
@@ -122,7 +122,7 @@ function format({ columns, results: [{ group, bytes, timings, ratios, figures = 
     name === columns[0] ? formatRatio(ratios[columns[1]]) : '',
   ]);
   const titles = ['requests/s', 'throughput', 'p99', 'ratio'];
-  return `${formatTable([{ title: group, align: 'left' }, ...titles.map((title) => ({ title }))], rows)}\n`;
+  return `${formatLabelled([group, ...titles], rows)}\n`;
 }
 
 module.exports = { plan, format };

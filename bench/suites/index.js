@@ -7,6 +7,7 @@
  * @property {string} label
  * @property {Record<string, string | number>} params what targets select by, and what JSON readers filter by
  * @property {number} bytes processed by one call
+ * @property {string} [step] names the row in the progress line; neighbours that share it are one step
  *
  * @typedef {() => Promise<import('../measure.js').Contender[]>} CreateContenders the first is compared with the rest
  * @typedef {(options: { timeMs: number }) => Promise<import('../run.js').Measured>} Measure for what is not a plain call
@@ -57,6 +58,11 @@ const SUITES = [
     name: 'http',
     summary: 'a node:http server on 127.0.0.1 that encrypts each response with createCipheriv',
     load: () => require('./http.js'),
+  },
+  {
+    name: 'kernels',
+    summary: "the kernels' best rounds, beside the hardware's limits, native peers and published figures",
+    load: () => require('./kernels.js'),
   },
 ];
 

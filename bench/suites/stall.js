@@ -9,7 +9,7 @@ const { hasBytes } = require('../ciphers/contenders.js');
 const { collectAllGarbage } = require('../garbage.js');
 const { grid } = require('../keys/grid.js');
 const { checkOutput, shuffled, speedups, summarize } = require('../measure.js');
-const { formatTable } = require('../table.js');
+const { formatLabelled } = require('../table.js');
 const { MiB, formatRatio, formatTime } = require('../units.js');
 
 const ROUNDS = 5;
@@ -84,7 +84,7 @@ function format({ columns, results }) {
     ...columns.flatMap((name) => [timings[name].medianNs, Math.max(...timings[name].roundsNs)]).map(formatTime),
     formatRatio(ratios[columns[1]]),
   ]);
-  return `${formatTable([{ title: '', align: 'left' }, ...titles.map((title) => ({ title }))], rows)}\n`;
+  return `${formatLabelled(['', ...titles], rows)}\n`;
 }
 
 module.exports = { plan, format };
