@@ -4,19 +4,28 @@ const assert = require('node:assert/strict');
 const { spawnSync } = require('node:child_process');
 const crypto = require('node:crypto');
 const path = require('node:path');
+const { renderChart } = require('../bench/chart/render.js');
 const { createCipherSpec } = require('../bench/ciphers/cipher-spec.js');
 const { messageContenders } = require('../bench/ciphers/contenders.js');
 const { PEERS } = require('../bench/ciphers/implementations.js');
 const { MODES } = require('../bench/ciphers/modes.js');
+const { createResponseCheck } = require('../bench/http/client.js');
+const { buildCpp } = require('../bench/kernels/build.js');
+const { withResidents } = require('../bench/kernels/resident.js');
+const { ROUTES } = require('../bench/kernels/routes.js');
 const { WrongOutputError, measure, speedup } = require('../bench/measure.js');
 const { parseOptions } = require('../bench/options.js');
 const { plan } = require('../bench/suites/ciphers.js');
 const { judgeTargets } = require('../bench/targets.js');
+const { info } = require('../lib/index.js');
 
-/** @param {string} args separated by spaces */
-function bench(args) {
+/**
+ * @param {string} args separated by spaces
+ * @param {Record<string, string>} [env]
+ */
+function bench(args, env) {
   const script = path.join(__dirname, '..', 'bench', 'index.js');
-  return spawnSync(process.execPath, [script, '--time', '1', ...args.split(' ')], { encoding: 'utf8' });
+  return spawnSync(process.execPath, [script, '--time', '1', ...args.split(' ')], { encoding: 'utf8', env: { ...process.env, ...env } });
 }
 
 /**
@@ -44,7 +53,7 @@ describe('the benchmark', function () {
       assert.deepEqual(parseOptions(['--ciphers']), parseOptions(['--suite', 'ciphers']));
     });
 
-    for (const flag of ['suite', 'mode', 'size', 'bits', 'direction', 'peers', 'time']) {
+    for (const flag of ['suite', 'only', 'mode', 'size', 'bits', 'direction', 'peers', 'time']) {
       it(`names the flag and the value in a bad --${flag}`, () => {
         assert.throws(() => parseOptions([`--${flag}`, 'bogus']), { message: new RegExp(`^--${flag} .*'bogus'`) });
       });
@@ -77,7 +86,7 @@ describe('the benchmark', function () {
     });
 
     it('takes every suite that has a target under --targets, unless one is named', () => {
-      assert.deepEqual(parseOptions(['--targets']).suites, ['ciphers', 'keys', 'threads', 'stall', 'batch']);
+      assert.deepEqual(parseOptions(['--targets']).suites, ['ciphers', 'keys', 'threads', 'stall', 'batch', 'kernels']);
       assert.deepEqual(parseOptions(['--targets', '--keys']).suites, ['keys']);
     });
   });
@@ -130,7 +139,80 @@ describe('the benchmark', function () {
     }
   });
 
+  describe('--kernels', () => {
+    it('refuses --only on its own', () => {
+      assert.throws(() => parseOptions(['--only', 'limits']), /--only .*--kernels/);
+    });
+
+    it('has a row for every one of its targets', () => {
+      const { cells } = require('../bench/suites/kernels.js').plan(parseOptions(['--kernels', '--targets']));
+      const ratios = { 'nominal rate': 9, 'latency bound': 9, 'ring': 9, 'openssl speed': 9 };
+      const verdicts = judgeTargets([{ name: 'kernels', results: cells.map((cell) => ({ ...cell, ratios })) }]);
+      assert.deepEqual([...new Set(verdicts.map(({ status }) => status))], ['met']);
+    });
+
+    it('holds serial work against the latency bound, and parallel work against the nominal rate', function () {
+      if (info().backend === 'node' || 'problem' in buildCpp('probe')) this.skip();
+      const { results } = benchJson('--kernels --only limits --mode cbc').suites[0];
+      assert.deepEqual(results.map(({ ratios }) => Object.keys(ratios)), [['latency bound'], ['nominal rate']]);
+      assert.ok(Number.isFinite(results[0].figures.cycleNs));
+    });
+
+    it('prints dashes and says why when no tool is installed', () => {
+      const { status, stdout, stderr } = bench('--kernels --mode gcm,cbc --bits 128 --size 1KiB', { PATH: __dirname, CXX: 'no-c++' });
+      assert.equal(status, 0, stderr);
+      assert.match(stdout, /^aes-128-gcm encrypt +1 KiB .* - +- +nominal rate +- +-$/m);
+      for (const message of [/^No cycles .*C\+\+ compiler/m, /^No ring: .*cargo/m, /^No ipsec-mb/m, /openssl is not installed/]) {
+        assert.match(stdout, message);
+      }
+      assert.doesNotMatch(stdout, /NaN|undefined/);
+    });
+
+    it('shows the published figures beside its own', () => {
+      const { stdout } = bench('--kernels --only intel,thesis --mode cbc --bits 128 --size 32KiB');
+      assert.match(stdout, /^decrypt, 32 KiB, 1 thread +\S+ +1\.30$/m);
+      assert.match(stdout, /^aes-128-cbc × 3 +\S+ +1\.262 +\S+ +2\.019$/m);
+    });
+
+    it('keeps decrypting in place without a failed tag', async () => {
+      const { call, isCorrect } = await ROUTES.inPlace('aesni', { mode: 'gcm', bits: 128, direction: 'decrypt', size: 256 });
+      assert.deepEqual([0, 1, 2].map(() => isCorrect(call())), [true, false, true]);
+    });
+
+    it('reports a helper that ends early', async () => {
+      const program = { command: process.execPath, args: ['--eval', ''] };
+      await assert.rejects(withResidents((start) => start('a quitter', program).add('job')), /a quitter ended early/);
+    });
+  });
+
+  describe('the chart', () => {
+    it('has a panel for each mode and a line for each contender', () => {
+      const svg = renderChart(benchJson('--mode gcm,ctr --size 64,1KiB --direction encrypt --peers node'));
+      assert.match(svg, /^<svg .*AES-256-GCM encrypt.*AES-256-CTR encrypt.*<\/svg>\n$/s);
+      assert.equal(svg.match(/<polyline/g).length, 4);
+      assert.doesNotMatch(svg, /NaN|undefined/);
+    });
+
+    it('refuses a report with nothing to draw', () => {
+      assert.throws(() => renderChart({ suites: [] }), /npm run --silent bench -- --json/);
+    });
+  });
+
   describe('checking outputs', () => {
+    it('refuses a wrong HTTP response, however it is cut', () => {
+      /** @param {string} response */
+      const feed = (response) => {
+        const check = createResponseCheck(Buffer.from('body'));
+        return [...Buffer.from(response)].map((byte) => check(Buffer.of(byte))).at(-1);
+      };
+      const head = 'HTTP/1.1 200 OK\r\nContent-Length: 4\r\n\r\n';
+      assert.equal(feed(`${head}body`), true);
+      assert.equal(feed(`${head}bod`), false);
+      for (const wrong of [`${head}bodY`, `${head}body!`, `${head.replace('200', '500')}body`]) {
+        assert.throws(() => feed(wrong), WrongOutputError);
+      }
+    });
+
     for (const async of [false, true]) {
       it(`refuses a wrong ${async ? 'async' : 'sync'} contender before timing anything`, async () => {
         let calls = 0;
