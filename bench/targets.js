@@ -28,9 +28,37 @@ const MESSAGE_TARGETS = [
   { mode: 'cbc', size: 64, atLeast: 4 },
 ];
 
+const BOTH = ['encrypt', 'decrypt'];
+const KERNEL_SIZE = 128 * KiB;
+const LIMIT_TARGETS = [
+  { modes: ['ctr'], directions: BOTH, peer: 'nominal rate', atLeast: 1.03 },
+  { modes: ['ecb'], directions: BOTH, peer: 'nominal rate', atLeast: 0.92 },
+  { modes: ['cbc', 'cfb'], directions: ['decrypt'], peer: 'nominal rate', atLeast: 0.9 },
+  { modes: ['xts', 'ocb'], directions: BOTH, peer: 'nominal rate', atLeast: 0.75 },
+  { modes: ['cbc', 'pcbc', 'cfb', 'ofb'], directions: ['encrypt'], peer: 'latency bound', atLeast: 0.97 },
+  { modes: ['ccm'], directions: BOTH, peer: 'latency bound', atLeast: 0.95 },
+];
+
+/** @type {Target[]} */
+const KERNEL_TARGETS = [
+  ...LIMIT_TARGETS.flatMap(({ modes, directions, peer, atLeast }) => modes.map((mode) => ({
+    title: `aes-128-${mode} ${directions.join(' and ')}`,
+    where: { part: ['limits'], mode: [mode], bits: [128], direction: directions },
+    peer,
+    atLeast,
+  }))),
+  ...[128, 256].flatMap((bits) => BOTH.map((direction) => ({
+    title: `aes-${bits}-gcm ${direction}`,
+    where: { part: ['peers'], mode: ['gcm'], bits: [bits], direction: [direction] },
+    peer: 'ring',
+    atLeast: 1.05,
+  }))),
+  { title: 'each mode on the avx tier', where: { part: ['openssl'], bits: [128] }, peer: 'openssl speed', atLeast: 0.95 },
+].map(({ where, ...target }) => ({ ...target, suite: 'kernels', where: { ...where, size: [KERNEL_SIZE] } }));
+
 /** @type {Target[]} */
 const TARGETS = [
-  ...MESSAGE_TARGETS.flatMap(({ mode, size, atLeast }) => ['encrypt', 'decrypt'].map((direction) => ({
+  ...MESSAGE_TARGETS.flatMap(({ mode, size, atLeast }) => BOTH.map((direction) => ({
     ...AGAINST_NODE,
     title: `aes-256-${mode} ${direction}, ${formatSize(size)}`,
     where: { operation: ['message'], mode: [mode], bits: [256], direction: [direction], size: [size] },
@@ -43,6 +71,36 @@ const TARGETS = [
     atLeast: 3,
   },
   { ...AGAINST_NODE, title: 'no row of this run slower', where: {}, atLeast: 1, blanket: true },
+  ...[{ size: 64, atLeast: 22 }, { size: KiB, atLeast: 15 }, { size: 16 * KiB, atLeast: 5 }].flatMap(
+    ({ size, atLeast }) => BOTH.map((direction) => ({
+      suite: 'keys',
+      peer: 'node:crypto',
+      title: `prepared aes-256-gcm ${direction}, ${formatSize(size)}`,
+      where: { mode: ['gcm'], bits: [256], direction: [direction], size: [size] },
+      atLeast,
+    }))),
+  {
+    suite: 'threads',
+    peer: 'one thread',
+    title: 'aes-256-gcm on two threads, 4 MiB',
+    where: { mode: ['gcm'], bits: [256], size: [4 * MiB] },
+    atLeast: 1.7,
+  },
+  {
+    suite: 'stall',
+    peer: 'node:crypto',
+    title: 'shorter stall in encryptAsync, 256 MiB',
+    where: { mode: ['gcm'], size: [256 * MiB] },
+    atLeast: 50,
+  },
+  {
+    suite: 'batch',
+    peer: 'one by one',
+    title: 'encryptMany, 16 × aes-128-cbc, 16 KiB',
+    where: { mode: ['cbc'], bits: [128], size: [16 * KiB] },
+    atLeast: 6,
+  },
+  ...KERNEL_TARGETS,
 ];
 
 /**
@@ -60,6 +118,11 @@ function covers({ where }, params) {
  */
 function hasTarget(suite, params, { all }) {
   return TARGETS.some((target) => target.suite === suite && (all || !target.blanket) && covers(target, params));
+}
+
+/** @param {string} suite */
+function hasTargets(suite) {
+  return TARGETS.some((target) => target.suite === suite);
 }
 
 /**
@@ -83,4 +146,4 @@ function judgeTargets(suites) {
     TARGETS.filter(({ suite }) => suite === name).map((target) => judge(target, results)));
 }
 
-module.exports = { hasTarget, judgeTargets };
+module.exports = { hasTarget, hasTargets, judgeTargets };
