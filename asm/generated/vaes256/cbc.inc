@@ -662,443 +662,644 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_256_vaes256, vex
 KERNEL_END vex
 
 ; CBC: out[i] = D(in[i]) ^ in[i - 1], where in[-1] is chain.
-; 10 vector(s) a turn, 2 stage(s), 7 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 4 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cbc_decrypt_128_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
 %define PREVIOUS ymm15
 %define KEY_0 ymm14
-%define KEY_10 ymm13
-%define KEY_1 ymm12
-%define KEY_2 ymm11
-%define KEY_3 ymm10
-%define KEY_4 ymm9
-%define KEY_5 ymm8
+%define KEY_1 ymm13
+%define KEY_5 ymm12
+%define KEY_10 ymm11
     vbroadcasti128 KEY_0, [KEYS]
-    vbroadcasti128 KEY_10, [KEYS + 160]
     vbroadcasti128 KEY_1, [KEYS + 16]
-    vbroadcasti128 KEY_2, [KEYS + 32]
-    vbroadcasti128 KEY_3, [KEYS + 48]
-    vbroadcasti128 KEY_4, [KEYS + 64]
     vbroadcasti128 KEY_5, [KEYS + 80]
+    vbroadcasti128 KEY_10, [KEYS + 160]
     vbroadcasti128 PREVIOUS, [STATE]                ; previous
-    cmp         COUNT, 20
+    cmp         COUNT, 32
     jb          .rest
     ; Fill the pipeline.
-    vpxor       ymm4, KEY_0, [SOURCE]               ; v0
+    vpxor       ymm7, KEY_0, [SOURCE]               ; v0
+    vaesdec     ymm7, ymm7, KEY_1                   ; v0 round 1
     vpxor       ymm0, KEY_0, [SOURCE + 32]          ; v1
-    vaesdec     ymm4, ymm4, KEY_1                   ; v0 round 1
-    vpxor       ymm1, KEY_0, [SOURCE + 64]          ; v2
     vaesdec     ymm0, ymm0, KEY_1                   ; v1 round 1
-    vpxor       ymm2, KEY_0, [SOURCE + 96]          ; v3
+    vpxor       ymm1, KEY_0, [SOURCE + 64]          ; v2
     vaesdec     ymm1, ymm1, KEY_1                   ; v2 round 1
-    vpxor       ymm3, KEY_0, [SOURCE + 128]         ; v4
+    vpxor       ymm2, KEY_0, [SOURCE + 96]          ; v3
     vaesdec     ymm2, ymm2, KEY_1                   ; v3 round 1
-    vpxor       ymm5, KEY_0, [SOURCE + 160]         ; v5
-    vaesdec     ymm3, ymm3, KEY_1                   ; v4 round 1
-    vaesdec     ymm5, ymm5, KEY_1                   ; v5 round 1
-    vaesdec     ymm4, ymm4, KEY_2                   ; v0 round 2
-    vaesdec     ymm0, ymm0, KEY_2                   ; v1 round 2
-    vaesdec     ymm1, ymm1, KEY_2                   ; v2 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v3 round 2
-    vaesdec     ymm3, ymm3, KEY_2                   ; v4 round 2
-    vaesdec     ymm5, ymm5, KEY_2                   ; v5 round 2
-    vaesdec     ymm4, ymm4, KEY_3                   ; v0 round 3
-    vaesdec     ymm0, ymm0, KEY_3                   ; v1 round 3
-    vaesdec     ymm1, ymm1, KEY_3                   ; v2 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v3 round 3
-    vaesdec     ymm3, ymm3, KEY_3                   ; v4 round 3
-    vaesdec     ymm5, ymm5, KEY_3                   ; v5 round 3
-    vaesdec     ymm4, ymm4, KEY_4                   ; v0 round 4
-    vaesdec     ymm0, ymm0, KEY_4                   ; v1 round 4
-    vaesdec     ymm1, ymm1, KEY_4                   ; v2 round 4
-    vaesdec     ymm2, ymm2, KEY_4                   ; v3 round 4
-    vaesdec     ymm3, ymm3, KEY_4                   ; v4 round 4
-    vaesdec     ymm5, ymm5, KEY_4                   ; v5 round 4
-    vaesdec     ymm4, ymm4, KEY_5                   ; v0 round 5
+    vbroadcasti128 ymm10, [KEYS + 32]               ; key 2
+    vaesdec     ymm7, ymm7, ymm10                   ; v0 round 2
+    vaesdec     ymm0, ymm0, ymm10                   ; v1 round 2
+    vaesdec     ymm1, ymm1, ymm10                   ; v2 round 2
+    vaesdec     ymm2, ymm2, ymm10                   ; v3 round 2
+    vbroadcasti128 ymm10, [KEYS + 48]               ; key 3
+    vaesdec     ymm7, ymm7, ymm10                   ; v0 round 3
+    vaesdec     ymm0, ymm0, ymm10                   ; v1 round 3
+    vaesdec     ymm1, ymm1, ymm10                   ; v2 round 3
+    vaesdec     ymm2, ymm2, ymm10                   ; v3 round 3
+    vbroadcasti128 ymm10, [KEYS + 64]               ; key 4
+    vaesdec     ymm7, ymm7, ymm10                   ; v0 round 4
+    vaesdec     ymm0, ymm0, ymm10                   ; v1 round 4
+    vaesdec     ymm1, ymm1, ymm10                   ; v2 round 4
+    vaesdec     ymm2, ymm2, ymm10                   ; v3 round 4
+    vaesdec     ymm7, ymm7, KEY_5                   ; v0 round 5
     vaesdec     ymm0, ymm0, KEY_5                   ; v1 round 5
     vaesdec     ymm1, ymm1, KEY_5                   ; v2 round 5
+    vpxor       ymm3, KEY_0, [SOURCE + 128]         ; v4
+    vaesdec     ymm3, ymm3, KEY_1                   ; v4 round 1
     vaesdec     ymm2, ymm2, KEY_5                   ; v3 round 5
+    vpxor       ymm4, KEY_0, [SOURCE + 160]         ; v5
+    vaesdec     ymm4, ymm4, KEY_1                   ; v5 round 1
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm7, ymm7, ymm8                    ; v0 round 6
+    vpxor       ymm5, KEY_0, [SOURCE + 192]         ; v6
+    vaesdec     ymm5, ymm5, KEY_1                   ; v6 round 1
+    vaesdec     ymm0, ymm0, ymm8                    ; v1 round 6
+    vpxor       ymm6, KEY_0, [SOURCE + 224]         ; v7
+    vaesdec     ymm6, ymm6, KEY_1                   ; v7 round 1
+    vaesdec     ymm1, ymm1, ymm8                    ; v2 round 6
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm3, ymm3, ymm9                    ; v4 round 2
+    vaesdec     ymm2, ymm2, ymm8                    ; v3 round 6
+    vaesdec     ymm4, ymm4, ymm9                    ; v5 round 2
+    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
+    vaesdec     ymm7, ymm7, ymm8                    ; v0 round 7
+    vaesdec     ymm5, ymm5, ymm9                    ; v6 round 2
+    vaesdec     ymm0, ymm0, ymm8                    ; v1 round 7
+    vaesdec     ymm6, ymm6, ymm9                    ; v7 round 2
+    vaesdec     ymm1, ymm1, ymm8                    ; v2 round 7
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesdec     ymm3, ymm3, ymm9                    ; v4 round 3
+    vaesdec     ymm2, ymm2, ymm8                    ; v3 round 7
+    vaesdec     ymm4, ymm4, ymm9                    ; v5 round 3
+    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
+    vaesdec     ymm7, ymm7, ymm8                    ; v0 round 8
+    vaesdec     ymm5, ymm5, ymm9                    ; v6 round 3
+    vaesdec     ymm0, ymm0, ymm8                    ; v1 round 8
+    vaesdec     ymm6, ymm6, ymm9                    ; v7 round 3
+    vaesdec     ymm1, ymm1, ymm8                    ; v2 round 8
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesdec     ymm3, ymm3, ymm9                    ; v4 round 4
+    vaesdec     ymm2, ymm2, ymm8                    ; v3 round 8
+    vaesdec     ymm4, ymm4, ymm9                    ; v5 round 4
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesdec     ymm7, ymm7, ymm8                    ; v0 round 9
+    vaesdec     ymm5, ymm5, ymm9                    ; v6 round 4
+    vaesdec     ymm0, ymm0, ymm8                    ; v1 round 9
+    vaesdec     ymm6, ymm6, ymm9                    ; v7 round 4
+    vaesdec     ymm1, ymm1, ymm8                    ; v2 round 9
     vaesdec     ymm3, ymm3, KEY_5                   ; v4 round 5
-    vaesdec     ymm5, ymm5, KEY_5                   ; v5 round 5
-    vbroadcasti128 ymm6, [KEYS + 96]                ; key 6
-    vaesdec     ymm4, ymm4, ymm6                    ; v0 round 6
-    vaesdec     ymm0, ymm0, ymm6                    ; v1 round 6
-    vaesdec     ymm1, ymm1, ymm6                    ; v2 round 6
-    vaesdec     ymm2, ymm2, ymm6                    ; v3 round 6
-    vaesdec     ymm3, ymm3, ymm6                    ; v4 round 6
-    vaesdec     ymm5, ymm5, ymm6                    ; v5 round 6
-    vbroadcasti128 ymm6, [KEYS + 112]               ; key 7
-    vaesdec     ymm4, ymm4, ymm6                    ; v0 round 7
-    vaesdec     ymm0, ymm0, ymm6                    ; v1 round 7
-    vaesdec     ymm1, ymm1, ymm6                    ; v2 round 7
-    vaesdec     ymm2, ymm2, ymm6                    ; v3 round 7
-    vaesdec     ymm3, ymm3, ymm6                    ; v4 round 7
-    vaesdec     ymm5, ymm5, ymm6                    ; v5 round 7
-    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
-    vaesdec     ymm4, ymm4, ymm6                    ; v0 round 8
-    vaesdec     ymm0, ymm0, ymm6                    ; v1 round 8
-    vaesdec     ymm1, ymm1, ymm6                    ; v2 round 8
-    vaesdec     ymm2, ymm2, ymm6                    ; v3 round 8
-    vaesdec     ymm3, ymm3, ymm6                    ; v4 round 8
-    vaesdec     ymm5, ymm5, ymm6                    ; v5 round 8
-    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
-    vaesdec     ymm4, ymm4, ymm6                    ; v0 round 9
-    vaesdec     ymm0, ymm0, ymm6                    ; v1 round 9
-    vaesdec     ymm1, ymm1, ymm6                    ; v2 round 9
-    vaesdec     ymm2, ymm2, ymm6                    ; v3 round 9
-    vaesdec     ymm3, ymm3, ymm6                    ; v4 round 9
-    vperm2i128  ymm6, PREVIOUS, [SOURCE], 0x21      ; v0
-    vpxor       ymm6, ymm6, KEY_10                  ; v0
-    vbroadcasti128 ymm7, [KEYS + 144]               ; key 9
-    vaesdec     ymm5, ymm5, ymm7                    ; v5 round 9
-    vpxor       ymm7, KEY_10, [SOURCE + 16]         ; v1
-    vmovdqu     PREVIOUS, [SOURCE + 288]            ; previous
-    vaesdeclast ymm4, ymm4, ymm6                    ; v0 round 10
-    vpxor       ymm6, KEY_10, [SOURCE + 48]         ; v2
-    vaesdeclast ymm0, ymm0, ymm7                    ; v1 round 10
-    vmovdqu     [TARGET], ymm4                      ; v0
-    vpxor       ymm4, KEY_0, [SOURCE + 192]         ; v6
-    vpxor       ymm7, KEY_10, [SOURCE + 80]         ; v3
-    vaesdeclast ymm1, ymm1, ymm6                    ; v2 round 10
+    vaesdec     ymm2, ymm2, ymm8                    ; v3 round 9
+    vaesdec     ymm4, ymm4, KEY_5                   ; v5 round 5
+    vperm2i128  ymm8, PREVIOUS, [SOURCE], 0x21      ; v0
+    vpxor       ymm8, ymm8, KEY_10                  ; v0
+    vaesdeclast ymm7, ymm7, ymm8                    ; v0 round 10
+    vaesdec     ymm5, ymm5, KEY_5                   ; v6 round 5
+    vpxor       ymm8, KEY_10, [SOURCE + 16]         ; v1
+    vaesdeclast ymm0, ymm0, ymm8                    ; v1 round 10
+    vmovdqu     [TARGET], ymm7                      ; v0
+    vpxor       ymm7, KEY_0, [SOURCE + 256]         ; v8
+    vaesdec     ymm7, ymm7, KEY_1                   ; v8 round 1
+    vaesdec     ymm6, ymm6, KEY_5                   ; v7 round 5
+    vpxor       ymm8, KEY_10, [SOURCE + 48]         ; v2
+    vaesdeclast ymm1, ymm1, ymm8                    ; v2 round 10
     vmovdqu     [TARGET + 32], ymm0                 ; v1
-    vpxor       ymm0, KEY_0, [SOURCE + 224]         ; v7
-    vpxor       ymm6, KEY_10, [SOURCE + 112]        ; v4
-    vaesdec     ymm4, ymm4, KEY_1                   ; v6 round 1
-    vaesdeclast ymm2, ymm2, ymm7                    ; v3 round 10
+    vpxor       ymm0, KEY_0, [SOURCE + 288]         ; v9
+    vaesdec     ymm0, ymm0, KEY_1                   ; v9 round 1
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm3, ymm3, ymm8                    ; v4 round 6
+    vpxor       ymm9, KEY_10, [SOURCE + 80]         ; v3
+    vaesdeclast ymm2, ymm2, ymm9                    ; v3 round 10
     vmovdqu     [TARGET + 64], ymm1                 ; v2
-    vpxor       ymm1, KEY_0, [SOURCE + 256]         ; v8
-    vpxor       ymm7, KEY_10, [SOURCE + 144]        ; v5
-    vaesdec     ymm0, ymm0, KEY_1                   ; v7 round 1
-    vaesdeclast ymm3, ymm3, ymm6                    ; v4 round 10
+    vpxor       ymm1, KEY_0, [SOURCE + 320]         ; v10
+    vaesdec     ymm1, ymm1, KEY_1                   ; v10 round 1
+    vaesdec     ymm4, ymm4, ymm8                    ; v5 round 6
+    vpxor       ymm9, KEY_10, [SOURCE + 112]        ; v4
     vmovdqu     [TARGET + 96], ymm2                 ; v3
-    vpxor       ymm2, KEY_0, [SOURCE + 288]         ; v9
-    vaesdec     ymm1, ymm1, KEY_1                   ; v8 round 1
-    vaesdeclast ymm5, ymm5, ymm7                    ; v5 round 10
+    vpxor       ymm2, KEY_0, [SOURCE + 352]         ; v11
+    vaesdec     ymm2, ymm2, KEY_1                   ; v11 round 1
+    vaesdec     ymm5, ymm5, ymm8                    ; v6 round 6
+    vbroadcasti128 ymm10, [KEYS + 32]               ; key 2
+    vaesdec     ymm7, ymm7, ymm10                   ; v8 round 2
+    vaesdec     ymm6, ymm6, ymm8                    ; v7 round 6
+    vaesdec     ymm0, ymm0, ymm10                   ; v9 round 2
+    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
+    vaesdec     ymm3, ymm3, ymm8                    ; v4 round 7
+    vaesdec     ymm1, ymm1, ymm10                   ; v10 round 2
+    vaesdec     ymm4, ymm4, ymm8                    ; v5 round 7
+    vaesdec     ymm2, ymm2, ymm10                   ; v11 round 2
+    vaesdec     ymm5, ymm5, ymm8                    ; v6 round 7
+    vbroadcasti128 ymm10, [KEYS + 48]               ; key 3
+    vaesdec     ymm7, ymm7, ymm10                   ; v8 round 3
+    vaesdec     ymm6, ymm6, ymm8                    ; v7 round 7
+    vaesdec     ymm0, ymm0, ymm10                   ; v9 round 3
+    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
+    vaesdec     ymm3, ymm3, ymm8                    ; v4 round 8
+    vaesdec     ymm1, ymm1, ymm10                   ; v10 round 3
+    vaesdec     ymm4, ymm4, ymm8                    ; v5 round 8
+    vaesdec     ymm2, ymm2, ymm10                   ; v11 round 3
+    vaesdec     ymm5, ymm5, ymm8                    ; v6 round 8
+    vbroadcasti128 ymm10, [KEYS + 64]               ; key 4
+    vaesdec     ymm7, ymm7, ymm10                   ; v8 round 4
+    vaesdec     ymm6, ymm6, ymm8                    ; v7 round 8
+    vaesdec     ymm0, ymm0, ymm10                   ; v9 round 4
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesdec     ymm3, ymm3, ymm8                    ; v4 round 9
+    vaesdec     ymm1, ymm1, ymm10                   ; v10 round 4
+    vaesdec     ymm4, ymm4, ymm8                    ; v5 round 9
+    vaesdec     ymm2, ymm2, ymm10                   ; v11 round 4
+    vaesdec     ymm5, ymm5, ymm8                    ; v6 round 9
+    vaesdec     ymm7, ymm7, KEY_5                   ; v8 round 5
+    vaesdec     ymm6, ymm6, ymm8                    ; v7 round 9
+    vaesdec     ymm0, ymm0, KEY_5                   ; v9 round 5
+    vaesdeclast ymm3, ymm3, ymm9                    ; v4 round 10
+    vmovdqu     PREVIOUS, [SOURCE + 480]            ; previous
+    vaesdec     ymm1, ymm1, KEY_5                   ; v10 round 5
+    vpxor       ymm8, KEY_10, [SOURCE + 144]        ; v5
+    vaesdeclast ymm4, ymm4, ymm8                    ; v5 round 10
     vmovdqu     [TARGET + 128], ymm3                ; v4
-    vaesdec     ymm2, ymm2, KEY_1                   ; v9 round 1
-    vpxor       ymm3, KEY_10, [SOURCE + 176]        ; v6
-    vmovdqu     [TARGET + 160], ymm5                ; v5
-    vaesdec     ymm4, ymm4, KEY_2                   ; v6 round 2
-    vaesdec     ymm0, ymm0, KEY_2                   ; v7 round 2
-    vaesdec     ymm1, ymm1, KEY_2                   ; v8 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v9 round 2
-    vaesdec     ymm4, ymm4, KEY_3                   ; v6 round 3
-    vaesdec     ymm0, ymm0, KEY_3                   ; v7 round 3
-    vaesdec     ymm1, ymm1, KEY_3                   ; v8 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v9 round 3
-    vaesdec     ymm4, ymm4, KEY_4                   ; v6 round 4
-    vaesdec     ymm0, ymm0, KEY_4                   ; v7 round 4
-    vaesdec     ymm1, ymm1, KEY_4                   ; v8 round 4
-    vaesdec     ymm2, ymm2, KEY_4                   ; v9 round 4
-    vaesdec     ymm4, ymm4, KEY_5                   ; v6 round 5
-    vaesdec     ymm0, ymm0, KEY_5                   ; v7 round 5
-    vaesdec     ymm1, ymm1, KEY_5                   ; v8 round 5
-    vaesdec     ymm2, ymm2, KEY_5                   ; v9 round 5
-    vbroadcasti128 ymm5, [KEYS + 96]                ; key 6
-    vaesdec     ymm4, ymm4, ymm5                    ; v6 round 6
-    vaesdec     ymm0, ymm0, ymm5                    ; v7 round 6
-    vaesdec     ymm1, ymm1, ymm5                    ; v8 round 6
-    vaesdec     ymm2, ymm2, ymm5                    ; v9 round 6
-    vbroadcasti128 ymm5, [KEYS + 112]               ; key 7
-    vaesdec     ymm4, ymm4, ymm5                    ; v6 round 7
-    vaesdec     ymm0, ymm0, ymm5                    ; v7 round 7
-    vaesdec     ymm1, ymm1, ymm5                    ; v8 round 7
-    vaesdec     ymm2, ymm2, ymm5                    ; v9 round 7
-    vbroadcasti128 ymm5, [KEYS + 128]               ; key 8
-    vaesdec     ymm4, ymm4, ymm5                    ; v6 round 8
-    vaesdec     ymm0, ymm0, ymm5                    ; v7 round 8
-    vaesdec     ymm1, ymm1, ymm5                    ; v8 round 8
-    vaesdec     ymm2, ymm2, ymm5                    ; v9 round 8
-    vbroadcasti128 ymm5, [KEYS + 144]               ; key 9
-    vaesdec     ymm4, ymm4, ymm5                    ; v6 round 9
-    vaesdec     ymm0, ymm0, ymm5                    ; v7 round 9
-    vaesdec     ymm1, ymm1, ymm5                    ; v8 round 9
-    vaesdec     ymm2, ymm2, ymm5                    ; v9 round 9
-    vpxor       ymm5, KEY_10, [SOURCE + 208]        ; v7
-    vaesdeclast ymm4, ymm4, ymm3                    ; v6 round 10
-    vpxor       ymm3, KEY_10, [SOURCE + 240]        ; v8
-    vaesdeclast ymm0, ymm0, ymm5                    ; v7 round 10
-    vmovdqu     [TARGET + 192], ymm4                ; v6
-    add         SOURCE, 320
-    add         TARGET, 320
-    sub         COUNT, 20
-    cmp         COUNT, 20
+    vpxor       ymm3, KEY_0, [SOURCE + 384]         ; v12
+    vaesdec     ymm3, ymm3, KEY_1                   ; v12 round 1
+    vaesdec     ymm2, ymm2, KEY_5                   ; v11 round 5
+    vpxor       ymm8, KEY_10, [SOURCE + 176]        ; v6
+    vaesdeclast ymm5, ymm5, ymm8                    ; v6 round 10
+    vmovdqu     [TARGET + 160], ymm4                ; v5
+    vpxor       ymm4, KEY_0, [SOURCE + 416]         ; v13
+    vaesdec     ymm4, ymm4, KEY_1                   ; v13 round 1
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm7, ymm7, ymm8                    ; v8 round 6
+    vpxor       ymm9, KEY_10, [SOURCE + 208]        ; v7
+    vaesdeclast ymm6, ymm6, ymm9                    ; v7 round 10
+    vmovdqu     [TARGET + 192], ymm5                ; v6
+    vpxor       ymm5, KEY_0, [SOURCE + 448]         ; v14
+    vaesdec     ymm5, ymm5, KEY_1                   ; v14 round 1
+    vaesdec     ymm0, ymm0, ymm8                    ; v9 round 6
+    vpxor       ymm9, KEY_10, [SOURCE + 240]        ; v8
+    vmovdqu     [TARGET + 224], ymm6                ; v7
+    vpxor       ymm6, KEY_0, [SOURCE + 480]         ; v15
+    vaesdec     ymm6, ymm6, KEY_1                   ; v15 round 1
+    vaesdec     ymm1, ymm1, ymm8                    ; v10 round 6
+    vbroadcasti128 ymm10, [KEYS + 32]               ; key 2
+    vaesdec     ymm3, ymm3, ymm10                   ; v12 round 2
+    vaesdec     ymm2, ymm2, ymm8                    ; v11 round 6
+    vaesdec     ymm4, ymm4, ymm10                   ; v13 round 2
+    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
+    vaesdec     ymm7, ymm7, ymm8                    ; v8 round 7
+    vaesdec     ymm5, ymm5, ymm10                   ; v14 round 2
+    vaesdec     ymm0, ymm0, ymm8                    ; v9 round 7
+    vaesdec     ymm6, ymm6, ymm10                   ; v15 round 2
+    vaesdec     ymm1, ymm1, ymm8                    ; v10 round 7
+    vbroadcasti128 ymm10, [KEYS + 48]               ; key 3
+    vaesdec     ymm3, ymm3, ymm10                   ; v12 round 3
+    vaesdec     ymm2, ymm2, ymm8                    ; v11 round 7
+    vaesdec     ymm4, ymm4, ymm10                   ; v13 round 3
+    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
+    vaesdec     ymm7, ymm7, ymm8                    ; v8 round 8
+    vaesdec     ymm5, ymm5, ymm10                   ; v14 round 3
+    vaesdec     ymm0, ymm0, ymm8                    ; v9 round 8
+    vaesdec     ymm6, ymm6, ymm10                   ; v15 round 3
+    vaesdec     ymm1, ymm1, ymm8                    ; v10 round 8
+    vbroadcasti128 ymm10, [KEYS + 64]               ; key 4
+    vaesdec     ymm3, ymm3, ymm10                   ; v12 round 4
+    vaesdec     ymm2, ymm2, ymm8                    ; v11 round 8
+    vaesdec     ymm4, ymm4, ymm10                   ; v13 round 4
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesdec     ymm7, ymm7, ymm8                    ; v8 round 9
+    vaesdec     ymm5, ymm5, ymm10                   ; v14 round 4
+    vaesdec     ymm0, ymm0, ymm8                    ; v9 round 9
+    vaesdec     ymm6, ymm6, ymm10                   ; v15 round 4
+    vaesdec     ymm1, ymm1, ymm8                    ; v10 round 9
+    vaesdec     ymm3, ymm3, KEY_5                   ; v12 round 5
+    vaesdec     ymm2, ymm2, ymm8                    ; v11 round 9
+    vaesdec     ymm4, ymm4, KEY_5                   ; v13 round 5
+    vaesdeclast ymm7, ymm7, ymm9                    ; v8 round 10
+    vaesdec     ymm5, ymm5, KEY_5                   ; v14 round 5
+    vpxor       ymm8, KEY_10, [SOURCE + 272]        ; v9
+    vaesdeclast ymm0, ymm0, ymm8                    ; v9 round 10
+    vmovdqu     [TARGET + 256], ymm7                ; v8
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    cmp         COUNT, 32
     jb          .loop_drain
     align       64
 .loop:
-    vpxor       ymm4, KEY_0, [SOURCE]               ; v0
-    vpxor       ymm5, KEY_10, [SOURCE - 48]         ; v9
-    vaesdeclast ymm1, ymm1, ymm3                    ; v8 round 10
-    vmovdqu     [TARGET - 96], ymm0                 ; v7
+    prefetcht0  [SOURCE + 512]
+    vpxor       ymm7, KEY_0, [SOURCE]               ; v0
+    vaesdec     ymm7, ymm7, KEY_1                   ; v0 round 1
+    vaesdec     ymm6, ymm6, KEY_5                   ; v15 round 5
+    vpxor       ymm8, KEY_10, [SOURCE - 208]        ; v10
+    vaesdeclast ymm1, ymm1, ymm8                    ; v10 round 10
+    vmovdqu     [TARGET - 224], ymm0                ; v9
     vpxor       ymm0, KEY_0, [SOURCE + 32]          ; v1
-    vaesdec     ymm4, ymm4, KEY_1                   ; v0 round 1
-    vaesdeclast ymm2, ymm2, ymm5                    ; v9 round 10
-    vmovdqu     [TARGET - 64], ymm1                 ; v8
-    vpxor       ymm1, KEY_0, [SOURCE + 64]          ; v2
     vaesdec     ymm0, ymm0, KEY_1                   ; v1 round 1
-    vmovdqu     [TARGET - 32], ymm2                 ; v9
-    vpxor       ymm2, KEY_0, [SOURCE + 96]          ; v3
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm3, ymm3, ymm8                    ; v12 round 6
+    vpxor       ymm9, KEY_10, [SOURCE - 176]        ; v11
+    vaesdeclast ymm2, ymm2, ymm9                    ; v11 round 10
+    vmovdqu     [TARGET - 192], ymm1                ; v10
+    vpxor       ymm1, KEY_0, [SOURCE + 64]          ; v2
     vaesdec     ymm1, ymm1, KEY_1                   ; v2 round 1
-    vpxor       ymm3, KEY_0, [SOURCE + 128]         ; v4
+    vaesdec     ymm4, ymm4, ymm8                    ; v13 round 6
+    vpxor       ymm9, KEY_10, [SOURCE - 144]        ; v12
+    vmovdqu     [TARGET - 160], ymm2                ; v11
+    vpxor       ymm2, KEY_0, [SOURCE + 96]          ; v3
     vaesdec     ymm2, ymm2, KEY_1                   ; v3 round 1
-    vpxor       ymm5, KEY_0, [SOURCE + 160]         ; v5
-    vaesdec     ymm3, ymm3, KEY_1                   ; v4 round 1
-    vaesdec     ymm5, ymm5, KEY_1                   ; v5 round 1
-    vaesdec     ymm4, ymm4, KEY_2                   ; v0 round 2
-    vaesdec     ymm0, ymm0, KEY_2                   ; v1 round 2
-    vaesdec     ymm1, ymm1, KEY_2                   ; v2 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v3 round 2
-    vaesdec     ymm3, ymm3, KEY_2                   ; v4 round 2
-    vaesdec     ymm5, ymm5, KEY_2                   ; v5 round 2
-    vaesdec     ymm4, ymm4, KEY_3                   ; v0 round 3
-    vaesdec     ymm0, ymm0, KEY_3                   ; v1 round 3
-    vaesdec     ymm1, ymm1, KEY_3                   ; v2 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v3 round 3
-    vaesdec     ymm3, ymm3, KEY_3                   ; v4 round 3
-    vaesdec     ymm5, ymm5, KEY_3                   ; v5 round 3
-    vaesdec     ymm4, ymm4, KEY_4                   ; v0 round 4
-    vaesdec     ymm0, ymm0, KEY_4                   ; v1 round 4
-    vaesdec     ymm1, ymm1, KEY_4                   ; v2 round 4
-    vaesdec     ymm2, ymm2, KEY_4                   ; v3 round 4
-    vaesdec     ymm3, ymm3, KEY_4                   ; v4 round 4
-    vaesdec     ymm5, ymm5, KEY_4                   ; v5 round 4
-    vaesdec     ymm4, ymm4, KEY_5                   ; v0 round 5
+    vaesdec     ymm5, ymm5, ymm8                    ; v14 round 6
+    vbroadcasti128 ymm10, [KEYS + 32]               ; key 2
+    vaesdec     ymm7, ymm7, ymm10                   ; v0 round 2
+    vaesdec     ymm6, ymm6, ymm8                    ; v15 round 6
+    vaesdec     ymm0, ymm0, ymm10                   ; v1 round 2
+    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
+    vaesdec     ymm3, ymm3, ymm8                    ; v12 round 7
+    vaesdec     ymm1, ymm1, ymm10                   ; v2 round 2
+    prefetcht0  [SOURCE + 576]
+    vaesdec     ymm4, ymm4, ymm8                    ; v13 round 7
+    vaesdec     ymm2, ymm2, ymm10                   ; v3 round 2
+    vaesdec     ymm5, ymm5, ymm8                    ; v14 round 7
+    vbroadcasti128 ymm10, [KEYS + 48]               ; key 3
+    vaesdec     ymm7, ymm7, ymm10                   ; v0 round 3
+    vaesdec     ymm6, ymm6, ymm8                    ; v15 round 7
+    vaesdec     ymm0, ymm0, ymm10                   ; v1 round 3
+    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
+    vaesdec     ymm3, ymm3, ymm8                    ; v12 round 8
+    vaesdec     ymm1, ymm1, ymm10                   ; v2 round 3
+    vaesdec     ymm4, ymm4, ymm8                    ; v13 round 8
+    vaesdec     ymm2, ymm2, ymm10                   ; v3 round 3
+    vaesdec     ymm5, ymm5, ymm8                    ; v14 round 8
+    vbroadcasti128 ymm10, [KEYS + 64]               ; key 4
+    vaesdec     ymm7, ymm7, ymm10                   ; v0 round 4
+    vaesdec     ymm6, ymm6, ymm8                    ; v15 round 8
+    vaesdec     ymm0, ymm0, ymm10                   ; v1 round 4
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesdec     ymm3, ymm3, ymm8                    ; v12 round 9
+    vaesdec     ymm1, ymm1, ymm10                   ; v2 round 4
+    vaesdec     ymm4, ymm4, ymm8                    ; v13 round 9
+    vaesdec     ymm2, ymm2, ymm10                   ; v3 round 4
+    vaesdec     ymm5, ymm5, ymm8                    ; v14 round 9
+    vaesdec     ymm7, ymm7, KEY_5                   ; v0 round 5
+    vaesdec     ymm6, ymm6, ymm8                    ; v15 round 9
     vaesdec     ymm0, ymm0, KEY_5                   ; v1 round 5
+    vaesdeclast ymm3, ymm3, ymm9                    ; v12 round 10
     vaesdec     ymm1, ymm1, KEY_5                   ; v2 round 5
+    vpxor       ymm8, KEY_10, [SOURCE - 112]        ; v13
+    vaesdeclast ymm4, ymm4, ymm8                    ; v13 round 10
+    prefetcht0  [SOURCE + 640]
+    vmovdqu     [TARGET - 128], ymm3                ; v12
+    vpxor       ymm3, KEY_0, [SOURCE + 128]         ; v4
+    vaesdec     ymm3, ymm3, KEY_1                   ; v4 round 1
     vaesdec     ymm2, ymm2, KEY_5                   ; v3 round 5
+    vpxor       ymm8, KEY_10, [SOURCE - 80]         ; v14
+    vaesdeclast ymm5, ymm5, ymm8                    ; v14 round 10
+    vmovdqu     [TARGET - 96], ymm4                 ; v13
+    vpxor       ymm4, KEY_0, [SOURCE + 160]         ; v5
+    vaesdec     ymm4, ymm4, KEY_1                   ; v5 round 1
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm7, ymm7, ymm8                    ; v0 round 6
+    vpxor       ymm9, KEY_10, [SOURCE - 48]         ; v15
+    vaesdeclast ymm6, ymm6, ymm9                    ; v15 round 10
+    vmovdqu     [TARGET - 64], ymm5                 ; v14
+    vpxor       ymm5, KEY_0, [SOURCE + 192]         ; v6
+    vaesdec     ymm5, ymm5, KEY_1                   ; v6 round 1
+    vaesdec     ymm0, ymm0, ymm8                    ; v1 round 6
+    vmovdqu     [TARGET - 32], ymm6                 ; v15
+    vpxor       ymm6, KEY_0, [SOURCE + 224]         ; v7
+    vaesdec     ymm6, ymm6, KEY_1                   ; v7 round 1
+    vaesdec     ymm1, ymm1, ymm8                    ; v2 round 6
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm3, ymm3, ymm9                    ; v4 round 2
+    vaesdec     ymm2, ymm2, ymm8                    ; v3 round 6
+    vaesdec     ymm4, ymm4, ymm9                    ; v5 round 2
+    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
+    vaesdec     ymm7, ymm7, ymm8                    ; v0 round 7
+    vaesdec     ymm5, ymm5, ymm9                    ; v6 round 2
+    vaesdec     ymm0, ymm0, ymm8                    ; v1 round 7
+    prefetcht0  [SOURCE + 704]
+    vaesdec     ymm6, ymm6, ymm9                    ; v7 round 2
+    vaesdec     ymm1, ymm1, ymm8                    ; v2 round 7
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesdec     ymm3, ymm3, ymm9                    ; v4 round 3
+    vaesdec     ymm2, ymm2, ymm8                    ; v3 round 7
+    vaesdec     ymm4, ymm4, ymm9                    ; v5 round 3
+    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
+    vaesdec     ymm7, ymm7, ymm8                    ; v0 round 8
+    vaesdec     ymm5, ymm5, ymm9                    ; v6 round 3
+    vaesdec     ymm0, ymm0, ymm8                    ; v1 round 8
+    vaesdec     ymm6, ymm6, ymm9                    ; v7 round 3
+    vaesdec     ymm1, ymm1, ymm8                    ; v2 round 8
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesdec     ymm3, ymm3, ymm9                    ; v4 round 4
+    vaesdec     ymm2, ymm2, ymm8                    ; v3 round 8
+    vaesdec     ymm4, ymm4, ymm9                    ; v5 round 4
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesdec     ymm7, ymm7, ymm8                    ; v0 round 9
+    vaesdec     ymm5, ymm5, ymm9                    ; v6 round 4
+    vaesdec     ymm0, ymm0, ymm8                    ; v1 round 9
+    vaesdec     ymm6, ymm6, ymm9                    ; v7 round 4
+    vaesdec     ymm1, ymm1, ymm8                    ; v2 round 9
     vaesdec     ymm3, ymm3, KEY_5                   ; v4 round 5
-    vaesdec     ymm5, ymm5, KEY_5                   ; v5 round 5
-    vbroadcasti128 ymm6, [KEYS + 96]                ; key 6
-    vaesdec     ymm4, ymm4, ymm6                    ; v0 round 6
-    vaesdec     ymm0, ymm0, ymm6                    ; v1 round 6
-    vaesdec     ymm1, ymm1, ymm6                    ; v2 round 6
-    vaesdec     ymm2, ymm2, ymm6                    ; v3 round 6
-    vaesdec     ymm3, ymm3, ymm6                    ; v4 round 6
-    vaesdec     ymm5, ymm5, ymm6                    ; v5 round 6
-    vbroadcasti128 ymm6, [KEYS + 112]               ; key 7
-    vaesdec     ymm4, ymm4, ymm6                    ; v0 round 7
-    vaesdec     ymm0, ymm0, ymm6                    ; v1 round 7
-    vaesdec     ymm1, ymm1, ymm6                    ; v2 round 7
-    vaesdec     ymm2, ymm2, ymm6                    ; v3 round 7
-    vaesdec     ymm3, ymm3, ymm6                    ; v4 round 7
-    vaesdec     ymm5, ymm5, ymm6                    ; v5 round 7
-    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
-    vaesdec     ymm4, ymm4, ymm6                    ; v0 round 8
-    vaesdec     ymm0, ymm0, ymm6                    ; v1 round 8
-    vaesdec     ymm1, ymm1, ymm6                    ; v2 round 8
-    vaesdec     ymm2, ymm2, ymm6                    ; v3 round 8
-    vaesdec     ymm3, ymm3, ymm6                    ; v4 round 8
-    vaesdec     ymm5, ymm5, ymm6                    ; v5 round 8
-    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
-    vaesdec     ymm4, ymm4, ymm6                    ; v0 round 9
-    vaesdec     ymm0, ymm0, ymm6                    ; v1 round 9
-    vaesdec     ymm1, ymm1, ymm6                    ; v2 round 9
-    vaesdec     ymm2, ymm2, ymm6                    ; v3 round 9
-    vaesdec     ymm3, ymm3, ymm6                    ; v4 round 9
-    vperm2i128  ymm6, PREVIOUS, [SOURCE], 0x21      ; v0
-    vpxor       ymm6, ymm6, KEY_10                  ; v0
-    vbroadcasti128 ymm7, [KEYS + 144]               ; key 9
-    vaesdec     ymm5, ymm5, ymm7                    ; v5 round 9
-    vpxor       ymm7, KEY_10, [SOURCE + 16]         ; v1
-    vmovdqu     PREVIOUS, [SOURCE + 288]            ; previous
-    vaesdeclast ymm4, ymm4, ymm6                    ; v0 round 10
-    vpxor       ymm6, KEY_10, [SOURCE + 48]         ; v2
-    vaesdeclast ymm0, ymm0, ymm7                    ; v1 round 10
-    vmovdqu     [TARGET], ymm4                      ; v0
-    vpxor       ymm4, KEY_0, [SOURCE + 192]         ; v6
-    vpxor       ymm7, KEY_10, [SOURCE + 80]         ; v3
-    vaesdeclast ymm1, ymm1, ymm6                    ; v2 round 10
+    vaesdec     ymm2, ymm2, ymm8                    ; v3 round 9
+    vaesdec     ymm4, ymm4, KEY_5                   ; v5 round 5
+    vperm2i128  ymm8, PREVIOUS, [SOURCE], 0x21      ; v0
+    vpxor       ymm8, ymm8, KEY_10                  ; v0
+    vaesdeclast ymm7, ymm7, ymm8                    ; v0 round 10
+    vaesdec     ymm5, ymm5, KEY_5                   ; v6 round 5
+    vpxor       ymm8, KEY_10, [SOURCE + 16]         ; v1
+    prefetcht0  [SOURCE + 768]
+    vaesdeclast ymm0, ymm0, ymm8                    ; v1 round 10
+    vmovdqu     [TARGET], ymm7                      ; v0
+    vpxor       ymm7, KEY_0, [SOURCE + 256]         ; v8
+    vaesdec     ymm7, ymm7, KEY_1                   ; v8 round 1
+    vaesdec     ymm6, ymm6, KEY_5                   ; v7 round 5
+    vpxor       ymm8, KEY_10, [SOURCE + 48]         ; v2
+    vaesdeclast ymm1, ymm1, ymm8                    ; v2 round 10
     vmovdqu     [TARGET + 32], ymm0                 ; v1
-    vpxor       ymm0, KEY_0, [SOURCE + 224]         ; v7
-    vpxor       ymm6, KEY_10, [SOURCE + 112]        ; v4
-    vaesdec     ymm4, ymm4, KEY_1                   ; v6 round 1
-    vaesdeclast ymm2, ymm2, ymm7                    ; v3 round 10
+    vpxor       ymm0, KEY_0, [SOURCE + 288]         ; v9
+    vaesdec     ymm0, ymm0, KEY_1                   ; v9 round 1
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm3, ymm3, ymm8                    ; v4 round 6
+    vpxor       ymm9, KEY_10, [SOURCE + 80]         ; v3
+    vaesdeclast ymm2, ymm2, ymm9                    ; v3 round 10
     vmovdqu     [TARGET + 64], ymm1                 ; v2
-    vpxor       ymm1, KEY_0, [SOURCE + 256]         ; v8
-    vpxor       ymm7, KEY_10, [SOURCE + 144]        ; v5
-    vaesdec     ymm0, ymm0, KEY_1                   ; v7 round 1
-    vaesdeclast ymm3, ymm3, ymm6                    ; v4 round 10
+    vpxor       ymm1, KEY_0, [SOURCE + 320]         ; v10
+    vaesdec     ymm1, ymm1, KEY_1                   ; v10 round 1
+    vaesdec     ymm4, ymm4, ymm8                    ; v5 round 6
+    vpxor       ymm9, KEY_10, [SOURCE + 112]        ; v4
     vmovdqu     [TARGET + 96], ymm2                 ; v3
-    vpxor       ymm2, KEY_0, [SOURCE + 288]         ; v9
-    vaesdec     ymm1, ymm1, KEY_1                   ; v8 round 1
-    vaesdeclast ymm5, ymm5, ymm7                    ; v5 round 10
+    vpxor       ymm2, KEY_0, [SOURCE + 352]         ; v11
+    vaesdec     ymm2, ymm2, KEY_1                   ; v11 round 1
+    vaesdec     ymm5, ymm5, ymm8                    ; v6 round 6
+    vbroadcasti128 ymm10, [KEYS + 32]               ; key 2
+    vaesdec     ymm7, ymm7, ymm10                   ; v8 round 2
+    vaesdec     ymm6, ymm6, ymm8                    ; v7 round 6
+    vaesdec     ymm0, ymm0, ymm10                   ; v9 round 2
+    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
+    vaesdec     ymm3, ymm3, ymm8                    ; v4 round 7
+    prefetcht0  [SOURCE + 832]
+    vaesdec     ymm1, ymm1, ymm10                   ; v10 round 2
+    vaesdec     ymm4, ymm4, ymm8                    ; v5 round 7
+    vaesdec     ymm2, ymm2, ymm10                   ; v11 round 2
+    vaesdec     ymm5, ymm5, ymm8                    ; v6 round 7
+    vbroadcasti128 ymm10, [KEYS + 48]               ; key 3
+    vaesdec     ymm7, ymm7, ymm10                   ; v8 round 3
+    vaesdec     ymm6, ymm6, ymm8                    ; v7 round 7
+    vaesdec     ymm0, ymm0, ymm10                   ; v9 round 3
+    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
+    vaesdec     ymm3, ymm3, ymm8                    ; v4 round 8
+    vaesdec     ymm1, ymm1, ymm10                   ; v10 round 3
+    vaesdec     ymm4, ymm4, ymm8                    ; v5 round 8
+    vaesdec     ymm2, ymm2, ymm10                   ; v11 round 3
+    vaesdec     ymm5, ymm5, ymm8                    ; v6 round 8
+    vbroadcasti128 ymm10, [KEYS + 64]               ; key 4
+    vaesdec     ymm7, ymm7, ymm10                   ; v8 round 4
+    vaesdec     ymm6, ymm6, ymm8                    ; v7 round 8
+    vaesdec     ymm0, ymm0, ymm10                   ; v9 round 4
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesdec     ymm3, ymm3, ymm8                    ; v4 round 9
+    vaesdec     ymm1, ymm1, ymm10                   ; v10 round 4
+    vaesdec     ymm4, ymm4, ymm8                    ; v5 round 9
+    vaesdec     ymm2, ymm2, ymm10                   ; v11 round 4
+    vaesdec     ymm5, ymm5, ymm8                    ; v6 round 9
+    vaesdec     ymm7, ymm7, KEY_5                   ; v8 round 5
+    vaesdec     ymm6, ymm6, ymm8                    ; v7 round 9
+    vaesdec     ymm0, ymm0, KEY_5                   ; v9 round 5
+    vaesdeclast ymm3, ymm3, ymm9                    ; v4 round 10
+    vmovdqu     PREVIOUS, [SOURCE + 480]            ; previous
+    vaesdec     ymm1, ymm1, KEY_5                   ; v10 round 5
+    vpxor       ymm8, KEY_10, [SOURCE + 144]        ; v5
+    prefetcht0  [SOURCE + 896]
+    vaesdeclast ymm4, ymm4, ymm8                    ; v5 round 10
     vmovdqu     [TARGET + 128], ymm3                ; v4
-    vaesdec     ymm2, ymm2, KEY_1                   ; v9 round 1
-    vpxor       ymm3, KEY_10, [SOURCE + 176]        ; v6
-    vmovdqu     [TARGET + 160], ymm5                ; v5
-    vaesdec     ymm4, ymm4, KEY_2                   ; v6 round 2
-    vaesdec     ymm0, ymm0, KEY_2                   ; v7 round 2
-    vaesdec     ymm1, ymm1, KEY_2                   ; v8 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v9 round 2
-    vaesdec     ymm4, ymm4, KEY_3                   ; v6 round 3
-    vaesdec     ymm0, ymm0, KEY_3                   ; v7 round 3
-    vaesdec     ymm1, ymm1, KEY_3                   ; v8 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v9 round 3
-    vaesdec     ymm4, ymm4, KEY_4                   ; v6 round 4
-    vaesdec     ymm0, ymm0, KEY_4                   ; v7 round 4
-    vaesdec     ymm1, ymm1, KEY_4                   ; v8 round 4
-    vaesdec     ymm2, ymm2, KEY_4                   ; v9 round 4
-    vaesdec     ymm4, ymm4, KEY_5                   ; v6 round 5
-    vaesdec     ymm0, ymm0, KEY_5                   ; v7 round 5
-    vaesdec     ymm1, ymm1, KEY_5                   ; v8 round 5
-    vaesdec     ymm2, ymm2, KEY_5                   ; v9 round 5
-    vbroadcasti128 ymm5, [KEYS + 96]                ; key 6
-    vaesdec     ymm4, ymm4, ymm5                    ; v6 round 6
-    vaesdec     ymm0, ymm0, ymm5                    ; v7 round 6
-    vaesdec     ymm1, ymm1, ymm5                    ; v8 round 6
-    vaesdec     ymm2, ymm2, ymm5                    ; v9 round 6
-    vbroadcasti128 ymm5, [KEYS + 112]               ; key 7
-    vaesdec     ymm4, ymm4, ymm5                    ; v6 round 7
-    vaesdec     ymm0, ymm0, ymm5                    ; v7 round 7
-    vaesdec     ymm1, ymm1, ymm5                    ; v8 round 7
-    vaesdec     ymm2, ymm2, ymm5                    ; v9 round 7
-    vbroadcasti128 ymm5, [KEYS + 128]               ; key 8
-    vaesdec     ymm4, ymm4, ymm5                    ; v6 round 8
-    vaesdec     ymm0, ymm0, ymm5                    ; v7 round 8
-    vaesdec     ymm1, ymm1, ymm5                    ; v8 round 8
-    vaesdec     ymm2, ymm2, ymm5                    ; v9 round 8
-    vbroadcasti128 ymm5, [KEYS + 144]               ; key 9
-    vaesdec     ymm4, ymm4, ymm5                    ; v6 round 9
-    vaesdec     ymm0, ymm0, ymm5                    ; v7 round 9
-    vaesdec     ymm1, ymm1, ymm5                    ; v8 round 9
-    vaesdec     ymm2, ymm2, ymm5                    ; v9 round 9
-    vpxor       ymm5, KEY_10, [SOURCE + 208]        ; v7
-    vaesdeclast ymm4, ymm4, ymm3                    ; v6 round 10
-    vpxor       ymm3, KEY_10, [SOURCE + 240]        ; v8
-    vaesdeclast ymm0, ymm0, ymm5                    ; v7 round 10
-    vmovdqu     [TARGET + 192], ymm4                ; v6
-    add         SOURCE, 320
-    add         TARGET, 320
-    sub         COUNT, 20
-    cmp         COUNT, 20
+    vpxor       ymm3, KEY_0, [SOURCE + 384]         ; v12
+    vaesdec     ymm3, ymm3, KEY_1                   ; v12 round 1
+    vaesdec     ymm2, ymm2, KEY_5                   ; v11 round 5
+    vpxor       ymm8, KEY_10, [SOURCE + 176]        ; v6
+    vaesdeclast ymm5, ymm5, ymm8                    ; v6 round 10
+    vmovdqu     [TARGET + 160], ymm4                ; v5
+    vpxor       ymm4, KEY_0, [SOURCE + 416]         ; v13
+    vaesdec     ymm4, ymm4, KEY_1                   ; v13 round 1
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm7, ymm7, ymm8                    ; v8 round 6
+    vpxor       ymm9, KEY_10, [SOURCE + 208]        ; v7
+    vaesdeclast ymm6, ymm6, ymm9                    ; v7 round 10
+    vmovdqu     [TARGET + 192], ymm5                ; v6
+    vpxor       ymm5, KEY_0, [SOURCE + 448]         ; v14
+    vaesdec     ymm5, ymm5, KEY_1                   ; v14 round 1
+    vaesdec     ymm0, ymm0, ymm8                    ; v9 round 6
+    vpxor       ymm9, KEY_10, [SOURCE + 240]        ; v8
+    vmovdqu     [TARGET + 224], ymm6                ; v7
+    vpxor       ymm6, KEY_0, [SOURCE + 480]         ; v15
+    vaesdec     ymm6, ymm6, KEY_1                   ; v15 round 1
+    vaesdec     ymm1, ymm1, ymm8                    ; v10 round 6
+    vbroadcasti128 ymm10, [KEYS + 32]               ; key 2
+    vaesdec     ymm3, ymm3, ymm10                   ; v12 round 2
+    vaesdec     ymm2, ymm2, ymm8                    ; v11 round 6
+    vaesdec     ymm4, ymm4, ymm10                   ; v13 round 2
+    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
+    vaesdec     ymm7, ymm7, ymm8                    ; v8 round 7
+    vaesdec     ymm5, ymm5, ymm10                   ; v14 round 2
+    prefetcht0  [SOURCE + 960]
+    vaesdec     ymm0, ymm0, ymm8                    ; v9 round 7
+    vaesdec     ymm6, ymm6, ymm10                   ; v15 round 2
+    vaesdec     ymm1, ymm1, ymm8                    ; v10 round 7
+    vbroadcasti128 ymm10, [KEYS + 48]               ; key 3
+    vaesdec     ymm3, ymm3, ymm10                   ; v12 round 3
+    vaesdec     ymm2, ymm2, ymm8                    ; v11 round 7
+    vaesdec     ymm4, ymm4, ymm10                   ; v13 round 3
+    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
+    vaesdec     ymm7, ymm7, ymm8                    ; v8 round 8
+    vaesdec     ymm5, ymm5, ymm10                   ; v14 round 3
+    vaesdec     ymm0, ymm0, ymm8                    ; v9 round 8
+    vaesdec     ymm6, ymm6, ymm10                   ; v15 round 3
+    vaesdec     ymm1, ymm1, ymm8                    ; v10 round 8
+    vbroadcasti128 ymm10, [KEYS + 64]               ; key 4
+    vaesdec     ymm3, ymm3, ymm10                   ; v12 round 4
+    vaesdec     ymm2, ymm2, ymm8                    ; v11 round 8
+    vaesdec     ymm4, ymm4, ymm10                   ; v13 round 4
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesdec     ymm7, ymm7, ymm8                    ; v8 round 9
+    vaesdec     ymm5, ymm5, ymm10                   ; v14 round 4
+    vaesdec     ymm0, ymm0, ymm8                    ; v9 round 9
+    vaesdec     ymm6, ymm6, ymm10                   ; v15 round 4
+    vaesdec     ymm1, ymm1, ymm8                    ; v10 round 9
+    vaesdec     ymm3, ymm3, KEY_5                   ; v12 round 5
+    vaesdec     ymm2, ymm2, ymm8                    ; v11 round 9
+    vaesdec     ymm4, ymm4, KEY_5                   ; v13 round 5
+    vaesdeclast ymm7, ymm7, ymm9                    ; v8 round 10
+    vaesdec     ymm5, ymm5, KEY_5                   ; v14 round 5
+    vpxor       ymm8, KEY_10, [SOURCE + 272]        ; v9
+    vaesdeclast ymm0, ymm0, ymm8                    ; v9 round 10
+    vmovdqu     [TARGET + 256], ymm7                ; v8
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    cmp         COUNT, 32
     jae         .loop
 .loop_drain:
-    vpxor       ymm5, KEY_10, [SOURCE - 48]         ; v9
-    vaesdeclast ymm1, ymm1, ymm3                    ; v8 round 10
-    vmovdqu     [TARGET - 96], ymm0                 ; v7
-    vaesdeclast ymm2, ymm2, ymm5                    ; v9 round 10
-    vmovdqu     [TARGET - 64], ymm1                 ; v8
-    vmovdqu     [TARGET - 32], ymm2                 ; v9
+    vaesdec     ymm6, ymm6, KEY_5                   ; v15 round 5
+    vpxor       ymm8, KEY_10, [SOURCE - 208]        ; v10
+    vaesdeclast ymm1, ymm1, ymm8                    ; v10 round 10
+    vmovdqu     [TARGET - 224], ymm0                ; v9
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm3, ymm3, ymm8                    ; v12 round 6
+    vpxor       ymm9, KEY_10, [SOURCE - 176]        ; v11
+    vaesdeclast ymm2, ymm2, ymm9                    ; v11 round 10
+    vmovdqu     [TARGET - 192], ymm1                ; v10
+    vaesdec     ymm4, ymm4, ymm8                    ; v13 round 6
+    vpxor       ymm9, KEY_10, [SOURCE - 144]        ; v12
+    vmovdqu     [TARGET - 160], ymm2                ; v11
+    vaesdec     ymm5, ymm5, ymm8                    ; v14 round 6
+    vaesdec     ymm6, ymm6, ymm8                    ; v15 round 6
+    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
+    vaesdec     ymm3, ymm3, ymm8                    ; v12 round 7
+    vaesdec     ymm4, ymm4, ymm8                    ; v13 round 7
+    vaesdec     ymm5, ymm5, ymm8                    ; v14 round 7
+    vaesdec     ymm6, ymm6, ymm8                    ; v15 round 7
+    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
+    vaesdec     ymm3, ymm3, ymm8                    ; v12 round 8
+    vaesdec     ymm4, ymm4, ymm8                    ; v13 round 8
+    vaesdec     ymm5, ymm5, ymm8                    ; v14 round 8
+    vaesdec     ymm6, ymm6, ymm8                    ; v15 round 8
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesdec     ymm3, ymm3, ymm8                    ; v12 round 9
+    vaesdec     ymm4, ymm4, ymm8                    ; v13 round 9
+    vaesdec     ymm5, ymm5, ymm8                    ; v14 round 9
+    vaesdec     ymm6, ymm6, ymm8                    ; v15 round 9
+    vaesdeclast ymm3, ymm3, ymm9                    ; v12 round 10
+    vpxor       ymm8, KEY_10, [SOURCE - 112]        ; v13
+    vaesdeclast ymm4, ymm4, ymm8                    ; v13 round 10
+    vmovdqu     [TARGET - 128], ymm3                ; v12
+    vpxor       ymm8, KEY_10, [SOURCE - 80]         ; v14
+    vaesdeclast ymm5, ymm5, ymm8                    ; v14 round 10
+    vmovdqu     [TARGET - 96], ymm4                 ; v13
+    vpxor       ymm9, KEY_10, [SOURCE - 48]         ; v15
+    vaesdeclast ymm6, ymm6, ymm9                    ; v15 round 10
+    vmovdqu     [TARGET - 64], ymm5                 ; v14
+    vmovdqu     [TARGET - 32], ymm6                 ; v15
 .rest:
 .tail_8:
     cmp         COUNT, 16
     jb          .tail_8_end
     vpxor       ymm0, KEY_0, [SOURCE]               ; v0
-    vpxor       ymm1, KEY_0, [SOURCE + 32]          ; v1
     vaesdec     ymm0, ymm0, KEY_1                   ; v0 round 1
-    vpxor       ymm2, KEY_0, [SOURCE + 64]          ; v2
+    vpxor       ymm1, KEY_0, [SOURCE + 32]          ; v1
     vaesdec     ymm1, ymm1, KEY_1                   ; v1 round 1
-    vpxor       ymm3, KEY_0, [SOURCE + 96]          ; v3
+    vpxor       ymm2, KEY_0, [SOURCE + 64]          ; v2
     vaesdec     ymm2, ymm2, KEY_1                   ; v2 round 1
-    vpxor       ymm4, KEY_0, [SOURCE + 128]         ; v4
+    vpxor       ymm3, KEY_0, [SOURCE + 96]          ; v3
     vaesdec     ymm3, ymm3, KEY_1                   ; v3 round 1
-    vpxor       ymm5, KEY_0, [SOURCE + 160]         ; v5
-    vaesdec     ymm4, ymm4, KEY_1                   ; v4 round 1
-    vaesdec     ymm5, ymm5, KEY_1                   ; v5 round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesdec     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v2 round 2
-    vaesdec     ymm3, ymm3, KEY_2                   ; v3 round 2
-    vaesdec     ymm4, ymm4, KEY_2                   ; v4 round 2
-    vaesdec     ymm5, ymm5, KEY_2                   ; v5 round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesdec     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesdec     ymm3, ymm3, KEY_3                   ; v3 round 3
-    vaesdec     ymm4, ymm4, KEY_3                   ; v4 round 3
-    vaesdec     ymm5, ymm5, KEY_3                   ; v5 round 3
-    vaesdec     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesdec     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesdec     ymm2, ymm2, KEY_4                   ; v2 round 4
-    vaesdec     ymm3, ymm3, KEY_4                   ; v3 round 4
-    vaesdec     ymm4, ymm4, KEY_4                   ; v4 round 4
-    vaesdec     ymm5, ymm5, KEY_4                   ; v5 round 4
+    vbroadcasti128 ymm4, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 2
+    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 2
+    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 2
+    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 2
+    vbroadcasti128 ymm4, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 3
+    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 3
+    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 3
+    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 3
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 4
+    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 4
+    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 4
+    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 4
     vaesdec     ymm0, ymm0, KEY_5                   ; v0 round 5
     vaesdec     ymm1, ymm1, KEY_5                   ; v1 round 5
-    vaesdec     ymm2, ymm2, KEY_5                   ; v2 round 5
-    vaesdec     ymm3, ymm3, KEY_5                   ; v3 round 5
-    vaesdec     ymm4, ymm4, KEY_5                   ; v4 round 5
-    vaesdec     ymm5, ymm5, KEY_5                   ; v5 round 5
-    vbroadcasti128 ymm6, [KEYS + 96]                ; key 6
-    vaesdec     ymm0, ymm0, ymm6                    ; v0 round 6
-    vaesdec     ymm1, ymm1, ymm6                    ; v1 round 6
-    vaesdec     ymm2, ymm2, ymm6                    ; v2 round 6
-    vaesdec     ymm3, ymm3, ymm6                    ; v3 round 6
-    vaesdec     ymm4, ymm4, ymm6                    ; v4 round 6
-    vaesdec     ymm5, ymm5, ymm6                    ; v5 round 6
-    vbroadcasti128 ymm6, [KEYS + 112]               ; key 7
-    vaesdec     ymm0, ymm0, ymm6                    ; v0 round 7
-    vaesdec     ymm1, ymm1, ymm6                    ; v1 round 7
-    vaesdec     ymm2, ymm2, ymm6                    ; v2 round 7
-    vaesdec     ymm3, ymm3, ymm6                    ; v3 round 7
-    vaesdec     ymm4, ymm4, ymm6                    ; v4 round 7
-    vaesdec     ymm5, ymm5, ymm6                    ; v5 round 7
-    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
-    vaesdec     ymm0, ymm0, ymm6                    ; v0 round 8
-    vaesdec     ymm1, ymm1, ymm6                    ; v1 round 8
-    vaesdec     ymm2, ymm2, ymm6                    ; v2 round 8
-    vaesdec     ymm3, ymm3, ymm6                    ; v3 round 8
-    vaesdec     ymm4, ymm4, ymm6                    ; v4 round 8
-    vaesdec     ymm5, ymm5, ymm6                    ; v5 round 8
-    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
-    vaesdec     ymm0, ymm0, ymm6                    ; v0 round 9
-    vaesdec     ymm1, ymm1, ymm6                    ; v1 round 9
-    vaesdec     ymm2, ymm2, ymm6                    ; v2 round 9
-    vaesdec     ymm3, ymm3, ymm6                    ; v3 round 9
-    vperm2i128  ymm6, PREVIOUS, [SOURCE], 0x21      ; v0
+    vperm2i128  ymm4, PREVIOUS, [SOURCE], 0x21      ; v0
     vmovdqu     PREVIOUS, [SOURCE + 224]            ; previous
+    vaesdec     ymm2, ymm2, KEY_5                   ; v2 round 5
+    vpxor       ymm5, KEY_0, [SOURCE + 128]         ; v4
+    vaesdec     ymm5, ymm5, KEY_1                   ; v4 round 1
+    vaesdec     ymm3, ymm3, KEY_5                   ; v3 round 5
+    vpxor       ymm6, KEY_0, [SOURCE + 160]         ; v5
+    vaesdec     ymm6, ymm6, KEY_1                   ; v5 round 1
+    vbroadcasti128 ymm7, [KEYS + 96]                ; key 6
+    vaesdec     ymm0, ymm0, ymm7                    ; v0 round 6
+    vpxor       ymm8, KEY_0, [SOURCE + 192]         ; v6
+    vaesdec     ymm8, ymm8, KEY_1                   ; v6 round 1
+    vaesdec     ymm1, ymm1, ymm7                    ; v1 round 6
+    vpxor       ymm9, KEY_0, [SOURCE + 224]         ; v7
+    vaesdec     ymm9, ymm9, KEY_1                   ; v7 round 1
+    vaesdec     ymm2, ymm2, ymm7                    ; v2 round 6
+    vbroadcasti128 ymm10, [KEYS + 32]               ; key 2
+    vaesdec     ymm5, ymm5, ymm10                   ; v4 round 2
+    vaesdec     ymm3, ymm3, ymm7                    ; v3 round 6
+    vaesdec     ymm6, ymm6, ymm10                   ; v5 round 2
+    vbroadcasti128 ymm7, [KEYS + 112]               ; key 7
+    vaesdec     ymm0, ymm0, ymm7                    ; v0 round 7
+    vaesdec     ymm8, ymm8, ymm10                   ; v6 round 2
+    vaesdec     ymm1, ymm1, ymm7                    ; v1 round 7
+    vaesdec     ymm9, ymm9, ymm10                   ; v7 round 2
+    vaesdec     ymm2, ymm2, ymm7                    ; v2 round 7
+    vbroadcasti128 ymm10, [KEYS + 48]               ; key 3
+    vaesdec     ymm5, ymm5, ymm10                   ; v4 round 3
+    vaesdec     ymm3, ymm3, ymm7                    ; v3 round 7
+    vaesdec     ymm6, ymm6, ymm10                   ; v5 round 3
+    vbroadcasti128 ymm7, [KEYS + 128]               ; key 8
+    vaesdec     ymm0, ymm0, ymm7                    ; v0 round 8
+    vaesdec     ymm8, ymm8, ymm10                   ; v6 round 3
+    vaesdec     ymm1, ymm1, ymm7                    ; v1 round 8
+    vaesdec     ymm9, ymm9, ymm10                   ; v7 round 3
+    vaesdec     ymm2, ymm2, ymm7                    ; v2 round 8
+    vbroadcasti128 ymm10, [KEYS + 64]               ; key 4
+    vaesdec     ymm5, ymm5, ymm10                   ; v4 round 4
+    vaesdec     ymm3, ymm3, ymm7                    ; v3 round 8
+    vaesdec     ymm6, ymm6, ymm10                   ; v5 round 4
     vbroadcasti128 ymm7, [KEYS + 144]               ; key 9
-    vaesdec     ymm4, ymm4, ymm7                    ; v4 round 9
-    vpxor       ymm6, ymm6, KEY_10                  ; v0
-    vaesdec     ymm5, ymm5, ymm7                    ; v5 round 9
-    vpxor       ymm7, KEY_10, [SOURCE + 16]         ; v1
-    vaesdeclast ymm0, ymm0, ymm6                    ; v0 round 10
-    vpxor       ymm6, KEY_10, [SOURCE + 48]         ; v2
-    vaesdeclast ymm1, ymm1, ymm7                    ; v1 round 10
+    vaesdec     ymm0, ymm0, ymm7                    ; v0 round 9
+    vaesdec     ymm8, ymm8, ymm10                   ; v6 round 4
+    vaesdec     ymm1, ymm1, ymm7                    ; v1 round 9
+    vaesdec     ymm9, ymm9, ymm10                   ; v7 round 4
+    vaesdec     ymm2, ymm2, ymm7                    ; v2 round 9
+    vaesdec     ymm5, ymm5, KEY_5                   ; v4 round 5
+    vaesdec     ymm3, ymm3, ymm7                    ; v3 round 9
+    vaesdec     ymm6, ymm6, KEY_5                   ; v5 round 5
+    vpxor       ymm4, ymm4, KEY_10                  ; v0
+    vaesdeclast ymm0, ymm0, ymm4                    ; v0 round 10
+    vaesdec     ymm8, ymm8, KEY_5                   ; v6 round 5
+    vpxor       ymm4, KEY_10, [SOURCE + 16]         ; v1
+    vaesdeclast ymm1, ymm1, ymm4                    ; v1 round 10
     vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, KEY_0, [SOURCE + 192]         ; v6
-    vpxor       ymm7, KEY_10, [SOURCE + 80]         ; v3
-    vaesdeclast ymm2, ymm2, ymm6                    ; v2 round 10
+    vaesdec     ymm9, ymm9, KEY_5                   ; v7 round 5
+    vpxor       ymm0, KEY_10, [SOURCE + 48]         ; v2
+    vaesdeclast ymm2, ymm2, ymm0                    ; v2 round 10
     vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vpxor       ymm1, KEY_0, [SOURCE + 224]         ; v7
-    vpxor       ymm6, KEY_10, [SOURCE + 112]        ; v4
-    vaesdec     ymm0, ymm0, KEY_1                   ; v6 round 1
-    vaesdeclast ymm3, ymm3, ymm7                    ; v3 round 10
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesdec     ymm5, ymm5, ymm0                    ; v4 round 6
+    vpxor       ymm1, KEY_10, [SOURCE + 80]         ; v3
+    vaesdeclast ymm3, ymm3, ymm1                    ; v3 round 10
     vmovdqu     [TARGET + 64], ymm2                 ; v2
-    vpxor       ymm2, KEY_10, [SOURCE + 144]        ; v5
-    vaesdec     ymm1, ymm1, KEY_1                   ; v7 round 1
-    vaesdeclast ymm4, ymm4, ymm6                    ; v4 round 10
+    vaesdec     ymm6, ymm6, ymm0                    ; v5 round 6
+    vpxor       ymm1, KEY_10, [SOURCE + 112]        ; v4
     vmovdqu     [TARGET + 96], ymm3                 ; v3
-    vaesdeclast ymm5, ymm5, ymm2                    ; v5 round 10
-    vmovdqu     [TARGET + 128], ymm4                ; v4
-    vpxor       ymm2, KEY_10, [SOURCE + 176]        ; v6
-    vmovdqu     [TARGET + 160], ymm5                ; v5
-    vaesdec     ymm0, ymm0, KEY_2                   ; v6 round 2
-    vaesdec     ymm1, ymm1, KEY_2                   ; v7 round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; v6 round 3
-    vaesdec     ymm1, ymm1, KEY_3                   ; v7 round 3
-    vaesdec     ymm0, ymm0, KEY_4                   ; v6 round 4
-    vaesdec     ymm1, ymm1, KEY_4                   ; v7 round 4
-    vaesdec     ymm0, ymm0, KEY_5                   ; v6 round 5
-    vaesdec     ymm1, ymm1, KEY_5                   ; v7 round 5
-    vbroadcasti128 ymm3, [KEYS + 96]                ; key 6
-    vaesdec     ymm0, ymm0, ymm3                    ; v6 round 6
-    vaesdec     ymm1, ymm1, ymm3                    ; v7 round 6
-    vbroadcasti128 ymm3, [KEYS + 112]               ; key 7
-    vaesdec     ymm0, ymm0, ymm3                    ; v6 round 7
-    vaesdec     ymm1, ymm1, ymm3                    ; v7 round 7
-    vbroadcasti128 ymm3, [KEYS + 128]               ; key 8
-    vaesdec     ymm0, ymm0, ymm3                    ; v6 round 8
-    vaesdec     ymm1, ymm1, ymm3                    ; v7 round 8
-    vbroadcasti128 ymm3, [KEYS + 144]               ; key 9
-    vaesdec     ymm0, ymm0, ymm3                    ; v6 round 9
-    vaesdec     ymm1, ymm1, ymm3                    ; v7 round 9
-    vpxor       ymm3, KEY_10, [SOURCE + 208]        ; v7
-    vaesdeclast ymm0, ymm0, ymm2                    ; v6 round 10
-    vaesdeclast ymm1, ymm1, ymm3                    ; v7 round 10
-    vmovdqu     [TARGET + 192], ymm0                ; v6
-    vmovdqu     [TARGET + 224], ymm1                ; v7
+    vaesdec     ymm8, ymm8, ymm0                    ; v6 round 6
+    vaesdec     ymm9, ymm9, ymm0                    ; v7 round 6
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesdec     ymm5, ymm5, ymm0                    ; v4 round 7
+    vaesdec     ymm6, ymm6, ymm0                    ; v5 round 7
+    vaesdec     ymm8, ymm8, ymm0                    ; v6 round 7
+    vaesdec     ymm9, ymm9, ymm0                    ; v7 round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesdec     ymm5, ymm5, ymm0                    ; v4 round 8
+    vaesdec     ymm6, ymm6, ymm0                    ; v5 round 8
+    vaesdec     ymm8, ymm8, ymm0                    ; v6 round 8
+    vaesdec     ymm9, ymm9, ymm0                    ; v7 round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesdec     ymm5, ymm5, ymm0                    ; v4 round 9
+    vaesdec     ymm6, ymm6, ymm0                    ; v5 round 9
+    vaesdec     ymm8, ymm8, ymm0                    ; v6 round 9
+    vaesdec     ymm9, ymm9, ymm0                    ; v7 round 9
+    vaesdeclast ymm5, ymm5, ymm1                    ; v4 round 10
+    vpxor       ymm0, KEY_10, [SOURCE + 144]        ; v5
+    vaesdeclast ymm6, ymm6, ymm0                    ; v5 round 10
+    vmovdqu     [TARGET + 128], ymm5                ; v4
+    vpxor       ymm0, KEY_10, [SOURCE + 176]        ; v6
+    vaesdeclast ymm8, ymm8, ymm0                    ; v6 round 10
+    vmovdqu     [TARGET + 160], ymm6                ; v5
+    vpxor       ymm0, KEY_10, [SOURCE + 208]        ; v7
+    vaesdeclast ymm9, ymm9, ymm0                    ; v7 round 10
+    vmovdqu     [TARGET + 192], ymm8                ; v6
+    vmovdqu     [TARGET + 224], ymm9                ; v7
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
@@ -1106,63 +1307,66 @@ KERNEL_BEGIN aesni_cbc_decrypt_128_vaes256, vex
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
-    vpxor       ymm0, KEY_0, [SOURCE]               ; v0
-    vperm2i128  ymm1, PREVIOUS, [SOURCE], 0x21      ; v0
+    vperm2i128  ymm0, PREVIOUS, [SOURCE], 0x21      ; v0
     vmovdqu     PREVIOUS, [SOURCE + 96]             ; previous
+    vpxor       ymm1, KEY_0, [SOURCE]               ; v0
+    vaesdec     ymm1, ymm1, KEY_1                   ; v0 round 1
     vpxor       ymm2, KEY_0, [SOURCE + 32]          ; v1
-    vaesdec     ymm0, ymm0, KEY_1                   ; v0 round 1
-    vpxor       ymm3, KEY_0, [SOURCE + 64]          ; v2
     vaesdec     ymm2, ymm2, KEY_1                   ; v1 round 1
-    vpxor       ymm4, KEY_0, [SOURCE + 96]          ; v3
+    vpxor       ymm3, KEY_0, [SOURCE + 64]          ; v2
     vaesdec     ymm3, ymm3, KEY_1                   ; v2 round 1
+    vpxor       ymm4, KEY_0, [SOURCE + 96]          ; v3
     vaesdec     ymm4, ymm4, KEY_1                   ; v3 round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v1 round 2
-    vaesdec     ymm3, ymm3, KEY_2                   ; v2 round 2
-    vaesdec     ymm4, ymm4, KEY_2                   ; v3 round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v1 round 3
-    vaesdec     ymm3, ymm3, KEY_3                   ; v2 round 3
-    vaesdec     ymm4, ymm4, KEY_3                   ; v3 round 3
-    vaesdec     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesdec     ymm2, ymm2, KEY_4                   ; v1 round 4
-    vaesdec     ymm3, ymm3, KEY_4                   ; v2 round 4
-    vaesdec     ymm4, ymm4, KEY_4                   ; v3 round 4
-    vaesdec     ymm0, ymm0, KEY_5                   ; v0 round 5
+    vbroadcasti128 ymm5, [KEYS + 32]                ; key 2
+    vaesdec     ymm1, ymm1, ymm5                    ; v0 round 2
+    vaesdec     ymm2, ymm2, ymm5                    ; v1 round 2
+    vaesdec     ymm3, ymm3, ymm5                    ; v2 round 2
+    vaesdec     ymm4, ymm4, ymm5                    ; v3 round 2
+    vbroadcasti128 ymm5, [KEYS + 48]                ; key 3
+    vaesdec     ymm1, ymm1, ymm5                    ; v0 round 3
+    vaesdec     ymm2, ymm2, ymm5                    ; v1 round 3
+    vaesdec     ymm3, ymm3, ymm5                    ; v2 round 3
+    vaesdec     ymm4, ymm4, ymm5                    ; v3 round 3
+    vbroadcasti128 ymm5, [KEYS + 64]                ; key 4
+    vaesdec     ymm1, ymm1, ymm5                    ; v0 round 4
+    vaesdec     ymm2, ymm2, ymm5                    ; v1 round 4
+    vaesdec     ymm3, ymm3, ymm5                    ; v2 round 4
+    vaesdec     ymm4, ymm4, ymm5                    ; v3 round 4
+    vaesdec     ymm1, ymm1, KEY_5                   ; v0 round 5
     vaesdec     ymm2, ymm2, KEY_5                   ; v1 round 5
     vaesdec     ymm3, ymm3, KEY_5                   ; v2 round 5
     vaesdec     ymm4, ymm4, KEY_5                   ; v3 round 5
     vbroadcasti128 ymm5, [KEYS + 96]                ; key 6
-    vaesdec     ymm0, ymm0, ymm5                    ; v0 round 6
+    vaesdec     ymm1, ymm1, ymm5                    ; v0 round 6
     vaesdec     ymm2, ymm2, ymm5                    ; v1 round 6
     vaesdec     ymm3, ymm3, ymm5                    ; v2 round 6
     vaesdec     ymm4, ymm4, ymm5                    ; v3 round 6
     vbroadcasti128 ymm5, [KEYS + 112]               ; key 7
-    vaesdec     ymm0, ymm0, ymm5                    ; v0 round 7
+    vaesdec     ymm1, ymm1, ymm5                    ; v0 round 7
     vaesdec     ymm2, ymm2, ymm5                    ; v1 round 7
     vaesdec     ymm3, ymm3, ymm5                    ; v2 round 7
     vaesdec     ymm4, ymm4, ymm5                    ; v3 round 7
     vbroadcasti128 ymm5, [KEYS + 128]               ; key 8
-    vaesdec     ymm0, ymm0, ymm5                    ; v0 round 8
+    vaesdec     ymm1, ymm1, ymm5                    ; v0 round 8
     vaesdec     ymm2, ymm2, ymm5                    ; v1 round 8
     vaesdec     ymm3, ymm3, ymm5                    ; v2 round 8
     vaesdec     ymm4, ymm4, ymm5                    ; v3 round 8
     vbroadcasti128 ymm5, [KEYS + 144]               ; key 9
-    vaesdec     ymm0, ymm0, ymm5                    ; v0 round 9
+    vaesdec     ymm1, ymm1, ymm5                    ; v0 round 9
     vaesdec     ymm2, ymm2, ymm5                    ; v1 round 9
     vaesdec     ymm3, ymm3, ymm5                    ; v2 round 9
-    vpxor       ymm1, ymm1, KEY_10                  ; v0
     vaesdec     ymm4, ymm4, ymm5                    ; v3 round 9
-    vpxor       ymm5, KEY_10, [SOURCE + 16]         ; v1
-    vaesdeclast ymm0, ymm0, ymm1                    ; v0 round 10
-    vmovdqu     [TARGET], ymm0                      ; v0
+    vpxor       ymm0, ymm0, KEY_10                  ; v0
+    vaesdeclast ymm1, ymm1, ymm0                    ; v0 round 10
+    vpxor       ymm0, KEY_10, [SOURCE + 16]         ; v1
+    vaesdeclast ymm2, ymm2, ymm0                    ; v1 round 10
+    vmovdqu     [TARGET], ymm1                      ; v0
     vpxor       ymm0, KEY_10, [SOURCE + 48]         ; v2
-    vaesdeclast ymm2, ymm2, ymm5                    ; v1 round 10
-    vmovdqu     [TARGET + 32], ymm2                 ; v1
-    vpxor       ymm1, KEY_10, [SOURCE + 80]         ; v3
     vaesdeclast ymm3, ymm3, ymm0                    ; v2 round 10
+    vmovdqu     [TARGET + 32], ymm2                 ; v1
+    vpxor       ymm0, KEY_10, [SOURCE + 80]         ; v3
+    vaesdeclast ymm4, ymm4, ymm0                    ; v3 round 10
     vmovdqu     [TARGET + 64], ymm3                 ; v2
-    vaesdeclast ymm4, ymm4, ymm1                    ; v3 round 10
     vmovdqu     [TARGET + 96], ymm4                 ; v3
     add         SOURCE, 128
     add         TARGET, 128
@@ -1177,12 +1381,15 @@ KERNEL_BEGIN aesni_cbc_decrypt_128_vaes256, vex
     vaesdec     ymm1, ymm1, KEY_1                   ; v0 round 1
     vpxor       ymm2, KEY_0, [SOURCE + 32]          ; v1
     vaesdec     ymm2, ymm2, KEY_1                   ; v1 round 1
-    vaesdec     ymm1, ymm1, KEY_2                   ; v0 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v1 round 2
-    vaesdec     ymm1, ymm1, KEY_3                   ; v0 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v1 round 3
-    vaesdec     ymm1, ymm1, KEY_4                   ; v0 round 4
-    vaesdec     ymm2, ymm2, KEY_4                   ; v1 round 4
+    vbroadcasti128 ymm3, [KEYS + 32]                ; key 2
+    vaesdec     ymm1, ymm1, ymm3                    ; v0 round 2
+    vaesdec     ymm2, ymm2, ymm3                    ; v1 round 2
+    vbroadcasti128 ymm3, [KEYS + 48]                ; key 3
+    vaesdec     ymm1, ymm1, ymm3                    ; v0 round 3
+    vaesdec     ymm2, ymm2, ymm3                    ; v1 round 3
+    vbroadcasti128 ymm3, [KEYS + 64]                ; key 4
+    vaesdec     ymm1, ymm1, ymm3                    ; v0 round 4
+    vaesdec     ymm2, ymm2, ymm3                    ; v1 round 4
     vaesdec     ymm1, ymm1, KEY_5                   ; v0 round 5
     vaesdec     ymm2, ymm2, KEY_5                   ; v1 round 5
     vbroadcasti128 ymm3, [KEYS + 96]                ; key 6
@@ -1214,9 +1421,12 @@ KERNEL_BEGIN aesni_cbc_decrypt_128_vaes256, vex
     vmovdqu     PREVIOUS, [SOURCE]                  ; previous
     vpxor       ymm1, KEY_0, [SOURCE]
     vaesdec     ymm1, ymm1, KEY_1                   ; round 1
-    vaesdec     ymm1, ymm1, KEY_2                   ; round 2
-    vaesdec     ymm1, ymm1, KEY_3                   ; round 3
-    vaesdec     ymm1, ymm1, KEY_4                   ; round 4
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesdec     ymm1, ymm1, ymm2                    ; round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesdec     ymm1, ymm1, ymm2                    ; round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesdec     ymm1, ymm1, ymm2                    ; round 4
     vaesdec     ymm1, ymm1, KEY_5                   ; round 5
     vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
     vaesdec     ymm1, ymm1, ymm2                    ; round 6
@@ -1617,263 +1827,496 @@ KERNEL_BEGIN aesni_cbc_decrypt_192_vaes256, vex
 KERNEL_END vex
 
 ; CBC: out[i] = D(in[i]) ^ in[i - 1], where in[-1] is chain.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 12 vector(s) a turn, 1 stage(s), 1 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cbc_decrypt_256_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
 %define PREVIOUS ymm15
 %define KEY_0 ymm14
-%define KEY_1 ymm13
-%define KEY_2 ymm12
-%define KEY_3 ymm11
-%define KEY_4 ymm10
     vbroadcasti128 KEY_0, [KEYS]
-    vbroadcasti128 KEY_1, [KEYS + 16]
-    vbroadcasti128 KEY_2, [KEYS + 32]
-    vbroadcasti128 KEY_3, [KEYS + 48]
-    vbroadcasti128 KEY_4, [KEYS + 64]
     vbroadcasti128 PREVIOUS, [STATE]                ; previous
-    cmp         COUNT, 16
+    cmp         COUNT, 24
     jb          .rest
     align       64
 .loop:
+    prefetcht0  [SOURCE + 2048]
+    vperm2i128  ymm0, PREVIOUS, [SOURCE], 0x21      ; v0
+    vmovdqu     PREVIOUS, [SOURCE + 352]            ; previous
+    vpxor       ymm1, KEY_0, [SOURCE]               ; v0
+    vbroadcasti128 ymm2, [KEYS + 16]                ; key 1
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 1
+    vpxor       ymm3, KEY_0, [SOURCE + 32]          ; v1
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 1
+    vpxor       ymm4, KEY_0, [SOURCE + 64]          ; v2
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 1
+    vpxor       ymm5, KEY_0, [SOURCE + 96]          ; v3
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 1
+    vpxor       ymm6, KEY_0, [SOURCE + 128]         ; v4
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 1
+    vpxor       ymm7, KEY_0, [SOURCE + 160]         ; v5
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 1
+    vpxor       ymm8, KEY_0, [SOURCE + 192]         ; v6
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 1
+    vpxor       ymm9, KEY_0, [SOURCE + 224]         ; v7
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 1
+    vpxor       ymm10, KEY_0, [SOURCE + 256]        ; v8
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 1
+    vpxor       ymm11, KEY_0, [SOURCE + 288]        ; v9
+    vaesdec     ymm11, ymm11, ymm2                  ; v9 round 1
+    vpxor       ymm12, KEY_0, [SOURCE + 320]        ; v10
+    vaesdec     ymm12, ymm12, ymm2                  ; v10 round 1
+    vpxor       ymm13, KEY_0, [SOURCE + 352]        ; v11
+    vaesdec     ymm13, ymm13, ymm2                  ; v11 round 1
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 2
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 2
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 2
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 2
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 2
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 2
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 2
+    prefetcht0  [SOURCE + 2112]
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 2
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 2
+    vaesdec     ymm11, ymm11, ymm2                  ; v9 round 2
+    vaesdec     ymm12, ymm12, ymm2                  ; v10 round 2
+    vaesdec     ymm13, ymm13, ymm2                  ; v11 round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 3
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 3
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 3
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 3
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 3
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 3
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 3
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 3
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 3
+    vaesdec     ymm11, ymm11, ymm2                  ; v9 round 3
+    vaesdec     ymm12, ymm12, ymm2                  ; v10 round 3
+    vaesdec     ymm13, ymm13, ymm2                  ; v11 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 4
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 4
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 4
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 4
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 4
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 4
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 4
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 4
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 4
+    vaesdec     ymm11, ymm11, ymm2                  ; v9 round 4
+    vaesdec     ymm12, ymm12, ymm2                  ; v10 round 4
+    vaesdec     ymm13, ymm13, ymm2                  ; v11 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 5
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 5
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 5
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 5
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 5
+    prefetcht0  [SOURCE + 2176]
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 5
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 5
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 5
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 5
+    vaesdec     ymm11, ymm11, ymm2                  ; v9 round 5
+    vaesdec     ymm12, ymm12, ymm2                  ; v10 round 5
+    vaesdec     ymm13, ymm13, ymm2                  ; v11 round 5
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 6
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 6
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 6
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 6
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 6
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 6
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 6
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 6
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 6
+    vaesdec     ymm11, ymm11, ymm2                  ; v9 round 6
+    vaesdec     ymm12, ymm12, ymm2                  ; v10 round 6
+    vaesdec     ymm13, ymm13, ymm2                  ; v11 round 6
+    vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 7
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 7
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 7
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 7
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 7
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 7
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 7
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 7
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 7
+    vaesdec     ymm11, ymm11, ymm2                  ; v9 round 7
+    vaesdec     ymm12, ymm12, ymm2                  ; v10 round 7
+    vaesdec     ymm13, ymm13, ymm2                  ; v11 round 7
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 8
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 8
+    prefetcht0  [SOURCE + 2240]
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 8
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 8
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 8
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 8
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 8
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 8
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 8
+    vaesdec     ymm11, ymm11, ymm2                  ; v9 round 8
+    vaesdec     ymm12, ymm12, ymm2                  ; v10 round 8
+    vaesdec     ymm13, ymm13, ymm2                  ; v11 round 8
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 9
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 9
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 9
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 9
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 9
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 9
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 9
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 9
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 9
+    vaesdec     ymm11, ymm11, ymm2                  ; v9 round 9
+    vaesdec     ymm12, ymm12, ymm2                  ; v10 round 9
+    vaesdec     ymm13, ymm13, ymm2                  ; v11 round 9
+    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 10
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 10
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 10
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 10
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 10
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 10
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 10
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 10
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 10
+    vaesdec     ymm11, ymm11, ymm2                  ; v9 round 10
+    vaesdec     ymm12, ymm12, ymm2                  ; v10 round 10
+    vaesdec     ymm13, ymm13, ymm2                  ; v11 round 10
+    vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
+    prefetcht0  [SOURCE + 2304]
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 11
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 11
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 11
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 11
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 11
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 11
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 11
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 11
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 11
+    vaesdec     ymm11, ymm11, ymm2                  ; v9 round 11
+    vaesdec     ymm12, ymm12, ymm2                  ; v10 round 11
+    vaesdec     ymm13, ymm13, ymm2                  ; v11 round 11
+    vbroadcasti128 ymm2, [KEYS + 192]               ; key 12
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 12
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 12
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 12
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 12
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 12
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 12
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 12
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 12
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 12
+    vaesdec     ymm11, ymm11, ymm2                  ; v9 round 12
+    vaesdec     ymm12, ymm12, ymm2                  ; v10 round 12
+    vaesdec     ymm13, ymm13, ymm2                  ; v11 round 12
+    vbroadcasti128 ymm2, [KEYS + 208]               ; key 13
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 13
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 13
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 13
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 13
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 13
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 13
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 13
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 13
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 13
+    vaesdec     ymm11, ymm11, ymm2                  ; v9 round 13
+    vaesdec     ymm12, ymm12, ymm2                  ; v10 round 13
+    prefetcht0  [SOURCE + 2368]
+    vaesdec     ymm13, ymm13, ymm2                  ; v11 round 13
+    vbroadcasti128 ymm2, [KEYS + 224]               ; key 14
+    vpxor       ymm0, ymm0, ymm2                    ; v0
+    vaesdeclast ymm1, ymm1, ymm0                    ; v0 round 14
+    vpxor       ymm0, ymm2, [SOURCE + 16]           ; v1
+    vaesdeclast ymm3, ymm3, ymm0                    ; v1 round 14
+    vpxor       ymm0, ymm2, [SOURCE + 48]           ; v2
+    vaesdeclast ymm4, ymm4, ymm0                    ; v2 round 14
+    vpxor       ymm0, ymm2, [SOURCE + 80]           ; v3
+    vaesdeclast ymm5, ymm5, ymm0                    ; v3 round 14
+    vpxor       ymm0, ymm2, [SOURCE + 112]          ; v4
+    vaesdeclast ymm6, ymm6, ymm0                    ; v4 round 14
+    vpxor       ymm0, ymm2, [SOURCE + 144]          ; v5
+    vaesdeclast ymm7, ymm7, ymm0                    ; v5 round 14
+    vpxor       ymm0, ymm2, [SOURCE + 176]          ; v6
+    vaesdeclast ymm8, ymm8, ymm0                    ; v6 round 14
+    vpxor       ymm0, ymm2, [SOURCE + 208]          ; v7
+    vaesdeclast ymm9, ymm9, ymm0                    ; v7 round 14
+    vpxor       ymm0, ymm2, [SOURCE + 240]          ; v8
+    vaesdeclast ymm10, ymm10, ymm0                  ; v8 round 14
+    vpxor       ymm0, ymm2, [SOURCE + 272]          ; v9
+    vaesdeclast ymm11, ymm11, ymm0                  ; v9 round 14
+    vpxor       ymm0, ymm2, [SOURCE + 304]          ; v10
+    vaesdeclast ymm12, ymm12, ymm0                  ; v10 round 14
+    vpxor       ymm0, ymm2, [SOURCE + 336]          ; v11
+    vaesdeclast ymm13, ymm13, ymm0                  ; v11 round 14
+    vmovdqu     [TARGET], ymm1                      ; v0
+    vmovdqu     [TARGET + 32], ymm3                 ; v1
+    vmovdqu     [TARGET + 64], ymm4                 ; v2
+    vmovdqu     [TARGET + 96], ymm5                 ; v3
+    vmovdqu     [TARGET + 128], ymm6                ; v4
+    vmovdqu     [TARGET + 160], ymm7                ; v5
+    vmovdqu     [TARGET + 192], ymm8                ; v6
+    vmovdqu     [TARGET + 224], ymm9                ; v7
+    vmovdqu     [TARGET + 256], ymm10               ; v8
+    vmovdqu     [TARGET + 288], ymm11               ; v9
+    vmovdqu     [TARGET + 320], ymm12               ; v10
+    vmovdqu     [TARGET + 352], ymm13               ; v11
+    add         SOURCE, 384
+    add         TARGET, 384
+    sub         COUNT, 24
+    cmp         COUNT, 24
+    jae         .loop
+.rest:
+.tail_8:
+    cmp         COUNT, 16
+    jb          .tail_8_end
     vperm2i128  ymm0, PREVIOUS, [SOURCE], 0x21      ; v0
     vmovdqu     PREVIOUS, [SOURCE + 224]            ; previous
     vpxor       ymm1, KEY_0, [SOURCE]               ; v0
-    vaesdec     ymm1, ymm1, KEY_1                   ; v0 round 1
-    vpxor       ymm2, KEY_0, [SOURCE + 32]          ; v1
-    vaesdec     ymm2, ymm2, KEY_1                   ; v1 round 1
-    vpxor       ymm3, KEY_0, [SOURCE + 64]          ; v2
-    vaesdec     ymm3, ymm3, KEY_1                   ; v2 round 1
-    vpxor       ymm4, KEY_0, [SOURCE + 96]          ; v3
-    vaesdec     ymm4, ymm4, KEY_1                   ; v3 round 1
-    vpxor       ymm5, KEY_0, [SOURCE + 128]         ; v4
-    vaesdec     ymm5, ymm5, KEY_1                   ; v4 round 1
-    vpxor       ymm6, KEY_0, [SOURCE + 160]         ; v5
-    vaesdec     ymm6, ymm6, KEY_1                   ; v5 round 1
-    vpxor       ymm7, KEY_0, [SOURCE + 192]         ; v6
-    vaesdec     ymm7, ymm7, KEY_1                   ; v6 round 1
-    vpxor       ymm8, KEY_0, [SOURCE + 224]         ; v7
-    vaesdec     ymm8, ymm8, KEY_1                   ; v7 round 1
-    vaesdec     ymm1, ymm1, KEY_2                   ; v0 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v1 round 2
-    vaesdec     ymm3, ymm3, KEY_2                   ; v2 round 2
-    vaesdec     ymm4, ymm4, KEY_2                   ; v3 round 2
-    vaesdec     ymm5, ymm5, KEY_2                   ; v4 round 2
-    vaesdec     ymm6, ymm6, KEY_2                   ; v5 round 2
-    vaesdec     ymm7, ymm7, KEY_2                   ; v6 round 2
-    vaesdec     ymm8, ymm8, KEY_2                   ; v7 round 2
-    vaesdec     ymm1, ymm1, KEY_3                   ; v0 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v1 round 3
-    vaesdec     ymm3, ymm3, KEY_3                   ; v2 round 3
-    vaesdec     ymm4, ymm4, KEY_3                   ; v3 round 3
-    vaesdec     ymm5, ymm5, KEY_3                   ; v4 round 3
-    vaesdec     ymm6, ymm6, KEY_3                   ; v5 round 3
-    vaesdec     ymm7, ymm7, KEY_3                   ; v6 round 3
-    vaesdec     ymm8, ymm8, KEY_3                   ; v7 round 3
-    vaesdec     ymm1, ymm1, KEY_4                   ; v0 round 4
-    vaesdec     ymm2, ymm2, KEY_4                   ; v1 round 4
-    vaesdec     ymm3, ymm3, KEY_4                   ; v2 round 4
-    vaesdec     ymm4, ymm4, KEY_4                   ; v3 round 4
-    vaesdec     ymm5, ymm5, KEY_4                   ; v4 round 4
-    vaesdec     ymm6, ymm6, KEY_4                   ; v5 round 4
-    vaesdec     ymm7, ymm7, KEY_4                   ; v6 round 4
-    vaesdec     ymm8, ymm8, KEY_4                   ; v7 round 4
-    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
-    vaesdec     ymm1, ymm1, ymm9                    ; v0 round 5
-    vaesdec     ymm2, ymm2, ymm9                    ; v1 round 5
-    vaesdec     ymm3, ymm3, ymm9                    ; v2 round 5
-    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 5
-    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 5
-    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 5
-    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 5
-    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 5
-    vbroadcasti128 ymm9, [KEYS + 96]                ; key 6
-    vaesdec     ymm1, ymm1, ymm9                    ; v0 round 6
-    vaesdec     ymm2, ymm2, ymm9                    ; v1 round 6
-    vaesdec     ymm3, ymm3, ymm9                    ; v2 round 6
-    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 6
-    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 6
-    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 6
-    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 6
-    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 6
-    vbroadcasti128 ymm9, [KEYS + 112]               ; key 7
-    vaesdec     ymm1, ymm1, ymm9                    ; v0 round 7
-    vaesdec     ymm2, ymm2, ymm9                    ; v1 round 7
-    vaesdec     ymm3, ymm3, ymm9                    ; v2 round 7
-    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 7
-    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 7
-    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 7
-    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 7
-    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 7
-    vbroadcasti128 ymm9, [KEYS + 128]               ; key 8
-    vaesdec     ymm1, ymm1, ymm9                    ; v0 round 8
-    vaesdec     ymm2, ymm2, ymm9                    ; v1 round 8
-    vaesdec     ymm3, ymm3, ymm9                    ; v2 round 8
-    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 8
-    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 8
-    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 8
-    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 8
-    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 8
-    vbroadcasti128 ymm9, [KEYS + 144]               ; key 9
-    vaesdec     ymm1, ymm1, ymm9                    ; v0 round 9
-    vaesdec     ymm2, ymm2, ymm9                    ; v1 round 9
-    vaesdec     ymm3, ymm3, ymm9                    ; v2 round 9
-    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 9
-    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 9
-    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 9
-    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 9
-    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 9
-    vbroadcasti128 ymm9, [KEYS + 160]               ; key 10
-    vaesdec     ymm1, ymm1, ymm9                    ; v0 round 10
-    vaesdec     ymm2, ymm2, ymm9                    ; v1 round 10
-    vaesdec     ymm3, ymm3, ymm9                    ; v2 round 10
-    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 10
-    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 10
-    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 10
-    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 10
-    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 10
-    vbroadcasti128 ymm9, [KEYS + 176]               ; key 11
-    vaesdec     ymm1, ymm1, ymm9                    ; v0 round 11
-    vaesdec     ymm2, ymm2, ymm9                    ; v1 round 11
-    vaesdec     ymm3, ymm3, ymm9                    ; v2 round 11
-    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 11
-    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 11
-    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 11
-    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 11
-    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 11
-    vbroadcasti128 ymm9, [KEYS + 192]               ; key 12
-    vaesdec     ymm1, ymm1, ymm9                    ; v0 round 12
-    vaesdec     ymm2, ymm2, ymm9                    ; v1 round 12
-    vaesdec     ymm3, ymm3, ymm9                    ; v2 round 12
-    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 12
-    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 12
-    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 12
-    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 12
-    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 12
-    vbroadcasti128 ymm9, [KEYS + 208]               ; key 13
-    vaesdec     ymm1, ymm1, ymm9                    ; v0 round 13
-    vaesdec     ymm2, ymm2, ymm9                    ; v1 round 13
-    vaesdec     ymm3, ymm3, ymm9                    ; v2 round 13
-    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 13
-    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 13
-    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 13
-    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 13
-    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 13
-    vbroadcasti128 ymm9, [KEYS + 224]               ; key 14
-    vpxor       ymm0, ymm0, ymm9                    ; v0
+    vbroadcasti128 ymm2, [KEYS + 16]                ; key 1
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 1
+    vpxor       ymm3, KEY_0, [SOURCE + 32]          ; v1
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 1
+    vpxor       ymm4, KEY_0, [SOURCE + 64]          ; v2
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 1
+    vpxor       ymm5, KEY_0, [SOURCE + 96]          ; v3
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 1
+    vpxor       ymm6, KEY_0, [SOURCE + 128]         ; v4
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 1
+    vpxor       ymm7, KEY_0, [SOURCE + 160]         ; v5
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 1
+    vpxor       ymm8, KEY_0, [SOURCE + 192]         ; v6
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 1
+    vpxor       ymm9, KEY_0, [SOURCE + 224]         ; v7
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 1
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 2
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 2
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 2
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 2
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 2
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 2
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 2
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 3
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 3
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 3
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 3
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 3
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 3
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 3
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 4
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 4
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 4
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 4
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 4
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 4
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 4
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 5
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 5
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 5
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 5
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 5
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 5
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 5
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 5
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 6
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 6
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 6
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 6
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 6
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 6
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 6
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 6
+    vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 7
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 7
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 7
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 7
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 7
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 7
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 7
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 7
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 8
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 8
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 8
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 8
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 8
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 8
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 8
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 8
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 9
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 9
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 9
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 9
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 9
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 9
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 9
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 9
+    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 10
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 10
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 10
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 10
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 10
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 10
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 10
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 10
+    vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 11
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 11
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 11
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 11
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 11
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 11
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 11
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 11
+    vbroadcasti128 ymm2, [KEYS + 192]               ; key 12
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 12
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 12
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 12
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 12
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 12
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 12
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 12
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 12
+    vbroadcasti128 ymm2, [KEYS + 208]               ; key 13
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 13
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 13
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 13
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 13
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 13
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 13
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 13
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 13
+    vbroadcasti128 ymm2, [KEYS + 224]               ; key 14
+    vpxor       ymm0, ymm0, ymm2                    ; v0
     vaesdeclast ymm1, ymm1, ymm0                    ; v0 round 14
-    vpxor       ymm0, ymm9, [SOURCE + 16]           ; v1
+    vpxor       ymm0, ymm2, [SOURCE + 16]           ; v1
+    vaesdeclast ymm3, ymm3, ymm0                    ; v1 round 14
+    vpxor       ymm0, ymm2, [SOURCE + 48]           ; v2
+    vaesdeclast ymm4, ymm4, ymm0                    ; v2 round 14
+    vpxor       ymm0, ymm2, [SOURCE + 80]           ; v3
+    vaesdeclast ymm5, ymm5, ymm0                    ; v3 round 14
+    vpxor       ymm0, ymm2, [SOURCE + 112]          ; v4
+    vaesdeclast ymm6, ymm6, ymm0                    ; v4 round 14
+    vpxor       ymm0, ymm2, [SOURCE + 144]          ; v5
+    vaesdeclast ymm7, ymm7, ymm0                    ; v5 round 14
+    vpxor       ymm0, ymm2, [SOURCE + 176]          ; v6
+    vaesdeclast ymm8, ymm8, ymm0                    ; v6 round 14
+    vpxor       ymm0, ymm2, [SOURCE + 208]          ; v7
+    vaesdeclast ymm9, ymm9, ymm0                    ; v7 round 14
     vmovdqu     [TARGET], ymm1                      ; v0
-    vaesdeclast ymm2, ymm2, ymm0                    ; v1 round 14
-    vpxor       ymm0, ymm9, [SOURCE + 48]           ; v2
-    vmovdqu     [TARGET + 32], ymm2                 ; v1
-    vaesdeclast ymm3, ymm3, ymm0                    ; v2 round 14
-    vpxor       ymm0, ymm9, [SOURCE + 80]           ; v3
-    vmovdqu     [TARGET + 64], ymm3                 ; v2
-    vaesdeclast ymm4, ymm4, ymm0                    ; v3 round 14
-    vpxor       ymm0, ymm9, [SOURCE + 112]          ; v4
-    vmovdqu     [TARGET + 96], ymm4                 ; v3
-    vaesdeclast ymm5, ymm5, ymm0                    ; v4 round 14
-    vpxor       ymm0, ymm9, [SOURCE + 144]          ; v5
-    vmovdqu     [TARGET + 128], ymm5                ; v4
-    vaesdeclast ymm6, ymm6, ymm0                    ; v5 round 14
-    vpxor       ymm0, ymm9, [SOURCE + 176]          ; v6
-    vmovdqu     [TARGET + 160], ymm6                ; v5
-    vaesdeclast ymm7, ymm7, ymm0                    ; v6 round 14
-    vpxor       ymm0, ymm9, [SOURCE + 208]          ; v7
-    vmovdqu     [TARGET + 192], ymm7                ; v6
-    vaesdeclast ymm8, ymm8, ymm0                    ; v7 round 14
-    vmovdqu     [TARGET + 224], ymm8                ; v7
+    vmovdqu     [TARGET + 32], ymm3                 ; v1
+    vmovdqu     [TARGET + 64], ymm4                 ; v2
+    vmovdqu     [TARGET + 96], ymm5                 ; v3
+    vmovdqu     [TARGET + 128], ymm6                ; v4
+    vmovdqu     [TARGET + 160], ymm7                ; v5
+    vmovdqu     [TARGET + 192], ymm8                ; v6
+    vmovdqu     [TARGET + 224], ymm9                ; v7
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
-    cmp         COUNT, 16
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
     vperm2i128  ymm0, PREVIOUS, [SOURCE], 0x21      ; v0
     vmovdqu     PREVIOUS, [SOURCE + 96]             ; previous
     vpxor       ymm1, KEY_0, [SOURCE]               ; v0
-    vaesdec     ymm1, ymm1, KEY_1                   ; v0 round 1
-    vpxor       ymm2, KEY_0, [SOURCE + 32]          ; v1
-    vaesdec     ymm2, ymm2, KEY_1                   ; v1 round 1
-    vpxor       ymm3, KEY_0, [SOURCE + 64]          ; v2
-    vaesdec     ymm3, ymm3, KEY_1                   ; v2 round 1
-    vpxor       ymm4, KEY_0, [SOURCE + 96]          ; v3
-    vaesdec     ymm4, ymm4, KEY_1                   ; v3 round 1
-    vaesdec     ymm1, ymm1, KEY_2                   ; v0 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v1 round 2
-    vaesdec     ymm3, ymm3, KEY_2                   ; v2 round 2
-    vaesdec     ymm4, ymm4, KEY_2                   ; v3 round 2
-    vaesdec     ymm1, ymm1, KEY_3                   ; v0 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v1 round 3
-    vaesdec     ymm3, ymm3, KEY_3                   ; v2 round 3
-    vaesdec     ymm4, ymm4, KEY_3                   ; v3 round 3
-    vaesdec     ymm1, ymm1, KEY_4                   ; v0 round 4
-    vaesdec     ymm2, ymm2, KEY_4                   ; v1 round 4
-    vaesdec     ymm3, ymm3, KEY_4                   ; v2 round 4
-    vaesdec     ymm4, ymm4, KEY_4                   ; v3 round 4
-    vbroadcasti128 ymm5, [KEYS + 80]                ; key 5
-    vaesdec     ymm1, ymm1, ymm5                    ; v0 round 5
-    vaesdec     ymm2, ymm2, ymm5                    ; v1 round 5
-    vaesdec     ymm3, ymm3, ymm5                    ; v2 round 5
-    vaesdec     ymm4, ymm4, ymm5                    ; v3 round 5
-    vbroadcasti128 ymm5, [KEYS + 96]                ; key 6
-    vaesdec     ymm1, ymm1, ymm5                    ; v0 round 6
-    vaesdec     ymm2, ymm2, ymm5                    ; v1 round 6
-    vaesdec     ymm3, ymm3, ymm5                    ; v2 round 6
-    vaesdec     ymm4, ymm4, ymm5                    ; v3 round 6
-    vbroadcasti128 ymm5, [KEYS + 112]               ; key 7
-    vaesdec     ymm1, ymm1, ymm5                    ; v0 round 7
-    vaesdec     ymm2, ymm2, ymm5                    ; v1 round 7
-    vaesdec     ymm3, ymm3, ymm5                    ; v2 round 7
-    vaesdec     ymm4, ymm4, ymm5                    ; v3 round 7
-    vbroadcasti128 ymm5, [KEYS + 128]               ; key 8
-    vaesdec     ymm1, ymm1, ymm5                    ; v0 round 8
-    vaesdec     ymm2, ymm2, ymm5                    ; v1 round 8
-    vaesdec     ymm3, ymm3, ymm5                    ; v2 round 8
-    vaesdec     ymm4, ymm4, ymm5                    ; v3 round 8
-    vbroadcasti128 ymm5, [KEYS + 144]               ; key 9
-    vaesdec     ymm1, ymm1, ymm5                    ; v0 round 9
-    vaesdec     ymm2, ymm2, ymm5                    ; v1 round 9
-    vaesdec     ymm3, ymm3, ymm5                    ; v2 round 9
-    vaesdec     ymm4, ymm4, ymm5                    ; v3 round 9
-    vbroadcasti128 ymm5, [KEYS + 160]               ; key 10
-    vaesdec     ymm1, ymm1, ymm5                    ; v0 round 10
-    vaesdec     ymm2, ymm2, ymm5                    ; v1 round 10
-    vaesdec     ymm3, ymm3, ymm5                    ; v2 round 10
-    vaesdec     ymm4, ymm4, ymm5                    ; v3 round 10
-    vbroadcasti128 ymm5, [KEYS + 176]               ; key 11
-    vaesdec     ymm1, ymm1, ymm5                    ; v0 round 11
-    vaesdec     ymm2, ymm2, ymm5                    ; v1 round 11
-    vaesdec     ymm3, ymm3, ymm5                    ; v2 round 11
-    vaesdec     ymm4, ymm4, ymm5                    ; v3 round 11
-    vbroadcasti128 ymm5, [KEYS + 192]               ; key 12
-    vaesdec     ymm1, ymm1, ymm5                    ; v0 round 12
-    vaesdec     ymm2, ymm2, ymm5                    ; v1 round 12
-    vaesdec     ymm3, ymm3, ymm5                    ; v2 round 12
-    vaesdec     ymm4, ymm4, ymm5                    ; v3 round 12
-    vbroadcasti128 ymm5, [KEYS + 208]               ; key 13
-    vaesdec     ymm1, ymm1, ymm5                    ; v0 round 13
-    vaesdec     ymm2, ymm2, ymm5                    ; v1 round 13
-    vaesdec     ymm3, ymm3, ymm5                    ; v2 round 13
-    vaesdec     ymm4, ymm4, ymm5                    ; v3 round 13
-    vbroadcasti128 ymm5, [KEYS + 224]               ; key 14
-    vpxor       ymm0, ymm0, ymm5                    ; v0
+    vbroadcasti128 ymm2, [KEYS + 16]                ; key 1
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 1
+    vpxor       ymm3, KEY_0, [SOURCE + 32]          ; v1
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 1
+    vpxor       ymm4, KEY_0, [SOURCE + 64]          ; v2
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 1
+    vpxor       ymm5, KEY_0, [SOURCE + 96]          ; v3
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 1
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 2
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 2
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 2
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 3
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 3
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 3
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 4
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 4
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 4
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 5
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 5
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 5
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 5
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 6
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 6
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 6
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 6
+    vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 7
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 7
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 7
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 7
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 8
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 8
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 8
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 8
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 9
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 9
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 9
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 9
+    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 10
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 10
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 10
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 10
+    vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 11
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 11
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 11
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 11
+    vbroadcasti128 ymm2, [KEYS + 192]               ; key 12
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 12
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 12
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 12
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 12
+    vbroadcasti128 ymm2, [KEYS + 208]               ; key 13
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 13
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 13
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 13
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 13
+    vbroadcasti128 ymm2, [KEYS + 224]               ; key 14
+    vpxor       ymm0, ymm0, ymm2                    ; v0
     vaesdeclast ymm1, ymm1, ymm0                    ; v0 round 14
-    vpxor       ymm0, ymm5, [SOURCE + 16]           ; v1
+    vpxor       ymm0, ymm2, [SOURCE + 16]           ; v1
+    vaesdeclast ymm3, ymm3, ymm0                    ; v1 round 14
+    vpxor       ymm0, ymm2, [SOURCE + 48]           ; v2
+    vaesdeclast ymm4, ymm4, ymm0                    ; v2 round 14
+    vpxor       ymm0, ymm2, [SOURCE + 80]           ; v3
+    vaesdeclast ymm5, ymm5, ymm0                    ; v3 round 14
     vmovdqu     [TARGET], ymm1                      ; v0
-    vaesdeclast ymm2, ymm2, ymm0                    ; v1 round 14
-    vpxor       ymm0, ymm5, [SOURCE + 48]           ; v2
-    vmovdqu     [TARGET + 32], ymm2                 ; v1
-    vaesdeclast ymm3, ymm3, ymm0                    ; v2 round 14
-    vpxor       ymm0, ymm5, [SOURCE + 80]           ; v3
-    vmovdqu     [TARGET + 64], ymm3                 ; v2
-    vaesdeclast ymm4, ymm4, ymm0                    ; v3 round 14
-    vmovdqu     [TARGET + 96], ymm4                 ; v3
+    vmovdqu     [TARGET + 32], ymm3                 ; v1
+    vmovdqu     [TARGET + 64], ymm4                 ; v2
+    vmovdqu     [TARGET + 96], ymm5                 ; v3
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
@@ -1884,49 +2327,53 @@ KERNEL_BEGIN aesni_cbc_decrypt_256_vaes256, vex
     vperm2i128  ymm0, PREVIOUS, [SOURCE], 0x21      ; v0
     vmovdqu     PREVIOUS, [SOURCE + 32]             ; previous
     vpxor       ymm1, KEY_0, [SOURCE]               ; v0
-    vaesdec     ymm1, ymm1, KEY_1                   ; v0 round 1
-    vpxor       ymm2, KEY_0, [SOURCE + 32]          ; v1
-    vaesdec     ymm2, ymm2, KEY_1                   ; v1 round 1
-    vaesdec     ymm1, ymm1, KEY_2                   ; v0 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v1 round 2
-    vaesdec     ymm1, ymm1, KEY_3                   ; v0 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v1 round 3
-    vaesdec     ymm1, ymm1, KEY_4                   ; v0 round 4
-    vaesdec     ymm2, ymm2, KEY_4                   ; v1 round 4
-    vbroadcasti128 ymm3, [KEYS + 80]                ; key 5
-    vaesdec     ymm1, ymm1, ymm3                    ; v0 round 5
-    vaesdec     ymm2, ymm2, ymm3                    ; v1 round 5
-    vbroadcasti128 ymm3, [KEYS + 96]                ; key 6
-    vaesdec     ymm1, ymm1, ymm3                    ; v0 round 6
-    vaesdec     ymm2, ymm2, ymm3                    ; v1 round 6
-    vbroadcasti128 ymm3, [KEYS + 112]               ; key 7
-    vaesdec     ymm1, ymm1, ymm3                    ; v0 round 7
-    vaesdec     ymm2, ymm2, ymm3                    ; v1 round 7
-    vbroadcasti128 ymm3, [KEYS + 128]               ; key 8
-    vaesdec     ymm1, ymm1, ymm3                    ; v0 round 8
-    vaesdec     ymm2, ymm2, ymm3                    ; v1 round 8
-    vbroadcasti128 ymm3, [KEYS + 144]               ; key 9
-    vaesdec     ymm1, ymm1, ymm3                    ; v0 round 9
-    vaesdec     ymm2, ymm2, ymm3                    ; v1 round 9
-    vbroadcasti128 ymm3, [KEYS + 160]               ; key 10
-    vaesdec     ymm1, ymm1, ymm3                    ; v0 round 10
-    vaesdec     ymm2, ymm2, ymm3                    ; v1 round 10
-    vbroadcasti128 ymm3, [KEYS + 176]               ; key 11
-    vaesdec     ymm1, ymm1, ymm3                    ; v0 round 11
-    vaesdec     ymm2, ymm2, ymm3                    ; v1 round 11
-    vbroadcasti128 ymm3, [KEYS + 192]               ; key 12
-    vaesdec     ymm1, ymm1, ymm3                    ; v0 round 12
-    vaesdec     ymm2, ymm2, ymm3                    ; v1 round 12
-    vbroadcasti128 ymm3, [KEYS + 208]               ; key 13
-    vaesdec     ymm1, ymm1, ymm3                    ; v0 round 13
-    vaesdec     ymm2, ymm2, ymm3                    ; v1 round 13
-    vbroadcasti128 ymm3, [KEYS + 224]               ; key 14
-    vpxor       ymm0, ymm0, ymm3                    ; v0
+    vbroadcasti128 ymm2, [KEYS + 16]                ; key 1
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 1
+    vpxor       ymm3, KEY_0, [SOURCE + 32]          ; v1
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 1
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 2
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 3
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 4
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 5
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 5
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 6
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 6
+    vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 7
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 7
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 8
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 8
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 9
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 9
+    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 10
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 10
+    vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 11
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 11
+    vbroadcasti128 ymm2, [KEYS + 192]               ; key 12
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 12
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 12
+    vbroadcasti128 ymm2, [KEYS + 208]               ; key 13
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 13
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 13
+    vbroadcasti128 ymm2, [KEYS + 224]               ; key 14
+    vpxor       ymm0, ymm0, ymm2                    ; v0
     vaesdeclast ymm1, ymm1, ymm0                    ; v0 round 14
-    vpxor       ymm0, ymm3, [SOURCE + 16]           ; v1
+    vpxor       ymm0, ymm2, [SOURCE + 16]           ; v1
+    vaesdeclast ymm3, ymm3, ymm0                    ; v1 round 14
     vmovdqu     [TARGET], ymm1                      ; v0
-    vaesdeclast ymm2, ymm2, ymm0                    ; v1 round 14
-    vmovdqu     [TARGET + 32], ymm2                 ; v1
+    vmovdqu     [TARGET + 32], ymm3                 ; v1
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -1937,10 +2384,14 @@ KERNEL_BEGIN aesni_cbc_decrypt_256_vaes256, vex
     vperm2i128  ymm0, PREVIOUS, [SOURCE], 0x21
     vmovdqu     PREVIOUS, [SOURCE]                  ; previous
     vpxor       ymm1, KEY_0, [SOURCE]
-    vaesdec     ymm1, ymm1, KEY_1                   ; round 1
-    vaesdec     ymm1, ymm1, KEY_2                   ; round 2
-    vaesdec     ymm1, ymm1, KEY_3                   ; round 3
-    vaesdec     ymm1, ymm1, KEY_4                   ; round 4
+    vbroadcasti128 ymm2, [KEYS + 16]                ; key 1
+    vaesdec     ymm1, ymm1, ymm2                    ; round 1
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesdec     ymm1, ymm1, ymm2                    ; round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesdec     ymm1, ymm1, ymm2                    ; round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesdec     ymm1, ymm1, ymm2                    ; round 4
     vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
     vaesdec     ymm1, ymm1, ymm2                    ; round 5
     vbroadcasti128 ymm2, [KEYS + 96]                ; key 6

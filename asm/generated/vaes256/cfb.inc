@@ -704,336 +704,171 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_256_vaes256, vex
 KERNEL_END vex
 
 ; CFB: out[i] = E(in[i - 1]) ^ in[i], where in[-1] is chain.
-; 10 vector(s) a turn, 2 stage(s), 1 key(s) and constant(s) in registers.
+; 10 vector(s) a turn, 1 stage(s), 2 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cfb_decrypt_128_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
 %define PREVIOUS ymm15
 %define KEY_0 ymm14
+%define KEY_1 ymm13
     vbroadcasti128 KEY_0, [KEYS]
+    vbroadcasti128 KEY_1, [KEYS + 16]
     vbroadcasti128 PREVIOUS, [STATE]                ; previous
     cmp         COUNT, 20
     jb          .rest
-    ; Fill the pipeline.
-    vperm2i128  ymm5, PREVIOUS, [SOURCE], 0x21      ; v0
-    vpxor       ymm5, ymm5, KEY_0                   ; v0
-    vpxor       ymm6, KEY_0, [SOURCE + 16]          ; v1
-    vbroadcasti128 ymm7, [KEYS + 16]                ; key 1
-    vaesenc     ymm5, ymm5, ymm7                    ; v0 round 1
-    vpxor       ymm9, KEY_0, [SOURCE + 48]          ; v2
-    vaesenc     ymm6, ymm6, ymm7                    ; v1 round 1
-    vpxor       ymm10, KEY_0, [SOURCE + 80]         ; v3
-    vaesenc     ymm9, ymm9, ymm7                    ; v2 round 1
-    vpxor       ymm11, KEY_0, [SOURCE + 112]        ; v4
-    vaesenc     ymm10, ymm10, ymm7                  ; v3 round 1
-    vaesenc     ymm11, ymm11, ymm7                  ; v4 round 1
-    vbroadcasti128 ymm7, [KEYS + 32]                ; key 2
-    vaesenc     ymm5, ymm5, ymm7                    ; v0 round 2
-    vaesenc     ymm6, ymm6, ymm7                    ; v1 round 2
-    vaesenc     ymm9, ymm9, ymm7                    ; v2 round 2
-    vaesenc     ymm10, ymm10, ymm7                  ; v3 round 2
-    vaesenc     ymm11, ymm11, ymm7                  ; v4 round 2
-    vbroadcasti128 ymm7, [KEYS + 48]                ; key 3
-    vaesenc     ymm5, ymm5, ymm7                    ; v0 round 3
-    vaesenc     ymm6, ymm6, ymm7                    ; v1 round 3
-    vaesenc     ymm9, ymm9, ymm7                    ; v2 round 3
-    vaesenc     ymm10, ymm10, ymm7                  ; v3 round 3
-    vaesenc     ymm11, ymm11, ymm7                  ; v4 round 3
-    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
-    vaesenc     ymm5, ymm5, ymm8                    ; v0 round 4
-    vaesenc     ymm6, ymm6, ymm8                    ; v1 round 4
-    vaesenc     ymm9, ymm9, ymm8                    ; v2 round 4
-    vaesenc     ymm10, ymm10, ymm8                  ; v3 round 4
-    vaesenc     ymm11, ymm11, ymm8                  ; v4 round 4
-    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
-    vaesenc     ymm5, ymm5, ymm0                    ; v0 round 5
-    vaesenc     ymm6, ymm6, ymm0                    ; v1 round 5
-    vaesenc     ymm9, ymm9, ymm0                    ; v2 round 5
-    vaesenc     ymm10, ymm10, ymm0                  ; v3 round 5
-    vaesenc     ymm11, ymm11, ymm0                  ; v4 round 5
-    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
-    vaesenc     ymm5, ymm5, ymm1                    ; v0 round 6
-    vaesenc     ymm6, ymm6, ymm1                    ; v1 round 6
-    vaesenc     ymm9, ymm9, ymm1                    ; v2 round 6
-    vaesenc     ymm10, ymm10, ymm1                  ; v3 round 6
-    vpxor       ymm0, KEY_0, [SOURCE + 144]         ; v5
-    vmovdqu     PREVIOUS, [SOURCE + 288]            ; previous
-    vaesenc     ymm11, ymm11, ymm1                  ; v4 round 6
-    vpxor       ymm1, KEY_0, [SOURCE + 176]         ; v6
-    vbroadcasti128 ymm7, [KEYS + 16]                ; key 1
-    vaesenc     ymm0, ymm0, ymm7                    ; v5 round 1
-    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
-    vaesenc     ymm5, ymm5, ymm8                    ; v0 round 7
-    vpxor       ymm2, KEY_0, [SOURCE + 208]         ; v7
-    vaesenc     ymm1, ymm1, ymm7                    ; v6 round 1
-    vaesenc     ymm6, ymm6, ymm8                    ; v1 round 7
-    vpxor       ymm3, KEY_0, [SOURCE + 240]         ; v8
-    vaesenc     ymm2, ymm2, ymm7                    ; v7 round 1
-    vaesenc     ymm9, ymm9, ymm8                    ; v2 round 7
-    vpxor       ymm4, KEY_0, [SOURCE + 272]         ; v9
-    vaesenc     ymm3, ymm3, ymm7                    ; v8 round 1
-    vaesenc     ymm10, ymm10, ymm8                  ; v3 round 7
-    vaesenc     ymm4, ymm4, ymm7                    ; v9 round 1
-    vaesenc     ymm11, ymm11, ymm8                  ; v4 round 7
-    vbroadcasti128 ymm7, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm7                    ; v5 round 2
-    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
-    vaesenc     ymm5, ymm5, ymm8                    ; v0 round 8
-    vaesenc     ymm1, ymm1, ymm7                    ; v6 round 2
-    vaesenc     ymm6, ymm6, ymm8                    ; v1 round 8
-    vaesenc     ymm2, ymm2, ymm7                    ; v7 round 2
-    vaesenc     ymm9, ymm9, ymm8                    ; v2 round 8
-    vaesenc     ymm3, ymm3, ymm7                    ; v8 round 2
-    vaesenc     ymm10, ymm10, ymm8                  ; v3 round 8
-    vaesenc     ymm4, ymm4, ymm7                    ; v9 round 2
-    vaesenc     ymm11, ymm11, ymm8                  ; v4 round 8
-    vbroadcasti128 ymm7, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm7                    ; v5 round 3
-    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
-    vaesenc     ymm5, ymm5, ymm8                    ; v0 round 9
-    vaesenc     ymm1, ymm1, ymm7                    ; v6 round 3
-    vaesenc     ymm6, ymm6, ymm8                    ; v1 round 9
-    vaesenc     ymm2, ymm2, ymm7                    ; v7 round 3
-    vaesenc     ymm9, ymm9, ymm8                    ; v2 round 9
-    vaesenc     ymm3, ymm3, ymm7                    ; v8 round 3
-    vaesenc     ymm10, ymm10, ymm8                  ; v3 round 9
-    vbroadcasti128 ymm12, [KEYS + 160]              ; key 10
-    vpxor       ymm13, ymm12, [SOURCE]              ; v0
-    vaesenc     ymm4, ymm4, ymm7                    ; v9 round 3
-    vaesenc     ymm11, ymm11, ymm8                  ; v4 round 9
-    vpxor       ymm7, ymm12, [SOURCE + 32]          ; v1
-    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
-    vaesenc     ymm0, ymm0, ymm8                    ; v5 round 4
-    vaesenclast ymm5, ymm5, ymm13                   ; v0 round 10
-    vmovdqu     [TARGET], ymm5                      ; v0
-    vpxor       ymm5, ymm12, [SOURCE + 64]          ; v2
-    vaesenc     ymm1, ymm1, ymm8                    ; v6 round 4
-    vaesenclast ymm6, ymm6, ymm7                    ; v1 round 10
-    vmovdqu     [TARGET + 32], ymm6                 ; v1
-    vpxor       ymm6, ymm12, [SOURCE + 96]          ; v3
-    vaesenc     ymm2, ymm2, ymm8                    ; v7 round 4
-    vaesenclast ymm9, ymm9, ymm5                    ; v2 round 10
-    vmovdqu     [TARGET + 64], ymm9                 ; v2
-    vpxor       ymm5, ymm12, [SOURCE + 128]         ; v4
-    vaesenc     ymm3, ymm3, ymm8                    ; v8 round 4
-    vaesenclast ymm10, ymm10, ymm6                  ; v3 round 10
-    vmovdqu     [TARGET + 96], ymm10                ; v3
-    vaesenc     ymm4, ymm4, ymm8                    ; v9 round 4
-    vaesenclast ymm11, ymm11, ymm5                  ; v4 round 10
-    vmovdqu     [TARGET + 128], ymm11               ; v4
-    vbroadcasti128 ymm5, [KEYS + 80]                ; key 5
-    vaesenc     ymm0, ymm0, ymm5                    ; v5 round 5
-    vaesenc     ymm1, ymm1, ymm5                    ; v6 round 5
-    vaesenc     ymm2, ymm2, ymm5                    ; v7 round 5
-    vaesenc     ymm3, ymm3, ymm5                    ; v8 round 5
-    vaesenc     ymm4, ymm4, ymm5                    ; v9 round 5
-    vbroadcasti128 ymm5, [KEYS + 96]                ; key 6
-    vaesenc     ymm0, ymm0, ymm5                    ; v5 round 6
-    vaesenc     ymm1, ymm1, ymm5                    ; v6 round 6
-    vaesenc     ymm2, ymm2, ymm5                    ; v7 round 6
-    vaesenc     ymm3, ymm3, ymm5                    ; v8 round 6
-    add         SOURCE, 320
-    add         TARGET, 320
-    sub         COUNT, 20
-    cmp         COUNT, 20
-    jb          .loop_drain
     align       64
 .loop:
-    vperm2i128  ymm5, PREVIOUS, [SOURCE], 0x21      ; v0
-    vpxor       ymm5, ymm5, KEY_0                   ; v0
-    vbroadcasti128 ymm6, [KEYS + 96]                ; key 6
-    vaesenc     ymm4, ymm4, ymm6                    ; v9 round 6
-    vpxor       ymm6, KEY_0, [SOURCE + 16]          ; v1
-    vbroadcasti128 ymm7, [KEYS + 16]                ; key 1
-    vaesenc     ymm5, ymm5, ymm7                    ; v0 round 1
-    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
-    vaesenc     ymm0, ymm0, ymm8                    ; v5 round 7
-    vpxor       ymm9, KEY_0, [SOURCE + 48]          ; v2
-    vaesenc     ymm6, ymm6, ymm7                    ; v1 round 1
-    vaesenc     ymm1, ymm1, ymm8                    ; v6 round 7
-    vpxor       ymm10, KEY_0, [SOURCE + 80]         ; v3
-    vaesenc     ymm9, ymm9, ymm7                    ; v2 round 1
-    vaesenc     ymm2, ymm2, ymm8                    ; v7 round 7
-    vpxor       ymm11, KEY_0, [SOURCE + 112]        ; v4
-    vaesenc     ymm10, ymm10, ymm7                  ; v3 round 1
-    vaesenc     ymm3, ymm3, ymm8                    ; v8 round 7
-    vaesenc     ymm11, ymm11, ymm7                  ; v4 round 1
-    vaesenc     ymm4, ymm4, ymm8                    ; v9 round 7
-    vbroadcasti128 ymm7, [KEYS + 32]                ; key 2
-    vaesenc     ymm5, ymm5, ymm7                    ; v0 round 2
-    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
-    vaesenc     ymm0, ymm0, ymm8                    ; v5 round 8
-    vaesenc     ymm6, ymm6, ymm7                    ; v1 round 2
-    vaesenc     ymm1, ymm1, ymm8                    ; v6 round 8
-    vaesenc     ymm9, ymm9, ymm7                    ; v2 round 2
-    vaesenc     ymm2, ymm2, ymm8                    ; v7 round 8
-    vaesenc     ymm10, ymm10, ymm7                  ; v3 round 2
-    vaesenc     ymm3, ymm3, ymm8                    ; v8 round 8
-    vaesenc     ymm11, ymm11, ymm7                  ; v4 round 2
-    vaesenc     ymm4, ymm4, ymm8                    ; v9 round 8
-    vbroadcasti128 ymm7, [KEYS + 48]                ; key 3
-    vaesenc     ymm5, ymm5, ymm7                    ; v0 round 3
-    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm8                    ; v5 round 9
-    vaesenc     ymm6, ymm6, ymm7                    ; v1 round 3
-    vaesenc     ymm1, ymm1, ymm8                    ; v6 round 9
-    vaesenc     ymm9, ymm9, ymm7                    ; v2 round 3
-    vaesenc     ymm2, ymm2, ymm8                    ; v7 round 9
-    vaesenc     ymm10, ymm10, ymm7                  ; v3 round 3
-    vaesenc     ymm3, ymm3, ymm8                    ; v8 round 9
-    vbroadcasti128 ymm12, [KEYS + 160]              ; key 10
-    vpxor       ymm13, ymm12, [SOURCE - 160]        ; v5
-    vaesenc     ymm11, ymm11, ymm7                  ; v4 round 3
-    vaesenc     ymm4, ymm4, ymm8                    ; v9 round 9
-    vpxor       ymm7, ymm12, [SOURCE - 128]         ; v6
-    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
-    vaesenc     ymm5, ymm5, ymm8                    ; v0 round 4
-    vaesenclast ymm0, ymm0, ymm13                   ; v5 round 10
-    vmovdqu     [TARGET - 160], ymm0                ; v5
-    vpxor       ymm0, ymm12, [SOURCE - 96]          ; v7
-    vaesenc     ymm6, ymm6, ymm8                    ; v1 round 4
-    vaesenclast ymm1, ymm1, ymm7                    ; v6 round 10
-    vmovdqu     [TARGET - 128], ymm1                ; v6
-    vpxor       ymm1, ymm12, [SOURCE - 64]          ; v8
-    vaesenc     ymm9, ymm9, ymm8                    ; v2 round 4
-    vaesenclast ymm2, ymm2, ymm0                    ; v7 round 10
-    vmovdqu     [TARGET - 96], ymm2                 ; v7
-    vpxor       ymm0, ymm12, [SOURCE - 32]          ; v9
-    vaesenc     ymm10, ymm10, ymm8                  ; v3 round 4
-    vaesenclast ymm3, ymm3, ymm1                    ; v8 round 10
-    vmovdqu     [TARGET - 64], ymm3                 ; v8
-    vaesenc     ymm11, ymm11, ymm8                  ; v4 round 4
-    vaesenclast ymm4, ymm4, ymm0                    ; v9 round 10
-    vmovdqu     [TARGET - 32], ymm4                 ; v9
-    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
-    vaesenc     ymm5, ymm5, ymm0                    ; v0 round 5
-    vaesenc     ymm6, ymm6, ymm0                    ; v1 round 5
-    vaesenc     ymm9, ymm9, ymm0                    ; v2 round 5
-    vaesenc     ymm10, ymm10, ymm0                  ; v3 round 5
-    vaesenc     ymm11, ymm11, ymm0                  ; v4 round 5
-    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
-    vaesenc     ymm5, ymm5, ymm1                    ; v0 round 6
-    vaesenc     ymm6, ymm6, ymm1                    ; v1 round 6
-    vaesenc     ymm9, ymm9, ymm1                    ; v2 round 6
-    vaesenc     ymm10, ymm10, ymm1                  ; v3 round 6
-    vpxor       ymm0, KEY_0, [SOURCE + 144]         ; v5
+    prefetcht0  [SOURCE + 2048]
+    vperm2i128  ymm0, PREVIOUS, [SOURCE], 0x21      ; v0
+    vpxor       ymm0, ymm0, KEY_0                   ; v0
+    vpxor       ymm1, KEY_0, [SOURCE + 16]          ; v1
+    vpxor       ymm2, KEY_0, [SOURCE + 48]          ; v2
+    vpxor       ymm3, KEY_0, [SOURCE + 80]          ; v3
+    vpxor       ymm4, KEY_0, [SOURCE + 112]         ; v4
+    vpxor       ymm5, KEY_0, [SOURCE + 144]         ; v5
+    vpxor       ymm6, KEY_0, [SOURCE + 176]         ; v6
+    vpxor       ymm7, KEY_0, [SOURCE + 208]         ; v7
+    vpxor       ymm8, KEY_0, [SOURCE + 240]         ; v8
+    vpxor       ymm9, KEY_0, [SOURCE + 272]         ; v9
     vmovdqu     PREVIOUS, [SOURCE + 288]            ; previous
-    vaesenc     ymm11, ymm11, ymm1                  ; v4 round 6
-    vpxor       ymm1, KEY_0, [SOURCE + 176]         ; v6
-    vbroadcasti128 ymm7, [KEYS + 16]                ; key 1
-    vaesenc     ymm0, ymm0, ymm7                    ; v5 round 1
-    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
-    vaesenc     ymm5, ymm5, ymm8                    ; v0 round 7
-    vpxor       ymm2, KEY_0, [SOURCE + 208]         ; v7
-    vaesenc     ymm1, ymm1, ymm7                    ; v6 round 1
-    vaesenc     ymm6, ymm6, ymm8                    ; v1 round 7
-    vpxor       ymm3, KEY_0, [SOURCE + 240]         ; v8
-    vaesenc     ymm2, ymm2, ymm7                    ; v7 round 1
-    vaesenc     ymm9, ymm9, ymm8                    ; v2 round 7
-    vpxor       ymm4, KEY_0, [SOURCE + 272]         ; v9
-    vaesenc     ymm3, ymm3, ymm7                    ; v8 round 1
-    vaesenc     ymm10, ymm10, ymm8                  ; v3 round 7
-    vaesenc     ymm4, ymm4, ymm7                    ; v9 round 1
-    vaesenc     ymm11, ymm11, ymm8                  ; v4 round 7
-    vbroadcasti128 ymm7, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm7                    ; v5 round 2
-    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
-    vaesenc     ymm5, ymm5, ymm8                    ; v0 round 8
-    vaesenc     ymm1, ymm1, ymm7                    ; v6 round 2
-    vaesenc     ymm6, ymm6, ymm8                    ; v1 round 8
-    vaesenc     ymm2, ymm2, ymm7                    ; v7 round 2
-    vaesenc     ymm9, ymm9, ymm8                    ; v2 round 8
-    vaesenc     ymm3, ymm3, ymm7                    ; v8 round 2
-    vaesenc     ymm10, ymm10, ymm8                  ; v3 round 8
-    vaesenc     ymm4, ymm4, ymm7                    ; v9 round 2
-    vaesenc     ymm11, ymm11, ymm8                  ; v4 round 8
-    vbroadcasti128 ymm7, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm7                    ; v5 round 3
-    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
-    vaesenc     ymm5, ymm5, ymm8                    ; v0 round 9
-    vaesenc     ymm1, ymm1, ymm7                    ; v6 round 3
-    vaesenc     ymm6, ymm6, ymm8                    ; v1 round 9
-    vaesenc     ymm2, ymm2, ymm7                    ; v7 round 3
-    vaesenc     ymm9, ymm9, ymm8                    ; v2 round 9
-    vaesenc     ymm3, ymm3, ymm7                    ; v8 round 3
-    vaesenc     ymm10, ymm10, ymm8                  ; v3 round 9
-    vbroadcasti128 ymm12, [KEYS + 160]              ; key 10
-    vpxor       ymm13, ymm12, [SOURCE]              ; v0
-    vaesenc     ymm4, ymm4, ymm7                    ; v9 round 3
-    vaesenc     ymm11, ymm11, ymm8                  ; v4 round 9
-    vpxor       ymm7, ymm12, [SOURCE + 32]          ; v1
-    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
-    vaesenc     ymm0, ymm0, ymm8                    ; v5 round 4
-    vaesenclast ymm5, ymm5, ymm13                   ; v0 round 10
-    vmovdqu     [TARGET], ymm5                      ; v0
-    vpxor       ymm5, ymm12, [SOURCE + 64]          ; v2
-    vaesenc     ymm1, ymm1, ymm8                    ; v6 round 4
-    vaesenclast ymm6, ymm6, ymm7                    ; v1 round 10
-    vmovdqu     [TARGET + 32], ymm6                 ; v1
-    vpxor       ymm6, ymm12, [SOURCE + 96]          ; v3
-    vaesenc     ymm2, ymm2, ymm8                    ; v7 round 4
-    vaesenclast ymm9, ymm9, ymm5                    ; v2 round 10
-    vmovdqu     [TARGET + 64], ymm9                 ; v2
-    vpxor       ymm5, ymm12, [SOURCE + 128]         ; v4
-    vaesenc     ymm3, ymm3, ymm8                    ; v8 round 4
-    vaesenclast ymm10, ymm10, ymm6                  ; v3 round 10
-    vmovdqu     [TARGET + 96], ymm10                ; v3
-    vaesenc     ymm4, ymm4, ymm8                    ; v9 round 4
-    vaesenclast ymm11, ymm11, ymm5                  ; v4 round 10
-    vmovdqu     [TARGET + 128], ymm11               ; v4
-    vbroadcasti128 ymm5, [KEYS + 80]                ; key 5
-    vaesenc     ymm0, ymm0, ymm5                    ; v5 round 5
-    vaesenc     ymm1, ymm1, ymm5                    ; v6 round 5
-    vaesenc     ymm2, ymm2, ymm5                    ; v7 round 5
-    vaesenc     ymm3, ymm3, ymm5                    ; v8 round 5
-    vaesenc     ymm4, ymm4, ymm5                    ; v9 round 5
-    vbroadcasti128 ymm5, [KEYS + 96]                ; key 6
-    vaesenc     ymm0, ymm0, ymm5                    ; v5 round 6
-    vaesenc     ymm1, ymm1, ymm5                    ; v6 round 6
-    vaesenc     ymm2, ymm2, ymm5                    ; v7 round 6
-    vaesenc     ymm3, ymm3, ymm5                    ; v8 round 6
+    vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
+    vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
+    vaesenc     ymm2, ymm2, KEY_1                   ; v2 round 1
+    vaesenc     ymm3, ymm3, KEY_1                   ; v3 round 1
+    vaesenc     ymm4, ymm4, KEY_1                   ; v4 round 1
+    vaesenc     ymm5, ymm5, KEY_1                   ; v5 round 1
+    vaesenc     ymm6, ymm6, KEY_1                   ; v6 round 1
+    vaesenc     ymm7, ymm7, KEY_1                   ; v7 round 1
+    vaesenc     ymm8, ymm8, KEY_1                   ; v8 round 1
+    vaesenc     ymm9, ymm9, KEY_1                   ; v9 round 1
+    vbroadcasti128 ymm10, [KEYS + 32]               ; key 2
+    vaesenc     ymm0, ymm0, ymm10                   ; v0 round 2
+    vaesenc     ymm1, ymm1, ymm10                   ; v1 round 2
+    vaesenc     ymm2, ymm2, ymm10                   ; v2 round 2
+    vaesenc     ymm3, ymm3, ymm10                   ; v3 round 2
+    prefetcht0  [SOURCE + 2112]
+    vaesenc     ymm4, ymm4, ymm10                   ; v4 round 2
+    vaesenc     ymm5, ymm5, ymm10                   ; v5 round 2
+    vaesenc     ymm6, ymm6, ymm10                   ; v6 round 2
+    vaesenc     ymm7, ymm7, ymm10                   ; v7 round 2
+    vaesenc     ymm8, ymm8, ymm10                   ; v8 round 2
+    vaesenc     ymm9, ymm9, ymm10                   ; v9 round 2
+    vbroadcasti128 ymm10, [KEYS + 48]               ; key 3
+    vaesenc     ymm0, ymm0, ymm10                   ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm10                   ; v1 round 3
+    vaesenc     ymm2, ymm2, ymm10                   ; v2 round 3
+    vaesenc     ymm3, ymm3, ymm10                   ; v3 round 3
+    vaesenc     ymm4, ymm4, ymm10                   ; v4 round 3
+    vaesenc     ymm5, ymm5, ymm10                   ; v5 round 3
+    vaesenc     ymm6, ymm6, ymm10                   ; v6 round 3
+    vaesenc     ymm7, ymm7, ymm10                   ; v7 round 3
+    vaesenc     ymm8, ymm8, ymm10                   ; v8 round 3
+    vaesenc     ymm9, ymm9, ymm10                   ; v9 round 3
+    vbroadcasti128 ymm10, [KEYS + 64]               ; key 4
+    vaesenc     ymm0, ymm0, ymm10                   ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm10                   ; v1 round 4
+    vaesenc     ymm2, ymm2, ymm10                   ; v2 round 4
+    vaesenc     ymm3, ymm3, ymm10                   ; v3 round 4
+    vaesenc     ymm4, ymm4, ymm10                   ; v4 round 4
+    vaesenc     ymm5, ymm5, ymm10                   ; v5 round 4
+    vaesenc     ymm6, ymm6, ymm10                   ; v6 round 4
+    vaesenc     ymm7, ymm7, ymm10                   ; v7 round 4
+    vaesenc     ymm8, ymm8, ymm10                   ; v8 round 4
+    vaesenc     ymm9, ymm9, ymm10                   ; v9 round 4
+    prefetcht0  [SOURCE + 2176]
+    vbroadcasti128 ymm10, [KEYS + 80]               ; key 5
+    vaesenc     ymm0, ymm0, ymm10                   ; v0 round 5
+    vaesenc     ymm1, ymm1, ymm10                   ; v1 round 5
+    vaesenc     ymm2, ymm2, ymm10                   ; v2 round 5
+    vaesenc     ymm3, ymm3, ymm10                   ; v3 round 5
+    vaesenc     ymm4, ymm4, ymm10                   ; v4 round 5
+    vaesenc     ymm5, ymm5, ymm10                   ; v5 round 5
+    vaesenc     ymm6, ymm6, ymm10                   ; v6 round 5
+    vaesenc     ymm7, ymm7, ymm10                   ; v7 round 5
+    vaesenc     ymm8, ymm8, ymm10                   ; v8 round 5
+    vaesenc     ymm9, ymm9, ymm10                   ; v9 round 5
+    vbroadcasti128 ymm10, [KEYS + 96]               ; key 6
+    vaesenc     ymm0, ymm0, ymm10                   ; v0 round 6
+    vaesenc     ymm1, ymm1, ymm10                   ; v1 round 6
+    vaesenc     ymm2, ymm2, ymm10                   ; v2 round 6
+    vaesenc     ymm3, ymm3, ymm10                   ; v3 round 6
+    vaesenc     ymm4, ymm4, ymm10                   ; v4 round 6
+    vaesenc     ymm5, ymm5, ymm10                   ; v5 round 6
+    vaesenc     ymm6, ymm6, ymm10                   ; v6 round 6
+    vaesenc     ymm7, ymm7, ymm10                   ; v7 round 6
+    vaesenc     ymm8, ymm8, ymm10                   ; v8 round 6
+    vaesenc     ymm9, ymm9, ymm10                   ; v9 round 6
+    vbroadcasti128 ymm10, [KEYS + 112]              ; key 7
+    vaesenc     ymm0, ymm0, ymm10                   ; v0 round 7
+    vaesenc     ymm1, ymm1, ymm10                   ; v1 round 7
+    vaesenc     ymm2, ymm2, ymm10                   ; v2 round 7
+    vaesenc     ymm3, ymm3, ymm10                   ; v3 round 7
+    vaesenc     ymm4, ymm4, ymm10                   ; v4 round 7
+    prefetcht0  [SOURCE + 2240]
+    vaesenc     ymm5, ymm5, ymm10                   ; v5 round 7
+    vaesenc     ymm6, ymm6, ymm10                   ; v6 round 7
+    vaesenc     ymm7, ymm7, ymm10                   ; v7 round 7
+    vaesenc     ymm8, ymm8, ymm10                   ; v8 round 7
+    vaesenc     ymm9, ymm9, ymm10                   ; v9 round 7
+    vbroadcasti128 ymm10, [KEYS + 128]              ; key 8
+    vaesenc     ymm0, ymm0, ymm10                   ; v0 round 8
+    vaesenc     ymm1, ymm1, ymm10                   ; v1 round 8
+    vaesenc     ymm2, ymm2, ymm10                   ; v2 round 8
+    vaesenc     ymm3, ymm3, ymm10                   ; v3 round 8
+    vaesenc     ymm4, ymm4, ymm10                   ; v4 round 8
+    vaesenc     ymm5, ymm5, ymm10                   ; v5 round 8
+    vaesenc     ymm6, ymm6, ymm10                   ; v6 round 8
+    vaesenc     ymm7, ymm7, ymm10                   ; v7 round 8
+    vaesenc     ymm8, ymm8, ymm10                   ; v8 round 8
+    vaesenc     ymm9, ymm9, ymm10                   ; v9 round 8
+    vbroadcasti128 ymm10, [KEYS + 144]              ; key 9
+    vaesenc     ymm0, ymm0, ymm10                   ; v0 round 9
+    vaesenc     ymm1, ymm1, ymm10                   ; v1 round 9
+    vaesenc     ymm2, ymm2, ymm10                   ; v2 round 9
+    vaesenc     ymm3, ymm3, ymm10                   ; v3 round 9
+    vaesenc     ymm4, ymm4, ymm10                   ; v4 round 9
+    vaesenc     ymm5, ymm5, ymm10                   ; v5 round 9
+    vaesenc     ymm6, ymm6, ymm10                   ; v6 round 9
+    vaesenc     ymm7, ymm7, ymm10                   ; v7 round 9
+    vaesenc     ymm8, ymm8, ymm10                   ; v8 round 9
+    vaesenc     ymm9, ymm9, ymm10                   ; v9 round 9
+    vbroadcasti128 ymm10, [KEYS + 160]              ; key 10
+    vaesenclast ymm0, ymm0, ymm10                   ; v0 round 10
+    prefetcht0  [SOURCE + 2304]
+    vaesenclast ymm1, ymm1, ymm10                   ; v1 round 10
+    vaesenclast ymm2, ymm2, ymm10                   ; v2 round 10
+    vpxor       ymm0, ymm0, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm0                      ; v0
+    vaesenclast ymm3, ymm3, ymm10                   ; v3 round 10
+    vpxor       ymm1, ymm1, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm1                 ; v1
+    vaesenclast ymm4, ymm4, ymm10                   ; v4 round 10
+    vpxor       ymm2, ymm2, [SOURCE + 64]           ; v2
+    vmovdqu     [TARGET + 64], ymm2                 ; v2
+    vaesenclast ymm5, ymm5, ymm10                   ; v5 round 10
+    vpxor       ymm3, ymm3, [SOURCE + 96]           ; v3
+    vmovdqu     [TARGET + 96], ymm3                 ; v3
+    vaesenclast ymm6, ymm6, ymm10                   ; v6 round 10
+    vpxor       ymm4, ymm4, [SOURCE + 128]          ; v4
+    vmovdqu     [TARGET + 128], ymm4                ; v4
+    vaesenclast ymm7, ymm7, ymm10                   ; v7 round 10
+    vpxor       ymm5, ymm5, [SOURCE + 160]          ; v5
+    vmovdqu     [TARGET + 160], ymm5                ; v5
+    vaesenclast ymm8, ymm8, ymm10                   ; v8 round 10
+    vpxor       ymm6, ymm6, [SOURCE + 192]          ; v6
+    vmovdqu     [TARGET + 192], ymm6                ; v6
+    vaesenclast ymm9, ymm9, ymm10                   ; v9 round 10
+    vpxor       ymm7, ymm7, [SOURCE + 224]          ; v7
+    vmovdqu     [TARGET + 224], ymm7                ; v7
+    vpxor       ymm8, ymm8, [SOURCE + 256]          ; v8
+    vmovdqu     [TARGET + 256], ymm8                ; v8
+    vpxor       ymm9, ymm9, [SOURCE + 288]          ; v9
+    vmovdqu     [TARGET + 288], ymm9                ; v9
     add         SOURCE, 320
     add         TARGET, 320
     sub         COUNT, 20
     cmp         COUNT, 20
     jae         .loop
-.loop_drain:
-    vbroadcasti128 ymm6, [KEYS + 96]                ; key 6
-    vaesenc     ymm4, ymm4, ymm6                    ; v9 round 6
-    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
-    vaesenc     ymm0, ymm0, ymm8                    ; v5 round 7
-    vaesenc     ymm1, ymm1, ymm8                    ; v6 round 7
-    vaesenc     ymm2, ymm2, ymm8                    ; v7 round 7
-    vaesenc     ymm3, ymm3, ymm8                    ; v8 round 7
-    vaesenc     ymm4, ymm4, ymm8                    ; v9 round 7
-    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
-    vaesenc     ymm0, ymm0, ymm8                    ; v5 round 8
-    vaesenc     ymm1, ymm1, ymm8                    ; v6 round 8
-    vaesenc     ymm2, ymm2, ymm8                    ; v7 round 8
-    vaesenc     ymm3, ymm3, ymm8                    ; v8 round 8
-    vaesenc     ymm4, ymm4, ymm8                    ; v9 round 8
-    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm8                    ; v5 round 9
-    vaesenc     ymm1, ymm1, ymm8                    ; v6 round 9
-    vaesenc     ymm2, ymm2, ymm8                    ; v7 round 9
-    vaesenc     ymm3, ymm3, ymm8                    ; v8 round 9
-    vbroadcasti128 ymm12, [KEYS + 160]              ; key 10
-    vpxor       ymm13, ymm12, [SOURCE - 160]        ; v5
-    vaesenc     ymm4, ymm4, ymm8                    ; v9 round 9
-    vpxor       ymm7, ymm12, [SOURCE - 128]         ; v6
-    vaesenclast ymm0, ymm0, ymm13                   ; v5 round 10
-    vmovdqu     [TARGET - 160], ymm0                ; v5
-    vpxor       ymm0, ymm12, [SOURCE - 96]          ; v7
-    vaesenclast ymm1, ymm1, ymm7                    ; v6 round 10
-    vmovdqu     [TARGET - 128], ymm1                ; v6
-    vpxor       ymm1, ymm12, [SOURCE - 64]          ; v8
-    vaesenclast ymm2, ymm2, ymm0                    ; v7 round 10
-    vmovdqu     [TARGET - 96], ymm2                 ; v7
-    vpxor       ymm0, ymm12, [SOURCE - 32]          ; v9
-    vaesenclast ymm3, ymm3, ymm1                    ; v8 round 10
-    vmovdqu     [TARGET - 64], ymm3                 ; v8
-    vaesenclast ymm4, ymm4, ymm0                    ; v9 round 10
-    vmovdqu     [TARGET - 32], ymm4                 ; v9
 .rest:
 .tail_8:
     cmp         COUNT, 16
@@ -1041,129 +876,118 @@ KERNEL_BEGIN aesni_cfb_decrypt_128_vaes256, vex
     vperm2i128  ymm0, PREVIOUS, [SOURCE], 0x21      ; v0
     vpxor       ymm0, ymm0, KEY_0                   ; v0
     vpxor       ymm1, KEY_0, [SOURCE + 16]          ; v1
-    vbroadcasti128 ymm2, [KEYS + 16]                ; key 1
-    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 1
-    vpxor       ymm3, KEY_0, [SOURCE + 48]          ; v2
-    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 1
-    vpxor       ymm4, KEY_0, [SOURCE + 80]          ; v3
-    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 1
-    vpxor       ymm5, KEY_0, [SOURCE + 112]         ; v4
-    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 1
-    vaesenc     ymm5, ymm5, ymm2                    ; v4 round 1
-    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 2
-    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 2
-    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 2
-    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 2
-    vaesenc     ymm5, ymm5, ymm2                    ; v4 round 2
-    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 3
-    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 3
-    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 3
-    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 3
-    vaesenc     ymm5, ymm5, ymm2                    ; v4 round 3
-    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
-    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 4
-    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 4
-    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 4
-    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 4
-    vaesenc     ymm5, ymm5, ymm2                    ; v4 round 4
-    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
-    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 5
-    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 5
-    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 5
-    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 5
-    vaesenc     ymm5, ymm5, ymm2                    ; v4 round 5
-    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
-    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 6
-    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 6
+    vpxor       ymm2, KEY_0, [SOURCE + 48]          ; v2
+    vpxor       ymm3, KEY_0, [SOURCE + 80]          ; v3
+    vpxor       ymm4, KEY_0, [SOURCE + 112]         ; v4
+    vpxor       ymm5, KEY_0, [SOURCE + 144]         ; v5
+    vpxor       ymm6, KEY_0, [SOURCE + 176]         ; v6
+    vpxor       ymm7, KEY_0, [SOURCE + 208]         ; v7
     vmovdqu     PREVIOUS, [SOURCE + 224]            ; previous
-    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 6
-    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 6
-    vpxor       ymm6, KEY_0, [SOURCE + 144]         ; v5
-    vaesenc     ymm5, ymm5, ymm2                    ; v4 round 6
-    vpxor       ymm2, KEY_0, [SOURCE + 176]         ; v6
-    vbroadcasti128 ymm7, [KEYS + 16]                ; key 1
-    vaesenc     ymm6, ymm6, ymm7                    ; v5 round 1
+    vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
+    vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
+    vaesenc     ymm2, ymm2, KEY_1                   ; v2 round 1
+    vaesenc     ymm3, ymm3, KEY_1                   ; v3 round 1
+    vaesenc     ymm4, ymm4, KEY_1                   ; v4 round 1
+    vaesenc     ymm5, ymm5, KEY_1                   ; v5 round 1
+    vaesenc     ymm6, ymm6, KEY_1                   ; v6 round 1
+    vaesenc     ymm7, ymm7, KEY_1                   ; v7 round 1
+    vbroadcasti128 ymm8, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 2
+    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 2
+    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 2
+    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 2
+    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 2
+    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 2
+    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 2
+    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 2
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 3
+    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 3
+    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 3
+    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 3
+    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 3
+    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 3
+    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 3
+    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 4
+    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 4
+    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 4
+    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 4
+    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 4
+    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 4
+    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 4
+    vbroadcasti128 ymm8, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 5
+    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 5
+    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 5
+    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 5
+    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 5
+    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 5
+    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 5
+    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 5
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 6
+    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 6
+    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 6
+    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 6
+    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 6
+    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 6
+    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 6
+    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 6
     vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
     vaesenc     ymm0, ymm0, ymm8                    ; v0 round 7
-    vpxor       ymm9, KEY_0, [SOURCE + 208]         ; v7
-    vaesenc     ymm2, ymm2, ymm7                    ; v6 round 1
     vaesenc     ymm1, ymm1, ymm8                    ; v1 round 7
-    vaesenc     ymm9, ymm9, ymm7                    ; v7 round 1
-    vaesenc     ymm3, ymm3, ymm8                    ; v2 round 7
-    vaesenc     ymm4, ymm4, ymm8                    ; v3 round 7
-    vaesenc     ymm5, ymm5, ymm8                    ; v4 round 7
-    vbroadcasti128 ymm7, [KEYS + 32]                ; key 2
-    vaesenc     ymm6, ymm6, ymm7                    ; v5 round 2
+    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 7
+    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 7
+    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 7
+    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 7
+    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 7
+    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 7
     vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
     vaesenc     ymm0, ymm0, ymm8                    ; v0 round 8
-    vaesenc     ymm2, ymm2, ymm7                    ; v6 round 2
     vaesenc     ymm1, ymm1, ymm8                    ; v1 round 8
-    vaesenc     ymm9, ymm9, ymm7                    ; v7 round 2
-    vaesenc     ymm3, ymm3, ymm8                    ; v2 round 8
-    vaesenc     ymm4, ymm4, ymm8                    ; v3 round 8
-    vaesenc     ymm5, ymm5, ymm8                    ; v4 round 8
-    vbroadcasti128 ymm7, [KEYS + 48]                ; key 3
-    vaesenc     ymm6, ymm6, ymm7                    ; v5 round 3
+    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 8
+    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 8
+    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 8
+    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 8
+    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 8
+    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 8
     vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
     vaesenc     ymm0, ymm0, ymm8                    ; v0 round 9
-    vaesenc     ymm2, ymm2, ymm7                    ; v6 round 3
     vaesenc     ymm1, ymm1, ymm8                    ; v1 round 9
-    vaesenc     ymm9, ymm9, ymm7                    ; v7 round 3
-    vaesenc     ymm3, ymm3, ymm8                    ; v2 round 9
-    vaesenc     ymm4, ymm4, ymm8                    ; v3 round 9
-    vbroadcasti128 ymm7, [KEYS + 160]               ; key 10
-    vpxor       ymm10, ymm7, [SOURCE]               ; v0
-    vaesenc     ymm5, ymm5, ymm8                    ; v4 round 9
-    vpxor       ymm8, ymm7, [SOURCE + 32]           ; v1
-    vbroadcasti128 ymm11, [KEYS + 64]               ; key 4
-    vaesenc     ymm6, ymm6, ymm11                   ; v5 round 4
-    vaesenclast ymm0, ymm0, ymm10                   ; v0 round 10
-    vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm7, [SOURCE + 64]           ; v2
-    vaesenc     ymm2, ymm2, ymm11                   ; v6 round 4
+    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 9
+    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 9
+    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 9
+    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 9
+    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 9
+    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 9
+    vbroadcasti128 ymm8, [KEYS + 160]               ; key 10
+    vaesenclast ymm0, ymm0, ymm8                    ; v0 round 10
     vaesenclast ymm1, ymm1, ymm8                    ; v1 round 10
+    vpxor       ymm0, ymm0, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm0                      ; v0
+    vaesenclast ymm2, ymm2, ymm8                    ; v2 round 10
+    vpxor       ymm1, ymm1, [SOURCE + 32]           ; v1
     vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vpxor       ymm1, ymm7, [SOURCE + 96]           ; v3
-    vaesenc     ymm9, ymm9, ymm11                   ; v7 round 4
-    vaesenclast ymm3, ymm3, ymm0                    ; v2 round 10
-    vmovdqu     [TARGET + 64], ymm3                 ; v2
-    vpxor       ymm0, ymm7, [SOURCE + 128]          ; v4
-    vaesenclast ymm4, ymm4, ymm1                    ; v3 round 10
-    vmovdqu     [TARGET + 96], ymm4                 ; v3
-    vaesenclast ymm5, ymm5, ymm0                    ; v4 round 10
-    vmovdqu     [TARGET + 128], ymm5                ; v4
-    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
-    vaesenc     ymm6, ymm6, ymm0                    ; v5 round 5
-    vaesenc     ymm2, ymm2, ymm0                    ; v6 round 5
-    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 5
-    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
-    vaesenc     ymm6, ymm6, ymm0                    ; v5 round 6
-    vaesenc     ymm2, ymm2, ymm0                    ; v6 round 6
-    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 6
-    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
-    vaesenc     ymm6, ymm6, ymm0                    ; v5 round 7
-    vaesenc     ymm2, ymm2, ymm0                    ; v6 round 7
-    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 7
-    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
-    vaesenc     ymm6, ymm6, ymm0                    ; v5 round 8
-    vaesenc     ymm2, ymm2, ymm0                    ; v6 round 8
-    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 8
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm6, ymm6, ymm0                    ; v5 round 9
-    vaesenc     ymm2, ymm2, ymm0                    ; v6 round 9
-    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 9
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vpxor       ymm1, ymm0, [SOURCE + 160]          ; v5
-    vpxor       ymm3, ymm0, [SOURCE + 192]          ; v6
-    vaesenclast ymm6, ymm6, ymm1                    ; v5 round 10
-    vmovdqu     [TARGET + 160], ymm6                ; v5
-    vpxor       ymm0, ymm0, [SOURCE + 224]          ; v7
-    vaesenclast ymm2, ymm2, ymm3                    ; v6 round 10
-    vmovdqu     [TARGET + 192], ymm2                ; v6
-    vaesenclast ymm9, ymm9, ymm0                    ; v7 round 10
-    vmovdqu     [TARGET + 224], ymm9                ; v7
+    vaesenclast ymm3, ymm3, ymm8                    ; v3 round 10
+    vpxor       ymm2, ymm2, [SOURCE + 64]           ; v2
+    vmovdqu     [TARGET + 64], ymm2                 ; v2
+    vaesenclast ymm4, ymm4, ymm8                    ; v4 round 10
+    vpxor       ymm3, ymm3, [SOURCE + 96]           ; v3
+    vmovdqu     [TARGET + 96], ymm3                 ; v3
+    vaesenclast ymm5, ymm5, ymm8                    ; v5 round 10
+    vpxor       ymm4, ymm4, [SOURCE + 128]          ; v4
+    vmovdqu     [TARGET + 128], ymm4                ; v4
+    vaesenclast ymm6, ymm6, ymm8                    ; v6 round 10
+    vpxor       ymm5, ymm5, [SOURCE + 160]          ; v5
+    vmovdqu     [TARGET + 160], ymm5                ; v5
+    vaesenclast ymm7, ymm7, ymm8                    ; v7 round 10
+    vpxor       ymm6, ymm6, [SOURCE + 192]          ; v6
+    vmovdqu     [TARGET + 192], ymm6                ; v6
+    vpxor       ymm7, ymm7, [SOURCE + 224]          ; v7
+    vmovdqu     [TARGET + 224], ymm7                ; v7
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
@@ -1173,68 +997,67 @@ KERNEL_BEGIN aesni_cfb_decrypt_128_vaes256, vex
     jb          .tail_4_end
     vperm2i128  ymm0, PREVIOUS, [SOURCE], 0x21      ; v0
     vpxor       ymm0, ymm0, KEY_0                   ; v0
-    vmovdqu     PREVIOUS, [SOURCE + 96]             ; previous
     vpxor       ymm1, KEY_0, [SOURCE + 16]          ; v1
-    vbroadcasti128 ymm2, [KEYS + 16]                ; key 1
-    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 1
-    vpxor       ymm3, KEY_0, [SOURCE + 48]          ; v2
-    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 1
-    vpxor       ymm4, KEY_0, [SOURCE + 80]          ; v3
-    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 1
-    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 1
-    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 2
-    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 2
-    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 2
-    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 2
-    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 3
-    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 3
-    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 3
-    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 3
-    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
-    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 4
-    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 4
-    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 4
-    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 4
-    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
-    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 5
-    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 5
-    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 5
-    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 5
-    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
-    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 6
-    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 6
-    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 6
-    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 6
-    vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
-    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 7
-    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 7
-    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 7
-    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 7
-    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
-    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 8
-    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 8
-    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 8
-    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 8
-    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 9
-    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 9
-    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 9
-    vbroadcasti128 ymm5, [KEYS + 160]               ; key 10
-    vpxor       ymm6, ymm5, [SOURCE]                ; v0
-    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 9
-    vpxor       ymm2, ymm5, [SOURCE + 32]           ; v1
-    vaesenclast ymm0, ymm0, ymm6                    ; v0 round 10
+    vpxor       ymm2, KEY_0, [SOURCE + 48]          ; v2
+    vpxor       ymm3, KEY_0, [SOURCE + 80]          ; v3
+    vmovdqu     PREVIOUS, [SOURCE + 96]             ; previous
+    vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
+    vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
+    vaesenc     ymm2, ymm2, KEY_1                   ; v2 round 1
+    vaesenc     ymm3, ymm3, KEY_1                   ; v3 round 1
+    vbroadcasti128 ymm4, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 2
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 2
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 2
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 2
+    vbroadcasti128 ymm4, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 3
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 3
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 3
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 4
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 4
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 4
+    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 5
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 5
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 5
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 5
+    vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 6
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 6
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 6
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 6
+    vbroadcasti128 ymm4, [KEYS + 112]               ; key 7
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 7
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 7
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 7
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 7
+    vbroadcasti128 ymm4, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 8
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 8
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 8
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 8
+    vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 9
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 9
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 9
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 9
+    vbroadcasti128 ymm4, [KEYS + 160]               ; key 10
+    vaesenclast ymm0, ymm0, ymm4                    ; v0 round 10
+    vpxor       ymm0, ymm0, [SOURCE]                ; v0
     vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm5, [SOURCE + 64]           ; v2
-    vaesenclast ymm1, ymm1, ymm2                    ; v1 round 10
+    vaesenclast ymm1, ymm1, ymm4                    ; v1 round 10
+    vpxor       ymm1, ymm1, [SOURCE + 32]           ; v1
     vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vpxor       ymm1, ymm5, [SOURCE + 96]           ; v3
-    vaesenclast ymm3, ymm3, ymm0                    ; v2 round 10
-    vmovdqu     [TARGET + 64], ymm3                 ; v2
-    vaesenclast ymm4, ymm4, ymm1                    ; v3 round 10
-    vmovdqu     [TARGET + 96], ymm4                 ; v3
+    vaesenclast ymm2, ymm2, ymm4                    ; v2 round 10
+    vpxor       ymm2, ymm2, [SOURCE + 64]           ; v2
+    vmovdqu     [TARGET + 64], ymm2                 ; v2
+    vaesenclast ymm3, ymm3, ymm4                    ; v3 round 10
+    vpxor       ymm3, ymm3, [SOURCE + 96]           ; v3
+    vmovdqu     [TARGET + 96], ymm3                 ; v3
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
@@ -1243,43 +1066,42 @@ KERNEL_BEGIN aesni_cfb_decrypt_128_vaes256, vex
     cmp         COUNT, 4
     jb          .tail_2_end
     vperm2i128  ymm0, PREVIOUS, [SOURCE], 0x21      ; v0
-    vmovdqu     PREVIOUS, [SOURCE + 32]             ; previous
     vpxor       ymm0, ymm0, KEY_0                   ; v0
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 1
-    vpxor       ymm2, KEY_0, [SOURCE + 16]          ; v1
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 1
-    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 2
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 2
-    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 3
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 3
-    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 4
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 4
-    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 5
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 5
-    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 6
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 6
-    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 7
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 7
-    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 8
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 8
-    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 9
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 9
-    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
-    vpxor       ymm3, ymm1, [SOURCE]                ; v0
-    vaesenclast ymm0, ymm0, ymm3                    ; v0 round 10
+    vpxor       ymm1, KEY_0, [SOURCE + 16]          ; v1
+    vmovdqu     PREVIOUS, [SOURCE + 32]             ; previous
+    vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
+    vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 2
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 5
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 5
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 6
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 6
+    vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 7
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 7
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 8
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 8
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 9
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 9
+    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
+    vaesenclast ymm0, ymm0, ymm2                    ; v0 round 10
+    vpxor       ymm0, ymm0, [SOURCE]                ; v0
     vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm1, [SOURCE + 32]           ; v1
-    vaesenclast ymm2, ymm2, ymm0                    ; v1 round 10
-    vmovdqu     [TARGET + 32], ymm2                 ; v1
+    vaesenclast ymm1, ymm1, ymm2                    ; v1 round 10
+    vpxor       ymm1, ymm1, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm1                 ; v1
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -1288,10 +1110,9 @@ KERNEL_BEGIN aesni_cfb_decrypt_128_vaes256, vex
     cmp         COUNT, 2
     jb          .tail_1_end
     vperm2i128  ymm0, PREVIOUS, [SOURCE], 0x21
-    vmovdqu     PREVIOUS, [SOURCE]                  ; previous
     vpxor       ymm0, ymm0, KEY_0
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm0, ymm0, ymm1                    ; round 1
+    vmovdqu     PREVIOUS, [SOURCE]                  ; previous
+    vaesenc     ymm0, ymm0, KEY_1                   ; round 1
     vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
     vaesenc     ymm0, ymm0, ymm1                    ; round 2
     vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
@@ -1309,8 +1130,8 @@ KERNEL_BEGIN aesni_cfb_decrypt_128_vaes256, vex
     vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
     vaesenc     ymm0, ymm0, ymm1                    ; round 9
     vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
-    vpxor       ymm1, ymm1, [SOURCE]
     vaesenclast ymm0, ymm0, ymm1                    ; round 10
+    vpxor       ymm0, ymm0, [SOURCE]
     vmovdqu     [TARGET], ymm0
     add         SOURCE, 32
     add         TARGET, 32
@@ -1337,9 +1158,8 @@ KERNEL_BEGIN aesni_cfb_decrypt_128_vaes256, vex
     vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
     vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
     vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
-    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
-    vpxor       xmm1, xmm1, [SOURCE]
-    vaesenclast xmm0, xmm0, xmm1                    ; round 10
+    vaesenclast xmm0, xmm0, [KEYS + 160]            ; round 10
+    vpxor       xmm0, xmm0, [SOURCE]
     vmovdqu     [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16
@@ -1700,7 +1520,7 @@ KERNEL_BEGIN aesni_cfb_decrypt_192_vaes256, vex
 KERNEL_END vex
 
 ; CFB: out[i] = E(in[i - 1]) ^ in[i], where in[-1] is chain.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 1 stage(s), 3 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cfb_decrypt_256_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
@@ -1708,35 +1528,32 @@ KERNEL_BEGIN aesni_cfb_decrypt_256_vaes256, vex
 %define KEY_0 ymm14
 %define KEY_1 ymm13
 %define KEY_2 ymm12
-%define KEY_3 ymm11
-%define KEY_4 ymm10
     vbroadcasti128 KEY_0, [KEYS]
     vbroadcasti128 KEY_1, [KEYS + 16]
     vbroadcasti128 KEY_2, [KEYS + 32]
-    vbroadcasti128 KEY_3, [KEYS + 48]
-    vbroadcasti128 KEY_4, [KEYS + 64]
     vbroadcasti128 PREVIOUS, [STATE]                ; previous
     cmp         COUNT, 16
     jb          .rest
     align       64
 .loop:
+    prefetcht0  [TARGET + 1024]
     vperm2i128  ymm0, PREVIOUS, [SOURCE], 0x21      ; v0
-    vmovdqu     PREVIOUS, [SOURCE + 224]            ; previous
     vpxor       ymm0, ymm0, KEY_0                   ; v0
-    vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
     vpxor       ymm1, KEY_0, [SOURCE + 16]          ; v1
-    vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
+    vmovdqu     PREVIOUS, [SOURCE + 224]            ; previous
     vpxor       ymm2, KEY_0, [SOURCE + 48]          ; v2
-    vaesenc     ymm2, ymm2, KEY_1                   ; v2 round 1
+    vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
     vpxor       ymm3, KEY_0, [SOURCE + 80]          ; v3
-    vaesenc     ymm3, ymm3, KEY_1                   ; v3 round 1
+    vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
     vpxor       ymm4, KEY_0, [SOURCE + 112]         ; v4
-    vaesenc     ymm4, ymm4, KEY_1                   ; v4 round 1
+    vaesenc     ymm2, ymm2, KEY_1                   ; v2 round 1
     vpxor       ymm5, KEY_0, [SOURCE + 144]         ; v5
-    vaesenc     ymm5, ymm5, KEY_1                   ; v5 round 1
+    vaesenc     ymm3, ymm3, KEY_1                   ; v3 round 1
     vpxor       ymm6, KEY_0, [SOURCE + 176]         ; v6
-    vaesenc     ymm6, ymm6, KEY_1                   ; v6 round 1
+    vaesenc     ymm4, ymm4, KEY_1                   ; v4 round 1
     vpxor       ymm7, KEY_0, [SOURCE + 208]         ; v7
+    vaesenc     ymm5, ymm5, KEY_1                   ; v5 round 1
+    vaesenc     ymm6, ymm6, KEY_1                   ; v6 round 1
     vaesenc     ymm7, ymm7, KEY_1                   ; v7 round 1
     vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
     vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
@@ -1746,22 +1563,25 @@ KERNEL_BEGIN aesni_cfb_decrypt_256_vaes256, vex
     vaesenc     ymm5, ymm5, KEY_2                   ; v5 round 2
     vaesenc     ymm6, ymm6, KEY_2                   ; v6 round 2
     vaesenc     ymm7, ymm7, KEY_2                   ; v7 round 2
-    vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesenc     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesenc     ymm3, ymm3, KEY_3                   ; v3 round 3
-    vaesenc     ymm4, ymm4, KEY_3                   ; v4 round 3
-    vaesenc     ymm5, ymm5, KEY_3                   ; v5 round 3
-    vaesenc     ymm6, ymm6, KEY_3                   ; v6 round 3
-    vaesenc     ymm7, ymm7, KEY_3                   ; v7 round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v2 round 4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v3 round 4
-    vaesenc     ymm4, ymm4, KEY_4                   ; v4 round 4
-    vaesenc     ymm5, ymm5, KEY_4                   ; v5 round 4
-    vaesenc     ymm6, ymm6, KEY_4                   ; v6 round 4
-    vaesenc     ymm7, ymm7, KEY_4                   ; v7 round 4
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 3
+    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 3
+    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 3
+    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 3
+    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 3
+    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 3
+    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 3
+    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
+    prefetcht0  [TARGET + 1088]
+    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 4
+    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 4
+    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 4
+    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 4
+    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 4
+    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 4
+    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 4
     vbroadcasti128 ymm8, [KEYS + 80]                ; key 5
     vaesenc     ymm0, ymm0, ymm8                    ; v0 round 5
     vaesenc     ymm1, ymm1, ymm8                    ; v1 round 5
@@ -1792,6 +1612,7 @@ KERNEL_BEGIN aesni_cfb_decrypt_256_vaes256, vex
     vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
     vaesenc     ymm0, ymm0, ymm8                    ; v0 round 8
     vaesenc     ymm1, ymm1, ymm8                    ; v1 round 8
+    prefetcht0  [TARGET + 1152]
     vaesenc     ymm2, ymm2, ymm8                    ; v2 round 8
     vaesenc     ymm3, ymm3, ymm8                    ; v3 round 8
     vaesenc     ymm4, ymm4, ymm8                    ; v4 round 8
@@ -1829,6 +1650,7 @@ KERNEL_BEGIN aesni_cfb_decrypt_256_vaes256, vex
     vaesenc     ymm0, ymm0, ymm8                    ; v0 round 12
     vaesenc     ymm1, ymm1, ymm8                    ; v1 round 12
     vaesenc     ymm2, ymm2, ymm8                    ; v2 round 12
+    prefetcht0  [TARGET + 1216]
     vaesenc     ymm3, ymm3, ymm8                    ; v3 round 12
     vaesenc     ymm4, ymm4, ymm8                    ; v4 round 12
     vaesenc     ymm5, ymm5, ymm8                    ; v5 round 12
@@ -1841,32 +1663,32 @@ KERNEL_BEGIN aesni_cfb_decrypt_256_vaes256, vex
     vaesenc     ymm3, ymm3, ymm8                    ; v3 round 13
     vaesenc     ymm4, ymm4, ymm8                    ; v4 round 13
     vaesenc     ymm5, ymm5, ymm8                    ; v5 round 13
+    vbroadcasti128 ymm9, [KEYS + 224]               ; key 14
+    vpxor       ymm10, ymm9, [SOURCE]               ; v0
     vaesenc     ymm6, ymm6, ymm8                    ; v6 round 13
+    vpxor       ymm11, ymm9, [SOURCE + 32]          ; v1
     vaesenc     ymm7, ymm7, ymm8                    ; v7 round 13
-    vbroadcasti128 ymm8, [KEYS + 224]               ; key 14
-    vpxor       ymm9, ymm8, [SOURCE]                ; v0
-    vaesenclast ymm0, ymm0, ymm9                    ; v0 round 14
+    vpxor       ymm8, ymm9, [SOURCE + 64]           ; v2
+    vaesenclast ymm0, ymm0, ymm10                   ; v0 round 14
+    vpxor       ymm10, ymm9, [SOURCE + 96]          ; v3
+    vaesenclast ymm1, ymm1, ymm11                   ; v1 round 14
+    vpxor       ymm11, ymm9, [SOURCE + 128]         ; v4
     vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm8, [SOURCE + 32]           ; v1
-    vaesenclast ymm1, ymm1, ymm0                    ; v1 round 14
+    vaesenclast ymm2, ymm2, ymm8                    ; v2 round 14
+    vpxor       ymm0, ymm9, [SOURCE + 160]          ; v5
     vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vpxor       ymm0, ymm8, [SOURCE + 64]           ; v2
-    vaesenclast ymm2, ymm2, ymm0                    ; v2 round 14
+    vaesenclast ymm3, ymm3, ymm10                   ; v3 round 14
+    vpxor       ymm1, ymm9, [SOURCE + 192]          ; v6
     vmovdqu     [TARGET + 64], ymm2                 ; v2
-    vpxor       ymm0, ymm8, [SOURCE + 96]           ; v3
-    vaesenclast ymm3, ymm3, ymm0                    ; v3 round 14
+    vaesenclast ymm4, ymm4, ymm11                   ; v4 round 14
+    vpxor       ymm2, ymm9, [SOURCE + 224]          ; v7
     vmovdqu     [TARGET + 96], ymm3                 ; v3
-    vpxor       ymm0, ymm8, [SOURCE + 128]          ; v4
-    vaesenclast ymm4, ymm4, ymm0                    ; v4 round 14
-    vmovdqu     [TARGET + 128], ymm4                ; v4
-    vpxor       ymm0, ymm8, [SOURCE + 160]          ; v5
     vaesenclast ymm5, ymm5, ymm0                    ; v5 round 14
+    vmovdqu     [TARGET + 128], ymm4                ; v4
+    vaesenclast ymm6, ymm6, ymm1                    ; v6 round 14
     vmovdqu     [TARGET + 160], ymm5                ; v5
-    vpxor       ymm0, ymm8, [SOURCE + 192]          ; v6
-    vaesenclast ymm6, ymm6, ymm0                    ; v6 round 14
+    vaesenclast ymm7, ymm7, ymm2                    ; v7 round 14
     vmovdqu     [TARGET + 192], ymm6                ; v6
-    vpxor       ymm0, ymm8, [SOURCE + 224]          ; v7
-    vaesenclast ymm7, ymm7, ymm0                    ; v7 round 14
     vmovdqu     [TARGET + 224], ymm7                ; v7
     add         SOURCE, 256
     add         TARGET, 256
@@ -1878,27 +1700,29 @@ KERNEL_BEGIN aesni_cfb_decrypt_256_vaes256, vex
     cmp         COUNT, 8
     jb          .tail_4_end
     vperm2i128  ymm0, PREVIOUS, [SOURCE], 0x21      ; v0
-    vmovdqu     PREVIOUS, [SOURCE + 96]             ; previous
     vpxor       ymm0, ymm0, KEY_0                   ; v0
-    vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
+    vmovdqu     PREVIOUS, [SOURCE + 96]             ; previous
     vpxor       ymm1, KEY_0, [SOURCE + 16]          ; v1
-    vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
+    vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
     vpxor       ymm2, KEY_0, [SOURCE + 48]          ; v2
-    vaesenc     ymm2, ymm2, KEY_1                   ; v2 round 1
+    vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
     vpxor       ymm3, KEY_0, [SOURCE + 80]          ; v3
+    vaesenc     ymm2, ymm2, KEY_1                   ; v2 round 1
     vaesenc     ymm3, ymm3, KEY_1                   ; v3 round 1
     vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
     vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
     vaesenc     ymm2, ymm2, KEY_2                   ; v2 round 2
     vaesenc     ymm3, ymm3, KEY_2                   ; v3 round 2
-    vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesenc     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesenc     ymm3, ymm3, KEY_3                   ; v3 round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v2 round 4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v3 round 4
+    vbroadcasti128 ymm4, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 3
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 3
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 3
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 4
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 4
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 4
     vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
     vaesenc     ymm0, ymm0, ymm4                    ; v0 round 5
     vaesenc     ymm1, ymm1, ymm4                    ; v1 round 5
@@ -1943,18 +1767,18 @@ KERNEL_BEGIN aesni_cfb_decrypt_256_vaes256, vex
     vaesenc     ymm0, ymm0, ymm4                    ; v0 round 13
     vaesenc     ymm1, ymm1, ymm4                    ; v1 round 13
     vaesenc     ymm2, ymm2, ymm4                    ; v2 round 13
+    vbroadcasti128 ymm5, [KEYS + 224]               ; key 14
+    vpxor       ymm6, ymm5, [SOURCE]                ; v0
     vaesenc     ymm3, ymm3, ymm4                    ; v3 round 13
-    vbroadcasti128 ymm4, [KEYS + 224]               ; key 14
-    vpxor       ymm5, ymm4, [SOURCE]                ; v0
-    vaesenclast ymm0, ymm0, ymm5                    ; v0 round 14
+    vpxor       ymm4, ymm5, [SOURCE + 32]           ; v1
+    vaesenclast ymm0, ymm0, ymm6                    ; v0 round 14
+    vpxor       ymm6, ymm5, [SOURCE + 64]           ; v2
     vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm4, [SOURCE + 32]           ; v1
-    vaesenclast ymm1, ymm1, ymm0                    ; v1 round 14
+    vaesenclast ymm1, ymm1, ymm4                    ; v1 round 14
+    vpxor       ymm0, ymm5, [SOURCE + 96]           ; v3
     vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vpxor       ymm0, ymm4, [SOURCE + 64]           ; v2
-    vaesenclast ymm2, ymm2, ymm0                    ; v2 round 14
+    vaesenclast ymm2, ymm2, ymm6                    ; v2 round 14
     vmovdqu     [TARGET + 64], ymm2                 ; v2
-    vpxor       ymm0, ymm4, [SOURCE + 96]           ; v3
     vaesenclast ymm3, ymm3, ymm0                    ; v3 round 14
     vmovdqu     [TARGET + 96], ymm3                 ; v3
     add         SOURCE, 128
@@ -1972,10 +1796,12 @@ KERNEL_BEGIN aesni_cfb_decrypt_256_vaes256, vex
     vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
     vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
     vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v1 round 4
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 4
     vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
     vaesenc     ymm0, ymm0, ymm2                    ; v0 round 5
     vaesenc     ymm1, ymm1, ymm2                    ; v1 round 5
@@ -2006,9 +1832,9 @@ KERNEL_BEGIN aesni_cfb_decrypt_256_vaes256, vex
     vbroadcasti128 ymm2, [KEYS + 224]               ; key 14
     vpxor       ymm3, ymm2, [SOURCE]                ; v0
     vaesenclast ymm0, ymm0, ymm3                    ; v0 round 14
+    vpxor       ymm2, ymm2, [SOURCE + 32]           ; v1
     vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm2, [SOURCE + 32]           ; v1
-    vaesenclast ymm1, ymm1, ymm0                    ; v1 round 14
+    vaesenclast ymm1, ymm1, ymm2                    ; v1 round 14
     vmovdqu     [TARGET + 32], ymm1                 ; v1
     add         SOURCE, 64
     add         TARGET, 64
@@ -2022,8 +1848,10 @@ KERNEL_BEGIN aesni_cfb_decrypt_256_vaes256, vex
     vpxor       ymm0, ymm0, KEY_0
     vaesenc     ymm0, ymm0, KEY_1                   ; round 1
     vaesenc     ymm0, ymm0, KEY_2                   ; round 2
-    vaesenc     ymm0, ymm0, KEY_3                   ; round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; round 4
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm1                    ; round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm1                    ; round 4
     vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
     vaesenc     ymm0, ymm0, ymm1                    ; round 5
     vbroadcasti128 ymm1, [KEYS + 96]                ; key 6

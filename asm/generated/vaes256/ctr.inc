@@ -1815,7 +1815,7 @@ KERNEL_BEGIN aesni_ctr_little_192_vaes256, vex
 KERNEL_END vex
 
 ; CTR of GCM-SIV: little-endian, wrapping in 32 bits.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 1 stage(s), 4 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ctr_little_256_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
@@ -1824,172 +1824,175 @@ KERNEL_BEGIN aesni_ctr_little_256_vaes256, vex
 %define KEY_1 ymm13
 %define KEY_2 ymm12
 %define KEY_3 ymm11
-%define KEY_4 ymm10
     vbroadcasti128 KEY_0, [KEYS]
     vbroadcasti128 KEY_1, [KEYS + 16]
     vbroadcasti128 KEY_2, [KEYS + 32]
     vbroadcasti128 KEY_3, [KEYS + 48]
-    vbroadcasti128 KEY_4, [KEYS + 64]
     vbroadcasti128 COUNTER, [STATE + 16]
     vpaddd      COUNTER, COUNTER, [lane_numbers]
     cmp         COUNT, 16
     jb          .rest
     align       64
 .loop:
-    vmovdqu     ymm0, [count_2]                     ; count 2
-    vpaddd      ymm1, COUNTER, ymm0                 ; v0
-    vpaddd      ymm2, ymm1, ymm0                    ; v1
-    vpaddd      ymm3, ymm2, ymm0                    ; v2
-    vpaddd      ymm4, ymm3, ymm0                    ; v3
-    vpaddd      ymm5, ymm4, ymm0                    ; v4
-    vpaddd      ymm6, ymm5, ymm0                    ; v5
-    vpxor       ymm7, COUNTER, KEY_0                ; v0
-    vpaddd      ymm8, ymm6, ymm0                    ; v6
-    vpaddd      COUNTER, ymm8, ymm0                 ; v7
-    vaesenc     ymm7, ymm7, KEY_1                   ; v0 round 1
-    vpxor       ymm1, ymm1, KEY_0                   ; v1
-    vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
-    vpxor       ymm2, ymm2, KEY_0                   ; v2
-    vaesenc     ymm2, ymm2, KEY_1                   ; v2 round 1
-    vpxor       ymm3, ymm3, KEY_0                   ; v3
-    vaesenc     ymm3, ymm3, KEY_1                   ; v3 round 1
-    vpxor       ymm4, ymm4, KEY_0                   ; v4
-    vaesenc     ymm4, ymm4, KEY_1                   ; v4 round 1
-    vpxor       ymm5, ymm5, KEY_0                   ; v5
-    vaesenc     ymm5, ymm5, KEY_1                   ; v5 round 1
-    vpxor       ymm6, ymm6, KEY_0                   ; v6
-    vaesenc     ymm6, ymm6, KEY_1                   ; v6 round 1
-    vpxor       ymm8, ymm8, KEY_0                   ; v7
+    prefetcht0  [SOURCE + 2048]
+    vpxor       ymm0, COUNTER, KEY_0                ; v0
+    vmovdqu     ymm1, [count_2]                     ; count 2
+    vpaddd      COUNTER, COUNTER, ymm1              ; v0
+    vpxor       ymm2, COUNTER, KEY_0                ; v1
+    vpaddd      COUNTER, COUNTER, ymm1              ; v1
+    vpxor       ymm3, COUNTER, KEY_0                ; v2
+    vpaddd      COUNTER, COUNTER, ymm1              ; v2
+    vpxor       ymm4, COUNTER, KEY_0                ; v3
+    vpaddd      COUNTER, COUNTER, ymm1              ; v3
+    vpxor       ymm5, COUNTER, KEY_0                ; v4
+    vpaddd      COUNTER, COUNTER, ymm1              ; v4
+    vpxor       ymm6, COUNTER, KEY_0                ; v5
+    vpaddd      COUNTER, COUNTER, ymm1              ; v5
+    vpxor       ymm7, COUNTER, KEY_0                ; v6
+    vpaddd      COUNTER, COUNTER, ymm1              ; v6
+    vpxor       ymm8, COUNTER, KEY_0                ; v7
+    vpaddd      COUNTER, COUNTER, ymm1              ; v7
+    vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
+    vaesenc     ymm2, ymm2, KEY_1                   ; v1 round 1
+    vaesenc     ymm3, ymm3, KEY_1                   ; v2 round 1
+    vaesenc     ymm4, ymm4, KEY_1                   ; v3 round 1
+    vaesenc     ymm5, ymm5, KEY_1                   ; v4 round 1
+    vaesenc     ymm6, ymm6, KEY_1                   ; v5 round 1
+    vaesenc     ymm7, ymm7, KEY_1                   ; v6 round 1
     vaesenc     ymm8, ymm8, KEY_1                   ; v7 round 1
-    vaesenc     ymm7, ymm7, KEY_2                   ; v0 round 2
-    vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesenc     ymm2, ymm2, KEY_2                   ; v2 round 2
-    vaesenc     ymm3, ymm3, KEY_2                   ; v3 round 2
-    vaesenc     ymm4, ymm4, KEY_2                   ; v4 round 2
-    vaesenc     ymm5, ymm5, KEY_2                   ; v5 round 2
-    vaesenc     ymm6, ymm6, KEY_2                   ; v6 round 2
+    vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
+    vaesenc     ymm2, ymm2, KEY_2                   ; v1 round 2
+    vaesenc     ymm3, ymm3, KEY_2                   ; v2 round 2
+    vaesenc     ymm4, ymm4, KEY_2                   ; v3 round 2
+    vaesenc     ymm5, ymm5, KEY_2                   ; v4 round 2
+    vaesenc     ymm6, ymm6, KEY_2                   ; v5 round 2
+    vaesenc     ymm7, ymm7, KEY_2                   ; v6 round 2
     vaesenc     ymm8, ymm8, KEY_2                   ; v7 round 2
-    vaesenc     ymm7, ymm7, KEY_3                   ; v0 round 3
-    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesenc     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesenc     ymm3, ymm3, KEY_3                   ; v3 round 3
-    vaesenc     ymm4, ymm4, KEY_3                   ; v4 round 3
-    vaesenc     ymm5, ymm5, KEY_3                   ; v5 round 3
-    vaesenc     ymm6, ymm6, KEY_3                   ; v6 round 3
+    vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
+    vaesenc     ymm2, ymm2, KEY_3                   ; v1 round 3
+    vaesenc     ymm3, ymm3, KEY_3                   ; v2 round 3
+    vaesenc     ymm4, ymm4, KEY_3                   ; v3 round 3
+    vaesenc     ymm5, ymm5, KEY_3                   ; v4 round 3
+    prefetcht0  [SOURCE + 2112]
+    vaesenc     ymm6, ymm6, KEY_3                   ; v5 round 3
+    vaesenc     ymm7, ymm7, KEY_3                   ; v6 round 3
     vaesenc     ymm8, ymm8, KEY_3                   ; v7 round 3
-    vaesenc     ymm7, ymm7, KEY_4                   ; v0 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v2 round 4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v3 round 4
-    vaesenc     ymm4, ymm4, KEY_4                   ; v4 round 4
-    vaesenc     ymm5, ymm5, KEY_4                   ; v5 round 4
-    vaesenc     ymm6, ymm6, KEY_4                   ; v6 round 4
-    vaesenc     ymm8, ymm8, KEY_4                   ; v7 round 4
-    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
-    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 5
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 5
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 5
-    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 5
-    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 5
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 5
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 5
-    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 5
-    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
-    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 6
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 6
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 6
-    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 6
-    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 6
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 6
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 6
-    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 6
-    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
-    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 7
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 7
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 7
-    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 7
-    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 7
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 7
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 7
-    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 7
-    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
-    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 8
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 8
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 8
-    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 8
-    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 8
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 8
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 8
-    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 8
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 9
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 9
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 9
-    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 9
-    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 9
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 9
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 9
-    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 9
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 10
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 10
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 10
-    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 10
-    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 10
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 10
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 10
-    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 10
-    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
-    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 11
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 11
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 11
-    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 11
-    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 11
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 11
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 11
-    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 11
-    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
-    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 12
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 12
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 12
-    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 12
-    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 12
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 12
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 12
-    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 12
-    vbroadcasti128 ymm0, [KEYS + 208]               ; key 13
-    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 13
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 13
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 13
-    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 13
-    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 13
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 13
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 13
-    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 13
-    vbroadcasti128 ymm0, [KEYS + 224]               ; key 14
-    vpxor       ymm9, ymm0, [SOURCE]                ; v0
-    vaesenclast ymm7, ymm7, ymm9                    ; v0 round 14
-    vmovdqu     [TARGET], ymm7                      ; v0
-    vpxor       ymm7, ymm0, [SOURCE + 32]           ; v1
-    vaesenclast ymm1, ymm1, ymm7                    ; v1 round 14
-    vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vpxor       ymm1, ymm0, [SOURCE + 64]           ; v2
-    vaesenclast ymm2, ymm2, ymm1                    ; v2 round 14
-    vmovdqu     [TARGET + 64], ymm2                 ; v2
-    vpxor       ymm1, ymm0, [SOURCE + 96]           ; v3
-    vaesenclast ymm3, ymm3, ymm1                    ; v3 round 14
-    vmovdqu     [TARGET + 96], ymm3                 ; v3
-    vpxor       ymm1, ymm0, [SOURCE + 128]          ; v4
-    vaesenclast ymm4, ymm4, ymm1                    ; v4 round 14
-    vmovdqu     [TARGET + 128], ymm4                ; v4
-    vpxor       ymm1, ymm0, [SOURCE + 160]          ; v5
-    vaesenclast ymm5, ymm5, ymm1                    ; v5 round 14
-    vmovdqu     [TARGET + 160], ymm5                ; v5
-    vpxor       ymm1, ymm0, [SOURCE + 192]          ; v6
-    vaesenclast ymm6, ymm6, ymm1                    ; v6 round 14
-    vmovdqu     [TARGET + 192], ymm6                ; v6
-    vpxor       ymm0, ymm0, [SOURCE + 224]          ; v7
-    vaesenclast ymm8, ymm8, ymm0                    ; v7 round 14
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 4
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 4
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 4
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 4
+    vaesenc     ymm5, ymm5, ymm1                    ; v4 round 4
+    vaesenc     ymm6, ymm6, ymm1                    ; v5 round 4
+    vaesenc     ymm7, ymm7, ymm1                    ; v6 round 4
+    vaesenc     ymm8, ymm8, ymm1                    ; v7 round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 5
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 5
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 5
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 5
+    vaesenc     ymm5, ymm5, ymm1                    ; v4 round 5
+    vaesenc     ymm6, ymm6, ymm1                    ; v5 round 5
+    vaesenc     ymm7, ymm7, ymm1                    ; v6 round 5
+    vaesenc     ymm8, ymm8, ymm1                    ; v7 round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 6
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 6
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 6
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 6
+    vaesenc     ymm5, ymm5, ymm1                    ; v4 round 6
+    vaesenc     ymm6, ymm6, ymm1                    ; v5 round 6
+    vaesenc     ymm7, ymm7, ymm1                    ; v6 round 6
+    vaesenc     ymm8, ymm8, ymm1                    ; v7 round 6
+    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 7
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 7
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 7
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 7
+    vaesenc     ymm5, ymm5, ymm1                    ; v4 round 7
+    vaesenc     ymm6, ymm6, ymm1                    ; v5 round 7
+    vaesenc     ymm7, ymm7, ymm1                    ; v6 round 7
+    vaesenc     ymm8, ymm8, ymm1                    ; v7 round 7
+    prefetcht0  [SOURCE + 2176]
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 8
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 8
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 8
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 8
+    vaesenc     ymm5, ymm5, ymm1                    ; v4 round 8
+    vaesenc     ymm6, ymm6, ymm1                    ; v5 round 8
+    vaesenc     ymm7, ymm7, ymm1                    ; v6 round 8
+    vaesenc     ymm8, ymm8, ymm1                    ; v7 round 8
+    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 9
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 9
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 9
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 9
+    vaesenc     ymm5, ymm5, ymm1                    ; v4 round 9
+    vaesenc     ymm6, ymm6, ymm1                    ; v5 round 9
+    vaesenc     ymm7, ymm7, ymm1                    ; v6 round 9
+    vaesenc     ymm8, ymm8, ymm1                    ; v7 round 9
+    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 10
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 10
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 10
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 10
+    vaesenc     ymm5, ymm5, ymm1                    ; v4 round 10
+    vaesenc     ymm6, ymm6, ymm1                    ; v5 round 10
+    vaesenc     ymm7, ymm7, ymm1                    ; v6 round 10
+    vaesenc     ymm8, ymm8, ymm1                    ; v7 round 10
+    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 11
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 11
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 11
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 11
+    vaesenc     ymm5, ymm5, ymm1                    ; v4 round 11
+    vaesenc     ymm6, ymm6, ymm1                    ; v5 round 11
+    vaesenc     ymm7, ymm7, ymm1                    ; v6 round 11
+    vaesenc     ymm8, ymm8, ymm1                    ; v7 round 11
+    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 12
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 12
+    prefetcht0  [SOURCE + 2240]
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 12
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 12
+    vaesenc     ymm5, ymm5, ymm1                    ; v4 round 12
+    vaesenc     ymm6, ymm6, ymm1                    ; v5 round 12
+    vaesenc     ymm7, ymm7, ymm1                    ; v6 round 12
+    vaesenc     ymm8, ymm8, ymm1                    ; v7 round 12
+    vbroadcasti128 ymm1, [KEYS + 208]               ; key 13
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 13
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 13
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 13
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 13
+    vaesenc     ymm5, ymm5, ymm1                    ; v4 round 13
+    vaesenc     ymm6, ymm6, ymm1                    ; v5 round 13
+    vaesenc     ymm7, ymm7, ymm1                    ; v6 round 13
+    vaesenc     ymm8, ymm8, ymm1                    ; v7 round 13
+    vbroadcasti128 ymm1, [KEYS + 224]               ; key 14
+    vaesenclast ymm0, ymm0, ymm1                    ; v0 round 14
+    vaesenclast ymm2, ymm2, ymm1                    ; v1 round 14
+    vaesenclast ymm3, ymm3, ymm1                    ; v2 round 14
+    vaesenclast ymm4, ymm4, ymm1                    ; v3 round 14
+    vaesenclast ymm5, ymm5, ymm1                    ; v4 round 14
+    vaesenclast ymm6, ymm6, ymm1                    ; v5 round 14
+    vaesenclast ymm7, ymm7, ymm1                    ; v6 round 14
+    vaesenclast ymm8, ymm8, ymm1                    ; v7 round 14
+    vpxor       ymm0, ymm0, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm0                      ; v0
+    vpxor       ymm2, ymm2, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm2                 ; v1
+    vpxor       ymm3, ymm3, [SOURCE + 64]           ; v2
+    vmovdqu     [TARGET + 64], ymm3                 ; v2
+    vpxor       ymm4, ymm4, [SOURCE + 96]           ; v3
+    vmovdqu     [TARGET + 96], ymm4                 ; v3
+    vpxor       ymm5, ymm5, [SOURCE + 128]          ; v4
+    vmovdqu     [TARGET + 128], ymm5                ; v4
+    vpxor       ymm6, ymm6, [SOURCE + 160]          ; v5
+    vmovdqu     [TARGET + 160], ymm6                ; v5
+    vpxor       ymm7, ymm7, [SOURCE + 192]          ; v6
+    vmovdqu     [TARGET + 192], ymm7                ; v6
+    vpxor       ymm8, ymm8, [SOURCE + 224]          ; v7
     vmovdqu     [TARGET + 224], ymm8                ; v7
     add         SOURCE, 256
     add         TARGET, 256
@@ -2000,88 +2003,89 @@ KERNEL_BEGIN aesni_ctr_little_256_vaes256, vex
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
-    vmovdqu     ymm0, [count_2]                     ; count 2
-    vpaddd      ymm1, COUNTER, ymm0                 ; v0
-    vpaddd      ymm2, ymm1, ymm0                    ; v1
-    vpxor       ymm3, COUNTER, KEY_0                ; v0
-    vpaddd      ymm4, ymm2, ymm0                    ; v2
-    vpaddd      COUNTER, ymm4, ymm0                 ; v3
-    vaesenc     ymm3, ymm3, KEY_1                   ; v0 round 1
-    vpxor       ymm1, ymm1, KEY_0                   ; v1
-    vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
-    vpxor       ymm2, ymm2, KEY_0                   ; v2
-    vaesenc     ymm2, ymm2, KEY_1                   ; v2 round 1
-    vpxor       ymm4, ymm4, KEY_0                   ; v3
+    vpxor       ymm0, COUNTER, KEY_0                ; v0
+    vmovdqu     ymm1, [count_2]                     ; count 2
+    vpaddd      COUNTER, COUNTER, ymm1              ; v0
+    vpxor       ymm2, COUNTER, KEY_0                ; v1
+    vpaddd      COUNTER, COUNTER, ymm1              ; v1
+    vpxor       ymm3, COUNTER, KEY_0                ; v2
+    vpaddd      COUNTER, COUNTER, ymm1              ; v2
+    vpxor       ymm4, COUNTER, KEY_0                ; v3
+    vpaddd      COUNTER, COUNTER, ymm1              ; v3
+    vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
+    vaesenc     ymm2, ymm2, KEY_1                   ; v1 round 1
+    vaesenc     ymm3, ymm3, KEY_1                   ; v2 round 1
     vaesenc     ymm4, ymm4, KEY_1                   ; v3 round 1
-    vaesenc     ymm3, ymm3, KEY_2                   ; v0 round 2
-    vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesenc     ymm2, ymm2, KEY_2                   ; v2 round 2
+    vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
+    vaesenc     ymm2, ymm2, KEY_2                   ; v1 round 2
+    vaesenc     ymm3, ymm3, KEY_2                   ; v2 round 2
     vaesenc     ymm4, ymm4, KEY_2                   ; v3 round 2
-    vaesenc     ymm3, ymm3, KEY_3                   ; v0 round 3
-    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesenc     ymm2, ymm2, KEY_3                   ; v2 round 3
+    vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
+    vaesenc     ymm2, ymm2, KEY_3                   ; v1 round 3
+    vaesenc     ymm3, ymm3, KEY_3                   ; v2 round 3
     vaesenc     ymm4, ymm4, KEY_3                   ; v3 round 3
-    vaesenc     ymm3, ymm3, KEY_4                   ; v0 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v2 round 4
-    vaesenc     ymm4, ymm4, KEY_4                   ; v3 round 4
-    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 5
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 5
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 5
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 5
-    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 6
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 6
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 6
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 6
-    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 7
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 7
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 7
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 7
-    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 8
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 8
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 8
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 8
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 9
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 9
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 9
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 9
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 10
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 10
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 10
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 10
-    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 11
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 11
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 11
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 11
-    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 12
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 12
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 12
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 12
-    vbroadcasti128 ymm0, [KEYS + 208]               ; key 13
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 13
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 13
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 13
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 13
-    vbroadcasti128 ymm0, [KEYS + 224]               ; key 14
-    vpxor       ymm5, ymm0, [SOURCE]                ; v0
-    vaesenclast ymm3, ymm3, ymm5                    ; v0 round 14
-    vmovdqu     [TARGET], ymm3                      ; v0
-    vpxor       ymm3, ymm0, [SOURCE + 32]           ; v1
-    vaesenclast ymm1, ymm1, ymm3                    ; v1 round 14
-    vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vpxor       ymm1, ymm0, [SOURCE + 64]           ; v2
-    vaesenclast ymm2, ymm2, ymm1                    ; v2 round 14
-    vmovdqu     [TARGET + 64], ymm2                 ; v2
-    vpxor       ymm0, ymm0, [SOURCE + 96]           ; v3
-    vaesenclast ymm4, ymm4, ymm0                    ; v3 round 14
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 4
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 4
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 4
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 5
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 5
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 5
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 6
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 6
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 6
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 6
+    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 7
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 7
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 7
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 8
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 8
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 8
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 8
+    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 9
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 9
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 9
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 9
+    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 10
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 10
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 10
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 10
+    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 11
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 11
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 11
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 11
+    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 12
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 12
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 12
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 12
+    vbroadcasti128 ymm1, [KEYS + 208]               ; key 13
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 13
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 13
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 13
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 13
+    vbroadcasti128 ymm1, [KEYS + 224]               ; key 14
+    vaesenclast ymm0, ymm0, ymm1                    ; v0 round 14
+    vaesenclast ymm2, ymm2, ymm1                    ; v1 round 14
+    vaesenclast ymm3, ymm3, ymm1                    ; v2 round 14
+    vaesenclast ymm4, ymm4, ymm1                    ; v3 round 14
+    vpxor       ymm0, ymm0, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm0                      ; v0
+    vpxor       ymm2, ymm2, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm2                 ; v1
+    vpxor       ymm3, ymm3, [SOURCE + 64]           ; v2
+    vmovdqu     [TARGET + 64], ymm3                 ; v2
+    vpxor       ymm4, ymm4, [SOURCE + 96]           ; v3
     vmovdqu     [TARGET + 96], ymm4                 ; v3
     add         SOURCE, 128
     add         TARGET, 128
@@ -2092,17 +2096,18 @@ KERNEL_BEGIN aesni_ctr_little_256_vaes256, vex
     jb          .tail_2_end
     vpxor       ymm0, COUNTER, KEY_0                ; v0
     vmovdqu     ymm1, [count_2]                     ; count 2
-    vpaddd      ymm2, COUNTER, ymm1                 ; v0
-    vpaddd      COUNTER, ymm2, ymm1                 ; v1
+    vpaddd      COUNTER, COUNTER, ymm1              ; v0
+    vpxor       ymm2, COUNTER, KEY_0                ; v1
+    vpaddd      COUNTER, COUNTER, ymm1              ; v1
     vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
-    vpxor       ymm2, ymm2, KEY_0                   ; v1
     vaesenc     ymm2, ymm2, KEY_1                   ; v1 round 1
     vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
     vaesenc     ymm2, ymm2, KEY_2                   ; v1 round 2
     vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
     vaesenc     ymm2, ymm2, KEY_3                   ; v1 round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v1 round 4
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 4
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 4
     vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
     vaesenc     ymm0, ymm0, ymm1                    ; v0 round 5
     vaesenc     ymm2, ymm2, ymm1                    ; v1 round 5
@@ -2131,11 +2136,11 @@ KERNEL_BEGIN aesni_ctr_little_256_vaes256, vex
     vaesenc     ymm0, ymm0, ymm1                    ; v0 round 13
     vaesenc     ymm2, ymm2, ymm1                    ; v1 round 13
     vbroadcasti128 ymm1, [KEYS + 224]               ; key 14
-    vpxor       ymm3, ymm1, [SOURCE]                ; v0
-    vaesenclast ymm0, ymm0, ymm3                    ; v0 round 14
+    vaesenclast ymm0, ymm0, ymm1                    ; v0 round 14
+    vaesenclast ymm2, ymm2, ymm1                    ; v1 round 14
+    vpxor       ymm0, ymm0, [SOURCE]                ; v0
     vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm1, [SOURCE + 32]           ; v1
-    vaesenclast ymm2, ymm2, ymm0                    ; v1 round 14
+    vpxor       ymm2, ymm2, [SOURCE + 32]           ; v1
     vmovdqu     [TARGET + 32], ymm2                 ; v1
     add         SOURCE, 64
     add         TARGET, 64
@@ -2149,7 +2154,8 @@ KERNEL_BEGIN aesni_ctr_little_256_vaes256, vex
     vaesenc     ymm0, ymm0, KEY_1                   ; round 1
     vaesenc     ymm0, ymm0, KEY_2                   ; round 2
     vaesenc     ymm0, ymm0, KEY_3                   ; round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; round 4
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm1                    ; round 4
     vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
     vaesenc     ymm0, ymm0, ymm1                    ; round 5
     vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
@@ -2169,8 +2175,8 @@ KERNEL_BEGIN aesni_ctr_little_256_vaes256, vex
     vbroadcasti128 ymm1, [KEYS + 208]               ; key 13
     vaesenc     ymm0, ymm0, ymm1                    ; round 13
     vbroadcasti128 ymm1, [KEYS + 224]               ; key 14
-    vpxor       ymm1, ymm1, [SOURCE]
     vaesenclast ymm0, ymm0, ymm1                    ; round 14
+    vpxor       ymm0, ymm0, [SOURCE]
     vmovdqu     [TARGET], ymm0
     add         SOURCE, 32
     add         TARGET, 32
@@ -2200,9 +2206,8 @@ KERNEL_BEGIN aesni_ctr_little_256_vaes256, vex
     vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
     vaesenc     xmm0, xmm0, [KEYS + 192]            ; round 12
     vaesenc     xmm0, xmm0, [KEYS + 208]            ; round 13
-    vmovdqu     xmm1, [KEYS + 224]                  ; key 14
-    vpxor       xmm1, xmm1, [SOURCE]
-    vaesenclast xmm0, xmm0, xmm1                    ; round 14
+    vaesenclast xmm0, xmm0, [KEYS + 224]            ; round 14
+    vpxor       xmm0, xmm0, [SOURCE]
     vmovdqu     [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16
@@ -3222,7 +3227,7 @@ KERNEL_BEGIN aesni_ctr_cached_192_vaes256, vex
 KERNEL_END vex
 
 ; CTR from round 3 on, starting from table[i % 256] ^ pages[i / 256].
-; 8 vector(s) a turn, 1 stage(s), 6 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 6 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ctr_cached_256_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -3230,21 +3235,567 @@ KERNEL_BEGIN aesni_ctr_cached_256_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
 %define KEY_3 ymm15
-%define KEY_4 ymm14
-%define KEY_5 ymm13
-%define KEY_6 ymm12
-%define KEY_7 ymm11
-%define KEY_8 ymm10
+%define KEY_14 ymm14
+%define KEY_4 ymm13
+%define KEY_5 ymm12
+%define KEY_6 ymm11
+%define KEY_7 ymm10
     vbroadcasti128 KEY_3, [KEYS + 48]
+    vbroadcasti128 KEY_14, [KEYS + 224]
     vbroadcasti128 KEY_4, [KEYS + 64]
     vbroadcasti128 KEY_5, [KEYS + 80]
     vbroadcasti128 KEY_6, [KEYS + 96]
     vbroadcasti128 KEY_7, [KEYS + 112]
-    vbroadcasti128 KEY_8, [KEYS + 128]
-    cmp         COUNT, 16
+    cmp         COUNT, 32
     jb          .rest
+    ; Fill the pipeline.
+    vbroadcasti128 ymm7, [STATE + PAGE + 64]        ; v0
+    vpxor       ymm8, ymm7, [TABLE + ROW]           ; v0
+    vaesenc     ymm8, ymm8, KEY_3                   ; v0 round 3
+    vpxor       ymm0, ymm7, [TABLE + ROW + 32]      ; v1
+    vaesenc     ymm0, ymm0, KEY_3                   ; v1 round 3
+    vpxor       ymm1, ymm7, [TABLE + ROW + 64]      ; v2
+    vaesenc     ymm1, ymm1, KEY_3                   ; v2 round 3
+    vpxor       ymm2, ymm7, [TABLE + ROW + 96]      ; v3
+    vaesenc     ymm2, ymm2, KEY_3                   ; v3 round 3
+    vpxor       ymm3, ymm7, [TABLE + ROW + 128]     ; v4
+    vaesenc     ymm3, ymm3, KEY_3                   ; v4 round 3
+    vpxor       ymm4, ymm7, [TABLE + ROW + 160]     ; v5
+    vaesenc     ymm4, ymm4, KEY_3                   ; v5 round 3
+    vpxor       ymm5, ymm7, [TABLE + ROW + 192]     ; v6
+    vaesenc     ymm5, ymm5, KEY_3                   ; v6 round 3
+    vpxor       ymm6, ymm7, [TABLE + ROW + 224]     ; v7
+    vaesenc     ymm6, ymm6, KEY_3                   ; v7 round 3
+    vaesenc     ymm8, ymm8, KEY_4                   ; v0 round 4
+    vaesenc     ymm0, ymm0, KEY_4                   ; v1 round 4
+    vaesenc     ymm1, ymm1, KEY_4                   ; v2 round 4
+    vaesenc     ymm2, ymm2, KEY_4                   ; v3 round 4
+    vaesenc     ymm3, ymm3, KEY_4                   ; v4 round 4
+    vaesenc     ymm4, ymm4, KEY_4                   ; v5 round 4
+    vaesenc     ymm5, ymm5, KEY_4                   ; v6 round 4
+    vaesenc     ymm6, ymm6, KEY_4                   ; v7 round 4
+    vaesenc     ymm8, ymm8, KEY_5                   ; v0 round 5
+    vaesenc     ymm0, ymm0, KEY_5                   ; v1 round 5
+    vaesenc     ymm1, ymm1, KEY_5                   ; v2 round 5
+    vaesenc     ymm2, ymm2, KEY_5                   ; v3 round 5
+    vaesenc     ymm3, ymm3, KEY_5                   ; v4 round 5
+    vaesenc     ymm4, ymm4, KEY_5                   ; v5 round 5
+    vaesenc     ymm5, ymm5, KEY_5                   ; v6 round 5
+    vaesenc     ymm6, ymm6, KEY_5                   ; v7 round 5
+    vaesenc     ymm8, ymm8, KEY_6                   ; v0 round 6
+    vaesenc     ymm0, ymm0, KEY_6                   ; v1 round 6
+    vaesenc     ymm1, ymm1, KEY_6                   ; v2 round 6
+    vaesenc     ymm2, ymm2, KEY_6                   ; v3 round 6
+    vaesenc     ymm3, ymm3, KEY_6                   ; v4 round 6
+    vaesenc     ymm4, ymm4, KEY_6                   ; v5 round 6
+    vaesenc     ymm5, ymm5, KEY_6                   ; v6 round 6
+    vaesenc     ymm6, ymm6, KEY_6                   ; v7 round 6
+    vaesenc     ymm8, ymm8, KEY_7                   ; v0 round 7
+    vaesenc     ymm0, ymm0, KEY_7                   ; v1 round 7
+    vaesenc     ymm1, ymm1, KEY_7                   ; v2 round 7
+    vaesenc     ymm2, ymm2, KEY_7                   ; v3 round 7
+    vaesenc     ymm3, ymm3, KEY_7                   ; v4 round 7
+    vaesenc     ymm4, ymm4, KEY_7                   ; v5 round 7
+    vaesenc     ymm5, ymm5, KEY_7                   ; v6 round 7
+    vaesenc     ymm6, ymm6, KEY_7                   ; v7 round 7
+    vbroadcasti128 ymm9, [KEYS + 128]               ; key 8
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 8
+    vaesenc     ymm0, ymm0, ymm9                    ; v1 round 8
+    vaesenc     ymm1, ymm1, ymm9                    ; v2 round 8
+    vaesenc     ymm2, ymm2, ymm9                    ; v3 round 8
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 8
+    vaesenc     ymm4, ymm4, ymm9                    ; v5 round 8
+    vaesenc     ymm5, ymm5, ymm9                    ; v6 round 8
+    vaesenc     ymm6, ymm6, ymm9                    ; v7 round 8
+    vbroadcasti128 ymm9, [KEYS + 144]               ; key 9
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 9
+    vaesenc     ymm0, ymm0, ymm9                    ; v1 round 9
+    vaesenc     ymm1, ymm1, ymm9                    ; v2 round 9
+    vaesenc     ymm2, ymm2, ymm9                    ; v3 round 9
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 9
+    vaesenc     ymm4, ymm4, ymm9                    ; v5 round 9
+    vaesenc     ymm5, ymm5, ymm9                    ; v6 round 9
+    vaesenc     ymm6, ymm6, ymm9                    ; v7 round 9
+    vbroadcasti128 ymm9, [KEYS + 160]               ; key 10
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 10
+    vaesenc     ymm0, ymm0, ymm9                    ; v1 round 10
+    vaesenc     ymm1, ymm1, ymm9                    ; v2 round 10
+    vaesenc     ymm2, ymm2, ymm9                    ; v3 round 10
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 10
+    vaesenc     ymm4, ymm4, ymm9                    ; v5 round 10
+    vaesenc     ymm5, ymm5, ymm9                    ; v6 round 10
+    vaesenc     ymm6, ymm6, ymm9                    ; v7 round 10
+    vbroadcasti128 ymm9, [KEYS + 176]               ; key 11
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 11
+    vaesenc     ymm0, ymm0, ymm9                    ; v1 round 11
+    vaesenc     ymm1, ymm1, ymm9                    ; v2 round 11
+    vaesenc     ymm2, ymm2, ymm9                    ; v3 round 11
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 11
+    vaesenc     ymm4, ymm4, ymm9                    ; v5 round 11
+    vaesenc     ymm5, ymm5, ymm9                    ; v6 round 11
+    vaesenc     ymm6, ymm6, ymm9                    ; v7 round 11
+    vbroadcasti128 ymm9, [KEYS + 192]               ; key 12
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 12
+    vaesenc     ymm0, ymm0, ymm9                    ; v1 round 12
+    vaesenc     ymm1, ymm1, ymm9                    ; v2 round 12
+    vaesenc     ymm2, ymm2, ymm9                    ; v3 round 12
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 12
+    vaesenc     ymm4, ymm4, ymm9                    ; v5 round 12
+    vaesenc     ymm5, ymm5, ymm9                    ; v6 round 12
+    vaesenc     ymm6, ymm6, ymm9                    ; v7 round 12
+    vbroadcasti128 ymm9, [KEYS + 208]               ; key 13
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 13
+    vaesenc     ymm0, ymm0, ymm9                    ; v1 round 13
+    vaesenc     ymm1, ymm1, ymm9                    ; v2 round 13
+    vaesenc     ymm2, ymm2, ymm9                    ; v3 round 13
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 13
+    vaesenc     ymm4, ymm4, ymm9                    ; v5 round 13
+    vaesenc     ymm5, ymm5, ymm9                    ; v6 round 13
+    vaesenc     ymm6, ymm6, ymm9                    ; v7 round 13
+    vaesenclast ymm8, ymm8, KEY_14                  ; v0 round 14
+    vpxor       ymm8, ymm8, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm8                      ; v0
+    vpxor       ymm8, ymm7, [TABLE + ROW + 256]     ; v8
+    vaesenc     ymm8, ymm8, KEY_3                   ; v8 round 3
+    vaesenclast ymm0, ymm0, KEY_14                  ; v1 round 14
+    vpxor       ymm0, ymm0, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm0                 ; v1
+    vpxor       ymm0, ymm7, [TABLE + ROW + 288]     ; v9
+    vaesenc     ymm0, ymm0, KEY_3                   ; v9 round 3
+    vaesenclast ymm1, ymm1, KEY_14                  ; v2 round 14
+    vpxor       ymm1, ymm1, [SOURCE + 64]           ; v2
+    vmovdqu     [TARGET + 64], ymm1                 ; v2
+    vpxor       ymm1, ymm7, [TABLE + ROW + 320]     ; v10
+    vaesenc     ymm1, ymm1, KEY_3                   ; v10 round 3
+    vaesenclast ymm2, ymm2, KEY_14                  ; v3 round 14
+    vpxor       ymm2, ymm2, [SOURCE + 96]           ; v3
+    vmovdqu     [TARGET + 96], ymm2                 ; v3
+    vpxor       ymm2, ymm7, [TABLE + ROW + 352]     ; v11
+    vaesenc     ymm2, ymm2, KEY_3                   ; v11 round 3
+    vaesenclast ymm3, ymm3, KEY_14                  ; v4 round 14
+    vpxor       ymm3, ymm3, [SOURCE + 128]          ; v4
+    vmovdqu     [TARGET + 128], ymm3                ; v4
+    vpxor       ymm3, ymm7, [TABLE + ROW + 384]     ; v12
+    vaesenc     ymm3, ymm3, KEY_3                   ; v12 round 3
+    vaesenclast ymm4, ymm4, KEY_14                  ; v5 round 14
+    vpxor       ymm4, ymm4, [SOURCE + 160]          ; v5
+    vmovdqu     [TARGET + 160], ymm4                ; v5
+    vpxor       ymm4, ymm7, [TABLE + ROW + 416]     ; v13
+    vaesenc     ymm4, ymm4, KEY_3                   ; v13 round 3
+    vaesenclast ymm5, ymm5, KEY_14                  ; v6 round 14
+    vpxor       ymm5, ymm5, [SOURCE + 192]          ; v6
+    vmovdqu     [TARGET + 192], ymm5                ; v6
+    vpxor       ymm5, ymm7, [TABLE + ROW + 448]     ; v14
+    vaesenc     ymm5, ymm5, KEY_3                   ; v14 round 3
+    vaesenclast ymm6, ymm6, KEY_14                  ; v7 round 14
+    vpxor       ymm6, ymm6, [SOURCE + 224]          ; v7
+    vmovdqu     [TARGET + 224], ymm6                ; v7
+    vpxor       ymm7, ymm7, [TABLE + ROW + 480]     ; v15
+    vaesenc     ymm7, ymm7, KEY_3                   ; v15 round 3
+    vaesenc     ymm8, ymm8, KEY_4                   ; v8 round 4
+    vaesenc     ymm0, ymm0, KEY_4                   ; v9 round 4
+    vaesenc     ymm1, ymm1, KEY_4                   ; v10 round 4
+    vaesenc     ymm2, ymm2, KEY_4                   ; v11 round 4
+    vaesenc     ymm3, ymm3, KEY_4                   ; v12 round 4
+    vaesenc     ymm4, ymm4, KEY_4                   ; v13 round 4
+    vaesenc     ymm5, ymm5, KEY_4                   ; v14 round 4
+    vaesenc     ymm7, ymm7, KEY_4                   ; v15 round 4
+    vaesenc     ymm8, ymm8, KEY_5                   ; v8 round 5
+    vaesenc     ymm0, ymm0, KEY_5                   ; v9 round 5
+    vaesenc     ymm1, ymm1, KEY_5                   ; v10 round 5
+    vaesenc     ymm2, ymm2, KEY_5                   ; v11 round 5
+    vaesenc     ymm3, ymm3, KEY_5                   ; v12 round 5
+    vaesenc     ymm4, ymm4, KEY_5                   ; v13 round 5
+    vaesenc     ymm5, ymm5, KEY_5                   ; v14 round 5
+    vaesenc     ymm7, ymm7, KEY_5                   ; v15 round 5
+    vaesenc     ymm8, ymm8, KEY_6                   ; v8 round 6
+    vaesenc     ymm0, ymm0, KEY_6                   ; v9 round 6
+    vaesenc     ymm1, ymm1, KEY_6                   ; v10 round 6
+    vaesenc     ymm2, ymm2, KEY_6                   ; v11 round 6
+    vaesenc     ymm3, ymm3, KEY_6                   ; v12 round 6
+    vaesenc     ymm4, ymm4, KEY_6                   ; v13 round 6
+    vaesenc     ymm5, ymm5, KEY_6                   ; v14 round 6
+    vaesenc     ymm7, ymm7, KEY_6                   ; v15 round 6
+    vaesenc     ymm8, ymm8, KEY_7                   ; v8 round 7
+    vaesenc     ymm0, ymm0, KEY_7                   ; v9 round 7
+    vaesenc     ymm1, ymm1, KEY_7                   ; v10 round 7
+    vaesenc     ymm2, ymm2, KEY_7                   ; v11 round 7
+    vaesenc     ymm3, ymm3, KEY_7                   ; v12 round 7
+    vaesenc     ymm4, ymm4, KEY_7                   ; v13 round 7
+    vaesenc     ymm5, ymm5, KEY_7                   ; v14 round 7
+    vaesenc     ymm7, ymm7, KEY_7                   ; v15 round 7
+    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 8
+    vaesenc     ymm0, ymm0, ymm6                    ; v9 round 8
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 8
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 8
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 8
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 8
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 8
+    vaesenc     ymm7, ymm7, ymm6                    ; v15 round 8
+    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 9
+    vaesenc     ymm0, ymm0, ymm6                    ; v9 round 9
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 9
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 9
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 9
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 9
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 9
+    vaesenc     ymm7, ymm7, ymm6                    ; v15 round 9
+    vbroadcasti128 ymm6, [KEYS + 160]               ; key 10
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 10
+    vaesenc     ymm0, ymm0, ymm6                    ; v9 round 10
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 10
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 10
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 10
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 10
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 10
+    vaesenc     ymm7, ymm7, ymm6                    ; v15 round 10
+    vbroadcasti128 ymm6, [KEYS + 176]               ; key 11
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 11
+    vaesenc     ymm0, ymm0, ymm6                    ; v9 round 11
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 11
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 11
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 11
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 11
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 11
+    vaesenc     ymm7, ymm7, ymm6                    ; v15 round 11
+    vbroadcasti128 ymm6, [KEYS + 192]               ; key 12
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 12
+    vaesenc     ymm0, ymm0, ymm6                    ; v9 round 12
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 12
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 12
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 12
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 12
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 12
+    vaesenc     ymm7, ymm7, ymm6                    ; v15 round 12
+    vbroadcasti128 ymm6, [KEYS + 208]               ; key 13
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 13
+    vaesenc     ymm0, ymm0, ymm6                    ; v9 round 13
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 13
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 13
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 13
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 13
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 13
+    vaesenc     ymm6, ymm7, ymm6                    ; v15 round 13
+    vaesenclast ymm8, ymm8, KEY_14                  ; v8 round 14
+    vpxor       ymm8, ymm8, [SOURCE + 256]          ; v8
+    vmovdqu     [TARGET + 256], ymm8                ; v8
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
+    prefetcht0  [SOURCE + 2048]
+    vbroadcasti128 ymm7, [STATE + PAGE + 64]        ; v0
+    vpxor       ymm8, ymm7, [TABLE + ROW]           ; v0
+    vaesenc     ymm8, ymm8, KEY_3                   ; v0 round 3
+    vaesenclast ymm0, ymm0, KEY_14                  ; v9 round 14
+    vpxor       ymm0, ymm0, [SOURCE - 224]          ; v9
+    vmovdqu     [TARGET - 224], ymm0                ; v9
+    vpxor       ymm0, ymm7, [TABLE + ROW + 32]      ; v1
+    vaesenc     ymm0, ymm0, KEY_3                   ; v1 round 3
+    vaesenclast ymm1, ymm1, KEY_14                  ; v10 round 14
+    vpxor       ymm1, ymm1, [SOURCE - 192]          ; v10
+    vmovdqu     [TARGET - 192], ymm1                ; v10
+    vpxor       ymm1, ymm7, [TABLE + ROW + 64]      ; v2
+    vaesenc     ymm1, ymm1, KEY_3                   ; v2 round 3
+    vaesenclast ymm2, ymm2, KEY_14                  ; v11 round 14
+    vpxor       ymm2, ymm2, [SOURCE - 160]          ; v11
+    vmovdqu     [TARGET - 160], ymm2                ; v11
+    vpxor       ymm2, ymm7, [TABLE + ROW + 96]      ; v3
+    vaesenc     ymm2, ymm2, KEY_3                   ; v3 round 3
+    vaesenclast ymm3, ymm3, KEY_14                  ; v12 round 14
+    vpxor       ymm3, ymm3, [SOURCE - 128]          ; v12
+    vmovdqu     [TARGET - 128], ymm3                ; v12
+    vpxor       ymm3, ymm7, [TABLE + ROW + 128]     ; v4
+    vaesenc     ymm3, ymm3, KEY_3                   ; v4 round 3
+    vaesenclast ymm4, ymm4, KEY_14                  ; v13 round 14
+    vpxor       ymm4, ymm4, [SOURCE - 96]           ; v13
+    vmovdqu     [TARGET - 96], ymm4                 ; v13
+    vpxor       ymm4, ymm7, [TABLE + ROW + 160]     ; v5
+    vaesenc     ymm4, ymm4, KEY_3                   ; v5 round 3
+    vaesenclast ymm5, ymm5, KEY_14                  ; v14 round 14
+    vpxor       ymm5, ymm5, [SOURCE - 64]           ; v14
+    prefetcht0  [SOURCE + 2112]
+    vmovdqu     [TARGET - 64], ymm5                 ; v14
+    vpxor       ymm5, ymm7, [TABLE + ROW + 192]     ; v6
+    vaesenc     ymm5, ymm5, KEY_3                   ; v6 round 3
+    vaesenclast ymm6, ymm6, KEY_14                  ; v15 round 14
+    vpxor       ymm6, ymm6, [SOURCE - 32]           ; v15
+    vmovdqu     [TARGET - 32], ymm6                 ; v15
+    vpxor       ymm6, ymm7, [TABLE + ROW + 224]     ; v7
+    vaesenc     ymm6, ymm6, KEY_3                   ; v7 round 3
+    vaesenc     ymm8, ymm8, KEY_4                   ; v0 round 4
+    vaesenc     ymm0, ymm0, KEY_4                   ; v1 round 4
+    vaesenc     ymm1, ymm1, KEY_4                   ; v2 round 4
+    vaesenc     ymm2, ymm2, KEY_4                   ; v3 round 4
+    vaesenc     ymm3, ymm3, KEY_4                   ; v4 round 4
+    vaesenc     ymm4, ymm4, KEY_4                   ; v5 round 4
+    vaesenc     ymm5, ymm5, KEY_4                   ; v6 round 4
+    vaesenc     ymm6, ymm6, KEY_4                   ; v7 round 4
+    vaesenc     ymm8, ymm8, KEY_5                   ; v0 round 5
+    vaesenc     ymm0, ymm0, KEY_5                   ; v1 round 5
+    vaesenc     ymm1, ymm1, KEY_5                   ; v2 round 5
+    vaesenc     ymm2, ymm2, KEY_5                   ; v3 round 5
+    vaesenc     ymm3, ymm3, KEY_5                   ; v4 round 5
+    vaesenc     ymm4, ymm4, KEY_5                   ; v5 round 5
+    vaesenc     ymm5, ymm5, KEY_5                   ; v6 round 5
+    vaesenc     ymm6, ymm6, KEY_5                   ; v7 round 5
+    vaesenc     ymm8, ymm8, KEY_6                   ; v0 round 6
+    vaesenc     ymm0, ymm0, KEY_6                   ; v1 round 6
+    vaesenc     ymm1, ymm1, KEY_6                   ; v2 round 6
+    vaesenc     ymm2, ymm2, KEY_6                   ; v3 round 6
+    vaesenc     ymm3, ymm3, KEY_6                   ; v4 round 6
+    vaesenc     ymm4, ymm4, KEY_6                   ; v5 round 6
+    vaesenc     ymm5, ymm5, KEY_6                   ; v6 round 6
+    prefetcht0  [SOURCE + 2176]
+    vaesenc     ymm6, ymm6, KEY_6                   ; v7 round 6
+    vaesenc     ymm8, ymm8, KEY_7                   ; v0 round 7
+    vaesenc     ymm0, ymm0, KEY_7                   ; v1 round 7
+    vaesenc     ymm1, ymm1, KEY_7                   ; v2 round 7
+    vaesenc     ymm2, ymm2, KEY_7                   ; v3 round 7
+    vaesenc     ymm3, ymm3, KEY_7                   ; v4 round 7
+    vaesenc     ymm4, ymm4, KEY_7                   ; v5 round 7
+    vaesenc     ymm5, ymm5, KEY_7                   ; v6 round 7
+    vaesenc     ymm6, ymm6, KEY_7                   ; v7 round 7
+    vbroadcasti128 ymm9, [KEYS + 128]               ; key 8
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 8
+    vaesenc     ymm0, ymm0, ymm9                    ; v1 round 8
+    vaesenc     ymm1, ymm1, ymm9                    ; v2 round 8
+    vaesenc     ymm2, ymm2, ymm9                    ; v3 round 8
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 8
+    vaesenc     ymm4, ymm4, ymm9                    ; v5 round 8
+    vaesenc     ymm5, ymm5, ymm9                    ; v6 round 8
+    vaesenc     ymm6, ymm6, ymm9                    ; v7 round 8
+    vbroadcasti128 ymm9, [KEYS + 144]               ; key 9
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 9
+    vaesenc     ymm0, ymm0, ymm9                    ; v1 round 9
+    vaesenc     ymm1, ymm1, ymm9                    ; v2 round 9
+    vaesenc     ymm2, ymm2, ymm9                    ; v3 round 9
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 9
+    vaesenc     ymm4, ymm4, ymm9                    ; v5 round 9
+    vaesenc     ymm5, ymm5, ymm9                    ; v6 round 9
+    vaesenc     ymm6, ymm6, ymm9                    ; v7 round 9
+    vbroadcasti128 ymm9, [KEYS + 160]               ; key 10
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 10
+    vaesenc     ymm0, ymm0, ymm9                    ; v1 round 10
+    vaesenc     ymm1, ymm1, ymm9                    ; v2 round 10
+    vaesenc     ymm2, ymm2, ymm9                    ; v3 round 10
+    prefetcht0  [SOURCE + 2240]
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 10
+    vaesenc     ymm4, ymm4, ymm9                    ; v5 round 10
+    vaesenc     ymm5, ymm5, ymm9                    ; v6 round 10
+    vaesenc     ymm6, ymm6, ymm9                    ; v7 round 10
+    vbroadcasti128 ymm9, [KEYS + 176]               ; key 11
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 11
+    vaesenc     ymm0, ymm0, ymm9                    ; v1 round 11
+    vaesenc     ymm1, ymm1, ymm9                    ; v2 round 11
+    vaesenc     ymm2, ymm2, ymm9                    ; v3 round 11
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 11
+    vaesenc     ymm4, ymm4, ymm9                    ; v5 round 11
+    vaesenc     ymm5, ymm5, ymm9                    ; v6 round 11
+    vaesenc     ymm6, ymm6, ymm9                    ; v7 round 11
+    vbroadcasti128 ymm9, [KEYS + 192]               ; key 12
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 12
+    vaesenc     ymm0, ymm0, ymm9                    ; v1 round 12
+    vaesenc     ymm1, ymm1, ymm9                    ; v2 round 12
+    vaesenc     ymm2, ymm2, ymm9                    ; v3 round 12
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 12
+    vaesenc     ymm4, ymm4, ymm9                    ; v5 round 12
+    vaesenc     ymm5, ymm5, ymm9                    ; v6 round 12
+    vaesenc     ymm6, ymm6, ymm9                    ; v7 round 12
+    vbroadcasti128 ymm9, [KEYS + 208]               ; key 13
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 13
+    vaesenc     ymm0, ymm0, ymm9                    ; v1 round 13
+    vaesenc     ymm1, ymm1, ymm9                    ; v2 round 13
+    vaesenc     ymm2, ymm2, ymm9                    ; v3 round 13
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 13
+    vaesenc     ymm4, ymm4, ymm9                    ; v5 round 13
+    vaesenc     ymm5, ymm5, ymm9                    ; v6 round 13
+    vaesenc     ymm6, ymm6, ymm9                    ; v7 round 13
+    prefetcht0  [SOURCE + 2304]
+    vaesenclast ymm8, ymm8, KEY_14                  ; v0 round 14
+    vpxor       ymm8, ymm8, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm8                      ; v0
+    vpxor       ymm8, ymm7, [TABLE + ROW + 256]     ; v8
+    vaesenc     ymm8, ymm8, KEY_3                   ; v8 round 3
+    vaesenclast ymm0, ymm0, KEY_14                  ; v1 round 14
+    vpxor       ymm0, ymm0, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm0                 ; v1
+    vpxor       ymm0, ymm7, [TABLE + ROW + 288]     ; v9
+    vaesenc     ymm0, ymm0, KEY_3                   ; v9 round 3
+    vaesenclast ymm1, ymm1, KEY_14                  ; v2 round 14
+    vpxor       ymm1, ymm1, [SOURCE + 64]           ; v2
+    vmovdqu     [TARGET + 64], ymm1                 ; v2
+    vpxor       ymm1, ymm7, [TABLE + ROW + 320]     ; v10
+    vaesenc     ymm1, ymm1, KEY_3                   ; v10 round 3
+    vaesenclast ymm2, ymm2, KEY_14                  ; v3 round 14
+    vpxor       ymm2, ymm2, [SOURCE + 96]           ; v3
+    vmovdqu     [TARGET + 96], ymm2                 ; v3
+    vpxor       ymm2, ymm7, [TABLE + ROW + 352]     ; v11
+    vaesenc     ymm2, ymm2, KEY_3                   ; v11 round 3
+    vaesenclast ymm3, ymm3, KEY_14                  ; v4 round 14
+    vpxor       ymm3, ymm3, [SOURCE + 128]          ; v4
+    vmovdqu     [TARGET + 128], ymm3                ; v4
+    vpxor       ymm3, ymm7, [TABLE + ROW + 384]     ; v12
+    vaesenc     ymm3, ymm3, KEY_3                   ; v12 round 3
+    vaesenclast ymm4, ymm4, KEY_14                  ; v5 round 14
+    vpxor       ymm4, ymm4, [SOURCE + 160]          ; v5
+    vmovdqu     [TARGET + 160], ymm4                ; v5
+    vpxor       ymm4, ymm7, [TABLE + ROW + 416]     ; v13
+    vaesenc     ymm4, ymm4, KEY_3                   ; v13 round 3
+    vaesenclast ymm5, ymm5, KEY_14                  ; v6 round 14
+    vpxor       ymm5, ymm5, [SOURCE + 192]          ; v6
+    prefetcht0  [SOURCE + 2368]
+    vmovdqu     [TARGET + 192], ymm5                ; v6
+    vpxor       ymm5, ymm7, [TABLE + ROW + 448]     ; v14
+    vaesenc     ymm5, ymm5, KEY_3                   ; v14 round 3
+    vaesenclast ymm6, ymm6, KEY_14                  ; v7 round 14
+    vpxor       ymm6, ymm6, [SOURCE + 224]          ; v7
+    vmovdqu     [TARGET + 224], ymm6                ; v7
+    vpxor       ymm7, ymm7, [TABLE + ROW + 480]     ; v15
+    vaesenc     ymm7, ymm7, KEY_3                   ; v15 round 3
+    vaesenc     ymm8, ymm8, KEY_4                   ; v8 round 4
+    vaesenc     ymm0, ymm0, KEY_4                   ; v9 round 4
+    vaesenc     ymm1, ymm1, KEY_4                   ; v10 round 4
+    vaesenc     ymm2, ymm2, KEY_4                   ; v11 round 4
+    vaesenc     ymm3, ymm3, KEY_4                   ; v12 round 4
+    vaesenc     ymm4, ymm4, KEY_4                   ; v13 round 4
+    vaesenc     ymm5, ymm5, KEY_4                   ; v14 round 4
+    vaesenc     ymm7, ymm7, KEY_4                   ; v15 round 4
+    vaesenc     ymm8, ymm8, KEY_5                   ; v8 round 5
+    vaesenc     ymm0, ymm0, KEY_5                   ; v9 round 5
+    vaesenc     ymm1, ymm1, KEY_5                   ; v10 round 5
+    vaesenc     ymm2, ymm2, KEY_5                   ; v11 round 5
+    vaesenc     ymm3, ymm3, KEY_5                   ; v12 round 5
+    vaesenc     ymm4, ymm4, KEY_5                   ; v13 round 5
+    vaesenc     ymm5, ymm5, KEY_5                   ; v14 round 5
+    vaesenc     ymm7, ymm7, KEY_5                   ; v15 round 5
+    vaesenc     ymm8, ymm8, KEY_6                   ; v8 round 6
+    vaesenc     ymm0, ymm0, KEY_6                   ; v9 round 6
+    vaesenc     ymm1, ymm1, KEY_6                   ; v10 round 6
+    vaesenc     ymm2, ymm2, KEY_6                   ; v11 round 6
+    vaesenc     ymm3, ymm3, KEY_6                   ; v12 round 6
+    vaesenc     ymm4, ymm4, KEY_6                   ; v13 round 6
+    vaesenc     ymm5, ymm5, KEY_6                   ; v14 round 6
+    vaesenc     ymm7, ymm7, KEY_6                   ; v15 round 6
+    prefetcht0  [SOURCE + 2432]
+    vaesenc     ymm8, ymm8, KEY_7                   ; v8 round 7
+    vaesenc     ymm0, ymm0, KEY_7                   ; v9 round 7
+    vaesenc     ymm1, ymm1, KEY_7                   ; v10 round 7
+    vaesenc     ymm2, ymm2, KEY_7                   ; v11 round 7
+    vaesenc     ymm3, ymm3, KEY_7                   ; v12 round 7
+    vaesenc     ymm4, ymm4, KEY_7                   ; v13 round 7
+    vaesenc     ymm5, ymm5, KEY_7                   ; v14 round 7
+    vaesenc     ymm7, ymm7, KEY_7                   ; v15 round 7
+    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 8
+    vaesenc     ymm0, ymm0, ymm6                    ; v9 round 8
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 8
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 8
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 8
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 8
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 8
+    vaesenc     ymm7, ymm7, ymm6                    ; v15 round 8
+    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 9
+    vaesenc     ymm0, ymm0, ymm6                    ; v9 round 9
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 9
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 9
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 9
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 9
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 9
+    vaesenc     ymm7, ymm7, ymm6                    ; v15 round 9
+    vbroadcasti128 ymm6, [KEYS + 160]               ; key 10
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 10
+    vaesenc     ymm0, ymm0, ymm6                    ; v9 round 10
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 10
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 10
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 10
+    prefetcht0  [SOURCE + 2496]
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 10
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 10
+    vaesenc     ymm7, ymm7, ymm6                    ; v15 round 10
+    vbroadcasti128 ymm6, [KEYS + 176]               ; key 11
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 11
+    vaesenc     ymm0, ymm0, ymm6                    ; v9 round 11
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 11
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 11
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 11
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 11
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 11
+    vaesenc     ymm7, ymm7, ymm6                    ; v15 round 11
+    vbroadcasti128 ymm6, [KEYS + 192]               ; key 12
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 12
+    vaesenc     ymm0, ymm0, ymm6                    ; v9 round 12
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 12
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 12
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 12
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 12
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 12
+    vaesenc     ymm7, ymm7, ymm6                    ; v15 round 12
+    vbroadcasti128 ymm6, [KEYS + 208]               ; key 13
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 13
+    vaesenc     ymm0, ymm0, ymm6                    ; v9 round 13
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 13
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 13
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 13
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 13
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 13
+    vaesenc     ymm6, ymm7, ymm6                    ; v15 round 13
+    vaesenclast ymm8, ymm8, KEY_14                  ; v8 round 14
+    vpxor       ymm8, ymm8, [SOURCE + 256]          ; v8
+    vmovdqu     [TARGET + 256], ymm8                ; v8
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jae         .loop
+.loop_drain:
+    vaesenclast ymm0, ymm0, KEY_14                  ; v9 round 14
+    vpxor       ymm0, ymm0, [SOURCE - 224]          ; v9
+    vmovdqu     [TARGET - 224], ymm0                ; v9
+    vaesenclast ymm1, ymm1, KEY_14                  ; v10 round 14
+    vpxor       ymm1, ymm1, [SOURCE - 192]          ; v10
+    vmovdqu     [TARGET - 192], ymm1                ; v10
+    vaesenclast ymm2, ymm2, KEY_14                  ; v11 round 14
+    vpxor       ymm2, ymm2, [SOURCE - 160]          ; v11
+    vmovdqu     [TARGET - 160], ymm2                ; v11
+    vaesenclast ymm3, ymm3, KEY_14                  ; v12 round 14
+    vpxor       ymm3, ymm3, [SOURCE - 128]          ; v12
+    vmovdqu     [TARGET - 128], ymm3                ; v12
+    vaesenclast ymm4, ymm4, KEY_14                  ; v13 round 14
+    vpxor       ymm4, ymm4, [SOURCE - 96]           ; v13
+    vmovdqu     [TARGET - 96], ymm4                 ; v13
+    vaesenclast ymm5, ymm5, KEY_14                  ; v14 round 14
+    vpxor       ymm5, ymm5, [SOURCE - 64]           ; v14
+    vmovdqu     [TARGET - 64], ymm5                 ; v14
+    vaesenclast ymm6, ymm6, KEY_14                  ; v15 round 14
+    vpxor       ymm6, ymm6, [SOURCE - 32]           ; v15
+    vmovdqu     [TARGET - 32], ymm6                 ; v15
+.rest:
+.tail_8:
+    cmp         COUNT, 16
+    jb          .tail_8_end
     vbroadcasti128 ymm0, [STATE + PAGE + 64]        ; v0
     vpxor       ymm1, ymm0, [TABLE + ROW]           ; v0
     vaesenc     ymm1, ymm1, KEY_3                   ; v0 round 3
@@ -3294,14 +3845,15 @@ KERNEL_BEGIN aesni_ctr_cached_256_vaes256, vex
     vaesenc     ymm6, ymm6, KEY_7                   ; v5 round 7
     vaesenc     ymm7, ymm7, KEY_7                   ; v6 round 7
     vaesenc     ymm0, ymm0, KEY_7                   ; v7 round 7
-    vaesenc     ymm1, ymm1, KEY_8                   ; v0 round 8
-    vaesenc     ymm2, ymm2, KEY_8                   ; v1 round 8
-    vaesenc     ymm3, ymm3, KEY_8                   ; v2 round 8
-    vaesenc     ymm4, ymm4, KEY_8                   ; v3 round 8
-    vaesenc     ymm5, ymm5, KEY_8                   ; v4 round 8
-    vaesenc     ymm6, ymm6, KEY_8                   ; v5 round 8
-    vaesenc     ymm7, ymm7, KEY_8                   ; v6 round 8
-    vaesenc     ymm0, ymm0, KEY_8                   ; v7 round 8
+    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
+    vaesenc     ymm1, ymm1, ymm8                    ; v0 round 8
+    vaesenc     ymm2, ymm2, ymm8                    ; v1 round 8
+    vaesenc     ymm3, ymm3, ymm8                    ; v2 round 8
+    vaesenc     ymm4, ymm4, ymm8                    ; v3 round 8
+    vaesenc     ymm5, ymm5, ymm8                    ; v4 round 8
+    vaesenc     ymm6, ymm6, ymm8                    ; v5 round 8
+    vaesenc     ymm7, ymm7, ymm8                    ; v6 round 8
+    vaesenc     ymm0, ymm0, ymm8                    ; v7 round 8
     vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
     vaesenc     ymm1, ymm1, ymm8                    ; v0 round 9
     vaesenc     ymm2, ymm2, ymm8                    ; v1 round 9
@@ -3347,30 +3899,29 @@ KERNEL_BEGIN aesni_ctr_cached_256_vaes256, vex
     vaesenc     ymm6, ymm6, ymm8                    ; v5 round 13
     vaesenc     ymm7, ymm7, ymm8                    ; v6 round 13
     vaesenc     ymm0, ymm0, ymm8                    ; v7 round 13
-    vbroadcasti128 ymm8, [KEYS + 224]               ; key 14
-    vpxor       ymm9, ymm8, [SOURCE]                ; v0
-    vaesenclast ymm1, ymm1, ymm9                    ; v0 round 14
+    vaesenclast ymm1, ymm1, KEY_14                  ; v0 round 14
+    vpxor       ymm1, ymm1, [SOURCE]                ; v0
     vmovdqu     [TARGET], ymm1                      ; v0
-    vpxor       ymm1, ymm8, [SOURCE + 32]           ; v1
-    vaesenclast ymm2, ymm2, ymm1                    ; v1 round 14
+    vaesenclast ymm2, ymm2, KEY_14                  ; v1 round 14
+    vpxor       ymm2, ymm2, [SOURCE + 32]           ; v1
     vmovdqu     [TARGET + 32], ymm2                 ; v1
-    vpxor       ymm1, ymm8, [SOURCE + 64]           ; v2
-    vaesenclast ymm3, ymm3, ymm1                    ; v2 round 14
+    vaesenclast ymm3, ymm3, KEY_14                  ; v2 round 14
+    vpxor       ymm3, ymm3, [SOURCE + 64]           ; v2
     vmovdqu     [TARGET + 64], ymm3                 ; v2
-    vpxor       ymm1, ymm8, [SOURCE + 96]           ; v3
-    vaesenclast ymm4, ymm4, ymm1                    ; v3 round 14
+    vaesenclast ymm4, ymm4, KEY_14                  ; v3 round 14
+    vpxor       ymm4, ymm4, [SOURCE + 96]           ; v3
     vmovdqu     [TARGET + 96], ymm4                 ; v3
-    vpxor       ymm1, ymm8, [SOURCE + 128]          ; v4
-    vaesenclast ymm5, ymm5, ymm1                    ; v4 round 14
+    vaesenclast ymm5, ymm5, KEY_14                  ; v4 round 14
+    vpxor       ymm5, ymm5, [SOURCE + 128]          ; v4
     vmovdqu     [TARGET + 128], ymm5                ; v4
-    vpxor       ymm1, ymm8, [SOURCE + 160]          ; v5
-    vaesenclast ymm6, ymm6, ymm1                    ; v5 round 14
+    vaesenclast ymm6, ymm6, KEY_14                  ; v5 round 14
+    vpxor       ymm6, ymm6, [SOURCE + 160]          ; v5
     vmovdqu     [TARGET + 160], ymm6                ; v5
-    vpxor       ymm1, ymm8, [SOURCE + 192]          ; v6
-    vaesenclast ymm7, ymm7, ymm1                    ; v6 round 14
+    vaesenclast ymm7, ymm7, KEY_14                  ; v6 round 14
+    vpxor       ymm7, ymm7, [SOURCE + 192]          ; v6
     vmovdqu     [TARGET + 192], ymm7                ; v6
-    vpxor       ymm1, ymm8, [SOURCE + 224]          ; v7
-    vaesenclast ymm0, ymm0, ymm1                    ; v7 round 14
+    vaesenclast ymm0, ymm0, KEY_14                  ; v7 round 14
+    vpxor       ymm0, ymm0, [SOURCE + 224]          ; v7
     vmovdqu     [TARGET + 224], ymm0                ; v7
     add         SOURCE, 256
     add         TARGET, 256
@@ -3381,9 +3932,7 @@ KERNEL_BEGIN aesni_ctr_cached_256_vaes256, vex
     sub         PAGE, ROW
     shr         PAGE, 8
     sub         COUNT, 16
-    cmp         COUNT, 16
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
@@ -3412,10 +3961,11 @@ KERNEL_BEGIN aesni_ctr_cached_256_vaes256, vex
     vaesenc     ymm2, ymm2, KEY_7                   ; v1 round 7
     vaesenc     ymm3, ymm3, KEY_7                   ; v2 round 7
     vaesenc     ymm0, ymm0, KEY_7                   ; v3 round 7
-    vaesenc     ymm1, ymm1, KEY_8                   ; v0 round 8
-    vaesenc     ymm2, ymm2, KEY_8                   ; v1 round 8
-    vaesenc     ymm3, ymm3, KEY_8                   ; v2 round 8
-    vaesenc     ymm0, ymm0, KEY_8                   ; v3 round 8
+    vbroadcasti128 ymm4, [KEYS + 128]               ; key 8
+    vaesenc     ymm1, ymm1, ymm4                    ; v0 round 8
+    vaesenc     ymm2, ymm2, ymm4                    ; v1 round 8
+    vaesenc     ymm3, ymm3, ymm4                    ; v2 round 8
+    vaesenc     ymm0, ymm0, ymm4                    ; v3 round 8
     vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
     vaesenc     ymm1, ymm1, ymm4                    ; v0 round 9
     vaesenc     ymm2, ymm2, ymm4                    ; v1 round 9
@@ -3441,18 +3991,17 @@ KERNEL_BEGIN aesni_ctr_cached_256_vaes256, vex
     vaesenc     ymm2, ymm2, ymm4                    ; v1 round 13
     vaesenc     ymm3, ymm3, ymm4                    ; v2 round 13
     vaesenc     ymm0, ymm0, ymm4                    ; v3 round 13
-    vbroadcasti128 ymm4, [KEYS + 224]               ; key 14
-    vpxor       ymm5, ymm4, [SOURCE]                ; v0
-    vaesenclast ymm1, ymm1, ymm5                    ; v0 round 14
+    vaesenclast ymm1, ymm1, KEY_14                  ; v0 round 14
+    vpxor       ymm1, ymm1, [SOURCE]                ; v0
     vmovdqu     [TARGET], ymm1                      ; v0
-    vpxor       ymm1, ymm4, [SOURCE + 32]           ; v1
-    vaesenclast ymm2, ymm2, ymm1                    ; v1 round 14
+    vaesenclast ymm2, ymm2, KEY_14                  ; v1 round 14
+    vpxor       ymm2, ymm2, [SOURCE + 32]           ; v1
     vmovdqu     [TARGET + 32], ymm2                 ; v1
-    vpxor       ymm1, ymm4, [SOURCE + 64]           ; v2
-    vaesenclast ymm3, ymm3, ymm1                    ; v2 round 14
+    vaesenclast ymm3, ymm3, KEY_14                  ; v2 round 14
+    vpxor       ymm3, ymm3, [SOURCE + 64]           ; v2
     vmovdqu     [TARGET + 64], ymm3                 ; v2
-    vpxor       ymm1, ymm4, [SOURCE + 96]           ; v3
-    vaesenclast ymm0, ymm0, ymm1                    ; v3 round 14
+    vaesenclast ymm0, ymm0, KEY_14                  ; v3 round 14
+    vpxor       ymm0, ymm0, [SOURCE + 96]           ; v3
     vmovdqu     [TARGET + 96], ymm0                 ; v3
     add         SOURCE, 128
     add         TARGET, 128
@@ -3480,8 +4029,9 @@ KERNEL_BEGIN aesni_ctr_cached_256_vaes256, vex
     vaesenc     ymm0, ymm0, KEY_6                   ; v1 round 6
     vaesenc     ymm1, ymm1, KEY_7                   ; v0 round 7
     vaesenc     ymm0, ymm0, KEY_7                   ; v1 round 7
-    vaesenc     ymm1, ymm1, KEY_8                   ; v0 round 8
-    vaesenc     ymm0, ymm0, KEY_8                   ; v1 round 8
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 8
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 round 8
     vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
     vaesenc     ymm1, ymm1, ymm2                    ; v0 round 9
     vaesenc     ymm0, ymm0, ymm2                    ; v1 round 9
@@ -3497,12 +4047,11 @@ KERNEL_BEGIN aesni_ctr_cached_256_vaes256, vex
     vbroadcasti128 ymm2, [KEYS + 208]               ; key 13
     vaesenc     ymm1, ymm1, ymm2                    ; v0 round 13
     vaesenc     ymm0, ymm0, ymm2                    ; v1 round 13
-    vbroadcasti128 ymm2, [KEYS + 224]               ; key 14
-    vpxor       ymm3, ymm2, [SOURCE]                ; v0
-    vaesenclast ymm1, ymm1, ymm3                    ; v0 round 14
+    vaesenclast ymm1, ymm1, KEY_14                  ; v0 round 14
+    vpxor       ymm1, ymm1, [SOURCE]                ; v0
     vmovdqu     [TARGET], ymm1                      ; v0
-    vpxor       ymm1, ymm2, [SOURCE + 32]           ; v1
-    vaesenclast ymm0, ymm0, ymm1                    ; v1 round 14
+    vaesenclast ymm0, ymm0, KEY_14                  ; v1 round 14
+    vpxor       ymm0, ymm0, [SOURCE + 32]           ; v1
     vmovdqu     [TARGET + 32], ymm0                 ; v1
     add         SOURCE, 64
     add         TARGET, 64
@@ -3524,7 +4073,8 @@ KERNEL_BEGIN aesni_ctr_cached_256_vaes256, vex
     vaesenc     ymm0, ymm0, KEY_5                   ; round 5
     vaesenc     ymm0, ymm0, KEY_6                   ; round 6
     vaesenc     ymm0, ymm0, KEY_7                   ; round 7
-    vaesenc     ymm0, ymm0, KEY_8                   ; round 8
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm1                    ; round 8
     vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
     vaesenc     ymm0, ymm0, ymm1                    ; round 9
     vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
@@ -3535,9 +4085,8 @@ KERNEL_BEGIN aesni_ctr_cached_256_vaes256, vex
     vaesenc     ymm0, ymm0, ymm1                    ; round 12
     vbroadcasti128 ymm1, [KEYS + 208]               ; key 13
     vaesenc     ymm0, ymm0, ymm1                    ; round 13
-    vbroadcasti128 ymm1, [KEYS + 224]               ; key 14
-    vpxor       ymm1, ymm1, [SOURCE]
-    vaesenclast ymm0, ymm0, ymm1                    ; round 14
+    vaesenclast ymm0, ymm0, KEY_14                  ; round 14
+    vpxor       ymm0, ymm0, [SOURCE]
     vmovdqu     [TARGET], ymm0
     add         SOURCE, 32
     add         TARGET, 32
@@ -3568,9 +4117,8 @@ KERNEL_BEGIN aesni_ctr_cached_256_vaes256, vex
     vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
     vaesenc     xmm0, xmm0, [KEYS + 192]            ; round 12
     vaesenc     xmm0, xmm0, [KEYS + 208]            ; round 13
-    vmovdqu     xmm1, [KEYS + 224]                  ; key 14
-    vpxor       xmm1, xmm1, [SOURCE]
-    vaesenclast xmm0, xmm0, xmm1                    ; round 14
+    vaesenclast xmm0, xmm0, [KEYS + 224]            ; round 14
+    vpxor       xmm0, xmm0, [SOURCE]
     vmovdqu     [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16

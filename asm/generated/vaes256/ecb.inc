@@ -945,28 +945,470 @@ KERNEL_BEGIN aesni_ecb_encrypt_192_vaes256, vex
 KERNEL_END vex
 
 ; ECB: out[i] = E(in[i]).
-; 8 vector(s) a turn, 1 stage(s), 7 key(s) and constant(s) in registers.
+; 12 vector(s) a turn, 2 stage(s), 2 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ecb_encrypt_256_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
 %define KEY_0 ymm15
 %define KEY_1 ymm14
-%define KEY_2 ymm13
-%define KEY_3 ymm12
-%define KEY_4 ymm11
-%define KEY_5 ymm10
-%define KEY_6 ymm9
     vbroadcasti128 KEY_0, [KEYS]
     vbroadcasti128 KEY_1, [KEYS + 16]
-    vbroadcasti128 KEY_2, [KEYS + 32]
-    vbroadcasti128 KEY_3, [KEYS + 48]
-    vbroadcasti128 KEY_4, [KEYS + 64]
-    vbroadcasti128 KEY_5, [KEYS + 80]
-    vbroadcasti128 KEY_6, [KEYS + 96]
-    cmp         COUNT, 16
+    cmp         COUNT, 24
     jb          .rest
+    ; Fill the pipeline.
+    vpxor       ymm6, KEY_0, [SOURCE]               ; v0
+    vaesenc     ymm6, ymm6, KEY_1                   ; v0 round 1
+    vpxor       ymm8, KEY_0, [SOURCE + 32]          ; v1
+    vaesenc     ymm8, ymm8, KEY_1                   ; v1 round 1
+    vpxor       ymm9, KEY_0, [SOURCE + 64]          ; v2
+    vaesenc     ymm9, ymm9, KEY_1                   ; v2 round 1
+    vpxor       ymm10, KEY_0, [SOURCE + 96]         ; v3
+    vaesenc     ymm10, ymm10, KEY_1                 ; v3 round 1
+    vpxor       ymm11, KEY_0, [SOURCE + 128]        ; v4
+    vaesenc     ymm11, ymm11, KEY_1                 ; v4 round 1
+    vpxor       ymm12, KEY_0, [SOURCE + 160]        ; v5
+    vaesenc     ymm12, ymm12, KEY_1                 ; v5 round 1
+    vbroadcasti128 ymm7, [KEYS + 32]                ; key 2
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 2
+    vaesenc     ymm8, ymm8, ymm7                    ; v1 round 2
+    vaesenc     ymm9, ymm9, ymm7                    ; v2 round 2
+    vaesenc     ymm10, ymm10, ymm7                  ; v3 round 2
+    vaesenc     ymm11, ymm11, ymm7                  ; v4 round 2
+    vaesenc     ymm12, ymm12, ymm7                  ; v5 round 2
+    vbroadcasti128 ymm7, [KEYS + 48]                ; key 3
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 3
+    vaesenc     ymm8, ymm8, ymm7                    ; v1 round 3
+    vaesenc     ymm9, ymm9, ymm7                    ; v2 round 3
+    vaesenc     ymm10, ymm10, ymm7                  ; v3 round 3
+    vaesenc     ymm11, ymm11, ymm7                  ; v4 round 3
+    vaesenc     ymm12, ymm12, ymm7                  ; v5 round 3
+    vbroadcasti128 ymm7, [KEYS + 64]                ; key 4
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 4
+    vaesenc     ymm8, ymm8, ymm7                    ; v1 round 4
+    vaesenc     ymm9, ymm9, ymm7                    ; v2 round 4
+    vaesenc     ymm10, ymm10, ymm7                  ; v3 round 4
+    vaesenc     ymm11, ymm11, ymm7                  ; v4 round 4
+    vaesenc     ymm12, ymm12, ymm7                  ; v5 round 4
+    vbroadcasti128 ymm7, [KEYS + 80]                ; key 5
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 5
+    vaesenc     ymm8, ymm8, ymm7                    ; v1 round 5
+    vaesenc     ymm9, ymm9, ymm7                    ; v2 round 5
+    vaesenc     ymm10, ymm10, ymm7                  ; v3 round 5
+    vaesenc     ymm11, ymm11, ymm7                  ; v4 round 5
+    vaesenc     ymm12, ymm12, ymm7                  ; v5 round 5
+    vbroadcasti128 ymm7, [KEYS + 96]                ; key 6
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 6
+    vaesenc     ymm8, ymm8, ymm7                    ; v1 round 6
+    vaesenc     ymm9, ymm9, ymm7                    ; v2 round 6
+    vaesenc     ymm10, ymm10, ymm7                  ; v3 round 6
+    vaesenc     ymm11, ymm11, ymm7                  ; v4 round 6
+    vaesenc     ymm12, ymm12, ymm7                  ; v5 round 6
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 7
+    vaesenc     ymm8, ymm8, ymm0                    ; v1 round 7
+    vaesenc     ymm9, ymm9, ymm0                    ; v2 round 7
+    vaesenc     ymm10, ymm10, ymm0                  ; v3 round 7
+    vaesenc     ymm11, ymm11, ymm0                  ; v4 round 7
+    vaesenc     ymm12, ymm12, ymm0                  ; v5 round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 8
+    vaesenc     ymm8, ymm8, ymm0                    ; v1 round 8
+    vaesenc     ymm9, ymm9, ymm0                    ; v2 round 8
+    vaesenc     ymm10, ymm10, ymm0                  ; v3 round 8
+    vaesenc     ymm11, ymm11, ymm0                  ; v4 round 8
+    vaesenc     ymm12, ymm12, ymm0                  ; v5 round 8
+    vpxor       ymm0, KEY_0, [SOURCE + 192]         ; v6
+    vaesenc     ymm0, ymm0, KEY_1                   ; v6 round 1
+    vbroadcasti128 ymm7, [KEYS + 144]               ; key 9
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 9
+    vpxor       ymm1, KEY_0, [SOURCE + 224]         ; v7
+    vaesenc     ymm1, ymm1, KEY_1                   ; v7 round 1
+    vaesenc     ymm8, ymm8, ymm7                    ; v1 round 9
+    vpxor       ymm2, KEY_0, [SOURCE + 256]         ; v8
+    vaesenc     ymm2, ymm2, KEY_1                   ; v8 round 1
+    vaesenc     ymm9, ymm9, ymm7                    ; v2 round 9
+    vpxor       ymm3, KEY_0, [SOURCE + 288]         ; v9
+    vaesenc     ymm3, ymm3, KEY_1                   ; v9 round 1
+    vaesenc     ymm10, ymm10, ymm7                  ; v3 round 9
+    vpxor       ymm4, KEY_0, [SOURCE + 320]         ; v10
+    vaesenc     ymm4, ymm4, KEY_1                   ; v10 round 1
+    vaesenc     ymm11, ymm11, ymm7                  ; v4 round 9
+    vpxor       ymm5, KEY_0, [SOURCE + 352]         ; v11
+    vaesenc     ymm5, ymm5, KEY_1                   ; v11 round 1
+    vaesenc     ymm12, ymm12, ymm7                  ; v5 round 9
+    vbroadcasti128 ymm7, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm7                    ; v6 round 2
+    vbroadcasti128 ymm13, [KEYS + 160]              ; key 10
+    vaesenc     ymm6, ymm6, ymm13                   ; v0 round 10
+    vaesenc     ymm1, ymm1, ymm7                    ; v7 round 2
+    vaesenc     ymm8, ymm8, ymm13                   ; v1 round 10
+    vaesenc     ymm2, ymm2, ymm7                    ; v8 round 2
+    vaesenc     ymm9, ymm9, ymm13                   ; v2 round 10
+    vaesenc     ymm3, ymm3, ymm7                    ; v9 round 2
+    vaesenc     ymm10, ymm10, ymm13                 ; v3 round 10
+    vaesenc     ymm4, ymm4, ymm7                    ; v10 round 2
+    vaesenc     ymm11, ymm11, ymm13                 ; v4 round 10
+    vaesenc     ymm5, ymm5, ymm7                    ; v11 round 2
+    vaesenc     ymm12, ymm12, ymm13                 ; v5 round 10
+    vbroadcasti128 ymm7, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm7                    ; v6 round 3
+    vbroadcasti128 ymm13, [KEYS + 176]              ; key 11
+    vaesenc     ymm6, ymm6, ymm13                   ; v0 round 11
+    vaesenc     ymm1, ymm1, ymm7                    ; v7 round 3
+    vaesenc     ymm8, ymm8, ymm13                   ; v1 round 11
+    vaesenc     ymm2, ymm2, ymm7                    ; v8 round 3
+    vaesenc     ymm9, ymm9, ymm13                   ; v2 round 11
+    vaesenc     ymm3, ymm3, ymm7                    ; v9 round 3
+    vaesenc     ymm10, ymm10, ymm13                 ; v3 round 11
+    vaesenc     ymm4, ymm4, ymm7                    ; v10 round 3
+    vaesenc     ymm11, ymm11, ymm13                 ; v4 round 11
+    vaesenc     ymm5, ymm5, ymm7                    ; v11 round 3
+    vaesenc     ymm12, ymm12, ymm13                 ; v5 round 11
+    vbroadcasti128 ymm7, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm7                    ; v6 round 4
+    vbroadcasti128 ymm13, [KEYS + 192]              ; key 12
+    vaesenc     ymm6, ymm6, ymm13                   ; v0 round 12
+    vaesenc     ymm1, ymm1, ymm7                    ; v7 round 4
+    vaesenc     ymm8, ymm8, ymm13                   ; v1 round 12
+    vaesenc     ymm2, ymm2, ymm7                    ; v8 round 4
+    vaesenc     ymm9, ymm9, ymm13                   ; v2 round 12
+    vaesenc     ymm3, ymm3, ymm7                    ; v9 round 4
+    vaesenc     ymm10, ymm10, ymm13                 ; v3 round 12
+    vaesenc     ymm4, ymm4, ymm7                    ; v10 round 4
+    vaesenc     ymm11, ymm11, ymm13                 ; v4 round 12
+    vaesenc     ymm5, ymm5, ymm7                    ; v11 round 4
+    vaesenc     ymm12, ymm12, ymm13                 ; v5 round 12
+    vbroadcasti128 ymm7, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm7                    ; v6 round 5
+    vbroadcasti128 ymm13, [KEYS + 208]              ; key 13
+    vaesenc     ymm6, ymm6, ymm13                   ; v0 round 13
+    vaesenc     ymm1, ymm1, ymm7                    ; v7 round 5
+    vaesenc     ymm8, ymm8, ymm13                   ; v1 round 13
+    vaesenc     ymm2, ymm2, ymm7                    ; v8 round 5
+    vaesenc     ymm9, ymm9, ymm13                   ; v2 round 13
+    vaesenc     ymm3, ymm3, ymm7                    ; v9 round 5
+    vaesenc     ymm10, ymm10, ymm13                 ; v3 round 13
+    vaesenc     ymm4, ymm4, ymm7                    ; v10 round 5
+    vaesenc     ymm11, ymm11, ymm13                 ; v4 round 13
+    vaesenc     ymm5, ymm5, ymm7                    ; v11 round 5
+    vaesenc     ymm12, ymm12, ymm13                 ; v5 round 13
+    vbroadcasti128 ymm7, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm7                    ; v6 round 6
+    vbroadcasti128 ymm13, [KEYS + 224]              ; key 14
+    vaesenclast ymm6, ymm6, ymm13                   ; v0 round 14
+    vaesenc     ymm1, ymm1, ymm7                    ; v7 round 6
+    vmovdqu     [TARGET], ymm6                      ; v0
+    vaesenclast ymm8, ymm8, ymm13                   ; v1 round 14
+    vaesenc     ymm2, ymm2, ymm7                    ; v8 round 6
+    vmovdqu     [TARGET + 32], ymm8                 ; v1
+    vaesenclast ymm9, ymm9, ymm13                   ; v2 round 14
+    vaesenc     ymm3, ymm3, ymm7                    ; v9 round 6
+    vmovdqu     [TARGET + 64], ymm9                 ; v2
+    vaesenclast ymm10, ymm10, ymm13                 ; v3 round 14
+    vaesenc     ymm4, ymm4, ymm7                    ; v10 round 6
+    vmovdqu     [TARGET + 96], ymm10                ; v3
+    vaesenclast ymm11, ymm11, ymm13                 ; v4 round 14
+    vaesenc     ymm5, ymm5, ymm7                    ; v11 round 6
+    vmovdqu     [TARGET + 128], ymm11               ; v4
+    vaesenclast ymm12, ymm12, ymm13                 ; v5 round 14
+    vbroadcasti128 ymm6, [KEYS + 112]               ; key 7
+    vaesenc     ymm0, ymm0, ymm6                    ; v6 round 7
+    vmovdqu     [TARGET + 160], ymm12               ; v5
+    vaesenc     ymm1, ymm1, ymm6                    ; v7 round 7
+    vaesenc     ymm2, ymm2, ymm6                    ; v8 round 7
+    vaesenc     ymm3, ymm3, ymm6                    ; v9 round 7
+    vaesenc     ymm4, ymm4, ymm6                    ; v10 round 7
+    vaesenc     ymm5, ymm5, ymm6                    ; v11 round 7
+    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm6                    ; v6 round 8
+    vaesenc     ymm1, ymm1, ymm6                    ; v7 round 8
+    vaesenc     ymm2, ymm2, ymm6                    ; v8 round 8
+    vaesenc     ymm3, ymm3, ymm6                    ; v9 round 8
+    vaesenc     ymm4, ymm4, ymm6                    ; v10 round 8
+    vaesenc     ymm5, ymm5, ymm6                    ; v11 round 8
+    add         SOURCE, 384
+    add         TARGET, 384
+    sub         COUNT, 24
+    cmp         COUNT, 24
+    jb          .loop_drain
     align       64
 .loop:
+    vpxor       ymm6, KEY_0, [SOURCE]               ; v0
+    vaesenc     ymm6, ymm6, KEY_1                   ; v0 round 1
+    vbroadcasti128 ymm7, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm7                    ; v6 round 9
+    vpxor       ymm8, KEY_0, [SOURCE + 32]          ; v1
+    vaesenc     ymm8, ymm8, KEY_1                   ; v1 round 1
+    vaesenc     ymm1, ymm1, ymm7                    ; v7 round 9
+    vpxor       ymm9, KEY_0, [SOURCE + 64]          ; v2
+    vaesenc     ymm9, ymm9, KEY_1                   ; v2 round 1
+    vaesenc     ymm2, ymm2, ymm7                    ; v8 round 9
+    vpxor       ymm10, KEY_0, [SOURCE + 96]         ; v3
+    vaesenc     ymm10, ymm10, KEY_1                 ; v3 round 1
+    vaesenc     ymm3, ymm3, ymm7                    ; v9 round 9
+    vpxor       ymm11, KEY_0, [SOURCE + 128]        ; v4
+    vaesenc     ymm11, ymm11, KEY_1                 ; v4 round 1
+    vaesenc     ymm4, ymm4, ymm7                    ; v10 round 9
+    vpxor       ymm12, KEY_0, [SOURCE + 160]        ; v5
+    vaesenc     ymm12, ymm12, KEY_1                 ; v5 round 1
+    vaesenc     ymm5, ymm5, ymm7                    ; v11 round 9
+    vbroadcasti128 ymm7, [KEYS + 32]                ; key 2
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 2
+    vbroadcasti128 ymm13, [KEYS + 160]              ; key 10
+    vaesenc     ymm0, ymm0, ymm13                   ; v6 round 10
+    vaesenc     ymm8, ymm8, ymm7                    ; v1 round 2
+    vaesenc     ymm1, ymm1, ymm13                   ; v7 round 10
+    vaesenc     ymm9, ymm9, ymm7                    ; v2 round 2
+    vaesenc     ymm2, ymm2, ymm13                   ; v8 round 10
+    vaesenc     ymm10, ymm10, ymm7                  ; v3 round 2
+    vaesenc     ymm3, ymm3, ymm13                   ; v9 round 10
+    vaesenc     ymm11, ymm11, ymm7                  ; v4 round 2
+    vaesenc     ymm4, ymm4, ymm13                   ; v10 round 10
+    vaesenc     ymm12, ymm12, ymm7                  ; v5 round 2
+    vaesenc     ymm5, ymm5, ymm13                   ; v11 round 10
+    vbroadcasti128 ymm7, [KEYS + 48]                ; key 3
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 3
+    vbroadcasti128 ymm13, [KEYS + 176]              ; key 11
+    vaesenc     ymm0, ymm0, ymm13                   ; v6 round 11
+    vaesenc     ymm8, ymm8, ymm7                    ; v1 round 3
+    vaesenc     ymm1, ymm1, ymm13                   ; v7 round 11
+    vaesenc     ymm9, ymm9, ymm7                    ; v2 round 3
+    vaesenc     ymm2, ymm2, ymm13                   ; v8 round 11
+    vaesenc     ymm10, ymm10, ymm7                  ; v3 round 3
+    vaesenc     ymm3, ymm3, ymm13                   ; v9 round 11
+    vaesenc     ymm11, ymm11, ymm7                  ; v4 round 3
+    vaesenc     ymm4, ymm4, ymm13                   ; v10 round 11
+    vaesenc     ymm12, ymm12, ymm7                  ; v5 round 3
+    vaesenc     ymm5, ymm5, ymm13                   ; v11 round 11
+    vbroadcasti128 ymm7, [KEYS + 64]                ; key 4
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 4
+    vbroadcasti128 ymm13, [KEYS + 192]              ; key 12
+    vaesenc     ymm0, ymm0, ymm13                   ; v6 round 12
+    vaesenc     ymm8, ymm8, ymm7                    ; v1 round 4
+    vaesenc     ymm1, ymm1, ymm13                   ; v7 round 12
+    vaesenc     ymm9, ymm9, ymm7                    ; v2 round 4
+    vaesenc     ymm2, ymm2, ymm13                   ; v8 round 12
+    vaesenc     ymm10, ymm10, ymm7                  ; v3 round 4
+    vaesenc     ymm3, ymm3, ymm13                   ; v9 round 12
+    vaesenc     ymm11, ymm11, ymm7                  ; v4 round 4
+    vaesenc     ymm4, ymm4, ymm13                   ; v10 round 12
+    vaesenc     ymm12, ymm12, ymm7                  ; v5 round 4
+    vaesenc     ymm5, ymm5, ymm13                   ; v11 round 12
+    vbroadcasti128 ymm7, [KEYS + 80]                ; key 5
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 5
+    vbroadcasti128 ymm13, [KEYS + 208]              ; key 13
+    vaesenc     ymm0, ymm0, ymm13                   ; v6 round 13
+    vaesenc     ymm8, ymm8, ymm7                    ; v1 round 5
+    vaesenc     ymm1, ymm1, ymm13                   ; v7 round 13
+    vaesenc     ymm9, ymm9, ymm7                    ; v2 round 5
+    vaesenc     ymm2, ymm2, ymm13                   ; v8 round 13
+    vaesenc     ymm10, ymm10, ymm7                  ; v3 round 5
+    vaesenc     ymm3, ymm3, ymm13                   ; v9 round 13
+    vaesenc     ymm11, ymm11, ymm7                  ; v4 round 5
+    vaesenc     ymm4, ymm4, ymm13                   ; v10 round 13
+    vaesenc     ymm12, ymm12, ymm7                  ; v5 round 5
+    vaesenc     ymm5, ymm5, ymm13                   ; v11 round 13
+    vbroadcasti128 ymm7, [KEYS + 96]                ; key 6
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 6
+    vbroadcasti128 ymm13, [KEYS + 224]              ; key 14
+    vaesenclast ymm0, ymm0, ymm13                   ; v6 round 14
+    vaesenc     ymm8, ymm8, ymm7                    ; v1 round 6
+    vmovdqu     [TARGET - 192], ymm0                ; v6
+    vaesenclast ymm1, ymm1, ymm13                   ; v7 round 14
+    vaesenc     ymm9, ymm9, ymm7                    ; v2 round 6
+    vmovdqu     [TARGET - 160], ymm1                ; v7
+    vaesenclast ymm2, ymm2, ymm13                   ; v8 round 14
+    vaesenc     ymm10, ymm10, ymm7                  ; v3 round 6
+    vmovdqu     [TARGET - 128], ymm2                ; v8
+    vaesenclast ymm3, ymm3, ymm13                   ; v9 round 14
+    vaesenc     ymm11, ymm11, ymm7                  ; v4 round 6
+    vmovdqu     [TARGET - 96], ymm3                 ; v9
+    vaesenclast ymm4, ymm4, ymm13                   ; v10 round 14
+    vaesenc     ymm12, ymm12, ymm7                  ; v5 round 6
+    vmovdqu     [TARGET - 64], ymm4                 ; v10
+    vaesenclast ymm5, ymm5, ymm13                   ; v11 round 14
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 7
+    vmovdqu     [TARGET - 32], ymm5                 ; v11
+    vaesenc     ymm8, ymm8, ymm0                    ; v1 round 7
+    vaesenc     ymm9, ymm9, ymm0                    ; v2 round 7
+    vaesenc     ymm10, ymm10, ymm0                  ; v3 round 7
+    vaesenc     ymm11, ymm11, ymm0                  ; v4 round 7
+    vaesenc     ymm12, ymm12, ymm0                  ; v5 round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 8
+    vaesenc     ymm8, ymm8, ymm0                    ; v1 round 8
+    vaesenc     ymm9, ymm9, ymm0                    ; v2 round 8
+    vaesenc     ymm10, ymm10, ymm0                  ; v3 round 8
+    vaesenc     ymm11, ymm11, ymm0                  ; v4 round 8
+    vaesenc     ymm12, ymm12, ymm0                  ; v5 round 8
+    vpxor       ymm0, KEY_0, [SOURCE + 192]         ; v6
+    vaesenc     ymm0, ymm0, KEY_1                   ; v6 round 1
+    vbroadcasti128 ymm7, [KEYS + 144]               ; key 9
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 9
+    vpxor       ymm1, KEY_0, [SOURCE + 224]         ; v7
+    vaesenc     ymm1, ymm1, KEY_1                   ; v7 round 1
+    vaesenc     ymm8, ymm8, ymm7                    ; v1 round 9
+    vpxor       ymm2, KEY_0, [SOURCE + 256]         ; v8
+    vaesenc     ymm2, ymm2, KEY_1                   ; v8 round 1
+    vaesenc     ymm9, ymm9, ymm7                    ; v2 round 9
+    vpxor       ymm3, KEY_0, [SOURCE + 288]         ; v9
+    vaesenc     ymm3, ymm3, KEY_1                   ; v9 round 1
+    vaesenc     ymm10, ymm10, ymm7                  ; v3 round 9
+    vpxor       ymm4, KEY_0, [SOURCE + 320]         ; v10
+    vaesenc     ymm4, ymm4, KEY_1                   ; v10 round 1
+    vaesenc     ymm11, ymm11, ymm7                  ; v4 round 9
+    vpxor       ymm5, KEY_0, [SOURCE + 352]         ; v11
+    vaesenc     ymm5, ymm5, KEY_1                   ; v11 round 1
+    vaesenc     ymm12, ymm12, ymm7                  ; v5 round 9
+    vbroadcasti128 ymm7, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm7                    ; v6 round 2
+    vbroadcasti128 ymm13, [KEYS + 160]              ; key 10
+    vaesenc     ymm6, ymm6, ymm13                   ; v0 round 10
+    vaesenc     ymm1, ymm1, ymm7                    ; v7 round 2
+    vaesenc     ymm8, ymm8, ymm13                   ; v1 round 10
+    vaesenc     ymm2, ymm2, ymm7                    ; v8 round 2
+    vaesenc     ymm9, ymm9, ymm13                   ; v2 round 10
+    vaesenc     ymm3, ymm3, ymm7                    ; v9 round 2
+    vaesenc     ymm10, ymm10, ymm13                 ; v3 round 10
+    vaesenc     ymm4, ymm4, ymm7                    ; v10 round 2
+    vaesenc     ymm11, ymm11, ymm13                 ; v4 round 10
+    vaesenc     ymm5, ymm5, ymm7                    ; v11 round 2
+    vaesenc     ymm12, ymm12, ymm13                 ; v5 round 10
+    vbroadcasti128 ymm7, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm7                    ; v6 round 3
+    vbroadcasti128 ymm13, [KEYS + 176]              ; key 11
+    vaesenc     ymm6, ymm6, ymm13                   ; v0 round 11
+    vaesenc     ymm1, ymm1, ymm7                    ; v7 round 3
+    vaesenc     ymm8, ymm8, ymm13                   ; v1 round 11
+    vaesenc     ymm2, ymm2, ymm7                    ; v8 round 3
+    vaesenc     ymm9, ymm9, ymm13                   ; v2 round 11
+    vaesenc     ymm3, ymm3, ymm7                    ; v9 round 3
+    vaesenc     ymm10, ymm10, ymm13                 ; v3 round 11
+    vaesenc     ymm4, ymm4, ymm7                    ; v10 round 3
+    vaesenc     ymm11, ymm11, ymm13                 ; v4 round 11
+    vaesenc     ymm5, ymm5, ymm7                    ; v11 round 3
+    vaesenc     ymm12, ymm12, ymm13                 ; v5 round 11
+    vbroadcasti128 ymm7, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm7                    ; v6 round 4
+    vbroadcasti128 ymm13, [KEYS + 192]              ; key 12
+    vaesenc     ymm6, ymm6, ymm13                   ; v0 round 12
+    vaesenc     ymm1, ymm1, ymm7                    ; v7 round 4
+    vaesenc     ymm8, ymm8, ymm13                   ; v1 round 12
+    vaesenc     ymm2, ymm2, ymm7                    ; v8 round 4
+    vaesenc     ymm9, ymm9, ymm13                   ; v2 round 12
+    vaesenc     ymm3, ymm3, ymm7                    ; v9 round 4
+    vaesenc     ymm10, ymm10, ymm13                 ; v3 round 12
+    vaesenc     ymm4, ymm4, ymm7                    ; v10 round 4
+    vaesenc     ymm11, ymm11, ymm13                 ; v4 round 12
+    vaesenc     ymm5, ymm5, ymm7                    ; v11 round 4
+    vaesenc     ymm12, ymm12, ymm13                 ; v5 round 12
+    vbroadcasti128 ymm7, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm7                    ; v6 round 5
+    vbroadcasti128 ymm13, [KEYS + 208]              ; key 13
+    vaesenc     ymm6, ymm6, ymm13                   ; v0 round 13
+    vaesenc     ymm1, ymm1, ymm7                    ; v7 round 5
+    vaesenc     ymm8, ymm8, ymm13                   ; v1 round 13
+    vaesenc     ymm2, ymm2, ymm7                    ; v8 round 5
+    vaesenc     ymm9, ymm9, ymm13                   ; v2 round 13
+    vaesenc     ymm3, ymm3, ymm7                    ; v9 round 5
+    vaesenc     ymm10, ymm10, ymm13                 ; v3 round 13
+    vaesenc     ymm4, ymm4, ymm7                    ; v10 round 5
+    vaesenc     ymm11, ymm11, ymm13                 ; v4 round 13
+    vaesenc     ymm5, ymm5, ymm7                    ; v11 round 5
+    vaesenc     ymm12, ymm12, ymm13                 ; v5 round 13
+    vbroadcasti128 ymm7, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm7                    ; v6 round 6
+    vbroadcasti128 ymm13, [KEYS + 224]              ; key 14
+    vaesenclast ymm6, ymm6, ymm13                   ; v0 round 14
+    vaesenc     ymm1, ymm1, ymm7                    ; v7 round 6
+    vmovdqu     [TARGET], ymm6                      ; v0
+    vaesenclast ymm8, ymm8, ymm13                   ; v1 round 14
+    vaesenc     ymm2, ymm2, ymm7                    ; v8 round 6
+    vmovdqu     [TARGET + 32], ymm8                 ; v1
+    vaesenclast ymm9, ymm9, ymm13                   ; v2 round 14
+    vaesenc     ymm3, ymm3, ymm7                    ; v9 round 6
+    vmovdqu     [TARGET + 64], ymm9                 ; v2
+    vaesenclast ymm10, ymm10, ymm13                 ; v3 round 14
+    vaesenc     ymm4, ymm4, ymm7                    ; v10 round 6
+    vmovdqu     [TARGET + 96], ymm10                ; v3
+    vaesenclast ymm11, ymm11, ymm13                 ; v4 round 14
+    vaesenc     ymm5, ymm5, ymm7                    ; v11 round 6
+    vmovdqu     [TARGET + 128], ymm11               ; v4
+    vaesenclast ymm12, ymm12, ymm13                 ; v5 round 14
+    vbroadcasti128 ymm6, [KEYS + 112]               ; key 7
+    vaesenc     ymm0, ymm0, ymm6                    ; v6 round 7
+    vmovdqu     [TARGET + 160], ymm12               ; v5
+    vaesenc     ymm1, ymm1, ymm6                    ; v7 round 7
+    vaesenc     ymm2, ymm2, ymm6                    ; v8 round 7
+    vaesenc     ymm3, ymm3, ymm6                    ; v9 round 7
+    vaesenc     ymm4, ymm4, ymm6                    ; v10 round 7
+    vaesenc     ymm5, ymm5, ymm6                    ; v11 round 7
+    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm6                    ; v6 round 8
+    vaesenc     ymm1, ymm1, ymm6                    ; v7 round 8
+    vaesenc     ymm2, ymm2, ymm6                    ; v8 round 8
+    vaesenc     ymm3, ymm3, ymm6                    ; v9 round 8
+    vaesenc     ymm4, ymm4, ymm6                    ; v10 round 8
+    vaesenc     ymm5, ymm5, ymm6                    ; v11 round 8
+    add         SOURCE, 384
+    add         TARGET, 384
+    sub         COUNT, 24
+    cmp         COUNT, 24
+    jae         .loop
+.loop_drain:
+    vbroadcasti128 ymm7, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm7                    ; v6 round 9
+    vaesenc     ymm1, ymm1, ymm7                    ; v7 round 9
+    vaesenc     ymm2, ymm2, ymm7                    ; v8 round 9
+    vaesenc     ymm3, ymm3, ymm7                    ; v9 round 9
+    vaesenc     ymm4, ymm4, ymm7                    ; v10 round 9
+    vaesenc     ymm5, ymm5, ymm7                    ; v11 round 9
+    vbroadcasti128 ymm13, [KEYS + 160]              ; key 10
+    vaesenc     ymm0, ymm0, ymm13                   ; v6 round 10
+    vaesenc     ymm1, ymm1, ymm13                   ; v7 round 10
+    vaesenc     ymm2, ymm2, ymm13                   ; v8 round 10
+    vaesenc     ymm3, ymm3, ymm13                   ; v9 round 10
+    vaesenc     ymm4, ymm4, ymm13                   ; v10 round 10
+    vaesenc     ymm5, ymm5, ymm13                   ; v11 round 10
+    vbroadcasti128 ymm13, [KEYS + 176]              ; key 11
+    vaesenc     ymm0, ymm0, ymm13                   ; v6 round 11
+    vaesenc     ymm1, ymm1, ymm13                   ; v7 round 11
+    vaesenc     ymm2, ymm2, ymm13                   ; v8 round 11
+    vaesenc     ymm3, ymm3, ymm13                   ; v9 round 11
+    vaesenc     ymm4, ymm4, ymm13                   ; v10 round 11
+    vaesenc     ymm5, ymm5, ymm13                   ; v11 round 11
+    vbroadcasti128 ymm13, [KEYS + 192]              ; key 12
+    vaesenc     ymm0, ymm0, ymm13                   ; v6 round 12
+    vaesenc     ymm1, ymm1, ymm13                   ; v7 round 12
+    vaesenc     ymm2, ymm2, ymm13                   ; v8 round 12
+    vaesenc     ymm3, ymm3, ymm13                   ; v9 round 12
+    vaesenc     ymm4, ymm4, ymm13                   ; v10 round 12
+    vaesenc     ymm5, ymm5, ymm13                   ; v11 round 12
+    vbroadcasti128 ymm13, [KEYS + 208]              ; key 13
+    vaesenc     ymm0, ymm0, ymm13                   ; v6 round 13
+    vaesenc     ymm1, ymm1, ymm13                   ; v7 round 13
+    vaesenc     ymm2, ymm2, ymm13                   ; v8 round 13
+    vaesenc     ymm3, ymm3, ymm13                   ; v9 round 13
+    vaesenc     ymm4, ymm4, ymm13                   ; v10 round 13
+    vaesenc     ymm5, ymm5, ymm13                   ; v11 round 13
+    vbroadcasti128 ymm13, [KEYS + 224]              ; key 14
+    vaesenclast ymm0, ymm0, ymm13                   ; v6 round 14
+    vmovdqu     [TARGET - 192], ymm0                ; v6
+    vaesenclast ymm1, ymm1, ymm13                   ; v7 round 14
+    vmovdqu     [TARGET - 160], ymm1                ; v7
+    vaesenclast ymm2, ymm2, ymm13                   ; v8 round 14
+    vmovdqu     [TARGET - 128], ymm2                ; v8
+    vaesenclast ymm3, ymm3, ymm13                   ; v9 round 14
+    vmovdqu     [TARGET - 96], ymm3                 ; v9
+    vaesenclast ymm4, ymm4, ymm13                   ; v10 round 14
+    vmovdqu     [TARGET - 64], ymm4                 ; v10
+    vaesenclast ymm5, ymm5, ymm13                   ; v11 round 14
+    vmovdqu     [TARGET - 32], ymm5                 ; v11
+.rest:
+.tail_8:
+    cmp         COUNT, 16
+    jb          .tail_8_end
     vpxor       ymm0, KEY_0, [SOURCE]               ; v0
     vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
     vpxor       ymm1, KEY_0, [SOURCE + 32]          ; v1
@@ -979,136 +1421,152 @@ KERNEL_BEGIN aesni_ecb_encrypt_256_vaes256, vex
     vaesenc     ymm4, ymm4, KEY_1                   ; v4 round 1
     vpxor       ymm5, KEY_0, [SOURCE + 160]         ; v5
     vaesenc     ymm5, ymm5, KEY_1                   ; v5 round 1
+    vbroadcasti128 ymm6, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 2
+    vaesenc     ymm1, ymm1, ymm6                    ; v1 round 2
+    vaesenc     ymm2, ymm2, ymm6                    ; v2 round 2
+    vaesenc     ymm3, ymm3, ymm6                    ; v3 round 2
+    vaesenc     ymm4, ymm4, ymm6                    ; v4 round 2
+    vaesenc     ymm5, ymm5, ymm6                    ; v5 round 2
+    vbroadcasti128 ymm6, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm6                    ; v1 round 3
+    vaesenc     ymm2, ymm2, ymm6                    ; v2 round 3
+    vaesenc     ymm3, ymm3, ymm6                    ; v3 round 3
+    vaesenc     ymm4, ymm4, ymm6                    ; v4 round 3
+    vaesenc     ymm5, ymm5, ymm6                    ; v5 round 3
+    vbroadcasti128 ymm6, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm6                    ; v1 round 4
+    vaesenc     ymm2, ymm2, ymm6                    ; v2 round 4
+    vaesenc     ymm3, ymm3, ymm6                    ; v3 round 4
+    vaesenc     ymm4, ymm4, ymm6                    ; v4 round 4
+    vaesenc     ymm5, ymm5, ymm6                    ; v5 round 4
+    vbroadcasti128 ymm6, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 5
+    vaesenc     ymm1, ymm1, ymm6                    ; v1 round 5
+    vaesenc     ymm2, ymm2, ymm6                    ; v2 round 5
+    vaesenc     ymm3, ymm3, ymm6                    ; v3 round 5
+    vaesenc     ymm4, ymm4, ymm6                    ; v4 round 5
+    vaesenc     ymm5, ymm5, ymm6                    ; v5 round 5
+    vbroadcasti128 ymm6, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 6
+    vaesenc     ymm1, ymm1, ymm6                    ; v1 round 6
+    vaesenc     ymm2, ymm2, ymm6                    ; v2 round 6
+    vaesenc     ymm3, ymm3, ymm6                    ; v3 round 6
+    vaesenc     ymm4, ymm4, ymm6                    ; v4 round 6
+    vaesenc     ymm5, ymm5, ymm6                    ; v5 round 6
+    vbroadcasti128 ymm6, [KEYS + 112]               ; key 7
+    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 7
+    vaesenc     ymm1, ymm1, ymm6                    ; v1 round 7
+    vaesenc     ymm2, ymm2, ymm6                    ; v2 round 7
+    vaesenc     ymm3, ymm3, ymm6                    ; v3 round 7
+    vaesenc     ymm4, ymm4, ymm6                    ; v4 round 7
+    vaesenc     ymm5, ymm5, ymm6                    ; v5 round 7
+    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 8
+    vaesenc     ymm1, ymm1, ymm6                    ; v1 round 8
+    vaesenc     ymm2, ymm2, ymm6                    ; v2 round 8
+    vaesenc     ymm3, ymm3, ymm6                    ; v3 round 8
+    vaesenc     ymm4, ymm4, ymm6                    ; v4 round 8
+    vaesenc     ymm5, ymm5, ymm6                    ; v5 round 8
     vpxor       ymm6, KEY_0, [SOURCE + 192]         ; v6
     vaesenc     ymm6, ymm6, KEY_1                   ; v6 round 1
-    vpxor       ymm7, KEY_0, [SOURCE + 224]         ; v7
-    vaesenc     ymm7, ymm7, KEY_1                   ; v7 round 1
-    vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesenc     ymm2, ymm2, KEY_2                   ; v2 round 2
-    vaesenc     ymm3, ymm3, KEY_2                   ; v3 round 2
-    vaesenc     ymm4, ymm4, KEY_2                   ; v4 round 2
-    vaesenc     ymm5, ymm5, KEY_2                   ; v5 round 2
-    vaesenc     ymm6, ymm6, KEY_2                   ; v6 round 2
-    vaesenc     ymm7, ymm7, KEY_2                   ; v7 round 2
-    vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesenc     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesenc     ymm3, ymm3, KEY_3                   ; v3 round 3
-    vaesenc     ymm4, ymm4, KEY_3                   ; v4 round 3
-    vaesenc     ymm5, ymm5, KEY_3                   ; v5 round 3
-    vaesenc     ymm6, ymm6, KEY_3                   ; v6 round 3
-    vaesenc     ymm7, ymm7, KEY_3                   ; v7 round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v2 round 4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v3 round 4
-    vaesenc     ymm4, ymm4, KEY_4                   ; v4 round 4
-    vaesenc     ymm5, ymm5, KEY_4                   ; v5 round 4
-    vaesenc     ymm6, ymm6, KEY_4                   ; v6 round 4
-    vaesenc     ymm7, ymm7, KEY_4                   ; v7 round 4
-    vaesenc     ymm0, ymm0, KEY_5                   ; v0 round 5
-    vaesenc     ymm1, ymm1, KEY_5                   ; v1 round 5
-    vaesenc     ymm2, ymm2, KEY_5                   ; v2 round 5
-    vaesenc     ymm3, ymm3, KEY_5                   ; v3 round 5
-    vaesenc     ymm4, ymm4, KEY_5                   ; v4 round 5
-    vaesenc     ymm5, ymm5, KEY_5                   ; v5 round 5
-    vaesenc     ymm6, ymm6, KEY_5                   ; v6 round 5
-    vaesenc     ymm7, ymm7, KEY_5                   ; v7 round 5
-    vaesenc     ymm0, ymm0, KEY_6                   ; v0 round 6
-    vaesenc     ymm1, ymm1, KEY_6                   ; v1 round 6
-    vaesenc     ymm2, ymm2, KEY_6                   ; v2 round 6
-    vaesenc     ymm3, ymm3, KEY_6                   ; v3 round 6
-    vaesenc     ymm4, ymm4, KEY_6                   ; v4 round 6
-    vaesenc     ymm5, ymm5, KEY_6                   ; v5 round 6
-    vaesenc     ymm6, ymm6, KEY_6                   ; v6 round 6
-    vaesenc     ymm7, ymm7, KEY_6                   ; v7 round 6
-    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
-    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 7
-    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 7
-    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 7
-    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 7
-    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 7
-    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 7
-    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 7
-    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 7
-    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
-    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 8
-    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 8
-    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 8
-    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 8
-    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 8
-    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 8
-    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 8
-    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 8
-    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 9
-    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 9
-    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 9
-    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 9
-    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 9
-    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 9
-    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 9
-    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 9
-    vbroadcasti128 ymm8, [KEYS + 160]               ; key 10
-    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 10
-    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 10
-    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 10
-    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 10
-    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 10
-    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 10
-    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 10
-    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 10
-    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
-    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 11
-    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 11
-    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 11
-    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 11
-    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 11
-    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 11
-    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 11
-    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 11
-    vbroadcasti128 ymm8, [KEYS + 192]               ; key 12
-    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 12
-    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 12
-    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 12
-    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 12
-    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 12
-    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 12
-    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 12
-    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 12
-    vbroadcasti128 ymm8, [KEYS + 208]               ; key 13
-    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 13
-    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 13
-    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 13
-    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 13
-    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 13
-    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 13
-    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 13
-    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 13
-    vbroadcasti128 ymm8, [KEYS + 224]               ; key 14
-    vaesenclast ymm0, ymm0, ymm8                    ; v0 round 14
+    vbroadcasti128 ymm7, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm7                    ; v0 round 9
+    vpxor       ymm8, KEY_0, [SOURCE + 224]         ; v7
+    vaesenc     ymm8, ymm8, KEY_1                   ; v7 round 1
+    vaesenc     ymm1, ymm1, ymm7                    ; v1 round 9
+    vaesenc     ymm2, ymm2, ymm7                    ; v2 round 9
+    vaesenc     ymm3, ymm3, ymm7                    ; v3 round 9
+    vaesenc     ymm4, ymm4, ymm7                    ; v4 round 9
+    vaesenc     ymm5, ymm5, ymm7                    ; v5 round 9
+    vbroadcasti128 ymm7, [KEYS + 32]                ; key 2
+    vaesenc     ymm6, ymm6, ymm7                    ; v6 round 2
+    vbroadcasti128 ymm9, [KEYS + 160]               ; key 10
+    vaesenc     ymm0, ymm0, ymm9                    ; v0 round 10
+    vaesenc     ymm8, ymm8, ymm7                    ; v7 round 2
+    vaesenc     ymm1, ymm1, ymm9                    ; v1 round 10
+    vaesenc     ymm2, ymm2, ymm9                    ; v2 round 10
+    vaesenc     ymm3, ymm3, ymm9                    ; v3 round 10
+    vaesenc     ymm4, ymm4, ymm9                    ; v4 round 10
+    vaesenc     ymm5, ymm5, ymm9                    ; v5 round 10
+    vbroadcasti128 ymm7, [KEYS + 48]                ; key 3
+    vaesenc     ymm6, ymm6, ymm7                    ; v6 round 3
+    vbroadcasti128 ymm9, [KEYS + 176]               ; key 11
+    vaesenc     ymm0, ymm0, ymm9                    ; v0 round 11
+    vaesenc     ymm8, ymm8, ymm7                    ; v7 round 3
+    vaesenc     ymm1, ymm1, ymm9                    ; v1 round 11
+    vaesenc     ymm2, ymm2, ymm9                    ; v2 round 11
+    vaesenc     ymm3, ymm3, ymm9                    ; v3 round 11
+    vaesenc     ymm4, ymm4, ymm9                    ; v4 round 11
+    vaesenc     ymm5, ymm5, ymm9                    ; v5 round 11
+    vbroadcasti128 ymm7, [KEYS + 64]                ; key 4
+    vaesenc     ymm6, ymm6, ymm7                    ; v6 round 4
+    vbroadcasti128 ymm9, [KEYS + 192]               ; key 12
+    vaesenc     ymm0, ymm0, ymm9                    ; v0 round 12
+    vaesenc     ymm8, ymm8, ymm7                    ; v7 round 4
+    vaesenc     ymm1, ymm1, ymm9                    ; v1 round 12
+    vaesenc     ymm2, ymm2, ymm9                    ; v2 round 12
+    vaesenc     ymm3, ymm3, ymm9                    ; v3 round 12
+    vaesenc     ymm4, ymm4, ymm9                    ; v4 round 12
+    vaesenc     ymm5, ymm5, ymm9                    ; v5 round 12
+    vbroadcasti128 ymm7, [KEYS + 80]                ; key 5
+    vaesenc     ymm6, ymm6, ymm7                    ; v6 round 5
+    vbroadcasti128 ymm9, [KEYS + 208]               ; key 13
+    vaesenc     ymm0, ymm0, ymm9                    ; v0 round 13
+    vaesenc     ymm8, ymm8, ymm7                    ; v7 round 5
+    vaesenc     ymm1, ymm1, ymm9                    ; v1 round 13
+    vaesenc     ymm2, ymm2, ymm9                    ; v2 round 13
+    vaesenc     ymm3, ymm3, ymm9                    ; v3 round 13
+    vaesenc     ymm4, ymm4, ymm9                    ; v4 round 13
+    vaesenc     ymm5, ymm5, ymm9                    ; v5 round 13
+    vbroadcasti128 ymm7, [KEYS + 96]                ; key 6
+    vaesenc     ymm6, ymm6, ymm7                    ; v6 round 6
+    vbroadcasti128 ymm9, [KEYS + 224]               ; key 14
+    vaesenclast ymm0, ymm0, ymm9                    ; v0 round 14
+    vaesenc     ymm8, ymm8, ymm7                    ; v7 round 6
     vmovdqu     [TARGET], ymm0                      ; v0
-    vaesenclast ymm1, ymm1, ymm8                    ; v1 round 14
+    vaesenclast ymm1, ymm1, ymm9                    ; v1 round 14
     vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vaesenclast ymm2, ymm2, ymm8                    ; v2 round 14
+    vaesenclast ymm2, ymm2, ymm9                    ; v2 round 14
     vmovdqu     [TARGET + 64], ymm2                 ; v2
-    vaesenclast ymm3, ymm3, ymm8                    ; v3 round 14
+    vaesenclast ymm3, ymm3, ymm9                    ; v3 round 14
     vmovdqu     [TARGET + 96], ymm3                 ; v3
-    vaesenclast ymm4, ymm4, ymm8                    ; v4 round 14
+    vaesenclast ymm4, ymm4, ymm9                    ; v4 round 14
     vmovdqu     [TARGET + 128], ymm4                ; v4
-    vaesenclast ymm5, ymm5, ymm8                    ; v5 round 14
+    vaesenclast ymm5, ymm5, ymm9                    ; v5 round 14
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 7
     vmovdqu     [TARGET + 160], ymm5                ; v5
-    vaesenclast ymm6, ymm6, ymm8                    ; v6 round 14
+    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 8
+    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 9
+    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 10
+    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 10
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 11
+    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 11
+    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 12
+    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 12
+    vbroadcasti128 ymm0, [KEYS + 208]               ; key 13
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 13
+    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 13
+    vbroadcasti128 ymm0, [KEYS + 224]               ; key 14
+    vaesenclast ymm6, ymm6, ymm0                    ; v6 round 14
     vmovdqu     [TARGET + 192], ymm6                ; v6
-    vaesenclast ymm7, ymm7, ymm8                    ; v7 round 14
-    vmovdqu     [TARGET + 224], ymm7                ; v7
+    vaesenclast ymm8, ymm8, ymm0                    ; v7 round 14
+    vmovdqu     [TARGET + 224], ymm8                ; v7
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
-    cmp         COUNT, 16
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
@@ -1120,26 +1578,31 @@ KERNEL_BEGIN aesni_ecb_encrypt_256_vaes256, vex
     vaesenc     ymm2, ymm2, KEY_1                   ; v2 round 1
     vpxor       ymm3, KEY_0, [SOURCE + 96]          ; v3
     vaesenc     ymm3, ymm3, KEY_1                   ; v3 round 1
-    vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesenc     ymm2, ymm2, KEY_2                   ; v2 round 2
-    vaesenc     ymm3, ymm3, KEY_2                   ; v3 round 2
-    vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesenc     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesenc     ymm3, ymm3, KEY_3                   ; v3 round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v2 round 4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v3 round 4
-    vaesenc     ymm0, ymm0, KEY_5                   ; v0 round 5
-    vaesenc     ymm1, ymm1, KEY_5                   ; v1 round 5
-    vaesenc     ymm2, ymm2, KEY_5                   ; v2 round 5
-    vaesenc     ymm3, ymm3, KEY_5                   ; v3 round 5
-    vaesenc     ymm0, ymm0, KEY_6                   ; v0 round 6
-    vaesenc     ymm1, ymm1, KEY_6                   ; v1 round 6
-    vaesenc     ymm2, ymm2, KEY_6                   ; v2 round 6
-    vaesenc     ymm3, ymm3, KEY_6                   ; v3 round 6
+    vbroadcasti128 ymm4, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 2
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 2
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 2
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 2
+    vbroadcasti128 ymm4, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 3
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 3
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 3
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 4
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 4
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 4
+    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 5
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 5
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 5
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 5
+    vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 6
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 6
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 6
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 6
     vbroadcasti128 ymm4, [KEYS + 112]               ; key 7
     vaesenc     ymm0, ymm0, ymm4                    ; v0 round 7
     vaesenc     ymm1, ymm1, ymm4                    ; v1 round 7
@@ -1195,16 +1658,21 @@ KERNEL_BEGIN aesni_ecb_encrypt_256_vaes256, vex
     vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
     vpxor       ymm1, KEY_0, [SOURCE + 32]          ; v1
     vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
-    vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesenc     ymm0, ymm0, KEY_5                   ; v0 round 5
-    vaesenc     ymm1, ymm1, KEY_5                   ; v1 round 5
-    vaesenc     ymm0, ymm0, KEY_6                   ; v0 round 6
-    vaesenc     ymm1, ymm1, KEY_6                   ; v1 round 6
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 2
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 5
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 5
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 6
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 6
     vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
     vaesenc     ymm0, ymm0, ymm2                    ; v0 round 7
     vaesenc     ymm1, ymm1, ymm2                    ; v1 round 7
@@ -1240,11 +1708,16 @@ KERNEL_BEGIN aesni_ecb_encrypt_256_vaes256, vex
     jb          .tail_1_end
     vpxor       ymm0, KEY_0, [SOURCE]
     vaesenc     ymm0, ymm0, KEY_1                   ; round 1
-    vaesenc     ymm0, ymm0, KEY_2                   ; round 2
-    vaesenc     ymm0, ymm0, KEY_3                   ; round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; round 4
-    vaesenc     ymm0, ymm0, KEY_5                   ; round 5
-    vaesenc     ymm0, ymm0, KEY_6                   ; round 6
+    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm1                    ; round 2
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm1                    ; round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm1                    ; round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm1                    ; round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm1                    ; round 6
     vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
     vaesenc     ymm0, ymm0, ymm1                    ; round 7
     vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
@@ -2241,28 +2714,472 @@ KERNEL_BEGIN aesni_ecb_decrypt_192_vaes256, vex
 KERNEL_END vex
 
 ; ECB: out[i] = D(in[i]).
-; 8 vector(s) a turn, 1 stage(s), 7 key(s) and constant(s) in registers.
+; 12 vector(s) a turn, 2 stage(s), 2 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ecb_decrypt_256_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
 %define KEY_0 ymm15
 %define KEY_1 ymm14
-%define KEY_2 ymm13
-%define KEY_3 ymm12
-%define KEY_4 ymm11
-%define KEY_5 ymm10
-%define KEY_6 ymm9
     vbroadcasti128 KEY_0, [KEYS]
     vbroadcasti128 KEY_1, [KEYS + 16]
-    vbroadcasti128 KEY_2, [KEYS + 32]
-    vbroadcasti128 KEY_3, [KEYS + 48]
-    vbroadcasti128 KEY_4, [KEYS + 64]
-    vbroadcasti128 KEY_5, [KEYS + 80]
-    vbroadcasti128 KEY_6, [KEYS + 96]
-    cmp         COUNT, 16
+    cmp         COUNT, 24
     jb          .rest
+    ; Fill the pipeline.
+    vpxor       ymm7, KEY_0, [SOURCE]               ; v0
+    vaesdec     ymm7, ymm7, KEY_1                   ; v0 round 1
+    vpxor       ymm9, KEY_0, [SOURCE + 32]          ; v1
+    vaesdec     ymm9, ymm9, KEY_1                   ; v1 round 1
+    vpxor       ymm10, KEY_0, [SOURCE + 64]         ; v2
+    vaesdec     ymm10, ymm10, KEY_1                 ; v2 round 1
+    vpxor       ymm11, KEY_0, [SOURCE + 96]         ; v3
+    vaesdec     ymm11, ymm11, KEY_1                 ; v3 round 1
+    vpxor       ymm12, KEY_0, [SOURCE + 128]        ; v4
+    vaesdec     ymm12, ymm12, KEY_1                 ; v4 round 1
+    vpxor       ymm0, KEY_0, [SOURCE + 160]         ; v5
+    vaesdec     ymm0, ymm0, KEY_1                   ; v5 round 1
+    vbroadcasti128 ymm8, [KEYS + 32]                ; key 2
+    vaesdec     ymm7, ymm7, ymm8                    ; v0 round 2
+    vaesdec     ymm9, ymm9, ymm8                    ; v1 round 2
+    vaesdec     ymm10, ymm10, ymm8                  ; v2 round 2
+    vaesdec     ymm11, ymm11, ymm8                  ; v3 round 2
+    vaesdec     ymm12, ymm12, ymm8                  ; v4 round 2
+    vaesdec     ymm0, ymm0, ymm8                    ; v5 round 2
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesdec     ymm7, ymm7, ymm8                    ; v0 round 3
+    vaesdec     ymm9, ymm9, ymm8                    ; v1 round 3
+    vaesdec     ymm10, ymm10, ymm8                  ; v2 round 3
+    vaesdec     ymm11, ymm11, ymm8                  ; v3 round 3
+    vaesdec     ymm12, ymm12, ymm8                  ; v4 round 3
+    vaesdec     ymm0, ymm0, ymm8                    ; v5 round 3
+    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
+    vaesdec     ymm7, ymm7, ymm8                    ; v0 round 4
+    vaesdec     ymm9, ymm9, ymm8                    ; v1 round 4
+    vaesdec     ymm10, ymm10, ymm8                  ; v2 round 4
+    vaesdec     ymm11, ymm11, ymm8                  ; v3 round 4
+    vaesdec     ymm12, ymm12, ymm8                  ; v4 round 4
+    vaesdec     ymm0, ymm0, ymm8                    ; v5 round 4
+    vbroadcasti128 ymm8, [KEYS + 80]                ; key 5
+    vaesdec     ymm7, ymm7, ymm8                    ; v0 round 5
+    vaesdec     ymm9, ymm9, ymm8                    ; v1 round 5
+    vaesdec     ymm10, ymm10, ymm8                  ; v2 round 5
+    vaesdec     ymm11, ymm11, ymm8                  ; v3 round 5
+    vaesdec     ymm12, ymm12, ymm8                  ; v4 round 5
+    vaesdec     ymm0, ymm0, ymm8                    ; v5 round 5
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm7, ymm7, ymm8                    ; v0 round 6
+    vaesdec     ymm9, ymm9, ymm8                    ; v1 round 6
+    vaesdec     ymm10, ymm10, ymm8                  ; v2 round 6
+    vaesdec     ymm11, ymm11, ymm8                  ; v3 round 6
+    vaesdec     ymm12, ymm12, ymm8                  ; v4 round 6
+    vaesdec     ymm0, ymm0, ymm8                    ; v5 round 6
+    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
+    vaesdec     ymm7, ymm7, ymm8                    ; v0 round 7
+    vaesdec     ymm9, ymm9, ymm8                    ; v1 round 7
+    vaesdec     ymm10, ymm10, ymm8                  ; v2 round 7
+    vaesdec     ymm11, ymm11, ymm8                  ; v3 round 7
+    vaesdec     ymm12, ymm12, ymm8                  ; v4 round 7
+    vaesdec     ymm0, ymm0, ymm8                    ; v5 round 7
+    vpxor       ymm1, KEY_0, [SOURCE + 192]         ; v6
+    vaesdec     ymm1, ymm1, KEY_1                   ; v6 round 1
+    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
+    vaesdec     ymm7, ymm7, ymm8                    ; v0 round 8
+    vpxor       ymm2, KEY_0, [SOURCE + 224]         ; v7
+    vaesdec     ymm2, ymm2, KEY_1                   ; v7 round 1
+    vaesdec     ymm9, ymm9, ymm8                    ; v1 round 8
+    vpxor       ymm3, KEY_0, [SOURCE + 256]         ; v8
+    vaesdec     ymm3, ymm3, KEY_1                   ; v8 round 1
+    vaesdec     ymm10, ymm10, ymm8                  ; v2 round 8
+    vpxor       ymm4, KEY_0, [SOURCE + 288]         ; v9
+    vaesdec     ymm4, ymm4, KEY_1                   ; v9 round 1
+    vaesdec     ymm11, ymm11, ymm8                  ; v3 round 8
+    vpxor       ymm5, KEY_0, [SOURCE + 320]         ; v10
+    vaesdec     ymm5, ymm5, KEY_1                   ; v10 round 1
+    vaesdec     ymm12, ymm12, ymm8                  ; v4 round 8
+    vpxor       ymm6, KEY_0, [SOURCE + 352]         ; v11
+    vaesdec     ymm6, ymm6, KEY_1                   ; v11 round 1
+    vaesdec     ymm0, ymm0, ymm8                    ; v5 round 8
+    vbroadcasti128 ymm8, [KEYS + 32]                ; key 2
+    vaesdec     ymm1, ymm1, ymm8                    ; v6 round 2
+    vbroadcasti128 ymm13, [KEYS + 144]              ; key 9
+    vaesdec     ymm7, ymm7, ymm13                   ; v0 round 9
+    vaesdec     ymm2, ymm2, ymm8                    ; v7 round 2
+    vaesdec     ymm9, ymm9, ymm13                   ; v1 round 9
+    vaesdec     ymm3, ymm3, ymm8                    ; v8 round 2
+    vaesdec     ymm10, ymm10, ymm13                 ; v2 round 9
+    vaesdec     ymm4, ymm4, ymm8                    ; v9 round 2
+    vaesdec     ymm11, ymm11, ymm13                 ; v3 round 9
+    vaesdec     ymm5, ymm5, ymm8                    ; v10 round 2
+    vaesdec     ymm12, ymm12, ymm13                 ; v4 round 9
+    vaesdec     ymm6, ymm6, ymm8                    ; v11 round 2
+    vaesdec     ymm0, ymm0, ymm13                   ; v5 round 9
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesdec     ymm1, ymm1, ymm8                    ; v6 round 3
+    vbroadcasti128 ymm13, [KEYS + 160]              ; key 10
+    vaesdec     ymm7, ymm7, ymm13                   ; v0 round 10
+    vaesdec     ymm2, ymm2, ymm8                    ; v7 round 3
+    vaesdec     ymm9, ymm9, ymm13                   ; v1 round 10
+    vaesdec     ymm3, ymm3, ymm8                    ; v8 round 3
+    vaesdec     ymm10, ymm10, ymm13                 ; v2 round 10
+    vaesdec     ymm4, ymm4, ymm8                    ; v9 round 3
+    vaesdec     ymm11, ymm11, ymm13                 ; v3 round 10
+    vaesdec     ymm5, ymm5, ymm8                    ; v10 round 3
+    vaesdec     ymm12, ymm12, ymm13                 ; v4 round 10
+    vaesdec     ymm6, ymm6, ymm8                    ; v11 round 3
+    vaesdec     ymm0, ymm0, ymm13                   ; v5 round 10
+    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
+    vaesdec     ymm1, ymm1, ymm8                    ; v6 round 4
+    vbroadcasti128 ymm13, [KEYS + 176]              ; key 11
+    vaesdec     ymm7, ymm7, ymm13                   ; v0 round 11
+    vaesdec     ymm2, ymm2, ymm8                    ; v7 round 4
+    vaesdec     ymm9, ymm9, ymm13                   ; v1 round 11
+    vaesdec     ymm3, ymm3, ymm8                    ; v8 round 4
+    vaesdec     ymm10, ymm10, ymm13                 ; v2 round 11
+    vaesdec     ymm4, ymm4, ymm8                    ; v9 round 4
+    vaesdec     ymm11, ymm11, ymm13                 ; v3 round 11
+    vaesdec     ymm5, ymm5, ymm8                    ; v10 round 4
+    vaesdec     ymm12, ymm12, ymm13                 ; v4 round 11
+    vaesdec     ymm6, ymm6, ymm8                    ; v11 round 4
+    vaesdec     ymm0, ymm0, ymm13                   ; v5 round 11
+    vbroadcasti128 ymm8, [KEYS + 80]                ; key 5
+    vaesdec     ymm1, ymm1, ymm8                    ; v6 round 5
+    vbroadcasti128 ymm13, [KEYS + 192]              ; key 12
+    vaesdec     ymm7, ymm7, ymm13                   ; v0 round 12
+    vaesdec     ymm2, ymm2, ymm8                    ; v7 round 5
+    vaesdec     ymm9, ymm9, ymm13                   ; v1 round 12
+    vaesdec     ymm3, ymm3, ymm8                    ; v8 round 5
+    vaesdec     ymm10, ymm10, ymm13                 ; v2 round 12
+    vaesdec     ymm4, ymm4, ymm8                    ; v9 round 5
+    vaesdec     ymm11, ymm11, ymm13                 ; v3 round 12
+    vaesdec     ymm5, ymm5, ymm8                    ; v10 round 5
+    vaesdec     ymm12, ymm12, ymm13                 ; v4 round 12
+    vaesdec     ymm6, ymm6, ymm8                    ; v11 round 5
+    vaesdec     ymm0, ymm0, ymm13                   ; v5 round 12
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm1, ymm1, ymm8                    ; v6 round 6
+    vbroadcasti128 ymm13, [KEYS + 208]              ; key 13
+    vaesdec     ymm7, ymm7, ymm13                   ; v0 round 13
+    vaesdec     ymm2, ymm2, ymm8                    ; v7 round 6
+    vaesdec     ymm9, ymm9, ymm13                   ; v1 round 13
+    vaesdec     ymm3, ymm3, ymm8                    ; v8 round 6
+    vaesdec     ymm10, ymm10, ymm13                 ; v2 round 13
+    vaesdec     ymm4, ymm4, ymm8                    ; v9 round 6
+    vaesdec     ymm11, ymm11, ymm13                 ; v3 round 13
+    vaesdec     ymm5, ymm5, ymm8                    ; v10 round 6
+    vaesdec     ymm12, ymm12, ymm13                 ; v4 round 13
+    vaesdec     ymm6, ymm6, ymm8                    ; v11 round 6
+    vaesdec     ymm0, ymm0, ymm13                   ; v5 round 13
+    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
+    vaesdec     ymm1, ymm1, ymm8                    ; v6 round 7
+    vbroadcasti128 ymm13, [KEYS + 224]              ; key 14
+    vaesdeclast ymm7, ymm7, ymm13                   ; v0 round 14
+    vmovdqu     [TARGET], ymm7                      ; v0
+    vaesdec     ymm2, ymm2, ymm8                    ; v7 round 7
+    vaesdeclast ymm9, ymm9, ymm13                   ; v1 round 14
+    vmovdqu     [TARGET + 32], ymm9                 ; v1
+    vaesdec     ymm3, ymm3, ymm8                    ; v8 round 7
+    vaesdeclast ymm10, ymm10, ymm13                 ; v2 round 14
+    vmovdqu     [TARGET + 64], ymm10                ; v2
+    vaesdec     ymm4, ymm4, ymm8                    ; v9 round 7
+    vaesdeclast ymm11, ymm11, ymm13                 ; v3 round 14
+    vmovdqu     [TARGET + 96], ymm11                ; v3
+    vaesdec     ymm5, ymm5, ymm8                    ; v10 round 7
+    vaesdeclast ymm12, ymm12, ymm13                 ; v4 round 14
+    vmovdqu     [TARGET + 128], ymm12               ; v4
+    vaesdec     ymm6, ymm6, ymm8                    ; v11 round 7
+    add         SOURCE, 384
+    add         TARGET, 384
+    sub         COUNT, 24
+    cmp         COUNT, 24
+    jb          .loop_drain
     align       64
 .loop:
+    vpxor       ymm7, KEY_0, [SOURCE]               ; v0
+    vaesdec     ymm7, ymm7, KEY_1                   ; v0 round 1
+    vbroadcasti128 ymm8, [KEYS + 224]               ; key 14
+    vaesdeclast ymm0, ymm0, ymm8                    ; v5 round 14
+    vmovdqu     [TARGET - 224], ymm0                ; v5
+    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
+    vaesdec     ymm1, ymm1, ymm8                    ; v6 round 8
+    vpxor       ymm9, KEY_0, [SOURCE + 32]          ; v1
+    vaesdec     ymm9, ymm9, KEY_1                   ; v1 round 1
+    vaesdec     ymm2, ymm2, ymm8                    ; v7 round 8
+    vpxor       ymm10, KEY_0, [SOURCE + 64]         ; v2
+    vaesdec     ymm10, ymm10, KEY_1                 ; v2 round 1
+    vaesdec     ymm3, ymm3, ymm8                    ; v8 round 8
+    vpxor       ymm11, KEY_0, [SOURCE + 96]         ; v3
+    vaesdec     ymm11, ymm11, KEY_1                 ; v3 round 1
+    vaesdec     ymm4, ymm4, ymm8                    ; v9 round 8
+    vpxor       ymm12, KEY_0, [SOURCE + 128]        ; v4
+    vaesdec     ymm12, ymm12, KEY_1                 ; v4 round 1
+    vaesdec     ymm5, ymm5, ymm8                    ; v10 round 8
+    vpxor       ymm0, KEY_0, [SOURCE + 160]         ; v5
+    vaesdec     ymm0, ymm0, KEY_1                   ; v5 round 1
+    vaesdec     ymm6, ymm6, ymm8                    ; v11 round 8
+    vbroadcasti128 ymm8, [KEYS + 32]                ; key 2
+    vaesdec     ymm7, ymm7, ymm8                    ; v0 round 2
+    vbroadcasti128 ymm13, [KEYS + 144]              ; key 9
+    vaesdec     ymm1, ymm1, ymm13                   ; v6 round 9
+    vaesdec     ymm9, ymm9, ymm8                    ; v1 round 2
+    vaesdec     ymm2, ymm2, ymm13                   ; v7 round 9
+    vaesdec     ymm10, ymm10, ymm8                  ; v2 round 2
+    vaesdec     ymm3, ymm3, ymm13                   ; v8 round 9
+    vaesdec     ymm11, ymm11, ymm8                  ; v3 round 2
+    vaesdec     ymm4, ymm4, ymm13                   ; v9 round 9
+    vaesdec     ymm12, ymm12, ymm8                  ; v4 round 2
+    vaesdec     ymm5, ymm5, ymm13                   ; v10 round 9
+    vaesdec     ymm0, ymm0, ymm8                    ; v5 round 2
+    vaesdec     ymm6, ymm6, ymm13                   ; v11 round 9
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesdec     ymm7, ymm7, ymm8                    ; v0 round 3
+    vbroadcasti128 ymm13, [KEYS + 160]              ; key 10
+    vaesdec     ymm1, ymm1, ymm13                   ; v6 round 10
+    vaesdec     ymm9, ymm9, ymm8                    ; v1 round 3
+    vaesdec     ymm2, ymm2, ymm13                   ; v7 round 10
+    vaesdec     ymm10, ymm10, ymm8                  ; v2 round 3
+    vaesdec     ymm3, ymm3, ymm13                   ; v8 round 10
+    vaesdec     ymm11, ymm11, ymm8                  ; v3 round 3
+    vaesdec     ymm4, ymm4, ymm13                   ; v9 round 10
+    vaesdec     ymm12, ymm12, ymm8                  ; v4 round 3
+    vaesdec     ymm5, ymm5, ymm13                   ; v10 round 10
+    vaesdec     ymm0, ymm0, ymm8                    ; v5 round 3
+    vaesdec     ymm6, ymm6, ymm13                   ; v11 round 10
+    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
+    vaesdec     ymm7, ymm7, ymm8                    ; v0 round 4
+    vbroadcasti128 ymm13, [KEYS + 176]              ; key 11
+    vaesdec     ymm1, ymm1, ymm13                   ; v6 round 11
+    vaesdec     ymm9, ymm9, ymm8                    ; v1 round 4
+    vaesdec     ymm2, ymm2, ymm13                   ; v7 round 11
+    vaesdec     ymm10, ymm10, ymm8                  ; v2 round 4
+    vaesdec     ymm3, ymm3, ymm13                   ; v8 round 11
+    vaesdec     ymm11, ymm11, ymm8                  ; v3 round 4
+    vaesdec     ymm4, ymm4, ymm13                   ; v9 round 11
+    vaesdec     ymm12, ymm12, ymm8                  ; v4 round 4
+    vaesdec     ymm5, ymm5, ymm13                   ; v10 round 11
+    vaesdec     ymm0, ymm0, ymm8                    ; v5 round 4
+    vaesdec     ymm6, ymm6, ymm13                   ; v11 round 11
+    vbroadcasti128 ymm8, [KEYS + 80]                ; key 5
+    vaesdec     ymm7, ymm7, ymm8                    ; v0 round 5
+    vbroadcasti128 ymm13, [KEYS + 192]              ; key 12
+    vaesdec     ymm1, ymm1, ymm13                   ; v6 round 12
+    vaesdec     ymm9, ymm9, ymm8                    ; v1 round 5
+    vaesdec     ymm2, ymm2, ymm13                   ; v7 round 12
+    vaesdec     ymm10, ymm10, ymm8                  ; v2 round 5
+    vaesdec     ymm3, ymm3, ymm13                   ; v8 round 12
+    vaesdec     ymm11, ymm11, ymm8                  ; v3 round 5
+    vaesdec     ymm4, ymm4, ymm13                   ; v9 round 12
+    vaesdec     ymm12, ymm12, ymm8                  ; v4 round 5
+    vaesdec     ymm5, ymm5, ymm13                   ; v10 round 12
+    vaesdec     ymm0, ymm0, ymm8                    ; v5 round 5
+    vaesdec     ymm6, ymm6, ymm13                   ; v11 round 12
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm7, ymm7, ymm8                    ; v0 round 6
+    vbroadcasti128 ymm13, [KEYS + 208]              ; key 13
+    vaesdec     ymm1, ymm1, ymm13                   ; v6 round 13
+    vaesdec     ymm9, ymm9, ymm8                    ; v1 round 6
+    vaesdec     ymm2, ymm2, ymm13                   ; v7 round 13
+    vaesdec     ymm10, ymm10, ymm8                  ; v2 round 6
+    vaesdec     ymm3, ymm3, ymm13                   ; v8 round 13
+    vaesdec     ymm11, ymm11, ymm8                  ; v3 round 6
+    vaesdec     ymm4, ymm4, ymm13                   ; v9 round 13
+    vaesdec     ymm12, ymm12, ymm8                  ; v4 round 6
+    vaesdec     ymm5, ymm5, ymm13                   ; v10 round 13
+    vaesdec     ymm0, ymm0, ymm8                    ; v5 round 6
+    vaesdec     ymm6, ymm6, ymm13                   ; v11 round 13
+    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
+    vaesdec     ymm7, ymm7, ymm8                    ; v0 round 7
+    vbroadcasti128 ymm13, [KEYS + 224]              ; key 14
+    vaesdeclast ymm1, ymm1, ymm13                   ; v6 round 14
+    vmovdqu     [TARGET - 192], ymm1                ; v6
+    vaesdec     ymm9, ymm9, ymm8                    ; v1 round 7
+    vaesdeclast ymm2, ymm2, ymm13                   ; v7 round 14
+    vmovdqu     [TARGET - 160], ymm2                ; v7
+    vaesdec     ymm10, ymm10, ymm8                  ; v2 round 7
+    vaesdeclast ymm3, ymm3, ymm13                   ; v8 round 14
+    vmovdqu     [TARGET - 128], ymm3                ; v8
+    vaesdec     ymm11, ymm11, ymm8                  ; v3 round 7
+    vaesdeclast ymm4, ymm4, ymm13                   ; v9 round 14
+    vmovdqu     [TARGET - 96], ymm4                 ; v9
+    vaesdec     ymm12, ymm12, ymm8                  ; v4 round 7
+    vaesdeclast ymm5, ymm5, ymm13                   ; v10 round 14
+    vmovdqu     [TARGET - 64], ymm5                 ; v10
+    vaesdec     ymm0, ymm0, ymm8                    ; v5 round 7
+    vpxor       ymm1, KEY_0, [SOURCE + 192]         ; v6
+    vaesdec     ymm1, ymm1, KEY_1                   ; v6 round 1
+    vaesdeclast ymm6, ymm6, ymm13                   ; v11 round 14
+    vmovdqu     [TARGET - 32], ymm6                 ; v11
+    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
+    vaesdec     ymm7, ymm7, ymm8                    ; v0 round 8
+    vpxor       ymm2, KEY_0, [SOURCE + 224]         ; v7
+    vaesdec     ymm2, ymm2, KEY_1                   ; v7 round 1
+    vaesdec     ymm9, ymm9, ymm8                    ; v1 round 8
+    vpxor       ymm3, KEY_0, [SOURCE + 256]         ; v8
+    vaesdec     ymm3, ymm3, KEY_1                   ; v8 round 1
+    vaesdec     ymm10, ymm10, ymm8                  ; v2 round 8
+    vpxor       ymm4, KEY_0, [SOURCE + 288]         ; v9
+    vaesdec     ymm4, ymm4, KEY_1                   ; v9 round 1
+    vaesdec     ymm11, ymm11, ymm8                  ; v3 round 8
+    vpxor       ymm5, KEY_0, [SOURCE + 320]         ; v10
+    vaesdec     ymm5, ymm5, KEY_1                   ; v10 round 1
+    vaesdec     ymm12, ymm12, ymm8                  ; v4 round 8
+    vpxor       ymm6, KEY_0, [SOURCE + 352]         ; v11
+    vaesdec     ymm6, ymm6, KEY_1                   ; v11 round 1
+    vaesdec     ymm0, ymm0, ymm8                    ; v5 round 8
+    vbroadcasti128 ymm8, [KEYS + 32]                ; key 2
+    vaesdec     ymm1, ymm1, ymm8                    ; v6 round 2
+    vbroadcasti128 ymm13, [KEYS + 144]              ; key 9
+    vaesdec     ymm7, ymm7, ymm13                   ; v0 round 9
+    vaesdec     ymm2, ymm2, ymm8                    ; v7 round 2
+    vaesdec     ymm9, ymm9, ymm13                   ; v1 round 9
+    vaesdec     ymm3, ymm3, ymm8                    ; v8 round 2
+    vaesdec     ymm10, ymm10, ymm13                 ; v2 round 9
+    vaesdec     ymm4, ymm4, ymm8                    ; v9 round 2
+    vaesdec     ymm11, ymm11, ymm13                 ; v3 round 9
+    vaesdec     ymm5, ymm5, ymm8                    ; v10 round 2
+    vaesdec     ymm12, ymm12, ymm13                 ; v4 round 9
+    vaesdec     ymm6, ymm6, ymm8                    ; v11 round 2
+    vaesdec     ymm0, ymm0, ymm13                   ; v5 round 9
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesdec     ymm1, ymm1, ymm8                    ; v6 round 3
+    vbroadcasti128 ymm13, [KEYS + 160]              ; key 10
+    vaesdec     ymm7, ymm7, ymm13                   ; v0 round 10
+    vaesdec     ymm2, ymm2, ymm8                    ; v7 round 3
+    vaesdec     ymm9, ymm9, ymm13                   ; v1 round 10
+    vaesdec     ymm3, ymm3, ymm8                    ; v8 round 3
+    vaesdec     ymm10, ymm10, ymm13                 ; v2 round 10
+    vaesdec     ymm4, ymm4, ymm8                    ; v9 round 3
+    vaesdec     ymm11, ymm11, ymm13                 ; v3 round 10
+    vaesdec     ymm5, ymm5, ymm8                    ; v10 round 3
+    vaesdec     ymm12, ymm12, ymm13                 ; v4 round 10
+    vaesdec     ymm6, ymm6, ymm8                    ; v11 round 3
+    vaesdec     ymm0, ymm0, ymm13                   ; v5 round 10
+    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
+    vaesdec     ymm1, ymm1, ymm8                    ; v6 round 4
+    vbroadcasti128 ymm13, [KEYS + 176]              ; key 11
+    vaesdec     ymm7, ymm7, ymm13                   ; v0 round 11
+    vaesdec     ymm2, ymm2, ymm8                    ; v7 round 4
+    vaesdec     ymm9, ymm9, ymm13                   ; v1 round 11
+    vaesdec     ymm3, ymm3, ymm8                    ; v8 round 4
+    vaesdec     ymm10, ymm10, ymm13                 ; v2 round 11
+    vaesdec     ymm4, ymm4, ymm8                    ; v9 round 4
+    vaesdec     ymm11, ymm11, ymm13                 ; v3 round 11
+    vaesdec     ymm5, ymm5, ymm8                    ; v10 round 4
+    vaesdec     ymm12, ymm12, ymm13                 ; v4 round 11
+    vaesdec     ymm6, ymm6, ymm8                    ; v11 round 4
+    vaesdec     ymm0, ymm0, ymm13                   ; v5 round 11
+    vbroadcasti128 ymm8, [KEYS + 80]                ; key 5
+    vaesdec     ymm1, ymm1, ymm8                    ; v6 round 5
+    vbroadcasti128 ymm13, [KEYS + 192]              ; key 12
+    vaesdec     ymm7, ymm7, ymm13                   ; v0 round 12
+    vaesdec     ymm2, ymm2, ymm8                    ; v7 round 5
+    vaesdec     ymm9, ymm9, ymm13                   ; v1 round 12
+    vaesdec     ymm3, ymm3, ymm8                    ; v8 round 5
+    vaesdec     ymm10, ymm10, ymm13                 ; v2 round 12
+    vaesdec     ymm4, ymm4, ymm8                    ; v9 round 5
+    vaesdec     ymm11, ymm11, ymm13                 ; v3 round 12
+    vaesdec     ymm5, ymm5, ymm8                    ; v10 round 5
+    vaesdec     ymm12, ymm12, ymm13                 ; v4 round 12
+    vaesdec     ymm6, ymm6, ymm8                    ; v11 round 5
+    vaesdec     ymm0, ymm0, ymm13                   ; v5 round 12
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm1, ymm1, ymm8                    ; v6 round 6
+    vbroadcasti128 ymm13, [KEYS + 208]              ; key 13
+    vaesdec     ymm7, ymm7, ymm13                   ; v0 round 13
+    vaesdec     ymm2, ymm2, ymm8                    ; v7 round 6
+    vaesdec     ymm9, ymm9, ymm13                   ; v1 round 13
+    vaesdec     ymm3, ymm3, ymm8                    ; v8 round 6
+    vaesdec     ymm10, ymm10, ymm13                 ; v2 round 13
+    vaesdec     ymm4, ymm4, ymm8                    ; v9 round 6
+    vaesdec     ymm11, ymm11, ymm13                 ; v3 round 13
+    vaesdec     ymm5, ymm5, ymm8                    ; v10 round 6
+    vaesdec     ymm12, ymm12, ymm13                 ; v4 round 13
+    vaesdec     ymm6, ymm6, ymm8                    ; v11 round 6
+    vaesdec     ymm0, ymm0, ymm13                   ; v5 round 13
+    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
+    vaesdec     ymm1, ymm1, ymm8                    ; v6 round 7
+    vbroadcasti128 ymm13, [KEYS + 224]              ; key 14
+    vaesdeclast ymm7, ymm7, ymm13                   ; v0 round 14
+    vmovdqu     [TARGET], ymm7                      ; v0
+    vaesdec     ymm2, ymm2, ymm8                    ; v7 round 7
+    vaesdeclast ymm9, ymm9, ymm13                   ; v1 round 14
+    vmovdqu     [TARGET + 32], ymm9                 ; v1
+    vaesdec     ymm3, ymm3, ymm8                    ; v8 round 7
+    vaesdeclast ymm10, ymm10, ymm13                 ; v2 round 14
+    vmovdqu     [TARGET + 64], ymm10                ; v2
+    vaesdec     ymm4, ymm4, ymm8                    ; v9 round 7
+    vaesdeclast ymm11, ymm11, ymm13                 ; v3 round 14
+    vmovdqu     [TARGET + 96], ymm11                ; v3
+    vaesdec     ymm5, ymm5, ymm8                    ; v10 round 7
+    vaesdeclast ymm12, ymm12, ymm13                 ; v4 round 14
+    vmovdqu     [TARGET + 128], ymm12               ; v4
+    vaesdec     ymm6, ymm6, ymm8                    ; v11 round 7
+    add         SOURCE, 384
+    add         TARGET, 384
+    sub         COUNT, 24
+    cmp         COUNT, 24
+    jae         .loop
+.loop_drain:
+    vbroadcasti128 ymm8, [KEYS + 224]               ; key 14
+    vaesdeclast ymm0, ymm0, ymm8                    ; v5 round 14
+    vmovdqu     [TARGET - 224], ymm0                ; v5
+    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
+    vaesdec     ymm1, ymm1, ymm8                    ; v6 round 8
+    vaesdec     ymm2, ymm2, ymm8                    ; v7 round 8
+    vaesdec     ymm3, ymm3, ymm8                    ; v8 round 8
+    vaesdec     ymm4, ymm4, ymm8                    ; v9 round 8
+    vaesdec     ymm5, ymm5, ymm8                    ; v10 round 8
+    vaesdec     ymm6, ymm6, ymm8                    ; v11 round 8
+    vbroadcasti128 ymm13, [KEYS + 144]              ; key 9
+    vaesdec     ymm1, ymm1, ymm13                   ; v6 round 9
+    vaesdec     ymm2, ymm2, ymm13                   ; v7 round 9
+    vaesdec     ymm3, ymm3, ymm13                   ; v8 round 9
+    vaesdec     ymm4, ymm4, ymm13                   ; v9 round 9
+    vaesdec     ymm5, ymm5, ymm13                   ; v10 round 9
+    vaesdec     ymm6, ymm6, ymm13                   ; v11 round 9
+    vbroadcasti128 ymm13, [KEYS + 160]              ; key 10
+    vaesdec     ymm1, ymm1, ymm13                   ; v6 round 10
+    vaesdec     ymm2, ymm2, ymm13                   ; v7 round 10
+    vaesdec     ymm3, ymm3, ymm13                   ; v8 round 10
+    vaesdec     ymm4, ymm4, ymm13                   ; v9 round 10
+    vaesdec     ymm5, ymm5, ymm13                   ; v10 round 10
+    vaesdec     ymm6, ymm6, ymm13                   ; v11 round 10
+    vbroadcasti128 ymm13, [KEYS + 176]              ; key 11
+    vaesdec     ymm1, ymm1, ymm13                   ; v6 round 11
+    vaesdec     ymm2, ymm2, ymm13                   ; v7 round 11
+    vaesdec     ymm3, ymm3, ymm13                   ; v8 round 11
+    vaesdec     ymm4, ymm4, ymm13                   ; v9 round 11
+    vaesdec     ymm5, ymm5, ymm13                   ; v10 round 11
+    vaesdec     ymm6, ymm6, ymm13                   ; v11 round 11
+    vbroadcasti128 ymm13, [KEYS + 192]              ; key 12
+    vaesdec     ymm1, ymm1, ymm13                   ; v6 round 12
+    vaesdec     ymm2, ymm2, ymm13                   ; v7 round 12
+    vaesdec     ymm3, ymm3, ymm13                   ; v8 round 12
+    vaesdec     ymm4, ymm4, ymm13                   ; v9 round 12
+    vaesdec     ymm5, ymm5, ymm13                   ; v10 round 12
+    vaesdec     ymm6, ymm6, ymm13                   ; v11 round 12
+    vbroadcasti128 ymm13, [KEYS + 208]              ; key 13
+    vaesdec     ymm1, ymm1, ymm13                   ; v6 round 13
+    vaesdec     ymm2, ymm2, ymm13                   ; v7 round 13
+    vaesdec     ymm3, ymm3, ymm13                   ; v8 round 13
+    vaesdec     ymm4, ymm4, ymm13                   ; v9 round 13
+    vaesdec     ymm5, ymm5, ymm13                   ; v10 round 13
+    vaesdec     ymm6, ymm6, ymm13                   ; v11 round 13
+    vbroadcasti128 ymm13, [KEYS + 224]              ; key 14
+    vaesdeclast ymm1, ymm1, ymm13                   ; v6 round 14
+    vmovdqu     [TARGET - 192], ymm1                ; v6
+    vaesdeclast ymm2, ymm2, ymm13                   ; v7 round 14
+    vmovdqu     [TARGET - 160], ymm2                ; v7
+    vaesdeclast ymm3, ymm3, ymm13                   ; v8 round 14
+    vmovdqu     [TARGET - 128], ymm3                ; v8
+    vaesdeclast ymm4, ymm4, ymm13                   ; v9 round 14
+    vmovdqu     [TARGET - 96], ymm4                 ; v9
+    vaesdeclast ymm5, ymm5, ymm13                   ; v10 round 14
+    vmovdqu     [TARGET - 64], ymm5                 ; v10
+    vaesdeclast ymm6, ymm6, ymm13                   ; v11 round 14
+    vmovdqu     [TARGET - 32], ymm6                 ; v11
+.rest:
+.tail_8:
+    cmp         COUNT, 16
+    jb          .tail_8_end
     vpxor       ymm0, KEY_0, [SOURCE]               ; v0
     vaesdec     ymm0, ymm0, KEY_1                   ; v0 round 1
     vpxor       ymm1, KEY_0, [SOURCE + 32]          ; v1
@@ -2275,136 +3192,152 @@ KERNEL_BEGIN aesni_ecb_decrypt_256_vaes256, vex
     vaesdec     ymm4, ymm4, KEY_1                   ; v4 round 1
     vpxor       ymm5, KEY_0, [SOURCE + 160]         ; v5
     vaesdec     ymm5, ymm5, KEY_1                   ; v5 round 1
+    vbroadcasti128 ymm6, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm6                    ; v0 round 2
+    vaesdec     ymm1, ymm1, ymm6                    ; v1 round 2
+    vaesdec     ymm2, ymm2, ymm6                    ; v2 round 2
+    vaesdec     ymm3, ymm3, ymm6                    ; v3 round 2
+    vaesdec     ymm4, ymm4, ymm6                    ; v4 round 2
+    vaesdec     ymm5, ymm5, ymm6                    ; v5 round 2
+    vbroadcasti128 ymm6, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm6                    ; v0 round 3
+    vaesdec     ymm1, ymm1, ymm6                    ; v1 round 3
+    vaesdec     ymm2, ymm2, ymm6                    ; v2 round 3
+    vaesdec     ymm3, ymm3, ymm6                    ; v3 round 3
+    vaesdec     ymm4, ymm4, ymm6                    ; v4 round 3
+    vaesdec     ymm5, ymm5, ymm6                    ; v5 round 3
+    vbroadcasti128 ymm6, [KEYS + 64]                ; key 4
+    vaesdec     ymm0, ymm0, ymm6                    ; v0 round 4
+    vaesdec     ymm1, ymm1, ymm6                    ; v1 round 4
+    vaesdec     ymm2, ymm2, ymm6                    ; v2 round 4
+    vaesdec     ymm3, ymm3, ymm6                    ; v3 round 4
+    vaesdec     ymm4, ymm4, ymm6                    ; v4 round 4
+    vaesdec     ymm5, ymm5, ymm6                    ; v5 round 4
+    vbroadcasti128 ymm6, [KEYS + 80]                ; key 5
+    vaesdec     ymm0, ymm0, ymm6                    ; v0 round 5
+    vaesdec     ymm1, ymm1, ymm6                    ; v1 round 5
+    vaesdec     ymm2, ymm2, ymm6                    ; v2 round 5
+    vaesdec     ymm3, ymm3, ymm6                    ; v3 round 5
+    vaesdec     ymm4, ymm4, ymm6                    ; v4 round 5
+    vaesdec     ymm5, ymm5, ymm6                    ; v5 round 5
+    vbroadcasti128 ymm6, [KEYS + 96]                ; key 6
+    vaesdec     ymm0, ymm0, ymm6                    ; v0 round 6
+    vaesdec     ymm1, ymm1, ymm6                    ; v1 round 6
+    vaesdec     ymm2, ymm2, ymm6                    ; v2 round 6
+    vaesdec     ymm3, ymm3, ymm6                    ; v3 round 6
+    vaesdec     ymm4, ymm4, ymm6                    ; v4 round 6
+    vaesdec     ymm5, ymm5, ymm6                    ; v5 round 6
+    vbroadcasti128 ymm6, [KEYS + 112]               ; key 7
+    vaesdec     ymm0, ymm0, ymm6                    ; v0 round 7
+    vaesdec     ymm1, ymm1, ymm6                    ; v1 round 7
+    vaesdec     ymm2, ymm2, ymm6                    ; v2 round 7
+    vaesdec     ymm3, ymm3, ymm6                    ; v3 round 7
+    vaesdec     ymm4, ymm4, ymm6                    ; v4 round 7
+    vaesdec     ymm5, ymm5, ymm6                    ; v5 round 7
     vpxor       ymm6, KEY_0, [SOURCE + 192]         ; v6
     vaesdec     ymm6, ymm6, KEY_1                   ; v6 round 1
-    vpxor       ymm7, KEY_0, [SOURCE + 224]         ; v7
-    vaesdec     ymm7, ymm7, KEY_1                   ; v7 round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesdec     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v2 round 2
-    vaesdec     ymm3, ymm3, KEY_2                   ; v3 round 2
-    vaesdec     ymm4, ymm4, KEY_2                   ; v4 round 2
-    vaesdec     ymm5, ymm5, KEY_2                   ; v5 round 2
-    vaesdec     ymm6, ymm6, KEY_2                   ; v6 round 2
-    vaesdec     ymm7, ymm7, KEY_2                   ; v7 round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesdec     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesdec     ymm3, ymm3, KEY_3                   ; v3 round 3
-    vaesdec     ymm4, ymm4, KEY_3                   ; v4 round 3
-    vaesdec     ymm5, ymm5, KEY_3                   ; v5 round 3
-    vaesdec     ymm6, ymm6, KEY_3                   ; v6 round 3
-    vaesdec     ymm7, ymm7, KEY_3                   ; v7 round 3
-    vaesdec     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesdec     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesdec     ymm2, ymm2, KEY_4                   ; v2 round 4
-    vaesdec     ymm3, ymm3, KEY_4                   ; v3 round 4
-    vaesdec     ymm4, ymm4, KEY_4                   ; v4 round 4
-    vaesdec     ymm5, ymm5, KEY_4                   ; v5 round 4
-    vaesdec     ymm6, ymm6, KEY_4                   ; v6 round 4
-    vaesdec     ymm7, ymm7, KEY_4                   ; v7 round 4
-    vaesdec     ymm0, ymm0, KEY_5                   ; v0 round 5
-    vaesdec     ymm1, ymm1, KEY_5                   ; v1 round 5
-    vaesdec     ymm2, ymm2, KEY_5                   ; v2 round 5
-    vaesdec     ymm3, ymm3, KEY_5                   ; v3 round 5
-    vaesdec     ymm4, ymm4, KEY_5                   ; v4 round 5
-    vaesdec     ymm5, ymm5, KEY_5                   ; v5 round 5
-    vaesdec     ymm6, ymm6, KEY_5                   ; v6 round 5
-    vaesdec     ymm7, ymm7, KEY_5                   ; v7 round 5
-    vaesdec     ymm0, ymm0, KEY_6                   ; v0 round 6
-    vaesdec     ymm1, ymm1, KEY_6                   ; v1 round 6
-    vaesdec     ymm2, ymm2, KEY_6                   ; v2 round 6
-    vaesdec     ymm3, ymm3, KEY_6                   ; v3 round 6
-    vaesdec     ymm4, ymm4, KEY_6                   ; v4 round 6
-    vaesdec     ymm5, ymm5, KEY_6                   ; v5 round 6
-    vaesdec     ymm6, ymm6, KEY_6                   ; v6 round 6
-    vaesdec     ymm7, ymm7, KEY_6                   ; v7 round 6
-    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 7
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 7
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 7
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 7
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 7
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 7
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 7
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 7
-    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 8
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 8
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 8
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 8
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 8
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 8
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 8
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 8
-    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 9
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 9
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 9
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 9
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 9
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 9
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 9
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 9
-    vbroadcasti128 ymm8, [KEYS + 160]               ; key 10
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 10
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 10
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 10
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 10
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 10
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 10
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 10
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 10
-    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 11
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 11
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 11
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 11
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 11
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 11
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 11
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 11
-    vbroadcasti128 ymm8, [KEYS + 192]               ; key 12
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 12
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 12
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 12
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 12
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 12
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 12
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 12
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 12
-    vbroadcasti128 ymm8, [KEYS + 208]               ; key 13
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 13
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 13
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 13
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 13
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 13
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 13
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 13
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 13
-    vbroadcasti128 ymm8, [KEYS + 224]               ; key 14
-    vaesdeclast ymm0, ymm0, ymm8                    ; v0 round 14
+    vbroadcasti128 ymm7, [KEYS + 128]               ; key 8
+    vaesdec     ymm0, ymm0, ymm7                    ; v0 round 8
+    vpxor       ymm8, KEY_0, [SOURCE + 224]         ; v7
+    vaesdec     ymm8, ymm8, KEY_1                   ; v7 round 1
+    vaesdec     ymm1, ymm1, ymm7                    ; v1 round 8
+    vaesdec     ymm2, ymm2, ymm7                    ; v2 round 8
+    vaesdec     ymm3, ymm3, ymm7                    ; v3 round 8
+    vaesdec     ymm4, ymm4, ymm7                    ; v4 round 8
+    vaesdec     ymm5, ymm5, ymm7                    ; v5 round 8
+    vbroadcasti128 ymm7, [KEYS + 32]                ; key 2
+    vaesdec     ymm6, ymm6, ymm7                    ; v6 round 2
+    vbroadcasti128 ymm9, [KEYS + 144]               ; key 9
+    vaesdec     ymm0, ymm0, ymm9                    ; v0 round 9
+    vaesdec     ymm8, ymm8, ymm7                    ; v7 round 2
+    vaesdec     ymm1, ymm1, ymm9                    ; v1 round 9
+    vaesdec     ymm2, ymm2, ymm9                    ; v2 round 9
+    vaesdec     ymm3, ymm3, ymm9                    ; v3 round 9
+    vaesdec     ymm4, ymm4, ymm9                    ; v4 round 9
+    vaesdec     ymm5, ymm5, ymm9                    ; v5 round 9
+    vbroadcasti128 ymm7, [KEYS + 48]                ; key 3
+    vaesdec     ymm6, ymm6, ymm7                    ; v6 round 3
+    vbroadcasti128 ymm9, [KEYS + 160]               ; key 10
+    vaesdec     ymm0, ymm0, ymm9                    ; v0 round 10
+    vaesdec     ymm8, ymm8, ymm7                    ; v7 round 3
+    vaesdec     ymm1, ymm1, ymm9                    ; v1 round 10
+    vaesdec     ymm2, ymm2, ymm9                    ; v2 round 10
+    vaesdec     ymm3, ymm3, ymm9                    ; v3 round 10
+    vaesdec     ymm4, ymm4, ymm9                    ; v4 round 10
+    vaesdec     ymm5, ymm5, ymm9                    ; v5 round 10
+    vbroadcasti128 ymm7, [KEYS + 64]                ; key 4
+    vaesdec     ymm6, ymm6, ymm7                    ; v6 round 4
+    vbroadcasti128 ymm9, [KEYS + 176]               ; key 11
+    vaesdec     ymm0, ymm0, ymm9                    ; v0 round 11
+    vaesdec     ymm8, ymm8, ymm7                    ; v7 round 4
+    vaesdec     ymm1, ymm1, ymm9                    ; v1 round 11
+    vaesdec     ymm2, ymm2, ymm9                    ; v2 round 11
+    vaesdec     ymm3, ymm3, ymm9                    ; v3 round 11
+    vaesdec     ymm4, ymm4, ymm9                    ; v4 round 11
+    vaesdec     ymm5, ymm5, ymm9                    ; v5 round 11
+    vbroadcasti128 ymm7, [KEYS + 80]                ; key 5
+    vaesdec     ymm6, ymm6, ymm7                    ; v6 round 5
+    vbroadcasti128 ymm9, [KEYS + 192]               ; key 12
+    vaesdec     ymm0, ymm0, ymm9                    ; v0 round 12
+    vaesdec     ymm8, ymm8, ymm7                    ; v7 round 5
+    vaesdec     ymm1, ymm1, ymm9                    ; v1 round 12
+    vaesdec     ymm2, ymm2, ymm9                    ; v2 round 12
+    vaesdec     ymm3, ymm3, ymm9                    ; v3 round 12
+    vaesdec     ymm4, ymm4, ymm9                    ; v4 round 12
+    vaesdec     ymm5, ymm5, ymm9                    ; v5 round 12
+    vbroadcasti128 ymm7, [KEYS + 96]                ; key 6
+    vaesdec     ymm6, ymm6, ymm7                    ; v6 round 6
+    vbroadcasti128 ymm9, [KEYS + 208]               ; key 13
+    vaesdec     ymm0, ymm0, ymm9                    ; v0 round 13
+    vaesdec     ymm8, ymm8, ymm7                    ; v7 round 6
+    vaesdec     ymm1, ymm1, ymm9                    ; v1 round 13
+    vaesdec     ymm2, ymm2, ymm9                    ; v2 round 13
+    vaesdec     ymm3, ymm3, ymm9                    ; v3 round 13
+    vaesdec     ymm4, ymm4, ymm9                    ; v4 round 13
+    vaesdec     ymm5, ymm5, ymm9                    ; v5 round 13
+    vbroadcasti128 ymm7, [KEYS + 112]               ; key 7
+    vaesdec     ymm6, ymm6, ymm7                    ; v6 round 7
+    vbroadcasti128 ymm9, [KEYS + 224]               ; key 14
+    vaesdeclast ymm0, ymm0, ymm9                    ; v0 round 14
     vmovdqu     [TARGET], ymm0                      ; v0
-    vaesdeclast ymm1, ymm1, ymm8                    ; v1 round 14
+    vaesdec     ymm8, ymm8, ymm7                    ; v7 round 7
+    vaesdeclast ymm1, ymm1, ymm9                    ; v1 round 14
     vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vaesdeclast ymm2, ymm2, ymm8                    ; v2 round 14
+    vaesdeclast ymm2, ymm2, ymm9                    ; v2 round 14
     vmovdqu     [TARGET + 64], ymm2                 ; v2
-    vaesdeclast ymm3, ymm3, ymm8                    ; v3 round 14
+    vaesdeclast ymm3, ymm3, ymm9                    ; v3 round 14
     vmovdqu     [TARGET + 96], ymm3                 ; v3
-    vaesdeclast ymm4, ymm4, ymm8                    ; v4 round 14
+    vaesdeclast ymm4, ymm4, ymm9                    ; v4 round 14
     vmovdqu     [TARGET + 128], ymm4                ; v4
-    vaesdeclast ymm5, ymm5, ymm8                    ; v5 round 14
+    vaesdeclast ymm5, ymm5, ymm9                    ; v5 round 14
     vmovdqu     [TARGET + 160], ymm5                ; v5
-    vaesdeclast ymm6, ymm6, ymm8                    ; v6 round 14
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesdec     ymm6, ymm6, ymm0                    ; v6 round 8
+    vaesdec     ymm8, ymm8, ymm0                    ; v7 round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesdec     ymm6, ymm6, ymm0                    ; v6 round 9
+    vaesdec     ymm8, ymm8, ymm0                    ; v7 round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesdec     ymm6, ymm6, ymm0                    ; v6 round 10
+    vaesdec     ymm8, ymm8, ymm0                    ; v7 round 10
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesdec     ymm6, ymm6, ymm0                    ; v6 round 11
+    vaesdec     ymm8, ymm8, ymm0                    ; v7 round 11
+    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
+    vaesdec     ymm6, ymm6, ymm0                    ; v6 round 12
+    vaesdec     ymm8, ymm8, ymm0                    ; v7 round 12
+    vbroadcasti128 ymm0, [KEYS + 208]               ; key 13
+    vaesdec     ymm6, ymm6, ymm0                    ; v6 round 13
+    vaesdec     ymm8, ymm8, ymm0                    ; v7 round 13
+    vbroadcasti128 ymm0, [KEYS + 224]               ; key 14
+    vaesdeclast ymm6, ymm6, ymm0                    ; v6 round 14
     vmovdqu     [TARGET + 192], ymm6                ; v6
-    vaesdeclast ymm7, ymm7, ymm8                    ; v7 round 14
-    vmovdqu     [TARGET + 224], ymm7                ; v7
+    vaesdeclast ymm8, ymm8, ymm0                    ; v7 round 14
+    vmovdqu     [TARGET + 224], ymm8                ; v7
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
-    cmp         COUNT, 16
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
@@ -2416,26 +3349,31 @@ KERNEL_BEGIN aesni_ecb_decrypt_256_vaes256, vex
     vaesdec     ymm2, ymm2, KEY_1                   ; v2 round 1
     vpxor       ymm3, KEY_0, [SOURCE + 96]          ; v3
     vaesdec     ymm3, ymm3, KEY_1                   ; v3 round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesdec     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v2 round 2
-    vaesdec     ymm3, ymm3, KEY_2                   ; v3 round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesdec     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesdec     ymm3, ymm3, KEY_3                   ; v3 round 3
-    vaesdec     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesdec     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesdec     ymm2, ymm2, KEY_4                   ; v2 round 4
-    vaesdec     ymm3, ymm3, KEY_4                   ; v3 round 4
-    vaesdec     ymm0, ymm0, KEY_5                   ; v0 round 5
-    vaesdec     ymm1, ymm1, KEY_5                   ; v1 round 5
-    vaesdec     ymm2, ymm2, KEY_5                   ; v2 round 5
-    vaesdec     ymm3, ymm3, KEY_5                   ; v3 round 5
-    vaesdec     ymm0, ymm0, KEY_6                   ; v0 round 6
-    vaesdec     ymm1, ymm1, KEY_6                   ; v1 round 6
-    vaesdec     ymm2, ymm2, KEY_6                   ; v2 round 6
-    vaesdec     ymm3, ymm3, KEY_6                   ; v3 round 6
+    vbroadcasti128 ymm4, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 2
+    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 2
+    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 2
+    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 2
+    vbroadcasti128 ymm4, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 3
+    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 3
+    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 3
+    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 3
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 4
+    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 4
+    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 4
+    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 4
+    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
+    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 5
+    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 5
+    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 5
+    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 5
+    vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
+    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 6
+    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 6
+    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 6
+    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 6
     vbroadcasti128 ymm4, [KEYS + 112]               ; key 7
     vaesdec     ymm0, ymm0, ymm4                    ; v0 round 7
     vaesdec     ymm1, ymm1, ymm4                    ; v1 round 7
@@ -2491,16 +3429,21 @@ KERNEL_BEGIN aesni_ecb_decrypt_256_vaes256, vex
     vaesdec     ymm0, ymm0, KEY_1                   ; v0 round 1
     vpxor       ymm1, KEY_0, [SOURCE + 32]          ; v1
     vaesdec     ymm1, ymm1, KEY_1                   ; v1 round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesdec     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesdec     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesdec     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesdec     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesdec     ymm0, ymm0, KEY_5                   ; v0 round 5
-    vaesdec     ymm1, ymm1, KEY_5                   ; v1 round 5
-    vaesdec     ymm0, ymm0, KEY_6                   ; v0 round 6
-    vaesdec     ymm1, ymm1, KEY_6                   ; v1 round 6
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 2
+    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 3
+    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 4
+    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 5
+    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 5
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 6
+    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 6
     vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
     vaesdec     ymm0, ymm0, ymm2                    ; v0 round 7
     vaesdec     ymm1, ymm1, ymm2                    ; v1 round 7
@@ -2536,11 +3479,16 @@ KERNEL_BEGIN aesni_ecb_decrypt_256_vaes256, vex
     jb          .tail_1_end
     vpxor       ymm0, KEY_0, [SOURCE]
     vaesdec     ymm0, ymm0, KEY_1                   ; round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; round 3
-    vaesdec     ymm0, ymm0, KEY_4                   ; round 4
-    vaesdec     ymm0, ymm0, KEY_5                   ; round 5
-    vaesdec     ymm0, ymm0, KEY_6                   ; round 6
+    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm1                    ; round 2
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm1                    ; round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesdec     ymm0, ymm0, ymm1                    ; round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesdec     ymm0, ymm0, ymm1                    ; round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesdec     ymm0, ymm0, ymm1                    ; round 6
     vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
     vaesdec     ymm0, ymm0, ymm1                    ; round 7
     vbroadcasti128 ymm1, [KEYS + 128]               ; key 8

@@ -977,7 +977,7 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_vaes256, vex
 KERNEL_END vex
 
 ; OCB with the offsets table[i % 256] ^ pages[i / 256]. XORs the plaintext into hash.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 3 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ocb_encrypt_256_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -988,18 +988,714 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_vaes256, vex
 %define KEY_1 ymm14
 %define KEY_2 ymm13
 %define KEY_3 ymm12
-%define KEY_4 ymm11
-%define KEY_5 ymm10
     vbroadcasti128 KEY_1, [KEYS + 16]
     vbroadcasti128 KEY_2, [KEYS + 32]
     vbroadcasti128 KEY_3, [KEYS + 48]
-    vbroadcasti128 KEY_4, [KEYS + 64]
-    vbroadcasti128 KEY_5, [KEYS + 80]
     vmovdqu     xmm15, [STATE + 32]
-    cmp         COUNT, 16
+    cmp         COUNT, 32
     jb          .rest
+    ; Fill the pipeline.
+    vbroadcasti128 ymm6, [STATE + PAGE + 64]        ; v0
+    vbroadcasti128 ymm7, [KEYS]                     ; key 0
+    vpxor       ymm6, ymm6, ymm7                    ; v0
+    vpxor       ymm7, ymm6, [TABLE + ROW]           ; v0
+    vpxor       ymm7, ymm7, [SOURCE]                ; v0
+    vaesenc     ymm7, ymm7, KEY_1                   ; v0 round 1
+    vpxor       ymm1, ymm6, [TABLE + ROW + 32]      ; v1
+    vpxor       ymm1, ymm1, [SOURCE + 32]           ; v1
+    vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
+    vpxor       ymm2, ymm6, [TABLE + ROW + 64]      ; v2
+    vpxor       ymm2, ymm2, [SOURCE + 64]           ; v2
+    vaesenc     ymm2, ymm2, KEY_1                   ; v2 round 1
+    vpxor       ymm3, ymm6, [TABLE + ROW + 96]      ; v3
+    vpxor       ymm3, ymm3, [SOURCE + 96]           ; v3
+    vaesenc     ymm3, ymm3, KEY_1                   ; v3 round 1
+    vpxor       ymm4, ymm6, [TABLE + ROW + 128]     ; v4
+    vpxor       ymm4, ymm4, [SOURCE + 128]          ; v4
+    vaesenc     ymm4, ymm4, KEY_1                   ; v4 round 1
+    vpxor       ymm5, ymm6, [TABLE + ROW + 160]     ; v5
+    vpxor       ymm5, ymm5, [SOURCE + 160]          ; v5
+    vaesenc     ymm5, ymm5, KEY_1                   ; v5 round 1
+    vpxor       ymm8, ymm6, [TABLE + ROW + 192]     ; v6
+    vpxor       ymm8, ymm8, [SOURCE + 192]          ; v6
+    vaesenc     ymm8, ymm8, KEY_1                   ; v6 round 1
+    vpxor       ymm9, ymm6, [TABLE + ROW + 224]     ; v7
+    vpxor       ymm9, ymm9, [SOURCE + 224]          ; v7
+    vaesenc     ymm9, ymm9, KEY_1                   ; v7 round 1
+    vaesenc     ymm7, ymm7, KEY_2                   ; v0 round 2
+    vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
+    vaesenc     ymm2, ymm2, KEY_2                   ; v2 round 2
+    vaesenc     ymm3, ymm3, KEY_2                   ; v3 round 2
+    vaesenc     ymm4, ymm4, KEY_2                   ; v4 round 2
+    vaesenc     ymm5, ymm5, KEY_2                   ; v5 round 2
+    vaesenc     ymm8, ymm8, KEY_2                   ; v6 round 2
+    vaesenc     ymm9, ymm9, KEY_2                   ; v7 round 2
+    vaesenc     ymm7, ymm7, KEY_3                   ; v0 round 3
+    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
+    vaesenc     ymm2, ymm2, KEY_3                   ; v2 round 3
+    vaesenc     ymm3, ymm3, KEY_3                   ; v3 round 3
+    vaesenc     ymm4, ymm4, KEY_3                   ; v4 round 3
+    vaesenc     ymm5, ymm5, KEY_3                   ; v5 round 3
+    vaesenc     ymm8, ymm8, KEY_3                   ; v6 round 3
+    vaesenc     ymm9, ymm9, KEY_3                   ; v7 round 3
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 4
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 4
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 4
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 4
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 4
+    vaesenc     ymm8, ymm8, ymm0                    ; v6 round 4
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 4
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 5
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 5
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 5
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 5
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 5
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 5
+    vaesenc     ymm8, ymm8, ymm0                    ; v6 round 5
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 5
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 6
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 6
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 6
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 6
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 6
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 6
+    vaesenc     ymm8, ymm8, ymm0                    ; v6 round 6
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 6
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 7
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 7
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 7
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 7
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 7
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 7
+    vaesenc     ymm8, ymm8, ymm0                    ; v6 round 7
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 8
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 8
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 8
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 8
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 8
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 8
+    vaesenc     ymm8, ymm8, ymm0                    ; v6 round 8
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 9
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 9
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 9
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 9
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 9
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 9
+    vaesenc     ymm8, ymm8, ymm0                    ; v6 round 9
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 10
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 10
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 10
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 10
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 10
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 10
+    vaesenc     ymm8, ymm8, ymm0                    ; v6 round 10
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 10
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 11
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 11
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 11
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 11
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 11
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 11
+    vaesenc     ymm8, ymm8, ymm0                    ; v6 round 11
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 11
+    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 12
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 12
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 12
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 12
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 12
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 12
+    vaesenc     ymm8, ymm8, ymm0                    ; v6 round 12
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 12
+    vbroadcasti128 ymm0, [KEYS + 208]               ; key 13
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 13
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 13
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 13
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 13
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 13
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 13
+    vaesenc     ymm8, ymm8, ymm0                    ; v6 round 13
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 13
+    vbroadcasti128 ymm0, [STATE + PAGE + 64]        ; v0
+    vbroadcasti128 ymm10, [KEYS + 224]              ; key 14
+    vpxor       ymm0, ymm0, ymm10                   ; v0
+    vaesenclast ymm7, ymm7, ymm0                    ; v0 round 14
+    vaesenclast ymm1, ymm1, ymm0                    ; v1 round 14
+    vpxor       ymm7, ymm7, [TABLE + ROW]           ; v0
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE]        ; v0
+    vmovdqu     [TARGET], ymm7                      ; v0
+    vaesenclast ymm2, ymm2, ymm0                    ; v2 round 14
+    vpxor       ymm1, ymm1, [TABLE + ROW + 32]      ; v1
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 32]   ; v1
+    vmovdqu     [TARGET + 32], ymm1                 ; v1
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v2
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 96]   ; v3
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 128]  ; v4
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 160]  ; v5
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 192]  ; v6
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 224]  ; v7
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 256]  ; v8
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 288]  ; v9
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 320]  ; v10
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 352]  ; v11
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 384]  ; v12
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 416]  ; v13
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 448]  ; v14
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 480]  ; v15
+    vaesenclast ymm3, ymm3, ymm0                    ; v3 round 14
+    vpxor       ymm2, ymm2, [TABLE + ROW + 64]      ; v2
+    vmovdqu     [TARGET + 64], ymm2                 ; v2
+    vpxor       ymm7, ymm6, [TABLE + ROW + 256]     ; v8
+    vpxor       ymm7, ymm7, [SOURCE + 256]          ; v8
+    vaesenc     ymm7, ymm7, KEY_1                   ; v8 round 1
+    vaesenclast ymm4, ymm4, ymm0                    ; v4 round 14
+    vpxor       ymm3, ymm3, [TABLE + ROW + 96]      ; v3
+    vmovdqu     [TARGET + 96], ymm3                 ; v3
+    vpxor       ymm10, ymm6, [TABLE + ROW + 288]    ; v9
+    vpxor       ymm10, ymm10, [SOURCE + 288]        ; v9
+    vaesenc     ymm10, ymm10, KEY_1                 ; v9 round 1
+    vaesenclast ymm5, ymm5, ymm0                    ; v5 round 14
+    vpxor       ymm4, ymm4, [TABLE + ROW + 128]     ; v4
+    vmovdqu     [TARGET + 128], ymm4                ; v4
+    vpxor       ymm11, ymm6, [TABLE + ROW + 320]    ; v10
+    vpxor       ymm11, ymm11, [SOURCE + 320]        ; v10
+    vaesenc     ymm11, ymm11, KEY_1                 ; v10 round 1
+    vaesenclast ymm8, ymm8, ymm0                    ; v6 round 14
+    vpxor       ymm5, ymm5, [TABLE + ROW + 160]     ; v5
+    vmovdqu     [TARGET + 160], ymm5                ; v5
+    vpxor       ymm1, ymm6, [TABLE + ROW + 352]     ; v11
+    vpxor       ymm1, ymm1, [SOURCE + 352]          ; v11
+    vaesenc     ymm1, ymm1, KEY_1                   ; v11 round 1
+    vaesenclast ymm9, ymm9, ymm0                    ; v7 round 14
+    vpxor       ymm8, ymm8, [TABLE + ROW + 192]     ; v6
+    vmovdqu     [TARGET + 192], ymm8                ; v6
+    vpxor       ymm2, ymm6, [TABLE + ROW + 384]     ; v12
+    vpxor       ymm2, ymm2, [SOURCE + 384]          ; v12
+    vaesenc     ymm2, ymm2, KEY_1                   ; v12 round 1
+    vpxor       ymm9, ymm9, [TABLE + ROW + 224]     ; v7
+    vmovdqu     [TARGET + 224], ymm9                ; v7
+    vpxor       ymm3, ymm6, [TABLE + ROW + 416]     ; v13
+    vpxor       ymm3, ymm3, [SOURCE + 416]          ; v13
+    vaesenc     ymm3, ymm3, KEY_1                   ; v13 round 1
+    vpxor       ymm4, ymm6, [TABLE + ROW + 448]     ; v14
+    vpxor       ymm4, ymm4, [SOURCE + 448]          ; v14
+    vaesenc     ymm4, ymm4, KEY_1                   ; v14 round 1
+    vpxor       ymm6, ymm6, [TABLE + ROW + 480]     ; v15
+    vpxor       ymm6, ymm6, [SOURCE + 480]          ; v15
+    vaesenc     ymm6, ymm6, KEY_1                   ; v15 round 1
+    vaesenc     ymm7, ymm7, KEY_2                   ; v8 round 2
+    vaesenc     ymm10, ymm10, KEY_2                 ; v9 round 2
+    vaesenc     ymm11, ymm11, KEY_2                 ; v10 round 2
+    vaesenc     ymm1, ymm1, KEY_2                   ; v11 round 2
+    vaesenc     ymm2, ymm2, KEY_2                   ; v12 round 2
+    vaesenc     ymm3, ymm3, KEY_2                   ; v13 round 2
+    vaesenc     ymm4, ymm4, KEY_2                   ; v14 round 2
+    vaesenc     ymm6, ymm6, KEY_2                   ; v15 round 2
+    vaesenc     ymm7, ymm7, KEY_3                   ; v8 round 3
+    vaesenc     ymm10, ymm10, KEY_3                 ; v9 round 3
+    vaesenc     ymm11, ymm11, KEY_3                 ; v10 round 3
+    vaesenc     ymm1, ymm1, KEY_3                   ; v11 round 3
+    vaesenc     ymm2, ymm2, KEY_3                   ; v12 round 3
+    vaesenc     ymm3, ymm3, KEY_3                   ; v13 round 3
+    vaesenc     ymm4, ymm4, KEY_3                   ; v14 round 3
+    vaesenc     ymm6, ymm6, KEY_3                   ; v15 round 3
+    vbroadcasti128 ymm5, [KEYS + 64]                ; key 4
+    vaesenc     ymm7, ymm7, ymm5                    ; v8 round 4
+    vaesenc     ymm10, ymm10, ymm5                  ; v9 round 4
+    vaesenc     ymm11, ymm11, ymm5                  ; v10 round 4
+    vaesenc     ymm1, ymm1, ymm5                    ; v11 round 4
+    vaesenc     ymm2, ymm2, ymm5                    ; v12 round 4
+    vaesenc     ymm3, ymm3, ymm5                    ; v13 round 4
+    vaesenc     ymm4, ymm4, ymm5                    ; v14 round 4
+    vaesenc     ymm6, ymm6, ymm5                    ; v15 round 4
+    vbroadcasti128 ymm5, [KEYS + 80]                ; key 5
+    vaesenc     ymm7, ymm7, ymm5                    ; v8 round 5
+    vaesenc     ymm10, ymm10, ymm5                  ; v9 round 5
+    vaesenc     ymm11, ymm11, ymm5                  ; v10 round 5
+    vaesenc     ymm1, ymm1, ymm5                    ; v11 round 5
+    vaesenc     ymm2, ymm2, ymm5                    ; v12 round 5
+    vaesenc     ymm3, ymm3, ymm5                    ; v13 round 5
+    vaesenc     ymm4, ymm4, ymm5                    ; v14 round 5
+    vaesenc     ymm6, ymm6, ymm5                    ; v15 round 5
+    vbroadcasti128 ymm5, [KEYS + 96]                ; key 6
+    vaesenc     ymm7, ymm7, ymm5                    ; v8 round 6
+    vaesenc     ymm10, ymm10, ymm5                  ; v9 round 6
+    vaesenc     ymm11, ymm11, ymm5                  ; v10 round 6
+    vaesenc     ymm1, ymm1, ymm5                    ; v11 round 6
+    vaesenc     ymm2, ymm2, ymm5                    ; v12 round 6
+    vaesenc     ymm3, ymm3, ymm5                    ; v13 round 6
+    vaesenc     ymm4, ymm4, ymm5                    ; v14 round 6
+    vaesenc     ymm6, ymm6, ymm5                    ; v15 round 6
+    vbroadcasti128 ymm5, [KEYS + 112]               ; key 7
+    vaesenc     ymm7, ymm7, ymm5                    ; v8 round 7
+    vaesenc     ymm10, ymm10, ymm5                  ; v9 round 7
+    vaesenc     ymm11, ymm11, ymm5                  ; v10 round 7
+    vaesenc     ymm1, ymm1, ymm5                    ; v11 round 7
+    vaesenc     ymm2, ymm2, ymm5                    ; v12 round 7
+    vaesenc     ymm3, ymm3, ymm5                    ; v13 round 7
+    vaesenc     ymm4, ymm4, ymm5                    ; v14 round 7
+    vaesenc     ymm6, ymm6, ymm5                    ; v15 round 7
+    vbroadcasti128 ymm5, [KEYS + 128]               ; key 8
+    vaesenc     ymm7, ymm7, ymm5                    ; v8 round 8
+    vaesenc     ymm10, ymm10, ymm5                  ; v9 round 8
+    vaesenc     ymm11, ymm11, ymm5                  ; v10 round 8
+    vaesenc     ymm1, ymm1, ymm5                    ; v11 round 8
+    vaesenc     ymm2, ymm2, ymm5                    ; v12 round 8
+    vaesenc     ymm3, ymm3, ymm5                    ; v13 round 8
+    vaesenc     ymm4, ymm4, ymm5                    ; v14 round 8
+    vaesenc     ymm6, ymm6, ymm5                    ; v15 round 8
+    vbroadcasti128 ymm5, [KEYS + 144]               ; key 9
+    vaesenc     ymm7, ymm7, ymm5                    ; v8 round 9
+    vaesenc     ymm10, ymm10, ymm5                  ; v9 round 9
+    vaesenc     ymm11, ymm11, ymm5                  ; v10 round 9
+    vaesenc     ymm1, ymm1, ymm5                    ; v11 round 9
+    vaesenc     ymm2, ymm2, ymm5                    ; v12 round 9
+    vaesenc     ymm3, ymm3, ymm5                    ; v13 round 9
+    vaesenc     ymm4, ymm4, ymm5                    ; v14 round 9
+    vaesenc     ymm6, ymm6, ymm5                    ; v15 round 9
+    vbroadcasti128 ymm5, [KEYS + 160]               ; key 10
+    vaesenc     ymm7, ymm7, ymm5                    ; v8 round 10
+    vaesenc     ymm10, ymm10, ymm5                  ; v9 round 10
+    vaesenc     ymm11, ymm11, ymm5                  ; v10 round 10
+    vaesenc     ymm1, ymm1, ymm5                    ; v11 round 10
+    vaesenc     ymm2, ymm2, ymm5                    ; v12 round 10
+    vaesenc     ymm3, ymm3, ymm5                    ; v13 round 10
+    vaesenc     ymm4, ymm4, ymm5                    ; v14 round 10
+    vaesenc     ymm6, ymm6, ymm5                    ; v15 round 10
+    vbroadcasti128 ymm5, [KEYS + 176]               ; key 11
+    vaesenc     ymm7, ymm7, ymm5                    ; v8 round 11
+    vaesenc     ymm10, ymm10, ymm5                  ; v9 round 11
+    vaesenc     ymm11, ymm11, ymm5                  ; v10 round 11
+    vaesenc     ymm1, ymm1, ymm5                    ; v11 round 11
+    vaesenc     ymm2, ymm2, ymm5                    ; v12 round 11
+    vaesenc     ymm3, ymm3, ymm5                    ; v13 round 11
+    vaesenc     ymm4, ymm4, ymm5                    ; v14 round 11
+    vaesenc     ymm6, ymm6, ymm5                    ; v15 round 11
+    vbroadcasti128 ymm5, [KEYS + 192]               ; key 12
+    vaesenc     ymm7, ymm7, ymm5                    ; v8 round 12
+    vaesenc     ymm10, ymm10, ymm5                  ; v9 round 12
+    vaesenc     ymm11, ymm11, ymm5                  ; v10 round 12
+    vaesenc     ymm1, ymm1, ymm5                    ; v11 round 12
+    vaesenc     ymm2, ymm2, ymm5                    ; v12 round 12
+    vaesenc     ymm3, ymm3, ymm5                    ; v13 round 12
+    vaesenc     ymm4, ymm4, ymm5                    ; v14 round 12
+    vaesenc     ymm6, ymm6, ymm5                    ; v15 round 12
+    vbroadcasti128 ymm5, [KEYS + 208]               ; key 13
+    vaesenc     ymm7, ymm7, ymm5                    ; v8 round 13
+    vaesenc     ymm10, ymm10, ymm5                  ; v9 round 13
+    vaesenc     ymm11, ymm11, ymm5                  ; v10 round 13
+    vaesenc     ymm1, ymm1, ymm5                    ; v11 round 13
+    vaesenc     ymm2, ymm2, ymm5                    ; v12 round 13
+    vaesenc     ymm3, ymm3, ymm5                    ; v13 round 13
+    vaesenc     ymm4, ymm4, ymm5                    ; v14 round 13
+    vaesenc     ymm5, ymm6, ymm5                    ; v15 round 13
+    vaesenclast ymm7, ymm7, ymm0                    ; v8 round 14
+    vaesenclast ymm10, ymm10, ymm0                  ; v9 round 14
+    vpxor       ymm7, ymm7, [TABLE + ROW + 256]     ; v8
+    vmovdqu     [TARGET + 256], ymm7                ; v8
+    vaesenclast ymm11, ymm11, ymm0                  ; v10 round 14
+    vpxor       ymm10, ymm10, [TABLE + ROW + 288]   ; v9
+    vmovdqu     [TARGET + 288], ymm10               ; v9
+    vaesenclast ymm1, ymm1, ymm0                    ; v11 round 14
+    vpxor       ymm11, ymm11, [TABLE + ROW + 320]   ; v10
+    vmovdqu     [TARGET + 320], ymm11               ; v10
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
+    prefetcht0  [TARGET + 512]
+    vbroadcasti128 ymm6, [STATE + PAGE + 64]        ; v0
+    vbroadcasti128 ymm7, [KEYS]                     ; key 0
+    vpxor       ymm6, ymm6, ymm7                    ; v0
+    vpxor       ymm7, ymm6, [TABLE + ROW]           ; v0
+    vpxor       ymm7, ymm7, [SOURCE]                ; v0
+    vaesenc     ymm7, ymm7, KEY_1                   ; v0 round 1
+    vaesenclast ymm2, ymm2, ymm0                    ; v12 round 14
+    vpxor       ymm1, ymm1, [TABLE + LAST_ROW + 352] ; v11
+    vmovdqu     [TARGET - 160], ymm1                ; v11
+    vpxor       ymm1, ymm6, [TABLE + ROW + 32]      ; v1
+    vpxor       ymm1, ymm1, [SOURCE + 32]           ; v1
+    vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
+    vaesenclast ymm3, ymm3, ymm0                    ; v13 round 14
+    vpxor       ymm2, ymm2, [TABLE + LAST_ROW + 384] ; v12
+    vmovdqu     [TARGET - 128], ymm2                ; v12
+    vpxor       ymm2, ymm6, [TABLE + ROW + 64]      ; v2
+    vpxor       ymm2, ymm2, [SOURCE + 64]           ; v2
+    vaesenc     ymm2, ymm2, KEY_1                   ; v2 round 1
+    vaesenclast ymm4, ymm4, ymm0                    ; v14 round 14
+    vpxor       ymm3, ymm3, [TABLE + LAST_ROW + 416] ; v13
+    vmovdqu     [TARGET - 96], ymm3                 ; v13
+    vpxor       ymm3, ymm6, [TABLE + ROW + 96]      ; v3
+    vpxor       ymm3, ymm3, [SOURCE + 96]           ; v3
+    vaesenc     ymm3, ymm3, KEY_1                   ; v3 round 1
+    vaesenclast ymm5, ymm5, ymm0                    ; v15 round 14
+    vpxor       ymm4, ymm4, [TABLE + LAST_ROW + 448] ; v14
+    vmovdqu     [TARGET - 64], ymm4                 ; v14
+    vpxor       ymm4, ymm6, [TABLE + ROW + 128]     ; v4
+    vpxor       ymm4, ymm4, [SOURCE + 128]          ; v4
+    vaesenc     ymm4, ymm4, KEY_1                   ; v4 round 1
+    vpxor       ymm5, ymm5, [TABLE + LAST_ROW + 480] ; v15
+    vmovdqu     [TARGET - 32], ymm5                 ; v15
+    vpxor       ymm5, ymm6, [TABLE + ROW + 160]     ; v5
+    vpxor       ymm5, ymm5, [SOURCE + 160]          ; v5
+    vaesenc     ymm5, ymm5, KEY_1                   ; v5 round 1
+    vpxor       ymm8, ymm6, [TABLE + ROW + 192]     ; v6
+    vpxor       ymm8, ymm8, [SOURCE + 192]          ; v6
+    vaesenc     ymm8, ymm8, KEY_1                   ; v6 round 1
+    vpxor       ymm9, ymm6, [TABLE + ROW + 224]     ; v7
+    vpxor       ymm9, ymm9, [SOURCE + 224]          ; v7
+    prefetcht0  [TARGET + 576]
+    vaesenc     ymm9, ymm9, KEY_1                   ; v7 round 1
+    vaesenc     ymm7, ymm7, KEY_2                   ; v0 round 2
+    vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
+    vaesenc     ymm2, ymm2, KEY_2                   ; v2 round 2
+    vaesenc     ymm3, ymm3, KEY_2                   ; v3 round 2
+    vaesenc     ymm4, ymm4, KEY_2                   ; v4 round 2
+    vaesenc     ymm5, ymm5, KEY_2                   ; v5 round 2
+    vaesenc     ymm8, ymm8, KEY_2                   ; v6 round 2
+    vaesenc     ymm9, ymm9, KEY_2                   ; v7 round 2
+    vaesenc     ymm7, ymm7, KEY_3                   ; v0 round 3
+    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
+    vaesenc     ymm2, ymm2, KEY_3                   ; v2 round 3
+    vaesenc     ymm3, ymm3, KEY_3                   ; v3 round 3
+    vaesenc     ymm4, ymm4, KEY_3                   ; v4 round 3
+    vaesenc     ymm5, ymm5, KEY_3                   ; v5 round 3
+    vaesenc     ymm8, ymm8, KEY_3                   ; v6 round 3
+    vaesenc     ymm9, ymm9, KEY_3                   ; v7 round 3
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 4
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 4
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 4
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 4
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 4
+    vaesenc     ymm8, ymm8, ymm0                    ; v6 round 4
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 4
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 5
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 5
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 5
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 5
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 5
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 5
+    vaesenc     ymm8, ymm8, ymm0                    ; v6 round 5
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 5
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 6
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 6
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 6
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 6
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 6
+    prefetcht0  [TARGET + 640]
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 6
+    vaesenc     ymm8, ymm8, ymm0                    ; v6 round 6
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 6
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 7
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 7
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 7
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 7
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 7
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 7
+    vaesenc     ymm8, ymm8, ymm0                    ; v6 round 7
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 8
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 8
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 8
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 8
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 8
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 8
+    vaesenc     ymm8, ymm8, ymm0                    ; v6 round 8
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 9
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 9
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 9
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 9
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 9
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 9
+    vaesenc     ymm8, ymm8, ymm0                    ; v6 round 9
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 10
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 10
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 10
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 10
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 10
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 10
+    vaesenc     ymm8, ymm8, ymm0                    ; v6 round 10
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 10
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    prefetcht0  [TARGET + 704]
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 11
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 11
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 11
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 11
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 11
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 11
+    vaesenc     ymm8, ymm8, ymm0                    ; v6 round 11
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 11
+    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 12
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 12
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 12
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 12
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 12
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 12
+    vaesenc     ymm8, ymm8, ymm0                    ; v6 round 12
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 12
+    vbroadcasti128 ymm0, [KEYS + 208]               ; key 13
+    vaesenc     ymm7, ymm7, ymm0                    ; v0 round 13
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 13
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 13
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 13
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 13
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 13
+    vaesenc     ymm8, ymm8, ymm0                    ; v6 round 13
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 13
+    vbroadcasti128 ymm0, [STATE + PAGE + 64]        ; v0
+    vbroadcasti128 ymm10, [KEYS + 224]              ; key 14
+    vpxor       ymm0, ymm0, ymm10                   ; v0
+    vaesenclast ymm7, ymm7, ymm0                    ; v0 round 14
+    vaesenclast ymm1, ymm1, ymm0                    ; v1 round 14
+    vpxor       ymm7, ymm7, [TABLE + ROW]           ; v0
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE]        ; v0
+    vmovdqu     [TARGET], ymm7                      ; v0
+    vaesenclast ymm2, ymm2, ymm0                    ; v2 round 14
+    vpxor       ymm1, ymm1, [TABLE + ROW + 32]      ; v1
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 32]   ; v1
+    vmovdqu     [TARGET + 32], ymm1                 ; v1
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v2
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 96]   ; v3
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 128]  ; v4
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 160]  ; v5
+    prefetcht0  [TARGET + 768]
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 192]  ; v6
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 224]  ; v7
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 256]  ; v8
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 288]  ; v9
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 320]  ; v10
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 352]  ; v11
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 384]  ; v12
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 416]  ; v13
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 448]  ; v14
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 480]  ; v15
+    vaesenclast ymm3, ymm3, ymm0                    ; v3 round 14
+    vpxor       ymm2, ymm2, [TABLE + ROW + 64]      ; v2
+    vmovdqu     [TARGET + 64], ymm2                 ; v2
+    vpxor       ymm7, ymm6, [TABLE + ROW + 256]     ; v8
+    vpxor       ymm7, ymm7, [SOURCE + 256]          ; v8
+    vaesenc     ymm7, ymm7, KEY_1                   ; v8 round 1
+    vaesenclast ymm4, ymm4, ymm0                    ; v4 round 14
+    vpxor       ymm3, ymm3, [TABLE + ROW + 96]      ; v3
+    vmovdqu     [TARGET + 96], ymm3                 ; v3
+    vpxor       ymm10, ymm6, [TABLE + ROW + 288]    ; v9
+    vpxor       ymm10, ymm10, [SOURCE + 288]        ; v9
+    vaesenc     ymm10, ymm10, KEY_1                 ; v9 round 1
+    vaesenclast ymm5, ymm5, ymm0                    ; v5 round 14
+    vpxor       ymm4, ymm4, [TABLE + ROW + 128]     ; v4
+    vmovdqu     [TARGET + 128], ymm4                ; v4
+    vpxor       ymm11, ymm6, [TABLE + ROW + 320]    ; v10
+    vpxor       ymm11, ymm11, [SOURCE + 320]        ; v10
+    vaesenc     ymm11, ymm11, KEY_1                 ; v10 round 1
+    vaesenclast ymm8, ymm8, ymm0                    ; v6 round 14
+    vpxor       ymm5, ymm5, [TABLE + ROW + 160]     ; v5
+    vmovdqu     [TARGET + 160], ymm5                ; v5
+    vpxor       ymm1, ymm6, [TABLE + ROW + 352]     ; v11
+    vpxor       ymm1, ymm1, [SOURCE + 352]          ; v11
+    vaesenc     ymm1, ymm1, KEY_1                   ; v11 round 1
+    vaesenclast ymm9, ymm9, ymm0                    ; v7 round 14
+    vpxor       ymm8, ymm8, [TABLE + ROW + 192]     ; v6
+    vmovdqu     [TARGET + 192], ymm8                ; v6
+    vpxor       ymm2, ymm6, [TABLE + ROW + 384]     ; v12
+    vpxor       ymm2, ymm2, [SOURCE + 384]          ; v12
+    vaesenc     ymm2, ymm2, KEY_1                   ; v12 round 1
+    vpxor       ymm9, ymm9, [TABLE + ROW + 224]     ; v7
+    prefetcht0  [TARGET + 832]
+    vmovdqu     [TARGET + 224], ymm9                ; v7
+    vpxor       ymm3, ymm6, [TABLE + ROW + 416]     ; v13
+    vpxor       ymm3, ymm3, [SOURCE + 416]          ; v13
+    vaesenc     ymm3, ymm3, KEY_1                   ; v13 round 1
+    vpxor       ymm4, ymm6, [TABLE + ROW + 448]     ; v14
+    vpxor       ymm4, ymm4, [SOURCE + 448]          ; v14
+    vaesenc     ymm4, ymm4, KEY_1                   ; v14 round 1
+    vpxor       ymm6, ymm6, [TABLE + ROW + 480]     ; v15
+    vpxor       ymm6, ymm6, [SOURCE + 480]          ; v15
+    vaesenc     ymm6, ymm6, KEY_1                   ; v15 round 1
+    vaesenc     ymm7, ymm7, KEY_2                   ; v8 round 2
+    vaesenc     ymm10, ymm10, KEY_2                 ; v9 round 2
+    vaesenc     ymm11, ymm11, KEY_2                 ; v10 round 2
+    vaesenc     ymm1, ymm1, KEY_2                   ; v11 round 2
+    vaesenc     ymm2, ymm2, KEY_2                   ; v12 round 2
+    vaesenc     ymm3, ymm3, KEY_2                   ; v13 round 2
+    vaesenc     ymm4, ymm4, KEY_2                   ; v14 round 2
+    vaesenc     ymm6, ymm6, KEY_2                   ; v15 round 2
+    vaesenc     ymm7, ymm7, KEY_3                   ; v8 round 3
+    vaesenc     ymm10, ymm10, KEY_3                 ; v9 round 3
+    vaesenc     ymm11, ymm11, KEY_3                 ; v10 round 3
+    vaesenc     ymm1, ymm1, KEY_3                   ; v11 round 3
+    vaesenc     ymm2, ymm2, KEY_3                   ; v12 round 3
+    vaesenc     ymm3, ymm3, KEY_3                   ; v13 round 3
+    vaesenc     ymm4, ymm4, KEY_3                   ; v14 round 3
+    vaesenc     ymm6, ymm6, KEY_3                   ; v15 round 3
+    vbroadcasti128 ymm5, [KEYS + 64]                ; key 4
+    vaesenc     ymm7, ymm7, ymm5                    ; v8 round 4
+    vaesenc     ymm10, ymm10, ymm5                  ; v9 round 4
+    vaesenc     ymm11, ymm11, ymm5                  ; v10 round 4
+    vaesenc     ymm1, ymm1, ymm5                    ; v11 round 4
+    vaesenc     ymm2, ymm2, ymm5                    ; v12 round 4
+    vaesenc     ymm3, ymm3, ymm5                    ; v13 round 4
+    vaesenc     ymm4, ymm4, ymm5                    ; v14 round 4
+    vaesenc     ymm6, ymm6, ymm5                    ; v15 round 4
+    vbroadcasti128 ymm5, [KEYS + 80]                ; key 5
+    vaesenc     ymm7, ymm7, ymm5                    ; v8 round 5
+    vaesenc     ymm10, ymm10, ymm5                  ; v9 round 5
+    vaesenc     ymm11, ymm11, ymm5                  ; v10 round 5
+    vaesenc     ymm1, ymm1, ymm5                    ; v11 round 5
+    vaesenc     ymm2, ymm2, ymm5                    ; v12 round 5
+    vaesenc     ymm3, ymm3, ymm5                    ; v13 round 5
+    prefetcht0  [TARGET + 896]
+    vaesenc     ymm4, ymm4, ymm5                    ; v14 round 5
+    vaesenc     ymm6, ymm6, ymm5                    ; v15 round 5
+    vbroadcasti128 ymm5, [KEYS + 96]                ; key 6
+    vaesenc     ymm7, ymm7, ymm5                    ; v8 round 6
+    vaesenc     ymm10, ymm10, ymm5                  ; v9 round 6
+    vaesenc     ymm11, ymm11, ymm5                  ; v10 round 6
+    vaesenc     ymm1, ymm1, ymm5                    ; v11 round 6
+    vaesenc     ymm2, ymm2, ymm5                    ; v12 round 6
+    vaesenc     ymm3, ymm3, ymm5                    ; v13 round 6
+    vaesenc     ymm4, ymm4, ymm5                    ; v14 round 6
+    vaesenc     ymm6, ymm6, ymm5                    ; v15 round 6
+    vbroadcasti128 ymm5, [KEYS + 112]               ; key 7
+    vaesenc     ymm7, ymm7, ymm5                    ; v8 round 7
+    vaesenc     ymm10, ymm10, ymm5                  ; v9 round 7
+    vaesenc     ymm11, ymm11, ymm5                  ; v10 round 7
+    vaesenc     ymm1, ymm1, ymm5                    ; v11 round 7
+    vaesenc     ymm2, ymm2, ymm5                    ; v12 round 7
+    vaesenc     ymm3, ymm3, ymm5                    ; v13 round 7
+    vaesenc     ymm4, ymm4, ymm5                    ; v14 round 7
+    vaesenc     ymm6, ymm6, ymm5                    ; v15 round 7
+    vbroadcasti128 ymm5, [KEYS + 128]               ; key 8
+    vaesenc     ymm7, ymm7, ymm5                    ; v8 round 8
+    vaesenc     ymm10, ymm10, ymm5                  ; v9 round 8
+    vaesenc     ymm11, ymm11, ymm5                  ; v10 round 8
+    vaesenc     ymm1, ymm1, ymm5                    ; v11 round 8
+    vaesenc     ymm2, ymm2, ymm5                    ; v12 round 8
+    vaesenc     ymm3, ymm3, ymm5                    ; v13 round 8
+    vaesenc     ymm4, ymm4, ymm5                    ; v14 round 8
+    vaesenc     ymm6, ymm6, ymm5                    ; v15 round 8
+    vbroadcasti128 ymm5, [KEYS + 144]               ; key 9
+    vaesenc     ymm7, ymm7, ymm5                    ; v8 round 9
+    vaesenc     ymm10, ymm10, ymm5                  ; v9 round 9
+    vaesenc     ymm11, ymm11, ymm5                  ; v10 round 9
+    vaesenc     ymm1, ymm1, ymm5                    ; v11 round 9
+    vaesenc     ymm2, ymm2, ymm5                    ; v12 round 9
+    vaesenc     ymm3, ymm3, ymm5                    ; v13 round 9
+    vaesenc     ymm4, ymm4, ymm5                    ; v14 round 9
+    vaesenc     ymm6, ymm6, ymm5                    ; v15 round 9
+    vbroadcasti128 ymm5, [KEYS + 160]               ; key 10
+    vaesenc     ymm7, ymm7, ymm5                    ; v8 round 10
+    vaesenc     ymm10, ymm10, ymm5                  ; v9 round 10
+    prefetcht0  [TARGET + 960]
+    vaesenc     ymm11, ymm11, ymm5                  ; v10 round 10
+    vaesenc     ymm1, ymm1, ymm5                    ; v11 round 10
+    vaesenc     ymm2, ymm2, ymm5                    ; v12 round 10
+    vaesenc     ymm3, ymm3, ymm5                    ; v13 round 10
+    vaesenc     ymm4, ymm4, ymm5                    ; v14 round 10
+    vaesenc     ymm6, ymm6, ymm5                    ; v15 round 10
+    vbroadcasti128 ymm5, [KEYS + 176]               ; key 11
+    vaesenc     ymm7, ymm7, ymm5                    ; v8 round 11
+    vaesenc     ymm10, ymm10, ymm5                  ; v9 round 11
+    vaesenc     ymm11, ymm11, ymm5                  ; v10 round 11
+    vaesenc     ymm1, ymm1, ymm5                    ; v11 round 11
+    vaesenc     ymm2, ymm2, ymm5                    ; v12 round 11
+    vaesenc     ymm3, ymm3, ymm5                    ; v13 round 11
+    vaesenc     ymm4, ymm4, ymm5                    ; v14 round 11
+    vaesenc     ymm6, ymm6, ymm5                    ; v15 round 11
+    vbroadcasti128 ymm5, [KEYS + 192]               ; key 12
+    vaesenc     ymm7, ymm7, ymm5                    ; v8 round 12
+    vaesenc     ymm10, ymm10, ymm5                  ; v9 round 12
+    vaesenc     ymm11, ymm11, ymm5                  ; v10 round 12
+    vaesenc     ymm1, ymm1, ymm5                    ; v11 round 12
+    vaesenc     ymm2, ymm2, ymm5                    ; v12 round 12
+    vaesenc     ymm3, ymm3, ymm5                    ; v13 round 12
+    vaesenc     ymm4, ymm4, ymm5                    ; v14 round 12
+    vaesenc     ymm6, ymm6, ymm5                    ; v15 round 12
+    vbroadcasti128 ymm5, [KEYS + 208]               ; key 13
+    vaesenc     ymm7, ymm7, ymm5                    ; v8 round 13
+    vaesenc     ymm10, ymm10, ymm5                  ; v9 round 13
+    vaesenc     ymm11, ymm11, ymm5                  ; v10 round 13
+    vaesenc     ymm1, ymm1, ymm5                    ; v11 round 13
+    vaesenc     ymm2, ymm2, ymm5                    ; v12 round 13
+    vaesenc     ymm3, ymm3, ymm5                    ; v13 round 13
+    vaesenc     ymm4, ymm4, ymm5                    ; v14 round 13
+    vaesenc     ymm5, ymm6, ymm5                    ; v15 round 13
+    vaesenclast ymm7, ymm7, ymm0                    ; v8 round 14
+    vaesenclast ymm10, ymm10, ymm0                  ; v9 round 14
+    vpxor       ymm7, ymm7, [TABLE + ROW + 256]     ; v8
+    vmovdqu     [TARGET + 256], ymm7                ; v8
+    vaesenclast ymm11, ymm11, ymm0                  ; v10 round 14
+    vpxor       ymm10, ymm10, [TABLE + ROW + 288]   ; v9
+    vmovdqu     [TARGET + 288], ymm10               ; v9
+    vaesenclast ymm1, ymm1, ymm0                    ; v11 round 14
+    vpxor       ymm11, ymm11, [TABLE + ROW + 320]   ; v10
+    vmovdqu     [TARGET + 320], ymm11               ; v10
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jae         .loop
+.loop_drain:
+    vaesenclast ymm2, ymm2, ymm0                    ; v12 round 14
+    vpxor       ymm1, ymm1, [TABLE + LAST_ROW + 352] ; v11
+    vmovdqu     [TARGET - 160], ymm1                ; v11
+    vaesenclast ymm3, ymm3, ymm0                    ; v13 round 14
+    vpxor       ymm2, ymm2, [TABLE + LAST_ROW + 384] ; v12
+    vmovdqu     [TARGET - 128], ymm2                ; v12
+    vaesenclast ymm4, ymm4, ymm0                    ; v14 round 14
+    vpxor       ymm3, ymm3, [TABLE + LAST_ROW + 416] ; v13
+    vmovdqu     [TARGET - 96], ymm3                 ; v13
+    vaesenclast ymm5, ymm5, ymm0                    ; v15 round 14
+    vpxor       ymm4, ymm4, [TABLE + LAST_ROW + 448] ; v14
+    vmovdqu     [TARGET - 64], ymm4                 ; v14
+    vpxor       ymm5, ymm5, [TABLE + LAST_ROW + 480] ; v15
+    vmovdqu     [TARGET - 32], ymm5                 ; v15
+.rest:
+.tail_8:
+    cmp         COUNT, 16
+    jb          .tail_8_end
     vpxor       CHECKSUM, CHECKSUM, [SOURCE]        ; v0
     vpxor       CHECKSUM, CHECKSUM, [SOURCE + 32]   ; v1
     vpxor       CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v2
@@ -1051,22 +1747,24 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_vaes256, vex
     vaesenc     ymm6, ymm6, KEY_3                   ; v5 round 3
     vaesenc     ymm7, ymm7, KEY_3                   ; v6 round 3
     vaesenc     ymm0, ymm0, KEY_3                   ; v7 round 3
-    vaesenc     ymm1, ymm1, KEY_4                   ; v0 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v1 round 4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v2 round 4
-    vaesenc     ymm4, ymm4, KEY_4                   ; v3 round 4
-    vaesenc     ymm5, ymm5, KEY_4                   ; v4 round 4
-    vaesenc     ymm6, ymm6, KEY_4                   ; v5 round 4
-    vaesenc     ymm7, ymm7, KEY_4                   ; v6 round 4
-    vaesenc     ymm0, ymm0, KEY_4                   ; v7 round 4
-    vaesenc     ymm1, ymm1, KEY_5                   ; v0 round 5
-    vaesenc     ymm2, ymm2, KEY_5                   ; v1 round 5
-    vaesenc     ymm3, ymm3, KEY_5                   ; v2 round 5
-    vaesenc     ymm4, ymm4, KEY_5                   ; v3 round 5
-    vaesenc     ymm5, ymm5, KEY_5                   ; v4 round 5
-    vaesenc     ymm6, ymm6, KEY_5                   ; v5 round 5
-    vaesenc     ymm7, ymm7, KEY_5                   ; v6 round 5
-    vaesenc     ymm0, ymm0, KEY_5                   ; v7 round 5
+    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm8                    ; v0 round 4
+    vaesenc     ymm2, ymm2, ymm8                    ; v1 round 4
+    vaesenc     ymm3, ymm3, ymm8                    ; v2 round 4
+    vaesenc     ymm4, ymm4, ymm8                    ; v3 round 4
+    vaesenc     ymm5, ymm5, ymm8                    ; v4 round 4
+    vaesenc     ymm6, ymm6, ymm8                    ; v5 round 4
+    vaesenc     ymm7, ymm7, ymm8                    ; v6 round 4
+    vaesenc     ymm0, ymm0, ymm8                    ; v7 round 4
+    vbroadcasti128 ymm8, [KEYS + 80]                ; key 5
+    vaesenc     ymm1, ymm1, ymm8                    ; v0 round 5
+    vaesenc     ymm2, ymm2, ymm8                    ; v1 round 5
+    vaesenc     ymm3, ymm3, ymm8                    ; v2 round 5
+    vaesenc     ymm4, ymm4, ymm8                    ; v3 round 5
+    vaesenc     ymm5, ymm5, ymm8                    ; v4 round 5
+    vaesenc     ymm6, ymm6, ymm8                    ; v5 round 5
+    vaesenc     ymm7, ymm7, ymm8                    ; v6 round 5
+    vaesenc     ymm0, ymm0, ymm8                    ; v7 round 5
     vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
     vaesenc     ymm1, ymm1, ymm8                    ; v0 round 6
     vaesenc     ymm2, ymm2, ymm8                    ; v1 round 6
@@ -1142,29 +1840,29 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_vaes256, vex
     vbroadcasti128 ymm8, [STATE + PAGE + 64]        ; v0
     vbroadcasti128 ymm9, [KEYS + 224]               ; key 14
     vpxor       ymm8, ymm8, ymm9                    ; v0
-    vpxor       ymm9, ymm8, [TABLE + ROW]           ; v0
-    vaesenclast ymm1, ymm1, ymm9                    ; v0 round 14
+    vaesenclast ymm1, ymm1, ymm8                    ; v0 round 14
+    vaesenclast ymm2, ymm2, ymm8                    ; v1 round 14
+    vpxor       ymm1, ymm1, [TABLE + ROW]           ; v0
     vmovdqu     [TARGET], ymm1                      ; v0
-    vpxor       ymm1, ymm8, [TABLE + ROW + 32]      ; v1
-    vaesenclast ymm2, ymm2, ymm1                    ; v1 round 14
+    vaesenclast ymm3, ymm3, ymm8                    ; v2 round 14
+    vpxor       ymm2, ymm2, [TABLE + ROW + 32]      ; v1
     vmovdqu     [TARGET + 32], ymm2                 ; v1
-    vpxor       ymm1, ymm8, [TABLE + ROW + 64]      ; v2
-    vaesenclast ymm3, ymm3, ymm1                    ; v2 round 14
+    vaesenclast ymm4, ymm4, ymm8                    ; v3 round 14
+    vpxor       ymm3, ymm3, [TABLE + ROW + 64]      ; v2
     vmovdqu     [TARGET + 64], ymm3                 ; v2
-    vpxor       ymm1, ymm8, [TABLE + ROW + 96]      ; v3
-    vaesenclast ymm4, ymm4, ymm1                    ; v3 round 14
+    vaesenclast ymm5, ymm5, ymm8                    ; v4 round 14
+    vpxor       ymm4, ymm4, [TABLE + ROW + 96]      ; v3
     vmovdqu     [TARGET + 96], ymm4                 ; v3
-    vpxor       ymm1, ymm8, [TABLE + ROW + 128]     ; v4
-    vaesenclast ymm5, ymm5, ymm1                    ; v4 round 14
+    vaesenclast ymm6, ymm6, ymm8                    ; v5 round 14
+    vpxor       ymm5, ymm5, [TABLE + ROW + 128]     ; v4
     vmovdqu     [TARGET + 128], ymm5                ; v4
-    vpxor       ymm1, ymm8, [TABLE + ROW + 160]     ; v5
-    vaesenclast ymm6, ymm6, ymm1                    ; v5 round 14
+    vaesenclast ymm7, ymm7, ymm8                    ; v6 round 14
+    vpxor       ymm6, ymm6, [TABLE + ROW + 160]     ; v5
     vmovdqu     [TARGET + 160], ymm6                ; v5
-    vpxor       ymm1, ymm8, [TABLE + ROW + 192]     ; v6
-    vaesenclast ymm7, ymm7, ymm1                    ; v6 round 14
-    vmovdqu     [TARGET + 192], ymm7                ; v6
-    vpxor       ymm8, ymm8, [TABLE + ROW + 224]     ; v7
     vaesenclast ymm0, ymm0, ymm8                    ; v7 round 14
+    vpxor       ymm7, ymm7, [TABLE + ROW + 192]     ; v6
+    vmovdqu     [TARGET + 192], ymm7                ; v6
+    vpxor       ymm0, ymm0, [TABLE + ROW + 224]     ; v7
     vmovdqu     [TARGET + 224], ymm0                ; v7
     add         SOURCE, 256
     add         TARGET, 256
@@ -1175,9 +1873,7 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_vaes256, vex
     sub         PAGE, ROW
     shr         PAGE, 8
     sub         COUNT, 16
-    cmp         COUNT, 16
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
@@ -1208,14 +1904,16 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_vaes256, vex
     vaesenc     ymm2, ymm2, KEY_3                   ; v1 round 3
     vaesenc     ymm3, ymm3, KEY_3                   ; v2 round 3
     vaesenc     ymm0, ymm0, KEY_3                   ; v3 round 3
-    vaesenc     ymm1, ymm1, KEY_4                   ; v0 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v1 round 4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v2 round 4
-    vaesenc     ymm0, ymm0, KEY_4                   ; v3 round 4
-    vaesenc     ymm1, ymm1, KEY_5                   ; v0 round 5
-    vaesenc     ymm2, ymm2, KEY_5                   ; v1 round 5
-    vaesenc     ymm3, ymm3, KEY_5                   ; v2 round 5
-    vaesenc     ymm0, ymm0, KEY_5                   ; v3 round 5
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm4                    ; v0 round 4
+    vaesenc     ymm2, ymm2, ymm4                    ; v1 round 4
+    vaesenc     ymm3, ymm3, ymm4                    ; v2 round 4
+    vaesenc     ymm0, ymm0, ymm4                    ; v3 round 4
+    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
+    vaesenc     ymm1, ymm1, ymm4                    ; v0 round 5
+    vaesenc     ymm2, ymm2, ymm4                    ; v1 round 5
+    vaesenc     ymm3, ymm3, ymm4                    ; v2 round 5
+    vaesenc     ymm0, ymm0, ymm4                    ; v3 round 5
     vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
     vaesenc     ymm1, ymm1, ymm4                    ; v0 round 6
     vaesenc     ymm2, ymm2, ymm4                    ; v1 round 6
@@ -1259,17 +1957,17 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_vaes256, vex
     vbroadcasti128 ymm4, [STATE + PAGE + 64]        ; v0
     vbroadcasti128 ymm5, [KEYS + 224]               ; key 14
     vpxor       ymm4, ymm4, ymm5                    ; v0
-    vpxor       ymm5, ymm4, [TABLE + ROW]           ; v0
-    vaesenclast ymm1, ymm1, ymm5                    ; v0 round 14
+    vaesenclast ymm1, ymm1, ymm4                    ; v0 round 14
+    vpxor       ymm1, ymm1, [TABLE + ROW]           ; v0
     vmovdqu     [TARGET], ymm1                      ; v0
-    vpxor       ymm1, ymm4, [TABLE + ROW + 32]      ; v1
-    vaesenclast ymm2, ymm2, ymm1                    ; v1 round 14
+    vaesenclast ymm2, ymm2, ymm4                    ; v1 round 14
+    vpxor       ymm2, ymm2, [TABLE + ROW + 32]      ; v1
     vmovdqu     [TARGET + 32], ymm2                 ; v1
-    vpxor       ymm1, ymm4, [TABLE + ROW + 64]      ; v2
-    vaesenclast ymm3, ymm3, ymm1                    ; v2 round 14
+    vaesenclast ymm3, ymm3, ymm4                    ; v2 round 14
+    vpxor       ymm3, ymm3, [TABLE + ROW + 64]      ; v2
     vmovdqu     [TARGET + 64], ymm3                 ; v2
-    vpxor       ymm4, ymm4, [TABLE + ROW + 96]      ; v3
     vaesenclast ymm0, ymm0, ymm4                    ; v3 round 14
+    vpxor       ymm0, ymm0, [TABLE + ROW + 96]      ; v3
     vmovdqu     [TARGET + 96], ymm0                 ; v3
     add         SOURCE, 128
     add         TARGET, 128
@@ -1299,10 +1997,12 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_vaes256, vex
     vaesenc     ymm0, ymm0, KEY_2                   ; v1 round 2
     vaesenc     ymm1, ymm1, KEY_3                   ; v0 round 3
     vaesenc     ymm0, ymm0, KEY_3                   ; v1 round 3
-    vaesenc     ymm1, ymm1, KEY_4                   ; v0 round 4
-    vaesenc     ymm0, ymm0, KEY_4                   ; v1 round 4
-    vaesenc     ymm1, ymm1, KEY_5                   ; v0 round 5
-    vaesenc     ymm0, ymm0, KEY_5                   ; v1 round 5
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 4
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 5
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 round 5
     vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
     vaesenc     ymm1, ymm1, ymm2                    ; v0 round 6
     vaesenc     ymm0, ymm0, ymm2                    ; v1 round 6
@@ -1330,11 +2030,11 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_vaes256, vex
     vbroadcasti128 ymm2, [STATE + PAGE + 64]        ; v0
     vbroadcasti128 ymm3, [KEYS + 224]               ; key 14
     vpxor       ymm2, ymm2, ymm3                    ; v0
-    vpxor       ymm3, ymm2, [TABLE + ROW]           ; v0
-    vaesenclast ymm1, ymm1, ymm3                    ; v0 round 14
+    vaesenclast ymm1, ymm1, ymm2                    ; v0 round 14
+    vpxor       ymm1, ymm1, [TABLE + ROW]           ; v0
     vmovdqu     [TARGET], ymm1                      ; v0
-    vpxor       ymm2, ymm2, [TABLE + ROW + 32]      ; v1
     vaesenclast ymm0, ymm0, ymm2                    ; v1 round 14
+    vpxor       ymm0, ymm0, [TABLE + ROW + 32]      ; v1
     vmovdqu     [TARGET + 32], ymm0                 ; v1
     add         SOURCE, 64
     add         TARGET, 64
@@ -1358,8 +2058,10 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_vaes256, vex
     vaesenc     ymm0, ymm0, KEY_1                   ; round 1
     vaesenc     ymm0, ymm0, KEY_2                   ; round 2
     vaesenc     ymm0, ymm0, KEY_3                   ; round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; round 4
-    vaesenc     ymm0, ymm0, KEY_5                   ; round 5
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm1                    ; round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm1                    ; round 5
     vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
     vaesenc     ymm0, ymm0, ymm1                    ; round 6
     vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
@@ -1379,8 +2081,8 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_vaes256, vex
     vbroadcasti128 ymm1, [STATE + PAGE + 64]
     vbroadcasti128 ymm2, [KEYS + 224]               ; key 14
     vpxor       ymm1, ymm1, ymm2
-    vpxor       ymm1, ymm1, [TABLE + ROW]
     vaesenclast ymm0, ymm0, ymm1                    ; round 14
+    vpxor       ymm0, ymm0, [TABLE + ROW]
     vmovdqu     [TARGET], ymm0
     add         SOURCE, 32
     add         TARGET, 32
@@ -1423,8 +2125,8 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_vaes256, vex
     vaesenc     xmm0, xmm0, [KEYS + 208]            ; round 13
     vmovdqu     xmm1, [KEYS + 224]                  ; key 14
     vpxor       xmm1, xmm1, [STATE + PAGE + 64]
-    vpxor       xmm1, xmm1, [TABLE + ROW]
     vaesenclast xmm0, xmm0, xmm1                    ; round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW]
     vmovdqu     [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16
@@ -2796,7 +3498,7 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_vaes256, vex
 KERNEL_END vex
 
 ; OCB with the offsets table[i % 256] ^ pages[i / 256]. XORs the plaintext into hash.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 1 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ocb_decrypt_256_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -2805,79 +3507,791 @@ KERNEL_BEGIN aesni_ocb_decrypt_256_vaes256, vex
     jb          .blocks
 %define CHECKSUM ymm15
 %define KEY_1 ymm14
-%define KEY_2 ymm13
-%define KEY_3 ymm12
-%define KEY_4 ymm11
-%define KEY_5 ymm10
     vbroadcasti128 KEY_1, [KEYS + 16]
-    vbroadcasti128 KEY_2, [KEYS + 32]
-    vbroadcasti128 KEY_3, [KEYS + 48]
-    vbroadcasti128 KEY_4, [KEYS + 64]
-    vbroadcasti128 KEY_5, [KEYS + 80]
     vmovdqu     xmm15, [STATE + 32]
-    cmp         COUNT, 16
+    cmp         COUNT, 32
     jb          .rest
+    ; Fill the pipeline.
+    vbroadcasti128 ymm11, [STATE + PAGE + 64]       ; v0
+    vbroadcasti128 ymm12, [KEYS]                    ; key 0
+    vpxor       ymm11, ymm11, ymm12                 ; v0
+    vpxor       ymm12, ymm11, [TABLE + ROW]         ; v0
+    vpxor       ymm12, ymm12, [SOURCE]              ; v0
+    vpxor       ymm1, ymm11, [TABLE + ROW + 32]     ; v1
+    vpxor       ymm1, ymm1, [SOURCE + 32]           ; v1
+    vpxor       ymm2, ymm11, [TABLE + ROW + 64]     ; v2
+    vpxor       ymm2, ymm2, [SOURCE + 64]           ; v2
+    vpxor       ymm3, ymm11, [TABLE + ROW + 96]     ; v3
+    vpxor       ymm3, ymm3, [SOURCE + 96]           ; v3
+    vaesdec     ymm12, ymm12, KEY_1                 ; v0 round 1
+    vpxor       ymm4, ymm11, [TABLE + ROW + 128]    ; v4
+    vpxor       ymm4, ymm4, [SOURCE + 128]          ; v4
+    vaesdec     ymm1, ymm1, KEY_1                   ; v1 round 1
+    vpxor       ymm5, ymm11, [TABLE + ROW + 160]    ; v5
+    vpxor       ymm5, ymm5, [SOURCE + 160]          ; v5
+    vaesdec     ymm2, ymm2, KEY_1                   ; v2 round 1
+    vpxor       ymm6, ymm11, [TABLE + ROW + 192]    ; v6
+    vpxor       ymm6, ymm6, [SOURCE + 192]          ; v6
+    vaesdec     ymm3, ymm3, KEY_1                   ; v3 round 1
+    vpxor       ymm7, ymm11, [TABLE + ROW + 224]    ; v7
+    vpxor       ymm7, ymm7, [SOURCE + 224]          ; v7
+    vaesdec     ymm4, ymm4, KEY_1                   ; v4 round 1
+    vaesdec     ymm5, ymm5, KEY_1                   ; v5 round 1
+    vaesdec     ymm6, ymm6, KEY_1                   ; v6 round 1
+    vaesdec     ymm7, ymm7, KEY_1                   ; v7 round 1
+    vbroadcasti128 ymm0, [KEYS + 32]                ; key 2
+    vaesdec     ymm12, ymm12, ymm0                  ; v0 round 2
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 2
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 2
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 2
+    vaesdec     ymm4, ymm4, ymm0                    ; v4 round 2
+    vaesdec     ymm5, ymm5, ymm0                    ; v5 round 2
+    vaesdec     ymm6, ymm6, ymm0                    ; v6 round 2
+    vaesdec     ymm7, ymm7, ymm0                    ; v7 round 2
+    vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
+    vaesdec     ymm12, ymm12, ymm0                  ; v0 round 3
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 3
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 3
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 3
+    vaesdec     ymm4, ymm4, ymm0                    ; v4 round 3
+    vaesdec     ymm5, ymm5, ymm0                    ; v5 round 3
+    vaesdec     ymm6, ymm6, ymm0                    ; v6 round 3
+    vaesdec     ymm7, ymm7, ymm0                    ; v7 round 3
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesdec     ymm12, ymm12, ymm0                  ; v0 round 4
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 4
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 4
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 4
+    vaesdec     ymm4, ymm4, ymm0                    ; v4 round 4
+    vaesdec     ymm5, ymm5, ymm0                    ; v5 round 4
+    vaesdec     ymm6, ymm6, ymm0                    ; v6 round 4
+    vaesdec     ymm7, ymm7, ymm0                    ; v7 round 4
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesdec     ymm12, ymm12, ymm0                  ; v0 round 5
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 5
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 5
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 5
+    vaesdec     ymm4, ymm4, ymm0                    ; v4 round 5
+    vaesdec     ymm5, ymm5, ymm0                    ; v5 round 5
+    vaesdec     ymm6, ymm6, ymm0                    ; v6 round 5
+    vaesdec     ymm7, ymm7, ymm0                    ; v7 round 5
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesdec     ymm12, ymm12, ymm0                  ; v0 round 6
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 6
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 6
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 6
+    vaesdec     ymm4, ymm4, ymm0                    ; v4 round 6
+    vaesdec     ymm5, ymm5, ymm0                    ; v5 round 6
+    vaesdec     ymm6, ymm6, ymm0                    ; v6 round 6
+    vaesdec     ymm7, ymm7, ymm0                    ; v7 round 6
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesdec     ymm12, ymm12, ymm0                  ; v0 round 7
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 7
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 7
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 7
+    vaesdec     ymm4, ymm4, ymm0                    ; v4 round 7
+    vaesdec     ymm5, ymm5, ymm0                    ; v5 round 7
+    vaesdec     ymm6, ymm6, ymm0                    ; v6 round 7
+    vaesdec     ymm7, ymm7, ymm0                    ; v7 round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesdec     ymm12, ymm12, ymm0                  ; v0 round 8
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 8
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 8
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 8
+    vaesdec     ymm4, ymm4, ymm0                    ; v4 round 8
+    vaesdec     ymm5, ymm5, ymm0                    ; v5 round 8
+    vaesdec     ymm6, ymm6, ymm0                    ; v6 round 8
+    vaesdec     ymm7, ymm7, ymm0                    ; v7 round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesdec     ymm12, ymm12, ymm0                  ; v0 round 9
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 9
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 9
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 9
+    vaesdec     ymm4, ymm4, ymm0                    ; v4 round 9
+    vaesdec     ymm5, ymm5, ymm0                    ; v5 round 9
+    vaesdec     ymm6, ymm6, ymm0                    ; v6 round 9
+    vaesdec     ymm7, ymm7, ymm0                    ; v7 round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesdec     ymm12, ymm12, ymm0                  ; v0 round 10
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 10
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 10
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 10
+    vaesdec     ymm4, ymm4, ymm0                    ; v4 round 10
+    vaesdec     ymm5, ymm5, ymm0                    ; v5 round 10
+    vaesdec     ymm6, ymm6, ymm0                    ; v6 round 10
+    vaesdec     ymm7, ymm7, ymm0                    ; v7 round 10
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesdec     ymm12, ymm12, ymm0                  ; v0 round 11
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 11
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 11
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 11
+    vaesdec     ymm4, ymm4, ymm0                    ; v4 round 11
+    vaesdec     ymm5, ymm5, ymm0                    ; v5 round 11
+    vaesdec     ymm6, ymm6, ymm0                    ; v6 round 11
+    vaesdec     ymm7, ymm7, ymm0                    ; v7 round 11
+    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
+    vaesdec     ymm12, ymm12, ymm0                  ; v0 round 12
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 12
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 12
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 12
+    vaesdec     ymm4, ymm4, ymm0                    ; v4 round 12
+    vaesdec     ymm5, ymm5, ymm0                    ; v5 round 12
+    vaesdec     ymm6, ymm6, ymm0                    ; v6 round 12
+    vaesdec     ymm7, ymm7, ymm0                    ; v7 round 12
+    vbroadcasti128 ymm8, [KEYS + 208]               ; key 13
+    vaesdec     ymm12, ymm12, ymm8                  ; v0 round 13
+    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 13
+    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 13
+    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 13
+    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 13
+    vbroadcasti128 ymm0, [STATE + PAGE + 64]        ; v0
+    vbroadcasti128 ymm9, [KEYS + 224]               ; key 14
+    vpxor       ymm0, ymm0, ymm9                    ; v0
+    vpxor       ymm9, ymm0, [TABLE + ROW]           ; v0
+    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 13
+    vpxor       ymm10, ymm0, [TABLE + ROW + 32]     ; v1
+    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 13
+    vpxor       ymm13, ymm0, [TABLE + ROW + 64]     ; v2
+    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 13
+    vpxor       ymm8, ymm0, [TABLE + ROW + 96]      ; v3
+    vaesdeclast ymm12, ymm12, ymm9                  ; v0 round 14
+    vmovdqu     [TARGET], ymm12                     ; v0
+    vpxor       CHECKSUM, CHECKSUM, ymm12           ; v0
+    vpxor       ymm12, ymm11, [TABLE + ROW + 256]   ; v8
+    vpxor       ymm12, ymm12, [SOURCE + 256]        ; v8
+    vpxor       ymm9, ymm0, [TABLE + ROW + 128]     ; v4
+    vaesdeclast ymm1, ymm1, ymm10                   ; v1 round 14
+    vmovdqu     [TARGET + 32], ymm1                 ; v1
+    vpxor       CHECKSUM, CHECKSUM, ymm1            ; v1
+    vpxor       ymm1, ymm11, [TABLE + ROW + 288]    ; v9
+    vpxor       ymm1, ymm1, [SOURCE + 288]          ; v9
+    vpxor       ymm10, ymm0, [TABLE + ROW + 160]    ; v5
+    vaesdeclast ymm2, ymm2, ymm13                   ; v2 round 14
+    vmovdqu     [TARGET + 64], ymm2                 ; v2
+    vpxor       CHECKSUM, CHECKSUM, ymm2            ; v2
+    vpxor       ymm2, ymm11, [TABLE + ROW + 320]    ; v10
+    vpxor       ymm2, ymm2, [SOURCE + 320]          ; v10
+    vpxor       ymm13, ymm0, [TABLE + ROW + 192]    ; v6
+    vaesdeclast ymm3, ymm3, ymm8                    ; v3 round 14
+    vmovdqu     [TARGET + 96], ymm3                 ; v3
+    vpxor       CHECKSUM, CHECKSUM, ymm3            ; v3
+    vpxor       ymm3, ymm11, [TABLE + ROW + 352]    ; v11
+    vpxor       ymm3, ymm3, [SOURCE + 352]          ; v11
+    vpxor       ymm8, ymm0, [TABLE + ROW + 224]     ; v7
+    vaesdec     ymm12, ymm12, KEY_1                 ; v8 round 1
+    vaesdeclast ymm4, ymm4, ymm9                    ; v4 round 14
+    vmovdqu     [TARGET + 128], ymm4                ; v4
+    vpxor       CHECKSUM, CHECKSUM, ymm4            ; v4
+    vpxor       ymm4, ymm11, [TABLE + ROW + 384]    ; v12
+    vpxor       ymm4, ymm4, [SOURCE + 384]          ; v12
+    vaesdec     ymm1, ymm1, KEY_1                   ; v9 round 1
+    vaesdeclast ymm5, ymm5, ymm10                   ; v5 round 14
+    vmovdqu     [TARGET + 160], ymm5                ; v5
+    vpxor       CHECKSUM, CHECKSUM, ymm5            ; v5
+    vpxor       ymm5, ymm11, [TABLE + ROW + 416]    ; v13
+    vpxor       ymm5, ymm5, [SOURCE + 416]          ; v13
+    vaesdec     ymm2, ymm2, KEY_1                   ; v10 round 1
+    vaesdeclast ymm6, ymm6, ymm13                   ; v6 round 14
+    vmovdqu     [TARGET + 192], ymm6                ; v6
+    vpxor       CHECKSUM, CHECKSUM, ymm6            ; v6
+    vpxor       ymm6, ymm11, [TABLE + ROW + 448]    ; v14
+    vpxor       ymm6, ymm6, [SOURCE + 448]          ; v14
+    vaesdec     ymm3, ymm3, KEY_1                   ; v11 round 1
+    vaesdeclast ymm7, ymm7, ymm8                    ; v7 round 14
+    vmovdqu     [TARGET + 224], ymm7                ; v7
+    vpxor       CHECKSUM, CHECKSUM, ymm7            ; v7
+    vpxor       ymm11, ymm11, [TABLE + ROW + 480]   ; v15
+    vpxor       ymm11, ymm11, [SOURCE + 480]        ; v15
+    vaesdec     ymm4, ymm4, KEY_1                   ; v12 round 1
+    vaesdec     ymm5, ymm5, KEY_1                   ; v13 round 1
+    vaesdec     ymm6, ymm6, KEY_1                   ; v14 round 1
+    vaesdec     ymm11, ymm11, KEY_1                 ; v15 round 1
+    vbroadcasti128 ymm7, [KEYS + 32]                ; key 2
+    vaesdec     ymm12, ymm12, ymm7                  ; v8 round 2
+    vaesdec     ymm1, ymm1, ymm7                    ; v9 round 2
+    vaesdec     ymm2, ymm2, ymm7                    ; v10 round 2
+    vaesdec     ymm3, ymm3, ymm7                    ; v11 round 2
+    vaesdec     ymm4, ymm4, ymm7                    ; v12 round 2
+    vaesdec     ymm5, ymm5, ymm7                    ; v13 round 2
+    vaesdec     ymm6, ymm6, ymm7                    ; v14 round 2
+    vaesdec     ymm11, ymm11, ymm7                  ; v15 round 2
+    vbroadcasti128 ymm7, [KEYS + 48]                ; key 3
+    vaesdec     ymm12, ymm12, ymm7                  ; v8 round 3
+    vaesdec     ymm1, ymm1, ymm7                    ; v9 round 3
+    vaesdec     ymm2, ymm2, ymm7                    ; v10 round 3
+    vaesdec     ymm3, ymm3, ymm7                    ; v11 round 3
+    vaesdec     ymm4, ymm4, ymm7                    ; v12 round 3
+    vaesdec     ymm5, ymm5, ymm7                    ; v13 round 3
+    vaesdec     ymm6, ymm6, ymm7                    ; v14 round 3
+    vaesdec     ymm11, ymm11, ymm7                  ; v15 round 3
+    vbroadcasti128 ymm7, [KEYS + 64]                ; key 4
+    vaesdec     ymm12, ymm12, ymm7                  ; v8 round 4
+    vaesdec     ymm1, ymm1, ymm7                    ; v9 round 4
+    vaesdec     ymm2, ymm2, ymm7                    ; v10 round 4
+    vaesdec     ymm3, ymm3, ymm7                    ; v11 round 4
+    vaesdec     ymm4, ymm4, ymm7                    ; v12 round 4
+    vaesdec     ymm5, ymm5, ymm7                    ; v13 round 4
+    vaesdec     ymm6, ymm6, ymm7                    ; v14 round 4
+    vaesdec     ymm11, ymm11, ymm7                  ; v15 round 4
+    vbroadcasti128 ymm7, [KEYS + 80]                ; key 5
+    vaesdec     ymm12, ymm12, ymm7                  ; v8 round 5
+    vaesdec     ymm1, ymm1, ymm7                    ; v9 round 5
+    vaesdec     ymm2, ymm2, ymm7                    ; v10 round 5
+    vaesdec     ymm3, ymm3, ymm7                    ; v11 round 5
+    vaesdec     ymm4, ymm4, ymm7                    ; v12 round 5
+    vaesdec     ymm5, ymm5, ymm7                    ; v13 round 5
+    vaesdec     ymm6, ymm6, ymm7                    ; v14 round 5
+    vaesdec     ymm11, ymm11, ymm7                  ; v15 round 5
+    vbroadcasti128 ymm7, [KEYS + 96]                ; key 6
+    vaesdec     ymm12, ymm12, ymm7                  ; v8 round 6
+    vaesdec     ymm1, ymm1, ymm7                    ; v9 round 6
+    vaesdec     ymm2, ymm2, ymm7                    ; v10 round 6
+    vaesdec     ymm3, ymm3, ymm7                    ; v11 round 6
+    vaesdec     ymm4, ymm4, ymm7                    ; v12 round 6
+    vaesdec     ymm5, ymm5, ymm7                    ; v13 round 6
+    vaesdec     ymm6, ymm6, ymm7                    ; v14 round 6
+    vaesdec     ymm11, ymm11, ymm7                  ; v15 round 6
+    vbroadcasti128 ymm7, [KEYS + 112]               ; key 7
+    vaesdec     ymm12, ymm12, ymm7                  ; v8 round 7
+    vaesdec     ymm1, ymm1, ymm7                    ; v9 round 7
+    vaesdec     ymm2, ymm2, ymm7                    ; v10 round 7
+    vaesdec     ymm3, ymm3, ymm7                    ; v11 round 7
+    vaesdec     ymm4, ymm4, ymm7                    ; v12 round 7
+    vaesdec     ymm5, ymm5, ymm7                    ; v13 round 7
+    vaesdec     ymm6, ymm6, ymm7                    ; v14 round 7
+    vaesdec     ymm11, ymm11, ymm7                  ; v15 round 7
+    vbroadcasti128 ymm7, [KEYS + 128]               ; key 8
+    vaesdec     ymm12, ymm12, ymm7                  ; v8 round 8
+    vaesdec     ymm1, ymm1, ymm7                    ; v9 round 8
+    vaesdec     ymm2, ymm2, ymm7                    ; v10 round 8
+    vaesdec     ymm3, ymm3, ymm7                    ; v11 round 8
+    vaesdec     ymm4, ymm4, ymm7                    ; v12 round 8
+    vaesdec     ymm5, ymm5, ymm7                    ; v13 round 8
+    vaesdec     ymm6, ymm6, ymm7                    ; v14 round 8
+    vaesdec     ymm11, ymm11, ymm7                  ; v15 round 8
+    vbroadcasti128 ymm7, [KEYS + 144]               ; key 9
+    vaesdec     ymm12, ymm12, ymm7                  ; v8 round 9
+    vaesdec     ymm1, ymm1, ymm7                    ; v9 round 9
+    vaesdec     ymm2, ymm2, ymm7                    ; v10 round 9
+    vaesdec     ymm3, ymm3, ymm7                    ; v11 round 9
+    vaesdec     ymm4, ymm4, ymm7                    ; v12 round 9
+    vaesdec     ymm5, ymm5, ymm7                    ; v13 round 9
+    vaesdec     ymm6, ymm6, ymm7                    ; v14 round 9
+    vaesdec     ymm11, ymm11, ymm7                  ; v15 round 9
+    vbroadcasti128 ymm7, [KEYS + 160]               ; key 10
+    vaesdec     ymm12, ymm12, ymm7                  ; v8 round 10
+    vaesdec     ymm1, ymm1, ymm7                    ; v9 round 10
+    vaesdec     ymm2, ymm2, ymm7                    ; v10 round 10
+    vaesdec     ymm3, ymm3, ymm7                    ; v11 round 10
+    vaesdec     ymm4, ymm4, ymm7                    ; v12 round 10
+    vaesdec     ymm5, ymm5, ymm7                    ; v13 round 10
+    vaesdec     ymm6, ymm6, ymm7                    ; v14 round 10
+    vaesdec     ymm11, ymm11, ymm7                  ; v15 round 10
+    vbroadcasti128 ymm7, [KEYS + 176]               ; key 11
+    vaesdec     ymm12, ymm12, ymm7                  ; v8 round 11
+    vaesdec     ymm1, ymm1, ymm7                    ; v9 round 11
+    vaesdec     ymm2, ymm2, ymm7                    ; v10 round 11
+    vaesdec     ymm3, ymm3, ymm7                    ; v11 round 11
+    vaesdec     ymm4, ymm4, ymm7                    ; v12 round 11
+    vaesdec     ymm5, ymm5, ymm7                    ; v13 round 11
+    vaesdec     ymm6, ymm6, ymm7                    ; v14 round 11
+    vaesdec     ymm11, ymm11, ymm7                  ; v15 round 11
+    vbroadcasti128 ymm7, [KEYS + 192]               ; key 12
+    vaesdec     ymm12, ymm12, ymm7                  ; v8 round 12
+    vaesdec     ymm1, ymm1, ymm7                    ; v9 round 12
+    vaesdec     ymm2, ymm2, ymm7                    ; v10 round 12
+    vaesdec     ymm3, ymm3, ymm7                    ; v11 round 12
+    vaesdec     ymm4, ymm4, ymm7                    ; v12 round 12
+    vaesdec     ymm5, ymm5, ymm7                    ; v13 round 12
+    vaesdec     ymm6, ymm6, ymm7                    ; v14 round 12
+    vaesdec     ymm11, ymm11, ymm7                  ; v15 round 12
+    vbroadcasti128 ymm9, [KEYS + 208]               ; key 13
+    vaesdec     ymm12, ymm12, ymm9                  ; v8 round 13
+    vaesdec     ymm1, ymm1, ymm9                    ; v9 round 13
+    vaesdec     ymm2, ymm2, ymm9                    ; v10 round 13
+    vaesdec     ymm3, ymm3, ymm9                    ; v11 round 13
+    vaesdec     ymm4, ymm4, ymm9                    ; v12 round 13
+    vpxor       ymm13, ymm0, [TABLE + ROW + 256]    ; v8
+    vaesdec     ymm5, ymm5, ymm9                    ; v13 round 13
+    vpxor       ymm7, ymm0, [TABLE + ROW + 288]     ; v9
+    vaesdec     ymm6, ymm6, ymm9                    ; v14 round 13
+    vpxor       ymm8, ymm0, [TABLE + ROW + 320]     ; v10
+    vaesdec     ymm9, ymm11, ymm9                   ; v15 round 13
+    vpxor       ymm10, ymm0, [TABLE + ROW + 352]    ; v11
+    vaesdeclast ymm12, ymm12, ymm13                 ; v8 round 14
+    vmovdqu     [TARGET + 256], ymm12               ; v8
+    vpxor       CHECKSUM, CHECKSUM, ymm12           ; v8
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
+    prefetcht0  [SOURCE + 1024]
+    vbroadcasti128 ymm11, [STATE + PAGE + 64]       ; v0
+    vbroadcasti128 ymm12, [KEYS]                    ; key 0
+    vpxor       ymm11, ymm11, ymm12                 ; v0
+    vpxor       ymm12, ymm11, [TABLE + ROW]         ; v0
+    vpxor       ymm12, ymm12, [SOURCE]              ; v0
+    vpxor       ymm13, ymm0, [TABLE + LAST_ROW + 384] ; v12
+    vaesdeclast ymm1, ymm1, ymm7                    ; v9 round 14
+    vmovdqu     [TARGET - 224], ymm1                ; v9
+    vpxor       CHECKSUM, CHECKSUM, ymm1            ; v9
+    vpxor       ymm1, ymm11, [TABLE + ROW + 32]     ; v1
+    vpxor       ymm1, ymm1, [SOURCE + 32]           ; v1
+    vpxor       ymm7, ymm0, [TABLE + LAST_ROW + 416] ; v13
+    vaesdeclast ymm2, ymm2, ymm8                    ; v10 round 14
+    vmovdqu     [TARGET - 192], ymm2                ; v10
+    vpxor       CHECKSUM, CHECKSUM, ymm2            ; v10
+    vpxor       ymm2, ymm11, [TABLE + ROW + 64]     ; v2
+    vpxor       ymm2, ymm2, [SOURCE + 64]           ; v2
+    vpxor       ymm8, ymm0, [TABLE + LAST_ROW + 448] ; v14
+    vaesdeclast ymm3, ymm3, ymm10                   ; v11 round 14
+    prefetcht0  [SOURCE + 1088]
+    vmovdqu     [TARGET - 160], ymm3                ; v11
+    vpxor       CHECKSUM, CHECKSUM, ymm3            ; v11
+    vpxor       ymm3, ymm11, [TABLE + ROW + 96]     ; v3
+    vpxor       ymm3, ymm3, [SOURCE + 96]           ; v3
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 480] ; v15
+    vaesdec     ymm12, ymm12, KEY_1                 ; v0 round 1
+    vaesdeclast ymm4, ymm4, ymm13                   ; v12 round 14
+    vmovdqu     [TARGET - 128], ymm4                ; v12
+    vpxor       CHECKSUM, CHECKSUM, ymm4            ; v12
+    vpxor       ymm4, ymm11, [TABLE + ROW + 128]    ; v4
+    vpxor       ymm4, ymm4, [SOURCE + 128]          ; v4
+    vaesdec     ymm1, ymm1, KEY_1                   ; v1 round 1
+    vaesdeclast ymm5, ymm5, ymm7                    ; v13 round 14
+    vmovdqu     [TARGET - 96], ymm5                 ; v13
+    vpxor       CHECKSUM, CHECKSUM, ymm5            ; v13
+    vpxor       ymm5, ymm11, [TABLE + ROW + 160]    ; v5
+    vpxor       ymm5, ymm5, [SOURCE + 160]          ; v5
+    vaesdec     ymm2, ymm2, KEY_1                   ; v2 round 1
+    vaesdeclast ymm6, ymm6, ymm8                    ; v14 round 14
+    vmovdqu     [TARGET - 64], ymm6                 ; v14
+    vpxor       CHECKSUM, CHECKSUM, ymm6            ; v14
+    prefetcht0  [SOURCE + 1152]
+    vpxor       ymm6, ymm11, [TABLE + ROW + 192]    ; v6
+    vpxor       ymm6, ymm6, [SOURCE + 192]          ; v6
+    vaesdec     ymm3, ymm3, KEY_1                   ; v3 round 1
+    vaesdeclast ymm9, ymm9, ymm0                    ; v15 round 14
+    vmovdqu     [TARGET - 32], ymm9                 ; v15
+    vpxor       CHECKSUM, CHECKSUM, ymm9            ; v15
+    vpxor       ymm7, ymm11, [TABLE + ROW + 224]    ; v7
+    vpxor       ymm7, ymm7, [SOURCE + 224]          ; v7
+    vaesdec     ymm4, ymm4, KEY_1                   ; v4 round 1
+    vaesdec     ymm5, ymm5, KEY_1                   ; v5 round 1
+    vaesdec     ymm6, ymm6, KEY_1                   ; v6 round 1
+    vaesdec     ymm7, ymm7, KEY_1                   ; v7 round 1
+    vbroadcasti128 ymm0, [KEYS + 32]                ; key 2
+    vaesdec     ymm12, ymm12, ymm0                  ; v0 round 2
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 2
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 2
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 2
+    vaesdec     ymm4, ymm4, ymm0                    ; v4 round 2
+    vaesdec     ymm5, ymm5, ymm0                    ; v5 round 2
+    vaesdec     ymm6, ymm6, ymm0                    ; v6 round 2
+    prefetcht0  [SOURCE + 1216]
+    vaesdec     ymm7, ymm7, ymm0                    ; v7 round 2
+    vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
+    vaesdec     ymm12, ymm12, ymm0                  ; v0 round 3
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 3
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 3
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 3
+    vaesdec     ymm4, ymm4, ymm0                    ; v4 round 3
+    vaesdec     ymm5, ymm5, ymm0                    ; v5 round 3
+    vaesdec     ymm6, ymm6, ymm0                    ; v6 round 3
+    vaesdec     ymm7, ymm7, ymm0                    ; v7 round 3
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesdec     ymm12, ymm12, ymm0                  ; v0 round 4
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 4
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 4
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 4
+    vaesdec     ymm4, ymm4, ymm0                    ; v4 round 4
+    vaesdec     ymm5, ymm5, ymm0                    ; v5 round 4
+    vaesdec     ymm6, ymm6, ymm0                    ; v6 round 4
+    vaesdec     ymm7, ymm7, ymm0                    ; v7 round 4
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    prefetcht0  [SOURCE + 1280]
+    vaesdec     ymm12, ymm12, ymm0                  ; v0 round 5
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 5
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 5
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 5
+    vaesdec     ymm4, ymm4, ymm0                    ; v4 round 5
+    vaesdec     ymm5, ymm5, ymm0                    ; v5 round 5
+    vaesdec     ymm6, ymm6, ymm0                    ; v6 round 5
+    vaesdec     ymm7, ymm7, ymm0                    ; v7 round 5
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesdec     ymm12, ymm12, ymm0                  ; v0 round 6
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 6
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 6
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 6
+    vaesdec     ymm4, ymm4, ymm0                    ; v4 round 6
+    vaesdec     ymm5, ymm5, ymm0                    ; v5 round 6
+    vaesdec     ymm6, ymm6, ymm0                    ; v6 round 6
+    vaesdec     ymm7, ymm7, ymm0                    ; v7 round 6
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesdec     ymm12, ymm12, ymm0                  ; v0 round 7
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 7
+    prefetcht0  [SOURCE + 1344]
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 7
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 7
+    vaesdec     ymm4, ymm4, ymm0                    ; v4 round 7
+    vaesdec     ymm5, ymm5, ymm0                    ; v5 round 7
+    vaesdec     ymm6, ymm6, ymm0                    ; v6 round 7
+    vaesdec     ymm7, ymm7, ymm0                    ; v7 round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesdec     ymm12, ymm12, ymm0                  ; v0 round 8
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 8
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 8
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 8
+    vaesdec     ymm4, ymm4, ymm0                    ; v4 round 8
+    vaesdec     ymm5, ymm5, ymm0                    ; v5 round 8
+    vaesdec     ymm6, ymm6, ymm0                    ; v6 round 8
+    vaesdec     ymm7, ymm7, ymm0                    ; v7 round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesdec     ymm12, ymm12, ymm0                  ; v0 round 9
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 9
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 9
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 9
+    vaesdec     ymm4, ymm4, ymm0                    ; v4 round 9
+    prefetcht0  [SOURCE + 1408]
+    vaesdec     ymm5, ymm5, ymm0                    ; v5 round 9
+    vaesdec     ymm6, ymm6, ymm0                    ; v6 round 9
+    vaesdec     ymm7, ymm7, ymm0                    ; v7 round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesdec     ymm12, ymm12, ymm0                  ; v0 round 10
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 10
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 10
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 10
+    vaesdec     ymm4, ymm4, ymm0                    ; v4 round 10
+    vaesdec     ymm5, ymm5, ymm0                    ; v5 round 10
+    vaesdec     ymm6, ymm6, ymm0                    ; v6 round 10
+    vaesdec     ymm7, ymm7, ymm0                    ; v7 round 10
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesdec     ymm12, ymm12, ymm0                  ; v0 round 11
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 11
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 11
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 11
+    vaesdec     ymm4, ymm4, ymm0                    ; v4 round 11
+    vaesdec     ymm5, ymm5, ymm0                    ; v5 round 11
+    vaesdec     ymm6, ymm6, ymm0                    ; v6 round 11
+    vaesdec     ymm7, ymm7, ymm0                    ; v7 round 11
+    prefetcht0  [SOURCE + 1472]
+    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
+    vaesdec     ymm12, ymm12, ymm0                  ; v0 round 12
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 12
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 12
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 12
+    vaesdec     ymm4, ymm4, ymm0                    ; v4 round 12
+    vaesdec     ymm5, ymm5, ymm0                    ; v5 round 12
+    vaesdec     ymm6, ymm6, ymm0                    ; v6 round 12
+    vaesdec     ymm7, ymm7, ymm0                    ; v7 round 12
+    vbroadcasti128 ymm8, [KEYS + 208]               ; key 13
+    vaesdec     ymm12, ymm12, ymm8                  ; v0 round 13
+    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 13
+    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 13
+    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 13
+    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 13
+    vbroadcasti128 ymm0, [STATE + PAGE + 64]        ; v0
+    vbroadcasti128 ymm9, [KEYS + 224]               ; key 14
+    vpxor       ymm0, ymm0, ymm9                    ; v0
+    vpxor       ymm9, ymm0, [TABLE + ROW]           ; v0
+    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 13
+    vpxor       ymm10, ymm0, [TABLE + ROW + 32]     ; v1
+    prefetcht0  [TARGET + 2048]
+    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 13
+    vpxor       ymm13, ymm0, [TABLE + ROW + 64]     ; v2
+    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 13
+    vpxor       ymm8, ymm0, [TABLE + ROW + 96]      ; v3
+    vaesdeclast ymm12, ymm12, ymm9                  ; v0 round 14
+    vmovdqu     [TARGET], ymm12                     ; v0
+    vpxor       CHECKSUM, CHECKSUM, ymm12           ; v0
+    vpxor       ymm12, ymm11, [TABLE + ROW + 256]   ; v8
+    vpxor       ymm12, ymm12, [SOURCE + 256]        ; v8
+    vpxor       ymm9, ymm0, [TABLE + ROW + 128]     ; v4
+    vaesdeclast ymm1, ymm1, ymm10                   ; v1 round 14
+    vmovdqu     [TARGET + 32], ymm1                 ; v1
+    vpxor       CHECKSUM, CHECKSUM, ymm1            ; v1
+    vpxor       ymm1, ymm11, [TABLE + ROW + 288]    ; v9
+    vpxor       ymm1, ymm1, [SOURCE + 288]          ; v9
+    vpxor       ymm10, ymm0, [TABLE + ROW + 160]    ; v5
+    vaesdeclast ymm2, ymm2, ymm13                   ; v2 round 14
+    vmovdqu     [TARGET + 64], ymm2                 ; v2
+    vpxor       CHECKSUM, CHECKSUM, ymm2            ; v2
+    vpxor       ymm2, ymm11, [TABLE + ROW + 320]    ; v10
+    prefetcht0  [TARGET + 2112]
+    vpxor       ymm2, ymm2, [SOURCE + 320]          ; v10
+    vpxor       ymm13, ymm0, [TABLE + ROW + 192]    ; v6
+    vaesdeclast ymm3, ymm3, ymm8                    ; v3 round 14
+    vmovdqu     [TARGET + 96], ymm3                 ; v3
+    vpxor       CHECKSUM, CHECKSUM, ymm3            ; v3
+    vpxor       ymm3, ymm11, [TABLE + ROW + 352]    ; v11
+    vpxor       ymm3, ymm3, [SOURCE + 352]          ; v11
+    vpxor       ymm8, ymm0, [TABLE + ROW + 224]     ; v7
+    vaesdec     ymm12, ymm12, KEY_1                 ; v8 round 1
+    vaesdeclast ymm4, ymm4, ymm9                    ; v4 round 14
+    vmovdqu     [TARGET + 128], ymm4                ; v4
+    vpxor       CHECKSUM, CHECKSUM, ymm4            ; v4
+    vpxor       ymm4, ymm11, [TABLE + ROW + 384]    ; v12
+    vpxor       ymm4, ymm4, [SOURCE + 384]          ; v12
+    vaesdec     ymm1, ymm1, KEY_1                   ; v9 round 1
+    vaesdeclast ymm5, ymm5, ymm10                   ; v5 round 14
+    vmovdqu     [TARGET + 160], ymm5                ; v5
+    vpxor       CHECKSUM, CHECKSUM, ymm5            ; v5
+    vpxor       ymm5, ymm11, [TABLE + ROW + 416]    ; v13
+    vpxor       ymm5, ymm5, [SOURCE + 416]          ; v13
+    vaesdec     ymm2, ymm2, KEY_1                   ; v10 round 1
+    vaesdeclast ymm6, ymm6, ymm13                   ; v6 round 14
+    prefetcht0  [TARGET + 2176]
+    vmovdqu     [TARGET + 192], ymm6                ; v6
+    vpxor       CHECKSUM, CHECKSUM, ymm6            ; v6
+    vpxor       ymm6, ymm11, [TABLE + ROW + 448]    ; v14
+    vpxor       ymm6, ymm6, [SOURCE + 448]          ; v14
+    vaesdec     ymm3, ymm3, KEY_1                   ; v11 round 1
+    vaesdeclast ymm7, ymm7, ymm8                    ; v7 round 14
+    vmovdqu     [TARGET + 224], ymm7                ; v7
+    vpxor       CHECKSUM, CHECKSUM, ymm7            ; v7
+    vpxor       ymm11, ymm11, [TABLE + ROW + 480]   ; v15
+    vpxor       ymm11, ymm11, [SOURCE + 480]        ; v15
+    vaesdec     ymm4, ymm4, KEY_1                   ; v12 round 1
+    vaesdec     ymm5, ymm5, KEY_1                   ; v13 round 1
+    vaesdec     ymm6, ymm6, KEY_1                   ; v14 round 1
+    vaesdec     ymm11, ymm11, KEY_1                 ; v15 round 1
+    vbroadcasti128 ymm7, [KEYS + 32]                ; key 2
+    vaesdec     ymm12, ymm12, ymm7                  ; v8 round 2
+    vaesdec     ymm1, ymm1, ymm7                    ; v9 round 2
+    vaesdec     ymm2, ymm2, ymm7                    ; v10 round 2
+    vaesdec     ymm3, ymm3, ymm7                    ; v11 round 2
+    vaesdec     ymm4, ymm4, ymm7                    ; v12 round 2
+    vaesdec     ymm5, ymm5, ymm7                    ; v13 round 2
+    prefetcht0  [TARGET + 2240]
+    vaesdec     ymm6, ymm6, ymm7                    ; v14 round 2
+    vaesdec     ymm11, ymm11, ymm7                  ; v15 round 2
+    vbroadcasti128 ymm7, [KEYS + 48]                ; key 3
+    vaesdec     ymm12, ymm12, ymm7                  ; v8 round 3
+    vaesdec     ymm1, ymm1, ymm7                    ; v9 round 3
+    vaesdec     ymm2, ymm2, ymm7                    ; v10 round 3
+    vaesdec     ymm3, ymm3, ymm7                    ; v11 round 3
+    vaesdec     ymm4, ymm4, ymm7                    ; v12 round 3
+    vaesdec     ymm5, ymm5, ymm7                    ; v13 round 3
+    vaesdec     ymm6, ymm6, ymm7                    ; v14 round 3
+    vaesdec     ymm11, ymm11, ymm7                  ; v15 round 3
+    vbroadcasti128 ymm7, [KEYS + 64]                ; key 4
+    vaesdec     ymm12, ymm12, ymm7                  ; v8 round 4
+    vaesdec     ymm1, ymm1, ymm7                    ; v9 round 4
+    vaesdec     ymm2, ymm2, ymm7                    ; v10 round 4
+    vaesdec     ymm3, ymm3, ymm7                    ; v11 round 4
+    vaesdec     ymm4, ymm4, ymm7                    ; v12 round 4
+    vaesdec     ymm5, ymm5, ymm7                    ; v13 round 4
+    vaesdec     ymm6, ymm6, ymm7                    ; v14 round 4
+    vaesdec     ymm11, ymm11, ymm7                  ; v15 round 4
+    vbroadcasti128 ymm7, [KEYS + 80]                ; key 5
+    prefetcht0  [TARGET + 2304]
+    vaesdec     ymm12, ymm12, ymm7                  ; v8 round 5
+    vaesdec     ymm1, ymm1, ymm7                    ; v9 round 5
+    vaesdec     ymm2, ymm2, ymm7                    ; v10 round 5
+    vaesdec     ymm3, ymm3, ymm7                    ; v11 round 5
+    vaesdec     ymm4, ymm4, ymm7                    ; v12 round 5
+    vaesdec     ymm5, ymm5, ymm7                    ; v13 round 5
+    vaesdec     ymm6, ymm6, ymm7                    ; v14 round 5
+    vaesdec     ymm11, ymm11, ymm7                  ; v15 round 5
+    vbroadcasti128 ymm7, [KEYS + 96]                ; key 6
+    vaesdec     ymm12, ymm12, ymm7                  ; v8 round 6
+    vaesdec     ymm1, ymm1, ymm7                    ; v9 round 6
+    vaesdec     ymm2, ymm2, ymm7                    ; v10 round 6
+    vaesdec     ymm3, ymm3, ymm7                    ; v11 round 6
+    vaesdec     ymm4, ymm4, ymm7                    ; v12 round 6
+    vaesdec     ymm5, ymm5, ymm7                    ; v13 round 6
+    vaesdec     ymm6, ymm6, ymm7                    ; v14 round 6
+    vaesdec     ymm11, ymm11, ymm7                  ; v15 round 6
+    vbroadcasti128 ymm7, [KEYS + 112]               ; key 7
+    vaesdec     ymm12, ymm12, ymm7                  ; v8 round 7
+    vaesdec     ymm1, ymm1, ymm7                    ; v9 round 7
+    vaesdec     ymm2, ymm2, ymm7                    ; v10 round 7
+    prefetcht0  [TARGET + 2368]
+    vaesdec     ymm3, ymm3, ymm7                    ; v11 round 7
+    vaesdec     ymm4, ymm4, ymm7                    ; v12 round 7
+    vaesdec     ymm5, ymm5, ymm7                    ; v13 round 7
+    vaesdec     ymm6, ymm6, ymm7                    ; v14 round 7
+    vaesdec     ymm11, ymm11, ymm7                  ; v15 round 7
+    vbroadcasti128 ymm7, [KEYS + 128]               ; key 8
+    vaesdec     ymm12, ymm12, ymm7                  ; v8 round 8
+    vaesdec     ymm1, ymm1, ymm7                    ; v9 round 8
+    vaesdec     ymm2, ymm2, ymm7                    ; v10 round 8
+    vaesdec     ymm3, ymm3, ymm7                    ; v11 round 8
+    vaesdec     ymm4, ymm4, ymm7                    ; v12 round 8
+    vaesdec     ymm5, ymm5, ymm7                    ; v13 round 8
+    vaesdec     ymm6, ymm6, ymm7                    ; v14 round 8
+    vaesdec     ymm11, ymm11, ymm7                  ; v15 round 8
+    vbroadcasti128 ymm7, [KEYS + 144]               ; key 9
+    vaesdec     ymm12, ymm12, ymm7                  ; v8 round 9
+    vaesdec     ymm1, ymm1, ymm7                    ; v9 round 9
+    vaesdec     ymm2, ymm2, ymm7                    ; v10 round 9
+    vaesdec     ymm3, ymm3, ymm7                    ; v11 round 9
+    vaesdec     ymm4, ymm4, ymm7                    ; v12 round 9
+    vaesdec     ymm5, ymm5, ymm7                    ; v13 round 9
+    vaesdec     ymm6, ymm6, ymm7                    ; v14 round 9
+    prefetcht0  [TARGET + 2432]
+    vaesdec     ymm11, ymm11, ymm7                  ; v15 round 9
+    vbroadcasti128 ymm7, [KEYS + 160]               ; key 10
+    vaesdec     ymm12, ymm12, ymm7                  ; v8 round 10
+    vaesdec     ymm1, ymm1, ymm7                    ; v9 round 10
+    vaesdec     ymm2, ymm2, ymm7                    ; v10 round 10
+    vaesdec     ymm3, ymm3, ymm7                    ; v11 round 10
+    vaesdec     ymm4, ymm4, ymm7                    ; v12 round 10
+    vaesdec     ymm5, ymm5, ymm7                    ; v13 round 10
+    vaesdec     ymm6, ymm6, ymm7                    ; v14 round 10
+    vaesdec     ymm11, ymm11, ymm7                  ; v15 round 10
+    vbroadcasti128 ymm7, [KEYS + 176]               ; key 11
+    vaesdec     ymm12, ymm12, ymm7                  ; v8 round 11
+    vaesdec     ymm1, ymm1, ymm7                    ; v9 round 11
+    vaesdec     ymm2, ymm2, ymm7                    ; v10 round 11
+    vaesdec     ymm3, ymm3, ymm7                    ; v11 round 11
+    vaesdec     ymm4, ymm4, ymm7                    ; v12 round 11
+    vaesdec     ymm5, ymm5, ymm7                    ; v13 round 11
+    vaesdec     ymm6, ymm6, ymm7                    ; v14 round 11
+    vaesdec     ymm11, ymm11, ymm7                  ; v15 round 11
+    vbroadcasti128 ymm7, [KEYS + 192]               ; key 12
+    vaesdec     ymm12, ymm12, ymm7                  ; v8 round 12
+    vaesdec     ymm1, ymm1, ymm7                    ; v9 round 12
+    prefetcht0  [TARGET + 2496]
+    vaesdec     ymm2, ymm2, ymm7                    ; v10 round 12
+    vaesdec     ymm3, ymm3, ymm7                    ; v11 round 12
+    vaesdec     ymm4, ymm4, ymm7                    ; v12 round 12
+    vaesdec     ymm5, ymm5, ymm7                    ; v13 round 12
+    vaesdec     ymm6, ymm6, ymm7                    ; v14 round 12
+    vaesdec     ymm11, ymm11, ymm7                  ; v15 round 12
+    vbroadcasti128 ymm9, [KEYS + 208]               ; key 13
+    vaesdec     ymm12, ymm12, ymm9                  ; v8 round 13
+    vaesdec     ymm1, ymm1, ymm9                    ; v9 round 13
+    vaesdec     ymm2, ymm2, ymm9                    ; v10 round 13
+    vaesdec     ymm3, ymm3, ymm9                    ; v11 round 13
+    vaesdec     ymm4, ymm4, ymm9                    ; v12 round 13
+    vpxor       ymm13, ymm0, [TABLE + ROW + 256]    ; v8
+    vaesdec     ymm5, ymm5, ymm9                    ; v13 round 13
+    vpxor       ymm7, ymm0, [TABLE + ROW + 288]     ; v9
+    vaesdec     ymm6, ymm6, ymm9                    ; v14 round 13
+    vpxor       ymm8, ymm0, [TABLE + ROW + 320]     ; v10
+    vaesdec     ymm9, ymm11, ymm9                   ; v15 round 13
+    vpxor       ymm10, ymm0, [TABLE + ROW + 352]    ; v11
+    vaesdeclast ymm12, ymm12, ymm13                 ; v8 round 14
+    vmovdqu     [TARGET + 256], ymm12               ; v8
+    vpxor       CHECKSUM, CHECKSUM, ymm12           ; v8
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jae         .loop
+.loop_drain:
+    vpxor       ymm13, ymm0, [TABLE + LAST_ROW + 384] ; v12
+    vaesdeclast ymm1, ymm1, ymm7                    ; v9 round 14
+    vmovdqu     [TARGET - 224], ymm1                ; v9
+    vpxor       CHECKSUM, CHECKSUM, ymm1            ; v9
+    vpxor       ymm7, ymm0, [TABLE + LAST_ROW + 416] ; v13
+    vaesdeclast ymm2, ymm2, ymm8                    ; v10 round 14
+    vmovdqu     [TARGET - 192], ymm2                ; v10
+    vpxor       CHECKSUM, CHECKSUM, ymm2            ; v10
+    vpxor       ymm8, ymm0, [TABLE + LAST_ROW + 448] ; v14
+    vaesdeclast ymm3, ymm3, ymm10                   ; v11 round 14
+    vmovdqu     [TARGET - 160], ymm3                ; v11
+    vpxor       CHECKSUM, CHECKSUM, ymm3            ; v11
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 480] ; v15
+    vaesdeclast ymm4, ymm4, ymm13                   ; v12 round 14
+    vmovdqu     [TARGET - 128], ymm4                ; v12
+    vpxor       CHECKSUM, CHECKSUM, ymm4            ; v12
+    vaesdeclast ymm5, ymm5, ymm7                    ; v13 round 14
+    vmovdqu     [TARGET - 96], ymm5                 ; v13
+    vpxor       CHECKSUM, CHECKSUM, ymm5            ; v13
+    vaesdeclast ymm6, ymm6, ymm8                    ; v14 round 14
+    vmovdqu     [TARGET - 64], ymm6                 ; v14
+    vpxor       CHECKSUM, CHECKSUM, ymm6            ; v14
+    vaesdeclast ymm9, ymm9, ymm0                    ; v15 round 14
+    vmovdqu     [TARGET - 32], ymm9                 ; v15
+    vpxor       CHECKSUM, CHECKSUM, ymm9            ; v15
+.rest:
+.tail_8:
+    cmp         COUNT, 16
+    jb          .tail_8_end
     vbroadcasti128 ymm0, [STATE + PAGE + 64]        ; v0
     vbroadcasti128 ymm1, [KEYS]                     ; key 0
     vpxor       ymm0, ymm0, ymm1                    ; v0
     vpxor       ymm1, ymm0, [TABLE + ROW]           ; v0
     vpxor       ymm1, ymm1, [SOURCE]                ; v0
-    vaesdec     ymm1, ymm1, KEY_1                   ; v0 round 1
     vpxor       ymm2, ymm0, [TABLE + ROW + 32]      ; v1
     vpxor       ymm2, ymm2, [SOURCE + 32]           ; v1
-    vaesdec     ymm2, ymm2, KEY_1                   ; v1 round 1
     vpxor       ymm3, ymm0, [TABLE + ROW + 64]      ; v2
     vpxor       ymm3, ymm3, [SOURCE + 64]           ; v2
-    vaesdec     ymm3, ymm3, KEY_1                   ; v2 round 1
     vpxor       ymm4, ymm0, [TABLE + ROW + 96]      ; v3
     vpxor       ymm4, ymm4, [SOURCE + 96]           ; v3
-    vaesdec     ymm4, ymm4, KEY_1                   ; v3 round 1
+    vaesdec     ymm1, ymm1, KEY_1                   ; v0 round 1
     vpxor       ymm5, ymm0, [TABLE + ROW + 128]     ; v4
     vpxor       ymm5, ymm5, [SOURCE + 128]          ; v4
-    vaesdec     ymm5, ymm5, KEY_1                   ; v4 round 1
+    vaesdec     ymm2, ymm2, KEY_1                   ; v1 round 1
     vpxor       ymm6, ymm0, [TABLE + ROW + 160]     ; v5
     vpxor       ymm6, ymm6, [SOURCE + 160]          ; v5
-    vaesdec     ymm6, ymm6, KEY_1                   ; v5 round 1
+    vaesdec     ymm3, ymm3, KEY_1                   ; v2 round 1
     vpxor       ymm7, ymm0, [TABLE + ROW + 192]     ; v6
     vpxor       ymm7, ymm7, [SOURCE + 192]          ; v6
-    vaesdec     ymm7, ymm7, KEY_1                   ; v6 round 1
+    vaesdec     ymm4, ymm4, KEY_1                   ; v3 round 1
     vpxor       ymm0, ymm0, [TABLE + ROW + 224]     ; v7
     vpxor       ymm0, ymm0, [SOURCE + 224]          ; v7
+    vaesdec     ymm5, ymm5, KEY_1                   ; v4 round 1
+    vaesdec     ymm6, ymm6, KEY_1                   ; v5 round 1
+    vaesdec     ymm7, ymm7, KEY_1                   ; v6 round 1
     vaesdec     ymm0, ymm0, KEY_1                   ; v7 round 1
-    vaesdec     ymm1, ymm1, KEY_2                   ; v0 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v1 round 2
-    vaesdec     ymm3, ymm3, KEY_2                   ; v2 round 2
-    vaesdec     ymm4, ymm4, KEY_2                   ; v3 round 2
-    vaesdec     ymm5, ymm5, KEY_2                   ; v4 round 2
-    vaesdec     ymm6, ymm6, KEY_2                   ; v5 round 2
-    vaesdec     ymm7, ymm7, KEY_2                   ; v6 round 2
-    vaesdec     ymm0, ymm0, KEY_2                   ; v7 round 2
-    vaesdec     ymm1, ymm1, KEY_3                   ; v0 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v1 round 3
-    vaesdec     ymm3, ymm3, KEY_3                   ; v2 round 3
-    vaesdec     ymm4, ymm4, KEY_3                   ; v3 round 3
-    vaesdec     ymm5, ymm5, KEY_3                   ; v4 round 3
-    vaesdec     ymm6, ymm6, KEY_3                   ; v5 round 3
-    vaesdec     ymm7, ymm7, KEY_3                   ; v6 round 3
-    vaesdec     ymm0, ymm0, KEY_3                   ; v7 round 3
-    vaesdec     ymm1, ymm1, KEY_4                   ; v0 round 4
-    vaesdec     ymm2, ymm2, KEY_4                   ; v1 round 4
-    vaesdec     ymm3, ymm3, KEY_4                   ; v2 round 4
-    vaesdec     ymm4, ymm4, KEY_4                   ; v3 round 4
-    vaesdec     ymm5, ymm5, KEY_4                   ; v4 round 4
-    vaesdec     ymm6, ymm6, KEY_4                   ; v5 round 4
-    vaesdec     ymm7, ymm7, KEY_4                   ; v6 round 4
-    vaesdec     ymm0, ymm0, KEY_4                   ; v7 round 4
-    vaesdec     ymm1, ymm1, KEY_5                   ; v0 round 5
-    vaesdec     ymm2, ymm2, KEY_5                   ; v1 round 5
-    vaesdec     ymm3, ymm3, KEY_5                   ; v2 round 5
-    vaesdec     ymm4, ymm4, KEY_5                   ; v3 round 5
-    vaesdec     ymm5, ymm5, KEY_5                   ; v4 round 5
-    vaesdec     ymm6, ymm6, KEY_5                   ; v5 round 5
-    vaesdec     ymm7, ymm7, KEY_5                   ; v6 round 5
-    vaesdec     ymm0, ymm0, KEY_5                   ; v7 round 5
+    vbroadcasti128 ymm8, [KEYS + 32]                ; key 2
+    vaesdec     ymm1, ymm1, ymm8                    ; v0 round 2
+    vaesdec     ymm2, ymm2, ymm8                    ; v1 round 2
+    vaesdec     ymm3, ymm3, ymm8                    ; v2 round 2
+    vaesdec     ymm4, ymm4, ymm8                    ; v3 round 2
+    vaesdec     ymm5, ymm5, ymm8                    ; v4 round 2
+    vaesdec     ymm6, ymm6, ymm8                    ; v5 round 2
+    vaesdec     ymm7, ymm7, ymm8                    ; v6 round 2
+    vaesdec     ymm0, ymm0, ymm8                    ; v7 round 2
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesdec     ymm1, ymm1, ymm8                    ; v0 round 3
+    vaesdec     ymm2, ymm2, ymm8                    ; v1 round 3
+    vaesdec     ymm3, ymm3, ymm8                    ; v2 round 3
+    vaesdec     ymm4, ymm4, ymm8                    ; v3 round 3
+    vaesdec     ymm5, ymm5, ymm8                    ; v4 round 3
+    vaesdec     ymm6, ymm6, ymm8                    ; v5 round 3
+    vaesdec     ymm7, ymm7, ymm8                    ; v6 round 3
+    vaesdec     ymm0, ymm0, ymm8                    ; v7 round 3
+    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
+    vaesdec     ymm1, ymm1, ymm8                    ; v0 round 4
+    vaesdec     ymm2, ymm2, ymm8                    ; v1 round 4
+    vaesdec     ymm3, ymm3, ymm8                    ; v2 round 4
+    vaesdec     ymm4, ymm4, ymm8                    ; v3 round 4
+    vaesdec     ymm5, ymm5, ymm8                    ; v4 round 4
+    vaesdec     ymm6, ymm6, ymm8                    ; v5 round 4
+    vaesdec     ymm7, ymm7, ymm8                    ; v6 round 4
+    vaesdec     ymm0, ymm0, ymm8                    ; v7 round 4
+    vbroadcasti128 ymm8, [KEYS + 80]                ; key 5
+    vaesdec     ymm1, ymm1, ymm8                    ; v0 round 5
+    vaesdec     ymm2, ymm2, ymm8                    ; v1 round 5
+    vaesdec     ymm3, ymm3, ymm8                    ; v2 round 5
+    vaesdec     ymm4, ymm4, ymm8                    ; v3 round 5
+    vaesdec     ymm5, ymm5, ymm8                    ; v4 round 5
+    vaesdec     ymm6, ymm6, ymm8                    ; v5 round 5
+    vaesdec     ymm7, ymm7, ymm8                    ; v6 round 5
+    vaesdec     ymm0, ymm0, ymm8                    ; v7 round 5
     vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
     vaesdec     ymm1, ymm1, ymm8                    ; v0 round 6
     vaesdec     ymm2, ymm2, ymm8                    ; v1 round 6
@@ -2947,42 +4361,42 @@ KERNEL_BEGIN aesni_ocb_decrypt_256_vaes256, vex
     vaesdec     ymm3, ymm3, ymm8                    ; v2 round 13
     vaesdec     ymm4, ymm4, ymm8                    ; v3 round 13
     vaesdec     ymm5, ymm5, ymm8                    ; v4 round 13
+    vbroadcasti128 ymm9, [STATE + PAGE + 64]        ; v0
+    vbroadcasti128 ymm10, [KEYS + 224]              ; key 14
+    vpxor       ymm9, ymm9, ymm10                   ; v0
+    vpxor       ymm10, ymm9, [TABLE + ROW]          ; v0
     vaesdec     ymm6, ymm6, ymm8                    ; v5 round 13
+    vpxor       ymm11, ymm9, [TABLE + ROW + 32]     ; v1
     vaesdec     ymm7, ymm7, ymm8                    ; v6 round 13
+    vpxor       ymm12, ymm9, [TABLE + ROW + 64]     ; v2
     vaesdec     ymm0, ymm0, ymm8                    ; v7 round 13
-    vbroadcasti128 ymm8, [STATE + PAGE + 64]        ; v0
-    vbroadcasti128 ymm9, [KEYS + 224]               ; key 14
-    vpxor       ymm8, ymm8, ymm9                    ; v0
-    vpxor       ymm9, ymm8, [TABLE + ROW]           ; v0
-    vaesdeclast ymm1, ymm1, ymm9                    ; v0 round 14
+    vpxor       ymm8, ymm9, [TABLE + ROW + 96]      ; v3
+    vaesdeclast ymm1, ymm1, ymm10                   ; v0 round 14
     vmovdqu     [TARGET], ymm1                      ; v0
     vpxor       CHECKSUM, CHECKSUM, ymm1            ; v0
-    vpxor       ymm1, ymm8, [TABLE + ROW + 32]      ; v1
-    vaesdeclast ymm2, ymm2, ymm1                    ; v1 round 14
+    vpxor       ymm1, ymm9, [TABLE + ROW + 128]     ; v4
+    vaesdeclast ymm2, ymm2, ymm11                   ; v1 round 14
     vmovdqu     [TARGET + 32], ymm2                 ; v1
     vpxor       CHECKSUM, CHECKSUM, ymm2            ; v1
-    vpxor       ymm1, ymm8, [TABLE + ROW + 64]      ; v2
-    vaesdeclast ymm3, ymm3, ymm1                    ; v2 round 14
+    vpxor       ymm2, ymm9, [TABLE + ROW + 160]     ; v5
+    vaesdeclast ymm3, ymm3, ymm12                   ; v2 round 14
     vmovdqu     [TARGET + 64], ymm3                 ; v2
     vpxor       CHECKSUM, CHECKSUM, ymm3            ; v2
-    vpxor       ymm1, ymm8, [TABLE + ROW + 96]      ; v3
-    vaesdeclast ymm4, ymm4, ymm1                    ; v3 round 14
+    vpxor       ymm3, ymm9, [TABLE + ROW + 192]     ; v6
+    vaesdeclast ymm4, ymm4, ymm8                    ; v3 round 14
     vmovdqu     [TARGET + 96], ymm4                 ; v3
     vpxor       CHECKSUM, CHECKSUM, ymm4            ; v3
-    vpxor       ymm1, ymm8, [TABLE + ROW + 128]     ; v4
+    vpxor       ymm9, ymm9, [TABLE + ROW + 224]     ; v7
     vaesdeclast ymm5, ymm5, ymm1                    ; v4 round 14
     vmovdqu     [TARGET + 128], ymm5                ; v4
     vpxor       CHECKSUM, CHECKSUM, ymm5            ; v4
-    vpxor       ymm1, ymm8, [TABLE + ROW + 160]     ; v5
-    vaesdeclast ymm6, ymm6, ymm1                    ; v5 round 14
+    vaesdeclast ymm6, ymm6, ymm2                    ; v5 round 14
     vmovdqu     [TARGET + 160], ymm6                ; v5
     vpxor       CHECKSUM, CHECKSUM, ymm6            ; v5
-    vpxor       ymm1, ymm8, [TABLE + ROW + 192]     ; v6
-    vaesdeclast ymm7, ymm7, ymm1                    ; v6 round 14
+    vaesdeclast ymm7, ymm7, ymm3                    ; v6 round 14
     vmovdqu     [TARGET + 192], ymm7                ; v6
     vpxor       CHECKSUM, CHECKSUM, ymm7            ; v6
-    vpxor       ymm8, ymm8, [TABLE + ROW + 224]     ; v7
-    vaesdeclast ymm0, ymm0, ymm8                    ; v7 round 14
+    vaesdeclast ymm0, ymm0, ymm9                    ; v7 round 14
     vmovdqu     [TARGET + 224], ymm0                ; v7
     vpxor       CHECKSUM, CHECKSUM, ymm0            ; v7
     add         SOURCE, 256
@@ -2994,9 +4408,7 @@ KERNEL_BEGIN aesni_ocb_decrypt_256_vaes256, vex
     sub         PAGE, ROW
     shr         PAGE, 8
     sub         COUNT, 16
-    cmp         COUNT, 16
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
@@ -3005,32 +4417,36 @@ KERNEL_BEGIN aesni_ocb_decrypt_256_vaes256, vex
     vpxor       ymm0, ymm0, ymm1                    ; v0
     vpxor       ymm1, ymm0, [TABLE + ROW]           ; v0
     vpxor       ymm1, ymm1, [SOURCE]                ; v0
-    vaesdec     ymm1, ymm1, KEY_1                   ; v0 round 1
     vpxor       ymm2, ymm0, [TABLE + ROW + 32]      ; v1
     vpxor       ymm2, ymm2, [SOURCE + 32]           ; v1
-    vaesdec     ymm2, ymm2, KEY_1                   ; v1 round 1
+    vaesdec     ymm1, ymm1, KEY_1                   ; v0 round 1
     vpxor       ymm3, ymm0, [TABLE + ROW + 64]      ; v2
     vpxor       ymm3, ymm3, [SOURCE + 64]           ; v2
-    vaesdec     ymm3, ymm3, KEY_1                   ; v2 round 1
+    vaesdec     ymm2, ymm2, KEY_1                   ; v1 round 1
     vpxor       ymm0, ymm0, [TABLE + ROW + 96]      ; v3
     vpxor       ymm0, ymm0, [SOURCE + 96]           ; v3
+    vaesdec     ymm3, ymm3, KEY_1                   ; v2 round 1
     vaesdec     ymm0, ymm0, KEY_1                   ; v3 round 1
-    vaesdec     ymm1, ymm1, KEY_2                   ; v0 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v1 round 2
-    vaesdec     ymm3, ymm3, KEY_2                   ; v2 round 2
-    vaesdec     ymm0, ymm0, KEY_2                   ; v3 round 2
-    vaesdec     ymm1, ymm1, KEY_3                   ; v0 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v1 round 3
-    vaesdec     ymm3, ymm3, KEY_3                   ; v2 round 3
-    vaesdec     ymm0, ymm0, KEY_3                   ; v3 round 3
-    vaesdec     ymm1, ymm1, KEY_4                   ; v0 round 4
-    vaesdec     ymm2, ymm2, KEY_4                   ; v1 round 4
-    vaesdec     ymm3, ymm3, KEY_4                   ; v2 round 4
-    vaesdec     ymm0, ymm0, KEY_4                   ; v3 round 4
-    vaesdec     ymm1, ymm1, KEY_5                   ; v0 round 5
-    vaesdec     ymm2, ymm2, KEY_5                   ; v1 round 5
-    vaesdec     ymm3, ymm3, KEY_5                   ; v2 round 5
-    vaesdec     ymm0, ymm0, KEY_5                   ; v3 round 5
+    vbroadcasti128 ymm4, [KEYS + 32]                ; key 2
+    vaesdec     ymm1, ymm1, ymm4                    ; v0 round 2
+    vaesdec     ymm2, ymm2, ymm4                    ; v1 round 2
+    vaesdec     ymm3, ymm3, ymm4                    ; v2 round 2
+    vaesdec     ymm0, ymm0, ymm4                    ; v3 round 2
+    vbroadcasti128 ymm4, [KEYS + 48]                ; key 3
+    vaesdec     ymm1, ymm1, ymm4                    ; v0 round 3
+    vaesdec     ymm2, ymm2, ymm4                    ; v1 round 3
+    vaesdec     ymm3, ymm3, ymm4                    ; v2 round 3
+    vaesdec     ymm0, ymm0, ymm4                    ; v3 round 3
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesdec     ymm1, ymm1, ymm4                    ; v0 round 4
+    vaesdec     ymm2, ymm2, ymm4                    ; v1 round 4
+    vaesdec     ymm3, ymm3, ymm4                    ; v2 round 4
+    vaesdec     ymm0, ymm0, ymm4                    ; v3 round 4
+    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
+    vaesdec     ymm1, ymm1, ymm4                    ; v0 round 5
+    vaesdec     ymm2, ymm2, ymm4                    ; v1 round 5
+    vaesdec     ymm3, ymm3, ymm4                    ; v2 round 5
+    vaesdec     ymm0, ymm0, ymm4                    ; v3 round 5
     vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
     vaesdec     ymm1, ymm1, ymm4                    ; v0 round 6
     vaesdec     ymm2, ymm2, ymm4                    ; v1 round 6
@@ -3070,24 +4486,24 @@ KERNEL_BEGIN aesni_ocb_decrypt_256_vaes256, vex
     vaesdec     ymm1, ymm1, ymm4                    ; v0 round 13
     vaesdec     ymm2, ymm2, ymm4                    ; v1 round 13
     vaesdec     ymm3, ymm3, ymm4                    ; v2 round 13
+    vbroadcasti128 ymm5, [STATE + PAGE + 64]        ; v0
+    vbroadcasti128 ymm6, [KEYS + 224]               ; key 14
+    vpxor       ymm5, ymm5, ymm6                    ; v0
+    vpxor       ymm6, ymm5, [TABLE + ROW]           ; v0
     vaesdec     ymm0, ymm0, ymm4                    ; v3 round 13
-    vbroadcasti128 ymm4, [STATE + PAGE + 64]        ; v0
-    vbroadcasti128 ymm5, [KEYS + 224]               ; key 14
-    vpxor       ymm4, ymm4, ymm5                    ; v0
-    vpxor       ymm5, ymm4, [TABLE + ROW]           ; v0
-    vaesdeclast ymm1, ymm1, ymm5                    ; v0 round 14
+    vpxor       ymm4, ymm5, [TABLE + ROW + 32]      ; v1
+    vaesdeclast ymm1, ymm1, ymm6                    ; v0 round 14
     vmovdqu     [TARGET], ymm1                      ; v0
     vpxor       CHECKSUM, CHECKSUM, ymm1            ; v0
-    vpxor       ymm1, ymm4, [TABLE + ROW + 32]      ; v1
-    vaesdeclast ymm2, ymm2, ymm1                    ; v1 round 14
+    vpxor       ymm1, ymm5, [TABLE + ROW + 64]      ; v2
+    vaesdeclast ymm2, ymm2, ymm4                    ; v1 round 14
     vmovdqu     [TARGET + 32], ymm2                 ; v1
     vpxor       CHECKSUM, CHECKSUM, ymm2            ; v1
-    vpxor       ymm1, ymm4, [TABLE + ROW + 64]      ; v2
+    vpxor       ymm5, ymm5, [TABLE + ROW + 96]      ; v3
     vaesdeclast ymm3, ymm3, ymm1                    ; v2 round 14
     vmovdqu     [TARGET + 64], ymm3                 ; v2
     vpxor       CHECKSUM, CHECKSUM, ymm3            ; v2
-    vpxor       ymm4, ymm4, [TABLE + ROW + 96]      ; v3
-    vaesdeclast ymm0, ymm0, ymm4                    ; v3 round 14
+    vaesdeclast ymm0, ymm0, ymm5                    ; v3 round 14
     vmovdqu     [TARGET + 96], ymm0                 ; v3
     vpxor       CHECKSUM, CHECKSUM, ymm0            ; v3
     add         SOURCE, 128
@@ -3112,14 +4528,18 @@ KERNEL_BEGIN aesni_ocb_decrypt_256_vaes256, vex
     vpxor       ymm0, ymm0, [TABLE + ROW + 32]      ; v1
     vpxor       ymm0, ymm0, [SOURCE + 32]           ; v1
     vaesdec     ymm0, ymm0, KEY_1                   ; v1 round 1
-    vaesdec     ymm1, ymm1, KEY_2                   ; v0 round 2
-    vaesdec     ymm0, ymm0, KEY_2                   ; v1 round 2
-    vaesdec     ymm1, ymm1, KEY_3                   ; v0 round 3
-    vaesdec     ymm0, ymm0, KEY_3                   ; v1 round 3
-    vaesdec     ymm1, ymm1, KEY_4                   ; v0 round 4
-    vaesdec     ymm0, ymm0, KEY_4                   ; v1 round 4
-    vaesdec     ymm1, ymm1, KEY_5                   ; v0 round 5
-    vaesdec     ymm0, ymm0, KEY_5                   ; v1 round 5
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 2
+    vaesdec     ymm0, ymm0, ymm2                    ; v1 round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 3
+    vaesdec     ymm0, ymm0, ymm2                    ; v1 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 4
+    vaesdec     ymm0, ymm0, ymm2                    ; v1 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 5
+    vaesdec     ymm0, ymm0, ymm2                    ; v1 round 5
     vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
     vaesdec     ymm1, ymm1, ymm2                    ; v0 round 6
     vaesdec     ymm0, ymm0, ymm2                    ; v1 round 6
@@ -3174,10 +4594,14 @@ KERNEL_BEGIN aesni_ocb_decrypt_256_vaes256, vex
     vpxor       ymm0, ymm0, [TABLE + ROW]
     vpxor       ymm0, ymm0, [SOURCE]
     vaesdec     ymm0, ymm0, KEY_1                   ; round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; round 3
-    vaesdec     ymm0, ymm0, KEY_4                   ; round 4
-    vaesdec     ymm0, ymm0, KEY_5                   ; round 5
+    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm1                    ; round 2
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm1                    ; round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesdec     ymm0, ymm0, ymm1                    ; round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesdec     ymm0, ymm0, ymm1                    ; round 5
     vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
     vaesdec     ymm0, ymm0, ymm1                    ; round 6
     vbroadcasti128 ymm1, [KEYS + 112]               ; key 7

@@ -2098,217 +2098,514 @@ KERNEL_BEGIN aesni_pcbc_decrypt_192_vaes256, vex
 KERNEL_END vex
 
 ; PCBC: out[i] = D(in[i]) ^ chain, then chain = out[i] ^ in[i]. Only XORs are serial.
-; 8 vector(s) a turn, 1 stage(s), 4 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 5 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_pcbc_decrypt_256_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
 %define CHAIN ymm15
 %define KEY_0 ymm14
 %define KEY_1 ymm13
-%define KEY_2 ymm12
-%define KEY_3 ymm11
+%define KEY_14 ymm12
+%define KEY_5 ymm11
+%define KEY_10 ymm10
     vbroadcasti128 KEY_0, [KEYS]
     vbroadcasti128 KEY_1, [KEYS + 16]
-    vbroadcasti128 KEY_2, [KEYS + 32]
-    vbroadcasti128 KEY_3, [KEYS + 48]
+    vbroadcasti128 KEY_14, [KEYS + 224]
+    vbroadcasti128 KEY_5, [KEYS + 80]
+    vbroadcasti128 KEY_10, [KEYS + 160]
     vbroadcasti128 CHAIN, [STATE]                   ; chain
     cmp         COUNT, 16
     jb          .rest
+    ; Fill the pipeline.
+    vpxor       ymm6, KEY_0, [SOURCE]               ; v0
+    vaesdec     ymm6, ymm6, KEY_1                   ; v0 round 1
+    vpxor       ymm7, KEY_0, [SOURCE + 32]          ; v1
+    vaesdec     ymm7, ymm7, KEY_1                   ; v1 round 1
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm6, ymm6, ymm9                    ; v0 round 2
+    vaesdec     ymm7, ymm7, ymm9                    ; v1 round 2
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesdec     ymm6, ymm6, ymm8                    ; v0 round 3
+    vaesdec     ymm7, ymm7, ymm8                    ; v1 round 3
+    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
+    vaesdec     ymm6, ymm6, ymm8                    ; v0 round 4
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesdec     ymm7, ymm7, ymm0                    ; v1 round 4
+    vaesdec     ymm6, ymm6, KEY_5                   ; v0 round 5
+    vpxor       ymm0, KEY_0, [SOURCE + 64]          ; v2
+    vaesdec     ymm0, ymm0, KEY_1                   ; v2 round 1
+    vaesdec     ymm7, ymm7, KEY_5                   ; v1 round 5
+    vpxor       ymm1, KEY_0, [SOURCE + 96]          ; v3
+    vaesdec     ymm1, ymm1, KEY_1                   ; v3 round 1
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm6, ymm6, ymm8                    ; v0 round 6
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm9                    ; v2 round 2
+    vaesdec     ymm7, ymm7, ymm8                    ; v1 round 6
+    vaesdec     ymm1, ymm1, ymm9                    ; v3 round 2
+    vbroadcasti128 ymm9, [KEYS + 112]               ; key 7
+    vaesdec     ymm6, ymm6, ymm9                    ; v0 round 7
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm8                    ; v2 round 3
+    vaesdec     ymm7, ymm7, ymm9                    ; v1 round 7
+    vaesdec     ymm1, ymm1, ymm8                    ; v3 round 3
+    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
+    vaesdec     ymm6, ymm6, ymm8                    ; v0 round 8
+    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
+    vaesdec     ymm0, ymm0, ymm8                    ; v2 round 4
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesdec     ymm7, ymm7, ymm2                    ; v1 round 8
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesdec     ymm1, ymm1, ymm2                    ; v3 round 4
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesdec     ymm6, ymm6, ymm2                    ; v0 round 9
+    vaesdec     ymm0, ymm0, KEY_5                   ; v2 round 5
+    vaesdec     ymm7, ymm7, ymm2                    ; v1 round 9
+    vpxor       ymm2, KEY_0, [SOURCE + 128]         ; v4
+    vaesdec     ymm2, ymm2, KEY_1                   ; v4 round 1
+    vaesdec     ymm1, ymm1, KEY_5                   ; v3 round 5
+    vaesdec     ymm6, ymm6, KEY_10                  ; v0 round 10
+    vpxor       ymm3, KEY_0, [SOURCE + 160]         ; v5
+    vaesdec     ymm3, ymm3, KEY_1                   ; v5 round 1
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm0, ymm0, ymm8                    ; v2 round 6
+    vaesdec     ymm7, ymm7, KEY_10                  ; v1 round 10
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm2, ymm2, ymm9                    ; v4 round 2
+    vaesdec     ymm1, ymm1, ymm8                    ; v3 round 6
+    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
+    vaesdec     ymm6, ymm6, ymm8                    ; v0 round 11
+    vaesdec     ymm3, ymm3, ymm9                    ; v5 round 2
+    vbroadcasti128 ymm9, [KEYS + 112]               ; key 7
+    vaesdec     ymm0, ymm0, ymm9                    ; v2 round 7
+    vaesdec     ymm7, ymm7, ymm8                    ; v1 round 11
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesdec     ymm2, ymm2, ymm8                    ; v4 round 3
+    vaesdec     ymm1, ymm1, ymm9                    ; v3 round 7
+    vbroadcasti128 ymm9, [KEYS + 192]               ; key 12
+    vaesdec     ymm6, ymm6, ymm9                    ; v0 round 12
+    vaesdec     ymm3, ymm3, ymm8                    ; v5 round 3
+    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
+    vaesdec     ymm0, ymm0, ymm8                    ; v2 round 8
+    vaesdec     ymm7, ymm7, ymm9                    ; v1 round 12
+    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
+    vaesdec     ymm2, ymm2, ymm8                    ; v4 round 4
+    vbroadcasti128 ymm4, [KEYS + 128]               ; key 8
+    vaesdec     ymm1, ymm1, ymm4                    ; v3 round 8
+    vbroadcasti128 ymm4, [KEYS + 208]               ; key 13
+    vaesdec     ymm6, ymm6, ymm4                    ; v0 round 13
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesdec     ymm3, ymm3, ymm4                    ; v5 round 4
+    vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
+    vaesdec     ymm0, ymm0, ymm4                    ; v2 round 9
+    vbroadcasti128 ymm5, [KEYS + 208]               ; key 13
+    vaesdec     ymm7, ymm7, ymm5                    ; v1 round 13
+    vaesdec     ymm2, ymm2, KEY_5                   ; v4 round 5
+    vaesdec     ymm1, ymm1, ymm4                    ; v3 round 9
+    vpxor       ymm4, KEY_0, [SOURCE + 192]         ; v6
+    vaesdec     ymm4, ymm4, KEY_1                   ; v6 round 1
+    vpxor       ymm5, KEY_14, [SOURCE]              ; v0
+    vaesdeclast ymm6, ymm6, ymm5                    ; v0 round 14
+    vaesdec     ymm3, ymm3, KEY_5                   ; v5 round 5
+    vaesdec     ymm0, ymm0, KEY_10                  ; v2 round 10
+    vpxor       ymm5, KEY_0, [SOURCE + 224]         ; v7
+    vaesdec     ymm5, ymm5, KEY_1                   ; v7 round 1
+    vpxor       ymm8, KEY_14, [SOURCE + 32]         ; v1
+    vaesdeclast ymm7, ymm7, ymm8                    ; v1 round 14
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm2, ymm2, ymm8                    ; v4 round 6
+    vaesdec     ymm1, ymm1, KEY_10                  ; v3 round 10
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm4, ymm4, ymm9                    ; v6 round 2
+    vaesdec     ymm3, ymm3, ymm8                    ; v5 round 6
+    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
+    vaesdec     ymm0, ymm0, ymm8                    ; v2 round 11
+    vaesdec     ymm5, ymm5, ymm9                    ; v7 round 2
+    vbroadcasti128 ymm9, [KEYS + 112]               ; key 7
+    vaesdec     ymm2, ymm2, ymm9                    ; v4 round 7
+    vaesdec     ymm1, ymm1, ymm8                    ; v3 round 11
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesdec     ymm4, ymm4, ymm8                    ; v6 round 3
+    vaesdec     ymm3, ymm3, ymm9                    ; v5 round 7
+    vbroadcasti128 ymm9, [KEYS + 192]               ; key 12
+    vaesdec     ymm0, ymm0, ymm9                    ; v2 round 12
+    vaesdec     ymm5, ymm5, ymm8                    ; v7 round 3
+    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
+    vaesdec     ymm2, ymm2, ymm8                    ; v4 round 8
+    vaesdec     ymm1, ymm1, ymm9                    ; v3 round 12
+    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
+    vaesdec     ymm4, ymm4, ymm8                    ; v6 round 4
+    vmovdqu     ymm8, [zero]                        ; zero
+    vperm2i128  ymm8, ymm8, ymm6, 0x21              ; v0
+    vpxor       ymm8, ymm8, ymm6                    ; v0
+    vpxor       CHAIN, CHAIN, ymm8                  ; v0
+    vpxor       ymm6, CHAIN, [SOURCE]               ; v0
+    vpermq      CHAIN, CHAIN, 0xee                  ; v0
+    vmovdqu     [TARGET], ymm6                      ; v0
+    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
+    vaesdec     ymm3, ymm3, ymm6                    ; v5 round 8
+    vbroadcasti128 ymm6, [KEYS + 208]               ; key 13
+    vaesdec     ymm0, ymm0, ymm6                    ; v2 round 13
+    vbroadcasti128 ymm6, [KEYS + 64]                ; key 4
+    vaesdec     ymm5, ymm5, ymm6                    ; v7 round 4
+    vmovdqu     ymm6, [zero]                        ; zero
+    vperm2i128  ymm6, ymm6, ymm7, 0x21              ; v1
+    vpxor       ymm6, ymm6, ymm7                    ; v1
+    vpxor       CHAIN, CHAIN, ymm6                  ; v1
+    vpxor       ymm6, CHAIN, [SOURCE + 32]          ; v1
+    vpermq      CHAIN, CHAIN, 0xee                  ; v1
+    vmovdqu     [TARGET + 32], ymm6                 ; v1
+    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
+    vaesdec     ymm2, ymm2, ymm6                    ; v4 round 9
+    vbroadcasti128 ymm7, [KEYS + 208]               ; key 13
+    vaesdec     ymm1, ymm1, ymm7                    ; v3 round 13
+    vaesdec     ymm4, ymm4, KEY_5                   ; v6 round 5
+    vaesdec     ymm3, ymm3, ymm6                    ; v5 round 9
+    add         SOURCE, 256
+    add         TARGET, 256
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jb          .loop_drain
     align       64
 .loop:
-    vpxor       ymm0, KEY_0, [SOURCE]               ; v0
-    vaesdec     ymm0, ymm0, KEY_1                   ; v0 round 1
-    vpxor       ymm1, KEY_0, [SOURCE + 32]          ; v1
-    vaesdec     ymm1, ymm1, KEY_1                   ; v1 round 1
-    vpxor       ymm2, KEY_0, [SOURCE + 64]          ; v2
-    vaesdec     ymm2, ymm2, KEY_1                   ; v2 round 1
-    vpxor       ymm3, KEY_0, [SOURCE + 96]          ; v3
-    vaesdec     ymm3, ymm3, KEY_1                   ; v3 round 1
-    vpxor       ymm4, KEY_0, [SOURCE + 128]         ; v4
-    vaesdec     ymm4, ymm4, KEY_1                   ; v4 round 1
-    vpxor       ymm5, KEY_0, [SOURCE + 160]         ; v5
-    vaesdec     ymm5, ymm5, KEY_1                   ; v5 round 1
-    vpxor       ymm6, KEY_0, [SOURCE + 192]         ; v6
-    vaesdec     ymm6, ymm6, KEY_1                   ; v6 round 1
-    vpxor       ymm7, KEY_0, [SOURCE + 224]         ; v7
-    vaesdec     ymm7, ymm7, KEY_1                   ; v7 round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesdec     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v2 round 2
-    vaesdec     ymm3, ymm3, KEY_2                   ; v3 round 2
-    vaesdec     ymm4, ymm4, KEY_2                   ; v4 round 2
-    vaesdec     ymm5, ymm5, KEY_2                   ; v5 round 2
-    vaesdec     ymm6, ymm6, KEY_2                   ; v6 round 2
-    vaesdec     ymm7, ymm7, KEY_2                   ; v7 round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesdec     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesdec     ymm3, ymm3, KEY_3                   ; v3 round 3
-    vaesdec     ymm4, ymm4, KEY_3                   ; v4 round 3
-    vaesdec     ymm5, ymm5, KEY_3                   ; v5 round 3
-    vaesdec     ymm6, ymm6, KEY_3                   ; v6 round 3
-    vaesdec     ymm7, ymm7, KEY_3                   ; v7 round 3
-    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 4
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 4
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 4
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 4
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 4
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 4
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 4
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 4
-    vbroadcasti128 ymm8, [KEYS + 80]                ; key 5
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 5
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 5
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 5
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 5
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 5
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 5
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 5
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 5
+    prefetcht0  [TARGET + 2048]
+    vpxor       ymm6, KEY_0, [SOURCE]               ; v0
+    vaesdec     ymm6, ymm6, KEY_1                   ; v0 round 1
+    vpxor       ymm7, KEY_14, [SOURCE - 192]        ; v2
+    vaesdeclast ymm0, ymm0, ymm7                    ; v2 round 14
+    vaesdec     ymm5, ymm5, KEY_5                   ; v7 round 5
+    vaesdec     ymm2, ymm2, KEY_10                  ; v4 round 10
+    vpxor       ymm7, KEY_0, [SOURCE + 32]          ; v1
+    vaesdec     ymm7, ymm7, KEY_1                   ; v1 round 1
+    vpxor       ymm8, KEY_14, [SOURCE - 160]        ; v3
+    vaesdeclast ymm1, ymm1, ymm8                    ; v3 round 14
     vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 6
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 6
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 6
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 6
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 6
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 6
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 6
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 6
-    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 7
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 7
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 7
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 7
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 7
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 7
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 7
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 7
-    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 8
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 8
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 8
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 8
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 8
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 8
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 8
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 8
-    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 9
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 9
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 9
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 9
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 9
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 9
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 9
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 9
-    vbroadcasti128 ymm8, [KEYS + 160]               ; key 10
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 10
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 10
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 10
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 10
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 10
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 10
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 10
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 10
+    vaesdec     ymm4, ymm4, ymm8                    ; v6 round 6
+    vaesdec     ymm3, ymm3, KEY_10                  ; v5 round 10
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm6, ymm6, ymm9                    ; v0 round 2
+    vaesdec     ymm5, ymm5, ymm8                    ; v7 round 6
     vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 11
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 11
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 11
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 11
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 11
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 11
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 11
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 11
-    vbroadcasti128 ymm8, [KEYS + 192]               ; key 12
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 12
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 12
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 12
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 12
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 12
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 12
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 12
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 12
-    vbroadcasti128 ymm8, [KEYS + 208]               ; key 13
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 13
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 13
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 13
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 13
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 13
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 13
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 13
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 13
-    vbroadcasti128 ymm8, [KEYS + 224]               ; key 14
-    vpxor       ymm9, ymm8, [SOURCE]                ; v0
-    vaesdeclast ymm0, ymm0, ymm9                    ; v0 round 14
-    vmovdqu     ymm9, [zero]                        ; zero
-    vperm2i128  ymm10, ymm9, ymm0, 0x21             ; v0
-    vpxor       ymm10, ymm10, ymm0                  ; v0
-    vpxor       CHAIN, CHAIN, ymm10                 ; v0
-    vpxor       ymm0, CHAIN, [SOURCE]               ; v0
-    vpermq      CHAIN, CHAIN, 0xee                  ; v0
-    vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm8, [SOURCE + 32]           ; v1
-    vaesdeclast ymm1, ymm1, ymm0                    ; v1 round 14
-    vperm2i128  ymm0, ymm9, ymm1, 0x21              ; v1
-    vpxor       ymm0, ymm0, ymm1                    ; v1
-    vpxor       CHAIN, CHAIN, ymm0                  ; v1
-    vpxor       ymm0, CHAIN, [SOURCE + 32]          ; v1
-    vpermq      CHAIN, CHAIN, 0xee                  ; v1
-    vmovdqu     [TARGET + 32], ymm0                 ; v1
-    vpxor       ymm0, ymm8, [SOURCE + 64]           ; v2
-    vaesdeclast ymm2, ymm2, ymm0                    ; v2 round 14
-    vperm2i128  ymm0, ymm9, ymm2, 0x21              ; v2
-    vpxor       ymm0, ymm0, ymm2                    ; v2
-    vpxor       CHAIN, CHAIN, ymm0                  ; v2
-    vpxor       ymm0, CHAIN, [SOURCE + 64]          ; v2
+    vaesdec     ymm2, ymm2, ymm8                    ; v4 round 11
+    vaesdec     ymm7, ymm7, ymm9                    ; v1 round 2
+    vbroadcasti128 ymm9, [KEYS + 112]               ; key 7
+    vaesdec     ymm4, ymm4, ymm9                    ; v6 round 7
+    vaesdec     ymm3, ymm3, ymm8                    ; v5 round 11
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesdec     ymm6, ymm6, ymm8                    ; v0 round 3
+    vaesdec     ymm5, ymm5, ymm9                    ; v7 round 7
+    vbroadcasti128 ymm9, [KEYS + 192]               ; key 12
+    vaesdec     ymm2, ymm2, ymm9                    ; v4 round 12
+    vaesdec     ymm7, ymm7, ymm8                    ; v1 round 3
+    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
+    vaesdec     ymm4, ymm4, ymm8                    ; v6 round 8
+    vaesdec     ymm3, ymm3, ymm9                    ; v5 round 12
+    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
+    vaesdec     ymm6, ymm6, ymm8                    ; v0 round 4
+    vmovdqu     ymm8, [zero]                        ; zero
+    vperm2i128  ymm8, ymm8, ymm0, 0x21              ; v2
+    vpxor       ymm8, ymm8, ymm0                    ; v2
+    vpxor       CHAIN, CHAIN, ymm8                  ; v2
+    vpxor       ymm0, CHAIN, [SOURCE - 192]         ; v2
     vpermq      CHAIN, CHAIN, 0xee                  ; v2
-    vmovdqu     [TARGET + 64], ymm0                 ; v2
-    vpxor       ymm0, ymm8, [SOURCE + 96]           ; v3
-    vaesdeclast ymm3, ymm3, ymm0                    ; v3 round 14
-    vperm2i128  ymm0, ymm9, ymm3, 0x21              ; v3
-    vpxor       ymm0, ymm0, ymm3                    ; v3
+    vmovdqu     [TARGET - 192], ymm0                ; v2
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesdec     ymm5, ymm5, ymm0                    ; v7 round 8
+    vbroadcasti128 ymm0, [KEYS + 208]               ; key 13
+    vaesdec     ymm2, ymm2, ymm0                    ; v4 round 13
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesdec     ymm7, ymm7, ymm0                    ; v1 round 4
+    vmovdqu     ymm0, [zero]                        ; zero
+    vperm2i128  ymm0, ymm0, ymm1, 0x21              ; v3
+    vpxor       ymm0, ymm0, ymm1                    ; v3
     vpxor       CHAIN, CHAIN, ymm0                  ; v3
-    vpxor       ymm0, CHAIN, [SOURCE + 96]          ; v3
+    vpxor       ymm0, CHAIN, [SOURCE - 160]         ; v3
     vpermq      CHAIN, CHAIN, 0xee                  ; v3
-    vmovdqu     [TARGET + 96], ymm0                 ; v3
-    vpxor       ymm0, ymm8, [SOURCE + 128]          ; v4
-    vaesdeclast ymm4, ymm4, ymm0                    ; v4 round 14
-    vperm2i128  ymm0, ymm9, ymm4, 0x21              ; v4
-    vpxor       ymm0, ymm0, ymm4                    ; v4
-    vpxor       CHAIN, CHAIN, ymm0                  ; v4
-    vpxor       ymm0, CHAIN, [SOURCE + 128]         ; v4
+    vmovdqu     [TARGET - 160], ymm0                ; v3
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesdec     ymm4, ymm4, ymm0                    ; v6 round 9
+    vbroadcasti128 ymm1, [KEYS + 208]               ; key 13
+    vaesdec     ymm3, ymm3, ymm1                    ; v5 round 13
+    vaesdec     ymm6, ymm6, KEY_5                   ; v0 round 5
+    prefetcht0  [TARGET + 2112]
+    vaesdec     ymm5, ymm5, ymm0                    ; v7 round 9
+    vpxor       ymm0, KEY_0, [SOURCE + 64]          ; v2
+    vaesdec     ymm0, ymm0, KEY_1                   ; v2 round 1
+    vpxor       ymm1, KEY_14, [SOURCE - 128]        ; v4
+    vaesdeclast ymm2, ymm2, ymm1                    ; v4 round 14
+    vaesdec     ymm7, ymm7, KEY_5                   ; v1 round 5
+    vaesdec     ymm4, ymm4, KEY_10                  ; v6 round 10
+    vpxor       ymm1, KEY_0, [SOURCE + 96]          ; v3
+    vaesdec     ymm1, ymm1, KEY_1                   ; v3 round 1
+    vpxor       ymm8, KEY_14, [SOURCE - 96]         ; v5
+    vaesdeclast ymm3, ymm3, ymm8                    ; v5 round 14
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm6, ymm6, ymm8                    ; v0 round 6
+    vaesdec     ymm5, ymm5, KEY_10                  ; v7 round 10
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm9                    ; v2 round 2
+    vaesdec     ymm7, ymm7, ymm8                    ; v1 round 6
+    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
+    vaesdec     ymm4, ymm4, ymm8                    ; v6 round 11
+    vaesdec     ymm1, ymm1, ymm9                    ; v3 round 2
+    vbroadcasti128 ymm9, [KEYS + 112]               ; key 7
+    vaesdec     ymm6, ymm6, ymm9                    ; v0 round 7
+    vaesdec     ymm5, ymm5, ymm8                    ; v7 round 11
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm8                    ; v2 round 3
+    vaesdec     ymm7, ymm7, ymm9                    ; v1 round 7
+    vbroadcasti128 ymm9, [KEYS + 192]               ; key 12
+    vaesdec     ymm4, ymm4, ymm9                    ; v6 round 12
+    vaesdec     ymm1, ymm1, ymm8                    ; v3 round 3
+    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
+    vaesdec     ymm6, ymm6, ymm8                    ; v0 round 8
+    vaesdec     ymm5, ymm5, ymm9                    ; v7 round 12
+    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
+    vaesdec     ymm0, ymm0, ymm8                    ; v2 round 4
+    vmovdqu     ymm8, [zero]                        ; zero
+    vperm2i128  ymm8, ymm8, ymm2, 0x21              ; v4
+    vpxor       ymm8, ymm8, ymm2                    ; v4
+    vpxor       CHAIN, CHAIN, ymm8                  ; v4
+    vpxor       ymm2, CHAIN, [SOURCE - 128]         ; v4
     vpermq      CHAIN, CHAIN, 0xee                  ; v4
-    vmovdqu     [TARGET + 128], ymm0                ; v4
-    vpxor       ymm0, ymm8, [SOURCE + 160]          ; v5
-    vaesdeclast ymm5, ymm5, ymm0                    ; v5 round 14
-    vperm2i128  ymm0, ymm9, ymm5, 0x21              ; v5
-    vpxor       ymm0, ymm0, ymm5                    ; v5
-    vpxor       CHAIN, CHAIN, ymm0                  ; v5
-    vpxor       ymm0, CHAIN, [SOURCE + 160]         ; v5
+    vmovdqu     [TARGET - 128], ymm2                ; v4
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesdec     ymm7, ymm7, ymm2                    ; v1 round 8
+    vbroadcasti128 ymm2, [KEYS + 208]               ; key 13
+    vaesdec     ymm4, ymm4, ymm2                    ; v6 round 13
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesdec     ymm1, ymm1, ymm2                    ; v3 round 4
+    vmovdqu     ymm2, [zero]                        ; zero
+    vperm2i128  ymm2, ymm2, ymm3, 0x21              ; v5
+    vpxor       ymm2, ymm2, ymm3                    ; v5
+    vpxor       CHAIN, CHAIN, ymm2                  ; v5
+    vpxor       ymm2, CHAIN, [SOURCE - 96]          ; v5
     vpermq      CHAIN, CHAIN, 0xee                  ; v5
-    vmovdqu     [TARGET + 160], ymm0                ; v5
-    vpxor       ymm0, ymm8, [SOURCE + 192]          ; v6
-    vaesdeclast ymm6, ymm6, ymm0                    ; v6 round 14
-    vperm2i128  ymm0, ymm9, ymm6, 0x21              ; v6
-    vpxor       ymm0, ymm0, ymm6                    ; v6
-    vpxor       CHAIN, CHAIN, ymm0                  ; v6
-    vpxor       ymm0, CHAIN, [SOURCE + 192]         ; v6
+    vmovdqu     [TARGET - 96], ymm2                 ; v5
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesdec     ymm6, ymm6, ymm2                    ; v0 round 9
+    vbroadcasti128 ymm3, [KEYS + 208]               ; key 13
+    vaesdec     ymm5, ymm5, ymm3                    ; v7 round 13
+    vaesdec     ymm0, ymm0, KEY_5                   ; v2 round 5
+    prefetcht0  [TARGET + 2176]
+    vaesdec     ymm7, ymm7, ymm2                    ; v1 round 9
+    vpxor       ymm2, KEY_0, [SOURCE + 128]         ; v4
+    vaesdec     ymm2, ymm2, KEY_1                   ; v4 round 1
+    vpxor       ymm3, KEY_14, [SOURCE - 64]         ; v6
+    vaesdeclast ymm4, ymm4, ymm3                    ; v6 round 14
+    vaesdec     ymm1, ymm1, KEY_5                   ; v3 round 5
+    vaesdec     ymm6, ymm6, KEY_10                  ; v0 round 10
+    vpxor       ymm3, KEY_0, [SOURCE + 160]         ; v5
+    vaesdec     ymm3, ymm3, KEY_1                   ; v5 round 1
+    vpxor       ymm8, KEY_14, [SOURCE - 32]         ; v7
+    vaesdeclast ymm5, ymm5, ymm8                    ; v7 round 14
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm0, ymm0, ymm8                    ; v2 round 6
+    vaesdec     ymm7, ymm7, KEY_10                  ; v1 round 10
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm2, ymm2, ymm9                    ; v4 round 2
+    vaesdec     ymm1, ymm1, ymm8                    ; v3 round 6
+    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
+    vaesdec     ymm6, ymm6, ymm8                    ; v0 round 11
+    vaesdec     ymm3, ymm3, ymm9                    ; v5 round 2
+    vbroadcasti128 ymm9, [KEYS + 112]               ; key 7
+    vaesdec     ymm0, ymm0, ymm9                    ; v2 round 7
+    vaesdec     ymm7, ymm7, ymm8                    ; v1 round 11
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesdec     ymm2, ymm2, ymm8                    ; v4 round 3
+    vaesdec     ymm1, ymm1, ymm9                    ; v3 round 7
+    vbroadcasti128 ymm9, [KEYS + 192]               ; key 12
+    vaesdec     ymm6, ymm6, ymm9                    ; v0 round 12
+    vaesdec     ymm3, ymm3, ymm8                    ; v5 round 3
+    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
+    vaesdec     ymm0, ymm0, ymm8                    ; v2 round 8
+    vaesdec     ymm7, ymm7, ymm9                    ; v1 round 12
+    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
+    vaesdec     ymm2, ymm2, ymm8                    ; v4 round 4
+    vmovdqu     ymm8, [zero]                        ; zero
+    vperm2i128  ymm8, ymm8, ymm4, 0x21              ; v6
+    vpxor       ymm8, ymm8, ymm4                    ; v6
+    vpxor       CHAIN, CHAIN, ymm8                  ; v6
+    vpxor       ymm4, CHAIN, [SOURCE - 64]          ; v6
     vpermq      CHAIN, CHAIN, 0xee                  ; v6
-    vmovdqu     [TARGET + 192], ymm0                ; v6
-    vpxor       ymm0, ymm8, [SOURCE + 224]          ; v7
-    vaesdeclast ymm7, ymm7, ymm0                    ; v7 round 14
-    vperm2i128  ymm0, ymm9, ymm7, 0x21              ; v7
-    vpxor       ymm0, ymm0, ymm7                    ; v7
-    vpxor       CHAIN, CHAIN, ymm0                  ; v7
-    vpxor       ymm0, CHAIN, [SOURCE + 224]         ; v7
+    vmovdqu     [TARGET - 64], ymm4                 ; v6
+    vbroadcasti128 ymm4, [KEYS + 128]               ; key 8
+    vaesdec     ymm1, ymm1, ymm4                    ; v3 round 8
+    vbroadcasti128 ymm4, [KEYS + 208]               ; key 13
+    vaesdec     ymm6, ymm6, ymm4                    ; v0 round 13
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesdec     ymm3, ymm3, ymm4                    ; v5 round 4
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm5, 0x21              ; v7
+    vpxor       ymm4, ymm4, ymm5                    ; v7
+    vpxor       CHAIN, CHAIN, ymm4                  ; v7
+    vpxor       ymm4, CHAIN, [SOURCE - 32]          ; v7
     vpermq      CHAIN, CHAIN, 0xee                  ; v7
-    vmovdqu     [TARGET + 224], ymm0                ; v7
+    vmovdqu     [TARGET - 32], ymm4                 ; v7
+    vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
+    vaesdec     ymm0, ymm0, ymm4                    ; v2 round 9
+    vbroadcasti128 ymm5, [KEYS + 208]               ; key 13
+    vaesdec     ymm7, ymm7, ymm5                    ; v1 round 13
+    vaesdec     ymm2, ymm2, KEY_5                   ; v4 round 5
+    prefetcht0  [TARGET + 2240]
+    vaesdec     ymm1, ymm1, ymm4                    ; v3 round 9
+    vpxor       ymm4, KEY_0, [SOURCE + 192]         ; v6
+    vaesdec     ymm4, ymm4, KEY_1                   ; v6 round 1
+    vpxor       ymm5, KEY_14, [SOURCE]              ; v0
+    vaesdeclast ymm6, ymm6, ymm5                    ; v0 round 14
+    vaesdec     ymm3, ymm3, KEY_5                   ; v5 round 5
+    vaesdec     ymm0, ymm0, KEY_10                  ; v2 round 10
+    vpxor       ymm5, KEY_0, [SOURCE + 224]         ; v7
+    vaesdec     ymm5, ymm5, KEY_1                   ; v7 round 1
+    vpxor       ymm8, KEY_14, [SOURCE + 32]         ; v1
+    vaesdeclast ymm7, ymm7, ymm8                    ; v1 round 14
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm2, ymm2, ymm8                    ; v4 round 6
+    vaesdec     ymm1, ymm1, KEY_10                  ; v3 round 10
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm4, ymm4, ymm9                    ; v6 round 2
+    vaesdec     ymm3, ymm3, ymm8                    ; v5 round 6
+    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
+    vaesdec     ymm0, ymm0, ymm8                    ; v2 round 11
+    vaesdec     ymm5, ymm5, ymm9                    ; v7 round 2
+    vbroadcasti128 ymm9, [KEYS + 112]               ; key 7
+    vaesdec     ymm2, ymm2, ymm9                    ; v4 round 7
+    vaesdec     ymm1, ymm1, ymm8                    ; v3 round 11
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesdec     ymm4, ymm4, ymm8                    ; v6 round 3
+    vaesdec     ymm3, ymm3, ymm9                    ; v5 round 7
+    vbroadcasti128 ymm9, [KEYS + 192]               ; key 12
+    vaesdec     ymm0, ymm0, ymm9                    ; v2 round 12
+    vaesdec     ymm5, ymm5, ymm8                    ; v7 round 3
+    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
+    vaesdec     ymm2, ymm2, ymm8                    ; v4 round 8
+    vaesdec     ymm1, ymm1, ymm9                    ; v3 round 12
+    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
+    vaesdec     ymm4, ymm4, ymm8                    ; v6 round 4
+    vmovdqu     ymm8, [zero]                        ; zero
+    vperm2i128  ymm8, ymm8, ymm6, 0x21              ; v0
+    vpxor       ymm8, ymm8, ymm6                    ; v0
+    vpxor       CHAIN, CHAIN, ymm8                  ; v0
+    vpxor       ymm6, CHAIN, [SOURCE]               ; v0
+    vpermq      CHAIN, CHAIN, 0xee                  ; v0
+    vmovdqu     [TARGET], ymm6                      ; v0
+    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
+    vaesdec     ymm3, ymm3, ymm6                    ; v5 round 8
+    vbroadcasti128 ymm6, [KEYS + 208]               ; key 13
+    vaesdec     ymm0, ymm0, ymm6                    ; v2 round 13
+    vbroadcasti128 ymm6, [KEYS + 64]                ; key 4
+    vaesdec     ymm5, ymm5, ymm6                    ; v7 round 4
+    vmovdqu     ymm6, [zero]                        ; zero
+    vperm2i128  ymm6, ymm6, ymm7, 0x21              ; v1
+    vpxor       ymm6, ymm6, ymm7                    ; v1
+    vpxor       CHAIN, CHAIN, ymm6                  ; v1
+    vpxor       ymm6, CHAIN, [SOURCE + 32]          ; v1
+    vpermq      CHAIN, CHAIN, 0xee                  ; v1
+    vmovdqu     [TARGET + 32], ymm6                 ; v1
+    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
+    vaesdec     ymm2, ymm2, ymm6                    ; v4 round 9
+    vbroadcasti128 ymm7, [KEYS + 208]               ; key 13
+    vaesdec     ymm1, ymm1, ymm7                    ; v3 round 13
+    vaesdec     ymm4, ymm4, KEY_5                   ; v6 round 5
+    vaesdec     ymm3, ymm3, ymm6                    ; v5 round 9
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
     cmp         COUNT, 16
     jae         .loop
+.loop_drain:
+    vpxor       ymm7, KEY_14, [SOURCE - 192]        ; v2
+    vaesdeclast ymm0, ymm0, ymm7                    ; v2 round 14
+    vaesdec     ymm5, ymm5, KEY_5                   ; v7 round 5
+    vaesdec     ymm2, ymm2, KEY_10                  ; v4 round 10
+    vpxor       ymm8, KEY_14, [SOURCE - 160]        ; v3
+    vaesdeclast ymm1, ymm1, ymm8                    ; v3 round 14
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm4, ymm4, ymm8                    ; v6 round 6
+    vaesdec     ymm3, ymm3, KEY_10                  ; v5 round 10
+    vaesdec     ymm5, ymm5, ymm8                    ; v7 round 6
+    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
+    vaesdec     ymm2, ymm2, ymm8                    ; v4 round 11
+    vbroadcasti128 ymm9, [KEYS + 112]               ; key 7
+    vaesdec     ymm4, ymm4, ymm9                    ; v6 round 7
+    vaesdec     ymm3, ymm3, ymm8                    ; v5 round 11
+    vaesdec     ymm5, ymm5, ymm9                    ; v7 round 7
+    vbroadcasti128 ymm9, [KEYS + 192]               ; key 12
+    vaesdec     ymm2, ymm2, ymm9                    ; v4 round 12
+    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
+    vaesdec     ymm4, ymm4, ymm8                    ; v6 round 8
+    vaesdec     ymm3, ymm3, ymm9                    ; v5 round 12
+    vmovdqu     ymm8, [zero]                        ; zero
+    vperm2i128  ymm8, ymm8, ymm0, 0x21              ; v2
+    vpxor       ymm8, ymm8, ymm0                    ; v2
+    vpxor       CHAIN, CHAIN, ymm8                  ; v2
+    vpxor       ymm0, CHAIN, [SOURCE - 192]         ; v2
+    vpermq      CHAIN, CHAIN, 0xee                  ; v2
+    vmovdqu     [TARGET - 192], ymm0                ; v2
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesdec     ymm5, ymm5, ymm0                    ; v7 round 8
+    vbroadcasti128 ymm0, [KEYS + 208]               ; key 13
+    vaesdec     ymm2, ymm2, ymm0                    ; v4 round 13
+    vmovdqu     ymm0, [zero]                        ; zero
+    vperm2i128  ymm0, ymm0, ymm1, 0x21              ; v3
+    vpxor       ymm0, ymm0, ymm1                    ; v3
+    vpxor       CHAIN, CHAIN, ymm0                  ; v3
+    vpxor       ymm0, CHAIN, [SOURCE - 160]         ; v3
+    vpermq      CHAIN, CHAIN, 0xee                  ; v3
+    vmovdqu     [TARGET - 160], ymm0                ; v3
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesdec     ymm4, ymm4, ymm0                    ; v6 round 9
+    vbroadcasti128 ymm1, [KEYS + 208]               ; key 13
+    vaesdec     ymm3, ymm3, ymm1                    ; v5 round 13
+    vaesdec     ymm5, ymm5, ymm0                    ; v7 round 9
+    vpxor       ymm1, KEY_14, [SOURCE - 128]        ; v4
+    vaesdeclast ymm2, ymm2, ymm1                    ; v4 round 14
+    vaesdec     ymm4, ymm4, KEY_10                  ; v6 round 10
+    vpxor       ymm8, KEY_14, [SOURCE - 96]         ; v5
+    vaesdeclast ymm3, ymm3, ymm8                    ; v5 round 14
+    vaesdec     ymm5, ymm5, KEY_10                  ; v7 round 10
+    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
+    vaesdec     ymm4, ymm4, ymm8                    ; v6 round 11
+    vaesdec     ymm5, ymm5, ymm8                    ; v7 round 11
+    vbroadcasti128 ymm9, [KEYS + 192]               ; key 12
+    vaesdec     ymm4, ymm4, ymm9                    ; v6 round 12
+    vaesdec     ymm5, ymm5, ymm9                    ; v7 round 12
+    vmovdqu     ymm8, [zero]                        ; zero
+    vperm2i128  ymm8, ymm8, ymm2, 0x21              ; v4
+    vpxor       ymm8, ymm8, ymm2                    ; v4
+    vpxor       CHAIN, CHAIN, ymm8                  ; v4
+    vpxor       ymm2, CHAIN, [SOURCE - 128]         ; v4
+    vpermq      CHAIN, CHAIN, 0xee                  ; v4
+    vmovdqu     [TARGET - 128], ymm2                ; v4
+    vbroadcasti128 ymm2, [KEYS + 208]               ; key 13
+    vaesdec     ymm4, ymm4, ymm2                    ; v6 round 13
+    vmovdqu     ymm2, [zero]                        ; zero
+    vperm2i128  ymm2, ymm2, ymm3, 0x21              ; v5
+    vpxor       ymm2, ymm2, ymm3                    ; v5
+    vpxor       CHAIN, CHAIN, ymm2                  ; v5
+    vpxor       ymm2, CHAIN, [SOURCE - 96]          ; v5
+    vpermq      CHAIN, CHAIN, 0xee                  ; v5
+    vmovdqu     [TARGET - 96], ymm2                 ; v5
+    vbroadcasti128 ymm3, [KEYS + 208]               ; key 13
+    vaesdec     ymm5, ymm5, ymm3                    ; v7 round 13
+    vpxor       ymm3, KEY_14, [SOURCE - 64]         ; v6
+    vaesdeclast ymm4, ymm4, ymm3                    ; v6 round 14
+    vpxor       ymm8, KEY_14, [SOURCE - 32]         ; v7
+    vaesdeclast ymm5, ymm5, ymm8                    ; v7 round 14
+    vmovdqu     ymm8, [zero]                        ; zero
+    vperm2i128  ymm8, ymm8, ymm4, 0x21              ; v6
+    vpxor       ymm8, ymm8, ymm4                    ; v6
+    vpxor       CHAIN, CHAIN, ymm8                  ; v6
+    vpxor       ymm4, CHAIN, [SOURCE - 64]          ; v6
+    vpermq      CHAIN, CHAIN, 0xee                  ; v6
+    vmovdqu     [TARGET - 64], ymm4                 ; v6
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm5, 0x21              ; v7
+    vpxor       ymm4, ymm4, ymm5                    ; v7
+    vpxor       CHAIN, CHAIN, ymm4                  ; v7
+    vpxor       ymm4, CHAIN, [SOURCE - 32]          ; v7
+    vpermq      CHAIN, CHAIN, 0xee                  ; v7
+    vmovdqu     [TARGET - 32], ymm4                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 8
@@ -2317,97 +2614,110 @@ KERNEL_BEGIN aesni_pcbc_decrypt_256_vaes256, vex
     vaesdec     ymm0, ymm0, KEY_1                   ; v0 round 1
     vpxor       ymm1, KEY_0, [SOURCE + 32]          ; v1
     vaesdec     ymm1, ymm1, KEY_1                   ; v1 round 1
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 2
+    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 3
+    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 4
+    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 4
+    vaesdec     ymm0, ymm0, KEY_5                   ; v0 round 5
     vpxor       ymm2, KEY_0, [SOURCE + 64]          ; v2
     vaesdec     ymm2, ymm2, KEY_1                   ; v2 round 1
+    vaesdec     ymm1, ymm1, KEY_5                   ; v1 round 5
     vpxor       ymm3, KEY_0, [SOURCE + 96]          ; v3
     vaesdec     ymm3, ymm3, KEY_1                   ; v3 round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesdec     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v2 round 2
-    vaesdec     ymm3, ymm3, KEY_2                   ; v3 round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesdec     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesdec     ymm3, ymm3, KEY_3                   ; v3 round 3
-    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
-    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 4
-    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 4
-    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 4
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 4
-    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
-    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 5
-    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 5
-    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 5
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 5
     vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
     vaesdec     ymm0, ymm0, ymm4                    ; v0 round 6
+    vbroadcasti128 ymm5, [KEYS + 32]                ; key 2
+    vaesdec     ymm2, ymm2, ymm5                    ; v2 round 2
     vaesdec     ymm1, ymm1, ymm4                    ; v1 round 6
-    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 6
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 6
+    vaesdec     ymm3, ymm3, ymm5                    ; v3 round 2
     vbroadcasti128 ymm4, [KEYS + 112]               ; key 7
     vaesdec     ymm0, ymm0, ymm4                    ; v0 round 7
+    vbroadcasti128 ymm5, [KEYS + 48]                ; key 3
+    vaesdec     ymm2, ymm2, ymm5                    ; v2 round 3
     vaesdec     ymm1, ymm1, ymm4                    ; v1 round 7
-    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 7
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 7
+    vaesdec     ymm3, ymm3, ymm5                    ; v3 round 3
     vbroadcasti128 ymm4, [KEYS + 128]               ; key 8
     vaesdec     ymm0, ymm0, ymm4                    ; v0 round 8
+    vbroadcasti128 ymm5, [KEYS + 64]                ; key 4
+    vaesdec     ymm2, ymm2, ymm5                    ; v2 round 4
     vaesdec     ymm1, ymm1, ymm4                    ; v1 round 8
-    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 8
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 8
+    vaesdec     ymm3, ymm3, ymm5                    ; v3 round 4
     vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
     vaesdec     ymm0, ymm0, ymm4                    ; v0 round 9
+    vaesdec     ymm2, ymm2, KEY_5                   ; v2 round 5
     vaesdec     ymm1, ymm1, ymm4                    ; v1 round 9
-    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 9
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 9
-    vbroadcasti128 ymm4, [KEYS + 160]               ; key 10
-    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 10
-    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 10
-    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 10
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 10
+    vaesdec     ymm3, ymm3, KEY_5                   ; v3 round 5
+    vaesdec     ymm0, ymm0, KEY_10                  ; v0 round 10
+    vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
+    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 6
+    vaesdec     ymm1, ymm1, KEY_10                  ; v1 round 10
+    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 6
     vbroadcasti128 ymm4, [KEYS + 176]               ; key 11
     vaesdec     ymm0, ymm0, ymm4                    ; v0 round 11
+    vbroadcasti128 ymm5, [KEYS + 112]               ; key 7
+    vaesdec     ymm2, ymm2, ymm5                    ; v2 round 7
     vaesdec     ymm1, ymm1, ymm4                    ; v1 round 11
+    vaesdec     ymm3, ymm3, ymm5                    ; v3 round 7
+    vbroadcasti128 ymm4, [KEYS + 192]               ; key 12
+    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 12
+    vbroadcasti128 ymm5, [KEYS + 128]               ; key 8
+    vaesdec     ymm2, ymm2, ymm5                    ; v2 round 8
+    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 12
+    vaesdec     ymm3, ymm3, ymm5                    ; v3 round 8
+    vbroadcasti128 ymm4, [KEYS + 208]               ; key 13
+    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 13
+    vbroadcasti128 ymm5, [KEYS + 144]               ; key 9
+    vaesdec     ymm2, ymm2, ymm5                    ; v2 round 9
+    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 13
+    vaesdec     ymm3, ymm3, ymm5                    ; v3 round 9
+    vpxor       ymm4, KEY_14, [SOURCE]              ; v0
+    vaesdeclast ymm0, ymm0, ymm4                    ; v0 round 14
+    vaesdec     ymm2, ymm2, KEY_10                  ; v2 round 10
+    vpxor       ymm4, KEY_14, [SOURCE + 32]         ; v1
+    vaesdeclast ymm1, ymm1, ymm4                    ; v1 round 14
+    vaesdec     ymm3, ymm3, KEY_10                  ; v3 round 10
+    vbroadcasti128 ymm4, [KEYS + 176]               ; key 11
     vaesdec     ymm2, ymm2, ymm4                    ; v2 round 11
     vaesdec     ymm3, ymm3, ymm4                    ; v3 round 11
     vbroadcasti128 ymm4, [KEYS + 192]               ; key 12
-    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 12
-    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 12
     vaesdec     ymm2, ymm2, ymm4                    ; v2 round 12
     vaesdec     ymm3, ymm3, ymm4                    ; v3 round 12
-    vbroadcasti128 ymm4, [KEYS + 208]               ; key 13
-    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 13
-    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 13
-    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 13
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 13
-    vbroadcasti128 ymm4, [KEYS + 224]               ; key 14
-    vpxor       ymm5, ymm4, [SOURCE]                ; v0
-    vaesdeclast ymm0, ymm0, ymm5                    ; v0 round 14
-    vmovdqu     ymm5, [zero]                        ; zero
-    vperm2i128  ymm6, ymm5, ymm0, 0x21              ; v0
-    vpxor       ymm6, ymm6, ymm0                    ; v0
-    vpxor       CHAIN, CHAIN, ymm6                  ; v0
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm0, 0x21              ; v0
+    vpxor       ymm4, ymm4, ymm0                    ; v0
+    vpxor       CHAIN, CHAIN, ymm4                  ; v0
     vpxor       ymm0, CHAIN, [SOURCE]               ; v0
     vpermq      CHAIN, CHAIN, 0xee                  ; v0
     vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm4, [SOURCE + 32]           ; v1
-    vaesdeclast ymm1, ymm1, ymm0                    ; v1 round 14
-    vperm2i128  ymm0, ymm5, ymm1, 0x21              ; v1
+    vbroadcasti128 ymm0, [KEYS + 208]               ; key 13
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 13
+    vmovdqu     ymm0, [zero]                        ; zero
+    vperm2i128  ymm0, ymm0, ymm1, 0x21              ; v1
     vpxor       ymm0, ymm0, ymm1                    ; v1
     vpxor       CHAIN, CHAIN, ymm0                  ; v1
     vpxor       ymm0, CHAIN, [SOURCE + 32]          ; v1
     vpermq      CHAIN, CHAIN, 0xee                  ; v1
     vmovdqu     [TARGET + 32], ymm0                 ; v1
-    vpxor       ymm0, ymm4, [SOURCE + 64]           ; v2
+    vbroadcasti128 ymm0, [KEYS + 208]               ; key 13
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 13
+    vpxor       ymm0, KEY_14, [SOURCE + 64]         ; v2
     vaesdeclast ymm2, ymm2, ymm0                    ; v2 round 14
-    vperm2i128  ymm0, ymm5, ymm2, 0x21              ; v2
+    vpxor       ymm0, KEY_14, [SOURCE + 96]         ; v3
+    vaesdeclast ymm3, ymm3, ymm0                    ; v3 round 14
+    vmovdqu     ymm0, [zero]                        ; zero
+    vperm2i128  ymm0, ymm0, ymm2, 0x21              ; v2
     vpxor       ymm0, ymm0, ymm2                    ; v2
     vpxor       CHAIN, CHAIN, ymm0                  ; v2
     vpxor       ymm0, CHAIN, [SOURCE + 64]          ; v2
     vpermq      CHAIN, CHAIN, 0xee                  ; v2
     vmovdqu     [TARGET + 64], ymm0                 ; v2
-    vpxor       ymm0, ymm4, [SOURCE + 96]           ; v3
-    vaesdeclast ymm3, ymm3, ymm0                    ; v3 round 14
-    vperm2i128  ymm0, ymm5, ymm3, 0x21              ; v3
+    vmovdqu     ymm0, [zero]                        ; zero
+    vperm2i128  ymm0, ymm0, ymm3, 0x21              ; v3
     vpxor       ymm0, ymm0, ymm3                    ; v3
     vpxor       CHAIN, CHAIN, ymm0                  ; v3
     vpxor       ymm0, CHAIN, [SOURCE + 96]          ; v3
@@ -2424,16 +2734,17 @@ KERNEL_BEGIN aesni_pcbc_decrypt_256_vaes256, vex
     vaesdec     ymm0, ymm0, KEY_1                   ; v0 round 1
     vpxor       ymm1, KEY_0, [SOURCE + 32]          ; v1
     vaesdec     ymm1, ymm1, KEY_1                   ; v1 round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesdec     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesdec     ymm1, ymm1, KEY_3                   ; v1 round 3
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 2
+    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 3
+    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 3
     vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
     vaesdec     ymm0, ymm0, ymm2                    ; v0 round 4
     vaesdec     ymm1, ymm1, ymm2                    ; v1 round 4
-    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
-    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 5
-    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 5
+    vaesdec     ymm0, ymm0, KEY_5                   ; v0 round 5
+    vaesdec     ymm1, ymm1, KEY_5                   ; v1 round 5
     vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
     vaesdec     ymm0, ymm0, ymm2                    ; v0 round 6
     vaesdec     ymm1, ymm1, ymm2                    ; v1 round 6
@@ -2446,9 +2757,8 @@ KERNEL_BEGIN aesni_pcbc_decrypt_256_vaes256, vex
     vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
     vaesdec     ymm0, ymm0, ymm2                    ; v0 round 9
     vaesdec     ymm1, ymm1, ymm2                    ; v1 round 9
-    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
-    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 10
-    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 10
+    vaesdec     ymm0, ymm0, KEY_10                  ; v0 round 10
+    vaesdec     ymm1, ymm1, KEY_10                  ; v1 round 10
     vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
     vaesdec     ymm0, ymm0, ymm2                    ; v0 round 11
     vaesdec     ymm1, ymm1, ymm2                    ; v1 round 11
@@ -2458,19 +2768,19 @@ KERNEL_BEGIN aesni_pcbc_decrypt_256_vaes256, vex
     vbroadcasti128 ymm2, [KEYS + 208]               ; key 13
     vaesdec     ymm0, ymm0, ymm2                    ; v0 round 13
     vaesdec     ymm1, ymm1, ymm2                    ; v1 round 13
-    vbroadcasti128 ymm2, [KEYS + 224]               ; key 14
-    vpxor       ymm3, ymm2, [SOURCE]                ; v0
-    vaesdeclast ymm0, ymm0, ymm3                    ; v0 round 14
-    vmovdqu     ymm3, [zero]                        ; zero
-    vperm2i128  ymm4, ymm3, ymm0, 0x21              ; v0
-    vpxor       ymm4, ymm4, ymm0                    ; v0
-    vpxor       CHAIN, CHAIN, ymm4                  ; v0
+    vpxor       ymm2, KEY_14, [SOURCE]              ; v0
+    vaesdeclast ymm0, ymm0, ymm2                    ; v0 round 14
+    vpxor       ymm2, KEY_14, [SOURCE + 32]         ; v1
+    vaesdeclast ymm1, ymm1, ymm2                    ; v1 round 14
+    vmovdqu     ymm2, [zero]                        ; zero
+    vperm2i128  ymm2, ymm2, ymm0, 0x21              ; v0
+    vpxor       ymm2, ymm2, ymm0                    ; v0
+    vpxor       CHAIN, CHAIN, ymm2                  ; v0
     vpxor       ymm0, CHAIN, [SOURCE]               ; v0
     vpermq      CHAIN, CHAIN, 0xee                  ; v0
     vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm2, [SOURCE + 32]           ; v1
-    vaesdeclast ymm1, ymm1, ymm0                    ; v1 round 14
-    vperm2i128  ymm0, ymm3, ymm1, 0x21              ; v1
+    vmovdqu     ymm0, [zero]                        ; zero
+    vperm2i128  ymm0, ymm0, ymm1, 0x21              ; v1
     vpxor       ymm0, ymm0, ymm1                    ; v1
     vpxor       CHAIN, CHAIN, ymm0                  ; v1
     vpxor       ymm0, CHAIN, [SOURCE + 32]          ; v1
@@ -2485,12 +2795,13 @@ KERNEL_BEGIN aesni_pcbc_decrypt_256_vaes256, vex
     jb          .tail_1_end
     vpxor       ymm0, KEY_0, [SOURCE]
     vaesdec     ymm0, ymm0, KEY_1                   ; round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; round 3
+    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm1                    ; round 2
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm1                    ; round 3
     vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
     vaesdec     ymm0, ymm0, ymm1                    ; round 4
-    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
-    vaesdec     ymm0, ymm0, ymm1                    ; round 5
+    vaesdec     ymm0, ymm0, KEY_5                   ; round 5
     vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
     vaesdec     ymm0, ymm0, ymm1                    ; round 6
     vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
@@ -2499,16 +2810,14 @@ KERNEL_BEGIN aesni_pcbc_decrypt_256_vaes256, vex
     vaesdec     ymm0, ymm0, ymm1                    ; round 8
     vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
     vaesdec     ymm0, ymm0, ymm1                    ; round 9
-    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
-    vaesdec     ymm0, ymm0, ymm1                    ; round 10
+    vaesdec     ymm0, ymm0, KEY_10                  ; round 10
     vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
     vaesdec     ymm0, ymm0, ymm1                    ; round 11
     vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
     vaesdec     ymm0, ymm0, ymm1                    ; round 12
     vbroadcasti128 ymm1, [KEYS + 208]               ; key 13
     vaesdec     ymm0, ymm0, ymm1                    ; round 13
-    vbroadcasti128 ymm1, [KEYS + 224]               ; key 14
-    vpxor       ymm1, ymm1, [SOURCE]
+    vpxor       ymm1, KEY_14, [SOURCE]
     vaesdeclast ymm0, ymm0, ymm1                    ; round 14
     vmovdqu     ymm1, [zero]                        ; zero
     vperm2i128  ymm1, ymm1, ymm0, 0x21

@@ -45,8 +45,8 @@ function movesFor({ description, rounds, tier }, random, mayStream) {
   ];
   if (shape === 'serial') return moves;
 
-  // Fewer streams than the kernel for a few would leave that one nothing to do.
-  const widths = shape === 'streams' ? [4, 5, 6, 7, 8] : period ? [4, 8, 8, 16] : [4, 6, 8, 8, 10, 12, 16];
+  // Batches tend to come in powers of two, and a remainder would run in nearly empty lanes.
+  const widths = shape === 'streams' ? [4, 8] : period ? [4, 8, 8, 16] : [4, 6, 8, 8, 10, 12, 16];
   /** A new shape starts with about as many vectors in flight as the AES unit needs. @param {number} unroll */
   function reshape(unroll) {
     const batch = pick([1, 2, 3, 4, 4, 5, 6, 8, unroll].filter((size) => size <= unroll));

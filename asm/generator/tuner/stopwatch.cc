@@ -54,13 +54,14 @@ struct Contender {
   std::vector<double> best;
 };
 
-// The memory of a call. As with malloc, buffers are aligned to 16 bytes only.
+// The memory of a call, laid out as malloc would: aligned to 16 bytes only, with input and output at
+// the same place in their pages.
 class Workload {
  public:
   Workload(const uint8_t* keys, ptrdiff_t unit, size_t most, bool has_streams)
       : keys_(keys),
         unit_(unit),
-        span_(most * std::abs(unit) + kPageBytes + 80),
+        span_(most * std::abs(unit) + 80),
         text_bytes_(span_ * (has_streams ? kMaxStreams : 1) + kPageBytes),
         state_bytes_(sizeof(aesni::Streams) + most / 16 + kPageBytes),
         in_(Map(text_bytes_)),
@@ -106,7 +107,7 @@ class Workload {
 
  private:
   const uint8_t* in() const { return in_ + 16; }
-  uint8_t* out() const { return out_ + kPageBytes / 2 + 16; }
+  uint8_t* out() const { return out_ + 16; }
 
   const uint8_t* keys_;
   ptrdiff_t unit_;
