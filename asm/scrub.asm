@@ -36,6 +36,9 @@ aesni_scrub_%1:
     cmp         rsp, rdx
     ja          %%deeper
     mov         rsp, rax
+    %ifnidn %1, sse
+        vzeroupper
+    %endif
     %ifndef ABI_WIN64
         xor         esi, esi
     %endif
