@@ -2,22 +2,30 @@
 // A prepared key in the addon.
 const { EMPTY, allocate, lengthOf, shrink } = require('../bytes.js');
 const { CMAC_ID } = require('../modes.js');
+const { BAD_ARGUMENT } = require('../status.js');
 const { runJob } = require('./jobs.js');
 const { watch } = require('./lifetime.js');
 const mailbox = require('./mailbox.js');
 
-const { FLAG, MAX_SMALL_OUTPUT, addon, address, passText, putAad, putIv, putText, putThreads, result, takeOutput } = mailbox;
+const {
+  FLAG, MAX_IV, MAX_SMALL_OUTPUT, addon, address, passText, putAad, putIv, putText, putThreads, result, takeOutput, vacate,
+} = mailbox;
 
 /** @import { BackendKey, KeySetup, Request } from '../types.js' */
+
+/** In these families the addon knows a result's size, and refuses a bad length, before it writes. */
+const SELF_CHECKING = ['stream', 'gcm', 'ocb', 'ccm', 'siv'];
 
 /** @implements {BackendKey} */
 class NativeKey {
   place = 0;
+  #checksBeforeWriting;
 
   /** @param {KeySetup} setup @param {number} handle */
   constructor(setup, handle) {
     this.setup = setup;
     this.handle = handle;
+    this.#checksBeforeWriting = SELF_CHECKING.includes(setup.algorithm.mode.family);
   }
 
   get destroyed() {
@@ -27,6 +35,7 @@ class NativeKey {
   /** @param {Request} request @param {Uint8Array | undefined} aad */
   #put({ decrypt, iv, position, output }, aad) {
     const flags = (decrypt ? FLAG.decrypt : 0) | (output === undefined ? FLAG.freshOutput : 0);
+    vacate();
     address(this.handle, aad === undefined ? flags : flags | FLAG.hasAad);
     putIv(iv, position);
     if (aad !== undefined) putAad(aad);
@@ -44,6 +53,19 @@ class NativeKey {
     const written = result();
     if (written < 0 || output !== undefined) return written;
     return fresh === undefined ? takeOutput(written | 0) : shrink(fresh, written);
+  }
+
+  /** @param {boolean} decrypt @param {Uint8Array} iv @param {Uint8Array | undefined} aad @param {Uint8Array} data @param {Uint8Array} output */
+  runUnchecked(decrypt, iv, aad, data, output) {
+    if (!this.#checksBeforeWriting || lengthOf(iv) > MAX_IV) return BAD_ARGUMENT;
+    putThreads(lengthOf(data));
+    vacate();
+    address(this.handle, (decrypt ? FLAG.decrypt : 0) | (aad === undefined ? 0 : FLAG.hasAad));
+    putIv(iv, undefined);
+    if (aad !== undefined) putAad(aad);
+    passText();
+    addon.crypt(data, output, aad);
+    return result();
   }
 
   /** @param {Request} request @param {AbortSignal} [signal] */
@@ -65,6 +87,7 @@ class NativeKey {
 
 /** @param {KeySetup} setup @param {Uint8Array} secret */
 function openKey(setup, secret) {
+  vacate();
   address(0, (setup.padding ? FLAG.padding : 0) | (setup.stealing * FLAG.stealing));
   mailbox.putKey(setup.algorithm.mode.id, secret, setup.tagBytes);
   addon.openKey();
@@ -78,6 +101,7 @@ function openKey(setup, secret) {
 /** @param {Uint8Array} secret @param {Uint8Array} data */
 function cmac(secret, data) {
   putThreads(lengthOf(data));
+  vacate();
   address(0, 0);
   putIv(EMPTY, undefined);
   putText(data, 16);
