@@ -25,7 +25,8 @@ for (const compiler of ['g++', 'clang++']) {
     this.timeout(600_000);
 
     async function run(tier, changes) {
-      return underValgrind(await modesProgram({ compiler, cxxFlags, changes }), [tier, tier, LENGTH_STEP, ...ALL_MODES]);
+      const options = { compiler, cxxFlags, lto: true, changes };
+      return underValgrind(await modesProgram(options), [tier, tier, LENGTH_STEP, ...ALL_MODES], options);
     }
 
     it('has no branch or address that depends on a secret, on the aesni and avx tiers', async function () {

@@ -12,6 +12,7 @@ struct Loop {
 
 struct Facts {
   unsigned results;  // A bit for each block of KernelState that means something afterwards.
+  size_t overhang;   // Blocks of scratch at the table's end. Such a table is always whole.
   Loop loops[kTierCount][kKeySizeCount];
 };
 
@@ -23,12 +24,14 @@ struct Subject {
   Kernel Kernels::*kernel;
   bool has_streams;
   int unit;  // Bytes for each count; negative if it goes backwards.
-  size_t period;
+  size_t table_blocks;
   const Facts& facts;
+
+  size_t period() const { return table_blocks - facts.overhang; }
 };
 
-#define CHECK_SUBJECT(name, streams, unit, period) \
-  {#name, &Kernels::name, streams, unit, period, facts_of_##name},
+#define CHECK_SUBJECT(name, streams, unit, table) \
+  {#name, &Kernels::name, streams, unit, table, facts_of_##name},
 inline constexpr Subject kSubjects[] = {AESNI_FOR_EACH_KERNEL(CHECK_SUBJECT)};
 #undef CHECK_SUBJECT
 

@@ -60,8 +60,9 @@ void CheckKernel(const Subject& subject, size_t key_bytes) {
   const size_t dense = loop.stride == 0 ? kSerialCounts : (thin ? 3 : 5) * loop.stride;
   for (size_t count = 0; count < dense; count++) CheckCount({subject, key_bytes, count});
   if (loop.stride > 0) CheckCount({subject, key_bytes, 6 * loop.stride - 1});
-  for (size_t more = 0; subject.period > 0 && more <= 2 * loop.stride + 1; more += thin ? 13 : 1) {
-    CheckCount({subject, key_bytes, subject.period + more});
+  for (size_t more = 0; subject.period() > 0 && more <= 2 * loop.stride + 1;
+       more += thin ? 13 : 1) {
+    CheckCount({subject, key_bytes, subject.period() + more});
   }
   if (loop.streaming_from > 0 && !(thin && key_bytes > 16)) {
     // Whole 64-byte lines, so that the output is aligned at the end of a page too.

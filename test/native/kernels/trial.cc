@@ -56,7 +56,7 @@ Bytes MakeKeys(const Trial& trial, const Kernel& kernel, size_t first_stream) {
 }
 
 uint8_t* MakeState(const Trial& trial, size_t first_stream, Place place) {
-  const size_t period = trial.subject.period;
+  const size_t period = trial.subject.period();
   if (trial.subject.has_streams) {
     return state.Fill(Noise(kState) + first_stream * kBlockBytes, offsetof(Streams, keys), place);
   }
@@ -75,7 +75,8 @@ void Run(const Trial& trial, const Kernel& kernel, const Layout& layout, size_t 
   const Subject& subject = trial.subject;
   const size_t streams = subject.has_streams ? kernel.width : 1;
   const size_t bytes = trial.count * static_cast<size_t>(std::abs(subject.unit));
-  const size_t table_bytes = std::min(subject.period, trial.count) * kBlockBytes;
+  const size_t overhang = subject.facts.overhang;
+  const size_t rows = overhang > 0 ? subject.period() : std::min(subject.period(), trial.count);
   // Keys, state and table need only be 16-byte aligned.
   const Place aligned = {layout.in.at_end, layout.in.gap > 0 ? kBlockBytes : 0};
   const Bytes key_content = MakeKeys(trial, kernel, first_stream);
@@ -93,10 +94,11 @@ void Run(const Trial& trial, const Kernel& kernel, const Layout& layout, size_t 
     in[0] = out[0] = nullptr;
   }
   CallKernel(kernel.code, keys.Fill(key_content.data, key_content.size, aligned), state_memory,
-             in[0], out[0], trial.count, table.Fill(Noise(kTable), table_bytes, aligned));
+             in[0], out[0], trial.count,
+             table.Fill(Noise(kTable), (rows + overhang) * kBlockBytes, aligned));
 
   keys.ExpectUnchanged(key_content.data);
-  visit(table.Checked(), recorded.table, table_bytes);
+  visit(table.Checked(), recorded.table, rows * kBlockBytes);
   const uint8_t* fields = state.Checked();
   for (size_t i = 0, stream = first_stream; i < streams && stream < kMaxStreams; i++, stream++) {
     if (!layout.in_place) inputs[i].ExpectUnchanged(Noise(kInput, stream));

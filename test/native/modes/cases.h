@@ -11,8 +11,8 @@ enum Trait : unsigned {
   kPads = 1,
   kPiecewise = 2,
   kTakesAad = 4,
-  kParallel = 8,  // In at least one direction.
-  kPaged = 16,    // Long runs go through a PagedTable.
+  kParallel = 8,   // In at least one direction.
+  kLongPath = 16,  // Long runs have kernels or tables of their own.
   kTwoKeys = 32,
   kAuthenticates = 64,
 };

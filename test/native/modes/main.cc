@@ -126,7 +126,8 @@ void CheckMode(const ModeFacts& facts, size_t key_bytes) {
   for (size_t blocks = 3; blocks <= most; blocks += step) check_blocks(blocks, Random());
   // The longest messages take one route each, to spare the emulator.
   if (facts.Has(kParallel)) check_blocks(Runner::kMinBlocks + 77, 0, {Route::kSplit});
-  if (facts.Has(kPaged)) {
+  if (facts.Has(kLongPath)) {
+    // XTS takes its long ring from the same length as the counter cache starts at.
     const size_t first = facts.mode == Mode::kOcb ? kPageBlocks : kMinCachedBlocks;
     for (size_t more = 0; more <= kStrideBlocks; more += step) check_blocks(first - 1 + more, 0);
     for (size_t iv_choice = 0; iv_choice < 4; iv_choice++) {

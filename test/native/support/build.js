@@ -68,10 +68,13 @@ async function build(tool, args, files = new Map()) {
   return buildOnce(path.join(CACHE, digest.slice(0, 32)), tool, args, files);
 }
 
-function compile(file, { compiler = 'g++', cxxFlags = [], nasmFlags = [], format = 'elf64', changes = {} } = {}) {
+function compile(file, { compiler = 'g++', cxxFlags = [], lto = false, nasmFlags = [], format = 'elf64', changes = {} } = {}) {
   const files = withIncludes(file, changes);
   if (file.endsWith('.asm')) return build('nasm', ['-f', format, ...nasmFlags, ...INCLUDE_FLAGS, file], files);
-  return build(compiler, [...PRODUCT_FLAGS, ...cxxFlags, ...INCLUDE_FLAGS, '-c', file], files);
+  // Link-time optimisation makes each planted fault a whole build, so it is only for checks that ask. A check's own
+  // code never takes part, or the product would be specialised for its constants.
+  const linkTime = lto && file.startsWith('src/') ? [] : ['-fno-lto'];
+  return build(compiler, [...PRODUCT_FLAGS, ...linkTime, ...cxxFlags, ...INCLUDE_FLAGS, '-c', file], files);
 }
 
 const compileAll = (files, options) => Promise.all(files.map((file) => compile(file, options)));
@@ -79,9 +82,10 @@ const compileAll = (files, options) => Promise.all(files.map((file) => compile(f
 const PLATFORM = 'test/native/platform';
 
 /** Sections that nothing uses are dropped, and with them any need for the rest of the addon. */
-async function linkForLinux(objects) {
+async function linkForLinux(objects, { compiler = 'g++', lto = false } = {}) {
   const platform = await compileAll([`${PLATFORM}/tools.cc`, `${PLATFORM}/linux.cc`]);
-  return build('g++', ['-Wl,--gc-sections', '-Wl,-z,now', ...objects, ...platform]);
+  const linkTime = ['-O2', '-flto', ...(compiler === 'g++' ? ['-flto-partition=one'] : [])];
+  return build(compiler, [...(lto ? linkTime : []), '-Wl,--gc-sections', '-Wl,-z,now', ...objects, ...platform]);
 }
 
 async function linkForEmulator(objects) {

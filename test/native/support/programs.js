@@ -29,7 +29,7 @@ function kernelFacts() {
       const isParallel = description.shape === 'parallel';
       return `{${isParallel ? blocksAtOnce(variant) : 0}, ${isParallel && variant.schedule.streaming ? STREAMING_BLOCKS : 0}}`;
     }));
-    return `constexpr Facts facts_of_${description.name} = {${results}, {{${loops.join('}, {')}}}};\n`;
+    return `constexpr Facts facts_of_${description.name} = {${results}, ${description.overhang ?? 0}, {{${loops.join('}, {')}}}};\n`;
   }).join('');
 }
 

@@ -33,9 +33,9 @@ async function onProcessor(objects, args) {
   return interpret(await execute(await linkForLinux(objects), args));
 }
 
-async function underValgrind(objects, args) {
+async function underValgrind(objects, args, linkOptions) {
   const flags = ['--quiet', '--error-exitcode=1', '--exit-on-first-error=yes', '--leak-check=no'];
-  const output = await execute('valgrind', [...flags, await linkForLinux(objects), ...args]);
+  const output = await execute('valgrind', [...flags, await linkForLinux(objects, linkOptions), ...args]);
   return output.failed ? { verdict: 'FAILED', report: output.stderr } : interpret(output);
 }
 
