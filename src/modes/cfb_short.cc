@@ -39,7 +39,7 @@ class ShortCfb final : public Chained<ShortCfb<kSegmentBits>, Cipher> {
   // The register's 128 bits, `shift` bits into `bytes`.
   static Block Window(const uint8_t* bytes, size_t shift) {
     if (kSegmentBits == 8) return Block::Load(bytes);
-    const uint64_t kept = 0x0101010101010101 * ((0xffU << shift) & 0xff);
+    const uint64_t kept = uint64_t{0x0101010101010101} * ((0xffU << shift) & 0xff);
     const Block here = Block::Load(bytes);
     const Block next = Block::Load(bytes + 1);
     return {((here.low() << shift) & kept) | ((next.low() >> (8 - shift)) & ~kept),

@@ -23,9 +23,10 @@ Result Transaction::Begin(const Message& message) {
     text_ = tag_first ? text_.After(tag_bytes) : text_.First(text_bytes);
   }
   // With a tag the whole size is known now. Padding's share is checked when it is written.
-  const size_t needed = tag_bytes == 0 || message.key->mode == Mode::kCmac
-                            ? cipher_->OutputBytes(text_.size)
-                            : text_.size + (decrypt_ ? 0 : tag_bytes);
+  size_t needed = cipher_->OutputBytes(text_.size);
+  if (tag_bytes > 0 && message.key->mode != Mode::kCmac) {
+    needed = std::max(needed, text_.size + (decrypt_ ? 0 : tag_bytes));
+  }
   if (out_.size < needed) return kNoRoom;
 
   Result result = message.position > 0 ? cipher_->Seek(message.position) : kOk;
