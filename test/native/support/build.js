@@ -90,4 +90,4 @@ async function linkForEmulator(objects) {
   return build('ld', ['--gc-sections', '-static', '-T', script, ...objects, ...platform], new Map([[script, read(script)]]));
 }
 
-module.exports = { PLATFORM, compile, compileAll, inTemporaryFolder, linkForEmulator, linkForLinux, read };
+module.exports = { PLATFORM, build, compile, compileAll, inTemporaryFolder, linkForEmulator, linkForLinux, read };
