@@ -31,14 +31,20 @@ const bufferOf = TYPED_ARRAY_PARTS[0];
 /** @type {(bytes: Uint8Array) => number} */
 const offsetOf = TYPED_ARRAY_PARTS[1];
 
+/** A detached buffer, or a view out of its shrunken one, is empty. A stack overflow must not pass for that. @param {any} error */
+function emptyIfGone(error) {
+  if (error.name !== 'TypeError') throw error;
+  return EMPTY;
+}
+
 /** @param {unknown} value */
 function viewOtherBytes(value) {
   if (!ArrayBuffer.isView(value)) return undefined;
   const [buffer, offset, length] = kindOf(value) ? TYPED_ARRAY_PARTS : DATA_VIEW_PARTS;
   try {
     return new Uint8Array(buffer(value), offset(value), length(value));
-  } catch {
-    return EMPTY; // Detached, or out of its shrunken buffer.
+  } catch (error) {
+    return emptyIfGone(error);
   }
 }
 
@@ -50,8 +56,8 @@ function wholeBuffer(value) {
   if (!isAnyArrayBuffer(value)) return undefined;
   try {
     return new Uint8Array(value);
-  } catch {
-    return EMPTY;
+  } catch (error) {
+    return emptyIfGone(error);
   }
 }
 
@@ -61,8 +67,11 @@ const binaryBytes = (value) => viewBytes(value) ?? wholeBuffer(value);
 /** A Buffer that owns its ArrayBuffer. It is not zeroed: whoever asks must fill it or drop it. @type {(size: number) => Buffer} */
 const allocate = Buffer.allocUnsafeSlow;
 
+/** Buffer.from would ask the ArrayBuffer for its `byteLength`, which a caller can fake. @type {new (buffer: ArrayBufferLike, offset: number, length: number) => Buffer} */
+const BufferView = Reflect.get(Buffer, Symbol.species);
+
 /** A Buffer on the same memory. @param {Uint8Array} bytes @param {number} start @param {number} length */
-const slice = (bytes, start, length) => Buffer.from(bufferOf(bytes), offsetOf(bytes) + start, length);
+const slice = (bytes, start, length) => new BufferView(bufferOf(bytes), offsetOf(bytes) + start, length);
 
 /** @type {(bytes: Uint8Array, value: number) => void} */
 const fill = Function.prototype.call.bind(TYPED_ARRAY.fill);

@@ -14,7 +14,12 @@ function forgetFips() {
 function ask() {
   enabled = Boolean(crypto.getFips?.());
   known = true;
-  setTimeout(forgetFips, 1).unref();
+  try {
+    setTimeout(forgetFips, 1).unref();
+  } catch (error) {
+    known = false;
+    throw error;
+  }
   return enabled;
 }
 

@@ -15,7 +15,7 @@ class AuthenticatedFlow extends Flow {
 
   /** @override @param {Uint8Array} aad @param {number} _plaintextLength */
   addAad(aad, _plaintextLength) {
-    if (this.ended || !this.takesAad(lengthOf(aad)) || this.session.addAad(aad) < 0) throw errors.invalidOperation('setAAD');
+    if (this.ended || !this.takesAad(lengthOf(aad)) || !this.feedAad(aad)) throw errors.invalidOperation('setAAD');
   }
 
   /** @param {number} length */
@@ -115,7 +115,7 @@ class CcmFlow extends WholeMessageFlow {
     if (this.ended) throw errors.invalidOperation('setAAD');
     if (plaintextLength < 0) throw errors.plaintextLengthRequired();
     this.checkLength(plaintextLength);
-    if (this.started || this.declaredLength >= 0 || this.session.addAad(aad, plaintextLength) < 0) {
+    if (this.started || this.declaredLength >= 0 || !this.feedAad(aad, plaintextLength)) {
       throw errors.invalidOperation('setAAD');
     }
     this.declaredLength = plaintextLength;

@@ -11,6 +11,8 @@ const errors = require('./node-errors.js');
 
 const MAX_INT32 = 2 ** 31 - 1;
 
+const interrupted = () => invalidState('the cipher cannot be used: an earlier call on it did not return');
+
 class Flow {
   /**
    * Every family's fields are set here. A subclass with fields of its own would add a tenth to a short message.
@@ -25,6 +27,8 @@ class Flow {
     this.failed = false;
     /** An asynchronous update has not settled. */
     this.busy = false;
+    /** Stays set if an exception, such as a stack overflow, hides how much the session has taken. */
+    this.inCall = false;
     this.hasTag = false;
     /** Bytes taken that have not come out yet. */
     this.pending = 0;
@@ -49,6 +53,7 @@ class Flow {
 
   /** @param {number} length */
   checkUpdate(length) {
+    if (this.inCall && !this.ended) throw interrupted();
     if (length > MAX_INT32) throw errors.tooLarge('data is too long');
     if (this.ended || length > MAX_INT32 - this.setup.algorithm.mode.blockSize) throw errors.cannotAddData();
     return this.admit(length);
@@ -63,10 +68,11 @@ class Flow {
   update(input) {
     const length = lengthOf(input);
     const outputBytes = this.checkUpdate(length);
+    this.inCall = true;
     const output = this.ignores(length) ? allocate(0) : this.session.update(input, outputBytes);
-    if (typeof output === 'number') return this.updateFailed(output);
-    this.record(length, outputBytes);
-    return output;
+    if (typeof output !== 'number') this.record(length, outputBytes);
+    this.inCall = false;
+    return typeof output === 'number' ? this.updateFailed(output) : output;
   }
 
   /** @param {Uint8Array} input @param {Uint8Array} output */
@@ -74,10 +80,11 @@ class Flow {
     const length = lengthOf(input);
     const outputBytes = this.checkUpdate(length);
     if (lengthOf(output) < outputBytes) throw outputTooSmall(outputBytes, lengthOf(output));
+    this.inCall = true;
     const written = this.ignores(length) ? 0 : this.session.updateInto(input, output);
-    if (written < 0) return this.updateFailed(written).length;
-    this.record(length, outputBytes);
-    return written;
+    if (written >= 0) this.record(length, outputBytes);
+    this.inCall = false;
+    return written < 0 ? this.updateFailed(written).length : written;
   }
 
   /** @param {Uint8Array} input @param {AbortSignal} [signal] */
@@ -90,17 +97,28 @@ class Flow {
       // A short input is done at once, but keeps the cipher busy all the same: a misuse should fail at any size.
       if (!isWorthAThread(this.setup.algorithm.mode, length)) return await this.update(input);
       const output = allocate(outputBytes);
+      this.inCall = true;
       const written = await this.session.updateAsync(input, output, signal);
       if (written === status.ABORTED || written === status.BAD_ARGUMENT) {
         this.end();
         throw written === status.ABORTED ? abortError(signal) : errorForStatus(written);
       }
-      if (written < 0) return this.updateFailed(written);
-      this.record(length, outputBytes);
-      return shrink(output, written);
+      if (written >= 0) this.record(length, outputBytes);
+      const exact = written < 0 ? undefined : shrink(output, written);
+      this.inCall = false;
+      return exact ?? this.updateFailed(written);
     } finally {
       this.busy = false;
     }
+  }
+
+  /** Whether the session took it. @param {Uint8Array} aad @param {number} [plaintextLength] */
+  feedAad(aad, plaintextLength) {
+    if (this.inCall) throw interrupted();
+    this.inCall = true;
+    const outcome = this.session.addAad(aad, plaintextLength);
+    this.inCall = false;
+    return outcome >= 0;
   }
 
   /** Gives up the message, and wipes its state. */
@@ -123,6 +141,7 @@ class Flow {
     if (this.ended) throw errors.invalidState();
     this.ended = true;
     try {
+      if (this.inCall) throw interrupted();
       this.beforeFinal();
     } catch (error) {
       this.end();

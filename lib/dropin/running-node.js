@@ -16,7 +16,9 @@ function succeeds(attempt) {
       try {
         attempt();
         answer = true;
-      } catch {
+      } catch (error) {
+        // A stack overflow is no answer.
+        if (error instanceof RangeError && !('code' in error)) throw error;
         answer = false;
       }
     }

@@ -116,7 +116,8 @@ class AesKey {
     const length = lengthOf(bytes);
     if (length < nonceBytes) throw errorForStatus(status.AUTH_FAILED);
     // A view of a small Buffer would move it off the heap; a copy in the shared pool is cheaper, and is no secret.
-    const whole = length > SMALL_BUFFER ? bytes : Buffer.copyBytesFrom(bytes);
+    const whole = length > SMALL_BUFFER ? bytes : Buffer.allocUnsafe(length);
+    if (whole !== bytes) whole.set(bytes);
     return run(key, true, slice(whole, 0, nonceBytes), slice(whole, nonceBytes, length - nonceBytes), { aad });
   }
 

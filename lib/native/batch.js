@@ -62,6 +62,15 @@ class Table {
 /** @param {Request[]} requests @param {boolean} decrypt @returns {Outcome[] | number} */
 function runBatch(requests, decrypt) {
   const table = new Table(requests);
+  try {
+    return runTable(table, requests, decrypt);
+  } finally {
+    table.bytes.fill(0);
+  }
+}
+
+/** @param {Table} table @param {Request[]} requests @param {boolean} decrypt */
+function runTable(table, requests, decrypt) {
   const allFresh = requests.every(({ output }) => output === undefined);
   const fresh = requests.map(({ key, iv, aad, data, position = 0n, size, output }, index) => {
     const record = RECORD_WORDS * index;
@@ -84,15 +93,13 @@ function runBatch(requests, decrypt) {
   address(0, (decrypt ? FLAG.decrypt : 0) | (allFresh ? FLAG.freshOutput : 0));
   putRecordCount(requests.length);
   addon.cryptMany(table.bytes, table.elements);
-  const outcomes = result() < 0 ? result() : requests.map(({ output }, index) => {
+  return result() < 0 ? result() : requests.map(({ output }, index) => {
     const record = RECORD_WORDS * index;
     const written = table.results[(record + RESULT) / 2];
     if (written < 0 || output !== undefined) return written;
     const made = fresh[index];
     return made ? shrink(made, written) : table.take(record + OUTPUT, written);
   });
-  table.bytes.fill(0);
-  return outcomes;
 }
 
 module.exports = { runBatch };

@@ -1,9 +1,10 @@
 'use strict';
 // Runs work on the addon's threads, which read and write the caller's memory directly.
+const { isSharedArrayBuffer } = require('node:util').types;
 const { allocate, bufferOf, lengthOf, wipe } = require('../bytes.js');
 const { invalidArgument } = require('../errors.js');
 const status = require('../status.js');
-const { addon, passText, putJob, putThreads, result } = require('./mailbox.js');
+const { addon, passText, putJob, putThreads, results } = require('./mailbox.js');
 
 /** @type {Map<number, (result: number) => void>} */
 const running = new Map();
@@ -14,19 +15,17 @@ const resizable = Object.getOwnPropertyDescriptor(ArrayBuffer.prototype, 'resiza
 
 /** Whether its memory could be taken away by `resize`. A SharedArrayBuffer can only grow. @param {Uint8Array} bytes */
 function canShrink(bytes) {
-  try {
-    return Boolean(resizable?.call(bufferOf(bytes)));
-  } catch {
-    return false;
-  }
+  const buffer = bufferOf(bytes);
+  return !isSharedArrayBuffer(buffer) && Boolean(resizable?.call(buffer));
 }
 
 /** A transfer would hand the memory to an owner that may free it. Node has no way to lift this mark. @param {Uint8Array} bytes */
 function pin(bytes) {
   try {
     require('node:worker_threads').markAsUntransferable(bufferOf(bytes));
-  } catch {
-    // Other runtimes lack it.
+  } catch (error) {
+    // Other runtimes lack it, but a stack overflow must not leave the buffer unmarked.
+    if (/** @type {Error} */ (error).name === 'RangeError') throw error;
   }
 }
 
@@ -70,18 +69,25 @@ async function runJob({ data: givenData, output, fresh, aad: givenAad, signal },
   }
   try {
     signal?.addEventListener('abort', cancel, { once: true });
+    /** @type {Promise<number>} */
+    const finished = new Promise((resolve) => running.set(id, resolve));
+    if (!running.has(id)) return await finished; // Its executor overflowed the stack.
+    if (signal?.aborted) return status.ABORTED;
     putThreads(Infinity);
+    // The last of the caller's code has run.
+    if (totalLength() !== lengthBefore) return status.BAD_ARGUMENT;
     fillMailbox(aad);
     passText();
     putJob(id);
     addon.startJob(data, output, aad);
-    if (result() < 0) return result();
-    const outcome = await new Promise((resolve) => running.set(id, resolve));
+    // No call here: if it overflowed the stack, the promise would settle while the job still ran.
+    if (results[0] < 0) return results[0];
+    const outcome = await finished;
     return totalLength() === lengthBefore ? outcome : status.BAD_ARGUMENT;
   } finally {
     running.delete(id);
-    signal?.removeEventListener('abort', cancel);
     copies.forEach(wipe);
+    signal?.removeEventListener('abort', cancel);
   }
 }
 

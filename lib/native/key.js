@@ -4,7 +4,7 @@ const { EMPTY, allocate, lengthOf, shrink } = require('../bytes.js');
 const { CMAC_ID } = require('../modes.js');
 const { BAD_ARGUMENT } = require('../status.js');
 const { runJob } = require('./jobs.js');
-const { watch } = require('./lifetime.js');
+const { expectOwner } = require('./lifetime.js');
 const mailbox = require('./mailbox.js');
 
 const {
@@ -18,13 +18,12 @@ const SELF_CHECKING = ['stream', 'gcm', 'ocb', 'ccm', 'siv'];
 
 /** @implements {BackendKey} */
 class NativeKey {
-  place = 0;
+  handle = -1;
   #checksBeforeWriting;
 
-  /** @param {KeySetup} setup @param {number} handle */
-  constructor(setup, handle) {
+  /** @param {KeySetup} setup */
+  constructor(setup) {
     this.setup = setup;
-    this.handle = handle;
     this.#checksBeforeWriting = SELF_CHECKING.includes(setup.algorithm.mode.family);
   }
 
@@ -73,7 +72,10 @@ class NativeKey {
     const { data, aad, size } = request;
     const fresh = request.output === undefined;
     const output = request.output ?? allocate(size);
-    const written = await runJob({ data, output, fresh, aad, signal }, (steadyAad) => this.#put(request, steadyAad));
+    // The signal's methods run before the mailbox is filled, and could change the caller's IV.
+    const iv = new Uint8Array(lengthOf(request.iv));
+    if (iv.length > 0) iv.set(request.iv);
+    const written = await runJob({ data, output, fresh, aad, signal }, (steadyAad) => this.#put({ ...request, iv }, steadyAad));
     return written < 0 || !fresh ? written : shrink(/** @type {Buffer} */ (output), written);
   }
 
@@ -87,15 +89,14 @@ class NativeKey {
 
 /** @param {KeySetup} setup @param {Uint8Array} secret */
 function openKey(setup, secret) {
+  const key = new NativeKey(setup);
+  expectOwner();
   vacate();
   address(0, (setup.padding ? FLAG.padding : 0) | (setup.stealing * FLAG.stealing));
   mailbox.putKey(setup.algorithm.mode.id, secret, setup.tagBytes);
-  addon.openKey();
-  const handle = result() | 0;
-  if (handle < 0) return handle;
-  const key = new NativeKey(setup, handle);
-  watch(key);
-  return key;
+  addon.openKey(key);
+  key.handle = result() | 0;
+  return key.handle < 0 ? key.handle : key;
 }
 
 /** @param {Uint8Array} secret @param {Uint8Array} data */

@@ -4,7 +4,7 @@
 // Most ciphers are finished within microseconds and should not pay for a weak reference. So a new one waits in a small
 // nursery, and the addon starts to watch it only if it is still open when it is pushed out or a timer fires.
 const { setTimeout } = require('node:timers');
-const { addon, address, result } = require('./mailbox.js');
+const { addon, address, result, vacate } = require('./mailbox.js');
 
 /** @typedef {{ readonly handle: number, place: number }} Owner */
 
@@ -28,22 +28,28 @@ const collections = new FinalizationRegistry(() => {
 
 function awaitCollection() {
   if (awaitingCollection) return;
-  awaitingCollection = true;
   collections.register({}, undefined);
+  awaitingCollection = true;
 }
 
-/** From now on the slot is released once its owner is collected. @param {Owner} owner */
-function watch(owner) {
-  owner.place = NOT_IN_NURSERY;
-  address(owner.handle, 0);
-  addon.watch(owner);
+/** Comes before the addon is given an owner to watch. */
+function expectOwner() {
   awaitCollection();
   // A slot is far larger than its owner. Garbage of its size makes the cheap young collections keep pace.
   ballast[0] = new Array(BALLAST_ELEMENTS);
 }
 
+/** From now on the slot is released once its owner is collected. @param {Owner} owner */
+function watch(owner) {
+  expectOwner();
+  address(owner.handle, 0);
+  addon.watch(owner);
+  owner.place = NOT_IN_NURSERY;
+}
+
 function emptyNursery() {
   timerIsSet = false;
+  vacate();
   for (const owner of nursery) if (owner) watch(owner);
   nursery.fill(undefined);
 }
@@ -55,9 +61,17 @@ function adopt(owner) {
   nursery[nextPlace] = owner;
   owner.place = nextPlace;
   nextPlace = (nextPlace + 1) % NURSERY_SIZE;
-  if (!timerIsSet) {
-    timerIsSet = true;
+}
+
+/** Follows `adopt`, once the mailbox is in order: an async hook can run a caller's code here. */
+function startTimer() {
+  if (timerIsSet) return;
+  timerIsSet = true;
+  try {
     setTimeout(emptyNursery, 1).unref();
+  } catch (error) {
+    timerIsSet = false;
+    throw error;
   }
 }
 
@@ -67,4 +81,4 @@ function disown(owner) {
   owner.place = NOT_IN_NURSERY;
 }
 
-module.exports = { adopt, disown, watch };
+module.exports = { adopt, disown, expectOwner, startTimer };

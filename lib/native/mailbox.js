@@ -55,7 +55,7 @@ function address(handle, flags) {
   words[FLAGS] = flags;
 }
 
-/** The session whose key and IV wait here. @type {{ open(): void } | undefined} */
+/** The session whose key and IV may still wait here. @type {{ open(): void } | undefined} */
 let occupant;
 
 /** @param {{ open(): void }} session */
@@ -66,15 +66,10 @@ function occupy(session) {
 /** Comes before any call that puts a key or an IV. */
 function vacate() {
   if (occupant !== undefined) occupant.open();
-}
-
-/** After the call that opened the occupant. Negative if it could not. */
-function takeNewHandle() {
   occupant = undefined;
-  return words[HANDLE];
 }
 
-/** @param {number} modeId @param {Uint8Array} secret @param {number} tagBytes */
+/** Comes last, so that no exception can strand the key here. @param {number} modeId @param {Uint8Array} secret @param {number} tagBytes */
 function putKey(modeId, secret, tagBytes) {
   words[MODE] = modeId;
   words[TAG_BYTES] = tagBytes;
@@ -153,10 +148,13 @@ function takeOutput(length) {
   return output;
 }
 
+/** Where a call that opens a cipher leaves its handle, or -1. */
+const newHandle = new Int32Array(memory, 4 * HANDLE, 1);
+
 /** A count of bytes or a handle, or one of status.js. */
 const result = () => results[0];
 
 module.exports = {
-  AS_ARGUMENT, FLAG, MAX_IV, MAX_SMALL_OUTPUT, addon, address, occupy, passText, putAad, putDeclaredLength, putIv, putJob,
-  putKey, putRecordCount, putTag, putTagWords, putText, putThreads, result, tagWords, takeNewHandle, takeOutput, vacate,
+  AS_ARGUMENT, FLAG, MAX_IV, MAX_SMALL_OUTPUT, addon, address, newHandle, occupy, passText, putAad, putDeclaredLength, putIv,
+  putJob, putKey, putRecordCount, putTag, putTagWords, putText, putThreads, result, results, tagWords, takeOutput, vacate,
 };

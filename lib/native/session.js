@@ -1,11 +1,14 @@
 'use strict';
 // One message in the addon, fed piece by piece. It knows nothing of call order: lib/dropin does.
+//
+// Any function call can overflow the stack. So none stands between a call to the addon and the note of what it did to
+// the handle: a stale handle would be another cipher's.
 const { allocate, lengthOf, shrink } = require('../bytes.js');
 const { runJob } = require('./jobs.js');
-const { adopt, disown } = require('./lifetime.js');
+const { adopt, disown, startTimer } = require('./lifetime.js');
 const mailbox = require('./mailbox.js');
 
-const { FLAG, MAX_SMALL_OUTPUT, addon, address, putText, putThreads, result, tagWords, takeOutput } = mailbox;
+const { FLAG, MAX_SMALL_OUTPUT, addon, address, newHandle, putText, putThreads, result, tagWords, takeOutput } = mailbox;
 
 /** @import { Session, Setup } from '../types.js' */
 
@@ -22,7 +25,7 @@ function putWord(bytes, at, word) {
 
 /** @implements {Session} */
 class NativeSession {
-  #handle = NOT_OPEN;
+  #handle = CLOSED;
   #openingFlags;
   place = 0;
   padding = true;
@@ -34,9 +37,16 @@ class NativeSession {
   /** Of the tag to expect. */
   #tagBytes = 0;
 
-  /** Its key and IV are in the mailbox. @param {number} openingFlags */
+  /** @param {number} openingFlags */
   constructor(openingFlags) {
     this.#openingFlags = openingFlags;
+  }
+
+  /** @param {number} modeId @param {Uint8Array} secret @param {number} tagBytes */
+  leaveKey(modeId, secret, tagBytes) {
+    mailbox.occupy(this);
+    mailbox.putKey(modeId, secret, tagBytes);
+    this.#handle = NOT_OPEN;
   }
 
   get handle() {
@@ -49,7 +59,8 @@ class NativeSession {
     if (this.#handle !== NOT_OPEN) return 0;
     this.#address(0);
     addon.openCipher();
-    return this.#result();
+    this.#handle = newHandle[0];
+    return result();
   }
 
   /** @param {number} flags */
@@ -59,18 +70,14 @@ class NativeSession {
     address(this.#handle, flags | (this.padding ? FLAG.padding : 0) | (this.#tagBytes * FLAG.tagBytes));
   }
 
-  #result() {
-    if (this.#handle === NOT_OPEN) this.#handle = mailbox.takeNewHandle();
-    return result();
-  }
-
   /** @param {Uint8Array} aad @param {number} [plaintextLength] */
   addAad(aad, plaintextLength) {
     this.#address(plaintextLength === undefined ? 0 : FLAG.hasLength);
     mailbox.putDeclaredLength(plaintextLength ?? 0);
     mailbox.putAad(aad);
     addon.addAad(undefined, undefined, aad);
-    return this.#result();
+    if (this.#handle === NOT_OPEN) this.#handle = newHandle[0];
+    return result();
   }
 
   /** It travels with the following calls. @param {Uint8Array} tag */
@@ -93,7 +100,8 @@ class NativeSession {
     this.#address(FLAG.freshOutput);
     putText(input, outputBytes);
     addon.update(input, output);
-    const written = this.#result();
+    if (this.#handle === NOT_OPEN) this.#handle = newHandle[0];
+    const written = result();
     if (written < 0) return written;
     return output === undefined ? takeOutput(written | 0) : shrink(output, written);
   }
@@ -104,7 +112,8 @@ class NativeSession {
     this.#address(0);
     mailbox.passText();
     addon.update(input, output);
-    return this.#result();
+    if (this.#handle === NOT_OPEN) this.#handle = newHandle[0];
+    return result();
   }
 
   /** @param {Uint8Array} input @param {Buffer} output @param {AbortSignal} [signal] */
@@ -116,8 +125,8 @@ class NativeSession {
   final() {
     this.#address(0);
     addon.final();
-    const written = this.#result();
     this.#handle = CLOSED;
+    const written = result();
     disown(this);
     if (written < 0) return written;
     this.#keepTag();
@@ -150,14 +159,18 @@ class NativeSession {
 function openSession({ algorithm: { mode }, decrypt, tagBytes, stealing, position }, secret, iv) {
   mailbox.vacate();
   const session = new NativeSession(FLAG.opens | (decrypt ? FLAG.decrypt : 0) | (stealing * FLAG.stealing));
-  mailbox.putIv(iv, position);
-  mailbox.putKey(mode.id, secret, tagBytes);
-  mailbox.occupy(session);
-  // Only an XTS key can be refused, and that must be known now.
-  const outcome = mode.name === 'xts' ? session.open() : 0;
-  if (outcome < 0) return outcome;
   adopt(session);
-  return session;
+  mailbox.putIv(iv, position);
+  session.leaveKey(mode.id, secret, tagBytes);
+  try {
+    // Only an XTS key can be refused, and that must be known now.
+    const outcome = mode.name === 'xts' ? session.open() : 0;
+    startTimer();
+    return outcome < 0 ? outcome : session;
+  } catch (error) {
+    session.close();
+    throw error;
+  }
 }
 
 module.exports = { openSession };

@@ -125,6 +125,13 @@ Result CryptMany(Call& call) {
   const bool decrypt = call.mailbox().Has(Mailbox::kDecrypt);
   const bool has_callers_output = !call.mailbox().Has(Mailbox::kFreshOutput);
 
+  // The table, which is real memory, bounds the count. A sparse array's length would not.
+  Room table;
+  const auto read_table = [&] {
+    return ReadView(addon.env, call.argument(0), table) && table.size / sizeof(Record) >= count;
+  };
+  if (!read_table()) return kBadArgument;
+
   // Reading an element could run a getter, so all are read before any address or slot is.
   uint32_t element_count = 0;
   if (napi_get_array_length(addon.env, call.argument(1), &element_count) != napi_ok)
@@ -136,11 +143,8 @@ Result CryptMany(Call& call) {
     if (napi_get_element(addon.env, call.argument(1), i, &elements.get()[i]) != napi_ok)
       return kBadArgument;
   }
-  Sources sources = {addon, {}, elements.get(), element_count};
-  if (!ReadView(addon.env, call.argument(0), sources.table) ||
-      sources.table.size / sizeof(Record) < count) {
-    return kBadArgument;
-  }
+  if (!read_table()) return kBadArgument;
+  const Sources sources = {addon, table, elements.get(), element_count};
 
   const Array<BatchItem> storage(count);
   BatchItem* items = storage.get();

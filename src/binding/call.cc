@@ -31,7 +31,18 @@ Room Call::Output() {
   return {mailbox().output, std::min<size_t>(mailbox().output_bytes, sizeof mailbox().output)};
 }
 
+void Call::WipeText() {
+  Wipe(mailbox().aad, sizeof mailbox().aad);
+  Wipe(mailbox().input, sizeof mailbox().input);
+  Wipe(mailbox().output, sizeof mailbox().output);
+}
+
 void Call::WipeEnclosures() {
+  if (took_secret_) {
+    WipeBlocks(mailbox().key, sizeof mailbox().key / kBlockBytes);
+    // Zeros must never pass for a key.
+    mailbox().key_bytes = 0;
+  }
   for (size_t i = 0; i < enclosure_count_; i++) {
     WipeBlocks(enclosures_[i].data, (enclosures_[i].size + kBlockBytes - 1) / kBlockBytes);
   }

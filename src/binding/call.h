@@ -30,7 +30,11 @@ class Call {
 
   // Each of these gives an empty range, and clears `sound`, if the argument is not what it should
   // be.
-  Bytes Secret() { return Enclosed(mailbox().key, mailbox().key_bytes); }
+  Bytes Secret() {
+    took_secret_ = true;
+    sound_ = sound_ && mailbox().key_bytes <= sizeof mailbox().key;
+    return {mailbox().key, sound_ ? mailbox().key_bytes : 0};
+  }
   Bytes Iv() { return Enclosed(mailbox().iv, mailbox().iv_bytes); }
   Bytes Aad() { return EnclosedOrPassed(mailbox().aad, mailbox().aad_bytes, kAad); }
   Bytes Input() { return EnclosedOrPassed(mailbox().input, mailbox().input_bytes, kInput); }
@@ -44,6 +48,8 @@ class Call {
 
   // Clears the mailbox of the key and text that this call read.
   void WipeEnclosures();
+  // A call that fails may not have read its text, or may have written some.
+  void WipeText();
 
  private:
   template <size_t kCapacity>
@@ -65,10 +71,11 @@ class Call {
 
   Addon* addon_;
   napi_value arguments_[kPlaces];
-  Room enclosures_[4];
+  Room enclosures_[3];
   size_t enclosure_count_ = 0;
   size_t stack_bytes_ = kShortStackBytes;
   bool sound_ = true;
+  bool took_secret_ = false;
 };
 
 // Makes an N-API function of an operation. The result goes to the mailbox, which is cheaper than a
@@ -77,8 +84,10 @@ template <Result (*kOperation)(Call&)>
 napi_value Entry(napi_env env, napi_callback_info info) {
   Call call(env, info);
   Addon& addon = call.addon();
-  addon.mailbox.result = static_cast<double>(addon.has_tier ? kOperation(call) : kBadArgument);
+  const Result result = addon.has_tier ? kOperation(call) : kBadArgument;
+  addon.mailbox.result = static_cast<double>(result);
   call.WipeEnclosures();
+  if (result < 0) call.WipeText();
   addon.scrub(call.stack_bytes());
   return nullptr;
 }

@@ -28,8 +28,6 @@ Result ReachCipher(Call& call, Slot*& slot) {
 Result OpenSlot(Call& call, Use use, Slot*& slot) {
   Addon& addon = call.addon();
   const Bytes secret = call.Secret();
-  // The key is about to be wiped, and zeros must never pass for it.
-  call.mailbox().key_bytes = 0;
   if (!call.sound() || call.mailbox().mode > UINT8_MAX) return kBadArgument;
   slot = addon.slots.Acquire();
   if (slot == nullptr) return kNoMemory;
@@ -104,7 +102,7 @@ Result Final(Call& call) {
   Block last = Block::Zero();
   const Result result = slot->cipher->Final(last);
   if (result >= 0) {
-    last.Store(call.mailbox().output);
+    last.Truncate(static_cast<size_t>(result)).Store(call.mailbox().output);
     slot->cipher->tag().Store(call.mailbox().tag);
   }
   call.addon().slots.Release(*slot);

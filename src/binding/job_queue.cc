@@ -33,11 +33,14 @@ void Job::Run() {
 }
 
 bool JobQueue::Listen(napi_value on_finished) {
-  if (doorbell_ != nullptr) return false;
+  // Making the doorbell runs async hooks, which could come here again.
+  if (listening_) return false;
+  listening_ = true;
   const Napi::String name = Napi::String::New(env_, "aesni");
   if (napi_create_threadsafe_function(env_, on_finished, nullptr, name, 0, 1, nullptr, nullptr,
                                       this, Deliver, &doorbell_) != napi_ok) {
     doorbell_ = nullptr;
+    listening_ = false;
     return false;
   }
   napi_unref_threadsafe_function(env_, doorbell_);

@@ -64,6 +64,7 @@ class JobQueue {
   SlotStore& slots_;
   napi_threadsafe_function doorbell_ = nullptr;
   Job* jobs_ = nullptr;
+  bool listening_ = false;
   bool stopped_ = false;
 
   Monitor monitor_;  // For the rest.

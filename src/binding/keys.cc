@@ -42,7 +42,9 @@ Result ReadMessage(Call& call, Slot& slot, Message& message) {
 Result OpenKey(Call& call) {
   Slot* slot = nullptr;
   if (const Result result = OpenSlot(call, Use::kBoth, slot); result != kOk) return result;
-  return slot->handle;
+  if (call.addon().slots.Watch(*slot, call.argument(0))) return slot->handle;
+  call.addon().slots.Release(*slot);
+  return kBadArgument;
 }
 
 Result Crypt(Call& call) {

@@ -6,7 +6,7 @@
 
 namespace aesni {
 
-// Gives the handle.
+// Gives the handle. The argument is the key's owner, which is watched from the start.
 Result OpenKey(Call& call);
 // One whole message.
 Result Crypt(Call& call);

@@ -1,0 +1,62 @@
+'use strict';
+
+// Lowers its own limit on address space, so that allocations fail. V8 and Node end the process when one of their
+// own does, so their heaps are given room beforehand.
+
+const assert = require('node:assert/strict');
+const { execFileSync } = require('node:child_process');
+const fs = require('node:fs');
+const aesni = require('aesni');
+
+const [secret, iv] = [Buffer.alloc(32, 1), Buffer.alloc(16, 2)];
+const large = Buffer.alloc(256 << 20);
+const key = aesni.createKey('aes-256-ctr', secret);
+const expected = key.encrypt(iv, secret);
+const FAILED = /allocation failed|allocate memory|not enough memory/i;
+
+function limitAddressSpace(spareBytes) {
+  for (let turn = 0; turn < 2; turn++) global.gc({ type: 'minor' });
+  const used = 1024 * /VmSize:\s*(\d+)/.exec(fs.readFileSync('/proc/self/status', 'utf8'))[1];
+  execFileSync('prlimit', [`--pid=${process.pid}`, `--as=${used + spareBytes}:`]);
+}
+
+async function failOutputs() {
+  limitAddressSpace(128 << 20);
+  const cipher = aesni.createCipheriv('aes-256-ctr', secret, iv);
+  assert.throws(() => cipher.update(large), FAILED);
+  assert.throws(() => cipher.final(), { code: 'ERR_AESNI_INVALID_STATE' });
+  assert.throws(() => key.encrypt(iv, large), FAILED);
+  assert.throws(() => aesni.encryptMany([{ key, iv, data: large }]), FAILED);
+  await assert.rejects(key.encryptAsync(iv, large), FAILED);
+}
+
+/** Less than a thread's stack is left. */
+async function failThreads() {
+  const data = large.subarray(0, 1 << 20);
+  const output = Buffer.alloc(data.length);
+  limitAddressSpace(128 << 10);
+  await assert.rejects(key.encryptAsync(iv, data, { output }), { code: 'ERR_AESNI_OUT_OF_MEMORY' });
+  key.encrypt(iv, data, { output });
+  assert.deepEqual(key.decrypt(iv, output.subarray(0, 32)), Buffer.alloc(32));
+  assert.notDeepEqual(output.subarray(-16), Buffer.alloc(16));
+}
+
+function failSlots() {
+  const keys = [];
+  limitAddressSpace(128 << 10);
+  assert.throws(() => {
+    for (;;) keys.push(aesni.createKey('aes-256-ctr', secret));
+  }, { code: 'ERR_AESNI_OUT_OF_MEMORY' });
+  assert.throws(() => aesni.cmac(secret, iv), { code: 'ERR_AESNI_OUT_OF_MEMORY' });
+  const refused = aesni.createCipheriv('aes-256-ctr', secret, iv);
+  assert.throws(() => refused.update(secret), { code: 'ERR_AESNI_OUT_OF_MEMORY' });
+  keys.pop().destroy();
+  const next = aesni.createCipheriv('aes-256-ctr', secret, iv);
+  assert.throws(() => refused.update(secret), { code: 'ERR_AESNI_INVALID_STATE' });
+  assert.deepEqual(next.update(secret), expected);
+}
+
+Promise.resolve({ outputs: failOutputs, threads: failThreads, slots: failSlots }[process.argv[2]]()).then(() => {
+  assert.deepEqual(key.encrypt(iv, secret), expected);
+  fs.writeSync(1, 'true');
+});

@@ -1,0 +1,83 @@
+'use strict';
+
+// Searches the writable memory of a child of this process, through Linux's /proc.
+
+const fs = require('node:fs');
+
+const PAGE = 4096;
+const chunk = Buffer.alloc(256 * PAGE);
+const words = new Int32Array(chunk.buffer);
+const FILTER_MASK = (1 << 18) - 1;
+
+/** The runs of pages that are in memory or in swap. The others were never written. */
+function* writtenRuns(pid) {
+  const pagemap = fs.openSync(`/proc/${pid}/pagemap`);
+  try {
+    for (const [, from, to, name] of fs.readFileSync(`/proc/${pid}/maps`, 'utf8').matchAll(/^(\w+)-(\w+) rw\S+ \S+ \S+ \S+ *(.*)$/gm)) {
+      const [start, end] = [parseInt(from, 16), parseInt(to, 16)];
+      const entries = Buffer.alloc(((end - start) / PAGE) * 8);
+      fs.readSync(pagemap, entries, 0, entries.length, (start / PAGE) * 8);
+      const isWritten = (address) => address < end && entries[((address - start) / PAGE) * 8 + 7] >= 0x40;
+      for (let address = start; address < end; address += PAGE) {
+        const first = address;
+        while (isWritten(address)) address += PAGE;
+        if (address > first) yield { start: first, end: address, name: name || 'anonymous memory' };
+      }
+    }
+  } finally {
+    fs.closeSync(pagemap);
+  }
+}
+
+/** Gives a function from a process id to what was found. At any alignment, a needle covers a word at a multiple of 8. */
+function createSearch(needles) {
+  const filter = new Uint8Array(FILTER_MASK + 1);
+  const byWord = new Map();
+  for (const [kind, blocks] of Object.entries(needles)) {
+    blocks.forEach((block, index) => {
+      for (let offset = 0; offset < 8; offset++) {
+        const word = block.readInt32LE(offset);
+        filter[word & FILTER_MASK] = 1;
+        byWord.set(word, [...(byWord.get(word) ?? []), { kind, index, block, offset }]);
+      }
+    });
+  }
+  return (pid) => {
+    const found = [];
+    const memory = fs.openSync(`/proc/${pid}/mem`);
+    for (const { start, end, name } of writtenRuns(pid)) {
+      // Chunks overlap, so that no needle is cut in two.
+      for (let address = start; address < end; address += chunk.length - 16) {
+        const length = readIfMapped(memory, address, Math.min(chunk.length, end - address));
+        for (const at of candidates(filter, length)) {
+          for (const { kind, index, block, offset } of byWord.get(words[at / 4]) ?? []) {
+            const there = chunk.subarray(at - offset, Math.min(length, at - offset + 16));
+            if (block.equals(there)) found.push({ kind, index, where: `${name} at ${(address + at - offset).toString(16)}` });
+          }
+        }
+      }
+    }
+    fs.closeSync(memory);
+    return found;
+  };
+}
+
+function candidates(filter, length) {
+  const places = [];
+  for (let index = 0; index < length >> 2; index += 2) {
+    if (words[index] !== 0 && filter[words[index] & FILTER_MASK] === 1) places.push(4 * index);
+  }
+  return places;
+}
+
+/** The child's collector may unmap pages at any time. */
+function readIfMapped(memory, address, length) {
+  try {
+    return fs.readSync(memory, chunk, 0, length, address);
+  } catch (error) {
+    if (error.code !== 'EIO') throw error;
+    return 0;
+  }
+}
+
+module.exports = { createSearch };
