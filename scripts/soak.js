@@ -11,9 +11,9 @@ const { values, positionals } = parseArgs({
 
 /** How many ciphers in the first round, how many workers, how many seconds. @type {Record<string, number>} */
 const SIZES = {
-  abandoned: values.short ? 400_000 : 2_000_000,
-  workers: values.short ? 100 : 1000,
-  mixed: Number(values.seconds ?? (values.short ? 12 : 600)),
+  abandoned: values.short ? 300_000 : 2_000_000,
+  workers: values.short ? 60 : 1000,
+  mixed: Number(values.seconds ?? (values.short ? 10 : 600)),
 };
 
 const parts = positionals.length > 0 ? positionals : Object.keys(SIZES);

@@ -12,6 +12,7 @@ let lastId = 0;
 let listening = false;
 
 const resizable = Object.getOwnPropertyDescriptor(ArrayBuffer.prototype, 'resizable')?.get;
+const byteLengthOf = Object.getOwnPropertyDescriptor(ArrayBuffer.prototype, 'byteLength')?.get;
 
 /** Whether its memory could be taken away by `resize`. A SharedArrayBuffer can only grow. @param {Uint8Array} bytes */
 function canShrink(bytes) {
@@ -19,10 +20,35 @@ function canShrink(bytes) {
   return !isSharedArrayBuffer(buffer) && Boolean(resizable?.call(buffer));
 }
 
+/** How a transfer that names `buffer` twice fails. It transfers nothing. @param {any} buffer */
+function refusalOf(buffer) {
+  try {
+    return structuredClone('', { transfer: [buffer, buffer] });
+  } catch (error) {
+    const { name, message } = /** @type {Error} */ (error);
+    if (name === 'RangeError') throw error;
+    return message;
+  }
+}
+
+const WASM_PAGE = 65536;
+/** @type {WeakSet<object>} */
+const pinned = new WeakSet();
+/** @type {string | undefined} */
+let usualRefusal;
+
+/** WebAssembly's memory cannot be transferred, and V8 ends the process if it grows once it is marked. @param {ArrayBufferLike} buffer */
+function needsMark(buffer) {
+  if (pinned.has(buffer) || isSharedArrayBuffer(buffer)) return false;
+  return byteLengthOf?.call(buffer) % WASM_PAGE !== 0 || refusalOf(buffer) === (usualRefusal ??= refusalOf(new ArrayBuffer(1)));
+}
+
 /** A transfer would hand the memory to an owner that may free it. Node has no way to lift this mark. @param {Uint8Array} bytes */
 function pin(bytes) {
   try {
-    require('node:worker_threads').markAsUntransferable(bufferOf(bytes));
+    const buffer = bufferOf(bytes);
+    if (needsMark(buffer)) require('node:worker_threads').markAsUntransferable(buffer);
+    pinned.add(buffer);
   } catch (error) {
     // Other runtimes lack it, but a stack overflow must not leave the buffer unmarked.
     if (/** @type {Error} */ (error).name === 'RangeError') throw error;

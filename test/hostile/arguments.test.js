@@ -120,6 +120,24 @@ describe('hostile arguments', () => {
     for (const cipher of inner) assert.deepEqual(finish(cipher, short), reference(short, otherSecret));
   });
 
+  it("on WebAssembly's memory leave it free to grow after a job", async () => {
+    const memory = new WebAssembly.Memory({ initial: 4 });
+    new Uint8Array(memory.buffer).set(long);
+    assert.deepEqual(await key.encryptAsync(iv, memory.buffer), reference(long));
+    assert.equal(memory.grow(1), 4);
+  });
+
+  it('of the size of such memory are still kept from a transfer', async () => {
+    const data = new Uint8Array(long);
+    const job = key.encryptAsync(iv, data);
+    try {
+      detach(data);
+    } catch (error) {
+      assert.equal(error.name, 'DataCloneError');
+    }
+    assert.deepEqual(await job, reference(long));
+  });
+
   describe('as a signal', () => {
     it('cannot change the IV of a job', async () => {
       const shrinking = resizable(iv);

@@ -112,10 +112,13 @@ const TRIALS = [
 async function jobsOnAShrinkingBuffer() {
   const input = new Uint8Array(resizable);
   const jobs = [];
+  const start = () => key.encryptAsync(iv, input, { aad });
+  await start();
+  calibrate();
   for (let room = 999; room >= 0; room -= 3) {
     resizable.resize(long.length);
     input.set(long);
-    const outcome = squeezed(room, () => key.encryptAsync(iv, input, { aad }));
+    const outcome = squeezed(room, start);
     resizable.resize(0);
     jobs.push(await outcome?.value.then(
       (sealed) => (sealed.equals(expectedLong) ? 'right' : 'wrong'),
@@ -137,8 +140,4 @@ for (const [index, trial] of TRIALS.entries()) {
   }
   assert.ok(overflows > 0 && successes > 0, `trial ${index}: ${overflows} overflows, ${successes} successes`);
 }
-filler = [];
-key.encryptAsync(iv, new Uint8Array(resizable), { aad }).then(() => {
-  calibrate();
-  return jobsOnAShrinkingBuffer();
-}).then(() => console.log('true'));
+jobsOnAShrinkingBuffer().then(() => console.log('true'));

@@ -86,6 +86,7 @@ function batchArguments() {
 
 const successes = Object.fromEntries(OPERATIONS.map((name) => [name, 0]));
 let unfinished = 0;
+const isIdle = () => unfinished === 0;
 
 function callOnce() {
   const name = pick(rarely(2) ? COMMON : OPERATIONS);
@@ -115,7 +116,7 @@ async function main(calls) {
   for (let done = 0; done < calls; done += 200) {
     addon.selectTier(pick(tiers));
     for (let call = 0; call < 200; call++) callOnce();
-    do await turn(); while (unfinished > 0);
+    do await turn(); while (!isIdle());
     for (const whole of guarded.filter(({ length }) => length > 0)) {
       assert.ok(GUARD.equals(whole.subarray(0, GUARD.length)) && GUARD.equals(whole.subarray(-GUARD.length)), 'a write went out of bounds');
     }
