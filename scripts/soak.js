@@ -9,24 +9,30 @@ const { values, positionals } = parseArgs({
   options: { short: { type: 'boolean' }, seconds: { type: 'string' } },
 });
 
-/** How many ciphers in the first round, how many workers, how many seconds. @type {Record<string, number>} */
-const SIZES = {
-  abandoned: values.short ? 300_000 : 2_000_000,
-  workers: values.short ? 60 : 1000,
-  mixed: Number(values.seconds ?? (values.short ? 10 : 600)),
+const ciphers = values.short ? 300_000 : 2_000_000;
+/** V8 slowly enlarges its young generation in any long loop, up to a limit. That must not pass for a leak, or hide one. */
+const FIXED_YOUNG_GENERATION = ['--min-semi-space-size=8', '--max-semi-space-size=8'];
+
+/** `size` counts ciphers, workers or seconds. @type {Record<string, { script: string, size: number, flags?: string[] }>} */
+const PARTS = {
+  abandoned: { script: 'abandoned.js', size: ciphers },
+  tenfold: { script: 'abandoned.js', size: ciphers, flags: FIXED_YOUNG_GENERATION },
+  workers: { script: 'workers.js', size: values.short ? 60 : 1000 },
+  mixed: { script: 'mixed.js', size: Number(values.seconds ?? (values.short ? 10 : 600)), flags: ['--expose-gc'] },
 };
 
-const parts = positionals.length > 0 ? positionals : Object.keys(SIZES);
-if (!parts.every((part) => SIZES[part] > 0)) {
-  console.error(`Usage: npm run soak -- [--short] [--seconds N] [${Object.keys(SIZES).join(' | ')}]...`);
+const parts = positionals.length > 0 ? positionals : Object.keys(PARTS);
+if (!parts.every((part) => PARTS[part]?.size > 0)) {
+  console.error(`Usage: npm run soak -- [--short] [--seconds N] [${Object.keys(PARTS).join(' | ')}]...`);
   process.exit(2);
 }
 
 for (const part of parts) {
   const started = Date.now();
-  const file = path.join(__dirname, 'soak', `${part}.js`);
+  const { script, size, flags = [] } = PARTS[part];
+  const file = path.join(__dirname, 'soak', script);
   const env = { AESNI_BACKEND: 'native', ...process.env };
-  const { status, signal } = spawnSync(process.execPath, ['--expose-gc', file, `${SIZES[part]}`], { stdio: 'inherit', env });
+  const { status, signal } = spawnSync(process.execPath, [...flags, file, `${size}`], { stdio: 'inherit', env });
   const verdict = status === 0 ? 'passed' : `FAILED with ${signal ?? status}`;
   console.log(`${part}: ${verdict} in ${((Date.now() - started) / 1000).toFixed(1)} s on Node ${process.version}`);
   if (status !== 0) process.exitCode = 1;

@@ -1,14 +1,11 @@
 'use strict';
-// Abandons ciphers in a loop that never yields, and then ten times as many.
+// Abandons ciphers in a loop that never yields, and, if the young generation is fixed, goes on to ten times as many.
 const assert = require('node:assert/strict');
 const { createCipheriv } = require('../../lib/index.js');
 
 const MOST_MIB = 64;
 /** The collector's timing moves the peak by about this much. */
 const NOISE_MIB = 8;
-
-/** Before this many, V8's young generation is still growing. */
-const WARM_COUNT = 2_000_000;
 
 const count = Number(process.argv[2]);
 const [key, iv, block] = [Buffer.alloc(32, 1), Buffer.alloc(12, 2), Buffer.alloc(16, 3)];
@@ -25,7 +22,10 @@ function abandon(ciphers) {
 }
 
 const first = abandon(count);
-const second = abandon(9 * count);
-console.log(`peak growth: ${first.toFixed(1)} MiB after ${count} ciphers, ${second.toFixed(1)} MiB after ${10 * count}`);
-assert.ok(second <= MOST_MIB, `memory grew by more than ${MOST_MIB} MiB`);
-assert.ok(count < WARM_COUNT || second <= first + NOISE_MIB, 'memory went on growing');
+console.log(`peak growth: ${first.toFixed(1)} MiB after ${count} ciphers`);
+assert.ok(first <= MOST_MIB, `memory grew by more than ${MOST_MIB} MiB`);
+if (process.execArgv.some((flag) => flag.startsWith('--max-semi-space-size'))) {
+  const second = abandon(9 * count);
+  console.log(`peak growth: ${second.toFixed(1)} MiB after ${10 * count} ciphers`);
+  assert.ok(second <= first + NOISE_MIB, 'memory went on growing');
+}
