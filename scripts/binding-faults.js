@@ -10,6 +10,7 @@ const { ROOT } = require('./sources.js');
 
 const WIPING = { test: 'nothing of a key for gcm$', symptom: /secrets are left/ };
 const RAW = { test: 'directly with garbage', symptom: /out of bounds|SIGSEGV|SIGABRT|SIGBUS/ };
+const INTERRUPTED = { test: 'skip part of its message', symptom: /Missing expected exception/ };
 const OVERFLOW = { test: 'any depth, interpreted', symptom: /overflow\.js ended/ };
 
 /** `to` replaces `from`; in it, `$&` is the original, and FAULT is whether this fault is on. */
@@ -28,7 +29,7 @@ const FAULTS = [
     name: 'output returned unfilled', file: 'lib/bytes.js', from: 'if (length === buffer.length', to: '$& || FAULT',
     test: 'output unfilled', symptom: /depends on what its memory held/,
   },
-  { name: 'overflow taken for an empty buffer', file: 'lib/bytes.js', from: "if (error.name !== 'TypeError'", to: '$& && !FAULT', ...OVERFLOW },
+  { name: 'interrupted cipher goes on', file: 'lib/dropin/flow.js', from: 'this.inCall && !this.ended', to: '$& && !FAULT', ...INTERRUPTED },
   { name: 'key in the mailbox overwritten', file: 'lib/native/session.js', from: 'mailbox.vacate();', to: 'if (!FAULT) $&', ...OVERFLOW },
 ];
 
