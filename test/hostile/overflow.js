@@ -59,7 +59,7 @@ function cipherWithOverflowIn(victim, room) {
     () => void (cipher = aesni.createCipheriv(NAME, mine, iv, { async: true })),
     () => void cipher.setAAD(aadView),
     () => cipher.update(data.subarray(0, 20)),
-    () => output.subarray(0, cipher.updateInto(restView, output)),
+    () => cipher.updateInto(restView, output) && output,
     () => cipher.final(),
     () => cipher.getAuthTag(),
   ];
