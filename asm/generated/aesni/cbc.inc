@@ -1165,229 +1165,354 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_256_aesni, sse
 KERNEL_END sse
 
 ; CBC: out[i] = D(in[i]) ^ in[i - 1], where in[-1] is chain.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 6 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cbc_decrypt_128_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
 %define PREVIOUS xmm15
-%define KEY_10 xmm14
-%define KEY_0 xmm13
-%define KEY_1 xmm12
-%define KEY_2 xmm11
-%define KEY_3 xmm10
-    movdqu      KEY_10, [KEYS + 160]
+%define KEY_0 xmm14
+%define KEY_1 xmm13
+%define KEY_10 xmm12
+%define KEY_5 xmm11
+%define KEY_9 xmm10
+%define KEY_4 xmm9
     movdqu      KEY_0, [KEYS]
     movdqu      KEY_1, [KEYS + 16]
-    movdqu      KEY_2, [KEYS + 32]
-    movdqu      KEY_3, [KEYS + 48]
+    movdqu      KEY_10, [KEYS + 160]
+    movdqu      KEY_5, [KEYS + 80]
+    movdqu      KEY_9, [KEYS + 144]
+    movdqu      KEY_4, [KEYS + 64]
     movdqu      PREVIOUS, [STATE]                   ; previous
     cmp         COUNT, 8
     jb          .rest
+    ; Fill the pipeline.
+    movdqu      xmm8, [SOURCE]                      ; v0
+    pxor        xmm8, KEY_0                         ; v0
+    aesdec      xmm8, KEY_1                         ; v0 round 1
+    aesdec      xmm8, [KEYS + 32]                   ; v0 round 2
+    movdqu      xmm0, [SOURCE + 16]                 ; v1
+    pxor        xmm0, KEY_0                         ; v1
+    aesdec      xmm0, KEY_1                         ; v1 round 1
+    aesdec      xmm8, [KEYS + 48]                   ; v0 round 3
+    aesdec      xmm0, [KEYS + 32]                   ; v1 round 2
+    movdqu      xmm1, [SOURCE + 32]                 ; v2
+    pxor        xmm1, KEY_0                         ; v2
+    aesdec      xmm1, KEY_1                         ; v2 round 1
+    aesdec      xmm8, KEY_4                         ; v0 round 4
+    aesdec      xmm0, [KEYS + 48]                   ; v1 round 3
+    aesdec      xmm1, [KEYS + 32]                   ; v2 round 2
+    movdqu      xmm2, [SOURCE + 48]                 ; v3
+    pxor        xmm2, KEY_0                         ; v3
+    aesdec      xmm2, KEY_1                         ; v3 round 1
+    aesdec      xmm8, KEY_5                         ; v0 round 5
+    aesdec      xmm0, KEY_4                         ; v1 round 4
+    aesdec      xmm1, [KEYS + 48]                   ; v2 round 3
+    aesdec      xmm2, [KEYS + 32]                   ; v3 round 2
+    aesdec      xmm8, [KEYS + 96]                   ; v0 round 6
+    movdqu      xmm3, [SOURCE + 64]                 ; v4
+    pxor        xmm3, KEY_0                         ; v4
+    aesdec      xmm3, KEY_1                         ; v4 round 1
+    aesdec      xmm0, KEY_5                         ; v1 round 5
+    aesdec      xmm1, KEY_4                         ; v2 round 4
+    aesdec      xmm2, [KEYS + 48]                   ; v3 round 3
+    aesdec      xmm8, [KEYS + 112]                  ; v0 round 7
+    aesdec      xmm3, [KEYS + 32]                   ; v4 round 2
+    aesdec      xmm0, [KEYS + 96]                   ; v1 round 6
+    movdqu      xmm4, [SOURCE + 80]                 ; v5
+    pxor        xmm4, KEY_0                         ; v5
+    aesdec      xmm4, KEY_1                         ; v5 round 1
+    aesdec      xmm1, KEY_5                         ; v2 round 5
+    aesdec      xmm2, KEY_4                         ; v3 round 4
+    aesdec      xmm8, [KEYS + 128]                  ; v0 round 8
+    aesdec      xmm3, [KEYS + 48]                   ; v4 round 3
+    aesdec      xmm0, [KEYS + 112]                  ; v1 round 7
+    aesdec      xmm4, [KEYS + 32]                   ; v5 round 2
+    aesdec      xmm1, [KEYS + 96]                   ; v2 round 6
+    movdqu      xmm5, [SOURCE + 96]                 ; v6
+    pxor        xmm5, KEY_0                         ; v6
+    aesdec      xmm5, KEY_1                         ; v6 round 1
+    aesdec      xmm2, KEY_5                         ; v3 round 5
+    movdqa      xmm7, PREVIOUS
+    pxor        xmm7, KEY_10                        ; v0
+    movdqu      PREVIOUS, [SOURCE + 112]            ; previous
+    aesdec      xmm8, KEY_9                         ; v0 round 9
+    aesdec      xmm3, KEY_4                         ; v4 round 4
+    aesdec      xmm0, [KEYS + 128]                  ; v1 round 8
+    aesdec      xmm4, [KEYS + 48]                   ; v5 round 3
+    aesdec      xmm1, [KEYS + 112]                  ; v2 round 7
+    aesdec      xmm5, [KEYS + 32]                   ; v6 round 2
+    aesdec      xmm2, [KEYS + 96]                   ; v3 round 6
+    movdqu      xmm6, [SOURCE + 112]                ; v7
+    pxor        xmm6, KEY_0                         ; v7
+    aesdec      xmm6, KEY_1                         ; v7 round 1
+    aesdeclast  xmm8, xmm7                          ; v0 round 10
+    aesdec      xmm3, KEY_5                         ; v4 round 5
+    aesdec      xmm0, KEY_9                         ; v1 round 9
+    aesdec      xmm4, KEY_4                         ; v5 round 4
+    aesdec      xmm1, [KEYS + 128]                  ; v2 round 8
+    aesdec      xmm5, [KEYS + 48]                   ; v6 round 3
+    aesdec      xmm2, [KEYS + 112]                  ; v3 round 7
+    aesdec      xmm6, [KEYS + 32]                   ; v7 round 2
+    movdqu      xmm7, [SOURCE]                      ; v1
+    movdqu      [TARGET], xmm8                      ; v0
+    aesdec      xmm3, [KEYS + 96]                   ; v4 round 6
+    add         SOURCE, 128
+    add         TARGET, 128
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
     align       64
 .loop:
-    movdqa      xmm0, PREVIOUS
-    pxor        xmm0, KEY_10                        ; v0
+    prefetcht0  [SOURCE + 512]
+    movdqu      xmm8, [SOURCE]                      ; v0
+    pxor        xmm8, KEY_0                         ; v0
+    aesdec      xmm8, KEY_1                         ; v0 round 1
+    pxor        xmm7, KEY_10                        ; v1
+    aesdeclast  xmm0, xmm7                          ; v1 round 10
+    aesdec      xmm4, KEY_5                         ; v5 round 5
+    aesdec      xmm1, KEY_9                         ; v2 round 9
+    aesdec      xmm5, KEY_4                         ; v6 round 4
+    aesdec      xmm2, [KEYS + 128]                  ; v3 round 8
+    aesdec      xmm6, [KEYS + 48]                   ; v7 round 3
+    aesdec      xmm3, [KEYS + 112]                  ; v4 round 7
+    aesdec      xmm8, [KEYS + 32]                   ; v0 round 2
+    movdqu      xmm7, [SOURCE - 112]                ; v2
+    movdqu      [TARGET - 112], xmm0                ; v1
+    aesdec      xmm4, [KEYS + 96]                   ; v5 round 6
+    movdqu      xmm0, [SOURCE + 16]                 ; v1
+    pxor        xmm0, KEY_0                         ; v1
+    aesdec      xmm0, KEY_1                         ; v1 round 1
+    pxor        xmm7, KEY_10                        ; v2
+    aesdeclast  xmm1, xmm7                          ; v2 round 10
+    aesdec      xmm5, KEY_5                         ; v6 round 5
+    aesdec      xmm2, KEY_9                         ; v3 round 9
+    aesdec      xmm6, KEY_4                         ; v7 round 4
+    aesdec      xmm3, [KEYS + 128]                  ; v4 round 8
+    aesdec      xmm8, [KEYS + 48]                   ; v0 round 3
+    aesdec      xmm4, [KEYS + 112]                  ; v5 round 7
+    aesdec      xmm0, [KEYS + 32]                   ; v1 round 2
+    movdqu      xmm7, [SOURCE - 96]                 ; v3
+    movdqu      [TARGET - 96], xmm1                 ; v2
+    aesdec      xmm5, [KEYS + 96]                   ; v6 round 6
+    movdqu      xmm1, [SOURCE + 32]                 ; v2
+    pxor        xmm1, KEY_0                         ; v2
+    aesdec      xmm1, KEY_1                         ; v2 round 1
+    pxor        xmm7, KEY_10                        ; v3
+    aesdeclast  xmm2, xmm7                          ; v3 round 10
+    aesdec      xmm6, KEY_5                         ; v7 round 5
+    aesdec      xmm3, KEY_9                         ; v4 round 9
+    aesdec      xmm8, KEY_4                         ; v0 round 4
+    aesdec      xmm4, [KEYS + 128]                  ; v5 round 8
+    aesdec      xmm0, [KEYS + 48]                   ; v1 round 3
+    aesdec      xmm5, [KEYS + 112]                  ; v6 round 7
+    aesdec      xmm1, [KEYS + 32]                   ; v2 round 2
+    movdqu      xmm7, [SOURCE - 80]                 ; v4
+    movdqu      [TARGET - 80], xmm2                 ; v3
+    aesdec      xmm6, [KEYS + 96]                   ; v7 round 6
+    movdqu      xmm2, [SOURCE + 48]                 ; v3
+    pxor        xmm2, KEY_0                         ; v3
+    aesdec      xmm2, KEY_1                         ; v3 round 1
+    pxor        xmm7, KEY_10                        ; v4
+    aesdeclast  xmm3, xmm7                          ; v4 round 10
+    aesdec      xmm8, KEY_5                         ; v0 round 5
+    aesdec      xmm4, KEY_9                         ; v5 round 9
+    aesdec      xmm0, KEY_4                         ; v1 round 4
+    aesdec      xmm5, [KEYS + 128]                  ; v6 round 8
+    aesdec      xmm1, [KEYS + 48]                   ; v2 round 3
+    aesdec      xmm6, [KEYS + 112]                  ; v7 round 7
+    aesdec      xmm2, [KEYS + 32]                   ; v3 round 2
+    movdqu      xmm7, [SOURCE - 64]                 ; v5
+    movdqu      [TARGET - 64], xmm3                 ; v4
+    aesdec      xmm8, [KEYS + 96]                   ; v0 round 6
+    prefetcht0  [SOURCE + 576]
+    movdqu      xmm3, [SOURCE + 64]                 ; v4
+    pxor        xmm3, KEY_0                         ; v4
+    aesdec      xmm3, KEY_1                         ; v4 round 1
+    pxor        xmm7, KEY_10                        ; v5
+    aesdeclast  xmm4, xmm7                          ; v5 round 10
+    aesdec      xmm0, KEY_5                         ; v1 round 5
+    aesdec      xmm5, KEY_9                         ; v6 round 9
+    aesdec      xmm1, KEY_4                         ; v2 round 4
+    aesdec      xmm6, [KEYS + 128]                  ; v7 round 8
+    aesdec      xmm2, [KEYS + 48]                   ; v3 round 3
+    aesdec      xmm8, [KEYS + 112]                  ; v0 round 7
+    aesdec      xmm3, [KEYS + 32]                   ; v4 round 2
+    movdqu      xmm7, [SOURCE - 48]                 ; v6
+    movdqu      [TARGET - 48], xmm4                 ; v5
+    aesdec      xmm0, [KEYS + 96]                   ; v1 round 6
+    movdqu      xmm4, [SOURCE + 80]                 ; v5
+    pxor        xmm4, KEY_0                         ; v5
+    aesdec      xmm4, KEY_1                         ; v5 round 1
+    pxor        xmm7, KEY_10                        ; v6
+    aesdeclast  xmm5, xmm7                          ; v6 round 10
+    aesdec      xmm1, KEY_5                         ; v2 round 5
+    aesdec      xmm6, KEY_9                         ; v7 round 9
+    aesdec      xmm2, KEY_4                         ; v3 round 4
+    aesdec      xmm8, [KEYS + 128]                  ; v0 round 8
+    aesdec      xmm3, [KEYS + 48]                   ; v4 round 3
+    aesdec      xmm0, [KEYS + 112]                  ; v1 round 7
+    aesdec      xmm4, [KEYS + 32]                   ; v5 round 2
+    movdqu      xmm7, [SOURCE - 32]                 ; v7
+    movdqu      [TARGET - 32], xmm5                 ; v6
+    aesdec      xmm1, [KEYS + 96]                   ; v2 round 6
+    movdqu      xmm5, [SOURCE + 96]                 ; v6
+    pxor        xmm5, KEY_0                         ; v6
+    aesdec      xmm5, KEY_1                         ; v6 round 1
+    pxor        xmm7, KEY_10                        ; v7
+    aesdeclast  xmm6, xmm7                          ; v7 round 10
+    aesdec      xmm2, KEY_5                         ; v3 round 5
+    movdqa      xmm7, PREVIOUS
+    pxor        xmm7, KEY_10                        ; v0
     movdqu      PREVIOUS, [SOURCE + 112]            ; previous
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm1, KEY_0                         ; v0
-    aesdec      xmm1, KEY_1                         ; v0 round 1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm2, KEY_0                         ; v1
-    aesdec      xmm2, KEY_1                         ; v1 round 1
-    movdqu      xmm3, [SOURCE + 32]                 ; v2
-    pxor        xmm3, KEY_0                         ; v2
-    aesdec      xmm3, KEY_1                         ; v2 round 1
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm4, KEY_0                         ; v3
-    aesdec      xmm4, KEY_1                         ; v3 round 1
-    movdqu      xmm5, [SOURCE + 64]                 ; v4
-    pxor        xmm5, KEY_0                         ; v4
-    aesdec      xmm5, KEY_1                         ; v4 round 1
-    movdqu      xmm6, [SOURCE + 80]                 ; v5
-    pxor        xmm6, KEY_0                         ; v5
-    aesdec      xmm6, KEY_1                         ; v5 round 1
-    movdqu      xmm7, [SOURCE + 96]                 ; v6
-    pxor        xmm7, KEY_0                         ; v6
-    aesdec      xmm7, KEY_1                         ; v6 round 1
-    movdqu      xmm8, [SOURCE + 112]                ; v7
-    pxor        xmm8, KEY_0                         ; v7
-    aesdec      xmm8, KEY_1                         ; v7 round 1
-    aesdec      xmm1, KEY_2                         ; v0 round 2
-    aesdec      xmm2, KEY_2                         ; v1 round 2
-    aesdec      xmm3, KEY_2                         ; v2 round 2
-    aesdec      xmm4, KEY_2                         ; v3 round 2
-    aesdec      xmm5, KEY_2                         ; v4 round 2
-    aesdec      xmm6, KEY_2                         ; v5 round 2
-    aesdec      xmm7, KEY_2                         ; v6 round 2
-    aesdec      xmm8, KEY_2                         ; v7 round 2
-    aesdec      xmm1, KEY_3                         ; v0 round 3
-    aesdec      xmm2, KEY_3                         ; v1 round 3
-    aesdec      xmm3, KEY_3                         ; v2 round 3
-    aesdec      xmm4, KEY_3                         ; v3 round 3
-    aesdec      xmm5, KEY_3                         ; v4 round 3
-    aesdec      xmm6, KEY_3                         ; v5 round 3
-    aesdec      xmm7, KEY_3                         ; v6 round 3
-    aesdec      xmm8, KEY_3                         ; v7 round 3
-    movdqu      xmm9, [KEYS + 64]                   ; key 4
-    aesdec      xmm1, xmm9                          ; v0 round 4
-    aesdec      xmm2, xmm9                          ; v1 round 4
-    aesdec      xmm3, xmm9                          ; v2 round 4
-    aesdec      xmm4, xmm9                          ; v3 round 4
-    aesdec      xmm5, xmm9                          ; v4 round 4
-    aesdec      xmm6, xmm9                          ; v5 round 4
-    aesdec      xmm7, xmm9                          ; v6 round 4
-    aesdec      xmm8, xmm9                          ; v7 round 4
-    movdqu      xmm9, [KEYS + 80]                   ; key 5
-    aesdec      xmm1, xmm9                          ; v0 round 5
-    aesdec      xmm2, xmm9                          ; v1 round 5
-    aesdec      xmm3, xmm9                          ; v2 round 5
-    aesdec      xmm4, xmm9                          ; v3 round 5
-    aesdec      xmm5, xmm9                          ; v4 round 5
-    aesdec      xmm6, xmm9                          ; v5 round 5
-    aesdec      xmm7, xmm9                          ; v6 round 5
-    aesdec      xmm8, xmm9                          ; v7 round 5
-    movdqu      xmm9, [KEYS + 96]                   ; key 6
-    aesdec      xmm1, xmm9                          ; v0 round 6
-    aesdec      xmm2, xmm9                          ; v1 round 6
-    aesdec      xmm3, xmm9                          ; v2 round 6
-    aesdec      xmm4, xmm9                          ; v3 round 6
-    aesdec      xmm5, xmm9                          ; v4 round 6
-    aesdec      xmm6, xmm9                          ; v5 round 6
-    aesdec      xmm7, xmm9                          ; v6 round 6
-    aesdec      xmm8, xmm9                          ; v7 round 6
-    movdqu      xmm9, [KEYS + 112]                  ; key 7
-    aesdec      xmm1, xmm9                          ; v0 round 7
-    aesdec      xmm2, xmm9                          ; v1 round 7
-    aesdec      xmm3, xmm9                          ; v2 round 7
-    aesdec      xmm4, xmm9                          ; v3 round 7
-    aesdec      xmm5, xmm9                          ; v4 round 7
-    aesdec      xmm6, xmm9                          ; v5 round 7
-    aesdec      xmm7, xmm9                          ; v6 round 7
-    aesdec      xmm8, xmm9                          ; v7 round 7
-    movdqu      xmm9, [KEYS + 128]                  ; key 8
-    aesdec      xmm1, xmm9                          ; v0 round 8
-    aesdec      xmm2, xmm9                          ; v1 round 8
-    aesdec      xmm3, xmm9                          ; v2 round 8
-    aesdec      xmm4, xmm9                          ; v3 round 8
-    aesdec      xmm5, xmm9                          ; v4 round 8
-    aesdec      xmm6, xmm9                          ; v5 round 8
-    aesdec      xmm7, xmm9                          ; v6 round 8
-    aesdec      xmm8, xmm9                          ; v7 round 8
-    movdqu      xmm9, [KEYS + 144]                  ; key 9
-    aesdec      xmm1, xmm9                          ; v0 round 9
-    aesdec      xmm2, xmm9                          ; v1 round 9
-    aesdec      xmm3, xmm9                          ; v2 round 9
-    aesdec      xmm4, xmm9                          ; v3 round 9
-    aesdec      xmm5, xmm9                          ; v4 round 9
-    aesdec      xmm6, xmm9                          ; v5 round 9
-    aesdec      xmm7, xmm9                          ; v6 round 9
-    aesdec      xmm8, xmm9                          ; v7 round 9
-    aesdeclast  xmm1, xmm0                          ; v0 round 10
-    movdqu      xmm0, [SOURCE]                      ; v1
-    movdqu      [TARGET], xmm1                      ; v0
-    pxor        xmm0, KEY_10                        ; v1
-    aesdeclast  xmm2, xmm0                          ; v1 round 10
-    movdqu      xmm0, [SOURCE + 16]                 ; v2
-    movdqu      [TARGET + 16], xmm2                 ; v1
-    pxor        xmm0, KEY_10                        ; v2
-    aesdeclast  xmm3, xmm0                          ; v2 round 10
-    movdqu      xmm0, [SOURCE + 32]                 ; v3
-    movdqu      [TARGET + 32], xmm3                 ; v2
-    pxor        xmm0, KEY_10                        ; v3
-    aesdeclast  xmm4, xmm0                          ; v3 round 10
-    movdqu      xmm0, [SOURCE + 48]                 ; v4
-    movdqu      [TARGET + 48], xmm4                 ; v3
-    pxor        xmm0, KEY_10                        ; v4
-    aesdeclast  xmm5, xmm0                          ; v4 round 10
-    movdqu      xmm0, [SOURCE + 64]                 ; v5
-    movdqu      [TARGET + 64], xmm5                 ; v4
-    pxor        xmm0, KEY_10                        ; v5
-    aesdeclast  xmm6, xmm0                          ; v5 round 10
-    movdqu      xmm0, [SOURCE + 80]                 ; v6
-    movdqu      [TARGET + 80], xmm6                 ; v5
-    pxor        xmm0, KEY_10                        ; v6
-    aesdeclast  xmm7, xmm0                          ; v6 round 10
-    movdqu      xmm0, [SOURCE + 96]                 ; v7
-    movdqu      [TARGET + 96], xmm7                 ; v6
-    pxor        xmm0, KEY_10                        ; v7
-    aesdeclast  xmm8, xmm0                          ; v7 round 10
-    movdqu      [TARGET + 112], xmm8                ; v7
+    aesdec      xmm8, KEY_9                         ; v0 round 9
+    aesdec      xmm3, KEY_4                         ; v4 round 4
+    aesdec      xmm0, [KEYS + 128]                  ; v1 round 8
+    aesdec      xmm4, [KEYS + 48]                   ; v5 round 3
+    aesdec      xmm1, [KEYS + 112]                  ; v2 round 7
+    aesdec      xmm5, [KEYS + 32]                   ; v6 round 2
+    movdqu      [TARGET - 16], xmm6                 ; v7
+    aesdec      xmm2, [KEYS + 96]                   ; v3 round 6
+    movdqu      xmm6, [SOURCE + 112]                ; v7
+    pxor        xmm6, KEY_0                         ; v7
+    aesdec      xmm6, KEY_1                         ; v7 round 1
+    aesdeclast  xmm8, xmm7                          ; v0 round 10
+    aesdec      xmm3, KEY_5                         ; v4 round 5
+    aesdec      xmm0, KEY_9                         ; v1 round 9
+    aesdec      xmm4, KEY_4                         ; v5 round 4
+    aesdec      xmm1, [KEYS + 128]                  ; v2 round 8
+    aesdec      xmm5, [KEYS + 48]                   ; v6 round 3
+    aesdec      xmm2, [KEYS + 112]                  ; v3 round 7
+    aesdec      xmm6, [KEYS + 32]                   ; v7 round 2
+    movdqu      xmm7, [SOURCE]                      ; v1
+    movdqu      [TARGET], xmm8                      ; v0
+    aesdec      xmm3, [KEYS + 96]                   ; v4 round 6
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
+.loop_drain:
+    pxor        xmm7, KEY_10                        ; v1
+    aesdeclast  xmm0, xmm7                          ; v1 round 10
+    aesdec      xmm4, KEY_5                         ; v5 round 5
+    aesdec      xmm1, KEY_9                         ; v2 round 9
+    aesdec      xmm5, KEY_4                         ; v6 round 4
+    aesdec      xmm2, [KEYS + 128]                  ; v3 round 8
+    aesdec      xmm6, [KEYS + 48]                   ; v7 round 3
+    aesdec      xmm3, [KEYS + 112]                  ; v4 round 7
+    movdqu      xmm7, [SOURCE - 112]                ; v2
+    movdqu      [TARGET - 112], xmm0                ; v1
+    aesdec      xmm4, [KEYS + 96]                   ; v5 round 6
+    pxor        xmm7, KEY_10                        ; v2
+    aesdeclast  xmm1, xmm7                          ; v2 round 10
+    aesdec      xmm5, KEY_5                         ; v6 round 5
+    aesdec      xmm2, KEY_9                         ; v3 round 9
+    aesdec      xmm6, KEY_4                         ; v7 round 4
+    aesdec      xmm3, [KEYS + 128]                  ; v4 round 8
+    aesdec      xmm4, [KEYS + 112]                  ; v5 round 7
+    movdqu      xmm7, [SOURCE - 96]                 ; v3
+    movdqu      [TARGET - 96], xmm1                 ; v2
+    aesdec      xmm5, [KEYS + 96]                   ; v6 round 6
+    pxor        xmm7, KEY_10                        ; v3
+    aesdeclast  xmm2, xmm7                          ; v3 round 10
+    aesdec      xmm6, KEY_5                         ; v7 round 5
+    aesdec      xmm3, KEY_9                         ; v4 round 9
+    aesdec      xmm4, [KEYS + 128]                  ; v5 round 8
+    aesdec      xmm5, [KEYS + 112]                  ; v6 round 7
+    movdqu      xmm7, [SOURCE - 80]                 ; v4
+    movdqu      [TARGET - 80], xmm2                 ; v3
+    aesdec      xmm6, [KEYS + 96]                   ; v7 round 6
+    pxor        xmm7, KEY_10                        ; v4
+    aesdeclast  xmm3, xmm7                          ; v4 round 10
+    aesdec      xmm4, KEY_9                         ; v5 round 9
+    aesdec      xmm5, [KEYS + 128]                  ; v6 round 8
+    aesdec      xmm6, [KEYS + 112]                  ; v7 round 7
+    movdqu      xmm7, [SOURCE - 64]                 ; v5
+    movdqu      [TARGET - 64], xmm3                 ; v4
+    pxor        xmm7, KEY_10                        ; v5
+    aesdeclast  xmm4, xmm7                          ; v5 round 10
+    aesdec      xmm5, KEY_9                         ; v6 round 9
+    aesdec      xmm6, [KEYS + 128]                  ; v7 round 8
+    movdqu      xmm7, [SOURCE - 48]                 ; v6
+    movdqu      [TARGET - 48], xmm4                 ; v5
+    pxor        xmm7, KEY_10                        ; v6
+    aesdeclast  xmm5, xmm7                          ; v6 round 10
+    aesdec      xmm6, KEY_9                         ; v7 round 9
+    movdqu      xmm7, [SOURCE - 32]                 ; v7
+    movdqu      [TARGET - 32], xmm5                 ; v6
+    pxor        xmm7, KEY_10                        ; v7
+    aesdeclast  xmm6, xmm7                          ; v7 round 10
+    movdqu      [TARGET - 16], xmm6                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
-    movdqa      xmm0, PREVIOUS
-    pxor        xmm0, KEY_10                        ; v0
-    movdqu      PREVIOUS, [SOURCE + 48]             ; previous
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm1, KEY_0                         ; v0
-    aesdec      xmm1, KEY_1                         ; v0 round 1
+    movdqu      xmm0, [SOURCE]                      ; v0
+    pxor        xmm0, KEY_0                         ; v0
+    aesdec      xmm0, KEY_1                         ; v0 round 1
+    movdqu      xmm1, [KEYS + 32]                   ; key 2
+    aesdec      xmm0, xmm1                          ; v0 round 2
     movdqu      xmm2, [SOURCE + 16]                 ; v1
     pxor        xmm2, KEY_0                         ; v1
     aesdec      xmm2, KEY_1                         ; v1 round 1
-    movdqu      xmm3, [SOURCE + 32]                 ; v2
-    pxor        xmm3, KEY_0                         ; v2
-    aesdec      xmm3, KEY_1                         ; v2 round 1
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm4, KEY_0                         ; v3
-    aesdec      xmm4, KEY_1                         ; v3 round 1
-    aesdec      xmm1, KEY_2                         ; v0 round 2
-    aesdec      xmm2, KEY_2                         ; v1 round 2
-    aesdec      xmm3, KEY_2                         ; v2 round 2
-    aesdec      xmm4, KEY_2                         ; v3 round 2
-    aesdec      xmm1, KEY_3                         ; v0 round 3
-    aesdec      xmm2, KEY_3                         ; v1 round 3
-    aesdec      xmm3, KEY_3                         ; v2 round 3
-    aesdec      xmm4, KEY_3                         ; v3 round 3
-    movdqu      xmm5, [KEYS + 64]                   ; key 4
-    aesdec      xmm1, xmm5                          ; v0 round 4
-    aesdec      xmm2, xmm5                          ; v1 round 4
-    aesdec      xmm3, xmm5                          ; v2 round 4
-    aesdec      xmm4, xmm5                          ; v3 round 4
-    movdqu      xmm5, [KEYS + 80]                   ; key 5
-    aesdec      xmm1, xmm5                          ; v0 round 5
-    aesdec      xmm2, xmm5                          ; v1 round 5
-    aesdec      xmm3, xmm5                          ; v2 round 5
-    aesdec      xmm4, xmm5                          ; v3 round 5
-    movdqu      xmm5, [KEYS + 96]                   ; key 6
-    aesdec      xmm1, xmm5                          ; v0 round 6
-    aesdec      xmm2, xmm5                          ; v1 round 6
-    aesdec      xmm3, xmm5                          ; v2 round 6
-    aesdec      xmm4, xmm5                          ; v3 round 6
-    movdqu      xmm5, [KEYS + 112]                  ; key 7
-    aesdec      xmm1, xmm5                          ; v0 round 7
-    aesdec      xmm2, xmm5                          ; v1 round 7
-    aesdec      xmm3, xmm5                          ; v2 round 7
-    aesdec      xmm4, xmm5                          ; v3 round 7
-    movdqu      xmm5, [KEYS + 128]                  ; key 8
-    aesdec      xmm1, xmm5                          ; v0 round 8
-    aesdec      xmm2, xmm5                          ; v1 round 8
-    aesdec      xmm3, xmm5                          ; v2 round 8
-    aesdec      xmm4, xmm5                          ; v3 round 8
-    movdqu      xmm5, [KEYS + 144]                  ; key 9
-    aesdec      xmm1, xmm5                          ; v0 round 9
-    aesdec      xmm2, xmm5                          ; v1 round 9
-    aesdec      xmm3, xmm5                          ; v2 round 9
-    aesdec      xmm4, xmm5                          ; v3 round 9
-    aesdeclast  xmm1, xmm0                          ; v0 round 10
-    movdqu      xmm0, [SOURCE]                      ; v1
-    movdqu      [TARGET], xmm1                      ; v0
-    pxor        xmm0, KEY_10                        ; v1
-    aesdeclast  xmm2, xmm0                          ; v1 round 10
+    movdqu      xmm3, [KEYS + 48]                   ; key 3
+    aesdec      xmm0, xmm3                          ; v0 round 3
+    aesdec      xmm2, xmm1                          ; v1 round 2
+    movdqu      xmm4, [SOURCE + 32]                 ; v2
+    pxor        xmm4, KEY_0                         ; v2
+    aesdec      xmm4, KEY_1                         ; v2 round 1
+    movdqa      xmm5, PREVIOUS
+    pxor        xmm5, KEY_10                        ; v0
+    movdqu      PREVIOUS, [SOURCE + 48]             ; previous
+    aesdec      xmm0, KEY_4                         ; v0 round 4
+    aesdec      xmm2, xmm3                          ; v1 round 3
+    aesdec      xmm4, xmm1                          ; v2 round 2
+    movdqu      xmm6, [SOURCE + 48]                 ; v3
+    pxor        xmm6, KEY_0                         ; v3
+    aesdec      xmm6, KEY_1                         ; v3 round 1
+    aesdec      xmm0, KEY_5                         ; v0 round 5
+    aesdec      xmm2, KEY_4                         ; v1 round 4
+    aesdec      xmm4, xmm3                          ; v2 round 3
+    aesdec      xmm6, xmm1                          ; v3 round 2
+    movdqu      xmm1, [KEYS + 96]                   ; key 6
+    aesdec      xmm0, xmm1                          ; v0 round 6
+    aesdec      xmm2, KEY_5                         ; v1 round 5
+    aesdec      xmm4, KEY_4                         ; v2 round 4
+    aesdec      xmm6, xmm3                          ; v3 round 3
+    movdqu      xmm3, [KEYS + 112]                  ; key 7
+    aesdec      xmm0, xmm3                          ; v0 round 7
+    aesdec      xmm2, xmm1                          ; v1 round 6
+    aesdec      xmm4, KEY_5                         ; v2 round 5
+    aesdec      xmm6, KEY_4                         ; v3 round 4
+    movdqu      xmm7, [KEYS + 128]                  ; key 8
+    aesdec      xmm0, xmm7                          ; v0 round 8
+    aesdec      xmm2, xmm3                          ; v1 round 7
+    aesdec      xmm4, xmm1                          ; v2 round 6
+    aesdec      xmm6, KEY_5                         ; v3 round 5
+    aesdec      xmm0, KEY_9                         ; v0 round 9
+    aesdec      xmm2, xmm7                          ; v1 round 8
+    aesdec      xmm4, xmm3                          ; v2 round 7
+    aesdec      xmm6, xmm1                          ; v3 round 6
+    aesdeclast  xmm0, xmm5                          ; v0 round 10
+    aesdec      xmm2, KEY_9                         ; v1 round 9
+    aesdec      xmm4, xmm7                          ; v2 round 8
+    aesdec      xmm6, xmm3                          ; v3 round 7
+    movdqu      xmm1, [SOURCE]                      ; v1
+    movdqu      [TARGET], xmm0                      ; v0
+    pxor        xmm1, KEY_10                        ; v1
+    aesdeclast  xmm2, xmm1                          ; v1 round 10
+    aesdec      xmm4, KEY_9                         ; v2 round 9
+    aesdec      xmm6, xmm7                          ; v3 round 8
     movdqu      xmm0, [SOURCE + 16]                 ; v2
     movdqu      [TARGET + 16], xmm2                 ; v1
     pxor        xmm0, KEY_10                        ; v2
-    aesdeclast  xmm3, xmm0                          ; v2 round 10
+    aesdeclast  xmm4, xmm0                          ; v2 round 10
+    aesdec      xmm6, KEY_9                         ; v3 round 9
     movdqu      xmm0, [SOURCE + 32]                 ; v3
-    movdqu      [TARGET + 32], xmm3                 ; v2
+    movdqu      [TARGET + 32], xmm4                 ; v2
     pxor        xmm0, KEY_10                        ; v3
-    aesdeclast  xmm4, xmm0                          ; v3 round 10
-    movdqu      [TARGET + 48], xmm4                 ; v3
+    aesdeclast  xmm6, xmm0                          ; v3 round 10
+    movdqu      [TARGET + 48], xmm6                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -1395,43 +1520,42 @@ KERNEL_BEGIN aesni_cbc_decrypt_128_aesni, sse
 .tail_2:
     cmp         COUNT, 2
     jb          .tail_2_end
-    movdqa      xmm0, PREVIOUS
-    pxor        xmm0, KEY_10                        ; v0
+    movdqu      xmm0, [SOURCE]                      ; v0
+    pxor        xmm0, KEY_0                         ; v0
+    aesdec      xmm0, KEY_1                         ; v0 round 1
+    movdqa      xmm1, PREVIOUS
+    pxor        xmm1, KEY_10                        ; v0
     movdqu      PREVIOUS, [SOURCE + 16]             ; previous
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm1, KEY_0                         ; v0
-    aesdec      xmm1, KEY_1                         ; v0 round 1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm2, KEY_0                         ; v1
-    aesdec      xmm2, KEY_1                         ; v1 round 1
-    aesdec      xmm1, KEY_2                         ; v0 round 2
-    aesdec      xmm2, KEY_2                         ; v1 round 2
-    aesdec      xmm1, KEY_3                         ; v0 round 3
-    aesdec      xmm2, KEY_3                         ; v1 round 3
-    movdqu      xmm3, [KEYS + 64]                   ; key 4
-    aesdec      xmm1, xmm3                          ; v0 round 4
-    aesdec      xmm2, xmm3                          ; v1 round 4
-    movdqu      xmm3, [KEYS + 80]                   ; key 5
-    aesdec      xmm1, xmm3                          ; v0 round 5
-    aesdec      xmm2, xmm3                          ; v1 round 5
-    movdqu      xmm3, [KEYS + 96]                   ; key 6
-    aesdec      xmm1, xmm3                          ; v0 round 6
-    aesdec      xmm2, xmm3                          ; v1 round 6
-    movdqu      xmm3, [KEYS + 112]                  ; key 7
-    aesdec      xmm1, xmm3                          ; v0 round 7
-    aesdec      xmm2, xmm3                          ; v1 round 7
-    movdqu      xmm3, [KEYS + 128]                  ; key 8
-    aesdec      xmm1, xmm3                          ; v0 round 8
-    aesdec      xmm2, xmm3                          ; v1 round 8
-    movdqu      xmm3, [KEYS + 144]                  ; key 9
-    aesdec      xmm1, xmm3                          ; v0 round 9
-    aesdec      xmm2, xmm3                          ; v1 round 9
-    aesdeclast  xmm1, xmm0                          ; v0 round 10
-    movdqu      xmm0, [SOURCE]                      ; v1
-    movdqu      [TARGET], xmm1                      ; v0
-    pxor        xmm0, KEY_10                        ; v1
-    aesdeclast  xmm2, xmm0                          ; v1 round 10
-    movdqu      [TARGET + 16], xmm2                 ; v1
+    movdqu      xmm2, [KEYS + 32]                   ; key 2
+    aesdec      xmm0, xmm2                          ; v0 round 2
+    movdqu      xmm3, [SOURCE + 16]                 ; v1
+    pxor        xmm3, KEY_0                         ; v1
+    aesdec      xmm3, KEY_1                         ; v1 round 1
+    movdqu      xmm4, [KEYS + 48]                   ; key 3
+    aesdec      xmm0, xmm4                          ; v0 round 3
+    aesdec      xmm3, xmm2                          ; v1 round 2
+    aesdec      xmm0, KEY_4                         ; v0 round 4
+    aesdec      xmm3, xmm4                          ; v1 round 3
+    aesdec      xmm0, KEY_5                         ; v0 round 5
+    aesdec      xmm3, KEY_4                         ; v1 round 4
+    movdqu      xmm2, [KEYS + 96]                   ; key 6
+    aesdec      xmm0, xmm2                          ; v0 round 6
+    aesdec      xmm3, KEY_5                         ; v1 round 5
+    movdqu      xmm4, [KEYS + 112]                  ; key 7
+    aesdec      xmm0, xmm4                          ; v0 round 7
+    aesdec      xmm3, xmm2                          ; v1 round 6
+    movdqu      xmm2, [KEYS + 128]                  ; key 8
+    aesdec      xmm0, xmm2                          ; v0 round 8
+    aesdec      xmm3, xmm4                          ; v1 round 7
+    aesdec      xmm0, KEY_9                         ; v0 round 9
+    aesdec      xmm3, xmm2                          ; v1 round 8
+    aesdeclast  xmm0, xmm1                          ; v0 round 10
+    aesdec      xmm3, KEY_9                         ; v1 round 9
+    movdqu      xmm1, [SOURCE]                      ; v1
+    movdqu      [TARGET], xmm0                      ; v0
+    pxor        xmm1, KEY_10                        ; v1
+    aesdeclast  xmm3, xmm1                          ; v1 round 10
+    movdqu      [TARGET + 16], xmm3                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
     sub         COUNT, 2
@@ -1445,14 +1569,14 @@ KERNEL_BEGIN aesni_cbc_decrypt_128_aesni, sse
     movdqu      xmm1, [SOURCE]
     pxor        xmm1, KEY_0
     aesdec      xmm1, KEY_1                         ; round 1
-    aesdec      xmm1, KEY_2                         ; round 2
-    aesdec      xmm1, KEY_3                         ; round 3
-    aesdec      xmm1, [KEYS + 64]                   ; round 4
-    aesdec      xmm1, [KEYS + 80]                   ; round 5
+    aesdec      xmm1, [KEYS + 32]                   ; round 2
+    aesdec      xmm1, [KEYS + 48]                   ; round 3
+    aesdec      xmm1, KEY_4                         ; round 4
+    aesdec      xmm1, KEY_5                         ; round 5
     aesdec      xmm1, [KEYS + 96]                   ; round 6
     aesdec      xmm1, [KEYS + 112]                  ; round 7
     aesdec      xmm1, [KEYS + 128]                  ; round 8
-    aesdec      xmm1, [KEYS + 144]                  ; round 9
+    aesdec      xmm1, KEY_9                         ; round 9
     aesdeclast  xmm1, xmm0                          ; round 10
     movdqu      [TARGET], xmm1
     add         SOURCE, 16
@@ -1464,257 +1588,393 @@ KERNEL_BEGIN aesni_cbc_decrypt_128_aesni, sse
 KERNEL_END sse
 
 ; CBC: out[i] = D(in[i]) ^ in[i - 1], where in[-1] is chain.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 6 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cbc_decrypt_192_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
 %define PREVIOUS xmm15
-%define KEY_12 xmm14
-%define KEY_0 xmm13
-%define KEY_1 xmm12
-%define KEY_2 xmm11
-%define KEY_3 xmm10
-    movdqu      KEY_12, [KEYS + 192]
+%define KEY_0 xmm14
+%define KEY_1 xmm13
+%define KEY_4 xmm12
+%define KEY_7 xmm11
+%define KEY_10 xmm10
+%define KEY_3 xmm9
     movdqu      KEY_0, [KEYS]
     movdqu      KEY_1, [KEYS + 16]
-    movdqu      KEY_2, [KEYS + 32]
+    movdqu      KEY_4, [KEYS + 64]
+    movdqu      KEY_7, [KEYS + 112]
+    movdqu      KEY_10, [KEYS + 160]
     movdqu      KEY_3, [KEYS + 48]
     movdqu      PREVIOUS, [STATE]                   ; previous
     cmp         COUNT, 8
     jb          .rest
+    ; Fill the pipeline.
+    movdqu      xmm8, [SOURCE]                      ; v0
+    pxor        xmm8, KEY_0                         ; v0
+    aesdec      xmm8, KEY_1                         ; v0 round 1
+    aesdec      xmm8, [KEYS + 32]                   ; v0 round 2
+    movdqu      xmm0, [SOURCE + 16]                 ; v1
+    pxor        xmm0, KEY_0                         ; v1
+    aesdec      xmm0, KEY_1                         ; v1 round 1
+    aesdec      xmm8, KEY_3                         ; v0 round 3
+    aesdec      xmm0, [KEYS + 32]                   ; v1 round 2
+    movdqu      xmm1, [SOURCE + 32]                 ; v2
+    pxor        xmm1, KEY_0                         ; v2
+    aesdec      xmm1, KEY_1                         ; v2 round 1
+    aesdec      xmm8, KEY_4                         ; v0 round 4
+    aesdec      xmm0, KEY_3                         ; v1 round 3
+    aesdec      xmm1, [KEYS + 32]                   ; v2 round 2
+    aesdec      xmm8, [KEYS + 80]                   ; v0 round 5
+    movdqu      xmm2, [SOURCE + 48]                 ; v3
+    pxor        xmm2, KEY_0                         ; v3
+    aesdec      xmm2, KEY_1                         ; v3 round 1
+    aesdec      xmm0, KEY_4                         ; v1 round 4
+    aesdec      xmm1, KEY_3                         ; v2 round 3
+    aesdec      xmm8, [KEYS + 96]                   ; v0 round 6
+    aesdec      xmm2, [KEYS + 32]                   ; v3 round 2
+    aesdec      xmm0, [KEYS + 80]                   ; v1 round 5
+    movdqu      xmm3, [SOURCE + 64]                 ; v4
+    pxor        xmm3, KEY_0                         ; v4
+    aesdec      xmm3, KEY_1                         ; v4 round 1
+    aesdec      xmm1, KEY_4                         ; v2 round 4
+    aesdec      xmm8, KEY_7                         ; v0 round 7
+    aesdec      xmm2, KEY_3                         ; v3 round 3
+    aesdec      xmm0, [KEYS + 96]                   ; v1 round 6
+    aesdec      xmm3, [KEYS + 32]                   ; v4 round 2
+    aesdec      xmm1, [KEYS + 80]                   ; v2 round 5
+    aesdec      xmm8, [KEYS + 128]                  ; v0 round 8
+    movdqu      xmm4, [SOURCE + 80]                 ; v5
+    pxor        xmm4, KEY_0                         ; v5
+    aesdec      xmm4, KEY_1                         ; v5 round 1
+    aesdec      xmm2, KEY_4                         ; v3 round 4
+    aesdec      xmm0, KEY_7                         ; v1 round 7
+    aesdec      xmm3, KEY_3                         ; v4 round 3
+    aesdec      xmm1, [KEYS + 96]                   ; v2 round 6
+    aesdec      xmm8, [KEYS + 144]                  ; v0 round 9
+    aesdec      xmm4, [KEYS + 32]                   ; v5 round 2
+    aesdec      xmm2, [KEYS + 80]                   ; v3 round 5
+    aesdec      xmm0, [KEYS + 128]                  ; v1 round 8
+    movdqu      xmm5, [SOURCE + 96]                 ; v6
+    pxor        xmm5, KEY_0                         ; v6
+    aesdec      xmm5, KEY_1                         ; v6 round 1
+    aesdec      xmm3, KEY_4                         ; v4 round 4
+    aesdec      xmm1, KEY_7                         ; v2 round 7
+    aesdec      xmm8, KEY_10                        ; v0 round 10
+    aesdec      xmm4, KEY_3                         ; v5 round 3
+    aesdec      xmm2, [KEYS + 96]                   ; v3 round 6
+    aesdec      xmm0, [KEYS + 144]                  ; v1 round 9
+    aesdec      xmm5, [KEYS + 32]                   ; v6 round 2
+    aesdec      xmm3, [KEYS + 80]                   ; v4 round 5
+    aesdec      xmm1, [KEYS + 128]                  ; v2 round 8
+    aesdec      xmm8, [KEYS + 176]                  ; v0 round 11
+    movdqu      xmm6, [SOURCE + 112]                ; v7
+    pxor        xmm6, KEY_0                         ; v7
+    aesdec      xmm6, KEY_1                         ; v7 round 1
+    aesdec      xmm4, KEY_4                         ; v5 round 4
+    aesdec      xmm2, KEY_7                         ; v3 round 7
+    aesdec      xmm0, KEY_10                        ; v1 round 10
+    aesdec      xmm5, KEY_3                         ; v6 round 3
+    aesdec      xmm3, [KEYS + 96]                   ; v4 round 6
+    aesdec      xmm1, [KEYS + 144]                  ; v2 round 9
+    aesdeclast  xmm8, [KEYS + 192]                  ; v0 round 12
+    pxor        xmm8, PREVIOUS                      ; v0
+    movdqu      xmm7, [SOURCE]                      ; v1
+    movdqu      [TARGET], xmm8                      ; v0
+    movdqu      PREVIOUS, [SOURCE + 112]            ; previous
+    aesdec      xmm6, [KEYS + 32]                   ; v7 round 2
+    aesdec      xmm4, [KEYS + 80]                   ; v5 round 5
+    aesdec      xmm2, [KEYS + 128]                  ; v3 round 8
+    aesdec      xmm0, [KEYS + 176]                  ; v1 round 11
+    add         SOURCE, 128
+    add         TARGET, 128
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
     align       64
 .loop:
-    movdqa      xmm0, PREVIOUS
-    pxor        xmm0, KEY_12                        ; v0
+    prefetcht0  [SOURCE + 512]
+    movdqu      xmm8, [SOURCE]                      ; v0
+    pxor        xmm8, KEY_0                         ; v0
+    aesdec      xmm8, KEY_1                         ; v0 round 1
+    aesdec      xmm5, KEY_4                         ; v6 round 4
+    aesdec      xmm3, KEY_7                         ; v4 round 7
+    aesdec      xmm1, KEY_10                        ; v2 round 10
+    aesdec      xmm6, KEY_3                         ; v7 round 3
+    aesdec      xmm4, [KEYS + 96]                   ; v5 round 6
+    aesdec      xmm2, [KEYS + 144]                  ; v3 round 9
+    aesdeclast  xmm0, [KEYS + 192]                  ; v1 round 12
+    pxor        xmm0, xmm7                          ; v1
+    movdqu      xmm7, [SOURCE - 112]                ; v2
+    movdqu      [TARGET - 112], xmm0                ; v1
+    aesdec      xmm8, [KEYS + 32]                   ; v0 round 2
+    aesdec      xmm5, [KEYS + 80]                   ; v6 round 5
+    aesdec      xmm3, [KEYS + 128]                  ; v4 round 8
+    aesdec      xmm1, [KEYS + 176]                  ; v2 round 11
+    movdqu      xmm0, [SOURCE + 16]                 ; v1
+    pxor        xmm0, KEY_0                         ; v1
+    aesdec      xmm0, KEY_1                         ; v1 round 1
+    aesdec      xmm6, KEY_4                         ; v7 round 4
+    aesdec      xmm4, KEY_7                         ; v5 round 7
+    aesdec      xmm2, KEY_10                        ; v3 round 10
+    aesdec      xmm8, KEY_3                         ; v0 round 3
+    aesdec      xmm5, [KEYS + 96]                   ; v6 round 6
+    aesdec      xmm3, [KEYS + 144]                  ; v4 round 9
+    aesdeclast  xmm1, [KEYS + 192]                  ; v2 round 12
+    pxor        xmm1, xmm7                          ; v2
+    movdqu      xmm7, [SOURCE - 96]                 ; v3
+    movdqu      [TARGET - 96], xmm1                 ; v2
+    aesdec      xmm0, [KEYS + 32]                   ; v1 round 2
+    aesdec      xmm6, [KEYS + 80]                   ; v7 round 5
+    aesdec      xmm4, [KEYS + 128]                  ; v5 round 8
+    aesdec      xmm2, [KEYS + 176]                  ; v3 round 11
+    movdqu      xmm1, [SOURCE + 32]                 ; v2
+    pxor        xmm1, KEY_0                         ; v2
+    aesdec      xmm1, KEY_1                         ; v2 round 1
+    aesdec      xmm8, KEY_4                         ; v0 round 4
+    aesdec      xmm5, KEY_7                         ; v6 round 7
+    aesdec      xmm3, KEY_10                        ; v4 round 10
+    aesdec      xmm0, KEY_3                         ; v1 round 3
+    aesdec      xmm6, [KEYS + 96]                   ; v7 round 6
+    aesdec      xmm4, [KEYS + 144]                  ; v5 round 9
+    aesdeclast  xmm2, [KEYS + 192]                  ; v3 round 12
+    pxor        xmm2, xmm7                          ; v3
+    movdqu      xmm7, [SOURCE - 80]                 ; v4
+    movdqu      [TARGET - 80], xmm2                 ; v3
+    aesdec      xmm1, [KEYS + 32]                   ; v2 round 2
+    aesdec      xmm8, [KEYS + 80]                   ; v0 round 5
+    aesdec      xmm5, [KEYS + 128]                  ; v6 round 8
+    aesdec      xmm3, [KEYS + 176]                  ; v4 round 11
+    movdqu      xmm2, [SOURCE + 48]                 ; v3
+    pxor        xmm2, KEY_0                         ; v3
+    aesdec      xmm2, KEY_1                         ; v3 round 1
+    aesdec      xmm0, KEY_4                         ; v1 round 4
+    aesdec      xmm6, KEY_7                         ; v7 round 7
+    aesdec      xmm4, KEY_10                        ; v5 round 10
+    aesdec      xmm1, KEY_3                         ; v2 round 3
+    aesdec      xmm8, [KEYS + 96]                   ; v0 round 6
+    aesdec      xmm5, [KEYS + 144]                  ; v6 round 9
+    aesdeclast  xmm3, [KEYS + 192]                  ; v4 round 12
+    pxor        xmm3, xmm7                          ; v4
+    movdqu      xmm7, [SOURCE - 64]                 ; v5
+    movdqu      [TARGET - 64], xmm3                 ; v4
+    aesdec      xmm2, [KEYS + 32]                   ; v3 round 2
+    aesdec      xmm0, [KEYS + 80]                   ; v1 round 5
+    aesdec      xmm6, [KEYS + 128]                  ; v7 round 8
+    prefetcht0  [SOURCE + 576]
+    aesdec      xmm4, [KEYS + 176]                  ; v5 round 11
+    movdqu      xmm3, [SOURCE + 64]                 ; v4
+    pxor        xmm3, KEY_0                         ; v4
+    aesdec      xmm3, KEY_1                         ; v4 round 1
+    aesdec      xmm1, KEY_4                         ; v2 round 4
+    aesdec      xmm8, KEY_7                         ; v0 round 7
+    aesdec      xmm5, KEY_10                        ; v6 round 10
+    aesdec      xmm2, KEY_3                         ; v3 round 3
+    aesdec      xmm0, [KEYS + 96]                   ; v1 round 6
+    aesdec      xmm6, [KEYS + 144]                  ; v7 round 9
+    aesdeclast  xmm4, [KEYS + 192]                  ; v5 round 12
+    pxor        xmm4, xmm7                          ; v5
+    movdqu      xmm7, [SOURCE - 48]                 ; v6
+    movdqu      [TARGET - 48], xmm4                 ; v5
+    aesdec      xmm3, [KEYS + 32]                   ; v4 round 2
+    aesdec      xmm1, [KEYS + 80]                   ; v2 round 5
+    aesdec      xmm8, [KEYS + 128]                  ; v0 round 8
+    aesdec      xmm5, [KEYS + 176]                  ; v6 round 11
+    movdqu      xmm4, [SOURCE + 80]                 ; v5
+    pxor        xmm4, KEY_0                         ; v5
+    aesdec      xmm4, KEY_1                         ; v5 round 1
+    aesdec      xmm2, KEY_4                         ; v3 round 4
+    aesdec      xmm0, KEY_7                         ; v1 round 7
+    aesdec      xmm6, KEY_10                        ; v7 round 10
+    aesdec      xmm3, KEY_3                         ; v4 round 3
+    aesdec      xmm1, [KEYS + 96]                   ; v2 round 6
+    aesdec      xmm8, [KEYS + 144]                  ; v0 round 9
+    aesdeclast  xmm5, [KEYS + 192]                  ; v6 round 12
+    pxor        xmm5, xmm7                          ; v6
+    movdqu      xmm7, [SOURCE - 32]                 ; v7
+    movdqu      [TARGET - 32], xmm5                 ; v6
+    aesdec      xmm4, [KEYS + 32]                   ; v5 round 2
+    aesdec      xmm2, [KEYS + 80]                   ; v3 round 5
+    aesdec      xmm0, [KEYS + 128]                  ; v1 round 8
+    aesdec      xmm6, [KEYS + 176]                  ; v7 round 11
+    movdqu      xmm5, [SOURCE + 96]                 ; v6
+    pxor        xmm5, KEY_0                         ; v6
+    aesdec      xmm5, KEY_1                         ; v6 round 1
+    aesdec      xmm3, KEY_4                         ; v4 round 4
+    aesdec      xmm1, KEY_7                         ; v2 round 7
+    aesdec      xmm8, KEY_10                        ; v0 round 10
+    aesdec      xmm4, KEY_3                         ; v5 round 3
+    aesdec      xmm2, [KEYS + 96]                   ; v3 round 6
+    aesdec      xmm0, [KEYS + 144]                  ; v1 round 9
+    aesdeclast  xmm6, [KEYS + 192]                  ; v7 round 12
+    pxor        xmm6, xmm7                          ; v7
+    movdqu      [TARGET - 16], xmm6                 ; v7
+    aesdec      xmm5, [KEYS + 32]                   ; v6 round 2
+    aesdec      xmm3, [KEYS + 80]                   ; v4 round 5
+    aesdec      xmm1, [KEYS + 128]                  ; v2 round 8
+    aesdec      xmm8, [KEYS + 176]                  ; v0 round 11
+    movdqu      xmm6, [SOURCE + 112]                ; v7
+    pxor        xmm6, KEY_0                         ; v7
+    aesdec      xmm6, KEY_1                         ; v7 round 1
+    aesdec      xmm4, KEY_4                         ; v5 round 4
+    aesdec      xmm2, KEY_7                         ; v3 round 7
+    aesdec      xmm0, KEY_10                        ; v1 round 10
+    aesdec      xmm5, KEY_3                         ; v6 round 3
+    aesdec      xmm3, [KEYS + 96]                   ; v4 round 6
+    aesdec      xmm1, [KEYS + 144]                  ; v2 round 9
+    aesdeclast  xmm8, [KEYS + 192]                  ; v0 round 12
+    pxor        xmm8, PREVIOUS                      ; v0
+    movdqu      xmm7, [SOURCE]                      ; v1
+    movdqu      [TARGET], xmm8                      ; v0
     movdqu      PREVIOUS, [SOURCE + 112]            ; previous
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm1, KEY_0                         ; v0
-    aesdec      xmm1, KEY_1                         ; v0 round 1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm2, KEY_0                         ; v1
-    aesdec      xmm2, KEY_1                         ; v1 round 1
-    movdqu      xmm3, [SOURCE + 32]                 ; v2
-    pxor        xmm3, KEY_0                         ; v2
-    aesdec      xmm3, KEY_1                         ; v2 round 1
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm4, KEY_0                         ; v3
-    aesdec      xmm4, KEY_1                         ; v3 round 1
-    movdqu      xmm5, [SOURCE + 64]                 ; v4
-    pxor        xmm5, KEY_0                         ; v4
-    aesdec      xmm5, KEY_1                         ; v4 round 1
-    movdqu      xmm6, [SOURCE + 80]                 ; v5
-    pxor        xmm6, KEY_0                         ; v5
-    aesdec      xmm6, KEY_1                         ; v5 round 1
-    movdqu      xmm7, [SOURCE + 96]                 ; v6
-    pxor        xmm7, KEY_0                         ; v6
-    aesdec      xmm7, KEY_1                         ; v6 round 1
-    movdqu      xmm8, [SOURCE + 112]                ; v7
-    pxor        xmm8, KEY_0                         ; v7
-    aesdec      xmm8, KEY_1                         ; v7 round 1
-    aesdec      xmm1, KEY_2                         ; v0 round 2
-    aesdec      xmm2, KEY_2                         ; v1 round 2
-    aesdec      xmm3, KEY_2                         ; v2 round 2
-    aesdec      xmm4, KEY_2                         ; v3 round 2
-    aesdec      xmm5, KEY_2                         ; v4 round 2
-    aesdec      xmm6, KEY_2                         ; v5 round 2
-    aesdec      xmm7, KEY_2                         ; v6 round 2
-    aesdec      xmm8, KEY_2                         ; v7 round 2
-    aesdec      xmm1, KEY_3                         ; v0 round 3
-    aesdec      xmm2, KEY_3                         ; v1 round 3
-    aesdec      xmm3, KEY_3                         ; v2 round 3
-    aesdec      xmm4, KEY_3                         ; v3 round 3
-    aesdec      xmm5, KEY_3                         ; v4 round 3
-    aesdec      xmm6, KEY_3                         ; v5 round 3
-    aesdec      xmm7, KEY_3                         ; v6 round 3
-    aesdec      xmm8, KEY_3                         ; v7 round 3
-    movdqu      xmm9, [KEYS + 64]                   ; key 4
-    aesdec      xmm1, xmm9                          ; v0 round 4
-    aesdec      xmm2, xmm9                          ; v1 round 4
-    aesdec      xmm3, xmm9                          ; v2 round 4
-    aesdec      xmm4, xmm9                          ; v3 round 4
-    aesdec      xmm5, xmm9                          ; v4 round 4
-    aesdec      xmm6, xmm9                          ; v5 round 4
-    aesdec      xmm7, xmm9                          ; v6 round 4
-    aesdec      xmm8, xmm9                          ; v7 round 4
-    movdqu      xmm9, [KEYS + 80]                   ; key 5
-    aesdec      xmm1, xmm9                          ; v0 round 5
-    aesdec      xmm2, xmm9                          ; v1 round 5
-    aesdec      xmm3, xmm9                          ; v2 round 5
-    aesdec      xmm4, xmm9                          ; v3 round 5
-    aesdec      xmm5, xmm9                          ; v4 round 5
-    aesdec      xmm6, xmm9                          ; v5 round 5
-    aesdec      xmm7, xmm9                          ; v6 round 5
-    aesdec      xmm8, xmm9                          ; v7 round 5
-    movdqu      xmm9, [KEYS + 96]                   ; key 6
-    aesdec      xmm1, xmm9                          ; v0 round 6
-    aesdec      xmm2, xmm9                          ; v1 round 6
-    aesdec      xmm3, xmm9                          ; v2 round 6
-    aesdec      xmm4, xmm9                          ; v3 round 6
-    aesdec      xmm5, xmm9                          ; v4 round 6
-    aesdec      xmm6, xmm9                          ; v5 round 6
-    aesdec      xmm7, xmm9                          ; v6 round 6
-    aesdec      xmm8, xmm9                          ; v7 round 6
-    movdqu      xmm9, [KEYS + 112]                  ; key 7
-    aesdec      xmm1, xmm9                          ; v0 round 7
-    aesdec      xmm2, xmm9                          ; v1 round 7
-    aesdec      xmm3, xmm9                          ; v2 round 7
-    aesdec      xmm4, xmm9                          ; v3 round 7
-    aesdec      xmm5, xmm9                          ; v4 round 7
-    aesdec      xmm6, xmm9                          ; v5 round 7
-    aesdec      xmm7, xmm9                          ; v6 round 7
-    aesdec      xmm8, xmm9                          ; v7 round 7
-    movdqu      xmm9, [KEYS + 128]                  ; key 8
-    aesdec      xmm1, xmm9                          ; v0 round 8
-    aesdec      xmm2, xmm9                          ; v1 round 8
-    aesdec      xmm3, xmm9                          ; v2 round 8
-    aesdec      xmm4, xmm9                          ; v3 round 8
-    aesdec      xmm5, xmm9                          ; v4 round 8
-    aesdec      xmm6, xmm9                          ; v5 round 8
-    aesdec      xmm7, xmm9                          ; v6 round 8
-    aesdec      xmm8, xmm9                          ; v7 round 8
-    movdqu      xmm9, [KEYS + 144]                  ; key 9
-    aesdec      xmm1, xmm9                          ; v0 round 9
-    aesdec      xmm2, xmm9                          ; v1 round 9
-    aesdec      xmm3, xmm9                          ; v2 round 9
-    aesdec      xmm4, xmm9                          ; v3 round 9
-    aesdec      xmm5, xmm9                          ; v4 round 9
-    aesdec      xmm6, xmm9                          ; v5 round 9
-    aesdec      xmm7, xmm9                          ; v6 round 9
-    aesdec      xmm8, xmm9                          ; v7 round 9
-    movdqu      xmm9, [KEYS + 160]                  ; key 10
-    aesdec      xmm1, xmm9                          ; v0 round 10
-    aesdec      xmm2, xmm9                          ; v1 round 10
-    aesdec      xmm3, xmm9                          ; v2 round 10
-    aesdec      xmm4, xmm9                          ; v3 round 10
-    aesdec      xmm5, xmm9                          ; v4 round 10
-    aesdec      xmm6, xmm9                          ; v5 round 10
-    aesdec      xmm7, xmm9                          ; v6 round 10
-    aesdec      xmm8, xmm9                          ; v7 round 10
-    movdqu      xmm9, [KEYS + 176]                  ; key 11
-    aesdec      xmm1, xmm9                          ; v0 round 11
-    aesdec      xmm2, xmm9                          ; v1 round 11
-    aesdec      xmm3, xmm9                          ; v2 round 11
-    aesdec      xmm4, xmm9                          ; v3 round 11
-    aesdec      xmm5, xmm9                          ; v4 round 11
-    aesdec      xmm6, xmm9                          ; v5 round 11
-    aesdec      xmm7, xmm9                          ; v6 round 11
-    aesdec      xmm8, xmm9                          ; v7 round 11
-    aesdeclast  xmm1, xmm0                          ; v0 round 12
-    movdqu      xmm0, [SOURCE]                      ; v1
-    movdqu      [TARGET], xmm1                      ; v0
-    pxor        xmm0, KEY_12                        ; v1
-    aesdeclast  xmm2, xmm0                          ; v1 round 12
-    movdqu      xmm0, [SOURCE + 16]                 ; v2
-    movdqu      [TARGET + 16], xmm2                 ; v1
-    pxor        xmm0, KEY_12                        ; v2
-    aesdeclast  xmm3, xmm0                          ; v2 round 12
-    movdqu      xmm0, [SOURCE + 32]                 ; v3
-    movdqu      [TARGET + 32], xmm3                 ; v2
-    pxor        xmm0, KEY_12                        ; v3
-    aesdeclast  xmm4, xmm0                          ; v3 round 12
-    movdqu      xmm0, [SOURCE + 48]                 ; v4
-    movdqu      [TARGET + 48], xmm4                 ; v3
-    pxor        xmm0, KEY_12                        ; v4
-    aesdeclast  xmm5, xmm0                          ; v4 round 12
-    movdqu      xmm0, [SOURCE + 64]                 ; v5
-    movdqu      [TARGET + 64], xmm5                 ; v4
-    pxor        xmm0, KEY_12                        ; v5
-    aesdeclast  xmm6, xmm0                          ; v5 round 12
-    movdqu      xmm0, [SOURCE + 80]                 ; v6
-    movdqu      [TARGET + 80], xmm6                 ; v5
-    pxor        xmm0, KEY_12                        ; v6
-    aesdeclast  xmm7, xmm0                          ; v6 round 12
-    movdqu      xmm0, [SOURCE + 96]                 ; v7
-    movdqu      [TARGET + 96], xmm7                 ; v6
-    pxor        xmm0, KEY_12                        ; v7
-    aesdeclast  xmm8, xmm0                          ; v7 round 12
-    movdqu      [TARGET + 112], xmm8                ; v7
+    aesdec      xmm6, [KEYS + 32]                   ; v7 round 2
+    aesdec      xmm4, [KEYS + 80]                   ; v5 round 5
+    aesdec      xmm2, [KEYS + 128]                  ; v3 round 8
+    aesdec      xmm0, [KEYS + 176]                  ; v1 round 11
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
+.loop_drain:
+    aesdec      xmm5, KEY_4                         ; v6 round 4
+    aesdec      xmm3, KEY_7                         ; v4 round 7
+    aesdec      xmm1, KEY_10                        ; v2 round 10
+    aesdec      xmm6, KEY_3                         ; v7 round 3
+    aesdec      xmm4, [KEYS + 96]                   ; v5 round 6
+    aesdec      xmm2, [KEYS + 144]                  ; v3 round 9
+    aesdeclast  xmm0, [KEYS + 192]                  ; v1 round 12
+    pxor        xmm0, xmm7                          ; v1
+    movdqu      xmm7, [SOURCE - 112]                ; v2
+    movdqu      [TARGET - 112], xmm0                ; v1
+    aesdec      xmm5, [KEYS + 80]                   ; v6 round 5
+    aesdec      xmm3, [KEYS + 128]                  ; v4 round 8
+    aesdec      xmm1, [KEYS + 176]                  ; v2 round 11
+    aesdec      xmm6, KEY_4                         ; v7 round 4
+    aesdec      xmm4, KEY_7                         ; v5 round 7
+    aesdec      xmm2, KEY_10                        ; v3 round 10
+    aesdec      xmm5, [KEYS + 96]                   ; v6 round 6
+    aesdec      xmm3, [KEYS + 144]                  ; v4 round 9
+    aesdeclast  xmm1, [KEYS + 192]                  ; v2 round 12
+    pxor        xmm1, xmm7                          ; v2
+    movdqu      xmm7, [SOURCE - 96]                 ; v3
+    movdqu      [TARGET - 96], xmm1                 ; v2
+    aesdec      xmm6, [KEYS + 80]                   ; v7 round 5
+    aesdec      xmm4, [KEYS + 128]                  ; v5 round 8
+    aesdec      xmm2, [KEYS + 176]                  ; v3 round 11
+    aesdec      xmm5, KEY_7                         ; v6 round 7
+    aesdec      xmm3, KEY_10                        ; v4 round 10
+    aesdec      xmm6, [KEYS + 96]                   ; v7 round 6
+    aesdec      xmm4, [KEYS + 144]                  ; v5 round 9
+    aesdeclast  xmm2, [KEYS + 192]                  ; v3 round 12
+    pxor        xmm2, xmm7                          ; v3
+    movdqu      xmm7, [SOURCE - 80]                 ; v4
+    movdqu      [TARGET - 80], xmm2                 ; v3
+    aesdec      xmm5, [KEYS + 128]                  ; v6 round 8
+    aesdec      xmm3, [KEYS + 176]                  ; v4 round 11
+    aesdec      xmm6, KEY_7                         ; v7 round 7
+    aesdec      xmm4, KEY_10                        ; v5 round 10
+    aesdec      xmm5, [KEYS + 144]                  ; v6 round 9
+    aesdeclast  xmm3, [KEYS + 192]                  ; v4 round 12
+    pxor        xmm3, xmm7                          ; v4
+    movdqu      xmm7, [SOURCE - 64]                 ; v5
+    movdqu      [TARGET - 64], xmm3                 ; v4
+    aesdec      xmm6, [KEYS + 128]                  ; v7 round 8
+    aesdec      xmm4, [KEYS + 176]                  ; v5 round 11
+    aesdec      xmm5, KEY_10                        ; v6 round 10
+    aesdec      xmm6, [KEYS + 144]                  ; v7 round 9
+    aesdeclast  xmm4, [KEYS + 192]                  ; v5 round 12
+    pxor        xmm4, xmm7                          ; v5
+    movdqu      xmm7, [SOURCE - 48]                 ; v6
+    movdqu      [TARGET - 48], xmm4                 ; v5
+    aesdec      xmm5, [KEYS + 176]                  ; v6 round 11
+    aesdec      xmm6, KEY_10                        ; v7 round 10
+    aesdeclast  xmm5, [KEYS + 192]                  ; v6 round 12
+    pxor        xmm5, xmm7                          ; v6
+    movdqu      xmm7, [SOURCE - 32]                 ; v7
+    movdqu      [TARGET - 32], xmm5                 ; v6
+    aesdec      xmm6, [KEYS + 176]                  ; v7 round 11
+    aesdeclast  xmm6, [KEYS + 192]                  ; v7 round 12
+    pxor        xmm6, xmm7                          ; v7
+    movdqu      [TARGET - 16], xmm6                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
-    movdqa      xmm0, PREVIOUS
-    pxor        xmm0, KEY_12                        ; v0
-    movdqu      PREVIOUS, [SOURCE + 48]             ; previous
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm1, KEY_0                         ; v0
-    aesdec      xmm1, KEY_1                         ; v0 round 1
+    movdqu      xmm0, [SOURCE]                      ; v0
+    pxor        xmm0, KEY_0                         ; v0
+    aesdec      xmm0, KEY_1                         ; v0 round 1
+    movdqu      xmm1, [KEYS + 32]                   ; key 2
+    aesdec      xmm0, xmm1                          ; v0 round 2
     movdqu      xmm2, [SOURCE + 16]                 ; v1
     pxor        xmm2, KEY_0                         ; v1
     aesdec      xmm2, KEY_1                         ; v1 round 1
+    aesdec      xmm0, KEY_3                         ; v0 round 3
+    aesdec      xmm2, xmm1                          ; v1 round 2
     movdqu      xmm3, [SOURCE + 32]                 ; v2
     pxor        xmm3, KEY_0                         ; v2
     aesdec      xmm3, KEY_1                         ; v2 round 1
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm4, KEY_0                         ; v3
-    aesdec      xmm4, KEY_1                         ; v3 round 1
-    aesdec      xmm1, KEY_2                         ; v0 round 2
-    aesdec      xmm2, KEY_2                         ; v1 round 2
-    aesdec      xmm3, KEY_2                         ; v2 round 2
-    aesdec      xmm4, KEY_2                         ; v3 round 2
-    aesdec      xmm1, KEY_3                         ; v0 round 3
+    aesdec      xmm0, KEY_4                         ; v0 round 4
     aesdec      xmm2, KEY_3                         ; v1 round 3
+    aesdec      xmm3, xmm1                          ; v2 round 2
+    movdqu      xmm4, [KEYS + 80]                   ; key 5
+    aesdec      xmm0, xmm4                          ; v0 round 5
+    movdqu      xmm5, [SOURCE + 48]                 ; v3
+    pxor        xmm5, KEY_0                         ; v3
+    aesdec      xmm5, KEY_1                         ; v3 round 1
+    aesdec      xmm2, KEY_4                         ; v1 round 4
     aesdec      xmm3, KEY_3                         ; v2 round 3
-    aesdec      xmm4, KEY_3                         ; v3 round 3
-    movdqu      xmm5, [KEYS + 64]                   ; key 4
-    aesdec      xmm1, xmm5                          ; v0 round 4
-    aesdec      xmm2, xmm5                          ; v1 round 4
-    aesdec      xmm3, xmm5                          ; v2 round 4
-    aesdec      xmm4, xmm5                          ; v3 round 4
-    movdqu      xmm5, [KEYS + 80]                   ; key 5
-    aesdec      xmm1, xmm5                          ; v0 round 5
-    aesdec      xmm2, xmm5                          ; v1 round 5
-    aesdec      xmm3, xmm5                          ; v2 round 5
-    aesdec      xmm4, xmm5                          ; v3 round 5
-    movdqu      xmm5, [KEYS + 96]                   ; key 6
-    aesdec      xmm1, xmm5                          ; v0 round 6
-    aesdec      xmm2, xmm5                          ; v1 round 6
-    aesdec      xmm3, xmm5                          ; v2 round 6
-    aesdec      xmm4, xmm5                          ; v3 round 6
-    movdqu      xmm5, [KEYS + 112]                  ; key 7
-    aesdec      xmm1, xmm5                          ; v0 round 7
-    aesdec      xmm2, xmm5                          ; v1 round 7
-    aesdec      xmm3, xmm5                          ; v2 round 7
-    aesdec      xmm4, xmm5                          ; v3 round 7
-    movdqu      xmm5, [KEYS + 128]                  ; key 8
-    aesdec      xmm1, xmm5                          ; v0 round 8
-    aesdec      xmm2, xmm5                          ; v1 round 8
-    aesdec      xmm3, xmm5                          ; v2 round 8
-    aesdec      xmm4, xmm5                          ; v3 round 8
-    movdqu      xmm5, [KEYS + 144]                  ; key 9
-    aesdec      xmm1, xmm5                          ; v0 round 9
-    aesdec      xmm2, xmm5                          ; v1 round 9
-    aesdec      xmm3, xmm5                          ; v2 round 9
-    aesdec      xmm4, xmm5                          ; v3 round 9
-    movdqu      xmm5, [KEYS + 160]                  ; key 10
-    aesdec      xmm1, xmm5                          ; v0 round 10
-    aesdec      xmm2, xmm5                          ; v1 round 10
-    aesdec      xmm3, xmm5                          ; v2 round 10
-    aesdec      xmm4, xmm5                          ; v3 round 10
-    movdqu      xmm5, [KEYS + 176]                  ; key 11
-    aesdec      xmm1, xmm5                          ; v0 round 11
-    aesdec      xmm2, xmm5                          ; v1 round 11
-    aesdec      xmm3, xmm5                          ; v2 round 11
-    aesdec      xmm4, xmm5                          ; v3 round 11
-    aesdeclast  xmm1, xmm0                          ; v0 round 12
-    movdqu      xmm0, [SOURCE]                      ; v1
-    movdqu      [TARGET], xmm1                      ; v0
-    pxor        xmm0, KEY_12                        ; v1
-    aesdeclast  xmm2, xmm0                          ; v1 round 12
+    movdqu      xmm6, [KEYS + 96]                   ; key 6
+    aesdec      xmm0, xmm6                          ; v0 round 6
+    aesdec      xmm5, xmm1                          ; v3 round 2
+    aesdec      xmm2, xmm4                          ; v1 round 5
+    aesdec      xmm3, KEY_4                         ; v2 round 4
+    aesdec      xmm0, KEY_7                         ; v0 round 7
+    aesdec      xmm5, KEY_3                         ; v3 round 3
+    aesdec      xmm2, xmm6                          ; v1 round 6
+    aesdec      xmm3, xmm4                          ; v2 round 5
+    movdqu      xmm1, [KEYS + 128]                  ; key 8
+    aesdec      xmm0, xmm1                          ; v0 round 8
+    aesdec      xmm5, KEY_4                         ; v3 round 4
+    aesdec      xmm2, KEY_7                         ; v1 round 7
+    aesdec      xmm3, xmm6                          ; v2 round 6
+    movdqu      xmm7, [KEYS + 144]                  ; key 9
+    aesdec      xmm0, xmm7                          ; v0 round 9
+    aesdec      xmm5, xmm4                          ; v3 round 5
+    aesdec      xmm2, xmm1                          ; v1 round 8
+    aesdec      xmm3, KEY_7                         ; v2 round 7
+    aesdec      xmm0, KEY_10                        ; v0 round 10
+    aesdec      xmm5, xmm6                          ; v3 round 6
+    aesdec      xmm2, xmm7                          ; v1 round 9
+    aesdec      xmm3, xmm1                          ; v2 round 8
+    movdqu      xmm4, [KEYS + 176]                  ; key 11
+    aesdec      xmm0, xmm4                          ; v0 round 11
+    aesdec      xmm5, KEY_7                         ; v3 round 7
+    aesdec      xmm2, KEY_10                        ; v1 round 10
+    aesdec      xmm3, xmm7                          ; v2 round 9
+    movdqu      xmm6, [KEYS + 192]                  ; key 12
+    aesdeclast  xmm0, xmm6                          ; v0 round 12
+    pxor        xmm0, PREVIOUS                      ; v0
+    movdqu      xmm8, [SOURCE]                      ; v1
+    movdqu      [TARGET], xmm0                      ; v0
+    movdqu      PREVIOUS, [SOURCE + 48]             ; previous
+    aesdec      xmm5, xmm1                          ; v3 round 8
+    aesdec      xmm2, xmm4                          ; v1 round 11
+    aesdec      xmm3, KEY_10                        ; v2 round 10
+    aesdec      xmm5, xmm7                          ; v3 round 9
+    aesdeclast  xmm2, xmm6                          ; v1 round 12
+    pxor        xmm2, xmm8                          ; v1
     movdqu      xmm0, [SOURCE + 16]                 ; v2
     movdqu      [TARGET + 16], xmm2                 ; v1
-    pxor        xmm0, KEY_12                        ; v2
-    aesdeclast  xmm3, xmm0                          ; v2 round 12
+    aesdec      xmm3, xmm4                          ; v2 round 11
+    aesdec      xmm5, KEY_10                        ; v3 round 10
+    aesdeclast  xmm3, xmm6                          ; v2 round 12
+    pxor        xmm3, xmm0                          ; v2
     movdqu      xmm0, [SOURCE + 32]                 ; v3
     movdqu      [TARGET + 32], xmm3                 ; v2
-    pxor        xmm0, KEY_12                        ; v3
-    aesdeclast  xmm4, xmm0                          ; v3 round 12
-    movdqu      [TARGET + 48], xmm4                 ; v3
+    aesdec      xmm5, xmm4                          ; v3 round 11
+    aesdeclast  xmm5, xmm6                          ; v3 round 12
+    pxor        xmm5, xmm0                          ; v3
+    movdqu      [TARGET + 48], xmm5                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -1722,48 +1982,46 @@ KERNEL_BEGIN aesni_cbc_decrypt_192_aesni, sse
 .tail_2:
     cmp         COUNT, 2
     jb          .tail_2_end
-    movdqa      xmm0, PREVIOUS
-    pxor        xmm0, KEY_12                        ; v0
-    movdqu      PREVIOUS, [SOURCE + 16]             ; previous
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm1, KEY_0                         ; v0
-    aesdec      xmm1, KEY_1                         ; v0 round 1
+    movdqu      xmm0, [SOURCE]                      ; v0
+    pxor        xmm0, KEY_0                         ; v0
+    aesdec      xmm0, KEY_1                         ; v0 round 1
+    movdqu      xmm1, [KEYS + 32]                   ; key 2
+    aesdec      xmm0, xmm1                          ; v0 round 2
     movdqu      xmm2, [SOURCE + 16]                 ; v1
     pxor        xmm2, KEY_0                         ; v1
     aesdec      xmm2, KEY_1                         ; v1 round 1
-    aesdec      xmm1, KEY_2                         ; v0 round 2
-    aesdec      xmm2, KEY_2                         ; v1 round 2
-    aesdec      xmm1, KEY_3                         ; v0 round 3
+    aesdec      xmm0, KEY_3                         ; v0 round 3
+    aesdec      xmm2, xmm1                          ; v1 round 2
+    aesdec      xmm0, KEY_4                         ; v0 round 4
     aesdec      xmm2, KEY_3                         ; v1 round 3
-    movdqu      xmm3, [KEYS + 64]                   ; key 4
-    aesdec      xmm1, xmm3                          ; v0 round 4
-    aesdec      xmm2, xmm3                          ; v1 round 4
-    movdqu      xmm3, [KEYS + 80]                   ; key 5
-    aesdec      xmm1, xmm3                          ; v0 round 5
-    aesdec      xmm2, xmm3                          ; v1 round 5
+    movdqu      xmm1, [KEYS + 80]                   ; key 5
+    aesdec      xmm0, xmm1                          ; v0 round 5
+    aesdec      xmm2, KEY_4                         ; v1 round 4
     movdqu      xmm3, [KEYS + 96]                   ; key 6
-    aesdec      xmm1, xmm3                          ; v0 round 6
+    aesdec      xmm0, xmm3                          ; v0 round 6
+    aesdec      xmm2, xmm1                          ; v1 round 5
+    aesdec      xmm0, KEY_7                         ; v0 round 7
     aesdec      xmm2, xmm3                          ; v1 round 6
-    movdqu      xmm3, [KEYS + 112]                  ; key 7
-    aesdec      xmm1, xmm3                          ; v0 round 7
-    aesdec      xmm2, xmm3                          ; v1 round 7
-    movdqu      xmm3, [KEYS + 128]                  ; key 8
-    aesdec      xmm1, xmm3                          ; v0 round 8
-    aesdec      xmm2, xmm3                          ; v1 round 8
+    movdqu      xmm1, [KEYS + 128]                  ; key 8
+    aesdec      xmm0, xmm1                          ; v0 round 8
+    aesdec      xmm2, KEY_7                         ; v1 round 7
     movdqu      xmm3, [KEYS + 144]                  ; key 9
-    aesdec      xmm1, xmm3                          ; v0 round 9
+    aesdec      xmm0, xmm3                          ; v0 round 9
+    aesdec      xmm2, xmm1                          ; v1 round 8
+    aesdec      xmm0, KEY_10                        ; v0 round 10
     aesdec      xmm2, xmm3                          ; v1 round 9
-    movdqu      xmm3, [KEYS + 160]                  ; key 10
-    aesdec      xmm1, xmm3                          ; v0 round 10
-    aesdec      xmm2, xmm3                          ; v1 round 10
-    movdqu      xmm3, [KEYS + 176]                  ; key 11
-    aesdec      xmm1, xmm3                          ; v0 round 11
-    aesdec      xmm2, xmm3                          ; v1 round 11
-    aesdeclast  xmm1, xmm0                          ; v0 round 12
-    movdqu      xmm0, [SOURCE]                      ; v1
-    movdqu      [TARGET], xmm1                      ; v0
-    pxor        xmm0, KEY_12                        ; v1
-    aesdeclast  xmm2, xmm0                          ; v1 round 12
+    movdqu      xmm1, [KEYS + 176]                  ; key 11
+    aesdec      xmm0, xmm1                          ; v0 round 11
+    aesdec      xmm2, KEY_10                        ; v1 round 10
+    movdqu      xmm3, [KEYS + 192]                  ; key 12
+    aesdeclast  xmm0, xmm3                          ; v0 round 12
+    pxor        xmm0, PREVIOUS                      ; v0
+    movdqu      xmm4, [SOURCE]                      ; v1
+    movdqu      [TARGET], xmm0                      ; v0
+    movdqu      PREVIOUS, [SOURCE + 16]             ; previous
+    aesdec      xmm2, xmm1                          ; v1 round 11
+    aesdeclast  xmm2, xmm3                          ; v1 round 12
+    pxor        xmm2, xmm4                          ; v1
     movdqu      [TARGET + 16], xmm2                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
@@ -1772,24 +2030,23 @@ KERNEL_BEGIN aesni_cbc_decrypt_192_aesni, sse
 .tail_1:
     cmp         COUNT, 1
     jb          .tail_1_end
-    movdqa      xmm0, PREVIOUS
-    pxor        xmm0, KEY_12
+    movdqu      xmm0, [SOURCE]
+    pxor        xmm0, KEY_0
+    aesdec      xmm0, KEY_1                         ; round 1
+    aesdec      xmm0, [KEYS + 32]                   ; round 2
+    aesdec      xmm0, KEY_3                         ; round 3
+    aesdec      xmm0, KEY_4                         ; round 4
+    aesdec      xmm0, [KEYS + 80]                   ; round 5
+    aesdec      xmm0, [KEYS + 96]                   ; round 6
+    aesdec      xmm0, KEY_7                         ; round 7
+    aesdec      xmm0, [KEYS + 128]                  ; round 8
+    aesdec      xmm0, [KEYS + 144]                  ; round 9
+    aesdec      xmm0, KEY_10                        ; round 10
+    aesdec      xmm0, [KEYS + 176]                  ; round 11
+    aesdeclast  xmm0, [KEYS + 192]                  ; round 12
+    pxor        xmm0, PREVIOUS
     movdqu      PREVIOUS, [SOURCE]                  ; previous
-    movdqu      xmm1, [SOURCE]
-    pxor        xmm1, KEY_0
-    aesdec      xmm1, KEY_1                         ; round 1
-    aesdec      xmm1, KEY_2                         ; round 2
-    aesdec      xmm1, KEY_3                         ; round 3
-    aesdec      xmm1, [KEYS + 64]                   ; round 4
-    aesdec      xmm1, [KEYS + 80]                   ; round 5
-    aesdec      xmm1, [KEYS + 96]                   ; round 6
-    aesdec      xmm1, [KEYS + 112]                  ; round 7
-    aesdec      xmm1, [KEYS + 128]                  ; round 8
-    aesdec      xmm1, [KEYS + 144]                  ; round 9
-    aesdec      xmm1, [KEYS + 160]                  ; round 10
-    aesdec      xmm1, [KEYS + 176]                  ; round 11
-    aesdeclast  xmm1, xmm0                          ; round 12
-    movdqu      [TARGET], xmm1
+    movdqu      [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16
     sub         COUNT, 1
@@ -1799,285 +2056,440 @@ KERNEL_BEGIN aesni_cbc_decrypt_192_aesni, sse
 KERNEL_END sse
 
 ; CBC: out[i] = D(in[i]) ^ in[i - 1], where in[-1] is chain.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 5 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cbc_decrypt_256_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
 %define PREVIOUS xmm15
-%define KEY_14 xmm14
-%define KEY_0 xmm13
+%define KEY_0 xmm14
+%define KEY_9 xmm13
 %define KEY_1 xmm12
-%define KEY_2 xmm11
-%define KEY_3 xmm10
-    movdqu      KEY_14, [KEYS + 224]
+%define KEY_14 xmm11
+%define KEY_6 xmm10
     movdqu      KEY_0, [KEYS]
+    movdqu      KEY_9, [KEYS + 144]
     movdqu      KEY_1, [KEYS + 16]
-    movdqu      KEY_2, [KEYS + 32]
-    movdqu      KEY_3, [KEYS + 48]
+    movdqu      KEY_14, [KEYS + 224]
+    movdqu      KEY_6, [KEYS + 96]
     movdqu      PREVIOUS, [STATE]                   ; previous
     cmp         COUNT, 8
     jb          .rest
+    ; Fill the pipeline.
+    movdqu      xmm8, [SOURCE]                      ; v0
+    pxor        xmm8, KEY_0                         ; v0
+    aesdec      xmm8, KEY_1                         ; v0 round 1
+    aesdec      xmm8, [KEYS + 32]                   ; v0 round 2
+    movdqu      xmm0, [SOURCE + 16]                 ; v1
+    pxor        xmm0, KEY_0                         ; v1
+    aesdec      xmm0, KEY_1                         ; v1 round 1
+    aesdec      xmm8, [KEYS + 48]                   ; v0 round 3
+    aesdec      xmm0, [KEYS + 32]                   ; v1 round 2
+    aesdec      xmm8, [KEYS + 64]                   ; v0 round 4
+    movdqu      xmm1, [SOURCE + 32]                 ; v2
+    pxor        xmm1, KEY_0                         ; v2
+    aesdec      xmm1, KEY_1                         ; v2 round 1
+    aesdec      xmm0, [KEYS + 48]                   ; v1 round 3
+    aesdec      xmm8, [KEYS + 80]                   ; v0 round 5
+    aesdec      xmm1, [KEYS + 32]                   ; v2 round 2
+    aesdec      xmm0, [KEYS + 64]                   ; v1 round 4
+    movdqu      xmm2, [SOURCE + 48]                 ; v3
+    pxor        xmm2, KEY_0                         ; v3
+    aesdec      xmm2, KEY_1                         ; v3 round 1
+    aesdec      xmm8, KEY_6                         ; v0 round 6
+    aesdec      xmm1, [KEYS + 48]                   ; v2 round 3
+    aesdec      xmm0, [KEYS + 80]                   ; v1 round 5
+    aesdec      xmm2, [KEYS + 32]                   ; v3 round 2
+    aesdec      xmm8, [KEYS + 112]                  ; v0 round 7
+    aesdec      xmm1, [KEYS + 64]                   ; v2 round 4
+    movdqu      xmm3, [SOURCE + 64]                 ; v4
+    pxor        xmm3, KEY_0                         ; v4
+    aesdec      xmm3, KEY_1                         ; v4 round 1
+    aesdec      xmm0, KEY_6                         ; v1 round 6
+    aesdec      xmm2, [KEYS + 48]                   ; v3 round 3
+    aesdec      xmm8, [KEYS + 128]                  ; v0 round 8
+    aesdec      xmm1, [KEYS + 80]                   ; v2 round 5
+    aesdec      xmm3, [KEYS + 32]                   ; v4 round 2
+    aesdec      xmm0, [KEYS + 112]                  ; v1 round 7
+    aesdec      xmm2, [KEYS + 64]                   ; v3 round 4
+    movdqu      xmm4, [SOURCE + 80]                 ; v5
+    pxor        xmm4, KEY_0                         ; v5
+    aesdec      xmm8, KEY_9                         ; v0 round 9
+    aesdec      xmm4, KEY_1                         ; v5 round 1
+    aesdec      xmm1, KEY_6                         ; v2 round 6
+    aesdec      xmm3, [KEYS + 48]                   ; v4 round 3
+    aesdec      xmm0, [KEYS + 128]                  ; v1 round 8
+    aesdec      xmm2, [KEYS + 80]                   ; v3 round 5
+    aesdec      xmm8, [KEYS + 160]                  ; v0 round 10
+    aesdec      xmm4, [KEYS + 32]                   ; v5 round 2
+    aesdec      xmm1, [KEYS + 112]                  ; v2 round 7
+    aesdec      xmm3, [KEYS + 64]                   ; v4 round 4
+    movdqu      xmm5, [SOURCE + 96]                 ; v6
+    pxor        xmm5, KEY_0                         ; v6
+    aesdec      xmm0, KEY_9                         ; v1 round 9
+    aesdec      xmm5, KEY_1                         ; v6 round 1
+    aesdec      xmm2, KEY_6                         ; v3 round 6
+    aesdec      xmm8, [KEYS + 176]                  ; v0 round 11
+    aesdec      xmm4, [KEYS + 48]                   ; v5 round 3
+    aesdec      xmm1, [KEYS + 128]                  ; v2 round 8
+    aesdec      xmm3, [KEYS + 80]                   ; v4 round 5
+    aesdec      xmm0, [KEYS + 160]                  ; v1 round 10
+    aesdec      xmm5, [KEYS + 32]                   ; v6 round 2
+    aesdec      xmm2, [KEYS + 112]                  ; v3 round 7
+    aesdec      xmm8, [KEYS + 192]                  ; v0 round 12
+    aesdec      xmm4, [KEYS + 64]                   ; v5 round 4
+    movdqu      xmm6, [SOURCE + 112]                ; v7
+    pxor        xmm6, KEY_0                         ; v7
+    aesdec      xmm1, KEY_9                         ; v2 round 9
+    aesdec      xmm6, KEY_1                         ; v7 round 1
+    aesdec      xmm3, KEY_6                         ; v4 round 6
+    aesdec      xmm0, [KEYS + 176]                  ; v1 round 11
+    aesdec      xmm5, [KEYS + 48]                   ; v6 round 3
+    aesdec      xmm2, [KEYS + 128]                  ; v3 round 8
+    movdqa      xmm7, xmm8
+    aesdec      xmm7, [KEYS + 208]                  ; v0 round 13
+    aesdec      xmm4, [KEYS + 80]                   ; v5 round 5
+    aesdec      xmm1, [KEYS + 160]                  ; v2 round 10
+    aesdec      xmm6, [KEYS + 32]                   ; v7 round 2
+    aesdec      xmm3, [KEYS + 112]                  ; v4 round 7
+    aesdec      xmm0, [KEYS + 192]                  ; v1 round 12
+    aesdec      xmm5, [KEYS + 64]                   ; v6 round 4
+    add         SOURCE, 128
+    add         TARGET, 128
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
     align       64
 .loop:
-    movdqa      xmm0, PREVIOUS
-    pxor        xmm0, KEY_14                        ; v0
-    movdqu      PREVIOUS, [SOURCE + 112]            ; previous
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm1, KEY_0                         ; v0
-    aesdec      xmm1, KEY_1                         ; v0 round 1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm2, KEY_0                         ; v1
-    aesdec      xmm2, KEY_1                         ; v1 round 1
-    movdqu      xmm3, [SOURCE + 32]                 ; v2
-    pxor        xmm3, KEY_0                         ; v2
-    aesdec      xmm3, KEY_1                         ; v2 round 1
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm4, KEY_0                         ; v3
-    aesdec      xmm4, KEY_1                         ; v3 round 1
-    movdqu      xmm5, [SOURCE + 64]                 ; v4
-    pxor        xmm5, KEY_0                         ; v4
-    aesdec      xmm5, KEY_1                         ; v4 round 1
-    movdqu      xmm6, [SOURCE + 80]                 ; v5
-    pxor        xmm6, KEY_0                         ; v5
-    aesdec      xmm6, KEY_1                         ; v5 round 1
-    movdqu      xmm7, [SOURCE + 96]                 ; v6
-    pxor        xmm7, KEY_0                         ; v6
-    aesdec      xmm7, KEY_1                         ; v6 round 1
-    movdqu      xmm8, [SOURCE + 112]                ; v7
-    pxor        xmm8, KEY_0                         ; v7
-    aesdec      xmm8, KEY_1                         ; v7 round 1
-    aesdec      xmm1, KEY_2                         ; v0 round 2
-    aesdec      xmm2, KEY_2                         ; v1 round 2
-    aesdec      xmm3, KEY_2                         ; v2 round 2
-    aesdec      xmm4, KEY_2                         ; v3 round 2
-    aesdec      xmm5, KEY_2                         ; v4 round 2
-    aesdec      xmm6, KEY_2                         ; v5 round 2
-    aesdec      xmm7, KEY_2                         ; v6 round 2
-    aesdec      xmm8, KEY_2                         ; v7 round 2
-    aesdec      xmm1, KEY_3                         ; v0 round 3
-    aesdec      xmm2, KEY_3                         ; v1 round 3
-    aesdec      xmm3, KEY_3                         ; v2 round 3
-    aesdec      xmm4, KEY_3                         ; v3 round 3
-    aesdec      xmm5, KEY_3                         ; v4 round 3
-    aesdec      xmm6, KEY_3                         ; v5 round 3
-    aesdec      xmm7, KEY_3                         ; v6 round 3
-    aesdec      xmm8, KEY_3                         ; v7 round 3
-    movdqu      xmm9, [KEYS + 64]                   ; key 4
-    aesdec      xmm1, xmm9                          ; v0 round 4
-    aesdec      xmm2, xmm9                          ; v1 round 4
-    aesdec      xmm3, xmm9                          ; v2 round 4
-    aesdec      xmm4, xmm9                          ; v3 round 4
-    aesdec      xmm5, xmm9                          ; v4 round 4
-    aesdec      xmm6, xmm9                          ; v5 round 4
-    aesdec      xmm7, xmm9                          ; v6 round 4
-    aesdec      xmm8, xmm9                          ; v7 round 4
-    movdqu      xmm9, [KEYS + 80]                   ; key 5
-    aesdec      xmm1, xmm9                          ; v0 round 5
-    aesdec      xmm2, xmm9                          ; v1 round 5
-    aesdec      xmm3, xmm9                          ; v2 round 5
-    aesdec      xmm4, xmm9                          ; v3 round 5
-    aesdec      xmm5, xmm9                          ; v4 round 5
-    aesdec      xmm6, xmm9                          ; v5 round 5
-    aesdec      xmm7, xmm9                          ; v6 round 5
-    aesdec      xmm8, xmm9                          ; v7 round 5
-    movdqu      xmm9, [KEYS + 96]                   ; key 6
-    aesdec      xmm1, xmm9                          ; v0 round 6
-    aesdec      xmm2, xmm9                          ; v1 round 6
-    aesdec      xmm3, xmm9                          ; v2 round 6
-    aesdec      xmm4, xmm9                          ; v3 round 6
-    aesdec      xmm5, xmm9                          ; v4 round 6
-    aesdec      xmm6, xmm9                          ; v5 round 6
-    aesdec      xmm7, xmm9                          ; v6 round 6
-    aesdec      xmm8, xmm9                          ; v7 round 6
-    movdqu      xmm9, [KEYS + 112]                  ; key 7
-    aesdec      xmm1, xmm9                          ; v0 round 7
-    aesdec      xmm2, xmm9                          ; v1 round 7
-    aesdec      xmm3, xmm9                          ; v2 round 7
-    aesdec      xmm4, xmm9                          ; v3 round 7
-    aesdec      xmm5, xmm9                          ; v4 round 7
-    aesdec      xmm6, xmm9                          ; v5 round 7
-    aesdec      xmm7, xmm9                          ; v6 round 7
-    aesdec      xmm8, xmm9                          ; v7 round 7
-    movdqu      xmm9, [KEYS + 128]                  ; key 8
-    aesdec      xmm1, xmm9                          ; v0 round 8
-    aesdec      xmm2, xmm9                          ; v1 round 8
-    aesdec      xmm3, xmm9                          ; v2 round 8
-    aesdec      xmm4, xmm9                          ; v3 round 8
-    aesdec      xmm5, xmm9                          ; v4 round 8
-    aesdec      xmm6, xmm9                          ; v5 round 8
-    aesdec      xmm7, xmm9                          ; v6 round 8
-    aesdec      xmm8, xmm9                          ; v7 round 8
-    movdqu      xmm9, [KEYS + 144]                  ; key 9
-    aesdec      xmm1, xmm9                          ; v0 round 9
-    aesdec      xmm2, xmm9                          ; v1 round 9
-    aesdec      xmm3, xmm9                          ; v2 round 9
-    aesdec      xmm4, xmm9                          ; v3 round 9
-    aesdec      xmm5, xmm9                          ; v4 round 9
-    aesdec      xmm6, xmm9                          ; v5 round 9
-    aesdec      xmm7, xmm9                          ; v6 round 9
-    aesdec      xmm8, xmm9                          ; v7 round 9
-    movdqu      xmm9, [KEYS + 160]                  ; key 10
-    aesdec      xmm1, xmm9                          ; v0 round 10
-    aesdec      xmm2, xmm9                          ; v1 round 10
-    aesdec      xmm3, xmm9                          ; v2 round 10
-    aesdec      xmm4, xmm9                          ; v3 round 10
-    aesdec      xmm5, xmm9                          ; v4 round 10
-    aesdec      xmm6, xmm9                          ; v5 round 10
-    aesdec      xmm7, xmm9                          ; v6 round 10
-    aesdec      xmm8, xmm9                          ; v7 round 10
-    movdqu      xmm9, [KEYS + 176]                  ; key 11
-    aesdec      xmm1, xmm9                          ; v0 round 11
-    aesdec      xmm2, xmm9                          ; v1 round 11
-    aesdec      xmm3, xmm9                          ; v2 round 11
-    aesdec      xmm4, xmm9                          ; v3 round 11
-    aesdec      xmm5, xmm9                          ; v4 round 11
-    aesdec      xmm6, xmm9                          ; v5 round 11
-    aesdec      xmm7, xmm9                          ; v6 round 11
-    aesdec      xmm8, xmm9                          ; v7 round 11
-    movdqu      xmm9, [KEYS + 192]                  ; key 12
-    aesdec      xmm1, xmm9                          ; v0 round 12
-    aesdec      xmm2, xmm9                          ; v1 round 12
-    aesdec      xmm3, xmm9                          ; v2 round 12
-    aesdec      xmm4, xmm9                          ; v3 round 12
-    aesdec      xmm5, xmm9                          ; v4 round 12
-    aesdec      xmm6, xmm9                          ; v5 round 12
-    aesdec      xmm7, xmm9                          ; v6 round 12
-    aesdec      xmm8, xmm9                          ; v7 round 12
-    movdqu      xmm9, [KEYS + 208]                  ; key 13
-    aesdec      xmm1, xmm9                          ; v0 round 13
-    aesdec      xmm2, xmm9                          ; v1 round 13
-    aesdec      xmm3, xmm9                          ; v2 round 13
-    aesdec      xmm4, xmm9                          ; v3 round 13
-    aesdec      xmm5, xmm9                          ; v4 round 13
-    aesdec      xmm6, xmm9                          ; v5 round 13
-    aesdec      xmm7, xmm9                          ; v6 round 13
-    aesdec      xmm8, xmm9                          ; v7 round 13
-    aesdeclast  xmm1, xmm0                          ; v0 round 14
-    movdqu      xmm0, [SOURCE]                      ; v1
-    movdqu      [TARGET], xmm1                      ; v0
-    pxor        xmm0, KEY_14                        ; v1
-    aesdeclast  xmm2, xmm0                          ; v1 round 14
-    movdqu      xmm0, [SOURCE + 16]                 ; v2
-    movdqu      [TARGET + 16], xmm2                 ; v1
-    pxor        xmm0, KEY_14                        ; v2
-    aesdeclast  xmm3, xmm0                          ; v2 round 14
-    movdqu      xmm0, [SOURCE + 32]                 ; v3
-    movdqu      [TARGET + 32], xmm3                 ; v2
-    pxor        xmm0, KEY_14                        ; v3
-    aesdeclast  xmm4, xmm0                          ; v3 round 14
-    movdqu      xmm0, [SOURCE + 48]                 ; v4
-    movdqu      [TARGET + 48], xmm4                 ; v3
-    pxor        xmm0, KEY_14                        ; v4
-    aesdeclast  xmm5, xmm0                          ; v4 round 14
-    movdqu      xmm0, [SOURCE + 64]                 ; v5
-    movdqu      [TARGET + 64], xmm5                 ; v4
-    pxor        xmm0, KEY_14                        ; v5
-    aesdeclast  xmm6, xmm0                          ; v5 round 14
-    movdqu      xmm0, [SOURCE + 80]                 ; v6
-    movdqu      [TARGET + 80], xmm6                 ; v5
-    pxor        xmm0, KEY_14                        ; v6
-    aesdeclast  xmm7, xmm0                          ; v6 round 14
-    movdqu      xmm0, [SOURCE + 96]                 ; v7
-    movdqu      [TARGET + 96], xmm7                 ; v6
-    pxor        xmm0, KEY_14                        ; v7
-    aesdeclast  xmm8, xmm0                          ; v7 round 14
-    movdqu      [TARGET + 112], xmm8                ; v7
+    prefetcht0  [SOURCE + 1024]
+    movdqu      xmm8, [SOURCE]                      ; v0
+    pxor        xmm8, KEY_0                         ; v0
+    aesdec      xmm2, KEY_9                         ; v3 round 9
+    aesdec      xmm8, KEY_1                         ; v0 round 1
+    aesdeclast  xmm7, KEY_14                        ; v0 round 14
+    aesdec      xmm4, KEY_6                         ; v5 round 6
+    pxor        xmm7, PREVIOUS                      ; v0
+    movdqu      xmm9, [SOURCE - 128]                ; v1
+    movdqu      [TARGET - 128], xmm7                ; v0
+    movdqu      PREVIOUS, [SOURCE - 16]             ; previous
+    aesdec      xmm1, [KEYS + 176]                  ; v2 round 11
+    aesdec      xmm6, [KEYS + 48]                   ; v7 round 3
+    aesdec      xmm3, [KEYS + 128]                  ; v4 round 8
+    movdqa      xmm7, xmm0
+    aesdec      xmm7, [KEYS + 208]                  ; v1 round 13
+    aesdec      xmm5, [KEYS + 80]                   ; v6 round 5
+    aesdec      xmm2, [KEYS + 160]                  ; v3 round 10
+    aesdec      xmm8, [KEYS + 32]                   ; v0 round 2
+    aesdec      xmm4, [KEYS + 112]                  ; v5 round 7
+    aesdec      xmm1, [KEYS + 192]                  ; v2 round 12
+    aesdec      xmm6, [KEYS + 64]                   ; v7 round 4
+    movdqu      xmm0, [SOURCE + 16]                 ; v1
+    pxor        xmm0, KEY_0                         ; v1
+    aesdec      xmm3, KEY_9                         ; v4 round 9
+    aesdec      xmm0, KEY_1                         ; v1 round 1
+    aesdeclast  xmm7, KEY_14                        ; v1 round 14
+    aesdec      xmm5, KEY_6                         ; v6 round 6
+    pxor        xmm7, xmm9                          ; v1
+    movdqu      xmm9, [SOURCE - 112]                ; v2
+    movdqu      [TARGET - 112], xmm7                ; v1
+    aesdec      xmm2, [KEYS + 176]                  ; v3 round 11
+    aesdec      xmm8, [KEYS + 48]                   ; v0 round 3
+    aesdec      xmm4, [KEYS + 128]                  ; v5 round 8
+    movdqa      xmm7, xmm1
+    aesdec      xmm7, [KEYS + 208]                  ; v2 round 13
+    aesdec      xmm6, [KEYS + 80]                   ; v7 round 5
+    aesdec      xmm3, [KEYS + 160]                  ; v4 round 10
+    aesdec      xmm0, [KEYS + 32]                   ; v1 round 2
+    aesdec      xmm5, [KEYS + 112]                  ; v6 round 7
+    aesdec      xmm2, [KEYS + 192]                  ; v3 round 12
+    aesdec      xmm8, [KEYS + 64]                   ; v0 round 4
+    movdqu      xmm1, [SOURCE + 32]                 ; v2
+    pxor        xmm1, KEY_0                         ; v2
+    aesdec      xmm4, KEY_9                         ; v5 round 9
+    aesdec      xmm1, KEY_1                         ; v2 round 1
+    aesdeclast  xmm7, KEY_14                        ; v2 round 14
+    aesdec      xmm6, KEY_6                         ; v7 round 6
+    pxor        xmm7, xmm9                          ; v2
+    movdqu      xmm9, [SOURCE - 96]                 ; v3
+    movdqu      [TARGET - 96], xmm7                 ; v2
+    aesdec      xmm3, [KEYS + 176]                  ; v4 round 11
+    aesdec      xmm0, [KEYS + 48]                   ; v1 round 3
+    aesdec      xmm5, [KEYS + 128]                  ; v6 round 8
+    movdqa      xmm7, xmm2
+    aesdec      xmm7, [KEYS + 208]                  ; v3 round 13
+    aesdec      xmm8, [KEYS + 80]                   ; v0 round 5
+    aesdec      xmm4, [KEYS + 160]                  ; v5 round 10
+    aesdec      xmm1, [KEYS + 32]                   ; v2 round 2
+    aesdec      xmm6, [KEYS + 112]                  ; v7 round 7
+    aesdec      xmm3, [KEYS + 192]                  ; v4 round 12
+    aesdec      xmm0, [KEYS + 64]                   ; v1 round 4
+    movdqu      xmm2, [SOURCE + 48]                 ; v3
+    pxor        xmm2, KEY_0                         ; v3
+    aesdec      xmm5, KEY_9                         ; v6 round 9
+    aesdec      xmm2, KEY_1                         ; v3 round 1
+    aesdeclast  xmm7, KEY_14                        ; v3 round 14
+    aesdec      xmm8, KEY_6                         ; v0 round 6
+    pxor        xmm7, xmm9                          ; v3
+    movdqu      xmm9, [SOURCE - 80]                 ; v4
+    movdqu      [TARGET - 80], xmm7                 ; v3
+    aesdec      xmm4, [KEYS + 176]                  ; v5 round 11
+    aesdec      xmm1, [KEYS + 48]                   ; v2 round 3
+    aesdec      xmm6, [KEYS + 128]                  ; v7 round 8
+    movdqa      xmm7, xmm3
+    aesdec      xmm7, [KEYS + 208]                  ; v4 round 13
+    aesdec      xmm0, [KEYS + 80]                   ; v1 round 5
+    aesdec      xmm5, [KEYS + 160]                  ; v6 round 10
+    aesdec      xmm2, [KEYS + 32]                   ; v3 round 2
+    aesdec      xmm8, [KEYS + 112]                  ; v0 round 7
+    prefetcht0  [SOURCE + 1088]
+    aesdec      xmm4, [KEYS + 192]                  ; v5 round 12
+    aesdec      xmm1, [KEYS + 64]                   ; v2 round 4
+    movdqu      xmm3, [SOURCE + 64]                 ; v4
+    pxor        xmm3, KEY_0                         ; v4
+    aesdec      xmm3, KEY_1                         ; v4 round 1
+    aesdec      xmm6, KEY_9                         ; v7 round 9
+    aesdeclast  xmm7, KEY_14                        ; v4 round 14
+    aesdec      xmm0, KEY_6                         ; v1 round 6
+    pxor        xmm7, xmm9                          ; v4
+    movdqu      xmm9, [SOURCE - 64]                 ; v5
+    movdqu      [TARGET - 64], xmm7                 ; v4
+    aesdec      xmm5, [KEYS + 176]                  ; v6 round 11
+    aesdec      xmm2, [KEYS + 48]                   ; v3 round 3
+    aesdec      xmm8, [KEYS + 128]                  ; v0 round 8
+    movdqa      xmm7, xmm4
+    aesdec      xmm7, [KEYS + 208]                  ; v5 round 13
+    aesdec      xmm1, [KEYS + 80]                   ; v2 round 5
+    aesdec      xmm3, [KEYS + 32]                   ; v4 round 2
+    aesdec      xmm6, [KEYS + 160]                  ; v7 round 10
+    aesdec      xmm0, [KEYS + 112]                  ; v1 round 7
+    aesdec      xmm5, [KEYS + 192]                  ; v6 round 12
+    aesdec      xmm2, [KEYS + 64]                   ; v3 round 4
+    movdqu      xmm4, [SOURCE + 80]                 ; v5
+    pxor        xmm4, KEY_0                         ; v5
+    aesdec      xmm8, KEY_9                         ; v0 round 9
+    aesdec      xmm4, KEY_1                         ; v5 round 1
+    aesdeclast  xmm7, KEY_14                        ; v5 round 14
+    aesdec      xmm1, KEY_6                         ; v2 round 6
+    pxor        xmm7, xmm9                          ; v5
+    movdqu      xmm9, [SOURCE - 48]                 ; v6
+    movdqu      [TARGET - 48], xmm7                 ; v5
+    aesdec      xmm3, [KEYS + 48]                   ; v4 round 3
+    aesdec      xmm6, [KEYS + 176]                  ; v7 round 11
+    aesdec      xmm0, [KEYS + 128]                  ; v1 round 8
+    movdqa      xmm7, xmm5
+    aesdec      xmm7, [KEYS + 208]                  ; v6 round 13
+    aesdec      xmm2, [KEYS + 80]                   ; v3 round 5
+    aesdec      xmm8, [KEYS + 160]                  ; v0 round 10
+    aesdec      xmm4, [KEYS + 32]                   ; v5 round 2
+    aesdec      xmm1, [KEYS + 112]                  ; v2 round 7
+    aesdec      xmm3, [KEYS + 64]                   ; v4 round 4
+    aesdec      xmm6, [KEYS + 192]                  ; v7 round 12
+    movdqu      xmm5, [SOURCE + 96]                 ; v6
+    pxor        xmm5, KEY_0                         ; v6
+    aesdec      xmm0, KEY_9                         ; v1 round 9
+    aesdec      xmm5, KEY_1                         ; v6 round 1
+    aesdeclast  xmm7, KEY_14                        ; v6 round 14
+    aesdec      xmm2, KEY_6                         ; v3 round 6
+    pxor        xmm7, xmm9                          ; v6
+    movdqu      xmm9, [SOURCE - 32]                 ; v7
+    movdqu      [TARGET - 32], xmm7                 ; v6
+    aesdec      xmm8, [KEYS + 176]                  ; v0 round 11
+    aesdec      xmm4, [KEYS + 48]                   ; v5 round 3
+    aesdec      xmm1, [KEYS + 128]                  ; v2 round 8
+    aesdec      xmm3, [KEYS + 80]                   ; v4 round 5
+    movdqa      xmm7, xmm6
+    aesdec      xmm7, [KEYS + 208]                  ; v7 round 13
+    aesdec      xmm0, [KEYS + 160]                  ; v1 round 10
+    aesdec      xmm5, [KEYS + 32]                   ; v6 round 2
+    aesdec      xmm2, [KEYS + 112]                  ; v3 round 7
+    aesdec      xmm8, [KEYS + 192]                  ; v0 round 12
+    aesdec      xmm4, [KEYS + 64]                   ; v5 round 4
+    movdqu      xmm6, [SOURCE + 112]                ; v7
+    pxor        xmm6, KEY_0                         ; v7
+    aesdec      xmm1, KEY_9                         ; v2 round 9
+    aesdec      xmm6, KEY_1                         ; v7 round 1
+    aesdec      xmm3, KEY_6                         ; v4 round 6
+    aesdeclast  xmm7, KEY_14                        ; v7 round 14
+    pxor        xmm7, xmm9                          ; v7
+    movdqu      [TARGET - 16], xmm7                 ; v7
+    aesdec      xmm0, [KEYS + 176]                  ; v1 round 11
+    aesdec      xmm5, [KEYS + 48]                   ; v6 round 3
+    aesdec      xmm2, [KEYS + 128]                  ; v3 round 8
+    movdqa      xmm7, xmm8
+    aesdec      xmm7, [KEYS + 208]                  ; v0 round 13
+    aesdec      xmm4, [KEYS + 80]                   ; v5 round 5
+    aesdec      xmm1, [KEYS + 160]                  ; v2 round 10
+    aesdec      xmm6, [KEYS + 32]                   ; v7 round 2
+    aesdec      xmm3, [KEYS + 112]                  ; v4 round 7
+    aesdec      xmm0, [KEYS + 192]                  ; v1 round 12
+    aesdec      xmm5, [KEYS + 64]                   ; v6 round 4
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
+.loop_drain:
+    aesdec      xmm2, KEY_9                         ; v3 round 9
+    aesdeclast  xmm7, KEY_14                        ; v0 round 14
+    aesdec      xmm4, KEY_6                         ; v5 round 6
+    pxor        xmm7, PREVIOUS                      ; v0
+    movdqu      xmm9, [SOURCE - 128]                ; v1
+    movdqu      [TARGET - 128], xmm7                ; v0
+    movdqu      PREVIOUS, [SOURCE - 16]             ; previous
+    aesdec      xmm1, [KEYS + 176]                  ; v2 round 11
+    aesdec      xmm6, [KEYS + 48]                   ; v7 round 3
+    aesdec      xmm3, [KEYS + 128]                  ; v4 round 8
+    movdqa      xmm7, xmm0
+    aesdec      xmm7, [KEYS + 208]                  ; v1 round 13
+    aesdec      xmm5, [KEYS + 80]                   ; v6 round 5
+    aesdec      xmm2, [KEYS + 160]                  ; v3 round 10
+    aesdec      xmm4, [KEYS + 112]                  ; v5 round 7
+    aesdec      xmm1, [KEYS + 192]                  ; v2 round 12
+    aesdec      xmm6, [KEYS + 64]                   ; v7 round 4
+    aesdec      xmm3, KEY_9                         ; v4 round 9
+    aesdeclast  xmm7, KEY_14                        ; v1 round 14
+    aesdec      xmm5, KEY_6                         ; v6 round 6
+    pxor        xmm7, xmm9                          ; v1
+    movdqu      xmm9, [SOURCE - 112]                ; v2
+    movdqu      [TARGET - 112], xmm7                ; v1
+    aesdec      xmm2, [KEYS + 176]                  ; v3 round 11
+    aesdec      xmm4, [KEYS + 128]                  ; v5 round 8
+    movdqa      xmm7, xmm1
+    aesdec      xmm7, [KEYS + 208]                  ; v2 round 13
+    aesdec      xmm6, [KEYS + 80]                   ; v7 round 5
+    aesdec      xmm3, [KEYS + 160]                  ; v4 round 10
+    aesdec      xmm5, [KEYS + 112]                  ; v6 round 7
+    aesdec      xmm2, [KEYS + 192]                  ; v3 round 12
+    aesdec      xmm4, KEY_9                         ; v5 round 9
+    aesdeclast  xmm7, KEY_14                        ; v2 round 14
+    aesdec      xmm6, KEY_6                         ; v7 round 6
+    pxor        xmm7, xmm9                          ; v2
+    movdqu      xmm9, [SOURCE - 96]                 ; v3
+    movdqu      [TARGET - 96], xmm7                 ; v2
+    aesdec      xmm3, [KEYS + 176]                  ; v4 round 11
+    aesdec      xmm5, [KEYS + 128]                  ; v6 round 8
+    movdqa      xmm7, xmm2
+    aesdec      xmm7, [KEYS + 208]                  ; v3 round 13
+    aesdec      xmm4, [KEYS + 160]                  ; v5 round 10
+    aesdec      xmm6, [KEYS + 112]                  ; v7 round 7
+    aesdec      xmm3, [KEYS + 192]                  ; v4 round 12
+    aesdec      xmm5, KEY_9                         ; v6 round 9
+    aesdeclast  xmm7, KEY_14                        ; v3 round 14
+    pxor        xmm7, xmm9                          ; v3
+    movdqu      xmm9, [SOURCE - 80]                 ; v4
+    movdqu      [TARGET - 80], xmm7                 ; v3
+    aesdec      xmm4, [KEYS + 176]                  ; v5 round 11
+    aesdec      xmm6, [KEYS + 128]                  ; v7 round 8
+    movdqa      xmm7, xmm3
+    aesdec      xmm7, [KEYS + 208]                  ; v4 round 13
+    aesdec      xmm5, [KEYS + 160]                  ; v6 round 10
+    aesdec      xmm4, [KEYS + 192]                  ; v5 round 12
+    aesdec      xmm6, KEY_9                         ; v7 round 9
+    aesdeclast  xmm7, KEY_14                        ; v4 round 14
+    pxor        xmm7, xmm9                          ; v4
+    movdqu      xmm9, [SOURCE - 64]                 ; v5
+    movdqu      [TARGET - 64], xmm7                 ; v4
+    aesdec      xmm5, [KEYS + 176]                  ; v6 round 11
+    movdqa      xmm7, xmm4
+    aesdec      xmm7, [KEYS + 208]                  ; v5 round 13
+    aesdec      xmm6, [KEYS + 160]                  ; v7 round 10
+    aesdec      xmm5, [KEYS + 192]                  ; v6 round 12
+    aesdeclast  xmm7, KEY_14                        ; v5 round 14
+    pxor        xmm7, xmm9                          ; v5
+    movdqu      xmm9, [SOURCE - 48]                 ; v6
+    movdqu      [TARGET - 48], xmm7                 ; v5
+    aesdec      xmm6, [KEYS + 176]                  ; v7 round 11
+    movdqa      xmm7, xmm5
+    aesdec      xmm7, [KEYS + 208]                  ; v6 round 13
+    aesdec      xmm6, [KEYS + 192]                  ; v7 round 12
+    aesdeclast  xmm7, KEY_14                        ; v6 round 14
+    pxor        xmm7, xmm9                          ; v6
+    movdqu      xmm9, [SOURCE - 32]                 ; v7
+    movdqu      [TARGET - 32], xmm7                 ; v6
+    movdqa      xmm7, xmm6
+    aesdec      xmm7, [KEYS + 208]                  ; v7 round 13
+    aesdeclast  xmm7, KEY_14                        ; v7 round 14
+    pxor        xmm7, xmm9                          ; v7
+    movdqu      [TARGET - 16], xmm7                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
-    movdqa      xmm0, PREVIOUS
-    pxor        xmm0, KEY_14                        ; v0
+    movdqu      xmm0, [SOURCE]                      ; v0
+    pxor        xmm0, KEY_0                         ; v0
+    aesdec      xmm0, KEY_1                         ; v0 round 1
+    aesdec      xmm0, [KEYS + 32]                   ; v0 round 2
+    movdqu      xmm1, [SOURCE + 16]                 ; v1
+    pxor        xmm1, KEY_0                         ; v1
+    aesdec      xmm1, KEY_1                         ; v1 round 1
+    aesdec      xmm0, [KEYS + 48]                   ; v0 round 3
+    aesdec      xmm1, [KEYS + 32]                   ; v1 round 2
+    aesdec      xmm0, [KEYS + 64]                   ; v0 round 4
+    movdqu      xmm2, [SOURCE + 32]                 ; v2
+    pxor        xmm2, KEY_0                         ; v2
+    aesdec      xmm2, KEY_1                         ; v2 round 1
+    aesdec      xmm1, [KEYS + 48]                   ; v1 round 3
+    aesdec      xmm0, [KEYS + 80]                   ; v0 round 5
+    aesdec      xmm2, [KEYS + 32]                   ; v2 round 2
+    aesdec      xmm1, [KEYS + 64]                   ; v1 round 4
+    movdqu      xmm3, [SOURCE + 48]                 ; v3
+    pxor        xmm3, KEY_0                         ; v3
+    aesdec      xmm3, KEY_1                         ; v3 round 1
+    aesdec      xmm0, KEY_6                         ; v0 round 6
+    aesdec      xmm2, [KEYS + 48]                   ; v2 round 3
+    aesdec      xmm1, [KEYS + 80]                   ; v1 round 5
+    aesdec      xmm3, [KEYS + 32]                   ; v3 round 2
+    aesdec      xmm0, [KEYS + 112]                  ; v0 round 7
+    aesdec      xmm2, [KEYS + 64]                   ; v2 round 4
+    aesdec      xmm1, KEY_6                         ; v1 round 6
+    aesdec      xmm3, [KEYS + 48]                   ; v3 round 3
+    aesdec      xmm0, [KEYS + 128]                  ; v0 round 8
+    aesdec      xmm2, [KEYS + 80]                   ; v2 round 5
+    aesdec      xmm1, [KEYS + 112]                  ; v1 round 7
+    aesdec      xmm3, [KEYS + 64]                   ; v3 round 4
+    aesdec      xmm0, KEY_9                         ; v0 round 9
+    aesdec      xmm2, KEY_6                         ; v2 round 6
+    aesdec      xmm1, [KEYS + 128]                  ; v1 round 8
+    aesdec      xmm3, [KEYS + 80]                   ; v3 round 5
+    aesdec      xmm0, [KEYS + 160]                  ; v0 round 10
+    aesdec      xmm2, [KEYS + 112]                  ; v2 round 7
+    aesdec      xmm1, KEY_9                         ; v1 round 9
+    aesdec      xmm3, KEY_6                         ; v3 round 6
+    aesdec      xmm0, [KEYS + 176]                  ; v0 round 11
+    aesdec      xmm2, [KEYS + 128]                  ; v2 round 8
+    aesdec      xmm1, [KEYS + 160]                  ; v1 round 10
+    aesdec      xmm3, [KEYS + 112]                  ; v3 round 7
+    aesdec      xmm0, [KEYS + 192]                  ; v0 round 12
+    aesdec      xmm2, KEY_9                         ; v2 round 9
+    aesdec      xmm1, [KEYS + 176]                  ; v1 round 11
+    aesdec      xmm3, [KEYS + 128]                  ; v3 round 8
+    aesdec      xmm0, [KEYS + 208]                  ; v0 round 13
+    aesdec      xmm2, [KEYS + 160]                  ; v2 round 10
+    aesdec      xmm1, [KEYS + 192]                  ; v1 round 12
+    aesdec      xmm3, KEY_9                         ; v3 round 9
+    aesdeclast  xmm0, KEY_14                        ; v0 round 14
+    pxor        xmm0, PREVIOUS                      ; v0
+    movdqu      xmm4, [SOURCE]                      ; v1
+    movdqu      [TARGET], xmm0                      ; v0
     movdqu      PREVIOUS, [SOURCE + 48]             ; previous
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm1, KEY_0                         ; v0
-    aesdec      xmm1, KEY_1                         ; v0 round 1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm2, KEY_0                         ; v1
-    aesdec      xmm2, KEY_1                         ; v1 round 1
-    movdqu      xmm3, [SOURCE + 32]                 ; v2
-    pxor        xmm3, KEY_0                         ; v2
-    aesdec      xmm3, KEY_1                         ; v2 round 1
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm4, KEY_0                         ; v3
-    aesdec      xmm4, KEY_1                         ; v3 round 1
-    aesdec      xmm1, KEY_2                         ; v0 round 2
-    aesdec      xmm2, KEY_2                         ; v1 round 2
-    aesdec      xmm3, KEY_2                         ; v2 round 2
-    aesdec      xmm4, KEY_2                         ; v3 round 2
-    aesdec      xmm1, KEY_3                         ; v0 round 3
-    aesdec      xmm2, KEY_3                         ; v1 round 3
-    aesdec      xmm3, KEY_3                         ; v2 round 3
-    aesdec      xmm4, KEY_3                         ; v3 round 3
-    movdqu      xmm5, [KEYS + 64]                   ; key 4
-    aesdec      xmm1, xmm5                          ; v0 round 4
-    aesdec      xmm2, xmm5                          ; v1 round 4
-    aesdec      xmm3, xmm5                          ; v2 round 4
-    aesdec      xmm4, xmm5                          ; v3 round 4
-    movdqu      xmm5, [KEYS + 80]                   ; key 5
-    aesdec      xmm1, xmm5                          ; v0 round 5
-    aesdec      xmm2, xmm5                          ; v1 round 5
-    aesdec      xmm3, xmm5                          ; v2 round 5
-    aesdec      xmm4, xmm5                          ; v3 round 5
-    movdqu      xmm5, [KEYS + 96]                   ; key 6
-    aesdec      xmm1, xmm5                          ; v0 round 6
-    aesdec      xmm2, xmm5                          ; v1 round 6
-    aesdec      xmm3, xmm5                          ; v2 round 6
-    aesdec      xmm4, xmm5                          ; v3 round 6
-    movdqu      xmm5, [KEYS + 112]                  ; key 7
-    aesdec      xmm1, xmm5                          ; v0 round 7
-    aesdec      xmm2, xmm5                          ; v1 round 7
-    aesdec      xmm3, xmm5                          ; v2 round 7
-    aesdec      xmm4, xmm5                          ; v3 round 7
-    movdqu      xmm5, [KEYS + 128]                  ; key 8
-    aesdec      xmm1, xmm5                          ; v0 round 8
-    aesdec      xmm2, xmm5                          ; v1 round 8
-    aesdec      xmm3, xmm5                          ; v2 round 8
-    aesdec      xmm4, xmm5                          ; v3 round 8
-    movdqu      xmm5, [KEYS + 144]                  ; key 9
-    aesdec      xmm1, xmm5                          ; v0 round 9
-    aesdec      xmm2, xmm5                          ; v1 round 9
-    aesdec      xmm3, xmm5                          ; v2 round 9
-    aesdec      xmm4, xmm5                          ; v3 round 9
-    movdqu      xmm5, [KEYS + 160]                  ; key 10
-    aesdec      xmm1, xmm5                          ; v0 round 10
-    aesdec      xmm2, xmm5                          ; v1 round 10
-    aesdec      xmm3, xmm5                          ; v2 round 10
-    aesdec      xmm4, xmm5                          ; v3 round 10
-    movdqu      xmm5, [KEYS + 176]                  ; key 11
-    aesdec      xmm1, xmm5                          ; v0 round 11
-    aesdec      xmm2, xmm5                          ; v1 round 11
-    aesdec      xmm3, xmm5                          ; v2 round 11
-    aesdec      xmm4, xmm5                          ; v3 round 11
-    movdqu      xmm5, [KEYS + 192]                  ; key 12
-    aesdec      xmm1, xmm5                          ; v0 round 12
-    aesdec      xmm2, xmm5                          ; v1 round 12
-    aesdec      xmm3, xmm5                          ; v2 round 12
-    aesdec      xmm4, xmm5                          ; v3 round 12
-    movdqu      xmm5, [KEYS + 208]                  ; key 13
-    aesdec      xmm1, xmm5                          ; v0 round 13
-    aesdec      xmm2, xmm5                          ; v1 round 13
-    aesdec      xmm3, xmm5                          ; v2 round 13
-    aesdec      xmm4, xmm5                          ; v3 round 13
-    aesdeclast  xmm1, xmm0                          ; v0 round 14
-    movdqu      xmm0, [SOURCE]                      ; v1
-    movdqu      [TARGET], xmm1                      ; v0
-    pxor        xmm0, KEY_14                        ; v1
-    aesdeclast  xmm2, xmm0                          ; v1 round 14
+    aesdec      xmm2, [KEYS + 176]                  ; v2 round 11
+    aesdec      xmm1, [KEYS + 208]                  ; v1 round 13
+    aesdec      xmm3, [KEYS + 160]                  ; v3 round 10
+    aesdec      xmm2, [KEYS + 192]                  ; v2 round 12
+    aesdeclast  xmm1, KEY_14                        ; v1 round 14
+    pxor        xmm1, xmm4                          ; v1
     movdqu      xmm0, [SOURCE + 16]                 ; v2
-    movdqu      [TARGET + 16], xmm2                 ; v1
-    pxor        xmm0, KEY_14                        ; v2
-    aesdeclast  xmm3, xmm0                          ; v2 round 14
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    aesdec      xmm3, [KEYS + 176]                  ; v3 round 11
+    aesdec      xmm2, [KEYS + 208]                  ; v2 round 13
+    aesdec      xmm3, [KEYS + 192]                  ; v3 round 12
+    aesdeclast  xmm2, KEY_14                        ; v2 round 14
+    pxor        xmm2, xmm0                          ; v2
     movdqu      xmm0, [SOURCE + 32]                 ; v3
-    movdqu      [TARGET + 32], xmm3                 ; v2
-    pxor        xmm0, KEY_14                        ; v3
-    aesdeclast  xmm4, xmm0                          ; v3 round 14
-    movdqu      [TARGET + 48], xmm4                 ; v3
+    movdqu      [TARGET + 32], xmm2                 ; v2
+    aesdec      xmm3, [KEYS + 208]                  ; v3 round 13
+    aesdeclast  xmm3, KEY_14                        ; v3 round 14
+    pxor        xmm3, xmm0                          ; v3
+    movdqu      [TARGET + 48], xmm3                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -2085,55 +2497,52 @@ KERNEL_BEGIN aesni_cbc_decrypt_256_aesni, sse
 .tail_2:
     cmp         COUNT, 2
     jb          .tail_2_end
-    movdqa      xmm0, PREVIOUS
-    pxor        xmm0, KEY_14                        ; v0
-    movdqu      PREVIOUS, [SOURCE + 16]             ; previous
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm1, KEY_0                         ; v0
-    aesdec      xmm1, KEY_1                         ; v0 round 1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm2, KEY_0                         ; v1
-    aesdec      xmm2, KEY_1                         ; v1 round 1
-    aesdec      xmm1, KEY_2                         ; v0 round 2
-    aesdec      xmm2, KEY_2                         ; v1 round 2
-    aesdec      xmm1, KEY_3                         ; v0 round 3
-    aesdec      xmm2, KEY_3                         ; v1 round 3
+    movdqu      xmm0, [SOURCE]                      ; v0
+    pxor        xmm0, KEY_0                         ; v0
+    aesdec      xmm0, KEY_1                         ; v0 round 1
+    aesdec      xmm0, [KEYS + 32]                   ; v0 round 2
+    movdqu      xmm1, [SOURCE + 16]                 ; v1
+    pxor        xmm1, KEY_0                         ; v1
+    aesdec      xmm1, KEY_1                         ; v1 round 1
+    movdqu      xmm2, [KEYS + 48]                   ; key 3
+    aesdec      xmm0, xmm2                          ; v0 round 3
+    aesdec      xmm1, [KEYS + 32]                   ; v1 round 2
     movdqu      xmm3, [KEYS + 64]                   ; key 4
-    aesdec      xmm1, xmm3                          ; v0 round 4
-    aesdec      xmm2, xmm3                          ; v1 round 4
-    movdqu      xmm3, [KEYS + 80]                   ; key 5
-    aesdec      xmm1, xmm3                          ; v0 round 5
-    aesdec      xmm2, xmm3                          ; v1 round 5
-    movdqu      xmm3, [KEYS + 96]                   ; key 6
-    aesdec      xmm1, xmm3                          ; v0 round 6
-    aesdec      xmm2, xmm3                          ; v1 round 6
-    movdqu      xmm3, [KEYS + 112]                  ; key 7
-    aesdec      xmm1, xmm3                          ; v0 round 7
-    aesdec      xmm2, xmm3                          ; v1 round 7
+    aesdec      xmm0, xmm3                          ; v0 round 4
+    aesdec      xmm1, xmm2                          ; v1 round 3
+    movdqu      xmm2, [KEYS + 80]                   ; key 5
+    aesdec      xmm0, xmm2                          ; v0 round 5
+    aesdec      xmm1, xmm3                          ; v1 round 4
+    aesdec      xmm0, KEY_6                         ; v0 round 6
+    aesdec      xmm1, xmm2                          ; v1 round 5
+    movdqu      xmm2, [KEYS + 112]                  ; key 7
+    aesdec      xmm0, xmm2                          ; v0 round 7
+    aesdec      xmm1, KEY_6                         ; v1 round 6
     movdqu      xmm3, [KEYS + 128]                  ; key 8
-    aesdec      xmm1, xmm3                          ; v0 round 8
-    aesdec      xmm2, xmm3                          ; v1 round 8
-    movdqu      xmm3, [KEYS + 144]                  ; key 9
-    aesdec      xmm1, xmm3                          ; v0 round 9
-    aesdec      xmm2, xmm3                          ; v1 round 9
-    movdqu      xmm3, [KEYS + 160]                  ; key 10
-    aesdec      xmm1, xmm3                          ; v0 round 10
-    aesdec      xmm2, xmm3                          ; v1 round 10
+    aesdec      xmm0, xmm3                          ; v0 round 8
+    aesdec      xmm1, xmm2                          ; v1 round 7
+    aesdec      xmm0, KEY_9                         ; v0 round 9
+    aesdec      xmm1, xmm3                          ; v1 round 8
+    movdqu      xmm2, [KEYS + 160]                  ; key 10
+    aesdec      xmm0, xmm2                          ; v0 round 10
+    aesdec      xmm1, KEY_9                         ; v1 round 9
     movdqu      xmm3, [KEYS + 176]                  ; key 11
-    aesdec      xmm1, xmm3                          ; v0 round 11
-    aesdec      xmm2, xmm3                          ; v1 round 11
-    movdqu      xmm3, [KEYS + 192]                  ; key 12
-    aesdec      xmm1, xmm3                          ; v0 round 12
-    aesdec      xmm2, xmm3                          ; v1 round 12
-    movdqu      xmm3, [KEYS + 208]                  ; key 13
-    aesdec      xmm1, xmm3                          ; v0 round 13
-    aesdec      xmm2, xmm3                          ; v1 round 13
-    aesdeclast  xmm1, xmm0                          ; v0 round 14
-    movdqu      xmm0, [SOURCE]                      ; v1
-    movdqu      [TARGET], xmm1                      ; v0
-    pxor        xmm0, KEY_14                        ; v1
-    aesdeclast  xmm2, xmm0                          ; v1 round 14
-    movdqu      [TARGET + 16], xmm2                 ; v1
+    aesdec      xmm0, xmm3                          ; v0 round 11
+    aesdec      xmm1, xmm2                          ; v1 round 10
+    movdqu      xmm2, [KEYS + 192]                  ; key 12
+    aesdec      xmm0, xmm2                          ; v0 round 12
+    aesdec      xmm1, xmm3                          ; v1 round 11
+    aesdec      xmm0, [KEYS + 208]                  ; v0 round 13
+    aesdec      xmm1, xmm2                          ; v1 round 12
+    aesdeclast  xmm0, KEY_14                        ; v0 round 14
+    pxor        xmm0, PREVIOUS                      ; v0
+    movdqu      xmm2, [SOURCE]                      ; v1
+    movdqu      [TARGET], xmm0                      ; v0
+    movdqu      PREVIOUS, [SOURCE + 16]             ; previous
+    aesdec      xmm1, [KEYS + 208]                  ; v1 round 13
+    aesdeclast  xmm1, KEY_14                        ; v1 round 14
+    pxor        xmm1, xmm2                          ; v1
+    movdqu      [TARGET + 16], xmm1                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
     sub         COUNT, 2
@@ -2141,26 +2550,25 @@ KERNEL_BEGIN aesni_cbc_decrypt_256_aesni, sse
 .tail_1:
     cmp         COUNT, 1
     jb          .tail_1_end
-    movdqa      xmm0, PREVIOUS
-    pxor        xmm0, KEY_14
+    movdqu      xmm0, [SOURCE]
+    pxor        xmm0, KEY_0
+    aesdec      xmm0, KEY_1                         ; round 1
+    aesdec      xmm0, [KEYS + 32]                   ; round 2
+    aesdec      xmm0, [KEYS + 48]                   ; round 3
+    aesdec      xmm0, [KEYS + 64]                   ; round 4
+    aesdec      xmm0, [KEYS + 80]                   ; round 5
+    aesdec      xmm0, KEY_6                         ; round 6
+    aesdec      xmm0, [KEYS + 112]                  ; round 7
+    aesdec      xmm0, [KEYS + 128]                  ; round 8
+    aesdec      xmm0, KEY_9                         ; round 9
+    aesdec      xmm0, [KEYS + 160]                  ; round 10
+    aesdec      xmm0, [KEYS + 176]                  ; round 11
+    aesdec      xmm0, [KEYS + 192]                  ; round 12
+    aesdec      xmm0, [KEYS + 208]                  ; round 13
+    aesdeclast  xmm0, KEY_14                        ; round 14
+    pxor        xmm0, PREVIOUS
     movdqu      PREVIOUS, [SOURCE]                  ; previous
-    movdqu      xmm1, [SOURCE]
-    pxor        xmm1, KEY_0
-    aesdec      xmm1, KEY_1                         ; round 1
-    aesdec      xmm1, KEY_2                         ; round 2
-    aesdec      xmm1, KEY_3                         ; round 3
-    aesdec      xmm1, [KEYS + 64]                   ; round 4
-    aesdec      xmm1, [KEYS + 80]                   ; round 5
-    aesdec      xmm1, [KEYS + 96]                   ; round 6
-    aesdec      xmm1, [KEYS + 112]                  ; round 7
-    aesdec      xmm1, [KEYS + 128]                  ; round 8
-    aesdec      xmm1, [KEYS + 144]                  ; round 9
-    aesdec      xmm1, [KEYS + 160]                  ; round 10
-    aesdec      xmm1, [KEYS + 176]                  ; round 11
-    aesdec      xmm1, [KEYS + 192]                  ; round 12
-    aesdec      xmm1, [KEYS + 208]                  ; round 13
-    aesdeclast  xmm1, xmm0                          ; round 14
-    movdqu      [TARGET], xmm1
+    movdqu      [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16
     sub         COUNT, 1

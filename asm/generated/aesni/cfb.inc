@@ -1187,7 +1187,7 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_256_aesni, sse
 KERNEL_END sse
 
 ; CFB: out[i] = E(in[i - 1]) ^ in[i], where in[-1] is chain.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 4 vector(s) a turn, 1 stage(s), 6 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cfb_decrypt_128_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
@@ -1197,164 +1197,31 @@ KERNEL_BEGIN aesni_cfb_decrypt_128_aesni, sse
 %define KEY_2 xmm12
 %define KEY_3 xmm11
 %define KEY_4 xmm10
+%define KEY_5 xmm9
     movdqu      KEY_0, [KEYS]
     movdqu      KEY_1, [KEYS + 16]
     movdqu      KEY_2, [KEYS + 32]
     movdqu      KEY_3, [KEYS + 48]
     movdqu      KEY_4, [KEYS + 64]
+    movdqu      KEY_5, [KEYS + 80]
     movdqu      PREVIOUS, [STATE]                   ; previous
-    cmp         COUNT, 8
+    cmp         COUNT, 4
     jb          .rest
     align       64
 .loop:
+    prefetcht0  [SOURCE + 2048]
     movdqa      xmm0, PREVIOUS
     pxor        xmm0, KEY_0                         ; v0
-    movdqu      PREVIOUS, [SOURCE + 112]            ; previous
-    aesenc      xmm0, KEY_1                         ; v0 round 1
     movdqu      xmm1, [SOURCE]                      ; v1
     pxor        xmm1, KEY_0                         ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
     movdqu      xmm2, [SOURCE + 16]                 ; v2
     pxor        xmm2, KEY_0                         ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
     movdqu      xmm3, [SOURCE + 32]                 ; v3
     pxor        xmm3, KEY_0                         ; v3
-    aesenc      xmm3, KEY_1                         ; v3 round 1
-    movdqu      xmm4, [SOURCE + 48]                 ; v4
-    pxor        xmm4, KEY_0                         ; v4
-    aesenc      xmm4, KEY_1                         ; v4 round 1
-    movdqu      xmm5, [SOURCE + 64]                 ; v5
-    pxor        xmm5, KEY_0                         ; v5
-    aesenc      xmm5, KEY_1                         ; v5 round 1
-    movdqu      xmm6, [SOURCE + 80]                 ; v6
-    pxor        xmm6, KEY_0                         ; v6
-    aesenc      xmm6, KEY_1                         ; v6 round 1
-    movdqu      xmm7, [SOURCE + 96]                 ; v7
-    pxor        xmm7, KEY_0                         ; v7
-    aesenc      xmm7, KEY_1                         ; v7 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm2, KEY_2                         ; v2 round 2
-    aesenc      xmm3, KEY_2                         ; v3 round 2
-    aesenc      xmm4, KEY_2                         ; v4 round 2
-    aesenc      xmm5, KEY_2                         ; v5 round 2
-    aesenc      xmm6, KEY_2                         ; v6 round 2
-    aesenc      xmm7, KEY_2                         ; v7 round 2
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm2, KEY_3                         ; v2 round 3
-    aesenc      xmm3, KEY_3                         ; v3 round 3
-    aesenc      xmm4, KEY_3                         ; v4 round 3
-    aesenc      xmm5, KEY_3                         ; v5 round 3
-    aesenc      xmm6, KEY_3                         ; v6 round 3
-    aesenc      xmm7, KEY_3                         ; v7 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm2, KEY_4                         ; v2 round 4
-    aesenc      xmm3, KEY_4                         ; v3 round 4
-    aesenc      xmm4, KEY_4                         ; v4 round 4
-    aesenc      xmm5, KEY_4                         ; v5 round 4
-    aesenc      xmm6, KEY_4                         ; v6 round 4
-    aesenc      xmm7, KEY_4                         ; v7 round 4
-    movdqu      xmm8, [KEYS + 80]                   ; key 5
-    aesenc      xmm0, xmm8                          ; v0 round 5
-    aesenc      xmm1, xmm8                          ; v1 round 5
-    aesenc      xmm2, xmm8                          ; v2 round 5
-    aesenc      xmm3, xmm8                          ; v3 round 5
-    aesenc      xmm4, xmm8                          ; v4 round 5
-    aesenc      xmm5, xmm8                          ; v5 round 5
-    aesenc      xmm6, xmm8                          ; v6 round 5
-    aesenc      xmm7, xmm8                          ; v7 round 5
-    movdqu      xmm8, [KEYS + 96]                   ; key 6
-    aesenc      xmm0, xmm8                          ; v0 round 6
-    aesenc      xmm1, xmm8                          ; v1 round 6
-    aesenc      xmm2, xmm8                          ; v2 round 6
-    aesenc      xmm3, xmm8                          ; v3 round 6
-    aesenc      xmm4, xmm8                          ; v4 round 6
-    aesenc      xmm5, xmm8                          ; v5 round 6
-    aesenc      xmm6, xmm8                          ; v6 round 6
-    aesenc      xmm7, xmm8                          ; v7 round 6
-    movdqu      xmm8, [KEYS + 112]                  ; key 7
-    aesenc      xmm0, xmm8                          ; v0 round 7
-    aesenc      xmm1, xmm8                          ; v1 round 7
-    aesenc      xmm2, xmm8                          ; v2 round 7
-    aesenc      xmm3, xmm8                          ; v3 round 7
-    aesenc      xmm4, xmm8                          ; v4 round 7
-    aesenc      xmm5, xmm8                          ; v5 round 7
-    aesenc      xmm6, xmm8                          ; v6 round 7
-    aesenc      xmm7, xmm8                          ; v7 round 7
-    movdqu      xmm8, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm8                          ; v0 round 8
-    aesenc      xmm1, xmm8                          ; v1 round 8
-    aesenc      xmm2, xmm8                          ; v2 round 8
-    aesenc      xmm3, xmm8                          ; v3 round 8
-    aesenc      xmm4, xmm8                          ; v4 round 8
-    aesenc      xmm5, xmm8                          ; v5 round 8
-    aesenc      xmm6, xmm8                          ; v6 round 8
-    aesenc      xmm7, xmm8                          ; v7 round 8
-    movdqu      xmm8, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm8                          ; v0 round 9
-    aesenc      xmm1, xmm8                          ; v1 round 9
-    aesenc      xmm2, xmm8                          ; v2 round 9
-    aesenc      xmm3, xmm8                          ; v3 round 9
-    aesenc      xmm4, xmm8                          ; v4 round 9
-    aesenc      xmm5, xmm8                          ; v5 round 9
-    aesenc      xmm6, xmm8                          ; v6 round 9
-    aesenc      xmm7, xmm8                          ; v7 round 9
-    movdqu      xmm8, [SOURCE]                      ; v0
-    movdqu      xmm9, [KEYS + 160]                  ; key 10
-    pxor        xmm8, xmm9                          ; v0
-    aesenclast  xmm0, xmm8                          ; v0 round 10
-    movdqu      [TARGET], xmm0                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm9                          ; v1
-    aesenclast  xmm1, xmm0                          ; v1 round 10
-    movdqu      [TARGET + 16], xmm1                 ; v1
-    movdqu      xmm0, [SOURCE + 32]                 ; v2
-    pxor        xmm0, xmm9                          ; v2
-    aesenclast  xmm2, xmm0                          ; v2 round 10
-    movdqu      [TARGET + 32], xmm2                 ; v2
-    movdqu      xmm0, [SOURCE + 48]                 ; v3
-    pxor        xmm0, xmm9                          ; v3
-    aesenclast  xmm3, xmm0                          ; v3 round 10
-    movdqu      [TARGET + 48], xmm3                 ; v3
-    movdqu      xmm0, [SOURCE + 64]                 ; v4
-    pxor        xmm0, xmm9                          ; v4
-    aesenclast  xmm4, xmm0                          ; v4 round 10
-    movdqu      [TARGET + 64], xmm4                 ; v4
-    movdqu      xmm0, [SOURCE + 80]                 ; v5
-    pxor        xmm0, xmm9                          ; v5
-    aesenclast  xmm5, xmm0                          ; v5 round 10
-    movdqu      [TARGET + 80], xmm5                 ; v5
-    movdqu      xmm0, [SOURCE + 96]                 ; v6
-    pxor        xmm0, xmm9                          ; v6
-    aesenclast  xmm6, xmm0                          ; v6 round 10
-    movdqu      [TARGET + 96], xmm6                 ; v6
-    movdqu      xmm0, [SOURCE + 112]                ; v7
-    pxor        xmm0, xmm9                          ; v7
-    aesenclast  xmm7, xmm0                          ; v7 round 10
-    movdqu      [TARGET + 112], xmm7                ; v7
-    add         SOURCE, 128
-    add         TARGET, 128
-    sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
-.tail_4:
-    cmp         COUNT, 4
-    jb          .tail_4_end
-    movdqa      xmm0, PREVIOUS
-    pxor        xmm0, KEY_0                         ; v0
     movdqu      PREVIOUS, [SOURCE + 48]             ; previous
     aesenc      xmm0, KEY_1                         ; v0 round 1
-    movdqu      xmm1, [SOURCE]                      ; v1
-    pxor        xmm1, KEY_0                         ; v1
     aesenc      xmm1, KEY_1                         ; v1 round 1
-    movdqu      xmm2, [SOURCE + 16]                 ; v2
-    pxor        xmm2, KEY_0                         ; v2
     aesenc      xmm2, KEY_1                         ; v2 round 1
-    movdqu      xmm3, [SOURCE + 32]                 ; v3
-    pxor        xmm3, KEY_0                         ; v3
     aesenc      xmm3, KEY_1                         ; v3 round 1
     aesenc      xmm0, KEY_2                         ; v0 round 2
     aesenc      xmm1, KEY_2                         ; v1 round 2
@@ -1368,14 +1235,14 @@ KERNEL_BEGIN aesni_cfb_decrypt_128_aesni, sse
     aesenc      xmm1, KEY_4                         ; v1 round 4
     aesenc      xmm2, KEY_4                         ; v2 round 4
     aesenc      xmm3, KEY_4                         ; v3 round 4
-    movdqu      xmm4, [KEYS + 80]                   ; key 5
-    aesenc      xmm0, xmm4                          ; v0 round 5
-    aesenc      xmm1, xmm4                          ; v1 round 5
-    aesenc      xmm2, xmm4                          ; v2 round 5
-    aesenc      xmm3, xmm4                          ; v3 round 5
+    aesenc      xmm0, KEY_5                         ; v0 round 5
+    aesenc      xmm1, KEY_5                         ; v1 round 5
+    aesenc      xmm2, KEY_5                         ; v2 round 5
+    aesenc      xmm3, KEY_5                         ; v3 round 5
     movdqu      xmm4, [KEYS + 96]                   ; key 6
     aesenc      xmm0, xmm4                          ; v0 round 6
     aesenc      xmm1, xmm4                          ; v1 round 6
+    prefetcht0  [TARGET + 1024]
     aesenc      xmm2, xmm4                          ; v2 round 6
     aesenc      xmm3, xmm4                          ; v3 round 6
     movdqu      xmm4, [KEYS + 112]                  ; key 7
@@ -1393,36 +1260,38 @@ KERNEL_BEGIN aesni_cfb_decrypt_128_aesni, sse
     aesenc      xmm1, xmm4                          ; v1 round 9
     aesenc      xmm2, xmm4                          ; v2 round 9
     aesenc      xmm3, xmm4                          ; v3 round 9
-    movdqu      xmm4, [SOURCE]                      ; v0
-    movdqu      xmm5, [KEYS + 160]                  ; key 10
-    pxor        xmm4, xmm5                          ; v0
+    movdqu      xmm4, [KEYS + 160]                  ; key 10
     aesenclast  xmm0, xmm4                          ; v0 round 10
+    movdqu      xmm5, [SOURCE]                      ; v0
+    pxor        xmm0, xmm5                          ; v0
     movdqu      [TARGET], xmm0                      ; v0
+    aesenclast  xmm1, xmm4                          ; v1 round 10
     movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm5                          ; v1
-    aesenclast  xmm1, xmm0                          ; v1 round 10
+    pxor        xmm1, xmm0                          ; v1
     movdqu      [TARGET + 16], xmm1                 ; v1
+    aesenclast  xmm2, xmm4                          ; v2 round 10
     movdqu      xmm0, [SOURCE + 32]                 ; v2
-    pxor        xmm0, xmm5                          ; v2
-    aesenclast  xmm2, xmm0                          ; v2 round 10
+    pxor        xmm2, xmm0                          ; v2
     movdqu      [TARGET + 32], xmm2                 ; v2
+    aesenclast  xmm3, xmm4                          ; v3 round 10
     movdqu      xmm0, [SOURCE + 48]                 ; v3
-    pxor        xmm0, xmm5                          ; v3
-    aesenclast  xmm3, xmm0                          ; v3 round 10
+    pxor        xmm3, xmm0                          ; v3
     movdqu      [TARGET + 48], xmm3                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
-.tail_4_end:
+    cmp         COUNT, 4
+    jae         .loop
+.rest:
 .tail_2:
     cmp         COUNT, 2
     jb          .tail_2_end
     movdqa      xmm0, PREVIOUS
     pxor        xmm0, KEY_0                         ; v0
-    movdqu      PREVIOUS, [SOURCE + 16]             ; previous
-    aesenc      xmm0, KEY_1                         ; v0 round 1
     movdqu      xmm1, [SOURCE]                      ; v1
     pxor        xmm1, KEY_0                         ; v1
+    movdqu      PREVIOUS, [SOURCE + 16]             ; previous
+    aesenc      xmm0, KEY_1                         ; v0 round 1
     aesenc      xmm1, KEY_1                         ; v1 round 1
     aesenc      xmm0, KEY_2                         ; v0 round 2
     aesenc      xmm1, KEY_2                         ; v1 round 2
@@ -1430,9 +1299,8 @@ KERNEL_BEGIN aesni_cfb_decrypt_128_aesni, sse
     aesenc      xmm1, KEY_3                         ; v1 round 3
     aesenc      xmm0, KEY_4                         ; v0 round 4
     aesenc      xmm1, KEY_4                         ; v1 round 4
-    movdqu      xmm2, [KEYS + 80]                   ; key 5
-    aesenc      xmm0, xmm2                          ; v0 round 5
-    aesenc      xmm1, xmm2                          ; v1 round 5
+    aesenc      xmm0, KEY_5                         ; v0 round 5
+    aesenc      xmm1, KEY_5                         ; v1 round 5
     movdqu      xmm2, [KEYS + 96]                   ; key 6
     aesenc      xmm0, xmm2                          ; v0 round 6
     aesenc      xmm1, xmm2                          ; v1 round 6
@@ -1445,14 +1313,14 @@ KERNEL_BEGIN aesni_cfb_decrypt_128_aesni, sse
     movdqu      xmm2, [KEYS + 144]                  ; key 9
     aesenc      xmm0, xmm2                          ; v0 round 9
     aesenc      xmm1, xmm2                          ; v1 round 9
-    movdqu      xmm2, [SOURCE]                      ; v0
-    movdqu      xmm3, [KEYS + 160]                  ; key 10
-    pxor        xmm2, xmm3                          ; v0
+    movdqu      xmm2, [KEYS + 160]                  ; key 10
     aesenclast  xmm0, xmm2                          ; v0 round 10
+    movdqu      xmm3, [SOURCE]                      ; v0
+    pxor        xmm0, xmm3                          ; v0
     movdqu      [TARGET], xmm0                      ; v0
+    aesenclast  xmm1, xmm2                          ; v1 round 10
     movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm3                          ; v1
-    aesenclast  xmm1, xmm0                          ; v1 round 10
+    pxor        xmm1, xmm0                          ; v1
     movdqu      [TARGET + 16], xmm1                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
@@ -1468,14 +1336,14 @@ KERNEL_BEGIN aesni_cfb_decrypt_128_aesni, sse
     aesenc      xmm0, KEY_2                         ; round 2
     aesenc      xmm0, KEY_3                         ; round 3
     aesenc      xmm0, KEY_4                         ; round 4
-    aesenc      xmm0, [KEYS + 80]                   ; round 5
+    aesenc      xmm0, KEY_5                         ; round 5
     aesenc      xmm0, [KEYS + 96]                   ; round 6
     aesenc      xmm0, [KEYS + 112]                  ; round 7
     aesenc      xmm0, [KEYS + 128]                  ; round 8
     aesenc      xmm0, [KEYS + 144]                  ; round 9
+    aesenclast  xmm0, [KEYS + 160]                  ; round 10
     movdqu      xmm1, [SOURCE]
-    pxor        xmm1, [KEYS + 160]
-    aesenclast  xmm0, xmm1                          ; round 10
+    pxor        xmm0, xmm1
     movdqu      [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16
@@ -1486,256 +1354,600 @@ KERNEL_BEGIN aesni_cfb_decrypt_128_aesni, sse
 KERNEL_END sse
 
 ; CFB: out[i] = E(in[i - 1]) ^ in[i], where in[-1] is chain.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 10 vector(s) a turn, 2 stage(s), 4 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cfb_decrypt_192_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
 %define PREVIOUS xmm15
 %define KEY_0 xmm14
-%define KEY_1 xmm13
-%define KEY_2 xmm12
-%define KEY_3 xmm11
-%define KEY_4 xmm10
+%define KEY_2 xmm13
+%define KEY_5 xmm12
+%define KEY_8 xmm11
     movdqu      KEY_0, [KEYS]
-    movdqu      KEY_1, [KEYS + 16]
     movdqu      KEY_2, [KEYS + 32]
-    movdqu      KEY_3, [KEYS + 48]
-    movdqu      KEY_4, [KEYS + 64]
+    movdqu      KEY_5, [KEYS + 80]
+    movdqu      KEY_8, [KEYS + 128]
     movdqu      PREVIOUS, [STATE]                   ; previous
-    cmp         COUNT, 8
+    cmp         COUNT, 10
     jb          .rest
+    ; Fill the pipeline.
+    movdqa      xmm7, PREVIOUS
+    pxor        xmm7, KEY_0                         ; v0
+    aesenc      xmm7, [KEYS + 16]                   ; v0 round 1
+    movdqu      xmm8, [SOURCE]                      ; v1
+    pxor        xmm8, KEY_0                         ; v1
+    aesenc      xmm7, KEY_2                         ; v0 round 2
+    aesenc      xmm8, [KEYS + 16]                   ; v1 round 1
+    aesenc      xmm7, [KEYS + 48]                   ; v0 round 3
+    movdqu      xmm9, [SOURCE + 16]                 ; v2
+    pxor        xmm9, KEY_0                         ; v2
+    aesenc      xmm8, KEY_2                         ; v1 round 2
+    aesenc      xmm9, [KEYS + 16]                   ; v2 round 1
+    aesenc      xmm7, [KEYS + 64]                   ; v0 round 4
+    aesenc      xmm8, [KEYS + 48]                   ; v1 round 3
+    movdqu      xmm0, [SOURCE + 32]                 ; v3
+    pxor        xmm0, KEY_0                         ; v3
+    aesenc      xmm9, KEY_2                         ; v2 round 2
+    aesenc      xmm7, KEY_5                         ; v0 round 5
+    aesenc      xmm0, [KEYS + 16]                   ; v3 round 1
+    aesenc      xmm8, [KEYS + 64]                   ; v1 round 4
+    aesenc      xmm9, [KEYS + 48]                   ; v2 round 3
+    aesenc      xmm7, [KEYS + 96]                   ; v0 round 6
+    movdqu      xmm1, [SOURCE + 48]                 ; v4
+    pxor        xmm1, KEY_0                         ; v4
+    aesenc      xmm0, KEY_2                         ; v3 round 2
+    aesenc      xmm8, KEY_5                         ; v1 round 5
+    aesenc      xmm1, [KEYS + 16]                   ; v4 round 1
+    aesenc      xmm9, [KEYS + 64]                   ; v2 round 4
+    aesenc      xmm7, [KEYS + 112]                  ; v0 round 7
+    aesenc      xmm0, [KEYS + 48]                   ; v3 round 3
+    aesenc      xmm8, [KEYS + 96]                   ; v1 round 6
+    movdqu      xmm2, [SOURCE + 64]                 ; v5
+    pxor        xmm2, KEY_0                         ; v5
+    aesenc      xmm1, KEY_2                         ; v4 round 2
+    aesenc      xmm9, KEY_5                         ; v2 round 5
+    aesenc      xmm7, KEY_8                         ; v0 round 8
+    aesenc      xmm2, [KEYS + 16]                   ; v5 round 1
+    aesenc      xmm0, [KEYS + 64]                   ; v3 round 4
+    aesenc      xmm8, [KEYS + 112]                  ; v1 round 7
+    aesenc      xmm1, [KEYS + 48]                   ; v4 round 3
+    aesenc      xmm9, [KEYS + 96]                   ; v2 round 6
+    aesenc      xmm7, [KEYS + 144]                  ; v0 round 9
+    movdqu      xmm3, [SOURCE + 80]                 ; v6
+    pxor        xmm3, KEY_0                         ; v6
+    aesenc      xmm2, KEY_2                         ; v5 round 2
+    aesenc      xmm0, KEY_5                         ; v3 round 5
+    aesenc      xmm8, KEY_8                         ; v1 round 8
+    aesenc      xmm3, [KEYS + 16]                   ; v6 round 1
+    aesenc      xmm1, [KEYS + 64]                   ; v4 round 4
+    aesenc      xmm9, [KEYS + 112]                  ; v2 round 7
+    aesenc      xmm7, [KEYS + 160]                  ; v0 round 10
+    aesenc      xmm2, [KEYS + 48]                   ; v5 round 3
+    aesenc      xmm0, [KEYS + 96]                   ; v3 round 6
+    aesenc      xmm8, [KEYS + 144]                  ; v1 round 9
+    movdqu      xmm4, [SOURCE + 96]                 ; v7
+    pxor        xmm4, KEY_0                         ; v7
+    aesenc      xmm3, KEY_2                         ; v6 round 2
+    aesenc      xmm1, KEY_5                         ; v4 round 5
+    aesenc      xmm9, KEY_8                         ; v2 round 8
+    aesenc      xmm7, [KEYS + 176]                  ; v0 round 11
+    aesenc      xmm4, [KEYS + 16]                   ; v7 round 1
+    aesenc      xmm2, [KEYS + 64]                   ; v5 round 4
+    aesenc      xmm0, [KEYS + 112]                  ; v3 round 7
+    aesenc      xmm8, [KEYS + 160]                  ; v1 round 10
+    aesenc      xmm3, [KEYS + 48]                   ; v6 round 3
+    aesenc      xmm1, [KEYS + 96]                   ; v4 round 6
+    aesenc      xmm9, [KEYS + 144]                  ; v2 round 9
+    aesenclast  xmm7, [KEYS + 192]                  ; v0 round 12
+    movdqu      xmm5, [SOURCE]                      ; v0
+    pxor        xmm7, xmm5                          ; v0
+    movdqu      [TARGET], xmm7                      ; v0
+    movdqu      xmm5, [SOURCE + 112]                ; v8
+    pxor        xmm5, KEY_0                         ; v8
+    aesenc      xmm4, KEY_2                         ; v7 round 2
+    aesenc      xmm2, KEY_5                         ; v5 round 5
+    aesenc      xmm0, KEY_8                         ; v3 round 8
+    aesenc      xmm8, [KEYS + 176]                  ; v1 round 11
+    aesenc      xmm5, [KEYS + 16]                   ; v8 round 1
+    aesenc      xmm3, [KEYS + 64]                   ; v6 round 4
+    aesenc      xmm1, [KEYS + 112]                  ; v4 round 7
+    aesenc      xmm9, [KEYS + 160]                  ; v2 round 10
+    movdqu      PREVIOUS, [SOURCE + 144]            ; previous
+    aesenc      xmm4, [KEYS + 48]                   ; v7 round 3
+    aesenc      xmm2, [KEYS + 96]                   ; v5 round 6
+    aesenc      xmm0, [KEYS + 144]                  ; v3 round 9
+    aesenclast  xmm8, [KEYS + 192]                  ; v1 round 12
+    movdqu      xmm6, [SOURCE + 16]                 ; v1
+    pxor        xmm8, xmm6                          ; v1
+    movdqu      [TARGET + 16], xmm8                 ; v1
+    movdqu      xmm6, [SOURCE + 128]                ; v9
+    pxor        xmm6, KEY_0                         ; v9
+    aesenc      xmm5, KEY_2                         ; v8 round 2
+    aesenc      xmm3, KEY_5                         ; v6 round 5
+    aesenc      xmm1, KEY_8                         ; v4 round 8
+    aesenc      xmm9, [KEYS + 176]                  ; v2 round 11
+    aesenc      xmm6, [KEYS + 16]                   ; v9 round 1
+    aesenc      xmm4, [KEYS + 64]                   ; v7 round 4
+    aesenc      xmm2, [KEYS + 112]                  ; v5 round 7
+    aesenc      xmm0, [KEYS + 160]                  ; v3 round 10
+    aesenc      xmm5, [KEYS + 48]                   ; v8 round 3
+    aesenc      xmm3, [KEYS + 96]                   ; v6 round 6
+    aesenc      xmm1, [KEYS + 144]                  ; v4 round 9
+    aesenclast  xmm9, [KEYS + 192]                  ; v2 round 12
+    movdqu      xmm7, [SOURCE + 32]                 ; v2
+    pxor        xmm9, xmm7                          ; v2
+    movdqu      [TARGET + 32], xmm9                 ; v2
+    add         SOURCE, 160
+    add         TARGET, 160
+    sub         COUNT, 10
+    cmp         COUNT, 10
+    jb          .loop_drain
     align       64
 .loop:
+    prefetcht0  [SOURCE + 1024]
+    movdqa      xmm7, PREVIOUS
+    pxor        xmm7, KEY_0                         ; v0
+    aesenc      xmm6, KEY_2                         ; v9 round 2
+    aesenc      xmm4, KEY_5                         ; v7 round 5
+    aesenc      xmm2, KEY_8                         ; v5 round 8
+    aesenc      xmm0, [KEYS + 176]                  ; v3 round 11
+    aesenc      xmm7, [KEYS + 16]                   ; v0 round 1
+    aesenc      xmm5, [KEYS + 64]                   ; v8 round 4
+    aesenc      xmm3, [KEYS + 112]                  ; v6 round 7
+    aesenc      xmm1, [KEYS + 160]                  ; v4 round 10
+    aesenc      xmm6, [KEYS + 48]                   ; v9 round 3
+    aesenc      xmm4, [KEYS + 96]                   ; v7 round 6
+    aesenc      xmm2, [KEYS + 144]                  ; v5 round 9
+    aesenclast  xmm0, [KEYS + 192]                  ; v3 round 12
+    movdqu      xmm8, [SOURCE - 112]                ; v3
+    pxor        xmm0, xmm8                          ; v3
+    movdqu      [TARGET - 112], xmm0                ; v3
+    movdqu      xmm8, [SOURCE]                      ; v1
+    pxor        xmm8, KEY_0                         ; v1
+    aesenc      xmm7, KEY_2                         ; v0 round 2
+    aesenc      xmm5, KEY_5                         ; v8 round 5
+    aesenc      xmm3, KEY_8                         ; v6 round 8
+    aesenc      xmm1, [KEYS + 176]                  ; v4 round 11
+    aesenc      xmm8, [KEYS + 16]                   ; v1 round 1
+    aesenc      xmm6, [KEYS + 64]                   ; v9 round 4
+    aesenc      xmm4, [KEYS + 112]                  ; v7 round 7
+    aesenc      xmm2, [KEYS + 160]                  ; v5 round 10
+    prefetcht0  [SOURCE + 1088]
+    aesenc      xmm7, [KEYS + 48]                   ; v0 round 3
+    aesenc      xmm5, [KEYS + 96]                   ; v8 round 6
+    aesenc      xmm3, [KEYS + 144]                  ; v6 round 9
+    aesenclast  xmm1, [KEYS + 192]                  ; v4 round 12
+    movdqu      xmm0, [SOURCE - 96]                 ; v4
+    pxor        xmm1, xmm0                          ; v4
+    movdqu      [TARGET - 96], xmm1                 ; v4
+    movdqu      xmm9, [SOURCE + 16]                 ; v2
+    pxor        xmm9, KEY_0                         ; v2
+    aesenc      xmm8, KEY_2                         ; v1 round 2
+    aesenc      xmm6, KEY_5                         ; v9 round 5
+    aesenc      xmm4, KEY_8                         ; v7 round 8
+    aesenc      xmm2, [KEYS + 176]                  ; v5 round 11
+    aesenc      xmm9, [KEYS + 16]                   ; v2 round 1
+    aesenc      xmm7, [KEYS + 64]                   ; v0 round 4
+    aesenc      xmm5, [KEYS + 112]                  ; v8 round 7
+    aesenc      xmm3, [KEYS + 160]                  ; v6 round 10
+    aesenc      xmm8, [KEYS + 48]                   ; v1 round 3
+    aesenc      xmm6, [KEYS + 96]                   ; v9 round 6
+    aesenc      xmm4, [KEYS + 144]                  ; v7 round 9
+    aesenclast  xmm2, [KEYS + 192]                  ; v5 round 12
+    movdqu      xmm0, [SOURCE - 80]                 ; v5
+    pxor        xmm2, xmm0                          ; v5
+    movdqu      [TARGET - 80], xmm2                 ; v5
+    movdqu      xmm0, [SOURCE + 32]                 ; v3
+    pxor        xmm0, KEY_0                         ; v3
+    aesenc      xmm9, KEY_2                         ; v2 round 2
+    aesenc      xmm7, KEY_5                         ; v0 round 5
+    prefetcht0  [SOURCE + 1152]
+    aesenc      xmm5, KEY_8                         ; v8 round 8
+    aesenc      xmm3, [KEYS + 176]                  ; v6 round 11
+    aesenc      xmm0, [KEYS + 16]                   ; v3 round 1
+    aesenc      xmm8, [KEYS + 64]                   ; v1 round 4
+    aesenc      xmm6, [KEYS + 112]                  ; v9 round 7
+    aesenc      xmm4, [KEYS + 160]                  ; v7 round 10
+    aesenc      xmm9, [KEYS + 48]                   ; v2 round 3
+    aesenc      xmm7, [KEYS + 96]                   ; v0 round 6
+    aesenc      xmm5, [KEYS + 144]                  ; v8 round 9
+    aesenclast  xmm3, [KEYS + 192]                  ; v6 round 12
+    movdqu      xmm1, [SOURCE - 64]                 ; v6
+    pxor        xmm3, xmm1                          ; v6
+    movdqu      [TARGET - 64], xmm3                 ; v6
+    movdqu      xmm1, [SOURCE + 48]                 ; v4
+    pxor        xmm1, KEY_0                         ; v4
+    aesenc      xmm0, KEY_2                         ; v3 round 2
+    aesenc      xmm8, KEY_5                         ; v1 round 5
+    aesenc      xmm6, KEY_8                         ; v9 round 8
+    aesenc      xmm4, [KEYS + 176]                  ; v7 round 11
+    aesenc      xmm1, [KEYS + 16]                   ; v4 round 1
+    aesenc      xmm9, [KEYS + 64]                   ; v2 round 4
+    aesenc      xmm7, [KEYS + 112]                  ; v0 round 7
+    aesenc      xmm5, [KEYS + 160]                  ; v8 round 10
+    aesenc      xmm0, [KEYS + 48]                   ; v3 round 3
+    aesenc      xmm8, [KEYS + 96]                   ; v1 round 6
+    aesenc      xmm6, [KEYS + 144]                  ; v9 round 9
+    aesenclast  xmm4, [KEYS + 192]                  ; v7 round 12
+    movdqu      xmm2, [SOURCE - 48]                 ; v7
+    pxor        xmm4, xmm2                          ; v7
+    prefetcht0  [TARGET + 2048]
+    movdqu      [TARGET - 48], xmm4                 ; v7
+    movdqu      xmm2, [SOURCE + 64]                 ; v5
+    pxor        xmm2, KEY_0                         ; v5
+    aesenc      xmm1, KEY_2                         ; v4 round 2
+    aesenc      xmm9, KEY_5                         ; v2 round 5
+    aesenc      xmm7, KEY_8                         ; v0 round 8
+    aesenc      xmm5, [KEYS + 176]                  ; v8 round 11
+    aesenc      xmm2, [KEYS + 16]                   ; v5 round 1
+    aesenc      xmm0, [KEYS + 64]                   ; v3 round 4
+    aesenc      xmm8, [KEYS + 112]                  ; v1 round 7
+    aesenc      xmm6, [KEYS + 160]                  ; v9 round 10
+    aesenc      xmm1, [KEYS + 48]                   ; v4 round 3
+    aesenc      xmm9, [KEYS + 96]                   ; v2 round 6
+    aesenc      xmm7, [KEYS + 144]                  ; v0 round 9
+    aesenclast  xmm5, [KEYS + 192]                  ; v8 round 12
+    movdqu      xmm3, [SOURCE - 32]                 ; v8
+    pxor        xmm5, xmm3                          ; v8
+    movdqu      [TARGET - 32], xmm5                 ; v8
+    movdqu      xmm3, [SOURCE + 80]                 ; v6
+    pxor        xmm3, KEY_0                         ; v6
+    aesenc      xmm2, KEY_2                         ; v5 round 2
+    aesenc      xmm0, KEY_5                         ; v3 round 5
+    aesenc      xmm8, KEY_8                         ; v1 round 8
+    aesenc      xmm6, [KEYS + 176]                  ; v9 round 11
+    aesenc      xmm3, [KEYS + 16]                   ; v6 round 1
+    aesenc      xmm1, [KEYS + 64]                   ; v4 round 4
+    aesenc      xmm9, [KEYS + 112]                  ; v2 round 7
+    aesenc      xmm7, [KEYS + 160]                  ; v0 round 10
+    prefetcht0  [TARGET + 2112]
+    aesenc      xmm2, [KEYS + 48]                   ; v5 round 3
+    aesenc      xmm0, [KEYS + 96]                   ; v3 round 6
+    aesenc      xmm8, [KEYS + 144]                  ; v1 round 9
+    aesenclast  xmm6, [KEYS + 192]                  ; v9 round 12
+    movdqu      xmm4, [SOURCE - 16]                 ; v9
+    pxor        xmm6, xmm4                          ; v9
+    movdqu      [TARGET - 16], xmm6                 ; v9
+    movdqu      xmm4, [SOURCE + 96]                 ; v7
+    pxor        xmm4, KEY_0                         ; v7
+    aesenc      xmm3, KEY_2                         ; v6 round 2
+    aesenc      xmm1, KEY_5                         ; v4 round 5
+    aesenc      xmm9, KEY_8                         ; v2 round 8
+    aesenc      xmm7, [KEYS + 176]                  ; v0 round 11
+    aesenc      xmm4, [KEYS + 16]                   ; v7 round 1
+    aesenc      xmm2, [KEYS + 64]                   ; v5 round 4
+    aesenc      xmm0, [KEYS + 112]                  ; v3 round 7
+    aesenc      xmm8, [KEYS + 160]                  ; v1 round 10
+    aesenc      xmm3, [KEYS + 48]                   ; v6 round 3
+    aesenc      xmm1, [KEYS + 96]                   ; v4 round 6
+    aesenc      xmm9, [KEYS + 144]                  ; v2 round 9
+    aesenclast  xmm7, [KEYS + 192]                  ; v0 round 12
+    movdqu      xmm5, [SOURCE]                      ; v0
+    pxor        xmm7, xmm5                          ; v0
+    movdqu      [TARGET], xmm7                      ; v0
+    movdqu      xmm5, [SOURCE + 112]                ; v8
+    pxor        xmm5, KEY_0                         ; v8
+    aesenc      xmm4, KEY_2                         ; v7 round 2
+    aesenc      xmm2, KEY_5                         ; v5 round 5
+    aesenc      xmm0, KEY_8                         ; v3 round 8
+    prefetcht0  [TARGET + 2176]
+    aesenc      xmm8, [KEYS + 176]                  ; v1 round 11
+    aesenc      xmm5, [KEYS + 16]                   ; v8 round 1
+    aesenc      xmm3, [KEYS + 64]                   ; v6 round 4
+    aesenc      xmm1, [KEYS + 112]                  ; v4 round 7
+    aesenc      xmm9, [KEYS + 160]                  ; v2 round 10
+    movdqu      PREVIOUS, [SOURCE + 144]            ; previous
+    aesenc      xmm4, [KEYS + 48]                   ; v7 round 3
+    aesenc      xmm2, [KEYS + 96]                   ; v5 round 6
+    aesenc      xmm0, [KEYS + 144]                  ; v3 round 9
+    aesenclast  xmm8, [KEYS + 192]                  ; v1 round 12
+    movdqu      xmm6, [SOURCE + 16]                 ; v1
+    pxor        xmm8, xmm6                          ; v1
+    movdqu      [TARGET + 16], xmm8                 ; v1
+    movdqu      xmm6, [SOURCE + 128]                ; v9
+    pxor        xmm6, KEY_0                         ; v9
+    aesenc      xmm5, KEY_2                         ; v8 round 2
+    aesenc      xmm3, KEY_5                         ; v6 round 5
+    aesenc      xmm1, KEY_8                         ; v4 round 8
+    aesenc      xmm9, [KEYS + 176]                  ; v2 round 11
+    aesenc      xmm6, [KEYS + 16]                   ; v9 round 1
+    aesenc      xmm4, [KEYS + 64]                   ; v7 round 4
+    aesenc      xmm2, [KEYS + 112]                  ; v5 round 7
+    aesenc      xmm0, [KEYS + 160]                  ; v3 round 10
+    aesenc      xmm5, [KEYS + 48]                   ; v8 round 3
+    aesenc      xmm3, [KEYS + 96]                   ; v6 round 6
+    aesenc      xmm1, [KEYS + 144]                  ; v4 round 9
+    aesenclast  xmm9, [KEYS + 192]                  ; v2 round 12
+    movdqu      xmm7, [SOURCE + 32]                 ; v2
+    pxor        xmm9, xmm7                          ; v2
+    movdqu      [TARGET + 32], xmm9                 ; v2
+    add         SOURCE, 160
+    add         TARGET, 160
+    sub         COUNT, 10
+    cmp         COUNT, 10
+    jae         .loop
+.loop_drain:
+    aesenc      xmm6, KEY_2                         ; v9 round 2
+    aesenc      xmm4, KEY_5                         ; v7 round 5
+    aesenc      xmm2, KEY_8                         ; v5 round 8
+    aesenc      xmm0, [KEYS + 176]                  ; v3 round 11
+    aesenc      xmm5, [KEYS + 64]                   ; v8 round 4
+    aesenc      xmm3, [KEYS + 112]                  ; v6 round 7
+    aesenc      xmm1, [KEYS + 160]                  ; v4 round 10
+    aesenc      xmm6, [KEYS + 48]                   ; v9 round 3
+    aesenc      xmm4, [KEYS + 96]                   ; v7 round 6
+    aesenc      xmm2, [KEYS + 144]                  ; v5 round 9
+    aesenclast  xmm0, [KEYS + 192]                  ; v3 round 12
+    movdqu      xmm8, [SOURCE - 112]                ; v3
+    pxor        xmm0, xmm8                          ; v3
+    movdqu      [TARGET - 112], xmm0                ; v3
+    aesenc      xmm5, KEY_5                         ; v8 round 5
+    aesenc      xmm3, KEY_8                         ; v6 round 8
+    aesenc      xmm1, [KEYS + 176]                  ; v4 round 11
+    aesenc      xmm6, [KEYS + 64]                   ; v9 round 4
+    aesenc      xmm4, [KEYS + 112]                  ; v7 round 7
+    aesenc      xmm2, [KEYS + 160]                  ; v5 round 10
+    aesenc      xmm5, [KEYS + 96]                   ; v8 round 6
+    aesenc      xmm3, [KEYS + 144]                  ; v6 round 9
+    aesenclast  xmm1, [KEYS + 192]                  ; v4 round 12
+    movdqu      xmm0, [SOURCE - 96]                 ; v4
+    pxor        xmm1, xmm0                          ; v4
+    movdqu      [TARGET - 96], xmm1                 ; v4
+    aesenc      xmm6, KEY_5                         ; v9 round 5
+    aesenc      xmm4, KEY_8                         ; v7 round 8
+    aesenc      xmm2, [KEYS + 176]                  ; v5 round 11
+    aesenc      xmm5, [KEYS + 112]                  ; v8 round 7
+    aesenc      xmm3, [KEYS + 160]                  ; v6 round 10
+    aesenc      xmm6, [KEYS + 96]                   ; v9 round 6
+    aesenc      xmm4, [KEYS + 144]                  ; v7 round 9
+    aesenclast  xmm2, [KEYS + 192]                  ; v5 round 12
+    movdqu      xmm0, [SOURCE - 80]                 ; v5
+    pxor        xmm2, xmm0                          ; v5
+    movdqu      [TARGET - 80], xmm2                 ; v5
+    aesenc      xmm5, KEY_8                         ; v8 round 8
+    aesenc      xmm3, [KEYS + 176]                  ; v6 round 11
+    aesenc      xmm6, [KEYS + 112]                  ; v9 round 7
+    aesenc      xmm4, [KEYS + 160]                  ; v7 round 10
+    aesenc      xmm5, [KEYS + 144]                  ; v8 round 9
+    aesenclast  xmm3, [KEYS + 192]                  ; v6 round 12
+    movdqu      xmm1, [SOURCE - 64]                 ; v6
+    pxor        xmm3, xmm1                          ; v6
+    movdqu      [TARGET - 64], xmm3                 ; v6
+    aesenc      xmm6, KEY_8                         ; v9 round 8
+    aesenc      xmm4, [KEYS + 176]                  ; v7 round 11
+    aesenc      xmm5, [KEYS + 160]                  ; v8 round 10
+    aesenc      xmm6, [KEYS + 144]                  ; v9 round 9
+    aesenclast  xmm4, [KEYS + 192]                  ; v7 round 12
+    movdqu      xmm2, [SOURCE - 48]                 ; v7
+    pxor        xmm4, xmm2                          ; v7
+    movdqu      [TARGET - 48], xmm4                 ; v7
+    aesenc      xmm5, [KEYS + 176]                  ; v8 round 11
+    aesenc      xmm6, [KEYS + 160]                  ; v9 round 10
+    aesenclast  xmm5, [KEYS + 192]                  ; v8 round 12
+    movdqu      xmm3, [SOURCE - 32]                 ; v8
+    pxor        xmm5, xmm3                          ; v8
+    movdqu      [TARGET - 32], xmm5                 ; v8
+    aesenc      xmm6, [KEYS + 176]                  ; v9 round 11
+    aesenclast  xmm6, [KEYS + 192]                  ; v9 round 12
+    movdqu      xmm4, [SOURCE - 16]                 ; v9
+    pxor        xmm6, xmm4                          ; v9
+    movdqu      [TARGET - 16], xmm6                 ; v9
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
     movdqa      xmm0, PREVIOUS
     pxor        xmm0, KEY_0                         ; v0
-    movdqu      PREVIOUS, [SOURCE + 112]            ; previous
-    aesenc      xmm0, KEY_1                         ; v0 round 1
+    aesenc      xmm0, [KEYS + 16]                   ; v0 round 1
     movdqu      xmm1, [SOURCE]                      ; v1
     pxor        xmm1, KEY_0                         ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
+    aesenc      xmm0, KEY_2                         ; v0 round 2
+    aesenc      xmm1, [KEYS + 16]                   ; v1 round 1
+    aesenc      xmm0, [KEYS + 48]                   ; v0 round 3
     movdqu      xmm2, [SOURCE + 16]                 ; v2
     pxor        xmm2, KEY_0                         ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
+    aesenc      xmm1, KEY_2                         ; v1 round 2
+    aesenc      xmm2, [KEYS + 16]                   ; v2 round 1
+    aesenc      xmm0, [KEYS + 64]                   ; v0 round 4
+    aesenc      xmm1, [KEYS + 48]                   ; v1 round 3
     movdqu      xmm3, [SOURCE + 32]                 ; v3
     pxor        xmm3, KEY_0                         ; v3
-    aesenc      xmm3, KEY_1                         ; v3 round 1
+    aesenc      xmm2, KEY_2                         ; v2 round 2
+    aesenc      xmm0, KEY_5                         ; v0 round 5
+    aesenc      xmm3, [KEYS + 16]                   ; v3 round 1
+    aesenc      xmm1, [KEYS + 64]                   ; v1 round 4
+    aesenc      xmm2, [KEYS + 48]                   ; v2 round 3
+    aesenc      xmm0, [KEYS + 96]                   ; v0 round 6
     movdqu      xmm4, [SOURCE + 48]                 ; v4
     pxor        xmm4, KEY_0                         ; v4
-    aesenc      xmm4, KEY_1                         ; v4 round 1
+    aesenc      xmm3, KEY_2                         ; v3 round 2
+    aesenc      xmm1, KEY_5                         ; v1 round 5
+    aesenc      xmm4, [KEYS + 16]                   ; v4 round 1
+    aesenc      xmm2, [KEYS + 64]                   ; v2 round 4
+    aesenc      xmm0, [KEYS + 112]                  ; v0 round 7
+    aesenc      xmm3, [KEYS + 48]                   ; v3 round 3
+    aesenc      xmm1, [KEYS + 96]                   ; v1 round 6
     movdqu      xmm5, [SOURCE + 64]                 ; v5
     pxor        xmm5, KEY_0                         ; v5
-    aesenc      xmm5, KEY_1                         ; v5 round 1
+    aesenc      xmm4, KEY_2                         ; v4 round 2
+    aesenc      xmm2, KEY_5                         ; v2 round 5
+    aesenc      xmm0, KEY_8                         ; v0 round 8
+    aesenc      xmm5, [KEYS + 16]                   ; v5 round 1
+    aesenc      xmm3, [KEYS + 64]                   ; v3 round 4
+    aesenc      xmm1, [KEYS + 112]                  ; v1 round 7
+    aesenc      xmm4, [KEYS + 48]                   ; v4 round 3
+    aesenc      xmm2, [KEYS + 96]                   ; v2 round 6
+    aesenc      xmm0, [KEYS + 144]                  ; v0 round 9
     movdqu      xmm6, [SOURCE + 80]                 ; v6
     pxor        xmm6, KEY_0                         ; v6
-    aesenc      xmm6, KEY_1                         ; v6 round 1
+    aesenc      xmm5, KEY_2                         ; v5 round 2
+    aesenc      xmm3, KEY_5                         ; v3 round 5
+    aesenc      xmm1, KEY_8                         ; v1 round 8
+    aesenc      xmm6, [KEYS + 16]                   ; v6 round 1
+    aesenc      xmm4, [KEYS + 64]                   ; v4 round 4
+    aesenc      xmm2, [KEYS + 112]                  ; v2 round 7
+    aesenc      xmm0, [KEYS + 160]                  ; v0 round 10
+    movdqu      PREVIOUS, [SOURCE + 112]            ; previous
+    aesenc      xmm5, [KEYS + 48]                   ; v5 round 3
+    aesenc      xmm3, [KEYS + 96]                   ; v3 round 6
+    aesenc      xmm1, [KEYS + 144]                  ; v1 round 9
     movdqu      xmm7, [SOURCE + 96]                 ; v7
     pxor        xmm7, KEY_0                         ; v7
-    aesenc      xmm7, KEY_1                         ; v7 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm2, KEY_2                         ; v2 round 2
-    aesenc      xmm3, KEY_2                         ; v3 round 2
-    aesenc      xmm4, KEY_2                         ; v4 round 2
-    aesenc      xmm5, KEY_2                         ; v5 round 2
     aesenc      xmm6, KEY_2                         ; v6 round 2
-    aesenc      xmm7, KEY_2                         ; v7 round 2
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm2, KEY_3                         ; v2 round 3
-    aesenc      xmm3, KEY_3                         ; v3 round 3
-    aesenc      xmm4, KEY_3                         ; v4 round 3
-    aesenc      xmm5, KEY_3                         ; v5 round 3
-    aesenc      xmm6, KEY_3                         ; v6 round 3
-    aesenc      xmm7, KEY_3                         ; v7 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm2, KEY_4                         ; v2 round 4
-    aesenc      xmm3, KEY_4                         ; v3 round 4
-    aesenc      xmm4, KEY_4                         ; v4 round 4
-    aesenc      xmm5, KEY_4                         ; v5 round 4
-    aesenc      xmm6, KEY_4                         ; v6 round 4
-    aesenc      xmm7, KEY_4                         ; v7 round 4
-    movdqu      xmm8, [KEYS + 80]                   ; key 5
-    aesenc      xmm0, xmm8                          ; v0 round 5
-    aesenc      xmm1, xmm8                          ; v1 round 5
-    aesenc      xmm2, xmm8                          ; v2 round 5
-    aesenc      xmm3, xmm8                          ; v3 round 5
-    aesenc      xmm4, xmm8                          ; v4 round 5
-    aesenc      xmm5, xmm8                          ; v5 round 5
-    aesenc      xmm6, xmm8                          ; v6 round 5
-    aesenc      xmm7, xmm8                          ; v7 round 5
-    movdqu      xmm8, [KEYS + 96]                   ; key 6
-    aesenc      xmm0, xmm8                          ; v0 round 6
-    aesenc      xmm1, xmm8                          ; v1 round 6
-    aesenc      xmm2, xmm8                          ; v2 round 6
-    aesenc      xmm3, xmm8                          ; v3 round 6
-    aesenc      xmm4, xmm8                          ; v4 round 6
-    aesenc      xmm5, xmm8                          ; v5 round 6
-    aesenc      xmm6, xmm8                          ; v6 round 6
-    aesenc      xmm7, xmm8                          ; v7 round 6
-    movdqu      xmm8, [KEYS + 112]                  ; key 7
-    aesenc      xmm0, xmm8                          ; v0 round 7
-    aesenc      xmm1, xmm8                          ; v1 round 7
-    aesenc      xmm2, xmm8                          ; v2 round 7
-    aesenc      xmm3, xmm8                          ; v3 round 7
-    aesenc      xmm4, xmm8                          ; v4 round 7
-    aesenc      xmm5, xmm8                          ; v5 round 7
-    aesenc      xmm6, xmm8                          ; v6 round 7
-    aesenc      xmm7, xmm8                          ; v7 round 7
-    movdqu      xmm8, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm8                          ; v0 round 8
-    aesenc      xmm1, xmm8                          ; v1 round 8
-    aesenc      xmm2, xmm8                          ; v2 round 8
-    aesenc      xmm3, xmm8                          ; v3 round 8
-    aesenc      xmm4, xmm8                          ; v4 round 8
-    aesenc      xmm5, xmm8                          ; v5 round 8
-    aesenc      xmm6, xmm8                          ; v6 round 8
-    aesenc      xmm7, xmm8                          ; v7 round 8
-    movdqu      xmm8, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm8                          ; v0 round 9
-    aesenc      xmm1, xmm8                          ; v1 round 9
-    aesenc      xmm2, xmm8                          ; v2 round 9
-    aesenc      xmm3, xmm8                          ; v3 round 9
-    aesenc      xmm4, xmm8                          ; v4 round 9
-    aesenc      xmm5, xmm8                          ; v5 round 9
-    aesenc      xmm6, xmm8                          ; v6 round 9
-    aesenc      xmm7, xmm8                          ; v7 round 9
-    movdqu      xmm8, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm8                          ; v0 round 10
-    aesenc      xmm1, xmm8                          ; v1 round 10
-    aesenc      xmm2, xmm8                          ; v2 round 10
-    aesenc      xmm3, xmm8                          ; v3 round 10
-    aesenc      xmm4, xmm8                          ; v4 round 10
-    aesenc      xmm5, xmm8                          ; v5 round 10
-    aesenc      xmm6, xmm8                          ; v6 round 10
-    aesenc      xmm7, xmm8                          ; v7 round 10
-    movdqu      xmm8, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm8                          ; v0 round 11
-    aesenc      xmm1, xmm8                          ; v1 round 11
-    aesenc      xmm2, xmm8                          ; v2 round 11
-    aesenc      xmm3, xmm8                          ; v3 round 11
-    aesenc      xmm4, xmm8                          ; v4 round 11
-    aesenc      xmm5, xmm8                          ; v5 round 11
-    aesenc      xmm6, xmm8                          ; v6 round 11
-    aesenc      xmm7, xmm8                          ; v7 round 11
+    aesenc      xmm4, KEY_5                         ; v4 round 5
+    aesenc      xmm2, KEY_8                         ; v2 round 8
+    aesenc      xmm0, [KEYS + 176]                  ; v0 round 11
+    aesenc      xmm7, [KEYS + 16]                   ; v7 round 1
+    aesenc      xmm5, [KEYS + 64]                   ; v5 round 4
+    aesenc      xmm3, [KEYS + 112]                  ; v3 round 7
+    aesenc      xmm1, [KEYS + 160]                  ; v1 round 10
+    aesenc      xmm6, [KEYS + 48]                   ; v6 round 3
+    aesenc      xmm4, [KEYS + 96]                   ; v4 round 6
+    aesenc      xmm2, [KEYS + 144]                  ; v2 round 9
+    aesenclast  xmm0, [KEYS + 192]                  ; v0 round 12
     movdqu      xmm8, [SOURCE]                      ; v0
-    movdqu      xmm9, [KEYS + 192]                  ; key 12
-    pxor        xmm8, xmm9                          ; v0
-    aesenclast  xmm0, xmm8                          ; v0 round 12
+    pxor        xmm0, xmm8                          ; v0
     movdqu      [TARGET], xmm0                      ; v0
+    aesenc      xmm7, KEY_2                         ; v7 round 2
+    aesenc      xmm5, KEY_5                         ; v5 round 5
+    aesenc      xmm3, KEY_8                         ; v3 round 8
+    aesenc      xmm1, [KEYS + 176]                  ; v1 round 11
+    aesenc      xmm6, [KEYS + 64]                   ; v6 round 4
+    aesenc      xmm4, [KEYS + 112]                  ; v4 round 7
+    aesenc      xmm2, [KEYS + 160]                  ; v2 round 10
+    aesenc      xmm7, [KEYS + 48]                   ; v7 round 3
+    aesenc      xmm5, [KEYS + 96]                   ; v5 round 6
+    aesenc      xmm3, [KEYS + 144]                  ; v3 round 9
+    aesenclast  xmm1, [KEYS + 192]                  ; v1 round 12
     movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm9                          ; v1
-    aesenclast  xmm1, xmm0                          ; v1 round 12
+    pxor        xmm1, xmm0                          ; v1
     movdqu      [TARGET + 16], xmm1                 ; v1
+    aesenc      xmm6, KEY_5                         ; v6 round 5
+    aesenc      xmm4, KEY_8                         ; v4 round 8
+    aesenc      xmm2, [KEYS + 176]                  ; v2 round 11
+    aesenc      xmm7, [KEYS + 64]                   ; v7 round 4
+    aesenc      xmm5, [KEYS + 112]                  ; v5 round 7
+    aesenc      xmm3, [KEYS + 160]                  ; v3 round 10
+    aesenc      xmm6, [KEYS + 96]                   ; v6 round 6
+    aesenc      xmm4, [KEYS + 144]                  ; v4 round 9
+    aesenclast  xmm2, [KEYS + 192]                  ; v2 round 12
     movdqu      xmm0, [SOURCE + 32]                 ; v2
-    pxor        xmm0, xmm9                          ; v2
-    aesenclast  xmm2, xmm0                          ; v2 round 12
+    pxor        xmm2, xmm0                          ; v2
     movdqu      [TARGET + 32], xmm2                 ; v2
+    aesenc      xmm7, KEY_5                         ; v7 round 5
+    aesenc      xmm5, KEY_8                         ; v5 round 8
+    aesenc      xmm3, [KEYS + 176]                  ; v3 round 11
+    aesenc      xmm6, [KEYS + 112]                  ; v6 round 7
+    aesenc      xmm4, [KEYS + 160]                  ; v4 round 10
+    aesenc      xmm7, [KEYS + 96]                   ; v7 round 6
+    aesenc      xmm5, [KEYS + 144]                  ; v5 round 9
+    aesenclast  xmm3, [KEYS + 192]                  ; v3 round 12
     movdqu      xmm0, [SOURCE + 48]                 ; v3
-    pxor        xmm0, xmm9                          ; v3
-    aesenclast  xmm3, xmm0                          ; v3 round 12
+    pxor        xmm3, xmm0                          ; v3
     movdqu      [TARGET + 48], xmm3                 ; v3
+    aesenc      xmm6, KEY_8                         ; v6 round 8
+    aesenc      xmm4, [KEYS + 176]                  ; v4 round 11
+    aesenc      xmm7, [KEYS + 112]                  ; v7 round 7
+    aesenc      xmm5, [KEYS + 160]                  ; v5 round 10
+    aesenc      xmm6, [KEYS + 144]                  ; v6 round 9
+    aesenclast  xmm4, [KEYS + 192]                  ; v4 round 12
     movdqu      xmm0, [SOURCE + 64]                 ; v4
-    pxor        xmm0, xmm9                          ; v4
-    aesenclast  xmm4, xmm0                          ; v4 round 12
+    pxor        xmm4, xmm0                          ; v4
     movdqu      [TARGET + 64], xmm4                 ; v4
+    aesenc      xmm7, KEY_8                         ; v7 round 8
+    aesenc      xmm5, [KEYS + 176]                  ; v5 round 11
+    aesenc      xmm6, [KEYS + 160]                  ; v6 round 10
+    aesenc      xmm7, [KEYS + 144]                  ; v7 round 9
+    aesenclast  xmm5, [KEYS + 192]                  ; v5 round 12
     movdqu      xmm0, [SOURCE + 80]                 ; v5
-    pxor        xmm0, xmm9                          ; v5
-    aesenclast  xmm5, xmm0                          ; v5 round 12
+    pxor        xmm5, xmm0                          ; v5
     movdqu      [TARGET + 80], xmm5                 ; v5
+    aesenc      xmm6, [KEYS + 176]                  ; v6 round 11
+    aesenc      xmm7, [KEYS + 160]                  ; v7 round 10
+    aesenclast  xmm6, [KEYS + 192]                  ; v6 round 12
     movdqu      xmm0, [SOURCE + 96]                 ; v6
-    pxor        xmm0, xmm9                          ; v6
-    aesenclast  xmm6, xmm0                          ; v6 round 12
+    pxor        xmm6, xmm0                          ; v6
     movdqu      [TARGET + 96], xmm6                 ; v6
+    aesenc      xmm7, [KEYS + 176]                  ; v7 round 11
+    aesenclast  xmm7, [KEYS + 192]                  ; v7 round 12
     movdqu      xmm0, [SOURCE + 112]                ; v7
-    pxor        xmm0, xmm9                          ; v7
-    aesenclast  xmm7, xmm0                          ; v7 round 12
+    pxor        xmm7, xmm0                          ; v7
     movdqu      [TARGET + 112], xmm7                ; v7
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
     movdqa      xmm0, PREVIOUS
     pxor        xmm0, KEY_0                         ; v0
-    movdqu      PREVIOUS, [SOURCE + 48]             ; previous
-    aesenc      xmm0, KEY_1                         ; v0 round 1
+    aesenc      xmm0, [KEYS + 16]                   ; v0 round 1
     movdqu      xmm1, [SOURCE]                      ; v1
     pxor        xmm1, KEY_0                         ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
+    aesenc      xmm0, KEY_2                         ; v0 round 2
+    aesenc      xmm1, [KEYS + 16]                   ; v1 round 1
+    aesenc      xmm0, [KEYS + 48]                   ; v0 round 3
     movdqu      xmm2, [SOURCE + 16]                 ; v2
     pxor        xmm2, KEY_0                         ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
+    aesenc      xmm1, KEY_2                         ; v1 round 2
+    aesenc      xmm2, [KEYS + 16]                   ; v2 round 1
+    aesenc      xmm0, [KEYS + 64]                   ; v0 round 4
+    movdqu      PREVIOUS, [SOURCE + 48]             ; previous
+    aesenc      xmm1, [KEYS + 48]                   ; v1 round 3
     movdqu      xmm3, [SOURCE + 32]                 ; v3
     pxor        xmm3, KEY_0                         ; v3
-    aesenc      xmm3, KEY_1                         ; v3 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
     aesenc      xmm2, KEY_2                         ; v2 round 2
+    aesenc      xmm0, KEY_5                         ; v0 round 5
+    aesenc      xmm3, [KEYS + 16]                   ; v3 round 1
+    aesenc      xmm1, [KEYS + 64]                   ; v1 round 4
+    aesenc      xmm2, [KEYS + 48]                   ; v2 round 3
+    aesenc      xmm0, [KEYS + 96]                   ; v0 round 6
     aesenc      xmm3, KEY_2                         ; v3 round 2
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm2, KEY_3                         ; v2 round 3
-    aesenc      xmm3, KEY_3                         ; v3 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm2, KEY_4                         ; v2 round 4
-    aesenc      xmm3, KEY_4                         ; v3 round 4
-    movdqu      xmm4, [KEYS + 80]                   ; key 5
-    aesenc      xmm0, xmm4                          ; v0 round 5
-    aesenc      xmm1, xmm4                          ; v1 round 5
-    aesenc      xmm2, xmm4                          ; v2 round 5
-    aesenc      xmm3, xmm4                          ; v3 round 5
-    movdqu      xmm4, [KEYS + 96]                   ; key 6
-    aesenc      xmm0, xmm4                          ; v0 round 6
-    aesenc      xmm1, xmm4                          ; v1 round 6
-    aesenc      xmm2, xmm4                          ; v2 round 6
-    aesenc      xmm3, xmm4                          ; v3 round 6
-    movdqu      xmm4, [KEYS + 112]                  ; key 7
-    aesenc      xmm0, xmm4                          ; v0 round 7
-    aesenc      xmm1, xmm4                          ; v1 round 7
-    aesenc      xmm2, xmm4                          ; v2 round 7
-    aesenc      xmm3, xmm4                          ; v3 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm4                          ; v0 round 8
-    aesenc      xmm1, xmm4                          ; v1 round 8
-    aesenc      xmm2, xmm4                          ; v2 round 8
-    aesenc      xmm3, xmm4                          ; v3 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm4                          ; v0 round 9
-    aesenc      xmm1, xmm4                          ; v1 round 9
-    aesenc      xmm2, xmm4                          ; v2 round 9
-    aesenc      xmm3, xmm4                          ; v3 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm4                          ; v0 round 10
-    aesenc      xmm1, xmm4                          ; v1 round 10
-    aesenc      xmm2, xmm4                          ; v2 round 10
-    aesenc      xmm3, xmm4                          ; v3 round 10
-    movdqu      xmm4, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm4                          ; v0 round 11
-    aesenc      xmm1, xmm4                          ; v1 round 11
-    aesenc      xmm2, xmm4                          ; v2 round 11
-    aesenc      xmm3, xmm4                          ; v3 round 11
+    aesenc      xmm1, KEY_5                         ; v1 round 5
+    aesenc      xmm2, [KEYS + 64]                   ; v2 round 4
+    aesenc      xmm0, [KEYS + 112]                  ; v0 round 7
+    aesenc      xmm3, [KEYS + 48]                   ; v3 round 3
+    aesenc      xmm1, [KEYS + 96]                   ; v1 round 6
+    aesenc      xmm2, KEY_5                         ; v2 round 5
+    aesenc      xmm0, KEY_8                         ; v0 round 8
+    aesenc      xmm3, [KEYS + 64]                   ; v3 round 4
+    aesenc      xmm1, [KEYS + 112]                  ; v1 round 7
+    aesenc      xmm2, [KEYS + 96]                   ; v2 round 6
+    aesenc      xmm0, [KEYS + 144]                  ; v0 round 9
+    aesenc      xmm3, KEY_5                         ; v3 round 5
+    aesenc      xmm1, KEY_8                         ; v1 round 8
+    aesenc      xmm2, [KEYS + 112]                  ; v2 round 7
+    aesenc      xmm0, [KEYS + 160]                  ; v0 round 10
+    aesenc      xmm3, [KEYS + 96]                   ; v3 round 6
+    aesenc      xmm1, [KEYS + 144]                  ; v1 round 9
+    aesenc      xmm2, KEY_8                         ; v2 round 8
+    aesenc      xmm0, [KEYS + 176]                  ; v0 round 11
+    aesenc      xmm3, [KEYS + 112]                  ; v3 round 7
+    aesenc      xmm1, [KEYS + 160]                  ; v1 round 10
+    aesenc      xmm2, [KEYS + 144]                  ; v2 round 9
+    aesenclast  xmm0, [KEYS + 192]                  ; v0 round 12
     movdqu      xmm4, [SOURCE]                      ; v0
-    movdqu      xmm5, [KEYS + 192]                  ; key 12
-    pxor        xmm4, xmm5                          ; v0
-    aesenclast  xmm0, xmm4                          ; v0 round 12
+    pxor        xmm0, xmm4                          ; v0
     movdqu      [TARGET], xmm0                      ; v0
+    aesenc      xmm3, KEY_8                         ; v3 round 8
+    aesenc      xmm1, [KEYS + 176]                  ; v1 round 11
+    aesenc      xmm2, [KEYS + 160]                  ; v2 round 10
+    aesenc      xmm3, [KEYS + 144]                  ; v3 round 9
+    aesenclast  xmm1, [KEYS + 192]                  ; v1 round 12
     movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm5                          ; v1
-    aesenclast  xmm1, xmm0                          ; v1 round 12
+    pxor        xmm1, xmm0                          ; v1
     movdqu      [TARGET + 16], xmm1                 ; v1
+    aesenc      xmm2, [KEYS + 176]                  ; v2 round 11
+    aesenc      xmm3, [KEYS + 160]                  ; v3 round 10
+    aesenclast  xmm2, [KEYS + 192]                  ; v2 round 12
     movdqu      xmm0, [SOURCE + 32]                 ; v2
-    pxor        xmm0, xmm5                          ; v2
-    aesenclast  xmm2, xmm0                          ; v2 round 12
+    pxor        xmm2, xmm0                          ; v2
     movdqu      [TARGET + 32], xmm2                 ; v2
+    aesenc      xmm3, [KEYS + 176]                  ; v3 round 11
+    aesenclast  xmm3, [KEYS + 192]                  ; v3 round 12
     movdqu      xmm0, [SOURCE + 48]                 ; v3
-    pxor        xmm0, xmm5                          ; v3
-    aesenclast  xmm3, xmm0                          ; v3 round 12
+    pxor        xmm3, xmm0                          ; v3
     movdqu      [TARGET + 48], xmm3                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
@@ -1746,46 +1958,38 @@ KERNEL_BEGIN aesni_cfb_decrypt_192_aesni, sse
     jb          .tail_2_end
     movdqa      xmm0, PREVIOUS
     pxor        xmm0, KEY_0                         ; v0
+    aesenc      xmm0, [KEYS + 16]                   ; v0 round 1
     movdqu      PREVIOUS, [SOURCE + 16]             ; previous
-    aesenc      xmm0, KEY_1                         ; v0 round 1
     movdqu      xmm1, [SOURCE]                      ; v1
     pxor        xmm1, KEY_0                         ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
     aesenc      xmm0, KEY_2                         ; v0 round 2
+    aesenc      xmm1, [KEYS + 16]                   ; v1 round 1
+    aesenc      xmm0, [KEYS + 48]                   ; v0 round 3
     aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
-    movdqu      xmm2, [KEYS + 80]                   ; key 5
-    aesenc      xmm0, xmm2                          ; v0 round 5
-    aesenc      xmm1, xmm2                          ; v1 round 5
-    movdqu      xmm2, [KEYS + 96]                   ; key 6
-    aesenc      xmm0, xmm2                          ; v0 round 6
-    aesenc      xmm1, xmm2                          ; v1 round 6
-    movdqu      xmm2, [KEYS + 112]                  ; key 7
-    aesenc      xmm0, xmm2                          ; v0 round 7
-    aesenc      xmm1, xmm2                          ; v1 round 7
-    movdqu      xmm2, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm2                          ; v0 round 8
-    aesenc      xmm1, xmm2                          ; v1 round 8
-    movdqu      xmm2, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm2                          ; v0 round 9
-    aesenc      xmm1, xmm2                          ; v1 round 9
-    movdqu      xmm2, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm2                          ; v0 round 10
-    aesenc      xmm1, xmm2                          ; v1 round 10
-    movdqu      xmm2, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm2                          ; v0 round 11
-    aesenc      xmm1, xmm2                          ; v1 round 11
+    aesenc      xmm0, [KEYS + 64]                   ; v0 round 4
+    aesenc      xmm1, [KEYS + 48]                   ; v1 round 3
+    aesenc      xmm0, KEY_5                         ; v0 round 5
+    aesenc      xmm1, [KEYS + 64]                   ; v1 round 4
+    aesenc      xmm0, [KEYS + 96]                   ; v0 round 6
+    aesenc      xmm1, KEY_5                         ; v1 round 5
+    aesenc      xmm0, [KEYS + 112]                  ; v0 round 7
+    aesenc      xmm1, [KEYS + 96]                   ; v1 round 6
+    aesenc      xmm0, KEY_8                         ; v0 round 8
+    aesenc      xmm1, [KEYS + 112]                  ; v1 round 7
+    aesenc      xmm0, [KEYS + 144]                  ; v0 round 9
+    aesenc      xmm1, KEY_8                         ; v1 round 8
+    aesenc      xmm0, [KEYS + 160]                  ; v0 round 10
+    aesenc      xmm1, [KEYS + 144]                  ; v1 round 9
+    aesenc      xmm0, [KEYS + 176]                  ; v0 round 11
+    aesenc      xmm1, [KEYS + 160]                  ; v1 round 10
+    aesenclast  xmm0, [KEYS + 192]                  ; v0 round 12
     movdqu      xmm2, [SOURCE]                      ; v0
-    movdqu      xmm3, [KEYS + 192]                  ; key 12
-    pxor        xmm2, xmm3                          ; v0
-    aesenclast  xmm0, xmm2                          ; v0 round 12
+    pxor        xmm0, xmm2                          ; v0
     movdqu      [TARGET], xmm0                      ; v0
+    aesenc      xmm1, [KEYS + 176]                  ; v1 round 11
+    aesenclast  xmm1, [KEYS + 192]                  ; v1 round 12
     movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm3                          ; v1
-    aesenclast  xmm1, xmm0                          ; v1 round 12
+    pxor        xmm1, xmm0                          ; v1
     movdqu      [TARGET + 16], xmm1                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
@@ -1797,20 +2001,20 @@ KERNEL_BEGIN aesni_cfb_decrypt_192_aesni, sse
     movdqa      xmm0, PREVIOUS
     pxor        xmm0, KEY_0
     movdqu      PREVIOUS, [SOURCE]                  ; previous
-    aesenc      xmm0, KEY_1                         ; round 1
+    aesenc      xmm0, [KEYS + 16]                   ; round 1
     aesenc      xmm0, KEY_2                         ; round 2
-    aesenc      xmm0, KEY_3                         ; round 3
-    aesenc      xmm0, KEY_4                         ; round 4
-    aesenc      xmm0, [KEYS + 80]                   ; round 5
+    aesenc      xmm0, [KEYS + 48]                   ; round 3
+    aesenc      xmm0, [KEYS + 64]                   ; round 4
+    aesenc      xmm0, KEY_5                         ; round 5
     aesenc      xmm0, [KEYS + 96]                   ; round 6
     aesenc      xmm0, [KEYS + 112]                  ; round 7
-    aesenc      xmm0, [KEYS + 128]                  ; round 8
+    aesenc      xmm0, KEY_8                         ; round 8
     aesenc      xmm0, [KEYS + 144]                  ; round 9
     aesenc      xmm0, [KEYS + 160]                  ; round 10
     aesenc      xmm0, [KEYS + 176]                  ; round 11
+    aesenclast  xmm0, [KEYS + 192]                  ; round 12
     movdqu      xmm1, [SOURCE]
-    pxor        xmm1, [KEYS + 192]
-    aesenclast  xmm0, xmm1                          ; round 12
+    pxor        xmm0, xmm1
     movdqu      [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16
@@ -1821,284 +2025,666 @@ KERNEL_BEGIN aesni_cfb_decrypt_192_aesni, sse
 KERNEL_END sse
 
 ; CFB: out[i] = E(in[i - 1]) ^ in[i], where in[-1] is chain.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 10 vector(s) a turn, 2 stage(s), 5 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cfb_decrypt_256_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
 %define PREVIOUS xmm15
 %define KEY_0 xmm14
-%define KEY_1 xmm13
-%define KEY_2 xmm12
-%define KEY_3 xmm11
-%define KEY_4 xmm10
+%define KEY_12 xmm13
+%define KEY_4 xmm12
+%define KEY_9 xmm11
+%define KEY_14 xmm10
     movdqu      KEY_0, [KEYS]
-    movdqu      KEY_1, [KEYS + 16]
-    movdqu      KEY_2, [KEYS + 32]
-    movdqu      KEY_3, [KEYS + 48]
+    movdqu      KEY_12, [KEYS + 192]
     movdqu      KEY_4, [KEYS + 64]
+    movdqu      KEY_9, [KEYS + 144]
+    movdqu      KEY_14, [KEYS + 224]
     movdqu      PREVIOUS, [STATE]                   ; previous
-    cmp         COUNT, 8
+    cmp         COUNT, 10
     jb          .rest
+    ; Fill the pipeline.
+    movdqa      xmm8, PREVIOUS
+    pxor        xmm8, KEY_0                         ; v0
+    aesenc      xmm8, [KEYS + 16]                   ; v0 round 1
+    aesenc      xmm8, [KEYS + 32]                   ; v0 round 2
+    movdqu      xmm9, [SOURCE]                      ; v1
+    pxor        xmm9, KEY_0                         ; v1
+    aesenc      xmm9, [KEYS + 16]                   ; v1 round 1
+    aesenc      xmm8, [KEYS + 48]                   ; v0 round 3
+    aesenc      xmm9, [KEYS + 32]                   ; v1 round 2
+    movdqu      xmm0, [SOURCE + 16]                 ; v2
+    pxor        xmm0, KEY_0                         ; v2
+    aesenc      xmm8, KEY_4                         ; v0 round 4
+    aesenc      xmm0, [KEYS + 16]                   ; v2 round 1
+    aesenc      xmm9, [KEYS + 48]                   ; v1 round 3
+    aesenc      xmm8, [KEYS + 80]                   ; v0 round 5
+    aesenc      xmm0, [KEYS + 32]                   ; v2 round 2
+    movdqu      xmm1, [SOURCE + 32]                 ; v3
+    pxor        xmm1, KEY_0                         ; v3
+    aesenc      xmm9, KEY_4                         ; v1 round 4
+    aesenc      xmm1, [KEYS + 16]                   ; v3 round 1
+    aesenc      xmm8, [KEYS + 96]                   ; v0 round 6
+    aesenc      xmm0, [KEYS + 48]                   ; v2 round 3
+    aesenc      xmm9, [KEYS + 80]                   ; v1 round 5
+    aesenc      xmm1, [KEYS + 32]                   ; v3 round 2
+    aesenc      xmm8, [KEYS + 112]                  ; v0 round 7
+    movdqu      xmm2, [SOURCE + 48]                 ; v4
+    pxor        xmm2, KEY_0                         ; v4
+    aesenc      xmm0, KEY_4                         ; v2 round 4
+    aesenc      xmm2, [KEYS + 16]                   ; v4 round 1
+    aesenc      xmm9, [KEYS + 96]                   ; v1 round 6
+    aesenc      xmm1, [KEYS + 48]                   ; v3 round 3
+    aesenc      xmm8, [KEYS + 128]                  ; v0 round 8
+    aesenc      xmm0, [KEYS + 80]                   ; v2 round 5
+    aesenc      xmm2, [KEYS + 32]                   ; v4 round 2
+    aesenc      xmm9, [KEYS + 112]                  ; v1 round 7
+    movdqu      xmm3, [SOURCE + 64]                 ; v5
+    pxor        xmm3, KEY_0                         ; v5
+    aesenc      xmm1, KEY_4                         ; v3 round 4
+    aesenc      xmm8, KEY_9                         ; v0 round 9
+    aesenc      xmm3, [KEYS + 16]                   ; v5 round 1
+    aesenc      xmm0, [KEYS + 96]                   ; v2 round 6
+    aesenc      xmm2, [KEYS + 48]                   ; v4 round 3
+    aesenc      xmm9, [KEYS + 128]                  ; v1 round 8
+    aesenc      xmm1, [KEYS + 80]                   ; v3 round 5
+    aesenc      xmm8, [KEYS + 160]                  ; v0 round 10
+    aesenc      xmm3, [KEYS + 32]                   ; v5 round 2
+    aesenc      xmm0, [KEYS + 112]                  ; v2 round 7
+    movdqu      xmm4, [SOURCE + 80]                 ; v6
+    pxor        xmm4, KEY_0                         ; v6
+    aesenc      xmm2, KEY_4                         ; v4 round 4
+    aesenc      xmm9, KEY_9                         ; v1 round 9
+    aesenc      xmm4, [KEYS + 16]                   ; v6 round 1
+    aesenc      xmm1, [KEYS + 96]                   ; v3 round 6
+    aesenc      xmm8, [KEYS + 176]                  ; v0 round 11
+    aesenc      xmm3, [KEYS + 48]                   ; v5 round 3
+    aesenc      xmm0, [KEYS + 128]                  ; v2 round 8
+    aesenc      xmm2, [KEYS + 80]                   ; v4 round 5
+    aesenc      xmm9, [KEYS + 160]                  ; v1 round 10
+    aesenc      xmm4, [KEYS + 32]                   ; v6 round 2
+    aesenc      xmm1, [KEYS + 112]                  ; v3 round 7
+    movdqu      xmm5, [SOURCE + 96]                 ; v7
+    pxor        xmm5, KEY_0                         ; v7
+    aesenc      xmm8, KEY_12                        ; v0 round 12
+    aesenc      xmm3, KEY_4                         ; v5 round 4
+    aesenc      xmm0, KEY_9                         ; v2 round 9
+    aesenc      xmm5, [KEYS + 16]                   ; v7 round 1
+    aesenc      xmm2, [KEYS + 96]                   ; v4 round 6
+    aesenc      xmm9, [KEYS + 176]                  ; v1 round 11
+    aesenc      xmm4, [KEYS + 48]                   ; v6 round 3
+    aesenc      xmm1, [KEYS + 128]                  ; v3 round 8
+    aesenc      xmm8, [KEYS + 208]                  ; v0 round 13
+    aesenc      xmm3, [KEYS + 80]                   ; v5 round 5
+    aesenc      xmm0, [KEYS + 160]                  ; v2 round 10
+    aesenc      xmm5, [KEYS + 32]                   ; v7 round 2
+    aesenc      xmm2, [KEYS + 112]                  ; v4 round 7
+    movdqu      xmm6, [SOURCE + 112]                ; v8
+    pxor        xmm6, KEY_0                         ; v8
+    aesenc      xmm9, KEY_12                        ; v1 round 12
+    aesenc      xmm4, KEY_4                         ; v6 round 4
+    aesenc      xmm1, KEY_9                         ; v3 round 9
+    aesenclast  xmm8, KEY_14                        ; v0 round 14
+    movdqu      xmm7, [SOURCE]                      ; v0
+    pxor        xmm8, xmm7                          ; v0
+    movdqu      [TARGET], xmm8                      ; v0
+    aesenc      xmm6, [KEYS + 16]                   ; v8 round 1
+    aesenc      xmm3, [KEYS + 96]                   ; v5 round 6
+    aesenc      xmm0, [KEYS + 176]                  ; v2 round 11
+    aesenc      xmm5, [KEYS + 48]                   ; v7 round 3
+    aesenc      xmm2, [KEYS + 128]                  ; v4 round 8
+    aesenc      xmm9, [KEYS + 208]                  ; v1 round 13
+    movdqu      PREVIOUS, [SOURCE + 144]            ; previous
+    aesenc      xmm4, [KEYS + 80]                   ; v6 round 5
+    aesenc      xmm1, [KEYS + 160]                  ; v3 round 10
+    aesenc      xmm6, [KEYS + 32]                   ; v8 round 2
+    aesenc      xmm3, [KEYS + 112]                  ; v5 round 7
+    movdqu      xmm7, [SOURCE + 128]                ; v9
+    pxor        xmm7, KEY_0                         ; v9
+    aesenc      xmm0, KEY_12                        ; v2 round 12
+    aesenc      xmm5, KEY_4                         ; v7 round 4
+    aesenc      xmm2, KEY_9                         ; v4 round 9
+    aesenclast  xmm9, KEY_14                        ; v1 round 14
+    movdqu      xmm8, [SOURCE + 16]                 ; v1
+    pxor        xmm9, xmm8                          ; v1
+    movdqu      [TARGET + 16], xmm9                 ; v1
+    aesenc      xmm7, [KEYS + 16]                   ; v9 round 1
+    aesenc      xmm4, [KEYS + 96]                   ; v6 round 6
+    aesenc      xmm1, [KEYS + 176]                  ; v3 round 11
+    aesenc      xmm6, [KEYS + 48]                   ; v8 round 3
+    aesenc      xmm3, [KEYS + 128]                  ; v5 round 8
+    aesenc      xmm0, [KEYS + 208]                  ; v2 round 13
+    aesenc      xmm5, [KEYS + 80]                   ; v7 round 5
+    aesenc      xmm2, [KEYS + 160]                  ; v4 round 10
+    aesenc      xmm7, [KEYS + 32]                   ; v9 round 2
+    aesenc      xmm4, [KEYS + 112]                  ; v6 round 7
+    add         SOURCE, 160
+    add         TARGET, 160
+    sub         COUNT, 10
+    cmp         COUNT, 10
+    jb          .loop_drain
     align       64
 .loop:
+    prefetcht0  [SOURCE + 1024]
+    movdqa      xmm8, PREVIOUS
+    pxor        xmm8, KEY_0                         ; v0
+    aesenc      xmm1, KEY_12                        ; v3 round 12
+    aesenc      xmm6, KEY_4                         ; v8 round 4
+    aesenc      xmm3, KEY_9                         ; v5 round 9
+    aesenclast  xmm0, KEY_14                        ; v2 round 14
+    movdqu      xmm9, [SOURCE - 128]                ; v2
+    pxor        xmm0, xmm9                          ; v2
+    movdqu      [TARGET - 128], xmm0                ; v2
+    aesenc      xmm8, [KEYS + 16]                   ; v0 round 1
+    aesenc      xmm5, [KEYS + 96]                   ; v7 round 6
+    aesenc      xmm2, [KEYS + 176]                  ; v4 round 11
+    aesenc      xmm7, [KEYS + 48]                   ; v9 round 3
+    aesenc      xmm4, [KEYS + 128]                  ; v6 round 8
+    aesenc      xmm1, [KEYS + 208]                  ; v3 round 13
+    aesenc      xmm6, [KEYS + 80]                   ; v8 round 5
+    aesenc      xmm3, [KEYS + 160]                  ; v5 round 10
+    aesenc      xmm8, [KEYS + 32]                   ; v0 round 2
+    aesenc      xmm5, [KEYS + 112]                  ; v7 round 7
+    movdqu      xmm9, [SOURCE]                      ; v1
+    pxor        xmm9, KEY_0                         ; v1
+    aesenc      xmm2, KEY_12                        ; v4 round 12
+    aesenc      xmm7, KEY_4                         ; v9 round 4
+    aesenc      xmm4, KEY_9                         ; v6 round 9
+    aesenclast  xmm1, KEY_14                        ; v3 round 14
+    movdqu      xmm0, [SOURCE - 112]                ; v3
+    pxor        xmm1, xmm0                          ; v3
+    movdqu      [TARGET - 112], xmm1                ; v3
+    aesenc      xmm9, [KEYS + 16]                   ; v1 round 1
+    aesenc      xmm6, [KEYS + 96]                   ; v8 round 6
+    aesenc      xmm3, [KEYS + 176]                  ; v5 round 11
+    prefetcht0  [SOURCE + 1088]
+    aesenc      xmm8, [KEYS + 48]                   ; v0 round 3
+    aesenc      xmm5, [KEYS + 128]                  ; v7 round 8
+    aesenc      xmm2, [KEYS + 208]                  ; v4 round 13
+    aesenc      xmm7, [KEYS + 80]                   ; v9 round 5
+    aesenc      xmm4, [KEYS + 160]                  ; v6 round 10
+    aesenc      xmm9, [KEYS + 32]                   ; v1 round 2
+    aesenc      xmm6, [KEYS + 112]                  ; v8 round 7
+    movdqu      xmm0, [SOURCE + 16]                 ; v2
+    pxor        xmm0, KEY_0                         ; v2
+    aesenc      xmm3, KEY_12                        ; v5 round 12
+    aesenc      xmm8, KEY_4                         ; v0 round 4
+    aesenc      xmm5, KEY_9                         ; v7 round 9
+    aesenclast  xmm2, KEY_14                        ; v4 round 14
+    movdqu      xmm1, [SOURCE - 96]                 ; v4
+    pxor        xmm2, xmm1                          ; v4
+    movdqu      [TARGET - 96], xmm2                 ; v4
+    aesenc      xmm0, [KEYS + 16]                   ; v2 round 1
+    aesenc      xmm7, [KEYS + 96]                   ; v9 round 6
+    aesenc      xmm4, [KEYS + 176]                  ; v6 round 11
+    aesenc      xmm9, [KEYS + 48]                   ; v1 round 3
+    aesenc      xmm6, [KEYS + 128]                  ; v8 round 8
+    aesenc      xmm3, [KEYS + 208]                  ; v5 round 13
+    aesenc      xmm8, [KEYS + 80]                   ; v0 round 5
+    aesenc      xmm5, [KEYS + 160]                  ; v7 round 10
+    aesenc      xmm0, [KEYS + 32]                   ; v2 round 2
+    aesenc      xmm7, [KEYS + 112]                  ; v9 round 7
+    movdqu      xmm1, [SOURCE + 32]                 ; v3
+    pxor        xmm1, KEY_0                         ; v3
+    aesenc      xmm4, KEY_12                        ; v6 round 12
+    aesenc      xmm9, KEY_4                         ; v1 round 4
+    aesenc      xmm6, KEY_9                         ; v8 round 9
+    prefetcht0  [SOURCE + 1152]
+    aesenclast  xmm3, KEY_14                        ; v5 round 14
+    movdqu      xmm2, [SOURCE - 80]                 ; v5
+    pxor        xmm3, xmm2                          ; v5
+    movdqu      [TARGET - 80], xmm3                 ; v5
+    aesenc      xmm1, [KEYS + 16]                   ; v3 round 1
+    aesenc      xmm8, [KEYS + 96]                   ; v0 round 6
+    aesenc      xmm5, [KEYS + 176]                  ; v7 round 11
+    aesenc      xmm0, [KEYS + 48]                   ; v2 round 3
+    aesenc      xmm7, [KEYS + 128]                  ; v9 round 8
+    aesenc      xmm4, [KEYS + 208]                  ; v6 round 13
+    aesenc      xmm9, [KEYS + 80]                   ; v1 round 5
+    aesenc      xmm6, [KEYS + 160]                  ; v8 round 10
+    aesenc      xmm1, [KEYS + 32]                   ; v3 round 2
+    aesenc      xmm8, [KEYS + 112]                  ; v0 round 7
+    movdqu      xmm2, [SOURCE + 48]                 ; v4
+    pxor        xmm2, KEY_0                         ; v4
+    aesenc      xmm5, KEY_12                        ; v7 round 12
+    aesenc      xmm0, KEY_4                         ; v2 round 4
+    aesenc      xmm7, KEY_9                         ; v9 round 9
+    aesenclast  xmm4, KEY_14                        ; v6 round 14
+    movdqu      xmm3, [SOURCE - 64]                 ; v6
+    pxor        xmm4, xmm3                          ; v6
+    movdqu      [TARGET - 64], xmm4                 ; v6
+    aesenc      xmm2, [KEYS + 16]                   ; v4 round 1
+    aesenc      xmm9, [KEYS + 96]                   ; v1 round 6
+    aesenc      xmm6, [KEYS + 176]                  ; v8 round 11
+    aesenc      xmm1, [KEYS + 48]                   ; v3 round 3
+    aesenc      xmm8, [KEYS + 128]                  ; v0 round 8
+    aesenc      xmm5, [KEYS + 208]                  ; v7 round 13
+    aesenc      xmm0, [KEYS + 80]                   ; v2 round 5
+    aesenc      xmm7, [KEYS + 160]                  ; v9 round 10
+    aesenc      xmm2, [KEYS + 32]                   ; v4 round 2
+    prefetcht0  [TARGET + 2048]
+    aesenc      xmm9, [KEYS + 112]                  ; v1 round 7
+    movdqu      xmm3, [SOURCE + 64]                 ; v5
+    pxor        xmm3, KEY_0                         ; v5
+    aesenc      xmm6, KEY_12                        ; v8 round 12
+    aesenc      xmm1, KEY_4                         ; v3 round 4
+    aesenc      xmm8, KEY_9                         ; v0 round 9
+    aesenclast  xmm5, KEY_14                        ; v7 round 14
+    movdqu      xmm4, [SOURCE - 48]                 ; v7
+    pxor        xmm5, xmm4                          ; v7
+    movdqu      [TARGET - 48], xmm5                 ; v7
+    aesenc      xmm3, [KEYS + 16]                   ; v5 round 1
+    aesenc      xmm0, [KEYS + 96]                   ; v2 round 6
+    aesenc      xmm7, [KEYS + 176]                  ; v9 round 11
+    aesenc      xmm2, [KEYS + 48]                   ; v4 round 3
+    aesenc      xmm9, [KEYS + 128]                  ; v1 round 8
+    aesenc      xmm6, [KEYS + 208]                  ; v8 round 13
+    aesenc      xmm1, [KEYS + 80]                   ; v3 round 5
+    aesenc      xmm8, [KEYS + 160]                  ; v0 round 10
+    aesenc      xmm3, [KEYS + 32]                   ; v5 round 2
+    aesenc      xmm0, [KEYS + 112]                  ; v2 round 7
+    movdqu      xmm4, [SOURCE + 80]                 ; v6
+    pxor        xmm4, KEY_0                         ; v6
+    aesenc      xmm7, KEY_12                        ; v9 round 12
+    aesenc      xmm2, KEY_4                         ; v4 round 4
+    aesenc      xmm9, KEY_9                         ; v1 round 9
+    aesenclast  xmm6, KEY_14                        ; v8 round 14
+    movdqu      xmm5, [SOURCE - 32]                 ; v8
+    pxor        xmm6, xmm5                          ; v8
+    movdqu      [TARGET - 32], xmm6                 ; v8
+    aesenc      xmm4, [KEYS + 16]                   ; v6 round 1
+    aesenc      xmm1, [KEYS + 96]                   ; v3 round 6
+    aesenc      xmm8, [KEYS + 176]                  ; v0 round 11
+    prefetcht0  [TARGET + 2112]
+    aesenc      xmm3, [KEYS + 48]                   ; v5 round 3
+    aesenc      xmm0, [KEYS + 128]                  ; v2 round 8
+    aesenc      xmm7, [KEYS + 208]                  ; v9 round 13
+    aesenc      xmm2, [KEYS + 80]                   ; v4 round 5
+    aesenc      xmm9, [KEYS + 160]                  ; v1 round 10
+    aesenc      xmm4, [KEYS + 32]                   ; v6 round 2
+    aesenc      xmm1, [KEYS + 112]                  ; v3 round 7
+    movdqu      xmm5, [SOURCE + 96]                 ; v7
+    pxor        xmm5, KEY_0                         ; v7
+    aesenc      xmm8, KEY_12                        ; v0 round 12
+    aesenc      xmm3, KEY_4                         ; v5 round 4
+    aesenc      xmm0, KEY_9                         ; v2 round 9
+    aesenclast  xmm7, KEY_14                        ; v9 round 14
+    movdqu      xmm6, [SOURCE - 16]                 ; v9
+    pxor        xmm7, xmm6                          ; v9
+    movdqu      [TARGET - 16], xmm7                 ; v9
+    aesenc      xmm5, [KEYS + 16]                   ; v7 round 1
+    aesenc      xmm2, [KEYS + 96]                   ; v4 round 6
+    aesenc      xmm9, [KEYS + 176]                  ; v1 round 11
+    aesenc      xmm4, [KEYS + 48]                   ; v6 round 3
+    aesenc      xmm1, [KEYS + 128]                  ; v3 round 8
+    aesenc      xmm8, [KEYS + 208]                  ; v0 round 13
+    aesenc      xmm3, [KEYS + 80]                   ; v5 round 5
+    aesenc      xmm0, [KEYS + 160]                  ; v2 round 10
+    aesenc      xmm5, [KEYS + 32]                   ; v7 round 2
+    aesenc      xmm2, [KEYS + 112]                  ; v4 round 7
+    movdqu      xmm6, [SOURCE + 112]                ; v8
+    pxor        xmm6, KEY_0                         ; v8
+    aesenc      xmm9, KEY_12                        ; v1 round 12
+    aesenc      xmm4, KEY_4                         ; v6 round 4
+    aesenc      xmm1, KEY_9                         ; v3 round 9
+    aesenclast  xmm8, KEY_14                        ; v0 round 14
+    prefetcht0  [TARGET + 2176]
+    movdqu      xmm7, [SOURCE]                      ; v0
+    pxor        xmm8, xmm7                          ; v0
+    movdqu      [TARGET], xmm8                      ; v0
+    aesenc      xmm6, [KEYS + 16]                   ; v8 round 1
+    aesenc      xmm3, [KEYS + 96]                   ; v5 round 6
+    aesenc      xmm0, [KEYS + 176]                  ; v2 round 11
+    aesenc      xmm5, [KEYS + 48]                   ; v7 round 3
+    aesenc      xmm2, [KEYS + 128]                  ; v4 round 8
+    aesenc      xmm9, [KEYS + 208]                  ; v1 round 13
+    movdqu      PREVIOUS, [SOURCE + 144]            ; previous
+    aesenc      xmm4, [KEYS + 80]                   ; v6 round 5
+    aesenc      xmm1, [KEYS + 160]                  ; v3 round 10
+    aesenc      xmm6, [KEYS + 32]                   ; v8 round 2
+    aesenc      xmm3, [KEYS + 112]                  ; v5 round 7
+    movdqu      xmm7, [SOURCE + 128]                ; v9
+    pxor        xmm7, KEY_0                         ; v9
+    aesenc      xmm0, KEY_12                        ; v2 round 12
+    aesenc      xmm5, KEY_4                         ; v7 round 4
+    aesenc      xmm2, KEY_9                         ; v4 round 9
+    aesenclast  xmm9, KEY_14                        ; v1 round 14
+    movdqu      xmm8, [SOURCE + 16]                 ; v1
+    pxor        xmm9, xmm8                          ; v1
+    movdqu      [TARGET + 16], xmm9                 ; v1
+    aesenc      xmm7, [KEYS + 16]                   ; v9 round 1
+    aesenc      xmm4, [KEYS + 96]                   ; v6 round 6
+    aesenc      xmm1, [KEYS + 176]                  ; v3 round 11
+    aesenc      xmm6, [KEYS + 48]                   ; v8 round 3
+    aesenc      xmm3, [KEYS + 128]                  ; v5 round 8
+    aesenc      xmm0, [KEYS + 208]                  ; v2 round 13
+    aesenc      xmm5, [KEYS + 80]                   ; v7 round 5
+    aesenc      xmm2, [KEYS + 160]                  ; v4 round 10
+    aesenc      xmm7, [KEYS + 32]                   ; v9 round 2
+    aesenc      xmm4, [KEYS + 112]                  ; v6 round 7
+    add         SOURCE, 160
+    add         TARGET, 160
+    sub         COUNT, 10
+    cmp         COUNT, 10
+    jae         .loop
+.loop_drain:
+    aesenc      xmm1, KEY_12                        ; v3 round 12
+    aesenc      xmm6, KEY_4                         ; v8 round 4
+    aesenc      xmm3, KEY_9                         ; v5 round 9
+    aesenclast  xmm0, KEY_14                        ; v2 round 14
+    movdqu      xmm9, [SOURCE - 128]                ; v2
+    pxor        xmm0, xmm9                          ; v2
+    movdqu      [TARGET - 128], xmm0                ; v2
+    aesenc      xmm5, [KEYS + 96]                   ; v7 round 6
+    aesenc      xmm2, [KEYS + 176]                  ; v4 round 11
+    aesenc      xmm7, [KEYS + 48]                   ; v9 round 3
+    aesenc      xmm4, [KEYS + 128]                  ; v6 round 8
+    aesenc      xmm1, [KEYS + 208]                  ; v3 round 13
+    aesenc      xmm6, [KEYS + 80]                   ; v8 round 5
+    aesenc      xmm3, [KEYS + 160]                  ; v5 round 10
+    aesenc      xmm5, [KEYS + 112]                  ; v7 round 7
+    aesenc      xmm2, KEY_12                        ; v4 round 12
+    aesenc      xmm7, KEY_4                         ; v9 round 4
+    aesenc      xmm4, KEY_9                         ; v6 round 9
+    aesenclast  xmm1, KEY_14                        ; v3 round 14
+    movdqu      xmm0, [SOURCE - 112]                ; v3
+    pxor        xmm1, xmm0                          ; v3
+    movdqu      [TARGET - 112], xmm1                ; v3
+    aesenc      xmm6, [KEYS + 96]                   ; v8 round 6
+    aesenc      xmm3, [KEYS + 176]                  ; v5 round 11
+    aesenc      xmm5, [KEYS + 128]                  ; v7 round 8
+    aesenc      xmm2, [KEYS + 208]                  ; v4 round 13
+    aesenc      xmm7, [KEYS + 80]                   ; v9 round 5
+    aesenc      xmm4, [KEYS + 160]                  ; v6 round 10
+    aesenc      xmm6, [KEYS + 112]                  ; v8 round 7
+    aesenc      xmm3, KEY_12                        ; v5 round 12
+    aesenc      xmm5, KEY_9                         ; v7 round 9
+    aesenclast  xmm2, KEY_14                        ; v4 round 14
+    movdqu      xmm1, [SOURCE - 96]                 ; v4
+    pxor        xmm2, xmm1                          ; v4
+    movdqu      [TARGET - 96], xmm2                 ; v4
+    aesenc      xmm7, [KEYS + 96]                   ; v9 round 6
+    aesenc      xmm4, [KEYS + 176]                  ; v6 round 11
+    aesenc      xmm6, [KEYS + 128]                  ; v8 round 8
+    aesenc      xmm3, [KEYS + 208]                  ; v5 round 13
+    aesenc      xmm5, [KEYS + 160]                  ; v7 round 10
+    aesenc      xmm7, [KEYS + 112]                  ; v9 round 7
+    aesenc      xmm4, KEY_12                        ; v6 round 12
+    aesenc      xmm6, KEY_9                         ; v8 round 9
+    aesenclast  xmm3, KEY_14                        ; v5 round 14
+    movdqu      xmm2, [SOURCE - 80]                 ; v5
+    pxor        xmm3, xmm2                          ; v5
+    movdqu      [TARGET - 80], xmm3                 ; v5
+    aesenc      xmm5, [KEYS + 176]                  ; v7 round 11
+    aesenc      xmm7, [KEYS + 128]                  ; v9 round 8
+    aesenc      xmm4, [KEYS + 208]                  ; v6 round 13
+    aesenc      xmm6, [KEYS + 160]                  ; v8 round 10
+    aesenc      xmm5, KEY_12                        ; v7 round 12
+    aesenc      xmm7, KEY_9                         ; v9 round 9
+    aesenclast  xmm4, KEY_14                        ; v6 round 14
+    movdqu      xmm3, [SOURCE - 64]                 ; v6
+    pxor        xmm4, xmm3                          ; v6
+    movdqu      [TARGET - 64], xmm4                 ; v6
+    aesenc      xmm6, [KEYS + 176]                  ; v8 round 11
+    aesenc      xmm5, [KEYS + 208]                  ; v7 round 13
+    aesenc      xmm7, [KEYS + 160]                  ; v9 round 10
+    aesenc      xmm6, KEY_12                        ; v8 round 12
+    aesenclast  xmm5, KEY_14                        ; v7 round 14
+    movdqu      xmm4, [SOURCE - 48]                 ; v7
+    pxor        xmm5, xmm4                          ; v7
+    movdqu      [TARGET - 48], xmm5                 ; v7
+    aesenc      xmm7, [KEYS + 176]                  ; v9 round 11
+    aesenc      xmm6, [KEYS + 208]                  ; v8 round 13
+    aesenc      xmm7, KEY_12                        ; v9 round 12
+    aesenclast  xmm6, KEY_14                        ; v8 round 14
+    movdqu      xmm5, [SOURCE - 32]                 ; v8
+    pxor        xmm6, xmm5                          ; v8
+    movdqu      [TARGET - 32], xmm6                 ; v8
+    aesenc      xmm7, [KEYS + 208]                  ; v9 round 13
+    aesenclast  xmm7, KEY_14                        ; v9 round 14
+    movdqu      xmm6, [SOURCE - 16]                 ; v9
+    pxor        xmm7, xmm6                          ; v9
+    movdqu      [TARGET - 16], xmm7                 ; v9
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
     movdqa      xmm0, PREVIOUS
     pxor        xmm0, KEY_0                         ; v0
-    movdqu      PREVIOUS, [SOURCE + 112]            ; previous
-    aesenc      xmm0, KEY_1                         ; v0 round 1
+    aesenc      xmm0, [KEYS + 16]                   ; v0 round 1
+    aesenc      xmm0, [KEYS + 32]                   ; v0 round 2
     movdqu      xmm1, [SOURCE]                      ; v1
     pxor        xmm1, KEY_0                         ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
+    aesenc      xmm1, [KEYS + 16]                   ; v1 round 1
+    aesenc      xmm0, [KEYS + 48]                   ; v0 round 3
+    aesenc      xmm1, [KEYS + 32]                   ; v1 round 2
     movdqu      xmm2, [SOURCE + 16]                 ; v2
     pxor        xmm2, KEY_0                         ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
+    aesenc      xmm0, KEY_4                         ; v0 round 4
+    aesenc      xmm2, [KEYS + 16]                   ; v2 round 1
+    aesenc      xmm1, [KEYS + 48]                   ; v1 round 3
+    aesenc      xmm0, [KEYS + 80]                   ; v0 round 5
+    aesenc      xmm2, [KEYS + 32]                   ; v2 round 2
     movdqu      xmm3, [SOURCE + 32]                 ; v3
     pxor        xmm3, KEY_0                         ; v3
-    aesenc      xmm3, KEY_1                         ; v3 round 1
+    aesenc      xmm1, KEY_4                         ; v1 round 4
+    aesenc      xmm3, [KEYS + 16]                   ; v3 round 1
+    aesenc      xmm0, [KEYS + 96]                   ; v0 round 6
+    aesenc      xmm2, [KEYS + 48]                   ; v2 round 3
+    aesenc      xmm1, [KEYS + 80]                   ; v1 round 5
+    aesenc      xmm3, [KEYS + 32]                   ; v3 round 2
+    aesenc      xmm0, [KEYS + 112]                  ; v0 round 7
     movdqu      xmm4, [SOURCE + 48]                 ; v4
     pxor        xmm4, KEY_0                         ; v4
-    aesenc      xmm4, KEY_1                         ; v4 round 1
+    aesenc      xmm2, KEY_4                         ; v2 round 4
+    aesenc      xmm4, [KEYS + 16]                   ; v4 round 1
+    aesenc      xmm1, [KEYS + 96]                   ; v1 round 6
+    aesenc      xmm3, [KEYS + 48]                   ; v3 round 3
+    aesenc      xmm0, [KEYS + 128]                  ; v0 round 8
+    aesenc      xmm2, [KEYS + 80]                   ; v2 round 5
+    aesenc      xmm4, [KEYS + 32]                   ; v4 round 2
+    aesenc      xmm1, [KEYS + 112]                  ; v1 round 7
     movdqu      xmm5, [SOURCE + 64]                 ; v5
     pxor        xmm5, KEY_0                         ; v5
-    aesenc      xmm5, KEY_1                         ; v5 round 1
+    aesenc      xmm3, KEY_4                         ; v3 round 4
+    aesenc      xmm0, KEY_9                         ; v0 round 9
+    aesenc      xmm5, [KEYS + 16]                   ; v5 round 1
+    aesenc      xmm2, [KEYS + 96]                   ; v2 round 6
+    aesenc      xmm4, [KEYS + 48]                   ; v4 round 3
+    aesenc      xmm1, [KEYS + 128]                  ; v1 round 8
+    aesenc      xmm3, [KEYS + 80]                   ; v3 round 5
+    aesenc      xmm0, [KEYS + 160]                  ; v0 round 10
+    aesenc      xmm5, [KEYS + 32]                   ; v5 round 2
+    aesenc      xmm2, [KEYS + 112]                  ; v2 round 7
     movdqu      xmm6, [SOURCE + 80]                 ; v6
     pxor        xmm6, KEY_0                         ; v6
-    aesenc      xmm6, KEY_1                         ; v6 round 1
+    aesenc      xmm4, KEY_4                         ; v4 round 4
+    aesenc      xmm1, KEY_9                         ; v1 round 9
+    aesenc      xmm6, [KEYS + 16]                   ; v6 round 1
+    aesenc      xmm3, [KEYS + 96]                   ; v3 round 6
+    aesenc      xmm0, [KEYS + 176]                  ; v0 round 11
+    aesenc      xmm5, [KEYS + 48]                   ; v5 round 3
+    aesenc      xmm2, [KEYS + 128]                  ; v2 round 8
+    movdqu      PREVIOUS, [SOURCE + 112]            ; previous
+    aesenc      xmm4, [KEYS + 80]                   ; v4 round 5
+    aesenc      xmm1, [KEYS + 160]                  ; v1 round 10
+    aesenc      xmm6, [KEYS + 32]                   ; v6 round 2
+    aesenc      xmm3, [KEYS + 112]                  ; v3 round 7
     movdqu      xmm7, [SOURCE + 96]                 ; v7
     pxor        xmm7, KEY_0                         ; v7
-    aesenc      xmm7, KEY_1                         ; v7 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm2, KEY_2                         ; v2 round 2
-    aesenc      xmm3, KEY_2                         ; v3 round 2
-    aesenc      xmm4, KEY_2                         ; v4 round 2
-    aesenc      xmm5, KEY_2                         ; v5 round 2
-    aesenc      xmm6, KEY_2                         ; v6 round 2
-    aesenc      xmm7, KEY_2                         ; v7 round 2
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm2, KEY_3                         ; v2 round 3
-    aesenc      xmm3, KEY_3                         ; v3 round 3
-    aesenc      xmm4, KEY_3                         ; v4 round 3
-    aesenc      xmm5, KEY_3                         ; v5 round 3
-    aesenc      xmm6, KEY_3                         ; v6 round 3
-    aesenc      xmm7, KEY_3                         ; v7 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm2, KEY_4                         ; v2 round 4
-    aesenc      xmm3, KEY_4                         ; v3 round 4
-    aesenc      xmm4, KEY_4                         ; v4 round 4
+    aesenc      xmm0, KEY_12                        ; v0 round 12
     aesenc      xmm5, KEY_4                         ; v5 round 4
+    aesenc      xmm2, KEY_9                         ; v2 round 9
+    aesenc      xmm7, [KEYS + 16]                   ; v7 round 1
+    aesenc      xmm4, [KEYS + 96]                   ; v4 round 6
+    aesenc      xmm1, [KEYS + 176]                  ; v1 round 11
+    aesenc      xmm6, [KEYS + 48]                   ; v6 round 3
+    aesenc      xmm3, [KEYS + 128]                  ; v3 round 8
+    aesenc      xmm0, [KEYS + 208]                  ; v0 round 13
+    aesenc      xmm5, [KEYS + 80]                   ; v5 round 5
+    aesenc      xmm2, [KEYS + 160]                  ; v2 round 10
+    aesenc      xmm7, [KEYS + 32]                   ; v7 round 2
+    aesenc      xmm4, [KEYS + 112]                  ; v4 round 7
+    aesenc      xmm1, KEY_12                        ; v1 round 12
     aesenc      xmm6, KEY_4                         ; v6 round 4
-    aesenc      xmm7, KEY_4                         ; v7 round 4
-    movdqu      xmm8, [KEYS + 80]                   ; key 5
-    aesenc      xmm0, xmm8                          ; v0 round 5
-    aesenc      xmm1, xmm8                          ; v1 round 5
-    aesenc      xmm2, xmm8                          ; v2 round 5
-    aesenc      xmm3, xmm8                          ; v3 round 5
-    aesenc      xmm4, xmm8                          ; v4 round 5
-    aesenc      xmm5, xmm8                          ; v5 round 5
-    aesenc      xmm6, xmm8                          ; v6 round 5
-    aesenc      xmm7, xmm8                          ; v7 round 5
-    movdqu      xmm8, [KEYS + 96]                   ; key 6
-    aesenc      xmm0, xmm8                          ; v0 round 6
-    aesenc      xmm1, xmm8                          ; v1 round 6
-    aesenc      xmm2, xmm8                          ; v2 round 6
-    aesenc      xmm3, xmm8                          ; v3 round 6
-    aesenc      xmm4, xmm8                          ; v4 round 6
-    aesenc      xmm5, xmm8                          ; v5 round 6
-    aesenc      xmm6, xmm8                          ; v6 round 6
-    aesenc      xmm7, xmm8                          ; v7 round 6
-    movdqu      xmm8, [KEYS + 112]                  ; key 7
-    aesenc      xmm0, xmm8                          ; v0 round 7
-    aesenc      xmm1, xmm8                          ; v1 round 7
-    aesenc      xmm2, xmm8                          ; v2 round 7
-    aesenc      xmm3, xmm8                          ; v3 round 7
-    aesenc      xmm4, xmm8                          ; v4 round 7
-    aesenc      xmm5, xmm8                          ; v5 round 7
-    aesenc      xmm6, xmm8                          ; v6 round 7
-    aesenc      xmm7, xmm8                          ; v7 round 7
-    movdqu      xmm8, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm8                          ; v0 round 8
-    aesenc      xmm1, xmm8                          ; v1 round 8
-    aesenc      xmm2, xmm8                          ; v2 round 8
-    aesenc      xmm3, xmm8                          ; v3 round 8
-    aesenc      xmm4, xmm8                          ; v4 round 8
-    aesenc      xmm5, xmm8                          ; v5 round 8
-    aesenc      xmm6, xmm8                          ; v6 round 8
-    aesenc      xmm7, xmm8                          ; v7 round 8
-    movdqu      xmm8, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm8                          ; v0 round 9
-    aesenc      xmm1, xmm8                          ; v1 round 9
-    aesenc      xmm2, xmm8                          ; v2 round 9
-    aesenc      xmm3, xmm8                          ; v3 round 9
-    aesenc      xmm4, xmm8                          ; v4 round 9
-    aesenc      xmm5, xmm8                          ; v5 round 9
-    aesenc      xmm6, xmm8                          ; v6 round 9
-    aesenc      xmm7, xmm8                          ; v7 round 9
-    movdqu      xmm8, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm8                          ; v0 round 10
-    aesenc      xmm1, xmm8                          ; v1 round 10
-    aesenc      xmm2, xmm8                          ; v2 round 10
-    aesenc      xmm3, xmm8                          ; v3 round 10
-    aesenc      xmm4, xmm8                          ; v4 round 10
-    aesenc      xmm5, xmm8                          ; v5 round 10
-    aesenc      xmm6, xmm8                          ; v6 round 10
-    aesenc      xmm7, xmm8                          ; v7 round 10
-    movdqu      xmm8, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm8                          ; v0 round 11
-    aesenc      xmm1, xmm8                          ; v1 round 11
-    aesenc      xmm2, xmm8                          ; v2 round 11
-    aesenc      xmm3, xmm8                          ; v3 round 11
-    aesenc      xmm4, xmm8                          ; v4 round 11
-    aesenc      xmm5, xmm8                          ; v5 round 11
-    aesenc      xmm6, xmm8                          ; v6 round 11
-    aesenc      xmm7, xmm8                          ; v7 round 11
-    movdqu      xmm8, [KEYS + 192]                  ; key 12
-    aesenc      xmm0, xmm8                          ; v0 round 12
-    aesenc      xmm1, xmm8                          ; v1 round 12
-    aesenc      xmm2, xmm8                          ; v2 round 12
-    aesenc      xmm3, xmm8                          ; v3 round 12
-    aesenc      xmm4, xmm8                          ; v4 round 12
-    aesenc      xmm5, xmm8                          ; v5 round 12
-    aesenc      xmm6, xmm8                          ; v6 round 12
-    aesenc      xmm7, xmm8                          ; v7 round 12
-    movdqu      xmm8, [KEYS + 208]                  ; key 13
-    aesenc      xmm0, xmm8                          ; v0 round 13
-    aesenc      xmm1, xmm8                          ; v1 round 13
-    aesenc      xmm2, xmm8                          ; v2 round 13
-    aesenc      xmm3, xmm8                          ; v3 round 13
-    aesenc      xmm4, xmm8                          ; v4 round 13
-    aesenc      xmm5, xmm8                          ; v5 round 13
-    aesenc      xmm6, xmm8                          ; v6 round 13
-    aesenc      xmm7, xmm8                          ; v7 round 13
+    aesenc      xmm3, KEY_9                         ; v3 round 9
+    aesenclast  xmm0, KEY_14                        ; v0 round 14
     movdqu      xmm8, [SOURCE]                      ; v0
-    movdqu      xmm9, [KEYS + 224]                  ; key 14
-    pxor        xmm8, xmm9                          ; v0
-    aesenclast  xmm0, xmm8                          ; v0 round 14
+    pxor        xmm0, xmm8                          ; v0
     movdqu      [TARGET], xmm0                      ; v0
+    aesenc      xmm5, [KEYS + 96]                   ; v5 round 6
+    aesenc      xmm2, [KEYS + 176]                  ; v2 round 11
+    aesenc      xmm7, [KEYS + 48]                   ; v7 round 3
+    aesenc      xmm4, [KEYS + 128]                  ; v4 round 8
+    aesenc      xmm1, [KEYS + 208]                  ; v1 round 13
+    aesenc      xmm6, [KEYS + 80]                   ; v6 round 5
+    aesenc      xmm3, [KEYS + 160]                  ; v3 round 10
+    aesenc      xmm5, [KEYS + 112]                  ; v5 round 7
+    aesenc      xmm2, KEY_12                        ; v2 round 12
+    aesenc      xmm7, KEY_4                         ; v7 round 4
+    aesenc      xmm4, KEY_9                         ; v4 round 9
+    aesenclast  xmm1, KEY_14                        ; v1 round 14
     movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm9                          ; v1
-    aesenclast  xmm1, xmm0                          ; v1 round 14
+    pxor        xmm1, xmm0                          ; v1
     movdqu      [TARGET + 16], xmm1                 ; v1
+    aesenc      xmm6, [KEYS + 96]                   ; v6 round 6
+    aesenc      xmm3, [KEYS + 176]                  ; v3 round 11
+    aesenc      xmm5, [KEYS + 128]                  ; v5 round 8
+    aesenc      xmm2, [KEYS + 208]                  ; v2 round 13
+    aesenc      xmm7, [KEYS + 80]                   ; v7 round 5
+    aesenc      xmm4, [KEYS + 160]                  ; v4 round 10
+    aesenc      xmm6, [KEYS + 112]                  ; v6 round 7
+    aesenc      xmm3, KEY_12                        ; v3 round 12
+    aesenc      xmm5, KEY_9                         ; v5 round 9
+    aesenclast  xmm2, KEY_14                        ; v2 round 14
     movdqu      xmm0, [SOURCE + 32]                 ; v2
-    pxor        xmm0, xmm9                          ; v2
-    aesenclast  xmm2, xmm0                          ; v2 round 14
+    pxor        xmm2, xmm0                          ; v2
     movdqu      [TARGET + 32], xmm2                 ; v2
+    aesenc      xmm7, [KEYS + 96]                   ; v7 round 6
+    aesenc      xmm4, [KEYS + 176]                  ; v4 round 11
+    aesenc      xmm6, [KEYS + 128]                  ; v6 round 8
+    aesenc      xmm3, [KEYS + 208]                  ; v3 round 13
+    aesenc      xmm5, [KEYS + 160]                  ; v5 round 10
+    aesenc      xmm7, [KEYS + 112]                  ; v7 round 7
+    aesenc      xmm4, KEY_12                        ; v4 round 12
+    aesenc      xmm6, KEY_9                         ; v6 round 9
+    aesenclast  xmm3, KEY_14                        ; v3 round 14
     movdqu      xmm0, [SOURCE + 48]                 ; v3
-    pxor        xmm0, xmm9                          ; v3
-    aesenclast  xmm3, xmm0                          ; v3 round 14
+    pxor        xmm3, xmm0                          ; v3
     movdqu      [TARGET + 48], xmm3                 ; v3
+    aesenc      xmm5, [KEYS + 176]                  ; v5 round 11
+    aesenc      xmm7, [KEYS + 128]                  ; v7 round 8
+    aesenc      xmm4, [KEYS + 208]                  ; v4 round 13
+    aesenc      xmm6, [KEYS + 160]                  ; v6 round 10
+    aesenc      xmm5, KEY_12                        ; v5 round 12
+    aesenc      xmm7, KEY_9                         ; v7 round 9
+    aesenclast  xmm4, KEY_14                        ; v4 round 14
     movdqu      xmm0, [SOURCE + 64]                 ; v4
-    pxor        xmm0, xmm9                          ; v4
-    aesenclast  xmm4, xmm0                          ; v4 round 14
+    pxor        xmm4, xmm0                          ; v4
     movdqu      [TARGET + 64], xmm4                 ; v4
+    aesenc      xmm6, [KEYS + 176]                  ; v6 round 11
+    aesenc      xmm5, [KEYS + 208]                  ; v5 round 13
+    aesenc      xmm7, [KEYS + 160]                  ; v7 round 10
+    aesenc      xmm6, KEY_12                        ; v6 round 12
+    aesenclast  xmm5, KEY_14                        ; v5 round 14
     movdqu      xmm0, [SOURCE + 80]                 ; v5
-    pxor        xmm0, xmm9                          ; v5
-    aesenclast  xmm5, xmm0                          ; v5 round 14
+    pxor        xmm5, xmm0                          ; v5
     movdqu      [TARGET + 80], xmm5                 ; v5
+    aesenc      xmm7, [KEYS + 176]                  ; v7 round 11
+    aesenc      xmm6, [KEYS + 208]                  ; v6 round 13
+    aesenc      xmm7, KEY_12                        ; v7 round 12
+    aesenclast  xmm6, KEY_14                        ; v6 round 14
     movdqu      xmm0, [SOURCE + 96]                 ; v6
-    pxor        xmm0, xmm9                          ; v6
-    aesenclast  xmm6, xmm0                          ; v6 round 14
+    pxor        xmm6, xmm0                          ; v6
     movdqu      [TARGET + 96], xmm6                 ; v6
+    aesenc      xmm7, [KEYS + 208]                  ; v7 round 13
+    aesenclast  xmm7, KEY_14                        ; v7 round 14
     movdqu      xmm0, [SOURCE + 112]                ; v7
-    pxor        xmm0, xmm9                          ; v7
-    aesenclast  xmm7, xmm0                          ; v7 round 14
+    pxor        xmm7, xmm0                          ; v7
     movdqu      [TARGET + 112], xmm7                ; v7
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
     movdqa      xmm0, PREVIOUS
     pxor        xmm0, KEY_0                         ; v0
-    movdqu      PREVIOUS, [SOURCE + 48]             ; previous
-    aesenc      xmm0, KEY_1                         ; v0 round 1
+    aesenc      xmm0, [KEYS + 16]                   ; v0 round 1
+    aesenc      xmm0, [KEYS + 32]                   ; v0 round 2
     movdqu      xmm1, [SOURCE]                      ; v1
     pxor        xmm1, KEY_0                         ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
+    aesenc      xmm1, [KEYS + 16]                   ; v1 round 1
+    aesenc      xmm0, [KEYS + 48]                   ; v0 round 3
+    aesenc      xmm1, [KEYS + 32]                   ; v1 round 2
     movdqu      xmm2, [SOURCE + 16]                 ; v2
     pxor        xmm2, KEY_0                         ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
+    aesenc      xmm0, KEY_4                         ; v0 round 4
+    aesenc      xmm2, [KEYS + 16]                   ; v2 round 1
+    aesenc      xmm1, [KEYS + 48]                   ; v1 round 3
+    movdqu      PREVIOUS, [SOURCE + 48]             ; previous
+    aesenc      xmm0, [KEYS + 80]                   ; v0 round 5
+    aesenc      xmm2, [KEYS + 32]                   ; v2 round 2
     movdqu      xmm3, [SOURCE + 32]                 ; v3
     pxor        xmm3, KEY_0                         ; v3
-    aesenc      xmm3, KEY_1                         ; v3 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm2, KEY_2                         ; v2 round 2
-    aesenc      xmm3, KEY_2                         ; v3 round 2
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm2, KEY_3                         ; v2 round 3
-    aesenc      xmm3, KEY_3                         ; v3 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
     aesenc      xmm1, KEY_4                         ; v1 round 4
+    aesenc      xmm3, [KEYS + 16]                   ; v3 round 1
+    aesenc      xmm0, [KEYS + 96]                   ; v0 round 6
+    aesenc      xmm2, [KEYS + 48]                   ; v2 round 3
+    aesenc      xmm1, [KEYS + 80]                   ; v1 round 5
+    aesenc      xmm3, [KEYS + 32]                   ; v3 round 2
+    aesenc      xmm0, [KEYS + 112]                  ; v0 round 7
     aesenc      xmm2, KEY_4                         ; v2 round 4
+    aesenc      xmm1, [KEYS + 96]                   ; v1 round 6
+    aesenc      xmm3, [KEYS + 48]                   ; v3 round 3
+    aesenc      xmm0, [KEYS + 128]                  ; v0 round 8
+    aesenc      xmm2, [KEYS + 80]                   ; v2 round 5
+    aesenc      xmm1, [KEYS + 112]                  ; v1 round 7
     aesenc      xmm3, KEY_4                         ; v3 round 4
-    movdqu      xmm4, [KEYS + 80]                   ; key 5
-    aesenc      xmm0, xmm4                          ; v0 round 5
-    aesenc      xmm1, xmm4                          ; v1 round 5
-    aesenc      xmm2, xmm4                          ; v2 round 5
-    aesenc      xmm3, xmm4                          ; v3 round 5
-    movdqu      xmm4, [KEYS + 96]                   ; key 6
-    aesenc      xmm0, xmm4                          ; v0 round 6
-    aesenc      xmm1, xmm4                          ; v1 round 6
-    aesenc      xmm2, xmm4                          ; v2 round 6
-    aesenc      xmm3, xmm4                          ; v3 round 6
-    movdqu      xmm4, [KEYS + 112]                  ; key 7
-    aesenc      xmm0, xmm4                          ; v0 round 7
-    aesenc      xmm1, xmm4                          ; v1 round 7
-    aesenc      xmm2, xmm4                          ; v2 round 7
-    aesenc      xmm3, xmm4                          ; v3 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm4                          ; v0 round 8
-    aesenc      xmm1, xmm4                          ; v1 round 8
-    aesenc      xmm2, xmm4                          ; v2 round 8
-    aesenc      xmm3, xmm4                          ; v3 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm4                          ; v0 round 9
-    aesenc      xmm1, xmm4                          ; v1 round 9
-    aesenc      xmm2, xmm4                          ; v2 round 9
-    aesenc      xmm3, xmm4                          ; v3 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm4                          ; v0 round 10
-    aesenc      xmm1, xmm4                          ; v1 round 10
-    aesenc      xmm2, xmm4                          ; v2 round 10
-    aesenc      xmm3, xmm4                          ; v3 round 10
-    movdqu      xmm4, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm4                          ; v0 round 11
-    aesenc      xmm1, xmm4                          ; v1 round 11
-    aesenc      xmm2, xmm4                          ; v2 round 11
-    aesenc      xmm3, xmm4                          ; v3 round 11
-    movdqu      xmm4, [KEYS + 192]                  ; key 12
-    aesenc      xmm0, xmm4                          ; v0 round 12
-    aesenc      xmm1, xmm4                          ; v1 round 12
-    aesenc      xmm2, xmm4                          ; v2 round 12
-    aesenc      xmm3, xmm4                          ; v3 round 12
-    movdqu      xmm4, [KEYS + 208]                  ; key 13
-    aesenc      xmm0, xmm4                          ; v0 round 13
-    aesenc      xmm1, xmm4                          ; v1 round 13
-    aesenc      xmm2, xmm4                          ; v2 round 13
-    aesenc      xmm3, xmm4                          ; v3 round 13
+    aesenc      xmm0, KEY_9                         ; v0 round 9
+    aesenc      xmm2, [KEYS + 96]                   ; v2 round 6
+    aesenc      xmm1, [KEYS + 128]                  ; v1 round 8
+    aesenc      xmm3, [KEYS + 80]                   ; v3 round 5
+    aesenc      xmm0, [KEYS + 160]                  ; v0 round 10
+    aesenc      xmm2, [KEYS + 112]                  ; v2 round 7
+    aesenc      xmm1, KEY_9                         ; v1 round 9
+    aesenc      xmm3, [KEYS + 96]                   ; v3 round 6
+    aesenc      xmm0, [KEYS + 176]                  ; v0 round 11
+    aesenc      xmm2, [KEYS + 128]                  ; v2 round 8
+    aesenc      xmm1, [KEYS + 160]                  ; v1 round 10
+    aesenc      xmm3, [KEYS + 112]                  ; v3 round 7
+    aesenc      xmm0, KEY_12                        ; v0 round 12
+    aesenc      xmm2, KEY_9                         ; v2 round 9
+    aesenc      xmm1, [KEYS + 176]                  ; v1 round 11
+    aesenc      xmm3, [KEYS + 128]                  ; v3 round 8
+    aesenc      xmm0, [KEYS + 208]                  ; v0 round 13
+    aesenc      xmm2, [KEYS + 160]                  ; v2 round 10
+    aesenc      xmm1, KEY_12                        ; v1 round 12
+    aesenc      xmm3, KEY_9                         ; v3 round 9
+    aesenclast  xmm0, KEY_14                        ; v0 round 14
     movdqu      xmm4, [SOURCE]                      ; v0
-    movdqu      xmm5, [KEYS + 224]                  ; key 14
-    pxor        xmm4, xmm5                          ; v0
-    aesenclast  xmm0, xmm4                          ; v0 round 14
+    pxor        xmm0, xmm4                          ; v0
     movdqu      [TARGET], xmm0                      ; v0
+    aesenc      xmm2, [KEYS + 176]                  ; v2 round 11
+    aesenc      xmm1, [KEYS + 208]                  ; v1 round 13
+    aesenc      xmm3, [KEYS + 160]                  ; v3 round 10
+    aesenc      xmm2, KEY_12                        ; v2 round 12
+    aesenclast  xmm1, KEY_14                        ; v1 round 14
     movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm5                          ; v1
-    aesenclast  xmm1, xmm0                          ; v1 round 14
+    pxor        xmm1, xmm0                          ; v1
     movdqu      [TARGET + 16], xmm1                 ; v1
+    aesenc      xmm3, [KEYS + 176]                  ; v3 round 11
+    aesenc      xmm2, [KEYS + 208]                  ; v2 round 13
+    aesenc      xmm3, KEY_12                        ; v3 round 12
+    aesenclast  xmm2, KEY_14                        ; v2 round 14
     movdqu      xmm0, [SOURCE + 32]                 ; v2
-    pxor        xmm0, xmm5                          ; v2
-    aesenclast  xmm2, xmm0                          ; v2 round 14
+    pxor        xmm2, xmm0                          ; v2
     movdqu      [TARGET + 32], xmm2                 ; v2
+    aesenc      xmm3, [KEYS + 208]                  ; v3 round 13
+    aesenclast  xmm3, KEY_14                        ; v3 round 14
     movdqu      xmm0, [SOURCE + 48]                 ; v3
-    pxor        xmm0, xmm5                          ; v3
-    aesenclast  xmm3, xmm0                          ; v3 round 14
+    pxor        xmm3, xmm0                          ; v3
     movdqu      [TARGET + 48], xmm3                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
@@ -2109,52 +2695,42 @@ KERNEL_BEGIN aesni_cfb_decrypt_256_aesni, sse
     jb          .tail_2_end
     movdqa      xmm0, PREVIOUS
     pxor        xmm0, KEY_0                         ; v0
+    aesenc      xmm0, [KEYS + 16]                   ; v0 round 1
     movdqu      PREVIOUS, [SOURCE + 16]             ; previous
-    aesenc      xmm0, KEY_1                         ; v0 round 1
+    aesenc      xmm0, [KEYS + 32]                   ; v0 round 2
     movdqu      xmm1, [SOURCE]                      ; v1
     pxor        xmm1, KEY_0                         ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
+    aesenc      xmm1, [KEYS + 16]                   ; v1 round 1
+    aesenc      xmm0, [KEYS + 48]                   ; v0 round 3
+    aesenc      xmm1, [KEYS + 32]                   ; v1 round 2
     aesenc      xmm0, KEY_4                         ; v0 round 4
+    aesenc      xmm1, [KEYS + 48]                   ; v1 round 3
+    aesenc      xmm0, [KEYS + 80]                   ; v0 round 5
     aesenc      xmm1, KEY_4                         ; v1 round 4
-    movdqu      xmm2, [KEYS + 80]                   ; key 5
-    aesenc      xmm0, xmm2                          ; v0 round 5
-    aesenc      xmm1, xmm2                          ; v1 round 5
-    movdqu      xmm2, [KEYS + 96]                   ; key 6
-    aesenc      xmm0, xmm2                          ; v0 round 6
-    aesenc      xmm1, xmm2                          ; v1 round 6
-    movdqu      xmm2, [KEYS + 112]                  ; key 7
-    aesenc      xmm0, xmm2                          ; v0 round 7
-    aesenc      xmm1, xmm2                          ; v1 round 7
-    movdqu      xmm2, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm2                          ; v0 round 8
-    aesenc      xmm1, xmm2                          ; v1 round 8
-    movdqu      xmm2, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm2                          ; v0 round 9
-    aesenc      xmm1, xmm2                          ; v1 round 9
-    movdqu      xmm2, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm2                          ; v0 round 10
-    aesenc      xmm1, xmm2                          ; v1 round 10
-    movdqu      xmm2, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm2                          ; v0 round 11
-    aesenc      xmm1, xmm2                          ; v1 round 11
-    movdqu      xmm2, [KEYS + 192]                  ; key 12
-    aesenc      xmm0, xmm2                          ; v0 round 12
-    aesenc      xmm1, xmm2                          ; v1 round 12
-    movdqu      xmm2, [KEYS + 208]                  ; key 13
-    aesenc      xmm0, xmm2                          ; v0 round 13
-    aesenc      xmm1, xmm2                          ; v1 round 13
+    aesenc      xmm0, [KEYS + 96]                   ; v0 round 6
+    aesenc      xmm1, [KEYS + 80]                   ; v1 round 5
+    aesenc      xmm0, [KEYS + 112]                  ; v0 round 7
+    aesenc      xmm1, [KEYS + 96]                   ; v1 round 6
+    aesenc      xmm0, [KEYS + 128]                  ; v0 round 8
+    aesenc      xmm1, [KEYS + 112]                  ; v1 round 7
+    aesenc      xmm0, KEY_9                         ; v0 round 9
+    aesenc      xmm1, [KEYS + 128]                  ; v1 round 8
+    aesenc      xmm0, [KEYS + 160]                  ; v0 round 10
+    aesenc      xmm1, KEY_9                         ; v1 round 9
+    aesenc      xmm0, [KEYS + 176]                  ; v0 round 11
+    aesenc      xmm1, [KEYS + 160]                  ; v1 round 10
+    aesenc      xmm0, KEY_12                        ; v0 round 12
+    aesenc      xmm1, [KEYS + 176]                  ; v1 round 11
+    aesenc      xmm0, [KEYS + 208]                  ; v0 round 13
+    aesenc      xmm1, KEY_12                        ; v1 round 12
+    aesenclast  xmm0, KEY_14                        ; v0 round 14
     movdqu      xmm2, [SOURCE]                      ; v0
-    movdqu      xmm3, [KEYS + 224]                  ; key 14
-    pxor        xmm2, xmm3                          ; v0
-    aesenclast  xmm0, xmm2                          ; v0 round 14
+    pxor        xmm0, xmm2                          ; v0
     movdqu      [TARGET], xmm0                      ; v0
+    aesenc      xmm1, [KEYS + 208]                  ; v1 round 13
+    aesenclast  xmm1, KEY_14                        ; v1 round 14
     movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm3                          ; v1
-    aesenclast  xmm1, xmm0                          ; v1 round 14
+    pxor        xmm1, xmm0                          ; v1
     movdqu      [TARGET + 16], xmm1                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
@@ -2166,22 +2742,22 @@ KERNEL_BEGIN aesni_cfb_decrypt_256_aesni, sse
     movdqa      xmm0, PREVIOUS
     pxor        xmm0, KEY_0
     movdqu      PREVIOUS, [SOURCE]                  ; previous
-    aesenc      xmm0, KEY_1                         ; round 1
-    aesenc      xmm0, KEY_2                         ; round 2
-    aesenc      xmm0, KEY_3                         ; round 3
+    aesenc      xmm0, [KEYS + 16]                   ; round 1
+    aesenc      xmm0, [KEYS + 32]                   ; round 2
+    aesenc      xmm0, [KEYS + 48]                   ; round 3
     aesenc      xmm0, KEY_4                         ; round 4
     aesenc      xmm0, [KEYS + 80]                   ; round 5
     aesenc      xmm0, [KEYS + 96]                   ; round 6
     aesenc      xmm0, [KEYS + 112]                  ; round 7
     aesenc      xmm0, [KEYS + 128]                  ; round 8
-    aesenc      xmm0, [KEYS + 144]                  ; round 9
+    aesenc      xmm0, KEY_9                         ; round 9
     aesenc      xmm0, [KEYS + 160]                  ; round 10
     aesenc      xmm0, [KEYS + 176]                  ; round 11
-    aesenc      xmm0, [KEYS + 192]                  ; round 12
+    aesenc      xmm0, KEY_12                        ; round 12
     aesenc      xmm0, [KEYS + 208]                  ; round 13
+    aesenclast  xmm0, KEY_14                        ; round 14
     movdqu      xmm1, [SOURCE]
-    pxor        xmm1, [KEYS + 224]
-    aesenclast  xmm0, xmm1                          ; round 14
+    pxor        xmm0, xmm1
     movdqu      [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16

@@ -336,285 +336,527 @@ KERNEL_BEGIN aesni_ctr_128_aesni, sse
 KERNEL_END sse
 
 ; CTR: out[i] = in[i] ^ E(counter + i), big-endian, wrapping in 64 bits.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 3 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ctr_192_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
 %define COUNTER xmm15
 %define KEY_0 xmm14
 %define KEY_1 xmm13
-%define KEY_2 xmm12
-%define KEY_3 xmm11
-%define KEY_4 xmm10
+%define KEY_7 xmm12
     movdqu      KEY_0, [KEYS]
     movdqu      KEY_1, [KEYS + 16]
-    movdqu      KEY_2, [KEYS + 32]
-    movdqu      KEY_3, [KEYS + 48]
-    movdqu      KEY_4, [KEYS + 64]
+    movdqu      KEY_7, [KEYS + 112]
     movdqu      COUNTER, [STATE + 16]               ; counter
     cmp         COUNT, 8
     jb          .rest
+    ; Fill the pipeline.
+    movdqu      xmm6, [byte_swap]                   ; byte swap
+    movdqa      xmm7, COUNTER
+    pshufb      xmm7, xmm6                          ; v0
+    pxor        xmm7, KEY_0                         ; v0
+    aesenc      xmm7, KEY_1                         ; v0 round 1
+    movdqa      xmm9, COUNTER
+    paddq       xmm9, [count_1]                     ; v0
+    movdqa      xmm10, xmm9
+    pshufb      xmm10, xmm6                         ; v1
+    pxor        xmm10, KEY_0                        ; v1
+    aesenc      xmm10, KEY_1                        ; v1 round 1
+    movdqu      xmm8, [KEYS + 32]                   ; key 2
+    aesenc      xmm7, xmm8                          ; v0 round 2
+    aesenc      xmm10, xmm8                         ; v1 round 2
+    movdqu      xmm6, [KEYS + 48]                   ; key 3
+    aesenc      xmm7, xmm6                          ; v0 round 3
+    aesenc      xmm10, xmm6                         ; v1 round 3
+    movdqu      xmm1, [KEYS + 64]                   ; key 4
+    aesenc      xmm7, xmm1                          ; v0 round 4
+    movdqu      xmm6, [count_1]                     ; count 1
+    paddq       xmm9, xmm6                          ; v1
+    movdqu      xmm8, [byte_swap]                   ; byte swap
+    movdqa      xmm0, xmm9
+    pshufb      xmm0, xmm8                          ; v2
+    pxor        xmm0, KEY_0                         ; v2
+    aesenc      xmm0, KEY_1                         ; v2 round 1
+    aesenc      xmm10, xmm1                         ; v1 round 4
+    paddq       xmm9, xmm6                          ; v2
+    movdqa      xmm1, xmm9
+    pshufb      xmm1, xmm8                          ; v3
+    pxor        xmm1, KEY_0                         ; v3
+    aesenc      xmm1, KEY_1                         ; v3 round 1
+    movdqu      xmm8, [KEYS + 80]                   ; key 5
+    aesenc      xmm7, xmm8                          ; v0 round 5
+    movdqu      xmm11, [KEYS + 32]                  ; key 2
+    aesenc      xmm0, xmm11                         ; v2 round 2
+    aesenc      xmm10, xmm8                         ; v1 round 5
+    aesenc      xmm1, xmm11                         ; v3 round 2
+    movdqu      xmm2, [KEYS + 96]                   ; key 6
+    aesenc      xmm7, xmm2                          ; v0 round 6
+    movdqu      xmm6, [KEYS + 48]                   ; key 3
+    aesenc      xmm0, xmm6                          ; v2 round 3
+    aesenc      xmm10, xmm2                         ; v1 round 6
+    aesenc      xmm1, xmm6                          ; v3 round 3
+    aesenc      xmm7, KEY_7                         ; v0 round 7
+    movdqu      xmm3, [KEYS + 64]                   ; key 4
+    aesenc      xmm0, xmm3                          ; v2 round 4
+    movdqu      xmm6, [count_1]                     ; count 1
+    paddq       xmm9, xmm6                          ; v3
+    movdqu      xmm8, [byte_swap]                   ; byte swap
+    movdqa      xmm2, xmm9
+    pshufb      xmm2, xmm8                          ; v4
+    pxor        xmm2, KEY_0                         ; v4
+    aesenc      xmm2, KEY_1                         ; v4 round 1
+    aesenc      xmm10, KEY_7                        ; v1 round 7
+    aesenc      xmm1, xmm3                          ; v3 round 4
+    paddq       xmm9, xmm6                          ; v4
+    movdqa      xmm3, xmm9
+    pshufb      xmm3, xmm8                          ; v5
+    pxor        xmm3, KEY_0                         ; v5
+    aesenc      xmm3, KEY_1                         ; v5 round 1
+    movdqu      xmm6, [KEYS + 128]                  ; key 8
+    aesenc      xmm7, xmm6                          ; v0 round 8
+    movdqu      xmm8, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm8                          ; v2 round 5
+    movdqu      xmm11, [KEYS + 32]                  ; key 2
+    aesenc      xmm2, xmm11                         ; v4 round 2
+    aesenc      xmm10, xmm6                         ; v1 round 8
+    aesenc      xmm1, xmm8                          ; v3 round 5
+    aesenc      xmm3, xmm11                         ; v5 round 2
+    movdqu      xmm8, [KEYS + 144]                  ; key 9
+    aesenc      xmm7, xmm8                          ; v0 round 9
+    movdqu      xmm5, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm5                          ; v2 round 6
+    movdqu      xmm6, [KEYS + 48]                   ; key 3
+    aesenc      xmm2, xmm6                          ; v4 round 3
+    aesenc      xmm10, xmm8                         ; v1 round 9
+    aesenc      xmm1, xmm5                          ; v3 round 6
+    aesenc      xmm3, xmm6                          ; v5 round 3
+    movdqu      xmm5, [KEYS + 160]                  ; key 10
+    aesenc      xmm7, xmm5                          ; v0 round 10
+    movdqu      xmm6, [count_1]                     ; count 1
+    paddq       xmm9, xmm6                          ; v5
+    movdqa      xmm4, xmm9
+    paddq       xmm4, xmm6                          ; v6
+    movdqa      COUNTER, xmm4
+    paddq       COUNTER, xmm6                       ; v7
+    aesenc      xmm0, KEY_7                         ; v2 round 7
+    movdqu      xmm6, [KEYS + 64]                   ; key 4
+    aesenc      xmm2, xmm6                          ; v4 round 4
+    aesenc      xmm10, xmm5                         ; v1 round 10
+    movdqu      xmm5, [byte_swap]                   ; byte swap
+    pshufb      xmm9, xmm5                          ; v6
+    pxor        xmm9, KEY_0                         ; v6
+    aesenc      xmm9, KEY_1                         ; v6 round 1
+    aesenc      xmm1, KEY_7                         ; v3 round 7
+    aesenc      xmm3, xmm6                          ; v5 round 4
+    movdqu      xmm6, [KEYS + 176]                  ; key 11
+    aesenc      xmm7, xmm6                          ; v0 round 11
+    pshufb      xmm4, xmm5                          ; v7
+    pxor        xmm4, KEY_0                         ; v7
+    aesenc      xmm4, KEY_1                         ; v7 round 1
+    movdqu      xmm5, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm5                          ; v2 round 8
+    movdqu      xmm8, [KEYS + 80]                   ; key 5
+    aesenc      xmm2, xmm8                          ; v4 round 5
+    aesenc      xmm10, xmm6                         ; v1 round 11
+    movdqu      xmm6, [KEYS + 32]                   ; key 2
+    aesenc      xmm9, xmm6                          ; v6 round 2
+    aesenc      xmm1, xmm5                          ; v3 round 8
+    aesenc      xmm3, xmm8                          ; v5 round 5
+    movdqu      xmm5, [KEYS + 192]                  ; key 12
+    aesenclast  xmm7, xmm5                          ; v0 round 12
+    aesenc      xmm4, xmm6                          ; v7 round 2
+    movdqu      xmm6, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm6                          ; v2 round 9
+    movdqu      xmm8, [SOURCE]                      ; v0
+    pxor        xmm7, xmm8                          ; v0
+    movdqu      [TARGET], xmm7                      ; v0
+    movdqu      xmm7, [KEYS + 96]                   ; key 6
+    aesenc      xmm2, xmm7                          ; v4 round 6
+    aesenclast  xmm10, xmm5                         ; v1 round 12
+    movdqu      xmm5, [KEYS + 48]                   ; key 3
+    aesenc      xmm9, xmm5                          ; v6 round 3
+    aesenc      xmm1, xmm6                          ; v3 round 9
+    movdqu      xmm6, [SOURCE + 16]                 ; v1
+    pxor        xmm10, xmm6                         ; v1
+    movdqu      [TARGET + 16], xmm10                ; v1
+    aesenc      xmm3, xmm7                          ; v5 round 6
+    aesenc      xmm4, xmm5                          ; v7 round 3
+    movdqu      xmm6, [KEYS + 160]                  ; key 10
+    aesenc      xmm0, xmm6                          ; v2 round 10
+    aesenc      xmm2, KEY_7                         ; v4 round 7
+    movdqa      xmm5, xmm9
+    aesenc      xmm5, [KEYS + 64]                   ; v6 round 4
+    aesenc      xmm1, xmm6                          ; v3 round 10
+    add         SOURCE, 128
+    add         TARGET, 128
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
     align       64
 .loop:
-    movdqu      xmm0, [count_1]                     ; count 1
-    movdqa      xmm1, COUNTER
-    paddq       xmm1, xmm0                          ; v0
-    movdqa      xmm2, xmm1
-    paddq       xmm2, xmm0                          ; v1
-    movdqa      xmm3, xmm2
-    paddq       xmm3, xmm0                          ; v2
-    movdqa      xmm4, xmm3
-    paddq       xmm4, xmm0                          ; v3
-    movdqa      xmm5, xmm4
-    paddq       xmm5, xmm0                          ; v4
-    movdqa      xmm6, xmm5
-    paddq       xmm6, xmm0                          ; v5
-    movdqu      xmm7, [byte_swap]                   ; byte swap
-    movdqa      xmm8, COUNTER
-    pshufb      xmm8, xmm7                          ; v0
-    movdqa      xmm9, xmm6
-    paddq       xmm9, xmm0                          ; v6
-    movdqa      COUNTER, xmm9
-    paddq       COUNTER, xmm0                       ; v7
-    pxor        xmm8, KEY_0                         ; v0
-    aesenc      xmm8, KEY_1                         ; v0 round 1
-    pshufb      xmm1, xmm7                          ; v1
-    pxor        xmm1, KEY_0                         ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
-    pshufb      xmm2, xmm7                          ; v2
-    pxor        xmm2, KEY_0                         ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
-    pshufb      xmm3, xmm7                          ; v3
-    pxor        xmm3, KEY_0                         ; v3
-    aesenc      xmm3, KEY_1                         ; v3 round 1
-    pshufb      xmm4, xmm7                          ; v4
-    pxor        xmm4, KEY_0                         ; v4
-    aesenc      xmm4, KEY_1                         ; v4 round 1
-    pshufb      xmm5, xmm7                          ; v5
-    pxor        xmm5, KEY_0                         ; v5
-    aesenc      xmm5, KEY_1                         ; v5 round 1
-    pshufb      xmm6, xmm7                          ; v6
-    pxor        xmm6, KEY_0                         ; v6
-    aesenc      xmm6, KEY_1                         ; v6 round 1
-    pshufb      xmm9, xmm7                          ; v7
-    pxor        xmm9, KEY_0                         ; v7
-    aesenc      xmm9, KEY_1                         ; v7 round 1
-    aesenc      xmm8, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm2, KEY_2                         ; v2 round 2
-    aesenc      xmm3, KEY_2                         ; v3 round 2
-    aesenc      xmm4, KEY_2                         ; v4 round 2
-    aesenc      xmm5, KEY_2                         ; v5 round 2
-    aesenc      xmm6, KEY_2                         ; v6 round 2
-    aesenc      xmm9, KEY_2                         ; v7 round 2
-    aesenc      xmm8, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm2, KEY_3                         ; v2 round 3
-    aesenc      xmm3, KEY_3                         ; v3 round 3
-    aesenc      xmm4, KEY_3                         ; v4 round 3
-    aesenc      xmm5, KEY_3                         ; v5 round 3
-    aesenc      xmm6, KEY_3                         ; v6 round 3
-    aesenc      xmm9, KEY_3                         ; v7 round 3
-    aesenc      xmm8, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm2, KEY_4                         ; v2 round 4
-    aesenc      xmm3, KEY_4                         ; v3 round 4
-    aesenc      xmm4, KEY_4                         ; v4 round 4
-    aesenc      xmm5, KEY_4                         ; v5 round 4
-    aesenc      xmm6, KEY_4                         ; v6 round 4
-    aesenc      xmm9, KEY_4                         ; v7 round 4
-    movdqu      xmm0, [KEYS + 80]                   ; key 5
-    aesenc      xmm8, xmm0                          ; v0 round 5
-    aesenc      xmm1, xmm0                          ; v1 round 5
-    aesenc      xmm2, xmm0                          ; v2 round 5
-    aesenc      xmm3, xmm0                          ; v3 round 5
-    aesenc      xmm4, xmm0                          ; v4 round 5
-    aesenc      xmm5, xmm0                          ; v5 round 5
-    aesenc      xmm6, xmm0                          ; v6 round 5
-    aesenc      xmm9, xmm0                          ; v7 round 5
+    movdqu      xmm6, [byte_swap]                   ; byte swap
+    movdqa      xmm7, COUNTER
+    pshufb      xmm7, xmm6                          ; v0
+    pxor        xmm7, KEY_0                         ; v0
+    aesenc      xmm7, KEY_1                         ; v0 round 1
+    aesenc      xmm3, KEY_7                         ; v5 round 7
+    aesenc      xmm4, [KEYS + 64]                   ; v7 round 4
+    movdqu      xmm8, [KEYS + 176]                  ; key 11
+    aesenc      xmm0, xmm8                          ; v2 round 11
+    movdqa      xmm9, COUNTER
+    paddq       xmm9, [count_1]                     ; v0
+    movdqa      xmm10, xmm9
+    pshufb      xmm10, xmm6                         ; v1
+    pxor        xmm10, KEY_0                        ; v1
+    aesenc      xmm10, KEY_1                        ; v1 round 1
+    movdqu      xmm6, [KEYS + 128]                  ; key 8
+    aesenc      xmm2, xmm6                          ; v4 round 8
+    movdqu      xmm11, [KEYS + 80]                  ; key 5
+    aesenc      xmm5, xmm11                         ; v6 round 5
+    aesenc      xmm1, xmm8                          ; v3 round 11
+    movdqu      xmm8, [KEYS + 32]                   ; key 2
+    aesenc      xmm7, xmm8                          ; v0 round 2
+    aesenc      xmm3, xmm6                          ; v5 round 8
+    aesenc      xmm4, xmm11                         ; v7 round 5
+    movdqu      xmm6, [KEYS + 192]                  ; key 12
+    aesenclast  xmm0, xmm6                          ; v2 round 12
+    aesenc      xmm10, xmm8                         ; v1 round 2
+    movdqu      xmm8, [KEYS + 144]                  ; key 9
+    aesenc      xmm2, xmm8                          ; v4 round 9
+    movdqu      xmm11, [SOURCE - 96]                ; v2
+    pxor        xmm0, xmm11                         ; v2
+    movdqu      [TARGET - 96], xmm0                 ; v2
     movdqu      xmm0, [KEYS + 96]                   ; key 6
-    aesenc      xmm8, xmm0                          ; v0 round 6
-    aesenc      xmm1, xmm0                          ; v1 round 6
-    aesenc      xmm2, xmm0                          ; v2 round 6
-    aesenc      xmm3, xmm0                          ; v3 round 6
-    aesenc      xmm4, xmm0                          ; v4 round 6
-    aesenc      xmm5, xmm0                          ; v5 round 6
-    aesenc      xmm6, xmm0                          ; v6 round 6
-    aesenc      xmm9, xmm0                          ; v7 round 6
-    movdqu      xmm0, [KEYS + 112]                  ; key 7
-    aesenc      xmm8, xmm0                          ; v0 round 7
-    aesenc      xmm1, xmm0                          ; v1 round 7
-    aesenc      xmm2, xmm0                          ; v2 round 7
-    aesenc      xmm3, xmm0                          ; v3 round 7
-    aesenc      xmm4, xmm0                          ; v4 round 7
-    aesenc      xmm5, xmm0                          ; v5 round 7
-    aesenc      xmm6, xmm0                          ; v6 round 7
-    aesenc      xmm9, xmm0                          ; v7 round 7
-    movdqu      xmm0, [KEYS + 128]                  ; key 8
-    aesenc      xmm8, xmm0                          ; v0 round 8
-    aesenc      xmm1, xmm0                          ; v1 round 8
-    aesenc      xmm2, xmm0                          ; v2 round 8
-    aesenc      xmm3, xmm0                          ; v3 round 8
-    aesenc      xmm4, xmm0                          ; v4 round 8
-    aesenc      xmm5, xmm0                          ; v5 round 8
-    aesenc      xmm6, xmm0                          ; v6 round 8
-    aesenc      xmm9, xmm0                          ; v7 round 8
-    movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm8, xmm0                          ; v0 round 9
-    aesenc      xmm1, xmm0                          ; v1 round 9
-    aesenc      xmm2, xmm0                          ; v2 round 9
-    aesenc      xmm3, xmm0                          ; v3 round 9
-    aesenc      xmm4, xmm0                          ; v4 round 9
-    aesenc      xmm5, xmm0                          ; v5 round 9
-    aesenc      xmm6, xmm0                          ; v6 round 9
-    aesenc      xmm9, xmm0                          ; v7 round 9
+    aesenc      xmm5, xmm0                          ; v6 round 6
+    aesenclast  xmm1, xmm6                          ; v3 round 12
+    movdqu      xmm6, [KEYS + 48]                   ; key 3
+    aesenc      xmm7, xmm6                          ; v0 round 3
+    aesenc      xmm3, xmm8                          ; v5 round 9
+    movdqu      xmm8, [SOURCE - 80]                 ; v3
+    pxor        xmm1, xmm8                          ; v3
+    movdqu      [TARGET - 80], xmm1                 ; v3
+    aesenc      xmm4, xmm0                          ; v7 round 6
+    aesenc      xmm10, xmm6                         ; v1 round 3
     movdqu      xmm0, [KEYS + 160]                  ; key 10
-    aesenc      xmm8, xmm0                          ; v0 round 10
-    aesenc      xmm1, xmm0                          ; v1 round 10
-    aesenc      xmm2, xmm0                          ; v2 round 10
-    aesenc      xmm3, xmm0                          ; v3 round 10
-    aesenc      xmm4, xmm0                          ; v4 round 10
-    aesenc      xmm5, xmm0                          ; v5 round 10
-    aesenc      xmm6, xmm0                          ; v6 round 10
-    aesenc      xmm9, xmm0                          ; v7 round 10
-    movdqu      xmm0, [KEYS + 176]                  ; key 11
-    aesenc      xmm8, xmm0                          ; v0 round 11
-    aesenc      xmm1, xmm0                          ; v1 round 11
-    aesenc      xmm2, xmm0                          ; v2 round 11
-    aesenc      xmm3, xmm0                          ; v3 round 11
-    aesenc      xmm4, xmm0                          ; v4 round 11
-    aesenc      xmm5, xmm0                          ; v5 round 11
-    aesenc      xmm6, xmm0                          ; v6 round 11
-    aesenc      xmm9, xmm0                          ; v7 round 11
-    movdqu      xmm0, [SOURCE]                      ; v0
-    movdqu      xmm7, [KEYS + 192]                  ; key 12
-    pxor        xmm0, xmm7                          ; v0
-    aesenclast  xmm8, xmm0                          ; v0 round 12
-    movdqu      [TARGET], xmm8                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm7                          ; v1
-    aesenclast  xmm1, xmm0                          ; v1 round 12
-    movdqu      [TARGET + 16], xmm1                 ; v1
-    movdqu      xmm0, [SOURCE + 32]                 ; v2
-    pxor        xmm0, xmm7                          ; v2
-    aesenclast  xmm2, xmm0                          ; v2 round 12
-    movdqu      [TARGET + 32], xmm2                 ; v2
-    movdqu      xmm0, [SOURCE + 48]                 ; v3
-    pxor        xmm0, xmm7                          ; v3
-    aesenclast  xmm3, xmm0                          ; v3 round 12
-    movdqu      [TARGET + 48], xmm3                 ; v3
-    movdqu      xmm0, [SOURCE + 64]                 ; v4
-    pxor        xmm0, xmm7                          ; v4
-    aesenclast  xmm4, xmm0                          ; v4 round 12
-    movdqu      [TARGET + 64], xmm4                 ; v4
-    movdqu      xmm0, [SOURCE + 80]                 ; v5
-    pxor        xmm0, xmm7                          ; v5
-    aesenclast  xmm5, xmm0                          ; v5 round 12
-    movdqu      [TARGET + 80], xmm5                 ; v5
-    movdqu      xmm0, [SOURCE + 96]                 ; v6
-    pxor        xmm0, xmm7                          ; v6
-    aesenclast  xmm6, xmm0                          ; v6 round 12
-    movdqu      [TARGET + 96], xmm6                 ; v6
-    movdqu      xmm0, [SOURCE + 112]                ; v7
-    pxor        xmm0, xmm7                          ; v7
-    aesenclast  xmm9, xmm0                          ; v7 round 12
-    movdqu      [TARGET + 112], xmm9                ; v7
+    aesenc      xmm2, xmm0                          ; v4 round 10
+    aesenc      xmm5, KEY_7                         ; v6 round 7
+    movdqu      xmm1, [KEYS + 64]                   ; key 4
+    aesenc      xmm7, xmm1                          ; v0 round 4
+    aesenc      xmm3, xmm0                          ; v5 round 10
+    movdqu      xmm6, [count_1]                     ; count 1
+    paddq       xmm9, xmm6                          ; v1
+    movdqu      xmm8, [byte_swap]                   ; byte swap
+    movdqa      xmm0, xmm9
+    pshufb      xmm0, xmm8                          ; v2
+    pxor        xmm0, KEY_0                         ; v2
+    aesenc      xmm0, KEY_1                         ; v2 round 1
+    aesenc      xmm4, KEY_7                         ; v7 round 7
+    aesenc      xmm10, xmm1                         ; v1 round 4
+    movdqu      xmm11, [KEYS + 176]                 ; key 11
+    aesenc      xmm2, xmm11                         ; v4 round 11
+    paddq       xmm9, xmm6                          ; v2
+    movdqa      xmm1, xmm9
+    pshufb      xmm1, xmm8                          ; v3
+    pxor        xmm1, KEY_0                         ; v3
+    aesenc      xmm1, KEY_1                         ; v3 round 1
+    movdqu      xmm6, [KEYS + 128]                  ; key 8
+    aesenc      xmm5, xmm6                          ; v6 round 8
+    movdqu      xmm8, [KEYS + 80]                   ; key 5
+    aesenc      xmm7, xmm8                          ; v0 round 5
+    aesenc      xmm3, xmm11                         ; v5 round 11
+    movdqu      xmm11, [KEYS + 32]                  ; key 2
+    aesenc      xmm0, xmm11                         ; v2 round 2
+    aesenc      xmm4, xmm6                          ; v7 round 8
+    aesenc      xmm10, xmm8                         ; v1 round 5
+    movdqu      xmm6, [KEYS + 192]                  ; key 12
+    aesenclast  xmm2, xmm6                          ; v4 round 12
+    aesenc      xmm1, xmm11                         ; v3 round 2
+    movdqu      xmm8, [KEYS + 144]                  ; key 9
+    aesenc      xmm5, xmm8                          ; v6 round 9
+    movdqu      xmm11, [SOURCE - 64]                ; v4
+    pxor        xmm2, xmm11                         ; v4
+    movdqu      [TARGET - 64], xmm2                 ; v4
+    movdqu      xmm2, [KEYS + 96]                   ; key 6
+    aesenc      xmm7, xmm2                          ; v0 round 6
+    aesenclast  xmm3, xmm6                          ; v5 round 12
+    movdqu      xmm6, [KEYS + 48]                   ; key 3
+    aesenc      xmm0, xmm6                          ; v2 round 3
+    aesenc      xmm4, xmm8                          ; v7 round 9
+    movdqu      xmm8, [SOURCE - 48]                 ; v5
+    pxor        xmm3, xmm8                          ; v5
+    movdqu      [TARGET - 48], xmm3                 ; v5
+    aesenc      xmm10, xmm2                         ; v1 round 6
+    aesenc      xmm1, xmm6                          ; v3 round 3
+    movdqu      xmm2, [KEYS + 160]                  ; key 10
+    aesenc      xmm5, xmm2                          ; v6 round 10
+    aesenc      xmm7, KEY_7                         ; v0 round 7
+    movdqu      xmm3, [KEYS + 64]                   ; key 4
+    aesenc      xmm0, xmm3                          ; v2 round 4
+    aesenc      xmm4, xmm2                          ; v7 round 10
+    movdqu      xmm6, [count_1]                     ; count 1
+    paddq       xmm9, xmm6                          ; v3
+    movdqu      xmm8, [byte_swap]                   ; byte swap
+    movdqa      xmm2, xmm9
+    pshufb      xmm2, xmm8                          ; v4
+    pxor        xmm2, KEY_0                         ; v4
+    aesenc      xmm2, KEY_1                         ; v4 round 1
+    aesenc      xmm10, KEY_7                        ; v1 round 7
+    aesenc      xmm1, xmm3                          ; v3 round 4
+    movdqu      xmm11, [KEYS + 176]                 ; key 11
+    aesenc      xmm5, xmm11                         ; v6 round 11
+    paddq       xmm9, xmm6                          ; v4
+    movdqa      xmm3, xmm9
+    pshufb      xmm3, xmm8                          ; v5
+    pxor        xmm3, KEY_0                         ; v5
+    aesenc      xmm3, KEY_1                         ; v5 round 1
+    movdqu      xmm6, [KEYS + 128]                  ; key 8
+    aesenc      xmm7, xmm6                          ; v0 round 8
+    movdqu      xmm8, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm8                          ; v2 round 5
+    aesenc      xmm4, xmm11                         ; v7 round 11
+    movdqu      xmm11, [KEYS + 32]                  ; key 2
+    aesenc      xmm2, xmm11                         ; v4 round 2
+    aesenc      xmm10, xmm6                         ; v1 round 8
+    aesenc      xmm1, xmm8                          ; v3 round 5
+    movdqu      xmm6, [KEYS + 192]                  ; key 12
+    aesenclast  xmm5, xmm6                          ; v6 round 12
+    aesenc      xmm3, xmm11                         ; v5 round 2
+    movdqu      xmm8, [KEYS + 144]                  ; key 9
+    aesenc      xmm7, xmm8                          ; v0 round 9
+    movdqu      xmm11, [SOURCE - 32]                ; v6
+    pxor        xmm5, xmm11                         ; v6
+    movdqu      [TARGET - 32], xmm5                 ; v6
+    movdqu      xmm5, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm5                          ; v2 round 6
+    aesenclast  xmm4, xmm6                          ; v7 round 12
+    movdqu      xmm6, [KEYS + 48]                   ; key 3
+    aesenc      xmm2, xmm6                          ; v4 round 3
+    aesenc      xmm10, xmm8                         ; v1 round 9
+    movdqu      xmm8, [SOURCE - 16]                 ; v7
+    pxor        xmm4, xmm8                          ; v7
+    movdqu      [TARGET - 16], xmm4                 ; v7
+    aesenc      xmm1, xmm5                          ; v3 round 6
+    aesenc      xmm3, xmm6                          ; v5 round 3
+    movdqu      xmm5, [KEYS + 160]                  ; key 10
+    aesenc      xmm7, xmm5                          ; v0 round 10
+    movdqu      xmm6, [count_1]                     ; count 1
+    paddq       xmm9, xmm6                          ; v5
+    movdqa      xmm4, xmm9
+    paddq       xmm4, xmm6                          ; v6
+    movdqa      COUNTER, xmm4
+    paddq       COUNTER, xmm6                       ; v7
+    aesenc      xmm0, KEY_7                         ; v2 round 7
+    movdqu      xmm6, [KEYS + 64]                   ; key 4
+    aesenc      xmm2, xmm6                          ; v4 round 4
+    aesenc      xmm10, xmm5                         ; v1 round 10
+    movdqu      xmm5, [byte_swap]                   ; byte swap
+    pshufb      xmm9, xmm5                          ; v6
+    pxor        xmm9, KEY_0                         ; v6
+    aesenc      xmm9, KEY_1                         ; v6 round 1
+    aesenc      xmm1, KEY_7                         ; v3 round 7
+    aesenc      xmm3, xmm6                          ; v5 round 4
+    movdqu      xmm6, [KEYS + 176]                  ; key 11
+    aesenc      xmm7, xmm6                          ; v0 round 11
+    pshufb      xmm4, xmm5                          ; v7
+    pxor        xmm4, KEY_0                         ; v7
+    aesenc      xmm4, KEY_1                         ; v7 round 1
+    movdqu      xmm5, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm5                          ; v2 round 8
+    movdqu      xmm8, [KEYS + 80]                   ; key 5
+    aesenc      xmm2, xmm8                          ; v4 round 5
+    aesenc      xmm10, xmm6                         ; v1 round 11
+    movdqu      xmm6, [KEYS + 32]                   ; key 2
+    aesenc      xmm9, xmm6                          ; v6 round 2
+    aesenc      xmm1, xmm5                          ; v3 round 8
+    aesenc      xmm3, xmm8                          ; v5 round 5
+    movdqu      xmm5, [KEYS + 192]                  ; key 12
+    aesenclast  xmm7, xmm5                          ; v0 round 12
+    aesenc      xmm4, xmm6                          ; v7 round 2
+    movdqu      xmm6, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm6                          ; v2 round 9
+    movdqu      xmm8, [SOURCE]                      ; v0
+    pxor        xmm7, xmm8                          ; v0
+    movdqu      [TARGET], xmm7                      ; v0
+    movdqu      xmm7, [KEYS + 96]                   ; key 6
+    aesenc      xmm2, xmm7                          ; v4 round 6
+    aesenclast  xmm10, xmm5                         ; v1 round 12
+    movdqu      xmm5, [KEYS + 48]                   ; key 3
+    aesenc      xmm9, xmm5                          ; v6 round 3
+    aesenc      xmm1, xmm6                          ; v3 round 9
+    movdqu      xmm6, [SOURCE + 16]                 ; v1
+    pxor        xmm10, xmm6                         ; v1
+    movdqu      [TARGET + 16], xmm10                ; v1
+    aesenc      xmm3, xmm7                          ; v5 round 6
+    aesenc      xmm4, xmm5                          ; v7 round 3
+    movdqu      xmm6, [KEYS + 160]                  ; key 10
+    aesenc      xmm0, xmm6                          ; v2 round 10
+    aesenc      xmm2, KEY_7                         ; v4 round 7
+    movdqa      xmm5, xmm9
+    aesenc      xmm5, [KEYS + 64]                   ; v6 round 4
+    aesenc      xmm1, xmm6                          ; v3 round 10
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
+.loop_drain:
+    aesenc      xmm3, KEY_7                         ; v5 round 7
+    aesenc      xmm4, [KEYS + 64]                   ; v7 round 4
+    movdqu      xmm8, [KEYS + 176]                  ; key 11
+    aesenc      xmm0, xmm8                          ; v2 round 11
+    movdqu      xmm6, [KEYS + 128]                  ; key 8
+    aesenc      xmm2, xmm6                          ; v4 round 8
+    movdqu      xmm11, [KEYS + 80]                  ; key 5
+    aesenc      xmm5, xmm11                         ; v6 round 5
+    aesenc      xmm1, xmm8                          ; v3 round 11
+    aesenc      xmm3, xmm6                          ; v5 round 8
+    aesenc      xmm4, xmm11                         ; v7 round 5
+    movdqu      xmm6, [KEYS + 192]                  ; key 12
+    aesenclast  xmm0, xmm6                          ; v2 round 12
+    movdqu      xmm8, [KEYS + 144]                  ; key 9
+    aesenc      xmm2, xmm8                          ; v4 round 9
+    movdqu      xmm11, [SOURCE - 96]                ; v2
+    pxor        xmm0, xmm11                         ; v2
+    movdqu      [TARGET - 96], xmm0                 ; v2
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm5, xmm0                          ; v6 round 6
+    aesenclast  xmm1, xmm6                          ; v3 round 12
+    aesenc      xmm3, xmm8                          ; v5 round 9
+    movdqu      xmm8, [SOURCE - 80]                 ; v3
+    pxor        xmm1, xmm8                          ; v3
+    movdqu      [TARGET - 80], xmm1                 ; v3
+    aesenc      xmm4, xmm0                          ; v7 round 6
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    aesenc      xmm2, xmm0                          ; v4 round 10
+    aesenc      xmm5, KEY_7                         ; v6 round 7
+    aesenc      xmm3, xmm0                          ; v5 round 10
+    aesenc      xmm4, KEY_7                         ; v7 round 7
+    movdqu      xmm11, [KEYS + 176]                 ; key 11
+    aesenc      xmm2, xmm11                         ; v4 round 11
+    movdqu      xmm6, [KEYS + 128]                  ; key 8
+    aesenc      xmm5, xmm6                          ; v6 round 8
+    aesenc      xmm3, xmm11                         ; v5 round 11
+    aesenc      xmm4, xmm6                          ; v7 round 8
+    movdqu      xmm6, [KEYS + 192]                  ; key 12
+    aesenclast  xmm2, xmm6                          ; v4 round 12
+    movdqu      xmm8, [KEYS + 144]                  ; key 9
+    aesenc      xmm5, xmm8                          ; v6 round 9
+    movdqu      xmm11, [SOURCE - 64]                ; v4
+    pxor        xmm2, xmm11                         ; v4
+    movdqu      [TARGET - 64], xmm2                 ; v4
+    aesenclast  xmm3, xmm6                          ; v5 round 12
+    aesenc      xmm4, xmm8                          ; v7 round 9
+    movdqu      xmm8, [SOURCE - 48]                 ; v5
+    pxor        xmm3, xmm8                          ; v5
+    movdqu      [TARGET - 48], xmm3                 ; v5
+    movdqu      xmm2, [KEYS + 160]                  ; key 10
+    aesenc      xmm5, xmm2                          ; v6 round 10
+    aesenc      xmm4, xmm2                          ; v7 round 10
+    movdqu      xmm11, [KEYS + 176]                 ; key 11
+    aesenc      xmm5, xmm11                         ; v6 round 11
+    aesenc      xmm4, xmm11                         ; v7 round 11
+    movdqu      xmm6, [KEYS + 192]                  ; key 12
+    aesenclast  xmm5, xmm6                          ; v6 round 12
+    movdqu      xmm11, [SOURCE - 32]                ; v6
+    pxor        xmm5, xmm11                         ; v6
+    movdqu      [TARGET - 32], xmm5                 ; v6
+    aesenclast  xmm4, xmm6                          ; v7 round 12
+    movdqu      xmm8, [SOURCE - 16]                 ; v7
+    pxor        xmm4, xmm8                          ; v7
+    movdqu      [TARGET - 16], xmm4                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
-    movdqu      xmm0, [count_1]                     ; count 1
+    movdqu      xmm0, [byte_swap]                   ; byte swap
     movdqa      xmm1, COUNTER
-    paddq       xmm1, xmm0                          ; v0
-    movdqa      xmm2, xmm1
-    paddq       xmm2, xmm0                          ; v1
-    movdqu      xmm3, [byte_swap]                   ; byte swap
-    movdqa      xmm4, COUNTER
-    pshufb      xmm4, xmm3                          ; v0
-    movdqa      xmm5, xmm2
-    paddq       xmm5, xmm0                          ; v2
-    movdqa      COUNTER, xmm5
-    paddq       COUNTER, xmm0                       ; v3
-    pxor        xmm4, KEY_0                         ; v0
-    aesenc      xmm4, KEY_1                         ; v0 round 1
-    pshufb      xmm1, xmm3                          ; v1
-    pxor        xmm1, KEY_0                         ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
-    pshufb      xmm2, xmm3                          ; v2
-    pxor        xmm2, KEY_0                         ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
-    pshufb      xmm5, xmm3                          ; v3
-    pxor        xmm5, KEY_0                         ; v3
-    aesenc      xmm5, KEY_1                         ; v3 round 1
-    aesenc      xmm4, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm2, KEY_2                         ; v2 round 2
-    aesenc      xmm5, KEY_2                         ; v3 round 2
-    aesenc      xmm4, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm2, KEY_3                         ; v2 round 3
-    aesenc      xmm5, KEY_3                         ; v3 round 3
-    aesenc      xmm4, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm2, KEY_4                         ; v2 round 4
-    aesenc      xmm5, KEY_4                         ; v3 round 4
+    pshufb      xmm1, xmm0                          ; v0
+    pxor        xmm1, KEY_0                         ; v0
+    aesenc      xmm1, KEY_1                         ; v0 round 1
+    movdqu      xmm2, [count_1]                     ; count 1
+    movdqa      xmm3, COUNTER
+    paddq       xmm3, xmm2                          ; v0
+    movdqa      xmm4, xmm3
+    pshufb      xmm4, xmm0                          ; v1
+    pxor        xmm4, KEY_0                         ; v1
+    aesenc      xmm4, KEY_1                         ; v1 round 1
+    movdqu      xmm5, [KEYS + 32]                   ; key 2
+    aesenc      xmm1, xmm5                          ; v0 round 2
+    aesenc      xmm4, xmm5                          ; v1 round 2
+    movdqu      xmm6, [KEYS + 48]                   ; key 3
+    aesenc      xmm1, xmm6                          ; v0 round 3
+    aesenc      xmm4, xmm6                          ; v1 round 3
+    paddq       xmm3, xmm2                          ; v1
+    movdqa      xmm7, xmm3
+    paddq       xmm7, xmm2                          ; v2
+    movdqa      COUNTER, xmm7
+    paddq       COUNTER, xmm2                       ; v3
+    movdqu      xmm2, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm2                          ; v0 round 4
+    pshufb      xmm3, xmm0                          ; v2
+    pxor        xmm3, KEY_0                         ; v2
+    aesenc      xmm3, KEY_1                         ; v2 round 1
+    aesenc      xmm4, xmm2                          ; v1 round 4
+    pshufb      xmm7, xmm0                          ; v3
+    pxor        xmm7, KEY_0                         ; v3
+    aesenc      xmm7, KEY_1                         ; v3 round 1
     movdqu      xmm0, [KEYS + 80]                   ; key 5
-    aesenc      xmm4, xmm0                          ; v0 round 5
-    aesenc      xmm1, xmm0                          ; v1 round 5
-    aesenc      xmm2, xmm0                          ; v2 round 5
-    aesenc      xmm5, xmm0                          ; v3 round 5
-    movdqu      xmm0, [KEYS + 96]                   ; key 6
-    aesenc      xmm4, xmm0                          ; v0 round 6
-    aesenc      xmm1, xmm0                          ; v1 round 6
-    aesenc      xmm2, xmm0                          ; v2 round 6
-    aesenc      xmm5, xmm0                          ; v3 round 6
-    movdqu      xmm0, [KEYS + 112]                  ; key 7
-    aesenc      xmm4, xmm0                          ; v0 round 7
-    aesenc      xmm1, xmm0                          ; v1 round 7
-    aesenc      xmm2, xmm0                          ; v2 round 7
-    aesenc      xmm5, xmm0                          ; v3 round 7
-    movdqu      xmm0, [KEYS + 128]                  ; key 8
-    aesenc      xmm4, xmm0                          ; v0 round 8
-    aesenc      xmm1, xmm0                          ; v1 round 8
-    aesenc      xmm2, xmm0                          ; v2 round 8
-    aesenc      xmm5, xmm0                          ; v3 round 8
+    aesenc      xmm1, xmm0                          ; v0 round 5
+    aesenc      xmm3, xmm5                          ; v2 round 2
+    aesenc      xmm4, xmm0                          ; v1 round 5
+    aesenc      xmm7, xmm5                          ; v3 round 2
+    movdqu      xmm5, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm5                          ; v0 round 6
+    aesenc      xmm3, xmm6                          ; v2 round 3
+    aesenc      xmm4, xmm5                          ; v1 round 6
+    aesenc      xmm7, xmm6                          ; v3 round 3
+    aesenc      xmm1, KEY_7                         ; v0 round 7
+    aesenc      xmm3, xmm2                          ; v2 round 4
+    aesenc      xmm4, KEY_7                         ; v1 round 7
+    aesenc      xmm7, xmm2                          ; v3 round 4
+    movdqu      xmm2, [KEYS + 128]                  ; key 8
+    aesenc      xmm1, xmm2                          ; v0 round 8
+    aesenc      xmm3, xmm0                          ; v2 round 5
+    aesenc      xmm4, xmm2                          ; v1 round 8
+    aesenc      xmm7, xmm0                          ; v3 round 5
     movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm4, xmm0                          ; v0 round 9
-    aesenc      xmm1, xmm0                          ; v1 round 9
-    aesenc      xmm2, xmm0                          ; v2 round 9
-    aesenc      xmm5, xmm0                          ; v3 round 9
-    movdqu      xmm0, [KEYS + 160]                  ; key 10
-    aesenc      xmm4, xmm0                          ; v0 round 10
-    aesenc      xmm1, xmm0                          ; v1 round 10
-    aesenc      xmm2, xmm0                          ; v2 round 10
-    aesenc      xmm5, xmm0                          ; v3 round 10
-    movdqu      xmm0, [KEYS + 176]                  ; key 11
-    aesenc      xmm4, xmm0                          ; v0 round 11
-    aesenc      xmm1, xmm0                          ; v1 round 11
-    aesenc      xmm2, xmm0                          ; v2 round 11
-    aesenc      xmm5, xmm0                          ; v3 round 11
-    movdqu      xmm0, [SOURCE]                      ; v0
-    movdqu      xmm3, [KEYS + 192]                  ; key 12
-    pxor        xmm0, xmm3                          ; v0
-    aesenclast  xmm4, xmm0                          ; v0 round 12
-    movdqu      [TARGET], xmm4                      ; v0
+    aesenc      xmm1, xmm0                          ; v0 round 9
+    aesenc      xmm3, xmm5                          ; v2 round 6
+    aesenc      xmm4, xmm0                          ; v1 round 9
+    aesenc      xmm7, xmm5                          ; v3 round 6
+    movdqu      xmm5, [KEYS + 160]                  ; key 10
+    aesenc      xmm1, xmm5                          ; v0 round 10
+    aesenc      xmm3, KEY_7                         ; v2 round 7
+    aesenc      xmm4, xmm5                          ; v1 round 10
+    aesenc      xmm7, KEY_7                         ; v3 round 7
+    movdqu      xmm6, [KEYS + 176]                  ; key 11
+    aesenc      xmm1, xmm6                          ; v0 round 11
+    aesenc      xmm3, xmm2                          ; v2 round 8
+    aesenc      xmm4, xmm6                          ; v1 round 11
+    aesenc      xmm7, xmm2                          ; v3 round 8
+    movdqu      xmm2, [KEYS + 192]                  ; key 12
+    aesenclast  xmm1, xmm2                          ; v0 round 12
+    aesenc      xmm3, xmm0                          ; v2 round 9
+    movdqu      xmm8, [SOURCE]                      ; v0
+    pxor        xmm1, xmm8                          ; v0
+    movdqu      [TARGET], xmm1                      ; v0
+    aesenclast  xmm4, xmm2                          ; v1 round 12
+    aesenc      xmm7, xmm0                          ; v3 round 9
     movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm3                          ; v1
-    aesenclast  xmm1, xmm0                          ; v1 round 12
-    movdqu      [TARGET + 16], xmm1                 ; v1
+    pxor        xmm4, xmm0                          ; v1
+    movdqu      [TARGET + 16], xmm4                 ; v1
+    aesenc      xmm3, xmm5                          ; v2 round 10
+    aesenc      xmm7, xmm5                          ; v3 round 10
+    aesenc      xmm3, xmm6                          ; v2 round 11
+    aesenc      xmm7, xmm6                          ; v3 round 11
+    aesenclast  xmm3, xmm2                          ; v2 round 12
     movdqu      xmm0, [SOURCE + 32]                 ; v2
-    pxor        xmm0, xmm3                          ; v2
-    aesenclast  xmm2, xmm0                          ; v2 round 12
-    movdqu      [TARGET + 32], xmm2                 ; v2
+    pxor        xmm3, xmm0                          ; v2
+    movdqu      [TARGET + 32], xmm3                 ; v2
+    aesenclast  xmm7, xmm2                          ; v3 round 12
     movdqu      xmm0, [SOURCE + 48]                 ; v3
-    pxor        xmm0, xmm3                          ; v3
-    aesenclast  xmm5, xmm0                          ; v3 round 12
-    movdqu      [TARGET + 48], xmm5                 ; v3
+    pxor        xmm7, xmm0                          ; v3
+    movdqu      [TARGET + 48], xmm7                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -635,21 +877,23 @@ KERNEL_BEGIN aesni_ctr_192_aesni, sse
     pshufb      xmm3, xmm0                          ; v1
     pxor        xmm3, KEY_0                         ; v1
     aesenc      xmm3, KEY_1                         ; v1 round 1
-    aesenc      xmm1, KEY_2                         ; v0 round 2
-    aesenc      xmm3, KEY_2                         ; v1 round 2
-    aesenc      xmm1, KEY_3                         ; v0 round 3
-    aesenc      xmm3, KEY_3                         ; v1 round 3
-    aesenc      xmm1, KEY_4                         ; v0 round 4
-    aesenc      xmm3, KEY_4                         ; v1 round 4
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesenc      xmm1, xmm0                          ; v0 round 2
+    aesenc      xmm3, xmm0                          ; v1 round 2
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesenc      xmm1, xmm0                          ; v0 round 3
+    aesenc      xmm3, xmm0                          ; v1 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm0                          ; v0 round 4
+    aesenc      xmm3, xmm0                          ; v1 round 4
     movdqu      xmm0, [KEYS + 80]                   ; key 5
     aesenc      xmm1, xmm0                          ; v0 round 5
     aesenc      xmm3, xmm0                          ; v1 round 5
     movdqu      xmm0, [KEYS + 96]                   ; key 6
     aesenc      xmm1, xmm0                          ; v0 round 6
     aesenc      xmm3, xmm0                          ; v1 round 6
-    movdqu      xmm0, [KEYS + 112]                  ; key 7
-    aesenc      xmm1, xmm0                          ; v0 round 7
-    aesenc      xmm3, xmm0                          ; v1 round 7
+    aesenc      xmm1, KEY_7                         ; v0 round 7
+    aesenc      xmm3, KEY_7                         ; v1 round 7
     movdqu      xmm0, [KEYS + 128]                  ; key 8
     aesenc      xmm1, xmm0                          ; v0 round 8
     aesenc      xmm3, xmm0                          ; v1 round 8
@@ -662,14 +906,14 @@ KERNEL_BEGIN aesni_ctr_192_aesni, sse
     movdqu      xmm0, [KEYS + 176]                  ; key 11
     aesenc      xmm1, xmm0                          ; v0 round 11
     aesenc      xmm3, xmm0                          ; v1 round 11
-    movdqu      xmm0, [SOURCE]                      ; v0
-    movdqu      xmm2, [KEYS + 192]                  ; key 12
-    pxor        xmm0, xmm2                          ; v0
+    movdqu      xmm0, [KEYS + 192]                  ; key 12
     aesenclast  xmm1, xmm0                          ; v0 round 12
+    movdqu      xmm2, [SOURCE]                      ; v0
+    pxor        xmm1, xmm2                          ; v0
     movdqu      [TARGET], xmm1                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm2                          ; v1
     aesenclast  xmm3, xmm0                          ; v1 round 12
+    movdqu      xmm0, [SOURCE + 16]                 ; v1
+    pxor        xmm3, xmm0                          ; v1
     movdqu      [TARGET + 16], xmm3                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
@@ -683,19 +927,19 @@ KERNEL_BEGIN aesni_ctr_192_aesni, sse
     paddq       COUNTER, [count_1]
     pxor        xmm0, KEY_0
     aesenc      xmm0, KEY_1                         ; round 1
-    aesenc      xmm0, KEY_2                         ; round 2
-    aesenc      xmm0, KEY_3                         ; round 3
-    aesenc      xmm0, KEY_4                         ; round 4
+    aesenc      xmm0, [KEYS + 32]                   ; round 2
+    aesenc      xmm0, [KEYS + 48]                   ; round 3
+    aesenc      xmm0, [KEYS + 64]                   ; round 4
     aesenc      xmm0, [KEYS + 80]                   ; round 5
     aesenc      xmm0, [KEYS + 96]                   ; round 6
-    aesenc      xmm0, [KEYS + 112]                  ; round 7
+    aesenc      xmm0, KEY_7                         ; round 7
     aesenc      xmm0, [KEYS + 128]                  ; round 8
     aesenc      xmm0, [KEYS + 144]                  ; round 9
     aesenc      xmm0, [KEYS + 160]                  ; round 10
     aesenc      xmm0, [KEYS + 176]                  ; round 11
+    aesenclast  xmm0, [KEYS + 192]                  ; round 12
     movdqu      xmm1, [SOURCE]
-    pxor        xmm1, [KEYS + 192]
-    aesenclast  xmm0, xmm1                          ; round 12
+    pxor        xmm0, xmm1
     movdqu      [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16
@@ -706,7 +950,7 @@ KERNEL_BEGIN aesni_ctr_192_aesni, sse
 KERNEL_END sse
 
 ; CTR: out[i] = in[i] ^ E(counter + i), big-endian, wrapping in 64 bits.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 1 stage(s), 4 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ctr_256_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
@@ -715,198 +959,201 @@ KERNEL_BEGIN aesni_ctr_256_aesni, sse
 %define KEY_1 xmm13
 %define KEY_2 xmm12
 %define KEY_3 xmm11
-%define KEY_4 xmm10
     movdqu      KEY_0, [KEYS]
     movdqu      KEY_1, [KEYS + 16]
     movdqu      KEY_2, [KEYS + 32]
     movdqu      KEY_3, [KEYS + 48]
-    movdqu      KEY_4, [KEYS + 64]
     movdqu      COUNTER, [STATE + 16]               ; counter
     cmp         COUNT, 8
     jb          .rest
     align       64
 .loop:
-    movdqu      xmm0, [count_1]                     ; count 1
-    movdqa      xmm1, COUNTER
-    paddq       xmm1, xmm0                          ; v0
-    movdqa      xmm2, xmm1
-    paddq       xmm2, xmm0                          ; v1
+    prefetcht0  [SOURCE + 2048]
+    movdqa      xmm0, COUNTER
+    pshufb      xmm0, [byte_swap]                   ; v0
+    pxor        xmm0, KEY_0                         ; v0
+    movdqu      xmm1, [count_1]                     ; count 1
+    movdqa      xmm2, COUNTER
+    paddq       xmm2, xmm1                          ; v0
     movdqa      xmm3, xmm2
-    paddq       xmm3, xmm0                          ; v2
+    paddq       xmm3, xmm1                          ; v1
     movdqa      xmm4, xmm3
-    paddq       xmm4, xmm0                          ; v3
+    paddq       xmm4, xmm1                          ; v2
     movdqa      xmm5, xmm4
-    paddq       xmm5, xmm0                          ; v4
+    paddq       xmm5, xmm1                          ; v3
     movdqa      xmm6, xmm5
-    paddq       xmm6, xmm0                          ; v5
-    movdqu      xmm7, [byte_swap]                   ; byte swap
-    movdqa      xmm8, COUNTER
-    pshufb      xmm8, xmm7                          ; v0
-    movdqa      xmm9, xmm6
-    paddq       xmm9, xmm0                          ; v6
-    movdqa      COUNTER, xmm9
-    paddq       COUNTER, xmm0                       ; v7
-    pxor        xmm8, KEY_0                         ; v0
-    aesenc      xmm8, KEY_1                         ; v0 round 1
-    pshufb      xmm1, xmm7                          ; v1
-    pxor        xmm1, KEY_0                         ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
-    pshufb      xmm2, xmm7                          ; v2
-    pxor        xmm2, KEY_0                         ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
-    pshufb      xmm3, xmm7                          ; v3
-    pxor        xmm3, KEY_0                         ; v3
-    aesenc      xmm3, KEY_1                         ; v3 round 1
-    pshufb      xmm4, xmm7                          ; v4
-    pxor        xmm4, KEY_0                         ; v4
-    aesenc      xmm4, KEY_1                         ; v4 round 1
-    pshufb      xmm5, xmm7                          ; v5
-    pxor        xmm5, KEY_0                         ; v5
-    aesenc      xmm5, KEY_1                         ; v5 round 1
-    pshufb      xmm6, xmm7                          ; v6
-    pxor        xmm6, KEY_0                         ; v6
-    aesenc      xmm6, KEY_1                         ; v6 round 1
-    pshufb      xmm9, xmm7                          ; v7
-    pxor        xmm9, KEY_0                         ; v7
-    aesenc      xmm9, KEY_1                         ; v7 round 1
-    aesenc      xmm8, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm2, KEY_2                         ; v2 round 2
-    aesenc      xmm3, KEY_2                         ; v3 round 2
-    aesenc      xmm4, KEY_2                         ; v4 round 2
-    aesenc      xmm5, KEY_2                         ; v5 round 2
-    aesenc      xmm6, KEY_2                         ; v6 round 2
-    aesenc      xmm9, KEY_2                         ; v7 round 2
-    aesenc      xmm8, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm2, KEY_3                         ; v2 round 3
-    aesenc      xmm3, KEY_3                         ; v3 round 3
-    aesenc      xmm4, KEY_3                         ; v4 round 3
-    aesenc      xmm5, KEY_3                         ; v5 round 3
-    aesenc      xmm6, KEY_3                         ; v6 round 3
-    aesenc      xmm9, KEY_3                         ; v7 round 3
-    aesenc      xmm8, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm2, KEY_4                         ; v2 round 4
-    aesenc      xmm3, KEY_4                         ; v3 round 4
-    aesenc      xmm4, KEY_4                         ; v4 round 4
-    aesenc      xmm5, KEY_4                         ; v5 round 4
-    aesenc      xmm6, KEY_4                         ; v6 round 4
-    aesenc      xmm9, KEY_4                         ; v7 round 4
-    movdqu      xmm0, [KEYS + 80]                   ; key 5
-    aesenc      xmm8, xmm0                          ; v0 round 5
-    aesenc      xmm1, xmm0                          ; v1 round 5
-    aesenc      xmm2, xmm0                          ; v2 round 5
-    aesenc      xmm3, xmm0                          ; v3 round 5
-    aesenc      xmm4, xmm0                          ; v4 round 5
-    aesenc      xmm5, xmm0                          ; v5 round 5
-    aesenc      xmm6, xmm0                          ; v6 round 5
-    aesenc      xmm9, xmm0                          ; v7 round 5
-    movdqu      xmm0, [KEYS + 96]                   ; key 6
-    aesenc      xmm8, xmm0                          ; v0 round 6
-    aesenc      xmm1, xmm0                          ; v1 round 6
-    aesenc      xmm2, xmm0                          ; v2 round 6
-    aesenc      xmm3, xmm0                          ; v3 round 6
-    aesenc      xmm4, xmm0                          ; v4 round 6
-    aesenc      xmm5, xmm0                          ; v5 round 6
-    aesenc      xmm6, xmm0                          ; v6 round 6
-    aesenc      xmm9, xmm0                          ; v7 round 6
-    movdqu      xmm0, [KEYS + 112]                  ; key 7
-    aesenc      xmm8, xmm0                          ; v0 round 7
-    aesenc      xmm1, xmm0                          ; v1 round 7
-    aesenc      xmm2, xmm0                          ; v2 round 7
-    aesenc      xmm3, xmm0                          ; v3 round 7
-    aesenc      xmm4, xmm0                          ; v4 round 7
-    aesenc      xmm5, xmm0                          ; v5 round 7
-    aesenc      xmm6, xmm0                          ; v6 round 7
-    aesenc      xmm9, xmm0                          ; v7 round 7
-    movdqu      xmm0, [KEYS + 128]                  ; key 8
-    aesenc      xmm8, xmm0                          ; v0 round 8
-    aesenc      xmm1, xmm0                          ; v1 round 8
-    aesenc      xmm2, xmm0                          ; v2 round 8
-    aesenc      xmm3, xmm0                          ; v3 round 8
-    aesenc      xmm4, xmm0                          ; v4 round 8
-    aesenc      xmm5, xmm0                          ; v5 round 8
-    aesenc      xmm6, xmm0                          ; v6 round 8
-    aesenc      xmm9, xmm0                          ; v7 round 8
-    movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm8, xmm0                          ; v0 round 9
-    aesenc      xmm1, xmm0                          ; v1 round 9
-    aesenc      xmm2, xmm0                          ; v2 round 9
-    aesenc      xmm3, xmm0                          ; v3 round 9
-    aesenc      xmm4, xmm0                          ; v4 round 9
-    aesenc      xmm5, xmm0                          ; v5 round 9
-    aesenc      xmm6, xmm0                          ; v6 round 9
-    aesenc      xmm9, xmm0                          ; v7 round 9
-    movdqu      xmm0, [KEYS + 160]                  ; key 10
-    aesenc      xmm8, xmm0                          ; v0 round 10
-    aesenc      xmm1, xmm0                          ; v1 round 10
-    aesenc      xmm2, xmm0                          ; v2 round 10
-    aesenc      xmm3, xmm0                          ; v3 round 10
-    aesenc      xmm4, xmm0                          ; v4 round 10
-    aesenc      xmm5, xmm0                          ; v5 round 10
-    aesenc      xmm6, xmm0                          ; v6 round 10
-    aesenc      xmm9, xmm0                          ; v7 round 10
-    movdqu      xmm0, [KEYS + 176]                  ; key 11
-    aesenc      xmm8, xmm0                          ; v0 round 11
-    aesenc      xmm1, xmm0                          ; v1 round 11
-    aesenc      xmm2, xmm0                          ; v2 round 11
-    aesenc      xmm3, xmm0                          ; v3 round 11
-    aesenc      xmm4, xmm0                          ; v4 round 11
-    aesenc      xmm5, xmm0                          ; v5 round 11
-    aesenc      xmm6, xmm0                          ; v6 round 11
-    aesenc      xmm9, xmm0                          ; v7 round 11
-    movdqu      xmm0, [KEYS + 192]                  ; key 12
-    aesenc      xmm8, xmm0                          ; v0 round 12
-    aesenc      xmm1, xmm0                          ; v1 round 12
-    aesenc      xmm2, xmm0                          ; v2 round 12
-    aesenc      xmm3, xmm0                          ; v3 round 12
-    aesenc      xmm4, xmm0                          ; v4 round 12
-    aesenc      xmm5, xmm0                          ; v5 round 12
-    aesenc      xmm6, xmm0                          ; v6 round 12
-    aesenc      xmm9, xmm0                          ; v7 round 12
-    movdqu      xmm0, [KEYS + 208]                  ; key 13
-    aesenc      xmm8, xmm0                          ; v0 round 13
-    aesenc      xmm1, xmm0                          ; v1 round 13
-    aesenc      xmm2, xmm0                          ; v2 round 13
-    aesenc      xmm3, xmm0                          ; v3 round 13
-    aesenc      xmm4, xmm0                          ; v4 round 13
-    aesenc      xmm5, xmm0                          ; v5 round 13
-    aesenc      xmm6, xmm0                          ; v6 round 13
-    aesenc      xmm9, xmm0                          ; v7 round 13
-    movdqu      xmm0, [SOURCE]                      ; v0
-    movdqu      xmm7, [KEYS + 224]                  ; key 14
-    pxor        xmm0, xmm7                          ; v0
-    aesenclast  xmm8, xmm0                          ; v0 round 14
-    movdqu      [TARGET], xmm8                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm7                          ; v1
-    aesenclast  xmm1, xmm0                          ; v1 round 14
-    movdqu      [TARGET + 16], xmm1                 ; v1
-    movdqu      xmm0, [SOURCE + 32]                 ; v2
-    pxor        xmm0, xmm7                          ; v2
-    aesenclast  xmm2, xmm0                          ; v2 round 14
-    movdqu      [TARGET + 32], xmm2                 ; v2
-    movdqu      xmm0, [SOURCE + 48]                 ; v3
-    pxor        xmm0, xmm7                          ; v3
-    aesenclast  xmm3, xmm0                          ; v3 round 14
-    movdqu      [TARGET + 48], xmm3                 ; v3
-    movdqu      xmm0, [SOURCE + 64]                 ; v4
-    pxor        xmm0, xmm7                          ; v4
-    aesenclast  xmm4, xmm0                          ; v4 round 14
-    movdqu      [TARGET + 64], xmm4                 ; v4
-    movdqu      xmm0, [SOURCE + 80]                 ; v5
-    pxor        xmm0, xmm7                          ; v5
-    aesenclast  xmm5, xmm0                          ; v5 round 14
-    movdqu      [TARGET + 80], xmm5                 ; v5
-    movdqu      xmm0, [SOURCE + 96]                 ; v6
-    pxor        xmm0, xmm7                          ; v6
-    aesenclast  xmm6, xmm0                          ; v6 round 14
-    movdqu      [TARGET + 96], xmm6                 ; v6
-    movdqu      xmm0, [SOURCE + 112]                ; v7
-    pxor        xmm0, xmm7                          ; v7
-    aesenclast  xmm9, xmm0                          ; v7 round 14
-    movdqu      [TARGET + 112], xmm9                ; v7
+    paddq       xmm6, xmm1                          ; v4
+    movdqa      xmm7, xmm6
+    paddq       xmm7, xmm1                          ; v5
+    movdqa      xmm8, xmm7
+    paddq       xmm8, xmm1                          ; v6
+    movdqa      COUNTER, xmm8
+    paddq       COUNTER, xmm1                       ; v7
+    movdqu      xmm1, [byte_swap]                   ; byte swap
+    pshufb      xmm2, xmm1                          ; v1
+    pxor        xmm2, KEY_0                         ; v1
+    aesenc      xmm0, KEY_1                         ; v0 round 1
+    pshufb      xmm3, xmm1                          ; v2
+    pxor        xmm3, KEY_0                         ; v2
+    aesenc      xmm2, KEY_1                         ; v1 round 1
+    pshufb      xmm4, xmm1                          ; v3
+    pxor        xmm4, KEY_0                         ; v3
+    aesenc      xmm3, KEY_1                         ; v2 round 1
+    pshufb      xmm5, xmm1                          ; v4
+    pxor        xmm5, KEY_0                         ; v4
+    aesenc      xmm4, KEY_1                         ; v3 round 1
+    pshufb      xmm6, xmm1                          ; v5
+    pxor        xmm6, KEY_0                         ; v5
+    aesenc      xmm5, KEY_1                         ; v4 round 1
+    pshufb      xmm7, xmm1                          ; v6
+    pxor        xmm7, KEY_0                         ; v6
+    aesenc      xmm6, KEY_1                         ; v5 round 1
+    pshufb      xmm8, xmm1                          ; v7
+    pxor        xmm8, KEY_0                         ; v7
+    aesenc      xmm7, KEY_1                         ; v6 round 1
+    aesenc      xmm8, KEY_1                         ; v7 round 1
+    aesenc      xmm0, KEY_2                         ; v0 round 2
+    prefetcht0  [SOURCE + 2112]
+    aesenc      xmm2, KEY_2                         ; v1 round 2
+    aesenc      xmm3, KEY_2                         ; v2 round 2
+    aesenc      xmm4, KEY_2                         ; v3 round 2
+    aesenc      xmm5, KEY_2                         ; v4 round 2
+    aesenc      xmm6, KEY_2                         ; v5 round 2
+    aesenc      xmm7, KEY_2                         ; v6 round 2
+    aesenc      xmm8, KEY_2                         ; v7 round 2
+    aesenc      xmm0, KEY_3                         ; v0 round 3
+    aesenc      xmm2, KEY_3                         ; v1 round 3
+    aesenc      xmm3, KEY_3                         ; v2 round 3
+    aesenc      xmm4, KEY_3                         ; v3 round 3
+    aesenc      xmm5, KEY_3                         ; v4 round 3
+    aesenc      xmm6, KEY_3                         ; v5 round 3
+    aesenc      xmm7, KEY_3                         ; v6 round 3
+    aesenc      xmm8, KEY_3                         ; v7 round 3
+    movdqu      xmm1, [KEYS + 64]                   ; key 4
+    aesenc      xmm0, xmm1                          ; v0 round 4
+    aesenc      xmm2, xmm1                          ; v1 round 4
+    aesenc      xmm3, xmm1                          ; v2 round 4
+    aesenc      xmm4, xmm1                          ; v3 round 4
+    aesenc      xmm5, xmm1                          ; v4 round 4
+    aesenc      xmm6, xmm1                          ; v5 round 4
+    aesenc      xmm7, xmm1                          ; v6 round 4
+    aesenc      xmm8, xmm1                          ; v7 round 4
+    movdqu      xmm1, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm1                          ; v0 round 5
+    aesenc      xmm2, xmm1                          ; v1 round 5
+    aesenc      xmm3, xmm1                          ; v2 round 5
+    aesenc      xmm4, xmm1                          ; v3 round 5
+    aesenc      xmm5, xmm1                          ; v4 round 5
+    aesenc      xmm6, xmm1                          ; v5 round 5
+    aesenc      xmm7, xmm1                          ; v6 round 5
+    aesenc      xmm8, xmm1                          ; v7 round 5
+    movdqu      xmm1, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm1                          ; v0 round 6
+    aesenc      xmm2, xmm1                          ; v1 round 6
+    aesenc      xmm3, xmm1                          ; v2 round 6
+    aesenc      xmm4, xmm1                          ; v3 round 6
+    aesenc      xmm5, xmm1                          ; v4 round 6
+    aesenc      xmm6, xmm1                          ; v5 round 6
+    aesenc      xmm7, xmm1                          ; v6 round 6
+    aesenc      xmm8, xmm1                          ; v7 round 6
+    movdqu      xmm1, [KEYS + 112]                  ; key 7
+    aesenc      xmm0, xmm1                          ; v0 round 7
+    aesenc      xmm2, xmm1                          ; v1 round 7
+    aesenc      xmm3, xmm1                          ; v2 round 7
+    prefetcht0  [TARGET + 2048]
+    aesenc      xmm4, xmm1                          ; v3 round 7
+    aesenc      xmm5, xmm1                          ; v4 round 7
+    aesenc      xmm6, xmm1                          ; v5 round 7
+    aesenc      xmm7, xmm1                          ; v6 round 7
+    aesenc      xmm8, xmm1                          ; v7 round 7
+    movdqu      xmm1, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm1                          ; v0 round 8
+    aesenc      xmm2, xmm1                          ; v1 round 8
+    aesenc      xmm3, xmm1                          ; v2 round 8
+    aesenc      xmm4, xmm1                          ; v3 round 8
+    aesenc      xmm5, xmm1                          ; v4 round 8
+    aesenc      xmm6, xmm1                          ; v5 round 8
+    aesenc      xmm7, xmm1                          ; v6 round 8
+    aesenc      xmm8, xmm1                          ; v7 round 8
+    movdqu      xmm1, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm1                          ; v0 round 9
+    aesenc      xmm2, xmm1                          ; v1 round 9
+    aesenc      xmm3, xmm1                          ; v2 round 9
+    aesenc      xmm4, xmm1                          ; v3 round 9
+    aesenc      xmm5, xmm1                          ; v4 round 9
+    aesenc      xmm6, xmm1                          ; v5 round 9
+    aesenc      xmm7, xmm1                          ; v6 round 9
+    aesenc      xmm8, xmm1                          ; v7 round 9
+    movdqu      xmm1, [KEYS + 160]                  ; key 10
+    aesenc      xmm0, xmm1                          ; v0 round 10
+    aesenc      xmm2, xmm1                          ; v1 round 10
+    aesenc      xmm3, xmm1                          ; v2 round 10
+    aesenc      xmm4, xmm1                          ; v3 round 10
+    aesenc      xmm5, xmm1                          ; v4 round 10
+    aesenc      xmm6, xmm1                          ; v5 round 10
+    aesenc      xmm7, xmm1                          ; v6 round 10
+    aesenc      xmm8, xmm1                          ; v7 round 10
+    movdqu      xmm1, [KEYS + 176]                  ; key 11
+    aesenc      xmm0, xmm1                          ; v0 round 11
+    aesenc      xmm2, xmm1                          ; v1 round 11
+    aesenc      xmm3, xmm1                          ; v2 round 11
+    aesenc      xmm4, xmm1                          ; v3 round 11
+    aesenc      xmm5, xmm1                          ; v4 round 11
+    aesenc      xmm6, xmm1                          ; v5 round 11
+    aesenc      xmm7, xmm1                          ; v6 round 11
+    aesenc      xmm8, xmm1                          ; v7 round 11
+    movdqu      xmm1, [KEYS + 192]                  ; key 12
+    aesenc      xmm0, xmm1                          ; v0 round 12
+    aesenc      xmm2, xmm1                          ; v1 round 12
+    aesenc      xmm3, xmm1                          ; v2 round 12
+    prefetcht0  [TARGET + 2112]
+    aesenc      xmm4, xmm1                          ; v3 round 12
+    aesenc      xmm5, xmm1                          ; v4 round 12
+    aesenc      xmm6, xmm1                          ; v5 round 12
+    aesenc      xmm7, xmm1                          ; v6 round 12
+    aesenc      xmm8, xmm1                          ; v7 round 12
+    movdqu      xmm1, [KEYS + 208]                  ; key 13
+    aesenc      xmm0, xmm1                          ; v0 round 13
+    aesenc      xmm2, xmm1                          ; v1 round 13
+    aesenc      xmm3, xmm1                          ; v2 round 13
+    aesenc      xmm4, xmm1                          ; v3 round 13
+    aesenc      xmm5, xmm1                          ; v4 round 13
+    aesenc      xmm6, xmm1                          ; v5 round 13
+    aesenc      xmm7, xmm1                          ; v6 round 13
+    movdqu      xmm9, [SOURCE]                      ; v0
+    movdqu      xmm10, [KEYS + 224]                 ; key 14
+    pxor        xmm9, xmm10                         ; v0
+    aesenc      xmm8, xmm1                          ; v7 round 13
+    movdqu      xmm1, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm10                         ; v1
+    aesenclast  xmm0, xmm9                          ; v0 round 14
+    movdqu      xmm9, [SOURCE + 32]                 ; v2
+    pxor        xmm9, xmm10                         ; v2
+    aesenclast  xmm2, xmm1                          ; v1 round 14
+    movdqu      xmm1, [SOURCE + 48]                 ; v3
+    pxor        xmm1, xmm10                         ; v3
+    aesenclast  xmm3, xmm9                          ; v2 round 14
+    movdqu      xmm9, [SOURCE + 64]                 ; v4
+    pxor        xmm9, xmm10                         ; v4
+    aesenclast  xmm4, xmm1                          ; v3 round 14
+    movdqu      xmm1, [SOURCE + 80]                 ; v5
+    pxor        xmm1, xmm10                         ; v5
+    aesenclast  xmm5, xmm9                          ; v4 round 14
+    movdqu      xmm9, [SOURCE + 96]                 ; v6
+    pxor        xmm9, xmm10                         ; v6
+    aesenclast  xmm6, xmm1                          ; v5 round 14
+    movdqu      xmm1, [SOURCE + 112]                ; v7
+    pxor        xmm1, xmm10                         ; v7
+    aesenclast  xmm7, xmm9                          ; v6 round 14
+    aesenclast  xmm8, xmm1                          ; v7 round 14
+    movdqu      [TARGET], xmm0                      ; v0
+    movdqu      [TARGET + 16], xmm2                 ; v1
+    movdqu      [TARGET + 32], xmm3                 ; v2
+    movdqu      [TARGET + 48], xmm4                 ; v3
+    movdqu      [TARGET + 64], xmm5                 ; v4
+    movdqu      [TARGET + 80], xmm6                 ; v5
+    movdqu      [TARGET + 96], xmm7                 ; v6
+    movdqu      [TARGET + 112], xmm8                ; v7
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
@@ -947,10 +1194,11 @@ KERNEL_BEGIN aesni_ctr_256_aesni, sse
     aesenc      xmm1, KEY_3                         ; v1 round 3
     aesenc      xmm2, KEY_3                         ; v2 round 3
     aesenc      xmm5, KEY_3                         ; v3 round 3
-    aesenc      xmm4, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm2, KEY_4                         ; v2 round 4
-    aesenc      xmm5, KEY_4                         ; v3 round 4
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm4, xmm0                          ; v0 round 4
+    aesenc      xmm1, xmm0                          ; v1 round 4
+    aesenc      xmm2, xmm0                          ; v2 round 4
+    aesenc      xmm5, xmm0                          ; v3 round 4
     movdqu      xmm0, [KEYS + 80]                   ; key 5
     aesenc      xmm4, xmm0                          ; v0 round 5
     aesenc      xmm1, xmm0                          ; v1 round 5
@@ -1000,18 +1248,18 @@ KERNEL_BEGIN aesni_ctr_256_aesni, sse
     movdqu      xmm3, [KEYS + 224]                  ; key 14
     pxor        xmm0, xmm3                          ; v0
     aesenclast  xmm4, xmm0                          ; v0 round 14
-    movdqu      [TARGET], xmm4                      ; v0
     movdqu      xmm0, [SOURCE + 16]                 ; v1
     pxor        xmm0, xmm3                          ; v1
     aesenclast  xmm1, xmm0                          ; v1 round 14
-    movdqu      [TARGET + 16], xmm1                 ; v1
     movdqu      xmm0, [SOURCE + 32]                 ; v2
     pxor        xmm0, xmm3                          ; v2
     aesenclast  xmm2, xmm0                          ; v2 round 14
-    movdqu      [TARGET + 32], xmm2                 ; v2
     movdqu      xmm0, [SOURCE + 48]                 ; v3
     pxor        xmm0, xmm3                          ; v3
     aesenclast  xmm5, xmm0                          ; v3 round 14
+    movdqu      [TARGET], xmm4                      ; v0
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    movdqu      [TARGET + 32], xmm2                 ; v2
     movdqu      [TARGET + 48], xmm5                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
@@ -1037,8 +1285,9 @@ KERNEL_BEGIN aesni_ctr_256_aesni, sse
     aesenc      xmm3, KEY_2                         ; v1 round 2
     aesenc      xmm1, KEY_3                         ; v0 round 3
     aesenc      xmm3, KEY_3                         ; v1 round 3
-    aesenc      xmm1, KEY_4                         ; v0 round 4
-    aesenc      xmm3, KEY_4                         ; v1 round 4
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm0                          ; v0 round 4
+    aesenc      xmm3, xmm0                          ; v1 round 4
     movdqu      xmm0, [KEYS + 80]                   ; key 5
     aesenc      xmm1, xmm0                          ; v0 round 5
     aesenc      xmm3, xmm0                          ; v1 round 5
@@ -1070,10 +1319,10 @@ KERNEL_BEGIN aesni_ctr_256_aesni, sse
     movdqu      xmm2, [KEYS + 224]                  ; key 14
     pxor        xmm0, xmm2                          ; v0
     aesenclast  xmm1, xmm0                          ; v0 round 14
-    movdqu      [TARGET], xmm1                      ; v0
     movdqu      xmm0, [SOURCE + 16]                 ; v1
     pxor        xmm0, xmm2                          ; v1
     aesenclast  xmm3, xmm0                          ; v1 round 14
+    movdqu      [TARGET], xmm1                      ; v0
     movdqu      [TARGET + 16], xmm3                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
@@ -1089,7 +1338,7 @@ KERNEL_BEGIN aesni_ctr_256_aesni, sse
     aesenc      xmm0, KEY_1                         ; round 1
     aesenc      xmm0, KEY_2                         ; round 2
     aesenc      xmm0, KEY_3                         ; round 3
-    aesenc      xmm0, KEY_4                         ; round 4
+    aesenc      xmm0, [KEYS + 64]                   ; round 4
     aesenc      xmm0, [KEYS + 80]                   ; round 5
     aesenc      xmm0, [KEYS + 96]                   ; round 6
     aesenc      xmm0, [KEYS + 112]                  ; round 7
@@ -1112,7 +1361,7 @@ KERNEL_BEGIN aesni_ctr_256_aesni, sse
 KERNEL_END sse
 
 ; CTR of GCM-SIV: little-endian, wrapping in 32 bits.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 1 stage(s), 6 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ctr_little_128_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
@@ -1122,152 +1371,150 @@ KERNEL_BEGIN aesni_ctr_little_128_aesni, sse
 %define KEY_2 xmm12
 %define KEY_3 xmm11
 %define KEY_4 xmm10
+%define KEY_5 xmm9
     movdqu      KEY_0, [KEYS]
     movdqu      KEY_1, [KEYS + 16]
     movdqu      KEY_2, [KEYS + 32]
     movdqu      KEY_3, [KEYS + 48]
     movdqu      KEY_4, [KEYS + 64]
+    movdqu      KEY_5, [KEYS + 80]
     movdqu      COUNTER, [STATE + 16]               ; counter
     cmp         COUNT, 8
     jb          .rest
     align       64
 .loop:
-    movdqu      xmm0, [count_1]                     ; count 1
+    prefetcht0  [SOURCE + 2048]
+    movdqa      xmm0, COUNTER
+    pxor        xmm0, KEY_0                         ; v0
+    paddd       COUNTER, [count_1]                  ; v0
     movdqa      xmm1, COUNTER
-    paddd       xmm1, xmm0                          ; v0
-    movdqa      xmm2, xmm1
-    paddd       xmm2, xmm0                          ; v1
-    movdqa      xmm3, xmm2
-    paddd       xmm3, xmm0                          ; v2
-    movdqa      xmm4, xmm3
-    paddd       xmm4, xmm0                          ; v3
-    movdqa      xmm5, xmm4
-    paddd       xmm5, xmm0                          ; v4
-    movdqa      xmm6, xmm5
-    paddd       xmm6, xmm0                          ; v5
-    movdqa      xmm7, COUNTER
-    pxor        xmm7, KEY_0                         ; v0
-    movdqa      xmm8, xmm6
-    paddd       xmm8, xmm0                          ; v6
-    movdqa      COUNTER, xmm8
-    paddd       COUNTER, xmm0                       ; v7
-    aesenc      xmm7, KEY_1                         ; v0 round 1
     pxor        xmm1, KEY_0                         ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
+    paddd       COUNTER, [count_1]                  ; v1
+    movdqa      xmm2, COUNTER
     pxor        xmm2, KEY_0                         ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
+    paddd       COUNTER, [count_1]                  ; v2
+    movdqa      xmm3, COUNTER
     pxor        xmm3, KEY_0                         ; v3
-    aesenc      xmm3, KEY_1                         ; v3 round 1
+    paddd       COUNTER, [count_1]                  ; v3
+    movdqa      xmm4, COUNTER
     pxor        xmm4, KEY_0                         ; v4
-    aesenc      xmm4, KEY_1                         ; v4 round 1
+    paddd       COUNTER, [count_1]                  ; v4
+    movdqa      xmm5, COUNTER
     pxor        xmm5, KEY_0                         ; v5
-    aesenc      xmm5, KEY_1                         ; v5 round 1
+    paddd       COUNTER, [count_1]                  ; v5
+    movdqa      xmm6, COUNTER
     pxor        xmm6, KEY_0                         ; v6
+    paddd       COUNTER, [count_1]                  ; v6
+    movdqa      xmm7, COUNTER
+    pxor        xmm7, KEY_0                         ; v7
+    paddd       COUNTER, [count_1]                  ; v7
+    aesenc      xmm0, KEY_1                         ; v0 round 1
+    aesenc      xmm1, KEY_1                         ; v1 round 1
+    aesenc      xmm2, KEY_1                         ; v2 round 1
+    aesenc      xmm3, KEY_1                         ; v3 round 1
+    aesenc      xmm4, KEY_1                         ; v4 round 1
+    aesenc      xmm5, KEY_1                         ; v5 round 1
     aesenc      xmm6, KEY_1                         ; v6 round 1
-    pxor        xmm8, KEY_0                         ; v7
-    aesenc      xmm8, KEY_1                         ; v7 round 1
-    aesenc      xmm7, KEY_2                         ; v0 round 2
+    prefetcht0  [SOURCE + 2112]
+    aesenc      xmm7, KEY_1                         ; v7 round 1
+    aesenc      xmm0, KEY_2                         ; v0 round 2
     aesenc      xmm1, KEY_2                         ; v1 round 2
     aesenc      xmm2, KEY_2                         ; v2 round 2
     aesenc      xmm3, KEY_2                         ; v3 round 2
     aesenc      xmm4, KEY_2                         ; v4 round 2
     aesenc      xmm5, KEY_2                         ; v5 round 2
     aesenc      xmm6, KEY_2                         ; v6 round 2
-    aesenc      xmm8, KEY_2                         ; v7 round 2
-    aesenc      xmm7, KEY_3                         ; v0 round 3
+    aesenc      xmm7, KEY_2                         ; v7 round 2
+    aesenc      xmm0, KEY_3                         ; v0 round 3
     aesenc      xmm1, KEY_3                         ; v1 round 3
     aesenc      xmm2, KEY_3                         ; v2 round 3
     aesenc      xmm3, KEY_3                         ; v3 round 3
     aesenc      xmm4, KEY_3                         ; v4 round 3
     aesenc      xmm5, KEY_3                         ; v5 round 3
     aesenc      xmm6, KEY_3                         ; v6 round 3
-    aesenc      xmm8, KEY_3                         ; v7 round 3
-    aesenc      xmm7, KEY_4                         ; v0 round 4
+    aesenc      xmm7, KEY_3                         ; v7 round 3
+    aesenc      xmm0, KEY_4                         ; v0 round 4
     aesenc      xmm1, KEY_4                         ; v1 round 4
     aesenc      xmm2, KEY_4                         ; v2 round 4
     aesenc      xmm3, KEY_4                         ; v3 round 4
     aesenc      xmm4, KEY_4                         ; v4 round 4
     aesenc      xmm5, KEY_4                         ; v5 round 4
     aesenc      xmm6, KEY_4                         ; v6 round 4
-    aesenc      xmm8, KEY_4                         ; v7 round 4
-    movdqu      xmm0, [KEYS + 80]                   ; key 5
-    aesenc      xmm7, xmm0                          ; v0 round 5
-    aesenc      xmm1, xmm0                          ; v1 round 5
-    aesenc      xmm2, xmm0                          ; v2 round 5
-    aesenc      xmm3, xmm0                          ; v3 round 5
-    aesenc      xmm4, xmm0                          ; v4 round 5
-    aesenc      xmm5, xmm0                          ; v5 round 5
-    aesenc      xmm6, xmm0                          ; v6 round 5
-    aesenc      xmm8, xmm0                          ; v7 round 5
-    movdqu      xmm0, [KEYS + 96]                   ; key 6
-    aesenc      xmm7, xmm0                          ; v0 round 6
-    aesenc      xmm1, xmm0                          ; v1 round 6
-    aesenc      xmm2, xmm0                          ; v2 round 6
-    aesenc      xmm3, xmm0                          ; v3 round 6
-    aesenc      xmm4, xmm0                          ; v4 round 6
-    aesenc      xmm5, xmm0                          ; v5 round 6
-    aesenc      xmm6, xmm0                          ; v6 round 6
-    aesenc      xmm8, xmm0                          ; v7 round 6
-    movdqu      xmm0, [KEYS + 112]                  ; key 7
-    aesenc      xmm7, xmm0                          ; v0 round 7
-    aesenc      xmm1, xmm0                          ; v1 round 7
-    aesenc      xmm2, xmm0                          ; v2 round 7
-    aesenc      xmm3, xmm0                          ; v3 round 7
-    aesenc      xmm4, xmm0                          ; v4 round 7
-    aesenc      xmm5, xmm0                          ; v5 round 7
-    aesenc      xmm6, xmm0                          ; v6 round 7
-    aesenc      xmm8, xmm0                          ; v7 round 7
-    movdqu      xmm0, [KEYS + 128]                  ; key 8
-    aesenc      xmm7, xmm0                          ; v0 round 8
-    aesenc      xmm1, xmm0                          ; v1 round 8
-    aesenc      xmm2, xmm0                          ; v2 round 8
-    aesenc      xmm3, xmm0                          ; v3 round 8
-    aesenc      xmm4, xmm0                          ; v4 round 8
-    aesenc      xmm5, xmm0                          ; v5 round 8
-    aesenc      xmm6, xmm0                          ; v6 round 8
-    aesenc      xmm8, xmm0                          ; v7 round 8
-    movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm7, xmm0                          ; v0 round 9
-    aesenc      xmm1, xmm0                          ; v1 round 9
-    aesenc      xmm2, xmm0                          ; v2 round 9
-    aesenc      xmm3, xmm0                          ; v3 round 9
-    aesenc      xmm4, xmm0                          ; v4 round 9
-    aesenc      xmm5, xmm0                          ; v5 round 9
-    aesenc      xmm6, xmm0                          ; v6 round 9
-    aesenc      xmm8, xmm0                          ; v7 round 9
-    movdqu      xmm0, [SOURCE]                      ; v0
-    movdqu      xmm9, [KEYS + 160]                  ; key 10
-    pxor        xmm0, xmm9                          ; v0
-    aesenclast  xmm7, xmm0                          ; v0 round 10
-    movdqu      [TARGET], xmm7                      ; v0
+    aesenc      xmm7, KEY_4                         ; v7 round 4
+    aesenc      xmm0, KEY_5                         ; v0 round 5
+    aesenc      xmm1, KEY_5                         ; v1 round 5
+    aesenc      xmm2, KEY_5                         ; v2 round 5
+    aesenc      xmm3, KEY_5                         ; v3 round 5
+    aesenc      xmm4, KEY_5                         ; v4 round 5
+    aesenc      xmm5, KEY_5                         ; v5 round 5
+    aesenc      xmm6, KEY_5                         ; v6 round 5
+    prefetcht0  [TARGET + 2048]
+    aesenc      xmm7, KEY_5                         ; v7 round 5
+    aesenc      xmm0, [KEYS + 96]                   ; v0 round 6
+    aesenc      xmm1, [KEYS + 96]                   ; v1 round 6
+    aesenc      xmm2, [KEYS + 96]                   ; v2 round 6
+    aesenc      xmm3, [KEYS + 96]                   ; v3 round 6
+    aesenc      xmm4, [KEYS + 96]                   ; v4 round 6
+    aesenc      xmm5, [KEYS + 96]                   ; v5 round 6
+    aesenc      xmm6, [KEYS + 96]                   ; v6 round 6
+    aesenc      xmm7, [KEYS + 96]                   ; v7 round 6
+    aesenc      xmm0, [KEYS + 112]                  ; v0 round 7
+    aesenc      xmm1, [KEYS + 112]                  ; v1 round 7
+    aesenc      xmm2, [KEYS + 112]                  ; v2 round 7
+    aesenc      xmm3, [KEYS + 112]                  ; v3 round 7
+    aesenc      xmm4, [KEYS + 112]                  ; v4 round 7
+    aesenc      xmm5, [KEYS + 112]                  ; v5 round 7
+    aesenc      xmm6, [KEYS + 112]                  ; v6 round 7
+    aesenc      xmm7, [KEYS + 112]                  ; v7 round 7
+    aesenc      xmm0, [KEYS + 128]                  ; v0 round 8
+    aesenc      xmm1, [KEYS + 128]                  ; v1 round 8
+    aesenc      xmm2, [KEYS + 128]                  ; v2 round 8
+    aesenc      xmm3, [KEYS + 128]                  ; v3 round 8
+    aesenc      xmm4, [KEYS + 128]                  ; v4 round 8
+    aesenc      xmm5, [KEYS + 128]                  ; v5 round 8
+    aesenc      xmm6, [KEYS + 128]                  ; v6 round 8
+    aesenc      xmm7, [KEYS + 128]                  ; v7 round 8
+    aesenc      xmm0, [KEYS + 144]                  ; v0 round 9
+    aesenc      xmm1, [KEYS + 144]                  ; v1 round 9
+    aesenc      xmm2, [KEYS + 144]                  ; v2 round 9
+    aesenc      xmm3, [KEYS + 144]                  ; v3 round 9
+    aesenc      xmm4, [KEYS + 144]                  ; v4 round 9
+    aesenc      xmm5, [KEYS + 144]                  ; v5 round 9
+    aesenc      xmm6, [KEYS + 144]                  ; v6 round 9
+    prefetcht0  [TARGET + 2112]
+    aesenc      xmm7, [KEYS + 144]                  ; v7 round 9
+    aesenclast  xmm0, [KEYS + 160]                  ; v0 round 10
+    movdqu      xmm8, [SOURCE]                      ; v0
+    pxor        xmm0, xmm8                          ; v0
+    movdqu      [TARGET], xmm0                      ; v0
+    aesenclast  xmm1, [KEYS + 160]                  ; v1 round 10
     movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm9                          ; v1
-    aesenclast  xmm1, xmm0                          ; v1 round 10
+    pxor        xmm1, xmm0                          ; v1
     movdqu      [TARGET + 16], xmm1                 ; v1
+    aesenclast  xmm2, [KEYS + 160]                  ; v2 round 10
     movdqu      xmm0, [SOURCE + 32]                 ; v2
-    pxor        xmm0, xmm9                          ; v2
-    aesenclast  xmm2, xmm0                          ; v2 round 10
+    pxor        xmm2, xmm0                          ; v2
     movdqu      [TARGET + 32], xmm2                 ; v2
+    aesenclast  xmm3, [KEYS + 160]                  ; v3 round 10
     movdqu      xmm0, [SOURCE + 48]                 ; v3
-    pxor        xmm0, xmm9                          ; v3
-    aesenclast  xmm3, xmm0                          ; v3 round 10
+    pxor        xmm3, xmm0                          ; v3
     movdqu      [TARGET + 48], xmm3                 ; v3
+    aesenclast  xmm4, [KEYS + 160]                  ; v4 round 10
     movdqu      xmm0, [SOURCE + 64]                 ; v4
-    pxor        xmm0, xmm9                          ; v4
-    aesenclast  xmm4, xmm0                          ; v4 round 10
+    pxor        xmm4, xmm0                          ; v4
     movdqu      [TARGET + 64], xmm4                 ; v4
+    aesenclast  xmm5, [KEYS + 160]                  ; v5 round 10
     movdqu      xmm0, [SOURCE + 80]                 ; v5
-    pxor        xmm0, xmm9                          ; v5
-    aesenclast  xmm5, xmm0                          ; v5 round 10
+    pxor        xmm5, xmm0                          ; v5
     movdqu      [TARGET + 80], xmm5                 ; v5
+    aesenclast  xmm6, [KEYS + 160]                  ; v6 round 10
     movdqu      xmm0, [SOURCE + 96]                 ; v6
-    pxor        xmm0, xmm9                          ; v6
-    aesenclast  xmm6, xmm0                          ; v6 round 10
+    pxor        xmm6, xmm0                          ; v6
     movdqu      [TARGET + 96], xmm6                 ; v6
+    aesenclast  xmm7, [KEYS + 160]                  ; v7 round 10
     movdqu      xmm0, [SOURCE + 112]                ; v7
-    pxor        xmm0, xmm9                          ; v7
-    aesenclast  xmm8, xmm0                          ; v7 round 10
-    movdqu      [TARGET + 112], xmm8                ; v7
+    pxor        xmm7, xmm0                          ; v7
+    movdqu      [TARGET + 112], xmm7                ; v7
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
@@ -1277,78 +1524,70 @@ KERNEL_BEGIN aesni_ctr_little_128_aesni, sse
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
-    movdqu      xmm0, [count_1]                     ; count 1
+    movdqa      xmm0, COUNTER
+    pxor        xmm0, KEY_0                         ; v0
+    paddd       COUNTER, [count_1]                  ; v0
     movdqa      xmm1, COUNTER
-    paddd       xmm1, xmm0                          ; v0
-    movdqa      xmm2, xmm1
-    paddd       xmm2, xmm0                          ; v1
-    movdqa      xmm3, COUNTER
-    pxor        xmm3, KEY_0                         ; v0
-    movdqa      xmm4, xmm2
-    paddd       xmm4, xmm0                          ; v2
-    movdqa      COUNTER, xmm4
-    paddd       COUNTER, xmm0                       ; v3
-    aesenc      xmm3, KEY_1                         ; v0 round 1
     pxor        xmm1, KEY_0                         ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
+    paddd       COUNTER, [count_1]                  ; v1
+    movdqa      xmm2, COUNTER
     pxor        xmm2, KEY_0                         ; v2
+    paddd       COUNTER, [count_1]                  ; v2
+    movdqa      xmm3, COUNTER
+    pxor        xmm3, KEY_0                         ; v3
+    paddd       COUNTER, [count_1]                  ; v3
+    aesenc      xmm0, KEY_1                         ; v0 round 1
+    aesenc      xmm1, KEY_1                         ; v1 round 1
     aesenc      xmm2, KEY_1                         ; v2 round 1
-    pxor        xmm4, KEY_0                         ; v3
-    aesenc      xmm4, KEY_1                         ; v3 round 1
-    aesenc      xmm3, KEY_2                         ; v0 round 2
+    aesenc      xmm3, KEY_1                         ; v3 round 1
+    aesenc      xmm0, KEY_2                         ; v0 round 2
     aesenc      xmm1, KEY_2                         ; v1 round 2
     aesenc      xmm2, KEY_2                         ; v2 round 2
-    aesenc      xmm4, KEY_2                         ; v3 round 2
-    aesenc      xmm3, KEY_3                         ; v0 round 3
+    aesenc      xmm3, KEY_2                         ; v3 round 2
+    aesenc      xmm0, KEY_3                         ; v0 round 3
     aesenc      xmm1, KEY_3                         ; v1 round 3
     aesenc      xmm2, KEY_3                         ; v2 round 3
-    aesenc      xmm4, KEY_3                         ; v3 round 3
-    aesenc      xmm3, KEY_4                         ; v0 round 4
+    aesenc      xmm3, KEY_3                         ; v3 round 3
+    aesenc      xmm0, KEY_4                         ; v0 round 4
     aesenc      xmm1, KEY_4                         ; v1 round 4
     aesenc      xmm2, KEY_4                         ; v2 round 4
-    aesenc      xmm4, KEY_4                         ; v3 round 4
-    movdqu      xmm0, [KEYS + 80]                   ; key 5
-    aesenc      xmm3, xmm0                          ; v0 round 5
-    aesenc      xmm1, xmm0                          ; v1 round 5
-    aesenc      xmm2, xmm0                          ; v2 round 5
-    aesenc      xmm4, xmm0                          ; v3 round 5
-    movdqu      xmm0, [KEYS + 96]                   ; key 6
-    aesenc      xmm3, xmm0                          ; v0 round 6
-    aesenc      xmm1, xmm0                          ; v1 round 6
-    aesenc      xmm2, xmm0                          ; v2 round 6
-    aesenc      xmm4, xmm0                          ; v3 round 6
-    movdqu      xmm0, [KEYS + 112]                  ; key 7
-    aesenc      xmm3, xmm0                          ; v0 round 7
-    aesenc      xmm1, xmm0                          ; v1 round 7
-    aesenc      xmm2, xmm0                          ; v2 round 7
-    aesenc      xmm4, xmm0                          ; v3 round 7
-    movdqu      xmm0, [KEYS + 128]                  ; key 8
-    aesenc      xmm3, xmm0                          ; v0 round 8
-    aesenc      xmm1, xmm0                          ; v1 round 8
-    aesenc      xmm2, xmm0                          ; v2 round 8
-    aesenc      xmm4, xmm0                          ; v3 round 8
-    movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm3, xmm0                          ; v0 round 9
-    aesenc      xmm1, xmm0                          ; v1 round 9
-    aesenc      xmm2, xmm0                          ; v2 round 9
-    aesenc      xmm4, xmm0                          ; v3 round 9
-    movdqu      xmm0, [SOURCE]                      ; v0
-    movdqu      xmm5, [KEYS + 160]                  ; key 10
-    pxor        xmm0, xmm5                          ; v0
-    aesenclast  xmm3, xmm0                          ; v0 round 10
-    movdqu      [TARGET], xmm3                      ; v0
+    aesenc      xmm3, KEY_4                         ; v3 round 4
+    aesenc      xmm0, KEY_5                         ; v0 round 5
+    aesenc      xmm1, KEY_5                         ; v1 round 5
+    aesenc      xmm2, KEY_5                         ; v2 round 5
+    aesenc      xmm3, KEY_5                         ; v3 round 5
+    aesenc      xmm0, [KEYS + 96]                   ; v0 round 6
+    aesenc      xmm1, [KEYS + 96]                   ; v1 round 6
+    aesenc      xmm2, [KEYS + 96]                   ; v2 round 6
+    aesenc      xmm3, [KEYS + 96]                   ; v3 round 6
+    aesenc      xmm0, [KEYS + 112]                  ; v0 round 7
+    aesenc      xmm1, [KEYS + 112]                  ; v1 round 7
+    aesenc      xmm2, [KEYS + 112]                  ; v2 round 7
+    aesenc      xmm3, [KEYS + 112]                  ; v3 round 7
+    aesenc      xmm0, [KEYS + 128]                  ; v0 round 8
+    aesenc      xmm1, [KEYS + 128]                  ; v1 round 8
+    aesenc      xmm2, [KEYS + 128]                  ; v2 round 8
+    aesenc      xmm3, [KEYS + 128]                  ; v3 round 8
+    aesenc      xmm0, [KEYS + 144]                  ; v0 round 9
+    aesenc      xmm1, [KEYS + 144]                  ; v1 round 9
+    aesenc      xmm2, [KEYS + 144]                  ; v2 round 9
+    aesenc      xmm3, [KEYS + 144]                  ; v3 round 9
+    aesenclast  xmm0, [KEYS + 160]                  ; v0 round 10
+    movdqu      xmm4, [SOURCE]                      ; v0
+    pxor        xmm0, xmm4                          ; v0
+    movdqu      [TARGET], xmm0                      ; v0
+    aesenclast  xmm1, [KEYS + 160]                  ; v1 round 10
     movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm5                          ; v1
-    aesenclast  xmm1, xmm0                          ; v1 round 10
+    pxor        xmm1, xmm0                          ; v1
     movdqu      [TARGET + 16], xmm1                 ; v1
+    aesenclast  xmm2, [KEYS + 160]                  ; v2 round 10
     movdqu      xmm0, [SOURCE + 32]                 ; v2
-    pxor        xmm0, xmm5                          ; v2
-    aesenclast  xmm2, xmm0                          ; v2 round 10
+    pxor        xmm2, xmm0                          ; v2
     movdqu      [TARGET + 32], xmm2                 ; v2
+    aesenclast  xmm3, [KEYS + 160]                  ; v3 round 10
     movdqu      xmm0, [SOURCE + 48]                 ; v3
-    pxor        xmm0, xmm5                          ; v3
-    aesenclast  xmm4, xmm0                          ; v3 round 10
-    movdqu      [TARGET + 48], xmm4                 ; v3
+    pxor        xmm3, xmm0                          ; v3
+    movdqu      [TARGET + 48], xmm3                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -1358,44 +1597,36 @@ KERNEL_BEGIN aesni_ctr_little_128_aesni, sse
     jb          .tail_2_end
     movdqa      xmm0, COUNTER
     pxor        xmm0, KEY_0                         ; v0
-    movdqu      xmm1, [count_1]                     ; count 1
-    movdqa      xmm2, COUNTER
-    paddd       xmm2, xmm1                          ; v0
-    movdqa      COUNTER, xmm2
-    paddd       COUNTER, xmm1                       ; v1
+    paddd       COUNTER, [count_1]                  ; v0
+    movdqa      xmm1, COUNTER
+    pxor        xmm1, KEY_0                         ; v1
+    paddd       COUNTER, [count_1]                  ; v1
     aesenc      xmm0, KEY_1                         ; v0 round 1
-    pxor        xmm2, KEY_0                         ; v1
-    aesenc      xmm2, KEY_1                         ; v1 round 1
+    aesenc      xmm1, KEY_1                         ; v1 round 1
     aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm2, KEY_2                         ; v1 round 2
+    aesenc      xmm1, KEY_2                         ; v1 round 2
     aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm2, KEY_3                         ; v1 round 3
+    aesenc      xmm1, KEY_3                         ; v1 round 3
     aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm2, KEY_4                         ; v1 round 4
-    movdqu      xmm1, [KEYS + 80]                   ; key 5
-    aesenc      xmm0, xmm1                          ; v0 round 5
-    aesenc      xmm2, xmm1                          ; v1 round 5
-    movdqu      xmm1, [KEYS + 96]                   ; key 6
-    aesenc      xmm0, xmm1                          ; v0 round 6
-    aesenc      xmm2, xmm1                          ; v1 round 6
-    movdqu      xmm1, [KEYS + 112]                  ; key 7
-    aesenc      xmm0, xmm1                          ; v0 round 7
-    aesenc      xmm2, xmm1                          ; v1 round 7
-    movdqu      xmm1, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm1                          ; v0 round 8
-    aesenc      xmm2, xmm1                          ; v1 round 8
-    movdqu      xmm1, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm1                          ; v0 round 9
-    aesenc      xmm2, xmm1                          ; v1 round 9
-    movdqu      xmm1, [SOURCE]                      ; v0
-    movdqu      xmm3, [KEYS + 160]                  ; key 10
-    pxor        xmm1, xmm3                          ; v0
-    aesenclast  xmm0, xmm1                          ; v0 round 10
+    aesenc      xmm1, KEY_4                         ; v1 round 4
+    aesenc      xmm0, KEY_5                         ; v0 round 5
+    aesenc      xmm1, KEY_5                         ; v1 round 5
+    aesenc      xmm0, [KEYS + 96]                   ; v0 round 6
+    aesenc      xmm1, [KEYS + 96]                   ; v1 round 6
+    aesenc      xmm0, [KEYS + 112]                  ; v0 round 7
+    aesenc      xmm1, [KEYS + 112]                  ; v1 round 7
+    aesenc      xmm0, [KEYS + 128]                  ; v0 round 8
+    aesenc      xmm1, [KEYS + 128]                  ; v1 round 8
+    aesenc      xmm0, [KEYS + 144]                  ; v0 round 9
+    aesenc      xmm1, [KEYS + 144]                  ; v1 round 9
+    aesenclast  xmm0, [KEYS + 160]                  ; v0 round 10
+    movdqu      xmm2, [SOURCE]                      ; v0
+    pxor        xmm0, xmm2                          ; v0
     movdqu      [TARGET], xmm0                      ; v0
+    aesenclast  xmm1, [KEYS + 160]                  ; v1 round 10
     movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm3                          ; v1
-    aesenclast  xmm2, xmm0                          ; v1 round 10
-    movdqu      [TARGET + 16], xmm2                 ; v1
+    pxor        xmm1, xmm0                          ; v1
+    movdqu      [TARGET + 16], xmm1                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
     sub         COUNT, 2
@@ -1410,14 +1641,14 @@ KERNEL_BEGIN aesni_ctr_little_128_aesni, sse
     aesenc      xmm0, KEY_2                         ; round 2
     aesenc      xmm0, KEY_3                         ; round 3
     aesenc      xmm0, KEY_4                         ; round 4
-    aesenc      xmm0, [KEYS + 80]                   ; round 5
+    aesenc      xmm0, KEY_5                         ; round 5
     aesenc      xmm0, [KEYS + 96]                   ; round 6
     aesenc      xmm0, [KEYS + 112]                  ; round 7
     aesenc      xmm0, [KEYS + 128]                  ; round 8
     aesenc      xmm0, [KEYS + 144]                  ; round 9
+    aesenclast  xmm0, [KEYS + 160]                  ; round 10
     movdqu      xmm1, [SOURCE]
-    pxor        xmm1, [KEYS + 160]
-    aesenclast  xmm0, xmm1                          ; round 10
+    pxor        xmm0, xmm1
     movdqu      [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16
@@ -1780,26 +2011,382 @@ KERNEL_BEGIN aesni_ctr_little_192_aesni, sse
 KERNEL_END sse
 
 ; CTR of GCM-SIV: little-endian, wrapping in 32 bits.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 1 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ctr_little_256_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
 %define COUNTER xmm15
-%define KEY_0 xmm14
-%define KEY_1 xmm13
-%define KEY_2 xmm12
-%define KEY_3 xmm11
-%define KEY_4 xmm10
-    movdqu      KEY_0, [KEYS]
-    movdqu      KEY_1, [KEYS + 16]
-    movdqu      KEY_2, [KEYS + 32]
-    movdqu      KEY_3, [KEYS + 48]
-    movdqu      KEY_4, [KEYS + 64]
     movdqu      COUNTER, [STATE + 16]               ; counter
-    cmp         COUNT, 8
+    cmp         COUNT, 16
     jb          .rest
     align       64
 .loop:
+    prefetcht0  [TARGET + 2048]
+    movdqu      xmm0, [KEYS]                        ; key 0
+    movdqa      xmm1, COUNTER
+    pxor        xmm1, xmm0                          ; v0
+    movdqu      xmm2, [KEYS + 16]                   ; key 1
+    aesenc      xmm1, xmm2                          ; v0 round 1
+    movdqu      xmm3, [count_1]                     ; count 1
+    movdqa      xmm4, COUNTER
+    paddd       xmm4, xmm3                          ; v0
+    movdqa      xmm5, xmm4
+    pxor        xmm5, xmm0                          ; v1
+    aesenc      xmm5, xmm2                          ; v1 round 1
+    paddd       xmm4, xmm3                          ; v1
+    movdqa      xmm6, xmm4
+    pxor        xmm6, xmm0                          ; v2
+    aesenc      xmm6, xmm2                          ; v2 round 1
+    paddd       xmm4, xmm3                          ; v2
+    movdqa      xmm7, xmm4
+    pxor        xmm7, xmm0                          ; v3
+    aesenc      xmm7, xmm2                          ; v3 round 1
+    paddd       xmm4, xmm3                          ; v3
+    movdqa      xmm8, xmm4
+    pxor        xmm8, xmm0                          ; v4
+    aesenc      xmm8, xmm2                          ; v4 round 1
+    paddd       xmm4, xmm3                          ; v4
+    movdqa      xmm9, xmm4
+    pxor        xmm9, xmm0                          ; v5
+    aesenc      xmm9, xmm2                          ; v5 round 1
+    paddd       xmm4, xmm3                          ; v5
+    movdqa      xmm10, xmm4
+    pxor        xmm10, xmm0                         ; v6
+    aesenc      xmm10, xmm2                         ; v6 round 1
+    paddd       xmm4, xmm3                          ; v6
+    movdqa      xmm3, xmm4
+    pxor        xmm3, xmm0                          ; v7
+    aesenc      xmm3, xmm2                          ; v7 round 1
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesenc      xmm1, xmm0                          ; v0 round 2
+    aesenc      xmm5, xmm0                          ; v1 round 2
+    aesenc      xmm6, xmm0                          ; v2 round 2
+    aesenc      xmm7, xmm0                          ; v3 round 2
+    aesenc      xmm8, xmm0                          ; v4 round 2
+    aesenc      xmm9, xmm0                          ; v5 round 2
+    aesenc      xmm10, xmm0                         ; v6 round 2
+    aesenc      xmm3, xmm0                          ; v7 round 2
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesenc      xmm1, xmm0                          ; v0 round 3
+    aesenc      xmm5, xmm0                          ; v1 round 3
+    aesenc      xmm6, xmm0                          ; v2 round 3
+    aesenc      xmm7, xmm0                          ; v3 round 3
+    aesenc      xmm8, xmm0                          ; v4 round 3
+    aesenc      xmm9, xmm0                          ; v5 round 3
+    aesenc      xmm10, xmm0                         ; v6 round 3
+    aesenc      xmm3, xmm0                          ; v7 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm0                          ; v0 round 4
+    aesenc      xmm5, xmm0                          ; v1 round 4
+    aesenc      xmm6, xmm0                          ; v2 round 4
+    aesenc      xmm7, xmm0                          ; v3 round 4
+    aesenc      xmm8, xmm0                          ; v4 round 4
+    aesenc      xmm9, xmm0                          ; v5 round 4
+    aesenc      xmm10, xmm0                         ; v6 round 4
+    aesenc      xmm3, xmm0                          ; v7 round 4
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm0                          ; v0 round 5
+    aesenc      xmm5, xmm0                          ; v1 round 5
+    aesenc      xmm6, xmm0                          ; v2 round 5
+    aesenc      xmm7, xmm0                          ; v3 round 5
+    aesenc      xmm8, xmm0                          ; v4 round 5
+    aesenc      xmm9, xmm0                          ; v5 round 5
+    aesenc      xmm10, xmm0                         ; v6 round 5
+    aesenc      xmm3, xmm0                          ; v7 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm0                          ; v0 round 6
+    aesenc      xmm5, xmm0                          ; v1 round 6
+    aesenc      xmm6, xmm0                          ; v2 round 6
+    aesenc      xmm7, xmm0                          ; v3 round 6
+    aesenc      xmm8, xmm0                          ; v4 round 6
+    aesenc      xmm9, xmm0                          ; v5 round 6
+    aesenc      xmm10, xmm0                         ; v6 round 6
+    aesenc      xmm3, xmm0                          ; v7 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm1, xmm0                          ; v0 round 7
+    aesenc      xmm5, xmm0                          ; v1 round 7
+    aesenc      xmm6, xmm0                          ; v2 round 7
+    aesenc      xmm7, xmm0                          ; v3 round 7
+    aesenc      xmm8, xmm0                          ; v4 round 7
+    aesenc      xmm9, xmm0                          ; v5 round 7
+    prefetcht0  [TARGET + 2112]
+    aesenc      xmm10, xmm0                         ; v6 round 7
+    aesenc      xmm3, xmm0                          ; v7 round 7
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesenc      xmm1, xmm0                          ; v0 round 8
+    aesenc      xmm5, xmm0                          ; v1 round 8
+    aesenc      xmm6, xmm0                          ; v2 round 8
+    aesenc      xmm7, xmm0                          ; v3 round 8
+    aesenc      xmm8, xmm0                          ; v4 round 8
+    aesenc      xmm9, xmm0                          ; v5 round 8
+    aesenc      xmm10, xmm0                         ; v6 round 8
+    aesenc      xmm3, xmm0                          ; v7 round 8
+    movdqu      xmm0, [KEYS + 144]                  ; key 9
+    aesenc      xmm1, xmm0                          ; v0 round 9
+    aesenc      xmm5, xmm0                          ; v1 round 9
+    aesenc      xmm6, xmm0                          ; v2 round 9
+    aesenc      xmm7, xmm0                          ; v3 round 9
+    aesenc      xmm8, xmm0                          ; v4 round 9
+    aesenc      xmm9, xmm0                          ; v5 round 9
+    aesenc      xmm10, xmm0                         ; v6 round 9
+    aesenc      xmm3, xmm0                          ; v7 round 9
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    aesenc      xmm1, xmm0                          ; v0 round 10
+    aesenc      xmm5, xmm0                          ; v1 round 10
+    aesenc      xmm6, xmm0                          ; v2 round 10
+    aesenc      xmm7, xmm0                          ; v3 round 10
+    aesenc      xmm8, xmm0                          ; v4 round 10
+    aesenc      xmm9, xmm0                          ; v5 round 10
+    aesenc      xmm10, xmm0                         ; v6 round 10
+    aesenc      xmm3, xmm0                          ; v7 round 10
+    movdqu      xmm0, [KEYS + 176]                  ; key 11
+    aesenc      xmm1, xmm0                          ; v0 round 11
+    aesenc      xmm5, xmm0                          ; v1 round 11
+    aesenc      xmm6, xmm0                          ; v2 round 11
+    aesenc      xmm7, xmm0                          ; v3 round 11
+    aesenc      xmm8, xmm0                          ; v4 round 11
+    aesenc      xmm9, xmm0                          ; v5 round 11
+    aesenc      xmm10, xmm0                         ; v6 round 11
+    aesenc      xmm3, xmm0                          ; v7 round 11
+    movdqu      xmm0, [KEYS + 192]                  ; key 12
+    aesenc      xmm1, xmm0                          ; v0 round 12
+    aesenc      xmm5, xmm0                          ; v1 round 12
+    aesenc      xmm6, xmm0                          ; v2 round 12
+    aesenc      xmm7, xmm0                          ; v3 round 12
+    aesenc      xmm8, xmm0                          ; v4 round 12
+    aesenc      xmm9, xmm0                          ; v5 round 12
+    aesenc      xmm10, xmm0                         ; v6 round 12
+    aesenc      xmm3, xmm0                          ; v7 round 12
+    movdqu      xmm0, [KEYS + 208]                  ; key 13
+    aesenc      xmm1, xmm0                          ; v0 round 13
+    aesenc      xmm5, xmm0                          ; v1 round 13
+    aesenc      xmm6, xmm0                          ; v2 round 13
+    aesenc      xmm7, xmm0                          ; v3 round 13
+    aesenc      xmm8, xmm0                          ; v4 round 13
+    aesenc      xmm9, xmm0                          ; v5 round 13
+    aesenc      xmm10, xmm0                         ; v6 round 13
+    aesenc      xmm3, xmm0                          ; v7 round 13
+    movdqu      xmm0, [SOURCE]                      ; v0
+    movdqu      xmm2, [KEYS + 224]                  ; key 14
+    pxor        xmm0, xmm2                          ; v0
+    aesenclast  xmm1, xmm0                          ; v0 round 14
+    movdqu      xmm0, [SOURCE + 16]                 ; v1
+    pxor        xmm0, xmm2                          ; v1
+    aesenclast  xmm5, xmm0                          ; v1 round 14
+    movdqu      xmm0, [SOURCE + 32]                 ; v2
+    pxor        xmm0, xmm2                          ; v2
+    aesenclast  xmm6, xmm0                          ; v2 round 14
+    movdqu      [TARGET], xmm1                      ; v0
+    movdqu      xmm0, [SOURCE + 48]                 ; v3
+    pxor        xmm0, xmm2                          ; v3
+    aesenclast  xmm7, xmm0                          ; v3 round 14
+    movdqu      [TARGET + 16], xmm5                 ; v1
+    movdqu      xmm0, [SOURCE + 64]                 ; v4
+    pxor        xmm0, xmm2                          ; v4
+    aesenclast  xmm8, xmm0                          ; v4 round 14
+    movdqu      [TARGET + 32], xmm6                 ; v2
+    movdqu      xmm0, [SOURCE + 80]                 ; v5
+    pxor        xmm0, xmm2                          ; v5
+    aesenclast  xmm9, xmm0                          ; v5 round 14
+    movdqu      xmm0, [count_1]                     ; count 1
+    paddd       xmm4, xmm0                          ; v7
+    movdqa      xmm1, xmm4
+    paddd       xmm1, xmm0                          ; v8
+    movdqa      xmm5, xmm1
+    paddd       xmm5, xmm0                          ; v9
+    movdqa      xmm6, xmm5
+    paddd       xmm6, xmm0                          ; v10
+    movdqa      xmm11, xmm6
+    paddd       xmm11, xmm0                         ; v11
+    prefetcht0  [TARGET + 2176]
+    movdqa      xmm12, xmm11
+    paddd       xmm12, xmm0                         ; v12
+    movdqa      xmm13, xmm12
+    paddd       xmm13, xmm0                         ; v13
+    movdqa      xmm14, xmm13
+    paddd       xmm14, xmm0                         ; v14
+    movdqa      COUNTER, xmm14
+    paddd       COUNTER, xmm0                       ; v15
+    movdqu      [TARGET + 48], xmm7                 ; v3
+    movdqu      xmm0, [SOURCE + 96]                 ; v6
+    pxor        xmm0, xmm2                          ; v6
+    aesenclast  xmm10, xmm0                         ; v6 round 14
+    movdqu      xmm0, [KEYS]                        ; key 0
+    pxor        xmm4, xmm0                          ; v8
+    movdqu      xmm7, [KEYS + 16]                   ; key 1
+    aesenc      xmm4, xmm7                          ; v8 round 1
+    movdqu      [TARGET + 64], xmm8                 ; v4
+    movdqu      xmm8, [SOURCE + 112]                ; v7
+    pxor        xmm8, xmm2                          ; v7
+    aesenclast  xmm3, xmm8                          ; v7 round 14
+    pxor        xmm1, xmm0                          ; v9
+    aesenc      xmm1, xmm7                          ; v9 round 1
+    movdqu      [TARGET + 80], xmm9                 ; v5
+    pxor        xmm5, xmm0                          ; v10
+    aesenc      xmm5, xmm7                          ; v10 round 1
+    movdqu      [TARGET + 96], xmm10                ; v6
+    pxor        xmm6, xmm0                          ; v11
+    aesenc      xmm6, xmm7                          ; v11 round 1
+    movdqu      [TARGET + 112], xmm3                ; v7
+    pxor        xmm11, xmm0                         ; v12
+    aesenc      xmm11, xmm7                         ; v12 round 1
+    pxor        xmm12, xmm0                         ; v13
+    aesenc      xmm12, xmm7                         ; v13 round 1
+    pxor        xmm13, xmm0                         ; v14
+    aesenc      xmm13, xmm7                         ; v14 round 1
+    pxor        xmm14, xmm0                         ; v15
+    aesenc      xmm14, xmm7                         ; v15 round 1
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesenc      xmm4, xmm0                          ; v8 round 2
+    aesenc      xmm1, xmm0                          ; v9 round 2
+    aesenc      xmm5, xmm0                          ; v10 round 2
+    aesenc      xmm6, xmm0                          ; v11 round 2
+    aesenc      xmm11, xmm0                         ; v12 round 2
+    aesenc      xmm12, xmm0                         ; v13 round 2
+    aesenc      xmm13, xmm0                         ; v14 round 2
+    aesenc      xmm14, xmm0                         ; v15 round 2
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesenc      xmm4, xmm0                          ; v8 round 3
+    aesenc      xmm1, xmm0                          ; v9 round 3
+    aesenc      xmm5, xmm0                          ; v10 round 3
+    aesenc      xmm6, xmm0                          ; v11 round 3
+    aesenc      xmm11, xmm0                         ; v12 round 3
+    aesenc      xmm12, xmm0                         ; v13 round 3
+    aesenc      xmm13, xmm0                         ; v14 round 3
+    aesenc      xmm14, xmm0                         ; v15 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm4, xmm0                          ; v8 round 4
+    aesenc      xmm1, xmm0                          ; v9 round 4
+    aesenc      xmm5, xmm0                          ; v10 round 4
+    aesenc      xmm6, xmm0                          ; v11 round 4
+    aesenc      xmm11, xmm0                         ; v12 round 4
+    aesenc      xmm12, xmm0                         ; v13 round 4
+    aesenc      xmm13, xmm0                         ; v14 round 4
+    aesenc      xmm14, xmm0                         ; v15 round 4
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesenc      xmm4, xmm0                          ; v8 round 5
+    aesenc      xmm1, xmm0                          ; v9 round 5
+    aesenc      xmm5, xmm0                          ; v10 round 5
+    aesenc      xmm6, xmm0                          ; v11 round 5
+    aesenc      xmm11, xmm0                         ; v12 round 5
+    aesenc      xmm12, xmm0                         ; v13 round 5
+    aesenc      xmm13, xmm0                         ; v14 round 5
+    aesenc      xmm14, xmm0                         ; v15 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm4, xmm0                          ; v8 round 6
+    aesenc      xmm1, xmm0                          ; v9 round 6
+    aesenc      xmm5, xmm0                          ; v10 round 6
+    aesenc      xmm6, xmm0                          ; v11 round 6
+    aesenc      xmm11, xmm0                         ; v12 round 6
+    aesenc      xmm12, xmm0                         ; v13 round 6
+    aesenc      xmm13, xmm0                         ; v14 round 6
+    aesenc      xmm14, xmm0                         ; v15 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm4, xmm0                          ; v8 round 7
+    aesenc      xmm1, xmm0                          ; v9 round 7
+    aesenc      xmm5, xmm0                          ; v10 round 7
+    aesenc      xmm6, xmm0                          ; v11 round 7
+    aesenc      xmm11, xmm0                         ; v12 round 7
+    aesenc      xmm12, xmm0                         ; v13 round 7
+    prefetcht0  [TARGET + 2240]
+    aesenc      xmm13, xmm0                         ; v14 round 7
+    aesenc      xmm14, xmm0                         ; v15 round 7
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesenc      xmm4, xmm0                          ; v8 round 8
+    aesenc      xmm1, xmm0                          ; v9 round 8
+    aesenc      xmm5, xmm0                          ; v10 round 8
+    aesenc      xmm6, xmm0                          ; v11 round 8
+    aesenc      xmm11, xmm0                         ; v12 round 8
+    aesenc      xmm12, xmm0                         ; v13 round 8
+    aesenc      xmm13, xmm0                         ; v14 round 8
+    aesenc      xmm14, xmm0                         ; v15 round 8
+    movdqu      xmm0, [KEYS + 144]                  ; key 9
+    aesenc      xmm4, xmm0                          ; v8 round 9
+    aesenc      xmm1, xmm0                          ; v9 round 9
+    aesenc      xmm5, xmm0                          ; v10 round 9
+    aesenc      xmm6, xmm0                          ; v11 round 9
+    aesenc      xmm11, xmm0                         ; v12 round 9
+    aesenc      xmm12, xmm0                         ; v13 round 9
+    aesenc      xmm13, xmm0                         ; v14 round 9
+    aesenc      xmm14, xmm0                         ; v15 round 9
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    aesenc      xmm4, xmm0                          ; v8 round 10
+    aesenc      xmm1, xmm0                          ; v9 round 10
+    aesenc      xmm5, xmm0                          ; v10 round 10
+    aesenc      xmm6, xmm0                          ; v11 round 10
+    aesenc      xmm11, xmm0                         ; v12 round 10
+    aesenc      xmm12, xmm0                         ; v13 round 10
+    aesenc      xmm13, xmm0                         ; v14 round 10
+    aesenc      xmm14, xmm0                         ; v15 round 10
+    movdqu      xmm0, [KEYS + 176]                  ; key 11
+    aesenc      xmm4, xmm0                          ; v8 round 11
+    aesenc      xmm1, xmm0                          ; v9 round 11
+    aesenc      xmm5, xmm0                          ; v10 round 11
+    aesenc      xmm6, xmm0                          ; v11 round 11
+    aesenc      xmm11, xmm0                         ; v12 round 11
+    aesenc      xmm12, xmm0                         ; v13 round 11
+    aesenc      xmm13, xmm0                         ; v14 round 11
+    aesenc      xmm14, xmm0                         ; v15 round 11
+    movdqu      xmm0, [KEYS + 192]                  ; key 12
+    aesenc      xmm4, xmm0                          ; v8 round 12
+    aesenc      xmm1, xmm0                          ; v9 round 12
+    aesenc      xmm5, xmm0                          ; v10 round 12
+    aesenc      xmm6, xmm0                          ; v11 round 12
+    aesenc      xmm11, xmm0                         ; v12 round 12
+    aesenc      xmm12, xmm0                         ; v13 round 12
+    aesenc      xmm13, xmm0                         ; v14 round 12
+    aesenc      xmm14, xmm0                         ; v15 round 12
+    movdqu      xmm0, [KEYS + 208]                  ; key 13
+    aesenc      xmm4, xmm0                          ; v8 round 13
+    aesenc      xmm1, xmm0                          ; v9 round 13
+    aesenc      xmm5, xmm0                          ; v10 round 13
+    aesenc      xmm6, xmm0                          ; v11 round 13
+    aesenc      xmm11, xmm0                         ; v12 round 13
+    aesenc      xmm12, xmm0                         ; v13 round 13
+    aesenc      xmm13, xmm0                         ; v14 round 13
+    aesenc      xmm14, xmm0                         ; v15 round 13
+    movdqu      xmm0, [SOURCE + 128]                ; v8
+    movdqu      xmm2, [KEYS + 224]                  ; key 14
+    pxor        xmm0, xmm2                          ; v8
+    aesenclast  xmm4, xmm0                          ; v8 round 14
+    movdqu      xmm0, [SOURCE + 144]                ; v9
+    pxor        xmm0, xmm2                          ; v9
+    aesenclast  xmm1, xmm0                          ; v9 round 14
+    movdqu      xmm0, [SOURCE + 160]                ; v10
+    pxor        xmm0, xmm2                          ; v10
+    aesenclast  xmm5, xmm0                          ; v10 round 14
+    movdqu      [TARGET + 128], xmm4                ; v8
+    movdqu      xmm0, [SOURCE + 176]                ; v11
+    pxor        xmm0, xmm2                          ; v11
+    aesenclast  xmm6, xmm0                          ; v11 round 14
+    movdqu      [TARGET + 144], xmm1                ; v9
+    movdqu      xmm0, [SOURCE + 192]                ; v12
+    pxor        xmm0, xmm2                          ; v12
+    aesenclast  xmm11, xmm0                         ; v12 round 14
+    movdqu      [TARGET + 160], xmm5                ; v10
+    movdqu      xmm0, [SOURCE + 208]                ; v13
+    pxor        xmm0, xmm2                          ; v13
+    aesenclast  xmm12, xmm0                         ; v13 round 14
+    movdqu      [TARGET + 176], xmm6                ; v11
+    movdqu      xmm0, [SOURCE + 224]                ; v14
+    pxor        xmm0, xmm2                          ; v14
+    aesenclast  xmm13, xmm0                         ; v14 round 14
+    movdqu      [TARGET + 192], xmm11               ; v12
+    movdqu      xmm0, [SOURCE + 240]                ; v15
+    pxor        xmm0, xmm2                          ; v15
+    aesenclast  xmm14, xmm0                         ; v15 round 14
+    movdqu      [TARGET + 208], xmm12               ; v13
+    movdqu      [TARGET + 224], xmm13               ; v14
+    movdqu      [TARGET + 240], xmm14               ; v15
+    add         SOURCE, 256
+    add         TARGET, 256
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jae         .loop
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
     movdqu      xmm0, [count_1]                     ; count 1
     movdqa      xmm1, COUNTER
     paddd       xmm1, xmm0                          ; v0
@@ -1813,171 +2400,174 @@ KERNEL_BEGIN aesni_ctr_little_256_aesni, sse
     paddd       xmm5, xmm0                          ; v4
     movdqa      xmm6, xmm5
     paddd       xmm6, xmm0                          ; v5
-    movdqa      xmm7, COUNTER
-    pxor        xmm7, KEY_0                         ; v0
-    movdqa      xmm8, xmm6
-    paddd       xmm8, xmm0                          ; v6
-    movdqa      COUNTER, xmm8
+    movdqu      xmm7, [KEYS]                        ; key 0
+    movdqa      xmm8, COUNTER
+    pxor        xmm8, xmm7                          ; v0
+    movdqa      xmm9, xmm6
+    paddd       xmm9, xmm0                          ; v6
+    movdqa      COUNTER, xmm9
     paddd       COUNTER, xmm0                       ; v7
-    aesenc      xmm7, KEY_1                         ; v0 round 1
-    pxor        xmm1, KEY_0                         ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
-    pxor        xmm2, KEY_0                         ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
-    pxor        xmm3, KEY_0                         ; v3
-    aesenc      xmm3, KEY_1                         ; v3 round 1
-    pxor        xmm4, KEY_0                         ; v4
-    aesenc      xmm4, KEY_1                         ; v4 round 1
-    pxor        xmm5, KEY_0                         ; v5
-    aesenc      xmm5, KEY_1                         ; v5 round 1
-    pxor        xmm6, KEY_0                         ; v6
-    aesenc      xmm6, KEY_1                         ; v6 round 1
-    pxor        xmm8, KEY_0                         ; v7
-    aesenc      xmm8, KEY_1                         ; v7 round 1
-    aesenc      xmm7, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm2, KEY_2                         ; v2 round 2
-    aesenc      xmm3, KEY_2                         ; v3 round 2
-    aesenc      xmm4, KEY_2                         ; v4 round 2
-    aesenc      xmm5, KEY_2                         ; v5 round 2
-    aesenc      xmm6, KEY_2                         ; v6 round 2
-    aesenc      xmm8, KEY_2                         ; v7 round 2
-    aesenc      xmm7, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm2, KEY_3                         ; v2 round 3
-    aesenc      xmm3, KEY_3                         ; v3 round 3
-    aesenc      xmm4, KEY_3                         ; v4 round 3
-    aesenc      xmm5, KEY_3                         ; v5 round 3
-    aesenc      xmm6, KEY_3                         ; v6 round 3
-    aesenc      xmm8, KEY_3                         ; v7 round 3
-    aesenc      xmm7, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm2, KEY_4                         ; v2 round 4
-    aesenc      xmm3, KEY_4                         ; v3 round 4
-    aesenc      xmm4, KEY_4                         ; v4 round 4
-    aesenc      xmm5, KEY_4                         ; v5 round 4
-    aesenc      xmm6, KEY_4                         ; v6 round 4
-    aesenc      xmm8, KEY_4                         ; v7 round 4
+    movdqu      xmm0, [KEYS + 16]                   ; key 1
+    aesenc      xmm8, xmm0                          ; v0 round 1
+    pxor        xmm1, xmm7                          ; v1
+    aesenc      xmm1, xmm0                          ; v1 round 1
+    pxor        xmm2, xmm7                          ; v2
+    aesenc      xmm2, xmm0                          ; v2 round 1
+    pxor        xmm3, xmm7                          ; v3
+    aesenc      xmm3, xmm0                          ; v3 round 1
+    pxor        xmm4, xmm7                          ; v4
+    aesenc      xmm4, xmm0                          ; v4 round 1
+    pxor        xmm5, xmm7                          ; v5
+    aesenc      xmm5, xmm0                          ; v5 round 1
+    pxor        xmm6, xmm7                          ; v6
+    aesenc      xmm6, xmm0                          ; v6 round 1
+    pxor        xmm9, xmm7                          ; v7
+    aesenc      xmm9, xmm0                          ; v7 round 1
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesenc      xmm8, xmm0                          ; v0 round 2
+    aesenc      xmm1, xmm0                          ; v1 round 2
+    aesenc      xmm2, xmm0                          ; v2 round 2
+    aesenc      xmm3, xmm0                          ; v3 round 2
+    aesenc      xmm4, xmm0                          ; v4 round 2
+    aesenc      xmm5, xmm0                          ; v5 round 2
+    aesenc      xmm6, xmm0                          ; v6 round 2
+    aesenc      xmm9, xmm0                          ; v7 round 2
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesenc      xmm8, xmm0                          ; v0 round 3
+    aesenc      xmm1, xmm0                          ; v1 round 3
+    aesenc      xmm2, xmm0                          ; v2 round 3
+    aesenc      xmm3, xmm0                          ; v3 round 3
+    aesenc      xmm4, xmm0                          ; v4 round 3
+    aesenc      xmm5, xmm0                          ; v5 round 3
+    aesenc      xmm6, xmm0                          ; v6 round 3
+    aesenc      xmm9, xmm0                          ; v7 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm8, xmm0                          ; v0 round 4
+    aesenc      xmm1, xmm0                          ; v1 round 4
+    aesenc      xmm2, xmm0                          ; v2 round 4
+    aesenc      xmm3, xmm0                          ; v3 round 4
+    aesenc      xmm4, xmm0                          ; v4 round 4
+    aesenc      xmm5, xmm0                          ; v5 round 4
+    aesenc      xmm6, xmm0                          ; v6 round 4
+    aesenc      xmm9, xmm0                          ; v7 round 4
     movdqu      xmm0, [KEYS + 80]                   ; key 5
-    aesenc      xmm7, xmm0                          ; v0 round 5
+    aesenc      xmm8, xmm0                          ; v0 round 5
     aesenc      xmm1, xmm0                          ; v1 round 5
     aesenc      xmm2, xmm0                          ; v2 round 5
     aesenc      xmm3, xmm0                          ; v3 round 5
     aesenc      xmm4, xmm0                          ; v4 round 5
     aesenc      xmm5, xmm0                          ; v5 round 5
     aesenc      xmm6, xmm0                          ; v6 round 5
-    aesenc      xmm8, xmm0                          ; v7 round 5
+    aesenc      xmm9, xmm0                          ; v7 round 5
     movdqu      xmm0, [KEYS + 96]                   ; key 6
-    aesenc      xmm7, xmm0                          ; v0 round 6
+    aesenc      xmm8, xmm0                          ; v0 round 6
     aesenc      xmm1, xmm0                          ; v1 round 6
     aesenc      xmm2, xmm0                          ; v2 round 6
     aesenc      xmm3, xmm0                          ; v3 round 6
     aesenc      xmm4, xmm0                          ; v4 round 6
     aesenc      xmm5, xmm0                          ; v5 round 6
     aesenc      xmm6, xmm0                          ; v6 round 6
-    aesenc      xmm8, xmm0                          ; v7 round 6
+    aesenc      xmm9, xmm0                          ; v7 round 6
     movdqu      xmm0, [KEYS + 112]                  ; key 7
-    aesenc      xmm7, xmm0                          ; v0 round 7
+    aesenc      xmm8, xmm0                          ; v0 round 7
     aesenc      xmm1, xmm0                          ; v1 round 7
     aesenc      xmm2, xmm0                          ; v2 round 7
     aesenc      xmm3, xmm0                          ; v3 round 7
     aesenc      xmm4, xmm0                          ; v4 round 7
     aesenc      xmm5, xmm0                          ; v5 round 7
     aesenc      xmm6, xmm0                          ; v6 round 7
-    aesenc      xmm8, xmm0                          ; v7 round 7
+    aesenc      xmm9, xmm0                          ; v7 round 7
     movdqu      xmm0, [KEYS + 128]                  ; key 8
-    aesenc      xmm7, xmm0                          ; v0 round 8
+    aesenc      xmm8, xmm0                          ; v0 round 8
     aesenc      xmm1, xmm0                          ; v1 round 8
     aesenc      xmm2, xmm0                          ; v2 round 8
     aesenc      xmm3, xmm0                          ; v3 round 8
     aesenc      xmm4, xmm0                          ; v4 round 8
     aesenc      xmm5, xmm0                          ; v5 round 8
     aesenc      xmm6, xmm0                          ; v6 round 8
-    aesenc      xmm8, xmm0                          ; v7 round 8
+    aesenc      xmm9, xmm0                          ; v7 round 8
     movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm7, xmm0                          ; v0 round 9
+    aesenc      xmm8, xmm0                          ; v0 round 9
     aesenc      xmm1, xmm0                          ; v1 round 9
     aesenc      xmm2, xmm0                          ; v2 round 9
     aesenc      xmm3, xmm0                          ; v3 round 9
     aesenc      xmm4, xmm0                          ; v4 round 9
     aesenc      xmm5, xmm0                          ; v5 round 9
     aesenc      xmm6, xmm0                          ; v6 round 9
-    aesenc      xmm8, xmm0                          ; v7 round 9
+    aesenc      xmm9, xmm0                          ; v7 round 9
     movdqu      xmm0, [KEYS + 160]                  ; key 10
-    aesenc      xmm7, xmm0                          ; v0 round 10
+    aesenc      xmm8, xmm0                          ; v0 round 10
     aesenc      xmm1, xmm0                          ; v1 round 10
     aesenc      xmm2, xmm0                          ; v2 round 10
     aesenc      xmm3, xmm0                          ; v3 round 10
     aesenc      xmm4, xmm0                          ; v4 round 10
     aesenc      xmm5, xmm0                          ; v5 round 10
     aesenc      xmm6, xmm0                          ; v6 round 10
-    aesenc      xmm8, xmm0                          ; v7 round 10
+    aesenc      xmm9, xmm0                          ; v7 round 10
     movdqu      xmm0, [KEYS + 176]                  ; key 11
-    aesenc      xmm7, xmm0                          ; v0 round 11
+    aesenc      xmm8, xmm0                          ; v0 round 11
     aesenc      xmm1, xmm0                          ; v1 round 11
     aesenc      xmm2, xmm0                          ; v2 round 11
     aesenc      xmm3, xmm0                          ; v3 round 11
     aesenc      xmm4, xmm0                          ; v4 round 11
     aesenc      xmm5, xmm0                          ; v5 round 11
     aesenc      xmm6, xmm0                          ; v6 round 11
-    aesenc      xmm8, xmm0                          ; v7 round 11
+    aesenc      xmm9, xmm0                          ; v7 round 11
     movdqu      xmm0, [KEYS + 192]                  ; key 12
-    aesenc      xmm7, xmm0                          ; v0 round 12
+    aesenc      xmm8, xmm0                          ; v0 round 12
     aesenc      xmm1, xmm0                          ; v1 round 12
     aesenc      xmm2, xmm0                          ; v2 round 12
     aesenc      xmm3, xmm0                          ; v3 round 12
     aesenc      xmm4, xmm0                          ; v4 round 12
     aesenc      xmm5, xmm0                          ; v5 round 12
     aesenc      xmm6, xmm0                          ; v6 round 12
-    aesenc      xmm8, xmm0                          ; v7 round 12
+    aesenc      xmm9, xmm0                          ; v7 round 12
     movdqu      xmm0, [KEYS + 208]                  ; key 13
-    aesenc      xmm7, xmm0                          ; v0 round 13
+    aesenc      xmm8, xmm0                          ; v0 round 13
     aesenc      xmm1, xmm0                          ; v1 round 13
     aesenc      xmm2, xmm0                          ; v2 round 13
     aesenc      xmm3, xmm0                          ; v3 round 13
     aesenc      xmm4, xmm0                          ; v4 round 13
     aesenc      xmm5, xmm0                          ; v5 round 13
     aesenc      xmm6, xmm0                          ; v6 round 13
-    aesenc      xmm8, xmm0                          ; v7 round 13
+    aesenc      xmm9, xmm0                          ; v7 round 13
     movdqu      xmm0, [SOURCE]                      ; v0
-    movdqu      xmm9, [KEYS + 224]                  ; key 14
-    pxor        xmm0, xmm9                          ; v0
-    aesenclast  xmm7, xmm0                          ; v0 round 14
-    movdqu      [TARGET], xmm7                      ; v0
+    movdqu      xmm7, [KEYS + 224]                  ; key 14
+    pxor        xmm0, xmm7                          ; v0
+    aesenclast  xmm8, xmm0                          ; v0 round 14
     movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm9                          ; v1
+    pxor        xmm0, xmm7                          ; v1
     aesenclast  xmm1, xmm0                          ; v1 round 14
-    movdqu      [TARGET + 16], xmm1                 ; v1
     movdqu      xmm0, [SOURCE + 32]                 ; v2
-    pxor        xmm0, xmm9                          ; v2
+    pxor        xmm0, xmm7                          ; v2
     aesenclast  xmm2, xmm0                          ; v2 round 14
-    movdqu      [TARGET + 32], xmm2                 ; v2
+    movdqu      [TARGET], xmm8                      ; v0
     movdqu      xmm0, [SOURCE + 48]                 ; v3
-    pxor        xmm0, xmm9                          ; v3
+    pxor        xmm0, xmm7                          ; v3
     aesenclast  xmm3, xmm0                          ; v3 round 14
-    movdqu      [TARGET + 48], xmm3                 ; v3
+    movdqu      [TARGET + 16], xmm1                 ; v1
     movdqu      xmm0, [SOURCE + 64]                 ; v4
-    pxor        xmm0, xmm9                          ; v4
+    pxor        xmm0, xmm7                          ; v4
     aesenclast  xmm4, xmm0                          ; v4 round 14
-    movdqu      [TARGET + 64], xmm4                 ; v4
+    movdqu      [TARGET + 32], xmm2                 ; v2
     movdqu      xmm0, [SOURCE + 80]                 ; v5
-    pxor        xmm0, xmm9                          ; v5
+    pxor        xmm0, xmm7                          ; v5
     aesenclast  xmm5, xmm0                          ; v5 round 14
-    movdqu      [TARGET + 80], xmm5                 ; v5
+    movdqu      [TARGET + 48], xmm3                 ; v3
     movdqu      xmm0, [SOURCE + 96]                 ; v6
-    pxor        xmm0, xmm9                          ; v6
+    pxor        xmm0, xmm7                          ; v6
     aesenclast  xmm6, xmm0                          ; v6 round 14
-    movdqu      [TARGET + 96], xmm6                 ; v6
+    movdqu      [TARGET + 64], xmm4                 ; v4
     movdqu      xmm0, [SOURCE + 112]                ; v7
-    pxor        xmm0, xmm9                          ; v7
-    aesenclast  xmm8, xmm0                          ; v7 round 14
-    movdqu      [TARGET + 112], xmm8                ; v7
+    pxor        xmm0, xmm7                          ; v7
+    aesenclast  xmm9, xmm0                          ; v7 round 14
+    movdqu      [TARGET + 80], xmm5                 ; v5
+    movdqu      [TARGET + 96], xmm6                 ; v6
+    movdqu      [TARGET + 112], xmm9                ; v7
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
@@ -1986,93 +2576,98 @@ KERNEL_BEGIN aesni_ctr_little_256_aesni, sse
     paddd       xmm1, xmm0                          ; v0
     movdqa      xmm2, xmm1
     paddd       xmm2, xmm0                          ; v1
-    movdqa      xmm3, COUNTER
-    pxor        xmm3, KEY_0                         ; v0
-    movdqa      xmm4, xmm2
-    paddd       xmm4, xmm0                          ; v2
-    movdqa      COUNTER, xmm4
+    movdqu      xmm3, [KEYS]                        ; key 0
+    movdqa      xmm4, COUNTER
+    pxor        xmm4, xmm3                          ; v0
+    movdqa      xmm5, xmm2
+    paddd       xmm5, xmm0                          ; v2
+    movdqa      COUNTER, xmm5
     paddd       COUNTER, xmm0                       ; v3
-    aesenc      xmm3, KEY_1                         ; v0 round 1
-    pxor        xmm1, KEY_0                         ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
-    pxor        xmm2, KEY_0                         ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
-    pxor        xmm4, KEY_0                         ; v3
-    aesenc      xmm4, KEY_1                         ; v3 round 1
-    aesenc      xmm3, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm2, KEY_2                         ; v2 round 2
-    aesenc      xmm4, KEY_2                         ; v3 round 2
-    aesenc      xmm3, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm2, KEY_3                         ; v2 round 3
-    aesenc      xmm4, KEY_3                         ; v3 round 3
-    aesenc      xmm3, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm2, KEY_4                         ; v2 round 4
-    aesenc      xmm4, KEY_4                         ; v3 round 4
+    movdqu      xmm0, [KEYS + 16]                   ; key 1
+    aesenc      xmm4, xmm0                          ; v0 round 1
+    pxor        xmm1, xmm3                          ; v1
+    aesenc      xmm1, xmm0                          ; v1 round 1
+    pxor        xmm2, xmm3                          ; v2
+    aesenc      xmm2, xmm0                          ; v2 round 1
+    pxor        xmm5, xmm3                          ; v3
+    aesenc      xmm5, xmm0                          ; v3 round 1
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesenc      xmm4, xmm0                          ; v0 round 2
+    aesenc      xmm1, xmm0                          ; v1 round 2
+    aesenc      xmm2, xmm0                          ; v2 round 2
+    aesenc      xmm5, xmm0                          ; v3 round 2
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesenc      xmm4, xmm0                          ; v0 round 3
+    aesenc      xmm1, xmm0                          ; v1 round 3
+    aesenc      xmm2, xmm0                          ; v2 round 3
+    aesenc      xmm5, xmm0                          ; v3 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm4, xmm0                          ; v0 round 4
+    aesenc      xmm1, xmm0                          ; v1 round 4
+    aesenc      xmm2, xmm0                          ; v2 round 4
+    aesenc      xmm5, xmm0                          ; v3 round 4
     movdqu      xmm0, [KEYS + 80]                   ; key 5
-    aesenc      xmm3, xmm0                          ; v0 round 5
+    aesenc      xmm4, xmm0                          ; v0 round 5
     aesenc      xmm1, xmm0                          ; v1 round 5
     aesenc      xmm2, xmm0                          ; v2 round 5
-    aesenc      xmm4, xmm0                          ; v3 round 5
+    aesenc      xmm5, xmm0                          ; v3 round 5
     movdqu      xmm0, [KEYS + 96]                   ; key 6
-    aesenc      xmm3, xmm0                          ; v0 round 6
+    aesenc      xmm4, xmm0                          ; v0 round 6
     aesenc      xmm1, xmm0                          ; v1 round 6
     aesenc      xmm2, xmm0                          ; v2 round 6
-    aesenc      xmm4, xmm0                          ; v3 round 6
+    aesenc      xmm5, xmm0                          ; v3 round 6
     movdqu      xmm0, [KEYS + 112]                  ; key 7
-    aesenc      xmm3, xmm0                          ; v0 round 7
+    aesenc      xmm4, xmm0                          ; v0 round 7
     aesenc      xmm1, xmm0                          ; v1 round 7
     aesenc      xmm2, xmm0                          ; v2 round 7
-    aesenc      xmm4, xmm0                          ; v3 round 7
+    aesenc      xmm5, xmm0                          ; v3 round 7
     movdqu      xmm0, [KEYS + 128]                  ; key 8
-    aesenc      xmm3, xmm0                          ; v0 round 8
+    aesenc      xmm4, xmm0                          ; v0 round 8
     aesenc      xmm1, xmm0                          ; v1 round 8
     aesenc      xmm2, xmm0                          ; v2 round 8
-    aesenc      xmm4, xmm0                          ; v3 round 8
+    aesenc      xmm5, xmm0                          ; v3 round 8
     movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm3, xmm0                          ; v0 round 9
+    aesenc      xmm4, xmm0                          ; v0 round 9
     aesenc      xmm1, xmm0                          ; v1 round 9
     aesenc      xmm2, xmm0                          ; v2 round 9
-    aesenc      xmm4, xmm0                          ; v3 round 9
+    aesenc      xmm5, xmm0                          ; v3 round 9
     movdqu      xmm0, [KEYS + 160]                  ; key 10
-    aesenc      xmm3, xmm0                          ; v0 round 10
+    aesenc      xmm4, xmm0                          ; v0 round 10
     aesenc      xmm1, xmm0                          ; v1 round 10
     aesenc      xmm2, xmm0                          ; v2 round 10
-    aesenc      xmm4, xmm0                          ; v3 round 10
+    aesenc      xmm5, xmm0                          ; v3 round 10
     movdqu      xmm0, [KEYS + 176]                  ; key 11
-    aesenc      xmm3, xmm0                          ; v0 round 11
+    aesenc      xmm4, xmm0                          ; v0 round 11
     aesenc      xmm1, xmm0                          ; v1 round 11
     aesenc      xmm2, xmm0                          ; v2 round 11
-    aesenc      xmm4, xmm0                          ; v3 round 11
+    aesenc      xmm5, xmm0                          ; v3 round 11
     movdqu      xmm0, [KEYS + 192]                  ; key 12
-    aesenc      xmm3, xmm0                          ; v0 round 12
+    aesenc      xmm4, xmm0                          ; v0 round 12
     aesenc      xmm1, xmm0                          ; v1 round 12
     aesenc      xmm2, xmm0                          ; v2 round 12
-    aesenc      xmm4, xmm0                          ; v3 round 12
+    aesenc      xmm5, xmm0                          ; v3 round 12
     movdqu      xmm0, [KEYS + 208]                  ; key 13
-    aesenc      xmm3, xmm0                          ; v0 round 13
+    aesenc      xmm4, xmm0                          ; v0 round 13
     aesenc      xmm1, xmm0                          ; v1 round 13
     aesenc      xmm2, xmm0                          ; v2 round 13
-    aesenc      xmm4, xmm0                          ; v3 round 13
+    aesenc      xmm5, xmm0                          ; v3 round 13
     movdqu      xmm0, [SOURCE]                      ; v0
-    movdqu      xmm5, [KEYS + 224]                  ; key 14
-    pxor        xmm0, xmm5                          ; v0
-    aesenclast  xmm3, xmm0                          ; v0 round 14
-    movdqu      [TARGET], xmm3                      ; v0
+    movdqu      xmm3, [KEYS + 224]                  ; key 14
+    pxor        xmm0, xmm3                          ; v0
+    aesenclast  xmm4, xmm0                          ; v0 round 14
     movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm5                          ; v1
+    pxor        xmm0, xmm3                          ; v1
     aesenclast  xmm1, xmm0                          ; v1 round 14
-    movdqu      [TARGET + 16], xmm1                 ; v1
+    movdqu      [TARGET], xmm4                      ; v0
     movdqu      xmm0, [SOURCE + 32]                 ; v2
-    pxor        xmm0, xmm5                          ; v2
+    pxor        xmm0, xmm3                          ; v2
     aesenclast  xmm2, xmm0                          ; v2 round 14
-    movdqu      [TARGET + 32], xmm2                 ; v2
+    movdqu      [TARGET + 16], xmm1                 ; v1
     movdqu      xmm0, [SOURCE + 48]                 ; v3
-    pxor        xmm0, xmm5                          ; v3
-    aesenclast  xmm4, xmm0                          ; v3 round 14
-    movdqu      [TARGET + 48], xmm4                 ; v3
+    pxor        xmm0, xmm3                          ; v3
+    aesenclast  xmm5, xmm0                          ; v3 round 14
+    movdqu      [TARGET + 32], xmm2                 ; v2
+    movdqu      [TARGET + 48], xmm5                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -2080,58 +2675,63 @@ KERNEL_BEGIN aesni_ctr_little_256_aesni, sse
 .tail_2:
     cmp         COUNT, 2
     jb          .tail_2_end
-    movdqa      xmm0, COUNTER
-    pxor        xmm0, KEY_0                         ; v0
-    movdqu      xmm1, [count_1]                     ; count 1
-    movdqa      xmm2, COUNTER
-    paddd       xmm2, xmm1                          ; v0
-    movdqa      COUNTER, xmm2
-    paddd       COUNTER, xmm1                       ; v1
-    aesenc      xmm0, KEY_1                         ; v0 round 1
-    pxor        xmm2, KEY_0                         ; v1
-    aesenc      xmm2, KEY_1                         ; v1 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm2, KEY_2                         ; v1 round 2
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm2, KEY_3                         ; v1 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm2, KEY_4                         ; v1 round 4
-    movdqu      xmm1, [KEYS + 80]                   ; key 5
-    aesenc      xmm0, xmm1                          ; v0 round 5
-    aesenc      xmm2, xmm1                          ; v1 round 5
-    movdqu      xmm1, [KEYS + 96]                   ; key 6
-    aesenc      xmm0, xmm1                          ; v0 round 6
-    aesenc      xmm2, xmm1                          ; v1 round 6
-    movdqu      xmm1, [KEYS + 112]                  ; key 7
-    aesenc      xmm0, xmm1                          ; v0 round 7
-    aesenc      xmm2, xmm1                          ; v1 round 7
-    movdqu      xmm1, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm1                          ; v0 round 8
-    aesenc      xmm2, xmm1                          ; v1 round 8
-    movdqu      xmm1, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm1                          ; v0 round 9
-    aesenc      xmm2, xmm1                          ; v1 round 9
-    movdqu      xmm1, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm1                          ; v0 round 10
-    aesenc      xmm2, xmm1                          ; v1 round 10
-    movdqu      xmm1, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm1                          ; v0 round 11
-    aesenc      xmm2, xmm1                          ; v1 round 11
-    movdqu      xmm1, [KEYS + 192]                  ; key 12
-    aesenc      xmm0, xmm1                          ; v0 round 12
-    aesenc      xmm2, xmm1                          ; v1 round 12
-    movdqu      xmm1, [KEYS + 208]                  ; key 13
-    aesenc      xmm0, xmm1                          ; v0 round 13
-    aesenc      xmm2, xmm1                          ; v1 round 13
-    movdqu      xmm1, [SOURCE]                      ; v0
-    movdqu      xmm3, [KEYS + 224]                  ; key 14
-    pxor        xmm1, xmm3                          ; v0
-    aesenclast  xmm0, xmm1                          ; v0 round 14
-    movdqu      [TARGET], xmm0                      ; v0
+    movdqu      xmm0, [KEYS]                        ; key 0
+    movdqa      xmm1, COUNTER
+    pxor        xmm1, xmm0                          ; v0
+    movdqu      xmm2, [count_1]                     ; count 1
+    movdqa      xmm3, COUNTER
+    paddd       xmm3, xmm2                          ; v0
+    movdqa      COUNTER, xmm3
+    paddd       COUNTER, xmm2                       ; v1
+    movdqu      xmm2, [KEYS + 16]                   ; key 1
+    aesenc      xmm1, xmm2                          ; v0 round 1
+    pxor        xmm3, xmm0                          ; v1
+    aesenc      xmm3, xmm2                          ; v1 round 1
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesenc      xmm1, xmm0                          ; v0 round 2
+    aesenc      xmm3, xmm0                          ; v1 round 2
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesenc      xmm1, xmm0                          ; v0 round 3
+    aesenc      xmm3, xmm0                          ; v1 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm0                          ; v0 round 4
+    aesenc      xmm3, xmm0                          ; v1 round 4
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm0                          ; v0 round 5
+    aesenc      xmm3, xmm0                          ; v1 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm0                          ; v0 round 6
+    aesenc      xmm3, xmm0                          ; v1 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm1, xmm0                          ; v0 round 7
+    aesenc      xmm3, xmm0                          ; v1 round 7
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesenc      xmm1, xmm0                          ; v0 round 8
+    aesenc      xmm3, xmm0                          ; v1 round 8
+    movdqu      xmm0, [KEYS + 144]                  ; key 9
+    aesenc      xmm1, xmm0                          ; v0 round 9
+    aesenc      xmm3, xmm0                          ; v1 round 9
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    aesenc      xmm1, xmm0                          ; v0 round 10
+    aesenc      xmm3, xmm0                          ; v1 round 10
+    movdqu      xmm0, [KEYS + 176]                  ; key 11
+    aesenc      xmm1, xmm0                          ; v0 round 11
+    aesenc      xmm3, xmm0                          ; v1 round 11
+    movdqu      xmm0, [KEYS + 192]                  ; key 12
+    aesenc      xmm1, xmm0                          ; v0 round 12
+    aesenc      xmm3, xmm0                          ; v1 round 12
+    movdqu      xmm0, [KEYS + 208]                  ; key 13
+    aesenc      xmm1, xmm0                          ; v0 round 13
+    aesenc      xmm3, xmm0                          ; v1 round 13
+    movdqu      xmm0, [SOURCE]                      ; v0
+    movdqu      xmm2, [KEYS + 224]                  ; key 14
+    pxor        xmm0, xmm2                          ; v0
+    aesenclast  xmm1, xmm0                          ; v0 round 14
+    movdqu      [TARGET], xmm1                      ; v0
     movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm3                          ; v1
-    aesenclast  xmm2, xmm0                          ; v1 round 14
-    movdqu      [TARGET + 16], xmm2                 ; v1
+    pxor        xmm0, xmm2                          ; v1
+    aesenclast  xmm3, xmm0                          ; v1 round 14
+    movdqu      [TARGET + 16], xmm3                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
     sub         COUNT, 2
@@ -2140,12 +2740,12 @@ KERNEL_BEGIN aesni_ctr_little_256_aesni, sse
     cmp         COUNT, 1
     jb          .tail_1_end
     movdqa      xmm0, COUNTER
-    pxor        xmm0, KEY_0
+    pxor        xmm0, [KEYS]
     paddd       COUNTER, [count_1]
-    aesenc      xmm0, KEY_1                         ; round 1
-    aesenc      xmm0, KEY_2                         ; round 2
-    aesenc      xmm0, KEY_3                         ; round 3
-    aesenc      xmm0, KEY_4                         ; round 4
+    aesenc      xmm0, [KEYS + 16]                   ; round 1
+    aesenc      xmm0, [KEYS + 32]                   ; round 2
+    aesenc      xmm0, [KEYS + 48]                   ; round 3
+    aesenc      xmm0, [KEYS + 64]                   ; round 4
     aesenc      xmm0, [KEYS + 80]                   ; round 5
     aesenc      xmm0, [KEYS + 96]                   ; round 6
     aesenc      xmm0, [KEYS + 112]                  ; round 7
@@ -2168,7 +2768,7 @@ KERNEL_BEGIN aesni_ctr_little_256_aesni, sse
 KERNEL_END sse
 
 ; CTR from round 3 on, starting from table[i % 256] ^ pages[i / 256].
-; 8 vector(s) a turn, 1 stage(s), 6 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 4 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ctr_cached_128_aesni, sse
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -2176,21 +2776,503 @@ KERNEL_BEGIN aesni_ctr_cached_128_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
 %define KEY_3 xmm15
-%define KEY_4 xmm14
-%define KEY_5 xmm13
-%define KEY_6 xmm12
-%define KEY_7 xmm11
-%define KEY_8 xmm10
+%define KEY_7 xmm14
+%define KEY_8 xmm13
+%define KEY_4 xmm12
     movdqu      KEY_3, [KEYS + 48]
-    movdqu      KEY_4, [KEYS + 64]
-    movdqu      KEY_5, [KEYS + 80]
-    movdqu      KEY_6, [KEYS + 96]
     movdqu      KEY_7, [KEYS + 112]
     movdqu      KEY_8, [KEYS + 128]
-    cmp         COUNT, 8
+    movdqu      KEY_4, [KEYS + 64]
+    cmp         COUNT, 16
     jb          .rest
+    ; Fill the pipeline.
+    movdqu      xmm4, [STATE + PAGE + 64]           ; v0
+    movdqa      xmm5, xmm4
+    pxor        xmm5, [TABLE + ROW]                 ; v0
+    aesenc      xmm5, KEY_3                         ; v0 round 3
+    movdqa      xmm6, xmm4
+    pxor        xmm6, [TABLE + ROW + 16]            ; v1
+    aesenc      xmm6, KEY_3                         ; v1 round 3
+    movdqa      xmm7, xmm4
+    pxor        xmm7, [TABLE + ROW + 32]            ; v2
+    aesenc      xmm7, KEY_3                         ; v2 round 3
+    movdqa      xmm8, xmm4
+    pxor        xmm8, [TABLE + ROW + 48]            ; v3
+    aesenc      xmm8, KEY_3                         ; v3 round 3
+    aesenc      xmm5, KEY_4                         ; v0 round 4
+    aesenc      xmm6, KEY_4                         ; v1 round 4
+    aesenc      xmm7, KEY_4                         ; v2 round 4
+    aesenc      xmm8, KEY_4                         ; v3 round 4
+    movdqu      xmm10, [KEYS + 80]                  ; key 5
+    aesenc      xmm5, xmm10                         ; v0 round 5
+    aesenc      xmm6, xmm10                         ; v1 round 5
+    aesenc      xmm7, xmm10                         ; v2 round 5
+    aesenc      xmm8, xmm10                         ; v3 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm5, xmm0                          ; v0 round 6
+    aesenc      xmm6, xmm0                          ; v1 round 6
+    aesenc      xmm7, xmm0                          ; v2 round 6
+    aesenc      xmm8, xmm0                          ; v3 round 6
+    aesenc      xmm5, KEY_7                         ; v0 round 7
+    movdqa      xmm0, xmm4
+    pxor        xmm0, [TABLE + ROW + 64]            ; v4
+    aesenc      xmm0, KEY_3                         ; v4 round 3
+    aesenc      xmm6, KEY_7                         ; v1 round 7
+    movdqa      xmm1, xmm4
+    pxor        xmm1, [TABLE + ROW + 80]            ; v5
+    aesenc      xmm1, KEY_3                         ; v5 round 3
+    aesenc      xmm7, KEY_7                         ; v2 round 7
+    movdqa      xmm2, xmm4
+    pxor        xmm2, [TABLE + ROW + 96]            ; v6
+    aesenc      xmm2, KEY_3                         ; v6 round 3
+    aesenc      xmm8, KEY_7                         ; v3 round 7
+    movdqa      xmm3, xmm4
+    pxor        xmm3, [TABLE + ROW + 112]           ; v7
+    aesenc      xmm3, KEY_3                         ; v7 round 3
+    aesenc      xmm5, KEY_8                         ; v0 round 8
+    aesenc      xmm0, KEY_4                         ; v4 round 4
+    aesenc      xmm6, KEY_8                         ; v1 round 8
+    aesenc      xmm1, KEY_4                         ; v5 round 4
+    aesenc      xmm7, KEY_8                         ; v2 round 8
+    aesenc      xmm2, KEY_4                         ; v6 round 4
+    aesenc      xmm8, KEY_8                         ; v3 round 8
+    aesenc      xmm3, KEY_4                         ; v7 round 4
+    movdqu      xmm9, [KEYS + 144]                  ; key 9
+    aesenc      xmm5, xmm9                          ; v0 round 9
+    movdqu      xmm10, [KEYS + 80]                  ; key 5
+    aesenc      xmm0, xmm10                         ; v4 round 5
+    aesenc      xmm6, xmm9                          ; v1 round 9
+    aesenc      xmm1, xmm10                         ; v5 round 5
+    aesenc      xmm7, xmm9                          ; v2 round 9
+    aesenc      xmm2, xmm10                         ; v6 round 5
+    aesenc      xmm8, xmm9                          ; v3 round 9
+    aesenc      xmm3, xmm10                         ; v7 round 5
+    movdqu      xmm9, [KEYS + 160]                  ; key 10
+    aesenclast  xmm5, xmm9                          ; v0 round 10
+    movdqu      xmm10, [SOURCE]                     ; v0
+    pxor        xmm5, xmm10                         ; v0
+    movdqu      [TARGET], xmm5                      ; v0
+    movdqu      xmm5, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm5                          ; v4 round 6
+    aesenclast  xmm6, xmm9                          ; v1 round 10
+    movdqu      xmm10, [SOURCE + 16]                ; v1
+    pxor        xmm6, xmm10                         ; v1
+    movdqu      [TARGET + 16], xmm6                 ; v1
+    aesenc      xmm1, xmm5                          ; v5 round 6
+    aesenclast  xmm7, xmm9                          ; v2 round 10
+    movdqu      xmm6, [SOURCE + 32]                 ; v2
+    pxor        xmm7, xmm6                          ; v2
+    movdqu      [TARGET + 32], xmm7                 ; v2
+    aesenc      xmm2, xmm5                          ; v6 round 6
+    aesenclast  xmm8, xmm9                          ; v3 round 10
+    movdqu      xmm6, [SOURCE + 48]                 ; v3
+    pxor        xmm8, xmm6                          ; v3
+    movdqu      [TARGET + 48], xmm8                 ; v3
+    aesenc      xmm3, xmm5                          ; v7 round 6
+    aesenc      xmm0, KEY_7                         ; v4 round 7
+    movdqa      xmm5, xmm4
+    pxor        xmm5, [TABLE + ROW + 128]           ; v8
+    aesenc      xmm5, KEY_3                         ; v8 round 3
+    aesenc      xmm1, KEY_7                         ; v5 round 7
+    movdqa      xmm6, xmm4
+    pxor        xmm6, [TABLE + ROW + 144]           ; v9
+    aesenc      xmm6, KEY_3                         ; v9 round 3
+    aesenc      xmm2, KEY_7                         ; v6 round 7
+    movdqa      xmm7, xmm4
+    pxor        xmm7, [TABLE + ROW + 160]           ; v10
+    aesenc      xmm7, KEY_3                         ; v10 round 3
+    aesenc      xmm3, KEY_7                         ; v7 round 7
+    movdqa      xmm8, xmm4
+    pxor        xmm8, [TABLE + ROW + 176]           ; v11
+    aesenc      xmm8, KEY_3                         ; v11 round 3
+    aesenc      xmm0, KEY_8                         ; v4 round 8
+    aesenc      xmm5, KEY_4                         ; v8 round 4
+    aesenc      xmm1, KEY_8                         ; v5 round 8
+    aesenc      xmm6, KEY_4                         ; v9 round 4
+    aesenc      xmm2, KEY_8                         ; v6 round 8
+    aesenc      xmm7, KEY_4                         ; v10 round 4
+    aesenc      xmm3, KEY_8                         ; v7 round 8
+    aesenc      xmm8, KEY_4                         ; v11 round 4
+    movdqu      xmm9, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm9                          ; v4 round 9
+    movdqu      xmm10, [KEYS + 80]                  ; key 5
+    aesenc      xmm5, xmm10                         ; v8 round 5
+    aesenc      xmm1, xmm9                          ; v5 round 9
+    aesenc      xmm6, xmm10                         ; v9 round 5
+    aesenc      xmm2, xmm9                          ; v6 round 9
+    aesenc      xmm7, xmm10                         ; v10 round 5
+    aesenc      xmm3, xmm9                          ; v7 round 9
+    aesenc      xmm8, xmm10                         ; v11 round 5
+    movdqu      xmm9, [KEYS + 160]                  ; key 10
+    aesenclast  xmm0, xmm9                          ; v4 round 10
+    movdqu      xmm10, [SOURCE + 64]                ; v4
+    pxor        xmm0, xmm10                         ; v4
+    movdqu      [TARGET + 64], xmm0                 ; v4
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm5, xmm0                          ; v8 round 6
+    aesenclast  xmm1, xmm9                          ; v5 round 10
+    movdqu      xmm10, [SOURCE + 80]                ; v5
+    pxor        xmm1, xmm10                         ; v5
+    movdqu      [TARGET + 80], xmm1                 ; v5
+    aesenc      xmm6, xmm0                          ; v9 round 6
+    aesenclast  xmm2, xmm9                          ; v6 round 10
+    movdqu      xmm1, [SOURCE + 96]                 ; v6
+    pxor        xmm2, xmm1                          ; v6
+    movdqu      [TARGET + 96], xmm2                 ; v6
+    aesenc      xmm7, xmm0                          ; v10 round 6
+    aesenclast  xmm3, xmm9                          ; v7 round 10
+    movdqu      xmm1, [SOURCE + 112]                ; v7
+    pxor        xmm3, xmm1                          ; v7
+    movdqu      [TARGET + 112], xmm3                ; v7
+    aesenc      xmm8, xmm0                          ; v11 round 6
+    aesenc      xmm5, KEY_7                         ; v8 round 7
+    movdqa      xmm0, xmm4
+    pxor        xmm0, [TABLE + ROW + 192]           ; v12
+    aesenc      xmm0, KEY_3                         ; v12 round 3
+    aesenc      xmm6, KEY_7                         ; v9 round 7
+    movdqa      xmm1, xmm4
+    pxor        xmm1, [TABLE + ROW + 208]           ; v13
+    aesenc      xmm1, KEY_3                         ; v13 round 3
+    aesenc      xmm7, KEY_7                         ; v10 round 7
+    movdqa      xmm2, xmm4
+    pxor        xmm2, [TABLE + ROW + 224]           ; v14
+    aesenc      xmm2, KEY_3                         ; v14 round 3
+    aesenc      xmm8, KEY_7                         ; v11 round 7
+    pxor        xmm4, [TABLE + ROW + 240]           ; v15
+    aesenc      xmm4, KEY_3                         ; v15 round 3
+    aesenc      xmm5, KEY_8                         ; v8 round 8
+    aesenc      xmm0, KEY_4                         ; v12 round 4
+    aesenc      xmm6, KEY_8                         ; v9 round 8
+    aesenc      xmm1, KEY_4                         ; v13 round 4
+    aesenc      xmm7, KEY_8                         ; v10 round 8
+    aesenc      xmm2, KEY_4                         ; v14 round 4
+    aesenc      xmm8, KEY_8                         ; v11 round 8
+    aesenc      xmm4, KEY_4                         ; v15 round 4
+    movdqu      xmm3, [KEYS + 144]                  ; key 9
+    aesenc      xmm5, xmm3                          ; v8 round 9
+    movdqu      xmm9, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm9                          ; v12 round 5
+    aesenc      xmm6, xmm3                          ; v9 round 9
+    aesenc      xmm1, xmm9                          ; v13 round 5
+    aesenc      xmm7, xmm3                          ; v10 round 9
+    aesenc      xmm2, xmm9                          ; v14 round 5
+    aesenc      xmm8, xmm3                          ; v11 round 9
+    aesenc      xmm4, xmm9                          ; v15 round 5
+    movdqu      xmm3, [KEYS + 160]                  ; key 10
+    aesenclast  xmm5, xmm3                          ; v8 round 10
+    movdqu      xmm9, [SOURCE + 128]                ; v8
+    pxor        xmm5, xmm9                          ; v8
+    movdqu      [TARGET + 128], xmm5                ; v8
+    movdqu      xmm5, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm5                          ; v12 round 6
+    aesenclast  xmm6, xmm3                          ; v9 round 10
+    movdqu      xmm9, [SOURCE + 144]                ; v9
+    pxor        xmm6, xmm9                          ; v9
+    movdqu      [TARGET + 144], xmm6                ; v9
+    aesenc      xmm1, xmm5                          ; v13 round 6
+    aesenclast  xmm7, xmm3                          ; v10 round 10
+    movdqu      xmm6, [SOURCE + 160]                ; v10
+    pxor        xmm7, xmm6                          ; v10
+    movdqu      [TARGET + 160], xmm7                ; v10
+    aesenc      xmm2, xmm5                          ; v14 round 6
+    aesenclast  xmm8, xmm3                          ; v11 round 10
+    movdqu      xmm3, [SOURCE + 176]                ; v11
+    pxor        xmm8, xmm3                          ; v11
+    movdqu      [TARGET + 176], xmm8                ; v11
+    movdqa      xmm3, xmm4
+    aesenc      xmm3, xmm5                          ; v15 round 6
+    aesenc      xmm0, KEY_7                         ; v12 round 7
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jb          .loop_drain
     align       64
 .loop:
+    prefetcht0  [SOURCE + 512]
+    movdqu      xmm4, [STATE + PAGE + 64]           ; v0
+    movdqa      xmm5, xmm4
+    pxor        xmm5, [TABLE + ROW]                 ; v0
+    aesenc      xmm5, KEY_3                         ; v0 round 3
+    aesenc      xmm1, KEY_7                         ; v13 round 7
+    movdqa      xmm6, xmm4
+    pxor        xmm6, [TABLE + ROW + 16]            ; v1
+    aesenc      xmm6, KEY_3                         ; v1 round 3
+    aesenc      xmm2, KEY_7                         ; v14 round 7
+    movdqa      xmm7, xmm4
+    pxor        xmm7, [TABLE + ROW + 32]            ; v2
+    aesenc      xmm7, KEY_3                         ; v2 round 3
+    aesenc      xmm3, KEY_7                         ; v15 round 7
+    movdqa      xmm8, xmm4
+    pxor        xmm8, [TABLE + ROW + 48]            ; v3
+    aesenc      xmm8, KEY_3                         ; v3 round 3
+    aesenc      xmm0, KEY_8                         ; v12 round 8
+    aesenc      xmm5, KEY_4                         ; v0 round 4
+    aesenc      xmm1, KEY_8                         ; v13 round 8
+    aesenc      xmm6, KEY_4                         ; v1 round 4
+    aesenc      xmm2, KEY_8                         ; v14 round 8
+    aesenc      xmm7, KEY_4                         ; v2 round 4
+    aesenc      xmm3, KEY_8                         ; v15 round 8
+    aesenc      xmm8, KEY_4                         ; v3 round 4
+    movdqu      xmm9, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm9                          ; v12 round 9
+    movdqu      xmm10, [KEYS + 80]                  ; key 5
+    aesenc      xmm5, xmm10                         ; v0 round 5
+    aesenc      xmm1, xmm9                          ; v13 round 9
+    aesenc      xmm6, xmm10                         ; v1 round 5
+    aesenc      xmm2, xmm9                          ; v14 round 9
+    aesenc      xmm7, xmm10                         ; v2 round 5
+    aesenc      xmm3, xmm9                          ; v15 round 9
+    aesenc      xmm8, xmm10                         ; v3 round 5
+    movdqu      xmm9, [KEYS + 160]                  ; key 10
+    aesenclast  xmm0, xmm9                          ; v12 round 10
+    movdqu      xmm10, [SOURCE - 64]                ; v12
+    pxor        xmm0, xmm10                         ; v12
+    movdqu      [TARGET - 64], xmm0                 ; v12
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm5, xmm0                          ; v0 round 6
+    aesenclast  xmm1, xmm9                          ; v13 round 10
+    movdqu      xmm10, [SOURCE - 48]                ; v13
+    pxor        xmm1, xmm10                         ; v13
+    movdqu      [TARGET - 48], xmm1                 ; v13
+    aesenc      xmm6, xmm0                          ; v1 round 6
+    aesenclast  xmm2, xmm9                          ; v14 round 10
+    movdqu      xmm1, [SOURCE - 32]                 ; v14
+    pxor        xmm2, xmm1                          ; v14
+    movdqu      [TARGET - 32], xmm2                 ; v14
+    aesenc      xmm7, xmm0                          ; v2 round 6
+    aesenclast  xmm3, xmm9                          ; v15 round 10
+    movdqu      xmm1, [SOURCE - 16]                 ; v15
+    pxor        xmm3, xmm1                          ; v15
+    movdqu      [TARGET - 16], xmm3                 ; v15
+    prefetcht0  [SOURCE + 576]
+    aesenc      xmm8, xmm0                          ; v3 round 6
+    aesenc      xmm5, KEY_7                         ; v0 round 7
+    movdqa      xmm0, xmm4
+    pxor        xmm0, [TABLE + ROW + 64]            ; v4
+    aesenc      xmm0, KEY_3                         ; v4 round 3
+    aesenc      xmm6, KEY_7                         ; v1 round 7
+    movdqa      xmm1, xmm4
+    pxor        xmm1, [TABLE + ROW + 80]            ; v5
+    aesenc      xmm1, KEY_3                         ; v5 round 3
+    aesenc      xmm7, KEY_7                         ; v2 round 7
+    movdqa      xmm2, xmm4
+    pxor        xmm2, [TABLE + ROW + 96]            ; v6
+    aesenc      xmm2, KEY_3                         ; v6 round 3
+    aesenc      xmm8, KEY_7                         ; v3 round 7
+    movdqa      xmm3, xmm4
+    pxor        xmm3, [TABLE + ROW + 112]           ; v7
+    aesenc      xmm3, KEY_3                         ; v7 round 3
+    aesenc      xmm5, KEY_8                         ; v0 round 8
+    aesenc      xmm0, KEY_4                         ; v4 round 4
+    aesenc      xmm6, KEY_8                         ; v1 round 8
+    aesenc      xmm1, KEY_4                         ; v5 round 4
+    aesenc      xmm7, KEY_8                         ; v2 round 8
+    aesenc      xmm2, KEY_4                         ; v6 round 4
+    aesenc      xmm8, KEY_8                         ; v3 round 8
+    aesenc      xmm3, KEY_4                         ; v7 round 4
+    movdqu      xmm9, [KEYS + 144]                  ; key 9
+    aesenc      xmm5, xmm9                          ; v0 round 9
+    movdqu      xmm10, [KEYS + 80]                  ; key 5
+    aesenc      xmm0, xmm10                         ; v4 round 5
+    aesenc      xmm6, xmm9                          ; v1 round 9
+    aesenc      xmm1, xmm10                         ; v5 round 5
+    aesenc      xmm7, xmm9                          ; v2 round 9
+    aesenc      xmm2, xmm10                         ; v6 round 5
+    aesenc      xmm8, xmm9                          ; v3 round 9
+    aesenc      xmm3, xmm10                         ; v7 round 5
+    movdqu      xmm9, [KEYS + 160]                  ; key 10
+    aesenclast  xmm5, xmm9                          ; v0 round 10
+    movdqu      xmm10, [SOURCE]                     ; v0
+    pxor        xmm5, xmm10                         ; v0
+    movdqu      [TARGET], xmm5                      ; v0
+    movdqu      xmm5, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm5                          ; v4 round 6
+    aesenclast  xmm6, xmm9                          ; v1 round 10
+    movdqu      xmm10, [SOURCE + 16]                ; v1
+    pxor        xmm6, xmm10                         ; v1
+    movdqu      [TARGET + 16], xmm6                 ; v1
+    aesenc      xmm1, xmm5                          ; v5 round 6
+    aesenclast  xmm7, xmm9                          ; v2 round 10
+    movdqu      xmm6, [SOURCE + 32]                 ; v2
+    pxor        xmm7, xmm6                          ; v2
+    movdqu      [TARGET + 32], xmm7                 ; v2
+    aesenc      xmm2, xmm5                          ; v6 round 6
+    aesenclast  xmm8, xmm9                          ; v3 round 10
+    movdqu      xmm6, [SOURCE + 48]                 ; v3
+    pxor        xmm8, xmm6                          ; v3
+    movdqu      [TARGET + 48], xmm8                 ; v3
+    prefetcht0  [SOURCE + 640]
+    aesenc      xmm3, xmm5                          ; v7 round 6
+    aesenc      xmm0, KEY_7                         ; v4 round 7
+    movdqa      xmm5, xmm4
+    pxor        xmm5, [TABLE + ROW + 128]           ; v8
+    aesenc      xmm5, KEY_3                         ; v8 round 3
+    aesenc      xmm1, KEY_7                         ; v5 round 7
+    movdqa      xmm6, xmm4
+    pxor        xmm6, [TABLE + ROW + 144]           ; v9
+    aesenc      xmm6, KEY_3                         ; v9 round 3
+    aesenc      xmm2, KEY_7                         ; v6 round 7
+    movdqa      xmm7, xmm4
+    pxor        xmm7, [TABLE + ROW + 160]           ; v10
+    aesenc      xmm7, KEY_3                         ; v10 round 3
+    aesenc      xmm3, KEY_7                         ; v7 round 7
+    movdqa      xmm8, xmm4
+    pxor        xmm8, [TABLE + ROW + 176]           ; v11
+    aesenc      xmm8, KEY_3                         ; v11 round 3
+    aesenc      xmm0, KEY_8                         ; v4 round 8
+    aesenc      xmm5, KEY_4                         ; v8 round 4
+    aesenc      xmm1, KEY_8                         ; v5 round 8
+    aesenc      xmm6, KEY_4                         ; v9 round 4
+    aesenc      xmm2, KEY_8                         ; v6 round 8
+    aesenc      xmm7, KEY_4                         ; v10 round 4
+    aesenc      xmm3, KEY_8                         ; v7 round 8
+    aesenc      xmm8, KEY_4                         ; v11 round 4
+    movdqu      xmm9, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm9                          ; v4 round 9
+    movdqu      xmm10, [KEYS + 80]                  ; key 5
+    aesenc      xmm5, xmm10                         ; v8 round 5
+    aesenc      xmm1, xmm9                          ; v5 round 9
+    aesenc      xmm6, xmm10                         ; v9 round 5
+    aesenc      xmm2, xmm9                          ; v6 round 9
+    aesenc      xmm7, xmm10                         ; v10 round 5
+    aesenc      xmm3, xmm9                          ; v7 round 9
+    aesenc      xmm8, xmm10                         ; v11 round 5
+    movdqu      xmm9, [KEYS + 160]                  ; key 10
+    aesenclast  xmm0, xmm9                          ; v4 round 10
+    movdqu      xmm10, [SOURCE + 64]                ; v4
+    pxor        xmm0, xmm10                         ; v4
+    movdqu      [TARGET + 64], xmm0                 ; v4
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm5, xmm0                          ; v8 round 6
+    aesenclast  xmm1, xmm9                          ; v5 round 10
+    movdqu      xmm10, [SOURCE + 80]                ; v5
+    pxor        xmm1, xmm10                         ; v5
+    movdqu      [TARGET + 80], xmm1                 ; v5
+    aesenc      xmm6, xmm0                          ; v9 round 6
+    aesenclast  xmm2, xmm9                          ; v6 round 10
+    movdqu      xmm1, [SOURCE + 96]                 ; v6
+    pxor        xmm2, xmm1                          ; v6
+    movdqu      [TARGET + 96], xmm2                 ; v6
+    aesenc      xmm7, xmm0                          ; v10 round 6
+    aesenclast  xmm3, xmm9                          ; v7 round 10
+    movdqu      xmm1, [SOURCE + 112]                ; v7
+    pxor        xmm3, xmm1                          ; v7
+    movdqu      [TARGET + 112], xmm3                ; v7
+    aesenc      xmm8, xmm0                          ; v11 round 6
+    prefetcht0  [SOURCE + 704]
+    aesenc      xmm5, KEY_7                         ; v8 round 7
+    movdqa      xmm0, xmm4
+    pxor        xmm0, [TABLE + ROW + 192]           ; v12
+    aesenc      xmm0, KEY_3                         ; v12 round 3
+    aesenc      xmm6, KEY_7                         ; v9 round 7
+    movdqa      xmm1, xmm4
+    pxor        xmm1, [TABLE + ROW + 208]           ; v13
+    aesenc      xmm1, KEY_3                         ; v13 round 3
+    aesenc      xmm7, KEY_7                         ; v10 round 7
+    movdqa      xmm2, xmm4
+    pxor        xmm2, [TABLE + ROW + 224]           ; v14
+    aesenc      xmm2, KEY_3                         ; v14 round 3
+    aesenc      xmm8, KEY_7                         ; v11 round 7
+    pxor        xmm4, [TABLE + ROW + 240]           ; v15
+    aesenc      xmm4, KEY_3                         ; v15 round 3
+    aesenc      xmm5, KEY_8                         ; v8 round 8
+    aesenc      xmm0, KEY_4                         ; v12 round 4
+    aesenc      xmm6, KEY_8                         ; v9 round 8
+    aesenc      xmm1, KEY_4                         ; v13 round 4
+    aesenc      xmm7, KEY_8                         ; v10 round 8
+    aesenc      xmm2, KEY_4                         ; v14 round 4
+    aesenc      xmm8, KEY_8                         ; v11 round 8
+    aesenc      xmm4, KEY_4                         ; v15 round 4
+    movdqu      xmm3, [KEYS + 144]                  ; key 9
+    aesenc      xmm5, xmm3                          ; v8 round 9
+    movdqu      xmm9, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm9                          ; v12 round 5
+    aesenc      xmm6, xmm3                          ; v9 round 9
+    aesenc      xmm1, xmm9                          ; v13 round 5
+    aesenc      xmm7, xmm3                          ; v10 round 9
+    aesenc      xmm2, xmm9                          ; v14 round 5
+    aesenc      xmm8, xmm3                          ; v11 round 9
+    aesenc      xmm4, xmm9                          ; v15 round 5
+    movdqu      xmm3, [KEYS + 160]                  ; key 10
+    aesenclast  xmm5, xmm3                          ; v8 round 10
+    movdqu      xmm9, [SOURCE + 128]                ; v8
+    pxor        xmm5, xmm9                          ; v8
+    movdqu      [TARGET + 128], xmm5                ; v8
+    movdqu      xmm5, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm5                          ; v12 round 6
+    aesenclast  xmm6, xmm3                          ; v9 round 10
+    movdqu      xmm9, [SOURCE + 144]                ; v9
+    pxor        xmm6, xmm9                          ; v9
+    movdqu      [TARGET + 144], xmm6                ; v9
+    aesenc      xmm1, xmm5                          ; v13 round 6
+    aesenclast  xmm7, xmm3                          ; v10 round 10
+    movdqu      xmm6, [SOURCE + 160]                ; v10
+    pxor        xmm7, xmm6                          ; v10
+    movdqu      [TARGET + 160], xmm7                ; v10
+    aesenc      xmm2, xmm5                          ; v14 round 6
+    aesenclast  xmm8, xmm3                          ; v11 round 10
+    movdqu      xmm3, [SOURCE + 176]                ; v11
+    pxor        xmm8, xmm3                          ; v11
+    movdqu      [TARGET + 176], xmm8                ; v11
+    movdqa      xmm3, xmm4
+    aesenc      xmm3, xmm5                          ; v15 round 6
+    aesenc      xmm0, KEY_7                         ; v12 round 7
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jae         .loop
+.loop_drain:
+    aesenc      xmm1, KEY_7                         ; v13 round 7
+    aesenc      xmm2, KEY_7                         ; v14 round 7
+    aesenc      xmm3, KEY_7                         ; v15 round 7
+    aesenc      xmm0, KEY_8                         ; v12 round 8
+    aesenc      xmm1, KEY_8                         ; v13 round 8
+    aesenc      xmm2, KEY_8                         ; v14 round 8
+    aesenc      xmm3, KEY_8                         ; v15 round 8
+    movdqu      xmm9, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm9                          ; v12 round 9
+    aesenc      xmm1, xmm9                          ; v13 round 9
+    aesenc      xmm2, xmm9                          ; v14 round 9
+    aesenc      xmm3, xmm9                          ; v15 round 9
+    movdqu      xmm9, [KEYS + 160]                  ; key 10
+    aesenclast  xmm0, xmm9                          ; v12 round 10
+    movdqu      xmm10, [SOURCE - 64]                ; v12
+    pxor        xmm0, xmm10                         ; v12
+    movdqu      [TARGET - 64], xmm0                 ; v12
+    aesenclast  xmm1, xmm9                          ; v13 round 10
+    movdqu      xmm10, [SOURCE - 48]                ; v13
+    pxor        xmm1, xmm10                         ; v13
+    movdqu      [TARGET - 48], xmm1                 ; v13
+    aesenclast  xmm2, xmm9                          ; v14 round 10
+    movdqu      xmm1, [SOURCE - 32]                 ; v14
+    pxor        xmm2, xmm1                          ; v14
+    movdqu      [TARGET - 32], xmm2                 ; v14
+    aesenclast  xmm3, xmm9                          ; v15 round 10
+    movdqu      xmm1, [SOURCE - 16]                 ; v15
+    pxor        xmm3, xmm1                          ; v15
+    movdqu      [TARGET - 16], xmm3                 ; v15
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
     movdqu      xmm0, [STATE + PAGE + 64]           ; v0
     movdqa      xmm1, xmm0
     pxor        xmm1, [TABLE + ROW]                 ; v0
@@ -2204,98 +3286,104 @@ KERNEL_BEGIN aesni_ctr_cached_128_aesni, sse
     movdqa      xmm4, xmm0
     pxor        xmm4, [TABLE + ROW + 48]            ; v3
     aesenc      xmm4, KEY_3                         ; v3 round 3
-    movdqa      xmm5, xmm0
-    pxor        xmm5, [TABLE + ROW + 64]            ; v4
-    aesenc      xmm5, KEY_3                         ; v4 round 3
-    movdqa      xmm6, xmm0
-    pxor        xmm6, [TABLE + ROW + 80]            ; v5
-    aesenc      xmm6, KEY_3                         ; v5 round 3
-    movdqa      xmm7, xmm0
-    pxor        xmm7, [TABLE + ROW + 96]            ; v6
-    aesenc      xmm7, KEY_3                         ; v6 round 3
-    pxor        xmm0, [TABLE + ROW + 112]           ; v7
-    aesenc      xmm0, KEY_3                         ; v7 round 3
     aesenc      xmm1, KEY_4                         ; v0 round 4
     aesenc      xmm2, KEY_4                         ; v1 round 4
     aesenc      xmm3, KEY_4                         ; v2 round 4
     aesenc      xmm4, KEY_4                         ; v3 round 4
-    aesenc      xmm5, KEY_4                         ; v4 round 4
-    aesenc      xmm6, KEY_4                         ; v5 round 4
-    aesenc      xmm7, KEY_4                         ; v6 round 4
-    aesenc      xmm0, KEY_4                         ; v7 round 4
-    aesenc      xmm1, KEY_5                         ; v0 round 5
-    aesenc      xmm2, KEY_5                         ; v1 round 5
-    aesenc      xmm3, KEY_5                         ; v2 round 5
-    aesenc      xmm4, KEY_5                         ; v3 round 5
-    aesenc      xmm5, KEY_5                         ; v4 round 5
-    aesenc      xmm6, KEY_5                         ; v5 round 5
-    aesenc      xmm7, KEY_5                         ; v6 round 5
-    aesenc      xmm0, KEY_5                         ; v7 round 5
-    aesenc      xmm1, KEY_6                         ; v0 round 6
-    aesenc      xmm2, KEY_6                         ; v1 round 6
-    aesenc      xmm3, KEY_6                         ; v2 round 6
-    aesenc      xmm4, KEY_6                         ; v3 round 6
-    aesenc      xmm5, KEY_6                         ; v4 round 6
-    aesenc      xmm6, KEY_6                         ; v5 round 6
-    aesenc      xmm7, KEY_6                         ; v6 round 6
-    aesenc      xmm0, KEY_6                         ; v7 round 6
+    movdqu      xmm5, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm5                          ; v0 round 5
+    aesenc      xmm2, xmm5                          ; v1 round 5
+    aesenc      xmm3, xmm5                          ; v2 round 5
+    aesenc      xmm4, xmm5                          ; v3 round 5
+    movdqu      xmm5, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm5                          ; v0 round 6
+    aesenc      xmm2, xmm5                          ; v1 round 6
+    aesenc      xmm3, xmm5                          ; v2 round 6
+    aesenc      xmm4, xmm5                          ; v3 round 6
     aesenc      xmm1, KEY_7                         ; v0 round 7
+    movdqa      xmm5, xmm0
+    pxor        xmm5, [TABLE + ROW + 64]            ; v4
+    aesenc      xmm5, KEY_3                         ; v4 round 3
     aesenc      xmm2, KEY_7                         ; v1 round 7
+    movdqa      xmm6, xmm0
+    pxor        xmm6, [TABLE + ROW + 80]            ; v5
+    aesenc      xmm6, KEY_3                         ; v5 round 3
     aesenc      xmm3, KEY_7                         ; v2 round 7
+    movdqa      xmm7, xmm0
+    pxor        xmm7, [TABLE + ROW + 96]            ; v6
+    aesenc      xmm7, KEY_3                         ; v6 round 3
     aesenc      xmm4, KEY_7                         ; v3 round 7
+    pxor        xmm0, [TABLE + ROW + 112]           ; v7
+    aesenc      xmm0, KEY_3                         ; v7 round 3
+    aesenc      xmm1, KEY_8                         ; v0 round 8
+    aesenc      xmm5, KEY_4                         ; v4 round 4
+    aesenc      xmm2, KEY_8                         ; v1 round 8
+    aesenc      xmm6, KEY_4                         ; v5 round 4
+    aesenc      xmm3, KEY_8                         ; v2 round 8
+    aesenc      xmm7, KEY_4                         ; v6 round 4
+    aesenc      xmm4, KEY_8                         ; v3 round 8
+    aesenc      xmm0, KEY_4                         ; v7 round 4
+    movdqu      xmm8, [KEYS + 144]                  ; key 9
+    aesenc      xmm1, xmm8                          ; v0 round 9
+    movdqu      xmm9, [KEYS + 80]                   ; key 5
+    aesenc      xmm5, xmm9                          ; v4 round 5
+    aesenc      xmm2, xmm8                          ; v1 round 9
+    aesenc      xmm6, xmm9                          ; v5 round 5
+    aesenc      xmm3, xmm8                          ; v2 round 9
+    aesenc      xmm7, xmm9                          ; v6 round 5
+    aesenc      xmm4, xmm8                          ; v3 round 9
+    aesenc      xmm0, xmm9                          ; v7 round 5
+    movdqu      xmm8, [KEYS + 160]                  ; key 10
+    aesenclast  xmm1, xmm8                          ; v0 round 10
+    movdqu      xmm9, [SOURCE]                      ; v0
+    pxor        xmm1, xmm9                          ; v0
+    movdqu      [TARGET], xmm1                      ; v0
+    movdqu      xmm1, [KEYS + 96]                   ; key 6
+    aesenc      xmm5, xmm1                          ; v4 round 6
+    aesenclast  xmm2, xmm8                          ; v1 round 10
+    movdqu      xmm9, [SOURCE + 16]                 ; v1
+    pxor        xmm2, xmm9                          ; v1
+    movdqu      [TARGET + 16], xmm2                 ; v1
+    aesenc      xmm6, xmm1                          ; v5 round 6
+    aesenclast  xmm3, xmm8                          ; v2 round 10
+    movdqu      xmm2, [SOURCE + 32]                 ; v2
+    pxor        xmm3, xmm2                          ; v2
+    movdqu      [TARGET + 32], xmm3                 ; v2
+    aesenc      xmm7, xmm1                          ; v6 round 6
+    aesenclast  xmm4, xmm8                          ; v3 round 10
+    movdqu      xmm2, [SOURCE + 48]                 ; v3
+    pxor        xmm4, xmm2                          ; v3
+    movdqu      [TARGET + 48], xmm4                 ; v3
+    aesenc      xmm0, xmm1                          ; v7 round 6
     aesenc      xmm5, KEY_7                         ; v4 round 7
     aesenc      xmm6, KEY_7                         ; v5 round 7
     aesenc      xmm7, KEY_7                         ; v6 round 7
     aesenc      xmm0, KEY_7                         ; v7 round 7
-    aesenc      xmm1, KEY_8                         ; v0 round 8
-    aesenc      xmm2, KEY_8                         ; v1 round 8
-    aesenc      xmm3, KEY_8                         ; v2 round 8
-    aesenc      xmm4, KEY_8                         ; v3 round 8
     aesenc      xmm5, KEY_8                         ; v4 round 8
     aesenc      xmm6, KEY_8                         ; v5 round 8
     aesenc      xmm7, KEY_8                         ; v6 round 8
     aesenc      xmm0, KEY_8                         ; v7 round 8
-    movdqu      xmm8, [KEYS + 144]                  ; key 9
-    aesenc      xmm1, xmm8                          ; v0 round 9
-    aesenc      xmm2, xmm8                          ; v1 round 9
-    aesenc      xmm3, xmm8                          ; v2 round 9
-    aesenc      xmm4, xmm8                          ; v3 round 9
-    aesenc      xmm5, xmm8                          ; v4 round 9
-    aesenc      xmm6, xmm8                          ; v5 round 9
-    aesenc      xmm7, xmm8                          ; v6 round 9
-    aesenc      xmm0, xmm8                          ; v7 round 9
-    movdqu      xmm8, [SOURCE]                      ; v0
-    movdqu      xmm9, [KEYS + 160]                  ; key 10
-    pxor        xmm8, xmm9                          ; v0
-    aesenclast  xmm1, xmm8                          ; v0 round 10
-    movdqu      [TARGET], xmm1                      ; v0
-    movdqu      xmm1, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm9                          ; v1
-    aesenclast  xmm2, xmm1                          ; v1 round 10
-    movdqu      [TARGET + 16], xmm2                 ; v1
-    movdqu      xmm1, [SOURCE + 32]                 ; v2
-    pxor        xmm1, xmm9                          ; v2
-    aesenclast  xmm3, xmm1                          ; v2 round 10
-    movdqu      [TARGET + 32], xmm3                 ; v2
-    movdqu      xmm1, [SOURCE + 48]                 ; v3
-    pxor        xmm1, xmm9                          ; v3
-    aesenclast  xmm4, xmm1                          ; v3 round 10
-    movdqu      [TARGET + 48], xmm4                 ; v3
-    movdqu      xmm1, [SOURCE + 64]                 ; v4
-    pxor        xmm1, xmm9                          ; v4
+    movdqu      xmm1, [KEYS + 144]                  ; key 9
+    aesenc      xmm5, xmm1                          ; v4 round 9
+    aesenc      xmm6, xmm1                          ; v5 round 9
+    aesenc      xmm7, xmm1                          ; v6 round 9
+    aesenc      xmm0, xmm1                          ; v7 round 9
+    movdqu      xmm1, [KEYS + 160]                  ; key 10
     aesenclast  xmm5, xmm1                          ; v4 round 10
+    movdqu      xmm2, [SOURCE + 64]                 ; v4
+    pxor        xmm5, xmm2                          ; v4
     movdqu      [TARGET + 64], xmm5                 ; v4
-    movdqu      xmm1, [SOURCE + 80]                 ; v5
-    pxor        xmm1, xmm9                          ; v5
     aesenclast  xmm6, xmm1                          ; v5 round 10
+    movdqu      xmm2, [SOURCE + 80]                 ; v5
+    pxor        xmm6, xmm2                          ; v5
     movdqu      [TARGET + 80], xmm6                 ; v5
-    movdqu      xmm1, [SOURCE + 96]                 ; v6
-    pxor        xmm1, xmm9                          ; v6
     aesenclast  xmm7, xmm1                          ; v6 round 10
+    movdqu      xmm2, [SOURCE + 96]                 ; v6
+    pxor        xmm7, xmm2                          ; v6
     movdqu      [TARGET + 96], xmm7                 ; v6
-    movdqu      xmm1, [SOURCE + 112]                ; v7
-    pxor        xmm1, xmm9                          ; v7
     aesenclast  xmm0, xmm1                          ; v7 round 10
+    movdqu      xmm1, [SOURCE + 112]                ; v7
+    pxor        xmm0, xmm1                          ; v7
     movdqu      [TARGET + 112], xmm0                ; v7
     add         SOURCE, 128
     add         TARGET, 128
@@ -2306,9 +3394,7 @@ KERNEL_BEGIN aesni_ctr_cached_128_aesni, sse
     sub         PAGE, ROW
     shr         PAGE, 8
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
@@ -2328,14 +3414,16 @@ KERNEL_BEGIN aesni_ctr_cached_128_aesni, sse
     aesenc      xmm2, KEY_4                         ; v1 round 4
     aesenc      xmm3, KEY_4                         ; v2 round 4
     aesenc      xmm0, KEY_4                         ; v3 round 4
-    aesenc      xmm1, KEY_5                         ; v0 round 5
-    aesenc      xmm2, KEY_5                         ; v1 round 5
-    aesenc      xmm3, KEY_5                         ; v2 round 5
-    aesenc      xmm0, KEY_5                         ; v3 round 5
-    aesenc      xmm1, KEY_6                         ; v0 round 6
-    aesenc      xmm2, KEY_6                         ; v1 round 6
-    aesenc      xmm3, KEY_6                         ; v2 round 6
-    aesenc      xmm0, KEY_6                         ; v3 round 6
+    movdqu      xmm4, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm4                          ; v0 round 5
+    aesenc      xmm2, xmm4                          ; v1 round 5
+    aesenc      xmm3, xmm4                          ; v2 round 5
+    aesenc      xmm0, xmm4                          ; v3 round 5
+    movdqu      xmm4, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm4                          ; v0 round 6
+    aesenc      xmm2, xmm4                          ; v1 round 6
+    aesenc      xmm3, xmm4                          ; v2 round 6
+    aesenc      xmm0, xmm4                          ; v3 round 6
     aesenc      xmm1, KEY_7                         ; v0 round 7
     aesenc      xmm2, KEY_7                         ; v1 round 7
     aesenc      xmm3, KEY_7                         ; v2 round 7
@@ -2349,22 +3437,22 @@ KERNEL_BEGIN aesni_ctr_cached_128_aesni, sse
     aesenc      xmm2, xmm4                          ; v1 round 9
     aesenc      xmm3, xmm4                          ; v2 round 9
     aesenc      xmm0, xmm4                          ; v3 round 9
-    movdqu      xmm4, [SOURCE]                      ; v0
-    movdqu      xmm5, [KEYS + 160]                  ; key 10
-    pxor        xmm4, xmm5                          ; v0
+    movdqu      xmm4, [KEYS + 160]                  ; key 10
     aesenclast  xmm1, xmm4                          ; v0 round 10
+    movdqu      xmm5, [SOURCE]                      ; v0
+    pxor        xmm1, xmm5                          ; v0
     movdqu      [TARGET], xmm1                      ; v0
+    aesenclast  xmm2, xmm4                          ; v1 round 10
     movdqu      xmm1, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm5                          ; v1
-    aesenclast  xmm2, xmm1                          ; v1 round 10
+    pxor        xmm2, xmm1                          ; v1
     movdqu      [TARGET + 16], xmm2                 ; v1
+    aesenclast  xmm3, xmm4                          ; v2 round 10
     movdqu      xmm1, [SOURCE + 32]                 ; v2
-    pxor        xmm1, xmm5                          ; v2
-    aesenclast  xmm3, xmm1                          ; v2 round 10
+    pxor        xmm3, xmm1                          ; v2
     movdqu      [TARGET + 32], xmm3                 ; v2
+    aesenclast  xmm0, xmm4                          ; v3 round 10
     movdqu      xmm1, [SOURCE + 48]                 ; v3
-    pxor        xmm1, xmm5                          ; v3
-    aesenclast  xmm0, xmm1                          ; v3 round 10
+    pxor        xmm0, xmm1                          ; v3
     movdqu      [TARGET + 48], xmm0                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
@@ -2387,10 +3475,12 @@ KERNEL_BEGIN aesni_ctr_cached_128_aesni, sse
     aesenc      xmm0, KEY_3                         ; v1 round 3
     aesenc      xmm1, KEY_4                         ; v0 round 4
     aesenc      xmm0, KEY_4                         ; v1 round 4
-    aesenc      xmm1, KEY_5                         ; v0 round 5
-    aesenc      xmm0, KEY_5                         ; v1 round 5
-    aesenc      xmm1, KEY_6                         ; v0 round 6
-    aesenc      xmm0, KEY_6                         ; v1 round 6
+    movdqu      xmm2, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm2                          ; v0 round 5
+    aesenc      xmm0, xmm2                          ; v1 round 5
+    movdqu      xmm2, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm2                          ; v0 round 6
+    aesenc      xmm0, xmm2                          ; v1 round 6
     aesenc      xmm1, KEY_7                         ; v0 round 7
     aesenc      xmm0, KEY_7                         ; v1 round 7
     aesenc      xmm1, KEY_8                         ; v0 round 8
@@ -2398,14 +3488,14 @@ KERNEL_BEGIN aesni_ctr_cached_128_aesni, sse
     movdqu      xmm2, [KEYS + 144]                  ; key 9
     aesenc      xmm1, xmm2                          ; v0 round 9
     aesenc      xmm0, xmm2                          ; v1 round 9
-    movdqu      xmm2, [SOURCE]                      ; v0
-    movdqu      xmm3, [KEYS + 160]                  ; key 10
-    pxor        xmm2, xmm3                          ; v0
+    movdqu      xmm2, [KEYS + 160]                  ; key 10
     aesenclast  xmm1, xmm2                          ; v0 round 10
+    movdqu      xmm3, [SOURCE]                      ; v0
+    pxor        xmm1, xmm3                          ; v0
     movdqu      [TARGET], xmm1                      ; v0
+    aesenclast  xmm0, xmm2                          ; v1 round 10
     movdqu      xmm1, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm3                          ; v1
-    aesenclast  xmm0, xmm1                          ; v1 round 10
+    pxor        xmm0, xmm1                          ; v1
     movdqu      [TARGET + 16], xmm0                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
@@ -2424,14 +3514,14 @@ KERNEL_BEGIN aesni_ctr_cached_128_aesni, sse
     pxor        xmm0, [TABLE + ROW]
     aesenc      xmm0, KEY_3                         ; round 3
     aesenc      xmm0, KEY_4                         ; round 4
-    aesenc      xmm0, KEY_5                         ; round 5
-    aesenc      xmm0, KEY_6                         ; round 6
+    aesenc      xmm0, [KEYS + 80]                   ; round 5
+    aesenc      xmm0, [KEYS + 96]                   ; round 6
     aesenc      xmm0, KEY_7                         ; round 7
     aesenc      xmm0, KEY_8                         ; round 8
     aesenc      xmm0, [KEYS + 144]                  ; round 9
+    aesenclast  xmm0, [KEYS + 160]                  ; round 10
     movdqu      xmm1, [SOURCE]
-    pxor        xmm1, [KEYS + 160]
-    aesenclast  xmm0, xmm1                          ; round 10
+    pxor        xmm0, xmm1
     movdqu      [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16
@@ -2473,341 +3563,26 @@ KERNEL_BEGIN aesni_ctr_cached_192_aesni, sse
     movdqu      xmm0, [STATE + PAGE + 64]           ; v0
     movdqa      xmm1, xmm0
     pxor        xmm1, [TABLE + ROW]                 ; v0
-    aesenc      xmm1, KEY_3                         ; v0 round 3
     movdqa      xmm2, xmm0
     pxor        xmm2, [TABLE + ROW + 16]            ; v1
-    aesenc      xmm2, KEY_3                         ; v1 round 3
+    aesenc      xmm1, KEY_3                         ; v0 round 3
     movdqa      xmm3, xmm0
     pxor        xmm3, [TABLE + ROW + 32]            ; v2
-    aesenc      xmm3, KEY_3                         ; v2 round 3
+    aesenc      xmm2, KEY_3                         ; v1 round 3
     movdqa      xmm4, xmm0
     pxor        xmm4, [TABLE + ROW + 48]            ; v3
-    aesenc      xmm4, KEY_3                         ; v3 round 3
+    aesenc      xmm3, KEY_3                         ; v2 round 3
     movdqa      xmm5, xmm0
     pxor        xmm5, [TABLE + ROW + 64]            ; v4
-    aesenc      xmm5, KEY_3                         ; v4 round 3
-    movdqa      xmm6, xmm0
-    pxor        xmm6, [TABLE + ROW + 80]            ; v5
-    aesenc      xmm6, KEY_3                         ; v5 round 3
-    movdqa      xmm7, xmm0
-    pxor        xmm7, [TABLE + ROW + 96]            ; v6
-    aesenc      xmm7, KEY_3                         ; v6 round 3
-    pxor        xmm0, [TABLE + ROW + 112]           ; v7
-    aesenc      xmm0, KEY_3                         ; v7 round 3
-    aesenc      xmm1, KEY_4                         ; v0 round 4
-    aesenc      xmm2, KEY_4                         ; v1 round 4
-    aesenc      xmm3, KEY_4                         ; v2 round 4
-    aesenc      xmm4, KEY_4                         ; v3 round 4
-    aesenc      xmm5, KEY_4                         ; v4 round 4
-    aesenc      xmm6, KEY_4                         ; v5 round 4
-    aesenc      xmm7, KEY_4                         ; v6 round 4
-    aesenc      xmm0, KEY_4                         ; v7 round 4
-    aesenc      xmm1, KEY_5                         ; v0 round 5
-    aesenc      xmm2, KEY_5                         ; v1 round 5
-    aesenc      xmm3, KEY_5                         ; v2 round 5
-    aesenc      xmm4, KEY_5                         ; v3 round 5
-    aesenc      xmm5, KEY_5                         ; v4 round 5
-    aesenc      xmm6, KEY_5                         ; v5 round 5
-    aesenc      xmm7, KEY_5                         ; v6 round 5
-    aesenc      xmm0, KEY_5                         ; v7 round 5
-    aesenc      xmm1, KEY_6                         ; v0 round 6
-    aesenc      xmm2, KEY_6                         ; v1 round 6
-    aesenc      xmm3, KEY_6                         ; v2 round 6
-    aesenc      xmm4, KEY_6                         ; v3 round 6
-    aesenc      xmm5, KEY_6                         ; v4 round 6
-    aesenc      xmm6, KEY_6                         ; v5 round 6
-    aesenc      xmm7, KEY_6                         ; v6 round 6
-    aesenc      xmm0, KEY_6                         ; v7 round 6
-    aesenc      xmm1, KEY_7                         ; v0 round 7
-    aesenc      xmm2, KEY_7                         ; v1 round 7
-    aesenc      xmm3, KEY_7                         ; v2 round 7
-    aesenc      xmm4, KEY_7                         ; v3 round 7
-    aesenc      xmm5, KEY_7                         ; v4 round 7
-    aesenc      xmm6, KEY_7                         ; v5 round 7
-    aesenc      xmm7, KEY_7                         ; v6 round 7
-    aesenc      xmm0, KEY_7                         ; v7 round 7
-    aesenc      xmm1, KEY_8                         ; v0 round 8
-    aesenc      xmm2, KEY_8                         ; v1 round 8
-    aesenc      xmm3, KEY_8                         ; v2 round 8
-    aesenc      xmm4, KEY_8                         ; v3 round 8
-    aesenc      xmm5, KEY_8                         ; v4 round 8
-    aesenc      xmm6, KEY_8                         ; v5 round 8
-    aesenc      xmm7, KEY_8                         ; v6 round 8
-    aesenc      xmm0, KEY_8                         ; v7 round 8
-    movdqu      xmm8, [KEYS + 144]                  ; key 9
-    aesenc      xmm1, xmm8                          ; v0 round 9
-    aesenc      xmm2, xmm8                          ; v1 round 9
-    aesenc      xmm3, xmm8                          ; v2 round 9
-    aesenc      xmm4, xmm8                          ; v3 round 9
-    aesenc      xmm5, xmm8                          ; v4 round 9
-    aesenc      xmm6, xmm8                          ; v5 round 9
-    aesenc      xmm7, xmm8                          ; v6 round 9
-    aesenc      xmm0, xmm8                          ; v7 round 9
-    movdqu      xmm8, [KEYS + 160]                  ; key 10
-    aesenc      xmm1, xmm8                          ; v0 round 10
-    aesenc      xmm2, xmm8                          ; v1 round 10
-    aesenc      xmm3, xmm8                          ; v2 round 10
-    aesenc      xmm4, xmm8                          ; v3 round 10
-    aesenc      xmm5, xmm8                          ; v4 round 10
-    aesenc      xmm6, xmm8                          ; v5 round 10
-    aesenc      xmm7, xmm8                          ; v6 round 10
-    aesenc      xmm0, xmm8                          ; v7 round 10
-    movdqu      xmm8, [KEYS + 176]                  ; key 11
-    aesenc      xmm1, xmm8                          ; v0 round 11
-    aesenc      xmm2, xmm8                          ; v1 round 11
-    aesenc      xmm3, xmm8                          ; v2 round 11
-    aesenc      xmm4, xmm8                          ; v3 round 11
-    aesenc      xmm5, xmm8                          ; v4 round 11
-    aesenc      xmm6, xmm8                          ; v5 round 11
-    aesenc      xmm7, xmm8                          ; v6 round 11
-    aesenc      xmm0, xmm8                          ; v7 round 11
-    movdqu      xmm8, [SOURCE]                      ; v0
-    movdqu      xmm9, [KEYS + 192]                  ; key 12
-    pxor        xmm8, xmm9                          ; v0
-    aesenclast  xmm1, xmm8                          ; v0 round 12
-    movdqu      [TARGET], xmm1                      ; v0
-    movdqu      xmm1, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm9                          ; v1
-    aesenclast  xmm2, xmm1                          ; v1 round 12
-    movdqu      [TARGET + 16], xmm2                 ; v1
-    movdqu      xmm1, [SOURCE + 32]                 ; v2
-    pxor        xmm1, xmm9                          ; v2
-    aesenclast  xmm3, xmm1                          ; v2 round 12
-    movdqu      [TARGET + 32], xmm3                 ; v2
-    movdqu      xmm1, [SOURCE + 48]                 ; v3
-    pxor        xmm1, xmm9                          ; v3
-    aesenclast  xmm4, xmm1                          ; v3 round 12
-    movdqu      [TARGET + 48], xmm4                 ; v3
-    movdqu      xmm1, [SOURCE + 64]                 ; v4
-    pxor        xmm1, xmm9                          ; v4
-    aesenclast  xmm5, xmm1                          ; v4 round 12
-    movdqu      [TARGET + 64], xmm5                 ; v4
-    movdqu      xmm1, [SOURCE + 80]                 ; v5
-    pxor        xmm1, xmm9                          ; v5
-    aesenclast  xmm6, xmm1                          ; v5 round 12
-    movdqu      [TARGET + 80], xmm6                 ; v5
-    movdqu      xmm1, [SOURCE + 96]                 ; v6
-    pxor        xmm1, xmm9                          ; v6
-    aesenclast  xmm7, xmm1                          ; v6 round 12
-    movdqu      [TARGET + 96], xmm7                 ; v6
-    movdqu      xmm1, [SOURCE + 112]                ; v7
-    pxor        xmm1, xmm9                          ; v7
-    aesenclast  xmm0, xmm1                          ; v7 round 12
-    movdqu      [TARGET + 112], xmm0                ; v7
-    add         SOURCE, 128
-    add         TARGET, 128
-    add         POSITION, 128
-    mov         ROW, POSITION
-    and         ROW, 4095
-    mov         PAGE, POSITION
-    sub         PAGE, ROW
-    shr         PAGE, 8
-    sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
-.tail_4:
-    cmp         COUNT, 4
-    jb          .tail_4_end
-    movdqu      xmm0, [STATE + PAGE + 64]           ; v0
-    movdqa      xmm1, xmm0
-    pxor        xmm1, [TABLE + ROW]                 ; v0
-    aesenc      xmm1, KEY_3                         ; v0 round 3
-    movdqa      xmm2, xmm0
-    pxor        xmm2, [TABLE + ROW + 16]            ; v1
-    aesenc      xmm2, KEY_3                         ; v1 round 3
-    movdqa      xmm3, xmm0
-    pxor        xmm3, [TABLE + ROW + 32]            ; v2
-    aesenc      xmm3, KEY_3                         ; v2 round 3
-    pxor        xmm0, [TABLE + ROW + 48]            ; v3
-    aesenc      xmm0, KEY_3                         ; v3 round 3
-    aesenc      xmm1, KEY_4                         ; v0 round 4
-    aesenc      xmm2, KEY_4                         ; v1 round 4
-    aesenc      xmm3, KEY_4                         ; v2 round 4
-    aesenc      xmm0, KEY_4                         ; v3 round 4
-    aesenc      xmm1, KEY_5                         ; v0 round 5
-    aesenc      xmm2, KEY_5                         ; v1 round 5
-    aesenc      xmm3, KEY_5                         ; v2 round 5
-    aesenc      xmm0, KEY_5                         ; v3 round 5
-    aesenc      xmm1, KEY_6                         ; v0 round 6
-    aesenc      xmm2, KEY_6                         ; v1 round 6
-    aesenc      xmm3, KEY_6                         ; v2 round 6
-    aesenc      xmm0, KEY_6                         ; v3 round 6
-    aesenc      xmm1, KEY_7                         ; v0 round 7
-    aesenc      xmm2, KEY_7                         ; v1 round 7
-    aesenc      xmm3, KEY_7                         ; v2 round 7
-    aesenc      xmm0, KEY_7                         ; v3 round 7
-    aesenc      xmm1, KEY_8                         ; v0 round 8
-    aesenc      xmm2, KEY_8                         ; v1 round 8
-    aesenc      xmm3, KEY_8                         ; v2 round 8
-    aesenc      xmm0, KEY_8                         ; v3 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesenc      xmm1, xmm4                          ; v0 round 9
-    aesenc      xmm2, xmm4                          ; v1 round 9
-    aesenc      xmm3, xmm4                          ; v2 round 9
-    aesenc      xmm0, xmm4                          ; v3 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesenc      xmm1, xmm4                          ; v0 round 10
-    aesenc      xmm2, xmm4                          ; v1 round 10
-    aesenc      xmm3, xmm4                          ; v2 round 10
-    aesenc      xmm0, xmm4                          ; v3 round 10
-    movdqu      xmm4, [KEYS + 176]                  ; key 11
-    aesenc      xmm1, xmm4                          ; v0 round 11
-    aesenc      xmm2, xmm4                          ; v1 round 11
-    aesenc      xmm3, xmm4                          ; v2 round 11
-    aesenc      xmm0, xmm4                          ; v3 round 11
-    movdqu      xmm4, [SOURCE]                      ; v0
-    movdqu      xmm5, [KEYS + 192]                  ; key 12
-    pxor        xmm4, xmm5                          ; v0
-    aesenclast  xmm1, xmm4                          ; v0 round 12
-    movdqu      [TARGET], xmm1                      ; v0
-    movdqu      xmm1, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm5                          ; v1
-    aesenclast  xmm2, xmm1                          ; v1 round 12
-    movdqu      [TARGET + 16], xmm2                 ; v1
-    movdqu      xmm1, [SOURCE + 32]                 ; v2
-    pxor        xmm1, xmm5                          ; v2
-    aesenclast  xmm3, xmm1                          ; v2 round 12
-    movdqu      [TARGET + 32], xmm3                 ; v2
-    movdqu      xmm1, [SOURCE + 48]                 ; v3
-    pxor        xmm1, xmm5                          ; v3
-    aesenclast  xmm0, xmm1                          ; v3 round 12
-    movdqu      [TARGET + 48], xmm0                 ; v3
-    add         SOURCE, 64
-    add         TARGET, 64
-    add         POSITION, 64
-    mov         ROW, POSITION
-    and         ROW, 4095
-    mov         PAGE, POSITION
-    sub         PAGE, ROW
-    shr         PAGE, 8
-    sub         COUNT, 4
-.tail_4_end:
-.tail_2:
-    cmp         COUNT, 2
-    jb          .tail_2_end
-    movdqu      xmm0, [STATE + PAGE + 64]           ; v0
-    movdqa      xmm1, xmm0
-    pxor        xmm1, [TABLE + ROW]                 ; v0
-    aesenc      xmm1, KEY_3                         ; v0 round 3
-    pxor        xmm0, [TABLE + ROW + 16]            ; v1
-    aesenc      xmm0, KEY_3                         ; v1 round 3
-    aesenc      xmm1, KEY_4                         ; v0 round 4
-    aesenc      xmm0, KEY_4                         ; v1 round 4
-    aesenc      xmm1, KEY_5                         ; v0 round 5
-    aesenc      xmm0, KEY_5                         ; v1 round 5
-    aesenc      xmm1, KEY_6                         ; v0 round 6
-    aesenc      xmm0, KEY_6                         ; v1 round 6
-    aesenc      xmm1, KEY_7                         ; v0 round 7
-    aesenc      xmm0, KEY_7                         ; v1 round 7
-    aesenc      xmm1, KEY_8                         ; v0 round 8
-    aesenc      xmm0, KEY_8                         ; v1 round 8
-    movdqu      xmm2, [KEYS + 144]                  ; key 9
-    aesenc      xmm1, xmm2                          ; v0 round 9
-    aesenc      xmm0, xmm2                          ; v1 round 9
-    movdqu      xmm2, [KEYS + 160]                  ; key 10
-    aesenc      xmm1, xmm2                          ; v0 round 10
-    aesenc      xmm0, xmm2                          ; v1 round 10
-    movdqu      xmm2, [KEYS + 176]                  ; key 11
-    aesenc      xmm1, xmm2                          ; v0 round 11
-    aesenc      xmm0, xmm2                          ; v1 round 11
-    movdqu      xmm2, [SOURCE]                      ; v0
-    movdqu      xmm3, [KEYS + 192]                  ; key 12
-    pxor        xmm2, xmm3                          ; v0
-    aesenclast  xmm1, xmm2                          ; v0 round 12
-    movdqu      [TARGET], xmm1                      ; v0
-    movdqu      xmm1, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm3                          ; v1
-    aesenclast  xmm0, xmm1                          ; v1 round 12
-    movdqu      [TARGET + 16], xmm0                 ; v1
-    add         SOURCE, 32
-    add         TARGET, 32
-    add         POSITION, 32
-    mov         ROW, POSITION
-    and         ROW, 4095
-    mov         PAGE, POSITION
-    sub         PAGE, ROW
-    shr         PAGE, 8
-    sub         COUNT, 2
-.tail_2_end:
-.tail_1:
-    cmp         COUNT, 1
-    jb          .tail_1_end
-    movdqu      xmm0, [STATE + PAGE + 64]
-    pxor        xmm0, [TABLE + ROW]
-    aesenc      xmm0, KEY_3                         ; round 3
-    aesenc      xmm0, KEY_4                         ; round 4
-    aesenc      xmm0, KEY_5                         ; round 5
-    aesenc      xmm0, KEY_6                         ; round 6
-    aesenc      xmm0, KEY_7                         ; round 7
-    aesenc      xmm0, KEY_8                         ; round 8
-    aesenc      xmm0, [KEYS + 144]                  ; round 9
-    aesenc      xmm0, [KEYS + 160]                  ; round 10
-    aesenc      xmm0, [KEYS + 176]                  ; round 11
-    movdqu      xmm1, [SOURCE]
-    pxor        xmm1, [KEYS + 192]
-    aesenclast  xmm0, xmm1                          ; round 12
-    movdqu      [TARGET], xmm0
-    add         SOURCE, 16
-    add         TARGET, 16
-    add         POSITION, 16
-    mov         ROW, POSITION
-    and         ROW, 4095
-    mov         PAGE, POSITION
-    sub         PAGE, ROW
-    shr         PAGE, 8
-    sub         COUNT, 1
-.tail_1_end:
-.blocks:
-KERNEL_END sse
-
-; CTR from round 3 on, starting from table[i % 256] ^ pages[i / 256].
-; 8 vector(s) a turn, 1 stage(s), 6 key(s) and constant(s) in registers.
-KERNEL_BEGIN aesni_ctr_cached_256_aesni, sse
-    xor         POSITION, POSITION
-    xor         ROW, ROW
-    xor         PAGE, PAGE
-    cmp         COUNT, 1
-    jb          .blocks
-%define KEY_3 xmm15
-%define KEY_4 xmm14
-%define KEY_5 xmm13
-%define KEY_6 xmm12
-%define KEY_7 xmm11
-%define KEY_8 xmm10
-    movdqu      KEY_3, [KEYS + 48]
-    movdqu      KEY_4, [KEYS + 64]
-    movdqu      KEY_5, [KEYS + 80]
-    movdqu      KEY_6, [KEYS + 96]
-    movdqu      KEY_7, [KEYS + 112]
-    movdqu      KEY_8, [KEYS + 128]
-    cmp         COUNT, 8
-    jb          .rest
-    align       64
-.loop:
-    movdqu      xmm0, [STATE + PAGE + 64]           ; v0
-    movdqa      xmm1, xmm0
-    pxor        xmm1, [TABLE + ROW]                 ; v0
-    aesenc      xmm1, KEY_3                         ; v0 round 3
-    movdqa      xmm2, xmm0
-    pxor        xmm2, [TABLE + ROW + 16]            ; v1
-    aesenc      xmm2, KEY_3                         ; v1 round 3
-    movdqa      xmm3, xmm0
-    pxor        xmm3, [TABLE + ROW + 32]            ; v2
-    aesenc      xmm3, KEY_3                         ; v2 round 3
-    movdqa      xmm4, xmm0
-    pxor        xmm4, [TABLE + ROW + 48]            ; v3
     aesenc      xmm4, KEY_3                         ; v3 round 3
-    movdqa      xmm5, xmm0
-    pxor        xmm5, [TABLE + ROW + 64]            ; v4
-    aesenc      xmm5, KEY_3                         ; v4 round 3
     movdqa      xmm6, xmm0
     pxor        xmm6, [TABLE + ROW + 80]            ; v5
-    aesenc      xmm6, KEY_3                         ; v5 round 3
+    aesenc      xmm5, KEY_3                         ; v4 round 3
     movdqa      xmm7, xmm0
     pxor        xmm7, [TABLE + ROW + 96]            ; v6
-    aesenc      xmm7, KEY_3                         ; v6 round 3
+    aesenc      xmm6, KEY_3                         ; v5 round 3
     pxor        xmm0, [TABLE + ROW + 112]           ; v7
+    aesenc      xmm7, KEY_3                         ; v6 round 3
     aesenc      xmm0, KEY_3                         ; v7 round 3
     aesenc      xmm1, KEY_4                         ; v0 round 4
     aesenc      xmm2, KEY_4                         ; v1 round 4
@@ -2877,55 +3652,37 @@ KERNEL_BEGIN aesni_ctr_cached_256_aesni, sse
     aesenc      xmm7, xmm8                          ; v6 round 11
     aesenc      xmm0, xmm8                          ; v7 round 11
     movdqu      xmm8, [KEYS + 192]                  ; key 12
-    aesenc      xmm1, xmm8                          ; v0 round 12
-    aesenc      xmm2, xmm8                          ; v1 round 12
-    aesenc      xmm3, xmm8                          ; v2 round 12
-    aesenc      xmm4, xmm8                          ; v3 round 12
-    aesenc      xmm5, xmm8                          ; v4 round 12
-    aesenc      xmm6, xmm8                          ; v5 round 12
-    aesenc      xmm7, xmm8                          ; v6 round 12
-    aesenc      xmm0, xmm8                          ; v7 round 12
-    movdqu      xmm8, [KEYS + 208]                  ; key 13
-    aesenc      xmm1, xmm8                          ; v0 round 13
-    aesenc      xmm2, xmm8                          ; v1 round 13
-    aesenc      xmm3, xmm8                          ; v2 round 13
-    aesenc      xmm4, xmm8                          ; v3 round 13
-    aesenc      xmm5, xmm8                          ; v4 round 13
-    aesenc      xmm6, xmm8                          ; v5 round 13
-    aesenc      xmm7, xmm8                          ; v6 round 13
-    aesenc      xmm0, xmm8                          ; v7 round 13
-    movdqu      xmm8, [SOURCE]                      ; v0
-    movdqu      xmm9, [KEYS + 224]                  ; key 14
-    pxor        xmm8, xmm9                          ; v0
-    aesenclast  xmm1, xmm8                          ; v0 round 14
+    aesenclast  xmm1, xmm8                          ; v0 round 12
+    movdqu      xmm9, [SOURCE]                      ; v0
+    pxor        xmm1, xmm9                          ; v0
     movdqu      [TARGET], xmm1                      ; v0
+    aesenclast  xmm2, xmm8                          ; v1 round 12
     movdqu      xmm1, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm9                          ; v1
-    aesenclast  xmm2, xmm1                          ; v1 round 14
+    pxor        xmm2, xmm1                          ; v1
     movdqu      [TARGET + 16], xmm2                 ; v1
+    aesenclast  xmm3, xmm8                          ; v2 round 12
     movdqu      xmm1, [SOURCE + 32]                 ; v2
-    pxor        xmm1, xmm9                          ; v2
-    aesenclast  xmm3, xmm1                          ; v2 round 14
+    pxor        xmm3, xmm1                          ; v2
     movdqu      [TARGET + 32], xmm3                 ; v2
+    aesenclast  xmm4, xmm8                          ; v3 round 12
     movdqu      xmm1, [SOURCE + 48]                 ; v3
-    pxor        xmm1, xmm9                          ; v3
-    aesenclast  xmm4, xmm1                          ; v3 round 14
+    pxor        xmm4, xmm1                          ; v3
     movdqu      [TARGET + 48], xmm4                 ; v3
+    aesenclast  xmm5, xmm8                          ; v4 round 12
     movdqu      xmm1, [SOURCE + 64]                 ; v4
-    pxor        xmm1, xmm9                          ; v4
-    aesenclast  xmm5, xmm1                          ; v4 round 14
+    pxor        xmm5, xmm1                          ; v4
     movdqu      [TARGET + 64], xmm5                 ; v4
+    aesenclast  xmm6, xmm8                          ; v5 round 12
     movdqu      xmm1, [SOURCE + 80]                 ; v5
-    pxor        xmm1, xmm9                          ; v5
-    aesenclast  xmm6, xmm1                          ; v5 round 14
+    pxor        xmm6, xmm1                          ; v5
     movdqu      [TARGET + 80], xmm6                 ; v5
+    aesenclast  xmm7, xmm8                          ; v6 round 12
     movdqu      xmm1, [SOURCE + 96]                 ; v6
-    pxor        xmm1, xmm9                          ; v6
-    aesenclast  xmm7, xmm1                          ; v6 round 14
+    pxor        xmm7, xmm1                          ; v6
     movdqu      [TARGET + 96], xmm7                 ; v6
+    aesenclast  xmm0, xmm8                          ; v7 round 12
     movdqu      xmm1, [SOURCE + 112]                ; v7
-    pxor        xmm1, xmm9                          ; v7
-    aesenclast  xmm0, xmm1                          ; v7 round 14
+    pxor        xmm0, xmm1                          ; v7
     movdqu      [TARGET + 112], xmm0                ; v7
     add         SOURCE, 128
     add         TARGET, 128
@@ -2990,31 +3747,21 @@ KERNEL_BEGIN aesni_ctr_cached_256_aesni, sse
     aesenc      xmm3, xmm4                          ; v2 round 11
     aesenc      xmm0, xmm4                          ; v3 round 11
     movdqu      xmm4, [KEYS + 192]                  ; key 12
-    aesenc      xmm1, xmm4                          ; v0 round 12
-    aesenc      xmm2, xmm4                          ; v1 round 12
-    aesenc      xmm3, xmm4                          ; v2 round 12
-    aesenc      xmm0, xmm4                          ; v3 round 12
-    movdqu      xmm4, [KEYS + 208]                  ; key 13
-    aesenc      xmm1, xmm4                          ; v0 round 13
-    aesenc      xmm2, xmm4                          ; v1 round 13
-    aesenc      xmm3, xmm4                          ; v2 round 13
-    aesenc      xmm0, xmm4                          ; v3 round 13
-    movdqu      xmm4, [SOURCE]                      ; v0
-    movdqu      xmm5, [KEYS + 224]                  ; key 14
-    pxor        xmm4, xmm5                          ; v0
-    aesenclast  xmm1, xmm4                          ; v0 round 14
+    aesenclast  xmm1, xmm4                          ; v0 round 12
+    movdqu      xmm5, [SOURCE]                      ; v0
+    pxor        xmm1, xmm5                          ; v0
     movdqu      [TARGET], xmm1                      ; v0
+    aesenclast  xmm2, xmm4                          ; v1 round 12
     movdqu      xmm1, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm5                          ; v1
-    aesenclast  xmm2, xmm1                          ; v1 round 14
+    pxor        xmm2, xmm1                          ; v1
     movdqu      [TARGET + 16], xmm2                 ; v1
+    aesenclast  xmm3, xmm4                          ; v2 round 12
     movdqu      xmm1, [SOURCE + 32]                 ; v2
-    pxor        xmm1, xmm5                          ; v2
-    aesenclast  xmm3, xmm1                          ; v2 round 14
+    pxor        xmm3, xmm1                          ; v2
     movdqu      [TARGET + 32], xmm3                 ; v2
+    aesenclast  xmm0, xmm4                          ; v3 round 12
     movdqu      xmm1, [SOURCE + 48]                 ; v3
-    pxor        xmm1, xmm5                          ; v3
-    aesenclast  xmm0, xmm1                          ; v3 round 14
+    pxor        xmm0, xmm1                          ; v3
     movdqu      [TARGET + 48], xmm0                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
@@ -3055,19 +3802,13 @@ KERNEL_BEGIN aesni_ctr_cached_256_aesni, sse
     aesenc      xmm1, xmm2                          ; v0 round 11
     aesenc      xmm0, xmm2                          ; v1 round 11
     movdqu      xmm2, [KEYS + 192]                  ; key 12
-    aesenc      xmm1, xmm2                          ; v0 round 12
-    aesenc      xmm0, xmm2                          ; v1 round 12
-    movdqu      xmm2, [KEYS + 208]                  ; key 13
-    aesenc      xmm1, xmm2                          ; v0 round 13
-    aesenc      xmm0, xmm2                          ; v1 round 13
-    movdqu      xmm2, [SOURCE]                      ; v0
-    movdqu      xmm3, [KEYS + 224]                  ; key 14
-    pxor        xmm2, xmm3                          ; v0
-    aesenclast  xmm1, xmm2                          ; v0 round 14
+    aesenclast  xmm1, xmm2                          ; v0 round 12
+    movdqu      xmm3, [SOURCE]                      ; v0
+    pxor        xmm1, xmm3                          ; v0
     movdqu      [TARGET], xmm1                      ; v0
+    aesenclast  xmm0, xmm2                          ; v1 round 12
     movdqu      xmm1, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm3                          ; v1
-    aesenclast  xmm0, xmm1                          ; v1 round 14
+    pxor        xmm0, xmm1                          ; v1
     movdqu      [TARGET + 16], xmm0                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
@@ -3093,11 +3834,1014 @@ KERNEL_BEGIN aesni_ctr_cached_256_aesni, sse
     aesenc      xmm0, [KEYS + 144]                  ; round 9
     aesenc      xmm0, [KEYS + 160]                  ; round 10
     aesenc      xmm0, [KEYS + 176]                  ; round 11
+    aesenclast  xmm0, [KEYS + 192]                  ; round 12
+    movdqu      xmm1, [SOURCE]
+    pxor        xmm0, xmm1
+    movdqu      [TARGET], xmm0
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 1
+.tail_1_end:
+.blocks:
+KERNEL_END sse
+
+; CTR from round 3 on, starting from table[i % 256] ^ pages[i / 256].
+; 16 vector(s) a turn, 2 stage(s), 4 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_ctr_cached_256_aesni, sse
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define KEY_3 xmm15
+%define KEY_8 xmm14
+%define KEY_14 xmm13
+%define KEY_9 xmm12
+    movdqu      KEY_3, [KEYS + 48]
+    movdqu      KEY_8, [KEYS + 128]
+    movdqu      KEY_14, [KEYS + 224]
+    movdqu      KEY_9, [KEYS + 144]
+    cmp         COUNT, 16
+    jb          .rest
+    ; Fill the pipeline.
+    movdqu      xmm6, [STATE + PAGE + 64]           ; v0
+    movdqa      xmm7, xmm6
+    pxor        xmm7, [TABLE + ROW]                 ; v0
+    aesenc      xmm7, KEY_3                         ; v0 round 3
+    movdqa      xmm0, xmm6
+    pxor        xmm0, [TABLE + ROW + 16]            ; v1
+    aesenc      xmm0, KEY_3                         ; v1 round 3
+    movdqa      xmm1, xmm6
+    pxor        xmm1, [TABLE + ROW + 32]            ; v2
+    aesenc      xmm1, KEY_3                         ; v2 round 3
+    movdqa      xmm8, xmm6
+    pxor        xmm8, [TABLE + ROW + 48]            ; v3
+    aesenc      xmm8, KEY_3                         ; v3 round 3
+    movdqu      xmm9, [KEYS + 64]                   ; key 4
+    aesenc      xmm7, xmm9                          ; v0 round 4
+    aesenc      xmm0, xmm9                          ; v1 round 4
+    aesenc      xmm1, xmm9                          ; v2 round 4
+    aesenc      xmm8, xmm9                          ; v3 round 4
+    movdqu      xmm9, [KEYS + 80]                   ; key 5
+    aesenc      xmm7, xmm9                          ; v0 round 5
+    aesenc      xmm0, xmm9                          ; v1 round 5
+    aesenc      xmm1, xmm9                          ; v2 round 5
+    aesenc      xmm8, xmm9                          ; v3 round 5
+    movdqu      xmm9, [KEYS + 96]                   ; key 6
+    aesenc      xmm7, xmm9                          ; v0 round 6
+    aesenc      xmm0, xmm9                          ; v1 round 6
+    aesenc      xmm1, xmm9                          ; v2 round 6
+    aesenc      xmm8, xmm9                          ; v3 round 6
+    movdqu      xmm9, [KEYS + 112]                  ; key 7
+    aesenc      xmm7, xmm9                          ; v0 round 7
+    aesenc      xmm0, xmm9                          ; v1 round 7
+    aesenc      xmm1, xmm9                          ; v2 round 7
+    aesenc      xmm8, xmm9                          ; v3 round 7
+    aesenc      xmm7, KEY_8                         ; v0 round 8
+    aesenc      xmm0, KEY_8                         ; v1 round 8
+    aesenc      xmm1, KEY_8                         ; v2 round 8
+    movdqa      xmm2, xmm6
+    pxor        xmm2, [TABLE + ROW + 64]            ; v4
+    aesenc      xmm2, KEY_3                         ; v4 round 3
+    aesenc      xmm8, KEY_8                         ; v3 round 8
+    movdqa      xmm3, xmm6
+    pxor        xmm3, [TABLE + ROW + 80]            ; v5
+    aesenc      xmm3, KEY_3                         ; v5 round 3
+    aesenc      xmm7, KEY_9                         ; v0 round 9
+    movdqa      xmm4, xmm6
+    pxor        xmm4, [TABLE + ROW + 96]            ; v6
+    aesenc      xmm4, KEY_3                         ; v6 round 3
+    aesenc      xmm0, KEY_9                         ; v1 round 9
+    movdqa      xmm5, xmm6
+    pxor        xmm5, [TABLE + ROW + 112]           ; v7
+    aesenc      xmm5, KEY_3                         ; v7 round 3
+    aesenc      xmm1, KEY_9                         ; v2 round 9
+    movdqu      xmm9, [KEYS + 64]                   ; key 4
+    aesenc      xmm2, xmm9                          ; v4 round 4
+    aesenc      xmm8, KEY_9                         ; v3 round 9
+    aesenc      xmm3, xmm9                          ; v5 round 4
+    movdqu      xmm10, [KEYS + 160]                 ; key 10
+    aesenc      xmm7, xmm10                         ; v0 round 10
+    aesenc      xmm4, xmm9                          ; v6 round 4
+    aesenc      xmm0, xmm10                         ; v1 round 10
+    aesenc      xmm5, xmm9                          ; v7 round 4
+    aesenc      xmm1, xmm10                         ; v2 round 10
+    movdqu      xmm9, [KEYS + 80]                   ; key 5
+    aesenc      xmm2, xmm9                          ; v4 round 5
+    aesenc      xmm8, xmm10                         ; v3 round 10
+    aesenc      xmm3, xmm9                          ; v5 round 5
+    movdqu      xmm10, [KEYS + 176]                 ; key 11
+    aesenc      xmm7, xmm10                         ; v0 round 11
+    aesenc      xmm4, xmm9                          ; v6 round 5
+    aesenc      xmm0, xmm10                         ; v1 round 11
+    aesenc      xmm5, xmm9                          ; v7 round 5
+    aesenc      xmm1, xmm10                         ; v2 round 11
+    movdqu      xmm9, [KEYS + 96]                   ; key 6
+    aesenc      xmm2, xmm9                          ; v4 round 6
+    aesenc      xmm8, xmm10                         ; v3 round 11
+    aesenc      xmm3, xmm9                          ; v5 round 6
+    movdqu      xmm10, [KEYS + 192]                 ; key 12
+    aesenc      xmm7, xmm10                         ; v0 round 12
+    aesenc      xmm4, xmm9                          ; v6 round 6
+    aesenc      xmm0, xmm10                         ; v1 round 12
+    aesenc      xmm5, xmm9                          ; v7 round 6
+    aesenc      xmm1, xmm10                         ; v2 round 12
+    movdqu      xmm9, [KEYS + 112]                  ; key 7
+    aesenc      xmm2, xmm9                          ; v4 round 7
+    aesenc      xmm8, xmm10                         ; v3 round 12
+    aesenc      xmm3, xmm9                          ; v5 round 7
+    movdqu      xmm10, [KEYS + 208]                 ; key 13
+    aesenc      xmm7, xmm10                         ; v0 round 13
+    aesenc      xmm4, xmm9                          ; v6 round 7
+    aesenc      xmm0, xmm10                         ; v1 round 13
+    aesenc      xmm5, xmm9                          ; v7 round 7
+    aesenc      xmm1, xmm10                         ; v2 round 13
+    aesenc      xmm2, KEY_8                         ; v4 round 8
+    aesenc      xmm8, xmm10                         ; v3 round 13
+    aesenc      xmm3, KEY_8                         ; v5 round 8
+    aesenclast  xmm7, KEY_14                        ; v0 round 14
+    movdqu      xmm9, [SOURCE]                      ; v0
+    pxor        xmm7, xmm9                          ; v0
+    movdqu      [TARGET], xmm7                      ; v0
+    aesenc      xmm4, KEY_8                         ; v6 round 8
+    aesenclast  xmm0, KEY_14                        ; v1 round 14
+    movdqu      xmm7, [SOURCE + 16]                 ; v1
+    pxor        xmm0, xmm7                          ; v1
+    movdqu      [TARGET + 16], xmm0                 ; v1
+    movdqa      xmm7, xmm6
+    pxor        xmm7, [TABLE + ROW + 128]           ; v8
+    aesenc      xmm7, KEY_3                         ; v8 round 3
+    aesenc      xmm5, KEY_8                         ; v7 round 8
+    aesenclast  xmm1, KEY_14                        ; v2 round 14
+    movdqu      xmm0, [SOURCE + 32]                 ; v2
+    pxor        xmm1, xmm0                          ; v2
+    movdqu      [TARGET + 32], xmm1                 ; v2
+    movdqa      xmm9, xmm6
+    pxor        xmm9, [TABLE + ROW + 144]           ; v9
+    aesenc      xmm9, KEY_3                         ; v9 round 3
+    aesenc      xmm2, KEY_9                         ; v4 round 9
+    aesenclast  xmm8, KEY_14                        ; v3 round 14
+    movdqu      xmm0, [SOURCE + 48]                 ; v3
+    pxor        xmm8, xmm0                          ; v3
+    movdqu      [TARGET + 48], xmm8                 ; v3
+    movdqa      xmm0, xmm6
+    pxor        xmm0, [TABLE + ROW + 160]           ; v10
+    aesenc      xmm0, KEY_3                         ; v10 round 3
+    aesenc      xmm3, KEY_9                         ; v5 round 9
+    movdqa      xmm1, xmm6
+    pxor        xmm1, [TABLE + ROW + 176]           ; v11
+    aesenc      xmm1, KEY_3                         ; v11 round 3
+    aesenc      xmm4, KEY_9                         ; v6 round 9
+    movdqu      xmm8, [KEYS + 64]                   ; key 4
+    aesenc      xmm7, xmm8                          ; v8 round 4
+    aesenc      xmm5, KEY_9                         ; v7 round 9
+    aesenc      xmm9, xmm8                          ; v9 round 4
+    movdqu      xmm10, [KEYS + 160]                 ; key 10
+    aesenc      xmm2, xmm10                         ; v4 round 10
+    aesenc      xmm0, xmm8                          ; v10 round 4
+    aesenc      xmm3, xmm10                         ; v5 round 10
+    aesenc      xmm1, xmm8                          ; v11 round 4
+    aesenc      xmm4, xmm10                         ; v6 round 10
+    movdqu      xmm8, [KEYS + 80]                   ; key 5
+    aesenc      xmm7, xmm8                          ; v8 round 5
+    aesenc      xmm5, xmm10                         ; v7 round 10
+    aesenc      xmm9, xmm8                          ; v9 round 5
+    movdqu      xmm10, [KEYS + 176]                 ; key 11
+    aesenc      xmm2, xmm10                         ; v4 round 11
+    aesenc      xmm0, xmm8                          ; v10 round 5
+    aesenc      xmm3, xmm10                         ; v5 round 11
+    aesenc      xmm1, xmm8                          ; v11 round 5
+    aesenc      xmm4, xmm10                         ; v6 round 11
+    movdqu      xmm8, [KEYS + 96]                   ; key 6
+    aesenc      xmm7, xmm8                          ; v8 round 6
+    aesenc      xmm5, xmm10                         ; v7 round 11
+    aesenc      xmm9, xmm8                          ; v9 round 6
+    movdqu      xmm10, [KEYS + 192]                 ; key 12
+    aesenc      xmm2, xmm10                         ; v4 round 12
+    aesenc      xmm0, xmm8                          ; v10 round 6
+    aesenc      xmm3, xmm10                         ; v5 round 12
+    aesenc      xmm1, xmm8                          ; v11 round 6
+    aesenc      xmm4, xmm10                         ; v6 round 12
+    movdqu      xmm8, [KEYS + 112]                  ; key 7
+    aesenc      xmm7, xmm8                          ; v8 round 7
+    aesenc      xmm5, xmm10                         ; v7 round 12
+    aesenc      xmm9, xmm8                          ; v9 round 7
+    movdqu      xmm10, [KEYS + 208]                 ; key 13
+    aesenc      xmm2, xmm10                         ; v4 round 13
+    aesenc      xmm0, xmm8                          ; v10 round 7
+    aesenc      xmm3, xmm10                         ; v5 round 13
+    aesenc      xmm1, xmm8                          ; v11 round 7
+    aesenc      xmm4, xmm10                         ; v6 round 13
+    aesenc      xmm7, KEY_8                         ; v8 round 8
+    aesenc      xmm5, xmm10                         ; v7 round 13
+    aesenc      xmm9, KEY_8                         ; v9 round 8
+    aesenclast  xmm2, KEY_14                        ; v4 round 14
+    movdqu      xmm8, [SOURCE + 64]                 ; v4
+    pxor        xmm2, xmm8                          ; v4
+    movdqu      [TARGET + 64], xmm2                 ; v4
+    aesenc      xmm0, KEY_8                         ; v10 round 8
+    aesenclast  xmm3, KEY_14                        ; v5 round 14
+    movdqu      xmm2, [SOURCE + 80]                 ; v5
+    pxor        xmm3, xmm2                          ; v5
+    movdqu      [TARGET + 80], xmm3                 ; v5
+    movdqa      xmm2, xmm6
+    pxor        xmm2, [TABLE + ROW + 192]           ; v12
+    aesenc      xmm2, KEY_3                         ; v12 round 3
+    aesenc      xmm1, KEY_8                         ; v11 round 8
+    aesenclast  xmm4, KEY_14                        ; v6 round 14
+    movdqu      xmm3, [SOURCE + 96]                 ; v6
+    pxor        xmm4, xmm3                          ; v6
+    movdqu      [TARGET + 96], xmm4                 ; v6
+    movdqa      xmm3, xmm6
+    pxor        xmm3, [TABLE + ROW + 208]           ; v13
+    aesenc      xmm3, KEY_3                         ; v13 round 3
+    aesenc      xmm7, KEY_9                         ; v8 round 9
+    aesenclast  xmm5, KEY_14                        ; v7 round 14
+    movdqu      xmm4, [SOURCE + 112]                ; v7
+    pxor        xmm5, xmm4                          ; v7
+    movdqu      [TARGET + 112], xmm5                ; v7
+    movdqa      xmm4, xmm6
+    pxor        xmm4, [TABLE + ROW + 224]           ; v14
+    aesenc      xmm4, KEY_3                         ; v14 round 3
+    aesenc      xmm9, KEY_9                         ; v9 round 9
+    pxor        xmm6, [TABLE + ROW + 240]           ; v15
+    aesenc      xmm6, KEY_3                         ; v15 round 3
+    aesenc      xmm0, KEY_9                         ; v10 round 9
+    movdqu      xmm5, [KEYS + 64]                   ; key 4
+    aesenc      xmm2, xmm5                          ; v12 round 4
+    aesenc      xmm1, KEY_9                         ; v11 round 9
+    aesenc      xmm3, xmm5                          ; v13 round 4
+    movdqu      xmm8, [KEYS + 160]                  ; key 10
+    aesenc      xmm7, xmm8                          ; v8 round 10
+    aesenc      xmm4, xmm5                          ; v14 round 4
+    aesenc      xmm9, xmm8                          ; v9 round 10
+    aesenc      xmm6, xmm5                          ; v15 round 4
+    aesenc      xmm0, xmm8                          ; v10 round 10
+    movdqu      xmm5, [KEYS + 80]                   ; key 5
+    aesenc      xmm2, xmm5                          ; v12 round 5
+    aesenc      xmm1, xmm8                          ; v11 round 10
+    aesenc      xmm3, xmm5                          ; v13 round 5
+    movdqu      xmm8, [KEYS + 176]                  ; key 11
+    aesenc      xmm7, xmm8                          ; v8 round 11
+    aesenc      xmm4, xmm5                          ; v14 round 5
+    aesenc      xmm9, xmm8                          ; v9 round 11
+    aesenc      xmm6, xmm5                          ; v15 round 5
+    aesenc      xmm0, xmm8                          ; v10 round 11
+    movdqu      xmm5, [KEYS + 96]                   ; key 6
+    aesenc      xmm2, xmm5                          ; v12 round 6
+    aesenc      xmm1, xmm8                          ; v11 round 11
+    aesenc      xmm3, xmm5                          ; v13 round 6
+    movdqu      xmm8, [KEYS + 192]                  ; key 12
+    aesenc      xmm7, xmm8                          ; v8 round 12
+    aesenc      xmm4, xmm5                          ; v14 round 6
+    aesenc      xmm9, xmm8                          ; v9 round 12
+    aesenc      xmm6, xmm5                          ; v15 round 6
+    aesenc      xmm0, xmm8                          ; v10 round 12
+    movdqu      xmm10, [KEYS + 112]                 ; key 7
+    aesenc      xmm2, xmm10                         ; v12 round 7
+    aesenc      xmm1, xmm8                          ; v11 round 12
+    aesenc      xmm3, xmm10                         ; v13 round 7
+    movdqu      xmm8, [KEYS + 208]                  ; key 13
+    aesenc      xmm7, xmm8                          ; v8 round 13
+    aesenc      xmm4, xmm10                         ; v14 round 7
+    aesenc      xmm9, xmm8                          ; v9 round 13
+    movdqa      xmm5, xmm6
+    aesenc      xmm5, xmm10                         ; v15 round 7
+    aesenc      xmm0, xmm8                          ; v10 round 13
+    aesenc      xmm2, KEY_8                         ; v12 round 8
+    aesenc      xmm1, xmm8                          ; v11 round 13
+    aesenc      xmm3, KEY_8                         ; v13 round 8
+    aesenclast  xmm7, KEY_14                        ; v8 round 14
+    movdqu      xmm6, [SOURCE + 128]                ; v8
+    pxor        xmm7, xmm6                          ; v8
+    movdqu      [TARGET + 128], xmm7                ; v8
+    aesenc      xmm4, KEY_8                         ; v14 round 8
+    aesenclast  xmm9, KEY_14                        ; v9 round 14
+    movdqu      xmm6, [SOURCE + 144]                ; v9
+    pxor        xmm9, xmm6                          ; v9
+    movdqu      [TARGET + 144], xmm9                ; v9
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [SOURCE + 512]
+    movdqu      xmm6, [STATE + PAGE + 64]           ; v0
+    movdqa      xmm7, xmm6
+    pxor        xmm7, [TABLE + ROW]                 ; v0
+    aesenc      xmm7, KEY_3                         ; v0 round 3
+    aesenc      xmm5, KEY_8                         ; v15 round 8
+    aesenclast  xmm0, KEY_14                        ; v10 round 14
+    movdqu      xmm8, [SOURCE - 96]                 ; v10
+    pxor        xmm0, xmm8                          ; v10
+    movdqu      [TARGET - 96], xmm0                 ; v10
+    movdqa      xmm0, xmm6
+    pxor        xmm0, [TABLE + ROW + 16]            ; v1
+    aesenc      xmm0, KEY_3                         ; v1 round 3
+    aesenc      xmm2, KEY_9                         ; v12 round 9
+    aesenclast  xmm1, KEY_14                        ; v11 round 14
+    movdqu      xmm8, [SOURCE - 80]                 ; v11
+    pxor        xmm1, xmm8                          ; v11
+    movdqu      [TARGET - 80], xmm1                 ; v11
+    movdqa      xmm1, xmm6
+    pxor        xmm1, [TABLE + ROW + 32]            ; v2
+    aesenc      xmm1, KEY_3                         ; v2 round 3
+    aesenc      xmm3, KEY_9                         ; v13 round 9
+    movdqa      xmm8, xmm6
+    pxor        xmm8, [TABLE + ROW + 48]            ; v3
+    aesenc      xmm8, KEY_3                         ; v3 round 3
+    aesenc      xmm4, KEY_9                         ; v14 round 9
+    movdqu      xmm9, [KEYS + 64]                   ; key 4
+    aesenc      xmm7, xmm9                          ; v0 round 4
+    aesenc      xmm5, KEY_9                         ; v15 round 9
+    aesenc      xmm0, xmm9                          ; v1 round 4
+    movdqu      xmm10, [KEYS + 160]                 ; key 10
+    aesenc      xmm2, xmm10                         ; v12 round 10
+    aesenc      xmm1, xmm9                          ; v2 round 4
+    aesenc      xmm3, xmm10                         ; v13 round 10
+    aesenc      xmm8, xmm9                          ; v3 round 4
+    aesenc      xmm4, xmm10                         ; v14 round 10
+    movdqu      xmm9, [KEYS + 80]                   ; key 5
+    aesenc      xmm7, xmm9                          ; v0 round 5
+    aesenc      xmm5, xmm10                         ; v15 round 10
+    aesenc      xmm0, xmm9                          ; v1 round 5
+    movdqu      xmm10, [KEYS + 176]                 ; key 11
+    aesenc      xmm2, xmm10                         ; v12 round 11
+    aesenc      xmm1, xmm9                          ; v2 round 5
+    aesenc      xmm3, xmm10                         ; v13 round 11
+    aesenc      xmm8, xmm9                          ; v3 round 5
+    aesenc      xmm4, xmm10                         ; v14 round 11
+    movdqu      xmm9, [KEYS + 96]                   ; key 6
+    aesenc      xmm7, xmm9                          ; v0 round 6
+    aesenc      xmm5, xmm10                         ; v15 round 11
+    aesenc      xmm0, xmm9                          ; v1 round 6
+    movdqu      xmm10, [KEYS + 192]                 ; key 12
+    aesenc      xmm2, xmm10                         ; v12 round 12
+    aesenc      xmm1, xmm9                          ; v2 round 6
+    aesenc      xmm3, xmm10                         ; v13 round 12
+    aesenc      xmm8, xmm9                          ; v3 round 6
+    aesenc      xmm4, xmm10                         ; v14 round 12
+    movdqu      xmm9, [KEYS + 112]                  ; key 7
+    aesenc      xmm7, xmm9                          ; v0 round 7
+    aesenc      xmm5, xmm10                         ; v15 round 12
+    aesenc      xmm0, xmm9                          ; v1 round 7
+    movdqu      xmm10, [KEYS + 208]                 ; key 13
+    aesenc      xmm2, xmm10                         ; v12 round 13
+    aesenc      xmm1, xmm9                          ; v2 round 7
+    aesenc      xmm3, xmm10                         ; v13 round 13
+    aesenc      xmm8, xmm9                          ; v3 round 7
+    aesenc      xmm4, xmm10                         ; v14 round 13
+    aesenc      xmm7, KEY_8                         ; v0 round 8
+    aesenc      xmm5, xmm10                         ; v15 round 13
+    aesenc      xmm0, KEY_8                         ; v1 round 8
+    aesenclast  xmm2, KEY_14                        ; v12 round 14
+    movdqu      xmm9, [SOURCE - 64]                 ; v12
+    pxor        xmm2, xmm9                          ; v12
+    movdqu      [TARGET - 64], xmm2                 ; v12
+    aesenc      xmm1, KEY_8                         ; v2 round 8
+    aesenclast  xmm3, KEY_14                        ; v13 round 14
+    movdqu      xmm2, [SOURCE - 48]                 ; v13
+    prefetcht0  [SOURCE + 576]
+    pxor        xmm3, xmm2                          ; v13
+    movdqu      [TARGET - 48], xmm3                 ; v13
+    movdqa      xmm2, xmm6
+    pxor        xmm2, [TABLE + ROW + 64]            ; v4
+    aesenc      xmm2, KEY_3                         ; v4 round 3
+    aesenc      xmm8, KEY_8                         ; v3 round 8
+    aesenclast  xmm4, KEY_14                        ; v14 round 14
+    movdqu      xmm3, [SOURCE - 32]                 ; v14
+    pxor        xmm4, xmm3                          ; v14
+    movdqu      [TARGET - 32], xmm4                 ; v14
+    movdqa      xmm3, xmm6
+    pxor        xmm3, [TABLE + ROW + 80]            ; v5
+    aesenc      xmm3, KEY_3                         ; v5 round 3
+    aesenc      xmm7, KEY_9                         ; v0 round 9
+    aesenclast  xmm5, KEY_14                        ; v15 round 14
+    movdqu      xmm4, [SOURCE - 16]                 ; v15
+    pxor        xmm5, xmm4                          ; v15
+    movdqu      [TARGET - 16], xmm5                 ; v15
+    movdqa      xmm4, xmm6
+    pxor        xmm4, [TABLE + ROW + 96]            ; v6
+    aesenc      xmm4, KEY_3                         ; v6 round 3
+    aesenc      xmm0, KEY_9                         ; v1 round 9
+    movdqa      xmm5, xmm6
+    pxor        xmm5, [TABLE + ROW + 112]           ; v7
+    aesenc      xmm5, KEY_3                         ; v7 round 3
+    aesenc      xmm1, KEY_9                         ; v2 round 9
+    movdqu      xmm9, [KEYS + 64]                   ; key 4
+    aesenc      xmm2, xmm9                          ; v4 round 4
+    aesenc      xmm8, KEY_9                         ; v3 round 9
+    aesenc      xmm3, xmm9                          ; v5 round 4
+    movdqu      xmm10, [KEYS + 160]                 ; key 10
+    aesenc      xmm7, xmm10                         ; v0 round 10
+    aesenc      xmm4, xmm9                          ; v6 round 4
+    aesenc      xmm0, xmm10                         ; v1 round 10
+    aesenc      xmm5, xmm9                          ; v7 round 4
+    aesenc      xmm1, xmm10                         ; v2 round 10
+    movdqu      xmm9, [KEYS + 80]                   ; key 5
+    aesenc      xmm2, xmm9                          ; v4 round 5
+    aesenc      xmm8, xmm10                         ; v3 round 10
+    aesenc      xmm3, xmm9                          ; v5 round 5
+    movdqu      xmm10, [KEYS + 176]                 ; key 11
+    aesenc      xmm7, xmm10                         ; v0 round 11
+    aesenc      xmm4, xmm9                          ; v6 round 5
+    aesenc      xmm0, xmm10                         ; v1 round 11
+    aesenc      xmm5, xmm9                          ; v7 round 5
+    aesenc      xmm1, xmm10                         ; v2 round 11
+    movdqu      xmm9, [KEYS + 96]                   ; key 6
+    aesenc      xmm2, xmm9                          ; v4 round 6
+    aesenc      xmm8, xmm10                         ; v3 round 11
+    aesenc      xmm3, xmm9                          ; v5 round 6
+    movdqu      xmm10, [KEYS + 192]                 ; key 12
+    aesenc      xmm7, xmm10                         ; v0 round 12
+    aesenc      xmm4, xmm9                          ; v6 round 6
+    aesenc      xmm0, xmm10                         ; v1 round 12
+    aesenc      xmm5, xmm9                          ; v7 round 6
+    aesenc      xmm1, xmm10                         ; v2 round 12
+    movdqu      xmm9, [KEYS + 112]                  ; key 7
+    aesenc      xmm2, xmm9                          ; v4 round 7
+    aesenc      xmm8, xmm10                         ; v3 round 12
+    aesenc      xmm3, xmm9                          ; v5 round 7
+    movdqu      xmm10, [KEYS + 208]                 ; key 13
+    aesenc      xmm7, xmm10                         ; v0 round 13
+    aesenc      xmm4, xmm9                          ; v6 round 7
+    aesenc      xmm0, xmm10                         ; v1 round 13
+    aesenc      xmm5, xmm9                          ; v7 round 7
+    aesenc      xmm1, xmm10                         ; v2 round 13
+    aesenc      xmm2, KEY_8                         ; v4 round 8
+    aesenc      xmm8, xmm10                         ; v3 round 13
+    aesenc      xmm3, KEY_8                         ; v5 round 8
+    aesenclast  xmm7, KEY_14                        ; v0 round 14
+    movdqu      xmm9, [SOURCE]                      ; v0
+    pxor        xmm7, xmm9                          ; v0
+    movdqu      [TARGET], xmm7                      ; v0
+    aesenc      xmm4, KEY_8                         ; v6 round 8
+    aesenclast  xmm0, KEY_14                        ; v1 round 14
+    movdqu      xmm7, [SOURCE + 16]                 ; v1
+    prefetcht0  [SOURCE + 640]
+    pxor        xmm0, xmm7                          ; v1
+    movdqu      [TARGET + 16], xmm0                 ; v1
+    movdqa      xmm7, xmm6
+    pxor        xmm7, [TABLE + ROW + 128]           ; v8
+    aesenc      xmm7, KEY_3                         ; v8 round 3
+    aesenc      xmm5, KEY_8                         ; v7 round 8
+    aesenclast  xmm1, KEY_14                        ; v2 round 14
+    movdqu      xmm0, [SOURCE + 32]                 ; v2
+    pxor        xmm1, xmm0                          ; v2
+    movdqu      [TARGET + 32], xmm1                 ; v2
+    movdqa      xmm9, xmm6
+    pxor        xmm9, [TABLE + ROW + 144]           ; v9
+    aesenc      xmm9, KEY_3                         ; v9 round 3
+    aesenc      xmm2, KEY_9                         ; v4 round 9
+    aesenclast  xmm8, KEY_14                        ; v3 round 14
+    movdqu      xmm0, [SOURCE + 48]                 ; v3
+    pxor        xmm8, xmm0                          ; v3
+    movdqu      [TARGET + 48], xmm8                 ; v3
+    movdqa      xmm0, xmm6
+    pxor        xmm0, [TABLE + ROW + 160]           ; v10
+    aesenc      xmm0, KEY_3                         ; v10 round 3
+    aesenc      xmm3, KEY_9                         ; v5 round 9
+    movdqa      xmm1, xmm6
+    pxor        xmm1, [TABLE + ROW + 176]           ; v11
+    aesenc      xmm1, KEY_3                         ; v11 round 3
+    aesenc      xmm4, KEY_9                         ; v6 round 9
+    movdqu      xmm8, [KEYS + 64]                   ; key 4
+    aesenc      xmm7, xmm8                          ; v8 round 4
+    aesenc      xmm5, KEY_9                         ; v7 round 9
+    aesenc      xmm9, xmm8                          ; v9 round 4
+    movdqu      xmm10, [KEYS + 160]                 ; key 10
+    aesenc      xmm2, xmm10                         ; v4 round 10
+    aesenc      xmm0, xmm8                          ; v10 round 4
+    aesenc      xmm3, xmm10                         ; v5 round 10
+    aesenc      xmm1, xmm8                          ; v11 round 4
+    aesenc      xmm4, xmm10                         ; v6 round 10
+    movdqu      xmm8, [KEYS + 80]                   ; key 5
+    aesenc      xmm7, xmm8                          ; v8 round 5
+    aesenc      xmm5, xmm10                         ; v7 round 10
+    aesenc      xmm9, xmm8                          ; v9 round 5
+    movdqu      xmm10, [KEYS + 176]                 ; key 11
+    aesenc      xmm2, xmm10                         ; v4 round 11
+    aesenc      xmm0, xmm8                          ; v10 round 5
+    aesenc      xmm3, xmm10                         ; v5 round 11
+    aesenc      xmm1, xmm8                          ; v11 round 5
+    aesenc      xmm4, xmm10                         ; v6 round 11
+    movdqu      xmm8, [KEYS + 96]                   ; key 6
+    aesenc      xmm7, xmm8                          ; v8 round 6
+    aesenc      xmm5, xmm10                         ; v7 round 11
+    aesenc      xmm9, xmm8                          ; v9 round 6
+    movdqu      xmm10, [KEYS + 192]                 ; key 12
+    aesenc      xmm2, xmm10                         ; v4 round 12
+    aesenc      xmm0, xmm8                          ; v10 round 6
+    aesenc      xmm3, xmm10                         ; v5 round 12
+    aesenc      xmm1, xmm8                          ; v11 round 6
+    aesenc      xmm4, xmm10                         ; v6 round 12
+    movdqu      xmm8, [KEYS + 112]                  ; key 7
+    aesenc      xmm7, xmm8                          ; v8 round 7
+    aesenc      xmm5, xmm10                         ; v7 round 12
+    aesenc      xmm9, xmm8                          ; v9 round 7
+    movdqu      xmm10, [KEYS + 208]                 ; key 13
+    aesenc      xmm2, xmm10                         ; v4 round 13
+    aesenc      xmm0, xmm8                          ; v10 round 7
+    aesenc      xmm3, xmm10                         ; v5 round 13
+    aesenc      xmm1, xmm8                          ; v11 round 7
+    aesenc      xmm4, xmm10                         ; v6 round 13
+    aesenc      xmm7, KEY_8                         ; v8 round 8
+    aesenc      xmm5, xmm10                         ; v7 round 13
+    aesenc      xmm9, KEY_8                         ; v9 round 8
+    aesenclast  xmm2, KEY_14                        ; v4 round 14
+    movdqu      xmm8, [SOURCE + 64]                 ; v4
+    pxor        xmm2, xmm8                          ; v4
+    movdqu      [TARGET + 64], xmm2                 ; v4
+    aesenc      xmm0, KEY_8                         ; v10 round 8
+    aesenclast  xmm3, KEY_14                        ; v5 round 14
+    movdqu      xmm2, [SOURCE + 80]                 ; v5
+    pxor        xmm3, xmm2                          ; v5
+    prefetcht0  [SOURCE + 704]
+    movdqu      [TARGET + 80], xmm3                 ; v5
+    movdqa      xmm2, xmm6
+    pxor        xmm2, [TABLE + ROW + 192]           ; v12
+    aesenc      xmm2, KEY_3                         ; v12 round 3
+    aesenc      xmm1, KEY_8                         ; v11 round 8
+    aesenclast  xmm4, KEY_14                        ; v6 round 14
+    movdqu      xmm3, [SOURCE + 96]                 ; v6
+    pxor        xmm4, xmm3                          ; v6
+    movdqu      [TARGET + 96], xmm4                 ; v6
+    movdqa      xmm3, xmm6
+    pxor        xmm3, [TABLE + ROW + 208]           ; v13
+    aesenc      xmm3, KEY_3                         ; v13 round 3
+    aesenc      xmm7, KEY_9                         ; v8 round 9
+    aesenclast  xmm5, KEY_14                        ; v7 round 14
+    movdqu      xmm4, [SOURCE + 112]                ; v7
+    pxor        xmm5, xmm4                          ; v7
+    movdqu      [TARGET + 112], xmm5                ; v7
+    movdqa      xmm4, xmm6
+    pxor        xmm4, [TABLE + ROW + 224]           ; v14
+    aesenc      xmm4, KEY_3                         ; v14 round 3
+    aesenc      xmm9, KEY_9                         ; v9 round 9
+    pxor        xmm6, [TABLE + ROW + 240]           ; v15
+    aesenc      xmm6, KEY_3                         ; v15 round 3
+    aesenc      xmm0, KEY_9                         ; v10 round 9
+    movdqu      xmm5, [KEYS + 64]                   ; key 4
+    aesenc      xmm2, xmm5                          ; v12 round 4
+    aesenc      xmm1, KEY_9                         ; v11 round 9
+    aesenc      xmm3, xmm5                          ; v13 round 4
+    movdqu      xmm8, [KEYS + 160]                  ; key 10
+    aesenc      xmm7, xmm8                          ; v8 round 10
+    aesenc      xmm4, xmm5                          ; v14 round 4
+    aesenc      xmm9, xmm8                          ; v9 round 10
+    aesenc      xmm6, xmm5                          ; v15 round 4
+    aesenc      xmm0, xmm8                          ; v10 round 10
+    movdqu      xmm5, [KEYS + 80]                   ; key 5
+    aesenc      xmm2, xmm5                          ; v12 round 5
+    aesenc      xmm1, xmm8                          ; v11 round 10
+    aesenc      xmm3, xmm5                          ; v13 round 5
+    movdqu      xmm8, [KEYS + 176]                  ; key 11
+    aesenc      xmm7, xmm8                          ; v8 round 11
+    aesenc      xmm4, xmm5                          ; v14 round 5
+    aesenc      xmm9, xmm8                          ; v9 round 11
+    aesenc      xmm6, xmm5                          ; v15 round 5
+    aesenc      xmm0, xmm8                          ; v10 round 11
+    movdqu      xmm5, [KEYS + 96]                   ; key 6
+    aesenc      xmm2, xmm5                          ; v12 round 6
+    aesenc      xmm1, xmm8                          ; v11 round 11
+    aesenc      xmm3, xmm5                          ; v13 round 6
+    movdqu      xmm8, [KEYS + 192]                  ; key 12
+    aesenc      xmm7, xmm8                          ; v8 round 12
+    aesenc      xmm4, xmm5                          ; v14 round 6
+    aesenc      xmm9, xmm8                          ; v9 round 12
+    aesenc      xmm6, xmm5                          ; v15 round 6
+    aesenc      xmm0, xmm8                          ; v10 round 12
+    movdqu      xmm10, [KEYS + 112]                 ; key 7
+    aesenc      xmm2, xmm10                         ; v12 round 7
+    aesenc      xmm1, xmm8                          ; v11 round 12
+    aesenc      xmm3, xmm10                         ; v13 round 7
+    movdqu      xmm8, [KEYS + 208]                  ; key 13
+    aesenc      xmm7, xmm8                          ; v8 round 13
+    aesenc      xmm4, xmm10                         ; v14 round 7
+    aesenc      xmm9, xmm8                          ; v9 round 13
+    movdqa      xmm5, xmm6
+    aesenc      xmm5, xmm10                         ; v15 round 7
+    aesenc      xmm0, xmm8                          ; v10 round 13
+    aesenc      xmm2, KEY_8                         ; v12 round 8
+    aesenc      xmm1, xmm8                          ; v11 round 13
+    aesenc      xmm3, KEY_8                         ; v13 round 8
+    aesenclast  xmm7, KEY_14                        ; v8 round 14
+    movdqu      xmm6, [SOURCE + 128]                ; v8
+    pxor        xmm7, xmm6                          ; v8
+    movdqu      [TARGET + 128], xmm7                ; v8
+    aesenc      xmm4, KEY_8                         ; v14 round 8
+    aesenclast  xmm9, KEY_14                        ; v9 round 14
+    movdqu      xmm6, [SOURCE + 144]                ; v9
+    pxor        xmm9, xmm6                          ; v9
+    movdqu      [TARGET + 144], xmm9                ; v9
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jae         .loop
+.loop_drain:
+    aesenc      xmm5, KEY_8                         ; v15 round 8
+    aesenclast  xmm0, KEY_14                        ; v10 round 14
+    movdqu      xmm8, [SOURCE - 96]                 ; v10
+    pxor        xmm0, xmm8                          ; v10
+    movdqu      [TARGET - 96], xmm0                 ; v10
+    aesenc      xmm2, KEY_9                         ; v12 round 9
+    aesenclast  xmm1, KEY_14                        ; v11 round 14
+    movdqu      xmm8, [SOURCE - 80]                 ; v11
+    pxor        xmm1, xmm8                          ; v11
+    movdqu      [TARGET - 80], xmm1                 ; v11
+    aesenc      xmm3, KEY_9                         ; v13 round 9
+    aesenc      xmm4, KEY_9                         ; v14 round 9
+    aesenc      xmm5, KEY_9                         ; v15 round 9
+    movdqu      xmm10, [KEYS + 160]                 ; key 10
+    aesenc      xmm2, xmm10                         ; v12 round 10
+    aesenc      xmm3, xmm10                         ; v13 round 10
+    aesenc      xmm4, xmm10                         ; v14 round 10
+    aesenc      xmm5, xmm10                         ; v15 round 10
+    movdqu      xmm10, [KEYS + 176]                 ; key 11
+    aesenc      xmm2, xmm10                         ; v12 round 11
+    aesenc      xmm3, xmm10                         ; v13 round 11
+    aesenc      xmm4, xmm10                         ; v14 round 11
+    aesenc      xmm5, xmm10                         ; v15 round 11
+    movdqu      xmm10, [KEYS + 192]                 ; key 12
+    aesenc      xmm2, xmm10                         ; v12 round 12
+    aesenc      xmm3, xmm10                         ; v13 round 12
+    aesenc      xmm4, xmm10                         ; v14 round 12
+    aesenc      xmm5, xmm10                         ; v15 round 12
+    movdqu      xmm10, [KEYS + 208]                 ; key 13
+    aesenc      xmm2, xmm10                         ; v12 round 13
+    aesenc      xmm3, xmm10                         ; v13 round 13
+    aesenc      xmm4, xmm10                         ; v14 round 13
+    aesenc      xmm5, xmm10                         ; v15 round 13
+    aesenclast  xmm2, KEY_14                        ; v12 round 14
+    movdqu      xmm9, [SOURCE - 64]                 ; v12
+    pxor        xmm2, xmm9                          ; v12
+    movdqu      [TARGET - 64], xmm2                 ; v12
+    aesenclast  xmm3, KEY_14                        ; v13 round 14
+    movdqu      xmm2, [SOURCE - 48]                 ; v13
+    pxor        xmm3, xmm2                          ; v13
+    movdqu      [TARGET - 48], xmm3                 ; v13
+    aesenclast  xmm4, KEY_14                        ; v14 round 14
+    movdqu      xmm3, [SOURCE - 32]                 ; v14
+    pxor        xmm4, xmm3                          ; v14
+    movdqu      [TARGET - 32], xmm4                 ; v14
+    aesenclast  xmm5, KEY_14                        ; v15 round 14
+    movdqu      xmm4, [SOURCE - 16]                 ; v15
+    pxor        xmm5, xmm4                          ; v15
+    movdqu      [TARGET - 16], xmm5                 ; v15
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
+    movdqu      xmm0, [STATE + PAGE + 64]           ; v0
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW]                 ; v0
+    aesenc      xmm1, KEY_3                         ; v0 round 3
+    movdqa      xmm2, xmm0
+    pxor        xmm2, [TABLE + ROW + 16]            ; v1
+    aesenc      xmm2, KEY_3                         ; v1 round 3
+    movdqa      xmm3, xmm0
+    pxor        xmm3, [TABLE + ROW + 32]            ; v2
+    aesenc      xmm3, KEY_3                         ; v2 round 3
+    movdqa      xmm4, xmm0
+    pxor        xmm4, [TABLE + ROW + 48]            ; v3
+    aesenc      xmm4, KEY_3                         ; v3 round 3
+    movdqu      xmm5, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm5                          ; v0 round 4
+    aesenc      xmm2, xmm5                          ; v1 round 4
+    aesenc      xmm3, xmm5                          ; v2 round 4
+    aesenc      xmm4, xmm5                          ; v3 round 4
+    movdqu      xmm5, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm5                          ; v0 round 5
+    aesenc      xmm2, xmm5                          ; v1 round 5
+    aesenc      xmm3, xmm5                          ; v2 round 5
+    aesenc      xmm4, xmm5                          ; v3 round 5
+    movdqu      xmm5, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm5                          ; v0 round 6
+    aesenc      xmm2, xmm5                          ; v1 round 6
+    aesenc      xmm3, xmm5                          ; v2 round 6
+    aesenc      xmm4, xmm5                          ; v3 round 6
+    movdqu      xmm5, [KEYS + 112]                  ; key 7
+    aesenc      xmm1, xmm5                          ; v0 round 7
+    aesenc      xmm2, xmm5                          ; v1 round 7
+    aesenc      xmm3, xmm5                          ; v2 round 7
+    aesenc      xmm4, xmm5                          ; v3 round 7
+    aesenc      xmm1, KEY_8                         ; v0 round 8
+    aesenc      xmm2, KEY_8                         ; v1 round 8
+    aesenc      xmm3, KEY_8                         ; v2 round 8
+    movdqa      xmm5, xmm0
+    pxor        xmm5, [TABLE + ROW + 64]            ; v4
+    aesenc      xmm5, KEY_3                         ; v4 round 3
+    aesenc      xmm4, KEY_8                         ; v3 round 8
+    movdqa      xmm6, xmm0
+    pxor        xmm6, [TABLE + ROW + 80]            ; v5
+    aesenc      xmm6, KEY_3                         ; v5 round 3
+    aesenc      xmm1, KEY_9                         ; v0 round 9
+    movdqa      xmm7, xmm0
+    pxor        xmm7, [TABLE + ROW + 96]            ; v6
+    aesenc      xmm7, KEY_3                         ; v6 round 3
+    aesenc      xmm2, KEY_9                         ; v1 round 9
+    pxor        xmm0, [TABLE + ROW + 112]           ; v7
+    aesenc      xmm0, KEY_3                         ; v7 round 3
+    aesenc      xmm3, KEY_9                         ; v2 round 9
+    movdqu      xmm8, [KEYS + 64]                   ; key 4
+    aesenc      xmm5, xmm8                          ; v4 round 4
+    aesenc      xmm4, KEY_9                         ; v3 round 9
+    aesenc      xmm6, xmm8                          ; v5 round 4
+    movdqu      xmm9, [KEYS + 160]                  ; key 10
+    aesenc      xmm1, xmm9                          ; v0 round 10
+    aesenc      xmm7, xmm8                          ; v6 round 4
+    aesenc      xmm2, xmm9                          ; v1 round 10
+    aesenc      xmm0, xmm8                          ; v7 round 4
+    aesenc      xmm3, xmm9                          ; v2 round 10
+    movdqu      xmm8, [KEYS + 80]                   ; key 5
+    aesenc      xmm5, xmm8                          ; v4 round 5
+    aesenc      xmm4, xmm9                          ; v3 round 10
+    aesenc      xmm6, xmm8                          ; v5 round 5
+    movdqu      xmm9, [KEYS + 176]                  ; key 11
+    aesenc      xmm1, xmm9                          ; v0 round 11
+    aesenc      xmm7, xmm8                          ; v6 round 5
+    aesenc      xmm2, xmm9                          ; v1 round 11
+    aesenc      xmm0, xmm8                          ; v7 round 5
+    aesenc      xmm3, xmm9                          ; v2 round 11
+    movdqu      xmm8, [KEYS + 96]                   ; key 6
+    aesenc      xmm5, xmm8                          ; v4 round 6
+    aesenc      xmm4, xmm9                          ; v3 round 11
+    aesenc      xmm6, xmm8                          ; v5 round 6
+    movdqu      xmm9, [KEYS + 192]                  ; key 12
+    aesenc      xmm1, xmm9                          ; v0 round 12
+    aesenc      xmm7, xmm8                          ; v6 round 6
+    aesenc      xmm2, xmm9                          ; v1 round 12
+    aesenc      xmm0, xmm8                          ; v7 round 6
+    aesenc      xmm3, xmm9                          ; v2 round 12
+    movdqu      xmm8, [KEYS + 112]                  ; key 7
+    aesenc      xmm5, xmm8                          ; v4 round 7
+    aesenc      xmm4, xmm9                          ; v3 round 12
+    aesenc      xmm6, xmm8                          ; v5 round 7
+    movdqu      xmm9, [KEYS + 208]                  ; key 13
+    aesenc      xmm1, xmm9                          ; v0 round 13
+    aesenc      xmm7, xmm8                          ; v6 round 7
+    aesenc      xmm2, xmm9                          ; v1 round 13
+    aesenc      xmm0, xmm8                          ; v7 round 7
+    aesenc      xmm3, xmm9                          ; v2 round 13
+    aesenc      xmm5, KEY_8                         ; v4 round 8
+    aesenc      xmm4, xmm9                          ; v3 round 13
+    aesenc      xmm6, KEY_8                         ; v5 round 8
+    aesenclast  xmm1, KEY_14                        ; v0 round 14
+    movdqu      xmm8, [SOURCE]                      ; v0
+    pxor        xmm1, xmm8                          ; v0
+    movdqu      [TARGET], xmm1                      ; v0
+    aesenc      xmm7, KEY_8                         ; v6 round 8
+    aesenclast  xmm2, KEY_14                        ; v1 round 14
+    movdqu      xmm1, [SOURCE + 16]                 ; v1
+    pxor        xmm2, xmm1                          ; v1
+    movdqu      [TARGET + 16], xmm2                 ; v1
+    aesenc      xmm0, KEY_8                         ; v7 round 8
+    aesenclast  xmm3, KEY_14                        ; v2 round 14
+    movdqu      xmm1, [SOURCE + 32]                 ; v2
+    pxor        xmm3, xmm1                          ; v2
+    movdqu      [TARGET + 32], xmm3                 ; v2
+    aesenc      xmm5, KEY_9                         ; v4 round 9
+    aesenclast  xmm4, KEY_14                        ; v3 round 14
+    movdqu      xmm1, [SOURCE + 48]                 ; v3
+    pxor        xmm4, xmm1                          ; v3
+    movdqu      [TARGET + 48], xmm4                 ; v3
+    aesenc      xmm6, KEY_9                         ; v5 round 9
+    aesenc      xmm7, KEY_9                         ; v6 round 9
+    aesenc      xmm0, KEY_9                         ; v7 round 9
+    movdqu      xmm1, [KEYS + 160]                  ; key 10
+    aesenc      xmm5, xmm1                          ; v4 round 10
+    aesenc      xmm6, xmm1                          ; v5 round 10
+    aesenc      xmm7, xmm1                          ; v6 round 10
+    aesenc      xmm0, xmm1                          ; v7 round 10
+    movdqu      xmm1, [KEYS + 176]                  ; key 11
+    aesenc      xmm5, xmm1                          ; v4 round 11
+    aesenc      xmm6, xmm1                          ; v5 round 11
+    aesenc      xmm7, xmm1                          ; v6 round 11
+    aesenc      xmm0, xmm1                          ; v7 round 11
+    movdqu      xmm1, [KEYS + 192]                  ; key 12
+    aesenc      xmm5, xmm1                          ; v4 round 12
+    aesenc      xmm6, xmm1                          ; v5 round 12
+    aesenc      xmm7, xmm1                          ; v6 round 12
+    aesenc      xmm0, xmm1                          ; v7 round 12
+    movdqu      xmm1, [KEYS + 208]                  ; key 13
+    aesenc      xmm5, xmm1                          ; v4 round 13
+    aesenc      xmm6, xmm1                          ; v5 round 13
+    aesenc      xmm7, xmm1                          ; v6 round 13
+    aesenc      xmm0, xmm1                          ; v7 round 13
+    aesenclast  xmm5, KEY_14                        ; v4 round 14
+    movdqu      xmm1, [SOURCE + 64]                 ; v4
+    pxor        xmm5, xmm1                          ; v4
+    movdqu      [TARGET + 64], xmm5                 ; v4
+    aesenclast  xmm6, KEY_14                        ; v5 round 14
+    movdqu      xmm1, [SOURCE + 80]                 ; v5
+    pxor        xmm6, xmm1                          ; v5
+    movdqu      [TARGET + 80], xmm6                 ; v5
+    aesenclast  xmm7, KEY_14                        ; v6 round 14
+    movdqu      xmm1, [SOURCE + 96]                 ; v6
+    pxor        xmm7, xmm1                          ; v6
+    movdqu      [TARGET + 96], xmm7                 ; v6
+    aesenclast  xmm0, KEY_14                        ; v7 round 14
+    movdqu      xmm1, [SOURCE + 112]                ; v7
+    pxor        xmm0, xmm1                          ; v7
+    movdqu      [TARGET + 112], xmm0                ; v7
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 8
+.tail_8_end:
+.tail_4:
+    cmp         COUNT, 4
+    jb          .tail_4_end
+    movdqu      xmm0, [STATE + PAGE + 64]           ; v0
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW]                 ; v0
+    aesenc      xmm1, KEY_3                         ; v0 round 3
+    movdqa      xmm2, xmm0
+    pxor        xmm2, [TABLE + ROW + 16]            ; v1
+    aesenc      xmm2, KEY_3                         ; v1 round 3
+    movdqa      xmm3, xmm0
+    pxor        xmm3, [TABLE + ROW + 32]            ; v2
+    aesenc      xmm3, KEY_3                         ; v2 round 3
+    pxor        xmm0, [TABLE + ROW + 48]            ; v3
+    aesenc      xmm0, KEY_3                         ; v3 round 3
+    movdqu      xmm4, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm4                          ; v0 round 4
+    aesenc      xmm2, xmm4                          ; v1 round 4
+    aesenc      xmm3, xmm4                          ; v2 round 4
+    aesenc      xmm0, xmm4                          ; v3 round 4
+    movdqu      xmm4, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm4                          ; v0 round 5
+    aesenc      xmm2, xmm4                          ; v1 round 5
+    aesenc      xmm3, xmm4                          ; v2 round 5
+    aesenc      xmm0, xmm4                          ; v3 round 5
+    movdqu      xmm4, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm4                          ; v0 round 6
+    aesenc      xmm2, xmm4                          ; v1 round 6
+    aesenc      xmm3, xmm4                          ; v2 round 6
+    aesenc      xmm0, xmm4                          ; v3 round 6
+    movdqu      xmm4, [KEYS + 112]                  ; key 7
+    aesenc      xmm1, xmm4                          ; v0 round 7
+    aesenc      xmm2, xmm4                          ; v1 round 7
+    aesenc      xmm3, xmm4                          ; v2 round 7
+    aesenc      xmm0, xmm4                          ; v3 round 7
+    aesenc      xmm1, KEY_8                         ; v0 round 8
+    aesenc      xmm2, KEY_8                         ; v1 round 8
+    aesenc      xmm3, KEY_8                         ; v2 round 8
+    aesenc      xmm0, KEY_8                         ; v3 round 8
+    aesenc      xmm1, KEY_9                         ; v0 round 9
+    aesenc      xmm2, KEY_9                         ; v1 round 9
+    aesenc      xmm3, KEY_9                         ; v2 round 9
+    aesenc      xmm0, KEY_9                         ; v3 round 9
+    movdqu      xmm4, [KEYS + 160]                  ; key 10
+    aesenc      xmm1, xmm4                          ; v0 round 10
+    aesenc      xmm2, xmm4                          ; v1 round 10
+    aesenc      xmm3, xmm4                          ; v2 round 10
+    aesenc      xmm0, xmm4                          ; v3 round 10
+    movdqu      xmm4, [KEYS + 176]                  ; key 11
+    aesenc      xmm1, xmm4                          ; v0 round 11
+    aesenc      xmm2, xmm4                          ; v1 round 11
+    aesenc      xmm3, xmm4                          ; v2 round 11
+    aesenc      xmm0, xmm4                          ; v3 round 11
+    movdqu      xmm4, [KEYS + 192]                  ; key 12
+    aesenc      xmm1, xmm4                          ; v0 round 12
+    aesenc      xmm2, xmm4                          ; v1 round 12
+    aesenc      xmm3, xmm4                          ; v2 round 12
+    aesenc      xmm0, xmm4                          ; v3 round 12
+    movdqu      xmm4, [KEYS + 208]                  ; key 13
+    aesenc      xmm1, xmm4                          ; v0 round 13
+    aesenc      xmm2, xmm4                          ; v1 round 13
+    aesenc      xmm3, xmm4                          ; v2 round 13
+    aesenc      xmm0, xmm4                          ; v3 round 13
+    aesenclast  xmm1, KEY_14                        ; v0 round 14
+    movdqu      xmm4, [SOURCE]                      ; v0
+    pxor        xmm1, xmm4                          ; v0
+    movdqu      [TARGET], xmm1                      ; v0
+    aesenclast  xmm2, KEY_14                        ; v1 round 14
+    movdqu      xmm1, [SOURCE + 16]                 ; v1
+    pxor        xmm2, xmm1                          ; v1
+    movdqu      [TARGET + 16], xmm2                 ; v1
+    aesenclast  xmm3, KEY_14                        ; v2 round 14
+    movdqu      xmm1, [SOURCE + 32]                 ; v2
+    pxor        xmm3, xmm1                          ; v2
+    movdqu      [TARGET + 32], xmm3                 ; v2
+    aesenclast  xmm0, KEY_14                        ; v3 round 14
+    movdqu      xmm1, [SOURCE + 48]                 ; v3
+    pxor        xmm0, xmm1                          ; v3
+    movdqu      [TARGET + 48], xmm0                 ; v3
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 4
+.tail_4_end:
+.tail_2:
+    cmp         COUNT, 2
+    jb          .tail_2_end
+    movdqu      xmm0, [STATE + PAGE + 64]           ; v0
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW]                 ; v0
+    aesenc      xmm1, KEY_3                         ; v0 round 3
+    pxor        xmm0, [TABLE + ROW + 16]            ; v1
+    aesenc      xmm0, KEY_3                         ; v1 round 3
+    movdqu      xmm2, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm2                          ; v0 round 4
+    aesenc      xmm0, xmm2                          ; v1 round 4
+    movdqu      xmm2, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm2                          ; v0 round 5
+    aesenc      xmm0, xmm2                          ; v1 round 5
+    movdqu      xmm2, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm2                          ; v0 round 6
+    aesenc      xmm0, xmm2                          ; v1 round 6
+    movdqu      xmm2, [KEYS + 112]                  ; key 7
+    aesenc      xmm1, xmm2                          ; v0 round 7
+    aesenc      xmm0, xmm2                          ; v1 round 7
+    aesenc      xmm1, KEY_8                         ; v0 round 8
+    aesenc      xmm0, KEY_8                         ; v1 round 8
+    aesenc      xmm1, KEY_9                         ; v0 round 9
+    aesenc      xmm0, KEY_9                         ; v1 round 9
+    movdqu      xmm2, [KEYS + 160]                  ; key 10
+    aesenc      xmm1, xmm2                          ; v0 round 10
+    aesenc      xmm0, xmm2                          ; v1 round 10
+    movdqu      xmm2, [KEYS + 176]                  ; key 11
+    aesenc      xmm1, xmm2                          ; v0 round 11
+    aesenc      xmm0, xmm2                          ; v1 round 11
+    movdqu      xmm2, [KEYS + 192]                  ; key 12
+    aesenc      xmm1, xmm2                          ; v0 round 12
+    aesenc      xmm0, xmm2                          ; v1 round 12
+    movdqu      xmm2, [KEYS + 208]                  ; key 13
+    aesenc      xmm1, xmm2                          ; v0 round 13
+    aesenc      xmm0, xmm2                          ; v1 round 13
+    aesenclast  xmm1, KEY_14                        ; v0 round 14
+    movdqu      xmm2, [SOURCE]                      ; v0
+    pxor        xmm1, xmm2                          ; v0
+    movdqu      [TARGET], xmm1                      ; v0
+    aesenclast  xmm0, KEY_14                        ; v1 round 14
+    movdqu      xmm1, [SOURCE + 16]                 ; v1
+    pxor        xmm0, xmm1                          ; v1
+    movdqu      [TARGET + 16], xmm0                 ; v1
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 2
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    movdqu      xmm0, [STATE + PAGE + 64]
+    pxor        xmm0, [TABLE + ROW]
+    aesenc      xmm0, KEY_3                         ; round 3
+    aesenc      xmm0, [KEYS + 64]                   ; round 4
+    aesenc      xmm0, [KEYS + 80]                   ; round 5
+    aesenc      xmm0, [KEYS + 96]                   ; round 6
+    aesenc      xmm0, [KEYS + 112]                  ; round 7
+    aesenc      xmm0, KEY_8                         ; round 8
+    aesenc      xmm0, KEY_9                         ; round 9
+    aesenc      xmm0, [KEYS + 160]                  ; round 10
+    aesenc      xmm0, [KEYS + 176]                  ; round 11
     aesenc      xmm0, [KEYS + 192]                  ; round 12
     aesenc      xmm0, [KEYS + 208]                  ; round 13
+    aesenclast  xmm0, KEY_14                        ; round 14
     movdqu      xmm1, [SOURCE]
-    pxor        xmm1, [KEYS + 224]
-    aesenclast  xmm0, xmm1                          ; round 14
+    pxor        xmm0, xmm1
     movdqu      [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16

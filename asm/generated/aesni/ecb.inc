@@ -2,7 +2,7 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; ECB: out[i] = E(in[i]).
-; 8 vector(s) a turn, 1 stage(s), 7 key(s) and constant(s) in registers.
+; 10 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ecb_encrypt_128_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
@@ -11,42 +11,186 @@ KERNEL_BEGIN aesni_ecb_encrypt_128_aesni, sse
 %define KEY_2 xmm13
 %define KEY_3 xmm12
 %define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
     movdqu      KEY_0, [KEYS]
     movdqu      KEY_1, [KEYS + 16]
     movdqu      KEY_2, [KEYS + 32]
     movdqu      KEY_3, [KEYS + 48]
     movdqu      KEY_4, [KEYS + 64]
-    movdqu      KEY_5, [KEYS + 80]
-    movdqu      KEY_6, [KEYS + 96]
-    cmp         COUNT, 8
+    cmp         COUNT, 10
     jb          .rest
     align       64
 .loop:
+    prefetcht0  [TARGET + 1024]
     movdqu      xmm0, [SOURCE]                      ; v0
     pxor        xmm0, KEY_0                         ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
     movdqu      xmm1, [SOURCE + 16]                 ; v1
     pxor        xmm1, KEY_0                         ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
     movdqu      xmm2, [SOURCE + 32]                 ; v2
     pxor        xmm2, KEY_0                         ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
     movdqu      xmm3, [SOURCE + 48]                 ; v3
     pxor        xmm3, KEY_0                         ; v3
-    aesenc      xmm3, KEY_1                         ; v3 round 1
     movdqu      xmm4, [SOURCE + 64]                 ; v4
     pxor        xmm4, KEY_0                         ; v4
-    aesenc      xmm4, KEY_1                         ; v4 round 1
     movdqu      xmm5, [SOURCE + 80]                 ; v5
     pxor        xmm5, KEY_0                         ; v5
-    aesenc      xmm5, KEY_1                         ; v5 round 1
     movdqu      xmm6, [SOURCE + 96]                 ; v6
     pxor        xmm6, KEY_0                         ; v6
-    aesenc      xmm6, KEY_1                         ; v6 round 1
     movdqu      xmm7, [SOURCE + 112]                ; v7
     pxor        xmm7, KEY_0                         ; v7
+    movdqu      xmm8, [SOURCE + 128]                ; v8
+    pxor        xmm8, KEY_0                         ; v8
+    movdqu      xmm9, [SOURCE + 144]                ; v9
+    pxor        xmm9, KEY_0                         ; v9
+    aesenc      xmm0, KEY_1                         ; v0 round 1
+    aesenc      xmm1, KEY_1                         ; v1 round 1
+    aesenc      xmm2, KEY_1                         ; v2 round 1
+    aesenc      xmm3, KEY_1                         ; v3 round 1
+    aesenc      xmm4, KEY_1                         ; v4 round 1
+    aesenc      xmm5, KEY_1                         ; v5 round 1
+    aesenc      xmm6, KEY_1                         ; v6 round 1
+    aesenc      xmm7, KEY_1                         ; v7 round 1
+    aesenc      xmm8, KEY_1                         ; v8 round 1
+    aesenc      xmm9, KEY_1                         ; v9 round 1
+    aesenc      xmm0, KEY_2                         ; v0 round 2
+    aesenc      xmm1, KEY_2                         ; v1 round 2
+    aesenc      xmm2, KEY_2                         ; v2 round 2
+    aesenc      xmm3, KEY_2                         ; v3 round 2
+    aesenc      xmm4, KEY_2                         ; v4 round 2
+    aesenc      xmm5, KEY_2                         ; v5 round 2
+    aesenc      xmm6, KEY_2                         ; v6 round 2
+    aesenc      xmm7, KEY_2                         ; v7 round 2
+    aesenc      xmm8, KEY_2                         ; v8 round 2
+    aesenc      xmm9, KEY_2                         ; v9 round 2
+    aesenc      xmm0, KEY_3                         ; v0 round 3
+    aesenc      xmm1, KEY_3                         ; v1 round 3
+    aesenc      xmm2, KEY_3                         ; v2 round 3
+    aesenc      xmm3, KEY_3                         ; v3 round 3
+    prefetcht0  [TARGET + 1088]
+    aesenc      xmm4, KEY_3                         ; v4 round 3
+    aesenc      xmm5, KEY_3                         ; v5 round 3
+    aesenc      xmm6, KEY_3                         ; v6 round 3
+    aesenc      xmm7, KEY_3                         ; v7 round 3
+    aesenc      xmm8, KEY_3                         ; v8 round 3
+    aesenc      xmm9, KEY_3                         ; v9 round 3
+    aesenc      xmm0, KEY_4                         ; v0 round 4
+    aesenc      xmm1, KEY_4                         ; v1 round 4
+    aesenc      xmm2, KEY_4                         ; v2 round 4
+    aesenc      xmm3, KEY_4                         ; v3 round 4
+    aesenc      xmm4, KEY_4                         ; v4 round 4
+    aesenc      xmm5, KEY_4                         ; v5 round 4
+    aesenc      xmm6, KEY_4                         ; v6 round 4
+    aesenc      xmm7, KEY_4                         ; v7 round 4
+    aesenc      xmm8, KEY_4                         ; v8 round 4
+    aesenc      xmm9, KEY_4                         ; v9 round 4
+    movdqu      xmm10, [KEYS + 80]                  ; key 5
+    aesenc      xmm0, xmm10                         ; v0 round 5
+    aesenc      xmm1, xmm10                         ; v1 round 5
+    aesenc      xmm2, xmm10                         ; v2 round 5
+    aesenc      xmm3, xmm10                         ; v3 round 5
+    aesenc      xmm4, xmm10                         ; v4 round 5
+    aesenc      xmm5, xmm10                         ; v5 round 5
+    aesenc      xmm6, xmm10                         ; v6 round 5
+    aesenc      xmm7, xmm10                         ; v7 round 5
+    aesenc      xmm8, xmm10                         ; v8 round 5
+    aesenc      xmm9, xmm10                         ; v9 round 5
+    movdqu      xmm10, [KEYS + 96]                  ; key 6
+    aesenc      xmm0, xmm10                         ; v0 round 6
+    aesenc      xmm1, xmm10                         ; v1 round 6
+    aesenc      xmm2, xmm10                         ; v2 round 6
+    aesenc      xmm3, xmm10                         ; v3 round 6
+    aesenc      xmm4, xmm10                         ; v4 round 6
+    aesenc      xmm5, xmm10                         ; v5 round 6
+    aesenc      xmm6, xmm10                         ; v6 round 6
+    aesenc      xmm7, xmm10                         ; v7 round 6
+    aesenc      xmm8, xmm10                         ; v8 round 6
+    aesenc      xmm9, xmm10                         ; v9 round 6
+    movdqu      xmm10, [KEYS + 112]                 ; key 7
+    aesenc      xmm0, xmm10                         ; v0 round 7
+    aesenc      xmm1, xmm10                         ; v1 round 7
+    aesenc      xmm2, xmm10                         ; v2 round 7
+    aesenc      xmm3, xmm10                         ; v3 round 7
+    aesenc      xmm4, xmm10                         ; v4 round 7
+    aesenc      xmm5, xmm10                         ; v5 round 7
+    aesenc      xmm6, xmm10                         ; v6 round 7
+    prefetcht0  [TARGET + 1152]
+    aesenc      xmm7, xmm10                         ; v7 round 7
+    aesenc      xmm8, xmm10                         ; v8 round 7
+    aesenc      xmm9, xmm10                         ; v9 round 7
+    movdqu      xmm10, [KEYS + 128]                 ; key 8
+    aesenc      xmm0, xmm10                         ; v0 round 8
+    aesenc      xmm1, xmm10                         ; v1 round 8
+    aesenc      xmm2, xmm10                         ; v2 round 8
+    aesenc      xmm3, xmm10                         ; v3 round 8
+    aesenc      xmm4, xmm10                         ; v4 round 8
+    aesenc      xmm5, xmm10                         ; v5 round 8
+    aesenc      xmm6, xmm10                         ; v6 round 8
+    aesenc      xmm7, xmm10                         ; v7 round 8
+    aesenc      xmm8, xmm10                         ; v8 round 8
+    aesenc      xmm9, xmm10                         ; v9 round 8
+    movdqu      xmm10, [KEYS + 144]                 ; key 9
+    aesenc      xmm0, xmm10                         ; v0 round 9
+    aesenc      xmm1, xmm10                         ; v1 round 9
+    aesenc      xmm2, xmm10                         ; v2 round 9
+    aesenc      xmm3, xmm10                         ; v3 round 9
+    aesenc      xmm4, xmm10                         ; v4 round 9
+    aesenc      xmm5, xmm10                         ; v5 round 9
+    aesenc      xmm6, xmm10                         ; v6 round 9
+    aesenc      xmm7, xmm10                         ; v7 round 9
+    aesenc      xmm8, xmm10                         ; v8 round 9
+    aesenc      xmm9, xmm10                         ; v9 round 9
+    movdqu      xmm10, [KEYS + 160]                 ; key 10
+    aesenclast  xmm0, xmm10                         ; v0 round 10
+    aesenclast  xmm1, xmm10                         ; v1 round 10
+    aesenclast  xmm2, xmm10                         ; v2 round 10
+    aesenclast  xmm3, xmm10                         ; v3 round 10
+    aesenclast  xmm4, xmm10                         ; v4 round 10
+    aesenclast  xmm5, xmm10                         ; v5 round 10
+    aesenclast  xmm6, xmm10                         ; v6 round 10
+    aesenclast  xmm7, xmm10                         ; v7 round 10
+    aesenclast  xmm8, xmm10                         ; v8 round 10
+    aesenclast  xmm9, xmm10                         ; v9 round 10
+    movdqu      [TARGET], xmm0                      ; v0
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    movdqu      [TARGET + 32], xmm2                 ; v2
+    movdqu      [TARGET + 48], xmm3                 ; v3
+    movdqu      [TARGET + 64], xmm4                 ; v4
+    movdqu      [TARGET + 80], xmm5                 ; v5
+    movdqu      [TARGET + 96], xmm6                 ; v6
+    movdqu      [TARGET + 112], xmm7                ; v7
+    movdqu      [TARGET + 128], xmm8                ; v8
+    movdqu      [TARGET + 144], xmm9                ; v9
+    add         SOURCE, 160
+    add         TARGET, 160
+    sub         COUNT, 10
+    cmp         COUNT, 10
+    jae         .loop
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
+    movdqu      xmm0, [SOURCE]                      ; v0
+    pxor        xmm0, KEY_0                         ; v0
+    movdqu      xmm1, [SOURCE + 16]                 ; v1
+    pxor        xmm1, KEY_0                         ; v1
+    movdqu      xmm2, [SOURCE + 32]                 ; v2
+    pxor        xmm2, KEY_0                         ; v2
+    movdqu      xmm3, [SOURCE + 48]                 ; v3
+    pxor        xmm3, KEY_0                         ; v3
+    movdqu      xmm4, [SOURCE + 64]                 ; v4
+    pxor        xmm4, KEY_0                         ; v4
+    movdqu      xmm5, [SOURCE + 80]                 ; v5
+    pxor        xmm5, KEY_0                         ; v5
+    movdqu      xmm6, [SOURCE + 96]                 ; v6
+    pxor        xmm6, KEY_0                         ; v6
+    movdqu      xmm7, [SOURCE + 112]                ; v7
+    pxor        xmm7, KEY_0                         ; v7
+    aesenc      xmm0, KEY_1                         ; v0 round 1
+    aesenc      xmm1, KEY_1                         ; v1 round 1
+    aesenc      xmm2, KEY_1                         ; v2 round 1
+    aesenc      xmm3, KEY_1                         ; v3 round 1
+    aesenc      xmm4, KEY_1                         ; v4 round 1
+    aesenc      xmm5, KEY_1                         ; v5 round 1
+    aesenc      xmm6, KEY_1                         ; v6 round 1
     aesenc      xmm7, KEY_1                         ; v7 round 1
     aesenc      xmm0, KEY_2                         ; v0 round 2
     aesenc      xmm1, KEY_2                         ; v1 round 2
@@ -72,22 +216,24 @@ KERNEL_BEGIN aesni_ecb_encrypt_128_aesni, sse
     aesenc      xmm5, KEY_4                         ; v5 round 4
     aesenc      xmm6, KEY_4                         ; v6 round 4
     aesenc      xmm7, KEY_4                         ; v7 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm1, KEY_5                         ; v1 round 5
-    aesenc      xmm2, KEY_5                         ; v2 round 5
-    aesenc      xmm3, KEY_5                         ; v3 round 5
-    aesenc      xmm4, KEY_5                         ; v4 round 5
-    aesenc      xmm5, KEY_5                         ; v5 round 5
-    aesenc      xmm6, KEY_5                         ; v6 round 5
-    aesenc      xmm7, KEY_5                         ; v7 round 5
-    aesenc      xmm0, KEY_6                         ; v0 round 6
-    aesenc      xmm1, KEY_6                         ; v1 round 6
-    aesenc      xmm2, KEY_6                         ; v2 round 6
-    aesenc      xmm3, KEY_6                         ; v3 round 6
-    aesenc      xmm4, KEY_6                         ; v4 round 6
-    aesenc      xmm5, KEY_6                         ; v5 round 6
-    aesenc      xmm6, KEY_6                         ; v6 round 6
-    aesenc      xmm7, KEY_6                         ; v7 round 6
+    movdqu      xmm8, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm8                          ; v0 round 5
+    aesenc      xmm1, xmm8                          ; v1 round 5
+    aesenc      xmm2, xmm8                          ; v2 round 5
+    aesenc      xmm3, xmm8                          ; v3 round 5
+    aesenc      xmm4, xmm8                          ; v4 round 5
+    aesenc      xmm5, xmm8                          ; v5 round 5
+    aesenc      xmm6, xmm8                          ; v6 round 5
+    aesenc      xmm7, xmm8                          ; v7 round 5
+    movdqu      xmm8, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm8                          ; v0 round 6
+    aesenc      xmm1, xmm8                          ; v1 round 6
+    aesenc      xmm2, xmm8                          ; v2 round 6
+    aesenc      xmm3, xmm8                          ; v3 round 6
+    aesenc      xmm4, xmm8                          ; v4 round 6
+    aesenc      xmm5, xmm8                          ; v5 round 6
+    aesenc      xmm6, xmm8                          ; v6 round 6
+    aesenc      xmm7, xmm8                          ; v7 round 6
     movdqu      xmm8, [KEYS + 112]                  ; key 7
     aesenc      xmm0, xmm8                          ; v0 round 7
     aesenc      xmm1, xmm8                          ; v1 round 7
@@ -117,41 +263,39 @@ KERNEL_BEGIN aesni_ecb_encrypt_128_aesni, sse
     aesenc      xmm7, xmm8                          ; v7 round 9
     movdqu      xmm8, [KEYS + 160]                  ; key 10
     aesenclast  xmm0, xmm8                          ; v0 round 10
-    movdqu      [TARGET], xmm0                      ; v0
     aesenclast  xmm1, xmm8                          ; v1 round 10
-    movdqu      [TARGET + 16], xmm1                 ; v1
     aesenclast  xmm2, xmm8                          ; v2 round 10
-    movdqu      [TARGET + 32], xmm2                 ; v2
     aesenclast  xmm3, xmm8                          ; v3 round 10
-    movdqu      [TARGET + 48], xmm3                 ; v3
     aesenclast  xmm4, xmm8                          ; v4 round 10
-    movdqu      [TARGET + 64], xmm4                 ; v4
     aesenclast  xmm5, xmm8                          ; v5 round 10
-    movdqu      [TARGET + 80], xmm5                 ; v5
     aesenclast  xmm6, xmm8                          ; v6 round 10
-    movdqu      [TARGET + 96], xmm6                 ; v6
     aesenclast  xmm7, xmm8                          ; v7 round 10
+    movdqu      [TARGET], xmm0                      ; v0
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    movdqu      [TARGET + 32], xmm2                 ; v2
+    movdqu      [TARGET + 48], xmm3                 ; v3
+    movdqu      [TARGET + 64], xmm4                 ; v4
+    movdqu      [TARGET + 80], xmm5                 ; v5
+    movdqu      [TARGET + 96], xmm6                 ; v6
     movdqu      [TARGET + 112], xmm7                ; v7
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
     movdqu      xmm0, [SOURCE]                      ; v0
     pxor        xmm0, KEY_0                         ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
     movdqu      xmm1, [SOURCE + 16]                 ; v1
     pxor        xmm1, KEY_0                         ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
     movdqu      xmm2, [SOURCE + 32]                 ; v2
     pxor        xmm2, KEY_0                         ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
     movdqu      xmm3, [SOURCE + 48]                 ; v3
     pxor        xmm3, KEY_0                         ; v3
+    aesenc      xmm0, KEY_1                         ; v0 round 1
+    aesenc      xmm1, KEY_1                         ; v1 round 1
+    aesenc      xmm2, KEY_1                         ; v2 round 1
     aesenc      xmm3, KEY_1                         ; v3 round 1
     aesenc      xmm0, KEY_2                         ; v0 round 2
     aesenc      xmm1, KEY_2                         ; v1 round 2
@@ -165,14 +309,16 @@ KERNEL_BEGIN aesni_ecb_encrypt_128_aesni, sse
     aesenc      xmm1, KEY_4                         ; v1 round 4
     aesenc      xmm2, KEY_4                         ; v2 round 4
     aesenc      xmm3, KEY_4                         ; v3 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm1, KEY_5                         ; v1 round 5
-    aesenc      xmm2, KEY_5                         ; v2 round 5
-    aesenc      xmm3, KEY_5                         ; v3 round 5
-    aesenc      xmm0, KEY_6                         ; v0 round 6
-    aesenc      xmm1, KEY_6                         ; v1 round 6
-    aesenc      xmm2, KEY_6                         ; v2 round 6
-    aesenc      xmm3, KEY_6                         ; v3 round 6
+    movdqu      xmm4, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm4                          ; v0 round 5
+    aesenc      xmm1, xmm4                          ; v1 round 5
+    aesenc      xmm2, xmm4                          ; v2 round 5
+    aesenc      xmm3, xmm4                          ; v3 round 5
+    movdqu      xmm4, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm4                          ; v0 round 6
+    aesenc      xmm1, xmm4                          ; v1 round 6
+    aesenc      xmm2, xmm4                          ; v2 round 6
+    aesenc      xmm3, xmm4                          ; v3 round 6
     movdqu      xmm4, [KEYS + 112]                  ; key 7
     aesenc      xmm0, xmm4                          ; v0 round 7
     aesenc      xmm1, xmm4                          ; v1 round 7
@@ -190,12 +336,12 @@ KERNEL_BEGIN aesni_ecb_encrypt_128_aesni, sse
     aesenc      xmm3, xmm4                          ; v3 round 9
     movdqu      xmm4, [KEYS + 160]                  ; key 10
     aesenclast  xmm0, xmm4                          ; v0 round 10
-    movdqu      [TARGET], xmm0                      ; v0
     aesenclast  xmm1, xmm4                          ; v1 round 10
-    movdqu      [TARGET + 16], xmm1                 ; v1
     aesenclast  xmm2, xmm4                          ; v2 round 10
-    movdqu      [TARGET + 32], xmm2                 ; v2
     aesenclast  xmm3, xmm4                          ; v3 round 10
+    movdqu      [TARGET], xmm0                      ; v0
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    movdqu      [TARGET + 32], xmm2                 ; v2
     movdqu      [TARGET + 48], xmm3                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
@@ -206,9 +352,9 @@ KERNEL_BEGIN aesni_ecb_encrypt_128_aesni, sse
     jb          .tail_2_end
     movdqu      xmm0, [SOURCE]                      ; v0
     pxor        xmm0, KEY_0                         ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
     movdqu      xmm1, [SOURCE + 16]                 ; v1
     pxor        xmm1, KEY_0                         ; v1
+    aesenc      xmm0, KEY_1                         ; v0 round 1
     aesenc      xmm1, KEY_1                         ; v1 round 1
     aesenc      xmm0, KEY_2                         ; v0 round 2
     aesenc      xmm1, KEY_2                         ; v1 round 2
@@ -216,10 +362,12 @@ KERNEL_BEGIN aesni_ecb_encrypt_128_aesni, sse
     aesenc      xmm1, KEY_3                         ; v1 round 3
     aesenc      xmm0, KEY_4                         ; v0 round 4
     aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm1, KEY_5                         ; v1 round 5
-    aesenc      xmm0, KEY_6                         ; v0 round 6
-    aesenc      xmm1, KEY_6                         ; v1 round 6
+    movdqu      xmm2, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm2                          ; v0 round 5
+    aesenc      xmm1, xmm2                          ; v1 round 5
+    movdqu      xmm2, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm2                          ; v0 round 6
+    aesenc      xmm1, xmm2                          ; v1 round 6
     movdqu      xmm2, [KEYS + 112]                  ; key 7
     aesenc      xmm0, xmm2                          ; v0 round 7
     aesenc      xmm1, xmm2                          ; v1 round 7
@@ -231,8 +379,8 @@ KERNEL_BEGIN aesni_ecb_encrypt_128_aesni, sse
     aesenc      xmm1, xmm2                          ; v1 round 9
     movdqu      xmm2, [KEYS + 160]                  ; key 10
     aesenclast  xmm0, xmm2                          ; v0 round 10
-    movdqu      [TARGET], xmm0                      ; v0
     aesenclast  xmm1, xmm2                          ; v1 round 10
+    movdqu      [TARGET], xmm0                      ; v0
     movdqu      [TARGET + 16], xmm1                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
@@ -247,8 +395,8 @@ KERNEL_BEGIN aesni_ecb_encrypt_128_aesni, sse
     aesenc      xmm0, KEY_2                         ; round 2
     aesenc      xmm0, KEY_3                         ; round 3
     aesenc      xmm0, KEY_4                         ; round 4
-    aesenc      xmm0, KEY_5                         ; round 5
-    aesenc      xmm0, KEY_6                         ; round 6
+    aesenc      xmm0, [KEYS + 80]                   ; round 5
+    aesenc      xmm0, [KEYS + 96]                   ; round 6
     aesenc      xmm0, [KEYS + 112]                  ; round 7
     aesenc      xmm0, [KEYS + 128]                  ; round 8
     aesenc      xmm0, [KEYS + 144]                  ; round 9
@@ -262,7 +410,7 @@ KERNEL_BEGIN aesni_ecb_encrypt_128_aesni, sse
 KERNEL_END sse
 
 ; ECB: out[i] = E(in[i]).
-; 8 vector(s) a turn, 1 stage(s), 7 key(s) and constant(s) in registers.
+; 10 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ecb_encrypt_192_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
@@ -271,42 +419,208 @@ KERNEL_BEGIN aesni_ecb_encrypt_192_aesni, sse
 %define KEY_2 xmm13
 %define KEY_3 xmm12
 %define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
     movdqu      KEY_0, [KEYS]
     movdqu      KEY_1, [KEYS + 16]
     movdqu      KEY_2, [KEYS + 32]
     movdqu      KEY_3, [KEYS + 48]
     movdqu      KEY_4, [KEYS + 64]
-    movdqu      KEY_5, [KEYS + 80]
-    movdqu      KEY_6, [KEYS + 96]
-    cmp         COUNT, 8
+    cmp         COUNT, 10
     jb          .rest
     align       64
 .loop:
+    prefetcht0  [TARGET + 1024]
     movdqu      xmm0, [SOURCE]                      ; v0
     pxor        xmm0, KEY_0                         ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
     movdqu      xmm1, [SOURCE + 16]                 ; v1
     pxor        xmm1, KEY_0                         ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
     movdqu      xmm2, [SOURCE + 32]                 ; v2
     pxor        xmm2, KEY_0                         ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
     movdqu      xmm3, [SOURCE + 48]                 ; v3
     pxor        xmm3, KEY_0                         ; v3
-    aesenc      xmm3, KEY_1                         ; v3 round 1
     movdqu      xmm4, [SOURCE + 64]                 ; v4
     pxor        xmm4, KEY_0                         ; v4
-    aesenc      xmm4, KEY_1                         ; v4 round 1
     movdqu      xmm5, [SOURCE + 80]                 ; v5
     pxor        xmm5, KEY_0                         ; v5
-    aesenc      xmm5, KEY_1                         ; v5 round 1
     movdqu      xmm6, [SOURCE + 96]                 ; v6
     pxor        xmm6, KEY_0                         ; v6
-    aesenc      xmm6, KEY_1                         ; v6 round 1
     movdqu      xmm7, [SOURCE + 112]                ; v7
     pxor        xmm7, KEY_0                         ; v7
+    movdqu      xmm8, [SOURCE + 128]                ; v8
+    pxor        xmm8, KEY_0                         ; v8
+    movdqu      xmm9, [SOURCE + 144]                ; v9
+    pxor        xmm9, KEY_0                         ; v9
+    aesenc      xmm0, KEY_1                         ; v0 round 1
+    aesenc      xmm1, KEY_1                         ; v1 round 1
+    aesenc      xmm2, KEY_1                         ; v2 round 1
+    aesenc      xmm3, KEY_1                         ; v3 round 1
+    aesenc      xmm4, KEY_1                         ; v4 round 1
+    aesenc      xmm5, KEY_1                         ; v5 round 1
+    aesenc      xmm6, KEY_1                         ; v6 round 1
+    aesenc      xmm7, KEY_1                         ; v7 round 1
+    aesenc      xmm8, KEY_1                         ; v8 round 1
+    aesenc      xmm9, KEY_1                         ; v9 round 1
+    aesenc      xmm0, KEY_2                         ; v0 round 2
+    aesenc      xmm1, KEY_2                         ; v1 round 2
+    aesenc      xmm2, KEY_2                         ; v2 round 2
+    aesenc      xmm3, KEY_2                         ; v3 round 2
+    aesenc      xmm4, KEY_2                         ; v4 round 2
+    aesenc      xmm5, KEY_2                         ; v5 round 2
+    aesenc      xmm6, KEY_2                         ; v6 round 2
+    aesenc      xmm7, KEY_2                         ; v7 round 2
+    aesenc      xmm8, KEY_2                         ; v8 round 2
+    aesenc      xmm9, KEY_2                         ; v9 round 2
+    aesenc      xmm0, KEY_3                         ; v0 round 3
+    aesenc      xmm1, KEY_3                         ; v1 round 3
+    aesenc      xmm2, KEY_3                         ; v2 round 3
+    aesenc      xmm3, KEY_3                         ; v3 round 3
+    aesenc      xmm4, KEY_3                         ; v4 round 3
+    aesenc      xmm5, KEY_3                         ; v5 round 3
+    aesenc      xmm6, KEY_3                         ; v6 round 3
+    aesenc      xmm7, KEY_3                         ; v7 round 3
+    aesenc      xmm8, KEY_3                         ; v8 round 3
+    aesenc      xmm9, KEY_3                         ; v9 round 3
+    aesenc      xmm0, KEY_4                         ; v0 round 4
+    aesenc      xmm1, KEY_4                         ; v1 round 4
+    prefetcht0  [TARGET + 1088]
+    aesenc      xmm2, KEY_4                         ; v2 round 4
+    aesenc      xmm3, KEY_4                         ; v3 round 4
+    aesenc      xmm4, KEY_4                         ; v4 round 4
+    aesenc      xmm5, KEY_4                         ; v5 round 4
+    aesenc      xmm6, KEY_4                         ; v6 round 4
+    aesenc      xmm7, KEY_4                         ; v7 round 4
+    aesenc      xmm8, KEY_4                         ; v8 round 4
+    aesenc      xmm9, KEY_4                         ; v9 round 4
+    movdqu      xmm10, [KEYS + 80]                  ; key 5
+    aesenc      xmm0, xmm10                         ; v0 round 5
+    aesenc      xmm1, xmm10                         ; v1 round 5
+    aesenc      xmm2, xmm10                         ; v2 round 5
+    aesenc      xmm3, xmm10                         ; v3 round 5
+    aesenc      xmm4, xmm10                         ; v4 round 5
+    aesenc      xmm5, xmm10                         ; v5 round 5
+    aesenc      xmm6, xmm10                         ; v6 round 5
+    aesenc      xmm7, xmm10                         ; v7 round 5
+    aesenc      xmm8, xmm10                         ; v8 round 5
+    aesenc      xmm9, xmm10                         ; v9 round 5
+    movdqu      xmm10, [KEYS + 96]                  ; key 6
+    aesenc      xmm0, xmm10                         ; v0 round 6
+    aesenc      xmm1, xmm10                         ; v1 round 6
+    aesenc      xmm2, xmm10                         ; v2 round 6
+    aesenc      xmm3, xmm10                         ; v3 round 6
+    aesenc      xmm4, xmm10                         ; v4 round 6
+    aesenc      xmm5, xmm10                         ; v5 round 6
+    aesenc      xmm6, xmm10                         ; v6 round 6
+    aesenc      xmm7, xmm10                         ; v7 round 6
+    aesenc      xmm8, xmm10                         ; v8 round 6
+    aesenc      xmm9, xmm10                         ; v9 round 6
+    movdqu      xmm10, [KEYS + 112]                 ; key 7
+    aesenc      xmm0, xmm10                         ; v0 round 7
+    aesenc      xmm1, xmm10                         ; v1 round 7
+    aesenc      xmm2, xmm10                         ; v2 round 7
+    aesenc      xmm3, xmm10                         ; v3 round 7
+    aesenc      xmm4, xmm10                         ; v4 round 7
+    aesenc      xmm5, xmm10                         ; v5 round 7
+    aesenc      xmm6, xmm10                         ; v6 round 7
+    aesenc      xmm7, xmm10                         ; v7 round 7
+    aesenc      xmm8, xmm10                         ; v8 round 7
+    aesenc      xmm9, xmm10                         ; v9 round 7
+    movdqu      xmm10, [KEYS + 128]                 ; key 8
+    aesenc      xmm0, xmm10                         ; v0 round 8
+    aesenc      xmm1, xmm10                         ; v1 round 8
+    aesenc      xmm2, xmm10                         ; v2 round 8
+    aesenc      xmm3, xmm10                         ; v3 round 8
+    aesenc      xmm4, xmm10                         ; v4 round 8
+    aesenc      xmm5, xmm10                         ; v5 round 8
+    aesenc      xmm6, xmm10                         ; v6 round 8
+    aesenc      xmm7, xmm10                         ; v7 round 8
+    aesenc      xmm8, xmm10                         ; v8 round 8
+    aesenc      xmm9, xmm10                         ; v9 round 8
+    prefetcht0  [TARGET + 1152]
+    movdqu      xmm10, [KEYS + 144]                 ; key 9
+    aesenc      xmm0, xmm10                         ; v0 round 9
+    aesenc      xmm1, xmm10                         ; v1 round 9
+    aesenc      xmm2, xmm10                         ; v2 round 9
+    aesenc      xmm3, xmm10                         ; v3 round 9
+    aesenc      xmm4, xmm10                         ; v4 round 9
+    aesenc      xmm5, xmm10                         ; v5 round 9
+    aesenc      xmm6, xmm10                         ; v6 round 9
+    aesenc      xmm7, xmm10                         ; v7 round 9
+    aesenc      xmm8, xmm10                         ; v8 round 9
+    aesenc      xmm9, xmm10                         ; v9 round 9
+    movdqu      xmm10, [KEYS + 160]                 ; key 10
+    aesenc      xmm0, xmm10                         ; v0 round 10
+    aesenc      xmm1, xmm10                         ; v1 round 10
+    aesenc      xmm2, xmm10                         ; v2 round 10
+    aesenc      xmm3, xmm10                         ; v3 round 10
+    aesenc      xmm4, xmm10                         ; v4 round 10
+    aesenc      xmm5, xmm10                         ; v5 round 10
+    aesenc      xmm6, xmm10                         ; v6 round 10
+    aesenc      xmm7, xmm10                         ; v7 round 10
+    aesenc      xmm8, xmm10                         ; v8 round 10
+    aesenc      xmm9, xmm10                         ; v9 round 10
+    movdqu      xmm10, [KEYS + 176]                 ; key 11
+    aesenc      xmm0, xmm10                         ; v0 round 11
+    aesenc      xmm1, xmm10                         ; v1 round 11
+    aesenc      xmm2, xmm10                         ; v2 round 11
+    aesenc      xmm3, xmm10                         ; v3 round 11
+    aesenc      xmm4, xmm10                         ; v4 round 11
+    aesenc      xmm5, xmm10                         ; v5 round 11
+    aesenc      xmm6, xmm10                         ; v6 round 11
+    aesenc      xmm7, xmm10                         ; v7 round 11
+    aesenc      xmm8, xmm10                         ; v8 round 11
+    aesenc      xmm9, xmm10                         ; v9 round 11
+    movdqu      xmm10, [KEYS + 192]                 ; key 12
+    aesenclast  xmm0, xmm10                         ; v0 round 12
+    aesenclast  xmm1, xmm10                         ; v1 round 12
+    aesenclast  xmm2, xmm10                         ; v2 round 12
+    aesenclast  xmm3, xmm10                         ; v3 round 12
+    aesenclast  xmm4, xmm10                         ; v4 round 12
+    aesenclast  xmm5, xmm10                         ; v5 round 12
+    aesenclast  xmm6, xmm10                         ; v6 round 12
+    aesenclast  xmm7, xmm10                         ; v7 round 12
+    aesenclast  xmm8, xmm10                         ; v8 round 12
+    aesenclast  xmm9, xmm10                         ; v9 round 12
+    movdqu      [TARGET], xmm0                      ; v0
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    movdqu      [TARGET + 32], xmm2                 ; v2
+    movdqu      [TARGET + 48], xmm3                 ; v3
+    movdqu      [TARGET + 64], xmm4                 ; v4
+    movdqu      [TARGET + 80], xmm5                 ; v5
+    movdqu      [TARGET + 96], xmm6                 ; v6
+    movdqu      [TARGET + 112], xmm7                ; v7
+    movdqu      [TARGET + 128], xmm8                ; v8
+    movdqu      [TARGET + 144], xmm9                ; v9
+    add         SOURCE, 160
+    add         TARGET, 160
+    sub         COUNT, 10
+    cmp         COUNT, 10
+    jae         .loop
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
+    movdqu      xmm0, [SOURCE]                      ; v0
+    pxor        xmm0, KEY_0                         ; v0
+    movdqu      xmm1, [SOURCE + 16]                 ; v1
+    pxor        xmm1, KEY_0                         ; v1
+    movdqu      xmm2, [SOURCE + 32]                 ; v2
+    pxor        xmm2, KEY_0                         ; v2
+    movdqu      xmm3, [SOURCE + 48]                 ; v3
+    pxor        xmm3, KEY_0                         ; v3
+    movdqu      xmm4, [SOURCE + 64]                 ; v4
+    pxor        xmm4, KEY_0                         ; v4
+    movdqu      xmm5, [SOURCE + 80]                 ; v5
+    pxor        xmm5, KEY_0                         ; v5
+    movdqu      xmm6, [SOURCE + 96]                 ; v6
+    pxor        xmm6, KEY_0                         ; v6
+    movdqu      xmm7, [SOURCE + 112]                ; v7
+    pxor        xmm7, KEY_0                         ; v7
+    aesenc      xmm0, KEY_1                         ; v0 round 1
+    aesenc      xmm1, KEY_1                         ; v1 round 1
+    aesenc      xmm2, KEY_1                         ; v2 round 1
+    aesenc      xmm3, KEY_1                         ; v3 round 1
+    aesenc      xmm4, KEY_1                         ; v4 round 1
+    aesenc      xmm5, KEY_1                         ; v5 round 1
+    aesenc      xmm6, KEY_1                         ; v6 round 1
     aesenc      xmm7, KEY_1                         ; v7 round 1
     aesenc      xmm0, KEY_2                         ; v0 round 2
     aesenc      xmm1, KEY_2                         ; v1 round 2
@@ -332,22 +646,24 @@ KERNEL_BEGIN aesni_ecb_encrypt_192_aesni, sse
     aesenc      xmm5, KEY_4                         ; v5 round 4
     aesenc      xmm6, KEY_4                         ; v6 round 4
     aesenc      xmm7, KEY_4                         ; v7 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm1, KEY_5                         ; v1 round 5
-    aesenc      xmm2, KEY_5                         ; v2 round 5
-    aesenc      xmm3, KEY_5                         ; v3 round 5
-    aesenc      xmm4, KEY_5                         ; v4 round 5
-    aesenc      xmm5, KEY_5                         ; v5 round 5
-    aesenc      xmm6, KEY_5                         ; v6 round 5
-    aesenc      xmm7, KEY_5                         ; v7 round 5
-    aesenc      xmm0, KEY_6                         ; v0 round 6
-    aesenc      xmm1, KEY_6                         ; v1 round 6
-    aesenc      xmm2, KEY_6                         ; v2 round 6
-    aesenc      xmm3, KEY_6                         ; v3 round 6
-    aesenc      xmm4, KEY_6                         ; v4 round 6
-    aesenc      xmm5, KEY_6                         ; v5 round 6
-    aesenc      xmm6, KEY_6                         ; v6 round 6
-    aesenc      xmm7, KEY_6                         ; v7 round 6
+    movdqu      xmm8, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm8                          ; v0 round 5
+    aesenc      xmm1, xmm8                          ; v1 round 5
+    aesenc      xmm2, xmm8                          ; v2 round 5
+    aesenc      xmm3, xmm8                          ; v3 round 5
+    aesenc      xmm4, xmm8                          ; v4 round 5
+    aesenc      xmm5, xmm8                          ; v5 round 5
+    aesenc      xmm6, xmm8                          ; v6 round 5
+    aesenc      xmm7, xmm8                          ; v7 round 5
+    movdqu      xmm8, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm8                          ; v0 round 6
+    aesenc      xmm1, xmm8                          ; v1 round 6
+    aesenc      xmm2, xmm8                          ; v2 round 6
+    aesenc      xmm3, xmm8                          ; v3 round 6
+    aesenc      xmm4, xmm8                          ; v4 round 6
+    aesenc      xmm5, xmm8                          ; v5 round 6
+    aesenc      xmm6, xmm8                          ; v6 round 6
+    aesenc      xmm7, xmm8                          ; v7 round 6
     movdqu      xmm8, [KEYS + 112]                  ; key 7
     aesenc      xmm0, xmm8                          ; v0 round 7
     aesenc      xmm1, xmm8                          ; v1 round 7
@@ -395,41 +711,39 @@ KERNEL_BEGIN aesni_ecb_encrypt_192_aesni, sse
     aesenc      xmm7, xmm8                          ; v7 round 11
     movdqu      xmm8, [KEYS + 192]                  ; key 12
     aesenclast  xmm0, xmm8                          ; v0 round 12
-    movdqu      [TARGET], xmm0                      ; v0
     aesenclast  xmm1, xmm8                          ; v1 round 12
-    movdqu      [TARGET + 16], xmm1                 ; v1
     aesenclast  xmm2, xmm8                          ; v2 round 12
-    movdqu      [TARGET + 32], xmm2                 ; v2
     aesenclast  xmm3, xmm8                          ; v3 round 12
-    movdqu      [TARGET + 48], xmm3                 ; v3
     aesenclast  xmm4, xmm8                          ; v4 round 12
-    movdqu      [TARGET + 64], xmm4                 ; v4
     aesenclast  xmm5, xmm8                          ; v5 round 12
-    movdqu      [TARGET + 80], xmm5                 ; v5
     aesenclast  xmm6, xmm8                          ; v6 round 12
-    movdqu      [TARGET + 96], xmm6                 ; v6
     aesenclast  xmm7, xmm8                          ; v7 round 12
+    movdqu      [TARGET], xmm0                      ; v0
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    movdqu      [TARGET + 32], xmm2                 ; v2
+    movdqu      [TARGET + 48], xmm3                 ; v3
+    movdqu      [TARGET + 64], xmm4                 ; v4
+    movdqu      [TARGET + 80], xmm5                 ; v5
+    movdqu      [TARGET + 96], xmm6                 ; v6
     movdqu      [TARGET + 112], xmm7                ; v7
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
     movdqu      xmm0, [SOURCE]                      ; v0
     pxor        xmm0, KEY_0                         ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
     movdqu      xmm1, [SOURCE + 16]                 ; v1
     pxor        xmm1, KEY_0                         ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
     movdqu      xmm2, [SOURCE + 32]                 ; v2
     pxor        xmm2, KEY_0                         ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
     movdqu      xmm3, [SOURCE + 48]                 ; v3
     pxor        xmm3, KEY_0                         ; v3
+    aesenc      xmm0, KEY_1                         ; v0 round 1
+    aesenc      xmm1, KEY_1                         ; v1 round 1
+    aesenc      xmm2, KEY_1                         ; v2 round 1
     aesenc      xmm3, KEY_1                         ; v3 round 1
     aesenc      xmm0, KEY_2                         ; v0 round 2
     aesenc      xmm1, KEY_2                         ; v1 round 2
@@ -443,14 +757,16 @@ KERNEL_BEGIN aesni_ecb_encrypt_192_aesni, sse
     aesenc      xmm1, KEY_4                         ; v1 round 4
     aesenc      xmm2, KEY_4                         ; v2 round 4
     aesenc      xmm3, KEY_4                         ; v3 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm1, KEY_5                         ; v1 round 5
-    aesenc      xmm2, KEY_5                         ; v2 round 5
-    aesenc      xmm3, KEY_5                         ; v3 round 5
-    aesenc      xmm0, KEY_6                         ; v0 round 6
-    aesenc      xmm1, KEY_6                         ; v1 round 6
-    aesenc      xmm2, KEY_6                         ; v2 round 6
-    aesenc      xmm3, KEY_6                         ; v3 round 6
+    movdqu      xmm4, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm4                          ; v0 round 5
+    aesenc      xmm1, xmm4                          ; v1 round 5
+    aesenc      xmm2, xmm4                          ; v2 round 5
+    aesenc      xmm3, xmm4                          ; v3 round 5
+    movdqu      xmm4, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm4                          ; v0 round 6
+    aesenc      xmm1, xmm4                          ; v1 round 6
+    aesenc      xmm2, xmm4                          ; v2 round 6
+    aesenc      xmm3, xmm4                          ; v3 round 6
     movdqu      xmm4, [KEYS + 112]                  ; key 7
     aesenc      xmm0, xmm4                          ; v0 round 7
     aesenc      xmm1, xmm4                          ; v1 round 7
@@ -478,12 +794,12 @@ KERNEL_BEGIN aesni_ecb_encrypt_192_aesni, sse
     aesenc      xmm3, xmm4                          ; v3 round 11
     movdqu      xmm4, [KEYS + 192]                  ; key 12
     aesenclast  xmm0, xmm4                          ; v0 round 12
-    movdqu      [TARGET], xmm0                      ; v0
     aesenclast  xmm1, xmm4                          ; v1 round 12
-    movdqu      [TARGET + 16], xmm1                 ; v1
     aesenclast  xmm2, xmm4                          ; v2 round 12
-    movdqu      [TARGET + 32], xmm2                 ; v2
     aesenclast  xmm3, xmm4                          ; v3 round 12
+    movdqu      [TARGET], xmm0                      ; v0
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    movdqu      [TARGET + 32], xmm2                 ; v2
     movdqu      [TARGET + 48], xmm3                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
@@ -494,9 +810,9 @@ KERNEL_BEGIN aesni_ecb_encrypt_192_aesni, sse
     jb          .tail_2_end
     movdqu      xmm0, [SOURCE]                      ; v0
     pxor        xmm0, KEY_0                         ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
     movdqu      xmm1, [SOURCE + 16]                 ; v1
     pxor        xmm1, KEY_0                         ; v1
+    aesenc      xmm0, KEY_1                         ; v0 round 1
     aesenc      xmm1, KEY_1                         ; v1 round 1
     aesenc      xmm0, KEY_2                         ; v0 round 2
     aesenc      xmm1, KEY_2                         ; v1 round 2
@@ -504,10 +820,12 @@ KERNEL_BEGIN aesni_ecb_encrypt_192_aesni, sse
     aesenc      xmm1, KEY_3                         ; v1 round 3
     aesenc      xmm0, KEY_4                         ; v0 round 4
     aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm1, KEY_5                         ; v1 round 5
-    aesenc      xmm0, KEY_6                         ; v0 round 6
-    aesenc      xmm1, KEY_6                         ; v1 round 6
+    movdqu      xmm2, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm2                          ; v0 round 5
+    aesenc      xmm1, xmm2                          ; v1 round 5
+    movdqu      xmm2, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm2                          ; v0 round 6
+    aesenc      xmm1, xmm2                          ; v1 round 6
     movdqu      xmm2, [KEYS + 112]                  ; key 7
     aesenc      xmm0, xmm2                          ; v0 round 7
     aesenc      xmm1, xmm2                          ; v1 round 7
@@ -525,8 +843,8 @@ KERNEL_BEGIN aesni_ecb_encrypt_192_aesni, sse
     aesenc      xmm1, xmm2                          ; v1 round 11
     movdqu      xmm2, [KEYS + 192]                  ; key 12
     aesenclast  xmm0, xmm2                          ; v0 round 12
-    movdqu      [TARGET], xmm0                      ; v0
     aesenclast  xmm1, xmm2                          ; v1 round 12
+    movdqu      [TARGET], xmm0                      ; v0
     movdqu      [TARGET + 16], xmm1                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
@@ -541,8 +859,8 @@ KERNEL_BEGIN aesni_ecb_encrypt_192_aesni, sse
     aesenc      xmm0, KEY_2                         ; round 2
     aesenc      xmm0, KEY_3                         ; round 3
     aesenc      xmm0, KEY_4                         ; round 4
-    aesenc      xmm0, KEY_5                         ; round 5
-    aesenc      xmm0, KEY_6                         ; round 6
+    aesenc      xmm0, [KEYS + 80]                   ; round 5
+    aesenc      xmm0, [KEYS + 96]                   ; round 6
     aesenc      xmm0, [KEYS + 112]                  ; round 7
     aesenc      xmm0, [KEYS + 128]                  ; round 8
     aesenc      xmm0, [KEYS + 144]                  ; round 9
@@ -558,7 +876,7 @@ KERNEL_BEGIN aesni_ecb_encrypt_192_aesni, sse
 KERNEL_END sse
 
 ; ECB: out[i] = E(in[i]).
-; 8 vector(s) a turn, 1 stage(s), 7 key(s) and constant(s) in registers.
+; 10 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ecb_encrypt_256_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
@@ -567,42 +885,227 @@ KERNEL_BEGIN aesni_ecb_encrypt_256_aesni, sse
 %define KEY_2 xmm13
 %define KEY_3 xmm12
 %define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
     movdqu      KEY_0, [KEYS]
     movdqu      KEY_1, [KEYS + 16]
     movdqu      KEY_2, [KEYS + 32]
     movdqu      KEY_3, [KEYS + 48]
     movdqu      KEY_4, [KEYS + 64]
-    movdqu      KEY_5, [KEYS + 80]
-    movdqu      KEY_6, [KEYS + 96]
-    cmp         COUNT, 8
+    cmp         COUNT, 10
     jb          .rest
     align       64
 .loop:
     movdqu      xmm0, [SOURCE]                      ; v0
     pxor        xmm0, KEY_0                         ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
     movdqu      xmm1, [SOURCE + 16]                 ; v1
     pxor        xmm1, KEY_0                         ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
     movdqu      xmm2, [SOURCE + 32]                 ; v2
     pxor        xmm2, KEY_0                         ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
     movdqu      xmm3, [SOURCE + 48]                 ; v3
     pxor        xmm3, KEY_0                         ; v3
-    aesenc      xmm3, KEY_1                         ; v3 round 1
     movdqu      xmm4, [SOURCE + 64]                 ; v4
     pxor        xmm4, KEY_0                         ; v4
-    aesenc      xmm4, KEY_1                         ; v4 round 1
     movdqu      xmm5, [SOURCE + 80]                 ; v5
     pxor        xmm5, KEY_0                         ; v5
-    aesenc      xmm5, KEY_1                         ; v5 round 1
     movdqu      xmm6, [SOURCE + 96]                 ; v6
     pxor        xmm6, KEY_0                         ; v6
-    aesenc      xmm6, KEY_1                         ; v6 round 1
     movdqu      xmm7, [SOURCE + 112]                ; v7
     pxor        xmm7, KEY_0                         ; v7
+    movdqu      xmm8, [SOURCE + 128]                ; v8
+    pxor        xmm8, KEY_0                         ; v8
+    movdqu      xmm9, [SOURCE + 144]                ; v9
+    pxor        xmm9, KEY_0                         ; v9
+    aesenc      xmm0, KEY_1                         ; v0 round 1
+    aesenc      xmm1, KEY_1                         ; v1 round 1
+    aesenc      xmm2, KEY_1                         ; v2 round 1
+    aesenc      xmm3, KEY_1                         ; v3 round 1
+    aesenc      xmm4, KEY_1                         ; v4 round 1
+    aesenc      xmm5, KEY_1                         ; v5 round 1
+    aesenc      xmm6, KEY_1                         ; v6 round 1
+    aesenc      xmm7, KEY_1                         ; v7 round 1
+    aesenc      xmm8, KEY_1                         ; v8 round 1
+    aesenc      xmm9, KEY_1                         ; v9 round 1
+    aesenc      xmm0, KEY_2                         ; v0 round 2
+    aesenc      xmm1, KEY_2                         ; v1 round 2
+    aesenc      xmm2, KEY_2                         ; v2 round 2
+    aesenc      xmm3, KEY_2                         ; v3 round 2
+    aesenc      xmm4, KEY_2                         ; v4 round 2
+    aesenc      xmm5, KEY_2                         ; v5 round 2
+    aesenc      xmm6, KEY_2                         ; v6 round 2
+    aesenc      xmm7, KEY_2                         ; v7 round 2
+    aesenc      xmm8, KEY_2                         ; v8 round 2
+    aesenc      xmm9, KEY_2                         ; v9 round 2
+    aesenc      xmm0, KEY_3                         ; v0 round 3
+    aesenc      xmm1, KEY_3                         ; v1 round 3
+    aesenc      xmm2, KEY_3                         ; v2 round 3
+    aesenc      xmm3, KEY_3                         ; v3 round 3
+    aesenc      xmm4, KEY_3                         ; v4 round 3
+    aesenc      xmm5, KEY_3                         ; v5 round 3
+    aesenc      xmm6, KEY_3                         ; v6 round 3
+    aesenc      xmm7, KEY_3                         ; v7 round 3
+    aesenc      xmm8, KEY_3                         ; v8 round 3
+    aesenc      xmm9, KEY_3                         ; v9 round 3
+    aesenc      xmm0, KEY_4                         ; v0 round 4
+    aesenc      xmm1, KEY_4                         ; v1 round 4
+    aesenc      xmm2, KEY_4                         ; v2 round 4
+    aesenc      xmm3, KEY_4                         ; v3 round 4
+    aesenc      xmm4, KEY_4                         ; v4 round 4
+    aesenc      xmm5, KEY_4                         ; v5 round 4
+    aesenc      xmm6, KEY_4                         ; v6 round 4
+    aesenc      xmm7, KEY_4                         ; v7 round 4
+    aesenc      xmm8, KEY_4                         ; v8 round 4
+    aesenc      xmm9, KEY_4                         ; v9 round 4
+    movdqu      xmm10, [KEYS + 80]                  ; key 5
+    aesenc      xmm0, xmm10                         ; v0 round 5
+    aesenc      xmm1, xmm10                         ; v1 round 5
+    aesenc      xmm2, xmm10                         ; v2 round 5
+    aesenc      xmm3, xmm10                         ; v3 round 5
+    aesenc      xmm4, xmm10                         ; v4 round 5
+    aesenc      xmm5, xmm10                         ; v5 round 5
+    aesenc      xmm6, xmm10                         ; v6 round 5
+    aesenc      xmm7, xmm10                         ; v7 round 5
+    aesenc      xmm8, xmm10                         ; v8 round 5
+    aesenc      xmm9, xmm10                         ; v9 round 5
+    movdqu      xmm10, [KEYS + 96]                  ; key 6
+    aesenc      xmm0, xmm10                         ; v0 round 6
+    aesenc      xmm1, xmm10                         ; v1 round 6
+    aesenc      xmm2, xmm10                         ; v2 round 6
+    aesenc      xmm3, xmm10                         ; v3 round 6
+    aesenc      xmm4, xmm10                         ; v4 round 6
+    aesenc      xmm5, xmm10                         ; v5 round 6
+    aesenc      xmm6, xmm10                         ; v6 round 6
+    aesenc      xmm7, xmm10                         ; v7 round 6
+    aesenc      xmm8, xmm10                         ; v8 round 6
+    aesenc      xmm9, xmm10                         ; v9 round 6
+    movdqu      xmm10, [KEYS + 112]                 ; key 7
+    aesenc      xmm0, xmm10                         ; v0 round 7
+    aesenc      xmm1, xmm10                         ; v1 round 7
+    aesenc      xmm2, xmm10                         ; v2 round 7
+    aesenc      xmm3, xmm10                         ; v3 round 7
+    aesenc      xmm4, xmm10                         ; v4 round 7
+    aesenc      xmm5, xmm10                         ; v5 round 7
+    aesenc      xmm6, xmm10                         ; v6 round 7
+    aesenc      xmm7, xmm10                         ; v7 round 7
+    aesenc      xmm8, xmm10                         ; v8 round 7
+    aesenc      xmm9, xmm10                         ; v9 round 7
+    movdqu      xmm10, [KEYS + 128]                 ; key 8
+    aesenc      xmm0, xmm10                         ; v0 round 8
+    aesenc      xmm1, xmm10                         ; v1 round 8
+    aesenc      xmm2, xmm10                         ; v2 round 8
+    aesenc      xmm3, xmm10                         ; v3 round 8
+    aesenc      xmm4, xmm10                         ; v4 round 8
+    aesenc      xmm5, xmm10                         ; v5 round 8
+    aesenc      xmm6, xmm10                         ; v6 round 8
+    aesenc      xmm7, xmm10                         ; v7 round 8
+    aesenc      xmm8, xmm10                         ; v8 round 8
+    aesenc      xmm9, xmm10                         ; v9 round 8
+    movdqu      xmm10, [KEYS + 144]                 ; key 9
+    aesenc      xmm0, xmm10                         ; v0 round 9
+    aesenc      xmm1, xmm10                         ; v1 round 9
+    aesenc      xmm2, xmm10                         ; v2 round 9
+    aesenc      xmm3, xmm10                         ; v3 round 9
+    aesenc      xmm4, xmm10                         ; v4 round 9
+    aesenc      xmm5, xmm10                         ; v5 round 9
+    aesenc      xmm6, xmm10                         ; v6 round 9
+    aesenc      xmm7, xmm10                         ; v7 round 9
+    aesenc      xmm8, xmm10                         ; v8 round 9
+    aesenc      xmm9, xmm10                         ; v9 round 9
+    movdqu      xmm10, [KEYS + 160]                 ; key 10
+    aesenc      xmm0, xmm10                         ; v0 round 10
+    aesenc      xmm1, xmm10                         ; v1 round 10
+    aesenc      xmm2, xmm10                         ; v2 round 10
+    aesenc      xmm3, xmm10                         ; v3 round 10
+    aesenc      xmm4, xmm10                         ; v4 round 10
+    aesenc      xmm5, xmm10                         ; v5 round 10
+    aesenc      xmm6, xmm10                         ; v6 round 10
+    aesenc      xmm7, xmm10                         ; v7 round 10
+    aesenc      xmm8, xmm10                         ; v8 round 10
+    aesenc      xmm9, xmm10                         ; v9 round 10
+    movdqu      xmm10, [KEYS + 176]                 ; key 11
+    aesenc      xmm0, xmm10                         ; v0 round 11
+    aesenc      xmm1, xmm10                         ; v1 round 11
+    aesenc      xmm2, xmm10                         ; v2 round 11
+    aesenc      xmm3, xmm10                         ; v3 round 11
+    aesenc      xmm4, xmm10                         ; v4 round 11
+    aesenc      xmm5, xmm10                         ; v5 round 11
+    aesenc      xmm6, xmm10                         ; v6 round 11
+    aesenc      xmm7, xmm10                         ; v7 round 11
+    aesenc      xmm8, xmm10                         ; v8 round 11
+    aesenc      xmm9, xmm10                         ; v9 round 11
+    movdqu      xmm10, [KEYS + 192]                 ; key 12
+    aesenc      xmm0, xmm10                         ; v0 round 12
+    aesenc      xmm1, xmm10                         ; v1 round 12
+    aesenc      xmm2, xmm10                         ; v2 round 12
+    aesenc      xmm3, xmm10                         ; v3 round 12
+    aesenc      xmm4, xmm10                         ; v4 round 12
+    aesenc      xmm5, xmm10                         ; v5 round 12
+    aesenc      xmm6, xmm10                         ; v6 round 12
+    aesenc      xmm7, xmm10                         ; v7 round 12
+    aesenc      xmm8, xmm10                         ; v8 round 12
+    aesenc      xmm9, xmm10                         ; v9 round 12
+    movdqu      xmm10, [KEYS + 208]                 ; key 13
+    aesenc      xmm0, xmm10                         ; v0 round 13
+    aesenc      xmm1, xmm10                         ; v1 round 13
+    aesenc      xmm2, xmm10                         ; v2 round 13
+    aesenc      xmm3, xmm10                         ; v3 round 13
+    aesenc      xmm4, xmm10                         ; v4 round 13
+    aesenc      xmm5, xmm10                         ; v5 round 13
+    aesenc      xmm6, xmm10                         ; v6 round 13
+    aesenc      xmm7, xmm10                         ; v7 round 13
+    aesenc      xmm8, xmm10                         ; v8 round 13
+    aesenc      xmm9, xmm10                         ; v9 round 13
+    movdqu      xmm10, [KEYS + 224]                 ; key 14
+    aesenclast  xmm0, xmm10                         ; v0 round 14
+    aesenclast  xmm1, xmm10                         ; v1 round 14
+    aesenclast  xmm2, xmm10                         ; v2 round 14
+    aesenclast  xmm3, xmm10                         ; v3 round 14
+    aesenclast  xmm4, xmm10                         ; v4 round 14
+    aesenclast  xmm5, xmm10                         ; v5 round 14
+    aesenclast  xmm6, xmm10                         ; v6 round 14
+    aesenclast  xmm7, xmm10                         ; v7 round 14
+    aesenclast  xmm8, xmm10                         ; v8 round 14
+    aesenclast  xmm9, xmm10                         ; v9 round 14
+    movdqu      [TARGET], xmm0                      ; v0
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    movdqu      [TARGET + 32], xmm2                 ; v2
+    movdqu      [TARGET + 48], xmm3                 ; v3
+    movdqu      [TARGET + 64], xmm4                 ; v4
+    movdqu      [TARGET + 80], xmm5                 ; v5
+    movdqu      [TARGET + 96], xmm6                 ; v6
+    movdqu      [TARGET + 112], xmm7                ; v7
+    movdqu      [TARGET + 128], xmm8                ; v8
+    movdqu      [TARGET + 144], xmm9                ; v9
+    add         SOURCE, 160
+    add         TARGET, 160
+    sub         COUNT, 10
+    cmp         COUNT, 10
+    jae         .loop
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
+    movdqu      xmm0, [SOURCE]                      ; v0
+    pxor        xmm0, KEY_0                         ; v0
+    movdqu      xmm1, [SOURCE + 16]                 ; v1
+    pxor        xmm1, KEY_0                         ; v1
+    movdqu      xmm2, [SOURCE + 32]                 ; v2
+    pxor        xmm2, KEY_0                         ; v2
+    movdqu      xmm3, [SOURCE + 48]                 ; v3
+    pxor        xmm3, KEY_0                         ; v3
+    movdqu      xmm4, [SOURCE + 64]                 ; v4
+    pxor        xmm4, KEY_0                         ; v4
+    movdqu      xmm5, [SOURCE + 80]                 ; v5
+    pxor        xmm5, KEY_0                         ; v5
+    movdqu      xmm6, [SOURCE + 96]                 ; v6
+    pxor        xmm6, KEY_0                         ; v6
+    movdqu      xmm7, [SOURCE + 112]                ; v7
+    pxor        xmm7, KEY_0                         ; v7
+    aesenc      xmm0, KEY_1                         ; v0 round 1
+    aesenc      xmm1, KEY_1                         ; v1 round 1
+    aesenc      xmm2, KEY_1                         ; v2 round 1
+    aesenc      xmm3, KEY_1                         ; v3 round 1
+    aesenc      xmm4, KEY_1                         ; v4 round 1
+    aesenc      xmm5, KEY_1                         ; v5 round 1
+    aesenc      xmm6, KEY_1                         ; v6 round 1
     aesenc      xmm7, KEY_1                         ; v7 round 1
     aesenc      xmm0, KEY_2                         ; v0 round 2
     aesenc      xmm1, KEY_2                         ; v1 round 2
@@ -628,22 +1131,24 @@ KERNEL_BEGIN aesni_ecb_encrypt_256_aesni, sse
     aesenc      xmm5, KEY_4                         ; v5 round 4
     aesenc      xmm6, KEY_4                         ; v6 round 4
     aesenc      xmm7, KEY_4                         ; v7 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm1, KEY_5                         ; v1 round 5
-    aesenc      xmm2, KEY_5                         ; v2 round 5
-    aesenc      xmm3, KEY_5                         ; v3 round 5
-    aesenc      xmm4, KEY_5                         ; v4 round 5
-    aesenc      xmm5, KEY_5                         ; v5 round 5
-    aesenc      xmm6, KEY_5                         ; v6 round 5
-    aesenc      xmm7, KEY_5                         ; v7 round 5
-    aesenc      xmm0, KEY_6                         ; v0 round 6
-    aesenc      xmm1, KEY_6                         ; v1 round 6
-    aesenc      xmm2, KEY_6                         ; v2 round 6
-    aesenc      xmm3, KEY_6                         ; v3 round 6
-    aesenc      xmm4, KEY_6                         ; v4 round 6
-    aesenc      xmm5, KEY_6                         ; v5 round 6
-    aesenc      xmm6, KEY_6                         ; v6 round 6
-    aesenc      xmm7, KEY_6                         ; v7 round 6
+    movdqu      xmm8, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm8                          ; v0 round 5
+    aesenc      xmm1, xmm8                          ; v1 round 5
+    aesenc      xmm2, xmm8                          ; v2 round 5
+    aesenc      xmm3, xmm8                          ; v3 round 5
+    aesenc      xmm4, xmm8                          ; v4 round 5
+    aesenc      xmm5, xmm8                          ; v5 round 5
+    aesenc      xmm6, xmm8                          ; v6 round 5
+    aesenc      xmm7, xmm8                          ; v7 round 5
+    movdqu      xmm8, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm8                          ; v0 round 6
+    aesenc      xmm1, xmm8                          ; v1 round 6
+    aesenc      xmm2, xmm8                          ; v2 round 6
+    aesenc      xmm3, xmm8                          ; v3 round 6
+    aesenc      xmm4, xmm8                          ; v4 round 6
+    aesenc      xmm5, xmm8                          ; v5 round 6
+    aesenc      xmm6, xmm8                          ; v6 round 6
+    aesenc      xmm7, xmm8                          ; v7 round 6
     movdqu      xmm8, [KEYS + 112]                  ; key 7
     aesenc      xmm0, xmm8                          ; v0 round 7
     aesenc      xmm1, xmm8                          ; v1 round 7
@@ -709,41 +1214,39 @@ KERNEL_BEGIN aesni_ecb_encrypt_256_aesni, sse
     aesenc      xmm7, xmm8                          ; v7 round 13
     movdqu      xmm8, [KEYS + 224]                  ; key 14
     aesenclast  xmm0, xmm8                          ; v0 round 14
-    movdqu      [TARGET], xmm0                      ; v0
     aesenclast  xmm1, xmm8                          ; v1 round 14
-    movdqu      [TARGET + 16], xmm1                 ; v1
     aesenclast  xmm2, xmm8                          ; v2 round 14
-    movdqu      [TARGET + 32], xmm2                 ; v2
     aesenclast  xmm3, xmm8                          ; v3 round 14
-    movdqu      [TARGET + 48], xmm3                 ; v3
     aesenclast  xmm4, xmm8                          ; v4 round 14
-    movdqu      [TARGET + 64], xmm4                 ; v4
     aesenclast  xmm5, xmm8                          ; v5 round 14
-    movdqu      [TARGET + 80], xmm5                 ; v5
     aesenclast  xmm6, xmm8                          ; v6 round 14
-    movdqu      [TARGET + 96], xmm6                 ; v6
     aesenclast  xmm7, xmm8                          ; v7 round 14
+    movdqu      [TARGET], xmm0                      ; v0
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    movdqu      [TARGET + 32], xmm2                 ; v2
+    movdqu      [TARGET + 48], xmm3                 ; v3
+    movdqu      [TARGET + 64], xmm4                 ; v4
+    movdqu      [TARGET + 80], xmm5                 ; v5
+    movdqu      [TARGET + 96], xmm6                 ; v6
     movdqu      [TARGET + 112], xmm7                ; v7
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
     movdqu      xmm0, [SOURCE]                      ; v0
     pxor        xmm0, KEY_0                         ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
     movdqu      xmm1, [SOURCE + 16]                 ; v1
     pxor        xmm1, KEY_0                         ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
     movdqu      xmm2, [SOURCE + 32]                 ; v2
     pxor        xmm2, KEY_0                         ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
     movdqu      xmm3, [SOURCE + 48]                 ; v3
     pxor        xmm3, KEY_0                         ; v3
+    aesenc      xmm0, KEY_1                         ; v0 round 1
+    aesenc      xmm1, KEY_1                         ; v1 round 1
+    aesenc      xmm2, KEY_1                         ; v2 round 1
     aesenc      xmm3, KEY_1                         ; v3 round 1
     aesenc      xmm0, KEY_2                         ; v0 round 2
     aesenc      xmm1, KEY_2                         ; v1 round 2
@@ -757,14 +1260,16 @@ KERNEL_BEGIN aesni_ecb_encrypt_256_aesni, sse
     aesenc      xmm1, KEY_4                         ; v1 round 4
     aesenc      xmm2, KEY_4                         ; v2 round 4
     aesenc      xmm3, KEY_4                         ; v3 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm1, KEY_5                         ; v1 round 5
-    aesenc      xmm2, KEY_5                         ; v2 round 5
-    aesenc      xmm3, KEY_5                         ; v3 round 5
-    aesenc      xmm0, KEY_6                         ; v0 round 6
-    aesenc      xmm1, KEY_6                         ; v1 round 6
-    aesenc      xmm2, KEY_6                         ; v2 round 6
-    aesenc      xmm3, KEY_6                         ; v3 round 6
+    movdqu      xmm4, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm4                          ; v0 round 5
+    aesenc      xmm1, xmm4                          ; v1 round 5
+    aesenc      xmm2, xmm4                          ; v2 round 5
+    aesenc      xmm3, xmm4                          ; v3 round 5
+    movdqu      xmm4, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm4                          ; v0 round 6
+    aesenc      xmm1, xmm4                          ; v1 round 6
+    aesenc      xmm2, xmm4                          ; v2 round 6
+    aesenc      xmm3, xmm4                          ; v3 round 6
     movdqu      xmm4, [KEYS + 112]                  ; key 7
     aesenc      xmm0, xmm4                          ; v0 round 7
     aesenc      xmm1, xmm4                          ; v1 round 7
@@ -802,12 +1307,12 @@ KERNEL_BEGIN aesni_ecb_encrypt_256_aesni, sse
     aesenc      xmm3, xmm4                          ; v3 round 13
     movdqu      xmm4, [KEYS + 224]                  ; key 14
     aesenclast  xmm0, xmm4                          ; v0 round 14
-    movdqu      [TARGET], xmm0                      ; v0
     aesenclast  xmm1, xmm4                          ; v1 round 14
-    movdqu      [TARGET + 16], xmm1                 ; v1
     aesenclast  xmm2, xmm4                          ; v2 round 14
-    movdqu      [TARGET + 32], xmm2                 ; v2
     aesenclast  xmm3, xmm4                          ; v3 round 14
+    movdqu      [TARGET], xmm0                      ; v0
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    movdqu      [TARGET + 32], xmm2                 ; v2
     movdqu      [TARGET + 48], xmm3                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
@@ -818,9 +1323,9 @@ KERNEL_BEGIN aesni_ecb_encrypt_256_aesni, sse
     jb          .tail_2_end
     movdqu      xmm0, [SOURCE]                      ; v0
     pxor        xmm0, KEY_0                         ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
     movdqu      xmm1, [SOURCE + 16]                 ; v1
     pxor        xmm1, KEY_0                         ; v1
+    aesenc      xmm0, KEY_1                         ; v0 round 1
     aesenc      xmm1, KEY_1                         ; v1 round 1
     aesenc      xmm0, KEY_2                         ; v0 round 2
     aesenc      xmm1, KEY_2                         ; v1 round 2
@@ -828,10 +1333,12 @@ KERNEL_BEGIN aesni_ecb_encrypt_256_aesni, sse
     aesenc      xmm1, KEY_3                         ; v1 round 3
     aesenc      xmm0, KEY_4                         ; v0 round 4
     aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm1, KEY_5                         ; v1 round 5
-    aesenc      xmm0, KEY_6                         ; v0 round 6
-    aesenc      xmm1, KEY_6                         ; v1 round 6
+    movdqu      xmm2, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm2                          ; v0 round 5
+    aesenc      xmm1, xmm2                          ; v1 round 5
+    movdqu      xmm2, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm2                          ; v0 round 6
+    aesenc      xmm1, xmm2                          ; v1 round 6
     movdqu      xmm2, [KEYS + 112]                  ; key 7
     aesenc      xmm0, xmm2                          ; v0 round 7
     aesenc      xmm1, xmm2                          ; v1 round 7
@@ -855,8 +1362,8 @@ KERNEL_BEGIN aesni_ecb_encrypt_256_aesni, sse
     aesenc      xmm1, xmm2                          ; v1 round 13
     movdqu      xmm2, [KEYS + 224]                  ; key 14
     aesenclast  xmm0, xmm2                          ; v0 round 14
-    movdqu      [TARGET], xmm0                      ; v0
     aesenclast  xmm1, xmm2                          ; v1 round 14
+    movdqu      [TARGET], xmm0                      ; v0
     movdqu      [TARGET + 16], xmm1                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
@@ -871,8 +1378,8 @@ KERNEL_BEGIN aesni_ecb_encrypt_256_aesni, sse
     aesenc      xmm0, KEY_2                         ; round 2
     aesenc      xmm0, KEY_3                         ; round 3
     aesenc      xmm0, KEY_4                         ; round 4
-    aesenc      xmm0, KEY_5                         ; round 5
-    aesenc      xmm0, KEY_6                         ; round 6
+    aesenc      xmm0, [KEYS + 80]                   ; round 5
+    aesenc      xmm0, [KEYS + 96]                   ; round 6
     aesenc      xmm0, [KEYS + 112]                  ; round 7
     aesenc      xmm0, [KEYS + 128]                  ; round 8
     aesenc      xmm0, [KEYS + 144]                  ; round 9
@@ -890,7 +1397,7 @@ KERNEL_BEGIN aesni_ecb_encrypt_256_aesni, sse
 KERNEL_END sse
 
 ; ECB: out[i] = D(in[i]).
-; 8 vector(s) a turn, 1 stage(s), 7 key(s) and constant(s) in registers.
+; 10 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ecb_decrypt_128_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
@@ -899,42 +1406,183 @@ KERNEL_BEGIN aesni_ecb_decrypt_128_aesni, sse
 %define KEY_2 xmm13
 %define KEY_3 xmm12
 %define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
     movdqu      KEY_0, [KEYS]
     movdqu      KEY_1, [KEYS + 16]
     movdqu      KEY_2, [KEYS + 32]
     movdqu      KEY_3, [KEYS + 48]
     movdqu      KEY_4, [KEYS + 64]
-    movdqu      KEY_5, [KEYS + 80]
-    movdqu      KEY_6, [KEYS + 96]
-    cmp         COUNT, 8
+    cmp         COUNT, 10
     jb          .rest
     align       64
 .loop:
     movdqu      xmm0, [SOURCE]                      ; v0
     pxor        xmm0, KEY_0                         ; v0
-    aesdec      xmm0, KEY_1                         ; v0 round 1
     movdqu      xmm1, [SOURCE + 16]                 ; v1
     pxor        xmm1, KEY_0                         ; v1
-    aesdec      xmm1, KEY_1                         ; v1 round 1
     movdqu      xmm2, [SOURCE + 32]                 ; v2
     pxor        xmm2, KEY_0                         ; v2
-    aesdec      xmm2, KEY_1                         ; v2 round 1
     movdqu      xmm3, [SOURCE + 48]                 ; v3
     pxor        xmm3, KEY_0                         ; v3
-    aesdec      xmm3, KEY_1                         ; v3 round 1
     movdqu      xmm4, [SOURCE + 64]                 ; v4
     pxor        xmm4, KEY_0                         ; v4
-    aesdec      xmm4, KEY_1                         ; v4 round 1
     movdqu      xmm5, [SOURCE + 80]                 ; v5
     pxor        xmm5, KEY_0                         ; v5
-    aesdec      xmm5, KEY_1                         ; v5 round 1
     movdqu      xmm6, [SOURCE + 96]                 ; v6
     pxor        xmm6, KEY_0                         ; v6
-    aesdec      xmm6, KEY_1                         ; v6 round 1
     movdqu      xmm7, [SOURCE + 112]                ; v7
     pxor        xmm7, KEY_0                         ; v7
+    movdqu      xmm8, [SOURCE + 128]                ; v8
+    pxor        xmm8, KEY_0                         ; v8
+    movdqu      xmm9, [SOURCE + 144]                ; v9
+    pxor        xmm9, KEY_0                         ; v9
+    aesdec      xmm0, KEY_1                         ; v0 round 1
+    aesdec      xmm1, KEY_1                         ; v1 round 1
+    aesdec      xmm2, KEY_1                         ; v2 round 1
+    aesdec      xmm3, KEY_1                         ; v3 round 1
+    aesdec      xmm4, KEY_1                         ; v4 round 1
+    aesdec      xmm5, KEY_1                         ; v5 round 1
+    aesdec      xmm6, KEY_1                         ; v6 round 1
+    aesdec      xmm7, KEY_1                         ; v7 round 1
+    aesdec      xmm8, KEY_1                         ; v8 round 1
+    aesdec      xmm9, KEY_1                         ; v9 round 1
+    aesdec      xmm0, KEY_2                         ; v0 round 2
+    aesdec      xmm1, KEY_2                         ; v1 round 2
+    aesdec      xmm2, KEY_2                         ; v2 round 2
+    aesdec      xmm3, KEY_2                         ; v3 round 2
+    aesdec      xmm4, KEY_2                         ; v4 round 2
+    aesdec      xmm5, KEY_2                         ; v5 round 2
+    aesdec      xmm6, KEY_2                         ; v6 round 2
+    aesdec      xmm7, KEY_2                         ; v7 round 2
+    aesdec      xmm8, KEY_2                         ; v8 round 2
+    aesdec      xmm9, KEY_2                         ; v9 round 2
+    aesdec      xmm0, KEY_3                         ; v0 round 3
+    aesdec      xmm1, KEY_3                         ; v1 round 3
+    aesdec      xmm2, KEY_3                         ; v2 round 3
+    aesdec      xmm3, KEY_3                         ; v3 round 3
+    aesdec      xmm4, KEY_3                         ; v4 round 3
+    aesdec      xmm5, KEY_3                         ; v5 round 3
+    aesdec      xmm6, KEY_3                         ; v6 round 3
+    aesdec      xmm7, KEY_3                         ; v7 round 3
+    aesdec      xmm8, KEY_3                         ; v8 round 3
+    aesdec      xmm9, KEY_3                         ; v9 round 3
+    aesdec      xmm0, KEY_4                         ; v0 round 4
+    aesdec      xmm1, KEY_4                         ; v1 round 4
+    aesdec      xmm2, KEY_4                         ; v2 round 4
+    aesdec      xmm3, KEY_4                         ; v3 round 4
+    aesdec      xmm4, KEY_4                         ; v4 round 4
+    aesdec      xmm5, KEY_4                         ; v5 round 4
+    aesdec      xmm6, KEY_4                         ; v6 round 4
+    aesdec      xmm7, KEY_4                         ; v7 round 4
+    aesdec      xmm8, KEY_4                         ; v8 round 4
+    aesdec      xmm9, KEY_4                         ; v9 round 4
+    movdqu      xmm10, [KEYS + 80]                  ; key 5
+    aesdec      xmm0, xmm10                         ; v0 round 5
+    aesdec      xmm1, xmm10                         ; v1 round 5
+    aesdec      xmm2, xmm10                         ; v2 round 5
+    aesdec      xmm3, xmm10                         ; v3 round 5
+    aesdec      xmm4, xmm10                         ; v4 round 5
+    aesdec      xmm5, xmm10                         ; v5 round 5
+    aesdec      xmm6, xmm10                         ; v6 round 5
+    aesdec      xmm7, xmm10                         ; v7 round 5
+    aesdec      xmm8, xmm10                         ; v8 round 5
+    aesdec      xmm9, xmm10                         ; v9 round 5
+    movdqu      xmm10, [KEYS + 96]                  ; key 6
+    aesdec      xmm0, xmm10                         ; v0 round 6
+    aesdec      xmm1, xmm10                         ; v1 round 6
+    aesdec      xmm2, xmm10                         ; v2 round 6
+    aesdec      xmm3, xmm10                         ; v3 round 6
+    aesdec      xmm4, xmm10                         ; v4 round 6
+    aesdec      xmm5, xmm10                         ; v5 round 6
+    aesdec      xmm6, xmm10                         ; v6 round 6
+    aesdec      xmm7, xmm10                         ; v7 round 6
+    aesdec      xmm8, xmm10                         ; v8 round 6
+    aesdec      xmm9, xmm10                         ; v9 round 6
+    movdqu      xmm10, [KEYS + 112]                 ; key 7
+    aesdec      xmm0, xmm10                         ; v0 round 7
+    aesdec      xmm1, xmm10                         ; v1 round 7
+    aesdec      xmm2, xmm10                         ; v2 round 7
+    aesdec      xmm3, xmm10                         ; v3 round 7
+    aesdec      xmm4, xmm10                         ; v4 round 7
+    aesdec      xmm5, xmm10                         ; v5 round 7
+    aesdec      xmm6, xmm10                         ; v6 round 7
+    aesdec      xmm7, xmm10                         ; v7 round 7
+    aesdec      xmm8, xmm10                         ; v8 round 7
+    aesdec      xmm9, xmm10                         ; v9 round 7
+    movdqu      xmm10, [KEYS + 128]                 ; key 8
+    aesdec      xmm0, xmm10                         ; v0 round 8
+    aesdec      xmm1, xmm10                         ; v1 round 8
+    aesdec      xmm2, xmm10                         ; v2 round 8
+    aesdec      xmm3, xmm10                         ; v3 round 8
+    aesdec      xmm4, xmm10                         ; v4 round 8
+    aesdec      xmm5, xmm10                         ; v5 round 8
+    aesdec      xmm6, xmm10                         ; v6 round 8
+    aesdec      xmm7, xmm10                         ; v7 round 8
+    aesdec      xmm8, xmm10                         ; v8 round 8
+    aesdec      xmm9, xmm10                         ; v9 round 8
+    movdqu      xmm10, [KEYS + 144]                 ; key 9
+    aesdec      xmm0, xmm10                         ; v0 round 9
+    aesdec      xmm1, xmm10                         ; v1 round 9
+    aesdec      xmm2, xmm10                         ; v2 round 9
+    aesdec      xmm3, xmm10                         ; v3 round 9
+    aesdec      xmm4, xmm10                         ; v4 round 9
+    aesdec      xmm5, xmm10                         ; v5 round 9
+    aesdec      xmm6, xmm10                         ; v6 round 9
+    aesdec      xmm7, xmm10                         ; v7 round 9
+    aesdec      xmm8, xmm10                         ; v8 round 9
+    aesdec      xmm9, xmm10                         ; v9 round 9
+    movdqu      xmm10, [KEYS + 160]                 ; key 10
+    aesdeclast  xmm0, xmm10                         ; v0 round 10
+    aesdeclast  xmm1, xmm10                         ; v1 round 10
+    aesdeclast  xmm2, xmm10                         ; v2 round 10
+    aesdeclast  xmm3, xmm10                         ; v3 round 10
+    aesdeclast  xmm4, xmm10                         ; v4 round 10
+    aesdeclast  xmm5, xmm10                         ; v5 round 10
+    aesdeclast  xmm6, xmm10                         ; v6 round 10
+    aesdeclast  xmm7, xmm10                         ; v7 round 10
+    aesdeclast  xmm8, xmm10                         ; v8 round 10
+    aesdeclast  xmm9, xmm10                         ; v9 round 10
+    movdqu      [TARGET], xmm0                      ; v0
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    movdqu      [TARGET + 32], xmm2                 ; v2
+    movdqu      [TARGET + 48], xmm3                 ; v3
+    movdqu      [TARGET + 64], xmm4                 ; v4
+    movdqu      [TARGET + 80], xmm5                 ; v5
+    movdqu      [TARGET + 96], xmm6                 ; v6
+    movdqu      [TARGET + 112], xmm7                ; v7
+    movdqu      [TARGET + 128], xmm8                ; v8
+    movdqu      [TARGET + 144], xmm9                ; v9
+    add         SOURCE, 160
+    add         TARGET, 160
+    sub         COUNT, 10
+    cmp         COUNT, 10
+    jae         .loop
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
+    movdqu      xmm0, [SOURCE]                      ; v0
+    pxor        xmm0, KEY_0                         ; v0
+    movdqu      xmm1, [SOURCE + 16]                 ; v1
+    pxor        xmm1, KEY_0                         ; v1
+    movdqu      xmm2, [SOURCE + 32]                 ; v2
+    pxor        xmm2, KEY_0                         ; v2
+    movdqu      xmm3, [SOURCE + 48]                 ; v3
+    pxor        xmm3, KEY_0                         ; v3
+    movdqu      xmm4, [SOURCE + 64]                 ; v4
+    pxor        xmm4, KEY_0                         ; v4
+    movdqu      xmm5, [SOURCE + 80]                 ; v5
+    pxor        xmm5, KEY_0                         ; v5
+    movdqu      xmm6, [SOURCE + 96]                 ; v6
+    pxor        xmm6, KEY_0                         ; v6
+    movdqu      xmm7, [SOURCE + 112]                ; v7
+    pxor        xmm7, KEY_0                         ; v7
+    aesdec      xmm0, KEY_1                         ; v0 round 1
+    aesdec      xmm1, KEY_1                         ; v1 round 1
+    aesdec      xmm2, KEY_1                         ; v2 round 1
+    aesdec      xmm3, KEY_1                         ; v3 round 1
+    aesdec      xmm4, KEY_1                         ; v4 round 1
+    aesdec      xmm5, KEY_1                         ; v5 round 1
+    aesdec      xmm6, KEY_1                         ; v6 round 1
     aesdec      xmm7, KEY_1                         ; v7 round 1
     aesdec      xmm0, KEY_2                         ; v0 round 2
     aesdec      xmm1, KEY_2                         ; v1 round 2
@@ -960,22 +1608,24 @@ KERNEL_BEGIN aesni_ecb_decrypt_128_aesni, sse
     aesdec      xmm5, KEY_4                         ; v5 round 4
     aesdec      xmm6, KEY_4                         ; v6 round 4
     aesdec      xmm7, KEY_4                         ; v7 round 4
-    aesdec      xmm0, KEY_5                         ; v0 round 5
-    aesdec      xmm1, KEY_5                         ; v1 round 5
-    aesdec      xmm2, KEY_5                         ; v2 round 5
-    aesdec      xmm3, KEY_5                         ; v3 round 5
-    aesdec      xmm4, KEY_5                         ; v4 round 5
-    aesdec      xmm5, KEY_5                         ; v5 round 5
-    aesdec      xmm6, KEY_5                         ; v6 round 5
-    aesdec      xmm7, KEY_5                         ; v7 round 5
-    aesdec      xmm0, KEY_6                         ; v0 round 6
-    aesdec      xmm1, KEY_6                         ; v1 round 6
-    aesdec      xmm2, KEY_6                         ; v2 round 6
-    aesdec      xmm3, KEY_6                         ; v3 round 6
-    aesdec      xmm4, KEY_6                         ; v4 round 6
-    aesdec      xmm5, KEY_6                         ; v5 round 6
-    aesdec      xmm6, KEY_6                         ; v6 round 6
-    aesdec      xmm7, KEY_6                         ; v7 round 6
+    movdqu      xmm8, [KEYS + 80]                   ; key 5
+    aesdec      xmm0, xmm8                          ; v0 round 5
+    aesdec      xmm1, xmm8                          ; v1 round 5
+    aesdec      xmm2, xmm8                          ; v2 round 5
+    aesdec      xmm3, xmm8                          ; v3 round 5
+    aesdec      xmm4, xmm8                          ; v4 round 5
+    aesdec      xmm5, xmm8                          ; v5 round 5
+    aesdec      xmm6, xmm8                          ; v6 round 5
+    aesdec      xmm7, xmm8                          ; v7 round 5
+    movdqu      xmm8, [KEYS + 96]                   ; key 6
+    aesdec      xmm0, xmm8                          ; v0 round 6
+    aesdec      xmm1, xmm8                          ; v1 round 6
+    aesdec      xmm2, xmm8                          ; v2 round 6
+    aesdec      xmm3, xmm8                          ; v3 round 6
+    aesdec      xmm4, xmm8                          ; v4 round 6
+    aesdec      xmm5, xmm8                          ; v5 round 6
+    aesdec      xmm6, xmm8                          ; v6 round 6
+    aesdec      xmm7, xmm8                          ; v7 round 6
     movdqu      xmm8, [KEYS + 112]                  ; key 7
     aesdec      xmm0, xmm8                          ; v0 round 7
     aesdec      xmm1, xmm8                          ; v1 round 7
@@ -1005,41 +1655,39 @@ KERNEL_BEGIN aesni_ecb_decrypt_128_aesni, sse
     aesdec      xmm7, xmm8                          ; v7 round 9
     movdqu      xmm8, [KEYS + 160]                  ; key 10
     aesdeclast  xmm0, xmm8                          ; v0 round 10
-    movdqu      [TARGET], xmm0                      ; v0
     aesdeclast  xmm1, xmm8                          ; v1 round 10
-    movdqu      [TARGET + 16], xmm1                 ; v1
     aesdeclast  xmm2, xmm8                          ; v2 round 10
-    movdqu      [TARGET + 32], xmm2                 ; v2
     aesdeclast  xmm3, xmm8                          ; v3 round 10
-    movdqu      [TARGET + 48], xmm3                 ; v3
     aesdeclast  xmm4, xmm8                          ; v4 round 10
-    movdqu      [TARGET + 64], xmm4                 ; v4
     aesdeclast  xmm5, xmm8                          ; v5 round 10
-    movdqu      [TARGET + 80], xmm5                 ; v5
     aesdeclast  xmm6, xmm8                          ; v6 round 10
-    movdqu      [TARGET + 96], xmm6                 ; v6
     aesdeclast  xmm7, xmm8                          ; v7 round 10
+    movdqu      [TARGET], xmm0                      ; v0
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    movdqu      [TARGET + 32], xmm2                 ; v2
+    movdqu      [TARGET + 48], xmm3                 ; v3
+    movdqu      [TARGET + 64], xmm4                 ; v4
+    movdqu      [TARGET + 80], xmm5                 ; v5
+    movdqu      [TARGET + 96], xmm6                 ; v6
     movdqu      [TARGET + 112], xmm7                ; v7
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
     movdqu      xmm0, [SOURCE]                      ; v0
     pxor        xmm0, KEY_0                         ; v0
-    aesdec      xmm0, KEY_1                         ; v0 round 1
     movdqu      xmm1, [SOURCE + 16]                 ; v1
     pxor        xmm1, KEY_0                         ; v1
-    aesdec      xmm1, KEY_1                         ; v1 round 1
     movdqu      xmm2, [SOURCE + 32]                 ; v2
     pxor        xmm2, KEY_0                         ; v2
-    aesdec      xmm2, KEY_1                         ; v2 round 1
     movdqu      xmm3, [SOURCE + 48]                 ; v3
     pxor        xmm3, KEY_0                         ; v3
+    aesdec      xmm0, KEY_1                         ; v0 round 1
+    aesdec      xmm1, KEY_1                         ; v1 round 1
+    aesdec      xmm2, KEY_1                         ; v2 round 1
     aesdec      xmm3, KEY_1                         ; v3 round 1
     aesdec      xmm0, KEY_2                         ; v0 round 2
     aesdec      xmm1, KEY_2                         ; v1 round 2
@@ -1053,14 +1701,16 @@ KERNEL_BEGIN aesni_ecb_decrypt_128_aesni, sse
     aesdec      xmm1, KEY_4                         ; v1 round 4
     aesdec      xmm2, KEY_4                         ; v2 round 4
     aesdec      xmm3, KEY_4                         ; v3 round 4
-    aesdec      xmm0, KEY_5                         ; v0 round 5
-    aesdec      xmm1, KEY_5                         ; v1 round 5
-    aesdec      xmm2, KEY_5                         ; v2 round 5
-    aesdec      xmm3, KEY_5                         ; v3 round 5
-    aesdec      xmm0, KEY_6                         ; v0 round 6
-    aesdec      xmm1, KEY_6                         ; v1 round 6
-    aesdec      xmm2, KEY_6                         ; v2 round 6
-    aesdec      xmm3, KEY_6                         ; v3 round 6
+    movdqu      xmm4, [KEYS + 80]                   ; key 5
+    aesdec      xmm0, xmm4                          ; v0 round 5
+    aesdec      xmm1, xmm4                          ; v1 round 5
+    aesdec      xmm2, xmm4                          ; v2 round 5
+    aesdec      xmm3, xmm4                          ; v3 round 5
+    movdqu      xmm4, [KEYS + 96]                   ; key 6
+    aesdec      xmm0, xmm4                          ; v0 round 6
+    aesdec      xmm1, xmm4                          ; v1 round 6
+    aesdec      xmm2, xmm4                          ; v2 round 6
+    aesdec      xmm3, xmm4                          ; v3 round 6
     movdqu      xmm4, [KEYS + 112]                  ; key 7
     aesdec      xmm0, xmm4                          ; v0 round 7
     aesdec      xmm1, xmm4                          ; v1 round 7
@@ -1078,12 +1728,12 @@ KERNEL_BEGIN aesni_ecb_decrypt_128_aesni, sse
     aesdec      xmm3, xmm4                          ; v3 round 9
     movdqu      xmm4, [KEYS + 160]                  ; key 10
     aesdeclast  xmm0, xmm4                          ; v0 round 10
-    movdqu      [TARGET], xmm0                      ; v0
     aesdeclast  xmm1, xmm4                          ; v1 round 10
-    movdqu      [TARGET + 16], xmm1                 ; v1
     aesdeclast  xmm2, xmm4                          ; v2 round 10
-    movdqu      [TARGET + 32], xmm2                 ; v2
     aesdeclast  xmm3, xmm4                          ; v3 round 10
+    movdqu      [TARGET], xmm0                      ; v0
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    movdqu      [TARGET + 32], xmm2                 ; v2
     movdqu      [TARGET + 48], xmm3                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
@@ -1094,9 +1744,9 @@ KERNEL_BEGIN aesni_ecb_decrypt_128_aesni, sse
     jb          .tail_2_end
     movdqu      xmm0, [SOURCE]                      ; v0
     pxor        xmm0, KEY_0                         ; v0
-    aesdec      xmm0, KEY_1                         ; v0 round 1
     movdqu      xmm1, [SOURCE + 16]                 ; v1
     pxor        xmm1, KEY_0                         ; v1
+    aesdec      xmm0, KEY_1                         ; v0 round 1
     aesdec      xmm1, KEY_1                         ; v1 round 1
     aesdec      xmm0, KEY_2                         ; v0 round 2
     aesdec      xmm1, KEY_2                         ; v1 round 2
@@ -1104,10 +1754,12 @@ KERNEL_BEGIN aesni_ecb_decrypt_128_aesni, sse
     aesdec      xmm1, KEY_3                         ; v1 round 3
     aesdec      xmm0, KEY_4                         ; v0 round 4
     aesdec      xmm1, KEY_4                         ; v1 round 4
-    aesdec      xmm0, KEY_5                         ; v0 round 5
-    aesdec      xmm1, KEY_5                         ; v1 round 5
-    aesdec      xmm0, KEY_6                         ; v0 round 6
-    aesdec      xmm1, KEY_6                         ; v1 round 6
+    movdqu      xmm2, [KEYS + 80]                   ; key 5
+    aesdec      xmm0, xmm2                          ; v0 round 5
+    aesdec      xmm1, xmm2                          ; v1 round 5
+    movdqu      xmm2, [KEYS + 96]                   ; key 6
+    aesdec      xmm0, xmm2                          ; v0 round 6
+    aesdec      xmm1, xmm2                          ; v1 round 6
     movdqu      xmm2, [KEYS + 112]                  ; key 7
     aesdec      xmm0, xmm2                          ; v0 round 7
     aesdec      xmm1, xmm2                          ; v1 round 7
@@ -1119,8 +1771,8 @@ KERNEL_BEGIN aesni_ecb_decrypt_128_aesni, sse
     aesdec      xmm1, xmm2                          ; v1 round 9
     movdqu      xmm2, [KEYS + 160]                  ; key 10
     aesdeclast  xmm0, xmm2                          ; v0 round 10
-    movdqu      [TARGET], xmm0                      ; v0
     aesdeclast  xmm1, xmm2                          ; v1 round 10
+    movdqu      [TARGET], xmm0                      ; v0
     movdqu      [TARGET + 16], xmm1                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
@@ -1135,8 +1787,8 @@ KERNEL_BEGIN aesni_ecb_decrypt_128_aesni, sse
     aesdec      xmm0, KEY_2                         ; round 2
     aesdec      xmm0, KEY_3                         ; round 3
     aesdec      xmm0, KEY_4                         ; round 4
-    aesdec      xmm0, KEY_5                         ; round 5
-    aesdec      xmm0, KEY_6                         ; round 6
+    aesdec      xmm0, [KEYS + 80]                   ; round 5
+    aesdec      xmm0, [KEYS + 96]                   ; round 6
     aesdec      xmm0, [KEYS + 112]                  ; round 7
     aesdec      xmm0, [KEYS + 128]                  ; round 8
     aesdec      xmm0, [KEYS + 144]                  ; round 9
@@ -1150,28 +1802,441 @@ KERNEL_BEGIN aesni_ecb_decrypt_128_aesni, sse
 KERNEL_END sse
 
 ; ECB: out[i] = D(in[i]).
-; 8 vector(s) a turn, 1 stage(s), 7 key(s) and constant(s) in registers.
+; 12 vector(s) a turn, 2 stage(s), 2 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ecb_decrypt_192_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
 %define KEY_0 xmm15
 %define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
     movdqu      KEY_0, [KEYS]
     movdqu      KEY_1, [KEYS + 16]
-    movdqu      KEY_2, [KEYS + 32]
-    movdqu      KEY_3, [KEYS + 48]
-    movdqu      KEY_4, [KEYS + 64]
-    movdqu      KEY_5, [KEYS + 80]
-    movdqu      KEY_6, [KEYS + 96]
-    cmp         COUNT, 8
+    cmp         COUNT, 12
     jb          .rest
+    ; Fill the pipeline.
+    movdqu      xmm4, [SOURCE]                      ; v0
+    pxor        xmm4, KEY_0                         ; v0
+    aesdec      xmm4, KEY_1                         ; v0 round 1
+    movdqu      xmm6, [SOURCE + 16]                 ; v1
+    pxor        xmm6, KEY_0                         ; v1
+    aesdec      xmm6, KEY_1                         ; v1 round 1
+    movdqu      xmm7, [SOURCE + 32]                 ; v2
+    pxor        xmm7, KEY_0                         ; v2
+    aesdec      xmm7, KEY_1                         ; v2 round 1
+    movdqu      xmm8, [SOURCE + 48]                 ; v3
+    pxor        xmm8, KEY_0                         ; v3
+    aesdec      xmm8, KEY_1                         ; v3 round 1
+    movdqu      xmm5, [SOURCE + 64]                 ; v4
+    pxor        xmm5, KEY_0                         ; v4
+    aesdec      xmm5, KEY_1                         ; v4 round 1
+    movdqu      xmm9, [SOURCE + 80]                 ; v5
+    pxor        xmm9, KEY_0                         ; v5
+    aesdec      xmm9, KEY_1                         ; v5 round 1
+    movdqu      xmm10, [SOURCE + 96]                ; v6
+    pxor        xmm10, KEY_0                        ; v6
+    aesdec      xmm10, KEY_1                        ; v6 round 1
+    movdqu      xmm11, [SOURCE + 112]               ; v7
+    pxor        xmm11, KEY_0                        ; v7
+    aesdec      xmm11, KEY_1                        ; v7 round 1
+    movdqu      xmm12, [KEYS + 32]                  ; key 2
+    aesdec      xmm4, xmm12                         ; v0 round 2
+    aesdec      xmm6, xmm12                         ; v1 round 2
+    aesdec      xmm7, xmm12                         ; v2 round 2
+    aesdec      xmm8, xmm12                         ; v3 round 2
+    aesdec      xmm5, xmm12                         ; v4 round 2
+    aesdec      xmm9, xmm12                         ; v5 round 2
+    aesdec      xmm10, xmm12                        ; v6 round 2
+    aesdec      xmm11, xmm12                        ; v7 round 2
+    movdqu      xmm12, [KEYS + 48]                  ; key 3
+    aesdec      xmm4, xmm12                         ; v0 round 3
+    aesdec      xmm6, xmm12                         ; v1 round 3
+    aesdec      xmm7, xmm12                         ; v2 round 3
+    aesdec      xmm8, xmm12                         ; v3 round 3
+    aesdec      xmm5, xmm12                         ; v4 round 3
+    aesdec      xmm9, xmm12                         ; v5 round 3
+    aesdec      xmm10, xmm12                        ; v6 round 3
+    aesdec      xmm11, xmm12                        ; v7 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesdec      xmm4, xmm0                          ; v0 round 4
+    aesdec      xmm6, xmm0                          ; v1 round 4
+    aesdec      xmm7, xmm0                          ; v2 round 4
+    aesdec      xmm8, xmm0                          ; v3 round 4
+    aesdec      xmm5, xmm0                          ; v4 round 4
+    aesdec      xmm9, xmm0                          ; v5 round 4
+    aesdec      xmm10, xmm0                         ; v6 round 4
+    aesdec      xmm11, xmm0                         ; v7 round 4
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesdec      xmm4, xmm0                          ; v0 round 5
+    aesdec      xmm6, xmm0                          ; v1 round 5
+    aesdec      xmm7, xmm0                          ; v2 round 5
+    aesdec      xmm8, xmm0                          ; v3 round 5
+    aesdec      xmm5, xmm0                          ; v4 round 5
+    aesdec      xmm9, xmm0                          ; v5 round 5
+    aesdec      xmm10, xmm0                         ; v6 round 5
+    aesdec      xmm11, xmm0                         ; v7 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesdec      xmm4, xmm0                          ; v0 round 6
+    aesdec      xmm6, xmm0                          ; v1 round 6
+    aesdec      xmm7, xmm0                          ; v2 round 6
+    aesdec      xmm8, xmm0                          ; v3 round 6
+    aesdec      xmm5, xmm0                          ; v4 round 6
+    aesdec      xmm9, xmm0                          ; v5 round 6
+    aesdec      xmm10, xmm0                         ; v6 round 6
+    aesdec      xmm11, xmm0                         ; v7 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesdec      xmm4, xmm0                          ; v0 round 7
+    aesdec      xmm6, xmm0                          ; v1 round 7
+    aesdec      xmm7, xmm0                          ; v2 round 7
+    aesdec      xmm8, xmm0                          ; v3 round 7
+    aesdec      xmm5, xmm0                          ; v4 round 7
+    aesdec      xmm9, xmm0                          ; v5 round 7
+    aesdec      xmm10, xmm0                         ; v6 round 7
+    aesdec      xmm11, xmm0                         ; v7 round 7
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesdec      xmm4, xmm0                          ; v0 round 8
+    aesdec      xmm6, xmm0                          ; v1 round 8
+    aesdec      xmm7, xmm0                          ; v2 round 8
+    aesdec      xmm8, xmm0                          ; v3 round 8
+    aesdec      xmm5, xmm0                          ; v4 round 8
+    aesdec      xmm9, xmm0                          ; v5 round 8
+    aesdec      xmm10, xmm0                         ; v6 round 8
+    aesdec      xmm11, xmm0                         ; v7 round 8
+    movdqu      xmm0, [KEYS + 144]                  ; key 9
+    aesdec      xmm4, xmm0                          ; v0 round 9
+    aesdec      xmm6, xmm0                          ; v1 round 9
+    aesdec      xmm7, xmm0                          ; v2 round 9
+    aesdec      xmm8, xmm0                          ; v3 round 9
+    aesdec      xmm5, xmm0                          ; v4 round 9
+    aesdec      xmm9, xmm0                          ; v5 round 9
+    aesdec      xmm10, xmm0                         ; v6 round 9
+    aesdec      xmm11, xmm0                         ; v7 round 9
+    movdqu      xmm0, [SOURCE + 128]                ; v8
+    pxor        xmm0, KEY_0                         ; v8
+    aesdec      xmm0, KEY_1                         ; v8 round 1
+    movdqu      xmm12, [KEYS + 160]                 ; key 10
+    aesdec      xmm4, xmm12                         ; v0 round 10
+    movdqu      xmm1, [SOURCE + 144]                ; v9
+    pxor        xmm1, KEY_0                         ; v9
+    aesdec      xmm1, KEY_1                         ; v9 round 1
+    aesdec      xmm6, xmm12                         ; v1 round 10
+    movdqu      xmm2, [SOURCE + 160]                ; v10
+    pxor        xmm2, KEY_0                         ; v10
+    aesdec      xmm2, KEY_1                         ; v10 round 1
+    aesdec      xmm7, xmm12                         ; v2 round 10
+    movdqu      xmm3, [SOURCE + 176]                ; v11
+    pxor        xmm3, KEY_0                         ; v11
+    aesdec      xmm3, KEY_1                         ; v11 round 1
+    aesdec      xmm8, xmm12                         ; v3 round 10
+    aesdec      xmm5, xmm12                         ; v4 round 10
+    aesdec      xmm9, xmm12                         ; v5 round 10
+    aesdec      xmm10, xmm12                        ; v6 round 10
+    aesdec      xmm11, xmm12                        ; v7 round 10
+    movdqu      xmm12, [KEYS + 32]                  ; key 2
+    aesdec      xmm0, xmm12                         ; v8 round 2
+    movdqu      xmm13, [KEYS + 176]                 ; key 11
+    aesdec      xmm4, xmm13                         ; v0 round 11
+    aesdec      xmm1, xmm12                         ; v9 round 2
+    aesdec      xmm6, xmm13                         ; v1 round 11
+    aesdec      xmm2, xmm12                         ; v10 round 2
+    aesdec      xmm7, xmm13                         ; v2 round 11
+    aesdec      xmm3, xmm12                         ; v11 round 2
+    aesdec      xmm8, xmm13                         ; v3 round 11
+    aesdec      xmm5, xmm13                         ; v4 round 11
+    aesdec      xmm9, xmm13                         ; v5 round 11
+    aesdec      xmm10, xmm13                        ; v6 round 11
+    aesdec      xmm11, xmm13                        ; v7 round 11
+    movdqu      xmm12, [KEYS + 48]                  ; key 3
+    aesdec      xmm0, xmm12                         ; v8 round 3
+    movdqu      xmm13, [KEYS + 192]                 ; key 12
+    aesdeclast  xmm4, xmm13                         ; v0 round 12
+    movdqu      [TARGET], xmm4                      ; v0
+    aesdec      xmm1, xmm12                         ; v9 round 3
+    aesdeclast  xmm6, xmm13                         ; v1 round 12
+    movdqu      [TARGET + 16], xmm6                 ; v1
+    aesdec      xmm2, xmm12                         ; v10 round 3
+    aesdeclast  xmm7, xmm13                         ; v2 round 12
+    movdqu      [TARGET + 32], xmm7                 ; v2
+    aesdec      xmm3, xmm12                         ; v11 round 3
+    aesdeclast  xmm8, xmm13                         ; v3 round 12
+    movdqu      [TARGET + 48], xmm8                 ; v3
+    aesdeclast  xmm5, xmm13                         ; v4 round 12
+    movdqu      [TARGET + 64], xmm5                 ; v4
+    aesdeclast  xmm9, xmm13                         ; v5 round 12
+    movdqu      [TARGET + 80], xmm9                 ; v5
+    aesdeclast  xmm10, xmm13                        ; v6 round 12
+    movdqu      [TARGET + 96], xmm10                ; v6
+    aesdeclast  xmm11, xmm13                        ; v7 round 12
+    movdqu      [TARGET + 112], xmm11               ; v7
+    movdqu      xmm4, [KEYS + 64]                   ; key 4
+    aesdec      xmm0, xmm4                          ; v8 round 4
+    aesdec      xmm1, xmm4                          ; v9 round 4
+    aesdec      xmm2, xmm4                          ; v10 round 4
+    aesdec      xmm3, xmm4                          ; v11 round 4
+    movdqu      xmm4, [KEYS + 80]                   ; key 5
+    aesdec      xmm0, xmm4                          ; v8 round 5
+    aesdec      xmm1, xmm4                          ; v9 round 5
+    aesdec      xmm2, xmm4                          ; v10 round 5
+    aesdec      xmm3, xmm4                          ; v11 round 5
+    movdqu      xmm4, [KEYS + 96]                   ; key 6
+    aesdec      xmm0, xmm4                          ; v8 round 6
+    aesdec      xmm1, xmm4                          ; v9 round 6
+    aesdec      xmm2, xmm4                          ; v10 round 6
+    aesdec      xmm3, xmm4                          ; v11 round 6
+    movdqu      xmm4, [KEYS + 112]                  ; key 7
+    aesdec      xmm0, xmm4                          ; v8 round 7
+    aesdec      xmm1, xmm4                          ; v9 round 7
+    aesdec      xmm2, xmm4                          ; v10 round 7
+    aesdec      xmm3, xmm4                          ; v11 round 7
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesdec      xmm0, xmm4                          ; v8 round 8
+    aesdec      xmm1, xmm4                          ; v9 round 8
+    aesdec      xmm2, xmm4                          ; v10 round 8
+    aesdec      xmm3, xmm4                          ; v11 round 8
+    movdqu      xmm4, [KEYS + 144]                  ; key 9
+    aesdec      xmm0, xmm4                          ; v8 round 9
+    aesdec      xmm1, xmm4                          ; v9 round 9
+    aesdec      xmm2, xmm4                          ; v10 round 9
+    aesdec      xmm3, xmm4                          ; v11 round 9
+    add         SOURCE, 192
+    add         TARGET, 192
+    sub         COUNT, 12
+    cmp         COUNT, 12
+    jb          .loop_drain
     align       64
 .loop:
+    prefetcht0  [SOURCE + 512]
+    movdqu      xmm4, [SOURCE]                      ; v0
+    pxor        xmm4, KEY_0                         ; v0
+    aesdec      xmm4, KEY_1                         ; v0 round 1
+    movdqu      xmm5, [KEYS + 160]                  ; key 10
+    aesdec      xmm0, xmm5                          ; v8 round 10
+    movdqu      xmm6, [SOURCE + 16]                 ; v1
+    pxor        xmm6, KEY_0                         ; v1
+    aesdec      xmm6, KEY_1                         ; v1 round 1
+    aesdec      xmm1, xmm5                          ; v9 round 10
+    movdqu      xmm7, [SOURCE + 32]                 ; v2
+    pxor        xmm7, KEY_0                         ; v2
+    aesdec      xmm7, KEY_1                         ; v2 round 1
+    aesdec      xmm2, xmm5                          ; v10 round 10
+    movdqu      xmm8, [SOURCE + 48]                 ; v3
+    pxor        xmm8, KEY_0                         ; v3
+    aesdec      xmm8, KEY_1                         ; v3 round 1
+    aesdec      xmm3, xmm5                          ; v11 round 10
+    movdqu      xmm5, [SOURCE + 64]                 ; v4
+    pxor        xmm5, KEY_0                         ; v4
+    aesdec      xmm5, KEY_1                         ; v4 round 1
+    movdqu      xmm9, [SOURCE + 80]                 ; v5
+    pxor        xmm9, KEY_0                         ; v5
+    aesdec      xmm9, KEY_1                         ; v5 round 1
+    movdqu      xmm10, [SOURCE + 96]                ; v6
+    pxor        xmm10, KEY_0                        ; v6
+    aesdec      xmm10, KEY_1                        ; v6 round 1
+    movdqu      xmm11, [SOURCE + 112]               ; v7
+    pxor        xmm11, KEY_0                        ; v7
+    aesdec      xmm11, KEY_1                        ; v7 round 1
+    movdqu      xmm12, [KEYS + 32]                  ; key 2
+    aesdec      xmm4, xmm12                         ; v0 round 2
+    movdqu      xmm13, [KEYS + 176]                 ; key 11
+    aesdec      xmm0, xmm13                         ; v8 round 11
+    aesdec      xmm6, xmm12                         ; v1 round 2
+    aesdec      xmm1, xmm13                         ; v9 round 11
+    aesdec      xmm7, xmm12                         ; v2 round 2
+    aesdec      xmm2, xmm13                         ; v10 round 11
+    aesdec      xmm8, xmm12                         ; v3 round 2
+    aesdec      xmm3, xmm13                         ; v11 round 11
+    aesdec      xmm5, xmm12                         ; v4 round 2
+    aesdec      xmm9, xmm12                         ; v5 round 2
+    aesdec      xmm10, xmm12                        ; v6 round 2
+    aesdec      xmm11, xmm12                        ; v7 round 2
+    movdqu      xmm12, [KEYS + 48]                  ; key 3
+    aesdec      xmm4, xmm12                         ; v0 round 3
+    movdqu      xmm13, [KEYS + 192]                 ; key 12
+    aesdeclast  xmm0, xmm13                         ; v8 round 12
+    movdqu      [TARGET - 64], xmm0                 ; v8
+    aesdec      xmm6, xmm12                         ; v1 round 3
+    aesdeclast  xmm1, xmm13                         ; v9 round 12
+    movdqu      [TARGET - 48], xmm1                 ; v9
+    aesdec      xmm7, xmm12                         ; v2 round 3
+    aesdeclast  xmm2, xmm13                         ; v10 round 12
+    movdqu      [TARGET - 32], xmm2                 ; v10
+    aesdec      xmm8, xmm12                         ; v3 round 3
+    aesdeclast  xmm3, xmm13                         ; v11 round 12
+    movdqu      [TARGET - 16], xmm3                 ; v11
+    aesdec      xmm5, xmm12                         ; v4 round 3
+    aesdec      xmm9, xmm12                         ; v5 round 3
+    aesdec      xmm10, xmm12                        ; v6 round 3
+    aesdec      xmm11, xmm12                        ; v7 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesdec      xmm4, xmm0                          ; v0 round 4
+    aesdec      xmm6, xmm0                          ; v1 round 4
+    aesdec      xmm7, xmm0                          ; v2 round 4
+    aesdec      xmm8, xmm0                          ; v3 round 4
+    prefetcht0  [SOURCE + 576]
+    aesdec      xmm5, xmm0                          ; v4 round 4
+    aesdec      xmm9, xmm0                          ; v5 round 4
+    aesdec      xmm10, xmm0                         ; v6 round 4
+    aesdec      xmm11, xmm0                         ; v7 round 4
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesdec      xmm4, xmm0                          ; v0 round 5
+    aesdec      xmm6, xmm0                          ; v1 round 5
+    aesdec      xmm7, xmm0                          ; v2 round 5
+    aesdec      xmm8, xmm0                          ; v3 round 5
+    aesdec      xmm5, xmm0                          ; v4 round 5
+    aesdec      xmm9, xmm0                          ; v5 round 5
+    aesdec      xmm10, xmm0                         ; v6 round 5
+    aesdec      xmm11, xmm0                         ; v7 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesdec      xmm4, xmm0                          ; v0 round 6
+    aesdec      xmm6, xmm0                          ; v1 round 6
+    aesdec      xmm7, xmm0                          ; v2 round 6
+    aesdec      xmm8, xmm0                          ; v3 round 6
+    aesdec      xmm5, xmm0                          ; v4 round 6
+    aesdec      xmm9, xmm0                          ; v5 round 6
+    aesdec      xmm10, xmm0                         ; v6 round 6
+    aesdec      xmm11, xmm0                         ; v7 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesdec      xmm4, xmm0                          ; v0 round 7
+    aesdec      xmm6, xmm0                          ; v1 round 7
+    aesdec      xmm7, xmm0                          ; v2 round 7
+    aesdec      xmm8, xmm0                          ; v3 round 7
+    aesdec      xmm5, xmm0                          ; v4 round 7
+    aesdec      xmm9, xmm0                          ; v5 round 7
+    aesdec      xmm10, xmm0                         ; v6 round 7
+    aesdec      xmm11, xmm0                         ; v7 round 7
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesdec      xmm4, xmm0                          ; v0 round 8
+    aesdec      xmm6, xmm0                          ; v1 round 8
+    aesdec      xmm7, xmm0                          ; v2 round 8
+    aesdec      xmm8, xmm0                          ; v3 round 8
+    aesdec      xmm5, xmm0                          ; v4 round 8
+    aesdec      xmm9, xmm0                          ; v5 round 8
+    aesdec      xmm10, xmm0                         ; v6 round 8
+    aesdec      xmm11, xmm0                         ; v7 round 8
+    movdqu      xmm0, [KEYS + 144]                  ; key 9
+    aesdec      xmm4, xmm0                          ; v0 round 9
+    aesdec      xmm6, xmm0                          ; v1 round 9
+    aesdec      xmm7, xmm0                          ; v2 round 9
+    aesdec      xmm8, xmm0                          ; v3 round 9
+    aesdec      xmm5, xmm0                          ; v4 round 9
+    aesdec      xmm9, xmm0                          ; v5 round 9
+    aesdec      xmm10, xmm0                         ; v6 round 9
+    aesdec      xmm11, xmm0                         ; v7 round 9
+    movdqu      xmm0, [SOURCE + 128]                ; v8
+    pxor        xmm0, KEY_0                         ; v8
+    aesdec      xmm0, KEY_1                         ; v8 round 1
+    movdqu      xmm12, [KEYS + 160]                 ; key 10
+    aesdec      xmm4, xmm12                         ; v0 round 10
+    movdqu      xmm1, [SOURCE + 144]                ; v9
+    pxor        xmm1, KEY_0                         ; v9
+    aesdec      xmm1, KEY_1                         ; v9 round 1
+    aesdec      xmm6, xmm12                         ; v1 round 10
+    movdqu      xmm2, [SOURCE + 160]                ; v10
+    pxor        xmm2, KEY_0                         ; v10
+    aesdec      xmm2, KEY_1                         ; v10 round 1
+    aesdec      xmm7, xmm12                         ; v2 round 10
+    movdqu      xmm3, [SOURCE + 176]                ; v11
+    pxor        xmm3, KEY_0                         ; v11
+    aesdec      xmm3, KEY_1                         ; v11 round 1
+    aesdec      xmm8, xmm12                         ; v3 round 10
+    aesdec      xmm5, xmm12                         ; v4 round 10
+    aesdec      xmm9, xmm12                         ; v5 round 10
+    prefetcht0  [SOURCE + 640]
+    aesdec      xmm10, xmm12                        ; v6 round 10
+    aesdec      xmm11, xmm12                        ; v7 round 10
+    movdqu      xmm12, [KEYS + 32]                  ; key 2
+    aesdec      xmm0, xmm12                         ; v8 round 2
+    movdqu      xmm13, [KEYS + 176]                 ; key 11
+    aesdec      xmm4, xmm13                         ; v0 round 11
+    aesdec      xmm1, xmm12                         ; v9 round 2
+    aesdec      xmm6, xmm13                         ; v1 round 11
+    aesdec      xmm2, xmm12                         ; v10 round 2
+    aesdec      xmm7, xmm13                         ; v2 round 11
+    aesdec      xmm3, xmm12                         ; v11 round 2
+    aesdec      xmm8, xmm13                         ; v3 round 11
+    aesdec      xmm5, xmm13                         ; v4 round 11
+    aesdec      xmm9, xmm13                         ; v5 round 11
+    aesdec      xmm10, xmm13                        ; v6 round 11
+    aesdec      xmm11, xmm13                        ; v7 round 11
+    movdqu      xmm12, [KEYS + 48]                  ; key 3
+    aesdec      xmm0, xmm12                         ; v8 round 3
+    movdqu      xmm13, [KEYS + 192]                 ; key 12
+    aesdeclast  xmm4, xmm13                         ; v0 round 12
+    movdqu      [TARGET], xmm4                      ; v0
+    aesdec      xmm1, xmm12                         ; v9 round 3
+    aesdeclast  xmm6, xmm13                         ; v1 round 12
+    movdqu      [TARGET + 16], xmm6                 ; v1
+    aesdec      xmm2, xmm12                         ; v10 round 3
+    aesdeclast  xmm7, xmm13                         ; v2 round 12
+    movdqu      [TARGET + 32], xmm7                 ; v2
+    aesdec      xmm3, xmm12                         ; v11 round 3
+    aesdeclast  xmm8, xmm13                         ; v3 round 12
+    movdqu      [TARGET + 48], xmm8                 ; v3
+    aesdeclast  xmm5, xmm13                         ; v4 round 12
+    movdqu      [TARGET + 64], xmm5                 ; v4
+    aesdeclast  xmm9, xmm13                         ; v5 round 12
+    movdqu      [TARGET + 80], xmm9                 ; v5
+    aesdeclast  xmm10, xmm13                        ; v6 round 12
+    movdqu      [TARGET + 96], xmm10                ; v6
+    aesdeclast  xmm11, xmm13                        ; v7 round 12
+    movdqu      [TARGET + 112], xmm11               ; v7
+    movdqu      xmm4, [KEYS + 64]                   ; key 4
+    aesdec      xmm0, xmm4                          ; v8 round 4
+    aesdec      xmm1, xmm4                          ; v9 round 4
+    aesdec      xmm2, xmm4                          ; v10 round 4
+    aesdec      xmm3, xmm4                          ; v11 round 4
+    movdqu      xmm4, [KEYS + 80]                   ; key 5
+    aesdec      xmm0, xmm4                          ; v8 round 5
+    aesdec      xmm1, xmm4                          ; v9 round 5
+    aesdec      xmm2, xmm4                          ; v10 round 5
+    aesdec      xmm3, xmm4                          ; v11 round 5
+    movdqu      xmm4, [KEYS + 96]                   ; key 6
+    aesdec      xmm0, xmm4                          ; v8 round 6
+    aesdec      xmm1, xmm4                          ; v9 round 6
+    aesdec      xmm2, xmm4                          ; v10 round 6
+    aesdec      xmm3, xmm4                          ; v11 round 6
+    movdqu      xmm4, [KEYS + 112]                  ; key 7
+    aesdec      xmm0, xmm4                          ; v8 round 7
+    aesdec      xmm1, xmm4                          ; v9 round 7
+    aesdec      xmm2, xmm4                          ; v10 round 7
+    aesdec      xmm3, xmm4                          ; v11 round 7
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesdec      xmm0, xmm4                          ; v8 round 8
+    aesdec      xmm1, xmm4                          ; v9 round 8
+    aesdec      xmm2, xmm4                          ; v10 round 8
+    aesdec      xmm3, xmm4                          ; v11 round 8
+    movdqu      xmm4, [KEYS + 144]                  ; key 9
+    aesdec      xmm0, xmm4                          ; v8 round 9
+    aesdec      xmm1, xmm4                          ; v9 round 9
+    aesdec      xmm2, xmm4                          ; v10 round 9
+    aesdec      xmm3, xmm4                          ; v11 round 9
+    add         SOURCE, 192
+    add         TARGET, 192
+    sub         COUNT, 12
+    cmp         COUNT, 12
+    jae         .loop
+.loop_drain:
+    movdqu      xmm5, [KEYS + 160]                  ; key 10
+    aesdec      xmm0, xmm5                          ; v8 round 10
+    aesdec      xmm1, xmm5                          ; v9 round 10
+    aesdec      xmm2, xmm5                          ; v10 round 10
+    aesdec      xmm3, xmm5                          ; v11 round 10
+    movdqu      xmm13, [KEYS + 176]                 ; key 11
+    aesdec      xmm0, xmm13                         ; v8 round 11
+    aesdec      xmm1, xmm13                         ; v9 round 11
+    aesdec      xmm2, xmm13                         ; v10 round 11
+    aesdec      xmm3, xmm13                         ; v11 round 11
+    movdqu      xmm13, [KEYS + 192]                 ; key 12
+    aesdeclast  xmm0, xmm13                         ; v8 round 12
+    movdqu      [TARGET - 64], xmm0                 ; v8
+    aesdeclast  xmm1, xmm13                         ; v9 round 12
+    movdqu      [TARGET - 48], xmm1                 ; v9
+    aesdeclast  xmm2, xmm13                         ; v10 round 12
+    movdqu      [TARGET - 32], xmm2                 ; v10
+    aesdeclast  xmm3, xmm13                         ; v11 round 12
+    movdqu      [TARGET - 16], xmm3                 ; v11
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
     movdqu      xmm0, [SOURCE]                      ; v0
     pxor        xmm0, KEY_0                         ; v0
     aesdec      xmm0, KEY_1                         ; v0 round 1
@@ -1196,46 +2261,51 @@ KERNEL_BEGIN aesni_ecb_decrypt_192_aesni, sse
     movdqu      xmm7, [SOURCE + 112]                ; v7
     pxor        xmm7, KEY_0                         ; v7
     aesdec      xmm7, KEY_1                         ; v7 round 1
-    aesdec      xmm0, KEY_2                         ; v0 round 2
-    aesdec      xmm1, KEY_2                         ; v1 round 2
-    aesdec      xmm2, KEY_2                         ; v2 round 2
-    aesdec      xmm3, KEY_2                         ; v3 round 2
-    aesdec      xmm4, KEY_2                         ; v4 round 2
-    aesdec      xmm5, KEY_2                         ; v5 round 2
-    aesdec      xmm6, KEY_2                         ; v6 round 2
-    aesdec      xmm7, KEY_2                         ; v7 round 2
-    aesdec      xmm0, KEY_3                         ; v0 round 3
-    aesdec      xmm1, KEY_3                         ; v1 round 3
-    aesdec      xmm2, KEY_3                         ; v2 round 3
-    aesdec      xmm3, KEY_3                         ; v3 round 3
-    aesdec      xmm4, KEY_3                         ; v4 round 3
-    aesdec      xmm5, KEY_3                         ; v5 round 3
-    aesdec      xmm6, KEY_3                         ; v6 round 3
-    aesdec      xmm7, KEY_3                         ; v7 round 3
-    aesdec      xmm0, KEY_4                         ; v0 round 4
-    aesdec      xmm1, KEY_4                         ; v1 round 4
-    aesdec      xmm2, KEY_4                         ; v2 round 4
-    aesdec      xmm3, KEY_4                         ; v3 round 4
-    aesdec      xmm4, KEY_4                         ; v4 round 4
-    aesdec      xmm5, KEY_4                         ; v5 round 4
-    aesdec      xmm6, KEY_4                         ; v6 round 4
-    aesdec      xmm7, KEY_4                         ; v7 round 4
-    aesdec      xmm0, KEY_5                         ; v0 round 5
-    aesdec      xmm1, KEY_5                         ; v1 round 5
-    aesdec      xmm2, KEY_5                         ; v2 round 5
-    aesdec      xmm3, KEY_5                         ; v3 round 5
-    aesdec      xmm4, KEY_5                         ; v4 round 5
-    aesdec      xmm5, KEY_5                         ; v5 round 5
-    aesdec      xmm6, KEY_5                         ; v6 round 5
-    aesdec      xmm7, KEY_5                         ; v7 round 5
-    aesdec      xmm0, KEY_6                         ; v0 round 6
-    aesdec      xmm1, KEY_6                         ; v1 round 6
-    aesdec      xmm2, KEY_6                         ; v2 round 6
-    aesdec      xmm3, KEY_6                         ; v3 round 6
-    aesdec      xmm4, KEY_6                         ; v4 round 6
-    aesdec      xmm5, KEY_6                         ; v5 round 6
-    aesdec      xmm6, KEY_6                         ; v6 round 6
-    aesdec      xmm7, KEY_6                         ; v7 round 6
+    movdqu      xmm8, [KEYS + 32]                   ; key 2
+    aesdec      xmm0, xmm8                          ; v0 round 2
+    aesdec      xmm1, xmm8                          ; v1 round 2
+    aesdec      xmm2, xmm8                          ; v2 round 2
+    aesdec      xmm3, xmm8                          ; v3 round 2
+    aesdec      xmm4, xmm8                          ; v4 round 2
+    aesdec      xmm5, xmm8                          ; v5 round 2
+    aesdec      xmm6, xmm8                          ; v6 round 2
+    aesdec      xmm7, xmm8                          ; v7 round 2
+    movdqu      xmm8, [KEYS + 48]                   ; key 3
+    aesdec      xmm0, xmm8                          ; v0 round 3
+    aesdec      xmm1, xmm8                          ; v1 round 3
+    aesdec      xmm2, xmm8                          ; v2 round 3
+    aesdec      xmm3, xmm8                          ; v3 round 3
+    aesdec      xmm4, xmm8                          ; v4 round 3
+    aesdec      xmm5, xmm8                          ; v5 round 3
+    aesdec      xmm6, xmm8                          ; v6 round 3
+    aesdec      xmm7, xmm8                          ; v7 round 3
+    movdqu      xmm8, [KEYS + 64]                   ; key 4
+    aesdec      xmm0, xmm8                          ; v0 round 4
+    aesdec      xmm1, xmm8                          ; v1 round 4
+    aesdec      xmm2, xmm8                          ; v2 round 4
+    aesdec      xmm3, xmm8                          ; v3 round 4
+    aesdec      xmm4, xmm8                          ; v4 round 4
+    aesdec      xmm5, xmm8                          ; v5 round 4
+    aesdec      xmm6, xmm8                          ; v6 round 4
+    aesdec      xmm7, xmm8                          ; v7 round 4
+    movdqu      xmm8, [KEYS + 80]                   ; key 5
+    aesdec      xmm0, xmm8                          ; v0 round 5
+    aesdec      xmm1, xmm8                          ; v1 round 5
+    aesdec      xmm2, xmm8                          ; v2 round 5
+    aesdec      xmm3, xmm8                          ; v3 round 5
+    aesdec      xmm4, xmm8                          ; v4 round 5
+    aesdec      xmm5, xmm8                          ; v5 round 5
+    aesdec      xmm6, xmm8                          ; v6 round 5
+    aesdec      xmm7, xmm8                          ; v7 round 5
+    movdqu      xmm8, [KEYS + 96]                   ; key 6
+    aesdec      xmm0, xmm8                          ; v0 round 6
+    aesdec      xmm1, xmm8                          ; v1 round 6
+    aesdec      xmm2, xmm8                          ; v2 round 6
+    aesdec      xmm3, xmm8                          ; v3 round 6
+    aesdec      xmm4, xmm8                          ; v4 round 6
+    aesdec      xmm5, xmm8                          ; v5 round 6
+    aesdec      xmm6, xmm8                          ; v6 round 6
+    aesdec      xmm7, xmm8                          ; v7 round 6
     movdqu      xmm8, [KEYS + 112]                  ; key 7
     aesdec      xmm0, xmm8                          ; v0 round 7
     aesdec      xmm1, xmm8                          ; v1 round 7
@@ -1301,9 +2371,7 @@ KERNEL_BEGIN aesni_ecb_decrypt_192_aesni, sse
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
@@ -1319,26 +2387,31 @@ KERNEL_BEGIN aesni_ecb_decrypt_192_aesni, sse
     movdqu      xmm3, [SOURCE + 48]                 ; v3
     pxor        xmm3, KEY_0                         ; v3
     aesdec      xmm3, KEY_1                         ; v3 round 1
-    aesdec      xmm0, KEY_2                         ; v0 round 2
-    aesdec      xmm1, KEY_2                         ; v1 round 2
-    aesdec      xmm2, KEY_2                         ; v2 round 2
-    aesdec      xmm3, KEY_2                         ; v3 round 2
-    aesdec      xmm0, KEY_3                         ; v0 round 3
-    aesdec      xmm1, KEY_3                         ; v1 round 3
-    aesdec      xmm2, KEY_3                         ; v2 round 3
-    aesdec      xmm3, KEY_3                         ; v3 round 3
-    aesdec      xmm0, KEY_4                         ; v0 round 4
-    aesdec      xmm1, KEY_4                         ; v1 round 4
-    aesdec      xmm2, KEY_4                         ; v2 round 4
-    aesdec      xmm3, KEY_4                         ; v3 round 4
-    aesdec      xmm0, KEY_5                         ; v0 round 5
-    aesdec      xmm1, KEY_5                         ; v1 round 5
-    aesdec      xmm2, KEY_5                         ; v2 round 5
-    aesdec      xmm3, KEY_5                         ; v3 round 5
-    aesdec      xmm0, KEY_6                         ; v0 round 6
-    aesdec      xmm1, KEY_6                         ; v1 round 6
-    aesdec      xmm2, KEY_6                         ; v2 round 6
-    aesdec      xmm3, KEY_6                         ; v3 round 6
+    movdqu      xmm4, [KEYS + 32]                   ; key 2
+    aesdec      xmm0, xmm4                          ; v0 round 2
+    aesdec      xmm1, xmm4                          ; v1 round 2
+    aesdec      xmm2, xmm4                          ; v2 round 2
+    aesdec      xmm3, xmm4                          ; v3 round 2
+    movdqu      xmm4, [KEYS + 48]                   ; key 3
+    aesdec      xmm0, xmm4                          ; v0 round 3
+    aesdec      xmm1, xmm4                          ; v1 round 3
+    aesdec      xmm2, xmm4                          ; v2 round 3
+    aesdec      xmm3, xmm4                          ; v3 round 3
+    movdqu      xmm4, [KEYS + 64]                   ; key 4
+    aesdec      xmm0, xmm4                          ; v0 round 4
+    aesdec      xmm1, xmm4                          ; v1 round 4
+    aesdec      xmm2, xmm4                          ; v2 round 4
+    aesdec      xmm3, xmm4                          ; v3 round 4
+    movdqu      xmm4, [KEYS + 80]                   ; key 5
+    aesdec      xmm0, xmm4                          ; v0 round 5
+    aesdec      xmm1, xmm4                          ; v1 round 5
+    aesdec      xmm2, xmm4                          ; v2 round 5
+    aesdec      xmm3, xmm4                          ; v3 round 5
+    movdqu      xmm4, [KEYS + 96]                   ; key 6
+    aesdec      xmm0, xmm4                          ; v0 round 6
+    aesdec      xmm1, xmm4                          ; v1 round 6
+    aesdec      xmm2, xmm4                          ; v2 round 6
+    aesdec      xmm3, xmm4                          ; v3 round 6
     movdqu      xmm4, [KEYS + 112]                  ; key 7
     aesdec      xmm0, xmm4                          ; v0 round 7
     aesdec      xmm1, xmm4                          ; v1 round 7
@@ -1386,16 +2459,21 @@ KERNEL_BEGIN aesni_ecb_decrypt_192_aesni, sse
     movdqu      xmm1, [SOURCE + 16]                 ; v1
     pxor        xmm1, KEY_0                         ; v1
     aesdec      xmm1, KEY_1                         ; v1 round 1
-    aesdec      xmm0, KEY_2                         ; v0 round 2
-    aesdec      xmm1, KEY_2                         ; v1 round 2
-    aesdec      xmm0, KEY_3                         ; v0 round 3
-    aesdec      xmm1, KEY_3                         ; v1 round 3
-    aesdec      xmm0, KEY_4                         ; v0 round 4
-    aesdec      xmm1, KEY_4                         ; v1 round 4
-    aesdec      xmm0, KEY_5                         ; v0 round 5
-    aesdec      xmm1, KEY_5                         ; v1 round 5
-    aesdec      xmm0, KEY_6                         ; v0 round 6
-    aesdec      xmm1, KEY_6                         ; v1 round 6
+    movdqu      xmm2, [KEYS + 32]                   ; key 2
+    aesdec      xmm0, xmm2                          ; v0 round 2
+    aesdec      xmm1, xmm2                          ; v1 round 2
+    movdqu      xmm2, [KEYS + 48]                   ; key 3
+    aesdec      xmm0, xmm2                          ; v0 round 3
+    aesdec      xmm1, xmm2                          ; v1 round 3
+    movdqu      xmm2, [KEYS + 64]                   ; key 4
+    aesdec      xmm0, xmm2                          ; v0 round 4
+    aesdec      xmm1, xmm2                          ; v1 round 4
+    movdqu      xmm2, [KEYS + 80]                   ; key 5
+    aesdec      xmm0, xmm2                          ; v0 round 5
+    aesdec      xmm1, xmm2                          ; v1 round 5
+    movdqu      xmm2, [KEYS + 96]                   ; key 6
+    aesdec      xmm0, xmm2                          ; v0 round 6
+    aesdec      xmm1, xmm2                          ; v1 round 6
     movdqu      xmm2, [KEYS + 112]                  ; key 7
     aesdec      xmm0, xmm2                          ; v0 round 7
     aesdec      xmm1, xmm2                          ; v1 round 7
@@ -1426,11 +2504,11 @@ KERNEL_BEGIN aesni_ecb_decrypt_192_aesni, sse
     movdqu      xmm0, [SOURCE]
     pxor        xmm0, KEY_0
     aesdec      xmm0, KEY_1                         ; round 1
-    aesdec      xmm0, KEY_2                         ; round 2
-    aesdec      xmm0, KEY_3                         ; round 3
-    aesdec      xmm0, KEY_4                         ; round 4
-    aesdec      xmm0, KEY_5                         ; round 5
-    aesdec      xmm0, KEY_6                         ; round 6
+    aesdec      xmm0, [KEYS + 32]                   ; round 2
+    aesdec      xmm0, [KEYS + 48]                   ; round 3
+    aesdec      xmm0, [KEYS + 64]                   ; round 4
+    aesdec      xmm0, [KEYS + 80]                   ; round 5
+    aesdec      xmm0, [KEYS + 96]                   ; round 6
     aesdec      xmm0, [KEYS + 112]                  ; round 7
     aesdec      xmm0, [KEYS + 128]                  ; round 8
     aesdec      xmm0, [KEYS + 144]                  ; round 9

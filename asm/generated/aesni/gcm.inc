@@ -2,180 +2,448 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; GCM: CTR wrapping in 32 bits, and GHASH of the output.
-; 8 vector(s) a turn, 2 stage(s), 3 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 3 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_encrypt_128_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
 %define COUNTER xmm15
 %define HASH xmm14
-%define BYTE_SWAP xmm13
-%define KEY_0 xmm12
-%define KEY_1 xmm11
-    movdqu      BYTE_SWAP, [byte_swap]
-    movdqu      KEY_0, [KEYS]
-    movdqu      KEY_1, [KEYS + 16]
     movdqu      HASH, [STATE + 32]
     movdqu      COUNTER, [STATE + 16]               ; counter
-    cmp         COUNT, 8
+    cmp         COUNT, 16
     jb          .rest
     ; Fill the pipeline.
-    movdqa      xmm0, COUNTER
-    pshufb      xmm0, BYTE_SWAP                     ; v0
-    pxor        xmm0, KEY_0                         ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
-    movdqu      xmm1, [count_1]                     ; count 1
-    movdqa      xmm2, COUNTER
-    paddd       xmm2, xmm1                          ; v0
-    movdqa      xmm3, xmm2
-    pshufb      xmm3, BYTE_SWAP                     ; v1
-    pxor        xmm3, KEY_0                         ; v1
-    aesenc      xmm3, KEY_1                         ; v1 round 1
-    paddd       xmm2, xmm1                          ; v1
-    movdqa      xmm4, xmm2
-    pshufb      xmm4, BYTE_SWAP                     ; v2
-    pxor        xmm4, KEY_0                         ; v2
-    aesenc      xmm4, KEY_1                         ; v2 round 1
-    paddd       xmm2, xmm1                          ; v2
-    movdqa      xmm1, xmm2
-    pshufb      xmm1, BYTE_SWAP                     ; v3
-    pxor        xmm1, KEY_0                         ; v3
-    aesenc      xmm1, KEY_1                         ; v3 round 1
-    movdqu      xmm5, [KEYS + 32]                   ; key 2
-    aesenc      xmm0, xmm5                          ; v0 round 2
-    aesenc      xmm3, xmm5                          ; v1 round 2
-    aesenc      xmm4, xmm5                          ; v2 round 2
-    aesenc      xmm1, xmm5                          ; v3 round 2
-    movdqu      xmm5, [KEYS + 48]                   ; key 3
-    aesenc      xmm0, xmm5                          ; v0 round 3
-    aesenc      xmm3, xmm5                          ; v1 round 3
-    aesenc      xmm4, xmm5                          ; v2 round 3
-    aesenc      xmm1, xmm5                          ; v3 round 3
-    movdqu      xmm5, [KEYS + 64]                   ; key 4
-    aesenc      xmm0, xmm5                          ; v0 round 4
-    aesenc      xmm3, xmm5                          ; v1 round 4
-    aesenc      xmm4, xmm5                          ; v2 round 4
-    aesenc      xmm1, xmm5                          ; v3 round 4
-    movdqu      xmm5, [KEYS + 80]                   ; key 5
-    aesenc      xmm0, xmm5                          ; v0 round 5
-    aesenc      xmm3, xmm5                          ; v1 round 5
-    aesenc      xmm4, xmm5                          ; v2 round 5
-    aesenc      xmm1, xmm5                          ; v3 round 5
-    movdqu      xmm5, [KEYS + 96]                   ; key 6
-    aesenc      xmm0, xmm5                          ; v0 round 6
-    aesenc      xmm3, xmm5                          ; v1 round 6
-    aesenc      xmm4, xmm5                          ; v2 round 6
-    aesenc      xmm1, xmm5                          ; v3 round 6
-    movdqu      xmm5, [KEYS + 112]                  ; key 7
-    aesenc      xmm0, xmm5                          ; v0 round 7
-    aesenc      xmm3, xmm5                          ; v1 round 7
-    aesenc      xmm4, xmm5                          ; v2 round 7
-    aesenc      xmm1, xmm5                          ; v3 round 7
-    movdqu      xmm5, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm5                          ; v0 round 8
-    aesenc      xmm3, xmm5                          ; v1 round 8
-    aesenc      xmm4, xmm5                          ; v2 round 8
-    aesenc      xmm1, xmm5                          ; v3 round 8
-    movdqu      xmm5, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm5                          ; v0 round 9
-    aesenc      xmm3, xmm5                          ; v1 round 9
-    aesenc      xmm4, xmm5                          ; v2 round 9
-    aesenc      xmm1, xmm5                          ; v3 round 9
-    movdqu      xmm5, [SOURCE]                      ; v0
-    movdqu      xmm6, [KEYS + 160]                  ; key 10
-    pxor        xmm5, xmm6                          ; v0
-    aesenclast  xmm0, xmm5                          ; v0 round 10
-    movdqu      [TARGET], xmm0                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm6                          ; v1
-    aesenclast  xmm3, xmm0                          ; v1 round 10
-    movdqu      [TARGET + 16], xmm3                 ; v1
-    movdqu      xmm5, [SOURCE + 32]                 ; v2
-    pxor        xmm5, xmm6                          ; v2
-    aesenclast  xmm4, xmm5                          ; v2 round 10
-    movdqu      [TARGET + 32], xmm4                 ; v2
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm4, xmm6                          ; v3
-    aesenclast  xmm1, xmm4                          ; v3 round 10
-    movdqu      [TARGET + 48], xmm1                 ; v3
-    movdqu      xmm1, [count_1]                     ; count 1
-    paddd       xmm2, xmm1                          ; v3
-    movdqa      xmm4, xmm2
-    paddd       xmm4, xmm1                          ; v4
-    movdqa      xmm5, xmm4
-    paddd       xmm5, xmm1                          ; v5
-    movdqa      xmm6, xmm5
-    paddd       xmm6, xmm1                          ; v6
-    movdqa      COUNTER, xmm6
-    paddd       COUNTER, xmm1                       ; v7
-    pshufb      xmm2, BYTE_SWAP                     ; v4
-    pxor        xmm2, KEY_0                         ; v4
-    aesenc      xmm2, KEY_1                         ; v4 round 1
-    pshufb      xmm4, BYTE_SWAP                     ; v5
-    pxor        xmm4, KEY_0                         ; v5
-    aesenc      xmm4, KEY_1                         ; v5 round 1
-    pshufb      xmm5, BYTE_SWAP                     ; v6
-    pxor        xmm5, KEY_0                         ; v6
-    aesenc      xmm5, KEY_1                         ; v6 round 1
-    pshufb      xmm6, BYTE_SWAP                     ; v7
-    pxor        xmm6, KEY_0                         ; v7
-    aesenc      xmm6, KEY_1                         ; v7 round 1
-    movdqu      xmm3, [KEYS + 32]                   ; key 2
-    aesenc      xmm2, xmm3                          ; v4 round 2
-    aesenc      xmm4, xmm3                          ; v5 round 2
-    aesenc      xmm5, xmm3                          ; v6 round 2
-    aesenc      xmm6, xmm3                          ; v7 round 2
-    movdqu      xmm3, [KEYS + 48]                   ; key 3
-    aesenc      xmm2, xmm3                          ; v4 round 3
-    aesenc      xmm4, xmm3                          ; v5 round 3
-    aesenc      xmm5, xmm3                          ; v6 round 3
-    aesenc      xmm6, xmm3                          ; v7 round 3
-    movdqu      xmm3, [KEYS + 64]                   ; key 4
-    aesenc      xmm2, xmm3                          ; v4 round 4
-    aesenc      xmm4, xmm3                          ; v5 round 4
-    aesenc      xmm5, xmm3                          ; v6 round 4
-    aesenc      xmm6, xmm3                          ; v7 round 4
-    movdqu      xmm3, [KEYS + 80]                   ; key 5
-    aesenc      xmm2, xmm3                          ; v4 round 5
-    aesenc      xmm4, xmm3                          ; v5 round 5
-    aesenc      xmm5, xmm3                          ; v6 round 5
-    aesenc      xmm6, xmm3                          ; v7 round 5
-    movdqu      xmm3, [KEYS + 96]                   ; key 6
-    aesenc      xmm2, xmm3                          ; v4 round 6
-    aesenc      xmm4, xmm3                          ; v5 round 6
-    aesenc      xmm5, xmm3                          ; v6 round 6
-    aesenc      xmm6, xmm3                          ; v7 round 6
-    movdqu      xmm3, [KEYS + 112]                  ; key 7
-    aesenc      xmm2, xmm3                          ; v4 round 7
-    aesenc      xmm4, xmm3                          ; v5 round 7
-    aesenc      xmm5, xmm3                          ; v6 round 7
-    aesenc      xmm6, xmm3                          ; v7 round 7
+    movdqa      xmm7, COUNTER
+    pshufb      xmm7, [byte_swap]                   ; v0
+    pxor        xmm7, [KEYS]                        ; v0
+    aesenc      xmm7, [KEYS + 16]                   ; v0 round 1
+    movdqu      xmm2, [count_1]                     ; count 1
+    movdqa      xmm9, COUNTER
+    paddd       xmm9, xmm2                          ; v0
+    movdqu      xmm3, [byte_swap]                   ; byte swap
+    movdqa      xmm4, xmm9
+    pshufb      xmm4, xmm3                          ; v1
+    movdqu      xmm10, [KEYS]                       ; key 0
+    pxor        xmm4, xmm10                         ; v1
+    movdqu      xmm11, [KEYS + 16]                  ; key 1
+    aesenc      xmm4, xmm11                         ; v1 round 1
+    paddd       xmm9, xmm2                          ; v1
+    movdqa      xmm12, xmm9
+    pshufb      xmm12, xmm3                         ; v2
+    pxor        xmm12, xmm10                        ; v2
+    aesenc      xmm12, xmm11                        ; v2 round 1
+    paddd       xmm9, xmm2                          ; v2
+    movdqa      xmm6, xmm9
+    pshufb      xmm6, xmm3                          ; v3
+    pxor        xmm6, xmm10                         ; v3
+    aesenc      xmm6, xmm11                         ; v3 round 1
+    movdqu      xmm1, [KEYS + 32]                   ; key 2
+    aesenc      xmm7, xmm1                          ; v0 round 2
+    aesenc      xmm4, xmm1                          ; v1 round 2
+    aesenc      xmm12, xmm1                         ; v2 round 2
+    aesenc      xmm6, xmm1                          ; v3 round 2
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesenc      xmm7, xmm0                          ; v0 round 3
+    aesenc      xmm4, xmm0                          ; v1 round 3
+    aesenc      xmm12, xmm0                         ; v2 round 3
+    aesenc      xmm6, xmm0                          ; v3 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm7, xmm0                          ; v0 round 4
+    aesenc      xmm4, xmm0                          ; v1 round 4
+    aesenc      xmm12, xmm0                         ; v2 round 4
+    aesenc      xmm6, xmm0                          ; v3 round 4
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesenc      xmm7, xmm0                          ; v0 round 5
+    aesenc      xmm4, xmm0                          ; v1 round 5
+    aesenc      xmm12, xmm0                         ; v2 round 5
+    aesenc      xmm6, xmm0                          ; v3 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm7, xmm0                          ; v0 round 6
+    aesenc      xmm4, xmm0                          ; v1 round 6
+    aesenc      xmm12, xmm0                         ; v2 round 6
+    aesenc      xmm6, xmm0                          ; v3 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm7, xmm0                          ; v0 round 7
+    aesenc      xmm4, xmm0                          ; v1 round 7
+    aesenc      xmm12, xmm0                         ; v2 round 7
+    aesenc      xmm6, xmm0                          ; v3 round 7
     movdqu      xmm3, [KEYS + 128]                  ; key 8
-    aesenc      xmm2, xmm3                          ; v4 round 8
-    aesenc      xmm4, xmm3                          ; v5 round 8
-    aesenc      xmm5, xmm3                          ; v6 round 8
-    aesenc      xmm6, xmm3                          ; v7 round 8
-    movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm2, xmm0                          ; v4 round 9
-    aesenc      xmm4, xmm0                          ; v5 round 9
-    aesenc      xmm5, xmm0                          ; v6 round 9
-    aesenc      xmm6, xmm0                          ; v7 round 9
-    movdqu      xmm0, [SOURCE + 64]                 ; v4
-    movdqu      xmm1, [KEYS + 160]                  ; key 10
-    pxor        xmm0, xmm1                          ; v4
-    aesenclast  xmm2, xmm0                          ; v4 round 10
-    movdqu      [TARGET + 64], xmm2                 ; v4
-    movdqu      xmm0, [SOURCE + 80]                 ; v5
-    pxor        xmm0, xmm1                          ; v5
-    aesenclast  xmm4, xmm0                          ; v5 round 10
-    movdqu      [TARGET + 80], xmm4                 ; v5
-    movdqu      xmm0, [SOURCE + 96]                 ; v6
-    pxor        xmm0, xmm1                          ; v6
-    aesenclast  xmm5, xmm0                          ; v6 round 10
-    movdqu      [TARGET + 96], xmm5                 ; v6
-    movdqu      xmm0, [SOURCE + 112]                ; v7
-    pxor        xmm0, xmm1                          ; v7
-    aesenclast  xmm6, xmm0                          ; v7 round 10
-    movdqu      [TARGET + 112], xmm6                ; v7
+    aesenc      xmm7, xmm3                          ; v0 round 8
+    aesenc      xmm4, xmm3                          ; v1 round 8
+    aesenc      xmm12, xmm3                         ; v2 round 8
+    aesenc      xmm6, xmm3                          ; v3 round 8
+    movdqu      xmm3, [KEYS + 144]                  ; key 9
+    aesenc      xmm7, xmm3                          ; v0 round 9
+    aesenc      xmm4, xmm3                          ; v1 round 9
+    aesenc      xmm12, xmm3                         ; v2 round 9
+    aesenc      xmm6, xmm3                          ; v3 round 9
+    movdqu      xmm3, [SOURCE]                      ; v0
+    movdqu      xmm8, [KEYS + 160]                  ; key 10
+    pxor        xmm3, xmm8                          ; v0
+    aesenclast  xmm7, xmm3                          ; v0 round 10
+    movdqu      [TARGET], xmm7                      ; v0
+    movdqu      xmm2, [SOURCE + 16]                 ; v1
+    pxor        xmm2, xmm8                          ; v1
+    aesenclast  xmm4, xmm2                          ; v1 round 10
+    movdqu      [TARGET + 16], xmm4                 ; v1
+    movdqu      xmm3, [count_1]                     ; count 1
+    paddd       xmm9, xmm3                          ; v3
+    movdqa      xmm7, xmm9
+    paddd       xmm7, xmm3                          ; v4
+    movdqa      xmm10, xmm7
+    paddd       xmm10, xmm3                         ; v5
+    movdqa      xmm2, xmm10
+    paddd       xmm2, xmm3                          ; v6
+    movdqa      COUNTER, xmm2
+    paddd       COUNTER, xmm3                       ; v7
+    movdqu      xmm3, [SOURCE + 32]                 ; v2
+    pxor        xmm3, xmm8                          ; v2
+    aesenclast  xmm12, xmm3                         ; v2 round 10
+    movdqu      [TARGET + 32], xmm12                ; v2
+    movdqu      xmm3, [byte_swap]                   ; byte swap
+    pshufb      xmm9, xmm3                          ; v4
+    movdqu      xmm4, [KEYS]                        ; key 0
+    pxor        xmm9, xmm4                          ; v4
+    movdqu      xmm11, [KEYS + 16]                  ; key 1
+    aesenc      xmm9, xmm11                         ; v4 round 1
+    movdqu      xmm12, [SOURCE + 48]                ; v3
+    pxor        xmm12, xmm8                         ; v3
+    aesenclast  xmm6, xmm12                         ; v3 round 10
+    movdqu      [TARGET + 48], xmm6                 ; v3
+    pshufb      xmm7, xmm3                          ; v5
+    pxor        xmm7, xmm4                          ; v5
+    aesenc      xmm7, xmm11                         ; v5 round 1
+    pshufb      xmm10, xmm3                         ; v6
+    pxor        xmm10, xmm4                         ; v6
+    aesenc      xmm10, xmm11                        ; v6 round 1
+    pshufb      xmm2, xmm3                          ; v7
+    pxor        xmm2, xmm4                          ; v7
+    aesenc      xmm2, xmm11                         ; v7 round 1
+    movdqu      xmm4, [KEYS + 32]                   ; key 2
+    aesenc      xmm9, xmm4                          ; v4 round 2
+    aesenc      xmm7, xmm4                          ; v5 round 2
+    aesenc      xmm10, xmm4                         ; v6 round 2
+    aesenc      xmm2, xmm4                          ; v7 round 2
+    movdqu      xmm4, [KEYS + 48]                   ; key 3
+    aesenc      xmm9, xmm4                          ; v4 round 3
+    aesenc      xmm7, xmm4                          ; v5 round 3
+    aesenc      xmm10, xmm4                         ; v6 round 3
+    aesenc      xmm2, xmm4                          ; v7 round 3
+    movdqu      xmm4, [KEYS + 64]                   ; key 4
+    aesenc      xmm9, xmm4                          ; v4 round 4
+    aesenc      xmm7, xmm4                          ; v5 round 4
+    aesenc      xmm10, xmm4                         ; v6 round 4
+    aesenc      xmm2, xmm4                          ; v7 round 4
+    movdqu      xmm6, [KEYS + 80]                   ; key 5
+    aesenc      xmm9, xmm6                          ; v4 round 5
+    aesenc      xmm7, xmm6                          ; v5 round 5
+    aesenc      xmm10, xmm6                         ; v6 round 5
+    aesenc      xmm2, xmm6                          ; v7 round 5
+    movdqu      xmm6, [KEYS + 96]                   ; key 6
+    aesenc      xmm9, xmm6                          ; v4 round 6
+    aesenc      xmm7, xmm6                          ; v5 round 6
+    aesenc      xmm10, xmm6                         ; v6 round 6
+    aesenc      xmm2, xmm6                          ; v7 round 6
+    movdqu      xmm4, [KEYS + 112]                  ; key 7
+    aesenc      xmm9, xmm4                          ; v4 round 7
+    aesenc      xmm7, xmm4                          ; v5 round 7
+    aesenc      xmm10, xmm4                         ; v6 round 7
+    aesenc      xmm2, xmm4                          ; v7 round 7
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesenc      xmm9, xmm4                          ; v4 round 8
+    aesenc      xmm7, xmm4                          ; v5 round 8
+    aesenc      xmm10, xmm4                         ; v6 round 8
+    aesenc      xmm2, xmm4                          ; v7 round 8
+    movdqu      xmm6, [KEYS + 144]                  ; key 9
+    aesenc      xmm9, xmm6                          ; v4 round 9
+    aesenc      xmm7, xmm6                          ; v5 round 9
+    aesenc      xmm10, xmm6                         ; v6 round 9
+    aesenc      xmm2, xmm6                          ; v7 round 9
+    movdqu      xmm6, [SOURCE + 64]                 ; v4
+    movdqu      xmm11, [KEYS + 160]                 ; key 10
+    pxor        xmm6, xmm11                         ; v4
+    aesenclast  xmm9, xmm6                          ; v4 round 10
+    movdqu      [TARGET + 64], xmm9                 ; v4
+    movdqu      xmm8, [SOURCE + 80]                 ; v5
+    pxor        xmm8, xmm11                         ; v5
+    aesenclast  xmm7, xmm8                          ; v5 round 10
+    movdqu      [TARGET + 80], xmm7                 ; v5
+    movdqu      xmm7, [SOURCE + 96]                 ; v6
+    pxor        xmm7, xmm11                         ; v6
+    aesenclast  xmm10, xmm7                         ; v6 round 10
+    movdqu      [TARGET + 96], xmm10                ; v6
+    add         SOURCE, 128
+    add         TARGET, 128
+    sub         COUNT, 8
+    ; Fill the pipeline.
+    movdqa      xmm7, COUNTER
+    pshufb      xmm7, [byte_swap]                   ; v0
+    pxor        xmm7, [KEYS]                        ; v0
+    aesenc      xmm7, [KEYS + 16]                   ; v0 round 1
+    movdqu      xmm3, [SOURCE - 16]                 ; v7
+    pxor        xmm3, [KEYS + 160]                  ; v7
+    aesenclast  xmm2, xmm3                          ; v7 round 10
+    movdqu      [TARGET - 16], xmm2                 ; v7
+    movdqu      xmm2, [count_1]                     ; count 1
+    movdqa      xmm9, COUNTER
+    paddd       xmm9, xmm2                          ; v0
+    movdqu      xmm3, [byte_swap]                   ; byte swap
+    movdqa      xmm4, xmm9
+    pshufb      xmm4, xmm3                          ; v1
+    movdqu      xmm10, [KEYS]                       ; key 0
+    pxor        xmm4, xmm10                         ; v1
+    movdqu      xmm11, [KEYS + 16]                  ; key 1
+    aesenc      xmm4, xmm11                         ; v1 round 1
+    paddd       xmm9, xmm2                          ; v1
+    movdqa      xmm12, xmm9
+    pshufb      xmm12, xmm3                         ; v2
+    pxor        xmm12, xmm10                        ; v2
+    aesenc      xmm12, xmm11                        ; v2 round 1
+    paddd       xmm9, xmm2                          ; v2
+    movdqa      xmm6, xmm9
+    pshufb      xmm6, xmm3                          ; v3
+    pxor        xmm6, xmm10                         ; v3
+    aesenc      xmm6, xmm11                         ; v3 round 1
+    movdqu      xmm1, [KEYS + 32]                   ; key 2
+    aesenc      xmm7, xmm1                          ; v0 round 2
+    aesenc      xmm4, xmm1                          ; v1 round 2
+    aesenc      xmm12, xmm1                         ; v2 round 2
+    aesenc      xmm6, xmm1                          ; v3 round 2
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesenc      xmm7, xmm0                          ; v0 round 3
+    aesenc      xmm4, xmm0                          ; v1 round 3
+    aesenc      xmm12, xmm0                         ; v2 round 3
+    aesenc      xmm6, xmm0                          ; v3 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm7, xmm0                          ; v0 round 4
+    aesenc      xmm4, xmm0                          ; v1 round 4
+    aesenc      xmm12, xmm0                         ; v2 round 4
+    aesenc      xmm6, xmm0                          ; v3 round 4
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesenc      xmm7, xmm0                          ; v0 round 5
+    aesenc      xmm4, xmm0                          ; v1 round 5
+    aesenc      xmm12, xmm0                         ; v2 round 5
+    aesenc      xmm6, xmm0                          ; v3 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm7, xmm0                          ; v0 round 6
+    aesenc      xmm4, xmm0                          ; v1 round 6
+    aesenc      xmm12, xmm0                         ; v2 round 6
+    aesenc      xmm6, xmm0                          ; v3 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm7, xmm0                          ; v0 round 7
+    aesenc      xmm4, xmm0                          ; v1 round 7
+    movdqu      xmm1, [TARGET - 112]                ; hash with H^7
+    movdqu      xmm2, [byte_swap]                   ; byte swap
+    pshufb      xmm1, xmm2                          ; hash with H^7
+    movdqu      xmm3, [KEYS + 656]                  ; powers 7
+    movdqa      xmm5, xmm1
+    pclmulqdq   xmm5, xmm3, 0                       ; hash with H^7
+    aesenc      xmm12, xmm0                         ; v2 round 7
+    aesenc      xmm6, xmm0                          ; v3 round 7
+    movdqa      xmm0, xmm1
+    pclmulqdq   xmm0, xmm3, 0x11                    ; hash with H^7
+    movdqu      xmm3, [KEYS + 128]                  ; key 8
+    aesenc      xmm7, xmm3                          ; v0 round 8
+    aesenc      xmm4, xmm3                          ; v1 round 8
+    movdqu      xmm8, [TARGET - 96]                 ; hash with H^6
+    pshufb      xmm8, xmm2                          ; hash with H^6
+    movdqu      xmm2, [KEYS + 672]                  ; powers 6
+    movdqa      xmm10, xmm8
+    pclmulqdq   xmm10, xmm2, 0                      ; hash with H^6
+    pxor        xmm5, xmm10                         ; hash with H^6
+    aesenc      xmm12, xmm3                         ; v2 round 8
+    aesenc      xmm6, xmm3                          ; v3 round 8
+    movdqu      xmm3, [KEYS + 144]                  ; key 9
+    aesenc      xmm7, xmm3                          ; v0 round 9
+    movdqa      xmm10, xmm8
+    pclmulqdq   xmm10, xmm2, 0x11                   ; hash with H^6
+    pxor        xmm0, xmm10                         ; hash with H^6
+    aesenc      xmm4, xmm3                          ; v1 round 9
+    aesenc      xmm12, xmm3                         ; v2 round 9
+    movdqa      xmm2, xmm1
+    punpcklqdq  xmm2, xmm8                          ; hash with H^6
+    punpckhqdq  xmm1, xmm8                          ; hash with H^6
+    pxor        xmm2, xmm1                          ; hash with H^6
+    movdqa      xmm1, xmm2
+    pclmulqdq   xmm1, [KEYS + 1168], 0              ; hash with H^6
+    aesenc      xmm6, xmm3                          ; v3 round 9
+    movdqu      xmm3, [SOURCE]                      ; v0
+    movdqu      xmm8, [KEYS + 160]                  ; key 10
+    pxor        xmm3, xmm8                          ; v0
+    aesenclast  xmm7, xmm3                          ; v0 round 10
+    movdqu      [TARGET], xmm7                      ; v0
+    pclmulqdq   xmm2, [KEYS + 1184], 1              ; hash with H^6
+    pxor        xmm1, xmm2                          ; hash with H^6
+    movdqu      xmm2, [SOURCE + 16]                 ; v1
+    pxor        xmm2, xmm8                          ; v1
+    aesenclast  xmm4, xmm2                          ; v1 round 10
+    movdqu      [TARGET + 16], xmm4                 ; v1
+    movdqu      xmm3, [count_1]                     ; count 1
+    paddd       xmm9, xmm3                          ; v3
+    movdqa      xmm7, xmm9
+    paddd       xmm7, xmm3                          ; v4
+    movdqa      xmm10, xmm7
+    paddd       xmm10, xmm3                         ; v5
+    movdqa      xmm2, xmm10
+    paddd       xmm2, xmm3                          ; v6
+    movdqa      COUNTER, xmm2
+    paddd       COUNTER, xmm3                       ; v7
+    movdqu      xmm3, [SOURCE + 32]                 ; v2
+    pxor        xmm3, xmm8                          ; v2
+    aesenclast  xmm12, xmm3                         ; v2 round 10
+    movdqu      [TARGET + 32], xmm12                ; v2
+    movdqu      xmm3, [byte_swap]                   ; byte swap
+    pshufb      xmm9, xmm3                          ; v4
+    movdqu      xmm4, [KEYS]                        ; key 0
+    pxor        xmm9, xmm4                          ; v4
+    movdqu      xmm11, [KEYS + 16]                  ; key 1
+    aesenc      xmm9, xmm11                         ; v4 round 1
+    movdqu      xmm12, [SOURCE + 48]                ; v3
+    pxor        xmm12, xmm8                         ; v3
+    aesenclast  xmm6, xmm12                         ; v3 round 10
+    movdqu      [TARGET + 48], xmm6                 ; v3
+    movdqu      xmm6, [TARGET - 128]                ; hash with H^8
+    pshufb      xmm6, xmm3                          ; hash with H^8
+    movdqa      xmm8, HASH
+    pxor        xmm8, xmm6                          ; hash with H^8
+    movdqu      xmm6, [KEYS + 640]                  ; powers 8
+    movdqa      xmm12, xmm8
+    pclmulqdq   xmm12, xmm6, 0                      ; hash with H^8
+    movdqa      HASH, xmm5
+    pxor        HASH, xmm12                         ; hash with H^8
+    pshufb      xmm7, xmm3                          ; v5
+    pxor        xmm7, xmm4                          ; v5
+    aesenc      xmm7, xmm11                         ; v5 round 1
+    pshufb      xmm10, xmm3                         ; v6
+    pxor        xmm10, xmm4                         ; v6
+    aesenc      xmm10, xmm11                        ; v6 round 1
+    pshufb      xmm2, xmm3                          ; v7
+    pxor        xmm2, xmm4                          ; v7
+    aesenc      xmm2, xmm11                         ; v7 round 1
+    movdqa      xmm4, xmm8
+    pclmulqdq   xmm4, xmm6, 0x11                    ; hash with H^8
+    pxor        xmm0, xmm4                          ; hash with H^8
+    movdqu      xmm4, [KEYS + 32]                   ; key 2
+    aesenc      xmm9, xmm4                          ; v4 round 2
+    aesenc      xmm7, xmm4                          ; v5 round 2
+    movdqu      xmm5, [TARGET - 80]                 ; hash with H^5
+    pshufb      xmm5, xmm3                          ; hash with H^5
+    movdqu      xmm3, [KEYS + 688]                  ; powers 5
+    movdqa      xmm6, xmm5
+    pclmulqdq   xmm6, xmm3, 0                       ; hash with H^5
+    pxor        HASH, xmm6                          ; hash with H^5
+    aesenc      xmm10, xmm4                         ; v6 round 2
+    aesenc      xmm2, xmm4                          ; v7 round 2
+    movdqu      xmm4, [KEYS + 48]                   ; key 3
+    aesenc      xmm9, xmm4                          ; v4 round 3
+    movdqa      xmm6, xmm5
+    pclmulqdq   xmm6, xmm3, 0x11                    ; hash with H^5
+    pxor        xmm0, xmm6                          ; hash with H^5
+    aesenc      xmm7, xmm4                          ; v5 round 3
+    aesenc      xmm10, xmm4                         ; v6 round 3
+    movdqa      xmm3, xmm8
+    punpcklqdq  xmm3, xmm5                          ; hash with H^5
+    punpckhqdq  xmm8, xmm5                          ; hash with H^5
+    pxor        xmm3, xmm8                          ; hash with H^5
+    movdqa      xmm5, xmm3
+    pclmulqdq   xmm5, [KEYS + 1152], 0              ; hash with H^5
+    pxor        xmm1, xmm5                          ; hash with H^5
+    aesenc      xmm2, xmm4                          ; v7 round 3
+    movdqu      xmm4, [KEYS + 64]                   ; key 4
+    aesenc      xmm9, xmm4                          ; v4 round 4
+    pclmulqdq   xmm3, [KEYS + 1200], 1              ; hash with H^5
+    pxor        xmm1, xmm3                          ; hash with H^5
+    aesenc      xmm7, xmm4                          ; v5 round 4
+    aesenc      xmm10, xmm4                         ; v6 round 4
+    aesenc      xmm2, xmm4                          ; v7 round 4
+    movdqu      xmm3, [TARGET - 64]                 ; hash with H^4
+    movdqu      xmm4, [byte_swap]                   ; byte swap
+    pshufb      xmm3, xmm4                          ; hash with H^4
+    movdqu      xmm5, [KEYS + 704]                  ; powers 4
+    movdqa      xmm6, xmm3
+    pclmulqdq   xmm6, xmm5, 0                       ; hash with H^4
+    pxor        HASH, xmm6                          ; hash with H^4
+    movdqu      xmm6, [KEYS + 80]                   ; key 5
+    aesenc      xmm9, xmm6                          ; v4 round 5
+    aesenc      xmm7, xmm6                          ; v5 round 5
+    movdqa      xmm8, xmm3
+    pclmulqdq   xmm8, xmm5, 0x11                    ; hash with H^4
+    pxor        xmm0, xmm8                          ; hash with H^4
+    aesenc      xmm10, xmm6                         ; v6 round 5
+    aesenc      xmm2, xmm6                          ; v7 round 5
+    movdqu      xmm5, [TARGET - 48]                 ; hash with H^3
+    pshufb      xmm5, xmm4                          ; hash with H^3
+    movdqu      xmm4, [KEYS + 720]                  ; powers 3
+    movdqa      xmm6, xmm5
+    pclmulqdq   xmm6, xmm4, 0                       ; hash with H^3
+    pxor        HASH, xmm6                          ; hash with H^3
+    movdqu      xmm6, [KEYS + 96]                   ; key 6
+    aesenc      xmm9, xmm6                          ; v4 round 6
+    aesenc      xmm7, xmm6                          ; v5 round 6
+    aesenc      xmm10, xmm6                         ; v6 round 6
+    movdqa      xmm8, xmm5
+    pclmulqdq   xmm8, xmm4, 0x11                    ; hash with H^3
+    pxor        xmm0, xmm8                          ; hash with H^3
+    aesenc      xmm2, xmm6                          ; v7 round 6
+    movdqu      xmm4, [KEYS + 112]                  ; key 7
+    aesenc      xmm9, xmm4                          ; v4 round 7
+    movdqa      xmm6, xmm3
+    punpcklqdq  xmm6, xmm5                          ; hash with H^3
+    punpckhqdq  xmm3, xmm5                          ; hash with H^3
+    pxor        xmm6, xmm3                          ; hash with H^3
+    movdqa      xmm3, xmm6
+    pclmulqdq   xmm3, [KEYS + 1216], 0              ; hash with H^3
+    pxor        xmm1, xmm3                          ; hash with H^3
+    aesenc      xmm7, xmm4                          ; v5 round 7
+    aesenc      xmm10, xmm4                         ; v6 round 7
+    pclmulqdq   xmm6, [KEYS + 1232], 1              ; hash with H^3
+    pxor        xmm1, xmm6                          ; hash with H^3
+    aesenc      xmm2, xmm4                          ; v7 round 7
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesenc      xmm9, xmm4                          ; v4 round 8
+    aesenc      xmm7, xmm4                          ; v5 round 8
+    movdqu      xmm3, [TARGET - 32]                 ; hash with H^2
+    movdqu      xmm5, [byte_swap]                   ; byte swap
+    pshufb      xmm3, xmm5                          ; hash with H^2
+    movdqu      xmm6, [KEYS + 736]                  ; powers 2
+    movdqa      xmm8, xmm3
+    pclmulqdq   xmm8, xmm6, 0                       ; hash with H^2
+    pxor        HASH, xmm8                          ; hash with H^2
+    aesenc      xmm10, xmm4                         ; v6 round 8
+    aesenc      xmm2, xmm4                          ; v7 round 8
+    movdqa      xmm4, xmm3
+    pclmulqdq   xmm4, xmm6, 0x11                    ; hash with H^2
+    pxor        xmm0, xmm4                          ; hash with H^2
+    movdqu      xmm6, [KEYS + 144]                  ; key 9
+    aesenc      xmm9, xmm6                          ; v4 round 9
+    aesenc      xmm7, xmm6                          ; v5 round 9
+    aesenc      xmm10, xmm6                         ; v6 round 9
+    movdqu      xmm4, [TARGET - 16]                 ; hash with H^1
+    pshufb      xmm4, xmm5                          ; hash with H^1
+    movdqu      xmm8, [KEYS + 752]                  ; powers 1
+    movdqa      xmm5, xmm4
+    pclmulqdq   xmm5, xmm8, 0                       ; hash with H^1
+    pxor        HASH, xmm5                          ; hash with H^1
+    pshufd      xmm5, HASH, 0x4e                    ; reduce
+    aesenc      xmm2, xmm6                          ; v7 round 9
+    movdqu      xmm6, [SOURCE + 64]                 ; v4
+    movdqu      xmm11, [KEYS + 160]                 ; key 10
+    pxor        xmm6, xmm11                         ; v4
+    aesenclast  xmm9, xmm6                          ; v4 round 10
+    movdqu      [TARGET + 64], xmm9                 ; v4
+    movdqa      xmm6, xmm4
+    pclmulqdq   xmm6, xmm8, 0x11                    ; hash with H^1
+    pxor        xmm0, xmm6                          ; hash with H^1
+    movdqa      xmm6, HASH
+    pxor        xmm6, xmm0                          ; reduce
+    movdqu      xmm8, [SOURCE + 80]                 ; v5
+    pxor        xmm8, xmm11                         ; v5
+    aesenclast  xmm7, xmm8                          ; v5 round 10
+    movdqu      [TARGET + 80], xmm7                 ; v5
+    movdqu      xmm7, [SOURCE + 96]                 ; v6
+    pxor        xmm7, xmm11                         ; v6
+    aesenclast  xmm10, xmm7                         ; v6 round 10
+    movdqu      [TARGET + 96], xmm10                ; v6
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
@@ -183,409 +451,446 @@ KERNEL_BEGIN aesni_gcm_encrypt_128_aesni, sse
     jb          .loop_drain
     align       64
 .loop:
-    movdqa      xmm0, COUNTER
-    pshufb      xmm0, BYTE_SWAP                     ; v0
-    pxor        xmm0, KEY_0                         ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
-    movdqu      xmm1, [count_1]                     ; count 1
-    movdqa      xmm2, COUNTER
-    paddd       xmm2, xmm1                          ; v0
-    movdqa      xmm3, xmm2
-    pshufb      xmm3, BYTE_SWAP                     ; v1
-    pxor        xmm3, KEY_0                         ; v1
-    aesenc      xmm3, KEY_1                         ; v1 round 1
-    paddd       xmm2, xmm1                          ; v1
-    movdqa      xmm4, xmm2
-    pshufb      xmm4, BYTE_SWAP                     ; v2
-    pxor        xmm4, KEY_0                         ; v2
-    aesenc      xmm4, KEY_1                         ; v2 round 1
-    paddd       xmm2, xmm1                          ; v2
-    movdqa      xmm1, xmm2
-    pshufb      xmm1, BYTE_SWAP                     ; v3
-    pxor        xmm1, KEY_0                         ; v3
-    aesenc      xmm1, KEY_1                         ; v3 round 1
-    movdqu      xmm5, [KEYS + 32]                   ; key 2
-    aesenc      xmm0, xmm5                          ; v0 round 2
-    movdqu      xmm6, [TARGET - 128]                ; hash with H^8
-    pshufb      xmm6, BYTE_SWAP                     ; hash with H^8
-    movdqa      xmm7, HASH
-    pxor        xmm7, xmm6                          ; hash with H^8
-    movdqu      xmm6, [KEYS + 640]                  ; powers 8
-    movdqa      HASH, xmm7
-    pclmulqdq   HASH, xmm6, 0                       ; hash with H^8
-    aesenc      xmm3, xmm5                          ; v1 round 2
-    aesenc      xmm4, xmm5                          ; v2 round 2
-    movdqa      xmm8, xmm7
-    pclmulqdq   xmm8, xmm6, 0x11                    ; hash with H^8
-    aesenc      xmm1, xmm5                          ; v3 round 2
-    movdqu      xmm5, [KEYS + 48]                   ; key 3
-    aesenc      xmm0, xmm5                          ; v0 round 3
-    movdqa      xmm9, xmm7
-    pclmulqdq   xmm9, xmm6, 1                       ; hash with H^8
-    aesenc      xmm3, xmm5                          ; v1 round 3
-    aesenc      xmm4, xmm5                          ; v2 round 3
-    aesenc      xmm1, xmm5                          ; v3 round 3
-    pclmulqdq   xmm7, xmm6, 0x10                    ; hash with H^8
-    pxor        xmm9, xmm7                          ; hash with H^8
-    movdqu      xmm5, [KEYS + 64]                   ; key 4
-    aesenc      xmm0, xmm5                          ; v0 round 4
-    aesenc      xmm3, xmm5                          ; v1 round 4
-    movdqu      xmm6, [TARGET - 112]                ; hash with H^7
-    pshufb      xmm6, BYTE_SWAP                     ; hash with H^7
-    movdqu      xmm7, [KEYS + 656]                  ; powers 7
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 0                      ; hash with H^7
-    pxor        HASH, xmm10                         ; hash with H^7
-    aesenc      xmm4, xmm5                          ; v2 round 4
-    aesenc      xmm1, xmm5                          ; v3 round 4
-    movdqa      xmm5, xmm6
-    pclmulqdq   xmm5, xmm7, 0x11                    ; hash with H^7
-    pxor        xmm8, xmm5                          ; hash with H^7
-    movdqu      xmm5, [KEYS + 80]                   ; key 5
-    aesenc      xmm0, xmm5                          ; v0 round 5
-    aesenc      xmm3, xmm5                          ; v1 round 5
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 1                      ; hash with H^7
-    pxor        xmm9, xmm10                         ; hash with H^7
-    aesenc      xmm4, xmm5                          ; v2 round 5
-    aesenc      xmm1, xmm5                          ; v3 round 5
-    pclmulqdq   xmm6, xmm7, 0x10                    ; hash with H^7
-    pxor        xmm9, xmm6                          ; hash with H^7
-    movdqu      xmm5, [KEYS + 96]                   ; key 6
-    aesenc      xmm0, xmm5                          ; v0 round 6
-    aesenc      xmm3, xmm5                          ; v1 round 6
-    movdqu      xmm6, [TARGET - 96]                 ; hash with H^6
-    pshufb      xmm6, BYTE_SWAP                     ; hash with H^6
-    movdqu      xmm7, [KEYS + 672]                  ; powers 6
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 0                      ; hash with H^6
-    pxor        HASH, xmm10                         ; hash with H^6
-    aesenc      xmm4, xmm5                          ; v2 round 6
-    aesenc      xmm1, xmm5                          ; v3 round 6
-    movdqa      xmm5, xmm6
-    pclmulqdq   xmm5, xmm7, 0x11                    ; hash with H^6
-    pxor        xmm8, xmm5                          ; hash with H^6
-    movdqu      xmm5, [KEYS + 112]                  ; key 7
-    aesenc      xmm0, xmm5                          ; v0 round 7
-    aesenc      xmm3, xmm5                          ; v1 round 7
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 1                      ; hash with H^6
-    pxor        xmm9, xmm10                         ; hash with H^6
-    aesenc      xmm4, xmm5                          ; v2 round 7
-    aesenc      xmm1, xmm5                          ; v3 round 7
-    pclmulqdq   xmm6, xmm7, 0x10                    ; hash with H^6
-    pxor        xmm9, xmm6                          ; hash with H^6
-    movdqu      xmm5, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm5                          ; v0 round 8
-    aesenc      xmm3, xmm5                          ; v1 round 8
-    movdqu      xmm6, [TARGET - 80]                 ; hash with H^5
-    pshufb      xmm6, BYTE_SWAP                     ; hash with H^5
-    movdqu      xmm7, [KEYS + 688]                  ; powers 5
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 0                      ; hash with H^5
-    pxor        HASH, xmm10                         ; hash with H^5
-    aesenc      xmm4, xmm5                          ; v2 round 8
-    aesenc      xmm1, xmm5                          ; v3 round 8
-    movdqa      xmm5, xmm6
-    pclmulqdq   xmm5, xmm7, 0x11                    ; hash with H^5
-    pxor        xmm8, xmm5                          ; hash with H^5
-    movdqu      xmm5, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm5                          ; v0 round 9
-    aesenc      xmm3, xmm5                          ; v1 round 9
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 1                      ; hash with H^5
-    pxor        xmm9, xmm10                         ; hash with H^5
-    aesenc      xmm4, xmm5                          ; v2 round 9
-    aesenc      xmm1, xmm5                          ; v3 round 9
-    pclmulqdq   xmm6, xmm7, 0x10                    ; hash with H^5
-    pxor        xmm9, xmm6                          ; hash with H^5
-    movdqu      xmm5, [SOURCE]                      ; v0
-    movdqu      xmm6, [KEYS + 160]                  ; key 10
-    pxor        xmm5, xmm6                          ; v0
-    aesenclast  xmm0, xmm5                          ; v0 round 10
-    movdqu      [TARGET], xmm0                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm6                          ; v1
-    aesenclast  xmm3, xmm0                          ; v1 round 10
-    movdqu      [TARGET + 16], xmm3                 ; v1
-    movdqu      xmm0, [TARGET - 64]                 ; hash with H^4
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^4
-    movdqu      xmm3, [KEYS + 704]                  ; powers 4
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm3, 0                       ; hash with H^4
-    pxor        HASH, xmm5                          ; hash with H^4
-    movdqu      xmm5, [SOURCE + 32]                 ; v2
-    pxor        xmm5, xmm6                          ; v2
-    aesenclast  xmm4, xmm5                          ; v2 round 10
-    movdqu      [TARGET + 32], xmm4                 ; v2
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm4, xmm6                          ; v3
-    aesenclast  xmm1, xmm4                          ; v3 round 10
-    movdqu      [TARGET + 48], xmm1                 ; v3
-    movdqa      xmm1, xmm0
-    pclmulqdq   xmm1, xmm3, 0x11                    ; hash with H^4
-    pxor        xmm8, xmm1                          ; hash with H^4
-    movdqa      xmm1, xmm0
-    pclmulqdq   xmm1, xmm3, 1                       ; hash with H^4
-    pxor        xmm9, xmm1                          ; hash with H^4
-    movdqu      xmm1, [count_1]                     ; count 1
-    paddd       xmm2, xmm1                          ; v3
-    movdqa      xmm4, xmm2
-    paddd       xmm4, xmm1                          ; v4
-    movdqa      xmm5, xmm4
-    paddd       xmm5, xmm1                          ; v5
-    movdqa      xmm6, xmm5
-    paddd       xmm6, xmm1                          ; v6
-    movdqa      COUNTER, xmm6
-    paddd       COUNTER, xmm1                       ; v7
-    pshufb      xmm2, BYTE_SWAP                     ; v4
-    pxor        xmm2, KEY_0                         ; v4
-    aesenc      xmm2, KEY_1                         ; v4 round 1
-    pclmulqdq   xmm0, xmm3, 0x10                    ; hash with H^4
-    pxor        xmm9, xmm0                          ; hash with H^4
-    pshufb      xmm4, BYTE_SWAP                     ; v5
-    pxor        xmm4, KEY_0                         ; v5
-    aesenc      xmm4, KEY_1                         ; v5 round 1
-    pshufb      xmm5, BYTE_SWAP                     ; v6
-    pxor        xmm5, KEY_0                         ; v6
-    aesenc      xmm5, KEY_1                         ; v6 round 1
-    movdqu      xmm0, [TARGET - 48]                 ; hash with H^3
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^3
-    movdqu      xmm1, [KEYS + 720]                  ; powers 3
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm1, 0                       ; hash with H^3
-    pxor        HASH, xmm3                          ; hash with H^3
-    pshufb      xmm6, BYTE_SWAP                     ; v7
-    pxor        xmm6, KEY_0                         ; v7
-    aesenc      xmm6, KEY_1                         ; v7 round 1
-    movdqu      xmm3, [KEYS + 32]                   ; key 2
-    aesenc      xmm2, xmm3                          ; v4 round 2
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 0x11                    ; hash with H^3
-    pxor        xmm8, xmm7                          ; hash with H^3
-    aesenc      xmm4, xmm3                          ; v5 round 2
-    aesenc      xmm5, xmm3                          ; v6 round 2
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 1                       ; hash with H^3
-    pxor        xmm9, xmm7                          ; hash with H^3
-    aesenc      xmm6, xmm3                          ; v7 round 2
-    movdqu      xmm3, [KEYS + 48]                   ; key 3
-    aesenc      xmm2, xmm3                          ; v4 round 3
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^3
-    pxor        xmm9, xmm0                          ; hash with H^3
-    aesenc      xmm4, xmm3                          ; v5 round 3
-    aesenc      xmm5, xmm3                          ; v6 round 3
-    movdqu      xmm0, [TARGET - 32]                 ; hash with H^2
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^2
-    movdqu      xmm1, [KEYS + 736]                  ; powers 2
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 0                       ; hash with H^2
-    pxor        HASH, xmm7                          ; hash with H^2
-    aesenc      xmm6, xmm3                          ; v7 round 3
-    movdqu      xmm3, [KEYS + 64]                   ; key 4
-    aesenc      xmm2, xmm3                          ; v4 round 4
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 0x11                    ; hash with H^2
-    pxor        xmm8, xmm7                          ; hash with H^2
-    aesenc      xmm4, xmm3                          ; v5 round 4
-    aesenc      xmm5, xmm3                          ; v6 round 4
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 1                       ; hash with H^2
-    pxor        xmm9, xmm7                          ; hash with H^2
-    aesenc      xmm6, xmm3                          ; v7 round 4
-    movdqu      xmm3, [KEYS + 80]                   ; key 5
-    aesenc      xmm2, xmm3                          ; v4 round 5
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^2
-    pxor        xmm9, xmm0                          ; hash with H^2
-    aesenc      xmm4, xmm3                          ; v5 round 5
-    aesenc      xmm5, xmm3                          ; v6 round 5
-    movdqu      xmm0, [TARGET - 16]                 ; hash with H^1
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^1
-    movdqu      xmm1, [KEYS + 752]                  ; powers 1
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 0                       ; hash with H^1
-    pxor        HASH, xmm7                          ; hash with H^1
-    pshufd      xmm7, HASH, 0x4e                    ; reduce
-    aesenc      xmm6, xmm3                          ; v7 round 5
-    movdqu      xmm3, [KEYS + 96]                   ; key 6
-    aesenc      xmm2, xmm3                          ; v4 round 6
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm1, 0x11                   ; hash with H^1
-    pxor        xmm8, xmm10                         ; hash with H^1
-    aesenc      xmm4, xmm3                          ; v5 round 6
-    aesenc      xmm5, xmm3                          ; v6 round 6
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm1, 1                      ; hash with H^1
-    pxor        xmm9, xmm10                         ; hash with H^1
-    aesenc      xmm6, xmm3                          ; v7 round 6
-    movdqu      xmm3, [KEYS + 112]                  ; key 7
-    aesenc      xmm2, xmm3                          ; v4 round 7
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^1
-    pxor        xmm9, xmm0                          ; hash with H^1
-    pxor        xmm7, xmm9                          ; reduce
-    aesenc      xmm4, xmm3                          ; v5 round 7
-    aesenc      xmm5, xmm3                          ; v6 round 7
-    aesenc      xmm6, xmm3                          ; v7 round 7
-    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm0, 0                       ; reduce
-    pxor        HASH, xmm7                          ; reduce
-    pshufd      xmm1, HASH, 0x4e                    ; reduce
-    pxor        xmm1, xmm8                          ; reduce
+    prefetcht0  [TARGET + 1024]
+    movdqa      xmm7, COUNTER
+    pshufb      xmm7, [byte_swap]                   ; v0
+    pxor        xmm7, [KEYS]                        ; v0
+    aesenc      xmm7, [KEYS + 16]                   ; v0 round 1
+    movdqa      xmm8, xmm3
+    punpcklqdq  xmm8, xmm4                          ; hash with H^1
+    punpckhqdq  xmm3, xmm4                          ; hash with H^1
+    pxor        xmm8, xmm3                          ; hash with H^1
+    movdqa      xmm3, xmm8
+    pclmulqdq   xmm3, [KEYS + 1248], 0              ; hash with H^1
+    pxor        xmm1, xmm3                          ; hash with H^1
+    movdqu      xmm3, [SOURCE - 16]                 ; v7
+    pxor        xmm3, [KEYS + 160]                  ; v7
+    aesenclast  xmm2, xmm3                          ; v7 round 10
+    movdqu      [TARGET - 16], xmm2                 ; v7
+    movdqu      xmm2, [count_1]                     ; count 1
+    movdqa      xmm9, COUNTER
+    paddd       xmm9, xmm2                          ; v0
+    movdqu      xmm3, [byte_swap]                   ; byte swap
+    movdqa      xmm4, xmm9
+    pshufb      xmm4, xmm3                          ; v1
+    movdqu      xmm10, [KEYS]                       ; key 0
+    pxor        xmm4, xmm10                         ; v1
+    movdqu      xmm11, [KEYS + 16]                  ; key 1
+    aesenc      xmm4, xmm11                         ; v1 round 1
+    paddd       xmm9, xmm2                          ; v1
+    movdqa      xmm12, xmm9
+    pshufb      xmm12, xmm3                         ; v2
+    pxor        xmm12, xmm10                        ; v2
+    aesenc      xmm12, xmm11                        ; v2 round 1
+    pclmulqdq   xmm8, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm1, xmm8                          ; hash with H^1
+    pxor        xmm1, xmm6                          ; reduce
+    pxor        xmm5, xmm1                          ; reduce
+    paddd       xmm9, xmm2                          ; v2
+    movdqa      xmm6, xmm9
+    pshufb      xmm6, xmm3                          ; v3
+    pxor        xmm6, xmm10                         ; v3
+    aesenc      xmm6, xmm11                         ; v3 round 1
+    movdqu      xmm1, [KEYS + 32]                   ; key 2
+    aesenc      xmm7, xmm1                          ; v0 round 2
+    aesenc      xmm4, xmm1                          ; v1 round 2
+    movdqu      xmm2, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm2, 0                       ; reduce
+    pxor        HASH, xmm5                          ; reduce
+    pshufd      xmm3, HASH, 0x4e                    ; reduce
+    pxor        xmm3, xmm0                          ; reduce
+    aesenc      xmm12, xmm1                         ; v2 round 2
+    aesenc      xmm6, xmm1                          ; v3 round 2
+    pclmulqdq   HASH, xmm2, 0                       ; reduce
+    pxor        HASH, xmm3                          ; reduce
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesenc      xmm7, xmm0                          ; v0 round 3
+    aesenc      xmm4, xmm0                          ; v1 round 3
+    aesenc      xmm12, xmm0                         ; v2 round 3
+    aesenc      xmm6, xmm0                          ; v3 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm7, xmm0                          ; v0 round 4
+    aesenc      xmm4, xmm0                          ; v1 round 4
+    aesenc      xmm12, xmm0                         ; v2 round 4
+    aesenc      xmm6, xmm0                          ; v3 round 4
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesenc      xmm7, xmm0                          ; v0 round 5
+    aesenc      xmm4, xmm0                          ; v1 round 5
+    aesenc      xmm12, xmm0                         ; v2 round 5
+    aesenc      xmm6, xmm0                          ; v3 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm7, xmm0                          ; v0 round 6
+    aesenc      xmm4, xmm0                          ; v1 round 6
+    aesenc      xmm12, xmm0                         ; v2 round 6
+    aesenc      xmm6, xmm0                          ; v3 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm7, xmm0                          ; v0 round 7
+    aesenc      xmm4, xmm0                          ; v1 round 7
+    movdqu      xmm1, [TARGET - 112]                ; hash with H^7
+    movdqu      xmm2, [byte_swap]                   ; byte swap
+    pshufb      xmm1, xmm2                          ; hash with H^7
+    movdqu      xmm3, [KEYS + 656]                  ; powers 7
+    movdqa      xmm5, xmm1
+    pclmulqdq   xmm5, xmm3, 0                       ; hash with H^7
+    aesenc      xmm12, xmm0                         ; v2 round 7
+    aesenc      xmm6, xmm0                          ; v3 round 7
+    movdqa      xmm0, xmm1
+    pclmulqdq   xmm0, xmm3, 0x11                    ; hash with H^7
     movdqu      xmm3, [KEYS + 128]                  ; key 8
-    aesenc      xmm2, xmm3                          ; v4 round 8
-    aesenc      xmm4, xmm3                          ; v5 round 8
-    pclmulqdq   HASH, xmm0, 0                       ; reduce
-    pxor        HASH, xmm1                          ; reduce
-    aesenc      xmm5, xmm3                          ; v6 round 8
-    aesenc      xmm6, xmm3                          ; v7 round 8
-    movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm2, xmm0                          ; v4 round 9
-    aesenc      xmm4, xmm0                          ; v5 round 9
-    aesenc      xmm5, xmm0                          ; v6 round 9
-    aesenc      xmm6, xmm0                          ; v7 round 9
-    movdqu      xmm0, [SOURCE + 64]                 ; v4
-    movdqu      xmm1, [KEYS + 160]                  ; key 10
-    pxor        xmm0, xmm1                          ; v4
-    aesenclast  xmm2, xmm0                          ; v4 round 10
-    movdqu      [TARGET + 64], xmm2                 ; v4
-    movdqu      xmm0, [SOURCE + 80]                 ; v5
-    pxor        xmm0, xmm1                          ; v5
-    aesenclast  xmm4, xmm0                          ; v5 round 10
-    movdqu      [TARGET + 80], xmm4                 ; v5
-    movdqu      xmm0, [SOURCE + 96]                 ; v6
-    pxor        xmm0, xmm1                          ; v6
-    aesenclast  xmm5, xmm0                          ; v6 round 10
-    movdqu      [TARGET + 96], xmm5                 ; v6
-    movdqu      xmm0, [SOURCE + 112]                ; v7
-    pxor        xmm0, xmm1                          ; v7
-    aesenclast  xmm6, xmm0                          ; v7 round 10
-    movdqu      [TARGET + 112], xmm6                ; v7
+    aesenc      xmm7, xmm3                          ; v0 round 8
+    aesenc      xmm4, xmm3                          ; v1 round 8
+    movdqu      xmm8, [TARGET - 96]                 ; hash with H^6
+    pshufb      xmm8, xmm2                          ; hash with H^6
+    movdqu      xmm2, [KEYS + 672]                  ; powers 6
+    movdqa      xmm10, xmm8
+    pclmulqdq   xmm10, xmm2, 0                      ; hash with H^6
+    pxor        xmm5, xmm10                         ; hash with H^6
+    aesenc      xmm12, xmm3                         ; v2 round 8
+    aesenc      xmm6, xmm3                          ; v3 round 8
+    movdqu      xmm3, [KEYS + 144]                  ; key 9
+    aesenc      xmm7, xmm3                          ; v0 round 9
+    movdqa      xmm10, xmm8
+    pclmulqdq   xmm10, xmm2, 0x11                   ; hash with H^6
+    pxor        xmm0, xmm10                         ; hash with H^6
+    aesenc      xmm4, xmm3                          ; v1 round 9
+    aesenc      xmm12, xmm3                         ; v2 round 9
+    movdqa      xmm2, xmm1
+    punpcklqdq  xmm2, xmm8                          ; hash with H^6
+    punpckhqdq  xmm1, xmm8                          ; hash with H^6
+    pxor        xmm2, xmm1                          ; hash with H^6
+    movdqa      xmm1, xmm2
+    pclmulqdq   xmm1, [KEYS + 1168], 0              ; hash with H^6
+    aesenc      xmm6, xmm3                          ; v3 round 9
+    movdqu      xmm3, [SOURCE]                      ; v0
+    movdqu      xmm8, [KEYS + 160]                  ; key 10
+    pxor        xmm3, xmm8                          ; v0
+    aesenclast  xmm7, xmm3                          ; v0 round 10
+    movdqu      [TARGET], xmm7                      ; v0
+    pclmulqdq   xmm2, [KEYS + 1184], 1              ; hash with H^6
+    pxor        xmm1, xmm2                          ; hash with H^6
+    movdqu      xmm2, [SOURCE + 16]                 ; v1
+    pxor        xmm2, xmm8                          ; v1
+    aesenclast  xmm4, xmm2                          ; v1 round 10
+    movdqu      [TARGET + 16], xmm4                 ; v1
+    movdqu      xmm3, [count_1]                     ; count 1
+    paddd       xmm9, xmm3                          ; v3
+    movdqa      xmm7, xmm9
+    paddd       xmm7, xmm3                          ; v4
+    movdqa      xmm10, xmm7
+    paddd       xmm10, xmm3                         ; v5
+    movdqa      xmm2, xmm10
+    paddd       xmm2, xmm3                          ; v6
+    movdqa      COUNTER, xmm2
+    paddd       COUNTER, xmm3                       ; v7
+    movdqu      xmm3, [SOURCE + 32]                 ; v2
+    pxor        xmm3, xmm8                          ; v2
+    aesenclast  xmm12, xmm3                         ; v2 round 10
+    movdqu      [TARGET + 32], xmm12                ; v2
+    movdqu      xmm3, [byte_swap]                   ; byte swap
+    pshufb      xmm9, xmm3                          ; v4
+    movdqu      xmm4, [KEYS]                        ; key 0
+    pxor        xmm9, xmm4                          ; v4
+    movdqu      xmm11, [KEYS + 16]                  ; key 1
+    aesenc      xmm9, xmm11                         ; v4 round 1
+    movdqu      xmm12, [SOURCE + 48]                ; v3
+    pxor        xmm12, xmm8                         ; v3
+    prefetcht0  [TARGET + 1088]
+    aesenclast  xmm6, xmm12                         ; v3 round 10
+    movdqu      [TARGET + 48], xmm6                 ; v3
+    movdqu      xmm6, [TARGET - 128]                ; hash with H^8
+    pshufb      xmm6, xmm3                          ; hash with H^8
+    movdqa      xmm8, HASH
+    pxor        xmm8, xmm6                          ; hash with H^8
+    movdqu      xmm6, [KEYS + 640]                  ; powers 8
+    movdqa      xmm12, xmm8
+    pclmulqdq   xmm12, xmm6, 0                      ; hash with H^8
+    movdqa      HASH, xmm5
+    pxor        HASH, xmm12                         ; hash with H^8
+    pshufb      xmm7, xmm3                          ; v5
+    pxor        xmm7, xmm4                          ; v5
+    aesenc      xmm7, xmm11                         ; v5 round 1
+    pshufb      xmm10, xmm3                         ; v6
+    pxor        xmm10, xmm4                         ; v6
+    aesenc      xmm10, xmm11                        ; v6 round 1
+    pshufb      xmm2, xmm3                          ; v7
+    pxor        xmm2, xmm4                          ; v7
+    aesenc      xmm2, xmm11                         ; v7 round 1
+    movdqa      xmm4, xmm8
+    pclmulqdq   xmm4, xmm6, 0x11                    ; hash with H^8
+    pxor        xmm0, xmm4                          ; hash with H^8
+    movdqu      xmm4, [KEYS + 32]                   ; key 2
+    aesenc      xmm9, xmm4                          ; v4 round 2
+    aesenc      xmm7, xmm4                          ; v5 round 2
+    movdqu      xmm5, [TARGET - 80]                 ; hash with H^5
+    pshufb      xmm5, xmm3                          ; hash with H^5
+    movdqu      xmm3, [KEYS + 688]                  ; powers 5
+    movdqa      xmm6, xmm5
+    pclmulqdq   xmm6, xmm3, 0                       ; hash with H^5
+    pxor        HASH, xmm6                          ; hash with H^5
+    aesenc      xmm10, xmm4                         ; v6 round 2
+    aesenc      xmm2, xmm4                          ; v7 round 2
+    movdqu      xmm4, [KEYS + 48]                   ; key 3
+    aesenc      xmm9, xmm4                          ; v4 round 3
+    movdqa      xmm6, xmm5
+    pclmulqdq   xmm6, xmm3, 0x11                    ; hash with H^5
+    pxor        xmm0, xmm6                          ; hash with H^5
+    aesenc      xmm7, xmm4                          ; v5 round 3
+    aesenc      xmm10, xmm4                         ; v6 round 3
+    movdqa      xmm3, xmm8
+    punpcklqdq  xmm3, xmm5                          ; hash with H^5
+    punpckhqdq  xmm8, xmm5                          ; hash with H^5
+    pxor        xmm3, xmm8                          ; hash with H^5
+    movdqa      xmm5, xmm3
+    pclmulqdq   xmm5, [KEYS + 1152], 0              ; hash with H^5
+    pxor        xmm1, xmm5                          ; hash with H^5
+    aesenc      xmm2, xmm4                          ; v7 round 3
+    movdqu      xmm4, [KEYS + 64]                   ; key 4
+    aesenc      xmm9, xmm4                          ; v4 round 4
+    pclmulqdq   xmm3, [KEYS + 1200], 1              ; hash with H^5
+    pxor        xmm1, xmm3                          ; hash with H^5
+    aesenc      xmm7, xmm4                          ; v5 round 4
+    aesenc      xmm10, xmm4                         ; v6 round 4
+    aesenc      xmm2, xmm4                          ; v7 round 4
+    movdqu      xmm3, [TARGET - 64]                 ; hash with H^4
+    movdqu      xmm4, [byte_swap]                   ; byte swap
+    pshufb      xmm3, xmm4                          ; hash with H^4
+    movdqu      xmm5, [KEYS + 704]                  ; powers 4
+    movdqa      xmm6, xmm3
+    pclmulqdq   xmm6, xmm5, 0                       ; hash with H^4
+    pxor        HASH, xmm6                          ; hash with H^4
+    movdqu      xmm6, [KEYS + 80]                   ; key 5
+    aesenc      xmm9, xmm6                          ; v4 round 5
+    aesenc      xmm7, xmm6                          ; v5 round 5
+    movdqa      xmm8, xmm3
+    pclmulqdq   xmm8, xmm5, 0x11                    ; hash with H^4
+    pxor        xmm0, xmm8                          ; hash with H^4
+    aesenc      xmm10, xmm6                         ; v6 round 5
+    aesenc      xmm2, xmm6                          ; v7 round 5
+    movdqu      xmm5, [TARGET - 48]                 ; hash with H^3
+    pshufb      xmm5, xmm4                          ; hash with H^3
+    movdqu      xmm4, [KEYS + 720]                  ; powers 3
+    movdqa      xmm6, xmm5
+    pclmulqdq   xmm6, xmm4, 0                       ; hash with H^3
+    pxor        HASH, xmm6                          ; hash with H^3
+    movdqu      xmm6, [KEYS + 96]                   ; key 6
+    aesenc      xmm9, xmm6                          ; v4 round 6
+    aesenc      xmm7, xmm6                          ; v5 round 6
+    aesenc      xmm10, xmm6                         ; v6 round 6
+    movdqa      xmm8, xmm5
+    pclmulqdq   xmm8, xmm4, 0x11                    ; hash with H^3
+    pxor        xmm0, xmm8                          ; hash with H^3
+    aesenc      xmm2, xmm6                          ; v7 round 6
+    movdqu      xmm4, [KEYS + 112]                  ; key 7
+    aesenc      xmm9, xmm4                          ; v4 round 7
+    movdqa      xmm6, xmm3
+    punpcklqdq  xmm6, xmm5                          ; hash with H^3
+    punpckhqdq  xmm3, xmm5                          ; hash with H^3
+    pxor        xmm6, xmm3                          ; hash with H^3
+    movdqa      xmm3, xmm6
+    pclmulqdq   xmm3, [KEYS + 1216], 0              ; hash with H^3
+    pxor        xmm1, xmm3                          ; hash with H^3
+    aesenc      xmm7, xmm4                          ; v5 round 7
+    aesenc      xmm10, xmm4                         ; v6 round 7
+    pclmulqdq   xmm6, [KEYS + 1232], 1              ; hash with H^3
+    pxor        xmm1, xmm6                          ; hash with H^3
+    aesenc      xmm2, xmm4                          ; v7 round 7
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesenc      xmm9, xmm4                          ; v4 round 8
+    aesenc      xmm7, xmm4                          ; v5 round 8
+    movdqu      xmm3, [TARGET - 32]                 ; hash with H^2
+    movdqu      xmm5, [byte_swap]                   ; byte swap
+    pshufb      xmm3, xmm5                          ; hash with H^2
+    movdqu      xmm6, [KEYS + 736]                  ; powers 2
+    movdqa      xmm8, xmm3
+    pclmulqdq   xmm8, xmm6, 0                       ; hash with H^2
+    pxor        HASH, xmm8                          ; hash with H^2
+    aesenc      xmm10, xmm4                         ; v6 round 8
+    aesenc      xmm2, xmm4                          ; v7 round 8
+    movdqa      xmm4, xmm3
+    pclmulqdq   xmm4, xmm6, 0x11                    ; hash with H^2
+    pxor        xmm0, xmm4                          ; hash with H^2
+    movdqu      xmm6, [KEYS + 144]                  ; key 9
+    aesenc      xmm9, xmm6                          ; v4 round 9
+    aesenc      xmm7, xmm6                          ; v5 round 9
+    aesenc      xmm10, xmm6                         ; v6 round 9
+    movdqu      xmm4, [TARGET - 16]                 ; hash with H^1
+    pshufb      xmm4, xmm5                          ; hash with H^1
+    movdqu      xmm8, [KEYS + 752]                  ; powers 1
+    movdqa      xmm5, xmm4
+    pclmulqdq   xmm5, xmm8, 0                       ; hash with H^1
+    pxor        HASH, xmm5                          ; hash with H^1
+    pshufd      xmm5, HASH, 0x4e                    ; reduce
+    aesenc      xmm2, xmm6                          ; v7 round 9
+    movdqu      xmm6, [SOURCE + 64]                 ; v4
+    movdqu      xmm11, [KEYS + 160]                 ; key 10
+    pxor        xmm6, xmm11                         ; v4
+    aesenclast  xmm9, xmm6                          ; v4 round 10
+    movdqu      [TARGET + 64], xmm9                 ; v4
+    movdqa      xmm6, xmm4
+    pclmulqdq   xmm6, xmm8, 0x11                    ; hash with H^1
+    pxor        xmm0, xmm6                          ; hash with H^1
+    movdqa      xmm6, HASH
+    pxor        xmm6, xmm0                          ; reduce
+    movdqu      xmm8, [SOURCE + 80]                 ; v5
+    pxor        xmm8, xmm11                         ; v5
+    aesenclast  xmm7, xmm8                          ; v5 round 10
+    movdqu      [TARGET + 80], xmm7                 ; v5
+    movdqu      xmm7, [SOURCE + 96]                 ; v6
+    pxor        xmm7, xmm11                         ; v6
+    aesenclast  xmm10, xmm7                         ; v6 round 10
+    movdqu      [TARGET + 96], xmm10                ; v6
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
 .loop_drain:
+    movdqa      xmm8, xmm3
+    punpcklqdq  xmm8, xmm4                          ; hash with H^1
+    punpckhqdq  xmm3, xmm4                          ; hash with H^1
+    pxor        xmm8, xmm3                          ; hash with H^1
+    movdqa      xmm3, xmm8
+    pclmulqdq   xmm3, [KEYS + 1248], 0              ; hash with H^1
+    pxor        xmm1, xmm3                          ; hash with H^1
+    movdqu      xmm3, [SOURCE - 16]                 ; v7
+    pxor        xmm3, [KEYS + 160]                  ; v7
+    aesenclast  xmm2, xmm3                          ; v7 round 10
+    movdqu      [TARGET - 16], xmm2                 ; v7
+    pclmulqdq   xmm8, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm1, xmm8                          ; hash with H^1
+    pxor        xmm1, xmm6                          ; reduce
+    pxor        xmm5, xmm1                          ; reduce
+    movdqu      xmm2, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm2, 0                       ; reduce
+    pxor        HASH, xmm5                          ; reduce
+    pshufd      xmm3, HASH, 0x4e                    ; reduce
+    pxor        xmm3, xmm0                          ; reduce
+    pclmulqdq   HASH, xmm2, 0                       ; reduce
+    pxor        HASH, xmm3                          ; reduce
+    movdqu      xmm1, [TARGET - 112]                ; hash with H^7
+    movdqu      xmm2, [byte_swap]                   ; byte swap
+    pshufb      xmm1, xmm2                          ; hash with H^7
+    movdqu      xmm3, [KEYS + 656]                  ; powers 7
+    movdqa      xmm5, xmm1
+    pclmulqdq   xmm5, xmm3, 0                       ; hash with H^7
+    movdqa      xmm0, xmm1
+    pclmulqdq   xmm0, xmm3, 0x11                    ; hash with H^7
+    movdqu      xmm8, [TARGET - 96]                 ; hash with H^6
+    pshufb      xmm8, xmm2                          ; hash with H^6
+    movdqu      xmm2, [KEYS + 672]                  ; powers 6
+    movdqa      xmm10, xmm8
+    pclmulqdq   xmm10, xmm2, 0                      ; hash with H^6
+    pxor        xmm5, xmm10                         ; hash with H^6
+    movdqa      xmm10, xmm8
+    pclmulqdq   xmm10, xmm2, 0x11                   ; hash with H^6
+    pxor        xmm0, xmm10                         ; hash with H^6
+    movdqa      xmm2, xmm1
+    punpcklqdq  xmm2, xmm8                          ; hash with H^6
+    punpckhqdq  xmm1, xmm8                          ; hash with H^6
+    pxor        xmm2, xmm1                          ; hash with H^6
+    movdqa      xmm1, xmm2
+    pclmulqdq   xmm1, [KEYS + 1168], 0              ; hash with H^6
+    pclmulqdq   xmm2, [KEYS + 1184], 1              ; hash with H^6
+    pxor        xmm1, xmm2                          ; hash with H^6
+    movdqu      xmm3, [byte_swap]                   ; byte swap
     movdqu      xmm6, [TARGET - 128]                ; hash with H^8
-    pshufb      xmm6, BYTE_SWAP                     ; hash with H^8
-    movdqa      xmm7, HASH
-    pxor        xmm7, xmm6                          ; hash with H^8
+    pshufb      xmm6, xmm3                          ; hash with H^8
+    movdqa      xmm8, HASH
+    pxor        xmm8, xmm6                          ; hash with H^8
     movdqu      xmm6, [KEYS + 640]                  ; powers 8
-    movdqa      HASH, xmm7
-    pclmulqdq   HASH, xmm6, 0                       ; hash with H^8
-    movdqa      xmm8, xmm7
-    pclmulqdq   xmm8, xmm6, 0x11                    ; hash with H^8
-    movdqa      xmm9, xmm7
-    pclmulqdq   xmm9, xmm6, 1                       ; hash with H^8
-    pclmulqdq   xmm7, xmm6, 0x10                    ; hash with H^8
-    pxor        xmm9, xmm7                          ; hash with H^8
-    movdqu      xmm6, [TARGET - 112]                ; hash with H^7
-    pshufb      xmm6, BYTE_SWAP                     ; hash with H^7
-    movdqu      xmm7, [KEYS + 656]                  ; powers 7
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 0                      ; hash with H^7
-    pxor        HASH, xmm10                         ; hash with H^7
-    movdqa      xmm5, xmm6
-    pclmulqdq   xmm5, xmm7, 0x11                    ; hash with H^7
-    pxor        xmm8, xmm5                          ; hash with H^7
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 1                      ; hash with H^7
-    pxor        xmm9, xmm10                         ; hash with H^7
-    pclmulqdq   xmm6, xmm7, 0x10                    ; hash with H^7
-    pxor        xmm9, xmm6                          ; hash with H^7
-    movdqu      xmm6, [TARGET - 96]                 ; hash with H^6
-    pshufb      xmm6, BYTE_SWAP                     ; hash with H^6
-    movdqu      xmm7, [KEYS + 672]                  ; powers 6
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 0                      ; hash with H^6
-    pxor        HASH, xmm10                         ; hash with H^6
-    movdqa      xmm5, xmm6
-    pclmulqdq   xmm5, xmm7, 0x11                    ; hash with H^6
-    pxor        xmm8, xmm5                          ; hash with H^6
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 1                      ; hash with H^6
-    pxor        xmm9, xmm10                         ; hash with H^6
-    pclmulqdq   xmm6, xmm7, 0x10                    ; hash with H^6
-    pxor        xmm9, xmm6                          ; hash with H^6
-    movdqu      xmm6, [TARGET - 80]                 ; hash with H^5
-    pshufb      xmm6, BYTE_SWAP                     ; hash with H^5
-    movdqu      xmm7, [KEYS + 688]                  ; powers 5
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 0                      ; hash with H^5
-    pxor        HASH, xmm10                         ; hash with H^5
-    movdqa      xmm5, xmm6
-    pclmulqdq   xmm5, xmm7, 0x11                    ; hash with H^5
-    pxor        xmm8, xmm5                          ; hash with H^5
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 1                      ; hash with H^5
-    pxor        xmm9, xmm10                         ; hash with H^5
-    pclmulqdq   xmm6, xmm7, 0x10                    ; hash with H^5
-    pxor        xmm9, xmm6                          ; hash with H^5
-    movdqu      xmm0, [TARGET - 64]                 ; hash with H^4
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^4
-    movdqu      xmm3, [KEYS + 704]                  ; powers 4
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm3, 0                       ; hash with H^4
-    pxor        HASH, xmm5                          ; hash with H^4
-    movdqa      xmm1, xmm0
-    pclmulqdq   xmm1, xmm3, 0x11                    ; hash with H^4
-    pxor        xmm8, xmm1                          ; hash with H^4
-    movdqa      xmm1, xmm0
-    pclmulqdq   xmm1, xmm3, 1                       ; hash with H^4
-    pxor        xmm9, xmm1                          ; hash with H^4
-    pclmulqdq   xmm0, xmm3, 0x10                    ; hash with H^4
-    pxor        xmm9, xmm0                          ; hash with H^4
-    movdqu      xmm0, [TARGET - 48]                 ; hash with H^3
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^3
-    movdqu      xmm1, [KEYS + 720]                  ; powers 3
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm1, 0                       ; hash with H^3
-    pxor        HASH, xmm3                          ; hash with H^3
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 0x11                    ; hash with H^3
-    pxor        xmm8, xmm7                          ; hash with H^3
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 1                       ; hash with H^3
-    pxor        xmm9, xmm7                          ; hash with H^3
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^3
-    pxor        xmm9, xmm0                          ; hash with H^3
-    movdqu      xmm0, [TARGET - 32]                 ; hash with H^2
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^2
-    movdqu      xmm1, [KEYS + 736]                  ; powers 2
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 0                       ; hash with H^2
-    pxor        HASH, xmm7                          ; hash with H^2
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 0x11                    ; hash with H^2
-    pxor        xmm8, xmm7                          ; hash with H^2
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 1                       ; hash with H^2
-    pxor        xmm9, xmm7                          ; hash with H^2
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^2
-    pxor        xmm9, xmm0                          ; hash with H^2
-    movdqu      xmm0, [TARGET - 16]                 ; hash with H^1
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^1
-    movdqu      xmm1, [KEYS + 752]                  ; powers 1
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 0                       ; hash with H^1
-    pxor        HASH, xmm7                          ; hash with H^1
-    pshufd      xmm7, HASH, 0x4e                    ; reduce
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm1, 0x11                   ; hash with H^1
-    pxor        xmm8, xmm10                         ; hash with H^1
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm1, 1                      ; hash with H^1
-    pxor        xmm9, xmm10                         ; hash with H^1
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^1
-    pxor        xmm9, xmm0                          ; hash with H^1
-    pxor        xmm7, xmm9                          ; reduce
-    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm0, 0                       ; reduce
-    pxor        HASH, xmm7                          ; reduce
-    pshufd      xmm1, HASH, 0x4e                    ; reduce
-    pxor        xmm1, xmm8                          ; reduce
-    pclmulqdq   HASH, xmm0, 0                       ; reduce
-    pxor        HASH, xmm1                          ; reduce
+    movdqa      xmm12, xmm8
+    pclmulqdq   xmm12, xmm6, 0                      ; hash with H^8
+    movdqa      HASH, xmm5
+    pxor        HASH, xmm12                         ; hash with H^8
+    movdqa      xmm4, xmm8
+    pclmulqdq   xmm4, xmm6, 0x11                    ; hash with H^8
+    pxor        xmm0, xmm4                          ; hash with H^8
+    movdqu      xmm5, [TARGET - 80]                 ; hash with H^5
+    pshufb      xmm5, xmm3                          ; hash with H^5
+    movdqu      xmm3, [KEYS + 688]                  ; powers 5
+    movdqa      xmm6, xmm5
+    pclmulqdq   xmm6, xmm3, 0                       ; hash with H^5
+    pxor        HASH, xmm6                          ; hash with H^5
+    movdqa      xmm6, xmm5
+    pclmulqdq   xmm6, xmm3, 0x11                    ; hash with H^5
+    pxor        xmm0, xmm6                          ; hash with H^5
+    movdqa      xmm3, xmm8
+    punpcklqdq  xmm3, xmm5                          ; hash with H^5
+    punpckhqdq  xmm8, xmm5                          ; hash with H^5
+    pxor        xmm3, xmm8                          ; hash with H^5
+    movdqa      xmm5, xmm3
+    pclmulqdq   xmm5, [KEYS + 1152], 0              ; hash with H^5
+    pxor        xmm1, xmm5                          ; hash with H^5
+    pclmulqdq   xmm3, [KEYS + 1200], 1              ; hash with H^5
+    pxor        xmm1, xmm3                          ; hash with H^5
+    movdqu      xmm3, [TARGET - 64]                 ; hash with H^4
+    movdqu      xmm4, [byte_swap]                   ; byte swap
+    pshufb      xmm3, xmm4                          ; hash with H^4
+    movdqu      xmm5, [KEYS + 704]                  ; powers 4
+    movdqa      xmm6, xmm3
+    pclmulqdq   xmm6, xmm5, 0                       ; hash with H^4
+    pxor        HASH, xmm6                          ; hash with H^4
+    movdqa      xmm8, xmm3
+    pclmulqdq   xmm8, xmm5, 0x11                    ; hash with H^4
+    pxor        xmm0, xmm8                          ; hash with H^4
+    movdqu      xmm5, [TARGET - 48]                 ; hash with H^3
+    pshufb      xmm5, xmm4                          ; hash with H^3
+    movdqu      xmm4, [KEYS + 720]                  ; powers 3
+    movdqa      xmm6, xmm5
+    pclmulqdq   xmm6, xmm4, 0                       ; hash with H^3
+    pxor        HASH, xmm6                          ; hash with H^3
+    movdqa      xmm8, xmm5
+    pclmulqdq   xmm8, xmm4, 0x11                    ; hash with H^3
+    pxor        xmm0, xmm8                          ; hash with H^3
+    movdqa      xmm6, xmm3
+    punpcklqdq  xmm6, xmm5                          ; hash with H^3
+    punpckhqdq  xmm3, xmm5                          ; hash with H^3
+    pxor        xmm6, xmm3                          ; hash with H^3
+    movdqa      xmm3, xmm6
+    pclmulqdq   xmm3, [KEYS + 1216], 0              ; hash with H^3
+    pxor        xmm1, xmm3                          ; hash with H^3
+    pclmulqdq   xmm6, [KEYS + 1232], 1              ; hash with H^3
+    pxor        xmm1, xmm6                          ; hash with H^3
+    movdqu      xmm3, [TARGET - 32]                 ; hash with H^2
+    movdqu      xmm5, [byte_swap]                   ; byte swap
+    pshufb      xmm3, xmm5                          ; hash with H^2
+    movdqu      xmm6, [KEYS + 736]                  ; powers 2
+    movdqa      xmm8, xmm3
+    pclmulqdq   xmm8, xmm6, 0                       ; hash with H^2
+    pxor        HASH, xmm8                          ; hash with H^2
+    movdqa      xmm4, xmm3
+    pclmulqdq   xmm4, xmm6, 0x11                    ; hash with H^2
+    pxor        xmm0, xmm4                          ; hash with H^2
+    movdqu      xmm4, [TARGET - 16]                 ; hash with H^1
+    pshufb      xmm4, xmm5                          ; hash with H^1
+    movdqu      xmm8, [KEYS + 752]                  ; powers 1
+    movdqa      xmm5, xmm4
+    pclmulqdq   xmm5, xmm8, 0                       ; hash with H^1
+    pxor        HASH, xmm5                          ; hash with H^1
+    pshufd      xmm5, HASH, 0x4e                    ; reduce
+    movdqa      xmm6, xmm4
+    pclmulqdq   xmm6, xmm8, 0x11                    ; hash with H^1
+    pxor        xmm0, xmm6                          ; hash with H^1
+    movdqa      xmm6, HASH
+    pxor        xmm6, xmm0                          ; reduce
+    movdqa      xmm8, xmm3
+    punpcklqdq  xmm8, xmm4                          ; hash with H^1
+    punpckhqdq  xmm3, xmm4                          ; hash with H^1
+    pxor        xmm8, xmm3                          ; hash with H^1
+    movdqa      xmm3, xmm8
+    pclmulqdq   xmm3, [KEYS + 1248], 0              ; hash with H^1
+    pxor        xmm1, xmm3                          ; hash with H^1
+    pclmulqdq   xmm8, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm1, xmm8                          ; hash with H^1
+    pxor        xmm1, xmm6                          ; reduce
+    pxor        xmm5, xmm1                          ; reduce
+    movdqu      xmm2, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm2, 0                       ; reduce
+    pxor        HASH, xmm5                          ; reduce
+    pshufd      xmm3, HASH, 0x4e                    ; reduce
+    pxor        xmm3, xmm0                          ; reduce
+    pclmulqdq   HASH, xmm2, 0                       ; reduce
+    pxor        HASH, xmm3                          ; reduce
 .rest:
 .tail_4:
     cmp         COUNT, 4
@@ -595,211 +900,219 @@ KERNEL_BEGIN aesni_gcm_encrypt_128_aesni, sse
     paddd       xmm1, xmm0                          ; v0
     movdqa      xmm2, xmm1
     paddd       xmm2, xmm0                          ; v1
-    movdqa      xmm3, COUNTER
-    pshufb      xmm3, BYTE_SWAP                     ; v0
-    movdqa      xmm4, xmm2
-    paddd       xmm4, xmm0                          ; v2
-    movdqa      COUNTER, xmm4
+    movdqu      xmm3, [byte_swap]                   ; byte swap
+    movdqa      xmm4, COUNTER
+    pshufb      xmm4, xmm3                          ; v0
+    movdqa      xmm5, xmm2
+    paddd       xmm5, xmm0                          ; v2
+    movdqa      COUNTER, xmm5
     paddd       COUNTER, xmm0                       ; v3
-    pxor        xmm3, KEY_0                         ; v0
-    aesenc      xmm3, KEY_1                         ; v0 round 1
-    pshufb      xmm1, BYTE_SWAP                     ; v1
-    pxor        xmm1, KEY_0                         ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
-    pshufb      xmm2, BYTE_SWAP                     ; v2
-    pxor        xmm2, KEY_0                         ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
-    pshufb      xmm4, BYTE_SWAP                     ; v3
-    pxor        xmm4, KEY_0                         ; v3
-    aesenc      xmm4, KEY_1                         ; v3 round 1
+    movdqu      xmm0, [KEYS]                        ; key 0
+    pxor        xmm4, xmm0                          ; v0
+    movdqu      xmm6, [KEYS + 16]                   ; key 1
+    aesenc      xmm4, xmm6                          ; v0 round 1
+    pshufb      xmm1, xmm3                          ; v1
+    pxor        xmm1, xmm0                          ; v1
+    aesenc      xmm1, xmm6                          ; v1 round 1
+    pshufb      xmm2, xmm3                          ; v2
+    pxor        xmm2, xmm0                          ; v2
+    aesenc      xmm2, xmm6                          ; v2 round 1
+    pshufb      xmm5, xmm3                          ; v3
+    pxor        xmm5, xmm0                          ; v3
+    aesenc      xmm5, xmm6                          ; v3 round 1
     movdqu      xmm0, [KEYS + 32]                   ; key 2
-    aesenc      xmm3, xmm0                          ; v0 round 2
+    aesenc      xmm4, xmm0                          ; v0 round 2
     aesenc      xmm1, xmm0                          ; v1 round 2
     aesenc      xmm2, xmm0                          ; v2 round 2
-    aesenc      xmm4, xmm0                          ; v3 round 2
+    aesenc      xmm5, xmm0                          ; v3 round 2
     movdqu      xmm0, [KEYS + 48]                   ; key 3
-    aesenc      xmm3, xmm0                          ; v0 round 3
+    aesenc      xmm4, xmm0                          ; v0 round 3
     aesenc      xmm1, xmm0                          ; v1 round 3
     aesenc      xmm2, xmm0                          ; v2 round 3
-    aesenc      xmm4, xmm0                          ; v3 round 3
+    aesenc      xmm5, xmm0                          ; v3 round 3
     movdqu      xmm0, [KEYS + 64]                   ; key 4
-    aesenc      xmm3, xmm0                          ; v0 round 4
+    aesenc      xmm4, xmm0                          ; v0 round 4
     aesenc      xmm1, xmm0                          ; v1 round 4
     aesenc      xmm2, xmm0                          ; v2 round 4
-    aesenc      xmm4, xmm0                          ; v3 round 4
+    aesenc      xmm5, xmm0                          ; v3 round 4
     movdqu      xmm0, [KEYS + 80]                   ; key 5
-    aesenc      xmm3, xmm0                          ; v0 round 5
+    aesenc      xmm4, xmm0                          ; v0 round 5
     aesenc      xmm1, xmm0                          ; v1 round 5
     aesenc      xmm2, xmm0                          ; v2 round 5
-    aesenc      xmm4, xmm0                          ; v3 round 5
+    aesenc      xmm5, xmm0                          ; v3 round 5
     movdqu      xmm0, [KEYS + 96]                   ; key 6
-    aesenc      xmm3, xmm0                          ; v0 round 6
+    aesenc      xmm4, xmm0                          ; v0 round 6
     aesenc      xmm1, xmm0                          ; v1 round 6
     aesenc      xmm2, xmm0                          ; v2 round 6
-    aesenc      xmm4, xmm0                          ; v3 round 6
+    aesenc      xmm5, xmm0                          ; v3 round 6
     movdqu      xmm0, [KEYS + 112]                  ; key 7
-    aesenc      xmm3, xmm0                          ; v0 round 7
+    aesenc      xmm4, xmm0                          ; v0 round 7
     aesenc      xmm1, xmm0                          ; v1 round 7
     aesenc      xmm2, xmm0                          ; v2 round 7
-    aesenc      xmm4, xmm0                          ; v3 round 7
+    aesenc      xmm5, xmm0                          ; v3 round 7
     movdqu      xmm0, [KEYS + 128]                  ; key 8
-    aesenc      xmm3, xmm0                          ; v0 round 8
+    aesenc      xmm4, xmm0                          ; v0 round 8
     aesenc      xmm1, xmm0                          ; v1 round 8
     aesenc      xmm2, xmm0                          ; v2 round 8
-    aesenc      xmm4, xmm0                          ; v3 round 8
+    aesenc      xmm5, xmm0                          ; v3 round 8
     movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm3, xmm0                          ; v0 round 9
+    aesenc      xmm4, xmm0                          ; v0 round 9
     aesenc      xmm1, xmm0                          ; v1 round 9
     aesenc      xmm2, xmm0                          ; v2 round 9
-    aesenc      xmm4, xmm0                          ; v3 round 9
+    aesenc      xmm5, xmm0                          ; v3 round 9
     movdqu      xmm0, [SOURCE]                      ; v0
-    movdqu      xmm5, [KEYS + 160]                  ; key 10
-    pxor        xmm0, xmm5                          ; v0
-    aesenclast  xmm3, xmm0                          ; v0 round 10
-    movdqu      [TARGET], xmm3                      ; v0
+    movdqu      xmm3, [KEYS + 160]                  ; key 10
+    pxor        xmm0, xmm3                          ; v0
+    aesenclast  xmm4, xmm0                          ; v0 round 10
+    movdqu      [TARGET], xmm4                      ; v0
     movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm5                          ; v1
+    pxor        xmm0, xmm3                          ; v1
     aesenclast  xmm1, xmm0                          ; v1 round 10
     movdqu      [TARGET + 16], xmm1                 ; v1
     movdqu      xmm0, [SOURCE + 32]                 ; v2
-    pxor        xmm0, xmm5                          ; v2
+    pxor        xmm0, xmm3                          ; v2
     aesenclast  xmm2, xmm0                          ; v2 round 10
     movdqu      [TARGET + 32], xmm2                 ; v2
     movdqu      xmm0, [SOURCE + 48]                 ; v3
-    pxor        xmm0, xmm5                          ; v3
-    aesenclast  xmm4, xmm0                          ; v3 round 10
-    movdqu      [TARGET + 48], xmm4                 ; v3
-    movdqu      xmm0, [TARGET]                      ; hash with H^4
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^4
-    movdqa      xmm1, HASH
-    pxor        xmm1, xmm0                          ; hash with H^4
-    movdqu      xmm0, [KEYS + 704]                  ; powers 4
-    movdqa      HASH, xmm1
-    pclmulqdq   HASH, xmm0, 0                       ; hash with H^4
-    movdqa      xmm2, xmm1
-    pclmulqdq   xmm2, xmm0, 0x11                    ; hash with H^4
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, xmm0, 1                       ; hash with H^4
-    pclmulqdq   xmm1, xmm0, 0x10                    ; hash with H^4
-    pxor        xmm3, xmm1                          ; hash with H^4
+    pxor        xmm0, xmm3                          ; v3
+    aesenclast  xmm5, xmm0                          ; v3 round 10
+    movdqu      [TARGET + 48], xmm5                 ; v3
     movdqu      xmm0, [TARGET + 16]                 ; hash with H^3
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^3
-    movdqu      xmm1, [KEYS + 720]                  ; powers 3
+    movdqu      xmm1, [byte_swap]                   ; byte swap
+    pshufb      xmm0, xmm1                          ; hash with H^3
+    movdqu      xmm2, [KEYS + 720]                  ; powers 3
+    movdqa      xmm3, xmm0
+    pclmulqdq   xmm3, xmm2, 0                       ; hash with H^3
     movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm1, 0                       ; hash with H^3
-    pxor        HASH, xmm4                          ; hash with H^3
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm1, 0x11                    ; hash with H^3
-    pxor        xmm2, xmm4                          ; hash with H^3
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm1, 1                       ; hash with H^3
-    pxor        xmm3, xmm4                          ; hash with H^3
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^3
-    pxor        xmm3, xmm0                          ; hash with H^3
-    movdqu      xmm0, [TARGET + 32]                 ; hash with H^2
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^2
-    movdqu      xmm1, [KEYS + 736]                  ; powers 2
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm1, 0                       ; hash with H^2
-    pxor        HASH, xmm4                          ; hash with H^2
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm1, 0x11                    ; hash with H^2
-    pxor        xmm2, xmm4                          ; hash with H^2
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm1, 1                       ; hash with H^2
-    pxor        xmm3, xmm4                          ; hash with H^2
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^2
-    pxor        xmm3, xmm0                          ; hash with H^2
-    movdqu      xmm0, [TARGET + 48]                 ; hash with H^1
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^1
-    movdqu      xmm1, [KEYS + 752]                  ; powers 1
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm1, 0                       ; hash with H^1
-    pxor        HASH, xmm4                          ; hash with H^1
-    pshufd      xmm4, HASH, 0x4e                    ; reduce
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm1, 0x11                    ; hash with H^1
-    pxor        xmm2, xmm5                          ; hash with H^1
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm1, 1                       ; hash with H^1
-    pxor        xmm3, xmm5                          ; hash with H^1
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^1
-    pxor        xmm3, xmm0                          ; hash with H^1
-    pxor        xmm4, xmm3                          ; reduce
+    pclmulqdq   xmm4, xmm2, 0x11                    ; hash with H^3
+    movdqu      xmm2, [TARGET]                      ; hash with H^4
+    pshufb      xmm2, xmm1                          ; hash with H^4
+    movdqa      xmm1, HASH
+    pxor        xmm1, xmm2                          ; hash with H^4
+    movdqu      xmm2, [KEYS + 704]                  ; powers 4
+    movdqa      xmm5, xmm1
+    pclmulqdq   xmm5, xmm2, 0                       ; hash with H^4
+    movdqa      HASH, xmm3
+    pxor        HASH, xmm5                          ; hash with H^4
+    movdqa      xmm3, xmm1
+    pclmulqdq   xmm3, xmm2, 0x11                    ; hash with H^4
+    pxor        xmm4, xmm3                          ; hash with H^4
+    movdqa      xmm2, xmm0
+    punpcklqdq  xmm2, xmm1                          ; hash with H^4
+    punpckhqdq  xmm0, xmm1                          ; hash with H^4
+    pxor        xmm2, xmm0                          ; hash with H^4
+    movdqa      xmm0, xmm2
+    pclmulqdq   xmm0, [KEYS + 1232], 0              ; hash with H^4
+    pclmulqdq   xmm2, [KEYS + 1216], 1              ; hash with H^4
+    pxor        xmm0, xmm2                          ; hash with H^4
+    movdqu      xmm1, [TARGET + 32]                 ; hash with H^2
+    movdqu      xmm2, [byte_swap]                   ; byte swap
+    pshufb      xmm1, xmm2                          ; hash with H^2
+    movdqu      xmm3, [KEYS + 736]                  ; powers 2
+    movdqa      xmm5, xmm1
+    pclmulqdq   xmm5, xmm3, 0                       ; hash with H^2
+    pxor        HASH, xmm5                          ; hash with H^2
+    movdqa      xmm5, xmm1
+    pclmulqdq   xmm5, xmm3, 0x11                    ; hash with H^2
+    pxor        xmm4, xmm5                          ; hash with H^2
+    movdqu      xmm3, [TARGET + 48]                 ; hash with H^1
+    pshufb      xmm3, xmm2                          ; hash with H^1
+    movdqu      xmm2, [KEYS + 752]                  ; powers 1
+    movdqa      xmm5, xmm3
+    pclmulqdq   xmm5, xmm2, 0                       ; hash with H^1
+    pxor        HASH, xmm5                          ; hash with H^1
+    pshufd      xmm5, HASH, 0x4e                    ; reduce
+    movdqa      xmm6, xmm3
+    pclmulqdq   xmm6, xmm2, 0x11                    ; hash with H^1
+    pxor        xmm4, xmm6                          ; hash with H^1
+    movdqa      xmm2, HASH
+    pxor        xmm2, xmm4                          ; reduce
+    movdqa      xmm6, xmm1
+    punpcklqdq  xmm6, xmm3                          ; hash with H^1
+    punpckhqdq  xmm1, xmm3                          ; hash with H^1
+    pxor        xmm6, xmm1                          ; hash with H^1
+    movdqa      xmm1, xmm6
+    pclmulqdq   xmm1, [KEYS + 1248], 0              ; hash with H^1
+    pxor        xmm0, xmm1                          ; hash with H^1
+    pclmulqdq   xmm6, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm0, xmm6                          ; hash with H^1
+    pxor        xmm0, xmm2                          ; reduce
+    pxor        xmm5, xmm0                          ; reduce
     movdqu      xmm0, [hash_polynomial]             ; hash polynomial
     pclmulqdq   HASH, xmm0, 0                       ; reduce
-    pxor        HASH, xmm4                          ; reduce
+    pxor        HASH, xmm5                          ; reduce
     pshufd      xmm1, HASH, 0x4e                    ; reduce
-    pxor        xmm1, xmm2                          ; reduce
+    pxor        xmm1, xmm4                          ; reduce
     pclmulqdq   HASH, xmm0, 0                       ; reduce
     pxor        HASH, xmm1                          ; reduce
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
+    jmp         .tail_4
 .tail_4_end:
 .tail_2:
     cmp         COUNT, 2
     jb          .tail_2_end
-    movdqa      xmm0, COUNTER
-    pshufb      xmm0, BYTE_SWAP                     ; v0
-    movdqu      xmm1, [count_1]                     ; count 1
-    movdqa      xmm2, COUNTER
-    paddd       xmm2, xmm1                          ; v0
-    movdqa      COUNTER, xmm2
-    paddd       COUNTER, xmm1                       ; v1
-    pxor        xmm0, KEY_0                         ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
-    pshufb      xmm2, BYTE_SWAP                     ; v1
-    pxor        xmm2, KEY_0                         ; v1
-    aesenc      xmm2, KEY_1                         ; v1 round 1
-    movdqu      xmm1, [KEYS + 32]                   ; key 2
-    aesenc      xmm0, xmm1                          ; v0 round 2
-    aesenc      xmm2, xmm1                          ; v1 round 2
-    movdqu      xmm1, [KEYS + 48]                   ; key 3
-    aesenc      xmm0, xmm1                          ; v0 round 3
-    aesenc      xmm2, xmm1                          ; v1 round 3
-    movdqu      xmm1, [KEYS + 64]                   ; key 4
-    aesenc      xmm0, xmm1                          ; v0 round 4
-    aesenc      xmm2, xmm1                          ; v1 round 4
-    movdqu      xmm1, [KEYS + 80]                   ; key 5
-    aesenc      xmm0, xmm1                          ; v0 round 5
-    aesenc      xmm2, xmm1                          ; v1 round 5
-    movdqu      xmm1, [KEYS + 96]                   ; key 6
-    aesenc      xmm0, xmm1                          ; v0 round 6
-    aesenc      xmm2, xmm1                          ; v1 round 6
-    movdqu      xmm1, [KEYS + 112]                  ; key 7
-    aesenc      xmm0, xmm1                          ; v0 round 7
-    aesenc      xmm2, xmm1                          ; v1 round 7
-    movdqu      xmm1, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm1                          ; v0 round 8
-    aesenc      xmm2, xmm1                          ; v1 round 8
-    movdqu      xmm1, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm1                          ; v0 round 9
-    aesenc      xmm2, xmm1                          ; v1 round 9
-    movdqu      xmm1, [SOURCE]                      ; v0
-    movdqu      xmm3, [KEYS + 160]                  ; key 10
-    pxor        xmm1, xmm3                          ; v0
-    aesenclast  xmm0, xmm1                          ; v0 round 10
-    movdqu      [TARGET], xmm0                      ; v0
+    movdqu      xmm0, [byte_swap]                   ; byte swap
+    movdqa      xmm1, COUNTER
+    pshufb      xmm1, xmm0                          ; v0
+    movdqu      xmm2, [count_1]                     ; count 1
+    movdqa      xmm3, COUNTER
+    paddd       xmm3, xmm2                          ; v0
+    movdqa      COUNTER, xmm3
+    paddd       COUNTER, xmm2                       ; v1
+    movdqu      xmm2, [KEYS]                        ; key 0
+    pxor        xmm1, xmm2                          ; v0
+    movdqu      xmm4, [KEYS + 16]                   ; key 1
+    aesenc      xmm1, xmm4                          ; v0 round 1
+    pshufb      xmm3, xmm0                          ; v1
+    pxor        xmm3, xmm2                          ; v1
+    aesenc      xmm3, xmm4                          ; v1 round 1
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesenc      xmm1, xmm0                          ; v0 round 2
+    aesenc      xmm3, xmm0                          ; v1 round 2
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesenc      xmm1, xmm0                          ; v0 round 3
+    aesenc      xmm3, xmm0                          ; v1 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm0                          ; v0 round 4
+    aesenc      xmm3, xmm0                          ; v1 round 4
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm0                          ; v0 round 5
+    aesenc      xmm3, xmm0                          ; v1 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm0                          ; v0 round 6
+    aesenc      xmm3, xmm0                          ; v1 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm1, xmm0                          ; v0 round 7
+    aesenc      xmm3, xmm0                          ; v1 round 7
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesenc      xmm1, xmm0                          ; v0 round 8
+    aesenc      xmm3, xmm0                          ; v1 round 8
+    movdqu      xmm0, [KEYS + 144]                  ; key 9
+    aesenc      xmm1, xmm0                          ; v0 round 9
+    aesenc      xmm3, xmm0                          ; v1 round 9
+    movdqu      xmm0, [SOURCE]                      ; v0
+    movdqu      xmm2, [KEYS + 160]                  ; key 10
+    pxor        xmm0, xmm2                          ; v0
+    aesenclast  xmm1, xmm0                          ; v0 round 10
+    movdqu      [TARGET], xmm1                      ; v0
     movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm3                          ; v1
-    aesenclast  xmm2, xmm0                          ; v1 round 10
-    movdqu      [TARGET + 16], xmm2                 ; v1
+    pxor        xmm0, xmm2                          ; v1
+    aesenclast  xmm3, xmm0                          ; v1 round 10
+    movdqu      [TARGET + 16], xmm3                 ; v1
     movdqu      xmm0, [TARGET]                      ; hash with H^2
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^2
-    movdqa      xmm1, HASH
-    pxor        xmm1, xmm0                          ; hash with H^2
+    movdqu      xmm1, [byte_swap]                   ; byte swap
+    pshufb      xmm0, xmm1                          ; hash with H^2
+    movdqa      xmm2, HASH
+    pxor        xmm2, xmm0                          ; hash with H^2
     movdqu      xmm0, [KEYS + 736]                  ; powers 2
-    movdqa      HASH, xmm1
+    movdqa      HASH, xmm2
     pclmulqdq   HASH, xmm0, 0                       ; hash with H^2
-    movdqa      xmm2, xmm1
-    pclmulqdq   xmm2, xmm0, 0x11                    ; hash with H^2
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, xmm0, 1                       ; hash with H^2
-    pclmulqdq   xmm1, xmm0, 0x10                    ; hash with H^2
-    pxor        xmm3, xmm1                          ; hash with H^2
+    movdqa      xmm3, xmm2
+    pclmulqdq   xmm3, xmm0, 0x11                    ; hash with H^2
     movdqu      xmm0, [TARGET + 16]                 ; hash with H^1
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^1
+    pshufb      xmm0, xmm1                          ; hash with H^1
     movdqu      xmm1, [KEYS + 752]                  ; powers 1
     movdqa      xmm4, xmm0
     pclmulqdq   xmm4, xmm1, 0                       ; hash with H^1
@@ -807,18 +1120,24 @@ KERNEL_BEGIN aesni_gcm_encrypt_128_aesni, sse
     pshufd      xmm4, HASH, 0x4e                    ; reduce
     movdqa      xmm5, xmm0
     pclmulqdq   xmm5, xmm1, 0x11                    ; hash with H^1
-    pxor        xmm2, xmm5                          ; hash with H^1
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm1, 1                       ; hash with H^1
     pxor        xmm3, xmm5                          ; hash with H^1
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^1
-    pxor        xmm3, xmm0                          ; hash with H^1
-    pxor        xmm4, xmm3                          ; reduce
+    movdqa      xmm1, HASH
+    pxor        xmm1, xmm3                          ; reduce
+    movdqa      xmm5, xmm2
+    punpcklqdq  xmm5, xmm0                          ; hash with H^1
+    punpckhqdq  xmm2, xmm0                          ; hash with H^1
+    pxor        xmm5, xmm2                          ; hash with H^1
+    movdqa      xmm0, xmm5
+    pclmulqdq   xmm0, [KEYS + 1248], 0              ; hash with H^1
+    pclmulqdq   xmm5, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm0, xmm5                          ; hash with H^1
+    pxor        xmm0, xmm1                          ; reduce
+    pxor        xmm4, xmm0                          ; reduce
     movdqu      xmm0, [hash_polynomial]             ; hash polynomial
     pclmulqdq   HASH, xmm0, 0                       ; reduce
     pxor        HASH, xmm4                          ; reduce
     pshufd      xmm1, HASH, 0x4e                    ; reduce
-    pxor        xmm1, xmm2                          ; reduce
+    pxor        xmm1, xmm3                          ; reduce
     pclmulqdq   HASH, xmm0, 0                       ; reduce
     pxor        HASH, xmm1                          ; reduce
     add         SOURCE, 32
@@ -829,10 +1148,10 @@ KERNEL_BEGIN aesni_gcm_encrypt_128_aesni, sse
     cmp         COUNT, 1
     jb          .tail_1_end
     movdqa      xmm0, COUNTER
-    pshufb      xmm0, BYTE_SWAP
+    pshufb      xmm0, [byte_swap]
     paddd       COUNTER, [count_1]
-    pxor        xmm0, KEY_0
-    aesenc      xmm0, KEY_1                         ; round 1
+    pxor        xmm0, [KEYS]
+    aesenc      xmm0, [KEYS + 16]                   ; round 1
     aesenc      xmm0, [KEYS + 32]                   ; round 2
     aesenc      xmm0, [KEYS + 48]                   ; round 3
     aesenc      xmm0, [KEYS + 64]                   ; round 4
@@ -846,7 +1165,7 @@ KERNEL_BEGIN aesni_gcm_encrypt_128_aesni, sse
     aesenclast  xmm0, xmm1                          ; round 10
     movdqu      [TARGET], xmm0
     movdqu      xmm0, [TARGET]                      ; hash with H^1
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^1
+    pshufb      xmm0, [byte_swap]                   ; hash with H^1
     movdqa      xmm1, HASH
     pxor        xmm1, xmm0                          ; hash with H^1
     movdqu      xmm0, [KEYS + 752]                  ; powers 1
@@ -855,10 +1174,12 @@ KERNEL_BEGIN aesni_gcm_encrypt_128_aesni, sse
     pshufd      xmm2, HASH, 0x4e                    ; reduce
     movdqa      xmm3, xmm1
     pclmulqdq   xmm3, xmm0, 0x11                    ; hash with H^1
-    movdqa      xmm4, xmm1
-    pclmulqdq   xmm4, xmm0, 1                       ; hash with H^1
-    pclmulqdq   xmm1, xmm0, 0x10                    ; hash with H^1
+    movdqa      xmm0, HASH
+    pxor        xmm0, xmm3                          ; reduce
+    pshufd      xmm4, xmm1, 0x4e                    ; hash with H^1
     pxor        xmm4, xmm1                          ; hash with H^1
+    pclmulqdq   xmm4, [KEYS + 1264], 0              ; hash with H^1
+    pxor        xmm4, xmm0                          ; reduce
     pxor        xmm2, xmm4                          ; reduce
     movdqu      xmm0, [hash_polynomial]             ; hash polynomial
     pclmulqdq   HASH, xmm0, 0                       ; reduce
@@ -1810,670 +2131,502 @@ KERNEL_BEGIN aesni_gcm_encrypt_192_aesni, sse
 KERNEL_END sse
 
 ; GCM: CTR wrapping in 32 bits, and GHASH of the output.
-; 8 vector(s) a turn, 2 stage(s), 3 key(s) and constant(s) in registers.
+; 6 vector(s) a turn, 2 stage(s), 1 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_encrypt_256_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
 %define COUNTER xmm15
 %define HASH xmm14
 %define BYTE_SWAP xmm13
-%define KEY_0 xmm12
-%define KEY_1 xmm11
     movdqu      BYTE_SWAP, [byte_swap]
-    movdqu      KEY_0, [KEYS]
-    movdqu      KEY_1, [KEYS + 16]
     movdqu      HASH, [STATE + 32]
     movdqu      COUNTER, [STATE + 16]               ; counter
-    cmp         COUNT, 8
+    cmp         COUNT, 6
     jb          .rest
     ; Fill the pipeline.
-    movdqa      xmm0, COUNTER
-    pshufb      xmm0, BYTE_SWAP                     ; v0
-    pxor        xmm0, KEY_0                         ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
-    movdqu      xmm1, [count_1]                     ; count 1
-    movdqa      xmm2, COUNTER
-    paddd       xmm2, xmm1                          ; v0
+    movdqu      xmm0, [count_1]                     ; count 1
+    movdqa      xmm1, COUNTER
+    paddd       xmm1, xmm0                          ; v0
+    movdqa      xmm2, xmm1
+    paddd       xmm2, xmm0                          ; v1
     movdqa      xmm3, xmm2
-    pshufb      xmm3, BYTE_SWAP                     ; v1
-    pxor        xmm3, KEY_0                         ; v1
-    aesenc      xmm3, KEY_1                         ; v1 round 1
-    paddd       xmm2, xmm1                          ; v1
-    movdqa      xmm4, xmm2
-    pshufb      xmm4, BYTE_SWAP                     ; v2
-    pxor        xmm4, KEY_0                         ; v2
-    aesenc      xmm4, KEY_1                         ; v2 round 1
-    paddd       xmm2, xmm1                          ; v2
-    movdqa      xmm1, xmm2
-    pshufb      xmm1, BYTE_SWAP                     ; v3
-    pxor        xmm1, KEY_0                         ; v3
-    aesenc      xmm1, KEY_1                         ; v3 round 1
-    movdqu      xmm5, [KEYS + 32]                   ; key 2
-    aesenc      xmm0, xmm5                          ; v0 round 2
-    aesenc      xmm3, xmm5                          ; v1 round 2
-    aesenc      xmm4, xmm5                          ; v2 round 2
-    aesenc      xmm1, xmm5                          ; v3 round 2
-    movdqu      xmm7, [KEYS + 48]                   ; key 3
-    aesenc      xmm0, xmm7                          ; v0 round 3
-    aesenc      xmm3, xmm7                          ; v1 round 3
-    aesenc      xmm4, xmm7                          ; v2 round 3
-    aesenc      xmm1, xmm7                          ; v3 round 3
-    movdqu      xmm7, [KEYS + 64]                   ; key 4
-    aesenc      xmm0, xmm7                          ; v0 round 4
-    aesenc      xmm3, xmm7                          ; v1 round 4
-    aesenc      xmm4, xmm7                          ; v2 round 4
-    aesenc      xmm1, xmm7                          ; v3 round 4
-    movdqu      xmm7, [KEYS + 80]                   ; key 5
-    aesenc      xmm0, xmm7                          ; v0 round 5
-    aesenc      xmm3, xmm7                          ; v1 round 5
-    aesenc      xmm4, xmm7                          ; v2 round 5
-    aesenc      xmm1, xmm7                          ; v3 round 5
-    movdqu      xmm7, [KEYS + 96]                   ; key 6
-    aesenc      xmm0, xmm7                          ; v0 round 6
-    aesenc      xmm3, xmm7                          ; v1 round 6
-    aesenc      xmm4, xmm7                          ; v2 round 6
-    aesenc      xmm1, xmm7                          ; v3 round 6
-    movdqu      xmm7, [KEYS + 112]                  ; key 7
-    aesenc      xmm0, xmm7                          ; v0 round 7
-    aesenc      xmm3, xmm7                          ; v1 round 7
-    aesenc      xmm4, xmm7                          ; v2 round 7
-    aesenc      xmm1, xmm7                          ; v3 round 7
-    movdqu      xmm5, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm5                          ; v0 round 8
-    aesenc      xmm3, xmm5                          ; v1 round 8
-    aesenc      xmm4, xmm5                          ; v2 round 8
-    aesenc      xmm1, xmm5                          ; v3 round 8
-    movdqu      xmm5, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm5                          ; v0 round 9
-    aesenc      xmm3, xmm5                          ; v1 round 9
-    aesenc      xmm4, xmm5                          ; v2 round 9
-    aesenc      xmm1, xmm5                          ; v3 round 9
-    movdqu      xmm5, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm5                          ; v0 round 10
-    aesenc      xmm3, xmm5                          ; v1 round 10
-    aesenc      xmm4, xmm5                          ; v2 round 10
-    aesenc      xmm1, xmm5                          ; v3 round 10
-    movdqu      xmm5, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm5                          ; v0 round 11
-    aesenc      xmm3, xmm5                          ; v1 round 11
-    aesenc      xmm4, xmm5                          ; v2 round 11
-    aesenc      xmm1, xmm5                          ; v3 round 11
-    movdqu      xmm5, [KEYS + 192]                  ; key 12
-    aesenc      xmm0, xmm5                          ; v0 round 12
-    aesenc      xmm3, xmm5                          ; v1 round 12
-    aesenc      xmm4, xmm5                          ; v2 round 12
-    aesenc      xmm1, xmm5                          ; v3 round 12
-    movdqu      xmm5, [KEYS + 208]                  ; key 13
-    aesenc      xmm0, xmm5                          ; v0 round 13
-    aesenc      xmm3, xmm5                          ; v1 round 13
-    aesenc      xmm4, xmm5                          ; v2 round 13
-    aesenc      xmm1, xmm5                          ; v3 round 13
-    movdqu      xmm5, [SOURCE]                      ; v0
-    movdqu      xmm6, [KEYS + 224]                  ; key 14
-    pxor        xmm5, xmm6                          ; v0
-    aesenclast  xmm0, xmm5                          ; v0 round 14
-    movdqu      [TARGET], xmm0                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm6                          ; v1
-    aesenclast  xmm3, xmm0                          ; v1 round 14
-    movdqu      [TARGET + 16], xmm3                 ; v1
-    movdqu      xmm5, [SOURCE + 32]                 ; v2
-    pxor        xmm5, xmm6                          ; v2
-    aesenclast  xmm4, xmm5                          ; v2 round 14
-    movdqu      [TARGET + 32], xmm4                 ; v2
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm4, xmm6                          ; v3
-    aesenclast  xmm1, xmm4                          ; v3 round 14
-    movdqu      [TARGET + 48], xmm1                 ; v3
-    movdqu      xmm1, [count_1]                     ; count 1
-    paddd       xmm2, xmm1                          ; v3
-    movdqa      xmm3, xmm2
-    paddd       xmm3, xmm1                          ; v4
+    paddd       xmm3, xmm0                          ; v2
     movdqa      xmm4, xmm3
-    paddd       xmm4, xmm1                          ; v5
-    movdqa      xmm5, xmm4
-    paddd       xmm5, xmm1                          ; v6
-    movdqa      COUNTER, xmm5
-    paddd       COUNTER, xmm1                       ; v7
-    pshufb      xmm2, BYTE_SWAP                     ; v4
-    pxor        xmm2, KEY_0                         ; v4
-    aesenc      xmm2, KEY_1                         ; v4 round 1
-    pshufb      xmm3, BYTE_SWAP                     ; v5
-    pxor        xmm3, KEY_0                         ; v5
-    aesenc      xmm3, KEY_1                         ; v5 round 1
-    pshufb      xmm4, BYTE_SWAP                     ; v6
-    pxor        xmm4, KEY_0                         ; v6
-    aesenc      xmm4, KEY_1                         ; v6 round 1
-    pshufb      xmm5, BYTE_SWAP                     ; v7
-    pxor        xmm5, KEY_0                         ; v7
-    aesenc      xmm5, KEY_1                         ; v7 round 1
-    movdqu      xmm0, [KEYS + 32]                   ; key 2
-    aesenc      xmm2, xmm0                          ; v4 round 2
-    aesenc      xmm3, xmm0                          ; v5 round 2
-    aesenc      xmm4, xmm0                          ; v6 round 2
-    aesenc      xmm5, xmm0                          ; v7 round 2
-    movdqu      xmm0, [KEYS + 48]                   ; key 3
-    aesenc      xmm2, xmm0                          ; v4 round 3
-    aesenc      xmm3, xmm0                          ; v5 round 3
-    aesenc      xmm4, xmm0                          ; v6 round 3
-    aesenc      xmm5, xmm0                          ; v7 round 3
-    movdqu      xmm0, [KEYS + 64]                   ; key 4
-    aesenc      xmm2, xmm0                          ; v4 round 4
-    aesenc      xmm3, xmm0                          ; v5 round 4
-    aesenc      xmm4, xmm0                          ; v6 round 4
-    aesenc      xmm5, xmm0                          ; v7 round 4
-    movdqu      xmm6, [KEYS + 80]                   ; key 5
-    aesenc      xmm2, xmm6                          ; v4 round 5
-    aesenc      xmm3, xmm6                          ; v5 round 5
-    aesenc      xmm4, xmm6                          ; v6 round 5
-    aesenc      xmm5, xmm6                          ; v7 round 5
-    movdqu      xmm6, [KEYS + 96]                   ; key 6
-    aesenc      xmm2, xmm6                          ; v4 round 6
-    aesenc      xmm3, xmm6                          ; v5 round 6
-    aesenc      xmm4, xmm6                          ; v6 round 6
-    aesenc      xmm5, xmm6                          ; v7 round 6
-    movdqu      xmm6, [KEYS + 112]                  ; key 7
-    aesenc      xmm2, xmm6                          ; v4 round 7
-    aesenc      xmm3, xmm6                          ; v5 round 7
-    aesenc      xmm4, xmm6                          ; v6 round 7
-    aesenc      xmm5, xmm6                          ; v7 round 7
+    paddd       xmm4, xmm0                          ; v3
+    movdqa      xmm5, COUNTER
+    pshufb      xmm5, BYTE_SWAP                     ; v0
+    movdqa      xmm6, xmm4
+    paddd       xmm6, xmm0                          ; v4
+    movdqa      COUNTER, xmm6
+    paddd       COUNTER, xmm0                       ; v5
+    movdqu      xmm0, [KEYS]                        ; key 0
+    pxor        xmm5, xmm0                          ; v0
+    movdqu      xmm7, [KEYS + 16]                   ; key 1
+    aesenc      xmm5, xmm7                          ; v0 round 1
+    pshufb      xmm1, BYTE_SWAP                     ; v1
+    pxor        xmm1, xmm0                          ; v1
+    aesenc      xmm1, xmm7                          ; v1 round 1
+    pshufb      xmm2, BYTE_SWAP                     ; v2
+    pxor        xmm2, xmm0                          ; v2
+    aesenc      xmm2, xmm7                          ; v2 round 1
+    pshufb      xmm3, BYTE_SWAP                     ; v3
+    pxor        xmm3, xmm0                          ; v3
+    aesenc      xmm3, xmm7                          ; v3 round 1
+    pshufb      xmm4, BYTE_SWAP                     ; v4
+    pxor        xmm4, xmm0                          ; v4
+    aesenc      xmm4, xmm7                          ; v4 round 1
+    pshufb      xmm6, BYTE_SWAP                     ; v5
+    pxor        xmm6, xmm0                          ; v5
+    aesenc      xmm6, xmm7                          ; v5 round 1
+    movdqu      xmm7, [KEYS + 32]                   ; key 2
+    aesenc      xmm5, xmm7                          ; v0 round 2
+    aesenc      xmm1, xmm7                          ; v1 round 2
+    aesenc      xmm2, xmm7                          ; v2 round 2
+    aesenc      xmm3, xmm7                          ; v3 round 2
+    aesenc      xmm4, xmm7                          ; v4 round 2
+    aesenc      xmm6, xmm7                          ; v5 round 2
+    movdqu      xmm7, [KEYS + 48]                   ; key 3
+    aesenc      xmm5, xmm7                          ; v0 round 3
+    aesenc      xmm1, xmm7                          ; v1 round 3
+    aesenc      xmm2, xmm7                          ; v2 round 3
+    aesenc      xmm3, xmm7                          ; v3 round 3
+    aesenc      xmm4, xmm7                          ; v4 round 3
+    aesenc      xmm6, xmm7                          ; v5 round 3
+    movdqu      xmm7, [KEYS + 64]                   ; key 4
+    aesenc      xmm5, xmm7                          ; v0 round 4
+    aesenc      xmm1, xmm7                          ; v1 round 4
+    aesenc      xmm2, xmm7                          ; v2 round 4
+    aesenc      xmm3, xmm7                          ; v3 round 4
+    aesenc      xmm4, xmm7                          ; v4 round 4
+    aesenc      xmm6, xmm7                          ; v5 round 4
+    movdqu      xmm7, [KEYS + 80]                   ; key 5
+    aesenc      xmm5, xmm7                          ; v0 round 5
+    aesenc      xmm1, xmm7                          ; v1 round 5
+    aesenc      xmm2, xmm7                          ; v2 round 5
+    aesenc      xmm3, xmm7                          ; v3 round 5
+    aesenc      xmm4, xmm7                          ; v4 round 5
+    aesenc      xmm6, xmm7                          ; v5 round 5
+    movdqu      xmm7, [KEYS + 96]                   ; key 6
+    aesenc      xmm5, xmm7                          ; v0 round 6
+    aesenc      xmm1, xmm7                          ; v1 round 6
+    aesenc      xmm2, xmm7                          ; v2 round 6
+    aesenc      xmm3, xmm7                          ; v3 round 6
+    aesenc      xmm4, xmm7                          ; v4 round 6
+    aesenc      xmm6, xmm7                          ; v5 round 6
+    movdqu      xmm7, [KEYS + 112]                  ; key 7
+    aesenc      xmm5, xmm7                          ; v0 round 7
+    aesenc      xmm1, xmm7                          ; v1 round 7
+    aesenc      xmm2, xmm7                          ; v2 round 7
+    aesenc      xmm3, xmm7                          ; v3 round 7
+    aesenc      xmm4, xmm7                          ; v4 round 7
+    aesenc      xmm6, xmm7                          ; v5 round 7
     movdqu      xmm7, [KEYS + 128]                  ; key 8
-    aesenc      xmm2, xmm7                          ; v4 round 8
-    aesenc      xmm3, xmm7                          ; v5 round 8
-    aesenc      xmm4, xmm7                          ; v6 round 8
-    aesenc      xmm5, xmm7                          ; v7 round 8
-    movdqu      xmm7, [KEYS + 144]                  ; key 9
-    aesenc      xmm2, xmm7                          ; v4 round 9
-    aesenc      xmm3, xmm7                          ; v5 round 9
-    aesenc      xmm4, xmm7                          ; v6 round 9
-    aesenc      xmm5, xmm7                          ; v7 round 9
-    movdqu      xmm0, [KEYS + 160]                  ; key 10
-    aesenc      xmm2, xmm0                          ; v4 round 10
-    aesenc      xmm3, xmm0                          ; v5 round 10
-    aesenc      xmm4, xmm0                          ; v6 round 10
-    aesenc      xmm5, xmm0                          ; v7 round 10
-    movdqu      xmm0, [KEYS + 176]                  ; key 11
-    aesenc      xmm2, xmm0                          ; v4 round 11
-    aesenc      xmm3, xmm0                          ; v5 round 11
-    aesenc      xmm4, xmm0                          ; v6 round 11
-    aesenc      xmm5, xmm0                          ; v7 round 11
-    movdqu      xmm0, [KEYS + 192]                  ; key 12
-    aesenc      xmm2, xmm0                          ; v4 round 12
-    aesenc      xmm3, xmm0                          ; v5 round 12
-    aesenc      xmm4, xmm0                          ; v6 round 12
-    aesenc      xmm5, xmm0                          ; v7 round 12
+    aesenc      xmm5, xmm7                          ; v0 round 8
+    aesenc      xmm1, xmm7                          ; v1 round 8
+    aesenc      xmm2, xmm7                          ; v2 round 8
+    aesenc      xmm3, xmm7                          ; v3 round 8
+    aesenc      xmm4, xmm7                          ; v4 round 8
+    aesenc      xmm6, xmm7                          ; v5 round 8
+    movdqu      xmm9, [KEYS + 144]                  ; key 9
+    aesenc      xmm5, xmm9                          ; v0 round 9
+    aesenc      xmm1, xmm9                          ; v1 round 9
+    aesenc      xmm2, xmm9                          ; v2 round 9
+    aesenc      xmm3, xmm9                          ; v3 round 9
+    aesenc      xmm4, xmm9                          ; v4 round 9
+    aesenc      xmm6, xmm9                          ; v5 round 9
+    movdqu      xmm9, [KEYS + 160]                  ; key 10
+    aesenc      xmm5, xmm9                          ; v0 round 10
+    aesenc      xmm1, xmm9                          ; v1 round 10
+    aesenc      xmm2, xmm9                          ; v2 round 10
+    aesenc      xmm3, xmm9                          ; v3 round 10
+    aesenc      xmm4, xmm9                          ; v4 round 10
+    aesenc      xmm6, xmm9                          ; v5 round 10
+    movdqu      xmm9, [KEYS + 176]                  ; key 11
+    aesenc      xmm5, xmm9                          ; v0 round 11
+    aesenc      xmm1, xmm9                          ; v1 round 11
+    aesenc      xmm2, xmm9                          ; v2 round 11
+    aesenc      xmm3, xmm9                          ; v3 round 11
+    aesenc      xmm4, xmm9                          ; v4 round 11
+    aesenc      xmm6, xmm9                          ; v5 round 11
+    movdqu      xmm9, [KEYS + 192]                  ; key 12
+    aesenc      xmm5, xmm9                          ; v0 round 12
+    aesenc      xmm1, xmm9                          ; v1 round 12
+    aesenc      xmm2, xmm9                          ; v2 round 12
+    aesenc      xmm3, xmm9                          ; v3 round 12
+    aesenc      xmm4, xmm9                          ; v4 round 12
+    aesenc      xmm6, xmm9                          ; v5 round 12
     movdqu      xmm0, [KEYS + 208]                  ; key 13
-    aesenc      xmm2, xmm0                          ; v4 round 13
-    aesenc      xmm3, xmm0                          ; v5 round 13
-    aesenc      xmm4, xmm0                          ; v6 round 13
-    aesenc      xmm5, xmm0                          ; v7 round 13
+    aesenc      xmm5, xmm0                          ; v0 round 13
+    aesenc      xmm1, xmm0                          ; v1 round 13
+    aesenc      xmm2, xmm0                          ; v2 round 13
+    aesenc      xmm3, xmm0                          ; v3 round 13
+    aesenc      xmm4, xmm0                          ; v4 round 13
+    aesenc      xmm6, xmm0                          ; v5 round 13
+    movdqu      xmm0, [SOURCE]                      ; v0
+    movdqu      xmm7, [KEYS + 224]                  ; key 14
+    pxor        xmm0, xmm7                          ; v0
+    aesenclast  xmm5, xmm0                          ; v0 round 14
+    movdqu      [TARGET], xmm5                      ; v0
+    movdqu      xmm0, [SOURCE + 16]                 ; v1
+    pxor        xmm0, xmm7                          ; v1
+    aesenclast  xmm1, xmm0                          ; v1 round 14
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    movdqu      xmm0, [SOURCE + 32]                 ; v2
+    pxor        xmm0, xmm7                          ; v2
+    aesenclast  xmm2, xmm0                          ; v2 round 14
+    movdqu      [TARGET + 32], xmm2                 ; v2
+    movdqu      xmm0, [SOURCE + 48]                 ; v3
+    pxor        xmm0, xmm7                          ; v3
+    aesenclast  xmm3, xmm0                          ; v3 round 14
+    movdqu      [TARGET + 48], xmm3                 ; v3
     movdqu      xmm0, [SOURCE + 64]                 ; v4
-    movdqu      xmm1, [KEYS + 224]                  ; key 14
-    pxor        xmm0, xmm1                          ; v4
-    aesenclast  xmm2, xmm0                          ; v4 round 14
-    movdqu      [TARGET + 64], xmm2                 ; v4
+    pxor        xmm0, xmm7                          ; v4
+    aesenclast  xmm4, xmm0                          ; v4 round 14
+    movdqu      [TARGET + 64], xmm4                 ; v4
     movdqu      xmm0, [SOURCE + 80]                 ; v5
-    pxor        xmm0, xmm1                          ; v5
-    aesenclast  xmm3, xmm0                          ; v5 round 14
-    movdqu      [TARGET + 80], xmm3                 ; v5
-    movdqu      xmm0, [SOURCE + 96]                 ; v6
-    pxor        xmm0, xmm1                          ; v6
-    aesenclast  xmm4, xmm0                          ; v6 round 14
-    movdqu      [TARGET + 96], xmm4                 ; v6
-    movdqu      xmm0, [SOURCE + 112]                ; v7
-    pxor        xmm0, xmm1                          ; v7
-    aesenclast  xmm5, xmm0                          ; v7 round 14
-    movdqu      [TARGET + 112], xmm5                ; v7
-    add         SOURCE, 128
-    add         TARGET, 128
-    sub         COUNT, 8
-    cmp         COUNT, 8
+    pxor        xmm0, xmm7                          ; v5
+    aesenclast  xmm6, xmm0                          ; v5 round 14
+    movdqu      [TARGET + 80], xmm6                 ; v5
+    add         SOURCE, 96
+    add         TARGET, 96
+    sub         COUNT, 6
+    cmp         COUNT, 6
     jb          .loop_drain
     align       64
 .loop:
-    movdqa      xmm0, COUNTER
-    pshufb      xmm0, BYTE_SWAP                     ; v0
-    pxor        xmm0, KEY_0                         ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
-    movdqu      xmm1, [count_1]                     ; count 1
-    movdqa      xmm2, COUNTER
-    paddd       xmm2, xmm1                          ; v0
+    movdqu      xmm0, [count_1]                     ; count 1
+    movdqa      xmm1, COUNTER
+    paddd       xmm1, xmm0                          ; v0
+    movdqa      xmm2, xmm1
+    paddd       xmm2, xmm0                          ; v1
     movdqa      xmm3, xmm2
-    pshufb      xmm3, BYTE_SWAP                     ; v1
-    pxor        xmm3, KEY_0                         ; v1
-    aesenc      xmm3, KEY_1                         ; v1 round 1
-    paddd       xmm2, xmm1                          ; v1
-    movdqa      xmm4, xmm2
-    pshufb      xmm4, BYTE_SWAP                     ; v2
-    pxor        xmm4, KEY_0                         ; v2
-    aesenc      xmm4, KEY_1                         ; v2 round 1
-    paddd       xmm2, xmm1                          ; v2
-    movdqa      xmm1, xmm2
-    pshufb      xmm1, BYTE_SWAP                     ; v3
-    pxor        xmm1, KEY_0                         ; v3
-    aesenc      xmm1, KEY_1                         ; v3 round 1
-    movdqu      xmm5, [KEYS + 32]                   ; key 2
-    aesenc      xmm0, xmm5                          ; v0 round 2
-    aesenc      xmm3, xmm5                          ; v1 round 2
-    aesenc      xmm4, xmm5                          ; v2 round 2
-    aesenc      xmm1, xmm5                          ; v3 round 2
-    movdqu      xmm5, [TARGET - 128]                ; hash with H^8
-    pshufb      xmm5, BYTE_SWAP                     ; hash with H^8
-    movdqa      xmm6, HASH
-    pxor        xmm6, xmm5                          ; hash with H^8
-    movdqu      xmm5, [KEYS + 640]                  ; powers 8
-    movdqa      HASH, xmm6
-    pclmulqdq   HASH, xmm5, 0                       ; hash with H^8
-    movdqu      xmm7, [KEYS + 48]                   ; key 3
-    aesenc      xmm0, xmm7                          ; v0 round 3
-    aesenc      xmm3, xmm7                          ; v1 round 3
-    aesenc      xmm4, xmm7                          ; v2 round 3
-    movdqa      xmm8, xmm6
-    pclmulqdq   xmm8, xmm5, 0x11                    ; hash with H^8
-    aesenc      xmm1, xmm7                          ; v3 round 3
-    movdqu      xmm7, [KEYS + 64]                   ; key 4
-    aesenc      xmm0, xmm7                          ; v0 round 4
-    aesenc      xmm3, xmm7                          ; v1 round 4
-    movdqa      xmm9, xmm6
-    pclmulqdq   xmm9, xmm5, 1                       ; hash with H^8
-    aesenc      xmm4, xmm7                          ; v2 round 4
-    aesenc      xmm1, xmm7                          ; v3 round 4
-    movdqu      xmm7, [KEYS + 80]                   ; key 5
-    aesenc      xmm0, xmm7                          ; v0 round 5
-    pclmulqdq   xmm6, xmm5, 0x10                    ; hash with H^8
-    pxor        xmm9, xmm6                          ; hash with H^8
-    aesenc      xmm3, xmm7                          ; v1 round 5
-    aesenc      xmm4, xmm7                          ; v2 round 5
-    aesenc      xmm1, xmm7                          ; v3 round 5
-    movdqu      xmm5, [TARGET - 112]                ; hash with H^7
-    pshufb      xmm5, BYTE_SWAP                     ; hash with H^7
-    movdqu      xmm6, [KEYS + 656]                  ; powers 7
-    movdqa      xmm7, xmm5
-    pclmulqdq   xmm7, xmm6, 0                       ; hash with H^7
-    pxor        HASH, xmm7                          ; hash with H^7
-    movdqu      xmm7, [KEYS + 96]                   ; key 6
-    aesenc      xmm0, xmm7                          ; v0 round 6
-    aesenc      xmm3, xmm7                          ; v1 round 6
-    aesenc      xmm4, xmm7                          ; v2 round 6
-    movdqa      xmm10, xmm5
-    pclmulqdq   xmm10, xmm6, 0x11                   ; hash with H^7
-    pxor        xmm8, xmm10                         ; hash with H^7
-    aesenc      xmm1, xmm7                          ; v3 round 6
-    movdqu      xmm7, [KEYS + 112]                  ; key 7
-    aesenc      xmm0, xmm7                          ; v0 round 7
-    movdqa      xmm10, xmm5
-    pclmulqdq   xmm10, xmm6, 1                      ; hash with H^7
-    pxor        xmm9, xmm10                         ; hash with H^7
-    aesenc      xmm3, xmm7                          ; v1 round 7
-    aesenc      xmm4, xmm7                          ; v2 round 7
-    aesenc      xmm1, xmm7                          ; v3 round 7
-    pclmulqdq   xmm5, xmm6, 0x10                    ; hash with H^7
-    pxor        xmm9, xmm5                          ; hash with H^7
-    movdqu      xmm5, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm5                          ; v0 round 8
-    aesenc      xmm3, xmm5                          ; v1 round 8
-    aesenc      xmm4, xmm5                          ; v2 round 8
-    movdqu      xmm6, [TARGET - 96]                 ; hash with H^6
-    pshufb      xmm6, BYTE_SWAP                     ; hash with H^6
-    movdqu      xmm7, [KEYS + 672]                  ; powers 6
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 0                      ; hash with H^6
-    pxor        HASH, xmm10                         ; hash with H^6
-    aesenc      xmm1, xmm5                          ; v3 round 8
-    movdqu      xmm5, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm5                          ; v0 round 9
-    aesenc      xmm3, xmm5                          ; v1 round 9
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 0x11                   ; hash with H^6
-    pxor        xmm8, xmm10                         ; hash with H^6
-    aesenc      xmm4, xmm5                          ; v2 round 9
-    aesenc      xmm1, xmm5                          ; v3 round 9
-    movdqu      xmm5, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm5                          ; v0 round 10
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 1                      ; hash with H^6
-    pxor        xmm9, xmm10                         ; hash with H^6
-    aesenc      xmm3, xmm5                          ; v1 round 10
-    aesenc      xmm4, xmm5                          ; v2 round 10
-    aesenc      xmm1, xmm5                          ; v3 round 10
-    pclmulqdq   xmm6, xmm7, 0x10                    ; hash with H^6
-    pxor        xmm9, xmm6                          ; hash with H^6
-    movdqu      xmm5, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm5                          ; v0 round 11
-    aesenc      xmm3, xmm5                          ; v1 round 11
-    movdqu      xmm6, [TARGET - 80]                 ; hash with H^5
-    pshufb      xmm6, BYTE_SWAP                     ; hash with H^5
-    movdqu      xmm7, [KEYS + 688]                  ; powers 5
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 0                      ; hash with H^5
-    pxor        HASH, xmm10                         ; hash with H^5
-    aesenc      xmm4, xmm5                          ; v2 round 11
-    aesenc      xmm1, xmm5                          ; v3 round 11
-    movdqu      xmm5, [KEYS + 192]                  ; key 12
-    aesenc      xmm0, xmm5                          ; v0 round 12
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 0x11                   ; hash with H^5
-    pxor        xmm8, xmm10                         ; hash with H^5
-    aesenc      xmm3, xmm5                          ; v1 round 12
-    aesenc      xmm4, xmm5                          ; v2 round 12
-    aesenc      xmm1, xmm5                          ; v3 round 12
-    movdqa      xmm5, xmm6
-    pclmulqdq   xmm5, xmm7, 1                       ; hash with H^5
-    pxor        xmm9, xmm5                          ; hash with H^5
-    movdqu      xmm5, [KEYS + 208]                  ; key 13
-    aesenc      xmm0, xmm5                          ; v0 round 13
-    aesenc      xmm3, xmm5                          ; v1 round 13
-    aesenc      xmm4, xmm5                          ; v2 round 13
-    pclmulqdq   xmm6, xmm7, 0x10                    ; hash with H^5
-    pxor        xmm9, xmm6                          ; hash with H^5
-    aesenc      xmm1, xmm5                          ; v3 round 13
-    movdqu      xmm5, [SOURCE]                      ; v0
-    movdqu      xmm6, [KEYS + 224]                  ; key 14
-    pxor        xmm5, xmm6                          ; v0
-    aesenclast  xmm0, xmm5                          ; v0 round 14
-    movdqu      [TARGET], xmm0                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm6                          ; v1
-    aesenclast  xmm3, xmm0                          ; v1 round 14
-    movdqu      [TARGET + 16], xmm3                 ; v1
-    movdqu      xmm0, [TARGET - 64]                 ; hash with H^4
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^4
-    movdqu      xmm3, [KEYS + 704]                  ; powers 4
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm3, 0                       ; hash with H^4
-    pxor        HASH, xmm5                          ; hash with H^4
-    movdqu      xmm5, [SOURCE + 32]                 ; v2
-    pxor        xmm5, xmm6                          ; v2
-    aesenclast  xmm4, xmm5                          ; v2 round 14
-    movdqu      [TARGET + 32], xmm4                 ; v2
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm4, xmm6                          ; v3
-    aesenclast  xmm1, xmm4                          ; v3 round 14
-    movdqu      [TARGET + 48], xmm1                 ; v3
-    movdqa      xmm1, xmm0
-    pclmulqdq   xmm1, xmm3, 0x11                    ; hash with H^4
-    pxor        xmm8, xmm1                          ; hash with H^4
-    movdqa      xmm1, xmm0
-    pclmulqdq   xmm1, xmm3, 1                       ; hash with H^4
-    pxor        xmm9, xmm1                          ; hash with H^4
-    movdqu      xmm1, [count_1]                     ; count 1
-    paddd       xmm2, xmm1                          ; v3
-    movdqa      xmm3, xmm2
-    paddd       xmm3, xmm1                          ; v4
+    paddd       xmm3, xmm0                          ; v2
     movdqa      xmm4, xmm3
-    paddd       xmm4, xmm1                          ; v5
-    movdqa      xmm5, xmm4
-    paddd       xmm5, xmm1                          ; v6
-    movdqa      COUNTER, xmm5
-    paddd       COUNTER, xmm1                       ; v7
-    pshufb      xmm2, BYTE_SWAP                     ; v4
-    pxor        xmm2, KEY_0                         ; v4
-    aesenc      xmm2, KEY_1                         ; v4 round 1
-    pshufb      xmm3, BYTE_SWAP                     ; v5
-    pxor        xmm3, KEY_0                         ; v5
-    aesenc      xmm3, KEY_1                         ; v5 round 1
-    pclmulqdq   xmm0, [KEYS + 704], 0x10            ; hash with H^4
-    pxor        xmm9, xmm0                          ; hash with H^4
-    pshufb      xmm4, BYTE_SWAP                     ; v6
-    pxor        xmm4, KEY_0                         ; v6
-    aesenc      xmm4, KEY_1                         ; v6 round 1
-    pshufb      xmm5, BYTE_SWAP                     ; v7
-    pxor        xmm5, KEY_0                         ; v7
-    aesenc      xmm5, KEY_1                         ; v7 round 1
-    movdqu      xmm0, [KEYS + 32]                   ; key 2
-    aesenc      xmm2, xmm0                          ; v4 round 2
-    movdqu      xmm1, [TARGET - 48]                 ; hash with H^3
-    pshufb      xmm1, BYTE_SWAP                     ; hash with H^3
-    movdqu      xmm6, [KEYS + 720]                  ; powers 3
-    movdqa      xmm7, xmm1
-    pclmulqdq   xmm7, xmm6, 0                       ; hash with H^3
-    pxor        HASH, xmm7                          ; hash with H^3
-    aesenc      xmm3, xmm0                          ; v5 round 2
-    aesenc      xmm4, xmm0                          ; v6 round 2
-    aesenc      xmm5, xmm0                          ; v7 round 2
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm6, 0x11                    ; hash with H^3
-    pxor        xmm8, xmm0                          ; hash with H^3
-    movdqu      xmm0, [KEYS + 48]                   ; key 3
-    aesenc      xmm2, xmm0                          ; v4 round 3
-    aesenc      xmm3, xmm0                          ; v5 round 3
-    aesenc      xmm4, xmm0                          ; v6 round 3
-    movdqa      xmm7, xmm1
-    pclmulqdq   xmm7, xmm6, 1                       ; hash with H^3
-    pxor        xmm9, xmm7                          ; hash with H^3
-    aesenc      xmm5, xmm0                          ; v7 round 3
-    movdqu      xmm0, [KEYS + 64]                   ; key 4
-    aesenc      xmm2, xmm0                          ; v4 round 4
-    pclmulqdq   xmm1, xmm6, 0x10                    ; hash with H^3
-    pxor        xmm9, xmm1                          ; hash with H^3
-    aesenc      xmm3, xmm0                          ; v5 round 4
-    aesenc      xmm4, xmm0                          ; v6 round 4
-    aesenc      xmm5, xmm0                          ; v7 round 4
-    movdqu      xmm0, [TARGET - 32]                 ; hash with H^2
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^2
-    movdqu      xmm1, [KEYS + 736]                  ; powers 2
-    movdqa      xmm6, xmm0
-    pclmulqdq   xmm6, xmm1, 0                       ; hash with H^2
-    pxor        HASH, xmm6                          ; hash with H^2
-    movdqu      xmm6, [KEYS + 80]                   ; key 5
-    aesenc      xmm2, xmm6                          ; v4 round 5
-    aesenc      xmm3, xmm6                          ; v5 round 5
-    aesenc      xmm4, xmm6                          ; v6 round 5
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 0x11                    ; hash with H^2
-    pxor        xmm8, xmm7                          ; hash with H^2
-    aesenc      xmm5, xmm6                          ; v7 round 5
-    movdqu      xmm6, [KEYS + 96]                   ; key 6
-    aesenc      xmm2, xmm6                          ; v4 round 6
-    aesenc      xmm3, xmm6                          ; v5 round 6
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 1                       ; hash with H^2
-    pxor        xmm9, xmm7                          ; hash with H^2
-    aesenc      xmm4, xmm6                          ; v6 round 6
-    aesenc      xmm5, xmm6                          ; v7 round 6
-    movdqu      xmm6, [KEYS + 112]                  ; key 7
-    aesenc      xmm2, xmm6                          ; v4 round 7
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^2
-    pxor        xmm9, xmm0                          ; hash with H^2
-    aesenc      xmm3, xmm6                          ; v5 round 7
-    aesenc      xmm4, xmm6                          ; v6 round 7
-    aesenc      xmm5, xmm6                          ; v7 round 7
-    movdqu      xmm0, [TARGET - 16]                 ; hash with H^1
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^1
-    movdqu      xmm1, [KEYS + 752]                  ; powers 1
-    movdqa      xmm6, xmm0
-    pclmulqdq   xmm6, xmm1, 0                       ; hash with H^1
-    pxor        HASH, xmm6                          ; hash with H^1
-    pshufd      xmm6, HASH, 0x4e                    ; reduce
+    paddd       xmm4, xmm0                          ; v3
+    movdqa      xmm5, COUNTER
+    pshufb      xmm5, BYTE_SWAP                     ; v0
+    movdqa      xmm6, xmm4
+    paddd       xmm6, xmm0                          ; v4
+    movdqa      COUNTER, xmm6
+    paddd       COUNTER, xmm0                       ; v5
+    movdqu      xmm0, [KEYS]                        ; key 0
+    pxor        xmm5, xmm0                          ; v0
+    movdqu      xmm7, [KEYS + 16]                   ; key 1
+    aesenc      xmm5, xmm7                          ; v0 round 1
+    pshufb      xmm1, BYTE_SWAP                     ; v1
+    pxor        xmm1, xmm0                          ; v1
+    aesenc      xmm1, xmm7                          ; v1 round 1
+    pshufb      xmm2, BYTE_SWAP                     ; v2
+    pxor        xmm2, xmm0                          ; v2
+    aesenc      xmm2, xmm7                          ; v2 round 1
+    movdqu      xmm8, [TARGET - 96]                 ; hash with H^6
+    pshufb      xmm3, BYTE_SWAP                     ; v3
+    pshufb      xmm8, BYTE_SWAP                     ; hash with H^6
+    movdqa      xmm9, HASH
+    pxor        xmm9, xmm8                          ; hash with H^6
+    pxor        xmm3, xmm0                          ; v3
+    movdqu      xmm8, [KEYS + 672]                  ; powers 6
+    movdqa      HASH, xmm9
+    pclmulqdq   HASH, xmm8, 0                       ; hash with H^6
+    aesenc      xmm3, xmm7                          ; v3 round 1
+    pshufb      xmm4, BYTE_SWAP                     ; v4
+    pxor        xmm4, xmm0                          ; v4
+    aesenc      xmm4, xmm7                          ; v4 round 1
+    pshufb      xmm6, BYTE_SWAP                     ; v5
+    pxor        xmm6, xmm0                          ; v5
+    aesenc      xmm6, xmm7                          ; v5 round 1
+    movdqa      xmm0, xmm9
+    pclmulqdq   xmm0, xmm8, 0x11                    ; hash with H^6
+    movdqu      xmm7, [KEYS + 32]                   ; key 2
+    aesenc      xmm5, xmm7                          ; v0 round 2
+    aesenc      xmm1, xmm7                          ; v1 round 2
+    aesenc      xmm2, xmm7                          ; v2 round 2
+    movdqa      xmm10, xmm9
+    pclmulqdq   xmm10, xmm8, 1                      ; hash with H^6
+    aesenc      xmm3, xmm7                          ; v3 round 2
+    aesenc      xmm4, xmm7                          ; v4 round 2
+    aesenc      xmm6, xmm7                          ; v5 round 2
+    pclmulqdq   xmm9, xmm8, 0x10                    ; hash with H^6
+    pxor        xmm10, xmm9                         ; hash with H^6
+    movdqu      xmm7, [KEYS + 48]                   ; key 3
+    aesenc      xmm5, xmm7                          ; v0 round 3
+    aesenc      xmm1, xmm7                          ; v1 round 3
+    aesenc      xmm2, xmm7                          ; v2 round 3
+    movdqu      xmm8, [TARGET - 80]                 ; hash with H^5
+    pshufb      xmm8, BYTE_SWAP                     ; hash with H^5
+    movdqu      xmm9, [KEYS + 688]                  ; powers 5
+    movdqa      xmm11, xmm8
+    pclmulqdq   xmm11, xmm9, 0                      ; hash with H^5
+    pxor        HASH, xmm11                         ; hash with H^5
+    aesenc      xmm3, xmm7                          ; v3 round 3
+    aesenc      xmm4, xmm7                          ; v4 round 3
+    movdqa      xmm11, xmm8
+    pclmulqdq   xmm11, xmm9, 0x11                   ; hash with H^5
+    pxor        xmm0, xmm11                         ; hash with H^5
+    aesenc      xmm6, xmm7                          ; v5 round 3
+    movdqu      xmm7, [KEYS + 64]                   ; key 4
+    aesenc      xmm5, xmm7                          ; v0 round 4
+    aesenc      xmm1, xmm7                          ; v1 round 4
+    movdqa      xmm11, xmm8
+    pclmulqdq   xmm11, xmm9, 1                      ; hash with H^5
+    pxor        xmm10, xmm11                        ; hash with H^5
+    aesenc      xmm2, xmm7                          ; v2 round 4
+    aesenc      xmm3, xmm7                          ; v3 round 4
+    aesenc      xmm4, xmm7                          ; v4 round 4
+    pclmulqdq   xmm8, xmm9, 0x10                    ; hash with H^5
+    pxor        xmm10, xmm8                         ; hash with H^5
+    aesenc      xmm6, xmm7                          ; v5 round 4
+    movdqu      xmm7, [KEYS + 80]                   ; key 5
+    aesenc      xmm5, xmm7                          ; v0 round 5
+    aesenc      xmm1, xmm7                          ; v1 round 5
+    movdqu      xmm8, [TARGET - 64]                 ; hash with H^4
+    pshufb      xmm8, BYTE_SWAP                     ; hash with H^4
+    movdqu      xmm9, [KEYS + 704]                  ; powers 4
+    movdqa      xmm11, xmm8
+    pclmulqdq   xmm11, xmm9, 0                      ; hash with H^4
+    pxor        HASH, xmm11                         ; hash with H^4
+    aesenc      xmm2, xmm7                          ; v2 round 5
+    aesenc      xmm3, xmm7                          ; v3 round 5
+    movdqa      xmm11, xmm8
+    pclmulqdq   xmm11, xmm9, 0x11                   ; hash with H^4
+    pxor        xmm0, xmm11                         ; hash with H^4
+    aesenc      xmm4, xmm7                          ; v4 round 5
+    aesenc      xmm6, xmm7                          ; v5 round 5
+    movdqu      xmm7, [KEYS + 96]                   ; key 6
+    aesenc      xmm5, xmm7                          ; v0 round 6
+    movdqa      xmm11, xmm8
+    pclmulqdq   xmm11, xmm9, 1                      ; hash with H^4
+    pxor        xmm10, xmm11                        ; hash with H^4
+    aesenc      xmm1, xmm7                          ; v1 round 6
+    aesenc      xmm2, xmm7                          ; v2 round 6
+    aesenc      xmm3, xmm7                          ; v3 round 6
+    pclmulqdq   xmm8, xmm9, 0x10                    ; hash with H^4
+    pxor        xmm10, xmm8                         ; hash with H^4
+    aesenc      xmm4, xmm7                          ; v4 round 6
+    aesenc      xmm6, xmm7                          ; v5 round 6
+    movdqu      xmm7, [KEYS + 112]                  ; key 7
+    aesenc      xmm5, xmm7                          ; v0 round 7
+    movdqu      xmm8, [TARGET - 48]                 ; hash with H^3
+    pshufb      xmm8, BYTE_SWAP                     ; hash with H^3
+    movdqu      xmm9, [KEYS + 720]                  ; powers 3
+    movdqa      xmm11, xmm8
+    pclmulqdq   xmm11, xmm9, 0                      ; hash with H^3
+    pxor        HASH, xmm11                         ; hash with H^3
+    aesenc      xmm1, xmm7                          ; v1 round 7
+    aesenc      xmm2, xmm7                          ; v2 round 7
+    movdqa      xmm11, xmm8
+    pclmulqdq   xmm11, xmm9, 0x11                   ; hash with H^3
+    aesenc      xmm3, xmm7                          ; v3 round 7
+    pxor        xmm0, xmm11                         ; hash with H^3
+    aesenc      xmm4, xmm7                          ; v4 round 7
+    aesenc      xmm6, xmm7                          ; v5 round 7
+    movdqa      xmm7, xmm8
+    pclmulqdq   xmm7, xmm9, 1                       ; hash with H^3
+    pxor        xmm10, xmm7                         ; hash with H^3
     movdqu      xmm7, [KEYS + 128]                  ; key 8
-    aesenc      xmm2, xmm7                          ; v4 round 8
-    aesenc      xmm3, xmm7                          ; v5 round 8
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm1, 0x11                   ; hash with H^1
-    pxor        xmm8, xmm10                         ; hash with H^1
-    aesenc      xmm4, xmm7                          ; v6 round 8
-    aesenc      xmm5, xmm7                          ; v7 round 8
-    movdqu      xmm7, [KEYS + 144]                  ; key 9
-    aesenc      xmm2, xmm7                          ; v4 round 9
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm1, 1                      ; hash with H^1
-    pxor        xmm9, xmm10                         ; hash with H^1
-    aesenc      xmm3, xmm7                          ; v5 round 9
-    aesenc      xmm4, xmm7                          ; v6 round 9
-    aesenc      xmm5, xmm7                          ; v7 round 9
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^1
-    pxor        xmm9, xmm0                          ; hash with H^1
-    pxor        xmm6, xmm9                          ; reduce
-    movdqu      xmm0, [KEYS + 160]                  ; key 10
-    aesenc      xmm2, xmm0                          ; v4 round 10
-    aesenc      xmm3, xmm0                          ; v5 round 10
-    aesenc      xmm4, xmm0                          ; v6 round 10
-    movdqu      xmm1, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm1, 0                       ; reduce
-    pxor        HASH, xmm6                          ; reduce
-    pshufd      xmm6, HASH, 0x4e                    ; reduce
-    pxor        xmm6, xmm8                          ; reduce
-    aesenc      xmm5, xmm0                          ; v7 round 10
-    movdqu      xmm0, [KEYS + 176]                  ; key 11
-    aesenc      xmm2, xmm0                          ; v4 round 11
-    aesenc      xmm3, xmm0                          ; v5 round 11
-    pclmulqdq   HASH, xmm1, 0                       ; reduce
-    pxor        HASH, xmm6                          ; reduce
-    aesenc      xmm4, xmm0                          ; v6 round 11
-    aesenc      xmm5, xmm0                          ; v7 round 11
-    movdqu      xmm0, [KEYS + 192]                  ; key 12
-    aesenc      xmm2, xmm0                          ; v4 round 12
-    aesenc      xmm3, xmm0                          ; v5 round 12
-    aesenc      xmm4, xmm0                          ; v6 round 12
-    aesenc      xmm5, xmm0                          ; v7 round 12
+    aesenc      xmm5, xmm7                          ; v0 round 8
+    aesenc      xmm1, xmm7                          ; v1 round 8
+    aesenc      xmm2, xmm7                          ; v2 round 8
+    pclmulqdq   xmm8, xmm9, 0x10                    ; hash with H^3
+    pxor        xmm10, xmm8                         ; hash with H^3
+    aesenc      xmm3, xmm7                          ; v3 round 8
+    aesenc      xmm4, xmm7                          ; v4 round 8
+    aesenc      xmm6, xmm7                          ; v5 round 8
+    movdqu      xmm7, [TARGET - 32]                 ; hash with H^2
+    pshufb      xmm7, BYTE_SWAP                     ; hash with H^2
+    movdqu      xmm8, [KEYS + 736]                  ; powers 2
+    movdqa      xmm9, xmm7
+    pclmulqdq   xmm9, xmm8, 0                       ; hash with H^2
+    pxor        HASH, xmm9                          ; hash with H^2
+    movdqu      xmm9, [KEYS + 144]                  ; key 9
+    aesenc      xmm5, xmm9                          ; v0 round 9
+    aesenc      xmm1, xmm9                          ; v1 round 9
+    aesenc      xmm2, xmm9                          ; v2 round 9
+    movdqa      xmm11, xmm7
+    pclmulqdq   xmm11, xmm8, 0x11                   ; hash with H^2
+    pxor        xmm0, xmm11                         ; hash with H^2
+    aesenc      xmm3, xmm9                          ; v3 round 9
+    aesenc      xmm4, xmm9                          ; v4 round 9
+    movdqa      xmm11, xmm7
+    pclmulqdq   xmm11, xmm8, 1                      ; hash with H^2
+    pxor        xmm10, xmm11                        ; hash with H^2
+    aesenc      xmm6, xmm9                          ; v5 round 9
+    movdqu      xmm9, [KEYS + 160]                  ; key 10
+    aesenc      xmm5, xmm9                          ; v0 round 10
+    aesenc      xmm1, xmm9                          ; v1 round 10
+    pclmulqdq   xmm7, xmm8, 0x10                    ; hash with H^2
+    pxor        xmm10, xmm7                         ; hash with H^2
+    aesenc      xmm2, xmm9                          ; v2 round 10
+    aesenc      xmm3, xmm9                          ; v3 round 10
+    aesenc      xmm4, xmm9                          ; v4 round 10
+    movdqu      xmm7, [TARGET - 16]                 ; hash with H^1
+    pshufb      xmm7, BYTE_SWAP                     ; hash with H^1
+    movdqu      xmm8, [KEYS + 752]                  ; powers 1
+    movdqa      xmm11, xmm7
+    pclmulqdq   xmm11, xmm8, 0                      ; hash with H^1
+    pxor        HASH, xmm11                         ; hash with H^1
+    pshufd      xmm11, HASH, 0x4e                   ; reduce
+    aesenc      xmm6, xmm9                          ; v5 round 10
+    movdqu      xmm9, [KEYS + 176]                  ; key 11
+    aesenc      xmm5, xmm9                          ; v0 round 11
+    aesenc      xmm1, xmm9                          ; v1 round 11
+    movdqa      xmm12, xmm7
+    pclmulqdq   xmm12, xmm8, 0x11                   ; hash with H^1
+    pxor        xmm0, xmm12                         ; hash with H^1
+    aesenc      xmm2, xmm9                          ; v2 round 11
+    aesenc      xmm3, xmm9                          ; v3 round 11
+    movdqa      xmm12, xmm7
+    pclmulqdq   xmm12, xmm8, 1                      ; hash with H^1
+    pxor        xmm10, xmm12                        ; hash with H^1
+    aesenc      xmm4, xmm9                          ; v4 round 11
+    aesenc      xmm6, xmm9                          ; v5 round 11
+    movdqu      xmm9, [KEYS + 192]                  ; key 12
+    aesenc      xmm5, xmm9                          ; v0 round 12
+    pclmulqdq   xmm7, xmm8, 0x10                    ; hash with H^1
+    pxor        xmm10, xmm7                         ; hash with H^1
+    pxor        xmm11, xmm10                        ; reduce
+    aesenc      xmm1, xmm9                          ; v1 round 12
+    aesenc      xmm2, xmm9                          ; v2 round 12
+    aesenc      xmm3, xmm9                          ; v3 round 12
+    movdqu      xmm7, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm7, 0                       ; reduce
+    pxor        HASH, xmm11                         ; reduce
+    pshufd      xmm8, HASH, 0x4e                    ; reduce
+    pxor        xmm8, xmm0                          ; reduce
+    aesenc      xmm4, xmm9                          ; v4 round 12
+    aesenc      xmm6, xmm9                          ; v5 round 12
     movdqu      xmm0, [KEYS + 208]                  ; key 13
-    aesenc      xmm2, xmm0                          ; v4 round 13
-    aesenc      xmm3, xmm0                          ; v5 round 13
-    aesenc      xmm4, xmm0                          ; v6 round 13
-    aesenc      xmm5, xmm0                          ; v7 round 13
+    aesenc      xmm5, xmm0                          ; v0 round 13
+    pclmulqdq   HASH, xmm7, 0                       ; reduce
+    pxor        HASH, xmm8                          ; reduce
+    aesenc      xmm1, xmm0                          ; v1 round 13
+    aesenc      xmm2, xmm0                          ; v2 round 13
+    aesenc      xmm3, xmm0                          ; v3 round 13
+    aesenc      xmm4, xmm0                          ; v4 round 13
+    aesenc      xmm6, xmm0                          ; v5 round 13
+    movdqu      xmm0, [SOURCE]                      ; v0
+    movdqu      xmm7, [KEYS + 224]                  ; key 14
+    pxor        xmm0, xmm7                          ; v0
+    aesenclast  xmm5, xmm0                          ; v0 round 14
+    movdqu      [TARGET], xmm5                      ; v0
+    movdqu      xmm0, [SOURCE + 16]                 ; v1
+    pxor        xmm0, xmm7                          ; v1
+    aesenclast  xmm1, xmm0                          ; v1 round 14
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    movdqu      xmm0, [SOURCE + 32]                 ; v2
+    pxor        xmm0, xmm7                          ; v2
+    aesenclast  xmm2, xmm0                          ; v2 round 14
+    movdqu      [TARGET + 32], xmm2                 ; v2
+    movdqu      xmm0, [SOURCE + 48]                 ; v3
+    pxor        xmm0, xmm7                          ; v3
+    aesenclast  xmm3, xmm0                          ; v3 round 14
+    movdqu      [TARGET + 48], xmm3                 ; v3
     movdqu      xmm0, [SOURCE + 64]                 ; v4
-    movdqu      xmm1, [KEYS + 224]                  ; key 14
-    pxor        xmm0, xmm1                          ; v4
-    aesenclast  xmm2, xmm0                          ; v4 round 14
-    movdqu      [TARGET + 64], xmm2                 ; v4
+    pxor        xmm0, xmm7                          ; v4
+    aesenclast  xmm4, xmm0                          ; v4 round 14
+    movdqu      [TARGET + 64], xmm4                 ; v4
     movdqu      xmm0, [SOURCE + 80]                 ; v5
-    pxor        xmm0, xmm1                          ; v5
-    aesenclast  xmm3, xmm0                          ; v5 round 14
-    movdqu      [TARGET + 80], xmm3                 ; v5
-    movdqu      xmm0, [SOURCE + 96]                 ; v6
-    pxor        xmm0, xmm1                          ; v6
-    aesenclast  xmm4, xmm0                          ; v6 round 14
-    movdqu      [TARGET + 96], xmm4                 ; v6
-    movdqu      xmm0, [SOURCE + 112]                ; v7
-    pxor        xmm0, xmm1                          ; v7
-    aesenclast  xmm5, xmm0                          ; v7 round 14
-    movdqu      [TARGET + 112], xmm5                ; v7
-    add         SOURCE, 128
-    add         TARGET, 128
-    sub         COUNT, 8
-    cmp         COUNT, 8
+    pxor        xmm0, xmm7                          ; v5
+    aesenclast  xmm6, xmm0                          ; v5 round 14
+    movdqu      [TARGET + 80], xmm6                 ; v5
+    add         SOURCE, 96
+    add         TARGET, 96
+    sub         COUNT, 6
+    cmp         COUNT, 6
     jae         .loop
 .loop_drain:
-    movdqu      xmm5, [TARGET - 128]                ; hash with H^8
-    pshufb      xmm5, BYTE_SWAP                     ; hash with H^8
-    movdqa      xmm6, HASH
-    pxor        xmm6, xmm5                          ; hash with H^8
-    movdqu      xmm5, [KEYS + 640]                  ; powers 8
-    movdqa      HASH, xmm6
-    pclmulqdq   HASH, xmm5, 0                       ; hash with H^8
-    movdqa      xmm8, xmm6
-    pclmulqdq   xmm8, xmm5, 0x11                    ; hash with H^8
-    movdqa      xmm9, xmm6
-    pclmulqdq   xmm9, xmm5, 1                       ; hash with H^8
-    pclmulqdq   xmm6, xmm5, 0x10                    ; hash with H^8
-    pxor        xmm9, xmm6                          ; hash with H^8
-    movdqu      xmm5, [TARGET - 112]                ; hash with H^7
-    pshufb      xmm5, BYTE_SWAP                     ; hash with H^7
-    movdqu      xmm6, [KEYS + 656]                  ; powers 7
-    movdqa      xmm7, xmm5
-    pclmulqdq   xmm7, xmm6, 0                       ; hash with H^7
-    pxor        HASH, xmm7                          ; hash with H^7
-    movdqa      xmm10, xmm5
-    pclmulqdq   xmm10, xmm6, 0x11                   ; hash with H^7
-    pxor        xmm8, xmm10                         ; hash with H^7
-    movdqa      xmm10, xmm5
-    pclmulqdq   xmm10, xmm6, 1                      ; hash with H^7
-    pxor        xmm9, xmm10                         ; hash with H^7
-    pclmulqdq   xmm5, xmm6, 0x10                    ; hash with H^7
-    pxor        xmm9, xmm5                          ; hash with H^7
-    movdqu      xmm6, [TARGET - 96]                 ; hash with H^6
-    pshufb      xmm6, BYTE_SWAP                     ; hash with H^6
-    movdqu      xmm7, [KEYS + 672]                  ; powers 6
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 0                      ; hash with H^6
-    pxor        HASH, xmm10                         ; hash with H^6
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 0x11                   ; hash with H^6
-    pxor        xmm8, xmm10                         ; hash with H^6
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 1                      ; hash with H^6
-    pxor        xmm9, xmm10                         ; hash with H^6
-    pclmulqdq   xmm6, xmm7, 0x10                    ; hash with H^6
-    pxor        xmm9, xmm6                          ; hash with H^6
-    movdqu      xmm6, [TARGET - 80]                 ; hash with H^5
-    pshufb      xmm6, BYTE_SWAP                     ; hash with H^5
-    movdqu      xmm7, [KEYS + 688]                  ; powers 5
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 0                      ; hash with H^5
-    pxor        HASH, xmm10                         ; hash with H^5
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 0x11                   ; hash with H^5
-    pxor        xmm8, xmm10                         ; hash with H^5
-    movdqa      xmm5, xmm6
-    pclmulqdq   xmm5, xmm7, 1                       ; hash with H^5
-    pxor        xmm9, xmm5                          ; hash with H^5
-    pclmulqdq   xmm6, xmm7, 0x10                    ; hash with H^5
-    pxor        xmm9, xmm6                          ; hash with H^5
-    movdqu      xmm0, [TARGET - 64]                 ; hash with H^4
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^4
-    movdqu      xmm3, [KEYS + 704]                  ; powers 4
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm3, 0                       ; hash with H^4
-    pxor        HASH, xmm5                          ; hash with H^4
-    movdqa      xmm1, xmm0
-    pclmulqdq   xmm1, xmm3, 0x11                    ; hash with H^4
-    pxor        xmm8, xmm1                          ; hash with H^4
-    movdqa      xmm1, xmm0
-    pclmulqdq   xmm1, xmm3, 1                       ; hash with H^4
-    pxor        xmm9, xmm1                          ; hash with H^4
-    pclmulqdq   xmm0, [KEYS + 704], 0x10            ; hash with H^4
-    pxor        xmm9, xmm0                          ; hash with H^4
-    movdqu      xmm1, [TARGET - 48]                 ; hash with H^3
-    pshufb      xmm1, BYTE_SWAP                     ; hash with H^3
-    movdqu      xmm6, [KEYS + 720]                  ; powers 3
-    movdqa      xmm7, xmm1
-    pclmulqdq   xmm7, xmm6, 0                       ; hash with H^3
-    pxor        HASH, xmm7                          ; hash with H^3
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm6, 0x11                    ; hash with H^3
-    pxor        xmm8, xmm0                          ; hash with H^3
-    movdqa      xmm7, xmm1
-    pclmulqdq   xmm7, xmm6, 1                       ; hash with H^3
-    pxor        xmm9, xmm7                          ; hash with H^3
-    pclmulqdq   xmm1, xmm6, 0x10                    ; hash with H^3
-    pxor        xmm9, xmm1                          ; hash with H^3
-    movdqu      xmm0, [TARGET - 32]                 ; hash with H^2
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^2
-    movdqu      xmm1, [KEYS + 736]                  ; powers 2
-    movdqa      xmm6, xmm0
-    pclmulqdq   xmm6, xmm1, 0                       ; hash with H^2
-    pxor        HASH, xmm6                          ; hash with H^2
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 0x11                    ; hash with H^2
-    pxor        xmm8, xmm7                          ; hash with H^2
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 1                       ; hash with H^2
-    pxor        xmm9, xmm7                          ; hash with H^2
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^2
-    pxor        xmm9, xmm0                          ; hash with H^2
-    movdqu      xmm0, [TARGET - 16]                 ; hash with H^1
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^1
-    movdqu      xmm1, [KEYS + 752]                  ; powers 1
-    movdqa      xmm6, xmm0
-    pclmulqdq   xmm6, xmm1, 0                       ; hash with H^1
-    pxor        HASH, xmm6                          ; hash with H^1
-    pshufd      xmm6, HASH, 0x4e                    ; reduce
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm1, 0x11                   ; hash with H^1
-    pxor        xmm8, xmm10                         ; hash with H^1
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm1, 1                      ; hash with H^1
-    pxor        xmm9, xmm10                         ; hash with H^1
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^1
-    pxor        xmm9, xmm0                          ; hash with H^1
-    pxor        xmm6, xmm9                          ; reduce
-    movdqu      xmm1, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm1, 0                       ; reduce
-    pxor        HASH, xmm6                          ; reduce
-    pshufd      xmm6, HASH, 0x4e                    ; reduce
-    pxor        xmm6, xmm8                          ; reduce
-    pclmulqdq   HASH, xmm1, 0                       ; reduce
-    pxor        HASH, xmm6                          ; reduce
+    movdqu      xmm8, [TARGET - 96]                 ; hash with H^6
+    pshufb      xmm8, BYTE_SWAP                     ; hash with H^6
+    movdqa      xmm9, HASH
+    pxor        xmm9, xmm8                          ; hash with H^6
+    movdqu      xmm8, [KEYS + 672]                  ; powers 6
+    movdqa      HASH, xmm9
+    pclmulqdq   HASH, xmm8, 0                       ; hash with H^6
+    movdqa      xmm0, xmm9
+    pclmulqdq   xmm0, xmm8, 0x11                    ; hash with H^6
+    movdqa      xmm10, xmm9
+    pclmulqdq   xmm10, xmm8, 1                      ; hash with H^6
+    pclmulqdq   xmm9, xmm8, 0x10                    ; hash with H^6
+    pxor        xmm10, xmm9                         ; hash with H^6
+    movdqu      xmm8, [TARGET - 80]                 ; hash with H^5
+    pshufb      xmm8, BYTE_SWAP                     ; hash with H^5
+    movdqu      xmm9, [KEYS + 688]                  ; powers 5
+    movdqa      xmm11, xmm8
+    pclmulqdq   xmm11, xmm9, 0                      ; hash with H^5
+    pxor        HASH, xmm11                         ; hash with H^5
+    movdqa      xmm11, xmm8
+    pclmulqdq   xmm11, xmm9, 0x11                   ; hash with H^5
+    pxor        xmm0, xmm11                         ; hash with H^5
+    movdqa      xmm11, xmm8
+    pclmulqdq   xmm11, xmm9, 1                      ; hash with H^5
+    pxor        xmm10, xmm11                        ; hash with H^5
+    pclmulqdq   xmm8, xmm9, 0x10                    ; hash with H^5
+    pxor        xmm10, xmm8                         ; hash with H^5
+    movdqu      xmm8, [TARGET - 64]                 ; hash with H^4
+    pshufb      xmm8, BYTE_SWAP                     ; hash with H^4
+    movdqu      xmm9, [KEYS + 704]                  ; powers 4
+    movdqa      xmm11, xmm8
+    pclmulqdq   xmm11, xmm9, 0                      ; hash with H^4
+    pxor        HASH, xmm11                         ; hash with H^4
+    movdqa      xmm11, xmm8
+    pclmulqdq   xmm11, xmm9, 0x11                   ; hash with H^4
+    pxor        xmm0, xmm11                         ; hash with H^4
+    movdqa      xmm11, xmm8
+    pclmulqdq   xmm11, xmm9, 1                      ; hash with H^4
+    pxor        xmm10, xmm11                        ; hash with H^4
+    pclmulqdq   xmm8, xmm9, 0x10                    ; hash with H^4
+    pxor        xmm10, xmm8                         ; hash with H^4
+    movdqu      xmm8, [TARGET - 48]                 ; hash with H^3
+    pshufb      xmm8, BYTE_SWAP                     ; hash with H^3
+    movdqu      xmm9, [KEYS + 720]                  ; powers 3
+    movdqa      xmm11, xmm8
+    pclmulqdq   xmm11, xmm9, 0                      ; hash with H^3
+    pxor        HASH, xmm11                         ; hash with H^3
+    movdqa      xmm11, xmm8
+    pclmulqdq   xmm11, xmm9, 0x11                   ; hash with H^3
+    pxor        xmm0, xmm11                         ; hash with H^3
+    movdqa      xmm7, xmm8
+    pclmulqdq   xmm7, xmm9, 1                       ; hash with H^3
+    pxor        xmm10, xmm7                         ; hash with H^3
+    pclmulqdq   xmm8, xmm9, 0x10                    ; hash with H^3
+    pxor        xmm10, xmm8                         ; hash with H^3
+    movdqu      xmm7, [TARGET - 32]                 ; hash with H^2
+    pshufb      xmm7, BYTE_SWAP                     ; hash with H^2
+    movdqu      xmm8, [KEYS + 736]                  ; powers 2
+    movdqa      xmm9, xmm7
+    pclmulqdq   xmm9, xmm8, 0                       ; hash with H^2
+    pxor        HASH, xmm9                          ; hash with H^2
+    movdqa      xmm11, xmm7
+    pclmulqdq   xmm11, xmm8, 0x11                   ; hash with H^2
+    pxor        xmm0, xmm11                         ; hash with H^2
+    movdqa      xmm11, xmm7
+    pclmulqdq   xmm11, xmm8, 1                      ; hash with H^2
+    pxor        xmm10, xmm11                        ; hash with H^2
+    pclmulqdq   xmm7, xmm8, 0x10                    ; hash with H^2
+    pxor        xmm10, xmm7                         ; hash with H^2
+    movdqu      xmm7, [TARGET - 16]                 ; hash with H^1
+    pshufb      xmm7, BYTE_SWAP                     ; hash with H^1
+    movdqu      xmm8, [KEYS + 752]                  ; powers 1
+    movdqa      xmm11, xmm7
+    pclmulqdq   xmm11, xmm8, 0                      ; hash with H^1
+    pxor        HASH, xmm11                         ; hash with H^1
+    pshufd      xmm11, HASH, 0x4e                   ; reduce
+    movdqa      xmm12, xmm7
+    pclmulqdq   xmm12, xmm8, 0x11                   ; hash with H^1
+    pxor        xmm0, xmm12                         ; hash with H^1
+    movdqa      xmm12, xmm7
+    pclmulqdq   xmm12, xmm8, 1                      ; hash with H^1
+    pxor        xmm10, xmm12                        ; hash with H^1
+    pclmulqdq   xmm7, xmm8, 0x10                    ; hash with H^1
+    pxor        xmm10, xmm7                         ; hash with H^1
+    pxor        xmm11, xmm10                        ; reduce
+    movdqu      xmm7, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm7, 0                       ; reduce
+    pxor        HASH, xmm11                         ; reduce
+    pshufd      xmm8, HASH, 0x4e                    ; reduce
+    pxor        xmm8, xmm0                          ; reduce
+    pclmulqdq   HASH, xmm7, 0                       ; reduce
+    pxor        HASH, xmm8                          ; reduce
 .rest:
 .tail_4:
     cmp         COUNT, 4
@@ -2489,17 +2642,19 @@ KERNEL_BEGIN aesni_gcm_encrypt_256_aesni, sse
     paddd       xmm4, xmm0                          ; v2
     movdqa      COUNTER, xmm4
     paddd       COUNTER, xmm0                       ; v3
-    pxor        xmm3, KEY_0                         ; v0
-    aesenc      xmm3, KEY_1                         ; v0 round 1
+    movdqu      xmm0, [KEYS]                        ; key 0
+    pxor        xmm3, xmm0                          ; v0
+    movdqu      xmm5, [KEYS + 16]                   ; key 1
+    aesenc      xmm3, xmm5                          ; v0 round 1
     pshufb      xmm1, BYTE_SWAP                     ; v1
-    pxor        xmm1, KEY_0                         ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
+    pxor        xmm1, xmm0                          ; v1
+    aesenc      xmm1, xmm5                          ; v1 round 1
     pshufb      xmm2, BYTE_SWAP                     ; v2
-    pxor        xmm2, KEY_0                         ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
+    pxor        xmm2, xmm0                          ; v2
+    aesenc      xmm2, xmm5                          ; v2 round 1
     pshufb      xmm4, BYTE_SWAP                     ; v3
-    pxor        xmm4, KEY_0                         ; v3
-    aesenc      xmm4, KEY_1                         ; v3 round 1
+    pxor        xmm4, xmm0                          ; v3
+    aesenc      xmm4, xmm5                          ; v3 round 1
     movdqu      xmm0, [KEYS + 32]                   ; key 2
     aesenc      xmm3, xmm0                          ; v0 round 2
     aesenc      xmm1, xmm0                          ; v1 round 2
@@ -2655,11 +2810,13 @@ KERNEL_BEGIN aesni_gcm_encrypt_256_aesni, sse
     paddd       xmm2, xmm1                          ; v0
     movdqa      COUNTER, xmm2
     paddd       COUNTER, xmm1                       ; v1
-    pxor        xmm0, KEY_0                         ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
+    movdqu      xmm1, [KEYS]                        ; key 0
+    pxor        xmm0, xmm1                          ; v0
+    movdqu      xmm3, [KEYS + 16]                   ; key 1
+    aesenc      xmm0, xmm3                          ; v0 round 1
     pshufb      xmm2, BYTE_SWAP                     ; v1
-    pxor        xmm2, KEY_0                         ; v1
-    aesenc      xmm2, KEY_1                         ; v1 round 1
+    pxor        xmm2, xmm1                          ; v1
+    aesenc      xmm2, xmm3                          ; v1 round 1
     movdqu      xmm1, [KEYS + 32]                   ; key 2
     aesenc      xmm0, xmm1                          ; v0 round 2
     aesenc      xmm2, xmm1                          ; v1 round 2
@@ -2751,8 +2908,8 @@ KERNEL_BEGIN aesni_gcm_encrypt_256_aesni, sse
     movdqa      xmm0, COUNTER
     pshufb      xmm0, BYTE_SWAP
     paddd       COUNTER, [count_1]
-    pxor        xmm0, KEY_0
-    aesenc      xmm0, KEY_1                         ; round 1
+    pxor        xmm0, [KEYS]
+    aesenc      xmm0, [KEYS + 16]                   ; round 1
     aesenc      xmm0, [KEYS + 32]                   ; round 2
     aesenc      xmm0, [KEYS + 48]                   ; round 3
     aesenc      xmm0, [KEYS + 64]                   ; round 4
@@ -2801,306 +2958,604 @@ KERNEL_BEGIN aesni_gcm_encrypt_256_aesni, sse
 KERNEL_END sse
 
 ; GCM: CTR wrapping in 32 bits, and GHASH of the input.
-; 8 vector(s) a turn, 1 stage(s), 3 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_decrypt_128_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
 %define COUNTER xmm15
 %define HASH xmm14
-%define BYTE_SWAP xmm13
-%define KEY_0 xmm12
-%define KEY_1 xmm11
-    movdqu      BYTE_SWAP, [byte_swap]
-    movdqu      KEY_0, [KEYS]
-    movdqu      KEY_1, [KEYS + 16]
     movdqu      HASH, [STATE + 32]
     movdqu      COUNTER, [STATE + 16]               ; counter
     cmp         COUNT, 8
     jb          .rest
+    ; Fill the pipeline.
+    movdqa      xmm7, COUNTER
+    pshufb      xmm7, [byte_swap]                   ; v0
+    pxor        xmm7, [KEYS]                        ; v0
+    aesenc      xmm7, [KEYS + 16]                   ; v0 round 1
+    movdqu      xmm2, [count_1]                     ; count 1
+    movdqa      xmm9, COUNTER
+    paddd       xmm9, xmm2                          ; v0
+    movdqu      xmm3, [byte_swap]                   ; byte swap
+    movdqa      xmm4, xmm9
+    pshufb      xmm4, xmm3                          ; v1
+    movdqu      xmm10, [KEYS]                       ; key 0
+    pxor        xmm4, xmm10                         ; v1
+    movdqu      xmm11, [KEYS + 16]                  ; key 1
+    aesenc      xmm4, xmm11                         ; v1 round 1
+    paddd       xmm9, xmm2                          ; v1
+    movdqa      xmm12, xmm9
+    pshufb      xmm12, xmm3                         ; v2
+    pxor        xmm12, xmm10                        ; v2
+    aesenc      xmm12, xmm11                        ; v2 round 1
+    paddd       xmm9, xmm2                          ; v2
+    movdqa      xmm6, xmm9
+    pshufb      xmm6, xmm3                          ; v3
+    pxor        xmm6, xmm10                         ; v3
+    aesenc      xmm6, xmm11                         ; v3 round 1
+    movdqu      xmm1, [KEYS + 32]                   ; key 2
+    aesenc      xmm7, xmm1                          ; v0 round 2
+    aesenc      xmm4, xmm1                          ; v1 round 2
+    aesenc      xmm12, xmm1                         ; v2 round 2
+    aesenc      xmm6, xmm1                          ; v3 round 2
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesenc      xmm7, xmm0                          ; v0 round 3
+    aesenc      xmm4, xmm0                          ; v1 round 3
+    aesenc      xmm12, xmm0                         ; v2 round 3
+    aesenc      xmm6, xmm0                          ; v3 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm7, xmm0                          ; v0 round 4
+    aesenc      xmm4, xmm0                          ; v1 round 4
+    aesenc      xmm12, xmm0                         ; v2 round 4
+    aesenc      xmm6, xmm0                          ; v3 round 4
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesenc      xmm7, xmm0                          ; v0 round 5
+    aesenc      xmm4, xmm0                          ; v1 round 5
+    aesenc      xmm12, xmm0                         ; v2 round 5
+    aesenc      xmm6, xmm0                          ; v3 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm7, xmm0                          ; v0 round 6
+    aesenc      xmm4, xmm0                          ; v1 round 6
+    aesenc      xmm12, xmm0                         ; v2 round 6
+    aesenc      xmm6, xmm0                          ; v3 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm7, xmm0                          ; v0 round 7
+    aesenc      xmm4, xmm0                          ; v1 round 7
+    movdqu      xmm1, [SOURCE + 16]                 ; hash with H^7
+    movdqu      xmm2, [byte_swap]                   ; byte swap
+    pshufb      xmm1, xmm2                          ; hash with H^7
+    movdqu      xmm3, [KEYS + 656]                  ; powers 7
+    movdqa      xmm5, xmm1
+    pclmulqdq   xmm5, xmm3, 0                       ; hash with H^7
+    aesenc      xmm12, xmm0                         ; v2 round 7
+    aesenc      xmm6, xmm0                          ; v3 round 7
+    movdqa      xmm0, xmm1
+    pclmulqdq   xmm0, xmm3, 0x11                    ; hash with H^7
+    movdqu      xmm3, [KEYS + 128]                  ; key 8
+    aesenc      xmm7, xmm3                          ; v0 round 8
+    aesenc      xmm4, xmm3                          ; v1 round 8
+    movdqu      xmm8, [SOURCE + 32]                 ; hash with H^6
+    pshufb      xmm8, xmm2                          ; hash with H^6
+    movdqu      xmm2, [KEYS + 672]                  ; powers 6
+    movdqa      xmm10, xmm8
+    pclmulqdq   xmm10, xmm2, 0                      ; hash with H^6
+    pxor        xmm5, xmm10                         ; hash with H^6
+    aesenc      xmm12, xmm3                         ; v2 round 8
+    aesenc      xmm6, xmm3                          ; v3 round 8
+    movdqu      xmm3, [KEYS + 144]                  ; key 9
+    aesenc      xmm7, xmm3                          ; v0 round 9
+    movdqa      xmm10, xmm8
+    pclmulqdq   xmm10, xmm2, 0x11                   ; hash with H^6
+    pxor        xmm0, xmm10                         ; hash with H^6
+    aesenc      xmm4, xmm3                          ; v1 round 9
+    aesenc      xmm12, xmm3                         ; v2 round 9
+    movdqa      xmm2, xmm1
+    punpcklqdq  xmm2, xmm8                          ; hash with H^6
+    punpckhqdq  xmm1, xmm8                          ; hash with H^6
+    pxor        xmm2, xmm1                          ; hash with H^6
+    movdqa      xmm1, xmm2
+    pclmulqdq   xmm1, [KEYS + 1168], 0              ; hash with H^6
+    aesenc      xmm6, xmm3                          ; v3 round 9
+    movdqu      xmm3, [KEYS + 160]                  ; key 10
+    aesenclast  xmm7, xmm3                          ; v0 round 10
+    movdqu      xmm8, [SOURCE]                      ; v0
+    pxor        xmm7, xmm8                          ; v0
+    movdqu      xmm8, [SOURCE]                      ; hash with H^8
+    movdqu      [TARGET], xmm7                      ; v0
+    pclmulqdq   xmm2, [KEYS + 1184], 1              ; hash with H^6
+    pxor        xmm1, xmm2                          ; hash with H^6
+    aesenclast  xmm4, xmm3                          ; v1 round 10
+    movdqu      xmm2, [SOURCE + 16]                 ; v1
+    pxor        xmm4, xmm2                          ; v1
+    movdqu      [TARGET + 16], xmm4                 ; v1
+    movdqu      xmm4, [count_1]                     ; count 1
+    paddd       xmm9, xmm4                          ; v3
+    movdqa      xmm7, xmm9
+    paddd       xmm7, xmm4                          ; v4
+    movdqa      xmm10, xmm7
+    paddd       xmm10, xmm4                         ; v5
+    movdqa      xmm2, xmm10
+    paddd       xmm2, xmm4                          ; v6
+    movdqa      COUNTER, xmm2
+    paddd       COUNTER, xmm4                       ; v7
+    aesenclast  xmm12, xmm3                         ; v2 round 10
+    movdqu      xmm4, [SOURCE + 32]                 ; v2
+    pxor        xmm12, xmm4                         ; v2
+    movdqu      [TARGET + 32], xmm12                ; v2
+    movdqu      xmm4, [byte_swap]                   ; byte swap
+    pshufb      xmm9, xmm4                          ; v4
+    movdqu      xmm11, [KEYS]                       ; key 0
+    pxor        xmm9, xmm11                         ; v4
+    movdqu      xmm12, [KEYS + 16]                  ; key 1
+    aesenc      xmm9, xmm12                         ; v4 round 1
+    aesenclast  xmm6, xmm3                          ; v3 round 10
+    movdqu      xmm3, [SOURCE + 48]                 ; v3
+    pxor        xmm6, xmm3                          ; v3
+    movdqu      xmm3, [SOURCE + 48]                 ; hash with H^5
+    movdqu      [TARGET + 48], xmm6                 ; v3
+    pshufb      xmm8, xmm4                          ; hash with H^8
+    movdqa      xmm6, HASH
+    pxor        xmm6, xmm8                          ; hash with H^8
+    movdqu      xmm8, [KEYS + 640]                  ; powers 8
+    movdqa      xmm13, xmm6
+    pclmulqdq   xmm13, xmm8, 0                      ; hash with H^8
+    movdqa      HASH, xmm5
+    pxor        HASH, xmm13                         ; hash with H^8
+    pshufb      xmm7, xmm4                          ; v5
+    pxor        xmm7, xmm11                         ; v5
+    aesenc      xmm7, xmm12                         ; v5 round 1
+    pshufb      xmm10, xmm4                         ; v6
+    pxor        xmm10, xmm11                        ; v6
+    aesenc      xmm10, xmm12                        ; v6 round 1
+    pshufb      xmm2, xmm4                          ; v7
+    pxor        xmm2, xmm11                         ; v7
+    aesenc      xmm2, xmm12                         ; v7 round 1
+    movdqa      xmm5, xmm6
+    pclmulqdq   xmm5, xmm8, 0x11                    ; hash with H^8
+    pxor        xmm0, xmm5                          ; hash with H^8
+    movdqu      xmm5, [KEYS + 32]                   ; key 2
+    aesenc      xmm9, xmm5                          ; v4 round 2
+    aesenc      xmm7, xmm5                          ; v5 round 2
+    pshufb      xmm3, xmm4                          ; hash with H^5
+    movdqu      xmm4, [KEYS + 688]                  ; powers 5
+    movdqa      xmm8, xmm3
+    pclmulqdq   xmm8, xmm4, 0                       ; hash with H^5
+    pxor        HASH, xmm8                          ; hash with H^5
+    aesenc      xmm10, xmm5                         ; v6 round 2
+    aesenc      xmm2, xmm5                          ; v7 round 2
+    movdqu      xmm5, [KEYS + 48]                   ; key 3
+    aesenc      xmm9, xmm5                          ; v4 round 3
+    movdqa      xmm8, xmm3
+    pclmulqdq   xmm8, xmm4, 0x11                    ; hash with H^5
+    pxor        xmm0, xmm8                          ; hash with H^5
+    aesenc      xmm7, xmm5                          ; v5 round 3
+    aesenc      xmm10, xmm5                         ; v6 round 3
+    movdqa      xmm4, xmm6
+    punpcklqdq  xmm4, xmm3                          ; hash with H^5
+    punpckhqdq  xmm6, xmm3                          ; hash with H^5
+    pxor        xmm4, xmm6                          ; hash with H^5
+    movdqa      xmm3, xmm4
+    pclmulqdq   xmm3, [KEYS + 1152], 0              ; hash with H^5
+    pxor        xmm1, xmm3                          ; hash with H^5
+    aesenc      xmm2, xmm5                          ; v7 round 3
+    movdqu      xmm3, [KEYS + 64]                   ; key 4
+    aesenc      xmm9, xmm3                          ; v4 round 4
+    pclmulqdq   xmm4, [KEYS + 1200], 1              ; hash with H^5
+    pxor        xmm1, xmm4                          ; hash with H^5
+    aesenc      xmm7, xmm3                          ; v5 round 4
+    aesenc      xmm10, xmm3                         ; v6 round 4
+    aesenc      xmm2, xmm3                          ; v7 round 4
+    movdqu      xmm3, [SOURCE + 64]                 ; hash with H^4
+    movdqu      xmm4, [byte_swap]                   ; byte swap
+    pshufb      xmm3, xmm4                          ; hash with H^4
+    movdqu      xmm5, [KEYS + 704]                  ; powers 4
+    movdqa      xmm6, xmm3
+    pclmulqdq   xmm6, xmm5, 0                       ; hash with H^4
+    pxor        HASH, xmm6                          ; hash with H^4
+    movdqu      xmm6, [KEYS + 80]                   ; key 5
+    aesenc      xmm9, xmm6                          ; v4 round 5
+    aesenc      xmm7, xmm6                          ; v5 round 5
+    movdqa      xmm8, xmm3
+    pclmulqdq   xmm8, xmm5, 0x11                    ; hash with H^4
+    pxor        xmm0, xmm8                          ; hash with H^4
+    aesenc      xmm10, xmm6                         ; v6 round 5
+    aesenc      xmm2, xmm6                          ; v7 round 5
+    movdqu      xmm5, [SOURCE + 80]                 ; hash with H^3
+    pshufb      xmm5, xmm4                          ; hash with H^3
+    movdqu      xmm4, [KEYS + 720]                  ; powers 3
+    movdqa      xmm6, xmm5
+    pclmulqdq   xmm6, xmm4, 0                       ; hash with H^3
+    pxor        HASH, xmm6                          ; hash with H^3
+    movdqu      xmm6, [KEYS + 96]                   ; key 6
+    aesenc      xmm9, xmm6                          ; v4 round 6
+    aesenc      xmm7, xmm6                          ; v5 round 6
+    aesenc      xmm10, xmm6                         ; v6 round 6
+    movdqa      xmm8, xmm5
+    pclmulqdq   xmm8, xmm4, 0x11                    ; hash with H^3
+    pxor        xmm0, xmm8                          ; hash with H^3
+    aesenc      xmm2, xmm6                          ; v7 round 6
+    movdqu      xmm4, [KEYS + 112]                  ; key 7
+    aesenc      xmm9, xmm4                          ; v4 round 7
+    movdqa      xmm6, xmm3
+    punpcklqdq  xmm6, xmm5                          ; hash with H^3
+    punpckhqdq  xmm3, xmm5                          ; hash with H^3
+    pxor        xmm6, xmm3                          ; hash with H^3
+    movdqa      xmm3, xmm6
+    pclmulqdq   xmm3, [KEYS + 1216], 0              ; hash with H^3
+    pxor        xmm1, xmm3                          ; hash with H^3
+    aesenc      xmm7, xmm4                          ; v5 round 7
+    aesenc      xmm10, xmm4                         ; v6 round 7
+    pclmulqdq   xmm6, [KEYS + 1232], 1              ; hash with H^3
+    pxor        xmm1, xmm6                          ; hash with H^3
+    aesenc      xmm2, xmm4                          ; v7 round 7
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesenc      xmm9, xmm4                          ; v4 round 8
+    aesenc      xmm7, xmm4                          ; v5 round 8
+    movdqu      xmm3, [SOURCE + 96]                 ; hash with H^2
+    movdqu      xmm5, [byte_swap]                   ; byte swap
+    pshufb      xmm3, xmm5                          ; hash with H^2
+    movdqu      xmm6, [KEYS + 736]                  ; powers 2
+    movdqa      xmm8, xmm3
+    pclmulqdq   xmm8, xmm6, 0                       ; hash with H^2
+    pxor        HASH, xmm8                          ; hash with H^2
+    aesenc      xmm10, xmm4                         ; v6 round 8
+    aesenc      xmm2, xmm4                          ; v7 round 8
+    movdqa      xmm4, xmm3
+    pclmulqdq   xmm4, xmm6, 0x11                    ; hash with H^2
+    pxor        xmm0, xmm4                          ; hash with H^2
+    movdqu      xmm6, [KEYS + 144]                  ; key 9
+    aesenc      xmm9, xmm6                          ; v4 round 9
+    aesenc      xmm7, xmm6                          ; v5 round 9
+    aesenc      xmm10, xmm6                         ; v6 round 9
+    movdqu      xmm4, [SOURCE + 112]                ; hash with H^1
+    pshufb      xmm4, xmm5                          ; hash with H^1
+    movdqu      xmm8, [KEYS + 752]                  ; powers 1
+    movdqa      xmm5, xmm4
+    pclmulqdq   xmm5, xmm8, 0                       ; hash with H^1
+    pxor        HASH, xmm5                          ; hash with H^1
+    pshufd      xmm5, HASH, 0x4e                    ; reduce
+    aesenc      xmm2, xmm6                          ; v7 round 9
+    movdqu      xmm11, [KEYS + 160]                 ; key 10
+    aesenclast  xmm9, xmm11                         ; v4 round 10
+    movdqu      xmm6, [SOURCE + 64]                 ; v4
+    pxor        xmm9, xmm6                          ; v4
+    movdqu      [TARGET + 64], xmm9                 ; v4
+    movdqa      xmm6, xmm4
+    pclmulqdq   xmm6, xmm8, 0x11                    ; hash with H^1
+    pxor        xmm0, xmm6                          ; hash with H^1
+    movdqa      xmm6, HASH
+    pxor        xmm6, xmm0                          ; reduce
+    aesenclast  xmm7, xmm11                         ; v5 round 10
+    movdqu      xmm8, [SOURCE + 80]                 ; v5
+    pxor        xmm7, xmm8                          ; v5
+    movdqu      [TARGET + 80], xmm7                 ; v5
+    aesenclast  xmm10, xmm11                        ; v6 round 10
+    movdqu      xmm7, [SOURCE + 96]                 ; v6
+    pxor        xmm10, xmm7                         ; v6
+    movdqu      [TARGET + 96], xmm10                ; v6
+    add         SOURCE, 128
+    add         TARGET, 128
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
     align       64
 .loop:
-    movdqa      xmm0, COUNTER
-    pshufb      xmm0, BYTE_SWAP                     ; v0
-    pxor        xmm0, KEY_0                         ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
-    movdqu      xmm1, [count_1]                     ; count 1
-    movdqa      xmm2, COUNTER
-    paddd       xmm2, xmm1                          ; v0
-    movdqa      xmm3, xmm2
-    pshufb      xmm3, BYTE_SWAP                     ; v1
-    pxor        xmm3, KEY_0                         ; v1
-    aesenc      xmm3, KEY_1                         ; v1 round 1
-    paddd       xmm2, xmm1                          ; v1
-    movdqa      xmm4, xmm2
-    pshufb      xmm4, BYTE_SWAP                     ; v2
-    pxor        xmm4, KEY_0                         ; v2
-    aesenc      xmm4, KEY_1                         ; v2 round 1
-    paddd       xmm2, xmm1                          ; v2
-    movdqa      xmm1, xmm2
-    pshufb      xmm1, BYTE_SWAP                     ; v3
-    pxor        xmm1, KEY_0                         ; v3
-    aesenc      xmm1, KEY_1                         ; v3 round 1
-    movdqu      xmm5, [KEYS + 32]                   ; key 2
-    aesenc      xmm0, xmm5                          ; v0 round 2
-    movdqu      xmm6, [SOURCE]                      ; hash with H^8
-    pshufb      xmm6, BYTE_SWAP                     ; hash with H^8
-    movdqa      xmm7, HASH
-    pxor        xmm7, xmm6                          ; hash with H^8
-    movdqu      xmm6, [KEYS + 640]                  ; powers 8
-    movdqa      HASH, xmm7
-    pclmulqdq   HASH, xmm6, 0                       ; hash with H^8
-    aesenc      xmm3, xmm5                          ; v1 round 2
-    aesenc      xmm4, xmm5                          ; v2 round 2
-    movdqa      xmm8, xmm7
-    pclmulqdq   xmm8, xmm6, 0x11                    ; hash with H^8
-    aesenc      xmm1, xmm5                          ; v3 round 2
-    movdqu      xmm5, [KEYS + 48]                   ; key 3
-    aesenc      xmm0, xmm5                          ; v0 round 3
-    movdqa      xmm9, xmm7
-    pclmulqdq   xmm9, xmm6, 1                       ; hash with H^8
-    aesenc      xmm3, xmm5                          ; v1 round 3
-    aesenc      xmm4, xmm5                          ; v2 round 3
-    aesenc      xmm1, xmm5                          ; v3 round 3
-    pclmulqdq   xmm7, xmm6, 0x10                    ; hash with H^8
-    pxor        xmm9, xmm7                          ; hash with H^8
-    movdqu      xmm5, [KEYS + 64]                   ; key 4
-    aesenc      xmm0, xmm5                          ; v0 round 4
-    aesenc      xmm3, xmm5                          ; v1 round 4
-    movdqu      xmm6, [SOURCE + 16]                 ; hash with H^7
-    pshufb      xmm6, BYTE_SWAP                     ; hash with H^7
-    movdqu      xmm7, [KEYS + 656]                  ; powers 7
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 0                      ; hash with H^7
-    pxor        HASH, xmm10                         ; hash with H^7
-    aesenc      xmm4, xmm5                          ; v2 round 4
-    aesenc      xmm1, xmm5                          ; v3 round 4
-    movdqa      xmm5, xmm6
-    pclmulqdq   xmm5, xmm7, 0x11                    ; hash with H^7
-    pxor        xmm8, xmm5                          ; hash with H^7
-    movdqu      xmm5, [KEYS + 80]                   ; key 5
-    aesenc      xmm0, xmm5                          ; v0 round 5
-    aesenc      xmm3, xmm5                          ; v1 round 5
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 1                      ; hash with H^7
-    pxor        xmm9, xmm10                         ; hash with H^7
-    aesenc      xmm4, xmm5                          ; v2 round 5
-    aesenc      xmm1, xmm5                          ; v3 round 5
-    pclmulqdq   xmm6, xmm7, 0x10                    ; hash with H^7
-    pxor        xmm9, xmm6                          ; hash with H^7
-    movdqu      xmm5, [KEYS + 96]                   ; key 6
-    aesenc      xmm0, xmm5                          ; v0 round 6
-    aesenc      xmm3, xmm5                          ; v1 round 6
-    movdqu      xmm6, [SOURCE + 32]                 ; hash with H^6
-    pshufb      xmm6, BYTE_SWAP                     ; hash with H^6
-    movdqu      xmm7, [KEYS + 672]                  ; powers 6
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 0                      ; hash with H^6
-    pxor        HASH, xmm10                         ; hash with H^6
-    aesenc      xmm4, xmm5                          ; v2 round 6
-    aesenc      xmm1, xmm5                          ; v3 round 6
-    movdqa      xmm5, xmm6
-    pclmulqdq   xmm5, xmm7, 0x11                    ; hash with H^6
-    pxor        xmm8, xmm5                          ; hash with H^6
-    movdqu      xmm5, [KEYS + 112]                  ; key 7
-    aesenc      xmm0, xmm5                          ; v0 round 7
-    aesenc      xmm3, xmm5                          ; v1 round 7
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 1                      ; hash with H^6
-    pxor        xmm9, xmm10                         ; hash with H^6
-    aesenc      xmm4, xmm5                          ; v2 round 7
-    aesenc      xmm1, xmm5                          ; v3 round 7
-    pclmulqdq   xmm6, xmm7, 0x10                    ; hash with H^6
-    pxor        xmm9, xmm6                          ; hash with H^6
-    movdqu      xmm5, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm5                          ; v0 round 8
-    aesenc      xmm3, xmm5                          ; v1 round 8
-    movdqu      xmm6, [SOURCE + 48]                 ; hash with H^5
-    pshufb      xmm6, BYTE_SWAP                     ; hash with H^5
-    movdqu      xmm7, [KEYS + 688]                  ; powers 5
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 0                      ; hash with H^5
-    pxor        HASH, xmm10                         ; hash with H^5
-    aesenc      xmm4, xmm5                          ; v2 round 8
-    aesenc      xmm1, xmm5                          ; v3 round 8
-    movdqa      xmm5, xmm6
-    pclmulqdq   xmm5, xmm7, 0x11                    ; hash with H^5
-    pxor        xmm8, xmm5                          ; hash with H^5
-    movdqu      xmm5, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm5                          ; v0 round 9
-    aesenc      xmm3, xmm5                          ; v1 round 9
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 1                      ; hash with H^5
-    pxor        xmm9, xmm10                         ; hash with H^5
-    aesenc      xmm4, xmm5                          ; v2 round 9
-    aesenc      xmm1, xmm5                          ; v3 round 9
-    pclmulqdq   xmm6, xmm7, 0x10                    ; hash with H^5
-    pxor        xmm9, xmm6                          ; hash with H^5
-    movdqu      xmm5, [SOURCE]                      ; v0
-    movdqu      xmm6, [KEYS + 160]                  ; key 10
-    pxor        xmm5, xmm6                          ; v0
-    aesenclast  xmm0, xmm5                          ; v0 round 10
-    movdqu      [TARGET], xmm0                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm6                          ; v1
-    aesenclast  xmm3, xmm0                          ; v1 round 10
-    movdqu      [TARGET + 16], xmm3                 ; v1
-    movdqu      xmm0, [SOURCE + 64]                 ; hash with H^4
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^4
-    movdqu      xmm3, [KEYS + 704]                  ; powers 4
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm3, 0                       ; hash with H^4
-    pxor        HASH, xmm5                          ; hash with H^4
-    movdqu      xmm5, [SOURCE + 32]                 ; v2
-    pxor        xmm5, xmm6                          ; v2
-    aesenclast  xmm4, xmm5                          ; v2 round 10
-    movdqu      [TARGET + 32], xmm4                 ; v2
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm4, xmm6                          ; v3
-    aesenclast  xmm1, xmm4                          ; v3 round 10
-    movdqu      [TARGET + 48], xmm1                 ; v3
-    movdqa      xmm1, xmm0
-    pclmulqdq   xmm1, xmm3, 0x11                    ; hash with H^4
-    pxor        xmm8, xmm1                          ; hash with H^4
-    movdqa      xmm1, xmm0
-    pclmulqdq   xmm1, xmm3, 1                       ; hash with H^4
-    pxor        xmm9, xmm1                          ; hash with H^4
-    movdqu      xmm1, [count_1]                     ; count 1
-    paddd       xmm2, xmm1                          ; v3
-    movdqa      xmm4, xmm2
-    paddd       xmm4, xmm1                          ; v4
-    movdqa      xmm5, xmm4
-    paddd       xmm5, xmm1                          ; v5
-    movdqa      xmm6, xmm5
-    paddd       xmm6, xmm1                          ; v6
-    movdqa      COUNTER, xmm6
-    paddd       COUNTER, xmm1                       ; v7
-    pshufb      xmm2, BYTE_SWAP                     ; v4
-    pxor        xmm2, KEY_0                         ; v4
-    aesenc      xmm2, KEY_1                         ; v4 round 1
-    pclmulqdq   xmm0, xmm3, 0x10                    ; hash with H^4
-    pxor        xmm9, xmm0                          ; hash with H^4
-    pshufb      xmm4, BYTE_SWAP                     ; v5
-    pxor        xmm4, KEY_0                         ; v5
-    aesenc      xmm4, KEY_1                         ; v5 round 1
-    pshufb      xmm5, BYTE_SWAP                     ; v6
-    pxor        xmm5, KEY_0                         ; v6
-    aesenc      xmm5, KEY_1                         ; v6 round 1
-    movdqu      xmm0, [SOURCE + 80]                 ; hash with H^3
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^3
-    movdqu      xmm1, [KEYS + 720]                  ; powers 3
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm1, 0                       ; hash with H^3
-    pxor        HASH, xmm3                          ; hash with H^3
-    pshufb      xmm6, BYTE_SWAP                     ; v7
-    pxor        xmm6, KEY_0                         ; v7
-    aesenc      xmm6, KEY_1                         ; v7 round 1
-    movdqu      xmm3, [KEYS + 32]                   ; key 2
-    aesenc      xmm2, xmm3                          ; v4 round 2
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 0x11                    ; hash with H^3
-    pxor        xmm8, xmm7                          ; hash with H^3
-    aesenc      xmm4, xmm3                          ; v5 round 2
-    aesenc      xmm5, xmm3                          ; v6 round 2
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 1                       ; hash with H^3
-    pxor        xmm9, xmm7                          ; hash with H^3
-    aesenc      xmm6, xmm3                          ; v7 round 2
-    movdqu      xmm3, [KEYS + 48]                   ; key 3
-    aesenc      xmm2, xmm3                          ; v4 round 3
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^3
-    pxor        xmm9, xmm0                          ; hash with H^3
-    aesenc      xmm4, xmm3                          ; v5 round 3
-    aesenc      xmm5, xmm3                          ; v6 round 3
-    movdqu      xmm0, [SOURCE + 96]                 ; hash with H^2
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^2
-    movdqu      xmm1, [KEYS + 736]                  ; powers 2
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 0                       ; hash with H^2
-    pxor        HASH, xmm7                          ; hash with H^2
-    aesenc      xmm6, xmm3                          ; v7 round 3
-    movdqu      xmm3, [KEYS + 64]                   ; key 4
-    aesenc      xmm2, xmm3                          ; v4 round 4
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 0x11                    ; hash with H^2
-    pxor        xmm8, xmm7                          ; hash with H^2
-    aesenc      xmm4, xmm3                          ; v5 round 4
-    aesenc      xmm5, xmm3                          ; v6 round 4
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 1                       ; hash with H^2
-    pxor        xmm9, xmm7                          ; hash with H^2
-    aesenc      xmm6, xmm3                          ; v7 round 4
-    movdqu      xmm3, [KEYS + 80]                   ; key 5
-    aesenc      xmm2, xmm3                          ; v4 round 5
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^2
-    pxor        xmm9, xmm0                          ; hash with H^2
-    aesenc      xmm4, xmm3                          ; v5 round 5
-    aesenc      xmm5, xmm3                          ; v6 round 5
-    movdqu      xmm0, [SOURCE + 112]                ; hash with H^1
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^1
-    movdqu      xmm1, [KEYS + 752]                  ; powers 1
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 0                       ; hash with H^1
-    pxor        HASH, xmm7                          ; hash with H^1
-    pshufd      xmm7, HASH, 0x4e                    ; reduce
-    aesenc      xmm6, xmm3                          ; v7 round 5
-    movdqu      xmm3, [KEYS + 96]                   ; key 6
-    aesenc      xmm2, xmm3                          ; v4 round 6
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm1, 0x11                   ; hash with H^1
-    pxor        xmm8, xmm10                         ; hash with H^1
-    aesenc      xmm4, xmm3                          ; v5 round 6
-    aesenc      xmm5, xmm3                          ; v6 round 6
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm1, 1                      ; hash with H^1
-    pxor        xmm9, xmm10                         ; hash with H^1
-    aesenc      xmm6, xmm3                          ; v7 round 6
-    movdqu      xmm3, [KEYS + 112]                  ; key 7
-    aesenc      xmm2, xmm3                          ; v4 round 7
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^1
-    pxor        xmm9, xmm0                          ; hash with H^1
-    pxor        xmm7, xmm9                          ; reduce
-    aesenc      xmm4, xmm3                          ; v5 round 7
-    aesenc      xmm5, xmm3                          ; v6 round 7
-    aesenc      xmm6, xmm3                          ; v7 round 7
-    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm0, 0                       ; reduce
-    pxor        HASH, xmm7                          ; reduce
-    pshufd      xmm1, HASH, 0x4e                    ; reduce
-    pxor        xmm1, xmm8                          ; reduce
+    prefetcht0  [TARGET + 1024]
+    movdqa      xmm7, COUNTER
+    pshufb      xmm7, [byte_swap]                   ; v0
+    pxor        xmm7, [KEYS]                        ; v0
+    aesenc      xmm7, [KEYS + 16]                   ; v0 round 1
+    movdqa      xmm8, xmm3
+    punpcklqdq  xmm8, xmm4                          ; hash with H^1
+    punpckhqdq  xmm3, xmm4                          ; hash with H^1
+    pxor        xmm8, xmm3                          ; hash with H^1
+    movdqa      xmm3, xmm8
+    pclmulqdq   xmm3, [KEYS + 1248], 0              ; hash with H^1
+    pxor        xmm1, xmm3                          ; hash with H^1
+    aesenclast  xmm2, [KEYS + 160]                  ; v7 round 10
+    movdqu      xmm3, [SOURCE - 16]                 ; v7
+    pxor        xmm2, xmm3                          ; v7
+    movdqu      [TARGET - 16], xmm2                 ; v7
+    movdqu      xmm2, [count_1]                     ; count 1
+    movdqa      xmm9, COUNTER
+    paddd       xmm9, xmm2                          ; v0
+    movdqu      xmm3, [byte_swap]                   ; byte swap
+    movdqa      xmm4, xmm9
+    pshufb      xmm4, xmm3                          ; v1
+    movdqu      xmm10, [KEYS]                       ; key 0
+    pxor        xmm4, xmm10                         ; v1
+    movdqu      xmm11, [KEYS + 16]                  ; key 1
+    aesenc      xmm4, xmm11                         ; v1 round 1
+    paddd       xmm9, xmm2                          ; v1
+    movdqa      xmm12, xmm9
+    pshufb      xmm12, xmm3                         ; v2
+    pxor        xmm12, xmm10                        ; v2
+    aesenc      xmm12, xmm11                        ; v2 round 1
+    pclmulqdq   xmm8, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm1, xmm8                          ; hash with H^1
+    pxor        xmm1, xmm6                          ; reduce
+    pxor        xmm5, xmm1                          ; reduce
+    paddd       xmm9, xmm2                          ; v2
+    movdqa      xmm6, xmm9
+    pshufb      xmm6, xmm3                          ; v3
+    pxor        xmm6, xmm10                         ; v3
+    aesenc      xmm6, xmm11                         ; v3 round 1
+    movdqu      xmm1, [KEYS + 32]                   ; key 2
+    aesenc      xmm7, xmm1                          ; v0 round 2
+    aesenc      xmm4, xmm1                          ; v1 round 2
+    movdqu      xmm2, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm2, 0                       ; reduce
+    pxor        HASH, xmm5                          ; reduce
+    pshufd      xmm3, HASH, 0x4e                    ; reduce
+    pxor        xmm3, xmm0                          ; reduce
+    aesenc      xmm12, xmm1                         ; v2 round 2
+    aesenc      xmm6, xmm1                          ; v3 round 2
+    pclmulqdq   HASH, xmm2, 0                       ; reduce
+    pxor        HASH, xmm3                          ; reduce
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesenc      xmm7, xmm0                          ; v0 round 3
+    aesenc      xmm4, xmm0                          ; v1 round 3
+    aesenc      xmm12, xmm0                         ; v2 round 3
+    aesenc      xmm6, xmm0                          ; v3 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm7, xmm0                          ; v0 round 4
+    aesenc      xmm4, xmm0                          ; v1 round 4
+    aesenc      xmm12, xmm0                         ; v2 round 4
+    aesenc      xmm6, xmm0                          ; v3 round 4
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesenc      xmm7, xmm0                          ; v0 round 5
+    aesenc      xmm4, xmm0                          ; v1 round 5
+    aesenc      xmm12, xmm0                         ; v2 round 5
+    aesenc      xmm6, xmm0                          ; v3 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm7, xmm0                          ; v0 round 6
+    aesenc      xmm4, xmm0                          ; v1 round 6
+    aesenc      xmm12, xmm0                         ; v2 round 6
+    aesenc      xmm6, xmm0                          ; v3 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm7, xmm0                          ; v0 round 7
+    aesenc      xmm4, xmm0                          ; v1 round 7
+    movdqu      xmm1, [SOURCE + 16]                 ; hash with H^7
+    movdqu      xmm2, [byte_swap]                   ; byte swap
+    pshufb      xmm1, xmm2                          ; hash with H^7
+    movdqu      xmm3, [KEYS + 656]                  ; powers 7
+    movdqa      xmm5, xmm1
+    pclmulqdq   xmm5, xmm3, 0                       ; hash with H^7
+    aesenc      xmm12, xmm0                         ; v2 round 7
+    aesenc      xmm6, xmm0                          ; v3 round 7
+    movdqa      xmm0, xmm1
+    pclmulqdq   xmm0, xmm3, 0x11                    ; hash with H^7
     movdqu      xmm3, [KEYS + 128]                  ; key 8
-    aesenc      xmm2, xmm3                          ; v4 round 8
-    aesenc      xmm4, xmm3                          ; v5 round 8
-    pclmulqdq   HASH, xmm0, 0                       ; reduce
-    pxor        HASH, xmm1                          ; reduce
-    aesenc      xmm5, xmm3                          ; v6 round 8
-    aesenc      xmm6, xmm3                          ; v7 round 8
-    movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm2, xmm0                          ; v4 round 9
-    aesenc      xmm4, xmm0                          ; v5 round 9
-    aesenc      xmm5, xmm0                          ; v6 round 9
-    aesenc      xmm6, xmm0                          ; v7 round 9
-    movdqu      xmm0, [SOURCE + 64]                 ; v4
-    movdqu      xmm1, [KEYS + 160]                  ; key 10
-    pxor        xmm0, xmm1                          ; v4
-    aesenclast  xmm2, xmm0                          ; v4 round 10
-    movdqu      [TARGET + 64], xmm2                 ; v4
-    movdqu      xmm0, [SOURCE + 80]                 ; v5
-    pxor        xmm0, xmm1                          ; v5
-    aesenclast  xmm4, xmm0                          ; v5 round 10
-    movdqu      [TARGET + 80], xmm4                 ; v5
-    movdqu      xmm0, [SOURCE + 96]                 ; v6
-    pxor        xmm0, xmm1                          ; v6
-    aesenclast  xmm5, xmm0                          ; v6 round 10
-    movdqu      [TARGET + 96], xmm5                 ; v6
-    movdqu      xmm0, [SOURCE + 112]                ; v7
-    pxor        xmm0, xmm1                          ; v7
-    aesenclast  xmm6, xmm0                          ; v7 round 10
-    movdqu      [TARGET + 112], xmm6                ; v7
+    aesenc      xmm7, xmm3                          ; v0 round 8
+    aesenc      xmm4, xmm3                          ; v1 round 8
+    movdqu      xmm8, [SOURCE + 32]                 ; hash with H^6
+    pshufb      xmm8, xmm2                          ; hash with H^6
+    movdqu      xmm2, [KEYS + 672]                  ; powers 6
+    movdqa      xmm10, xmm8
+    pclmulqdq   xmm10, xmm2, 0                      ; hash with H^6
+    pxor        xmm5, xmm10                         ; hash with H^6
+    aesenc      xmm12, xmm3                         ; v2 round 8
+    aesenc      xmm6, xmm3                          ; v3 round 8
+    movdqu      xmm3, [KEYS + 144]                  ; key 9
+    aesenc      xmm7, xmm3                          ; v0 round 9
+    movdqa      xmm10, xmm8
+    pclmulqdq   xmm10, xmm2, 0x11                   ; hash with H^6
+    pxor        xmm0, xmm10                         ; hash with H^6
+    aesenc      xmm4, xmm3                          ; v1 round 9
+    aesenc      xmm12, xmm3                         ; v2 round 9
+    movdqa      xmm2, xmm1
+    punpcklqdq  xmm2, xmm8                          ; hash with H^6
+    punpckhqdq  xmm1, xmm8                          ; hash with H^6
+    pxor        xmm2, xmm1                          ; hash with H^6
+    movdqa      xmm1, xmm2
+    pclmulqdq   xmm1, [KEYS + 1168], 0              ; hash with H^6
+    aesenc      xmm6, xmm3                          ; v3 round 9
+    movdqu      xmm3, [KEYS + 160]                  ; key 10
+    aesenclast  xmm7, xmm3                          ; v0 round 10
+    movdqu      xmm8, [SOURCE]                      ; v0
+    pxor        xmm7, xmm8                          ; v0
+    movdqu      xmm8, [SOURCE]                      ; hash with H^8
+    movdqu      [TARGET], xmm7                      ; v0
+    pclmulqdq   xmm2, [KEYS + 1184], 1              ; hash with H^6
+    pxor        xmm1, xmm2                          ; hash with H^6
+    aesenclast  xmm4, xmm3                          ; v1 round 10
+    movdqu      xmm2, [SOURCE + 16]                 ; v1
+    pxor        xmm4, xmm2                          ; v1
+    movdqu      [TARGET + 16], xmm4                 ; v1
+    movdqu      xmm4, [count_1]                     ; count 1
+    paddd       xmm9, xmm4                          ; v3
+    movdqa      xmm7, xmm9
+    paddd       xmm7, xmm4                          ; v4
+    movdqa      xmm10, xmm7
+    paddd       xmm10, xmm4                         ; v5
+    movdqa      xmm2, xmm10
+    paddd       xmm2, xmm4                          ; v6
+    movdqa      COUNTER, xmm2
+    paddd       COUNTER, xmm4                       ; v7
+    aesenclast  xmm12, xmm3                         ; v2 round 10
+    movdqu      xmm4, [SOURCE + 32]                 ; v2
+    pxor        xmm12, xmm4                         ; v2
+    movdqu      [TARGET + 32], xmm12                ; v2
+    movdqu      xmm4, [byte_swap]                   ; byte swap
+    pshufb      xmm9, xmm4                          ; v4
+    movdqu      xmm11, [KEYS]                       ; key 0
+    pxor        xmm9, xmm11                         ; v4
+    movdqu      xmm12, [KEYS + 16]                  ; key 1
+    aesenc      xmm9, xmm12                         ; v4 round 1
+    aesenclast  xmm6, xmm3                          ; v3 round 10
+    prefetcht0  [TARGET + 1088]
+    movdqu      xmm3, [SOURCE + 48]                 ; v3
+    pxor        xmm6, xmm3                          ; v3
+    movdqu      xmm3, [SOURCE + 48]                 ; hash with H^5
+    movdqu      [TARGET + 48], xmm6                 ; v3
+    pshufb      xmm8, xmm4                          ; hash with H^8
+    movdqa      xmm6, HASH
+    pxor        xmm6, xmm8                          ; hash with H^8
+    movdqu      xmm8, [KEYS + 640]                  ; powers 8
+    movdqa      xmm13, xmm6
+    pclmulqdq   xmm13, xmm8, 0                      ; hash with H^8
+    movdqa      HASH, xmm5
+    pxor        HASH, xmm13                         ; hash with H^8
+    pshufb      xmm7, xmm4                          ; v5
+    pxor        xmm7, xmm11                         ; v5
+    aesenc      xmm7, xmm12                         ; v5 round 1
+    pshufb      xmm10, xmm4                         ; v6
+    pxor        xmm10, xmm11                        ; v6
+    aesenc      xmm10, xmm12                        ; v6 round 1
+    pshufb      xmm2, xmm4                          ; v7
+    pxor        xmm2, xmm11                         ; v7
+    aesenc      xmm2, xmm12                         ; v7 round 1
+    movdqa      xmm5, xmm6
+    pclmulqdq   xmm5, xmm8, 0x11                    ; hash with H^8
+    pxor        xmm0, xmm5                          ; hash with H^8
+    movdqu      xmm5, [KEYS + 32]                   ; key 2
+    aesenc      xmm9, xmm5                          ; v4 round 2
+    aesenc      xmm7, xmm5                          ; v5 round 2
+    pshufb      xmm3, xmm4                          ; hash with H^5
+    movdqu      xmm4, [KEYS + 688]                  ; powers 5
+    movdqa      xmm8, xmm3
+    pclmulqdq   xmm8, xmm4, 0                       ; hash with H^5
+    pxor        HASH, xmm8                          ; hash with H^5
+    aesenc      xmm10, xmm5                         ; v6 round 2
+    aesenc      xmm2, xmm5                          ; v7 round 2
+    movdqu      xmm5, [KEYS + 48]                   ; key 3
+    aesenc      xmm9, xmm5                          ; v4 round 3
+    movdqa      xmm8, xmm3
+    pclmulqdq   xmm8, xmm4, 0x11                    ; hash with H^5
+    pxor        xmm0, xmm8                          ; hash with H^5
+    aesenc      xmm7, xmm5                          ; v5 round 3
+    aesenc      xmm10, xmm5                         ; v6 round 3
+    movdqa      xmm4, xmm6
+    punpcklqdq  xmm4, xmm3                          ; hash with H^5
+    punpckhqdq  xmm6, xmm3                          ; hash with H^5
+    pxor        xmm4, xmm6                          ; hash with H^5
+    movdqa      xmm3, xmm4
+    pclmulqdq   xmm3, [KEYS + 1152], 0              ; hash with H^5
+    pxor        xmm1, xmm3                          ; hash with H^5
+    aesenc      xmm2, xmm5                          ; v7 round 3
+    movdqu      xmm3, [KEYS + 64]                   ; key 4
+    aesenc      xmm9, xmm3                          ; v4 round 4
+    pclmulqdq   xmm4, [KEYS + 1200], 1              ; hash with H^5
+    pxor        xmm1, xmm4                          ; hash with H^5
+    aesenc      xmm7, xmm3                          ; v5 round 4
+    aesenc      xmm10, xmm3                         ; v6 round 4
+    aesenc      xmm2, xmm3                          ; v7 round 4
+    movdqu      xmm3, [SOURCE + 64]                 ; hash with H^4
+    movdqu      xmm4, [byte_swap]                   ; byte swap
+    pshufb      xmm3, xmm4                          ; hash with H^4
+    movdqu      xmm5, [KEYS + 704]                  ; powers 4
+    movdqa      xmm6, xmm3
+    pclmulqdq   xmm6, xmm5, 0                       ; hash with H^4
+    pxor        HASH, xmm6                          ; hash with H^4
+    movdqu      xmm6, [KEYS + 80]                   ; key 5
+    aesenc      xmm9, xmm6                          ; v4 round 5
+    aesenc      xmm7, xmm6                          ; v5 round 5
+    movdqa      xmm8, xmm3
+    pclmulqdq   xmm8, xmm5, 0x11                    ; hash with H^4
+    pxor        xmm0, xmm8                          ; hash with H^4
+    aesenc      xmm10, xmm6                         ; v6 round 5
+    aesenc      xmm2, xmm6                          ; v7 round 5
+    movdqu      xmm5, [SOURCE + 80]                 ; hash with H^3
+    pshufb      xmm5, xmm4                          ; hash with H^3
+    movdqu      xmm4, [KEYS + 720]                  ; powers 3
+    movdqa      xmm6, xmm5
+    pclmulqdq   xmm6, xmm4, 0                       ; hash with H^3
+    pxor        HASH, xmm6                          ; hash with H^3
+    movdqu      xmm6, [KEYS + 96]                   ; key 6
+    aesenc      xmm9, xmm6                          ; v4 round 6
+    aesenc      xmm7, xmm6                          ; v5 round 6
+    aesenc      xmm10, xmm6                         ; v6 round 6
+    movdqa      xmm8, xmm5
+    pclmulqdq   xmm8, xmm4, 0x11                    ; hash with H^3
+    pxor        xmm0, xmm8                          ; hash with H^3
+    aesenc      xmm2, xmm6                          ; v7 round 6
+    movdqu      xmm4, [KEYS + 112]                  ; key 7
+    aesenc      xmm9, xmm4                          ; v4 round 7
+    movdqa      xmm6, xmm3
+    punpcklqdq  xmm6, xmm5                          ; hash with H^3
+    punpckhqdq  xmm3, xmm5                          ; hash with H^3
+    pxor        xmm6, xmm3                          ; hash with H^3
+    movdqa      xmm3, xmm6
+    pclmulqdq   xmm3, [KEYS + 1216], 0              ; hash with H^3
+    pxor        xmm1, xmm3                          ; hash with H^3
+    aesenc      xmm7, xmm4                          ; v5 round 7
+    aesenc      xmm10, xmm4                         ; v6 round 7
+    pclmulqdq   xmm6, [KEYS + 1232], 1              ; hash with H^3
+    pxor        xmm1, xmm6                          ; hash with H^3
+    aesenc      xmm2, xmm4                          ; v7 round 7
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesenc      xmm9, xmm4                          ; v4 round 8
+    aesenc      xmm7, xmm4                          ; v5 round 8
+    movdqu      xmm3, [SOURCE + 96]                 ; hash with H^2
+    movdqu      xmm5, [byte_swap]                   ; byte swap
+    pshufb      xmm3, xmm5                          ; hash with H^2
+    movdqu      xmm6, [KEYS + 736]                  ; powers 2
+    movdqa      xmm8, xmm3
+    pclmulqdq   xmm8, xmm6, 0                       ; hash with H^2
+    pxor        HASH, xmm8                          ; hash with H^2
+    aesenc      xmm10, xmm4                         ; v6 round 8
+    aesenc      xmm2, xmm4                          ; v7 round 8
+    movdqa      xmm4, xmm3
+    pclmulqdq   xmm4, xmm6, 0x11                    ; hash with H^2
+    pxor        xmm0, xmm4                          ; hash with H^2
+    movdqu      xmm6, [KEYS + 144]                  ; key 9
+    aesenc      xmm9, xmm6                          ; v4 round 9
+    aesenc      xmm7, xmm6                          ; v5 round 9
+    aesenc      xmm10, xmm6                         ; v6 round 9
+    movdqu      xmm4, [SOURCE + 112]                ; hash with H^1
+    pshufb      xmm4, xmm5                          ; hash with H^1
+    movdqu      xmm8, [KEYS + 752]                  ; powers 1
+    movdqa      xmm5, xmm4
+    pclmulqdq   xmm5, xmm8, 0                       ; hash with H^1
+    pxor        HASH, xmm5                          ; hash with H^1
+    pshufd      xmm5, HASH, 0x4e                    ; reduce
+    aesenc      xmm2, xmm6                          ; v7 round 9
+    movdqu      xmm11, [KEYS + 160]                 ; key 10
+    aesenclast  xmm9, xmm11                         ; v4 round 10
+    movdqu      xmm6, [SOURCE + 64]                 ; v4
+    pxor        xmm9, xmm6                          ; v4
+    movdqu      [TARGET + 64], xmm9                 ; v4
+    movdqa      xmm6, xmm4
+    pclmulqdq   xmm6, xmm8, 0x11                    ; hash with H^1
+    pxor        xmm0, xmm6                          ; hash with H^1
+    movdqa      xmm6, HASH
+    pxor        xmm6, xmm0                          ; reduce
+    aesenclast  xmm7, xmm11                         ; v5 round 10
+    movdqu      xmm8, [SOURCE + 80]                 ; v5
+    pxor        xmm7, xmm8                          ; v5
+    movdqu      [TARGET + 80], xmm7                 ; v5
+    aesenclast  xmm10, xmm11                        ; v6 round 10
+    movdqu      xmm7, [SOURCE + 96]                 ; v6
+    pxor        xmm10, xmm7                         ; v6
+    movdqu      [TARGET + 96], xmm10                ; v6
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
+.loop_drain:
+    movdqa      xmm8, xmm3
+    punpcklqdq  xmm8, xmm4                          ; hash with H^1
+    punpckhqdq  xmm3, xmm4                          ; hash with H^1
+    pxor        xmm8, xmm3                          ; hash with H^1
+    movdqa      xmm3, xmm8
+    pclmulqdq   xmm3, [KEYS + 1248], 0              ; hash with H^1
+    pxor        xmm1, xmm3                          ; hash with H^1
+    aesenclast  xmm2, [KEYS + 160]                  ; v7 round 10
+    movdqu      xmm3, [SOURCE - 16]                 ; v7
+    pxor        xmm2, xmm3                          ; v7
+    movdqu      [TARGET - 16], xmm2                 ; v7
+    pclmulqdq   xmm8, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm1, xmm8                          ; hash with H^1
+    pxor        xmm1, xmm6                          ; reduce
+    pxor        xmm5, xmm1                          ; reduce
+    movdqu      xmm2, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm2, 0                       ; reduce
+    pxor        HASH, xmm5                          ; reduce
+    pshufd      xmm3, HASH, 0x4e                    ; reduce
+    pxor        xmm3, xmm0                          ; reduce
+    pclmulqdq   HASH, xmm2, 0                       ; reduce
+    pxor        HASH, xmm3                          ; reduce
 .rest:
 .tail_4:
     cmp         COUNT, 4
@@ -3110,144 +3565,149 @@ KERNEL_BEGIN aesni_gcm_decrypt_128_aesni, sse
     paddd       xmm1, xmm0                          ; v0
     movdqa      xmm2, xmm1
     paddd       xmm2, xmm0                          ; v1
-    movdqa      xmm3, COUNTER
-    pshufb      xmm3, BYTE_SWAP                     ; v0
-    movdqa      xmm4, xmm2
-    paddd       xmm4, xmm0                          ; v2
-    movdqa      COUNTER, xmm4
+    movdqu      xmm3, [byte_swap]                   ; byte swap
+    movdqa      xmm4, COUNTER
+    pshufb      xmm4, xmm3                          ; v0
+    movdqa      xmm5, xmm2
+    paddd       xmm5, xmm0                          ; v2
+    movdqa      COUNTER, xmm5
     paddd       COUNTER, xmm0                       ; v3
-    pxor        xmm3, KEY_0                         ; v0
-    aesenc      xmm3, KEY_1                         ; v0 round 1
-    movdqu      xmm0, [SOURCE]                      ; hash with H^4
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^4
-    movdqa      xmm5, HASH
-    pxor        xmm5, xmm0                          ; hash with H^4
-    movdqu      xmm0, [KEYS + 704]                  ; powers 4
-    movdqa      HASH, xmm5
-    pclmulqdq   HASH, xmm0, 0                       ; hash with H^4
-    pshufb      xmm1, BYTE_SWAP                     ; v1
-    pxor        xmm1, KEY_0                         ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
-    pshufb      xmm2, BYTE_SWAP                     ; v2
-    pxor        xmm2, KEY_0                         ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
-    movdqa      xmm6, xmm5
-    pclmulqdq   xmm6, xmm0, 0x11                    ; hash with H^4
-    pshufb      xmm4, BYTE_SWAP                     ; v3
-    pxor        xmm4, KEY_0                         ; v3
-    aesenc      xmm4, KEY_1                         ; v3 round 1
-    movdqu      xmm7, [KEYS + 32]                   ; key 2
-    aesenc      xmm3, xmm7                          ; v0 round 2
-    movdqa      xmm8, xmm5
-    pclmulqdq   xmm8, xmm0, 1                       ; hash with H^4
-    aesenc      xmm1, xmm7                          ; v1 round 2
-    aesenc      xmm2, xmm7                          ; v2 round 2
-    pclmulqdq   xmm5, xmm0, 0x10                    ; hash with H^4
-    pxor        xmm8, xmm5                          ; hash with H^4
-    aesenc      xmm4, xmm7                          ; v3 round 2
+    movdqu      xmm0, [KEYS]                        ; key 0
+    pxor        xmm4, xmm0                          ; v0
+    movdqu      xmm6, [KEYS + 16]                   ; key 1
+    aesenc      xmm4, xmm6                          ; v0 round 1
+    pshufb      xmm1, xmm3                          ; v1
+    pxor        xmm1, xmm0                          ; v1
+    aesenc      xmm1, xmm6                          ; v1 round 1
+    pshufb      xmm2, xmm3                          ; v2
+    pxor        xmm2, xmm0                          ; v2
+    aesenc      xmm2, xmm6                          ; v2 round 1
+    pshufb      xmm5, xmm3                          ; v3
+    pxor        xmm5, xmm0                          ; v3
+    aesenc      xmm5, xmm6                          ; v3 round 1
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesenc      xmm4, xmm0                          ; v0 round 2
+    aesenc      xmm1, xmm0                          ; v1 round 2
+    aesenc      xmm2, xmm0                          ; v2 round 2
+    aesenc      xmm5, xmm0                          ; v3 round 2
     movdqu      xmm0, [KEYS + 48]                   ; key 3
-    aesenc      xmm3, xmm0                          ; v0 round 3
-    movdqu      xmm5, [SOURCE + 16]                 ; hash with H^3
-    pshufb      xmm5, BYTE_SWAP                     ; hash with H^3
-    movdqu      xmm7, [KEYS + 720]                  ; powers 3
-    movdqa      xmm9, xmm5
-    pclmulqdq   xmm9, xmm7, 0                       ; hash with H^3
-    pxor        HASH, xmm9                          ; hash with H^3
+    aesenc      xmm4, xmm0                          ; v0 round 3
     aesenc      xmm1, xmm0                          ; v1 round 3
     aesenc      xmm2, xmm0                          ; v2 round 3
-    movdqa      xmm9, xmm5
-    pclmulqdq   xmm9, xmm7, 0x11                    ; hash with H^3
-    pxor        xmm6, xmm9                          ; hash with H^3
-    aesenc      xmm4, xmm0                          ; v3 round 3
+    movdqu      xmm6, [SOURCE + 16]                 ; hash with H^3
+    pshufb      xmm6, xmm3                          ; hash with H^3
+    movdqu      xmm7, [KEYS + 720]                  ; powers 3
+    movdqa      xmm8, xmm6
+    pclmulqdq   xmm8, xmm7, 0                       ; hash with H^3
+    aesenc      xmm5, xmm0                          ; v3 round 3
     movdqu      xmm0, [KEYS + 64]                   ; key 4
-    aesenc      xmm3, xmm0                          ; v0 round 4
-    movdqa      xmm9, xmm5
-    pclmulqdq   xmm9, xmm7, 1                       ; hash with H^3
-    pxor        xmm8, xmm9                          ; hash with H^3
+    aesenc      xmm4, xmm0                          ; v0 round 4
+    movdqa      xmm9, xmm6
+    pclmulqdq   xmm9, xmm7, 0x11                    ; hash with H^3
     aesenc      xmm1, xmm0                          ; v1 round 4
     aesenc      xmm2, xmm0                          ; v2 round 4
-    pclmulqdq   xmm5, xmm7, 0x10                    ; hash with H^3
-    pxor        xmm8, xmm5                          ; hash with H^3
-    aesenc      xmm4, xmm0                          ; v3 round 4
+    movdqu      xmm7, [SOURCE]                      ; hash with H^4
+    pshufb      xmm7, xmm3                          ; hash with H^4
+    movdqa      xmm3, HASH
+    pxor        xmm3, xmm7                          ; hash with H^4
+    movdqu      xmm7, [KEYS + 704]                  ; powers 4
+    movdqa      xmm10, xmm3
+    pclmulqdq   xmm10, xmm7, 0                      ; hash with H^4
+    movdqa      HASH, xmm8
+    pxor        HASH, xmm10                         ; hash with H^4
+    aesenc      xmm5, xmm0                          ; v3 round 4
     movdqu      xmm0, [KEYS + 80]                   ; key 5
-    aesenc      xmm3, xmm0                          ; v0 round 5
-    movdqu      xmm5, [SOURCE + 32]                 ; hash with H^2
-    pshufb      xmm5, BYTE_SWAP                     ; hash with H^2
-    movdqu      xmm7, [KEYS + 736]                  ; powers 2
-    movdqa      xmm9, xmm5
-    pclmulqdq   xmm9, xmm7, 0                       ; hash with H^2
-    pxor        HASH, xmm9                          ; hash with H^2
+    aesenc      xmm4, xmm0                          ; v0 round 5
     aesenc      xmm1, xmm0                          ; v1 round 5
+    movdqa      xmm8, xmm3
+    pclmulqdq   xmm8, xmm7, 0x11                    ; hash with H^4
+    pxor        xmm9, xmm8                          ; hash with H^4
     aesenc      xmm2, xmm0                          ; v2 round 5
-    movdqa      xmm9, xmm5
-    pclmulqdq   xmm9, xmm7, 0x11                    ; hash with H^2
-    pxor        xmm6, xmm9                          ; hash with H^2
-    aesenc      xmm4, xmm0                          ; v3 round 5
-    movdqa      xmm0, xmm5
-    pclmulqdq   xmm0, xmm7, 1                       ; hash with H^2
-    pxor        xmm8, xmm0                          ; hash with H^2
-    movdqu      xmm0, [KEYS + 96]                   ; key 6
-    aesenc      xmm3, xmm0                          ; v0 round 6
-    aesenc      xmm1, xmm0                          ; v1 round 6
-    pclmulqdq   xmm5, xmm7, 0x10                    ; hash with H^2
-    pxor        xmm8, xmm5                          ; hash with H^2
-    aesenc      xmm2, xmm0                          ; v2 round 6
-    aesenc      xmm4, xmm0                          ; v3 round 6
-    movdqu      xmm0, [SOURCE + 48]                 ; hash with H^1
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^1
-    movdqu      xmm5, [KEYS + 752]                  ; powers 1
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm5, 0                       ; hash with H^1
-    pxor        HASH, xmm7                          ; hash with H^1
-    pshufd      xmm7, HASH, 0x4e                    ; reduce
-    movdqu      xmm9, [KEYS + 112]                  ; key 7
-    aesenc      xmm3, xmm9                          ; v0 round 7
-    aesenc      xmm1, xmm9                          ; v1 round 7
+    aesenc      xmm5, xmm0                          ; v3 round 5
+    movdqa      xmm0, xmm6
+    punpcklqdq  xmm0, xmm3                          ; hash with H^4
+    punpckhqdq  xmm6, xmm3                          ; hash with H^4
+    pxor        xmm0, xmm6                          ; hash with H^4
+    movdqa      xmm3, xmm0
+    pclmulqdq   xmm3, [KEYS + 1232], 0              ; hash with H^4
+    movdqu      xmm6, [KEYS + 96]                   ; key 6
+    aesenc      xmm4, xmm6                          ; v0 round 6
+    aesenc      xmm1, xmm6                          ; v1 round 6
+    pclmulqdq   xmm0, [KEYS + 1216], 1              ; hash with H^4
+    pxor        xmm3, xmm0                          ; hash with H^4
+    aesenc      xmm2, xmm6                          ; v2 round 6
+    aesenc      xmm5, xmm6                          ; v3 round 6
+    movdqu      xmm0, [SOURCE + 32]                 ; hash with H^2
+    movdqu      xmm6, [byte_swap]                   ; byte swap
+    pshufb      xmm0, xmm6                          ; hash with H^2
+    movdqu      xmm7, [KEYS + 736]                  ; powers 2
+    movdqa      xmm8, xmm0
+    pclmulqdq   xmm8, xmm7, 0                       ; hash with H^2
+    pxor        HASH, xmm8                          ; hash with H^2
+    movdqu      xmm8, [KEYS + 112]                  ; key 7
+    aesenc      xmm4, xmm8                          ; v0 round 7
+    aesenc      xmm1, xmm8                          ; v1 round 7
     movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm5, 0x11                   ; hash with H^1
-    pxor        xmm6, xmm10                         ; hash with H^1
-    aesenc      xmm2, xmm9                          ; v2 round 7
-    aesenc      xmm4, xmm9                          ; v3 round 7
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm5, 1                       ; hash with H^1
-    pxor        xmm8, xmm9                          ; hash with H^1
-    movdqu      xmm9, [KEYS + 128]                  ; key 8
-    aesenc      xmm3, xmm9                          ; v0 round 8
-    aesenc      xmm1, xmm9                          ; v1 round 8
-    pclmulqdq   xmm0, xmm5, 0x10                    ; hash with H^1
-    pxor        xmm8, xmm0                          ; hash with H^1
-    pxor        xmm7, xmm8                          ; reduce
-    aesenc      xmm2, xmm9                          ; v2 round 8
-    aesenc      xmm4, xmm9                          ; v3 round 8
-    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm0, 0                       ; reduce
-    pxor        HASH, xmm7                          ; reduce
-    pshufd      xmm5, HASH, 0x4e                    ; reduce
-    pxor        xmm5, xmm6                          ; reduce
-    movdqu      xmm6, [KEYS + 144]                  ; key 9
-    aesenc      xmm3, xmm6                          ; v0 round 9
-    aesenc      xmm1, xmm6                          ; v1 round 9
-    pclmulqdq   HASH, xmm0, 0                       ; reduce
-    pxor        HASH, xmm5                          ; reduce
-    aesenc      xmm2, xmm6                          ; v2 round 9
-    aesenc      xmm4, xmm6                          ; v3 round 9
-    movdqu      xmm0, [SOURCE]                      ; v0
-    movdqu      xmm5, [KEYS + 160]                  ; key 10
-    pxor        xmm0, xmm5                          ; v0
-    aesenclast  xmm3, xmm0                          ; v0 round 10
-    movdqu      [TARGET], xmm3                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm5                          ; v1
+    pclmulqdq   xmm10, xmm7, 0x11                   ; hash with H^2
+    pxor        xmm9, xmm10                         ; hash with H^2
+    aesenc      xmm2, xmm8                          ; v2 round 7
+    aesenc      xmm5, xmm8                          ; v3 round 7
+    movdqu      xmm7, [KEYS + 128]                  ; key 8
+    aesenc      xmm4, xmm7                          ; v0 round 8
+    movdqu      xmm8, [SOURCE + 48]                 ; hash with H^1
+    pshufb      xmm8, xmm6                          ; hash with H^1
+    movdqu      xmm6, [KEYS + 752]                  ; powers 1
+    movdqa      xmm10, xmm8
+    pclmulqdq   xmm10, xmm6, 0                      ; hash with H^1
+    pxor        HASH, xmm10                         ; hash with H^1
+    pshufd      xmm10, HASH, 0x4e                   ; reduce
+    aesenc      xmm1, xmm7                          ; v1 round 8
+    aesenc      xmm2, xmm7                          ; v2 round 8
+    movdqa      xmm11, xmm8
+    pclmulqdq   xmm11, xmm6, 0x11                   ; hash with H^1
+    pxor        xmm9, xmm11                         ; hash with H^1
+    movdqa      xmm6, HASH
+    pxor        xmm6, xmm9                          ; reduce
+    aesenc      xmm5, xmm7                          ; v3 round 8
+    movdqu      xmm7, [KEYS + 144]                  ; key 9
+    aesenc      xmm4, xmm7                          ; v0 round 9
+    movdqa      xmm11, xmm0
+    punpcklqdq  xmm11, xmm8                         ; hash with H^1
+    punpckhqdq  xmm0, xmm8                          ; hash with H^1
+    pxor        xmm11, xmm0                         ; hash with H^1
+    movdqa      xmm0, xmm11
+    pclmulqdq   xmm0, [KEYS + 1248], 0              ; hash with H^1
+    pxor        xmm3, xmm0                          ; hash with H^1
+    aesenc      xmm1, xmm7                          ; v1 round 9
+    aesenc      xmm2, xmm7                          ; v2 round 9
+    pclmulqdq   xmm11, [KEYS + 1264], 1             ; hash with H^1
+    pxor        xmm3, xmm11                         ; hash with H^1
+    pxor        xmm3, xmm6                          ; reduce
+    pxor        xmm10, xmm3                         ; reduce
+    aesenc      xmm5, xmm7                          ; v3 round 9
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    aesenclast  xmm4, xmm0                          ; v0 round 10
+    movdqu      xmm3, [SOURCE]                      ; v0
+    pxor        xmm4, xmm3                          ; v0
+    movdqu      [TARGET], xmm4                      ; v0
+    pclmulqdq   HASH, [hash_polynomial], 0          ; reduce
+    pxor        HASH, xmm10                         ; reduce
+    pshufd      xmm3, HASH, 0x4e                    ; reduce
+    pxor        xmm3, xmm9                          ; reduce
     aesenclast  xmm1, xmm0                          ; v1 round 10
+    movdqu      xmm4, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm4                          ; v1
     movdqu      [TARGET + 16], xmm1                 ; v1
-    movdqu      xmm0, [SOURCE + 32]                 ; v2
-    pxor        xmm0, xmm5                          ; v2
     aesenclast  xmm2, xmm0                          ; v2 round 10
+    movdqu      xmm1, [SOURCE + 32]                 ; v2
+    pxor        xmm2, xmm1                          ; v2
     movdqu      [TARGET + 32], xmm2                 ; v2
+    aesenclast  xmm5, xmm0                          ; v3 round 10
     movdqu      xmm0, [SOURCE + 48]                 ; v3
-    pxor        xmm0, xmm5                          ; v3
-    aesenclast  xmm4, xmm0                          ; v3 round 10
-    movdqu      [TARGET + 48], xmm4                 ; v3
+    pxor        xmm5, xmm0                          ; v3
+    movdqu      [TARGET + 48], xmm5                 ; v3
+    pclmulqdq   HASH, [hash_polynomial], 0          ; reduce
+    pxor        HASH, xmm3                          ; reduce
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -3255,87 +3715,92 @@ KERNEL_BEGIN aesni_gcm_decrypt_128_aesni, sse
 .tail_2:
     cmp         COUNT, 2
     jb          .tail_2_end
-    movdqa      xmm0, COUNTER
-    pshufb      xmm0, BYTE_SWAP                     ; v0
-    movdqu      xmm1, [count_1]                     ; count 1
-    movdqa      xmm2, COUNTER
-    paddd       xmm2, xmm1                          ; v0
-    movdqa      COUNTER, xmm2
-    paddd       COUNTER, xmm1                       ; v1
-    pxor        xmm0, KEY_0                         ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
-    movdqu      xmm1, [SOURCE]                      ; hash with H^2
-    pshufb      xmm1, BYTE_SWAP                     ; hash with H^2
-    movdqa      xmm3, HASH
-    pxor        xmm3, xmm1                          ; hash with H^2
-    movdqu      xmm1, [KEYS + 736]                  ; powers 2
-    movdqa      HASH, xmm3
-    pclmulqdq   HASH, xmm1, 0                       ; hash with H^2
-    pshufb      xmm2, BYTE_SWAP                     ; v1
-    pxor        xmm2, KEY_0                         ; v1
-    aesenc      xmm2, KEY_1                         ; v1 round 1
-    movdqa      xmm4, xmm3
-    pclmulqdq   xmm4, xmm1, 0x11                    ; hash with H^2
-    movdqu      xmm5, [KEYS + 32]                   ; key 2
-    aesenc      xmm0, xmm5                          ; v0 round 2
-    aesenc      xmm2, xmm5                          ; v1 round 2
-    movdqa      xmm5, xmm3
-    pclmulqdq   xmm5, xmm1, 1                       ; hash with H^2
-    movdqu      xmm6, [KEYS + 48]                   ; key 3
-    aesenc      xmm0, xmm6                          ; v0 round 3
-    aesenc      xmm2, xmm6                          ; v1 round 3
-    pclmulqdq   xmm3, xmm1, 0x10                    ; hash with H^2
-    pxor        xmm5, xmm3                          ; hash with H^2
-    movdqu      xmm1, [KEYS + 64]                   ; key 4
-    aesenc      xmm0, xmm1                          ; v0 round 4
-    aesenc      xmm2, xmm1                          ; v1 round 4
-    movdqu      xmm1, [SOURCE + 16]                 ; hash with H^1
-    pshufb      xmm1, BYTE_SWAP                     ; hash with H^1
-    movdqu      xmm3, [KEYS + 752]                  ; powers 1
-    movdqa      xmm6, xmm1
-    pclmulqdq   xmm6, xmm3, 0                       ; hash with H^1
+    movdqu      xmm0, [byte_swap]                   ; byte swap
+    movdqa      xmm1, COUNTER
+    pshufb      xmm1, xmm0                          ; v0
+    movdqu      xmm2, [count_1]                     ; count 1
+    movdqa      xmm3, COUNTER
+    paddd       xmm3, xmm2                          ; v0
+    movdqa      COUNTER, xmm3
+    paddd       COUNTER, xmm2                       ; v1
+    movdqu      xmm2, [KEYS]                        ; key 0
+    pxor        xmm1, xmm2                          ; v0
+    movdqu      xmm4, [KEYS + 16]                   ; key 1
+    aesenc      xmm1, xmm4                          ; v0 round 1
+    pshufb      xmm3, xmm0                          ; v1
+    pxor        xmm3, xmm2                          ; v1
+    aesenc      xmm3, xmm4                          ; v1 round 1
+    movdqu      xmm2, [KEYS + 32]                   ; key 2
+    aesenc      xmm1, xmm2                          ; v0 round 2
+    aesenc      xmm3, xmm2                          ; v1 round 2
+    movdqu      xmm2, [KEYS + 48]                   ; key 3
+    aesenc      xmm1, xmm2                          ; v0 round 3
+    aesenc      xmm3, xmm2                          ; v1 round 3
+    movdqu      xmm2, [SOURCE]                      ; hash with H^2
+    pshufb      xmm2, xmm0                          ; hash with H^2
+    movdqa      xmm4, HASH
+    pxor        xmm4, xmm2                          ; hash with H^2
+    movdqu      xmm2, [KEYS + 736]                  ; powers 2
+    movdqa      HASH, xmm4
+    pclmulqdq   HASH, xmm2, 0                       ; hash with H^2
+    movdqu      xmm5, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm5                          ; v0 round 4
+    aesenc      xmm3, xmm5                          ; v1 round 4
+    movdqa      xmm5, xmm4
+    pclmulqdq   xmm5, xmm2, 0x11                    ; hash with H^2
+    movdqu      xmm2, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm2                          ; v0 round 5
+    aesenc      xmm3, xmm2                          ; v1 round 5
+    movdqu      xmm2, [SOURCE + 16]                 ; hash with H^1
+    pshufb      xmm2, xmm0                          ; hash with H^1
+    movdqu      xmm0, [KEYS + 752]                  ; powers 1
+    movdqa      xmm6, xmm2
+    pclmulqdq   xmm6, xmm0, 0                       ; hash with H^1
     pxor        HASH, xmm6                          ; hash with H^1
     pshufd      xmm6, HASH, 0x4e                    ; reduce
-    movdqu      xmm7, [KEYS + 80]                   ; key 5
-    aesenc      xmm0, xmm7                          ; v0 round 5
-    aesenc      xmm2, xmm7                          ; v1 round 5
-    movdqa      xmm7, xmm1
-    pclmulqdq   xmm7, xmm3, 0x11                    ; hash with H^1
-    pxor        xmm4, xmm7                          ; hash with H^1
     movdqu      xmm7, [KEYS + 96]                   ; key 6
-    aesenc      xmm0, xmm7                          ; v0 round 6
-    movdqa      xmm8, xmm1
-    pclmulqdq   xmm8, xmm3, 1                       ; hash with H^1
-    pxor        xmm5, xmm8                          ; hash with H^1
-    aesenc      xmm2, xmm7                          ; v1 round 6
+    aesenc      xmm1, xmm7                          ; v0 round 6
+    aesenc      xmm3, xmm7                          ; v1 round 6
+    movdqa      xmm7, xmm2
+    pclmulqdq   xmm7, xmm0, 0x11                    ; hash with H^1
+    pxor        xmm5, xmm7                          ; hash with H^1
+    movdqa      xmm0, HASH
+    pxor        xmm0, xmm5                          ; reduce
     movdqu      xmm7, [KEYS + 112]                  ; key 7
-    aesenc      xmm0, xmm7                          ; v0 round 7
-    pclmulqdq   xmm1, xmm3, 0x10                    ; hash with H^1
-    pxor        xmm5, xmm1                          ; hash with H^1
-    pxor        xmm6, xmm5                          ; reduce
-    aesenc      xmm2, xmm7                          ; v1 round 7
-    movdqu      xmm1, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm1                          ; v0 round 8
-    movdqu      xmm3, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm3, 0                       ; reduce
+    aesenc      xmm1, xmm7                          ; v0 round 7
+    movdqa      xmm8, xmm4
+    punpcklqdq  xmm8, xmm2                          ; hash with H^1
+    punpckhqdq  xmm4, xmm2                          ; hash with H^1
+    pxor        xmm8, xmm4                          ; hash with H^1
+    movdqa      xmm2, xmm8
+    pclmulqdq   xmm2, [KEYS + 1248], 0              ; hash with H^1
+    aesenc      xmm3, xmm7                          ; v1 round 7
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesenc      xmm1, xmm4                          ; v0 round 8
+    pclmulqdq   xmm8, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm2, xmm8                          ; hash with H^1
+    pxor        xmm2, xmm0                          ; reduce
+    pxor        xmm6, xmm2                          ; reduce
+    aesenc      xmm3, xmm4                          ; v1 round 8
+    movdqu      xmm0, [KEYS + 144]                  ; key 9
+    aesenc      xmm1, xmm0                          ; v0 round 9
+    movdqu      xmm2, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm2, 0                       ; reduce
     pxor        HASH, xmm6                          ; reduce
-    pshufd      xmm5, HASH, 0x4e                    ; reduce
-    pxor        xmm5, xmm4                          ; reduce
-    aesenc      xmm2, xmm1                          ; v1 round 8
-    movdqu      xmm1, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm1                          ; v0 round 9
-    pclmulqdq   HASH, xmm3, 0                       ; reduce
-    pxor        HASH, xmm5                          ; reduce
-    aesenc      xmm2, xmm1                          ; v1 round 9
-    movdqu      xmm1, [SOURCE]                      ; v0
-    movdqu      xmm3, [KEYS + 160]                  ; key 10
-    pxor        xmm1, xmm3                          ; v0
-    aesenclast  xmm0, xmm1                          ; v0 round 10
-    movdqu      [TARGET], xmm0                      ; v0
+    pshufd      xmm4, HASH, 0x4e                    ; reduce
+    pxor        xmm4, xmm5                          ; reduce
+    aesenc      xmm3, xmm0                          ; v1 round 9
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    aesenclast  xmm1, xmm0                          ; v0 round 10
+    movdqu      xmm5, [SOURCE]                      ; v0
+    pxor        xmm1, xmm5                          ; v0
+    movdqu      [TARGET], xmm1                      ; v0
+    pclmulqdq   HASH, xmm2, 0                       ; reduce
+    pxor        HASH, xmm4                          ; reduce
+    aesenclast  xmm3, xmm0                          ; v1 round 10
     movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm3                          ; v1
-    aesenclast  xmm2, xmm0                          ; v1 round 10
-    movdqu      [TARGET + 16], xmm2                 ; v1
+    pxor        xmm3, xmm0                          ; v1
+    movdqu      [TARGET + 16], xmm3                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
     sub         COUNT, 2
@@ -3343,45 +3808,48 @@ KERNEL_BEGIN aesni_gcm_decrypt_128_aesni, sse
 .tail_1:
     cmp         COUNT, 1
     jb          .tail_1_end
-    movdqa      xmm0, COUNTER
-    pshufb      xmm0, BYTE_SWAP
+    movdqu      xmm0, [byte_swap]                   ; byte swap
+    movdqa      xmm1, COUNTER
+    pshufb      xmm1, xmm0
     paddd       COUNTER, [count_1]
-    pxor        xmm0, KEY_0
-    aesenc      xmm0, KEY_1                         ; round 1
-    movdqu      xmm1, [SOURCE]                      ; hash with H^1
-    pshufb      xmm1, BYTE_SWAP                     ; hash with H^1
-    movdqa      xmm2, HASH
-    pxor        xmm2, xmm1                          ; hash with H^1
-    movdqu      xmm1, [KEYS + 752]                  ; powers 1
-    movdqa      HASH, xmm2
-    pclmulqdq   HASH, xmm1, 0                       ; hash with H^1
+    pxor        xmm1, [KEYS]
+    aesenc      xmm1, [KEYS + 16]                   ; round 1
+    aesenc      xmm1, [KEYS + 32]                   ; round 2
+    aesenc      xmm1, [KEYS + 48]                   ; round 3
+    movdqu      xmm2, [SOURCE]                      ; hash with H^1
+    pshufb      xmm2, xmm0                          ; hash with H^1
+    movdqa      xmm0, HASH
+    pxor        xmm0, xmm2                          ; hash with H^1
+    movdqu      xmm2, [KEYS + 752]                  ; powers 1
+    movdqa      HASH, xmm0
+    pclmulqdq   HASH, xmm2, 0                       ; hash with H^1
     pshufd      xmm3, HASH, 0x4e                    ; reduce
-    aesenc      xmm0, [KEYS + 32]                   ; round 2
-    movdqa      xmm4, xmm2
-    pclmulqdq   xmm4, xmm1, 0x11                    ; hash with H^1
-    aesenc      xmm0, [KEYS + 48]                   ; round 3
-    aesenc      xmm0, [KEYS + 64]                   ; round 4
-    movdqa      xmm5, xmm2
-    pclmulqdq   xmm5, xmm1, 1                       ; hash with H^1
-    aesenc      xmm0, [KEYS + 80]                   ; round 5
-    pclmulqdq   xmm2, xmm1, 0x10                    ; hash with H^1
-    pxor        xmm5, xmm2                          ; hash with H^1
+    aesenc      xmm1, [KEYS + 64]                   ; round 4
+    aesenc      xmm1, [KEYS + 80]                   ; round 5
+    movdqa      xmm4, xmm0
+    pclmulqdq   xmm4, xmm2, 0x11                    ; hash with H^1
+    movdqa      xmm2, HASH
+    pxor        xmm2, xmm4                          ; reduce
+    aesenc      xmm1, [KEYS + 96]                   ; round 6
+    pshufd      xmm5, xmm0, 0x4e                    ; hash with H^1
+    pxor        xmm5, xmm0                          ; hash with H^1
+    pclmulqdq   xmm5, [KEYS + 1264], 0              ; hash with H^1
+    pxor        xmm5, xmm2                          ; reduce
     pxor        xmm3, xmm5                          ; reduce
-    aesenc      xmm0, [KEYS + 96]                   ; round 6
-    movdqu      xmm1, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm1, 0                       ; reduce
+    aesenc      xmm1, [KEYS + 112]                  ; round 7
+    aesenc      xmm1, [KEYS + 128]                  ; round 8
+    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
     pxor        HASH, xmm3                          ; reduce
     pshufd      xmm2, HASH, 0x4e                    ; reduce
     pxor        xmm2, xmm4                          ; reduce
-    aesenc      xmm0, [KEYS + 112]                  ; round 7
-    aesenc      xmm0, [KEYS + 128]                  ; round 8
-    pclmulqdq   HASH, xmm1, 0                       ; reduce
+    aesenc      xmm1, [KEYS + 144]                  ; round 9
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
     pxor        HASH, xmm2                          ; reduce
-    aesenc      xmm0, [KEYS + 144]                  ; round 9
-    movdqu      xmm1, [SOURCE]
-    pxor        xmm1, [KEYS + 160]
-    aesenclast  xmm0, xmm1                          ; round 10
-    movdqu      [TARGET], xmm0
+    aesenclast  xmm1, [KEYS + 160]                  ; round 10
+    movdqu      xmm0, [SOURCE]
+    pxor        xmm1, xmm0
+    movdqu      [TARGET], xmm1
     add         SOURCE, 16
     add         TARGET, 16
     sub         COUNT, 1
@@ -3392,326 +3860,634 @@ KERNEL_BEGIN aesni_gcm_decrypt_128_aesni, sse
 KERNEL_END sse
 
 ; GCM: CTR wrapping in 32 bits, and GHASH of the input.
-; 8 vector(s) a turn, 1 stage(s), 3 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_decrypt_192_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
 %define COUNTER xmm15
 %define HASH xmm14
-%define BYTE_SWAP xmm13
-%define KEY_0 xmm12
-%define KEY_1 xmm11
-    movdqu      BYTE_SWAP, [byte_swap]
-    movdqu      KEY_0, [KEYS]
-    movdqu      KEY_1, [KEYS + 16]
     movdqu      HASH, [STATE + 32]
     movdqu      COUNTER, [STATE + 16]               ; counter
     cmp         COUNT, 8
     jb          .rest
-    align       64
-.loop:
-    movdqa      xmm0, COUNTER
-    pshufb      xmm0, BYTE_SWAP                     ; v0
-    pxor        xmm0, KEY_0                         ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
-    movdqu      xmm1, [count_1]                     ; count 1
-    movdqa      xmm2, COUNTER
-    paddd       xmm2, xmm1                          ; v0
+    ; Fill the pipeline.
+    movdqu      xmm3, [byte_swap]                   ; byte swap
+    movdqa      xmm4, COUNTER
+    pshufb      xmm4, xmm3                          ; v0
+    movdqu      xmm5, [KEYS]                        ; key 0
+    pxor        xmm4, xmm5                          ; v0
+    movdqu      xmm6, [KEYS + 16]                   ; key 1
+    aesenc      xmm4, xmm6                          ; v0 round 1
+    movdqu      xmm0, [count_1]                     ; count 1
+    movdqa      xmm8, COUNTER
+    paddd       xmm8, xmm0                          ; v0
+    movdqa      xmm9, xmm8
+    pshufb      xmm9, xmm3                          ; v1
+    pxor        xmm9, xmm5                          ; v1
+    aesenc      xmm9, xmm6                          ; v1 round 1
+    paddd       xmm8, xmm0                          ; v1
+    movdqa      xmm10, xmm8
+    pshufb      xmm10, xmm3                         ; v2
+    pxor        xmm10, xmm5                         ; v2
+    aesenc      xmm10, xmm6                         ; v2 round 1
+    paddd       xmm8, xmm0                          ; v2
+    movdqa      xmm7, xmm8
+    pshufb      xmm7, xmm3                          ; v3
+    pxor        xmm7, xmm5                          ; v3
+    aesenc      xmm7, xmm6                          ; v3 round 1
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesenc      xmm4, xmm0                          ; v0 round 2
+    aesenc      xmm9, xmm0                          ; v1 round 2
+    movdqu      xmm1, [SOURCE]                      ; hash with H^8
+    pshufb      xmm1, xmm3                          ; hash with H^8
+    movdqa      xmm2, HASH
+    pxor        xmm2, xmm1                          ; hash with H^8
+    movdqu      xmm1, [KEYS + 640]                  ; powers 8
+    movdqa      HASH, xmm2
+    pclmulqdq   HASH, xmm1, 0                       ; hash with H^8
+    aesenc      xmm10, xmm0                         ; v2 round 2
+    aesenc      xmm7, xmm0                          ; v3 round 2
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesenc      xmm4, xmm0                          ; v0 round 3
     movdqa      xmm3, xmm2
-    pshufb      xmm3, BYTE_SWAP                     ; v1
-    pxor        xmm3, KEY_0                         ; v1
-    aesenc      xmm3, KEY_1                         ; v1 round 1
-    paddd       xmm2, xmm1                          ; v1
-    movdqa      xmm4, xmm2
-    pshufb      xmm4, BYTE_SWAP                     ; v2
-    pxor        xmm4, KEY_0                         ; v2
-    aesenc      xmm4, KEY_1                         ; v2 round 1
-    paddd       xmm2, xmm1                          ; v2
-    movdqa      xmm1, xmm2
-    pshufb      xmm1, BYTE_SWAP                     ; v3
-    pxor        xmm1, KEY_0                         ; v3
-    aesenc      xmm1, KEY_1                         ; v3 round 1
-    movdqu      xmm5, [KEYS + 32]                   ; key 2
-    aesenc      xmm0, xmm5                          ; v0 round 2
-    aesenc      xmm3, xmm5                          ; v1 round 2
-    aesenc      xmm4, xmm5                          ; v2 round 2
-    movdqu      xmm6, [SOURCE]                      ; hash with H^8
-    pshufb      xmm6, BYTE_SWAP                     ; hash with H^8
-    movdqa      xmm7, HASH
-    pxor        xmm7, xmm6                          ; hash with H^8
-    movdqu      xmm6, [KEYS + 640]                  ; powers 8
-    movdqa      HASH, xmm7
-    pclmulqdq   HASH, xmm6, 0                       ; hash with H^8
-    aesenc      xmm1, xmm5                          ; v3 round 2
-    movdqu      xmm5, [KEYS + 48]                   ; key 3
-    aesenc      xmm0, xmm5                          ; v0 round 3
-    movdqa      xmm8, xmm7
-    pclmulqdq   xmm8, xmm6, 0x11                    ; hash with H^8
-    aesenc      xmm3, xmm5                          ; v1 round 3
-    aesenc      xmm4, xmm5                          ; v2 round 3
-    aesenc      xmm1, xmm5                          ; v3 round 3
-    movdqa      xmm5, xmm7
-    pclmulqdq   xmm5, xmm6, 1                       ; hash with H^8
-    movdqu      xmm9, [KEYS + 64]                   ; key 4
-    aesenc      xmm0, xmm9                          ; v0 round 4
-    aesenc      xmm3, xmm9                          ; v1 round 4
-    pclmulqdq   xmm7, xmm6, 0x10                    ; hash with H^8
-    pxor        xmm5, xmm7                          ; hash with H^8
-    aesenc      xmm4, xmm9                          ; v2 round 4
-    aesenc      xmm1, xmm9                          ; v3 round 4
-    movdqu      xmm6, [KEYS + 80]                   ; key 5
-    aesenc      xmm0, xmm6                          ; v0 round 5
-    movdqu      xmm7, [SOURCE + 16]                 ; hash with H^7
-    pshufb      xmm7, BYTE_SWAP                     ; hash with H^7
-    movdqu      xmm9, [KEYS + 656]                  ; powers 7
-    movdqa      xmm10, xmm7
-    pclmulqdq   xmm10, xmm9, 0                      ; hash with H^7
-    pxor        HASH, xmm10                         ; hash with H^7
-    aesenc      xmm3, xmm6                          ; v1 round 5
-    aesenc      xmm4, xmm6                          ; v2 round 5
-    movdqa      xmm10, xmm7
-    pclmulqdq   xmm10, xmm9, 0x11                   ; hash with H^7
-    pxor        xmm8, xmm10                         ; hash with H^7
-    aesenc      xmm1, xmm6                          ; v3 round 5
-    movdqu      xmm6, [KEYS + 96]                   ; key 6
-    aesenc      xmm0, xmm6                          ; v0 round 6
-    aesenc      xmm3, xmm6                          ; v1 round 6
-    movdqa      xmm10, xmm7
-    pclmulqdq   xmm10, xmm9, 1                      ; hash with H^7
-    pxor        xmm5, xmm10                         ; hash with H^7
-    aesenc      xmm4, xmm6                          ; v2 round 6
-    aesenc      xmm1, xmm6                          ; v3 round 6
-    pclmulqdq   xmm7, xmm9, 0x10                    ; hash with H^7
-    pxor        xmm5, xmm7                          ; hash with H^7
-    movdqu      xmm6, [KEYS + 112]                  ; key 7
-    aesenc      xmm0, xmm6                          ; v0 round 7
-    aesenc      xmm3, xmm6                          ; v1 round 7
-    movdqu      xmm7, [SOURCE + 32]                 ; hash with H^6
-    pshufb      xmm7, BYTE_SWAP                     ; hash with H^6
-    movdqu      xmm9, [KEYS + 672]                  ; powers 6
-    movdqa      xmm10, xmm7
-    pclmulqdq   xmm10, xmm9, 0                      ; hash with H^6
-    pxor        HASH, xmm10                         ; hash with H^6
-    aesenc      xmm4, xmm6                          ; v2 round 7
-    aesenc      xmm1, xmm6                          ; v3 round 7
-    movdqu      xmm6, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm6                          ; v0 round 8
-    movdqa      xmm10, xmm7
-    pclmulqdq   xmm10, xmm9, 0x11                   ; hash with H^6
-    pxor        xmm8, xmm10                         ; hash with H^6
-    aesenc      xmm3, xmm6                          ; v1 round 8
-    aesenc      xmm4, xmm6                          ; v2 round 8
-    movdqa      xmm10, xmm7
-    pclmulqdq   xmm10, xmm9, 1                      ; hash with H^6
-    pxor        xmm5, xmm10                         ; hash with H^6
-    aesenc      xmm1, xmm6                          ; v3 round 8
-    movdqu      xmm6, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm6                          ; v0 round 9
-    aesenc      xmm3, xmm6                          ; v1 round 9
-    pclmulqdq   xmm7, xmm9, 0x10                    ; hash with H^6
-    pxor        xmm5, xmm7                          ; hash with H^6
-    aesenc      xmm4, xmm6                          ; v2 round 9
-    aesenc      xmm1, xmm6                          ; v3 round 9
-    movdqu      xmm6, [SOURCE + 48]                 ; hash with H^5
-    pshufb      xmm6, BYTE_SWAP                     ; hash with H^5
-    movdqu      xmm7, [KEYS + 688]                  ; powers 5
-    movdqa      xmm9, xmm6
-    pclmulqdq   xmm9, xmm7, 0                       ; hash with H^5
-    pxor        HASH, xmm9                          ; hash with H^5
-    movdqu      xmm9, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm9                          ; v0 round 10
-    aesenc      xmm3, xmm9                          ; v1 round 10
-    aesenc      xmm4, xmm9                          ; v2 round 10
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 0x11                   ; hash with H^5
-    pxor        xmm8, xmm10                         ; hash with H^5
-    aesenc      xmm1, xmm9                          ; v3 round 10
-    movdqu      xmm9, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm9                          ; v0 round 11
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 1                      ; hash with H^5
-    pxor        xmm5, xmm10                         ; hash with H^5
-    aesenc      xmm3, xmm9                          ; v1 round 11
-    aesenc      xmm4, xmm9                          ; v2 round 11
-    aesenc      xmm1, xmm9                          ; v3 round 11
-    pclmulqdq   xmm6, xmm7, 0x10                    ; hash with H^5
-    pxor        xmm5, xmm6                          ; hash with H^5
-    movdqu      xmm6, [SOURCE]                      ; v0
-    movdqu      xmm7, [KEYS + 192]                  ; key 12
-    pxor        xmm6, xmm7                          ; v0
-    aesenclast  xmm0, xmm6                          ; v0 round 12
-    movdqu      [TARGET], xmm0                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm7                          ; v1
-    aesenclast  xmm3, xmm0                          ; v1 round 12
-    movdqu      [TARGET + 16], xmm3                 ; v1
-    movdqu      xmm0, [SOURCE + 64]                 ; hash with H^4
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^4
-    movdqu      xmm3, [KEYS + 704]                  ; powers 4
-    movdqa      xmm6, xmm0
-    pclmulqdq   xmm6, xmm3, 0                       ; hash with H^4
-    pxor        HASH, xmm6                          ; hash with H^4
-    movdqu      xmm6, [SOURCE + 32]                 ; v2
-    pxor        xmm6, xmm7                          ; v2
-    aesenclast  xmm4, xmm6                          ; v2 round 12
-    movdqu      [TARGET + 32], xmm4                 ; v2
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm4, xmm7                          ; v3
-    aesenclast  xmm1, xmm4                          ; v3 round 12
-    movdqu      [TARGET + 48], xmm1                 ; v3
-    movdqa      xmm1, xmm0
-    pclmulqdq   xmm1, xmm3, 0x11                    ; hash with H^4
-    pxor        xmm8, xmm1                          ; hash with H^4
-    movdqa      xmm1, xmm0
-    pclmulqdq   xmm1, xmm3, 1                       ; hash with H^4
-    pxor        xmm5, xmm1                          ; hash with H^4
-    movdqu      xmm1, [count_1]                     ; count 1
-    paddd       xmm2, xmm1                          ; v3
-    movdqa      xmm4, xmm2
-    paddd       xmm4, xmm1                          ; v4
-    movdqa      xmm6, xmm4
-    paddd       xmm6, xmm1                          ; v5
-    movdqa      xmm7, xmm6
-    paddd       xmm7, xmm1                          ; v6
-    movdqa      COUNTER, xmm7
-    paddd       COUNTER, xmm1                       ; v7
-    pshufb      xmm2, BYTE_SWAP                     ; v4
-    pxor        xmm2, KEY_0                         ; v4
-    aesenc      xmm2, KEY_1                         ; v4 round 1
-    pclmulqdq   xmm0, xmm3, 0x10                    ; hash with H^4
-    pxor        xmm5, xmm0                          ; hash with H^4
-    pshufb      xmm4, BYTE_SWAP                     ; v5
-    pxor        xmm4, KEY_0                         ; v5
-    aesenc      xmm4, KEY_1                         ; v5 round 1
-    pshufb      xmm6, BYTE_SWAP                     ; v6
-    pxor        xmm6, KEY_0                         ; v6
-    aesenc      xmm6, KEY_1                         ; v6 round 1
-    pshufb      xmm7, BYTE_SWAP                     ; v7
-    pxor        xmm7, KEY_0                         ; v7
-    aesenc      xmm7, KEY_1                         ; v7 round 1
-    movdqu      xmm0, [SOURCE + 80]                 ; hash with H^3
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^3
-    movdqu      xmm1, [KEYS + 720]                  ; powers 3
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm1, 0                       ; hash with H^3
-    pxor        HASH, xmm3                          ; hash with H^3
-    movdqu      xmm3, [KEYS + 32]                   ; key 2
-    aesenc      xmm2, xmm3                          ; v4 round 2
-    aesenc      xmm4, xmm3                          ; v5 round 2
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm1, 0x11                    ; hash with H^3
-    pxor        xmm8, xmm9                          ; hash with H^3
-    aesenc      xmm6, xmm3                          ; v6 round 2
-    aesenc      xmm7, xmm3                          ; v7 round 2
-    movdqu      xmm3, [KEYS + 48]                   ; key 3
-    aesenc      xmm2, xmm3                          ; v4 round 3
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm1, 1                       ; hash with H^3
-    pxor        xmm5, xmm9                          ; hash with H^3
-    aesenc      xmm4, xmm3                          ; v5 round 3
-    aesenc      xmm6, xmm3                          ; v6 round 3
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^3
-    pxor        xmm5, xmm0                          ; hash with H^3
-    aesenc      xmm7, xmm3                          ; v7 round 3
+    pclmulqdq   xmm3, xmm1, 0x11                    ; hash with H^8
+    aesenc      xmm9, xmm0                          ; v1 round 3
+    aesenc      xmm10, xmm0                         ; v2 round 3
+    movdqa      xmm5, xmm2
+    pclmulqdq   xmm5, xmm1, 1                       ; hash with H^8
+    aesenc      xmm7, xmm0                          ; v3 round 3
     movdqu      xmm0, [KEYS + 64]                   ; key 4
-    aesenc      xmm2, xmm0                          ; v4 round 4
-    aesenc      xmm4, xmm0                          ; v5 round 4
-    movdqu      xmm1, [SOURCE + 96]                 ; hash with H^2
-    pshufb      xmm1, BYTE_SWAP                     ; hash with H^2
-    movdqu      xmm3, [KEYS + 736]                  ; powers 2
-    movdqa      xmm9, xmm1
-    pclmulqdq   xmm9, xmm3, 0                       ; hash with H^2
-    pxor        HASH, xmm9                          ; hash with H^2
-    aesenc      xmm6, xmm0                          ; v6 round 4
-    aesenc      xmm7, xmm0                          ; v7 round 4
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm3, 0x11                    ; hash with H^2
-    pxor        xmm8, xmm0                          ; hash with H^2
+    aesenc      xmm4, xmm0                          ; v0 round 4
+    pclmulqdq   xmm2, xmm1, 0x10                    ; hash with H^8
+    pxor        xmm5, xmm2                          ; hash with H^8
+    aesenc      xmm9, xmm0                          ; v1 round 4
+    aesenc      xmm10, xmm0                         ; v2 round 4
+    movdqu      xmm1, [SOURCE + 16]                 ; hash with H^7
+    pshufb      xmm1, [byte_swap]                   ; hash with H^7
+    movdqu      xmm2, [KEYS + 656]                  ; powers 7
+    movdqa      xmm6, xmm1
+    pclmulqdq   xmm6, xmm2, 0                       ; hash with H^7
+    pxor        HASH, xmm6                          ; hash with H^7
+    aesenc      xmm7, xmm0                          ; v3 round 4
     movdqu      xmm0, [KEYS + 80]                   ; key 5
-    aesenc      xmm2, xmm0                          ; v4 round 5
-    aesenc      xmm4, xmm0                          ; v5 round 5
-    aesenc      xmm6, xmm0                          ; v6 round 5
-    movdqa      xmm9, xmm1
-    pclmulqdq   xmm9, xmm3, 1                       ; hash with H^2
-    pxor        xmm5, xmm9                          ; hash with H^2
-    aesenc      xmm7, xmm0                          ; v7 round 5
+    aesenc      xmm4, xmm0                          ; v0 round 5
+    aesenc      xmm9, xmm0                          ; v1 round 5
+    movdqa      xmm6, xmm1
+    pclmulqdq   xmm6, xmm2, 0x11                    ; hash with H^7
+    pxor        xmm3, xmm6                          ; hash with H^7
+    aesenc      xmm10, xmm0                         ; v2 round 5
+    aesenc      xmm7, xmm0                          ; v3 round 5
+    movdqa      xmm0, xmm1
+    pclmulqdq   xmm0, xmm2, 1                       ; hash with H^7
+    pxor        xmm5, xmm0                          ; hash with H^7
     movdqu      xmm0, [KEYS + 96]                   ; key 6
-    aesenc      xmm2, xmm0                          ; v4 round 6
-    pclmulqdq   xmm1, xmm3, 0x10                    ; hash with H^2
-    pxor        xmm5, xmm1                          ; hash with H^2
-    aesenc      xmm4, xmm0                          ; v5 round 6
-    aesenc      xmm6, xmm0                          ; v6 round 6
-    movdqu      xmm1, [SOURCE + 112]                ; hash with H^1
-    pshufb      xmm1, BYTE_SWAP                     ; hash with H^1
-    movdqu      xmm3, [KEYS + 752]                  ; powers 1
-    movdqa      xmm9, xmm1
-    pclmulqdq   xmm9, xmm3, 0                       ; hash with H^1
+    aesenc      xmm4, xmm0                          ; v0 round 6
+    aesenc      xmm9, xmm0                          ; v1 round 6
+    pclmulqdq   xmm1, xmm2, 0x10                    ; hash with H^7
+    pxor        xmm5, xmm1                          ; hash with H^7
+    aesenc      xmm10, xmm0                         ; v2 round 6
+    aesenc      xmm7, xmm0                          ; v3 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm4, xmm0                          ; v0 round 7
+    movdqu      xmm1, [SOURCE + 32]                 ; hash with H^6
+    pshufb      xmm1, [byte_swap]                   ; hash with H^6
+    movdqu      xmm2, [KEYS + 672]                  ; powers 6
+    movdqa      xmm6, xmm1
+    pclmulqdq   xmm6, xmm2, 0                       ; hash with H^6
+    pxor        HASH, xmm6                          ; hash with H^6
+    aesenc      xmm9, xmm0                          ; v1 round 7
+    aesenc      xmm10, xmm0                         ; v2 round 7
+    movdqa      xmm6, xmm1
+    pclmulqdq   xmm6, xmm2, 0x11                    ; hash with H^6
+    pxor        xmm3, xmm6                          ; hash with H^6
+    aesenc      xmm7, xmm0                          ; v3 round 7
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesenc      xmm4, xmm0                          ; v0 round 8
+    movdqa      xmm6, xmm1
+    pclmulqdq   xmm6, xmm2, 1                       ; hash with H^6
+    pxor        xmm5, xmm6                          ; hash with H^6
+    aesenc      xmm9, xmm0                          ; v1 round 8
+    aesenc      xmm10, xmm0                         ; v2 round 8
+    pclmulqdq   xmm1, xmm2, 0x10                    ; hash with H^6
+    pxor        xmm5, xmm1                          ; hash with H^6
+    aesenc      xmm7, xmm0                          ; v3 round 8
+    movdqu      xmm0, [KEYS + 144]                  ; key 9
+    aesenc      xmm4, xmm0                          ; v0 round 9
+    aesenc      xmm9, xmm0                          ; v1 round 9
+    movdqu      xmm1, [SOURCE + 48]                 ; hash with H^5
+    pshufb      xmm1, [byte_swap]                   ; hash with H^5
+    movdqu      xmm2, [KEYS + 688]                  ; powers 5
+    movdqa      xmm6, xmm1
+    pclmulqdq   xmm6, xmm2, 0                       ; hash with H^5
+    pxor        HASH, xmm6                          ; hash with H^5
+    aesenc      xmm10, xmm0                         ; v2 round 9
+    aesenc      xmm7, xmm0                          ; v3 round 9
+    movdqa      xmm0, xmm1
+    pclmulqdq   xmm0, xmm2, 0x11                    ; hash with H^5
+    pxor        xmm3, xmm0                          ; hash with H^5
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    aesenc      xmm4, xmm0                          ; v0 round 10
+    aesenc      xmm9, xmm0                          ; v1 round 10
+    movdqa      xmm6, xmm1
+    pclmulqdq   xmm6, xmm2, 1                       ; hash with H^5
+    pxor        xmm5, xmm6                          ; hash with H^5
+    aesenc      xmm10, xmm0                         ; v2 round 10
+    aesenc      xmm7, xmm0                          ; v3 round 10
+    movdqu      xmm0, [KEYS + 176]                  ; key 11
+    aesenc      xmm4, xmm0                          ; v0 round 11
+    pclmulqdq   xmm1, xmm2, 0x10                    ; hash with H^5
+    pxor        xmm5, xmm1                          ; hash with H^5
+    aesenc      xmm9, xmm0                          ; v1 round 11
+    aesenc      xmm10, xmm0                         ; v2 round 11
+    movdqu      xmm6, [SOURCE + 64]                 ; hash with H^4
+    pshufb      xmm6, [byte_swap]                   ; hash with H^4
+    movdqa      xmm1, xmm6
+    pclmulqdq   xmm1, [KEYS + 704], 0               ; hash with H^4
+    pxor        HASH, xmm1                          ; hash with H^4
+    aesenc      xmm7, xmm0                          ; v3 round 11
+    movdqu      xmm11, [count_1]                    ; count 1
+    paddd       xmm8, xmm11                         ; v3
+    movdqa      xmm0, xmm8
+    paddd       xmm0, xmm11                         ; v4
+    movdqa      xmm1, xmm0
+    paddd       xmm1, xmm11                         ; v5
+    movdqa      xmm2, xmm1
+    paddd       xmm2, xmm11                         ; v6
+    movdqa      COUNTER, xmm2
+    paddd       COUNTER, xmm11                      ; v7
+    aesenclast  xmm4, [KEYS + 192]                  ; v0 round 12
+    movdqu      xmm11, [SOURCE]                     ; v0
+    pxor        xmm4, xmm11                         ; v0
+    movdqu      [TARGET], xmm4                      ; v0
+    pshufb      xmm8, [byte_swap]                   ; v4
+    pxor        xmm8, [KEYS]                        ; v4
+    aesenc      xmm8, [KEYS + 16]                   ; v4 round 1
+    movdqa      xmm4, xmm6
+    pclmulqdq   xmm4, [KEYS + 704], 0x11            ; hash with H^4
+    pxor        xmm3, xmm4                          ; hash with H^4
+    movdqu      xmm4, [KEYS + 192]                  ; key 12
+    aesenclast  xmm9, xmm4                          ; v1 round 12
+    movdqu      xmm11, [SOURCE + 16]                ; v1
+    pxor        xmm9, xmm11                         ; v1
+    movdqu      [TARGET + 16], xmm9                 ; v1
+    movdqu      xmm9, [byte_swap]                   ; byte swap
+    pshufb      xmm0, xmm9                          ; v5
+    movdqu      xmm11, [KEYS]                       ; key 0
+    pxor        xmm0, xmm11                         ; v5
+    movdqu      xmm12, [KEYS + 16]                  ; key 1
+    aesenc      xmm0, xmm12                         ; v5 round 1
+    aesenclast  xmm10, xmm4                         ; v2 round 12
+    movdqu      xmm4, [SOURCE + 32]                 ; v2
+    pxor        xmm10, xmm4                         ; v2
+    movdqu      [TARGET + 32], xmm10                ; v2
+    pshufb      xmm1, xmm9                          ; v6
+    pxor        xmm1, xmm11                         ; v6
+    aesenc      xmm1, xmm12                         ; v6 round 1
+    movdqa      xmm4, xmm6
+    pclmulqdq   xmm4, [KEYS + 704], 1               ; hash with H^4
+    pxor        xmm5, xmm4                          ; hash with H^4
+    aesenclast  xmm7, [KEYS + 192]                  ; v3 round 12
+    movdqu      xmm4, [SOURCE + 48]                 ; v3
+    pxor        xmm7, xmm4                          ; v3
+    movdqu      [TARGET + 48], xmm7                 ; v3
+    pshufb      xmm2, [byte_swap]                   ; v7
+    pxor        xmm2, [KEYS]                        ; v7
+    aesenc      xmm2, [KEYS + 16]                   ; v7 round 1
+    movdqu      xmm4, [KEYS + 32]                   ; key 2
+    aesenc      xmm8, xmm4                          ; v4 round 2
+    aesenc      xmm0, xmm4                          ; v5 round 2
+    pclmulqdq   xmm6, [KEYS + 704], 0x10            ; hash with H^4
+    pxor        xmm5, xmm6                          ; hash with H^4
+    aesenc      xmm1, xmm4                          ; v6 round 2
+    aesenc      xmm2, xmm4                          ; v7 round 2
+    movdqu      xmm4, [SOURCE + 80]                 ; hash with H^3
+    pshufb      xmm4, [byte_swap]                   ; hash with H^3
+    movdqu      xmm6, [KEYS + 720]                  ; powers 3
+    movdqa      xmm7, xmm4
+    pclmulqdq   xmm7, xmm6, 0                       ; hash with H^3
+    pxor        HASH, xmm7                          ; hash with H^3
+    movdqu      xmm7, [KEYS + 48]                   ; key 3
+    aesenc      xmm8, xmm7                          ; v4 round 3
+    aesenc      xmm0, xmm7                          ; v5 round 3
+    movdqa      xmm9, xmm4
+    pclmulqdq   xmm9, xmm6, 0x11                    ; hash with H^3
+    pxor        xmm3, xmm9                          ; hash with H^3
+    aesenc      xmm1, xmm7                          ; v6 round 3
+    aesenc      xmm2, xmm7                          ; v7 round 3
+    movdqa      xmm7, xmm4
+    pclmulqdq   xmm7, xmm6, 1                       ; hash with H^3
+    pxor        xmm5, xmm7                          ; hash with H^3
+    movdqu      xmm7, [KEYS + 64]                   ; key 4
+    aesenc      xmm8, xmm7                          ; v4 round 4
+    aesenc      xmm0, xmm7                          ; v5 round 4
+    aesenc      xmm1, xmm7                          ; v6 round 4
+    pclmulqdq   xmm4, xmm6, 0x10                    ; hash with H^3
+    pxor        xmm5, xmm4                          ; hash with H^3
+    aesenc      xmm2, xmm7                          ; v7 round 4
+    movdqu      xmm4, [KEYS + 80]                   ; key 5
+    aesenc      xmm8, xmm4                          ; v4 round 5
+    movdqu      xmm6, [SOURCE + 96]                 ; hash with H^2
+    pshufb      xmm6, [byte_swap]                   ; hash with H^2
+    movdqu      xmm7, [KEYS + 736]                  ; powers 2
+    movdqa      xmm9, xmm6
+    pclmulqdq   xmm9, xmm7, 0                       ; hash with H^2
+    pxor        HASH, xmm9                          ; hash with H^2
+    aesenc      xmm0, xmm4                          ; v5 round 5
+    aesenc      xmm1, xmm4                          ; v6 round 5
+    movdqa      xmm9, xmm6
+    pclmulqdq   xmm9, xmm7, 0x11                    ; hash with H^2
+    pxor        xmm3, xmm9                          ; hash with H^2
+    aesenc      xmm2, xmm4                          ; v7 round 5
+    movdqu      xmm4, [KEYS + 96]                   ; key 6
+    aesenc      xmm8, xmm4                          ; v4 round 6
+    aesenc      xmm0, xmm4                          ; v5 round 6
+    movdqa      xmm9, xmm6
+    pclmulqdq   xmm9, xmm7, 1                       ; hash with H^2
+    pxor        xmm5, xmm9                          ; hash with H^2
+    aesenc      xmm1, xmm4                          ; v6 round 6
+    aesenc      xmm2, xmm4                          ; v7 round 6
+    pclmulqdq   xmm6, xmm7, 0x10                    ; hash with H^2
+    pxor        xmm5, xmm6                          ; hash with H^2
+    movdqu      xmm4, [KEYS + 112]                  ; key 7
+    aesenc      xmm8, xmm4                          ; v4 round 7
+    aesenc      xmm0, xmm4                          ; v5 round 7
+    movdqu      xmm6, [SOURCE + 112]                ; hash with H^1
+    pshufb      xmm6, [byte_swap]                   ; hash with H^1
+    movdqu      xmm7, [KEYS + 752]                  ; powers 1
+    movdqa      xmm9, xmm6
+    pclmulqdq   xmm9, xmm7, 0                       ; hash with H^1
     pxor        HASH, xmm9                          ; hash with H^1
     pshufd      xmm9, HASH, 0x4e                    ; reduce
-    aesenc      xmm7, xmm0                          ; v7 round 6
-    movdqu      xmm0, [KEYS + 112]                  ; key 7
-    aesenc      xmm2, xmm0                          ; v4 round 7
-    aesenc      xmm4, xmm0                          ; v5 round 7
-    movdqa      xmm10, xmm1
-    pclmulqdq   xmm10, xmm3, 0x11                   ; hash with H^1
-    pxor        xmm8, xmm10                         ; hash with H^1
-    aesenc      xmm6, xmm0                          ; v6 round 7
-    aesenc      xmm7, xmm0                          ; v7 round 7
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm3, 1                       ; hash with H^1
-    pxor        xmm5, xmm0                          ; hash with H^1
-    movdqu      xmm0, [KEYS + 128]                  ; key 8
-    aesenc      xmm2, xmm0                          ; v4 round 8
-    aesenc      xmm4, xmm0                          ; v5 round 8
-    aesenc      xmm6, xmm0                          ; v6 round 8
-    pclmulqdq   xmm1, xmm3, 0x10                    ; hash with H^1
-    pxor        xmm5, xmm1                          ; hash with H^1
+    aesenc      xmm1, xmm4                          ; v6 round 7
+    aesenc      xmm2, xmm4                          ; v7 round 7
+    movdqa      xmm4, xmm6
+    pclmulqdq   xmm4, xmm7, 0x11                    ; hash with H^1
+    pxor        xmm3, xmm4                          ; hash with H^1
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesenc      xmm8, xmm4                          ; v4 round 8
+    aesenc      xmm0, xmm4                          ; v5 round 8
+    aesenc      xmm1, xmm4                          ; v6 round 8
+    movdqa      xmm10, xmm6
+    pclmulqdq   xmm10, xmm7, 1                      ; hash with H^1
+    pxor        xmm5, xmm10                         ; hash with H^1
+    aesenc      xmm2, xmm4                          ; v7 round 8
+    movdqu      xmm4, [KEYS + 144]                  ; key 9
+    aesenc      xmm8, xmm4                          ; v4 round 9
+    pclmulqdq   xmm6, xmm7, 0x10                    ; hash with H^1
+    pxor        xmm5, xmm6                          ; hash with H^1
     pxor        xmm9, xmm5                          ; reduce
-    aesenc      xmm7, xmm0                          ; v7 round 8
-    movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm2, xmm0                          ; v4 round 9
-    movdqu      xmm1, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm1, 0                       ; reduce
+    aesenc      xmm0, xmm4                          ; v5 round 9
+    aesenc      xmm1, xmm4                          ; v6 round 9
+    movdqu      xmm5, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm5, 0                       ; reduce
     pxor        HASH, xmm9                          ; reduce
-    pshufd      xmm3, HASH, 0x4e                    ; reduce
-    pxor        xmm3, xmm8                          ; reduce
-    aesenc      xmm4, xmm0                          ; v5 round 9
-    aesenc      xmm6, xmm0                          ; v6 round 9
-    aesenc      xmm7, xmm0                          ; v7 round 9
-    pclmulqdq   HASH, xmm1, 0                       ; reduce
-    pxor        HASH, xmm3                          ; reduce
+    pshufd      xmm6, HASH, 0x4e                    ; reduce
+    pxor        xmm6, xmm3                          ; reduce
+    aesenc      xmm2, xmm4                          ; v7 round 9
+    movdqu      xmm3, [KEYS + 160]                  ; key 10
+    aesenc      xmm8, xmm3                          ; v4 round 10
+    aesenc      xmm0, xmm3                          ; v5 round 10
+    pclmulqdq   HASH, xmm5, 0                       ; reduce
+    pxor        HASH, xmm6                          ; reduce
+    aesenc      xmm1, xmm3                          ; v6 round 10
+    aesenc      xmm2, xmm3                          ; v7 round 10
+    movdqu      xmm3, [KEYS + 176]                  ; key 11
+    aesenc      xmm8, xmm3                          ; v4 round 11
+    aesenc      xmm0, xmm3                          ; v5 round 11
+    aesenc      xmm1, xmm3                          ; v6 round 11
+    aesenc      xmm2, xmm3                          ; v7 round 11
+    aesenclast  xmm8, [KEYS + 192]                  ; v4 round 12
+    movdqu      xmm3, [SOURCE + 64]                 ; v4
+    pxor        xmm8, xmm3                          ; v4
+    movdqu      [TARGET + 64], xmm8                 ; v4
+    add         SOURCE, 128
+    add         TARGET, 128
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
+    align       64
+.loop:
+    movdqu      xmm3, [byte_swap]                   ; byte swap
+    movdqa      xmm4, COUNTER
+    pshufb      xmm4, xmm3                          ; v0
+    movdqu      xmm5, [KEYS]                        ; key 0
+    pxor        xmm4, xmm5                          ; v0
+    movdqu      xmm6, [KEYS + 16]                   ; key 1
+    aesenc      xmm4, xmm6                          ; v0 round 1
+    movdqu      xmm7, [KEYS + 192]                  ; key 12
+    aesenclast  xmm0, xmm7                          ; v5 round 12
+    movdqu      xmm8, [SOURCE - 48]                 ; v5
+    pxor        xmm0, xmm8                          ; v5
+    movdqu      [TARGET - 48], xmm0                 ; v5
+    movdqu      xmm0, [count_1]                     ; count 1
+    movdqa      xmm8, COUNTER
+    paddd       xmm8, xmm0                          ; v0
+    movdqa      xmm9, xmm8
+    pshufb      xmm9, xmm3                          ; v1
+    pxor        xmm9, xmm5                          ; v1
+    aesenc      xmm9, xmm6                          ; v1 round 1
+    aesenclast  xmm1, xmm7                          ; v6 round 12
+    movdqu      xmm10, [SOURCE - 32]                ; v6
+    pxor        xmm1, xmm10                         ; v6
+    movdqu      [TARGET - 32], xmm1                 ; v6
+    paddd       xmm8, xmm0                          ; v1
+    movdqa      xmm10, xmm8
+    pshufb      xmm10, xmm3                         ; v2
+    pxor        xmm10, xmm5                         ; v2
+    aesenc      xmm10, xmm6                         ; v2 round 1
+    aesenclast  xmm2, xmm7                          ; v7 round 12
+    movdqu      xmm1, [SOURCE - 16]                 ; v7
+    pxor        xmm2, xmm1                          ; v7
+    movdqu      [TARGET - 16], xmm2                 ; v7
+    paddd       xmm8, xmm0                          ; v2
+    movdqa      xmm7, xmm8
+    pshufb      xmm7, xmm3                          ; v3
+    pxor        xmm7, xmm5                          ; v3
+    aesenc      xmm7, xmm6                          ; v3 round 1
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesenc      xmm4, xmm0                          ; v0 round 2
+    aesenc      xmm9, xmm0                          ; v1 round 2
+    movdqu      xmm1, [SOURCE]                      ; hash with H^8
+    pshufb      xmm1, xmm3                          ; hash with H^8
+    movdqa      xmm2, HASH
+    pxor        xmm2, xmm1                          ; hash with H^8
+    movdqu      xmm1, [KEYS + 640]                  ; powers 8
+    movdqa      HASH, xmm2
+    pclmulqdq   HASH, xmm1, 0                       ; hash with H^8
+    aesenc      xmm10, xmm0                         ; v2 round 2
+    aesenc      xmm7, xmm0                          ; v3 round 2
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesenc      xmm4, xmm0                          ; v0 round 3
+    movdqa      xmm3, xmm2
+    pclmulqdq   xmm3, xmm1, 0x11                    ; hash with H^8
+    aesenc      xmm9, xmm0                          ; v1 round 3
+    aesenc      xmm10, xmm0                         ; v2 round 3
+    movdqa      xmm5, xmm2
+    pclmulqdq   xmm5, xmm1, 1                       ; hash with H^8
+    aesenc      xmm7, xmm0                          ; v3 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm4, xmm0                          ; v0 round 4
+    pclmulqdq   xmm2, xmm1, 0x10                    ; hash with H^8
+    pxor        xmm5, xmm2                          ; hash with H^8
+    aesenc      xmm9, xmm0                          ; v1 round 4
+    aesenc      xmm10, xmm0                         ; v2 round 4
+    movdqu      xmm1, [SOURCE + 16]                 ; hash with H^7
+    pshufb      xmm1, [byte_swap]                   ; hash with H^7
+    movdqu      xmm2, [KEYS + 656]                  ; powers 7
+    movdqa      xmm6, xmm1
+    pclmulqdq   xmm6, xmm2, 0                       ; hash with H^7
+    pxor        HASH, xmm6                          ; hash with H^7
+    aesenc      xmm7, xmm0                          ; v3 round 4
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesenc      xmm4, xmm0                          ; v0 round 5
+    aesenc      xmm9, xmm0                          ; v1 round 5
+    movdqa      xmm6, xmm1
+    pclmulqdq   xmm6, xmm2, 0x11                    ; hash with H^7
+    pxor        xmm3, xmm6                          ; hash with H^7
+    aesenc      xmm10, xmm0                         ; v2 round 5
+    aesenc      xmm7, xmm0                          ; v3 round 5
+    movdqa      xmm0, xmm1
+    pclmulqdq   xmm0, xmm2, 1                       ; hash with H^7
+    pxor        xmm5, xmm0                          ; hash with H^7
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm4, xmm0                          ; v0 round 6
+    aesenc      xmm9, xmm0                          ; v1 round 6
+    pclmulqdq   xmm1, xmm2, 0x10                    ; hash with H^7
+    pxor        xmm5, xmm1                          ; hash with H^7
+    aesenc      xmm10, xmm0                         ; v2 round 6
+    aesenc      xmm7, xmm0                          ; v3 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm4, xmm0                          ; v0 round 7
+    movdqu      xmm1, [SOURCE + 32]                 ; hash with H^6
+    pshufb      xmm1, [byte_swap]                   ; hash with H^6
+    movdqu      xmm2, [KEYS + 672]                  ; powers 6
+    movdqa      xmm6, xmm1
+    pclmulqdq   xmm6, xmm2, 0                       ; hash with H^6
+    pxor        HASH, xmm6                          ; hash with H^6
+    aesenc      xmm9, xmm0                          ; v1 round 7
+    aesenc      xmm10, xmm0                         ; v2 round 7
+    movdqa      xmm6, xmm1
+    pclmulqdq   xmm6, xmm2, 0x11                    ; hash with H^6
+    pxor        xmm3, xmm6                          ; hash with H^6
+    aesenc      xmm7, xmm0                          ; v3 round 7
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesenc      xmm4, xmm0                          ; v0 round 8
+    movdqa      xmm6, xmm1
+    pclmulqdq   xmm6, xmm2, 1                       ; hash with H^6
+    pxor        xmm5, xmm6                          ; hash with H^6
+    aesenc      xmm9, xmm0                          ; v1 round 8
+    aesenc      xmm10, xmm0                         ; v2 round 8
+    pclmulqdq   xmm1, xmm2, 0x10                    ; hash with H^6
+    pxor        xmm5, xmm1                          ; hash with H^6
+    aesenc      xmm7, xmm0                          ; v3 round 8
+    movdqu      xmm0, [KEYS + 144]                  ; key 9
+    aesenc      xmm4, xmm0                          ; v0 round 9
+    aesenc      xmm9, xmm0                          ; v1 round 9
+    movdqu      xmm1, [SOURCE + 48]                 ; hash with H^5
+    pshufb      xmm1, [byte_swap]                   ; hash with H^5
+    movdqu      xmm2, [KEYS + 688]                  ; powers 5
+    movdqa      xmm6, xmm1
+    pclmulqdq   xmm6, xmm2, 0                       ; hash with H^5
+    pxor        HASH, xmm6                          ; hash with H^5
+    aesenc      xmm10, xmm0                         ; v2 round 9
+    aesenc      xmm7, xmm0                          ; v3 round 9
+    movdqa      xmm0, xmm1
+    pclmulqdq   xmm0, xmm2, 0x11                    ; hash with H^5
+    pxor        xmm3, xmm0                          ; hash with H^5
     movdqu      xmm0, [KEYS + 160]                  ; key 10
-    aesenc      xmm2, xmm0                          ; v4 round 10
-    aesenc      xmm4, xmm0                          ; v5 round 10
-    aesenc      xmm6, xmm0                          ; v6 round 10
-    aesenc      xmm7, xmm0                          ; v7 round 10
+    aesenc      xmm4, xmm0                          ; v0 round 10
+    aesenc      xmm9, xmm0                          ; v1 round 10
+    movdqa      xmm6, xmm1
+    pclmulqdq   xmm6, xmm2, 1                       ; hash with H^5
+    pxor        xmm5, xmm6                          ; hash with H^5
+    aesenc      xmm10, xmm0                         ; v2 round 10
+    aesenc      xmm7, xmm0                          ; v3 round 10
     movdqu      xmm0, [KEYS + 176]                  ; key 11
-    aesenc      xmm2, xmm0                          ; v4 round 11
-    aesenc      xmm4, xmm0                          ; v5 round 11
-    aesenc      xmm6, xmm0                          ; v6 round 11
-    aesenc      xmm7, xmm0                          ; v7 round 11
-    movdqu      xmm0, [SOURCE + 64]                 ; v4
-    movdqu      xmm1, [KEYS + 192]                  ; key 12
-    pxor        xmm0, xmm1                          ; v4
-    aesenclast  xmm2, xmm0                          ; v4 round 12
-    movdqu      [TARGET + 64], xmm2                 ; v4
-    movdqu      xmm0, [SOURCE + 80]                 ; v5
-    pxor        xmm0, xmm1                          ; v5
-    aesenclast  xmm4, xmm0                          ; v5 round 12
-    movdqu      [TARGET + 80], xmm4                 ; v5
-    movdqu      xmm0, [SOURCE + 96]                 ; v6
-    pxor        xmm0, xmm1                          ; v6
-    aesenclast  xmm6, xmm0                          ; v6 round 12
-    movdqu      [TARGET + 96], xmm6                 ; v6
-    movdqu      xmm0, [SOURCE + 112]                ; v7
-    pxor        xmm0, xmm1                          ; v7
-    aesenclast  xmm7, xmm0                          ; v7 round 12
-    movdqu      [TARGET + 112], xmm7                ; v7
+    aesenc      xmm4, xmm0                          ; v0 round 11
+    pclmulqdq   xmm1, xmm2, 0x10                    ; hash with H^5
+    pxor        xmm5, xmm1                          ; hash with H^5
+    aesenc      xmm9, xmm0                          ; v1 round 11
+    aesenc      xmm10, xmm0                         ; v2 round 11
+    movdqu      xmm6, [SOURCE + 64]                 ; hash with H^4
+    pshufb      xmm6, [byte_swap]                   ; hash with H^4
+    movdqa      xmm1, xmm6
+    pclmulqdq   xmm1, [KEYS + 704], 0               ; hash with H^4
+    pxor        HASH, xmm1                          ; hash with H^4
+    aesenc      xmm7, xmm0                          ; v3 round 11
+    movdqu      xmm11, [count_1]                    ; count 1
+    paddd       xmm8, xmm11                         ; v3
+    movdqa      xmm0, xmm8
+    paddd       xmm0, xmm11                         ; v4
+    movdqa      xmm1, xmm0
+    paddd       xmm1, xmm11                         ; v5
+    movdqa      xmm2, xmm1
+    paddd       xmm2, xmm11                         ; v6
+    movdqa      COUNTER, xmm2
+    paddd       COUNTER, xmm11                      ; v7
+    aesenclast  xmm4, [KEYS + 192]                  ; v0 round 12
+    movdqu      xmm11, [SOURCE]                     ; v0
+    pxor        xmm4, xmm11                         ; v0
+    movdqu      [TARGET], xmm4                      ; v0
+    pshufb      xmm8, [byte_swap]                   ; v4
+    pxor        xmm8, [KEYS]                        ; v4
+    aesenc      xmm8, [KEYS + 16]                   ; v4 round 1
+    movdqa      xmm4, xmm6
+    pclmulqdq   xmm4, [KEYS + 704], 0x11            ; hash with H^4
+    pxor        xmm3, xmm4                          ; hash with H^4
+    movdqu      xmm4, [KEYS + 192]                  ; key 12
+    aesenclast  xmm9, xmm4                          ; v1 round 12
+    movdqu      xmm11, [SOURCE + 16]                ; v1
+    pxor        xmm9, xmm11                         ; v1
+    movdqu      [TARGET + 16], xmm9                 ; v1
+    movdqu      xmm9, [byte_swap]                   ; byte swap
+    pshufb      xmm0, xmm9                          ; v5
+    movdqu      xmm11, [KEYS]                       ; key 0
+    pxor        xmm0, xmm11                         ; v5
+    movdqu      xmm12, [KEYS + 16]                  ; key 1
+    aesenc      xmm0, xmm12                         ; v5 round 1
+    aesenclast  xmm10, xmm4                         ; v2 round 12
+    movdqu      xmm4, [SOURCE + 32]                 ; v2
+    pxor        xmm10, xmm4                         ; v2
+    movdqu      [TARGET + 32], xmm10                ; v2
+    pshufb      xmm1, xmm9                          ; v6
+    pxor        xmm1, xmm11                         ; v6
+    aesenc      xmm1, xmm12                         ; v6 round 1
+    movdqa      xmm4, xmm6
+    pclmulqdq   xmm4, [KEYS + 704], 1               ; hash with H^4
+    pxor        xmm5, xmm4                          ; hash with H^4
+    aesenclast  xmm7, [KEYS + 192]                  ; v3 round 12
+    movdqu      xmm4, [SOURCE + 48]                 ; v3
+    pxor        xmm7, xmm4                          ; v3
+    movdqu      [TARGET + 48], xmm7                 ; v3
+    pshufb      xmm2, [byte_swap]                   ; v7
+    pxor        xmm2, [KEYS]                        ; v7
+    aesenc      xmm2, [KEYS + 16]                   ; v7 round 1
+    movdqu      xmm4, [KEYS + 32]                   ; key 2
+    aesenc      xmm8, xmm4                          ; v4 round 2
+    aesenc      xmm0, xmm4                          ; v5 round 2
+    pclmulqdq   xmm6, [KEYS + 704], 0x10            ; hash with H^4
+    pxor        xmm5, xmm6                          ; hash with H^4
+    aesenc      xmm1, xmm4                          ; v6 round 2
+    aesenc      xmm2, xmm4                          ; v7 round 2
+    movdqu      xmm4, [SOURCE + 80]                 ; hash with H^3
+    pshufb      xmm4, [byte_swap]                   ; hash with H^3
+    movdqu      xmm6, [KEYS + 720]                  ; powers 3
+    movdqa      xmm7, xmm4
+    pclmulqdq   xmm7, xmm6, 0                       ; hash with H^3
+    pxor        HASH, xmm7                          ; hash with H^3
+    movdqu      xmm7, [KEYS + 48]                   ; key 3
+    aesenc      xmm8, xmm7                          ; v4 round 3
+    aesenc      xmm0, xmm7                          ; v5 round 3
+    movdqa      xmm9, xmm4
+    pclmulqdq   xmm9, xmm6, 0x11                    ; hash with H^3
+    pxor        xmm3, xmm9                          ; hash with H^3
+    aesenc      xmm1, xmm7                          ; v6 round 3
+    aesenc      xmm2, xmm7                          ; v7 round 3
+    movdqa      xmm7, xmm4
+    pclmulqdq   xmm7, xmm6, 1                       ; hash with H^3
+    pxor        xmm5, xmm7                          ; hash with H^3
+    movdqu      xmm7, [KEYS + 64]                   ; key 4
+    aesenc      xmm8, xmm7                          ; v4 round 4
+    aesenc      xmm0, xmm7                          ; v5 round 4
+    aesenc      xmm1, xmm7                          ; v6 round 4
+    pclmulqdq   xmm4, xmm6, 0x10                    ; hash with H^3
+    pxor        xmm5, xmm4                          ; hash with H^3
+    aesenc      xmm2, xmm7                          ; v7 round 4
+    movdqu      xmm4, [KEYS + 80]                   ; key 5
+    aesenc      xmm8, xmm4                          ; v4 round 5
+    movdqu      xmm6, [SOURCE + 96]                 ; hash with H^2
+    pshufb      xmm6, [byte_swap]                   ; hash with H^2
+    movdqu      xmm7, [KEYS + 736]                  ; powers 2
+    movdqa      xmm9, xmm6
+    pclmulqdq   xmm9, xmm7, 0                       ; hash with H^2
+    pxor        HASH, xmm9                          ; hash with H^2
+    aesenc      xmm0, xmm4                          ; v5 round 5
+    aesenc      xmm1, xmm4                          ; v6 round 5
+    movdqa      xmm9, xmm6
+    pclmulqdq   xmm9, xmm7, 0x11                    ; hash with H^2
+    pxor        xmm3, xmm9                          ; hash with H^2
+    aesenc      xmm2, xmm4                          ; v7 round 5
+    movdqu      xmm4, [KEYS + 96]                   ; key 6
+    aesenc      xmm8, xmm4                          ; v4 round 6
+    aesenc      xmm0, xmm4                          ; v5 round 6
+    movdqa      xmm9, xmm6
+    pclmulqdq   xmm9, xmm7, 1                       ; hash with H^2
+    pxor        xmm5, xmm9                          ; hash with H^2
+    aesenc      xmm1, xmm4                          ; v6 round 6
+    aesenc      xmm2, xmm4                          ; v7 round 6
+    pclmulqdq   xmm6, xmm7, 0x10                    ; hash with H^2
+    pxor        xmm5, xmm6                          ; hash with H^2
+    movdqu      xmm4, [KEYS + 112]                  ; key 7
+    aesenc      xmm8, xmm4                          ; v4 round 7
+    aesenc      xmm0, xmm4                          ; v5 round 7
+    movdqu      xmm6, [SOURCE + 112]                ; hash with H^1
+    pshufb      xmm6, [byte_swap]                   ; hash with H^1
+    movdqu      xmm7, [KEYS + 752]                  ; powers 1
+    movdqa      xmm9, xmm6
+    pclmulqdq   xmm9, xmm7, 0                       ; hash with H^1
+    pxor        HASH, xmm9                          ; hash with H^1
+    pshufd      xmm9, HASH, 0x4e                    ; reduce
+    aesenc      xmm1, xmm4                          ; v6 round 7
+    aesenc      xmm2, xmm4                          ; v7 round 7
+    movdqa      xmm4, xmm6
+    pclmulqdq   xmm4, xmm7, 0x11                    ; hash with H^1
+    pxor        xmm3, xmm4                          ; hash with H^1
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesenc      xmm8, xmm4                          ; v4 round 8
+    aesenc      xmm0, xmm4                          ; v5 round 8
+    aesenc      xmm1, xmm4                          ; v6 round 8
+    movdqa      xmm10, xmm6
+    pclmulqdq   xmm10, xmm7, 1                      ; hash with H^1
+    pxor        xmm5, xmm10                         ; hash with H^1
+    aesenc      xmm2, xmm4                          ; v7 round 8
+    movdqu      xmm4, [KEYS + 144]                  ; key 9
+    aesenc      xmm8, xmm4                          ; v4 round 9
+    pclmulqdq   xmm6, xmm7, 0x10                    ; hash with H^1
+    pxor        xmm5, xmm6                          ; hash with H^1
+    pxor        xmm9, xmm5                          ; reduce
+    aesenc      xmm0, xmm4                          ; v5 round 9
+    aesenc      xmm1, xmm4                          ; v6 round 9
+    movdqu      xmm5, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm5, 0                       ; reduce
+    pxor        HASH, xmm9                          ; reduce
+    pshufd      xmm6, HASH, 0x4e                    ; reduce
+    pxor        xmm6, xmm3                          ; reduce
+    aesenc      xmm2, xmm4                          ; v7 round 9
+    movdqu      xmm3, [KEYS + 160]                  ; key 10
+    aesenc      xmm8, xmm3                          ; v4 round 10
+    aesenc      xmm0, xmm3                          ; v5 round 10
+    pclmulqdq   HASH, xmm5, 0                       ; reduce
+    pxor        HASH, xmm6                          ; reduce
+    aesenc      xmm1, xmm3                          ; v6 round 10
+    aesenc      xmm2, xmm3                          ; v7 round 10
+    movdqu      xmm3, [KEYS + 176]                  ; key 11
+    aesenc      xmm8, xmm3                          ; v4 round 11
+    aesenc      xmm0, xmm3                          ; v5 round 11
+    aesenc      xmm1, xmm3                          ; v6 round 11
+    aesenc      xmm2, xmm3                          ; v7 round 11
+    aesenclast  xmm8, [KEYS + 192]                  ; v4 round 12
+    movdqu      xmm3, [SOURCE + 64]                 ; v4
+    pxor        xmm8, xmm3                          ; v4
+    movdqu      [TARGET + 64], xmm8                 ; v4
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
+.loop_drain:
+    movdqu      xmm7, [KEYS + 192]                  ; key 12
+    aesenclast  xmm0, xmm7                          ; v5 round 12
+    movdqu      xmm8, [SOURCE - 48]                 ; v5
+    pxor        xmm0, xmm8                          ; v5
+    movdqu      [TARGET - 48], xmm0                 ; v5
+    aesenclast  xmm1, xmm7                          ; v6 round 12
+    movdqu      xmm10, [SOURCE - 32]                ; v6
+    pxor        xmm1, xmm10                         ; v6
+    movdqu      [TARGET - 32], xmm1                 ; v6
+    aesenclast  xmm2, xmm7                          ; v7 round 12
+    movdqu      xmm1, [SOURCE - 16]                 ; v7
+    pxor        xmm2, xmm1                          ; v7
+    movdqu      [TARGET - 16], xmm2                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 4
@@ -3721,154 +4497,157 @@ KERNEL_BEGIN aesni_gcm_decrypt_192_aesni, sse
     paddd       xmm1, xmm0                          ; v0
     movdqa      xmm2, xmm1
     paddd       xmm2, xmm0                          ; v1
-    movdqa      xmm3, COUNTER
-    pshufb      xmm3, BYTE_SWAP                     ; v0
-    movdqa      xmm4, xmm2
-    paddd       xmm4, xmm0                          ; v2
-    movdqa      COUNTER, xmm4
+    movdqu      xmm3, [byte_swap]                   ; byte swap
+    movdqa      xmm4, COUNTER
+    pshufb      xmm4, xmm3                          ; v0
+    movdqa      xmm5, xmm2
+    paddd       xmm5, xmm0                          ; v2
+    movdqa      COUNTER, xmm5
     paddd       COUNTER, xmm0                       ; v3
-    pxor        xmm3, KEY_0                         ; v0
-    aesenc      xmm3, KEY_1                         ; v0 round 1
-    pshufb      xmm1, BYTE_SWAP                     ; v1
-    pxor        xmm1, KEY_0                         ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
-    movdqu      xmm0, [SOURCE]                      ; hash with H^4
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^4
-    movdqa      xmm5, HASH
-    pxor        xmm5, xmm0                          ; hash with H^4
+    movdqu      xmm0, [KEYS]                        ; key 0
+    pxor        xmm4, xmm0                          ; v0
+    movdqu      xmm6, [KEYS + 16]                   ; key 1
+    aesenc      xmm4, xmm6                          ; v0 round 1
+    movdqu      xmm7, [SOURCE]                      ; hash with H^4
+    pshufb      xmm7, xmm3                          ; hash with H^4
+    movdqa      xmm8, HASH
+    pxor        xmm8, xmm7                          ; hash with H^4
+    movdqa      HASH, xmm8
+    pclmulqdq   HASH, [KEYS + 704], 0               ; hash with H^4
+    pshufb      xmm1, xmm3                          ; v1
+    pxor        xmm1, xmm0                          ; v1
+    aesenc      xmm1, xmm6                          ; v1 round 1
+    pshufb      xmm2, xmm3                          ; v2
+    pxor        xmm2, xmm0                          ; v2
+    aesenc      xmm2, xmm6                          ; v2 round 1
+    pshufb      xmm5, xmm3                          ; v3
+    pxor        xmm5, xmm0                          ; v3
+    aesenc      xmm5, xmm6                          ; v3 round 1
     movdqu      xmm0, [KEYS + 704]                  ; powers 4
-    movdqa      HASH, xmm5
-    pclmulqdq   HASH, xmm0, 0                       ; hash with H^4
-    pshufb      xmm2, BYTE_SWAP                     ; v2
-    pxor        xmm2, KEY_0                         ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
-    pshufb      xmm4, BYTE_SWAP                     ; v3
-    pxor        xmm4, KEY_0                         ; v3
-    aesenc      xmm4, KEY_1                         ; v3 round 1
-    movdqa      xmm6, xmm5
-    pclmulqdq   xmm6, xmm0, 0x11                    ; hash with H^4
-    movdqu      xmm7, [KEYS + 32]                   ; key 2
-    aesenc      xmm3, xmm7                          ; v0 round 2
-    aesenc      xmm1, xmm7                          ; v1 round 2
-    movdqa      xmm8, xmm5
-    pclmulqdq   xmm8, xmm0, 1                       ; hash with H^4
-    aesenc      xmm2, xmm7                          ; v2 round 2
-    aesenc      xmm4, xmm7                          ; v3 round 2
-    movdqu      xmm7, [KEYS + 48]                   ; key 3
-    aesenc      xmm3, xmm7                          ; v0 round 3
-    pclmulqdq   xmm5, xmm0, 0x10                    ; hash with H^4
-    pxor        xmm8, xmm5                          ; hash with H^4
-    aesenc      xmm1, xmm7                          ; v1 round 3
-    aesenc      xmm2, xmm7                          ; v2 round 3
-    movdqu      xmm0, [SOURCE + 16]                 ; hash with H^3
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^3
-    movdqu      xmm5, [KEYS + 720]                  ; powers 3
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm5, 0                       ; hash with H^3
+    movdqa      xmm3, xmm8
+    pclmulqdq   xmm3, xmm0, 0x11                    ; hash with H^4
+    movdqu      xmm6, [KEYS + 32]                   ; key 2
+    aesenc      xmm4, xmm6                          ; v0 round 2
+    aesenc      xmm1, xmm6                          ; v1 round 2
+    movdqa      xmm7, xmm8
+    pclmulqdq   xmm7, xmm0, 1                       ; hash with H^4
+    aesenc      xmm2, xmm6                          ; v2 round 2
+    aesenc      xmm5, xmm6                          ; v3 round 2
+    pclmulqdq   xmm8, xmm0, 0x10                    ; hash with H^4
+    pxor        xmm7, xmm8                          ; hash with H^4
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesenc      xmm4, xmm0                          ; v0 round 3
+    aesenc      xmm1, xmm0                          ; v1 round 3
+    movdqu      xmm6, [SOURCE + 16]                 ; hash with H^3
+    pshufb      xmm6, [byte_swap]                   ; hash with H^3
+    movdqu      xmm8, [KEYS + 720]                  ; powers 3
+    movdqa      xmm9, xmm6
+    pclmulqdq   xmm9, xmm8, 0                       ; hash with H^3
     pxor        HASH, xmm9                          ; hash with H^3
-    aesenc      xmm4, xmm7                          ; v3 round 3
-    movdqu      xmm7, [KEYS + 64]                   ; key 4
-    aesenc      xmm3, xmm7                          ; v0 round 4
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm5, 0x11                    ; hash with H^3
-    pxor        xmm6, xmm9                          ; hash with H^3
-    aesenc      xmm1, xmm7                          ; v1 round 4
-    aesenc      xmm2, xmm7                          ; v2 round 4
-    aesenc      xmm4, xmm7                          ; v3 round 4
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm5, 1                       ; hash with H^3
-    pxor        xmm8, xmm7                          ; hash with H^3
-    movdqu      xmm7, [KEYS + 80]                   ; key 5
-    aesenc      xmm3, xmm7                          ; v0 round 5
-    aesenc      xmm1, xmm7                          ; v1 round 5
-    pclmulqdq   xmm0, xmm5, 0x10                    ; hash with H^3
-    pxor        xmm8, xmm0                          ; hash with H^3
-    aesenc      xmm2, xmm7                          ; v2 round 5
-    aesenc      xmm4, xmm7                          ; v3 round 5
-    movdqu      xmm0, [SOURCE + 32]                 ; hash with H^2
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^2
-    movdqu      xmm5, [KEYS + 736]                  ; powers 2
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm5, 0                       ; hash with H^2
-    pxor        HASH, xmm7                          ; hash with H^2
-    movdqu      xmm7, [KEYS + 96]                   ; key 6
-    aesenc      xmm3, xmm7                          ; v0 round 6
-    aesenc      xmm1, xmm7                          ; v1 round 6
-    aesenc      xmm2, xmm7                          ; v2 round 6
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm5, 0x11                    ; hash with H^2
-    pxor        xmm6, xmm9                          ; hash with H^2
-    aesenc      xmm4, xmm7                          ; v3 round 6
-    movdqu      xmm7, [KEYS + 112]                  ; key 7
-    aesenc      xmm3, xmm7                          ; v0 round 7
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm5, 1                       ; hash with H^2
-    pxor        xmm8, xmm9                          ; hash with H^2
-    aesenc      xmm1, xmm7                          ; v1 round 7
-    aesenc      xmm2, xmm7                          ; v2 round 7
-    pclmulqdq   xmm0, xmm5, 0x10                    ; hash with H^2
-    pxor        xmm8, xmm0                          ; hash with H^2
-    aesenc      xmm4, xmm7                          ; v3 round 7
-    movdqu      xmm0, [KEYS + 128]                  ; key 8
-    aesenc      xmm3, xmm0                          ; v0 round 8
-    movdqu      xmm5, [SOURCE + 48]                 ; hash with H^1
-    pshufb      xmm5, BYTE_SWAP                     ; hash with H^1
-    movdqu      xmm7, [KEYS + 752]                  ; powers 1
-    movdqa      xmm9, xmm5
-    pclmulqdq   xmm9, xmm7, 0                       ; hash with H^1
+    aesenc      xmm2, xmm0                          ; v2 round 3
+    aesenc      xmm5, xmm0                          ; v3 round 3
+    movdqa      xmm0, xmm6
+    pclmulqdq   xmm0, xmm8, 0x11                    ; hash with H^3
+    pxor        xmm3, xmm0                          ; hash with H^3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm4, xmm0                          ; v0 round 4
+    aesenc      xmm1, xmm0                          ; v1 round 4
+    movdqa      xmm9, xmm6
+    pclmulqdq   xmm9, xmm8, 1                       ; hash with H^3
+    pxor        xmm7, xmm9                          ; hash with H^3
+    aesenc      xmm2, xmm0                          ; v2 round 4
+    aesenc      xmm5, xmm0                          ; v3 round 4
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesenc      xmm4, xmm0                          ; v0 round 5
+    pclmulqdq   xmm6, xmm8, 0x10                    ; hash with H^3
+    pxor        xmm7, xmm6                          ; hash with H^3
+    aesenc      xmm1, xmm0                          ; v1 round 5
+    aesenc      xmm2, xmm0                          ; v2 round 5
+    movdqu      xmm6, [SOURCE + 32]                 ; hash with H^2
+    pshufb      xmm6, [byte_swap]                   ; hash with H^2
+    movdqu      xmm8, [KEYS + 736]                  ; powers 2
+    movdqa      xmm9, xmm6
+    pclmulqdq   xmm9, xmm8, 0                       ; hash with H^2
+    pxor        HASH, xmm9                          ; hash with H^2
+    aesenc      xmm5, xmm0                          ; v3 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm4, xmm0                          ; v0 round 6
+    movdqa      xmm9, xmm6
+    pclmulqdq   xmm9, xmm8, 0x11                    ; hash with H^2
+    pxor        xmm3, xmm9                          ; hash with H^2
+    aesenc      xmm1, xmm0                          ; v1 round 6
+    aesenc      xmm2, xmm0                          ; v2 round 6
+    movdqa      xmm9, xmm6
+    pclmulqdq   xmm9, xmm8, 1                       ; hash with H^2
+    pxor        xmm7, xmm9                          ; hash with H^2
+    aesenc      xmm5, xmm0                          ; v3 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm4, xmm0                          ; v0 round 7
+    pclmulqdq   xmm6, xmm8, 0x10                    ; hash with H^2
+    pxor        xmm7, xmm6                          ; hash with H^2
+    aesenc      xmm1, xmm0                          ; v1 round 7
+    aesenc      xmm2, xmm0                          ; v2 round 7
+    movdqu      xmm6, [SOURCE + 48]                 ; hash with H^1
+    pshufb      xmm6, [byte_swap]                   ; hash with H^1
+    movdqu      xmm8, [KEYS + 752]                  ; powers 1
+    movdqa      xmm9, xmm6
+    pclmulqdq   xmm9, xmm8, 0                       ; hash with H^1
     pxor        HASH, xmm9                          ; hash with H^1
     pshufd      xmm9, HASH, 0x4e                    ; reduce
+    aesenc      xmm5, xmm0                          ; v3 round 7
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesenc      xmm4, xmm0                          ; v0 round 8
+    movdqa      xmm10, xmm6
+    pclmulqdq   xmm10, xmm8, 0x11                   ; hash with H^1
+    pxor        xmm3, xmm10                         ; hash with H^1
     aesenc      xmm1, xmm0                          ; v1 round 8
     aesenc      xmm2, xmm0                          ; v2 round 8
-    aesenc      xmm4, xmm0                          ; v3 round 8
-    movdqa      xmm0, xmm5
-    pclmulqdq   xmm0, xmm7, 0x11                    ; hash with H^1
-    pxor        xmm6, xmm0                          ; hash with H^1
+    aesenc      xmm5, xmm0                          ; v3 round 8
+    movdqa      xmm0, xmm6
+    pclmulqdq   xmm0, xmm8, 1                       ; hash with H^1
+    pxor        xmm7, xmm0                          ; hash with H^1
     movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm3, xmm0                          ; v0 round 9
+    aesenc      xmm4, xmm0                          ; v0 round 9
     aesenc      xmm1, xmm0                          ; v1 round 9
-    movdqa      xmm10, xmm5
-    pclmulqdq   xmm10, xmm7, 1                      ; hash with H^1
-    pxor        xmm8, xmm10                         ; hash with H^1
+    pclmulqdq   xmm6, xmm8, 0x10                    ; hash with H^1
+    pxor        xmm7, xmm6                          ; hash with H^1
+    pxor        xmm9, xmm7                          ; reduce
     aesenc      xmm2, xmm0                          ; v2 round 9
-    aesenc      xmm4, xmm0                          ; v3 round 9
-    pclmulqdq   xmm5, xmm7, 0x10                    ; hash with H^1
-    pxor        xmm8, xmm5                          ; hash with H^1
-    pxor        xmm9, xmm8                          ; reduce
-    movdqu      xmm0, [KEYS + 160]                  ; key 10
-    aesenc      xmm3, xmm0                          ; v0 round 10
-    aesenc      xmm1, xmm0                          ; v1 round 10
-    aesenc      xmm2, xmm0                          ; v2 round 10
-    movdqu      xmm5, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm5, 0                       ; reduce
+    aesenc      xmm5, xmm0                          ; v3 round 9
+    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
     pxor        HASH, xmm9                          ; reduce
-    pshufd      xmm7, HASH, 0x4e                    ; reduce
-    pxor        xmm7, xmm6                          ; reduce
-    aesenc      xmm4, xmm0                          ; v3 round 10
+    pshufd      xmm6, HASH, 0x4e                    ; reduce
+    pxor        xmm6, xmm3                          ; reduce
+    movdqu      xmm3, [KEYS + 160]                  ; key 10
+    aesenc      xmm4, xmm3                          ; v0 round 10
+    aesenc      xmm1, xmm3                          ; v1 round 10
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
+    pxor        HASH, xmm6                          ; reduce
+    aesenc      xmm2, xmm3                          ; v2 round 10
+    aesenc      xmm5, xmm3                          ; v3 round 10
     movdqu      xmm0, [KEYS + 176]                  ; key 11
-    aesenc      xmm3, xmm0                          ; v0 round 11
-    pclmulqdq   HASH, xmm5, 0                       ; reduce
-    pxor        HASH, xmm7                          ; reduce
+    aesenc      xmm4, xmm0                          ; v0 round 11
     aesenc      xmm1, xmm0                          ; v1 round 11
     aesenc      xmm2, xmm0                          ; v2 round 11
-    aesenc      xmm4, xmm0                          ; v3 round 11
-    movdqu      xmm0, [SOURCE]                      ; v0
-    movdqu      xmm5, [KEYS + 192]                  ; key 12
-    pxor        xmm0, xmm5                          ; v0
-    aesenclast  xmm3, xmm0                          ; v0 round 12
-    movdqu      [TARGET], xmm3                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm5                          ; v1
+    aesenc      xmm5, xmm0                          ; v3 round 11
+    movdqu      xmm0, [KEYS + 192]                  ; key 12
+    aesenclast  xmm4, xmm0                          ; v0 round 12
+    movdqu      xmm3, [SOURCE]                      ; v0
+    pxor        xmm4, xmm3                          ; v0
+    movdqu      [TARGET], xmm4                      ; v0
     aesenclast  xmm1, xmm0                          ; v1 round 12
+    movdqu      xmm3, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm3                          ; v1
     movdqu      [TARGET + 16], xmm1                 ; v1
-    movdqu      xmm0, [SOURCE + 32]                 ; v2
-    pxor        xmm0, xmm5                          ; v2
     aesenclast  xmm2, xmm0                          ; v2 round 12
+    movdqu      xmm1, [SOURCE + 32]                 ; v2
+    pxor        xmm2, xmm1                          ; v2
     movdqu      [TARGET + 32], xmm2                 ; v2
+    aesenclast  xmm5, xmm0                          ; v3 round 12
     movdqu      xmm0, [SOURCE + 48]                 ; v3
-    pxor        xmm0, xmm5                          ; v3
-    aesenclast  xmm4, xmm0                          ; v3 round 12
-    movdqu      [TARGET + 48], xmm4                 ; v3
+    pxor        xmm5, xmm0                          ; v3
+    movdqu      [TARGET + 48], xmm5                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -3876,93 +4655,96 @@ KERNEL_BEGIN aesni_gcm_decrypt_192_aesni, sse
 .tail_2:
     cmp         COUNT, 2
     jb          .tail_2_end
-    movdqa      xmm0, COUNTER
-    pshufb      xmm0, BYTE_SWAP                     ; v0
-    movdqu      xmm1, [count_1]                     ; count 1
-    movdqa      xmm2, COUNTER
-    paddd       xmm2, xmm1                          ; v0
-    movdqa      COUNTER, xmm2
-    paddd       COUNTER, xmm1                       ; v1
-    pxor        xmm0, KEY_0                         ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
-    movdqu      xmm1, [SOURCE]                      ; hash with H^2
-    pshufb      xmm1, BYTE_SWAP                     ; hash with H^2
-    movdqa      xmm3, HASH
-    pxor        xmm3, xmm1                          ; hash with H^2
-    movdqu      xmm1, [KEYS + 736]                  ; powers 2
-    movdqa      HASH, xmm3
-    pclmulqdq   HASH, xmm1, 0                       ; hash with H^2
-    pshufb      xmm2, BYTE_SWAP                     ; v1
-    pxor        xmm2, KEY_0                         ; v1
-    aesenc      xmm2, KEY_1                         ; v1 round 1
-    movdqu      xmm4, [KEYS + 32]                   ; key 2
-    aesenc      xmm0, xmm4                          ; v0 round 2
-    movdqa      xmm5, xmm3
-    pclmulqdq   xmm5, xmm1, 0x11                    ; hash with H^2
-    aesenc      xmm2, xmm4                          ; v1 round 2
-    movdqu      xmm4, [KEYS + 48]                   ; key 3
-    aesenc      xmm0, xmm4                          ; v0 round 3
-    movdqa      xmm6, xmm3
-    pclmulqdq   xmm6, xmm1, 1                       ; hash with H^2
-    aesenc      xmm2, xmm4                          ; v1 round 3
-    movdqu      xmm4, [KEYS + 64]                   ; key 4
-    aesenc      xmm0, xmm4                          ; v0 round 4
-    pclmulqdq   xmm3, xmm1, 0x10                    ; hash with H^2
-    pxor        xmm6, xmm3                          ; hash with H^2
-    aesenc      xmm2, xmm4                          ; v1 round 4
-    movdqu      xmm1, [KEYS + 80]                   ; key 5
-    aesenc      xmm0, xmm1                          ; v0 round 5
-    movdqu      xmm3, [SOURCE + 16]                 ; hash with H^1
-    pshufb      xmm3, BYTE_SWAP                     ; hash with H^1
-    movdqu      xmm4, [KEYS + 752]                  ; powers 1
-    movdqa      xmm7, xmm3
-    pclmulqdq   xmm7, xmm4, 0                       ; hash with H^1
+    movdqu      xmm0, [byte_swap]                   ; byte swap
+    movdqa      xmm1, COUNTER
+    pshufb      xmm1, xmm0                          ; v0
+    movdqu      xmm2, [count_1]                     ; count 1
+    movdqa      xmm3, COUNTER
+    paddd       xmm3, xmm2                          ; v0
+    movdqa      COUNTER, xmm3
+    paddd       COUNTER, xmm2                       ; v1
+    movdqu      xmm2, [KEYS]                        ; key 0
+    pxor        xmm1, xmm2                          ; v0
+    movdqu      xmm4, [KEYS + 16]                   ; key 1
+    aesenc      xmm1, xmm4                          ; v0 round 1
+    movdqu      xmm5, [SOURCE]                      ; hash with H^2
+    pshufb      xmm5, xmm0                          ; hash with H^2
+    movdqa      xmm6, HASH
+    pxor        xmm6, xmm5                          ; hash with H^2
+    movdqu      xmm5, [KEYS + 736]                  ; powers 2
+    movdqa      HASH, xmm6
+    pclmulqdq   HASH, xmm5, 0                       ; hash with H^2
+    pshufb      xmm3, xmm0                          ; v1
+    pxor        xmm3, xmm2                          ; v1
+    aesenc      xmm3, xmm4                          ; v1 round 1
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesenc      xmm1, xmm0                          ; v0 round 2
+    movdqa      xmm2, xmm6
+    pclmulqdq   xmm2, xmm5, 0x11                    ; hash with H^2
+    aesenc      xmm3, xmm0                          ; v1 round 2
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesenc      xmm1, xmm0                          ; v0 round 3
+    movdqa      xmm4, xmm6
+    pclmulqdq   xmm4, xmm5, 1                       ; hash with H^2
+    aesenc      xmm3, xmm0                          ; v1 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm0                          ; v0 round 4
+    pclmulqdq   xmm6, xmm5, 0x10                    ; hash with H^2
+    pxor        xmm4, xmm6                          ; hash with H^2
+    aesenc      xmm3, xmm0                          ; v1 round 4
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm0                          ; v0 round 5
+    movdqu      xmm5, [SOURCE + 16]                 ; hash with H^1
+    pshufb      xmm5, [byte_swap]                   ; hash with H^1
+    movdqu      xmm6, [KEYS + 752]                  ; powers 1
+    movdqa      xmm7, xmm5
+    pclmulqdq   xmm7, xmm6, 0                       ; hash with H^1
     pxor        HASH, xmm7                          ; hash with H^1
     pshufd      xmm7, HASH, 0x4e                    ; reduce
-    aesenc      xmm2, xmm1                          ; v1 round 5
-    movdqu      xmm1, [KEYS + 96]                   ; key 6
-    aesenc      xmm0, xmm1                          ; v0 round 6
-    aesenc      xmm2, xmm1                          ; v1 round 6
-    movdqa      xmm1, xmm3
-    pclmulqdq   xmm1, xmm4, 0x11                    ; hash with H^1
-    pxor        xmm5, xmm1                          ; hash with H^1
-    movdqu      xmm1, [KEYS + 112]                  ; key 7
-    aesenc      xmm0, xmm1                          ; v0 round 7
-    aesenc      xmm2, xmm1                          ; v1 round 7
-    movdqa      xmm1, xmm3
-    pclmulqdq   xmm1, xmm4, 1                       ; hash with H^1
-    pxor        xmm6, xmm1                          ; hash with H^1
-    movdqu      xmm1, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm1                          ; v0 round 8
-    aesenc      xmm2, xmm1                          ; v1 round 8
-    pclmulqdq   xmm3, xmm4, 0x10                    ; hash with H^1
-    pxor        xmm6, xmm3                          ; hash with H^1
-    pxor        xmm7, xmm6                          ; reduce
-    movdqu      xmm1, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm1                          ; v0 round 9
-    aesenc      xmm2, xmm1                          ; v1 round 9
-    movdqu      xmm1, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm1, 0                       ; reduce
+    aesenc      xmm3, xmm0                          ; v1 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm0                          ; v0 round 6
+    movdqa      xmm8, xmm5
+    pclmulqdq   xmm8, xmm6, 0x11                    ; hash with H^1
+    pxor        xmm2, xmm8                          ; hash with H^1
+    aesenc      xmm3, xmm0                          ; v1 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm1, xmm0                          ; v0 round 7
+    movdqa      xmm8, xmm5
+    pclmulqdq   xmm8, xmm6, 1                       ; hash with H^1
+    pxor        xmm4, xmm8                          ; hash with H^1
+    aesenc      xmm3, xmm0                          ; v1 round 7
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesenc      xmm1, xmm0                          ; v0 round 8
+    pclmulqdq   xmm5, xmm6, 0x10                    ; hash with H^1
+    pxor        xmm4, xmm5                          ; hash with H^1
+    pxor        xmm7, xmm4                          ; reduce
+    aesenc      xmm3, xmm0                          ; v1 round 8
+    movdqu      xmm0, [KEYS + 144]                  ; key 9
+    aesenc      xmm1, xmm0                          ; v0 round 9
+    movdqu      xmm4, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm4, 0                       ; reduce
     pxor        HASH, xmm7                          ; reduce
-    pshufd      xmm3, HASH, 0x4e                    ; reduce
-    pxor        xmm3, xmm5                          ; reduce
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm4                          ; v0 round 10
-    aesenc      xmm2, xmm4                          ; v1 round 10
-    pclmulqdq   HASH, xmm1, 0                       ; reduce
-    pxor        HASH, xmm3                          ; reduce
-    movdqu      xmm1, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm1                          ; v0 round 11
-    aesenc      xmm2, xmm1                          ; v1 round 11
-    movdqu      xmm1, [SOURCE]                      ; v0
-    movdqu      xmm3, [KEYS + 192]                  ; key 12
-    pxor        xmm1, xmm3                          ; v0
-    aesenclast  xmm0, xmm1                          ; v0 round 12
-    movdqu      [TARGET], xmm0                      ; v0
+    pshufd      xmm5, HASH, 0x4e                    ; reduce
+    pxor        xmm5, xmm2                          ; reduce
+    aesenc      xmm3, xmm0                          ; v1 round 9
+    pclmulqdq   HASH, xmm4, 0                       ; reduce
+    pxor        HASH, xmm5                          ; reduce
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    aesenc      xmm1, xmm0                          ; v0 round 10
+    aesenc      xmm3, xmm0                          ; v1 round 10
+    movdqu      xmm0, [KEYS + 176]                  ; key 11
+    aesenc      xmm1, xmm0                          ; v0 round 11
+    aesenc      xmm3, xmm0                          ; v1 round 11
+    movdqu      xmm0, [KEYS + 192]                  ; key 12
+    aesenclast  xmm1, xmm0                          ; v0 round 12
+    movdqu      xmm2, [SOURCE]                      ; v0
+    pxor        xmm1, xmm2                          ; v0
+    movdqu      [TARGET], xmm1                      ; v0
+    aesenclast  xmm3, xmm0                          ; v1 round 12
     movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm3                          ; v1
-    aesenclast  xmm2, xmm0                          ; v1 round 12
-    movdqu      [TARGET + 16], xmm2                 ; v1
+    pxor        xmm3, xmm0                          ; v1
+    movdqu      [TARGET + 16], xmm3                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
     sub         COUNT, 2
@@ -3970,47 +4752,48 @@ KERNEL_BEGIN aesni_gcm_decrypt_192_aesni, sse
 .tail_1:
     cmp         COUNT, 1
     jb          .tail_1_end
-    movdqa      xmm0, COUNTER
-    pshufb      xmm0, BYTE_SWAP
+    movdqu      xmm0, [byte_swap]                   ; byte swap
+    movdqa      xmm1, COUNTER
+    pshufb      xmm1, xmm0
     paddd       COUNTER, [count_1]
-    pxor        xmm0, KEY_0
-    aesenc      xmm0, KEY_1                         ; round 1
-    movdqu      xmm1, [SOURCE]                      ; hash with H^1
-    pshufb      xmm1, BYTE_SWAP                     ; hash with H^1
-    movdqa      xmm2, HASH
-    pxor        xmm2, xmm1                          ; hash with H^1
-    movdqu      xmm1, [KEYS + 752]                  ; powers 1
-    movdqa      HASH, xmm2
-    pclmulqdq   HASH, xmm1, 0                       ; hash with H^1
+    pxor        xmm1, [KEYS]
+    aesenc      xmm1, [KEYS + 16]                   ; round 1
+    movdqu      xmm2, [SOURCE]                      ; hash with H^1
+    pshufb      xmm2, xmm0                          ; hash with H^1
+    movdqa      xmm0, HASH
+    pxor        xmm0, xmm2                          ; hash with H^1
+    movdqu      xmm2, [KEYS + 752]                  ; powers 1
+    movdqa      HASH, xmm0
+    pclmulqdq   HASH, xmm2, 0                       ; hash with H^1
     pshufd      xmm3, HASH, 0x4e                    ; reduce
-    aesenc      xmm0, [KEYS + 32]                   ; round 2
-    aesenc      xmm0, [KEYS + 48]                   ; round 3
-    movdqa      xmm4, xmm2
-    pclmulqdq   xmm4, xmm1, 0x11                    ; hash with H^1
-    aesenc      xmm0, [KEYS + 64]                   ; round 4
-    movdqa      xmm5, xmm2
-    pclmulqdq   xmm5, xmm1, 1                       ; hash with H^1
-    aesenc      xmm0, [KEYS + 80]                   ; round 5
-    aesenc      xmm0, [KEYS + 96]                   ; round 6
-    pclmulqdq   xmm2, xmm1, 0x10                    ; hash with H^1
-    pxor        xmm5, xmm2                          ; hash with H^1
+    aesenc      xmm1, [KEYS + 32]                   ; round 2
+    movdqa      xmm4, xmm0
+    pclmulqdq   xmm4, xmm2, 0x11                    ; hash with H^1
+    aesenc      xmm1, [KEYS + 48]                   ; round 3
+    aesenc      xmm1, [KEYS + 64]                   ; round 4
+    movdqa      xmm5, xmm0
+    pclmulqdq   xmm5, xmm2, 1                       ; hash with H^1
+    aesenc      xmm1, [KEYS + 80]                   ; round 5
+    aesenc      xmm1, [KEYS + 96]                   ; round 6
+    pclmulqdq   xmm0, xmm2, 0x10                    ; hash with H^1
+    pxor        xmm5, xmm0                          ; hash with H^1
     pxor        xmm3, xmm5                          ; reduce
-    aesenc      xmm0, [KEYS + 112]                  ; round 7
-    aesenc      xmm0, [KEYS + 128]                  ; round 8
-    movdqu      xmm1, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm1, 0                       ; reduce
+    aesenc      xmm1, [KEYS + 112]                  ; round 7
+    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
     pxor        HASH, xmm3                          ; reduce
     pshufd      xmm2, HASH, 0x4e                    ; reduce
     pxor        xmm2, xmm4                          ; reduce
-    aesenc      xmm0, [KEYS + 144]                  ; round 9
-    pclmulqdq   HASH, xmm1, 0                       ; reduce
+    aesenc      xmm1, [KEYS + 128]                  ; round 8
+    aesenc      xmm1, [KEYS + 144]                  ; round 9
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
     pxor        HASH, xmm2                          ; reduce
-    aesenc      xmm0, [KEYS + 160]                  ; round 10
-    aesenc      xmm0, [KEYS + 176]                  ; round 11
-    movdqu      xmm1, [SOURCE]
-    pxor        xmm1, [KEYS + 192]
-    aesenclast  xmm0, xmm1                          ; round 12
-    movdqu      [TARGET], xmm0
+    aesenc      xmm1, [KEYS + 160]                  ; round 10
+    aesenc      xmm1, [KEYS + 176]                  ; round 11
+    aesenclast  xmm1, [KEYS + 192]                  ; round 12
+    movdqu      xmm0, [SOURCE]
+    pxor        xmm1, xmm0
+    movdqu      [TARGET], xmm1
     add         SOURCE, 16
     add         TARGET, 16
     sub         COUNT, 1
@@ -4021,345 +4804,257 @@ KERNEL_BEGIN aesni_gcm_decrypt_192_aesni, sse
 KERNEL_END sse
 
 ; GCM: CTR wrapping in 32 bits, and GHASH of the input.
-; 8 vector(s) a turn, 1 stage(s), 3 key(s) and constant(s) in registers.
+; 6 vector(s) a turn, 1 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_decrypt_256_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
 %define COUNTER xmm15
 %define HASH xmm14
-%define BYTE_SWAP xmm13
-%define KEY_0 xmm12
-%define KEY_1 xmm11
-    movdqu      BYTE_SWAP, [byte_swap]
-    movdqu      KEY_0, [KEYS]
-    movdqu      KEY_1, [KEYS + 16]
     movdqu      HASH, [STATE + 32]
     movdqu      COUNTER, [STATE + 16]               ; counter
-    cmp         COUNT, 8
+    cmp         COUNT, 6
     jb          .rest
     align       64
 .loop:
-    movdqa      xmm0, COUNTER
-    pshufb      xmm0, BYTE_SWAP                     ; v0
-    pxor        xmm0, KEY_0                         ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
-    movdqu      xmm1, [count_1]                     ; count 1
-    movdqa      xmm2, COUNTER
-    paddd       xmm2, xmm1                          ; v0
+    movdqu      xmm0, [count_1]                     ; count 1
+    movdqa      xmm1, COUNTER
+    paddd       xmm1, xmm0                          ; v0
+    movdqa      xmm2, xmm1
+    paddd       xmm2, xmm0                          ; v1
     movdqa      xmm3, xmm2
-    pshufb      xmm3, BYTE_SWAP                     ; v1
-    pxor        xmm3, KEY_0                         ; v1
-    aesenc      xmm3, KEY_1                         ; v1 round 1
-    paddd       xmm2, xmm1                          ; v1
-    movdqa      xmm4, xmm2
-    pshufb      xmm4, BYTE_SWAP                     ; v2
-    pxor        xmm4, KEY_0                         ; v2
-    aesenc      xmm4, KEY_1                         ; v2 round 1
-    paddd       xmm2, xmm1                          ; v2
-    movdqa      xmm1, xmm2
-    pshufb      xmm1, BYTE_SWAP                     ; v3
-    pxor        xmm1, KEY_0                         ; v3
-    aesenc      xmm1, KEY_1                         ; v3 round 1
-    movdqu      xmm5, [KEYS + 32]                   ; key 2
-    aesenc      xmm0, xmm5                          ; v0 round 2
-    aesenc      xmm3, xmm5                          ; v1 round 2
-    aesenc      xmm4, xmm5                          ; v2 round 2
-    aesenc      xmm1, xmm5                          ; v3 round 2
-    movdqu      xmm5, [SOURCE]                      ; hash with H^8
-    pshufb      xmm5, BYTE_SWAP                     ; hash with H^8
-    movdqa      xmm6, HASH
-    pxor        xmm6, xmm5                          ; hash with H^8
-    movdqu      xmm5, [KEYS + 48]                   ; key 3
-    aesenc      xmm0, xmm5                          ; v0 round 3
-    movdqu      xmm7, [KEYS + 640]                  ; powers 8
-    movdqa      HASH, xmm6
-    pclmulqdq   HASH, xmm7, 0                       ; hash with H^8
-    aesenc      xmm3, xmm5                          ; v1 round 3
-    aesenc      xmm4, xmm5                          ; v2 round 3
-    movdqa      xmm8, xmm6
-    pclmulqdq   xmm8, xmm7, 0x11                    ; hash with H^8
-    aesenc      xmm1, xmm5                          ; v3 round 3
-    movdqu      xmm5, [KEYS + 64]                   ; key 4
-    aesenc      xmm0, xmm5                          ; v0 round 4
-    aesenc      xmm3, xmm5                          ; v1 round 4
-    movdqa      xmm9, xmm6
-    pclmulqdq   xmm9, xmm7, 1                       ; hash with H^8
-    aesenc      xmm4, xmm5                          ; v2 round 4
-    aesenc      xmm1, xmm5                          ; v3 round 4
-    movdqu      xmm5, [KEYS + 80]                   ; key 5
-    aesenc      xmm0, xmm5                          ; v0 round 5
-    pclmulqdq   xmm6, xmm7, 0x10                    ; hash with H^8
-    pxor        xmm9, xmm6                          ; hash with H^8
-    aesenc      xmm3, xmm5                          ; v1 round 5
-    aesenc      xmm4, xmm5                          ; v2 round 5
-    aesenc      xmm1, xmm5                          ; v3 round 5
-    movdqu      xmm5, [SOURCE + 16]                 ; hash with H^7
-    pshufb      xmm5, BYTE_SWAP                     ; hash with H^7
-    movdqu      xmm6, [KEYS + 656]                  ; powers 7
-    movdqa      xmm7, xmm5
-    pclmulqdq   xmm7, xmm6, 0                       ; hash with H^7
-    pxor        HASH, xmm7                          ; hash with H^7
-    movdqu      xmm7, [KEYS + 96]                   ; key 6
-    aesenc      xmm0, xmm7                          ; v0 round 6
-    aesenc      xmm3, xmm7                          ; v1 round 6
-    aesenc      xmm4, xmm7                          ; v2 round 6
-    movdqa      xmm10, xmm5
-    pclmulqdq   xmm10, xmm6, 0x11                   ; hash with H^7
-    pxor        xmm8, xmm10                         ; hash with H^7
-    aesenc      xmm1, xmm7                          ; v3 round 6
-    movdqu      xmm7, [KEYS + 112]                  ; key 7
-    aesenc      xmm0, xmm7                          ; v0 round 7
-    movdqa      xmm10, xmm5
-    pclmulqdq   xmm10, xmm6, 1                      ; hash with H^7
-    pxor        xmm9, xmm10                         ; hash with H^7
-    aesenc      xmm3, xmm7                          ; v1 round 7
-    aesenc      xmm4, xmm7                          ; v2 round 7
-    aesenc      xmm1, xmm7                          ; v3 round 7
-    pclmulqdq   xmm5, xmm6, 0x10                    ; hash with H^7
-    pxor        xmm9, xmm5                          ; hash with H^7
-    movdqu      xmm5, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm5                          ; v0 round 8
-    aesenc      xmm3, xmm5                          ; v1 round 8
-    aesenc      xmm4, xmm5                          ; v2 round 8
-    movdqu      xmm6, [SOURCE + 32]                 ; hash with H^6
-    pshufb      xmm6, BYTE_SWAP                     ; hash with H^6
-    movdqu      xmm7, [KEYS + 672]                  ; powers 6
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 0                      ; hash with H^6
-    pxor        HASH, xmm10                         ; hash with H^6
-    aesenc      xmm1, xmm5                          ; v3 round 8
-    movdqu      xmm5, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm5                          ; v0 round 9
-    aesenc      xmm3, xmm5                          ; v1 round 9
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 0x11                   ; hash with H^6
-    pxor        xmm8, xmm10                         ; hash with H^6
-    aesenc      xmm4, xmm5                          ; v2 round 9
-    aesenc      xmm1, xmm5                          ; v3 round 9
-    movdqu      xmm5, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm5                          ; v0 round 10
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 1                      ; hash with H^6
-    pxor        xmm9, xmm10                         ; hash with H^6
-    aesenc      xmm3, xmm5                          ; v1 round 10
-    aesenc      xmm4, xmm5                          ; v2 round 10
-    aesenc      xmm1, xmm5                          ; v3 round 10
-    pclmulqdq   xmm6, xmm7, 0x10                    ; hash with H^6
-    pxor        xmm9, xmm6                          ; hash with H^6
-    movdqu      xmm5, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm5                          ; v0 round 11
-    aesenc      xmm3, xmm5                          ; v1 round 11
-    movdqu      xmm6, [SOURCE + 48]                 ; hash with H^5
-    pshufb      xmm6, BYTE_SWAP                     ; hash with H^5
-    movdqu      xmm7, [KEYS + 688]                  ; powers 5
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 0                      ; hash with H^5
-    pxor        HASH, xmm10                         ; hash with H^5
-    aesenc      xmm4, xmm5                          ; v2 round 11
-    aesenc      xmm1, xmm5                          ; v3 round 11
-    movdqu      xmm5, [KEYS + 192]                  ; key 12
-    aesenc      xmm0, xmm5                          ; v0 round 12
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm7, 0x11                   ; hash with H^5
-    pxor        xmm8, xmm10                         ; hash with H^5
-    aesenc      xmm3, xmm5                          ; v1 round 12
-    aesenc      xmm4, xmm5                          ; v2 round 12
-    aesenc      xmm1, xmm5                          ; v3 round 12
-    movdqa      xmm5, xmm6
-    pclmulqdq   xmm5, xmm7, 1                       ; hash with H^5
-    pxor        xmm9, xmm5                          ; hash with H^5
-    movdqu      xmm5, [KEYS + 208]                  ; key 13
-    aesenc      xmm0, xmm5                          ; v0 round 13
-    aesenc      xmm3, xmm5                          ; v1 round 13
-    aesenc      xmm4, xmm5                          ; v2 round 13
-    pclmulqdq   xmm6, xmm7, 0x10                    ; hash with H^5
-    pxor        xmm9, xmm6                          ; hash with H^5
-    aesenc      xmm1, xmm5                          ; v3 round 13
-    movdqu      xmm5, [SOURCE]                      ; v0
-    movdqu      xmm6, [KEYS + 224]                  ; key 14
-    pxor        xmm5, xmm6                          ; v0
-    aesenclast  xmm0, xmm5                          ; v0 round 14
-    movdqu      [TARGET], xmm0                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm6                          ; v1
-    aesenclast  xmm3, xmm0                          ; v1 round 14
-    movdqu      [TARGET + 16], xmm3                 ; v1
-    movdqu      xmm0, [SOURCE + 64]                 ; hash with H^4
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^4
-    movdqu      xmm3, [KEYS + 704]                  ; powers 4
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm3, 0                       ; hash with H^4
-    pxor        HASH, xmm5                          ; hash with H^4
-    movdqu      xmm5, [SOURCE + 32]                 ; v2
-    pxor        xmm5, xmm6                          ; v2
-    aesenclast  xmm4, xmm5                          ; v2 round 14
-    movdqu      [TARGET + 32], xmm4                 ; v2
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm4, xmm6                          ; v3
-    aesenclast  xmm1, xmm4                          ; v3 round 14
-    movdqu      [TARGET + 48], xmm1                 ; v3
-    movdqa      xmm1, xmm0
-    pclmulqdq   xmm1, xmm3, 0x11                    ; hash with H^4
-    pxor        xmm8, xmm1                          ; hash with H^4
-    movdqa      xmm1, xmm0
-    pclmulqdq   xmm1, xmm3, 1                       ; hash with H^4
-    pxor        xmm9, xmm1                          ; hash with H^4
-    movdqu      xmm1, [count_1]                     ; count 1
-    paddd       xmm2, xmm1                          ; v3
-    movdqa      xmm3, xmm2
-    paddd       xmm3, xmm1                          ; v4
+    paddd       xmm3, xmm0                          ; v2
     movdqa      xmm4, xmm3
-    paddd       xmm4, xmm1                          ; v5
-    movdqa      xmm5, xmm4
-    paddd       xmm5, xmm1                          ; v6
-    movdqa      COUNTER, xmm5
-    paddd       COUNTER, xmm1                       ; v7
-    pshufb      xmm2, BYTE_SWAP                     ; v4
-    pxor        xmm2, KEY_0                         ; v4
-    aesenc      xmm2, KEY_1                         ; v4 round 1
-    pshufb      xmm3, BYTE_SWAP                     ; v5
-    pxor        xmm3, KEY_0                         ; v5
-    aesenc      xmm3, KEY_1                         ; v5 round 1
-    pclmulqdq   xmm0, [KEYS + 704], 0x10            ; hash with H^4
-    pxor        xmm9, xmm0                          ; hash with H^4
-    pshufb      xmm4, BYTE_SWAP                     ; v6
-    pxor        xmm4, KEY_0                         ; v6
-    aesenc      xmm4, KEY_1                         ; v6 round 1
-    pshufb      xmm5, BYTE_SWAP                     ; v7
-    pxor        xmm5, KEY_0                         ; v7
-    aesenc      xmm5, KEY_1                         ; v7 round 1
+    paddd       xmm4, xmm0                          ; v3
+    movdqu      xmm5, [byte_swap]                   ; byte swap
+    movdqa      xmm6, COUNTER
+    pshufb      xmm6, xmm5                          ; v0
+    movdqa      xmm7, xmm4
+    paddd       xmm7, xmm0                          ; v4
+    movdqa      COUNTER, xmm7
+    paddd       COUNTER, xmm0                       ; v5
+    movdqu      xmm0, [KEYS]                        ; key 0
+    pxor        xmm6, xmm0                          ; v0
+    movdqu      xmm8, [KEYS + 16]                   ; key 1
+    aesenc      xmm6, xmm8                          ; v0 round 1
+    pshufb      xmm1, xmm5                          ; v1
+    pxor        xmm1, xmm0                          ; v1
+    aesenc      xmm1, xmm8                          ; v1 round 1
+    pshufb      xmm2, xmm5                          ; v2
+    pxor        xmm2, xmm0                          ; v2
+    aesenc      xmm2, xmm8                          ; v2 round 1
+    pshufb      xmm3, xmm5                          ; v3
+    pxor        xmm3, xmm0                          ; v3
+    aesenc      xmm3, xmm8                          ; v3 round 1
+    pshufb      xmm4, xmm5                          ; v4
+    pxor        xmm4, xmm0                          ; v4
+    aesenc      xmm4, xmm8                          ; v4 round 1
+    pshufb      xmm7, xmm5                          ; v5
+    pxor        xmm7, xmm0                          ; v5
+    aesenc      xmm7, xmm8                          ; v5 round 1
     movdqu      xmm0, [KEYS + 32]                   ; key 2
-    aesenc      xmm2, xmm0                          ; v4 round 2
-    movdqu      xmm1, [SOURCE + 80]                 ; hash with H^3
-    pshufb      xmm1, BYTE_SWAP                     ; hash with H^3
-    movdqu      xmm6, [KEYS + 720]                  ; powers 3
-    movdqa      xmm7, xmm1
-    pclmulqdq   xmm7, xmm6, 0                       ; hash with H^3
-    pxor        HASH, xmm7                          ; hash with H^3
-    aesenc      xmm3, xmm0                          ; v5 round 2
-    aesenc      xmm4, xmm0                          ; v6 round 2
-    aesenc      xmm5, xmm0                          ; v7 round 2
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm6, 0x11                    ; hash with H^3
-    pxor        xmm8, xmm0                          ; hash with H^3
+    aesenc      xmm6, xmm0                          ; v0 round 2
+    aesenc      xmm1, xmm0                          ; v1 round 2
+    aesenc      xmm2, xmm0                          ; v2 round 2
+    aesenc      xmm3, xmm0                          ; v3 round 2
+    movdqu      xmm8, [SOURCE]                      ; hash with H^6
+    pshufb      xmm8, xmm5                          ; hash with H^6
+    movdqa      xmm5, HASH
+    pxor        xmm5, xmm8                          ; hash with H^6
+    movdqu      xmm8, [KEYS + 672]                  ; powers 6
+    movdqa      HASH, xmm5
+    pclmulqdq   HASH, xmm8, 0                       ; hash with H^6
+    aesenc      xmm4, xmm0                          ; v4 round 2
+    aesenc      xmm7, xmm0                          ; v5 round 2
     movdqu      xmm0, [KEYS + 48]                   ; key 3
-    aesenc      xmm2, xmm0                          ; v4 round 3
-    aesenc      xmm3, xmm0                          ; v5 round 3
-    aesenc      xmm4, xmm0                          ; v6 round 3
-    movdqa      xmm7, xmm1
-    pclmulqdq   xmm7, xmm6, 1                       ; hash with H^3
-    pxor        xmm9, xmm7                          ; hash with H^3
-    aesenc      xmm5, xmm0                          ; v7 round 3
-    movdqu      xmm0, [KEYS + 64]                   ; key 4
-    aesenc      xmm2, xmm0                          ; v4 round 4
-    pclmulqdq   xmm1, xmm6, 0x10                    ; hash with H^3
-    pxor        xmm9, xmm1                          ; hash with H^3
-    aesenc      xmm3, xmm0                          ; v5 round 4
-    aesenc      xmm4, xmm0                          ; v6 round 4
-    aesenc      xmm5, xmm0                          ; v7 round 4
-    movdqu      xmm0, [SOURCE + 96]                 ; hash with H^2
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^2
-    movdqu      xmm1, [KEYS + 736]                  ; powers 2
-    movdqa      xmm6, xmm0
-    pclmulqdq   xmm6, xmm1, 0                       ; hash with H^2
-    pxor        HASH, xmm6                          ; hash with H^2
-    movdqu      xmm6, [KEYS + 80]                   ; key 5
-    aesenc      xmm2, xmm6                          ; v4 round 5
-    aesenc      xmm3, xmm6                          ; v5 round 5
-    aesenc      xmm4, xmm6                          ; v6 round 5
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 0x11                    ; hash with H^2
-    pxor        xmm8, xmm7                          ; hash with H^2
-    aesenc      xmm5, xmm6                          ; v7 round 5
-    movdqu      xmm6, [KEYS + 96]                   ; key 6
-    aesenc      xmm2, xmm6                          ; v4 round 6
-    aesenc      xmm3, xmm6                          ; v5 round 6
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 1                       ; hash with H^2
-    pxor        xmm9, xmm7                          ; hash with H^2
-    aesenc      xmm4, xmm6                          ; v6 round 6
-    aesenc      xmm5, xmm6                          ; v7 round 6
-    movdqu      xmm6, [KEYS + 112]                  ; key 7
-    aesenc      xmm2, xmm6                          ; v4 round 7
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^2
-    pxor        xmm9, xmm0                          ; hash with H^2
-    aesenc      xmm3, xmm6                          ; v5 round 7
-    aesenc      xmm4, xmm6                          ; v6 round 7
-    aesenc      xmm5, xmm6                          ; v7 round 7
-    movdqu      xmm0, [SOURCE + 112]                ; hash with H^1
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^1
-    movdqu      xmm1, [KEYS + 752]                  ; powers 1
-    movdqa      xmm6, xmm0
-    pclmulqdq   xmm6, xmm1, 0                       ; hash with H^1
-    pxor        HASH, xmm6                          ; hash with H^1
-    pshufd      xmm6, HASH, 0x4e                    ; reduce
-    movdqu      xmm7, [KEYS + 128]                  ; key 8
-    aesenc      xmm2, xmm7                          ; v4 round 8
-    aesenc      xmm3, xmm7                          ; v5 round 8
+    aesenc      xmm6, xmm0                          ; v0 round 3
+    aesenc      xmm1, xmm0                          ; v1 round 3
+    movdqa      xmm9, xmm5
+    pclmulqdq   xmm9, xmm8, 0x11                    ; hash with H^6
+    aesenc      xmm2, xmm0                          ; v2 round 3
+    aesenc      xmm3, xmm0                          ; v3 round 3
+    aesenc      xmm4, xmm0                          ; v4 round 3
+    aesenc      xmm7, xmm0                          ; v5 round 3
+    movdqu      xmm0, [SOURCE + 16]                 ; hash with H^5
+    pshufb      xmm0, [byte_swap]                   ; hash with H^5
+    movdqu      xmm8, [KEYS + 688]                  ; powers 5
     movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm1, 0x11                   ; hash with H^1
-    pxor        xmm8, xmm10                         ; hash with H^1
-    aesenc      xmm4, xmm7                          ; v6 round 8
-    aesenc      xmm5, xmm7                          ; v7 round 8
-    movdqu      xmm7, [KEYS + 144]                  ; key 9
-    aesenc      xmm2, xmm7                          ; v4 round 9
+    pclmulqdq   xmm10, xmm8, 0                      ; hash with H^5
+    movdqu      xmm11, [KEYS + 64]                  ; key 4
+    aesenc      xmm6, xmm11                         ; v0 round 4
+    aesenc      xmm1, xmm11                         ; v1 round 4
+    pxor        HASH, xmm10                         ; hash with H^5
+    aesenc      xmm2, xmm11                         ; v2 round 4
+    aesenc      xmm3, xmm11                         ; v3 round 4
     movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm1, 1                      ; hash with H^1
-    pxor        xmm9, xmm10                         ; hash with H^1
-    aesenc      xmm3, xmm7                          ; v5 round 9
-    aesenc      xmm4, xmm7                          ; v6 round 9
-    aesenc      xmm5, xmm7                          ; v7 round 9
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^1
-    pxor        xmm9, xmm0                          ; hash with H^1
-    pxor        xmm6, xmm9                          ; reduce
-    movdqu      xmm0, [KEYS + 160]                  ; key 10
-    aesenc      xmm2, xmm0                          ; v4 round 10
-    aesenc      xmm3, xmm0                          ; v5 round 10
-    aesenc      xmm4, xmm0                          ; v6 round 10
-    movdqu      xmm1, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm1, 0                       ; reduce
-    pxor        HASH, xmm6                          ; reduce
-    pshufd      xmm6, HASH, 0x4e                    ; reduce
-    pxor        xmm6, xmm8                          ; reduce
-    aesenc      xmm5, xmm0                          ; v7 round 10
-    movdqu      xmm0, [KEYS + 176]                  ; key 11
-    aesenc      xmm2, xmm0                          ; v4 round 11
-    aesenc      xmm3, xmm0                          ; v5 round 11
-    pclmulqdq   HASH, xmm1, 0                       ; reduce
-    pxor        HASH, xmm6                          ; reduce
-    aesenc      xmm4, xmm0                          ; v6 round 11
-    aesenc      xmm5, xmm0                          ; v7 round 11
-    movdqu      xmm0, [KEYS + 192]                  ; key 12
-    aesenc      xmm2, xmm0                          ; v4 round 12
-    aesenc      xmm3, xmm0                          ; v5 round 12
-    aesenc      xmm4, xmm0                          ; v6 round 12
-    aesenc      xmm5, xmm0                          ; v7 round 12
-    movdqu      xmm0, [KEYS + 208]                  ; key 13
-    aesenc      xmm2, xmm0                          ; v4 round 13
-    aesenc      xmm3, xmm0                          ; v5 round 13
-    aesenc      xmm4, xmm0                          ; v6 round 13
-    aesenc      xmm5, xmm0                          ; v7 round 13
-    movdqu      xmm0, [SOURCE + 64]                 ; v4
-    movdqu      xmm1, [KEYS + 224]                  ; key 14
-    pxor        xmm0, xmm1                          ; v4
-    aesenclast  xmm2, xmm0                          ; v4 round 14
-    movdqu      [TARGET + 64], xmm2                 ; v4
-    movdqu      xmm0, [SOURCE + 80]                 ; v5
-    pxor        xmm0, xmm1                          ; v5
-    aesenclast  xmm3, xmm0                          ; v5 round 14
-    movdqu      [TARGET + 80], xmm3                 ; v5
-    movdqu      xmm0, [SOURCE + 96]                 ; v6
-    pxor        xmm0, xmm1                          ; v6
-    aesenclast  xmm4, xmm0                          ; v6 round 14
-    movdqu      [TARGET + 96], xmm4                 ; v6
-    movdqu      xmm0, [SOURCE + 112]                ; v7
-    pxor        xmm0, xmm1                          ; v7
-    aesenclast  xmm5, xmm0                          ; v7 round 14
-    movdqu      [TARGET + 112], xmm5                ; v7
-    add         SOURCE, 128
-    add         TARGET, 128
-    sub         COUNT, 8
-    cmp         COUNT, 8
+    pclmulqdq   xmm10, xmm8, 0x11                   ; hash with H^5
+    aesenc      xmm4, xmm11                         ; v4 round 4
+    aesenc      xmm7, xmm11                         ; v5 round 4
+    pxor        xmm9, xmm10                         ; hash with H^5
+    movdqu      xmm8, [KEYS + 80]                   ; key 5
+    aesenc      xmm6, xmm8                          ; v0 round 5
+    aesenc      xmm1, xmm8                          ; v1 round 5
+    movdqa      xmm10, xmm5
+    punpcklqdq  xmm10, xmm0                         ; hash with H^5
+    punpckhqdq  xmm5, xmm0                          ; hash with H^5
+    pxor        xmm10, xmm5                         ; hash with H^5
+    movdqa      xmm0, xmm10
+    pclmulqdq   xmm0, [KEYS + 1184], 0              ; hash with H^5
+    aesenc      xmm2, xmm8                          ; v2 round 5
+    aesenc      xmm3, xmm8                          ; v3 round 5
+    aesenc      xmm4, xmm8                          ; v4 round 5
+    aesenc      xmm7, xmm8                          ; v5 round 5
+    pclmulqdq   xmm10, [KEYS + 1200], 1             ; hash with H^5
+    movdqu      xmm5, [KEYS + 96]                   ; key 6
+    aesenc      xmm6, xmm5                          ; v0 round 6
+    aesenc      xmm1, xmm5                          ; v1 round 6
+    pxor        xmm0, xmm10                         ; hash with H^5
+    aesenc      xmm2, xmm5                          ; v2 round 6
+    movdqu      xmm8, [SOURCE + 32]                 ; hash with H^4
+    pshufb      xmm8, [byte_swap]                   ; hash with H^4
+    movdqu      xmm10, [KEYS + 704]                 ; powers 4
+    movdqa      xmm11, xmm8
+    pclmulqdq   xmm11, xmm10, 0                     ; hash with H^4
+    aesenc      xmm3, xmm5                          ; v3 round 6
+    aesenc      xmm4, xmm5                          ; v4 round 6
+    aesenc      xmm7, xmm5                          ; v5 round 6
+    pxor        HASH, xmm11                         ; hash with H^4
+    movdqu      xmm5, [KEYS + 112]                  ; key 7
+    aesenc      xmm6, xmm5                          ; v0 round 7
+    movdqa      xmm11, xmm8
+    pclmulqdq   xmm11, xmm10, 0x11                  ; hash with H^4
+    aesenc      xmm1, xmm5                          ; v1 round 7
+    aesenc      xmm2, xmm5                          ; v2 round 7
+    aesenc      xmm3, xmm5                          ; v3 round 7
+    pxor        xmm9, xmm11                         ; hash with H^4
+    aesenc      xmm4, xmm5                          ; v4 round 7
+    movdqu      xmm10, [SOURCE + 48]                ; hash with H^3
+    pshufb      xmm10, [byte_swap]                  ; hash with H^3
+    movdqu      xmm11, [KEYS + 720]                 ; powers 3
+    movdqa      xmm12, xmm10
+    pclmulqdq   xmm12, xmm11, 0                     ; hash with H^3
+    aesenc      xmm7, xmm5                          ; v5 round 7
+    movdqu      xmm5, [KEYS + 128]                  ; key 8
+    aesenc      xmm6, xmm5                          ; v0 round 8
+    aesenc      xmm1, xmm5                          ; v1 round 8
+    pxor        HASH, xmm12                         ; hash with H^3
+    aesenc      xmm2, xmm5                          ; v2 round 8
+    movdqa      xmm12, xmm10
+    pclmulqdq   xmm12, xmm11, 0x11                  ; hash with H^3
+    aesenc      xmm3, xmm5                          ; v3 round 8
+    aesenc      xmm4, xmm5                          ; v4 round 8
+    pxor        xmm9, xmm12                         ; hash with H^3
+    aesenc      xmm7, xmm5                          ; v5 round 8
+    movdqu      xmm5, [KEYS + 144]                  ; key 9
+    aesenc      xmm6, xmm5                          ; v0 round 9
+    movdqa      xmm11, xmm8
+    punpcklqdq  xmm11, xmm10                        ; hash with H^3
+    punpckhqdq  xmm8, xmm10                         ; hash with H^3
+    pxor        xmm11, xmm8                         ; hash with H^3
+    movdqa      xmm8, xmm11
+    pclmulqdq   xmm8, [KEYS + 1216], 0              ; hash with H^3
+    aesenc      xmm1, xmm5                          ; v1 round 9
+    aesenc      xmm2, xmm5                          ; v2 round 9
+    pxor        xmm0, xmm8                          ; hash with H^3
+    aesenc      xmm3, xmm5                          ; v3 round 9
+    aesenc      xmm4, xmm5                          ; v4 round 9
+    pclmulqdq   xmm11, [KEYS + 1232], 1             ; hash with H^3
+    aesenc      xmm7, xmm5                          ; v5 round 9
+    movdqu      xmm5, [KEYS + 160]                  ; key 10
+    aesenc      xmm6, xmm5                          ; v0 round 10
+    pxor        xmm0, xmm11                         ; hash with H^3
+    aesenc      xmm1, xmm5                          ; v1 round 10
+    aesenc      xmm2, xmm5                          ; v2 round 10
+    movdqu      xmm8, [SOURCE + 64]                 ; hash with H^2
+    pshufb      xmm8, [byte_swap]                   ; hash with H^2
+    movdqu      xmm10, [KEYS + 736]                 ; powers 2
+    movdqa      xmm11, xmm8
+    pclmulqdq   xmm11, xmm10, 0                     ; hash with H^2
+    aesenc      xmm3, xmm5                          ; v3 round 10
+    aesenc      xmm4, xmm5                          ; v4 round 10
+    pxor        HASH, xmm11                         ; hash with H^2
+    aesenc      xmm7, xmm5                          ; v5 round 10
+    movdqu      xmm5, [KEYS + 176]                  ; key 11
+    aesenc      xmm6, xmm5                          ; v0 round 11
+    movdqa      xmm11, xmm8
+    pclmulqdq   xmm11, xmm10, 0x11                  ; hash with H^2
+    aesenc      xmm1, xmm5                          ; v1 round 11
+    aesenc      xmm2, xmm5                          ; v2 round 11
+    pxor        xmm9, xmm11                         ; hash with H^2
+    aesenc      xmm3, xmm5                          ; v3 round 11
+    aesenc      xmm4, xmm5                          ; v4 round 11
+    movdqu      xmm10, [SOURCE + 80]                ; hash with H^1
+    pshufb      xmm10, [byte_swap]                  ; hash with H^1
+    movdqu      xmm11, [KEYS + 752]                 ; powers 1
+    movdqa      xmm12, xmm10
+    pclmulqdq   xmm12, xmm11, 0                     ; hash with H^1
+    aesenc      xmm7, xmm5                          ; v5 round 11
+    movdqu      xmm5, [KEYS + 192]                  ; key 12
+    aesenc      xmm6, xmm5                          ; v0 round 12
+    pxor        HASH, xmm12                         ; hash with H^1
+    pshufd      xmm12, HASH, 0x4e                   ; reduce
+    aesenc      xmm1, xmm5                          ; v1 round 12
+    movdqa      xmm13, xmm10
+    pclmulqdq   xmm13, xmm11, 0x11                  ; hash with H^1
+    aesenc      xmm2, xmm5                          ; v2 round 12
+    aesenc      xmm3, xmm5                          ; v3 round 12
+    aesenc      xmm4, xmm5                          ; v4 round 12
+    pxor        xmm9, xmm13                         ; hash with H^1
+    movdqa      xmm11, HASH
+    pxor        xmm11, xmm9                         ; reduce
+    aesenc      xmm7, xmm5                          ; v5 round 12
+    movdqa      xmm5, xmm8
+    punpcklqdq  xmm5, xmm10                         ; hash with H^1
+    punpckhqdq  xmm8, xmm10                         ; hash with H^1
+    pxor        xmm5, xmm8                          ; hash with H^1
+    movdqa      xmm8, xmm5
+    pclmulqdq   xmm8, [KEYS + 1248], 0              ; hash with H^1
+    movdqu      xmm10, [KEYS + 208]                 ; key 13
+    aesenc      xmm6, xmm10                         ; v0 round 13
+    aesenc      xmm1, xmm10                         ; v1 round 13
+    aesenc      xmm2, xmm10                         ; v2 round 13
+    pxor        xmm0, xmm8                          ; hash with H^1
+    aesenc      xmm3, xmm10                         ; v3 round 13
+    pclmulqdq   xmm5, [KEYS + 1264], 1              ; hash with H^1
+    aesenc      xmm4, xmm10                         ; v4 round 13
+    aesenc      xmm7, xmm10                         ; v5 round 13
+    movdqu      xmm8, [KEYS + 224]                  ; key 14
+    aesenclast  xmm6, xmm8                          ; v0 round 14
+    pxor        xmm0, xmm5                          ; hash with H^1
+    pxor        xmm0, xmm11                         ; reduce
+    pxor        xmm12, xmm0                         ; reduce
+    aesenclast  xmm1, xmm8                          ; v1 round 14
+    pclmulqdq   HASH, [hash_polynomial], 0          ; reduce
+    aesenclast  xmm2, xmm8                          ; v2 round 14
+    movdqu      xmm0, [SOURCE]                      ; v0
+    pxor        xmm6, xmm0                          ; v0
+    movdqu      [TARGET], xmm6                      ; v0
+    aesenclast  xmm3, xmm8                          ; v3 round 14
+    movdqu      xmm0, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm0                          ; v1
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    pxor        HASH, xmm12                         ; reduce
+    pshufd      xmm0, HASH, 0x4e                    ; reduce
+    pxor        xmm0, xmm9                          ; reduce
+    aesenclast  xmm4, xmm8                          ; v4 round 14
+    movdqu      xmm1, [SOURCE + 32]                 ; v2
+    pxor        xmm2, xmm1                          ; v2
+    movdqu      [TARGET + 32], xmm2                 ; v2
+    aesenclast  xmm7, xmm8                          ; v5 round 14
+    movdqu      xmm1, [SOURCE + 48]                 ; v3
+    pxor        xmm3, xmm1                          ; v3
+    movdqu      [TARGET + 48], xmm3                 ; v3
+    pclmulqdq   HASH, [hash_polynomial], 0          ; reduce
+    movdqu      xmm1, [SOURCE + 64]                 ; v4
+    pxor        xmm4, xmm1                          ; v4
+    movdqu      [TARGET + 64], xmm4                 ; v4
+    movdqu      xmm1, [SOURCE + 80]                 ; v5
+    pxor        xmm7, xmm1                          ; v5
+    movdqu      [TARGET + 80], xmm7                 ; v5
+    pxor        HASH, xmm0                          ; reduce
+    add         SOURCE, 96
+    add         TARGET, 96
+    sub         COUNT, 6
+    cmp         COUNT, 6
     jae         .loop
 .rest:
 .tail_4:
@@ -4370,164 +5065,167 @@ KERNEL_BEGIN aesni_gcm_decrypt_256_aesni, sse
     paddd       xmm1, xmm0                          ; v0
     movdqa      xmm2, xmm1
     paddd       xmm2, xmm0                          ; v1
-    movdqa      xmm3, COUNTER
-    pshufb      xmm3, BYTE_SWAP                     ; v0
-    movdqa      xmm4, xmm2
-    paddd       xmm4, xmm0                          ; v2
-    movdqa      COUNTER, xmm4
+    movdqu      xmm3, [byte_swap]                   ; byte swap
+    movdqa      xmm4, COUNTER
+    pshufb      xmm4, xmm3                          ; v0
+    movdqa      xmm5, xmm2
+    paddd       xmm5, xmm0                          ; v2
+    movdqa      COUNTER, xmm5
     paddd       COUNTER, xmm0                       ; v3
-    pxor        xmm3, KEY_0                         ; v0
-    aesenc      xmm3, KEY_1                         ; v0 round 1
-    pshufb      xmm1, BYTE_SWAP                     ; v1
-    pxor        xmm1, KEY_0                         ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
-    movdqu      xmm0, [SOURCE]                      ; hash with H^4
-    pshufb      xmm2, BYTE_SWAP                     ; v2
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^4
-    pxor        xmm2, KEY_0                         ; v2
-    movdqa      xmm5, HASH
-    pxor        xmm5, xmm0                          ; hash with H^4
-    aesenc      xmm2, KEY_1                         ; v2 round 1
-    movdqu      xmm0, [KEYS + 704]                  ; powers 4
-    movdqa      HASH, xmm5
-    pclmulqdq   HASH, xmm0, 0                       ; hash with H^4
-    pshufb      xmm4, BYTE_SWAP                     ; v3
-    pxor        xmm4, KEY_0                         ; v3
-    aesenc      xmm4, KEY_1                         ; v3 round 1
-    movdqu      xmm6, [KEYS + 32]                   ; key 2
-    aesenc      xmm3, xmm6                          ; v0 round 2
-    movdqa      xmm7, xmm5
-    pclmulqdq   xmm7, xmm0, 0x11                    ; hash with H^4
-    aesenc      xmm1, xmm6                          ; v1 round 2
-    aesenc      xmm2, xmm6                          ; v2 round 2
-    aesenc      xmm4, xmm6                          ; v3 round 2
-    movdqa      xmm6, xmm5
-    pclmulqdq   xmm6, xmm0, 1                       ; hash with H^4
-    movdqu      xmm8, [KEYS + 48]                   ; key 3
-    aesenc      xmm3, xmm8                          ; v0 round 3
-    aesenc      xmm1, xmm8                          ; v1 round 3
-    aesenc      xmm2, xmm8                          ; v2 round 3
-    pclmulqdq   xmm5, xmm0, 0x10                    ; hash with H^4
-    pxor        xmm6, xmm5                          ; hash with H^4
-    aesenc      xmm4, xmm8                          ; v3 round 3
+    movdqu      xmm0, [KEYS]                        ; key 0
+    pxor        xmm4, xmm0                          ; v0
+    movdqu      xmm6, [KEYS + 16]                   ; key 1
+    aesenc      xmm4, xmm6                          ; v0 round 1
+    pshufb      xmm1, xmm3                          ; v1
+    pxor        xmm1, xmm0                          ; v1
+    aesenc      xmm1, xmm6                          ; v1 round 1
+    pshufb      xmm2, xmm3                          ; v2
+    pxor        xmm2, xmm0                          ; v2
+    aesenc      xmm2, xmm6                          ; v2 round 1
+    pshufb      xmm5, xmm3                          ; v3
+    pxor        xmm5, xmm0                          ; v3
+    aesenc      xmm5, xmm6                          ; v3 round 1
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesenc      xmm4, xmm0                          ; v0 round 2
+    aesenc      xmm1, xmm0                          ; v1 round 2
+    aesenc      xmm2, xmm0                          ; v2 round 2
+    movdqu      xmm6, [SOURCE]                      ; hash with H^4
+    pshufb      xmm6, xmm3                          ; hash with H^4
+    movdqa      xmm3, HASH
+    pxor        xmm3, xmm6                          ; hash with H^4
+    movdqu      xmm6, [KEYS + 704]                  ; powers 4
+    movdqa      HASH, xmm3
+    pclmulqdq   HASH, xmm6, 0                       ; hash with H^4
+    aesenc      xmm5, xmm0                          ; v3 round 2
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesenc      xmm4, xmm0                          ; v0 round 3
+    aesenc      xmm1, xmm0                          ; v1 round 3
+    aesenc      xmm2, xmm0                          ; v2 round 3
+    movdqa      xmm7, xmm3
+    pclmulqdq   xmm7, xmm6, 0x11                    ; hash with H^4
+    aesenc      xmm5, xmm0                          ; v3 round 3
     movdqu      xmm0, [KEYS + 64]                   ; key 4
-    aesenc      xmm3, xmm0                          ; v0 round 4
-    movdqu      xmm5, [SOURCE + 16]                 ; hash with H^3
-    pshufb      xmm5, BYTE_SWAP                     ; hash with H^3
-    movdqu      xmm8, [KEYS + 720]                  ; powers 3
-    movdqa      xmm9, xmm5
-    pclmulqdq   xmm9, xmm8, 0                       ; hash with H^3
-    pxor        HASH, xmm9                          ; hash with H^3
+    aesenc      xmm4, xmm0                          ; v0 round 4
     aesenc      xmm1, xmm0                          ; v1 round 4
+    movdqu      xmm6, [SOURCE + 16]                 ; hash with H^3
+    pshufb      xmm6, [byte_swap]                   ; hash with H^3
+    movdqu      xmm8, [KEYS + 720]                  ; powers 3
+    movdqa      xmm9, xmm6
+    pclmulqdq   xmm9, xmm8, 0                       ; hash with H^3
     aesenc      xmm2, xmm0                          ; v2 round 4
-    aesenc      xmm4, xmm0                          ; v3 round 4
-    movdqa      xmm0, xmm5
-    pclmulqdq   xmm0, xmm8, 0x11                    ; hash with H^3
-    pxor        xmm7, xmm0                          ; hash with H^3
+    aesenc      xmm5, xmm0                          ; v3 round 4
+    pxor        HASH, xmm9                          ; hash with H^3
     movdqu      xmm0, [KEYS + 80]                   ; key 5
-    aesenc      xmm3, xmm0                          ; v0 round 5
+    aesenc      xmm4, xmm0                          ; v0 round 5
     aesenc      xmm1, xmm0                          ; v1 round 5
+    movdqa      xmm9, xmm6
+    pclmulqdq   xmm9, xmm8, 0x11                    ; hash with H^3
     aesenc      xmm2, xmm0                          ; v2 round 5
-    movdqa      xmm9, xmm5
-    pclmulqdq   xmm9, xmm8, 1                       ; hash with H^3
-    pxor        xmm6, xmm9                          ; hash with H^3
-    aesenc      xmm4, xmm0                          ; v3 round 5
+    aesenc      xmm5, xmm0                          ; v3 round 5
+    pxor        xmm7, xmm9                          ; hash with H^3
     movdqu      xmm0, [KEYS + 96]                   ; key 6
-    aesenc      xmm3, xmm0                          ; v0 round 6
-    pclmulqdq   xmm5, xmm8, 0x10                    ; hash with H^3
-    pxor        xmm6, xmm5                          ; hash with H^3
+    aesenc      xmm4, xmm0                          ; v0 round 6
     aesenc      xmm1, xmm0                          ; v1 round 6
+    movdqa      xmm8, xmm3
+    punpcklqdq  xmm8, xmm6                          ; hash with H^3
+    punpckhqdq  xmm3, xmm6                          ; hash with H^3
+    pxor        xmm8, xmm3                          ; hash with H^3
+    movdqa      xmm3, xmm8
+    pclmulqdq   xmm3, [KEYS + 1216], 0              ; hash with H^3
     aesenc      xmm2, xmm0                          ; v2 round 6
-    aesenc      xmm4, xmm0                          ; v3 round 6
-    movdqu      xmm0, [SOURCE + 32]                 ; hash with H^2
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^2
-    movdqu      xmm5, [KEYS + 736]                  ; powers 2
-    movdqa      xmm8, xmm0
-    pclmulqdq   xmm8, xmm5, 0                       ; hash with H^2
-    pxor        HASH, xmm8                          ; hash with H^2
-    movdqu      xmm8, [KEYS + 112]                  ; key 7
-    aesenc      xmm3, xmm8                          ; v0 round 7
-    aesenc      xmm1, xmm8                          ; v1 round 7
-    aesenc      xmm2, xmm8                          ; v2 round 7
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm5, 0x11                    ; hash with H^2
-    pxor        xmm7, xmm9                          ; hash with H^2
-    aesenc      xmm4, xmm8                          ; v3 round 7
-    movdqu      xmm8, [KEYS + 128]                  ; key 8
-    aesenc      xmm3, xmm8                          ; v0 round 8
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm5, 1                       ; hash with H^2
-    pxor        xmm6, xmm9                          ; hash with H^2
-    aesenc      xmm1, xmm8                          ; v1 round 8
-    aesenc      xmm2, xmm8                          ; v2 round 8
-    aesenc      xmm4, xmm8                          ; v3 round 8
-    pclmulqdq   xmm0, xmm5, 0x10                    ; hash with H^2
-    pxor        xmm6, xmm0                          ; hash with H^2
+    aesenc      xmm5, xmm0                          ; v3 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm4, xmm0                          ; v0 round 7
+    pclmulqdq   xmm8, [KEYS + 1232], 1              ; hash with H^3
+    aesenc      xmm1, xmm0                          ; v1 round 7
+    aesenc      xmm2, xmm0                          ; v2 round 7
+    pxor        xmm3, xmm8                          ; hash with H^3
+    aesenc      xmm5, xmm0                          ; v3 round 7
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesenc      xmm4, xmm0                          ; v0 round 8
+    movdqu      xmm6, [SOURCE + 32]                 ; hash with H^2
+    pshufb      xmm6, [byte_swap]                   ; hash with H^2
+    movdqu      xmm8, [KEYS + 736]                  ; powers 2
+    movdqa      xmm9, xmm6
+    pclmulqdq   xmm9, xmm8, 0                       ; hash with H^2
+    aesenc      xmm1, xmm0                          ; v1 round 8
+    aesenc      xmm2, xmm0                          ; v2 round 8
+    pxor        HASH, xmm9                          ; hash with H^2
+    aesenc      xmm5, xmm0                          ; v3 round 8
     movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm3, xmm0                          ; v0 round 9
+    aesenc      xmm4, xmm0                          ; v0 round 9
+    movdqa      xmm9, xmm6
+    pclmulqdq   xmm9, xmm8, 0x11                    ; hash with H^2
     aesenc      xmm1, xmm0                          ; v1 round 9
-    movdqu      xmm5, [SOURCE + 48]                 ; hash with H^1
-    pshufb      xmm5, BYTE_SWAP                     ; hash with H^1
+    pxor        xmm7, xmm9                          ; hash with H^2
     aesenc      xmm2, xmm0                          ; v2 round 9
-    movdqu      xmm8, [KEYS + 752]                  ; powers 1
-    movdqa      xmm9, xmm5
-    pclmulqdq   xmm9, xmm8, 0                       ; hash with H^1
-    pxor        HASH, xmm9                          ; hash with H^1
-    pshufd      xmm9, HASH, 0x4e                    ; reduce
-    aesenc      xmm4, xmm0                          ; v3 round 9
+    aesenc      xmm5, xmm0                          ; v3 round 9
     movdqu      xmm0, [KEYS + 160]                  ; key 10
-    aesenc      xmm3, xmm0                          ; v0 round 10
-    movdqa      xmm10, xmm5
-    pclmulqdq   xmm10, xmm8, 0x11                   ; hash with H^1
-    pxor        xmm7, xmm10                         ; hash with H^1
+    aesenc      xmm4, xmm0                          ; v0 round 10
+    movdqu      xmm8, [SOURCE + 48]                 ; hash with H^1
+    pshufb      xmm8, [byte_swap]                   ; hash with H^1
+    movdqu      xmm9, [KEYS + 752]                  ; powers 1
+    movdqa      xmm10, xmm8
+    pclmulqdq   xmm10, xmm9, 0                      ; hash with H^1
     aesenc      xmm1, xmm0                          ; v1 round 10
+    pxor        HASH, xmm10                         ; hash with H^1
+    pshufd      xmm10, HASH, 0x4e                   ; reduce
     aesenc      xmm2, xmm0                          ; v2 round 10
-    aesenc      xmm4, xmm0                          ; v3 round 10
-    movdqa      xmm0, xmm5
-    pclmulqdq   xmm0, xmm8, 1                       ; hash with H^1
-    pxor        xmm6, xmm0                          ; hash with H^1
-    movdqu      xmm0, [KEYS + 176]                  ; key 11
-    aesenc      xmm3, xmm0                          ; v0 round 11
-    aesenc      xmm1, xmm0                          ; v1 round 11
-    aesenc      xmm2, xmm0                          ; v2 round 11
-    pclmulqdq   xmm5, xmm8, 0x10                    ; hash with H^1
-    pxor        xmm6, xmm5                          ; hash with H^1
-    pxor        xmm9, xmm6                          ; reduce
-    aesenc      xmm4, xmm0                          ; v3 round 11
-    movdqu      xmm0, [KEYS + 192]                  ; key 12
-    aesenc      xmm3, xmm0                          ; v0 round 12
-    movdqu      xmm5, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm5, 0                       ; reduce
-    pxor        HASH, xmm9                          ; reduce
-    pshufd      xmm6, HASH, 0x4e                    ; reduce
-    pxor        xmm6, xmm7                          ; reduce
-    aesenc      xmm1, xmm0                          ; v1 round 12
-    aesenc      xmm2, xmm0                          ; v2 round 12
-    aesenc      xmm4, xmm0                          ; v3 round 12
-    pclmulqdq   HASH, xmm5, 0                       ; reduce
-    pxor        HASH, xmm6                          ; reduce
-    movdqu      xmm0, [KEYS + 208]                  ; key 13
-    aesenc      xmm3, xmm0                          ; v0 round 13
-    aesenc      xmm1, xmm0                          ; v1 round 13
-    aesenc      xmm2, xmm0                          ; v2 round 13
-    aesenc      xmm4, xmm0                          ; v3 round 13
-    movdqu      xmm0, [SOURCE]                      ; v0
-    movdqu      xmm5, [KEYS + 224]                  ; key 14
-    pxor        xmm0, xmm5                          ; v0
-    aesenclast  xmm3, xmm0                          ; v0 round 14
-    movdqu      [TARGET], xmm3                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm5                          ; v1
+    aesenc      xmm5, xmm0                          ; v3 round 10
+    movdqa      xmm0, xmm8
+    pclmulqdq   xmm0, xmm9, 0x11                    ; hash with H^1
+    movdqu      xmm9, [KEYS + 176]                  ; key 11
+    aesenc      xmm4, xmm9                          ; v0 round 11
+    aesenc      xmm1, xmm9                          ; v1 round 11
+    pxor        xmm7, xmm0                          ; hash with H^1
+    movdqa      xmm0, HASH
+    pxor        xmm0, xmm7                          ; reduce
+    aesenc      xmm2, xmm9                          ; v2 round 11
+    aesenc      xmm5, xmm9                          ; v3 round 11
+    movdqa      xmm9, xmm6
+    punpcklqdq  xmm9, xmm8                          ; hash with H^1
+    punpckhqdq  xmm6, xmm8                          ; hash with H^1
+    pxor        xmm9, xmm6                          ; hash with H^1
+    movdqa      xmm6, xmm9
+    pclmulqdq   xmm6, [KEYS + 1248], 0              ; hash with H^1
+    movdqu      xmm8, [KEYS + 192]                  ; key 12
+    aesenc      xmm4, xmm8                          ; v0 round 12
+    aesenc      xmm1, xmm8                          ; v1 round 12
+    pxor        xmm3, xmm6                          ; hash with H^1
+    aesenc      xmm2, xmm8                          ; v2 round 12
+    aesenc      xmm5, xmm8                          ; v3 round 12
+    pclmulqdq   xmm9, [KEYS + 1264], 1              ; hash with H^1
+    movdqu      xmm6, [KEYS + 208]                  ; key 13
+    aesenc      xmm4, xmm6                          ; v0 round 13
+    pxor        xmm3, xmm9                          ; hash with H^1
+    pxor        xmm3, xmm0                          ; reduce
+    pxor        xmm10, xmm3                         ; reduce
+    aesenc      xmm1, xmm6                          ; v1 round 13
+    aesenc      xmm2, xmm6                          ; v2 round 13
+    pclmulqdq   HASH, [hash_polynomial], 0          ; reduce
+    aesenc      xmm5, xmm6                          ; v3 round 13
+    movdqu      xmm0, [KEYS + 224]                  ; key 14
+    aesenclast  xmm4, xmm0                          ; v0 round 14
+    pxor        HASH, xmm10                         ; reduce
+    pshufd      xmm3, HASH, 0x4e                    ; reduce
+    pxor        xmm3, xmm7                          ; reduce
     aesenclast  xmm1, xmm0                          ; v1 round 14
-    movdqu      [TARGET + 16], xmm1                 ; v1
-    movdqu      xmm0, [SOURCE + 32]                 ; v2
-    pxor        xmm0, xmm5                          ; v2
+    movdqu      xmm6, [SOURCE]                      ; v0
+    pxor        xmm4, xmm6                          ; v0
+    movdqu      [TARGET], xmm4                      ; v0
     aesenclast  xmm2, xmm0                          ; v2 round 14
+    movdqu      xmm4, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm4                          ; v1
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    pclmulqdq   HASH, [hash_polynomial], 0          ; reduce
+    aesenclast  xmm5, xmm0                          ; v3 round 14
+    movdqu      xmm0, [SOURCE + 32]                 ; v2
+    pxor        xmm2, xmm0                          ; v2
     movdqu      [TARGET + 32], xmm2                 ; v2
+    pxor        HASH, xmm3                          ; reduce
     movdqu      xmm0, [SOURCE + 48]                 ; v3
-    pxor        xmm0, xmm5                          ; v3
-    aesenclast  xmm4, xmm0                          ; v3 round 14
-    movdqu      [TARGET + 48], xmm4                 ; v3
+    pxor        xmm5, xmm0                          ; v3
+    movdqu      [TARGET + 48], xmm5                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -4535,99 +5233,104 @@ KERNEL_BEGIN aesni_gcm_decrypt_256_aesni, sse
 .tail_2:
     cmp         COUNT, 2
     jb          .tail_2_end
-    movdqa      xmm0, COUNTER
-    pshufb      xmm0, BYTE_SWAP                     ; v0
-    movdqu      xmm1, [count_1]                     ; count 1
-    movdqa      xmm2, COUNTER
-    paddd       xmm2, xmm1                          ; v0
-    movdqa      COUNTER, xmm2
-    paddd       COUNTER, xmm1                       ; v1
-    pxor        xmm0, KEY_0                         ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
-    movdqu      xmm1, [SOURCE]                      ; hash with H^2
-    pshufb      xmm2, BYTE_SWAP                     ; v1
-    pshufb      xmm1, BYTE_SWAP                     ; hash with H^2
-    pxor        xmm2, KEY_0                         ; v1
-    movdqa      xmm3, HASH
-    pxor        xmm3, xmm1                          ; hash with H^2
-    aesenc      xmm2, KEY_1                         ; v1 round 1
-    movdqu      xmm1, [KEYS + 736]                  ; powers 2
-    movdqa      HASH, xmm3
-    pclmulqdq   HASH, xmm1, 0                       ; hash with H^2
-    movdqu      xmm4, [KEYS + 32]                   ; key 2
-    aesenc      xmm0, xmm4                          ; v0 round 2
-    aesenc      xmm2, xmm4                          ; v1 round 2
-    movdqa      xmm4, xmm3
-    pclmulqdq   xmm4, xmm1, 0x11                    ; hash with H^2
-    movdqu      xmm5, [KEYS + 48]                   ; key 3
-    aesenc      xmm0, xmm5                          ; v0 round 3
-    aesenc      xmm2, xmm5                          ; v1 round 3
-    movdqa      xmm5, xmm3
-    pclmulqdq   xmm5, xmm1, 1                       ; hash with H^2
-    movdqu      xmm6, [KEYS + 64]                   ; key 4
-    aesenc      xmm0, xmm6                          ; v0 round 4
-    aesenc      xmm2, xmm6                          ; v1 round 4
-    movdqu      xmm6, [KEYS + 80]                   ; key 5
-    aesenc      xmm0, xmm6                          ; v0 round 5
-    pclmulqdq   xmm3, xmm1, 0x10                    ; hash with H^2
-    pxor        xmm5, xmm3                          ; hash with H^2
-    aesenc      xmm2, xmm6                          ; v1 round 5
-    movdqu      xmm1, [KEYS + 96]                   ; key 6
-    aesenc      xmm0, xmm1                          ; v0 round 6
-    movdqu      xmm3, [SOURCE + 16]                 ; hash with H^1
-    pshufb      xmm3, BYTE_SWAP                     ; hash with H^1
-    movdqu      xmm6, [KEYS + 752]                  ; powers 1
-    movdqa      xmm7, xmm3
-    pclmulqdq   xmm7, xmm6, 0                       ; hash with H^1
-    pxor        HASH, xmm7                          ; hash with H^1
-    pshufd      xmm7, HASH, 0x4e                    ; reduce
-    aesenc      xmm2, xmm1                          ; v1 round 6
-    movdqu      xmm1, [KEYS + 112]                  ; key 7
-    aesenc      xmm0, xmm1                          ; v0 round 7
-    aesenc      xmm2, xmm1                          ; v1 round 7
-    movdqa      xmm1, xmm3
-    pclmulqdq   xmm1, xmm6, 0x11                    ; hash with H^1
-    pxor        xmm4, xmm1                          ; hash with H^1
-    movdqu      xmm1, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm1                          ; v0 round 8
-    aesenc      xmm2, xmm1                          ; v1 round 8
-    movdqa      xmm1, xmm3
-    pclmulqdq   xmm1, xmm6, 1                       ; hash with H^1
-    pxor        xmm5, xmm1                          ; hash with H^1
-    movdqu      xmm1, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm1                          ; v0 round 9
-    aesenc      xmm2, xmm1                          ; v1 round 9
-    pclmulqdq   xmm3, xmm6, 0x10                    ; hash with H^1
-    pxor        xmm5, xmm3                          ; hash with H^1
-    pxor        xmm7, xmm5                          ; reduce
-    movdqu      xmm1, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm1                          ; v0 round 10
-    aesenc      xmm2, xmm1                          ; v1 round 10
-    movdqu      xmm1, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm1                          ; v0 round 11
-    movdqu      xmm3, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm3, 0                       ; reduce
-    pxor        HASH, xmm7                          ; reduce
-    pshufd      xmm5, HASH, 0x4e                    ; reduce
-    pxor        xmm5, xmm4                          ; reduce
-    aesenc      xmm2, xmm1                          ; v1 round 11
-    movdqu      xmm1, [KEYS + 192]                  ; key 12
-    aesenc      xmm0, xmm1                          ; v0 round 12
-    pclmulqdq   HASH, xmm3, 0                       ; reduce
-    pxor        HASH, xmm5                          ; reduce
-    aesenc      xmm2, xmm1                          ; v1 round 12
-    movdqu      xmm1, [KEYS + 208]                  ; key 13
-    aesenc      xmm0, xmm1                          ; v0 round 13
-    aesenc      xmm2, xmm1                          ; v1 round 13
-    movdqu      xmm1, [SOURCE]                      ; v0
-    movdqu      xmm3, [KEYS + 224]                  ; key 14
-    pxor        xmm1, xmm3                          ; v0
-    aesenclast  xmm0, xmm1                          ; v0 round 14
-    movdqu      [TARGET], xmm0                      ; v0
+    movdqu      xmm0, [byte_swap]                   ; byte swap
+    movdqa      xmm1, COUNTER
+    pshufb      xmm1, xmm0                          ; v0
+    movdqu      xmm2, [count_1]                     ; count 1
+    movdqa      xmm3, COUNTER
+    paddd       xmm3, xmm2                          ; v0
+    movdqa      COUNTER, xmm3
+    paddd       COUNTER, xmm2                       ; v1
+    movdqu      xmm2, [KEYS]                        ; key 0
+    pxor        xmm1, xmm2                          ; v0
+    movdqu      xmm4, [KEYS + 16]                   ; key 1
+    aesenc      xmm1, xmm4                          ; v0 round 1
+    pshufb      xmm3, xmm0                          ; v1
+    pxor        xmm3, xmm2                          ; v1
+    aesenc      xmm3, xmm4                          ; v1 round 1
+    movdqu      xmm2, [KEYS + 32]                   ; key 2
+    aesenc      xmm1, xmm2                          ; v0 round 2
+    aesenc      xmm3, xmm2                          ; v1 round 2
+    movdqu      xmm2, [SOURCE]                      ; hash with H^2
+    pshufb      xmm2, xmm0                          ; hash with H^2
+    movdqa      xmm0, HASH
+    pxor        xmm0, xmm2                          ; hash with H^2
+    movdqu      xmm2, [KEYS + 736]                  ; powers 2
+    movdqa      HASH, xmm0
+    pclmulqdq   HASH, xmm2, 0                       ; hash with H^2
+    movdqu      xmm4, [KEYS + 48]                   ; key 3
+    aesenc      xmm1, xmm4                          ; v0 round 3
+    aesenc      xmm3, xmm4                          ; v1 round 3
+    movdqu      xmm4, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm4                          ; v0 round 4
+    movdqa      xmm5, xmm0
+    pclmulqdq   xmm5, xmm2, 0x11                    ; hash with H^2
+    aesenc      xmm3, xmm4                          ; v1 round 4
+    movdqu      xmm2, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm2                          ; v0 round 5
+    aesenc      xmm3, xmm2                          ; v1 round 5
+    movdqu      xmm2, [SOURCE + 16]                 ; hash with H^1
+    pshufb      xmm2, [byte_swap]                   ; hash with H^1
+    movdqu      xmm4, [KEYS + 752]                  ; powers 1
+    movdqa      xmm6, xmm2
+    pclmulqdq   xmm6, xmm4, 0                       ; hash with H^1
+    movdqu      xmm7, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm7                          ; v0 round 6
+    pxor        HASH, xmm6                          ; hash with H^1
+    pshufd      xmm6, HASH, 0x4e                    ; reduce
+    aesenc      xmm3, xmm7                          ; v1 round 6
+    movdqu      xmm7, [KEYS + 112]                  ; key 7
+    aesenc      xmm1, xmm7                          ; v0 round 7
+    movdqa      xmm8, xmm2
+    pclmulqdq   xmm8, xmm4, 0x11                    ; hash with H^1
+    aesenc      xmm3, xmm7                          ; v1 round 7
+    pxor        xmm5, xmm8                          ; hash with H^1
+    movdqa      xmm4, HASH
+    pxor        xmm4, xmm5                          ; reduce
+    movdqu      xmm7, [KEYS + 128]                  ; key 8
+    aesenc      xmm1, xmm7                          ; v0 round 8
+    aesenc      xmm3, xmm7                          ; v1 round 8
+    movdqu      xmm7, [KEYS + 144]                  ; key 9
+    aesenc      xmm1, xmm7                          ; v0 round 9
+    movdqa      xmm8, xmm0
+    punpcklqdq  xmm8, xmm2                          ; hash with H^1
+    punpckhqdq  xmm0, xmm2                          ; hash with H^1
+    pxor        xmm8, xmm0                          ; hash with H^1
+    movdqa      xmm0, xmm8
+    pclmulqdq   xmm0, [KEYS + 1248], 0              ; hash with H^1
+    aesenc      xmm3, xmm7                          ; v1 round 9
+    movdqu      xmm2, [KEYS + 160]                  ; key 10
+    aesenc      xmm1, xmm2                          ; v0 round 10
+    aesenc      xmm3, xmm2                          ; v1 round 10
+    pclmulqdq   xmm8, [KEYS + 1264], 1              ; hash with H^1
+    movdqu      xmm2, [KEYS + 176]                  ; key 11
+    aesenc      xmm1, xmm2                          ; v0 round 11
+    pxor        xmm0, xmm8                          ; hash with H^1
+    pxor        xmm0, xmm4                          ; reduce
+    pxor        xmm6, xmm0                          ; reduce
+    aesenc      xmm3, xmm2                          ; v1 round 11
+    movdqu      xmm0, [KEYS + 192]                  ; key 12
+    aesenc      xmm1, xmm0                          ; v0 round 12
+    movdqu      xmm2, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm2, 0                       ; reduce
+    aesenc      xmm3, xmm0                          ; v1 round 12
+    pxor        HASH, xmm6                          ; reduce
+    pshufd      xmm0, HASH, 0x4e                    ; reduce
+    pxor        xmm0, xmm5                          ; reduce
+    movdqu      xmm4, [KEYS + 208]                  ; key 13
+    aesenc      xmm1, xmm4                          ; v0 round 13
+    aesenc      xmm3, xmm4                          ; v1 round 13
+    pclmulqdq   HASH, xmm2, 0                       ; reduce
+    movdqu      xmm2, [KEYS + 224]                  ; key 14
+    aesenclast  xmm1, xmm2                          ; v0 round 14
+    pxor        HASH, xmm0                          ; reduce
+    movdqu      xmm0, [SOURCE]                      ; v0
+    pxor        xmm1, xmm0                          ; v0
+    movdqu      [TARGET], xmm1                      ; v0
+    aesenclast  xmm3, xmm2                          ; v1 round 14
     movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm3                          ; v1
-    aesenclast  xmm2, xmm0                          ; v1 round 14
-    movdqu      [TARGET + 16], xmm2                 ; v1
+    pxor        xmm3, xmm0                          ; v1
+    movdqu      [TARGET + 16], xmm3                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
     sub         COUNT, 2
@@ -4635,49 +5338,52 @@ KERNEL_BEGIN aesni_gcm_decrypt_256_aesni, sse
 .tail_1:
     cmp         COUNT, 1
     jb          .tail_1_end
-    movdqa      xmm0, COUNTER
-    pshufb      xmm0, BYTE_SWAP
+    movdqu      xmm0, [byte_swap]                   ; byte swap
+    movdqa      xmm1, COUNTER
+    pshufb      xmm1, xmm0
     paddd       COUNTER, [count_1]
-    pxor        xmm0, KEY_0
-    aesenc      xmm0, KEY_1                         ; round 1
-    movdqu      xmm1, [SOURCE]                      ; hash with H^1
-    pshufb      xmm1, BYTE_SWAP                     ; hash with H^1
-    movdqa      xmm2, HASH
-    pxor        xmm2, xmm1                          ; hash with H^1
-    movdqu      xmm1, [KEYS + 752]                  ; powers 1
-    movdqa      HASH, xmm2
-    pclmulqdq   HASH, xmm1, 0                       ; hash with H^1
+    pxor        xmm1, [KEYS]
+    aesenc      xmm1, [KEYS + 16]                   ; round 1
+    aesenc      xmm1, [KEYS + 32]                   ; round 2
+    movdqu      xmm2, [SOURCE]                      ; hash with H^1
+    pshufb      xmm2, xmm0                          ; hash with H^1
+    movdqa      xmm0, HASH
+    pxor        xmm0, xmm2                          ; hash with H^1
+    movdqu      xmm2, [KEYS + 752]                  ; powers 1
+    movdqa      HASH, xmm0
+    pclmulqdq   HASH, xmm2, 0                       ; hash with H^1
     pshufd      xmm3, HASH, 0x4e                    ; reduce
-    aesenc      xmm0, [KEYS + 32]                   ; round 2
-    aesenc      xmm0, [KEYS + 48]                   ; round 3
-    movdqa      xmm4, xmm2
-    pclmulqdq   xmm4, xmm1, 0x11                    ; hash with H^1
-    aesenc      xmm0, [KEYS + 64]                   ; round 4
-    aesenc      xmm0, [KEYS + 80]                   ; round 5
-    movdqa      xmm5, xmm2
-    pclmulqdq   xmm5, xmm1, 1                       ; hash with H^1
-    aesenc      xmm0, [KEYS + 96]                   ; round 6
-    aesenc      xmm0, [KEYS + 112]                  ; round 7
-    pclmulqdq   xmm2, xmm1, 0x10                    ; hash with H^1
-    pxor        xmm5, xmm2                          ; hash with H^1
+    aesenc      xmm1, [KEYS + 48]                   ; round 3
+    aesenc      xmm1, [KEYS + 64]                   ; round 4
+    aesenc      xmm1, [KEYS + 80]                   ; round 5
+    movdqa      xmm4, xmm0
+    pclmulqdq   xmm4, xmm2, 0x11                    ; hash with H^1
+    movdqa      xmm2, HASH
+    pxor        xmm2, xmm4                          ; reduce
+    aesenc      xmm1, [KEYS + 96]                   ; round 6
+    aesenc      xmm1, [KEYS + 112]                  ; round 7
+    pshufd      xmm5, xmm0, 0x4e                    ; hash with H^1
+    pxor        xmm5, xmm0                          ; hash with H^1
+    pclmulqdq   xmm5, [KEYS + 1264], 0              ; hash with H^1
+    aesenc      xmm1, [KEYS + 128]                  ; round 8
+    pxor        xmm5, xmm2                          ; reduce
     pxor        xmm3, xmm5                          ; reduce
-    aesenc      xmm0, [KEYS + 128]                  ; round 8
-    aesenc      xmm0, [KEYS + 144]                  ; round 9
-    movdqu      xmm1, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm1, 0                       ; reduce
+    aesenc      xmm1, [KEYS + 144]                  ; round 9
+    aesenc      xmm1, [KEYS + 160]                  ; round 10
+    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
     pxor        HASH, xmm3                          ; reduce
     pshufd      xmm2, HASH, 0x4e                    ; reduce
     pxor        xmm2, xmm4                          ; reduce
-    aesenc      xmm0, [KEYS + 160]                  ; round 10
-    aesenc      xmm0, [KEYS + 176]                  ; round 11
-    pclmulqdq   HASH, xmm1, 0                       ; reduce
+    aesenc      xmm1, [KEYS + 176]                  ; round 11
+    aesenc      xmm1, [KEYS + 192]                  ; round 12
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
+    aesenc      xmm1, [KEYS + 208]                  ; round 13
     pxor        HASH, xmm2                          ; reduce
-    aesenc      xmm0, [KEYS + 192]                  ; round 12
-    aesenc      xmm0, [KEYS + 208]                  ; round 13
-    movdqu      xmm1, [SOURCE]
-    pxor        xmm1, [KEYS + 224]
-    aesenclast  xmm0, xmm1                          ; round 14
-    movdqu      [TARGET], xmm0
+    aesenclast  xmm1, [KEYS + 224]                  ; round 14
+    movdqu      xmm0, [SOURCE]
+    pxor        xmm1, xmm0
+    movdqu      [TARGET], xmm1
     add         SOURCE, 16
     add         TARGET, 16
     sub         COUNT, 1
@@ -4688,7 +5394,7 @@ KERNEL_BEGIN aesni_gcm_decrypt_256_aesni, sse
 KERNEL_END sse
 
 ; GCM: CTR with cached rounds, and GHASH of the output.
-; 8 vector(s) a turn, 2 stage(s), 4 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_cached_encrypt_128_aesni, sse
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -4696,139 +5402,130 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
 %define HASH xmm15
-%define KEY_3 xmm14
-%define KEY_4 xmm13
-%define KEY_5 xmm12
-%define KEY_6 xmm11
-    movdqu      KEY_3, [KEYS + 48]
-    movdqu      KEY_4, [KEYS + 64]
-    movdqu      KEY_5, [KEYS + 80]
-    movdqu      KEY_6, [KEYS + 96]
     movdqu      HASH, [STATE + 32]
     cmp         COUNT, 8
     jb          .rest
     ; Fill the pipeline.
-    movdqu      xmm2, [STATE + PAGE + 64]           ; v0
-    movdqa      xmm3, xmm2
-    pxor        xmm3, [TABLE + ROW]                 ; v0
-    aesenc      xmm3, KEY_3                         ; v0 round 3
-    movdqa      xmm6, xmm2
-    pxor        xmm6, [TABLE + ROW + 16]            ; v1
-    aesenc      xmm6, KEY_3                         ; v1 round 3
-    movdqa      xmm7, xmm2
-    pxor        xmm7, [TABLE + ROW + 32]            ; v2
-    aesenc      xmm7, KEY_3                         ; v2 round 3
-    movdqa      xmm8, xmm2
-    pxor        xmm8, [TABLE + ROW + 48]            ; v3
-    aesenc      xmm8, KEY_3                         ; v3 round 3
-    aesenc      xmm3, KEY_4                         ; v0 round 4
-    aesenc      xmm6, KEY_4                         ; v1 round 4
-    aesenc      xmm7, KEY_4                         ; v2 round 4
-    aesenc      xmm8, KEY_4                         ; v3 round 4
-    aesenc      xmm3, KEY_5                         ; v0 round 5
-    aesenc      xmm6, KEY_5                         ; v1 round 5
-    aesenc      xmm7, KEY_5                         ; v2 round 5
-    aesenc      xmm8, KEY_5                         ; v3 round 5
-    aesenc      xmm3, KEY_6                         ; v0 round 6
-    aesenc      xmm6, KEY_6                         ; v1 round 6
-    aesenc      xmm7, KEY_6                         ; v2 round 6
-    aesenc      xmm8, KEY_6                         ; v3 round 6
-    movdqu      xmm9, [KEYS + 112]                  ; key 7
-    aesenc      xmm3, xmm9                          ; v0 round 7
-    aesenc      xmm6, xmm9                          ; v1 round 7
-    aesenc      xmm7, xmm9                          ; v2 round 7
-    aesenc      xmm8, xmm9                          ; v3 round 7
-    movdqu      xmm0, [KEYS + 128]                  ; key 8
-    aesenc      xmm3, xmm0                          ; v0 round 8
-    aesenc      xmm6, xmm0                          ; v1 round 8
-    aesenc      xmm7, xmm0                          ; v2 round 8
-    aesenc      xmm8, xmm0                          ; v3 round 8
-    movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm3, xmm0                          ; v0 round 9
-    aesenc      xmm6, xmm0                          ; v1 round 9
-    aesenc      xmm7, xmm0                          ; v2 round 9
-    aesenc      xmm8, xmm0                          ; v3 round 9
-    movdqu      xmm0, [SOURCE]                      ; v0
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    pxor        xmm0, xmm4                          ; v0
-    aesenclast  xmm3, xmm0                          ; v0 round 10
-    movdqu      [TARGET], xmm3                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm4                          ; v1
-    aesenclast  xmm6, xmm0                          ; v1 round 10
-    movdqu      [TARGET + 16], xmm6                 ; v1
-    movdqu      xmm6, [SOURCE + 32]                 ; v2
-    pxor        xmm6, xmm4                          ; v2
-    aesenclast  xmm7, xmm6                          ; v2 round 10
-    movdqu      [TARGET + 32], xmm7                 ; v2
-    movdqu      xmm6, [SOURCE + 48]                 ; v3
-    pxor        xmm6, xmm4                          ; v3
-    aesenclast  xmm8, xmm6                          ; v3 round 10
-    movdqu      [TARGET + 48], xmm8                 ; v3
-    movdqa      xmm4, xmm2
-    pxor        xmm4, [TABLE + ROW + 64]            ; v4
-    aesenc      xmm4, KEY_3                         ; v4 round 3
-    movdqa      xmm0, xmm2
-    pxor        xmm0, [TABLE + ROW + 80]            ; v5
-    aesenc      xmm0, KEY_3                         ; v5 round 3
-    movdqa      xmm3, xmm2
-    pxor        xmm3, [TABLE + ROW + 96]            ; v6
-    aesenc      xmm3, KEY_3                         ; v6 round 3
-    pxor        xmm2, [TABLE + ROW + 112]           ; v7
-    aesenc      xmm2, KEY_3                         ; v7 round 3
-    aesenc      xmm4, KEY_4                         ; v4 round 4
-    aesenc      xmm0, KEY_4                         ; v5 round 4
-    aesenc      xmm3, KEY_4                         ; v6 round 4
-    aesenc      xmm2, KEY_4                         ; v7 round 4
-    aesenc      xmm4, KEY_5                         ; v4 round 5
-    aesenc      xmm0, KEY_5                         ; v5 round 5
-    aesenc      xmm3, KEY_5                         ; v6 round 5
-    aesenc      xmm2, KEY_5                         ; v7 round 5
-    aesenc      xmm4, KEY_6                         ; v4 round 6
-    aesenc      xmm0, KEY_6                         ; v5 round 6
-    aesenc      xmm3, KEY_6                         ; v6 round 6
-    aesenc      xmm2, KEY_6                         ; v7 round 6
-    movdqu      xmm9, [KEYS + 112]                  ; key 7
-    aesenc      xmm4, xmm9                          ; v4 round 7
-    aesenc      xmm0, xmm9                          ; v5 round 7
-    aesenc      xmm3, xmm9                          ; v6 round 7
-    aesenc      xmm2, xmm9                          ; v7 round 7
-    movdqu      xmm1, [KEYS + 128]                  ; key 8
-    aesenc      xmm4, xmm1                          ; v4 round 8
-    aesenc      xmm0, xmm1                          ; v5 round 8
-    aesenc      xmm3, xmm1                          ; v6 round 8
-    aesenc      xmm2, xmm1                          ; v7 round 8
-    movdqu      xmm1, [KEYS + 144]                  ; key 9
-    aesenc      xmm4, xmm1                          ; v4 round 9
-    aesenc      xmm0, xmm1                          ; v5 round 9
-    aesenc      xmm3, xmm1                          ; v6 round 9
-    aesenc      xmm2, xmm1                          ; v7 round 9
-    movdqu      xmm1, [SOURCE + 64]                 ; v4
-    movdqu      xmm5, [KEYS + 160]                  ; key 10
-    pxor        xmm1, xmm5                          ; v4
-    aesenclast  xmm4, xmm1                          ; v4 round 10
-    movdqu      [TARGET + 64], xmm4                 ; v4
-    movdqu      xmm1, [SOURCE + 80]                 ; v5
-    pxor        xmm1, xmm5                          ; v5
-    aesenclast  xmm0, xmm1                          ; v5 round 10
-    movdqu      [TARGET + 80], xmm0                 ; v5
-    movdqu      xmm0, [SOURCE + 96]                 ; v6
-    pxor        xmm0, xmm5                          ; v6
-    aesenclast  xmm3, xmm0                          ; v6 round 10
-    movdqu      [TARGET + 96], xmm3                 ; v6
-    movdqu      xmm0, [SOURCE + 112]                ; v7
-    pxor        xmm0, xmm5                          ; v7
-    aesenclast  xmm2, xmm0                          ; v7 round 10
-    movdqu      [TARGET + 112], xmm2                ; v7
-    movdqu      xmm1, [TARGET]                      ; hash with H^8
-    pshufb      xmm1, [byte_swap]                   ; hash with H^8
-    movdqa      xmm0, HASH
-    pxor        xmm0, xmm1                          ; hash with H^8
-    movdqu      xmm2, [KEYS + 640]                  ; powers 8
-    movdqa      HASH, xmm0
-    pclmulqdq   HASH, xmm2, 0                       ; hash with H^8
+    movdqu      xmm0, [STATE + PAGE + 64]           ; v0
     movdqa      xmm1, xmm0
-    pclmulqdq   xmm1, xmm2, 0x11                    ; hash with H^8
+    pxor        xmm1, [TABLE + ROW]                 ; v0
+    movdqu      xmm2, [KEYS + 48]                   ; key 3
+    aesenc      xmm1, xmm2                          ; v0 round 3
+    movdqa      xmm3, xmm0
+    pxor        xmm3, [TABLE + ROW + 16]            ; v1
+    aesenc      xmm3, xmm2                          ; v1 round 3
+    movdqa      xmm4, xmm0
+    pxor        xmm4, [TABLE + ROW + 32]            ; v2
+    aesenc      xmm4, xmm2                          ; v2 round 3
+    movdqa      xmm5, xmm0
+    pxor        xmm5, [TABLE + ROW + 48]            ; v3
+    aesenc      xmm5, xmm2                          ; v3 round 3
+    movdqu      xmm2, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm2                          ; v0 round 4
+    aesenc      xmm3, xmm2                          ; v1 round 4
+    aesenc      xmm4, xmm2                          ; v2 round 4
+    aesenc      xmm5, xmm2                          ; v3 round 4
+    movdqu      xmm2, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm2                          ; v0 round 5
+    aesenc      xmm3, xmm2                          ; v1 round 5
+    aesenc      xmm4, xmm2                          ; v2 round 5
+    aesenc      xmm5, xmm2                          ; v3 round 5
+    movdqu      xmm2, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm2                          ; v0 round 6
+    aesenc      xmm3, xmm2                          ; v1 round 6
+    aesenc      xmm4, xmm2                          ; v2 round 6
+    aesenc      xmm5, xmm2                          ; v3 round 6
+    movdqu      xmm2, [KEYS + 112]                  ; key 7
+    aesenc      xmm1, xmm2                          ; v0 round 7
+    aesenc      xmm3, xmm2                          ; v1 round 7
+    aesenc      xmm4, xmm2                          ; v2 round 7
+    aesenc      xmm5, xmm2                          ; v3 round 7
+    movdqu      xmm8, [KEYS + 128]                  ; key 8
+    aesenc      xmm1, xmm8                          ; v0 round 8
+    aesenc      xmm3, xmm8                          ; v1 round 8
+    aesenc      xmm4, xmm8                          ; v2 round 8
+    aesenc      xmm5, xmm8                          ; v3 round 8
+    movdqu      xmm8, [KEYS + 144]                  ; key 9
+    aesenc      xmm1, xmm8                          ; v0 round 9
+    aesenc      xmm3, xmm8                          ; v1 round 9
+    aesenc      xmm4, xmm8                          ; v2 round 9
+    aesenc      xmm5, xmm8                          ; v3 round 9
+    movdqu      xmm8, [KEYS + 160]                  ; key 10
+    aesenclast  xmm1, xmm8                          ; v0 round 10
+    movdqu      xmm10, [SOURCE]                     ; v0
+    pxor        xmm1, xmm10                         ; v0
+    movdqu      [TARGET], xmm1                      ; v0
+    aesenclast  xmm3, xmm8                          ; v1 round 10
+    movdqu      xmm1, [SOURCE + 16]                 ; v1
+    pxor        xmm3, xmm1                          ; v1
+    movdqu      [TARGET + 16], xmm3                 ; v1
+    aesenclast  xmm4, xmm8                          ; v2 round 10
+    movdqu      xmm1, [SOURCE + 32]                 ; v2
+    pxor        xmm4, xmm1                          ; v2
+    movdqu      [TARGET + 32], xmm4                 ; v2
+    aesenclast  xmm5, xmm8                          ; v3 round 10
+    movdqu      xmm1, [SOURCE + 48]                 ; v3
+    pxor        xmm5, xmm1                          ; v3
+    movdqu      [TARGET + 48], xmm5                 ; v3
+    movdqa      xmm5, xmm0
+    pxor        xmm5, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm7, [KEYS + 48]                   ; key 3
+    aesenc      xmm5, xmm7                          ; v4 round 3
+    movdqa      xmm3, xmm0
+    pxor        xmm3, [TABLE + ROW + 80]            ; v5
+    aesenc      xmm3, xmm7                          ; v5 round 3
+    movdqa      xmm8, xmm0
+    pxor        xmm8, [TABLE + ROW + 96]            ; v6
+    aesenc      xmm8, xmm7                          ; v6 round 3
+    pxor        xmm0, [TABLE + ROW + 112]           ; v7
+    aesenc      xmm0, xmm7                          ; v7 round 3
+    movdqu      xmm1, [KEYS + 64]                   ; key 4
+    aesenc      xmm5, xmm1                          ; v4 round 4
+    aesenc      xmm3, xmm1                          ; v5 round 4
+    aesenc      xmm8, xmm1                          ; v6 round 4
+    aesenc      xmm0, xmm1                          ; v7 round 4
+    movdqu      xmm9, [KEYS + 80]                   ; key 5
+    aesenc      xmm5, xmm9                          ; v4 round 5
+    aesenc      xmm3, xmm9                          ; v5 round 5
+    aesenc      xmm8, xmm9                          ; v6 round 5
+    aesenc      xmm0, xmm9                          ; v7 round 5
+    movdqu      xmm9, [KEYS + 96]                   ; key 6
+    aesenc      xmm5, xmm9                          ; v4 round 6
+    aesenc      xmm3, xmm9                          ; v5 round 6
+    aesenc      xmm8, xmm9                          ; v6 round 6
+    aesenc      xmm0, xmm9                          ; v7 round 6
+    movdqu      xmm4, [KEYS + 112]                  ; key 7
+    aesenc      xmm5, xmm4                          ; v4 round 7
+    aesenc      xmm3, xmm4                          ; v5 round 7
+    aesenc      xmm8, xmm4                          ; v6 round 7
+    aesenc      xmm0, xmm4                          ; v7 round 7
+    movdqu      xmm1, [KEYS + 128]                  ; key 8
+    aesenc      xmm5, xmm1                          ; v4 round 8
+    aesenc      xmm3, xmm1                          ; v5 round 8
+    aesenc      xmm8, xmm1                          ; v6 round 8
+    aesenc      xmm0, xmm1                          ; v7 round 8
+    movdqu      xmm1, [KEYS + 144]                  ; key 9
+    aesenc      xmm5, xmm1                          ; v4 round 9
+    aesenc      xmm3, xmm1                          ; v5 round 9
+    aesenc      xmm8, xmm1                          ; v6 round 9
+    aesenc      xmm0, xmm1                          ; v7 round 9
+    movdqu      xmm1, [KEYS + 160]                  ; key 10
+    aesenclast  xmm5, xmm1                          ; v4 round 10
+    movdqu      xmm11, [SOURCE + 64]                ; v4
+    pxor        xmm5, xmm11                         ; v4
+    movdqu      [TARGET + 64], xmm5                 ; v4
+    aesenclast  xmm3, xmm1                          ; v5 round 10
+    movdqu      xmm7, [SOURCE + 80]                 ; v5
+    pxor        xmm3, xmm7                          ; v5
+    movdqu      [TARGET + 80], xmm3                 ; v5
+    aesenclast  xmm8, xmm1                          ; v6 round 10
+    movdqu      xmm3, [SOURCE + 96]                 ; v6
+    pxor        xmm8, xmm3                          ; v6
+    movdqu      [TARGET + 96], xmm8                 ; v6
+    aesenclast  xmm0, xmm1                          ; v7 round 10
+    movdqu      xmm1, [SOURCE + 112]                ; v7
+    pxor        xmm0, xmm1                          ; v7
+    movdqu      [TARGET + 112], xmm0                ; v7
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
@@ -4844,239 +5541,252 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_aesni, sse
     jb          .loop_drain
     align       64
 .loop:
-    movdqu      xmm2, [STATE + PAGE + 64]           ; v0
-    movdqa      xmm3, xmm2
-    pxor        xmm3, [TABLE + ROW]                 ; v0
-    aesenc      xmm3, KEY_3                         ; v0 round 3
-    movdqu      xmm4, [KEYS + 640]                  ; powers 8
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm4, 1                       ; hash with H^8
-    movdqa      xmm6, xmm2
-    pxor        xmm6, [TABLE + ROW + 16]            ; v1
-    aesenc      xmm6, KEY_3                         ; v1 round 3
-    movdqa      xmm7, xmm2
-    pxor        xmm7, [TABLE + ROW + 32]            ; v2
-    aesenc      xmm7, KEY_3                         ; v2 round 3
-    movdqa      xmm8, xmm2
-    pxor        xmm8, [TABLE + ROW + 48]            ; v3
-    aesenc      xmm8, KEY_3                         ; v3 round 3
-    pclmulqdq   xmm0, xmm4, 0x10                    ; hash with H^8
-    pxor        xmm5, xmm0                          ; hash with H^8
-    aesenc      xmm3, KEY_4                         ; v0 round 4
-    aesenc      xmm6, KEY_4                         ; v1 round 4
-    movdqu      xmm0, [TARGET - 112]                ; hash with H^7
-    pshufb      xmm0, [byte_swap]                   ; hash with H^7
-    movdqu      xmm4, [KEYS + 656]                  ; powers 7
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm4, 0                       ; hash with H^7
-    pxor        HASH, xmm9                          ; hash with H^7
-    aesenc      xmm7, KEY_4                         ; v2 round 4
-    aesenc      xmm8, KEY_4                         ; v3 round 4
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm4, 0x11                    ; hash with H^7
-    pxor        xmm1, xmm9                          ; hash with H^7
-    aesenc      xmm3, KEY_5                         ; v0 round 5
-    aesenc      xmm6, KEY_5                         ; v1 round 5
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm4, 1                       ; hash with H^7
-    pxor        xmm5, xmm9                          ; hash with H^7
-    aesenc      xmm7, KEY_5                         ; v2 round 5
-    aesenc      xmm8, KEY_5                         ; v3 round 5
-    pclmulqdq   xmm0, xmm4, 0x10                    ; hash with H^7
-    pxor        xmm5, xmm0                          ; hash with H^7
-    aesenc      xmm3, KEY_6                         ; v0 round 6
-    aesenc      xmm6, KEY_6                         ; v1 round 6
-    movdqu      xmm0, [TARGET - 96]                 ; hash with H^6
-    pshufb      xmm0, [byte_swap]                   ; hash with H^6
-    movdqu      xmm4, [KEYS + 672]                  ; powers 6
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm4, 0                       ; hash with H^6
-    pxor        HASH, xmm9                          ; hash with H^6
-    aesenc      xmm7, KEY_6                         ; v2 round 6
-    aesenc      xmm8, KEY_6                         ; v3 round 6
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm4, 0x11                    ; hash with H^6
-    pxor        xmm1, xmm9                          ; hash with H^6
-    movdqu      xmm9, [KEYS + 112]                  ; key 7
-    aesenc      xmm3, xmm9                          ; v0 round 7
-    aesenc      xmm6, xmm9                          ; v1 round 7
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm4, 1                      ; hash with H^6
-    pxor        xmm5, xmm10                         ; hash with H^6
-    aesenc      xmm7, xmm9                          ; v2 round 7
-    aesenc      xmm8, xmm9                          ; v3 round 7
-    pclmulqdq   xmm0, xmm4, 0x10                    ; hash with H^6
-    pxor        xmm5, xmm0                          ; hash with H^6
-    movdqu      xmm0, [KEYS + 128]                  ; key 8
-    aesenc      xmm3, xmm0                          ; v0 round 8
-    aesenc      xmm6, xmm0                          ; v1 round 8
-    movdqu      xmm4, [TARGET - 80]                 ; hash with H^5
-    pshufb      xmm4, [byte_swap]                   ; hash with H^5
-    movdqu      xmm9, [KEYS + 688]                  ; powers 5
-    movdqa      xmm10, xmm4
-    pclmulqdq   xmm10, xmm9, 0                      ; hash with H^5
-    pxor        HASH, xmm10                         ; hash with H^5
-    aesenc      xmm7, xmm0                          ; v2 round 8
-    aesenc      xmm8, xmm0                          ; v3 round 8
-    movdqa      xmm0, xmm4
-    pclmulqdq   xmm0, xmm9, 0x11                    ; hash with H^5
-    pxor        xmm1, xmm0                          ; hash with H^5
-    movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm3, xmm0                          ; v0 round 9
-    aesenc      xmm6, xmm0                          ; v1 round 9
-    movdqa      xmm10, xmm4
-    pclmulqdq   xmm10, xmm9, 1                      ; hash with H^5
-    pxor        xmm5, xmm10                         ; hash with H^5
-    aesenc      xmm7, xmm0                          ; v2 round 9
-    aesenc      xmm8, xmm0                          ; v3 round 9
-    pclmulqdq   xmm4, xmm9, 0x10                    ; hash with H^5
-    pxor        xmm5, xmm4                          ; hash with H^5
-    movdqu      xmm0, [SOURCE]                      ; v0
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    pxor        xmm0, xmm4                          ; v0
-    aesenclast  xmm3, xmm0                          ; v0 round 10
-    movdqu      [TARGET], xmm3                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm4                          ; v1
-    aesenclast  xmm6, xmm0                          ; v1 round 10
-    movdqu      [TARGET + 16], xmm6                 ; v1
-    movdqu      xmm0, [TARGET - 64]                 ; hash with H^4
-    pshufb      xmm0, [byte_swap]                   ; hash with H^4
-    movdqu      xmm3, [KEYS + 704]                  ; powers 4
-    movdqa      xmm6, xmm0
-    pclmulqdq   xmm6, xmm3, 0                       ; hash with H^4
-    pxor        HASH, xmm6                          ; hash with H^4
-    movdqu      xmm6, [SOURCE + 32]                 ; v2
-    pxor        xmm6, xmm4                          ; v2
-    aesenclast  xmm7, xmm6                          ; v2 round 10
-    movdqu      [TARGET + 32], xmm7                 ; v2
-    movdqu      xmm6, [SOURCE + 48]                 ; v3
-    pxor        xmm6, xmm4                          ; v3
-    aesenclast  xmm8, xmm6                          ; v3 round 10
-    movdqu      [TARGET + 48], xmm8                 ; v3
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm3, 0x11                    ; hash with H^4
-    pxor        xmm1, xmm4                          ; hash with H^4
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm3, 1                       ; hash with H^4
-    pxor        xmm5, xmm4                          ; hash with H^4
-    pclmulqdq   xmm0, xmm3, 0x10                    ; hash with H^4
-    pxor        xmm5, xmm0                          ; hash with H^4
-    movdqu      xmm0, [TARGET - 48]                 ; hash with H^3
-    pshufb      xmm0, [byte_swap]                   ; hash with H^3
-    movdqu      xmm3, [KEYS + 720]                  ; powers 3
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm3, 0                       ; hash with H^3
-    pxor        HASH, xmm4                          ; hash with H^3
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm3, 0x11                    ; hash with H^3
-    pxor        xmm1, xmm4                          ; hash with H^3
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm3, 1                       ; hash with H^3
-    pxor        xmm5, xmm4                          ; hash with H^3
-    movdqa      xmm4, xmm2
-    pxor        xmm4, [TABLE + ROW + 64]            ; v4
-    aesenc      xmm4, KEY_3                         ; v4 round 3
-    pclmulqdq   xmm0, xmm3, 0x10                    ; hash with H^3
-    pxor        xmm5, xmm0                          ; hash with H^3
-    movdqa      xmm0, xmm2
-    pxor        xmm0, [TABLE + ROW + 80]            ; v5
-    aesenc      xmm0, KEY_3                         ; v5 round 3
-    movdqa      xmm3, xmm2
-    pxor        xmm3, [TABLE + ROW + 96]            ; v6
-    aesenc      xmm3, KEY_3                         ; v6 round 3
-    movdqu      xmm6, [TARGET - 32]                 ; hash with H^2
-    pshufb      xmm6, [byte_swap]                   ; hash with H^2
-    movdqu      xmm7, [KEYS + 736]                  ; powers 2
-    movdqa      xmm8, xmm6
-    pclmulqdq   xmm8, xmm7, 0                       ; hash with H^2
-    pxor        HASH, xmm8                          ; hash with H^2
-    pxor        xmm2, [TABLE + ROW + 112]           ; v7
-    aesenc      xmm2, KEY_3                         ; v7 round 3
-    aesenc      xmm4, KEY_4                         ; v4 round 4
-    movdqa      xmm8, xmm6
-    pclmulqdq   xmm8, xmm7, 0x11                    ; hash with H^2
-    pxor        xmm1, xmm8                          ; hash with H^2
-    aesenc      xmm0, KEY_4                         ; v5 round 4
-    aesenc      xmm3, KEY_4                         ; v6 round 4
-    movdqa      xmm8, xmm6
-    pclmulqdq   xmm8, xmm7, 1                       ; hash with H^2
-    pxor        xmm5, xmm8                          ; hash with H^2
-    aesenc      xmm2, KEY_4                         ; v7 round 4
-    aesenc      xmm4, KEY_5                         ; v4 round 5
-    pclmulqdq   xmm6, xmm7, 0x10                    ; hash with H^2
-    pxor        xmm5, xmm6                          ; hash with H^2
-    aesenc      xmm0, KEY_5                         ; v5 round 5
-    aesenc      xmm3, KEY_5                         ; v6 round 5
-    movdqu      xmm6, [TARGET - 16]                 ; hash with H^1
-    pshufb      xmm6, [byte_swap]                   ; hash with H^1
-    movdqu      xmm7, [KEYS + 752]                  ; powers 1
-    movdqa      xmm8, xmm6
-    pclmulqdq   xmm8, xmm7, 0                       ; hash with H^1
-    pxor        HASH, xmm8                          ; hash with H^1
-    pshufd      xmm8, HASH, 0x4e                    ; reduce
-    aesenc      xmm2, KEY_5                         ; v7 round 5
-    aesenc      xmm4, KEY_6                         ; v4 round 6
-    movdqa      xmm9, xmm6
-    pclmulqdq   xmm9, xmm7, 0x11                    ; hash with H^1
-    pxor        xmm1, xmm9                          ; hash with H^1
-    aesenc      xmm0, KEY_6                         ; v5 round 6
-    aesenc      xmm3, KEY_6                         ; v6 round 6
-    movdqa      xmm9, xmm6
-    pclmulqdq   xmm9, xmm7, 1                       ; hash with H^1
-    pxor        xmm5, xmm9                          ; hash with H^1
-    aesenc      xmm2, KEY_6                         ; v7 round 6
-    movdqu      xmm9, [KEYS + 112]                  ; key 7
-    aesenc      xmm4, xmm9                          ; v4 round 7
-    pclmulqdq   xmm6, xmm7, 0x10                    ; hash with H^1
-    pxor        xmm5, xmm6                          ; hash with H^1
-    pxor        xmm8, xmm5                          ; reduce
-    aesenc      xmm0, xmm9                          ; v5 round 7
-    aesenc      xmm3, xmm9                          ; v6 round 7
-    aesenc      xmm2, xmm9                          ; v7 round 7
-    movdqu      xmm5, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm5, 0                       ; reduce
-    pxor        HASH, xmm8                          ; reduce
-    pshufd      xmm6, HASH, 0x4e                    ; reduce
-    pxor        xmm6, xmm1                          ; reduce
-    movdqu      xmm1, [KEYS + 128]                  ; key 8
-    aesenc      xmm4, xmm1                          ; v4 round 8
-    aesenc      xmm0, xmm1                          ; v5 round 8
-    pclmulqdq   HASH, xmm5, 0                       ; reduce
-    pxor        HASH, xmm6                          ; reduce
-    aesenc      xmm3, xmm1                          ; v6 round 8
-    aesenc      xmm2, xmm1                          ; v7 round 8
-    movdqu      xmm1, [KEYS + 144]                  ; key 9
-    aesenc      xmm4, xmm1                          ; v4 round 9
-    aesenc      xmm0, xmm1                          ; v5 round 9
-    aesenc      xmm3, xmm1                          ; v6 round 9
-    aesenc      xmm2, xmm1                          ; v7 round 9
-    movdqu      xmm1, [SOURCE + 64]                 ; v4
-    movdqu      xmm5, [KEYS + 160]                  ; key 10
-    pxor        xmm1, xmm5                          ; v4
-    aesenclast  xmm4, xmm1                          ; v4 round 10
-    movdqu      [TARGET + 64], xmm4                 ; v4
-    movdqu      xmm1, [SOURCE + 80]                 ; v5
-    pxor        xmm1, xmm5                          ; v5
-    aesenclast  xmm0, xmm1                          ; v5 round 10
-    movdqu      [TARGET + 80], xmm0                 ; v5
-    movdqu      xmm0, [SOURCE + 96]                 ; v6
-    pxor        xmm0, xmm5                          ; v6
-    aesenclast  xmm3, xmm0                          ; v6 round 10
-    movdqu      [TARGET + 96], xmm3                 ; v6
-    movdqu      xmm0, [SOURCE + 112]                ; v7
-    pxor        xmm0, xmm5                          ; v7
-    aesenclast  xmm2, xmm0                          ; v7 round 10
-    movdqu      [TARGET + 112], xmm2                ; v7
-    movdqu      xmm1, [TARGET]                      ; hash with H^8
-    pshufb      xmm1, [byte_swap]                   ; hash with H^8
-    movdqa      xmm0, HASH
-    pxor        xmm0, xmm1                          ; hash with H^8
-    movdqu      xmm2, [KEYS + 640]                  ; powers 8
-    movdqa      HASH, xmm0
-    pclmulqdq   HASH, xmm2, 0                       ; hash with H^8
+    prefetcht0  [TARGET + 1024]
+    movdqu      xmm0, [STATE + PAGE + 64]           ; v0
     movdqa      xmm1, xmm0
-    pclmulqdq   xmm1, xmm2, 0x11                    ; hash with H^8
+    pxor        xmm1, [TABLE + ROW]                 ; v0
+    movdqu      xmm2, [KEYS + 48]                   ; key 3
+    aesenc      xmm1, xmm2                          ; v0 round 3
+    movdqa      xmm3, xmm0
+    pxor        xmm3, [TABLE + ROW + 16]            ; v1
+    aesenc      xmm3, xmm2                          ; v1 round 3
+    movdqa      xmm4, xmm0
+    pxor        xmm4, [TABLE + ROW + 32]            ; v2
+    aesenc      xmm4, xmm2                          ; v2 round 3
+    movdqa      xmm5, xmm0
+    pxor        xmm5, [TABLE + ROW + 48]            ; v3
+    aesenc      xmm5, xmm2                          ; v3 round 3
+    movdqu      xmm2, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm2                          ; v0 round 4
+    aesenc      xmm3, xmm2                          ; v1 round 4
+    aesenc      xmm4, xmm2                          ; v2 round 4
+    aesenc      xmm5, xmm2                          ; v3 round 4
+    movdqu      xmm2, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm2                          ; v0 round 5
+    aesenc      xmm3, xmm2                          ; v1 round 5
+    aesenc      xmm4, xmm2                          ; v2 round 5
+    aesenc      xmm5, xmm2                          ; v3 round 5
+    movdqu      xmm2, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm2                          ; v0 round 6
+    aesenc      xmm3, xmm2                          ; v1 round 6
+    aesenc      xmm4, xmm2                          ; v2 round 6
+    aesenc      xmm5, xmm2                          ; v3 round 6
+    movdqu      xmm2, [KEYS + 112]                  ; key 7
+    aesenc      xmm1, xmm2                          ; v0 round 7
+    aesenc      xmm3, xmm2                          ; v1 round 7
+    movdqu      xmm6, [TARGET - 112]                ; hash with H^7
+    movdqu      xmm7, [byte_swap]                   ; byte swap
+    pshufb      xmm6, xmm7                          ; hash with H^7
+    movdqu      xmm8, [KEYS + 656]                  ; powers 7
+    movdqa      xmm9, xmm6
+    pclmulqdq   xmm9, xmm8, 0                       ; hash with H^7
+    aesenc      xmm4, xmm2                          ; v2 round 7
+    aesenc      xmm5, xmm2                          ; v3 round 7
+    movdqa      xmm2, xmm6
+    pclmulqdq   xmm2, xmm8, 0x11                    ; hash with H^7
+    movdqu      xmm8, [KEYS + 128]                  ; key 8
+    aesenc      xmm1, xmm8                          ; v0 round 8
+    aesenc      xmm3, xmm8                          ; v1 round 8
+    movdqu      xmm10, [TARGET - 96]                ; hash with H^6
+    pshufb      xmm10, xmm7                         ; hash with H^6
+    movdqu      xmm7, [KEYS + 672]                  ; powers 6
+    movdqa      xmm11, xmm10
+    pclmulqdq   xmm11, xmm7, 0                      ; hash with H^6
+    pxor        xmm9, xmm11                         ; hash with H^6
+    aesenc      xmm4, xmm8                          ; v2 round 8
+    aesenc      xmm5, xmm8                          ; v3 round 8
+    movdqu      xmm8, [KEYS + 144]                  ; key 9
+    aesenc      xmm1, xmm8                          ; v0 round 9
+    movdqa      xmm11, xmm10
+    pclmulqdq   xmm11, xmm7, 0x11                   ; hash with H^6
+    pxor        xmm2, xmm11                         ; hash with H^6
+    aesenc      xmm3, xmm8                          ; v1 round 9
+    aesenc      xmm4, xmm8                          ; v2 round 9
+    movdqa      xmm7, xmm6
+    punpcklqdq  xmm7, xmm10                         ; hash with H^6
+    punpckhqdq  xmm6, xmm10                         ; hash with H^6
+    pxor        xmm7, xmm6                          ; hash with H^6
+    movdqa      xmm6, xmm7
+    pclmulqdq   xmm6, [KEYS + 1168], 0              ; hash with H^6
+    aesenc      xmm5, xmm8                          ; v3 round 9
+    movdqu      xmm8, [KEYS + 160]                  ; key 10
+    aesenclast  xmm1, xmm8                          ; v0 round 10
+    movdqu      xmm10, [SOURCE]                     ; v0
+    pxor        xmm1, xmm10                         ; v0
+    movdqu      [TARGET], xmm1                      ; v0
+    pclmulqdq   xmm7, [KEYS + 1184], 1              ; hash with H^6
+    pxor        xmm6, xmm7                          ; hash with H^6
+    aesenclast  xmm3, xmm8                          ; v1 round 10
+    movdqu      xmm1, [SOURCE + 16]                 ; v1
+    pxor        xmm3, xmm1                          ; v1
+    movdqu      [TARGET + 16], xmm3                 ; v1
+    aesenclast  xmm4, xmm8                          ; v2 round 10
+    movdqu      xmm1, [SOURCE + 32]                 ; v2
+    pxor        xmm4, xmm1                          ; v2
+    movdqu      [TARGET + 32], xmm4                 ; v2
+    aesenclast  xmm5, xmm8                          ; v3 round 10
+    movdqu      xmm1, [SOURCE + 48]                 ; v3
+    pxor        xmm5, xmm1                          ; v3
+    movdqu      [TARGET + 48], xmm5                 ; v3
+    movdqu      xmm1, [TARGET - 128]                ; hash with H^8
+    movdqu      xmm3, [byte_swap]                   ; byte swap
+    pshufb      xmm1, xmm3                          ; hash with H^8
+    movdqa      xmm4, HASH
+    pxor        xmm4, xmm1                          ; hash with H^8
+    movdqu      xmm1, [KEYS + 640]                  ; powers 8
+    movdqa      xmm5, xmm4
+    pclmulqdq   xmm5, xmm1, 0                       ; hash with H^8
+    movdqa      HASH, xmm9
+    pxor        HASH, xmm5                          ; hash with H^8
+    movdqa      xmm5, xmm4
+    pclmulqdq   xmm5, xmm1, 0x11                    ; hash with H^8
+    pxor        xmm2, xmm5                          ; hash with H^8
+    movdqu      xmm1, [TARGET - 80]                 ; hash with H^5
+    pshufb      xmm1, xmm3                          ; hash with H^5
+    movdqu      xmm3, [KEYS + 688]                  ; powers 5
+    movdqa      xmm5, xmm1
+    pclmulqdq   xmm5, xmm3, 0                       ; hash with H^5
+    pxor        HASH, xmm5                          ; hash with H^5
+    movdqa      xmm5, xmm0
+    pxor        xmm5, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm7, [KEYS + 48]                   ; key 3
+    aesenc      xmm5, xmm7                          ; v4 round 3
+    movdqa      xmm8, xmm1
+    pclmulqdq   xmm8, xmm3, 0x11                    ; hash with H^5
+    pxor        xmm2, xmm8                          ; hash with H^5
+    movdqa      xmm3, xmm0
+    pxor        xmm3, [TABLE + ROW + 80]            ; v5
+    aesenc      xmm3, xmm7                          ; v5 round 3
+    movdqa      xmm8, xmm0
+    pxor        xmm8, [TABLE + ROW + 96]            ; v6
+    aesenc      xmm8, xmm7                          ; v6 round 3
+    movdqa      xmm9, xmm4
+    punpcklqdq  xmm9, xmm1                          ; hash with H^5
+    punpckhqdq  xmm4, xmm1                          ; hash with H^5
+    prefetcht0  [TARGET + 1088]
+    pxor        xmm9, xmm4                          ; hash with H^5
+    movdqa      xmm1, xmm9
+    pclmulqdq   xmm1, [KEYS + 1152], 0              ; hash with H^5
+    pxor        xmm6, xmm1                          ; hash with H^5
+    pxor        xmm0, [TABLE + ROW + 112]           ; v7
+    aesenc      xmm0, xmm7                          ; v7 round 3
+    movdqu      xmm1, [KEYS + 64]                   ; key 4
+    aesenc      xmm5, xmm1                          ; v4 round 4
+    pclmulqdq   xmm9, [KEYS + 1200], 1              ; hash with H^5
+    pxor        xmm6, xmm9                          ; hash with H^5
+    aesenc      xmm3, xmm1                          ; v5 round 4
+    aesenc      xmm8, xmm1                          ; v6 round 4
+    aesenc      xmm0, xmm1                          ; v7 round 4
+    movdqu      xmm1, [TARGET - 64]                 ; hash with H^4
+    movdqu      xmm4, [byte_swap]                   ; byte swap
+    pshufb      xmm1, xmm4                          ; hash with H^4
+    movdqu      xmm7, [KEYS + 704]                  ; powers 4
+    movdqa      xmm9, xmm1
+    pclmulqdq   xmm9, xmm7, 0                       ; hash with H^4
+    pxor        HASH, xmm9                          ; hash with H^4
+    movdqu      xmm9, [KEYS + 80]                   ; key 5
+    aesenc      xmm5, xmm9                          ; v4 round 5
+    aesenc      xmm3, xmm9                          ; v5 round 5
+    movdqa      xmm10, xmm1
+    pclmulqdq   xmm10, xmm7, 0x11                   ; hash with H^4
+    pxor        xmm2, xmm10                         ; hash with H^4
+    aesenc      xmm8, xmm9                          ; v6 round 5
+    aesenc      xmm0, xmm9                          ; v7 round 5
+    movdqu      xmm7, [TARGET - 48]                 ; hash with H^3
+    pshufb      xmm7, xmm4                          ; hash with H^3
+    movdqu      xmm4, [KEYS + 720]                  ; powers 3
+    movdqa      xmm9, xmm7
+    pclmulqdq   xmm9, xmm4, 0                       ; hash with H^3
+    pxor        HASH, xmm9                          ; hash with H^3
+    movdqu      xmm9, [KEYS + 96]                   ; key 6
+    aesenc      xmm5, xmm9                          ; v4 round 6
+    aesenc      xmm3, xmm9                          ; v5 round 6
+    aesenc      xmm8, xmm9                          ; v6 round 6
+    movdqa      xmm10, xmm7
+    pclmulqdq   xmm10, xmm4, 0x11                   ; hash with H^3
+    pxor        xmm2, xmm10                         ; hash with H^3
+    aesenc      xmm0, xmm9                          ; v7 round 6
+    movdqu      xmm4, [KEYS + 112]                  ; key 7
+    aesenc      xmm5, xmm4                          ; v4 round 7
+    movdqa      xmm9, xmm1
+    punpcklqdq  xmm9, xmm7                          ; hash with H^3
+    punpckhqdq  xmm1, xmm7                          ; hash with H^3
+    pxor        xmm9, xmm1                          ; hash with H^3
+    movdqa      xmm1, xmm9
+    pclmulqdq   xmm1, [KEYS + 1216], 0              ; hash with H^3
+    pxor        xmm6, xmm1                          ; hash with H^3
+    aesenc      xmm3, xmm4                          ; v5 round 7
+    aesenc      xmm8, xmm4                          ; v6 round 7
+    pclmulqdq   xmm9, [KEYS + 1232], 1              ; hash with H^3
+    pxor        xmm6, xmm9                          ; hash with H^3
+    aesenc      xmm0, xmm4                          ; v7 round 7
+    movdqu      xmm1, [KEYS + 128]                  ; key 8
+    aesenc      xmm5, xmm1                          ; v4 round 8
+    aesenc      xmm3, xmm1                          ; v5 round 8
+    movdqu      xmm4, [TARGET - 32]                 ; hash with H^2
+    movdqu      xmm7, [byte_swap]                   ; byte swap
+    pshufb      xmm4, xmm7                          ; hash with H^2
+    movdqu      xmm9, [KEYS + 736]                  ; powers 2
+    movdqa      xmm10, xmm4
+    pclmulqdq   xmm10, xmm9, 0                      ; hash with H^2
+    pxor        HASH, xmm10                         ; hash with H^2
+    aesenc      xmm8, xmm1                          ; v6 round 8
+    aesenc      xmm0, xmm1                          ; v7 round 8
+    movdqa      xmm1, xmm4
+    pclmulqdq   xmm1, xmm9, 0x11                    ; hash with H^2
+    pxor        xmm2, xmm1                          ; hash with H^2
+    movdqu      xmm1, [KEYS + 144]                  ; key 9
+    aesenc      xmm5, xmm1                          ; v4 round 9
+    aesenc      xmm3, xmm1                          ; v5 round 9
+    aesenc      xmm8, xmm1                          ; v6 round 9
+    movdqu      xmm9, [TARGET - 16]                 ; hash with H^1
+    pshufb      xmm9, xmm7                          ; hash with H^1
+    movdqu      xmm7, [KEYS + 752]                  ; powers 1
+    movdqa      xmm10, xmm9
+    pclmulqdq   xmm10, xmm7, 0                      ; hash with H^1
+    pxor        HASH, xmm10                         ; hash with H^1
+    pshufd      xmm10, HASH, 0x4e                   ; reduce
+    aesenc      xmm0, xmm1                          ; v7 round 9
+    movdqu      xmm1, [KEYS + 160]                  ; key 10
+    aesenclast  xmm5, xmm1                          ; v4 round 10
+    movdqu      xmm11, [SOURCE + 64]                ; v4
+    pxor        xmm5, xmm11                         ; v4
+    movdqu      [TARGET + 64], xmm5                 ; v4
+    movdqa      xmm5, xmm9
+    pclmulqdq   xmm5, xmm7, 0x11                    ; hash with H^1
+    pxor        xmm2, xmm5                          ; hash with H^1
+    movdqa      xmm5, HASH
+    pxor        xmm5, xmm2                          ; reduce
+    aesenclast  xmm3, xmm1                          ; v5 round 10
+    movdqu      xmm7, [SOURCE + 80]                 ; v5
+    pxor        xmm3, xmm7                          ; v5
+    movdqu      [TARGET + 80], xmm3                 ; v5
+    aesenclast  xmm8, xmm1                          ; v6 round 10
+    movdqu      xmm3, [SOURCE + 96]                 ; v6
+    pxor        xmm8, xmm3                          ; v6
+    movdqu      [TARGET + 96], xmm8                 ; v6
+    movdqa      xmm3, xmm4
+    punpcklqdq  xmm3, xmm9                          ; hash with H^1
+    punpckhqdq  xmm4, xmm9                          ; hash with H^1
+    pxor        xmm3, xmm4                          ; hash with H^1
+    movdqa      xmm4, xmm3
+    pclmulqdq   xmm4, [KEYS + 1248], 0              ; hash with H^1
+    pxor        xmm6, xmm4                          ; hash with H^1
+    aesenclast  xmm0, xmm1                          ; v7 round 10
+    movdqu      xmm1, [SOURCE + 112]                ; v7
+    pxor        xmm0, xmm1                          ; v7
+    movdqu      [TARGET + 112], xmm0                ; v7
+    pclmulqdq   xmm3, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm6, xmm3                          ; hash with H^1
+    pxor        xmm6, xmm5                          ; reduce
+    pxor        xmm10, xmm6                         ; reduce
+    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
+    pxor        HASH, xmm10                         ; reduce
+    pshufd      xmm1, HASH, 0x4e                    ; reduce
+    pxor        xmm1, xmm2                          ; reduce
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
+    pxor        HASH, xmm1                          ; reduce
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
@@ -5091,118 +5801,130 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_aesni, sse
     cmp         COUNT, 8
     jae         .loop
 .loop_drain:
-    movdqu      xmm4, [KEYS + 640]                  ; powers 8
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm4, 1                       ; hash with H^8
-    pclmulqdq   xmm0, xmm4, 0x10                    ; hash with H^8
-    pxor        xmm5, xmm0                          ; hash with H^8
-    movdqu      xmm0, [TARGET - 112]                ; hash with H^7
-    pshufb      xmm0, [byte_swap]                   ; hash with H^7
-    movdqu      xmm4, [KEYS + 656]                  ; powers 7
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm4, 0                       ; hash with H^7
-    pxor        HASH, xmm9                          ; hash with H^7
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm4, 0x11                    ; hash with H^7
-    pxor        xmm1, xmm9                          ; hash with H^7
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm4, 1                       ; hash with H^7
-    pxor        xmm5, xmm9                          ; hash with H^7
-    pclmulqdq   xmm0, xmm4, 0x10                    ; hash with H^7
-    pxor        xmm5, xmm0                          ; hash with H^7
-    movdqu      xmm0, [TARGET - 96]                 ; hash with H^6
-    pshufb      xmm0, [byte_swap]                   ; hash with H^6
-    movdqu      xmm4, [KEYS + 672]                  ; powers 6
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm4, 0                       ; hash with H^6
-    pxor        HASH, xmm9                          ; hash with H^6
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm4, 0x11                    ; hash with H^6
-    pxor        xmm1, xmm9                          ; hash with H^6
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm4, 1                      ; hash with H^6
-    pxor        xmm5, xmm10                         ; hash with H^6
-    pclmulqdq   xmm0, xmm4, 0x10                    ; hash with H^6
-    pxor        xmm5, xmm0                          ; hash with H^6
-    movdqu      xmm4, [TARGET - 80]                 ; hash with H^5
-    pshufb      xmm4, [byte_swap]                   ; hash with H^5
-    movdqu      xmm9, [KEYS + 688]                  ; powers 5
+    movdqu      xmm6, [TARGET - 112]                ; hash with H^7
+    movdqu      xmm7, [byte_swap]                   ; byte swap
+    pshufb      xmm6, xmm7                          ; hash with H^7
+    movdqu      xmm8, [KEYS + 656]                  ; powers 7
+    movdqa      xmm9, xmm6
+    pclmulqdq   xmm9, xmm8, 0                       ; hash with H^7
+    movdqa      xmm2, xmm6
+    pclmulqdq   xmm2, xmm8, 0x11                    ; hash with H^7
+    movdqu      xmm10, [TARGET - 96]                ; hash with H^6
+    pshufb      xmm10, xmm7                         ; hash with H^6
+    movdqu      xmm7, [KEYS + 672]                  ; powers 6
+    movdqa      xmm11, xmm10
+    pclmulqdq   xmm11, xmm7, 0                      ; hash with H^6
+    pxor        xmm9, xmm11                         ; hash with H^6
+    movdqa      xmm11, xmm10
+    pclmulqdq   xmm11, xmm7, 0x11                   ; hash with H^6
+    pxor        xmm2, xmm11                         ; hash with H^6
+    movdqa      xmm7, xmm6
+    punpcklqdq  xmm7, xmm10                         ; hash with H^6
+    punpckhqdq  xmm6, xmm10                         ; hash with H^6
+    pxor        xmm7, xmm6                          ; hash with H^6
+    movdqa      xmm6, xmm7
+    pclmulqdq   xmm6, [KEYS + 1168], 0              ; hash with H^6
+    pclmulqdq   xmm7, [KEYS + 1184], 1              ; hash with H^6
+    pxor        xmm6, xmm7                          ; hash with H^6
+    movdqu      xmm1, [TARGET - 128]                ; hash with H^8
+    movdqu      xmm3, [byte_swap]                   ; byte swap
+    pshufb      xmm1, xmm3                          ; hash with H^8
+    movdqa      xmm4, HASH
+    pxor        xmm4, xmm1                          ; hash with H^8
+    movdqu      xmm1, [KEYS + 640]                  ; powers 8
+    movdqa      xmm5, xmm4
+    pclmulqdq   xmm5, xmm1, 0                       ; hash with H^8
+    movdqa      HASH, xmm9
+    pxor        HASH, xmm5                          ; hash with H^8
+    movdqa      xmm5, xmm4
+    pclmulqdq   xmm5, xmm1, 0x11                    ; hash with H^8
+    pxor        xmm2, xmm5                          ; hash with H^8
+    movdqu      xmm1, [TARGET - 80]                 ; hash with H^5
+    pshufb      xmm1, xmm3                          ; hash with H^5
+    movdqu      xmm3, [KEYS + 688]                  ; powers 5
+    movdqa      xmm5, xmm1
+    pclmulqdq   xmm5, xmm3, 0                       ; hash with H^5
+    pxor        HASH, xmm5                          ; hash with H^5
+    movdqa      xmm8, xmm1
+    pclmulqdq   xmm8, xmm3, 0x11                    ; hash with H^5
+    pxor        xmm2, xmm8                          ; hash with H^5
+    movdqa      xmm9, xmm4
+    punpcklqdq  xmm9, xmm1                          ; hash with H^5
+    punpckhqdq  xmm4, xmm1                          ; hash with H^5
+    pxor        xmm9, xmm4                          ; hash with H^5
+    movdqa      xmm1, xmm9
+    pclmulqdq   xmm1, [KEYS + 1152], 0              ; hash with H^5
+    pxor        xmm6, xmm1                          ; hash with H^5
+    pclmulqdq   xmm9, [KEYS + 1200], 1              ; hash with H^5
+    pxor        xmm6, xmm9                          ; hash with H^5
+    movdqu      xmm1, [TARGET - 64]                 ; hash with H^4
+    movdqu      xmm4, [byte_swap]                   ; byte swap
+    pshufb      xmm1, xmm4                          ; hash with H^4
+    movdqu      xmm7, [KEYS + 704]                  ; powers 4
+    movdqa      xmm9, xmm1
+    pclmulqdq   xmm9, xmm7, 0                       ; hash with H^4
+    pxor        HASH, xmm9                          ; hash with H^4
+    movdqa      xmm10, xmm1
+    pclmulqdq   xmm10, xmm7, 0x11                   ; hash with H^4
+    pxor        xmm2, xmm10                         ; hash with H^4
+    movdqu      xmm7, [TARGET - 48]                 ; hash with H^3
+    pshufb      xmm7, xmm4                          ; hash with H^3
+    movdqu      xmm4, [KEYS + 720]                  ; powers 3
+    movdqa      xmm9, xmm7
+    pclmulqdq   xmm9, xmm4, 0                       ; hash with H^3
+    pxor        HASH, xmm9                          ; hash with H^3
+    movdqa      xmm10, xmm7
+    pclmulqdq   xmm10, xmm4, 0x11                   ; hash with H^3
+    pxor        xmm2, xmm10                         ; hash with H^3
+    movdqa      xmm9, xmm1
+    punpcklqdq  xmm9, xmm7                          ; hash with H^3
+    punpckhqdq  xmm1, xmm7                          ; hash with H^3
+    pxor        xmm9, xmm1                          ; hash with H^3
+    movdqa      xmm1, xmm9
+    pclmulqdq   xmm1, [KEYS + 1216], 0              ; hash with H^3
+    pxor        xmm6, xmm1                          ; hash with H^3
+    pclmulqdq   xmm9, [KEYS + 1232], 1              ; hash with H^3
+    pxor        xmm6, xmm9                          ; hash with H^3
+    movdqu      xmm4, [TARGET - 32]                 ; hash with H^2
+    movdqu      xmm7, [byte_swap]                   ; byte swap
+    pshufb      xmm4, xmm7                          ; hash with H^2
+    movdqu      xmm9, [KEYS + 736]                  ; powers 2
     movdqa      xmm10, xmm4
-    pclmulqdq   xmm10, xmm9, 0                      ; hash with H^5
-    pxor        HASH, xmm10                         ; hash with H^5
-    movdqa      xmm0, xmm4
-    pclmulqdq   xmm0, xmm9, 0x11                    ; hash with H^5
-    pxor        xmm1, xmm0                          ; hash with H^5
-    movdqa      xmm10, xmm4
-    pclmulqdq   xmm10, xmm9, 1                      ; hash with H^5
-    pxor        xmm5, xmm10                         ; hash with H^5
-    pclmulqdq   xmm4, xmm9, 0x10                    ; hash with H^5
-    pxor        xmm5, xmm4                          ; hash with H^5
-    movdqu      xmm0, [TARGET - 64]                 ; hash with H^4
-    pshufb      xmm0, [byte_swap]                   ; hash with H^4
-    movdqu      xmm3, [KEYS + 704]                  ; powers 4
-    movdqa      xmm6, xmm0
-    pclmulqdq   xmm6, xmm3, 0                       ; hash with H^4
-    pxor        HASH, xmm6                          ; hash with H^4
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm3, 0x11                    ; hash with H^4
-    pxor        xmm1, xmm4                          ; hash with H^4
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm3, 1                       ; hash with H^4
-    pxor        xmm5, xmm4                          ; hash with H^4
-    pclmulqdq   xmm0, xmm3, 0x10                    ; hash with H^4
-    pxor        xmm5, xmm0                          ; hash with H^4
-    movdqu      xmm0, [TARGET - 48]                 ; hash with H^3
-    pshufb      xmm0, [byte_swap]                   ; hash with H^3
-    movdqu      xmm3, [KEYS + 720]                  ; powers 3
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm3, 0                       ; hash with H^3
-    pxor        HASH, xmm4                          ; hash with H^3
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm3, 0x11                    ; hash with H^3
-    pxor        xmm1, xmm4                          ; hash with H^3
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm3, 1                       ; hash with H^3
-    pxor        xmm5, xmm4                          ; hash with H^3
-    pclmulqdq   xmm0, xmm3, 0x10                    ; hash with H^3
-    pxor        xmm5, xmm0                          ; hash with H^3
-    movdqu      xmm6, [TARGET - 32]                 ; hash with H^2
-    pshufb      xmm6, [byte_swap]                   ; hash with H^2
-    movdqu      xmm7, [KEYS + 736]                  ; powers 2
-    movdqa      xmm8, xmm6
-    pclmulqdq   xmm8, xmm7, 0                       ; hash with H^2
-    pxor        HASH, xmm8                          ; hash with H^2
-    movdqa      xmm8, xmm6
-    pclmulqdq   xmm8, xmm7, 0x11                    ; hash with H^2
-    pxor        xmm1, xmm8                          ; hash with H^2
-    movdqa      xmm8, xmm6
-    pclmulqdq   xmm8, xmm7, 1                       ; hash with H^2
-    pxor        xmm5, xmm8                          ; hash with H^2
-    pclmulqdq   xmm6, xmm7, 0x10                    ; hash with H^2
-    pxor        xmm5, xmm6                          ; hash with H^2
-    movdqu      xmm6, [TARGET - 16]                 ; hash with H^1
-    pshufb      xmm6, [byte_swap]                   ; hash with H^1
+    pclmulqdq   xmm10, xmm9, 0                      ; hash with H^2
+    pxor        HASH, xmm10                         ; hash with H^2
+    movdqa      xmm1, xmm4
+    pclmulqdq   xmm1, xmm9, 0x11                    ; hash with H^2
+    pxor        xmm2, xmm1                          ; hash with H^2
+    movdqu      xmm9, [TARGET - 16]                 ; hash with H^1
+    pshufb      xmm9, xmm7                          ; hash with H^1
     movdqu      xmm7, [KEYS + 752]                  ; powers 1
-    movdqa      xmm8, xmm6
-    pclmulqdq   xmm8, xmm7, 0                       ; hash with H^1
-    pxor        HASH, xmm8                          ; hash with H^1
-    pshufd      xmm8, HASH, 0x4e                    ; reduce
-    movdqa      xmm9, xmm6
-    pclmulqdq   xmm9, xmm7, 0x11                    ; hash with H^1
-    pxor        xmm1, xmm9                          ; hash with H^1
-    movdqa      xmm9, xmm6
-    pclmulqdq   xmm9, xmm7, 1                       ; hash with H^1
-    pxor        xmm5, xmm9                          ; hash with H^1
-    pclmulqdq   xmm6, xmm7, 0x10                    ; hash with H^1
-    pxor        xmm5, xmm6                          ; hash with H^1
-    pxor        xmm8, xmm5                          ; reduce
-    movdqu      xmm5, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm5, 0                       ; reduce
-    pxor        HASH, xmm8                          ; reduce
-    pshufd      xmm6, HASH, 0x4e                    ; reduce
-    pxor        xmm6, xmm1                          ; reduce
-    pclmulqdq   HASH, xmm5, 0                       ; reduce
-    pxor        HASH, xmm6                          ; reduce
+    movdqa      xmm10, xmm9
+    pclmulqdq   xmm10, xmm7, 0                      ; hash with H^1
+    pxor        HASH, xmm10                         ; hash with H^1
+    pshufd      xmm10, HASH, 0x4e                   ; reduce
+    movdqa      xmm5, xmm9
+    pclmulqdq   xmm5, xmm7, 0x11                    ; hash with H^1
+    pxor        xmm2, xmm5                          ; hash with H^1
+    movdqa      xmm5, HASH
+    pxor        xmm5, xmm2                          ; reduce
+    movdqa      xmm3, xmm4
+    punpcklqdq  xmm3, xmm9                          ; hash with H^1
+    punpckhqdq  xmm4, xmm9                          ; hash with H^1
+    pxor        xmm3, xmm4                          ; hash with H^1
+    movdqa      xmm4, xmm3
+    pclmulqdq   xmm4, [KEYS + 1248], 0              ; hash with H^1
+    pxor        xmm6, xmm4                          ; hash with H^1
+    pclmulqdq   xmm3, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm6, xmm3                          ; hash with H^1
+    pxor        xmm6, xmm5                          ; reduce
+    pxor        xmm10, xmm6                         ; reduce
+    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
+    pxor        HASH, xmm10                         ; reduce
+    pshufd      xmm1, HASH, 0x4e                    ; reduce
+    pxor        xmm1, xmm2                          ; reduce
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
+    pxor        HASH, xmm1                          ; reduce
 .rest:
 .tail_4:
     cmp         COUNT, 4
@@ -5210,122 +5932,129 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_aesni, sse
     movdqu      xmm0, [STATE + PAGE + 64]           ; v0
     movdqa      xmm1, xmm0
     pxor        xmm1, [TABLE + ROW]                 ; v0
-    aesenc      xmm1, KEY_3                         ; v0 round 3
-    movdqa      xmm2, xmm0
-    pxor        xmm2, [TABLE + ROW + 16]            ; v1
-    aesenc      xmm2, KEY_3                         ; v1 round 3
+    movdqu      xmm2, [KEYS + 48]                   ; key 3
+    aesenc      xmm1, xmm2                          ; v0 round 3
     movdqa      xmm3, xmm0
-    pxor        xmm3, [TABLE + ROW + 32]            ; v2
-    aesenc      xmm3, KEY_3                         ; v2 round 3
+    pxor        xmm3, [TABLE + ROW + 16]            ; v1
+    aesenc      xmm3, xmm2                          ; v1 round 3
+    movdqa      xmm4, xmm0
+    pxor        xmm4, [TABLE + ROW + 32]            ; v2
+    aesenc      xmm4, xmm2                          ; v2 round 3
     pxor        xmm0, [TABLE + ROW + 48]            ; v3
-    aesenc      xmm0, KEY_3                         ; v3 round 3
-    aesenc      xmm1, KEY_4                         ; v0 round 4
-    aesenc      xmm2, KEY_4                         ; v1 round 4
-    aesenc      xmm3, KEY_4                         ; v2 round 4
-    aesenc      xmm0, KEY_4                         ; v3 round 4
-    aesenc      xmm1, KEY_5                         ; v0 round 5
-    aesenc      xmm2, KEY_5                         ; v1 round 5
-    aesenc      xmm3, KEY_5                         ; v2 round 5
-    aesenc      xmm0, KEY_5                         ; v3 round 5
-    aesenc      xmm1, KEY_6                         ; v0 round 6
-    aesenc      xmm2, KEY_6                         ; v1 round 6
-    aesenc      xmm3, KEY_6                         ; v2 round 6
-    aesenc      xmm0, KEY_6                         ; v3 round 6
-    movdqu      xmm4, [KEYS + 112]                  ; key 7
-    aesenc      xmm1, xmm4                          ; v0 round 7
-    aesenc      xmm2, xmm4                          ; v1 round 7
-    aesenc      xmm3, xmm4                          ; v2 round 7
-    aesenc      xmm0, xmm4                          ; v3 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesenc      xmm1, xmm4                          ; v0 round 8
-    aesenc      xmm2, xmm4                          ; v1 round 8
-    aesenc      xmm3, xmm4                          ; v2 round 8
-    aesenc      xmm0, xmm4                          ; v3 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesenc      xmm1, xmm4                          ; v0 round 9
-    aesenc      xmm2, xmm4                          ; v1 round 9
-    aesenc      xmm3, xmm4                          ; v2 round 9
-    aesenc      xmm0, xmm4                          ; v3 round 9
-    movdqu      xmm4, [SOURCE]                      ; v0
-    movdqu      xmm5, [KEYS + 160]                  ; key 10
-    pxor        xmm4, xmm5                          ; v0
-    aesenclast  xmm1, xmm4                          ; v0 round 10
+    aesenc      xmm0, xmm2                          ; v3 round 3
+    movdqu      xmm2, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm2                          ; v0 round 4
+    aesenc      xmm3, xmm2                          ; v1 round 4
+    aesenc      xmm4, xmm2                          ; v2 round 4
+    aesenc      xmm0, xmm2                          ; v3 round 4
+    movdqu      xmm2, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm2                          ; v0 round 5
+    aesenc      xmm3, xmm2                          ; v1 round 5
+    aesenc      xmm4, xmm2                          ; v2 round 5
+    aesenc      xmm0, xmm2                          ; v3 round 5
+    movdqu      xmm2, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm2                          ; v0 round 6
+    aesenc      xmm3, xmm2                          ; v1 round 6
+    aesenc      xmm4, xmm2                          ; v2 round 6
+    aesenc      xmm0, xmm2                          ; v3 round 6
+    movdqu      xmm2, [KEYS + 112]                  ; key 7
+    aesenc      xmm1, xmm2                          ; v0 round 7
+    aesenc      xmm3, xmm2                          ; v1 round 7
+    aesenc      xmm4, xmm2                          ; v2 round 7
+    aesenc      xmm0, xmm2                          ; v3 round 7
+    movdqu      xmm2, [KEYS + 128]                  ; key 8
+    aesenc      xmm1, xmm2                          ; v0 round 8
+    aesenc      xmm3, xmm2                          ; v1 round 8
+    aesenc      xmm4, xmm2                          ; v2 round 8
+    aesenc      xmm0, xmm2                          ; v3 round 8
+    movdqu      xmm2, [KEYS + 144]                  ; key 9
+    aesenc      xmm1, xmm2                          ; v0 round 9
+    aesenc      xmm3, xmm2                          ; v1 round 9
+    aesenc      xmm4, xmm2                          ; v2 round 9
+    aesenc      xmm0, xmm2                          ; v3 round 9
+    movdqu      xmm2, [KEYS + 160]                  ; key 10
+    aesenclast  xmm1, xmm2                          ; v0 round 10
+    movdqu      xmm5, [SOURCE]                      ; v0
+    pxor        xmm1, xmm5                          ; v0
     movdqu      [TARGET], xmm1                      ; v0
+    aesenclast  xmm3, xmm2                          ; v1 round 10
     movdqu      xmm1, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm5                          ; v1
-    aesenclast  xmm2, xmm1                          ; v1 round 10
-    movdqu      [TARGET + 16], xmm2                 ; v1
+    pxor        xmm3, xmm1                          ; v1
+    movdqu      [TARGET + 16], xmm3                 ; v1
+    aesenclast  xmm4, xmm2                          ; v2 round 10
     movdqu      xmm1, [SOURCE + 32]                 ; v2
-    pxor        xmm1, xmm5                          ; v2
-    aesenclast  xmm3, xmm1                          ; v2 round 10
-    movdqu      [TARGET + 32], xmm3                 ; v2
+    pxor        xmm4, xmm1                          ; v2
+    movdqu      [TARGET + 32], xmm4                 ; v2
+    aesenclast  xmm0, xmm2                          ; v3 round 10
     movdqu      xmm1, [SOURCE + 48]                 ; v3
-    pxor        xmm1, xmm5                          ; v3
-    aesenclast  xmm0, xmm1                          ; v3 round 10
+    pxor        xmm0, xmm1                          ; v3
     movdqu      [TARGET + 48], xmm0                 ; v3
-    movdqu      xmm0, [TARGET]                      ; hash with H^4
-    movdqu      xmm1, [byte_swap]                   ; byte swap
-    pshufb      xmm0, xmm1                          ; hash with H^4
-    movdqa      xmm2, HASH
-    pxor        xmm2, xmm0                          ; hash with H^4
-    movdqu      xmm0, [KEYS + 704]                  ; powers 4
-    movdqa      HASH, xmm2
-    pclmulqdq   HASH, xmm0, 0                       ; hash with H^4
-    movdqa      xmm3, xmm2
-    pclmulqdq   xmm3, xmm0, 0x11                    ; hash with H^4
-    movdqa      xmm4, xmm2
-    pclmulqdq   xmm4, xmm0, 1                       ; hash with H^4
-    pclmulqdq   xmm2, xmm0, 0x10                    ; hash with H^4
-    pxor        xmm4, xmm2                          ; hash with H^4
     movdqu      xmm0, [TARGET + 16]                 ; hash with H^3
+    movdqu      xmm1, [byte_swap]                   ; byte swap
     pshufb      xmm0, xmm1                          ; hash with H^3
     movdqu      xmm2, [KEYS + 720]                  ; powers 3
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm2, 0                       ; hash with H^3
-    pxor        HASH, xmm5                          ; hash with H^3
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm2, 0x11                    ; hash with H^3
-    pxor        xmm3, xmm5                          ; hash with H^3
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm2, 1                       ; hash with H^3
-    pxor        xmm4, xmm5                          ; hash with H^3
-    pclmulqdq   xmm0, xmm2, 0x10                    ; hash with H^3
-    pxor        xmm4, xmm0                          ; hash with H^3
-    movdqu      xmm0, [TARGET + 32]                 ; hash with H^2
-    pshufb      xmm0, xmm1                          ; hash with H^2
-    movdqu      xmm2, [KEYS + 736]                  ; powers 2
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm2, 0                       ; hash with H^2
-    pxor        HASH, xmm5                          ; hash with H^2
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm2, 0x11                    ; hash with H^2
-    pxor        xmm3, xmm5                          ; hash with H^2
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm2, 1                       ; hash with H^2
-    pxor        xmm4, xmm5                          ; hash with H^2
-    pclmulqdq   xmm0, xmm2, 0x10                    ; hash with H^2
-    pxor        xmm4, xmm0                          ; hash with H^2
-    movdqu      xmm0, [TARGET + 48]                 ; hash with H^1
-    pshufb      xmm0, xmm1                          ; hash with H^1
-    movdqu      xmm1, [KEYS + 752]                  ; powers 1
+    movdqa      xmm3, xmm0
+    pclmulqdq   xmm3, xmm2, 0                       ; hash with H^3
+    movdqa      xmm4, xmm0
+    pclmulqdq   xmm4, xmm2, 0x11                    ; hash with H^3
+    movdqu      xmm2, [TARGET]                      ; hash with H^4
+    pshufb      xmm2, xmm1                          ; hash with H^4
+    movdqa      xmm1, HASH
+    pxor        xmm1, xmm2                          ; hash with H^4
+    movdqu      xmm2, [KEYS + 704]                  ; powers 4
+    movdqa      xmm5, xmm1
+    pclmulqdq   xmm5, xmm2, 0                       ; hash with H^4
+    movdqa      HASH, xmm3
+    pxor        HASH, xmm5                          ; hash with H^4
+    movdqa      xmm3, xmm1
+    pclmulqdq   xmm3, xmm2, 0x11                    ; hash with H^4
+    pxor        xmm4, xmm3                          ; hash with H^4
     movdqa      xmm2, xmm0
-    pclmulqdq   xmm2, xmm1, 0                       ; hash with H^1
-    pxor        HASH, xmm2                          ; hash with H^1
-    pshufd      xmm2, HASH, 0x4e                    ; reduce
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm1, 0x11                    ; hash with H^1
-    pxor        xmm3, xmm5                          ; hash with H^1
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm1, 1                       ; hash with H^1
-    pxor        xmm4, xmm5                          ; hash with H^1
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^1
-    pxor        xmm4, xmm0                          ; hash with H^1
+    punpcklqdq  xmm2, xmm1                          ; hash with H^4
+    punpckhqdq  xmm0, xmm1                          ; hash with H^4
+    pxor        xmm2, xmm0                          ; hash with H^4
+    movdqa      xmm0, xmm2
+    pclmulqdq   xmm0, [KEYS + 1232], 0              ; hash with H^4
+    pclmulqdq   xmm2, [KEYS + 1216], 1              ; hash with H^4
+    pxor        xmm0, xmm2                          ; hash with H^4
+    movdqu      xmm1, [TARGET + 32]                 ; hash with H^2
+    movdqu      xmm2, [byte_swap]                   ; byte swap
+    pshufb      xmm1, xmm2                          ; hash with H^2
+    movdqu      xmm3, [KEYS + 736]                  ; powers 2
+    movdqa      xmm5, xmm1
+    pclmulqdq   xmm5, xmm3, 0                       ; hash with H^2
+    pxor        HASH, xmm5                          ; hash with H^2
+    movdqa      xmm5, xmm1
+    pclmulqdq   xmm5, xmm3, 0x11                    ; hash with H^2
+    pxor        xmm4, xmm5                          ; hash with H^2
+    movdqu      xmm3, [TARGET + 48]                 ; hash with H^1
+    pshufb      xmm3, xmm2                          ; hash with H^1
+    movdqu      xmm2, [KEYS + 752]                  ; powers 1
+    movdqa      xmm5, xmm3
+    pclmulqdq   xmm5, xmm2, 0                       ; hash with H^1
+    pxor        HASH, xmm5                          ; hash with H^1
+    pshufd      xmm5, HASH, 0x4e                    ; reduce
+    movdqa      xmm6, xmm3
+    pclmulqdq   xmm6, xmm2, 0x11                    ; hash with H^1
+    pxor        xmm4, xmm6                          ; hash with H^1
+    movdqa      xmm2, HASH
     pxor        xmm2, xmm4                          ; reduce
+    movdqa      xmm6, xmm1
+    punpcklqdq  xmm6, xmm3                          ; hash with H^1
+    punpckhqdq  xmm1, xmm3                          ; hash with H^1
+    pxor        xmm6, xmm1                          ; hash with H^1
+    movdqa      xmm1, xmm6
+    pclmulqdq   xmm1, [KEYS + 1248], 0              ; hash with H^1
+    pxor        xmm0, xmm1                          ; hash with H^1
+    pclmulqdq   xmm6, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm0, xmm6                          ; hash with H^1
+    pxor        xmm0, xmm2                          ; reduce
+    pxor        xmm5, xmm0                          ; reduce
     movdqu      xmm0, [hash_polynomial]             ; hash polynomial
     pclmulqdq   HASH, xmm0, 0                       ; reduce
-    pxor        HASH, xmm2                          ; reduce
+    pxor        HASH, xmm5                          ; reduce
     pshufd      xmm1, HASH, 0x4e                    ; reduce
-    pxor        xmm1, xmm3                          ; reduce
+    pxor        xmm1, xmm4                          ; reduce
     pclmulqdq   HASH, xmm0, 0                       ; reduce
     pxor        HASH, xmm1                          ; reduce
     add         SOURCE, 64
@@ -5344,15 +6073,19 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_aesni, sse
     movdqu      xmm0, [STATE + PAGE + 64]           ; v0
     movdqa      xmm1, xmm0
     pxor        xmm1, [TABLE + ROW]                 ; v0
-    aesenc      xmm1, KEY_3                         ; v0 round 3
+    movdqu      xmm2, [KEYS + 48]                   ; key 3
+    aesenc      xmm1, xmm2                          ; v0 round 3
     pxor        xmm0, [TABLE + ROW + 16]            ; v1
-    aesenc      xmm0, KEY_3                         ; v1 round 3
-    aesenc      xmm1, KEY_4                         ; v0 round 4
-    aesenc      xmm0, KEY_4                         ; v1 round 4
-    aesenc      xmm1, KEY_5                         ; v0 round 5
-    aesenc      xmm0, KEY_5                         ; v1 round 5
-    aesenc      xmm1, KEY_6                         ; v0 round 6
-    aesenc      xmm0, KEY_6                         ; v1 round 6
+    aesenc      xmm0, xmm2                          ; v1 round 3
+    movdqu      xmm2, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm2                          ; v0 round 4
+    aesenc      xmm0, xmm2                          ; v1 round 4
+    movdqu      xmm2, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm2                          ; v0 round 5
+    aesenc      xmm0, xmm2                          ; v1 round 5
+    movdqu      xmm2, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm2                          ; v0 round 6
+    aesenc      xmm0, xmm2                          ; v1 round 6
     movdqu      xmm2, [KEYS + 112]                  ; key 7
     aesenc      xmm1, xmm2                          ; v0 round 7
     aesenc      xmm0, xmm2                          ; v1 round 7
@@ -5362,14 +6095,14 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_aesni, sse
     movdqu      xmm2, [KEYS + 144]                  ; key 9
     aesenc      xmm1, xmm2                          ; v0 round 9
     aesenc      xmm0, xmm2                          ; v1 round 9
-    movdqu      xmm2, [SOURCE]                      ; v0
-    movdqu      xmm3, [KEYS + 160]                  ; key 10
-    pxor        xmm2, xmm3                          ; v0
+    movdqu      xmm2, [KEYS + 160]                  ; key 10
     aesenclast  xmm1, xmm2                          ; v0 round 10
+    movdqu      xmm3, [SOURCE]                      ; v0
+    pxor        xmm1, xmm3                          ; v0
     movdqu      [TARGET], xmm1                      ; v0
+    aesenclast  xmm0, xmm2                          ; v1 round 10
     movdqu      xmm1, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm3                          ; v1
-    aesenclast  xmm0, xmm1                          ; v1 round 10
+    pxor        xmm0, xmm1                          ; v1
     movdqu      [TARGET + 16], xmm0                 ; v1
     movdqu      xmm0, [TARGET]                      ; hash with H^2
     movdqu      xmm1, [byte_swap]                   ; byte swap
@@ -5381,29 +6114,31 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_aesni, sse
     pclmulqdq   HASH, xmm0, 0                       ; hash with H^2
     movdqa      xmm3, xmm2
     pclmulqdq   xmm3, xmm0, 0x11                    ; hash with H^2
-    movdqa      xmm4, xmm2
-    pclmulqdq   xmm4, xmm0, 1                       ; hash with H^2
-    pclmulqdq   xmm2, xmm0, 0x10                    ; hash with H^2
-    pxor        xmm4, xmm2                          ; hash with H^2
     movdqu      xmm0, [TARGET + 16]                 ; hash with H^1
     pshufb      xmm0, xmm1                          ; hash with H^1
     movdqu      xmm1, [KEYS + 752]                  ; powers 1
-    movdqa      xmm2, xmm0
-    pclmulqdq   xmm2, xmm1, 0                       ; hash with H^1
-    pxor        HASH, xmm2                          ; hash with H^1
-    pshufd      xmm2, HASH, 0x4e                    ; reduce
+    movdqa      xmm4, xmm0
+    pclmulqdq   xmm4, xmm1, 0                       ; hash with H^1
+    pxor        HASH, xmm4                          ; hash with H^1
+    pshufd      xmm4, HASH, 0x4e                    ; reduce
     movdqa      xmm5, xmm0
     pclmulqdq   xmm5, xmm1, 0x11                    ; hash with H^1
     pxor        xmm3, xmm5                          ; hash with H^1
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm1, 1                       ; hash with H^1
-    pxor        xmm4, xmm5                          ; hash with H^1
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^1
-    pxor        xmm4, xmm0                          ; hash with H^1
-    pxor        xmm2, xmm4                          ; reduce
+    movdqa      xmm1, HASH
+    pxor        xmm1, xmm3                          ; reduce
+    movdqa      xmm5, xmm2
+    punpcklqdq  xmm5, xmm0                          ; hash with H^1
+    punpckhqdq  xmm2, xmm0                          ; hash with H^1
+    pxor        xmm5, xmm2                          ; hash with H^1
+    movdqa      xmm0, xmm5
+    pclmulqdq   xmm0, [KEYS + 1248], 0              ; hash with H^1
+    pclmulqdq   xmm5, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm0, xmm5                          ; hash with H^1
+    pxor        xmm0, xmm1                          ; reduce
+    pxor        xmm4, xmm0                          ; reduce
     movdqu      xmm0, [hash_polynomial]             ; hash polynomial
     pclmulqdq   HASH, xmm0, 0                       ; reduce
-    pxor        HASH, xmm2                          ; reduce
+    pxor        HASH, xmm4                          ; reduce
     pshufd      xmm1, HASH, 0x4e                    ; reduce
     pxor        xmm1, xmm3                          ; reduce
     pclmulqdq   HASH, xmm0, 0                       ; reduce
@@ -5423,16 +6158,16 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_aesni, sse
     jb          .tail_1_end
     movdqu      xmm0, [STATE + PAGE + 64]
     pxor        xmm0, [TABLE + ROW]
-    aesenc      xmm0, KEY_3                         ; round 3
-    aesenc      xmm0, KEY_4                         ; round 4
-    aesenc      xmm0, KEY_5                         ; round 5
-    aesenc      xmm0, KEY_6                         ; round 6
+    aesenc      xmm0, [KEYS + 48]                   ; round 3
+    aesenc      xmm0, [KEYS + 64]                   ; round 4
+    aesenc      xmm0, [KEYS + 80]                   ; round 5
+    aesenc      xmm0, [KEYS + 96]                   ; round 6
     aesenc      xmm0, [KEYS + 112]                  ; round 7
     aesenc      xmm0, [KEYS + 128]                  ; round 8
     aesenc      xmm0, [KEYS + 144]                  ; round 9
+    aesenclast  xmm0, [KEYS + 160]                  ; round 10
     movdqu      xmm1, [SOURCE]
-    pxor        xmm1, [KEYS + 160]
-    aesenclast  xmm0, xmm1                          ; round 10
+    pxor        xmm0, xmm1
     movdqu      [TARGET], xmm0
     movdqu      xmm0, [TARGET]                      ; hash with H^1
     pshufb      xmm0, [byte_swap]                   ; hash with H^1
@@ -5444,10 +6179,12 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_aesni, sse
     pshufd      xmm2, HASH, 0x4e                    ; reduce
     movdqa      xmm3, xmm1
     pclmulqdq   xmm3, xmm0, 0x11                    ; hash with H^1
-    movdqa      xmm4, xmm1
-    pclmulqdq   xmm4, xmm0, 1                       ; hash with H^1
-    pclmulqdq   xmm1, xmm0, 0x10                    ; hash with H^1
+    movdqa      xmm0, HASH
+    pxor        xmm0, xmm3                          ; reduce
+    pshufd      xmm4, xmm1, 0x4e                    ; hash with H^1
     pxor        xmm4, xmm1                          ; hash with H^1
+    pclmulqdq   xmm4, [KEYS + 1264], 0              ; hash with H^1
+    pxor        xmm4, xmm0                          ; reduce
     pxor        xmm2, xmm4                          ; reduce
     movdqu      xmm0, [hash_polynomial]             ; hash polynomial
     pclmulqdq   HASH, xmm0, 0                       ; reduce
@@ -5471,7 +6208,7 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_aesni, sse
 KERNEL_END sse
 
 ; GCM: CTR with cached rounds, and GHASH of the output.
-; 8 vector(s) a turn, 2 stage(s), 4 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_cached_encrypt_192_aesni, sse
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -5479,156 +6216,99 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_192_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
 %define HASH xmm15
-%define KEY_3 xmm14
-%define KEY_4 xmm13
-%define KEY_5 xmm12
-%define KEY_6 xmm11
-    movdqu      KEY_3, [KEYS + 48]
-    movdqu      KEY_4, [KEYS + 64]
-    movdqu      KEY_5, [KEYS + 80]
-    movdqu      KEY_6, [KEYS + 96]
     movdqu      HASH, [STATE + 32]
     cmp         COUNT, 8
     jb          .rest
     ; Fill the pipeline.
-    movdqu      xmm1, [STATE + PAGE + 64]           ; v0
-    movdqa      xmm2, xmm1
-    pxor        xmm2, [TABLE + ROW]                 ; v0
-    aesenc      xmm2, KEY_3                         ; v0 round 3
-    movdqa      xmm5, xmm1
-    pxor        xmm5, [TABLE + ROW + 16]            ; v1
-    aesenc      xmm5, KEY_3                         ; v1 round 3
-    movdqa      xmm6, xmm1
-    pxor        xmm6, [TABLE + ROW + 32]            ; v2
-    aesenc      xmm6, KEY_3                         ; v2 round 3
-    movdqa      xmm7, xmm1
-    pxor        xmm7, [TABLE + ROW + 48]            ; v3
-    aesenc      xmm7, KEY_3                         ; v3 round 3
-    aesenc      xmm2, KEY_4                         ; v0 round 4
-    aesenc      xmm5, KEY_4                         ; v1 round 4
-    aesenc      xmm6, KEY_4                         ; v2 round 4
-    aesenc      xmm7, KEY_4                         ; v3 round 4
-    aesenc      xmm2, KEY_5                         ; v0 round 5
-    aesenc      xmm5, KEY_5                         ; v1 round 5
-    aesenc      xmm6, KEY_5                         ; v2 round 5
-    aesenc      xmm7, KEY_5                         ; v3 round 5
-    aesenc      xmm2, KEY_6                         ; v0 round 6
-    aesenc      xmm5, KEY_6                         ; v1 round 6
-    aesenc      xmm6, KEY_6                         ; v2 round 6
-    aesenc      xmm7, KEY_6                         ; v3 round 6
-    movdqu      xmm0, [KEYS + 112]                  ; key 7
-    aesenc      xmm2, xmm0                          ; v0 round 7
-    aesenc      xmm5, xmm0                          ; v1 round 7
-    aesenc      xmm6, xmm0                          ; v2 round 7
-    aesenc      xmm7, xmm0                          ; v3 round 7
-    movdqu      xmm0, [KEYS + 128]                  ; key 8
-    aesenc      xmm2, xmm0                          ; v0 round 8
-    aesenc      xmm5, xmm0                          ; v1 round 8
-    aesenc      xmm6, xmm0                          ; v2 round 8
-    aesenc      xmm7, xmm0                          ; v3 round 8
-    movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm2, xmm0                          ; v0 round 9
-    aesenc      xmm5, xmm0                          ; v1 round 9
-    aesenc      xmm6, xmm0                          ; v2 round 9
-    aesenc      xmm7, xmm0                          ; v3 round 9
-    movdqu      xmm9, [KEYS + 160]                  ; key 10
-    aesenc      xmm2, xmm9                          ; v0 round 10
-    aesenc      xmm5, xmm9                          ; v1 round 10
-    aesenc      xmm6, xmm9                          ; v2 round 10
-    aesenc      xmm7, xmm9                          ; v3 round 10
-    movdqu      xmm9, [KEYS + 176]                  ; key 11
-    aesenc      xmm2, xmm9                          ; v0 round 11
-    aesenc      xmm5, xmm9                          ; v1 round 11
-    aesenc      xmm6, xmm9                          ; v2 round 11
-    aesenc      xmm7, xmm9                          ; v3 round 11
-    movdqu      xmm0, [SOURCE]                      ; v0
-    movdqu      xmm3, [KEYS + 192]                  ; key 12
-    pxor        xmm0, xmm3                          ; v0
-    aesenclast  xmm2, xmm0                          ; v0 round 12
-    movdqu      [TARGET], xmm2                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm3                          ; v1
-    aesenclast  xmm5, xmm0                          ; v1 round 12
-    movdqu      [TARGET + 16], xmm5                 ; v1
-    movdqu      xmm5, [SOURCE + 32]                 ; v2
-    pxor        xmm5, xmm3                          ; v2
-    aesenclast  xmm6, xmm5                          ; v2 round 12
-    movdqu      [TARGET + 32], xmm6                 ; v2
-    movdqu      xmm5, [SOURCE + 48]                 ; v3
-    pxor        xmm5, xmm3                          ; v3
-    aesenclast  xmm7, xmm5                          ; v3 round 12
-    movdqu      [TARGET + 48], xmm7                 ; v3
-    movdqa      xmm3, xmm1
-    pxor        xmm3, [TABLE + ROW + 64]            ; v4
-    aesenc      xmm3, KEY_3                         ; v4 round 3
-    movdqa      xmm5, xmm1
-    pxor        xmm5, [TABLE + ROW + 80]            ; v5
-    aesenc      xmm5, KEY_3                         ; v5 round 3
-    movdqa      xmm6, xmm1
-    pxor        xmm6, [TABLE + ROW + 96]            ; v6
-    aesenc      xmm6, KEY_3                         ; v6 round 3
-    pxor        xmm1, [TABLE + ROW + 112]           ; v7
-    aesenc      xmm1, KEY_3                         ; v7 round 3
-    aesenc      xmm3, KEY_4                         ; v4 round 4
-    aesenc      xmm5, KEY_4                         ; v5 round 4
-    aesenc      xmm6, KEY_4                         ; v6 round 4
-    aesenc      xmm1, KEY_4                         ; v7 round 4
-    aesenc      xmm3, KEY_5                         ; v4 round 5
-    aesenc      xmm5, KEY_5                         ; v5 round 5
-    aesenc      xmm6, KEY_5                         ; v6 round 5
-    aesenc      xmm1, KEY_5                         ; v7 round 5
-    aesenc      xmm3, KEY_6                         ; v4 round 6
-    aesenc      xmm5, KEY_6                         ; v5 round 6
-    aesenc      xmm6, KEY_6                         ; v6 round 6
-    aesenc      xmm1, KEY_6                         ; v7 round 6
-    movdqu      xmm9, [KEYS + 112]                  ; key 7
-    aesenc      xmm3, xmm9                          ; v4 round 7
-    aesenc      xmm5, xmm9                          ; v5 round 7
-    aesenc      xmm6, xmm9                          ; v6 round 7
-    aesenc      xmm1, xmm9                          ; v7 round 7
-    movdqu      xmm9, [KEYS + 128]                  ; key 8
-    aesenc      xmm3, xmm9                          ; v4 round 8
-    aesenc      xmm5, xmm9                          ; v5 round 8
-    aesenc      xmm6, xmm9                          ; v6 round 8
-    aesenc      xmm1, xmm9                          ; v7 round 8
-    movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm3, xmm0                          ; v4 round 9
-    aesenc      xmm5, xmm0                          ; v5 round 9
-    aesenc      xmm6, xmm0                          ; v6 round 9
-    aesenc      xmm1, xmm0                          ; v7 round 9
-    movdqu      xmm0, [KEYS + 160]                  ; key 10
-    aesenc      xmm3, xmm0                          ; v4 round 10
-    aesenc      xmm5, xmm0                          ; v5 round 10
-    aesenc      xmm6, xmm0                          ; v6 round 10
-    aesenc      xmm1, xmm0                          ; v7 round 10
-    movdqu      xmm0, [KEYS + 176]                  ; key 11
-    aesenc      xmm3, xmm0                          ; v4 round 11
-    aesenc      xmm5, xmm0                          ; v5 round 11
-    aesenc      xmm6, xmm0                          ; v6 round 11
-    aesenc      xmm1, xmm0                          ; v7 round 11
-    movdqu      xmm0, [SOURCE + 64]                 ; v4
-    movdqu      xmm2, [KEYS + 192]                  ; key 12
-    pxor        xmm0, xmm2                          ; v4
-    aesenclast  xmm3, xmm0                          ; v4 round 12
-    movdqu      [TARGET + 64], xmm3                 ; v4
-    movdqu      xmm0, [SOURCE + 80]                 ; v5
-    pxor        xmm0, xmm2                          ; v5
-    aesenclast  xmm5, xmm0                          ; v5 round 12
-    movdqu      [TARGET + 80], xmm5                 ; v5
-    movdqu      xmm0, [SOURCE + 96]                 ; v6
-    pxor        xmm0, xmm2                          ; v6
-    aesenclast  xmm6, xmm0                          ; v6 round 12
-    movdqu      [TARGET + 96], xmm6                 ; v6
-    movdqu      xmm0, [SOURCE + 112]                ; v7
-    pxor        xmm0, xmm2                          ; v7
-    aesenclast  xmm1, xmm0                          ; v7 round 12
-    movdqu      [TARGET + 112], xmm1                ; v7
-    movdqu      xmm1, [TARGET]                      ; hash with H^8
-    pshufb      xmm1, [byte_swap]                   ; hash with H^8
-    movdqa      xmm0, HASH
-    pxor        xmm0, xmm1                          ; hash with H^8
-    movdqa      HASH, xmm0
-    pclmulqdq   HASH, [KEYS + 640], 0               ; hash with H^8
+    movdqu      xmm4, [STATE + PAGE + 64]           ; v0
+    movdqa      xmm5, xmm4
+    pxor        xmm5, [TABLE + ROW]                 ; v0
+    aesenc      xmm5, [KEYS + 48]                   ; v0 round 3
+    aesenc      xmm5, [KEYS + 64]                   ; v0 round 4
+    movdqa      xmm6, xmm4
+    pxor        xmm6, [TABLE + ROW + 16]            ; v1
+    aesenc      xmm6, [KEYS + 48]                   ; v1 round 3
+    aesenc      xmm5, [KEYS + 80]                   ; v0 round 5
+    aesenc      xmm6, [KEYS + 64]                   ; v1 round 4
+    aesenc      xmm5, [KEYS + 96]                   ; v0 round 6
+    movdqa      xmm7, xmm4
+    pxor        xmm7, [TABLE + ROW + 32]            ; v2
+    aesenc      xmm7, [KEYS + 48]                   ; v2 round 3
+    aesenc      xmm6, [KEYS + 80]                   ; v1 round 5
+    aesenc      xmm5, [KEYS + 112]                  ; v0 round 7
+    aesenc      xmm7, [KEYS + 64]                   ; v2 round 4
+    aesenc      xmm6, [KEYS + 96]                   ; v1 round 6
+    aesenc      xmm5, [KEYS + 128]                  ; v0 round 8
+    movdqa      xmm10, xmm4
+    pxor        xmm10, [TABLE + ROW + 48]           ; v3
+    aesenc      xmm10, [KEYS + 48]                  ; v3 round 3
+    aesenc      xmm7, [KEYS + 80]                   ; v2 round 5
+    aesenc      xmm6, [KEYS + 112]                  ; v1 round 7
+    aesenc      xmm5, [KEYS + 144]                  ; v0 round 9
+    aesenc      xmm10, [KEYS + 64]                  ; v3 round 4
+    aesenc      xmm7, [KEYS + 96]                   ; v2 round 6
+    aesenc      xmm6, [KEYS + 128]                  ; v1 round 8
+    aesenc      xmm5, [KEYS + 160]                  ; v0 round 10
+    movdqa      xmm0, xmm4
+    pxor        xmm0, [TABLE + ROW + 64]            ; v4
+    aesenc      xmm0, [KEYS + 48]                   ; v4 round 3
+    aesenc      xmm10, [KEYS + 80]                  ; v3 round 5
+    aesenc      xmm7, [KEYS + 112]                  ; v2 round 7
+    aesenc      xmm6, [KEYS + 144]                  ; v1 round 9
+    aesenc      xmm5, [KEYS + 176]                  ; v0 round 11
+    aesenc      xmm0, [KEYS + 64]                   ; v4 round 4
+    aesenc      xmm10, [KEYS + 96]                  ; v3 round 6
+    aesenc      xmm7, [KEYS + 128]                  ; v2 round 8
+    aesenc      xmm6, [KEYS + 160]                  ; v1 round 10
+    aesenclast  xmm5, [KEYS + 192]                  ; v0 round 12
+    movdqu      xmm1, [SOURCE]                      ; v0
+    pxor        xmm5, xmm1                          ; v0
+    movdqu      [TARGET], xmm5                      ; v0
+    movdqa      xmm1, xmm4
+    pxor        xmm1, [TABLE + ROW + 80]            ; v5
+    aesenc      xmm1, [KEYS + 48]                   ; v5 round 3
+    aesenc      xmm0, [KEYS + 80]                   ; v4 round 5
+    aesenc      xmm10, [KEYS + 112]                 ; v3 round 7
+    aesenc      xmm7, [KEYS + 144]                  ; v2 round 9
+    aesenc      xmm6, [KEYS + 176]                  ; v1 round 11
+    aesenc      xmm1, [KEYS + 64]                   ; v5 round 4
+    aesenc      xmm0, [KEYS + 96]                   ; v4 round 6
+    aesenc      xmm10, [KEYS + 128]                 ; v3 round 8
+    aesenc      xmm7, [KEYS + 160]                  ; v2 round 10
+    aesenclast  xmm6, [KEYS + 192]                  ; v1 round 12
+    movdqu      xmm2, [SOURCE + 16]                 ; v1
+    pxor        xmm6, xmm2                          ; v1
+    movdqu      [TARGET + 16], xmm6                 ; v1
+    movdqa      xmm2, xmm4
+    pxor        xmm2, [TABLE + ROW + 96]            ; v6
+    aesenc      xmm2, [KEYS + 48]                   ; v6 round 3
+    aesenc      xmm1, [KEYS + 80]                   ; v5 round 5
+    aesenc      xmm0, [KEYS + 112]                  ; v4 round 7
+    aesenc      xmm10, [KEYS + 144]                 ; v3 round 9
+    aesenc      xmm7, [KEYS + 176]                  ; v2 round 11
+    aesenc      xmm2, [KEYS + 64]                   ; v6 round 4
+    aesenc      xmm1, [KEYS + 96]                   ; v5 round 6
+    aesenc      xmm0, [KEYS + 128]                  ; v4 round 8
+    aesenc      xmm10, [KEYS + 160]                 ; v3 round 10
+    aesenclast  xmm7, [KEYS + 192]                  ; v2 round 12
+    movdqu      xmm12, [SOURCE + 32]                ; v2
+    pxor        xmm7, xmm12                         ; v2
+    movdqu      [TARGET + 32], xmm7                 ; v2
+    pxor        xmm4, [TABLE + ROW + 112]           ; v7
+    aesenc      xmm4, [KEYS + 48]                   ; v7 round 3
+    aesenc      xmm2, [KEYS + 80]                   ; v6 round 5
+    aesenc      xmm1, [KEYS + 112]                  ; v5 round 7
+    aesenc      xmm0, [KEYS + 144]                  ; v4 round 9
+    aesenc      xmm10, [KEYS + 176]                 ; v3 round 11
+    movdqa      xmm3, xmm4
+    aesenc      xmm3, [KEYS + 64]                   ; v7 round 4
+    aesenc      xmm2, [KEYS + 96]                   ; v6 round 6
+    aesenc      xmm1, [KEYS + 128]                  ; v5 round 8
+    aesenc      xmm0, [KEYS + 160]                  ; v4 round 10
+    aesenclast  xmm10, [KEYS + 192]                 ; v3 round 12
+    movdqu      xmm4, [SOURCE + 48]                 ; v3
+    pxor        xmm10, xmm4                         ; v3
+    movdqu      [TARGET + 48], xmm10                ; v3
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
@@ -5644,258 +6324,251 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_192_aesni, sse
     jb          .loop_drain
     align       64
 .loop:
-    movdqu      xmm1, [STATE + PAGE + 64]           ; v0
-    movdqa      xmm2, xmm1
-    pxor        xmm2, [TABLE + ROW]                 ; v0
-    aesenc      xmm2, KEY_3                         ; v0 round 3
-    movdqu      xmm3, [KEYS + 640]                  ; powers 8
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm3, 0x11                    ; hash with H^8
-    movdqa      xmm5, xmm1
-    pxor        xmm5, [TABLE + ROW + 16]            ; v1
-    aesenc      xmm5, KEY_3                         ; v1 round 3
-    movdqa      xmm6, xmm1
-    pxor        xmm6, [TABLE + ROW + 32]            ; v2
-    aesenc      xmm6, KEY_3                         ; v2 round 3
-    movdqa      xmm7, xmm1
-    pxor        xmm7, [TABLE + ROW + 48]            ; v3
-    aesenc      xmm7, KEY_3                         ; v3 round 3
-    movdqa      xmm8, xmm0
-    pclmulqdq   xmm8, xmm3, 1                       ; hash with H^8
-    aesenc      xmm2, KEY_4                         ; v0 round 4
-    aesenc      xmm5, KEY_4                         ; v1 round 4
-    pclmulqdq   xmm0, xmm3, 0x10                    ; hash with H^8
-    pxor        xmm8, xmm0                          ; hash with H^8
-    aesenc      xmm6, KEY_4                         ; v2 round 4
-    aesenc      xmm7, KEY_4                         ; v3 round 4
-    aesenc      xmm2, KEY_5                         ; v0 round 5
+    prefetcht0  [SOURCE + 512]
+    movdqu      xmm4, [STATE + PAGE + 64]           ; v0
+    movdqa      xmm5, xmm4
+    pxor        xmm5, [TABLE + ROW]                 ; v0
+    aesenc      xmm5, [KEYS + 48]                   ; v0 round 3
+    aesenc      xmm3, [KEYS + 80]                   ; v7 round 5
+    aesenc      xmm2, [KEYS + 112]                  ; v6 round 7
+    aesenc      xmm1, [KEYS + 144]                  ; v5 round 9
+    aesenc      xmm0, [KEYS + 176]                  ; v4 round 11
+    aesenc      xmm5, [KEYS + 64]                   ; v0 round 4
+    aesenc      xmm3, [KEYS + 96]                   ; v7 round 6
+    aesenc      xmm2, [KEYS + 128]                  ; v6 round 8
+    aesenc      xmm1, [KEYS + 160]                  ; v5 round 10
+    aesenclast  xmm0, [KEYS + 192]                  ; v4 round 12
+    movdqu      xmm6, [SOURCE - 64]                 ; v4
+    pxor        xmm0, xmm6                          ; v4
+    movdqu      [TARGET - 64], xmm0                 ; v4
+    movdqa      xmm6, xmm4
+    pxor        xmm6, [TABLE + ROW + 16]            ; v1
+    aesenc      xmm6, [KEYS + 48]                   ; v1 round 3
+    aesenc      xmm5, [KEYS + 80]                   ; v0 round 5
+    aesenc      xmm3, [KEYS + 112]                  ; v7 round 7
+    aesenc      xmm2, [KEYS + 144]                  ; v6 round 9
+    aesenc      xmm1, [KEYS + 176]                  ; v5 round 11
+    aesenc      xmm6, [KEYS + 64]                   ; v1 round 4
+    aesenc      xmm5, [KEYS + 96]                   ; v0 round 6
     movdqu      xmm0, [TARGET - 112]                ; hash with H^7
     pshufb      xmm0, [byte_swap]                   ; hash with H^7
-    movdqu      xmm3, [KEYS + 656]                  ; powers 7
+    movdqu      xmm7, [KEYS + 656]                  ; powers 7
+    movdqa      xmm8, xmm0
+    pclmulqdq   xmm8, xmm7, 0                       ; hash with H^7
+    aesenc      xmm3, [KEYS + 128]                  ; v7 round 8
+    aesenc      xmm2, [KEYS + 160]                  ; v6 round 10
     movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm3, 0                       ; hash with H^7
-    pxor        HASH, xmm9                          ; hash with H^7
-    aesenc      xmm5, KEY_5                         ; v1 round 5
-    aesenc      xmm6, KEY_5                         ; v2 round 5
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm3, 0x11                    ; hash with H^7
-    pxor        xmm4, xmm9                          ; hash with H^7
-    aesenc      xmm7, KEY_5                         ; v3 round 5
-    aesenc      xmm2, KEY_6                         ; v0 round 6
-    aesenc      xmm5, KEY_6                         ; v1 round 6
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm3, 1                       ; hash with H^7
-    pxor        xmm8, xmm9                          ; hash with H^7
-    aesenc      xmm6, KEY_6                         ; v2 round 6
-    aesenc      xmm7, KEY_6                         ; v3 round 6
-    pclmulqdq   xmm0, xmm3, 0x10                    ; hash with H^7
-    pxor        xmm8, xmm0                          ; hash with H^7
-    movdqu      xmm0, [KEYS + 112]                  ; key 7
-    aesenc      xmm2, xmm0                          ; v0 round 7
-    aesenc      xmm5, xmm0                          ; v1 round 7
-    movdqu      xmm3, [TARGET - 96]                 ; hash with H^6
-    pshufb      xmm3, [byte_swap]                   ; hash with H^6
-    movdqu      xmm9, [KEYS + 672]                  ; powers 6
-    movdqa      xmm10, xmm3
-    pclmulqdq   xmm10, xmm9, 0                      ; hash with H^6
-    pxor        HASH, xmm10                         ; hash with H^6
-    aesenc      xmm6, xmm0                          ; v2 round 7
-    aesenc      xmm7, xmm0                          ; v3 round 7
-    movdqu      xmm0, [KEYS + 128]                  ; key 8
-    aesenc      xmm2, xmm0                          ; v0 round 8
-    movdqa      xmm10, xmm3
-    pclmulqdq   xmm10, xmm9, 0x11                   ; hash with H^6
-    pxor        xmm4, xmm10                         ; hash with H^6
-    aesenc      xmm5, xmm0                          ; v1 round 8
-    aesenc      xmm6, xmm0                          ; v2 round 8
-    movdqa      xmm10, xmm3
-    pclmulqdq   xmm10, xmm9, 1                      ; hash with H^6
-    pxor        xmm8, xmm10                         ; hash with H^6
-    aesenc      xmm7, xmm0                          ; v3 round 8
-    movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm2, xmm0                          ; v0 round 9
-    aesenc      xmm5, xmm0                          ; v1 round 9
-    pclmulqdq   xmm3, xmm9, 0x10                    ; hash with H^6
-    pxor        xmm8, xmm3                          ; hash with H^6
-    aesenc      xmm6, xmm0                          ; v2 round 9
-    aesenc      xmm7, xmm0                          ; v3 round 9
-    movdqu      xmm0, [TARGET - 80]                 ; hash with H^5
-    pshufb      xmm0, [byte_swap]                   ; hash with H^5
-    movdqu      xmm3, [KEYS + 688]                  ; powers 5
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm3, 0                       ; hash with H^5
-    pxor        HASH, xmm9                          ; hash with H^5
-    movdqu      xmm9, [KEYS + 160]                  ; key 10
-    aesenc      xmm2, xmm9                          ; v0 round 10
-    aesenc      xmm5, xmm9                          ; v1 round 10
-    aesenc      xmm6, xmm9                          ; v2 round 10
+    pclmulqdq   xmm9, xmm7, 0x11                    ; hash with H^7
+    aesenclast  xmm1, [KEYS + 192]                  ; v5 round 12
+    movdqu      xmm7, [SOURCE - 48]                 ; v5
+    pxor        xmm1, xmm7                          ; v5
+    movdqu      [TARGET - 48], xmm1                 ; v5
+    movdqa      xmm7, xmm4
+    pxor        xmm7, [TABLE + ROW + 32]            ; v2
+    aesenc      xmm7, [KEYS + 48]                   ; v2 round 3
+    aesenc      xmm6, [KEYS + 80]                   ; v1 round 5
+    movdqu      xmm1, [TARGET - 96]                 ; hash with H^6
+    pshufb      xmm1, [byte_swap]                   ; hash with H^6
+    movdqu      xmm10, [KEYS + 672]                 ; powers 6
+    movdqa      xmm11, xmm1
+    pclmulqdq   xmm11, xmm10, 0                     ; hash with H^6
+    pxor        xmm8, xmm11                         ; hash with H^6
+    aesenc      xmm5, [KEYS + 112]                  ; v0 round 7
+    aesenc      xmm3, [KEYS + 144]                  ; v7 round 9
+    aesenc      xmm2, [KEYS + 176]                  ; v6 round 11
+    movdqa      xmm11, xmm1
+    pclmulqdq   xmm11, xmm10, 0x11                  ; hash with H^6
+    pxor        xmm9, xmm11                         ; hash with H^6
+    aesenc      xmm7, [KEYS + 64]                   ; v2 round 4
     movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm3, 0x11                   ; hash with H^5
-    pxor        xmm4, xmm10                         ; hash with H^5
-    aesenc      xmm7, xmm9                          ; v3 round 10
-    movdqu      xmm9, [KEYS + 176]                  ; key 11
-    aesenc      xmm2, xmm9                          ; v0 round 11
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm3, 1                      ; hash with H^5
-    pxor        xmm8, xmm10                         ; hash with H^5
-    aesenc      xmm5, xmm9                          ; v1 round 11
-    aesenc      xmm6, xmm9                          ; v2 round 11
-    aesenc      xmm7, xmm9                          ; v3 round 11
-    pclmulqdq   xmm0, xmm3, 0x10                    ; hash with H^5
-    pxor        xmm8, xmm0                          ; hash with H^5
-    movdqu      xmm0, [SOURCE]                      ; v0
-    movdqu      xmm3, [KEYS + 192]                  ; key 12
-    pxor        xmm0, xmm3                          ; v0
-    aesenclast  xmm2, xmm0                          ; v0 round 12
-    movdqu      [TARGET], xmm2                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm3                          ; v1
-    aesenclast  xmm5, xmm0                          ; v1 round 12
-    movdqu      [TARGET + 16], xmm5                 ; v1
-    movdqu      xmm0, [TARGET - 64]                 ; hash with H^4
-    pshufb      xmm0, [byte_swap]                   ; hash with H^4
-    movdqu      xmm2, [KEYS + 704]                  ; powers 4
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm2, 0                       ; hash with H^4
-    pxor        HASH, xmm5                          ; hash with H^4
-    movdqu      xmm5, [SOURCE + 32]                 ; v2
-    pxor        xmm5, xmm3                          ; v2
-    aesenclast  xmm6, xmm5                          ; v2 round 12
-    movdqu      [TARGET + 32], xmm6                 ; v2
-    movdqu      xmm5, [SOURCE + 48]                 ; v3
-    pxor        xmm5, xmm3                          ; v3
-    aesenclast  xmm7, xmm5                          ; v3 round 12
-    movdqu      [TARGET + 48], xmm7                 ; v3
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm2, 0x11                    ; hash with H^4
-    pxor        xmm4, xmm3                          ; hash with H^4
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm2, 1                       ; hash with H^4
-    pxor        xmm8, xmm3                          ; hash with H^4
-    pclmulqdq   xmm0, xmm2, 0x10                    ; hash with H^4
-    pxor        xmm8, xmm0                          ; hash with H^4
-    movdqu      xmm0, [TARGET - 48]                 ; hash with H^3
-    pshufb      xmm0, [byte_swap]                   ; hash with H^3
-    movdqu      xmm2, [KEYS + 720]                  ; powers 3
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm2, 0                       ; hash with H^3
-    pxor        HASH, xmm3                          ; hash with H^3
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm2, 0x11                    ; hash with H^3
-    pxor        xmm4, xmm3                          ; hash with H^3
+    punpcklqdq  xmm10, xmm1                         ; hash with H^6
+    punpckhqdq  xmm0, xmm1                          ; hash with H^6
+    pxor        xmm10, xmm0                         ; hash with H^6
+    prefetcht0  [SOURCE + 576]
+    movdqa      xmm11, xmm10
+    pclmulqdq   xmm11, [KEYS + 1168], 0             ; hash with H^6
+    aesenc      xmm6, [KEYS + 96]                   ; v1 round 6
+    aesenc      xmm5, [KEYS + 128]                  ; v0 round 8
+    aesenc      xmm3, [KEYS + 160]                  ; v7 round 10
+    pclmulqdq   xmm10, [KEYS + 1184], 1             ; hash with H^6
+    pxor        xmm11, xmm10                        ; hash with H^6
+    aesenclast  xmm2, [KEYS + 192]                  ; v6 round 12
+    movdqu      xmm0, [SOURCE - 32]                 ; v6
+    pxor        xmm2, xmm0                          ; v6
+    movdqu      [TARGET - 32], xmm2                 ; v6
+    movdqa      xmm10, xmm4
+    pxor        xmm10, [TABLE + ROW + 48]           ; v3
+    aesenc      xmm10, [KEYS + 48]                  ; v3 round 3
+    aesenc      xmm7, [KEYS + 80]                   ; v2 round 5
+    movdqu      xmm0, [TARGET - 128]                ; hash with H^8
+    pshufb      xmm0, [byte_swap]                   ; hash with H^8
+    movdqa      xmm1, HASH
+    pxor        xmm1, xmm0                          ; hash with H^8
+    movdqu      xmm0, [KEYS + 640]                  ; powers 8
+    movdqa      xmm2, xmm1
+    pclmulqdq   xmm2, xmm0, 0                       ; hash with H^8
+    movdqa      HASH, xmm8
+    pxor        HASH, xmm2                          ; hash with H^8
+    aesenc      xmm6, [KEYS + 112]                  ; v1 round 7
+    aesenc      xmm5, [KEYS + 144]                  ; v0 round 9
+    movdqa      xmm2, xmm1
+    pclmulqdq   xmm2, xmm0, 0x11                    ; hash with H^8
+    pxor        xmm9, xmm2                          ; hash with H^8
+    aesenc      xmm3, [KEYS + 176]                  ; v7 round 11
+    aesenc      xmm10, [KEYS + 64]                  ; v3 round 4
+    movdqu      xmm2, [TARGET - 80]                 ; hash with H^5
+    pshufb      xmm2, [byte_swap]                   ; hash with H^5
+    movdqu      xmm0, [KEYS + 688]                  ; powers 5
+    movdqa      xmm8, xmm2
+    pclmulqdq   xmm8, xmm0, 0                       ; hash with H^5
+    pxor        HASH, xmm8                          ; hash with H^5
+    aesenc      xmm7, [KEYS + 96]                   ; v2 round 6
+    aesenc      xmm6, [KEYS + 128]                  ; v1 round 8
+    aesenc      xmm5, [KEYS + 160]                  ; v0 round 10
+    movdqa      xmm8, xmm2
+    pclmulqdq   xmm8, xmm0, 0x11                    ; hash with H^5
+    pxor        xmm9, xmm8                          ; hash with H^5
+    aesenclast  xmm3, [KEYS + 192]                  ; v7 round 12
+    movdqu      xmm0, [SOURCE - 16]                 ; v7
+    pxor        xmm3, xmm0                          ; v7
+    movdqu      [TARGET - 16], xmm3                 ; v7
+    movdqa      xmm0, xmm4
+    pxor        xmm0, [TABLE + ROW + 64]            ; v4
+    aesenc      xmm0, [KEYS + 48]                   ; v4 round 3
+    aesenc      xmm10, [KEYS + 80]                  ; v3 round 5
     movdqa      xmm3, xmm1
-    pxor        xmm3, [TABLE + ROW + 64]            ; v4
-    aesenc      xmm3, KEY_3                         ; v4 round 3
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm2, 1                       ; hash with H^3
-    pxor        xmm8, xmm5                          ; hash with H^3
-    movdqa      xmm5, xmm1
-    pxor        xmm5, [TABLE + ROW + 80]            ; v5
-    aesenc      xmm5, KEY_3                         ; v5 round 3
-    movdqa      xmm6, xmm1
-    pxor        xmm6, [TABLE + ROW + 96]            ; v6
-    aesenc      xmm6, KEY_3                         ; v6 round 3
-    pclmulqdq   xmm0, xmm2, 0x10                    ; hash with H^3
-    pxor        xmm8, xmm0                          ; hash with H^3
-    pxor        xmm1, [TABLE + ROW + 112]           ; v7
-    aesenc      xmm1, KEY_3                         ; v7 round 3
-    aesenc      xmm3, KEY_4                         ; v4 round 4
-    aesenc      xmm5, KEY_4                         ; v5 round 4
-    movdqu      xmm0, [TARGET - 32]                 ; hash with H^2
-    pshufb      xmm0, [byte_swap]                   ; hash with H^2
-    movdqu      xmm2, [KEYS + 736]                  ; powers 2
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm2, 0                       ; hash with H^2
-    pxor        HASH, xmm7                          ; hash with H^2
-    aesenc      xmm6, KEY_4                         ; v6 round 4
-    aesenc      xmm1, KEY_4                         ; v7 round 4
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm2, 0x11                    ; hash with H^2
-    pxor        xmm4, xmm7                          ; hash with H^2
-    aesenc      xmm3, KEY_5                         ; v4 round 5
-    aesenc      xmm5, KEY_5                         ; v5 round 5
-    aesenc      xmm6, KEY_5                         ; v6 round 5
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm2, 1                       ; hash with H^2
-    pxor        xmm8, xmm7                          ; hash with H^2
-    aesenc      xmm1, KEY_5                         ; v7 round 5
-    aesenc      xmm3, KEY_6                         ; v4 round 6
-    pclmulqdq   xmm0, xmm2, 0x10                    ; hash with H^2
-    pxor        xmm8, xmm0                          ; hash with H^2
-    aesenc      xmm5, KEY_6                         ; v5 round 6
-    aesenc      xmm6, KEY_6                         ; v6 round 6
-    movdqu      xmm0, [TARGET - 16]                 ; hash with H^1
-    pshufb      xmm0, [byte_swap]                   ; hash with H^1
-    movdqu      xmm2, [KEYS + 752]                  ; powers 1
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm2, 0                       ; hash with H^1
-    pxor        HASH, xmm7                          ; hash with H^1
-    pshufd      xmm7, HASH, 0x4e                    ; reduce
-    aesenc      xmm1, KEY_6                         ; v7 round 6
-    movdqu      xmm9, [KEYS + 112]                  ; key 7
-    aesenc      xmm3, xmm9                          ; v4 round 7
-    aesenc      xmm5, xmm9                          ; v5 round 7
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm2, 0x11                   ; hash with H^1
-    pxor        xmm4, xmm10                         ; hash with H^1
-    aesenc      xmm6, xmm9                          ; v6 round 7
-    aesenc      xmm1, xmm9                          ; v7 round 7
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm2, 1                       ; hash with H^1
-    pxor        xmm8, xmm9                          ; hash with H^1
-    movdqu      xmm9, [KEYS + 128]                  ; key 8
-    aesenc      xmm3, xmm9                          ; v4 round 8
-    aesenc      xmm5, xmm9                          ; v5 round 8
-    aesenc      xmm6, xmm9                          ; v6 round 8
-    pclmulqdq   xmm0, xmm2, 0x10                    ; hash with H^1
-    pxor        xmm8, xmm0                          ; hash with H^1
-    pxor        xmm7, xmm8                          ; reduce
-    aesenc      xmm1, xmm9                          ; v7 round 8
-    movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm3, xmm0                          ; v4 round 9
-    movdqu      xmm2, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm2, 0                       ; reduce
-    pxor        HASH, xmm7                          ; reduce
-    pshufd      xmm7, HASH, 0x4e                    ; reduce
-    pxor        xmm7, xmm4                          ; reduce
-    aesenc      xmm5, xmm0                          ; v5 round 9
-    aesenc      xmm6, xmm0                          ; v6 round 9
-    aesenc      xmm1, xmm0                          ; v7 round 9
-    pclmulqdq   HASH, xmm2, 0                       ; reduce
-    pxor        HASH, xmm7                          ; reduce
-    movdqu      xmm0, [KEYS + 160]                  ; key 10
-    aesenc      xmm3, xmm0                          ; v4 round 10
-    aesenc      xmm5, xmm0                          ; v5 round 10
-    aesenc      xmm6, xmm0                          ; v6 round 10
-    aesenc      xmm1, xmm0                          ; v7 round 10
-    movdqu      xmm0, [KEYS + 176]                  ; key 11
-    aesenc      xmm3, xmm0                          ; v4 round 11
-    aesenc      xmm5, xmm0                          ; v5 round 11
-    aesenc      xmm6, xmm0                          ; v6 round 11
-    aesenc      xmm1, xmm0                          ; v7 round 11
-    movdqu      xmm0, [SOURCE + 64]                 ; v4
-    movdqu      xmm2, [KEYS + 192]                  ; key 12
-    pxor        xmm0, xmm2                          ; v4
-    aesenclast  xmm3, xmm0                          ; v4 round 12
-    movdqu      [TARGET + 64], xmm3                 ; v4
-    movdqu      xmm0, [SOURCE + 80]                 ; v5
-    pxor        xmm0, xmm2                          ; v5
-    aesenclast  xmm5, xmm0                          ; v5 round 12
-    movdqu      [TARGET + 80], xmm5                 ; v5
-    movdqu      xmm0, [SOURCE + 96]                 ; v6
-    pxor        xmm0, xmm2                          ; v6
-    aesenclast  xmm6, xmm0                          ; v6 round 12
-    movdqu      [TARGET + 96], xmm6                 ; v6
-    movdqu      xmm0, [SOURCE + 112]                ; v7
-    pxor        xmm0, xmm2                          ; v7
-    aesenclast  xmm1, xmm0                          ; v7 round 12
-    movdqu      [TARGET + 112], xmm1                ; v7
-    movdqu      xmm1, [TARGET]                      ; hash with H^8
-    pshufb      xmm1, [byte_swap]                   ; hash with H^8
-    movdqa      xmm0, HASH
-    pxor        xmm0, xmm1                          ; hash with H^8
-    movdqa      HASH, xmm0
-    pclmulqdq   HASH, [KEYS + 640], 0               ; hash with H^8
+    punpcklqdq  xmm3, xmm2                          ; hash with H^5
+    punpckhqdq  xmm1, xmm2                          ; hash with H^5
+    pxor        xmm3, xmm1                          ; hash with H^5
+    movdqa      xmm1, xmm3
+    pclmulqdq   xmm1, [KEYS + 1152], 0              ; hash with H^5
+    pxor        xmm11, xmm1                         ; hash with H^5
+    aesenc      xmm7, [KEYS + 112]                  ; v2 round 7
+    aesenc      xmm6, [KEYS + 144]                  ; v1 round 9
+    prefetcht0  [TARGET + 1024]
+    pclmulqdq   xmm3, [KEYS + 1200], 1              ; hash with H^5
+    pxor        xmm11, xmm3                         ; hash with H^5
+    aesenc      xmm5, [KEYS + 176]                  ; v0 round 11
+    aesenc      xmm0, [KEYS + 64]                   ; v4 round 4
+    movdqu      xmm2, [TARGET - 64]                 ; hash with H^4
+    pshufb      xmm2, [byte_swap]                   ; hash with H^4
+    movdqu      xmm1, [KEYS + 704]                  ; powers 4
+    movdqa      xmm3, xmm2
+    pclmulqdq   xmm3, xmm1, 0                       ; hash with H^4
+    pxor        HASH, xmm3                          ; hash with H^4
+    aesenc      xmm10, [KEYS + 96]                  ; v3 round 6
+    aesenc      xmm7, [KEYS + 128]                  ; v2 round 8
+    aesenc      xmm6, [KEYS + 160]                  ; v1 round 10
+    movdqa      xmm3, xmm2
+    pclmulqdq   xmm3, xmm1, 0x11                    ; hash with H^4
+    pxor        xmm9, xmm3                          ; hash with H^4
+    aesenclast  xmm5, [KEYS + 192]                  ; v0 round 12
+    movdqu      xmm1, [SOURCE]                      ; v0
+    pxor        xmm5, xmm1                          ; v0
+    movdqu      [TARGET], xmm5                      ; v0
+    movdqa      xmm1, xmm4
+    pxor        xmm1, [TABLE + ROW + 80]            ; v5
+    aesenc      xmm1, [KEYS + 48]                   ; v5 round 3
+    movdqu      xmm3, [TARGET - 48]                 ; hash with H^3
+    pshufb      xmm3, [byte_swap]                   ; hash with H^3
+    movdqu      xmm5, [KEYS + 720]                  ; powers 3
+    movdqa      xmm8, xmm3
+    pclmulqdq   xmm8, xmm5, 0                       ; hash with H^3
+    pxor        HASH, xmm8                          ; hash with H^3
+    aesenc      xmm0, [KEYS + 80]                   ; v4 round 5
+    aesenc      xmm10, [KEYS + 112]                 ; v3 round 7
+    aesenc      xmm7, [KEYS + 144]                  ; v2 round 9
+    movdqa      xmm8, xmm3
+    pclmulqdq   xmm8, xmm5, 0x11                    ; hash with H^3
+    pxor        xmm9, xmm8                          ; hash with H^3
+    aesenc      xmm6, [KEYS + 176]                  ; v1 round 11
+    aesenc      xmm1, [KEYS + 64]                   ; v5 round 4
+    movdqa      xmm5, xmm2
+    punpcklqdq  xmm5, xmm3                          ; hash with H^3
+    punpckhqdq  xmm2, xmm3                          ; hash with H^3
+    pxor        xmm5, xmm2                          ; hash with H^3
+    movdqa      xmm2, xmm5
+    pclmulqdq   xmm2, [KEYS + 1216], 0              ; hash with H^3
+    pxor        xmm11, xmm2                         ; hash with H^3
+    aesenc      xmm0, [KEYS + 96]                   ; v4 round 6
+    aesenc      xmm10, [KEYS + 128]                 ; v3 round 8
+    aesenc      xmm7, [KEYS + 160]                  ; v2 round 10
+    pclmulqdq   xmm5, [KEYS + 1232], 1              ; hash with H^3
+    pxor        xmm11, xmm5                         ; hash with H^3
+    aesenclast  xmm6, [KEYS + 192]                  ; v1 round 12
+    movdqu      xmm2, [SOURCE + 16]                 ; v1
+    pxor        xmm6, xmm2                          ; v1
+    movdqu      [TARGET + 16], xmm6                 ; v1
+    movdqa      xmm2, xmm4
+    pxor        xmm2, [TABLE + ROW + 96]            ; v6
+    aesenc      xmm2, [KEYS + 48]                   ; v6 round 3
+    movdqu      xmm3, [TARGET - 32]                 ; hash with H^2
+    pshufb      xmm3, [byte_swap]                   ; hash with H^2
+    movdqu      xmm5, [KEYS + 736]                  ; powers 2
+    movdqa      xmm6, xmm3
+    pclmulqdq   xmm6, xmm5, 0                       ; hash with H^2
+    prefetcht0  [TARGET + 1088]
+    pxor        HASH, xmm6                          ; hash with H^2
+    aesenc      xmm1, [KEYS + 80]                   ; v5 round 5
+    aesenc      xmm0, [KEYS + 112]                  ; v4 round 7
+    aesenc      xmm10, [KEYS + 144]                 ; v3 round 9
+    movdqa      xmm6, xmm3
+    pclmulqdq   xmm6, xmm5, 0x11                    ; hash with H^2
+    pxor        xmm9, xmm6                          ; hash with H^2
+    aesenc      xmm7, [KEYS + 176]                  ; v2 round 11
+    aesenc      xmm2, [KEYS + 64]                   ; v6 round 4
+    movdqu      xmm5, [TARGET - 16]                 ; hash with H^1
+    pshufb      xmm5, [byte_swap]                   ; hash with H^1
+    movdqu      xmm6, [KEYS + 752]                  ; powers 1
+    movdqa      xmm8, xmm5
+    pclmulqdq   xmm8, xmm6, 0                       ; hash with H^1
+    pxor        HASH, xmm8                          ; hash with H^1
+    pshufd      xmm8, HASH, 0x4e                    ; reduce
+    aesenc      xmm1, [KEYS + 96]                   ; v5 round 6
+    aesenc      xmm0, [KEYS + 128]                  ; v4 round 8
+    movdqa      xmm12, xmm5
+    pclmulqdq   xmm12, xmm6, 0x11                   ; hash with H^1
+    pxor        xmm9, xmm12                         ; hash with H^1
+    movdqa      xmm6, HASH
+    pxor        xmm6, xmm9                          ; reduce
+    aesenc      xmm10, [KEYS + 160]                 ; v3 round 10
+    aesenclast  xmm7, [KEYS + 192]                  ; v2 round 12
+    movdqu      xmm12, [SOURCE + 32]                ; v2
+    pxor        xmm7, xmm12                         ; v2
+    movdqu      [TARGET + 32], xmm7                 ; v2
+    pxor        xmm4, [TABLE + ROW + 112]           ; v7
+    aesenc      xmm4, [KEYS + 48]                   ; v7 round 3
+    movdqa      xmm7, xmm3
+    punpcklqdq  xmm7, xmm5                          ; hash with H^1
+    punpckhqdq  xmm3, xmm5                          ; hash with H^1
+    pxor        xmm7, xmm3                          ; hash with H^1
+    movdqa      xmm3, xmm7
+    pclmulqdq   xmm3, [KEYS + 1248], 0              ; hash with H^1
+    pxor        xmm11, xmm3                         ; hash with H^1
+    aesenc      xmm2, [KEYS + 80]                   ; v6 round 5
+    aesenc      xmm1, [KEYS + 112]                  ; v5 round 7
+    aesenc      xmm0, [KEYS + 144]                  ; v4 round 9
+    pclmulqdq   xmm7, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm11, xmm7                         ; hash with H^1
+    pxor        xmm11, xmm6                         ; reduce
+    pxor        xmm8, xmm11                         ; reduce
+    aesenc      xmm10, [KEYS + 176]                 ; v3 round 11
+    movdqa      xmm3, xmm4
+    aesenc      xmm3, [KEYS + 64]                   ; v7 round 4
+    movdqu      xmm4, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm4, 0                       ; reduce
+    pxor        HASH, xmm8                          ; reduce
+    pshufd      xmm5, HASH, 0x4e                    ; reduce
+    pxor        xmm5, xmm9                          ; reduce
+    aesenc      xmm2, [KEYS + 96]                   ; v6 round 6
+    aesenc      xmm1, [KEYS + 128]                  ; v5 round 8
+    pclmulqdq   HASH, xmm4, 0                       ; reduce
+    pxor        HASH, xmm5                          ; reduce
+    aesenc      xmm0, [KEYS + 160]                  ; v4 round 10
+    aesenclast  xmm10, [KEYS + 192]                 ; v3 round 12
+    movdqu      xmm4, [SOURCE + 48]                 ; v3
+    pxor        xmm10, xmm4                         ; v3
+    movdqu      [TARGET + 48], xmm10                ; v3
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
@@ -5910,120 +6583,158 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_192_aesni, sse
     cmp         COUNT, 8
     jae         .loop
 .loop_drain:
-    movdqu      xmm3, [KEYS + 640]                  ; powers 8
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm3, 0x11                    ; hash with H^8
-    movdqa      xmm8, xmm0
-    pclmulqdq   xmm8, xmm3, 1                       ; hash with H^8
-    pclmulqdq   xmm0, xmm3, 0x10                    ; hash with H^8
-    pxor        xmm8, xmm0                          ; hash with H^8
+    aesenc      xmm3, [KEYS + 80]                   ; v7 round 5
+    aesenc      xmm2, [KEYS + 112]                  ; v6 round 7
+    aesenc      xmm1, [KEYS + 144]                  ; v5 round 9
+    aesenc      xmm0, [KEYS + 176]                  ; v4 round 11
+    aesenc      xmm3, [KEYS + 96]                   ; v7 round 6
+    aesenc      xmm2, [KEYS + 128]                  ; v6 round 8
+    aesenc      xmm1, [KEYS + 160]                  ; v5 round 10
+    aesenclast  xmm0, [KEYS + 192]                  ; v4 round 12
+    movdqu      xmm6, [SOURCE - 64]                 ; v4
+    pxor        xmm0, xmm6                          ; v4
+    movdqu      [TARGET - 64], xmm0                 ; v4
+    aesenc      xmm3, [KEYS + 112]                  ; v7 round 7
+    aesenc      xmm2, [KEYS + 144]                  ; v6 round 9
+    aesenc      xmm1, [KEYS + 176]                  ; v5 round 11
     movdqu      xmm0, [TARGET - 112]                ; hash with H^7
     pshufb      xmm0, [byte_swap]                   ; hash with H^7
-    movdqu      xmm3, [KEYS + 656]                  ; powers 7
+    movdqu      xmm7, [KEYS + 656]                  ; powers 7
+    movdqa      xmm8, xmm0
+    pclmulqdq   xmm8, xmm7, 0                       ; hash with H^7
+    aesenc      xmm3, [KEYS + 128]                  ; v7 round 8
+    aesenc      xmm2, [KEYS + 160]                  ; v6 round 10
     movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm3, 0                       ; hash with H^7
-    pxor        HASH, xmm9                          ; hash with H^7
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm3, 0x11                    ; hash with H^7
-    pxor        xmm4, xmm9                          ; hash with H^7
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm3, 1                       ; hash with H^7
-    pxor        xmm8, xmm9                          ; hash with H^7
-    pclmulqdq   xmm0, xmm3, 0x10                    ; hash with H^7
-    pxor        xmm8, xmm0                          ; hash with H^7
-    movdqu      xmm3, [TARGET - 96]                 ; hash with H^6
-    pshufb      xmm3, [byte_swap]                   ; hash with H^6
-    movdqu      xmm9, [KEYS + 672]                  ; powers 6
-    movdqa      xmm10, xmm3
-    pclmulqdq   xmm10, xmm9, 0                      ; hash with H^6
-    pxor        HASH, xmm10                         ; hash with H^6
-    movdqa      xmm10, xmm3
-    pclmulqdq   xmm10, xmm9, 0x11                   ; hash with H^6
-    pxor        xmm4, xmm10                         ; hash with H^6
-    movdqa      xmm10, xmm3
-    pclmulqdq   xmm10, xmm9, 1                      ; hash with H^6
-    pxor        xmm8, xmm10                         ; hash with H^6
-    pclmulqdq   xmm3, xmm9, 0x10                    ; hash with H^6
-    pxor        xmm8, xmm3                          ; hash with H^6
-    movdqu      xmm0, [TARGET - 80]                 ; hash with H^5
-    pshufb      xmm0, [byte_swap]                   ; hash with H^5
-    movdqu      xmm3, [KEYS + 688]                  ; powers 5
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm3, 0                       ; hash with H^5
-    pxor        HASH, xmm9                          ; hash with H^5
+    pclmulqdq   xmm9, xmm7, 0x11                    ; hash with H^7
+    aesenclast  xmm1, [KEYS + 192]                  ; v5 round 12
+    movdqu      xmm7, [SOURCE - 48]                 ; v5
+    pxor        xmm1, xmm7                          ; v5
+    movdqu      [TARGET - 48], xmm1                 ; v5
+    movdqu      xmm1, [TARGET - 96]                 ; hash with H^6
+    pshufb      xmm1, [byte_swap]                   ; hash with H^6
+    movdqu      xmm10, [KEYS + 672]                 ; powers 6
+    movdqa      xmm11, xmm1
+    pclmulqdq   xmm11, xmm10, 0                     ; hash with H^6
+    pxor        xmm8, xmm11                         ; hash with H^6
+    aesenc      xmm3, [KEYS + 144]                  ; v7 round 9
+    aesenc      xmm2, [KEYS + 176]                  ; v6 round 11
+    movdqa      xmm11, xmm1
+    pclmulqdq   xmm11, xmm10, 0x11                  ; hash with H^6
+    pxor        xmm9, xmm11                         ; hash with H^6
     movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm3, 0x11                   ; hash with H^5
-    pxor        xmm4, xmm10                         ; hash with H^5
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm3, 1                      ; hash with H^5
-    pxor        xmm8, xmm10                         ; hash with H^5
-    pclmulqdq   xmm0, xmm3, 0x10                    ; hash with H^5
-    pxor        xmm8, xmm0                          ; hash with H^5
-    movdqu      xmm0, [TARGET - 64]                 ; hash with H^4
-    pshufb      xmm0, [byte_swap]                   ; hash with H^4
-    movdqu      xmm2, [KEYS + 704]                  ; powers 4
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm2, 0                       ; hash with H^4
-    pxor        HASH, xmm5                          ; hash with H^4
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm2, 0x11                    ; hash with H^4
-    pxor        xmm4, xmm3                          ; hash with H^4
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm2, 1                       ; hash with H^4
-    pxor        xmm8, xmm3                          ; hash with H^4
-    pclmulqdq   xmm0, xmm2, 0x10                    ; hash with H^4
-    pxor        xmm8, xmm0                          ; hash with H^4
-    movdqu      xmm0, [TARGET - 48]                 ; hash with H^3
-    pshufb      xmm0, [byte_swap]                   ; hash with H^3
-    movdqu      xmm2, [KEYS + 720]                  ; powers 3
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm2, 0                       ; hash with H^3
-    pxor        HASH, xmm3                          ; hash with H^3
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm2, 0x11                    ; hash with H^3
-    pxor        xmm4, xmm3                          ; hash with H^3
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm2, 1                       ; hash with H^3
-    pxor        xmm8, xmm5                          ; hash with H^3
-    pclmulqdq   xmm0, xmm2, 0x10                    ; hash with H^3
-    pxor        xmm8, xmm0                          ; hash with H^3
-    movdqu      xmm0, [TARGET - 32]                 ; hash with H^2
-    pshufb      xmm0, [byte_swap]                   ; hash with H^2
-    movdqu      xmm2, [KEYS + 736]                  ; powers 2
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm2, 0                       ; hash with H^2
-    pxor        HASH, xmm7                          ; hash with H^2
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm2, 0x11                    ; hash with H^2
-    pxor        xmm4, xmm7                          ; hash with H^2
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm2, 1                       ; hash with H^2
-    pxor        xmm8, xmm7                          ; hash with H^2
-    pclmulqdq   xmm0, xmm2, 0x10                    ; hash with H^2
-    pxor        xmm8, xmm0                          ; hash with H^2
-    movdqu      xmm0, [TARGET - 16]                 ; hash with H^1
-    pshufb      xmm0, [byte_swap]                   ; hash with H^1
-    movdqu      xmm2, [KEYS + 752]                  ; powers 1
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm2, 0                       ; hash with H^1
-    pxor        HASH, xmm7                          ; hash with H^1
-    pshufd      xmm7, HASH, 0x4e                    ; reduce
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm2, 0x11                   ; hash with H^1
-    pxor        xmm4, xmm10                         ; hash with H^1
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm2, 1                       ; hash with H^1
-    pxor        xmm8, xmm9                          ; hash with H^1
-    pclmulqdq   xmm0, xmm2, 0x10                    ; hash with H^1
-    pxor        xmm8, xmm0                          ; hash with H^1
-    pxor        xmm7, xmm8                          ; reduce
-    movdqu      xmm2, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm2, 0                       ; reduce
-    pxor        HASH, xmm7                          ; reduce
-    pshufd      xmm7, HASH, 0x4e                    ; reduce
-    pxor        xmm7, xmm4                          ; reduce
-    pclmulqdq   HASH, xmm2, 0                       ; reduce
-    pxor        HASH, xmm7                          ; reduce
+    punpcklqdq  xmm10, xmm1                         ; hash with H^6
+    punpckhqdq  xmm0, xmm1                          ; hash with H^6
+    pxor        xmm10, xmm0                         ; hash with H^6
+    movdqa      xmm11, xmm10
+    pclmulqdq   xmm11, [KEYS + 1168], 0             ; hash with H^6
+    aesenc      xmm3, [KEYS + 160]                  ; v7 round 10
+    pclmulqdq   xmm10, [KEYS + 1184], 1             ; hash with H^6
+    pxor        xmm11, xmm10                        ; hash with H^6
+    aesenclast  xmm2, [KEYS + 192]                  ; v6 round 12
+    movdqu      xmm0, [SOURCE - 32]                 ; v6
+    pxor        xmm2, xmm0                          ; v6
+    movdqu      [TARGET - 32], xmm2                 ; v6
+    movdqu      xmm0, [TARGET - 128]                ; hash with H^8
+    pshufb      xmm0, [byte_swap]                   ; hash with H^8
+    movdqa      xmm1, HASH
+    pxor        xmm1, xmm0                          ; hash with H^8
+    movdqu      xmm0, [KEYS + 640]                  ; powers 8
+    movdqa      xmm2, xmm1
+    pclmulqdq   xmm2, xmm0, 0                       ; hash with H^8
+    movdqa      HASH, xmm8
+    pxor        HASH, xmm2                          ; hash with H^8
+    movdqa      xmm2, xmm1
+    pclmulqdq   xmm2, xmm0, 0x11                    ; hash with H^8
+    pxor        xmm9, xmm2                          ; hash with H^8
+    aesenc      xmm3, [KEYS + 176]                  ; v7 round 11
+    movdqu      xmm2, [TARGET - 80]                 ; hash with H^5
+    pshufb      xmm2, [byte_swap]                   ; hash with H^5
+    movdqu      xmm0, [KEYS + 688]                  ; powers 5
+    movdqa      xmm8, xmm2
+    pclmulqdq   xmm8, xmm0, 0                       ; hash with H^5
+    pxor        HASH, xmm8                          ; hash with H^5
+    movdqa      xmm8, xmm2
+    pclmulqdq   xmm8, xmm0, 0x11                    ; hash with H^5
+    pxor        xmm9, xmm8                          ; hash with H^5
+    aesenclast  xmm3, [KEYS + 192]                  ; v7 round 12
+    movdqu      xmm0, [SOURCE - 16]                 ; v7
+    pxor        xmm3, xmm0                          ; v7
+    movdqu      [TARGET - 16], xmm3                 ; v7
+    movdqa      xmm3, xmm1
+    punpcklqdq  xmm3, xmm2                          ; hash with H^5
+    punpckhqdq  xmm1, xmm2                          ; hash with H^5
+    pxor        xmm3, xmm1                          ; hash with H^5
+    movdqa      xmm1, xmm3
+    pclmulqdq   xmm1, [KEYS + 1152], 0              ; hash with H^5
+    pxor        xmm11, xmm1                         ; hash with H^5
+    pclmulqdq   xmm3, [KEYS + 1200], 1              ; hash with H^5
+    pxor        xmm11, xmm3                         ; hash with H^5
+    movdqu      xmm2, [TARGET - 64]                 ; hash with H^4
+    pshufb      xmm2, [byte_swap]                   ; hash with H^4
+    movdqu      xmm1, [KEYS + 704]                  ; powers 4
+    movdqa      xmm3, xmm2
+    pclmulqdq   xmm3, xmm1, 0                       ; hash with H^4
+    pxor        HASH, xmm3                          ; hash with H^4
+    movdqa      xmm3, xmm2
+    pclmulqdq   xmm3, xmm1, 0x11                    ; hash with H^4
+    pxor        xmm9, xmm3                          ; hash with H^4
+    movdqu      xmm3, [TARGET - 48]                 ; hash with H^3
+    pshufb      xmm3, [byte_swap]                   ; hash with H^3
+    movdqu      xmm5, [KEYS + 720]                  ; powers 3
+    movdqa      xmm8, xmm3
+    pclmulqdq   xmm8, xmm5, 0                       ; hash with H^3
+    pxor        HASH, xmm8                          ; hash with H^3
+    movdqa      xmm8, xmm3
+    pclmulqdq   xmm8, xmm5, 0x11                    ; hash with H^3
+    pxor        xmm9, xmm8                          ; hash with H^3
+    movdqa      xmm5, xmm2
+    punpcklqdq  xmm5, xmm3                          ; hash with H^3
+    punpckhqdq  xmm2, xmm3                          ; hash with H^3
+    pxor        xmm5, xmm2                          ; hash with H^3
+    movdqa      xmm2, xmm5
+    pclmulqdq   xmm2, [KEYS + 1216], 0              ; hash with H^3
+    pxor        xmm11, xmm2                         ; hash with H^3
+    pclmulqdq   xmm5, [KEYS + 1232], 1              ; hash with H^3
+    pxor        xmm11, xmm5                         ; hash with H^3
+    movdqu      xmm3, [TARGET - 32]                 ; hash with H^2
+    pshufb      xmm3, [byte_swap]                   ; hash with H^2
+    movdqu      xmm5, [KEYS + 736]                  ; powers 2
+    movdqa      xmm6, xmm3
+    pclmulqdq   xmm6, xmm5, 0                       ; hash with H^2
+    pxor        HASH, xmm6                          ; hash with H^2
+    movdqa      xmm6, xmm3
+    pclmulqdq   xmm6, xmm5, 0x11                    ; hash with H^2
+    pxor        xmm9, xmm6                          ; hash with H^2
+    movdqu      xmm5, [TARGET - 16]                 ; hash with H^1
+    pshufb      xmm5, [byte_swap]                   ; hash with H^1
+    movdqu      xmm6, [KEYS + 752]                  ; powers 1
+    movdqa      xmm8, xmm5
+    pclmulqdq   xmm8, xmm6, 0                       ; hash with H^1
+    pxor        HASH, xmm8                          ; hash with H^1
+    pshufd      xmm8, HASH, 0x4e                    ; reduce
+    movdqa      xmm12, xmm5
+    pclmulqdq   xmm12, xmm6, 0x11                   ; hash with H^1
+    pxor        xmm9, xmm12                         ; hash with H^1
+    movdqa      xmm6, HASH
+    pxor        xmm6, xmm9                          ; reduce
+    movdqa      xmm7, xmm3
+    punpcklqdq  xmm7, xmm5                          ; hash with H^1
+    punpckhqdq  xmm3, xmm5                          ; hash with H^1
+    pxor        xmm7, xmm3                          ; hash with H^1
+    movdqa      xmm3, xmm7
+    pclmulqdq   xmm3, [KEYS + 1248], 0              ; hash with H^1
+    pxor        xmm11, xmm3                         ; hash with H^1
+    pclmulqdq   xmm7, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm11, xmm7                         ; hash with H^1
+    pxor        xmm11, xmm6                         ; reduce
+    pxor        xmm8, xmm11                         ; reduce
+    movdqu      xmm4, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm4, 0                       ; reduce
+    pxor        HASH, xmm8                          ; reduce
+    pshufd      xmm5, HASH, 0x4e                    ; reduce
+    pxor        xmm5, xmm9                          ; reduce
+    pclmulqdq   HASH, xmm4, 0                       ; reduce
+    pxor        HASH, xmm5                          ; reduce
 .rest:
 .tail_4:
     cmp         COUNT, 4
@@ -6031,134 +6742,138 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_192_aesni, sse
     movdqu      xmm0, [STATE + PAGE + 64]           ; v0
     movdqa      xmm1, xmm0
     pxor        xmm1, [TABLE + ROW]                 ; v0
-    aesenc      xmm1, KEY_3                         ; v0 round 3
-    movdqa      xmm2, xmm0
-    pxor        xmm2, [TABLE + ROW + 16]            ; v1
-    aesenc      xmm2, KEY_3                         ; v1 round 3
-    movdqa      xmm3, xmm0
-    pxor        xmm3, [TABLE + ROW + 32]            ; v2
-    aesenc      xmm3, KEY_3                         ; v2 round 3
+    movdqu      xmm2, [KEYS + 48]                   ; key 3
+    aesenc      xmm1, xmm2                          ; v0 round 3
+    movdqu      xmm3, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm3                          ; v0 round 4
+    movdqa      xmm4, xmm0
+    pxor        xmm4, [TABLE + ROW + 16]            ; v1
+    aesenc      xmm4, xmm2                          ; v1 round 3
+    movdqu      xmm5, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm5                          ; v0 round 5
+    aesenc      xmm4, xmm3                          ; v1 round 4
+    movdqu      xmm6, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm6                          ; v0 round 6
+    movdqa      xmm7, xmm0
+    pxor        xmm7, [TABLE + ROW + 32]            ; v2
+    aesenc      xmm7, xmm2                          ; v2 round 3
+    aesenc      xmm4, xmm5                          ; v1 round 5
+    movdqu      xmm8, [KEYS + 112]                  ; key 7
+    aesenc      xmm1, xmm8                          ; v0 round 7
+    aesenc      xmm7, xmm3                          ; v2 round 4
+    aesenc      xmm4, xmm6                          ; v1 round 6
+    movdqu      xmm9, [KEYS + 128]                  ; key 8
+    aesenc      xmm1, xmm9                          ; v0 round 8
     pxor        xmm0, [TABLE + ROW + 48]            ; v3
-    aesenc      xmm0, KEY_3                         ; v3 round 3
-    aesenc      xmm1, KEY_4                         ; v0 round 4
-    aesenc      xmm2, KEY_4                         ; v1 round 4
-    aesenc      xmm3, KEY_4                         ; v2 round 4
-    aesenc      xmm0, KEY_4                         ; v3 round 4
-    aesenc      xmm1, KEY_5                         ; v0 round 5
-    aesenc      xmm2, KEY_5                         ; v1 round 5
-    aesenc      xmm3, KEY_5                         ; v2 round 5
-    aesenc      xmm0, KEY_5                         ; v3 round 5
-    aesenc      xmm1, KEY_6                         ; v0 round 6
-    aesenc      xmm2, KEY_6                         ; v1 round 6
-    aesenc      xmm3, KEY_6                         ; v2 round 6
-    aesenc      xmm0, KEY_6                         ; v3 round 6
-    movdqu      xmm4, [KEYS + 112]                  ; key 7
-    aesenc      xmm1, xmm4                          ; v0 round 7
-    aesenc      xmm2, xmm4                          ; v1 round 7
-    aesenc      xmm3, xmm4                          ; v2 round 7
-    aesenc      xmm0, xmm4                          ; v3 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesenc      xmm1, xmm4                          ; v0 round 8
-    aesenc      xmm2, xmm4                          ; v1 round 8
-    aesenc      xmm3, xmm4                          ; v2 round 8
-    aesenc      xmm0, xmm4                          ; v3 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesenc      xmm1, xmm4                          ; v0 round 9
-    aesenc      xmm2, xmm4                          ; v1 round 9
-    aesenc      xmm3, xmm4                          ; v2 round 9
-    aesenc      xmm0, xmm4                          ; v3 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesenc      xmm1, xmm4                          ; v0 round 10
-    aesenc      xmm2, xmm4                          ; v1 round 10
-    aesenc      xmm3, xmm4                          ; v2 round 10
-    aesenc      xmm0, xmm4                          ; v3 round 10
-    movdqu      xmm4, [KEYS + 176]                  ; key 11
-    aesenc      xmm1, xmm4                          ; v0 round 11
-    aesenc      xmm2, xmm4                          ; v1 round 11
-    aesenc      xmm3, xmm4                          ; v2 round 11
-    aesenc      xmm0, xmm4                          ; v3 round 11
-    movdqu      xmm4, [SOURCE]                      ; v0
-    movdqu      xmm5, [KEYS + 192]                  ; key 12
-    pxor        xmm4, xmm5                          ; v0
-    aesenclast  xmm1, xmm4                          ; v0 round 12
+    aesenc      xmm0, xmm2                          ; v3 round 3
+    aesenc      xmm7, xmm5                          ; v2 round 5
+    aesenc      xmm4, xmm8                          ; v1 round 7
+    movdqu      xmm2, [KEYS + 144]                  ; key 9
+    aesenc      xmm1, xmm2                          ; v0 round 9
+    aesenc      xmm0, xmm3                          ; v3 round 4
+    aesenc      xmm7, xmm6                          ; v2 round 6
+    aesenc      xmm4, xmm9                          ; v1 round 8
+    movdqu      xmm3, [KEYS + 160]                  ; key 10
+    aesenc      xmm1, xmm3                          ; v0 round 10
+    aesenc      xmm0, xmm5                          ; v3 round 5
+    aesenc      xmm7, xmm8                          ; v2 round 7
+    aesenc      xmm4, xmm2                          ; v1 round 9
+    aesenc      xmm1, [KEYS + 176]                  ; v0 round 11
+    aesenc      xmm0, xmm6                          ; v3 round 6
+    aesenc      xmm7, xmm9                          ; v2 round 8
+    aesenc      xmm4, xmm3                          ; v1 round 10
+    aesenclast  xmm1, [KEYS + 192]                  ; v0 round 12
+    movdqu      xmm2, [SOURCE]                      ; v0
+    pxor        xmm1, xmm2                          ; v0
     movdqu      [TARGET], xmm1                      ; v0
-    movdqu      xmm1, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm5                          ; v1
-    aesenclast  xmm2, xmm1                          ; v1 round 12
-    movdqu      [TARGET + 16], xmm2                 ; v1
-    movdqu      xmm1, [SOURCE + 32]                 ; v2
-    pxor        xmm1, xmm5                          ; v2
-    aesenclast  xmm3, xmm1                          ; v2 round 12
-    movdqu      [TARGET + 32], xmm3                 ; v2
-    movdqu      xmm1, [SOURCE + 48]                 ; v3
-    pxor        xmm1, xmm5                          ; v3
-    aesenclast  xmm0, xmm1                          ; v3 round 12
-    movdqu      [TARGET + 48], xmm0                 ; v3
-    movdqu      xmm0, [TARGET]                      ; hash with H^4
-    movdqu      xmm1, [byte_swap]                   ; byte swap
-    pshufb      xmm0, xmm1                          ; hash with H^4
+    movdqu      xmm1, [TARGET]                      ; hash with H^4
+    pshufb      xmm1, [byte_swap]                   ; hash with H^4
     movdqa      xmm2, HASH
-    pxor        xmm2, xmm0                          ; hash with H^4
-    movdqu      xmm0, [KEYS + 704]                  ; powers 4
-    movdqa      HASH, xmm2
-    pclmulqdq   HASH, xmm0, 0                       ; hash with H^4
+    pxor        xmm2, xmm1                          ; hash with H^4
+    movdqu      xmm1, [KEYS + 704]                  ; powers 4
     movdqa      xmm3, xmm2
-    pclmulqdq   xmm3, xmm0, 0x11                    ; hash with H^4
+    pclmulqdq   xmm3, xmm1, 0                       ; hash with H^4
+    movdqa      xmm5, xmm2
+    pclmulqdq   xmm5, xmm1, 0x11                    ; hash with H^4
+    aesenc      xmm0, [KEYS + 112]                  ; v3 round 7
+    aesenc      xmm7, [KEYS + 144]                  ; v2 round 9
+    aesenc      xmm4, [KEYS + 176]                  ; v1 round 11
+    aesenc      xmm0, [KEYS + 128]                  ; v3 round 8
+    aesenc      xmm7, [KEYS + 160]                  ; v2 round 10
+    aesenclast  xmm4, [KEYS + 192]                  ; v1 round 12
+    movdqu      xmm1, [SOURCE + 16]                 ; v1
+    pxor        xmm4, xmm1                          ; v1
+    movdqu      [TARGET + 16], xmm4                 ; v1
+    movdqu      xmm1, [TARGET + 16]                 ; hash with H^3
+    pshufb      xmm1, [byte_swap]                   ; hash with H^3
+    movdqu      xmm4, [KEYS + 720]                  ; powers 3
+    movdqa      xmm6, xmm1
+    pclmulqdq   xmm6, xmm4, 0                       ; hash with H^3
+    movdqa      xmm8, xmm1
+    pclmulqdq   xmm8, xmm4, 0x11                    ; hash with H^3
+    movdqa      xmm4, xmm1
+    punpcklqdq  xmm4, xmm2                          ; hash with H^4
+    punpckhqdq  xmm1, xmm2                          ; hash with H^4
+    pxor        xmm6, xmm3                          ; hash with H^4
+    pxor        xmm8, xmm5                          ; hash with H^4
+    pxor        xmm4, xmm1                          ; hash with H^4
+    movdqa      xmm1, xmm4
+    pclmulqdq   xmm1, [KEYS + 1232], 0              ; hash with H^4
+    pclmulqdq   xmm4, [KEYS + 1216], 1              ; hash with H^4
+    pxor        xmm1, xmm4                          ; hash with H^4
+    aesenc      xmm0, [KEYS + 144]                  ; v3 round 9
+    aesenc      xmm7, [KEYS + 176]                  ; v2 round 11
+    aesenc      xmm0, [KEYS + 160]                  ; v3 round 10
+    aesenclast  xmm7, [KEYS + 192]                  ; v2 round 12
+    movdqu      xmm2, [SOURCE + 32]                 ; v2
+    pxor        xmm7, xmm2                          ; v2
+    movdqu      [TARGET + 32], xmm7                 ; v2
+    movdqu      xmm2, [TARGET + 32]                 ; hash with H^2
+    pshufb      xmm2, [byte_swap]                   ; hash with H^2
+    movdqu      xmm3, [KEYS + 736]                  ; powers 2
     movdqa      xmm4, xmm2
-    pclmulqdq   xmm4, xmm0, 1                       ; hash with H^4
-    pclmulqdq   xmm2, xmm0, 0x10                    ; hash with H^4
-    pxor        xmm4, xmm2                          ; hash with H^4
-    movdqu      xmm0, [TARGET + 16]                 ; hash with H^3
-    pshufb      xmm0, xmm1                          ; hash with H^3
-    movdqu      xmm2, [KEYS + 720]                  ; powers 3
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm2, 0                       ; hash with H^3
-    pxor        HASH, xmm5                          ; hash with H^3
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm2, 0x11                    ; hash with H^3
-    pxor        xmm3, xmm5                          ; hash with H^3
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm2, 1                       ; hash with H^3
-    pxor        xmm4, xmm5                          ; hash with H^3
-    pclmulqdq   xmm0, xmm2, 0x10                    ; hash with H^3
-    pxor        xmm4, xmm0                          ; hash with H^3
-    movdqu      xmm0, [TARGET + 32]                 ; hash with H^2
-    pshufb      xmm0, xmm1                          ; hash with H^2
-    movdqu      xmm2, [KEYS + 736]                  ; powers 2
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm2, 0                       ; hash with H^2
-    pxor        HASH, xmm5                          ; hash with H^2
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm2, 0x11                    ; hash with H^2
-    pxor        xmm3, xmm5                          ; hash with H^2
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm2, 1                       ; hash with H^2
-    pxor        xmm4, xmm5                          ; hash with H^2
-    pclmulqdq   xmm0, xmm2, 0x10                    ; hash with H^2
-    pxor        xmm4, xmm0                          ; hash with H^2
+    pclmulqdq   xmm4, xmm3, 0                       ; hash with H^2
+    movdqa      xmm5, xmm2
+    pclmulqdq   xmm5, xmm3, 0x11                    ; hash with H^2
+    pxor        xmm6, xmm4                          ; hash with H^2
+    pxor        xmm8, xmm5                          ; hash with H^2
+    aesenc      xmm0, [KEYS + 176]                  ; v3 round 11
+    aesenclast  xmm0, [KEYS + 192]                  ; v3 round 12
+    movdqu      xmm3, [SOURCE + 48]                 ; v3
+    pxor        xmm0, xmm3                          ; v3
+    movdqu      [TARGET + 48], xmm0                 ; v3
     movdqu      xmm0, [TARGET + 48]                 ; hash with H^1
-    pshufb      xmm0, xmm1                          ; hash with H^1
-    movdqu      xmm1, [KEYS + 752]                  ; powers 1
-    movdqa      xmm2, xmm0
-    pclmulqdq   xmm2, xmm1, 0                       ; hash with H^1
-    pxor        HASH, xmm2                          ; hash with H^1
-    pshufd      xmm2, HASH, 0x4e                    ; reduce
+    pshufb      xmm0, [byte_swap]                   ; hash with H^1
+    movdqu      xmm3, [KEYS + 752]                  ; powers 1
+    movdqa      xmm4, xmm0
+    pclmulqdq   xmm4, xmm3, 0                       ; hash with H^1
     movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm1, 0x11                    ; hash with H^1
-    pxor        xmm3, xmm5                          ; hash with H^1
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm1, 1                       ; hash with H^1
-    pxor        xmm4, xmm5                          ; hash with H^1
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^1
-    pxor        xmm4, xmm0                          ; hash with H^1
-    pxor        xmm2, xmm4                          ; reduce
-    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm0, 0                       ; reduce
-    pxor        HASH, xmm2                          ; reduce
-    pshufd      xmm1, HASH, 0x4e                    ; reduce
-    pxor        xmm1, xmm3                          ; reduce
-    pclmulqdq   HASH, xmm0, 0                       ; reduce
-    pxor        HASH, xmm1                          ; reduce
+    pclmulqdq   xmm5, xmm3, 0x11                    ; hash with H^1
+    movdqa      xmm3, xmm2
+    punpcklqdq  xmm3, xmm0                          ; hash with H^1
+    punpckhqdq  xmm2, xmm0                          ; hash with H^1
+    pxor        xmm6, xmm4                          ; hash with H^1
+    pxor        xmm8, xmm5                          ; hash with H^1
+    pxor        xmm3, xmm2                          ; hash with H^1
+    movdqa      xmm0, xmm3
+    pclmulqdq   xmm0, [KEYS + 1248], 0              ; hash with H^1
+    pclmulqdq   xmm3, [KEYS + 1264], 1              ; hash with H^1
+    movdqa      xmm2, xmm6
+    pxor        xmm2, xmm8                          ; reduce
+    movdqu      xmm4, [hash_polynomial]             ; hash polynomial
+    movdqa      xmm5, xmm6
+    pclmulqdq   xmm5, xmm4, 0                       ; reduce
+    pshufd      xmm6, xmm6, 0x4e                    ; reduce
+    pxor        xmm1, xmm0                          ; hash with H^1
+    pxor        xmm1, xmm3                          ; hash with H^1
+    pxor        xmm1, xmm2                          ; reduce
+    pxor        xmm6, xmm1                          ; reduce
+    pxor        xmm5, xmm6                          ; reduce
+    movdqa      HASH, xmm5
+    pclmulqdq   HASH, xmm4, 0                       ; reduce
+    pshufd      xmm5, xmm5, 0x4e                    ; reduce
+    pxor        xmm5, xmm8                          ; reduce
+    pxor        HASH, xmm5                          ; reduce
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -6175,76 +6890,81 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_192_aesni, sse
     movdqu      xmm0, [STATE + PAGE + 64]           ; v0
     movdqa      xmm1, xmm0
     pxor        xmm1, [TABLE + ROW]                 ; v0
-    aesenc      xmm1, KEY_3                         ; v0 round 3
+    movdqu      xmm2, [KEYS + 48]                   ; key 3
+    aesenc      xmm1, xmm2                          ; v0 round 3
+    movdqu      xmm3, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm3                          ; v0 round 4
     pxor        xmm0, [TABLE + ROW + 16]            ; v1
-    aesenc      xmm0, KEY_3                         ; v1 round 3
-    aesenc      xmm1, KEY_4                         ; v0 round 4
-    aesenc      xmm0, KEY_4                         ; v1 round 4
-    aesenc      xmm1, KEY_5                         ; v0 round 5
-    aesenc      xmm0, KEY_5                         ; v1 round 5
-    aesenc      xmm1, KEY_6                         ; v0 round 6
-    aesenc      xmm0, KEY_6                         ; v1 round 6
+    aesenc      xmm0, xmm2                          ; v1 round 3
+    movdqu      xmm2, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm2                          ; v0 round 5
+    aesenc      xmm0, xmm3                          ; v1 round 4
+    movdqu      xmm3, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm3                          ; v0 round 6
+    aesenc      xmm0, xmm2                          ; v1 round 5
     movdqu      xmm2, [KEYS + 112]                  ; key 7
     aesenc      xmm1, xmm2                          ; v0 round 7
+    aesenc      xmm0, xmm3                          ; v1 round 6
+    movdqu      xmm3, [KEYS + 128]                  ; key 8
+    aesenc      xmm1, xmm3                          ; v0 round 8
     aesenc      xmm0, xmm2                          ; v1 round 7
-    movdqu      xmm2, [KEYS + 128]                  ; key 8
-    aesenc      xmm1, xmm2                          ; v0 round 8
-    aesenc      xmm0, xmm2                          ; v1 round 8
     movdqu      xmm2, [KEYS + 144]                  ; key 9
     aesenc      xmm1, xmm2                          ; v0 round 9
+    aesenc      xmm0, xmm3                          ; v1 round 8
+    movdqu      xmm3, [KEYS + 160]                  ; key 10
+    aesenc      xmm1, xmm3                          ; v0 round 10
     aesenc      xmm0, xmm2                          ; v1 round 9
-    movdqu      xmm2, [KEYS + 160]                  ; key 10
-    aesenc      xmm1, xmm2                          ; v0 round 10
-    aesenc      xmm0, xmm2                          ; v1 round 10
-    movdqu      xmm2, [KEYS + 176]                  ; key 11
-    aesenc      xmm1, xmm2                          ; v0 round 11
-    aesenc      xmm0, xmm2                          ; v1 round 11
+    aesenc      xmm1, [KEYS + 176]                  ; v0 round 11
+    aesenc      xmm0, xmm3                          ; v1 round 10
+    aesenclast  xmm1, [KEYS + 192]                  ; v0 round 12
     movdqu      xmm2, [SOURCE]                      ; v0
-    movdqu      xmm3, [KEYS + 192]                  ; key 12
-    pxor        xmm2, xmm3                          ; v0
-    aesenclast  xmm1, xmm2                          ; v0 round 12
+    pxor        xmm1, xmm2                          ; v0
     movdqu      [TARGET], xmm1                      ; v0
-    movdqu      xmm1, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm3                          ; v1
-    aesenclast  xmm0, xmm1                          ; v1 round 12
-    movdqu      [TARGET + 16], xmm0                 ; v1
-    movdqu      xmm0, [TARGET]                      ; hash with H^2
-    movdqu      xmm1, [byte_swap]                   ; byte swap
-    pshufb      xmm0, xmm1                          ; hash with H^2
+    movdqu      xmm1, [TARGET]                      ; hash with H^2
+    pshufb      xmm1, [byte_swap]                   ; hash with H^2
     movdqa      xmm2, HASH
-    pxor        xmm2, xmm0                          ; hash with H^2
-    movdqu      xmm0, [KEYS + 736]                  ; powers 2
-    movdqa      HASH, xmm2
-    pclmulqdq   HASH, xmm0, 0                       ; hash with H^2
+    pxor        xmm2, xmm1                          ; hash with H^2
+    movdqu      xmm1, [KEYS + 736]                  ; powers 2
     movdqa      xmm3, xmm2
-    pclmulqdq   xmm3, xmm0, 0x11                    ; hash with H^2
+    pclmulqdq   xmm3, xmm1, 0                       ; hash with H^2
     movdqa      xmm4, xmm2
-    pclmulqdq   xmm4, xmm0, 1                       ; hash with H^2
-    pclmulqdq   xmm2, xmm0, 0x10                    ; hash with H^2
-    pxor        xmm4, xmm2                          ; hash with H^2
+    pclmulqdq   xmm4, xmm1, 0x11                    ; hash with H^2
+    aesenc      xmm0, [KEYS + 176]                  ; v1 round 11
+    aesenclast  xmm0, [KEYS + 192]                  ; v1 round 12
+    movdqu      xmm1, [SOURCE + 16]                 ; v1
+    pxor        xmm0, xmm1                          ; v1
+    movdqu      [TARGET + 16], xmm0                 ; v1
     movdqu      xmm0, [TARGET + 16]                 ; hash with H^1
-    pshufb      xmm0, xmm1                          ; hash with H^1
+    pshufb      xmm0, [byte_swap]                   ; hash with H^1
     movdqu      xmm1, [KEYS + 752]                  ; powers 1
-    movdqa      xmm2, xmm0
-    pclmulqdq   xmm2, xmm1, 0                       ; hash with H^1
-    pxor        HASH, xmm2                          ; hash with H^1
-    pshufd      xmm2, HASH, 0x4e                    ; reduce
     movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm1, 0x11                    ; hash with H^1
+    pclmulqdq   xmm5, xmm1, 0                       ; hash with H^1
+    movdqa      xmm6, xmm0
+    pclmulqdq   xmm6, xmm1, 0x11                    ; hash with H^1
+    movdqa      xmm1, xmm2
+    punpcklqdq  xmm1, xmm0                          ; hash with H^1
+    punpckhqdq  xmm2, xmm0                          ; hash with H^1
     pxor        xmm3, xmm5                          ; hash with H^1
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm1, 1                       ; hash with H^1
-    pxor        xmm4, xmm5                          ; hash with H^1
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^1
-    pxor        xmm4, xmm0                          ; hash with H^1
+    pxor        xmm4, xmm6                          ; hash with H^1
+    pxor        xmm1, xmm2                          ; hash with H^1
+    movdqa      xmm0, xmm1
+    pclmulqdq   xmm0, [KEYS + 1248], 0              ; hash with H^1
+    pclmulqdq   xmm1, [KEYS + 1264], 1              ; hash with H^1
+    movdqa      xmm2, xmm3
     pxor        xmm2, xmm4                          ; reduce
-    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm0, 0                       ; reduce
-    pxor        HASH, xmm2                          ; reduce
-    pshufd      xmm1, HASH, 0x4e                    ; reduce
-    pxor        xmm1, xmm3                          ; reduce
-    pclmulqdq   HASH, xmm0, 0                       ; reduce
-    pxor        HASH, xmm1                          ; reduce
+    movdqu      xmm5, [hash_polynomial]             ; hash polynomial
+    movdqa      xmm6, xmm3
+    pclmulqdq   xmm6, xmm5, 0                       ; reduce
+    pshufd      xmm3, xmm3, 0x4e                    ; reduce
+    pxor        xmm0, xmm1                          ; hash with H^1
+    pxor        xmm0, xmm2                          ; reduce
+    pxor        xmm3, xmm0                          ; reduce
+    pxor        xmm6, xmm3                          ; reduce
+    movdqa      HASH, xmm6
+    pclmulqdq   HASH, xmm5, 0                       ; reduce
+    pshufd      xmm6, xmm6, 0x4e                    ; reduce
+    pxor        xmm6, xmm4                          ; reduce
+    pxor        HASH, xmm6                          ; reduce
     add         SOURCE, 32
     add         TARGET, 32
     add         POSITION, 32
@@ -6260,41 +6980,45 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_192_aesni, sse
     jb          .tail_1_end
     movdqu      xmm0, [STATE + PAGE + 64]
     pxor        xmm0, [TABLE + ROW]
-    aesenc      xmm0, KEY_3                         ; round 3
-    aesenc      xmm0, KEY_4                         ; round 4
-    aesenc      xmm0, KEY_5                         ; round 5
-    aesenc      xmm0, KEY_6                         ; round 6
+    aesenc      xmm0, [KEYS + 48]                   ; round 3
+    aesenc      xmm0, [KEYS + 64]                   ; round 4
+    aesenc      xmm0, [KEYS + 80]                   ; round 5
+    aesenc      xmm0, [KEYS + 96]                   ; round 6
     aesenc      xmm0, [KEYS + 112]                  ; round 7
     aesenc      xmm0, [KEYS + 128]                  ; round 8
     aesenc      xmm0, [KEYS + 144]                  ; round 9
     aesenc      xmm0, [KEYS + 160]                  ; round 10
     aesenc      xmm0, [KEYS + 176]                  ; round 11
+    aesenclast  xmm0, [KEYS + 192]                  ; round 12
     movdqu      xmm1, [SOURCE]
-    pxor        xmm1, [KEYS + 192]
-    aesenclast  xmm0, xmm1                          ; round 12
+    pxor        xmm0, xmm1
     movdqu      [TARGET], xmm0
     movdqu      xmm0, [TARGET]                      ; hash with H^1
     pshufb      xmm0, [byte_swap]                   ; hash with H^1
     movdqa      xmm1, HASH
     pxor        xmm1, xmm0                          ; hash with H^1
     movdqu      xmm0, [KEYS + 752]                  ; powers 1
-    movdqa      HASH, xmm1
-    pclmulqdq   HASH, xmm0, 0                       ; hash with H^1
-    pshufd      xmm2, HASH, 0x4e                    ; reduce
+    movdqa      xmm2, xmm1
+    pclmulqdq   xmm2, xmm0, 0                       ; hash with H^1
     movdqa      xmm3, xmm1
     pclmulqdq   xmm3, xmm0, 0x11                    ; hash with H^1
-    movdqa      xmm4, xmm1
-    pclmulqdq   xmm4, xmm0, 1                       ; hash with H^1
-    pclmulqdq   xmm1, xmm0, 0x10                    ; hash with H^1
-    pxor        xmm4, xmm1                          ; hash with H^1
-    pxor        xmm2, xmm4                          ; reduce
-    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm0, 0                       ; reduce
-    pxor        HASH, xmm2                          ; reduce
-    pshufd      xmm1, HASH, 0x4e                    ; reduce
+    pshufd      xmm0, xmm1, 0x4e                    ; hash with H^1
+    pxor        xmm0, xmm1                          ; hash with H^1
+    movdqa      xmm1, xmm2
     pxor        xmm1, xmm3                          ; reduce
-    pclmulqdq   HASH, xmm0, 0                       ; reduce
-    pxor        HASH, xmm1                          ; reduce
+    movdqu      xmm4, [hash_polynomial]             ; hash polynomial
+    movdqa      xmm5, xmm2
+    pclmulqdq   xmm5, xmm4, 0                       ; reduce
+    pshufd      xmm2, xmm2, 0x4e                    ; reduce
+    pclmulqdq   xmm0, [KEYS + 1264], 0              ; hash with H^1
+    pxor        xmm0, xmm1                          ; reduce
+    pxor        xmm2, xmm0                          ; reduce
+    pxor        xmm5, xmm2                          ; reduce
+    movdqa      HASH, xmm5
+    pclmulqdq   HASH, xmm4, 0                       ; reduce
+    pshufd      xmm5, xmm5, 0x4e                    ; reduce
+    pxor        xmm5, xmm3                          ; reduce
+    pxor        HASH, xmm5                          ; reduce
     add         SOURCE, 16
     add         TARGET, 16
     add         POSITION, 16
@@ -6310,7 +7034,7 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_192_aesni, sse
 KERNEL_END sse
 
 ; GCM: CTR with cached rounds, and GHASH of the output.
-; 8 vector(s) a turn, 2 stage(s), 4 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_cached_encrypt_256_aesni, sse
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -6318,172 +7042,193 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_256_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
 %define HASH xmm15
-%define KEY_3 xmm14
-%define KEY_4 xmm13
-%define KEY_5 xmm12
-%define KEY_6 xmm11
-    movdqu      KEY_3, [KEYS + 48]
-    movdqu      KEY_4, [KEYS + 64]
-    movdqu      KEY_5, [KEYS + 80]
-    movdqu      KEY_6, [KEYS + 96]
     movdqu      HASH, [STATE + 32]
     cmp         COUNT, 8
     jb          .rest
     ; Fill the pipeline.
-    movdqu      xmm1, [STATE + PAGE + 64]           ; v0
-    movdqa      xmm0, xmm1
-    pxor        xmm0, [TABLE + ROW]                 ; v0
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    movdqa      xmm4, xmm1
-    pxor        xmm4, [TABLE + ROW + 16]            ; v1
-    aesenc      xmm4, KEY_3                         ; v1 round 3
-    movdqa      xmm5, xmm1
-    pxor        xmm5, [TABLE + ROW + 32]            ; v2
-    aesenc      xmm5, KEY_3                         ; v2 round 3
-    movdqa      xmm7, xmm1
-    pxor        xmm7, [TABLE + ROW + 48]            ; v3
-    aesenc      xmm7, KEY_3                         ; v3 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm4, KEY_4                         ; v1 round 4
-    aesenc      xmm5, KEY_4                         ; v2 round 4
-    aesenc      xmm7, KEY_4                         ; v3 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm4, KEY_5                         ; v1 round 5
-    aesenc      xmm5, KEY_5                         ; v2 round 5
-    aesenc      xmm7, KEY_5                         ; v3 round 5
-    aesenc      xmm0, KEY_6                         ; v0 round 6
-    aesenc      xmm4, KEY_6                         ; v1 round 6
-    aesenc      xmm5, KEY_6                         ; v2 round 6
-    aesenc      xmm7, KEY_6                         ; v3 round 6
-    movdqu      xmm9, [KEYS + 112]                  ; key 7
-    aesenc      xmm0, xmm9                          ; v0 round 7
-    aesenc      xmm4, xmm9                          ; v1 round 7
-    aesenc      xmm5, xmm9                          ; v2 round 7
-    aesenc      xmm7, xmm9                          ; v3 round 7
-    movdqu      xmm2, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm2                          ; v0 round 8
-    aesenc      xmm4, xmm2                          ; v1 round 8
-    aesenc      xmm5, xmm2                          ; v2 round 8
-    aesenc      xmm7, xmm2                          ; v3 round 8
-    movdqu      xmm2, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm2                          ; v0 round 9
-    aesenc      xmm4, xmm2                          ; v1 round 9
-    aesenc      xmm5, xmm2                          ; v2 round 9
-    aesenc      xmm7, xmm2                          ; v3 round 9
-    movdqu      xmm2, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm2                          ; v0 round 10
-    aesenc      xmm4, xmm2                          ; v1 round 10
-    aesenc      xmm5, xmm2                          ; v2 round 10
-    aesenc      xmm7, xmm2                          ; v3 round 10
-    movdqu      xmm2, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm2                          ; v0 round 11
-    aesenc      xmm4, xmm2                          ; v1 round 11
-    aesenc      xmm5, xmm2                          ; v2 round 11
-    aesenc      xmm7, xmm2                          ; v3 round 11
-    movdqu      xmm2, [KEYS + 192]                  ; key 12
-    aesenc      xmm0, xmm2                          ; v0 round 12
-    aesenc      xmm4, xmm2                          ; v1 round 12
-    aesenc      xmm5, xmm2                          ; v2 round 12
-    aesenc      xmm7, xmm2                          ; v3 round 12
-    movdqu      xmm2, [KEYS + 208]                  ; key 13
-    aesenc      xmm0, xmm2                          ; v0 round 13
-    aesenc      xmm4, xmm2                          ; v1 round 13
-    aesenc      xmm5, xmm2                          ; v2 round 13
-    aesenc      xmm7, xmm2                          ; v3 round 13
-    movdqu      xmm2, [SOURCE]                      ; v0
-    movdqu      xmm3, [KEYS + 224]                  ; key 14
-    pxor        xmm2, xmm3                          ; v0
-    aesenclast  xmm0, xmm2                          ; v0 round 14
-    movdqu      [TARGET], xmm0                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm3                          ; v1
-    aesenclast  xmm4, xmm0                          ; v1 round 14
-    movdqu      [TARGET + 16], xmm4                 ; v1
-    movdqu      xmm4, [SOURCE + 32]                 ; v2
-    pxor        xmm4, xmm3                          ; v2
-    aesenclast  xmm5, xmm4                          ; v2 round 14
-    movdqu      [TARGET + 32], xmm5                 ; v2
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm4, xmm3                          ; v3
-    aesenclast  xmm7, xmm4                          ; v3 round 14
-    movdqu      [TARGET + 48], xmm7                 ; v3
-    movdqa      xmm3, xmm1
-    pxor        xmm3, [TABLE + ROW + 64]            ; v4
-    aesenc      xmm3, KEY_3                         ; v4 round 3
-    movdqa      xmm4, xmm1
-    pxor        xmm4, [TABLE + ROW + 80]            ; v5
-    aesenc      xmm4, KEY_3                         ; v5 round 3
-    movdqa      xmm5, xmm1
-    pxor        xmm5, [TABLE + ROW + 96]            ; v6
-    aesenc      xmm5, KEY_3                         ; v6 round 3
-    pxor        xmm1, [TABLE + ROW + 112]           ; v7
-    aesenc      xmm1, KEY_3                         ; v7 round 3
-    aesenc      xmm3, KEY_4                         ; v4 round 4
-    aesenc      xmm4, KEY_4                         ; v5 round 4
-    aesenc      xmm5, KEY_4                         ; v6 round 4
-    aesenc      xmm1, KEY_4                         ; v7 round 4
-    aesenc      xmm3, KEY_5                         ; v4 round 5
-    aesenc      xmm4, KEY_5                         ; v5 round 5
-    aesenc      xmm5, KEY_5                         ; v6 round 5
-    aesenc      xmm1, KEY_5                         ; v7 round 5
-    aesenc      xmm3, KEY_6                         ; v4 round 6
-    aesenc      xmm4, KEY_6                         ; v5 round 6
-    aesenc      xmm5, KEY_6                         ; v6 round 6
-    aesenc      xmm1, KEY_6                         ; v7 round 6
-    movdqu      xmm7, [KEYS + 112]                  ; key 7
-    aesenc      xmm3, xmm7                          ; v4 round 7
-    aesenc      xmm4, xmm7                          ; v5 round 7
-    aesenc      xmm5, xmm7                          ; v6 round 7
-    aesenc      xmm1, xmm7                          ; v7 round 7
-    movdqu      xmm9, [KEYS + 128]                  ; key 8
-    aesenc      xmm3, xmm9                          ; v4 round 8
-    aesenc      xmm4, xmm9                          ; v5 round 8
-    aesenc      xmm5, xmm9                          ; v6 round 8
-    aesenc      xmm1, xmm9                          ; v7 round 8
-    movdqu      xmm9, [KEYS + 144]                  ; key 9
-    aesenc      xmm3, xmm9                          ; v4 round 9
-    aesenc      xmm4, xmm9                          ; v5 round 9
-    aesenc      xmm5, xmm9                          ; v6 round 9
-    aesenc      xmm1, xmm9                          ; v7 round 9
-    movdqu      xmm0, [KEYS + 160]                  ; key 10
-    aesenc      xmm3, xmm0                          ; v4 round 10
-    aesenc      xmm4, xmm0                          ; v5 round 10
-    aesenc      xmm5, xmm0                          ; v6 round 10
-    aesenc      xmm1, xmm0                          ; v7 round 10
-    movdqu      xmm0, [KEYS + 176]                  ; key 11
-    aesenc      xmm3, xmm0                          ; v4 round 11
-    aesenc      xmm4, xmm0                          ; v5 round 11
-    aesenc      xmm5, xmm0                          ; v6 round 11
-    aesenc      xmm1, xmm0                          ; v7 round 11
-    movdqu      xmm0, [KEYS + 192]                  ; key 12
-    aesenc      xmm3, xmm0                          ; v4 round 12
-    aesenc      xmm4, xmm0                          ; v5 round 12
-    aesenc      xmm5, xmm0                          ; v6 round 12
-    aesenc      xmm1, xmm0                          ; v7 round 12
+    movdqu      xmm4, [STATE + PAGE + 64]           ; v0
+    movdqa      xmm5, xmm4
+    pxor        xmm5, [TABLE + ROW]                 ; v0
+    movdqu      xmm6, [KEYS + 48]                   ; key 3
+    aesenc      xmm5, xmm6                          ; v0 round 3
+    movdqa      xmm7, xmm4
+    pxor        xmm7, [TABLE + ROW + 16]            ; v1
+    aesenc      xmm7, xmm6                          ; v1 round 3
+    movdqa      xmm2, xmm4
+    pxor        xmm2, [TABLE + ROW + 32]            ; v2
+    aesenc      xmm2, xmm6                          ; v2 round 3
+    movdqa      xmm8, xmm4
+    pxor        xmm8, [TABLE + ROW + 48]            ; v3
+    aesenc      xmm8, xmm6                          ; v3 round 3
+    movdqu      xmm6, [KEYS + 64]                   ; key 4
+    aesenc      xmm5, xmm6                          ; v0 round 4
+    aesenc      xmm7, xmm6                          ; v1 round 4
+    aesenc      xmm2, xmm6                          ; v2 round 4
+    aesenc      xmm8, xmm6                          ; v3 round 4
+    movdqu      xmm6, [KEYS + 80]                   ; key 5
+    aesenc      xmm5, xmm6                          ; v0 round 5
+    aesenc      xmm7, xmm6                          ; v1 round 5
+    aesenc      xmm2, xmm6                          ; v2 round 5
+    aesenc      xmm8, xmm6                          ; v3 round 5
+    movdqu      xmm6, [KEYS + 96]                   ; key 6
+    aesenc      xmm5, xmm6                          ; v0 round 6
+    aesenc      xmm7, xmm6                          ; v1 round 6
+    aesenc      xmm2, xmm6                          ; v2 round 6
+    aesenc      xmm8, xmm6                          ; v3 round 6
+    movdqu      xmm6, [KEYS + 112]                  ; key 7
+    aesenc      xmm5, xmm6                          ; v0 round 7
+    aesenc      xmm7, xmm6                          ; v1 round 7
+    aesenc      xmm2, xmm6                          ; v2 round 7
+    aesenc      xmm8, xmm6                          ; v3 round 7
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesenc      xmm5, xmm0                          ; v0 round 8
+    aesenc      xmm7, xmm0                          ; v1 round 8
+    aesenc      xmm2, xmm0                          ; v2 round 8
+    aesenc      xmm8, xmm0                          ; v3 round 8
+    movdqu      xmm11, [KEYS + 144]                 ; key 9
+    aesenc      xmm5, xmm11                         ; v0 round 9
+    aesenc      xmm7, xmm11                         ; v1 round 9
+    aesenc      xmm2, xmm11                         ; v2 round 9
+    aesenc      xmm8, xmm11                         ; v3 round 9
+    movdqu      xmm9, [KEYS + 160]                  ; key 10
+    aesenc      xmm5, xmm9                          ; v0 round 10
+    aesenc      xmm7, xmm9                          ; v1 round 10
+    aesenc      xmm2, xmm9                          ; v2 round 10
+    aesenc      xmm8, xmm9                          ; v3 round 10
+    movdqu      xmm9, [KEYS + 176]                  ; key 11
+    aesenc      xmm5, xmm9                          ; v0 round 11
+    aesenc      xmm7, xmm9                          ; v1 round 11
+    aesenc      xmm2, xmm9                          ; v2 round 11
+    aesenc      xmm8, xmm9                          ; v3 round 11
+    movdqu      xmm6, [KEYS + 192]                  ; key 12
+    aesenc      xmm5, xmm6                          ; v0 round 12
+    aesenc      xmm7, xmm6                          ; v1 round 12
+    aesenc      xmm2, xmm6                          ; v2 round 12
+    aesenc      xmm8, xmm6                          ; v3 round 12
     movdqu      xmm0, [KEYS + 208]                  ; key 13
-    aesenc      xmm3, xmm0                          ; v4 round 13
-    aesenc      xmm4, xmm0                          ; v5 round 13
-    aesenc      xmm5, xmm0                          ; v6 round 13
-    aesenc      xmm1, xmm0                          ; v7 round 13
-    movdqu      xmm0, [SOURCE + 64]                 ; v4
-    movdqu      xmm2, [KEYS + 224]                  ; key 14
-    pxor        xmm0, xmm2                          ; v4
-    aesenclast  xmm3, xmm0                          ; v4 round 14
-    movdqu      [TARGET + 64], xmm3                 ; v4
-    movdqu      xmm0, [SOURCE + 80]                 ; v5
-    pxor        xmm0, xmm2                          ; v5
-    aesenclast  xmm4, xmm0                          ; v5 round 14
-    movdqu      [TARGET + 80], xmm4                 ; v5
-    movdqu      xmm0, [SOURCE + 96]                 ; v6
-    pxor        xmm0, xmm2                          ; v6
-    aesenclast  xmm5, xmm0                          ; v6 round 14
-    movdqu      [TARGET + 96], xmm5                 ; v6
-    movdqu      xmm0, [SOURCE + 112]                ; v7
-    pxor        xmm0, xmm2                          ; v7
-    aesenclast  xmm1, xmm0                          ; v7 round 14
-    movdqu      [TARGET + 112], xmm1                ; v7
-    movdqu      xmm0, [TARGET]                      ; hash with H^8
-    pshufb      xmm0, [byte_swap]                   ; hash with H^8
+    aesenc      xmm5, xmm0                          ; v0 round 13
+    aesenc      xmm7, xmm0                          ; v1 round 13
+    aesenc      xmm2, xmm0                          ; v2 round 13
+    aesenc      xmm8, xmm0                          ; v3 round 13
+    movdqu      xmm0, [SOURCE]                      ; v0
+    movdqu      xmm10, [KEYS + 224]                 ; key 14
+    pxor        xmm0, xmm10                         ; v0
+    aesenclast  xmm5, xmm0                          ; v0 round 14
+    movdqu      [TARGET], xmm5                      ; v0
+    movdqu      xmm0, [SOURCE + 16]                 ; v1
+    pxor        xmm0, xmm10                         ; v1
+    aesenclast  xmm7, xmm0                          ; v1 round 14
+    movdqu      [TARGET + 16], xmm7                 ; v1
+    movdqu      xmm0, [SOURCE + 32]                 ; v2
+    pxor        xmm0, xmm10                         ; v2
+    aesenclast  xmm2, xmm0                          ; v2 round 14
+    movdqu      [TARGET + 32], xmm2                 ; v2
+    movdqu      xmm0, [SOURCE + 48]                 ; v3
+    pxor        xmm0, xmm10                         ; v3
+    aesenclast  xmm8, xmm0                          ; v3 round 14
+    movdqu      [TARGET + 48], xmm8                 ; v3
+    movdqa      xmm7, xmm4
+    pxor        xmm7, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm8, [KEYS + 48]                   ; key 3
+    aesenc      xmm7, xmm8                          ; v4 round 3
+    movdqa      xmm2, xmm4
+    pxor        xmm2, [TABLE + ROW + 80]            ; v5
+    aesenc      xmm2, xmm8                          ; v5 round 3
+    movdqa      xmm10, xmm4
+    pxor        xmm10, [TABLE + ROW + 96]           ; v6
+    aesenc      xmm10, xmm8                         ; v6 round 3
+    pxor        xmm4, [TABLE + ROW + 112]           ; v7
+    aesenc      xmm4, xmm8                          ; v7 round 3
+    movdqu      xmm6, [KEYS + 64]                   ; key 4
+    aesenc      xmm7, xmm6                          ; v4 round 4
+    aesenc      xmm2, xmm6                          ; v5 round 4
+    aesenc      xmm10, xmm6                         ; v6 round 4
+    aesenc      xmm4, xmm6                          ; v7 round 4
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesenc      xmm7, xmm0                          ; v4 round 5
+    aesenc      xmm2, xmm0                          ; v5 round 5
+    aesenc      xmm10, xmm0                         ; v6 round 5
+    aesenc      xmm4, xmm0                          ; v7 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm7, xmm0                          ; v4 round 6
+    aesenc      xmm2, xmm0                          ; v5 round 6
+    aesenc      xmm10, xmm0                         ; v6 round 6
+    aesenc      xmm4, xmm0                          ; v7 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm7, xmm0                          ; v4 round 7
+    aesenc      xmm2, xmm0                          ; v5 round 7
+    aesenc      xmm10, xmm0                         ; v6 round 7
+    aesenc      xmm4, xmm0                          ; v7 round 7
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesenc      xmm7, xmm0                          ; v4 round 8
+    aesenc      xmm2, xmm0                          ; v5 round 8
+    aesenc      xmm10, xmm0                         ; v6 round 8
+    aesenc      xmm4, xmm0                          ; v7 round 8
+    movdqu      xmm0, [KEYS + 144]                  ; key 9
+    aesenc      xmm7, xmm0                          ; v4 round 9
+    aesenc      xmm2, xmm0                          ; v5 round 9
+    aesenc      xmm10, xmm0                         ; v6 round 9
+    aesenc      xmm4, xmm0                          ; v7 round 9
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    aesenc      xmm7, xmm0                          ; v4 round 10
+    aesenc      xmm2, xmm0                          ; v5 round 10
+    aesenc      xmm10, xmm0                         ; v6 round 10
+    aesenc      xmm4, xmm0                          ; v7 round 10
+    movdqu      xmm0, [KEYS + 176]                  ; key 11
+    aesenc      xmm7, xmm0                          ; v4 round 11
+    aesenc      xmm2, xmm0                          ; v5 round 11
+    aesenc      xmm10, xmm0                         ; v6 round 11
+    aesenc      xmm4, xmm0                          ; v7 round 11
+    movdqu      xmm1, [KEYS + 192]                  ; key 12
+    aesenc      xmm7, xmm1                          ; v4 round 12
+    aesenc      xmm2, xmm1                          ; v5 round 12
+    movdqu      xmm3, [TARGET + 16]                 ; hash with H^7
+    movdqu      xmm5, [byte_swap]                   ; byte swap
+    pshufb      xmm3, xmm5                          ; hash with H^7
+    movdqu      xmm6, [KEYS + 656]                  ; powers 7
+    movdqa      xmm0, xmm3
+    pclmulqdq   xmm0, xmm6, 0                       ; hash with H^7
+    aesenc      xmm10, xmm1                         ; v6 round 12
+    aesenc      xmm4, xmm1                          ; v7 round 12
+    movdqu      xmm8, [KEYS + 208]                  ; key 13
+    aesenc      xmm7, xmm8                          ; v4 round 13
+    movdqa      xmm1, xmm3
+    pclmulqdq   xmm1, xmm6, 0x11                    ; hash with H^7
+    aesenc      xmm2, xmm8                          ; v5 round 13
+    aesenc      xmm10, xmm8                         ; v6 round 13
+    aesenc      xmm4, xmm8                          ; v7 round 13
+    movdqu      xmm6, [TARGET + 32]                 ; hash with H^6
+    pshufb      xmm6, xmm5                          ; hash with H^6
+    movdqu      xmm5, [KEYS + 672]                  ; powers 6
+    movdqa      xmm8, xmm6
+    pclmulqdq   xmm8, xmm5, 0                       ; hash with H^6
+    movdqu      xmm9, [SOURCE + 64]                 ; v4
+    movdqu      xmm11, [KEYS + 224]                 ; key 14
+    pxor        xmm9, xmm11                         ; v4
+    aesenclast  xmm7, xmm9                          ; v4 round 14
+    pxor        xmm0, xmm8                          ; hash with H^6
+    movdqu      [TARGET + 64], xmm7                 ; v4
+    movdqu      xmm7, [SOURCE + 80]                 ; v5
+    pxor        xmm7, xmm11                         ; v5
+    aesenclast  xmm2, xmm7                          ; v5 round 14
+    movdqu      [TARGET + 80], xmm2                 ; v5
+    movdqu      xmm2, [SOURCE + 96]                 ; v6
+    pxor        xmm2, xmm11                         ; v6
+    aesenclast  xmm10, xmm2                         ; v6 round 14
+    movdqa      xmm2, xmm6
+    pclmulqdq   xmm2, xmm5, 0x11                    ; hash with H^6
+    movdqu      [TARGET + 96], xmm10                ; v6
+    movdqu      xmm5, [SOURCE + 112]                ; v7
+    pxor        xmm5, xmm11                         ; v7
+    aesenclast  xmm4, xmm5                          ; v7 round 14
+    pxor        xmm1, xmm2                          ; hash with H^6
+    movdqu      [TARGET + 112], xmm4                ; v7
+    movdqa      xmm2, xmm3
+    punpcklqdq  xmm2, xmm6                          ; hash with H^6
+    punpckhqdq  xmm3, xmm6                          ; hash with H^6
+    pxor        xmm2, xmm3                          ; hash with H^6
+    movdqa      xmm3, xmm2
+    pclmulqdq   xmm3, [KEYS + 1168], 0              ; hash with H^6
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
@@ -6499,278 +7244,289 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_256_aesni, sse
     jb          .loop_drain
     align       64
 .loop:
-    movdqu      xmm1, [STATE + PAGE + 64]           ; v0
-    movdqa      xmm2, HASH
-    pxor        xmm2, xmm0                          ; hash with H^8
-    movdqa      xmm0, xmm1
-    pxor        xmm0, [TABLE + ROW]                 ; v0
-    movdqu      xmm3, [KEYS + 640]                  ; powers 8
-    movdqa      HASH, xmm2
-    pclmulqdq   HASH, xmm3, 0                       ; hash with H^8
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    movdqa      xmm4, xmm1
-    pxor        xmm4, [TABLE + ROW + 16]            ; v1
-    aesenc      xmm4, KEY_3                         ; v1 round 3
-    movdqa      xmm5, xmm1
-    pxor        xmm5, [TABLE + ROW + 32]            ; v2
-    aesenc      xmm5, KEY_3                         ; v2 round 3
-    movdqa      xmm6, xmm2
-    pclmulqdq   xmm6, xmm3, 0x11                    ; hash with H^8
-    movdqa      xmm7, xmm1
-    pxor        xmm7, [TABLE + ROW + 48]            ; v3
-    aesenc      xmm7, KEY_3                         ; v3 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm4, KEY_4                         ; v1 round 4
-    movdqa      xmm8, xmm2
-    pclmulqdq   xmm8, xmm3, 1                       ; hash with H^8
-    aesenc      xmm5, KEY_4                         ; v2 round 4
-    aesenc      xmm7, KEY_4                         ; v3 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    pclmulqdq   xmm2, xmm3, 0x10                    ; hash with H^8
-    pxor        xmm8, xmm2                          ; hash with H^8
-    aesenc      xmm4, KEY_5                         ; v1 round 5
-    aesenc      xmm5, KEY_5                         ; v2 round 5
-    aesenc      xmm7, KEY_5                         ; v3 round 5
-    movdqu      xmm2, [TARGET - 112]                ; hash with H^7
-    pshufb      xmm2, [byte_swap]                   ; hash with H^7
-    movdqu      xmm3, [KEYS + 656]                  ; powers 7
-    movdqa      xmm9, xmm2
-    pclmulqdq   xmm9, xmm3, 0                       ; hash with H^7
-    pxor        HASH, xmm9                          ; hash with H^7
-    aesenc      xmm0, KEY_6                         ; v0 round 6
-    aesenc      xmm4, KEY_6                         ; v1 round 6
-    aesenc      xmm5, KEY_6                         ; v2 round 6
-    movdqa      xmm9, xmm2
-    pclmulqdq   xmm9, xmm3, 0x11                    ; hash with H^7
-    pxor        xmm6, xmm9                          ; hash with H^7
-    aesenc      xmm7, KEY_6                         ; v3 round 6
-    movdqu      xmm9, [KEYS + 112]                  ; key 7
-    aesenc      xmm0, xmm9                          ; v0 round 7
-    movdqa      xmm10, xmm2
-    pclmulqdq   xmm10, xmm3, 1                      ; hash with H^7
-    pxor        xmm8, xmm10                         ; hash with H^7
-    aesenc      xmm4, xmm9                          ; v1 round 7
-    aesenc      xmm5, xmm9                          ; v2 round 7
-    aesenc      xmm7, xmm9                          ; v3 round 7
-    pclmulqdq   xmm2, xmm3, 0x10                    ; hash with H^7
-    pxor        xmm8, xmm2                          ; hash with H^7
-    movdqu      xmm2, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm2                          ; v0 round 8
-    aesenc      xmm4, xmm2                          ; v1 round 8
-    aesenc      xmm5, xmm2                          ; v2 round 8
-    movdqu      xmm3, [TARGET - 96]                 ; hash with H^6
-    pshufb      xmm3, [byte_swap]                   ; hash with H^6
-    movdqu      xmm9, [KEYS + 672]                  ; powers 6
-    movdqa      xmm10, xmm3
-    pclmulqdq   xmm10, xmm9, 0                      ; hash with H^6
-    pxor        HASH, xmm10                         ; hash with H^6
-    aesenc      xmm7, xmm2                          ; v3 round 8
-    movdqu      xmm2, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm2                          ; v0 round 9
-    aesenc      xmm4, xmm2                          ; v1 round 9
-    movdqa      xmm10, xmm3
-    pclmulqdq   xmm10, xmm9, 0x11                   ; hash with H^6
-    pxor        xmm6, xmm10                         ; hash with H^6
-    aesenc      xmm5, xmm2                          ; v2 round 9
-    aesenc      xmm7, xmm2                          ; v3 round 9
-    movdqu      xmm2, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm2                          ; v0 round 10
-    movdqa      xmm10, xmm3
-    pclmulqdq   xmm10, xmm9, 1                      ; hash with H^6
-    pxor        xmm8, xmm10                         ; hash with H^6
-    aesenc      xmm4, xmm2                          ; v1 round 10
-    aesenc      xmm5, xmm2                          ; v2 round 10
-    aesenc      xmm7, xmm2                          ; v3 round 10
-    pclmulqdq   xmm3, xmm9, 0x10                    ; hash with H^6
-    pxor        xmm8, xmm3                          ; hash with H^6
-    movdqu      xmm2, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm2                          ; v0 round 11
-    aesenc      xmm4, xmm2                          ; v1 round 11
-    movdqu      xmm3, [TARGET - 80]                 ; hash with H^5
-    pshufb      xmm3, [byte_swap]                   ; hash with H^5
+    movdqu      xmm4, [STATE + PAGE + 64]           ; v0
+    movdqa      xmm5, xmm4
+    pxor        xmm5, [TABLE + ROW]                 ; v0
+    movdqu      xmm6, [KEYS + 48]                   ; key 3
+    aesenc      xmm5, xmm6                          ; v0 round 3
+    pclmulqdq   xmm2, [KEYS + 1184], 1              ; hash with H^6
+    movdqa      xmm7, xmm4
+    pxor        xmm7, [TABLE + ROW + 16]            ; v1
+    aesenc      xmm7, xmm6                          ; v1 round 3
+    pxor        xmm3, xmm2                          ; hash with H^6
+    movdqa      xmm2, xmm4
+    pxor        xmm2, [TABLE + ROW + 32]            ; v2
+    aesenc      xmm2, xmm6                          ; v2 round 3
+    movdqa      xmm8, xmm4
+    pxor        xmm8, [TABLE + ROW + 48]            ; v3
+    aesenc      xmm8, xmm6                          ; v3 round 3
+    movdqu      xmm6, [KEYS + 64]                   ; key 4
+    aesenc      xmm5, xmm6                          ; v0 round 4
+    movdqu      xmm9, [TARGET - 128]                ; hash with H^8
+    movdqu      xmm10, [byte_swap]                  ; byte swap
+    pshufb      xmm9, xmm10                         ; hash with H^8
+    movdqa      xmm11, HASH
+    pxor        xmm11, xmm9                         ; hash with H^8
+    movdqu      xmm9, [KEYS + 640]                  ; powers 8
+    movdqa      xmm12, xmm11
+    pclmulqdq   xmm12, xmm9, 0                      ; hash with H^8
+    aesenc      xmm7, xmm6                          ; v1 round 4
+    movdqa      HASH, xmm0
+    pxor        HASH, xmm12                         ; hash with H^8
+    aesenc      xmm2, xmm6                          ; v2 round 4
+    aesenc      xmm8, xmm6                          ; v3 round 4
+    movdqa      xmm0, xmm11
+    pclmulqdq   xmm0, xmm9, 0x11                    ; hash with H^8
+    movdqu      xmm6, [KEYS + 80]                   ; key 5
+    aesenc      xmm5, xmm6                          ; v0 round 5
+    pxor        xmm1, xmm0                          ; hash with H^8
+    aesenc      xmm7, xmm6                          ; v1 round 5
+    aesenc      xmm2, xmm6                          ; v2 round 5
+    movdqu      xmm0, [TARGET - 80]                 ; hash with H^5
+    pshufb      xmm0, xmm10                         ; hash with H^5
     movdqu      xmm9, [KEYS + 688]                  ; powers 5
-    movdqa      xmm10, xmm3
+    movdqa      xmm10, xmm0
     pclmulqdq   xmm10, xmm9, 0                      ; hash with H^5
+    aesenc      xmm8, xmm6                          ; v3 round 5
     pxor        HASH, xmm10                         ; hash with H^5
-    aesenc      xmm5, xmm2                          ; v2 round 11
-    aesenc      xmm7, xmm2                          ; v3 round 11
-    movdqu      xmm2, [KEYS + 192]                  ; key 12
-    aesenc      xmm0, xmm2                          ; v0 round 12
-    movdqa      xmm10, xmm3
+    movdqu      xmm6, [KEYS + 96]                   ; key 6
+    aesenc      xmm5, xmm6                          ; v0 round 6
+    aesenc      xmm7, xmm6                          ; v1 round 6
+    movdqa      xmm10, xmm0
     pclmulqdq   xmm10, xmm9, 0x11                   ; hash with H^5
-    pxor        xmm6, xmm10                         ; hash with H^5
-    aesenc      xmm4, xmm2                          ; v1 round 12
-    aesenc      xmm5, xmm2                          ; v2 round 12
-    aesenc      xmm7, xmm2                          ; v3 round 12
-    movdqa      xmm2, xmm3
-    pclmulqdq   xmm2, xmm9, 1                       ; hash with H^5
-    pxor        xmm8, xmm2                          ; hash with H^5
-    movdqu      xmm2, [KEYS + 208]                  ; key 13
-    aesenc      xmm0, xmm2                          ; v0 round 13
-    aesenc      xmm4, xmm2                          ; v1 round 13
-    aesenc      xmm5, xmm2                          ; v2 round 13
-    pclmulqdq   xmm3, xmm9, 0x10                    ; hash with H^5
-    pxor        xmm8, xmm3                          ; hash with H^5
-    aesenc      xmm7, xmm2                          ; v3 round 13
-    movdqu      xmm2, [SOURCE]                      ; v0
-    movdqu      xmm3, [KEYS + 224]                  ; key 14
-    pxor        xmm2, xmm3                          ; v0
-    aesenclast  xmm0, xmm2                          ; v0 round 14
-    movdqu      [TARGET], xmm0                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm3                          ; v1
-    aesenclast  xmm4, xmm0                          ; v1 round 14
-    movdqu      [TARGET + 16], xmm4                 ; v1
+    aesenc      xmm2, xmm6                          ; v2 round 6
+    pxor        xmm1, xmm10                         ; hash with H^5
+    aesenc      xmm8, xmm6                          ; v3 round 6
+    movdqu      xmm6, [KEYS + 112]                  ; key 7
+    aesenc      xmm5, xmm6                          ; v0 round 7
+    aesenc      xmm7, xmm6                          ; v1 round 7
+    movdqa      xmm9, xmm11
+    punpcklqdq  xmm9, xmm0                          ; hash with H^5
+    punpckhqdq  xmm11, xmm0                         ; hash with H^5
+    pxor        xmm9, xmm11                         ; hash with H^5
+    movdqa      xmm0, xmm9
+    pclmulqdq   xmm0, [KEYS + 1152], 0              ; hash with H^5
+    aesenc      xmm2, xmm6                          ; v2 round 7
+    pxor        xmm3, xmm0                          ; hash with H^5
+    aesenc      xmm8, xmm6                          ; v3 round 7
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesenc      xmm5, xmm0                          ; v0 round 8
+    pclmulqdq   xmm9, [KEYS + 1200], 1              ; hash with H^5
+    aesenc      xmm7, xmm0                          ; v1 round 8
+    pxor        xmm3, xmm9                          ; hash with H^5
+    aesenc      xmm2, xmm0                          ; v2 round 8
+    aesenc      xmm8, xmm0                          ; v3 round 8
     movdqu      xmm0, [TARGET - 64]                 ; hash with H^4
-    pshufb      xmm0, [byte_swap]                   ; hash with H^4
-    movdqu      xmm2, [KEYS + 704]                  ; powers 4
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm2, 0                       ; hash with H^4
-    pxor        HASH, xmm4                          ; hash with H^4
-    movdqu      xmm4, [SOURCE + 32]                 ; v2
-    pxor        xmm4, xmm3                          ; v2
-    aesenclast  xmm5, xmm4                          ; v2 round 14
-    movdqu      [TARGET + 32], xmm5                 ; v2
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm4, xmm3                          ; v3
-    aesenclast  xmm7, xmm4                          ; v3 round 14
-    movdqu      [TARGET + 48], xmm7                 ; v3
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm2, 0x11                    ; hash with H^4
-    pxor        xmm6, xmm3                          ; hash with H^4
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm2, 1                       ; hash with H^4
-    pxor        xmm8, xmm3                          ; hash with H^4
-    pclmulqdq   xmm0, xmm2, 0x10                    ; hash with H^4
-    pxor        xmm8, xmm0                          ; hash with H^4
-    movdqu      xmm0, [TARGET - 48]                 ; hash with H^3
-    pshufb      xmm0, [byte_swap]                   ; hash with H^3
-    movdqu      xmm2, [KEYS + 720]                  ; powers 3
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm2, 0                       ; hash with H^3
-    pxor        HASH, xmm3                          ; hash with H^3
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm2, 0x11                    ; hash with H^3
-    pxor        xmm6, xmm3                          ; hash with H^3
-    movdqa      xmm3, xmm1
-    pxor        xmm3, [TABLE + ROW + 64]            ; v4
-    aesenc      xmm3, KEY_3                         ; v4 round 3
-    movdqa      xmm4, xmm1
-    pxor        xmm4, [TABLE + ROW + 80]            ; v5
-    aesenc      xmm4, KEY_3                         ; v5 round 3
-    movdqa      xmm5, xmm1
-    pxor        xmm5, [TABLE + ROW + 96]            ; v6
-    aesenc      xmm5, KEY_3                         ; v6 round 3
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm2, 1                       ; hash with H^3
-    pxor        xmm8, xmm7                          ; hash with H^3
-    pxor        xmm1, [TABLE + ROW + 112]           ; v7
-    aesenc      xmm1, KEY_3                         ; v7 round 3
-    aesenc      xmm3, KEY_4                         ; v4 round 4
-    pclmulqdq   xmm0, xmm2, 0x10                    ; hash with H^3
-    pxor        xmm8, xmm0                          ; hash with H^3
-    aesenc      xmm4, KEY_4                         ; v5 round 4
-    aesenc      xmm5, KEY_4                         ; v6 round 4
-    aesenc      xmm1, KEY_4                         ; v7 round 4
-    movdqu      xmm0, [TARGET - 32]                 ; hash with H^2
-    pshufb      xmm0, [byte_swap]                   ; hash with H^2
-    movdqu      xmm2, [KEYS + 736]                  ; powers 2
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm2, 0                       ; hash with H^2
-    pxor        HASH, xmm7                          ; hash with H^2
-    aesenc      xmm3, KEY_5                         ; v4 round 5
-    aesenc      xmm4, KEY_5                         ; v5 round 5
-    aesenc      xmm5, KEY_5                         ; v6 round 5
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm2, 0x11                    ; hash with H^2
-    pxor        xmm6, xmm7                          ; hash with H^2
-    aesenc      xmm1, KEY_5                         ; v7 round 5
-    aesenc      xmm3, KEY_6                         ; v4 round 6
-    aesenc      xmm4, KEY_6                         ; v5 round 6
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm2, 1                       ; hash with H^2
-    pxor        xmm8, xmm7                          ; hash with H^2
-    aesenc      xmm5, KEY_6                         ; v6 round 6
-    aesenc      xmm1, KEY_6                         ; v7 round 6
-    movdqu      xmm7, [KEYS + 112]                  ; key 7
-    aesenc      xmm3, xmm7                          ; v4 round 7
-    pclmulqdq   xmm0, xmm2, 0x10                    ; hash with H^2
-    pxor        xmm8, xmm0                          ; hash with H^2
-    aesenc      xmm4, xmm7                          ; v5 round 7
-    aesenc      xmm5, xmm7                          ; v6 round 7
-    aesenc      xmm1, xmm7                          ; v7 round 7
+    movdqu      xmm6, [byte_swap]                   ; byte swap
+    pshufb      xmm0, xmm6                          ; hash with H^4
+    movdqu      xmm9, [KEYS + 704]                  ; powers 4
+    movdqa      xmm10, xmm0
+    pclmulqdq   xmm10, xmm9, 0                      ; hash with H^4
+    movdqu      xmm11, [KEYS + 144]                 ; key 9
+    aesenc      xmm5, xmm11                         ; v0 round 9
+    pxor        HASH, xmm10                         ; hash with H^4
+    aesenc      xmm7, xmm11                         ; v1 round 9
+    aesenc      xmm2, xmm11                         ; v2 round 9
+    movdqa      xmm10, xmm0
+    pclmulqdq   xmm10, xmm9, 0x11                   ; hash with H^4
+    aesenc      xmm8, xmm11                         ; v3 round 9
+    pxor        xmm1, xmm10                         ; hash with H^4
+    movdqu      xmm9, [KEYS + 160]                  ; key 10
+    aesenc      xmm5, xmm9                          ; v0 round 10
+    aesenc      xmm7, xmm9                          ; v1 round 10
+    movdqu      xmm10, [TARGET - 48]                ; hash with H^3
+    pshufb      xmm10, xmm6                         ; hash with H^3
+    movdqu      xmm6, [KEYS + 720]                  ; powers 3
+    movdqa      xmm11, xmm10
+    pclmulqdq   xmm11, xmm6, 0                      ; hash with H^3
+    aesenc      xmm2, xmm9                          ; v2 round 10
+    pxor        HASH, xmm11                         ; hash with H^3
+    aesenc      xmm8, xmm9                          ; v3 round 10
+    movdqu      xmm9, [KEYS + 176]                  ; key 11
+    aesenc      xmm5, xmm9                          ; v0 round 11
+    aesenc      xmm7, xmm9                          ; v1 round 11
+    movdqa      xmm11, xmm10
+    pclmulqdq   xmm11, xmm6, 0x11                   ; hash with H^3
+    aesenc      xmm2, xmm9                          ; v2 round 11
+    pxor        xmm1, xmm11                         ; hash with H^3
+    aesenc      xmm8, xmm9                          ; v3 round 11
+    movdqu      xmm6, [KEYS + 192]                  ; key 12
+    aesenc      xmm5, xmm6                          ; v0 round 12
+    movdqa      xmm9, xmm0
+    punpcklqdq  xmm9, xmm10                         ; hash with H^3
+    punpckhqdq  xmm0, xmm10                         ; hash with H^3
+    pxor        xmm9, xmm0                          ; hash with H^3
+    movdqa      xmm0, xmm9
+    pclmulqdq   xmm0, [KEYS + 1216], 0              ; hash with H^3
+    aesenc      xmm7, xmm6                          ; v1 round 12
+    pxor        xmm3, xmm0                          ; hash with H^3
+    aesenc      xmm2, xmm6                          ; v2 round 12
+    aesenc      xmm8, xmm6                          ; v3 round 12
+    pclmulqdq   xmm9, [KEYS + 1232], 1              ; hash with H^3
+    movdqu      xmm0, [KEYS + 208]                  ; key 13
+    aesenc      xmm5, xmm0                          ; v0 round 13
+    pxor        xmm3, xmm9                          ; hash with H^3
+    aesenc      xmm7, xmm0                          ; v1 round 13
+    aesenc      xmm2, xmm0                          ; v2 round 13
+    movdqu      xmm6, [TARGET - 32]                 ; hash with H^2
+    pshufb      xmm6, [byte_swap]                   ; hash with H^2
+    movdqu      xmm9, [KEYS + 736]                  ; powers 2
+    movdqa      xmm10, xmm6
+    pclmulqdq   xmm10, xmm9, 0                      ; hash with H^2
+    aesenc      xmm8, xmm0                          ; v3 round 13
+    pxor        HASH, xmm10                         ; hash with H^2
+    movdqu      xmm0, [SOURCE]                      ; v0
+    movdqu      xmm10, [KEYS + 224]                 ; key 14
+    pxor        xmm0, xmm10                         ; v0
+    aesenclast  xmm5, xmm0                          ; v0 round 14
+    movdqu      [TARGET], xmm5                      ; v0
+    movdqu      xmm0, [SOURCE + 16]                 ; v1
+    pxor        xmm0, xmm10                         ; v1
+    aesenclast  xmm7, xmm0                          ; v1 round 14
+    movdqu      [TARGET + 16], xmm7                 ; v1
+    movdqu      xmm0, [SOURCE + 32]                 ; v2
+    pxor        xmm0, xmm10                         ; v2
+    aesenclast  xmm2, xmm0                          ; v2 round 14
+    movdqa      xmm0, xmm6
+    pclmulqdq   xmm0, xmm9, 0x11                    ; hash with H^2
+    movdqu      [TARGET + 32], xmm2                 ; v2
+    pxor        xmm1, xmm0                          ; hash with H^2
+    movdqu      xmm0, [SOURCE + 48]                 ; v3
+    pxor        xmm0, xmm10                         ; v3
+    aesenclast  xmm8, xmm0                          ; v3 round 14
+    movdqu      [TARGET + 48], xmm8                 ; v3
     movdqu      xmm0, [TARGET - 16]                 ; hash with H^1
     pshufb      xmm0, [byte_swap]                   ; hash with H^1
     movdqu      xmm2, [KEYS + 752]                  ; powers 1
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm2, 0                       ; hash with H^1
-    pxor        HASH, xmm7                          ; hash with H^1
-    pshufd      xmm7, HASH, 0x4e                    ; reduce
-    movdqu      xmm9, [KEYS + 128]                  ; key 8
-    aesenc      xmm3, xmm9                          ; v4 round 8
-    aesenc      xmm4, xmm9                          ; v5 round 8
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm2, 0x11                   ; hash with H^1
-    pxor        xmm6, xmm10                         ; hash with H^1
-    aesenc      xmm5, xmm9                          ; v6 round 8
-    aesenc      xmm1, xmm9                          ; v7 round 8
-    movdqu      xmm9, [KEYS + 144]                  ; key 9
-    aesenc      xmm3, xmm9                          ; v4 round 9
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm2, 1                      ; hash with H^1
-    pxor        xmm8, xmm10                         ; hash with H^1
-    aesenc      xmm4, xmm9                          ; v5 round 9
-    aesenc      xmm5, xmm9                          ; v6 round 9
-    aesenc      xmm1, xmm9                          ; v7 round 9
-    pclmulqdq   xmm0, xmm2, 0x10                    ; hash with H^1
-    pxor        xmm8, xmm0                          ; hash with H^1
-    pxor        xmm7, xmm8                          ; reduce
+    movdqa      xmm5, xmm0
+    pclmulqdq   xmm5, xmm2, 0                       ; hash with H^1
+    pxor        HASH, xmm5                          ; hash with H^1
+    pshufd      xmm5, HASH, 0x4e                    ; reduce
+    movdqa      xmm7, xmm4
+    pxor        xmm7, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm8, [KEYS + 48]                   ; key 3
+    aesenc      xmm7, xmm8                          ; v4 round 3
+    movdqa      xmm9, xmm0
+    pclmulqdq   xmm9, xmm2, 0x11                    ; hash with H^1
+    movdqa      xmm2, xmm4
+    pxor        xmm2, [TABLE + ROW + 80]            ; v5
+    aesenc      xmm2, xmm8                          ; v5 round 3
+    pxor        xmm1, xmm9                          ; hash with H^1
+    movdqa      xmm9, HASH
+    pxor        xmm9, xmm1                          ; reduce
+    movdqa      xmm10, xmm4
+    pxor        xmm10, [TABLE + ROW + 96]           ; v6
+    aesenc      xmm10, xmm8                         ; v6 round 3
+    pxor        xmm4, [TABLE + ROW + 112]           ; v7
+    aesenc      xmm4, xmm8                          ; v7 round 3
+    movdqa      xmm8, xmm6
+    punpcklqdq  xmm8, xmm0                          ; hash with H^1
+    punpckhqdq  xmm6, xmm0                          ; hash with H^1
+    pxor        xmm8, xmm6                          ; hash with H^1
+    movdqa      xmm0, xmm8
+    pclmulqdq   xmm0, [KEYS + 1248], 0              ; hash with H^1
+    movdqu      xmm6, [KEYS + 64]                   ; key 4
+    aesenc      xmm7, xmm6                          ; v4 round 4
+    pxor        xmm3, xmm0                          ; hash with H^1
+    aesenc      xmm2, xmm6                          ; v5 round 4
+    aesenc      xmm10, xmm6                         ; v6 round 4
+    pclmulqdq   xmm8, [KEYS + 1264], 1              ; hash with H^1
+    aesenc      xmm4, xmm6                          ; v7 round 4
+    pxor        xmm3, xmm8                          ; hash with H^1
+    pxor        xmm3, xmm9                          ; reduce
+    pxor        xmm5, xmm3                          ; reduce
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesenc      xmm7, xmm0                          ; v4 round 5
+    aesenc      xmm2, xmm0                          ; v5 round 5
+    movdqu      xmm3, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm3, 0                       ; reduce
+    aesenc      xmm10, xmm0                         ; v6 round 5
+    pxor        HASH, xmm5                          ; reduce
+    pshufd      xmm5, HASH, 0x4e                    ; reduce
+    pxor        xmm5, xmm1                          ; reduce
+    aesenc      xmm4, xmm0                          ; v7 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm7, xmm0                          ; v4 round 6
+    aesenc      xmm2, xmm0                          ; v5 round 6
+    pclmulqdq   HASH, xmm3, 0                       ; reduce
+    pxor        HASH, xmm5                          ; reduce
+    aesenc      xmm10, xmm0                         ; v6 round 6
+    aesenc      xmm4, xmm0                          ; v7 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm7, xmm0                          ; v4 round 7
+    aesenc      xmm2, xmm0                          ; v5 round 7
+    aesenc      xmm10, xmm0                         ; v6 round 7
+    aesenc      xmm4, xmm0                          ; v7 round 7
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesenc      xmm7, xmm0                          ; v4 round 8
+    aesenc      xmm2, xmm0                          ; v5 round 8
+    aesenc      xmm10, xmm0                         ; v6 round 8
+    aesenc      xmm4, xmm0                          ; v7 round 8
+    movdqu      xmm0, [KEYS + 144]                  ; key 9
+    aesenc      xmm7, xmm0                          ; v4 round 9
+    aesenc      xmm2, xmm0                          ; v5 round 9
+    aesenc      xmm10, xmm0                         ; v6 round 9
+    aesenc      xmm4, xmm0                          ; v7 round 9
     movdqu      xmm0, [KEYS + 160]                  ; key 10
-    aesenc      xmm3, xmm0                          ; v4 round 10
-    aesenc      xmm4, xmm0                          ; v5 round 10
-    aesenc      xmm5, xmm0                          ; v6 round 10
-    movdqu      xmm2, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm2, 0                       ; reduce
-    pxor        HASH, xmm7                          ; reduce
-    pshufd      xmm7, HASH, 0x4e                    ; reduce
-    pxor        xmm7, xmm6                          ; reduce
-    aesenc      xmm1, xmm0                          ; v7 round 10
+    aesenc      xmm7, xmm0                          ; v4 round 10
+    aesenc      xmm2, xmm0                          ; v5 round 10
+    aesenc      xmm10, xmm0                         ; v6 round 10
+    aesenc      xmm4, xmm0                          ; v7 round 10
     movdqu      xmm0, [KEYS + 176]                  ; key 11
-    aesenc      xmm3, xmm0                          ; v4 round 11
-    aesenc      xmm4, xmm0                          ; v5 round 11
-    pclmulqdq   HASH, xmm2, 0                       ; reduce
-    pxor        HASH, xmm7                          ; reduce
-    aesenc      xmm5, xmm0                          ; v6 round 11
-    aesenc      xmm1, xmm0                          ; v7 round 11
-    movdqu      xmm0, [KEYS + 192]                  ; key 12
-    aesenc      xmm3, xmm0                          ; v4 round 12
-    aesenc      xmm4, xmm0                          ; v5 round 12
-    aesenc      xmm5, xmm0                          ; v6 round 12
-    aesenc      xmm1, xmm0                          ; v7 round 12
-    movdqu      xmm0, [KEYS + 208]                  ; key 13
-    aesenc      xmm3, xmm0                          ; v4 round 13
-    aesenc      xmm4, xmm0                          ; v5 round 13
-    aesenc      xmm5, xmm0                          ; v6 round 13
-    aesenc      xmm1, xmm0                          ; v7 round 13
-    movdqu      xmm0, [SOURCE + 64]                 ; v4
-    movdqu      xmm2, [KEYS + 224]                  ; key 14
-    pxor        xmm0, xmm2                          ; v4
-    aesenclast  xmm3, xmm0                          ; v4 round 14
-    movdqu      [TARGET + 64], xmm3                 ; v4
-    movdqu      xmm0, [SOURCE + 80]                 ; v5
-    pxor        xmm0, xmm2                          ; v5
-    aesenclast  xmm4, xmm0                          ; v5 round 14
-    movdqu      [TARGET + 80], xmm4                 ; v5
-    movdqu      xmm0, [SOURCE + 96]                 ; v6
-    pxor        xmm0, xmm2                          ; v6
-    aesenclast  xmm5, xmm0                          ; v6 round 14
-    movdqu      [TARGET + 96], xmm5                 ; v6
-    movdqu      xmm0, [SOURCE + 112]                ; v7
-    pxor        xmm0, xmm2                          ; v7
-    aesenclast  xmm1, xmm0                          ; v7 round 14
-    movdqu      [TARGET + 112], xmm1                ; v7
-    movdqu      xmm0, [TARGET]                      ; hash with H^8
-    pshufb      xmm0, [byte_swap]                   ; hash with H^8
+    aesenc      xmm7, xmm0                          ; v4 round 11
+    aesenc      xmm2, xmm0                          ; v5 round 11
+    aesenc      xmm10, xmm0                         ; v6 round 11
+    aesenc      xmm4, xmm0                          ; v7 round 11
+    movdqu      xmm1, [KEYS + 192]                  ; key 12
+    aesenc      xmm7, xmm1                          ; v4 round 12
+    aesenc      xmm2, xmm1                          ; v5 round 12
+    movdqu      xmm3, [TARGET + 16]                 ; hash with H^7
+    movdqu      xmm5, [byte_swap]                   ; byte swap
+    pshufb      xmm3, xmm5                          ; hash with H^7
+    movdqu      xmm6, [KEYS + 656]                  ; powers 7
+    movdqa      xmm0, xmm3
+    pclmulqdq   xmm0, xmm6, 0                       ; hash with H^7
+    aesenc      xmm10, xmm1                         ; v6 round 12
+    aesenc      xmm4, xmm1                          ; v7 round 12
+    movdqu      xmm8, [KEYS + 208]                  ; key 13
+    aesenc      xmm7, xmm8                          ; v4 round 13
+    movdqa      xmm1, xmm3
+    pclmulqdq   xmm1, xmm6, 0x11                    ; hash with H^7
+    aesenc      xmm2, xmm8                          ; v5 round 13
+    aesenc      xmm10, xmm8                         ; v6 round 13
+    aesenc      xmm4, xmm8                          ; v7 round 13
+    movdqu      xmm6, [TARGET + 32]                 ; hash with H^6
+    pshufb      xmm6, xmm5                          ; hash with H^6
+    movdqu      xmm5, [KEYS + 672]                  ; powers 6
+    movdqa      xmm8, xmm6
+    pclmulqdq   xmm8, xmm5, 0                       ; hash with H^6
+    movdqu      xmm9, [SOURCE + 64]                 ; v4
+    movdqu      xmm11, [KEYS + 224]                 ; key 14
+    pxor        xmm9, xmm11                         ; v4
+    aesenclast  xmm7, xmm9                          ; v4 round 14
+    pxor        xmm0, xmm8                          ; hash with H^6
+    movdqu      [TARGET + 64], xmm7                 ; v4
+    movdqu      xmm7, [SOURCE + 80]                 ; v5
+    pxor        xmm7, xmm11                         ; v5
+    aesenclast  xmm2, xmm7                          ; v5 round 14
+    movdqu      [TARGET + 80], xmm2                 ; v5
+    movdqu      xmm2, [SOURCE + 96]                 ; v6
+    pxor        xmm2, xmm11                         ; v6
+    aesenclast  xmm10, xmm2                         ; v6 round 14
+    movdqa      xmm2, xmm6
+    pclmulqdq   xmm2, xmm5, 0x11                    ; hash with H^6
+    movdqu      [TARGET + 96], xmm10                ; v6
+    movdqu      xmm5, [SOURCE + 112]                ; v7
+    pxor        xmm5, xmm11                         ; v7
+    aesenclast  xmm4, xmm5                          ; v7 round 14
+    pxor        xmm1, xmm2                          ; hash with H^6
+    movdqu      [TARGET + 112], xmm4                ; v7
+    movdqa      xmm2, xmm3
+    punpcklqdq  xmm2, xmm6                          ; hash with H^6
+    punpckhqdq  xmm3, xmm6                          ; hash with H^6
+    pxor        xmm2, xmm3                          ; hash with H^6
+    movdqa      xmm3, xmm2
+    pclmulqdq   xmm3, [KEYS + 1168], 0              ; hash with H^6
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
@@ -6785,124 +7541,106 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_256_aesni, sse
     cmp         COUNT, 8
     jae         .loop
 .loop_drain:
-    movdqa      xmm2, HASH
-    pxor        xmm2, xmm0                          ; hash with H^8
-    movdqu      xmm3, [KEYS + 640]                  ; powers 8
-    movdqa      HASH, xmm2
-    pclmulqdq   HASH, xmm3, 0                       ; hash with H^8
-    movdqa      xmm6, xmm2
-    pclmulqdq   xmm6, xmm3, 0x11                    ; hash with H^8
-    movdqa      xmm8, xmm2
-    pclmulqdq   xmm8, xmm3, 1                       ; hash with H^8
-    pclmulqdq   xmm2, xmm3, 0x10                    ; hash with H^8
-    pxor        xmm8, xmm2                          ; hash with H^8
-    movdqu      xmm2, [TARGET - 112]                ; hash with H^7
-    pshufb      xmm2, [byte_swap]                   ; hash with H^7
-    movdqu      xmm3, [KEYS + 656]                  ; powers 7
-    movdqa      xmm9, xmm2
-    pclmulqdq   xmm9, xmm3, 0                       ; hash with H^7
-    pxor        HASH, xmm9                          ; hash with H^7
-    movdqa      xmm9, xmm2
-    pclmulqdq   xmm9, xmm3, 0x11                    ; hash with H^7
-    pxor        xmm6, xmm9                          ; hash with H^7
-    movdqa      xmm10, xmm2
-    pclmulqdq   xmm10, xmm3, 1                      ; hash with H^7
-    pxor        xmm8, xmm10                         ; hash with H^7
-    pclmulqdq   xmm2, xmm3, 0x10                    ; hash with H^7
-    pxor        xmm8, xmm2                          ; hash with H^7
-    movdqu      xmm3, [TARGET - 96]                 ; hash with H^6
-    pshufb      xmm3, [byte_swap]                   ; hash with H^6
-    movdqu      xmm9, [KEYS + 672]                  ; powers 6
-    movdqa      xmm10, xmm3
-    pclmulqdq   xmm10, xmm9, 0                      ; hash with H^6
-    pxor        HASH, xmm10                         ; hash with H^6
-    movdqa      xmm10, xmm3
-    pclmulqdq   xmm10, xmm9, 0x11                   ; hash with H^6
-    pxor        xmm6, xmm10                         ; hash with H^6
-    movdqa      xmm10, xmm3
-    pclmulqdq   xmm10, xmm9, 1                      ; hash with H^6
-    pxor        xmm8, xmm10                         ; hash with H^6
-    pclmulqdq   xmm3, xmm9, 0x10                    ; hash with H^6
-    pxor        xmm8, xmm3                          ; hash with H^6
-    movdqu      xmm3, [TARGET - 80]                 ; hash with H^5
-    pshufb      xmm3, [byte_swap]                   ; hash with H^5
+    pclmulqdq   xmm2, [KEYS + 1184], 1              ; hash with H^6
+    pxor        xmm3, xmm2                          ; hash with H^6
+    movdqu      xmm9, [TARGET - 128]                ; hash with H^8
+    movdqu      xmm10, [byte_swap]                  ; byte swap
+    pshufb      xmm9, xmm10                         ; hash with H^8
+    movdqa      xmm11, HASH
+    pxor        xmm11, xmm9                         ; hash with H^8
+    movdqu      xmm9, [KEYS + 640]                  ; powers 8
+    movdqa      xmm12, xmm11
+    pclmulqdq   xmm12, xmm9, 0                      ; hash with H^8
+    movdqa      HASH, xmm0
+    pxor        HASH, xmm12                         ; hash with H^8
+    movdqa      xmm0, xmm11
+    pclmulqdq   xmm0, xmm9, 0x11                    ; hash with H^8
+    pxor        xmm1, xmm0                          ; hash with H^8
+    movdqu      xmm0, [TARGET - 80]                 ; hash with H^5
+    pshufb      xmm0, xmm10                         ; hash with H^5
     movdqu      xmm9, [KEYS + 688]                  ; powers 5
-    movdqa      xmm10, xmm3
+    movdqa      xmm10, xmm0
     pclmulqdq   xmm10, xmm9, 0                      ; hash with H^5
     pxor        HASH, xmm10                         ; hash with H^5
-    movdqa      xmm10, xmm3
+    movdqa      xmm10, xmm0
     pclmulqdq   xmm10, xmm9, 0x11                   ; hash with H^5
-    pxor        xmm6, xmm10                         ; hash with H^5
-    movdqa      xmm2, xmm3
-    pclmulqdq   xmm2, xmm9, 1                       ; hash with H^5
-    pxor        xmm8, xmm2                          ; hash with H^5
-    pclmulqdq   xmm3, xmm9, 0x10                    ; hash with H^5
-    pxor        xmm8, xmm3                          ; hash with H^5
+    pxor        xmm1, xmm10                         ; hash with H^5
+    movdqa      xmm9, xmm11
+    punpcklqdq  xmm9, xmm0                          ; hash with H^5
+    punpckhqdq  xmm11, xmm0                         ; hash with H^5
+    pxor        xmm9, xmm11                         ; hash with H^5
+    movdqa      xmm0, xmm9
+    pclmulqdq   xmm0, [KEYS + 1152], 0              ; hash with H^5
+    pxor        xmm3, xmm0                          ; hash with H^5
+    pclmulqdq   xmm9, [KEYS + 1200], 1              ; hash with H^5
+    pxor        xmm3, xmm9                          ; hash with H^5
     movdqu      xmm0, [TARGET - 64]                 ; hash with H^4
-    pshufb      xmm0, [byte_swap]                   ; hash with H^4
-    movdqu      xmm2, [KEYS + 704]                  ; powers 4
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm2, 0                       ; hash with H^4
-    pxor        HASH, xmm4                          ; hash with H^4
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm2, 0x11                    ; hash with H^4
-    pxor        xmm6, xmm3                          ; hash with H^4
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm2, 1                       ; hash with H^4
-    pxor        xmm8, xmm3                          ; hash with H^4
-    pclmulqdq   xmm0, xmm2, 0x10                    ; hash with H^4
-    pxor        xmm8, xmm0                          ; hash with H^4
-    movdqu      xmm0, [TARGET - 48]                 ; hash with H^3
-    pshufb      xmm0, [byte_swap]                   ; hash with H^3
-    movdqu      xmm2, [KEYS + 720]                  ; powers 3
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm2, 0                       ; hash with H^3
-    pxor        HASH, xmm3                          ; hash with H^3
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm2, 0x11                    ; hash with H^3
-    pxor        xmm6, xmm3                          ; hash with H^3
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm2, 1                       ; hash with H^3
-    pxor        xmm8, xmm7                          ; hash with H^3
-    pclmulqdq   xmm0, xmm2, 0x10                    ; hash with H^3
-    pxor        xmm8, xmm0                          ; hash with H^3
-    movdqu      xmm0, [TARGET - 32]                 ; hash with H^2
-    pshufb      xmm0, [byte_swap]                   ; hash with H^2
-    movdqu      xmm2, [KEYS + 736]                  ; powers 2
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm2, 0                       ; hash with H^2
-    pxor        HASH, xmm7                          ; hash with H^2
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm2, 0x11                    ; hash with H^2
-    pxor        xmm6, xmm7                          ; hash with H^2
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm2, 1                       ; hash with H^2
-    pxor        xmm8, xmm7                          ; hash with H^2
-    pclmulqdq   xmm0, xmm2, 0x10                    ; hash with H^2
-    pxor        xmm8, xmm0                          ; hash with H^2
+    movdqu      xmm6, [byte_swap]                   ; byte swap
+    pshufb      xmm0, xmm6                          ; hash with H^4
+    movdqu      xmm9, [KEYS + 704]                  ; powers 4
+    movdqa      xmm10, xmm0
+    pclmulqdq   xmm10, xmm9, 0                      ; hash with H^4
+    pxor        HASH, xmm10                         ; hash with H^4
+    movdqa      xmm10, xmm0
+    pclmulqdq   xmm10, xmm9, 0x11                   ; hash with H^4
+    pxor        xmm1, xmm10                         ; hash with H^4
+    movdqu      xmm10, [TARGET - 48]                ; hash with H^3
+    pshufb      xmm10, xmm6                         ; hash with H^3
+    movdqu      xmm6, [KEYS + 720]                  ; powers 3
+    movdqa      xmm11, xmm10
+    pclmulqdq   xmm11, xmm6, 0                      ; hash with H^3
+    pxor        HASH, xmm11                         ; hash with H^3
+    movdqa      xmm11, xmm10
+    pclmulqdq   xmm11, xmm6, 0x11                   ; hash with H^3
+    pxor        xmm1, xmm11                         ; hash with H^3
+    movdqa      xmm9, xmm0
+    punpcklqdq  xmm9, xmm10                         ; hash with H^3
+    punpckhqdq  xmm0, xmm10                         ; hash with H^3
+    pxor        xmm9, xmm0                          ; hash with H^3
+    movdqa      xmm0, xmm9
+    pclmulqdq   xmm0, [KEYS + 1216], 0              ; hash with H^3
+    pxor        xmm3, xmm0                          ; hash with H^3
+    pclmulqdq   xmm9, [KEYS + 1232], 1              ; hash with H^3
+    pxor        xmm3, xmm9                          ; hash with H^3
+    movdqu      xmm6, [TARGET - 32]                 ; hash with H^2
+    pshufb      xmm6, [byte_swap]                   ; hash with H^2
+    movdqu      xmm9, [KEYS + 736]                  ; powers 2
+    movdqa      xmm10, xmm6
+    pclmulqdq   xmm10, xmm9, 0                      ; hash with H^2
+    pxor        HASH, xmm10                         ; hash with H^2
+    movdqa      xmm0, xmm6
+    pclmulqdq   xmm0, xmm9, 0x11                    ; hash with H^2
+    pxor        xmm1, xmm0                          ; hash with H^2
     movdqu      xmm0, [TARGET - 16]                 ; hash with H^1
     pshufb      xmm0, [byte_swap]                   ; hash with H^1
     movdqu      xmm2, [KEYS + 752]                  ; powers 1
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm2, 0                       ; hash with H^1
-    pxor        HASH, xmm7                          ; hash with H^1
-    pshufd      xmm7, HASH, 0x4e                    ; reduce
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm2, 0x11                   ; hash with H^1
-    pxor        xmm6, xmm10                         ; hash with H^1
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm2, 1                      ; hash with H^1
-    pxor        xmm8, xmm10                         ; hash with H^1
-    pclmulqdq   xmm0, xmm2, 0x10                    ; hash with H^1
-    pxor        xmm8, xmm0                          ; hash with H^1
-    pxor        xmm7, xmm8                          ; reduce
-    movdqu      xmm2, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm2, 0                       ; reduce
-    pxor        HASH, xmm7                          ; reduce
-    pshufd      xmm7, HASH, 0x4e                    ; reduce
-    pxor        xmm7, xmm6                          ; reduce
-    pclmulqdq   HASH, xmm2, 0                       ; reduce
-    pxor        HASH, xmm7                          ; reduce
+    movdqa      xmm5, xmm0
+    pclmulqdq   xmm5, xmm2, 0                       ; hash with H^1
+    pxor        HASH, xmm5                          ; hash with H^1
+    pshufd      xmm5, HASH, 0x4e                    ; reduce
+    movdqa      xmm9, xmm0
+    pclmulqdq   xmm9, xmm2, 0x11                    ; hash with H^1
+    pxor        xmm1, xmm9                          ; hash with H^1
+    movdqa      xmm9, HASH
+    pxor        xmm9, xmm1                          ; reduce
+    movdqa      xmm8, xmm6
+    punpcklqdq  xmm8, xmm0                          ; hash with H^1
+    punpckhqdq  xmm6, xmm0                          ; hash with H^1
+    pxor        xmm8, xmm6                          ; hash with H^1
+    movdqa      xmm0, xmm8
+    pclmulqdq   xmm0, [KEYS + 1248], 0              ; hash with H^1
+    pxor        xmm3, xmm0                          ; hash with H^1
+    pclmulqdq   xmm8, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm3, xmm8                          ; hash with H^1
+    pxor        xmm3, xmm9                          ; reduce
+    pxor        xmm5, xmm3                          ; reduce
+    movdqu      xmm3, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm3, 0                       ; reduce
+    pxor        HASH, xmm5                          ; reduce
+    pshufd      xmm5, HASH, 0x4e                    ; reduce
+    pxor        xmm5, xmm1                          ; reduce
+    pclmulqdq   HASH, xmm3, 0                       ; reduce
+    pxor        HASH, xmm5                          ; reduce
 .rest:
 .tail_4:
     cmp         COUNT, 4
@@ -6910,142 +7648,148 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_256_aesni, sse
     movdqu      xmm0, [STATE + PAGE + 64]           ; v0
     movdqa      xmm1, xmm0
     pxor        xmm1, [TABLE + ROW]                 ; v0
-    aesenc      xmm1, KEY_3                         ; v0 round 3
-    movdqa      xmm2, xmm0
-    pxor        xmm2, [TABLE + ROW + 16]            ; v1
-    aesenc      xmm2, KEY_3                         ; v1 round 3
+    movdqu      xmm2, [KEYS + 48]                   ; key 3
+    aesenc      xmm1, xmm2                          ; v0 round 3
     movdqa      xmm3, xmm0
-    pxor        xmm3, [TABLE + ROW + 32]            ; v2
-    aesenc      xmm3, KEY_3                         ; v2 round 3
+    pxor        xmm3, [TABLE + ROW + 16]            ; v1
+    aesenc      xmm3, xmm2                          ; v1 round 3
+    movdqa      xmm4, xmm0
+    pxor        xmm4, [TABLE + ROW + 32]            ; v2
+    aesenc      xmm4, xmm2                          ; v2 round 3
     pxor        xmm0, [TABLE + ROW + 48]            ; v3
-    aesenc      xmm0, KEY_3                         ; v3 round 3
-    aesenc      xmm1, KEY_4                         ; v0 round 4
-    aesenc      xmm2, KEY_4                         ; v1 round 4
-    aesenc      xmm3, KEY_4                         ; v2 round 4
-    aesenc      xmm0, KEY_4                         ; v3 round 4
-    aesenc      xmm1, KEY_5                         ; v0 round 5
-    aesenc      xmm2, KEY_5                         ; v1 round 5
-    aesenc      xmm3, KEY_5                         ; v2 round 5
-    aesenc      xmm0, KEY_5                         ; v3 round 5
-    aesenc      xmm1, KEY_6                         ; v0 round 6
-    aesenc      xmm2, KEY_6                         ; v1 round 6
-    aesenc      xmm3, KEY_6                         ; v2 round 6
-    aesenc      xmm0, KEY_6                         ; v3 round 6
-    movdqu      xmm4, [KEYS + 112]                  ; key 7
-    aesenc      xmm1, xmm4                          ; v0 round 7
-    aesenc      xmm2, xmm4                          ; v1 round 7
-    aesenc      xmm3, xmm4                          ; v2 round 7
-    aesenc      xmm0, xmm4                          ; v3 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesenc      xmm1, xmm4                          ; v0 round 8
-    aesenc      xmm2, xmm4                          ; v1 round 8
-    aesenc      xmm3, xmm4                          ; v2 round 8
-    aesenc      xmm0, xmm4                          ; v3 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesenc      xmm1, xmm4                          ; v0 round 9
-    aesenc      xmm2, xmm4                          ; v1 round 9
-    aesenc      xmm3, xmm4                          ; v2 round 9
-    aesenc      xmm0, xmm4                          ; v3 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesenc      xmm1, xmm4                          ; v0 round 10
-    aesenc      xmm2, xmm4                          ; v1 round 10
-    aesenc      xmm3, xmm4                          ; v2 round 10
-    aesenc      xmm0, xmm4                          ; v3 round 10
-    movdqu      xmm4, [KEYS + 176]                  ; key 11
-    aesenc      xmm1, xmm4                          ; v0 round 11
-    aesenc      xmm2, xmm4                          ; v1 round 11
-    aesenc      xmm3, xmm4                          ; v2 round 11
-    aesenc      xmm0, xmm4                          ; v3 round 11
-    movdqu      xmm4, [KEYS + 192]                  ; key 12
-    aesenc      xmm1, xmm4                          ; v0 round 12
-    aesenc      xmm2, xmm4                          ; v1 round 12
-    aesenc      xmm3, xmm4                          ; v2 round 12
-    aesenc      xmm0, xmm4                          ; v3 round 12
-    movdqu      xmm4, [KEYS + 208]                  ; key 13
-    aesenc      xmm1, xmm4                          ; v0 round 13
-    aesenc      xmm2, xmm4                          ; v1 round 13
-    aesenc      xmm3, xmm4                          ; v2 round 13
-    aesenc      xmm0, xmm4                          ; v3 round 13
-    movdqu      xmm4, [SOURCE]                      ; v0
+    aesenc      xmm0, xmm2                          ; v3 round 3
+    movdqu      xmm2, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm2                          ; v0 round 4
+    aesenc      xmm3, xmm2                          ; v1 round 4
+    aesenc      xmm4, xmm2                          ; v2 round 4
+    aesenc      xmm0, xmm2                          ; v3 round 4
+    movdqu      xmm2, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm2                          ; v0 round 5
+    aesenc      xmm3, xmm2                          ; v1 round 5
+    aesenc      xmm4, xmm2                          ; v2 round 5
+    aesenc      xmm0, xmm2                          ; v3 round 5
+    movdqu      xmm2, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm2                          ; v0 round 6
+    aesenc      xmm3, xmm2                          ; v1 round 6
+    aesenc      xmm4, xmm2                          ; v2 round 6
+    aesenc      xmm0, xmm2                          ; v3 round 6
+    movdqu      xmm2, [KEYS + 112]                  ; key 7
+    aesenc      xmm1, xmm2                          ; v0 round 7
+    aesenc      xmm3, xmm2                          ; v1 round 7
+    aesenc      xmm4, xmm2                          ; v2 round 7
+    aesenc      xmm0, xmm2                          ; v3 round 7
+    movdqu      xmm2, [KEYS + 128]                  ; key 8
+    aesenc      xmm1, xmm2                          ; v0 round 8
+    aesenc      xmm3, xmm2                          ; v1 round 8
+    aesenc      xmm4, xmm2                          ; v2 round 8
+    aesenc      xmm0, xmm2                          ; v3 round 8
+    movdqu      xmm2, [KEYS + 144]                  ; key 9
+    aesenc      xmm1, xmm2                          ; v0 round 9
+    aesenc      xmm3, xmm2                          ; v1 round 9
+    aesenc      xmm4, xmm2                          ; v2 round 9
+    aesenc      xmm0, xmm2                          ; v3 round 9
+    movdqu      xmm2, [KEYS + 160]                  ; key 10
+    aesenc      xmm1, xmm2                          ; v0 round 10
+    aesenc      xmm3, xmm2                          ; v1 round 10
+    aesenc      xmm4, xmm2                          ; v2 round 10
+    aesenc      xmm0, xmm2                          ; v3 round 10
+    movdqu      xmm2, [KEYS + 176]                  ; key 11
+    aesenc      xmm1, xmm2                          ; v0 round 11
+    aesenc      xmm3, xmm2                          ; v1 round 11
+    aesenc      xmm4, xmm2                          ; v2 round 11
+    aesenc      xmm0, xmm2                          ; v3 round 11
+    movdqu      xmm2, [KEYS + 192]                  ; key 12
+    aesenc      xmm1, xmm2                          ; v0 round 12
+    aesenc      xmm3, xmm2                          ; v1 round 12
+    aesenc      xmm4, xmm2                          ; v2 round 12
+    aesenc      xmm0, xmm2                          ; v3 round 12
+    movdqu      xmm2, [KEYS + 208]                  ; key 13
+    aesenc      xmm1, xmm2                          ; v0 round 13
+    aesenc      xmm3, xmm2                          ; v1 round 13
+    aesenc      xmm4, xmm2                          ; v2 round 13
+    aesenc      xmm0, xmm2                          ; v3 round 13
+    movdqu      xmm2, [SOURCE]                      ; v0
     movdqu      xmm5, [KEYS + 224]                  ; key 14
-    pxor        xmm4, xmm5                          ; v0
-    aesenclast  xmm1, xmm4                          ; v0 round 14
+    pxor        xmm2, xmm5                          ; v0
+    aesenclast  xmm1, xmm2                          ; v0 round 14
     movdqu      [TARGET], xmm1                      ; v0
-    movdqu      xmm1, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm5                          ; v1
-    aesenclast  xmm2, xmm1                          ; v1 round 14
-    movdqu      [TARGET + 16], xmm2                 ; v1
-    movdqu      xmm1, [SOURCE + 32]                 ; v2
-    pxor        xmm1, xmm5                          ; v2
-    aesenclast  xmm3, xmm1                          ; v2 round 14
-    movdqu      [TARGET + 32], xmm3                 ; v2
-    movdqu      xmm1, [SOURCE + 48]                 ; v3
-    pxor        xmm1, xmm5                          ; v3
-    aesenclast  xmm0, xmm1                          ; v3 round 14
-    movdqu      [TARGET + 48], xmm0                 ; v3
-    movdqu      xmm0, [TARGET]                      ; hash with H^4
-    movdqu      xmm1, [byte_swap]                   ; byte swap
-    pshufb      xmm0, xmm1                          ; hash with H^4
-    movdqa      xmm2, HASH
-    pxor        xmm2, xmm0                          ; hash with H^4
-    movdqu      xmm0, [KEYS + 704]                  ; powers 4
-    movdqa      HASH, xmm2
-    pclmulqdq   HASH, xmm0, 0                       ; hash with H^4
-    movdqa      xmm3, xmm2
-    pclmulqdq   xmm3, xmm0, 0x11                    ; hash with H^4
-    movdqa      xmm4, xmm2
-    pclmulqdq   xmm4, xmm0, 1                       ; hash with H^4
-    pclmulqdq   xmm2, xmm0, 0x10                    ; hash with H^4
-    pxor        xmm4, xmm2                          ; hash with H^4
-    movdqu      xmm0, [TARGET + 16]                 ; hash with H^3
-    pshufb      xmm0, xmm1                          ; hash with H^3
+    movdqu      xmm1, [TARGET]                      ; hash with H^4
+    movdqu      xmm2, [byte_swap]                   ; byte swap
+    pshufb      xmm1, xmm2                          ; hash with H^4
+    movdqa      xmm6, HASH
+    pxor        xmm6, xmm1                          ; hash with H^4
+    movdqu      xmm1, [KEYS + 704]                  ; powers 4
+    movdqa      xmm7, xmm6
+    pclmulqdq   xmm7, xmm1, 0                       ; hash with H^4
+    movdqu      xmm8, [SOURCE + 16]                 ; v1
+    pxor        xmm8, xmm5                          ; v1
+    aesenclast  xmm3, xmm8                          ; v1 round 14
+    movdqu      [TARGET + 16], xmm3                 ; v1
+    movdqu      xmm3, [TARGET + 16]                 ; hash with H^3
+    pshufb      xmm3, xmm2                          ; hash with H^3
     movdqu      xmm2, [KEYS + 720]                  ; powers 3
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm2, 0                       ; hash with H^3
-    pxor        HASH, xmm5                          ; hash with H^3
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm2, 0x11                    ; hash with H^3
-    pxor        xmm3, xmm5                          ; hash with H^3
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm2, 1                       ; hash with H^3
-    pxor        xmm4, xmm5                          ; hash with H^3
-    pclmulqdq   xmm0, xmm2, 0x10                    ; hash with H^3
-    pxor        xmm4, xmm0                          ; hash with H^3
+    movdqa      HASH, xmm3
+    pclmulqdq   HASH, xmm2, 0                       ; hash with H^3
+    movdqa      xmm8, xmm3
+    pclmulqdq   xmm8, xmm2, 0x11                    ; hash with H^3
+    movdqu      xmm2, [SOURCE + 32]                 ; v2
+    pxor        xmm2, xmm5                          ; v2
+    aesenclast  xmm4, xmm2                          ; v2 round 14
+    pxor        HASH, xmm7                          ; hash with H^4
+    movdqu      [TARGET + 32], xmm4                 ; v2
+    movdqu      xmm2, [SOURCE + 48]                 ; v3
+    pxor        xmm2, xmm5                          ; v3
+    aesenclast  xmm0, xmm2                          ; v3 round 14
+    movdqa      xmm2, xmm6
+    pclmulqdq   xmm2, xmm1, 0x11                    ; hash with H^4
+    movdqu      [TARGET + 48], xmm0                 ; v3
+    pxor        xmm8, xmm2                          ; hash with H^4
+    movdqa      xmm0, xmm3
+    punpcklqdq  xmm0, xmm6                          ; hash with H^4
+    punpckhqdq  xmm3, xmm6                          ; hash with H^4
+    pxor        xmm0, xmm3                          ; hash with H^4
+    movdqa      xmm1, xmm0
+    pclmulqdq   xmm1, [KEYS + 1232], 0              ; hash with H^4
+    pclmulqdq   xmm0, [KEYS + 1216], 1              ; hash with H^4
+    pxor        xmm1, xmm0                          ; hash with H^4
     movdqu      xmm0, [TARGET + 32]                 ; hash with H^2
-    pshufb      xmm0, xmm1                          ; hash with H^2
-    movdqu      xmm2, [KEYS + 736]                  ; powers 2
+    movdqu      xmm2, [byte_swap]                   ; byte swap
+    pshufb      xmm0, xmm2                          ; hash with H^2
+    movdqu      xmm3, [KEYS + 736]                  ; powers 2
+    movdqa      xmm4, xmm0
+    pclmulqdq   xmm4, xmm3, 0                       ; hash with H^2
+    pxor        HASH, xmm4                          ; hash with H^2
+    movdqa      xmm4, xmm0
+    pclmulqdq   xmm4, xmm3, 0x11                    ; hash with H^2
+    pxor        xmm8, xmm4                          ; hash with H^2
+    movdqu      xmm3, [TARGET + 48]                 ; hash with H^1
+    pshufb      xmm3, xmm2                          ; hash with H^1
+    movdqu      xmm2, [KEYS + 752]                  ; powers 1
+    movdqa      xmm4, xmm3
+    pclmulqdq   xmm4, xmm2, 0                       ; hash with H^1
+    pxor        HASH, xmm4                          ; hash with H^1
+    pshufd      xmm4, HASH, 0x4e                    ; reduce
+    movdqa      xmm5, xmm3
+    pclmulqdq   xmm5, xmm2, 0x11                    ; hash with H^1
+    pxor        xmm8, xmm5                          ; hash with H^1
+    movdqa      xmm2, HASH
+    pxor        xmm2, xmm8                          ; reduce
     movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm2, 0                       ; hash with H^2
-    pxor        HASH, xmm5                          ; hash with H^2
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm2, 0x11                    ; hash with H^2
-    pxor        xmm3, xmm5                          ; hash with H^2
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm2, 1                       ; hash with H^2
-    pxor        xmm4, xmm5                          ; hash with H^2
-    pclmulqdq   xmm0, xmm2, 0x10                    ; hash with H^2
-    pxor        xmm4, xmm0                          ; hash with H^2
-    movdqu      xmm0, [TARGET + 48]                 ; hash with H^1
-    pshufb      xmm0, xmm1                          ; hash with H^1
-    movdqu      xmm1, [KEYS + 752]                  ; powers 1
-    movdqa      xmm2, xmm0
-    pclmulqdq   xmm2, xmm1, 0                       ; hash with H^1
-    pxor        HASH, xmm2                          ; hash with H^1
-    pshufd      xmm2, HASH, 0x4e                    ; reduce
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm1, 0x11                    ; hash with H^1
-    pxor        xmm3, xmm5                          ; hash with H^1
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm1, 1                       ; hash with H^1
-    pxor        xmm4, xmm5                          ; hash with H^1
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^1
-    pxor        xmm4, xmm0                          ; hash with H^1
-    pxor        xmm2, xmm4                          ; reduce
+    punpcklqdq  xmm5, xmm3                          ; hash with H^1
+    punpckhqdq  xmm0, xmm3                          ; hash with H^1
+    pxor        xmm5, xmm0                          ; hash with H^1
+    movdqa      xmm0, xmm5
+    pclmulqdq   xmm0, [KEYS + 1248], 0              ; hash with H^1
+    pxor        xmm1, xmm0                          ; hash with H^1
+    pclmulqdq   xmm5, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm1, xmm5                          ; hash with H^1
+    pxor        xmm1, xmm2                          ; reduce
+    pxor        xmm4, xmm1                          ; reduce
     movdqu      xmm0, [hash_polynomial]             ; hash polynomial
     pclmulqdq   HASH, xmm0, 0                       ; reduce
-    pxor        HASH, xmm2                          ; reduce
+    pxor        HASH, xmm4                          ; reduce
     pshufd      xmm1, HASH, 0x4e                    ; reduce
-    pxor        xmm1, xmm3                          ; reduce
+    pxor        xmm1, xmm8                          ; reduce
     pclmulqdq   HASH, xmm0, 0                       ; reduce
     pxor        HASH, xmm1                          ; reduce
     add         SOURCE, 64
@@ -7064,15 +7808,19 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_256_aesni, sse
     movdqu      xmm0, [STATE + PAGE + 64]           ; v0
     movdqa      xmm1, xmm0
     pxor        xmm1, [TABLE + ROW]                 ; v0
-    aesenc      xmm1, KEY_3                         ; v0 round 3
+    movdqu      xmm2, [KEYS + 48]                   ; key 3
+    aesenc      xmm1, xmm2                          ; v0 round 3
     pxor        xmm0, [TABLE + ROW + 16]            ; v1
-    aesenc      xmm0, KEY_3                         ; v1 round 3
-    aesenc      xmm1, KEY_4                         ; v0 round 4
-    aesenc      xmm0, KEY_4                         ; v1 round 4
-    aesenc      xmm1, KEY_5                         ; v0 round 5
-    aesenc      xmm0, KEY_5                         ; v1 round 5
-    aesenc      xmm1, KEY_6                         ; v0 round 6
-    aesenc      xmm0, KEY_6                         ; v1 round 6
+    aesenc      xmm0, xmm2                          ; v1 round 3
+    movdqu      xmm2, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm2                          ; v0 round 4
+    aesenc      xmm0, xmm2                          ; v1 round 4
+    movdqu      xmm2, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm2                          ; v0 round 5
+    aesenc      xmm0, xmm2                          ; v1 round 5
+    movdqu      xmm2, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm2                          ; v0 round 6
+    aesenc      xmm0, xmm2                          ; v1 round 6
     movdqu      xmm2, [KEYS + 112]                  ; key 7
     aesenc      xmm1, xmm2                          ; v0 round 7
     aesenc      xmm0, xmm2                          ; v1 round 7
@@ -7099,45 +7847,47 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_256_aesni, sse
     pxor        xmm2, xmm3                          ; v0
     aesenclast  xmm1, xmm2                          ; v0 round 14
     movdqu      [TARGET], xmm1                      ; v0
+    movdqu      xmm1, [TARGET]                      ; hash with H^2
+    movdqu      xmm2, [byte_swap]                   ; byte swap
+    pshufb      xmm1, xmm2                          ; hash with H^2
+    movdqa      xmm4, HASH
+    pxor        xmm4, xmm1                          ; hash with H^2
+    movdqu      xmm1, [KEYS + 736]                  ; powers 2
+    movdqa      HASH, xmm4
+    pclmulqdq   HASH, xmm1, 0                       ; hash with H^2
+    movdqa      xmm5, xmm4
+    pclmulqdq   xmm5, xmm1, 0x11                    ; hash with H^2
     movdqu      xmm1, [SOURCE + 16]                 ; v1
     pxor        xmm1, xmm3                          ; v1
     aesenclast  xmm0, xmm1                          ; v1 round 14
     movdqu      [TARGET + 16], xmm0                 ; v1
-    movdqu      xmm0, [TARGET]                      ; hash with H^2
-    movdqu      xmm1, [byte_swap]                   ; byte swap
-    pshufb      xmm0, xmm1                          ; hash with H^2
-    movdqa      xmm2, HASH
-    pxor        xmm2, xmm0                          ; hash with H^2
-    movdqu      xmm0, [KEYS + 736]                  ; powers 2
-    movdqa      HASH, xmm2
-    pclmulqdq   HASH, xmm0, 0                       ; hash with H^2
-    movdqa      xmm3, xmm2
-    pclmulqdq   xmm3, xmm0, 0x11                    ; hash with H^2
-    movdqa      xmm4, xmm2
-    pclmulqdq   xmm4, xmm0, 1                       ; hash with H^2
-    pclmulqdq   xmm2, xmm0, 0x10                    ; hash with H^2
-    pxor        xmm4, xmm2                          ; hash with H^2
     movdqu      xmm0, [TARGET + 16]                 ; hash with H^1
-    pshufb      xmm0, xmm1                          ; hash with H^1
+    pshufb      xmm0, xmm2                          ; hash with H^1
     movdqu      xmm1, [KEYS + 752]                  ; powers 1
     movdqa      xmm2, xmm0
     pclmulqdq   xmm2, xmm1, 0                       ; hash with H^1
     pxor        HASH, xmm2                          ; hash with H^1
     pshufd      xmm2, HASH, 0x4e                    ; reduce
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm1, 0x11                    ; hash with H^1
-    pxor        xmm3, xmm5                          ; hash with H^1
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm1, 1                       ; hash with H^1
-    pxor        xmm4, xmm5                          ; hash with H^1
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^1
-    pxor        xmm4, xmm0                          ; hash with H^1
-    pxor        xmm2, xmm4                          ; reduce
+    movdqa      xmm3, xmm0
+    pclmulqdq   xmm3, xmm1, 0x11                    ; hash with H^1
+    pxor        xmm5, xmm3                          ; hash with H^1
+    movdqa      xmm1, HASH
+    pxor        xmm1, xmm5                          ; reduce
+    movdqa      xmm3, xmm4
+    punpcklqdq  xmm3, xmm0                          ; hash with H^1
+    punpckhqdq  xmm4, xmm0                          ; hash with H^1
+    pxor        xmm3, xmm4                          ; hash with H^1
+    movdqa      xmm0, xmm3
+    pclmulqdq   xmm0, [KEYS + 1248], 0              ; hash with H^1
+    pclmulqdq   xmm3, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm0, xmm3                          ; hash with H^1
+    pxor        xmm0, xmm1                          ; reduce
+    pxor        xmm2, xmm0                          ; reduce
     movdqu      xmm0, [hash_polynomial]             ; hash polynomial
     pclmulqdq   HASH, xmm0, 0                       ; reduce
     pxor        HASH, xmm2                          ; reduce
     pshufd      xmm1, HASH, 0x4e                    ; reduce
-    pxor        xmm1, xmm3                          ; reduce
+    pxor        xmm1, xmm5                          ; reduce
     pclmulqdq   HASH, xmm0, 0                       ; reduce
     pxor        HASH, xmm1                          ; reduce
     add         SOURCE, 32
@@ -7155,10 +7905,10 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_256_aesni, sse
     jb          .tail_1_end
     movdqu      xmm0, [STATE + PAGE + 64]
     pxor        xmm0, [TABLE + ROW]
-    aesenc      xmm0, KEY_3                         ; round 3
-    aesenc      xmm0, KEY_4                         ; round 4
-    aesenc      xmm0, KEY_5                         ; round 5
-    aesenc      xmm0, KEY_6                         ; round 6
+    aesenc      xmm0, [KEYS + 48]                   ; round 3
+    aesenc      xmm0, [KEYS + 64]                   ; round 4
+    aesenc      xmm0, [KEYS + 80]                   ; round 5
+    aesenc      xmm0, [KEYS + 96]                   ; round 6
     aesenc      xmm0, [KEYS + 112]                  ; round 7
     aesenc      xmm0, [KEYS + 128]                  ; round 8
     aesenc      xmm0, [KEYS + 144]                  ; round 9
@@ -7180,10 +7930,12 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_256_aesni, sse
     pshufd      xmm2, HASH, 0x4e                    ; reduce
     movdqa      xmm3, xmm1
     pclmulqdq   xmm3, xmm0, 0x11                    ; hash with H^1
-    movdqa      xmm4, xmm1
-    pclmulqdq   xmm4, xmm0, 1                       ; hash with H^1
-    pclmulqdq   xmm1, xmm0, 0x10                    ; hash with H^1
+    movdqa      xmm0, HASH
+    pxor        xmm0, xmm3                          ; reduce
+    pshufd      xmm4, xmm1, 0x4e                    ; hash with H^1
     pxor        xmm4, xmm1                          ; hash with H^1
+    pclmulqdq   xmm4, [KEYS + 1264], 0              ; hash with H^1
+    pxor        xmm4, xmm0                          ; reduce
     pxor        xmm2, xmm4                          ; reduce
     movdqu      xmm0, [hash_polynomial]             ; hash polynomial
     pclmulqdq   HASH, xmm0, 0                       ; reduce
@@ -7207,7 +7959,7 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_256_aesni, sse
 KERNEL_END sse
 
 ; GCM: CTR with cached rounds, and GHASH of the input.
-; 8 vector(s) a turn, 1 stage(s), 4 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 2 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_cached_decrypt_128_aesni, sse
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -7217,252 +7969,452 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_128_aesni, sse
 %define HASH xmm15
 %define KEY_3 xmm14
 %define KEY_4 xmm13
-%define KEY_5 xmm12
-%define KEY_6 xmm11
     movdqu      KEY_3, [KEYS + 48]
     movdqu      KEY_4, [KEYS + 64]
-    movdqu      KEY_5, [KEYS + 80]
-    movdqu      KEY_6, [KEYS + 96]
     movdqu      HASH, [STATE + 32]
     cmp         COUNT, 8
     jb          .rest
-    align       64
-.loop:
-    movdqu      xmm0, [SOURCE]                      ; hash with H^8
-    pshufb      xmm0, [byte_swap]                   ; hash with H^8
-    movdqa      xmm1, HASH
-    pxor        xmm1, xmm0                          ; hash with H^8
-    movdqu      xmm0, [KEYS + 640]                  ; powers 8
-    movdqa      HASH, xmm1
-    pclmulqdq   HASH, xmm0, 0                       ; hash with H^8
-    movdqa      xmm2, xmm1
-    pclmulqdq   xmm2, xmm0, 0x11                    ; hash with H^8
-    movdqu      xmm3, [STATE + PAGE + 64]           ; v0
-    movdqa      xmm4, xmm3
-    pxor        xmm4, [TABLE + ROW]                 ; v0
-    aesenc      xmm4, KEY_3                         ; v0 round 3
-    movdqa      xmm5, xmm1
-    pclmulqdq   xmm5, xmm0, 1                       ; hash with H^8
-    movdqa      xmm6, xmm3
-    pxor        xmm6, [TABLE + ROW + 16]            ; v1
-    aesenc      xmm6, KEY_3                         ; v1 round 3
-    movdqa      xmm7, xmm3
-    pxor        xmm7, [TABLE + ROW + 32]            ; v2
-    aesenc      xmm7, KEY_3                         ; v2 round 3
-    movdqa      xmm8, xmm3
-    pxor        xmm8, [TABLE + ROW + 48]            ; v3
-    aesenc      xmm8, KEY_3                         ; v3 round 3
-    pclmulqdq   xmm1, xmm0, 0x10                    ; hash with H^8
-    pxor        xmm5, xmm1                          ; hash with H^8
-    aesenc      xmm4, KEY_4                         ; v0 round 4
-    aesenc      xmm6, KEY_4                         ; v1 round 4
-    movdqu      xmm0, [SOURCE + 16]                 ; hash with H^7
-    pshufb      xmm0, [byte_swap]                   ; hash with H^7
-    movdqu      xmm1, [KEYS + 656]                  ; powers 7
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm1, 0                       ; hash with H^7
-    pxor        HASH, xmm9                          ; hash with H^7
-    aesenc      xmm7, KEY_4                         ; v2 round 4
-    aesenc      xmm8, KEY_4                         ; v3 round 4
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm1, 0x11                    ; hash with H^7
-    pxor        xmm2, xmm9                          ; hash with H^7
-    aesenc      xmm4, KEY_5                         ; v0 round 5
-    aesenc      xmm6, KEY_5                         ; v1 round 5
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm1, 1                       ; hash with H^7
-    pxor        xmm5, xmm9                          ; hash with H^7
-    aesenc      xmm7, KEY_5                         ; v2 round 5
-    aesenc      xmm8, KEY_5                         ; v3 round 5
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^7
-    pxor        xmm5, xmm0                          ; hash with H^7
-    aesenc      xmm4, KEY_6                         ; v0 round 6
-    aesenc      xmm6, KEY_6                         ; v1 round 6
-    movdqu      xmm0, [SOURCE + 32]                 ; hash with H^6
-    pshufb      xmm0, [byte_swap]                   ; hash with H^6
-    movdqu      xmm1, [KEYS + 672]                  ; powers 6
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm1, 0                       ; hash with H^6
-    pxor        HASH, xmm9                          ; hash with H^6
-    aesenc      xmm7, KEY_6                         ; v2 round 6
-    aesenc      xmm8, KEY_6                         ; v3 round 6
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm1, 0x11                    ; hash with H^6
-    pxor        xmm2, xmm9                          ; hash with H^6
-    movdqu      xmm9, [KEYS + 112]                  ; key 7
-    aesenc      xmm4, xmm9                          ; v0 round 7
-    aesenc      xmm6, xmm9                          ; v1 round 7
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm1, 1                      ; hash with H^6
-    pxor        xmm5, xmm10                         ; hash with H^6
-    aesenc      xmm7, xmm9                          ; v2 round 7
-    aesenc      xmm8, xmm9                          ; v3 round 7
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^6
-    pxor        xmm5, xmm0                          ; hash with H^6
-    movdqu      xmm0, [KEYS + 128]                  ; key 8
-    aesenc      xmm4, xmm0                          ; v0 round 8
-    aesenc      xmm6, xmm0                          ; v1 round 8
-    movdqu      xmm1, [SOURCE + 48]                 ; hash with H^5
-    pshufb      xmm1, [byte_swap]                   ; hash with H^5
-    movdqu      xmm9, [KEYS + 688]                  ; powers 5
-    movdqa      xmm10, xmm1
-    pclmulqdq   xmm10, xmm9, 0                      ; hash with H^5
-    pxor        HASH, xmm10                         ; hash with H^5
-    aesenc      xmm7, xmm0                          ; v2 round 8
-    aesenc      xmm8, xmm0                          ; v3 round 8
+    ; Fill the pipeline.
+    movdqu      xmm2, [STATE + PAGE + 64]           ; v0
+    movdqa      xmm3, xmm2
+    pxor        xmm3, [TABLE + ROW]                 ; v0
+    movdqa      xmm4, xmm2
+    pxor        xmm4, [TABLE + ROW + 16]            ; v1
+    movdqa      xmm5, xmm2
+    pxor        xmm5, [TABLE + ROW + 32]            ; v2
+    movdqa      xmm6, xmm2
+    pxor        xmm6, [TABLE + ROW + 48]            ; v3
+    aesenc      xmm3, KEY_3                         ; v0 round 3
+    aesenc      xmm4, KEY_3                         ; v1 round 3
+    aesenc      xmm5, KEY_3                         ; v2 round 3
+    aesenc      xmm6, KEY_3                         ; v3 round 3
+    aesenc      xmm3, KEY_4                         ; v0 round 4
+    aesenc      xmm4, KEY_4                         ; v1 round 4
+    aesenc      xmm5, KEY_4                         ; v2 round 4
+    aesenc      xmm6, KEY_4                         ; v3 round 4
+    aesenc      xmm3, [KEYS + 80]                   ; v0 round 5
+    aesenc      xmm4, [KEYS + 80]                   ; v1 round 5
+    aesenc      xmm5, [KEYS + 80]                   ; v2 round 5
+    movdqu      xmm1, [SOURCE + 16]                 ; hash with H^7
+    pshufb      xmm1, [byte_swap]                   ; hash with H^7
+    aesenc      xmm6, [KEYS + 80]                   ; v3 round 5
+    aesenc      xmm3, [KEYS + 96]                   ; v0 round 6
+    aesenc      xmm4, [KEYS + 96]                   ; v1 round 6
+    aesenc      xmm5, [KEYS + 96]                   ; v2 round 6
+    aesenc      xmm6, [KEYS + 96]                   ; v3 round 6
+    aesenc      xmm3, [KEYS + 112]                  ; v0 round 7
+    movdqu      xmm7, [SOURCE + 32]                 ; hash with H^6
+    pshufb      xmm7, [byte_swap]                   ; hash with H^6
+    aesenc      xmm4, [KEYS + 112]                  ; v1 round 7
+    aesenc      xmm5, [KEYS + 112]                  ; v2 round 7
+    movdqa      xmm8, xmm1
+    pclmulqdq   xmm8, [KEYS + 656], 0               ; hash with H^7
+    aesenc      xmm6, [KEYS + 112]                  ; v3 round 7
+    aesenc      xmm3, [KEYS + 128]                  ; v0 round 8
+    aesenc      xmm4, [KEYS + 128]                  ; v1 round 8
     movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm9, 0x11                    ; hash with H^5
-    pxor        xmm2, xmm0                          ; hash with H^5
-    movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm4, xmm0                          ; v0 round 9
-    aesenc      xmm6, xmm0                          ; v1 round 9
-    movdqa      xmm10, xmm1
-    pclmulqdq   xmm10, xmm9, 1                      ; hash with H^5
-    pxor        xmm5, xmm10                         ; hash with H^5
-    aesenc      xmm7, xmm0                          ; v2 round 9
-    aesenc      xmm8, xmm0                          ; v3 round 9
-    pclmulqdq   xmm1, xmm9, 0x10                    ; hash with H^5
-    pxor        xmm5, xmm1                          ; hash with H^5
-    movdqu      xmm0, [SOURCE]                      ; v0
-    movdqu      xmm1, [KEYS + 160]                  ; key 10
-    pxor        xmm0, xmm1                          ; v0
-    aesenclast  xmm4, xmm0                          ; v0 round 10
-    movdqu      [TARGET], xmm4                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm1                          ; v1
-    aesenclast  xmm6, xmm0                          ; v1 round 10
-    movdqu      [TARGET + 16], xmm6                 ; v1
-    movdqu      xmm0, [SOURCE + 64]                 ; hash with H^4
-    pshufb      xmm0, [byte_swap]                   ; hash with H^4
-    movdqu      xmm4, [KEYS + 704]                  ; powers 4
-    movdqa      xmm6, xmm0
-    pclmulqdq   xmm6, xmm4, 0                       ; hash with H^4
-    pxor        HASH, xmm6                          ; hash with H^4
-    movdqu      xmm6, [SOURCE + 32]                 ; v2
-    pxor        xmm6, xmm1                          ; v2
-    aesenclast  xmm7, xmm6                          ; v2 round 10
-    movdqu      [TARGET + 32], xmm7                 ; v2
-    movdqu      xmm6, [SOURCE + 48]                 ; v3
-    pxor        xmm6, xmm1                          ; v3
-    aesenclast  xmm8, xmm6                          ; v3 round 10
-    movdqu      [TARGET + 48], xmm8                 ; v3
-    movdqa      xmm1, xmm0
-    pclmulqdq   xmm1, xmm4, 0x11                    ; hash with H^4
-    pxor        xmm2, xmm1                          ; hash with H^4
-    movdqa      xmm1, xmm0
-    pclmulqdq   xmm1, xmm4, 1                       ; hash with H^4
-    pxor        xmm5, xmm1                          ; hash with H^4
-    pclmulqdq   xmm0, xmm4, 0x10                    ; hash with H^4
-    pxor        xmm5, xmm0                          ; hash with H^4
-    movdqu      xmm0, [SOURCE + 80]                 ; hash with H^3
-    pshufb      xmm0, [byte_swap]                   ; hash with H^3
-    movdqu      xmm1, [KEYS + 720]                  ; powers 3
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm1, 0                       ; hash with H^3
-    pxor        HASH, xmm4                          ; hash with H^3
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm1, 0x11                    ; hash with H^3
-    pxor        xmm2, xmm4                          ; hash with H^3
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm1, 1                       ; hash with H^3
-    pxor        xmm5, xmm4                          ; hash with H^3
-    movdqa      xmm4, xmm3
-    pxor        xmm4, [TABLE + ROW + 64]            ; v4
-    aesenc      xmm4, KEY_3                         ; v4 round 3
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^3
-    pxor        xmm5, xmm0                          ; hash with H^3
-    movdqa      xmm0, xmm3
-    pxor        xmm0, [TABLE + ROW + 80]            ; v5
-    aesenc      xmm0, KEY_3                         ; v5 round 3
-    movdqa      xmm1, xmm3
-    pxor        xmm1, [TABLE + ROW + 96]            ; v6
-    aesenc      xmm1, KEY_3                         ; v6 round 3
-    movdqu      xmm6, [SOURCE + 96]                 ; hash with H^2
-    pshufb      xmm6, [byte_swap]                   ; hash with H^2
-    movdqu      xmm7, [KEYS + 736]                  ; powers 2
-    movdqa      xmm8, xmm6
-    pclmulqdq   xmm8, xmm7, 0                       ; hash with H^2
-    pxor        HASH, xmm8                          ; hash with H^2
-    pxor        xmm3, [TABLE + ROW + 112]           ; v7
-    aesenc      xmm3, KEY_3                         ; v7 round 3
-    aesenc      xmm4, KEY_4                         ; v4 round 4
-    movdqa      xmm8, xmm6
-    pclmulqdq   xmm8, xmm7, 0x11                    ; hash with H^2
-    pxor        xmm2, xmm8                          ; hash with H^2
-    aesenc      xmm0, KEY_4                         ; v5 round 4
-    aesenc      xmm1, KEY_4                         ; v6 round 4
-    movdqa      xmm8, xmm6
-    pclmulqdq   xmm8, xmm7, 1                       ; hash with H^2
-    pxor        xmm5, xmm8                          ; hash with H^2
-    aesenc      xmm3, KEY_4                         ; v7 round 4
-    aesenc      xmm4, KEY_5                         ; v4 round 5
-    pclmulqdq   xmm6, xmm7, 0x10                    ; hash with H^2
-    pxor        xmm5, xmm6                          ; hash with H^2
-    aesenc      xmm0, KEY_5                         ; v5 round 5
-    aesenc      xmm1, KEY_5                         ; v6 round 5
-    movdqu      xmm6, [SOURCE + 112]                ; hash with H^1
-    pshufb      xmm6, [byte_swap]                   ; hash with H^1
-    movdqu      xmm7, [KEYS + 752]                  ; powers 1
-    movdqa      xmm8, xmm6
-    pclmulqdq   xmm8, xmm7, 0                       ; hash with H^1
-    pxor        HASH, xmm8                          ; hash with H^1
-    pshufd      xmm8, HASH, 0x4e                    ; reduce
-    aesenc      xmm3, KEY_5                         ; v7 round 5
-    aesenc      xmm4, KEY_6                         ; v4 round 6
-    movdqa      xmm9, xmm6
-    pclmulqdq   xmm9, xmm7, 0x11                    ; hash with H^1
-    pxor        xmm2, xmm9                          ; hash with H^1
-    aesenc      xmm0, KEY_6                         ; v5 round 6
-    aesenc      xmm1, KEY_6                         ; v6 round 6
-    movdqa      xmm9, xmm6
-    pclmulqdq   xmm9, xmm7, 1                       ; hash with H^1
-    pxor        xmm5, xmm9                          ; hash with H^1
-    aesenc      xmm3, KEY_6                         ; v7 round 6
-    movdqu      xmm9, [KEYS + 112]                  ; key 7
-    aesenc      xmm4, xmm9                          ; v4 round 7
-    pclmulqdq   xmm6, xmm7, 0x10                    ; hash with H^1
-    pxor        xmm5, xmm6                          ; hash with H^1
-    pxor        xmm8, xmm5                          ; reduce
-    aesenc      xmm0, xmm9                          ; v5 round 7
-    aesenc      xmm1, xmm9                          ; v6 round 7
-    aesenc      xmm3, xmm9                          ; v7 round 7
-    movdqu      xmm5, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm5, 0                       ; reduce
-    pxor        HASH, xmm8                          ; reduce
-    pshufd      xmm6, HASH, 0x4e                    ; reduce
-    pxor        xmm6, xmm2                          ; reduce
-    movdqu      xmm2, [KEYS + 128]                  ; key 8
-    aesenc      xmm4, xmm2                          ; v4 round 8
-    aesenc      xmm0, xmm2                          ; v5 round 8
-    pclmulqdq   HASH, xmm5, 0                       ; reduce
-    pxor        HASH, xmm6                          ; reduce
-    aesenc      xmm1, xmm2                          ; v6 round 8
-    aesenc      xmm3, xmm2                          ; v7 round 8
-    movdqu      xmm2, [KEYS + 144]                  ; key 9
-    aesenc      xmm4, xmm2                          ; v4 round 9
-    aesenc      xmm0, xmm2                          ; v5 round 9
-    aesenc      xmm1, xmm2                          ; v6 round 9
-    aesenc      xmm3, xmm2                          ; v7 round 9
-    movdqu      xmm2, [SOURCE + 64]                 ; v4
-    movdqu      xmm5, [KEYS + 160]                  ; key 10
-    pxor        xmm2, xmm5                          ; v4
-    aesenclast  xmm4, xmm2                          ; v4 round 10
-    movdqu      [TARGET + 64], xmm4                 ; v4
-    movdqu      xmm2, [SOURCE + 80]                 ; v5
-    pxor        xmm2, xmm5                          ; v5
-    aesenclast  xmm0, xmm2                          ; v5 round 10
-    movdqu      [TARGET + 80], xmm0                 ; v5
-    movdqu      xmm0, [SOURCE + 96]                 ; v6
-    pxor        xmm0, xmm5                          ; v6
-    aesenclast  xmm1, xmm0                          ; v6 round 10
-    movdqu      [TARGET + 96], xmm1                 ; v6
-    movdqu      xmm0, [SOURCE + 112]                ; v7
-    pxor        xmm0, xmm5                          ; v7
-    aesenclast  xmm3, xmm0                          ; v7 round 10
-    movdqu      [TARGET + 112], xmm3                ; v7
+    pclmulqdq   xmm0, [KEYS + 656], 0x11            ; hash with H^7
+    aesenc      xmm5, [KEYS + 128]                  ; v2 round 8
+    movdqa      xmm9, xmm1
+    punpcklqdq  xmm9, xmm7                          ; hash with H^6
+    punpckhqdq  xmm1, xmm7                          ; hash with H^6
+    pxor        xmm9, xmm1                          ; hash with H^6
+    aesenc      xmm6, [KEYS + 128]                  ; v3 round 8
+    aesenc      xmm3, [KEYS + 144]                  ; v0 round 9
+    movdqa      xmm1, xmm7
+    pclmulqdq   xmm1, [KEYS + 672], 0               ; hash with H^6
+    pxor        xmm8, xmm1                          ; hash with H^6
+    aesenc      xmm4, [KEYS + 144]                  ; v1 round 9
+    aesenc      xmm5, [KEYS + 144]                  ; v2 round 9
+    aesenc      xmm6, [KEYS + 144]                  ; v3 round 9
+    pclmulqdq   xmm7, [KEYS + 672], 0x11            ; hash with H^6
+    pxor        xmm0, xmm7                          ; hash with H^6
+    aesenclast  xmm3, [KEYS + 160]                  ; v0 round 10
+    movdqu      xmm1, [SOURCE]                      ; v0
+    pxor        xmm3, xmm1                          ; v0
+    movdqu      xmm1, [SOURCE]                      ; hash with H^8
+    movdqu      [TARGET], xmm3                      ; v0
+    movdqu      xmm3, [SOURCE + 48]                 ; hash with H^5
+    pshufb      xmm3, [byte_swap]                   ; hash with H^5
+    aesenclast  xmm4, [KEYS + 160]                  ; v1 round 10
+    movdqu      xmm7, [SOURCE + 16]                 ; v1
+    pxor        xmm4, xmm7                          ; v1
+    movdqu      [TARGET + 16], xmm4                 ; v1
+    aesenclast  xmm5, [KEYS + 160]                  ; v2 round 10
+    movdqu      xmm4, [SOURCE + 32]                 ; v2
+    pxor        xmm5, xmm4                          ; v2
+    movdqu      [TARGET + 32], xmm5                 ; v2
+    movdqa      xmm4, xmm9
+    pclmulqdq   xmm4, [KEYS + 1168], 0              ; hash with H^6
+    aesenclast  xmm6, [KEYS + 160]                  ; v3 round 10
+    movdqu      xmm5, [SOURCE + 48]                 ; v3
+    pxor        xmm6, xmm5                          ; v3
+    movdqu      [TARGET + 48], xmm6                 ; v3
+    pclmulqdq   xmm9, [KEYS + 1184], 1              ; hash with H^6
+    pxor        xmm4, xmm9                          ; hash with H^6
+    movdqu      xmm5, [SOURCE + 64]                 ; hash with H^4
+    pshufb      xmm5, [byte_swap]                   ; hash with H^4
+    movdqa      xmm6, xmm3
+    pclmulqdq   xmm6, [KEYS + 688], 0               ; hash with H^5
+    pxor        xmm8, xmm6                          ; hash with H^5
+    movdqa      xmm6, xmm3
+    pclmulqdq   xmm6, [KEYS + 688], 0x11            ; hash with H^5
+    pxor        xmm0, xmm6                          ; hash with H^5
+    movdqa      xmm6, xmm2
+    pxor        xmm6, [TABLE + ROW + 64]            ; v4
+    movdqa      xmm7, xmm3
+    punpcklqdq  xmm7, xmm5                          ; hash with H^4
+    punpckhqdq  xmm3, xmm5                          ; hash with H^4
+    pxor        xmm7, xmm3                          ; hash with H^4
+    movdqa      xmm3, xmm2
+    pxor        xmm3, [TABLE + ROW + 80]            ; v5
+    movdqa      xmm9, xmm2
+    pxor        xmm9, [TABLE + ROW + 96]            ; v6
+    movdqa      xmm10, xmm5
+    pclmulqdq   xmm10, [KEYS + 704], 0              ; hash with H^4
+    pxor        xmm8, xmm10                         ; hash with H^4
+    pxor        xmm2, [TABLE + ROW + 112]           ; v7
+    pclmulqdq   xmm5, [KEYS + 704], 0x11            ; hash with H^4
+    pxor        xmm0, xmm5                          ; hash with H^4
+    movdqu      xmm5, [SOURCE + 80]                 ; hash with H^3
+    pshufb      xmm5, [byte_swap]                   ; hash with H^3
+    aesenc      xmm6, KEY_3                         ; v4 round 3
+    movdqa      xmm10, xmm7
+    pclmulqdq   xmm10, [KEYS + 1200], 0             ; hash with H^4
+    pxor        xmm4, xmm10                         ; hash with H^4
+    aesenc      xmm3, KEY_3                         ; v5 round 3
+    aesenc      xmm9, KEY_3                         ; v6 round 3
+    aesenc      xmm2, KEY_3                         ; v7 round 3
+    pclmulqdq   xmm7, [KEYS + 1216], 1              ; hash with H^4
+    pxor        xmm4, xmm7                          ; hash with H^4
+    movdqu      xmm7, [SOURCE + 96]                 ; hash with H^2
+    pshufb      xmm7, [byte_swap]                   ; hash with H^2
+    aesenc      xmm6, KEY_4                         ; v4 round 4
+    aesenc      xmm3, KEY_4                         ; v5 round 4
+    aesenc      xmm9, KEY_4                         ; v6 round 4
+    movdqa      xmm10, xmm5
+    pclmulqdq   xmm10, [KEYS + 720], 0              ; hash with H^3
+    pxor        xmm8, xmm10                         ; hash with H^3
+    aesenc      xmm2, KEY_4                         ; v7 round 4
+    aesenc      xmm6, [KEYS + 80]                   ; v4 round 5
+    aesenc      xmm3, [KEYS + 80]                   ; v5 round 5
+    movdqa      xmm10, xmm5
+    pclmulqdq   xmm10, [KEYS + 720], 0x11           ; hash with H^3
+    pxor        xmm0, xmm10                         ; hash with H^3
+    movdqa      xmm10, xmm5
+    punpcklqdq  xmm10, xmm7                         ; hash with H^2
+    punpckhqdq  xmm5, xmm7                          ; hash with H^2
+    pxor        xmm10, xmm5                         ; hash with H^2
+    aesenc      xmm9, [KEYS + 80]                   ; v6 round 5
+    aesenc      xmm2, [KEYS + 80]                   ; v7 round 5
+    movdqa      xmm5, xmm7
+    pclmulqdq   xmm5, [KEYS + 736], 0               ; hash with H^2
+    pxor        xmm8, xmm5                          ; hash with H^2
+    aesenc      xmm6, [KEYS + 96]                   ; v4 round 6
+    aesenc      xmm3, [KEYS + 96]                   ; v5 round 6
+    aesenc      xmm9, [KEYS + 96]                   ; v6 round 6
+    pclmulqdq   xmm7, [KEYS + 736], 0x11            ; hash with H^2
+    pxor        xmm0, xmm7                          ; hash with H^2
+    aesenc      xmm2, [KEYS + 96]                   ; v7 round 6
+    pshufb      xmm1, [byte_swap]                   ; hash with H^8
+    movdqa      xmm5, HASH
+    pxor        xmm5, xmm1                          ; hash with H^8
+    aesenc      xmm6, [KEYS + 112]                  ; v4 round 7
+    aesenc      xmm3, [KEYS + 112]                  ; v5 round 7
+    movdqa      xmm1, xmm10
+    pclmulqdq   xmm1, [KEYS + 1232], 0              ; hash with H^2
+    pxor        xmm4, xmm1                          ; hash with H^2
+    aesenc      xmm9, [KEYS + 112]                  ; v6 round 7
+    aesenc      xmm2, [KEYS + 112]                  ; v7 round 7
+    aesenc      xmm6, [KEYS + 128]                  ; v4 round 8
+    pclmulqdq   xmm10, [KEYS + 1248], 1             ; hash with H^2
+    pxor        xmm4, xmm10                         ; hash with H^2
+    aesenc      xmm3, [KEYS + 128]                  ; v5 round 8
+    movdqu      xmm7, [SOURCE + 112]                ; hash with H^1
+    pshufb      xmm7, [byte_swap]                   ; hash with H^1
+    aesenc      xmm9, [KEYS + 128]                  ; v6 round 8
+    aesenc      xmm2, [KEYS + 128]                  ; v7 round 8
+    movdqa      xmm1, xmm5
+    pclmulqdq   xmm1, [KEYS + 640], 0               ; hash with H^8
+    movdqa      HASH, xmm8
+    pxor        HASH, xmm1                          ; hash with H^8
+    aesenc      xmm6, [KEYS + 144]                  ; v4 round 9
+    aesenc      xmm3, [KEYS + 144]                  ; v5 round 9
+    aesenc      xmm9, [KEYS + 144]                  ; v6 round 9
+    movdqa      xmm1, xmm5
+    pclmulqdq   xmm1, [KEYS + 640], 0x11            ; hash with H^8
+    pxor        xmm0, xmm1                          ; hash with H^8
+    aesenc      xmm2, [KEYS + 144]                  ; v7 round 9
+    movdqa      xmm8, xmm5
+    punpcklqdq  xmm8, xmm7                          ; hash with H^1
+    punpckhqdq  xmm5, xmm7                          ; hash with H^1
+    pxor        xmm8, xmm5                          ; hash with H^1
+    aesenclast  xmm6, [KEYS + 160]                  ; v4 round 10
+    movdqu      xmm1, [SOURCE + 64]                 ; v4
+    pxor        xmm6, xmm1                          ; v4
+    movdqu      [TARGET + 64], xmm6                 ; v4
+    aesenclast  xmm3, [KEYS + 160]                  ; v5 round 10
+    movdqu      xmm1, [SOURCE + 80]                 ; v5
+    pxor        xmm3, xmm1                          ; v5
+    movdqu      [TARGET + 80], xmm3                 ; v5
+    movdqa      xmm1, xmm7
+    pclmulqdq   xmm1, [KEYS + 752], 0               ; hash with H^1
+    pxor        HASH, xmm1                          ; hash with H^1
+    pshufd      xmm1, HASH, 0x4e                    ; reduce
+    aesenclast  xmm9, [KEYS + 160]                  ; v6 round 10
+    movdqu      xmm3, [SOURCE + 96]                 ; v6
+    pxor        xmm9, xmm3                          ; v6
+    movdqu      [TARGET + 96], xmm9                 ; v6
+    aesenclast  xmm2, [KEYS + 160]                  ; v7 round 10
+    movdqu      xmm3, [SOURCE + 112]                ; v7
+    pxor        xmm2, xmm3                          ; v7
+    movdqu      [TARGET + 112], xmm2                ; v7
+    pclmulqdq   xmm7, [KEYS + 752], 0x11            ; hash with H^1
+    pxor        xmm0, xmm7                          ; hash with H^1
+    movdqa      xmm2, HASH
+    pxor        xmm2, xmm0                          ; reduce
+    movdqa      xmm3, xmm8
+    pclmulqdq   xmm3, [KEYS + 1152], 0              ; hash with H^1
+    pxor        xmm4, xmm3                          ; hash with H^1
+    pclmulqdq   xmm8, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm4, xmm8                          ; hash with H^1
+    pxor        xmm4, xmm2                          ; reduce
+    pxor        xmm1, xmm4                          ; reduce
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [SOURCE + 512]
+    movdqu      xmm2, [STATE + PAGE + 64]           ; v0
+    movdqa      xmm3, xmm2
+    pxor        xmm3, [TABLE + ROW]                 ; v0
+    movdqa      xmm4, xmm2
+    pxor        xmm4, [TABLE + ROW + 16]            ; v1
+    pclmulqdq   HASH, [hash_polynomial], 0          ; reduce
+    pxor        HASH, xmm1                          ; reduce
+    pshufd      xmm1, HASH, 0x4e                    ; reduce
+    pxor        xmm1, xmm0                          ; reduce
+    movdqa      xmm5, xmm2
+    pxor        xmm5, [TABLE + ROW + 32]            ; v2
+    movdqa      xmm6, xmm2
+    pxor        xmm6, [TABLE + ROW + 48]            ; v3
+    pclmulqdq   HASH, [hash_polynomial], 0          ; reduce
+    pxor        HASH, xmm1                          ; reduce
+    aesenc      xmm3, KEY_3                         ; v0 round 3
+    aesenc      xmm4, KEY_3                         ; v1 round 3
+    aesenc      xmm5, KEY_3                         ; v2 round 3
+    aesenc      xmm6, KEY_3                         ; v3 round 3
+    aesenc      xmm3, KEY_4                         ; v0 round 4
+    aesenc      xmm4, KEY_4                         ; v1 round 4
+    aesenc      xmm5, KEY_4                         ; v2 round 4
+    aesenc      xmm6, KEY_4                         ; v3 round 4
+    aesenc      xmm3, [KEYS + 80]                   ; v0 round 5
+    aesenc      xmm4, [KEYS + 80]                   ; v1 round 5
+    aesenc      xmm5, [KEYS + 80]                   ; v2 round 5
+    movdqu      xmm1, [SOURCE + 16]                 ; hash with H^7
+    pshufb      xmm1, [byte_swap]                   ; hash with H^7
+    aesenc      xmm6, [KEYS + 80]                   ; v3 round 5
+    aesenc      xmm3, [KEYS + 96]                   ; v0 round 6
+    aesenc      xmm4, [KEYS + 96]                   ; v1 round 6
+    aesenc      xmm5, [KEYS + 96]                   ; v2 round 6
+    aesenc      xmm6, [KEYS + 96]                   ; v3 round 6
+    aesenc      xmm3, [KEYS + 112]                  ; v0 round 7
+    movdqu      xmm7, [SOURCE + 32]                 ; hash with H^6
+    pshufb      xmm7, [byte_swap]                   ; hash with H^6
+    aesenc      xmm4, [KEYS + 112]                  ; v1 round 7
+    aesenc      xmm5, [KEYS + 112]                  ; v2 round 7
+    movdqa      xmm8, xmm1
+    pclmulqdq   xmm8, [KEYS + 656], 0               ; hash with H^7
+    aesenc      xmm6, [KEYS + 112]                  ; v3 round 7
+    aesenc      xmm3, [KEYS + 128]                  ; v0 round 8
+    aesenc      xmm4, [KEYS + 128]                  ; v1 round 8
+    movdqa      xmm0, xmm1
+    pclmulqdq   xmm0, [KEYS + 656], 0x11            ; hash with H^7
+    aesenc      xmm5, [KEYS + 128]                  ; v2 round 8
+    movdqa      xmm9, xmm1
+    punpcklqdq  xmm9, xmm7                          ; hash with H^6
+    punpckhqdq  xmm1, xmm7                          ; hash with H^6
+    pxor        xmm9, xmm1                          ; hash with H^6
+    aesenc      xmm6, [KEYS + 128]                  ; v3 round 8
+    aesenc      xmm3, [KEYS + 144]                  ; v0 round 9
+    prefetcht0  [SOURCE + 576]
+    movdqa      xmm1, xmm7
+    pclmulqdq   xmm1, [KEYS + 672], 0               ; hash with H^6
+    pxor        xmm8, xmm1                          ; hash with H^6
+    aesenc      xmm4, [KEYS + 144]                  ; v1 round 9
+    aesenc      xmm5, [KEYS + 144]                  ; v2 round 9
+    aesenc      xmm6, [KEYS + 144]                  ; v3 round 9
+    pclmulqdq   xmm7, [KEYS + 672], 0x11            ; hash with H^6
+    pxor        xmm0, xmm7                          ; hash with H^6
+    aesenclast  xmm3, [KEYS + 160]                  ; v0 round 10
+    movdqu      xmm1, [SOURCE]                      ; v0
+    pxor        xmm3, xmm1                          ; v0
+    movdqu      xmm1, [SOURCE]                      ; hash with H^8
+    movdqu      [TARGET], xmm3                      ; v0
+    movdqu      xmm3, [SOURCE + 48]                 ; hash with H^5
+    pshufb      xmm3, [byte_swap]                   ; hash with H^5
+    aesenclast  xmm4, [KEYS + 160]                  ; v1 round 10
+    movdqu      xmm7, [SOURCE + 16]                 ; v1
+    pxor        xmm4, xmm7                          ; v1
+    movdqu      [TARGET + 16], xmm4                 ; v1
+    aesenclast  xmm5, [KEYS + 160]                  ; v2 round 10
+    movdqu      xmm4, [SOURCE + 32]                 ; v2
+    pxor        xmm5, xmm4                          ; v2
+    movdqu      [TARGET + 32], xmm5                 ; v2
+    movdqa      xmm4, xmm9
+    pclmulqdq   xmm4, [KEYS + 1168], 0              ; hash with H^6
+    aesenclast  xmm6, [KEYS + 160]                  ; v3 round 10
+    movdqu      xmm5, [SOURCE + 48]                 ; v3
+    pxor        xmm6, xmm5                          ; v3
+    movdqu      [TARGET + 48], xmm6                 ; v3
+    pclmulqdq   xmm9, [KEYS + 1184], 1              ; hash with H^6
+    pxor        xmm4, xmm9                          ; hash with H^6
+    movdqu      xmm5, [SOURCE + 64]                 ; hash with H^4
+    pshufb      xmm5, [byte_swap]                   ; hash with H^4
+    movdqa      xmm6, xmm3
+    pclmulqdq   xmm6, [KEYS + 688], 0               ; hash with H^5
+    pxor        xmm8, xmm6                          ; hash with H^5
+    movdqa      xmm6, xmm3
+    pclmulqdq   xmm6, [KEYS + 688], 0x11            ; hash with H^5
+    pxor        xmm0, xmm6                          ; hash with H^5
+    movdqa      xmm6, xmm2
+    pxor        xmm6, [TABLE + ROW + 64]            ; v4
+    movdqa      xmm7, xmm3
+    punpcklqdq  xmm7, xmm5                          ; hash with H^4
+    punpckhqdq  xmm3, xmm5                          ; hash with H^4
+    pxor        xmm7, xmm3                          ; hash with H^4
+    movdqa      xmm3, xmm2
+    pxor        xmm3, [TABLE + ROW + 80]            ; v5
+    movdqa      xmm9, xmm2
+    pxor        xmm9, [TABLE + ROW + 96]            ; v6
+    movdqa      xmm10, xmm5
+    pclmulqdq   xmm10, [KEYS + 704], 0              ; hash with H^4
+    pxor        xmm8, xmm10                         ; hash with H^4
+    prefetcht0  [TARGET + 1024]
+    pxor        xmm2, [TABLE + ROW + 112]           ; v7
+    pclmulqdq   xmm5, [KEYS + 704], 0x11            ; hash with H^4
+    pxor        xmm0, xmm5                          ; hash with H^4
+    movdqu      xmm5, [SOURCE + 80]                 ; hash with H^3
+    pshufb      xmm5, [byte_swap]                   ; hash with H^3
+    aesenc      xmm6, KEY_3                         ; v4 round 3
+    movdqa      xmm10, xmm7
+    pclmulqdq   xmm10, [KEYS + 1200], 0             ; hash with H^4
+    pxor        xmm4, xmm10                         ; hash with H^4
+    aesenc      xmm3, KEY_3                         ; v5 round 3
+    aesenc      xmm9, KEY_3                         ; v6 round 3
+    aesenc      xmm2, KEY_3                         ; v7 round 3
+    pclmulqdq   xmm7, [KEYS + 1216], 1              ; hash with H^4
+    pxor        xmm4, xmm7                          ; hash with H^4
+    movdqu      xmm7, [SOURCE + 96]                 ; hash with H^2
+    pshufb      xmm7, [byte_swap]                   ; hash with H^2
+    aesenc      xmm6, KEY_4                         ; v4 round 4
+    aesenc      xmm3, KEY_4                         ; v5 round 4
+    aesenc      xmm9, KEY_4                         ; v6 round 4
+    movdqa      xmm10, xmm5
+    pclmulqdq   xmm10, [KEYS + 720], 0              ; hash with H^3
+    pxor        xmm8, xmm10                         ; hash with H^3
+    aesenc      xmm2, KEY_4                         ; v7 round 4
+    aesenc      xmm6, [KEYS + 80]                   ; v4 round 5
+    aesenc      xmm3, [KEYS + 80]                   ; v5 round 5
+    movdqa      xmm10, xmm5
+    pclmulqdq   xmm10, [KEYS + 720], 0x11           ; hash with H^3
+    pxor        xmm0, xmm10                         ; hash with H^3
+    movdqa      xmm10, xmm5
+    punpcklqdq  xmm10, xmm7                         ; hash with H^2
+    punpckhqdq  xmm5, xmm7                          ; hash with H^2
+    pxor        xmm10, xmm5                         ; hash with H^2
+    aesenc      xmm9, [KEYS + 80]                   ; v6 round 5
+    aesenc      xmm2, [KEYS + 80]                   ; v7 round 5
+    movdqa      xmm5, xmm7
+    pclmulqdq   xmm5, [KEYS + 736], 0               ; hash with H^2
+    pxor        xmm8, xmm5                          ; hash with H^2
+    aesenc      xmm6, [KEYS + 96]                   ; v4 round 6
+    aesenc      xmm3, [KEYS + 96]                   ; v5 round 6
+    aesenc      xmm9, [KEYS + 96]                   ; v6 round 6
+    pclmulqdq   xmm7, [KEYS + 736], 0x11            ; hash with H^2
+    pxor        xmm0, xmm7                          ; hash with H^2
+    aesenc      xmm2, [KEYS + 96]                   ; v7 round 6
+    pshufb      xmm1, [byte_swap]                   ; hash with H^8
+    movdqa      xmm5, HASH
+    pxor        xmm5, xmm1                          ; hash with H^8
+    aesenc      xmm6, [KEYS + 112]                  ; v4 round 7
+    aesenc      xmm3, [KEYS + 112]                  ; v5 round 7
+    movdqa      xmm1, xmm10
+    pclmulqdq   xmm1, [KEYS + 1232], 0              ; hash with H^2
+    pxor        xmm4, xmm1                          ; hash with H^2
+    aesenc      xmm9, [KEYS + 112]                  ; v6 round 7
+    aesenc      xmm2, [KEYS + 112]                  ; v7 round 7
+    prefetcht0  [TARGET + 1088]
+    aesenc      xmm6, [KEYS + 128]                  ; v4 round 8
+    pclmulqdq   xmm10, [KEYS + 1248], 1             ; hash with H^2
+    pxor        xmm4, xmm10                         ; hash with H^2
+    aesenc      xmm3, [KEYS + 128]                  ; v5 round 8
+    movdqu      xmm7, [SOURCE + 112]                ; hash with H^1
+    pshufb      xmm7, [byte_swap]                   ; hash with H^1
+    aesenc      xmm9, [KEYS + 128]                  ; v6 round 8
+    aesenc      xmm2, [KEYS + 128]                  ; v7 round 8
+    movdqa      xmm1, xmm5
+    pclmulqdq   xmm1, [KEYS + 640], 0               ; hash with H^8
+    movdqa      HASH, xmm8
+    pxor        HASH, xmm1                          ; hash with H^8
+    aesenc      xmm6, [KEYS + 144]                  ; v4 round 9
+    aesenc      xmm3, [KEYS + 144]                  ; v5 round 9
+    aesenc      xmm9, [KEYS + 144]                  ; v6 round 9
+    movdqa      xmm1, xmm5
+    pclmulqdq   xmm1, [KEYS + 640], 0x11            ; hash with H^8
+    pxor        xmm0, xmm1                          ; hash with H^8
+    aesenc      xmm2, [KEYS + 144]                  ; v7 round 9
+    movdqa      xmm8, xmm5
+    punpcklqdq  xmm8, xmm7                          ; hash with H^1
+    punpckhqdq  xmm5, xmm7                          ; hash with H^1
+    pxor        xmm8, xmm5                          ; hash with H^1
+    aesenclast  xmm6, [KEYS + 160]                  ; v4 round 10
+    movdqu      xmm1, [SOURCE + 64]                 ; v4
+    pxor        xmm6, xmm1                          ; v4
+    movdqu      [TARGET + 64], xmm6                 ; v4
+    aesenclast  xmm3, [KEYS + 160]                  ; v5 round 10
+    movdqu      xmm1, [SOURCE + 80]                 ; v5
+    pxor        xmm3, xmm1                          ; v5
+    movdqu      [TARGET + 80], xmm3                 ; v5
+    movdqa      xmm1, xmm7
+    pclmulqdq   xmm1, [KEYS + 752], 0               ; hash with H^1
+    pxor        HASH, xmm1                          ; hash with H^1
+    pshufd      xmm1, HASH, 0x4e                    ; reduce
+    aesenclast  xmm9, [KEYS + 160]                  ; v6 round 10
+    movdqu      xmm3, [SOURCE + 96]                 ; v6
+    pxor        xmm9, xmm3                          ; v6
+    movdqu      [TARGET + 96], xmm9                 ; v6
+    aesenclast  xmm2, [KEYS + 160]                  ; v7 round 10
+    movdqu      xmm3, [SOURCE + 112]                ; v7
+    pxor        xmm2, xmm3                          ; v7
+    movdqu      [TARGET + 112], xmm2                ; v7
+    pclmulqdq   xmm7, [KEYS + 752], 0x11            ; hash with H^1
+    pxor        xmm0, xmm7                          ; hash with H^1
+    movdqa      xmm2, HASH
+    pxor        xmm2, xmm0                          ; reduce
+    movdqa      xmm3, xmm8
+    pclmulqdq   xmm3, [KEYS + 1152], 0              ; hash with H^1
+    pxor        xmm4, xmm3                          ; hash with H^1
+    pclmulqdq   xmm8, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm4, xmm8                          ; hash with H^1
+    pxor        xmm4, xmm2                          ; reduce
+    pxor        xmm1, xmm4                          ; reduce
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 4095
     mov         PAGE, POSITION
@@ -7471,131 +8423,937 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_128_aesni, sse
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
+.loop_drain:
+    pclmulqdq   HASH, [hash_polynomial], 0          ; reduce
+    pxor        HASH, xmm1                          ; reduce
+    pshufd      xmm1, HASH, 0x4e                    ; reduce
+    pxor        xmm1, xmm0                          ; reduce
+    pclmulqdq   HASH, [hash_polynomial], 0          ; reduce
+    pxor        HASH, xmm1                          ; reduce
 .rest:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
-    movdqu      xmm0, [SOURCE]                      ; hash with H^4
-    movdqu      xmm1, [byte_swap]                   ; byte swap
-    pshufb      xmm0, xmm1                          ; hash with H^4
-    movdqa      xmm2, HASH
-    pxor        xmm2, xmm0                          ; hash with H^4
-    movdqu      xmm0, [KEYS + 704]                  ; powers 4
-    movdqa      HASH, xmm2
-    pclmulqdq   HASH, xmm0, 0                       ; hash with H^4
-    movdqa      xmm3, xmm2
-    pclmulqdq   xmm3, xmm0, 0x11                    ; hash with H^4
-    movdqa      xmm4, xmm2
-    pclmulqdq   xmm4, xmm0, 1                       ; hash with H^4
-    pclmulqdq   xmm2, xmm0, 0x10                    ; hash with H^4
-    pxor        xmm4, xmm2                          ; hash with H^4
     movdqu      xmm0, [STATE + PAGE + 64]           ; v0
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW]                 ; v0
     movdqa      xmm2, xmm0
-    pxor        xmm2, [TABLE + ROW]                 ; v0
-    aesenc      xmm2, KEY_3                         ; v0 round 3
-    movdqu      xmm5, [SOURCE + 16]                 ; hash with H^3
-    pshufb      xmm5, xmm1                          ; hash with H^3
-    movdqu      xmm1, [KEYS + 720]                  ; powers 3
+    pxor        xmm2, [TABLE + ROW + 16]            ; v1
+    movdqa      xmm3, xmm0
+    pxor        xmm3, [TABLE + ROW + 32]            ; v2
+    pxor        xmm0, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm4, [SOURCE + 16]                 ; hash with H^3
+    pshufb      xmm4, [byte_swap]                   ; hash with H^3
+    aesenc      xmm1, KEY_3                         ; v0 round 3
+    movdqu      xmm5, [SOURCE + 32]                 ; hash with H^2
+    pshufb      xmm5, [byte_swap]                   ; hash with H^2
+    aesenc      xmm2, KEY_3                         ; v1 round 3
+    aesenc      xmm3, KEY_3                         ; v2 round 3
+    aesenc      xmm0, KEY_3                         ; v3 round 3
+    movdqa      xmm6, xmm4
+    pclmulqdq   xmm6, [KEYS + 720], 0               ; hash with H^3
+    aesenc      xmm1, KEY_4                         ; v0 round 4
+    aesenc      xmm2, KEY_4                         ; v1 round 4
+    aesenc      xmm3, KEY_4                         ; v2 round 4
+    movdqa      xmm7, xmm4
+    pclmulqdq   xmm7, [KEYS + 720], 0x11            ; hash with H^3
+    movdqa      xmm8, xmm4
+    punpcklqdq  xmm8, xmm5                          ; hash with H^2
+    punpckhqdq  xmm4, xmm5                          ; hash with H^2
+    pxor        xmm8, xmm4                          ; hash with H^2
+    aesenc      xmm0, KEY_4                         ; v3 round 4
+    aesenc      xmm1, [KEYS + 80]                   ; v0 round 5
+    movdqa      xmm4, xmm5
+    pclmulqdq   xmm4, [KEYS + 736], 0               ; hash with H^2
+    pxor        xmm6, xmm4                          ; hash with H^2
+    aesenc      xmm2, [KEYS + 80]                   ; v1 round 5
+    aesenc      xmm3, [KEYS + 80]                   ; v2 round 5
+    aesenc      xmm0, [KEYS + 80]                   ; v3 round 5
+    pclmulqdq   xmm5, [KEYS + 736], 0x11            ; hash with H^2
+    pxor        xmm7, xmm5                          ; hash with H^2
+    movdqu      xmm4, [SOURCE]                      ; hash with H^4
+    pshufb      xmm4, [byte_swap]                   ; hash with H^4
+    movdqa      xmm5, HASH
+    pxor        xmm5, xmm4                          ; hash with H^4
+    aesenc      xmm1, [KEYS + 96]                   ; v0 round 6
+    aesenc      xmm2, [KEYS + 96]                   ; v1 round 6
+    aesenc      xmm3, [KEYS + 96]                   ; v2 round 6
+    movdqa      xmm4, xmm8
+    pclmulqdq   xmm4, [KEYS + 1232], 0              ; hash with H^2
+    aesenc      xmm0, [KEYS + 96]                   ; v3 round 6
+    aesenc      xmm1, [KEYS + 112]                  ; v0 round 7
+    pclmulqdq   xmm8, [KEYS + 1248], 1              ; hash with H^2
+    pxor        xmm4, xmm8                          ; hash with H^2
+    aesenc      xmm2, [KEYS + 112]                  ; v1 round 7
+    movdqu      xmm8, [SOURCE + 48]                 ; hash with H^1
+    pshufb      xmm8, [byte_swap]                   ; hash with H^1
+    aesenc      xmm3, [KEYS + 112]                  ; v2 round 7
+    aesenc      xmm0, [KEYS + 112]                  ; v3 round 7
+    movdqa      xmm9, xmm5
+    pclmulqdq   xmm9, [KEYS + 704], 0               ; hash with H^4
+    movdqa      HASH, xmm6
+    pxor        HASH, xmm9                          ; hash with H^4
+    aesenc      xmm1, [KEYS + 128]                  ; v0 round 8
+    aesenc      xmm2, [KEYS + 128]                  ; v1 round 8
+    aesenc      xmm3, [KEYS + 128]                  ; v2 round 8
     movdqa      xmm6, xmm5
-    pclmulqdq   xmm6, xmm1, 0                       ; hash with H^3
-    pxor        HASH, xmm6                          ; hash with H^3
-    movdqa      xmm6, xmm0
+    pclmulqdq   xmm6, [KEYS + 704], 0x11            ; hash with H^4
+    pxor        xmm7, xmm6                          ; hash with H^4
+    movdqa      xmm6, xmm5
+    punpcklqdq  xmm6, xmm8                          ; hash with H^1
+    punpckhqdq  xmm5, xmm8                          ; hash with H^1
+    pxor        xmm6, xmm5                          ; hash with H^1
+    aesenc      xmm0, [KEYS + 128]                  ; v3 round 8
+    aesenc      xmm1, [KEYS + 144]                  ; v0 round 9
+    aesenc      xmm2, [KEYS + 144]                  ; v1 round 9
+    movdqa      xmm5, xmm8
+    pclmulqdq   xmm5, [KEYS + 752], 0               ; hash with H^1
+    pxor        HASH, xmm5                          ; hash with H^1
+    pshufd      xmm5, HASH, 0x4e                    ; reduce
+    aesenc      xmm3, [KEYS + 144]                  ; v2 round 9
+    aesenc      xmm0, [KEYS + 144]                  ; v3 round 9
+    pclmulqdq   xmm8, [KEYS + 752], 0x11            ; hash with H^1
+    pxor        xmm7, xmm8                          ; hash with H^1
+    movdqa      xmm8, HASH
+    pxor        xmm8, xmm7                          ; reduce
+    aesenclast  xmm1, [KEYS + 160]                  ; v0 round 10
+    movdqu      xmm9, [SOURCE]                      ; v0
+    pxor        xmm1, xmm9                          ; v0
+    movdqu      [TARGET], xmm1                      ; v0
+    aesenclast  xmm2, [KEYS + 160]                  ; v1 round 10
+    movdqu      xmm1, [SOURCE + 16]                 ; v1
+    pxor        xmm2, xmm1                          ; v1
+    movdqu      [TARGET + 16], xmm2                 ; v1
+    aesenclast  xmm3, [KEYS + 160]                  ; v2 round 10
+    movdqu      xmm1, [SOURCE + 32]                 ; v2
+    pxor        xmm3, xmm1                          ; v2
+    movdqu      [TARGET + 32], xmm3                 ; v2
+    movdqa      xmm1, xmm6
+    pclmulqdq   xmm1, [KEYS + 1216], 0              ; hash with H^1
+    pxor        xmm4, xmm1                          ; hash with H^1
+    aesenclast  xmm0, [KEYS + 160]                  ; v3 round 10
+    movdqu      xmm1, [SOURCE + 48]                 ; v3
+    pxor        xmm0, xmm1                          ; v3
+    movdqu      [TARGET + 48], xmm0                 ; v3
+    pclmulqdq   xmm6, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm4, xmm6                          ; hash with H^1
+    pxor        xmm4, xmm8                          ; reduce
+    pxor        xmm5, xmm4                          ; reduce
+    pclmulqdq   HASH, [hash_polynomial], 0          ; reduce
+    pxor        HASH, xmm5                          ; reduce
+    pshufd      xmm0, HASH, 0x4e                    ; reduce
+    pxor        xmm0, xmm7                          ; reduce
+    pclmulqdq   HASH, [hash_polynomial], 0          ; reduce
+    pxor        HASH, xmm0                          ; reduce
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 4
+.tail_4_end:
+.tail_2:
+    cmp         COUNT, 2
+    jb          .tail_2_end
+    movdqu      xmm0, [STATE + PAGE + 64]           ; v0
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW]                 ; v0
+    pxor        xmm0, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm2, [SOURCE + 16]                 ; hash with H^1
+    pshufb      xmm2, [byte_swap]                   ; hash with H^1
+    aesenc      xmm1, KEY_3                         ; v0 round 3
+    aesenc      xmm0, KEY_3                         ; v1 round 3
+    movdqa      xmm3, xmm2
+    pclmulqdq   xmm3, [KEYS + 752], 0               ; hash with H^1
+    aesenc      xmm1, KEY_4                         ; v0 round 4
+    movdqu      xmm4, [SOURCE]                      ; hash with H^2
+    pshufb      xmm4, [byte_swap]                   ; hash with H^2
+    movdqa      xmm5, HASH
+    pxor        xmm5, xmm4                          ; hash with H^2
+    aesenc      xmm0, KEY_4                         ; v1 round 4
+    aesenc      xmm1, [KEYS + 80]                   ; v0 round 5
+    movdqa      xmm4, xmm2
+    pclmulqdq   xmm4, [KEYS + 752], 0x11            ; hash with H^1
+    aesenc      xmm0, [KEYS + 80]                   ; v1 round 5
+    aesenc      xmm1, [KEYS + 96]                   ; v0 round 6
+    movdqa      xmm6, xmm5
+    pclmulqdq   xmm6, [KEYS + 736], 0               ; hash with H^2
+    movdqa      HASH, xmm3
+    pxor        HASH, xmm6                          ; hash with H^2
+    pshufd      xmm3, HASH, 0x4e                    ; reduce
+    aesenc      xmm0, [KEYS + 96]                   ; v1 round 6
+    movdqa      xmm6, xmm2
+    punpcklqdq  xmm6, xmm5                          ; hash with H^2
+    punpckhqdq  xmm2, xmm5                          ; hash with H^2
+    pxor        xmm6, xmm2                          ; hash with H^2
+    aesenc      xmm1, [KEYS + 112]                  ; v0 round 7
+    pclmulqdq   xmm5, [KEYS + 736], 0x11            ; hash with H^2
+    pxor        xmm4, xmm5                          ; hash with H^2
+    movdqa      xmm2, HASH
+    pxor        xmm2, xmm4                          ; reduce
+    aesenc      xmm0, [KEYS + 112]                  ; v1 round 7
+    aesenc      xmm1, [KEYS + 128]                  ; v0 round 8
+    aesenc      xmm0, [KEYS + 128]                  ; v1 round 8
+    movdqa      xmm5, xmm6
+    pclmulqdq   xmm5, [KEYS + 1264], 0              ; hash with H^2
+    aesenc      xmm1, [KEYS + 144]                  ; v0 round 9
+    aesenc      xmm0, [KEYS + 144]                  ; v1 round 9
+    pclmulqdq   xmm6, [KEYS + 1248], 1              ; hash with H^2
+    pxor        xmm5, xmm6                          ; hash with H^2
+    pxor        xmm5, xmm2                          ; reduce
+    pxor        xmm3, xmm5                          ; reduce
+    aesenclast  xmm1, [KEYS + 160]                  ; v0 round 10
+    movdqu      xmm2, [SOURCE]                      ; v0
+    pxor        xmm1, xmm2                          ; v0
+    movdqu      [TARGET], xmm1                      ; v0
+    aesenclast  xmm0, [KEYS + 160]                  ; v1 round 10
+    movdqu      xmm1, [SOURCE + 16]                 ; v1
+    pxor        xmm0, xmm1                          ; v1
+    movdqu      [TARGET + 16], xmm0                 ; v1
+    pclmulqdq   HASH, [hash_polynomial], 0          ; reduce
+    pxor        HASH, xmm3                          ; reduce
+    pshufd      xmm0, HASH, 0x4e                    ; reduce
+    pxor        xmm0, xmm4                          ; reduce
+    pclmulqdq   HASH, [hash_polynomial], 0          ; reduce
+    pxor        HASH, xmm0                          ; reduce
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 2
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    movdqu      xmm0, [STATE + PAGE + 64]
+    pxor        xmm0, [TABLE + ROW]
+    movdqu      xmm1, [SOURCE]                      ; hash with H^1
+    pshufb      xmm1, [byte_swap]                   ; hash with H^1
+    movdqa      xmm2, HASH
+    pxor        xmm2, xmm1                          ; hash with H^1
+    aesenc      xmm0, KEY_3                         ; round 3
+    movdqa      HASH, xmm2
+    pclmulqdq   HASH, [KEYS + 752], 0               ; hash with H^1
+    pshufd      xmm1, HASH, 0x4e                    ; reduce
+    aesenc      xmm0, KEY_4                         ; round 4
+    aesenc      xmm0, [KEYS + 80]                   ; round 5
+    pshufd      xmm3, xmm2, 0x4e                    ; hash with H^1
+    pxor        xmm3, xmm2                          ; hash with H^1
+    pclmulqdq   xmm2, [KEYS + 752], 0x11            ; hash with H^1
+    movdqa      xmm4, HASH
+    pxor        xmm4, xmm2                          ; reduce
+    aesenc      xmm0, [KEYS + 96]                   ; round 6
+    aesenc      xmm0, [KEYS + 112]                  ; round 7
+    pclmulqdq   xmm3, [KEYS + 1264], 0              ; hash with H^1
+    pxor        xmm3, xmm4                          ; reduce
+    pxor        xmm1, xmm3                          ; reduce
+    aesenc      xmm0, [KEYS + 128]                  ; round 8
+    aesenc      xmm0, [KEYS + 144]                  ; round 9
+    pclmulqdq   HASH, [hash_polynomial], 0          ; reduce
+    pxor        HASH, xmm1                          ; reduce
+    pshufd      xmm1, HASH, 0x4e                    ; reduce
+    pxor        xmm1, xmm2                          ; reduce
+    aesenclast  xmm0, [KEYS + 160]                  ; round 10
+    movdqu      xmm2, [SOURCE]
+    pxor        xmm0, xmm2
+    movdqu      [TARGET], xmm0
+    pclmulqdq   HASH, [hash_polynomial], 0          ; reduce
+    pxor        HASH, xmm1                          ; reduce
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 1
+.tail_1_end:
+    movdqu      [STATE + 32], HASH
+.blocks:
+KERNEL_END sse
+
+; GCM: CTR with cached rounds, and GHASH of the input.
+; 8 vector(s) a turn, 2 stage(s), 2 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_gcm_cached_decrypt_192_aesni, sse
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define HASH xmm15
+%define KEY_3 xmm14
+%define KEY_5 xmm13
+    movdqu      KEY_3, [KEYS + 48]
+    movdqu      KEY_5, [KEYS + 80]
+    movdqu      HASH, [STATE + 32]
+    cmp         COUNT, 8
+    jb          .rest
+    ; Fill the pipeline.
+    movdqu      xmm4, [STATE + PAGE + 64]           ; v0
+    movdqa      xmm5, xmm4
+    pxor        xmm5, [TABLE + ROW]                 ; v0
+    aesenc      xmm5, KEY_3                         ; v0 round 3
+    aesenc      xmm5, [KEYS + 64]                   ; v0 round 4
+    movdqa      xmm6, xmm4
     pxor        xmm6, [TABLE + ROW + 16]            ; v1
     aesenc      xmm6, KEY_3                         ; v1 round 3
-    movdqa      xmm7, xmm0
-    pxor        xmm7, [TABLE + ROW + 32]            ; v2
-    aesenc      xmm7, KEY_3                         ; v2 round 3
-    movdqa      xmm8, xmm5
-    pclmulqdq   xmm8, xmm1, 0x11                    ; hash with H^3
-    pxor        xmm3, xmm8                          ; hash with H^3
-    pxor        xmm0, [TABLE + ROW + 48]            ; v3
-    aesenc      xmm0, KEY_3                         ; v3 round 3
-    aesenc      xmm2, KEY_4                         ; v0 round 4
-    movdqa      xmm8, xmm5
-    pclmulqdq   xmm8, xmm1, 1                       ; hash with H^3
-    pxor        xmm4, xmm8                          ; hash with H^3
-    aesenc      xmm6, KEY_4                         ; v1 round 4
-    aesenc      xmm7, KEY_4                         ; v2 round 4
-    pclmulqdq   xmm5, xmm1, 0x10                    ; hash with H^3
-    pxor        xmm4, xmm5                          ; hash with H^3
-    aesenc      xmm0, KEY_4                         ; v3 round 4
-    aesenc      xmm2, KEY_5                         ; v0 round 5
-    movdqu      xmm1, [SOURCE + 32]                 ; hash with H^2
-    pshufb      xmm1, [byte_swap]                   ; hash with H^2
-    movdqu      xmm5, [KEYS + 736]                  ; powers 2
-    movdqa      xmm8, xmm1
-    pclmulqdq   xmm8, xmm5, 0                       ; hash with H^2
-    pxor        HASH, xmm8                          ; hash with H^2
+    aesenc      xmm5, KEY_5                         ; v0 round 5
+    aesenc      xmm6, [KEYS + 64]                   ; v1 round 4
+    movdqu      xmm0, [SOURCE + 16]                 ; hash with H^7
+    pshufb      xmm0, [byte_swap]                   ; hash with H^7
+    movdqu      xmm7, [KEYS + 656]                  ; powers 7
+    movdqa      xmm8, xmm0
+    pclmulqdq   xmm8, xmm7, 0                       ; hash with H^7
+    aesenc      xmm5, [KEYS + 96]                   ; v0 round 6
+    movdqa      xmm9, xmm0
+    pclmulqdq   xmm9, xmm7, 0x11                    ; hash with H^7
+    movdqu      xmm1, [SOURCE + 32]                 ; hash with H^6
+    pshufb      xmm1, [byte_swap]                   ; hash with H^6
+    movdqu      xmm7, [KEYS + 672]                  ; powers 6
+    movdqa      xmm10, xmm1
+    pclmulqdq   xmm10, xmm7, 0                      ; hash with H^6
+    pxor        xmm8, xmm10                         ; hash with H^6
+    movdqa      xmm10, xmm4
+    pxor        xmm10, [TABLE + ROW + 32]           ; v2
+    aesenc      xmm10, KEY_3                        ; v2 round 3
     aesenc      xmm6, KEY_5                         ; v1 round 5
-    aesenc      xmm7, KEY_5                         ; v2 round 5
-    movdqa      xmm8, xmm1
-    pclmulqdq   xmm8, xmm5, 0x11                    ; hash with H^2
-    pxor        xmm3, xmm8                          ; hash with H^2
-    aesenc      xmm0, KEY_5                         ; v3 round 5
-    movdqa      xmm8, xmm1
-    pclmulqdq   xmm8, xmm5, 1                       ; hash with H^2
-    pxor        xmm4, xmm8                          ; hash with H^2
-    aesenc      xmm2, KEY_6                         ; v0 round 6
-    aesenc      xmm6, KEY_6                         ; v1 round 6
-    pclmulqdq   xmm1, xmm5, 0x10                    ; hash with H^2
-    pxor        xmm4, xmm1                          ; hash with H^2
-    aesenc      xmm7, KEY_6                         ; v2 round 6
-    aesenc      xmm0, KEY_6                         ; v3 round 6
-    movdqu      xmm1, [SOURCE + 48]                 ; hash with H^1
-    pshufb      xmm1, [byte_swap]                   ; hash with H^1
+    movdqa      xmm11, xmm1
+    pclmulqdq   xmm11, xmm7, 0x11                   ; hash with H^6
+    pxor        xmm9, xmm11                         ; hash with H^6
+    aesenc      xmm5, [KEYS + 112]                  ; v0 round 7
+    movdqa      xmm7, xmm0
+    punpcklqdq  xmm7, xmm1                          ; hash with H^6
+    punpckhqdq  xmm0, xmm1                          ; hash with H^6
+    pxor        xmm7, xmm0                          ; hash with H^6
+    movdqa      xmm11, xmm7
+    pclmulqdq   xmm11, [KEYS + 1168], 0             ; hash with H^6
+    aesenc      xmm10, [KEYS + 64]                  ; v2 round 4
+    pclmulqdq   xmm7, [KEYS + 1184], 1              ; hash with H^6
+    pxor        xmm11, xmm7                         ; hash with H^6
+    aesenc      xmm6, [KEYS + 96]                   ; v1 round 6
+    aesenc      xmm5, [KEYS + 128]                  ; v0 round 8
+    movdqu      xmm0, [SOURCE]                      ; hash with H^8
+    pshufb      xmm0, [byte_swap]                   ; hash with H^8
+    movdqa      xmm1, HASH
+    pxor        xmm1, xmm0                          ; hash with H^8
+    movdqu      xmm0, [KEYS + 640]                  ; powers 8
+    movdqa      xmm7, xmm1
+    pclmulqdq   xmm7, xmm0, 0                       ; hash with H^8
+    movdqa      HASH, xmm8
+    pxor        HASH, xmm7                          ; hash with H^8
+    movdqa      xmm2, xmm1
+    pclmulqdq   xmm2, xmm0, 0x11                    ; hash with H^8
+    pxor        xmm9, xmm2                          ; hash with H^8
+    movdqa      xmm7, xmm4
+    pxor        xmm7, [TABLE + ROW + 48]            ; v3
+    aesenc      xmm7, KEY_3                         ; v3 round 3
+    aesenc      xmm10, KEY_5                        ; v2 round 5
+    movdqu      xmm0, [SOURCE + 48]                 ; hash with H^5
+    pshufb      xmm0, [byte_swap]                   ; hash with H^5
+    movdqu      xmm2, [KEYS + 688]                  ; powers 5
+    movdqa      xmm8, xmm0
+    pclmulqdq   xmm8, xmm2, 0                       ; hash with H^5
+    pxor        HASH, xmm8                          ; hash with H^5
+    aesenc      xmm6, [KEYS + 112]                  ; v1 round 7
+    aesenc      xmm5, [KEYS + 144]                  ; v0 round 9
+    movdqa      xmm8, xmm0
+    pclmulqdq   xmm8, xmm2, 0x11                    ; hash with H^5
+    pxor        xmm9, xmm8                          ; hash with H^5
+    aesenc      xmm7, [KEYS + 64]                   ; v3 round 4
+    movdqa      xmm2, xmm1
+    punpcklqdq  xmm2, xmm0                          ; hash with H^5
+    punpckhqdq  xmm1, xmm0                          ; hash with H^5
+    pxor        xmm2, xmm1                          ; hash with H^5
+    movdqa      xmm0, xmm2
+    pclmulqdq   xmm0, [KEYS + 1152], 0              ; hash with H^5
+    pxor        xmm11, xmm0                         ; hash with H^5
+    aesenc      xmm10, [KEYS + 96]                  ; v2 round 6
+    aesenc      xmm6, [KEYS + 128]                  ; v1 round 8
+    pclmulqdq   xmm2, [KEYS + 1200], 1              ; hash with H^5
+    pxor        xmm11, xmm2                         ; hash with H^5
+    aesenc      xmm5, [KEYS + 160]                  ; v0 round 10
+    movdqu      xmm1, [SOURCE + 64]                 ; hash with H^4
+    pshufb      xmm1, [byte_swap]                   ; hash with H^4
+    movdqu      xmm2, [KEYS + 704]                  ; powers 4
+    movdqa      xmm0, xmm1
+    pclmulqdq   xmm0, xmm2, 0                       ; hash with H^4
+    pxor        HASH, xmm0                          ; hash with H^4
+    movdqa      xmm0, xmm4
+    pxor        xmm0, [TABLE + ROW + 64]            ; v4
+    aesenc      xmm0, KEY_3                         ; v4 round 3
+    aesenc      xmm7, KEY_5                         ; v3 round 5
+    movdqa      xmm3, xmm1
+    pclmulqdq   xmm3, xmm2, 0x11                    ; hash with H^4
+    pxor        xmm9, xmm3                          ; hash with H^4
+    aesenc      xmm10, [KEYS + 112]                 ; v2 round 7
+    aesenc      xmm6, [KEYS + 144]                  ; v1 round 9
+    movdqu      xmm2, [SOURCE + 80]                 ; hash with H^3
+    pshufb      xmm2, [byte_swap]                   ; hash with H^3
+    movdqu      xmm3, [KEYS + 720]                  ; powers 3
+    movdqa      xmm8, xmm2
+    pclmulqdq   xmm8, xmm3, 0                       ; hash with H^3
+    pxor        HASH, xmm8                          ; hash with H^3
+    aesenc      xmm5, [KEYS + 176]                  ; v0 round 11
+    aesenc      xmm0, [KEYS + 64]                   ; v4 round 4
+    movdqa      xmm8, xmm2
+    pclmulqdq   xmm8, xmm3, 0x11                    ; hash with H^3
+    pxor        xmm9, xmm8                          ; hash with H^3
+    aesenc      xmm7, [KEYS + 96]                   ; v3 round 6
+    aesenc      xmm10, [KEYS + 128]                 ; v2 round 8
+    movdqa      xmm3, xmm1
+    punpcklqdq  xmm3, xmm2                          ; hash with H^3
+    punpckhqdq  xmm1, xmm2                          ; hash with H^3
+    pxor        xmm3, xmm1                          ; hash with H^3
+    movdqa      xmm1, xmm3
+    pclmulqdq   xmm1, [KEYS + 1216], 0              ; hash with H^3
+    pxor        xmm11, xmm1                         ; hash with H^3
+    aesenc      xmm6, [KEYS + 160]                  ; v1 round 10
+    movdqu      xmm1, [SOURCE]                      ; v0
+    pxor        xmm1, [KEYS + 192]                  ; v0
+    aesenclast  xmm5, xmm1                          ; v0 round 12
+    movdqu      [TARGET], xmm5                      ; v0
+    pclmulqdq   xmm3, [KEYS + 1232], 1              ; hash with H^3
+    pxor        xmm11, xmm3                         ; hash with H^3
+    movdqa      xmm1, xmm4
+    pxor        xmm1, [TABLE + ROW + 80]            ; v5
+    aesenc      xmm1, KEY_3                         ; v5 round 3
+    aesenc      xmm0, KEY_5                         ; v4 round 5
+    movdqu      xmm2, [SOURCE + 96]                 ; hash with H^2
+    pshufb      xmm2, [byte_swap]                   ; hash with H^2
+    movdqu      xmm3, [KEYS + 736]                  ; powers 2
+    movdqa      xmm5, xmm2
+    pclmulqdq   xmm5, xmm3, 0                       ; hash with H^2
+    pxor        HASH, xmm5                          ; hash with H^2
+    aesenc      xmm7, [KEYS + 112]                  ; v3 round 7
+    aesenc      xmm10, [KEYS + 144]                 ; v2 round 9
+    movdqa      xmm5, xmm2
+    pclmulqdq   xmm5, xmm3, 0x11                    ; hash with H^2
+    pxor        xmm9, xmm5                          ; hash with H^2
+    aesenc      xmm6, [KEYS + 176]                  ; v1 round 11
+    aesenc      xmm1, [KEYS + 64]                   ; v5 round 4
+    movdqu      xmm3, [SOURCE + 112]                ; hash with H^1
+    pshufb      xmm3, [byte_swap]                   ; hash with H^1
     movdqu      xmm5, [KEYS + 752]                  ; powers 1
-    movdqa      xmm8, xmm1
+    movdqa      xmm8, xmm3
     pclmulqdq   xmm8, xmm5, 0                       ; hash with H^1
     pxor        HASH, xmm8                          ; hash with H^1
     pshufd      xmm8, HASH, 0x4e                    ; reduce
-    movdqu      xmm9, [KEYS + 112]                  ; key 7
-    aesenc      xmm2, xmm9                          ; v0 round 7
-    aesenc      xmm6, xmm9                          ; v1 round 7
-    movdqa      xmm10, xmm1
-    pclmulqdq   xmm10, xmm5, 0x11                   ; hash with H^1
-    pxor        xmm3, xmm10                         ; hash with H^1
-    aesenc      xmm7, xmm9                          ; v2 round 7
-    aesenc      xmm0, xmm9                          ; v3 round 7
-    movdqa      xmm9, xmm1
-    pclmulqdq   xmm9, xmm5, 1                       ; hash with H^1
-    pxor        xmm4, xmm9                          ; hash with H^1
-    movdqu      xmm9, [KEYS + 128]                  ; key 8
-    aesenc      xmm2, xmm9                          ; v0 round 8
-    aesenc      xmm6, xmm9                          ; v1 round 8
-    pclmulqdq   xmm1, xmm5, 0x10                    ; hash with H^1
-    pxor        xmm4, xmm1                          ; hash with H^1
-    pxor        xmm8, xmm4                          ; reduce
-    aesenc      xmm7, xmm9                          ; v2 round 8
-    aesenc      xmm0, xmm9                          ; v3 round 8
-    movdqu      xmm1, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm1, 0                       ; reduce
-    pxor        HASH, xmm8                          ; reduce
-    pshufd      xmm4, HASH, 0x4e                    ; reduce
-    pxor        xmm4, xmm3                          ; reduce
-    movdqu      xmm3, [KEYS + 144]                  ; key 9
-    aesenc      xmm2, xmm3                          ; v0 round 9
-    aesenc      xmm6, xmm3                          ; v1 round 9
-    pclmulqdq   HASH, xmm1, 0                       ; reduce
-    pxor        HASH, xmm4                          ; reduce
-    aesenc      xmm7, xmm3                          ; v2 round 9
-    aesenc      xmm0, xmm3                          ; v3 round 9
-    movdqu      xmm1, [SOURCE]                      ; v0
-    movdqu      xmm3, [KEYS + 160]                  ; key 10
-    pxor        xmm1, xmm3                          ; v0
-    aesenclast  xmm2, xmm1                          ; v0 round 10
-    movdqu      [TARGET], xmm2                      ; v0
-    movdqu      xmm1, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm3                          ; v1
-    aesenclast  xmm6, xmm1                          ; v1 round 10
+    aesenc      xmm0, [KEYS + 96]                   ; v4 round 6
+    aesenc      xmm7, [KEYS + 128]                  ; v3 round 8
+    movdqa      xmm12, xmm3
+    pclmulqdq   xmm12, xmm5, 0x11                   ; hash with H^1
+    pxor        xmm9, xmm12                         ; hash with H^1
+    movdqa      xmm5, HASH
+    pxor        xmm5, xmm9                          ; reduce
+    aesenc      xmm10, [KEYS + 160]                 ; v2 round 10
+    movdqu      xmm12, [SOURCE + 16]                ; v1
+    pxor        xmm12, [KEYS + 192]                 ; v1
+    aesenclast  xmm6, xmm12                         ; v1 round 12
     movdqu      [TARGET + 16], xmm6                 ; v1
-    movdqu      xmm1, [SOURCE + 32]                 ; v2
-    pxor        xmm1, xmm3                          ; v2
-    aesenclast  xmm7, xmm1                          ; v2 round 10
-    movdqu      [TARGET + 32], xmm7                 ; v2
-    movdqu      xmm1, [SOURCE + 48]                 ; v3
-    pxor        xmm1, xmm3                          ; v3
-    aesenclast  xmm0, xmm1                          ; v3 round 10
-    movdqu      [TARGET + 48], xmm0                 ; v3
+    movdqa      xmm6, xmm2
+    punpcklqdq  xmm6, xmm3                          ; hash with H^1
+    punpckhqdq  xmm2, xmm3                          ; hash with H^1
+    pxor        xmm6, xmm2                          ; hash with H^1
+    movdqa      xmm2, xmm6
+    pclmulqdq   xmm2, [KEYS + 1248], 0              ; hash with H^1
+    pxor        xmm11, xmm2                         ; hash with H^1
+    movdqa      xmm2, xmm4
+    pxor        xmm2, [TABLE + ROW + 96]            ; v6
+    aesenc      xmm2, KEY_3                         ; v6 round 3
+    aesenc      xmm1, KEY_5                         ; v5 round 5
+    pclmulqdq   xmm6, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm11, xmm6                         ; hash with H^1
+    pxor        xmm11, xmm5                         ; reduce
+    pxor        xmm8, xmm11                         ; reduce
+    aesenc      xmm0, [KEYS + 112]                  ; v4 round 7
+    aesenc      xmm7, [KEYS + 144]                  ; v3 round 9
+    movdqu      xmm3, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm3, 0                       ; reduce
+    pxor        HASH, xmm8                          ; reduce
+    pshufd      xmm5, HASH, 0x4e                    ; reduce
+    pxor        xmm5, xmm9                          ; reduce
+    aesenc      xmm10, [KEYS + 176]                 ; v2 round 11
+    aesenc      xmm2, [KEYS + 64]                   ; v6 round 4
+    pclmulqdq   HASH, xmm3, 0                       ; reduce
+    pxor        HASH, xmm5                          ; reduce
+    aesenc      xmm1, [KEYS + 96]                   ; v5 round 6
+    aesenc      xmm0, [KEYS + 128]                  ; v4 round 8
+    aesenc      xmm7, [KEYS + 160]                  ; v3 round 10
+    movdqu      xmm3, [SOURCE + 32]                 ; v2
+    pxor        xmm3, [KEYS + 192]                  ; v2
+    aesenclast  xmm10, xmm3                         ; v2 round 12
+    movdqu      [TARGET + 32], xmm10                ; v2
+    pxor        xmm4, [TABLE + ROW + 112]           ; v7
+    aesenc      xmm4, KEY_3                         ; v7 round 3
+    aesenc      xmm2, KEY_5                         ; v6 round 5
+    aesenc      xmm1, [KEYS + 112]                  ; v5 round 7
+    aesenc      xmm0, [KEYS + 144]                  ; v4 round 9
+    aesenc      xmm7, [KEYS + 176]                  ; v3 round 11
+    movdqa      xmm3, xmm4
+    aesenc      xmm3, [KEYS + 64]                   ; v7 round 4
+    aesenc      xmm2, [KEYS + 96]                   ; v6 round 6
+    aesenc      xmm1, [KEYS + 128]                  ; v5 round 8
+    aesenc      xmm0, [KEYS + 160]                  ; v4 round 10
+    movdqu      xmm4, [SOURCE + 48]                 ; v3
+    pxor        xmm4, [KEYS + 192]                  ; v3
+    aesenclast  xmm7, xmm4                          ; v3 round 12
+    movdqu      [TARGET + 48], xmm7                 ; v3
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [SOURCE + 512]
+    movdqu      xmm4, [STATE + PAGE + 64]           ; v0
+    movdqa      xmm5, xmm4
+    pxor        xmm5, [TABLE + ROW]                 ; v0
+    aesenc      xmm5, KEY_3                         ; v0 round 3
+    aesenc      xmm3, KEY_5                         ; v7 round 5
+    aesenc      xmm2, [KEYS + 112]                  ; v6 round 7
+    aesenc      xmm1, [KEYS + 144]                  ; v5 round 9
+    aesenc      xmm0, [KEYS + 176]                  ; v4 round 11
+    aesenc      xmm5, [KEYS + 64]                   ; v0 round 4
+    aesenc      xmm3, [KEYS + 96]                   ; v7 round 6
+    aesenc      xmm2, [KEYS + 128]                  ; v6 round 8
+    aesenc      xmm1, [KEYS + 160]                  ; v5 round 10
+    movdqu      xmm6, [SOURCE - 64]                 ; v4
+    pxor        xmm6, [KEYS + 192]                  ; v4
+    aesenclast  xmm0, xmm6                          ; v4 round 12
+    movdqu      [TARGET - 64], xmm0                 ; v4
+    movdqa      xmm6, xmm4
+    pxor        xmm6, [TABLE + ROW + 16]            ; v1
+    aesenc      xmm6, KEY_3                         ; v1 round 3
+    aesenc      xmm5, KEY_5                         ; v0 round 5
+    aesenc      xmm3, [KEYS + 112]                  ; v7 round 7
+    aesenc      xmm2, [KEYS + 144]                  ; v6 round 9
+    aesenc      xmm1, [KEYS + 176]                  ; v5 round 11
+    aesenc      xmm6, [KEYS + 64]                   ; v1 round 4
+    movdqu      xmm0, [SOURCE + 16]                 ; hash with H^7
+    pshufb      xmm0, [byte_swap]                   ; hash with H^7
+    movdqu      xmm7, [KEYS + 656]                  ; powers 7
+    movdqa      xmm8, xmm0
+    pclmulqdq   xmm8, xmm7, 0                       ; hash with H^7
+    aesenc      xmm5, [KEYS + 96]                   ; v0 round 6
+    aesenc      xmm3, [KEYS + 128]                  ; v7 round 8
+    movdqa      xmm9, xmm0
+    pclmulqdq   xmm9, xmm7, 0x11                    ; hash with H^7
+    aesenc      xmm2, [KEYS + 160]                  ; v6 round 10
+    movdqu      xmm7, [SOURCE - 48]                 ; v5
+    pxor        xmm7, [KEYS + 192]                  ; v5
+    aesenclast  xmm1, xmm7                          ; v5 round 12
+    movdqu      [TARGET - 48], xmm1                 ; v5
+    movdqu      xmm1, [SOURCE + 32]                 ; hash with H^6
+    pshufb      xmm1, [byte_swap]                   ; hash with H^6
+    movdqu      xmm7, [KEYS + 672]                  ; powers 6
+    movdqa      xmm10, xmm1
+    pclmulqdq   xmm10, xmm7, 0                      ; hash with H^6
+    pxor        xmm8, xmm10                         ; hash with H^6
+    movdqa      xmm10, xmm4
+    pxor        xmm10, [TABLE + ROW + 32]           ; v2
+    aesenc      xmm10, KEY_3                        ; v2 round 3
+    aesenc      xmm6, KEY_5                         ; v1 round 5
+    movdqa      xmm11, xmm1
+    pclmulqdq   xmm11, xmm7, 0x11                   ; hash with H^6
+    pxor        xmm9, xmm11                         ; hash with H^6
+    aesenc      xmm5, [KEYS + 112]                  ; v0 round 7
+    aesenc      xmm3, [KEYS + 144]                  ; v7 round 9
+    movdqa      xmm7, xmm0
+    punpcklqdq  xmm7, xmm1                          ; hash with H^6
+    punpckhqdq  xmm0, xmm1                          ; hash with H^6
+    pxor        xmm7, xmm0                          ; hash with H^6
+    movdqa      xmm11, xmm7
+    pclmulqdq   xmm11, [KEYS + 1168], 0             ; hash with H^6
+    prefetcht0  [SOURCE + 576]
+    aesenc      xmm2, [KEYS + 176]                  ; v6 round 11
+    aesenc      xmm10, [KEYS + 64]                  ; v2 round 4
+    pclmulqdq   xmm7, [KEYS + 1184], 1              ; hash with H^6
+    pxor        xmm11, xmm7                         ; hash with H^6
+    aesenc      xmm6, [KEYS + 96]                   ; v1 round 6
+    aesenc      xmm5, [KEYS + 128]                  ; v0 round 8
+    movdqu      xmm0, [SOURCE]                      ; hash with H^8
+    pshufb      xmm0, [byte_swap]                   ; hash with H^8
+    movdqa      xmm1, HASH
+    pxor        xmm1, xmm0                          ; hash with H^8
+    movdqu      xmm0, [KEYS + 640]                  ; powers 8
+    movdqa      xmm7, xmm1
+    pclmulqdq   xmm7, xmm0, 0                       ; hash with H^8
+    movdqa      HASH, xmm8
+    pxor        HASH, xmm7                          ; hash with H^8
+    aesenc      xmm3, [KEYS + 160]                  ; v7 round 10
+    movdqu      xmm7, [SOURCE - 32]                 ; v6
+    pxor        xmm7, [KEYS + 192]                  ; v6
+    aesenclast  xmm2, xmm7                          ; v6 round 12
+    movdqu      [TARGET - 32], xmm2                 ; v6
+    movdqa      xmm2, xmm1
+    pclmulqdq   xmm2, xmm0, 0x11                    ; hash with H^8
+    pxor        xmm9, xmm2                          ; hash with H^8
+    movdqa      xmm7, xmm4
+    pxor        xmm7, [TABLE + ROW + 48]            ; v3
+    aesenc      xmm7, KEY_3                         ; v3 round 3
+    aesenc      xmm10, KEY_5                        ; v2 round 5
+    movdqu      xmm0, [SOURCE + 48]                 ; hash with H^5
+    pshufb      xmm0, [byte_swap]                   ; hash with H^5
+    movdqu      xmm2, [KEYS + 688]                  ; powers 5
+    movdqa      xmm8, xmm0
+    pclmulqdq   xmm8, xmm2, 0                       ; hash with H^5
+    pxor        HASH, xmm8                          ; hash with H^5
+    aesenc      xmm6, [KEYS + 112]                  ; v1 round 7
+    aesenc      xmm5, [KEYS + 144]                  ; v0 round 9
+    movdqa      xmm8, xmm0
+    pclmulqdq   xmm8, xmm2, 0x11                    ; hash with H^5
+    pxor        xmm9, xmm8                          ; hash with H^5
+    aesenc      xmm3, [KEYS + 176]                  ; v7 round 11
+    aesenc      xmm7, [KEYS + 64]                   ; v3 round 4
+    movdqa      xmm2, xmm1
+    punpcklqdq  xmm2, xmm0                          ; hash with H^5
+    punpckhqdq  xmm1, xmm0                          ; hash with H^5
+    pxor        xmm2, xmm1                          ; hash with H^5
+    movdqa      xmm0, xmm2
+    pclmulqdq   xmm0, [KEYS + 1152], 0              ; hash with H^5
+    pxor        xmm11, xmm0                         ; hash with H^5
+    aesenc      xmm10, [KEYS + 96]                  ; v2 round 6
+    aesenc      xmm6, [KEYS + 128]                  ; v1 round 8
+    pclmulqdq   xmm2, [KEYS + 1200], 1              ; hash with H^5
+    pxor        xmm11, xmm2                         ; hash with H^5
+    aesenc      xmm5, [KEYS + 160]                  ; v0 round 10
+    movdqu      xmm0, [SOURCE - 16]                 ; v7
+    pxor        xmm0, [KEYS + 192]                  ; v7
+    aesenclast  xmm3, xmm0                          ; v7 round 12
+    movdqu      [TARGET - 16], xmm3                 ; v7
+    movdqu      xmm1, [SOURCE + 64]                 ; hash with H^4
+    pshufb      xmm1, [byte_swap]                   ; hash with H^4
+    movdqu      xmm2, [KEYS + 704]                  ; powers 4
+    movdqa      xmm0, xmm1
+    prefetcht0  [TARGET + 1024]
+    pclmulqdq   xmm0, xmm2, 0                       ; hash with H^4
+    pxor        HASH, xmm0                          ; hash with H^4
+    movdqa      xmm0, xmm4
+    pxor        xmm0, [TABLE + ROW + 64]            ; v4
+    aesenc      xmm0, KEY_3                         ; v4 round 3
+    aesenc      xmm7, KEY_5                         ; v3 round 5
+    movdqa      xmm3, xmm1
+    pclmulqdq   xmm3, xmm2, 0x11                    ; hash with H^4
+    pxor        xmm9, xmm3                          ; hash with H^4
+    aesenc      xmm10, [KEYS + 112]                 ; v2 round 7
+    aesenc      xmm6, [KEYS + 144]                  ; v1 round 9
+    movdqu      xmm2, [SOURCE + 80]                 ; hash with H^3
+    pshufb      xmm2, [byte_swap]                   ; hash with H^3
+    movdqu      xmm3, [KEYS + 720]                  ; powers 3
+    movdqa      xmm8, xmm2
+    pclmulqdq   xmm8, xmm3, 0                       ; hash with H^3
+    pxor        HASH, xmm8                          ; hash with H^3
+    aesenc      xmm5, [KEYS + 176]                  ; v0 round 11
+    aesenc      xmm0, [KEYS + 64]                   ; v4 round 4
+    movdqa      xmm8, xmm2
+    pclmulqdq   xmm8, xmm3, 0x11                    ; hash with H^3
+    pxor        xmm9, xmm8                          ; hash with H^3
+    aesenc      xmm7, [KEYS + 96]                   ; v3 round 6
+    aesenc      xmm10, [KEYS + 128]                 ; v2 round 8
+    movdqa      xmm3, xmm1
+    punpcklqdq  xmm3, xmm2                          ; hash with H^3
+    punpckhqdq  xmm1, xmm2                          ; hash with H^3
+    pxor        xmm3, xmm1                          ; hash with H^3
+    movdqa      xmm1, xmm3
+    pclmulqdq   xmm1, [KEYS + 1216], 0              ; hash with H^3
+    pxor        xmm11, xmm1                         ; hash with H^3
+    aesenc      xmm6, [KEYS + 160]                  ; v1 round 10
+    movdqu      xmm1, [SOURCE]                      ; v0
+    pxor        xmm1, [KEYS + 192]                  ; v0
+    aesenclast  xmm5, xmm1                          ; v0 round 12
+    movdqu      [TARGET], xmm5                      ; v0
+    pclmulqdq   xmm3, [KEYS + 1232], 1              ; hash with H^3
+    pxor        xmm11, xmm3                         ; hash with H^3
+    movdqa      xmm1, xmm4
+    pxor        xmm1, [TABLE + ROW + 80]            ; v5
+    aesenc      xmm1, KEY_3                         ; v5 round 3
+    aesenc      xmm0, KEY_5                         ; v4 round 5
+    movdqu      xmm2, [SOURCE + 96]                 ; hash with H^2
+    pshufb      xmm2, [byte_swap]                   ; hash with H^2
+    movdqu      xmm3, [KEYS + 736]                  ; powers 2
+    movdqa      xmm5, xmm2
+    pclmulqdq   xmm5, xmm3, 0                       ; hash with H^2
+    pxor        HASH, xmm5                          ; hash with H^2
+    aesenc      xmm7, [KEYS + 112]                  ; v3 round 7
+    aesenc      xmm10, [KEYS + 144]                 ; v2 round 9
+    movdqa      xmm5, xmm2
+    pclmulqdq   xmm5, xmm3, 0x11                    ; hash with H^2
+    pxor        xmm9, xmm5                          ; hash with H^2
+    aesenc      xmm6, [KEYS + 176]                  ; v1 round 11
+    aesenc      xmm1, [KEYS + 64]                   ; v5 round 4
+    movdqu      xmm3, [SOURCE + 112]                ; hash with H^1
+    pshufb      xmm3, [byte_swap]                   ; hash with H^1
+    movdqu      xmm5, [KEYS + 752]                  ; powers 1
+    movdqa      xmm8, xmm3
+    pclmulqdq   xmm8, xmm5, 0                       ; hash with H^1
+    pxor        HASH, xmm8                          ; hash with H^1
+    prefetcht0  [TARGET + 1088]
+    pshufd      xmm8, HASH, 0x4e                    ; reduce
+    aesenc      xmm0, [KEYS + 96]                   ; v4 round 6
+    aesenc      xmm7, [KEYS + 128]                  ; v3 round 8
+    movdqa      xmm12, xmm3
+    pclmulqdq   xmm12, xmm5, 0x11                   ; hash with H^1
+    pxor        xmm9, xmm12                         ; hash with H^1
+    movdqa      xmm5, HASH
+    pxor        xmm5, xmm9                          ; reduce
+    aesenc      xmm10, [KEYS + 160]                 ; v2 round 10
+    movdqu      xmm12, [SOURCE + 16]                ; v1
+    pxor        xmm12, [KEYS + 192]                 ; v1
+    aesenclast  xmm6, xmm12                         ; v1 round 12
+    movdqu      [TARGET + 16], xmm6                 ; v1
+    movdqa      xmm6, xmm2
+    punpcklqdq  xmm6, xmm3                          ; hash with H^1
+    punpckhqdq  xmm2, xmm3                          ; hash with H^1
+    pxor        xmm6, xmm2                          ; hash with H^1
+    movdqa      xmm2, xmm6
+    pclmulqdq   xmm2, [KEYS + 1248], 0              ; hash with H^1
+    pxor        xmm11, xmm2                         ; hash with H^1
+    movdqa      xmm2, xmm4
+    pxor        xmm2, [TABLE + ROW + 96]            ; v6
+    aesenc      xmm2, KEY_3                         ; v6 round 3
+    aesenc      xmm1, KEY_5                         ; v5 round 5
+    pclmulqdq   xmm6, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm11, xmm6                         ; hash with H^1
+    pxor        xmm11, xmm5                         ; reduce
+    pxor        xmm8, xmm11                         ; reduce
+    aesenc      xmm0, [KEYS + 112]                  ; v4 round 7
+    aesenc      xmm7, [KEYS + 144]                  ; v3 round 9
+    movdqu      xmm3, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm3, 0                       ; reduce
+    pxor        HASH, xmm8                          ; reduce
+    pshufd      xmm5, HASH, 0x4e                    ; reduce
+    pxor        xmm5, xmm9                          ; reduce
+    aesenc      xmm10, [KEYS + 176]                 ; v2 round 11
+    aesenc      xmm2, [KEYS + 64]                   ; v6 round 4
+    pclmulqdq   HASH, xmm3, 0                       ; reduce
+    pxor        HASH, xmm5                          ; reduce
+    aesenc      xmm1, [KEYS + 96]                   ; v5 round 6
+    aesenc      xmm0, [KEYS + 128]                  ; v4 round 8
+    aesenc      xmm7, [KEYS + 160]                  ; v3 round 10
+    movdqu      xmm3, [SOURCE + 32]                 ; v2
+    pxor        xmm3, [KEYS + 192]                  ; v2
+    aesenclast  xmm10, xmm3                         ; v2 round 12
+    movdqu      [TARGET + 32], xmm10                ; v2
+    pxor        xmm4, [TABLE + ROW + 112]           ; v7
+    aesenc      xmm4, KEY_3                         ; v7 round 3
+    aesenc      xmm2, KEY_5                         ; v6 round 5
+    aesenc      xmm1, [KEYS + 112]                  ; v5 round 7
+    aesenc      xmm0, [KEYS + 144]                  ; v4 round 9
+    aesenc      xmm7, [KEYS + 176]                  ; v3 round 11
+    movdqa      xmm3, xmm4
+    aesenc      xmm3, [KEYS + 64]                   ; v7 round 4
+    aesenc      xmm2, [KEYS + 96]                   ; v6 round 6
+    aesenc      xmm1, [KEYS + 128]                  ; v5 round 8
+    aesenc      xmm0, [KEYS + 160]                  ; v4 round 10
+    movdqu      xmm4, [SOURCE + 48]                 ; v3
+    pxor        xmm4, [KEYS + 192]                  ; v3
+    aesenclast  xmm7, xmm4                          ; v3 round 12
+    movdqu      [TARGET + 48], xmm7                 ; v3
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jae         .loop
+.loop_drain:
+    aesenc      xmm3, KEY_5                         ; v7 round 5
+    aesenc      xmm2, [KEYS + 112]                  ; v6 round 7
+    aesenc      xmm1, [KEYS + 144]                  ; v5 round 9
+    aesenc      xmm0, [KEYS + 176]                  ; v4 round 11
+    aesenc      xmm3, [KEYS + 96]                   ; v7 round 6
+    aesenc      xmm2, [KEYS + 128]                  ; v6 round 8
+    aesenc      xmm1, [KEYS + 160]                  ; v5 round 10
+    movdqu      xmm6, [SOURCE - 64]                 ; v4
+    pxor        xmm6, [KEYS + 192]                  ; v4
+    aesenclast  xmm0, xmm6                          ; v4 round 12
+    movdqu      [TARGET - 64], xmm0                 ; v4
+    aesenc      xmm3, [KEYS + 112]                  ; v7 round 7
+    aesenc      xmm2, [KEYS + 144]                  ; v6 round 9
+    aesenc      xmm1, [KEYS + 176]                  ; v5 round 11
+    aesenc      xmm3, [KEYS + 128]                  ; v7 round 8
+    aesenc      xmm2, [KEYS + 160]                  ; v6 round 10
+    movdqu      xmm7, [SOURCE - 48]                 ; v5
+    pxor        xmm7, [KEYS + 192]                  ; v5
+    aesenclast  xmm1, xmm7                          ; v5 round 12
+    movdqu      [TARGET - 48], xmm1                 ; v5
+    aesenc      xmm3, [KEYS + 144]                  ; v7 round 9
+    aesenc      xmm2, [KEYS + 176]                  ; v6 round 11
+    aesenc      xmm3, [KEYS + 160]                  ; v7 round 10
+    movdqu      xmm7, [SOURCE - 32]                 ; v6
+    pxor        xmm7, [KEYS + 192]                  ; v6
+    aesenclast  xmm2, xmm7                          ; v6 round 12
+    movdqu      [TARGET - 32], xmm2                 ; v6
+    aesenc      xmm3, [KEYS + 176]                  ; v7 round 11
+    movdqu      xmm0, [SOURCE - 16]                 ; v7
+    pxor        xmm0, [KEYS + 192]                  ; v7
+    aesenclast  xmm3, xmm0                          ; v7 round 12
+    movdqu      [TARGET - 16], xmm3                 ; v7
+.rest:
+.tail_4:
+    cmp         COUNT, 4
+    jb          .tail_4_end
+    movdqu      xmm0, [SOURCE + 16]                 ; hash with H^3
+    movdqu      xmm1, [byte_swap]                   ; byte swap
+    pshufb      xmm0, xmm1                          ; hash with H^3
+    movdqu      xmm2, [KEYS + 720]                  ; powers 3
+    movdqa      xmm3, xmm0
+    pclmulqdq   xmm3, xmm2, 0                       ; hash with H^3
+    movdqu      xmm4, [STATE + PAGE + 64]           ; v0
+    movdqa      xmm5, xmm4
+    pxor        xmm5, [TABLE + ROW]                 ; v0
+    aesenc      xmm5, KEY_3                         ; v0 round 3
+    movdqa      xmm6, xmm0
+    pclmulqdq   xmm6, xmm2, 0x11                    ; hash with H^3
+    movdqu      xmm2, [SOURCE]                      ; hash with H^4
+    pshufb      xmm2, xmm1                          ; hash with H^4
+    movdqa      xmm1, HASH
+    pxor        xmm1, xmm2                          ; hash with H^4
+    movdqu      xmm2, [KEYS + 704]                  ; powers 4
+    movdqa      xmm7, xmm1
+    pclmulqdq   xmm7, xmm2, 0                       ; hash with H^4
+    movdqa      HASH, xmm3
+    pxor        HASH, xmm7                          ; hash with H^4
+    movdqa      xmm3, xmm1
+    pclmulqdq   xmm3, xmm2, 0x11                    ; hash with H^4
+    pxor        xmm6, xmm3                          ; hash with H^4
+    aesenc      xmm5, [KEYS + 64]                   ; v0 round 4
+    movdqa      xmm2, xmm0
+    punpcklqdq  xmm2, xmm1                          ; hash with H^4
+    punpckhqdq  xmm0, xmm1                          ; hash with H^4
+    pxor        xmm2, xmm0                          ; hash with H^4
+    movdqa      xmm0, xmm2
+    pclmulqdq   xmm0, [KEYS + 1232], 0              ; hash with H^4
+    pclmulqdq   xmm2, [KEYS + 1216], 1              ; hash with H^4
+    pxor        xmm0, xmm2                          ; hash with H^4
+    movdqa      xmm1, xmm4
+    pxor        xmm1, [TABLE + ROW + 16]            ; v1
+    aesenc      xmm1, KEY_3                         ; v1 round 3
+    movdqu      xmm2, [SOURCE + 32]                 ; hash with H^2
+    movdqu      xmm3, [byte_swap]                   ; byte swap
+    pshufb      xmm2, xmm3                          ; hash with H^2
+    movdqu      xmm7, [KEYS + 736]                  ; powers 2
+    movdqa      xmm8, xmm2
+    pclmulqdq   xmm8, xmm7, 0                       ; hash with H^2
+    pxor        HASH, xmm8                          ; hash with H^2
+    aesenc      xmm5, KEY_5                         ; v0 round 5
+    movdqa      xmm8, xmm2
+    pclmulqdq   xmm8, xmm7, 0x11                    ; hash with H^2
+    pxor        xmm6, xmm8                          ; hash with H^2
+    movdqu      xmm7, [SOURCE + 48]                 ; hash with H^1
+    pshufb      xmm7, xmm3                          ; hash with H^1
+    movdqu      xmm3, [KEYS + 752]                  ; powers 1
+    movdqa      xmm8, xmm7
+    pclmulqdq   xmm8, xmm3, 0                       ; hash with H^1
+    pxor        HASH, xmm8                          ; hash with H^1
+    pshufd      xmm8, HASH, 0x4e                    ; reduce
+    aesenc      xmm1, [KEYS + 64]                   ; v1 round 4
+    movdqa      xmm9, xmm7
+    pclmulqdq   xmm9, xmm3, 0x11                    ; hash with H^1
+    pxor        xmm6, xmm9                          ; hash with H^1
+    movdqa      xmm3, HASH
+    pxor        xmm3, xmm6                          ; reduce
+    aesenc      xmm5, [KEYS + 96]                   ; v0 round 6
+    movdqa      xmm9, xmm2
+    punpcklqdq  xmm9, xmm7                          ; hash with H^1
+    punpckhqdq  xmm2, xmm7                          ; hash with H^1
+    pxor        xmm9, xmm2                          ; hash with H^1
+    movdqa      xmm2, xmm9
+    pclmulqdq   xmm2, [KEYS + 1248], 0              ; hash with H^1
+    pxor        xmm0, xmm2                          ; hash with H^1
+    movdqa      xmm2, xmm4
+    pxor        xmm2, [TABLE + ROW + 32]            ; v2
+    aesenc      xmm2, KEY_3                         ; v2 round 3
+    pclmulqdq   xmm9, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm0, xmm9                          ; hash with H^1
+    pxor        xmm0, xmm3                          ; reduce
+    pxor        xmm8, xmm0                          ; reduce
+    aesenc      xmm1, KEY_5                         ; v1 round 5
+    aesenc      xmm5, [KEYS + 112]                  ; v0 round 7
+    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
+    pxor        HASH, xmm8                          ; reduce
+    pshufd      xmm3, HASH, 0x4e                    ; reduce
+    pxor        xmm3, xmm6                          ; reduce
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
+    pxor        HASH, xmm3                          ; reduce
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm2, xmm0                          ; v2 round 4
+    movdqu      xmm3, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm3                          ; v1 round 6
+    movdqu      xmm6, [KEYS + 128]                  ; key 8
+    aesenc      xmm5, xmm6                          ; v0 round 8
+    pxor        xmm4, [TABLE + ROW + 48]            ; v3
+    aesenc      xmm4, KEY_3                         ; v3 round 3
+    aesenc      xmm2, KEY_5                         ; v2 round 5
+    movdqu      xmm7, [KEYS + 112]                  ; key 7
+    aesenc      xmm1, xmm7                          ; v1 round 7
+    movdqu      xmm8, [KEYS + 144]                  ; key 9
+    aesenc      xmm5, xmm8                          ; v0 round 9
+    aesenc      xmm4, xmm0                          ; v3 round 4
+    aesenc      xmm2, xmm3                          ; v2 round 6
+    aesenc      xmm1, xmm6                          ; v1 round 8
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    aesenc      xmm5, xmm0                          ; v0 round 10
+    aesenc      xmm4, KEY_5                         ; v3 round 5
+    aesenc      xmm2, xmm7                          ; v2 round 7
+    aesenc      xmm1, xmm8                          ; v1 round 9
+    aesenc      xmm5, [KEYS + 176]                  ; v0 round 11
+    aesenc      xmm4, xmm3                          ; v3 round 6
+    aesenc      xmm2, xmm6                          ; v2 round 8
+    aesenc      xmm1, xmm0                          ; v1 round 10
+    movdqu      xmm0, [SOURCE]                      ; v0
+    pxor        xmm0, [KEYS + 192]                  ; v0
+    aesenclast  xmm5, xmm0                          ; v0 round 12
+    movdqu      [TARGET], xmm5                      ; v0
+    aesenc      xmm4, [KEYS + 112]                  ; v3 round 7
+    movdqu      xmm0, [KEYS + 144]                  ; key 9
+    aesenc      xmm2, xmm0                          ; v2 round 9
+    movdqu      xmm3, [KEYS + 176]                  ; key 11
+    aesenc      xmm1, xmm3                          ; v1 round 11
+    aesenc      xmm4, [KEYS + 128]                  ; v3 round 8
+    movdqu      xmm5, [KEYS + 160]                  ; key 10
+    aesenc      xmm2, xmm5                          ; v2 round 10
+    movdqu      xmm6, [SOURCE + 16]                 ; v1
+    movdqu      xmm7, [KEYS + 192]                  ; key 12
+    pxor        xmm6, xmm7                          ; v1
+    aesenclast  xmm1, xmm6                          ; v1 round 12
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    aesenc      xmm4, xmm0                          ; v3 round 9
+    aesenc      xmm2, xmm3                          ; v2 round 11
+    aesenc      xmm4, xmm5                          ; v3 round 10
+    movdqu      xmm0, [SOURCE + 32]                 ; v2
+    pxor        xmm0, xmm7                          ; v2
+    aesenclast  xmm2, xmm0                          ; v2 round 12
+    movdqu      [TARGET + 32], xmm2                 ; v2
+    aesenc      xmm4, xmm3                          ; v3 round 11
+    movdqu      xmm0, [SOURCE + 48]                 ; v3
+    pxor        xmm0, xmm7                          ; v3
+    aesenclast  xmm4, xmm0                          ; v3 round 12
+    movdqu      [TARGET + 48], xmm4                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -7610,71 +9368,82 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_128_aesni, sse
     cmp         COUNT, 2
     jb          .tail_2_end
     movdqu      xmm0, [SOURCE]                      ; hash with H^2
-    pshufb      xmm0, [byte_swap]                   ; hash with H^2
-    movdqa      xmm1, HASH
-    pxor        xmm1, xmm0                          ; hash with H^2
+    movdqu      xmm1, [byte_swap]                   ; byte swap
+    pshufb      xmm0, xmm1                          ; hash with H^2
+    movdqa      xmm2, HASH
+    pxor        xmm2, xmm0                          ; hash with H^2
     movdqu      xmm0, [KEYS + 736]                  ; powers 2
-    movdqa      HASH, xmm1
+    movdqa      HASH, xmm2
     pclmulqdq   HASH, xmm0, 0                       ; hash with H^2
-    movdqa      xmm2, xmm1
-    pclmulqdq   xmm2, xmm0, 0x11                    ; hash with H^2
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, xmm0, 1                       ; hash with H^2
-    movdqu      xmm4, [STATE + PAGE + 64]           ; v0
-    movdqa      xmm5, xmm4
-    pxor        xmm5, [TABLE + ROW]                 ; v0
-    aesenc      xmm5, KEY_3                         ; v0 round 3
-    pxor        xmm4, [TABLE + ROW + 16]            ; v1
-    aesenc      xmm4, KEY_3                         ; v1 round 3
-    pclmulqdq   xmm1, xmm0, 0x10                    ; hash with H^2
-    pxor        xmm3, xmm1                          ; hash with H^2
-    aesenc      xmm5, KEY_4                         ; v0 round 4
-    aesenc      xmm4, KEY_4                         ; v1 round 4
+    movdqa      xmm3, xmm2
+    pclmulqdq   xmm3, xmm0, 0x11                    ; hash with H^2
     movdqu      xmm0, [SOURCE + 16]                 ; hash with H^1
-    pshufb      xmm0, [byte_swap]                   ; hash with H^1
+    pshufb      xmm0, xmm1                          ; hash with H^1
     movdqu      xmm1, [KEYS + 752]                  ; powers 1
-    movdqa      xmm6, xmm0
-    pclmulqdq   xmm6, xmm1, 0                       ; hash with H^1
-    pxor        HASH, xmm6                          ; hash with H^1
-    pshufd      xmm6, HASH, 0x4e                    ; reduce
-    aesenc      xmm5, KEY_5                         ; v0 round 5
-    aesenc      xmm4, KEY_5                         ; v1 round 5
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 0x11                    ; hash with H^1
-    pxor        xmm2, xmm7                          ; hash with H^1
-    aesenc      xmm5, KEY_6                         ; v0 round 6
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 1                       ; hash with H^1
-    pxor        xmm3, xmm7                          ; hash with H^1
-    aesenc      xmm4, KEY_6                         ; v1 round 6
-    movdqu      xmm7, [KEYS + 112]                  ; key 7
-    aesenc      xmm5, xmm7                          ; v0 round 7
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^1
-    pxor        xmm3, xmm0                          ; hash with H^1
-    pxor        xmm6, xmm3                          ; reduce
-    aesenc      xmm4, xmm7                          ; v1 round 7
-    movdqu      xmm0, [KEYS + 128]                  ; key 8
-    aesenc      xmm5, xmm0                          ; v0 round 8
-    movdqu      xmm1, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm1, 0                       ; reduce
-    pxor        HASH, xmm6                          ; reduce
-    pshufd      xmm3, HASH, 0x4e                    ; reduce
-    pxor        xmm3, xmm2                          ; reduce
-    aesenc      xmm4, xmm0                          ; v1 round 8
-    movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm5, xmm0                          ; v0 round 9
-    pclmulqdq   HASH, xmm1, 0                       ; reduce
-    pxor        HASH, xmm3                          ; reduce
-    aesenc      xmm4, xmm0                          ; v1 round 9
-    movdqu      xmm0, [SOURCE]                      ; v0
-    movdqu      xmm1, [KEYS + 160]                  ; key 10
-    pxor        xmm0, xmm1                          ; v0
-    aesenclast  xmm5, xmm0                          ; v0 round 10
-    movdqu      [TARGET], xmm5                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm1                          ; v1
-    aesenclast  xmm4, xmm0                          ; v1 round 10
-    movdqu      [TARGET + 16], xmm4                 ; v1
+    movdqa      xmm4, xmm0
+    pclmulqdq   xmm4, xmm1, 0                       ; hash with H^1
+    pxor        HASH, xmm4                          ; hash with H^1
+    pshufd      xmm4, HASH, 0x4e                    ; reduce
+    movdqa      xmm5, xmm0
+    pclmulqdq   xmm5, xmm1, 0x11                    ; hash with H^1
+    pxor        xmm3, xmm5                          ; hash with H^1
+    movdqa      xmm1, HASH
+    pxor        xmm1, xmm3                          ; reduce
+    movdqa      xmm5, xmm2
+    punpcklqdq  xmm5, xmm0                          ; hash with H^1
+    punpckhqdq  xmm2, xmm0                          ; hash with H^1
+    pxor        xmm5, xmm2                          ; hash with H^1
+    movdqa      xmm0, xmm5
+    pclmulqdq   xmm0, [KEYS + 1248], 0              ; hash with H^1
+    pclmulqdq   xmm5, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm0, xmm5                          ; hash with H^1
+    pxor        xmm0, xmm1                          ; reduce
+    pxor        xmm4, xmm0                          ; reduce
+    movdqu      xmm0, [STATE + PAGE + 64]           ; v0
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW]                 ; v0
+    aesenc      xmm1, KEY_3                         ; v0 round 3
+    movdqu      xmm2, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm2, 0                       ; reduce
+    pxor        HASH, xmm4                          ; reduce
+    pshufd      xmm4, HASH, 0x4e                    ; reduce
+    pxor        xmm4, xmm3                          ; reduce
+    pclmulqdq   HASH, xmm2, 0                       ; reduce
+    pxor        HASH, xmm4                          ; reduce
+    movdqu      xmm2, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm2                          ; v0 round 4
+    pxor        xmm0, [TABLE + ROW + 16]            ; v1
+    aesenc      xmm0, KEY_3                         ; v1 round 3
+    aesenc      xmm1, KEY_5                         ; v0 round 5
+    aesenc      xmm0, xmm2                          ; v1 round 4
+    movdqu      xmm2, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm2                          ; v0 round 6
+    aesenc      xmm0, KEY_5                         ; v1 round 5
+    movdqu      xmm3, [KEYS + 112]                  ; key 7
+    aesenc      xmm1, xmm3                          ; v0 round 7
+    aesenc      xmm0, xmm2                          ; v1 round 6
+    movdqu      xmm2, [KEYS + 128]                  ; key 8
+    aesenc      xmm1, xmm2                          ; v0 round 8
+    aesenc      xmm0, xmm3                          ; v1 round 7
+    movdqu      xmm3, [KEYS + 144]                  ; key 9
+    aesenc      xmm1, xmm3                          ; v0 round 9
+    aesenc      xmm0, xmm2                          ; v1 round 8
+    movdqu      xmm2, [KEYS + 160]                  ; key 10
+    aesenc      xmm1, xmm2                          ; v0 round 10
+    aesenc      xmm0, xmm3                          ; v1 round 9
+    movdqu      xmm3, [KEYS + 176]                  ; key 11
+    aesenc      xmm1, xmm3                          ; v0 round 11
+    aesenc      xmm0, xmm2                          ; v1 round 10
+    movdqu      xmm2, [SOURCE]                      ; v0
+    movdqu      xmm4, [KEYS + 192]                  ; key 12
+    pxor        xmm2, xmm4                          ; v0
+    aesenclast  xmm1, xmm2                          ; v0 round 12
+    movdqu      [TARGET], xmm1                      ; v0
+    aesenc      xmm0, xmm3                          ; v1 round 11
+    movdqu      xmm1, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm4                          ; v1
+    aesenclast  xmm0, xmm1                          ; v1 round 12
+    movdqu      [TARGET + 16], xmm0                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
     add         POSITION, 32
@@ -7698,30 +9467,960 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_128_aesni, sse
     pshufd      xmm2, HASH, 0x4e                    ; reduce
     movdqa      xmm3, xmm1
     pclmulqdq   xmm3, xmm0, 0x11                    ; hash with H^1
-    movdqu      xmm4, [STATE + PAGE + 64]
-    pxor        xmm4, [TABLE + ROW]
-    aesenc      xmm4, KEY_3                         ; round 3
-    aesenc      xmm4, KEY_4                         ; round 4
-    movdqa      xmm5, xmm1
-    pclmulqdq   xmm5, xmm0, 1                       ; hash with H^1
-    aesenc      xmm4, KEY_5                         ; round 5
-    pclmulqdq   xmm1, xmm0, 0x10                    ; hash with H^1
-    pxor        xmm5, xmm1                          ; hash with H^1
-    pxor        xmm2, xmm5                          ; reduce
-    aesenc      xmm4, KEY_6                         ; round 6
+    movdqa      xmm0, HASH
+    pxor        xmm0, xmm3                          ; reduce
+    pshufd      xmm4, xmm1, 0x4e                    ; hash with H^1
+    pxor        xmm4, xmm1                          ; hash with H^1
+    pclmulqdq   xmm4, [KEYS + 1264], 0              ; hash with H^1
+    pxor        xmm4, xmm0                          ; reduce
+    pxor        xmm2, xmm4                          ; reduce
     movdqu      xmm0, [hash_polynomial]             ; hash polynomial
     pclmulqdq   HASH, xmm0, 0                       ; reduce
     pxor        HASH, xmm2                          ; reduce
     pshufd      xmm1, HASH, 0x4e                    ; reduce
     pxor        xmm1, xmm3                          ; reduce
-    aesenc      xmm4, [KEYS + 112]                  ; round 7
-    aesenc      xmm4, [KEYS + 128]                  ; round 8
     pclmulqdq   HASH, xmm0, 0                       ; reduce
     pxor        HASH, xmm1                          ; reduce
+    movdqu      xmm0, [STATE + PAGE + 64]
+    pxor        xmm0, [TABLE + ROW]
+    aesenc      xmm0, KEY_3                         ; round 3
+    aesenc      xmm0, [KEYS + 64]                   ; round 4
+    aesenc      xmm0, KEY_5                         ; round 5
+    aesenc      xmm0, [KEYS + 96]                   ; round 6
+    aesenc      xmm0, [KEYS + 112]                  ; round 7
+    aesenc      xmm0, [KEYS + 128]                  ; round 8
+    aesenc      xmm0, [KEYS + 144]                  ; round 9
+    aesenc      xmm0, [KEYS + 160]                  ; round 10
+    aesenc      xmm0, [KEYS + 176]                  ; round 11
+    movdqu      xmm1, [SOURCE]
+    pxor        xmm1, [KEYS + 192]
+    aesenclast  xmm0, xmm1                          ; round 12
+    movdqu      [TARGET], xmm0
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 1
+.tail_1_end:
+    movdqu      [STATE + 32], HASH
+.blocks:
+KERNEL_END sse
+
+; GCM: CTR with cached rounds, and GHASH of the input.
+; 8 vector(s) a turn, 2 stage(s), 0 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_gcm_cached_decrypt_256_aesni, sse
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define HASH xmm15
+    movdqu      HASH, [STATE + 32]
+    cmp         COUNT, 8
+    jb          .rest
+    ; Fill the pipeline.
+    movdqu      xmm4, [SOURCE + 16]                 ; hash with H^7
+    movdqu      xmm5, [byte_swap]                   ; byte swap
+    pshufb      xmm4, xmm5                          ; hash with H^7
+    movdqu      xmm7, [KEYS + 656]                  ; powers 7
+    movdqa      xmm8, xmm4
+    pclmulqdq   xmm8, xmm7, 0                       ; hash with H^7
+    movdqa      xmm9, xmm4
+    pclmulqdq   xmm9, xmm7, 0x11                    ; hash with H^7
+    movdqu      xmm6, [SOURCE + 32]                 ; hash with H^6
+    pshufb      xmm6, xmm5                          ; hash with H^6
+    movdqu      xmm10, [KEYS + 672]                 ; powers 6
+    movdqa      xmm11, xmm6
+    pclmulqdq   xmm11, xmm10, 0                     ; hash with H^6
+    pxor        xmm8, xmm11                         ; hash with H^6
+    movdqa      xmm2, xmm6
+    pclmulqdq   xmm2, xmm10, 0x11                   ; hash with H^6
+    pxor        xmm9, xmm2                          ; hash with H^6
+    movdqa      xmm1, xmm4
+    punpcklqdq  xmm1, xmm6                          ; hash with H^6
+    punpckhqdq  xmm4, xmm6                          ; hash with H^6
+    pxor        xmm1, xmm4                          ; hash with H^6
+    movdqa      xmm4, xmm1
+    pclmulqdq   xmm4, [KEYS + 1168], 0              ; hash with H^6
+    movdqu      xmm0, [STATE + PAGE + 64]           ; v0
+    movdqa      xmm2, xmm0
+    pxor        xmm2, [TABLE + ROW]                 ; v0
+    movdqu      xmm3, [KEYS + 48]                   ; key 3
+    aesenc      xmm2, xmm3                          ; v0 round 3
+    movdqa      xmm5, xmm0
+    pxor        xmm5, [TABLE + ROW + 16]            ; v1
+    pclmulqdq   xmm1, [KEYS + 1184], 1              ; hash with H^6
+    aesenc      xmm5, xmm3                          ; v1 round 3
+    movdqa      xmm6, xmm0
+    pxor        xmm6, [TABLE + ROW + 32]            ; v2
+    pxor        xmm4, xmm1                          ; hash with H^6
+    aesenc      xmm6, xmm3                          ; v2 round 3
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW + 48]            ; v3
+    aesenc      xmm1, xmm3                          ; v3 round 3
+    movdqu      xmm3, [SOURCE]                      ; hash with H^8
+    movdqu      xmm7, [byte_swap]                   ; byte swap
+    pshufb      xmm3, xmm7                          ; hash with H^8
+    movdqa      xmm10, HASH
+    pxor        xmm10, xmm3                         ; hash with H^8
+    movdqu      xmm3, [KEYS + 64]                   ; key 4
+    aesenc      xmm2, xmm3                          ; v0 round 4
+    movdqu      xmm11, [KEYS + 640]                 ; powers 8
+    movdqa      xmm12, xmm10
+    pclmulqdq   xmm12, xmm11, 0                     ; hash with H^8
+    aesenc      xmm5, xmm3                          ; v1 round 4
+    movdqa      HASH, xmm8
+    pxor        HASH, xmm12                         ; hash with H^8
+    aesenc      xmm6, xmm3                          ; v2 round 4
+    aesenc      xmm1, xmm3                          ; v3 round 4
+    movdqa      xmm3, xmm10
+    pclmulqdq   xmm3, xmm11, 0x11                   ; hash with H^8
+    movdqu      xmm8, [KEYS + 80]                   ; key 5
+    aesenc      xmm2, xmm8                          ; v0 round 5
+    pxor        xmm9, xmm3                          ; hash with H^8
+    aesenc      xmm5, xmm8                          ; v1 round 5
+    aesenc      xmm6, xmm8                          ; v2 round 5
+    movdqu      xmm3, [SOURCE + 48]                 ; hash with H^5
+    pshufb      xmm3, xmm7                          ; hash with H^5
+    movdqu      xmm7, [KEYS + 688]                  ; powers 5
+    movdqa      xmm11, xmm3
+    pclmulqdq   xmm11, xmm7, 0                      ; hash with H^5
+    aesenc      xmm1, xmm8                          ; v3 round 5
+    pxor        HASH, xmm11                         ; hash with H^5
+    movdqu      xmm8, [KEYS + 96]                   ; key 6
+    aesenc      xmm2, xmm8                          ; v0 round 6
+    aesenc      xmm5, xmm8                          ; v1 round 6
+    movdqa      xmm11, xmm3
+    pclmulqdq   xmm11, xmm7, 0x11                   ; hash with H^5
+    aesenc      xmm6, xmm8                          ; v2 round 6
+    pxor        xmm9, xmm11                         ; hash with H^5
+    aesenc      xmm1, xmm8                          ; v3 round 6
+    movdqu      xmm7, [KEYS + 112]                  ; key 7
+    aesenc      xmm2, xmm7                          ; v0 round 7
+    movdqa      xmm8, xmm10
+    punpcklqdq  xmm8, xmm3                          ; hash with H^5
+    punpckhqdq  xmm10, xmm3                         ; hash with H^5
+    pxor        xmm8, xmm10                         ; hash with H^5
+    aesenc      xmm5, xmm7                          ; v1 round 7
+    movdqa      xmm3, xmm8
+    pclmulqdq   xmm3, [KEYS + 1152], 0              ; hash with H^5
+    aesenc      xmm6, xmm7                          ; v2 round 7
+    pxor        xmm4, xmm3                          ; hash with H^5
+    aesenc      xmm1, xmm7                          ; v3 round 7
+    movdqu      xmm3, [KEYS + 128]                  ; key 8
+    aesenc      xmm2, xmm3                          ; v0 round 8
+    pclmulqdq   xmm8, [KEYS + 1200], 1              ; hash with H^5
+    aesenc      xmm5, xmm3                          ; v1 round 8
+    pxor        xmm4, xmm8                          ; hash with H^5
+    aesenc      xmm6, xmm3                          ; v2 round 8
+    aesenc      xmm1, xmm3                          ; v3 round 8
+    movdqu      xmm3, [SOURCE + 64]                 ; hash with H^4
+    movdqu      xmm7, [byte_swap]                   ; byte swap
+    pshufb      xmm3, xmm7                          ; hash with H^4
+    movdqu      xmm8, [KEYS + 704]                  ; powers 4
+    movdqa      xmm10, xmm3
+    pclmulqdq   xmm10, xmm8, 0                      ; hash with H^4
+    movdqu      xmm11, [KEYS + 144]                 ; key 9
+    aesenc      xmm2, xmm11                         ; v0 round 9
+    pxor        HASH, xmm10                         ; hash with H^4
+    aesenc      xmm5, xmm11                         ; v1 round 9
+    aesenc      xmm6, xmm11                         ; v2 round 9
+    movdqa      xmm10, xmm3
+    pclmulqdq   xmm10, xmm8, 0x11                   ; hash with H^4
+    aesenc      xmm1, xmm11                         ; v3 round 9
+    pxor        xmm9, xmm10                         ; hash with H^4
+    movdqu      xmm8, [KEYS + 160]                  ; key 10
+    aesenc      xmm2, xmm8                          ; v0 round 10
+    aesenc      xmm5, xmm8                          ; v1 round 10
+    movdqu      xmm10, [SOURCE + 80]                ; hash with H^3
+    pshufb      xmm10, xmm7                         ; hash with H^3
+    movdqu      xmm7, [KEYS + 720]                  ; powers 3
+    movdqa      xmm11, xmm10
+    pclmulqdq   xmm11, xmm7, 0                      ; hash with H^3
+    aesenc      xmm6, xmm8                          ; v2 round 10
+    pxor        HASH, xmm11                         ; hash with H^3
+    aesenc      xmm1, xmm8                          ; v3 round 10
+    movdqu      xmm8, [KEYS + 176]                  ; key 11
+    aesenc      xmm2, xmm8                          ; v0 round 11
+    aesenc      xmm5, xmm8                          ; v1 round 11
+    movdqa      xmm11, xmm10
+    pclmulqdq   xmm11, xmm7, 0x11                   ; hash with H^3
+    aesenc      xmm6, xmm8                          ; v2 round 11
+    pxor        xmm9, xmm11                         ; hash with H^3
+    aesenc      xmm1, xmm8                          ; v3 round 11
+    movdqa      xmm7, xmm3
+    punpcklqdq  xmm7, xmm10                         ; hash with H^3
+    punpckhqdq  xmm3, xmm10                         ; hash with H^3
+    pxor        xmm7, xmm3                          ; hash with H^3
+    movdqu      xmm3, [KEYS + 192]                  ; key 12
+    aesenc      xmm2, xmm3                          ; v0 round 12
+    movdqa      xmm8, xmm7
+    pclmulqdq   xmm8, [KEYS + 1216], 0              ; hash with H^3
+    aesenc      xmm5, xmm3                          ; v1 round 12
+    pxor        xmm4, xmm8                          ; hash with H^3
+    aesenc      xmm6, xmm3                          ; v2 round 12
+    aesenc      xmm1, xmm3                          ; v3 round 12
+    pclmulqdq   xmm7, [KEYS + 1232], 1              ; hash with H^3
+    movdqu      xmm3, [KEYS + 208]                  ; key 13
+    aesenc      xmm2, xmm3                          ; v0 round 13
+    pxor        xmm4, xmm7                          ; hash with H^3
+    aesenc      xmm5, xmm3                          ; v1 round 13
+    aesenc      xmm6, xmm3                          ; v2 round 13
+    movdqu      xmm7, [SOURCE + 96]                 ; hash with H^2
+    pshufb      xmm7, [byte_swap]                   ; hash with H^2
+    movdqu      xmm8, [KEYS + 736]                  ; powers 2
+    movdqa      xmm10, xmm7
+    pclmulqdq   xmm10, xmm8, 0                      ; hash with H^2
+    aesenc      xmm1, xmm3                          ; v3 round 13
+    movdqu      xmm3, [SOURCE]                      ; v0
+    movdqu      xmm11, [KEYS + 224]                 ; key 14
+    pxor        xmm3, xmm11                         ; v0
+    pxor        HASH, xmm10                         ; hash with H^2
+    aesenclast  xmm2, xmm3                          ; v0 round 14
+    movdqu      xmm3, [SOURCE + 16]                 ; v1
+    pxor        xmm3, xmm11                         ; v1
+    movdqu      [TARGET], xmm2                      ; v0
+    aesenclast  xmm5, xmm3                          ; v1 round 14
+    movdqu      xmm2, [SOURCE + 32]                 ; v2
+    pxor        xmm2, xmm11                         ; v2
+    movdqu      [TARGET + 16], xmm5                 ; v1
+    aesenclast  xmm6, xmm2                          ; v2 round 14
+    movdqa      xmm2, xmm7
+    pclmulqdq   xmm2, xmm8, 0x11                    ; hash with H^2
+    movdqu      xmm3, [SOURCE + 48]                 ; v3
+    pxor        xmm3, xmm11                         ; v3
+    movdqu      [TARGET + 32], xmm6                 ; v2
+    pxor        xmm9, xmm2                          ; hash with H^2
+    aesenclast  xmm1, xmm3                          ; v3 round 14
+    movdqu      [TARGET + 48], xmm1                 ; v3
+    movdqu      xmm5, [SOURCE + 112]                ; hash with H^1
+    pshufb      xmm5, [byte_swap]                   ; hash with H^1
+    movdqu      xmm2, [KEYS + 752]                  ; powers 1
+    movdqa      xmm1, xmm5
+    pclmulqdq   xmm1, xmm2, 0                       ; hash with H^1
+    pxor        HASH, xmm1                          ; hash with H^1
+    pshufd      xmm6, HASH, 0x4e                    ; reduce
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm8, [KEYS + 48]                   ; key 3
+    aesenc      xmm1, xmm8                          ; v4 round 3
+    movdqa      xmm3, xmm5
+    pclmulqdq   xmm3, xmm2, 0x11                    ; hash with H^1
+    movdqa      xmm2, xmm0
+    pxor        xmm2, [TABLE + ROW + 80]            ; v5
+    aesenc      xmm2, xmm8                          ; v5 round 3
+    pxor        xmm9, xmm3                          ; hash with H^1
+    movdqa      xmm10, HASH
+    pxor        xmm10, xmm9                         ; reduce
+    movdqa      xmm3, xmm0
+    pxor        xmm3, [TABLE + ROW + 96]            ; v6
+    aesenc      xmm3, xmm8                          ; v6 round 3
+    pxor        xmm0, [TABLE + ROW + 112]           ; v7
+    movdqa      xmm11, xmm7
+    punpcklqdq  xmm11, xmm5                         ; hash with H^1
+    punpckhqdq  xmm7, xmm5                          ; hash with H^1
+    pxor        xmm11, xmm7                         ; hash with H^1
+    aesenc      xmm0, xmm8                          ; v7 round 3
+    movdqa      xmm5, xmm11
+    pclmulqdq   xmm5, [KEYS + 1248], 0              ; hash with H^1
+    movdqu      xmm7, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm7                          ; v4 round 4
+    pxor        xmm4, xmm5                          ; hash with H^1
+    aesenc      xmm2, xmm7                          ; v5 round 4
+    aesenc      xmm3, xmm7                          ; v6 round 4
+    pclmulqdq   xmm11, [KEYS + 1264], 1             ; hash with H^1
+    aesenc      xmm0, xmm7                          ; v7 round 4
+    pxor        xmm4, xmm11                         ; hash with H^1
+    pxor        xmm4, xmm10                         ; reduce
+    pxor        xmm6, xmm4                          ; reduce
+    movdqu      xmm4, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm4                          ; v4 round 5
+    aesenc      xmm2, xmm4                          ; v5 round 5
+    movdqu      xmm5, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm5, 0                       ; reduce
+    aesenc      xmm3, xmm4                          ; v6 round 5
+    pxor        HASH, xmm6                          ; reduce
+    pshufd      xmm6, HASH, 0x4e                    ; reduce
+    pxor        xmm6, xmm9                          ; reduce
+    aesenc      xmm0, xmm4                          ; v7 round 5
+    movdqu      xmm4, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm4                          ; v4 round 6
+    aesenc      xmm2, xmm4                          ; v5 round 6
+    pclmulqdq   HASH, xmm5, 0                       ; reduce
+    pxor        HASH, xmm6                          ; reduce
+    aesenc      xmm3, xmm4                          ; v6 round 6
+    aesenc      xmm0, xmm4                          ; v7 round 6
+    movdqu      xmm4, [KEYS + 112]                  ; key 7
+    aesenc      xmm1, xmm4                          ; v4 round 7
+    aesenc      xmm2, xmm4                          ; v5 round 7
+    aesenc      xmm3, xmm4                          ; v6 round 7
+    aesenc      xmm0, xmm4                          ; v7 round 7
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesenc      xmm1, xmm4                          ; v4 round 8
+    aesenc      xmm2, xmm4                          ; v5 round 8
+    aesenc      xmm3, xmm4                          ; v6 round 8
+    aesenc      xmm0, xmm4                          ; v7 round 8
+    movdqu      xmm4, [KEYS + 144]                  ; key 9
+    aesenc      xmm1, xmm4                          ; v4 round 9
+    aesenc      xmm2, xmm4                          ; v5 round 9
+    aesenc      xmm3, xmm4                          ; v6 round 9
+    aesenc      xmm0, xmm4                          ; v7 round 9
+    movdqu      xmm4, [KEYS + 160]                  ; key 10
+    aesenc      xmm1, xmm4                          ; v4 round 10
+    aesenc      xmm2, xmm4                          ; v5 round 10
+    aesenc      xmm3, xmm4                          ; v6 round 10
+    aesenc      xmm0, xmm4                          ; v7 round 10
+    movdqu      xmm4, [KEYS + 176]                  ; key 11
+    aesenc      xmm1, xmm4                          ; v4 round 11
+    aesenc      xmm2, xmm4                          ; v5 round 11
+    aesenc      xmm3, xmm4                          ; v6 round 11
+    aesenc      xmm0, xmm4                          ; v7 round 11
+    aesenc      xmm1, [KEYS + 192]                  ; v4 round 12
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
+    align       64
+.loop:
+    movdqu      xmm4, [SOURCE + 16]                 ; hash with H^7
+    movdqu      xmm5, [byte_swap]                   ; byte swap
+    pshufb      xmm4, xmm5                          ; hash with H^7
+    movdqu      xmm6, [KEYS + 192]                  ; key 12
+    aesenc      xmm2, xmm6                          ; v5 round 12
+    movdqu      xmm7, [KEYS + 656]                  ; powers 7
+    movdqa      xmm8, xmm4
+    pclmulqdq   xmm8, xmm7, 0                       ; hash with H^7
+    aesenc      xmm3, xmm6                          ; v6 round 12
+    aesenc      xmm0, xmm6                          ; v7 round 12
+    movdqu      xmm6, [KEYS + 208]                  ; key 13
+    aesenc      xmm1, xmm6                          ; v4 round 13
+    movdqa      xmm9, xmm4
+    pclmulqdq   xmm9, xmm7, 0x11                    ; hash with H^7
+    aesenc      xmm2, xmm6                          ; v5 round 13
+    aesenc      xmm3, xmm6                          ; v6 round 13
+    aesenc      xmm0, xmm6                          ; v7 round 13
+    movdqu      xmm6, [SOURCE + 32]                 ; hash with H^6
+    pshufb      xmm6, xmm5                          ; hash with H^6
+    movdqu      xmm5, [SOURCE - 64]                 ; v4
+    movdqu      xmm7, [KEYS + 224]                  ; key 14
+    pxor        xmm5, xmm7                          ; v4
+    movdqu      xmm10, [KEYS + 672]                 ; powers 6
+    movdqa      xmm11, xmm6
+    pclmulqdq   xmm11, xmm10, 0                     ; hash with H^6
+    aesenclast  xmm1, xmm5                          ; v4 round 14
+    movdqu      xmm5, [SOURCE - 48]                 ; v5
+    pxor        xmm5, xmm7                          ; v5
+    pxor        xmm8, xmm11                         ; hash with H^6
+    movdqu      [TARGET - 64], xmm1                 ; v4
+    aesenclast  xmm2, xmm5                          ; v5 round 14
+    movdqu      xmm1, [SOURCE - 32]                 ; v6
+    pxor        xmm1, xmm7                          ; v6
+    movdqu      [TARGET - 48], xmm2                 ; v5
+    aesenclast  xmm3, xmm1                          ; v6 round 14
+    movdqu      xmm1, [SOURCE - 16]                 ; v7
+    pxor        xmm1, xmm7                          ; v7
+    movdqa      xmm2, xmm6
+    pclmulqdq   xmm2, xmm10, 0x11                   ; hash with H^6
+    movdqu      [TARGET - 32], xmm3                 ; v6
+    aesenclast  xmm0, xmm1                          ; v7 round 14
+    pxor        xmm9, xmm2                          ; hash with H^6
+    movdqu      [TARGET - 16], xmm0                 ; v7
+    movdqa      xmm1, xmm4
+    punpcklqdq  xmm1, xmm6                          ; hash with H^6
+    punpckhqdq  xmm4, xmm6                          ; hash with H^6
+    pxor        xmm1, xmm4                          ; hash with H^6
+    movdqa      xmm4, xmm1
+    pclmulqdq   xmm4, [KEYS + 1168], 0              ; hash with H^6
+    movdqu      xmm0, [STATE + PAGE + 64]           ; v0
+    movdqa      xmm2, xmm0
+    pxor        xmm2, [TABLE + ROW]                 ; v0
+    movdqu      xmm3, [KEYS + 48]                   ; key 3
+    aesenc      xmm2, xmm3                          ; v0 round 3
+    movdqa      xmm5, xmm0
+    pxor        xmm5, [TABLE + ROW + 16]            ; v1
+    pclmulqdq   xmm1, [KEYS + 1184], 1              ; hash with H^6
+    aesenc      xmm5, xmm3                          ; v1 round 3
+    movdqa      xmm6, xmm0
+    pxor        xmm6, [TABLE + ROW + 32]            ; v2
+    pxor        xmm4, xmm1                          ; hash with H^6
+    aesenc      xmm6, xmm3                          ; v2 round 3
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW + 48]            ; v3
+    aesenc      xmm1, xmm3                          ; v3 round 3
+    movdqu      xmm3, [SOURCE]                      ; hash with H^8
+    movdqu      xmm7, [byte_swap]                   ; byte swap
+    pshufb      xmm3, xmm7                          ; hash with H^8
+    movdqa      xmm10, HASH
+    pxor        xmm10, xmm3                         ; hash with H^8
+    movdqu      xmm3, [KEYS + 64]                   ; key 4
+    aesenc      xmm2, xmm3                          ; v0 round 4
+    movdqu      xmm11, [KEYS + 640]                 ; powers 8
+    movdqa      xmm12, xmm10
+    pclmulqdq   xmm12, xmm11, 0                     ; hash with H^8
+    aesenc      xmm5, xmm3                          ; v1 round 4
+    movdqa      HASH, xmm8
+    pxor        HASH, xmm12                         ; hash with H^8
+    aesenc      xmm6, xmm3                          ; v2 round 4
+    aesenc      xmm1, xmm3                          ; v3 round 4
+    movdqa      xmm3, xmm10
+    pclmulqdq   xmm3, xmm11, 0x11                   ; hash with H^8
+    movdqu      xmm8, [KEYS + 80]                   ; key 5
+    aesenc      xmm2, xmm8                          ; v0 round 5
+    pxor        xmm9, xmm3                          ; hash with H^8
+    aesenc      xmm5, xmm8                          ; v1 round 5
+    aesenc      xmm6, xmm8                          ; v2 round 5
+    movdqu      xmm3, [SOURCE + 48]                 ; hash with H^5
+    pshufb      xmm3, xmm7                          ; hash with H^5
+    movdqu      xmm7, [KEYS + 688]                  ; powers 5
+    movdqa      xmm11, xmm3
+    pclmulqdq   xmm11, xmm7, 0                      ; hash with H^5
+    aesenc      xmm1, xmm8                          ; v3 round 5
+    pxor        HASH, xmm11                         ; hash with H^5
+    movdqu      xmm8, [KEYS + 96]                   ; key 6
+    aesenc      xmm2, xmm8                          ; v0 round 6
+    aesenc      xmm5, xmm8                          ; v1 round 6
+    movdqa      xmm11, xmm3
+    pclmulqdq   xmm11, xmm7, 0x11                   ; hash with H^5
+    aesenc      xmm6, xmm8                          ; v2 round 6
+    pxor        xmm9, xmm11                         ; hash with H^5
+    aesenc      xmm1, xmm8                          ; v3 round 6
+    movdqu      xmm7, [KEYS + 112]                  ; key 7
+    aesenc      xmm2, xmm7                          ; v0 round 7
+    movdqa      xmm8, xmm10
+    punpcklqdq  xmm8, xmm3                          ; hash with H^5
+    punpckhqdq  xmm10, xmm3                         ; hash with H^5
+    pxor        xmm8, xmm10                         ; hash with H^5
+    aesenc      xmm5, xmm7                          ; v1 round 7
+    movdqa      xmm3, xmm8
+    pclmulqdq   xmm3, [KEYS + 1152], 0              ; hash with H^5
+    aesenc      xmm6, xmm7                          ; v2 round 7
+    pxor        xmm4, xmm3                          ; hash with H^5
+    aesenc      xmm1, xmm7                          ; v3 round 7
+    movdqu      xmm3, [KEYS + 128]                  ; key 8
+    aesenc      xmm2, xmm3                          ; v0 round 8
+    pclmulqdq   xmm8, [KEYS + 1200], 1              ; hash with H^5
+    aesenc      xmm5, xmm3                          ; v1 round 8
+    pxor        xmm4, xmm8                          ; hash with H^5
+    aesenc      xmm6, xmm3                          ; v2 round 8
+    aesenc      xmm1, xmm3                          ; v3 round 8
+    movdqu      xmm3, [SOURCE + 64]                 ; hash with H^4
+    movdqu      xmm7, [byte_swap]                   ; byte swap
+    pshufb      xmm3, xmm7                          ; hash with H^4
+    movdqu      xmm8, [KEYS + 704]                  ; powers 4
+    movdqa      xmm10, xmm3
+    pclmulqdq   xmm10, xmm8, 0                      ; hash with H^4
+    movdqu      xmm11, [KEYS + 144]                 ; key 9
+    aesenc      xmm2, xmm11                         ; v0 round 9
+    pxor        HASH, xmm10                         ; hash with H^4
+    aesenc      xmm5, xmm11                         ; v1 round 9
+    aesenc      xmm6, xmm11                         ; v2 round 9
+    movdqa      xmm10, xmm3
+    pclmulqdq   xmm10, xmm8, 0x11                   ; hash with H^4
+    aesenc      xmm1, xmm11                         ; v3 round 9
+    pxor        xmm9, xmm10                         ; hash with H^4
+    movdqu      xmm8, [KEYS + 160]                  ; key 10
+    aesenc      xmm2, xmm8                          ; v0 round 10
+    aesenc      xmm5, xmm8                          ; v1 round 10
+    movdqu      xmm10, [SOURCE + 80]                ; hash with H^3
+    pshufb      xmm10, xmm7                         ; hash with H^3
+    movdqu      xmm7, [KEYS + 720]                  ; powers 3
+    movdqa      xmm11, xmm10
+    pclmulqdq   xmm11, xmm7, 0                      ; hash with H^3
+    aesenc      xmm6, xmm8                          ; v2 round 10
+    pxor        HASH, xmm11                         ; hash with H^3
+    aesenc      xmm1, xmm8                          ; v3 round 10
+    movdqu      xmm8, [KEYS + 176]                  ; key 11
+    aesenc      xmm2, xmm8                          ; v0 round 11
+    aesenc      xmm5, xmm8                          ; v1 round 11
+    movdqa      xmm11, xmm10
+    pclmulqdq   xmm11, xmm7, 0x11                   ; hash with H^3
+    aesenc      xmm6, xmm8                          ; v2 round 11
+    pxor        xmm9, xmm11                         ; hash with H^3
+    aesenc      xmm1, xmm8                          ; v3 round 11
+    movdqa      xmm7, xmm3
+    punpcklqdq  xmm7, xmm10                         ; hash with H^3
+    punpckhqdq  xmm3, xmm10                         ; hash with H^3
+    pxor        xmm7, xmm3                          ; hash with H^3
+    movdqu      xmm3, [KEYS + 192]                  ; key 12
+    aesenc      xmm2, xmm3                          ; v0 round 12
+    movdqa      xmm8, xmm7
+    pclmulqdq   xmm8, [KEYS + 1216], 0              ; hash with H^3
+    aesenc      xmm5, xmm3                          ; v1 round 12
+    pxor        xmm4, xmm8                          ; hash with H^3
+    aesenc      xmm6, xmm3                          ; v2 round 12
+    aesenc      xmm1, xmm3                          ; v3 round 12
+    pclmulqdq   xmm7, [KEYS + 1232], 1              ; hash with H^3
+    movdqu      xmm3, [KEYS + 208]                  ; key 13
+    aesenc      xmm2, xmm3                          ; v0 round 13
+    pxor        xmm4, xmm7                          ; hash with H^3
+    aesenc      xmm5, xmm3                          ; v1 round 13
+    aesenc      xmm6, xmm3                          ; v2 round 13
+    movdqu      xmm7, [SOURCE + 96]                 ; hash with H^2
+    pshufb      xmm7, [byte_swap]                   ; hash with H^2
+    movdqu      xmm8, [KEYS + 736]                  ; powers 2
+    movdqa      xmm10, xmm7
+    pclmulqdq   xmm10, xmm8, 0                      ; hash with H^2
+    aesenc      xmm1, xmm3                          ; v3 round 13
+    movdqu      xmm3, [SOURCE]                      ; v0
+    movdqu      xmm11, [KEYS + 224]                 ; key 14
+    pxor        xmm3, xmm11                         ; v0
+    pxor        HASH, xmm10                         ; hash with H^2
+    aesenclast  xmm2, xmm3                          ; v0 round 14
+    movdqu      xmm3, [SOURCE + 16]                 ; v1
+    pxor        xmm3, xmm11                         ; v1
+    movdqu      [TARGET], xmm2                      ; v0
+    aesenclast  xmm5, xmm3                          ; v1 round 14
+    movdqu      xmm2, [SOURCE + 32]                 ; v2
+    pxor        xmm2, xmm11                         ; v2
+    movdqu      [TARGET + 16], xmm5                 ; v1
+    aesenclast  xmm6, xmm2                          ; v2 round 14
+    movdqa      xmm2, xmm7
+    pclmulqdq   xmm2, xmm8, 0x11                    ; hash with H^2
+    movdqu      xmm3, [SOURCE + 48]                 ; v3
+    pxor        xmm3, xmm11                         ; v3
+    movdqu      [TARGET + 32], xmm6                 ; v2
+    pxor        xmm9, xmm2                          ; hash with H^2
+    aesenclast  xmm1, xmm3                          ; v3 round 14
+    movdqu      [TARGET + 48], xmm1                 ; v3
+    movdqu      xmm5, [SOURCE + 112]                ; hash with H^1
+    pshufb      xmm5, [byte_swap]                   ; hash with H^1
+    movdqu      xmm2, [KEYS + 752]                  ; powers 1
+    movdqa      xmm1, xmm5
+    pclmulqdq   xmm1, xmm2, 0                       ; hash with H^1
+    pxor        HASH, xmm1                          ; hash with H^1
+    pshufd      xmm6, HASH, 0x4e                    ; reduce
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm8, [KEYS + 48]                   ; key 3
+    aesenc      xmm1, xmm8                          ; v4 round 3
+    movdqa      xmm3, xmm5
+    pclmulqdq   xmm3, xmm2, 0x11                    ; hash with H^1
+    movdqa      xmm2, xmm0
+    pxor        xmm2, [TABLE + ROW + 80]            ; v5
+    aesenc      xmm2, xmm8                          ; v5 round 3
+    pxor        xmm9, xmm3                          ; hash with H^1
+    movdqa      xmm10, HASH
+    pxor        xmm10, xmm9                         ; reduce
+    movdqa      xmm3, xmm0
+    pxor        xmm3, [TABLE + ROW + 96]            ; v6
+    aesenc      xmm3, xmm8                          ; v6 round 3
+    pxor        xmm0, [TABLE + ROW + 112]           ; v7
+    movdqa      xmm11, xmm7
+    punpcklqdq  xmm11, xmm5                         ; hash with H^1
+    punpckhqdq  xmm7, xmm5                          ; hash with H^1
+    pxor        xmm11, xmm7                         ; hash with H^1
+    aesenc      xmm0, xmm8                          ; v7 round 3
+    movdqa      xmm5, xmm11
+    pclmulqdq   xmm5, [KEYS + 1248], 0              ; hash with H^1
+    movdqu      xmm7, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm7                          ; v4 round 4
+    pxor        xmm4, xmm5                          ; hash with H^1
+    aesenc      xmm2, xmm7                          ; v5 round 4
+    aesenc      xmm3, xmm7                          ; v6 round 4
+    pclmulqdq   xmm11, [KEYS + 1264], 1             ; hash with H^1
+    aesenc      xmm0, xmm7                          ; v7 round 4
+    pxor        xmm4, xmm11                         ; hash with H^1
+    pxor        xmm4, xmm10                         ; reduce
+    pxor        xmm6, xmm4                          ; reduce
+    movdqu      xmm4, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm4                          ; v4 round 5
+    aesenc      xmm2, xmm4                          ; v5 round 5
+    movdqu      xmm5, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm5, 0                       ; reduce
+    aesenc      xmm3, xmm4                          ; v6 round 5
+    pxor        HASH, xmm6                          ; reduce
+    pshufd      xmm6, HASH, 0x4e                    ; reduce
+    pxor        xmm6, xmm9                          ; reduce
+    aesenc      xmm0, xmm4                          ; v7 round 5
+    movdqu      xmm4, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm4                          ; v4 round 6
+    aesenc      xmm2, xmm4                          ; v5 round 6
+    pclmulqdq   HASH, xmm5, 0                       ; reduce
+    pxor        HASH, xmm6                          ; reduce
+    aesenc      xmm3, xmm4                          ; v6 round 6
+    aesenc      xmm0, xmm4                          ; v7 round 6
+    movdqu      xmm4, [KEYS + 112]                  ; key 7
+    aesenc      xmm1, xmm4                          ; v4 round 7
+    aesenc      xmm2, xmm4                          ; v5 round 7
+    aesenc      xmm3, xmm4                          ; v6 round 7
+    aesenc      xmm0, xmm4                          ; v7 round 7
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesenc      xmm1, xmm4                          ; v4 round 8
+    aesenc      xmm2, xmm4                          ; v5 round 8
+    aesenc      xmm3, xmm4                          ; v6 round 8
+    aesenc      xmm0, xmm4                          ; v7 round 8
+    movdqu      xmm4, [KEYS + 144]                  ; key 9
+    aesenc      xmm1, xmm4                          ; v4 round 9
+    aesenc      xmm2, xmm4                          ; v5 round 9
+    aesenc      xmm3, xmm4                          ; v6 round 9
+    aesenc      xmm0, xmm4                          ; v7 round 9
+    movdqu      xmm4, [KEYS + 160]                  ; key 10
+    aesenc      xmm1, xmm4                          ; v4 round 10
+    aesenc      xmm2, xmm4                          ; v5 round 10
+    aesenc      xmm3, xmm4                          ; v6 round 10
+    aesenc      xmm0, xmm4                          ; v7 round 10
+    movdqu      xmm4, [KEYS + 176]                  ; key 11
+    aesenc      xmm1, xmm4                          ; v4 round 11
+    aesenc      xmm2, xmm4                          ; v5 round 11
+    aesenc      xmm3, xmm4                          ; v6 round 11
+    aesenc      xmm0, xmm4                          ; v7 round 11
+    aesenc      xmm1, [KEYS + 192]                  ; v4 round 12
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jae         .loop
+.loop_drain:
+    movdqu      xmm6, [KEYS + 192]                  ; key 12
+    aesenc      xmm2, xmm6                          ; v5 round 12
+    aesenc      xmm3, xmm6                          ; v6 round 12
+    aesenc      xmm0, xmm6                          ; v7 round 12
+    movdqu      xmm6, [KEYS + 208]                  ; key 13
+    aesenc      xmm1, xmm6                          ; v4 round 13
+    aesenc      xmm2, xmm6                          ; v5 round 13
+    aesenc      xmm3, xmm6                          ; v6 round 13
+    aesenc      xmm0, xmm6                          ; v7 round 13
+    movdqu      xmm5, [SOURCE - 64]                 ; v4
+    movdqu      xmm7, [KEYS + 224]                  ; key 14
+    pxor        xmm5, xmm7                          ; v4
+    aesenclast  xmm1, xmm5                          ; v4 round 14
+    movdqu      xmm5, [SOURCE - 48]                 ; v5
+    pxor        xmm5, xmm7                          ; v5
+    movdqu      [TARGET - 64], xmm1                 ; v4
+    aesenclast  xmm2, xmm5                          ; v5 round 14
+    movdqu      xmm1, [SOURCE - 32]                 ; v6
+    pxor        xmm1, xmm7                          ; v6
+    movdqu      [TARGET - 48], xmm2                 ; v5
+    aesenclast  xmm3, xmm1                          ; v6 round 14
+    movdqu      xmm1, [SOURCE - 16]                 ; v7
+    pxor        xmm1, xmm7                          ; v7
+    movdqu      [TARGET - 32], xmm3                 ; v6
+    aesenclast  xmm0, xmm1                          ; v7 round 14
+    movdqu      [TARGET - 16], xmm0                 ; v7
+.rest:
+.tail_4:
+    cmp         COUNT, 4
+    jb          .tail_4_end
+    movdqu      xmm0, [SOURCE + 16]                 ; hash with H^3
+    movdqu      xmm1, [byte_swap]                   ; byte swap
+    pshufb      xmm0, xmm1                          ; hash with H^3
+    movdqu      xmm2, [KEYS + 720]                  ; powers 3
+    movdqa      xmm3, xmm0
+    pclmulqdq   xmm3, xmm2, 0                       ; hash with H^3
+    movdqa      xmm4, xmm0
+    pclmulqdq   xmm4, xmm2, 0x11                    ; hash with H^3
+    movdqu      xmm2, [SOURCE]                      ; hash with H^4
+    pshufb      xmm2, xmm1                          ; hash with H^4
+    movdqa      xmm1, HASH
+    pxor        xmm1, xmm2                          ; hash with H^4
+    movdqu      xmm2, [KEYS + 704]                  ; powers 4
+    movdqa      xmm5, xmm1
+    pclmulqdq   xmm5, xmm2, 0                       ; hash with H^4
+    movdqa      HASH, xmm3
+    pxor        HASH, xmm5                          ; hash with H^4
+    movdqa      xmm3, xmm1
+    pclmulqdq   xmm3, xmm2, 0x11                    ; hash with H^4
+    pxor        xmm4, xmm3                          ; hash with H^4
+    movdqa      xmm2, xmm0
+    punpcklqdq  xmm2, xmm1                          ; hash with H^4
+    punpckhqdq  xmm0, xmm1                          ; hash with H^4
+    pxor        xmm2, xmm0                          ; hash with H^4
+    movdqa      xmm0, xmm2
+    pclmulqdq   xmm0, [KEYS + 1232], 0              ; hash with H^4
+    movdqu      xmm1, [STATE + PAGE + 64]           ; v0
+    movdqa      xmm3, xmm1
+    pxor        xmm3, [TABLE + ROW]                 ; v0
+    movdqu      xmm5, [KEYS + 48]                   ; key 3
+    aesenc      xmm3, xmm5                          ; v0 round 3
+    movdqa      xmm6, xmm1
+    pxor        xmm6, [TABLE + ROW + 16]            ; v1
+    aesenc      xmm6, xmm5                          ; v1 round 3
+    pclmulqdq   xmm2, [KEYS + 1216], 1              ; hash with H^4
+    movdqa      xmm7, xmm1
+    pxor        xmm7, [TABLE + ROW + 32]            ; v2
+    aesenc      xmm7, xmm5                          ; v2 round 3
+    pxor        xmm0, xmm2                          ; hash with H^4
+    pxor        xmm1, [TABLE + ROW + 48]            ; v3
+    aesenc      xmm1, xmm5                          ; v3 round 3
+    movdqu      xmm2, [SOURCE + 32]                 ; hash with H^2
+    movdqu      xmm5, [byte_swap]                   ; byte swap
+    pshufb      xmm2, xmm5                          ; hash with H^2
+    movdqu      xmm8, [KEYS + 64]                   ; key 4
+    aesenc      xmm3, xmm8                          ; v0 round 4
+    movdqu      xmm9, [KEYS + 736]                  ; powers 2
+    movdqa      xmm10, xmm2
+    pclmulqdq   xmm10, xmm9, 0                      ; hash with H^2
+    aesenc      xmm6, xmm8                          ; v1 round 4
+    pxor        HASH, xmm10                         ; hash with H^2
+    aesenc      xmm7, xmm8                          ; v2 round 4
+    aesenc      xmm1, xmm8                          ; v3 round 4
+    movdqa      xmm8, xmm2
+    pclmulqdq   xmm8, xmm9, 0x11                    ; hash with H^2
+    movdqu      xmm9, [KEYS + 80]                   ; key 5
+    aesenc      xmm3, xmm9                          ; v0 round 5
+    pxor        xmm4, xmm8                          ; hash with H^2
+    aesenc      xmm6, xmm9                          ; v1 round 5
+    movdqu      xmm8, [SOURCE + 48]                 ; hash with H^1
+    pshufb      xmm8, xmm5                          ; hash with H^1
+    aesenc      xmm7, xmm9                          ; v2 round 5
+    movdqu      xmm5, [KEYS + 752]                  ; powers 1
+    movdqa      xmm10, xmm8
+    pclmulqdq   xmm10, xmm5, 0                      ; hash with H^1
+    aesenc      xmm1, xmm9                          ; v3 round 5
+    pxor        HASH, xmm10                         ; hash with H^1
+    pshufd      xmm9, HASH, 0x4e                    ; reduce
+    movdqu      xmm10, [KEYS + 96]                  ; key 6
+    aesenc      xmm3, xmm10                         ; v0 round 6
+    aesenc      xmm6, xmm10                         ; v1 round 6
+    movdqa      xmm11, xmm8
+    pclmulqdq   xmm11, xmm5, 0x11                   ; hash with H^1
+    aesenc      xmm7, xmm10                         ; v2 round 6
+    pxor        xmm4, xmm11                         ; hash with H^1
+    movdqa      xmm5, HASH
+    pxor        xmm5, xmm4                          ; reduce
+    aesenc      xmm1, xmm10                         ; v3 round 6
+    movdqa      xmm10, xmm2
+    punpcklqdq  xmm10, xmm8                         ; hash with H^1
+    punpckhqdq  xmm2, xmm8                          ; hash with H^1
+    pxor        xmm10, xmm2                         ; hash with H^1
+    movdqu      xmm2, [KEYS + 112]                  ; key 7
+    aesenc      xmm3, xmm2                          ; v0 round 7
+    movdqa      xmm8, xmm10
+    pclmulqdq   xmm8, [KEYS + 1248], 0              ; hash with H^1
+    aesenc      xmm6, xmm2                          ; v1 round 7
+    pxor        xmm0, xmm8                          ; hash with H^1
+    aesenc      xmm7, xmm2                          ; v2 round 7
+    aesenc      xmm1, xmm2                          ; v3 round 7
+    pclmulqdq   xmm10, [KEYS + 1264], 1             ; hash with H^1
+    movdqu      xmm2, [KEYS + 128]                  ; key 8
+    aesenc      xmm3, xmm2                          ; v0 round 8
+    pxor        xmm0, xmm10                         ; hash with H^1
+    pxor        xmm0, xmm5                          ; reduce
+    pxor        xmm9, xmm0                          ; reduce
+    aesenc      xmm6, xmm2                          ; v1 round 8
+    aesenc      xmm7, xmm2                          ; v2 round 8
+    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
+    aesenc      xmm1, xmm2                          ; v3 round 8
+    pxor        HASH, xmm9                          ; reduce
+    pshufd      xmm2, HASH, 0x4e                    ; reduce
+    pxor        xmm2, xmm4                          ; reduce
+    movdqu      xmm4, [KEYS + 144]                  ; key 9
+    aesenc      xmm3, xmm4                          ; v0 round 9
+    aesenc      xmm6, xmm4                          ; v1 round 9
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
+    aesenc      xmm7, xmm4                          ; v2 round 9
+    pxor        HASH, xmm2                          ; reduce
+    aesenc      xmm1, xmm4                          ; v3 round 9
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    aesenc      xmm3, xmm0                          ; v0 round 10
+    aesenc      xmm6, xmm0                          ; v1 round 10
+    aesenc      xmm7, xmm0                          ; v2 round 10
+    aesenc      xmm1, xmm0                          ; v3 round 10
+    movdqu      xmm0, [KEYS + 176]                  ; key 11
+    aesenc      xmm3, xmm0                          ; v0 round 11
+    aesenc      xmm6, xmm0                          ; v1 round 11
+    aesenc      xmm7, xmm0                          ; v2 round 11
+    aesenc      xmm1, xmm0                          ; v3 round 11
+    movdqu      xmm0, [KEYS + 192]                  ; key 12
+    aesenc      xmm3, xmm0                          ; v0 round 12
+    aesenc      xmm6, xmm0                          ; v1 round 12
+    aesenc      xmm7, xmm0                          ; v2 round 12
+    aesenc      xmm1, xmm0                          ; v3 round 12
+    movdqu      xmm0, [KEYS + 208]                  ; key 13
+    aesenc      xmm3, xmm0                          ; v0 round 13
+    aesenc      xmm6, xmm0                          ; v1 round 13
+    aesenc      xmm7, xmm0                          ; v2 round 13
+    aesenc      xmm1, xmm0                          ; v3 round 13
+    movdqu      xmm0, [SOURCE]                      ; v0
+    movdqu      xmm2, [KEYS + 224]                  ; key 14
+    pxor        xmm0, xmm2                          ; v0
+    aesenclast  xmm3, xmm0                          ; v0 round 14
+    movdqu      xmm0, [SOURCE + 16]                 ; v1
+    pxor        xmm0, xmm2                          ; v1
+    movdqu      [TARGET], xmm3                      ; v0
+    aesenclast  xmm6, xmm0                          ; v1 round 14
+    movdqu      xmm0, [SOURCE + 32]                 ; v2
+    pxor        xmm0, xmm2                          ; v2
+    movdqu      [TARGET + 16], xmm6                 ; v1
+    aesenclast  xmm7, xmm0                          ; v2 round 14
+    movdqu      xmm0, [SOURCE + 48]                 ; v3
+    pxor        xmm0, xmm2                          ; v3
+    movdqu      [TARGET + 32], xmm7                 ; v2
+    aesenclast  xmm1, xmm0                          ; v3 round 14
+    movdqu      [TARGET + 48], xmm1                 ; v3
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 4
+.tail_4_end:
+.tail_2:
+    cmp         COUNT, 2
+    jb          .tail_2_end
+    movdqu      xmm0, [SOURCE]                      ; hash with H^2
+    movdqu      xmm1, [byte_swap]                   ; byte swap
+    pshufb      xmm0, xmm1                          ; hash with H^2
+    movdqa      xmm2, HASH
+    pxor        xmm2, xmm0                          ; hash with H^2
+    movdqu      xmm0, [KEYS + 736]                  ; powers 2
+    movdqa      HASH, xmm2
+    pclmulqdq   HASH, xmm0, 0                       ; hash with H^2
+    movdqa      xmm3, xmm2
+    pclmulqdq   xmm3, xmm0, 0x11                    ; hash with H^2
+    movdqu      xmm0, [SOURCE + 16]                 ; hash with H^1
+    pshufb      xmm0, xmm1                          ; hash with H^1
+    movdqu      xmm1, [KEYS + 752]                  ; powers 1
+    movdqa      xmm4, xmm0
+    pclmulqdq   xmm4, xmm1, 0                       ; hash with H^1
+    pxor        HASH, xmm4                          ; hash with H^1
+    pshufd      xmm4, HASH, 0x4e                    ; reduce
+    movdqu      xmm5, [STATE + PAGE + 64]           ; v0
+    movdqa      xmm6, xmm5
+    pxor        xmm6, [TABLE + ROW]                 ; v0
+    movdqu      xmm7, [KEYS + 48]                   ; key 3
+    aesenc      xmm6, xmm7                          ; v0 round 3
+    pxor        xmm5, [TABLE + ROW + 16]            ; v1
+    aesenc      xmm5, xmm7                          ; v1 round 3
+    movdqa      xmm7, xmm0
+    pclmulqdq   xmm7, xmm1, 0x11                    ; hash with H^1
+    pxor        xmm3, xmm7                          ; hash with H^1
+    movdqa      xmm1, HASH
+    pxor        xmm1, xmm3                          ; reduce
+    movdqu      xmm7, [KEYS + 64]                   ; key 4
+    aesenc      xmm6, xmm7                          ; v0 round 4
+    aesenc      xmm5, xmm7                          ; v1 round 4
+    movdqa      xmm7, xmm2
+    punpcklqdq  xmm7, xmm0                          ; hash with H^1
+    punpckhqdq  xmm2, xmm0                          ; hash with H^1
+    pxor        xmm7, xmm2                          ; hash with H^1
+    movdqa      xmm0, xmm7
+    pclmulqdq   xmm0, [KEYS + 1248], 0              ; hash with H^1
+    movdqu      xmm2, [KEYS + 80]                   ; key 5
+    aesenc      xmm6, xmm2                          ; v0 round 5
+    aesenc      xmm5, xmm2                          ; v1 round 5
+    movdqu      xmm2, [KEYS + 96]                   ; key 6
+    aesenc      xmm6, xmm2                          ; v0 round 6
+    pclmulqdq   xmm7, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm0, xmm7                          ; hash with H^1
+    pxor        xmm0, xmm1                          ; reduce
+    pxor        xmm4, xmm0                          ; reduce
+    aesenc      xmm5, xmm2                          ; v1 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm6, xmm0                          ; v0 round 7
+    movdqu      xmm1, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm1, 0                       ; reduce
+    aesenc      xmm5, xmm0                          ; v1 round 7
+    pxor        HASH, xmm4                          ; reduce
+    pshufd      xmm0, HASH, 0x4e                    ; reduce
+    pxor        xmm0, xmm3                          ; reduce
+    movdqu      xmm2, [KEYS + 128]                  ; key 8
+    aesenc      xmm6, xmm2                          ; v0 round 8
+    aesenc      xmm5, xmm2                          ; v1 round 8
+    pclmulqdq   HASH, xmm1, 0                       ; reduce
+    movdqu      xmm1, [KEYS + 144]                  ; key 9
+    aesenc      xmm6, xmm1                          ; v0 round 9
+    pxor        HASH, xmm0                          ; reduce
+    aesenc      xmm5, xmm1                          ; v1 round 9
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    aesenc      xmm6, xmm0                          ; v0 round 10
+    aesenc      xmm5, xmm0                          ; v1 round 10
+    movdqu      xmm0, [KEYS + 176]                  ; key 11
+    aesenc      xmm6, xmm0                          ; v0 round 11
+    aesenc      xmm5, xmm0                          ; v1 round 11
+    movdqu      xmm0, [KEYS + 192]                  ; key 12
+    aesenc      xmm6, xmm0                          ; v0 round 12
+    aesenc      xmm5, xmm0                          ; v1 round 12
+    movdqu      xmm0, [KEYS + 208]                  ; key 13
+    aesenc      xmm6, xmm0                          ; v0 round 13
+    aesenc      xmm5, xmm0                          ; v1 round 13
+    movdqu      xmm0, [SOURCE]                      ; v0
+    movdqu      xmm1, [KEYS + 224]                  ; key 14
+    pxor        xmm0, xmm1                          ; v0
+    aesenclast  xmm6, xmm0                          ; v0 round 14
+    movdqu      [TARGET], xmm6                      ; v0
+    movdqu      xmm0, [SOURCE + 16]                 ; v1
+    pxor        xmm0, xmm1                          ; v1
+    aesenclast  xmm5, xmm0                          ; v1 round 14
+    movdqu      [TARGET + 16], xmm5                 ; v1
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 2
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    movdqu      xmm0, [SOURCE]                      ; hash with H^1
+    pshufb      xmm0, [byte_swap]                   ; hash with H^1
+    movdqa      xmm1, HASH
+    pxor        xmm1, xmm0                          ; hash with H^1
+    movdqu      xmm0, [KEYS + 752]                  ; powers 1
+    movdqa      HASH, xmm1
+    pclmulqdq   HASH, xmm0, 0                       ; hash with H^1
+    pshufd      xmm2, HASH, 0x4e                    ; reduce
+    movdqa      xmm3, xmm1
+    pclmulqdq   xmm3, xmm0, 0x11                    ; hash with H^1
+    movdqa      xmm0, HASH
+    pxor        xmm0, xmm3                          ; reduce
+    movdqu      xmm4, [STATE + PAGE + 64]
+    pxor        xmm4, [TABLE + ROW]
+    aesenc      xmm4, [KEYS + 48]                   ; round 3
+    pshufd      xmm5, xmm1, 0x4e                    ; hash with H^1
+    pxor        xmm5, xmm1                          ; hash with H^1
+    pclmulqdq   xmm5, [KEYS + 1264], 0              ; hash with H^1
+    aesenc      xmm4, [KEYS + 64]                   ; round 4
+    pxor        xmm5, xmm0                          ; reduce
+    pxor        xmm2, xmm5                          ; reduce
+    aesenc      xmm4, [KEYS + 80]                   ; round 5
+    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
+    aesenc      xmm4, [KEYS + 96]                   ; round 6
+    pxor        HASH, xmm2                          ; reduce
+    pshufd      xmm1, HASH, 0x4e                    ; reduce
+    pxor        xmm1, xmm3                          ; reduce
+    aesenc      xmm4, [KEYS + 112]                  ; round 7
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
+    aesenc      xmm4, [KEYS + 128]                  ; round 8
+    pxor        HASH, xmm1                          ; reduce
     aesenc      xmm4, [KEYS + 144]                  ; round 9
+    aesenc      xmm4, [KEYS + 160]                  ; round 10
+    aesenc      xmm4, [KEYS + 176]                  ; round 11
+    aesenc      xmm4, [KEYS + 192]                  ; round 12
+    aesenc      xmm4, [KEYS + 208]                  ; round 13
     movdqu      xmm0, [SOURCE]
-    pxor        xmm0, [KEYS + 160]
-    aesenclast  xmm4, xmm0                          ; round 10
+    pxor        xmm0, [KEYS + 224]
+    aesenclast  xmm4, xmm0                          ; round 14
     movdqu      [TARGET], xmm4
     add         SOURCE, 16
     add         TARGET, 16
@@ -7737,1322 +10436,132 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_128_aesni, sse
 .blocks:
 KERNEL_END sse
 
-; GCM: CTR with cached rounds, and GHASH of the input.
-; 8 vector(s) a turn, 1 stage(s), 4 key(s) and constant(s) in registers.
-KERNEL_BEGIN aesni_gcm_cached_decrypt_192_aesni, sse
-    xor         POSITION, POSITION
-    xor         ROW, ROW
-    xor         PAGE, PAGE
-    cmp         COUNT, 1
-    jb          .blocks
-%define HASH xmm15
-%define KEY_3 xmm14
-%define KEY_4 xmm13
-%define KEY_5 xmm12
-%define KEY_6 xmm11
-    movdqu      KEY_3, [KEYS + 48]
-    movdqu      KEY_4, [KEYS + 64]
-    movdqu      KEY_5, [KEYS + 80]
-    movdqu      KEY_6, [KEYS + 96]
-    movdqu      HASH, [STATE + 32]
-    cmp         COUNT, 8
-    jb          .rest
-    align       64
-.loop:
-    movdqu      xmm0, [SOURCE]                      ; hash with H^8
-    pshufb      xmm0, [byte_swap]                   ; hash with H^8
-    movdqa      xmm1, HASH
-    pxor        xmm1, xmm0                          ; hash with H^8
-    movdqu      xmm0, [KEYS + 640]                  ; powers 8
-    movdqa      HASH, xmm1
-    pclmulqdq   HASH, xmm0, 0                       ; hash with H^8
-    movdqu      xmm2, [STATE + PAGE + 64]           ; v0
-    movdqa      xmm3, xmm2
-    pxor        xmm3, [TABLE + ROW]                 ; v0
-    aesenc      xmm3, KEY_3                         ; v0 round 3
-    movdqa      xmm4, xmm1
-    pclmulqdq   xmm4, xmm0, 0x11                    ; hash with H^8
-    movdqa      xmm5, xmm2
-    pxor        xmm5, [TABLE + ROW + 16]            ; v1
-    aesenc      xmm5, KEY_3                         ; v1 round 3
-    movdqa      xmm6, xmm2
-    pxor        xmm6, [TABLE + ROW + 32]            ; v2
-    aesenc      xmm6, KEY_3                         ; v2 round 3
-    movdqa      xmm7, xmm2
-    pxor        xmm7, [TABLE + ROW + 48]            ; v3
-    aesenc      xmm7, KEY_3                         ; v3 round 3
-    movdqa      xmm8, xmm1
-    pclmulqdq   xmm8, xmm0, 1                       ; hash with H^8
-    aesenc      xmm3, KEY_4                         ; v0 round 4
-    aesenc      xmm5, KEY_4                         ; v1 round 4
-    pclmulqdq   xmm1, xmm0, 0x10                    ; hash with H^8
-    pxor        xmm8, xmm1                          ; hash with H^8
-    aesenc      xmm6, KEY_4                         ; v2 round 4
-    aesenc      xmm7, KEY_4                         ; v3 round 4
-    aesenc      xmm3, KEY_5                         ; v0 round 5
-    movdqu      xmm0, [SOURCE + 16]                 ; hash with H^7
-    pshufb      xmm0, [byte_swap]                   ; hash with H^7
-    movdqu      xmm1, [KEYS + 656]                  ; powers 7
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm1, 0                       ; hash with H^7
-    pxor        HASH, xmm9                          ; hash with H^7
-    aesenc      xmm5, KEY_5                         ; v1 round 5
-    aesenc      xmm6, KEY_5                         ; v2 round 5
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm1, 0x11                    ; hash with H^7
-    pxor        xmm4, xmm9                          ; hash with H^7
-    aesenc      xmm7, KEY_5                         ; v3 round 5
-    aesenc      xmm3, KEY_6                         ; v0 round 6
-    aesenc      xmm5, KEY_6                         ; v1 round 6
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm1, 1                       ; hash with H^7
-    pxor        xmm8, xmm9                          ; hash with H^7
-    aesenc      xmm6, KEY_6                         ; v2 round 6
-    aesenc      xmm7, KEY_6                         ; v3 round 6
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^7
-    pxor        xmm8, xmm0                          ; hash with H^7
-    movdqu      xmm0, [KEYS + 112]                  ; key 7
-    aesenc      xmm3, xmm0                          ; v0 round 7
-    aesenc      xmm5, xmm0                          ; v1 round 7
-    movdqu      xmm1, [SOURCE + 32]                 ; hash with H^6
-    pshufb      xmm1, [byte_swap]                   ; hash with H^6
-    movdqu      xmm9, [KEYS + 672]                  ; powers 6
-    movdqa      xmm10, xmm1
-    pclmulqdq   xmm10, xmm9, 0                      ; hash with H^6
-    pxor        HASH, xmm10                         ; hash with H^6
-    aesenc      xmm6, xmm0                          ; v2 round 7
-    aesenc      xmm7, xmm0                          ; v3 round 7
-    movdqu      xmm0, [KEYS + 128]                  ; key 8
-    aesenc      xmm3, xmm0                          ; v0 round 8
-    movdqa      xmm10, xmm1
-    pclmulqdq   xmm10, xmm9, 0x11                   ; hash with H^6
-    pxor        xmm4, xmm10                         ; hash with H^6
-    aesenc      xmm5, xmm0                          ; v1 round 8
-    aesenc      xmm6, xmm0                          ; v2 round 8
-    movdqa      xmm10, xmm1
-    pclmulqdq   xmm10, xmm9, 1                      ; hash with H^6
-    pxor        xmm8, xmm10                         ; hash with H^6
-    aesenc      xmm7, xmm0                          ; v3 round 8
-    movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm3, xmm0                          ; v0 round 9
-    aesenc      xmm5, xmm0                          ; v1 round 9
-    pclmulqdq   xmm1, xmm9, 0x10                    ; hash with H^6
-    pxor        xmm8, xmm1                          ; hash with H^6
-    aesenc      xmm6, xmm0                          ; v2 round 9
-    aesenc      xmm7, xmm0                          ; v3 round 9
-    movdqu      xmm0, [SOURCE + 48]                 ; hash with H^5
-    pshufb      xmm0, [byte_swap]                   ; hash with H^5
-    movdqu      xmm1, [KEYS + 688]                  ; powers 5
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm1, 0                       ; hash with H^5
-    pxor        HASH, xmm9                          ; hash with H^5
-    movdqu      xmm9, [KEYS + 160]                  ; key 10
-    aesenc      xmm3, xmm9                          ; v0 round 10
-    aesenc      xmm5, xmm9                          ; v1 round 10
-    aesenc      xmm6, xmm9                          ; v2 round 10
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm1, 0x11                   ; hash with H^5
-    pxor        xmm4, xmm10                         ; hash with H^5
-    aesenc      xmm7, xmm9                          ; v3 round 10
-    movdqu      xmm9, [KEYS + 176]                  ; key 11
-    aesenc      xmm3, xmm9                          ; v0 round 11
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm1, 1                      ; hash with H^5
-    pxor        xmm8, xmm10                         ; hash with H^5
-    aesenc      xmm5, xmm9                          ; v1 round 11
-    aesenc      xmm6, xmm9                          ; v2 round 11
-    aesenc      xmm7, xmm9                          ; v3 round 11
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^5
-    pxor        xmm8, xmm0                          ; hash with H^5
-    movdqu      xmm0, [SOURCE]                      ; v0
-    movdqu      xmm1, [KEYS + 192]                  ; key 12
-    pxor        xmm0, xmm1                          ; v0
-    aesenclast  xmm3, xmm0                          ; v0 round 12
-    movdqu      [TARGET], xmm3                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm1                          ; v1
-    aesenclast  xmm5, xmm0                          ; v1 round 12
-    movdqu      [TARGET + 16], xmm5                 ; v1
-    movdqu      xmm0, [SOURCE + 64]                 ; hash with H^4
-    pshufb      xmm0, [byte_swap]                   ; hash with H^4
-    movdqu      xmm3, [KEYS + 704]                  ; powers 4
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm3, 0                       ; hash with H^4
-    pxor        HASH, xmm5                          ; hash with H^4
-    movdqu      xmm5, [SOURCE + 32]                 ; v2
-    pxor        xmm5, xmm1                          ; v2
-    aesenclast  xmm6, xmm5                          ; v2 round 12
-    movdqu      [TARGET + 32], xmm6                 ; v2
-    movdqu      xmm5, [SOURCE + 48]                 ; v3
-    pxor        xmm5, xmm1                          ; v3
-    aesenclast  xmm7, xmm5                          ; v3 round 12
-    movdqu      [TARGET + 48], xmm7                 ; v3
-    movdqa      xmm1, xmm0
-    pclmulqdq   xmm1, xmm3, 0x11                    ; hash with H^4
-    pxor        xmm4, xmm1                          ; hash with H^4
-    movdqa      xmm1, xmm0
-    pclmulqdq   xmm1, xmm3, 1                       ; hash with H^4
-    pxor        xmm8, xmm1                          ; hash with H^4
-    pclmulqdq   xmm0, xmm3, 0x10                    ; hash with H^4
-    pxor        xmm8, xmm0                          ; hash with H^4
-    movdqu      xmm0, [SOURCE + 80]                 ; hash with H^3
-    pshufb      xmm0, [byte_swap]                   ; hash with H^3
-    movdqu      xmm1, [KEYS + 720]                  ; powers 3
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm1, 0                       ; hash with H^3
-    pxor        HASH, xmm3                          ; hash with H^3
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm1, 0x11                    ; hash with H^3
-    pxor        xmm4, xmm3                          ; hash with H^3
-    movdqa      xmm3, xmm2
-    pxor        xmm3, [TABLE + ROW + 64]            ; v4
-    aesenc      xmm3, KEY_3                         ; v4 round 3
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm1, 1                       ; hash with H^3
-    pxor        xmm8, xmm5                          ; hash with H^3
-    movdqa      xmm5, xmm2
-    pxor        xmm5, [TABLE + ROW + 80]            ; v5
-    aesenc      xmm5, KEY_3                         ; v5 round 3
-    movdqa      xmm6, xmm2
-    pxor        xmm6, [TABLE + ROW + 96]            ; v6
-    aesenc      xmm6, KEY_3                         ; v6 round 3
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^3
-    pxor        xmm8, xmm0                          ; hash with H^3
-    pxor        xmm2, [TABLE + ROW + 112]           ; v7
-    aesenc      xmm2, KEY_3                         ; v7 round 3
-    aesenc      xmm3, KEY_4                         ; v4 round 4
-    aesenc      xmm5, KEY_4                         ; v5 round 4
-    movdqu      xmm0, [SOURCE + 96]                 ; hash with H^2
-    pshufb      xmm0, [byte_swap]                   ; hash with H^2
-    movdqu      xmm1, [KEYS + 736]                  ; powers 2
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 0                       ; hash with H^2
-    pxor        HASH, xmm7                          ; hash with H^2
-    aesenc      xmm6, KEY_4                         ; v6 round 4
-    aesenc      xmm2, KEY_4                         ; v7 round 4
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 0x11                    ; hash with H^2
-    pxor        xmm4, xmm7                          ; hash with H^2
-    aesenc      xmm3, KEY_5                         ; v4 round 5
-    aesenc      xmm5, KEY_5                         ; v5 round 5
-    aesenc      xmm6, KEY_5                         ; v6 round 5
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 1                       ; hash with H^2
-    pxor        xmm8, xmm7                          ; hash with H^2
-    aesenc      xmm2, KEY_5                         ; v7 round 5
-    aesenc      xmm3, KEY_6                         ; v4 round 6
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^2
-    pxor        xmm8, xmm0                          ; hash with H^2
-    aesenc      xmm5, KEY_6                         ; v5 round 6
-    aesenc      xmm6, KEY_6                         ; v6 round 6
-    movdqu      xmm0, [SOURCE + 112]                ; hash with H^1
-    pshufb      xmm0, [byte_swap]                   ; hash with H^1
-    movdqu      xmm1, [KEYS + 752]                  ; powers 1
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 0                       ; hash with H^1
-    pxor        HASH, xmm7                          ; hash with H^1
-    pshufd      xmm7, HASH, 0x4e                    ; reduce
-    aesenc      xmm2, KEY_6                         ; v7 round 6
-    movdqu      xmm9, [KEYS + 112]                  ; key 7
-    aesenc      xmm3, xmm9                          ; v4 round 7
-    aesenc      xmm5, xmm9                          ; v5 round 7
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm1, 0x11                   ; hash with H^1
-    pxor        xmm4, xmm10                         ; hash with H^1
-    aesenc      xmm6, xmm9                          ; v6 round 7
-    aesenc      xmm2, xmm9                          ; v7 round 7
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm1, 1                       ; hash with H^1
-    pxor        xmm8, xmm9                          ; hash with H^1
-    movdqu      xmm9, [KEYS + 128]                  ; key 8
-    aesenc      xmm3, xmm9                          ; v4 round 8
-    aesenc      xmm5, xmm9                          ; v5 round 8
-    aesenc      xmm6, xmm9                          ; v6 round 8
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^1
-    pxor        xmm8, xmm0                          ; hash with H^1
-    pxor        xmm7, xmm8                          ; reduce
-    aesenc      xmm2, xmm9                          ; v7 round 8
-    movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm3, xmm0                          ; v4 round 9
-    movdqu      xmm1, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm1, 0                       ; reduce
-    pxor        HASH, xmm7                          ; reduce
-    pshufd      xmm7, HASH, 0x4e                    ; reduce
-    pxor        xmm7, xmm4                          ; reduce
-    aesenc      xmm5, xmm0                          ; v5 round 9
-    aesenc      xmm6, xmm0                          ; v6 round 9
-    aesenc      xmm2, xmm0                          ; v7 round 9
-    pclmulqdq   HASH, xmm1, 0                       ; reduce
-    pxor        HASH, xmm7                          ; reduce
-    movdqu      xmm0, [KEYS + 160]                  ; key 10
-    aesenc      xmm3, xmm0                          ; v4 round 10
-    aesenc      xmm5, xmm0                          ; v5 round 10
-    aesenc      xmm6, xmm0                          ; v6 round 10
-    aesenc      xmm2, xmm0                          ; v7 round 10
-    movdqu      xmm0, [KEYS + 176]                  ; key 11
-    aesenc      xmm3, xmm0                          ; v4 round 11
-    aesenc      xmm5, xmm0                          ; v5 round 11
-    aesenc      xmm6, xmm0                          ; v6 round 11
-    aesenc      xmm2, xmm0                          ; v7 round 11
-    movdqu      xmm0, [SOURCE + 64]                 ; v4
-    movdqu      xmm1, [KEYS + 192]                  ; key 12
-    pxor        xmm0, xmm1                          ; v4
-    aesenclast  xmm3, xmm0                          ; v4 round 12
-    movdqu      [TARGET + 64], xmm3                 ; v4
-    movdqu      xmm0, [SOURCE + 80]                 ; v5
-    pxor        xmm0, xmm1                          ; v5
-    aesenclast  xmm5, xmm0                          ; v5 round 12
-    movdqu      [TARGET + 80], xmm5                 ; v5
-    movdqu      xmm0, [SOURCE + 96]                 ; v6
-    pxor        xmm0, xmm1                          ; v6
-    aesenclast  xmm6, xmm0                          ; v6 round 12
-    movdqu      [TARGET + 96], xmm6                 ; v6
-    movdqu      xmm0, [SOURCE + 112]                ; v7
-    pxor        xmm0, xmm1                          ; v7
-    aesenclast  xmm2, xmm0                          ; v7 round 12
-    movdqu      [TARGET + 112], xmm2                ; v7
-    add         SOURCE, 128
-    add         TARGET, 128
-    add         POSITION, 128
-    mov         ROW, POSITION
-    and         ROW, 4095
-    mov         PAGE, POSITION
-    sub         PAGE, ROW
-    shr         PAGE, 8
-    sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
-.tail_4:
-    cmp         COUNT, 4
-    jb          .tail_4_end
-    movdqu      xmm0, [SOURCE]                      ; hash with H^4
-    pshufb      xmm0, [byte_swap]                   ; hash with H^4
-    movdqa      xmm1, HASH
-    pxor        xmm1, xmm0                          ; hash with H^4
-    movdqu      xmm0, [KEYS + 704]                  ; powers 4
-    movdqa      HASH, xmm1
-    pclmulqdq   HASH, xmm0, 0                       ; hash with H^4
-    movdqa      xmm2, xmm1
-    pclmulqdq   xmm2, xmm0, 0x11                    ; hash with H^4
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, xmm0, 1                       ; hash with H^4
-    movdqu      xmm4, [STATE + PAGE + 64]           ; v0
-    movdqa      xmm5, xmm4
-    pxor        xmm5, [TABLE + ROW]                 ; v0
-    aesenc      xmm5, KEY_3                         ; v0 round 3
-    pclmulqdq   xmm1, xmm0, 0x10                    ; hash with H^4
-    pxor        xmm3, xmm1                          ; hash with H^4
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 16]            ; v1
-    aesenc      xmm0, KEY_3                         ; v1 round 3
-    movdqa      xmm1, xmm4
-    pxor        xmm1, [TABLE + ROW + 32]            ; v2
-    aesenc      xmm1, KEY_3                         ; v2 round 3
-    movdqu      xmm6, [SOURCE + 16]                 ; hash with H^3
-    pshufb      xmm6, [byte_swap]                   ; hash with H^3
-    movdqu      xmm7, [KEYS + 720]                  ; powers 3
-    movdqa      xmm8, xmm6
-    pclmulqdq   xmm8, xmm7, 0                       ; hash with H^3
-    pxor        HASH, xmm8                          ; hash with H^3
-    pxor        xmm4, [TABLE + ROW + 48]            ; v3
-    aesenc      xmm4, KEY_3                         ; v3 round 3
-    aesenc      xmm5, KEY_4                         ; v0 round 4
-    movdqa      xmm8, xmm6
-    pclmulqdq   xmm8, xmm7, 0x11                    ; hash with H^3
-    pxor        xmm2, xmm8                          ; hash with H^3
-    aesenc      xmm0, KEY_4                         ; v1 round 4
-    aesenc      xmm1, KEY_4                         ; v2 round 4
-    aesenc      xmm4, KEY_4                         ; v3 round 4
-    movdqa      xmm8, xmm6
-    pclmulqdq   xmm8, xmm7, 1                       ; hash with H^3
-    pxor        xmm3, xmm8                          ; hash with H^3
-    aesenc      xmm5, KEY_5                         ; v0 round 5
-    aesenc      xmm0, KEY_5                         ; v1 round 5
-    pclmulqdq   xmm6, xmm7, 0x10                    ; hash with H^3
-    pxor        xmm3, xmm6                          ; hash with H^3
-    aesenc      xmm1, KEY_5                         ; v2 round 5
-    aesenc      xmm4, KEY_5                         ; v3 round 5
-    movdqu      xmm6, [SOURCE + 32]                 ; hash with H^2
-    pshufb      xmm6, [byte_swap]                   ; hash with H^2
-    movdqu      xmm7, [KEYS + 736]                  ; powers 2
-    movdqa      xmm8, xmm6
-    pclmulqdq   xmm8, xmm7, 0                       ; hash with H^2
-    pxor        HASH, xmm8                          ; hash with H^2
-    aesenc      xmm5, KEY_6                         ; v0 round 6
-    aesenc      xmm0, KEY_6                         ; v1 round 6
-    aesenc      xmm1, KEY_6                         ; v2 round 6
-    movdqa      xmm8, xmm6
-    pclmulqdq   xmm8, xmm7, 0x11                    ; hash with H^2
-    pxor        xmm2, xmm8                          ; hash with H^2
-    aesenc      xmm4, KEY_6                         ; v3 round 6
-    movdqu      xmm8, [KEYS + 112]                  ; key 7
-    aesenc      xmm5, xmm8                          ; v0 round 7
-    movdqa      xmm9, xmm6
-    pclmulqdq   xmm9, xmm7, 1                       ; hash with H^2
-    pxor        xmm3, xmm9                          ; hash with H^2
-    aesenc      xmm0, xmm8                          ; v1 round 7
-    aesenc      xmm1, xmm8                          ; v2 round 7
-    pclmulqdq   xmm6, xmm7, 0x10                    ; hash with H^2
-    pxor        xmm3, xmm6                          ; hash with H^2
-    aesenc      xmm4, xmm8                          ; v3 round 7
-    movdqu      xmm6, [KEYS + 128]                  ; key 8
-    aesenc      xmm5, xmm6                          ; v0 round 8
-    movdqu      xmm7, [SOURCE + 48]                 ; hash with H^1
-    pshufb      xmm7, [byte_swap]                   ; hash with H^1
-    movdqu      xmm8, [KEYS + 752]                  ; powers 1
-    movdqa      xmm9, xmm7
-    pclmulqdq   xmm9, xmm8, 0                       ; hash with H^1
-    pxor        HASH, xmm9                          ; hash with H^1
-    pshufd      xmm9, HASH, 0x4e                    ; reduce
-    aesenc      xmm0, xmm6                          ; v1 round 8
-    aesenc      xmm1, xmm6                          ; v2 round 8
-    aesenc      xmm4, xmm6                          ; v3 round 8
-    movdqa      xmm6, xmm7
-    pclmulqdq   xmm6, xmm8, 0x11                    ; hash with H^1
-    pxor        xmm2, xmm6                          ; hash with H^1
-    movdqu      xmm6, [KEYS + 144]                  ; key 9
-    aesenc      xmm5, xmm6                          ; v0 round 9
-    aesenc      xmm0, xmm6                          ; v1 round 9
-    movdqa      xmm10, xmm7
-    pclmulqdq   xmm10, xmm8, 1                      ; hash with H^1
-    pxor        xmm3, xmm10                         ; hash with H^1
-    aesenc      xmm1, xmm6                          ; v2 round 9
-    aesenc      xmm4, xmm6                          ; v3 round 9
-    pclmulqdq   xmm7, xmm8, 0x10                    ; hash with H^1
-    pxor        xmm3, xmm7                          ; hash with H^1
-    pxor        xmm9, xmm3                          ; reduce
-    movdqu      xmm3, [KEYS + 160]                  ; key 10
-    aesenc      xmm5, xmm3                          ; v0 round 10
-    aesenc      xmm0, xmm3                          ; v1 round 10
-    aesenc      xmm1, xmm3                          ; v2 round 10
-    movdqu      xmm6, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm6, 0                       ; reduce
-    pxor        HASH, xmm9                          ; reduce
-    pshufd      xmm7, HASH, 0x4e                    ; reduce
-    pxor        xmm7, xmm2                          ; reduce
-    aesenc      xmm4, xmm3                          ; v3 round 10
-    movdqu      xmm2, [KEYS + 176]                  ; key 11
-    aesenc      xmm5, xmm2                          ; v0 round 11
-    pclmulqdq   HASH, xmm6, 0                       ; reduce
-    pxor        HASH, xmm7                          ; reduce
-    aesenc      xmm0, xmm2                          ; v1 round 11
-    aesenc      xmm1, xmm2                          ; v2 round 11
-    aesenc      xmm4, xmm2                          ; v3 round 11
-    movdqu      xmm2, [SOURCE]                      ; v0
-    movdqu      xmm3, [KEYS + 192]                  ; key 12
-    pxor        xmm2, xmm3                          ; v0
-    aesenclast  xmm5, xmm2                          ; v0 round 12
-    movdqu      [TARGET], xmm5                      ; v0
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm2, xmm3                          ; v1
-    aesenclast  xmm0, xmm2                          ; v1 round 12
-    movdqu      [TARGET + 16], xmm0                 ; v1
-    movdqu      xmm0, [SOURCE + 32]                 ; v2
-    pxor        xmm0, xmm3                          ; v2
-    aesenclast  xmm1, xmm0                          ; v2 round 12
-    movdqu      [TARGET + 32], xmm1                 ; v2
-    movdqu      xmm0, [SOURCE + 48]                 ; v3
-    pxor        xmm0, xmm3                          ; v3
-    aesenclast  xmm4, xmm0                          ; v3 round 12
-    movdqu      [TARGET + 48], xmm4                 ; v3
-    add         SOURCE, 64
-    add         TARGET, 64
-    add         POSITION, 64
-    mov         ROW, POSITION
-    and         ROW, 4095
-    mov         PAGE, POSITION
-    sub         PAGE, ROW
-    shr         PAGE, 8
-    sub         COUNT, 4
-.tail_4_end:
-.tail_2:
-    cmp         COUNT, 2
-    jb          .tail_2_end
-    movdqu      xmm0, [SOURCE]                      ; hash with H^2
-    pshufb      xmm0, [byte_swap]                   ; hash with H^2
-    movdqa      xmm1, HASH
-    pxor        xmm1, xmm0                          ; hash with H^2
-    movdqu      xmm0, [KEYS + 736]                  ; powers 2
-    movdqa      HASH, xmm1
-    pclmulqdq   HASH, xmm0, 0                       ; hash with H^2
-    movdqa      xmm2, xmm1
-    pclmulqdq   xmm2, xmm0, 0x11                    ; hash with H^2
-    movdqu      xmm3, [STATE + PAGE + 64]           ; v0
-    movdqa      xmm4, xmm3
-    pxor        xmm4, [TABLE + ROW]                 ; v0
-    aesenc      xmm4, KEY_3                         ; v0 round 3
-    movdqa      xmm5, xmm1
-    pclmulqdq   xmm5, xmm0, 1                       ; hash with H^2
-    pxor        xmm3, [TABLE + ROW + 16]            ; v1
-    aesenc      xmm3, KEY_3                         ; v1 round 3
-    aesenc      xmm4, KEY_4                         ; v0 round 4
-    pclmulqdq   xmm1, xmm0, 0x10                    ; hash with H^2
-    pxor        xmm5, xmm1                          ; hash with H^2
-    aesenc      xmm3, KEY_4                         ; v1 round 4
-    aesenc      xmm4, KEY_5                         ; v0 round 5
-    movdqu      xmm0, [SOURCE + 16]                 ; hash with H^1
-    pshufb      xmm0, [byte_swap]                   ; hash with H^1
-    movdqu      xmm1, [KEYS + 752]                  ; powers 1
-    movdqa      xmm6, xmm0
-    pclmulqdq   xmm6, xmm1, 0                       ; hash with H^1
-    pxor        HASH, xmm6                          ; hash with H^1
-    pshufd      xmm6, HASH, 0x4e                    ; reduce
-    aesenc      xmm3, KEY_5                         ; v1 round 5
-    aesenc      xmm4, KEY_6                         ; v0 round 6
-    aesenc      xmm3, KEY_6                         ; v1 round 6
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 0x11                    ; hash with H^1
-    pxor        xmm2, xmm7                          ; hash with H^1
-    movdqu      xmm7, [KEYS + 112]                  ; key 7
-    aesenc      xmm4, xmm7                          ; v0 round 7
-    aesenc      xmm3, xmm7                          ; v1 round 7
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 1                       ; hash with H^1
-    pxor        xmm5, xmm7                          ; hash with H^1
-    movdqu      xmm7, [KEYS + 128]                  ; key 8
-    aesenc      xmm4, xmm7                          ; v0 round 8
-    aesenc      xmm3, xmm7                          ; v1 round 8
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^1
-    pxor        xmm5, xmm0                          ; hash with H^1
-    pxor        xmm6, xmm5                          ; reduce
-    movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm4, xmm0                          ; v0 round 9
-    aesenc      xmm3, xmm0                          ; v1 round 9
-    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm0, 0                       ; reduce
-    pxor        HASH, xmm6                          ; reduce
-    pshufd      xmm1, HASH, 0x4e                    ; reduce
-    pxor        xmm1, xmm2                          ; reduce
-    movdqu      xmm2, [KEYS + 160]                  ; key 10
-    aesenc      xmm4, xmm2                          ; v0 round 10
-    aesenc      xmm3, xmm2                          ; v1 round 10
-    pclmulqdq   HASH, xmm0, 0                       ; reduce
-    pxor        HASH, xmm1                          ; reduce
-    movdqu      xmm0, [KEYS + 176]                  ; key 11
-    aesenc      xmm4, xmm0                          ; v0 round 11
-    aesenc      xmm3, xmm0                          ; v1 round 11
-    movdqu      xmm0, [SOURCE]                      ; v0
-    movdqu      xmm1, [KEYS + 192]                  ; key 12
-    pxor        xmm0, xmm1                          ; v0
-    aesenclast  xmm4, xmm0                          ; v0 round 12
-    movdqu      [TARGET], xmm4                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm1                          ; v1
-    aesenclast  xmm3, xmm0                          ; v1 round 12
-    movdqu      [TARGET + 16], xmm3                 ; v1
-    add         SOURCE, 32
-    add         TARGET, 32
-    add         POSITION, 32
-    mov         ROW, POSITION
-    and         ROW, 4095
-    mov         PAGE, POSITION
-    sub         PAGE, ROW
-    shr         PAGE, 8
-    sub         COUNT, 2
-.tail_2_end:
-.tail_1:
-    cmp         COUNT, 1
-    jb          .tail_1_end
-    movdqu      xmm0, [SOURCE]                      ; hash with H^1
-    pshufb      xmm0, [byte_swap]                   ; hash with H^1
-    movdqa      xmm1, HASH
-    pxor        xmm1, xmm0                          ; hash with H^1
-    movdqu      xmm0, [KEYS + 752]                  ; powers 1
-    movdqa      HASH, xmm1
-    pclmulqdq   HASH, xmm0, 0                       ; hash with H^1
-    pshufd      xmm2, HASH, 0x4e                    ; reduce
-    movdqu      xmm3, [STATE + PAGE + 64]
-    pxor        xmm3, [TABLE + ROW]
-    aesenc      xmm3, KEY_3                         ; round 3
-    movdqa      xmm4, xmm1
-    pclmulqdq   xmm4, xmm0, 0x11                    ; hash with H^1
-    aesenc      xmm3, KEY_4                         ; round 4
-    movdqa      xmm5, xmm1
-    pclmulqdq   xmm5, xmm0, 1                       ; hash with H^1
-    aesenc      xmm3, KEY_5                         ; round 5
-    aesenc      xmm3, KEY_6                         ; round 6
-    pclmulqdq   xmm1, xmm0, 0x10                    ; hash with H^1
-    pxor        xmm5, xmm1                          ; hash with H^1
-    pxor        xmm2, xmm5                          ; reduce
-    aesenc      xmm3, [KEYS + 112]                  ; round 7
-    aesenc      xmm3, [KEYS + 128]                  ; round 8
-    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm0, 0                       ; reduce
-    pxor        HASH, xmm2                          ; reduce
-    pshufd      xmm1, HASH, 0x4e                    ; reduce
-    pxor        xmm1, xmm4                          ; reduce
-    aesenc      xmm3, [KEYS + 144]                  ; round 9
-    pclmulqdq   HASH, xmm0, 0                       ; reduce
-    pxor        HASH, xmm1                          ; reduce
-    aesenc      xmm3, [KEYS + 160]                  ; round 10
-    aesenc      xmm3, [KEYS + 176]                  ; round 11
-    movdqu      xmm0, [SOURCE]
-    pxor        xmm0, [KEYS + 192]
-    aesenclast  xmm3, xmm0                          ; round 12
-    movdqu      [TARGET], xmm3
-    add         SOURCE, 16
-    add         TARGET, 16
-    add         POSITION, 16
-    mov         ROW, POSITION
-    and         ROW, 4095
-    mov         PAGE, POSITION
-    sub         PAGE, ROW
-    shr         PAGE, 8
-    sub         COUNT, 1
-.tail_1_end:
-    movdqu      [STATE + 32], HASH
-.blocks:
-KERNEL_END sse
-
-; GCM: CTR with cached rounds, and GHASH of the input.
-; 8 vector(s) a turn, 1 stage(s), 4 key(s) and constant(s) in registers.
-KERNEL_BEGIN aesni_gcm_cached_decrypt_256_aesni, sse
-    xor         POSITION, POSITION
-    xor         ROW, ROW
-    xor         PAGE, PAGE
-    cmp         COUNT, 1
-    jb          .blocks
-%define HASH xmm15
-%define KEY_3 xmm14
-%define KEY_4 xmm13
-%define KEY_5 xmm12
-%define KEY_6 xmm11
-    movdqu      KEY_3, [KEYS + 48]
-    movdqu      KEY_4, [KEYS + 64]
-    movdqu      KEY_5, [KEYS + 80]
-    movdqu      KEY_6, [KEYS + 96]
-    movdqu      HASH, [STATE + 32]
-    cmp         COUNT, 8
-    jb          .rest
-    align       64
-.loop:
-    movdqu      xmm0, [SOURCE]                      ; hash with H^8
-    movdqu      xmm1, [STATE + PAGE + 64]           ; v0
-    pshufb      xmm0, [byte_swap]                   ; hash with H^8
-    movdqa      xmm2, xmm1
-    pxor        xmm2, [TABLE + ROW]                 ; v0
-    movdqa      xmm3, HASH
-    pxor        xmm3, xmm0                          ; hash with H^8
-    aesenc      xmm2, KEY_3                         ; v0 round 3
-    movdqu      xmm0, [KEYS + 640]                  ; powers 8
-    movdqa      HASH, xmm3
-    pclmulqdq   HASH, xmm0, 0                       ; hash with H^8
-    movdqa      xmm4, xmm1
-    pxor        xmm4, [TABLE + ROW + 16]            ; v1
-    aesenc      xmm4, KEY_3                         ; v1 round 3
-    movdqa      xmm5, xmm1
-    pxor        xmm5, [TABLE + ROW + 32]            ; v2
-    aesenc      xmm5, KEY_3                         ; v2 round 3
-    movdqa      xmm6, xmm3
-    pclmulqdq   xmm6, xmm0, 0x11                    ; hash with H^8
-    movdqa      xmm7, xmm1
-    pxor        xmm7, [TABLE + ROW + 48]            ; v3
-    aesenc      xmm7, KEY_3                         ; v3 round 3
-    aesenc      xmm2, KEY_4                         ; v0 round 4
-    aesenc      xmm4, KEY_4                         ; v1 round 4
-    movdqa      xmm8, xmm3
-    pclmulqdq   xmm8, xmm0, 1                       ; hash with H^8
-    aesenc      xmm5, KEY_4                         ; v2 round 4
-    aesenc      xmm7, KEY_4                         ; v3 round 4
-    aesenc      xmm2, KEY_5                         ; v0 round 5
-    pclmulqdq   xmm3, xmm0, 0x10                    ; hash with H^8
-    pxor        xmm8, xmm3                          ; hash with H^8
-    aesenc      xmm4, KEY_5                         ; v1 round 5
-    aesenc      xmm5, KEY_5                         ; v2 round 5
-    aesenc      xmm7, KEY_5                         ; v3 round 5
-    movdqu      xmm0, [SOURCE + 16]                 ; hash with H^7
-    pshufb      xmm0, [byte_swap]                   ; hash with H^7
-    movdqu      xmm3, [KEYS + 656]                  ; powers 7
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm3, 0                       ; hash with H^7
-    pxor        HASH, xmm9                          ; hash with H^7
-    aesenc      xmm2, KEY_6                         ; v0 round 6
-    aesenc      xmm4, KEY_6                         ; v1 round 6
-    aesenc      xmm5, KEY_6                         ; v2 round 6
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm3, 0x11                    ; hash with H^7
-    pxor        xmm6, xmm9                          ; hash with H^7
-    aesenc      xmm7, KEY_6                         ; v3 round 6
-    movdqu      xmm9, [KEYS + 112]                  ; key 7
-    aesenc      xmm2, xmm9                          ; v0 round 7
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm3, 1                      ; hash with H^7
-    pxor        xmm8, xmm10                         ; hash with H^7
-    aesenc      xmm4, xmm9                          ; v1 round 7
-    aesenc      xmm5, xmm9                          ; v2 round 7
-    aesenc      xmm7, xmm9                          ; v3 round 7
-    pclmulqdq   xmm0, xmm3, 0x10                    ; hash with H^7
-    pxor        xmm8, xmm0                          ; hash with H^7
-    movdqu      xmm0, [KEYS + 128]                  ; key 8
-    aesenc      xmm2, xmm0                          ; v0 round 8
-    aesenc      xmm4, xmm0                          ; v1 round 8
-    aesenc      xmm5, xmm0                          ; v2 round 8
-    movdqu      xmm3, [SOURCE + 32]                 ; hash with H^6
-    pshufb      xmm3, [byte_swap]                   ; hash with H^6
-    movdqu      xmm9, [KEYS + 672]                  ; powers 6
-    movdqa      xmm10, xmm3
-    pclmulqdq   xmm10, xmm9, 0                      ; hash with H^6
-    pxor        HASH, xmm10                         ; hash with H^6
-    aesenc      xmm7, xmm0                          ; v3 round 8
-    movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm2, xmm0                          ; v0 round 9
-    aesenc      xmm4, xmm0                          ; v1 round 9
-    movdqa      xmm10, xmm3
-    pclmulqdq   xmm10, xmm9, 0x11                   ; hash with H^6
-    pxor        xmm6, xmm10                         ; hash with H^6
-    aesenc      xmm5, xmm0                          ; v2 round 9
-    aesenc      xmm7, xmm0                          ; v3 round 9
-    movdqu      xmm0, [KEYS + 160]                  ; key 10
-    aesenc      xmm2, xmm0                          ; v0 round 10
-    movdqa      xmm10, xmm3
-    pclmulqdq   xmm10, xmm9, 1                      ; hash with H^6
-    pxor        xmm8, xmm10                         ; hash with H^6
-    aesenc      xmm4, xmm0                          ; v1 round 10
-    aesenc      xmm5, xmm0                          ; v2 round 10
-    aesenc      xmm7, xmm0                          ; v3 round 10
-    pclmulqdq   xmm3, xmm9, 0x10                    ; hash with H^6
-    pxor        xmm8, xmm3                          ; hash with H^6
-    movdqu      xmm0, [KEYS + 176]                  ; key 11
-    aesenc      xmm2, xmm0                          ; v0 round 11
-    aesenc      xmm4, xmm0                          ; v1 round 11
-    movdqu      xmm3, [SOURCE + 48]                 ; hash with H^5
-    pshufb      xmm3, [byte_swap]                   ; hash with H^5
-    movdqu      xmm9, [KEYS + 688]                  ; powers 5
-    movdqa      xmm10, xmm3
-    pclmulqdq   xmm10, xmm9, 0                      ; hash with H^5
-    pxor        HASH, xmm10                         ; hash with H^5
-    aesenc      xmm5, xmm0                          ; v2 round 11
-    aesenc      xmm7, xmm0                          ; v3 round 11
-    movdqu      xmm0, [KEYS + 192]                  ; key 12
-    aesenc      xmm2, xmm0                          ; v0 round 12
-    movdqa      xmm10, xmm3
-    pclmulqdq   xmm10, xmm9, 0x11                   ; hash with H^5
-    pxor        xmm6, xmm10                         ; hash with H^5
-    aesenc      xmm4, xmm0                          ; v1 round 12
-    aesenc      xmm5, xmm0                          ; v2 round 12
-    aesenc      xmm7, xmm0                          ; v3 round 12
-    movdqa      xmm0, xmm3
-    pclmulqdq   xmm0, xmm9, 1                       ; hash with H^5
-    pxor        xmm8, xmm0                          ; hash with H^5
-    movdqu      xmm0, [KEYS + 208]                  ; key 13
-    aesenc      xmm2, xmm0                          ; v0 round 13
-    aesenc      xmm4, xmm0                          ; v1 round 13
-    aesenc      xmm5, xmm0                          ; v2 round 13
-    pclmulqdq   xmm3, xmm9, 0x10                    ; hash with H^5
-    pxor        xmm8, xmm3                          ; hash with H^5
-    aesenc      xmm7, xmm0                          ; v3 round 13
-    movdqu      xmm0, [SOURCE]                      ; v0
-    movdqu      xmm3, [KEYS + 224]                  ; key 14
-    pxor        xmm0, xmm3                          ; v0
-    aesenclast  xmm2, xmm0                          ; v0 round 14
-    movdqu      [TARGET], xmm2                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm3                          ; v1
-    aesenclast  xmm4, xmm0                          ; v1 round 14
-    movdqu      [TARGET + 16], xmm4                 ; v1
-    movdqu      xmm0, [SOURCE + 64]                 ; hash with H^4
-    pshufb      xmm0, [byte_swap]                   ; hash with H^4
-    movdqu      xmm2, [KEYS + 704]                  ; powers 4
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm2, 0                       ; hash with H^4
-    pxor        HASH, xmm4                          ; hash with H^4
-    movdqu      xmm4, [SOURCE + 32]                 ; v2
-    pxor        xmm4, xmm3                          ; v2
-    aesenclast  xmm5, xmm4                          ; v2 round 14
-    movdqu      [TARGET + 32], xmm5                 ; v2
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm4, xmm3                          ; v3
-    aesenclast  xmm7, xmm4                          ; v3 round 14
-    movdqu      [TARGET + 48], xmm7                 ; v3
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm2, 0x11                    ; hash with H^4
-    pxor        xmm6, xmm3                          ; hash with H^4
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm2, 1                       ; hash with H^4
-    pxor        xmm8, xmm3                          ; hash with H^4
-    pclmulqdq   xmm0, xmm2, 0x10                    ; hash with H^4
-    pxor        xmm8, xmm0                          ; hash with H^4
-    movdqu      xmm0, [SOURCE + 80]                 ; hash with H^3
-    pshufb      xmm0, [byte_swap]                   ; hash with H^3
-    movdqu      xmm2, [KEYS + 720]                  ; powers 3
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm2, 0                       ; hash with H^3
-    pxor        HASH, xmm3                          ; hash with H^3
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm2, 0x11                    ; hash with H^3
-    pxor        xmm6, xmm3                          ; hash with H^3
-    movdqa      xmm3, xmm1
-    pxor        xmm3, [TABLE + ROW + 64]            ; v4
-    aesenc      xmm3, KEY_3                         ; v4 round 3
-    movdqa      xmm4, xmm1
-    pxor        xmm4, [TABLE + ROW + 80]            ; v5
-    aesenc      xmm4, KEY_3                         ; v5 round 3
-    movdqa      xmm5, xmm1
-    pxor        xmm5, [TABLE + ROW + 96]            ; v6
-    aesenc      xmm5, KEY_3                         ; v6 round 3
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm2, 1                       ; hash with H^3
-    pxor        xmm8, xmm7                          ; hash with H^3
-    pxor        xmm1, [TABLE + ROW + 112]           ; v7
-    aesenc      xmm1, KEY_3                         ; v7 round 3
-    aesenc      xmm3, KEY_4                         ; v4 round 4
-    pclmulqdq   xmm0, xmm2, 0x10                    ; hash with H^3
-    pxor        xmm8, xmm0                          ; hash with H^3
-    aesenc      xmm4, KEY_4                         ; v5 round 4
-    aesenc      xmm5, KEY_4                         ; v6 round 4
-    aesenc      xmm1, KEY_4                         ; v7 round 4
-    movdqu      xmm0, [SOURCE + 96]                 ; hash with H^2
-    pshufb      xmm0, [byte_swap]                   ; hash with H^2
-    movdqu      xmm2, [KEYS + 736]                  ; powers 2
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm2, 0                       ; hash with H^2
-    pxor        HASH, xmm7                          ; hash with H^2
-    aesenc      xmm3, KEY_5                         ; v4 round 5
-    aesenc      xmm4, KEY_5                         ; v5 round 5
-    aesenc      xmm5, KEY_5                         ; v6 round 5
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm2, 0x11                    ; hash with H^2
-    pxor        xmm6, xmm7                          ; hash with H^2
-    aesenc      xmm1, KEY_5                         ; v7 round 5
-    aesenc      xmm3, KEY_6                         ; v4 round 6
-    aesenc      xmm4, KEY_6                         ; v5 round 6
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm2, 1                       ; hash with H^2
-    pxor        xmm8, xmm7                          ; hash with H^2
-    aesenc      xmm5, KEY_6                         ; v6 round 6
-    aesenc      xmm1, KEY_6                         ; v7 round 6
-    movdqu      xmm7, [KEYS + 112]                  ; key 7
-    aesenc      xmm3, xmm7                          ; v4 round 7
-    pclmulqdq   xmm0, xmm2, 0x10                    ; hash with H^2
-    pxor        xmm8, xmm0                          ; hash with H^2
-    aesenc      xmm4, xmm7                          ; v5 round 7
-    aesenc      xmm5, xmm7                          ; v6 round 7
-    aesenc      xmm1, xmm7                          ; v7 round 7
-    movdqu      xmm0, [SOURCE + 112]                ; hash with H^1
-    pshufb      xmm0, [byte_swap]                   ; hash with H^1
-    movdqu      xmm2, [KEYS + 752]                  ; powers 1
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm2, 0                       ; hash with H^1
-    pxor        HASH, xmm7                          ; hash with H^1
-    pshufd      xmm7, HASH, 0x4e                    ; reduce
-    movdqu      xmm9, [KEYS + 128]                  ; key 8
-    aesenc      xmm3, xmm9                          ; v4 round 8
-    aesenc      xmm4, xmm9                          ; v5 round 8
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm2, 0x11                   ; hash with H^1
-    pxor        xmm6, xmm10                         ; hash with H^1
-    aesenc      xmm5, xmm9                          ; v6 round 8
-    aesenc      xmm1, xmm9                          ; v7 round 8
-    movdqu      xmm9, [KEYS + 144]                  ; key 9
-    aesenc      xmm3, xmm9                          ; v4 round 9
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm2, 1                      ; hash with H^1
-    pxor        xmm8, xmm10                         ; hash with H^1
-    aesenc      xmm4, xmm9                          ; v5 round 9
-    aesenc      xmm5, xmm9                          ; v6 round 9
-    aesenc      xmm1, xmm9                          ; v7 round 9
-    pclmulqdq   xmm0, xmm2, 0x10                    ; hash with H^1
-    pxor        xmm8, xmm0                          ; hash with H^1
-    pxor        xmm7, xmm8                          ; reduce
-    movdqu      xmm0, [KEYS + 160]                  ; key 10
-    aesenc      xmm3, xmm0                          ; v4 round 10
-    aesenc      xmm4, xmm0                          ; v5 round 10
-    aesenc      xmm5, xmm0                          ; v6 round 10
-    movdqu      xmm2, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm2, 0                       ; reduce
-    pxor        HASH, xmm7                          ; reduce
-    pshufd      xmm7, HASH, 0x4e                    ; reduce
-    pxor        xmm7, xmm6                          ; reduce
-    aesenc      xmm1, xmm0                          ; v7 round 10
-    movdqu      xmm0, [KEYS + 176]                  ; key 11
-    aesenc      xmm3, xmm0                          ; v4 round 11
-    aesenc      xmm4, xmm0                          ; v5 round 11
-    pclmulqdq   HASH, xmm2, 0                       ; reduce
-    pxor        HASH, xmm7                          ; reduce
-    aesenc      xmm5, xmm0                          ; v6 round 11
-    aesenc      xmm1, xmm0                          ; v7 round 11
-    movdqu      xmm0, [KEYS + 192]                  ; key 12
-    aesenc      xmm3, xmm0                          ; v4 round 12
-    aesenc      xmm4, xmm0                          ; v5 round 12
-    aesenc      xmm5, xmm0                          ; v6 round 12
-    aesenc      xmm1, xmm0                          ; v7 round 12
-    movdqu      xmm0, [KEYS + 208]                  ; key 13
-    aesenc      xmm3, xmm0                          ; v4 round 13
-    aesenc      xmm4, xmm0                          ; v5 round 13
-    aesenc      xmm5, xmm0                          ; v6 round 13
-    aesenc      xmm1, xmm0                          ; v7 round 13
-    movdqu      xmm0, [SOURCE + 64]                 ; v4
-    movdqu      xmm2, [KEYS + 224]                  ; key 14
-    pxor        xmm0, xmm2                          ; v4
-    aesenclast  xmm3, xmm0                          ; v4 round 14
-    movdqu      [TARGET + 64], xmm3                 ; v4
-    movdqu      xmm0, [SOURCE + 80]                 ; v5
-    pxor        xmm0, xmm2                          ; v5
-    aesenclast  xmm4, xmm0                          ; v5 round 14
-    movdqu      [TARGET + 80], xmm4                 ; v5
-    movdqu      xmm0, [SOURCE + 96]                 ; v6
-    pxor        xmm0, xmm2                          ; v6
-    aesenclast  xmm5, xmm0                          ; v6 round 14
-    movdqu      [TARGET + 96], xmm5                 ; v6
-    movdqu      xmm0, [SOURCE + 112]                ; v7
-    pxor        xmm0, xmm2                          ; v7
-    aesenclast  xmm1, xmm0                          ; v7 round 14
-    movdqu      [TARGET + 112], xmm1                ; v7
-    add         SOURCE, 128
-    add         TARGET, 128
-    add         POSITION, 128
-    mov         ROW, POSITION
-    and         ROW, 4095
-    mov         PAGE, POSITION
-    sub         PAGE, ROW
-    shr         PAGE, 8
-    sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
-.tail_4:
-    cmp         COUNT, 4
-    jb          .tail_4_end
-    movdqu      xmm0, [SOURCE]                      ; hash with H^4
-    pshufb      xmm0, [byte_swap]                   ; hash with H^4
-    movdqa      xmm1, HASH
-    pxor        xmm1, xmm0                          ; hash with H^4
-    movdqu      xmm0, [KEYS + 704]                  ; powers 4
-    movdqa      HASH, xmm1
-    pclmulqdq   HASH, xmm0, 0                       ; hash with H^4
-    movdqa      xmm2, xmm1
-    pclmulqdq   xmm2, xmm0, 0x11                    ; hash with H^4
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, xmm0, 1                       ; hash with H^4
-    movdqu      xmm4, [STATE + PAGE + 64]           ; v0
-    movdqa      xmm5, xmm4
-    pxor        xmm5, [TABLE + ROW]                 ; v0
-    aesenc      xmm5, KEY_3                         ; v0 round 3
-    movdqa      xmm6, xmm4
-    pxor        xmm6, [TABLE + ROW + 16]            ; v1
-    aesenc      xmm6, KEY_3                         ; v1 round 3
-    movdqa      xmm7, xmm4
-    pxor        xmm7, [TABLE + ROW + 32]            ; v2
-    aesenc      xmm7, KEY_3                         ; v2 round 3
-    pclmulqdq   xmm1, xmm0, 0x10                    ; hash with H^4
-    pxor        xmm3, xmm1                          ; hash with H^4
-    pxor        xmm4, [TABLE + ROW + 48]            ; v3
-    aesenc      xmm4, KEY_3                         ; v3 round 3
-    aesenc      xmm5, KEY_4                         ; v0 round 4
-    movdqu      xmm0, [SOURCE + 16]                 ; hash with H^3
-    pshufb      xmm0, [byte_swap]                   ; hash with H^3
-    movdqu      xmm1, [KEYS + 720]                  ; powers 3
-    movdqa      xmm8, xmm0
-    pclmulqdq   xmm8, xmm1, 0                       ; hash with H^3
-    pxor        HASH, xmm8                          ; hash with H^3
-    aesenc      xmm6, KEY_4                         ; v1 round 4
-    aesenc      xmm7, KEY_4                         ; v2 round 4
-    aesenc      xmm4, KEY_4                         ; v3 round 4
-    movdqa      xmm8, xmm0
-    pclmulqdq   xmm8, xmm1, 0x11                    ; hash with H^3
-    pxor        xmm2, xmm8                          ; hash with H^3
-    aesenc      xmm5, KEY_5                         ; v0 round 5
-    aesenc      xmm6, KEY_5                         ; v1 round 5
-    aesenc      xmm7, KEY_5                         ; v2 round 5
-    movdqa      xmm8, xmm0
-    pclmulqdq   xmm8, xmm1, 1                       ; hash with H^3
-    pxor        xmm3, xmm8                          ; hash with H^3
-    aesenc      xmm4, KEY_5                         ; v3 round 5
-    aesenc      xmm5, KEY_6                         ; v0 round 6
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^3
-    pxor        xmm3, xmm0                          ; hash with H^3
-    aesenc      xmm6, KEY_6                         ; v1 round 6
-    aesenc      xmm7, KEY_6                         ; v2 round 6
-    aesenc      xmm4, KEY_6                         ; v3 round 6
-    movdqu      xmm0, [SOURCE + 32]                 ; hash with H^2
-    pshufb      xmm0, [byte_swap]                   ; hash with H^2
-    movdqu      xmm1, [KEYS + 736]                  ; powers 2
-    movdqa      xmm8, xmm0
-    pclmulqdq   xmm8, xmm1, 0                       ; hash with H^2
-    pxor        HASH, xmm8                          ; hash with H^2
-    movdqu      xmm8, [KEYS + 112]                  ; key 7
-    aesenc      xmm5, xmm8                          ; v0 round 7
-    aesenc      xmm6, xmm8                          ; v1 round 7
-    aesenc      xmm7, xmm8                          ; v2 round 7
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm1, 0x11                    ; hash with H^2
-    pxor        xmm2, xmm9                          ; hash with H^2
-    aesenc      xmm4, xmm8                          ; v3 round 7
-    movdqu      xmm8, [KEYS + 128]                  ; key 8
-    aesenc      xmm5, xmm8                          ; v0 round 8
-    movdqa      xmm9, xmm0
-    pclmulqdq   xmm9, xmm1, 1                       ; hash with H^2
-    pxor        xmm3, xmm9                          ; hash with H^2
-    aesenc      xmm6, xmm8                          ; v1 round 8
-    aesenc      xmm7, xmm8                          ; v2 round 8
-    aesenc      xmm4, xmm8                          ; v3 round 8
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^2
-    pxor        xmm3, xmm0                          ; hash with H^2
-    movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm5, xmm0                          ; v0 round 9
-    aesenc      xmm6, xmm0                          ; v1 round 9
-    movdqu      xmm1, [SOURCE + 48]                 ; hash with H^1
-    pshufb      xmm1, [byte_swap]                   ; hash with H^1
-    aesenc      xmm7, xmm0                          ; v2 round 9
-    movdqu      xmm8, [KEYS + 752]                  ; powers 1
-    movdqa      xmm9, xmm1
-    pclmulqdq   xmm9, xmm8, 0                       ; hash with H^1
-    pxor        HASH, xmm9                          ; hash with H^1
-    pshufd      xmm9, HASH, 0x4e                    ; reduce
-    aesenc      xmm4, xmm0                          ; v3 round 9
-    movdqu      xmm0, [KEYS + 160]                  ; key 10
-    aesenc      xmm5, xmm0                          ; v0 round 10
-    movdqa      xmm10, xmm1
-    pclmulqdq   xmm10, xmm8, 0x11                   ; hash with H^1
-    pxor        xmm2, xmm10                         ; hash with H^1
-    aesenc      xmm6, xmm0                          ; v1 round 10
-    aesenc      xmm7, xmm0                          ; v2 round 10
-    aesenc      xmm4, xmm0                          ; v3 round 10
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm8, 1                       ; hash with H^1
-    pxor        xmm3, xmm0                          ; hash with H^1
-    movdqu      xmm0, [KEYS + 176]                  ; key 11
-    aesenc      xmm5, xmm0                          ; v0 round 11
-    aesenc      xmm6, xmm0                          ; v1 round 11
-    aesenc      xmm7, xmm0                          ; v2 round 11
-    pclmulqdq   xmm1, xmm8, 0x10                    ; hash with H^1
-    pxor        xmm3, xmm1                          ; hash with H^1
-    pxor        xmm9, xmm3                          ; reduce
-    aesenc      xmm4, xmm0                          ; v3 round 11
-    movdqu      xmm0, [KEYS + 192]                  ; key 12
-    aesenc      xmm5, xmm0                          ; v0 round 12
-    movdqu      xmm1, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm1, 0                       ; reduce
-    pxor        HASH, xmm9                          ; reduce
-    pshufd      xmm3, HASH, 0x4e                    ; reduce
-    pxor        xmm3, xmm2                          ; reduce
-    aesenc      xmm6, xmm0                          ; v1 round 12
-    aesenc      xmm7, xmm0                          ; v2 round 12
-    aesenc      xmm4, xmm0                          ; v3 round 12
-    pclmulqdq   HASH, xmm1, 0                       ; reduce
-    pxor        HASH, xmm3                          ; reduce
-    movdqu      xmm0, [KEYS + 208]                  ; key 13
-    aesenc      xmm5, xmm0                          ; v0 round 13
-    aesenc      xmm6, xmm0                          ; v1 round 13
-    aesenc      xmm7, xmm0                          ; v2 round 13
-    aesenc      xmm4, xmm0                          ; v3 round 13
-    movdqu      xmm0, [SOURCE]                      ; v0
-    movdqu      xmm1, [KEYS + 224]                  ; key 14
-    pxor        xmm0, xmm1                          ; v0
-    aesenclast  xmm5, xmm0                          ; v0 round 14
-    movdqu      [TARGET], xmm5                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm1                          ; v1
-    aesenclast  xmm6, xmm0                          ; v1 round 14
-    movdqu      [TARGET + 16], xmm6                 ; v1
-    movdqu      xmm0, [SOURCE + 32]                 ; v2
-    pxor        xmm0, xmm1                          ; v2
-    aesenclast  xmm7, xmm0                          ; v2 round 14
-    movdqu      [TARGET + 32], xmm7                 ; v2
-    movdqu      xmm0, [SOURCE + 48]                 ; v3
-    pxor        xmm0, xmm1                          ; v3
-    aesenclast  xmm4, xmm0                          ; v3 round 14
-    movdqu      [TARGET + 48], xmm4                 ; v3
-    add         SOURCE, 64
-    add         TARGET, 64
-    add         POSITION, 64
-    mov         ROW, POSITION
-    and         ROW, 4095
-    mov         PAGE, POSITION
-    sub         PAGE, ROW
-    shr         PAGE, 8
-    sub         COUNT, 4
-.tail_4_end:
-.tail_2:
-    cmp         COUNT, 2
-    jb          .tail_2_end
-    movdqu      xmm0, [SOURCE]                      ; hash with H^2
-    pshufb      xmm0, [byte_swap]                   ; hash with H^2
-    movdqa      xmm1, HASH
-    pxor        xmm1, xmm0                          ; hash with H^2
-    movdqu      xmm0, [KEYS + 736]                  ; powers 2
-    movdqa      HASH, xmm1
-    pclmulqdq   HASH, xmm0, 0                       ; hash with H^2
-    movdqa      xmm2, xmm1
-    pclmulqdq   xmm2, xmm0, 0x11                    ; hash with H^2
-    movdqu      xmm3, [STATE + PAGE + 64]           ; v0
-    movdqa      xmm4, xmm3
-    pxor        xmm4, [TABLE + ROW]                 ; v0
-    aesenc      xmm4, KEY_3                         ; v0 round 3
-    pxor        xmm3, [TABLE + ROW + 16]            ; v1
-    aesenc      xmm3, KEY_3                         ; v1 round 3
-    movdqa      xmm5, xmm1
-    pclmulqdq   xmm5, xmm0, 1                       ; hash with H^2
-    aesenc      xmm4, KEY_4                         ; v0 round 4
-    aesenc      xmm3, KEY_4                         ; v1 round 4
-    aesenc      xmm4, KEY_5                         ; v0 round 5
-    pclmulqdq   xmm1, xmm0, 0x10                    ; hash with H^2
-    pxor        xmm5, xmm1                          ; hash with H^2
-    aesenc      xmm3, KEY_5                         ; v1 round 5
-    aesenc      xmm4, KEY_6                         ; v0 round 6
-    movdqu      xmm0, [SOURCE + 16]                 ; hash with H^1
-    pshufb      xmm0, [byte_swap]                   ; hash with H^1
-    movdqu      xmm1, [KEYS + 752]                  ; powers 1
-    movdqa      xmm6, xmm0
-    pclmulqdq   xmm6, xmm1, 0                       ; hash with H^1
-    pxor        HASH, xmm6                          ; hash with H^1
-    pshufd      xmm6, HASH, 0x4e                    ; reduce
-    aesenc      xmm3, KEY_6                         ; v1 round 6
-    movdqu      xmm7, [KEYS + 112]                  ; key 7
-    aesenc      xmm4, xmm7                          ; v0 round 7
-    aesenc      xmm3, xmm7                          ; v1 round 7
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 0x11                    ; hash with H^1
-    pxor        xmm2, xmm7                          ; hash with H^1
-    movdqu      xmm7, [KEYS + 128]                  ; key 8
-    aesenc      xmm4, xmm7                          ; v0 round 8
-    aesenc      xmm3, xmm7                          ; v1 round 8
-    movdqa      xmm7, xmm0
-    pclmulqdq   xmm7, xmm1, 1                       ; hash with H^1
-    pxor        xmm5, xmm7                          ; hash with H^1
-    movdqu      xmm7, [KEYS + 144]                  ; key 9
-    aesenc      xmm4, xmm7                          ; v0 round 9
-    aesenc      xmm3, xmm7                          ; v1 round 9
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^1
-    pxor        xmm5, xmm0                          ; hash with H^1
-    pxor        xmm6, xmm5                          ; reduce
-    movdqu      xmm0, [KEYS + 160]                  ; key 10
-    aesenc      xmm4, xmm0                          ; v0 round 10
-    aesenc      xmm3, xmm0                          ; v1 round 10
-    movdqu      xmm0, [KEYS + 176]                  ; key 11
-    aesenc      xmm4, xmm0                          ; v0 round 11
-    movdqu      xmm1, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm1, 0                       ; reduce
-    pxor        HASH, xmm6                          ; reduce
-    pshufd      xmm5, HASH, 0x4e                    ; reduce
-    pxor        xmm5, xmm2                          ; reduce
-    aesenc      xmm3, xmm0                          ; v1 round 11
-    movdqu      xmm0, [KEYS + 192]                  ; key 12
-    aesenc      xmm4, xmm0                          ; v0 round 12
-    pclmulqdq   HASH, xmm1, 0                       ; reduce
-    pxor        HASH, xmm5                          ; reduce
-    aesenc      xmm3, xmm0                          ; v1 round 12
-    movdqu      xmm0, [KEYS + 208]                  ; key 13
-    aesenc      xmm4, xmm0                          ; v0 round 13
-    aesenc      xmm3, xmm0                          ; v1 round 13
-    movdqu      xmm0, [SOURCE]                      ; v0
-    movdqu      xmm1, [KEYS + 224]                  ; key 14
-    pxor        xmm0, xmm1                          ; v0
-    aesenclast  xmm4, xmm0                          ; v0 round 14
-    movdqu      [TARGET], xmm4                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm1                          ; v1
-    aesenclast  xmm3, xmm0                          ; v1 round 14
-    movdqu      [TARGET + 16], xmm3                 ; v1
-    add         SOURCE, 32
-    add         TARGET, 32
-    add         POSITION, 32
-    mov         ROW, POSITION
-    and         ROW, 4095
-    mov         PAGE, POSITION
-    sub         PAGE, ROW
-    shr         PAGE, 8
-    sub         COUNT, 2
-.tail_2_end:
-.tail_1:
-    cmp         COUNT, 1
-    jb          .tail_1_end
-    movdqu      xmm0, [SOURCE]                      ; hash with H^1
-    pshufb      xmm0, [byte_swap]                   ; hash with H^1
-    movdqa      xmm1, HASH
-    pxor        xmm1, xmm0                          ; hash with H^1
-    movdqu      xmm0, [KEYS + 752]                  ; powers 1
-    movdqa      HASH, xmm1
-    pclmulqdq   HASH, xmm0, 0                       ; hash with H^1
-    pshufd      xmm2, HASH, 0x4e                    ; reduce
-    movdqu      xmm3, [STATE + PAGE + 64]
-    pxor        xmm3, [TABLE + ROW]
-    aesenc      xmm3, KEY_3                         ; round 3
-    movdqa      xmm4, xmm1
-    pclmulqdq   xmm4, xmm0, 0x11                    ; hash with H^1
-    aesenc      xmm3, KEY_4                         ; round 4
-    aesenc      xmm3, KEY_5                         ; round 5
-    movdqa      xmm5, xmm1
-    pclmulqdq   xmm5, xmm0, 1                       ; hash with H^1
-    aesenc      xmm3, KEY_6                         ; round 6
-    aesenc      xmm3, [KEYS + 112]                  ; round 7
-    pclmulqdq   xmm1, xmm0, 0x10                    ; hash with H^1
-    pxor        xmm5, xmm1                          ; hash with H^1
-    pxor        xmm2, xmm5                          ; reduce
-    aesenc      xmm3, [KEYS + 128]                  ; round 8
-    aesenc      xmm3, [KEYS + 144]                  ; round 9
-    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm0, 0                       ; reduce
-    pxor        HASH, xmm2                          ; reduce
-    pshufd      xmm1, HASH, 0x4e                    ; reduce
-    pxor        xmm1, xmm4                          ; reduce
-    aesenc      xmm3, [KEYS + 160]                  ; round 10
-    aesenc      xmm3, [KEYS + 176]                  ; round 11
-    pclmulqdq   HASH, xmm0, 0                       ; reduce
-    pxor        HASH, xmm1                          ; reduce
-    aesenc      xmm3, [KEYS + 192]                  ; round 12
-    aesenc      xmm3, [KEYS + 208]                  ; round 13
-    movdqu      xmm0, [SOURCE]
-    pxor        xmm0, [KEYS + 224]
-    aesenclast  xmm3, xmm0                          ; round 14
-    movdqu      [TARGET], xmm3
-    add         SOURCE, 16
-    add         TARGET, 16
-    add         POSITION, 16
-    mov         ROW, POSITION
-    and         ROW, 4095
-    mov         PAGE, POSITION
-    sub         PAGE, ROW
-    shr         PAGE, 8
-    sub         COUNT, 1
-.tail_1_end:
-    movdqu      [STATE + 32], HASH
-.blocks:
-KERNEL_END sse
-
 ; GHASH: hash = (hash ^ in[i]) * H. Writes no output.
-; 8 vector(s) a turn, 1 stage(s), 10 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 1 stage(s), 2 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ghash_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
 %define HASH xmm15
 %define BYTE_SWAP xmm14
-%define POWERS_8 xmm13
-%define POWERS_7 xmm12
-%define POWERS_6 xmm11
-%define POWERS_5 xmm10
-%define POWERS_4 xmm9
-%define POWERS_3 xmm8
-%define POWERS_2 xmm7
-%define POWERS_1 xmm6
-%define HASH_POLYNOMIAL xmm5
+%define POWERS_7 xmm13
     movdqu      BYTE_SWAP, [byte_swap]
-    movdqu      POWERS_8, [KEYS + 640]
     movdqu      POWERS_7, [KEYS + 656]
-    movdqu      POWERS_6, [KEYS + 672]
-    movdqu      POWERS_5, [KEYS + 688]
-    movdqu      POWERS_4, [KEYS + 704]
-    movdqu      POWERS_3, [KEYS + 720]
-    movdqu      POWERS_2, [KEYS + 736]
-    movdqu      POWERS_1, [KEYS + 752]
-    movdqu      HASH_POLYNOMIAL, [hash_polynomial]
     movdqu      HASH, [STATE + 32]
     cmp         COUNT, 8
     jb          .rest
     align       64
 .loop:
-    movdqu      xmm0, [SOURCE]                      ; hash with H^8
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^8
-    movdqa      xmm1, HASH
-    pxor        xmm1, xmm0                          ; hash with H^8
-    movdqa      HASH, xmm1
-    pclmulqdq   HASH, POWERS_8, 0                   ; hash with H^8
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, POWERS_8, 0x11                ; hash with H^8
-    movdqa      xmm2, xmm1
-    pclmulqdq   xmm2, POWERS_8, 1                   ; hash with H^8
-    pclmulqdq   xmm1, POWERS_8, 0x10                ; hash with H^8
-    pxor        xmm2, xmm1                          ; hash with H^8
-    movdqu      xmm1, [SOURCE + 16]                 ; hash with H^7
-    pshufb      xmm1, BYTE_SWAP                     ; hash with H^7
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_7, 0                   ; hash with H^7
-    pxor        HASH, xmm3                          ; hash with H^7
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_7, 0x11                ; hash with H^7
-    pxor        xmm0, xmm3                          ; hash with H^7
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_7, 1                   ; hash with H^7
-    pxor        xmm2, xmm3                          ; hash with H^7
-    pclmulqdq   xmm1, POWERS_7, 0x10                ; hash with H^7
-    pxor        xmm2, xmm1                          ; hash with H^7
+    prefetcht0  [SOURCE + 512]
+    movdqu      xmm0, [SOURCE + 16]                 ; hash with H^7
+    pshufb      xmm0, BYTE_SWAP                     ; hash with H^7
     movdqu      xmm1, [SOURCE + 32]                 ; hash with H^6
     pshufb      xmm1, BYTE_SWAP                     ; hash with H^6
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_6, 0                   ; hash with H^6
-    pxor        HASH, xmm3                          ; hash with H^6
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_6, 0x11                ; hash with H^6
-    pxor        xmm0, xmm3                          ; hash with H^6
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_6, 1                   ; hash with H^6
-    pxor        xmm2, xmm3                          ; hash with H^6
-    pclmulqdq   xmm1, POWERS_6, 0x10                ; hash with H^6
-    pxor        xmm2, xmm1                          ; hash with H^6
-    movdqu      xmm1, [SOURCE + 48]                 ; hash with H^5
-    pshufb      xmm1, BYTE_SWAP                     ; hash with H^5
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_5, 0                   ; hash with H^5
-    pxor        HASH, xmm3                          ; hash with H^5
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_5, 0x11                ; hash with H^5
-    pxor        xmm0, xmm3                          ; hash with H^5
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_5, 1                   ; hash with H^5
-    pxor        xmm2, xmm3                          ; hash with H^5
-    pclmulqdq   xmm1, POWERS_5, 0x10                ; hash with H^5
-    pxor        xmm2, xmm1                          ; hash with H^5
-    movdqu      xmm1, [SOURCE + 64]                 ; hash with H^4
-    pshufb      xmm1, BYTE_SWAP                     ; hash with H^4
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_4, 0                   ; hash with H^4
-    pxor        HASH, xmm3                          ; hash with H^4
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_4, 0x11                ; hash with H^4
-    pxor        xmm0, xmm3                          ; hash with H^4
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_4, 1                   ; hash with H^4
-    pxor        xmm2, xmm3                          ; hash with H^4
-    pclmulqdq   xmm1, POWERS_4, 0x10                ; hash with H^4
-    pxor        xmm2, xmm1                          ; hash with H^4
-    movdqu      xmm1, [SOURCE + 80]                 ; hash with H^3
-    pshufb      xmm1, BYTE_SWAP                     ; hash with H^3
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_3, 0                   ; hash with H^3
-    pxor        HASH, xmm3                          ; hash with H^3
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_3, 0x11                ; hash with H^3
-    pxor        xmm0, xmm3                          ; hash with H^3
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_3, 1                   ; hash with H^3
-    pxor        xmm2, xmm3                          ; hash with H^3
-    pclmulqdq   xmm1, POWERS_3, 0x10                ; hash with H^3
-    pxor        xmm2, xmm1                          ; hash with H^3
-    movdqu      xmm1, [SOURCE + 96]                 ; hash with H^2
-    pshufb      xmm1, BYTE_SWAP                     ; hash with H^2
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_2, 0                   ; hash with H^2
-    pxor        HASH, xmm3                          ; hash with H^2
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_2, 0x11                ; hash with H^2
-    pxor        xmm0, xmm3                          ; hash with H^2
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_2, 1                   ; hash with H^2
-    pxor        xmm2, xmm3                          ; hash with H^2
-    pclmulqdq   xmm1, POWERS_2, 0x10                ; hash with H^2
-    pxor        xmm2, xmm1                          ; hash with H^2
-    movdqu      xmm1, [SOURCE + 112]                ; hash with H^1
-    pshufb      xmm1, BYTE_SWAP                     ; hash with H^1
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_1, 0                   ; hash with H^1
-    pxor        HASH, xmm3                          ; hash with H^1
-    pshufd      xmm3, HASH, 0x4e                    ; reduce
-    movdqa      xmm4, xmm1
-    pclmulqdq   xmm4, POWERS_1, 0x11                ; hash with H^1
-    pxor        xmm0, xmm4                          ; hash with H^1
-    movdqa      xmm4, xmm1
-    pclmulqdq   xmm4, POWERS_1, 1                   ; hash with H^1
+    movdqa      xmm2, xmm0
+    pclmulqdq   xmm2, POWERS_7, 0                   ; hash with H^7
+    movdqa      xmm3, xmm0
+    pclmulqdq   xmm3, POWERS_7, 0x11                ; hash with H^7
+    movdqa      xmm4, xmm0
+    punpcklqdq  xmm4, xmm1                          ; hash with H^6
+    punpckhqdq  xmm0, xmm1                          ; hash with H^6
+    pxor        xmm4, xmm0                          ; hash with H^6
+    movdqa      xmm0, xmm1
+    pclmulqdq   xmm0, [KEYS + 672], 0               ; hash with H^6
+    pxor        xmm2, xmm0                          ; hash with H^6
+    pclmulqdq   xmm1, [KEYS + 672], 0x11            ; hash with H^6
+    pxor        xmm3, xmm1                          ; hash with H^6
+    movdqu      xmm0, [SOURCE + 48]                 ; hash with H^5
+    pshufb      xmm0, BYTE_SWAP                     ; hash with H^5
+    movdqa      xmm1, xmm4
+    pclmulqdq   xmm1, [KEYS + 1168], 0              ; hash with H^6
+    pclmulqdq   xmm4, [KEYS + 1184], 1              ; hash with H^6
+    pxor        xmm1, xmm4                          ; hash with H^6
+    movdqu      xmm4, [SOURCE + 64]                 ; hash with H^4
+    pshufb      xmm4, BYTE_SWAP                     ; hash with H^4
+    movdqa      xmm5, xmm0
+    prefetcht0  [SOURCE + 576]
+    pclmulqdq   xmm5, [KEYS + 688], 0               ; hash with H^5
+    pxor        xmm2, xmm5                          ; hash with H^5
+    movdqa      xmm5, xmm0
+    pclmulqdq   xmm5, [KEYS + 688], 0x11            ; hash with H^5
+    pxor        xmm3, xmm5                          ; hash with H^5
+    movdqa      xmm5, xmm0
+    punpcklqdq  xmm5, xmm4                          ; hash with H^4
+    punpckhqdq  xmm0, xmm4                          ; hash with H^4
+    pxor        xmm5, xmm0                          ; hash with H^4
+    movdqa      xmm0, xmm4
+    pclmulqdq   xmm0, [KEYS + 704], 0               ; hash with H^4
+    pxor        xmm2, xmm0                          ; hash with H^4
+    pclmulqdq   xmm4, [KEYS + 704], 0x11            ; hash with H^4
+    pxor        xmm3, xmm4                          ; hash with H^4
+    movdqu      xmm0, [SOURCE + 80]                 ; hash with H^3
+    pshufb      xmm0, BYTE_SWAP                     ; hash with H^3
+    movdqa      xmm4, xmm5
+    pclmulqdq   xmm4, [KEYS + 1200], 0              ; hash with H^4
+    pxor        xmm1, xmm4                          ; hash with H^4
+    pclmulqdq   xmm5, [KEYS + 1216], 1              ; hash with H^4
+    pxor        xmm1, xmm5                          ; hash with H^4
+    movdqu      xmm4, [SOURCE + 96]                 ; hash with H^2
+    pshufb      xmm4, BYTE_SWAP                     ; hash with H^2
+    movdqa      xmm5, xmm0
+    pclmulqdq   xmm5, [KEYS + 720], 0               ; hash with H^3
+    pxor        xmm2, xmm5                          ; hash with H^3
+    prefetcht0  [TARGET + 1024]
+    movdqa      xmm5, xmm0
+    pclmulqdq   xmm5, [KEYS + 720], 0x11            ; hash with H^3
+    pxor        xmm3, xmm5                          ; hash with H^3
+    movdqa      xmm5, xmm0
+    punpcklqdq  xmm5, xmm4                          ; hash with H^2
+    punpckhqdq  xmm0, xmm4                          ; hash with H^2
+    pxor        xmm5, xmm0                          ; hash with H^2
+    movdqa      xmm0, xmm4
+    pclmulqdq   xmm0, [KEYS + 736], 0               ; hash with H^2
+    pxor        xmm2, xmm0                          ; hash with H^2
+    pclmulqdq   xmm4, [KEYS + 736], 0x11            ; hash with H^2
+    pxor        xmm3, xmm4                          ; hash with H^2
+    movdqu      xmm0, [SOURCE]                      ; hash with H^8
+    pshufb      xmm0, BYTE_SWAP                     ; hash with H^8
+    movdqa      xmm4, HASH
+    pxor        xmm4, xmm0                          ; hash with H^8
+    movdqa      xmm0, xmm5
+    pclmulqdq   xmm0, [KEYS + 1232], 0              ; hash with H^2
+    pxor        xmm1, xmm0                          ; hash with H^2
+    pclmulqdq   xmm5, [KEYS + 1248], 1              ; hash with H^2
+    pxor        xmm1, xmm5                          ; hash with H^2
+    movdqu      xmm0, [SOURCE + 112]                ; hash with H^1
+    pshufb      xmm0, BYTE_SWAP                     ; hash with H^1
+    movdqa      xmm5, xmm4
+    pclmulqdq   xmm5, [KEYS + 640], 0               ; hash with H^8
+    movdqa      HASH, xmm2
+    pxor        HASH, xmm5                          ; hash with H^8
+    prefetcht0  [TARGET + 1088]
+    movdqa      xmm2, xmm4
+    pclmulqdq   xmm2, [KEYS + 640], 0x11            ; hash with H^8
+    pxor        xmm3, xmm2                          ; hash with H^8
+    movdqa      xmm2, xmm4
+    punpcklqdq  xmm2, xmm0                          ; hash with H^1
+    punpckhqdq  xmm4, xmm0                          ; hash with H^1
     pxor        xmm2, xmm4                          ; hash with H^1
-    pclmulqdq   xmm1, POWERS_1, 0x10                ; hash with H^1
-    pxor        xmm2, xmm1                          ; hash with H^1
-    pxor        xmm3, xmm2                          ; reduce
-    pclmulqdq   HASH, HASH_POLYNOMIAL, 0            ; reduce
-    pxor        HASH, xmm3                          ; reduce
-    pshufd      xmm1, HASH, 0x4e                    ; reduce
+    movdqa      xmm4, xmm0
+    pclmulqdq   xmm4, [KEYS + 752], 0               ; hash with H^1
+    pxor        HASH, xmm4                          ; hash with H^1
+    pshufd      xmm4, HASH, 0x4e                    ; reduce
+    pclmulqdq   xmm0, [KEYS + 752], 0x11            ; hash with H^1
+    pxor        xmm3, xmm0                          ; hash with H^1
+    movdqa      xmm0, HASH
+    pxor        xmm0, xmm3                          ; reduce
+    movdqa      xmm5, xmm2
+    pclmulqdq   xmm5, [KEYS + 1152], 0              ; hash with H^1
+    pxor        xmm1, xmm5                          ; hash with H^1
+    pclmulqdq   xmm2, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm1, xmm2                          ; hash with H^1
     pxor        xmm1, xmm0                          ; reduce
-    pclmulqdq   HASH, HASH_POLYNOMIAL, 0            ; reduce
-    pxor        HASH, xmm1                          ; reduce
+    pxor        xmm4, xmm1                          ; reduce
+    pclmulqdq   HASH, [hash_polynomial], 0          ; reduce
+    pxor        HASH, xmm4                          ; reduce
+    pshufd      xmm0, HASH, 0x4e                    ; reduce
+    pxor        xmm0, xmm3                          ; reduce
+    pclmulqdq   HASH, [hash_polynomial], 0          ; reduce
+    pxor        HASH, xmm0                          ; reduce
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
@@ -9062,65 +10571,65 @@ KERNEL_BEGIN aesni_ghash_aesni, sse
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
+    movdqu      xmm0, [SOURCE + 16]                 ; hash with H^3
+    pshufb      xmm0, BYTE_SWAP                     ; hash with H^3
+    movdqu      xmm1, [SOURCE + 32]                 ; hash with H^2
+    pshufb      xmm1, BYTE_SWAP                     ; hash with H^2
+    movdqa      xmm2, xmm0
+    pclmulqdq   xmm2, [KEYS + 720], 0               ; hash with H^3
+    movdqa      xmm3, xmm0
+    pclmulqdq   xmm3, [KEYS + 720], 0x11            ; hash with H^3
+    movdqa      xmm4, xmm0
+    punpcklqdq  xmm4, xmm1                          ; hash with H^2
+    punpckhqdq  xmm0, xmm1                          ; hash with H^2
+    pxor        xmm4, xmm0                          ; hash with H^2
+    movdqa      xmm0, xmm1
+    pclmulqdq   xmm0, [KEYS + 736], 0               ; hash with H^2
+    pxor        xmm2, xmm0                          ; hash with H^2
+    pclmulqdq   xmm1, [KEYS + 736], 0x11            ; hash with H^2
+    pxor        xmm3, xmm1                          ; hash with H^2
     movdqu      xmm0, [SOURCE]                      ; hash with H^4
     pshufb      xmm0, BYTE_SWAP                     ; hash with H^4
     movdqa      xmm1, HASH
     pxor        xmm1, xmm0                          ; hash with H^4
-    movdqa      HASH, xmm1
-    pclmulqdq   HASH, POWERS_4, 0                   ; hash with H^4
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, POWERS_4, 0x11                ; hash with H^4
+    movdqa      xmm0, xmm4
+    pclmulqdq   xmm0, [KEYS + 1232], 0              ; hash with H^2
+    pclmulqdq   xmm4, [KEYS + 1248], 1              ; hash with H^2
+    pxor        xmm0, xmm4                          ; hash with H^2
+    movdqu      xmm4, [SOURCE + 48]                 ; hash with H^1
+    pshufb      xmm4, BYTE_SWAP                     ; hash with H^1
+    movdqa      xmm5, xmm1
+    pclmulqdq   xmm5, [KEYS + 704], 0               ; hash with H^4
+    movdqa      HASH, xmm2
+    pxor        HASH, xmm5                          ; hash with H^4
     movdqa      xmm2, xmm1
-    pclmulqdq   xmm2, POWERS_4, 1                   ; hash with H^4
-    pclmulqdq   xmm1, POWERS_4, 0x10                ; hash with H^4
-    pxor        xmm2, xmm1                          ; hash with H^4
-    movdqu      xmm1, [SOURCE + 16]                 ; hash with H^3
-    pshufb      xmm1, BYTE_SWAP                     ; hash with H^3
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_3, 0                   ; hash with H^3
-    pxor        HASH, xmm3                          ; hash with H^3
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_3, 0x11                ; hash with H^3
-    pxor        xmm0, xmm3                          ; hash with H^3
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_3, 1                   ; hash with H^3
-    pxor        xmm2, xmm3                          ; hash with H^3
-    pclmulqdq   xmm1, POWERS_3, 0x10                ; hash with H^3
-    pxor        xmm2, xmm1                          ; hash with H^3
-    movdqu      xmm1, [SOURCE + 32]                 ; hash with H^2
-    pshufb      xmm1, BYTE_SWAP                     ; hash with H^2
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_2, 0                   ; hash with H^2
-    pxor        HASH, xmm3                          ; hash with H^2
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_2, 0x11                ; hash with H^2
-    pxor        xmm0, xmm3                          ; hash with H^2
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_2, 1                   ; hash with H^2
-    pxor        xmm2, xmm3                          ; hash with H^2
-    pclmulqdq   xmm1, POWERS_2, 0x10                ; hash with H^2
-    pxor        xmm2, xmm1                          ; hash with H^2
-    movdqu      xmm1, [SOURCE + 48]                 ; hash with H^1
-    pshufb      xmm1, BYTE_SWAP                     ; hash with H^1
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_1, 0                   ; hash with H^1
-    pxor        HASH, xmm3                          ; hash with H^1
-    pshufd      xmm3, HASH, 0x4e                    ; reduce
-    movdqa      xmm4, xmm1
-    pclmulqdq   xmm4, POWERS_1, 0x11                ; hash with H^1
-    pxor        xmm0, xmm4                          ; hash with H^1
-    movdqa      xmm4, xmm1
-    pclmulqdq   xmm4, POWERS_1, 1                   ; hash with H^1
-    pxor        xmm2, xmm4                          ; hash with H^1
-    pclmulqdq   xmm1, POWERS_1, 0x10                ; hash with H^1
+    pclmulqdq   xmm2, [KEYS + 704], 0x11            ; hash with H^4
+    pxor        xmm3, xmm2                          ; hash with H^4
+    movdqa      xmm2, xmm1
+    punpcklqdq  xmm2, xmm4                          ; hash with H^1
+    punpckhqdq  xmm1, xmm4                          ; hash with H^1
     pxor        xmm2, xmm1                          ; hash with H^1
-    pxor        xmm3, xmm2                          ; reduce
-    pclmulqdq   HASH, HASH_POLYNOMIAL, 0            ; reduce
-    pxor        HASH, xmm3                          ; reduce
+    movdqa      xmm1, xmm4
+    pclmulqdq   xmm1, [KEYS + 752], 0               ; hash with H^1
+    pxor        HASH, xmm1                          ; hash with H^1
     pshufd      xmm1, HASH, 0x4e                    ; reduce
+    pclmulqdq   xmm4, [KEYS + 752], 0x11            ; hash with H^1
+    pxor        xmm3, xmm4                          ; hash with H^1
+    movdqa      xmm4, HASH
+    pxor        xmm4, xmm3                          ; reduce
+    movdqa      xmm5, xmm2
+    pclmulqdq   xmm5, [KEYS + 1216], 0              ; hash with H^1
+    pxor        xmm0, xmm5                          ; hash with H^1
+    pclmulqdq   xmm2, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm0, xmm2                          ; hash with H^1
+    pxor        xmm0, xmm4                          ; reduce
     pxor        xmm1, xmm0                          ; reduce
-    pclmulqdq   HASH, HASH_POLYNOMIAL, 0            ; reduce
+    pclmulqdq   HASH, [hash_polynomial], 0          ; reduce
     pxor        HASH, xmm1                          ; reduce
+    pshufd      xmm0, HASH, 0x4e                    ; reduce
+    pxor        xmm0, xmm3                          ; reduce
+    pclmulqdq   HASH, [hash_polynomial], 0          ; reduce
+    pxor        HASH, xmm0                          ; reduce
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -9128,39 +10637,41 @@ KERNEL_BEGIN aesni_ghash_aesni, sse
 .tail_2:
     cmp         COUNT, 2
     jb          .tail_2_end
-    movdqu      xmm0, [SOURCE]                      ; hash with H^2
-    pshufb      xmm0, BYTE_SWAP                     ; hash with H^2
-    movdqa      xmm1, HASH
-    pxor        xmm1, xmm0                          ; hash with H^2
+    movdqu      xmm0, [SOURCE + 16]                 ; hash with H^1
+    pshufb      xmm0, BYTE_SWAP                     ; hash with H^1
+    movdqa      xmm1, xmm0
+    pclmulqdq   xmm1, [KEYS + 752], 0               ; hash with H^1
+    movdqu      xmm2, [SOURCE]                      ; hash with H^2
+    pshufb      xmm2, BYTE_SWAP                     ; hash with H^2
+    movdqa      xmm3, HASH
+    pxor        xmm3, xmm2                          ; hash with H^2
+    movdqa      xmm2, xmm0
+    pclmulqdq   xmm2, [KEYS + 752], 0x11            ; hash with H^1
+    movdqa      xmm4, xmm3
+    pclmulqdq   xmm4, [KEYS + 736], 0               ; hash with H^2
     movdqa      HASH, xmm1
-    pclmulqdq   HASH, POWERS_2, 0                   ; hash with H^2
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, POWERS_2, 0x11                ; hash with H^2
-    movdqa      xmm2, xmm1
-    pclmulqdq   xmm2, POWERS_2, 1                   ; hash with H^2
-    pclmulqdq   xmm1, POWERS_2, 0x10                ; hash with H^2
-    pxor        xmm2, xmm1                          ; hash with H^2
-    movdqu      xmm1, [SOURCE + 16]                 ; hash with H^1
-    pshufb      xmm1, BYTE_SWAP                     ; hash with H^1
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_1, 0                   ; hash with H^1
-    pxor        HASH, xmm3                          ; hash with H^1
-    pshufd      xmm3, HASH, 0x4e                    ; reduce
-    movdqa      xmm4, xmm1
-    pclmulqdq   xmm4, POWERS_1, 0x11                ; hash with H^1
-    pxor        xmm0, xmm4                          ; hash with H^1
-    movdqa      xmm4, xmm1
-    pclmulqdq   xmm4, POWERS_1, 1                   ; hash with H^1
-    pxor        xmm2, xmm4                          ; hash with H^1
-    pclmulqdq   xmm1, POWERS_1, 0x10                ; hash with H^1
-    pxor        xmm2, xmm1                          ; hash with H^1
-    pxor        xmm3, xmm2                          ; reduce
-    pclmulqdq   HASH, HASH_POLYNOMIAL, 0            ; reduce
-    pxor        HASH, xmm3                          ; reduce
+    pxor        HASH, xmm4                          ; hash with H^2
     pshufd      xmm1, HASH, 0x4e                    ; reduce
-    pxor        xmm1, xmm0                          ; reduce
-    pclmulqdq   HASH, HASH_POLYNOMIAL, 0            ; reduce
+    movdqa      xmm4, xmm0
+    punpcklqdq  xmm4, xmm3                          ; hash with H^2
+    punpckhqdq  xmm0, xmm3                          ; hash with H^2
+    pxor        xmm4, xmm0                          ; hash with H^2
+    pclmulqdq   xmm3, [KEYS + 736], 0x11            ; hash with H^2
+    pxor        xmm2, xmm3                          ; hash with H^2
+    movdqa      xmm0, HASH
+    pxor        xmm0, xmm2                          ; reduce
+    movdqa      xmm3, xmm4
+    pclmulqdq   xmm3, [KEYS + 1264], 0              ; hash with H^2
+    pclmulqdq   xmm4, [KEYS + 1248], 1              ; hash with H^2
+    pxor        xmm3, xmm4                          ; hash with H^2
+    pxor        xmm3, xmm0                          ; reduce
+    pxor        xmm1, xmm3                          ; reduce
+    pclmulqdq   HASH, [hash_polynomial], 0          ; reduce
     pxor        HASH, xmm1                          ; reduce
+    pshufd      xmm0, HASH, 0x4e                    ; reduce
+    pxor        xmm0, xmm2                          ; reduce
+    pclmulqdq   HASH, [hash_polynomial], 0          ; reduce
+    pxor        HASH, xmm0                          ; reduce
     add         SOURCE, 32
     add         TARGET, 32
     sub         COUNT, 2
@@ -9173,20 +10684,21 @@ KERNEL_BEGIN aesni_ghash_aesni, sse
     movdqa      xmm1, HASH
     pxor        xmm1, xmm0                          ; hash with H^1
     movdqa      HASH, xmm1
-    pclmulqdq   HASH, POWERS_1, 0                   ; hash with H^1
+    pclmulqdq   HASH, [KEYS + 752], 0               ; hash with H^1
     pshufd      xmm0, HASH, 0x4e                    ; reduce
-    movdqa      xmm2, xmm1
-    pclmulqdq   xmm2, POWERS_1, 0x11                ; hash with H^1
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_1, 1                   ; hash with H^1
-    pclmulqdq   xmm1, POWERS_1, 0x10                ; hash with H^1
-    pxor        xmm3, xmm1                          ; hash with H^1
-    pxor        xmm0, xmm3                          ; reduce
-    pclmulqdq   HASH, HASH_POLYNOMIAL, 0            ; reduce
+    pshufd      xmm2, xmm1, 0x4e                    ; hash with H^1
+    pxor        xmm2, xmm1                          ; hash with H^1
+    pclmulqdq   xmm1, [KEYS + 752], 0x11            ; hash with H^1
+    movdqa      xmm3, HASH
+    pxor        xmm3, xmm1                          ; reduce
+    pclmulqdq   xmm2, [KEYS + 1264], 0              ; hash with H^1
+    pxor        xmm2, xmm3                          ; reduce
+    pxor        xmm0, xmm2                          ; reduce
+    pclmulqdq   HASH, [hash_polynomial], 0          ; reduce
     pxor        HASH, xmm0                          ; reduce
     pshufd      xmm0, HASH, 0x4e                    ; reduce
-    pxor        xmm0, xmm2                          ; reduce
-    pclmulqdq   HASH, HASH_POLYNOMIAL, 0            ; reduce
+    pxor        xmm0, xmm1                          ; reduce
+    pclmulqdq   HASH, [hash_polynomial], 0          ; reduce
     pxor        HASH, xmm0                          ; reduce
     add         SOURCE, 16
     add         TARGET, 16

@@ -2,136 +2,127 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; POLYVAL: hash = (hash ^ in[i]) * H. Writes no output.
-; 8 vector(s) a turn, 1 stage(s), 9 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 1 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_polyval_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
 %define HASH xmm15
-%define POWERS_8 xmm14
-%define POWERS_7 xmm13
-%define POWERS_6 xmm12
-%define POWERS_5 xmm11
-%define POWERS_4 xmm10
-%define POWERS_3 xmm9
-%define POWERS_2 xmm8
-%define POWERS_1 xmm7
-%define HASH_POLYNOMIAL xmm6
-    movdqu      POWERS_8, [KEYS + 640]
-    movdqu      POWERS_7, [KEYS + 656]
-    movdqu      POWERS_6, [KEYS + 672]
-    movdqu      POWERS_5, [KEYS + 688]
-    movdqu      POWERS_4, [KEYS + 704]
-    movdqu      POWERS_3, [KEYS + 720]
-    movdqu      POWERS_2, [KEYS + 736]
-    movdqu      POWERS_1, [KEYS + 752]
-    movdqu      HASH_POLYNOMIAL, [hash_polynomial]
     movdqu      HASH, [STATE + 32]
     cmp         COUNT, 8
     jb          .rest
     align       64
 .loop:
-    movdqu      xmm0, [SOURCE]                      ; hash with H^8
-    movdqa      xmm1, HASH
-    pxor        xmm1, xmm0                          ; hash with H^8
-    movdqa      HASH, xmm1
-    pclmulqdq   HASH, POWERS_8, 0                   ; hash with H^8
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, POWERS_8, 0x11                ; hash with H^8
-    movdqa      xmm2, xmm1
-    pclmulqdq   xmm2, POWERS_8, 1                   ; hash with H^8
-    pclmulqdq   xmm1, POWERS_8, 0x10                ; hash with H^8
-    pxor        xmm2, xmm1                          ; hash with H^8
-    movdqu      xmm1, [SOURCE + 16]                 ; hash with H^7
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_7, 0                   ; hash with H^7
-    pxor        HASH, xmm3                          ; hash with H^7
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_7, 0x11                ; hash with H^7
-    pxor        xmm0, xmm3                          ; hash with H^7
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_7, 1                   ; hash with H^7
-    pxor        xmm2, xmm3                          ; hash with H^7
-    pclmulqdq   xmm1, POWERS_7, 0x10                ; hash with H^7
-    pxor        xmm2, xmm1                          ; hash with H^7
+    movdqu      xmm0, [SOURCE + 16]                 ; hash with H^7
+    movdqu      xmm1, [KEYS + 656]                  ; powers 7
+    movdqa      xmm2, xmm0
+    pclmulqdq   xmm2, xmm1, 0                       ; hash with H^7
+    movdqa      xmm3, xmm0
+    pclmulqdq   xmm3, xmm1, 0x11                    ; hash with H^7
     movdqu      xmm1, [SOURCE + 32]                 ; hash with H^6
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_6, 0                   ; hash with H^6
-    pxor        HASH, xmm3                          ; hash with H^6
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_6, 0x11                ; hash with H^6
-    pxor        xmm0, xmm3                          ; hash with H^6
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_6, 1                   ; hash with H^6
-    pxor        xmm2, xmm3                          ; hash with H^6
-    pclmulqdq   xmm1, POWERS_6, 0x10                ; hash with H^6
-    pxor        xmm2, xmm1                          ; hash with H^6
+    movdqu      xmm4, [KEYS + 672]                  ; powers 6
+    movdqa      xmm5, xmm1
+    pclmulqdq   xmm5, xmm4, 0                       ; hash with H^6
+    pxor        xmm2, xmm5                          ; hash with H^6
+    movdqa      xmm5, xmm1
+    pclmulqdq   xmm5, xmm4, 0x11                    ; hash with H^6
+    pxor        xmm3, xmm5                          ; hash with H^6
+    movdqa      xmm4, xmm0
+    punpcklqdq  xmm4, xmm1                          ; hash with H^6
+    punpckhqdq  xmm0, xmm1                          ; hash with H^6
+    pxor        xmm4, xmm0                          ; hash with H^6
+    movdqa      xmm0, xmm4
+    pclmulqdq   xmm0, [KEYS + 1168], 0              ; hash with H^6
+    pclmulqdq   xmm4, [KEYS + 1184], 1              ; hash with H^6
+    pxor        xmm0, xmm4                          ; hash with H^6
+    movdqu      xmm1, [SOURCE]                      ; hash with H^8
+    movdqa      xmm4, HASH
+    pxor        xmm4, xmm1                          ; hash with H^8
+    movdqu      xmm1, [KEYS + 640]                  ; powers 8
+    movdqa      xmm5, xmm4
+    pclmulqdq   xmm5, xmm1, 0                       ; hash with H^8
+    movdqa      HASH, xmm2
+    pxor        HASH, xmm5                          ; hash with H^8
+    movdqa      xmm2, xmm4
+    pclmulqdq   xmm2, xmm1, 0x11                    ; hash with H^8
+    pxor        xmm3, xmm2                          ; hash with H^8
     movdqu      xmm1, [SOURCE + 48]                 ; hash with H^5
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_5, 0                   ; hash with H^5
-    pxor        HASH, xmm3                          ; hash with H^5
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_5, 0x11                ; hash with H^5
-    pxor        xmm0, xmm3                          ; hash with H^5
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_5, 1                   ; hash with H^5
-    pxor        xmm2, xmm3                          ; hash with H^5
-    pclmulqdq   xmm1, POWERS_5, 0x10                ; hash with H^5
-    pxor        xmm2, xmm1                          ; hash with H^5
+    movdqu      xmm2, [KEYS + 688]                  ; powers 5
+    movdqa      xmm5, xmm1
+    pclmulqdq   xmm5, xmm2, 0                       ; hash with H^5
+    pxor        HASH, xmm5                          ; hash with H^5
+    movdqa      xmm5, xmm1
+    pclmulqdq   xmm5, xmm2, 0x11                    ; hash with H^5
+    pxor        xmm3, xmm5                          ; hash with H^5
+    movdqa      xmm2, xmm4
+    punpcklqdq  xmm2, xmm1                          ; hash with H^5
+    punpckhqdq  xmm4, xmm1                          ; hash with H^5
+    pxor        xmm2, xmm4                          ; hash with H^5
+    movdqa      xmm1, xmm2
+    pclmulqdq   xmm1, [KEYS + 1152], 0              ; hash with H^5
+    pxor        xmm0, xmm1                          ; hash with H^5
+    pclmulqdq   xmm2, [KEYS + 1200], 1              ; hash with H^5
+    pxor        xmm0, xmm2                          ; hash with H^5
     movdqu      xmm1, [SOURCE + 64]                 ; hash with H^4
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_4, 0                   ; hash with H^4
-    pxor        HASH, xmm3                          ; hash with H^4
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_4, 0x11                ; hash with H^4
-    pxor        xmm0, xmm3                          ; hash with H^4
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_4, 1                   ; hash with H^4
-    pxor        xmm2, xmm3                          ; hash with H^4
-    pclmulqdq   xmm1, POWERS_4, 0x10                ; hash with H^4
-    pxor        xmm2, xmm1                          ; hash with H^4
-    movdqu      xmm1, [SOURCE + 80]                 ; hash with H^3
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_3, 0                   ; hash with H^3
-    pxor        HASH, xmm3                          ; hash with H^3
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_3, 0x11                ; hash with H^3
-    pxor        xmm0, xmm3                          ; hash with H^3
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_3, 1                   ; hash with H^3
-    pxor        xmm2, xmm3                          ; hash with H^3
-    pclmulqdq   xmm1, POWERS_3, 0x10                ; hash with H^3
-    pxor        xmm2, xmm1                          ; hash with H^3
+    movdqu      xmm2, [KEYS + 704]                  ; powers 4
+    movdqa      xmm4, xmm1
+    pclmulqdq   xmm4, xmm2, 0                       ; hash with H^4
+    pxor        HASH, xmm4                          ; hash with H^4
+    movdqa      xmm4, xmm1
+    pclmulqdq   xmm4, xmm2, 0x11                    ; hash with H^4
+    pxor        xmm3, xmm4                          ; hash with H^4
+    movdqu      xmm2, [SOURCE + 80]                 ; hash with H^3
+    movdqu      xmm4, [KEYS + 720]                  ; powers 3
+    movdqa      xmm5, xmm2
+    pclmulqdq   xmm5, xmm4, 0                       ; hash with H^3
+    pxor        HASH, xmm5                          ; hash with H^3
+    movdqa      xmm5, xmm2
+    pclmulqdq   xmm5, xmm4, 0x11                    ; hash with H^3
+    pxor        xmm3, xmm5                          ; hash with H^3
+    movdqa      xmm4, xmm1
+    punpcklqdq  xmm4, xmm2                          ; hash with H^3
+    punpckhqdq  xmm1, xmm2                          ; hash with H^3
+    pxor        xmm4, xmm1                          ; hash with H^3
+    movdqa      xmm1, xmm4
+    pclmulqdq   xmm1, [KEYS + 1216], 0              ; hash with H^3
+    pxor        xmm0, xmm1                          ; hash with H^3
+    pclmulqdq   xmm4, [KEYS + 1232], 1              ; hash with H^3
+    pxor        xmm0, xmm4                          ; hash with H^3
     movdqu      xmm1, [SOURCE + 96]                 ; hash with H^2
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_2, 0                   ; hash with H^2
-    pxor        HASH, xmm3                          ; hash with H^2
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_2, 0x11                ; hash with H^2
-    pxor        xmm0, xmm3                          ; hash with H^2
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_2, 1                   ; hash with H^2
-    pxor        xmm2, xmm3                          ; hash with H^2
-    pclmulqdq   xmm1, POWERS_2, 0x10                ; hash with H^2
-    pxor        xmm2, xmm1                          ; hash with H^2
-    movdqu      xmm1, [SOURCE + 112]                ; hash with H^1
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_1, 0                   ; hash with H^1
-    pxor        HASH, xmm3                          ; hash with H^1
-    pshufd      xmm3, HASH, 0x4e                    ; reduce
+    movdqu      xmm2, [KEYS + 736]                  ; powers 2
     movdqa      xmm4, xmm1
-    pclmulqdq   xmm4, POWERS_1, 0x11                ; hash with H^1
-    pxor        xmm0, xmm4                          ; hash with H^1
+    pclmulqdq   xmm4, xmm2, 0                       ; hash with H^2
+    pxor        HASH, xmm4                          ; hash with H^2
     movdqa      xmm4, xmm1
-    pclmulqdq   xmm4, POWERS_1, 1                   ; hash with H^1
-    pxor        xmm2, xmm4                          ; hash with H^1
-    pclmulqdq   xmm1, POWERS_1, 0x10                ; hash with H^1
-    pxor        xmm2, xmm1                          ; hash with H^1
-    pxor        xmm3, xmm2                          ; reduce
-    pclmulqdq   HASH, HASH_POLYNOMIAL, 0            ; reduce
-    pxor        HASH, xmm3                          ; reduce
+    pclmulqdq   xmm4, xmm2, 0x11                    ; hash with H^2
+    pxor        xmm3, xmm4                          ; hash with H^2
+    movdqu      xmm2, [SOURCE + 112]                ; hash with H^1
+    movdqu      xmm4, [KEYS + 752]                  ; powers 1
+    movdqa      xmm5, xmm2
+    pclmulqdq   xmm5, xmm4, 0                       ; hash with H^1
+    pxor        HASH, xmm5                          ; hash with H^1
+    pshufd      xmm5, HASH, 0x4e                    ; reduce
+    movdqa      xmm6, xmm2
+    pclmulqdq   xmm6, xmm4, 0x11                    ; hash with H^1
+    pxor        xmm3, xmm6                          ; hash with H^1
+    movdqa      xmm4, HASH
+    pxor        xmm4, xmm3                          ; reduce
+    movdqa      xmm6, xmm1
+    punpcklqdq  xmm6, xmm2                          ; hash with H^1
+    punpckhqdq  xmm1, xmm2                          ; hash with H^1
+    pxor        xmm6, xmm1                          ; hash with H^1
+    movdqa      xmm1, xmm6
+    pclmulqdq   xmm1, [KEYS + 1248], 0              ; hash with H^1
+    pxor        xmm0, xmm1                          ; hash with H^1
+    pclmulqdq   xmm6, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm0, xmm6                          ; hash with H^1
+    pxor        xmm0, xmm4                          ; reduce
+    pxor        xmm5, xmm0                          ; reduce
+    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
+    pxor        HASH, xmm5                          ; reduce
     pshufd      xmm1, HASH, 0x4e                    ; reduce
-    pxor        xmm1, xmm0                          ; reduce
-    pclmulqdq   HASH, HASH_POLYNOMIAL, 0            ; reduce
+    pxor        xmm1, xmm3                          ; reduce
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
     pxor        HASH, xmm1                          ; reduce
     add         SOURCE, 128
     add         TARGET, 128
@@ -142,60 +133,67 @@ KERNEL_BEGIN aesni_polyval_aesni, sse
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
-    movdqu      xmm0, [SOURCE]                      ; hash with H^4
-    movdqa      xmm1, HASH
+    movdqu      xmm0, [SOURCE + 16]                 ; hash with H^3
+    movdqu      xmm1, [KEYS + 720]                  ; powers 3
+    movdqa      xmm2, xmm0
+    pclmulqdq   xmm2, xmm1, 0                       ; hash with H^3
+    movdqa      xmm3, xmm0
+    pclmulqdq   xmm3, xmm1, 0x11                    ; hash with H^3
+    movdqu      xmm1, [SOURCE]                      ; hash with H^4
+    movdqa      xmm4, HASH
+    pxor        xmm4, xmm1                          ; hash with H^4
+    movdqu      xmm1, [KEYS + 704]                  ; powers 4
+    movdqa      xmm5, xmm4
+    pclmulqdq   xmm5, xmm1, 0                       ; hash with H^4
+    movdqa      HASH, xmm2
+    pxor        HASH, xmm5                          ; hash with H^4
+    movdqa      xmm2, xmm4
+    pclmulqdq   xmm2, xmm1, 0x11                    ; hash with H^4
+    pxor        xmm3, xmm2                          ; hash with H^4
+    movdqa      xmm1, xmm0
+    punpcklqdq  xmm1, xmm4                          ; hash with H^4
+    punpckhqdq  xmm0, xmm4                          ; hash with H^4
     pxor        xmm1, xmm0                          ; hash with H^4
-    movdqa      HASH, xmm1
-    pclmulqdq   HASH, POWERS_4, 0                   ; hash with H^4
     movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, POWERS_4, 0x11                ; hash with H^4
-    movdqa      xmm2, xmm1
-    pclmulqdq   xmm2, POWERS_4, 1                   ; hash with H^4
-    pclmulqdq   xmm1, POWERS_4, 0x10                ; hash with H^4
-    pxor        xmm2, xmm1                          ; hash with H^4
-    movdqu      xmm1, [SOURCE + 16]                 ; hash with H^3
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_3, 0                   ; hash with H^3
-    pxor        HASH, xmm3                          ; hash with H^3
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_3, 0x11                ; hash with H^3
-    pxor        xmm0, xmm3                          ; hash with H^3
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_3, 1                   ; hash with H^3
-    pxor        xmm2, xmm3                          ; hash with H^3
-    pclmulqdq   xmm1, POWERS_3, 0x10                ; hash with H^3
-    pxor        xmm2, xmm1                          ; hash with H^3
+    pclmulqdq   xmm0, [KEYS + 1232], 0              ; hash with H^4
+    pclmulqdq   xmm1, [KEYS + 1216], 1              ; hash with H^4
+    pxor        xmm0, xmm1                          ; hash with H^4
     movdqu      xmm1, [SOURCE + 32]                 ; hash with H^2
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_2, 0                   ; hash with H^2
-    pxor        HASH, xmm3                          ; hash with H^2
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_2, 0x11                ; hash with H^2
-    pxor        xmm0, xmm3                          ; hash with H^2
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_2, 1                   ; hash with H^2
-    pxor        xmm2, xmm3                          ; hash with H^2
-    pclmulqdq   xmm1, POWERS_2, 0x10                ; hash with H^2
-    pxor        xmm2, xmm1                          ; hash with H^2
-    movdqu      xmm1, [SOURCE + 48]                 ; hash with H^1
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_1, 0                   ; hash with H^1
-    pxor        HASH, xmm3                          ; hash with H^1
-    pshufd      xmm3, HASH, 0x4e                    ; reduce
+    movdqu      xmm2, [KEYS + 736]                  ; powers 2
     movdqa      xmm4, xmm1
-    pclmulqdq   xmm4, POWERS_1, 0x11                ; hash with H^1
-    pxor        xmm0, xmm4                          ; hash with H^1
+    pclmulqdq   xmm4, xmm2, 0                       ; hash with H^2
+    pxor        HASH, xmm4                          ; hash with H^2
     movdqa      xmm4, xmm1
-    pclmulqdq   xmm4, POWERS_1, 1                   ; hash with H^1
-    pxor        xmm2, xmm4                          ; hash with H^1
-    pclmulqdq   xmm1, POWERS_1, 0x10                ; hash with H^1
-    pxor        xmm2, xmm1                          ; hash with H^1
-    pxor        xmm3, xmm2                          ; reduce
-    pclmulqdq   HASH, HASH_POLYNOMIAL, 0            ; reduce
-    pxor        HASH, xmm3                          ; reduce
+    pclmulqdq   xmm4, xmm2, 0x11                    ; hash with H^2
+    pxor        xmm3, xmm4                          ; hash with H^2
+    movdqu      xmm2, [SOURCE + 48]                 ; hash with H^1
+    movdqu      xmm4, [KEYS + 752]                  ; powers 1
+    movdqa      xmm5, xmm2
+    pclmulqdq   xmm5, xmm4, 0                       ; hash with H^1
+    pxor        HASH, xmm5                          ; hash with H^1
+    pshufd      xmm5, HASH, 0x4e                    ; reduce
+    movdqa      xmm6, xmm2
+    pclmulqdq   xmm6, xmm4, 0x11                    ; hash with H^1
+    pxor        xmm3, xmm6                          ; hash with H^1
+    movdqa      xmm4, HASH
+    pxor        xmm4, xmm3                          ; reduce
+    movdqa      xmm6, xmm1
+    punpcklqdq  xmm6, xmm2                          ; hash with H^1
+    punpckhqdq  xmm1, xmm2                          ; hash with H^1
+    pxor        xmm6, xmm1                          ; hash with H^1
+    movdqa      xmm1, xmm6
+    pclmulqdq   xmm1, [KEYS + 1248], 0              ; hash with H^1
+    pxor        xmm0, xmm1                          ; hash with H^1
+    pclmulqdq   xmm6, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm0, xmm6                          ; hash with H^1
+    pxor        xmm0, xmm4                          ; reduce
+    pxor        xmm5, xmm0                          ; reduce
+    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
+    pxor        HASH, xmm5                          ; reduce
     pshufd      xmm1, HASH, 0x4e                    ; reduce
-    pxor        xmm1, xmm0                          ; reduce
-    pclmulqdq   HASH, HASH_POLYNOMIAL, 0            ; reduce
+    pxor        xmm1, xmm3                          ; reduce
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
     pxor        HASH, xmm1                          ; reduce
     add         SOURCE, 64
     add         TARGET, 64
@@ -207,33 +205,38 @@ KERNEL_BEGIN aesni_polyval_aesni, sse
     movdqu      xmm0, [SOURCE]                      ; hash with H^2
     movdqa      xmm1, HASH
     pxor        xmm1, xmm0                          ; hash with H^2
+    movdqu      xmm0, [KEYS + 736]                  ; powers 2
     movdqa      HASH, xmm1
-    pclmulqdq   HASH, POWERS_2, 0                   ; hash with H^2
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, POWERS_2, 0x11                ; hash with H^2
+    pclmulqdq   HASH, xmm0, 0                       ; hash with H^2
     movdqa      xmm2, xmm1
-    pclmulqdq   xmm2, POWERS_2, 1                   ; hash with H^2
-    pclmulqdq   xmm1, POWERS_2, 0x10                ; hash with H^2
-    pxor        xmm2, xmm1                          ; hash with H^2
-    movdqu      xmm1, [SOURCE + 16]                 ; hash with H^1
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_1, 0                   ; hash with H^1
-    pxor        HASH, xmm3                          ; hash with H^1
-    pshufd      xmm3, HASH, 0x4e                    ; reduce
-    movdqa      xmm4, xmm1
-    pclmulqdq   xmm4, POWERS_1, 0x11                ; hash with H^1
-    pxor        xmm0, xmm4                          ; hash with H^1
-    movdqa      xmm4, xmm1
-    pclmulqdq   xmm4, POWERS_1, 1                   ; hash with H^1
-    pxor        xmm2, xmm4                          ; hash with H^1
-    pclmulqdq   xmm1, POWERS_1, 0x10                ; hash with H^1
-    pxor        xmm2, xmm1                          ; hash with H^1
+    pclmulqdq   xmm2, xmm0, 0x11                    ; hash with H^2
+    movdqu      xmm0, [SOURCE + 16]                 ; hash with H^1
+    movdqu      xmm3, [KEYS + 752]                  ; powers 1
+    movdqa      xmm4, xmm0
+    pclmulqdq   xmm4, xmm3, 0                       ; hash with H^1
+    pxor        HASH, xmm4                          ; hash with H^1
+    pshufd      xmm4, HASH, 0x4e                    ; reduce
+    movdqa      xmm5, xmm0
+    pclmulqdq   xmm5, xmm3, 0x11                    ; hash with H^1
+    pxor        xmm2, xmm5                          ; hash with H^1
+    movdqa      xmm3, HASH
     pxor        xmm3, xmm2                          ; reduce
-    pclmulqdq   HASH, HASH_POLYNOMIAL, 0            ; reduce
-    pxor        HASH, xmm3                          ; reduce
+    movdqa      xmm5, xmm1
+    punpcklqdq  xmm5, xmm0                          ; hash with H^1
+    punpckhqdq  xmm1, xmm0                          ; hash with H^1
+    pxor        xmm5, xmm1                          ; hash with H^1
+    movdqa      xmm0, xmm5
+    pclmulqdq   xmm0, [KEYS + 1248], 0              ; hash with H^1
+    pclmulqdq   xmm5, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm0, xmm5                          ; hash with H^1
+    pxor        xmm0, xmm3                          ; reduce
+    pxor        xmm4, xmm0                          ; reduce
+    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
+    pxor        HASH, xmm4                          ; reduce
     pshufd      xmm1, HASH, 0x4e                    ; reduce
-    pxor        xmm1, xmm0                          ; reduce
-    pclmulqdq   HASH, HASH_POLYNOMIAL, 0            ; reduce
+    pxor        xmm1, xmm2                          ; reduce
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
     pxor        HASH, xmm1                          ; reduce
     add         SOURCE, 32
     add         TARGET, 32
@@ -245,22 +248,26 @@ KERNEL_BEGIN aesni_polyval_aesni, sse
     movdqu      xmm0, [SOURCE]                      ; hash with H^1
     movdqa      xmm1, HASH
     pxor        xmm1, xmm0                          ; hash with H^1
+    movdqu      xmm0, [KEYS + 752]                  ; powers 1
     movdqa      HASH, xmm1
-    pclmulqdq   HASH, POWERS_1, 0                   ; hash with H^1
-    pshufd      xmm0, HASH, 0x4e                    ; reduce
-    movdqa      xmm2, xmm1
-    pclmulqdq   xmm2, POWERS_1, 0x11                ; hash with H^1
+    pclmulqdq   HASH, xmm0, 0                       ; hash with H^1
+    pshufd      xmm2, HASH, 0x4e                    ; reduce
     movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, POWERS_1, 1                   ; hash with H^1
-    pclmulqdq   xmm1, POWERS_1, 0x10                ; hash with H^1
-    pxor        xmm3, xmm1                          ; hash with H^1
+    pclmulqdq   xmm3, xmm0, 0x11                    ; hash with H^1
+    movdqa      xmm0, HASH
     pxor        xmm0, xmm3                          ; reduce
-    pclmulqdq   HASH, HASH_POLYNOMIAL, 0            ; reduce
-    pxor        HASH, xmm0                          ; reduce
-    pshufd      xmm0, HASH, 0x4e                    ; reduce
-    pxor        xmm0, xmm2                          ; reduce
-    pclmulqdq   HASH, HASH_POLYNOMIAL, 0            ; reduce
-    pxor        HASH, xmm0                          ; reduce
+    pshufd      xmm4, xmm1, 0x4e                    ; hash with H^1
+    pxor        xmm4, xmm1                          ; hash with H^1
+    pclmulqdq   xmm4, [KEYS + 1264], 0              ; hash with H^1
+    pxor        xmm4, xmm0                          ; reduce
+    pxor        xmm2, xmm4                          ; reduce
+    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
+    pxor        HASH, xmm2                          ; reduce
+    pshufd      xmm1, HASH, 0x4e                    ; reduce
+    pxor        xmm1, xmm3                          ; reduce
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
+    pxor        HASH, xmm1                          ; reduce
     add         SOURCE, 16
     add         TARGET, 16
     sub         COUNT, 1
@@ -270,170 +277,173 @@ KERNEL_BEGIN aesni_polyval_aesni, sse
 KERNEL_END sse
 
 ; GCM-SIV: its CTR, and POLYVAL of the output.
-; 8 vector(s) a turn, 2 stage(s), 3 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_siv_decrypt_128_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
 %define COUNTER xmm15
 %define HASH xmm14
-%define KEY_0 xmm13
-%define KEY_1 xmm12
-%define KEY_2 xmm11
-    movdqu      KEY_0, [KEYS]
-    movdqu      KEY_1, [KEYS + 16]
-    movdqu      KEY_2, [KEYS + 32]
     movdqu      HASH, [STATE + 32]
     movdqu      COUNTER, [STATE + 16]               ; counter
     cmp         COUNT, 8
     jb          .rest
     ; Fill the pipeline.
-    movdqa      xmm0, COUNTER
-    pxor        xmm0, KEY_0                         ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
-    movdqu      xmm1, [count_1]                     ; count 1
-    movdqa      xmm2, COUNTER
-    paddd       xmm2, xmm1                          ; v0
-    movdqa      xmm3, xmm2
-    pxor        xmm3, KEY_0                         ; v1
-    aesenc      xmm3, KEY_1                         ; v1 round 1
-    paddd       xmm2, xmm1                          ; v1
-    movdqa      xmm4, xmm2
-    pxor        xmm4, KEY_0                         ; v2
-    aesenc      xmm4, KEY_1                         ; v2 round 1
-    paddd       xmm2, xmm1                          ; v2
-    movdqa      xmm1, xmm2
-    pxor        xmm1, KEY_0                         ; v3
-    aesenc      xmm1, KEY_1                         ; v3 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm3, KEY_2                         ; v1 round 2
-    aesenc      xmm4, KEY_2                         ; v2 round 2
-    aesenc      xmm1, KEY_2                         ; v3 round 2
-    movdqu      xmm8, [KEYS + 48]                   ; key 3
-    aesenc      xmm0, xmm8                          ; v0 round 3
-    aesenc      xmm3, xmm8                          ; v1 round 3
-    aesenc      xmm4, xmm8                          ; v2 round 3
-    aesenc      xmm1, xmm8                          ; v3 round 3
-    movdqu      xmm5, [KEYS + 64]                   ; key 4
-    aesenc      xmm0, xmm5                          ; v0 round 4
-    aesenc      xmm3, xmm5                          ; v1 round 4
-    aesenc      xmm4, xmm5                          ; v2 round 4
-    aesenc      xmm1, xmm5                          ; v3 round 4
-    movdqu      xmm5, [KEYS + 80]                   ; key 5
-    aesenc      xmm0, xmm5                          ; v0 round 5
-    aesenc      xmm3, xmm5                          ; v1 round 5
-    aesenc      xmm4, xmm5                          ; v2 round 5
-    aesenc      xmm1, xmm5                          ; v3 round 5
-    movdqu      xmm5, [KEYS + 96]                   ; key 6
-    aesenc      xmm0, xmm5                          ; v0 round 6
-    aesenc      xmm3, xmm5                          ; v1 round 6
-    aesenc      xmm4, xmm5                          ; v2 round 6
-    aesenc      xmm1, xmm5                          ; v3 round 6
-    movdqu      xmm5, [KEYS + 112]                  ; key 7
-    aesenc      xmm0, xmm5                          ; v0 round 7
-    aesenc      xmm3, xmm5                          ; v1 round 7
-    aesenc      xmm4, xmm5                          ; v2 round 7
-    aesenc      xmm1, xmm5                          ; v3 round 7
-    movdqu      xmm5, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm5                          ; v0 round 8
-    aesenc      xmm3, xmm5                          ; v1 round 8
-    aesenc      xmm4, xmm5                          ; v2 round 8
-    aesenc      xmm1, xmm5                          ; v3 round 8
-    movdqu      xmm5, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm5                          ; v0 round 9
-    aesenc      xmm3, xmm5                          ; v1 round 9
-    aesenc      xmm4, xmm5                          ; v2 round 9
-    aesenc      xmm1, xmm5                          ; v3 round 9
-    movdqu      xmm5, [SOURCE]                      ; v0
-    movdqu      xmm6, [KEYS + 160]                  ; key 10
-    pxor        xmm5, xmm6                          ; v0
-    aesenclast  xmm0, xmm5                          ; v0 round 10
-    movdqu      [TARGET], xmm0                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm6                          ; v1
-    aesenclast  xmm3, xmm0                          ; v1 round 10
-    movdqu      [TARGET + 16], xmm3                 ; v1
-    movdqu      xmm5, [SOURCE + 32]                 ; v2
-    pxor        xmm5, xmm6                          ; v2
-    aesenclast  xmm4, xmm5                          ; v2 round 10
-    movdqu      [TARGET + 32], xmm4                 ; v2
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm4, xmm6                          ; v3
-    aesenclast  xmm1, xmm4                          ; v3 round 10
-    movdqu      [TARGET + 48], xmm1                 ; v3
-    movdqu      xmm1, [count_1]                     ; count 1
-    paddd       xmm2, xmm1                          ; v3
-    movdqa      xmm4, xmm2
-    paddd       xmm4, xmm1                          ; v4
-    movdqa      xmm5, xmm4
-    paddd       xmm5, xmm1                          ; v5
-    movdqa      xmm6, xmm5
-    paddd       xmm6, xmm1                          ; v6
-    movdqa      COUNTER, xmm6
-    paddd       COUNTER, xmm1                       ; v7
-    pxor        xmm2, KEY_0                         ; v4
-    aesenc      xmm2, KEY_1                         ; v4 round 1
-    pxor        xmm4, KEY_0                         ; v5
-    aesenc      xmm4, KEY_1                         ; v5 round 1
-    pxor        xmm5, KEY_0                         ; v6
-    aesenc      xmm5, KEY_1                         ; v6 round 1
-    pxor        xmm6, KEY_0                         ; v7
-    aesenc      xmm6, KEY_1                         ; v7 round 1
-    aesenc      xmm2, KEY_2                         ; v4 round 2
-    aesenc      xmm4, KEY_2                         ; v5 round 2
-    aesenc      xmm5, KEY_2                         ; v6 round 2
-    aesenc      xmm6, KEY_2                         ; v7 round 2
-    movdqu      xmm3, [KEYS + 48]                   ; key 3
-    aesenc      xmm2, xmm3                          ; v4 round 3
-    aesenc      xmm4, xmm3                          ; v5 round 3
-    aesenc      xmm5, xmm3                          ; v6 round 3
-    aesenc      xmm6, xmm3                          ; v7 round 3
-    movdqu      xmm3, [KEYS + 64]                   ; key 4
-    aesenc      xmm2, xmm3                          ; v4 round 4
-    aesenc      xmm4, xmm3                          ; v5 round 4
-    aesenc      xmm5, xmm3                          ; v6 round 4
-    aesenc      xmm6, xmm3                          ; v7 round 4
+    movdqu      xmm8, [KEYS]                        ; key 0
+    movdqa      xmm9, COUNTER
+    pxor        xmm9, xmm8                          ; v0
+    movdqu      xmm0, [KEYS + 16]                   ; key 1
+    aesenc      xmm9, xmm0                          ; v0 round 1
+    movdqu      xmm10, [count_1]                    ; count 1
+    movdqa      xmm11, COUNTER
+    paddd       xmm11, xmm10                        ; v0
+    movdqa      xmm12, xmm11
+    pxor        xmm12, xmm8                         ; v1
+    aesenc      xmm12, xmm0                         ; v1 round 1
+    paddd       xmm11, xmm10                        ; v1
+    movdqa      xmm7, xmm11
+    pxor        xmm7, xmm8                          ; v2
+    aesenc      xmm7, xmm0                          ; v2 round 1
+    paddd       xmm11, xmm10                        ; v2
+    movdqa      xmm10, xmm11
+    pxor        xmm10, xmm8                         ; v3
+    aesenc      xmm10, xmm0                         ; v3 round 1
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesenc      xmm9, xmm0                          ; v0 round 2
+    aesenc      xmm12, xmm0                         ; v1 round 2
+    aesenc      xmm7, xmm0                          ; v2 round 2
+    aesenc      xmm10, xmm0                         ; v3 round 2
+    movdqu      xmm6, [KEYS + 48]                   ; key 3
+    aesenc      xmm9, xmm6                          ; v0 round 3
+    aesenc      xmm12, xmm6                         ; v1 round 3
+    aesenc      xmm7, xmm6                          ; v2 round 3
+    aesenc      xmm10, xmm6                         ; v3 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm9, xmm0                          ; v0 round 4
+    aesenc      xmm12, xmm0                         ; v1 round 4
+    aesenc      xmm7, xmm0                          ; v2 round 4
+    aesenc      xmm10, xmm0                         ; v3 round 4
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesenc      xmm9, xmm0                          ; v0 round 5
+    aesenc      xmm12, xmm0                         ; v1 round 5
+    aesenc      xmm7, xmm0                          ; v2 round 5
+    aesenc      xmm10, xmm0                         ; v3 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm9, xmm0                          ; v0 round 6
+    aesenc      xmm12, xmm0                         ; v1 round 6
+    aesenc      xmm7, xmm0                          ; v2 round 6
+    aesenc      xmm10, xmm0                         ; v3 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm9, xmm0                          ; v0 round 7
+    aesenc      xmm12, xmm0                         ; v1 round 7
+    aesenc      xmm7, xmm0                          ; v2 round 7
+    aesenc      xmm10, xmm0                         ; v3 round 7
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesenc      xmm9, xmm0                          ; v0 round 8
+    aesenc      xmm12, xmm0                         ; v1 round 8
+    aesenc      xmm7, xmm0                          ; v2 round 8
+    aesenc      xmm10, xmm0                         ; v3 round 8
+    movdqu      xmm1, [KEYS + 144]                  ; key 9
+    aesenc      xmm9, xmm1                          ; v0 round 9
+    aesenc      xmm12, xmm1                         ; v1 round 9
+    aesenc      xmm7, xmm1                          ; v2 round 9
+    aesenc      xmm10, xmm1                         ; v3 round 9
+    movdqu      xmm0, [SOURCE]                      ; v0
+    movdqu      xmm4, [KEYS + 160]                  ; key 10
+    pxor        xmm0, xmm4                          ; v0
+    aesenclast  xmm9, xmm0                          ; v0 round 10
+    movdqu      xmm1, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm4                          ; v1
+    movdqu      [TARGET], xmm9                      ; v0
+    aesenclast  xmm12, xmm1                         ; v1 round 10
+    movdqu      xmm9, [count_1]                     ; count 1
+    paddd       xmm11, xmm9                         ; v3
+    movdqa      xmm0, xmm11
+    paddd       xmm0, xmm9                          ; v4
+    movdqa      xmm1, xmm0
+    paddd       xmm1, xmm9                          ; v5
+    movdqa      xmm2, xmm1
+    paddd       xmm2, xmm9                          ; v6
+    movdqa      COUNTER, xmm2
+    paddd       COUNTER, xmm9                       ; v7
+    movdqu      xmm9, [SOURCE + 32]                 ; v2
+    pxor        xmm9, xmm4                          ; v2
+    movdqu      xmm13, [KEYS]                       ; key 0
+    pxor        xmm11, xmm13                        ; v4
+    movdqu      [TARGET + 16], xmm12                ; v1
+    aesenclast  xmm7, xmm9                          ; v2 round 10
+    movdqu      xmm9, [KEYS + 16]                   ; key 1
+    aesenc      xmm11, xmm9                         ; v4 round 1
+    movdqu      xmm12, [SOURCE + 48]                ; v3
+    pxor        xmm12, xmm4                         ; v3
+    pxor        xmm0, xmm13                         ; v5
+    movdqu      [TARGET + 32], xmm7                 ; v2
+    aesenclast  xmm10, xmm12                        ; v3 round 10
+    aesenc      xmm0, xmm9                          ; v5 round 1
+    pxor        xmm1, xmm13                         ; v6
+    movdqu      [TARGET + 48], xmm10                ; v3
+    aesenc      xmm1, xmm9                          ; v6 round 1
+    pxor        xmm2, xmm13                         ; v7
+    aesenc      xmm2, xmm9                          ; v7 round 1
+    movdqu      xmm9, [KEYS + 32]                   ; key 2
+    aesenc      xmm11, xmm9                         ; v4 round 2
+    aesenc      xmm0, xmm9                          ; v5 round 2
+    aesenc      xmm1, xmm9                          ; v6 round 2
+    aesenc      xmm2, xmm9                          ; v7 round 2
+    movdqu      xmm6, [KEYS + 48]                   ; key 3
+    aesenc      xmm11, xmm6                         ; v4 round 3
+    aesenc      xmm0, xmm6                          ; v5 round 3
+    aesenc      xmm1, xmm6                          ; v6 round 3
+    aesenc      xmm2, xmm6                          ; v7 round 3
+    movdqu      xmm4, [KEYS + 64]                   ; key 4
+    aesenc      xmm11, xmm4                         ; v4 round 4
+    aesenc      xmm0, xmm4                          ; v5 round 4
+    aesenc      xmm1, xmm4                          ; v6 round 4
+    aesenc      xmm2, xmm4                          ; v7 round 4
     movdqu      xmm3, [KEYS + 80]                   ; key 5
-    aesenc      xmm2, xmm3                          ; v4 round 5
-    aesenc      xmm4, xmm3                          ; v5 round 5
-    aesenc      xmm5, xmm3                          ; v6 round 5
-    aesenc      xmm6, xmm3                          ; v7 round 5
+    aesenc      xmm11, xmm3                         ; v4 round 5
+    aesenc      xmm0, xmm3                          ; v5 round 5
+    aesenc      xmm1, xmm3                          ; v6 round 5
+    aesenc      xmm2, xmm3                          ; v7 round 5
     movdqu      xmm3, [KEYS + 96]                   ; key 6
-    aesenc      xmm2, xmm3                          ; v4 round 6
-    aesenc      xmm4, xmm3                          ; v5 round 6
-    aesenc      xmm5, xmm3                          ; v6 round 6
-    aesenc      xmm6, xmm3                          ; v7 round 6
+    aesenc      xmm11, xmm3                         ; v4 round 6
+    aesenc      xmm0, xmm3                          ; v5 round 6
+    aesenc      xmm1, xmm3                          ; v6 round 6
+    aesenc      xmm2, xmm3                          ; v7 round 6
     movdqu      xmm3, [KEYS + 112]                  ; key 7
-    aesenc      xmm2, xmm3                          ; v4 round 7
-    aesenc      xmm4, xmm3                          ; v5 round 7
-    aesenc      xmm5, xmm3                          ; v6 round 7
-    aesenc      xmm6, xmm3                          ; v7 round 7
+    aesenc      xmm11, xmm3                         ; v4 round 7
+    aesenc      xmm0, xmm3                          ; v5 round 7
+    aesenc      xmm1, xmm3                          ; v6 round 7
+    aesenc      xmm2, xmm3                          ; v7 round 7
     movdqu      xmm3, [KEYS + 128]                  ; key 8
-    aesenc      xmm2, xmm3                          ; v4 round 8
-    aesenc      xmm4, xmm3                          ; v5 round 8
-    aesenc      xmm5, xmm3                          ; v6 round 8
-    aesenc      xmm6, xmm3                          ; v7 round 8
-    movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm2, xmm0                          ; v4 round 9
-    aesenc      xmm4, xmm0                          ; v5 round 9
-    aesenc      xmm5, xmm0                          ; v6 round 9
-    aesenc      xmm6, xmm0                          ; v7 round 9
-    movdqu      xmm0, [SOURCE + 64]                 ; v4
-    movdqu      xmm1, [KEYS + 160]                  ; key 10
-    pxor        xmm0, xmm1                          ; v4
-    aesenclast  xmm2, xmm0                          ; v4 round 10
-    movdqu      [TARGET + 64], xmm2                 ; v4
-    movdqu      xmm0, [SOURCE + 80]                 ; v5
-    pxor        xmm0, xmm1                          ; v5
-    aesenclast  xmm4, xmm0                          ; v5 round 10
-    movdqu      [TARGET + 80], xmm4                 ; v5
-    movdqu      xmm0, [SOURCE + 96]                 ; v6
-    pxor        xmm0, xmm1                          ; v6
-    aesenclast  xmm5, xmm0                          ; v6 round 10
-    movdqu      [TARGET + 96], xmm5                 ; v6
-    movdqu      xmm0, [SOURCE + 112]                ; v7
-    pxor        xmm0, xmm1                          ; v7
-    aesenclast  xmm6, xmm0                          ; v7 round 10
-    movdqu      [TARGET + 112], xmm6                ; v7
+    aesenc      xmm11, xmm3                         ; v4 round 8
+    aesenc      xmm0, xmm3                          ; v5 round 8
+    aesenc      xmm1, xmm3                          ; v6 round 8
+    aesenc      xmm2, xmm3                          ; v7 round 8
+    movdqu      xmm3, [TARGET + 16]                 ; hash with H^7
+    movdqu      xmm6, [KEYS + 144]                  ; key 9
+    aesenc      xmm11, xmm6                         ; v4 round 9
+    movdqu      xmm7, [KEYS + 656]                  ; powers 7
+    movdqa      xmm4, xmm3
+    pclmulqdq   xmm4, xmm7, 0                       ; hash with H^7
+    aesenc      xmm0, xmm6                          ; v5 round 9
+    aesenc      xmm1, xmm6                          ; v6 round 9
+    movdqa      xmm5, xmm3
+    pclmulqdq   xmm5, xmm7, 0x11                    ; hash with H^7
+    aesenc      xmm2, xmm6                          ; v7 round 9
+    movdqu      xmm6, [SOURCE + 64]                 ; v4
+    movdqu      xmm8, [KEYS + 160]                  ; key 10
+    pxor        xmm6, xmm8                          ; v4
+    aesenclast  xmm11, xmm6                         ; v4 round 10
+    movdqu      xmm6, [TARGET + 32]                 ; hash with H^6
+    movdqu      xmm7, [SOURCE + 80]                 ; v5
+    pxor        xmm7, xmm8                          ; v5
+    movdqa      xmm9, xmm6
+    pclmulqdq   xmm9, [KEYS + 672], 0               ; hash with H^6
+    movdqu      [TARGET + 64], xmm11                ; v4
+    aesenclast  xmm0, xmm7                          ; v5 round 10
+    movdqu      xmm7, [SOURCE + 96]                 ; v6
+    pxor        xmm7, xmm8                          ; v6
+    pxor        xmm4, xmm9                          ; hash with H^6
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
@@ -441,383 +451,384 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_128_aesni, sse
     jb          .loop_drain
     align       64
 .loop:
-    movdqa      xmm0, COUNTER
-    pxor        xmm0, KEY_0                         ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
-    movdqu      xmm1, [count_1]                     ; count 1
-    movdqa      xmm2, COUNTER
-    paddd       xmm2, xmm1                          ; v0
-    movdqa      xmm3, xmm2
-    pxor        xmm3, KEY_0                         ; v1
-    aesenc      xmm3, KEY_1                         ; v1 round 1
-    paddd       xmm2, xmm1                          ; v1
-    movdqa      xmm4, xmm2
-    pxor        xmm4, KEY_0                         ; v2
-    aesenc      xmm4, KEY_1                         ; v2 round 1
-    paddd       xmm2, xmm1                          ; v2
-    movdqa      xmm1, xmm2
-    pxor        xmm1, KEY_0                         ; v3
-    aesenc      xmm1, KEY_1                         ; v3 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    movdqu      xmm5, [TARGET - 128]                ; hash with H^8
-    movdqa      xmm6, HASH
-    pxor        xmm6, xmm5                          ; hash with H^8
-    movdqu      xmm5, [KEYS + 640]                  ; powers 8
-    movdqa      HASH, xmm6
-    pclmulqdq   HASH, xmm5, 0                       ; hash with H^8
-    aesenc      xmm3, KEY_2                         ; v1 round 2
-    aesenc      xmm4, KEY_2                         ; v2 round 2
-    movdqa      xmm7, xmm6
-    pclmulqdq   xmm7, xmm5, 0x11                    ; hash with H^8
-    aesenc      xmm1, KEY_2                         ; v3 round 2
-    movdqu      xmm8, [KEYS + 48]                   ; key 3
-    aesenc      xmm0, xmm8                          ; v0 round 3
-    movdqa      xmm9, xmm6
-    pclmulqdq   xmm9, xmm5, 1                       ; hash with H^8
-    aesenc      xmm3, xmm8                          ; v1 round 3
-    aesenc      xmm4, xmm8                          ; v2 round 3
-    aesenc      xmm1, xmm8                          ; v3 round 3
-    pclmulqdq   xmm6, xmm5, 0x10                    ; hash with H^8
-    pxor        xmm9, xmm6                          ; hash with H^8
-    movdqu      xmm5, [KEYS + 64]                   ; key 4
-    aesenc      xmm0, xmm5                          ; v0 round 4
-    aesenc      xmm3, xmm5                          ; v1 round 4
-    movdqu      xmm6, [TARGET - 112]                ; hash with H^7
-    movdqu      xmm8, [KEYS + 656]                  ; powers 7
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm8, 0                      ; hash with H^7
-    pxor        HASH, xmm10                         ; hash with H^7
-    aesenc      xmm4, xmm5                          ; v2 round 4
-    aesenc      xmm1, xmm5                          ; v3 round 4
-    movdqa      xmm5, xmm6
-    pclmulqdq   xmm5, xmm8, 0x11                    ; hash with H^7
-    pxor        xmm7, xmm5                          ; hash with H^7
-    movdqu      xmm5, [KEYS + 80]                   ; key 5
-    aesenc      xmm0, xmm5                          ; v0 round 5
-    aesenc      xmm3, xmm5                          ; v1 round 5
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm8, 1                      ; hash with H^7
-    pxor        xmm9, xmm10                         ; hash with H^7
-    aesenc      xmm4, xmm5                          ; v2 round 5
-    aesenc      xmm1, xmm5                          ; v3 round 5
-    pclmulqdq   xmm6, xmm8, 0x10                    ; hash with H^7
-    pxor        xmm9, xmm6                          ; hash with H^7
-    movdqu      xmm5, [KEYS + 96]                   ; key 6
-    aesenc      xmm0, xmm5                          ; v0 round 6
-    aesenc      xmm3, xmm5                          ; v1 round 6
-    movdqu      xmm6, [TARGET - 96]                 ; hash with H^6
-    movdqu      xmm8, [KEYS + 672]                  ; powers 6
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm8, 0                      ; hash with H^6
-    pxor        HASH, xmm10                         ; hash with H^6
-    aesenc      xmm4, xmm5                          ; v2 round 6
-    aesenc      xmm1, xmm5                          ; v3 round 6
-    movdqa      xmm5, xmm6
-    pclmulqdq   xmm5, xmm8, 0x11                    ; hash with H^6
-    pxor        xmm7, xmm5                          ; hash with H^6
-    movdqu      xmm5, [KEYS + 112]                  ; key 7
-    aesenc      xmm0, xmm5                          ; v0 round 7
-    aesenc      xmm3, xmm5                          ; v1 round 7
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm8, 1                      ; hash with H^6
-    pxor        xmm9, xmm10                         ; hash with H^6
-    aesenc      xmm4, xmm5                          ; v2 round 7
-    aesenc      xmm1, xmm5                          ; v3 round 7
-    pclmulqdq   xmm6, xmm8, 0x10                    ; hash with H^6
-    pxor        xmm9, xmm6                          ; hash with H^6
-    movdqu      xmm5, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm5                          ; v0 round 8
-    aesenc      xmm3, xmm5                          ; v1 round 8
-    movdqu      xmm6, [TARGET - 80]                 ; hash with H^5
-    movdqu      xmm8, [KEYS + 688]                  ; powers 5
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm8, 0                      ; hash with H^5
-    pxor        HASH, xmm10                         ; hash with H^5
-    aesenc      xmm4, xmm5                          ; v2 round 8
-    aesenc      xmm1, xmm5                          ; v3 round 8
-    movdqa      xmm5, xmm6
-    pclmulqdq   xmm5, xmm8, 0x11                    ; hash with H^5
-    pxor        xmm7, xmm5                          ; hash with H^5
-    movdqu      xmm5, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm5                          ; v0 round 9
-    aesenc      xmm3, xmm5                          ; v1 round 9
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm8, 1                      ; hash with H^5
-    pxor        xmm9, xmm10                         ; hash with H^5
-    aesenc      xmm4, xmm5                          ; v2 round 9
-    aesenc      xmm1, xmm5                          ; v3 round 9
-    pclmulqdq   xmm6, xmm8, 0x10                    ; hash with H^5
-    pxor        xmm9, xmm6                          ; hash with H^5
-    movdqu      xmm5, [SOURCE]                      ; v0
-    movdqu      xmm6, [KEYS + 160]                  ; key 10
-    pxor        xmm5, xmm6                          ; v0
-    aesenclast  xmm0, xmm5                          ; v0 round 10
-    movdqu      [TARGET], xmm0                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm6                          ; v1
-    aesenclast  xmm3, xmm0                          ; v1 round 10
-    movdqu      [TARGET + 16], xmm3                 ; v1
-    movdqu      xmm0, [TARGET - 64]                 ; hash with H^4
-    movdqu      xmm3, [KEYS + 704]                  ; powers 4
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm3, 0                       ; hash with H^4
-    pxor        HASH, xmm5                          ; hash with H^4
-    movdqu      xmm5, [SOURCE + 32]                 ; v2
-    pxor        xmm5, xmm6                          ; v2
-    aesenclast  xmm4, xmm5                          ; v2 round 10
-    movdqu      [TARGET + 32], xmm4                 ; v2
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm4, xmm6                          ; v3
-    aesenclast  xmm1, xmm4                          ; v3 round 10
-    movdqu      [TARGET + 48], xmm1                 ; v3
+    movdqu      xmm8, [KEYS]                        ; key 0
+    movdqa      xmm9, COUNTER
+    pxor        xmm9, xmm8                          ; v0
+    movdqu      [TARGET - 48], xmm0                 ; v5
+    aesenclast  xmm1, xmm7                          ; v6 round 10
+    movdqu      xmm0, [KEYS + 16]                   ; key 1
+    aesenc      xmm9, xmm0                          ; v0 round 1
+    movdqu      xmm7, [SOURCE - 16]                 ; v7
+    pxor        xmm7, [KEYS + 160]                  ; v7
+    movdqu      xmm10, [count_1]                    ; count 1
+    movdqa      xmm11, COUNTER
+    paddd       xmm11, xmm10                        ; v0
+    movdqa      xmm12, xmm11
+    pxor        xmm12, xmm8                         ; v1
+    movdqu      [TARGET - 32], xmm1                 ; v6
+    aesenclast  xmm2, xmm7                          ; v7 round 10
+    movdqa      xmm1, xmm6
+    pclmulqdq   xmm1, [KEYS + 672], 0x11            ; hash with H^6
+    aesenc      xmm12, xmm0                         ; v1 round 1
+    paddd       xmm11, xmm10                        ; v1
+    movdqa      xmm7, xmm11
+    pxor        xmm7, xmm8                          ; v2
+    movdqu      [TARGET - 16], xmm2                 ; v7
+    pxor        xmm5, xmm1                          ; hash with H^6
+    aesenc      xmm7, xmm0                          ; v2 round 1
+    paddd       xmm11, xmm10                        ; v2
+    movdqa      xmm10, xmm11
+    pxor        xmm10, xmm8                         ; v3
+    movdqa      xmm1, xmm3
+    punpcklqdq  xmm1, xmm6                          ; hash with H^6
+    punpckhqdq  xmm3, xmm6                          ; hash with H^6
+    pxor        xmm1, xmm3                          ; hash with H^6
+    aesenc      xmm10, xmm0                         ; v3 round 1
+    movdqa      xmm3, xmm1
+    pclmulqdq   xmm3, [KEYS + 1168], 0              ; hash with H^6
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesenc      xmm9, xmm0                          ; v0 round 2
+    aesenc      xmm12, xmm0                         ; v1 round 2
+    pclmulqdq   xmm1, [KEYS + 1184], 1              ; hash with H^6
+    aesenc      xmm7, xmm0                          ; v2 round 2
+    pxor        xmm3, xmm1                          ; hash with H^6
+    aesenc      xmm10, xmm0                         ; v3 round 2
+    movdqu      xmm0, [TARGET - 128]                ; hash with H^8
+    movdqa      xmm1, HASH
+    pxor        xmm1, xmm0                          ; hash with H^8
+    movdqu      xmm0, [KEYS + 640]                  ; powers 8
+    movdqa      xmm2, xmm1
+    pclmulqdq   xmm2, xmm0, 0                       ; hash with H^8
+    movdqu      xmm6, [KEYS + 48]                   ; key 3
+    aesenc      xmm9, xmm6                          ; v0 round 3
+    movdqa      HASH, xmm4
+    pxor        HASH, xmm2                          ; hash with H^8
+    aesenc      xmm12, xmm6                         ; v1 round 3
+    aesenc      xmm7, xmm6                          ; v2 round 3
+    movdqa      xmm2, xmm1
+    pclmulqdq   xmm2, xmm0, 0x11                    ; hash with H^8
+    aesenc      xmm10, xmm6                         ; v3 round 3
+    pxor        xmm5, xmm2                          ; hash with H^8
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm9, xmm0                          ; v0 round 4
+    movdqu      xmm2, [TARGET - 80]                 ; hash with H^5
+    movdqu      xmm4, [KEYS + 688]                  ; powers 5
+    movdqa      xmm6, xmm2
+    pclmulqdq   xmm6, xmm4, 0                       ; hash with H^5
+    aesenc      xmm12, xmm0                         ; v1 round 4
+    pxor        HASH, xmm6                          ; hash with H^5
+    aesenc      xmm7, xmm0                          ; v2 round 4
+    movdqa      xmm6, xmm2
+    pclmulqdq   xmm6, xmm4, 0x11                    ; hash with H^5
+    aesenc      xmm10, xmm0                         ; v3 round 4
+    pxor        xmm5, xmm6                          ; hash with H^5
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesenc      xmm9, xmm0                          ; v0 round 5
+    movdqa      xmm4, xmm1
+    punpcklqdq  xmm4, xmm2                          ; hash with H^5
+    punpckhqdq  xmm1, xmm2                          ; hash with H^5
+    pxor        xmm4, xmm1                          ; hash with H^5
+    aesenc      xmm12, xmm0                         ; v1 round 5
+    movdqa      xmm1, xmm4
+    pclmulqdq   xmm1, [KEYS + 1152], 0              ; hash with H^5
+    aesenc      xmm7, xmm0                          ; v2 round 5
+    pxor        xmm3, xmm1                          ; hash with H^5
+    aesenc      xmm10, xmm0                         ; v3 round 5
+    pclmulqdq   xmm4, [KEYS + 1200], 1              ; hash with H^5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm9, xmm0                          ; v0 round 6
+    pxor        xmm3, xmm4                          ; hash with H^5
+    aesenc      xmm12, xmm0                         ; v1 round 6
+    movdqu      xmm1, [TARGET - 64]                 ; hash with H^4
+    aesenc      xmm7, xmm0                          ; v2 round 6
+    movdqu      xmm2, [KEYS + 704]                  ; powers 4
+    movdqa      xmm4, xmm1
+    pclmulqdq   xmm4, xmm2, 0                       ; hash with H^4
+    pxor        HASH, xmm4                          ; hash with H^4
+    aesenc      xmm10, xmm0                         ; v3 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm9, xmm0                          ; v0 round 7
+    movdqa      xmm4, xmm1
+    pclmulqdq   xmm4, xmm2, 0x11                    ; hash with H^4
+    aesenc      xmm12, xmm0                         ; v1 round 7
+    pxor        xmm5, xmm4                          ; hash with H^4
+    aesenc      xmm7, xmm0                          ; v2 round 7
+    movdqu      xmm2, [TARGET - 48]                 ; hash with H^3
+    movdqu      xmm4, [KEYS + 720]                  ; powers 3
+    movdqa      xmm6, xmm2
+    pclmulqdq   xmm6, xmm4, 0                       ; hash with H^3
+    aesenc      xmm10, xmm0                         ; v3 round 7
+    pxor        HASH, xmm6                          ; hash with H^3
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesenc      xmm9, xmm0                          ; v0 round 8
+    aesenc      xmm12, xmm0                         ; v1 round 8
+    movdqa      xmm6, xmm2
+    pclmulqdq   xmm6, xmm4, 0x11                    ; hash with H^3
+    aesenc      xmm7, xmm0                          ; v2 round 8
+    pxor        xmm5, xmm6                          ; hash with H^3
+    movdqa      xmm4, xmm1
+    punpcklqdq  xmm4, xmm2                          ; hash with H^3
+    punpckhqdq  xmm1, xmm2                          ; hash with H^3
+    pxor        xmm4, xmm1                          ; hash with H^3
+    aesenc      xmm10, xmm0                         ; v3 round 8
+    movdqa      xmm0, xmm4
+    pclmulqdq   xmm0, [KEYS + 1216], 0              ; hash with H^3
+    movdqu      xmm1, [KEYS + 144]                  ; key 9
+    aesenc      xmm9, xmm1                          ; v0 round 9
+    pxor        xmm3, xmm0                          ; hash with H^3
+    aesenc      xmm12, xmm1                         ; v1 round 9
+    pclmulqdq   xmm4, [KEYS + 1232], 1              ; hash with H^3
+    aesenc      xmm7, xmm1                          ; v2 round 9
+    pxor        xmm3, xmm4                          ; hash with H^3
+    aesenc      xmm10, xmm1                         ; v3 round 9
+    movdqu      xmm0, [SOURCE]                      ; v0
+    movdqu      xmm4, [KEYS + 160]                  ; key 10
+    pxor        xmm0, xmm4                          ; v0
+    movdqu      xmm6, [TARGET - 32]                 ; hash with H^2
+    aesenclast  xmm9, xmm0                          ; v0 round 10
+    movdqu      xmm8, [KEYS + 736]                  ; powers 2
+    movdqa      xmm0, xmm6
+    pclmulqdq   xmm0, xmm8, 0                       ; hash with H^2
+    movdqu      xmm1, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm4                          ; v1
+    movdqu      [TARGET], xmm9                      ; v0
+    aesenclast  xmm12, xmm1                         ; v1 round 10
+    pxor        HASH, xmm0                          ; hash with H^2
+    movdqu      xmm9, [count_1]                     ; count 1
+    paddd       xmm11, xmm9                         ; v3
+    movdqa      xmm0, xmm11
+    paddd       xmm0, xmm9                          ; v4
     movdqa      xmm1, xmm0
-    pclmulqdq   xmm1, xmm3, 0x11                    ; hash with H^4
-    pxor        xmm7, xmm1                          ; hash with H^4
-    movdqa      xmm1, xmm0
-    pclmulqdq   xmm1, xmm3, 1                       ; hash with H^4
-    pxor        xmm9, xmm1                          ; hash with H^4
-    movdqu      xmm1, [count_1]                     ; count 1
-    paddd       xmm2, xmm1                          ; v3
-    movdqa      xmm4, xmm2
-    paddd       xmm4, xmm1                          ; v4
-    movdqa      xmm5, xmm4
-    paddd       xmm5, xmm1                          ; v5
-    movdqa      xmm6, xmm5
-    paddd       xmm6, xmm1                          ; v6
-    movdqa      COUNTER, xmm6
-    paddd       COUNTER, xmm1                       ; v7
-    pxor        xmm2, KEY_0                         ; v4
-    aesenc      xmm2, KEY_1                         ; v4 round 1
-    pclmulqdq   xmm0, xmm3, 0x10                    ; hash with H^4
-    pxor        xmm9, xmm0                          ; hash with H^4
-    pxor        xmm4, KEY_0                         ; v5
-    aesenc      xmm4, KEY_1                         ; v5 round 1
-    pxor        xmm5, KEY_0                         ; v6
-    aesenc      xmm5, KEY_1                         ; v6 round 1
-    movdqu      xmm0, [TARGET - 48]                 ; hash with H^3
-    movdqu      xmm1, [KEYS + 720]                  ; powers 3
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm1, 0                       ; hash with H^3
-    pxor        HASH, xmm3                          ; hash with H^3
-    pxor        xmm6, KEY_0                         ; v7
-    aesenc      xmm6, KEY_1                         ; v7 round 1
-    aesenc      xmm2, KEY_2                         ; v4 round 2
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm1, 0x11                    ; hash with H^3
-    pxor        xmm7, xmm3                          ; hash with H^3
-    aesenc      xmm4, KEY_2                         ; v5 round 2
-    aesenc      xmm5, KEY_2                         ; v6 round 2
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm1, 1                       ; hash with H^3
-    pxor        xmm9, xmm3                          ; hash with H^3
-    aesenc      xmm6, KEY_2                         ; v7 round 2
-    movdqu      xmm3, [KEYS + 48]                   ; key 3
-    aesenc      xmm2, xmm3                          ; v4 round 3
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^3
-    pxor        xmm9, xmm0                          ; hash with H^3
-    aesenc      xmm4, xmm3                          ; v5 round 3
-    aesenc      xmm5, xmm3                          ; v6 round 3
-    movdqu      xmm0, [TARGET - 32]                 ; hash with H^2
-    movdqu      xmm1, [KEYS + 736]                  ; powers 2
-    movdqa      xmm8, xmm0
-    pclmulqdq   xmm8, xmm1, 0                       ; hash with H^2
-    pxor        HASH, xmm8                          ; hash with H^2
-    aesenc      xmm6, xmm3                          ; v7 round 3
-    movdqu      xmm3, [KEYS + 64]                   ; key 4
-    aesenc      xmm2, xmm3                          ; v4 round 4
-    movdqa      xmm8, xmm0
-    pclmulqdq   xmm8, xmm1, 0x11                    ; hash with H^2
-    pxor        xmm7, xmm8                          ; hash with H^2
-    aesenc      xmm4, xmm3                          ; v5 round 4
-    aesenc      xmm5, xmm3                          ; v6 round 4
-    movdqa      xmm8, xmm0
-    pclmulqdq   xmm8, xmm1, 1                       ; hash with H^2
-    pxor        xmm9, xmm8                          ; hash with H^2
-    aesenc      xmm6, xmm3                          ; v7 round 4
-    movdqu      xmm3, [KEYS + 80]                   ; key 5
-    aesenc      xmm2, xmm3                          ; v4 round 5
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^2
-    pxor        xmm9, xmm0                          ; hash with H^2
-    aesenc      xmm4, xmm3                          ; v5 round 5
-    aesenc      xmm5, xmm3                          ; v6 round 5
-    movdqu      xmm0, [TARGET - 16]                 ; hash with H^1
-    movdqu      xmm1, [KEYS + 752]                  ; powers 1
-    movdqa      xmm8, xmm0
-    pclmulqdq   xmm8, xmm1, 0                       ; hash with H^1
+    paddd       xmm1, xmm9                          ; v5
+    movdqa      xmm2, xmm1
+    paddd       xmm2, xmm9                          ; v6
+    movdqa      COUNTER, xmm2
+    paddd       COUNTER, xmm9                       ; v7
+    movdqu      xmm9, [SOURCE + 32]                 ; v2
+    pxor        xmm9, xmm4                          ; v2
+    movdqu      xmm13, [KEYS]                       ; key 0
+    pxor        xmm11, xmm13                        ; v4
+    movdqu      [TARGET + 16], xmm12                ; v1
+    aesenclast  xmm7, xmm9                          ; v2 round 10
+    movdqu      xmm9, [KEYS + 16]                   ; key 1
+    aesenc      xmm11, xmm9                         ; v4 round 1
+    movdqu      xmm12, [SOURCE + 48]                ; v3
+    pxor        xmm12, xmm4                         ; v3
+    movdqa      xmm4, xmm6
+    pclmulqdq   xmm4, xmm8, 0x11                    ; hash with H^2
+    pxor        xmm0, xmm13                         ; v5
+    movdqu      [TARGET + 32], xmm7                 ; v2
+    aesenclast  xmm10, xmm12                        ; v3 round 10
+    aesenc      xmm0, xmm9                          ; v5 round 1
+    pxor        xmm5, xmm4                          ; hash with H^2
+    pxor        xmm1, xmm13                         ; v6
+    movdqu      [TARGET + 48], xmm10                ; v3
+    aesenc      xmm1, xmm9                          ; v6 round 1
+    movdqu      xmm4, [TARGET - 16]                 ; hash with H^1
+    pxor        xmm2, xmm13                         ; v7
+    movdqu      xmm7, [KEYS + 752]                  ; powers 1
+    movdqa      xmm8, xmm4
+    pclmulqdq   xmm8, xmm7, 0                       ; hash with H^1
+    aesenc      xmm2, xmm9                          ; v7 round 1
     pxor        HASH, xmm8                          ; hash with H^1
     pshufd      xmm8, HASH, 0x4e                    ; reduce
-    aesenc      xmm6, xmm3                          ; v7 round 5
-    movdqu      xmm3, [KEYS + 96]                   ; key 6
-    aesenc      xmm2, xmm3                          ; v4 round 6
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm1, 0x11                   ; hash with H^1
-    pxor        xmm7, xmm10                         ; hash with H^1
-    aesenc      xmm4, xmm3                          ; v5 round 6
-    aesenc      xmm5, xmm3                          ; v6 round 6
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm1, 1                      ; hash with H^1
-    pxor        xmm9, xmm10                         ; hash with H^1
-    aesenc      xmm6, xmm3                          ; v7 round 6
-    movdqu      xmm3, [KEYS + 112]                  ; key 7
-    aesenc      xmm2, xmm3                          ; v4 round 7
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^1
-    pxor        xmm9, xmm0                          ; hash with H^1
-    pxor        xmm8, xmm9                          ; reduce
-    aesenc      xmm4, xmm3                          ; v5 round 7
-    aesenc      xmm5, xmm3                          ; v6 round 7
-    aesenc      xmm6, xmm3                          ; v7 round 7
-    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm0, 0                       ; reduce
+    movdqu      xmm9, [KEYS + 32]                   ; key 2
+    aesenc      xmm11, xmm9                         ; v4 round 2
+    movdqa      xmm10, xmm4
+    pclmulqdq   xmm10, xmm7, 0x11                   ; hash with H^1
+    aesenc      xmm0, xmm9                          ; v5 round 2
+    pxor        xmm5, xmm10                         ; hash with H^1
+    movdqa      xmm7, HASH
+    pxor        xmm7, xmm5                          ; reduce
+    aesenc      xmm1, xmm9                          ; v6 round 2
+    movdqa      xmm10, xmm6
+    punpcklqdq  xmm10, xmm4                         ; hash with H^1
+    punpckhqdq  xmm6, xmm4                          ; hash with H^1
+    pxor        xmm10, xmm6                         ; hash with H^1
+    aesenc      xmm2, xmm9                          ; v7 round 2
+    movdqa      xmm4, xmm10
+    pclmulqdq   xmm4, [KEYS + 1248], 0              ; hash with H^1
+    movdqu      xmm6, [KEYS + 48]                   ; key 3
+    aesenc      xmm11, xmm6                         ; v4 round 3
+    pxor        xmm3, xmm4                          ; hash with H^1
+    aesenc      xmm0, xmm6                          ; v5 round 3
+    pclmulqdq   xmm10, [KEYS + 1264], 1             ; hash with H^1
+    aesenc      xmm1, xmm6                          ; v6 round 3
+    pxor        xmm3, xmm10                         ; hash with H^1
+    pxor        xmm3, xmm7                          ; reduce
+    pxor        xmm8, xmm3                          ; reduce
+    aesenc      xmm2, xmm6                          ; v7 round 3
+    movdqu      xmm3, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm3, 0                       ; reduce
+    movdqu      xmm4, [KEYS + 64]                   ; key 4
+    aesenc      xmm11, xmm4                         ; v4 round 4
     pxor        HASH, xmm8                          ; reduce
-    pshufd      xmm1, HASH, 0x4e                    ; reduce
-    pxor        xmm1, xmm7                          ; reduce
+    pshufd      xmm6, HASH, 0x4e                    ; reduce
+    pxor        xmm6, xmm5                          ; reduce
+    aesenc      xmm0, xmm4                          ; v5 round 4
+    aesenc      xmm1, xmm4                          ; v6 round 4
+    pclmulqdq   HASH, xmm3, 0                       ; reduce
+    aesenc      xmm2, xmm4                          ; v7 round 4
+    pxor        HASH, xmm6                          ; reduce
+    movdqu      xmm3, [KEYS + 80]                   ; key 5
+    aesenc      xmm11, xmm3                         ; v4 round 5
+    aesenc      xmm0, xmm3                          ; v5 round 5
+    aesenc      xmm1, xmm3                          ; v6 round 5
+    aesenc      xmm2, xmm3                          ; v7 round 5
+    movdqu      xmm3, [KEYS + 96]                   ; key 6
+    aesenc      xmm11, xmm3                         ; v4 round 6
+    aesenc      xmm0, xmm3                          ; v5 round 6
+    aesenc      xmm1, xmm3                          ; v6 round 6
+    aesenc      xmm2, xmm3                          ; v7 round 6
+    movdqu      xmm3, [KEYS + 112]                  ; key 7
+    aesenc      xmm11, xmm3                         ; v4 round 7
+    aesenc      xmm0, xmm3                          ; v5 round 7
+    aesenc      xmm1, xmm3                          ; v6 round 7
+    aesenc      xmm2, xmm3                          ; v7 round 7
     movdqu      xmm3, [KEYS + 128]                  ; key 8
-    aesenc      xmm2, xmm3                          ; v4 round 8
-    aesenc      xmm4, xmm3                          ; v5 round 8
-    pclmulqdq   HASH, xmm0, 0                       ; reduce
-    pxor        HASH, xmm1                          ; reduce
-    aesenc      xmm5, xmm3                          ; v6 round 8
-    aesenc      xmm6, xmm3                          ; v7 round 8
-    movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm2, xmm0                          ; v4 round 9
-    aesenc      xmm4, xmm0                          ; v5 round 9
-    aesenc      xmm5, xmm0                          ; v6 round 9
-    aesenc      xmm6, xmm0                          ; v7 round 9
-    movdqu      xmm0, [SOURCE + 64]                 ; v4
-    movdqu      xmm1, [KEYS + 160]                  ; key 10
-    pxor        xmm0, xmm1                          ; v4
-    aesenclast  xmm2, xmm0                          ; v4 round 10
-    movdqu      [TARGET + 64], xmm2                 ; v4
-    movdqu      xmm0, [SOURCE + 80]                 ; v5
-    pxor        xmm0, xmm1                          ; v5
-    aesenclast  xmm4, xmm0                          ; v5 round 10
-    movdqu      [TARGET + 80], xmm4                 ; v5
-    movdqu      xmm0, [SOURCE + 96]                 ; v6
-    pxor        xmm0, xmm1                          ; v6
-    aesenclast  xmm5, xmm0                          ; v6 round 10
-    movdqu      [TARGET + 96], xmm5                 ; v6
-    movdqu      xmm0, [SOURCE + 112]                ; v7
-    pxor        xmm0, xmm1                          ; v7
-    aesenclast  xmm6, xmm0                          ; v7 round 10
-    movdqu      [TARGET + 112], xmm6                ; v7
+    aesenc      xmm11, xmm3                         ; v4 round 8
+    aesenc      xmm0, xmm3                          ; v5 round 8
+    aesenc      xmm1, xmm3                          ; v6 round 8
+    aesenc      xmm2, xmm3                          ; v7 round 8
+    movdqu      xmm3, [TARGET + 16]                 ; hash with H^7
+    movdqu      xmm6, [KEYS + 144]                  ; key 9
+    aesenc      xmm11, xmm6                         ; v4 round 9
+    movdqu      xmm7, [KEYS + 656]                  ; powers 7
+    movdqa      xmm4, xmm3
+    pclmulqdq   xmm4, xmm7, 0                       ; hash with H^7
+    aesenc      xmm0, xmm6                          ; v5 round 9
+    aesenc      xmm1, xmm6                          ; v6 round 9
+    movdqa      xmm5, xmm3
+    pclmulqdq   xmm5, xmm7, 0x11                    ; hash with H^7
+    aesenc      xmm2, xmm6                          ; v7 round 9
+    movdqu      xmm6, [SOURCE + 64]                 ; v4
+    movdqu      xmm8, [KEYS + 160]                  ; key 10
+    pxor        xmm6, xmm8                          ; v4
+    aesenclast  xmm11, xmm6                         ; v4 round 10
+    movdqu      xmm6, [TARGET + 32]                 ; hash with H^6
+    movdqu      xmm7, [SOURCE + 80]                 ; v5
+    pxor        xmm7, xmm8                          ; v5
+    movdqa      xmm9, xmm6
+    pclmulqdq   xmm9, [KEYS + 672], 0               ; hash with H^6
+    movdqu      [TARGET + 64], xmm11                ; v4
+    aesenclast  xmm0, xmm7                          ; v5 round 10
+    movdqu      xmm7, [SOURCE + 96]                 ; v6
+    pxor        xmm7, xmm8                          ; v6
+    pxor        xmm4, xmm9                          ; hash with H^6
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
 .loop_drain:
-    movdqu      xmm5, [TARGET - 128]                ; hash with H^8
-    movdqa      xmm6, HASH
-    pxor        xmm6, xmm5                          ; hash with H^8
-    movdqu      xmm5, [KEYS + 640]                  ; powers 8
-    movdqa      HASH, xmm6
-    pclmulqdq   HASH, xmm5, 0                       ; hash with H^8
-    movdqa      xmm7, xmm6
-    pclmulqdq   xmm7, xmm5, 0x11                    ; hash with H^8
-    movdqa      xmm9, xmm6
-    pclmulqdq   xmm9, xmm5, 1                       ; hash with H^8
-    pclmulqdq   xmm6, xmm5, 0x10                    ; hash with H^8
-    pxor        xmm9, xmm6                          ; hash with H^8
-    movdqu      xmm6, [TARGET - 112]                ; hash with H^7
-    movdqu      xmm8, [KEYS + 656]                  ; powers 7
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm8, 0                      ; hash with H^7
-    pxor        HASH, xmm10                         ; hash with H^7
-    movdqa      xmm5, xmm6
-    pclmulqdq   xmm5, xmm8, 0x11                    ; hash with H^7
-    pxor        xmm7, xmm5                          ; hash with H^7
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm8, 1                      ; hash with H^7
-    pxor        xmm9, xmm10                         ; hash with H^7
-    pclmulqdq   xmm6, xmm8, 0x10                    ; hash with H^7
-    pxor        xmm9, xmm6                          ; hash with H^7
-    movdqu      xmm6, [TARGET - 96]                 ; hash with H^6
-    movdqu      xmm8, [KEYS + 672]                  ; powers 6
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm8, 0                      ; hash with H^6
-    pxor        HASH, xmm10                         ; hash with H^6
-    movdqa      xmm5, xmm6
-    pclmulqdq   xmm5, xmm8, 0x11                    ; hash with H^6
-    pxor        xmm7, xmm5                          ; hash with H^6
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm8, 1                      ; hash with H^6
-    pxor        xmm9, xmm10                         ; hash with H^6
-    pclmulqdq   xmm6, xmm8, 0x10                    ; hash with H^6
-    pxor        xmm9, xmm6                          ; hash with H^6
-    movdqu      xmm6, [TARGET - 80]                 ; hash with H^5
-    movdqu      xmm8, [KEYS + 688]                  ; powers 5
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm8, 0                      ; hash with H^5
-    pxor        HASH, xmm10                         ; hash with H^5
-    movdqa      xmm5, xmm6
-    pclmulqdq   xmm5, xmm8, 0x11                    ; hash with H^5
-    pxor        xmm7, xmm5                          ; hash with H^5
-    movdqa      xmm10, xmm6
-    pclmulqdq   xmm10, xmm8, 1                      ; hash with H^5
-    pxor        xmm9, xmm10                         ; hash with H^5
-    pclmulqdq   xmm6, xmm8, 0x10                    ; hash with H^5
-    pxor        xmm9, xmm6                          ; hash with H^5
-    movdqu      xmm0, [TARGET - 64]                 ; hash with H^4
-    movdqu      xmm3, [KEYS + 704]                  ; powers 4
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm3, 0                       ; hash with H^4
-    pxor        HASH, xmm5                          ; hash with H^4
-    movdqa      xmm1, xmm0
-    pclmulqdq   xmm1, xmm3, 0x11                    ; hash with H^4
-    pxor        xmm7, xmm1                          ; hash with H^4
-    movdqa      xmm1, xmm0
-    pclmulqdq   xmm1, xmm3, 1                       ; hash with H^4
-    pxor        xmm9, xmm1                          ; hash with H^4
-    pclmulqdq   xmm0, xmm3, 0x10                    ; hash with H^4
-    pxor        xmm9, xmm0                          ; hash with H^4
-    movdqu      xmm0, [TARGET - 48]                 ; hash with H^3
-    movdqu      xmm1, [KEYS + 720]                  ; powers 3
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm1, 0                       ; hash with H^3
-    pxor        HASH, xmm3                          ; hash with H^3
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm1, 0x11                    ; hash with H^3
-    pxor        xmm7, xmm3                          ; hash with H^3
-    movdqa      xmm3, xmm0
-    pclmulqdq   xmm3, xmm1, 1                       ; hash with H^3
-    pxor        xmm9, xmm3                          ; hash with H^3
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^3
-    pxor        xmm9, xmm0                          ; hash with H^3
-    movdqu      xmm0, [TARGET - 32]                 ; hash with H^2
-    movdqu      xmm1, [KEYS + 736]                  ; powers 2
-    movdqa      xmm8, xmm0
-    pclmulqdq   xmm8, xmm1, 0                       ; hash with H^2
-    pxor        HASH, xmm8                          ; hash with H^2
-    movdqa      xmm8, xmm0
-    pclmulqdq   xmm8, xmm1, 0x11                    ; hash with H^2
-    pxor        xmm7, xmm8                          ; hash with H^2
-    movdqa      xmm8, xmm0
-    pclmulqdq   xmm8, xmm1, 1                       ; hash with H^2
-    pxor        xmm9, xmm8                          ; hash with H^2
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^2
-    pxor        xmm9, xmm0                          ; hash with H^2
-    movdqu      xmm0, [TARGET - 16]                 ; hash with H^1
-    movdqu      xmm1, [KEYS + 752]                  ; powers 1
-    movdqa      xmm8, xmm0
-    pclmulqdq   xmm8, xmm1, 0                       ; hash with H^1
+    movdqu      [TARGET - 48], xmm0                 ; v5
+    aesenclast  xmm1, xmm7                          ; v6 round 10
+    movdqu      xmm7, [SOURCE - 16]                 ; v7
+    pxor        xmm7, [KEYS + 160]                  ; v7
+    movdqu      [TARGET - 32], xmm1                 ; v6
+    aesenclast  xmm2, xmm7                          ; v7 round 10
+    movdqa      xmm1, xmm6
+    pclmulqdq   xmm1, [KEYS + 672], 0x11            ; hash with H^6
+    movdqu      [TARGET - 16], xmm2                 ; v7
+    pxor        xmm5, xmm1                          ; hash with H^6
+    movdqa      xmm1, xmm3
+    punpcklqdq  xmm1, xmm6                          ; hash with H^6
+    punpckhqdq  xmm3, xmm6                          ; hash with H^6
+    pxor        xmm1, xmm3                          ; hash with H^6
+    movdqa      xmm3, xmm1
+    pclmulqdq   xmm3, [KEYS + 1168], 0              ; hash with H^6
+    pclmulqdq   xmm1, [KEYS + 1184], 1              ; hash with H^6
+    pxor        xmm3, xmm1                          ; hash with H^6
+    movdqu      xmm0, [TARGET - 128]                ; hash with H^8
+    movdqa      xmm1, HASH
+    pxor        xmm1, xmm0                          ; hash with H^8
+    movdqu      xmm0, [KEYS + 640]                  ; powers 8
+    movdqa      xmm2, xmm1
+    pclmulqdq   xmm2, xmm0, 0                       ; hash with H^8
+    movdqa      HASH, xmm4
+    pxor        HASH, xmm2                          ; hash with H^8
+    movdqa      xmm2, xmm1
+    pclmulqdq   xmm2, xmm0, 0x11                    ; hash with H^8
+    pxor        xmm5, xmm2                          ; hash with H^8
+    movdqu      xmm2, [TARGET - 80]                 ; hash with H^5
+    movdqu      xmm4, [KEYS + 688]                  ; powers 5
+    movdqa      xmm6, xmm2
+    pclmulqdq   xmm6, xmm4, 0                       ; hash with H^5
+    pxor        HASH, xmm6                          ; hash with H^5
+    movdqa      xmm6, xmm2
+    pclmulqdq   xmm6, xmm4, 0x11                    ; hash with H^5
+    pxor        xmm5, xmm6                          ; hash with H^5
+    movdqa      xmm4, xmm1
+    punpcklqdq  xmm4, xmm2                          ; hash with H^5
+    punpckhqdq  xmm1, xmm2                          ; hash with H^5
+    pxor        xmm4, xmm1                          ; hash with H^5
+    movdqa      xmm1, xmm4
+    pclmulqdq   xmm1, [KEYS + 1152], 0              ; hash with H^5
+    pxor        xmm3, xmm1                          ; hash with H^5
+    pclmulqdq   xmm4, [KEYS + 1200], 1              ; hash with H^5
+    pxor        xmm3, xmm4                          ; hash with H^5
+    movdqu      xmm1, [TARGET - 64]                 ; hash with H^4
+    movdqu      xmm2, [KEYS + 704]                  ; powers 4
+    movdqa      xmm4, xmm1
+    pclmulqdq   xmm4, xmm2, 0                       ; hash with H^4
+    pxor        HASH, xmm4                          ; hash with H^4
+    movdqa      xmm4, xmm1
+    pclmulqdq   xmm4, xmm2, 0x11                    ; hash with H^4
+    pxor        xmm5, xmm4                          ; hash with H^4
+    movdqu      xmm2, [TARGET - 48]                 ; hash with H^3
+    movdqu      xmm4, [KEYS + 720]                  ; powers 3
+    movdqa      xmm6, xmm2
+    pclmulqdq   xmm6, xmm4, 0                       ; hash with H^3
+    pxor        HASH, xmm6                          ; hash with H^3
+    movdqa      xmm6, xmm2
+    pclmulqdq   xmm6, xmm4, 0x11                    ; hash with H^3
+    pxor        xmm5, xmm6                          ; hash with H^3
+    movdqa      xmm4, xmm1
+    punpcklqdq  xmm4, xmm2                          ; hash with H^3
+    punpckhqdq  xmm1, xmm2                          ; hash with H^3
+    pxor        xmm4, xmm1                          ; hash with H^3
+    movdqa      xmm0, xmm4
+    pclmulqdq   xmm0, [KEYS + 1216], 0              ; hash with H^3
+    pxor        xmm3, xmm0                          ; hash with H^3
+    pclmulqdq   xmm4, [KEYS + 1232], 1              ; hash with H^3
+    pxor        xmm3, xmm4                          ; hash with H^3
+    movdqu      xmm6, [TARGET - 32]                 ; hash with H^2
+    movdqu      xmm8, [KEYS + 736]                  ; powers 2
+    movdqa      xmm0, xmm6
+    pclmulqdq   xmm0, xmm8, 0                       ; hash with H^2
+    pxor        HASH, xmm0                          ; hash with H^2
+    movdqa      xmm4, xmm6
+    pclmulqdq   xmm4, xmm8, 0x11                    ; hash with H^2
+    pxor        xmm5, xmm4                          ; hash with H^2
+    movdqu      xmm4, [TARGET - 16]                 ; hash with H^1
+    movdqu      xmm7, [KEYS + 752]                  ; powers 1
+    movdqa      xmm8, xmm4
+    pclmulqdq   xmm8, xmm7, 0                       ; hash with H^1
     pxor        HASH, xmm8                          ; hash with H^1
     pshufd      xmm8, HASH, 0x4e                    ; reduce
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm1, 0x11                   ; hash with H^1
-    pxor        xmm7, xmm10                         ; hash with H^1
-    movdqa      xmm10, xmm0
-    pclmulqdq   xmm10, xmm1, 1                      ; hash with H^1
-    pxor        xmm9, xmm10                         ; hash with H^1
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^1
-    pxor        xmm9, xmm0                          ; hash with H^1
-    pxor        xmm8, xmm9                          ; reduce
-    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
-    pclmulqdq   HASH, xmm0, 0                       ; reduce
+    movdqa      xmm10, xmm4
+    pclmulqdq   xmm10, xmm7, 0x11                   ; hash with H^1
+    pxor        xmm5, xmm10                         ; hash with H^1
+    movdqa      xmm7, HASH
+    pxor        xmm7, xmm5                          ; reduce
+    movdqa      xmm10, xmm6
+    punpcklqdq  xmm10, xmm4                         ; hash with H^1
+    punpckhqdq  xmm6, xmm4                          ; hash with H^1
+    pxor        xmm10, xmm6                         ; hash with H^1
+    movdqa      xmm4, xmm10
+    pclmulqdq   xmm4, [KEYS + 1248], 0              ; hash with H^1
+    pxor        xmm3, xmm4                          ; hash with H^1
+    pclmulqdq   xmm10, [KEYS + 1264], 1             ; hash with H^1
+    pxor        xmm3, xmm10                         ; hash with H^1
+    pxor        xmm3, xmm7                          ; reduce
+    pxor        xmm8, xmm3                          ; reduce
+    movdqu      xmm3, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm3, 0                       ; reduce
     pxor        HASH, xmm8                          ; reduce
-    pshufd      xmm1, HASH, 0x4e                    ; reduce
-    pxor        xmm1, xmm7                          ; reduce
-    pclmulqdq   HASH, xmm0, 0                       ; reduce
-    pxor        HASH, xmm1                          ; reduce
+    pshufd      xmm6, HASH, 0x4e                    ; reduce
+    pxor        xmm6, xmm5                          ; reduce
+    pclmulqdq   HASH, xmm3, 0                       ; reduce
+    pxor        HASH, xmm6                          ; reduce
 .rest:
 .tail_4:
     cmp         COUNT, 4
@@ -827,133 +838,137 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_128_aesni, sse
     paddd       xmm1, xmm0                          ; v0
     movdqa      xmm2, xmm1
     paddd       xmm2, xmm0                          ; v1
-    movdqa      xmm3, COUNTER
-    pxor        xmm3, KEY_0                         ; v0
-    movdqa      xmm4, xmm2
-    paddd       xmm4, xmm0                          ; v2
-    movdqa      COUNTER, xmm4
+    movdqu      xmm3, [KEYS]                        ; key 0
+    movdqa      xmm4, COUNTER
+    pxor        xmm4, xmm3                          ; v0
+    movdqa      xmm5, xmm2
+    paddd       xmm5, xmm0                          ; v2
+    movdqa      COUNTER, xmm5
     paddd       COUNTER, xmm0                       ; v3
-    aesenc      xmm3, KEY_1                         ; v0 round 1
-    pxor        xmm1, KEY_0                         ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
-    pxor        xmm2, KEY_0                         ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
-    pxor        xmm4, KEY_0                         ; v3
-    aesenc      xmm4, KEY_1                         ; v3 round 1
-    aesenc      xmm3, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm2, KEY_2                         ; v2 round 2
-    aesenc      xmm4, KEY_2                         ; v3 round 2
+    movdqu      xmm0, [KEYS + 16]                   ; key 1
+    aesenc      xmm4, xmm0                          ; v0 round 1
+    pxor        xmm1, xmm3                          ; v1
+    aesenc      xmm1, xmm0                          ; v1 round 1
+    pxor        xmm2, xmm3                          ; v2
+    aesenc      xmm2, xmm0                          ; v2 round 1
+    pxor        xmm5, xmm3                          ; v3
+    aesenc      xmm5, xmm0                          ; v3 round 1
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesenc      xmm4, xmm0                          ; v0 round 2
+    aesenc      xmm1, xmm0                          ; v1 round 2
+    aesenc      xmm2, xmm0                          ; v2 round 2
+    aesenc      xmm5, xmm0                          ; v3 round 2
     movdqu      xmm0, [KEYS + 48]                   ; key 3
-    aesenc      xmm3, xmm0                          ; v0 round 3
+    aesenc      xmm4, xmm0                          ; v0 round 3
     aesenc      xmm1, xmm0                          ; v1 round 3
     aesenc      xmm2, xmm0                          ; v2 round 3
-    aesenc      xmm4, xmm0                          ; v3 round 3
+    aesenc      xmm5, xmm0                          ; v3 round 3
     movdqu      xmm0, [KEYS + 64]                   ; key 4
-    aesenc      xmm3, xmm0                          ; v0 round 4
+    aesenc      xmm4, xmm0                          ; v0 round 4
     aesenc      xmm1, xmm0                          ; v1 round 4
     aesenc      xmm2, xmm0                          ; v2 round 4
-    aesenc      xmm4, xmm0                          ; v3 round 4
+    aesenc      xmm5, xmm0                          ; v3 round 4
     movdqu      xmm0, [KEYS + 80]                   ; key 5
-    aesenc      xmm3, xmm0                          ; v0 round 5
+    aesenc      xmm4, xmm0                          ; v0 round 5
     aesenc      xmm1, xmm0                          ; v1 round 5
     aesenc      xmm2, xmm0                          ; v2 round 5
-    aesenc      xmm4, xmm0                          ; v3 round 5
+    aesenc      xmm5, xmm0                          ; v3 round 5
     movdqu      xmm0, [KEYS + 96]                   ; key 6
-    aesenc      xmm3, xmm0                          ; v0 round 6
+    aesenc      xmm4, xmm0                          ; v0 round 6
     aesenc      xmm1, xmm0                          ; v1 round 6
     aesenc      xmm2, xmm0                          ; v2 round 6
-    aesenc      xmm4, xmm0                          ; v3 round 6
+    aesenc      xmm5, xmm0                          ; v3 round 6
     movdqu      xmm0, [KEYS + 112]                  ; key 7
-    aesenc      xmm3, xmm0                          ; v0 round 7
+    aesenc      xmm4, xmm0                          ; v0 round 7
     aesenc      xmm1, xmm0                          ; v1 round 7
     aesenc      xmm2, xmm0                          ; v2 round 7
-    aesenc      xmm4, xmm0                          ; v3 round 7
+    aesenc      xmm5, xmm0                          ; v3 round 7
     movdqu      xmm0, [KEYS + 128]                  ; key 8
-    aesenc      xmm3, xmm0                          ; v0 round 8
+    aesenc      xmm4, xmm0                          ; v0 round 8
     aesenc      xmm1, xmm0                          ; v1 round 8
     aesenc      xmm2, xmm0                          ; v2 round 8
-    aesenc      xmm4, xmm0                          ; v3 round 8
+    aesenc      xmm5, xmm0                          ; v3 round 8
     movdqu      xmm0, [KEYS + 144]                  ; key 9
-    aesenc      xmm3, xmm0                          ; v0 round 9
+    aesenc      xmm4, xmm0                          ; v0 round 9
     aesenc      xmm1, xmm0                          ; v1 round 9
     aesenc      xmm2, xmm0                          ; v2 round 9
-    aesenc      xmm4, xmm0                          ; v3 round 9
+    aesenc      xmm5, xmm0                          ; v3 round 9
     movdqu      xmm0, [SOURCE]                      ; v0
-    movdqu      xmm5, [KEYS + 160]                  ; key 10
-    pxor        xmm0, xmm5                          ; v0
-    aesenclast  xmm3, xmm0                          ; v0 round 10
-    movdqu      [TARGET], xmm3                      ; v0
+    movdqu      xmm3, [KEYS + 160]                  ; key 10
+    pxor        xmm0, xmm3                          ; v0
+    aesenclast  xmm4, xmm0                          ; v0 round 10
     movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm5                          ; v1
+    pxor        xmm0, xmm3                          ; v1
+    movdqu      [TARGET], xmm4                      ; v0
     aesenclast  xmm1, xmm0                          ; v1 round 10
-    movdqu      [TARGET + 16], xmm1                 ; v1
-    movdqu      xmm0, [SOURCE + 32]                 ; v2
-    pxor        xmm0, xmm5                          ; v2
-    aesenclast  xmm2, xmm0                          ; v2 round 10
-    movdqu      [TARGET + 32], xmm2                 ; v2
-    movdqu      xmm0, [SOURCE + 48]                 ; v3
-    pxor        xmm0, xmm5                          ; v3
-    aesenclast  xmm4, xmm0                          ; v3 round 10
-    movdqu      [TARGET + 48], xmm4                 ; v3
     movdqu      xmm0, [TARGET]                      ; hash with H^4
-    movdqa      xmm1, HASH
-    pxor        xmm1, xmm0                          ; hash with H^4
-    movdqu      xmm0, [KEYS + 704]                  ; powers 4
+    movdqa      xmm4, HASH
+    pxor        xmm4, xmm0                          ; hash with H^4
+    movdqu      xmm0, [SOURCE + 32]                 ; v2
+    pxor        xmm0, xmm3                          ; v2
+    movdqu      xmm6, [KEYS + 704]                  ; powers 4
+    movdqa      xmm7, xmm4
+    pclmulqdq   xmm7, xmm6, 0                       ; hash with H^4
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    movdqu      xmm1, [TARGET + 16]                 ; hash with H^3
+    movdqu      xmm8, [KEYS + 720]                  ; powers 3
     movdqa      HASH, xmm1
-    pclmulqdq   HASH, xmm0, 0                       ; hash with H^4
-    movdqa      xmm2, xmm1
-    pclmulqdq   xmm2, xmm0, 0x11                    ; hash with H^4
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, xmm0, 1                       ; hash with H^4
-    pclmulqdq   xmm1, xmm0, 0x10                    ; hash with H^4
-    pxor        xmm3, xmm1                          ; hash with H^4
-    movdqu      xmm0, [TARGET + 16]                 ; hash with H^3
-    movdqu      xmm1, [KEYS + 720]                  ; powers 3
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm1, 0                       ; hash with H^3
-    pxor        HASH, xmm4                          ; hash with H^3
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm1, 0x11                    ; hash with H^3
-    pxor        xmm2, xmm4                          ; hash with H^3
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm1, 1                       ; hash with H^3
-    pxor        xmm3, xmm4                          ; hash with H^3
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^3
-    pxor        xmm3, xmm0                          ; hash with H^3
+    pclmulqdq   HASH, xmm8, 0                       ; hash with H^3
+    movdqa      xmm9, xmm1
+    pclmulqdq   xmm9, xmm8, 0x11                    ; hash with H^3
+    aesenclast  xmm2, xmm0                          ; v2 round 10
+    movdqu      xmm0, [SOURCE + 48]                 ; v3
+    pxor        xmm0, xmm3                          ; v3
+    pxor        HASH, xmm7                          ; hash with H^4
+    movdqu      [TARGET + 32], xmm2                 ; v2
+    aesenclast  xmm5, xmm0                          ; v3 round 10
+    movdqa      xmm0, xmm4
+    pclmulqdq   xmm0, xmm6, 0x11                    ; hash with H^4
+    movdqu      [TARGET + 48], xmm5                 ; v3
+    pxor        xmm9, xmm0                          ; hash with H^4
+    movdqa      xmm0, xmm1
+    punpcklqdq  xmm0, xmm4                          ; hash with H^4
+    punpckhqdq  xmm1, xmm4                          ; hash with H^4
+    pxor        xmm0, xmm1                          ; hash with H^4
+    movdqa      xmm1, xmm0
+    pclmulqdq   xmm1, [KEYS + 1232], 0              ; hash with H^4
+    pclmulqdq   xmm0, [KEYS + 1216], 1              ; hash with H^4
+    pxor        xmm1, xmm0                          ; hash with H^4
     movdqu      xmm0, [TARGET + 32]                 ; hash with H^2
-    movdqu      xmm1, [KEYS + 736]                  ; powers 2
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm1, 0                       ; hash with H^2
-    pxor        HASH, xmm4                          ; hash with H^2
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm1, 0x11                    ; hash with H^2
-    pxor        xmm2, xmm4                          ; hash with H^2
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm1, 1                       ; hash with H^2
-    pxor        xmm3, xmm4                          ; hash with H^2
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^2
-    pxor        xmm3, xmm0                          ; hash with H^2
-    movdqu      xmm0, [TARGET + 48]                 ; hash with H^1
-    movdqu      xmm1, [KEYS + 752]                  ; powers 1
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm1, 0                       ; hash with H^1
+    movdqu      xmm2, [KEYS + 736]                  ; powers 2
+    movdqa      xmm3, xmm0
+    pclmulqdq   xmm3, xmm2, 0                       ; hash with H^2
+    pxor        HASH, xmm3                          ; hash with H^2
+    movdqa      xmm3, xmm0
+    pclmulqdq   xmm3, xmm2, 0x11                    ; hash with H^2
+    pxor        xmm9, xmm3                          ; hash with H^2
+    movdqu      xmm2, [TARGET + 48]                 ; hash with H^1
+    movdqu      xmm3, [KEYS + 752]                  ; powers 1
+    movdqa      xmm4, xmm2
+    pclmulqdq   xmm4, xmm3, 0                       ; hash with H^1
     pxor        HASH, xmm4                          ; hash with H^1
     pshufd      xmm4, HASH, 0x4e                    ; reduce
+    movdqa      xmm5, xmm2
+    pclmulqdq   xmm5, xmm3, 0x11                    ; hash with H^1
+    pxor        xmm9, xmm5                          ; hash with H^1
+    movdqa      xmm3, HASH
+    pxor        xmm3, xmm9                          ; reduce
     movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm1, 0x11                    ; hash with H^1
-    pxor        xmm2, xmm5                          ; hash with H^1
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm1, 1                       ; hash with H^1
-    pxor        xmm3, xmm5                          ; hash with H^1
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^1
-    pxor        xmm3, xmm0                          ; hash with H^1
-    pxor        xmm4, xmm3                          ; reduce
+    punpcklqdq  xmm5, xmm2                          ; hash with H^1
+    punpckhqdq  xmm0, xmm2                          ; hash with H^1
+    pxor        xmm5, xmm0                          ; hash with H^1
+    movdqa      xmm0, xmm5
+    pclmulqdq   xmm0, [KEYS + 1248], 0              ; hash with H^1
+    pxor        xmm1, xmm0                          ; hash with H^1
+    pclmulqdq   xmm5, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm1, xmm5                          ; hash with H^1
+    pxor        xmm1, xmm3                          ; reduce
+    pxor        xmm4, xmm1                          ; reduce
     movdqu      xmm0, [hash_polynomial]             ; hash polynomial
     pclmulqdq   HASH, xmm0, 0                       ; reduce
     pxor        HASH, xmm4                          ; reduce
     pshufd      xmm1, HASH, 0x4e                    ; reduce
-    pxor        xmm1, xmm2                          ; reduce
+    pxor        xmm1, xmm9                          ; reduce
     pclmulqdq   HASH, xmm0, 0                       ; reduce
     pxor        HASH, xmm1                          ; reduce
     add         SOURCE, 64
@@ -963,80 +978,85 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_128_aesni, sse
 .tail_2:
     cmp         COUNT, 2
     jb          .tail_2_end
-    movdqa      xmm0, COUNTER
-    pxor        xmm0, KEY_0                         ; v0
-    movdqu      xmm1, [count_1]                     ; count 1
-    movdqa      xmm2, COUNTER
-    paddd       xmm2, xmm1                          ; v0
-    movdqa      COUNTER, xmm2
-    paddd       COUNTER, xmm1                       ; v1
-    aesenc      xmm0, KEY_1                         ; v0 round 1
-    pxor        xmm2, KEY_0                         ; v1
-    aesenc      xmm2, KEY_1                         ; v1 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm2, KEY_2                         ; v1 round 2
-    movdqu      xmm1, [KEYS + 48]                   ; key 3
-    aesenc      xmm0, xmm1                          ; v0 round 3
-    aesenc      xmm2, xmm1                          ; v1 round 3
-    movdqu      xmm1, [KEYS + 64]                   ; key 4
-    aesenc      xmm0, xmm1                          ; v0 round 4
-    aesenc      xmm2, xmm1                          ; v1 round 4
-    movdqu      xmm1, [KEYS + 80]                   ; key 5
-    aesenc      xmm0, xmm1                          ; v0 round 5
-    aesenc      xmm2, xmm1                          ; v1 round 5
-    movdqu      xmm1, [KEYS + 96]                   ; key 6
-    aesenc      xmm0, xmm1                          ; v0 round 6
-    aesenc      xmm2, xmm1                          ; v1 round 6
-    movdqu      xmm1, [KEYS + 112]                  ; key 7
-    aesenc      xmm0, xmm1                          ; v0 round 7
-    aesenc      xmm2, xmm1                          ; v1 round 7
-    movdqu      xmm1, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm1                          ; v0 round 8
-    aesenc      xmm2, xmm1                          ; v1 round 8
-    movdqu      xmm1, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm1                          ; v0 round 9
-    aesenc      xmm2, xmm1                          ; v1 round 9
-    movdqu      xmm1, [SOURCE]                      ; v0
-    movdqu      xmm3, [KEYS + 160]                  ; key 10
-    pxor        xmm1, xmm3                          ; v0
-    aesenclast  xmm0, xmm1                          ; v0 round 10
-    movdqu      [TARGET], xmm0                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm3                          ; v1
-    aesenclast  xmm2, xmm0                          ; v1 round 10
-    movdqu      [TARGET + 16], xmm2                 ; v1
+    movdqu      xmm0, [KEYS]                        ; key 0
+    movdqa      xmm1, COUNTER
+    pxor        xmm1, xmm0                          ; v0
+    movdqu      xmm2, [count_1]                     ; count 1
+    movdqa      xmm3, COUNTER
+    paddd       xmm3, xmm2                          ; v0
+    movdqa      COUNTER, xmm3
+    paddd       COUNTER, xmm2                       ; v1
+    movdqu      xmm2, [KEYS + 16]                   ; key 1
+    aesenc      xmm1, xmm2                          ; v0 round 1
+    pxor        xmm3, xmm0                          ; v1
+    aesenc      xmm3, xmm2                          ; v1 round 1
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesenc      xmm1, xmm0                          ; v0 round 2
+    aesenc      xmm3, xmm0                          ; v1 round 2
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesenc      xmm1, xmm0                          ; v0 round 3
+    aesenc      xmm3, xmm0                          ; v1 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm0                          ; v0 round 4
+    aesenc      xmm3, xmm0                          ; v1 round 4
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm0                          ; v0 round 5
+    aesenc      xmm3, xmm0                          ; v1 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm0                          ; v0 round 6
+    aesenc      xmm3, xmm0                          ; v1 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm1, xmm0                          ; v0 round 7
+    aesenc      xmm3, xmm0                          ; v1 round 7
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesenc      xmm1, xmm0                          ; v0 round 8
+    aesenc      xmm3, xmm0                          ; v1 round 8
+    movdqu      xmm0, [KEYS + 144]                  ; key 9
+    aesenc      xmm1, xmm0                          ; v0 round 9
+    aesenc      xmm3, xmm0                          ; v1 round 9
+    movdqu      xmm0, [SOURCE]                      ; v0
+    movdqu      xmm2, [KEYS + 160]                  ; key 10
+    pxor        xmm0, xmm2                          ; v0
+    aesenclast  xmm1, xmm0                          ; v0 round 10
+    movdqu      [TARGET], xmm1                      ; v0
     movdqu      xmm0, [TARGET]                      ; hash with H^2
     movdqa      xmm1, HASH
     pxor        xmm1, xmm0                          ; hash with H^2
     movdqu      xmm0, [KEYS + 736]                  ; powers 2
     movdqa      HASH, xmm1
     pclmulqdq   HASH, xmm0, 0                       ; hash with H^2
-    movdqa      xmm2, xmm1
-    pclmulqdq   xmm2, xmm0, 0x11                    ; hash with H^2
-    movdqa      xmm3, xmm1
-    pclmulqdq   xmm3, xmm0, 1                       ; hash with H^2
-    pclmulqdq   xmm1, xmm0, 0x10                    ; hash with H^2
-    pxor        xmm3, xmm1                          ; hash with H^2
+    movdqa      xmm4, xmm1
+    pclmulqdq   xmm4, xmm0, 0x11                    ; hash with H^2
+    movdqu      xmm0, [SOURCE + 16]                 ; v1
+    pxor        xmm0, xmm2                          ; v1
+    aesenclast  xmm3, xmm0                          ; v1 round 10
+    movdqu      [TARGET + 16], xmm3                 ; v1
     movdqu      xmm0, [TARGET + 16]                 ; hash with H^1
-    movdqu      xmm1, [KEYS + 752]                  ; powers 1
-    movdqa      xmm4, xmm0
-    pclmulqdq   xmm4, xmm1, 0                       ; hash with H^1
-    pxor        HASH, xmm4                          ; hash with H^1
-    pshufd      xmm4, HASH, 0x4e                    ; reduce
+    movdqu      xmm2, [KEYS + 752]                  ; powers 1
+    movdqa      xmm3, xmm0
+    pclmulqdq   xmm3, xmm2, 0                       ; hash with H^1
+    pxor        HASH, xmm3                          ; hash with H^1
+    pshufd      xmm3, HASH, 0x4e                    ; reduce
     movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm1, 0x11                    ; hash with H^1
-    pxor        xmm2, xmm5                          ; hash with H^1
-    movdqa      xmm5, xmm0
-    pclmulqdq   xmm5, xmm1, 1                       ; hash with H^1
-    pxor        xmm3, xmm5                          ; hash with H^1
-    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^1
-    pxor        xmm3, xmm0                          ; hash with H^1
-    pxor        xmm4, xmm3                          ; reduce
+    pclmulqdq   xmm5, xmm2, 0x11                    ; hash with H^1
+    pxor        xmm4, xmm5                          ; hash with H^1
+    movdqa      xmm2, HASH
+    pxor        xmm2, xmm4                          ; reduce
+    movdqa      xmm5, xmm1
+    punpcklqdq  xmm5, xmm0                          ; hash with H^1
+    punpckhqdq  xmm1, xmm0                          ; hash with H^1
+    pxor        xmm5, xmm1                          ; hash with H^1
+    movdqa      xmm0, xmm5
+    pclmulqdq   xmm0, [KEYS + 1248], 0              ; hash with H^1
+    pclmulqdq   xmm5, [KEYS + 1264], 1              ; hash with H^1
+    pxor        xmm0, xmm5                          ; hash with H^1
+    pxor        xmm0, xmm2                          ; reduce
+    pxor        xmm3, xmm0                          ; reduce
     movdqu      xmm0, [hash_polynomial]             ; hash polynomial
     pclmulqdq   HASH, xmm0, 0                       ; reduce
-    pxor        HASH, xmm4                          ; reduce
+    pxor        HASH, xmm3                          ; reduce
     pshufd      xmm1, HASH, 0x4e                    ; reduce
-    pxor        xmm1, xmm2                          ; reduce
+    pxor        xmm1, xmm4                          ; reduce
     pclmulqdq   HASH, xmm0, 0                       ; reduce
     pxor        HASH, xmm1                          ; reduce
     add         SOURCE, 32
@@ -1047,10 +1067,10 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_128_aesni, sse
     cmp         COUNT, 1
     jb          .tail_1_end
     movdqa      xmm0, COUNTER
-    pxor        xmm0, KEY_0
+    pxor        xmm0, [KEYS]
     paddd       COUNTER, [count_1]
-    aesenc      xmm0, KEY_1                         ; round 1
-    aesenc      xmm0, KEY_2                         ; round 2
+    aesenc      xmm0, [KEYS + 16]                   ; round 1
+    aesenc      xmm0, [KEYS + 32]                   ; round 2
     aesenc      xmm0, [KEYS + 48]                   ; round 3
     aesenc      xmm0, [KEYS + 64]                   ; round 4
     aesenc      xmm0, [KEYS + 80]                   ; round 5
@@ -1071,10 +1091,12 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_128_aesni, sse
     pshufd      xmm2, HASH, 0x4e                    ; reduce
     movdqa      xmm3, xmm1
     pclmulqdq   xmm3, xmm0, 0x11                    ; hash with H^1
-    movdqa      xmm4, xmm1
-    pclmulqdq   xmm4, xmm0, 1                       ; hash with H^1
-    pclmulqdq   xmm1, xmm0, 0x10                    ; hash with H^1
+    movdqa      xmm0, HASH
+    pxor        xmm0, xmm3                          ; reduce
+    pshufd      xmm4, xmm1, 0x4e                    ; hash with H^1
     pxor        xmm4, xmm1                          ; hash with H^1
+    pclmulqdq   xmm4, [KEYS + 1264], 0              ; hash with H^1
+    pxor        xmm4, xmm0                          ; reduce
     pxor        xmm2, xmm4                          ; reduce
     movdqu      xmm0, [hash_polynomial]             ; hash polynomial
     pclmulqdq   HASH, xmm0, 0                       ; reduce

@@ -2,7 +2,7 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; OCB with the offsets table[i % 256] ^ pages[i / 256]. XORs the plaintext into hash.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 1 stage(s), 4 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ocb_encrypt_128_aesni, sse
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -14,12 +14,10 @@ KERNEL_BEGIN aesni_ocb_encrypt_128_aesni, sse
 %define KEY_2 xmm13
 %define KEY_3 xmm12
 %define KEY_4 xmm11
-%define KEY_5 xmm10
     movdqu      KEY_1, [KEYS + 16]
     movdqu      KEY_2, [KEYS + 32]
     movdqu      KEY_3, [KEYS + 48]
     movdqu      KEY_4, [KEYS + 64]
-    movdqu      KEY_5, [KEYS + 80]
     movdqu      CHECKSUM, [STATE + 32]
     cmp         COUNT, 8
     jb          .rest
@@ -107,14 +105,15 @@ KERNEL_BEGIN aesni_ocb_encrypt_128_aesni, sse
     aesenc      xmm6, KEY_4                         ; v5 round 4
     aesenc      xmm7, KEY_4                         ; v6 round 4
     aesenc      xmm1, KEY_4                         ; v7 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm2, KEY_5                         ; v1 round 5
-    aesenc      xmm3, KEY_5                         ; v2 round 5
-    aesenc      xmm4, KEY_5                         ; v3 round 5
-    aesenc      xmm5, KEY_5                         ; v4 round 5
-    aesenc      xmm6, KEY_5                         ; v5 round 5
-    aesenc      xmm7, KEY_5                         ; v6 round 5
-    aesenc      xmm1, KEY_5                         ; v7 round 5
+    movdqu      xmm8, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm8                          ; v0 round 5
+    aesenc      xmm2, xmm8                          ; v1 round 5
+    aesenc      xmm3, xmm8                          ; v2 round 5
+    aesenc      xmm4, xmm8                          ; v3 round 5
+    aesenc      xmm5, xmm8                          ; v4 round 5
+    aesenc      xmm6, xmm8                          ; v5 round 5
+    aesenc      xmm7, xmm8                          ; v6 round 5
+    aesenc      xmm1, xmm8                          ; v7 round 5
     movdqu      xmm8, [KEYS + 96]                   ; key 6
     aesenc      xmm0, xmm8                          ; v0 round 6
     aesenc      xmm2, xmm8                          ; v1 round 6
@@ -242,10 +241,11 @@ KERNEL_BEGIN aesni_ocb_encrypt_128_aesni, sse
     aesenc      xmm2, KEY_4                         ; v1 round 4
     aesenc      xmm3, KEY_4                         ; v2 round 4
     aesenc      xmm1, KEY_4                         ; v3 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm2, KEY_5                         ; v1 round 5
-    aesenc      xmm3, KEY_5                         ; v2 round 5
-    aesenc      xmm1, KEY_5                         ; v3 round 5
+    movdqu      xmm4, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm4                          ; v0 round 5
+    aesenc      xmm2, xmm4                          ; v1 round 5
+    aesenc      xmm3, xmm4                          ; v2 round 5
+    aesenc      xmm1, xmm4                          ; v3 round 5
     movdqu      xmm4, [KEYS + 96]                   ; key 6
     aesenc      xmm0, xmm4                          ; v0 round 6
     aesenc      xmm2, xmm4                          ; v1 round 6
@@ -319,8 +319,9 @@ KERNEL_BEGIN aesni_ocb_encrypt_128_aesni, sse
     aesenc      xmm1, KEY_3                         ; v1 round 3
     aesenc      xmm0, KEY_4                         ; v0 round 4
     aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm1, KEY_5                         ; v1 round 5
+    movdqu      xmm2, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm2                          ; v0 round 5
+    aesenc      xmm1, xmm2                          ; v1 round 5
     movdqu      xmm2, [KEYS + 96]                   ; key 6
     aesenc      xmm0, xmm2                          ; v0 round 6
     aesenc      xmm1, xmm2                          ; v1 round 6
@@ -368,7 +369,7 @@ KERNEL_BEGIN aesni_ocb_encrypt_128_aesni, sse
     aesenc      xmm1, KEY_2                         ; round 2
     aesenc      xmm1, KEY_3                         ; round 3
     aesenc      xmm1, KEY_4                         ; round 4
-    aesenc      xmm1, KEY_5                         ; round 5
+    aesenc      xmm1, [KEYS + 80]                   ; round 5
     aesenc      xmm1, [KEYS + 96]                   ; round 6
     aesenc      xmm1, [KEYS + 112]                  ; round 7
     aesenc      xmm1, [KEYS + 128]                  ; round 8
@@ -394,7 +395,7 @@ KERNEL_BEGIN aesni_ocb_encrypt_128_aesni, sse
 KERNEL_END sse
 
 ; OCB with the offsets table[i % 256] ^ pages[i / 256]. XORs the plaintext into hash.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 1 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ocb_encrypt_192_aesni, sse
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -402,21 +403,12 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
 %define CHECKSUM xmm15
-%define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-    movdqu      KEY_1, [KEYS + 16]
-    movdqu      KEY_2, [KEYS + 32]
-    movdqu      KEY_3, [KEYS + 48]
-    movdqu      KEY_4, [KEYS + 64]
-    movdqu      KEY_5, [KEYS + 80]
     movdqu      CHECKSUM, [STATE + 32]
     cmp         COUNT, 8
     jb          .rest
     align       64
 .loop:
+    prefetcht0  [SOURCE + 2048]
     movdqu      xmm0, [SOURCE]                      ; v0
     pxor        CHECKSUM, xmm0                      ; v0
     movdqu      xmm0, [SOURCE + 16]                 ; v1
@@ -440,158 +432,164 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_aesni, sse
     pxor        xmm0, [TABLE + ROW]                 ; v0
     movdqu      xmm2, [SOURCE]                      ; v0
     pxor        xmm0, xmm2                          ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
-    movdqa      xmm2, xmm1
-    pxor        xmm2, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm3, [SOURCE + 16]                 ; v1
-    pxor        xmm2, xmm3                          ; v1
-    aesenc      xmm2, KEY_1                         ; v1 round 1
+    movdqu      xmm2, [KEYS + 16]                   ; key 1
+    aesenc      xmm0, xmm2                          ; v0 round 1
     movdqa      xmm3, xmm1
-    pxor        xmm3, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm4, [SOURCE + 32]                 ; v2
-    pxor        xmm3, xmm4                          ; v2
-    aesenc      xmm3, KEY_1                         ; v2 round 1
+    pxor        xmm3, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm4, [SOURCE + 16]                 ; v1
+    pxor        xmm3, xmm4                          ; v1
+    aesenc      xmm3, xmm2                          ; v1 round 1
     movdqa      xmm4, xmm1
-    pxor        xmm4, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm5, [SOURCE + 48]                 ; v3
-    pxor        xmm4, xmm5                          ; v3
-    aesenc      xmm4, KEY_1                         ; v3 round 1
+    pxor        xmm4, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm5, [SOURCE + 32]                 ; v2
+    pxor        xmm4, xmm5                          ; v2
+    aesenc      xmm4, xmm2                          ; v2 round 1
     movdqa      xmm5, xmm1
-    pxor        xmm5, [TABLE + ROW + 64]            ; v4
-    movdqu      xmm6, [SOURCE + 64]                 ; v4
-    pxor        xmm5, xmm6                          ; v4
-    aesenc      xmm5, KEY_1                         ; v4 round 1
+    pxor        xmm5, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm6, [SOURCE + 48]                 ; v3
+    pxor        xmm5, xmm6                          ; v3
+    aesenc      xmm5, xmm2                          ; v3 round 1
     movdqa      xmm6, xmm1
-    pxor        xmm6, [TABLE + ROW + 80]            ; v5
-    movdqu      xmm7, [SOURCE + 80]                 ; v5
-    pxor        xmm6, xmm7                          ; v5
-    aesenc      xmm6, KEY_1                         ; v5 round 1
+    pxor        xmm6, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm7, [SOURCE + 64]                 ; v4
+    pxor        xmm6, xmm7                          ; v4
+    aesenc      xmm6, xmm2                          ; v4 round 1
     movdqa      xmm7, xmm1
-    pxor        xmm7, [TABLE + ROW + 96]            ; v6
-    movdqu      xmm8, [SOURCE + 96]                 ; v6
-    pxor        xmm7, xmm8                          ; v6
-    aesenc      xmm7, KEY_1                         ; v6 round 1
+    pxor        xmm7, [TABLE + ROW + 80]            ; v5
+    movdqu      xmm8, [SOURCE + 80]                 ; v5
+    pxor        xmm7, xmm8                          ; v5
+    aesenc      xmm7, xmm2                          ; v5 round 1
+    movdqa      xmm8, xmm1
+    pxor        xmm8, [TABLE + ROW + 96]            ; v6
+    movdqu      xmm9, [SOURCE + 96]                 ; v6
+    pxor        xmm8, xmm9                          ; v6
+    aesenc      xmm8, xmm2                          ; v6 round 1
     pxor        xmm1, [TABLE + ROW + 112]           ; v7
-    movdqu      xmm8, [SOURCE + 112]                ; v7
-    pxor        xmm1, xmm8                          ; v7
-    aesenc      xmm1, KEY_1                         ; v7 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm2, KEY_2                         ; v1 round 2
-    aesenc      xmm3, KEY_2                         ; v2 round 2
-    aesenc      xmm4, KEY_2                         ; v3 round 2
-    aesenc      xmm5, KEY_2                         ; v4 round 2
-    aesenc      xmm6, KEY_2                         ; v5 round 2
-    aesenc      xmm7, KEY_2                         ; v6 round 2
-    aesenc      xmm1, KEY_2                         ; v7 round 2
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm2, KEY_3                         ; v1 round 3
-    aesenc      xmm3, KEY_3                         ; v2 round 3
-    aesenc      xmm4, KEY_3                         ; v3 round 3
-    aesenc      xmm5, KEY_3                         ; v4 round 3
-    aesenc      xmm6, KEY_3                         ; v5 round 3
-    aesenc      xmm7, KEY_3                         ; v6 round 3
-    aesenc      xmm1, KEY_3                         ; v7 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm2, KEY_4                         ; v1 round 4
-    aesenc      xmm3, KEY_4                         ; v2 round 4
-    aesenc      xmm4, KEY_4                         ; v3 round 4
-    aesenc      xmm5, KEY_4                         ; v4 round 4
-    aesenc      xmm6, KEY_4                         ; v5 round 4
-    aesenc      xmm7, KEY_4                         ; v6 round 4
-    aesenc      xmm1, KEY_4                         ; v7 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm2, KEY_5                         ; v1 round 5
-    aesenc      xmm3, KEY_5                         ; v2 round 5
-    aesenc      xmm4, KEY_5                         ; v3 round 5
-    aesenc      xmm5, KEY_5                         ; v4 round 5
-    aesenc      xmm6, KEY_5                         ; v5 round 5
-    aesenc      xmm7, KEY_5                         ; v6 round 5
-    aesenc      xmm1, KEY_5                         ; v7 round 5
-    movdqu      xmm8, [KEYS + 96]                   ; key 6
-    aesenc      xmm0, xmm8                          ; v0 round 6
-    aesenc      xmm2, xmm8                          ; v1 round 6
-    aesenc      xmm3, xmm8                          ; v2 round 6
-    aesenc      xmm4, xmm8                          ; v3 round 6
-    aesenc      xmm5, xmm8                          ; v4 round 6
-    aesenc      xmm6, xmm8                          ; v5 round 6
-    aesenc      xmm7, xmm8                          ; v6 round 6
-    aesenc      xmm1, xmm8                          ; v7 round 6
-    movdqu      xmm8, [KEYS + 112]                  ; key 7
-    aesenc      xmm0, xmm8                          ; v0 round 7
-    aesenc      xmm2, xmm8                          ; v1 round 7
-    aesenc      xmm3, xmm8                          ; v2 round 7
-    aesenc      xmm4, xmm8                          ; v3 round 7
-    aesenc      xmm5, xmm8                          ; v4 round 7
-    aesenc      xmm6, xmm8                          ; v5 round 7
-    aesenc      xmm7, xmm8                          ; v6 round 7
-    aesenc      xmm1, xmm8                          ; v7 round 7
-    movdqu      xmm8, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm8                          ; v0 round 8
-    aesenc      xmm2, xmm8                          ; v1 round 8
-    aesenc      xmm3, xmm8                          ; v2 round 8
-    aesenc      xmm4, xmm8                          ; v3 round 8
-    aesenc      xmm5, xmm8                          ; v4 round 8
-    aesenc      xmm6, xmm8                          ; v5 round 8
-    aesenc      xmm7, xmm8                          ; v6 round 8
-    aesenc      xmm1, xmm8                          ; v7 round 8
-    movdqu      xmm8, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm8                          ; v0 round 9
-    aesenc      xmm2, xmm8                          ; v1 round 9
-    aesenc      xmm3, xmm8                          ; v2 round 9
-    aesenc      xmm4, xmm8                          ; v3 round 9
-    aesenc      xmm5, xmm8                          ; v4 round 9
-    aesenc      xmm6, xmm8                          ; v5 round 9
-    aesenc      xmm7, xmm8                          ; v6 round 9
-    aesenc      xmm1, xmm8                          ; v7 round 9
-    movdqu      xmm8, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm8                          ; v0 round 10
-    aesenc      xmm2, xmm8                          ; v1 round 10
-    aesenc      xmm3, xmm8                          ; v2 round 10
-    aesenc      xmm4, xmm8                          ; v3 round 10
-    aesenc      xmm5, xmm8                          ; v4 round 10
-    aesenc      xmm6, xmm8                          ; v5 round 10
-    aesenc      xmm7, xmm8                          ; v6 round 10
-    aesenc      xmm1, xmm8                          ; v7 round 10
-    movdqu      xmm8, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm8                          ; v0 round 11
-    aesenc      xmm2, xmm8                          ; v1 round 11
-    aesenc      xmm3, xmm8                          ; v2 round 11
-    aesenc      xmm4, xmm8                          ; v3 round 11
-    aesenc      xmm5, xmm8                          ; v4 round 11
-    aesenc      xmm6, xmm8                          ; v5 round 11
-    aesenc      xmm7, xmm8                          ; v6 round 11
-    aesenc      xmm1, xmm8                          ; v7 round 11
-    movdqu      xmm8, [KEYS + 192]                  ; key 12
-    movdqa      xmm9, xmm8
+    movdqu      xmm9, [SOURCE + 112]                ; v7
+    pxor        xmm1, xmm9                          ; v7
+    aesenc      xmm1, xmm2                          ; v7 round 1
+    movdqu      xmm2, [KEYS + 32]                   ; key 2
+    aesenc      xmm0, xmm2                          ; v0 round 2
+    aesenc      xmm3, xmm2                          ; v1 round 2
+    aesenc      xmm4, xmm2                          ; v2 round 2
+    aesenc      xmm5, xmm2                          ; v3 round 2
+    aesenc      xmm6, xmm2                          ; v4 round 2
+    aesenc      xmm7, xmm2                          ; v5 round 2
+    aesenc      xmm8, xmm2                          ; v6 round 2
+    aesenc      xmm1, xmm2                          ; v7 round 2
+    movdqu      xmm2, [KEYS + 48]                   ; key 3
+    aesenc      xmm0, xmm2                          ; v0 round 3
+    aesenc      xmm3, xmm2                          ; v1 round 3
+    aesenc      xmm4, xmm2                          ; v2 round 3
+    aesenc      xmm5, xmm2                          ; v3 round 3
+    aesenc      xmm6, xmm2                          ; v4 round 3
+    aesenc      xmm7, xmm2                          ; v5 round 3
+    aesenc      xmm8, xmm2                          ; v6 round 3
+    aesenc      xmm1, xmm2                          ; v7 round 3
+    movdqu      xmm2, [KEYS + 64]                   ; key 4
+    aesenc      xmm0, xmm2                          ; v0 round 4
+    aesenc      xmm3, xmm2                          ; v1 round 4
+    aesenc      xmm4, xmm2                          ; v2 round 4
+    aesenc      xmm5, xmm2                          ; v3 round 4
+    aesenc      xmm6, xmm2                          ; v4 round 4
+    aesenc      xmm7, xmm2                          ; v5 round 4
+    aesenc      xmm8, xmm2                          ; v6 round 4
+    aesenc      xmm1, xmm2                          ; v7 round 4
+    movdqu      xmm2, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm2                          ; v0 round 5
+    aesenc      xmm3, xmm2                          ; v1 round 5
+    aesenc      xmm4, xmm2                          ; v2 round 5
+    aesenc      xmm5, xmm2                          ; v3 round 5
+    prefetcht0  [SOURCE + 2112]
+    aesenc      xmm6, xmm2                          ; v4 round 5
+    aesenc      xmm7, xmm2                          ; v5 round 5
+    aesenc      xmm8, xmm2                          ; v6 round 5
+    aesenc      xmm1, xmm2                          ; v7 round 5
+    movdqu      xmm2, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm2                          ; v0 round 6
+    aesenc      xmm3, xmm2                          ; v1 round 6
+    aesenc      xmm4, xmm2                          ; v2 round 6
+    aesenc      xmm5, xmm2                          ; v3 round 6
+    aesenc      xmm6, xmm2                          ; v4 round 6
+    aesenc      xmm7, xmm2                          ; v5 round 6
+    aesenc      xmm8, xmm2                          ; v6 round 6
+    aesenc      xmm1, xmm2                          ; v7 round 6
+    movdqu      xmm2, [KEYS + 112]                  ; key 7
+    aesenc      xmm0, xmm2                          ; v0 round 7
+    aesenc      xmm3, xmm2                          ; v1 round 7
+    aesenc      xmm4, xmm2                          ; v2 round 7
+    aesenc      xmm5, xmm2                          ; v3 round 7
+    aesenc      xmm6, xmm2                          ; v4 round 7
+    aesenc      xmm7, xmm2                          ; v5 round 7
+    aesenc      xmm8, xmm2                          ; v6 round 7
+    aesenc      xmm1, xmm2                          ; v7 round 7
+    movdqu      xmm2, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm2                          ; v0 round 8
+    aesenc      xmm3, xmm2                          ; v1 round 8
+    aesenc      xmm4, xmm2                          ; v2 round 8
+    aesenc      xmm5, xmm2                          ; v3 round 8
+    aesenc      xmm6, xmm2                          ; v4 round 8
+    aesenc      xmm7, xmm2                          ; v5 round 8
+    aesenc      xmm8, xmm2                          ; v6 round 8
+    aesenc      xmm1, xmm2                          ; v7 round 8
+    movdqu      xmm2, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm2                          ; v0 round 9
+    aesenc      xmm3, xmm2                          ; v1 round 9
+    aesenc      xmm4, xmm2                          ; v2 round 9
+    aesenc      xmm5, xmm2                          ; v3 round 9
+    aesenc      xmm6, xmm2                          ; v4 round 9
+    aesenc      xmm7, xmm2                          ; v5 round 9
+    aesenc      xmm8, xmm2                          ; v6 round 9
+    aesenc      xmm1, xmm2                          ; v7 round 9
+    movdqu      xmm2, [KEYS + 160]                  ; key 10
+    aesenc      xmm0, xmm2                          ; v0 round 10
+    aesenc      xmm3, xmm2                          ; v1 round 10
+    aesenc      xmm4, xmm2                          ; v2 round 10
+    aesenc      xmm5, xmm2                          ; v3 round 10
+    aesenc      xmm6, xmm2                          ; v4 round 10
+    aesenc      xmm7, xmm2                          ; v5 round 10
+    aesenc      xmm8, xmm2                          ; v6 round 10
+    aesenc      xmm1, xmm2                          ; v7 round 10
+    movdqu      xmm2, [KEYS + 176]                  ; key 11
+    aesenc      xmm0, xmm2                          ; v0 round 11
+    aesenc      xmm3, xmm2                          ; v1 round 11
+    aesenc      xmm4, xmm2                          ; v2 round 11
+    aesenc      xmm5, xmm2                          ; v3 round 11
+    aesenc      xmm6, xmm2                          ; v4 round 11
+    aesenc      xmm7, xmm2                          ; v5 round 11
+    aesenc      xmm8, xmm2                          ; v6 round 11
+    aesenc      xmm1, xmm2                          ; v7 round 11
+    movdqu      xmm2, [KEYS + 192]                  ; key 12
+    movdqa      xmm9, xmm2
     pxor        xmm9, [STATE + PAGE + 64]           ; v0
-    movdqa      xmm8, xmm9
-    pxor        xmm8, [TABLE + ROW]                 ; v0
-    aesenclast  xmm0, xmm8                          ; v0 round 12
+    movdqa      xmm2, xmm9
+    pxor        xmm2, [TABLE + ROW]                 ; v0
+    aesenclast  xmm0, xmm2                          ; v0 round 12
     movdqu      [TARGET], xmm0                      ; v0
     movdqa      xmm0, xmm9
     pxor        xmm0, [TABLE + ROW + 16]            ; v1
-    aesenclast  xmm2, xmm0                          ; v1 round 12
-    movdqu      [TARGET + 16], xmm2                 ; v1
+    aesenclast  xmm3, xmm0                          ; v1 round 12
+    movdqu      [TARGET + 16], xmm3                 ; v1
     movdqa      xmm0, xmm9
     pxor        xmm0, [TABLE + ROW + 32]            ; v2
-    aesenclast  xmm3, xmm0                          ; v2 round 12
-    movdqu      [TARGET + 32], xmm3                 ; v2
+    aesenclast  xmm4, xmm0                          ; v2 round 12
+    movdqu      [TARGET + 32], xmm4                 ; v2
     movdqa      xmm0, xmm9
     pxor        xmm0, [TABLE + ROW + 48]            ; v3
-    aesenclast  xmm4, xmm0                          ; v3 round 12
-    movdqu      [TARGET + 48], xmm4                 ; v3
+    aesenclast  xmm5, xmm0                          ; v3 round 12
+    movdqu      [TARGET + 48], xmm5                 ; v3
     movdqa      xmm0, xmm9
     pxor        xmm0, [TABLE + ROW + 64]            ; v4
-    aesenclast  xmm5, xmm0                          ; v4 round 12
-    movdqu      [TARGET + 64], xmm5                 ; v4
+    aesenclast  xmm6, xmm0                          ; v4 round 12
+    movdqu      [TARGET + 64], xmm6                 ; v4
     movdqa      xmm0, xmm9
     pxor        xmm0, [TABLE + ROW + 80]            ; v5
-    aesenclast  xmm6, xmm0                          ; v5 round 12
-    movdqu      [TARGET + 80], xmm6                 ; v5
+    aesenclast  xmm7, xmm0                          ; v5 round 12
+    movdqu      [TARGET + 80], xmm7                 ; v5
     movdqa      xmm0, xmm9
     pxor        xmm0, [TABLE + ROW + 96]            ; v6
-    aesenclast  xmm7, xmm0                          ; v6 round 12
-    movdqu      [TARGET + 96], xmm7                 ; v6
+    aesenclast  xmm8, xmm0                          ; v6 round 12
+    movdqu      [TARGET + 96], xmm8                 ; v6
     pxor        xmm9, [TABLE + ROW + 112]           ; v7
     aesenclast  xmm1, xmm9                          ; v7 round 12
     movdqu      [TARGET + 112], xmm1                ; v7
@@ -625,82 +623,87 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_aesni, sse
     pxor        xmm0, [TABLE + ROW]                 ; v0
     movdqu      xmm2, [SOURCE]                      ; v0
     pxor        xmm0, xmm2                          ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
-    movdqa      xmm2, xmm1
-    pxor        xmm2, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm3, [SOURCE + 16]                 ; v1
-    pxor        xmm2, xmm3                          ; v1
-    aesenc      xmm2, KEY_1                         ; v1 round 1
+    movdqu      xmm2, [KEYS + 16]                   ; key 1
+    aesenc      xmm0, xmm2                          ; v0 round 1
     movdqa      xmm3, xmm1
-    pxor        xmm3, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm4, [SOURCE + 32]                 ; v2
-    pxor        xmm3, xmm4                          ; v2
-    aesenc      xmm3, KEY_1                         ; v2 round 1
+    pxor        xmm3, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm4, [SOURCE + 16]                 ; v1
+    pxor        xmm3, xmm4                          ; v1
+    aesenc      xmm3, xmm2                          ; v1 round 1
+    movdqa      xmm4, xmm1
+    pxor        xmm4, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm5, [SOURCE + 32]                 ; v2
+    pxor        xmm4, xmm5                          ; v2
+    aesenc      xmm4, xmm2                          ; v2 round 1
     pxor        xmm1, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm1, xmm4                          ; v3
-    aesenc      xmm1, KEY_1                         ; v3 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm2, KEY_2                         ; v1 round 2
-    aesenc      xmm3, KEY_2                         ; v2 round 2
-    aesenc      xmm1, KEY_2                         ; v3 round 2
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm2, KEY_3                         ; v1 round 3
-    aesenc      xmm3, KEY_3                         ; v2 round 3
-    aesenc      xmm1, KEY_3                         ; v3 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm2, KEY_4                         ; v1 round 4
-    aesenc      xmm3, KEY_4                         ; v2 round 4
-    aesenc      xmm1, KEY_4                         ; v3 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm2, KEY_5                         ; v1 round 5
-    aesenc      xmm3, KEY_5                         ; v2 round 5
-    aesenc      xmm1, KEY_5                         ; v3 round 5
-    movdqu      xmm4, [KEYS + 96]                   ; key 6
-    aesenc      xmm0, xmm4                          ; v0 round 6
-    aesenc      xmm2, xmm4                          ; v1 round 6
-    aesenc      xmm3, xmm4                          ; v2 round 6
-    aesenc      xmm1, xmm4                          ; v3 round 6
-    movdqu      xmm4, [KEYS + 112]                  ; key 7
-    aesenc      xmm0, xmm4                          ; v0 round 7
-    aesenc      xmm2, xmm4                          ; v1 round 7
-    aesenc      xmm3, xmm4                          ; v2 round 7
-    aesenc      xmm1, xmm4                          ; v3 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm4                          ; v0 round 8
-    aesenc      xmm2, xmm4                          ; v1 round 8
-    aesenc      xmm3, xmm4                          ; v2 round 8
-    aesenc      xmm1, xmm4                          ; v3 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm4                          ; v0 round 9
-    aesenc      xmm2, xmm4                          ; v1 round 9
-    aesenc      xmm3, xmm4                          ; v2 round 9
-    aesenc      xmm1, xmm4                          ; v3 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm4                          ; v0 round 10
-    aesenc      xmm2, xmm4                          ; v1 round 10
-    aesenc      xmm3, xmm4                          ; v2 round 10
-    aesenc      xmm1, xmm4                          ; v3 round 10
-    movdqu      xmm4, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm4                          ; v0 round 11
-    aesenc      xmm2, xmm4                          ; v1 round 11
-    aesenc      xmm3, xmm4                          ; v2 round 11
-    aesenc      xmm1, xmm4                          ; v3 round 11
-    movdqu      xmm4, [KEYS + 192]                  ; key 12
-    movdqa      xmm5, xmm4
+    movdqu      xmm5, [SOURCE + 48]                 ; v3
+    pxor        xmm1, xmm5                          ; v3
+    aesenc      xmm1, xmm2                          ; v3 round 1
+    movdqu      xmm2, [KEYS + 32]                   ; key 2
+    aesenc      xmm0, xmm2                          ; v0 round 2
+    aesenc      xmm3, xmm2                          ; v1 round 2
+    aesenc      xmm4, xmm2                          ; v2 round 2
+    aesenc      xmm1, xmm2                          ; v3 round 2
+    movdqu      xmm2, [KEYS + 48]                   ; key 3
+    aesenc      xmm0, xmm2                          ; v0 round 3
+    aesenc      xmm3, xmm2                          ; v1 round 3
+    aesenc      xmm4, xmm2                          ; v2 round 3
+    aesenc      xmm1, xmm2                          ; v3 round 3
+    movdqu      xmm2, [KEYS + 64]                   ; key 4
+    aesenc      xmm0, xmm2                          ; v0 round 4
+    aesenc      xmm3, xmm2                          ; v1 round 4
+    aesenc      xmm4, xmm2                          ; v2 round 4
+    aesenc      xmm1, xmm2                          ; v3 round 4
+    movdqu      xmm2, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm2                          ; v0 round 5
+    aesenc      xmm3, xmm2                          ; v1 round 5
+    aesenc      xmm4, xmm2                          ; v2 round 5
+    aesenc      xmm1, xmm2                          ; v3 round 5
+    movdqu      xmm2, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm2                          ; v0 round 6
+    aesenc      xmm3, xmm2                          ; v1 round 6
+    aesenc      xmm4, xmm2                          ; v2 round 6
+    aesenc      xmm1, xmm2                          ; v3 round 6
+    movdqu      xmm2, [KEYS + 112]                  ; key 7
+    aesenc      xmm0, xmm2                          ; v0 round 7
+    aesenc      xmm3, xmm2                          ; v1 round 7
+    aesenc      xmm4, xmm2                          ; v2 round 7
+    aesenc      xmm1, xmm2                          ; v3 round 7
+    movdqu      xmm2, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm2                          ; v0 round 8
+    aesenc      xmm3, xmm2                          ; v1 round 8
+    aesenc      xmm4, xmm2                          ; v2 round 8
+    aesenc      xmm1, xmm2                          ; v3 round 8
+    movdqu      xmm2, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm2                          ; v0 round 9
+    aesenc      xmm3, xmm2                          ; v1 round 9
+    aesenc      xmm4, xmm2                          ; v2 round 9
+    aesenc      xmm1, xmm2                          ; v3 round 9
+    movdqu      xmm2, [KEYS + 160]                  ; key 10
+    aesenc      xmm0, xmm2                          ; v0 round 10
+    aesenc      xmm3, xmm2                          ; v1 round 10
+    aesenc      xmm4, xmm2                          ; v2 round 10
+    aesenc      xmm1, xmm2                          ; v3 round 10
+    movdqu      xmm2, [KEYS + 176]                  ; key 11
+    aesenc      xmm0, xmm2                          ; v0 round 11
+    aesenc      xmm3, xmm2                          ; v1 round 11
+    aesenc      xmm4, xmm2                          ; v2 round 11
+    aesenc      xmm1, xmm2                          ; v3 round 11
+    movdqu      xmm2, [KEYS + 192]                  ; key 12
+    movdqa      xmm5, xmm2
     pxor        xmm5, [STATE + PAGE + 64]           ; v0
-    movdqa      xmm4, xmm5
-    pxor        xmm4, [TABLE + ROW]                 ; v0
-    aesenclast  xmm0, xmm4                          ; v0 round 12
+    movdqa      xmm2, xmm5
+    pxor        xmm2, [TABLE + ROW]                 ; v0
+    aesenclast  xmm0, xmm2                          ; v0 round 12
     movdqu      [TARGET], xmm0                      ; v0
     movdqa      xmm0, xmm5
     pxor        xmm0, [TABLE + ROW + 16]            ; v1
-    aesenclast  xmm2, xmm0                          ; v1 round 12
-    movdqu      [TARGET + 16], xmm2                 ; v1
+    aesenclast  xmm3, xmm0                          ; v1 round 12
+    movdqu      [TARGET + 16], xmm3                 ; v1
     movdqa      xmm0, xmm5
     pxor        xmm0, [TABLE + ROW + 32]            ; v2
-    aesenclast  xmm3, xmm0                          ; v2 round 12
-    movdqu      [TARGET + 32], xmm3                 ; v2
+    aesenclast  xmm4, xmm0                          ; v2 round 12
+    movdqu      [TARGET + 32], xmm4                 ; v2
     pxor        xmm5, [TABLE + ROW + 48]            ; v3
     aesenclast  xmm1, xmm5                          ; v3 round 12
     movdqu      [TARGET + 48], xmm1                 ; v3
@@ -728,19 +731,24 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_aesni, sse
     pxor        xmm0, [TABLE + ROW]                 ; v0
     movdqu      xmm2, [SOURCE]                      ; v0
     pxor        xmm0, xmm2                          ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
+    movdqu      xmm2, [KEYS + 16]                   ; key 1
+    aesenc      xmm0, xmm2                          ; v0 round 1
     pxor        xmm1, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm2                          ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm1, KEY_5                         ; v1 round 5
+    movdqu      xmm3, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm3                          ; v1
+    aesenc      xmm1, xmm2                          ; v1 round 1
+    movdqu      xmm2, [KEYS + 32]                   ; key 2
+    aesenc      xmm0, xmm2                          ; v0 round 2
+    aesenc      xmm1, xmm2                          ; v1 round 2
+    movdqu      xmm2, [KEYS + 48]                   ; key 3
+    aesenc      xmm0, xmm2                          ; v0 round 3
+    aesenc      xmm1, xmm2                          ; v1 round 3
+    movdqu      xmm2, [KEYS + 64]                   ; key 4
+    aesenc      xmm0, xmm2                          ; v0 round 4
+    aesenc      xmm1, xmm2                          ; v1 round 4
+    movdqu      xmm2, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm2                          ; v0 round 5
+    aesenc      xmm1, xmm2                          ; v1 round 5
     movdqu      xmm2, [KEYS + 96]                   ; key 6
     aesenc      xmm0, xmm2                          ; v0 round 6
     aesenc      xmm1, xmm2                          ; v1 round 6
@@ -790,11 +798,11 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_aesni, sse
     pxor        xmm1, [TABLE + ROW]
     movdqu      xmm0, [SOURCE]
     pxor        xmm1, xmm0
-    aesenc      xmm1, KEY_1                         ; round 1
-    aesenc      xmm1, KEY_2                         ; round 2
-    aesenc      xmm1, KEY_3                         ; round 3
-    aesenc      xmm1, KEY_4                         ; round 4
-    aesenc      xmm1, KEY_5                         ; round 5
+    aesenc      xmm1, [KEYS + 16]                   ; round 1
+    aesenc      xmm1, [KEYS + 32]                   ; round 2
+    aesenc      xmm1, [KEYS + 48]                   ; round 3
+    aesenc      xmm1, [KEYS + 64]                   ; round 4
+    aesenc      xmm1, [KEYS + 80]                   ; round 5
     aesenc      xmm1, [KEYS + 96]                   ; round 6
     aesenc      xmm1, [KEYS + 112]                  ; round 7
     aesenc      xmm1, [KEYS + 128]                  ; round 8
@@ -845,6 +853,7 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_aesni, sse
     jb          .rest
     align       64
 .loop:
+    prefetcht0  [SOURCE + 512]
     movdqu      xmm0, [SOURCE]                      ; v0
     pxor        CHECKSUM, xmm0                      ; v0
     movdqu      xmm0, [SOURCE + 16]                 ; v1
@@ -942,6 +951,7 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_aesni, sse
     aesenc      xmm4, xmm8                          ; v3 round 6
     aesenc      xmm5, xmm8                          ; v4 round 6
     aesenc      xmm6, xmm8                          ; v5 round 6
+    prefetcht0  [SOURCE + 576]
     aesenc      xmm7, xmm8                          ; v6 round 6
     aesenc      xmm1, xmm8                          ; v7 round 6
     movdqu      xmm8, [KEYS + 112]                  ; key 7
@@ -1013,33 +1023,33 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_aesni, sse
     movdqa      xmm8, xmm9
     pxor        xmm8, [TABLE + ROW]                 ; v0
     aesenclast  xmm0, xmm8                          ; v0 round 14
+    movdqa      xmm8, xmm9
+    pxor        xmm8, [TABLE + ROW + 16]            ; v1
+    aesenclast  xmm2, xmm8                          ; v1 round 14
+    movdqa      xmm8, xmm9
+    pxor        xmm8, [TABLE + ROW + 32]            ; v2
+    aesenclast  xmm3, xmm8                          ; v2 round 14
     movdqu      [TARGET], xmm0                      ; v0
-    movdqa      xmm0, xmm9
-    pxor        xmm0, [TABLE + ROW + 16]            ; v1
-    aesenclast  xmm2, xmm0                          ; v1 round 14
-    movdqu      [TARGET + 16], xmm2                 ; v1
-    movdqa      xmm0, xmm9
-    pxor        xmm0, [TABLE + ROW + 32]            ; v2
-    aesenclast  xmm3, xmm0                          ; v2 round 14
-    movdqu      [TARGET + 32], xmm3                 ; v2
     movdqa      xmm0, xmm9
     pxor        xmm0, [TABLE + ROW + 48]            ; v3
     aesenclast  xmm4, xmm0                          ; v3 round 14
-    movdqu      [TARGET + 48], xmm4                 ; v3
+    movdqu      [TARGET + 16], xmm2                 ; v1
     movdqa      xmm0, xmm9
     pxor        xmm0, [TABLE + ROW + 64]            ; v4
     aesenclast  xmm5, xmm0                          ; v4 round 14
-    movdqu      [TARGET + 64], xmm5                 ; v4
+    movdqu      [TARGET + 32], xmm3                 ; v2
     movdqa      xmm0, xmm9
     pxor        xmm0, [TABLE + ROW + 80]            ; v5
     aesenclast  xmm6, xmm0                          ; v5 round 14
-    movdqu      [TARGET + 80], xmm6                 ; v5
+    movdqu      [TARGET + 48], xmm4                 ; v3
     movdqa      xmm0, xmm9
     pxor        xmm0, [TABLE + ROW + 96]            ; v6
     aesenclast  xmm7, xmm0                          ; v6 round 14
-    movdqu      [TARGET + 96], xmm7                 ; v6
+    movdqu      [TARGET + 64], xmm5                 ; v4
     pxor        xmm9, [TABLE + ROW + 112]           ; v7
     aesenclast  xmm1, xmm9                          ; v7 round 14
+    movdqu      [TARGET + 80], xmm6                 ; v5
+    movdqu      [TARGET + 96], xmm7                 ; v6
     movdqu      [TARGET + 112], xmm1                ; v7
     add         SOURCE, 128
     add         TARGET, 128
@@ -1148,17 +1158,17 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_aesni, sse
     movdqa      xmm4, xmm5
     pxor        xmm4, [TABLE + ROW]                 ; v0
     aesenclast  xmm0, xmm4                          ; v0 round 14
+    movdqa      xmm4, xmm5
+    pxor        xmm4, [TABLE + ROW + 16]            ; v1
+    aesenclast  xmm2, xmm4                          ; v1 round 14
     movdqu      [TARGET], xmm0                      ; v0
-    movdqa      xmm0, xmm5
-    pxor        xmm0, [TABLE + ROW + 16]            ; v1
-    aesenclast  xmm2, xmm0                          ; v1 round 14
-    movdqu      [TARGET + 16], xmm2                 ; v1
     movdqa      xmm0, xmm5
     pxor        xmm0, [TABLE + ROW + 32]            ; v2
     aesenclast  xmm3, xmm0                          ; v2 round 14
-    movdqu      [TARGET + 32], xmm3                 ; v2
+    movdqu      [TARGET + 16], xmm2                 ; v1
     pxor        xmm5, [TABLE + ROW + 48]            ; v3
     aesenclast  xmm1, xmm5                          ; v3 round 14
+    movdqu      [TARGET + 32], xmm3                 ; v2
     movdqu      [TARGET + 48], xmm1                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
@@ -1820,40 +1830,40 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_aesni, sse
     movdqa      xmm8, xmm9
     pxor        xmm8, [TABLE + ROW]                 ; v0
     aesdeclast  xmm0, xmm8                          ; v0 round 12
-    movdqu      [TARGET], xmm0                      ; v0
-    pxor        CHECKSUM, xmm0                      ; v0
-    movdqa      xmm0, xmm9
-    pxor        xmm0, [TABLE + ROW + 16]            ; v1
-    aesdeclast  xmm2, xmm0                          ; v1 round 12
-    movdqu      [TARGET + 16], xmm2                 ; v1
-    pxor        CHECKSUM, xmm2                      ; v1
-    movdqa      xmm0, xmm9
-    pxor        xmm0, [TABLE + ROW + 32]            ; v2
-    aesdeclast  xmm3, xmm0                          ; v2 round 12
-    movdqu      [TARGET + 32], xmm3                 ; v2
-    pxor        CHECKSUM, xmm3                      ; v2
-    movdqa      xmm0, xmm9
-    pxor        xmm0, [TABLE + ROW + 48]            ; v3
-    aesdeclast  xmm4, xmm0                          ; v3 round 12
-    movdqu      [TARGET + 48], xmm4                 ; v3
-    pxor        CHECKSUM, xmm4                      ; v3
-    movdqa      xmm0, xmm9
-    pxor        xmm0, [TABLE + ROW + 64]            ; v4
-    aesdeclast  xmm5, xmm0                          ; v4 round 12
-    movdqu      [TARGET + 64], xmm5                 ; v4
-    pxor        CHECKSUM, xmm5                      ; v4
-    movdqa      xmm0, xmm9
-    pxor        xmm0, [TABLE + ROW + 80]            ; v5
-    aesdeclast  xmm6, xmm0                          ; v5 round 12
-    movdqu      [TARGET + 80], xmm6                 ; v5
-    pxor        CHECKSUM, xmm6                      ; v5
-    movdqa      xmm0, xmm9
-    pxor        xmm0, [TABLE + ROW + 96]            ; v6
-    aesdeclast  xmm7, xmm0                          ; v6 round 12
-    movdqu      [TARGET + 96], xmm7                 ; v6
-    pxor        CHECKSUM, xmm7                      ; v6
+    movdqa      xmm8, xmm9
+    pxor        xmm8, [TABLE + ROW + 16]            ; v1
+    aesdeclast  xmm2, xmm8                          ; v1 round 12
+    movdqa      xmm8, xmm9
+    pxor        xmm8, [TABLE + ROW + 32]            ; v2
+    aesdeclast  xmm3, xmm8                          ; v2 round 12
+    movdqa      xmm8, xmm9
+    pxor        xmm8, [TABLE + ROW + 48]            ; v3
+    aesdeclast  xmm4, xmm8                          ; v3 round 12
+    movdqa      xmm8, xmm9
+    pxor        xmm8, [TABLE + ROW + 64]            ; v4
+    aesdeclast  xmm5, xmm8                          ; v4 round 12
+    movdqa      xmm8, xmm9
+    pxor        xmm8, [TABLE + ROW + 80]            ; v5
+    aesdeclast  xmm6, xmm8                          ; v5 round 12
+    movdqa      xmm8, xmm9
+    pxor        xmm8, [TABLE + ROW + 96]            ; v6
+    aesdeclast  xmm7, xmm8                          ; v6 round 12
     pxor        xmm9, [TABLE + ROW + 112]           ; v7
     aesdeclast  xmm1, xmm9                          ; v7 round 12
+    movdqu      [TARGET], xmm0                      ; v0
+    pxor        CHECKSUM, xmm0                      ; v0
+    movdqu      [TARGET + 16], xmm2                 ; v1
+    pxor        CHECKSUM, xmm2                      ; v1
+    movdqu      [TARGET + 32], xmm3                 ; v2
+    pxor        CHECKSUM, xmm3                      ; v2
+    movdqu      [TARGET + 48], xmm4                 ; v3
+    pxor        CHECKSUM, xmm4                      ; v3
+    movdqu      [TARGET + 64], xmm5                 ; v4
+    pxor        CHECKSUM, xmm5                      ; v4
+    movdqu      [TARGET + 80], xmm6                 ; v5
+    pxor        CHECKSUM, xmm6                      ; v5
+    movdqu      [TARGET + 96], xmm7                 ; v6
+    pxor        CHECKSUM, xmm7                      ; v6
     movdqu      [TARGET + 112], xmm1                ; v7
     pxor        CHECKSUM, xmm1                      ; v7
     add         SOURCE, 128
@@ -1945,20 +1955,20 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_aesni, sse
     movdqa      xmm4, xmm5
     pxor        xmm4, [TABLE + ROW]                 ; v0
     aesdeclast  xmm0, xmm4                          ; v0 round 12
-    movdqu      [TARGET], xmm0                      ; v0
-    pxor        CHECKSUM, xmm0                      ; v0
-    movdqa      xmm0, xmm5
-    pxor        xmm0, [TABLE + ROW + 16]            ; v1
-    aesdeclast  xmm2, xmm0                          ; v1 round 12
-    movdqu      [TARGET + 16], xmm2                 ; v1
-    pxor        CHECKSUM, xmm2                      ; v1
-    movdqa      xmm0, xmm5
-    pxor        xmm0, [TABLE + ROW + 32]            ; v2
-    aesdeclast  xmm3, xmm0                          ; v2 round 12
-    movdqu      [TARGET + 32], xmm3                 ; v2
-    pxor        CHECKSUM, xmm3                      ; v2
+    movdqa      xmm4, xmm5
+    pxor        xmm4, [TABLE + ROW + 16]            ; v1
+    aesdeclast  xmm2, xmm4                          ; v1 round 12
+    movdqa      xmm4, xmm5
+    pxor        xmm4, [TABLE + ROW + 32]            ; v2
+    aesdeclast  xmm3, xmm4                          ; v2 round 12
     pxor        xmm5, [TABLE + ROW + 48]            ; v3
     aesdeclast  xmm1, xmm5                          ; v3 round 12
+    movdqu      [TARGET], xmm0                      ; v0
+    pxor        CHECKSUM, xmm0                      ; v0
+    movdqu      [TARGET + 16], xmm2                 ; v1
+    pxor        CHECKSUM, xmm2                      ; v1
+    movdqu      [TARGET + 32], xmm3                 ; v2
+    pxor        CHECKSUM, xmm3                      ; v2
     movdqu      [TARGET + 48], xmm1                 ; v3
     pxor        CHECKSUM, xmm1                      ; v3
     add         SOURCE, 64
@@ -2018,10 +2028,10 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_aesni, sse
     movdqa      xmm2, xmm3
     pxor        xmm2, [TABLE + ROW]                 ; v0
     aesdeclast  xmm0, xmm2                          ; v0 round 12
-    movdqu      [TARGET], xmm0                      ; v0
-    pxor        CHECKSUM, xmm0                      ; v0
     pxor        xmm3, [TABLE + ROW + 16]            ; v1
     aesdeclast  xmm1, xmm3                          ; v1 round 12
+    movdqu      [TARGET], xmm0                      ; v0
+    pxor        CHECKSUM, xmm0                      ; v0
     movdqu      [TARGET + 16], xmm1                 ; v1
     pxor        CHECKSUM, xmm1                      ; v1
     add         SOURCE, 32
@@ -2076,7 +2086,7 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_aesni, sse
 KERNEL_END sse
 
 ; OCB with the offsets table[i % 256] ^ pages[i / 256]. XORs the plaintext into hash.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 1 stage(s), 4 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ocb_decrypt_256_aesni, sse
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -2088,12 +2098,10 @@ KERNEL_BEGIN aesni_ocb_decrypt_256_aesni, sse
 %define KEY_2 xmm13
 %define KEY_3 xmm12
 %define KEY_4 xmm11
-%define KEY_5 xmm10
     movdqu      KEY_1, [KEYS + 16]
     movdqu      KEY_2, [KEYS + 32]
     movdqu      KEY_3, [KEYS + 48]
     movdqu      KEY_4, [KEYS + 64]
-    movdqu      KEY_5, [KEYS + 80]
     movdqu      CHECKSUM, [STATE + 32]
     cmp         COUNT, 8
     jb          .rest
@@ -2165,14 +2173,15 @@ KERNEL_BEGIN aesni_ocb_decrypt_256_aesni, sse
     aesdec      xmm6, KEY_4                         ; v5 round 4
     aesdec      xmm7, KEY_4                         ; v6 round 4
     aesdec      xmm1, KEY_4                         ; v7 round 4
-    aesdec      xmm0, KEY_5                         ; v0 round 5
-    aesdec      xmm2, KEY_5                         ; v1 round 5
-    aesdec      xmm3, KEY_5                         ; v2 round 5
-    aesdec      xmm4, KEY_5                         ; v3 round 5
-    aesdec      xmm5, KEY_5                         ; v4 round 5
-    aesdec      xmm6, KEY_5                         ; v5 round 5
-    aesdec      xmm7, KEY_5                         ; v6 round 5
-    aesdec      xmm1, KEY_5                         ; v7 round 5
+    movdqu      xmm8, [KEYS + 80]                   ; key 5
+    aesdec      xmm0, xmm8                          ; v0 round 5
+    aesdec      xmm2, xmm8                          ; v1 round 5
+    aesdec      xmm3, xmm8                          ; v2 round 5
+    aesdec      xmm4, xmm8                          ; v3 round 5
+    aesdec      xmm5, xmm8                          ; v4 round 5
+    aesdec      xmm6, xmm8                          ; v5 round 5
+    aesdec      xmm7, xmm8                          ; v6 round 5
+    aesdec      xmm1, xmm8                          ; v7 round 5
     movdqu      xmm8, [KEYS + 96]                   ; key 6
     aesdec      xmm0, xmm8                          ; v0 round 6
     aesdec      xmm2, xmm8                          ; v1 round 6
@@ -2251,40 +2260,40 @@ KERNEL_BEGIN aesni_ocb_decrypt_256_aesni, sse
     movdqa      xmm8, xmm9
     pxor        xmm8, [TABLE + ROW]                 ; v0
     aesdeclast  xmm0, xmm8                          ; v0 round 14
-    movdqu      [TARGET], xmm0                      ; v0
-    pxor        CHECKSUM, xmm0                      ; v0
-    movdqa      xmm0, xmm9
-    pxor        xmm0, [TABLE + ROW + 16]            ; v1
-    aesdeclast  xmm2, xmm0                          ; v1 round 14
-    movdqu      [TARGET + 16], xmm2                 ; v1
-    pxor        CHECKSUM, xmm2                      ; v1
-    movdqa      xmm0, xmm9
-    pxor        xmm0, [TABLE + ROW + 32]            ; v2
-    aesdeclast  xmm3, xmm0                          ; v2 round 14
-    movdqu      [TARGET + 32], xmm3                 ; v2
-    pxor        CHECKSUM, xmm3                      ; v2
-    movdqa      xmm0, xmm9
-    pxor        xmm0, [TABLE + ROW + 48]            ; v3
-    aesdeclast  xmm4, xmm0                          ; v3 round 14
-    movdqu      [TARGET + 48], xmm4                 ; v3
-    pxor        CHECKSUM, xmm4                      ; v3
-    movdqa      xmm0, xmm9
-    pxor        xmm0, [TABLE + ROW + 64]            ; v4
-    aesdeclast  xmm5, xmm0                          ; v4 round 14
-    movdqu      [TARGET + 64], xmm5                 ; v4
-    pxor        CHECKSUM, xmm5                      ; v4
-    movdqa      xmm0, xmm9
-    pxor        xmm0, [TABLE + ROW + 80]            ; v5
-    aesdeclast  xmm6, xmm0                          ; v5 round 14
-    movdqu      [TARGET + 80], xmm6                 ; v5
-    pxor        CHECKSUM, xmm6                      ; v5
-    movdqa      xmm0, xmm9
-    pxor        xmm0, [TABLE + ROW + 96]            ; v6
-    aesdeclast  xmm7, xmm0                          ; v6 round 14
-    movdqu      [TARGET + 96], xmm7                 ; v6
-    pxor        CHECKSUM, xmm7                      ; v6
+    movdqa      xmm8, xmm9
+    pxor        xmm8, [TABLE + ROW + 16]            ; v1
+    aesdeclast  xmm2, xmm8                          ; v1 round 14
+    movdqa      xmm8, xmm9
+    pxor        xmm8, [TABLE + ROW + 32]            ; v2
+    aesdeclast  xmm3, xmm8                          ; v2 round 14
+    movdqa      xmm8, xmm9
+    pxor        xmm8, [TABLE + ROW + 48]            ; v3
+    aesdeclast  xmm4, xmm8                          ; v3 round 14
+    movdqa      xmm8, xmm9
+    pxor        xmm8, [TABLE + ROW + 64]            ; v4
+    aesdeclast  xmm5, xmm8                          ; v4 round 14
+    movdqa      xmm8, xmm9
+    pxor        xmm8, [TABLE + ROW + 80]            ; v5
+    aesdeclast  xmm6, xmm8                          ; v5 round 14
+    movdqa      xmm8, xmm9
+    pxor        xmm8, [TABLE + ROW + 96]            ; v6
+    aesdeclast  xmm7, xmm8                          ; v6 round 14
     pxor        xmm9, [TABLE + ROW + 112]           ; v7
     aesdeclast  xmm1, xmm9                          ; v7 round 14
+    movdqu      [TARGET], xmm0                      ; v0
+    pxor        CHECKSUM, xmm0                      ; v0
+    movdqu      [TARGET + 16], xmm2                 ; v1
+    pxor        CHECKSUM, xmm2                      ; v1
+    movdqu      [TARGET + 32], xmm3                 ; v2
+    pxor        CHECKSUM, xmm3                      ; v2
+    movdqu      [TARGET + 48], xmm4                 ; v3
+    pxor        CHECKSUM, xmm4                      ; v3
+    movdqu      [TARGET + 64], xmm5                 ; v4
+    pxor        CHECKSUM, xmm5                      ; v4
+    movdqu      [TARGET + 80], xmm6                 ; v5
+    pxor        CHECKSUM, xmm6                      ; v5
+    movdqu      [TARGET + 96], xmm7                 ; v6
+    pxor        CHECKSUM, xmm7                      ; v6
     movdqu      [TARGET + 112], xmm1                ; v7
     pxor        CHECKSUM, xmm1                      ; v7
     add         SOURCE, 128
@@ -2336,10 +2345,11 @@ KERNEL_BEGIN aesni_ocb_decrypt_256_aesni, sse
     aesdec      xmm2, KEY_4                         ; v1 round 4
     aesdec      xmm3, KEY_4                         ; v2 round 4
     aesdec      xmm1, KEY_4                         ; v3 round 4
-    aesdec      xmm0, KEY_5                         ; v0 round 5
-    aesdec      xmm2, KEY_5                         ; v1 round 5
-    aesdec      xmm3, KEY_5                         ; v2 round 5
-    aesdec      xmm1, KEY_5                         ; v3 round 5
+    movdqu      xmm4, [KEYS + 80]                   ; key 5
+    aesdec      xmm0, xmm4                          ; v0 round 5
+    aesdec      xmm2, xmm4                          ; v1 round 5
+    aesdec      xmm3, xmm4                          ; v2 round 5
+    aesdec      xmm1, xmm4                          ; v3 round 5
     movdqu      xmm4, [KEYS + 96]                   ; key 6
     aesdec      xmm0, xmm4                          ; v0 round 6
     aesdec      xmm2, xmm4                          ; v1 round 6
@@ -2386,20 +2396,20 @@ KERNEL_BEGIN aesni_ocb_decrypt_256_aesni, sse
     movdqa      xmm4, xmm5
     pxor        xmm4, [TABLE + ROW]                 ; v0
     aesdeclast  xmm0, xmm4                          ; v0 round 14
-    movdqu      [TARGET], xmm0                      ; v0
-    pxor        CHECKSUM, xmm0                      ; v0
-    movdqa      xmm0, xmm5
-    pxor        xmm0, [TABLE + ROW + 16]            ; v1
-    aesdeclast  xmm2, xmm0                          ; v1 round 14
-    movdqu      [TARGET + 16], xmm2                 ; v1
-    pxor        CHECKSUM, xmm2                      ; v1
-    movdqa      xmm0, xmm5
-    pxor        xmm0, [TABLE + ROW + 32]            ; v2
-    aesdeclast  xmm3, xmm0                          ; v2 round 14
-    movdqu      [TARGET + 32], xmm3                 ; v2
-    pxor        CHECKSUM, xmm3                      ; v2
+    movdqa      xmm4, xmm5
+    pxor        xmm4, [TABLE + ROW + 16]            ; v1
+    aesdeclast  xmm2, xmm4                          ; v1 round 14
+    movdqa      xmm4, xmm5
+    pxor        xmm4, [TABLE + ROW + 32]            ; v2
+    aesdeclast  xmm3, xmm4                          ; v2 round 14
     pxor        xmm5, [TABLE + ROW + 48]            ; v3
     aesdeclast  xmm1, xmm5                          ; v3 round 14
+    movdqu      [TARGET], xmm0                      ; v0
+    pxor        CHECKSUM, xmm0                      ; v0
+    movdqu      [TARGET + 16], xmm2                 ; v1
+    pxor        CHECKSUM, xmm2                      ; v1
+    movdqu      [TARGET + 32], xmm3                 ; v2
+    pxor        CHECKSUM, xmm3                      ; v2
     movdqu      [TARGET + 48], xmm1                 ; v3
     pxor        CHECKSUM, xmm1                      ; v3
     add         SOURCE, 64
@@ -2433,8 +2443,9 @@ KERNEL_BEGIN aesni_ocb_decrypt_256_aesni, sse
     aesdec      xmm1, KEY_3                         ; v1 round 3
     aesdec      xmm0, KEY_4                         ; v0 round 4
     aesdec      xmm1, KEY_4                         ; v1 round 4
-    aesdec      xmm0, KEY_5                         ; v0 round 5
-    aesdec      xmm1, KEY_5                         ; v1 round 5
+    movdqu      xmm2, [KEYS + 80]                   ; key 5
+    aesdec      xmm0, xmm2                          ; v0 round 5
+    aesdec      xmm1, xmm2                          ; v1 round 5
     movdqu      xmm2, [KEYS + 96]                   ; key 6
     aesdec      xmm0, xmm2                          ; v0 round 6
     aesdec      xmm1, xmm2                          ; v1 round 6
@@ -2465,10 +2476,10 @@ KERNEL_BEGIN aesni_ocb_decrypt_256_aesni, sse
     movdqa      xmm2, xmm3
     pxor        xmm2, [TABLE + ROW]                 ; v0
     aesdeclast  xmm0, xmm2                          ; v0 round 14
-    movdqu      [TARGET], xmm0                      ; v0
-    pxor        CHECKSUM, xmm0                      ; v0
     pxor        xmm3, [TABLE + ROW + 16]            ; v1
     aesdeclast  xmm1, xmm3                          ; v1 round 14
+    movdqu      [TARGET], xmm0                      ; v0
+    pxor        CHECKSUM, xmm0                      ; v0
     movdqu      [TARGET + 16], xmm1                 ; v1
     pxor        CHECKSUM, xmm1                      ; v1
     add         SOURCE, 32
@@ -2494,7 +2505,7 @@ KERNEL_BEGIN aesni_ocb_decrypt_256_aesni, sse
     aesdec      xmm1, KEY_2                         ; round 2
     aesdec      xmm1, KEY_3                         ; round 3
     aesdec      xmm1, KEY_4                         ; round 4
-    aesdec      xmm1, KEY_5                         ; round 5
+    aesdec      xmm1, [KEYS + 80]                   ; round 5
     aesdec      xmm1, [KEYS + 96]                   ; round 6
     aesdec      xmm1, [KEYS + 112]                  ; round 7
     aesdec      xmm1, [KEYS + 128]                  ; round 8

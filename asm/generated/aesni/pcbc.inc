@@ -1273,6 +1273,7 @@ KERNEL_BEGIN aesni_pcbc_decrypt_128_aesni, sse
     jb          .rest
     align       64
 .loop:
+    prefetcht0  [SOURCE + 2048]
     movdqu      xmm0, [SOURCE]                      ; v0
     pxor        xmm0, KEY_0                         ; v0
     aesdec      xmm0, KEY_1                         ; v0 round 1
@@ -1347,6 +1348,7 @@ KERNEL_BEGIN aesni_pcbc_decrypt_128_aesni, sse
     aesdec      xmm4, xmm8                          ; v4 round 7
     aesdec      xmm5, xmm8                          ; v5 round 7
     aesdec      xmm6, xmm8                          ; v6 round 7
+    prefetcht0  [SOURCE + 2112]
     aesdec      xmm7, xmm8                          ; v7 round 7
     movdqu      xmm8, [KEYS + 128]                  ; key 8
     aesdec      xmm0, xmm8                          ; v0 round 8
@@ -1370,55 +1372,55 @@ KERNEL_BEGIN aesni_pcbc_decrypt_128_aesni, sse
     movdqu      xmm9, [KEYS + 160]                  ; key 10
     pxor        xmm8, xmm9                          ; v0
     aesdeclast  xmm0, xmm8                          ; v0 round 10
+    movdqu      xmm8, [SOURCE + 16]                 ; v1
+    pxor        xmm8, xmm9                          ; v1
+    aesdeclast  xmm1, xmm8                          ; v1 round 10
     pxor        CHAIN, xmm0                         ; v0
     movdqu      xmm0, [SOURCE]                      ; v0
     pxor        xmm0, CHAIN                         ; v0
     movdqu      [TARGET], xmm0                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm9                          ; v1
-    aesdeclast  xmm1, xmm0                          ; v1 round 10
+    movdqu      xmm0, [SOURCE + 32]                 ; v2
+    pxor        xmm0, xmm9                          ; v2
+    aesdeclast  xmm2, xmm0                          ; v2 round 10
     pxor        CHAIN, xmm1                         ; v1
     movdqu      xmm0, [SOURCE + 16]                 ; v1
     pxor        xmm0, CHAIN                         ; v1
     movdqu      [TARGET + 16], xmm0                 ; v1
-    movdqu      xmm0, [SOURCE + 32]                 ; v2
-    pxor        xmm0, xmm9                          ; v2
-    aesdeclast  xmm2, xmm0                          ; v2 round 10
+    movdqu      xmm0, [SOURCE + 48]                 ; v3
+    pxor        xmm0, xmm9                          ; v3
+    aesdeclast  xmm3, xmm0                          ; v3 round 10
     pxor        CHAIN, xmm2                         ; v2
     movdqu      xmm0, [SOURCE + 32]                 ; v2
     pxor        xmm0, CHAIN                         ; v2
     movdqu      [TARGET + 32], xmm0                 ; v2
-    movdqu      xmm0, [SOURCE + 48]                 ; v3
-    pxor        xmm0, xmm9                          ; v3
-    aesdeclast  xmm3, xmm0                          ; v3 round 10
+    movdqu      xmm0, [SOURCE + 64]                 ; v4
+    pxor        xmm0, xmm9                          ; v4
+    aesdeclast  xmm4, xmm0                          ; v4 round 10
     pxor        CHAIN, xmm3                         ; v3
     movdqu      xmm0, [SOURCE + 48]                 ; v3
     pxor        xmm0, CHAIN                         ; v3
     movdqu      [TARGET + 48], xmm0                 ; v3
-    movdqu      xmm0, [SOURCE + 64]                 ; v4
-    pxor        xmm0, xmm9                          ; v4
-    aesdeclast  xmm4, xmm0                          ; v4 round 10
+    movdqu      xmm0, [SOURCE + 80]                 ; v5
+    pxor        xmm0, xmm9                          ; v5
+    aesdeclast  xmm5, xmm0                          ; v5 round 10
     pxor        CHAIN, xmm4                         ; v4
     movdqu      xmm0, [SOURCE + 64]                 ; v4
     pxor        xmm0, CHAIN                         ; v4
     movdqu      [TARGET + 64], xmm0                 ; v4
-    movdqu      xmm0, [SOURCE + 80]                 ; v5
-    pxor        xmm0, xmm9                          ; v5
-    aesdeclast  xmm5, xmm0                          ; v5 round 10
+    movdqu      xmm0, [SOURCE + 96]                 ; v6
+    pxor        xmm0, xmm9                          ; v6
+    aesdeclast  xmm6, xmm0                          ; v6 round 10
     pxor        CHAIN, xmm5                         ; v5
     movdqu      xmm0, [SOURCE + 80]                 ; v5
     pxor        xmm0, CHAIN                         ; v5
     movdqu      [TARGET + 80], xmm0                 ; v5
-    movdqu      xmm0, [SOURCE + 96]                 ; v6
-    pxor        xmm0, xmm9                          ; v6
-    aesdeclast  xmm6, xmm0                          ; v6 round 10
+    movdqu      xmm0, [SOURCE + 112]                ; v7
+    pxor        xmm0, xmm9                          ; v7
+    aesdeclast  xmm7, xmm0                          ; v7 round 10
     pxor        CHAIN, xmm6                         ; v6
     movdqu      xmm0, [SOURCE + 96]                 ; v6
     pxor        xmm0, CHAIN                         ; v6
     movdqu      [TARGET + 96], xmm0                 ; v6
-    movdqu      xmm0, [SOURCE + 112]                ; v7
-    pxor        xmm0, xmm9                          ; v7
-    aesdeclast  xmm7, xmm0                          ; v7 round 10
     pxor        CHAIN, xmm7                         ; v7
     movdqu      xmm0, [SOURCE + 112]                ; v7
     pxor        xmm0, CHAIN                         ; v7
@@ -1593,7 +1595,7 @@ KERNEL_BEGIN aesni_pcbc_decrypt_128_aesni, sse
 KERNEL_END sse
 
 ; PCBC: out[i] = D(in[i]) ^ chain, then chain = out[i] ^ in[i]. Only XORs are serial.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 4 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_pcbc_decrypt_192_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
@@ -1602,190 +1604,367 @@ KERNEL_BEGIN aesni_pcbc_decrypt_192_aesni, sse
 %define KEY_1 xmm13
 %define KEY_2 xmm12
 %define KEY_3 xmm11
-%define KEY_4 xmm10
     movdqu      KEY_0, [KEYS]
     movdqu      KEY_1, [KEYS + 16]
     movdqu      KEY_2, [KEYS + 32]
     movdqu      KEY_3, [KEYS + 48]
-    movdqu      KEY_4, [KEYS + 64]
     movdqu      CHAIN, [STATE]                      ; chain
     cmp         COUNT, 8
     jb          .rest
+    ; Fill the pipeline.
+    movdqu      xmm5, [SOURCE]                      ; v0
+    pxor        xmm5, KEY_0                         ; v0
+    movdqu      xmm4, [SOURCE + 16]                 ; v1
+    pxor        xmm4, KEY_0                         ; v1
+    aesdec      xmm5, KEY_1                         ; v0 round 1
+    movdqu      xmm6, [SOURCE + 32]                 ; v2
+    pxor        xmm6, KEY_0                         ; v2
+    aesdec      xmm4, KEY_1                         ; v1 round 1
+    movdqu      xmm7, [SOURCE + 48]                 ; v3
+    pxor        xmm7, KEY_0                         ; v3
+    aesdec      xmm6, KEY_1                         ; v2 round 1
+    movdqu      xmm0, [SOURCE + 64]                 ; v4
+    pxor        xmm0, KEY_0                         ; v4
+    aesdec      xmm7, KEY_1                         ; v3 round 1
+    movdqu      xmm1, [SOURCE + 80]                 ; v5
+    pxor        xmm1, KEY_0                         ; v5
+    aesdec      xmm0, KEY_1                         ; v4 round 1
+    movdqu      xmm2, [SOURCE + 96]                 ; v6
+    pxor        xmm2, KEY_0                         ; v6
+    aesdec      xmm1, KEY_1                         ; v5 round 1
+    movdqu      xmm3, [SOURCE + 112]                ; v7
+    pxor        xmm3, KEY_0                         ; v7
+    aesdec      xmm2, KEY_1                         ; v6 round 1
+    aesdec      xmm3, KEY_1                         ; v7 round 1
+    aesdec      xmm5, KEY_2                         ; v0 round 2
+    aesdec      xmm4, KEY_2                         ; v1 round 2
+    aesdec      xmm6, KEY_2                         ; v2 round 2
+    aesdec      xmm7, KEY_2                         ; v3 round 2
+    aesdec      xmm0, KEY_2                         ; v4 round 2
+    aesdec      xmm1, KEY_2                         ; v5 round 2
+    aesdec      xmm2, KEY_2                         ; v6 round 2
+    aesdec      xmm3, KEY_2                         ; v7 round 2
+    aesdec      xmm5, KEY_3                         ; v0 round 3
+    aesdec      xmm4, KEY_3                         ; v1 round 3
+    aesdec      xmm6, KEY_3                         ; v2 round 3
+    aesdec      xmm7, KEY_3                         ; v3 round 3
+    aesdec      xmm0, KEY_3                         ; v4 round 3
+    aesdec      xmm1, KEY_3                         ; v5 round 3
+    aesdec      xmm2, KEY_3                         ; v6 round 3
+    aesdec      xmm3, KEY_3                         ; v7 round 3
+    movdqu      xmm8, [KEYS + 64]                   ; key 4
+    aesdec      xmm5, xmm8                          ; v0 round 4
+    aesdec      xmm4, xmm8                          ; v1 round 4
+    aesdec      xmm6, xmm8                          ; v2 round 4
+    aesdec      xmm7, xmm8                          ; v3 round 4
+    aesdec      xmm0, xmm8                          ; v4 round 4
+    aesdec      xmm1, xmm8                          ; v5 round 4
+    aesdec      xmm2, xmm8                          ; v6 round 4
+    aesdec      xmm3, xmm8                          ; v7 round 4
+    movdqu      xmm8, [KEYS + 80]                   ; key 5
+    aesdec      xmm5, xmm8                          ; v0 round 5
+    aesdec      xmm4, xmm8                          ; v1 round 5
+    aesdec      xmm6, xmm8                          ; v2 round 5
+    aesdec      xmm7, xmm8                          ; v3 round 5
+    aesdec      xmm0, xmm8                          ; v4 round 5
+    aesdec      xmm1, xmm8                          ; v5 round 5
+    aesdec      xmm2, xmm8                          ; v6 round 5
+    aesdec      xmm3, xmm8                          ; v7 round 5
+    movdqu      xmm8, [KEYS + 96]                   ; key 6
+    aesdec      xmm5, xmm8                          ; v0 round 6
+    aesdec      xmm4, xmm8                          ; v1 round 6
+    aesdec      xmm6, xmm8                          ; v2 round 6
+    aesdec      xmm7, xmm8                          ; v3 round 6
+    aesdec      xmm0, xmm8                          ; v4 round 6
+    aesdec      xmm1, xmm8                          ; v5 round 6
+    aesdec      xmm2, xmm8                          ; v6 round 6
+    aesdec      xmm3, xmm8                          ; v7 round 6
+    movdqu      xmm8, [KEYS + 112]                  ; key 7
+    aesdec      xmm5, xmm8                          ; v0 round 7
+    aesdec      xmm4, xmm8                          ; v1 round 7
+    aesdec      xmm6, xmm8                          ; v2 round 7
+    aesdec      xmm7, xmm8                          ; v3 round 7
+    aesdec      xmm0, xmm8                          ; v4 round 7
+    aesdec      xmm1, xmm8                          ; v5 round 7
+    aesdec      xmm2, xmm8                          ; v6 round 7
+    aesdec      xmm3, xmm8                          ; v7 round 7
+    movdqu      xmm8, [KEYS + 128]                  ; key 8
+    aesdec      xmm5, xmm8                          ; v0 round 8
+    aesdec      xmm4, xmm8                          ; v1 round 8
+    aesdec      xmm6, xmm8                          ; v2 round 8
+    aesdec      xmm7, xmm8                          ; v3 round 8
+    aesdec      xmm0, xmm8                          ; v4 round 8
+    aesdec      xmm1, xmm8                          ; v5 round 8
+    aesdec      xmm2, xmm8                          ; v6 round 8
+    aesdec      xmm3, xmm8                          ; v7 round 8
+    movdqu      xmm8, [KEYS + 144]                  ; key 9
+    aesdec      xmm5, xmm8                          ; v0 round 9
+    aesdec      xmm4, xmm8                          ; v1 round 9
+    aesdec      xmm6, xmm8                          ; v2 round 9
+    aesdec      xmm7, xmm8                          ; v3 round 9
+    aesdec      xmm0, xmm8                          ; v4 round 9
+    aesdec      xmm1, xmm8                          ; v5 round 9
+    aesdec      xmm2, xmm8                          ; v6 round 9
+    aesdec      xmm3, xmm8                          ; v7 round 9
+    movdqu      xmm8, [KEYS + 160]                  ; key 10
+    aesdec      xmm5, xmm8                          ; v0 round 10
+    aesdec      xmm4, xmm8                          ; v1 round 10
+    aesdec      xmm6, xmm8                          ; v2 round 10
+    aesdec      xmm7, xmm8                          ; v3 round 10
+    aesdec      xmm0, xmm8                          ; v4 round 10
+    aesdec      xmm1, xmm8                          ; v5 round 10
+    aesdec      xmm2, xmm8                          ; v6 round 10
+    aesdec      xmm3, xmm8                          ; v7 round 10
+    movdqu      xmm8, [KEYS + 176]                  ; key 11
+    aesdec      xmm5, xmm8                          ; v0 round 11
+    aesdec      xmm4, xmm8                          ; v1 round 11
+    aesdec      xmm6, xmm8                          ; v2 round 11
+    aesdec      xmm7, xmm8                          ; v3 round 11
+    aesdec      xmm0, xmm8                          ; v4 round 11
+    aesdec      xmm1, xmm8                          ; v5 round 11
+    aesdec      xmm2, xmm8                          ; v6 round 11
+    movdqu      xmm9, [SOURCE]                      ; v0
+    movdqu      xmm10, [KEYS + 192]                 ; key 12
+    pxor        xmm9, xmm10                         ; v0
+    aesdec      xmm3, xmm8                          ; v7 round 11
+    movdqu      xmm8, [SOURCE + 16]                 ; v1
+    pxor        xmm8, xmm10                         ; v1
+    aesdeclast  xmm5, xmm9                          ; v0 round 12
+    movdqu      xmm9, [SOURCE + 32]                 ; v2
+    pxor        xmm9, xmm10                         ; v2
+    aesdeclast  xmm4, xmm8                          ; v1 round 12
+    movdqu      xmm8, [SOURCE + 48]                 ; v3
+    pxor        xmm8, xmm10                         ; v3
+    aesdeclast  xmm6, xmm9                          ; v2 round 12
+    movdqu      xmm9, [SOURCE + 64]                 ; v4
+    pxor        xmm9, xmm10                         ; v4
+    aesdeclast  xmm7, xmm8                          ; v3 round 12
+    pxor        CHAIN, xmm5                         ; v0
+    movdqu      xmm5, [SOURCE]                      ; v0
+    pxor        xmm5, CHAIN                         ; v0
+    movdqu      [TARGET], xmm5                      ; v0
+    movdqu      xmm5, [SOURCE + 80]                 ; v5
+    pxor        xmm5, xmm10                         ; v5
+    aesdeclast  xmm0, xmm9                          ; v4 round 12
+    pxor        CHAIN, xmm4                         ; v1
+    movdqu      xmm4, [SOURCE + 16]                 ; v1
+    pxor        xmm4, CHAIN                         ; v1
+    movdqu      [TARGET + 16], xmm4                 ; v1
+    movdqu      xmm8, [SOURCE + 96]                 ; v6
+    pxor        xmm8, xmm10                         ; v6
+    aesdeclast  xmm1, xmm5                          ; v5 round 12
+    pxor        CHAIN, xmm6                         ; v2
+    movdqu      xmm4, [SOURCE + 32]                 ; v2
+    pxor        xmm4, CHAIN                         ; v2
+    movdqu      [TARGET + 32], xmm4                 ; v2
+    movdqu      xmm4, [SOURCE + 112]                ; v7
+    pxor        xmm4, xmm10                         ; v7
+    aesdeclast  xmm2, xmm8                          ; v6 round 12
+    pxor        CHAIN, xmm7                         ; v3
+    movdqu      xmm5, [SOURCE + 48]                 ; v3
+    pxor        xmm5, CHAIN                         ; v3
+    movdqu      [TARGET + 48], xmm5                 ; v3
+    add         SOURCE, 128
+    add         TARGET, 128
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
     align       64
 .loop:
-    movdqu      xmm0, [SOURCE]                      ; v0
-    pxor        xmm0, KEY_0                         ; v0
-    aesdec      xmm0, KEY_1                         ; v0 round 1
-    movdqu      xmm1, [SOURCE + 16]                 ; v1
-    pxor        xmm1, KEY_0                         ; v1
-    aesdec      xmm1, KEY_1                         ; v1 round 1
-    movdqu      xmm2, [SOURCE + 32]                 ; v2
-    pxor        xmm2, KEY_0                         ; v2
-    aesdec      xmm2, KEY_1                         ; v2 round 1
-    movdqu      xmm3, [SOURCE + 48]                 ; v3
-    pxor        xmm3, KEY_0                         ; v3
-    aesdec      xmm3, KEY_1                         ; v3 round 1
-    movdqu      xmm4, [SOURCE + 64]                 ; v4
-    pxor        xmm4, KEY_0                         ; v4
-    aesdec      xmm4, KEY_1                         ; v4 round 1
-    movdqu      xmm5, [SOURCE + 80]                 ; v5
-    pxor        xmm5, KEY_0                         ; v5
-    aesdec      xmm5, KEY_1                         ; v5 round 1
-    movdqu      xmm6, [SOURCE + 96]                 ; v6
-    pxor        xmm6, KEY_0                         ; v6
-    aesdec      xmm6, KEY_1                         ; v6 round 1
-    movdqu      xmm7, [SOURCE + 112]                ; v7
-    pxor        xmm7, KEY_0                         ; v7
-    aesdec      xmm7, KEY_1                         ; v7 round 1
-    aesdec      xmm0, KEY_2                         ; v0 round 2
-    aesdec      xmm1, KEY_2                         ; v1 round 2
-    aesdec      xmm2, KEY_2                         ; v2 round 2
-    aesdec      xmm3, KEY_2                         ; v3 round 2
-    aesdec      xmm4, KEY_2                         ; v4 round 2
-    aesdec      xmm5, KEY_2                         ; v5 round 2
-    aesdec      xmm6, KEY_2                         ; v6 round 2
-    aesdec      xmm7, KEY_2                         ; v7 round 2
-    aesdec      xmm0, KEY_3                         ; v0 round 3
-    aesdec      xmm1, KEY_3                         ; v1 round 3
-    aesdec      xmm2, KEY_3                         ; v2 round 3
-    aesdec      xmm3, KEY_3                         ; v3 round 3
-    aesdec      xmm4, KEY_3                         ; v4 round 3
-    aesdec      xmm5, KEY_3                         ; v5 round 3
-    aesdec      xmm6, KEY_3                         ; v6 round 3
-    aesdec      xmm7, KEY_3                         ; v7 round 3
-    aesdec      xmm0, KEY_4                         ; v0 round 4
-    aesdec      xmm1, KEY_4                         ; v1 round 4
-    aesdec      xmm2, KEY_4                         ; v2 round 4
-    aesdec      xmm3, KEY_4                         ; v3 round 4
-    aesdec      xmm4, KEY_4                         ; v4 round 4
-    aesdec      xmm5, KEY_4                         ; v5 round 4
-    aesdec      xmm6, KEY_4                         ; v6 round 4
-    aesdec      xmm7, KEY_4                         ; v7 round 4
-    movdqu      xmm8, [KEYS + 80]                   ; key 5
-    aesdec      xmm0, xmm8                          ; v0 round 5
-    aesdec      xmm1, xmm8                          ; v1 round 5
-    aesdec      xmm2, xmm8                          ; v2 round 5
-    aesdec      xmm3, xmm8                          ; v3 round 5
-    aesdec      xmm4, xmm8                          ; v4 round 5
-    aesdec      xmm5, xmm8                          ; v5 round 5
-    aesdec      xmm6, xmm8                          ; v6 round 5
-    aesdec      xmm7, xmm8                          ; v7 round 5
-    movdqu      xmm8, [KEYS + 96]                   ; key 6
-    aesdec      xmm0, xmm8                          ; v0 round 6
-    aesdec      xmm1, xmm8                          ; v1 round 6
-    aesdec      xmm2, xmm8                          ; v2 round 6
-    aesdec      xmm3, xmm8                          ; v3 round 6
-    aesdec      xmm4, xmm8                          ; v4 round 6
-    aesdec      xmm5, xmm8                          ; v5 round 6
-    aesdec      xmm6, xmm8                          ; v6 round 6
-    aesdec      xmm7, xmm8                          ; v7 round 6
-    movdqu      xmm8, [KEYS + 112]                  ; key 7
-    aesdec      xmm0, xmm8                          ; v0 round 7
-    aesdec      xmm1, xmm8                          ; v1 round 7
-    aesdec      xmm2, xmm8                          ; v2 round 7
-    aesdec      xmm3, xmm8                          ; v3 round 7
-    aesdec      xmm4, xmm8                          ; v4 round 7
-    aesdec      xmm5, xmm8                          ; v5 round 7
-    aesdec      xmm6, xmm8                          ; v6 round 7
-    aesdec      xmm7, xmm8                          ; v7 round 7
-    movdqu      xmm8, [KEYS + 128]                  ; key 8
-    aesdec      xmm0, xmm8                          ; v0 round 8
-    aesdec      xmm1, xmm8                          ; v1 round 8
-    aesdec      xmm2, xmm8                          ; v2 round 8
-    aesdec      xmm3, xmm8                          ; v3 round 8
-    aesdec      xmm4, xmm8                          ; v4 round 8
-    aesdec      xmm5, xmm8                          ; v5 round 8
-    aesdec      xmm6, xmm8                          ; v6 round 8
-    aesdec      xmm7, xmm8                          ; v7 round 8
-    movdqu      xmm8, [KEYS + 144]                  ; key 9
-    aesdec      xmm0, xmm8                          ; v0 round 9
-    aesdec      xmm1, xmm8                          ; v1 round 9
-    aesdec      xmm2, xmm8                          ; v2 round 9
-    aesdec      xmm3, xmm8                          ; v3 round 9
-    aesdec      xmm4, xmm8                          ; v4 round 9
-    aesdec      xmm5, xmm8                          ; v5 round 9
-    aesdec      xmm6, xmm8                          ; v6 round 9
-    aesdec      xmm7, xmm8                          ; v7 round 9
-    movdqu      xmm8, [KEYS + 160]                  ; key 10
-    aesdec      xmm0, xmm8                          ; v0 round 10
-    aesdec      xmm1, xmm8                          ; v1 round 10
-    aesdec      xmm2, xmm8                          ; v2 round 10
-    aesdec      xmm3, xmm8                          ; v3 round 10
-    aesdec      xmm4, xmm8                          ; v4 round 10
-    aesdec      xmm5, xmm8                          ; v5 round 10
-    aesdec      xmm6, xmm8                          ; v6 round 10
-    aesdec      xmm7, xmm8                          ; v7 round 10
-    movdqu      xmm8, [KEYS + 176]                  ; key 11
-    aesdec      xmm0, xmm8                          ; v0 round 11
-    aesdec      xmm1, xmm8                          ; v1 round 11
-    aesdec      xmm2, xmm8                          ; v2 round 11
-    aesdec      xmm3, xmm8                          ; v3 round 11
-    aesdec      xmm4, xmm8                          ; v4 round 11
-    aesdec      xmm5, xmm8                          ; v5 round 11
-    aesdec      xmm6, xmm8                          ; v6 round 11
-    aesdec      xmm7, xmm8                          ; v7 round 11
-    movdqu      xmm8, [SOURCE]                      ; v0
-    movdqu      xmm9, [KEYS + 192]                  ; key 12
-    pxor        xmm8, xmm9                          ; v0
-    aesdeclast  xmm0, xmm8                          ; v0 round 12
-    pxor        CHAIN, xmm0                         ; v0
-    movdqu      xmm0, [SOURCE]                      ; v0
-    pxor        xmm0, CHAIN                         ; v0
-    movdqu      [TARGET], xmm0                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm9                          ; v1
-    aesdeclast  xmm1, xmm0                          ; v1 round 12
-    pxor        CHAIN, xmm1                         ; v1
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, CHAIN                         ; v1
-    movdqu      [TARGET + 16], xmm0                 ; v1
-    movdqu      xmm0, [SOURCE + 32]                 ; v2
-    pxor        xmm0, xmm9                          ; v2
-    aesdeclast  xmm2, xmm0                          ; v2 round 12
-    pxor        CHAIN, xmm2                         ; v2
-    movdqu      xmm0, [SOURCE + 32]                 ; v2
-    pxor        xmm0, CHAIN                         ; v2
-    movdqu      [TARGET + 32], xmm0                 ; v2
-    movdqu      xmm0, [SOURCE + 48]                 ; v3
-    pxor        xmm0, xmm9                          ; v3
-    aesdeclast  xmm3, xmm0                          ; v3 round 12
-    pxor        CHAIN, xmm3                         ; v3
-    movdqu      xmm0, [SOURCE + 48]                 ; v3
-    pxor        xmm0, CHAIN                         ; v3
-    movdqu      [TARGET + 48], xmm0                 ; v3
-    movdqu      xmm0, [SOURCE + 64]                 ; v4
-    pxor        xmm0, xmm9                          ; v4
-    aesdeclast  xmm4, xmm0                          ; v4 round 12
-    pxor        CHAIN, xmm4                         ; v4
-    movdqu      xmm0, [SOURCE + 64]                 ; v4
+    prefetcht0  [TARGET + 1024]
+    movdqu      xmm5, [SOURCE]                      ; v0
+    pxor        xmm5, KEY_0                         ; v0
+    aesdeclast  xmm3, xmm4                          ; v7 round 12
+    pxor        CHAIN, xmm0                         ; v4
+    movdqu      xmm0, [SOURCE - 64]                 ; v4
     pxor        xmm0, CHAIN                         ; v4
-    movdqu      [TARGET + 64], xmm0                 ; v4
-    movdqu      xmm0, [SOURCE + 80]                 ; v5
-    pxor        xmm0, xmm9                          ; v5
-    aesdeclast  xmm5, xmm0                          ; v5 round 12
-    pxor        CHAIN, xmm5                         ; v5
-    movdqu      xmm0, [SOURCE + 80]                 ; v5
+    movdqu      [TARGET - 64], xmm0                 ; v4
+    movdqu      xmm4, [SOURCE + 16]                 ; v1
+    pxor        xmm4, KEY_0                         ; v1
+    pxor        CHAIN, xmm1                         ; v5
+    movdqu      xmm0, [SOURCE - 48]                 ; v5
     pxor        xmm0, CHAIN                         ; v5
-    movdqu      [TARGET + 80], xmm0                 ; v5
-    movdqu      xmm0, [SOURCE + 96]                 ; v6
-    pxor        xmm0, xmm9                          ; v6
-    aesdeclast  xmm6, xmm0                          ; v6 round 12
-    pxor        CHAIN, xmm6                         ; v6
-    movdqu      xmm0, [SOURCE + 96]                 ; v6
+    movdqu      [TARGET - 48], xmm0                 ; v5
+    aesdec      xmm5, KEY_1                         ; v0 round 1
+    movdqu      xmm6, [SOURCE + 32]                 ; v2
+    pxor        xmm6, KEY_0                         ; v2
+    pxor        CHAIN, xmm2                         ; v6
+    movdqu      xmm0, [SOURCE - 32]                 ; v6
     pxor        xmm0, CHAIN                         ; v6
-    movdqu      [TARGET + 96], xmm0                 ; v6
-    movdqu      xmm0, [SOURCE + 112]                ; v7
-    pxor        xmm0, xmm9                          ; v7
-    aesdeclast  xmm7, xmm0                          ; v7 round 12
-    pxor        CHAIN, xmm7                         ; v7
-    movdqu      xmm0, [SOURCE + 112]                ; v7
+    movdqu      [TARGET - 32], xmm0                 ; v6
+    aesdec      xmm4, KEY_1                         ; v1 round 1
+    movdqu      xmm7, [SOURCE + 48]                 ; v3
+    pxor        xmm7, KEY_0                         ; v3
+    pxor        CHAIN, xmm3                         ; v7
+    movdqu      xmm0, [SOURCE - 16]                 ; v7
     pxor        xmm0, CHAIN                         ; v7
-    movdqu      [TARGET + 112], xmm0                ; v7
+    movdqu      [TARGET - 16], xmm0                 ; v7
+    aesdec      xmm6, KEY_1                         ; v2 round 1
+    movdqu      xmm0, [SOURCE + 64]                 ; v4
+    pxor        xmm0, KEY_0                         ; v4
+    aesdec      xmm7, KEY_1                         ; v3 round 1
+    movdqu      xmm1, [SOURCE + 80]                 ; v5
+    pxor        xmm1, KEY_0                         ; v5
+    aesdec      xmm0, KEY_1                         ; v4 round 1
+    movdqu      xmm2, [SOURCE + 96]                 ; v6
+    pxor        xmm2, KEY_0                         ; v6
+    aesdec      xmm1, KEY_1                         ; v5 round 1
+    movdqu      xmm3, [SOURCE + 112]                ; v7
+    pxor        xmm3, KEY_0                         ; v7
+    aesdec      xmm2, KEY_1                         ; v6 round 1
+    aesdec      xmm3, KEY_1                         ; v7 round 1
+    aesdec      xmm5, KEY_2                         ; v0 round 2
+    aesdec      xmm4, KEY_2                         ; v1 round 2
+    aesdec      xmm6, KEY_2                         ; v2 round 2
+    aesdec      xmm7, KEY_2                         ; v3 round 2
+    aesdec      xmm0, KEY_2                         ; v4 round 2
+    aesdec      xmm1, KEY_2                         ; v5 round 2
+    aesdec      xmm2, KEY_2                         ; v6 round 2
+    aesdec      xmm3, KEY_2                         ; v7 round 2
+    aesdec      xmm5, KEY_3                         ; v0 round 3
+    aesdec      xmm4, KEY_3                         ; v1 round 3
+    aesdec      xmm6, KEY_3                         ; v2 round 3
+    aesdec      xmm7, KEY_3                         ; v3 round 3
+    aesdec      xmm0, KEY_3                         ; v4 round 3
+    aesdec      xmm1, KEY_3                         ; v5 round 3
+    aesdec      xmm2, KEY_3                         ; v6 round 3
+    aesdec      xmm3, KEY_3                         ; v7 round 3
+    movdqu      xmm8, [KEYS + 64]                   ; key 4
+    aesdec      xmm5, xmm8                          ; v0 round 4
+    aesdec      xmm4, xmm8                          ; v1 round 4
+    aesdec      xmm6, xmm8                          ; v2 round 4
+    aesdec      xmm7, xmm8                          ; v3 round 4
+    aesdec      xmm0, xmm8                          ; v4 round 4
+    aesdec      xmm1, xmm8                          ; v5 round 4
+    aesdec      xmm2, xmm8                          ; v6 round 4
+    aesdec      xmm3, xmm8                          ; v7 round 4
+    movdqu      xmm8, [KEYS + 80]                   ; key 5
+    aesdec      xmm5, xmm8                          ; v0 round 5
+    aesdec      xmm4, xmm8                          ; v1 round 5
+    aesdec      xmm6, xmm8                          ; v2 round 5
+    aesdec      xmm7, xmm8                          ; v3 round 5
+    aesdec      xmm0, xmm8                          ; v4 round 5
+    aesdec      xmm1, xmm8                          ; v5 round 5
+    aesdec      xmm2, xmm8                          ; v6 round 5
+    aesdec      xmm3, xmm8                          ; v7 round 5
+    movdqu      xmm8, [KEYS + 96]                   ; key 6
+    aesdec      xmm5, xmm8                          ; v0 round 6
+    aesdec      xmm4, xmm8                          ; v1 round 6
+    aesdec      xmm6, xmm8                          ; v2 round 6
+    aesdec      xmm7, xmm8                          ; v3 round 6
+    aesdec      xmm0, xmm8                          ; v4 round 6
+    aesdec      xmm1, xmm8                          ; v5 round 6
+    aesdec      xmm2, xmm8                          ; v6 round 6
+    aesdec      xmm3, xmm8                          ; v7 round 6
+    prefetcht0  [TARGET + 1088]
+    movdqu      xmm8, [KEYS + 112]                  ; key 7
+    aesdec      xmm5, xmm8                          ; v0 round 7
+    aesdec      xmm4, xmm8                          ; v1 round 7
+    aesdec      xmm6, xmm8                          ; v2 round 7
+    aesdec      xmm7, xmm8                          ; v3 round 7
+    aesdec      xmm0, xmm8                          ; v4 round 7
+    aesdec      xmm1, xmm8                          ; v5 round 7
+    aesdec      xmm2, xmm8                          ; v6 round 7
+    aesdec      xmm3, xmm8                          ; v7 round 7
+    movdqu      xmm8, [KEYS + 128]                  ; key 8
+    aesdec      xmm5, xmm8                          ; v0 round 8
+    aesdec      xmm4, xmm8                          ; v1 round 8
+    aesdec      xmm6, xmm8                          ; v2 round 8
+    aesdec      xmm7, xmm8                          ; v3 round 8
+    aesdec      xmm0, xmm8                          ; v4 round 8
+    aesdec      xmm1, xmm8                          ; v5 round 8
+    aesdec      xmm2, xmm8                          ; v6 round 8
+    aesdec      xmm3, xmm8                          ; v7 round 8
+    movdqu      xmm8, [KEYS + 144]                  ; key 9
+    aesdec      xmm5, xmm8                          ; v0 round 9
+    aesdec      xmm4, xmm8                          ; v1 round 9
+    aesdec      xmm6, xmm8                          ; v2 round 9
+    aesdec      xmm7, xmm8                          ; v3 round 9
+    aesdec      xmm0, xmm8                          ; v4 round 9
+    aesdec      xmm1, xmm8                          ; v5 round 9
+    aesdec      xmm2, xmm8                          ; v6 round 9
+    aesdec      xmm3, xmm8                          ; v7 round 9
+    movdqu      xmm8, [KEYS + 160]                  ; key 10
+    aesdec      xmm5, xmm8                          ; v0 round 10
+    aesdec      xmm4, xmm8                          ; v1 round 10
+    aesdec      xmm6, xmm8                          ; v2 round 10
+    aesdec      xmm7, xmm8                          ; v3 round 10
+    aesdec      xmm0, xmm8                          ; v4 round 10
+    aesdec      xmm1, xmm8                          ; v5 round 10
+    aesdec      xmm2, xmm8                          ; v6 round 10
+    aesdec      xmm3, xmm8                          ; v7 round 10
+    movdqu      xmm8, [KEYS + 176]                  ; key 11
+    aesdec      xmm5, xmm8                          ; v0 round 11
+    aesdec      xmm4, xmm8                          ; v1 round 11
+    aesdec      xmm6, xmm8                          ; v2 round 11
+    aesdec      xmm7, xmm8                          ; v3 round 11
+    aesdec      xmm0, xmm8                          ; v4 round 11
+    aesdec      xmm1, xmm8                          ; v5 round 11
+    aesdec      xmm2, xmm8                          ; v6 round 11
+    movdqu      xmm9, [SOURCE]                      ; v0
+    movdqu      xmm10, [KEYS + 192]                 ; key 12
+    pxor        xmm9, xmm10                         ; v0
+    aesdec      xmm3, xmm8                          ; v7 round 11
+    movdqu      xmm8, [SOURCE + 16]                 ; v1
+    pxor        xmm8, xmm10                         ; v1
+    aesdeclast  xmm5, xmm9                          ; v0 round 12
+    movdqu      xmm9, [SOURCE + 32]                 ; v2
+    pxor        xmm9, xmm10                         ; v2
+    aesdeclast  xmm4, xmm8                          ; v1 round 12
+    movdqu      xmm8, [SOURCE + 48]                 ; v3
+    pxor        xmm8, xmm10                         ; v3
+    aesdeclast  xmm6, xmm9                          ; v2 round 12
+    movdqu      xmm9, [SOURCE + 64]                 ; v4
+    pxor        xmm9, xmm10                         ; v4
+    aesdeclast  xmm7, xmm8                          ; v3 round 12
+    pxor        CHAIN, xmm5                         ; v0
+    movdqu      xmm5, [SOURCE]                      ; v0
+    pxor        xmm5, CHAIN                         ; v0
+    movdqu      [TARGET], xmm5                      ; v0
+    movdqu      xmm5, [SOURCE + 80]                 ; v5
+    pxor        xmm5, xmm10                         ; v5
+    aesdeclast  xmm0, xmm9                          ; v4 round 12
+    pxor        CHAIN, xmm4                         ; v1
+    movdqu      xmm4, [SOURCE + 16]                 ; v1
+    pxor        xmm4, CHAIN                         ; v1
+    movdqu      [TARGET + 16], xmm4                 ; v1
+    movdqu      xmm8, [SOURCE + 96]                 ; v6
+    pxor        xmm8, xmm10                         ; v6
+    aesdeclast  xmm1, xmm5                          ; v5 round 12
+    pxor        CHAIN, xmm6                         ; v2
+    movdqu      xmm4, [SOURCE + 32]                 ; v2
+    pxor        xmm4, CHAIN                         ; v2
+    movdqu      [TARGET + 32], xmm4                 ; v2
+    movdqu      xmm4, [SOURCE + 112]                ; v7
+    pxor        xmm4, xmm10                         ; v7
+    aesdeclast  xmm2, xmm8                          ; v6 round 12
+    pxor        CHAIN, xmm7                         ; v3
+    movdqu      xmm5, [SOURCE + 48]                 ; v3
+    pxor        xmm5, CHAIN                         ; v3
+    movdqu      [TARGET + 48], xmm5                 ; v3
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
+.loop_drain:
+    aesdeclast  xmm3, xmm4                          ; v7 round 12
+    pxor        CHAIN, xmm0                         ; v4
+    movdqu      xmm0, [SOURCE - 64]                 ; v4
+    pxor        xmm0, CHAIN                         ; v4
+    movdqu      [TARGET - 64], xmm0                 ; v4
+    pxor        CHAIN, xmm1                         ; v5
+    movdqu      xmm0, [SOURCE - 48]                 ; v5
+    pxor        xmm0, CHAIN                         ; v5
+    movdqu      [TARGET - 48], xmm0                 ; v5
+    pxor        CHAIN, xmm2                         ; v6
+    movdqu      xmm0, [SOURCE - 32]                 ; v6
+    pxor        xmm0, CHAIN                         ; v6
+    movdqu      [TARGET - 32], xmm0                 ; v6
+    pxor        CHAIN, xmm3                         ; v7
+    movdqu      xmm0, [SOURCE - 16]                 ; v7
+    pxor        xmm0, CHAIN                         ; v7
+    movdqu      [TARGET - 16], xmm0                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 4
@@ -1810,10 +1989,11 @@ KERNEL_BEGIN aesni_pcbc_decrypt_192_aesni, sse
     aesdec      xmm1, KEY_3                         ; v1 round 3
     aesdec      xmm2, KEY_3                         ; v2 round 3
     aesdec      xmm3, KEY_3                         ; v3 round 3
-    aesdec      xmm0, KEY_4                         ; v0 round 4
-    aesdec      xmm1, KEY_4                         ; v1 round 4
-    aesdec      xmm2, KEY_4                         ; v2 round 4
-    aesdec      xmm3, KEY_4                         ; v3 round 4
+    movdqu      xmm4, [KEYS + 64]                   ; key 4
+    aesdec      xmm0, xmm4                          ; v0 round 4
+    aesdec      xmm1, xmm4                          ; v1 round 4
+    aesdec      xmm2, xmm4                          ; v2 round 4
+    aesdec      xmm3, xmm4                          ; v3 round 4
     movdqu      xmm4, [KEYS + 80]                   ; key 5
     aesdec      xmm0, xmm4                          ; v0 round 5
     aesdec      xmm1, xmm4                          ; v1 round 5
@@ -1853,27 +2033,27 @@ KERNEL_BEGIN aesni_pcbc_decrypt_192_aesni, sse
     movdqu      xmm5, [KEYS + 192]                  ; key 12
     pxor        xmm4, xmm5                          ; v0
     aesdeclast  xmm0, xmm4                          ; v0 round 12
+    movdqu      xmm4, [SOURCE + 16]                 ; v1
+    pxor        xmm4, xmm5                          ; v1
+    aesdeclast  xmm1, xmm4                          ; v1 round 12
+    movdqu      xmm4, [SOURCE + 32]                 ; v2
+    pxor        xmm4, xmm5                          ; v2
     pxor        CHAIN, xmm0                         ; v0
     movdqu      xmm0, [SOURCE]                      ; v0
     pxor        xmm0, CHAIN                         ; v0
     movdqu      [TARGET], xmm0                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm5                          ; v1
-    aesdeclast  xmm1, xmm0                          ; v1 round 12
+    aesdeclast  xmm2, xmm4                          ; v2 round 12
+    movdqu      xmm0, [SOURCE + 48]                 ; v3
+    pxor        xmm0, xmm5                          ; v3
     pxor        CHAIN, xmm1                         ; v1
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, CHAIN                         ; v1
-    movdqu      [TARGET + 16], xmm0                 ; v1
-    movdqu      xmm0, [SOURCE + 32]                 ; v2
-    pxor        xmm0, xmm5                          ; v2
-    aesdeclast  xmm2, xmm0                          ; v2 round 12
+    movdqu      xmm1, [SOURCE + 16]                 ; v1
+    pxor        xmm1, CHAIN                         ; v1
+    movdqu      [TARGET + 16], xmm1                 ; v1
+    aesdeclast  xmm3, xmm0                          ; v3 round 12
     pxor        CHAIN, xmm2                         ; v2
     movdqu      xmm0, [SOURCE + 32]                 ; v2
     pxor        xmm0, CHAIN                         ; v2
     movdqu      [TARGET + 32], xmm0                 ; v2
-    movdqu      xmm0, [SOURCE + 48]                 ; v3
-    pxor        xmm0, xmm5                          ; v3
-    aesdeclast  xmm3, xmm0                          ; v3 round 12
     pxor        CHAIN, xmm3                         ; v3
     movdqu      xmm0, [SOURCE + 48]                 ; v3
     pxor        xmm0, CHAIN                         ; v3
@@ -1895,8 +2075,9 @@ KERNEL_BEGIN aesni_pcbc_decrypt_192_aesni, sse
     aesdec      xmm1, KEY_2                         ; v1 round 2
     aesdec      xmm0, KEY_3                         ; v0 round 3
     aesdec      xmm1, KEY_3                         ; v1 round 3
-    aesdec      xmm0, KEY_4                         ; v0 round 4
-    aesdec      xmm1, KEY_4                         ; v1 round 4
+    movdqu      xmm2, [KEYS + 64]                   ; key 4
+    aesdec      xmm0, xmm2                          ; v0 round 4
+    aesdec      xmm1, xmm2                          ; v1 round 4
     movdqu      xmm2, [KEYS + 80]                   ; key 5
     aesdec      xmm0, xmm2                          ; v0 round 5
     aesdec      xmm1, xmm2                          ; v1 round 5
@@ -1922,13 +2103,13 @@ KERNEL_BEGIN aesni_pcbc_decrypt_192_aesni, sse
     movdqu      xmm3, [KEYS + 192]                  ; key 12
     pxor        xmm2, xmm3                          ; v0
     aesdeclast  xmm0, xmm2                          ; v0 round 12
+    movdqu      xmm2, [SOURCE + 16]                 ; v1
+    pxor        xmm2, xmm3                          ; v1
     pxor        CHAIN, xmm0                         ; v0
     movdqu      xmm0, [SOURCE]                      ; v0
     pxor        xmm0, CHAIN                         ; v0
     movdqu      [TARGET], xmm0                      ; v0
-    movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm3                          ; v1
-    aesdeclast  xmm1, xmm0                          ; v1 round 12
+    aesdeclast  xmm1, xmm2                          ; v1 round 12
     pxor        CHAIN, xmm1                         ; v1
     movdqu      xmm0, [SOURCE + 16]                 ; v1
     pxor        xmm0, CHAIN                         ; v1
@@ -1945,7 +2126,7 @@ KERNEL_BEGIN aesni_pcbc_decrypt_192_aesni, sse
     aesdec      xmm0, KEY_1                         ; round 1
     aesdec      xmm0, KEY_2                         ; round 2
     aesdec      xmm0, KEY_3                         ; round 3
-    aesdec      xmm0, KEY_4                         ; round 4
+    aesdec      xmm0, [KEYS + 64]                   ; round 4
     aesdec      xmm0, [KEYS + 80]                   ; round 5
     aesdec      xmm0, [KEYS + 96]                   ; round 6
     aesdec      xmm0, [KEYS + 112]                  ; round 7
@@ -1969,26 +2150,521 @@ KERNEL_BEGIN aesni_pcbc_decrypt_192_aesni, sse
 KERNEL_END sse
 
 ; PCBC: out[i] = D(in[i]) ^ chain, then chain = out[i] ^ in[i]. Only XORs are serial.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 10 vector(s) a turn, 2 stage(s), 3 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_pcbc_decrypt_256_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
 %define CHAIN xmm15
 %define KEY_0 xmm14
-%define KEY_1 xmm13
-%define KEY_2 xmm12
-%define KEY_3 xmm11
-%define KEY_4 xmm10
+%define KEY_8 xmm13
+%define KEY_1 xmm12
     movdqu      KEY_0, [KEYS]
+    movdqu      KEY_8, [KEYS + 128]
     movdqu      KEY_1, [KEYS + 16]
-    movdqu      KEY_2, [KEYS + 32]
-    movdqu      KEY_3, [KEYS + 48]
-    movdqu      KEY_4, [KEYS + 64]
     movdqu      CHAIN, [STATE]                      ; chain
-    cmp         COUNT, 8
+    cmp         COUNT, 10
     jb          .rest
+    ; Fill the pipeline.
+    movdqu      xmm5, [SOURCE]                      ; v0
+    pxor        xmm5, KEY_0                         ; v0
+    aesdec      xmm5, KEY_1                         ; v0 round 1
+    movdqu      xmm6, [SOURCE + 16]                 ; v1
+    pxor        xmm6, KEY_0                         ; v1
+    aesdec      xmm6, KEY_1                         ; v1 round 1
+    movdqu      xmm7, [SOURCE + 32]                 ; v2
+    pxor        xmm7, KEY_0                         ; v2
+    aesdec      xmm7, KEY_1                         ; v2 round 1
+    movdqu      xmm8, [SOURCE + 48]                 ; v3
+    pxor        xmm8, KEY_0                         ; v3
+    aesdec      xmm8, KEY_1                         ; v3 round 1
+    movdqu      xmm9, [SOURCE + 64]                 ; v4
+    pxor        xmm9, KEY_0                         ; v4
+    aesdec      xmm9, KEY_1                         ; v4 round 1
+    movdqu      xmm10, [KEYS + 32]                  ; key 2
+    aesdec      xmm5, xmm10                         ; v0 round 2
+    aesdec      xmm6, xmm10                         ; v1 round 2
+    aesdec      xmm7, xmm10                         ; v2 round 2
+    aesdec      xmm8, xmm10                         ; v3 round 2
+    aesdec      xmm9, xmm10                         ; v4 round 2
+    movdqu      xmm10, [KEYS + 48]                  ; key 3
+    aesdec      xmm5, xmm10                         ; v0 round 3
+    aesdec      xmm6, xmm10                         ; v1 round 3
+    aesdec      xmm7, xmm10                         ; v2 round 3
+    aesdec      xmm8, xmm10                         ; v3 round 3
+    aesdec      xmm9, xmm10                         ; v4 round 3
+    movdqu      xmm10, [KEYS + 64]                  ; key 4
+    aesdec      xmm5, xmm10                         ; v0 round 4
+    aesdec      xmm6, xmm10                         ; v1 round 4
+    aesdec      xmm7, xmm10                         ; v2 round 4
+    aesdec      xmm8, xmm10                         ; v3 round 4
+    aesdec      xmm9, xmm10                         ; v4 round 4
+    movdqu      xmm10, [KEYS + 80]                  ; key 5
+    aesdec      xmm5, xmm10                         ; v0 round 5
+    aesdec      xmm6, xmm10                         ; v1 round 5
+    aesdec      xmm7, xmm10                         ; v2 round 5
+    aesdec      xmm8, xmm10                         ; v3 round 5
+    aesdec      xmm9, xmm10                         ; v4 round 5
+    aesdec      xmm5, [KEYS + 96]                   ; v0 round 6
+    aesdec      xmm6, [KEYS + 96]                   ; v1 round 6
+    aesdec      xmm7, [KEYS + 96]                   ; v2 round 6
+    aesdec      xmm8, [KEYS + 96]                   ; v3 round 6
+    aesdec      xmm9, [KEYS + 96]                   ; v4 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesdec      xmm5, xmm0                          ; v0 round 7
+    aesdec      xmm6, xmm0                          ; v1 round 7
+    aesdec      xmm7, xmm0                          ; v2 round 7
+    aesdec      xmm8, xmm0                          ; v3 round 7
+    aesdec      xmm9, xmm0                          ; v4 round 7
+    aesdec      xmm5, KEY_8                         ; v0 round 8
+    aesdec      xmm6, KEY_8                         ; v1 round 8
+    aesdec      xmm7, KEY_8                         ; v2 round 8
+    aesdec      xmm8, KEY_8                         ; v3 round 8
+    movdqu      xmm0, [SOURCE + 80]                 ; v5
+    pxor        xmm0, KEY_0                         ; v5
+    aesdec      xmm9, KEY_8                         ; v4 round 8
+    aesdec      xmm0, KEY_1                         ; v5 round 1
+    movdqu      xmm1, [SOURCE + 96]                 ; v6
+    pxor        xmm1, KEY_0                         ; v6
+    aesdec      xmm5, [KEYS + 144]                  ; v0 round 9
+    aesdec      xmm1, KEY_1                         ; v6 round 1
+    movdqu      xmm2, [SOURCE + 112]                ; v7
+    pxor        xmm2, KEY_0                         ; v7
+    aesdec      xmm6, [KEYS + 144]                  ; v1 round 9
+    aesdec      xmm2, KEY_1                         ; v7 round 1
+    movdqu      xmm3, [SOURCE + 128]                ; v8
+    pxor        xmm3, KEY_0                         ; v8
+    aesdec      xmm7, [KEYS + 144]                  ; v2 round 9
+    aesdec      xmm3, KEY_1                         ; v8 round 1
+    movdqu      xmm4, [SOURCE + 144]                ; v9
+    pxor        xmm4, KEY_0                         ; v9
+    movdqu      xmm10, [KEYS + 144]                 ; key 9
+    aesdec      xmm8, xmm10                         ; v3 round 9
+    aesdec      xmm4, KEY_1                         ; v9 round 1
+    aesdec      xmm9, xmm10                         ; v4 round 9
+    movdqu      xmm10, [KEYS + 32]                  ; key 2
+    aesdec      xmm0, xmm10                         ; v5 round 2
+    movdqu      xmm11, [KEYS + 160]                 ; key 10
+    aesdec      xmm5, xmm11                         ; v0 round 10
+    aesdec      xmm1, xmm10                         ; v6 round 2
+    aesdec      xmm6, xmm11                         ; v1 round 10
+    aesdec      xmm2, xmm10                         ; v7 round 2
+    aesdec      xmm7, xmm11                         ; v2 round 10
+    aesdec      xmm3, xmm10                         ; v8 round 2
+    aesdec      xmm8, xmm11                         ; v3 round 10
+    aesdec      xmm4, xmm10                         ; v9 round 2
+    aesdec      xmm9, xmm11                         ; v4 round 10
+    movdqu      xmm10, [KEYS + 48]                  ; key 3
+    aesdec      xmm0, xmm10                         ; v5 round 3
+    movdqu      xmm11, [KEYS + 176]                 ; key 11
+    aesdec      xmm5, xmm11                         ; v0 round 11
+    aesdec      xmm1, xmm10                         ; v6 round 3
+    aesdec      xmm6, xmm11                         ; v1 round 11
+    aesdec      xmm2, xmm10                         ; v7 round 3
+    aesdec      xmm7, xmm11                         ; v2 round 11
+    aesdec      xmm3, xmm10                         ; v8 round 3
+    aesdec      xmm8, xmm11                         ; v3 round 11
+    aesdec      xmm4, xmm10                         ; v9 round 3
+    aesdec      xmm9, xmm11                         ; v4 round 11
+    movdqu      xmm10, [KEYS + 64]                  ; key 4
+    aesdec      xmm0, xmm10                         ; v5 round 4
+    movdqu      xmm11, [KEYS + 192]                 ; key 12
+    aesdec      xmm5, xmm11                         ; v0 round 12
+    aesdec      xmm1, xmm10                         ; v6 round 4
+    aesdec      xmm6, xmm11                         ; v1 round 12
+    aesdec      xmm2, xmm10                         ; v7 round 4
+    aesdec      xmm7, xmm11                         ; v2 round 12
+    aesdec      xmm3, xmm10                         ; v8 round 4
+    aesdec      xmm8, xmm11                         ; v3 round 12
+    aesdec      xmm4, xmm10                         ; v9 round 4
+    aesdec      xmm9, xmm11                         ; v4 round 12
+    movdqu      xmm10, [KEYS + 80]                  ; key 5
+    aesdec      xmm0, xmm10                         ; v5 round 5
+    movdqu      xmm11, [KEYS + 208]                 ; key 13
+    aesdec      xmm5, xmm11                         ; v0 round 13
+    aesdec      xmm1, xmm10                         ; v6 round 5
+    aesdec      xmm6, xmm11                         ; v1 round 13
+    aesdec      xmm2, xmm10                         ; v7 round 5
+    aesdec      xmm7, xmm11                         ; v2 round 13
+    aesdec      xmm3, xmm10                         ; v8 round 5
+    aesdec      xmm8, xmm11                         ; v3 round 13
+    aesdec      xmm4, xmm10                         ; v9 round 5
+    aesdec      xmm9, xmm11                         ; v4 round 13
+    aesdec      xmm0, [KEYS + 96]                   ; v5 round 6
+    aesdeclast  xmm5, [KEYS + 224]                  ; v0 round 14
+    movdqu      xmm10, [SOURCE]                     ; v0
+    pxor        xmm5, xmm10                         ; v0
+    pxor        CHAIN, xmm5                         ; v0
+    movdqu      xmm5, [SOURCE]                      ; v0
+    pxor        xmm5, CHAIN                         ; v0
+    movdqu      [TARGET], xmm5                      ; v0
+    aesdec      xmm1, [KEYS + 96]                   ; v6 round 6
+    aesdeclast  xmm6, [KEYS + 224]                  ; v1 round 14
+    movdqu      xmm5, [SOURCE + 16]                 ; v1
+    pxor        xmm6, xmm5                          ; v1
+    pxor        CHAIN, xmm6                         ; v1
+    movdqu      xmm5, [SOURCE + 16]                 ; v1
+    pxor        xmm5, CHAIN                         ; v1
+    movdqu      [TARGET + 16], xmm5                 ; v1
+    aesdec      xmm2, [KEYS + 96]                   ; v7 round 6
+    aesdeclast  xmm7, [KEYS + 224]                  ; v2 round 14
+    movdqu      xmm5, [SOURCE + 32]                 ; v2
+    pxor        xmm7, xmm5                          ; v2
+    pxor        CHAIN, xmm7                         ; v2
+    movdqu      xmm5, [SOURCE + 32]                 ; v2
+    pxor        xmm5, CHAIN                         ; v2
+    movdqu      [TARGET + 32], xmm5                 ; v2
+    aesdec      xmm3, [KEYS + 96]                   ; v8 round 6
+    aesdeclast  xmm8, [KEYS + 224]                  ; v3 round 14
+    movdqu      xmm5, [SOURCE + 48]                 ; v3
+    pxor        xmm8, xmm5                          ; v3
+    pxor        CHAIN, xmm8                         ; v3
+    movdqu      xmm5, [SOURCE + 48]                 ; v3
+    pxor        xmm5, CHAIN                         ; v3
+    movdqu      [TARGET + 48], xmm5                 ; v3
+    aesdec      xmm4, [KEYS + 96]                   ; v9 round 6
+    aesdeclast  xmm9, [KEYS + 224]                  ; v4 round 14
+    movdqu      xmm5, [SOURCE + 64]                 ; v4
+    pxor        xmm9, xmm5                          ; v4
+    pxor        CHAIN, xmm9                         ; v4
+    movdqu      xmm5, [SOURCE + 64]                 ; v4
+    pxor        xmm5, CHAIN                         ; v4
+    movdqu      [TARGET + 64], xmm5                 ; v4
+    movdqu      xmm5, [KEYS + 112]                  ; key 7
+    aesdec      xmm0, xmm5                          ; v5 round 7
+    aesdec      xmm1, xmm5                          ; v6 round 7
+    aesdec      xmm2, xmm5                          ; v7 round 7
+    aesdec      xmm3, xmm5                          ; v8 round 7
+    aesdec      xmm4, xmm5                          ; v9 round 7
+    aesdec      xmm0, KEY_8                         ; v5 round 8
+    aesdec      xmm1, KEY_8                         ; v6 round 8
+    aesdec      xmm2, KEY_8                         ; v7 round 8
+    aesdec      xmm3, KEY_8                         ; v8 round 8
+    add         SOURCE, 160
+    add         TARGET, 160
+    sub         COUNT, 10
+    cmp         COUNT, 10
+    jb          .loop_drain
     align       64
 .loop:
+    prefetcht0  [TARGET + 2048]
+    movdqu      xmm5, [SOURCE]                      ; v0
+    pxor        xmm5, KEY_0                         ; v0
+    aesdec      xmm4, KEY_8                         ; v9 round 8
+    aesdec      xmm5, KEY_1                         ; v0 round 1
+    movdqu      xmm6, [SOURCE + 16]                 ; v1
+    pxor        xmm6, KEY_0                         ; v1
+    aesdec      xmm0, [KEYS + 144]                  ; v5 round 9
+    aesdec      xmm6, KEY_1                         ; v1 round 1
+    movdqu      xmm7, [SOURCE + 32]                 ; v2
+    pxor        xmm7, KEY_0                         ; v2
+    aesdec      xmm1, [KEYS + 144]                  ; v6 round 9
+    aesdec      xmm7, KEY_1                         ; v2 round 1
+    movdqu      xmm8, [SOURCE + 48]                 ; v3
+    pxor        xmm8, KEY_0                         ; v3
+    aesdec      xmm2, [KEYS + 144]                  ; v7 round 9
+    aesdec      xmm8, KEY_1                         ; v3 round 1
+    movdqu      xmm9, [SOURCE + 64]                 ; v4
+    pxor        xmm9, KEY_0                         ; v4
+    movdqu      xmm10, [KEYS + 144]                 ; key 9
+    aesdec      xmm3, xmm10                         ; v8 round 9
+    aesdec      xmm9, KEY_1                         ; v4 round 1
+    aesdec      xmm4, xmm10                         ; v9 round 9
+    movdqu      xmm10, [KEYS + 32]                  ; key 2
+    aesdec      xmm5, xmm10                         ; v0 round 2
+    movdqu      xmm11, [KEYS + 160]                 ; key 10
+    aesdec      xmm0, xmm11                         ; v5 round 10
+    aesdec      xmm6, xmm10                         ; v1 round 2
+    aesdec      xmm1, xmm11                         ; v6 round 10
+    aesdec      xmm7, xmm10                         ; v2 round 2
+    aesdec      xmm2, xmm11                         ; v7 round 10
+    aesdec      xmm8, xmm10                         ; v3 round 2
+    aesdec      xmm3, xmm11                         ; v8 round 10
+    aesdec      xmm9, xmm10                         ; v4 round 2
+    aesdec      xmm4, xmm11                         ; v9 round 10
+    movdqu      xmm10, [KEYS + 48]                  ; key 3
+    aesdec      xmm5, xmm10                         ; v0 round 3
+    movdqu      xmm11, [KEYS + 176]                 ; key 11
+    aesdec      xmm0, xmm11                         ; v5 round 11
+    aesdec      xmm6, xmm10                         ; v1 round 3
+    aesdec      xmm1, xmm11                         ; v6 round 11
+    aesdec      xmm7, xmm10                         ; v2 round 3
+    aesdec      xmm2, xmm11                         ; v7 round 11
+    aesdec      xmm8, xmm10                         ; v3 round 3
+    aesdec      xmm3, xmm11                         ; v8 round 11
+    aesdec      xmm9, xmm10                         ; v4 round 3
+    aesdec      xmm4, xmm11                         ; v9 round 11
+    movdqu      xmm10, [KEYS + 64]                  ; key 4
+    aesdec      xmm5, xmm10                         ; v0 round 4
+    movdqu      xmm11, [KEYS + 192]                 ; key 12
+    aesdec      xmm0, xmm11                         ; v5 round 12
+    aesdec      xmm6, xmm10                         ; v1 round 4
+    aesdec      xmm1, xmm11                         ; v6 round 12
+    aesdec      xmm7, xmm10                         ; v2 round 4
+    aesdec      xmm2, xmm11                         ; v7 round 12
+    aesdec      xmm8, xmm10                         ; v3 round 4
+    aesdec      xmm3, xmm11                         ; v8 round 12
+    aesdec      xmm9, xmm10                         ; v4 round 4
+    aesdec      xmm4, xmm11                         ; v9 round 12
+    movdqu      xmm10, [KEYS + 80]                  ; key 5
+    aesdec      xmm5, xmm10                         ; v0 round 5
+    movdqu      xmm11, [KEYS + 208]                 ; key 13
+    aesdec      xmm0, xmm11                         ; v5 round 13
+    aesdec      xmm6, xmm10                         ; v1 round 5
+    aesdec      xmm1, xmm11                         ; v6 round 13
+    aesdec      xmm7, xmm10                         ; v2 round 5
+    aesdec      xmm2, xmm11                         ; v7 round 13
+    aesdec      xmm8, xmm10                         ; v3 round 5
+    aesdec      xmm3, xmm11                         ; v8 round 13
+    aesdec      xmm9, xmm10                         ; v4 round 5
+    aesdec      xmm4, xmm11                         ; v9 round 13
+    aesdec      xmm5, [KEYS + 96]                   ; v0 round 6
+    aesdeclast  xmm0, [KEYS + 224]                  ; v5 round 14
+    movdqu      xmm10, [SOURCE - 80]                ; v5
+    pxor        xmm0, xmm10                         ; v5
+    pxor        CHAIN, xmm0                         ; v5
+    movdqu      xmm0, [SOURCE - 80]                 ; v5
+    pxor        xmm0, CHAIN                         ; v5
+    movdqu      [TARGET - 80], xmm0                 ; v5
+    aesdec      xmm6, [KEYS + 96]                   ; v1 round 6
+    prefetcht0  [TARGET + 2112]
+    aesdeclast  xmm1, [KEYS + 224]                  ; v6 round 14
+    movdqu      xmm0, [SOURCE - 64]                 ; v6
+    pxor        xmm1, xmm0                          ; v6
+    pxor        CHAIN, xmm1                         ; v6
+    movdqu      xmm0, [SOURCE - 64]                 ; v6
+    pxor        xmm0, CHAIN                         ; v6
+    movdqu      [TARGET - 64], xmm0                 ; v6
+    aesdec      xmm7, [KEYS + 96]                   ; v2 round 6
+    aesdeclast  xmm2, [KEYS + 224]                  ; v7 round 14
+    movdqu      xmm0, [SOURCE - 48]                 ; v7
+    pxor        xmm2, xmm0                          ; v7
+    pxor        CHAIN, xmm2                         ; v7
+    movdqu      xmm0, [SOURCE - 48]                 ; v7
+    pxor        xmm0, CHAIN                         ; v7
+    movdqu      [TARGET - 48], xmm0                 ; v7
+    aesdec      xmm8, [KEYS + 96]                   ; v3 round 6
+    aesdeclast  xmm3, [KEYS + 224]                  ; v8 round 14
+    movdqu      xmm0, [SOURCE - 32]                 ; v8
+    pxor        xmm3, xmm0                          ; v8
+    pxor        CHAIN, xmm3                         ; v8
+    movdqu      xmm0, [SOURCE - 32]                 ; v8
+    pxor        xmm0, CHAIN                         ; v8
+    movdqu      [TARGET - 32], xmm0                 ; v8
+    aesdec      xmm9, [KEYS + 96]                   ; v4 round 6
+    aesdeclast  xmm4, [KEYS + 224]                  ; v9 round 14
+    movdqu      xmm0, [SOURCE - 16]                 ; v9
+    pxor        xmm4, xmm0                          ; v9
+    pxor        CHAIN, xmm4                         ; v9
+    movdqu      xmm0, [SOURCE - 16]                 ; v9
+    pxor        xmm0, CHAIN                         ; v9
+    movdqu      [TARGET - 16], xmm0                 ; v9
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesdec      xmm5, xmm0                          ; v0 round 7
+    aesdec      xmm6, xmm0                          ; v1 round 7
+    aesdec      xmm7, xmm0                          ; v2 round 7
+    aesdec      xmm8, xmm0                          ; v3 round 7
+    aesdec      xmm9, xmm0                          ; v4 round 7
+    aesdec      xmm5, KEY_8                         ; v0 round 8
+    aesdec      xmm6, KEY_8                         ; v1 round 8
+    aesdec      xmm7, KEY_8                         ; v2 round 8
+    aesdec      xmm8, KEY_8                         ; v3 round 8
+    movdqu      xmm0, [SOURCE + 80]                 ; v5
+    pxor        xmm0, KEY_0                         ; v5
+    aesdec      xmm9, KEY_8                         ; v4 round 8
+    aesdec      xmm0, KEY_1                         ; v5 round 1
+    movdqu      xmm1, [SOURCE + 96]                 ; v6
+    pxor        xmm1, KEY_0                         ; v6
+    aesdec      xmm5, [KEYS + 144]                  ; v0 round 9
+    aesdec      xmm1, KEY_1                         ; v6 round 1
+    movdqu      xmm2, [SOURCE + 112]                ; v7
+    pxor        xmm2, KEY_0                         ; v7
+    aesdec      xmm6, [KEYS + 144]                  ; v1 round 9
+    aesdec      xmm2, KEY_1                         ; v7 round 1
+    movdqu      xmm3, [SOURCE + 128]                ; v8
+    pxor        xmm3, KEY_0                         ; v8
+    aesdec      xmm7, [KEYS + 144]                  ; v2 round 9
+    aesdec      xmm3, KEY_1                         ; v8 round 1
+    movdqu      xmm4, [SOURCE + 144]                ; v9
+    pxor        xmm4, KEY_0                         ; v9
+    movdqu      xmm10, [KEYS + 144]                 ; key 9
+    aesdec      xmm8, xmm10                         ; v3 round 9
+    aesdec      xmm4, KEY_1                         ; v9 round 1
+    aesdec      xmm9, xmm10                         ; v4 round 9
+    movdqu      xmm10, [KEYS + 32]                  ; key 2
+    aesdec      xmm0, xmm10                         ; v5 round 2
+    movdqu      xmm11, [KEYS + 160]                 ; key 10
+    aesdec      xmm5, xmm11                         ; v0 round 10
+    aesdec      xmm1, xmm10                         ; v6 round 2
+    aesdec      xmm6, xmm11                         ; v1 round 10
+    aesdec      xmm2, xmm10                         ; v7 round 2
+    aesdec      xmm7, xmm11                         ; v2 round 10
+    aesdec      xmm3, xmm10                         ; v8 round 2
+    aesdec      xmm8, xmm11                         ; v3 round 10
+    aesdec      xmm4, xmm10                         ; v9 round 2
+    aesdec      xmm9, xmm11                         ; v4 round 10
+    movdqu      xmm10, [KEYS + 48]                  ; key 3
+    aesdec      xmm0, xmm10                         ; v5 round 3
+    movdqu      xmm11, [KEYS + 176]                 ; key 11
+    aesdec      xmm5, xmm11                         ; v0 round 11
+    aesdec      xmm1, xmm10                         ; v6 round 3
+    prefetcht0  [TARGET + 2176]
+    aesdec      xmm6, xmm11                         ; v1 round 11
+    aesdec      xmm2, xmm10                         ; v7 round 3
+    aesdec      xmm7, xmm11                         ; v2 round 11
+    aesdec      xmm3, xmm10                         ; v8 round 3
+    aesdec      xmm8, xmm11                         ; v3 round 11
+    aesdec      xmm4, xmm10                         ; v9 round 3
+    aesdec      xmm9, xmm11                         ; v4 round 11
+    movdqu      xmm10, [KEYS + 64]                  ; key 4
+    aesdec      xmm0, xmm10                         ; v5 round 4
+    movdqu      xmm11, [KEYS + 192]                 ; key 12
+    aesdec      xmm5, xmm11                         ; v0 round 12
+    aesdec      xmm1, xmm10                         ; v6 round 4
+    aesdec      xmm6, xmm11                         ; v1 round 12
+    aesdec      xmm2, xmm10                         ; v7 round 4
+    aesdec      xmm7, xmm11                         ; v2 round 12
+    aesdec      xmm3, xmm10                         ; v8 round 4
+    aesdec      xmm8, xmm11                         ; v3 round 12
+    aesdec      xmm4, xmm10                         ; v9 round 4
+    aesdec      xmm9, xmm11                         ; v4 round 12
+    movdqu      xmm10, [KEYS + 80]                  ; key 5
+    aesdec      xmm0, xmm10                         ; v5 round 5
+    movdqu      xmm11, [KEYS + 208]                 ; key 13
+    aesdec      xmm5, xmm11                         ; v0 round 13
+    aesdec      xmm1, xmm10                         ; v6 round 5
+    aesdec      xmm6, xmm11                         ; v1 round 13
+    aesdec      xmm2, xmm10                         ; v7 round 5
+    aesdec      xmm7, xmm11                         ; v2 round 13
+    aesdec      xmm3, xmm10                         ; v8 round 5
+    aesdec      xmm8, xmm11                         ; v3 round 13
+    aesdec      xmm4, xmm10                         ; v9 round 5
+    aesdec      xmm9, xmm11                         ; v4 round 13
+    aesdec      xmm0, [KEYS + 96]                   ; v5 round 6
+    aesdeclast  xmm5, [KEYS + 224]                  ; v0 round 14
+    movdqu      xmm10, [SOURCE]                     ; v0
+    pxor        xmm5, xmm10                         ; v0
+    pxor        CHAIN, xmm5                         ; v0
+    movdqu      xmm5, [SOURCE]                      ; v0
+    pxor        xmm5, CHAIN                         ; v0
+    movdqu      [TARGET], xmm5                      ; v0
+    aesdec      xmm1, [KEYS + 96]                   ; v6 round 6
+    aesdeclast  xmm6, [KEYS + 224]                  ; v1 round 14
+    movdqu      xmm5, [SOURCE + 16]                 ; v1
+    pxor        xmm6, xmm5                          ; v1
+    pxor        CHAIN, xmm6                         ; v1
+    movdqu      xmm5, [SOURCE + 16]                 ; v1
+    pxor        xmm5, CHAIN                         ; v1
+    movdqu      [TARGET + 16], xmm5                 ; v1
+    aesdec      xmm2, [KEYS + 96]                   ; v7 round 6
+    aesdeclast  xmm7, [KEYS + 224]                  ; v2 round 14
+    movdqu      xmm5, [SOURCE + 32]                 ; v2
+    pxor        xmm7, xmm5                          ; v2
+    pxor        CHAIN, xmm7                         ; v2
+    movdqu      xmm5, [SOURCE + 32]                 ; v2
+    pxor        xmm5, CHAIN                         ; v2
+    movdqu      [TARGET + 32], xmm5                 ; v2
+    aesdec      xmm3, [KEYS + 96]                   ; v8 round 6
+    aesdeclast  xmm8, [KEYS + 224]                  ; v3 round 14
+    movdqu      xmm5, [SOURCE + 48]                 ; v3
+    pxor        xmm8, xmm5                          ; v3
+    pxor        CHAIN, xmm8                         ; v3
+    movdqu      xmm5, [SOURCE + 48]                 ; v3
+    pxor        xmm5, CHAIN                         ; v3
+    movdqu      [TARGET + 48], xmm5                 ; v3
+    aesdec      xmm4, [KEYS + 96]                   ; v9 round 6
+    aesdeclast  xmm9, [KEYS + 224]                  ; v4 round 14
+    movdqu      xmm5, [SOURCE + 64]                 ; v4
+    pxor        xmm9, xmm5                          ; v4
+    pxor        CHAIN, xmm9                         ; v4
+    movdqu      xmm5, [SOURCE + 64]                 ; v4
+    pxor        xmm5, CHAIN                         ; v4
+    movdqu      [TARGET + 64], xmm5                 ; v4
+    movdqu      xmm5, [KEYS + 112]                  ; key 7
+    aesdec      xmm0, xmm5                          ; v5 round 7
+    aesdec      xmm1, xmm5                          ; v6 round 7
+    aesdec      xmm2, xmm5                          ; v7 round 7
+    aesdec      xmm3, xmm5                          ; v8 round 7
+    aesdec      xmm4, xmm5                          ; v9 round 7
+    aesdec      xmm0, KEY_8                         ; v5 round 8
+    aesdec      xmm1, KEY_8                         ; v6 round 8
+    aesdec      xmm2, KEY_8                         ; v7 round 8
+    aesdec      xmm3, KEY_8                         ; v8 round 8
+    add         SOURCE, 160
+    add         TARGET, 160
+    sub         COUNT, 10
+    cmp         COUNT, 10
+    jae         .loop
+.loop_drain:
+    aesdec      xmm4, KEY_8                         ; v9 round 8
+    aesdec      xmm0, [KEYS + 144]                  ; v5 round 9
+    aesdec      xmm1, [KEYS + 144]                  ; v6 round 9
+    aesdec      xmm2, [KEYS + 144]                  ; v7 round 9
+    movdqu      xmm10, [KEYS + 144]                 ; key 9
+    aesdec      xmm3, xmm10                         ; v8 round 9
+    aesdec      xmm4, xmm10                         ; v9 round 9
+    movdqu      xmm11, [KEYS + 160]                 ; key 10
+    aesdec      xmm0, xmm11                         ; v5 round 10
+    aesdec      xmm1, xmm11                         ; v6 round 10
+    aesdec      xmm2, xmm11                         ; v7 round 10
+    aesdec      xmm3, xmm11                         ; v8 round 10
+    aesdec      xmm4, xmm11                         ; v9 round 10
+    movdqu      xmm11, [KEYS + 176]                 ; key 11
+    aesdec      xmm0, xmm11                         ; v5 round 11
+    aesdec      xmm1, xmm11                         ; v6 round 11
+    aesdec      xmm2, xmm11                         ; v7 round 11
+    aesdec      xmm3, xmm11                         ; v8 round 11
+    aesdec      xmm4, xmm11                         ; v9 round 11
+    movdqu      xmm11, [KEYS + 192]                 ; key 12
+    aesdec      xmm0, xmm11                         ; v5 round 12
+    aesdec      xmm1, xmm11                         ; v6 round 12
+    aesdec      xmm2, xmm11                         ; v7 round 12
+    aesdec      xmm3, xmm11                         ; v8 round 12
+    aesdec      xmm4, xmm11                         ; v9 round 12
+    movdqu      xmm11, [KEYS + 208]                 ; key 13
+    aesdec      xmm0, xmm11                         ; v5 round 13
+    aesdec      xmm1, xmm11                         ; v6 round 13
+    aesdec      xmm2, xmm11                         ; v7 round 13
+    aesdec      xmm3, xmm11                         ; v8 round 13
+    aesdec      xmm4, xmm11                         ; v9 round 13
+    aesdeclast  xmm0, [KEYS + 224]                  ; v5 round 14
+    movdqu      xmm10, [SOURCE - 80]                ; v5
+    pxor        xmm0, xmm10                         ; v5
+    pxor        CHAIN, xmm0                         ; v5
+    movdqu      xmm0, [SOURCE - 80]                 ; v5
+    pxor        xmm0, CHAIN                         ; v5
+    movdqu      [TARGET - 80], xmm0                 ; v5
+    aesdeclast  xmm1, [KEYS + 224]                  ; v6 round 14
+    movdqu      xmm0, [SOURCE - 64]                 ; v6
+    pxor        xmm1, xmm0                          ; v6
+    pxor        CHAIN, xmm1                         ; v6
+    movdqu      xmm0, [SOURCE - 64]                 ; v6
+    pxor        xmm0, CHAIN                         ; v6
+    movdqu      [TARGET - 64], xmm0                 ; v6
+    aesdeclast  xmm2, [KEYS + 224]                  ; v7 round 14
+    movdqu      xmm0, [SOURCE - 48]                 ; v7
+    pxor        xmm2, xmm0                          ; v7
+    pxor        CHAIN, xmm2                         ; v7
+    movdqu      xmm0, [SOURCE - 48]                 ; v7
+    pxor        xmm0, CHAIN                         ; v7
+    movdqu      [TARGET - 48], xmm0                 ; v7
+    aesdeclast  xmm3, [KEYS + 224]                  ; v8 round 14
+    movdqu      xmm0, [SOURCE - 32]                 ; v8
+    pxor        xmm3, xmm0                          ; v8
+    pxor        CHAIN, xmm3                         ; v8
+    movdqu      xmm0, [SOURCE - 32]                 ; v8
+    pxor        xmm0, CHAIN                         ; v8
+    movdqu      [TARGET - 32], xmm0                 ; v8
+    aesdeclast  xmm4, [KEYS + 224]                  ; v9 round 14
+    movdqu      xmm0, [SOURCE - 16]                 ; v9
+    pxor        xmm4, xmm0                          ; v9
+    pxor        CHAIN, xmm4                         ; v9
+    movdqu      xmm0, [SOURCE - 16]                 ; v9
+    pxor        xmm0, CHAIN                         ; v9
+    movdqu      [TARGET - 16], xmm0                 ; v9
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
     movdqu      xmm0, [SOURCE]                      ; v0
     pxor        xmm0, KEY_0                         ; v0
     aesdec      xmm0, KEY_1                         ; v0 round 1
@@ -2004,173 +2680,184 @@ KERNEL_BEGIN aesni_pcbc_decrypt_256_aesni, sse
     movdqu      xmm4, [SOURCE + 64]                 ; v4
     pxor        xmm4, KEY_0                         ; v4
     aesdec      xmm4, KEY_1                         ; v4 round 1
+    movdqu      xmm5, [KEYS + 32]                   ; key 2
+    aesdec      xmm0, xmm5                          ; v0 round 2
+    aesdec      xmm1, xmm5                          ; v1 round 2
+    aesdec      xmm2, xmm5                          ; v2 round 2
+    aesdec      xmm3, xmm5                          ; v3 round 2
+    aesdec      xmm4, xmm5                          ; v4 round 2
+    movdqu      xmm5, [KEYS + 48]                   ; key 3
+    aesdec      xmm0, xmm5                          ; v0 round 3
+    aesdec      xmm1, xmm5                          ; v1 round 3
+    aesdec      xmm2, xmm5                          ; v2 round 3
+    aesdec      xmm3, xmm5                          ; v3 round 3
+    aesdec      xmm4, xmm5                          ; v4 round 3
+    movdqu      xmm5, [KEYS + 64]                   ; key 4
+    aesdec      xmm0, xmm5                          ; v0 round 4
+    aesdec      xmm1, xmm5                          ; v1 round 4
+    aesdec      xmm2, xmm5                          ; v2 round 4
+    aesdec      xmm3, xmm5                          ; v3 round 4
+    aesdec      xmm4, xmm5                          ; v4 round 4
+    movdqu      xmm5, [KEYS + 80]                   ; key 5
+    aesdec      xmm0, xmm5                          ; v0 round 5
+    aesdec      xmm1, xmm5                          ; v1 round 5
+    aesdec      xmm2, xmm5                          ; v2 round 5
+    aesdec      xmm3, xmm5                          ; v3 round 5
+    aesdec      xmm4, xmm5                          ; v4 round 5
+    movdqu      xmm5, [KEYS + 96]                   ; key 6
+    aesdec      xmm0, xmm5                          ; v0 round 6
+    aesdec      xmm1, xmm5                          ; v1 round 6
+    aesdec      xmm2, xmm5                          ; v2 round 6
+    aesdec      xmm3, xmm5                          ; v3 round 6
+    aesdec      xmm4, xmm5                          ; v4 round 6
+    movdqu      xmm5, [KEYS + 112]                  ; key 7
+    aesdec      xmm0, xmm5                          ; v0 round 7
+    aesdec      xmm1, xmm5                          ; v1 round 7
+    aesdec      xmm2, xmm5                          ; v2 round 7
+    aesdec      xmm3, xmm5                          ; v3 round 7
+    aesdec      xmm4, xmm5                          ; v4 round 7
+    aesdec      xmm0, KEY_8                         ; v0 round 8
+    aesdec      xmm1, KEY_8                         ; v1 round 8
+    aesdec      xmm2, KEY_8                         ; v2 round 8
+    aesdec      xmm3, KEY_8                         ; v3 round 8
     movdqu      xmm5, [SOURCE + 80]                 ; v5
     pxor        xmm5, KEY_0                         ; v5
+    aesdec      xmm4, KEY_8                         ; v4 round 8
     aesdec      xmm5, KEY_1                         ; v5 round 1
     movdqu      xmm6, [SOURCE + 96]                 ; v6
     pxor        xmm6, KEY_0                         ; v6
+    aesdec      xmm0, [KEYS + 144]                  ; v0 round 9
     aesdec      xmm6, KEY_1                         ; v6 round 1
     movdqu      xmm7, [SOURCE + 112]                ; v7
     pxor        xmm7, KEY_0                         ; v7
-    aesdec      xmm7, KEY_1                         ; v7 round 1
-    aesdec      xmm0, KEY_2                         ; v0 round 2
-    aesdec      xmm1, KEY_2                         ; v1 round 2
-    aesdec      xmm2, KEY_2                         ; v2 round 2
-    aesdec      xmm3, KEY_2                         ; v3 round 2
-    aesdec      xmm4, KEY_2                         ; v4 round 2
-    aesdec      xmm5, KEY_2                         ; v5 round 2
-    aesdec      xmm6, KEY_2                         ; v6 round 2
-    aesdec      xmm7, KEY_2                         ; v7 round 2
-    aesdec      xmm0, KEY_3                         ; v0 round 3
-    aesdec      xmm1, KEY_3                         ; v1 round 3
-    aesdec      xmm2, KEY_3                         ; v2 round 3
-    aesdec      xmm3, KEY_3                         ; v3 round 3
-    aesdec      xmm4, KEY_3                         ; v4 round 3
-    aesdec      xmm5, KEY_3                         ; v5 round 3
-    aesdec      xmm6, KEY_3                         ; v6 round 3
-    aesdec      xmm7, KEY_3                         ; v7 round 3
-    aesdec      xmm0, KEY_4                         ; v0 round 4
-    aesdec      xmm1, KEY_4                         ; v1 round 4
-    aesdec      xmm2, KEY_4                         ; v2 round 4
-    aesdec      xmm3, KEY_4                         ; v3 round 4
-    aesdec      xmm4, KEY_4                         ; v4 round 4
-    aesdec      xmm5, KEY_4                         ; v5 round 4
-    aesdec      xmm6, KEY_4                         ; v6 round 4
-    aesdec      xmm7, KEY_4                         ; v7 round 4
-    movdqu      xmm8, [KEYS + 80]                   ; key 5
-    aesdec      xmm0, xmm8                          ; v0 round 5
-    aesdec      xmm1, xmm8                          ; v1 round 5
-    aesdec      xmm2, xmm8                          ; v2 round 5
-    aesdec      xmm3, xmm8                          ; v3 round 5
-    aesdec      xmm4, xmm8                          ; v4 round 5
-    aesdec      xmm5, xmm8                          ; v5 round 5
-    aesdec      xmm6, xmm8                          ; v6 round 5
-    aesdec      xmm7, xmm8                          ; v7 round 5
-    movdqu      xmm8, [KEYS + 96]                   ; key 6
-    aesdec      xmm0, xmm8                          ; v0 round 6
-    aesdec      xmm1, xmm8                          ; v1 round 6
-    aesdec      xmm2, xmm8                          ; v2 round 6
-    aesdec      xmm3, xmm8                          ; v3 round 6
-    aesdec      xmm4, xmm8                          ; v4 round 6
-    aesdec      xmm5, xmm8                          ; v5 round 6
-    aesdec      xmm6, xmm8                          ; v6 round 6
-    aesdec      xmm7, xmm8                          ; v7 round 6
-    movdqu      xmm8, [KEYS + 112]                  ; key 7
-    aesdec      xmm0, xmm8                          ; v0 round 7
-    aesdec      xmm1, xmm8                          ; v1 round 7
-    aesdec      xmm2, xmm8                          ; v2 round 7
-    aesdec      xmm3, xmm8                          ; v3 round 7
-    aesdec      xmm4, xmm8                          ; v4 round 7
-    aesdec      xmm5, xmm8                          ; v5 round 7
-    aesdec      xmm6, xmm8                          ; v6 round 7
-    aesdec      xmm7, xmm8                          ; v7 round 7
-    movdqu      xmm8, [KEYS + 128]                  ; key 8
-    aesdec      xmm0, xmm8                          ; v0 round 8
-    aesdec      xmm1, xmm8                          ; v1 round 8
-    aesdec      xmm2, xmm8                          ; v2 round 8
-    aesdec      xmm3, xmm8                          ; v3 round 8
-    aesdec      xmm4, xmm8                          ; v4 round 8
-    aesdec      xmm5, xmm8                          ; v5 round 8
-    aesdec      xmm6, xmm8                          ; v6 round 8
-    aesdec      xmm7, xmm8                          ; v7 round 8
     movdqu      xmm8, [KEYS + 144]                  ; key 9
-    aesdec      xmm0, xmm8                          ; v0 round 9
     aesdec      xmm1, xmm8                          ; v1 round 9
+    aesdec      xmm7, KEY_1                         ; v7 round 1
     aesdec      xmm2, xmm8                          ; v2 round 9
     aesdec      xmm3, xmm8                          ; v3 round 9
     aesdec      xmm4, xmm8                          ; v4 round 9
-    aesdec      xmm5, xmm8                          ; v5 round 9
-    aesdec      xmm6, xmm8                          ; v6 round 9
-    aesdec      xmm7, xmm8                          ; v7 round 9
-    movdqu      xmm8, [KEYS + 160]                  ; key 10
-    aesdec      xmm0, xmm8                          ; v0 round 10
-    aesdec      xmm1, xmm8                          ; v1 round 10
-    aesdec      xmm2, xmm8                          ; v2 round 10
-    aesdec      xmm3, xmm8                          ; v3 round 10
-    aesdec      xmm4, xmm8                          ; v4 round 10
-    aesdec      xmm5, xmm8                          ; v5 round 10
-    aesdec      xmm6, xmm8                          ; v6 round 10
-    aesdec      xmm7, xmm8                          ; v7 round 10
-    movdqu      xmm8, [KEYS + 176]                  ; key 11
-    aesdec      xmm0, xmm8                          ; v0 round 11
-    aesdec      xmm1, xmm8                          ; v1 round 11
-    aesdec      xmm2, xmm8                          ; v2 round 11
-    aesdec      xmm3, xmm8                          ; v3 round 11
-    aesdec      xmm4, xmm8                          ; v4 round 11
-    aesdec      xmm5, xmm8                          ; v5 round 11
-    aesdec      xmm6, xmm8                          ; v6 round 11
-    aesdec      xmm7, xmm8                          ; v7 round 11
-    movdqu      xmm8, [KEYS + 192]                  ; key 12
-    aesdec      xmm0, xmm8                          ; v0 round 12
-    aesdec      xmm1, xmm8                          ; v1 round 12
-    aesdec      xmm2, xmm8                          ; v2 round 12
-    aesdec      xmm3, xmm8                          ; v3 round 12
-    aesdec      xmm4, xmm8                          ; v4 round 12
-    aesdec      xmm5, xmm8                          ; v5 round 12
-    aesdec      xmm6, xmm8                          ; v6 round 12
-    aesdec      xmm7, xmm8                          ; v7 round 12
-    movdqu      xmm8, [KEYS + 208]                  ; key 13
-    aesdec      xmm0, xmm8                          ; v0 round 13
-    aesdec      xmm1, xmm8                          ; v1 round 13
-    aesdec      xmm2, xmm8                          ; v2 round 13
-    aesdec      xmm3, xmm8                          ; v3 round 13
-    aesdec      xmm4, xmm8                          ; v4 round 13
-    aesdec      xmm5, xmm8                          ; v5 round 13
-    aesdec      xmm6, xmm8                          ; v6 round 13
-    aesdec      xmm7, xmm8                          ; v7 round 13
+    movdqu      xmm8, [KEYS + 32]                   ; key 2
+    aesdec      xmm5, xmm8                          ; v5 round 2
+    movdqu      xmm9, [KEYS + 160]                  ; key 10
+    aesdec      xmm0, xmm9                          ; v0 round 10
+    aesdec      xmm6, xmm8                          ; v6 round 2
+    aesdec      xmm1, xmm9                          ; v1 round 10
+    aesdec      xmm7, xmm8                          ; v7 round 2
+    aesdec      xmm2, xmm9                          ; v2 round 10
+    aesdec      xmm3, xmm9                          ; v3 round 10
+    aesdec      xmm4, xmm9                          ; v4 round 10
+    movdqu      xmm8, [KEYS + 48]                   ; key 3
+    aesdec      xmm5, xmm8                          ; v5 round 3
+    movdqu      xmm9, [KEYS + 176]                  ; key 11
+    aesdec      xmm0, xmm9                          ; v0 round 11
+    aesdec      xmm6, xmm8                          ; v6 round 3
+    aesdec      xmm1, xmm9                          ; v1 round 11
+    aesdec      xmm7, xmm8                          ; v7 round 3
+    aesdec      xmm2, xmm9                          ; v2 round 11
+    aesdec      xmm3, xmm9                          ; v3 round 11
+    aesdec      xmm4, xmm9                          ; v4 round 11
+    movdqu      xmm8, [KEYS + 64]                   ; key 4
+    aesdec      xmm5, xmm8                          ; v5 round 4
+    movdqu      xmm9, [KEYS + 192]                  ; key 12
+    aesdec      xmm0, xmm9                          ; v0 round 12
+    aesdec      xmm6, xmm8                          ; v6 round 4
+    aesdec      xmm1, xmm9                          ; v1 round 12
+    aesdec      xmm7, xmm8                          ; v7 round 4
+    aesdec      xmm2, xmm9                          ; v2 round 12
+    aesdec      xmm3, xmm9                          ; v3 round 12
+    aesdec      xmm4, xmm9                          ; v4 round 12
+    movdqu      xmm8, [KEYS + 80]                   ; key 5
+    aesdec      xmm5, xmm8                          ; v5 round 5
+    movdqu      xmm9, [KEYS + 208]                  ; key 13
+    aesdec      xmm0, xmm9                          ; v0 round 13
+    aesdec      xmm6, xmm8                          ; v6 round 5
+    aesdec      xmm1, xmm9                          ; v1 round 13
+    aesdec      xmm7, xmm8                          ; v7 round 5
+    aesdec      xmm2, xmm9                          ; v2 round 13
+    aesdec      xmm3, xmm9                          ; v3 round 13
+    aesdec      xmm4, xmm9                          ; v4 round 13
+    aesdec      xmm5, [KEYS + 96]                   ; v5 round 6
+    aesdeclast  xmm0, [KEYS + 224]                  ; v0 round 14
     movdqu      xmm8, [SOURCE]                      ; v0
-    movdqu      xmm9, [KEYS + 224]                  ; key 14
-    pxor        xmm8, xmm9                          ; v0
-    aesdeclast  xmm0, xmm8                          ; v0 round 14
+    pxor        xmm0, xmm8                          ; v0
     pxor        CHAIN, xmm0                         ; v0
     movdqu      xmm0, [SOURCE]                      ; v0
     pxor        xmm0, CHAIN                         ; v0
     movdqu      [TARGET], xmm0                      ; v0
+    aesdec      xmm6, [KEYS + 96]                   ; v6 round 6
+    aesdeclast  xmm1, [KEYS + 224]                  ; v1 round 14
     movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm9                          ; v1
-    aesdeclast  xmm1, xmm0                          ; v1 round 14
+    pxor        xmm1, xmm0                          ; v1
     pxor        CHAIN, xmm1                         ; v1
     movdqu      xmm0, [SOURCE + 16]                 ; v1
     pxor        xmm0, CHAIN                         ; v1
     movdqu      [TARGET + 16], xmm0                 ; v1
+    aesdec      xmm7, [KEYS + 96]                   ; v7 round 6
+    aesdeclast  xmm2, [KEYS + 224]                  ; v2 round 14
     movdqu      xmm0, [SOURCE + 32]                 ; v2
-    pxor        xmm0, xmm9                          ; v2
-    aesdeclast  xmm2, xmm0                          ; v2 round 14
+    pxor        xmm2, xmm0                          ; v2
     pxor        CHAIN, xmm2                         ; v2
     movdqu      xmm0, [SOURCE + 32]                 ; v2
     pxor        xmm0, CHAIN                         ; v2
     movdqu      [TARGET + 32], xmm0                 ; v2
+    aesdeclast  xmm3, [KEYS + 224]                  ; v3 round 14
     movdqu      xmm0, [SOURCE + 48]                 ; v3
-    pxor        xmm0, xmm9                          ; v3
-    aesdeclast  xmm3, xmm0                          ; v3 round 14
+    pxor        xmm3, xmm0                          ; v3
     pxor        CHAIN, xmm3                         ; v3
     movdqu      xmm0, [SOURCE + 48]                 ; v3
     pxor        xmm0, CHAIN                         ; v3
     movdqu      [TARGET + 48], xmm0                 ; v3
+    aesdeclast  xmm4, [KEYS + 224]                  ; v4 round 14
     movdqu      xmm0, [SOURCE + 64]                 ; v4
-    pxor        xmm0, xmm9                          ; v4
-    aesdeclast  xmm4, xmm0                          ; v4 round 14
+    pxor        xmm4, xmm0                          ; v4
     pxor        CHAIN, xmm4                         ; v4
     movdqu      xmm0, [SOURCE + 64]                 ; v4
     pxor        xmm0, CHAIN                         ; v4
     movdqu      [TARGET + 64], xmm0                 ; v4
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesdec      xmm5, xmm0                          ; v5 round 7
+    aesdec      xmm6, xmm0                          ; v6 round 7
+    aesdec      xmm7, xmm0                          ; v7 round 7
+    aesdec      xmm5, KEY_8                         ; v5 round 8
+    aesdec      xmm6, KEY_8                         ; v6 round 8
+    aesdec      xmm7, KEY_8                         ; v7 round 8
+    movdqu      xmm0, [KEYS + 144]                  ; key 9
+    aesdec      xmm5, xmm0                          ; v5 round 9
+    aesdec      xmm6, xmm0                          ; v6 round 9
+    aesdec      xmm7, xmm0                          ; v7 round 9
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    aesdec      xmm5, xmm0                          ; v5 round 10
+    aesdec      xmm6, xmm0                          ; v6 round 10
+    aesdec      xmm7, xmm0                          ; v7 round 10
+    movdqu      xmm0, [KEYS + 176]                  ; key 11
+    aesdec      xmm5, xmm0                          ; v5 round 11
+    aesdec      xmm6, xmm0                          ; v6 round 11
+    aesdec      xmm7, xmm0                          ; v7 round 11
+    movdqu      xmm0, [KEYS + 192]                  ; key 12
+    aesdec      xmm5, xmm0                          ; v5 round 12
+    aesdec      xmm6, xmm0                          ; v6 round 12
+    aesdec      xmm7, xmm0                          ; v7 round 12
+    movdqu      xmm0, [KEYS + 208]                  ; key 13
+    aesdec      xmm5, xmm0                          ; v5 round 13
+    aesdec      xmm6, xmm0                          ; v6 round 13
+    aesdec      xmm7, xmm0                          ; v7 round 13
+    aesdeclast  xmm5, [KEYS + 224]                  ; v5 round 14
     movdqu      xmm0, [SOURCE + 80]                 ; v5
-    pxor        xmm0, xmm9                          ; v5
-    aesdeclast  xmm5, xmm0                          ; v5 round 14
+    pxor        xmm5, xmm0                          ; v5
     pxor        CHAIN, xmm5                         ; v5
     movdqu      xmm0, [SOURCE + 80]                 ; v5
     pxor        xmm0, CHAIN                         ; v5
     movdqu      [TARGET + 80], xmm0                 ; v5
+    aesdeclast  xmm6, [KEYS + 224]                  ; v6 round 14
     movdqu      xmm0, [SOURCE + 96]                 ; v6
-    pxor        xmm0, xmm9                          ; v6
-    aesdeclast  xmm6, xmm0                          ; v6 round 14
+    pxor        xmm6, xmm0                          ; v6
     pxor        CHAIN, xmm6                         ; v6
     movdqu      xmm0, [SOURCE + 96]                 ; v6
     pxor        xmm0, CHAIN                         ; v6
     movdqu      [TARGET + 96], xmm0                 ; v6
+    aesdeclast  xmm7, [KEYS + 224]                  ; v7 round 14
     movdqu      xmm0, [SOURCE + 112]                ; v7
-    pxor        xmm0, xmm9                          ; v7
-    aesdeclast  xmm7, xmm0                          ; v7 round 14
+    pxor        xmm7, xmm0                          ; v7
     pxor        CHAIN, xmm7                         ; v7
     movdqu      xmm0, [SOURCE + 112]                ; v7
     pxor        xmm0, CHAIN                         ; v7
@@ -2178,9 +2865,7 @@ KERNEL_BEGIN aesni_pcbc_decrypt_256_aesni, sse
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
@@ -2196,18 +2881,21 @@ KERNEL_BEGIN aesni_pcbc_decrypt_256_aesni, sse
     movdqu      xmm3, [SOURCE + 48]                 ; v3
     pxor        xmm3, KEY_0                         ; v3
     aesdec      xmm3, KEY_1                         ; v3 round 1
-    aesdec      xmm0, KEY_2                         ; v0 round 2
-    aesdec      xmm1, KEY_2                         ; v1 round 2
-    aesdec      xmm2, KEY_2                         ; v2 round 2
-    aesdec      xmm3, KEY_2                         ; v3 round 2
-    aesdec      xmm0, KEY_3                         ; v0 round 3
-    aesdec      xmm1, KEY_3                         ; v1 round 3
-    aesdec      xmm2, KEY_3                         ; v2 round 3
-    aesdec      xmm3, KEY_3                         ; v3 round 3
-    aesdec      xmm0, KEY_4                         ; v0 round 4
-    aesdec      xmm1, KEY_4                         ; v1 round 4
-    aesdec      xmm2, KEY_4                         ; v2 round 4
-    aesdec      xmm3, KEY_4                         ; v3 round 4
+    movdqu      xmm4, [KEYS + 32]                   ; key 2
+    aesdec      xmm0, xmm4                          ; v0 round 2
+    aesdec      xmm1, xmm4                          ; v1 round 2
+    aesdec      xmm2, xmm4                          ; v2 round 2
+    aesdec      xmm3, xmm4                          ; v3 round 2
+    movdqu      xmm4, [KEYS + 48]                   ; key 3
+    aesdec      xmm0, xmm4                          ; v0 round 3
+    aesdec      xmm1, xmm4                          ; v1 round 3
+    aesdec      xmm2, xmm4                          ; v2 round 3
+    aesdec      xmm3, xmm4                          ; v3 round 3
+    movdqu      xmm4, [KEYS + 64]                   ; key 4
+    aesdec      xmm0, xmm4                          ; v0 round 4
+    aesdec      xmm1, xmm4                          ; v1 round 4
+    aesdec      xmm2, xmm4                          ; v2 round 4
+    aesdec      xmm3, xmm4                          ; v3 round 4
     movdqu      xmm4, [KEYS + 80]                   ; key 5
     aesdec      xmm0, xmm4                          ; v0 round 5
     aesdec      xmm1, xmm4                          ; v1 round 5
@@ -2223,11 +2911,10 @@ KERNEL_BEGIN aesni_pcbc_decrypt_256_aesni, sse
     aesdec      xmm1, xmm4                          ; v1 round 7
     aesdec      xmm2, xmm4                          ; v2 round 7
     aesdec      xmm3, xmm4                          ; v3 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesdec      xmm0, xmm4                          ; v0 round 8
-    aesdec      xmm1, xmm4                          ; v1 round 8
-    aesdec      xmm2, xmm4                          ; v2 round 8
-    aesdec      xmm3, xmm4                          ; v3 round 8
+    aesdec      xmm0, KEY_8                         ; v0 round 8
+    aesdec      xmm1, KEY_8                         ; v1 round 8
+    aesdec      xmm2, KEY_8                         ; v2 round 8
+    aesdec      xmm3, KEY_8                         ; v3 round 8
     movdqu      xmm4, [KEYS + 144]                  ; key 9
     aesdec      xmm0, xmm4                          ; v0 round 9
     aesdec      xmm1, xmm4                          ; v1 round 9
@@ -2253,31 +2940,30 @@ KERNEL_BEGIN aesni_pcbc_decrypt_256_aesni, sse
     aesdec      xmm1, xmm4                          ; v1 round 13
     aesdec      xmm2, xmm4                          ; v2 round 13
     aesdec      xmm3, xmm4                          ; v3 round 13
+    aesdeclast  xmm0, [KEYS + 224]                  ; v0 round 14
     movdqu      xmm4, [SOURCE]                      ; v0
-    movdqu      xmm5, [KEYS + 224]                  ; key 14
-    pxor        xmm4, xmm5                          ; v0
-    aesdeclast  xmm0, xmm4                          ; v0 round 14
+    pxor        xmm0, xmm4                          ; v0
     pxor        CHAIN, xmm0                         ; v0
     movdqu      xmm0, [SOURCE]                      ; v0
     pxor        xmm0, CHAIN                         ; v0
     movdqu      [TARGET], xmm0                      ; v0
+    aesdeclast  xmm1, [KEYS + 224]                  ; v1 round 14
     movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm5                          ; v1
-    aesdeclast  xmm1, xmm0                          ; v1 round 14
+    pxor        xmm1, xmm0                          ; v1
     pxor        CHAIN, xmm1                         ; v1
     movdqu      xmm0, [SOURCE + 16]                 ; v1
     pxor        xmm0, CHAIN                         ; v1
     movdqu      [TARGET + 16], xmm0                 ; v1
+    aesdeclast  xmm2, [KEYS + 224]                  ; v2 round 14
     movdqu      xmm0, [SOURCE + 32]                 ; v2
-    pxor        xmm0, xmm5                          ; v2
-    aesdeclast  xmm2, xmm0                          ; v2 round 14
+    pxor        xmm2, xmm0                          ; v2
     pxor        CHAIN, xmm2                         ; v2
     movdqu      xmm0, [SOURCE + 32]                 ; v2
     pxor        xmm0, CHAIN                         ; v2
     movdqu      [TARGET + 32], xmm0                 ; v2
+    aesdeclast  xmm3, [KEYS + 224]                  ; v3 round 14
     movdqu      xmm0, [SOURCE + 48]                 ; v3
-    pxor        xmm0, xmm5                          ; v3
-    aesdeclast  xmm3, xmm0                          ; v3 round 14
+    pxor        xmm3, xmm0                          ; v3
     pxor        CHAIN, xmm3                         ; v3
     movdqu      xmm0, [SOURCE + 48]                 ; v3
     pxor        xmm0, CHAIN                         ; v3
@@ -2295,12 +2981,15 @@ KERNEL_BEGIN aesni_pcbc_decrypt_256_aesni, sse
     movdqu      xmm1, [SOURCE + 16]                 ; v1
     pxor        xmm1, KEY_0                         ; v1
     aesdec      xmm1, KEY_1                         ; v1 round 1
-    aesdec      xmm0, KEY_2                         ; v0 round 2
-    aesdec      xmm1, KEY_2                         ; v1 round 2
-    aesdec      xmm0, KEY_3                         ; v0 round 3
-    aesdec      xmm1, KEY_3                         ; v1 round 3
-    aesdec      xmm0, KEY_4                         ; v0 round 4
-    aesdec      xmm1, KEY_4                         ; v1 round 4
+    movdqu      xmm2, [KEYS + 32]                   ; key 2
+    aesdec      xmm0, xmm2                          ; v0 round 2
+    aesdec      xmm1, xmm2                          ; v1 round 2
+    movdqu      xmm2, [KEYS + 48]                   ; key 3
+    aesdec      xmm0, xmm2                          ; v0 round 3
+    aesdec      xmm1, xmm2                          ; v1 round 3
+    movdqu      xmm2, [KEYS + 64]                   ; key 4
+    aesdec      xmm0, xmm2                          ; v0 round 4
+    aesdec      xmm1, xmm2                          ; v1 round 4
     movdqu      xmm2, [KEYS + 80]                   ; key 5
     aesdec      xmm0, xmm2                          ; v0 round 5
     aesdec      xmm1, xmm2                          ; v1 round 5
@@ -2310,9 +2999,8 @@ KERNEL_BEGIN aesni_pcbc_decrypt_256_aesni, sse
     movdqu      xmm2, [KEYS + 112]                  ; key 7
     aesdec      xmm0, xmm2                          ; v0 round 7
     aesdec      xmm1, xmm2                          ; v1 round 7
-    movdqu      xmm2, [KEYS + 128]                  ; key 8
-    aesdec      xmm0, xmm2                          ; v0 round 8
-    aesdec      xmm1, xmm2                          ; v1 round 8
+    aesdec      xmm0, KEY_8                         ; v0 round 8
+    aesdec      xmm1, KEY_8                         ; v1 round 8
     movdqu      xmm2, [KEYS + 144]                  ; key 9
     aesdec      xmm0, xmm2                          ; v0 round 9
     aesdec      xmm1, xmm2                          ; v1 round 9
@@ -2328,17 +3016,16 @@ KERNEL_BEGIN aesni_pcbc_decrypt_256_aesni, sse
     movdqu      xmm2, [KEYS + 208]                  ; key 13
     aesdec      xmm0, xmm2                          ; v0 round 13
     aesdec      xmm1, xmm2                          ; v1 round 13
+    aesdeclast  xmm0, [KEYS + 224]                  ; v0 round 14
     movdqu      xmm2, [SOURCE]                      ; v0
-    movdqu      xmm3, [KEYS + 224]                  ; key 14
-    pxor        xmm2, xmm3                          ; v0
-    aesdeclast  xmm0, xmm2                          ; v0 round 14
+    pxor        xmm0, xmm2                          ; v0
     pxor        CHAIN, xmm0                         ; v0
     movdqu      xmm0, [SOURCE]                      ; v0
     pxor        xmm0, CHAIN                         ; v0
     movdqu      [TARGET], xmm0                      ; v0
+    aesdeclast  xmm1, [KEYS + 224]                  ; v1 round 14
     movdqu      xmm0, [SOURCE + 16]                 ; v1
-    pxor        xmm0, xmm3                          ; v1
-    aesdeclast  xmm1, xmm0                          ; v1 round 14
+    pxor        xmm1, xmm0                          ; v1
     pxor        CHAIN, xmm1                         ; v1
     movdqu      xmm0, [SOURCE + 16]                 ; v1
     pxor        xmm0, CHAIN                         ; v1
@@ -2353,21 +3040,21 @@ KERNEL_BEGIN aesni_pcbc_decrypt_256_aesni, sse
     movdqu      xmm0, [SOURCE]
     pxor        xmm0, KEY_0
     aesdec      xmm0, KEY_1                         ; round 1
-    aesdec      xmm0, KEY_2                         ; round 2
-    aesdec      xmm0, KEY_3                         ; round 3
-    aesdec      xmm0, KEY_4                         ; round 4
+    aesdec      xmm0, [KEYS + 32]                   ; round 2
+    aesdec      xmm0, [KEYS + 48]                   ; round 3
+    aesdec      xmm0, [KEYS + 64]                   ; round 4
     aesdec      xmm0, [KEYS + 80]                   ; round 5
     aesdec      xmm0, [KEYS + 96]                   ; round 6
     aesdec      xmm0, [KEYS + 112]                  ; round 7
-    aesdec      xmm0, [KEYS + 128]                  ; round 8
+    aesdec      xmm0, KEY_8                         ; round 8
     aesdec      xmm0, [KEYS + 144]                  ; round 9
     aesdec      xmm0, [KEYS + 160]                  ; round 10
     aesdec      xmm0, [KEYS + 176]                  ; round 11
     aesdec      xmm0, [KEYS + 192]                  ; round 12
     aesdec      xmm0, [KEYS + 208]                  ; round 13
+    aesdeclast  xmm0, [KEYS + 224]                  ; round 14
     movdqu      xmm1, [SOURCE]
-    pxor        xmm1, [KEYS + 224]
-    aesdeclast  xmm0, xmm1                          ; round 14
+    pxor        xmm0, xmm1
     pxor        CHAIN, xmm0
     movdqu      xmm0, [SOURCE]
     pxor        xmm0, CHAIN

@@ -2,7 +2,7 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; XTS with the tweaks in table, a ring of 64. Each is multiplied by x^64 once it is used.
-; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 5 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_encrypt_128_aesni, sse
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -11,219 +11,402 @@ KERNEL_BEGIN aesni_xts_encrypt_128_aesni, sse
     jb          .blocks
 %define KEY_0 xmm15
 %define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
-%define KEY_7 xmm8
+%define KEY_8 xmm13
+%define KEY_5 xmm12
+%define KEY_9 xmm11
     movdqu      KEY_0, [KEYS]
     movdqu      KEY_1, [KEYS + 16]
-    movdqu      KEY_2, [KEYS + 32]
-    movdqu      KEY_3, [KEYS + 48]
-    movdqu      KEY_4, [KEYS + 64]
+    movdqu      KEY_8, [KEYS + 128]
     movdqu      KEY_5, [KEYS + 80]
-    movdqu      KEY_6, [KEYS + 96]
-    movdqu      KEY_7, [KEYS + 112]
+    movdqu      KEY_9, [KEYS + 144]
     cmp         COUNT, 8
     jb          .rest
-    align       64
-.loop:
-    movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW]                 ; v0
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm0, xmm1                          ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
-    movdqa      xmm1, KEY_0
-    pxor        xmm1, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm2                          ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
-    movdqa      xmm2, KEY_0
-    pxor        xmm2, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm3, [SOURCE + 32]                 ; v2
-    pxor        xmm2, xmm3                          ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
-    movdqa      xmm3, KEY_0
-    pxor        xmm3, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm3, xmm4                          ; v3
-    aesenc      xmm3, KEY_1                         ; v3 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm2, KEY_2                         ; v2 round 2
-    aesenc      xmm3, KEY_2                         ; v3 round 2
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm2, KEY_3                         ; v2 round 3
-    aesenc      xmm3, KEY_3                         ; v3 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm2, KEY_4                         ; v2 round 4
-    aesenc      xmm3, KEY_4                         ; v3 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm1, KEY_5                         ; v1 round 5
-    aesenc      xmm2, KEY_5                         ; v2 round 5
-    aesenc      xmm3, KEY_5                         ; v3 round 5
-    aesenc      xmm0, KEY_6                         ; v0 round 6
-    aesenc      xmm1, KEY_6                         ; v1 round 6
-    aesenc      xmm2, KEY_6                         ; v2 round 6
-    aesenc      xmm3, KEY_6                         ; v3 round 6
-    aesenc      xmm0, KEY_7                         ; v0 round 7
-    aesenc      xmm1, KEY_7                         ; v1 round 7
-    aesenc      xmm2, KEY_7                         ; v2 round 7
-    aesenc      xmm3, KEY_7                         ; v3 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm4                          ; v0 round 8
-    aesenc      xmm1, xmm4                          ; v1 round 8
-    aesenc      xmm2, xmm4                          ; v2 round 8
-    aesenc      xmm3, xmm4                          ; v3 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm4                          ; v0 round 9
-    aesenc      xmm1, xmm4                          ; v1 round 9
-    aesenc      xmm2, xmm4                          ; v2 round 9
-    aesenc      xmm3, xmm4                          ; v3 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    movdqa      xmm5, xmm4
-    pxor        xmm5, [TABLE + ROW]                 ; v0
-    movdqu      xmm6, [TABLE + ROW]                 ; v0 next tweak
-    aesenclast  xmm0, xmm5                          ; v0 round 10
-    movdqu      xmm5, [xts_polynomial]              ; xts polynomial
-    movdqa      xmm7, xmm6
-    pclmulqdq   xmm7, xmm5, 1                       ; v0 next tweak
-    pslldq      xmm6, 8                             ; v0 next tweak
-    movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm7, xmm6                          ; v0 next tweak
-    movdqu      [TABLE + ROW], xmm7                 ; v0 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm6, [TABLE + ROW + 16]            ; v1 next tweak
-    aesenclast  xmm1, xmm0                          ; v1 round 10
-    movdqa      xmm0, xmm6
-    pclmulqdq   xmm0, xmm5, 1                       ; v1 next tweak
-    pslldq      xmm6, 8                             ; v1 next tweak
-    movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, xmm6                          ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm1, [TABLE + ROW + 32]            ; v2 next tweak
-    aesenclast  xmm2, xmm0                          ; v2 round 10
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v2 next tweak
-    pslldq      xmm1, 8                             ; v2 next tweak
-    movdqu      [TARGET + 32], xmm2                 ; v2
-    pxor        xmm0, xmm1                          ; v2 next tweak
-    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm1, [TABLE + ROW + 48]            ; v3 next tweak
-    aesenclast  xmm3, xmm0                          ; v3 round 10
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v3 next tweak
-    pslldq      xmm1, 8                             ; v3 next tweak
-    movdqu      [TARGET + 48], xmm3                 ; v3
-    pxor        xmm0, xmm1                          ; v3 next tweak
-    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    ; Fill the pipeline.
+    movdqa      xmm4, KEY_0
+    pxor        xmm4, [TABLE + ROW]                 ; v0
+    movdqu      xmm5, [SOURCE]                      ; v0
+    pxor        xmm4, xmm5                          ; v0
+    aesenc      xmm4, KEY_1                         ; v0 round 1
+    movdqa      xmm5, KEY_0
+    pxor        xmm5, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm6, [SOURCE + 16]                 ; v1
+    pxor        xmm5, xmm6                          ; v1
+    aesenc      xmm5, KEY_1                         ; v1 round 1
+    movdqu      xmm6, [KEYS + 32]                   ; key 2
+    aesenc      xmm4, xmm6                          ; v0 round 2
+    aesenc      xmm5, xmm6                          ; v1 round 2
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesenc      xmm4, xmm0                          ; v0 round 3
+    aesenc      xmm5, xmm0                          ; v1 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm4, xmm0                          ; v0 round 4
+    aesenc      xmm5, xmm0                          ; v1 round 4
+    movdqa      xmm6, KEY_0
+    pxor        xmm6, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm0, [SOURCE + 32]                 ; v2
+    pxor        xmm6, xmm0                          ; v2
+    aesenc      xmm6, KEY_1                         ; v2 round 1
+    aesenc      xmm4, KEY_5                         ; v0 round 5
+    movdqa      xmm7, KEY_0
+    pxor        xmm7, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm0, [SOURCE + 48]                 ; v3
+    pxor        xmm7, xmm0                          ; v3
+    aesenc      xmm7, KEY_1                         ; v3 round 1
+    aesenc      xmm5, KEY_5                         ; v1 round 5
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesenc      xmm6, xmm0                          ; v2 round 2
+    movdqu      xmm1, [KEYS + 96]                   ; key 6
+    aesenc      xmm4, xmm1                          ; v0 round 6
+    aesenc      xmm7, xmm0                          ; v3 round 2
+    aesenc      xmm5, xmm1                          ; v1 round 6
+    movdqu      xmm1, [KEYS + 48]                   ; key 3
+    aesenc      xmm6, xmm1                          ; v2 round 3
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm4, xmm0                          ; v0 round 7
+    aesenc      xmm7, xmm1                          ; v3 round 3
+    aesenc      xmm5, xmm0                          ; v1 round 7
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm6, xmm0                          ; v2 round 4
+    aesenc      xmm4, KEY_8                         ; v0 round 8
+    aesenc      xmm7, xmm0                          ; v3 round 4
     movdqa      xmm0, KEY_0
     pxor        xmm0, [TABLE + ROW + 64]            ; v4
     movdqu      xmm1, [SOURCE + 64]                 ; v4
     pxor        xmm0, xmm1                          ; v4
     aesenc      xmm0, KEY_1                         ; v4 round 1
+    aesenc      xmm5, KEY_8                         ; v1 round 8
+    aesenc      xmm6, KEY_5                         ; v2 round 5
     movdqa      xmm1, KEY_0
     pxor        xmm1, [TABLE + ROW + 80]            ; v5
     movdqu      xmm2, [SOURCE + 80]                 ; v5
     pxor        xmm1, xmm2                          ; v5
     aesenc      xmm1, KEY_1                         ; v5 round 1
+    aesenc      xmm4, KEY_9                         ; v0 round 9
+    aesenc      xmm7, KEY_5                         ; v3 round 5
+    movdqu      xmm2, [KEYS + 32]                   ; key 2
+    aesenc      xmm0, xmm2                          ; v4 round 2
+    aesenc      xmm5, KEY_9                         ; v1 round 9
+    movdqu      xmm3, [KEYS + 96]                   ; key 6
+    aesenc      xmm6, xmm3                          ; v2 round 6
+    aesenc      xmm1, xmm2                          ; v5 round 2
+    movdqu      xmm2, [KEYS + 160]                  ; key 10
+    movdqa      xmm8, xmm2
+    pxor        xmm8, [TABLE + ROW]                 ; v0
+    movdqu      xmm9, [TABLE + ROW]                 ; v0 next tweak
+    aesenclast  xmm4, xmm8                          ; v0 round 10
+    movdqu      xmm8, [xts_polynomial]              ; xts polynomial
+    movdqa      xmm10, xmm9
+    pclmulqdq   xmm10, xmm8, 1                      ; v0 next tweak
+    pslldq      xmm9, 8                             ; v0 next tweak
+    movdqu      [TARGET], xmm4                      ; v0
+    pxor        xmm10, xmm9                         ; v0 next tweak
+    movdqu      [TABLE + ROW], xmm10                ; v0 next tweak
+    aesenc      xmm7, xmm3                          ; v3 round 6
+    movdqu      xmm3, [KEYS + 48]                   ; key 3
+    aesenc      xmm0, xmm3                          ; v4 round 3
+    movdqa      xmm4, xmm2
+    pxor        xmm4, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm2, [TABLE + ROW + 16]            ; v1 next tweak
+    aesenclast  xmm5, xmm4                          ; v1 round 10
+    movdqa      xmm4, xmm2
+    pclmulqdq   xmm4, xmm8, 1                       ; v1 next tweak
+    pslldq      xmm2, 8                             ; v1 next tweak
+    movdqu      [TARGET + 16], xmm5                 ; v1
+    pxor        xmm4, xmm2                          ; v1 next tweak
+    movdqu      [TABLE + ROW + 16], xmm4            ; v1 next tweak
+    movdqu      xmm2, [KEYS + 112]                  ; key 7
+    aesenc      xmm6, xmm2                          ; v2 round 7
+    aesenc      xmm1, xmm3                          ; v5 round 3
+    aesenc      xmm7, xmm2                          ; v3 round 7
+    movdqu      xmm2, [KEYS + 64]                   ; key 4
+    aesenc      xmm0, xmm2                          ; v4 round 4
+    aesenc      xmm6, KEY_8                         ; v2 round 8
+    aesenc      xmm1, xmm2                          ; v5 round 4
     movdqa      xmm2, KEY_0
     pxor        xmm2, [TABLE + ROW + 96]            ; v6
     movdqu      xmm3, [SOURCE + 96]                 ; v6
     pxor        xmm2, xmm3                          ; v6
     aesenc      xmm2, KEY_1                         ; v6 round 1
+    aesenc      xmm7, KEY_8                         ; v3 round 8
+    aesenc      xmm0, KEY_5                         ; v4 round 5
     movdqa      xmm3, KEY_0
     pxor        xmm3, [TABLE + ROW + 112]           ; v7
     movdqu      xmm4, [SOURCE + 112]                ; v7
     pxor        xmm3, xmm4                          ; v7
     aesenc      xmm3, KEY_1                         ; v7 round 1
-    aesenc      xmm0, KEY_2                         ; v4 round 2
-    aesenc      xmm1, KEY_2                         ; v5 round 2
-    aesenc      xmm2, KEY_2                         ; v6 round 2
-    aesenc      xmm3, KEY_2                         ; v7 round 2
-    aesenc      xmm0, KEY_3                         ; v4 round 3
-    aesenc      xmm1, KEY_3                         ; v5 round 3
-    aesenc      xmm2, KEY_3                         ; v6 round 3
-    aesenc      xmm3, KEY_3                         ; v7 round 3
-    aesenc      xmm0, KEY_4                         ; v4 round 4
-    aesenc      xmm1, KEY_4                         ; v5 round 4
-    aesenc      xmm2, KEY_4                         ; v6 round 4
-    aesenc      xmm3, KEY_4                         ; v7 round 4
-    aesenc      xmm0, KEY_5                         ; v4 round 5
+    aesenc      xmm6, KEY_9                         ; v2 round 9
     aesenc      xmm1, KEY_5                         ; v5 round 5
-    aesenc      xmm2, KEY_5                         ; v6 round 5
-    aesenc      xmm3, KEY_5                         ; v7 round 5
-    aesenc      xmm0, KEY_6                         ; v4 round 6
-    aesenc      xmm1, KEY_6                         ; v5 round 6
-    aesenc      xmm2, KEY_6                         ; v6 round 6
-    aesenc      xmm3, KEY_6                         ; v7 round 6
-    aesenc      xmm0, KEY_7                         ; v4 round 7
-    aesenc      xmm1, KEY_7                         ; v5 round 7
-    aesenc      xmm2, KEY_7                         ; v6 round 7
-    aesenc      xmm3, KEY_7                         ; v7 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm4                          ; v4 round 8
-    aesenc      xmm1, xmm4                          ; v5 round 8
-    aesenc      xmm2, xmm4                          ; v6 round 8
-    aesenc      xmm3, xmm4                          ; v7 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm4                          ; v4 round 9
-    aesenc      xmm1, xmm4                          ; v5 round 9
-    aesenc      xmm2, xmm4                          ; v6 round 9
-    aesenc      xmm3, xmm4                          ; v7 round 9
+    movdqu      xmm4, [KEYS + 32]                   ; key 2
+    aesenc      xmm2, xmm4                          ; v6 round 2
+    aesenc      xmm7, KEY_9                         ; v3 round 9
+    movdqu      xmm5, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm5                          ; v4 round 6
+    aesenc      xmm3, xmm4                          ; v7 round 2
     movdqu      xmm4, [KEYS + 160]                  ; key 10
-    movdqa      xmm5, xmm4
-    pxor        xmm5, [TABLE + ROW + 64]            ; v4
-    movdqu      xmm6, [TABLE + ROW + 64]            ; v4 next tweak
-    aesenclast  xmm0, xmm5                          ; v4 round 10
-    movdqu      xmm5, [xts_polynomial]              ; xts polynomial
-    movdqa      xmm7, xmm6
-    pclmulqdq   xmm7, xmm5, 1                       ; v4 next tweak
-    pslldq      xmm6, 8                             ; v4 next tweak
-    movdqu      [TARGET + 64], xmm0                 ; v4
-    pxor        xmm7, xmm6                          ; v4 next tweak
-    movdqu      [TABLE + ROW + 64], xmm7            ; v4 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 80]            ; v5
-    movdqu      xmm6, [TABLE + ROW + 80]            ; v5 next tweak
-    aesenclast  xmm1, xmm0                          ; v5 round 10
-    movdqa      xmm0, xmm6
-    pclmulqdq   xmm0, xmm5, 1                       ; v5 next tweak
-    pslldq      xmm6, 8                             ; v5 next tweak
-    movdqu      [TARGET + 80], xmm1                 ; v5
-    pxor        xmm0, xmm6                          ; v5 next tweak
-    movdqu      [TABLE + ROW + 80], xmm0            ; v5 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 96]            ; v6
-    movdqu      xmm1, [TABLE + ROW + 96]            ; v6 next tweak
-    aesenclast  xmm2, xmm0                          ; v6 round 10
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v6 next tweak
-    pslldq      xmm1, 8                             ; v6 next tweak
-    movdqu      [TARGET + 96], xmm2                 ; v6
-    pxor        xmm0, xmm1                          ; v6 next tweak
-    movdqu      [TABLE + ROW + 96], xmm0            ; v6 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 112]           ; v7
-    movdqu      xmm1, [TABLE + ROW + 112]           ; v7 next tweak
-    aesenclast  xmm3, xmm0                          ; v7 round 10
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v7 next tweak
-    pslldq      xmm1, 8                             ; v7 next tweak
-    movdqu      [TARGET + 112], xmm3                ; v7
-    pxor        xmm0, xmm1                          ; v7 next tweak
-    movdqu      [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    movdqa      xmm8, xmm4
+    pxor        xmm8, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm9, [TABLE + ROW + 32]            ; v2 next tweak
+    aesenclast  xmm6, xmm8                          ; v2 round 10
+    movdqu      xmm8, [xts_polynomial]              ; xts polynomial
+    movdqa      xmm10, xmm9
+    pclmulqdq   xmm10, xmm8, 1                      ; v2 next tweak
+    pslldq      xmm9, 8                             ; v2 next tweak
+    movdqu      [TARGET + 32], xmm6                 ; v2
+    pxor        xmm10, xmm9                         ; v2 next tweak
+    movdqu      [TABLE + ROW + 32], xmm10           ; v2 next tweak
+    aesenc      xmm1, xmm5                          ; v5 round 6
+    movdqu      xmm5, [KEYS + 48]                   ; key 3
+    aesenc      xmm2, xmm5                          ; v6 round 3
+    movdqa      xmm6, xmm4
+    pxor        xmm6, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm4, [TABLE + ROW + 48]            ; v3 next tweak
+    aesenclast  xmm7, xmm6                          ; v3 round 10
+    movdqa      xmm6, xmm4
+    pclmulqdq   xmm6, xmm8, 1                       ; v3 next tweak
+    pslldq      xmm4, 8                             ; v3 next tweak
+    movdqu      [TARGET + 48], xmm7                 ; v3
+    pxor        xmm6, xmm4                          ; v3 next tweak
+    movdqu      [TABLE + ROW + 48], xmm6            ; v3 next tweak
+    movdqu      xmm4, [KEYS + 112]                  ; key 7
+    aesenc      xmm0, xmm4                          ; v4 round 7
+    aesenc      xmm3, xmm5                          ; v7 round 3
+    aesenc      xmm1, xmm4                          ; v5 round 7
+    movdqu      xmm4, [KEYS + 64]                   ; key 4
+    aesenc      xmm2, xmm4                          ; v6 round 4
+    aesenc      xmm0, KEY_8                         ; v4 round 8
+    aesenc      xmm3, xmm4                          ; v7 round 4
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 1023
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 6
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
+    align       64
+.loop:
+    movdqa      xmm4, KEY_0
+    pxor        xmm4, [TABLE + ROW]                 ; v0
+    movdqu      xmm5, [SOURCE]                      ; v0
+    pxor        xmm4, xmm5                          ; v0
+    aesenc      xmm4, KEY_1                         ; v0 round 1
+    aesenc      xmm1, KEY_8                         ; v5 round 8
+    aesenc      xmm2, KEY_5                         ; v6 round 5
+    movdqa      xmm5, KEY_0
+    pxor        xmm5, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm6, [SOURCE + 16]                 ; v1
+    pxor        xmm5, xmm6                          ; v1
+    aesenc      xmm5, KEY_1                         ; v1 round 1
+    aesenc      xmm0, KEY_9                         ; v4 round 9
+    aesenc      xmm3, KEY_5                         ; v7 round 5
+    movdqu      xmm6, [KEYS + 32]                   ; key 2
+    aesenc      xmm4, xmm6                          ; v0 round 2
+    aesenc      xmm1, KEY_9                         ; v5 round 9
+    movdqu      xmm7, [KEYS + 96]                   ; key 6
+    aesenc      xmm2, xmm7                          ; v6 round 6
+    aesenc      xmm5, xmm6                          ; v1 round 2
+    movdqu      xmm6, [KEYS + 160]                  ; key 10
+    movdqa      xmm8, xmm6
+    pxor        xmm8, [TABLE + LAST_ROW + 64]       ; v4
+    movdqu      xmm9, [TABLE + LAST_ROW + 64]       ; v4 next tweak
+    aesenclast  xmm0, xmm8                          ; v4 round 10
+    movdqu      xmm8, [xts_polynomial]              ; xts polynomial
+    movdqa      xmm10, xmm9
+    pclmulqdq   xmm10, xmm8, 1                      ; v4 next tweak
+    pslldq      xmm9, 8                             ; v4 next tweak
+    movdqu      [TARGET - 64], xmm0                 ; v4
+    pxor        xmm10, xmm9                         ; v4 next tweak
+    movdqu      [TABLE + LAST_ROW + 64], xmm10      ; v4 next tweak
+    aesenc      xmm3, xmm7                          ; v7 round 6
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesenc      xmm4, xmm0                          ; v0 round 3
+    movdqa      xmm7, xmm6
+    pxor        xmm7, [TABLE + LAST_ROW + 80]       ; v5
+    movdqu      xmm6, [TABLE + LAST_ROW + 80]       ; v5 next tweak
+    aesenclast  xmm1, xmm7                          ; v5 round 10
+    movdqa      xmm7, xmm6
+    pclmulqdq   xmm7, xmm8, 1                       ; v5 next tweak
+    pslldq      xmm6, 8                             ; v5 next tweak
+    movdqu      [TARGET - 48], xmm1                 ; v5
+    pxor        xmm7, xmm6                          ; v5 next tweak
+    movdqu      [TABLE + LAST_ROW + 80], xmm7       ; v5 next tweak
+    movdqu      xmm1, [KEYS + 112]                  ; key 7
+    aesenc      xmm2, xmm1                          ; v6 round 7
+    aesenc      xmm5, xmm0                          ; v1 round 3
+    aesenc      xmm3, xmm1                          ; v7 round 7
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm4, xmm0                          ; v0 round 4
+    aesenc      xmm2, KEY_8                         ; v6 round 8
+    aesenc      xmm5, xmm0                          ; v1 round 4
+    movdqa      xmm6, KEY_0
+    pxor        xmm6, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm0, [SOURCE + 32]                 ; v2
+    pxor        xmm6, xmm0                          ; v2
+    aesenc      xmm6, KEY_1                         ; v2 round 1
+    aesenc      xmm3, KEY_8                         ; v7 round 8
+    aesenc      xmm4, KEY_5                         ; v0 round 5
+    movdqa      xmm7, KEY_0
+    pxor        xmm7, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm0, [SOURCE + 48]                 ; v3
+    pxor        xmm7, xmm0                          ; v3
+    aesenc      xmm7, KEY_1                         ; v3 round 1
+    aesenc      xmm2, KEY_9                         ; v6 round 9
+    aesenc      xmm5, KEY_5                         ; v1 round 5
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesenc      xmm6, xmm0                          ; v2 round 2
+    aesenc      xmm3, KEY_9                         ; v7 round 9
+    movdqu      xmm1, [KEYS + 96]                   ; key 6
+    aesenc      xmm4, xmm1                          ; v0 round 6
+    aesenc      xmm7, xmm0                          ; v3 round 2
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    movdqa      xmm8, xmm0
+    pxor        xmm8, [TABLE + LAST_ROW + 96]       ; v6
+    movdqu      xmm9, [TABLE + LAST_ROW + 96]       ; v6 next tweak
+    aesenclast  xmm2, xmm8                          ; v6 round 10
+    movdqu      xmm8, [xts_polynomial]              ; xts polynomial
+    movdqa      xmm10, xmm9
+    pclmulqdq   xmm10, xmm8, 1                      ; v6 next tweak
+    pslldq      xmm9, 8                             ; v6 next tweak
+    movdqu      [TARGET - 32], xmm2                 ; v6
+    pxor        xmm10, xmm9                         ; v6 next tweak
+    movdqu      [TABLE + LAST_ROW + 96], xmm10      ; v6 next tweak
+    aesenc      xmm5, xmm1                          ; v1 round 6
+    movdqu      xmm1, [KEYS + 48]                   ; key 3
+    aesenc      xmm6, xmm1                          ; v2 round 3
+    movdqa      xmm2, xmm0
+    pxor        xmm2, [TABLE + LAST_ROW + 112]      ; v7
+    movdqu      xmm0, [TABLE + LAST_ROW + 112]      ; v7 next tweak
+    aesenclast  xmm3, xmm2                          ; v7 round 10
+    movdqa      xmm2, xmm0
+    pclmulqdq   xmm2, xmm8, 1                       ; v7 next tweak
+    pslldq      xmm0, 8                             ; v7 next tweak
+    movdqu      [TARGET - 16], xmm3                 ; v7
+    pxor        xmm2, xmm0                          ; v7 next tweak
+    movdqu      [TABLE + LAST_ROW + 112], xmm2      ; v7 next tweak
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm4, xmm0                          ; v0 round 7
+    aesenc      xmm7, xmm1                          ; v3 round 3
+    aesenc      xmm5, xmm0                          ; v1 round 7
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm6, xmm0                          ; v2 round 4
+    aesenc      xmm4, KEY_8                         ; v0 round 8
+    aesenc      xmm7, xmm0                          ; v3 round 4
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm1, [SOURCE + 64]                 ; v4
+    pxor        xmm0, xmm1                          ; v4
+    aesenc      xmm0, KEY_1                         ; v4 round 1
+    aesenc      xmm5, KEY_8                         ; v1 round 8
+    aesenc      xmm6, KEY_5                         ; v2 round 5
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 80]            ; v5
+    movdqu      xmm2, [SOURCE + 80]                 ; v5
+    pxor        xmm1, xmm2                          ; v5
+    aesenc      xmm1, KEY_1                         ; v5 round 1
+    aesenc      xmm4, KEY_9                         ; v0 round 9
+    aesenc      xmm7, KEY_5                         ; v3 round 5
+    movdqu      xmm2, [KEYS + 32]                   ; key 2
+    aesenc      xmm0, xmm2                          ; v4 round 2
+    aesenc      xmm5, KEY_9                         ; v1 round 9
+    movdqu      xmm3, [KEYS + 96]                   ; key 6
+    aesenc      xmm6, xmm3                          ; v2 round 6
+    aesenc      xmm1, xmm2                          ; v5 round 2
+    movdqu      xmm2, [KEYS + 160]                  ; key 10
+    movdqa      xmm8, xmm2
+    pxor        xmm8, [TABLE + ROW]                 ; v0
+    movdqu      xmm9, [TABLE + ROW]                 ; v0 next tweak
+    aesenclast  xmm4, xmm8                          ; v0 round 10
+    movdqu      xmm8, [xts_polynomial]              ; xts polynomial
+    movdqa      xmm10, xmm9
+    pclmulqdq   xmm10, xmm8, 1                      ; v0 next tweak
+    pslldq      xmm9, 8                             ; v0 next tweak
+    movdqu      [TARGET], xmm4                      ; v0
+    pxor        xmm10, xmm9                         ; v0 next tweak
+    movdqu      [TABLE + ROW], xmm10                ; v0 next tweak
+    aesenc      xmm7, xmm3                          ; v3 round 6
+    movdqu      xmm3, [KEYS + 48]                   ; key 3
+    aesenc      xmm0, xmm3                          ; v4 round 3
+    movdqa      xmm4, xmm2
+    pxor        xmm4, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm2, [TABLE + ROW + 16]            ; v1 next tweak
+    aesenclast  xmm5, xmm4                          ; v1 round 10
+    movdqa      xmm4, xmm2
+    pclmulqdq   xmm4, xmm8, 1                       ; v1 next tweak
+    pslldq      xmm2, 8                             ; v1 next tweak
+    movdqu      [TARGET + 16], xmm5                 ; v1
+    pxor        xmm4, xmm2                          ; v1 next tweak
+    movdqu      [TABLE + ROW + 16], xmm4            ; v1 next tweak
+    movdqu      xmm2, [KEYS + 112]                  ; key 7
+    aesenc      xmm6, xmm2                          ; v2 round 7
+    aesenc      xmm1, xmm3                          ; v5 round 3
+    aesenc      xmm7, xmm2                          ; v3 round 7
+    movdqu      xmm2, [KEYS + 64]                   ; key 4
+    aesenc      xmm0, xmm2                          ; v4 round 4
+    aesenc      xmm6, KEY_8                         ; v2 round 8
+    aesenc      xmm1, xmm2                          ; v5 round 4
+    movdqa      xmm2, KEY_0
+    pxor        xmm2, [TABLE + ROW + 96]            ; v6
+    movdqu      xmm3, [SOURCE + 96]                 ; v6
+    pxor        xmm2, xmm3                          ; v6
+    aesenc      xmm2, KEY_1                         ; v6 round 1
+    aesenc      xmm7, KEY_8                         ; v3 round 8
+    aesenc      xmm0, KEY_5                         ; v4 round 5
+    movdqa      xmm3, KEY_0
+    pxor        xmm3, [TABLE + ROW + 112]           ; v7
+    movdqu      xmm4, [SOURCE + 112]                ; v7
+    pxor        xmm3, xmm4                          ; v7
+    aesenc      xmm3, KEY_1                         ; v7 round 1
+    aesenc      xmm6, KEY_9                         ; v2 round 9
+    aesenc      xmm1, KEY_5                         ; v5 round 5
+    movdqu      xmm4, [KEYS + 32]                   ; key 2
+    aesenc      xmm2, xmm4                          ; v6 round 2
+    aesenc      xmm7, KEY_9                         ; v3 round 9
+    movdqu      xmm5, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm5                          ; v4 round 6
+    aesenc      xmm3, xmm4                          ; v7 round 2
+    movdqu      xmm4, [KEYS + 160]                  ; key 10
+    movdqa      xmm8, xmm4
+    pxor        xmm8, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm9, [TABLE + ROW + 32]            ; v2 next tweak
+    aesenclast  xmm6, xmm8                          ; v2 round 10
+    movdqu      xmm8, [xts_polynomial]              ; xts polynomial
+    movdqa      xmm10, xmm9
+    pclmulqdq   xmm10, xmm8, 1                      ; v2 next tweak
+    pslldq      xmm9, 8                             ; v2 next tweak
+    movdqu      [TARGET + 32], xmm6                 ; v2
+    pxor        xmm10, xmm9                         ; v2 next tweak
+    movdqu      [TABLE + ROW + 32], xmm10           ; v2 next tweak
+    aesenc      xmm1, xmm5                          ; v5 round 6
+    movdqu      xmm5, [KEYS + 48]                   ; key 3
+    aesenc      xmm2, xmm5                          ; v6 round 3
+    movdqa      xmm6, xmm4
+    pxor        xmm6, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm4, [TABLE + ROW + 48]            ; v3 next tweak
+    aesenclast  xmm7, xmm6                          ; v3 round 10
+    movdqa      xmm6, xmm4
+    pclmulqdq   xmm6, xmm8, 1                       ; v3 next tweak
+    pslldq      xmm4, 8                             ; v3 next tweak
+    movdqu      [TARGET + 48], xmm7                 ; v3
+    pxor        xmm6, xmm4                          ; v3 next tweak
+    movdqu      [TABLE + ROW + 48], xmm6            ; v3 next tweak
+    movdqu      xmm4, [KEYS + 112]                  ; key 7
+    aesenc      xmm0, xmm4                          ; v4 round 7
+    aesenc      xmm3, xmm5                          ; v7 round 3
+    aesenc      xmm1, xmm4                          ; v5 round 7
+    movdqu      xmm4, [KEYS + 64]                   ; key 4
+    aesenc      xmm2, xmm4                          ; v6 round 4
+    aesenc      xmm0, KEY_8                         ; v4 round 8
+    aesenc      xmm3, xmm4                          ; v7 round 4
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 1023
     mov         PAGE, POSITION
@@ -232,6 +415,66 @@ KERNEL_BEGIN aesni_xts_encrypt_128_aesni, sse
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
+.loop_drain:
+    aesenc      xmm1, KEY_8                         ; v5 round 8
+    aesenc      xmm2, KEY_5                         ; v6 round 5
+    aesenc      xmm0, KEY_9                         ; v4 round 9
+    aesenc      xmm3, KEY_5                         ; v7 round 5
+    aesenc      xmm1, KEY_9                         ; v5 round 9
+    movdqu      xmm7, [KEYS + 96]                   ; key 6
+    aesenc      xmm2, xmm7                          ; v6 round 6
+    movdqu      xmm6, [KEYS + 160]                  ; key 10
+    movdqa      xmm8, xmm6
+    pxor        xmm8, [TABLE + LAST_ROW + 64]       ; v4
+    movdqu      xmm9, [TABLE + LAST_ROW + 64]       ; v4 next tweak
+    aesenclast  xmm0, xmm8                          ; v4 round 10
+    movdqu      xmm8, [xts_polynomial]              ; xts polynomial
+    movdqa      xmm10, xmm9
+    pclmulqdq   xmm10, xmm8, 1                      ; v4 next tweak
+    pslldq      xmm9, 8                             ; v4 next tweak
+    movdqu      [TARGET - 64], xmm0                 ; v4
+    pxor        xmm10, xmm9                         ; v4 next tweak
+    movdqu      [TABLE + LAST_ROW + 64], xmm10      ; v4 next tweak
+    aesenc      xmm3, xmm7                          ; v7 round 6
+    movdqa      xmm7, xmm6
+    pxor        xmm7, [TABLE + LAST_ROW + 80]       ; v5
+    movdqu      xmm6, [TABLE + LAST_ROW + 80]       ; v5 next tweak
+    aesenclast  xmm1, xmm7                          ; v5 round 10
+    movdqa      xmm7, xmm6
+    pclmulqdq   xmm7, xmm8, 1                       ; v5 next tweak
+    pslldq      xmm6, 8                             ; v5 next tweak
+    movdqu      [TARGET - 48], xmm1                 ; v5
+    pxor        xmm7, xmm6                          ; v5 next tweak
+    movdqu      [TABLE + LAST_ROW + 80], xmm7       ; v5 next tweak
+    movdqu      xmm1, [KEYS + 112]                  ; key 7
+    aesenc      xmm2, xmm1                          ; v6 round 7
+    aesenc      xmm3, xmm1                          ; v7 round 7
+    aesenc      xmm2, KEY_8                         ; v6 round 8
+    aesenc      xmm3, KEY_8                         ; v7 round 8
+    aesenc      xmm2, KEY_9                         ; v6 round 9
+    aesenc      xmm3, KEY_9                         ; v7 round 9
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    movdqa      xmm8, xmm0
+    pxor        xmm8, [TABLE + LAST_ROW + 96]       ; v6
+    movdqu      xmm9, [TABLE + LAST_ROW + 96]       ; v6 next tweak
+    aesenclast  xmm2, xmm8                          ; v6 round 10
+    movdqu      xmm8, [xts_polynomial]              ; xts polynomial
+    movdqa      xmm10, xmm9
+    pclmulqdq   xmm10, xmm8, 1                      ; v6 next tweak
+    pslldq      xmm9, 8                             ; v6 next tweak
+    movdqu      [TARGET - 32], xmm2                 ; v6
+    pxor        xmm10, xmm9                         ; v6 next tweak
+    movdqu      [TABLE + LAST_ROW + 96], xmm10      ; v6 next tweak
+    movdqa      xmm2, xmm0
+    pxor        xmm2, [TABLE + LAST_ROW + 112]      ; v7
+    movdqu      xmm0, [TABLE + LAST_ROW + 112]      ; v7 next tweak
+    aesenclast  xmm3, xmm2                          ; v7 round 10
+    movdqa      xmm2, xmm0
+    pclmulqdq   xmm2, xmm8, 1                       ; v7 next tweak
+    pslldq      xmm0, 8                             ; v7 next tweak
+    movdqu      [TARGET - 16], xmm3                 ; v7
+    pxor        xmm2, xmm0                          ; v7 next tweak
+    movdqu      [TABLE + LAST_ROW + 112], xmm2      ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 4
@@ -246,92 +489,102 @@ KERNEL_BEGIN aesni_xts_encrypt_128_aesni, sse
     movdqu      xmm2, [SOURCE + 16]                 ; v1
     pxor        xmm1, xmm2                          ; v1
     aesenc      xmm1, KEY_1                         ; v1 round 1
+    movdqu      xmm2, [KEYS + 32]                   ; key 2
+    aesenc      xmm0, xmm2                          ; v0 round 2
+    aesenc      xmm1, xmm2                          ; v1 round 2
+    movdqu      xmm2, [KEYS + 48]                   ; key 3
+    aesenc      xmm0, xmm2                          ; v0 round 3
+    aesenc      xmm1, xmm2                          ; v1 round 3
+    movdqu      xmm2, [KEYS + 64]                   ; key 4
+    aesenc      xmm0, xmm2                          ; v0 round 4
+    aesenc      xmm1, xmm2                          ; v1 round 4
     movdqa      xmm2, KEY_0
     pxor        xmm2, [TABLE + ROW + 32]            ; v2
     movdqu      xmm3, [SOURCE + 32]                 ; v2
     pxor        xmm2, xmm3                          ; v2
     aesenc      xmm2, KEY_1                         ; v2 round 1
+    aesenc      xmm0, KEY_5                         ; v0 round 5
     movdqa      xmm3, KEY_0
     pxor        xmm3, [TABLE + ROW + 48]            ; v3
     movdqu      xmm4, [SOURCE + 48]                 ; v3
     pxor        xmm3, xmm4                          ; v3
     aesenc      xmm3, KEY_1                         ; v3 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm2, KEY_2                         ; v2 round 2
-    aesenc      xmm3, KEY_2                         ; v3 round 2
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm2, KEY_3                         ; v2 round 3
-    aesenc      xmm3, KEY_3                         ; v3 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm2, KEY_4                         ; v2 round 4
-    aesenc      xmm3, KEY_4                         ; v3 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
     aesenc      xmm1, KEY_5                         ; v1 round 5
+    movdqu      xmm4, [KEYS + 32]                   ; key 2
+    aesenc      xmm2, xmm4                          ; v2 round 2
+    movdqu      xmm5, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm5                          ; v0 round 6
+    aesenc      xmm3, xmm4                          ; v3 round 2
+    aesenc      xmm1, xmm5                          ; v1 round 6
+    movdqu      xmm4, [KEYS + 48]                   ; key 3
+    aesenc      xmm2, xmm4                          ; v2 round 3
+    movdqu      xmm5, [KEYS + 112]                  ; key 7
+    aesenc      xmm0, xmm5                          ; v0 round 7
+    aesenc      xmm3, xmm4                          ; v3 round 3
+    aesenc      xmm1, xmm5                          ; v1 round 7
+    movdqu      xmm4, [KEYS + 64]                   ; key 4
+    aesenc      xmm2, xmm4                          ; v2 round 4
+    aesenc      xmm0, KEY_8                         ; v0 round 8
+    aesenc      xmm3, xmm4                          ; v3 round 4
+    aesenc      xmm1, KEY_8                         ; v1 round 8
     aesenc      xmm2, KEY_5                         ; v2 round 5
+    aesenc      xmm0, KEY_9                         ; v0 round 9
     aesenc      xmm3, KEY_5                         ; v3 round 5
-    aesenc      xmm0, KEY_6                         ; v0 round 6
-    aesenc      xmm1, KEY_6                         ; v1 round 6
-    aesenc      xmm2, KEY_6                         ; v2 round 6
-    aesenc      xmm3, KEY_6                         ; v3 round 6
-    aesenc      xmm0, KEY_7                         ; v0 round 7
-    aesenc      xmm1, KEY_7                         ; v1 round 7
-    aesenc      xmm2, KEY_7                         ; v2 round 7
-    aesenc      xmm3, KEY_7                         ; v3 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm4                          ; v0 round 8
-    aesenc      xmm1, xmm4                          ; v1 round 8
-    aesenc      xmm2, xmm4                          ; v2 round 8
-    aesenc      xmm3, xmm4                          ; v3 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm4                          ; v0 round 9
-    aesenc      xmm1, xmm4                          ; v1 round 9
-    aesenc      xmm2, xmm4                          ; v2 round 9
-    aesenc      xmm3, xmm4                          ; v3 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    movdqa      xmm5, xmm4
-    pxor        xmm5, [TABLE + ROW]                 ; v0
-    movdqu      xmm6, [TABLE + ROW]                 ; v0 next tweak
-    aesenclast  xmm0, xmm5                          ; v0 round 10
-    movdqu      xmm5, [xts_polynomial]              ; xts polynomial
-    movdqa      xmm7, xmm6
-    pclmulqdq   xmm7, xmm5, 1                       ; v0 next tweak
-    pslldq      xmm6, 8                             ; v0 next tweak
+    aesenc      xmm1, KEY_9                         ; v1 round 9
+    movdqu      xmm4, [KEYS + 96]                   ; key 6
+    aesenc      xmm2, xmm4                          ; v2 round 6
+    movdqu      xmm5, [KEYS + 160]                  ; key 10
+    movdqa      xmm6, xmm5
+    pxor        xmm6, [TABLE + ROW]                 ; v0
+    movdqu      xmm7, [TABLE + ROW]                 ; v0 next tweak
+    aesenclast  xmm0, xmm6                          ; v0 round 10
+    movdqu      xmm6, [xts_polynomial]              ; xts polynomial
+    movdqa      xmm8, xmm7
+    pclmulqdq   xmm8, xmm6, 1                       ; v0 next tweak
+    pslldq      xmm7, 8                             ; v0 next tweak
     movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm7, xmm6                          ; v0 next tweak
-    movdqu      [TABLE + ROW], xmm7                 ; v0 next tweak
-    movdqa      xmm0, xmm4
+    pxor        xmm8, xmm7                          ; v0 next tweak
+    movdqu      [TABLE + ROW], xmm8                 ; v0 next tweak
+    aesenc      xmm3, xmm4                          ; v3 round 6
+    movdqa      xmm0, xmm5
     pxor        xmm0, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm6, [TABLE + ROW + 16]            ; v1 next tweak
+    movdqu      xmm4, [TABLE + ROW + 16]            ; v1 next tweak
     aesenclast  xmm1, xmm0                          ; v1 round 10
-    movdqa      xmm0, xmm6
-    pclmulqdq   xmm0, xmm5, 1                       ; v1 next tweak
-    pslldq      xmm6, 8                             ; v1 next tweak
+    movdqa      xmm0, xmm4
+    pclmulqdq   xmm0, xmm6, 1                       ; v1 next tweak
+    pslldq      xmm4, 8                             ; v1 next tweak
     movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, xmm6                          ; v1 next tweak
+    pxor        xmm0, xmm4                          ; v1 next tweak
     movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm1, [TABLE + ROW + 32]            ; v2 next tweak
-    aesenclast  xmm2, xmm0                          ; v2 round 10
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v2 next tweak
-    pslldq      xmm1, 8                             ; v2 next tweak
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm2, xmm0                          ; v2 round 7
+    aesenc      xmm3, xmm0                          ; v3 round 7
+    aesenc      xmm2, KEY_8                         ; v2 round 8
+    aesenc      xmm3, KEY_8                         ; v3 round 8
+    aesenc      xmm2, KEY_9                         ; v2 round 9
+    aesenc      xmm3, KEY_9                         ; v3 round 9
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm4, [TABLE + ROW + 32]            ; v2 next tweak
+    aesenclast  xmm2, xmm1                          ; v2 round 10
+    movdqu      xmm1, [xts_polynomial]              ; xts polynomial
+    movdqa      xmm5, xmm4
+    pclmulqdq   xmm5, xmm1, 1                       ; v2 next tweak
+    pslldq      xmm4, 8                             ; v2 next tweak
     movdqu      [TARGET + 32], xmm2                 ; v2
-    pxor        xmm0, xmm1                          ; v2 next tweak
-    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm1, [TABLE + ROW + 48]            ; v3 next tweak
-    aesenclast  xmm3, xmm0                          ; v3 round 10
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v3 next tweak
-    pslldq      xmm1, 8                             ; v3 next tweak
+    pxor        xmm5, xmm4                          ; v2 next tweak
+    movdqu      [TABLE + ROW + 32], xmm5            ; v2 next tweak
+    movdqa      xmm2, xmm0
+    pxor        xmm2, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm0, [TABLE + ROW + 48]            ; v3 next tweak
+    aesenclast  xmm3, xmm2                          ; v3 round 10
+    movdqa      xmm2, xmm0
+    pclmulqdq   xmm2, xmm1, 1                       ; v3 next tweak
+    pslldq      xmm0, 8                             ; v3 next tweak
     movdqu      [TARGET + 48], xmm3                 ; v3
-    pxor        xmm0, xmm1                          ; v3 next tweak
-    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    pxor        xmm2, xmm0                          ; v3 next tweak
+    movdqu      [TABLE + ROW + 48], xmm2            ; v3 next tweak
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -355,24 +608,27 @@ KERNEL_BEGIN aesni_xts_encrypt_128_aesni, sse
     movdqu      xmm2, [SOURCE + 16]                 ; v1
     pxor        xmm1, xmm2                          ; v1
     aesenc      xmm1, KEY_1                         ; v1 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
+    movdqu      xmm2, [KEYS + 32]                   ; key 2
+    aesenc      xmm0, xmm2                          ; v0 round 2
+    aesenc      xmm1, xmm2                          ; v1 round 2
+    movdqu      xmm2, [KEYS + 48]                   ; key 3
+    aesenc      xmm0, xmm2                          ; v0 round 3
+    aesenc      xmm1, xmm2                          ; v1 round 3
+    movdqu      xmm2, [KEYS + 64]                   ; key 4
+    aesenc      xmm0, xmm2                          ; v0 round 4
+    aesenc      xmm1, xmm2                          ; v1 round 4
     aesenc      xmm0, KEY_5                         ; v0 round 5
     aesenc      xmm1, KEY_5                         ; v1 round 5
-    aesenc      xmm0, KEY_6                         ; v0 round 6
-    aesenc      xmm1, KEY_6                         ; v1 round 6
-    aesenc      xmm0, KEY_7                         ; v0 round 7
-    aesenc      xmm1, KEY_7                         ; v1 round 7
-    movdqu      xmm2, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm2                          ; v0 round 8
-    aesenc      xmm1, xmm2                          ; v1 round 8
-    movdqu      xmm2, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm2                          ; v0 round 9
-    aesenc      xmm1, xmm2                          ; v1 round 9
+    movdqu      xmm2, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm2                          ; v0 round 6
+    aesenc      xmm1, xmm2                          ; v1 round 6
+    movdqu      xmm2, [KEYS + 112]                  ; key 7
+    aesenc      xmm0, xmm2                          ; v0 round 7
+    aesenc      xmm1, xmm2                          ; v1 round 7
+    aesenc      xmm0, KEY_8                         ; v0 round 8
+    aesenc      xmm1, KEY_8                         ; v1 round 8
+    aesenc      xmm0, KEY_9                         ; v0 round 9
+    aesenc      xmm1, KEY_9                         ; v1 round 9
     movdqu      xmm2, [KEYS + 160]                  ; key 10
     movdqa      xmm3, xmm2
     pxor        xmm3, [TABLE + ROW]                 ; v0
@@ -413,14 +669,14 @@ KERNEL_BEGIN aesni_xts_encrypt_128_aesni, sse
     movdqu      xmm1, [SOURCE]
     pxor        xmm0, xmm1
     aesenc      xmm0, KEY_1                         ; round 1
-    aesenc      xmm0, KEY_2                         ; round 2
-    aesenc      xmm0, KEY_3                         ; round 3
-    aesenc      xmm0, KEY_4                         ; round 4
+    aesenc      xmm0, [KEYS + 32]                   ; round 2
+    aesenc      xmm0, [KEYS + 48]                   ; round 3
+    aesenc      xmm0, [KEYS + 64]                   ; round 4
     aesenc      xmm0, KEY_5                         ; round 5
-    aesenc      xmm0, KEY_6                         ; round 6
-    aesenc      xmm0, KEY_7                         ; round 7
-    aesenc      xmm0, [KEYS + 128]                  ; round 8
-    aesenc      xmm0, [KEYS + 144]                  ; round 9
+    aesenc      xmm0, [KEYS + 96]                   ; round 6
+    aesenc      xmm0, [KEYS + 112]                  ; round 7
+    aesenc      xmm0, KEY_8                         ; round 8
+    aesenc      xmm0, KEY_9                         ; round 9
     movdqu      xmm1, [KEYS + 160]                  ; key 10
     movdqa      xmm2, xmm1
     pxor        xmm2, [TABLE + ROW]
@@ -446,7 +702,7 @@ KERNEL_BEGIN aesni_xts_encrypt_128_aesni, sse
 KERNEL_END sse
 
 ; XTS with the tweaks in table, a ring of 64. Each is multiplied by x^64 once it is used.
-; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 3 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_encrypt_192_aesni, sse
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -455,239 +711,402 @@ KERNEL_BEGIN aesni_xts_encrypt_192_aesni, sse
     jb          .blocks
 %define KEY_0 xmm15
 %define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
-%define KEY_7 xmm8
+%define KEY_7 xmm13
     movdqu      KEY_0, [KEYS]
     movdqu      KEY_1, [KEYS + 16]
-    movdqu      KEY_2, [KEYS + 32]
-    movdqu      KEY_3, [KEYS + 48]
-    movdqu      KEY_4, [KEYS + 64]
-    movdqu      KEY_5, [KEYS + 80]
-    movdqu      KEY_6, [KEYS + 96]
     movdqu      KEY_7, [KEYS + 112]
     cmp         COUNT, 8
     jb          .rest
-    align       64
-.loop:
-    movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW]                 ; v0
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm0, xmm1                          ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
-    movdqa      xmm1, KEY_0
-    pxor        xmm1, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm2                          ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
-    movdqa      xmm2, KEY_0
-    pxor        xmm2, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm3, [SOURCE + 32]                 ; v2
-    pxor        xmm2, xmm3                          ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
-    movdqa      xmm3, KEY_0
-    pxor        xmm3, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm3, xmm4                          ; v3
-    aesenc      xmm3, KEY_1                         ; v3 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm2, KEY_2                         ; v2 round 2
-    aesenc      xmm3, KEY_2                         ; v3 round 2
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm2, KEY_3                         ; v2 round 3
-    aesenc      xmm3, KEY_3                         ; v3 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm2, KEY_4                         ; v2 round 4
-    aesenc      xmm3, KEY_4                         ; v3 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm1, KEY_5                         ; v1 round 5
-    aesenc      xmm2, KEY_5                         ; v2 round 5
-    aesenc      xmm3, KEY_5                         ; v3 round 5
-    aesenc      xmm0, KEY_6                         ; v0 round 6
-    aesenc      xmm1, KEY_6                         ; v1 round 6
-    aesenc      xmm2, KEY_6                         ; v2 round 6
-    aesenc      xmm3, KEY_6                         ; v3 round 6
-    aesenc      xmm0, KEY_7                         ; v0 round 7
-    aesenc      xmm1, KEY_7                         ; v1 round 7
-    aesenc      xmm2, KEY_7                         ; v2 round 7
-    aesenc      xmm3, KEY_7                         ; v3 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm4                          ; v0 round 8
-    aesenc      xmm1, xmm4                          ; v1 round 8
-    aesenc      xmm2, xmm4                          ; v2 round 8
-    aesenc      xmm3, xmm4                          ; v3 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm4                          ; v0 round 9
-    aesenc      xmm1, xmm4                          ; v1 round 9
-    aesenc      xmm2, xmm4                          ; v2 round 9
-    aesenc      xmm3, xmm4                          ; v3 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm4                          ; v0 round 10
-    aesenc      xmm1, xmm4                          ; v1 round 10
-    aesenc      xmm2, xmm4                          ; v2 round 10
-    aesenc      xmm3, xmm4                          ; v3 round 10
-    movdqu      xmm4, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm4                          ; v0 round 11
-    aesenc      xmm1, xmm4                          ; v1 round 11
-    aesenc      xmm2, xmm4                          ; v2 round 11
-    aesenc      xmm3, xmm4                          ; v3 round 11
-    movdqu      xmm4, [KEYS + 192]                  ; key 12
-    movdqa      xmm5, xmm4
-    pxor        xmm5, [TABLE + ROW]                 ; v0
-    movdqu      xmm6, [TABLE + ROW]                 ; v0 next tweak
-    aesenclast  xmm0, xmm5                          ; v0 round 12
-    movdqu      xmm5, [xts_polynomial]              ; xts polynomial
-    movdqa      xmm7, xmm6
-    pclmulqdq   xmm7, xmm5, 1                       ; v0 next tweak
-    pslldq      xmm6, 8                             ; v0 next tweak
-    movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm7, xmm6                          ; v0 next tweak
-    movdqu      [TABLE + ROW], xmm7                 ; v0 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm6, [TABLE + ROW + 16]            ; v1 next tweak
-    aesenclast  xmm1, xmm0                          ; v1 round 12
-    movdqa      xmm0, xmm6
-    pclmulqdq   xmm0, xmm5, 1                       ; v1 next tweak
-    pslldq      xmm6, 8                             ; v1 next tweak
-    movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, xmm6                          ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm1, [TABLE + ROW + 32]            ; v2 next tweak
-    aesenclast  xmm2, xmm0                          ; v2 round 12
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v2 next tweak
-    pslldq      xmm1, 8                             ; v2 next tweak
-    movdqu      [TARGET + 32], xmm2                 ; v2
-    pxor        xmm0, xmm1                          ; v2 next tweak
-    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm1, [TABLE + ROW + 48]            ; v3 next tweak
-    aesenclast  xmm3, xmm0                          ; v3 round 12
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v3 next tweak
-    pslldq      xmm1, 8                             ; v3 next tweak
-    movdqu      [TARGET + 48], xmm3                 ; v3
-    pxor        xmm0, xmm1                          ; v3 next tweak
-    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    ; Fill the pipeline.
+    movdqa      xmm4, KEY_0
+    pxor        xmm4, [TABLE + ROW]                 ; v0
+    movdqu      xmm5, [SOURCE]                      ; v0
+    pxor        xmm4, xmm5                          ; v0
+    aesenc      xmm4, KEY_1                         ; v0 round 1
+    movdqa      xmm5, KEY_0
+    pxor        xmm5, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm6, [SOURCE + 16]                 ; v1
+    pxor        xmm5, xmm6                          ; v1
+    aesenc      xmm5, KEY_1                         ; v1 round 1
+    movdqa      xmm7, KEY_0
+    pxor        xmm7, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm8, [SOURCE + 32]                 ; v2
+    pxor        xmm7, xmm8                          ; v2
+    aesenc      xmm7, KEY_1                         ; v2 round 1
+    movdqa      xmm8, KEY_0
+    pxor        xmm8, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm9, [SOURCE + 48]                 ; v3
+    pxor        xmm8, xmm9                          ; v3
+    aesenc      xmm8, KEY_1                         ; v3 round 1
+    movdqu      xmm9, [KEYS + 32]                   ; key 2
+    aesenc      xmm4, xmm9                          ; v0 round 2
+    aesenc      xmm5, xmm9                          ; v1 round 2
+    aesenc      xmm7, xmm9                          ; v2 round 2
+    aesenc      xmm8, xmm9                          ; v3 round 2
+    movdqu      xmm9, [KEYS + 48]                   ; key 3
+    aesenc      xmm4, xmm9                          ; v0 round 3
+    aesenc      xmm5, xmm9                          ; v1 round 3
+    aesenc      xmm7, xmm9                          ; v2 round 3
+    aesenc      xmm8, xmm9                          ; v3 round 3
+    movdqu      xmm9, [KEYS + 64]                   ; key 4
+    aesenc      xmm4, xmm9                          ; v0 round 4
+    aesenc      xmm5, xmm9                          ; v1 round 4
+    aesenc      xmm7, xmm9                          ; v2 round 4
+    aesenc      xmm8, xmm9                          ; v3 round 4
+    movdqu      xmm9, [KEYS + 80]                   ; key 5
+    aesenc      xmm4, xmm9                          ; v0 round 5
+    aesenc      xmm5, xmm9                          ; v1 round 5
+    aesenc      xmm7, xmm9                          ; v2 round 5
+    aesenc      xmm8, xmm9                          ; v3 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm4, xmm0                          ; v0 round 6
+    aesenc      xmm5, xmm0                          ; v1 round 6
+    aesenc      xmm7, xmm0                          ; v2 round 6
+    aesenc      xmm8, xmm0                          ; v3 round 6
+    aesenc      xmm4, KEY_7                         ; v0 round 7
+    aesenc      xmm5, KEY_7                         ; v1 round 7
+    aesenc      xmm7, KEY_7                         ; v2 round 7
     movdqa      xmm0, KEY_0
     pxor        xmm0, [TABLE + ROW + 64]            ; v4
     movdqu      xmm1, [SOURCE + 64]                 ; v4
     pxor        xmm0, xmm1                          ; v4
     aesenc      xmm0, KEY_1                         ; v4 round 1
+    aesenc      xmm8, KEY_7                         ; v3 round 7
     movdqa      xmm1, KEY_0
     pxor        xmm1, [TABLE + ROW + 80]            ; v5
     movdqu      xmm2, [SOURCE + 80]                 ; v5
     pxor        xmm1, xmm2                          ; v5
     aesenc      xmm1, KEY_1                         ; v5 round 1
+    movdqu      xmm6, [KEYS + 128]                  ; key 8
+    aesenc      xmm4, xmm6                          ; v0 round 8
     movdqa      xmm2, KEY_0
     pxor        xmm2, [TABLE + ROW + 96]            ; v6
     movdqu      xmm3, [SOURCE + 96]                 ; v6
     pxor        xmm2, xmm3                          ; v6
     aesenc      xmm2, KEY_1                         ; v6 round 1
+    aesenc      xmm5, xmm6                          ; v1 round 8
     movdqa      xmm3, KEY_0
     pxor        xmm3, [TABLE + ROW + 112]           ; v7
-    movdqu      xmm4, [SOURCE + 112]                ; v7
-    pxor        xmm3, xmm4                          ; v7
+    movdqu      xmm9, [SOURCE + 112]                ; v7
+    pxor        xmm3, xmm9                          ; v7
     aesenc      xmm3, KEY_1                         ; v7 round 1
-    aesenc      xmm0, KEY_2                         ; v4 round 2
-    aesenc      xmm1, KEY_2                         ; v5 round 2
-    aesenc      xmm2, KEY_2                         ; v6 round 2
-    aesenc      xmm3, KEY_2                         ; v7 round 2
-    aesenc      xmm0, KEY_3                         ; v4 round 3
-    aesenc      xmm1, KEY_3                         ; v5 round 3
-    aesenc      xmm2, KEY_3                         ; v6 round 3
-    aesenc      xmm3, KEY_3                         ; v7 round 3
-    aesenc      xmm0, KEY_4                         ; v4 round 4
-    aesenc      xmm1, KEY_4                         ; v5 round 4
-    aesenc      xmm2, KEY_4                         ; v6 round 4
-    aesenc      xmm3, KEY_4                         ; v7 round 4
-    aesenc      xmm0, KEY_5                         ; v4 round 5
-    aesenc      xmm1, KEY_5                         ; v5 round 5
-    aesenc      xmm2, KEY_5                         ; v6 round 5
-    aesenc      xmm3, KEY_5                         ; v7 round 5
-    aesenc      xmm0, KEY_6                         ; v4 round 6
-    aesenc      xmm1, KEY_6                         ; v5 round 6
-    aesenc      xmm2, KEY_6                         ; v6 round 6
-    aesenc      xmm3, KEY_6                         ; v7 round 6
+    aesenc      xmm7, xmm6                          ; v2 round 8
+    movdqu      xmm9, [KEYS + 32]                   ; key 2
+    aesenc      xmm0, xmm9                          ; v4 round 2
+    aesenc      xmm8, xmm6                          ; v3 round 8
+    aesenc      xmm1, xmm9                          ; v5 round 2
+    movdqu      xmm6, [KEYS + 144]                  ; key 9
+    aesenc      xmm4, xmm6                          ; v0 round 9
+    aesenc      xmm2, xmm9                          ; v6 round 2
+    aesenc      xmm5, xmm6                          ; v1 round 9
+    aesenc      xmm3, xmm9                          ; v7 round 2
+    aesenc      xmm7, xmm6                          ; v2 round 9
+    movdqu      xmm9, [KEYS + 48]                   ; key 3
+    aesenc      xmm0, xmm9                          ; v4 round 3
+    aesenc      xmm8, xmm6                          ; v3 round 9
+    aesenc      xmm1, xmm9                          ; v5 round 3
+    movdqu      xmm6, [KEYS + 160]                  ; key 10
+    aesenc      xmm4, xmm6                          ; v0 round 10
+    aesenc      xmm2, xmm9                          ; v6 round 3
+    aesenc      xmm5, xmm6                          ; v1 round 10
+    aesenc      xmm3, xmm9                          ; v7 round 3
+    aesenc      xmm7, xmm6                          ; v2 round 10
+    movdqu      xmm9, [KEYS + 64]                   ; key 4
+    aesenc      xmm0, xmm9                          ; v4 round 4
+    aesenc      xmm8, xmm6                          ; v3 round 10
+    aesenc      xmm1, xmm9                          ; v5 round 4
+    movdqu      xmm6, [KEYS + 176]                  ; key 11
+    aesenc      xmm4, xmm6                          ; v0 round 11
+    aesenc      xmm2, xmm9                          ; v6 round 4
+    aesenc      xmm5, xmm6                          ; v1 round 11
+    aesenc      xmm3, xmm9                          ; v7 round 4
+    aesenc      xmm7, xmm6                          ; v2 round 11
+    movdqu      xmm9, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm9                          ; v4 round 5
+    aesenc      xmm8, xmm6                          ; v3 round 11
+    aesenc      xmm1, xmm9                          ; v5 round 5
+    movdqu      xmm6, [TABLE + ROW]                 ; v0 next tweak
+    movdqu      xmm10, [KEYS + 192]                 ; key 12
+    aesenclast  xmm4, xmm10                         ; v0 round 12
+    movdqu      xmm11, [xts_polynomial]             ; xts polynomial
+    movdqa      xmm12, xmm6
+    pclmulqdq   xmm12, xmm11, 1                     ; v0 next tweak
+    pslldq      xmm6, 8                             ; v0 next tweak
+    pxor        xmm4, [TABLE + ROW]                 ; v0
+    pxor        xmm12, xmm6                         ; v0 next tweak
+    movdqu      [TARGET], xmm4                      ; v0
+    movdqu      [TABLE + ROW], xmm12                ; v0 next tweak
+    aesenc      xmm2, xmm9                          ; v6 round 5
+    movdqu      xmm4, [TABLE + ROW + 16]            ; v1 next tweak
+    aesenclast  xmm5, xmm10                         ; v1 round 12
+    movdqa      xmm6, xmm4
+    pclmulqdq   xmm6, xmm11, 1                      ; v1 next tweak
+    pslldq      xmm4, 8                             ; v1 next tweak
+    pxor        xmm5, [TABLE + ROW + 16]            ; v1
+    pxor        xmm6, xmm4                          ; v1 next tweak
+    movdqu      [TARGET + 16], xmm5                 ; v1
+    movdqu      [TABLE + ROW + 16], xmm6            ; v1 next tweak
+    aesenc      xmm3, xmm9                          ; v7 round 5
+    movdqu      xmm4, [TABLE + ROW + 32]            ; v2 next tweak
+    aesenclast  xmm7, xmm10                         ; v2 round 12
+    movdqa      xmm5, xmm4
+    pclmulqdq   xmm5, xmm11, 1                      ; v2 next tweak
+    pslldq      xmm4, 8                             ; v2 next tweak
+    pxor        xmm7, [TABLE + ROW + 32]            ; v2
+    pxor        xmm5, xmm4                          ; v2 next tweak
+    movdqu      [TARGET + 32], xmm7                 ; v2
+    movdqu      [TABLE + ROW + 32], xmm5            ; v2 next tweak
+    movdqu      xmm4, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm4                          ; v4 round 6
+    movdqu      xmm5, [TABLE + ROW + 48]            ; v3 next tweak
+    aesenclast  xmm8, xmm10                         ; v3 round 12
+    movdqa      xmm6, xmm5
+    pclmulqdq   xmm6, xmm11, 1                      ; v3 next tweak
+    pslldq      xmm5, 8                             ; v3 next tweak
+    pxor        xmm8, [TABLE + ROW + 48]            ; v3
+    pxor        xmm6, xmm5                          ; v3 next tweak
+    movdqu      [TARGET + 48], xmm8                 ; v3
+    movdqu      [TABLE + ROW + 48], xmm6            ; v3 next tweak
+    aesenc      xmm1, xmm4                          ; v5 round 6
+    aesenc      xmm2, xmm4                          ; v6 round 6
+    aesenc      xmm3, xmm4                          ; v7 round 6
     aesenc      xmm0, KEY_7                         ; v4 round 7
     aesenc      xmm1, KEY_7                         ; v5 round 7
     aesenc      xmm2, KEY_7                         ; v6 round 7
-    aesenc      xmm3, KEY_7                         ; v7 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm4                          ; v4 round 8
-    aesenc      xmm1, xmm4                          ; v5 round 8
-    aesenc      xmm2, xmm4                          ; v6 round 8
-    aesenc      xmm3, xmm4                          ; v7 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm4                          ; v4 round 9
-    aesenc      xmm1, xmm4                          ; v5 round 9
-    aesenc      xmm2, xmm4                          ; v6 round 9
-    aesenc      xmm3, xmm4                          ; v7 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm4                          ; v4 round 10
-    aesenc      xmm1, xmm4                          ; v5 round 10
-    aesenc      xmm2, xmm4                          ; v6 round 10
-    aesenc      xmm3, xmm4                          ; v7 round 10
-    movdqu      xmm4, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm4                          ; v4 round 11
-    aesenc      xmm1, xmm4                          ; v5 round 11
-    aesenc      xmm2, xmm4                          ; v6 round 11
-    aesenc      xmm3, xmm4                          ; v7 round 11
-    movdqu      xmm4, [KEYS + 192]                  ; key 12
-    movdqa      xmm5, xmm4
-    pxor        xmm5, [TABLE + ROW + 64]            ; v4
-    movdqu      xmm6, [TABLE + ROW + 64]            ; v4 next tweak
-    aesenclast  xmm0, xmm5                          ; v4 round 12
-    movdqu      xmm5, [xts_polynomial]              ; xts polynomial
-    movdqa      xmm7, xmm6
-    pclmulqdq   xmm7, xmm5, 1                       ; v4 next tweak
-    pslldq      xmm6, 8                             ; v4 next tweak
-    movdqu      [TARGET + 64], xmm0                 ; v4
-    pxor        xmm7, xmm6                          ; v4 next tweak
-    movdqu      [TABLE + ROW + 64], xmm7            ; v4 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 80]            ; v5
-    movdqu      xmm6, [TABLE + ROW + 80]            ; v5 next tweak
-    aesenclast  xmm1, xmm0                          ; v5 round 12
-    movdqa      xmm0, xmm6
-    pclmulqdq   xmm0, xmm5, 1                       ; v5 next tweak
-    pslldq      xmm6, 8                             ; v5 next tweak
-    movdqu      [TARGET + 80], xmm1                 ; v5
-    pxor        xmm0, xmm6                          ; v5 next tweak
-    movdqu      [TABLE + ROW + 80], xmm0            ; v5 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 96]            ; v6
-    movdqu      xmm1, [TABLE + ROW + 96]            ; v6 next tweak
-    aesenclast  xmm2, xmm0                          ; v6 round 12
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v6 next tweak
-    pslldq      xmm1, 8                             ; v6 next tweak
-    movdqu      [TARGET + 96], xmm2                 ; v6
-    pxor        xmm0, xmm1                          ; v6 next tweak
-    movdqu      [TABLE + ROW + 96], xmm0            ; v6 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 112]           ; v7
-    movdqu      xmm1, [TABLE + ROW + 112]           ; v7 next tweak
-    aesenclast  xmm3, xmm0                          ; v7 round 12
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v7 next tweak
-    pslldq      xmm1, 8                             ; v7 next tweak
-    movdqu      [TARGET + 112], xmm3                ; v7
-    pxor        xmm0, xmm1                          ; v7 next tweak
-    movdqu      [TABLE + ROW + 112], xmm0           ; v7 next tweak
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 1023
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 6
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
+    align       64
+.loop:
+    movdqa      xmm4, KEY_0
+    pxor        xmm4, [TABLE + ROW]                 ; v0
+    movdqu      xmm5, [SOURCE]                      ; v0
+    pxor        xmm4, xmm5                          ; v0
+    aesenc      xmm4, KEY_1                         ; v0 round 1
+    aesenc      xmm3, KEY_7                         ; v7 round 7
+    movdqa      xmm5, KEY_0
+    pxor        xmm5, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm6, [SOURCE + 16]                 ; v1
+    pxor        xmm5, xmm6                          ; v1
+    aesenc      xmm5, KEY_1                         ; v1 round 1
+    movdqu      xmm6, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm6                          ; v4 round 8
+    movdqa      xmm7, KEY_0
+    pxor        xmm7, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm8, [SOURCE + 32]                 ; v2
+    pxor        xmm7, xmm8                          ; v2
+    aesenc      xmm7, KEY_1                         ; v2 round 1
+    aesenc      xmm1, xmm6                          ; v5 round 8
+    movdqa      xmm8, KEY_0
+    pxor        xmm8, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm9, [SOURCE + 48]                 ; v3
+    pxor        xmm8, xmm9                          ; v3
+    aesenc      xmm8, KEY_1                         ; v3 round 1
+    aesenc      xmm2, xmm6                          ; v6 round 8
+    movdqu      xmm9, [KEYS + 32]                   ; key 2
+    aesenc      xmm4, xmm9                          ; v0 round 2
+    aesenc      xmm3, xmm6                          ; v7 round 8
+    aesenc      xmm5, xmm9                          ; v1 round 2
+    movdqu      xmm6, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm6                          ; v4 round 9
+    aesenc      xmm7, xmm9                          ; v2 round 2
+    aesenc      xmm1, xmm6                          ; v5 round 9
+    aesenc      xmm8, xmm9                          ; v3 round 2
+    aesenc      xmm2, xmm6                          ; v6 round 9
+    movdqu      xmm9, [KEYS + 48]                   ; key 3
+    aesenc      xmm4, xmm9                          ; v0 round 3
+    aesenc      xmm3, xmm6                          ; v7 round 9
+    aesenc      xmm5, xmm9                          ; v1 round 3
+    movdqu      xmm6, [KEYS + 160]                  ; key 10
+    aesenc      xmm0, xmm6                          ; v4 round 10
+    aesenc      xmm7, xmm9                          ; v2 round 3
+    aesenc      xmm1, xmm6                          ; v5 round 10
+    aesenc      xmm8, xmm9                          ; v3 round 3
+    aesenc      xmm2, xmm6                          ; v6 round 10
+    movdqu      xmm9, [KEYS + 64]                   ; key 4
+    aesenc      xmm4, xmm9                          ; v0 round 4
+    aesenc      xmm3, xmm6                          ; v7 round 10
+    aesenc      xmm5, xmm9                          ; v1 round 4
+    movdqu      xmm6, [KEYS + 176]                  ; key 11
+    aesenc      xmm0, xmm6                          ; v4 round 11
+    aesenc      xmm7, xmm9                          ; v2 round 4
+    aesenc      xmm1, xmm6                          ; v5 round 11
+    aesenc      xmm8, xmm9                          ; v3 round 4
+    aesenc      xmm2, xmm6                          ; v6 round 11
+    movdqu      xmm9, [KEYS + 80]                   ; key 5
+    aesenc      xmm4, xmm9                          ; v0 round 5
+    aesenc      xmm3, xmm6                          ; v7 round 11
+    aesenc      xmm5, xmm9                          ; v1 round 5
+    movdqu      xmm6, [TABLE + LAST_ROW + 64]       ; v4 next tweak
+    movdqu      xmm10, [KEYS + 192]                 ; key 12
+    aesenclast  xmm0, xmm10                         ; v4 round 12
+    movdqu      xmm11, [xts_polynomial]             ; xts polynomial
+    movdqa      xmm12, xmm6
+    pclmulqdq   xmm12, xmm11, 1                     ; v4 next tweak
+    pslldq      xmm6, 8                             ; v4 next tweak
+    pxor        xmm0, [TABLE + LAST_ROW + 64]       ; v4
+    pxor        xmm12, xmm6                         ; v4 next tweak
+    movdqu      [TARGET - 64], xmm0                 ; v4
+    movdqu      [TABLE + LAST_ROW + 64], xmm12      ; v4 next tweak
+    aesenc      xmm7, xmm9                          ; v2 round 5
+    movdqu      xmm0, [TABLE + LAST_ROW + 80]       ; v5 next tweak
+    aesenclast  xmm1, xmm10                         ; v5 round 12
+    movdqa      xmm6, xmm0
+    pclmulqdq   xmm6, xmm11, 1                      ; v5 next tweak
+    pslldq      xmm0, 8                             ; v5 next tweak
+    pxor        xmm1, [TABLE + LAST_ROW + 80]       ; v5
+    pxor        xmm6, xmm0                          ; v5 next tweak
+    movdqu      [TARGET - 48], xmm1                 ; v5
+    movdqu      [TABLE + LAST_ROW + 80], xmm6       ; v5 next tweak
+    aesenc      xmm8, xmm9                          ; v3 round 5
+    movdqu      xmm0, [TABLE + LAST_ROW + 96]       ; v6 next tweak
+    aesenclast  xmm2, xmm10                         ; v6 round 12
+    movdqa      xmm1, xmm0
+    pclmulqdq   xmm1, xmm11, 1                      ; v6 next tweak
+    pslldq      xmm0, 8                             ; v6 next tweak
+    pxor        xmm2, [TABLE + LAST_ROW + 96]       ; v6
+    pxor        xmm1, xmm0                          ; v6 next tweak
+    movdqu      [TARGET - 32], xmm2                 ; v6
+    movdqu      [TABLE + LAST_ROW + 96], xmm1       ; v6 next tweak
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm4, xmm0                          ; v0 round 6
+    movdqu      xmm1, [TABLE + LAST_ROW + 112]      ; v7 next tweak
+    aesenclast  xmm3, xmm10                         ; v7 round 12
+    movdqa      xmm2, xmm1
+    pclmulqdq   xmm2, xmm11, 1                      ; v7 next tweak
+    pslldq      xmm1, 8                             ; v7 next tweak
+    pxor        xmm3, [TABLE + LAST_ROW + 112]      ; v7
+    pxor        xmm2, xmm1                          ; v7 next tweak
+    movdqu      [TARGET - 16], xmm3                 ; v7
+    movdqu      [TABLE + LAST_ROW + 112], xmm2      ; v7 next tweak
+    aesenc      xmm5, xmm0                          ; v1 round 6
+    aesenc      xmm7, xmm0                          ; v2 round 6
+    aesenc      xmm8, xmm0                          ; v3 round 6
+    aesenc      xmm4, KEY_7                         ; v0 round 7
+    aesenc      xmm5, KEY_7                         ; v1 round 7
+    aesenc      xmm7, KEY_7                         ; v2 round 7
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm1, [SOURCE + 64]                 ; v4
+    pxor        xmm0, xmm1                          ; v4
+    aesenc      xmm0, KEY_1                         ; v4 round 1
+    aesenc      xmm8, KEY_7                         ; v3 round 7
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 80]            ; v5
+    movdqu      xmm2, [SOURCE + 80]                 ; v5
+    pxor        xmm1, xmm2                          ; v5
+    aesenc      xmm1, KEY_1                         ; v5 round 1
+    movdqu      xmm6, [KEYS + 128]                  ; key 8
+    aesenc      xmm4, xmm6                          ; v0 round 8
+    movdqa      xmm2, KEY_0
+    pxor        xmm2, [TABLE + ROW + 96]            ; v6
+    movdqu      xmm3, [SOURCE + 96]                 ; v6
+    pxor        xmm2, xmm3                          ; v6
+    aesenc      xmm2, KEY_1                         ; v6 round 1
+    aesenc      xmm5, xmm6                          ; v1 round 8
+    movdqa      xmm3, KEY_0
+    pxor        xmm3, [TABLE + ROW + 112]           ; v7
+    movdqu      xmm9, [SOURCE + 112]                ; v7
+    pxor        xmm3, xmm9                          ; v7
+    aesenc      xmm3, KEY_1                         ; v7 round 1
+    aesenc      xmm7, xmm6                          ; v2 round 8
+    movdqu      xmm9, [KEYS + 32]                   ; key 2
+    aesenc      xmm0, xmm9                          ; v4 round 2
+    aesenc      xmm8, xmm6                          ; v3 round 8
+    aesenc      xmm1, xmm9                          ; v5 round 2
+    movdqu      xmm6, [KEYS + 144]                  ; key 9
+    aesenc      xmm4, xmm6                          ; v0 round 9
+    aesenc      xmm2, xmm9                          ; v6 round 2
+    aesenc      xmm5, xmm6                          ; v1 round 9
+    aesenc      xmm3, xmm9                          ; v7 round 2
+    aesenc      xmm7, xmm6                          ; v2 round 9
+    movdqu      xmm9, [KEYS + 48]                   ; key 3
+    aesenc      xmm0, xmm9                          ; v4 round 3
+    aesenc      xmm8, xmm6                          ; v3 round 9
+    aesenc      xmm1, xmm9                          ; v5 round 3
+    movdqu      xmm6, [KEYS + 160]                  ; key 10
+    aesenc      xmm4, xmm6                          ; v0 round 10
+    aesenc      xmm2, xmm9                          ; v6 round 3
+    aesenc      xmm5, xmm6                          ; v1 round 10
+    aesenc      xmm3, xmm9                          ; v7 round 3
+    aesenc      xmm7, xmm6                          ; v2 round 10
+    movdqu      xmm9, [KEYS + 64]                   ; key 4
+    aesenc      xmm0, xmm9                          ; v4 round 4
+    aesenc      xmm8, xmm6                          ; v3 round 10
+    aesenc      xmm1, xmm9                          ; v5 round 4
+    movdqu      xmm6, [KEYS + 176]                  ; key 11
+    aesenc      xmm4, xmm6                          ; v0 round 11
+    aesenc      xmm2, xmm9                          ; v6 round 4
+    aesenc      xmm5, xmm6                          ; v1 round 11
+    aesenc      xmm3, xmm9                          ; v7 round 4
+    aesenc      xmm7, xmm6                          ; v2 round 11
+    movdqu      xmm9, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm9                          ; v4 round 5
+    aesenc      xmm8, xmm6                          ; v3 round 11
+    aesenc      xmm1, xmm9                          ; v5 round 5
+    movdqu      xmm6, [TABLE + ROW]                 ; v0 next tweak
+    movdqu      xmm10, [KEYS + 192]                 ; key 12
+    aesenclast  xmm4, xmm10                         ; v0 round 12
+    movdqu      xmm11, [xts_polynomial]             ; xts polynomial
+    movdqa      xmm12, xmm6
+    pclmulqdq   xmm12, xmm11, 1                     ; v0 next tweak
+    pslldq      xmm6, 8                             ; v0 next tweak
+    pxor        xmm4, [TABLE + ROW]                 ; v0
+    pxor        xmm12, xmm6                         ; v0 next tweak
+    movdqu      [TARGET], xmm4                      ; v0
+    movdqu      [TABLE + ROW], xmm12                ; v0 next tweak
+    aesenc      xmm2, xmm9                          ; v6 round 5
+    movdqu      xmm4, [TABLE + ROW + 16]            ; v1 next tweak
+    aesenclast  xmm5, xmm10                         ; v1 round 12
+    movdqa      xmm6, xmm4
+    pclmulqdq   xmm6, xmm11, 1                      ; v1 next tweak
+    pslldq      xmm4, 8                             ; v1 next tweak
+    pxor        xmm5, [TABLE + ROW + 16]            ; v1
+    pxor        xmm6, xmm4                          ; v1 next tweak
+    movdqu      [TARGET + 16], xmm5                 ; v1
+    movdqu      [TABLE + ROW + 16], xmm6            ; v1 next tweak
+    aesenc      xmm3, xmm9                          ; v7 round 5
+    movdqu      xmm4, [TABLE + ROW + 32]            ; v2 next tweak
+    aesenclast  xmm7, xmm10                         ; v2 round 12
+    movdqa      xmm5, xmm4
+    pclmulqdq   xmm5, xmm11, 1                      ; v2 next tweak
+    pslldq      xmm4, 8                             ; v2 next tweak
+    pxor        xmm7, [TABLE + ROW + 32]            ; v2
+    pxor        xmm5, xmm4                          ; v2 next tweak
+    movdqu      [TARGET + 32], xmm7                 ; v2
+    movdqu      [TABLE + ROW + 32], xmm5            ; v2 next tweak
+    movdqu      xmm4, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm4                          ; v4 round 6
+    movdqu      xmm5, [TABLE + ROW + 48]            ; v3 next tweak
+    aesenclast  xmm8, xmm10                         ; v3 round 12
+    movdqa      xmm6, xmm5
+    pclmulqdq   xmm6, xmm11, 1                      ; v3 next tweak
+    pslldq      xmm5, 8                             ; v3 next tweak
+    pxor        xmm8, [TABLE + ROW + 48]            ; v3
+    pxor        xmm6, xmm5                          ; v3 next tweak
+    movdqu      [TARGET + 48], xmm8                 ; v3
+    movdqu      [TABLE + ROW + 48], xmm6            ; v3 next tweak
+    aesenc      xmm1, xmm4                          ; v5 round 6
+    aesenc      xmm2, xmm4                          ; v6 round 6
+    aesenc      xmm3, xmm4                          ; v7 round 6
+    aesenc      xmm0, KEY_7                         ; v4 round 7
+    aesenc      xmm1, KEY_7                         ; v5 round 7
+    aesenc      xmm2, KEY_7                         ; v6 round 7
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 1023
     mov         PAGE, POSITION
@@ -696,6 +1115,66 @@ KERNEL_BEGIN aesni_xts_encrypt_192_aesni, sse
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
+.loop_drain:
+    aesenc      xmm3, KEY_7                         ; v7 round 7
+    movdqu      xmm6, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm6                          ; v4 round 8
+    aesenc      xmm1, xmm6                          ; v5 round 8
+    aesenc      xmm2, xmm6                          ; v6 round 8
+    aesenc      xmm3, xmm6                          ; v7 round 8
+    movdqu      xmm6, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm6                          ; v4 round 9
+    aesenc      xmm1, xmm6                          ; v5 round 9
+    aesenc      xmm2, xmm6                          ; v6 round 9
+    aesenc      xmm3, xmm6                          ; v7 round 9
+    movdqu      xmm6, [KEYS + 160]                  ; key 10
+    aesenc      xmm0, xmm6                          ; v4 round 10
+    aesenc      xmm1, xmm6                          ; v5 round 10
+    aesenc      xmm2, xmm6                          ; v6 round 10
+    aesenc      xmm3, xmm6                          ; v7 round 10
+    movdqu      xmm6, [KEYS + 176]                  ; key 11
+    aesenc      xmm0, xmm6                          ; v4 round 11
+    aesenc      xmm1, xmm6                          ; v5 round 11
+    aesenc      xmm2, xmm6                          ; v6 round 11
+    aesenc      xmm3, xmm6                          ; v7 round 11
+    movdqu      xmm6, [TABLE + LAST_ROW + 64]       ; v4 next tweak
+    movdqu      xmm10, [KEYS + 192]                 ; key 12
+    aesenclast  xmm0, xmm10                         ; v4 round 12
+    movdqu      xmm11, [xts_polynomial]             ; xts polynomial
+    movdqa      xmm12, xmm6
+    pclmulqdq   xmm12, xmm11, 1                     ; v4 next tweak
+    pslldq      xmm6, 8                             ; v4 next tweak
+    pxor        xmm0, [TABLE + LAST_ROW + 64]       ; v4
+    pxor        xmm12, xmm6                         ; v4 next tweak
+    movdqu      [TARGET - 64], xmm0                 ; v4
+    movdqu      [TABLE + LAST_ROW + 64], xmm12      ; v4 next tweak
+    movdqu      xmm0, [TABLE + LAST_ROW + 80]       ; v5 next tweak
+    aesenclast  xmm1, xmm10                         ; v5 round 12
+    movdqa      xmm6, xmm0
+    pclmulqdq   xmm6, xmm11, 1                      ; v5 next tweak
+    pslldq      xmm0, 8                             ; v5 next tweak
+    pxor        xmm1, [TABLE + LAST_ROW + 80]       ; v5
+    pxor        xmm6, xmm0                          ; v5 next tweak
+    movdqu      [TARGET - 48], xmm1                 ; v5
+    movdqu      [TABLE + LAST_ROW + 80], xmm6       ; v5 next tweak
+    movdqu      xmm0, [TABLE + LAST_ROW + 96]       ; v6 next tweak
+    aesenclast  xmm2, xmm10                         ; v6 round 12
+    movdqa      xmm1, xmm0
+    pclmulqdq   xmm1, xmm11, 1                      ; v6 next tweak
+    pslldq      xmm0, 8                             ; v6 next tweak
+    pxor        xmm2, [TABLE + LAST_ROW + 96]       ; v6
+    pxor        xmm1, xmm0                          ; v6 next tweak
+    movdqu      [TARGET - 32], xmm2                 ; v6
+    movdqu      [TABLE + LAST_ROW + 96], xmm1       ; v6 next tweak
+    movdqu      xmm1, [TABLE + LAST_ROW + 112]      ; v7 next tweak
+    aesenclast  xmm3, xmm10                         ; v7 round 12
+    movdqa      xmm2, xmm1
+    pclmulqdq   xmm2, xmm11, 1                      ; v7 next tweak
+    pslldq      xmm1, 8                             ; v7 next tweak
+    pxor        xmm3, [TABLE + LAST_ROW + 112]      ; v7
+    pxor        xmm2, xmm1                          ; v7 next tweak
+    movdqu      [TARGET - 16], xmm3                 ; v7
+    movdqu      [TABLE + LAST_ROW + 112], xmm2      ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 4
@@ -720,26 +1199,31 @@ KERNEL_BEGIN aesni_xts_encrypt_192_aesni, sse
     movdqu      xmm4, [SOURCE + 48]                 ; v3
     pxor        xmm3, xmm4                          ; v3
     aesenc      xmm3, KEY_1                         ; v3 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm2, KEY_2                         ; v2 round 2
-    aesenc      xmm3, KEY_2                         ; v3 round 2
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm2, KEY_3                         ; v2 round 3
-    aesenc      xmm3, KEY_3                         ; v3 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm2, KEY_4                         ; v2 round 4
-    aesenc      xmm3, KEY_4                         ; v3 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm1, KEY_5                         ; v1 round 5
-    aesenc      xmm2, KEY_5                         ; v2 round 5
-    aesenc      xmm3, KEY_5                         ; v3 round 5
-    aesenc      xmm0, KEY_6                         ; v0 round 6
-    aesenc      xmm1, KEY_6                         ; v1 round 6
-    aesenc      xmm2, KEY_6                         ; v2 round 6
-    aesenc      xmm3, KEY_6                         ; v3 round 6
+    movdqu      xmm4, [KEYS + 32]                   ; key 2
+    aesenc      xmm0, xmm4                          ; v0 round 2
+    aesenc      xmm1, xmm4                          ; v1 round 2
+    aesenc      xmm2, xmm4                          ; v2 round 2
+    aesenc      xmm3, xmm4                          ; v3 round 2
+    movdqu      xmm4, [KEYS + 48]                   ; key 3
+    aesenc      xmm0, xmm4                          ; v0 round 3
+    aesenc      xmm1, xmm4                          ; v1 round 3
+    aesenc      xmm2, xmm4                          ; v2 round 3
+    aesenc      xmm3, xmm4                          ; v3 round 3
+    movdqu      xmm4, [KEYS + 64]                   ; key 4
+    aesenc      xmm0, xmm4                          ; v0 round 4
+    aesenc      xmm1, xmm4                          ; v1 round 4
+    aesenc      xmm2, xmm4                          ; v2 round 4
+    aesenc      xmm3, xmm4                          ; v3 round 4
+    movdqu      xmm4, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm4                          ; v0 round 5
+    aesenc      xmm1, xmm4                          ; v1 round 5
+    aesenc      xmm2, xmm4                          ; v2 round 5
+    aesenc      xmm3, xmm4                          ; v3 round 5
+    movdqu      xmm4, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm4                          ; v0 round 6
+    aesenc      xmm1, xmm4                          ; v1 round 6
+    aesenc      xmm2, xmm4                          ; v2 round 6
+    aesenc      xmm3, xmm4                          ; v3 round 6
     aesenc      xmm0, KEY_7                         ; v0 round 7
     aesenc      xmm1, KEY_7                         ; v1 round 7
     aesenc      xmm2, KEY_7                         ; v2 round 7
@@ -764,48 +1248,44 @@ KERNEL_BEGIN aesni_xts_encrypt_192_aesni, sse
     aesenc      xmm1, xmm4                          ; v1 round 11
     aesenc      xmm2, xmm4                          ; v2 round 11
     aesenc      xmm3, xmm4                          ; v3 round 11
-    movdqu      xmm4, [KEYS + 192]                  ; key 12
-    movdqa      xmm5, xmm4
-    pxor        xmm5, [TABLE + ROW]                 ; v0
-    movdqu      xmm6, [TABLE + ROW]                 ; v0 next tweak
+    movdqu      xmm4, [TABLE + ROW]                 ; v0 next tweak
+    movdqu      xmm5, [KEYS + 192]                  ; key 12
     aesenclast  xmm0, xmm5                          ; v0 round 12
-    movdqu      xmm5, [xts_polynomial]              ; xts polynomial
-    movdqa      xmm7, xmm6
-    pclmulqdq   xmm7, xmm5, 1                       ; v0 next tweak
-    pslldq      xmm6, 8                             ; v0 next tweak
+    movdqu      xmm6, [xts_polynomial]              ; xts polynomial
+    movdqa      xmm7, xmm4
+    pclmulqdq   xmm7, xmm6, 1                       ; v0 next tweak
+    pslldq      xmm4, 8                             ; v0 next tweak
+    pxor        xmm0, [TABLE + ROW]                 ; v0
+    pxor        xmm7, xmm4                          ; v0 next tweak
     movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm7, xmm6                          ; v0 next tweak
     movdqu      [TABLE + ROW], xmm7                 ; v0 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm6, [TABLE + ROW + 16]            ; v1 next tweak
-    aesenclast  xmm1, xmm0                          ; v1 round 12
-    movdqa      xmm0, xmm6
-    pclmulqdq   xmm0, xmm5, 1                       ; v1 next tweak
-    pslldq      xmm6, 8                             ; v1 next tweak
+    movdqu      xmm0, [TABLE + ROW + 16]            ; v1 next tweak
+    aesenclast  xmm1, xmm5                          ; v1 round 12
+    movdqa      xmm4, xmm0
+    pclmulqdq   xmm4, xmm6, 1                       ; v1 next tweak
+    pslldq      xmm0, 8                             ; v1 next tweak
+    pxor        xmm1, [TABLE + ROW + 16]            ; v1
+    pxor        xmm4, xmm0                          ; v1 next tweak
     movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, xmm6                          ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm1, [TABLE + ROW + 32]            ; v2 next tweak
-    aesenclast  xmm2, xmm0                          ; v2 round 12
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v2 next tweak
-    pslldq      xmm1, 8                             ; v2 next tweak
+    movdqu      [TABLE + ROW + 16], xmm4            ; v1 next tweak
+    movdqu      xmm0, [TABLE + ROW + 32]            ; v2 next tweak
+    aesenclast  xmm2, xmm5                          ; v2 round 12
+    movdqa      xmm1, xmm0
+    pclmulqdq   xmm1, xmm6, 1                       ; v2 next tweak
+    pslldq      xmm0, 8                             ; v2 next tweak
+    pxor        xmm2, [TABLE + ROW + 32]            ; v2
+    pxor        xmm1, xmm0                          ; v2 next tweak
     movdqu      [TARGET + 32], xmm2                 ; v2
-    pxor        xmm0, xmm1                          ; v2 next tweak
-    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm1, [TABLE + ROW + 48]            ; v3 next tweak
-    aesenclast  xmm3, xmm0                          ; v3 round 12
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v3 next tweak
-    pslldq      xmm1, 8                             ; v3 next tweak
+    movdqu      [TABLE + ROW + 32], xmm1            ; v2 next tweak
+    movdqu      xmm0, [TABLE + ROW + 48]            ; v3 next tweak
+    aesenclast  xmm3, xmm5                          ; v3 round 12
+    movdqa      xmm1, xmm0
+    pclmulqdq   xmm1, xmm6, 1                       ; v3 next tweak
+    pslldq      xmm0, 8                             ; v3 next tweak
+    pxor        xmm3, [TABLE + ROW + 48]            ; v3
+    pxor        xmm1, xmm0                          ; v3 next tweak
     movdqu      [TARGET + 48], xmm3                 ; v3
-    pxor        xmm0, xmm1                          ; v3 next tweak
-    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    movdqu      [TABLE + ROW + 48], xmm1            ; v3 next tweak
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -829,16 +1309,21 @@ KERNEL_BEGIN aesni_xts_encrypt_192_aesni, sse
     movdqu      xmm2, [SOURCE + 16]                 ; v1
     pxor        xmm1, xmm2                          ; v1
     aesenc      xmm1, KEY_1                         ; v1 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm1, KEY_5                         ; v1 round 5
-    aesenc      xmm0, KEY_6                         ; v0 round 6
-    aesenc      xmm1, KEY_6                         ; v1 round 6
+    movdqu      xmm2, [KEYS + 32]                   ; key 2
+    aesenc      xmm0, xmm2                          ; v0 round 2
+    aesenc      xmm1, xmm2                          ; v1 round 2
+    movdqu      xmm2, [KEYS + 48]                   ; key 3
+    aesenc      xmm0, xmm2                          ; v0 round 3
+    aesenc      xmm1, xmm2                          ; v1 round 3
+    movdqu      xmm2, [KEYS + 64]                   ; key 4
+    aesenc      xmm0, xmm2                          ; v0 round 4
+    aesenc      xmm1, xmm2                          ; v1 round 4
+    movdqu      xmm2, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm2                          ; v0 round 5
+    aesenc      xmm1, xmm2                          ; v1 round 5
+    movdqu      xmm2, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm2                          ; v0 round 6
+    aesenc      xmm1, xmm2                          ; v1 round 6
     aesenc      xmm0, KEY_7                         ; v0 round 7
     aesenc      xmm1, KEY_7                         ; v1 round 7
     movdqu      xmm2, [KEYS + 128]                  ; key 8
@@ -853,28 +1338,26 @@ KERNEL_BEGIN aesni_xts_encrypt_192_aesni, sse
     movdqu      xmm2, [KEYS + 176]                  ; key 11
     aesenc      xmm0, xmm2                          ; v0 round 11
     aesenc      xmm1, xmm2                          ; v1 round 11
-    movdqu      xmm2, [KEYS + 192]                  ; key 12
-    movdqa      xmm3, xmm2
-    pxor        xmm3, [TABLE + ROW]                 ; v0
-    movdqu      xmm4, [TABLE + ROW]                 ; v0 next tweak
+    movdqu      xmm2, [TABLE + ROW]                 ; v0 next tweak
+    movdqu      xmm3, [KEYS + 192]                  ; key 12
     aesenclast  xmm0, xmm3                          ; v0 round 12
-    movdqu      xmm3, [xts_polynomial]              ; xts polynomial
-    movdqa      xmm5, xmm4
-    pclmulqdq   xmm5, xmm3, 1                       ; v0 next tweak
-    pslldq      xmm4, 8                             ; v0 next tweak
+    movdqu      xmm4, [xts_polynomial]              ; xts polynomial
+    movdqa      xmm5, xmm2
+    pclmulqdq   xmm5, xmm4, 1                       ; v0 next tweak
+    pslldq      xmm2, 8                             ; v0 next tweak
+    pxor        xmm0, [TABLE + ROW]                 ; v0
+    pxor        xmm5, xmm2                          ; v0 next tweak
     movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm5, xmm4                          ; v0 next tweak
     movdqu      [TABLE + ROW], xmm5                 ; v0 next tweak
-    movdqa      xmm0, xmm2
-    pxor        xmm0, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm2, [TABLE + ROW + 16]            ; v1 next tweak
-    aesenclast  xmm1, xmm0                          ; v1 round 12
-    movdqa      xmm0, xmm2
-    pclmulqdq   xmm0, xmm3, 1                       ; v1 next tweak
-    pslldq      xmm2, 8                             ; v1 next tweak
+    movdqu      xmm0, [TABLE + ROW + 16]            ; v1 next tweak
+    aesenclast  xmm1, xmm3                          ; v1 round 12
+    movdqa      xmm2, xmm0
+    pclmulqdq   xmm2, xmm4, 1                       ; v1 next tweak
+    pslldq      xmm0, 8                             ; v1 next tweak
+    pxor        xmm1, [TABLE + ROW + 16]            ; v1
+    pxor        xmm2, xmm0                          ; v1 next tweak
     movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, xmm2                          ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    movdqu      [TABLE + ROW + 16], xmm2            ; v1 next tweak
     add         SOURCE, 32
     add         TARGET, 32
     add         POSITION, 32
@@ -893,26 +1376,24 @@ KERNEL_BEGIN aesni_xts_encrypt_192_aesni, sse
     movdqu      xmm1, [SOURCE]
     pxor        xmm0, xmm1
     aesenc      xmm0, KEY_1                         ; round 1
-    aesenc      xmm0, KEY_2                         ; round 2
-    aesenc      xmm0, KEY_3                         ; round 3
-    aesenc      xmm0, KEY_4                         ; round 4
-    aesenc      xmm0, KEY_5                         ; round 5
-    aesenc      xmm0, KEY_6                         ; round 6
+    aesenc      xmm0, [KEYS + 32]                   ; round 2
+    aesenc      xmm0, [KEYS + 48]                   ; round 3
+    aesenc      xmm0, [KEYS + 64]                   ; round 4
+    aesenc      xmm0, [KEYS + 80]                   ; round 5
+    aesenc      xmm0, [KEYS + 96]                   ; round 6
     aesenc      xmm0, KEY_7                         ; round 7
     aesenc      xmm0, [KEYS + 128]                  ; round 8
     aesenc      xmm0, [KEYS + 144]                  ; round 9
     aesenc      xmm0, [KEYS + 160]                  ; round 10
     aesenc      xmm0, [KEYS + 176]                  ; round 11
-    movdqu      xmm1, [KEYS + 192]                  ; key 12
-    movdqa      xmm2, xmm1
-    pxor        xmm2, [TABLE + ROW]
     movdqu      xmm1, [TABLE + ROW]                 ; next tweak
-    aesenclast  xmm0, xmm2                          ; round 12
+    aesenclast  xmm0, [KEYS + 192]                  ; round 12
     movdqa      xmm2, xmm1
     pclmulqdq   xmm2, [xts_polynomial], 1           ; next tweak
     pslldq      xmm1, 8                             ; next tweak
-    movdqu      [TARGET], xmm0
+    pxor        xmm0, [TABLE + ROW]
     pxor        xmm2, xmm1                          ; next tweak
+    movdqu      [TARGET], xmm0
     movdqu      [TABLE + ROW], xmm2                 ; next tweak
     add         SOURCE, 16
     add         TARGET, 16
@@ -928,7 +1409,7 @@ KERNEL_BEGIN aesni_xts_encrypt_192_aesni, sse
 KERNEL_END sse
 
 ; XTS with the tweaks in table, a ring of 64. Each is multiplied by x^64 once it is used.
-; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 1 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_encrypt_256_aesni, sse
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -936,260 +1417,442 @@ KERNEL_BEGIN aesni_xts_encrypt_256_aesni, sse
     cmp         COUNT, 1
     jb          .blocks
 %define KEY_0 xmm15
-%define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
-%define KEY_7 xmm8
     movdqu      KEY_0, [KEYS]
-    movdqu      KEY_1, [KEYS + 16]
-    movdqu      KEY_2, [KEYS + 32]
-    movdqu      KEY_3, [KEYS + 48]
-    movdqu      KEY_4, [KEYS + 64]
-    movdqu      KEY_5, [KEYS + 80]
-    movdqu      KEY_6, [KEYS + 96]
-    movdqu      KEY_7, [KEYS + 112]
     cmp         COUNT, 8
     jb          .rest
-    align       64
-.loop:
-    movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW]                 ; v0
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm0, xmm1                          ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
-    movdqa      xmm1, KEY_0
-    pxor        xmm1, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm2                          ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
-    movdqa      xmm2, KEY_0
-    pxor        xmm2, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm3, [SOURCE + 32]                 ; v2
-    pxor        xmm2, xmm3                          ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
-    movdqa      xmm3, KEY_0
-    pxor        xmm3, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm3, xmm4                          ; v3
-    aesenc      xmm3, KEY_1                         ; v3 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm2, KEY_2                         ; v2 round 2
-    aesenc      xmm3, KEY_2                         ; v3 round 2
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm2, KEY_3                         ; v2 round 3
-    aesenc      xmm3, KEY_3                         ; v3 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm2, KEY_4                         ; v2 round 4
-    aesenc      xmm3, KEY_4                         ; v3 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm1, KEY_5                         ; v1 round 5
-    aesenc      xmm2, KEY_5                         ; v2 round 5
-    aesenc      xmm3, KEY_5                         ; v3 round 5
-    aesenc      xmm0, KEY_6                         ; v0 round 6
-    aesenc      xmm1, KEY_6                         ; v1 round 6
-    aesenc      xmm2, KEY_6                         ; v2 round 6
-    aesenc      xmm3, KEY_6                         ; v3 round 6
-    aesenc      xmm0, KEY_7                         ; v0 round 7
-    aesenc      xmm1, KEY_7                         ; v1 round 7
-    aesenc      xmm2, KEY_7                         ; v2 round 7
-    aesenc      xmm3, KEY_7                         ; v3 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm4                          ; v0 round 8
-    aesenc      xmm1, xmm4                          ; v1 round 8
-    aesenc      xmm2, xmm4                          ; v2 round 8
-    aesenc      xmm3, xmm4                          ; v3 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm4                          ; v0 round 9
-    aesenc      xmm1, xmm4                          ; v1 round 9
-    aesenc      xmm2, xmm4                          ; v2 round 9
-    aesenc      xmm3, xmm4                          ; v3 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm4                          ; v0 round 10
-    aesenc      xmm1, xmm4                          ; v1 round 10
-    aesenc      xmm2, xmm4                          ; v2 round 10
-    aesenc      xmm3, xmm4                          ; v3 round 10
-    movdqu      xmm4, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm4                          ; v0 round 11
-    aesenc      xmm1, xmm4                          ; v1 round 11
-    aesenc      xmm2, xmm4                          ; v2 round 11
-    aesenc      xmm3, xmm4                          ; v3 round 11
-    movdqu      xmm4, [KEYS + 192]                  ; key 12
-    aesenc      xmm0, xmm4                          ; v0 round 12
-    aesenc      xmm1, xmm4                          ; v1 round 12
-    aesenc      xmm2, xmm4                          ; v2 round 12
-    aesenc      xmm3, xmm4                          ; v3 round 12
-    movdqu      xmm4, [KEYS + 208]                  ; key 13
-    aesenc      xmm0, xmm4                          ; v0 round 13
-    aesenc      xmm1, xmm4                          ; v1 round 13
-    aesenc      xmm2, xmm4                          ; v2 round 13
-    aesenc      xmm3, xmm4                          ; v3 round 13
-    movdqu      xmm4, [KEYS + 224]                  ; key 14
-    movdqa      xmm5, xmm4
-    pxor        xmm5, [TABLE + ROW]                 ; v0
-    movdqu      xmm6, [TABLE + ROW]                 ; v0 next tweak
-    aesenclast  xmm0, xmm5                          ; v0 round 14
-    movdqu      xmm5, [xts_polynomial]              ; xts polynomial
-    movdqa      xmm7, xmm6
-    pclmulqdq   xmm7, xmm5, 1                       ; v0 next tweak
-    pslldq      xmm6, 8                             ; v0 next tweak
-    movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm7, xmm6                          ; v0 next tweak
-    movdqu      [TABLE + ROW], xmm7                 ; v0 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm6, [TABLE + ROW + 16]            ; v1 next tweak
-    aesenclast  xmm1, xmm0                          ; v1 round 14
-    movdqa      xmm0, xmm6
-    pclmulqdq   xmm0, xmm5, 1                       ; v1 next tweak
-    pslldq      xmm6, 8                             ; v1 next tweak
-    movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, xmm6                          ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm1, [TABLE + ROW + 32]            ; v2 next tweak
-    aesenclast  xmm2, xmm0                          ; v2 round 14
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v2 next tweak
-    pslldq      xmm1, 8                             ; v2 next tweak
-    movdqu      [TARGET + 32], xmm2                 ; v2
-    pxor        xmm0, xmm1                          ; v2 next tweak
-    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm1, [TABLE + ROW + 48]            ; v3 next tweak
-    aesenclast  xmm3, xmm0                          ; v3 round 14
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v3 next tweak
-    pslldq      xmm1, 8                             ; v3 next tweak
-    movdqu      [TARGET + 48], xmm3                 ; v3
-    pxor        xmm0, xmm1                          ; v3 next tweak
-    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    ; Fill the pipeline.
+    movdqa      xmm4, KEY_0
+    pxor        xmm4, [TABLE + ROW]                 ; v0
+    movdqu      xmm5, [SOURCE]                      ; v0
+    pxor        xmm4, xmm5                          ; v0
+    movdqu      xmm5, [KEYS + 16]                   ; key 1
+    aesenc      xmm4, xmm5                          ; v0 round 1
+    movdqa      xmm6, KEY_0
+    pxor        xmm6, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm7, [SOURCE + 16]                 ; v1
+    pxor        xmm6, xmm7                          ; v1
+    aesenc      xmm6, xmm5                          ; v1 round 1
+    movdqa      xmm8, KEY_0
+    pxor        xmm8, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm9, [SOURCE + 32]                 ; v2
+    pxor        xmm8, xmm9                          ; v2
+    aesenc      xmm8, xmm5                          ; v2 round 1
+    movdqa      xmm9, KEY_0
+    pxor        xmm9, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm10, [SOURCE + 48]                ; v3
+    pxor        xmm9, xmm10                         ; v3
+    aesenc      xmm9, xmm5                          ; v3 round 1
+    movdqu      xmm5, [KEYS + 32]                   ; key 2
+    aesenc      xmm4, xmm5                          ; v0 round 2
+    aesenc      xmm6, xmm5                          ; v1 round 2
+    aesenc      xmm8, xmm5                          ; v2 round 2
+    aesenc      xmm9, xmm5                          ; v3 round 2
+    movdqu      xmm5, [KEYS + 48]                   ; key 3
+    aesenc      xmm4, xmm5                          ; v0 round 3
+    aesenc      xmm6, xmm5                          ; v1 round 3
+    aesenc      xmm8, xmm5                          ; v2 round 3
+    aesenc      xmm9, xmm5                          ; v3 round 3
+    movdqu      xmm5, [KEYS + 64]                   ; key 4
+    aesenc      xmm4, xmm5                          ; v0 round 4
+    aesenc      xmm6, xmm5                          ; v1 round 4
+    aesenc      xmm8, xmm5                          ; v2 round 4
+    aesenc      xmm9, xmm5                          ; v3 round 4
+    movdqu      xmm5, [KEYS + 80]                   ; key 5
+    aesenc      xmm4, xmm5                          ; v0 round 5
+    aesenc      xmm6, xmm5                          ; v1 round 5
+    aesenc      xmm8, xmm5                          ; v2 round 5
+    aesenc      xmm9, xmm5                          ; v3 round 5
+    movdqu      xmm5, [KEYS + 96]                   ; key 6
+    aesenc      xmm4, xmm5                          ; v0 round 6
+    aesenc      xmm6, xmm5                          ; v1 round 6
+    aesenc      xmm8, xmm5                          ; v2 round 6
+    aesenc      xmm9, xmm5                          ; v3 round 6
+    movdqu      xmm10, [KEYS + 112]                 ; key 7
+    aesenc      xmm4, xmm10                         ; v0 round 7
+    aesenc      xmm6, xmm10                         ; v1 round 7
+    aesenc      xmm8, xmm10                         ; v2 round 7
+    aesenc      xmm9, xmm10                         ; v3 round 7
+    movdqu      xmm1, [KEYS + 128]                  ; key 8
+    aesenc      xmm4, xmm1                          ; v0 round 8
+    aesenc      xmm6, xmm1                          ; v1 round 8
+    aesenc      xmm8, xmm1                          ; v2 round 8
     movdqa      xmm0, KEY_0
     pxor        xmm0, [TABLE + ROW + 64]            ; v4
-    movdqu      xmm1, [SOURCE + 64]                 ; v4
-    pxor        xmm0, xmm1                          ; v4
-    aesenc      xmm0, KEY_1                         ; v4 round 1
+    movdqu      xmm2, [SOURCE + 64]                 ; v4
+    pxor        xmm0, xmm2                          ; v4
+    aesenc      xmm9, xmm1                          ; v3 round 8
+    movdqu      xmm5, [KEYS + 16]                   ; key 1
+    aesenc      xmm0, xmm5                          ; v4 round 1
     movdqa      xmm1, KEY_0
     pxor        xmm1, [TABLE + ROW + 80]            ; v5
     movdqu      xmm2, [SOURCE + 80]                 ; v5
     pxor        xmm1, xmm2                          ; v5
-    aesenc      xmm1, KEY_1                         ; v5 round 1
+    movdqu      xmm7, [KEYS + 144]                  ; key 9
+    aesenc      xmm4, xmm7                          ; v0 round 9
+    aesenc      xmm1, xmm5                          ; v5 round 1
     movdqa      xmm2, KEY_0
     pxor        xmm2, [TABLE + ROW + 96]            ; v6
     movdqu      xmm3, [SOURCE + 96]                 ; v6
     pxor        xmm2, xmm3                          ; v6
-    aesenc      xmm2, KEY_1                         ; v6 round 1
+    aesenc      xmm6, xmm7                          ; v1 round 9
+    aesenc      xmm2, xmm5                          ; v6 round 1
     movdqa      xmm3, KEY_0
     pxor        xmm3, [TABLE + ROW + 112]           ; v7
-    movdqu      xmm4, [SOURCE + 112]                ; v7
-    pxor        xmm3, xmm4                          ; v7
-    aesenc      xmm3, KEY_1                         ; v7 round 1
-    aesenc      xmm0, KEY_2                         ; v4 round 2
-    aesenc      xmm1, KEY_2                         ; v5 round 2
-    aesenc      xmm2, KEY_2                         ; v6 round 2
-    aesenc      xmm3, KEY_2                         ; v7 round 2
-    aesenc      xmm0, KEY_3                         ; v4 round 3
-    aesenc      xmm1, KEY_3                         ; v5 round 3
-    aesenc      xmm2, KEY_3                         ; v6 round 3
-    aesenc      xmm3, KEY_3                         ; v7 round 3
-    aesenc      xmm0, KEY_4                         ; v4 round 4
-    aesenc      xmm1, KEY_4                         ; v5 round 4
-    aesenc      xmm2, KEY_4                         ; v6 round 4
-    aesenc      xmm3, KEY_4                         ; v7 round 4
-    aesenc      xmm0, KEY_5                         ; v4 round 5
-    aesenc      xmm1, KEY_5                         ; v5 round 5
-    aesenc      xmm2, KEY_5                         ; v6 round 5
-    aesenc      xmm3, KEY_5                         ; v7 round 5
-    aesenc      xmm0, KEY_6                         ; v4 round 6
-    aesenc      xmm1, KEY_6                         ; v5 round 6
-    aesenc      xmm2, KEY_6                         ; v6 round 6
-    aesenc      xmm3, KEY_6                         ; v7 round 6
-    aesenc      xmm0, KEY_7                         ; v4 round 7
-    aesenc      xmm1, KEY_7                         ; v5 round 7
-    aesenc      xmm2, KEY_7                         ; v6 round 7
-    aesenc      xmm3, KEY_7                         ; v7 round 7
+    movdqu      xmm10, [SOURCE + 112]               ; v7
+    pxor        xmm3, xmm10                         ; v7
+    aesenc      xmm8, xmm7                          ; v2 round 9
+    aesenc      xmm3, xmm5                          ; v7 round 1
+    aesenc      xmm9, xmm7                          ; v3 round 9
+    movdqu      xmm5, [KEYS + 32]                   ; key 2
+    aesenc      xmm0, xmm5                          ; v4 round 2
+    movdqu      xmm7, [KEYS + 160]                  ; key 10
+    aesenc      xmm4, xmm7                          ; v0 round 10
+    aesenc      xmm1, xmm5                          ; v5 round 2
+    aesenc      xmm6, xmm7                          ; v1 round 10
+    aesenc      xmm2, xmm5                          ; v6 round 2
+    aesenc      xmm8, xmm7                          ; v2 round 10
+    aesenc      xmm3, xmm5                          ; v7 round 2
+    aesenc      xmm9, xmm7                          ; v3 round 10
+    movdqu      xmm5, [KEYS + 48]                   ; key 3
+    aesenc      xmm0, xmm5                          ; v4 round 3
+    movdqu      xmm7, [KEYS + 176]                  ; key 11
+    aesenc      xmm4, xmm7                          ; v0 round 11
+    aesenc      xmm1, xmm5                          ; v5 round 3
+    aesenc      xmm6, xmm7                          ; v1 round 11
+    aesenc      xmm2, xmm5                          ; v6 round 3
+    aesenc      xmm8, xmm7                          ; v2 round 11
+    aesenc      xmm3, xmm5                          ; v7 round 3
+    aesenc      xmm9, xmm7                          ; v3 round 11
+    movdqu      xmm5, [KEYS + 64]                   ; key 4
+    aesenc      xmm0, xmm5                          ; v4 round 4
+    movdqu      xmm7, [KEYS + 192]                  ; key 12
+    aesenc      xmm4, xmm7                          ; v0 round 12
+    aesenc      xmm1, xmm5                          ; v5 round 4
+    aesenc      xmm6, xmm7                          ; v1 round 12
+    aesenc      xmm2, xmm5                          ; v6 round 4
+    aesenc      xmm8, xmm7                          ; v2 round 12
+    aesenc      xmm3, xmm5                          ; v7 round 4
+    aesenc      xmm9, xmm7                          ; v3 round 12
+    movdqu      xmm5, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm5                          ; v4 round 5
+    movdqu      xmm7, [KEYS + 208]                  ; key 13
+    aesenc      xmm4, xmm7                          ; v0 round 13
+    aesenc      xmm1, xmm5                          ; v5 round 5
+    aesenc      xmm6, xmm7                          ; v1 round 13
+    aesenc      xmm2, xmm5                          ; v6 round 5
+    aesenc      xmm8, xmm7                          ; v2 round 13
+    aesenc      xmm3, xmm5                          ; v7 round 5
+    aesenc      xmm9, xmm7                          ; v3 round 13
+    movdqu      xmm5, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm5                          ; v4 round 6
+    movdqu      xmm7, [TABLE + ROW]                 ; v0 next tweak
+    movdqu      xmm10, [KEYS + 224]                 ; key 14
+    aesenclast  xmm4, xmm10                         ; v0 round 14
+    movdqu      xmm11, [xts_polynomial]             ; xts polynomial
+    movdqa      xmm12, xmm7
+    pclmulqdq   xmm12, xmm11, 1                     ; v0 next tweak
+    aesenc      xmm1, xmm5                          ; v5 round 6
+    movdqu      xmm13, [TABLE + ROW + 16]           ; v1 next tweak
+    aesenclast  xmm6, xmm10                         ; v1 round 14
+    movdqa      xmm14, xmm13
+    pclmulqdq   xmm14, xmm11, 1                     ; v1 next tweak
+    aesenc      xmm2, xmm5                          ; v6 round 6
+    pslldq      xmm7, 8                             ; v0 next tweak
+    pxor        xmm4, [TABLE + ROW]                 ; v0
+    pxor        xmm12, xmm7                         ; v0 next tweak
+    movdqu      [TARGET], xmm4                      ; v0
+    movdqu      [TABLE + ROW], xmm12                ; v0 next tweak
+    movdqu      xmm4, [TABLE + ROW + 32]            ; v2 next tweak
+    aesenclast  xmm8, xmm10                         ; v2 round 14
+    movdqa      xmm7, xmm4
+    pclmulqdq   xmm7, xmm11, 1                      ; v2 next tweak
+    aesenc      xmm3, xmm5                          ; v7 round 6
+    pslldq      xmm13, 8                            ; v1 next tweak
+    pxor        xmm6, [TABLE + ROW + 16]            ; v1
+    pxor        xmm14, xmm13                        ; v1 next tweak
+    movdqu      [TARGET + 16], xmm6                 ; v1
+    movdqu      [TABLE + ROW + 16], xmm14           ; v1 next tweak
+    movdqu      xmm5, [TABLE + ROW + 48]            ; v3 next tweak
+    aesenclast  xmm9, xmm10                         ; v3 round 14
+    movdqa      xmm6, xmm5
+    pclmulqdq   xmm6, xmm11, 1                      ; v3 next tweak
+    movdqu      xmm10, [KEYS + 112]                 ; key 7
+    aesenc      xmm0, xmm10                         ; v4 round 7
+    pslldq      xmm4, 8                             ; v2 next tweak
+    pxor        xmm8, [TABLE + ROW + 32]            ; v2
+    pxor        xmm7, xmm4                          ; v2 next tweak
+    movdqu      [TARGET + 32], xmm8                 ; v2
+    movdqu      [TABLE + ROW + 32], xmm7            ; v2 next tweak
+    aesenc      xmm1, xmm10                         ; v5 round 7
+    pslldq      xmm5, 8                             ; v3 next tweak
+    pxor        xmm9, [TABLE + ROW + 48]            ; v3
+    pxor        xmm6, xmm5                          ; v3 next tweak
+    movdqu      [TARGET + 48], xmm9                 ; v3
+    movdqu      [TABLE + ROW + 48], xmm6            ; v3 next tweak
+    aesenc      xmm2, xmm10                         ; v6 round 7
+    aesenc      xmm3, xmm10                         ; v7 round 7
     movdqu      xmm4, [KEYS + 128]                  ; key 8
     aesenc      xmm0, xmm4                          ; v4 round 8
     aesenc      xmm1, xmm4                          ; v5 round 8
     aesenc      xmm2, xmm4                          ; v6 round 8
-    aesenc      xmm3, xmm4                          ; v7 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm4                          ; v4 round 9
-    aesenc      xmm1, xmm4                          ; v5 round 9
-    aesenc      xmm2, xmm4                          ; v6 round 9
-    aesenc      xmm3, xmm4                          ; v7 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm4                          ; v4 round 10
-    aesenc      xmm1, xmm4                          ; v5 round 10
-    aesenc      xmm2, xmm4                          ; v6 round 10
-    aesenc      xmm3, xmm4                          ; v7 round 10
-    movdqu      xmm4, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm4                          ; v4 round 11
-    aesenc      xmm1, xmm4                          ; v5 round 11
-    aesenc      xmm2, xmm4                          ; v6 round 11
-    aesenc      xmm3, xmm4                          ; v7 round 11
-    movdqu      xmm4, [KEYS + 192]                  ; key 12
-    aesenc      xmm0, xmm4                          ; v4 round 12
-    aesenc      xmm1, xmm4                          ; v5 round 12
-    aesenc      xmm2, xmm4                          ; v6 round 12
-    aesenc      xmm3, xmm4                          ; v7 round 12
-    movdqu      xmm4, [KEYS + 208]                  ; key 13
-    aesenc      xmm0, xmm4                          ; v4 round 13
-    aesenc      xmm1, xmm4                          ; v5 round 13
-    aesenc      xmm2, xmm4                          ; v6 round 13
-    aesenc      xmm3, xmm4                          ; v7 round 13
-    movdqu      xmm4, [KEYS + 224]                  ; key 14
-    movdqa      xmm5, xmm4
-    pxor        xmm5, [TABLE + ROW + 64]            ; v4
-    movdqu      xmm6, [TABLE + ROW + 64]            ; v4 next tweak
-    aesenclast  xmm0, xmm5                          ; v4 round 14
-    movdqu      xmm5, [xts_polynomial]              ; xts polynomial
-    movdqa      xmm7, xmm6
-    pclmulqdq   xmm7, xmm5, 1                       ; v4 next tweak
-    pslldq      xmm6, 8                             ; v4 next tweak
-    movdqu      [TARGET + 64], xmm0                 ; v4
-    pxor        xmm7, xmm6                          ; v4 next tweak
-    movdqu      [TABLE + ROW + 64], xmm7            ; v4 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 80]            ; v5
-    movdqu      xmm6, [TABLE + ROW + 80]            ; v5 next tweak
-    aesenclast  xmm1, xmm0                          ; v5 round 14
-    movdqa      xmm0, xmm6
-    pclmulqdq   xmm0, xmm5, 1                       ; v5 next tweak
-    pslldq      xmm6, 8                             ; v5 next tweak
-    movdqu      [TARGET + 80], xmm1                 ; v5
-    pxor        xmm0, xmm6                          ; v5 next tweak
-    movdqu      [TABLE + ROW + 80], xmm0            ; v5 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 96]            ; v6
-    movdqu      xmm1, [TABLE + ROW + 96]            ; v6 next tweak
-    aesenclast  xmm2, xmm0                          ; v6 round 14
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v6 next tweak
-    pslldq      xmm1, 8                             ; v6 next tweak
-    movdqu      [TARGET + 96], xmm2                 ; v6
-    pxor        xmm0, xmm1                          ; v6 next tweak
-    movdqu      [TABLE + ROW + 96], xmm0            ; v6 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 112]           ; v7
-    movdqu      xmm1, [TABLE + ROW + 112]           ; v7 next tweak
-    aesenclast  xmm3, xmm0                          ; v7 round 14
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v7 next tweak
-    pslldq      xmm1, 8                             ; v7 next tweak
-    movdqu      [TARGET + 112], xmm3                ; v7
-    pxor        xmm0, xmm1                          ; v7 next tweak
-    movdqu      [TABLE + ROW + 112], xmm0           ; v7 next tweak
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 1023
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 6
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
+    align       64
+.loop:
+    movdqa      xmm4, KEY_0
+    pxor        xmm4, [TABLE + ROW]                 ; v0
+    movdqu      xmm5, [SOURCE]                      ; v0
+    pxor        xmm4, xmm5                          ; v0
+    aesenc      xmm3, [KEYS + 128]                  ; v7 round 8
+    movdqu      xmm5, [KEYS + 16]                   ; key 1
+    aesenc      xmm4, xmm5                          ; v0 round 1
+    movdqa      xmm6, KEY_0
+    pxor        xmm6, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm7, [SOURCE + 16]                 ; v1
+    pxor        xmm6, xmm7                          ; v1
+    movdqu      xmm7, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm7                          ; v4 round 9
+    aesenc      xmm6, xmm5                          ; v1 round 1
+    movdqa      xmm8, KEY_0
+    pxor        xmm8, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm9, [SOURCE + 32]                 ; v2
+    pxor        xmm8, xmm9                          ; v2
+    aesenc      xmm1, xmm7                          ; v5 round 9
+    aesenc      xmm8, xmm5                          ; v2 round 1
+    movdqa      xmm9, KEY_0
+    pxor        xmm9, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm10, [SOURCE + 48]                ; v3
+    pxor        xmm9, xmm10                         ; v3
+    aesenc      xmm2, xmm7                          ; v6 round 9
+    aesenc      xmm9, xmm5                          ; v3 round 1
+    aesenc      xmm3, xmm7                          ; v7 round 9
+    movdqu      xmm5, [KEYS + 32]                   ; key 2
+    aesenc      xmm4, xmm5                          ; v0 round 2
+    movdqu      xmm7, [KEYS + 160]                  ; key 10
+    aesenc      xmm0, xmm7                          ; v4 round 10
+    aesenc      xmm6, xmm5                          ; v1 round 2
+    aesenc      xmm1, xmm7                          ; v5 round 10
+    aesenc      xmm8, xmm5                          ; v2 round 2
+    aesenc      xmm2, xmm7                          ; v6 round 10
+    aesenc      xmm9, xmm5                          ; v3 round 2
+    aesenc      xmm3, xmm7                          ; v7 round 10
+    movdqu      xmm5, [KEYS + 48]                   ; key 3
+    aesenc      xmm4, xmm5                          ; v0 round 3
+    movdqu      xmm7, [KEYS + 176]                  ; key 11
+    aesenc      xmm0, xmm7                          ; v4 round 11
+    aesenc      xmm6, xmm5                          ; v1 round 3
+    aesenc      xmm1, xmm7                          ; v5 round 11
+    aesenc      xmm8, xmm5                          ; v2 round 3
+    aesenc      xmm2, xmm7                          ; v6 round 11
+    aesenc      xmm9, xmm5                          ; v3 round 3
+    aesenc      xmm3, xmm7                          ; v7 round 11
+    movdqu      xmm5, [KEYS + 64]                   ; key 4
+    aesenc      xmm4, xmm5                          ; v0 round 4
+    movdqu      xmm7, [KEYS + 192]                  ; key 12
+    aesenc      xmm0, xmm7                          ; v4 round 12
+    aesenc      xmm6, xmm5                          ; v1 round 4
+    aesenc      xmm1, xmm7                          ; v5 round 12
+    aesenc      xmm8, xmm5                          ; v2 round 4
+    aesenc      xmm2, xmm7                          ; v6 round 12
+    aesenc      xmm9, xmm5                          ; v3 round 4
+    aesenc      xmm3, xmm7                          ; v7 round 12
+    movdqu      xmm5, [KEYS + 80]                   ; key 5
+    aesenc      xmm4, xmm5                          ; v0 round 5
+    movdqu      xmm7, [KEYS + 208]                  ; key 13
+    aesenc      xmm0, xmm7                          ; v4 round 13
+    aesenc      xmm6, xmm5                          ; v1 round 5
+    aesenc      xmm1, xmm7                          ; v5 round 13
+    aesenc      xmm8, xmm5                          ; v2 round 5
+    aesenc      xmm2, xmm7                          ; v6 round 13
+    aesenc      xmm9, xmm5                          ; v3 round 5
+    aesenc      xmm3, xmm7                          ; v7 round 13
+    movdqu      xmm5, [KEYS + 96]                   ; key 6
+    aesenc      xmm4, xmm5                          ; v0 round 6
+    movdqu      xmm7, [TABLE + LAST_ROW + 64]       ; v4 next tweak
+    movdqu      xmm10, [KEYS + 224]                 ; key 14
+    aesenclast  xmm0, xmm10                         ; v4 round 14
+    movdqu      xmm11, [xts_polynomial]             ; xts polynomial
+    movdqa      xmm12, xmm7
+    pclmulqdq   xmm12, xmm11, 1                     ; v4 next tweak
+    aesenc      xmm6, xmm5                          ; v1 round 6
+    movdqu      xmm13, [TABLE + LAST_ROW + 80]      ; v5 next tweak
+    aesenclast  xmm1, xmm10                         ; v5 round 14
+    movdqa      xmm14, xmm13
+    pclmulqdq   xmm14, xmm11, 1                     ; v5 next tweak
+    aesenc      xmm8, xmm5                          ; v2 round 6
+    pslldq      xmm7, 8                             ; v4 next tweak
+    pxor        xmm0, [TABLE + LAST_ROW + 64]       ; v4
+    pxor        xmm12, xmm7                         ; v4 next tweak
+    movdqu      [TARGET - 64], xmm0                 ; v4
+    movdqu      [TABLE + LAST_ROW + 64], xmm12      ; v4 next tweak
+    movdqu      xmm0, [TABLE + LAST_ROW + 96]       ; v6 next tweak
+    aesenclast  xmm2, xmm10                         ; v6 round 14
+    movdqa      xmm7, xmm0
+    pclmulqdq   xmm7, xmm11, 1                      ; v6 next tweak
+    aesenc      xmm9, xmm5                          ; v3 round 6
+    pslldq      xmm13, 8                            ; v5 next tweak
+    pxor        xmm1, [TABLE + LAST_ROW + 80]       ; v5
+    pxor        xmm14, xmm13                        ; v5 next tweak
+    movdqu      [TARGET - 48], xmm1                 ; v5
+    movdqu      [TABLE + LAST_ROW + 80], xmm14      ; v5 next tweak
+    movdqu      xmm1, [TABLE + LAST_ROW + 112]      ; v7 next tweak
+    aesenclast  xmm3, xmm10                         ; v7 round 14
+    movdqa      xmm5, xmm1
+    pclmulqdq   xmm5, xmm11, 1                      ; v7 next tweak
+    movdqu      xmm10, [KEYS + 112]                 ; key 7
+    aesenc      xmm4, xmm10                         ; v0 round 7
+    pslldq      xmm0, 8                             ; v6 next tweak
+    pxor        xmm2, [TABLE + LAST_ROW + 96]       ; v6
+    pxor        xmm7, xmm0                          ; v6 next tweak
+    movdqu      [TARGET - 32], xmm2                 ; v6
+    movdqu      [TABLE + LAST_ROW + 96], xmm7       ; v6 next tweak
+    aesenc      xmm6, xmm10                         ; v1 round 7
+    pslldq      xmm1, 8                             ; v7 next tweak
+    pxor        xmm3, [TABLE + LAST_ROW + 112]      ; v7
+    pxor        xmm5, xmm1                          ; v7 next tweak
+    movdqu      [TARGET - 16], xmm3                 ; v7
+    movdqu      [TABLE + LAST_ROW + 112], xmm5      ; v7 next tweak
+    aesenc      xmm8, xmm10                         ; v2 round 7
+    aesenc      xmm9, xmm10                         ; v3 round 7
+    movdqu      xmm1, [KEYS + 128]                  ; key 8
+    aesenc      xmm4, xmm1                          ; v0 round 8
+    aesenc      xmm6, xmm1                          ; v1 round 8
+    aesenc      xmm8, xmm1                          ; v2 round 8
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm2, [SOURCE + 64]                 ; v4
+    pxor        xmm0, xmm2                          ; v4
+    aesenc      xmm9, xmm1                          ; v3 round 8
+    movdqu      xmm5, [KEYS + 16]                   ; key 1
+    aesenc      xmm0, xmm5                          ; v4 round 1
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 80]            ; v5
+    movdqu      xmm2, [SOURCE + 80]                 ; v5
+    pxor        xmm1, xmm2                          ; v5
+    movdqu      xmm7, [KEYS + 144]                  ; key 9
+    aesenc      xmm4, xmm7                          ; v0 round 9
+    aesenc      xmm1, xmm5                          ; v5 round 1
+    movdqa      xmm2, KEY_0
+    pxor        xmm2, [TABLE + ROW + 96]            ; v6
+    movdqu      xmm3, [SOURCE + 96]                 ; v6
+    pxor        xmm2, xmm3                          ; v6
+    aesenc      xmm6, xmm7                          ; v1 round 9
+    aesenc      xmm2, xmm5                          ; v6 round 1
+    movdqa      xmm3, KEY_0
+    pxor        xmm3, [TABLE + ROW + 112]           ; v7
+    movdqu      xmm10, [SOURCE + 112]               ; v7
+    pxor        xmm3, xmm10                         ; v7
+    aesenc      xmm8, xmm7                          ; v2 round 9
+    aesenc      xmm3, xmm5                          ; v7 round 1
+    aesenc      xmm9, xmm7                          ; v3 round 9
+    movdqu      xmm5, [KEYS + 32]                   ; key 2
+    aesenc      xmm0, xmm5                          ; v4 round 2
+    movdqu      xmm7, [KEYS + 160]                  ; key 10
+    aesenc      xmm4, xmm7                          ; v0 round 10
+    aesenc      xmm1, xmm5                          ; v5 round 2
+    aesenc      xmm6, xmm7                          ; v1 round 10
+    aesenc      xmm2, xmm5                          ; v6 round 2
+    aesenc      xmm8, xmm7                          ; v2 round 10
+    aesenc      xmm3, xmm5                          ; v7 round 2
+    aesenc      xmm9, xmm7                          ; v3 round 10
+    movdqu      xmm5, [KEYS + 48]                   ; key 3
+    aesenc      xmm0, xmm5                          ; v4 round 3
+    movdqu      xmm7, [KEYS + 176]                  ; key 11
+    aesenc      xmm4, xmm7                          ; v0 round 11
+    aesenc      xmm1, xmm5                          ; v5 round 3
+    aesenc      xmm6, xmm7                          ; v1 round 11
+    aesenc      xmm2, xmm5                          ; v6 round 3
+    aesenc      xmm8, xmm7                          ; v2 round 11
+    aesenc      xmm3, xmm5                          ; v7 round 3
+    aesenc      xmm9, xmm7                          ; v3 round 11
+    movdqu      xmm5, [KEYS + 64]                   ; key 4
+    aesenc      xmm0, xmm5                          ; v4 round 4
+    movdqu      xmm7, [KEYS + 192]                  ; key 12
+    aesenc      xmm4, xmm7                          ; v0 round 12
+    aesenc      xmm1, xmm5                          ; v5 round 4
+    aesenc      xmm6, xmm7                          ; v1 round 12
+    aesenc      xmm2, xmm5                          ; v6 round 4
+    aesenc      xmm8, xmm7                          ; v2 round 12
+    aesenc      xmm3, xmm5                          ; v7 round 4
+    aesenc      xmm9, xmm7                          ; v3 round 12
+    movdqu      xmm5, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm5                          ; v4 round 5
+    movdqu      xmm7, [KEYS + 208]                  ; key 13
+    aesenc      xmm4, xmm7                          ; v0 round 13
+    aesenc      xmm1, xmm5                          ; v5 round 5
+    aesenc      xmm6, xmm7                          ; v1 round 13
+    aesenc      xmm2, xmm5                          ; v6 round 5
+    aesenc      xmm8, xmm7                          ; v2 round 13
+    aesenc      xmm3, xmm5                          ; v7 round 5
+    aesenc      xmm9, xmm7                          ; v3 round 13
+    movdqu      xmm5, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm5                          ; v4 round 6
+    movdqu      xmm7, [TABLE + ROW]                 ; v0 next tweak
+    movdqu      xmm10, [KEYS + 224]                 ; key 14
+    aesenclast  xmm4, xmm10                         ; v0 round 14
+    movdqu      xmm11, [xts_polynomial]             ; xts polynomial
+    movdqa      xmm12, xmm7
+    pclmulqdq   xmm12, xmm11, 1                     ; v0 next tweak
+    aesenc      xmm1, xmm5                          ; v5 round 6
+    movdqu      xmm13, [TABLE + ROW + 16]           ; v1 next tweak
+    aesenclast  xmm6, xmm10                         ; v1 round 14
+    movdqa      xmm14, xmm13
+    pclmulqdq   xmm14, xmm11, 1                     ; v1 next tweak
+    aesenc      xmm2, xmm5                          ; v6 round 6
+    pslldq      xmm7, 8                             ; v0 next tweak
+    pxor        xmm4, [TABLE + ROW]                 ; v0
+    pxor        xmm12, xmm7                         ; v0 next tweak
+    movdqu      [TARGET], xmm4                      ; v0
+    movdqu      [TABLE + ROW], xmm12                ; v0 next tweak
+    movdqu      xmm4, [TABLE + ROW + 32]            ; v2 next tweak
+    aesenclast  xmm8, xmm10                         ; v2 round 14
+    movdqa      xmm7, xmm4
+    pclmulqdq   xmm7, xmm11, 1                      ; v2 next tweak
+    aesenc      xmm3, xmm5                          ; v7 round 6
+    pslldq      xmm13, 8                            ; v1 next tweak
+    pxor        xmm6, [TABLE + ROW + 16]            ; v1
+    pxor        xmm14, xmm13                        ; v1 next tweak
+    movdqu      [TARGET + 16], xmm6                 ; v1
+    movdqu      [TABLE + ROW + 16], xmm14           ; v1 next tweak
+    movdqu      xmm5, [TABLE + ROW + 48]            ; v3 next tweak
+    aesenclast  xmm9, xmm10                         ; v3 round 14
+    movdqa      xmm6, xmm5
+    pclmulqdq   xmm6, xmm11, 1                      ; v3 next tweak
+    movdqu      xmm10, [KEYS + 112]                 ; key 7
+    aesenc      xmm0, xmm10                         ; v4 round 7
+    pslldq      xmm4, 8                             ; v2 next tweak
+    pxor        xmm8, [TABLE + ROW + 32]            ; v2
+    pxor        xmm7, xmm4                          ; v2 next tweak
+    movdqu      [TARGET + 32], xmm8                 ; v2
+    movdqu      [TABLE + ROW + 32], xmm7            ; v2 next tweak
+    aesenc      xmm1, xmm10                         ; v5 round 7
+    pslldq      xmm5, 8                             ; v3 next tweak
+    pxor        xmm9, [TABLE + ROW + 48]            ; v3
+    pxor        xmm6, xmm5                          ; v3 next tweak
+    movdqu      [TARGET + 48], xmm9                 ; v3
+    movdqu      [TABLE + ROW + 48], xmm6            ; v3 next tweak
+    aesenc      xmm2, xmm10                         ; v6 round 7
+    aesenc      xmm3, xmm10                         ; v7 round 7
+    movdqu      xmm4, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm4                          ; v4 round 8
+    aesenc      xmm1, xmm4                          ; v5 round 8
+    aesenc      xmm2, xmm4                          ; v6 round 8
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 1023
     mov         PAGE, POSITION
@@ -1198,6 +1861,71 @@ KERNEL_BEGIN aesni_xts_encrypt_256_aesni, sse
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
+.loop_drain:
+    aesenc      xmm3, [KEYS + 128]                  ; v7 round 8
+    movdqu      xmm7, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm7                          ; v4 round 9
+    aesenc      xmm1, xmm7                          ; v5 round 9
+    aesenc      xmm2, xmm7                          ; v6 round 9
+    aesenc      xmm3, xmm7                          ; v7 round 9
+    movdqu      xmm7, [KEYS + 160]                  ; key 10
+    aesenc      xmm0, xmm7                          ; v4 round 10
+    aesenc      xmm1, xmm7                          ; v5 round 10
+    aesenc      xmm2, xmm7                          ; v6 round 10
+    aesenc      xmm3, xmm7                          ; v7 round 10
+    movdqu      xmm7, [KEYS + 176]                  ; key 11
+    aesenc      xmm0, xmm7                          ; v4 round 11
+    aesenc      xmm1, xmm7                          ; v5 round 11
+    aesenc      xmm2, xmm7                          ; v6 round 11
+    aesenc      xmm3, xmm7                          ; v7 round 11
+    movdqu      xmm7, [KEYS + 192]                  ; key 12
+    aesenc      xmm0, xmm7                          ; v4 round 12
+    aesenc      xmm1, xmm7                          ; v5 round 12
+    aesenc      xmm2, xmm7                          ; v6 round 12
+    aesenc      xmm3, xmm7                          ; v7 round 12
+    movdqu      xmm7, [KEYS + 208]                  ; key 13
+    aesenc      xmm0, xmm7                          ; v4 round 13
+    aesenc      xmm1, xmm7                          ; v5 round 13
+    aesenc      xmm2, xmm7                          ; v6 round 13
+    aesenc      xmm3, xmm7                          ; v7 round 13
+    movdqu      xmm7, [TABLE + LAST_ROW + 64]       ; v4 next tweak
+    movdqu      xmm10, [KEYS + 224]                 ; key 14
+    aesenclast  xmm0, xmm10                         ; v4 round 14
+    movdqu      xmm11, [xts_polynomial]             ; xts polynomial
+    movdqa      xmm12, xmm7
+    pclmulqdq   xmm12, xmm11, 1                     ; v4 next tweak
+    movdqu      xmm13, [TABLE + LAST_ROW + 80]      ; v5 next tweak
+    aesenclast  xmm1, xmm10                         ; v5 round 14
+    movdqa      xmm14, xmm13
+    pclmulqdq   xmm14, xmm11, 1                     ; v5 next tweak
+    pslldq      xmm7, 8                             ; v4 next tweak
+    pxor        xmm0, [TABLE + LAST_ROW + 64]       ; v4
+    pxor        xmm12, xmm7                         ; v4 next tweak
+    movdqu      [TARGET - 64], xmm0                 ; v4
+    movdqu      [TABLE + LAST_ROW + 64], xmm12      ; v4 next tweak
+    movdqu      xmm0, [TABLE + LAST_ROW + 96]       ; v6 next tweak
+    aesenclast  xmm2, xmm10                         ; v6 round 14
+    movdqa      xmm7, xmm0
+    pclmulqdq   xmm7, xmm11, 1                      ; v6 next tweak
+    pslldq      xmm13, 8                            ; v5 next tweak
+    pxor        xmm1, [TABLE + LAST_ROW + 80]       ; v5
+    pxor        xmm14, xmm13                        ; v5 next tweak
+    movdqu      [TARGET - 48], xmm1                 ; v5
+    movdqu      [TABLE + LAST_ROW + 80], xmm14      ; v5 next tweak
+    movdqu      xmm1, [TABLE + LAST_ROW + 112]      ; v7 next tweak
+    aesenclast  xmm3, xmm10                         ; v7 round 14
+    movdqa      xmm5, xmm1
+    pclmulqdq   xmm5, xmm11, 1                      ; v7 next tweak
+    pslldq      xmm0, 8                             ; v6 next tweak
+    pxor        xmm2, [TABLE + LAST_ROW + 96]       ; v6
+    pxor        xmm7, xmm0                          ; v6 next tweak
+    movdqu      [TARGET - 32], xmm2                 ; v6
+    movdqu      [TABLE + LAST_ROW + 96], xmm7       ; v6 next tweak
+    pslldq      xmm1, 8                             ; v7 next tweak
+    pxor        xmm3, [TABLE + LAST_ROW + 112]      ; v7
+    pxor        xmm5, xmm1                          ; v7 next tweak
+    movdqu      [TARGET - 16], xmm3                 ; v7
+    movdqu      [TABLE + LAST_ROW + 112], xmm5      ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 4
@@ -1206,118 +1934,121 @@ KERNEL_BEGIN aesni_xts_encrypt_256_aesni, sse
     pxor        xmm0, [TABLE + ROW]                 ; v0
     movdqu      xmm1, [SOURCE]                      ; v0
     pxor        xmm0, xmm1                          ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
-    movdqa      xmm1, KEY_0
-    pxor        xmm1, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm2                          ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
+    movdqu      xmm1, [KEYS + 16]                   ; key 1
+    aesenc      xmm0, xmm1                          ; v0 round 1
     movdqa      xmm2, KEY_0
-    pxor        xmm2, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm3, [SOURCE + 32]                 ; v2
-    pxor        xmm2, xmm3                          ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
+    pxor        xmm2, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm3, [SOURCE + 16]                 ; v1
+    pxor        xmm2, xmm3                          ; v1
+    aesenc      xmm2, xmm1                          ; v1 round 1
     movdqa      xmm3, KEY_0
-    pxor        xmm3, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm3, xmm4                          ; v3
-    aesenc      xmm3, KEY_1                         ; v3 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm2, KEY_2                         ; v2 round 2
-    aesenc      xmm3, KEY_2                         ; v3 round 2
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm2, KEY_3                         ; v2 round 3
-    aesenc      xmm3, KEY_3                         ; v3 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm2, KEY_4                         ; v2 round 4
-    aesenc      xmm3, KEY_4                         ; v3 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm1, KEY_5                         ; v1 round 5
-    aesenc      xmm2, KEY_5                         ; v2 round 5
-    aesenc      xmm3, KEY_5                         ; v3 round 5
-    aesenc      xmm0, KEY_6                         ; v0 round 6
-    aesenc      xmm1, KEY_6                         ; v1 round 6
-    aesenc      xmm2, KEY_6                         ; v2 round 6
-    aesenc      xmm3, KEY_6                         ; v3 round 6
-    aesenc      xmm0, KEY_7                         ; v0 round 7
-    aesenc      xmm1, KEY_7                         ; v1 round 7
-    aesenc      xmm2, KEY_7                         ; v2 round 7
-    aesenc      xmm3, KEY_7                         ; v3 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm4                          ; v0 round 8
-    aesenc      xmm1, xmm4                          ; v1 round 8
-    aesenc      xmm2, xmm4                          ; v2 round 8
-    aesenc      xmm3, xmm4                          ; v3 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm4                          ; v0 round 9
-    aesenc      xmm1, xmm4                          ; v1 round 9
-    aesenc      xmm2, xmm4                          ; v2 round 9
-    aesenc      xmm3, xmm4                          ; v3 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm4                          ; v0 round 10
-    aesenc      xmm1, xmm4                          ; v1 round 10
-    aesenc      xmm2, xmm4                          ; v2 round 10
-    aesenc      xmm3, xmm4                          ; v3 round 10
-    movdqu      xmm4, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm4                          ; v0 round 11
-    aesenc      xmm1, xmm4                          ; v1 round 11
-    aesenc      xmm2, xmm4                          ; v2 round 11
-    aesenc      xmm3, xmm4                          ; v3 round 11
-    movdqu      xmm4, [KEYS + 192]                  ; key 12
-    aesenc      xmm0, xmm4                          ; v0 round 12
-    aesenc      xmm1, xmm4                          ; v1 round 12
-    aesenc      xmm2, xmm4                          ; v2 round 12
-    aesenc      xmm3, xmm4                          ; v3 round 12
-    movdqu      xmm4, [KEYS + 208]                  ; key 13
-    aesenc      xmm0, xmm4                          ; v0 round 13
-    aesenc      xmm1, xmm4                          ; v1 round 13
-    aesenc      xmm2, xmm4                          ; v2 round 13
-    aesenc      xmm3, xmm4                          ; v3 round 13
-    movdqu      xmm4, [KEYS + 224]                  ; key 14
-    movdqa      xmm5, xmm4
-    pxor        xmm5, [TABLE + ROW]                 ; v0
-    movdqu      xmm6, [TABLE + ROW]                 ; v0 next tweak
+    pxor        xmm3, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm4, [SOURCE + 32]                 ; v2
+    pxor        xmm3, xmm4                          ; v2
+    aesenc      xmm3, xmm1                          ; v2 round 1
+    movdqa      xmm4, KEY_0
+    pxor        xmm4, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm5, [SOURCE + 48]                 ; v3
+    pxor        xmm4, xmm5                          ; v3
+    aesenc      xmm4, xmm1                          ; v3 round 1
+    movdqu      xmm1, [KEYS + 32]                   ; key 2
+    aesenc      xmm0, xmm1                          ; v0 round 2
+    aesenc      xmm2, xmm1                          ; v1 round 2
+    aesenc      xmm3, xmm1                          ; v2 round 2
+    aesenc      xmm4, xmm1                          ; v3 round 2
+    movdqu      xmm1, [KEYS + 48]                   ; key 3
+    aesenc      xmm0, xmm1                          ; v0 round 3
+    aesenc      xmm2, xmm1                          ; v1 round 3
+    aesenc      xmm3, xmm1                          ; v2 round 3
+    aesenc      xmm4, xmm1                          ; v3 round 3
+    movdqu      xmm1, [KEYS + 64]                   ; key 4
+    aesenc      xmm0, xmm1                          ; v0 round 4
+    aesenc      xmm2, xmm1                          ; v1 round 4
+    aesenc      xmm3, xmm1                          ; v2 round 4
+    aesenc      xmm4, xmm1                          ; v3 round 4
+    movdqu      xmm1, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm1                          ; v0 round 5
+    aesenc      xmm2, xmm1                          ; v1 round 5
+    aesenc      xmm3, xmm1                          ; v2 round 5
+    aesenc      xmm4, xmm1                          ; v3 round 5
+    movdqu      xmm1, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm1                          ; v0 round 6
+    aesenc      xmm2, xmm1                          ; v1 round 6
+    aesenc      xmm3, xmm1                          ; v2 round 6
+    aesenc      xmm4, xmm1                          ; v3 round 6
+    movdqu      xmm1, [KEYS + 112]                  ; key 7
+    aesenc      xmm0, xmm1                          ; v0 round 7
+    aesenc      xmm2, xmm1                          ; v1 round 7
+    aesenc      xmm3, xmm1                          ; v2 round 7
+    aesenc      xmm4, xmm1                          ; v3 round 7
+    movdqu      xmm1, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm1                          ; v0 round 8
+    aesenc      xmm2, xmm1                          ; v1 round 8
+    aesenc      xmm3, xmm1                          ; v2 round 8
+    aesenc      xmm4, xmm1                          ; v3 round 8
+    movdqu      xmm1, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm1                          ; v0 round 9
+    aesenc      xmm2, xmm1                          ; v1 round 9
+    aesenc      xmm3, xmm1                          ; v2 round 9
+    aesenc      xmm4, xmm1                          ; v3 round 9
+    movdqu      xmm1, [KEYS + 160]                  ; key 10
+    aesenc      xmm0, xmm1                          ; v0 round 10
+    aesenc      xmm2, xmm1                          ; v1 round 10
+    aesenc      xmm3, xmm1                          ; v2 round 10
+    aesenc      xmm4, xmm1                          ; v3 round 10
+    movdqu      xmm1, [KEYS + 176]                  ; key 11
+    aesenc      xmm0, xmm1                          ; v0 round 11
+    aesenc      xmm2, xmm1                          ; v1 round 11
+    aesenc      xmm3, xmm1                          ; v2 round 11
+    aesenc      xmm4, xmm1                          ; v3 round 11
+    movdqu      xmm1, [KEYS + 192]                  ; key 12
+    aesenc      xmm0, xmm1                          ; v0 round 12
+    aesenc      xmm2, xmm1                          ; v1 round 12
+    aesenc      xmm3, xmm1                          ; v2 round 12
+    aesenc      xmm4, xmm1                          ; v3 round 12
+    movdqu      xmm1, [KEYS + 208]                  ; key 13
+    aesenc      xmm0, xmm1                          ; v0 round 13
+    aesenc      xmm2, xmm1                          ; v1 round 13
+    aesenc      xmm3, xmm1                          ; v2 round 13
+    aesenc      xmm4, xmm1                          ; v3 round 13
+    movdqu      xmm1, [TABLE + ROW]                 ; v0 next tweak
+    movdqu      xmm5, [KEYS + 224]                  ; key 14
     aesenclast  xmm0, xmm5                          ; v0 round 14
-    movdqu      xmm5, [xts_polynomial]              ; xts polynomial
-    movdqa      xmm7, xmm6
-    pclmulqdq   xmm7, xmm5, 1                       ; v0 next tweak
-    pslldq      xmm6, 8                             ; v0 next tweak
+    movdqu      xmm6, [xts_polynomial]              ; xts polynomial
+    movdqa      xmm7, xmm1
+    pclmulqdq   xmm7, xmm6, 1                       ; v0 next tweak
+    movdqu      xmm8, [TABLE + ROW + 16]            ; v1 next tweak
+    aesenclast  xmm2, xmm5                          ; v1 round 14
+    movdqa      xmm9, xmm8
+    pclmulqdq   xmm9, xmm6, 1                       ; v1 next tweak
+    pslldq      xmm1, 8                             ; v0 next tweak
+    pxor        xmm0, [TABLE + ROW]                 ; v0
+    pxor        xmm7, xmm1                          ; v0 next tweak
     movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm7, xmm6                          ; v0 next tweak
     movdqu      [TABLE + ROW], xmm7                 ; v0 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm6, [TABLE + ROW + 16]            ; v1 next tweak
-    aesenclast  xmm1, xmm0                          ; v1 round 14
-    movdqa      xmm0, xmm6
-    pclmulqdq   xmm0, xmm5, 1                       ; v1 next tweak
-    pslldq      xmm6, 8                             ; v1 next tweak
-    movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, xmm6                          ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm1, [TABLE + ROW + 32]            ; v2 next tweak
-    aesenclast  xmm2, xmm0                          ; v2 round 14
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v2 next tweak
-    pslldq      xmm1, 8                             ; v2 next tweak
-    movdqu      [TARGET + 32], xmm2                 ; v2
-    pxor        xmm0, xmm1                          ; v2 next tweak
-    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm1, [TABLE + ROW + 48]            ; v3 next tweak
-    aesenclast  xmm3, xmm0                          ; v3 round 14
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v3 next tweak
-    pslldq      xmm1, 8                             ; v3 next tweak
-    movdqu      [TARGET + 48], xmm3                 ; v3
-    pxor        xmm0, xmm1                          ; v3 next tweak
-    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    movdqu      xmm0, [TABLE + ROW + 32]            ; v2 next tweak
+    aesenclast  xmm3, xmm5                          ; v2 round 14
+    movdqa      xmm1, xmm0
+    pclmulqdq   xmm1, xmm6, 1                       ; v2 next tweak
+    pslldq      xmm8, 8                             ; v1 next tweak
+    pxor        xmm2, [TABLE + ROW + 16]            ; v1
+    pxor        xmm9, xmm8                          ; v1 next tweak
+    movdqu      [TARGET + 16], xmm2                 ; v1
+    movdqu      [TABLE + ROW + 16], xmm9            ; v1 next tweak
+    movdqu      xmm2, [TABLE + ROW + 48]            ; v3 next tweak
+    aesenclast  xmm4, xmm5                          ; v3 round 14
+    movdqa      xmm5, xmm2
+    pclmulqdq   xmm5, xmm6, 1                       ; v3 next tweak
+    pslldq      xmm0, 8                             ; v2 next tweak
+    pxor        xmm3, [TABLE + ROW + 32]            ; v2
+    pxor        xmm1, xmm0                          ; v2 next tweak
+    movdqu      [TARGET + 32], xmm3                 ; v2
+    movdqu      [TABLE + ROW + 32], xmm1            ; v2 next tweak
+    pslldq      xmm2, 8                             ; v3 next tweak
+    pxor        xmm4, [TABLE + ROW + 48]            ; v3
+    pxor        xmm5, xmm2                          ; v3 next tweak
+    movdqu      [TARGET + 48], xmm4                 ; v3
+    movdqu      [TABLE + ROW + 48], xmm5            ; v3 next tweak
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -1335,64 +2066,69 @@ KERNEL_BEGIN aesni_xts_encrypt_256_aesni, sse
     pxor        xmm0, [TABLE + ROW]                 ; v0
     movdqu      xmm1, [SOURCE]                      ; v0
     pxor        xmm0, xmm1                          ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
-    movdqa      xmm1, KEY_0
-    pxor        xmm1, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm2                          ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm1, KEY_5                         ; v1 round 5
-    aesenc      xmm0, KEY_6                         ; v0 round 6
-    aesenc      xmm1, KEY_6                         ; v1 round 6
-    aesenc      xmm0, KEY_7                         ; v0 round 7
-    aesenc      xmm1, KEY_7                         ; v1 round 7
-    movdqu      xmm2, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm2                          ; v0 round 8
-    aesenc      xmm1, xmm2                          ; v1 round 8
-    movdqu      xmm2, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm2                          ; v0 round 9
-    aesenc      xmm1, xmm2                          ; v1 round 9
-    movdqu      xmm2, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm2                          ; v0 round 10
-    aesenc      xmm1, xmm2                          ; v1 round 10
-    movdqu      xmm2, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm2                          ; v0 round 11
-    aesenc      xmm1, xmm2                          ; v1 round 11
-    movdqu      xmm2, [KEYS + 192]                  ; key 12
-    aesenc      xmm0, xmm2                          ; v0 round 12
-    aesenc      xmm1, xmm2                          ; v1 round 12
-    movdqu      xmm2, [KEYS + 208]                  ; key 13
-    aesenc      xmm0, xmm2                          ; v0 round 13
-    aesenc      xmm1, xmm2                          ; v1 round 13
-    movdqu      xmm2, [KEYS + 224]                  ; key 14
-    movdqa      xmm3, xmm2
-    pxor        xmm3, [TABLE + ROW]                 ; v0
-    movdqu      xmm4, [TABLE + ROW]                 ; v0 next tweak
+    movdqu      xmm1, [KEYS + 16]                   ; key 1
+    aesenc      xmm0, xmm1                          ; v0 round 1
+    movdqa      xmm2, KEY_0
+    pxor        xmm2, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm3, [SOURCE + 16]                 ; v1
+    pxor        xmm2, xmm3                          ; v1
+    aesenc      xmm2, xmm1                          ; v1 round 1
+    movdqu      xmm1, [KEYS + 32]                   ; key 2
+    aesenc      xmm0, xmm1                          ; v0 round 2
+    aesenc      xmm2, xmm1                          ; v1 round 2
+    movdqu      xmm1, [KEYS + 48]                   ; key 3
+    aesenc      xmm0, xmm1                          ; v0 round 3
+    aesenc      xmm2, xmm1                          ; v1 round 3
+    movdqu      xmm1, [KEYS + 64]                   ; key 4
+    aesenc      xmm0, xmm1                          ; v0 round 4
+    aesenc      xmm2, xmm1                          ; v1 round 4
+    movdqu      xmm1, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm1                          ; v0 round 5
+    aesenc      xmm2, xmm1                          ; v1 round 5
+    movdqu      xmm1, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm1                          ; v0 round 6
+    aesenc      xmm2, xmm1                          ; v1 round 6
+    movdqu      xmm1, [KEYS + 112]                  ; key 7
+    aesenc      xmm0, xmm1                          ; v0 round 7
+    aesenc      xmm2, xmm1                          ; v1 round 7
+    movdqu      xmm1, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm1                          ; v0 round 8
+    aesenc      xmm2, xmm1                          ; v1 round 8
+    movdqu      xmm1, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm1                          ; v0 round 9
+    aesenc      xmm2, xmm1                          ; v1 round 9
+    movdqu      xmm1, [KEYS + 160]                  ; key 10
+    aesenc      xmm0, xmm1                          ; v0 round 10
+    aesenc      xmm2, xmm1                          ; v1 round 10
+    movdqu      xmm1, [KEYS + 176]                  ; key 11
+    aesenc      xmm0, xmm1                          ; v0 round 11
+    aesenc      xmm2, xmm1                          ; v1 round 11
+    movdqu      xmm1, [KEYS + 192]                  ; key 12
+    aesenc      xmm0, xmm1                          ; v0 round 12
+    aesenc      xmm2, xmm1                          ; v1 round 12
+    movdqu      xmm1, [KEYS + 208]                  ; key 13
+    aesenc      xmm0, xmm1                          ; v0 round 13
+    aesenc      xmm2, xmm1                          ; v1 round 13
+    movdqu      xmm1, [TABLE + ROW]                 ; v0 next tweak
+    movdqu      xmm3, [KEYS + 224]                  ; key 14
     aesenclast  xmm0, xmm3                          ; v0 round 14
-    movdqu      xmm3, [xts_polynomial]              ; xts polynomial
-    movdqa      xmm5, xmm4
-    pclmulqdq   xmm5, xmm3, 1                       ; v0 next tweak
-    pslldq      xmm4, 8                             ; v0 next tweak
+    movdqu      xmm4, [xts_polynomial]              ; xts polynomial
+    movdqa      xmm5, xmm1
+    pclmulqdq   xmm5, xmm4, 1                       ; v0 next tweak
+    pslldq      xmm1, 8                             ; v0 next tweak
+    pxor        xmm0, [TABLE + ROW]                 ; v0
+    pxor        xmm5, xmm1                          ; v0 next tweak
     movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm5, xmm4                          ; v0 next tweak
     movdqu      [TABLE + ROW], xmm5                 ; v0 next tweak
-    movdqa      xmm0, xmm2
-    pxor        xmm0, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm2, [TABLE + ROW + 16]            ; v1 next tweak
-    aesenclast  xmm1, xmm0                          ; v1 round 14
-    movdqa      xmm0, xmm2
-    pclmulqdq   xmm0, xmm3, 1                       ; v1 next tweak
-    pslldq      xmm2, 8                             ; v1 next tweak
-    movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, xmm2                          ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    movdqu      xmm0, [TABLE + ROW + 16]            ; v1 next tweak
+    aesenclast  xmm2, xmm3                          ; v1 round 14
+    movdqa      xmm1, xmm0
+    pclmulqdq   xmm1, xmm4, 1                       ; v1 next tweak
+    pslldq      xmm0, 8                             ; v1 next tweak
+    pxor        xmm2, [TABLE + ROW + 16]            ; v1
+    pxor        xmm1, xmm0                          ; v1 next tweak
+    movdqu      [TARGET + 16], xmm2                 ; v1
+    movdqu      [TABLE + ROW + 16], xmm1            ; v1 next tweak
     add         SOURCE, 32
     add         TARGET, 32
     add         POSITION, 32
@@ -1410,29 +2146,27 @@ KERNEL_BEGIN aesni_xts_encrypt_256_aesni, sse
     pxor        xmm0, [TABLE + ROW]
     movdqu      xmm1, [SOURCE]
     pxor        xmm0, xmm1
-    aesenc      xmm0, KEY_1                         ; round 1
-    aesenc      xmm0, KEY_2                         ; round 2
-    aesenc      xmm0, KEY_3                         ; round 3
-    aesenc      xmm0, KEY_4                         ; round 4
-    aesenc      xmm0, KEY_5                         ; round 5
-    aesenc      xmm0, KEY_6                         ; round 6
-    aesenc      xmm0, KEY_7                         ; round 7
+    aesenc      xmm0, [KEYS + 16]                   ; round 1
+    aesenc      xmm0, [KEYS + 32]                   ; round 2
+    aesenc      xmm0, [KEYS + 48]                   ; round 3
+    aesenc      xmm0, [KEYS + 64]                   ; round 4
+    aesenc      xmm0, [KEYS + 80]                   ; round 5
+    aesenc      xmm0, [KEYS + 96]                   ; round 6
+    aesenc      xmm0, [KEYS + 112]                  ; round 7
     aesenc      xmm0, [KEYS + 128]                  ; round 8
     aesenc      xmm0, [KEYS + 144]                  ; round 9
     aesenc      xmm0, [KEYS + 160]                  ; round 10
     aesenc      xmm0, [KEYS + 176]                  ; round 11
     aesenc      xmm0, [KEYS + 192]                  ; round 12
     aesenc      xmm0, [KEYS + 208]                  ; round 13
-    movdqu      xmm1, [KEYS + 224]                  ; key 14
-    movdqa      xmm2, xmm1
-    pxor        xmm2, [TABLE + ROW]
     movdqu      xmm1, [TABLE + ROW]                 ; next tweak
-    aesenclast  xmm0, xmm2                          ; round 14
+    aesenclast  xmm0, [KEYS + 224]                  ; round 14
     movdqa      xmm2, xmm1
     pclmulqdq   xmm2, [xts_polynomial], 1           ; next tweak
     pslldq      xmm1, 8                             ; next tweak
-    movdqu      [TARGET], xmm0
+    pxor        xmm0, [TABLE + ROW]
     pxor        xmm2, xmm1                          ; next tweak
+    movdqu      [TARGET], xmm0
     movdqu      [TABLE + ROW], xmm2                 ; next tweak
     add         SOURCE, 16
     add         TARGET, 16
@@ -1448,7 +2182,7 @@ KERNEL_BEGIN aesni_xts_encrypt_256_aesni, sse
 KERNEL_END sse
 
 ; XTS with the tweaks in table, a ring of 64. Each is multiplied by x^64 once it is used.
-; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 6 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_decrypt_128_aesni, sse
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -1457,219 +2191,396 @@ KERNEL_BEGIN aesni_xts_decrypt_128_aesni, sse
     jb          .blocks
 %define KEY_0 xmm15
 %define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
+%define KEY_7 xmm13
+%define KEY_4 xmm12
+%define KEY_8 xmm11
 %define KEY_5 xmm10
-%define KEY_6 xmm9
-%define KEY_7 xmm8
     movdqu      KEY_0, [KEYS]
     movdqu      KEY_1, [KEYS + 16]
-    movdqu      KEY_2, [KEYS + 32]
-    movdqu      KEY_3, [KEYS + 48]
-    movdqu      KEY_4, [KEYS + 64]
-    movdqu      KEY_5, [KEYS + 80]
-    movdqu      KEY_6, [KEYS + 96]
     movdqu      KEY_7, [KEYS + 112]
+    movdqu      KEY_4, [KEYS + 64]
+    movdqu      KEY_8, [KEYS + 128]
+    movdqu      KEY_5, [KEYS + 80]
     cmp         COUNT, 8
     jb          .rest
-    align       64
-.loop:
-    movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW]                 ; v0
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm0, xmm1                          ; v0
-    aesdec      xmm0, KEY_1                         ; v0 round 1
-    movdqa      xmm1, KEY_0
-    pxor        xmm1, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm2                          ; v1
-    aesdec      xmm1, KEY_1                         ; v1 round 1
-    movdqa      xmm2, KEY_0
-    pxor        xmm2, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm3, [SOURCE + 32]                 ; v2
-    pxor        xmm2, xmm3                          ; v2
-    aesdec      xmm2, KEY_1                         ; v2 round 1
-    movdqa      xmm3, KEY_0
-    pxor        xmm3, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm3, xmm4                          ; v3
-    aesdec      xmm3, KEY_1                         ; v3 round 1
-    aesdec      xmm0, KEY_2                         ; v0 round 2
-    aesdec      xmm1, KEY_2                         ; v1 round 2
-    aesdec      xmm2, KEY_2                         ; v2 round 2
-    aesdec      xmm3, KEY_2                         ; v3 round 2
-    aesdec      xmm0, KEY_3                         ; v0 round 3
-    aesdec      xmm1, KEY_3                         ; v1 round 3
-    aesdec      xmm2, KEY_3                         ; v2 round 3
-    aesdec      xmm3, KEY_3                         ; v3 round 3
-    aesdec      xmm0, KEY_4                         ; v0 round 4
-    aesdec      xmm1, KEY_4                         ; v1 round 4
-    aesdec      xmm2, KEY_4                         ; v2 round 4
-    aesdec      xmm3, KEY_4                         ; v3 round 4
-    aesdec      xmm0, KEY_5                         ; v0 round 5
-    aesdec      xmm1, KEY_5                         ; v1 round 5
-    aesdec      xmm2, KEY_5                         ; v2 round 5
-    aesdec      xmm3, KEY_5                         ; v3 round 5
-    aesdec      xmm0, KEY_6                         ; v0 round 6
-    aesdec      xmm1, KEY_6                         ; v1 round 6
-    aesdec      xmm2, KEY_6                         ; v2 round 6
-    aesdec      xmm3, KEY_6                         ; v3 round 6
-    aesdec      xmm0, KEY_7                         ; v0 round 7
-    aesdec      xmm1, KEY_7                         ; v1 round 7
-    aesdec      xmm2, KEY_7                         ; v2 round 7
-    aesdec      xmm3, KEY_7                         ; v3 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesdec      xmm0, xmm4                          ; v0 round 8
-    aesdec      xmm1, xmm4                          ; v1 round 8
-    aesdec      xmm2, xmm4                          ; v2 round 8
-    aesdec      xmm3, xmm4                          ; v3 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesdec      xmm0, xmm4                          ; v0 round 9
-    aesdec      xmm1, xmm4                          ; v1 round 9
-    aesdec      xmm2, xmm4                          ; v2 round 9
-    aesdec      xmm3, xmm4                          ; v3 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    movdqa      xmm5, xmm4
-    pxor        xmm5, [TABLE + ROW]                 ; v0
-    movdqu      xmm6, [TABLE + ROW]                 ; v0 next tweak
-    aesdeclast  xmm0, xmm5                          ; v0 round 10
-    movdqu      xmm5, [xts_polynomial]              ; xts polynomial
-    movdqa      xmm7, xmm6
-    pclmulqdq   xmm7, xmm5, 1                       ; v0 next tweak
-    pslldq      xmm6, 8                             ; v0 next tweak
-    movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm7, xmm6                          ; v0 next tweak
-    movdqu      [TABLE + ROW], xmm7                 ; v0 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm6, [TABLE + ROW + 16]            ; v1 next tweak
-    aesdeclast  xmm1, xmm0                          ; v1 round 10
-    movdqa      xmm0, xmm6
-    pclmulqdq   xmm0, xmm5, 1                       ; v1 next tweak
-    pslldq      xmm6, 8                             ; v1 next tweak
-    movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, xmm6                          ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm1, [TABLE + ROW + 32]            ; v2 next tweak
-    aesdeclast  xmm2, xmm0                          ; v2 round 10
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v2 next tweak
-    pslldq      xmm1, 8                             ; v2 next tweak
-    movdqu      [TARGET + 32], xmm2                 ; v2
-    pxor        xmm0, xmm1                          ; v2 next tweak
-    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm1, [TABLE + ROW + 48]            ; v3 next tweak
-    aesdeclast  xmm3, xmm0                          ; v3 round 10
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v3 next tweak
-    pslldq      xmm1, 8                             ; v3 next tweak
-    movdqu      [TARGET + 48], xmm3                 ; v3
-    pxor        xmm0, xmm1                          ; v3 next tweak
-    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    ; Fill the pipeline.
+    movdqa      xmm4, KEY_0
+    pxor        xmm4, [TABLE + ROW]                 ; v0
+    movdqu      xmm5, [SOURCE]                      ; v0
+    pxor        xmm4, xmm5                          ; v0
+    aesdec      xmm4, KEY_1                         ; v0 round 1
+    movdqa      xmm5, KEY_0
+    pxor        xmm5, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm6, [SOURCE + 16]                 ; v1
+    pxor        xmm5, xmm6                          ; v1
+    aesdec      xmm5, KEY_1                         ; v1 round 1
+    movdqu      xmm6, [KEYS + 32]                   ; key 2
+    aesdec      xmm4, xmm6                          ; v0 round 2
+    aesdec      xmm5, xmm6                          ; v1 round 2
+    movdqu      xmm8, [KEYS + 48]                   ; key 3
+    aesdec      xmm4, xmm8                          ; v0 round 3
+    aesdec      xmm5, xmm8                          ; v1 round 3
+    aesdec      xmm4, KEY_4                         ; v0 round 4
+    movdqa      xmm6, KEY_0
+    pxor        xmm6, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm0, [SOURCE + 32]                 ; v2
+    pxor        xmm6, xmm0                          ; v2
+    aesdec      xmm6, KEY_1                         ; v2 round 1
+    aesdec      xmm5, KEY_4                         ; v1 round 4
+    movdqa      xmm7, KEY_0
+    pxor        xmm7, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm0, [SOURCE + 48]                 ; v3
+    pxor        xmm7, xmm0                          ; v3
+    aesdec      xmm7, KEY_1                         ; v3 round 1
+    aesdec      xmm4, KEY_5                         ; v0 round 5
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesdec      xmm6, xmm0                          ; v2 round 2
+    aesdec      xmm5, KEY_5                         ; v1 round 5
+    aesdec      xmm7, xmm0                          ; v3 round 2
+    movdqu      xmm1, [KEYS + 96]                   ; key 6
+    aesdec      xmm4, xmm1                          ; v0 round 6
+    movdqu      xmm8, [KEYS + 48]                   ; key 3
+    aesdec      xmm6, xmm8                          ; v2 round 3
+    aesdec      xmm5, xmm1                          ; v1 round 6
+    aesdec      xmm7, xmm8                          ; v3 round 3
+    aesdec      xmm4, KEY_7                         ; v0 round 7
+    aesdec      xmm6, KEY_4                         ; v2 round 4
     movdqa      xmm0, KEY_0
     pxor        xmm0, [TABLE + ROW + 64]            ; v4
     movdqu      xmm1, [SOURCE + 64]                 ; v4
     pxor        xmm0, xmm1                          ; v4
     aesdec      xmm0, KEY_1                         ; v4 round 1
+    aesdec      xmm5, KEY_7                         ; v1 round 7
+    aesdec      xmm7, KEY_4                         ; v3 round 4
     movdqa      xmm1, KEY_0
     pxor        xmm1, [TABLE + ROW + 80]            ; v5
     movdqu      xmm2, [SOURCE + 80]                 ; v5
     pxor        xmm1, xmm2                          ; v5
     aesdec      xmm1, KEY_1                         ; v5 round 1
+    aesdec      xmm4, KEY_8                         ; v0 round 8
+    aesdec      xmm6, KEY_5                         ; v2 round 5
+    movdqu      xmm2, [KEYS + 32]                   ; key 2
+    aesdec      xmm0, xmm2                          ; v4 round 2
+    aesdec      xmm5, KEY_8                         ; v1 round 8
+    aesdec      xmm7, KEY_5                         ; v3 round 5
+    aesdec      xmm1, xmm2                          ; v5 round 2
+    movdqu      xmm2, [KEYS + 144]                  ; key 9
+    aesdec      xmm4, xmm2                          ; v0 round 9
+    movdqu      xmm3, [KEYS + 96]                   ; key 6
+    aesdec      xmm6, xmm3                          ; v2 round 6
+    movdqu      xmm8, [KEYS + 48]                   ; key 3
+    aesdec      xmm0, xmm8                          ; v4 round 3
+    aesdec      xmm5, xmm2                          ; v1 round 9
+    aesdec      xmm7, xmm3                          ; v3 round 6
+    aesdec      xmm1, xmm8                          ; v5 round 3
+    movdqu      xmm2, [KEYS + 160]                  ; key 10
+    movdqa      xmm3, xmm2
+    pxor        xmm3, [TABLE + ROW]                 ; v0
+    movdqu      xmm8, [TABLE + ROW]                 ; v0 next tweak
+    aesdeclast  xmm4, xmm3                          ; v0 round 10
+    movdqu      xmm3, [xts_polynomial]              ; xts polynomial
+    movdqa      xmm9, xmm8
+    pclmulqdq   xmm9, xmm3, 1                       ; v0 next tweak
+    pslldq      xmm8, 8                             ; v0 next tweak
+    movdqu      [TARGET], xmm4                      ; v0
+    pxor        xmm9, xmm8                          ; v0 next tweak
+    movdqu      [TABLE + ROW], xmm9                 ; v0 next tweak
+    aesdec      xmm6, KEY_7                         ; v2 round 7
+    aesdec      xmm0, KEY_4                         ; v4 round 4
+    movdqa      xmm4, xmm2
+    pxor        xmm4, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm2, [TABLE + ROW + 16]            ; v1 next tweak
+    aesdeclast  xmm5, xmm4                          ; v1 round 10
+    movdqa      xmm4, xmm2
+    pclmulqdq   xmm4, xmm3, 1                       ; v1 next tweak
+    pslldq      xmm2, 8                             ; v1 next tweak
+    movdqu      [TARGET + 16], xmm5                 ; v1
+    pxor        xmm4, xmm2                          ; v1 next tweak
+    movdqu      [TABLE + ROW + 16], xmm4            ; v1 next tweak
     movdqa      xmm2, KEY_0
     pxor        xmm2, [TABLE + ROW + 96]            ; v6
     movdqu      xmm3, [SOURCE + 96]                 ; v6
     pxor        xmm2, xmm3                          ; v6
     aesdec      xmm2, KEY_1                         ; v6 round 1
+    aesdec      xmm7, KEY_7                         ; v3 round 7
+    aesdec      xmm1, KEY_4                         ; v5 round 4
     movdqa      xmm3, KEY_0
     pxor        xmm3, [TABLE + ROW + 112]           ; v7
     movdqu      xmm4, [SOURCE + 112]                ; v7
     pxor        xmm3, xmm4                          ; v7
     aesdec      xmm3, KEY_1                         ; v7 round 1
-    aesdec      xmm0, KEY_2                         ; v4 round 2
-    aesdec      xmm1, KEY_2                         ; v5 round 2
-    aesdec      xmm2, KEY_2                         ; v6 round 2
-    aesdec      xmm3, KEY_2                         ; v7 round 2
-    aesdec      xmm0, KEY_3                         ; v4 round 3
-    aesdec      xmm1, KEY_3                         ; v5 round 3
-    aesdec      xmm2, KEY_3                         ; v6 round 3
-    aesdec      xmm3, KEY_3                         ; v7 round 3
-    aesdec      xmm0, KEY_4                         ; v4 round 4
-    aesdec      xmm1, KEY_4                         ; v5 round 4
-    aesdec      xmm2, KEY_4                         ; v6 round 4
-    aesdec      xmm3, KEY_4                         ; v7 round 4
+    aesdec      xmm6, KEY_8                         ; v2 round 8
     aesdec      xmm0, KEY_5                         ; v4 round 5
+    movdqu      xmm4, [KEYS + 32]                   ; key 2
+    aesdec      xmm2, xmm4                          ; v6 round 2
+    aesdec      xmm7, KEY_8                         ; v3 round 8
     aesdec      xmm1, KEY_5                         ; v5 round 5
-    aesdec      xmm2, KEY_5                         ; v6 round 5
-    aesdec      xmm3, KEY_5                         ; v7 round 5
-    aesdec      xmm0, KEY_6                         ; v4 round 6
-    aesdec      xmm1, KEY_6                         ; v5 round 6
-    aesdec      xmm2, KEY_6                         ; v6 round 6
-    aesdec      xmm3, KEY_6                         ; v7 round 6
-    aesdec      xmm0, KEY_7                         ; v4 round 7
-    aesdec      xmm1, KEY_7                         ; v5 round 7
-    aesdec      xmm2, KEY_7                         ; v6 round 7
-    aesdec      xmm3, KEY_7                         ; v7 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesdec      xmm0, xmm4                          ; v4 round 8
-    aesdec      xmm1, xmm4                          ; v5 round 8
-    aesdec      xmm2, xmm4                          ; v6 round 8
-    aesdec      xmm3, xmm4                          ; v7 round 8
+    aesdec      xmm3, xmm4                          ; v7 round 2
     movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesdec      xmm0, xmm4                          ; v4 round 9
-    aesdec      xmm1, xmm4                          ; v5 round 9
-    aesdec      xmm2, xmm4                          ; v6 round 9
-    aesdec      xmm3, xmm4                          ; v7 round 9
+    aesdec      xmm6, xmm4                          ; v2 round 9
+    movdqu      xmm5, [KEYS + 96]                   ; key 6
+    aesdec      xmm0, xmm5                          ; v4 round 6
+    movdqu      xmm8, [KEYS + 48]                   ; key 3
+    aesdec      xmm2, xmm8                          ; v6 round 3
+    aesdec      xmm7, xmm4                          ; v3 round 9
+    aesdec      xmm1, xmm5                          ; v5 round 6
+    aesdec      xmm3, xmm8                          ; v7 round 3
     movdqu      xmm4, [KEYS + 160]                  ; key 10
     movdqa      xmm5, xmm4
-    pxor        xmm5, [TABLE + ROW + 64]            ; v4
-    movdqu      xmm6, [TABLE + ROW + 64]            ; v4 next tweak
-    aesdeclast  xmm0, xmm5                          ; v4 round 10
+    pxor        xmm5, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm8, [TABLE + ROW + 32]            ; v2 next tweak
+    aesdeclast  xmm6, xmm5                          ; v2 round 10
     movdqu      xmm5, [xts_polynomial]              ; xts polynomial
-    movdqa      xmm7, xmm6
-    pclmulqdq   xmm7, xmm5, 1                       ; v4 next tweak
-    pslldq      xmm6, 8                             ; v4 next tweak
-    movdqu      [TARGET + 64], xmm0                 ; v4
-    pxor        xmm7, xmm6                          ; v4 next tweak
-    movdqu      [TABLE + ROW + 64], xmm7            ; v4 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 80]            ; v5
-    movdqu      xmm6, [TABLE + ROW + 80]            ; v5 next tweak
-    aesdeclast  xmm1, xmm0                          ; v5 round 10
-    movdqa      xmm0, xmm6
-    pclmulqdq   xmm0, xmm5, 1                       ; v5 next tweak
-    pslldq      xmm6, 8                             ; v5 next tweak
-    movdqu      [TARGET + 80], xmm1                 ; v5
-    pxor        xmm0, xmm6                          ; v5 next tweak
-    movdqu      [TABLE + ROW + 80], xmm0            ; v5 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 96]            ; v6
-    movdqu      xmm1, [TABLE + ROW + 96]            ; v6 next tweak
-    aesdeclast  xmm2, xmm0                          ; v6 round 10
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v6 next tweak
-    pslldq      xmm1, 8                             ; v6 next tweak
-    movdqu      [TARGET + 96], xmm2                 ; v6
-    pxor        xmm0, xmm1                          ; v6 next tweak
-    movdqu      [TABLE + ROW + 96], xmm0            ; v6 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 112]           ; v7
-    movdqu      xmm1, [TABLE + ROW + 112]           ; v7 next tweak
-    aesdeclast  xmm3, xmm0                          ; v7 round 10
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v7 next tweak
-    pslldq      xmm1, 8                             ; v7 next tweak
-    movdqu      [TARGET + 112], xmm3                ; v7
-    pxor        xmm0, xmm1                          ; v7 next tweak
-    movdqu      [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    movdqa      xmm9, xmm8
+    pclmulqdq   xmm9, xmm5, 1                       ; v2 next tweak
+    pslldq      xmm8, 8                             ; v2 next tweak
+    movdqu      [TARGET + 32], xmm6                 ; v2
+    pxor        xmm9, xmm8                          ; v2 next tweak
+    movdqu      [TABLE + ROW + 32], xmm9            ; v2 next tweak
+    aesdec      xmm0, KEY_7                         ; v4 round 7
+    aesdec      xmm2, KEY_4                         ; v6 round 4
+    movdqa      xmm6, xmm4
+    pxor        xmm6, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm4, [TABLE + ROW + 48]            ; v3 next tweak
+    aesdeclast  xmm7, xmm6                          ; v3 round 10
+    movdqa      xmm6, xmm4
+    pclmulqdq   xmm6, xmm5, 1                       ; v3 next tweak
+    pslldq      xmm4, 8                             ; v3 next tweak
+    movdqu      [TARGET + 48], xmm7                 ; v3
+    pxor        xmm6, xmm4                          ; v3 next tweak
+    movdqu      [TABLE + ROW + 48], xmm6            ; v3 next tweak
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 1023
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 6
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [SOURCE + 512]
+    movdqa      xmm4, KEY_0
+    pxor        xmm4, [TABLE + ROW]                 ; v0
+    movdqu      xmm5, [SOURCE]                      ; v0
+    pxor        xmm4, xmm5                          ; v0
+    aesdec      xmm4, KEY_1                         ; v0 round 1
+    aesdec      xmm1, KEY_7                         ; v5 round 7
+    aesdec      xmm3, KEY_4                         ; v7 round 4
+    movdqa      xmm5, KEY_0
+    pxor        xmm5, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm6, [SOURCE + 16]                 ; v1
+    pxor        xmm5, xmm6                          ; v1
+    aesdec      xmm5, KEY_1                         ; v1 round 1
+    aesdec      xmm0, KEY_8                         ; v4 round 8
+    aesdec      xmm2, KEY_5                         ; v6 round 5
+    movdqu      xmm6, [KEYS + 32]                   ; key 2
+    aesdec      xmm4, xmm6                          ; v0 round 2
+    aesdec      xmm1, KEY_8                         ; v5 round 8
+    aesdec      xmm3, KEY_5                         ; v7 round 5
+    aesdec      xmm5, xmm6                          ; v1 round 2
+    movdqu      xmm6, [KEYS + 144]                  ; key 9
+    aesdec      xmm0, xmm6                          ; v4 round 9
+    movdqu      xmm7, [KEYS + 96]                   ; key 6
+    aesdec      xmm2, xmm7                          ; v6 round 6
+    movdqu      xmm8, [KEYS + 48]                   ; key 3
+    aesdec      xmm4, xmm8                          ; v0 round 3
+    aesdec      xmm1, xmm6                          ; v5 round 9
+    aesdec      xmm3, xmm7                          ; v7 round 6
+    aesdec      xmm5, xmm8                          ; v1 round 3
+    movdqu      xmm6, [KEYS + 160]                  ; key 10
+    movdqa      xmm7, xmm6
+    pxor        xmm7, [TABLE + LAST_ROW + 64]       ; v4
+    movdqu      xmm8, [TABLE + LAST_ROW + 64]       ; v4 next tweak
+    aesdeclast  xmm0, xmm7                          ; v4 round 10
+    movdqu      xmm7, [xts_polynomial]              ; xts polynomial
+    movdqa      xmm9, xmm8
+    pclmulqdq   xmm9, xmm7, 1                       ; v4 next tweak
+    pslldq      xmm8, 8                             ; v4 next tweak
+    movdqu      [TARGET - 64], xmm0                 ; v4
+    pxor        xmm9, xmm8                          ; v4 next tweak
+    movdqu      [TABLE + LAST_ROW + 64], xmm9       ; v4 next tweak
+    aesdec      xmm2, KEY_7                         ; v6 round 7
+    aesdec      xmm4, KEY_4                         ; v0 round 4
+    movdqa      xmm0, xmm6
+    pxor        xmm0, [TABLE + LAST_ROW + 80]       ; v5
+    movdqu      xmm6, [TABLE + LAST_ROW + 80]       ; v5 next tweak
+    aesdeclast  xmm1, xmm0                          ; v5 round 10
+    movdqa      xmm0, xmm6
+    pclmulqdq   xmm0, xmm7, 1                       ; v5 next tweak
+    pslldq      xmm6, 8                             ; v5 next tweak
+    movdqu      [TARGET - 48], xmm1                 ; v5
+    pxor        xmm0, xmm6                          ; v5 next tweak
+    prefetcht0  [SOURCE + 576]
+    movdqu      [TABLE + LAST_ROW + 80], xmm0       ; v5 next tweak
+    movdqa      xmm6, KEY_0
+    pxor        xmm6, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm0, [SOURCE + 32]                 ; v2
+    pxor        xmm6, xmm0                          ; v2
+    aesdec      xmm6, KEY_1                         ; v2 round 1
+    aesdec      xmm3, KEY_7                         ; v7 round 7
+    aesdec      xmm5, KEY_4                         ; v1 round 4
+    movdqa      xmm7, KEY_0
+    pxor        xmm7, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm0, [SOURCE + 48]                 ; v3
+    pxor        xmm7, xmm0                          ; v3
+    aesdec      xmm7, KEY_1                         ; v3 round 1
+    aesdec      xmm2, KEY_8                         ; v6 round 8
+    aesdec      xmm4, KEY_5                         ; v0 round 5
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesdec      xmm6, xmm0                          ; v2 round 2
+    aesdec      xmm3, KEY_8                         ; v7 round 8
+    aesdec      xmm5, KEY_5                         ; v1 round 5
+    aesdec      xmm7, xmm0                          ; v3 round 2
+    movdqu      xmm0, [KEYS + 144]                  ; key 9
+    aesdec      xmm2, xmm0                          ; v6 round 9
+    movdqu      xmm1, [KEYS + 96]                   ; key 6
+    aesdec      xmm4, xmm1                          ; v0 round 6
+    movdqu      xmm8, [KEYS + 48]                   ; key 3
+    aesdec      xmm6, xmm8                          ; v2 round 3
+    aesdec      xmm3, xmm0                          ; v7 round 9
+    aesdec      xmm5, xmm1                          ; v1 round 6
+    aesdec      xmm7, xmm8                          ; v3 round 3
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + LAST_ROW + 96]       ; v6
+    movdqu      xmm8, [TABLE + LAST_ROW + 96]       ; v6 next tweak
+    aesdeclast  xmm2, xmm1                          ; v6 round 10
+    movdqu      xmm1, [xts_polynomial]              ; xts polynomial
+    movdqa      xmm9, xmm8
+    pclmulqdq   xmm9, xmm1, 1                       ; v6 next tweak
+    pslldq      xmm8, 8                             ; v6 next tweak
+    movdqu      [TARGET - 32], xmm2                 ; v6
+    pxor        xmm9, xmm8                          ; v6 next tweak
+    movdqu      [TABLE + LAST_ROW + 96], xmm9       ; v6 next tweak
+    aesdec      xmm4, KEY_7                         ; v0 round 7
+    aesdec      xmm6, KEY_4                         ; v2 round 4
+    movdqa      xmm2, xmm0
+    pxor        xmm2, [TABLE + LAST_ROW + 112]      ; v7
+    movdqu      xmm0, [TABLE + LAST_ROW + 112]      ; v7 next tweak
+    aesdeclast  xmm3, xmm2                          ; v7 round 10
+    movdqa      xmm2, xmm0
+    pclmulqdq   xmm2, xmm1, 1                       ; v7 next tweak
+    pslldq      xmm0, 8                             ; v7 next tweak
+    movdqu      [TARGET - 16], xmm3                 ; v7
+    pxor        xmm2, xmm0                          ; v7 next tweak
+    prefetcht0  [TARGET + 2048]
+    movdqu      [TABLE + LAST_ROW + 112], xmm2      ; v7 next tweak
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm1, [SOURCE + 64]                 ; v4
+    pxor        xmm0, xmm1                          ; v4
+    aesdec      xmm0, KEY_1                         ; v4 round 1
+    aesdec      xmm5, KEY_7                         ; v1 round 7
+    aesdec      xmm7, KEY_4                         ; v3 round 4
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 80]            ; v5
+    movdqu      xmm2, [SOURCE + 80]                 ; v5
+    pxor        xmm1, xmm2                          ; v5
+    aesdec      xmm1, KEY_1                         ; v5 round 1
+    aesdec      xmm4, KEY_8                         ; v0 round 8
+    aesdec      xmm6, KEY_5                         ; v2 round 5
+    movdqu      xmm2, [KEYS + 32]                   ; key 2
+    aesdec      xmm0, xmm2                          ; v4 round 2
+    aesdec      xmm5, KEY_8                         ; v1 round 8
+    aesdec      xmm7, KEY_5                         ; v3 round 5
+    aesdec      xmm1, xmm2                          ; v5 round 2
+    movdqu      xmm2, [KEYS + 144]                  ; key 9
+    aesdec      xmm4, xmm2                          ; v0 round 9
+    movdqu      xmm3, [KEYS + 96]                   ; key 6
+    aesdec      xmm6, xmm3                          ; v2 round 6
+    movdqu      xmm8, [KEYS + 48]                   ; key 3
+    aesdec      xmm0, xmm8                          ; v4 round 3
+    aesdec      xmm5, xmm2                          ; v1 round 9
+    aesdec      xmm7, xmm3                          ; v3 round 6
+    aesdec      xmm1, xmm8                          ; v5 round 3
+    movdqu      xmm2, [KEYS + 160]                  ; key 10
+    movdqa      xmm3, xmm2
+    pxor        xmm3, [TABLE + ROW]                 ; v0
+    movdqu      xmm8, [TABLE + ROW]                 ; v0 next tweak
+    aesdeclast  xmm4, xmm3                          ; v0 round 10
+    movdqu      xmm3, [xts_polynomial]              ; xts polynomial
+    movdqa      xmm9, xmm8
+    pclmulqdq   xmm9, xmm3, 1                       ; v0 next tweak
+    pslldq      xmm8, 8                             ; v0 next tweak
+    movdqu      [TARGET], xmm4                      ; v0
+    pxor        xmm9, xmm8                          ; v0 next tweak
+    movdqu      [TABLE + ROW], xmm9                 ; v0 next tweak
+    aesdec      xmm6, KEY_7                         ; v2 round 7
+    aesdec      xmm0, KEY_4                         ; v4 round 4
+    movdqa      xmm4, xmm2
+    pxor        xmm4, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm2, [TABLE + ROW + 16]            ; v1 next tweak
+    aesdeclast  xmm5, xmm4                          ; v1 round 10
+    movdqa      xmm4, xmm2
+    pclmulqdq   xmm4, xmm3, 1                       ; v1 next tweak
+    pslldq      xmm2, 8                             ; v1 next tweak
+    movdqu      [TARGET + 16], xmm5                 ; v1
+    pxor        xmm4, xmm2                          ; v1 next tweak
+    prefetcht0  [TARGET + 2112]
+    movdqu      [TABLE + ROW + 16], xmm4            ; v1 next tweak
+    movdqa      xmm2, KEY_0
+    pxor        xmm2, [TABLE + ROW + 96]            ; v6
+    movdqu      xmm3, [SOURCE + 96]                 ; v6
+    pxor        xmm2, xmm3                          ; v6
+    aesdec      xmm2, KEY_1                         ; v6 round 1
+    aesdec      xmm7, KEY_7                         ; v3 round 7
+    aesdec      xmm1, KEY_4                         ; v5 round 4
+    movdqa      xmm3, KEY_0
+    pxor        xmm3, [TABLE + ROW + 112]           ; v7
+    movdqu      xmm4, [SOURCE + 112]                ; v7
+    pxor        xmm3, xmm4                          ; v7
+    aesdec      xmm3, KEY_1                         ; v7 round 1
+    aesdec      xmm6, KEY_8                         ; v2 round 8
+    aesdec      xmm0, KEY_5                         ; v4 round 5
+    movdqu      xmm4, [KEYS + 32]                   ; key 2
+    aesdec      xmm2, xmm4                          ; v6 round 2
+    aesdec      xmm7, KEY_8                         ; v3 round 8
+    aesdec      xmm1, KEY_5                         ; v5 round 5
+    aesdec      xmm3, xmm4                          ; v7 round 2
+    movdqu      xmm4, [KEYS + 144]                  ; key 9
+    aesdec      xmm6, xmm4                          ; v2 round 9
+    movdqu      xmm5, [KEYS + 96]                   ; key 6
+    aesdec      xmm0, xmm5                          ; v4 round 6
+    movdqu      xmm8, [KEYS + 48]                   ; key 3
+    aesdec      xmm2, xmm8                          ; v6 round 3
+    aesdec      xmm7, xmm4                          ; v3 round 9
+    aesdec      xmm1, xmm5                          ; v5 round 6
+    aesdec      xmm3, xmm8                          ; v7 round 3
+    movdqu      xmm4, [KEYS + 160]                  ; key 10
+    movdqa      xmm5, xmm4
+    pxor        xmm5, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm8, [TABLE + ROW + 32]            ; v2 next tweak
+    aesdeclast  xmm6, xmm5                          ; v2 round 10
+    movdqu      xmm5, [xts_polynomial]              ; xts polynomial
+    movdqa      xmm9, xmm8
+    pclmulqdq   xmm9, xmm5, 1                       ; v2 next tweak
+    pslldq      xmm8, 8                             ; v2 next tweak
+    movdqu      [TARGET + 32], xmm6                 ; v2
+    pxor        xmm9, xmm8                          ; v2 next tweak
+    movdqu      [TABLE + ROW + 32], xmm9            ; v2 next tweak
+    aesdec      xmm0, KEY_7                         ; v4 round 7
+    aesdec      xmm2, KEY_4                         ; v6 round 4
+    movdqa      xmm6, xmm4
+    pxor        xmm6, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm4, [TABLE + ROW + 48]            ; v3 next tweak
+    aesdeclast  xmm7, xmm6                          ; v3 round 10
+    movdqa      xmm6, xmm4
+    pclmulqdq   xmm6, xmm5, 1                       ; v3 next tweak
+    pslldq      xmm4, 8                             ; v3 next tweak
+    movdqu      [TARGET + 48], xmm7                 ; v3
+    pxor        xmm6, xmm4                          ; v3 next tweak
+    movdqu      [TABLE + ROW + 48], xmm6            ; v3 next tweak
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 1023
     mov         PAGE, POSITION
@@ -1678,6 +2589,70 @@ KERNEL_BEGIN aesni_xts_decrypt_128_aesni, sse
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
+.loop_drain:
+    aesdec      xmm1, KEY_7                         ; v5 round 7
+    aesdec      xmm3, KEY_4                         ; v7 round 4
+    aesdec      xmm0, KEY_8                         ; v4 round 8
+    aesdec      xmm2, KEY_5                         ; v6 round 5
+    aesdec      xmm1, KEY_8                         ; v5 round 8
+    aesdec      xmm3, KEY_5                         ; v7 round 5
+    movdqu      xmm6, [KEYS + 144]                  ; key 9
+    aesdec      xmm0, xmm6                          ; v4 round 9
+    movdqu      xmm7, [KEYS + 96]                   ; key 6
+    aesdec      xmm2, xmm7                          ; v6 round 6
+    aesdec      xmm1, xmm6                          ; v5 round 9
+    aesdec      xmm3, xmm7                          ; v7 round 6
+    movdqu      xmm6, [KEYS + 160]                  ; key 10
+    movdqa      xmm7, xmm6
+    pxor        xmm7, [TABLE + LAST_ROW + 64]       ; v4
+    movdqu      xmm8, [TABLE + LAST_ROW + 64]       ; v4 next tweak
+    aesdeclast  xmm0, xmm7                          ; v4 round 10
+    movdqu      xmm7, [xts_polynomial]              ; xts polynomial
+    movdqa      xmm9, xmm8
+    pclmulqdq   xmm9, xmm7, 1                       ; v4 next tweak
+    pslldq      xmm8, 8                             ; v4 next tweak
+    movdqu      [TARGET - 64], xmm0                 ; v4
+    pxor        xmm9, xmm8                          ; v4 next tweak
+    movdqu      [TABLE + LAST_ROW + 64], xmm9       ; v4 next tweak
+    aesdec      xmm2, KEY_7                         ; v6 round 7
+    movdqa      xmm0, xmm6
+    pxor        xmm0, [TABLE + LAST_ROW + 80]       ; v5
+    movdqu      xmm6, [TABLE + LAST_ROW + 80]       ; v5 next tweak
+    aesdeclast  xmm1, xmm0                          ; v5 round 10
+    movdqa      xmm0, xmm6
+    pclmulqdq   xmm0, xmm7, 1                       ; v5 next tweak
+    pslldq      xmm6, 8                             ; v5 next tweak
+    movdqu      [TARGET - 48], xmm1                 ; v5
+    pxor        xmm0, xmm6                          ; v5 next tweak
+    movdqu      [TABLE + LAST_ROW + 80], xmm0       ; v5 next tweak
+    aesdec      xmm3, KEY_7                         ; v7 round 7
+    aesdec      xmm2, KEY_8                         ; v6 round 8
+    aesdec      xmm3, KEY_8                         ; v7 round 8
+    movdqu      xmm0, [KEYS + 144]                  ; key 9
+    aesdec      xmm2, xmm0                          ; v6 round 9
+    aesdec      xmm3, xmm0                          ; v7 round 9
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + LAST_ROW + 96]       ; v6
+    movdqu      xmm8, [TABLE + LAST_ROW + 96]       ; v6 next tweak
+    aesdeclast  xmm2, xmm1                          ; v6 round 10
+    movdqu      xmm1, [xts_polynomial]              ; xts polynomial
+    movdqa      xmm9, xmm8
+    pclmulqdq   xmm9, xmm1, 1                       ; v6 next tweak
+    pslldq      xmm8, 8                             ; v6 next tweak
+    movdqu      [TARGET - 32], xmm2                 ; v6
+    pxor        xmm9, xmm8                          ; v6 next tweak
+    movdqu      [TABLE + LAST_ROW + 96], xmm9       ; v6 next tweak
+    movdqa      xmm2, xmm0
+    pxor        xmm2, [TABLE + LAST_ROW + 112]      ; v7
+    movdqu      xmm0, [TABLE + LAST_ROW + 112]      ; v7 next tweak
+    aesdeclast  xmm3, xmm2                          ; v7 round 10
+    movdqa      xmm2, xmm0
+    pclmulqdq   xmm2, xmm1, 1                       ; v7 next tweak
+    pslldq      xmm0, 8                             ; v7 next tweak
+    movdqu      [TARGET - 16], xmm3                 ; v7
+    pxor        xmm2, xmm0                          ; v7 next tweak
+    movdqu      [TABLE + LAST_ROW + 112], xmm2      ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 4
@@ -1692,50 +2667,48 @@ KERNEL_BEGIN aesni_xts_decrypt_128_aesni, sse
     movdqu      xmm2, [SOURCE + 16]                 ; v1
     pxor        xmm1, xmm2                          ; v1
     aesdec      xmm1, KEY_1                         ; v1 round 1
+    movdqu      xmm2, [KEYS + 32]                   ; key 2
+    aesdec      xmm0, xmm2                          ; v0 round 2
+    aesdec      xmm1, xmm2                          ; v1 round 2
+    movdqu      xmm2, [KEYS + 48]                   ; key 3
+    aesdec      xmm0, xmm2                          ; v0 round 3
+    aesdec      xmm1, xmm2                          ; v1 round 3
+    aesdec      xmm0, KEY_4                         ; v0 round 4
     movdqa      xmm2, KEY_0
     pxor        xmm2, [TABLE + ROW + 32]            ; v2
     movdqu      xmm3, [SOURCE + 32]                 ; v2
     pxor        xmm2, xmm3                          ; v2
     aesdec      xmm2, KEY_1                         ; v2 round 1
+    aesdec      xmm1, KEY_4                         ; v1 round 4
     movdqa      xmm3, KEY_0
     pxor        xmm3, [TABLE + ROW + 48]            ; v3
     movdqu      xmm4, [SOURCE + 48]                 ; v3
     pxor        xmm3, xmm4                          ; v3
     aesdec      xmm3, KEY_1                         ; v3 round 1
-    aesdec      xmm0, KEY_2                         ; v0 round 2
-    aesdec      xmm1, KEY_2                         ; v1 round 2
-    aesdec      xmm2, KEY_2                         ; v2 round 2
-    aesdec      xmm3, KEY_2                         ; v3 round 2
-    aesdec      xmm0, KEY_3                         ; v0 round 3
-    aesdec      xmm1, KEY_3                         ; v1 round 3
-    aesdec      xmm2, KEY_3                         ; v2 round 3
-    aesdec      xmm3, KEY_3                         ; v3 round 3
-    aesdec      xmm0, KEY_4                         ; v0 round 4
-    aesdec      xmm1, KEY_4                         ; v1 round 4
-    aesdec      xmm2, KEY_4                         ; v2 round 4
-    aesdec      xmm3, KEY_4                         ; v3 round 4
     aesdec      xmm0, KEY_5                         ; v0 round 5
+    movdqu      xmm4, [KEYS + 32]                   ; key 2
+    aesdec      xmm2, xmm4                          ; v2 round 2
     aesdec      xmm1, KEY_5                         ; v1 round 5
-    aesdec      xmm2, KEY_5                         ; v2 round 5
-    aesdec      xmm3, KEY_5                         ; v3 round 5
-    aesdec      xmm0, KEY_6                         ; v0 round 6
-    aesdec      xmm1, KEY_6                         ; v1 round 6
-    aesdec      xmm2, KEY_6                         ; v2 round 6
-    aesdec      xmm3, KEY_6                         ; v3 round 6
+    aesdec      xmm3, xmm4                          ; v3 round 2
+    movdqu      xmm4, [KEYS + 96]                   ; key 6
+    aesdec      xmm0, xmm4                          ; v0 round 6
+    movdqu      xmm5, [KEYS + 48]                   ; key 3
+    aesdec      xmm2, xmm5                          ; v2 round 3
+    aesdec      xmm1, xmm4                          ; v1 round 6
+    aesdec      xmm3, xmm5                          ; v3 round 3
     aesdec      xmm0, KEY_7                         ; v0 round 7
+    aesdec      xmm2, KEY_4                         ; v2 round 4
     aesdec      xmm1, KEY_7                         ; v1 round 7
-    aesdec      xmm2, KEY_7                         ; v2 round 7
-    aesdec      xmm3, KEY_7                         ; v3 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesdec      xmm0, xmm4                          ; v0 round 8
-    aesdec      xmm1, xmm4                          ; v1 round 8
-    aesdec      xmm2, xmm4                          ; v2 round 8
-    aesdec      xmm3, xmm4                          ; v3 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesdec      xmm0, xmm4                          ; v0 round 9
-    aesdec      xmm1, xmm4                          ; v1 round 9
-    aesdec      xmm2, xmm4                          ; v2 round 9
-    aesdec      xmm3, xmm4                          ; v3 round 9
+    aesdec      xmm3, KEY_4                         ; v3 round 4
+    aesdec      xmm0, KEY_8                         ; v0 round 8
+    aesdec      xmm2, KEY_5                         ; v2 round 5
+    aesdec      xmm1, KEY_8                         ; v1 round 8
+    aesdec      xmm3, KEY_5                         ; v3 round 5
+    movdqu      xmm5, [KEYS + 144]                  ; key 9
+    aesdec      xmm0, xmm5                          ; v0 round 9
+    aesdec      xmm2, xmm4                          ; v2 round 6
+    aesdec      xmm1, xmm5                          ; v1 round 9
+    aesdec      xmm3, xmm4                          ; v3 round 6
     movdqu      xmm4, [KEYS + 160]                  ; key 10
     movdqa      xmm5, xmm4
     pxor        xmm5, [TABLE + ROW]                 ; v0
@@ -1748,36 +2721,45 @@ KERNEL_BEGIN aesni_xts_decrypt_128_aesni, sse
     movdqu      [TARGET], xmm0                      ; v0
     pxor        xmm7, xmm6                          ; v0 next tweak
     movdqu      [TABLE + ROW], xmm7                 ; v0 next tweak
+    aesdec      xmm2, KEY_7                         ; v2 round 7
     movdqa      xmm0, xmm4
     pxor        xmm0, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm6, [TABLE + ROW + 16]            ; v1 next tweak
+    movdqu      xmm4, [TABLE + ROW + 16]            ; v1 next tweak
     aesdeclast  xmm1, xmm0                          ; v1 round 10
-    movdqa      xmm0, xmm6
+    movdqa      xmm0, xmm4
     pclmulqdq   xmm0, xmm5, 1                       ; v1 next tweak
-    pslldq      xmm6, 8                             ; v1 next tweak
+    pslldq      xmm4, 8                             ; v1 next tweak
     movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, xmm6                          ; v1 next tweak
+    pxor        xmm0, xmm4                          ; v1 next tweak
     movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm1, [TABLE + ROW + 32]            ; v2 next tweak
-    aesdeclast  xmm2, xmm0                          ; v2 round 10
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v2 next tweak
-    pslldq      xmm1, 8                             ; v2 next tweak
+    aesdec      xmm3, KEY_7                         ; v3 round 7
+    aesdec      xmm2, KEY_8                         ; v2 round 8
+    aesdec      xmm3, KEY_8                         ; v3 round 8
+    movdqu      xmm0, [KEYS + 144]                  ; key 9
+    aesdec      xmm2, xmm0                          ; v2 round 9
+    aesdec      xmm3, xmm0                          ; v3 round 9
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm4, [TABLE + ROW + 32]            ; v2 next tweak
+    aesdeclast  xmm2, xmm1                          ; v2 round 10
+    movdqu      xmm1, [xts_polynomial]              ; xts polynomial
+    movdqa      xmm5, xmm4
+    pclmulqdq   xmm5, xmm1, 1                       ; v2 next tweak
+    pslldq      xmm4, 8                             ; v2 next tweak
     movdqu      [TARGET + 32], xmm2                 ; v2
-    pxor        xmm0, xmm1                          ; v2 next tweak
-    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm1, [TABLE + ROW + 48]            ; v3 next tweak
-    aesdeclast  xmm3, xmm0                          ; v3 round 10
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v3 next tweak
-    pslldq      xmm1, 8                             ; v3 next tweak
+    pxor        xmm5, xmm4                          ; v2 next tweak
+    movdqu      [TABLE + ROW + 32], xmm5            ; v2 next tweak
+    movdqa      xmm2, xmm0
+    pxor        xmm2, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm0, [TABLE + ROW + 48]            ; v3 next tweak
+    aesdeclast  xmm3, xmm2                          ; v3 round 10
+    movdqa      xmm2, xmm0
+    pclmulqdq   xmm2, xmm1, 1                       ; v3 next tweak
+    pslldq      xmm0, 8                             ; v3 next tweak
     movdqu      [TARGET + 48], xmm3                 ; v3
-    pxor        xmm0, xmm1                          ; v3 next tweak
-    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    pxor        xmm2, xmm0                          ; v3 next tweak
+    movdqu      [TABLE + ROW + 48], xmm2            ; v3 next tweak
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -1801,21 +2783,23 @@ KERNEL_BEGIN aesni_xts_decrypt_128_aesni, sse
     movdqu      xmm2, [SOURCE + 16]                 ; v1
     pxor        xmm1, xmm2                          ; v1
     aesdec      xmm1, KEY_1                         ; v1 round 1
-    aesdec      xmm0, KEY_2                         ; v0 round 2
-    aesdec      xmm1, KEY_2                         ; v1 round 2
-    aesdec      xmm0, KEY_3                         ; v0 round 3
-    aesdec      xmm1, KEY_3                         ; v1 round 3
+    movdqu      xmm2, [KEYS + 32]                   ; key 2
+    aesdec      xmm0, xmm2                          ; v0 round 2
+    aesdec      xmm1, xmm2                          ; v1 round 2
+    movdqu      xmm2, [KEYS + 48]                   ; key 3
+    aesdec      xmm0, xmm2                          ; v0 round 3
+    aesdec      xmm1, xmm2                          ; v1 round 3
     aesdec      xmm0, KEY_4                         ; v0 round 4
     aesdec      xmm1, KEY_4                         ; v1 round 4
     aesdec      xmm0, KEY_5                         ; v0 round 5
     aesdec      xmm1, KEY_5                         ; v1 round 5
-    aesdec      xmm0, KEY_6                         ; v0 round 6
-    aesdec      xmm1, KEY_6                         ; v1 round 6
+    movdqu      xmm2, [KEYS + 96]                   ; key 6
+    aesdec      xmm0, xmm2                          ; v0 round 6
+    aesdec      xmm1, xmm2                          ; v1 round 6
     aesdec      xmm0, KEY_7                         ; v0 round 7
     aesdec      xmm1, KEY_7                         ; v1 round 7
-    movdqu      xmm2, [KEYS + 128]                  ; key 8
-    aesdec      xmm0, xmm2                          ; v0 round 8
-    aesdec      xmm1, xmm2                          ; v1 round 8
+    aesdec      xmm0, KEY_8                         ; v0 round 8
+    aesdec      xmm1, KEY_8                         ; v1 round 8
     movdqu      xmm2, [KEYS + 144]                  ; key 9
     aesdec      xmm0, xmm2                          ; v0 round 9
     aesdec      xmm1, xmm2                          ; v1 round 9
@@ -1859,13 +2843,13 @@ KERNEL_BEGIN aesni_xts_decrypt_128_aesni, sse
     movdqu      xmm1, [SOURCE]
     pxor        xmm0, xmm1
     aesdec      xmm0, KEY_1                         ; round 1
-    aesdec      xmm0, KEY_2                         ; round 2
-    aesdec      xmm0, KEY_3                         ; round 3
+    aesdec      xmm0, [KEYS + 32]                   ; round 2
+    aesdec      xmm0, [KEYS + 48]                   ; round 3
     aesdec      xmm0, KEY_4                         ; round 4
     aesdec      xmm0, KEY_5                         ; round 5
-    aesdec      xmm0, KEY_6                         ; round 6
+    aesdec      xmm0, [KEYS + 96]                   ; round 6
     aesdec      xmm0, KEY_7                         ; round 7
-    aesdec      xmm0, [KEYS + 128]                  ; round 8
+    aesdec      xmm0, KEY_8                         ; round 8
     aesdec      xmm0, [KEYS + 144]                  ; round 9
     movdqu      xmm1, [KEYS + 160]                  ; key 10
     movdqa      xmm2, xmm1
@@ -1892,7 +2876,7 @@ KERNEL_BEGIN aesni_xts_decrypt_128_aesni, sse
 KERNEL_END sse
 
 ; XTS with the tweaks in table, a ring of 64. Each is multiplied by x^64 once it is used.
-; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 2 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_decrypt_192_aesni, sse
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -1901,239 +2885,412 @@ KERNEL_BEGIN aesni_xts_decrypt_192_aesni, sse
     jb          .blocks
 %define KEY_0 xmm15
 %define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
-%define KEY_7 xmm8
     movdqu      KEY_0, [KEYS]
     movdqu      KEY_1, [KEYS + 16]
-    movdqu      KEY_2, [KEYS + 32]
-    movdqu      KEY_3, [KEYS + 48]
-    movdqu      KEY_4, [KEYS + 64]
-    movdqu      KEY_5, [KEYS + 80]
-    movdqu      KEY_6, [KEYS + 96]
-    movdqu      KEY_7, [KEYS + 112]
     cmp         COUNT, 8
     jb          .rest
-    align       64
-.loop:
-    movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW]                 ; v0
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm0, xmm1                          ; v0
-    aesdec      xmm0, KEY_1                         ; v0 round 1
-    movdqa      xmm1, KEY_0
-    pxor        xmm1, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm2                          ; v1
-    aesdec      xmm1, KEY_1                         ; v1 round 1
-    movdqa      xmm2, KEY_0
-    pxor        xmm2, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm3, [SOURCE + 32]                 ; v2
-    pxor        xmm2, xmm3                          ; v2
-    aesdec      xmm2, KEY_1                         ; v2 round 1
-    movdqa      xmm3, KEY_0
-    pxor        xmm3, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm3, xmm4                          ; v3
-    aesdec      xmm3, KEY_1                         ; v3 round 1
-    aesdec      xmm0, KEY_2                         ; v0 round 2
-    aesdec      xmm1, KEY_2                         ; v1 round 2
-    aesdec      xmm2, KEY_2                         ; v2 round 2
-    aesdec      xmm3, KEY_2                         ; v3 round 2
-    aesdec      xmm0, KEY_3                         ; v0 round 3
-    aesdec      xmm1, KEY_3                         ; v1 round 3
-    aesdec      xmm2, KEY_3                         ; v2 round 3
-    aesdec      xmm3, KEY_3                         ; v3 round 3
-    aesdec      xmm0, KEY_4                         ; v0 round 4
-    aesdec      xmm1, KEY_4                         ; v1 round 4
-    aesdec      xmm2, KEY_4                         ; v2 round 4
-    aesdec      xmm3, KEY_4                         ; v3 round 4
-    aesdec      xmm0, KEY_5                         ; v0 round 5
-    aesdec      xmm1, KEY_5                         ; v1 round 5
-    aesdec      xmm2, KEY_5                         ; v2 round 5
-    aesdec      xmm3, KEY_5                         ; v3 round 5
-    aesdec      xmm0, KEY_6                         ; v0 round 6
-    aesdec      xmm1, KEY_6                         ; v1 round 6
-    aesdec      xmm2, KEY_6                         ; v2 round 6
-    aesdec      xmm3, KEY_6                         ; v3 round 6
-    aesdec      xmm0, KEY_7                         ; v0 round 7
-    aesdec      xmm1, KEY_7                         ; v1 round 7
-    aesdec      xmm2, KEY_7                         ; v2 round 7
-    aesdec      xmm3, KEY_7                         ; v3 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesdec      xmm0, xmm4                          ; v0 round 8
-    aesdec      xmm1, xmm4                          ; v1 round 8
-    aesdec      xmm2, xmm4                          ; v2 round 8
-    aesdec      xmm3, xmm4                          ; v3 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesdec      xmm0, xmm4                          ; v0 round 9
-    aesdec      xmm1, xmm4                          ; v1 round 9
-    aesdec      xmm2, xmm4                          ; v2 round 9
-    aesdec      xmm3, xmm4                          ; v3 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesdec      xmm0, xmm4                          ; v0 round 10
-    aesdec      xmm1, xmm4                          ; v1 round 10
-    aesdec      xmm2, xmm4                          ; v2 round 10
-    aesdec      xmm3, xmm4                          ; v3 round 10
-    movdqu      xmm4, [KEYS + 176]                  ; key 11
-    aesdec      xmm0, xmm4                          ; v0 round 11
-    aesdec      xmm1, xmm4                          ; v1 round 11
-    aesdec      xmm2, xmm4                          ; v2 round 11
-    aesdec      xmm3, xmm4                          ; v3 round 11
-    movdqu      xmm4, [KEYS + 192]                  ; key 12
-    movdqa      xmm5, xmm4
+    ; Fill the pipeline.
+    movdqa      xmm5, KEY_0
     pxor        xmm5, [TABLE + ROW]                 ; v0
-    movdqu      xmm6, [TABLE + ROW]                 ; v0 next tweak
-    aesdeclast  xmm0, xmm5                          ; v0 round 12
-    movdqu      xmm5, [xts_polynomial]              ; xts polynomial
-    movdqa      xmm7, xmm6
-    pclmulqdq   xmm7, xmm5, 1                       ; v0 next tweak
-    pslldq      xmm6, 8                             ; v0 next tweak
-    movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm7, xmm6                          ; v0 next tweak
-    movdqu      [TABLE + ROW], xmm7                 ; v0 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm6, [TABLE + ROW + 16]            ; v1 next tweak
-    aesdeclast  xmm1, xmm0                          ; v1 round 12
-    movdqa      xmm0, xmm6
-    pclmulqdq   xmm0, xmm5, 1                       ; v1 next tweak
-    pslldq      xmm6, 8                             ; v1 next tweak
-    movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, xmm6                          ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm1, [TABLE + ROW + 32]            ; v2 next tweak
-    aesdeclast  xmm2, xmm0                          ; v2 round 12
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v2 next tweak
-    pslldq      xmm1, 8                             ; v2 next tweak
-    movdqu      [TARGET + 32], xmm2                 ; v2
-    pxor        xmm0, xmm1                          ; v2 next tweak
-    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm1, [TABLE + ROW + 48]            ; v3 next tweak
-    aesdeclast  xmm3, xmm0                          ; v3 round 12
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v3 next tweak
-    pslldq      xmm1, 8                             ; v3 next tweak
-    movdqu      [TARGET + 48], xmm3                 ; v3
-    pxor        xmm0, xmm1                          ; v3 next tweak
-    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    movdqu      xmm6, [SOURCE]                      ; v0
+    pxor        xmm5, xmm6                          ; v0
+    aesdec      xmm5, KEY_1                         ; v0 round 1
+    movdqa      xmm7, KEY_0
+    pxor        xmm7, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm8, [SOURCE + 16]                 ; v1
+    pxor        xmm7, xmm8                          ; v1
+    aesdec      xmm7, KEY_1                         ; v1 round 1
+    movdqa      xmm9, KEY_0
+    pxor        xmm9, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm10, [SOURCE + 32]                ; v2
+    pxor        xmm9, xmm10                         ; v2
+    aesdec      xmm9, KEY_1                         ; v2 round 1
+    movdqu      xmm6, [KEYS + 32]                   ; key 2
+    aesdec      xmm5, xmm6                          ; v0 round 2
+    aesdec      xmm7, xmm6                          ; v1 round 2
+    aesdec      xmm9, xmm6                          ; v2 round 2
+    movdqu      xmm6, [KEYS + 48]                   ; key 3
+    aesdec      xmm5, xmm6                          ; v0 round 3
+    aesdec      xmm7, xmm6                          ; v1 round 3
+    aesdec      xmm9, xmm6                          ; v2 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesdec      xmm5, xmm0                          ; v0 round 4
+    aesdec      xmm7, xmm0                          ; v1 round 4
+    aesdec      xmm9, xmm0                          ; v2 round 4
+    movdqu      xmm1, [KEYS + 80]                   ; key 5
+    aesdec      xmm5, xmm1                          ; v0 round 5
+    aesdec      xmm7, xmm1                          ; v1 round 5
     movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW + 64]            ; v4
-    movdqu      xmm1, [SOURCE + 64]                 ; v4
-    pxor        xmm0, xmm1                          ; v4
-    aesdec      xmm0, KEY_1                         ; v4 round 1
+    pxor        xmm0, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm2, [SOURCE + 48]                 ; v3
+    pxor        xmm0, xmm2                          ; v3
+    aesdec      xmm0, KEY_1                         ; v3 round 1
+    aesdec      xmm9, xmm1                          ; v2 round 5
     movdqa      xmm1, KEY_0
-    pxor        xmm1, [TABLE + ROW + 80]            ; v5
-    movdqu      xmm2, [SOURCE + 80]                 ; v5
-    pxor        xmm1, xmm2                          ; v5
-    aesdec      xmm1, KEY_1                         ; v5 round 1
+    pxor        xmm1, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm6, [SOURCE + 64]                 ; v4
+    pxor        xmm1, xmm6                          ; v4
+    aesdec      xmm1, KEY_1                         ; v4 round 1
+    movdqu      xmm6, [KEYS + 96]                   ; key 6
+    aesdec      xmm5, xmm6                          ; v0 round 6
     movdqa      xmm2, KEY_0
-    pxor        xmm2, [TABLE + ROW + 96]            ; v6
-    movdqu      xmm3, [SOURCE + 96]                 ; v6
-    pxor        xmm2, xmm3                          ; v6
-    aesdec      xmm2, KEY_1                         ; v6 round 1
+    pxor        xmm2, [TABLE + ROW + 80]            ; v5
+    movdqu      xmm8, [SOURCE + 80]                 ; v5
+    pxor        xmm2, xmm8                          ; v5
+    aesdec      xmm2, KEY_1                         ; v5 round 1
+    aesdec      xmm7, xmm6                          ; v1 round 6
+    movdqu      xmm8, [KEYS + 32]                   ; key 2
+    aesdec      xmm0, xmm8                          ; v3 round 2
+    aesdec      xmm9, xmm6                          ; v2 round 6
+    aesdec      xmm1, xmm8                          ; v4 round 2
+    movdqu      xmm6, [KEYS + 112]                  ; key 7
+    aesdec      xmm5, xmm6                          ; v0 round 7
+    aesdec      xmm2, xmm8                          ; v5 round 2
+    aesdec      xmm7, xmm6                          ; v1 round 7
+    movdqu      xmm8, [KEYS + 48]                   ; key 3
+    aesdec      xmm0, xmm8                          ; v3 round 3
+    aesdec      xmm9, xmm6                          ; v2 round 7
+    aesdec      xmm1, xmm8                          ; v4 round 3
+    movdqu      xmm3, [KEYS + 128]                  ; key 8
+    aesdec      xmm5, xmm3                          ; v0 round 8
+    aesdec      xmm2, xmm8                          ; v5 round 3
+    aesdec      xmm7, xmm3                          ; v1 round 8
+    movdqu      xmm4, [KEYS + 64]                   ; key 4
+    aesdec      xmm0, xmm4                          ; v3 round 4
+    aesdec      xmm9, xmm3                          ; v2 round 8
+    aesdec      xmm1, xmm4                          ; v4 round 4
+    movdqu      xmm3, [KEYS + 144]                  ; key 9
+    aesdec      xmm5, xmm3                          ; v0 round 9
+    aesdec      xmm2, xmm4                          ; v5 round 4
+    aesdec      xmm7, xmm3                          ; v1 round 9
+    movdqu      xmm4, [KEYS + 80]                   ; key 5
+    aesdec      xmm0, xmm4                          ; v3 round 5
+    aesdec      xmm9, xmm3                          ; v2 round 9
+    aesdec      xmm1, xmm4                          ; v4 round 5
     movdqa      xmm3, KEY_0
-    pxor        xmm3, [TABLE + ROW + 112]           ; v7
-    movdqu      xmm4, [SOURCE + 112]                ; v7
-    pxor        xmm3, xmm4                          ; v7
-    aesdec      xmm3, KEY_1                         ; v7 round 1
-    aesdec      xmm0, KEY_2                         ; v4 round 2
-    aesdec      xmm1, KEY_2                         ; v5 round 2
-    aesdec      xmm2, KEY_2                         ; v6 round 2
-    aesdec      xmm3, KEY_2                         ; v7 round 2
-    aesdec      xmm0, KEY_3                         ; v4 round 3
-    aesdec      xmm1, KEY_3                         ; v5 round 3
-    aesdec      xmm2, KEY_3                         ; v6 round 3
-    aesdec      xmm3, KEY_3                         ; v7 round 3
-    aesdec      xmm0, KEY_4                         ; v4 round 4
-    aesdec      xmm1, KEY_4                         ; v5 round 4
-    aesdec      xmm2, KEY_4                         ; v6 round 4
-    aesdec      xmm3, KEY_4                         ; v7 round 4
-    aesdec      xmm0, KEY_5                         ; v4 round 5
-    aesdec      xmm1, KEY_5                         ; v5 round 5
-    aesdec      xmm2, KEY_5                         ; v6 round 5
-    aesdec      xmm3, KEY_5                         ; v7 round 5
-    aesdec      xmm0, KEY_6                         ; v4 round 6
-    aesdec      xmm1, KEY_6                         ; v5 round 6
-    aesdec      xmm2, KEY_6                         ; v6 round 6
-    aesdec      xmm3, KEY_6                         ; v7 round 6
-    aesdec      xmm0, KEY_7                         ; v4 round 7
-    aesdec      xmm1, KEY_7                         ; v5 round 7
-    aesdec      xmm2, KEY_7                         ; v6 round 7
-    aesdec      xmm3, KEY_7                         ; v7 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesdec      xmm0, xmm4                          ; v4 round 8
-    aesdec      xmm1, xmm4                          ; v5 round 8
-    aesdec      xmm2, xmm4                          ; v6 round 8
-    aesdec      xmm3, xmm4                          ; v7 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesdec      xmm0, xmm4                          ; v4 round 9
-    aesdec      xmm1, xmm4                          ; v5 round 9
-    aesdec      xmm2, xmm4                          ; v6 round 9
-    aesdec      xmm3, xmm4                          ; v7 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesdec      xmm0, xmm4                          ; v4 round 10
-    aesdec      xmm1, xmm4                          ; v5 round 10
-    aesdec      xmm2, xmm4                          ; v6 round 10
-    aesdec      xmm3, xmm4                          ; v7 round 10
-    movdqu      xmm4, [KEYS + 176]                  ; key 11
-    aesdec      xmm0, xmm4                          ; v4 round 11
-    aesdec      xmm1, xmm4                          ; v5 round 11
-    aesdec      xmm2, xmm4                          ; v6 round 11
-    aesdec      xmm3, xmm4                          ; v7 round 11
-    movdqu      xmm4, [KEYS + 192]                  ; key 12
-    movdqa      xmm5, xmm4
-    pxor        xmm5, [TABLE + ROW + 64]            ; v4
-    movdqu      xmm6, [TABLE + ROW + 64]            ; v4 next tweak
-    aesdeclast  xmm0, xmm5                          ; v4 round 12
-    movdqu      xmm5, [xts_polynomial]              ; xts polynomial
+    pxor        xmm3, [TABLE + ROW + 96]            ; v6
+    movdqu      xmm6, [SOURCE + 96]                 ; v6
+    pxor        xmm3, xmm6                          ; v6
+    aesdec      xmm3, KEY_1                         ; v6 round 1
+    movdqu      xmm6, [KEYS + 160]                  ; key 10
+    aesdec      xmm5, xmm6                          ; v0 round 10
+    aesdec      xmm2, xmm4                          ; v5 round 5
+    movdqa      xmm4, KEY_0
+    pxor        xmm4, [TABLE + ROW + 112]           ; v7
+    movdqu      xmm8, [SOURCE + 112]                ; v7
+    pxor        xmm4, xmm8                          ; v7
+    aesdec      xmm4, KEY_1                         ; v7 round 1
+    aesdec      xmm7, xmm6                          ; v1 round 10
+    movdqu      xmm8, [KEYS + 96]                   ; key 6
+    aesdec      xmm0, xmm8                          ; v3 round 6
+    aesdec      xmm9, xmm6                          ; v2 round 10
+    aesdec      xmm1, xmm8                          ; v4 round 6
+    movdqu      xmm6, [KEYS + 32]                   ; key 2
+    aesdec      xmm3, xmm6                          ; v6 round 2
+    movdqu      xmm10, [KEYS + 176]                 ; key 11
+    aesdec      xmm5, xmm10                         ; v0 round 11
+    aesdec      xmm2, xmm8                          ; v5 round 6
+    aesdec      xmm4, xmm6                          ; v7 round 2
+    aesdec      xmm7, xmm10                         ; v1 round 11
+    movdqu      xmm6, [KEYS + 112]                  ; key 7
+    aesdec      xmm0, xmm6                          ; v3 round 7
+    aesdec      xmm9, xmm10                         ; v2 round 11
+    aesdec      xmm1, xmm6                          ; v4 round 7
+    movdqu      xmm8, [KEYS + 48]                   ; key 3
+    aesdec      xmm3, xmm8                          ; v6 round 3
+    movdqu      xmm10, [TABLE + ROW]                ; v0 next tweak
+    movdqu      xmm11, [KEYS + 192]                 ; key 12
+    aesdeclast  xmm5, xmm11                         ; v0 round 12
+    movdqu      xmm12, [xts_polynomial]             ; xts polynomial
+    movdqa      xmm13, xmm10
+    pclmulqdq   xmm13, xmm12, 1                     ; v0 next tweak
+    pslldq      xmm10, 8                            ; v0 next tweak
+    pxor        xmm5, [TABLE + ROW]                 ; v0
+    pxor        xmm13, xmm10                        ; v0 next tweak
+    movdqu      [TARGET], xmm5                      ; v0
+    movdqu      [TABLE + ROW], xmm13                ; v0 next tweak
+    aesdec      xmm2, xmm6                          ; v5 round 7
+    aesdec      xmm4, xmm8                          ; v7 round 3
+    movdqu      xmm5, [TABLE + ROW + 16]            ; v1 next tweak
+    aesdeclast  xmm7, xmm11                         ; v1 round 12
+    movdqa      xmm6, xmm5
+    pclmulqdq   xmm6, xmm12, 1                      ; v1 next tweak
+    pslldq      xmm5, 8                             ; v1 next tweak
+    pxor        xmm7, [TABLE + ROW + 16]            ; v1
+    pxor        xmm6, xmm5                          ; v1 next tweak
+    movdqu      [TARGET + 16], xmm7                 ; v1
+    movdqu      [TABLE + ROW + 16], xmm6            ; v1 next tweak
+    movdqu      xmm5, [KEYS + 128]                  ; key 8
+    aesdec      xmm0, xmm5                          ; v3 round 8
+    movdqu      xmm6, [TABLE + ROW + 32]            ; v2 next tweak
+    aesdeclast  xmm9, xmm11                         ; v2 round 12
     movdqa      xmm7, xmm6
-    pclmulqdq   xmm7, xmm5, 1                       ; v4 next tweak
-    pslldq      xmm6, 8                             ; v4 next tweak
-    movdqu      [TARGET + 64], xmm0                 ; v4
-    pxor        xmm7, xmm6                          ; v4 next tweak
-    movdqu      [TABLE + ROW + 64], xmm7            ; v4 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 80]            ; v5
-    movdqu      xmm6, [TABLE + ROW + 80]            ; v5 next tweak
-    aesdeclast  xmm1, xmm0                          ; v5 round 12
-    movdqa      xmm0, xmm6
-    pclmulqdq   xmm0, xmm5, 1                       ; v5 next tweak
-    pslldq      xmm6, 8                             ; v5 next tweak
-    movdqu      [TARGET + 80], xmm1                 ; v5
-    pxor        xmm0, xmm6                          ; v5 next tweak
-    movdqu      [TABLE + ROW + 80], xmm0            ; v5 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 96]            ; v6
-    movdqu      xmm1, [TABLE + ROW + 96]            ; v6 next tweak
-    aesdeclast  xmm2, xmm0                          ; v6 round 12
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v6 next tweak
-    pslldq      xmm1, 8                             ; v6 next tweak
-    movdqu      [TARGET + 96], xmm2                 ; v6
-    pxor        xmm0, xmm1                          ; v6 next tweak
-    movdqu      [TABLE + ROW + 96], xmm0            ; v6 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 112]           ; v7
-    movdqu      xmm1, [TABLE + ROW + 112]           ; v7 next tweak
-    aesdeclast  xmm3, xmm0                          ; v7 round 12
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v7 next tweak
-    pslldq      xmm1, 8                             ; v7 next tweak
-    movdqu      [TARGET + 112], xmm3                ; v7
-    pxor        xmm0, xmm1                          ; v7 next tweak
-    movdqu      [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    pclmulqdq   xmm7, xmm12, 1                      ; v2 next tweak
+    pslldq      xmm6, 8                             ; v2 next tweak
+    pxor        xmm9, [TABLE + ROW + 32]            ; v2
+    pxor        xmm7, xmm6                          ; v2 next tweak
+    movdqu      [TARGET + 32], xmm9                 ; v2
+    movdqu      [TABLE + ROW + 32], xmm7            ; v2 next tweak
+    aesdec      xmm1, xmm5                          ; v4 round 8
+    movdqu      xmm6, [KEYS + 64]                   ; key 4
+    aesdec      xmm3, xmm6                          ; v6 round 4
+    aesdec      xmm2, xmm5                          ; v5 round 8
+    aesdec      xmm4, xmm6                          ; v7 round 4
+    movdqu      xmm5, [KEYS + 144]                  ; key 9
+    aesdec      xmm0, xmm5                          ; v3 round 9
+    aesdec      xmm1, xmm5                          ; v4 round 9
+    movdqu      xmm6, [KEYS + 80]                   ; key 5
+    aesdec      xmm3, xmm6                          ; v6 round 5
+    aesdec      xmm2, xmm5                          ; v5 round 9
+    aesdec      xmm4, xmm6                          ; v7 round 5
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 1023
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 6
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
+    align       64
+.loop:
+    movdqa      xmm5, KEY_0
+    pxor        xmm5, [TABLE + ROW]                 ; v0
+    movdqu      xmm6, [SOURCE]                      ; v0
+    pxor        xmm5, xmm6                          ; v0
+    aesdec      xmm5, KEY_1                         ; v0 round 1
+    movdqu      xmm6, [KEYS + 160]                  ; key 10
+    aesdec      xmm0, xmm6                          ; v3 round 10
+    movdqa      xmm7, KEY_0
+    pxor        xmm7, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm8, [SOURCE + 16]                 ; v1
+    pxor        xmm7, xmm8                          ; v1
+    aesdec      xmm7, KEY_1                         ; v1 round 1
+    aesdec      xmm1, xmm6                          ; v4 round 10
+    movdqu      xmm8, [KEYS + 96]                   ; key 6
+    aesdec      xmm3, xmm8                          ; v6 round 6
+    movdqa      xmm9, KEY_0
+    pxor        xmm9, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm10, [SOURCE + 32]                ; v2
+    pxor        xmm9, xmm10                         ; v2
+    aesdec      xmm9, KEY_1                         ; v2 round 1
+    aesdec      xmm2, xmm6                          ; v5 round 10
+    aesdec      xmm4, xmm8                          ; v7 round 6
+    movdqu      xmm6, [KEYS + 32]                   ; key 2
+    aesdec      xmm5, xmm6                          ; v0 round 2
+    movdqu      xmm8, [KEYS + 176]                  ; key 11
+    aesdec      xmm0, xmm8                          ; v3 round 11
+    aesdec      xmm7, xmm6                          ; v1 round 2
+    aesdec      xmm1, xmm8                          ; v4 round 11
+    movdqu      xmm10, [KEYS + 112]                 ; key 7
+    aesdec      xmm3, xmm10                         ; v6 round 7
+    aesdec      xmm9, xmm6                          ; v2 round 2
+    aesdec      xmm2, xmm8                          ; v5 round 11
+    aesdec      xmm4, xmm10                         ; v7 round 7
+    movdqu      xmm6, [KEYS + 48]                   ; key 3
+    aesdec      xmm5, xmm6                          ; v0 round 3
+    movdqu      xmm8, [TABLE + LAST_ROW + 48]       ; v3 next tweak
+    movdqu      xmm10, [KEYS + 192]                 ; key 12
+    aesdeclast  xmm0, xmm10                         ; v3 round 12
+    movdqu      xmm11, [xts_polynomial]             ; xts polynomial
+    movdqa      xmm12, xmm8
+    pclmulqdq   xmm12, xmm11, 1                     ; v3 next tweak
+    pslldq      xmm8, 8                             ; v3 next tweak
+    pxor        xmm0, [TABLE + LAST_ROW + 48]       ; v3
+    pxor        xmm12, xmm8                         ; v3 next tweak
+    movdqu      [TARGET - 80], xmm0                 ; v3
+    movdqu      [TABLE + LAST_ROW + 48], xmm12      ; v3 next tweak
+    aesdec      xmm7, xmm6                          ; v1 round 3
+    movdqu      xmm0, [TABLE + LAST_ROW + 64]       ; v4 next tweak
+    aesdeclast  xmm1, xmm10                         ; v4 round 12
+    movdqa      xmm8, xmm0
+    pclmulqdq   xmm8, xmm11, 1                      ; v4 next tweak
+    pslldq      xmm0, 8                             ; v4 next tweak
+    pxor        xmm1, [TABLE + LAST_ROW + 64]       ; v4
+    pxor        xmm8, xmm0                          ; v4 next tweak
+    movdqu      [TARGET - 64], xmm1                 ; v4
+    movdqu      [TABLE + LAST_ROW + 64], xmm8       ; v4 next tweak
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesdec      xmm3, xmm0                          ; v6 round 8
+    aesdec      xmm9, xmm6                          ; v2 round 3
+    movdqu      xmm1, [TABLE + LAST_ROW + 80]       ; v5 next tweak
+    aesdeclast  xmm2, xmm10                         ; v5 round 12
+    movdqa      xmm6, xmm1
+    pclmulqdq   xmm6, xmm11, 1                      ; v5 next tweak
+    pslldq      xmm1, 8                             ; v5 next tweak
+    pxor        xmm2, [TABLE + LAST_ROW + 80]       ; v5
+    pxor        xmm6, xmm1                          ; v5 next tweak
+    movdqu      [TARGET - 48], xmm2                 ; v5
+    movdqu      [TABLE + LAST_ROW + 80], xmm6       ; v5 next tweak
+    aesdec      xmm4, xmm0                          ; v7 round 8
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesdec      xmm5, xmm0                          ; v0 round 4
+    aesdec      xmm7, xmm0                          ; v1 round 4
+    movdqu      xmm1, [KEYS + 144]                  ; key 9
+    aesdec      xmm3, xmm1                          ; v6 round 9
+    aesdec      xmm9, xmm0                          ; v2 round 4
+    aesdec      xmm4, xmm1                          ; v7 round 9
+    movdqu      xmm1, [KEYS + 80]                   ; key 5
+    aesdec      xmm5, xmm1                          ; v0 round 5
+    aesdec      xmm7, xmm1                          ; v1 round 5
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm2, [SOURCE + 48]                 ; v3
+    pxor        xmm0, xmm2                          ; v3
+    aesdec      xmm0, KEY_1                         ; v3 round 1
+    movdqu      xmm2, [KEYS + 160]                  ; key 10
+    aesdec      xmm3, xmm2                          ; v6 round 10
+    aesdec      xmm9, xmm1                          ; v2 round 5
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm6, [SOURCE + 64]                 ; v4
+    pxor        xmm1, xmm6                          ; v4
+    aesdec      xmm1, KEY_1                         ; v4 round 1
+    aesdec      xmm4, xmm2                          ; v7 round 10
+    movdqu      xmm6, [KEYS + 96]                   ; key 6
+    aesdec      xmm5, xmm6                          ; v0 round 6
+    movdqa      xmm2, KEY_0
+    pxor        xmm2, [TABLE + ROW + 80]            ; v5
+    movdqu      xmm8, [SOURCE + 80]                 ; v5
+    pxor        xmm2, xmm8                          ; v5
+    aesdec      xmm2, KEY_1                         ; v5 round 1
+    aesdec      xmm7, xmm6                          ; v1 round 6
+    movdqu      xmm8, [KEYS + 32]                   ; key 2
+    aesdec      xmm0, xmm8                          ; v3 round 2
+    movdqu      xmm10, [KEYS + 176]                 ; key 11
+    aesdec      xmm3, xmm10                         ; v6 round 11
+    aesdec      xmm9, xmm6                          ; v2 round 6
+    aesdec      xmm1, xmm8                          ; v4 round 2
+    aesdec      xmm4, xmm10                         ; v7 round 11
+    movdqu      xmm6, [KEYS + 112]                  ; key 7
+    aesdec      xmm5, xmm6                          ; v0 round 7
+    aesdec      xmm2, xmm8                          ; v5 round 2
+    aesdec      xmm7, xmm6                          ; v1 round 7
+    movdqu      xmm8, [KEYS + 48]                   ; key 3
+    aesdec      xmm0, xmm8                          ; v3 round 3
+    movdqu      xmm10, [TABLE + LAST_ROW + 96]      ; v6 next tweak
+    movdqu      xmm11, [KEYS + 192]                 ; key 12
+    aesdeclast  xmm3, xmm11                         ; v6 round 12
+    movdqu      xmm12, [xts_polynomial]             ; xts polynomial
+    movdqa      xmm13, xmm10
+    pclmulqdq   xmm13, xmm12, 1                     ; v6 next tweak
+    pslldq      xmm10, 8                            ; v6 next tweak
+    pxor        xmm3, [TABLE + LAST_ROW + 96]       ; v6
+    pxor        xmm13, xmm10                        ; v6 next tweak
+    movdqu      [TARGET - 32], xmm3                 ; v6
+    movdqu      [TABLE + LAST_ROW + 96], xmm13      ; v6 next tweak
+    aesdec      xmm9, xmm6                          ; v2 round 7
+    aesdec      xmm1, xmm8                          ; v4 round 3
+    movdqu      xmm3, [TABLE + LAST_ROW + 112]      ; v7 next tweak
+    aesdeclast  xmm4, xmm11                         ; v7 round 12
+    movdqa      xmm6, xmm3
+    pclmulqdq   xmm6, xmm12, 1                      ; v7 next tweak
+    pslldq      xmm3, 8                             ; v7 next tweak
+    pxor        xmm4, [TABLE + LAST_ROW + 112]      ; v7
+    pxor        xmm6, xmm3                          ; v7 next tweak
+    movdqu      [TARGET - 16], xmm4                 ; v7
+    movdqu      [TABLE + LAST_ROW + 112], xmm6      ; v7 next tweak
+    movdqu      xmm3, [KEYS + 128]                  ; key 8
+    aesdec      xmm5, xmm3                          ; v0 round 8
+    aesdec      xmm2, xmm8                          ; v5 round 3
+    aesdec      xmm7, xmm3                          ; v1 round 8
+    movdqu      xmm4, [KEYS + 64]                   ; key 4
+    aesdec      xmm0, xmm4                          ; v3 round 4
+    aesdec      xmm9, xmm3                          ; v2 round 8
+    aesdec      xmm1, xmm4                          ; v4 round 4
+    movdqu      xmm3, [KEYS + 144]                  ; key 9
+    aesdec      xmm5, xmm3                          ; v0 round 9
+    aesdec      xmm2, xmm4                          ; v5 round 4
+    aesdec      xmm7, xmm3                          ; v1 round 9
+    movdqu      xmm4, [KEYS + 80]                   ; key 5
+    aesdec      xmm0, xmm4                          ; v3 round 5
+    aesdec      xmm9, xmm3                          ; v2 round 9
+    aesdec      xmm1, xmm4                          ; v4 round 5
+    movdqa      xmm3, KEY_0
+    pxor        xmm3, [TABLE + ROW + 96]            ; v6
+    movdqu      xmm6, [SOURCE + 96]                 ; v6
+    pxor        xmm3, xmm6                          ; v6
+    aesdec      xmm3, KEY_1                         ; v6 round 1
+    movdqu      xmm6, [KEYS + 160]                  ; key 10
+    aesdec      xmm5, xmm6                          ; v0 round 10
+    aesdec      xmm2, xmm4                          ; v5 round 5
+    movdqa      xmm4, KEY_0
+    pxor        xmm4, [TABLE + ROW + 112]           ; v7
+    movdqu      xmm8, [SOURCE + 112]                ; v7
+    pxor        xmm4, xmm8                          ; v7
+    aesdec      xmm4, KEY_1                         ; v7 round 1
+    aesdec      xmm7, xmm6                          ; v1 round 10
+    movdqu      xmm8, [KEYS + 96]                   ; key 6
+    aesdec      xmm0, xmm8                          ; v3 round 6
+    aesdec      xmm9, xmm6                          ; v2 round 10
+    aesdec      xmm1, xmm8                          ; v4 round 6
+    movdqu      xmm6, [KEYS + 32]                   ; key 2
+    aesdec      xmm3, xmm6                          ; v6 round 2
+    movdqu      xmm10, [KEYS + 176]                 ; key 11
+    aesdec      xmm5, xmm10                         ; v0 round 11
+    aesdec      xmm2, xmm8                          ; v5 round 6
+    aesdec      xmm4, xmm6                          ; v7 round 2
+    aesdec      xmm7, xmm10                         ; v1 round 11
+    movdqu      xmm6, [KEYS + 112]                  ; key 7
+    aesdec      xmm0, xmm6                          ; v3 round 7
+    aesdec      xmm9, xmm10                         ; v2 round 11
+    aesdec      xmm1, xmm6                          ; v4 round 7
+    movdqu      xmm8, [KEYS + 48]                   ; key 3
+    aesdec      xmm3, xmm8                          ; v6 round 3
+    movdqu      xmm10, [TABLE + ROW]                ; v0 next tweak
+    movdqu      xmm11, [KEYS + 192]                 ; key 12
+    aesdeclast  xmm5, xmm11                         ; v0 round 12
+    movdqu      xmm12, [xts_polynomial]             ; xts polynomial
+    movdqa      xmm13, xmm10
+    pclmulqdq   xmm13, xmm12, 1                     ; v0 next tweak
+    pslldq      xmm10, 8                            ; v0 next tweak
+    pxor        xmm5, [TABLE + ROW]                 ; v0
+    pxor        xmm13, xmm10                        ; v0 next tweak
+    movdqu      [TARGET], xmm5                      ; v0
+    movdqu      [TABLE + ROW], xmm13                ; v0 next tweak
+    aesdec      xmm2, xmm6                          ; v5 round 7
+    aesdec      xmm4, xmm8                          ; v7 round 3
+    movdqu      xmm5, [TABLE + ROW + 16]            ; v1 next tweak
+    aesdeclast  xmm7, xmm11                         ; v1 round 12
+    movdqa      xmm6, xmm5
+    pclmulqdq   xmm6, xmm12, 1                      ; v1 next tweak
+    pslldq      xmm5, 8                             ; v1 next tweak
+    pxor        xmm7, [TABLE + ROW + 16]            ; v1
+    pxor        xmm6, xmm5                          ; v1 next tweak
+    movdqu      [TARGET + 16], xmm7                 ; v1
+    movdqu      [TABLE + ROW + 16], xmm6            ; v1 next tweak
+    movdqu      xmm5, [KEYS + 128]                  ; key 8
+    aesdec      xmm0, xmm5                          ; v3 round 8
+    movdqu      xmm6, [TABLE + ROW + 32]            ; v2 next tweak
+    aesdeclast  xmm9, xmm11                         ; v2 round 12
+    movdqa      xmm7, xmm6
+    pclmulqdq   xmm7, xmm12, 1                      ; v2 next tweak
+    pslldq      xmm6, 8                             ; v2 next tweak
+    pxor        xmm9, [TABLE + ROW + 32]            ; v2
+    pxor        xmm7, xmm6                          ; v2 next tweak
+    movdqu      [TARGET + 32], xmm9                 ; v2
+    movdqu      [TABLE + ROW + 32], xmm7            ; v2 next tweak
+    aesdec      xmm1, xmm5                          ; v4 round 8
+    movdqu      xmm6, [KEYS + 64]                   ; key 4
+    aesdec      xmm3, xmm6                          ; v6 round 4
+    aesdec      xmm2, xmm5                          ; v5 round 8
+    aesdec      xmm4, xmm6                          ; v7 round 4
+    movdqu      xmm5, [KEYS + 144]                  ; key 9
+    aesdec      xmm0, xmm5                          ; v3 round 9
+    aesdec      xmm1, xmm5                          ; v4 round 9
+    movdqu      xmm6, [KEYS + 80]                   ; key 5
+    aesdec      xmm3, xmm6                          ; v6 round 5
+    aesdec      xmm2, xmm5                          ; v5 round 9
+    aesdec      xmm4, xmm6                          ; v7 round 5
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 1023
     mov         PAGE, POSITION
@@ -2142,6 +3299,82 @@ KERNEL_BEGIN aesni_xts_decrypt_192_aesni, sse
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
+.loop_drain:
+    movdqu      xmm6, [KEYS + 160]                  ; key 10
+    aesdec      xmm0, xmm6                          ; v3 round 10
+    aesdec      xmm1, xmm6                          ; v4 round 10
+    movdqu      xmm8, [KEYS + 96]                   ; key 6
+    aesdec      xmm3, xmm8                          ; v6 round 6
+    aesdec      xmm2, xmm6                          ; v5 round 10
+    aesdec      xmm4, xmm8                          ; v7 round 6
+    movdqu      xmm8, [KEYS + 176]                  ; key 11
+    aesdec      xmm0, xmm8                          ; v3 round 11
+    aesdec      xmm1, xmm8                          ; v4 round 11
+    movdqu      xmm10, [KEYS + 112]                 ; key 7
+    aesdec      xmm3, xmm10                         ; v6 round 7
+    aesdec      xmm2, xmm8                          ; v5 round 11
+    aesdec      xmm4, xmm10                         ; v7 round 7
+    movdqu      xmm8, [TABLE + LAST_ROW + 48]       ; v3 next tweak
+    movdqu      xmm10, [KEYS + 192]                 ; key 12
+    aesdeclast  xmm0, xmm10                         ; v3 round 12
+    movdqu      xmm11, [xts_polynomial]             ; xts polynomial
+    movdqa      xmm12, xmm8
+    pclmulqdq   xmm12, xmm11, 1                     ; v3 next tweak
+    pslldq      xmm8, 8                             ; v3 next tweak
+    pxor        xmm0, [TABLE + LAST_ROW + 48]       ; v3
+    pxor        xmm12, xmm8                         ; v3 next tweak
+    movdqu      [TARGET - 80], xmm0                 ; v3
+    movdqu      [TABLE + LAST_ROW + 48], xmm12      ; v3 next tweak
+    movdqu      xmm0, [TABLE + LAST_ROW + 64]       ; v4 next tweak
+    aesdeclast  xmm1, xmm10                         ; v4 round 12
+    movdqa      xmm8, xmm0
+    pclmulqdq   xmm8, xmm11, 1                      ; v4 next tweak
+    pslldq      xmm0, 8                             ; v4 next tweak
+    pxor        xmm1, [TABLE + LAST_ROW + 64]       ; v4
+    pxor        xmm8, xmm0                          ; v4 next tweak
+    movdqu      [TARGET - 64], xmm1                 ; v4
+    movdqu      [TABLE + LAST_ROW + 64], xmm8       ; v4 next tweak
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesdec      xmm3, xmm0                          ; v6 round 8
+    movdqu      xmm1, [TABLE + LAST_ROW + 80]       ; v5 next tweak
+    aesdeclast  xmm2, xmm10                         ; v5 round 12
+    movdqa      xmm6, xmm1
+    pclmulqdq   xmm6, xmm11, 1                      ; v5 next tweak
+    pslldq      xmm1, 8                             ; v5 next tweak
+    pxor        xmm2, [TABLE + LAST_ROW + 80]       ; v5
+    pxor        xmm6, xmm1                          ; v5 next tweak
+    movdqu      [TARGET - 48], xmm2                 ; v5
+    movdqu      [TABLE + LAST_ROW + 80], xmm6       ; v5 next tweak
+    aesdec      xmm4, xmm0                          ; v7 round 8
+    movdqu      xmm1, [KEYS + 144]                  ; key 9
+    aesdec      xmm3, xmm1                          ; v6 round 9
+    aesdec      xmm4, xmm1                          ; v7 round 9
+    movdqu      xmm2, [KEYS + 160]                  ; key 10
+    aesdec      xmm3, xmm2                          ; v6 round 10
+    aesdec      xmm4, xmm2                          ; v7 round 10
+    movdqu      xmm10, [KEYS + 176]                 ; key 11
+    aesdec      xmm3, xmm10                         ; v6 round 11
+    aesdec      xmm4, xmm10                         ; v7 round 11
+    movdqu      xmm10, [TABLE + LAST_ROW + 96]      ; v6 next tweak
+    movdqu      xmm11, [KEYS + 192]                 ; key 12
+    aesdeclast  xmm3, xmm11                         ; v6 round 12
+    movdqu      xmm12, [xts_polynomial]             ; xts polynomial
+    movdqa      xmm13, xmm10
+    pclmulqdq   xmm13, xmm12, 1                     ; v6 next tweak
+    pslldq      xmm10, 8                            ; v6 next tweak
+    pxor        xmm3, [TABLE + LAST_ROW + 96]       ; v6
+    pxor        xmm13, xmm10                        ; v6 next tweak
+    movdqu      [TARGET - 32], xmm3                 ; v6
+    movdqu      [TABLE + LAST_ROW + 96], xmm13      ; v6 next tweak
+    movdqu      xmm3, [TABLE + LAST_ROW + 112]      ; v7 next tweak
+    aesdeclast  xmm4, xmm11                         ; v7 round 12
+    movdqa      xmm6, xmm3
+    pclmulqdq   xmm6, xmm12, 1                      ; v7 next tweak
+    pslldq      xmm3, 8                             ; v7 next tweak
+    pxor        xmm4, [TABLE + LAST_ROW + 112]      ; v7
+    pxor        xmm6, xmm3                          ; v7 next tweak
+    movdqu      [TARGET - 16], xmm4                 ; v7
+    movdqu      [TABLE + LAST_ROW + 112], xmm6      ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 4
@@ -2161,97 +3394,99 @@ KERNEL_BEGIN aesni_xts_decrypt_192_aesni, sse
     movdqu      xmm3, [SOURCE + 32]                 ; v2
     pxor        xmm2, xmm3                          ; v2
     aesdec      xmm2, KEY_1                         ; v2 round 1
-    movdqa      xmm3, KEY_0
-    pxor        xmm3, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm3, xmm4                          ; v3
-    aesdec      xmm3, KEY_1                         ; v3 round 1
-    aesdec      xmm0, KEY_2                         ; v0 round 2
-    aesdec      xmm1, KEY_2                         ; v1 round 2
-    aesdec      xmm2, KEY_2                         ; v2 round 2
-    aesdec      xmm3, KEY_2                         ; v3 round 2
-    aesdec      xmm0, KEY_3                         ; v0 round 3
-    aesdec      xmm1, KEY_3                         ; v1 round 3
-    aesdec      xmm2, KEY_3                         ; v2 round 3
-    aesdec      xmm3, KEY_3                         ; v3 round 3
-    aesdec      xmm0, KEY_4                         ; v0 round 4
-    aesdec      xmm1, KEY_4                         ; v1 round 4
-    aesdec      xmm2, KEY_4                         ; v2 round 4
-    aesdec      xmm3, KEY_4                         ; v3 round 4
-    aesdec      xmm0, KEY_5                         ; v0 round 5
-    aesdec      xmm1, KEY_5                         ; v1 round 5
-    aesdec      xmm2, KEY_5                         ; v2 round 5
-    aesdec      xmm3, KEY_5                         ; v3 round 5
-    aesdec      xmm0, KEY_6                         ; v0 round 6
-    aesdec      xmm1, KEY_6                         ; v1 round 6
-    aesdec      xmm2, KEY_6                         ; v2 round 6
-    aesdec      xmm3, KEY_6                         ; v3 round 6
-    aesdec      xmm0, KEY_7                         ; v0 round 7
-    aesdec      xmm1, KEY_7                         ; v1 round 7
-    aesdec      xmm2, KEY_7                         ; v2 round 7
-    aesdec      xmm3, KEY_7                         ; v3 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesdec      xmm0, xmm4                          ; v0 round 8
-    aesdec      xmm1, xmm4                          ; v1 round 8
-    aesdec      xmm2, xmm4                          ; v2 round 8
-    aesdec      xmm3, xmm4                          ; v3 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesdec      xmm0, xmm4                          ; v0 round 9
-    aesdec      xmm1, xmm4                          ; v1 round 9
-    aesdec      xmm2, xmm4                          ; v2 round 9
-    aesdec      xmm3, xmm4                          ; v3 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesdec      xmm0, xmm4                          ; v0 round 10
-    aesdec      xmm1, xmm4                          ; v1 round 10
-    aesdec      xmm2, xmm4                          ; v2 round 10
-    aesdec      xmm3, xmm4                          ; v3 round 10
-    movdqu      xmm4, [KEYS + 176]                  ; key 11
-    aesdec      xmm0, xmm4                          ; v0 round 11
-    aesdec      xmm1, xmm4                          ; v1 round 11
-    aesdec      xmm2, xmm4                          ; v2 round 11
-    aesdec      xmm3, xmm4                          ; v3 round 11
-    movdqu      xmm4, [KEYS + 192]                  ; key 12
-    movdqa      xmm5, xmm4
-    pxor        xmm5, [TABLE + ROW]                 ; v0
-    movdqu      xmm6, [TABLE + ROW]                 ; v0 next tweak
+    movdqu      xmm3, [KEYS + 32]                   ; key 2
+    aesdec      xmm0, xmm3                          ; v0 round 2
+    aesdec      xmm1, xmm3                          ; v1 round 2
+    aesdec      xmm2, xmm3                          ; v2 round 2
+    movdqu      xmm3, [KEYS + 48]                   ; key 3
+    aesdec      xmm0, xmm3                          ; v0 round 3
+    aesdec      xmm1, xmm3                          ; v1 round 3
+    aesdec      xmm2, xmm3                          ; v2 round 3
+    movdqu      xmm3, [KEYS + 64]                   ; key 4
+    aesdec      xmm0, xmm3                          ; v0 round 4
+    aesdec      xmm1, xmm3                          ; v1 round 4
+    aesdec      xmm2, xmm3                          ; v2 round 4
+    movdqu      xmm3, [KEYS + 80]                   ; key 5
+    aesdec      xmm0, xmm3                          ; v0 round 5
+    aesdec      xmm1, xmm3                          ; v1 round 5
+    movdqa      xmm4, KEY_0
+    pxor        xmm4, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm5, [SOURCE + 48]                 ; v3
+    pxor        xmm4, xmm5                          ; v3
+    aesdec      xmm4, KEY_1                         ; v3 round 1
+    aesdec      xmm2, xmm3                          ; v2 round 5
+    movdqu      xmm3, [KEYS + 96]                   ; key 6
+    aesdec      xmm0, xmm3                          ; v0 round 6
+    aesdec      xmm1, xmm3                          ; v1 round 6
+    aesdec      xmm4, [KEYS + 32]                   ; v3 round 2
+    aesdec      xmm2, xmm3                          ; v2 round 6
+    movdqu      xmm3, [KEYS + 112]                  ; key 7
+    aesdec      xmm0, xmm3                          ; v0 round 7
+    aesdec      xmm1, xmm3                          ; v1 round 7
+    aesdec      xmm4, [KEYS + 48]                   ; v3 round 3
+    aesdec      xmm2, xmm3                          ; v2 round 7
+    movdqu      xmm3, [KEYS + 128]                  ; key 8
+    aesdec      xmm0, xmm3                          ; v0 round 8
+    aesdec      xmm1, xmm3                          ; v1 round 8
+    aesdec      xmm4, [KEYS + 64]                   ; v3 round 4
+    aesdec      xmm2, xmm3                          ; v2 round 8
+    movdqu      xmm3, [KEYS + 144]                  ; key 9
+    aesdec      xmm0, xmm3                          ; v0 round 9
+    aesdec      xmm1, xmm3                          ; v1 round 9
+    aesdec      xmm4, [KEYS + 80]                   ; v3 round 5
+    aesdec      xmm2, xmm3                          ; v2 round 9
+    movdqu      xmm3, [KEYS + 160]                  ; key 10
+    aesdec      xmm0, xmm3                          ; v0 round 10
+    aesdec      xmm1, xmm3                          ; v1 round 10
+    aesdec      xmm4, [KEYS + 96]                   ; v3 round 6
+    aesdec      xmm2, xmm3                          ; v2 round 10
+    movdqu      xmm3, [KEYS + 176]                  ; key 11
+    aesdec      xmm0, xmm3                          ; v0 round 11
+    aesdec      xmm1, xmm3                          ; v1 round 11
+    aesdec      xmm4, [KEYS + 112]                  ; v3 round 7
+    aesdec      xmm2, xmm3                          ; v2 round 11
+    movdqu      xmm3, [TABLE + ROW]                 ; v0 next tweak
+    movdqu      xmm5, [KEYS + 192]                  ; key 12
     aesdeclast  xmm0, xmm5                          ; v0 round 12
-    movdqu      xmm5, [xts_polynomial]              ; xts polynomial
-    movdqa      xmm7, xmm6
-    pclmulqdq   xmm7, xmm5, 1                       ; v0 next tweak
-    pslldq      xmm6, 8                             ; v0 next tweak
+    movdqu      xmm6, [xts_polynomial]              ; xts polynomial
+    movdqa      xmm7, xmm3
+    pclmulqdq   xmm7, xmm6, 1                       ; v0 next tweak
+    pslldq      xmm3, 8                             ; v0 next tweak
+    pxor        xmm0, [TABLE + ROW]                 ; v0
+    pxor        xmm7, xmm3                          ; v0 next tweak
     movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm7, xmm6                          ; v0 next tweak
     movdqu      [TABLE + ROW], xmm7                 ; v0 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm6, [TABLE + ROW + 16]            ; v1 next tweak
-    aesdeclast  xmm1, xmm0                          ; v1 round 12
-    movdqa      xmm0, xmm6
-    pclmulqdq   xmm0, xmm5, 1                       ; v1 next tweak
-    pslldq      xmm6, 8                             ; v1 next tweak
+    movdqu      xmm0, [TABLE + ROW + 16]            ; v1 next tweak
+    aesdeclast  xmm1, xmm5                          ; v1 round 12
+    movdqa      xmm3, xmm0
+    pclmulqdq   xmm3, xmm6, 1                       ; v1 next tweak
+    pslldq      xmm0, 8                             ; v1 next tweak
+    pxor        xmm1, [TABLE + ROW + 16]            ; v1
+    pxor        xmm3, xmm0                          ; v1 next tweak
     movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, xmm6                          ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm1, [TABLE + ROW + 32]            ; v2 next tweak
-    aesdeclast  xmm2, xmm0                          ; v2 round 12
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v2 next tweak
-    pslldq      xmm1, 8                             ; v2 next tweak
+    movdqu      [TABLE + ROW + 16], xmm3            ; v1 next tweak
+    aesdec      xmm4, [KEYS + 128]                  ; v3 round 8
+    movdqu      xmm0, [TABLE + ROW + 32]            ; v2 next tweak
+    aesdeclast  xmm2, xmm5                          ; v2 round 12
+    movdqa      xmm1, xmm0
+    pclmulqdq   xmm1, xmm6, 1                       ; v2 next tweak
+    pslldq      xmm0, 8                             ; v2 next tweak
+    pxor        xmm2, [TABLE + ROW + 32]            ; v2
+    pxor        xmm1, xmm0                          ; v2 next tweak
     movdqu      [TARGET + 32], xmm2                 ; v2
-    pxor        xmm0, xmm1                          ; v2 next tweak
-    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm1, [TABLE + ROW + 48]            ; v3 next tweak
-    aesdeclast  xmm3, xmm0                          ; v3 round 12
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v3 next tweak
-    pslldq      xmm1, 8                             ; v3 next tweak
-    movdqu      [TARGET + 48], xmm3                 ; v3
-    pxor        xmm0, xmm1                          ; v3 next tweak
-    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    movdqu      [TABLE + ROW + 32], xmm1            ; v2 next tweak
+    aesdec      xmm4, [KEYS + 144]                  ; v3 round 9
+    aesdec      xmm4, [KEYS + 160]                  ; v3 round 10
+    aesdec      xmm4, [KEYS + 176]                  ; v3 round 11
+    movdqu      xmm0, [TABLE + ROW + 48]            ; v3 next tweak
+    aesdeclast  xmm4, xmm5                          ; v3 round 12
+    movdqa      xmm1, xmm0
+    pclmulqdq   xmm1, xmm6, 1                       ; v3 next tweak
+    pslldq      xmm0, 8                             ; v3 next tweak
+    pxor        xmm4, [TABLE + ROW + 48]            ; v3
+    pxor        xmm1, xmm0                          ; v3 next tweak
+    movdqu      [TARGET + 48], xmm4                 ; v3
+    movdqu      [TABLE + ROW + 48], xmm1            ; v3 next tweak
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -2275,18 +3510,24 @@ KERNEL_BEGIN aesni_xts_decrypt_192_aesni, sse
     movdqu      xmm2, [SOURCE + 16]                 ; v1
     pxor        xmm1, xmm2                          ; v1
     aesdec      xmm1, KEY_1                         ; v1 round 1
-    aesdec      xmm0, KEY_2                         ; v0 round 2
-    aesdec      xmm1, KEY_2                         ; v1 round 2
-    aesdec      xmm0, KEY_3                         ; v0 round 3
-    aesdec      xmm1, KEY_3                         ; v1 round 3
-    aesdec      xmm0, KEY_4                         ; v0 round 4
-    aesdec      xmm1, KEY_4                         ; v1 round 4
-    aesdec      xmm0, KEY_5                         ; v0 round 5
-    aesdec      xmm1, KEY_5                         ; v1 round 5
-    aesdec      xmm0, KEY_6                         ; v0 round 6
-    aesdec      xmm1, KEY_6                         ; v1 round 6
-    aesdec      xmm0, KEY_7                         ; v0 round 7
-    aesdec      xmm1, KEY_7                         ; v1 round 7
+    movdqu      xmm2, [KEYS + 32]                   ; key 2
+    aesdec      xmm0, xmm2                          ; v0 round 2
+    aesdec      xmm1, xmm2                          ; v1 round 2
+    movdqu      xmm2, [KEYS + 48]                   ; key 3
+    aesdec      xmm0, xmm2                          ; v0 round 3
+    aesdec      xmm1, xmm2                          ; v1 round 3
+    movdqu      xmm2, [KEYS + 64]                   ; key 4
+    aesdec      xmm0, xmm2                          ; v0 round 4
+    aesdec      xmm1, xmm2                          ; v1 round 4
+    movdqu      xmm2, [KEYS + 80]                   ; key 5
+    aesdec      xmm0, xmm2                          ; v0 round 5
+    aesdec      xmm1, xmm2                          ; v1 round 5
+    movdqu      xmm2, [KEYS + 96]                   ; key 6
+    aesdec      xmm0, xmm2                          ; v0 round 6
+    aesdec      xmm1, xmm2                          ; v1 round 6
+    movdqu      xmm2, [KEYS + 112]                  ; key 7
+    aesdec      xmm0, xmm2                          ; v0 round 7
+    aesdec      xmm1, xmm2                          ; v1 round 7
     movdqu      xmm2, [KEYS + 128]                  ; key 8
     aesdec      xmm0, xmm2                          ; v0 round 8
     aesdec      xmm1, xmm2                          ; v1 round 8
@@ -2299,28 +3540,26 @@ KERNEL_BEGIN aesni_xts_decrypt_192_aesni, sse
     movdqu      xmm2, [KEYS + 176]                  ; key 11
     aesdec      xmm0, xmm2                          ; v0 round 11
     aesdec      xmm1, xmm2                          ; v1 round 11
-    movdqu      xmm2, [KEYS + 192]                  ; key 12
-    movdqa      xmm3, xmm2
-    pxor        xmm3, [TABLE + ROW]                 ; v0
-    movdqu      xmm4, [TABLE + ROW]                 ; v0 next tweak
+    movdqu      xmm2, [TABLE + ROW]                 ; v0 next tweak
+    movdqu      xmm3, [KEYS + 192]                  ; key 12
     aesdeclast  xmm0, xmm3                          ; v0 round 12
-    movdqu      xmm3, [xts_polynomial]              ; xts polynomial
-    movdqa      xmm5, xmm4
-    pclmulqdq   xmm5, xmm3, 1                       ; v0 next tweak
-    pslldq      xmm4, 8                             ; v0 next tweak
+    movdqu      xmm4, [xts_polynomial]              ; xts polynomial
+    movdqa      xmm5, xmm2
+    pclmulqdq   xmm5, xmm4, 1                       ; v0 next tweak
+    pslldq      xmm2, 8                             ; v0 next tweak
+    pxor        xmm0, [TABLE + ROW]                 ; v0
+    pxor        xmm5, xmm2                          ; v0 next tweak
     movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm5, xmm4                          ; v0 next tweak
     movdqu      [TABLE + ROW], xmm5                 ; v0 next tweak
-    movdqa      xmm0, xmm2
-    pxor        xmm0, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm2, [TABLE + ROW + 16]            ; v1 next tweak
-    aesdeclast  xmm1, xmm0                          ; v1 round 12
-    movdqa      xmm0, xmm2
-    pclmulqdq   xmm0, xmm3, 1                       ; v1 next tweak
-    pslldq      xmm2, 8                             ; v1 next tweak
+    movdqu      xmm0, [TABLE + ROW + 16]            ; v1 next tweak
+    aesdeclast  xmm1, xmm3                          ; v1 round 12
+    movdqa      xmm2, xmm0
+    pclmulqdq   xmm2, xmm4, 1                       ; v1 next tweak
+    pslldq      xmm0, 8                             ; v1 next tweak
+    pxor        xmm1, [TABLE + ROW + 16]            ; v1
+    pxor        xmm2, xmm0                          ; v1 next tweak
     movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, xmm2                          ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    movdqu      [TABLE + ROW + 16], xmm2            ; v1 next tweak
     add         SOURCE, 32
     add         TARGET, 32
     add         POSITION, 32
@@ -2339,26 +3578,24 @@ KERNEL_BEGIN aesni_xts_decrypt_192_aesni, sse
     movdqu      xmm1, [SOURCE]
     pxor        xmm0, xmm1
     aesdec      xmm0, KEY_1                         ; round 1
-    aesdec      xmm0, KEY_2                         ; round 2
-    aesdec      xmm0, KEY_3                         ; round 3
-    aesdec      xmm0, KEY_4                         ; round 4
-    aesdec      xmm0, KEY_5                         ; round 5
-    aesdec      xmm0, KEY_6                         ; round 6
-    aesdec      xmm0, KEY_7                         ; round 7
+    aesdec      xmm0, [KEYS + 32]                   ; round 2
+    aesdec      xmm0, [KEYS + 48]                   ; round 3
+    aesdec      xmm0, [KEYS + 64]                   ; round 4
+    aesdec      xmm0, [KEYS + 80]                   ; round 5
+    aesdec      xmm0, [KEYS + 96]                   ; round 6
+    aesdec      xmm0, [KEYS + 112]                  ; round 7
     aesdec      xmm0, [KEYS + 128]                  ; round 8
     aesdec      xmm0, [KEYS + 144]                  ; round 9
     aesdec      xmm0, [KEYS + 160]                  ; round 10
     aesdec      xmm0, [KEYS + 176]                  ; round 11
-    movdqu      xmm1, [KEYS + 192]                  ; key 12
-    movdqa      xmm2, xmm1
-    pxor        xmm2, [TABLE + ROW]
     movdqu      xmm1, [TABLE + ROW]                 ; next tweak
-    aesdeclast  xmm0, xmm2                          ; round 12
+    aesdeclast  xmm0, [KEYS + 192]                  ; round 12
     movdqa      xmm2, xmm1
     pclmulqdq   xmm2, [xts_polynomial], 1           ; next tweak
     pslldq      xmm1, 8                             ; next tweak
-    movdqu      [TARGET], xmm0
+    pxor        xmm0, [TABLE + ROW]
     pxor        xmm2, xmm1                          ; next tweak
+    movdqu      [TARGET], xmm0
     movdqu      [TABLE + ROW], xmm2                 ; next tweak
     add         SOURCE, 16
     add         TARGET, 16
@@ -2374,268 +3611,421 @@ KERNEL_BEGIN aesni_xts_decrypt_192_aesni, sse
 KERNEL_END sse
 
 ; XTS with the tweaks in table, a ring of 64. Each is multiplied by x^64 once it is used.
-; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_decrypt_256_aesni, sse
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 1
     jb          .blocks
-%define KEY_0 xmm15
-%define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
-%define KEY_7 xmm8
-    movdqu      KEY_0, [KEYS]
-    movdqu      KEY_1, [KEYS + 16]
-    movdqu      KEY_2, [KEYS + 32]
-    movdqu      KEY_3, [KEYS + 48]
-    movdqu      KEY_4, [KEYS + 64]
-    movdqu      KEY_5, [KEYS + 80]
-    movdqu      KEY_6, [KEYS + 96]
-    movdqu      KEY_7, [KEYS + 112]
     cmp         COUNT, 8
     jb          .rest
-    align       64
-.loop:
-    movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW]                 ; v0
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm0, xmm1                          ; v0
-    aesdec      xmm0, KEY_1                         ; v0 round 1
-    movdqa      xmm1, KEY_0
-    pxor        xmm1, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm2                          ; v1
-    aesdec      xmm1, KEY_1                         ; v1 round 1
-    movdqa      xmm2, KEY_0
-    pxor        xmm2, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm3, [SOURCE + 32]                 ; v2
-    pxor        xmm2, xmm3                          ; v2
-    aesdec      xmm2, KEY_1                         ; v2 round 1
-    movdqa      xmm3, KEY_0
-    pxor        xmm3, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm3, xmm4                          ; v3
-    aesdec      xmm3, KEY_1                         ; v3 round 1
-    aesdec      xmm0, KEY_2                         ; v0 round 2
-    aesdec      xmm1, KEY_2                         ; v1 round 2
-    aesdec      xmm2, KEY_2                         ; v2 round 2
-    aesdec      xmm3, KEY_2                         ; v3 round 2
-    aesdec      xmm0, KEY_3                         ; v0 round 3
-    aesdec      xmm1, KEY_3                         ; v1 round 3
-    aesdec      xmm2, KEY_3                         ; v2 round 3
-    aesdec      xmm3, KEY_3                         ; v3 round 3
-    aesdec      xmm0, KEY_4                         ; v0 round 4
-    aesdec      xmm1, KEY_4                         ; v1 round 4
-    aesdec      xmm2, KEY_4                         ; v2 round 4
-    aesdec      xmm3, KEY_4                         ; v3 round 4
-    aesdec      xmm0, KEY_5                         ; v0 round 5
-    aesdec      xmm1, KEY_5                         ; v1 round 5
-    aesdec      xmm2, KEY_5                         ; v2 round 5
-    aesdec      xmm3, KEY_5                         ; v3 round 5
-    aesdec      xmm0, KEY_6                         ; v0 round 6
-    aesdec      xmm1, KEY_6                         ; v1 round 6
-    aesdec      xmm2, KEY_6                         ; v2 round 6
-    aesdec      xmm3, KEY_6                         ; v3 round 6
-    aesdec      xmm0, KEY_7                         ; v0 round 7
-    aesdec      xmm1, KEY_7                         ; v1 round 7
-    aesdec      xmm2, KEY_7                         ; v2 round 7
-    aesdec      xmm3, KEY_7                         ; v3 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesdec      xmm0, xmm4                          ; v0 round 8
-    aesdec      xmm1, xmm4                          ; v1 round 8
-    aesdec      xmm2, xmm4                          ; v2 round 8
-    aesdec      xmm3, xmm4                          ; v3 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesdec      xmm0, xmm4                          ; v0 round 9
-    aesdec      xmm1, xmm4                          ; v1 round 9
-    aesdec      xmm2, xmm4                          ; v2 round 9
-    aesdec      xmm3, xmm4                          ; v3 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesdec      xmm0, xmm4                          ; v0 round 10
-    aesdec      xmm1, xmm4                          ; v1 round 10
-    aesdec      xmm2, xmm4                          ; v2 round 10
-    aesdec      xmm3, xmm4                          ; v3 round 10
-    movdqu      xmm4, [KEYS + 176]                  ; key 11
-    aesdec      xmm0, xmm4                          ; v0 round 11
-    aesdec      xmm1, xmm4                          ; v1 round 11
-    aesdec      xmm2, xmm4                          ; v2 round 11
-    aesdec      xmm3, xmm4                          ; v3 round 11
-    movdqu      xmm4, [KEYS + 192]                  ; key 12
-    aesdec      xmm0, xmm4                          ; v0 round 12
-    aesdec      xmm1, xmm4                          ; v1 round 12
-    aesdec      xmm2, xmm4                          ; v2 round 12
-    aesdec      xmm3, xmm4                          ; v3 round 12
-    movdqu      xmm4, [KEYS + 208]                  ; key 13
-    aesdec      xmm0, xmm4                          ; v0 round 13
-    aesdec      xmm1, xmm4                          ; v1 round 13
-    aesdec      xmm2, xmm4                          ; v2 round 13
-    aesdec      xmm3, xmm4                          ; v3 round 13
-    movdqu      xmm4, [KEYS + 224]                  ; key 14
-    movdqa      xmm5, xmm4
-    pxor        xmm5, [TABLE + ROW]                 ; v0
-    movdqu      xmm6, [TABLE + ROW]                 ; v0 next tweak
-    aesdeclast  xmm0, xmm5                          ; v0 round 14
-    movdqu      xmm5, [xts_polynomial]              ; xts polynomial
-    movdqa      xmm7, xmm6
-    pclmulqdq   xmm7, xmm5, 1                       ; v0 next tweak
-    pslldq      xmm6, 8                             ; v0 next tweak
-    movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm7, xmm6                          ; v0 next tweak
-    movdqu      [TABLE + ROW], xmm7                 ; v0 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm6, [TABLE + ROW + 16]            ; v1 next tweak
-    aesdeclast  xmm1, xmm0                          ; v1 round 14
-    movdqa      xmm0, xmm6
-    pclmulqdq   xmm0, xmm5, 1                       ; v1 next tweak
-    pslldq      xmm6, 8                             ; v1 next tweak
-    movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, xmm6                          ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    movdqa      xmm0, xmm4
+    ; Fill the pipeline.
+    movdqu      xmm8, [KEYS]                        ; key 0
+    movdqa      xmm9, xmm8
+    pxor        xmm9, [TABLE + ROW]                 ; v0
+    movdqu      xmm10, [SOURCE]                     ; v0
+    pxor        xmm9, xmm10                         ; v0
+    movdqu      xmm10, [KEYS + 16]                  ; key 1
+    aesdec      xmm9, xmm10                         ; v0 round 1
+    movdqa      xmm14, xmm8
+    pxor        xmm14, [TABLE + ROW + 16]           ; v1
+    movdqu      xmm0, [SOURCE + 16]                 ; v1
+    pxor        xmm14, xmm0                         ; v1
+    aesdec      xmm14, xmm10                        ; v1 round 1
+    movdqa      xmm0, xmm8
     pxor        xmm0, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm1, [TABLE + ROW + 32]            ; v2 next tweak
-    aesdeclast  xmm2, xmm0                          ; v2 round 14
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v2 next tweak
-    pslldq      xmm1, 8                             ; v2 next tweak
-    movdqu      [TARGET + 32], xmm2                 ; v2
-    pxor        xmm0, xmm1                          ; v2 next tweak
-    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm1, [TABLE + ROW + 48]            ; v3 next tweak
-    aesdeclast  xmm3, xmm0                          ; v3 round 14
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v3 next tweak
-    pslldq      xmm1, 8                             ; v3 next tweak
-    movdqu      [TARGET + 48], xmm3                 ; v3
-    pxor        xmm0, xmm1                          ; v3 next tweak
-    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
-    movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW + 64]            ; v4
-    movdqu      xmm1, [SOURCE + 64]                 ; v4
-    pxor        xmm0, xmm1                          ; v4
-    aesdec      xmm0, KEY_1                         ; v4 round 1
-    movdqa      xmm1, KEY_0
-    pxor        xmm1, [TABLE + ROW + 80]            ; v5
-    movdqu      xmm2, [SOURCE + 80]                 ; v5
-    pxor        xmm1, xmm2                          ; v5
-    aesdec      xmm1, KEY_1                         ; v5 round 1
-    movdqa      xmm2, KEY_0
-    pxor        xmm2, [TABLE + ROW + 96]            ; v6
-    movdqu      xmm3, [SOURCE + 96]                 ; v6
-    pxor        xmm2, xmm3                          ; v6
-    aesdec      xmm2, KEY_1                         ; v6 round 1
-    movdqa      xmm3, KEY_0
-    pxor        xmm3, [TABLE + ROW + 112]           ; v7
-    movdqu      xmm4, [SOURCE + 112]                ; v7
-    pxor        xmm3, xmm4                          ; v7
-    aesdec      xmm3, KEY_1                         ; v7 round 1
-    aesdec      xmm0, KEY_2                         ; v4 round 2
-    aesdec      xmm1, KEY_2                         ; v5 round 2
-    aesdec      xmm2, KEY_2                         ; v6 round 2
-    aesdec      xmm3, KEY_2                         ; v7 round 2
-    aesdec      xmm0, KEY_3                         ; v4 round 3
-    aesdec      xmm1, KEY_3                         ; v5 round 3
-    aesdec      xmm2, KEY_3                         ; v6 round 3
-    aesdec      xmm3, KEY_3                         ; v7 round 3
-    aesdec      xmm0, KEY_4                         ; v4 round 4
-    aesdec      xmm1, KEY_4                         ; v5 round 4
-    aesdec      xmm2, KEY_4                         ; v6 round 4
-    aesdec      xmm3, KEY_4                         ; v7 round 4
-    aesdec      xmm0, KEY_5                         ; v4 round 5
-    aesdec      xmm1, KEY_5                         ; v5 round 5
-    aesdec      xmm2, KEY_5                         ; v6 round 5
-    aesdec      xmm3, KEY_5                         ; v7 round 5
-    aesdec      xmm0, KEY_6                         ; v4 round 6
-    aesdec      xmm1, KEY_6                         ; v5 round 6
-    aesdec      xmm2, KEY_6                         ; v6 round 6
-    aesdec      xmm3, KEY_6                         ; v7 round 6
-    aesdec      xmm0, KEY_7                         ; v4 round 7
-    aesdec      xmm1, KEY_7                         ; v5 round 7
-    aesdec      xmm2, KEY_7                         ; v6 round 7
-    aesdec      xmm3, KEY_7                         ; v7 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesdec      xmm0, xmm4                          ; v4 round 8
-    aesdec      xmm1, xmm4                          ; v5 round 8
-    aesdec      xmm2, xmm4                          ; v6 round 8
-    aesdec      xmm3, xmm4                          ; v7 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesdec      xmm0, xmm4                          ; v4 round 9
-    aesdec      xmm1, xmm4                          ; v5 round 9
-    aesdec      xmm2, xmm4                          ; v6 round 9
-    aesdec      xmm3, xmm4                          ; v7 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesdec      xmm0, xmm4                          ; v4 round 10
-    aesdec      xmm1, xmm4                          ; v5 round 10
-    aesdec      xmm2, xmm4                          ; v6 round 10
-    aesdec      xmm3, xmm4                          ; v7 round 10
-    movdqu      xmm4, [KEYS + 176]                  ; key 11
-    aesdec      xmm0, xmm4                          ; v4 round 11
-    aesdec      xmm1, xmm4                          ; v5 round 11
-    aesdec      xmm2, xmm4                          ; v6 round 11
-    aesdec      xmm3, xmm4                          ; v7 round 11
-    movdqu      xmm4, [KEYS + 192]                  ; key 12
-    aesdec      xmm0, xmm4                          ; v4 round 12
-    aesdec      xmm1, xmm4                          ; v5 round 12
-    aesdec      xmm2, xmm4                          ; v6 round 12
-    aesdec      xmm3, xmm4                          ; v7 round 12
-    movdqu      xmm4, [KEYS + 208]                  ; key 13
-    aesdec      xmm0, xmm4                          ; v4 round 13
-    aesdec      xmm1, xmm4                          ; v5 round 13
-    aesdec      xmm2, xmm4                          ; v6 round 13
-    aesdec      xmm3, xmm4                          ; v7 round 13
-    movdqu      xmm4, [KEYS + 224]                  ; key 14
-    movdqa      xmm5, xmm4
-    pxor        xmm5, [TABLE + ROW + 64]            ; v4
-    movdqu      xmm6, [TABLE + ROW + 64]            ; v4 next tweak
-    aesdeclast  xmm0, xmm5                          ; v4 round 14
-    movdqu      xmm5, [xts_polynomial]              ; xts polynomial
-    movdqa      xmm7, xmm6
-    pclmulqdq   xmm7, xmm5, 1                       ; v4 next tweak
-    pslldq      xmm6, 8                             ; v4 next tweak
-    movdqu      [TARGET + 64], xmm0                 ; v4
-    pxor        xmm7, xmm6                          ; v4 next tweak
-    movdqu      [TABLE + ROW + 64], xmm7            ; v4 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 80]            ; v5
-    movdqu      xmm6, [TABLE + ROW + 80]            ; v5 next tweak
-    aesdeclast  xmm1, xmm0                          ; v5 round 14
-    movdqa      xmm0, xmm6
-    pclmulqdq   xmm0, xmm5, 1                       ; v5 next tweak
-    pslldq      xmm6, 8                             ; v5 next tweak
-    movdqu      [TARGET + 80], xmm1                 ; v5
-    pxor        xmm0, xmm6                          ; v5 next tweak
-    movdqu      [TABLE + ROW + 80], xmm0            ; v5 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 96]            ; v6
-    movdqu      xmm1, [TABLE + ROW + 96]            ; v6 next tweak
-    aesdeclast  xmm2, xmm0                          ; v6 round 14
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v6 next tweak
-    pslldq      xmm1, 8                             ; v6 next tweak
-    movdqu      [TARGET + 96], xmm2                 ; v6
-    pxor        xmm0, xmm1                          ; v6 next tweak
-    movdqu      [TABLE + ROW + 96], xmm0            ; v6 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 112]           ; v7
-    movdqu      xmm1, [TABLE + ROW + 112]           ; v7 next tweak
-    aesdeclast  xmm3, xmm0                          ; v7 round 14
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v7 next tweak
-    pslldq      xmm1, 8                             ; v7 next tweak
-    movdqu      [TARGET + 112], xmm3                ; v7
-    pxor        xmm0, xmm1                          ; v7 next tweak
-    movdqu      [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    movdqu      xmm1, [SOURCE + 32]                 ; v2
+    pxor        xmm0, xmm1                          ; v2
+    aesdec      xmm0, xmm10                         ; v2 round 1
+    movdqu      xmm6, [KEYS]                        ; key 0
+    movdqa      xmm1, xmm6
+    pxor        xmm1, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm6, [SOURCE + 48]                 ; v3
+    pxor        xmm1, xmm6                          ; v3
+    aesdec      xmm1, [KEYS + 16]                   ; v3 round 1
+    movdqu      xmm7, [KEYS + 32]                   ; key 2
+    aesdec      xmm9, xmm7                          ; v0 round 2
+    aesdec      xmm14, xmm7                         ; v1 round 2
+    aesdec      xmm0, xmm7                          ; v2 round 2
+    aesdec      xmm1, xmm7                          ; v3 round 2
+    movdqu      xmm7, [KEYS + 48]                   ; key 3
+    aesdec      xmm9, xmm7                          ; v0 round 3
+    aesdec      xmm14, xmm7                         ; v1 round 3
+    aesdec      xmm0, xmm7                          ; v2 round 3
+    aesdec      xmm1, xmm7                          ; v3 round 3
+    movdqu      xmm7, [KEYS + 64]                   ; key 4
+    aesdec      xmm9, xmm7                          ; v0 round 4
+    aesdec      xmm14, xmm7                         ; v1 round 4
+    aesdec      xmm0, xmm7                          ; v2 round 4
+    aesdec      xmm1, xmm7                          ; v3 round 4
+    movdqu      xmm7, [KEYS + 80]                   ; key 5
+    aesdec      xmm9, xmm7                          ; v0 round 5
+    aesdec      xmm14, xmm7                         ; v1 round 5
+    aesdec      xmm0, xmm7                          ; v2 round 5
+    aesdec      xmm1, xmm7                          ; v3 round 5
+    movdqu      xmm7, [KEYS + 96]                   ; key 6
+    aesdec      xmm9, xmm7                          ; v0 round 6
+    aesdec      xmm14, xmm7                         ; v1 round 6
+    aesdec      xmm0, xmm7                          ; v2 round 6
+    aesdec      xmm1, xmm7                          ; v3 round 6
+    movdqu      xmm8, [KEYS + 112]                  ; key 7
+    aesdec      xmm9, xmm8                          ; v0 round 7
+    movdqu      xmm11, [KEYS]                       ; key 0
+    movdqa      xmm2, xmm11
+    pxor        xmm2, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm3, [SOURCE + 64]                 ; v4
+    pxor        xmm2, xmm3                          ; v4
+    movdqu      xmm12, [KEYS + 16]                  ; key 1
+    aesdec      xmm2, xmm12                         ; v4 round 1
+    aesdec      xmm14, xmm8                         ; v1 round 7
+    movdqa      xmm3, xmm11
+    pxor        xmm3, [TABLE + ROW + 80]            ; v5
+    movdqu      xmm4, [SOURCE + 80]                 ; v5
+    pxor        xmm3, xmm4                          ; v5
+    aesdec      xmm3, xmm12                         ; v5 round 1
+    aesdec      xmm0, xmm8                          ; v2 round 7
+    movdqa      xmm4, xmm11
+    pxor        xmm4, [TABLE + ROW + 96]            ; v6
+    movdqu      xmm5, [SOURCE + 96]                 ; v6
+    pxor        xmm4, xmm5                          ; v6
+    aesdec      xmm4, xmm12                         ; v6 round 1
+    aesdec      xmm1, xmm8                          ; v3 round 7
+    movdqu      xmm6, [KEYS]                        ; key 0
+    movdqa      xmm5, xmm6
+    pxor        xmm5, [TABLE + ROW + 112]           ; v7
+    movdqu      xmm6, [SOURCE + 112]                ; v7
+    pxor        xmm5, xmm6                          ; v7
+    aesdec      xmm5, [KEYS + 16]                   ; v7 round 1
+    movdqu      xmm6, [KEYS + 128]                  ; key 8
+    aesdec      xmm9, xmm6                          ; v0 round 8
+    movdqu      xmm7, [KEYS + 32]                   ; key 2
+    aesdec      xmm2, xmm7                          ; v4 round 2
+    aesdec      xmm14, xmm6                         ; v1 round 8
+    aesdec      xmm3, xmm7                          ; v5 round 2
+    aesdec      xmm0, xmm6                          ; v2 round 8
+    aesdec      xmm4, xmm7                          ; v6 round 2
+    aesdec      xmm1, xmm6                          ; v3 round 8
+    aesdec      xmm5, xmm7                          ; v7 round 2
+    movdqu      xmm6, [KEYS + 144]                  ; key 9
+    aesdec      xmm9, xmm6                          ; v0 round 9
+    movdqu      xmm7, [KEYS + 48]                   ; key 3
+    aesdec      xmm2, xmm7                          ; v4 round 3
+    aesdec      xmm14, xmm6                         ; v1 round 9
+    aesdec      xmm3, xmm7                          ; v5 round 3
+    aesdec      xmm0, xmm6                          ; v2 round 9
+    aesdec      xmm4, xmm7                          ; v6 round 3
+    aesdec      xmm1, xmm6                          ; v3 round 9
+    aesdec      xmm5, xmm7                          ; v7 round 3
+    movdqu      xmm6, [KEYS + 160]                  ; key 10
+    aesdec      xmm9, xmm6                          ; v0 round 10
+    movdqu      xmm7, [KEYS + 64]                   ; key 4
+    aesdec      xmm2, xmm7                          ; v4 round 4
+    aesdec      xmm14, xmm6                         ; v1 round 10
+    aesdec      xmm3, xmm7                          ; v5 round 4
+    aesdec      xmm0, xmm6                          ; v2 round 10
+    aesdec      xmm4, xmm7                          ; v6 round 4
+    aesdec      xmm1, xmm6                          ; v3 round 10
+    aesdec      xmm5, xmm7                          ; v7 round 4
+    movdqu      xmm6, [KEYS + 176]                  ; key 11
+    aesdec      xmm9, xmm6                          ; v0 round 11
+    movdqu      xmm7, [KEYS + 80]                   ; key 5
+    aesdec      xmm2, xmm7                          ; v4 round 5
+    aesdec      xmm14, xmm6                         ; v1 round 11
+    aesdec      xmm3, xmm7                          ; v5 round 5
+    aesdec      xmm0, xmm6                          ; v2 round 11
+    aesdec      xmm4, xmm7                          ; v6 round 5
+    aesdec      xmm1, xmm6                          ; v3 round 11
+    aesdec      xmm5, xmm7                          ; v7 round 5
+    movdqu      xmm6, [KEYS + 192]                  ; key 12
+    aesdec      xmm9, xmm6                          ; v0 round 12
+    movdqu      xmm7, [KEYS + 96]                   ; key 6
+    aesdec      xmm2, xmm7                          ; v4 round 6
+    aesdec      xmm14, xmm6                         ; v1 round 12
+    aesdec      xmm3, xmm7                          ; v5 round 6
+    aesdec      xmm0, xmm6                          ; v2 round 12
+    aesdec      xmm4, xmm7                          ; v6 round 6
+    aesdec      xmm1, xmm6                          ; v3 round 12
+    aesdec      xmm5, xmm7                          ; v7 round 6
+    movdqu      xmm8, [KEYS + 208]                  ; key 13
+    movdqa      xmm6, xmm9
+    aesdec      xmm6, xmm8                          ; v0 round 13
+    aesdec      xmm2, [KEYS + 112]                  ; v4 round 7
+    movdqa      xmm7, xmm14
+    aesdec      xmm7, xmm8                          ; v1 round 13
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 1023
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 6
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [TARGET + 512]
+    movdqu      xmm8, [KEYS]                        ; key 0
+    movdqa      xmm9, xmm8
+    pxor        xmm9, [TABLE + ROW]                 ; v0
+    movdqu      xmm10, [SOURCE]                     ; v0
+    pxor        xmm9, xmm10                         ; v0
+    movdqu      xmm10, [KEYS + 16]                  ; key 1
+    aesdec      xmm9, xmm10                         ; v0 round 1
+    movdqu      xmm11, [KEYS + 112]                 ; key 7
+    aesdec      xmm3, xmm11                         ; v5 round 7
+    movdqu      xmm12, [KEYS + 208]                 ; key 13
+    movdqa      xmm13, xmm0
+    aesdec      xmm13, xmm12                        ; v2 round 13
+    movdqa      xmm14, xmm8
+    pxor        xmm14, [TABLE + ROW + 16]           ; v1
+    movdqu      xmm0, [SOURCE + 16]                 ; v1
+    pxor        xmm14, xmm0                         ; v1
+    aesdec      xmm14, xmm10                        ; v1 round 1
+    aesdec      xmm4, xmm11                         ; v6 round 7
+    movdqa      xmm15, xmm1
+    aesdec      xmm15, xmm12                        ; v3 round 13
+    movdqa      xmm0, xmm8
+    pxor        xmm0, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm1, [SOURCE + 32]                 ; v2
+    pxor        xmm0, xmm1                          ; v2
+    aesdec      xmm0, xmm10                         ; v2 round 1
+    aesdec      xmm5, xmm11                         ; v7 round 7
+    movdqu      xmm1, [TABLE + LAST_ROW]            ; v0 next tweak
+    aesdeclast  xmm6, [KEYS + 224]                  ; v0 round 14
+    movdqa      xmm8, xmm1
+    pclmulqdq   xmm8, [xts_polynomial], 1           ; v0 next tweak
+    pslldq      xmm1, 8                             ; v0 next tweak
+    pxor        xmm6, [TABLE + LAST_ROW]            ; v0
+    pxor        xmm8, xmm1                          ; v0 next tweak
+    movdqu      [TARGET - 128], xmm6                ; v0
+    movdqu      [TABLE + LAST_ROW], xmm8            ; v0 next tweak
+    movdqu      xmm6, [KEYS]                        ; key 0
+    movdqa      xmm1, xmm6
+    pxor        xmm1, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm6, [SOURCE + 48]                 ; v3
+    pxor        xmm1, xmm6                          ; v3
+    aesdec      xmm1, [KEYS + 16]                   ; v3 round 1
+    movdqu      xmm6, [KEYS + 128]                  ; key 8
+    aesdec      xmm2, xmm6                          ; v4 round 8
+    movdqu      xmm8, [TABLE + LAST_ROW + 16]       ; v1 next tweak
+    movdqu      xmm10, [KEYS + 224]                 ; key 14
+    aesdeclast  xmm7, xmm10                         ; v1 round 14
+    movdqu      xmm11, [xts_polynomial]             ; xts polynomial
+    movdqa      xmm12, xmm8
+    pclmulqdq   xmm12, xmm11, 1                     ; v1 next tweak
+    pslldq      xmm8, 8                             ; v1 next tweak
+    pxor        xmm7, [TABLE + LAST_ROW + 16]       ; v1
+    pxor        xmm12, xmm8                         ; v1 next tweak
+    movdqu      [TARGET - 112], xmm7                ; v1
+    movdqu      [TABLE + LAST_ROW + 16], xmm12      ; v1 next tweak
+    movdqu      xmm7, [KEYS + 32]                   ; key 2
+    aesdec      xmm9, xmm7                          ; v0 round 2
+    aesdec      xmm3, xmm6                          ; v5 round 8
+    movdqu      xmm8, [TABLE + LAST_ROW + 32]       ; v2 next tweak
+    aesdeclast  xmm13, xmm10                        ; v2 round 14
+    movdqa      xmm12, xmm8
+    pclmulqdq   xmm12, xmm11, 1                     ; v2 next tweak
+    pslldq      xmm8, 8                             ; v2 next tweak
+    pxor        xmm13, [TABLE + LAST_ROW + 32]      ; v2
+    pxor        xmm12, xmm8                         ; v2 next tweak
+    movdqu      [TARGET - 96], xmm13                ; v2
+    movdqu      [TABLE + LAST_ROW + 32], xmm12      ; v2 next tweak
+    aesdec      xmm14, xmm7                         ; v1 round 2
+    aesdec      xmm4, xmm6                          ; v6 round 8
+    movdqu      xmm8, [TABLE + LAST_ROW + 48]       ; v3 next tweak
+    aesdeclast  xmm15, xmm10                        ; v3 round 14
+    movdqa      xmm10, xmm8
+    pclmulqdq   xmm10, xmm11, 1                     ; v3 next tweak
+    pslldq      xmm8, 8                             ; v3 next tweak
+    pxor        xmm15, [TABLE + LAST_ROW + 48]      ; v3
+    pxor        xmm10, xmm8                         ; v3 next tweak
+    movdqu      [TARGET - 80], xmm15                ; v3
+    movdqu      [TABLE + LAST_ROW + 48], xmm10      ; v3 next tweak
+    aesdec      xmm0, xmm7                          ; v2 round 2
+    aesdec      xmm5, xmm6                          ; v7 round 8
+    aesdec      xmm1, xmm7                          ; v3 round 2
+    movdqu      xmm6, [KEYS + 144]                  ; key 9
+    aesdec      xmm2, xmm6                          ; v4 round 9
+    movdqu      xmm7, [KEYS + 48]                   ; key 3
+    aesdec      xmm9, xmm7                          ; v0 round 3
+    aesdec      xmm3, xmm6                          ; v5 round 9
+    aesdec      xmm14, xmm7                         ; v1 round 3
+    aesdec      xmm4, xmm6                          ; v6 round 9
+    aesdec      xmm0, xmm7                          ; v2 round 3
+    aesdec      xmm5, xmm6                          ; v7 round 9
+    aesdec      xmm1, xmm7                          ; v3 round 3
+    movdqu      xmm6, [KEYS + 160]                  ; key 10
+    aesdec      xmm2, xmm6                          ; v4 round 10
+    movdqu      xmm7, [KEYS + 64]                   ; key 4
+    aesdec      xmm9, xmm7                          ; v0 round 4
+    aesdec      xmm3, xmm6                          ; v5 round 10
+    aesdec      xmm14, xmm7                         ; v1 round 4
+    aesdec      xmm4, xmm6                          ; v6 round 10
+    aesdec      xmm0, xmm7                          ; v2 round 4
+    aesdec      xmm5, xmm6                          ; v7 round 10
+    aesdec      xmm1, xmm7                          ; v3 round 4
+    movdqu      xmm6, [KEYS + 176]                  ; key 11
+    aesdec      xmm2, xmm6                          ; v4 round 11
+    movdqu      xmm7, [KEYS + 80]                   ; key 5
+    aesdec      xmm9, xmm7                          ; v0 round 5
+    aesdec      xmm3, xmm6                          ; v5 round 11
+    aesdec      xmm14, xmm7                         ; v1 round 5
+    aesdec      xmm4, xmm6                          ; v6 round 11
+    aesdec      xmm0, xmm7                          ; v2 round 5
+    aesdec      xmm5, xmm6                          ; v7 round 11
+    aesdec      xmm1, xmm7                          ; v3 round 5
+    movdqu      xmm6, [KEYS + 192]                  ; key 12
+    aesdec      xmm2, xmm6                          ; v4 round 12
+    movdqu      xmm7, [KEYS + 96]                   ; key 6
+    aesdec      xmm9, xmm7                          ; v0 round 6
+    aesdec      xmm3, xmm6                          ; v5 round 12
+    aesdec      xmm14, xmm7                         ; v1 round 6
+    aesdec      xmm4, xmm6                          ; v6 round 12
+    aesdec      xmm0, xmm7                          ; v2 round 6
+    aesdec      xmm5, xmm6                          ; v7 round 12
+    aesdec      xmm1, xmm7                          ; v3 round 6
+    movdqu      xmm6, [KEYS + 208]                  ; key 13
+    movdqa      xmm7, xmm2
+    aesdec      xmm7, xmm6                          ; v4 round 13
+    movdqu      xmm8, [KEYS + 112]                  ; key 7
+    aesdec      xmm9, xmm8                          ; v0 round 7
+    prefetcht0  [TARGET + 576]
+    movdqa      xmm10, xmm3
+    aesdec      xmm10, xmm6                         ; v5 round 13
+    movdqu      xmm11, [KEYS]                       ; key 0
+    movdqa      xmm2, xmm11
+    pxor        xmm2, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm3, [SOURCE + 64]                 ; v4
+    pxor        xmm2, xmm3                          ; v4
+    movdqu      xmm12, [KEYS + 16]                  ; key 1
+    aesdec      xmm2, xmm12                         ; v4 round 1
+    aesdec      xmm14, xmm8                         ; v1 round 7
+    movdqa      xmm13, xmm4
+    aesdec      xmm13, xmm6                         ; v6 round 13
+    movdqa      xmm3, xmm11
+    pxor        xmm3, [TABLE + ROW + 80]            ; v5
+    movdqu      xmm4, [SOURCE + 80]                 ; v5
+    pxor        xmm3, xmm4                          ; v5
+    aesdec      xmm3, xmm12                         ; v5 round 1
+    aesdec      xmm0, xmm8                          ; v2 round 7
+    movdqa      xmm15, xmm5
+    aesdec      xmm15, xmm6                         ; v7 round 13
+    movdqa      xmm4, xmm11
+    pxor        xmm4, [TABLE + ROW + 96]            ; v6
+    movdqu      xmm5, [SOURCE + 96]                 ; v6
+    pxor        xmm4, xmm5                          ; v6
+    aesdec      xmm4, xmm12                         ; v6 round 1
+    aesdec      xmm1, xmm8                          ; v3 round 7
+    movdqu      xmm5, [TABLE + LAST_ROW + 64]       ; v4 next tweak
+    aesdeclast  xmm7, [KEYS + 224]                  ; v4 round 14
+    movdqa      xmm6, xmm5
+    pclmulqdq   xmm6, [xts_polynomial], 1           ; v4 next tweak
+    pslldq      xmm5, 8                             ; v4 next tweak
+    pxor        xmm7, [TABLE + LAST_ROW + 64]       ; v4
+    pxor        xmm6, xmm5                          ; v4 next tweak
+    movdqu      [TARGET - 64], xmm7                 ; v4
+    movdqu      [TABLE + LAST_ROW + 64], xmm6       ; v4 next tweak
+    movdqu      xmm6, [KEYS]                        ; key 0
+    movdqa      xmm5, xmm6
+    pxor        xmm5, [TABLE + ROW + 112]           ; v7
+    movdqu      xmm6, [SOURCE + 112]                ; v7
+    pxor        xmm5, xmm6                          ; v7
+    aesdec      xmm5, [KEYS + 16]                   ; v7 round 1
+    movdqu      xmm6, [KEYS + 128]                  ; key 8
+    aesdec      xmm9, xmm6                          ; v0 round 8
+    movdqu      xmm7, [TABLE + LAST_ROW + 80]       ; v5 next tweak
+    movdqu      xmm8, [KEYS + 224]                  ; key 14
+    aesdeclast  xmm10, xmm8                         ; v5 round 14
+    movdqu      xmm11, [xts_polynomial]             ; xts polynomial
+    movdqa      xmm12, xmm7
+    pclmulqdq   xmm12, xmm11, 1                     ; v5 next tweak
+    pslldq      xmm7, 8                             ; v5 next tweak
+    pxor        xmm10, [TABLE + LAST_ROW + 80]      ; v5
+    pxor        xmm12, xmm7                         ; v5 next tweak
+    movdqu      [TARGET - 48], xmm10                ; v5
+    movdqu      [TABLE + LAST_ROW + 80], xmm12      ; v5 next tweak
+    movdqu      xmm7, [KEYS + 32]                   ; key 2
+    aesdec      xmm2, xmm7                          ; v4 round 2
+    aesdec      xmm14, xmm6                         ; v1 round 8
+    movdqu      xmm10, [TABLE + LAST_ROW + 96]      ; v6 next tweak
+    aesdeclast  xmm13, xmm8                         ; v6 round 14
+    movdqa      xmm12, xmm10
+    pclmulqdq   xmm12, xmm11, 1                     ; v6 next tweak
+    pslldq      xmm10, 8                            ; v6 next tweak
+    pxor        xmm13, [TABLE + LAST_ROW + 96]      ; v6
+    pxor        xmm12, xmm10                        ; v6 next tweak
+    movdqu      [TARGET - 32], xmm13                ; v6
+    movdqu      [TABLE + LAST_ROW + 96], xmm12      ; v6 next tweak
+    aesdec      xmm3, xmm7                          ; v5 round 2
+    aesdec      xmm0, xmm6                          ; v2 round 8
+    movdqu      xmm10, [TABLE + LAST_ROW + 112]     ; v7 next tweak
+    aesdeclast  xmm15, xmm8                         ; v7 round 14
+    movdqa      xmm8, xmm10
+    pclmulqdq   xmm8, xmm11, 1                      ; v7 next tweak
+    pslldq      xmm10, 8                            ; v7 next tweak
+    pxor        xmm15, [TABLE + LAST_ROW + 112]     ; v7
+    pxor        xmm8, xmm10                         ; v7 next tweak
+    movdqu      [TARGET - 16], xmm15                ; v7
+    movdqu      [TABLE + LAST_ROW + 112], xmm8      ; v7 next tweak
+    aesdec      xmm4, xmm7                          ; v6 round 2
+    aesdec      xmm1, xmm6                          ; v3 round 8
+    aesdec      xmm5, xmm7                          ; v7 round 2
+    movdqu      xmm6, [KEYS + 144]                  ; key 9
+    aesdec      xmm9, xmm6                          ; v0 round 9
+    movdqu      xmm7, [KEYS + 48]                   ; key 3
+    aesdec      xmm2, xmm7                          ; v4 round 3
+    aesdec      xmm14, xmm6                         ; v1 round 9
+    aesdec      xmm3, xmm7                          ; v5 round 3
+    aesdec      xmm0, xmm6                          ; v2 round 9
+    aesdec      xmm4, xmm7                          ; v6 round 3
+    aesdec      xmm1, xmm6                          ; v3 round 9
+    aesdec      xmm5, xmm7                          ; v7 round 3
+    movdqu      xmm6, [KEYS + 160]                  ; key 10
+    aesdec      xmm9, xmm6                          ; v0 round 10
+    movdqu      xmm7, [KEYS + 64]                   ; key 4
+    aesdec      xmm2, xmm7                          ; v4 round 4
+    aesdec      xmm14, xmm6                         ; v1 round 10
+    aesdec      xmm3, xmm7                          ; v5 round 4
+    aesdec      xmm0, xmm6                          ; v2 round 10
+    aesdec      xmm4, xmm7                          ; v6 round 4
+    aesdec      xmm1, xmm6                          ; v3 round 10
+    aesdec      xmm5, xmm7                          ; v7 round 4
+    movdqu      xmm6, [KEYS + 176]                  ; key 11
+    aesdec      xmm9, xmm6                          ; v0 round 11
+    movdqu      xmm7, [KEYS + 80]                   ; key 5
+    aesdec      xmm2, xmm7                          ; v4 round 5
+    aesdec      xmm14, xmm6                         ; v1 round 11
+    aesdec      xmm3, xmm7                          ; v5 round 5
+    aesdec      xmm0, xmm6                          ; v2 round 11
+    aesdec      xmm4, xmm7                          ; v6 round 5
+    aesdec      xmm1, xmm6                          ; v3 round 11
+    aesdec      xmm5, xmm7                          ; v7 round 5
+    movdqu      xmm6, [KEYS + 192]                  ; key 12
+    aesdec      xmm9, xmm6                          ; v0 round 12
+    movdqu      xmm7, [KEYS + 96]                   ; key 6
+    aesdec      xmm2, xmm7                          ; v4 round 6
+    aesdec      xmm14, xmm6                         ; v1 round 12
+    aesdec      xmm3, xmm7                          ; v5 round 6
+    aesdec      xmm0, xmm6                          ; v2 round 12
+    aesdec      xmm4, xmm7                          ; v6 round 6
+    aesdec      xmm1, xmm6                          ; v3 round 12
+    aesdec      xmm5, xmm7                          ; v7 round 6
+    movdqu      xmm8, [KEYS + 208]                  ; key 13
+    movdqa      xmm6, xmm9
+    aesdec      xmm6, xmm8                          ; v0 round 13
+    aesdec      xmm2, [KEYS + 112]                  ; v4 round 7
+    movdqa      xmm7, xmm14
+    aesdec      xmm7, xmm8                          ; v1 round 13
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 1023
     mov         PAGE, POSITION
@@ -2644,126 +4034,250 @@ KERNEL_BEGIN aesni_xts_decrypt_256_aesni, sse
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
+.loop_drain:
+    movdqu      xmm11, [KEYS + 112]                 ; key 7
+    aesdec      xmm3, xmm11                         ; v5 round 7
+    movdqu      xmm12, [KEYS + 208]                 ; key 13
+    movdqa      xmm13, xmm0
+    aesdec      xmm13, xmm12                        ; v2 round 13
+    aesdec      xmm4, xmm11                         ; v6 round 7
+    movdqa      xmm15, xmm1
+    aesdec      xmm15, xmm12                        ; v3 round 13
+    aesdec      xmm5, xmm11                         ; v7 round 7
+    movdqu      xmm1, [TABLE + LAST_ROW]            ; v0 next tweak
+    aesdeclast  xmm6, [KEYS + 224]                  ; v0 round 14
+    movdqa      xmm8, xmm1
+    pclmulqdq   xmm8, [xts_polynomial], 1           ; v0 next tweak
+    pslldq      xmm1, 8                             ; v0 next tweak
+    pxor        xmm6, [TABLE + LAST_ROW]            ; v0
+    pxor        xmm8, xmm1                          ; v0 next tweak
+    movdqu      [TARGET - 128], xmm6                ; v0
+    movdqu      [TABLE + LAST_ROW], xmm8            ; v0 next tweak
+    movdqu      xmm6, [KEYS + 128]                  ; key 8
+    aesdec      xmm2, xmm6                          ; v4 round 8
+    movdqu      xmm8, [TABLE + LAST_ROW + 16]       ; v1 next tweak
+    movdqu      xmm10, [KEYS + 224]                 ; key 14
+    aesdeclast  xmm7, xmm10                         ; v1 round 14
+    movdqu      xmm11, [xts_polynomial]             ; xts polynomial
+    movdqa      xmm12, xmm8
+    pclmulqdq   xmm12, xmm11, 1                     ; v1 next tweak
+    pslldq      xmm8, 8                             ; v1 next tweak
+    pxor        xmm7, [TABLE + LAST_ROW + 16]       ; v1
+    pxor        xmm12, xmm8                         ; v1 next tweak
+    movdqu      [TARGET - 112], xmm7                ; v1
+    movdqu      [TABLE + LAST_ROW + 16], xmm12      ; v1 next tweak
+    aesdec      xmm3, xmm6                          ; v5 round 8
+    movdqu      xmm8, [TABLE + LAST_ROW + 32]       ; v2 next tweak
+    aesdeclast  xmm13, xmm10                        ; v2 round 14
+    movdqa      xmm12, xmm8
+    pclmulqdq   xmm12, xmm11, 1                     ; v2 next tweak
+    pslldq      xmm8, 8                             ; v2 next tweak
+    pxor        xmm13, [TABLE + LAST_ROW + 32]      ; v2
+    pxor        xmm12, xmm8                         ; v2 next tweak
+    movdqu      [TARGET - 96], xmm13                ; v2
+    movdqu      [TABLE + LAST_ROW + 32], xmm12      ; v2 next tweak
+    aesdec      xmm4, xmm6                          ; v6 round 8
+    movdqu      xmm8, [TABLE + LAST_ROW + 48]       ; v3 next tweak
+    aesdeclast  xmm15, xmm10                        ; v3 round 14
+    movdqa      xmm10, xmm8
+    pclmulqdq   xmm10, xmm11, 1                     ; v3 next tweak
+    pslldq      xmm8, 8                             ; v3 next tweak
+    pxor        xmm15, [TABLE + LAST_ROW + 48]      ; v3
+    pxor        xmm10, xmm8                         ; v3 next tweak
+    movdqu      [TARGET - 80], xmm15                ; v3
+    movdqu      [TABLE + LAST_ROW + 48], xmm10      ; v3 next tweak
+    aesdec      xmm5, xmm6                          ; v7 round 8
+    movdqu      xmm6, [KEYS + 144]                  ; key 9
+    aesdec      xmm2, xmm6                          ; v4 round 9
+    aesdec      xmm3, xmm6                          ; v5 round 9
+    aesdec      xmm4, xmm6                          ; v6 round 9
+    aesdec      xmm5, xmm6                          ; v7 round 9
+    movdqu      xmm6, [KEYS + 160]                  ; key 10
+    aesdec      xmm2, xmm6                          ; v4 round 10
+    aesdec      xmm3, xmm6                          ; v5 round 10
+    aesdec      xmm4, xmm6                          ; v6 round 10
+    aesdec      xmm5, xmm6                          ; v7 round 10
+    movdqu      xmm6, [KEYS + 176]                  ; key 11
+    aesdec      xmm2, xmm6                          ; v4 round 11
+    aesdec      xmm3, xmm6                          ; v5 round 11
+    aesdec      xmm4, xmm6                          ; v6 round 11
+    aesdec      xmm5, xmm6                          ; v7 round 11
+    movdqu      xmm6, [KEYS + 192]                  ; key 12
+    aesdec      xmm2, xmm6                          ; v4 round 12
+    aesdec      xmm3, xmm6                          ; v5 round 12
+    aesdec      xmm4, xmm6                          ; v6 round 12
+    aesdec      xmm5, xmm6                          ; v7 round 12
+    movdqu      xmm6, [KEYS + 208]                  ; key 13
+    movdqa      xmm7, xmm2
+    aesdec      xmm7, xmm6                          ; v4 round 13
+    movdqa      xmm10, xmm3
+    aesdec      xmm10, xmm6                         ; v5 round 13
+    movdqa      xmm13, xmm4
+    aesdec      xmm13, xmm6                         ; v6 round 13
+    movdqa      xmm15, xmm5
+    aesdec      xmm15, xmm6                         ; v7 round 13
+    movdqu      xmm5, [TABLE + LAST_ROW + 64]       ; v4 next tweak
+    aesdeclast  xmm7, [KEYS + 224]                  ; v4 round 14
+    movdqa      xmm6, xmm5
+    pclmulqdq   xmm6, [xts_polynomial], 1           ; v4 next tweak
+    pslldq      xmm5, 8                             ; v4 next tweak
+    pxor        xmm7, [TABLE + LAST_ROW + 64]       ; v4
+    pxor        xmm6, xmm5                          ; v4 next tweak
+    movdqu      [TARGET - 64], xmm7                 ; v4
+    movdqu      [TABLE + LAST_ROW + 64], xmm6       ; v4 next tweak
+    movdqu      xmm7, [TABLE + LAST_ROW + 80]       ; v5 next tweak
+    movdqu      xmm8, [KEYS + 224]                  ; key 14
+    aesdeclast  xmm10, xmm8                         ; v5 round 14
+    movdqu      xmm11, [xts_polynomial]             ; xts polynomial
+    movdqa      xmm12, xmm7
+    pclmulqdq   xmm12, xmm11, 1                     ; v5 next tweak
+    pslldq      xmm7, 8                             ; v5 next tweak
+    pxor        xmm10, [TABLE + LAST_ROW + 80]      ; v5
+    pxor        xmm12, xmm7                         ; v5 next tweak
+    movdqu      [TARGET - 48], xmm10                ; v5
+    movdqu      [TABLE + LAST_ROW + 80], xmm12      ; v5 next tweak
+    movdqu      xmm10, [TABLE + LAST_ROW + 96]      ; v6 next tweak
+    aesdeclast  xmm13, xmm8                         ; v6 round 14
+    movdqa      xmm12, xmm10
+    pclmulqdq   xmm12, xmm11, 1                     ; v6 next tweak
+    pslldq      xmm10, 8                            ; v6 next tweak
+    pxor        xmm13, [TABLE + LAST_ROW + 96]      ; v6
+    pxor        xmm12, xmm10                        ; v6 next tweak
+    movdqu      [TARGET - 32], xmm13                ; v6
+    movdqu      [TABLE + LAST_ROW + 96], xmm12      ; v6 next tweak
+    movdqu      xmm10, [TABLE + LAST_ROW + 112]     ; v7 next tweak
+    aesdeclast  xmm15, xmm8                         ; v7 round 14
+    movdqa      xmm8, xmm10
+    pclmulqdq   xmm8, xmm11, 1                      ; v7 next tweak
+    pslldq      xmm10, 8                            ; v7 next tweak
+    pxor        xmm15, [TABLE + LAST_ROW + 112]     ; v7
+    pxor        xmm8, xmm10                         ; v7 next tweak
+    movdqu      [TARGET - 16], xmm15                ; v7
+    movdqu      [TABLE + LAST_ROW + 112], xmm8      ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
-    movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW]                 ; v0
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm0, xmm1                          ; v0
-    aesdec      xmm0, KEY_1                         ; v0 round 1
-    movdqa      xmm1, KEY_0
-    pxor        xmm1, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm2                          ; v1
-    aesdec      xmm1, KEY_1                         ; v1 round 1
-    movdqa      xmm2, KEY_0
-    pxor        xmm2, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm3, [SOURCE + 32]                 ; v2
-    pxor        xmm2, xmm3                          ; v2
-    aesdec      xmm2, KEY_1                         ; v2 round 1
-    movdqa      xmm3, KEY_0
-    pxor        xmm3, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm3, xmm4                          ; v3
-    aesdec      xmm3, KEY_1                         ; v3 round 1
-    aesdec      xmm0, KEY_2                         ; v0 round 2
-    aesdec      xmm1, KEY_2                         ; v1 round 2
-    aesdec      xmm2, KEY_2                         ; v2 round 2
-    aesdec      xmm3, KEY_2                         ; v3 round 2
-    aesdec      xmm0, KEY_3                         ; v0 round 3
-    aesdec      xmm1, KEY_3                         ; v1 round 3
-    aesdec      xmm2, KEY_3                         ; v2 round 3
-    aesdec      xmm3, KEY_3                         ; v3 round 3
-    aesdec      xmm0, KEY_4                         ; v0 round 4
-    aesdec      xmm1, KEY_4                         ; v1 round 4
-    aesdec      xmm2, KEY_4                         ; v2 round 4
-    aesdec      xmm3, KEY_4                         ; v3 round 4
-    aesdec      xmm0, KEY_5                         ; v0 round 5
-    aesdec      xmm1, KEY_5                         ; v1 round 5
-    aesdec      xmm2, KEY_5                         ; v2 round 5
-    aesdec      xmm3, KEY_5                         ; v3 round 5
-    aesdec      xmm0, KEY_6                         ; v0 round 6
-    aesdec      xmm1, KEY_6                         ; v1 round 6
-    aesdec      xmm2, KEY_6                         ; v2 round 6
-    aesdec      xmm3, KEY_6                         ; v3 round 6
-    aesdec      xmm0, KEY_7                         ; v0 round 7
-    aesdec      xmm1, KEY_7                         ; v1 round 7
-    aesdec      xmm2, KEY_7                         ; v2 round 7
-    aesdec      xmm3, KEY_7                         ; v3 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesdec      xmm0, xmm4                          ; v0 round 8
-    aesdec      xmm1, xmm4                          ; v1 round 8
-    aesdec      xmm2, xmm4                          ; v2 round 8
-    aesdec      xmm3, xmm4                          ; v3 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesdec      xmm0, xmm4                          ; v0 round 9
-    aesdec      xmm1, xmm4                          ; v1 round 9
-    aesdec      xmm2, xmm4                          ; v2 round 9
-    aesdec      xmm3, xmm4                          ; v3 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesdec      xmm0, xmm4                          ; v0 round 10
-    aesdec      xmm1, xmm4                          ; v1 round 10
-    aesdec      xmm2, xmm4                          ; v2 round 10
-    aesdec      xmm3, xmm4                          ; v3 round 10
-    movdqu      xmm4, [KEYS + 176]                  ; key 11
-    aesdec      xmm0, xmm4                          ; v0 round 11
-    aesdec      xmm1, xmm4                          ; v1 round 11
-    aesdec      xmm2, xmm4                          ; v2 round 11
-    aesdec      xmm3, xmm4                          ; v3 round 11
-    movdqu      xmm4, [KEYS + 192]                  ; key 12
-    aesdec      xmm0, xmm4                          ; v0 round 12
-    aesdec      xmm1, xmm4                          ; v1 round 12
-    aesdec      xmm2, xmm4                          ; v2 round 12
-    aesdec      xmm3, xmm4                          ; v3 round 12
-    movdqu      xmm4, [KEYS + 208]                  ; key 13
-    aesdec      xmm0, xmm4                          ; v0 round 13
-    aesdec      xmm1, xmm4                          ; v1 round 13
-    aesdec      xmm2, xmm4                          ; v2 round 13
-    aesdec      xmm3, xmm4                          ; v3 round 13
-    movdqu      xmm4, [KEYS + 224]                  ; key 14
-    movdqa      xmm5, xmm4
-    pxor        xmm5, [TABLE + ROW]                 ; v0
-    movdqu      xmm6, [TABLE + ROW]                 ; v0 next tweak
-    aesdeclast  xmm0, xmm5                          ; v0 round 14
-    movdqu      xmm5, [xts_polynomial]              ; xts polynomial
-    movdqa      xmm7, xmm6
-    pclmulqdq   xmm7, xmm5, 1                       ; v0 next tweak
-    pslldq      xmm6, 8                             ; v0 next tweak
-    movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm7, xmm6                          ; v0 next tweak
+    movdqu      xmm0, [KEYS]                        ; key 0
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW]                 ; v0
+    movdqu      xmm2, [SOURCE]                      ; v0
+    pxor        xmm1, xmm2                          ; v0
+    movdqu      xmm2, [KEYS + 16]                   ; key 1
+    aesdec      xmm1, xmm2                          ; v0 round 1
+    movdqa      xmm3, xmm0
+    pxor        xmm3, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm4, [SOURCE + 16]                 ; v1
+    pxor        xmm3, xmm4                          ; v1
+    aesdec      xmm3, xmm2                          ; v1 round 1
+    movdqa      xmm4, xmm0
+    pxor        xmm4, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm5, [SOURCE + 32]                 ; v2
+    pxor        xmm4, xmm5                          ; v2
+    aesdec      xmm4, xmm2                          ; v2 round 1
+    movdqa      xmm5, xmm0
+    pxor        xmm5, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm0, [SOURCE + 48]                 ; v3
+    pxor        xmm5, xmm0                          ; v3
+    aesdec      xmm5, xmm2                          ; v3 round 1
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesdec      xmm1, xmm0                          ; v0 round 2
+    aesdec      xmm3, xmm0                          ; v1 round 2
+    aesdec      xmm4, xmm0                          ; v2 round 2
+    aesdec      xmm5, xmm0                          ; v3 round 2
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesdec      xmm1, xmm0                          ; v0 round 3
+    aesdec      xmm3, xmm0                          ; v1 round 3
+    aesdec      xmm4, xmm0                          ; v2 round 3
+    aesdec      xmm5, xmm0                          ; v3 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesdec      xmm1, xmm0                          ; v0 round 4
+    aesdec      xmm3, xmm0                          ; v1 round 4
+    aesdec      xmm4, xmm0                          ; v2 round 4
+    aesdec      xmm5, xmm0                          ; v3 round 4
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesdec      xmm1, xmm0                          ; v0 round 5
+    aesdec      xmm3, xmm0                          ; v1 round 5
+    aesdec      xmm4, xmm0                          ; v2 round 5
+    aesdec      xmm5, xmm0                          ; v3 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesdec      xmm1, xmm0                          ; v0 round 6
+    aesdec      xmm3, xmm0                          ; v1 round 6
+    aesdec      xmm4, xmm0                          ; v2 round 6
+    aesdec      xmm5, xmm0                          ; v3 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesdec      xmm1, xmm0                          ; v0 round 7
+    aesdec      xmm3, xmm0                          ; v1 round 7
+    aesdec      xmm4, xmm0                          ; v2 round 7
+    aesdec      xmm5, xmm0                          ; v3 round 7
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesdec      xmm1, xmm0                          ; v0 round 8
+    aesdec      xmm3, xmm0                          ; v1 round 8
+    aesdec      xmm4, xmm0                          ; v2 round 8
+    aesdec      xmm5, xmm0                          ; v3 round 8
+    movdqu      xmm0, [KEYS + 144]                  ; key 9
+    aesdec      xmm1, xmm0                          ; v0 round 9
+    aesdec      xmm3, xmm0                          ; v1 round 9
+    aesdec      xmm4, xmm0                          ; v2 round 9
+    aesdec      xmm5, xmm0                          ; v3 round 9
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    aesdec      xmm1, xmm0                          ; v0 round 10
+    aesdec      xmm3, xmm0                          ; v1 round 10
+    aesdec      xmm4, xmm0                          ; v2 round 10
+    aesdec      xmm5, xmm0                          ; v3 round 10
+    movdqu      xmm0, [KEYS + 176]                  ; key 11
+    aesdec      xmm1, xmm0                          ; v0 round 11
+    aesdec      xmm3, xmm0                          ; v1 round 11
+    aesdec      xmm4, xmm0                          ; v2 round 11
+    aesdec      xmm5, xmm0                          ; v3 round 11
+    movdqu      xmm0, [KEYS + 192]                  ; key 12
+    aesdec      xmm1, xmm0                          ; v0 round 12
+    aesdec      xmm3, xmm0                          ; v1 round 12
+    aesdec      xmm4, xmm0                          ; v2 round 12
+    aesdec      xmm5, xmm0                          ; v3 round 12
+    movdqu      xmm0, [KEYS + 208]                  ; key 13
+    aesdec      xmm1, xmm0                          ; v0 round 13
+    aesdec      xmm3, xmm0                          ; v1 round 13
+    aesdec      xmm4, xmm0                          ; v2 round 13
+    aesdec      xmm5, xmm0                          ; v3 round 13
+    movdqu      xmm0, [TABLE + ROW]                 ; v0 next tweak
+    movdqu      xmm2, [KEYS + 224]                  ; key 14
+    aesdeclast  xmm1, xmm2                          ; v0 round 14
+    movdqu      xmm6, [xts_polynomial]              ; xts polynomial
+    movdqa      xmm7, xmm0
+    pclmulqdq   xmm7, xmm6, 1                       ; v0 next tweak
+    pslldq      xmm0, 8                             ; v0 next tweak
+    pxor        xmm1, [TABLE + ROW]                 ; v0
+    pxor        xmm7, xmm0                          ; v0 next tweak
+    movdqu      [TARGET], xmm1                      ; v0
     movdqu      [TABLE + ROW], xmm7                 ; v0 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm6, [TABLE + ROW + 16]            ; v1 next tweak
-    aesdeclast  xmm1, xmm0                          ; v1 round 14
-    movdqa      xmm0, xmm6
-    pclmulqdq   xmm0, xmm5, 1                       ; v1 next tweak
-    pslldq      xmm6, 8                             ; v1 next tweak
-    movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, xmm6                          ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm1, [TABLE + ROW + 32]            ; v2 next tweak
-    aesdeclast  xmm2, xmm0                          ; v2 round 14
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v2 next tweak
-    pslldq      xmm1, 8                             ; v2 next tweak
-    movdqu      [TARGET + 32], xmm2                 ; v2
-    pxor        xmm0, xmm1                          ; v2 next tweak
-    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    movdqa      xmm0, xmm4
-    pxor        xmm0, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm1, [TABLE + ROW + 48]            ; v3 next tweak
-    aesdeclast  xmm3, xmm0                          ; v3 round 14
-    movdqa      xmm0, xmm1
-    pclmulqdq   xmm0, xmm5, 1                       ; v3 next tweak
-    pslldq      xmm1, 8                             ; v3 next tweak
-    movdqu      [TARGET + 48], xmm3                 ; v3
-    pxor        xmm0, xmm1                          ; v3 next tweak
-    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    movdqu      xmm0, [TABLE + ROW + 16]            ; v1 next tweak
+    aesdeclast  xmm3, xmm2                          ; v1 round 14
+    movdqa      xmm1, xmm0
+    pclmulqdq   xmm1, xmm6, 1                       ; v1 next tweak
+    pslldq      xmm0, 8                             ; v1 next tweak
+    pxor        xmm3, [TABLE + ROW + 16]            ; v1
+    pxor        xmm1, xmm0                          ; v1 next tweak
+    movdqu      [TARGET + 16], xmm3                 ; v1
+    movdqu      [TABLE + ROW + 16], xmm1            ; v1 next tweak
+    movdqu      xmm0, [TABLE + ROW + 32]            ; v2 next tweak
+    aesdeclast  xmm4, xmm2                          ; v2 round 14
+    movdqa      xmm1, xmm0
+    pclmulqdq   xmm1, xmm6, 1                       ; v2 next tweak
+    pslldq      xmm0, 8                             ; v2 next tweak
+    pxor        xmm4, [TABLE + ROW + 32]            ; v2
+    pxor        xmm1, xmm0                          ; v2 next tweak
+    movdqu      [TARGET + 32], xmm4                 ; v2
+    movdqu      [TABLE + ROW + 32], xmm1            ; v2 next tweak
+    movdqu      xmm0, [TABLE + ROW + 48]            ; v3 next tweak
+    aesdeclast  xmm5, xmm2                          ; v3 round 14
+    movdqa      xmm1, xmm0
+    pclmulqdq   xmm1, xmm6, 1                       ; v3 next tweak
+    pslldq      xmm0, 8                             ; v3 next tweak
+    pxor        xmm5, [TABLE + ROW + 48]            ; v3
+    pxor        xmm1, xmm0                          ; v3 next tweak
+    movdqu      [TARGET + 48], xmm5                 ; v3
+    movdqu      [TABLE + ROW + 48], xmm1            ; v3 next tweak
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -2777,68 +4291,74 @@ KERNEL_BEGIN aesni_xts_decrypt_256_aesni, sse
 .tail_2:
     cmp         COUNT, 2
     jb          .tail_2_end
-    movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW]                 ; v0
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm0, xmm1                          ; v0
-    aesdec      xmm0, KEY_1                         ; v0 round 1
-    movdqa      xmm1, KEY_0
-    pxor        xmm1, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm2                          ; v1
-    aesdec      xmm1, KEY_1                         ; v1 round 1
-    aesdec      xmm0, KEY_2                         ; v0 round 2
-    aesdec      xmm1, KEY_2                         ; v1 round 2
-    aesdec      xmm0, KEY_3                         ; v0 round 3
-    aesdec      xmm1, KEY_3                         ; v1 round 3
-    aesdec      xmm0, KEY_4                         ; v0 round 4
-    aesdec      xmm1, KEY_4                         ; v1 round 4
-    aesdec      xmm0, KEY_5                         ; v0 round 5
-    aesdec      xmm1, KEY_5                         ; v1 round 5
-    aesdec      xmm0, KEY_6                         ; v0 round 6
-    aesdec      xmm1, KEY_6                         ; v1 round 6
-    aesdec      xmm0, KEY_7                         ; v0 round 7
-    aesdec      xmm1, KEY_7                         ; v1 round 7
-    movdqu      xmm2, [KEYS + 128]                  ; key 8
-    aesdec      xmm0, xmm2                          ; v0 round 8
-    aesdec      xmm1, xmm2                          ; v1 round 8
-    movdqu      xmm2, [KEYS + 144]                  ; key 9
-    aesdec      xmm0, xmm2                          ; v0 round 9
-    aesdec      xmm1, xmm2                          ; v1 round 9
-    movdqu      xmm2, [KEYS + 160]                  ; key 10
-    aesdec      xmm0, xmm2                          ; v0 round 10
-    aesdec      xmm1, xmm2                          ; v1 round 10
-    movdqu      xmm2, [KEYS + 176]                  ; key 11
-    aesdec      xmm0, xmm2                          ; v0 round 11
-    aesdec      xmm1, xmm2                          ; v1 round 11
-    movdqu      xmm2, [KEYS + 192]                  ; key 12
-    aesdec      xmm0, xmm2                          ; v0 round 12
-    aesdec      xmm1, xmm2                          ; v1 round 12
-    movdqu      xmm2, [KEYS + 208]                  ; key 13
-    aesdec      xmm0, xmm2                          ; v0 round 13
-    aesdec      xmm1, xmm2                          ; v1 round 13
+    movdqu      xmm0, [KEYS]                        ; key 0
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW]                 ; v0
+    movdqu      xmm2, [SOURCE]                      ; v0
+    pxor        xmm1, xmm2                          ; v0
+    movdqu      xmm2, [KEYS + 16]                   ; key 1
+    aesdec      xmm1, xmm2                          ; v0 round 1
+    movdqa      xmm3, xmm0
+    pxor        xmm3, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm0, [SOURCE + 16]                 ; v1
+    pxor        xmm3, xmm0                          ; v1
+    aesdec      xmm3, xmm2                          ; v1 round 1
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesdec      xmm1, xmm0                          ; v0 round 2
+    aesdec      xmm3, xmm0                          ; v1 round 2
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesdec      xmm1, xmm0                          ; v0 round 3
+    aesdec      xmm3, xmm0                          ; v1 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesdec      xmm1, xmm0                          ; v0 round 4
+    aesdec      xmm3, xmm0                          ; v1 round 4
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesdec      xmm1, xmm0                          ; v0 round 5
+    aesdec      xmm3, xmm0                          ; v1 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesdec      xmm1, xmm0                          ; v0 round 6
+    aesdec      xmm3, xmm0                          ; v1 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesdec      xmm1, xmm0                          ; v0 round 7
+    aesdec      xmm3, xmm0                          ; v1 round 7
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesdec      xmm1, xmm0                          ; v0 round 8
+    aesdec      xmm3, xmm0                          ; v1 round 8
+    movdqu      xmm0, [KEYS + 144]                  ; key 9
+    aesdec      xmm1, xmm0                          ; v0 round 9
+    aesdec      xmm3, xmm0                          ; v1 round 9
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    aesdec      xmm1, xmm0                          ; v0 round 10
+    aesdec      xmm3, xmm0                          ; v1 round 10
+    movdqu      xmm0, [KEYS + 176]                  ; key 11
+    aesdec      xmm1, xmm0                          ; v0 round 11
+    aesdec      xmm3, xmm0                          ; v1 round 11
+    movdqu      xmm0, [KEYS + 192]                  ; key 12
+    aesdec      xmm1, xmm0                          ; v0 round 12
+    aesdec      xmm3, xmm0                          ; v1 round 12
+    movdqu      xmm0, [KEYS + 208]                  ; key 13
+    aesdec      xmm1, xmm0                          ; v0 round 13
+    aesdec      xmm3, xmm0                          ; v1 round 13
+    movdqu      xmm0, [TABLE + ROW]                 ; v0 next tweak
     movdqu      xmm2, [KEYS + 224]                  ; key 14
-    movdqa      xmm3, xmm2
-    pxor        xmm3, [TABLE + ROW]                 ; v0
-    movdqu      xmm4, [TABLE + ROW]                 ; v0 next tweak
-    aesdeclast  xmm0, xmm3                          ; v0 round 14
-    movdqu      xmm3, [xts_polynomial]              ; xts polynomial
-    movdqa      xmm5, xmm4
-    pclmulqdq   xmm5, xmm3, 1                       ; v0 next tweak
-    pslldq      xmm4, 8                             ; v0 next tweak
-    movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm5, xmm4                          ; v0 next tweak
+    aesdeclast  xmm1, xmm2                          ; v0 round 14
+    movdqu      xmm4, [xts_polynomial]              ; xts polynomial
+    movdqa      xmm5, xmm0
+    pclmulqdq   xmm5, xmm4, 1                       ; v0 next tweak
+    pslldq      xmm0, 8                             ; v0 next tweak
+    pxor        xmm1, [TABLE + ROW]                 ; v0
+    pxor        xmm5, xmm0                          ; v0 next tweak
+    movdqu      [TARGET], xmm1                      ; v0
     movdqu      [TABLE + ROW], xmm5                 ; v0 next tweak
-    movdqa      xmm0, xmm2
-    pxor        xmm0, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm2, [TABLE + ROW + 16]            ; v1 next tweak
-    aesdeclast  xmm1, xmm0                          ; v1 round 14
-    movdqa      xmm0, xmm2
-    pclmulqdq   xmm0, xmm3, 1                       ; v1 next tweak
-    pslldq      xmm2, 8                             ; v1 next tweak
-    movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, xmm2                          ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    movdqu      xmm0, [TABLE + ROW + 16]            ; v1 next tweak
+    aesdeclast  xmm3, xmm2                          ; v1 round 14
+    movdqa      xmm1, xmm0
+    pclmulqdq   xmm1, xmm4, 1                       ; v1 next tweak
+    pslldq      xmm0, 8                             ; v1 next tweak
+    pxor        xmm3, [TABLE + ROW + 16]            ; v1
+    pxor        xmm1, xmm0                          ; v1 next tweak
+    movdqu      [TARGET + 16], xmm3                 ; v1
+    movdqu      [TABLE + ROW + 16], xmm1            ; v1 next tweak
     add         SOURCE, 32
     add         TARGET, 32
     add         POSITION, 32
@@ -2852,33 +4372,32 @@ KERNEL_BEGIN aesni_xts_decrypt_256_aesni, sse
 .tail_1:
     cmp         COUNT, 1
     jb          .tail_1_end
-    movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW]
-    movdqu      xmm1, [SOURCE]
-    pxor        xmm0, xmm1
-    aesdec      xmm0, KEY_1                         ; round 1
-    aesdec      xmm0, KEY_2                         ; round 2
-    aesdec      xmm0, KEY_3                         ; round 3
-    aesdec      xmm0, KEY_4                         ; round 4
-    aesdec      xmm0, KEY_5                         ; round 5
-    aesdec      xmm0, KEY_6                         ; round 6
-    aesdec      xmm0, KEY_7                         ; round 7
-    aesdec      xmm0, [KEYS + 128]                  ; round 8
-    aesdec      xmm0, [KEYS + 144]                  ; round 9
-    aesdec      xmm0, [KEYS + 160]                  ; round 10
-    aesdec      xmm0, [KEYS + 176]                  ; round 11
-    aesdec      xmm0, [KEYS + 192]                  ; round 12
-    aesdec      xmm0, [KEYS + 208]                  ; round 13
-    movdqu      xmm1, [KEYS + 224]                  ; key 14
-    movdqa      xmm2, xmm1
-    pxor        xmm2, [TABLE + ROW]
-    movdqu      xmm1, [TABLE + ROW]                 ; next tweak
-    aesdeclast  xmm0, xmm2                          ; round 14
-    movdqa      xmm2, xmm1
+    movdqu      xmm0, [KEYS]                        ; key 0
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW]
+    movdqu      xmm0, [SOURCE]
+    pxor        xmm1, xmm0
+    aesdec      xmm1, [KEYS + 16]                   ; round 1
+    aesdec      xmm1, [KEYS + 32]                   ; round 2
+    aesdec      xmm1, [KEYS + 48]                   ; round 3
+    aesdec      xmm1, [KEYS + 64]                   ; round 4
+    aesdec      xmm1, [KEYS + 80]                   ; round 5
+    aesdec      xmm1, [KEYS + 96]                   ; round 6
+    aesdec      xmm1, [KEYS + 112]                  ; round 7
+    aesdec      xmm1, [KEYS + 128]                  ; round 8
+    aesdec      xmm1, [KEYS + 144]                  ; round 9
+    aesdec      xmm1, [KEYS + 160]                  ; round 10
+    aesdec      xmm1, [KEYS + 176]                  ; round 11
+    aesdec      xmm1, [KEYS + 192]                  ; round 12
+    aesdec      xmm1, [KEYS + 208]                  ; round 13
+    movdqu      xmm0, [TABLE + ROW]                 ; next tweak
+    aesdeclast  xmm1, [KEYS + 224]                  ; round 14
+    movdqa      xmm2, xmm0
     pclmulqdq   xmm2, [xts_polynomial], 1           ; next tweak
-    pslldq      xmm1, 8                             ; next tweak
-    movdqu      [TARGET], xmm0
-    pxor        xmm2, xmm1                          ; next tweak
+    pslldq      xmm0, 8                             ; next tweak
+    pxor        xmm1, [TABLE + ROW]
+    pxor        xmm2, xmm0                          ; next tweak
+    movdqu      [TARGET], xmm1
     movdqu      [TABLE + ROW], xmm2                 ; next tweak
     add         SOURCE, 16
     add         TARGET, 16
@@ -2894,234 +4413,399 @@ KERNEL_BEGIN aesni_xts_decrypt_256_aesni, sse
 KERNEL_END sse
 
 ; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
-; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 4 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_long_encrypt_128_aesni, sse
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 1
     jb          .blocks
-%define KEY_0 xmm15
-%define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
-%define KEY_7 xmm8
-    movdqu      KEY_0, [KEYS]
-    movdqu      KEY_1, [KEYS + 16]
-    movdqu      KEY_2, [KEYS + 32]
-    movdqu      KEY_3, [KEYS + 48]
-    movdqu      KEY_4, [KEYS + 64]
+%define KEY_5 xmm15
+%define KEY_6 xmm14
+%define KEY_0 xmm13
+%define KEY_1 xmm12
     movdqu      KEY_5, [KEYS + 80]
     movdqu      KEY_6, [KEYS + 96]
-    movdqu      KEY_7, [KEYS + 112]
+    movdqu      KEY_0, [KEYS]
+    movdqu      KEY_1, [KEYS + 16]
     cmp         COUNT, 8
     jb          .rest
-    align       64
-.loop:
-    movdqu      xmm0, [TABLE]                       ; v0 repeat the ring
-    movdqu      xmm1, [TABLE + 16]                  ; v0 repeat the ring
-    movdqu      xmm2, [TABLE + 32]                  ; v0 repeat the ring
-    movdqu      xmm3, [TABLE + 48]                  ; v0 repeat the ring
-    movdqu      xmm4, [TABLE + 64]                  ; v0 repeat the ring
-    movdqu      xmm5, [TABLE + 80]                  ; v0 repeat the ring
-    movdqu      xmm6, [TABLE + 96]                  ; v0 repeat the ring
-    movdqu      xmm7, [TABLE + 112]                 ; v0 repeat the ring
-    movdqu      [TABLE + 2048], xmm0                ; v0 repeat the ring
-    movdqu      [TABLE + 2064], xmm1                ; v0 repeat the ring
-    movdqu      [TABLE + 2080], xmm2                ; v0 repeat the ring
-    movdqu      [TABLE + 2096], xmm3                ; v0 repeat the ring
-    movdqu      [TABLE + 2112], xmm4                ; v0 repeat the ring
-    movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
-    movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
-    movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
-    movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW]                 ; v0
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm0, xmm1                          ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
-    movdqa      xmm1, KEY_0
-    pxor        xmm1, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm2                          ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
-    movdqa      xmm2, KEY_0
-    pxor        xmm2, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm3, [SOURCE + 32]                 ; v2
-    pxor        xmm2, xmm3                          ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
-    movdqa      xmm3, KEY_0
-    pxor        xmm3, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm3, xmm4                          ; v3
-    aesenc      xmm3, KEY_1                         ; v3 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm2, KEY_2                         ; v2 round 2
-    aesenc      xmm3, KEY_2                         ; v3 round 2
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm2, KEY_3                         ; v2 round 3
-    aesenc      xmm3, KEY_3                         ; v3 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm2, KEY_4                         ; v2 round 4
-    aesenc      xmm3, KEY_4                         ; v3 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm1, KEY_5                         ; v1 round 5
-    aesenc      xmm2, KEY_5                         ; v2 round 5
-    aesenc      xmm3, KEY_5                         ; v3 round 5
-    aesenc      xmm0, KEY_6                         ; v0 round 6
-    aesenc      xmm1, KEY_6                         ; v1 round 6
-    aesenc      xmm2, KEY_6                         ; v2 round 6
-    aesenc      xmm3, KEY_6                         ; v3 round 6
-    aesenc      xmm0, KEY_7                         ; v0 round 7
-    aesenc      xmm1, KEY_7                         ; v1 round 7
-    aesenc      xmm2, KEY_7                         ; v2 round 7
-    aesenc      xmm3, KEY_7                         ; v3 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm4                          ; v0 round 8
-    aesenc      xmm1, xmm4                          ; v1 round 8
-    aesenc      xmm2, xmm4                          ; v2 round 8
-    aesenc      xmm3, xmm4                          ; v3 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm4                          ; v0 round 9
-    aesenc      xmm1, xmm4                          ; v1 round 9
-    aesenc      xmm2, xmm4                          ; v2 round 9
-    aesenc      xmm3, xmm4                          ; v3 round 9
-    movdqu      xmm4, [TABLE + ROW]                 ; v0
-    movdqu      xmm5, [KEYS + 160]                  ; key 10
-    movdqa      xmm6, xmm4
-    pxor        xmm6, xmm5                          ; v0
-    aesenclast  xmm0, xmm6                          ; v0 round 10
-    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
-    movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
-    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
-    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
-    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
-    movdqa      xmm4, xmm0
-    pxor        xmm4, xmm5                          ; v1
-    aesenclast  xmm1, xmm4                          ; v1 round 10
-    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
-    movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
-    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    movdqu      xmm0, [TABLE + ROW + 32]            ; v2
-    movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v2
-    aesenclast  xmm2, xmm1                          ; v2 round 10
-    pxor        xmm0, [TABLE + ROW + 144]           ; v2 next tweak
-    movdqu      [TARGET + 32], xmm2                 ; v2
-    pxor        xmm0, [TABLE + ROW + 64]            ; v2 next tweak
-    pxor        xmm0, [TABLE + ROW + 48]            ; v2 next tweak
-    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    movdqu      xmm0, [TABLE + ROW + 48]            ; v3
-    movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v3
-    aesenclast  xmm3, xmm1                          ; v3 round 10
-    pxor        xmm0, [TABLE + ROW + 160]           ; v3 next tweak
-    movdqu      [TARGET + 48], xmm3                 ; v3
-    pxor        xmm0, [TABLE + ROW + 80]            ; v3 next tweak
-    pxor        xmm0, [TABLE + ROW + 64]            ; v3 next tweak
-    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    ; Fill the pipeline.
+    movdqu      xmm4, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm5, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm6, [TABLE + 32]                  ; v0 repeat the ring
+    movdqu      xmm7, [TABLE + 48]                  ; v0 repeat the ring
+    movdqu      xmm8, [TABLE + 64]                  ; v0 repeat the ring
+    movdqu      xmm9, [TABLE + 80]                  ; v0 repeat the ring
+    movdqu      xmm10, [TABLE + 96]                 ; v0 repeat the ring
+    movdqu      xmm11, [TABLE + 112]                ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm4                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm5                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm6                ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm7                ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm8                ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm9                ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm10               ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm11               ; v0 repeat the ring
+    movdqa      xmm4, KEY_0
+    pxor        xmm4, [TABLE + ROW]                 ; v0
+    movdqu      xmm5, [SOURCE]                      ; v0
+    pxor        xmm4, xmm5                          ; v0
+    aesenc      xmm4, KEY_1                         ; v0 round 1
+    movdqa      xmm5, KEY_0
+    pxor        xmm5, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm6, [SOURCE + 16]                 ; v1
+    pxor        xmm5, xmm6                          ; v1
+    aesenc      xmm5, KEY_1                         ; v1 round 1
+    movdqa      xmm7, KEY_0
+    pxor        xmm7, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm8, [SOURCE + 32]                 ; v2
+    pxor        xmm7, xmm8                          ; v2
+    aesenc      xmm7, KEY_1                         ; v2 round 1
+    movdqa      xmm8, KEY_0
+    pxor        xmm8, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm9, [SOURCE + 48]                 ; v3
+    pxor        xmm8, xmm9                          ; v3
+    aesenc      xmm8, KEY_1                         ; v3 round 1
+    movdqu      xmm9, [KEYS + 32]                   ; key 2
+    aesenc      xmm4, xmm9                          ; v0 round 2
+    aesenc      xmm5, xmm9                          ; v1 round 2
+    aesenc      xmm7, xmm9                          ; v2 round 2
+    aesenc      xmm8, xmm9                          ; v3 round 2
+    movdqu      xmm9, [KEYS + 48]                   ; key 3
+    aesenc      xmm4, xmm9                          ; v0 round 3
+    aesenc      xmm5, xmm9                          ; v1 round 3
+    aesenc      xmm7, xmm9                          ; v2 round 3
+    aesenc      xmm8, xmm9                          ; v3 round 3
+    movdqu      xmm9, [KEYS + 64]                   ; key 4
+    aesenc      xmm4, xmm9                          ; v0 round 4
+    aesenc      xmm5, xmm9                          ; v1 round 4
+    aesenc      xmm7, xmm9                          ; v2 round 4
+    aesenc      xmm8, xmm9                          ; v3 round 4
+    aesenc      xmm4, KEY_5                         ; v0 round 5
+    aesenc      xmm5, KEY_5                         ; v1 round 5
+    aesenc      xmm7, KEY_5                         ; v2 round 5
+    aesenc      xmm8, KEY_5                         ; v3 round 5
+    aesenc      xmm4, KEY_6                         ; v0 round 6
+    aesenc      xmm5, KEY_6                         ; v1 round 6
+    aesenc      xmm7, KEY_6                         ; v2 round 6
     movdqa      xmm0, KEY_0
     pxor        xmm0, [TABLE + ROW + 64]            ; v4
     movdqu      xmm1, [SOURCE + 64]                 ; v4
     pxor        xmm0, xmm1                          ; v4
     aesenc      xmm0, KEY_1                         ; v4 round 1
+    aesenc      xmm8, KEY_6                         ; v3 round 6
     movdqa      xmm1, KEY_0
     pxor        xmm1, [TABLE + ROW + 80]            ; v5
     movdqu      xmm2, [SOURCE + 80]                 ; v5
     pxor        xmm1, xmm2                          ; v5
     aesenc      xmm1, KEY_1                         ; v5 round 1
+    movdqu      xmm6, [KEYS + 112]                  ; key 7
+    aesenc      xmm4, xmm6                          ; v0 round 7
     movdqa      xmm2, KEY_0
     pxor        xmm2, [TABLE + ROW + 96]            ; v6
     movdqu      xmm3, [SOURCE + 96]                 ; v6
     pxor        xmm2, xmm3                          ; v6
     aesenc      xmm2, KEY_1                         ; v6 round 1
+    aesenc      xmm5, xmm6                          ; v1 round 7
     movdqa      xmm3, KEY_0
     pxor        xmm3, [TABLE + ROW + 112]           ; v7
-    movdqu      xmm4, [SOURCE + 112]                ; v7
-    pxor        xmm3, xmm4                          ; v7
+    movdqu      xmm9, [SOURCE + 112]                ; v7
+    pxor        xmm3, xmm9                          ; v7
     aesenc      xmm3, KEY_1                         ; v7 round 1
-    aesenc      xmm0, KEY_2                         ; v4 round 2
-    aesenc      xmm1, KEY_2                         ; v5 round 2
-    aesenc      xmm2, KEY_2                         ; v6 round 2
-    aesenc      xmm3, KEY_2                         ; v7 round 2
-    aesenc      xmm0, KEY_3                         ; v4 round 3
-    aesenc      xmm1, KEY_3                         ; v5 round 3
-    aesenc      xmm2, KEY_3                         ; v6 round 3
-    aesenc      xmm3, KEY_3                         ; v7 round 3
-    aesenc      xmm0, KEY_4                         ; v4 round 4
-    aesenc      xmm1, KEY_4                         ; v5 round 4
-    aesenc      xmm2, KEY_4                         ; v6 round 4
-    aesenc      xmm3, KEY_4                         ; v7 round 4
+    aesenc      xmm7, xmm6                          ; v2 round 7
+    movdqu      xmm9, [KEYS + 32]                   ; key 2
+    aesenc      xmm0, xmm9                          ; v4 round 2
+    aesenc      xmm8, xmm6                          ; v3 round 7
+    aesenc      xmm1, xmm9                          ; v5 round 2
+    movdqu      xmm6, [KEYS + 128]                  ; key 8
+    aesenc      xmm4, xmm6                          ; v0 round 8
+    aesenc      xmm2, xmm9                          ; v6 round 2
+    aesenc      xmm5, xmm6                          ; v1 round 8
+    aesenc      xmm3, xmm9                          ; v7 round 2
+    aesenc      xmm7, xmm6                          ; v2 round 8
+    movdqu      xmm9, [KEYS + 48]                   ; key 3
+    aesenc      xmm0, xmm9                          ; v4 round 3
+    aesenc      xmm8, xmm6                          ; v3 round 8
+    aesenc      xmm1, xmm9                          ; v5 round 3
+    movdqu      xmm6, [KEYS + 144]                  ; key 9
+    aesenc      xmm4, xmm6                          ; v0 round 9
+    aesenc      xmm2, xmm9                          ; v6 round 3
+    aesenc      xmm5, xmm6                          ; v1 round 9
+    aesenc      xmm3, xmm9                          ; v7 round 3
+    aesenc      xmm7, xmm6                          ; v2 round 9
+    movdqu      xmm9, [KEYS + 64]                   ; key 4
+    aesenc      xmm0, xmm9                          ; v4 round 4
+    aesenc      xmm8, xmm6                          ; v3 round 9
+    aesenc      xmm1, xmm9                          ; v5 round 4
+    movdqu      xmm6, [TABLE + ROW]                 ; v0
+    movdqu      xmm10, [KEYS + 160]                 ; key 10
+    aesenclast  xmm4, xmm10                         ; v0 round 10
+    movdqa      xmm11, xmm6
+    pxor        xmm11, [TABLE + ROW + 112]          ; v0 next tweak
+    pxor        xmm11, [TABLE + ROW + 32]           ; v0 next tweak
+    pxor        xmm11, [TABLE + ROW + 16]           ; v0 next tweak
+    pxor        xmm4, xmm6                          ; v0
+    movdqu      [TARGET], xmm4                      ; v0
+    movdqu      [TABLE + ROW], xmm11                ; v0 next tweak
+    aesenc      xmm2, xmm9                          ; v6 round 4
+    movdqu      xmm4, [TABLE + ROW + 16]            ; v1
+    aesenclast  xmm5, xmm10                         ; v1 round 10
+    movdqa      xmm6, xmm4
+    pxor        xmm6, [TABLE + ROW + 128]           ; v1 next tweak
+    pxor        xmm6, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm6, [TABLE + ROW + 32]            ; v1 next tweak
+    pxor        xmm5, xmm4                          ; v1
+    movdqu      [TARGET + 16], xmm5                 ; v1
+    movdqu      [TABLE + ROW + 16], xmm6            ; v1 next tweak
+    aesenc      xmm3, xmm9                          ; v7 round 4
+    movdqu      xmm4, [TABLE + ROW + 32]            ; v2
+    aesenclast  xmm7, xmm10                         ; v2 round 10
+    movdqa      xmm5, xmm4
+    pxor        xmm5, [TABLE + ROW + 144]           ; v2 next tweak
+    pxor        xmm5, [TABLE + ROW + 64]            ; v2 next tweak
+    pxor        xmm5, [TABLE + ROW + 48]            ; v2 next tweak
+    pxor        xmm7, xmm4                          ; v2
+    movdqu      [TARGET + 32], xmm7                 ; v2
+    movdqu      [TABLE + ROW + 32], xmm5            ; v2 next tweak
     aesenc      xmm0, KEY_5                         ; v4 round 5
+    movdqu      xmm4, [TABLE + ROW + 48]            ; v3
+    aesenclast  xmm8, xmm10                         ; v3 round 10
+    movdqa      xmm5, xmm4
+    pxor        xmm5, [TABLE + ROW + 160]           ; v3 next tweak
+    pxor        xmm5, [TABLE + ROW + 80]            ; v3 next tweak
+    pxor        xmm5, [TABLE + ROW + 64]            ; v3 next tweak
+    pxor        xmm8, xmm4                          ; v3
+    movdqu      [TARGET + 48], xmm8                 ; v3
+    movdqu      [TABLE + ROW + 48], xmm5            ; v3 next tweak
     aesenc      xmm1, KEY_5                         ; v5 round 5
     aesenc      xmm2, KEY_5                         ; v6 round 5
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
+    align       64
+.loop:
+    movdqu      xmm4, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm5, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm6, [TABLE + 32]                  ; v0 repeat the ring
+    movdqu      xmm7, [TABLE + 48]                  ; v0 repeat the ring
+    movdqu      xmm8, [TABLE + 64]                  ; v0 repeat the ring
+    movdqu      xmm9, [TABLE + 80]                  ; v0 repeat the ring
+    movdqu      xmm10, [TABLE + 96]                 ; v0 repeat the ring
+    movdqu      xmm11, [TABLE + 112]                ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm4                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm5                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm6                ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm7                ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm8                ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm9                ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm10               ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm11               ; v0 repeat the ring
     aesenc      xmm3, KEY_5                         ; v7 round 5
     aesenc      xmm0, KEY_6                         ; v4 round 6
     aesenc      xmm1, KEY_6                         ; v5 round 6
     aesenc      xmm2, KEY_6                         ; v6 round 6
+    movdqa      xmm4, KEY_0
+    pxor        xmm4, [TABLE + ROW]                 ; v0
+    movdqu      xmm5, [SOURCE]                      ; v0
+    pxor        xmm4, xmm5                          ; v0
+    aesenc      xmm4, KEY_1                         ; v0 round 1
     aesenc      xmm3, KEY_6                         ; v7 round 6
-    aesenc      xmm0, KEY_7                         ; v4 round 7
-    aesenc      xmm1, KEY_7                         ; v5 round 7
-    aesenc      xmm2, KEY_7                         ; v6 round 7
-    aesenc      xmm3, KEY_7                         ; v7 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm4                          ; v4 round 8
-    aesenc      xmm1, xmm4                          ; v5 round 8
-    aesenc      xmm2, xmm4                          ; v6 round 8
-    aesenc      xmm3, xmm4                          ; v7 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm4                          ; v4 round 9
-    aesenc      xmm1, xmm4                          ; v5 round 9
-    aesenc      xmm2, xmm4                          ; v6 round 9
-    aesenc      xmm3, xmm4                          ; v7 round 9
-    movdqu      xmm4, [TABLE + ROW + 64]            ; v4
-    movdqu      xmm5, [KEYS + 160]                  ; key 10
+    movdqa      xmm5, KEY_0
+    pxor        xmm5, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm6, [SOURCE + 16]                 ; v1
+    pxor        xmm5, xmm6                          ; v1
+    aesenc      xmm5, KEY_1                         ; v1 round 1
+    movdqu      xmm6, [KEYS + 112]                  ; key 7
+    aesenc      xmm0, xmm6                          ; v4 round 7
+    movdqa      xmm7, KEY_0
+    pxor        xmm7, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm8, [SOURCE + 32]                 ; v2
+    pxor        xmm7, xmm8                          ; v2
+    aesenc      xmm7, KEY_1                         ; v2 round 1
+    aesenc      xmm1, xmm6                          ; v5 round 7
+    movdqa      xmm8, KEY_0
+    pxor        xmm8, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm9, [SOURCE + 48]                 ; v3
+    pxor        xmm8, xmm9                          ; v3
+    aesenc      xmm8, KEY_1                         ; v3 round 1
+    aesenc      xmm2, xmm6                          ; v6 round 7
+    movdqu      xmm9, [KEYS + 32]                   ; key 2
+    aesenc      xmm4, xmm9                          ; v0 round 2
+    aesenc      xmm3, xmm6                          ; v7 round 7
+    aesenc      xmm5, xmm9                          ; v1 round 2
+    movdqu      xmm6, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm6                          ; v4 round 8
+    aesenc      xmm7, xmm9                          ; v2 round 2
+    aesenc      xmm1, xmm6                          ; v5 round 8
+    aesenc      xmm8, xmm9                          ; v3 round 2
+    aesenc      xmm2, xmm6                          ; v6 round 8
+    movdqu      xmm9, [KEYS + 48]                   ; key 3
+    aesenc      xmm4, xmm9                          ; v0 round 3
+    aesenc      xmm3, xmm6                          ; v7 round 8
+    aesenc      xmm5, xmm9                          ; v1 round 3
+    movdqu      xmm6, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm6                          ; v4 round 9
+    aesenc      xmm7, xmm9                          ; v2 round 3
+    aesenc      xmm1, xmm6                          ; v5 round 9
+    aesenc      xmm8, xmm9                          ; v3 round 3
+    aesenc      xmm2, xmm6                          ; v6 round 9
+    movdqu      xmm9, [KEYS + 64]                   ; key 4
+    aesenc      xmm4, xmm9                          ; v0 round 4
+    aesenc      xmm3, xmm6                          ; v7 round 9
+    aesenc      xmm5, xmm9                          ; v1 round 4
+    movdqu      xmm6, [TABLE + LAST_ROW + 64]       ; v4
+    movdqu      xmm10, [KEYS + 160]                 ; key 10
+    aesenclast  xmm0, xmm10                         ; v4 round 10
+    movdqa      xmm11, xmm6
+    pxor        xmm11, [TABLE + LAST_ROW + 176]     ; v4 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 96]      ; v4 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 80]      ; v4 next tweak
+    pxor        xmm0, xmm6                          ; v4
+    movdqu      [TARGET - 64], xmm0                 ; v4
+    movdqu      [TABLE + LAST_ROW + 64], xmm11      ; v4 next tweak
+    aesenc      xmm7, xmm9                          ; v2 round 4
+    movdqu      xmm0, [TABLE + LAST_ROW + 80]       ; v5
+    aesenclast  xmm1, xmm10                         ; v5 round 10
+    movdqa      xmm6, xmm0
+    pxor        xmm6, [TABLE + LAST_ROW + 192]      ; v5 next tweak
+    pxor        xmm6, [TABLE + LAST_ROW + 112]      ; v5 next tweak
+    pxor        xmm6, [TABLE + LAST_ROW + 96]       ; v5 next tweak
+    pxor        xmm1, xmm0                          ; v5
+    movdqu      [TARGET - 48], xmm1                 ; v5
+    movdqu      [TABLE + LAST_ROW + 80], xmm6       ; v5 next tweak
+    aesenc      xmm8, xmm9                          ; v3 round 4
+    movdqu      xmm0, [TABLE + LAST_ROW + 96]       ; v6
+    aesenclast  xmm2, xmm10                         ; v6 round 10
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + LAST_ROW + 208]      ; v6 next tweak
+    pxor        xmm1, [TABLE + LAST_ROW + 128]      ; v6 next tweak
+    pxor        xmm1, [TABLE + LAST_ROW + 112]      ; v6 next tweak
+    pxor        xmm2, xmm0                          ; v6
+    movdqu      [TARGET - 32], xmm2                 ; v6
+    movdqu      [TABLE + LAST_ROW + 96], xmm1       ; v6 next tweak
+    aesenc      xmm4, KEY_5                         ; v0 round 5
+    movdqu      xmm0, [TABLE + LAST_ROW + 112]      ; v7
+    aesenclast  xmm3, xmm10                         ; v7 round 10
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + LAST_ROW + 224]      ; v7 next tweak
+    pxor        xmm1, [TABLE + LAST_ROW + 144]      ; v7 next tweak
+    pxor        xmm1, [TABLE + LAST_ROW + 128]      ; v7 next tweak
+    pxor        xmm3, xmm0                          ; v7
+    movdqu      [TARGET - 16], xmm3                 ; v7
+    movdqu      [TABLE + LAST_ROW + 112], xmm1      ; v7 next tweak
+    aesenc      xmm5, KEY_5                         ; v1 round 5
+    aesenc      xmm7, KEY_5                         ; v2 round 5
+    aesenc      xmm8, KEY_5                         ; v3 round 5
+    aesenc      xmm4, KEY_6                         ; v0 round 6
+    aesenc      xmm5, KEY_6                         ; v1 round 6
+    aesenc      xmm7, KEY_6                         ; v2 round 6
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm1, [SOURCE + 64]                 ; v4
+    pxor        xmm0, xmm1                          ; v4
+    aesenc      xmm0, KEY_1                         ; v4 round 1
+    aesenc      xmm8, KEY_6                         ; v3 round 6
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 80]            ; v5
+    movdqu      xmm2, [SOURCE + 80]                 ; v5
+    pxor        xmm1, xmm2                          ; v5
+    aesenc      xmm1, KEY_1                         ; v5 round 1
+    movdqu      xmm6, [KEYS + 112]                  ; key 7
+    aesenc      xmm4, xmm6                          ; v0 round 7
+    movdqa      xmm2, KEY_0
+    pxor        xmm2, [TABLE + ROW + 96]            ; v6
+    movdqu      xmm3, [SOURCE + 96]                 ; v6
+    pxor        xmm2, xmm3                          ; v6
+    aesenc      xmm2, KEY_1                         ; v6 round 1
+    aesenc      xmm5, xmm6                          ; v1 round 7
+    movdqa      xmm3, KEY_0
+    pxor        xmm3, [TABLE + ROW + 112]           ; v7
+    movdqu      xmm9, [SOURCE + 112]                ; v7
+    pxor        xmm3, xmm9                          ; v7
+    aesenc      xmm3, KEY_1                         ; v7 round 1
+    aesenc      xmm7, xmm6                          ; v2 round 7
+    movdqu      xmm9, [KEYS + 32]                   ; key 2
+    aesenc      xmm0, xmm9                          ; v4 round 2
+    aesenc      xmm8, xmm6                          ; v3 round 7
+    aesenc      xmm1, xmm9                          ; v5 round 2
+    movdqu      xmm6, [KEYS + 128]                  ; key 8
+    aesenc      xmm4, xmm6                          ; v0 round 8
+    aesenc      xmm2, xmm9                          ; v6 round 2
+    aesenc      xmm5, xmm6                          ; v1 round 8
+    aesenc      xmm3, xmm9                          ; v7 round 2
+    aesenc      xmm7, xmm6                          ; v2 round 8
+    movdqu      xmm9, [KEYS + 48]                   ; key 3
+    aesenc      xmm0, xmm9                          ; v4 round 3
+    aesenc      xmm8, xmm6                          ; v3 round 8
+    aesenc      xmm1, xmm9                          ; v5 round 3
+    movdqu      xmm6, [KEYS + 144]                  ; key 9
+    aesenc      xmm4, xmm6                          ; v0 round 9
+    aesenc      xmm2, xmm9                          ; v6 round 3
+    aesenc      xmm5, xmm6                          ; v1 round 9
+    aesenc      xmm3, xmm9                          ; v7 round 3
+    aesenc      xmm7, xmm6                          ; v2 round 9
+    movdqu      xmm9, [KEYS + 64]                   ; key 4
+    aesenc      xmm0, xmm9                          ; v4 round 4
+    aesenc      xmm8, xmm6                          ; v3 round 9
+    aesenc      xmm1, xmm9                          ; v5 round 4
+    movdqu      xmm6, [TABLE + ROW]                 ; v0
+    movdqu      xmm10, [KEYS + 160]                 ; key 10
+    aesenclast  xmm4, xmm10                         ; v0 round 10
+    movdqa      xmm11, xmm6
+    pxor        xmm11, [TABLE + ROW + 112]          ; v0 next tweak
+    pxor        xmm11, [TABLE + ROW + 32]           ; v0 next tweak
+    pxor        xmm11, [TABLE + ROW + 16]           ; v0 next tweak
+    pxor        xmm4, xmm6                          ; v0
+    movdqu      [TARGET], xmm4                      ; v0
+    movdqu      [TABLE + ROW], xmm11                ; v0 next tweak
+    aesenc      xmm2, xmm9                          ; v6 round 4
+    movdqu      xmm4, [TABLE + ROW + 16]            ; v1
+    aesenclast  xmm5, xmm10                         ; v1 round 10
     movdqa      xmm6, xmm4
-    pxor        xmm6, xmm5                          ; v4
-    aesenclast  xmm0, xmm6                          ; v4 round 10
-    pxor        xmm4, [TABLE + ROW + 176]           ; v4 next tweak
-    movdqu      [TARGET + 64], xmm0                 ; v4
-    pxor        xmm4, [TABLE + ROW + 96]            ; v4 next tweak
-    pxor        xmm4, [TABLE + ROW + 80]            ; v4 next tweak
-    movdqu      [TABLE + ROW + 64], xmm4            ; v4 next tweak
-    movdqu      xmm0, [TABLE + ROW + 80]            ; v5
-    movdqa      xmm4, xmm0
-    pxor        xmm4, xmm5                          ; v5
-    aesenclast  xmm1, xmm4                          ; v5 round 10
-    pxor        xmm0, [TABLE + ROW + 192]           ; v5 next tweak
-    movdqu      [TARGET + 80], xmm1                 ; v5
-    pxor        xmm0, [TABLE + ROW + 112]           ; v5 next tweak
-    pxor        xmm0, [TABLE + ROW + 96]            ; v5 next tweak
-    movdqu      [TABLE + ROW + 80], xmm0            ; v5 next tweak
-    movdqu      xmm0, [TABLE + ROW + 96]            ; v6
-    movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v6
-    aesenclast  xmm2, xmm1                          ; v6 round 10
-    pxor        xmm0, [TABLE + ROW + 208]           ; v6 next tweak
-    movdqu      [TARGET + 96], xmm2                 ; v6
-    pxor        xmm0, [TABLE + ROW + 128]           ; v6 next tweak
-    pxor        xmm0, [TABLE + ROW + 112]           ; v6 next tweak
-    movdqu      [TABLE + ROW + 96], xmm0            ; v6 next tweak
-    movdqu      xmm0, [TABLE + ROW + 112]           ; v7
-    movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v7
-    aesenclast  xmm3, xmm1                          ; v7 round 10
-    pxor        xmm0, [TABLE + ROW + 224]           ; v7 next tweak
-    movdqu      [TARGET + 112], xmm3                ; v7
-    pxor        xmm0, [TABLE + ROW + 144]           ; v7 next tweak
-    pxor        xmm0, [TABLE + ROW + 128]           ; v7 next tweak
-    movdqu      [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    pxor        xmm6, [TABLE + ROW + 128]           ; v1 next tweak
+    pxor        xmm6, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm6, [TABLE + ROW + 32]            ; v1 next tweak
+    pxor        xmm5, xmm4                          ; v1
+    movdqu      [TARGET + 16], xmm5                 ; v1
+    movdqu      [TABLE + ROW + 16], xmm6            ; v1 next tweak
+    aesenc      xmm3, xmm9                          ; v7 round 4
+    movdqu      xmm4, [TABLE + ROW + 32]            ; v2
+    aesenclast  xmm7, xmm10                         ; v2 round 10
+    movdqa      xmm5, xmm4
+    pxor        xmm5, [TABLE + ROW + 144]           ; v2 next tweak
+    pxor        xmm5, [TABLE + ROW + 64]            ; v2 next tweak
+    pxor        xmm5, [TABLE + ROW + 48]            ; v2 next tweak
+    pxor        xmm7, xmm4                          ; v2
+    movdqu      [TARGET + 32], xmm7                 ; v2
+    movdqu      [TABLE + ROW + 32], xmm5            ; v2 next tweak
+    aesenc      xmm0, KEY_5                         ; v4 round 5
+    movdqu      xmm4, [TABLE + ROW + 48]            ; v3
+    aesenclast  xmm8, xmm10                         ; v3 round 10
+    movdqa      xmm5, xmm4
+    pxor        xmm5, [TABLE + ROW + 160]           ; v3 next tweak
+    pxor        xmm5, [TABLE + ROW + 80]            ; v3 next tweak
+    pxor        xmm5, [TABLE + ROW + 64]            ; v3 next tweak
+    pxor        xmm8, xmm4                          ; v3
+    movdqu      [TARGET + 48], xmm8                 ; v3
+    movdqu      [TABLE + ROW + 48], xmm5            ; v3 next tweak
+    aesenc      xmm1, KEY_5                         ; v5 round 5
+    aesenc      xmm2, KEY_5                         ; v6 round 5
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 2047
     mov         PAGE, POSITION
@@ -3130,6 +4814,64 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_aesni, sse
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
+.loop_drain:
+    aesenc      xmm3, KEY_5                         ; v7 round 5
+    aesenc      xmm0, KEY_6                         ; v4 round 6
+    aesenc      xmm1, KEY_6                         ; v5 round 6
+    aesenc      xmm2, KEY_6                         ; v6 round 6
+    aesenc      xmm3, KEY_6                         ; v7 round 6
+    movdqu      xmm6, [KEYS + 112]                  ; key 7
+    aesenc      xmm0, xmm6                          ; v4 round 7
+    aesenc      xmm1, xmm6                          ; v5 round 7
+    aesenc      xmm2, xmm6                          ; v6 round 7
+    aesenc      xmm3, xmm6                          ; v7 round 7
+    movdqu      xmm6, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm6                          ; v4 round 8
+    aesenc      xmm1, xmm6                          ; v5 round 8
+    aesenc      xmm2, xmm6                          ; v6 round 8
+    aesenc      xmm3, xmm6                          ; v7 round 8
+    movdqu      xmm6, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm6                          ; v4 round 9
+    aesenc      xmm1, xmm6                          ; v5 round 9
+    aesenc      xmm2, xmm6                          ; v6 round 9
+    aesenc      xmm3, xmm6                          ; v7 round 9
+    movdqu      xmm6, [TABLE + LAST_ROW + 64]       ; v4
+    movdqu      xmm10, [KEYS + 160]                 ; key 10
+    aesenclast  xmm0, xmm10                         ; v4 round 10
+    movdqa      xmm11, xmm6
+    pxor        xmm11, [TABLE + LAST_ROW + 176]     ; v4 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 96]      ; v4 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 80]      ; v4 next tweak
+    pxor        xmm0, xmm6                          ; v4
+    movdqu      [TARGET - 64], xmm0                 ; v4
+    movdqu      [TABLE + LAST_ROW + 64], xmm11      ; v4 next tweak
+    movdqu      xmm0, [TABLE + LAST_ROW + 80]       ; v5
+    aesenclast  xmm1, xmm10                         ; v5 round 10
+    movdqa      xmm6, xmm0
+    pxor        xmm6, [TABLE + LAST_ROW + 192]      ; v5 next tweak
+    pxor        xmm6, [TABLE + LAST_ROW + 112]      ; v5 next tweak
+    pxor        xmm6, [TABLE + LAST_ROW + 96]       ; v5 next tweak
+    pxor        xmm1, xmm0                          ; v5
+    movdqu      [TARGET - 48], xmm1                 ; v5
+    movdqu      [TABLE + LAST_ROW + 80], xmm6       ; v5 next tweak
+    movdqu      xmm0, [TABLE + LAST_ROW + 96]       ; v6
+    aesenclast  xmm2, xmm10                         ; v6 round 10
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + LAST_ROW + 208]      ; v6 next tweak
+    pxor        xmm1, [TABLE + LAST_ROW + 128]      ; v6 next tweak
+    pxor        xmm1, [TABLE + LAST_ROW + 112]      ; v6 next tweak
+    pxor        xmm2, xmm0                          ; v6
+    movdqu      [TARGET - 32], xmm2                 ; v6
+    movdqu      [TABLE + LAST_ROW + 96], xmm1       ; v6 next tweak
+    movdqu      xmm0, [TABLE + LAST_ROW + 112]      ; v7
+    aesenclast  xmm3, xmm10                         ; v7 round 10
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + LAST_ROW + 224]      ; v7 next tweak
+    pxor        xmm1, [TABLE + LAST_ROW + 144]      ; v7 next tweak
+    pxor        xmm1, [TABLE + LAST_ROW + 128]      ; v7 next tweak
+    pxor        xmm3, xmm0                          ; v7
+    movdqu      [TARGET - 16], xmm3                 ; v7
+    movdqu      [TABLE + LAST_ROW + 112], xmm1      ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 4
@@ -3170,18 +4912,21 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_aesni, sse
     movdqu      xmm4, [SOURCE + 48]                 ; v3
     pxor        xmm3, xmm4                          ; v3
     aesenc      xmm3, KEY_1                         ; v3 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm2, KEY_2                         ; v2 round 2
-    aesenc      xmm3, KEY_2                         ; v3 round 2
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm2, KEY_3                         ; v2 round 3
-    aesenc      xmm3, KEY_3                         ; v3 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm2, KEY_4                         ; v2 round 4
-    aesenc      xmm3, KEY_4                         ; v3 round 4
+    movdqu      xmm4, [KEYS + 32]                   ; key 2
+    aesenc      xmm0, xmm4                          ; v0 round 2
+    aesenc      xmm1, xmm4                          ; v1 round 2
+    aesenc      xmm2, xmm4                          ; v2 round 2
+    aesenc      xmm3, xmm4                          ; v3 round 2
+    movdqu      xmm4, [KEYS + 48]                   ; key 3
+    aesenc      xmm0, xmm4                          ; v0 round 3
+    aesenc      xmm1, xmm4                          ; v1 round 3
+    aesenc      xmm2, xmm4                          ; v2 round 3
+    aesenc      xmm3, xmm4                          ; v3 round 3
+    movdqu      xmm4, [KEYS + 64]                   ; key 4
+    aesenc      xmm0, xmm4                          ; v0 round 4
+    aesenc      xmm1, xmm4                          ; v1 round 4
+    aesenc      xmm2, xmm4                          ; v2 round 4
+    aesenc      xmm3, xmm4                          ; v3 round 4
     aesenc      xmm0, KEY_5                         ; v0 round 5
     aesenc      xmm1, KEY_5                         ; v1 round 5
     aesenc      xmm2, KEY_5                         ; v2 round 5
@@ -3190,10 +4935,11 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_aesni, sse
     aesenc      xmm1, KEY_6                         ; v1 round 6
     aesenc      xmm2, KEY_6                         ; v2 round 6
     aesenc      xmm3, KEY_6                         ; v3 round 6
-    aesenc      xmm0, KEY_7                         ; v0 round 7
-    aesenc      xmm1, KEY_7                         ; v1 round 7
-    aesenc      xmm2, KEY_7                         ; v2 round 7
-    aesenc      xmm3, KEY_7                         ; v3 round 7
+    movdqu      xmm4, [KEYS + 112]                  ; key 7
+    aesenc      xmm0, xmm4                          ; v0 round 7
+    aesenc      xmm1, xmm4                          ; v1 round 7
+    aesenc      xmm2, xmm4                          ; v2 round 7
+    aesenc      xmm3, xmm4                          ; v3 round 7
     movdqu      xmm4, [KEYS + 128]                  ; key 8
     aesenc      xmm0, xmm4                          ; v0 round 8
     aesenc      xmm1, xmm4                          ; v1 round 8
@@ -3206,41 +4952,41 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_aesni, sse
     aesenc      xmm3, xmm4                          ; v3 round 9
     movdqu      xmm4, [TABLE + ROW]                 ; v0
     movdqu      xmm5, [KEYS + 160]                  ; key 10
+    aesenclast  xmm0, xmm5                          ; v0 round 10
     movdqa      xmm6, xmm4
-    pxor        xmm6, xmm5                          ; v0
-    aesenclast  xmm0, xmm6                          ; v0 round 10
-    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
+    pxor        xmm6, [TABLE + ROW + 112]           ; v0 next tweak
+    pxor        xmm6, [TABLE + ROW + 32]            ; v0 next tweak
+    pxor        xmm6, [TABLE + ROW + 16]            ; v0 next tweak
+    pxor        xmm0, xmm4                          ; v0
     movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
-    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
-    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
+    movdqu      [TABLE + ROW], xmm6                 ; v0 next tweak
     movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    aesenclast  xmm1, xmm5                          ; v1 round 10
     movdqa      xmm4, xmm0
-    pxor        xmm4, xmm5                          ; v1
-    aesenclast  xmm1, xmm4                          ; v1 round 10
-    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
+    pxor        xmm4, [TABLE + ROW + 128]           ; v1 next tweak
+    pxor        xmm4, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm4, [TABLE + ROW + 32]            ; v1 next tweak
+    pxor        xmm1, xmm0                          ; v1
     movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
-    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    movdqu      [TABLE + ROW + 16], xmm4            ; v1 next tweak
     movdqu      xmm0, [TABLE + ROW + 32]            ; v2
+    aesenclast  xmm2, xmm5                          ; v2 round 10
     movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v2
-    aesenclast  xmm2, xmm1                          ; v2 round 10
-    pxor        xmm0, [TABLE + ROW + 144]           ; v2 next tweak
+    pxor        xmm1, [TABLE + ROW + 144]           ; v2 next tweak
+    pxor        xmm1, [TABLE + ROW + 64]            ; v2 next tweak
+    pxor        xmm1, [TABLE + ROW + 48]            ; v2 next tweak
+    pxor        xmm2, xmm0                          ; v2
     movdqu      [TARGET + 32], xmm2                 ; v2
-    pxor        xmm0, [TABLE + ROW + 64]            ; v2 next tweak
-    pxor        xmm0, [TABLE + ROW + 48]            ; v2 next tweak
-    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    movdqu      [TABLE + ROW + 32], xmm1            ; v2 next tweak
     movdqu      xmm0, [TABLE + ROW + 48]            ; v3
+    aesenclast  xmm3, xmm5                          ; v3 round 10
     movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v3
-    aesenclast  xmm3, xmm1                          ; v3 round 10
-    pxor        xmm0, [TABLE + ROW + 160]           ; v3 next tweak
+    pxor        xmm1, [TABLE + ROW + 160]           ; v3 next tweak
+    pxor        xmm1, [TABLE + ROW + 80]            ; v3 next tweak
+    pxor        xmm1, [TABLE + ROW + 64]            ; v3 next tweak
+    pxor        xmm3, xmm0                          ; v3
     movdqu      [TARGET + 48], xmm3                 ; v3
-    pxor        xmm0, [TABLE + ROW + 80]            ; v3 next tweak
-    pxor        xmm0, [TABLE + ROW + 64]            ; v3 next tweak
-    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    movdqu      [TABLE + ROW + 48], xmm1            ; v3 next tweak
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -3280,18 +5026,22 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_aesni, sse
     movdqu      xmm2, [SOURCE + 16]                 ; v1
     pxor        xmm1, xmm2                          ; v1
     aesenc      xmm1, KEY_1                         ; v1 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
+    movdqu      xmm2, [KEYS + 32]                   ; key 2
+    aesenc      xmm0, xmm2                          ; v0 round 2
+    aesenc      xmm1, xmm2                          ; v1 round 2
+    movdqu      xmm2, [KEYS + 48]                   ; key 3
+    aesenc      xmm0, xmm2                          ; v0 round 3
+    aesenc      xmm1, xmm2                          ; v1 round 3
+    movdqu      xmm2, [KEYS + 64]                   ; key 4
+    aesenc      xmm0, xmm2                          ; v0 round 4
+    aesenc      xmm1, xmm2                          ; v1 round 4
     aesenc      xmm0, KEY_5                         ; v0 round 5
     aesenc      xmm1, KEY_5                         ; v1 round 5
     aesenc      xmm0, KEY_6                         ; v0 round 6
     aesenc      xmm1, KEY_6                         ; v1 round 6
-    aesenc      xmm0, KEY_7                         ; v0 round 7
-    aesenc      xmm1, KEY_7                         ; v1 round 7
+    movdqu      xmm2, [KEYS + 112]                  ; key 7
+    aesenc      xmm0, xmm2                          ; v0 round 7
+    aesenc      xmm1, xmm2                          ; v1 round 7
     movdqu      xmm2, [KEYS + 128]                  ; key 8
     aesenc      xmm0, xmm2                          ; v0 round 8
     aesenc      xmm1, xmm2                          ; v1 round 8
@@ -3300,23 +5050,23 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_aesni, sse
     aesenc      xmm1, xmm2                          ; v1 round 9
     movdqu      xmm2, [TABLE + ROW]                 ; v0
     movdqu      xmm3, [KEYS + 160]                  ; key 10
+    aesenclast  xmm0, xmm3                          ; v0 round 10
     movdqa      xmm4, xmm2
-    pxor        xmm4, xmm3                          ; v0
-    aesenclast  xmm0, xmm4                          ; v0 round 10
-    pxor        xmm2, [TABLE + ROW + 112]           ; v0 next tweak
+    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
+    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
+    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
+    pxor        xmm0, xmm2                          ; v0
     movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm2, [TABLE + ROW + 32]            ; v0 next tweak
-    pxor        xmm2, [TABLE + ROW + 16]            ; v0 next tweak
-    movdqu      [TABLE + ROW], xmm2                 ; v0 next tweak
+    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
     movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    aesenclast  xmm1, xmm3                          ; v1 round 10
     movdqa      xmm2, xmm0
-    pxor        xmm2, xmm3                          ; v1
-    aesenclast  xmm1, xmm2                          ; v1 round 10
-    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
+    pxor        xmm2, [TABLE + ROW + 128]           ; v1 next tweak
+    pxor        xmm2, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm2, [TABLE + ROW + 32]            ; v1 next tweak
+    pxor        xmm1, xmm0                          ; v1
     movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
-    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    movdqu      [TABLE + ROW + 16], xmm2            ; v1 next tweak
     add         SOURCE, 32
     add         TARGET, 32
     add         POSITION, 32
@@ -3351,23 +5101,23 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_aesni, sse
     movdqu      xmm1, [SOURCE]
     pxor        xmm0, xmm1
     aesenc      xmm0, KEY_1                         ; round 1
-    aesenc      xmm0, KEY_2                         ; round 2
-    aesenc      xmm0, KEY_3                         ; round 3
-    aesenc      xmm0, KEY_4                         ; round 4
+    aesenc      xmm0, [KEYS + 32]                   ; round 2
+    aesenc      xmm0, [KEYS + 48]                   ; round 3
+    aesenc      xmm0, [KEYS + 64]                   ; round 4
     aesenc      xmm0, KEY_5                         ; round 5
     aesenc      xmm0, KEY_6                         ; round 6
-    aesenc      xmm0, KEY_7                         ; round 7
+    aesenc      xmm0, [KEYS + 112]                  ; round 7
     aesenc      xmm0, [KEYS + 128]                  ; round 8
     aesenc      xmm0, [KEYS + 144]                  ; round 9
     movdqu      xmm1, [TABLE + ROW]
+    aesenclast  xmm0, [KEYS + 160]                  ; round 10
     movdqa      xmm2, xmm1
-    pxor        xmm2, [KEYS + 160]
-    aesenclast  xmm0, xmm2                          ; round 10
-    pxor        xmm1, [TABLE + ROW + 112]           ; next tweak
+    pxor        xmm2, [TABLE + ROW + 112]           ; next tweak
+    pxor        xmm2, [TABLE + ROW + 32]            ; next tweak
+    pxor        xmm2, [TABLE + ROW + 16]            ; next tweak
+    pxor        xmm0, xmm1
     movdqu      [TARGET], xmm0
-    pxor        xmm1, [TABLE + ROW + 32]            ; next tweak
-    pxor        xmm1, [TABLE + ROW + 16]            ; next tweak
-    movdqu      [TABLE + ROW], xmm1                 ; next tweak
+    movdqu      [TABLE + ROW], xmm2                 ; next tweak
     add         SOURCE, 16
     add         TARGET, 16
     add         POSITION, 16
@@ -3382,254 +5132,397 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_aesni, sse
 KERNEL_END sse
 
 ; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
-; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_long_encrypt_192_aesni, sse
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 1
     jb          .blocks
-%define KEY_0 xmm15
-%define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
-%define KEY_7 xmm8
-    movdqu      KEY_0, [KEYS]
-    movdqu      KEY_1, [KEYS + 16]
-    movdqu      KEY_2, [KEYS + 32]
-    movdqu      KEY_3, [KEYS + 48]
-    movdqu      KEY_4, [KEYS + 64]
-    movdqu      KEY_5, [KEYS + 80]
-    movdqu      KEY_6, [KEYS + 96]
-    movdqu      KEY_7, [KEYS + 112]
     cmp         COUNT, 8
     jb          .rest
-    align       64
-.loop:
-    movdqu      xmm0, [TABLE]                       ; v0 repeat the ring
-    movdqu      xmm1, [TABLE + 16]                  ; v0 repeat the ring
-    movdqu      xmm2, [TABLE + 32]                  ; v0 repeat the ring
-    movdqu      xmm3, [TABLE + 48]                  ; v0 repeat the ring
-    movdqu      xmm4, [TABLE + 64]                  ; v0 repeat the ring
-    movdqu      xmm5, [TABLE + 80]                  ; v0 repeat the ring
-    movdqu      xmm6, [TABLE + 96]                  ; v0 repeat the ring
-    movdqu      xmm7, [TABLE + 112]                 ; v0 repeat the ring
-    movdqu      [TABLE + 2048], xmm0                ; v0 repeat the ring
-    movdqu      [TABLE + 2064], xmm1                ; v0 repeat the ring
-    movdqu      [TABLE + 2080], xmm2                ; v0 repeat the ring
-    movdqu      [TABLE + 2096], xmm3                ; v0 repeat the ring
-    movdqu      [TABLE + 2112], xmm4                ; v0 repeat the ring
-    movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
-    movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
-    movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
-    movdqa      xmm0, KEY_0
+    ; Fill the pipeline.
+    movdqu      xmm8, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm9, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm10, [TABLE + 32]                 ; v0 repeat the ring
+    movdqu      xmm11, [TABLE + 48]                 ; v0 repeat the ring
+    movdqu      xmm12, [TABLE + 64]                 ; v0 repeat the ring
+    movdqu      xmm13, [TABLE + 80]                 ; v0 repeat the ring
+    movdqu      xmm14, [TABLE + 96]                 ; v0 repeat the ring
+    movdqu      xmm15, [TABLE + 112]                ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm8                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm9                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm10               ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm11               ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm12               ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm13               ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm14               ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm15               ; v0 repeat the ring
+    movdqu      xmm11, [KEYS]                       ; key 0
+    movdqa      xmm0, xmm11
     pxor        xmm0, [TABLE + ROW]                 ; v0
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm0, xmm1                          ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
-    movdqa      xmm1, KEY_0
+    movdqu      xmm12, [SOURCE]                     ; v0
+    pxor        xmm0, xmm12                         ; v0
+    movdqu      xmm12, [KEYS + 16]                  ; key 1
+    aesenc      xmm0, xmm12                         ; v0 round 1
+    movdqa      xmm1, xmm11
     pxor        xmm1, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm2                          ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
-    movdqa      xmm2, KEY_0
+    movdqu      xmm14, [SOURCE + 16]                ; v1
+    pxor        xmm1, xmm14                         ; v1
+    aesenc      xmm1, xmm12                         ; v1 round 1
+    movdqa      xmm2, xmm11
     pxor        xmm2, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm3, [SOURCE + 32]                 ; v2
-    pxor        xmm2, xmm3                          ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
-    movdqa      xmm3, KEY_0
+    movdqu      xmm15, [SOURCE + 32]                ; v2
+    pxor        xmm2, xmm15                         ; v2
+    aesenc      xmm2, xmm12                         ; v2 round 1
+    movdqa      xmm3, xmm11
     pxor        xmm3, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm3, xmm4                          ; v3
-    aesenc      xmm3, KEY_1                         ; v3 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm2, KEY_2                         ; v2 round 2
-    aesenc      xmm3, KEY_2                         ; v3 round 2
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm2, KEY_3                         ; v2 round 3
-    aesenc      xmm3, KEY_3                         ; v3 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm2, KEY_4                         ; v2 round 4
-    aesenc      xmm3, KEY_4                         ; v3 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm1, KEY_5                         ; v1 round 5
-    aesenc      xmm2, KEY_5                         ; v2 round 5
-    aesenc      xmm3, KEY_5                         ; v3 round 5
-    aesenc      xmm0, KEY_6                         ; v0 round 6
-    aesenc      xmm1, KEY_6                         ; v1 round 6
-    aesenc      xmm2, KEY_6                         ; v2 round 6
-    aesenc      xmm3, KEY_6                         ; v3 round 6
-    aesenc      xmm0, KEY_7                         ; v0 round 7
-    aesenc      xmm1, KEY_7                         ; v1 round 7
-    aesenc      xmm2, KEY_7                         ; v2 round 7
-    aesenc      xmm3, KEY_7                         ; v3 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm4                          ; v0 round 8
-    aesenc      xmm1, xmm4                          ; v1 round 8
-    aesenc      xmm2, xmm4                          ; v2 round 8
-    aesenc      xmm3, xmm4                          ; v3 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm4                          ; v0 round 9
-    aesenc      xmm1, xmm4                          ; v1 round 9
-    aesenc      xmm2, xmm4                          ; v2 round 9
-    aesenc      xmm3, xmm4                          ; v3 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm4                          ; v0 round 10
-    aesenc      xmm1, xmm4                          ; v1 round 10
-    aesenc      xmm2, xmm4                          ; v2 round 10
-    aesenc      xmm3, xmm4                          ; v3 round 10
-    movdqu      xmm4, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm4                          ; v0 round 11
-    aesenc      xmm1, xmm4                          ; v1 round 11
-    aesenc      xmm2, xmm4                          ; v2 round 11
-    aesenc      xmm3, xmm4                          ; v3 round 11
-    movdqu      xmm4, [TABLE + ROW]                 ; v0
-    movdqu      xmm5, [KEYS + 192]                  ; key 12
-    movdqa      xmm6, xmm4
-    pxor        xmm6, xmm5                          ; v0
-    aesenclast  xmm0, xmm6                          ; v0 round 12
-    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
-    movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
-    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
-    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
-    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
-    movdqa      xmm4, xmm0
-    pxor        xmm4, xmm5                          ; v1
-    aesenclast  xmm1, xmm4                          ; v1 round 12
-    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
-    movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
-    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    movdqu      xmm0, [TABLE + ROW + 32]            ; v2
-    movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v2
-    aesenclast  xmm2, xmm1                          ; v2 round 12
-    pxor        xmm0, [TABLE + ROW + 144]           ; v2 next tweak
-    movdqu      [TARGET + 32], xmm2                 ; v2
-    pxor        xmm0, [TABLE + ROW + 64]            ; v2 next tweak
-    pxor        xmm0, [TABLE + ROW + 48]            ; v2 next tweak
-    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    movdqu      xmm0, [TABLE + ROW + 48]            ; v3
-    movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v3
-    aesenclast  xmm3, xmm1                          ; v3 round 12
-    pxor        xmm0, [TABLE + ROW + 160]           ; v3 next tweak
-    movdqu      [TARGET + 48], xmm3                 ; v3
-    pxor        xmm0, [TABLE + ROW + 80]            ; v3 next tweak
-    pxor        xmm0, [TABLE + ROW + 64]            ; v3 next tweak
-    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
-    movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW + 64]            ; v4
-    movdqu      xmm1, [SOURCE + 64]                 ; v4
-    pxor        xmm0, xmm1                          ; v4
-    aesenc      xmm0, KEY_1                         ; v4 round 1
-    movdqa      xmm1, KEY_0
-    pxor        xmm1, [TABLE + ROW + 80]            ; v5
-    movdqu      xmm2, [SOURCE + 80]                 ; v5
-    pxor        xmm1, xmm2                          ; v5
-    aesenc      xmm1, KEY_1                         ; v5 round 1
-    movdqa      xmm2, KEY_0
-    pxor        xmm2, [TABLE + ROW + 96]            ; v6
-    movdqu      xmm3, [SOURCE + 96]                 ; v6
-    pxor        xmm2, xmm3                          ; v6
-    aesenc      xmm2, KEY_1                         ; v6 round 1
-    movdqa      xmm3, KEY_0
-    pxor        xmm3, [TABLE + ROW + 112]           ; v7
-    movdqu      xmm4, [SOURCE + 112]                ; v7
-    pxor        xmm3, xmm4                          ; v7
-    aesenc      xmm3, KEY_1                         ; v7 round 1
-    aesenc      xmm0, KEY_2                         ; v4 round 2
-    aesenc      xmm1, KEY_2                         ; v5 round 2
-    aesenc      xmm2, KEY_2                         ; v6 round 2
-    aesenc      xmm3, KEY_2                         ; v7 round 2
-    aesenc      xmm0, KEY_3                         ; v4 round 3
-    aesenc      xmm1, KEY_3                         ; v5 round 3
-    aesenc      xmm2, KEY_3                         ; v6 round 3
-    aesenc      xmm3, KEY_3                         ; v7 round 3
-    aesenc      xmm0, KEY_4                         ; v4 round 4
-    aesenc      xmm1, KEY_4                         ; v5 round 4
-    aesenc      xmm2, KEY_4                         ; v6 round 4
-    aesenc      xmm3, KEY_4                         ; v7 round 4
-    aesenc      xmm0, KEY_5                         ; v4 round 5
-    aesenc      xmm1, KEY_5                         ; v5 round 5
-    aesenc      xmm2, KEY_5                         ; v6 round 5
-    aesenc      xmm3, KEY_5                         ; v7 round 5
-    aesenc      xmm0, KEY_6                         ; v4 round 6
-    aesenc      xmm1, KEY_6                         ; v5 round 6
-    aesenc      xmm2, KEY_6                         ; v6 round 6
-    aesenc      xmm3, KEY_6                         ; v7 round 6
-    aesenc      xmm0, KEY_7                         ; v4 round 7
-    aesenc      xmm1, KEY_7                         ; v5 round 7
-    aesenc      xmm2, KEY_7                         ; v6 round 7
-    aesenc      xmm3, KEY_7                         ; v7 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm4                          ; v4 round 8
-    aesenc      xmm1, xmm4                          ; v5 round 8
-    aesenc      xmm2, xmm4                          ; v6 round 8
-    aesenc      xmm3, xmm4                          ; v7 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm4                          ; v4 round 9
-    aesenc      xmm1, xmm4                          ; v5 round 9
-    aesenc      xmm2, xmm4                          ; v6 round 9
-    aesenc      xmm3, xmm4                          ; v7 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm4                          ; v4 round 10
-    aesenc      xmm1, xmm4                          ; v5 round 10
-    aesenc      xmm2, xmm4                          ; v6 round 10
-    aesenc      xmm3, xmm4                          ; v7 round 10
-    movdqu      xmm4, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm4                          ; v4 round 11
-    aesenc      xmm1, xmm4                          ; v5 round 11
-    aesenc      xmm2, xmm4                          ; v6 round 11
-    aesenc      xmm3, xmm4                          ; v7 round 11
-    movdqu      xmm4, [TABLE + ROW + 64]            ; v4
-    movdqu      xmm5, [KEYS + 192]                  ; key 12
-    movdqa      xmm6, xmm4
-    pxor        xmm6, xmm5                          ; v4
-    aesenclast  xmm0, xmm6                          ; v4 round 12
-    pxor        xmm4, [TABLE + ROW + 176]           ; v4 next tweak
-    movdqu      [TARGET + 64], xmm0                 ; v4
-    pxor        xmm4, [TABLE + ROW + 96]            ; v4 next tweak
-    pxor        xmm4, [TABLE + ROW + 80]            ; v4 next tweak
-    movdqu      [TABLE + ROW + 64], xmm4            ; v4 next tweak
-    movdqu      xmm0, [TABLE + ROW + 80]            ; v5
-    movdqa      xmm4, xmm0
-    pxor        xmm4, xmm5                          ; v5
-    aesenclast  xmm1, xmm4                          ; v5 round 12
-    pxor        xmm0, [TABLE + ROW + 192]           ; v5 next tweak
-    movdqu      [TARGET + 80], xmm1                 ; v5
-    pxor        xmm0, [TABLE + ROW + 112]           ; v5 next tweak
-    pxor        xmm0, [TABLE + ROW + 96]            ; v5 next tweak
-    movdqu      [TABLE + ROW + 80], xmm0            ; v5 next tweak
-    movdqu      xmm0, [TABLE + ROW + 96]            ; v6
-    movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v6
-    aesenclast  xmm2, xmm1                          ; v6 round 12
-    pxor        xmm0, [TABLE + ROW + 208]           ; v6 next tweak
-    movdqu      [TARGET + 96], xmm2                 ; v6
-    pxor        xmm0, [TABLE + ROW + 128]           ; v6 next tweak
-    pxor        xmm0, [TABLE + ROW + 112]           ; v6 next tweak
-    movdqu      [TABLE + ROW + 96], xmm0            ; v6 next tweak
-    movdqu      xmm0, [TABLE + ROW + 112]           ; v7
-    movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v7
-    aesenclast  xmm3, xmm1                          ; v7 round 12
-    pxor        xmm0, [TABLE + ROW + 224]           ; v7 next tweak
-    movdqu      [TARGET + 112], xmm3                ; v7
-    pxor        xmm0, [TABLE + ROW + 144]           ; v7 next tweak
-    pxor        xmm0, [TABLE + ROW + 128]           ; v7 next tweak
-    movdqu      [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    movdqu      xmm8, [SOURCE + 48]                 ; v3
+    pxor        xmm3, xmm8                          ; v3
+    aesenc      xmm3, xmm12                         ; v3 round 1
+    movdqu      xmm8, [KEYS + 32]                   ; key 2
+    aesenc      xmm0, xmm8                          ; v0 round 2
+    aesenc      xmm1, xmm8                          ; v1 round 2
+    aesenc      xmm2, xmm8                          ; v2 round 2
+    aesenc      xmm3, xmm8                          ; v3 round 2
+    movdqu      xmm9, [KEYS + 48]                   ; key 3
+    aesenc      xmm0, xmm9                          ; v0 round 3
+    aesenc      xmm1, xmm9                          ; v1 round 3
+    aesenc      xmm2, xmm9                          ; v2 round 3
+    aesenc      xmm3, xmm9                          ; v3 round 3
+    movdqu      xmm9, [KEYS + 64]                   ; key 4
+    aesenc      xmm0, xmm9                          ; v0 round 4
+    aesenc      xmm1, xmm9                          ; v1 round 4
+    aesenc      xmm2, xmm9                          ; v2 round 4
+    aesenc      xmm3, xmm9                          ; v3 round 4
+    movdqu      xmm9, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm9                          ; v0 round 5
+    aesenc      xmm1, xmm9                          ; v1 round 5
+    aesenc      xmm2, xmm9                          ; v2 round 5
+    aesenc      xmm3, xmm9                          ; v3 round 5
+    movdqu      xmm10, [KEYS + 96]                  ; key 6
+    aesenc      xmm0, xmm10                         ; v0 round 6
+    movdqu      xmm11, [KEYS]                       ; key 0
+    movdqa      xmm4, xmm11
+    pxor        xmm4, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm12, [SOURCE + 64]                ; v4
+    pxor        xmm4, xmm12                         ; v4
+    movdqu      xmm12, [KEYS + 16]                  ; key 1
+    aesenc      xmm4, xmm12                         ; v4 round 1
+    aesenc      xmm1, xmm10                         ; v1 round 6
+    movdqa      xmm5, xmm11
+    pxor        xmm5, [TABLE + ROW + 80]            ; v5
+    movdqu      xmm14, [SOURCE + 80]                ; v5
+    pxor        xmm5, xmm14                         ; v5
+    aesenc      xmm5, xmm12                         ; v5 round 1
+    aesenc      xmm2, xmm10                         ; v2 round 6
+    movdqa      xmm6, xmm11
+    pxor        xmm6, [TABLE + ROW + 96]            ; v6
+    movdqu      xmm15, [SOURCE + 96]                ; v6
+    pxor        xmm6, xmm15                         ; v6
+    aesenc      xmm6, xmm12                         ; v6 round 1
+    aesenc      xmm3, xmm10                         ; v3 round 6
+    movdqa      xmm7, xmm11
+    pxor        xmm7, [TABLE + ROW + 112]           ; v7
+    movdqu      xmm8, [SOURCE + 112]                ; v7
+    pxor        xmm7, xmm8                          ; v7
+    aesenc      xmm7, xmm12                         ; v7 round 1
+    movdqu      xmm12, [KEYS + 112]                 ; key 7
+    aesenc      xmm0, xmm12                         ; v0 round 7
+    movdqu      xmm8, [KEYS + 32]                   ; key 2
+    aesenc      xmm4, xmm8                          ; v4 round 2
+    aesenc      xmm1, xmm12                         ; v1 round 7
+    aesenc      xmm5, xmm8                          ; v5 round 2
+    aesenc      xmm2, xmm12                         ; v2 round 7
+    aesenc      xmm6, xmm8                          ; v6 round 2
+    aesenc      xmm3, xmm12                         ; v3 round 7
+    aesenc      xmm7, xmm8                          ; v7 round 2
+    movdqu      xmm8, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm8                          ; v0 round 8
+    movdqu      xmm9, [KEYS + 48]                   ; key 3
+    aesenc      xmm4, xmm9                          ; v4 round 3
+    aesenc      xmm1, xmm8                          ; v1 round 8
+    aesenc      xmm5, xmm9                          ; v5 round 3
+    aesenc      xmm2, xmm8                          ; v2 round 8
+    aesenc      xmm6, xmm9                          ; v6 round 3
+    aesenc      xmm3, xmm8                          ; v3 round 8
+    aesenc      xmm7, xmm9                          ; v7 round 3
+    movdqu      xmm8, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm8                          ; v0 round 9
+    movdqu      xmm9, [KEYS + 64]                   ; key 4
+    aesenc      xmm4, xmm9                          ; v4 round 4
+    aesenc      xmm1, xmm8                          ; v1 round 9
+    aesenc      xmm5, xmm9                          ; v5 round 4
+    aesenc      xmm2, xmm8                          ; v2 round 9
+    aesenc      xmm6, xmm9                          ; v6 round 4
+    aesenc      xmm3, xmm8                          ; v3 round 9
+    aesenc      xmm7, xmm9                          ; v7 round 4
+    aesenc      xmm0, [KEYS + 160]                  ; v0 round 10
+    aesenc      xmm4, [KEYS + 80]                   ; v4 round 5
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [SOURCE + 1024]
+    movdqu      xmm8, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm9, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm10, [TABLE + 32]                 ; v0 repeat the ring
+    movdqu      xmm11, [TABLE + 48]                 ; v0 repeat the ring
+    movdqu      xmm12, [TABLE + 64]                 ; v0 repeat the ring
+    movdqu      xmm13, [TABLE + 80]                 ; v0 repeat the ring
+    movdqu      xmm14, [TABLE + 96]                 ; v0 repeat the ring
+    movdqu      xmm15, [TABLE + 112]                ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm8                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm9                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm10               ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm11               ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm12               ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm13               ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm14               ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm15               ; v0 repeat the ring
+    movdqu      xmm8, [KEYS + 160]                  ; key 10
+    aesenc      xmm1, xmm8                          ; v1 round 10
+    movdqu      xmm9, [KEYS + 80]                   ; key 5
+    aesenc      xmm5, xmm9                          ; v5 round 5
+    aesenc      xmm2, xmm8                          ; v2 round 10
+    aesenc      xmm6, xmm9                          ; v6 round 5
+    aesenc      xmm3, xmm8                          ; v3 round 10
+    aesenc      xmm7, xmm9                          ; v7 round 5
+    movdqu      xmm8, [KEYS + 176]                  ; key 11
+    movdqa      xmm9, xmm0
+    aesenc      xmm9, xmm8                          ; v0 round 11
+    movdqu      xmm10, [KEYS + 96]                  ; key 6
+    aesenc      xmm4, xmm10                         ; v4 round 6
+    movdqu      xmm11, [KEYS]                       ; key 0
+    movdqa      xmm0, xmm11
+    pxor        xmm0, [TABLE + ROW]                 ; v0
+    movdqu      xmm12, [SOURCE]                     ; v0
+    pxor        xmm0, xmm12                         ; v0
+    movdqu      xmm12, [KEYS + 16]                  ; key 1
+    aesenc      xmm0, xmm12                         ; v0 round 1
+    movdqa      xmm13, xmm1
+    aesenc      xmm13, xmm8                         ; v1 round 11
+    aesenc      xmm5, xmm10                         ; v5 round 6
+    movdqa      xmm1, xmm11
+    pxor        xmm1, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm14, [SOURCE + 16]                ; v1
+    pxor        xmm1, xmm14                         ; v1
+    aesenc      xmm1, xmm12                         ; v1 round 1
+    movdqa      xmm14, xmm2
+    aesenc      xmm14, xmm8                         ; v2 round 11
+    aesenc      xmm6, xmm10                         ; v6 round 6
+    movdqa      xmm2, xmm11
+    pxor        xmm2, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm15, [SOURCE + 32]                ; v2
+    pxor        xmm2, xmm15                         ; v2
+    aesenc      xmm2, xmm12                         ; v2 round 1
+    movdqa      xmm15, xmm3
+    aesenc      xmm15, xmm8                         ; v3 round 11
+    aesenc      xmm7, xmm10                         ; v7 round 6
+    movdqa      xmm3, xmm11
+    pxor        xmm3, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm8, [SOURCE + 48]                 ; v3
+    pxor        xmm3, xmm8                          ; v3
+    aesenc      xmm3, xmm12                         ; v3 round 1
+    movdqu      xmm8, [TABLE + LAST_ROW]            ; v0
+    movdqu      xmm10, [KEYS + 192]                 ; key 12
+    aesenclast  xmm9, xmm10                         ; v0 round 12
+    movdqa      xmm11, xmm8
+    pxor        xmm11, [TABLE + LAST_ROW + 112]     ; v0 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 32]      ; v0 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 16]      ; v0 next tweak
+    movdqu      xmm12, [KEYS + 112]                 ; key 7
+    aesenc      xmm4, xmm12                         ; v4 round 7
+    pxor        xmm9, xmm8                          ; v0
+    movdqu      [TARGET - 128], xmm9                ; v0
+    movdqu      [TABLE + LAST_ROW], xmm11           ; v0 next tweak
+    movdqu      xmm8, [KEYS + 32]                   ; key 2
+    aesenc      xmm0, xmm8                          ; v0 round 2
+    movdqu      xmm9, [TABLE + LAST_ROW + 16]       ; v1
+    aesenclast  xmm13, xmm10                        ; v1 round 12
+    movdqa      xmm11, xmm9
+    pxor        xmm11, [TABLE + LAST_ROW + 128]     ; v1 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 48]      ; v1 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 32]      ; v1 next tweak
+    aesenc      xmm5, xmm12                         ; v5 round 7
+    pxor        xmm13, xmm9                         ; v1
+    movdqu      [TARGET - 112], xmm13               ; v1
+    movdqu      [TABLE + LAST_ROW + 16], xmm11      ; v1 next tweak
+    aesenc      xmm1, xmm8                          ; v1 round 2
+    movdqu      xmm9, [TABLE + LAST_ROW + 32]       ; v2
+    aesenclast  xmm14, xmm10                        ; v2 round 12
+    movdqa      xmm11, xmm9
+    pxor        xmm11, [TABLE + LAST_ROW + 144]     ; v2 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 64]      ; v2 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 48]      ; v2 next tweak
+    aesenc      xmm6, xmm12                         ; v6 round 7
+    pxor        xmm14, xmm9                         ; v2
+    movdqu      [TARGET - 96], xmm14                ; v2
+    movdqu      [TABLE + LAST_ROW + 32], xmm11      ; v2 next tweak
+    aesenc      xmm2, xmm8                          ; v2 round 2
+    movdqu      xmm9, [TABLE + LAST_ROW + 48]       ; v3
+    aesenclast  xmm15, xmm10                        ; v3 round 12
+    movdqa      xmm10, xmm9
+    pxor        xmm10, [TABLE + LAST_ROW + 160]     ; v3 next tweak
+    pxor        xmm10, [TABLE + LAST_ROW + 80]      ; v3 next tweak
+    pxor        xmm10, [TABLE + LAST_ROW + 64]      ; v3 next tweak
+    aesenc      xmm7, xmm12                         ; v7 round 7
+    pxor        xmm15, xmm9                         ; v3
+    movdqu      [TARGET - 80], xmm15                ; v3
+    movdqu      [TABLE + LAST_ROW + 48], xmm10      ; v3 next tweak
+    aesenc      xmm3, xmm8                          ; v3 round 2
+    movdqu      xmm8, [KEYS + 128]                  ; key 8
+    aesenc      xmm4, xmm8                          ; v4 round 8
+    movdqu      xmm9, [KEYS + 48]                   ; key 3
+    aesenc      xmm0, xmm9                          ; v0 round 3
+    aesenc      xmm5, xmm8                          ; v5 round 8
+    aesenc      xmm1, xmm9                          ; v1 round 3
+    aesenc      xmm6, xmm8                          ; v6 round 8
+    aesenc      xmm2, xmm9                          ; v2 round 3
+    aesenc      xmm7, xmm8                          ; v7 round 8
+    aesenc      xmm3, xmm9                          ; v3 round 3
+    movdqu      xmm8, [KEYS + 144]                  ; key 9
+    aesenc      xmm4, xmm8                          ; v4 round 9
+    movdqu      xmm9, [KEYS + 64]                   ; key 4
+    prefetcht0  [SOURCE + 1088]
+    aesenc      xmm0, xmm9                          ; v0 round 4
+    aesenc      xmm5, xmm8                          ; v5 round 9
+    aesenc      xmm1, xmm9                          ; v1 round 4
+    aesenc      xmm6, xmm8                          ; v6 round 9
+    aesenc      xmm2, xmm9                          ; v2 round 4
+    aesenc      xmm7, xmm8                          ; v7 round 9
+    aesenc      xmm3, xmm9                          ; v3 round 4
+    movdqu      xmm8, [KEYS + 160]                  ; key 10
+    aesenc      xmm4, xmm8                          ; v4 round 10
+    movdqu      xmm9, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm9                          ; v0 round 5
+    aesenc      xmm5, xmm8                          ; v5 round 10
+    aesenc      xmm1, xmm9                          ; v1 round 5
+    aesenc      xmm6, xmm8                          ; v6 round 10
+    aesenc      xmm2, xmm9                          ; v2 round 5
+    aesenc      xmm7, xmm8                          ; v7 round 10
+    aesenc      xmm3, xmm9                          ; v3 round 5
+    movdqu      xmm8, [KEYS + 176]                  ; key 11
+    movdqa      xmm9, xmm4
+    aesenc      xmm9, xmm8                          ; v4 round 11
+    movdqu      xmm10, [KEYS + 96]                  ; key 6
+    aesenc      xmm0, xmm10                         ; v0 round 6
+    movdqu      xmm11, [KEYS]                       ; key 0
+    movdqa      xmm4, xmm11
+    pxor        xmm4, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm12, [SOURCE + 64]                ; v4
+    pxor        xmm4, xmm12                         ; v4
+    movdqu      xmm12, [KEYS + 16]                  ; key 1
+    aesenc      xmm4, xmm12                         ; v4 round 1
+    movdqa      xmm13, xmm5
+    aesenc      xmm13, xmm8                         ; v5 round 11
+    aesenc      xmm1, xmm10                         ; v1 round 6
+    movdqa      xmm5, xmm11
+    pxor        xmm5, [TABLE + ROW + 80]            ; v5
+    movdqu      xmm14, [SOURCE + 80]                ; v5
+    pxor        xmm5, xmm14                         ; v5
+    aesenc      xmm5, xmm12                         ; v5 round 1
+    movdqa      xmm14, xmm6
+    aesenc      xmm14, xmm8                         ; v6 round 11
+    aesenc      xmm2, xmm10                         ; v2 round 6
+    movdqa      xmm6, xmm11
+    pxor        xmm6, [TABLE + ROW + 96]            ; v6
+    movdqu      xmm15, [SOURCE + 96]                ; v6
+    pxor        xmm6, xmm15                         ; v6
+    aesenc      xmm6, xmm12                         ; v6 round 1
+    movdqa      xmm15, xmm7
+    aesenc      xmm15, xmm8                         ; v7 round 11
+    aesenc      xmm3, xmm10                         ; v3 round 6
+    movdqa      xmm7, xmm11
+    pxor        xmm7, [TABLE + ROW + 112]           ; v7
+    movdqu      xmm8, [SOURCE + 112]                ; v7
+    pxor        xmm7, xmm8                          ; v7
+    aesenc      xmm7, xmm12                         ; v7 round 1
+    movdqu      xmm8, [TABLE + LAST_ROW + 64]       ; v4
+    movdqu      xmm10, [KEYS + 192]                 ; key 12
+    aesenclast  xmm9, xmm10                         ; v4 round 12
+    movdqa      xmm11, xmm8
+    pxor        xmm11, [TABLE + LAST_ROW + 176]     ; v4 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 96]      ; v4 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 80]      ; v4 next tweak
+    movdqu      xmm12, [KEYS + 112]                 ; key 7
+    aesenc      xmm0, xmm12                         ; v0 round 7
+    pxor        xmm9, xmm8                          ; v4
+    movdqu      [TARGET - 64], xmm9                 ; v4
+    movdqu      [TABLE + LAST_ROW + 64], xmm11      ; v4 next tweak
+    movdqu      xmm8, [KEYS + 32]                   ; key 2
+    aesenc      xmm4, xmm8                          ; v4 round 2
+    movdqu      xmm9, [TABLE + LAST_ROW + 80]       ; v5
+    aesenclast  xmm13, xmm10                        ; v5 round 12
+    movdqa      xmm11, xmm9
+    pxor        xmm11, [TABLE + LAST_ROW + 192]     ; v5 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 112]     ; v5 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 96]      ; v5 next tweak
+    aesenc      xmm1, xmm12                         ; v1 round 7
+    pxor        xmm13, xmm9                         ; v5
+    movdqu      [TARGET - 48], xmm13                ; v5
+    movdqu      [TABLE + LAST_ROW + 80], xmm11      ; v5 next tweak
+    aesenc      xmm5, xmm8                          ; v5 round 2
+    movdqu      xmm9, [TABLE + LAST_ROW + 96]       ; v6
+    aesenclast  xmm14, xmm10                        ; v6 round 12
+    movdqa      xmm11, xmm9
+    pxor        xmm11, [TABLE + LAST_ROW + 208]     ; v6 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 128]     ; v6 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 112]     ; v6 next tweak
+    aesenc      xmm2, xmm12                         ; v2 round 7
+    pxor        xmm14, xmm9                         ; v6
+    movdqu      [TARGET - 32], xmm14                ; v6
+    movdqu      [TABLE + LAST_ROW + 96], xmm11      ; v6 next tweak
+    aesenc      xmm6, xmm8                          ; v6 round 2
+    movdqu      xmm9, [TABLE + LAST_ROW + 112]      ; v7
+    aesenclast  xmm15, xmm10                        ; v7 round 12
+    movdqa      xmm10, xmm9
+    pxor        xmm10, [TABLE + LAST_ROW + 224]     ; v7 next tweak
+    pxor        xmm10, [TABLE + LAST_ROW + 144]     ; v7 next tweak
+    pxor        xmm10, [TABLE + LAST_ROW + 128]     ; v7 next tweak
+    aesenc      xmm3, xmm12                         ; v3 round 7
+    pxor        xmm15, xmm9                         ; v7
+    movdqu      [TARGET - 16], xmm15                ; v7
+    movdqu      [TABLE + LAST_ROW + 112], xmm10     ; v7 next tweak
+    aesenc      xmm7, xmm8                          ; v7 round 2
+    movdqu      xmm8, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm8                          ; v0 round 8
+    movdqu      xmm9, [KEYS + 48]                   ; key 3
+    aesenc      xmm4, xmm9                          ; v4 round 3
+    aesenc      xmm1, xmm8                          ; v1 round 8
+    aesenc      xmm5, xmm9                          ; v5 round 3
+    aesenc      xmm2, xmm8                          ; v2 round 8
+    aesenc      xmm6, xmm9                          ; v6 round 3
+    aesenc      xmm3, xmm8                          ; v3 round 8
+    aesenc      xmm7, xmm9                          ; v7 round 3
+    movdqu      xmm8, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm8                          ; v0 round 9
+    movdqu      xmm9, [KEYS + 64]                   ; key 4
+    aesenc      xmm4, xmm9                          ; v4 round 4
+    aesenc      xmm1, xmm8                          ; v1 round 9
+    aesenc      xmm5, xmm9                          ; v5 round 4
+    aesenc      xmm2, xmm8                          ; v2 round 9
+    aesenc      xmm6, xmm9                          ; v6 round 4
+    aesenc      xmm3, xmm8                          ; v3 round 9
+    aesenc      xmm7, xmm9                          ; v7 round 4
+    aesenc      xmm0, [KEYS + 160]                  ; v0 round 10
+    aesenc      xmm4, [KEYS + 80]                   ; v4 round 5
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 2047
     mov         PAGE, POSITION
@@ -3638,6 +5531,132 @@ KERNEL_BEGIN aesni_xts_long_encrypt_192_aesni, sse
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
+.loop_drain:
+    movdqu      xmm8, [KEYS + 160]                  ; key 10
+    aesenc      xmm1, xmm8                          ; v1 round 10
+    movdqu      xmm9, [KEYS + 80]                   ; key 5
+    aesenc      xmm5, xmm9                          ; v5 round 5
+    aesenc      xmm2, xmm8                          ; v2 round 10
+    aesenc      xmm6, xmm9                          ; v6 round 5
+    aesenc      xmm3, xmm8                          ; v3 round 10
+    aesenc      xmm7, xmm9                          ; v7 round 5
+    movdqu      xmm8, [KEYS + 176]                  ; key 11
+    movdqa      xmm9, xmm0
+    aesenc      xmm9, xmm8                          ; v0 round 11
+    movdqu      xmm10, [KEYS + 96]                  ; key 6
+    aesenc      xmm4, xmm10                         ; v4 round 6
+    movdqa      xmm13, xmm1
+    aesenc      xmm13, xmm8                         ; v1 round 11
+    aesenc      xmm5, xmm10                         ; v5 round 6
+    movdqa      xmm14, xmm2
+    aesenc      xmm14, xmm8                         ; v2 round 11
+    aesenc      xmm6, xmm10                         ; v6 round 6
+    movdqa      xmm15, xmm3
+    aesenc      xmm15, xmm8                         ; v3 round 11
+    aesenc      xmm7, xmm10                         ; v7 round 6
+    movdqu      xmm8, [TABLE + LAST_ROW]            ; v0
+    movdqu      xmm10, [KEYS + 192]                 ; key 12
+    aesenclast  xmm9, xmm10                         ; v0 round 12
+    movdqa      xmm11, xmm8
+    pxor        xmm11, [TABLE + LAST_ROW + 112]     ; v0 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 32]      ; v0 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 16]      ; v0 next tweak
+    movdqu      xmm12, [KEYS + 112]                 ; key 7
+    aesenc      xmm4, xmm12                         ; v4 round 7
+    pxor        xmm9, xmm8                          ; v0
+    movdqu      [TARGET - 128], xmm9                ; v0
+    movdqu      [TABLE + LAST_ROW], xmm11           ; v0 next tweak
+    movdqu      xmm9, [TABLE + LAST_ROW + 16]       ; v1
+    aesenclast  xmm13, xmm10                        ; v1 round 12
+    movdqa      xmm11, xmm9
+    pxor        xmm11, [TABLE + LAST_ROW + 128]     ; v1 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 48]      ; v1 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 32]      ; v1 next tweak
+    aesenc      xmm5, xmm12                         ; v5 round 7
+    pxor        xmm13, xmm9                         ; v1
+    movdqu      [TARGET - 112], xmm13               ; v1
+    movdqu      [TABLE + LAST_ROW + 16], xmm11      ; v1 next tweak
+    movdqu      xmm9, [TABLE + LAST_ROW + 32]       ; v2
+    aesenclast  xmm14, xmm10                        ; v2 round 12
+    movdqa      xmm11, xmm9
+    pxor        xmm11, [TABLE + LAST_ROW + 144]     ; v2 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 64]      ; v2 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 48]      ; v2 next tweak
+    aesenc      xmm6, xmm12                         ; v6 round 7
+    pxor        xmm14, xmm9                         ; v2
+    movdqu      [TARGET - 96], xmm14                ; v2
+    movdqu      [TABLE + LAST_ROW + 32], xmm11      ; v2 next tweak
+    movdqu      xmm9, [TABLE + LAST_ROW + 48]       ; v3
+    aesenclast  xmm15, xmm10                        ; v3 round 12
+    movdqa      xmm10, xmm9
+    pxor        xmm10, [TABLE + LAST_ROW + 160]     ; v3 next tweak
+    pxor        xmm10, [TABLE + LAST_ROW + 80]      ; v3 next tweak
+    pxor        xmm10, [TABLE + LAST_ROW + 64]      ; v3 next tweak
+    aesenc      xmm7, xmm12                         ; v7 round 7
+    pxor        xmm15, xmm9                         ; v3
+    movdqu      [TARGET - 80], xmm15                ; v3
+    movdqu      [TABLE + LAST_ROW + 48], xmm10      ; v3 next tweak
+    movdqu      xmm8, [KEYS + 128]                  ; key 8
+    aesenc      xmm4, xmm8                          ; v4 round 8
+    aesenc      xmm5, xmm8                          ; v5 round 8
+    aesenc      xmm6, xmm8                          ; v6 round 8
+    aesenc      xmm7, xmm8                          ; v7 round 8
+    movdqu      xmm8, [KEYS + 144]                  ; key 9
+    aesenc      xmm4, xmm8                          ; v4 round 9
+    aesenc      xmm5, xmm8                          ; v5 round 9
+    aesenc      xmm6, xmm8                          ; v6 round 9
+    aesenc      xmm7, xmm8                          ; v7 round 9
+    movdqu      xmm8, [KEYS + 160]                  ; key 10
+    aesenc      xmm4, xmm8                          ; v4 round 10
+    aesenc      xmm5, xmm8                          ; v5 round 10
+    aesenc      xmm6, xmm8                          ; v6 round 10
+    aesenc      xmm7, xmm8                          ; v7 round 10
+    movdqu      xmm8, [KEYS + 176]                  ; key 11
+    movdqa      xmm9, xmm4
+    aesenc      xmm9, xmm8                          ; v4 round 11
+    movdqa      xmm13, xmm5
+    aesenc      xmm13, xmm8                         ; v5 round 11
+    movdqa      xmm14, xmm6
+    aesenc      xmm14, xmm8                         ; v6 round 11
+    movdqa      xmm15, xmm7
+    aesenc      xmm15, xmm8                         ; v7 round 11
+    movdqu      xmm8, [TABLE + LAST_ROW + 64]       ; v4
+    movdqu      xmm10, [KEYS + 192]                 ; key 12
+    aesenclast  xmm9, xmm10                         ; v4 round 12
+    movdqa      xmm11, xmm8
+    pxor        xmm11, [TABLE + LAST_ROW + 176]     ; v4 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 96]      ; v4 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 80]      ; v4 next tweak
+    pxor        xmm9, xmm8                          ; v4
+    movdqu      [TARGET - 64], xmm9                 ; v4
+    movdqu      [TABLE + LAST_ROW + 64], xmm11      ; v4 next tweak
+    movdqu      xmm9, [TABLE + LAST_ROW + 80]       ; v5
+    aesenclast  xmm13, xmm10                        ; v5 round 12
+    movdqa      xmm11, xmm9
+    pxor        xmm11, [TABLE + LAST_ROW + 192]     ; v5 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 112]     ; v5 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 96]      ; v5 next tweak
+    pxor        xmm13, xmm9                         ; v5
+    movdqu      [TARGET - 48], xmm13                ; v5
+    movdqu      [TABLE + LAST_ROW + 80], xmm11      ; v5 next tweak
+    movdqu      xmm9, [TABLE + LAST_ROW + 96]       ; v6
+    aesenclast  xmm14, xmm10                        ; v6 round 12
+    movdqa      xmm11, xmm9
+    pxor        xmm11, [TABLE + LAST_ROW + 208]     ; v6 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 128]     ; v6 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 112]     ; v6 next tweak
+    pxor        xmm14, xmm9                         ; v6
+    movdqu      [TARGET - 32], xmm14                ; v6
+    movdqu      [TABLE + LAST_ROW + 96], xmm11      ; v6 next tweak
+    movdqu      xmm9, [TABLE + LAST_ROW + 112]      ; v7
+    aesenclast  xmm15, xmm10                        ; v7 round 12
+    movdqa      xmm10, xmm9
+    pxor        xmm10, [TABLE + LAST_ROW + 224]     ; v7 next tweak
+    pxor        xmm10, [TABLE + LAST_ROW + 144]     ; v7 next tweak
+    pxor        xmm10, [TABLE + LAST_ROW + 128]     ; v7 next tweak
+    pxor        xmm15, xmm9                         ; v7
+    movdqu      [TARGET - 16], xmm15                ; v7
+    movdqu      [TABLE + LAST_ROW + 112], xmm10     ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 4
@@ -3658,107 +5677,115 @@ KERNEL_BEGIN aesni_xts_long_encrypt_192_aesni, sse
     movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
     movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
     movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
-    movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW]                 ; v0
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm0, xmm1                          ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
-    movdqa      xmm1, KEY_0
-    pxor        xmm1, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm2                          ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
-    movdqa      xmm2, KEY_0
-    pxor        xmm2, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm3, [SOURCE + 32]                 ; v2
-    pxor        xmm2, xmm3                          ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
-    movdqa      xmm3, KEY_0
-    pxor        xmm3, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm3, xmm4                          ; v3
-    aesenc      xmm3, KEY_1                         ; v3 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm2, KEY_2                         ; v2 round 2
-    aesenc      xmm3, KEY_2                         ; v3 round 2
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm2, KEY_3                         ; v2 round 3
-    aesenc      xmm3, KEY_3                         ; v3 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm2, KEY_4                         ; v2 round 4
-    aesenc      xmm3, KEY_4                         ; v3 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm1, KEY_5                         ; v1 round 5
-    aesenc      xmm2, KEY_5                         ; v2 round 5
-    aesenc      xmm3, KEY_5                         ; v3 round 5
-    aesenc      xmm0, KEY_6                         ; v0 round 6
-    aesenc      xmm1, KEY_6                         ; v1 round 6
-    aesenc      xmm2, KEY_6                         ; v2 round 6
-    aesenc      xmm3, KEY_6                         ; v3 round 6
-    aesenc      xmm0, KEY_7                         ; v0 round 7
-    aesenc      xmm1, KEY_7                         ; v1 round 7
-    aesenc      xmm2, KEY_7                         ; v2 round 7
-    aesenc      xmm3, KEY_7                         ; v3 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm4                          ; v0 round 8
-    aesenc      xmm1, xmm4                          ; v1 round 8
-    aesenc      xmm2, xmm4                          ; v2 round 8
-    aesenc      xmm3, xmm4                          ; v3 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm4                          ; v0 round 9
-    aesenc      xmm1, xmm4                          ; v1 round 9
-    aesenc      xmm2, xmm4                          ; v2 round 9
-    aesenc      xmm3, xmm4                          ; v3 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm4                          ; v0 round 10
-    aesenc      xmm1, xmm4                          ; v1 round 10
-    aesenc      xmm2, xmm4                          ; v2 round 10
-    aesenc      xmm3, xmm4                          ; v3 round 10
-    movdqu      xmm4, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm4                          ; v0 round 11
-    aesenc      xmm1, xmm4                          ; v1 round 11
-    aesenc      xmm2, xmm4                          ; v2 round 11
-    aesenc      xmm3, xmm4                          ; v3 round 11
-    movdqu      xmm4, [TABLE + ROW]                 ; v0
-    movdqu      xmm5, [KEYS + 192]                  ; key 12
-    movdqa      xmm6, xmm4
-    pxor        xmm6, xmm5                          ; v0
-    aesenclast  xmm0, xmm6                          ; v0 round 12
-    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
-    movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
-    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
-    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
-    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm0, [KEYS]                        ; key 0
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW]                 ; v0
+    movdqu      xmm2, [SOURCE]                      ; v0
+    pxor        xmm1, xmm2                          ; v0
+    movdqu      xmm2, [KEYS + 16]                   ; key 1
+    aesenc      xmm1, xmm2                          ; v0 round 1
+    movdqa      xmm3, xmm0
+    pxor        xmm3, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm4, [SOURCE + 16]                 ; v1
+    pxor        xmm3, xmm4                          ; v1
+    aesenc      xmm3, xmm2                          ; v1 round 1
     movdqa      xmm4, xmm0
-    pxor        xmm4, xmm5                          ; v1
-    aesenclast  xmm1, xmm4                          ; v1 round 12
-    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
-    movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
-    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    pxor        xmm4, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm5, [SOURCE + 32]                 ; v2
+    pxor        xmm4, xmm5                          ; v2
+    aesenc      xmm4, xmm2                          ; v2 round 1
+    movdqa      xmm5, xmm0
+    pxor        xmm5, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm0, [SOURCE + 48]                 ; v3
+    pxor        xmm5, xmm0                          ; v3
+    aesenc      xmm5, xmm2                          ; v3 round 1
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesenc      xmm1, xmm0                          ; v0 round 2
+    aesenc      xmm3, xmm0                          ; v1 round 2
+    aesenc      xmm4, xmm0                          ; v2 round 2
+    aesenc      xmm5, xmm0                          ; v3 round 2
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesenc      xmm1, xmm0                          ; v0 round 3
+    aesenc      xmm3, xmm0                          ; v1 round 3
+    aesenc      xmm4, xmm0                          ; v2 round 3
+    aesenc      xmm5, xmm0                          ; v3 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm0                          ; v0 round 4
+    aesenc      xmm3, xmm0                          ; v1 round 4
+    aesenc      xmm4, xmm0                          ; v2 round 4
+    aesenc      xmm5, xmm0                          ; v3 round 4
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm0                          ; v0 round 5
+    aesenc      xmm3, xmm0                          ; v1 round 5
+    aesenc      xmm4, xmm0                          ; v2 round 5
+    aesenc      xmm5, xmm0                          ; v3 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm0                          ; v0 round 6
+    aesenc      xmm3, xmm0                          ; v1 round 6
+    aesenc      xmm4, xmm0                          ; v2 round 6
+    aesenc      xmm5, xmm0                          ; v3 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm1, xmm0                          ; v0 round 7
+    aesenc      xmm3, xmm0                          ; v1 round 7
+    aesenc      xmm4, xmm0                          ; v2 round 7
+    aesenc      xmm5, xmm0                          ; v3 round 7
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesenc      xmm1, xmm0                          ; v0 round 8
+    aesenc      xmm3, xmm0                          ; v1 round 8
+    aesenc      xmm4, xmm0                          ; v2 round 8
+    aesenc      xmm5, xmm0                          ; v3 round 8
+    movdqu      xmm0, [KEYS + 144]                  ; key 9
+    aesenc      xmm1, xmm0                          ; v0 round 9
+    aesenc      xmm3, xmm0                          ; v1 round 9
+    aesenc      xmm4, xmm0                          ; v2 round 9
+    aesenc      xmm5, xmm0                          ; v3 round 9
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    aesenc      xmm1, xmm0                          ; v0 round 10
+    aesenc      xmm3, xmm0                          ; v1 round 10
+    aesenc      xmm4, xmm0                          ; v2 round 10
+    aesenc      xmm5, xmm0                          ; v3 round 10
+    movdqu      xmm0, [KEYS + 176]                  ; key 11
+    aesenc      xmm1, xmm0                          ; v0 round 11
+    aesenc      xmm3, xmm0                          ; v1 round 11
+    aesenc      xmm4, xmm0                          ; v2 round 11
+    aesenc      xmm5, xmm0                          ; v3 round 11
+    movdqu      xmm0, [TABLE + ROW]                 ; v0
+    movdqu      xmm2, [KEYS + 192]                  ; key 12
+    aesenclast  xmm1, xmm2                          ; v0 round 12
+    movdqa      xmm6, xmm0
+    pxor        xmm6, [TABLE + ROW + 112]           ; v0 next tweak
+    pxor        xmm6, [TABLE + ROW + 32]            ; v0 next tweak
+    pxor        xmm6, [TABLE + ROW + 16]            ; v0 next tweak
+    pxor        xmm1, xmm0                          ; v0
+    movdqu      [TARGET], xmm1                      ; v0
+    movdqu      [TABLE + ROW], xmm6                 ; v0 next tweak
+    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    aesenclast  xmm3, xmm2                          ; v1 round 12
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW + 128]           ; v1 next tweak
+    pxor        xmm1, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm1, [TABLE + ROW + 32]            ; v1 next tweak
+    pxor        xmm3, xmm0                          ; v1
+    movdqu      [TARGET + 16], xmm3                 ; v1
+    movdqu      [TABLE + ROW + 16], xmm1            ; v1 next tweak
     movdqu      xmm0, [TABLE + ROW + 32]            ; v2
+    aesenclast  xmm4, xmm2                          ; v2 round 12
     movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v2
-    aesenclast  xmm2, xmm1                          ; v2 round 12
-    pxor        xmm0, [TABLE + ROW + 144]           ; v2 next tweak
-    movdqu      [TARGET + 32], xmm2                 ; v2
-    pxor        xmm0, [TABLE + ROW + 64]            ; v2 next tweak
-    pxor        xmm0, [TABLE + ROW + 48]            ; v2 next tweak
-    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    pxor        xmm1, [TABLE + ROW + 144]           ; v2 next tweak
+    pxor        xmm1, [TABLE + ROW + 64]            ; v2 next tweak
+    pxor        xmm1, [TABLE + ROW + 48]            ; v2 next tweak
+    pxor        xmm4, xmm0                          ; v2
+    movdqu      [TARGET + 32], xmm4                 ; v2
+    movdqu      [TABLE + ROW + 32], xmm1            ; v2 next tweak
     movdqu      xmm0, [TABLE + ROW + 48]            ; v3
+    aesenclast  xmm5, xmm2                          ; v3 round 12
     movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v3
-    aesenclast  xmm3, xmm1                          ; v3 round 12
-    pxor        xmm0, [TABLE + ROW + 160]           ; v3 next tweak
-    movdqu      [TARGET + 48], xmm3                 ; v3
-    pxor        xmm0, [TABLE + ROW + 80]            ; v3 next tweak
-    pxor        xmm0, [TABLE + ROW + 64]            ; v3 next tweak
-    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    pxor        xmm1, [TABLE + ROW + 160]           ; v3 next tweak
+    pxor        xmm1, [TABLE + ROW + 80]            ; v3 next tweak
+    pxor        xmm1, [TABLE + ROW + 64]            ; v3 next tweak
+    pxor        xmm5, xmm0                          ; v3
+    movdqu      [TARGET + 48], xmm5                 ; v3
+    movdqu      [TABLE + ROW + 48], xmm1            ; v3 next tweak
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -3788,59 +5815,67 @@ KERNEL_BEGIN aesni_xts_long_encrypt_192_aesni, sse
     movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
     movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
     movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
-    movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW]                 ; v0
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm0, xmm1                          ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
-    movdqa      xmm1, KEY_0
-    pxor        xmm1, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm2                          ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm1, KEY_5                         ; v1 round 5
-    aesenc      xmm0, KEY_6                         ; v0 round 6
-    aesenc      xmm1, KEY_6                         ; v1 round 6
-    aesenc      xmm0, KEY_7                         ; v0 round 7
-    aesenc      xmm1, KEY_7                         ; v1 round 7
-    movdqu      xmm2, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm2                          ; v0 round 8
-    aesenc      xmm1, xmm2                          ; v1 round 8
-    movdqu      xmm2, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm2                          ; v0 round 9
-    aesenc      xmm1, xmm2                          ; v1 round 9
-    movdqu      xmm2, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm2                          ; v0 round 10
-    aesenc      xmm1, xmm2                          ; v1 round 10
-    movdqu      xmm2, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm2                          ; v0 round 11
-    aesenc      xmm1, xmm2                          ; v1 round 11
-    movdqu      xmm2, [TABLE + ROW]                 ; v0
-    movdqu      xmm3, [KEYS + 192]                  ; key 12
-    movdqa      xmm4, xmm2
-    pxor        xmm4, xmm3                          ; v0
-    aesenclast  xmm0, xmm4                          ; v0 round 12
-    pxor        xmm2, [TABLE + ROW + 112]           ; v0 next tweak
-    movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm2, [TABLE + ROW + 32]            ; v0 next tweak
-    pxor        xmm2, [TABLE + ROW + 16]            ; v0 next tweak
-    movdqu      [TABLE + ROW], xmm2                 ; v0 next tweak
+    movdqu      xmm0, [KEYS]                        ; key 0
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW]                 ; v0
+    movdqu      xmm2, [SOURCE]                      ; v0
+    pxor        xmm1, xmm2                          ; v0
+    movdqu      xmm2, [KEYS + 16]                   ; key 1
+    aesenc      xmm1, xmm2                          ; v0 round 1
+    movdqa      xmm3, xmm0
+    pxor        xmm3, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm0, [SOURCE + 16]                 ; v1
+    pxor        xmm3, xmm0                          ; v1
+    aesenc      xmm3, xmm2                          ; v1 round 1
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesenc      xmm1, xmm0                          ; v0 round 2
+    aesenc      xmm3, xmm0                          ; v1 round 2
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesenc      xmm1, xmm0                          ; v0 round 3
+    aesenc      xmm3, xmm0                          ; v1 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm0                          ; v0 round 4
+    aesenc      xmm3, xmm0                          ; v1 round 4
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm0                          ; v0 round 5
+    aesenc      xmm3, xmm0                          ; v1 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm0                          ; v0 round 6
+    aesenc      xmm3, xmm0                          ; v1 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm1, xmm0                          ; v0 round 7
+    aesenc      xmm3, xmm0                          ; v1 round 7
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesenc      xmm1, xmm0                          ; v0 round 8
+    aesenc      xmm3, xmm0                          ; v1 round 8
+    movdqu      xmm0, [KEYS + 144]                  ; key 9
+    aesenc      xmm1, xmm0                          ; v0 round 9
+    aesenc      xmm3, xmm0                          ; v1 round 9
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    aesenc      xmm1, xmm0                          ; v0 round 10
+    aesenc      xmm3, xmm0                          ; v1 round 10
+    movdqu      xmm0, [KEYS + 176]                  ; key 11
+    aesenc      xmm1, xmm0                          ; v0 round 11
+    aesenc      xmm3, xmm0                          ; v1 round 11
+    movdqu      xmm0, [TABLE + ROW]                 ; v0
+    movdqu      xmm2, [KEYS + 192]                  ; key 12
+    aesenclast  xmm1, xmm2                          ; v0 round 12
+    movdqa      xmm4, xmm0
+    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
+    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
+    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
+    pxor        xmm1, xmm0                          ; v0
+    movdqu      [TARGET], xmm1                      ; v0
+    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
     movdqu      xmm0, [TABLE + ROW + 16]            ; v1
-    movdqa      xmm2, xmm0
-    pxor        xmm2, xmm3                          ; v1
-    aesenclast  xmm1, xmm2                          ; v1 round 12
-    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
-    movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
-    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    aesenclast  xmm3, xmm2                          ; v1 round 12
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW + 128]           ; v1 next tweak
+    pxor        xmm1, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm1, [TABLE + ROW + 32]            ; v1 next tweak
+    pxor        xmm3, xmm0                          ; v1
+    movdqu      [TARGET + 16], xmm3                 ; v1
+    movdqu      [TABLE + ROW + 16], xmm1            ; v1 next tweak
     add         SOURCE, 32
     add         TARGET, 32
     add         POSITION, 32
@@ -3870,30 +5905,31 @@ KERNEL_BEGIN aesni_xts_long_encrypt_192_aesni, sse
     movdqu      [TABLE + 2128], xmm5                ; repeat the ring
     movdqu      [TABLE + 2144], xmm6                ; repeat the ring
     movdqu      [TABLE + 2160], xmm7                ; repeat the ring
-    movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW]
-    movdqu      xmm1, [SOURCE]
-    pxor        xmm0, xmm1
-    aesenc      xmm0, KEY_1                         ; round 1
-    aesenc      xmm0, KEY_2                         ; round 2
-    aesenc      xmm0, KEY_3                         ; round 3
-    aesenc      xmm0, KEY_4                         ; round 4
-    aesenc      xmm0, KEY_5                         ; round 5
-    aesenc      xmm0, KEY_6                         ; round 6
-    aesenc      xmm0, KEY_7                         ; round 7
-    aesenc      xmm0, [KEYS + 128]                  ; round 8
-    aesenc      xmm0, [KEYS + 144]                  ; round 9
-    aesenc      xmm0, [KEYS + 160]                  ; round 10
-    aesenc      xmm0, [KEYS + 176]                  ; round 11
-    movdqu      xmm1, [TABLE + ROW]
-    movdqa      xmm2, xmm1
-    pxor        xmm2, [KEYS + 192]
-    aesenclast  xmm0, xmm2                          ; round 12
-    pxor        xmm1, [TABLE + ROW + 112]           ; next tweak
-    movdqu      [TARGET], xmm0
-    pxor        xmm1, [TABLE + ROW + 32]            ; next tweak
-    pxor        xmm1, [TABLE + ROW + 16]            ; next tweak
-    movdqu      [TABLE + ROW], xmm1                 ; next tweak
+    movdqu      xmm0, [KEYS]                        ; key 0
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW]
+    movdqu      xmm0, [SOURCE]
+    pxor        xmm1, xmm0
+    aesenc      xmm1, [KEYS + 16]                   ; round 1
+    aesenc      xmm1, [KEYS + 32]                   ; round 2
+    aesenc      xmm1, [KEYS + 48]                   ; round 3
+    aesenc      xmm1, [KEYS + 64]                   ; round 4
+    aesenc      xmm1, [KEYS + 80]                   ; round 5
+    aesenc      xmm1, [KEYS + 96]                   ; round 6
+    aesenc      xmm1, [KEYS + 112]                  ; round 7
+    aesenc      xmm1, [KEYS + 128]                  ; round 8
+    aesenc      xmm1, [KEYS + 144]                  ; round 9
+    aesenc      xmm1, [KEYS + 160]                  ; round 10
+    aesenc      xmm1, [KEYS + 176]                  ; round 11
+    movdqu      xmm0, [TABLE + ROW]
+    aesenclast  xmm1, [KEYS + 192]                  ; round 12
+    movdqa      xmm2, xmm0
+    pxor        xmm2, [TABLE + ROW + 112]           ; next tweak
+    pxor        xmm2, [TABLE + ROW + 32]            ; next tweak
+    pxor        xmm2, [TABLE + ROW + 16]            ; next tweak
+    pxor        xmm1, xmm0
+    movdqu      [TARGET], xmm1
+    movdqu      [TABLE + ROW], xmm2                 ; next tweak
     add         SOURCE, 16
     add         TARGET, 16
     add         POSITION, 16
@@ -3908,274 +5944,435 @@ KERNEL_BEGIN aesni_xts_long_encrypt_192_aesni, sse
 KERNEL_END sse
 
 ; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
-; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_long_encrypt_256_aesni, sse
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 1
     jb          .blocks
-%define KEY_0 xmm15
-%define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
-%define KEY_7 xmm8
-    movdqu      KEY_0, [KEYS]
-    movdqu      KEY_1, [KEYS + 16]
-    movdqu      KEY_2, [KEYS + 32]
-    movdqu      KEY_3, [KEYS + 48]
-    movdqu      KEY_4, [KEYS + 64]
-    movdqu      KEY_5, [KEYS + 80]
-    movdqu      KEY_6, [KEYS + 96]
-    movdqu      KEY_7, [KEYS + 112]
     cmp         COUNT, 8
     jb          .rest
-    align       64
-.loop:
-    movdqu      xmm0, [TABLE]                       ; v0 repeat the ring
-    movdqu      xmm1, [TABLE + 16]                  ; v0 repeat the ring
-    movdqu      xmm2, [TABLE + 32]                  ; v0 repeat the ring
-    movdqu      xmm3, [TABLE + 48]                  ; v0 repeat the ring
-    movdqu      xmm4, [TABLE + 64]                  ; v0 repeat the ring
-    movdqu      xmm5, [TABLE + 80]                  ; v0 repeat the ring
-    movdqu      xmm6, [TABLE + 96]                  ; v0 repeat the ring
-    movdqu      xmm7, [TABLE + 112]                 ; v0 repeat the ring
-    movdqu      [TABLE + 2048], xmm0                ; v0 repeat the ring
-    movdqu      [TABLE + 2064], xmm1                ; v0 repeat the ring
-    movdqu      [TABLE + 2080], xmm2                ; v0 repeat the ring
-    movdqu      [TABLE + 2096], xmm3                ; v0 repeat the ring
-    movdqu      [TABLE + 2112], xmm4                ; v0 repeat the ring
-    movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
-    movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
-    movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
-    movdqa      xmm0, KEY_0
+    ; Fill the pipeline.
+    movdqu      xmm8, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm9, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm10, [TABLE + 32]                 ; v0 repeat the ring
+    movdqu      xmm11, [TABLE + 48]                 ; v0 repeat the ring
+    movdqu      xmm12, [TABLE + 64]                 ; v0 repeat the ring
+    movdqu      xmm13, [TABLE + 80]                 ; v0 repeat the ring
+    movdqu      xmm14, [TABLE + 96]                 ; v0 repeat the ring
+    movdqu      xmm15, [TABLE + 112]                ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm8                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm9                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm10               ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm11               ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm12               ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm13               ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm14               ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm15               ; v0 repeat the ring
+    movdqu      xmm12, [KEYS]                       ; key 0
+    movdqa      xmm0, xmm12
     pxor        xmm0, [TABLE + ROW]                 ; v0
     movdqu      xmm1, [SOURCE]                      ; v0
     pxor        xmm0, xmm1                          ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
-    movdqa      xmm1, KEY_0
+    movdqu      xmm13, [KEYS + 16]                  ; key 1
+    aesenc      xmm0, xmm13                         ; v0 round 1
+    movdqa      xmm1, xmm12
     pxor        xmm1, [TABLE + ROW + 16]            ; v1
     movdqu      xmm2, [SOURCE + 16]                 ; v1
     pxor        xmm1, xmm2                          ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
-    movdqa      xmm2, KEY_0
+    aesenc      xmm1, xmm13                         ; v1 round 1
+    movdqa      xmm2, xmm12
     pxor        xmm2, [TABLE + ROW + 32]            ; v2
     movdqu      xmm3, [SOURCE + 32]                 ; v2
     pxor        xmm2, xmm3                          ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
-    movdqa      xmm3, KEY_0
+    aesenc      xmm2, xmm13                         ; v2 round 1
+    movdqa      xmm3, xmm12
     pxor        xmm3, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm3, xmm4                          ; v3
-    aesenc      xmm3, KEY_1                         ; v3 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm2, KEY_2                         ; v2 round 2
-    aesenc      xmm3, KEY_2                         ; v3 round 2
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm2, KEY_3                         ; v2 round 3
-    aesenc      xmm3, KEY_3                         ; v3 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm2, KEY_4                         ; v2 round 4
-    aesenc      xmm3, KEY_4                         ; v3 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm1, KEY_5                         ; v1 round 5
-    aesenc      xmm2, KEY_5                         ; v2 round 5
-    aesenc      xmm3, KEY_5                         ; v3 round 5
-    aesenc      xmm0, KEY_6                         ; v0 round 6
-    aesenc      xmm1, KEY_6                         ; v1 round 6
-    aesenc      xmm2, KEY_6                         ; v2 round 6
-    aesenc      xmm3, KEY_6                         ; v3 round 6
-    aesenc      xmm0, KEY_7                         ; v0 round 7
-    aesenc      xmm1, KEY_7                         ; v1 round 7
-    aesenc      xmm2, KEY_7                         ; v2 round 7
-    aesenc      xmm3, KEY_7                         ; v3 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm4                          ; v0 round 8
-    aesenc      xmm1, xmm4                          ; v1 round 8
-    aesenc      xmm2, xmm4                          ; v2 round 8
-    aesenc      xmm3, xmm4                          ; v3 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm4                          ; v0 round 9
-    aesenc      xmm1, xmm4                          ; v1 round 9
-    aesenc      xmm2, xmm4                          ; v2 round 9
-    aesenc      xmm3, xmm4                          ; v3 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm4                          ; v0 round 10
-    aesenc      xmm1, xmm4                          ; v1 round 10
-    aesenc      xmm2, xmm4                          ; v2 round 10
-    aesenc      xmm3, xmm4                          ; v3 round 10
-    movdqu      xmm4, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm4                          ; v0 round 11
-    aesenc      xmm1, xmm4                          ; v1 round 11
-    aesenc      xmm2, xmm4                          ; v2 round 11
-    aesenc      xmm3, xmm4                          ; v3 round 11
-    movdqu      xmm4, [KEYS + 192]                  ; key 12
-    aesenc      xmm0, xmm4                          ; v0 round 12
-    aesenc      xmm1, xmm4                          ; v1 round 12
-    aesenc      xmm2, xmm4                          ; v2 round 12
-    aesenc      xmm3, xmm4                          ; v3 round 12
-    movdqu      xmm4, [KEYS + 208]                  ; key 13
-    aesenc      xmm0, xmm4                          ; v0 round 13
-    aesenc      xmm1, xmm4                          ; v1 round 13
-    aesenc      xmm2, xmm4                          ; v2 round 13
-    aesenc      xmm3, xmm4                          ; v3 round 13
-    movdqu      xmm4, [TABLE + ROW]                 ; v0
-    movdqu      xmm5, [KEYS + 224]                  ; key 14
-    movdqa      xmm6, xmm4
-    pxor        xmm6, xmm5                          ; v0
-    aesenclast  xmm0, xmm6                          ; v0 round 14
-    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
-    movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
-    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
-    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
-    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
-    movdqa      xmm4, xmm0
-    pxor        xmm4, xmm5                          ; v1
-    aesenclast  xmm1, xmm4                          ; v1 round 14
-    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
-    movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
-    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    movdqu      xmm0, [TABLE + ROW + 32]            ; v2
-    movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v2
-    aesenclast  xmm2, xmm1                          ; v2 round 14
-    pxor        xmm0, [TABLE + ROW + 144]           ; v2 next tweak
-    movdqu      [TARGET + 32], xmm2                 ; v2
-    pxor        xmm0, [TABLE + ROW + 64]            ; v2 next tweak
-    pxor        xmm0, [TABLE + ROW + 48]            ; v2 next tweak
-    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    movdqu      xmm0, [TABLE + ROW + 48]            ; v3
-    movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v3
-    aesenclast  xmm3, xmm1                          ; v3 round 14
-    pxor        xmm0, [TABLE + ROW + 160]           ; v3 next tweak
-    movdqu      [TARGET + 48], xmm3                 ; v3
-    pxor        xmm0, [TABLE + ROW + 80]            ; v3 next tweak
-    pxor        xmm0, [TABLE + ROW + 64]            ; v3 next tweak
-    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
-    movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW + 64]            ; v4
-    movdqu      xmm1, [SOURCE + 64]                 ; v4
-    pxor        xmm0, xmm1                          ; v4
-    aesenc      xmm0, KEY_1                         ; v4 round 1
-    movdqa      xmm1, KEY_0
-    pxor        xmm1, [TABLE + ROW + 80]            ; v5
-    movdqu      xmm2, [SOURCE + 80]                 ; v5
-    pxor        xmm1, xmm2                          ; v5
-    aesenc      xmm1, KEY_1                         ; v5 round 1
-    movdqa      xmm2, KEY_0
-    pxor        xmm2, [TABLE + ROW + 96]            ; v6
-    movdqu      xmm3, [SOURCE + 96]                 ; v6
-    pxor        xmm2, xmm3                          ; v6
-    aesenc      xmm2, KEY_1                         ; v6 round 1
-    movdqa      xmm3, KEY_0
-    pxor        xmm3, [TABLE + ROW + 112]           ; v7
-    movdqu      xmm4, [SOURCE + 112]                ; v7
-    pxor        xmm3, xmm4                          ; v7
-    aesenc      xmm3, KEY_1                         ; v7 round 1
-    aesenc      xmm0, KEY_2                         ; v4 round 2
-    aesenc      xmm1, KEY_2                         ; v5 round 2
-    aesenc      xmm2, KEY_2                         ; v6 round 2
-    aesenc      xmm3, KEY_2                         ; v7 round 2
-    aesenc      xmm0, KEY_3                         ; v4 round 3
-    aesenc      xmm1, KEY_3                         ; v5 round 3
-    aesenc      xmm2, KEY_3                         ; v6 round 3
-    aesenc      xmm3, KEY_3                         ; v7 round 3
-    aesenc      xmm0, KEY_4                         ; v4 round 4
-    aesenc      xmm1, KEY_4                         ; v5 round 4
-    aesenc      xmm2, KEY_4                         ; v6 round 4
-    aesenc      xmm3, KEY_4                         ; v7 round 4
-    aesenc      xmm0, KEY_5                         ; v4 round 5
-    aesenc      xmm1, KEY_5                         ; v5 round 5
-    aesenc      xmm2, KEY_5                         ; v6 round 5
-    aesenc      xmm3, KEY_5                         ; v7 round 5
-    aesenc      xmm0, KEY_6                         ; v4 round 6
-    aesenc      xmm1, KEY_6                         ; v5 round 6
-    aesenc      xmm2, KEY_6                         ; v6 round 6
-    aesenc      xmm3, KEY_6                         ; v7 round 6
-    aesenc      xmm0, KEY_7                         ; v4 round 7
-    aesenc      xmm1, KEY_7                         ; v5 round 7
-    aesenc      xmm2, KEY_7                         ; v6 round 7
-    aesenc      xmm3, KEY_7                         ; v7 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm4                          ; v4 round 8
-    aesenc      xmm1, xmm4                          ; v5 round 8
-    aesenc      xmm2, xmm4                          ; v6 round 8
-    aesenc      xmm3, xmm4                          ; v7 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm4                          ; v4 round 9
-    aesenc      xmm1, xmm4                          ; v5 round 9
-    aesenc      xmm2, xmm4                          ; v6 round 9
-    aesenc      xmm3, xmm4                          ; v7 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm4                          ; v4 round 10
-    aesenc      xmm1, xmm4                          ; v5 round 10
-    aesenc      xmm2, xmm4                          ; v6 round 10
-    aesenc      xmm3, xmm4                          ; v7 round 10
-    movdqu      xmm4, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm4                          ; v4 round 11
-    aesenc      xmm1, xmm4                          ; v5 round 11
-    aesenc      xmm2, xmm4                          ; v6 round 11
-    aesenc      xmm3, xmm4                          ; v7 round 11
-    movdqu      xmm4, [KEYS + 192]                  ; key 12
-    aesenc      xmm0, xmm4                          ; v4 round 12
-    aesenc      xmm1, xmm4                          ; v5 round 12
-    aesenc      xmm2, xmm4                          ; v6 round 12
-    aesenc      xmm3, xmm4                          ; v7 round 12
-    movdqu      xmm4, [KEYS + 208]                  ; key 13
-    aesenc      xmm0, xmm4                          ; v4 round 13
-    aesenc      xmm1, xmm4                          ; v5 round 13
-    aesenc      xmm2, xmm4                          ; v6 round 13
-    aesenc      xmm3, xmm4                          ; v7 round 13
-    movdqu      xmm4, [TABLE + ROW + 64]            ; v4
-    movdqu      xmm5, [KEYS + 224]                  ; key 14
-    movdqa      xmm6, xmm4
-    pxor        xmm6, xmm5                          ; v4
-    aesenclast  xmm0, xmm6                          ; v4 round 14
-    pxor        xmm4, [TABLE + ROW + 176]           ; v4 next tweak
-    movdqu      [TARGET + 64], xmm0                 ; v4
-    pxor        xmm4, [TABLE + ROW + 96]            ; v4 next tweak
-    pxor        xmm4, [TABLE + ROW + 80]            ; v4 next tweak
-    movdqu      [TABLE + ROW + 64], xmm4            ; v4 next tweak
-    movdqu      xmm0, [TABLE + ROW + 80]            ; v5
-    movdqa      xmm4, xmm0
-    pxor        xmm4, xmm5                          ; v5
-    aesenclast  xmm1, xmm4                          ; v5 round 14
-    pxor        xmm0, [TABLE + ROW + 192]           ; v5 next tweak
-    movdqu      [TARGET + 80], xmm1                 ; v5
-    pxor        xmm0, [TABLE + ROW + 112]           ; v5 next tweak
-    pxor        xmm0, [TABLE + ROW + 96]            ; v5 next tweak
-    movdqu      [TABLE + ROW + 80], xmm0            ; v5 next tweak
-    movdqu      xmm0, [TABLE + ROW + 96]            ; v6
-    movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v6
-    aesenclast  xmm2, xmm1                          ; v6 round 14
-    pxor        xmm0, [TABLE + ROW + 208]           ; v6 next tweak
-    movdqu      [TARGET + 96], xmm2                 ; v6
-    pxor        xmm0, [TABLE + ROW + 128]           ; v6 next tweak
-    pxor        xmm0, [TABLE + ROW + 112]           ; v6 next tweak
-    movdqu      [TABLE + ROW + 96], xmm0            ; v6 next tweak
-    movdqu      xmm0, [TABLE + ROW + 112]           ; v7
-    movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v7
-    aesenclast  xmm3, xmm1                          ; v7 round 14
-    pxor        xmm0, [TABLE + ROW + 224]           ; v7 next tweak
-    movdqu      [TARGET + 112], xmm3                ; v7
-    pxor        xmm0, [TABLE + ROW + 144]           ; v7 next tweak
-    pxor        xmm0, [TABLE + ROW + 128]           ; v7 next tweak
-    movdqu      [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    movdqu      xmm9, [SOURCE + 48]                 ; v3
+    pxor        xmm3, xmm9                          ; v3
+    aesenc      xmm3, xmm13                         ; v3 round 1
+    movdqu      xmm10, [KEYS + 32]                  ; key 2
+    aesenc      xmm0, xmm10                         ; v0 round 2
+    aesenc      xmm1, xmm10                         ; v1 round 2
+    aesenc      xmm2, xmm10                         ; v2 round 2
+    aesenc      xmm3, xmm10                         ; v3 round 2
+    movdqu      xmm9, [KEYS + 48]                   ; key 3
+    aesenc      xmm0, xmm9                          ; v0 round 3
+    aesenc      xmm1, xmm9                          ; v1 round 3
+    aesenc      xmm2, xmm9                          ; v2 round 3
+    aesenc      xmm3, xmm9                          ; v3 round 3
+    movdqu      xmm9, [KEYS + 64]                   ; key 4
+    aesenc      xmm0, xmm9                          ; v0 round 4
+    aesenc      xmm1, xmm9                          ; v1 round 4
+    aesenc      xmm2, xmm9                          ; v2 round 4
+    aesenc      xmm3, xmm9                          ; v3 round 4
+    movdqu      xmm9, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm9                          ; v0 round 5
+    aesenc      xmm1, xmm9                          ; v1 round 5
+    aesenc      xmm2, xmm9                          ; v2 round 5
+    aesenc      xmm3, xmm9                          ; v3 round 5
+    movdqu      xmm9, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm9                          ; v0 round 6
+    aesenc      xmm1, xmm9                          ; v1 round 6
+    aesenc      xmm2, xmm9                          ; v2 round 6
+    aesenc      xmm3, xmm9                          ; v3 round 6
+    movdqu      xmm10, [KEYS + 112]                 ; key 7
+    aesenc      xmm0, xmm10                         ; v0 round 7
+    movdqu      xmm12, [KEYS]                       ; key 0
+    movdqa      xmm4, xmm12
+    pxor        xmm4, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm5, [SOURCE + 64]                 ; v4
+    pxor        xmm4, xmm5                          ; v4
+    movdqu      xmm13, [KEYS + 16]                  ; key 1
+    aesenc      xmm4, xmm13                         ; v4 round 1
+    aesenc      xmm1, xmm10                         ; v1 round 7
+    movdqa      xmm5, xmm12
+    pxor        xmm5, [TABLE + ROW + 80]            ; v5
+    movdqu      xmm6, [SOURCE + 80]                 ; v5
+    pxor        xmm5, xmm6                          ; v5
+    aesenc      xmm5, xmm13                         ; v5 round 1
+    aesenc      xmm2, xmm10                         ; v2 round 7
+    movdqa      xmm6, xmm12
+    pxor        xmm6, [TABLE + ROW + 96]            ; v6
+    movdqu      xmm7, [SOURCE + 96]                 ; v6
+    pxor        xmm6, xmm7                          ; v6
+    aesenc      xmm6, xmm13                         ; v6 round 1
+    aesenc      xmm3, xmm10                         ; v3 round 7
+    movdqa      xmm7, xmm12
+    pxor        xmm7, [TABLE + ROW + 112]           ; v7
+    movdqu      xmm9, [SOURCE + 112]                ; v7
+    pxor        xmm7, xmm9                          ; v7
+    aesenc      xmm7, xmm13                         ; v7 round 1
+    movdqu      xmm9, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm9                          ; v0 round 8
+    movdqu      xmm10, [KEYS + 32]                  ; key 2
+    aesenc      xmm4, xmm10                         ; v4 round 2
+    aesenc      xmm1, xmm9                          ; v1 round 8
+    aesenc      xmm5, xmm10                         ; v5 round 2
+    aesenc      xmm2, xmm9                          ; v2 round 8
+    aesenc      xmm6, xmm10                         ; v6 round 2
+    aesenc      xmm3, xmm9                          ; v3 round 8
+    aesenc      xmm7, xmm10                         ; v7 round 2
+    movdqu      xmm8, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm8                          ; v0 round 9
+    movdqu      xmm9, [KEYS + 48]                   ; key 3
+    aesenc      xmm4, xmm9                          ; v4 round 3
+    aesenc      xmm1, xmm8                          ; v1 round 9
+    aesenc      xmm5, xmm9                          ; v5 round 3
+    aesenc      xmm2, xmm8                          ; v2 round 9
+    aesenc      xmm6, xmm9                          ; v6 round 3
+    aesenc      xmm3, xmm8                          ; v3 round 9
+    aesenc      xmm7, xmm9                          ; v7 round 3
+    movdqu      xmm8, [KEYS + 160]                  ; key 10
+    aesenc      xmm0, xmm8                          ; v0 round 10
+    movdqu      xmm9, [KEYS + 64]                   ; key 4
+    aesenc      xmm4, xmm9                          ; v4 round 4
+    aesenc      xmm1, xmm8                          ; v1 round 10
+    aesenc      xmm5, xmm9                          ; v5 round 4
+    aesenc      xmm2, xmm8                          ; v2 round 10
+    aesenc      xmm6, xmm9                          ; v6 round 4
+    aesenc      xmm3, xmm8                          ; v3 round 10
+    aesenc      xmm7, xmm9                          ; v7 round 4
+    movdqu      xmm8, [KEYS + 176]                  ; key 11
+    aesenc      xmm0, xmm8                          ; v0 round 11
+    movdqu      xmm9, [KEYS + 80]                   ; key 5
+    aesenc      xmm4, xmm9                          ; v4 round 5
+    aesenc      xmm1, xmm8                          ; v1 round 11
+    aesenc      xmm5, xmm9                          ; v5 round 5
+    aesenc      xmm2, xmm8                          ; v2 round 11
+    aesenc      xmm6, xmm9                          ; v6 round 5
+    aesenc      xmm3, xmm8                          ; v3 round 11
+    aesenc      xmm7, xmm9                          ; v7 round 5
+    movdqu      xmm8, [KEYS + 192]                  ; key 12
+    aesenc      xmm0, xmm8                          ; v0 round 12
+    aesenc      xmm4, [KEYS + 96]                   ; v4 round 6
+    aesenc      xmm1, xmm8                          ; v1 round 12
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [TARGET + 1024]
+    movdqu      xmm8, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm9, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm10, [TABLE + 32]                 ; v0 repeat the ring
+    movdqu      xmm11, [TABLE + 48]                 ; v0 repeat the ring
+    movdqu      xmm12, [TABLE + 64]                 ; v0 repeat the ring
+    movdqu      xmm13, [TABLE + 80]                 ; v0 repeat the ring
+    movdqu      xmm14, [TABLE + 96]                 ; v0 repeat the ring
+    movdqu      xmm15, [TABLE + 112]                ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm8                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm9                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm10               ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm11               ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm12               ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm13               ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm14               ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm15               ; v0 repeat the ring
+    movdqu      xmm8, [KEYS + 96]                   ; key 6
+    aesenc      xmm5, xmm8                          ; v5 round 6
+    movdqu      xmm9, [KEYS + 192]                  ; key 12
+    aesenc      xmm2, xmm9                          ; v2 round 12
+    aesenc      xmm6, xmm8                          ; v6 round 6
+    aesenc      xmm3, xmm9                          ; v3 round 12
+    aesenc      xmm7, xmm8                          ; v7 round 6
+    movdqu      xmm8, [KEYS + 208]                  ; key 13
+    movdqa      xmm9, xmm0
+    aesenc      xmm9, xmm8                          ; v0 round 13
+    movdqu      xmm10, [KEYS + 112]                 ; key 7
+    aesenc      xmm4, xmm10                         ; v4 round 7
+    movdqa      xmm11, xmm1
+    aesenc      xmm11, xmm8                         ; v1 round 13
+    movdqu      xmm12, [KEYS]                       ; key 0
+    movdqa      xmm0, xmm12
+    pxor        xmm0, [TABLE + ROW]                 ; v0
+    movdqu      xmm1, [SOURCE]                      ; v0
+    pxor        xmm0, xmm1                          ; v0
+    movdqu      xmm13, [KEYS + 16]                  ; key 1
+    aesenc      xmm0, xmm13                         ; v0 round 1
+    aesenc      xmm5, xmm10                         ; v5 round 7
+    movdqa      xmm14, xmm2
+    aesenc      xmm14, xmm8                         ; v2 round 13
+    movdqa      xmm1, xmm12
+    pxor        xmm1, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm2, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm2                          ; v1
+    aesenc      xmm1, xmm13                         ; v1 round 1
+    aesenc      xmm6, xmm10                         ; v6 round 7
+    movdqa      xmm15, xmm3
+    aesenc      xmm15, xmm8                         ; v3 round 13
+    movdqa      xmm2, xmm12
+    pxor        xmm2, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm3, [SOURCE + 32]                 ; v2
+    pxor        xmm2, xmm3                          ; v2
+    aesenc      xmm2, xmm13                         ; v2 round 1
+    aesenc      xmm7, xmm10                         ; v7 round 7
+    movdqu      xmm3, [TABLE + LAST_ROW]            ; v0
+    movdqu      xmm8, [KEYS + 224]                  ; key 14
+    aesenclast  xmm9, xmm8                          ; v0 round 14
+    movdqa      xmm10, xmm3
+    pxor        xmm10, [TABLE + LAST_ROW + 112]     ; v0 next tweak
+    pxor        xmm9, xmm3                          ; v0
+    pxor        xmm10, [TABLE + LAST_ROW + 32]      ; v0 next tweak
+    movdqu      [TARGET - 128], xmm9                ; v0
+    pxor        xmm10, [TABLE + LAST_ROW + 16]      ; v0 next tweak
+    movdqu      [TABLE + LAST_ROW], xmm10           ; v0 next tweak
+    movdqa      xmm3, xmm12
+    pxor        xmm3, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm9, [SOURCE + 48]                 ; v3
+    pxor        xmm3, xmm9                          ; v3
+    aesenc      xmm3, xmm13                         ; v3 round 1
+    movdqu      xmm9, [KEYS + 128]                  ; key 8
+    aesenc      xmm4, xmm9                          ; v4 round 8
+    movdqu      xmm10, [TABLE + LAST_ROW + 16]      ; v1
+    aesenclast  xmm11, xmm8                         ; v1 round 14
+    movdqa      xmm12, xmm10
+    pxor        xmm12, [TABLE + LAST_ROW + 128]     ; v1 next tweak
+    pxor        xmm11, xmm10                        ; v1
+    pxor        xmm12, [TABLE + LAST_ROW + 48]      ; v1 next tweak
+    movdqu      [TARGET - 112], xmm11               ; v1
+    pxor        xmm12, [TABLE + LAST_ROW + 32]      ; v1 next tweak
+    movdqu      [TABLE + LAST_ROW + 16], xmm12      ; v1 next tweak
+    movdqu      xmm10, [KEYS + 32]                  ; key 2
+    aesenc      xmm0, xmm10                         ; v0 round 2
+    aesenc      xmm5, xmm9                          ; v5 round 8
+    movdqu      xmm11, [TABLE + LAST_ROW + 32]      ; v2
+    aesenclast  xmm14, xmm8                         ; v2 round 14
+    movdqa      xmm12, xmm11
+    pxor        xmm12, [TABLE + LAST_ROW + 144]     ; v2 next tweak
+    pxor        xmm14, xmm11                        ; v2
+    pxor        xmm12, [TABLE + LAST_ROW + 64]      ; v2 next tweak
+    movdqu      [TARGET - 96], xmm14                ; v2
+    pxor        xmm12, [TABLE + LAST_ROW + 48]      ; v2 next tweak
+    movdqu      [TABLE + LAST_ROW + 32], xmm12      ; v2 next tweak
+    aesenc      xmm1, xmm10                         ; v1 round 2
+    aesenc      xmm6, xmm9                          ; v6 round 8
+    movdqu      xmm11, [TABLE + LAST_ROW + 48]      ; v3
+    aesenclast  xmm15, xmm8                         ; v3 round 14
+    movdqa      xmm8, xmm11
+    pxor        xmm8, [TABLE + LAST_ROW + 160]      ; v3 next tweak
+    pxor        xmm15, xmm11                        ; v3
+    pxor        xmm8, [TABLE + LAST_ROW + 80]       ; v3 next tweak
+    movdqu      [TARGET - 80], xmm15                ; v3
+    pxor        xmm8, [TABLE + LAST_ROW + 64]       ; v3 next tweak
+    movdqu      [TABLE + LAST_ROW + 48], xmm8       ; v3 next tweak
+    aesenc      xmm2, xmm10                         ; v2 round 2
+    aesenc      xmm7, xmm9                          ; v7 round 8
+    aesenc      xmm3, xmm10                         ; v3 round 2
+    movdqu      xmm8, [KEYS + 144]                  ; key 9
+    aesenc      xmm4, xmm8                          ; v4 round 9
+    movdqu      xmm9, [KEYS + 48]                   ; key 3
+    aesenc      xmm0, xmm9                          ; v0 round 3
+    aesenc      xmm5, xmm8                          ; v5 round 9
+    aesenc      xmm1, xmm9                          ; v1 round 3
+    aesenc      xmm6, xmm8                          ; v6 round 9
+    aesenc      xmm2, xmm9                          ; v2 round 3
+    aesenc      xmm7, xmm8                          ; v7 round 9
+    aesenc      xmm3, xmm9                          ; v3 round 3
+    movdqu      xmm8, [KEYS + 160]                  ; key 10
+    aesenc      xmm4, xmm8                          ; v4 round 10
+    movdqu      xmm9, [KEYS + 64]                   ; key 4
+    aesenc      xmm0, xmm9                          ; v0 round 4
+    aesenc      xmm5, xmm8                          ; v5 round 10
+    aesenc      xmm1, xmm9                          ; v1 round 4
+    aesenc      xmm6, xmm8                          ; v6 round 10
+    aesenc      xmm2, xmm9                          ; v2 round 4
+    aesenc      xmm7, xmm8                          ; v7 round 10
+    aesenc      xmm3, xmm9                          ; v3 round 4
+    movdqu      xmm8, [KEYS + 176]                  ; key 11
+    aesenc      xmm4, xmm8                          ; v4 round 11
+    movdqu      xmm9, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm9                          ; v0 round 5
+    aesenc      xmm5, xmm8                          ; v5 round 11
+    prefetcht0  [TARGET + 1088]
+    aesenc      xmm1, xmm9                          ; v1 round 5
+    aesenc      xmm6, xmm8                          ; v6 round 11
+    aesenc      xmm2, xmm9                          ; v2 round 5
+    aesenc      xmm7, xmm8                          ; v7 round 11
+    aesenc      xmm3, xmm9                          ; v3 round 5
+    movdqu      xmm8, [KEYS + 192]                  ; key 12
+    aesenc      xmm4, xmm8                          ; v4 round 12
+    movdqu      xmm9, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm9                          ; v0 round 6
+    aesenc      xmm5, xmm8                          ; v5 round 12
+    aesenc      xmm1, xmm9                          ; v1 round 6
+    aesenc      xmm6, xmm8                          ; v6 round 12
+    aesenc      xmm2, xmm9                          ; v2 round 6
+    aesenc      xmm7, xmm8                          ; v7 round 12
+    aesenc      xmm3, xmm9                          ; v3 round 6
+    movdqu      xmm8, [KEYS + 208]                  ; key 13
+    movdqa      xmm9, xmm4
+    aesenc      xmm9, xmm8                          ; v4 round 13
+    movdqu      xmm10, [KEYS + 112]                 ; key 7
+    aesenc      xmm0, xmm10                         ; v0 round 7
+    movdqa      xmm11, xmm5
+    aesenc      xmm11, xmm8                         ; v5 round 13
+    movdqu      xmm12, [KEYS]                       ; key 0
+    movdqa      xmm4, xmm12
+    pxor        xmm4, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm5, [SOURCE + 64]                 ; v4
+    pxor        xmm4, xmm5                          ; v4
+    movdqu      xmm13, [KEYS + 16]                  ; key 1
+    aesenc      xmm4, xmm13                         ; v4 round 1
+    aesenc      xmm1, xmm10                         ; v1 round 7
+    movdqa      xmm14, xmm6
+    aesenc      xmm14, xmm8                         ; v6 round 13
+    movdqa      xmm5, xmm12
+    pxor        xmm5, [TABLE + ROW + 80]            ; v5
+    movdqu      xmm6, [SOURCE + 80]                 ; v5
+    pxor        xmm5, xmm6                          ; v5
+    aesenc      xmm5, xmm13                         ; v5 round 1
+    aesenc      xmm2, xmm10                         ; v2 round 7
+    movdqa      xmm15, xmm7
+    aesenc      xmm15, xmm8                         ; v7 round 13
+    movdqa      xmm6, xmm12
+    pxor        xmm6, [TABLE + ROW + 96]            ; v6
+    movdqu      xmm7, [SOURCE + 96]                 ; v6
+    pxor        xmm6, xmm7                          ; v6
+    aesenc      xmm6, xmm13                         ; v6 round 1
+    aesenc      xmm3, xmm10                         ; v3 round 7
+    movdqu      xmm7, [TABLE + LAST_ROW + 64]       ; v4
+    movdqu      xmm8, [KEYS + 224]                  ; key 14
+    aesenclast  xmm9, xmm8                          ; v4 round 14
+    movdqa      xmm10, xmm7
+    pxor        xmm10, [TABLE + LAST_ROW + 176]     ; v4 next tweak
+    pxor        xmm9, xmm7                          ; v4
+    pxor        xmm10, [TABLE + LAST_ROW + 96]      ; v4 next tweak
+    movdqu      [TARGET - 64], xmm9                 ; v4
+    pxor        xmm10, [TABLE + LAST_ROW + 80]      ; v4 next tweak
+    movdqu      [TABLE + LAST_ROW + 64], xmm10      ; v4 next tweak
+    movdqa      xmm7, xmm12
+    pxor        xmm7, [TABLE + ROW + 112]           ; v7
+    movdqu      xmm9, [SOURCE + 112]                ; v7
+    pxor        xmm7, xmm9                          ; v7
+    aesenc      xmm7, xmm13                         ; v7 round 1
+    movdqu      xmm9, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm9                          ; v0 round 8
+    movdqu      xmm10, [TABLE + LAST_ROW + 80]      ; v5
+    aesenclast  xmm11, xmm8                         ; v5 round 14
+    movdqa      xmm12, xmm10
+    pxor        xmm12, [TABLE + LAST_ROW + 192]     ; v5 next tweak
+    pxor        xmm11, xmm10                        ; v5
+    pxor        xmm12, [TABLE + LAST_ROW + 112]     ; v5 next tweak
+    movdqu      [TARGET - 48], xmm11                ; v5
+    pxor        xmm12, [TABLE + LAST_ROW + 96]      ; v5 next tweak
+    movdqu      [TABLE + LAST_ROW + 80], xmm12      ; v5 next tweak
+    movdqu      xmm10, [KEYS + 32]                  ; key 2
+    aesenc      xmm4, xmm10                         ; v4 round 2
+    aesenc      xmm1, xmm9                          ; v1 round 8
+    movdqu      xmm11, [TABLE + LAST_ROW + 96]      ; v6
+    aesenclast  xmm14, xmm8                         ; v6 round 14
+    movdqa      xmm12, xmm11
+    pxor        xmm12, [TABLE + LAST_ROW + 208]     ; v6 next tweak
+    pxor        xmm14, xmm11                        ; v6
+    pxor        xmm12, [TABLE + LAST_ROW + 128]     ; v6 next tweak
+    movdqu      [TARGET - 32], xmm14                ; v6
+    pxor        xmm12, [TABLE + LAST_ROW + 112]     ; v6 next tweak
+    movdqu      [TABLE + LAST_ROW + 96], xmm12      ; v6 next tweak
+    aesenc      xmm5, xmm10                         ; v5 round 2
+    aesenc      xmm2, xmm9                          ; v2 round 8
+    movdqu      xmm11, [TABLE + LAST_ROW + 112]     ; v7
+    aesenclast  xmm15, xmm8                         ; v7 round 14
+    movdqa      xmm8, xmm11
+    pxor        xmm8, [TABLE + LAST_ROW + 224]      ; v7 next tweak
+    pxor        xmm15, xmm11                        ; v7
+    pxor        xmm8, [TABLE + LAST_ROW + 144]      ; v7 next tweak
+    movdqu      [TARGET - 16], xmm15                ; v7
+    pxor        xmm8, [TABLE + LAST_ROW + 128]      ; v7 next tweak
+    movdqu      [TABLE + LAST_ROW + 112], xmm8      ; v7 next tweak
+    aesenc      xmm6, xmm10                         ; v6 round 2
+    aesenc      xmm3, xmm9                          ; v3 round 8
+    aesenc      xmm7, xmm10                         ; v7 round 2
+    movdqu      xmm8, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm8                          ; v0 round 9
+    movdqu      xmm9, [KEYS + 48]                   ; key 3
+    aesenc      xmm4, xmm9                          ; v4 round 3
+    aesenc      xmm1, xmm8                          ; v1 round 9
+    aesenc      xmm5, xmm9                          ; v5 round 3
+    aesenc      xmm2, xmm8                          ; v2 round 9
+    aesenc      xmm6, xmm9                          ; v6 round 3
+    aesenc      xmm3, xmm8                          ; v3 round 9
+    aesenc      xmm7, xmm9                          ; v7 round 3
+    movdqu      xmm8, [KEYS + 160]                  ; key 10
+    aesenc      xmm0, xmm8                          ; v0 round 10
+    movdqu      xmm9, [KEYS + 64]                   ; key 4
+    aesenc      xmm4, xmm9                          ; v4 round 4
+    aesenc      xmm1, xmm8                          ; v1 round 10
+    aesenc      xmm5, xmm9                          ; v5 round 4
+    aesenc      xmm2, xmm8                          ; v2 round 10
+    aesenc      xmm6, xmm9                          ; v6 round 4
+    aesenc      xmm3, xmm8                          ; v3 round 10
+    aesenc      xmm7, xmm9                          ; v7 round 4
+    movdqu      xmm8, [KEYS + 176]                  ; key 11
+    aesenc      xmm0, xmm8                          ; v0 round 11
+    movdqu      xmm9, [KEYS + 80]                   ; key 5
+    aesenc      xmm4, xmm9                          ; v4 round 5
+    aesenc      xmm1, xmm8                          ; v1 round 11
+    aesenc      xmm5, xmm9                          ; v5 round 5
+    aesenc      xmm2, xmm8                          ; v2 round 11
+    aesenc      xmm6, xmm9                          ; v6 round 5
+    aesenc      xmm3, xmm8                          ; v3 round 11
+    aesenc      xmm7, xmm9                          ; v7 round 5
+    movdqu      xmm8, [KEYS + 192]                  ; key 12
+    aesenc      xmm0, xmm8                          ; v0 round 12
+    aesenc      xmm4, [KEYS + 96]                   ; v4 round 6
+    aesenc      xmm1, xmm8                          ; v1 round 12
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 2047
     mov         PAGE, POSITION
@@ -4184,6 +6381,136 @@ KERNEL_BEGIN aesni_xts_long_encrypt_256_aesni, sse
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
+.loop_drain:
+    movdqu      xmm8, [KEYS + 96]                   ; key 6
+    aesenc      xmm5, xmm8                          ; v5 round 6
+    movdqu      xmm9, [KEYS + 192]                  ; key 12
+    aesenc      xmm2, xmm9                          ; v2 round 12
+    aesenc      xmm6, xmm8                          ; v6 round 6
+    aesenc      xmm3, xmm9                          ; v3 round 12
+    aesenc      xmm7, xmm8                          ; v7 round 6
+    movdqu      xmm8, [KEYS + 208]                  ; key 13
+    movdqa      xmm9, xmm0
+    aesenc      xmm9, xmm8                          ; v0 round 13
+    movdqu      xmm10, [KEYS + 112]                 ; key 7
+    aesenc      xmm4, xmm10                         ; v4 round 7
+    movdqa      xmm11, xmm1
+    aesenc      xmm11, xmm8                         ; v1 round 13
+    aesenc      xmm5, xmm10                         ; v5 round 7
+    movdqa      xmm14, xmm2
+    aesenc      xmm14, xmm8                         ; v2 round 13
+    aesenc      xmm6, xmm10                         ; v6 round 7
+    movdqa      xmm15, xmm3
+    aesenc      xmm15, xmm8                         ; v3 round 13
+    aesenc      xmm7, xmm10                         ; v7 round 7
+    movdqu      xmm3, [TABLE + LAST_ROW]            ; v0
+    movdqu      xmm8, [KEYS + 224]                  ; key 14
+    aesenclast  xmm9, xmm8                          ; v0 round 14
+    movdqa      xmm10, xmm3
+    pxor        xmm10, [TABLE + LAST_ROW + 112]     ; v0 next tweak
+    pxor        xmm9, xmm3                          ; v0
+    pxor        xmm10, [TABLE + LAST_ROW + 32]      ; v0 next tweak
+    movdqu      [TARGET - 128], xmm9                ; v0
+    pxor        xmm10, [TABLE + LAST_ROW + 16]      ; v0 next tweak
+    movdqu      [TABLE + LAST_ROW], xmm10           ; v0 next tweak
+    movdqu      xmm9, [KEYS + 128]                  ; key 8
+    aesenc      xmm4, xmm9                          ; v4 round 8
+    movdqu      xmm10, [TABLE + LAST_ROW + 16]      ; v1
+    aesenclast  xmm11, xmm8                         ; v1 round 14
+    movdqa      xmm12, xmm10
+    pxor        xmm12, [TABLE + LAST_ROW + 128]     ; v1 next tweak
+    pxor        xmm11, xmm10                        ; v1
+    pxor        xmm12, [TABLE + LAST_ROW + 48]      ; v1 next tweak
+    movdqu      [TARGET - 112], xmm11               ; v1
+    pxor        xmm12, [TABLE + LAST_ROW + 32]      ; v1 next tweak
+    movdqu      [TABLE + LAST_ROW + 16], xmm12      ; v1 next tweak
+    aesenc      xmm5, xmm9                          ; v5 round 8
+    movdqu      xmm11, [TABLE + LAST_ROW + 32]      ; v2
+    aesenclast  xmm14, xmm8                         ; v2 round 14
+    movdqa      xmm12, xmm11
+    pxor        xmm12, [TABLE + LAST_ROW + 144]     ; v2 next tweak
+    pxor        xmm14, xmm11                        ; v2
+    pxor        xmm12, [TABLE + LAST_ROW + 64]      ; v2 next tweak
+    movdqu      [TARGET - 96], xmm14                ; v2
+    pxor        xmm12, [TABLE + LAST_ROW + 48]      ; v2 next tweak
+    movdqu      [TABLE + LAST_ROW + 32], xmm12      ; v2 next tweak
+    aesenc      xmm6, xmm9                          ; v6 round 8
+    movdqu      xmm11, [TABLE + LAST_ROW + 48]      ; v3
+    aesenclast  xmm15, xmm8                         ; v3 round 14
+    movdqa      xmm8, xmm11
+    pxor        xmm8, [TABLE + LAST_ROW + 160]      ; v3 next tweak
+    pxor        xmm15, xmm11                        ; v3
+    pxor        xmm8, [TABLE + LAST_ROW + 80]       ; v3 next tweak
+    movdqu      [TARGET - 80], xmm15                ; v3
+    pxor        xmm8, [TABLE + LAST_ROW + 64]       ; v3 next tweak
+    movdqu      [TABLE + LAST_ROW + 48], xmm8       ; v3 next tweak
+    aesenc      xmm7, xmm9                          ; v7 round 8
+    movdqu      xmm8, [KEYS + 144]                  ; key 9
+    aesenc      xmm4, xmm8                          ; v4 round 9
+    aesenc      xmm5, xmm8                          ; v5 round 9
+    aesenc      xmm6, xmm8                          ; v6 round 9
+    aesenc      xmm7, xmm8                          ; v7 round 9
+    movdqu      xmm8, [KEYS + 160]                  ; key 10
+    aesenc      xmm4, xmm8                          ; v4 round 10
+    aesenc      xmm5, xmm8                          ; v5 round 10
+    aesenc      xmm6, xmm8                          ; v6 round 10
+    aesenc      xmm7, xmm8                          ; v7 round 10
+    movdqu      xmm8, [KEYS + 176]                  ; key 11
+    aesenc      xmm4, xmm8                          ; v4 round 11
+    aesenc      xmm5, xmm8                          ; v5 round 11
+    aesenc      xmm6, xmm8                          ; v6 round 11
+    aesenc      xmm7, xmm8                          ; v7 round 11
+    movdqu      xmm8, [KEYS + 192]                  ; key 12
+    aesenc      xmm4, xmm8                          ; v4 round 12
+    aesenc      xmm5, xmm8                          ; v5 round 12
+    aesenc      xmm6, xmm8                          ; v6 round 12
+    aesenc      xmm7, xmm8                          ; v7 round 12
+    movdqu      xmm8, [KEYS + 208]                  ; key 13
+    movdqa      xmm9, xmm4
+    aesenc      xmm9, xmm8                          ; v4 round 13
+    movdqa      xmm11, xmm5
+    aesenc      xmm11, xmm8                         ; v5 round 13
+    movdqa      xmm14, xmm6
+    aesenc      xmm14, xmm8                         ; v6 round 13
+    movdqa      xmm15, xmm7
+    aesenc      xmm15, xmm8                         ; v7 round 13
+    movdqu      xmm7, [TABLE + LAST_ROW + 64]       ; v4
+    movdqu      xmm8, [KEYS + 224]                  ; key 14
+    aesenclast  xmm9, xmm8                          ; v4 round 14
+    movdqa      xmm10, xmm7
+    pxor        xmm10, [TABLE + LAST_ROW + 176]     ; v4 next tweak
+    pxor        xmm9, xmm7                          ; v4
+    pxor        xmm10, [TABLE + LAST_ROW + 96]      ; v4 next tweak
+    movdqu      [TARGET - 64], xmm9                 ; v4
+    pxor        xmm10, [TABLE + LAST_ROW + 80]      ; v4 next tweak
+    movdqu      [TABLE + LAST_ROW + 64], xmm10      ; v4 next tweak
+    movdqu      xmm10, [TABLE + LAST_ROW + 80]      ; v5
+    aesenclast  xmm11, xmm8                         ; v5 round 14
+    movdqa      xmm12, xmm10
+    pxor        xmm12, [TABLE + LAST_ROW + 192]     ; v5 next tweak
+    pxor        xmm11, xmm10                        ; v5
+    pxor        xmm12, [TABLE + LAST_ROW + 112]     ; v5 next tweak
+    movdqu      [TARGET - 48], xmm11                ; v5
+    pxor        xmm12, [TABLE + LAST_ROW + 96]      ; v5 next tweak
+    movdqu      [TABLE + LAST_ROW + 80], xmm12      ; v5 next tweak
+    movdqu      xmm11, [TABLE + LAST_ROW + 96]      ; v6
+    aesenclast  xmm14, xmm8                         ; v6 round 14
+    movdqa      xmm12, xmm11
+    pxor        xmm12, [TABLE + LAST_ROW + 208]     ; v6 next tweak
+    pxor        xmm14, xmm11                        ; v6
+    pxor        xmm12, [TABLE + LAST_ROW + 128]     ; v6 next tweak
+    movdqu      [TARGET - 32], xmm14                ; v6
+    pxor        xmm12, [TABLE + LAST_ROW + 112]     ; v6 next tweak
+    movdqu      [TABLE + LAST_ROW + 96], xmm12      ; v6 next tweak
+    movdqu      xmm11, [TABLE + LAST_ROW + 112]     ; v7
+    aesenclast  xmm15, xmm8                         ; v7 round 14
+    movdqa      xmm8, xmm11
+    pxor        xmm8, [TABLE + LAST_ROW + 224]      ; v7 next tweak
+    pxor        xmm15, xmm11                        ; v7
+    pxor        xmm8, [TABLE + LAST_ROW + 144]      ; v7 next tweak
+    movdqu      [TARGET - 16], xmm15                ; v7
+    pxor        xmm8, [TABLE + LAST_ROW + 128]      ; v7 next tweak
+    movdqu      [TABLE + LAST_ROW + 112], xmm8      ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 4
@@ -4204,117 +6531,125 @@ KERNEL_BEGIN aesni_xts_long_encrypt_256_aesni, sse
     movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
     movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
     movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
-    movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW]                 ; v0
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm0, xmm1                          ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
-    movdqa      xmm1, KEY_0
-    pxor        xmm1, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm2                          ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
-    movdqa      xmm2, KEY_0
-    pxor        xmm2, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm3, [SOURCE + 32]                 ; v2
-    pxor        xmm2, xmm3                          ; v2
-    aesenc      xmm2, KEY_1                         ; v2 round 1
-    movdqa      xmm3, KEY_0
-    pxor        xmm3, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm3, xmm4                          ; v3
-    aesenc      xmm3, KEY_1                         ; v3 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm2, KEY_2                         ; v2 round 2
-    aesenc      xmm3, KEY_2                         ; v3 round 2
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm2, KEY_3                         ; v2 round 3
-    aesenc      xmm3, KEY_3                         ; v3 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm2, KEY_4                         ; v2 round 4
-    aesenc      xmm3, KEY_4                         ; v3 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm1, KEY_5                         ; v1 round 5
-    aesenc      xmm2, KEY_5                         ; v2 round 5
-    aesenc      xmm3, KEY_5                         ; v3 round 5
-    aesenc      xmm0, KEY_6                         ; v0 round 6
-    aesenc      xmm1, KEY_6                         ; v1 round 6
-    aesenc      xmm2, KEY_6                         ; v2 round 6
-    aesenc      xmm3, KEY_6                         ; v3 round 6
-    aesenc      xmm0, KEY_7                         ; v0 round 7
-    aesenc      xmm1, KEY_7                         ; v1 round 7
-    aesenc      xmm2, KEY_7                         ; v2 round 7
-    aesenc      xmm3, KEY_7                         ; v3 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm4                          ; v0 round 8
-    aesenc      xmm1, xmm4                          ; v1 round 8
-    aesenc      xmm2, xmm4                          ; v2 round 8
-    aesenc      xmm3, xmm4                          ; v3 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm4                          ; v0 round 9
-    aesenc      xmm1, xmm4                          ; v1 round 9
-    aesenc      xmm2, xmm4                          ; v2 round 9
-    aesenc      xmm3, xmm4                          ; v3 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm4                          ; v0 round 10
-    aesenc      xmm1, xmm4                          ; v1 round 10
-    aesenc      xmm2, xmm4                          ; v2 round 10
-    aesenc      xmm3, xmm4                          ; v3 round 10
-    movdqu      xmm4, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm4                          ; v0 round 11
-    aesenc      xmm1, xmm4                          ; v1 round 11
-    aesenc      xmm2, xmm4                          ; v2 round 11
-    aesenc      xmm3, xmm4                          ; v3 round 11
-    movdqu      xmm4, [KEYS + 192]                  ; key 12
-    aesenc      xmm0, xmm4                          ; v0 round 12
-    aesenc      xmm1, xmm4                          ; v1 round 12
-    aesenc      xmm2, xmm4                          ; v2 round 12
-    aesenc      xmm3, xmm4                          ; v3 round 12
-    movdqu      xmm4, [KEYS + 208]                  ; key 13
-    aesenc      xmm0, xmm4                          ; v0 round 13
-    aesenc      xmm1, xmm4                          ; v1 round 13
-    aesenc      xmm2, xmm4                          ; v2 round 13
-    aesenc      xmm3, xmm4                          ; v3 round 13
-    movdqu      xmm4, [TABLE + ROW]                 ; v0
-    movdqu      xmm5, [KEYS + 224]                  ; key 14
-    movdqa      xmm6, xmm4
-    pxor        xmm6, xmm5                          ; v0
-    aesenclast  xmm0, xmm6                          ; v0 round 14
-    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
-    movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
-    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
-    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
-    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm0, [KEYS]                        ; key 0
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW]                 ; v0
+    movdqu      xmm2, [SOURCE]                      ; v0
+    pxor        xmm1, xmm2                          ; v0
+    movdqu      xmm2, [KEYS + 16]                   ; key 1
+    aesenc      xmm1, xmm2                          ; v0 round 1
+    movdqa      xmm3, xmm0
+    pxor        xmm3, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm4, [SOURCE + 16]                 ; v1
+    pxor        xmm3, xmm4                          ; v1
+    aesenc      xmm3, xmm2                          ; v1 round 1
     movdqa      xmm4, xmm0
-    pxor        xmm4, xmm5                          ; v1
-    aesenclast  xmm1, xmm4                          ; v1 round 14
-    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
-    movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
-    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    pxor        xmm4, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm5, [SOURCE + 32]                 ; v2
+    pxor        xmm4, xmm5                          ; v2
+    aesenc      xmm4, xmm2                          ; v2 round 1
+    movdqa      xmm5, xmm0
+    pxor        xmm5, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm0, [SOURCE + 48]                 ; v3
+    pxor        xmm5, xmm0                          ; v3
+    aesenc      xmm5, xmm2                          ; v3 round 1
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesenc      xmm1, xmm0                          ; v0 round 2
+    aesenc      xmm3, xmm0                          ; v1 round 2
+    aesenc      xmm4, xmm0                          ; v2 round 2
+    aesenc      xmm5, xmm0                          ; v3 round 2
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesenc      xmm1, xmm0                          ; v0 round 3
+    aesenc      xmm3, xmm0                          ; v1 round 3
+    aesenc      xmm4, xmm0                          ; v2 round 3
+    aesenc      xmm5, xmm0                          ; v3 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm0                          ; v0 round 4
+    aesenc      xmm3, xmm0                          ; v1 round 4
+    aesenc      xmm4, xmm0                          ; v2 round 4
+    aesenc      xmm5, xmm0                          ; v3 round 4
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm0                          ; v0 round 5
+    aesenc      xmm3, xmm0                          ; v1 round 5
+    aesenc      xmm4, xmm0                          ; v2 round 5
+    aesenc      xmm5, xmm0                          ; v3 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm0                          ; v0 round 6
+    aesenc      xmm3, xmm0                          ; v1 round 6
+    aesenc      xmm4, xmm0                          ; v2 round 6
+    aesenc      xmm5, xmm0                          ; v3 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm1, xmm0                          ; v0 round 7
+    aesenc      xmm3, xmm0                          ; v1 round 7
+    aesenc      xmm4, xmm0                          ; v2 round 7
+    aesenc      xmm5, xmm0                          ; v3 round 7
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesenc      xmm1, xmm0                          ; v0 round 8
+    aesenc      xmm3, xmm0                          ; v1 round 8
+    aesenc      xmm4, xmm0                          ; v2 round 8
+    aesenc      xmm5, xmm0                          ; v3 round 8
+    movdqu      xmm0, [KEYS + 144]                  ; key 9
+    aesenc      xmm1, xmm0                          ; v0 round 9
+    aesenc      xmm3, xmm0                          ; v1 round 9
+    aesenc      xmm4, xmm0                          ; v2 round 9
+    aesenc      xmm5, xmm0                          ; v3 round 9
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    aesenc      xmm1, xmm0                          ; v0 round 10
+    aesenc      xmm3, xmm0                          ; v1 round 10
+    aesenc      xmm4, xmm0                          ; v2 round 10
+    aesenc      xmm5, xmm0                          ; v3 round 10
+    movdqu      xmm0, [KEYS + 176]                  ; key 11
+    aesenc      xmm1, xmm0                          ; v0 round 11
+    aesenc      xmm3, xmm0                          ; v1 round 11
+    aesenc      xmm4, xmm0                          ; v2 round 11
+    aesenc      xmm5, xmm0                          ; v3 round 11
+    movdqu      xmm0, [KEYS + 192]                  ; key 12
+    aesenc      xmm1, xmm0                          ; v0 round 12
+    aesenc      xmm3, xmm0                          ; v1 round 12
+    aesenc      xmm4, xmm0                          ; v2 round 12
+    aesenc      xmm5, xmm0                          ; v3 round 12
+    movdqu      xmm0, [KEYS + 208]                  ; key 13
+    aesenc      xmm1, xmm0                          ; v0 round 13
+    aesenc      xmm3, xmm0                          ; v1 round 13
+    aesenc      xmm4, xmm0                          ; v2 round 13
+    aesenc      xmm5, xmm0                          ; v3 round 13
+    movdqu      xmm0, [TABLE + ROW]                 ; v0
+    movdqu      xmm2, [KEYS + 224]                  ; key 14
+    aesenclast  xmm1, xmm2                          ; v0 round 14
+    movdqa      xmm6, xmm0
+    pxor        xmm6, [TABLE + ROW + 112]           ; v0 next tweak
+    pxor        xmm1, xmm0                          ; v0
+    pxor        xmm6, [TABLE + ROW + 32]            ; v0 next tweak
+    movdqu      [TARGET], xmm1                      ; v0
+    pxor        xmm6, [TABLE + ROW + 16]            ; v0 next tweak
+    movdqu      [TABLE + ROW], xmm6                 ; v0 next tweak
+    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    aesenclast  xmm3, xmm2                          ; v1 round 14
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW + 128]           ; v1 next tweak
+    pxor        xmm3, xmm0                          ; v1
+    pxor        xmm1, [TABLE + ROW + 48]            ; v1 next tweak
+    movdqu      [TARGET + 16], xmm3                 ; v1
+    pxor        xmm1, [TABLE + ROW + 32]            ; v1 next tweak
+    movdqu      [TABLE + ROW + 16], xmm1            ; v1 next tweak
     movdqu      xmm0, [TABLE + ROW + 32]            ; v2
+    aesenclast  xmm4, xmm2                          ; v2 round 14
     movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v2
-    aesenclast  xmm2, xmm1                          ; v2 round 14
-    pxor        xmm0, [TABLE + ROW + 144]           ; v2 next tweak
-    movdqu      [TARGET + 32], xmm2                 ; v2
-    pxor        xmm0, [TABLE + ROW + 64]            ; v2 next tweak
-    pxor        xmm0, [TABLE + ROW + 48]            ; v2 next tweak
-    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    pxor        xmm1, [TABLE + ROW + 144]           ; v2 next tweak
+    pxor        xmm4, xmm0                          ; v2
+    pxor        xmm1, [TABLE + ROW + 64]            ; v2 next tweak
+    movdqu      [TARGET + 32], xmm4                 ; v2
+    pxor        xmm1, [TABLE + ROW + 48]            ; v2 next tweak
+    movdqu      [TABLE + ROW + 32], xmm1            ; v2 next tweak
     movdqu      xmm0, [TABLE + ROW + 48]            ; v3
+    aesenclast  xmm5, xmm2                          ; v3 round 14
     movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v3
-    aesenclast  xmm3, xmm1                          ; v3 round 14
-    pxor        xmm0, [TABLE + ROW + 160]           ; v3 next tweak
-    movdqu      [TARGET + 48], xmm3                 ; v3
-    pxor        xmm0, [TABLE + ROW + 80]            ; v3 next tweak
-    pxor        xmm0, [TABLE + ROW + 64]            ; v3 next tweak
-    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    pxor        xmm1, [TABLE + ROW + 160]           ; v3 next tweak
+    pxor        xmm5, xmm0                          ; v3
+    pxor        xmm1, [TABLE + ROW + 80]            ; v3 next tweak
+    movdqu      [TARGET + 48], xmm5                 ; v3
+    pxor        xmm1, [TABLE + ROW + 64]            ; v3 next tweak
+    movdqu      [TABLE + ROW + 48], xmm1            ; v3 next tweak
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -4344,65 +6679,73 @@ KERNEL_BEGIN aesni_xts_long_encrypt_256_aesni, sse
     movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
     movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
     movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
-    movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW]                 ; v0
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm0, xmm1                          ; v0
-    aesenc      xmm0, KEY_1                         ; v0 round 1
-    movdqa      xmm1, KEY_0
-    pxor        xmm1, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm2                          ; v1
-    aesenc      xmm1, KEY_1                         ; v1 round 1
-    aesenc      xmm0, KEY_2                         ; v0 round 2
-    aesenc      xmm1, KEY_2                         ; v1 round 2
-    aesenc      xmm0, KEY_3                         ; v0 round 3
-    aesenc      xmm1, KEY_3                         ; v1 round 3
-    aesenc      xmm0, KEY_4                         ; v0 round 4
-    aesenc      xmm1, KEY_4                         ; v1 round 4
-    aesenc      xmm0, KEY_5                         ; v0 round 5
-    aesenc      xmm1, KEY_5                         ; v1 round 5
-    aesenc      xmm0, KEY_6                         ; v0 round 6
-    aesenc      xmm1, KEY_6                         ; v1 round 6
-    aesenc      xmm0, KEY_7                         ; v0 round 7
-    aesenc      xmm1, KEY_7                         ; v1 round 7
-    movdqu      xmm2, [KEYS + 128]                  ; key 8
-    aesenc      xmm0, xmm2                          ; v0 round 8
-    aesenc      xmm1, xmm2                          ; v1 round 8
-    movdqu      xmm2, [KEYS + 144]                  ; key 9
-    aesenc      xmm0, xmm2                          ; v0 round 9
-    aesenc      xmm1, xmm2                          ; v1 round 9
-    movdqu      xmm2, [KEYS + 160]                  ; key 10
-    aesenc      xmm0, xmm2                          ; v0 round 10
-    aesenc      xmm1, xmm2                          ; v1 round 10
-    movdqu      xmm2, [KEYS + 176]                  ; key 11
-    aesenc      xmm0, xmm2                          ; v0 round 11
-    aesenc      xmm1, xmm2                          ; v1 round 11
-    movdqu      xmm2, [KEYS + 192]                  ; key 12
-    aesenc      xmm0, xmm2                          ; v0 round 12
-    aesenc      xmm1, xmm2                          ; v1 round 12
-    movdqu      xmm2, [KEYS + 208]                  ; key 13
-    aesenc      xmm0, xmm2                          ; v0 round 13
-    aesenc      xmm1, xmm2                          ; v1 round 13
-    movdqu      xmm2, [TABLE + ROW]                 ; v0
-    movdqu      xmm3, [KEYS + 224]                  ; key 14
-    movdqa      xmm4, xmm2
-    pxor        xmm4, xmm3                          ; v0
-    aesenclast  xmm0, xmm4                          ; v0 round 14
-    pxor        xmm2, [TABLE + ROW + 112]           ; v0 next tweak
-    movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm2, [TABLE + ROW + 32]            ; v0 next tweak
-    pxor        xmm2, [TABLE + ROW + 16]            ; v0 next tweak
-    movdqu      [TABLE + ROW], xmm2                 ; v0 next tweak
+    movdqu      xmm0, [KEYS]                        ; key 0
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW]                 ; v0
+    movdqu      xmm2, [SOURCE]                      ; v0
+    pxor        xmm1, xmm2                          ; v0
+    movdqu      xmm2, [KEYS + 16]                   ; key 1
+    aesenc      xmm1, xmm2                          ; v0 round 1
+    movdqa      xmm3, xmm0
+    pxor        xmm3, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm0, [SOURCE + 16]                 ; v1
+    pxor        xmm3, xmm0                          ; v1
+    aesenc      xmm3, xmm2                          ; v1 round 1
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesenc      xmm1, xmm0                          ; v0 round 2
+    aesenc      xmm3, xmm0                          ; v1 round 2
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesenc      xmm1, xmm0                          ; v0 round 3
+    aesenc      xmm3, xmm0                          ; v1 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm0                          ; v0 round 4
+    aesenc      xmm3, xmm0                          ; v1 round 4
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm0                          ; v0 round 5
+    aesenc      xmm3, xmm0                          ; v1 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm0                          ; v0 round 6
+    aesenc      xmm3, xmm0                          ; v1 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm1, xmm0                          ; v0 round 7
+    aesenc      xmm3, xmm0                          ; v1 round 7
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesenc      xmm1, xmm0                          ; v0 round 8
+    aesenc      xmm3, xmm0                          ; v1 round 8
+    movdqu      xmm0, [KEYS + 144]                  ; key 9
+    aesenc      xmm1, xmm0                          ; v0 round 9
+    aesenc      xmm3, xmm0                          ; v1 round 9
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    aesenc      xmm1, xmm0                          ; v0 round 10
+    aesenc      xmm3, xmm0                          ; v1 round 10
+    movdqu      xmm0, [KEYS + 176]                  ; key 11
+    aesenc      xmm1, xmm0                          ; v0 round 11
+    aesenc      xmm3, xmm0                          ; v1 round 11
+    movdqu      xmm0, [KEYS + 192]                  ; key 12
+    aesenc      xmm1, xmm0                          ; v0 round 12
+    aesenc      xmm3, xmm0                          ; v1 round 12
+    movdqu      xmm0, [KEYS + 208]                  ; key 13
+    aesenc      xmm1, xmm0                          ; v0 round 13
+    aesenc      xmm3, xmm0                          ; v1 round 13
+    movdqu      xmm0, [TABLE + ROW]                 ; v0
+    movdqu      xmm2, [KEYS + 224]                  ; key 14
+    aesenclast  xmm1, xmm2                          ; v0 round 14
+    movdqa      xmm4, xmm0
+    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
+    pxor        xmm1, xmm0                          ; v0
+    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
+    movdqu      [TARGET], xmm1                      ; v0
+    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
+    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
     movdqu      xmm0, [TABLE + ROW + 16]            ; v1
-    movdqa      xmm2, xmm0
-    pxor        xmm2, xmm3                          ; v1
-    aesenclast  xmm1, xmm2                          ; v1 round 14
-    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
-    movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
-    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    aesenclast  xmm3, xmm2                          ; v1 round 14
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW + 128]           ; v1 next tweak
+    pxor        xmm3, xmm0                          ; v1
+    pxor        xmm1, [TABLE + ROW + 48]            ; v1 next tweak
+    movdqu      [TARGET + 16], xmm3                 ; v1
+    pxor        xmm1, [TABLE + ROW + 32]            ; v1 next tweak
+    movdqu      [TABLE + ROW + 16], xmm1            ; v1 next tweak
     add         SOURCE, 32
     add         TARGET, 32
     add         POSITION, 32
@@ -4432,32 +6775,33 @@ KERNEL_BEGIN aesni_xts_long_encrypt_256_aesni, sse
     movdqu      [TABLE + 2128], xmm5                ; repeat the ring
     movdqu      [TABLE + 2144], xmm6                ; repeat the ring
     movdqu      [TABLE + 2160], xmm7                ; repeat the ring
-    movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW]
-    movdqu      xmm1, [SOURCE]
-    pxor        xmm0, xmm1
-    aesenc      xmm0, KEY_1                         ; round 1
-    aesenc      xmm0, KEY_2                         ; round 2
-    aesenc      xmm0, KEY_3                         ; round 3
-    aesenc      xmm0, KEY_4                         ; round 4
-    aesenc      xmm0, KEY_5                         ; round 5
-    aesenc      xmm0, KEY_6                         ; round 6
-    aesenc      xmm0, KEY_7                         ; round 7
-    aesenc      xmm0, [KEYS + 128]                  ; round 8
-    aesenc      xmm0, [KEYS + 144]                  ; round 9
-    aesenc      xmm0, [KEYS + 160]                  ; round 10
-    aesenc      xmm0, [KEYS + 176]                  ; round 11
-    aesenc      xmm0, [KEYS + 192]                  ; round 12
-    aesenc      xmm0, [KEYS + 208]                  ; round 13
-    movdqu      xmm1, [TABLE + ROW]
-    movdqa      xmm2, xmm1
-    pxor        xmm2, [KEYS + 224]
-    aesenclast  xmm0, xmm2                          ; round 14
-    pxor        xmm1, [TABLE + ROW + 112]           ; next tweak
-    movdqu      [TARGET], xmm0
-    pxor        xmm1, [TABLE + ROW + 32]            ; next tweak
-    pxor        xmm1, [TABLE + ROW + 16]            ; next tweak
-    movdqu      [TABLE + ROW], xmm1                 ; next tweak
+    movdqu      xmm0, [KEYS]                        ; key 0
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW]
+    movdqu      xmm0, [SOURCE]
+    pxor        xmm1, xmm0
+    aesenc      xmm1, [KEYS + 16]                   ; round 1
+    aesenc      xmm1, [KEYS + 32]                   ; round 2
+    aesenc      xmm1, [KEYS + 48]                   ; round 3
+    aesenc      xmm1, [KEYS + 64]                   ; round 4
+    aesenc      xmm1, [KEYS + 80]                   ; round 5
+    aesenc      xmm1, [KEYS + 96]                   ; round 6
+    aesenc      xmm1, [KEYS + 112]                  ; round 7
+    aesenc      xmm1, [KEYS + 128]                  ; round 8
+    aesenc      xmm1, [KEYS + 144]                  ; round 9
+    aesenc      xmm1, [KEYS + 160]                  ; round 10
+    aesenc      xmm1, [KEYS + 176]                  ; round 11
+    aesenc      xmm1, [KEYS + 192]                  ; round 12
+    aesenc      xmm1, [KEYS + 208]                  ; round 13
+    movdqu      xmm0, [TABLE + ROW]
+    aesenclast  xmm1, [KEYS + 224]                  ; round 14
+    movdqa      xmm2, xmm0
+    pxor        xmm2, [TABLE + ROW + 112]           ; next tweak
+    pxor        xmm1, xmm0
+    pxor        xmm2, [TABLE + ROW + 32]            ; next tweak
+    movdqu      [TARGET], xmm1
+    pxor        xmm2, [TABLE + ROW + 16]            ; next tweak
+    movdqu      [TABLE + ROW], xmm2                 ; next tweak
     add         SOURCE, 16
     add         TARGET, 16
     add         POSITION, 16
@@ -4472,234 +6816,399 @@ KERNEL_BEGIN aesni_xts_long_encrypt_256_aesni, sse
 KERNEL_END sse
 
 ; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
-; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 4 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_long_decrypt_128_aesni, sse
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 1
     jb          .blocks
-%define KEY_0 xmm15
-%define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
-%define KEY_7 xmm8
-    movdqu      KEY_0, [KEYS]
-    movdqu      KEY_1, [KEYS + 16]
-    movdqu      KEY_2, [KEYS + 32]
-    movdqu      KEY_3, [KEYS + 48]
-    movdqu      KEY_4, [KEYS + 64]
+%define KEY_5 xmm15
+%define KEY_6 xmm14
+%define KEY_0 xmm13
+%define KEY_1 xmm12
     movdqu      KEY_5, [KEYS + 80]
     movdqu      KEY_6, [KEYS + 96]
-    movdqu      KEY_7, [KEYS + 112]
+    movdqu      KEY_0, [KEYS]
+    movdqu      KEY_1, [KEYS + 16]
     cmp         COUNT, 8
     jb          .rest
-    align       64
-.loop:
-    movdqu      xmm0, [TABLE]                       ; v0 repeat the ring
-    movdqu      xmm1, [TABLE + 16]                  ; v0 repeat the ring
-    movdqu      xmm2, [TABLE + 32]                  ; v0 repeat the ring
-    movdqu      xmm3, [TABLE + 48]                  ; v0 repeat the ring
-    movdqu      xmm4, [TABLE + 64]                  ; v0 repeat the ring
-    movdqu      xmm5, [TABLE + 80]                  ; v0 repeat the ring
-    movdqu      xmm6, [TABLE + 96]                  ; v0 repeat the ring
-    movdqu      xmm7, [TABLE + 112]                 ; v0 repeat the ring
-    movdqu      [TABLE + 2048], xmm0                ; v0 repeat the ring
-    movdqu      [TABLE + 2064], xmm1                ; v0 repeat the ring
-    movdqu      [TABLE + 2080], xmm2                ; v0 repeat the ring
-    movdqu      [TABLE + 2096], xmm3                ; v0 repeat the ring
-    movdqu      [TABLE + 2112], xmm4                ; v0 repeat the ring
-    movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
-    movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
-    movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
-    movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW]                 ; v0
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm0, xmm1                          ; v0
-    aesdec      xmm0, KEY_1                         ; v0 round 1
-    movdqa      xmm1, KEY_0
-    pxor        xmm1, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm2                          ; v1
-    aesdec      xmm1, KEY_1                         ; v1 round 1
-    movdqa      xmm2, KEY_0
-    pxor        xmm2, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm3, [SOURCE + 32]                 ; v2
-    pxor        xmm2, xmm3                          ; v2
-    aesdec      xmm2, KEY_1                         ; v2 round 1
-    movdqa      xmm3, KEY_0
-    pxor        xmm3, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm3, xmm4                          ; v3
-    aesdec      xmm3, KEY_1                         ; v3 round 1
-    aesdec      xmm0, KEY_2                         ; v0 round 2
-    aesdec      xmm1, KEY_2                         ; v1 round 2
-    aesdec      xmm2, KEY_2                         ; v2 round 2
-    aesdec      xmm3, KEY_2                         ; v3 round 2
-    aesdec      xmm0, KEY_3                         ; v0 round 3
-    aesdec      xmm1, KEY_3                         ; v1 round 3
-    aesdec      xmm2, KEY_3                         ; v2 round 3
-    aesdec      xmm3, KEY_3                         ; v3 round 3
-    aesdec      xmm0, KEY_4                         ; v0 round 4
-    aesdec      xmm1, KEY_4                         ; v1 round 4
-    aesdec      xmm2, KEY_4                         ; v2 round 4
-    aesdec      xmm3, KEY_4                         ; v3 round 4
-    aesdec      xmm0, KEY_5                         ; v0 round 5
-    aesdec      xmm1, KEY_5                         ; v1 round 5
-    aesdec      xmm2, KEY_5                         ; v2 round 5
-    aesdec      xmm3, KEY_5                         ; v3 round 5
-    aesdec      xmm0, KEY_6                         ; v0 round 6
-    aesdec      xmm1, KEY_6                         ; v1 round 6
-    aesdec      xmm2, KEY_6                         ; v2 round 6
-    aesdec      xmm3, KEY_6                         ; v3 round 6
-    aesdec      xmm0, KEY_7                         ; v0 round 7
-    aesdec      xmm1, KEY_7                         ; v1 round 7
-    aesdec      xmm2, KEY_7                         ; v2 round 7
-    aesdec      xmm3, KEY_7                         ; v3 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesdec      xmm0, xmm4                          ; v0 round 8
-    aesdec      xmm1, xmm4                          ; v1 round 8
-    aesdec      xmm2, xmm4                          ; v2 round 8
-    aesdec      xmm3, xmm4                          ; v3 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesdec      xmm0, xmm4                          ; v0 round 9
-    aesdec      xmm1, xmm4                          ; v1 round 9
-    aesdec      xmm2, xmm4                          ; v2 round 9
-    aesdec      xmm3, xmm4                          ; v3 round 9
-    movdqu      xmm4, [TABLE + ROW]                 ; v0
-    movdqu      xmm5, [KEYS + 160]                  ; key 10
-    movdqa      xmm6, xmm4
-    pxor        xmm6, xmm5                          ; v0
-    aesdeclast  xmm0, xmm6                          ; v0 round 10
-    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
-    movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
-    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
-    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
-    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
-    movdqa      xmm4, xmm0
-    pxor        xmm4, xmm5                          ; v1
-    aesdeclast  xmm1, xmm4                          ; v1 round 10
-    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
-    movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
-    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    movdqu      xmm0, [TABLE + ROW + 32]            ; v2
-    movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v2
-    aesdeclast  xmm2, xmm1                          ; v2 round 10
-    pxor        xmm0, [TABLE + ROW + 144]           ; v2 next tweak
-    movdqu      [TARGET + 32], xmm2                 ; v2
-    pxor        xmm0, [TABLE + ROW + 64]            ; v2 next tweak
-    pxor        xmm0, [TABLE + ROW + 48]            ; v2 next tweak
-    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    movdqu      xmm0, [TABLE + ROW + 48]            ; v3
-    movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v3
-    aesdeclast  xmm3, xmm1                          ; v3 round 10
-    pxor        xmm0, [TABLE + ROW + 160]           ; v3 next tweak
-    movdqu      [TARGET + 48], xmm3                 ; v3
-    pxor        xmm0, [TABLE + ROW + 80]            ; v3 next tweak
-    pxor        xmm0, [TABLE + ROW + 64]            ; v3 next tweak
-    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    ; Fill the pipeline.
+    movdqu      xmm4, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm5, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm6, [TABLE + 32]                  ; v0 repeat the ring
+    movdqu      xmm7, [TABLE + 48]                  ; v0 repeat the ring
+    movdqu      xmm8, [TABLE + 64]                  ; v0 repeat the ring
+    movdqu      xmm9, [TABLE + 80]                  ; v0 repeat the ring
+    movdqu      xmm10, [TABLE + 96]                 ; v0 repeat the ring
+    movdqu      xmm11, [TABLE + 112]                ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm4                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm5                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm6                ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm7                ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm8                ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm9                ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm10               ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm11               ; v0 repeat the ring
+    movdqa      xmm4, KEY_0
+    pxor        xmm4, [TABLE + ROW]                 ; v0
+    movdqu      xmm5, [SOURCE]                      ; v0
+    pxor        xmm4, xmm5                          ; v0
+    aesdec      xmm4, KEY_1                         ; v0 round 1
+    movdqa      xmm5, KEY_0
+    pxor        xmm5, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm6, [SOURCE + 16]                 ; v1
+    pxor        xmm5, xmm6                          ; v1
+    aesdec      xmm5, KEY_1                         ; v1 round 1
+    movdqa      xmm7, KEY_0
+    pxor        xmm7, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm8, [SOURCE + 32]                 ; v2
+    pxor        xmm7, xmm8                          ; v2
+    aesdec      xmm7, KEY_1                         ; v2 round 1
+    movdqa      xmm8, KEY_0
+    pxor        xmm8, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm9, [SOURCE + 48]                 ; v3
+    pxor        xmm8, xmm9                          ; v3
+    aesdec      xmm8, KEY_1                         ; v3 round 1
+    movdqu      xmm9, [KEYS + 32]                   ; key 2
+    aesdec      xmm4, xmm9                          ; v0 round 2
+    aesdec      xmm5, xmm9                          ; v1 round 2
+    aesdec      xmm7, xmm9                          ; v2 round 2
+    aesdec      xmm8, xmm9                          ; v3 round 2
+    movdqu      xmm9, [KEYS + 48]                   ; key 3
+    aesdec      xmm4, xmm9                          ; v0 round 3
+    aesdec      xmm5, xmm9                          ; v1 round 3
+    aesdec      xmm7, xmm9                          ; v2 round 3
+    aesdec      xmm8, xmm9                          ; v3 round 3
+    movdqu      xmm9, [KEYS + 64]                   ; key 4
+    aesdec      xmm4, xmm9                          ; v0 round 4
+    aesdec      xmm5, xmm9                          ; v1 round 4
+    aesdec      xmm7, xmm9                          ; v2 round 4
+    aesdec      xmm8, xmm9                          ; v3 round 4
+    aesdec      xmm4, KEY_5                         ; v0 round 5
+    aesdec      xmm5, KEY_5                         ; v1 round 5
+    aesdec      xmm7, KEY_5                         ; v2 round 5
+    aesdec      xmm8, KEY_5                         ; v3 round 5
+    aesdec      xmm4, KEY_6                         ; v0 round 6
+    aesdec      xmm5, KEY_6                         ; v1 round 6
+    aesdec      xmm7, KEY_6                         ; v2 round 6
     movdqa      xmm0, KEY_0
     pxor        xmm0, [TABLE + ROW + 64]            ; v4
     movdqu      xmm1, [SOURCE + 64]                 ; v4
     pxor        xmm0, xmm1                          ; v4
     aesdec      xmm0, KEY_1                         ; v4 round 1
+    aesdec      xmm8, KEY_6                         ; v3 round 6
     movdqa      xmm1, KEY_0
     pxor        xmm1, [TABLE + ROW + 80]            ; v5
     movdqu      xmm2, [SOURCE + 80]                 ; v5
     pxor        xmm1, xmm2                          ; v5
     aesdec      xmm1, KEY_1                         ; v5 round 1
+    movdqu      xmm6, [KEYS + 112]                  ; key 7
+    aesdec      xmm4, xmm6                          ; v0 round 7
     movdqa      xmm2, KEY_0
     pxor        xmm2, [TABLE + ROW + 96]            ; v6
     movdqu      xmm3, [SOURCE + 96]                 ; v6
     pxor        xmm2, xmm3                          ; v6
     aesdec      xmm2, KEY_1                         ; v6 round 1
+    aesdec      xmm5, xmm6                          ; v1 round 7
     movdqa      xmm3, KEY_0
     pxor        xmm3, [TABLE + ROW + 112]           ; v7
-    movdqu      xmm4, [SOURCE + 112]                ; v7
-    pxor        xmm3, xmm4                          ; v7
+    movdqu      xmm9, [SOURCE + 112]                ; v7
+    pxor        xmm3, xmm9                          ; v7
     aesdec      xmm3, KEY_1                         ; v7 round 1
-    aesdec      xmm0, KEY_2                         ; v4 round 2
-    aesdec      xmm1, KEY_2                         ; v5 round 2
-    aesdec      xmm2, KEY_2                         ; v6 round 2
-    aesdec      xmm3, KEY_2                         ; v7 round 2
-    aesdec      xmm0, KEY_3                         ; v4 round 3
-    aesdec      xmm1, KEY_3                         ; v5 round 3
-    aesdec      xmm2, KEY_3                         ; v6 round 3
-    aesdec      xmm3, KEY_3                         ; v7 round 3
-    aesdec      xmm0, KEY_4                         ; v4 round 4
-    aesdec      xmm1, KEY_4                         ; v5 round 4
-    aesdec      xmm2, KEY_4                         ; v6 round 4
-    aesdec      xmm3, KEY_4                         ; v7 round 4
+    aesdec      xmm7, xmm6                          ; v2 round 7
+    movdqu      xmm9, [KEYS + 32]                   ; key 2
+    aesdec      xmm0, xmm9                          ; v4 round 2
+    aesdec      xmm8, xmm6                          ; v3 round 7
+    aesdec      xmm1, xmm9                          ; v5 round 2
+    movdqu      xmm6, [KEYS + 128]                  ; key 8
+    aesdec      xmm4, xmm6                          ; v0 round 8
+    aesdec      xmm2, xmm9                          ; v6 round 2
+    aesdec      xmm5, xmm6                          ; v1 round 8
+    aesdec      xmm3, xmm9                          ; v7 round 2
+    aesdec      xmm7, xmm6                          ; v2 round 8
+    movdqu      xmm9, [KEYS + 48]                   ; key 3
+    aesdec      xmm0, xmm9                          ; v4 round 3
+    aesdec      xmm8, xmm6                          ; v3 round 8
+    aesdec      xmm1, xmm9                          ; v5 round 3
+    movdqu      xmm6, [KEYS + 144]                  ; key 9
+    aesdec      xmm4, xmm6                          ; v0 round 9
+    aesdec      xmm2, xmm9                          ; v6 round 3
+    aesdec      xmm5, xmm6                          ; v1 round 9
+    aesdec      xmm3, xmm9                          ; v7 round 3
+    aesdec      xmm7, xmm6                          ; v2 round 9
+    movdqu      xmm9, [KEYS + 64]                   ; key 4
+    aesdec      xmm0, xmm9                          ; v4 round 4
+    aesdec      xmm8, xmm6                          ; v3 round 9
+    aesdec      xmm1, xmm9                          ; v5 round 4
+    movdqu      xmm6, [TABLE + ROW]                 ; v0
+    movdqu      xmm10, [KEYS + 160]                 ; key 10
+    aesdeclast  xmm4, xmm10                         ; v0 round 10
+    movdqa      xmm11, xmm6
+    pxor        xmm11, [TABLE + ROW + 112]          ; v0 next tweak
+    pxor        xmm11, [TABLE + ROW + 32]           ; v0 next tweak
+    pxor        xmm11, [TABLE + ROW + 16]           ; v0 next tweak
+    pxor        xmm4, xmm6                          ; v0
+    movdqu      [TARGET], xmm4                      ; v0
+    movdqu      [TABLE + ROW], xmm11                ; v0 next tweak
+    aesdec      xmm2, xmm9                          ; v6 round 4
+    movdqu      xmm4, [TABLE + ROW + 16]            ; v1
+    aesdeclast  xmm5, xmm10                         ; v1 round 10
+    movdqa      xmm6, xmm4
+    pxor        xmm6, [TABLE + ROW + 128]           ; v1 next tweak
+    pxor        xmm6, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm6, [TABLE + ROW + 32]            ; v1 next tweak
+    pxor        xmm5, xmm4                          ; v1
+    movdqu      [TARGET + 16], xmm5                 ; v1
+    movdqu      [TABLE + ROW + 16], xmm6            ; v1 next tweak
+    aesdec      xmm3, xmm9                          ; v7 round 4
+    movdqu      xmm4, [TABLE + ROW + 32]            ; v2
+    aesdeclast  xmm7, xmm10                         ; v2 round 10
+    movdqa      xmm5, xmm4
+    pxor        xmm5, [TABLE + ROW + 144]           ; v2 next tweak
+    pxor        xmm5, [TABLE + ROW + 64]            ; v2 next tweak
+    pxor        xmm5, [TABLE + ROW + 48]            ; v2 next tweak
+    pxor        xmm7, xmm4                          ; v2
+    movdqu      [TARGET + 32], xmm7                 ; v2
+    movdqu      [TABLE + ROW + 32], xmm5            ; v2 next tweak
     aesdec      xmm0, KEY_5                         ; v4 round 5
+    movdqu      xmm4, [TABLE + ROW + 48]            ; v3
+    aesdeclast  xmm8, xmm10                         ; v3 round 10
+    movdqa      xmm5, xmm4
+    pxor        xmm5, [TABLE + ROW + 160]           ; v3 next tweak
+    pxor        xmm5, [TABLE + ROW + 80]            ; v3 next tweak
+    pxor        xmm5, [TABLE + ROW + 64]            ; v3 next tweak
+    pxor        xmm8, xmm4                          ; v3
+    movdqu      [TARGET + 48], xmm8                 ; v3
+    movdqu      [TABLE + ROW + 48], xmm5            ; v3 next tweak
     aesdec      xmm1, KEY_5                         ; v5 round 5
     aesdec      xmm2, KEY_5                         ; v6 round 5
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
+    align       64
+.loop:
+    movdqu      xmm4, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm5, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm6, [TABLE + 32]                  ; v0 repeat the ring
+    movdqu      xmm7, [TABLE + 48]                  ; v0 repeat the ring
+    movdqu      xmm8, [TABLE + 64]                  ; v0 repeat the ring
+    movdqu      xmm9, [TABLE + 80]                  ; v0 repeat the ring
+    movdqu      xmm10, [TABLE + 96]                 ; v0 repeat the ring
+    movdqu      xmm11, [TABLE + 112]                ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm4                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm5                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm6                ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm7                ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm8                ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm9                ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm10               ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm11               ; v0 repeat the ring
     aesdec      xmm3, KEY_5                         ; v7 round 5
     aesdec      xmm0, KEY_6                         ; v4 round 6
     aesdec      xmm1, KEY_6                         ; v5 round 6
     aesdec      xmm2, KEY_6                         ; v6 round 6
+    movdqa      xmm4, KEY_0
+    pxor        xmm4, [TABLE + ROW]                 ; v0
+    movdqu      xmm5, [SOURCE]                      ; v0
+    pxor        xmm4, xmm5                          ; v0
+    aesdec      xmm4, KEY_1                         ; v0 round 1
     aesdec      xmm3, KEY_6                         ; v7 round 6
-    aesdec      xmm0, KEY_7                         ; v4 round 7
-    aesdec      xmm1, KEY_7                         ; v5 round 7
-    aesdec      xmm2, KEY_7                         ; v6 round 7
-    aesdec      xmm3, KEY_7                         ; v7 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesdec      xmm0, xmm4                          ; v4 round 8
-    aesdec      xmm1, xmm4                          ; v5 round 8
-    aesdec      xmm2, xmm4                          ; v6 round 8
-    aesdec      xmm3, xmm4                          ; v7 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesdec      xmm0, xmm4                          ; v4 round 9
-    aesdec      xmm1, xmm4                          ; v5 round 9
-    aesdec      xmm2, xmm4                          ; v6 round 9
-    aesdec      xmm3, xmm4                          ; v7 round 9
-    movdqu      xmm4, [TABLE + ROW + 64]            ; v4
-    movdqu      xmm5, [KEYS + 160]                  ; key 10
+    movdqa      xmm5, KEY_0
+    pxor        xmm5, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm6, [SOURCE + 16]                 ; v1
+    pxor        xmm5, xmm6                          ; v1
+    aesdec      xmm5, KEY_1                         ; v1 round 1
+    movdqu      xmm6, [KEYS + 112]                  ; key 7
+    aesdec      xmm0, xmm6                          ; v4 round 7
+    movdqa      xmm7, KEY_0
+    pxor        xmm7, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm8, [SOURCE + 32]                 ; v2
+    pxor        xmm7, xmm8                          ; v2
+    aesdec      xmm7, KEY_1                         ; v2 round 1
+    aesdec      xmm1, xmm6                          ; v5 round 7
+    movdqa      xmm8, KEY_0
+    pxor        xmm8, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm9, [SOURCE + 48]                 ; v3
+    pxor        xmm8, xmm9                          ; v3
+    aesdec      xmm8, KEY_1                         ; v3 round 1
+    aesdec      xmm2, xmm6                          ; v6 round 7
+    movdqu      xmm9, [KEYS + 32]                   ; key 2
+    aesdec      xmm4, xmm9                          ; v0 round 2
+    aesdec      xmm3, xmm6                          ; v7 round 7
+    aesdec      xmm5, xmm9                          ; v1 round 2
+    movdqu      xmm6, [KEYS + 128]                  ; key 8
+    aesdec      xmm0, xmm6                          ; v4 round 8
+    aesdec      xmm7, xmm9                          ; v2 round 2
+    aesdec      xmm1, xmm6                          ; v5 round 8
+    aesdec      xmm8, xmm9                          ; v3 round 2
+    aesdec      xmm2, xmm6                          ; v6 round 8
+    movdqu      xmm9, [KEYS + 48]                   ; key 3
+    aesdec      xmm4, xmm9                          ; v0 round 3
+    aesdec      xmm3, xmm6                          ; v7 round 8
+    aesdec      xmm5, xmm9                          ; v1 round 3
+    movdqu      xmm6, [KEYS + 144]                  ; key 9
+    aesdec      xmm0, xmm6                          ; v4 round 9
+    aesdec      xmm7, xmm9                          ; v2 round 3
+    aesdec      xmm1, xmm6                          ; v5 round 9
+    aesdec      xmm8, xmm9                          ; v3 round 3
+    aesdec      xmm2, xmm6                          ; v6 round 9
+    movdqu      xmm9, [KEYS + 64]                   ; key 4
+    aesdec      xmm4, xmm9                          ; v0 round 4
+    aesdec      xmm3, xmm6                          ; v7 round 9
+    aesdec      xmm5, xmm9                          ; v1 round 4
+    movdqu      xmm6, [TABLE + LAST_ROW + 64]       ; v4
+    movdqu      xmm10, [KEYS + 160]                 ; key 10
+    aesdeclast  xmm0, xmm10                         ; v4 round 10
+    movdqa      xmm11, xmm6
+    pxor        xmm11, [TABLE + LAST_ROW + 176]     ; v4 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 96]      ; v4 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 80]      ; v4 next tweak
+    pxor        xmm0, xmm6                          ; v4
+    movdqu      [TARGET - 64], xmm0                 ; v4
+    movdqu      [TABLE + LAST_ROW + 64], xmm11      ; v4 next tweak
+    aesdec      xmm7, xmm9                          ; v2 round 4
+    movdqu      xmm0, [TABLE + LAST_ROW + 80]       ; v5
+    aesdeclast  xmm1, xmm10                         ; v5 round 10
+    movdqa      xmm6, xmm0
+    pxor        xmm6, [TABLE + LAST_ROW + 192]      ; v5 next tweak
+    pxor        xmm6, [TABLE + LAST_ROW + 112]      ; v5 next tweak
+    pxor        xmm6, [TABLE + LAST_ROW + 96]       ; v5 next tweak
+    pxor        xmm1, xmm0                          ; v5
+    movdqu      [TARGET - 48], xmm1                 ; v5
+    movdqu      [TABLE + LAST_ROW + 80], xmm6       ; v5 next tweak
+    aesdec      xmm8, xmm9                          ; v3 round 4
+    movdqu      xmm0, [TABLE + LAST_ROW + 96]       ; v6
+    aesdeclast  xmm2, xmm10                         ; v6 round 10
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + LAST_ROW + 208]      ; v6 next tweak
+    pxor        xmm1, [TABLE + LAST_ROW + 128]      ; v6 next tweak
+    pxor        xmm1, [TABLE + LAST_ROW + 112]      ; v6 next tweak
+    pxor        xmm2, xmm0                          ; v6
+    movdqu      [TARGET - 32], xmm2                 ; v6
+    movdqu      [TABLE + LAST_ROW + 96], xmm1       ; v6 next tweak
+    aesdec      xmm4, KEY_5                         ; v0 round 5
+    movdqu      xmm0, [TABLE + LAST_ROW + 112]      ; v7
+    aesdeclast  xmm3, xmm10                         ; v7 round 10
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + LAST_ROW + 224]      ; v7 next tweak
+    pxor        xmm1, [TABLE + LAST_ROW + 144]      ; v7 next tweak
+    pxor        xmm1, [TABLE + LAST_ROW + 128]      ; v7 next tweak
+    pxor        xmm3, xmm0                          ; v7
+    movdqu      [TARGET - 16], xmm3                 ; v7
+    movdqu      [TABLE + LAST_ROW + 112], xmm1      ; v7 next tweak
+    aesdec      xmm5, KEY_5                         ; v1 round 5
+    aesdec      xmm7, KEY_5                         ; v2 round 5
+    aesdec      xmm8, KEY_5                         ; v3 round 5
+    aesdec      xmm4, KEY_6                         ; v0 round 6
+    aesdec      xmm5, KEY_6                         ; v1 round 6
+    aesdec      xmm7, KEY_6                         ; v2 round 6
+    movdqa      xmm0, KEY_0
+    pxor        xmm0, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm1, [SOURCE + 64]                 ; v4
+    pxor        xmm0, xmm1                          ; v4
+    aesdec      xmm0, KEY_1                         ; v4 round 1
+    aesdec      xmm8, KEY_6                         ; v3 round 6
+    movdqa      xmm1, KEY_0
+    pxor        xmm1, [TABLE + ROW + 80]            ; v5
+    movdqu      xmm2, [SOURCE + 80]                 ; v5
+    pxor        xmm1, xmm2                          ; v5
+    aesdec      xmm1, KEY_1                         ; v5 round 1
+    movdqu      xmm6, [KEYS + 112]                  ; key 7
+    aesdec      xmm4, xmm6                          ; v0 round 7
+    movdqa      xmm2, KEY_0
+    pxor        xmm2, [TABLE + ROW + 96]            ; v6
+    movdqu      xmm3, [SOURCE + 96]                 ; v6
+    pxor        xmm2, xmm3                          ; v6
+    aesdec      xmm2, KEY_1                         ; v6 round 1
+    aesdec      xmm5, xmm6                          ; v1 round 7
+    movdqa      xmm3, KEY_0
+    pxor        xmm3, [TABLE + ROW + 112]           ; v7
+    movdqu      xmm9, [SOURCE + 112]                ; v7
+    pxor        xmm3, xmm9                          ; v7
+    aesdec      xmm3, KEY_1                         ; v7 round 1
+    aesdec      xmm7, xmm6                          ; v2 round 7
+    movdqu      xmm9, [KEYS + 32]                   ; key 2
+    aesdec      xmm0, xmm9                          ; v4 round 2
+    aesdec      xmm8, xmm6                          ; v3 round 7
+    aesdec      xmm1, xmm9                          ; v5 round 2
+    movdqu      xmm6, [KEYS + 128]                  ; key 8
+    aesdec      xmm4, xmm6                          ; v0 round 8
+    aesdec      xmm2, xmm9                          ; v6 round 2
+    aesdec      xmm5, xmm6                          ; v1 round 8
+    aesdec      xmm3, xmm9                          ; v7 round 2
+    aesdec      xmm7, xmm6                          ; v2 round 8
+    movdqu      xmm9, [KEYS + 48]                   ; key 3
+    aesdec      xmm0, xmm9                          ; v4 round 3
+    aesdec      xmm8, xmm6                          ; v3 round 8
+    aesdec      xmm1, xmm9                          ; v5 round 3
+    movdqu      xmm6, [KEYS + 144]                  ; key 9
+    aesdec      xmm4, xmm6                          ; v0 round 9
+    aesdec      xmm2, xmm9                          ; v6 round 3
+    aesdec      xmm5, xmm6                          ; v1 round 9
+    aesdec      xmm3, xmm9                          ; v7 round 3
+    aesdec      xmm7, xmm6                          ; v2 round 9
+    movdqu      xmm9, [KEYS + 64]                   ; key 4
+    aesdec      xmm0, xmm9                          ; v4 round 4
+    aesdec      xmm8, xmm6                          ; v3 round 9
+    aesdec      xmm1, xmm9                          ; v5 round 4
+    movdqu      xmm6, [TABLE + ROW]                 ; v0
+    movdqu      xmm10, [KEYS + 160]                 ; key 10
+    aesdeclast  xmm4, xmm10                         ; v0 round 10
+    movdqa      xmm11, xmm6
+    pxor        xmm11, [TABLE + ROW + 112]          ; v0 next tweak
+    pxor        xmm11, [TABLE + ROW + 32]           ; v0 next tweak
+    pxor        xmm11, [TABLE + ROW + 16]           ; v0 next tweak
+    pxor        xmm4, xmm6                          ; v0
+    movdqu      [TARGET], xmm4                      ; v0
+    movdqu      [TABLE + ROW], xmm11                ; v0 next tweak
+    aesdec      xmm2, xmm9                          ; v6 round 4
+    movdqu      xmm4, [TABLE + ROW + 16]            ; v1
+    aesdeclast  xmm5, xmm10                         ; v1 round 10
     movdqa      xmm6, xmm4
-    pxor        xmm6, xmm5                          ; v4
-    aesdeclast  xmm0, xmm6                          ; v4 round 10
-    pxor        xmm4, [TABLE + ROW + 176]           ; v4 next tweak
-    movdqu      [TARGET + 64], xmm0                 ; v4
-    pxor        xmm4, [TABLE + ROW + 96]            ; v4 next tweak
-    pxor        xmm4, [TABLE + ROW + 80]            ; v4 next tweak
-    movdqu      [TABLE + ROW + 64], xmm4            ; v4 next tweak
-    movdqu      xmm0, [TABLE + ROW + 80]            ; v5
-    movdqa      xmm4, xmm0
-    pxor        xmm4, xmm5                          ; v5
-    aesdeclast  xmm1, xmm4                          ; v5 round 10
-    pxor        xmm0, [TABLE + ROW + 192]           ; v5 next tweak
-    movdqu      [TARGET + 80], xmm1                 ; v5
-    pxor        xmm0, [TABLE + ROW + 112]           ; v5 next tweak
-    pxor        xmm0, [TABLE + ROW + 96]            ; v5 next tweak
-    movdqu      [TABLE + ROW + 80], xmm0            ; v5 next tweak
-    movdqu      xmm0, [TABLE + ROW + 96]            ; v6
-    movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v6
-    aesdeclast  xmm2, xmm1                          ; v6 round 10
-    pxor        xmm0, [TABLE + ROW + 208]           ; v6 next tweak
-    movdqu      [TARGET + 96], xmm2                 ; v6
-    pxor        xmm0, [TABLE + ROW + 128]           ; v6 next tweak
-    pxor        xmm0, [TABLE + ROW + 112]           ; v6 next tweak
-    movdqu      [TABLE + ROW + 96], xmm0            ; v6 next tweak
-    movdqu      xmm0, [TABLE + ROW + 112]           ; v7
-    movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v7
-    aesdeclast  xmm3, xmm1                          ; v7 round 10
-    pxor        xmm0, [TABLE + ROW + 224]           ; v7 next tweak
-    movdqu      [TARGET + 112], xmm3                ; v7
-    pxor        xmm0, [TABLE + ROW + 144]           ; v7 next tweak
-    pxor        xmm0, [TABLE + ROW + 128]           ; v7 next tweak
-    movdqu      [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    pxor        xmm6, [TABLE + ROW + 128]           ; v1 next tweak
+    pxor        xmm6, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm6, [TABLE + ROW + 32]            ; v1 next tweak
+    pxor        xmm5, xmm4                          ; v1
+    movdqu      [TARGET + 16], xmm5                 ; v1
+    movdqu      [TABLE + ROW + 16], xmm6            ; v1 next tweak
+    aesdec      xmm3, xmm9                          ; v7 round 4
+    movdqu      xmm4, [TABLE + ROW + 32]            ; v2
+    aesdeclast  xmm7, xmm10                         ; v2 round 10
+    movdqa      xmm5, xmm4
+    pxor        xmm5, [TABLE + ROW + 144]           ; v2 next tweak
+    pxor        xmm5, [TABLE + ROW + 64]            ; v2 next tweak
+    pxor        xmm5, [TABLE + ROW + 48]            ; v2 next tweak
+    pxor        xmm7, xmm4                          ; v2
+    movdqu      [TARGET + 32], xmm7                 ; v2
+    movdqu      [TABLE + ROW + 32], xmm5            ; v2 next tweak
+    aesdec      xmm0, KEY_5                         ; v4 round 5
+    movdqu      xmm4, [TABLE + ROW + 48]            ; v3
+    aesdeclast  xmm8, xmm10                         ; v3 round 10
+    movdqa      xmm5, xmm4
+    pxor        xmm5, [TABLE + ROW + 160]           ; v3 next tweak
+    pxor        xmm5, [TABLE + ROW + 80]            ; v3 next tweak
+    pxor        xmm5, [TABLE + ROW + 64]            ; v3 next tweak
+    pxor        xmm8, xmm4                          ; v3
+    movdqu      [TARGET + 48], xmm8                 ; v3
+    movdqu      [TABLE + ROW + 48], xmm5            ; v3 next tweak
+    aesdec      xmm1, KEY_5                         ; v5 round 5
+    aesdec      xmm2, KEY_5                         ; v6 round 5
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 2047
     mov         PAGE, POSITION
@@ -4708,6 +7217,64 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_aesni, sse
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
+.loop_drain:
+    aesdec      xmm3, KEY_5                         ; v7 round 5
+    aesdec      xmm0, KEY_6                         ; v4 round 6
+    aesdec      xmm1, KEY_6                         ; v5 round 6
+    aesdec      xmm2, KEY_6                         ; v6 round 6
+    aesdec      xmm3, KEY_6                         ; v7 round 6
+    movdqu      xmm6, [KEYS + 112]                  ; key 7
+    aesdec      xmm0, xmm6                          ; v4 round 7
+    aesdec      xmm1, xmm6                          ; v5 round 7
+    aesdec      xmm2, xmm6                          ; v6 round 7
+    aesdec      xmm3, xmm6                          ; v7 round 7
+    movdqu      xmm6, [KEYS + 128]                  ; key 8
+    aesdec      xmm0, xmm6                          ; v4 round 8
+    aesdec      xmm1, xmm6                          ; v5 round 8
+    aesdec      xmm2, xmm6                          ; v6 round 8
+    aesdec      xmm3, xmm6                          ; v7 round 8
+    movdqu      xmm6, [KEYS + 144]                  ; key 9
+    aesdec      xmm0, xmm6                          ; v4 round 9
+    aesdec      xmm1, xmm6                          ; v5 round 9
+    aesdec      xmm2, xmm6                          ; v6 round 9
+    aesdec      xmm3, xmm6                          ; v7 round 9
+    movdqu      xmm6, [TABLE + LAST_ROW + 64]       ; v4
+    movdqu      xmm10, [KEYS + 160]                 ; key 10
+    aesdeclast  xmm0, xmm10                         ; v4 round 10
+    movdqa      xmm11, xmm6
+    pxor        xmm11, [TABLE + LAST_ROW + 176]     ; v4 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 96]      ; v4 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 80]      ; v4 next tweak
+    pxor        xmm0, xmm6                          ; v4
+    movdqu      [TARGET - 64], xmm0                 ; v4
+    movdqu      [TABLE + LAST_ROW + 64], xmm11      ; v4 next tweak
+    movdqu      xmm0, [TABLE + LAST_ROW + 80]       ; v5
+    aesdeclast  xmm1, xmm10                         ; v5 round 10
+    movdqa      xmm6, xmm0
+    pxor        xmm6, [TABLE + LAST_ROW + 192]      ; v5 next tweak
+    pxor        xmm6, [TABLE + LAST_ROW + 112]      ; v5 next tweak
+    pxor        xmm6, [TABLE + LAST_ROW + 96]       ; v5 next tweak
+    pxor        xmm1, xmm0                          ; v5
+    movdqu      [TARGET - 48], xmm1                 ; v5
+    movdqu      [TABLE + LAST_ROW + 80], xmm6       ; v5 next tweak
+    movdqu      xmm0, [TABLE + LAST_ROW + 96]       ; v6
+    aesdeclast  xmm2, xmm10                         ; v6 round 10
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + LAST_ROW + 208]      ; v6 next tweak
+    pxor        xmm1, [TABLE + LAST_ROW + 128]      ; v6 next tweak
+    pxor        xmm1, [TABLE + LAST_ROW + 112]      ; v6 next tweak
+    pxor        xmm2, xmm0                          ; v6
+    movdqu      [TARGET - 32], xmm2                 ; v6
+    movdqu      [TABLE + LAST_ROW + 96], xmm1       ; v6 next tweak
+    movdqu      xmm0, [TABLE + LAST_ROW + 112]      ; v7
+    aesdeclast  xmm3, xmm10                         ; v7 round 10
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + LAST_ROW + 224]      ; v7 next tweak
+    pxor        xmm1, [TABLE + LAST_ROW + 144]      ; v7 next tweak
+    pxor        xmm1, [TABLE + LAST_ROW + 128]      ; v7 next tweak
+    pxor        xmm3, xmm0                          ; v7
+    movdqu      [TARGET - 16], xmm3                 ; v7
+    movdqu      [TABLE + LAST_ROW + 112], xmm1      ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 4
@@ -4748,18 +7315,21 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_aesni, sse
     movdqu      xmm4, [SOURCE + 48]                 ; v3
     pxor        xmm3, xmm4                          ; v3
     aesdec      xmm3, KEY_1                         ; v3 round 1
-    aesdec      xmm0, KEY_2                         ; v0 round 2
-    aesdec      xmm1, KEY_2                         ; v1 round 2
-    aesdec      xmm2, KEY_2                         ; v2 round 2
-    aesdec      xmm3, KEY_2                         ; v3 round 2
-    aesdec      xmm0, KEY_3                         ; v0 round 3
-    aesdec      xmm1, KEY_3                         ; v1 round 3
-    aesdec      xmm2, KEY_3                         ; v2 round 3
-    aesdec      xmm3, KEY_3                         ; v3 round 3
-    aesdec      xmm0, KEY_4                         ; v0 round 4
-    aesdec      xmm1, KEY_4                         ; v1 round 4
-    aesdec      xmm2, KEY_4                         ; v2 round 4
-    aesdec      xmm3, KEY_4                         ; v3 round 4
+    movdqu      xmm4, [KEYS + 32]                   ; key 2
+    aesdec      xmm0, xmm4                          ; v0 round 2
+    aesdec      xmm1, xmm4                          ; v1 round 2
+    aesdec      xmm2, xmm4                          ; v2 round 2
+    aesdec      xmm3, xmm4                          ; v3 round 2
+    movdqu      xmm4, [KEYS + 48]                   ; key 3
+    aesdec      xmm0, xmm4                          ; v0 round 3
+    aesdec      xmm1, xmm4                          ; v1 round 3
+    aesdec      xmm2, xmm4                          ; v2 round 3
+    aesdec      xmm3, xmm4                          ; v3 round 3
+    movdqu      xmm4, [KEYS + 64]                   ; key 4
+    aesdec      xmm0, xmm4                          ; v0 round 4
+    aesdec      xmm1, xmm4                          ; v1 round 4
+    aesdec      xmm2, xmm4                          ; v2 round 4
+    aesdec      xmm3, xmm4                          ; v3 round 4
     aesdec      xmm0, KEY_5                         ; v0 round 5
     aesdec      xmm1, KEY_5                         ; v1 round 5
     aesdec      xmm2, KEY_5                         ; v2 round 5
@@ -4768,10 +7338,11 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_aesni, sse
     aesdec      xmm1, KEY_6                         ; v1 round 6
     aesdec      xmm2, KEY_6                         ; v2 round 6
     aesdec      xmm3, KEY_6                         ; v3 round 6
-    aesdec      xmm0, KEY_7                         ; v0 round 7
-    aesdec      xmm1, KEY_7                         ; v1 round 7
-    aesdec      xmm2, KEY_7                         ; v2 round 7
-    aesdec      xmm3, KEY_7                         ; v3 round 7
+    movdqu      xmm4, [KEYS + 112]                  ; key 7
+    aesdec      xmm0, xmm4                          ; v0 round 7
+    aesdec      xmm1, xmm4                          ; v1 round 7
+    aesdec      xmm2, xmm4                          ; v2 round 7
+    aesdec      xmm3, xmm4                          ; v3 round 7
     movdqu      xmm4, [KEYS + 128]                  ; key 8
     aesdec      xmm0, xmm4                          ; v0 round 8
     aesdec      xmm1, xmm4                          ; v1 round 8
@@ -4784,41 +7355,41 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_aesni, sse
     aesdec      xmm3, xmm4                          ; v3 round 9
     movdqu      xmm4, [TABLE + ROW]                 ; v0
     movdqu      xmm5, [KEYS + 160]                  ; key 10
+    aesdeclast  xmm0, xmm5                          ; v0 round 10
     movdqa      xmm6, xmm4
-    pxor        xmm6, xmm5                          ; v0
-    aesdeclast  xmm0, xmm6                          ; v0 round 10
-    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
+    pxor        xmm6, [TABLE + ROW + 112]           ; v0 next tweak
+    pxor        xmm6, [TABLE + ROW + 32]            ; v0 next tweak
+    pxor        xmm6, [TABLE + ROW + 16]            ; v0 next tweak
+    pxor        xmm0, xmm4                          ; v0
     movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
-    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
-    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
+    movdqu      [TABLE + ROW], xmm6                 ; v0 next tweak
     movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    aesdeclast  xmm1, xmm5                          ; v1 round 10
     movdqa      xmm4, xmm0
-    pxor        xmm4, xmm5                          ; v1
-    aesdeclast  xmm1, xmm4                          ; v1 round 10
-    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
+    pxor        xmm4, [TABLE + ROW + 128]           ; v1 next tweak
+    pxor        xmm4, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm4, [TABLE + ROW + 32]            ; v1 next tweak
+    pxor        xmm1, xmm0                          ; v1
     movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
-    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    movdqu      [TABLE + ROW + 16], xmm4            ; v1 next tweak
     movdqu      xmm0, [TABLE + ROW + 32]            ; v2
+    aesdeclast  xmm2, xmm5                          ; v2 round 10
     movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v2
-    aesdeclast  xmm2, xmm1                          ; v2 round 10
-    pxor        xmm0, [TABLE + ROW + 144]           ; v2 next tweak
+    pxor        xmm1, [TABLE + ROW + 144]           ; v2 next tweak
+    pxor        xmm1, [TABLE + ROW + 64]            ; v2 next tweak
+    pxor        xmm1, [TABLE + ROW + 48]            ; v2 next tweak
+    pxor        xmm2, xmm0                          ; v2
     movdqu      [TARGET + 32], xmm2                 ; v2
-    pxor        xmm0, [TABLE + ROW + 64]            ; v2 next tweak
-    pxor        xmm0, [TABLE + ROW + 48]            ; v2 next tweak
-    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    movdqu      [TABLE + ROW + 32], xmm1            ; v2 next tweak
     movdqu      xmm0, [TABLE + ROW + 48]            ; v3
+    aesdeclast  xmm3, xmm5                          ; v3 round 10
     movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v3
-    aesdeclast  xmm3, xmm1                          ; v3 round 10
-    pxor        xmm0, [TABLE + ROW + 160]           ; v3 next tweak
+    pxor        xmm1, [TABLE + ROW + 160]           ; v3 next tweak
+    pxor        xmm1, [TABLE + ROW + 80]            ; v3 next tweak
+    pxor        xmm1, [TABLE + ROW + 64]            ; v3 next tweak
+    pxor        xmm3, xmm0                          ; v3
     movdqu      [TARGET + 48], xmm3                 ; v3
-    pxor        xmm0, [TABLE + ROW + 80]            ; v3 next tweak
-    pxor        xmm0, [TABLE + ROW + 64]            ; v3 next tweak
-    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    movdqu      [TABLE + ROW + 48], xmm1            ; v3 next tweak
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -4858,18 +7429,22 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_aesni, sse
     movdqu      xmm2, [SOURCE + 16]                 ; v1
     pxor        xmm1, xmm2                          ; v1
     aesdec      xmm1, KEY_1                         ; v1 round 1
-    aesdec      xmm0, KEY_2                         ; v0 round 2
-    aesdec      xmm1, KEY_2                         ; v1 round 2
-    aesdec      xmm0, KEY_3                         ; v0 round 3
-    aesdec      xmm1, KEY_3                         ; v1 round 3
-    aesdec      xmm0, KEY_4                         ; v0 round 4
-    aesdec      xmm1, KEY_4                         ; v1 round 4
+    movdqu      xmm2, [KEYS + 32]                   ; key 2
+    aesdec      xmm0, xmm2                          ; v0 round 2
+    aesdec      xmm1, xmm2                          ; v1 round 2
+    movdqu      xmm2, [KEYS + 48]                   ; key 3
+    aesdec      xmm0, xmm2                          ; v0 round 3
+    aesdec      xmm1, xmm2                          ; v1 round 3
+    movdqu      xmm2, [KEYS + 64]                   ; key 4
+    aesdec      xmm0, xmm2                          ; v0 round 4
+    aesdec      xmm1, xmm2                          ; v1 round 4
     aesdec      xmm0, KEY_5                         ; v0 round 5
     aesdec      xmm1, KEY_5                         ; v1 round 5
     aesdec      xmm0, KEY_6                         ; v0 round 6
     aesdec      xmm1, KEY_6                         ; v1 round 6
-    aesdec      xmm0, KEY_7                         ; v0 round 7
-    aesdec      xmm1, KEY_7                         ; v1 round 7
+    movdqu      xmm2, [KEYS + 112]                  ; key 7
+    aesdec      xmm0, xmm2                          ; v0 round 7
+    aesdec      xmm1, xmm2                          ; v1 round 7
     movdqu      xmm2, [KEYS + 128]                  ; key 8
     aesdec      xmm0, xmm2                          ; v0 round 8
     aesdec      xmm1, xmm2                          ; v1 round 8
@@ -4878,23 +7453,23 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_aesni, sse
     aesdec      xmm1, xmm2                          ; v1 round 9
     movdqu      xmm2, [TABLE + ROW]                 ; v0
     movdqu      xmm3, [KEYS + 160]                  ; key 10
+    aesdeclast  xmm0, xmm3                          ; v0 round 10
     movdqa      xmm4, xmm2
-    pxor        xmm4, xmm3                          ; v0
-    aesdeclast  xmm0, xmm4                          ; v0 round 10
-    pxor        xmm2, [TABLE + ROW + 112]           ; v0 next tweak
+    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
+    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
+    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
+    pxor        xmm0, xmm2                          ; v0
     movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm2, [TABLE + ROW + 32]            ; v0 next tweak
-    pxor        xmm2, [TABLE + ROW + 16]            ; v0 next tweak
-    movdqu      [TABLE + ROW], xmm2                 ; v0 next tweak
+    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
     movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    aesdeclast  xmm1, xmm3                          ; v1 round 10
     movdqa      xmm2, xmm0
-    pxor        xmm2, xmm3                          ; v1
-    aesdeclast  xmm1, xmm2                          ; v1 round 10
-    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
+    pxor        xmm2, [TABLE + ROW + 128]           ; v1 next tweak
+    pxor        xmm2, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm2, [TABLE + ROW + 32]            ; v1 next tweak
+    pxor        xmm1, xmm0                          ; v1
     movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
-    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    movdqu      [TABLE + ROW + 16], xmm2            ; v1 next tweak
     add         SOURCE, 32
     add         TARGET, 32
     add         POSITION, 32
@@ -4929,23 +7504,23 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_aesni, sse
     movdqu      xmm1, [SOURCE]
     pxor        xmm0, xmm1
     aesdec      xmm0, KEY_1                         ; round 1
-    aesdec      xmm0, KEY_2                         ; round 2
-    aesdec      xmm0, KEY_3                         ; round 3
-    aesdec      xmm0, KEY_4                         ; round 4
+    aesdec      xmm0, [KEYS + 32]                   ; round 2
+    aesdec      xmm0, [KEYS + 48]                   ; round 3
+    aesdec      xmm0, [KEYS + 64]                   ; round 4
     aesdec      xmm0, KEY_5                         ; round 5
     aesdec      xmm0, KEY_6                         ; round 6
-    aesdec      xmm0, KEY_7                         ; round 7
+    aesdec      xmm0, [KEYS + 112]                  ; round 7
     aesdec      xmm0, [KEYS + 128]                  ; round 8
     aesdec      xmm0, [KEYS + 144]                  ; round 9
     movdqu      xmm1, [TABLE + ROW]
+    aesdeclast  xmm0, [KEYS + 160]                  ; round 10
     movdqa      xmm2, xmm1
-    pxor        xmm2, [KEYS + 160]
-    aesdeclast  xmm0, xmm2                          ; round 10
-    pxor        xmm1, [TABLE + ROW + 112]           ; next tweak
+    pxor        xmm2, [TABLE + ROW + 112]           ; next tweak
+    pxor        xmm2, [TABLE + ROW + 32]            ; next tweak
+    pxor        xmm2, [TABLE + ROW + 16]            ; next tweak
+    pxor        xmm0, xmm1
     movdqu      [TARGET], xmm0
-    pxor        xmm1, [TABLE + ROW + 32]            ; next tweak
-    pxor        xmm1, [TABLE + ROW + 16]            ; next tweak
-    movdqu      [TABLE + ROW], xmm1                 ; next tweak
+    movdqu      [TABLE + ROW], xmm2                 ; next tweak
     add         SOURCE, 16
     add         TARGET, 16
     add         POSITION, 16
@@ -4960,254 +7535,397 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_aesni, sse
 KERNEL_END sse
 
 ; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
-; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_long_decrypt_192_aesni, sse
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 1
     jb          .blocks
-%define KEY_0 xmm15
-%define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
-%define KEY_7 xmm8
-    movdqu      KEY_0, [KEYS]
-    movdqu      KEY_1, [KEYS + 16]
-    movdqu      KEY_2, [KEYS + 32]
-    movdqu      KEY_3, [KEYS + 48]
-    movdqu      KEY_4, [KEYS + 64]
-    movdqu      KEY_5, [KEYS + 80]
-    movdqu      KEY_6, [KEYS + 96]
-    movdqu      KEY_7, [KEYS + 112]
     cmp         COUNT, 8
     jb          .rest
-    align       64
-.loop:
-    movdqu      xmm0, [TABLE]                       ; v0 repeat the ring
-    movdqu      xmm1, [TABLE + 16]                  ; v0 repeat the ring
-    movdqu      xmm2, [TABLE + 32]                  ; v0 repeat the ring
-    movdqu      xmm3, [TABLE + 48]                  ; v0 repeat the ring
-    movdqu      xmm4, [TABLE + 64]                  ; v0 repeat the ring
-    movdqu      xmm5, [TABLE + 80]                  ; v0 repeat the ring
-    movdqu      xmm6, [TABLE + 96]                  ; v0 repeat the ring
-    movdqu      xmm7, [TABLE + 112]                 ; v0 repeat the ring
-    movdqu      [TABLE + 2048], xmm0                ; v0 repeat the ring
-    movdqu      [TABLE + 2064], xmm1                ; v0 repeat the ring
-    movdqu      [TABLE + 2080], xmm2                ; v0 repeat the ring
-    movdqu      [TABLE + 2096], xmm3                ; v0 repeat the ring
-    movdqu      [TABLE + 2112], xmm4                ; v0 repeat the ring
-    movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
-    movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
-    movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
-    movdqa      xmm0, KEY_0
+    ; Fill the pipeline.
+    movdqu      xmm8, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm9, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm10, [TABLE + 32]                 ; v0 repeat the ring
+    movdqu      xmm11, [TABLE + 48]                 ; v0 repeat the ring
+    movdqu      xmm12, [TABLE + 64]                 ; v0 repeat the ring
+    movdqu      xmm13, [TABLE + 80]                 ; v0 repeat the ring
+    movdqu      xmm14, [TABLE + 96]                 ; v0 repeat the ring
+    movdqu      xmm15, [TABLE + 112]                ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm8                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm9                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm10               ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm11               ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm12               ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm13               ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm14               ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm15               ; v0 repeat the ring
+    movdqu      xmm11, [KEYS]                       ; key 0
+    movdqa      xmm0, xmm11
     pxor        xmm0, [TABLE + ROW]                 ; v0
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm0, xmm1                          ; v0
-    aesdec      xmm0, KEY_1                         ; v0 round 1
-    movdqa      xmm1, KEY_0
+    movdqu      xmm12, [SOURCE]                     ; v0
+    pxor        xmm0, xmm12                         ; v0
+    movdqu      xmm12, [KEYS + 16]                  ; key 1
+    aesdec      xmm0, xmm12                         ; v0 round 1
+    movdqa      xmm1, xmm11
     pxor        xmm1, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm2                          ; v1
-    aesdec      xmm1, KEY_1                         ; v1 round 1
-    movdqa      xmm2, KEY_0
+    movdqu      xmm14, [SOURCE + 16]                ; v1
+    pxor        xmm1, xmm14                         ; v1
+    aesdec      xmm1, xmm12                         ; v1 round 1
+    movdqa      xmm2, xmm11
     pxor        xmm2, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm3, [SOURCE + 32]                 ; v2
-    pxor        xmm2, xmm3                          ; v2
-    aesdec      xmm2, KEY_1                         ; v2 round 1
-    movdqa      xmm3, KEY_0
+    movdqu      xmm15, [SOURCE + 32]                ; v2
+    pxor        xmm2, xmm15                         ; v2
+    aesdec      xmm2, xmm12                         ; v2 round 1
+    movdqa      xmm3, xmm11
     pxor        xmm3, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm3, xmm4                          ; v3
-    aesdec      xmm3, KEY_1                         ; v3 round 1
-    aesdec      xmm0, KEY_2                         ; v0 round 2
-    aesdec      xmm1, KEY_2                         ; v1 round 2
-    aesdec      xmm2, KEY_2                         ; v2 round 2
-    aesdec      xmm3, KEY_2                         ; v3 round 2
-    aesdec      xmm0, KEY_3                         ; v0 round 3
-    aesdec      xmm1, KEY_3                         ; v1 round 3
-    aesdec      xmm2, KEY_3                         ; v2 round 3
-    aesdec      xmm3, KEY_3                         ; v3 round 3
-    aesdec      xmm0, KEY_4                         ; v0 round 4
-    aesdec      xmm1, KEY_4                         ; v1 round 4
-    aesdec      xmm2, KEY_4                         ; v2 round 4
-    aesdec      xmm3, KEY_4                         ; v3 round 4
-    aesdec      xmm0, KEY_5                         ; v0 round 5
-    aesdec      xmm1, KEY_5                         ; v1 round 5
-    aesdec      xmm2, KEY_5                         ; v2 round 5
-    aesdec      xmm3, KEY_5                         ; v3 round 5
-    aesdec      xmm0, KEY_6                         ; v0 round 6
-    aesdec      xmm1, KEY_6                         ; v1 round 6
-    aesdec      xmm2, KEY_6                         ; v2 round 6
-    aesdec      xmm3, KEY_6                         ; v3 round 6
-    aesdec      xmm0, KEY_7                         ; v0 round 7
-    aesdec      xmm1, KEY_7                         ; v1 round 7
-    aesdec      xmm2, KEY_7                         ; v2 round 7
-    aesdec      xmm3, KEY_7                         ; v3 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesdec      xmm0, xmm4                          ; v0 round 8
-    aesdec      xmm1, xmm4                          ; v1 round 8
-    aesdec      xmm2, xmm4                          ; v2 round 8
-    aesdec      xmm3, xmm4                          ; v3 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesdec      xmm0, xmm4                          ; v0 round 9
-    aesdec      xmm1, xmm4                          ; v1 round 9
-    aesdec      xmm2, xmm4                          ; v2 round 9
-    aesdec      xmm3, xmm4                          ; v3 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesdec      xmm0, xmm4                          ; v0 round 10
-    aesdec      xmm1, xmm4                          ; v1 round 10
-    aesdec      xmm2, xmm4                          ; v2 round 10
-    aesdec      xmm3, xmm4                          ; v3 round 10
-    movdqu      xmm4, [KEYS + 176]                  ; key 11
-    aesdec      xmm0, xmm4                          ; v0 round 11
-    aesdec      xmm1, xmm4                          ; v1 round 11
-    aesdec      xmm2, xmm4                          ; v2 round 11
-    aesdec      xmm3, xmm4                          ; v3 round 11
-    movdqu      xmm4, [TABLE + ROW]                 ; v0
-    movdqu      xmm5, [KEYS + 192]                  ; key 12
-    movdqa      xmm6, xmm4
-    pxor        xmm6, xmm5                          ; v0
-    aesdeclast  xmm0, xmm6                          ; v0 round 12
-    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
-    movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
-    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
-    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
-    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
-    movdqa      xmm4, xmm0
-    pxor        xmm4, xmm5                          ; v1
-    aesdeclast  xmm1, xmm4                          ; v1 round 12
-    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
-    movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
-    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    movdqu      xmm0, [TABLE + ROW + 32]            ; v2
-    movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v2
-    aesdeclast  xmm2, xmm1                          ; v2 round 12
-    pxor        xmm0, [TABLE + ROW + 144]           ; v2 next tweak
-    movdqu      [TARGET + 32], xmm2                 ; v2
-    pxor        xmm0, [TABLE + ROW + 64]            ; v2 next tweak
-    pxor        xmm0, [TABLE + ROW + 48]            ; v2 next tweak
-    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    movdqu      xmm0, [TABLE + ROW + 48]            ; v3
-    movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v3
-    aesdeclast  xmm3, xmm1                          ; v3 round 12
-    pxor        xmm0, [TABLE + ROW + 160]           ; v3 next tweak
-    movdqu      [TARGET + 48], xmm3                 ; v3
-    pxor        xmm0, [TABLE + ROW + 80]            ; v3 next tweak
-    pxor        xmm0, [TABLE + ROW + 64]            ; v3 next tweak
-    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
-    movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW + 64]            ; v4
-    movdqu      xmm1, [SOURCE + 64]                 ; v4
-    pxor        xmm0, xmm1                          ; v4
-    aesdec      xmm0, KEY_1                         ; v4 round 1
-    movdqa      xmm1, KEY_0
-    pxor        xmm1, [TABLE + ROW + 80]            ; v5
-    movdqu      xmm2, [SOURCE + 80]                 ; v5
-    pxor        xmm1, xmm2                          ; v5
-    aesdec      xmm1, KEY_1                         ; v5 round 1
-    movdqa      xmm2, KEY_0
-    pxor        xmm2, [TABLE + ROW + 96]            ; v6
-    movdqu      xmm3, [SOURCE + 96]                 ; v6
-    pxor        xmm2, xmm3                          ; v6
-    aesdec      xmm2, KEY_1                         ; v6 round 1
-    movdqa      xmm3, KEY_0
-    pxor        xmm3, [TABLE + ROW + 112]           ; v7
-    movdqu      xmm4, [SOURCE + 112]                ; v7
-    pxor        xmm3, xmm4                          ; v7
-    aesdec      xmm3, KEY_1                         ; v7 round 1
-    aesdec      xmm0, KEY_2                         ; v4 round 2
-    aesdec      xmm1, KEY_2                         ; v5 round 2
-    aesdec      xmm2, KEY_2                         ; v6 round 2
-    aesdec      xmm3, KEY_2                         ; v7 round 2
-    aesdec      xmm0, KEY_3                         ; v4 round 3
-    aesdec      xmm1, KEY_3                         ; v5 round 3
-    aesdec      xmm2, KEY_3                         ; v6 round 3
-    aesdec      xmm3, KEY_3                         ; v7 round 3
-    aesdec      xmm0, KEY_4                         ; v4 round 4
-    aesdec      xmm1, KEY_4                         ; v5 round 4
-    aesdec      xmm2, KEY_4                         ; v6 round 4
-    aesdec      xmm3, KEY_4                         ; v7 round 4
-    aesdec      xmm0, KEY_5                         ; v4 round 5
-    aesdec      xmm1, KEY_5                         ; v5 round 5
-    aesdec      xmm2, KEY_5                         ; v6 round 5
-    aesdec      xmm3, KEY_5                         ; v7 round 5
-    aesdec      xmm0, KEY_6                         ; v4 round 6
-    aesdec      xmm1, KEY_6                         ; v5 round 6
-    aesdec      xmm2, KEY_6                         ; v6 round 6
-    aesdec      xmm3, KEY_6                         ; v7 round 6
-    aesdec      xmm0, KEY_7                         ; v4 round 7
-    aesdec      xmm1, KEY_7                         ; v5 round 7
-    aesdec      xmm2, KEY_7                         ; v6 round 7
-    aesdec      xmm3, KEY_7                         ; v7 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesdec      xmm0, xmm4                          ; v4 round 8
-    aesdec      xmm1, xmm4                          ; v5 round 8
-    aesdec      xmm2, xmm4                          ; v6 round 8
-    aesdec      xmm3, xmm4                          ; v7 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesdec      xmm0, xmm4                          ; v4 round 9
-    aesdec      xmm1, xmm4                          ; v5 round 9
-    aesdec      xmm2, xmm4                          ; v6 round 9
-    aesdec      xmm3, xmm4                          ; v7 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesdec      xmm0, xmm4                          ; v4 round 10
-    aesdec      xmm1, xmm4                          ; v5 round 10
-    aesdec      xmm2, xmm4                          ; v6 round 10
-    aesdec      xmm3, xmm4                          ; v7 round 10
-    movdqu      xmm4, [KEYS + 176]                  ; key 11
-    aesdec      xmm0, xmm4                          ; v4 round 11
-    aesdec      xmm1, xmm4                          ; v5 round 11
-    aesdec      xmm2, xmm4                          ; v6 round 11
-    aesdec      xmm3, xmm4                          ; v7 round 11
-    movdqu      xmm4, [TABLE + ROW + 64]            ; v4
-    movdqu      xmm5, [KEYS + 192]                  ; key 12
-    movdqa      xmm6, xmm4
-    pxor        xmm6, xmm5                          ; v4
-    aesdeclast  xmm0, xmm6                          ; v4 round 12
-    pxor        xmm4, [TABLE + ROW + 176]           ; v4 next tweak
-    movdqu      [TARGET + 64], xmm0                 ; v4
-    pxor        xmm4, [TABLE + ROW + 96]            ; v4 next tweak
-    pxor        xmm4, [TABLE + ROW + 80]            ; v4 next tweak
-    movdqu      [TABLE + ROW + 64], xmm4            ; v4 next tweak
-    movdqu      xmm0, [TABLE + ROW + 80]            ; v5
-    movdqa      xmm4, xmm0
-    pxor        xmm4, xmm5                          ; v5
-    aesdeclast  xmm1, xmm4                          ; v5 round 12
-    pxor        xmm0, [TABLE + ROW + 192]           ; v5 next tweak
-    movdqu      [TARGET + 80], xmm1                 ; v5
-    pxor        xmm0, [TABLE + ROW + 112]           ; v5 next tweak
-    pxor        xmm0, [TABLE + ROW + 96]            ; v5 next tweak
-    movdqu      [TABLE + ROW + 80], xmm0            ; v5 next tweak
-    movdqu      xmm0, [TABLE + ROW + 96]            ; v6
-    movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v6
-    aesdeclast  xmm2, xmm1                          ; v6 round 12
-    pxor        xmm0, [TABLE + ROW + 208]           ; v6 next tweak
-    movdqu      [TARGET + 96], xmm2                 ; v6
-    pxor        xmm0, [TABLE + ROW + 128]           ; v6 next tweak
-    pxor        xmm0, [TABLE + ROW + 112]           ; v6 next tweak
-    movdqu      [TABLE + ROW + 96], xmm0            ; v6 next tweak
-    movdqu      xmm0, [TABLE + ROW + 112]           ; v7
-    movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v7
-    aesdeclast  xmm3, xmm1                          ; v7 round 12
-    pxor        xmm0, [TABLE + ROW + 224]           ; v7 next tweak
-    movdqu      [TARGET + 112], xmm3                ; v7
-    pxor        xmm0, [TABLE + ROW + 144]           ; v7 next tweak
-    pxor        xmm0, [TABLE + ROW + 128]           ; v7 next tweak
-    movdqu      [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    movdqu      xmm8, [SOURCE + 48]                 ; v3
+    pxor        xmm3, xmm8                          ; v3
+    aesdec      xmm3, xmm12                         ; v3 round 1
+    movdqu      xmm8, [KEYS + 32]                   ; key 2
+    aesdec      xmm0, xmm8                          ; v0 round 2
+    aesdec      xmm1, xmm8                          ; v1 round 2
+    aesdec      xmm2, xmm8                          ; v2 round 2
+    aesdec      xmm3, xmm8                          ; v3 round 2
+    movdqu      xmm9, [KEYS + 48]                   ; key 3
+    aesdec      xmm0, xmm9                          ; v0 round 3
+    aesdec      xmm1, xmm9                          ; v1 round 3
+    aesdec      xmm2, xmm9                          ; v2 round 3
+    aesdec      xmm3, xmm9                          ; v3 round 3
+    movdqu      xmm9, [KEYS + 64]                   ; key 4
+    aesdec      xmm0, xmm9                          ; v0 round 4
+    aesdec      xmm1, xmm9                          ; v1 round 4
+    aesdec      xmm2, xmm9                          ; v2 round 4
+    aesdec      xmm3, xmm9                          ; v3 round 4
+    movdqu      xmm9, [KEYS + 80]                   ; key 5
+    aesdec      xmm0, xmm9                          ; v0 round 5
+    aesdec      xmm1, xmm9                          ; v1 round 5
+    aesdec      xmm2, xmm9                          ; v2 round 5
+    aesdec      xmm3, xmm9                          ; v3 round 5
+    movdqu      xmm10, [KEYS + 96]                  ; key 6
+    aesdec      xmm0, xmm10                         ; v0 round 6
+    movdqu      xmm11, [KEYS]                       ; key 0
+    movdqa      xmm4, xmm11
+    pxor        xmm4, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm12, [SOURCE + 64]                ; v4
+    pxor        xmm4, xmm12                         ; v4
+    movdqu      xmm12, [KEYS + 16]                  ; key 1
+    aesdec      xmm4, xmm12                         ; v4 round 1
+    aesdec      xmm1, xmm10                         ; v1 round 6
+    movdqa      xmm5, xmm11
+    pxor        xmm5, [TABLE + ROW + 80]            ; v5
+    movdqu      xmm14, [SOURCE + 80]                ; v5
+    pxor        xmm5, xmm14                         ; v5
+    aesdec      xmm5, xmm12                         ; v5 round 1
+    aesdec      xmm2, xmm10                         ; v2 round 6
+    movdqa      xmm6, xmm11
+    pxor        xmm6, [TABLE + ROW + 96]            ; v6
+    movdqu      xmm15, [SOURCE + 96]                ; v6
+    pxor        xmm6, xmm15                         ; v6
+    aesdec      xmm6, xmm12                         ; v6 round 1
+    aesdec      xmm3, xmm10                         ; v3 round 6
+    movdqa      xmm7, xmm11
+    pxor        xmm7, [TABLE + ROW + 112]           ; v7
+    movdqu      xmm8, [SOURCE + 112]                ; v7
+    pxor        xmm7, xmm8                          ; v7
+    aesdec      xmm7, xmm12                         ; v7 round 1
+    movdqu      xmm12, [KEYS + 112]                 ; key 7
+    aesdec      xmm0, xmm12                         ; v0 round 7
+    movdqu      xmm8, [KEYS + 32]                   ; key 2
+    aesdec      xmm4, xmm8                          ; v4 round 2
+    aesdec      xmm1, xmm12                         ; v1 round 7
+    aesdec      xmm5, xmm8                          ; v5 round 2
+    aesdec      xmm2, xmm12                         ; v2 round 7
+    aesdec      xmm6, xmm8                          ; v6 round 2
+    aesdec      xmm3, xmm12                         ; v3 round 7
+    aesdec      xmm7, xmm8                          ; v7 round 2
+    movdqu      xmm8, [KEYS + 128]                  ; key 8
+    aesdec      xmm0, xmm8                          ; v0 round 8
+    movdqu      xmm9, [KEYS + 48]                   ; key 3
+    aesdec      xmm4, xmm9                          ; v4 round 3
+    aesdec      xmm1, xmm8                          ; v1 round 8
+    aesdec      xmm5, xmm9                          ; v5 round 3
+    aesdec      xmm2, xmm8                          ; v2 round 8
+    aesdec      xmm6, xmm9                          ; v6 round 3
+    aesdec      xmm3, xmm8                          ; v3 round 8
+    aesdec      xmm7, xmm9                          ; v7 round 3
+    movdqu      xmm8, [KEYS + 144]                  ; key 9
+    aesdec      xmm0, xmm8                          ; v0 round 9
+    movdqu      xmm9, [KEYS + 64]                   ; key 4
+    aesdec      xmm4, xmm9                          ; v4 round 4
+    aesdec      xmm1, xmm8                          ; v1 round 9
+    aesdec      xmm5, xmm9                          ; v5 round 4
+    aesdec      xmm2, xmm8                          ; v2 round 9
+    aesdec      xmm6, xmm9                          ; v6 round 4
+    aesdec      xmm3, xmm8                          ; v3 round 9
+    aesdec      xmm7, xmm9                          ; v7 round 4
+    aesdec      xmm0, [KEYS + 160]                  ; v0 round 10
+    aesdec      xmm4, [KEYS + 80]                   ; v4 round 5
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [SOURCE + 1024]
+    movdqu      xmm8, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm9, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm10, [TABLE + 32]                 ; v0 repeat the ring
+    movdqu      xmm11, [TABLE + 48]                 ; v0 repeat the ring
+    movdqu      xmm12, [TABLE + 64]                 ; v0 repeat the ring
+    movdqu      xmm13, [TABLE + 80]                 ; v0 repeat the ring
+    movdqu      xmm14, [TABLE + 96]                 ; v0 repeat the ring
+    movdqu      xmm15, [TABLE + 112]                ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm8                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm9                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm10               ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm11               ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm12               ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm13               ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm14               ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm15               ; v0 repeat the ring
+    movdqu      xmm8, [KEYS + 160]                  ; key 10
+    aesdec      xmm1, xmm8                          ; v1 round 10
+    movdqu      xmm9, [KEYS + 80]                   ; key 5
+    aesdec      xmm5, xmm9                          ; v5 round 5
+    aesdec      xmm2, xmm8                          ; v2 round 10
+    aesdec      xmm6, xmm9                          ; v6 round 5
+    aesdec      xmm3, xmm8                          ; v3 round 10
+    aesdec      xmm7, xmm9                          ; v7 round 5
+    movdqu      xmm8, [KEYS + 176]                  ; key 11
+    movdqa      xmm9, xmm0
+    aesdec      xmm9, xmm8                          ; v0 round 11
+    movdqu      xmm10, [KEYS + 96]                  ; key 6
+    aesdec      xmm4, xmm10                         ; v4 round 6
+    movdqu      xmm11, [KEYS]                       ; key 0
+    movdqa      xmm0, xmm11
+    pxor        xmm0, [TABLE + ROW]                 ; v0
+    movdqu      xmm12, [SOURCE]                     ; v0
+    pxor        xmm0, xmm12                         ; v0
+    movdqu      xmm12, [KEYS + 16]                  ; key 1
+    aesdec      xmm0, xmm12                         ; v0 round 1
+    movdqa      xmm13, xmm1
+    aesdec      xmm13, xmm8                         ; v1 round 11
+    aesdec      xmm5, xmm10                         ; v5 round 6
+    movdqa      xmm1, xmm11
+    pxor        xmm1, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm14, [SOURCE + 16]                ; v1
+    pxor        xmm1, xmm14                         ; v1
+    aesdec      xmm1, xmm12                         ; v1 round 1
+    movdqa      xmm14, xmm2
+    aesdec      xmm14, xmm8                         ; v2 round 11
+    aesdec      xmm6, xmm10                         ; v6 round 6
+    movdqa      xmm2, xmm11
+    pxor        xmm2, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm15, [SOURCE + 32]                ; v2
+    pxor        xmm2, xmm15                         ; v2
+    aesdec      xmm2, xmm12                         ; v2 round 1
+    movdqa      xmm15, xmm3
+    aesdec      xmm15, xmm8                         ; v3 round 11
+    aesdec      xmm7, xmm10                         ; v7 round 6
+    movdqa      xmm3, xmm11
+    pxor        xmm3, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm8, [SOURCE + 48]                 ; v3
+    pxor        xmm3, xmm8                          ; v3
+    aesdec      xmm3, xmm12                         ; v3 round 1
+    movdqu      xmm8, [TABLE + LAST_ROW]            ; v0
+    movdqu      xmm10, [KEYS + 192]                 ; key 12
+    aesdeclast  xmm9, xmm10                         ; v0 round 12
+    movdqa      xmm11, xmm8
+    pxor        xmm11, [TABLE + LAST_ROW + 112]     ; v0 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 32]      ; v0 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 16]      ; v0 next tweak
+    movdqu      xmm12, [KEYS + 112]                 ; key 7
+    aesdec      xmm4, xmm12                         ; v4 round 7
+    pxor        xmm9, xmm8                          ; v0
+    movdqu      [TARGET - 128], xmm9                ; v0
+    movdqu      [TABLE + LAST_ROW], xmm11           ; v0 next tweak
+    movdqu      xmm8, [KEYS + 32]                   ; key 2
+    aesdec      xmm0, xmm8                          ; v0 round 2
+    movdqu      xmm9, [TABLE + LAST_ROW + 16]       ; v1
+    aesdeclast  xmm13, xmm10                        ; v1 round 12
+    movdqa      xmm11, xmm9
+    pxor        xmm11, [TABLE + LAST_ROW + 128]     ; v1 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 48]      ; v1 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 32]      ; v1 next tweak
+    aesdec      xmm5, xmm12                         ; v5 round 7
+    pxor        xmm13, xmm9                         ; v1
+    movdqu      [TARGET - 112], xmm13               ; v1
+    movdqu      [TABLE + LAST_ROW + 16], xmm11      ; v1 next tweak
+    aesdec      xmm1, xmm8                          ; v1 round 2
+    movdqu      xmm9, [TABLE + LAST_ROW + 32]       ; v2
+    aesdeclast  xmm14, xmm10                        ; v2 round 12
+    movdqa      xmm11, xmm9
+    pxor        xmm11, [TABLE + LAST_ROW + 144]     ; v2 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 64]      ; v2 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 48]      ; v2 next tweak
+    aesdec      xmm6, xmm12                         ; v6 round 7
+    pxor        xmm14, xmm9                         ; v2
+    movdqu      [TARGET - 96], xmm14                ; v2
+    movdqu      [TABLE + LAST_ROW + 32], xmm11      ; v2 next tweak
+    aesdec      xmm2, xmm8                          ; v2 round 2
+    movdqu      xmm9, [TABLE + LAST_ROW + 48]       ; v3
+    aesdeclast  xmm15, xmm10                        ; v3 round 12
+    movdqa      xmm10, xmm9
+    pxor        xmm10, [TABLE + LAST_ROW + 160]     ; v3 next tweak
+    pxor        xmm10, [TABLE + LAST_ROW + 80]      ; v3 next tweak
+    pxor        xmm10, [TABLE + LAST_ROW + 64]      ; v3 next tweak
+    aesdec      xmm7, xmm12                         ; v7 round 7
+    pxor        xmm15, xmm9                         ; v3
+    movdqu      [TARGET - 80], xmm15                ; v3
+    movdqu      [TABLE + LAST_ROW + 48], xmm10      ; v3 next tweak
+    aesdec      xmm3, xmm8                          ; v3 round 2
+    movdqu      xmm8, [KEYS + 128]                  ; key 8
+    aesdec      xmm4, xmm8                          ; v4 round 8
+    movdqu      xmm9, [KEYS + 48]                   ; key 3
+    aesdec      xmm0, xmm9                          ; v0 round 3
+    aesdec      xmm5, xmm8                          ; v5 round 8
+    aesdec      xmm1, xmm9                          ; v1 round 3
+    aesdec      xmm6, xmm8                          ; v6 round 8
+    aesdec      xmm2, xmm9                          ; v2 round 3
+    aesdec      xmm7, xmm8                          ; v7 round 8
+    aesdec      xmm3, xmm9                          ; v3 round 3
+    movdqu      xmm8, [KEYS + 144]                  ; key 9
+    aesdec      xmm4, xmm8                          ; v4 round 9
+    movdqu      xmm9, [KEYS + 64]                   ; key 4
+    prefetcht0  [SOURCE + 1088]
+    aesdec      xmm0, xmm9                          ; v0 round 4
+    aesdec      xmm5, xmm8                          ; v5 round 9
+    aesdec      xmm1, xmm9                          ; v1 round 4
+    aesdec      xmm6, xmm8                          ; v6 round 9
+    aesdec      xmm2, xmm9                          ; v2 round 4
+    aesdec      xmm7, xmm8                          ; v7 round 9
+    aesdec      xmm3, xmm9                          ; v3 round 4
+    movdqu      xmm8, [KEYS + 160]                  ; key 10
+    aesdec      xmm4, xmm8                          ; v4 round 10
+    movdqu      xmm9, [KEYS + 80]                   ; key 5
+    aesdec      xmm0, xmm9                          ; v0 round 5
+    aesdec      xmm5, xmm8                          ; v5 round 10
+    aesdec      xmm1, xmm9                          ; v1 round 5
+    aesdec      xmm6, xmm8                          ; v6 round 10
+    aesdec      xmm2, xmm9                          ; v2 round 5
+    aesdec      xmm7, xmm8                          ; v7 round 10
+    aesdec      xmm3, xmm9                          ; v3 round 5
+    movdqu      xmm8, [KEYS + 176]                  ; key 11
+    movdqa      xmm9, xmm4
+    aesdec      xmm9, xmm8                          ; v4 round 11
+    movdqu      xmm10, [KEYS + 96]                  ; key 6
+    aesdec      xmm0, xmm10                         ; v0 round 6
+    movdqu      xmm11, [KEYS]                       ; key 0
+    movdqa      xmm4, xmm11
+    pxor        xmm4, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm12, [SOURCE + 64]                ; v4
+    pxor        xmm4, xmm12                         ; v4
+    movdqu      xmm12, [KEYS + 16]                  ; key 1
+    aesdec      xmm4, xmm12                         ; v4 round 1
+    movdqa      xmm13, xmm5
+    aesdec      xmm13, xmm8                         ; v5 round 11
+    aesdec      xmm1, xmm10                         ; v1 round 6
+    movdqa      xmm5, xmm11
+    pxor        xmm5, [TABLE + ROW + 80]            ; v5
+    movdqu      xmm14, [SOURCE + 80]                ; v5
+    pxor        xmm5, xmm14                         ; v5
+    aesdec      xmm5, xmm12                         ; v5 round 1
+    movdqa      xmm14, xmm6
+    aesdec      xmm14, xmm8                         ; v6 round 11
+    aesdec      xmm2, xmm10                         ; v2 round 6
+    movdqa      xmm6, xmm11
+    pxor        xmm6, [TABLE + ROW + 96]            ; v6
+    movdqu      xmm15, [SOURCE + 96]                ; v6
+    pxor        xmm6, xmm15                         ; v6
+    aesdec      xmm6, xmm12                         ; v6 round 1
+    movdqa      xmm15, xmm7
+    aesdec      xmm15, xmm8                         ; v7 round 11
+    aesdec      xmm3, xmm10                         ; v3 round 6
+    movdqa      xmm7, xmm11
+    pxor        xmm7, [TABLE + ROW + 112]           ; v7
+    movdqu      xmm8, [SOURCE + 112]                ; v7
+    pxor        xmm7, xmm8                          ; v7
+    aesdec      xmm7, xmm12                         ; v7 round 1
+    movdqu      xmm8, [TABLE + LAST_ROW + 64]       ; v4
+    movdqu      xmm10, [KEYS + 192]                 ; key 12
+    aesdeclast  xmm9, xmm10                         ; v4 round 12
+    movdqa      xmm11, xmm8
+    pxor        xmm11, [TABLE + LAST_ROW + 176]     ; v4 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 96]      ; v4 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 80]      ; v4 next tweak
+    movdqu      xmm12, [KEYS + 112]                 ; key 7
+    aesdec      xmm0, xmm12                         ; v0 round 7
+    pxor        xmm9, xmm8                          ; v4
+    movdqu      [TARGET - 64], xmm9                 ; v4
+    movdqu      [TABLE + LAST_ROW + 64], xmm11      ; v4 next tweak
+    movdqu      xmm8, [KEYS + 32]                   ; key 2
+    aesdec      xmm4, xmm8                          ; v4 round 2
+    movdqu      xmm9, [TABLE + LAST_ROW + 80]       ; v5
+    aesdeclast  xmm13, xmm10                        ; v5 round 12
+    movdqa      xmm11, xmm9
+    pxor        xmm11, [TABLE + LAST_ROW + 192]     ; v5 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 112]     ; v5 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 96]      ; v5 next tweak
+    aesdec      xmm1, xmm12                         ; v1 round 7
+    pxor        xmm13, xmm9                         ; v5
+    movdqu      [TARGET - 48], xmm13                ; v5
+    movdqu      [TABLE + LAST_ROW + 80], xmm11      ; v5 next tweak
+    aesdec      xmm5, xmm8                          ; v5 round 2
+    movdqu      xmm9, [TABLE + LAST_ROW + 96]       ; v6
+    aesdeclast  xmm14, xmm10                        ; v6 round 12
+    movdqa      xmm11, xmm9
+    pxor        xmm11, [TABLE + LAST_ROW + 208]     ; v6 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 128]     ; v6 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 112]     ; v6 next tweak
+    aesdec      xmm2, xmm12                         ; v2 round 7
+    pxor        xmm14, xmm9                         ; v6
+    movdqu      [TARGET - 32], xmm14                ; v6
+    movdqu      [TABLE + LAST_ROW + 96], xmm11      ; v6 next tweak
+    aesdec      xmm6, xmm8                          ; v6 round 2
+    movdqu      xmm9, [TABLE + LAST_ROW + 112]      ; v7
+    aesdeclast  xmm15, xmm10                        ; v7 round 12
+    movdqa      xmm10, xmm9
+    pxor        xmm10, [TABLE + LAST_ROW + 224]     ; v7 next tweak
+    pxor        xmm10, [TABLE + LAST_ROW + 144]     ; v7 next tweak
+    pxor        xmm10, [TABLE + LAST_ROW + 128]     ; v7 next tweak
+    aesdec      xmm3, xmm12                         ; v3 round 7
+    pxor        xmm15, xmm9                         ; v7
+    movdqu      [TARGET - 16], xmm15                ; v7
+    movdqu      [TABLE + LAST_ROW + 112], xmm10     ; v7 next tweak
+    aesdec      xmm7, xmm8                          ; v7 round 2
+    movdqu      xmm8, [KEYS + 128]                  ; key 8
+    aesdec      xmm0, xmm8                          ; v0 round 8
+    movdqu      xmm9, [KEYS + 48]                   ; key 3
+    aesdec      xmm4, xmm9                          ; v4 round 3
+    aesdec      xmm1, xmm8                          ; v1 round 8
+    aesdec      xmm5, xmm9                          ; v5 round 3
+    aesdec      xmm2, xmm8                          ; v2 round 8
+    aesdec      xmm6, xmm9                          ; v6 round 3
+    aesdec      xmm3, xmm8                          ; v3 round 8
+    aesdec      xmm7, xmm9                          ; v7 round 3
+    movdqu      xmm8, [KEYS + 144]                  ; key 9
+    aesdec      xmm0, xmm8                          ; v0 round 9
+    movdqu      xmm9, [KEYS + 64]                   ; key 4
+    aesdec      xmm4, xmm9                          ; v4 round 4
+    aesdec      xmm1, xmm8                          ; v1 round 9
+    aesdec      xmm5, xmm9                          ; v5 round 4
+    aesdec      xmm2, xmm8                          ; v2 round 9
+    aesdec      xmm6, xmm9                          ; v6 round 4
+    aesdec      xmm3, xmm8                          ; v3 round 9
+    aesdec      xmm7, xmm9                          ; v7 round 4
+    aesdec      xmm0, [KEYS + 160]                  ; v0 round 10
+    aesdec      xmm4, [KEYS + 80]                   ; v4 round 5
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 2047
     mov         PAGE, POSITION
@@ -5216,6 +7934,132 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_aesni, sse
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
+.loop_drain:
+    movdqu      xmm8, [KEYS + 160]                  ; key 10
+    aesdec      xmm1, xmm8                          ; v1 round 10
+    movdqu      xmm9, [KEYS + 80]                   ; key 5
+    aesdec      xmm5, xmm9                          ; v5 round 5
+    aesdec      xmm2, xmm8                          ; v2 round 10
+    aesdec      xmm6, xmm9                          ; v6 round 5
+    aesdec      xmm3, xmm8                          ; v3 round 10
+    aesdec      xmm7, xmm9                          ; v7 round 5
+    movdqu      xmm8, [KEYS + 176]                  ; key 11
+    movdqa      xmm9, xmm0
+    aesdec      xmm9, xmm8                          ; v0 round 11
+    movdqu      xmm10, [KEYS + 96]                  ; key 6
+    aesdec      xmm4, xmm10                         ; v4 round 6
+    movdqa      xmm13, xmm1
+    aesdec      xmm13, xmm8                         ; v1 round 11
+    aesdec      xmm5, xmm10                         ; v5 round 6
+    movdqa      xmm14, xmm2
+    aesdec      xmm14, xmm8                         ; v2 round 11
+    aesdec      xmm6, xmm10                         ; v6 round 6
+    movdqa      xmm15, xmm3
+    aesdec      xmm15, xmm8                         ; v3 round 11
+    aesdec      xmm7, xmm10                         ; v7 round 6
+    movdqu      xmm8, [TABLE + LAST_ROW]            ; v0
+    movdqu      xmm10, [KEYS + 192]                 ; key 12
+    aesdeclast  xmm9, xmm10                         ; v0 round 12
+    movdqa      xmm11, xmm8
+    pxor        xmm11, [TABLE + LAST_ROW + 112]     ; v0 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 32]      ; v0 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 16]      ; v0 next tweak
+    movdqu      xmm12, [KEYS + 112]                 ; key 7
+    aesdec      xmm4, xmm12                         ; v4 round 7
+    pxor        xmm9, xmm8                          ; v0
+    movdqu      [TARGET - 128], xmm9                ; v0
+    movdqu      [TABLE + LAST_ROW], xmm11           ; v0 next tweak
+    movdqu      xmm9, [TABLE + LAST_ROW + 16]       ; v1
+    aesdeclast  xmm13, xmm10                        ; v1 round 12
+    movdqa      xmm11, xmm9
+    pxor        xmm11, [TABLE + LAST_ROW + 128]     ; v1 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 48]      ; v1 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 32]      ; v1 next tweak
+    aesdec      xmm5, xmm12                         ; v5 round 7
+    pxor        xmm13, xmm9                         ; v1
+    movdqu      [TARGET - 112], xmm13               ; v1
+    movdqu      [TABLE + LAST_ROW + 16], xmm11      ; v1 next tweak
+    movdqu      xmm9, [TABLE + LAST_ROW + 32]       ; v2
+    aesdeclast  xmm14, xmm10                        ; v2 round 12
+    movdqa      xmm11, xmm9
+    pxor        xmm11, [TABLE + LAST_ROW + 144]     ; v2 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 64]      ; v2 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 48]      ; v2 next tweak
+    aesdec      xmm6, xmm12                         ; v6 round 7
+    pxor        xmm14, xmm9                         ; v2
+    movdqu      [TARGET - 96], xmm14                ; v2
+    movdqu      [TABLE + LAST_ROW + 32], xmm11      ; v2 next tweak
+    movdqu      xmm9, [TABLE + LAST_ROW + 48]       ; v3
+    aesdeclast  xmm15, xmm10                        ; v3 round 12
+    movdqa      xmm10, xmm9
+    pxor        xmm10, [TABLE + LAST_ROW + 160]     ; v3 next tweak
+    pxor        xmm10, [TABLE + LAST_ROW + 80]      ; v3 next tweak
+    pxor        xmm10, [TABLE + LAST_ROW + 64]      ; v3 next tweak
+    aesdec      xmm7, xmm12                         ; v7 round 7
+    pxor        xmm15, xmm9                         ; v3
+    movdqu      [TARGET - 80], xmm15                ; v3
+    movdqu      [TABLE + LAST_ROW + 48], xmm10      ; v3 next tweak
+    movdqu      xmm8, [KEYS + 128]                  ; key 8
+    aesdec      xmm4, xmm8                          ; v4 round 8
+    aesdec      xmm5, xmm8                          ; v5 round 8
+    aesdec      xmm6, xmm8                          ; v6 round 8
+    aesdec      xmm7, xmm8                          ; v7 round 8
+    movdqu      xmm8, [KEYS + 144]                  ; key 9
+    aesdec      xmm4, xmm8                          ; v4 round 9
+    aesdec      xmm5, xmm8                          ; v5 round 9
+    aesdec      xmm6, xmm8                          ; v6 round 9
+    aesdec      xmm7, xmm8                          ; v7 round 9
+    movdqu      xmm8, [KEYS + 160]                  ; key 10
+    aesdec      xmm4, xmm8                          ; v4 round 10
+    aesdec      xmm5, xmm8                          ; v5 round 10
+    aesdec      xmm6, xmm8                          ; v6 round 10
+    aesdec      xmm7, xmm8                          ; v7 round 10
+    movdqu      xmm8, [KEYS + 176]                  ; key 11
+    movdqa      xmm9, xmm4
+    aesdec      xmm9, xmm8                          ; v4 round 11
+    movdqa      xmm13, xmm5
+    aesdec      xmm13, xmm8                         ; v5 round 11
+    movdqa      xmm14, xmm6
+    aesdec      xmm14, xmm8                         ; v6 round 11
+    movdqa      xmm15, xmm7
+    aesdec      xmm15, xmm8                         ; v7 round 11
+    movdqu      xmm8, [TABLE + LAST_ROW + 64]       ; v4
+    movdqu      xmm10, [KEYS + 192]                 ; key 12
+    aesdeclast  xmm9, xmm10                         ; v4 round 12
+    movdqa      xmm11, xmm8
+    pxor        xmm11, [TABLE + LAST_ROW + 176]     ; v4 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 96]      ; v4 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 80]      ; v4 next tweak
+    pxor        xmm9, xmm8                          ; v4
+    movdqu      [TARGET - 64], xmm9                 ; v4
+    movdqu      [TABLE + LAST_ROW + 64], xmm11      ; v4 next tweak
+    movdqu      xmm9, [TABLE + LAST_ROW + 80]       ; v5
+    aesdeclast  xmm13, xmm10                        ; v5 round 12
+    movdqa      xmm11, xmm9
+    pxor        xmm11, [TABLE + LAST_ROW + 192]     ; v5 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 112]     ; v5 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 96]      ; v5 next tweak
+    pxor        xmm13, xmm9                         ; v5
+    movdqu      [TARGET - 48], xmm13                ; v5
+    movdqu      [TABLE + LAST_ROW + 80], xmm11      ; v5 next tweak
+    movdqu      xmm9, [TABLE + LAST_ROW + 96]       ; v6
+    aesdeclast  xmm14, xmm10                        ; v6 round 12
+    movdqa      xmm11, xmm9
+    pxor        xmm11, [TABLE + LAST_ROW + 208]     ; v6 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 128]     ; v6 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 112]     ; v6 next tweak
+    pxor        xmm14, xmm9                         ; v6
+    movdqu      [TARGET - 32], xmm14                ; v6
+    movdqu      [TABLE + LAST_ROW + 96], xmm11      ; v6 next tweak
+    movdqu      xmm9, [TABLE + LAST_ROW + 112]      ; v7
+    aesdeclast  xmm15, xmm10                        ; v7 round 12
+    movdqa      xmm10, xmm9
+    pxor        xmm10, [TABLE + LAST_ROW + 224]     ; v7 next tweak
+    pxor        xmm10, [TABLE + LAST_ROW + 144]     ; v7 next tweak
+    pxor        xmm10, [TABLE + LAST_ROW + 128]     ; v7 next tweak
+    pxor        xmm15, xmm9                         ; v7
+    movdqu      [TARGET - 16], xmm15                ; v7
+    movdqu      [TABLE + LAST_ROW + 112], xmm10     ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 4
@@ -5236,107 +8080,115 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_aesni, sse
     movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
     movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
     movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
-    movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW]                 ; v0
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm0, xmm1                          ; v0
-    aesdec      xmm0, KEY_1                         ; v0 round 1
-    movdqa      xmm1, KEY_0
-    pxor        xmm1, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm2                          ; v1
-    aesdec      xmm1, KEY_1                         ; v1 round 1
-    movdqa      xmm2, KEY_0
-    pxor        xmm2, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm3, [SOURCE + 32]                 ; v2
-    pxor        xmm2, xmm3                          ; v2
-    aesdec      xmm2, KEY_1                         ; v2 round 1
-    movdqa      xmm3, KEY_0
-    pxor        xmm3, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm3, xmm4                          ; v3
-    aesdec      xmm3, KEY_1                         ; v3 round 1
-    aesdec      xmm0, KEY_2                         ; v0 round 2
-    aesdec      xmm1, KEY_2                         ; v1 round 2
-    aesdec      xmm2, KEY_2                         ; v2 round 2
-    aesdec      xmm3, KEY_2                         ; v3 round 2
-    aesdec      xmm0, KEY_3                         ; v0 round 3
-    aesdec      xmm1, KEY_3                         ; v1 round 3
-    aesdec      xmm2, KEY_3                         ; v2 round 3
-    aesdec      xmm3, KEY_3                         ; v3 round 3
-    aesdec      xmm0, KEY_4                         ; v0 round 4
-    aesdec      xmm1, KEY_4                         ; v1 round 4
-    aesdec      xmm2, KEY_4                         ; v2 round 4
-    aesdec      xmm3, KEY_4                         ; v3 round 4
-    aesdec      xmm0, KEY_5                         ; v0 round 5
-    aesdec      xmm1, KEY_5                         ; v1 round 5
-    aesdec      xmm2, KEY_5                         ; v2 round 5
-    aesdec      xmm3, KEY_5                         ; v3 round 5
-    aesdec      xmm0, KEY_6                         ; v0 round 6
-    aesdec      xmm1, KEY_6                         ; v1 round 6
-    aesdec      xmm2, KEY_6                         ; v2 round 6
-    aesdec      xmm3, KEY_6                         ; v3 round 6
-    aesdec      xmm0, KEY_7                         ; v0 round 7
-    aesdec      xmm1, KEY_7                         ; v1 round 7
-    aesdec      xmm2, KEY_7                         ; v2 round 7
-    aesdec      xmm3, KEY_7                         ; v3 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesdec      xmm0, xmm4                          ; v0 round 8
-    aesdec      xmm1, xmm4                          ; v1 round 8
-    aesdec      xmm2, xmm4                          ; v2 round 8
-    aesdec      xmm3, xmm4                          ; v3 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesdec      xmm0, xmm4                          ; v0 round 9
-    aesdec      xmm1, xmm4                          ; v1 round 9
-    aesdec      xmm2, xmm4                          ; v2 round 9
-    aesdec      xmm3, xmm4                          ; v3 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesdec      xmm0, xmm4                          ; v0 round 10
-    aesdec      xmm1, xmm4                          ; v1 round 10
-    aesdec      xmm2, xmm4                          ; v2 round 10
-    aesdec      xmm3, xmm4                          ; v3 round 10
-    movdqu      xmm4, [KEYS + 176]                  ; key 11
-    aesdec      xmm0, xmm4                          ; v0 round 11
-    aesdec      xmm1, xmm4                          ; v1 round 11
-    aesdec      xmm2, xmm4                          ; v2 round 11
-    aesdec      xmm3, xmm4                          ; v3 round 11
-    movdqu      xmm4, [TABLE + ROW]                 ; v0
-    movdqu      xmm5, [KEYS + 192]                  ; key 12
-    movdqa      xmm6, xmm4
-    pxor        xmm6, xmm5                          ; v0
-    aesdeclast  xmm0, xmm6                          ; v0 round 12
-    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
-    movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
-    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
-    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
-    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm0, [KEYS]                        ; key 0
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW]                 ; v0
+    movdqu      xmm2, [SOURCE]                      ; v0
+    pxor        xmm1, xmm2                          ; v0
+    movdqu      xmm2, [KEYS + 16]                   ; key 1
+    aesdec      xmm1, xmm2                          ; v0 round 1
+    movdqa      xmm3, xmm0
+    pxor        xmm3, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm4, [SOURCE + 16]                 ; v1
+    pxor        xmm3, xmm4                          ; v1
+    aesdec      xmm3, xmm2                          ; v1 round 1
     movdqa      xmm4, xmm0
-    pxor        xmm4, xmm5                          ; v1
-    aesdeclast  xmm1, xmm4                          ; v1 round 12
-    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
-    movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
-    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    pxor        xmm4, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm5, [SOURCE + 32]                 ; v2
+    pxor        xmm4, xmm5                          ; v2
+    aesdec      xmm4, xmm2                          ; v2 round 1
+    movdqa      xmm5, xmm0
+    pxor        xmm5, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm0, [SOURCE + 48]                 ; v3
+    pxor        xmm5, xmm0                          ; v3
+    aesdec      xmm5, xmm2                          ; v3 round 1
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesdec      xmm1, xmm0                          ; v0 round 2
+    aesdec      xmm3, xmm0                          ; v1 round 2
+    aesdec      xmm4, xmm0                          ; v2 round 2
+    aesdec      xmm5, xmm0                          ; v3 round 2
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesdec      xmm1, xmm0                          ; v0 round 3
+    aesdec      xmm3, xmm0                          ; v1 round 3
+    aesdec      xmm4, xmm0                          ; v2 round 3
+    aesdec      xmm5, xmm0                          ; v3 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesdec      xmm1, xmm0                          ; v0 round 4
+    aesdec      xmm3, xmm0                          ; v1 round 4
+    aesdec      xmm4, xmm0                          ; v2 round 4
+    aesdec      xmm5, xmm0                          ; v3 round 4
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesdec      xmm1, xmm0                          ; v0 round 5
+    aesdec      xmm3, xmm0                          ; v1 round 5
+    aesdec      xmm4, xmm0                          ; v2 round 5
+    aesdec      xmm5, xmm0                          ; v3 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesdec      xmm1, xmm0                          ; v0 round 6
+    aesdec      xmm3, xmm0                          ; v1 round 6
+    aesdec      xmm4, xmm0                          ; v2 round 6
+    aesdec      xmm5, xmm0                          ; v3 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesdec      xmm1, xmm0                          ; v0 round 7
+    aesdec      xmm3, xmm0                          ; v1 round 7
+    aesdec      xmm4, xmm0                          ; v2 round 7
+    aesdec      xmm5, xmm0                          ; v3 round 7
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesdec      xmm1, xmm0                          ; v0 round 8
+    aesdec      xmm3, xmm0                          ; v1 round 8
+    aesdec      xmm4, xmm0                          ; v2 round 8
+    aesdec      xmm5, xmm0                          ; v3 round 8
+    movdqu      xmm0, [KEYS + 144]                  ; key 9
+    aesdec      xmm1, xmm0                          ; v0 round 9
+    aesdec      xmm3, xmm0                          ; v1 round 9
+    aesdec      xmm4, xmm0                          ; v2 round 9
+    aesdec      xmm5, xmm0                          ; v3 round 9
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    aesdec      xmm1, xmm0                          ; v0 round 10
+    aesdec      xmm3, xmm0                          ; v1 round 10
+    aesdec      xmm4, xmm0                          ; v2 round 10
+    aesdec      xmm5, xmm0                          ; v3 round 10
+    movdqu      xmm0, [KEYS + 176]                  ; key 11
+    aesdec      xmm1, xmm0                          ; v0 round 11
+    aesdec      xmm3, xmm0                          ; v1 round 11
+    aesdec      xmm4, xmm0                          ; v2 round 11
+    aesdec      xmm5, xmm0                          ; v3 round 11
+    movdqu      xmm0, [TABLE + ROW]                 ; v0
+    movdqu      xmm2, [KEYS + 192]                  ; key 12
+    aesdeclast  xmm1, xmm2                          ; v0 round 12
+    movdqa      xmm6, xmm0
+    pxor        xmm6, [TABLE + ROW + 112]           ; v0 next tweak
+    pxor        xmm6, [TABLE + ROW + 32]            ; v0 next tweak
+    pxor        xmm6, [TABLE + ROW + 16]            ; v0 next tweak
+    pxor        xmm1, xmm0                          ; v0
+    movdqu      [TARGET], xmm1                      ; v0
+    movdqu      [TABLE + ROW], xmm6                 ; v0 next tweak
+    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    aesdeclast  xmm3, xmm2                          ; v1 round 12
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW + 128]           ; v1 next tweak
+    pxor        xmm1, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm1, [TABLE + ROW + 32]            ; v1 next tweak
+    pxor        xmm3, xmm0                          ; v1
+    movdqu      [TARGET + 16], xmm3                 ; v1
+    movdqu      [TABLE + ROW + 16], xmm1            ; v1 next tweak
     movdqu      xmm0, [TABLE + ROW + 32]            ; v2
+    aesdeclast  xmm4, xmm2                          ; v2 round 12
     movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v2
-    aesdeclast  xmm2, xmm1                          ; v2 round 12
-    pxor        xmm0, [TABLE + ROW + 144]           ; v2 next tweak
-    movdqu      [TARGET + 32], xmm2                 ; v2
-    pxor        xmm0, [TABLE + ROW + 64]            ; v2 next tweak
-    pxor        xmm0, [TABLE + ROW + 48]            ; v2 next tweak
-    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    pxor        xmm1, [TABLE + ROW + 144]           ; v2 next tweak
+    pxor        xmm1, [TABLE + ROW + 64]            ; v2 next tweak
+    pxor        xmm1, [TABLE + ROW + 48]            ; v2 next tweak
+    pxor        xmm4, xmm0                          ; v2
+    movdqu      [TARGET + 32], xmm4                 ; v2
+    movdqu      [TABLE + ROW + 32], xmm1            ; v2 next tweak
     movdqu      xmm0, [TABLE + ROW + 48]            ; v3
+    aesdeclast  xmm5, xmm2                          ; v3 round 12
     movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v3
-    aesdeclast  xmm3, xmm1                          ; v3 round 12
-    pxor        xmm0, [TABLE + ROW + 160]           ; v3 next tweak
-    movdqu      [TARGET + 48], xmm3                 ; v3
-    pxor        xmm0, [TABLE + ROW + 80]            ; v3 next tweak
-    pxor        xmm0, [TABLE + ROW + 64]            ; v3 next tweak
-    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    pxor        xmm1, [TABLE + ROW + 160]           ; v3 next tweak
+    pxor        xmm1, [TABLE + ROW + 80]            ; v3 next tweak
+    pxor        xmm1, [TABLE + ROW + 64]            ; v3 next tweak
+    pxor        xmm5, xmm0                          ; v3
+    movdqu      [TARGET + 48], xmm5                 ; v3
+    movdqu      [TABLE + ROW + 48], xmm1            ; v3 next tweak
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -5366,59 +8218,67 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_aesni, sse
     movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
     movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
     movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
-    movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW]                 ; v0
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm0, xmm1                          ; v0
-    aesdec      xmm0, KEY_1                         ; v0 round 1
-    movdqa      xmm1, KEY_0
-    pxor        xmm1, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm2                          ; v1
-    aesdec      xmm1, KEY_1                         ; v1 round 1
-    aesdec      xmm0, KEY_2                         ; v0 round 2
-    aesdec      xmm1, KEY_2                         ; v1 round 2
-    aesdec      xmm0, KEY_3                         ; v0 round 3
-    aesdec      xmm1, KEY_3                         ; v1 round 3
-    aesdec      xmm0, KEY_4                         ; v0 round 4
-    aesdec      xmm1, KEY_4                         ; v1 round 4
-    aesdec      xmm0, KEY_5                         ; v0 round 5
-    aesdec      xmm1, KEY_5                         ; v1 round 5
-    aesdec      xmm0, KEY_6                         ; v0 round 6
-    aesdec      xmm1, KEY_6                         ; v1 round 6
-    aesdec      xmm0, KEY_7                         ; v0 round 7
-    aesdec      xmm1, KEY_7                         ; v1 round 7
-    movdqu      xmm2, [KEYS + 128]                  ; key 8
-    aesdec      xmm0, xmm2                          ; v0 round 8
-    aesdec      xmm1, xmm2                          ; v1 round 8
-    movdqu      xmm2, [KEYS + 144]                  ; key 9
-    aesdec      xmm0, xmm2                          ; v0 round 9
-    aesdec      xmm1, xmm2                          ; v1 round 9
-    movdqu      xmm2, [KEYS + 160]                  ; key 10
-    aesdec      xmm0, xmm2                          ; v0 round 10
-    aesdec      xmm1, xmm2                          ; v1 round 10
-    movdqu      xmm2, [KEYS + 176]                  ; key 11
-    aesdec      xmm0, xmm2                          ; v0 round 11
-    aesdec      xmm1, xmm2                          ; v1 round 11
-    movdqu      xmm2, [TABLE + ROW]                 ; v0
-    movdqu      xmm3, [KEYS + 192]                  ; key 12
-    movdqa      xmm4, xmm2
-    pxor        xmm4, xmm3                          ; v0
-    aesdeclast  xmm0, xmm4                          ; v0 round 12
-    pxor        xmm2, [TABLE + ROW + 112]           ; v0 next tweak
-    movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm2, [TABLE + ROW + 32]            ; v0 next tweak
-    pxor        xmm2, [TABLE + ROW + 16]            ; v0 next tweak
-    movdqu      [TABLE + ROW], xmm2                 ; v0 next tweak
+    movdqu      xmm0, [KEYS]                        ; key 0
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW]                 ; v0
+    movdqu      xmm2, [SOURCE]                      ; v0
+    pxor        xmm1, xmm2                          ; v0
+    movdqu      xmm2, [KEYS + 16]                   ; key 1
+    aesdec      xmm1, xmm2                          ; v0 round 1
+    movdqa      xmm3, xmm0
+    pxor        xmm3, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm0, [SOURCE + 16]                 ; v1
+    pxor        xmm3, xmm0                          ; v1
+    aesdec      xmm3, xmm2                          ; v1 round 1
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesdec      xmm1, xmm0                          ; v0 round 2
+    aesdec      xmm3, xmm0                          ; v1 round 2
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesdec      xmm1, xmm0                          ; v0 round 3
+    aesdec      xmm3, xmm0                          ; v1 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesdec      xmm1, xmm0                          ; v0 round 4
+    aesdec      xmm3, xmm0                          ; v1 round 4
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesdec      xmm1, xmm0                          ; v0 round 5
+    aesdec      xmm3, xmm0                          ; v1 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesdec      xmm1, xmm0                          ; v0 round 6
+    aesdec      xmm3, xmm0                          ; v1 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesdec      xmm1, xmm0                          ; v0 round 7
+    aesdec      xmm3, xmm0                          ; v1 round 7
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesdec      xmm1, xmm0                          ; v0 round 8
+    aesdec      xmm3, xmm0                          ; v1 round 8
+    movdqu      xmm0, [KEYS + 144]                  ; key 9
+    aesdec      xmm1, xmm0                          ; v0 round 9
+    aesdec      xmm3, xmm0                          ; v1 round 9
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    aesdec      xmm1, xmm0                          ; v0 round 10
+    aesdec      xmm3, xmm0                          ; v1 round 10
+    movdqu      xmm0, [KEYS + 176]                  ; key 11
+    aesdec      xmm1, xmm0                          ; v0 round 11
+    aesdec      xmm3, xmm0                          ; v1 round 11
+    movdqu      xmm0, [TABLE + ROW]                 ; v0
+    movdqu      xmm2, [KEYS + 192]                  ; key 12
+    aesdeclast  xmm1, xmm2                          ; v0 round 12
+    movdqa      xmm4, xmm0
+    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
+    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
+    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
+    pxor        xmm1, xmm0                          ; v0
+    movdqu      [TARGET], xmm1                      ; v0
+    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
     movdqu      xmm0, [TABLE + ROW + 16]            ; v1
-    movdqa      xmm2, xmm0
-    pxor        xmm2, xmm3                          ; v1
-    aesdeclast  xmm1, xmm2                          ; v1 round 12
-    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
-    movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
-    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    aesdeclast  xmm3, xmm2                          ; v1 round 12
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW + 128]           ; v1 next tweak
+    pxor        xmm1, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm1, [TABLE + ROW + 32]            ; v1 next tweak
+    pxor        xmm3, xmm0                          ; v1
+    movdqu      [TARGET + 16], xmm3                 ; v1
+    movdqu      [TABLE + ROW + 16], xmm1            ; v1 next tweak
     add         SOURCE, 32
     add         TARGET, 32
     add         POSITION, 32
@@ -5448,30 +8308,31 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_aesni, sse
     movdqu      [TABLE + 2128], xmm5                ; repeat the ring
     movdqu      [TABLE + 2144], xmm6                ; repeat the ring
     movdqu      [TABLE + 2160], xmm7                ; repeat the ring
-    movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW]
-    movdqu      xmm1, [SOURCE]
-    pxor        xmm0, xmm1
-    aesdec      xmm0, KEY_1                         ; round 1
-    aesdec      xmm0, KEY_2                         ; round 2
-    aesdec      xmm0, KEY_3                         ; round 3
-    aesdec      xmm0, KEY_4                         ; round 4
-    aesdec      xmm0, KEY_5                         ; round 5
-    aesdec      xmm0, KEY_6                         ; round 6
-    aesdec      xmm0, KEY_7                         ; round 7
-    aesdec      xmm0, [KEYS + 128]                  ; round 8
-    aesdec      xmm0, [KEYS + 144]                  ; round 9
-    aesdec      xmm0, [KEYS + 160]                  ; round 10
-    aesdec      xmm0, [KEYS + 176]                  ; round 11
-    movdqu      xmm1, [TABLE + ROW]
-    movdqa      xmm2, xmm1
-    pxor        xmm2, [KEYS + 192]
-    aesdeclast  xmm0, xmm2                          ; round 12
-    pxor        xmm1, [TABLE + ROW + 112]           ; next tweak
-    movdqu      [TARGET], xmm0
-    pxor        xmm1, [TABLE + ROW + 32]            ; next tweak
-    pxor        xmm1, [TABLE + ROW + 16]            ; next tweak
-    movdqu      [TABLE + ROW], xmm1                 ; next tweak
+    movdqu      xmm0, [KEYS]                        ; key 0
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW]
+    movdqu      xmm0, [SOURCE]
+    pxor        xmm1, xmm0
+    aesdec      xmm1, [KEYS + 16]                   ; round 1
+    aesdec      xmm1, [KEYS + 32]                   ; round 2
+    aesdec      xmm1, [KEYS + 48]                   ; round 3
+    aesdec      xmm1, [KEYS + 64]                   ; round 4
+    aesdec      xmm1, [KEYS + 80]                   ; round 5
+    aesdec      xmm1, [KEYS + 96]                   ; round 6
+    aesdec      xmm1, [KEYS + 112]                  ; round 7
+    aesdec      xmm1, [KEYS + 128]                  ; round 8
+    aesdec      xmm1, [KEYS + 144]                  ; round 9
+    aesdec      xmm1, [KEYS + 160]                  ; round 10
+    aesdec      xmm1, [KEYS + 176]                  ; round 11
+    movdqu      xmm0, [TABLE + ROW]
+    aesdeclast  xmm1, [KEYS + 192]                  ; round 12
+    movdqa      xmm2, xmm0
+    pxor        xmm2, [TABLE + ROW + 112]           ; next tweak
+    pxor        xmm2, [TABLE + ROW + 32]            ; next tweak
+    pxor        xmm2, [TABLE + ROW + 16]            ; next tweak
+    pxor        xmm1, xmm0
+    movdqu      [TARGET], xmm1
+    movdqu      [TABLE + ROW], xmm2                 ; next tweak
     add         SOURCE, 16
     add         TARGET, 16
     add         POSITION, 16
@@ -5486,274 +8347,468 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_aesni, sse
 KERNEL_END sse
 
 ; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
-; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 2 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_long_decrypt_256_aesni, sse
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 1
     jb          .blocks
-%define KEY_0 xmm15
-%define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
-%define KEY_7 xmm8
-    movdqu      KEY_0, [KEYS]
-    movdqu      KEY_1, [KEYS + 16]
-    movdqu      KEY_2, [KEYS + 32]
-    movdqu      KEY_3, [KEYS + 48]
-    movdqu      KEY_4, [KEYS + 64]
+%define KEY_9 xmm15
+%define KEY_5 xmm14
+    movdqu      KEY_9, [KEYS + 144]
     movdqu      KEY_5, [KEYS + 80]
-    movdqu      KEY_6, [KEYS + 96]
-    movdqu      KEY_7, [KEYS + 112]
     cmp         COUNT, 8
     jb          .rest
-    align       64
-.loop:
-    movdqu      xmm0, [TABLE]                       ; v0 repeat the ring
-    movdqu      xmm1, [TABLE + 16]                  ; v0 repeat the ring
-    movdqu      xmm2, [TABLE + 32]                  ; v0 repeat the ring
-    movdqu      xmm3, [TABLE + 48]                  ; v0 repeat the ring
-    movdqu      xmm4, [TABLE + 64]                  ; v0 repeat the ring
-    movdqu      xmm5, [TABLE + 80]                  ; v0 repeat the ring
-    movdqu      xmm6, [TABLE + 96]                  ; v0 repeat the ring
-    movdqu      xmm7, [TABLE + 112]                 ; v0 repeat the ring
-    movdqu      [TABLE + 2048], xmm0                ; v0 repeat the ring
-    movdqu      [TABLE + 2064], xmm1                ; v0 repeat the ring
-    movdqu      [TABLE + 2080], xmm2                ; v0 repeat the ring
-    movdqu      [TABLE + 2096], xmm3                ; v0 repeat the ring
-    movdqu      [TABLE + 2112], xmm4                ; v0 repeat the ring
-    movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
-    movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
-    movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
-    movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW]                 ; v0
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm0, xmm1                          ; v0
-    aesdec      xmm0, KEY_1                         ; v0 round 1
-    movdqa      xmm1, KEY_0
-    pxor        xmm1, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm2                          ; v1
-    aesdec      xmm1, KEY_1                         ; v1 round 1
-    movdqa      xmm2, KEY_0
-    pxor        xmm2, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm3, [SOURCE + 32]                 ; v2
-    pxor        xmm2, xmm3                          ; v2
-    aesdec      xmm2, KEY_1                         ; v2 round 1
-    movdqa      xmm3, KEY_0
-    pxor        xmm3, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm3, xmm4                          ; v3
-    aesdec      xmm3, KEY_1                         ; v3 round 1
-    aesdec      xmm0, KEY_2                         ; v0 round 2
-    aesdec      xmm1, KEY_2                         ; v1 round 2
-    aesdec      xmm2, KEY_2                         ; v2 round 2
-    aesdec      xmm3, KEY_2                         ; v3 round 2
-    aesdec      xmm0, KEY_3                         ; v0 round 3
-    aesdec      xmm1, KEY_3                         ; v1 round 3
-    aesdec      xmm2, KEY_3                         ; v2 round 3
-    aesdec      xmm3, KEY_3                         ; v3 round 3
-    aesdec      xmm0, KEY_4                         ; v0 round 4
-    aesdec      xmm1, KEY_4                         ; v1 round 4
-    aesdec      xmm2, KEY_4                         ; v2 round 4
-    aesdec      xmm3, KEY_4                         ; v3 round 4
-    aesdec      xmm0, KEY_5                         ; v0 round 5
-    aesdec      xmm1, KEY_5                         ; v1 round 5
-    aesdec      xmm2, KEY_5                         ; v2 round 5
-    aesdec      xmm3, KEY_5                         ; v3 round 5
-    aesdec      xmm0, KEY_6                         ; v0 round 6
-    aesdec      xmm1, KEY_6                         ; v1 round 6
-    aesdec      xmm2, KEY_6                         ; v2 round 6
-    aesdec      xmm3, KEY_6                         ; v3 round 6
-    aesdec      xmm0, KEY_7                         ; v0 round 7
-    aesdec      xmm1, KEY_7                         ; v1 round 7
-    aesdec      xmm2, KEY_7                         ; v2 round 7
-    aesdec      xmm3, KEY_7                         ; v3 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesdec      xmm0, xmm4                          ; v0 round 8
-    aesdec      xmm1, xmm4                          ; v1 round 8
-    aesdec      xmm2, xmm4                          ; v2 round 8
-    aesdec      xmm3, xmm4                          ; v3 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesdec      xmm0, xmm4                          ; v0 round 9
-    aesdec      xmm1, xmm4                          ; v1 round 9
-    aesdec      xmm2, xmm4                          ; v2 round 9
-    aesdec      xmm3, xmm4                          ; v3 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesdec      xmm0, xmm4                          ; v0 round 10
-    aesdec      xmm1, xmm4                          ; v1 round 10
-    aesdec      xmm2, xmm4                          ; v2 round 10
-    aesdec      xmm3, xmm4                          ; v3 round 10
-    movdqu      xmm4, [KEYS + 176]                  ; key 11
-    aesdec      xmm0, xmm4                          ; v0 round 11
-    aesdec      xmm1, xmm4                          ; v1 round 11
-    aesdec      xmm2, xmm4                          ; v2 round 11
-    aesdec      xmm3, xmm4                          ; v3 round 11
-    movdqu      xmm4, [KEYS + 192]                  ; key 12
-    aesdec      xmm0, xmm4                          ; v0 round 12
-    aesdec      xmm1, xmm4                          ; v1 round 12
-    aesdec      xmm2, xmm4                          ; v2 round 12
-    aesdec      xmm3, xmm4                          ; v3 round 12
-    movdqu      xmm4, [KEYS + 208]                  ; key 13
-    aesdec      xmm0, xmm4                          ; v0 round 13
-    aesdec      xmm1, xmm4                          ; v1 round 13
-    aesdec      xmm2, xmm4                          ; v2 round 13
-    aesdec      xmm3, xmm4                          ; v3 round 13
-    movdqu      xmm4, [TABLE + ROW]                 ; v0
-    movdqu      xmm5, [KEYS + 224]                  ; key 14
-    movdqa      xmm6, xmm4
-    pxor        xmm6, xmm5                          ; v0
-    aesdeclast  xmm0, xmm6                          ; v0 round 14
-    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
-    movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
-    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
-    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
-    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
-    movdqa      xmm4, xmm0
-    pxor        xmm4, xmm5                          ; v1
-    aesdeclast  xmm1, xmm4                          ; v1 round 14
-    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
-    movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
-    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    movdqu      xmm0, [TABLE + ROW + 32]            ; v2
-    movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v2
-    aesdeclast  xmm2, xmm1                          ; v2 round 14
-    pxor        xmm0, [TABLE + ROW + 144]           ; v2 next tweak
-    movdqu      [TARGET + 32], xmm2                 ; v2
-    pxor        xmm0, [TABLE + ROW + 64]            ; v2 next tweak
-    pxor        xmm0, [TABLE + ROW + 48]            ; v2 next tweak
-    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    movdqu      xmm0, [TABLE + ROW + 48]            ; v3
-    movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v3
-    aesdeclast  xmm3, xmm1                          ; v3 round 14
-    pxor        xmm0, [TABLE + ROW + 160]           ; v3 next tweak
-    movdqu      [TARGET + 48], xmm3                 ; v3
-    pxor        xmm0, [TABLE + ROW + 80]            ; v3 next tweak
-    pxor        xmm0, [TABLE + ROW + 64]            ; v3 next tweak
-    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
-    movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW + 64]            ; v4
-    movdqu      xmm1, [SOURCE + 64]                 ; v4
-    pxor        xmm0, xmm1                          ; v4
-    aesdec      xmm0, KEY_1                         ; v4 round 1
-    movdqa      xmm1, KEY_0
-    pxor        xmm1, [TABLE + ROW + 80]            ; v5
-    movdqu      xmm2, [SOURCE + 80]                 ; v5
-    pxor        xmm1, xmm2                          ; v5
-    aesdec      xmm1, KEY_1                         ; v5 round 1
-    movdqa      xmm2, KEY_0
-    pxor        xmm2, [TABLE + ROW + 96]            ; v6
-    movdqu      xmm3, [SOURCE + 96]                 ; v6
-    pxor        xmm2, xmm3                          ; v6
-    aesdec      xmm2, KEY_1                         ; v6 round 1
-    movdqa      xmm3, KEY_0
-    pxor        xmm3, [TABLE + ROW + 112]           ; v7
-    movdqu      xmm4, [SOURCE + 112]                ; v7
-    pxor        xmm3, xmm4                          ; v7
-    aesdec      xmm3, KEY_1                         ; v7 round 1
-    aesdec      xmm0, KEY_2                         ; v4 round 2
-    aesdec      xmm1, KEY_2                         ; v5 round 2
-    aesdec      xmm2, KEY_2                         ; v6 round 2
-    aesdec      xmm3, KEY_2                         ; v7 round 2
-    aesdec      xmm0, KEY_3                         ; v4 round 3
-    aesdec      xmm1, KEY_3                         ; v5 round 3
-    aesdec      xmm2, KEY_3                         ; v6 round 3
-    aesdec      xmm3, KEY_3                         ; v7 round 3
-    aesdec      xmm0, KEY_4                         ; v4 round 4
-    aesdec      xmm1, KEY_4                         ; v5 round 4
-    aesdec      xmm2, KEY_4                         ; v6 round 4
-    aesdec      xmm3, KEY_4                         ; v7 round 4
-    aesdec      xmm0, KEY_5                         ; v4 round 5
-    aesdec      xmm1, KEY_5                         ; v5 round 5
-    aesdec      xmm2, KEY_5                         ; v6 round 5
-    aesdec      xmm3, KEY_5                         ; v7 round 5
-    aesdec      xmm0, KEY_6                         ; v4 round 6
-    aesdec      xmm1, KEY_6                         ; v5 round 6
-    aesdec      xmm2, KEY_6                         ; v6 round 6
-    aesdec      xmm3, KEY_6                         ; v7 round 6
-    aesdec      xmm0, KEY_7                         ; v4 round 7
-    aesdec      xmm1, KEY_7                         ; v5 round 7
-    aesdec      xmm2, KEY_7                         ; v6 round 7
-    aesdec      xmm3, KEY_7                         ; v7 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesdec      xmm0, xmm4                          ; v4 round 8
-    aesdec      xmm1, xmm4                          ; v5 round 8
-    aesdec      xmm2, xmm4                          ; v6 round 8
-    aesdec      xmm3, xmm4                          ; v7 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesdec      xmm0, xmm4                          ; v4 round 9
-    aesdec      xmm1, xmm4                          ; v5 round 9
-    aesdec      xmm2, xmm4                          ; v6 round 9
-    aesdec      xmm3, xmm4                          ; v7 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesdec      xmm0, xmm4                          ; v4 round 10
-    aesdec      xmm1, xmm4                          ; v5 round 10
-    aesdec      xmm2, xmm4                          ; v6 round 10
-    aesdec      xmm3, xmm4                          ; v7 round 10
-    movdqu      xmm4, [KEYS + 176]                  ; key 11
-    aesdec      xmm0, xmm4                          ; v4 round 11
-    aesdec      xmm1, xmm4                          ; v5 round 11
-    aesdec      xmm2, xmm4                          ; v6 round 11
-    aesdec      xmm3, xmm4                          ; v7 round 11
-    movdqu      xmm4, [KEYS + 192]                  ; key 12
-    aesdec      xmm0, xmm4                          ; v4 round 12
-    aesdec      xmm1, xmm4                          ; v5 round 12
-    aesdec      xmm2, xmm4                          ; v6 round 12
-    aesdec      xmm3, xmm4                          ; v7 round 12
-    movdqu      xmm4, [KEYS + 208]                  ; key 13
-    aesdec      xmm0, xmm4                          ; v4 round 13
-    aesdec      xmm1, xmm4                          ; v5 round 13
-    aesdec      xmm2, xmm4                          ; v6 round 13
-    aesdec      xmm3, xmm4                          ; v7 round 13
-    movdqu      xmm4, [TABLE + ROW + 64]            ; v4
-    movdqu      xmm5, [KEYS + 224]                  ; key 14
-    movdqa      xmm6, xmm4
-    pxor        xmm6, xmm5                          ; v4
-    aesdeclast  xmm0, xmm6                          ; v4 round 14
-    pxor        xmm4, [TABLE + ROW + 176]           ; v4 next tweak
-    movdqu      [TARGET + 64], xmm0                 ; v4
-    pxor        xmm4, [TABLE + ROW + 96]            ; v4 next tweak
-    pxor        xmm4, [TABLE + ROW + 80]            ; v4 next tweak
-    movdqu      [TABLE + ROW + 64], xmm4            ; v4 next tweak
-    movdqu      xmm0, [TABLE + ROW + 80]            ; v5
-    movdqa      xmm4, xmm0
-    pxor        xmm4, xmm5                          ; v5
-    aesdeclast  xmm1, xmm4                          ; v5 round 14
-    pxor        xmm0, [TABLE + ROW + 192]           ; v5 next tweak
-    movdqu      [TARGET + 80], xmm1                 ; v5
-    pxor        xmm0, [TABLE + ROW + 112]           ; v5 next tweak
-    pxor        xmm0, [TABLE + ROW + 96]            ; v5 next tweak
-    movdqu      [TABLE + ROW + 80], xmm0            ; v5 next tweak
-    movdqu      xmm0, [TABLE + ROW + 96]            ; v6
-    movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v6
-    aesdeclast  xmm2, xmm1                          ; v6 round 14
-    pxor        xmm0, [TABLE + ROW + 208]           ; v6 next tweak
-    movdqu      [TARGET + 96], xmm2                 ; v6
-    pxor        xmm0, [TABLE + ROW + 128]           ; v6 next tweak
-    pxor        xmm0, [TABLE + ROW + 112]           ; v6 next tweak
-    movdqu      [TABLE + ROW + 96], xmm0            ; v6 next tweak
-    movdqu      xmm0, [TABLE + ROW + 112]           ; v7
-    movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v7
-    aesdeclast  xmm3, xmm1                          ; v7 round 14
-    pxor        xmm0, [TABLE + ROW + 224]           ; v7 next tweak
-    movdqu      [TARGET + 112], xmm3                ; v7
-    pxor        xmm0, [TABLE + ROW + 144]           ; v7 next tweak
-    pxor        xmm0, [TABLE + ROW + 128]           ; v7 next tweak
-    movdqu      [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    ; Fill the pipeline.
+    movdqu      xmm6, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm7, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm8, [TABLE + 32]                  ; v0 repeat the ring
+    movdqu      xmm9, [TABLE + 48]                  ; v0 repeat the ring
+    movdqu      xmm10, [TABLE + 64]                 ; v0 repeat the ring
+    movdqu      xmm11, [TABLE + 80]                 ; v0 repeat the ring
+    movdqu      xmm12, [TABLE + 96]                 ; v0 repeat the ring
+    movdqu      xmm13, [TABLE + 112]                ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm6                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm7                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm8                ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm9                ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm10               ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm11               ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm12               ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm13               ; v0 repeat the ring
+    movdqu      xmm6, [KEYS]                        ; key 0
+    movdqa      xmm7, xmm6
+    pxor        xmm7, [TABLE + ROW]                 ; v0
+    movdqu      xmm8, [SOURCE]                      ; v0
+    pxor        xmm7, xmm8                          ; v0
+    movdqu      xmm8, [KEYS + 16]                   ; key 1
+    aesdec      xmm7, xmm8                          ; v0 round 1
+    movdqa      xmm9, xmm6
+    pxor        xmm9, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm10, [SOURCE + 16]                ; v1
+    pxor        xmm9, xmm10                         ; v1
+    aesdec      xmm9, xmm8                          ; v1 round 1
+    movdqa      xmm0, xmm6
+    pxor        xmm0, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm6, [SOURCE + 32]                 ; v2
+    pxor        xmm0, xmm6                          ; v2
+    aesdec      xmm0, xmm8                          ; v2 round 1
+    movdqu      xmm6, [KEYS + 32]                   ; key 2
+    aesdec      xmm7, xmm6                          ; v0 round 2
+    aesdec      xmm9, xmm6                          ; v1 round 2
+    aesdec      xmm0, xmm6                          ; v2 round 2
+    movdqu      xmm6, [KEYS + 48]                   ; key 3
+    aesdec      xmm7, xmm6                          ; v0 round 3
+    aesdec      xmm9, xmm6                          ; v1 round 3
+    aesdec      xmm0, xmm6                          ; v2 round 3
+    movdqu      xmm6, [KEYS + 64]                   ; key 4
+    aesdec      xmm7, xmm6                          ; v0 round 4
+    aesdec      xmm9, xmm6                          ; v1 round 4
+    aesdec      xmm0, xmm6                          ; v2 round 4
+    aesdec      xmm7, KEY_5                         ; v0 round 5
+    aesdec      xmm9, KEY_5                         ; v1 round 5
+    aesdec      xmm0, KEY_5                         ; v2 round 5
+    movdqu      xmm6, [KEYS]                        ; key 0
+    movdqa      xmm1, xmm6
+    pxor        xmm1, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm2, [SOURCE + 48]                 ; v3
+    pxor        xmm1, xmm2                          ; v3
+    movdqu      xmm8, [KEYS + 16]                   ; key 1
+    aesdec      xmm1, xmm8                          ; v3 round 1
+    movdqu      xmm10, [KEYS + 96]                  ; key 6
+    aesdec      xmm7, xmm10                         ; v0 round 6
+    movdqa      xmm2, xmm6
+    pxor        xmm2, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm3, [SOURCE + 64]                 ; v4
+    pxor        xmm2, xmm3                          ; v4
+    aesdec      xmm2, xmm8                          ; v4 round 1
+    aesdec      xmm9, xmm10                         ; v1 round 6
+    movdqa      xmm3, xmm6
+    pxor        xmm3, [TABLE + ROW + 80]            ; v5
+    movdqu      xmm6, [SOURCE + 80]                 ; v5
+    pxor        xmm3, xmm6                          ; v5
+    aesdec      xmm3, xmm8                          ; v5 round 1
+    aesdec      xmm0, xmm10                         ; v2 round 6
+    movdqu      xmm6, [KEYS + 32]                   ; key 2
+    aesdec      xmm1, xmm6                          ; v3 round 2
+    movdqu      xmm8, [KEYS + 112]                  ; key 7
+    aesdec      xmm7, xmm8                          ; v0 round 7
+    aesdec      xmm2, xmm6                          ; v4 round 2
+    aesdec      xmm9, xmm8                          ; v1 round 7
+    aesdec      xmm3, xmm6                          ; v5 round 2
+    aesdec      xmm0, xmm8                          ; v2 round 7
+    movdqu      xmm6, [KEYS + 48]                   ; key 3
+    aesdec      xmm1, xmm6                          ; v3 round 3
+    movdqu      xmm8, [KEYS + 128]                  ; key 8
+    aesdec      xmm7, xmm8                          ; v0 round 8
+    aesdec      xmm2, xmm6                          ; v4 round 3
+    aesdec      xmm9, xmm8                          ; v1 round 8
+    aesdec      xmm3, xmm6                          ; v5 round 3
+    aesdec      xmm0, xmm8                          ; v2 round 8
+    movdqu      xmm6, [KEYS + 64]                   ; key 4
+    aesdec      xmm1, xmm6                          ; v3 round 4
+    aesdec      xmm7, KEY_9                         ; v0 round 9
+    aesdec      xmm2, xmm6                          ; v4 round 4
+    aesdec      xmm9, KEY_9                         ; v1 round 9
+    aesdec      xmm3, xmm6                          ; v5 round 4
+    aesdec      xmm0, KEY_9                         ; v2 round 9
+    aesdec      xmm1, KEY_5                         ; v3 round 5
+    movdqu      xmm5, [KEYS + 160]                  ; key 10
+    aesdec      xmm7, xmm5                          ; v0 round 10
+    aesdec      xmm2, KEY_5                         ; v4 round 5
+    aesdec      xmm9, xmm5                          ; v1 round 10
+    aesdec      xmm3, KEY_5                         ; v5 round 5
+    movdqu      xmm6, [KEYS]                        ; key 0
+    movdqa      xmm4, xmm6
+    pxor        xmm4, [TABLE + ROW + 96]            ; v6
+    movdqu      xmm8, [SOURCE + 96]                 ; v6
+    pxor        xmm4, xmm8                          ; v6
+    movdqu      xmm8, [KEYS + 16]                   ; key 1
+    aesdec      xmm4, xmm8                          ; v6 round 1
+    aesdec      xmm0, xmm5                          ; v2 round 10
+    movdqu      xmm10, [KEYS + 96]                  ; key 6
+    aesdec      xmm1, xmm10                         ; v3 round 6
+    movdqa      xmm5, xmm6
+    pxor        xmm5, [TABLE + ROW + 112]           ; v7
+    movdqu      xmm6, [SOURCE + 112]                ; v7
+    pxor        xmm5, xmm6                          ; v7
+    aesdec      xmm5, xmm8                          ; v7 round 1
+    movdqu      xmm6, [KEYS + 176]                  ; key 11
+    aesdec      xmm7, xmm6                          ; v0 round 11
+    aesdec      xmm2, xmm10                         ; v4 round 6
+    aesdec      xmm9, xmm6                          ; v1 round 11
+    aesdec      xmm3, xmm10                         ; v5 round 6
+    movdqu      xmm8, [KEYS + 32]                   ; key 2
+    aesdec      xmm4, xmm8                          ; v6 round 2
+    aesdec      xmm0, xmm6                          ; v2 round 11
+    movdqu      xmm6, [KEYS + 112]                  ; key 7
+    aesdec      xmm1, xmm6                          ; v3 round 7
+    aesdec      xmm5, xmm8                          ; v7 round 2
+    movdqu      xmm8, [KEYS + 192]                  ; key 12
+    aesdec      xmm7, xmm8                          ; v0 round 12
+    aesdec      xmm2, xmm6                          ; v4 round 7
+    aesdec      xmm9, xmm8                          ; v1 round 12
+    aesdec      xmm3, xmm6                          ; v5 round 7
+    movdqu      xmm6, [KEYS + 48]                   ; key 3
+    aesdec      xmm4, xmm6                          ; v6 round 3
+    aesdec      xmm0, xmm8                          ; v2 round 12
+    movdqu      xmm8, [KEYS + 128]                  ; key 8
+    aesdec      xmm1, xmm8                          ; v3 round 8
+    aesdec      xmm5, xmm6                          ; v7 round 3
+    movdqu      xmm6, [KEYS + 208]                  ; key 13
+    aesdec      xmm7, xmm6                          ; v0 round 13
+    aesdec      xmm2, xmm8                          ; v4 round 8
+    aesdec      xmm9, xmm6                          ; v1 round 13
+    aesdec      xmm3, xmm8                          ; v5 round 8
+    movdqu      xmm8, [KEYS + 64]                   ; key 4
+    aesdec      xmm4, xmm8                          ; v6 round 4
+    aesdec      xmm0, xmm6                          ; v2 round 13
+    aesdec      xmm1, KEY_9                         ; v3 round 9
+    aesdec      xmm5, xmm8                          ; v7 round 4
+    movdqu      xmm6, [TABLE + ROW]                 ; v0
+    movdqu      xmm8, [KEYS + 224]                  ; key 14
+    aesdeclast  xmm7, xmm8                          ; v0 round 14
+    movdqa      xmm10, xmm6
+    pxor        xmm10, [TABLE + ROW + 112]          ; v0 next tweak
+    pxor        xmm10, [TABLE + ROW + 32]           ; v0 next tweak
+    pxor        xmm10, [TABLE + ROW + 16]           ; v0 next tweak
+    pxor        xmm7, xmm6                          ; v0
+    movdqu      [TARGET], xmm7                      ; v0
+    movdqu      [TABLE + ROW], xmm10                ; v0 next tweak
+    aesdec      xmm2, KEY_9                         ; v4 round 9
+    movdqu      xmm6, [TABLE + ROW + 16]            ; v1
+    aesdeclast  xmm9, xmm8                          ; v1 round 14
+    movdqa      xmm7, xmm6
+    pxor        xmm7, [TABLE + ROW + 128]           ; v1 next tweak
+    pxor        xmm7, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm7, [TABLE + ROW + 32]            ; v1 next tweak
+    pxor        xmm9, xmm6                          ; v1
+    movdqu      [TARGET + 16], xmm9                 ; v1
+    movdqu      [TABLE + ROW + 16], xmm7            ; v1 next tweak
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
+    align       64
+.loop:
+    movdqu      xmm6, [TABLE]                       ; v0 repeat the ring
+    movdqu      xmm7, [TABLE + 16]                  ; v0 repeat the ring
+    movdqu      xmm8, [TABLE + 32]                  ; v0 repeat the ring
+    movdqu      xmm9, [TABLE + 48]                  ; v0 repeat the ring
+    movdqu      xmm10, [TABLE + 64]                 ; v0 repeat the ring
+    movdqu      xmm11, [TABLE + 80]                 ; v0 repeat the ring
+    movdqu      xmm12, [TABLE + 96]                 ; v0 repeat the ring
+    movdqu      xmm13, [TABLE + 112]                ; v0 repeat the ring
+    movdqu      [TABLE + 2048], xmm6                ; v0 repeat the ring
+    movdqu      [TABLE + 2064], xmm7                ; v0 repeat the ring
+    movdqu      [TABLE + 2080], xmm8                ; v0 repeat the ring
+    movdqu      [TABLE + 2096], xmm9                ; v0 repeat the ring
+    movdqu      [TABLE + 2112], xmm10               ; v0 repeat the ring
+    movdqu      [TABLE + 2128], xmm11               ; v0 repeat the ring
+    movdqu      [TABLE + 2144], xmm12               ; v0 repeat the ring
+    movdqu      [TABLE + 2160], xmm13               ; v0 repeat the ring
+    aesdec      xmm3, KEY_9                         ; v5 round 9
+    aesdec      xmm4, KEY_5                         ; v6 round 5
+    movdqu      xmm6, [TABLE + LAST_ROW + 32]       ; v2
+    aesdeclast  xmm0, [KEYS + 224]                  ; v2 round 14
+    movdqa      xmm7, xmm6
+    pxor        xmm7, [TABLE + LAST_ROW + 144]      ; v2 next tweak
+    pxor        xmm7, [TABLE + LAST_ROW + 64]       ; v2 next tweak
+    pxor        xmm7, [TABLE + LAST_ROW + 48]       ; v2 next tweak
+    pxor        xmm0, xmm6                          ; v2
+    movdqu      [TARGET - 96], xmm0                 ; v2
+    movdqu      [TABLE + LAST_ROW + 32], xmm7       ; v2 next tweak
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    aesdec      xmm1, xmm0                          ; v3 round 10
+    aesdec      xmm5, KEY_5                         ; v7 round 5
+    aesdec      xmm2, xmm0                          ; v4 round 10
+    movdqu      xmm6, [KEYS]                        ; key 0
+    movdqa      xmm7, xmm6
+    pxor        xmm7, [TABLE + ROW]                 ; v0
+    movdqu      xmm8, [SOURCE]                      ; v0
+    pxor        xmm7, xmm8                          ; v0
+    movdqu      xmm8, [KEYS + 16]                   ; key 1
+    aesdec      xmm7, xmm8                          ; v0 round 1
+    aesdec      xmm3, xmm0                          ; v5 round 10
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesdec      xmm4, xmm0                          ; v6 round 6
+    movdqa      xmm9, xmm6
+    pxor        xmm9, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm10, [SOURCE + 16]                ; v1
+    pxor        xmm9, xmm10                         ; v1
+    aesdec      xmm9, xmm8                          ; v1 round 1
+    movdqu      xmm10, [KEYS + 176]                 ; key 11
+    aesdec      xmm1, xmm10                         ; v3 round 11
+    aesdec      xmm5, xmm0                          ; v7 round 6
+    movdqa      xmm0, xmm6
+    pxor        xmm0, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm6, [SOURCE + 32]                 ; v2
+    pxor        xmm0, xmm6                          ; v2
+    aesdec      xmm0, xmm8                          ; v2 round 1
+    aesdec      xmm2, xmm10                         ; v4 round 11
+    movdqu      xmm6, [KEYS + 32]                   ; key 2
+    aesdec      xmm7, xmm6                          ; v0 round 2
+    aesdec      xmm3, xmm10                         ; v5 round 11
+    movdqu      xmm8, [KEYS + 112]                  ; key 7
+    aesdec      xmm4, xmm8                          ; v6 round 7
+    aesdec      xmm9, xmm6                          ; v1 round 2
+    movdqu      xmm10, [KEYS + 192]                 ; key 12
+    aesdec      xmm1, xmm10                         ; v3 round 12
+    aesdec      xmm5, xmm8                          ; v7 round 7
+    aesdec      xmm0, xmm6                          ; v2 round 2
+    aesdec      xmm2, xmm10                         ; v4 round 12
+    movdqu      xmm6, [KEYS + 48]                   ; key 3
+    aesdec      xmm7, xmm6                          ; v0 round 3
+    aesdec      xmm3, xmm10                         ; v5 round 12
+    movdqu      xmm8, [KEYS + 128]                  ; key 8
+    aesdec      xmm4, xmm8                          ; v6 round 8
+    aesdec      xmm9, xmm6                          ; v1 round 3
+    movdqu      xmm10, [KEYS + 208]                 ; key 13
+    aesdec      xmm1, xmm10                         ; v3 round 13
+    aesdec      xmm5, xmm8                          ; v7 round 8
+    aesdec      xmm0, xmm6                          ; v2 round 3
+    aesdec      xmm2, xmm10                         ; v4 round 13
+    movdqu      xmm6, [KEYS + 64]                   ; key 4
+    aesdec      xmm7, xmm6                          ; v0 round 4
+    aesdec      xmm3, xmm10                         ; v5 round 13
+    aesdec      xmm4, KEY_9                         ; v6 round 9
+    aesdec      xmm9, xmm6                          ; v1 round 4
+    movdqu      xmm8, [TABLE + LAST_ROW + 48]       ; v3
+    movdqu      xmm10, [KEYS + 224]                 ; key 14
+    aesdeclast  xmm1, xmm10                         ; v3 round 14
+    movdqa      xmm11, xmm8
+    pxor        xmm11, [TABLE + LAST_ROW + 160]     ; v3 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 80]      ; v3 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 64]      ; v3 next tweak
+    pxor        xmm1, xmm8                          ; v3
+    movdqu      [TARGET - 80], xmm1                 ; v3
+    movdqu      [TABLE + LAST_ROW + 48], xmm11      ; v3 next tweak
+    aesdec      xmm5, KEY_9                         ; v7 round 9
+    aesdec      xmm0, xmm6                          ; v2 round 4
+    movdqu      xmm1, [TABLE + LAST_ROW + 64]       ; v4
+    aesdeclast  xmm2, xmm10                         ; v4 round 14
+    movdqa      xmm6, xmm1
+    pxor        xmm6, [TABLE + LAST_ROW + 176]      ; v4 next tweak
+    pxor        xmm6, [TABLE + LAST_ROW + 96]       ; v4 next tweak
+    pxor        xmm6, [TABLE + LAST_ROW + 80]       ; v4 next tweak
+    pxor        xmm2, xmm1                          ; v4
+    movdqu      [TARGET - 64], xmm2                 ; v4
+    movdqu      [TABLE + LAST_ROW + 64], xmm6       ; v4 next tweak
+    aesdec      xmm7, KEY_5                         ; v0 round 5
+    movdqu      xmm1, [TABLE + LAST_ROW + 80]       ; v5
+    aesdeclast  xmm3, xmm10                         ; v5 round 14
+    movdqa      xmm2, xmm1
+    pxor        xmm2, [TABLE + LAST_ROW + 192]      ; v5 next tweak
+    pxor        xmm2, [TABLE + LAST_ROW + 112]      ; v5 next tweak
+    pxor        xmm2, [TABLE + LAST_ROW + 96]       ; v5 next tweak
+    pxor        xmm3, xmm1                          ; v5
+    movdqu      [TARGET - 48], xmm3                 ; v5
+    movdqu      [TABLE + LAST_ROW + 80], xmm2       ; v5 next tweak
+    movdqu      xmm1, [KEYS + 160]                  ; key 10
+    aesdec      xmm4, xmm1                          ; v6 round 10
+    aesdec      xmm9, KEY_5                         ; v1 round 5
+    aesdec      xmm5, xmm1                          ; v7 round 10
+    aesdec      xmm0, KEY_5                         ; v2 round 5
+    movdqu      xmm6, [KEYS]                        ; key 0
+    movdqa      xmm1, xmm6
+    pxor        xmm1, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm2, [SOURCE + 48]                 ; v3
+    pxor        xmm1, xmm2                          ; v3
+    movdqu      xmm8, [KEYS + 16]                   ; key 1
+    aesdec      xmm1, xmm8                          ; v3 round 1
+    movdqu      xmm10, [KEYS + 96]                  ; key 6
+    aesdec      xmm7, xmm10                         ; v0 round 6
+    movdqa      xmm2, xmm6
+    pxor        xmm2, [TABLE + ROW + 64]            ; v4
+    movdqu      xmm3, [SOURCE + 64]                 ; v4
+    pxor        xmm2, xmm3                          ; v4
+    aesdec      xmm2, xmm8                          ; v4 round 1
+    movdqu      xmm11, [KEYS + 176]                 ; key 11
+    aesdec      xmm4, xmm11                         ; v6 round 11
+    aesdec      xmm9, xmm10                         ; v1 round 6
+    movdqa      xmm3, xmm6
+    pxor        xmm3, [TABLE + ROW + 80]            ; v5
+    movdqu      xmm6, [SOURCE + 80]                 ; v5
+    pxor        xmm3, xmm6                          ; v5
+    aesdec      xmm3, xmm8                          ; v5 round 1
+    aesdec      xmm5, xmm11                         ; v7 round 11
+    aesdec      xmm0, xmm10                         ; v2 round 6
+    movdqu      xmm6, [KEYS + 32]                   ; key 2
+    aesdec      xmm1, xmm6                          ; v3 round 2
+    movdqu      xmm8, [KEYS + 112]                  ; key 7
+    aesdec      xmm7, xmm8                          ; v0 round 7
+    aesdec      xmm2, xmm6                          ; v4 round 2
+    movdqu      xmm10, [KEYS + 192]                 ; key 12
+    aesdec      xmm4, xmm10                         ; v6 round 12
+    aesdec      xmm9, xmm8                          ; v1 round 7
+    aesdec      xmm3, xmm6                          ; v5 round 2
+    aesdec      xmm5, xmm10                         ; v7 round 12
+    aesdec      xmm0, xmm8                          ; v2 round 7
+    movdqu      xmm6, [KEYS + 48]                   ; key 3
+    aesdec      xmm1, xmm6                          ; v3 round 3
+    movdqu      xmm8, [KEYS + 128]                  ; key 8
+    aesdec      xmm7, xmm8                          ; v0 round 8
+    aesdec      xmm2, xmm6                          ; v4 round 3
+    movdqu      xmm10, [KEYS + 208]                 ; key 13
+    aesdec      xmm4, xmm10                         ; v6 round 13
+    aesdec      xmm9, xmm8                          ; v1 round 8
+    aesdec      xmm3, xmm6                          ; v5 round 3
+    aesdec      xmm5, xmm10                         ; v7 round 13
+    aesdec      xmm0, xmm8                          ; v2 round 8
+    movdqu      xmm6, [KEYS + 64]                   ; key 4
+    aesdec      xmm1, xmm6                          ; v3 round 4
+    aesdec      xmm7, KEY_9                         ; v0 round 9
+    aesdec      xmm2, xmm6                          ; v4 round 4
+    movdqu      xmm8, [TABLE + LAST_ROW + 96]       ; v6
+    movdqu      xmm10, [KEYS + 224]                 ; key 14
+    aesdeclast  xmm4, xmm10                         ; v6 round 14
+    movdqa      xmm11, xmm8
+    pxor        xmm11, [TABLE + LAST_ROW + 208]     ; v6 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 128]     ; v6 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 112]     ; v6 next tweak
+    pxor        xmm4, xmm8                          ; v6
+    movdqu      [TARGET - 32], xmm4                 ; v6
+    movdqu      [TABLE + LAST_ROW + 96], xmm11      ; v6 next tweak
+    aesdec      xmm9, KEY_9                         ; v1 round 9
+    aesdec      xmm3, xmm6                          ; v5 round 4
+    movdqu      xmm4, [TABLE + LAST_ROW + 112]      ; v7
+    aesdeclast  xmm5, xmm10                         ; v7 round 14
+    movdqa      xmm6, xmm4
+    pxor        xmm6, [TABLE + LAST_ROW + 224]      ; v7 next tweak
+    pxor        xmm6, [TABLE + LAST_ROW + 144]      ; v7 next tweak
+    pxor        xmm6, [TABLE + LAST_ROW + 128]      ; v7 next tweak
+    pxor        xmm5, xmm4                          ; v7
+    movdqu      [TARGET - 16], xmm5                 ; v7
+    movdqu      [TABLE + LAST_ROW + 112], xmm6      ; v7 next tweak
+    aesdec      xmm0, KEY_9                         ; v2 round 9
+    aesdec      xmm1, KEY_5                         ; v3 round 5
+    movdqu      xmm5, [KEYS + 160]                  ; key 10
+    aesdec      xmm7, xmm5                          ; v0 round 10
+    aesdec      xmm2, KEY_5                         ; v4 round 5
+    aesdec      xmm9, xmm5                          ; v1 round 10
+    aesdec      xmm3, KEY_5                         ; v5 round 5
+    movdqu      xmm6, [KEYS]                        ; key 0
+    movdqa      xmm4, xmm6
+    pxor        xmm4, [TABLE + ROW + 96]            ; v6
+    movdqu      xmm8, [SOURCE + 96]                 ; v6
+    pxor        xmm4, xmm8                          ; v6
+    movdqu      xmm8, [KEYS + 16]                   ; key 1
+    aesdec      xmm4, xmm8                          ; v6 round 1
+    aesdec      xmm0, xmm5                          ; v2 round 10
+    movdqu      xmm10, [KEYS + 96]                  ; key 6
+    aesdec      xmm1, xmm10                         ; v3 round 6
+    movdqa      xmm5, xmm6
+    pxor        xmm5, [TABLE + ROW + 112]           ; v7
+    movdqu      xmm6, [SOURCE + 112]                ; v7
+    pxor        xmm5, xmm6                          ; v7
+    aesdec      xmm5, xmm8                          ; v7 round 1
+    movdqu      xmm6, [KEYS + 176]                  ; key 11
+    aesdec      xmm7, xmm6                          ; v0 round 11
+    aesdec      xmm2, xmm10                         ; v4 round 6
+    aesdec      xmm9, xmm6                          ; v1 round 11
+    aesdec      xmm3, xmm10                         ; v5 round 6
+    movdqu      xmm8, [KEYS + 32]                   ; key 2
+    aesdec      xmm4, xmm8                          ; v6 round 2
+    aesdec      xmm0, xmm6                          ; v2 round 11
+    movdqu      xmm6, [KEYS + 112]                  ; key 7
+    aesdec      xmm1, xmm6                          ; v3 round 7
+    aesdec      xmm5, xmm8                          ; v7 round 2
+    movdqu      xmm8, [KEYS + 192]                  ; key 12
+    aesdec      xmm7, xmm8                          ; v0 round 12
+    aesdec      xmm2, xmm6                          ; v4 round 7
+    aesdec      xmm9, xmm8                          ; v1 round 12
+    aesdec      xmm3, xmm6                          ; v5 round 7
+    movdqu      xmm6, [KEYS + 48]                   ; key 3
+    aesdec      xmm4, xmm6                          ; v6 round 3
+    aesdec      xmm0, xmm8                          ; v2 round 12
+    movdqu      xmm8, [KEYS + 128]                  ; key 8
+    aesdec      xmm1, xmm8                          ; v3 round 8
+    aesdec      xmm5, xmm6                          ; v7 round 3
+    movdqu      xmm6, [KEYS + 208]                  ; key 13
+    aesdec      xmm7, xmm6                          ; v0 round 13
+    aesdec      xmm2, xmm8                          ; v4 round 8
+    aesdec      xmm9, xmm6                          ; v1 round 13
+    aesdec      xmm3, xmm8                          ; v5 round 8
+    movdqu      xmm8, [KEYS + 64]                   ; key 4
+    aesdec      xmm4, xmm8                          ; v6 round 4
+    aesdec      xmm0, xmm6                          ; v2 round 13
+    aesdec      xmm1, KEY_9                         ; v3 round 9
+    aesdec      xmm5, xmm8                          ; v7 round 4
+    movdqu      xmm6, [TABLE + ROW]                 ; v0
+    movdqu      xmm8, [KEYS + 224]                  ; key 14
+    aesdeclast  xmm7, xmm8                          ; v0 round 14
+    movdqa      xmm10, xmm6
+    pxor        xmm10, [TABLE + ROW + 112]          ; v0 next tweak
+    pxor        xmm10, [TABLE + ROW + 32]           ; v0 next tweak
+    pxor        xmm10, [TABLE + ROW + 16]           ; v0 next tweak
+    pxor        xmm7, xmm6                          ; v0
+    movdqu      [TARGET], xmm7                      ; v0
+    movdqu      [TABLE + ROW], xmm10                ; v0 next tweak
+    aesdec      xmm2, KEY_9                         ; v4 round 9
+    movdqu      xmm6, [TABLE + ROW + 16]            ; v1
+    aesdeclast  xmm9, xmm8                          ; v1 round 14
+    movdqa      xmm7, xmm6
+    pxor        xmm7, [TABLE + ROW + 128]           ; v1 next tweak
+    pxor        xmm7, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm7, [TABLE + ROW + 32]            ; v1 next tweak
+    pxor        xmm9, xmm6                          ; v1
+    movdqu      [TARGET + 16], xmm9                 ; v1
+    movdqu      [TABLE + ROW + 16], xmm7            ; v1 next tweak
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 2047
     mov         PAGE, POSITION
@@ -5762,6 +8817,105 @@ KERNEL_BEGIN aesni_xts_long_decrypt_256_aesni, sse
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
+.loop_drain:
+    aesdec      xmm3, KEY_9                         ; v5 round 9
+    aesdec      xmm4, KEY_5                         ; v6 round 5
+    movdqu      xmm6, [TABLE + LAST_ROW + 32]       ; v2
+    aesdeclast  xmm0, [KEYS + 224]                  ; v2 round 14
+    movdqa      xmm7, xmm6
+    pxor        xmm7, [TABLE + LAST_ROW + 144]      ; v2 next tweak
+    pxor        xmm7, [TABLE + LAST_ROW + 64]       ; v2 next tweak
+    pxor        xmm7, [TABLE + LAST_ROW + 48]       ; v2 next tweak
+    pxor        xmm0, xmm6                          ; v2
+    movdqu      [TARGET - 96], xmm0                 ; v2
+    movdqu      [TABLE + LAST_ROW + 32], xmm7       ; v2 next tweak
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    aesdec      xmm1, xmm0                          ; v3 round 10
+    aesdec      xmm5, KEY_5                         ; v7 round 5
+    aesdec      xmm2, xmm0                          ; v4 round 10
+    aesdec      xmm3, xmm0                          ; v5 round 10
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesdec      xmm4, xmm0                          ; v6 round 6
+    movdqu      xmm10, [KEYS + 176]                 ; key 11
+    aesdec      xmm1, xmm10                         ; v3 round 11
+    aesdec      xmm5, xmm0                          ; v7 round 6
+    aesdec      xmm2, xmm10                         ; v4 round 11
+    aesdec      xmm3, xmm10                         ; v5 round 11
+    movdqu      xmm8, [KEYS + 112]                  ; key 7
+    aesdec      xmm4, xmm8                          ; v6 round 7
+    movdqu      xmm10, [KEYS + 192]                 ; key 12
+    aesdec      xmm1, xmm10                         ; v3 round 12
+    aesdec      xmm5, xmm8                          ; v7 round 7
+    aesdec      xmm2, xmm10                         ; v4 round 12
+    aesdec      xmm3, xmm10                         ; v5 round 12
+    movdqu      xmm8, [KEYS + 128]                  ; key 8
+    aesdec      xmm4, xmm8                          ; v6 round 8
+    movdqu      xmm10, [KEYS + 208]                 ; key 13
+    aesdec      xmm1, xmm10                         ; v3 round 13
+    aesdec      xmm5, xmm8                          ; v7 round 8
+    aesdec      xmm2, xmm10                         ; v4 round 13
+    aesdec      xmm3, xmm10                         ; v5 round 13
+    aesdec      xmm4, KEY_9                         ; v6 round 9
+    movdqu      xmm8, [TABLE + LAST_ROW + 48]       ; v3
+    movdqu      xmm10, [KEYS + 224]                 ; key 14
+    aesdeclast  xmm1, xmm10                         ; v3 round 14
+    movdqa      xmm11, xmm8
+    pxor        xmm11, [TABLE + LAST_ROW + 160]     ; v3 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 80]      ; v3 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 64]      ; v3 next tweak
+    pxor        xmm1, xmm8                          ; v3
+    movdqu      [TARGET - 80], xmm1                 ; v3
+    movdqu      [TABLE + LAST_ROW + 48], xmm11      ; v3 next tweak
+    aesdec      xmm5, KEY_9                         ; v7 round 9
+    movdqu      xmm1, [TABLE + LAST_ROW + 64]       ; v4
+    aesdeclast  xmm2, xmm10                         ; v4 round 14
+    movdqa      xmm6, xmm1
+    pxor        xmm6, [TABLE + LAST_ROW + 176]      ; v4 next tweak
+    pxor        xmm6, [TABLE + LAST_ROW + 96]       ; v4 next tweak
+    pxor        xmm6, [TABLE + LAST_ROW + 80]       ; v4 next tweak
+    pxor        xmm2, xmm1                          ; v4
+    movdqu      [TARGET - 64], xmm2                 ; v4
+    movdqu      [TABLE + LAST_ROW + 64], xmm6       ; v4 next tweak
+    movdqu      xmm1, [TABLE + LAST_ROW + 80]       ; v5
+    aesdeclast  xmm3, xmm10                         ; v5 round 14
+    movdqa      xmm2, xmm1
+    pxor        xmm2, [TABLE + LAST_ROW + 192]      ; v5 next tweak
+    pxor        xmm2, [TABLE + LAST_ROW + 112]      ; v5 next tweak
+    pxor        xmm2, [TABLE + LAST_ROW + 96]       ; v5 next tweak
+    pxor        xmm3, xmm1                          ; v5
+    movdqu      [TARGET - 48], xmm3                 ; v5
+    movdqu      [TABLE + LAST_ROW + 80], xmm2       ; v5 next tweak
+    movdqu      xmm1, [KEYS + 160]                  ; key 10
+    aesdec      xmm4, xmm1                          ; v6 round 10
+    aesdec      xmm5, xmm1                          ; v7 round 10
+    movdqu      xmm11, [KEYS + 176]                 ; key 11
+    aesdec      xmm4, xmm11                         ; v6 round 11
+    aesdec      xmm5, xmm11                         ; v7 round 11
+    movdqu      xmm10, [KEYS + 192]                 ; key 12
+    aesdec      xmm4, xmm10                         ; v6 round 12
+    aesdec      xmm5, xmm10                         ; v7 round 12
+    movdqu      xmm10, [KEYS + 208]                 ; key 13
+    aesdec      xmm4, xmm10                         ; v6 round 13
+    aesdec      xmm5, xmm10                         ; v7 round 13
+    movdqu      xmm8, [TABLE + LAST_ROW + 96]       ; v6
+    movdqu      xmm10, [KEYS + 224]                 ; key 14
+    aesdeclast  xmm4, xmm10                         ; v6 round 14
+    movdqa      xmm11, xmm8
+    pxor        xmm11, [TABLE + LAST_ROW + 208]     ; v6 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 128]     ; v6 next tweak
+    pxor        xmm11, [TABLE + LAST_ROW + 112]     ; v6 next tweak
+    pxor        xmm4, xmm8                          ; v6
+    movdqu      [TARGET - 32], xmm4                 ; v6
+    movdqu      [TABLE + LAST_ROW + 96], xmm11      ; v6 next tweak
+    movdqu      xmm4, [TABLE + LAST_ROW + 112]      ; v7
+    aesdeclast  xmm5, xmm10                         ; v7 round 14
+    movdqa      xmm6, xmm4
+    pxor        xmm6, [TABLE + LAST_ROW + 224]      ; v7 next tweak
+    pxor        xmm6, [TABLE + LAST_ROW + 144]      ; v7 next tweak
+    pxor        xmm6, [TABLE + LAST_ROW + 128]      ; v7 next tweak
+    pxor        xmm5, xmm4                          ; v7
+    movdqu      [TARGET - 16], xmm5                 ; v7
+    movdqu      [TABLE + LAST_ROW + 112], xmm6      ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 4
@@ -5782,117 +8936,124 @@ KERNEL_BEGIN aesni_xts_long_decrypt_256_aesni, sse
     movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
     movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
     movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
-    movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW]                 ; v0
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm0, xmm1                          ; v0
-    aesdec      xmm0, KEY_1                         ; v0 round 1
-    movdqa      xmm1, KEY_0
-    pxor        xmm1, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm2                          ; v1
-    aesdec      xmm1, KEY_1                         ; v1 round 1
-    movdqa      xmm2, KEY_0
-    pxor        xmm2, [TABLE + ROW + 32]            ; v2
-    movdqu      xmm3, [SOURCE + 32]                 ; v2
-    pxor        xmm2, xmm3                          ; v2
-    aesdec      xmm2, KEY_1                         ; v2 round 1
-    movdqa      xmm3, KEY_0
-    pxor        xmm3, [TABLE + ROW + 48]            ; v3
-    movdqu      xmm4, [SOURCE + 48]                 ; v3
-    pxor        xmm3, xmm4                          ; v3
-    aesdec      xmm3, KEY_1                         ; v3 round 1
-    aesdec      xmm0, KEY_2                         ; v0 round 2
-    aesdec      xmm1, KEY_2                         ; v1 round 2
-    aesdec      xmm2, KEY_2                         ; v2 round 2
-    aesdec      xmm3, KEY_2                         ; v3 round 2
-    aesdec      xmm0, KEY_3                         ; v0 round 3
-    aesdec      xmm1, KEY_3                         ; v1 round 3
-    aesdec      xmm2, KEY_3                         ; v2 round 3
-    aesdec      xmm3, KEY_3                         ; v3 round 3
-    aesdec      xmm0, KEY_4                         ; v0 round 4
-    aesdec      xmm1, KEY_4                         ; v1 round 4
-    aesdec      xmm2, KEY_4                         ; v2 round 4
-    aesdec      xmm3, KEY_4                         ; v3 round 4
-    aesdec      xmm0, KEY_5                         ; v0 round 5
-    aesdec      xmm1, KEY_5                         ; v1 round 5
-    aesdec      xmm2, KEY_5                         ; v2 round 5
-    aesdec      xmm3, KEY_5                         ; v3 round 5
-    aesdec      xmm0, KEY_6                         ; v0 round 6
-    aesdec      xmm1, KEY_6                         ; v1 round 6
-    aesdec      xmm2, KEY_6                         ; v2 round 6
-    aesdec      xmm3, KEY_6                         ; v3 round 6
-    aesdec      xmm0, KEY_7                         ; v0 round 7
-    aesdec      xmm1, KEY_7                         ; v1 round 7
-    aesdec      xmm2, KEY_7                         ; v2 round 7
-    aesdec      xmm3, KEY_7                         ; v3 round 7
-    movdqu      xmm4, [KEYS + 128]                  ; key 8
-    aesdec      xmm0, xmm4                          ; v0 round 8
-    aesdec      xmm1, xmm4                          ; v1 round 8
-    aesdec      xmm2, xmm4                          ; v2 round 8
-    aesdec      xmm3, xmm4                          ; v3 round 8
-    movdqu      xmm4, [KEYS + 144]                  ; key 9
-    aesdec      xmm0, xmm4                          ; v0 round 9
-    aesdec      xmm1, xmm4                          ; v1 round 9
-    aesdec      xmm2, xmm4                          ; v2 round 9
-    aesdec      xmm3, xmm4                          ; v3 round 9
-    movdqu      xmm4, [KEYS + 160]                  ; key 10
-    aesdec      xmm0, xmm4                          ; v0 round 10
-    aesdec      xmm1, xmm4                          ; v1 round 10
-    aesdec      xmm2, xmm4                          ; v2 round 10
-    aesdec      xmm3, xmm4                          ; v3 round 10
-    movdqu      xmm4, [KEYS + 176]                  ; key 11
-    aesdec      xmm0, xmm4                          ; v0 round 11
-    aesdec      xmm1, xmm4                          ; v1 round 11
-    aesdec      xmm2, xmm4                          ; v2 round 11
-    aesdec      xmm3, xmm4                          ; v3 round 11
-    movdqu      xmm4, [KEYS + 192]                  ; key 12
-    aesdec      xmm0, xmm4                          ; v0 round 12
-    aesdec      xmm1, xmm4                          ; v1 round 12
-    aesdec      xmm2, xmm4                          ; v2 round 12
-    aesdec      xmm3, xmm4                          ; v3 round 12
-    movdqu      xmm4, [KEYS + 208]                  ; key 13
-    aesdec      xmm0, xmm4                          ; v0 round 13
-    aesdec      xmm1, xmm4                          ; v1 round 13
-    aesdec      xmm2, xmm4                          ; v2 round 13
-    aesdec      xmm3, xmm4                          ; v3 round 13
-    movdqu      xmm4, [TABLE + ROW]                 ; v0
-    movdqu      xmm5, [KEYS + 224]                  ; key 14
-    movdqa      xmm6, xmm4
-    pxor        xmm6, xmm5                          ; v0
-    aesdeclast  xmm0, xmm6                          ; v0 round 14
-    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
-    movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
-    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
-    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
-    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm0, [KEYS]                        ; key 0
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW]                 ; v0
+    movdqu      xmm2, [SOURCE]                      ; v0
+    pxor        xmm1, xmm2                          ; v0
+    movdqu      xmm2, [KEYS + 16]                   ; key 1
+    aesdec      xmm1, xmm2                          ; v0 round 1
+    movdqa      xmm3, xmm0
+    pxor        xmm3, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm4, [SOURCE + 16]                 ; v1
+    pxor        xmm3, xmm4                          ; v1
+    aesdec      xmm3, xmm2                          ; v1 round 1
     movdqa      xmm4, xmm0
-    pxor        xmm4, xmm5                          ; v1
-    aesdeclast  xmm1, xmm4                          ; v1 round 14
-    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
-    movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
-    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    pxor        xmm4, [TABLE + ROW + 32]            ; v2
+    movdqu      xmm0, [SOURCE + 32]                 ; v2
+    pxor        xmm4, xmm0                          ; v2
+    aesdec      xmm4, xmm2                          ; v2 round 1
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesdec      xmm1, xmm0                          ; v0 round 2
+    aesdec      xmm3, xmm0                          ; v1 round 2
+    aesdec      xmm4, xmm0                          ; v2 round 2
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesdec      xmm1, xmm0                          ; v0 round 3
+    aesdec      xmm3, xmm0                          ; v1 round 3
+    aesdec      xmm4, xmm0                          ; v2 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesdec      xmm1, xmm0                          ; v0 round 4
+    aesdec      xmm3, xmm0                          ; v1 round 4
+    aesdec      xmm4, xmm0                          ; v2 round 4
+    aesdec      xmm1, KEY_5                         ; v0 round 5
+    aesdec      xmm3, KEY_5                         ; v1 round 5
+    aesdec      xmm4, KEY_5                         ; v2 round 5
+    movdqu      xmm0, [KEYS]                        ; key 0
+    movdqa      xmm2, xmm0
+    pxor        xmm2, [TABLE + ROW + 48]            ; v3
+    movdqu      xmm0, [SOURCE + 48]                 ; v3
+    pxor        xmm2, xmm0                          ; v3
+    aesdec      xmm2, [KEYS + 16]                   ; v3 round 1
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesdec      xmm1, xmm0                          ; v0 round 6
+    aesdec      xmm3, xmm0                          ; v1 round 6
+    aesdec      xmm4, xmm0                          ; v2 round 6
+    aesdec      xmm2, [KEYS + 32]                   ; v3 round 2
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesdec      xmm1, xmm0                          ; v0 round 7
+    aesdec      xmm3, xmm0                          ; v1 round 7
+    aesdec      xmm4, xmm0                          ; v2 round 7
+    aesdec      xmm2, [KEYS + 48]                   ; v3 round 3
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesdec      xmm1, xmm0                          ; v0 round 8
+    aesdec      xmm3, xmm0                          ; v1 round 8
+    aesdec      xmm4, xmm0                          ; v2 round 8
+    aesdec      xmm2, [KEYS + 64]                   ; v3 round 4
+    aesdec      xmm1, KEY_9                         ; v0 round 9
+    aesdec      xmm3, KEY_9                         ; v1 round 9
+    aesdec      xmm4, KEY_9                         ; v2 round 9
+    aesdec      xmm2, KEY_5                         ; v3 round 5
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    aesdec      xmm1, xmm0                          ; v0 round 10
+    aesdec      xmm3, xmm0                          ; v1 round 10
+    aesdec      xmm4, xmm0                          ; v2 round 10
+    aesdec      xmm2, [KEYS + 96]                   ; v3 round 6
+    movdqu      xmm0, [KEYS + 176]                  ; key 11
+    aesdec      xmm1, xmm0                          ; v0 round 11
+    aesdec      xmm3, xmm0                          ; v1 round 11
+    aesdec      xmm4, xmm0                          ; v2 round 11
+    aesdec      xmm2, [KEYS + 112]                  ; v3 round 7
+    movdqu      xmm0, [KEYS + 192]                  ; key 12
+    aesdec      xmm1, xmm0                          ; v0 round 12
+    aesdec      xmm3, xmm0                          ; v1 round 12
+    aesdec      xmm4, xmm0                          ; v2 round 12
+    aesdec      xmm2, [KEYS + 128]                  ; v3 round 8
+    movdqu      xmm0, [KEYS + 208]                  ; key 13
+    aesdec      xmm1, xmm0                          ; v0 round 13
+    aesdec      xmm3, xmm0                          ; v1 round 13
+    aesdec      xmm4, xmm0                          ; v2 round 13
+    aesdec      xmm2, KEY_9                         ; v3 round 9
+    movdqu      xmm0, [TABLE + ROW]                 ; v0
+    movdqu      xmm5, [KEYS + 224]                  ; key 14
+    aesdeclast  xmm1, xmm5                          ; v0 round 14
+    movdqa      xmm6, xmm0
+    pxor        xmm6, [TABLE + ROW + 112]           ; v0 next tweak
+    pxor        xmm6, [TABLE + ROW + 32]            ; v0 next tweak
+    pxor        xmm6, [TABLE + ROW + 16]            ; v0 next tweak
+    pxor        xmm1, xmm0                          ; v0
+    movdqu      [TARGET], xmm1                      ; v0
+    movdqu      [TABLE + ROW], xmm6                 ; v0 next tweak
+    movdqu      xmm0, [TABLE + ROW + 16]            ; v1
+    aesdeclast  xmm3, xmm5                          ; v1 round 14
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW + 128]           ; v1 next tweak
+    pxor        xmm1, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm1, [TABLE + ROW + 32]            ; v1 next tweak
+    pxor        xmm3, xmm0                          ; v1
+    movdqu      [TARGET + 16], xmm3                 ; v1
+    movdqu      [TABLE + ROW + 16], xmm1            ; v1 next tweak
     movdqu      xmm0, [TABLE + ROW + 32]            ; v2
+    aesdeclast  xmm4, xmm5                          ; v2 round 14
     movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v2
-    aesdeclast  xmm2, xmm1                          ; v2 round 14
-    pxor        xmm0, [TABLE + ROW + 144]           ; v2 next tweak
-    movdqu      [TARGET + 32], xmm2                 ; v2
-    pxor        xmm0, [TABLE + ROW + 64]            ; v2 next tweak
-    pxor        xmm0, [TABLE + ROW + 48]            ; v2 next tweak
-    movdqu      [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    pxor        xmm1, [TABLE + ROW + 144]           ; v2 next tweak
+    pxor        xmm1, [TABLE + ROW + 64]            ; v2 next tweak
+    pxor        xmm1, [TABLE + ROW + 48]            ; v2 next tweak
+    pxor        xmm4, xmm0                          ; v2
+    movdqu      [TARGET + 32], xmm4                 ; v2
+    movdqu      [TABLE + ROW + 32], xmm1            ; v2 next tweak
+    aesdec      xmm2, [KEYS + 160]                  ; v3 round 10
+    aesdec      xmm2, [KEYS + 176]                  ; v3 round 11
+    aesdec      xmm2, [KEYS + 192]                  ; v3 round 12
+    aesdec      xmm2, [KEYS + 208]                  ; v3 round 13
     movdqu      xmm0, [TABLE + ROW + 48]            ; v3
+    aesdeclast  xmm2, xmm5                          ; v3 round 14
     movdqa      xmm1, xmm0
-    pxor        xmm1, xmm5                          ; v3
-    aesdeclast  xmm3, xmm1                          ; v3 round 14
-    pxor        xmm0, [TABLE + ROW + 160]           ; v3 next tweak
-    movdqu      [TARGET + 48], xmm3                 ; v3
-    pxor        xmm0, [TABLE + ROW + 80]            ; v3 next tweak
-    pxor        xmm0, [TABLE + ROW + 64]            ; v3 next tweak
-    movdqu      [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    pxor        xmm1, [TABLE + ROW + 160]           ; v3 next tweak
+    pxor        xmm1, [TABLE + ROW + 80]            ; v3 next tweak
+    pxor        xmm1, [TABLE + ROW + 64]            ; v3 next tweak
+    pxor        xmm2, xmm0                          ; v3
+    movdqu      [TARGET + 48], xmm2                 ; v3
+    movdqu      [TABLE + ROW + 48], xmm1            ; v3 next tweak
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -5922,65 +9083,71 @@ KERNEL_BEGIN aesni_xts_long_decrypt_256_aesni, sse
     movdqu      [TABLE + 2128], xmm5                ; v0 repeat the ring
     movdqu      [TABLE + 2144], xmm6                ; v0 repeat the ring
     movdqu      [TABLE + 2160], xmm7                ; v0 repeat the ring
-    movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW]                 ; v0
-    movdqu      xmm1, [SOURCE]                      ; v0
-    pxor        xmm0, xmm1                          ; v0
-    aesdec      xmm0, KEY_1                         ; v0 round 1
-    movdqa      xmm1, KEY_0
-    pxor        xmm1, [TABLE + ROW + 16]            ; v1
-    movdqu      xmm2, [SOURCE + 16]                 ; v1
-    pxor        xmm1, xmm2                          ; v1
-    aesdec      xmm1, KEY_1                         ; v1 round 1
-    aesdec      xmm0, KEY_2                         ; v0 round 2
-    aesdec      xmm1, KEY_2                         ; v1 round 2
-    aesdec      xmm0, KEY_3                         ; v0 round 3
-    aesdec      xmm1, KEY_3                         ; v1 round 3
-    aesdec      xmm0, KEY_4                         ; v0 round 4
-    aesdec      xmm1, KEY_4                         ; v1 round 4
-    aesdec      xmm0, KEY_5                         ; v0 round 5
-    aesdec      xmm1, KEY_5                         ; v1 round 5
-    aesdec      xmm0, KEY_6                         ; v0 round 6
-    aesdec      xmm1, KEY_6                         ; v1 round 6
-    aesdec      xmm0, KEY_7                         ; v0 round 7
-    aesdec      xmm1, KEY_7                         ; v1 round 7
-    movdqu      xmm2, [KEYS + 128]                  ; key 8
-    aesdec      xmm0, xmm2                          ; v0 round 8
-    aesdec      xmm1, xmm2                          ; v1 round 8
-    movdqu      xmm2, [KEYS + 144]                  ; key 9
-    aesdec      xmm0, xmm2                          ; v0 round 9
-    aesdec      xmm1, xmm2                          ; v1 round 9
-    movdqu      xmm2, [KEYS + 160]                  ; key 10
-    aesdec      xmm0, xmm2                          ; v0 round 10
-    aesdec      xmm1, xmm2                          ; v1 round 10
-    movdqu      xmm2, [KEYS + 176]                  ; key 11
-    aesdec      xmm0, xmm2                          ; v0 round 11
-    aesdec      xmm1, xmm2                          ; v1 round 11
-    movdqu      xmm2, [KEYS + 192]                  ; key 12
-    aesdec      xmm0, xmm2                          ; v0 round 12
-    aesdec      xmm1, xmm2                          ; v1 round 12
-    movdqu      xmm2, [KEYS + 208]                  ; key 13
-    aesdec      xmm0, xmm2                          ; v0 round 13
-    aesdec      xmm1, xmm2                          ; v1 round 13
-    movdqu      xmm2, [TABLE + ROW]                 ; v0
-    movdqu      xmm3, [KEYS + 224]                  ; key 14
-    movdqa      xmm4, xmm2
-    pxor        xmm4, xmm3                          ; v0
-    aesdeclast  xmm0, xmm4                          ; v0 round 14
-    pxor        xmm2, [TABLE + ROW + 112]           ; v0 next tweak
-    movdqu      [TARGET], xmm0                      ; v0
-    pxor        xmm2, [TABLE + ROW + 32]            ; v0 next tweak
-    pxor        xmm2, [TABLE + ROW + 16]            ; v0 next tweak
-    movdqu      [TABLE + ROW], xmm2                 ; v0 next tweak
+    movdqu      xmm0, [KEYS]                        ; key 0
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW]                 ; v0
+    movdqu      xmm2, [SOURCE]                      ; v0
+    pxor        xmm1, xmm2                          ; v0
+    movdqu      xmm2, [KEYS + 16]                   ; key 1
+    aesdec      xmm1, xmm2                          ; v0 round 1
+    movdqa      xmm3, xmm0
+    pxor        xmm3, [TABLE + ROW + 16]            ; v1
+    movdqu      xmm0, [SOURCE + 16]                 ; v1
+    pxor        xmm3, xmm0                          ; v1
+    aesdec      xmm3, xmm2                          ; v1 round 1
+    movdqu      xmm0, [KEYS + 32]                   ; key 2
+    aesdec      xmm1, xmm0                          ; v0 round 2
+    aesdec      xmm3, xmm0                          ; v1 round 2
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesdec      xmm1, xmm0                          ; v0 round 3
+    aesdec      xmm3, xmm0                          ; v1 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesdec      xmm1, xmm0                          ; v0 round 4
+    aesdec      xmm3, xmm0                          ; v1 round 4
+    aesdec      xmm1, KEY_5                         ; v0 round 5
+    aesdec      xmm3, KEY_5                         ; v1 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesdec      xmm1, xmm0                          ; v0 round 6
+    aesdec      xmm3, xmm0                          ; v1 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesdec      xmm1, xmm0                          ; v0 round 7
+    aesdec      xmm3, xmm0                          ; v1 round 7
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesdec      xmm1, xmm0                          ; v0 round 8
+    aesdec      xmm3, xmm0                          ; v1 round 8
+    aesdec      xmm1, KEY_9                         ; v0 round 9
+    aesdec      xmm3, KEY_9                         ; v1 round 9
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    aesdec      xmm1, xmm0                          ; v0 round 10
+    aesdec      xmm3, xmm0                          ; v1 round 10
+    movdqu      xmm0, [KEYS + 176]                  ; key 11
+    aesdec      xmm1, xmm0                          ; v0 round 11
+    aesdec      xmm3, xmm0                          ; v1 round 11
+    movdqu      xmm0, [KEYS + 192]                  ; key 12
+    aesdec      xmm1, xmm0                          ; v0 round 12
+    aesdec      xmm3, xmm0                          ; v1 round 12
+    movdqu      xmm0, [KEYS + 208]                  ; key 13
+    aesdec      xmm1, xmm0                          ; v0 round 13
+    aesdec      xmm3, xmm0                          ; v1 round 13
+    movdqu      xmm0, [TABLE + ROW]                 ; v0
+    movdqu      xmm2, [KEYS + 224]                  ; key 14
+    aesdeclast  xmm1, xmm2                          ; v0 round 14
+    movdqa      xmm4, xmm0
+    pxor        xmm4, [TABLE + ROW + 112]           ; v0 next tweak
+    pxor        xmm4, [TABLE + ROW + 32]            ; v0 next tweak
+    pxor        xmm4, [TABLE + ROW + 16]            ; v0 next tweak
+    pxor        xmm1, xmm0                          ; v0
+    movdqu      [TARGET], xmm1                      ; v0
+    movdqu      [TABLE + ROW], xmm4                 ; v0 next tweak
     movdqu      xmm0, [TABLE + ROW + 16]            ; v1
-    movdqa      xmm2, xmm0
-    pxor        xmm2, xmm3                          ; v1
-    aesdeclast  xmm1, xmm2                          ; v1 round 14
-    pxor        xmm0, [TABLE + ROW + 128]           ; v1 next tweak
-    movdqu      [TARGET + 16], xmm1                 ; v1
-    pxor        xmm0, [TABLE + ROW + 48]            ; v1 next tweak
-    pxor        xmm0, [TABLE + ROW + 32]            ; v1 next tweak
-    movdqu      [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    aesdeclast  xmm3, xmm2                          ; v1 round 14
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW + 128]           ; v1 next tweak
+    pxor        xmm1, [TABLE + ROW + 48]            ; v1 next tweak
+    pxor        xmm1, [TABLE + ROW + 32]            ; v1 next tweak
+    pxor        xmm3, xmm0                          ; v1
+    movdqu      [TARGET + 16], xmm3                 ; v1
+    movdqu      [TABLE + ROW + 16], xmm1            ; v1 next tweak
     add         SOURCE, 32
     add         TARGET, 32
     add         POSITION, 32
@@ -6010,32 +9177,33 @@ KERNEL_BEGIN aesni_xts_long_decrypt_256_aesni, sse
     movdqu      [TABLE + 2128], xmm5                ; repeat the ring
     movdqu      [TABLE + 2144], xmm6                ; repeat the ring
     movdqu      [TABLE + 2160], xmm7                ; repeat the ring
-    movdqa      xmm0, KEY_0
-    pxor        xmm0, [TABLE + ROW]
-    movdqu      xmm1, [SOURCE]
-    pxor        xmm0, xmm1
-    aesdec      xmm0, KEY_1                         ; round 1
-    aesdec      xmm0, KEY_2                         ; round 2
-    aesdec      xmm0, KEY_3                         ; round 3
-    aesdec      xmm0, KEY_4                         ; round 4
-    aesdec      xmm0, KEY_5                         ; round 5
-    aesdec      xmm0, KEY_6                         ; round 6
-    aesdec      xmm0, KEY_7                         ; round 7
-    aesdec      xmm0, [KEYS + 128]                  ; round 8
-    aesdec      xmm0, [KEYS + 144]                  ; round 9
-    aesdec      xmm0, [KEYS + 160]                  ; round 10
-    aesdec      xmm0, [KEYS + 176]                  ; round 11
-    aesdec      xmm0, [KEYS + 192]                  ; round 12
-    aesdec      xmm0, [KEYS + 208]                  ; round 13
-    movdqu      xmm1, [TABLE + ROW]
-    movdqa      xmm2, xmm1
-    pxor        xmm2, [KEYS + 224]
-    aesdeclast  xmm0, xmm2                          ; round 14
-    pxor        xmm1, [TABLE + ROW + 112]           ; next tweak
-    movdqu      [TARGET], xmm0
-    pxor        xmm1, [TABLE + ROW + 32]            ; next tweak
-    pxor        xmm1, [TABLE + ROW + 16]            ; next tweak
-    movdqu      [TABLE + ROW], xmm1                 ; next tweak
+    movdqu      xmm0, [KEYS]                        ; key 0
+    movdqa      xmm1, xmm0
+    pxor        xmm1, [TABLE + ROW]
+    movdqu      xmm0, [SOURCE]
+    pxor        xmm1, xmm0
+    aesdec      xmm1, [KEYS + 16]                   ; round 1
+    aesdec      xmm1, [KEYS + 32]                   ; round 2
+    aesdec      xmm1, [KEYS + 48]                   ; round 3
+    aesdec      xmm1, [KEYS + 64]                   ; round 4
+    aesdec      xmm1, KEY_5                         ; round 5
+    aesdec      xmm1, [KEYS + 96]                   ; round 6
+    aesdec      xmm1, [KEYS + 112]                  ; round 7
+    aesdec      xmm1, [KEYS + 128]                  ; round 8
+    aesdec      xmm1, KEY_9                         ; round 9
+    aesdec      xmm1, [KEYS + 160]                  ; round 10
+    aesdec      xmm1, [KEYS + 176]                  ; round 11
+    aesdec      xmm1, [KEYS + 192]                  ; round 12
+    aesdec      xmm1, [KEYS + 208]                  ; round 13
+    movdqu      xmm0, [TABLE + ROW]
+    aesdeclast  xmm1, [KEYS + 224]                  ; round 14
+    movdqa      xmm2, xmm0
+    pxor        xmm2, [TABLE + ROW + 112]           ; next tweak
+    pxor        xmm2, [TABLE + ROW + 32]            ; next tweak
+    pxor        xmm2, [TABLE + ROW + 16]            ; next tweak
+    pxor        xmm1, xmm0
+    movdqu      [TARGET], xmm1
+    movdqu      [TABLE + ROW], xmm2                 ; next tweak
     add         SOURCE, 16
     add         TARGET, 16
     add         POSITION, 16

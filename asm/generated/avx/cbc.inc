@@ -1890,7 +1890,7 @@ KERNEL_BEGIN aesni_cbc_decrypt_128_avx, vex
 KERNEL_END vex
 
 ; CBC: out[i] = D(in[i]) ^ in[i - 1], where in[-1] is chain.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 10 vector(s) a turn, 1 stage(s), 3 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cbc_decrypt_192_avx, vex
     cmp         COUNT, 1
     jb          .blocks
@@ -1898,18 +1898,190 @@ KERNEL_BEGIN aesni_cbc_decrypt_192_avx, vex
 %define KEY_12 xmm14
 %define KEY_0 xmm13
 %define KEY_1 xmm12
-%define KEY_2 xmm11
-%define KEY_3 xmm10
     vmovdqu     KEY_12, [KEYS + 192]
     vmovdqu     KEY_0, [KEYS]
     vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
     vmovdqu     PREVIOUS, [STATE]                   ; previous
-    cmp         COUNT, 8
+    cmp         COUNT, 10
     jb          .rest
     align       64
 .loop:
+    prefetcht0  [SOURCE + 512]
+    vpxor       xmm0, PREVIOUS, KEY_12              ; v0
+    vmovdqu     PREVIOUS, [SOURCE + 144]            ; previous
+    vpxor       xmm1, KEY_0, [SOURCE]               ; v0
+    vaesdec     xmm1, xmm1, KEY_1                   ; v0 round 1
+    vpxor       xmm2, KEY_0, [SOURCE + 16]          ; v1
+    vaesdec     xmm2, xmm2, KEY_1                   ; v1 round 1
+    vpxor       xmm3, KEY_0, [SOURCE + 32]          ; v2
+    vaesdec     xmm3, xmm3, KEY_1                   ; v2 round 1
+    vpxor       xmm4, KEY_0, [SOURCE + 48]          ; v3
+    vaesdec     xmm4, xmm4, KEY_1                   ; v3 round 1
+    vpxor       xmm5, KEY_0, [SOURCE + 64]          ; v4
+    vaesdec     xmm5, xmm5, KEY_1                   ; v4 round 1
+    vpxor       xmm6, KEY_0, [SOURCE + 80]          ; v5
+    vaesdec     xmm6, xmm6, KEY_1                   ; v5 round 1
+    vpxor       xmm7, KEY_0, [SOURCE + 96]          ; v6
+    vaesdec     xmm7, xmm7, KEY_1                   ; v6 round 1
+    vpxor       xmm8, KEY_0, [SOURCE + 112]         ; v7
+    vaesdec     xmm8, xmm8, KEY_1                   ; v7 round 1
+    vpxor       xmm9, KEY_0, [SOURCE + 128]         ; v8
+    vaesdec     xmm9, xmm9, KEY_1                   ; v8 round 1
+    vpxor       xmm10, KEY_0, [SOURCE + 144]        ; v9
+    vaesdec     xmm10, xmm10, KEY_1                 ; v9 round 1
+    vmovdqu     xmm11, [KEYS + 32]                  ; key 2
+    vaesdec     xmm1, xmm1, xmm11                   ; v0 round 2
+    vaesdec     xmm2, xmm2, xmm11                   ; v1 round 2
+    vaesdec     xmm3, xmm3, xmm11                   ; v2 round 2
+    prefetcht0  [SOURCE + 576]
+    vaesdec     xmm4, xmm4, xmm11                   ; v3 round 2
+    vaesdec     xmm5, xmm5, xmm11                   ; v4 round 2
+    vaesdec     xmm6, xmm6, xmm11                   ; v5 round 2
+    vaesdec     xmm7, xmm7, xmm11                   ; v6 round 2
+    vaesdec     xmm8, xmm8, xmm11                   ; v7 round 2
+    vaesdec     xmm9, xmm9, xmm11                   ; v8 round 2
+    vaesdec     xmm10, xmm10, xmm11                 ; v9 round 2
+    vmovdqu     xmm11, [KEYS + 48]                  ; key 3
+    vaesdec     xmm1, xmm1, xmm11                   ; v0 round 3
+    vaesdec     xmm2, xmm2, xmm11                   ; v1 round 3
+    vaesdec     xmm3, xmm3, xmm11                   ; v2 round 3
+    vaesdec     xmm4, xmm4, xmm11                   ; v3 round 3
+    vaesdec     xmm5, xmm5, xmm11                   ; v4 round 3
+    vaesdec     xmm6, xmm6, xmm11                   ; v5 round 3
+    vaesdec     xmm7, xmm7, xmm11                   ; v6 round 3
+    vaesdec     xmm8, xmm8, xmm11                   ; v7 round 3
+    vaesdec     xmm9, xmm9, xmm11                   ; v8 round 3
+    vaesdec     xmm10, xmm10, xmm11                 ; v9 round 3
+    vmovdqu     xmm11, [KEYS + 64]                  ; key 4
+    vaesdec     xmm1, xmm1, xmm11                   ; v0 round 4
+    vaesdec     xmm2, xmm2, xmm11                   ; v1 round 4
+    vaesdec     xmm3, xmm3, xmm11                   ; v2 round 4
+    vaesdec     xmm4, xmm4, xmm11                   ; v3 round 4
+    vaesdec     xmm5, xmm5, xmm11                   ; v4 round 4
+    vaesdec     xmm6, xmm6, xmm11                   ; v5 round 4
+    vaesdec     xmm7, xmm7, xmm11                   ; v6 round 4
+    prefetcht0  [SOURCE + 640]
+    vaesdec     xmm8, xmm8, xmm11                   ; v7 round 4
+    vaesdec     xmm9, xmm9, xmm11                   ; v8 round 4
+    vaesdec     xmm10, xmm10, xmm11                 ; v9 round 4
+    vmovdqu     xmm11, [KEYS + 80]                  ; key 5
+    vaesdec     xmm1, xmm1, xmm11                   ; v0 round 5
+    vaesdec     xmm2, xmm2, xmm11                   ; v1 round 5
+    vaesdec     xmm3, xmm3, xmm11                   ; v2 round 5
+    vaesdec     xmm4, xmm4, xmm11                   ; v3 round 5
+    vaesdec     xmm5, xmm5, xmm11                   ; v4 round 5
+    vaesdec     xmm6, xmm6, xmm11                   ; v5 round 5
+    vaesdec     xmm7, xmm7, xmm11                   ; v6 round 5
+    vaesdec     xmm8, xmm8, xmm11                   ; v7 round 5
+    vaesdec     xmm9, xmm9, xmm11                   ; v8 round 5
+    vaesdec     xmm10, xmm10, xmm11                 ; v9 round 5
+    vmovdqu     xmm11, [KEYS + 96]                  ; key 6
+    vaesdec     xmm1, xmm1, xmm11                   ; v0 round 6
+    vaesdec     xmm2, xmm2, xmm11                   ; v1 round 6
+    vaesdec     xmm3, xmm3, xmm11                   ; v2 round 6
+    vaesdec     xmm4, xmm4, xmm11                   ; v3 round 6
+    vaesdec     xmm5, xmm5, xmm11                   ; v4 round 6
+    vaesdec     xmm6, xmm6, xmm11                   ; v5 round 6
+    vaesdec     xmm7, xmm7, xmm11                   ; v6 round 6
+    vaesdec     xmm8, xmm8, xmm11                   ; v7 round 6
+    vaesdec     xmm9, xmm9, xmm11                   ; v8 round 6
+    vaesdec     xmm10, xmm10, xmm11                 ; v9 round 6
+    vmovdqu     xmm11, [KEYS + 112]                 ; key 7
+    vaesdec     xmm1, xmm1, xmm11                   ; v0 round 7
+    prefetcht0  [TARGET + 1024]
+    vaesdec     xmm2, xmm2, xmm11                   ; v1 round 7
+    vaesdec     xmm3, xmm3, xmm11                   ; v2 round 7
+    vaesdec     xmm4, xmm4, xmm11                   ; v3 round 7
+    vaesdec     xmm5, xmm5, xmm11                   ; v4 round 7
+    vaesdec     xmm6, xmm6, xmm11                   ; v5 round 7
+    vaesdec     xmm7, xmm7, xmm11                   ; v6 round 7
+    vaesdec     xmm8, xmm8, xmm11                   ; v7 round 7
+    vaesdec     xmm9, xmm9, xmm11                   ; v8 round 7
+    vaesdec     xmm10, xmm10, xmm11                 ; v9 round 7
+    vmovdqu     xmm11, [KEYS + 128]                 ; key 8
+    vaesdec     xmm1, xmm1, xmm11                   ; v0 round 8
+    vaesdec     xmm2, xmm2, xmm11                   ; v1 round 8
+    vaesdec     xmm3, xmm3, xmm11                   ; v2 round 8
+    vaesdec     xmm4, xmm4, xmm11                   ; v3 round 8
+    vaesdec     xmm5, xmm5, xmm11                   ; v4 round 8
+    vaesdec     xmm6, xmm6, xmm11                   ; v5 round 8
+    vaesdec     xmm7, xmm7, xmm11                   ; v6 round 8
+    vaesdec     xmm8, xmm8, xmm11                   ; v7 round 8
+    vaesdec     xmm9, xmm9, xmm11                   ; v8 round 8
+    vaesdec     xmm10, xmm10, xmm11                 ; v9 round 8
+    vmovdqu     xmm11, [KEYS + 144]                 ; key 9
+    vaesdec     xmm1, xmm1, xmm11                   ; v0 round 9
+    vaesdec     xmm2, xmm2, xmm11                   ; v1 round 9
+    vaesdec     xmm3, xmm3, xmm11                   ; v2 round 9
+    vaesdec     xmm4, xmm4, xmm11                   ; v3 round 9
+    vaesdec     xmm5, xmm5, xmm11                   ; v4 round 9
+    vaesdec     xmm6, xmm6, xmm11                   ; v5 round 9
+    prefetcht0  [TARGET + 1088]
+    vaesdec     xmm7, xmm7, xmm11                   ; v6 round 9
+    vaesdec     xmm8, xmm8, xmm11                   ; v7 round 9
+    vaesdec     xmm9, xmm9, xmm11                   ; v8 round 9
+    vaesdec     xmm10, xmm10, xmm11                 ; v9 round 9
+    vmovdqu     xmm11, [KEYS + 160]                 ; key 10
+    vaesdec     xmm1, xmm1, xmm11                   ; v0 round 10
+    vaesdec     xmm2, xmm2, xmm11                   ; v1 round 10
+    vaesdec     xmm3, xmm3, xmm11                   ; v2 round 10
+    vaesdec     xmm4, xmm4, xmm11                   ; v3 round 10
+    vaesdec     xmm5, xmm5, xmm11                   ; v4 round 10
+    vaesdec     xmm6, xmm6, xmm11                   ; v5 round 10
+    vaesdec     xmm7, xmm7, xmm11                   ; v6 round 10
+    vaesdec     xmm8, xmm8, xmm11                   ; v7 round 10
+    vaesdec     xmm9, xmm9, xmm11                   ; v8 round 10
+    vaesdec     xmm10, xmm10, xmm11                 ; v9 round 10
+    vmovdqu     xmm11, [KEYS + 176]                 ; key 11
+    vaesdec     xmm1, xmm1, xmm11                   ; v0 round 11
+    vaesdec     xmm2, xmm2, xmm11                   ; v1 round 11
+    vaesdec     xmm3, xmm3, xmm11                   ; v2 round 11
+    vaesdec     xmm4, xmm4, xmm11                   ; v3 round 11
+    vaesdec     xmm5, xmm5, xmm11                   ; v4 round 11
+    vaesdec     xmm6, xmm6, xmm11                   ; v5 round 11
+    vaesdec     xmm7, xmm7, xmm11                   ; v6 round 11
+    vaesdec     xmm8, xmm8, xmm11                   ; v7 round 11
+    vaesdec     xmm9, xmm9, xmm11                   ; v8 round 11
+    vaesdec     xmm10, xmm10, xmm11                 ; v9 round 11
+    vaesdeclast xmm1, xmm1, xmm0                    ; v0 round 12
+    prefetcht0  [TARGET + 1152]
+    vpxor       xmm0, KEY_12, [SOURCE]              ; v1
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vaesdeclast xmm2, xmm2, xmm0                    ; v1 round 12
+    vpxor       xmm0, KEY_12, [SOURCE + 16]         ; v2
+    vmovdqu     [TARGET + 16], xmm2                 ; v1
+    vaesdeclast xmm3, xmm3, xmm0                    ; v2 round 12
+    vpxor       xmm0, KEY_12, [SOURCE + 32]         ; v3
+    vmovdqu     [TARGET + 32], xmm3                 ; v2
+    vaesdeclast xmm4, xmm4, xmm0                    ; v3 round 12
+    vpxor       xmm0, KEY_12, [SOURCE + 48]         ; v4
+    vmovdqu     [TARGET + 48], xmm4                 ; v3
+    vaesdeclast xmm5, xmm5, xmm0                    ; v4 round 12
+    vpxor       xmm0, KEY_12, [SOURCE + 64]         ; v5
+    vmovdqu     [TARGET + 64], xmm5                 ; v4
+    vaesdeclast xmm6, xmm6, xmm0                    ; v5 round 12
+    vpxor       xmm0, KEY_12, [SOURCE + 80]         ; v6
+    vmovdqu     [TARGET + 80], xmm6                 ; v5
+    vaesdeclast xmm7, xmm7, xmm0                    ; v6 round 12
+    vpxor       xmm0, KEY_12, [SOURCE + 96]         ; v7
+    vmovdqu     [TARGET + 96], xmm7                 ; v6
+    vaesdeclast xmm8, xmm8, xmm0                    ; v7 round 12
+    vpxor       xmm0, KEY_12, [SOURCE + 112]        ; v8
+    vmovdqu     [TARGET + 112], xmm8                ; v7
+    vaesdeclast xmm9, xmm9, xmm0                    ; v8 round 12
+    vpxor       xmm0, KEY_12, [SOURCE + 128]        ; v9
+    vmovdqu     [TARGET + 128], xmm9                ; v8
+    vaesdeclast xmm10, xmm10, xmm0                  ; v9 round 12
+    vmovdqu     [TARGET + 144], xmm10               ; v9
+    add         SOURCE, 160
+    add         TARGET, 160
+    sub         COUNT, 10
+    cmp         COUNT, 10
+    jae         .loop
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
     vpxor       xmm0, PREVIOUS, KEY_12              ; v0
     vmovdqu     PREVIOUS, [SOURCE + 112]            ; previous
     vpxor       xmm1, KEY_0, [SOURCE]               ; v0
@@ -1928,22 +2100,24 @@ KERNEL_BEGIN aesni_cbc_decrypt_192_avx, vex
     vaesdec     xmm7, xmm7, KEY_1                   ; v6 round 1
     vpxor       xmm8, KEY_0, [SOURCE + 112]         ; v7
     vaesdec     xmm8, xmm8, KEY_1                   ; v7 round 1
-    vaesdec     xmm1, xmm1, KEY_2                   ; v0 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v1 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v2 round 2
-    vaesdec     xmm4, xmm4, KEY_2                   ; v3 round 2
-    vaesdec     xmm5, xmm5, KEY_2                   ; v4 round 2
-    vaesdec     xmm6, xmm6, KEY_2                   ; v5 round 2
-    vaesdec     xmm7, xmm7, KEY_2                   ; v6 round 2
-    vaesdec     xmm8, xmm8, KEY_2                   ; v7 round 2
-    vaesdec     xmm1, xmm1, KEY_3                   ; v0 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v1 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v2 round 3
-    vaesdec     xmm4, xmm4, KEY_3                   ; v3 round 3
-    vaesdec     xmm5, xmm5, KEY_3                   ; v4 round 3
-    vaesdec     xmm6, xmm6, KEY_3                   ; v5 round 3
-    vaesdec     xmm7, xmm7, KEY_3                   ; v6 round 3
-    vaesdec     xmm8, xmm8, KEY_3                   ; v7 round 3
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 2
+    vaesdec     xmm2, xmm2, xmm9                    ; v1 round 2
+    vaesdec     xmm3, xmm3, xmm9                    ; v2 round 2
+    vaesdec     xmm4, xmm4, xmm9                    ; v3 round 2
+    vaesdec     xmm5, xmm5, xmm9                    ; v4 round 2
+    vaesdec     xmm6, xmm6, xmm9                    ; v5 round 2
+    vaesdec     xmm7, xmm7, xmm9                    ; v6 round 2
+    vaesdec     xmm8, xmm8, xmm9                    ; v7 round 2
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 3
+    vaesdec     xmm2, xmm2, xmm9                    ; v1 round 3
+    vaesdec     xmm3, xmm3, xmm9                    ; v2 round 3
+    vaesdec     xmm4, xmm4, xmm9                    ; v3 round 3
+    vaesdec     xmm5, xmm5, xmm9                    ; v4 round 3
+    vaesdec     xmm6, xmm6, xmm9                    ; v5 round 3
+    vaesdec     xmm7, xmm7, xmm9                    ; v6 round 3
+    vaesdec     xmm8, xmm8, xmm9                    ; v7 round 3
     vmovdqu     xmm9, [KEYS + 64]                   ; key 4
     vaesdec     xmm1, xmm1, xmm9                    ; v0 round 4
     vaesdec     xmm2, xmm2, xmm9                    ; v1 round 4
@@ -2042,9 +2216,7 @@ KERNEL_BEGIN aesni_cbc_decrypt_192_avx, vex
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
@@ -2058,14 +2230,16 @@ KERNEL_BEGIN aesni_cbc_decrypt_192_avx, vex
     vaesdec     xmm3, xmm3, KEY_1                   ; v2 round 1
     vpxor       xmm4, KEY_0, [SOURCE + 48]          ; v3
     vaesdec     xmm4, xmm4, KEY_1                   ; v3 round 1
-    vaesdec     xmm1, xmm1, KEY_2                   ; v0 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v1 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v2 round 2
-    vaesdec     xmm4, xmm4, KEY_2                   ; v3 round 2
-    vaesdec     xmm1, xmm1, KEY_3                   ; v0 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v1 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v2 round 3
-    vaesdec     xmm4, xmm4, KEY_3                   ; v3 round 3
+    vmovdqu     xmm5, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm5                    ; v0 round 2
+    vaesdec     xmm2, xmm2, xmm5                    ; v1 round 2
+    vaesdec     xmm3, xmm3, xmm5                    ; v2 round 2
+    vaesdec     xmm4, xmm4, xmm5                    ; v3 round 2
+    vmovdqu     xmm5, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm5                    ; v0 round 3
+    vaesdec     xmm2, xmm2, xmm5                    ; v1 round 3
+    vaesdec     xmm3, xmm3, xmm5                    ; v2 round 3
+    vaesdec     xmm4, xmm4, xmm5                    ; v3 round 3
     vmovdqu     xmm5, [KEYS + 64]                   ; key 4
     vaesdec     xmm1, xmm1, xmm5                    ; v0 round 4
     vaesdec     xmm2, xmm2, xmm5                    ; v1 round 4
@@ -2130,10 +2304,12 @@ KERNEL_BEGIN aesni_cbc_decrypt_192_avx, vex
     vaesdec     xmm1, xmm1, KEY_1                   ; v0 round 1
     vpxor       xmm2, KEY_0, [SOURCE + 16]          ; v1
     vaesdec     xmm2, xmm2, KEY_1                   ; v1 round 1
-    vaesdec     xmm1, xmm1, KEY_2                   ; v0 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v1 round 2
-    vaesdec     xmm1, xmm1, KEY_3                   ; v0 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v1 round 3
+    vmovdqu     xmm3, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm3                    ; v0 round 2
+    vaesdec     xmm2, xmm2, xmm3                    ; v1 round 2
+    vmovdqu     xmm3, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm3                    ; v0 round 3
+    vaesdec     xmm2, xmm2, xmm3                    ; v1 round 3
     vmovdqu     xmm3, [KEYS + 64]                   ; key 4
     vaesdec     xmm1, xmm1, xmm3                    ; v0 round 4
     vaesdec     xmm2, xmm2, xmm3                    ; v1 round 4
@@ -2174,8 +2350,8 @@ KERNEL_BEGIN aesni_cbc_decrypt_192_avx, vex
     vmovdqu     PREVIOUS, [SOURCE]                  ; previous
     vpxor       xmm1, KEY_0, [SOURCE]
     vaesdec     xmm1, xmm1, KEY_1                   ; round 1
-    vaesdec     xmm1, xmm1, KEY_2                   ; round 2
-    vaesdec     xmm1, xmm1, KEY_3                   ; round 3
+    vaesdec     xmm1, xmm1, [KEYS + 32]             ; round 2
+    vaesdec     xmm1, xmm1, [KEYS + 48]             ; round 3
     vaesdec     xmm1, xmm1, [KEYS + 64]             ; round 4
     vaesdec     xmm1, xmm1, [KEYS + 80]             ; round 5
     vaesdec     xmm1, xmm1, [KEYS + 96]             ; round 6
@@ -2195,7 +2371,7 @@ KERNEL_BEGIN aesni_cbc_decrypt_192_avx, vex
 KERNEL_END vex
 
 ; CBC: out[i] = D(in[i]) ^ in[i - 1], where in[-1] is chain.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 10 vector(s) a turn, 1 stage(s), 3 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cbc_decrypt_256_avx, vex
     cmp         COUNT, 1
     jb          .blocks
@@ -2203,18 +2379,209 @@ KERNEL_BEGIN aesni_cbc_decrypt_256_avx, vex
 %define KEY_14 xmm14
 %define KEY_0 xmm13
 %define KEY_1 xmm12
-%define KEY_2 xmm11
-%define KEY_3 xmm10
     vmovdqu     KEY_14, [KEYS + 224]
     vmovdqu     KEY_0, [KEYS]
     vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
     vmovdqu     PREVIOUS, [STATE]                   ; previous
-    cmp         COUNT, 8
+    cmp         COUNT, 10
     jb          .rest
     align       64
 .loop:
+    prefetcht0  [TARGET + 1024]
+    vpxor       xmm0, PREVIOUS, KEY_14              ; v0
+    vmovdqu     PREVIOUS, [SOURCE + 144]            ; previous
+    vpxor       xmm1, KEY_0, [SOURCE]               ; v0
+    vaesdec     xmm1, xmm1, KEY_1                   ; v0 round 1
+    vpxor       xmm2, KEY_0, [SOURCE + 16]          ; v1
+    vaesdec     xmm2, xmm2, KEY_1                   ; v1 round 1
+    vpxor       xmm3, KEY_0, [SOURCE + 32]          ; v2
+    vaesdec     xmm3, xmm3, KEY_1                   ; v2 round 1
+    vpxor       xmm4, KEY_0, [SOURCE + 48]          ; v3
+    vaesdec     xmm4, xmm4, KEY_1                   ; v3 round 1
+    vpxor       xmm5, KEY_0, [SOURCE + 64]          ; v4
+    vaesdec     xmm5, xmm5, KEY_1                   ; v4 round 1
+    vpxor       xmm6, KEY_0, [SOURCE + 80]          ; v5
+    vaesdec     xmm6, xmm6, KEY_1                   ; v5 round 1
+    vpxor       xmm7, KEY_0, [SOURCE + 96]          ; v6
+    vaesdec     xmm7, xmm7, KEY_1                   ; v6 round 1
+    vpxor       xmm8, KEY_0, [SOURCE + 112]         ; v7
+    vaesdec     xmm8, xmm8, KEY_1                   ; v7 round 1
+    vpxor       xmm9, KEY_0, [SOURCE + 128]         ; v8
+    vaesdec     xmm9, xmm9, KEY_1                   ; v8 round 1
+    vpxor       xmm10, KEY_0, [SOURCE + 144]        ; v9
+    vaesdec     xmm10, xmm10, KEY_1                 ; v9 round 1
+    vmovdqu     xmm11, [KEYS + 32]                  ; key 2
+    vaesdec     xmm1, xmm1, xmm11                   ; v0 round 2
+    vaesdec     xmm2, xmm2, xmm11                   ; v1 round 2
+    vaesdec     xmm3, xmm3, xmm11                   ; v2 round 2
+    vaesdec     xmm4, xmm4, xmm11                   ; v3 round 2
+    vaesdec     xmm5, xmm5, xmm11                   ; v4 round 2
+    vaesdec     xmm6, xmm6, xmm11                   ; v5 round 2
+    vaesdec     xmm7, xmm7, xmm11                   ; v6 round 2
+    vaesdec     xmm8, xmm8, xmm11                   ; v7 round 2
+    vaesdec     xmm9, xmm9, xmm11                   ; v8 round 2
+    vaesdec     xmm10, xmm10, xmm11                 ; v9 round 2
+    vmovdqu     xmm11, [KEYS + 48]                  ; key 3
+    vaesdec     xmm1, xmm1, xmm11                   ; v0 round 3
+    vaesdec     xmm2, xmm2, xmm11                   ; v1 round 3
+    vaesdec     xmm3, xmm3, xmm11                   ; v2 round 3
+    vaesdec     xmm4, xmm4, xmm11                   ; v3 round 3
+    vaesdec     xmm5, xmm5, xmm11                   ; v4 round 3
+    vaesdec     xmm6, xmm6, xmm11                   ; v5 round 3
+    vaesdec     xmm7, xmm7, xmm11                   ; v6 round 3
+    vaesdec     xmm8, xmm8, xmm11                   ; v7 round 3
+    vaesdec     xmm9, xmm9, xmm11                   ; v8 round 3
+    vaesdec     xmm10, xmm10, xmm11                 ; v9 round 3
+    vmovdqu     xmm11, [KEYS + 64]                  ; key 4
+    vaesdec     xmm1, xmm1, xmm11                   ; v0 round 4
+    vaesdec     xmm2, xmm2, xmm11                   ; v1 round 4
+    vaesdec     xmm3, xmm3, xmm11                   ; v2 round 4
+    vaesdec     xmm4, xmm4, xmm11                   ; v3 round 4
+    vaesdec     xmm5, xmm5, xmm11                   ; v4 round 4
+    vaesdec     xmm6, xmm6, xmm11                   ; v5 round 4
+    vaesdec     xmm7, xmm7, xmm11                   ; v6 round 4
+    vaesdec     xmm8, xmm8, xmm11                   ; v7 round 4
+    vaesdec     xmm9, xmm9, xmm11                   ; v8 round 4
+    vaesdec     xmm10, xmm10, xmm11                 ; v9 round 4
+    vmovdqu     xmm11, [KEYS + 80]                  ; key 5
+    vaesdec     xmm1, xmm1, xmm11                   ; v0 round 5
+    vaesdec     xmm2, xmm2, xmm11                   ; v1 round 5
+    vaesdec     xmm3, xmm3, xmm11                   ; v2 round 5
+    vaesdec     xmm4, xmm4, xmm11                   ; v3 round 5
+    prefetcht0  [TARGET + 1088]
+    vaesdec     xmm5, xmm5, xmm11                   ; v4 round 5
+    vaesdec     xmm6, xmm6, xmm11                   ; v5 round 5
+    vaesdec     xmm7, xmm7, xmm11                   ; v6 round 5
+    vaesdec     xmm8, xmm8, xmm11                   ; v7 round 5
+    vaesdec     xmm9, xmm9, xmm11                   ; v8 round 5
+    vaesdec     xmm10, xmm10, xmm11                 ; v9 round 5
+    vmovdqu     xmm11, [KEYS + 96]                  ; key 6
+    vaesdec     xmm1, xmm1, xmm11                   ; v0 round 6
+    vaesdec     xmm2, xmm2, xmm11                   ; v1 round 6
+    vaesdec     xmm3, xmm3, xmm11                   ; v2 round 6
+    vaesdec     xmm4, xmm4, xmm11                   ; v3 round 6
+    vaesdec     xmm5, xmm5, xmm11                   ; v4 round 6
+    vaesdec     xmm6, xmm6, xmm11                   ; v5 round 6
+    vaesdec     xmm7, xmm7, xmm11                   ; v6 round 6
+    vaesdec     xmm8, xmm8, xmm11                   ; v7 round 6
+    vaesdec     xmm9, xmm9, xmm11                   ; v8 round 6
+    vaesdec     xmm10, xmm10, xmm11                 ; v9 round 6
+    vmovdqu     xmm11, [KEYS + 112]                 ; key 7
+    vaesdec     xmm1, xmm1, xmm11                   ; v0 round 7
+    vaesdec     xmm2, xmm2, xmm11                   ; v1 round 7
+    vaesdec     xmm3, xmm3, xmm11                   ; v2 round 7
+    vaesdec     xmm4, xmm4, xmm11                   ; v3 round 7
+    vaesdec     xmm5, xmm5, xmm11                   ; v4 round 7
+    vaesdec     xmm6, xmm6, xmm11                   ; v5 round 7
+    vaesdec     xmm7, xmm7, xmm11                   ; v6 round 7
+    vaesdec     xmm8, xmm8, xmm11                   ; v7 round 7
+    vaesdec     xmm9, xmm9, xmm11                   ; v8 round 7
+    vaesdec     xmm10, xmm10, xmm11                 ; v9 round 7
+    vmovdqu     xmm11, [KEYS + 128]                 ; key 8
+    vaesdec     xmm1, xmm1, xmm11                   ; v0 round 8
+    vaesdec     xmm2, xmm2, xmm11                   ; v1 round 8
+    vaesdec     xmm3, xmm3, xmm11                   ; v2 round 8
+    vaesdec     xmm4, xmm4, xmm11                   ; v3 round 8
+    vaesdec     xmm5, xmm5, xmm11                   ; v4 round 8
+    vaesdec     xmm6, xmm6, xmm11                   ; v5 round 8
+    vaesdec     xmm7, xmm7, xmm11                   ; v6 round 8
+    vaesdec     xmm8, xmm8, xmm11                   ; v7 round 8
+    vaesdec     xmm9, xmm9, xmm11                   ; v8 round 8
+    vaesdec     xmm10, xmm10, xmm11                 ; v9 round 8
+    vmovdqu     xmm11, [KEYS + 144]                 ; key 9
+    vaesdec     xmm1, xmm1, xmm11                   ; v0 round 9
+    vaesdec     xmm2, xmm2, xmm11                   ; v1 round 9
+    vaesdec     xmm3, xmm3, xmm11                   ; v2 round 9
+    vaesdec     xmm4, xmm4, xmm11                   ; v3 round 9
+    vaesdec     xmm5, xmm5, xmm11                   ; v4 round 9
+    vaesdec     xmm6, xmm6, xmm11                   ; v5 round 9
+    vaesdec     xmm7, xmm7, xmm11                   ; v6 round 9
+    vaesdec     xmm8, xmm8, xmm11                   ; v7 round 9
+    vaesdec     xmm9, xmm9, xmm11                   ; v8 round 9
+    vaesdec     xmm10, xmm10, xmm11                 ; v9 round 9
+    vmovdqu     xmm11, [KEYS + 160]                 ; key 10
+    vaesdec     xmm1, xmm1, xmm11                   ; v0 round 10
+    vaesdec     xmm2, xmm2, xmm11                   ; v1 round 10
+    vaesdec     xmm3, xmm3, xmm11                   ; v2 round 10
+    vaesdec     xmm4, xmm4, xmm11                   ; v3 round 10
+    vaesdec     xmm5, xmm5, xmm11                   ; v4 round 10
+    vaesdec     xmm6, xmm6, xmm11                   ; v5 round 10
+    vaesdec     xmm7, xmm7, xmm11                   ; v6 round 10
+    vaesdec     xmm8, xmm8, xmm11                   ; v7 round 10
+    vaesdec     xmm9, xmm9, xmm11                   ; v8 round 10
+    vaesdec     xmm10, xmm10, xmm11                 ; v9 round 10
+    prefetcht0  [TARGET + 1152]
+    vmovdqu     xmm11, [KEYS + 176]                 ; key 11
+    vaesdec     xmm1, xmm1, xmm11                   ; v0 round 11
+    vaesdec     xmm2, xmm2, xmm11                   ; v1 round 11
+    vaesdec     xmm3, xmm3, xmm11                   ; v2 round 11
+    vaesdec     xmm4, xmm4, xmm11                   ; v3 round 11
+    vaesdec     xmm5, xmm5, xmm11                   ; v4 round 11
+    vaesdec     xmm6, xmm6, xmm11                   ; v5 round 11
+    vaesdec     xmm7, xmm7, xmm11                   ; v6 round 11
+    vaesdec     xmm8, xmm8, xmm11                   ; v7 round 11
+    vaesdec     xmm9, xmm9, xmm11                   ; v8 round 11
+    vaesdec     xmm10, xmm10, xmm11                 ; v9 round 11
+    vmovdqu     xmm11, [KEYS + 192]                 ; key 12
+    vaesdec     xmm1, xmm1, xmm11                   ; v0 round 12
+    vaesdec     xmm2, xmm2, xmm11                   ; v1 round 12
+    vaesdec     xmm3, xmm3, xmm11                   ; v2 round 12
+    vaesdec     xmm4, xmm4, xmm11                   ; v3 round 12
+    vaesdec     xmm5, xmm5, xmm11                   ; v4 round 12
+    vaesdec     xmm6, xmm6, xmm11                   ; v5 round 12
+    vaesdec     xmm7, xmm7, xmm11                   ; v6 round 12
+    vaesdec     xmm8, xmm8, xmm11                   ; v7 round 12
+    vaesdec     xmm9, xmm9, xmm11                   ; v8 round 12
+    vaesdec     xmm10, xmm10, xmm11                 ; v9 round 12
+    vmovdqu     xmm11, [KEYS + 208]                 ; key 13
+    vaesdec     xmm1, xmm1, xmm11                   ; v0 round 13
+    vaesdec     xmm2, xmm2, xmm11                   ; v1 round 13
+    vaesdec     xmm3, xmm3, xmm11                   ; v2 round 13
+    vaesdec     xmm4, xmm4, xmm11                   ; v3 round 13
+    vaesdec     xmm5, xmm5, xmm11                   ; v4 round 13
+    vaesdec     xmm6, xmm6, xmm11                   ; v5 round 13
+    vaesdec     xmm7, xmm7, xmm11                   ; v6 round 13
+    vaesdec     xmm8, xmm8, xmm11                   ; v7 round 13
+    vaesdec     xmm9, xmm9, xmm11                   ; v8 round 13
+    vaesdec     xmm10, xmm10, xmm11                 ; v9 round 13
+    vaesdeclast xmm1, xmm1, xmm0                    ; v0 round 14
+    vpxor       xmm0, KEY_14, [SOURCE]              ; v1
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vaesdeclast xmm2, xmm2, xmm0                    ; v1 round 14
+    vpxor       xmm0, KEY_14, [SOURCE + 16]         ; v2
+    vmovdqu     [TARGET + 16], xmm2                 ; v1
+    vaesdeclast xmm3, xmm3, xmm0                    ; v2 round 14
+    vpxor       xmm0, KEY_14, [SOURCE + 32]         ; v3
+    vmovdqu     [TARGET + 32], xmm3                 ; v2
+    vaesdeclast xmm4, xmm4, xmm0                    ; v3 round 14
+    vpxor       xmm0, KEY_14, [SOURCE + 48]         ; v4
+    vmovdqu     [TARGET + 48], xmm4                 ; v3
+    vaesdeclast xmm5, xmm5, xmm0                    ; v4 round 14
+    vpxor       xmm0, KEY_14, [SOURCE + 64]         ; v5
+    vmovdqu     [TARGET + 64], xmm5                 ; v4
+    vaesdeclast xmm6, xmm6, xmm0                    ; v5 round 14
+    vpxor       xmm0, KEY_14, [SOURCE + 80]         ; v6
+    vmovdqu     [TARGET + 80], xmm6                 ; v5
+    vaesdeclast xmm7, xmm7, xmm0                    ; v6 round 14
+    vpxor       xmm0, KEY_14, [SOURCE + 96]         ; v7
+    vmovdqu     [TARGET + 96], xmm7                 ; v6
+    vaesdeclast xmm8, xmm8, xmm0                    ; v7 round 14
+    vpxor       xmm0, KEY_14, [SOURCE + 112]        ; v8
+    vmovdqu     [TARGET + 112], xmm8                ; v7
+    vaesdeclast xmm9, xmm9, xmm0                    ; v8 round 14
+    vpxor       xmm0, KEY_14, [SOURCE + 128]        ; v9
+    vmovdqu     [TARGET + 128], xmm9                ; v8
+    vaesdeclast xmm10, xmm10, xmm0                  ; v9 round 14
+    vmovdqu     [TARGET + 144], xmm10               ; v9
+    add         SOURCE, 160
+    add         TARGET, 160
+    sub         COUNT, 10
+    cmp         COUNT, 10
+    jae         .loop
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
     vpxor       xmm0, PREVIOUS, KEY_14              ; v0
     vmovdqu     PREVIOUS, [SOURCE + 112]            ; previous
     vpxor       xmm1, KEY_0, [SOURCE]               ; v0
@@ -2233,22 +2600,24 @@ KERNEL_BEGIN aesni_cbc_decrypt_256_avx, vex
     vaesdec     xmm7, xmm7, KEY_1                   ; v6 round 1
     vpxor       xmm8, KEY_0, [SOURCE + 112]         ; v7
     vaesdec     xmm8, xmm8, KEY_1                   ; v7 round 1
-    vaesdec     xmm1, xmm1, KEY_2                   ; v0 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v1 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v2 round 2
-    vaesdec     xmm4, xmm4, KEY_2                   ; v3 round 2
-    vaesdec     xmm5, xmm5, KEY_2                   ; v4 round 2
-    vaesdec     xmm6, xmm6, KEY_2                   ; v5 round 2
-    vaesdec     xmm7, xmm7, KEY_2                   ; v6 round 2
-    vaesdec     xmm8, xmm8, KEY_2                   ; v7 round 2
-    vaesdec     xmm1, xmm1, KEY_3                   ; v0 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v1 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v2 round 3
-    vaesdec     xmm4, xmm4, KEY_3                   ; v3 round 3
-    vaesdec     xmm5, xmm5, KEY_3                   ; v4 round 3
-    vaesdec     xmm6, xmm6, KEY_3                   ; v5 round 3
-    vaesdec     xmm7, xmm7, KEY_3                   ; v6 round 3
-    vaesdec     xmm8, xmm8, KEY_3                   ; v7 round 3
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 2
+    vaesdec     xmm2, xmm2, xmm9                    ; v1 round 2
+    vaesdec     xmm3, xmm3, xmm9                    ; v2 round 2
+    vaesdec     xmm4, xmm4, xmm9                    ; v3 round 2
+    vaesdec     xmm5, xmm5, xmm9                    ; v4 round 2
+    vaesdec     xmm6, xmm6, xmm9                    ; v5 round 2
+    vaesdec     xmm7, xmm7, xmm9                    ; v6 round 2
+    vaesdec     xmm8, xmm8, xmm9                    ; v7 round 2
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 3
+    vaesdec     xmm2, xmm2, xmm9                    ; v1 round 3
+    vaesdec     xmm3, xmm3, xmm9                    ; v2 round 3
+    vaesdec     xmm4, xmm4, xmm9                    ; v3 round 3
+    vaesdec     xmm5, xmm5, xmm9                    ; v4 round 3
+    vaesdec     xmm6, xmm6, xmm9                    ; v5 round 3
+    vaesdec     xmm7, xmm7, xmm9                    ; v6 round 3
+    vaesdec     xmm8, xmm8, xmm9                    ; v7 round 3
     vmovdqu     xmm9, [KEYS + 64]                   ; key 4
     vaesdec     xmm1, xmm1, xmm9                    ; v0 round 4
     vaesdec     xmm2, xmm2, xmm9                    ; v1 round 4
@@ -2365,9 +2734,7 @@ KERNEL_BEGIN aesni_cbc_decrypt_256_avx, vex
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
@@ -2381,14 +2748,16 @@ KERNEL_BEGIN aesni_cbc_decrypt_256_avx, vex
     vaesdec     xmm3, xmm3, KEY_1                   ; v2 round 1
     vpxor       xmm4, KEY_0, [SOURCE + 48]          ; v3
     vaesdec     xmm4, xmm4, KEY_1                   ; v3 round 1
-    vaesdec     xmm1, xmm1, KEY_2                   ; v0 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v1 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v2 round 2
-    vaesdec     xmm4, xmm4, KEY_2                   ; v3 round 2
-    vaesdec     xmm1, xmm1, KEY_3                   ; v0 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v1 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v2 round 3
-    vaesdec     xmm4, xmm4, KEY_3                   ; v3 round 3
+    vmovdqu     xmm5, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm5                    ; v0 round 2
+    vaesdec     xmm2, xmm2, xmm5                    ; v1 round 2
+    vaesdec     xmm3, xmm3, xmm5                    ; v2 round 2
+    vaesdec     xmm4, xmm4, xmm5                    ; v3 round 2
+    vmovdqu     xmm5, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm5                    ; v0 round 3
+    vaesdec     xmm2, xmm2, xmm5                    ; v1 round 3
+    vaesdec     xmm3, xmm3, xmm5                    ; v2 round 3
+    vaesdec     xmm4, xmm4, xmm5                    ; v3 round 3
     vmovdqu     xmm5, [KEYS + 64]                   ; key 4
     vaesdec     xmm1, xmm1, xmm5                    ; v0 round 4
     vaesdec     xmm2, xmm2, xmm5                    ; v1 round 4
@@ -2463,10 +2832,12 @@ KERNEL_BEGIN aesni_cbc_decrypt_256_avx, vex
     vaesdec     xmm1, xmm1, KEY_1                   ; v0 round 1
     vpxor       xmm2, KEY_0, [SOURCE + 16]          ; v1
     vaesdec     xmm2, xmm2, KEY_1                   ; v1 round 1
-    vaesdec     xmm1, xmm1, KEY_2                   ; v0 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v1 round 2
-    vaesdec     xmm1, xmm1, KEY_3                   ; v0 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v1 round 3
+    vmovdqu     xmm3, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm3                    ; v0 round 2
+    vaesdec     xmm2, xmm2, xmm3                    ; v1 round 2
+    vmovdqu     xmm3, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm3                    ; v0 round 3
+    vaesdec     xmm2, xmm2, xmm3                    ; v1 round 3
     vmovdqu     xmm3, [KEYS + 64]                   ; key 4
     vaesdec     xmm1, xmm1, xmm3                    ; v0 round 4
     vaesdec     xmm2, xmm2, xmm3                    ; v1 round 4
@@ -2513,8 +2884,8 @@ KERNEL_BEGIN aesni_cbc_decrypt_256_avx, vex
     vmovdqu     PREVIOUS, [SOURCE]                  ; previous
     vpxor       xmm1, KEY_0, [SOURCE]
     vaesdec     xmm1, xmm1, KEY_1                   ; round 1
-    vaesdec     xmm1, xmm1, KEY_2                   ; round 2
-    vaesdec     xmm1, xmm1, KEY_3                   ; round 3
+    vaesdec     xmm1, xmm1, [KEYS + 32]             ; round 2
+    vaesdec     xmm1, xmm1, [KEYS + 48]             ; round 3
     vaesdec     xmm1, xmm1, [KEYS + 64]             ; round 4
     vaesdec     xmm1, xmm1, [KEYS + 80]             ; round 5
     vaesdec     xmm1, xmm1, [KEYS + 96]             ; round 6

@@ -1221,205 +1221,502 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_256_avx, vex
 KERNEL_END vex
 
 ; CFB: out[i] = E(in[i - 1]) ^ in[i], where in[-1] is chain.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 10 vector(s) a turn, 2 stage(s), 2 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cfb_decrypt_128_avx, vex
     cmp         COUNT, 1
     jb          .blocks
 %define PREVIOUS xmm15
 %define KEY_0 xmm14
-%define KEY_1 xmm13
-%define KEY_2 xmm12
-%define KEY_3 xmm11
-%define KEY_4 xmm10
+%define KEY_10 xmm13
     vmovdqu     KEY_0, [KEYS]
-    vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
+    vmovdqu     KEY_10, [KEYS + 160]
     vmovdqu     PREVIOUS, [STATE]                   ; previous
-    cmp         COUNT, 8
+    cmp         COUNT, 10
     jb          .rest
+    ; Fill the pipeline.
+    vpxor       xmm9, PREVIOUS, KEY_0               ; v0
+    vmovdqu     PREVIOUS, [SOURCE + 144]            ; previous
+    vmovdqu     xmm10, [KEYS + 16]                  ; key 1
+    vaesenc     xmm9, xmm9, xmm10                   ; v0 round 1
+    vpxor       xmm0, KEY_0, [SOURCE]               ; v1
+    vaesenc     xmm0, xmm0, xmm10                   ; v1 round 1
+    vpxor       xmm1, KEY_0, [SOURCE + 16]          ; v2
+    vaesenc     xmm1, xmm1, xmm10                   ; v2 round 1
+    vpxor       xmm2, KEY_0, [SOURCE + 32]          ; v3
+    vaesenc     xmm2, xmm2, xmm10                   ; v3 round 1
+    vpxor       xmm3, KEY_0, [SOURCE + 48]          ; v4
+    vaesenc     xmm3, xmm3, xmm10                   ; v4 round 1
+    vpxor       xmm4, KEY_0, [SOURCE + 64]          ; v5
+    vaesenc     xmm4, xmm4, xmm10                   ; v5 round 1
+    vpxor       xmm5, KEY_0, [SOURCE + 80]          ; v6
+    vaesenc     xmm5, xmm5, xmm10                   ; v6 round 1
+    vpxor       xmm6, KEY_0, [SOURCE + 96]          ; v7
+    vaesenc     xmm6, xmm6, xmm10                   ; v7 round 1
+    vpxor       xmm7, KEY_0, [SOURCE + 112]         ; v8
+    vaesenc     xmm7, xmm7, xmm10                   ; v8 round 1
+    vpxor       xmm8, KEY_0, [SOURCE + 128]         ; v9
+    vaesenc     xmm8, xmm8, xmm10                   ; v9 round 1
+    vmovdqu     xmm10, [KEYS + 32]                  ; key 2
+    vaesenc     xmm9, xmm9, xmm10                   ; v0 round 2
+    vaesenc     xmm0, xmm0, xmm10                   ; v1 round 2
+    vaesenc     xmm1, xmm1, xmm10                   ; v2 round 2
+    vaesenc     xmm2, xmm2, xmm10                   ; v3 round 2
+    vaesenc     xmm3, xmm3, xmm10                   ; v4 round 2
+    vaesenc     xmm4, xmm4, xmm10                   ; v5 round 2
+    vaesenc     xmm5, xmm5, xmm10                   ; v6 round 2
+    vaesenc     xmm6, xmm6, xmm10                   ; v7 round 2
+    vaesenc     xmm7, xmm7, xmm10                   ; v8 round 2
+    vaesenc     xmm8, xmm8, xmm10                   ; v9 round 2
+    vmovdqu     xmm10, [KEYS + 48]                  ; key 3
+    vaesenc     xmm9, xmm9, xmm10                   ; v0 round 3
+    vaesenc     xmm0, xmm0, xmm10                   ; v1 round 3
+    vaesenc     xmm1, xmm1, xmm10                   ; v2 round 3
+    vaesenc     xmm2, xmm2, xmm10                   ; v3 round 3
+    vaesenc     xmm3, xmm3, xmm10                   ; v4 round 3
+    vaesenc     xmm4, xmm4, xmm10                   ; v5 round 3
+    vaesenc     xmm5, xmm5, xmm10                   ; v6 round 3
+    vaesenc     xmm6, xmm6, xmm10                   ; v7 round 3
+    vaesenc     xmm7, xmm7, xmm10                   ; v8 round 3
+    vaesenc     xmm8, xmm8, xmm10                   ; v9 round 3
+    vmovdqu     xmm10, [KEYS + 64]                  ; key 4
+    vaesenc     xmm9, xmm9, xmm10                   ; v0 round 4
+    vaesenc     xmm0, xmm0, xmm10                   ; v1 round 4
+    vaesenc     xmm1, xmm1, xmm10                   ; v2 round 4
+    vaesenc     xmm2, xmm2, xmm10                   ; v3 round 4
+    vaesenc     xmm3, xmm3, xmm10                   ; v4 round 4
+    vaesenc     xmm4, xmm4, xmm10                   ; v5 round 4
+    vaesenc     xmm5, xmm5, xmm10                   ; v6 round 4
+    vaesenc     xmm6, xmm6, xmm10                   ; v7 round 4
+    vaesenc     xmm7, xmm7, xmm10                   ; v8 round 4
+    vaesenc     xmm8, xmm8, xmm10                   ; v9 round 4
+    vmovdqu     xmm10, [KEYS + 80]                  ; key 5
+    vaesenc     xmm9, xmm9, xmm10                   ; v0 round 5
+    vaesenc     xmm0, xmm0, xmm10                   ; v1 round 5
+    vaesenc     xmm1, xmm1, xmm10                   ; v2 round 5
+    vaesenc     xmm2, xmm2, xmm10                   ; v3 round 5
+    vaesenc     xmm3, xmm3, xmm10                   ; v4 round 5
+    vaesenc     xmm4, xmm4, xmm10                   ; v5 round 5
+    vaesenc     xmm5, xmm5, xmm10                   ; v6 round 5
+    vaesenc     xmm6, xmm6, xmm10                   ; v7 round 5
+    vaesenc     xmm7, xmm7, xmm10                   ; v8 round 5
+    vaesenc     xmm8, xmm8, xmm10                   ; v9 round 5
+    vmovdqu     xmm10, [KEYS + 96]                  ; key 6
+    vaesenc     xmm9, xmm9, xmm10                   ; v0 round 6
+    vaesenc     xmm0, xmm0, xmm10                   ; v1 round 6
+    vaesenc     xmm1, xmm1, xmm10                   ; v2 round 6
+    vaesenc     xmm2, xmm2, xmm10                   ; v3 round 6
+    vaesenc     xmm3, xmm3, xmm10                   ; v4 round 6
+    vaesenc     xmm4, xmm4, xmm10                   ; v5 round 6
+    vaesenc     xmm5, xmm5, xmm10                   ; v6 round 6
+    vaesenc     xmm6, xmm6, xmm10                   ; v7 round 6
+    vaesenc     xmm7, xmm7, xmm10                   ; v8 round 6
+    vaesenc     xmm8, xmm8, xmm10                   ; v9 round 6
+    vmovdqu     xmm10, [KEYS + 112]                 ; key 7
+    vaesenc     xmm9, xmm9, xmm10                   ; v0 round 7
+    vaesenc     xmm0, xmm0, xmm10                   ; v1 round 7
+    vaesenc     xmm1, xmm1, xmm10                   ; v2 round 7
+    vaesenc     xmm2, xmm2, xmm10                   ; v3 round 7
+    vaesenc     xmm3, xmm3, xmm10                   ; v4 round 7
+    vaesenc     xmm4, xmm4, xmm10                   ; v5 round 7
+    vaesenc     xmm5, xmm5, xmm10                   ; v6 round 7
+    vaesenc     xmm6, xmm6, xmm10                   ; v7 round 7
+    vaesenc     xmm7, xmm7, xmm10                   ; v8 round 7
+    vaesenc     xmm8, xmm8, xmm10                   ; v9 round 7
+    vmovdqu     xmm10, [KEYS + 128]                 ; key 8
+    vaesenc     xmm9, xmm9, xmm10                   ; v0 round 8
+    vaesenc     xmm0, xmm0, xmm10                   ; v1 round 8
+    vaesenc     xmm1, xmm1, xmm10                   ; v2 round 8
+    vaesenc     xmm2, xmm2, xmm10                   ; v3 round 8
+    vaesenc     xmm3, xmm3, xmm10                   ; v4 round 8
+    vaesenc     xmm4, xmm4, xmm10                   ; v5 round 8
+    vaesenc     xmm5, xmm5, xmm10                   ; v6 round 8
+    vaesenc     xmm6, xmm6, xmm10                   ; v7 round 8
+    vaesenc     xmm7, xmm7, xmm10                   ; v8 round 8
+    vaesenc     xmm8, xmm8, xmm10                   ; v9 round 8
+    vmovdqu     xmm10, [KEYS + 144]                 ; key 9
+    vaesenc     xmm9, xmm9, xmm10                   ; v0 round 9
+    vaesenc     xmm0, xmm0, xmm10                   ; v1 round 9
+    vaesenc     xmm1, xmm1, xmm10                   ; v2 round 9
+    vaesenc     xmm2, xmm2, xmm10                   ; v3 round 9
+    vaesenc     xmm3, xmm3, xmm10                   ; v4 round 9
+    vaesenc     xmm4, xmm4, xmm10                   ; v5 round 9
+    vaesenc     xmm5, xmm5, xmm10                   ; v6 round 9
+    vaesenc     xmm6, xmm6, xmm10                   ; v7 round 9
+    vaesenc     xmm7, xmm7, xmm10                   ; v8 round 9
+    vaesenc     xmm8, xmm8, xmm10                   ; v9 round 9
+    vpxor       xmm10, KEY_10, [SOURCE]             ; v0
+    vaesenclast xmm9, xmm9, xmm10                   ; v0 round 10
+    vpxor       xmm10, KEY_10, [SOURCE + 16]        ; v1
+    vaesenclast xmm0, xmm0, xmm10                   ; v1 round 10
+    vpxor       xmm10, KEY_10, [SOURCE + 32]        ; v2
+    vaesenclast xmm1, xmm1, xmm10                   ; v2 round 10
+    vmovdqu     [TARGET], xmm9                      ; v0
+    vpxor       xmm9, KEY_10, [SOURCE + 48]         ; v3
+    vaesenclast xmm2, xmm2, xmm9                    ; v3 round 10
+    add         SOURCE, 160
+    add         TARGET, 160
+    sub         COUNT, 10
+    cmp         COUNT, 10
+    jb          .loop_drain
     align       64
 .loop:
+    prefetcht0  [TARGET + 512]
+    vpxor       xmm9, PREVIOUS, KEY_0               ; v0
+    vmovdqu     PREVIOUS, [SOURCE + 144]            ; previous
+    vmovdqu     [TARGET - 144], xmm0                ; v1
+    vpxor       xmm0, KEY_10, [SOURCE - 96]         ; v4
+    vaesenclast xmm3, xmm3, xmm0                    ; v4 round 10
+    vmovdqu     xmm10, [KEYS + 16]                  ; key 1
+    vaesenc     xmm9, xmm9, xmm10                   ; v0 round 1
+    vmovdqu     [TARGET - 128], xmm1                ; v2
+    vpxor       xmm0, KEY_10, [SOURCE - 80]         ; v5
+    vaesenclast xmm4, xmm4, xmm0                    ; v5 round 10
+    vpxor       xmm0, KEY_0, [SOURCE]               ; v1
+    vaesenc     xmm0, xmm0, xmm10                   ; v1 round 1
+    vmovdqu     [TARGET - 112], xmm2                ; v3
+    vpxor       xmm1, KEY_10, [SOURCE - 64]         ; v6
+    vaesenclast xmm5, xmm5, xmm1                    ; v6 round 10
+    vpxor       xmm1, KEY_0, [SOURCE + 16]          ; v2
+    vaesenc     xmm1, xmm1, xmm10                   ; v2 round 1
+    vmovdqu     [TARGET - 96], xmm3                 ; v4
+    vpxor       xmm2, KEY_10, [SOURCE - 48]         ; v7
+    vaesenclast xmm6, xmm6, xmm2                    ; v7 round 10
+    vpxor       xmm2, KEY_0, [SOURCE + 32]          ; v3
+    vaesenc     xmm2, xmm2, xmm10                   ; v3 round 1
+    vmovdqu     [TARGET - 80], xmm4                 ; v5
+    vpxor       xmm3, KEY_10, [SOURCE - 32]         ; v8
+    vaesenclast xmm7, xmm7, xmm3                    ; v8 round 10
+    vpxor       xmm3, KEY_0, [SOURCE + 48]          ; v4
+    vaesenc     xmm3, xmm3, xmm10                   ; v4 round 1
+    vmovdqu     [TARGET - 64], xmm5                 ; v6
+    vpxor       xmm4, KEY_10, [SOURCE - 16]         ; v9
+    vaesenclast xmm8, xmm8, xmm4                    ; v9 round 10
+    vpxor       xmm4, KEY_0, [SOURCE + 64]          ; v5
+    vaesenc     xmm4, xmm4, xmm10                   ; v5 round 1
+    vmovdqu     [TARGET - 48], xmm6                 ; v7
+    vpxor       xmm5, KEY_0, [SOURCE + 80]          ; v6
+    vaesenc     xmm5, xmm5, xmm10                   ; v6 round 1
+    vmovdqu     [TARGET - 32], xmm7                 ; v8
+    vpxor       xmm6, KEY_0, [SOURCE + 96]          ; v7
+    vaesenc     xmm6, xmm6, xmm10                   ; v7 round 1
+    vmovdqu     [TARGET - 16], xmm8                 ; v9
+    vpxor       xmm7, KEY_0, [SOURCE + 112]         ; v8
+    vaesenc     xmm7, xmm7, xmm10                   ; v8 round 1
+    vpxor       xmm8, KEY_0, [SOURCE + 128]         ; v9
+    vaesenc     xmm8, xmm8, xmm10                   ; v9 round 1
+    vmovdqu     xmm10, [KEYS + 32]                  ; key 2
+    vaesenc     xmm9, xmm9, xmm10                   ; v0 round 2
+    vaesenc     xmm0, xmm0, xmm10                   ; v1 round 2
+    prefetcht0  [TARGET + 576]
+    vaesenc     xmm1, xmm1, xmm10                   ; v2 round 2
+    vaesenc     xmm2, xmm2, xmm10                   ; v3 round 2
+    vaesenc     xmm3, xmm3, xmm10                   ; v4 round 2
+    vaesenc     xmm4, xmm4, xmm10                   ; v5 round 2
+    vaesenc     xmm5, xmm5, xmm10                   ; v6 round 2
+    vaesenc     xmm6, xmm6, xmm10                   ; v7 round 2
+    vaesenc     xmm7, xmm7, xmm10                   ; v8 round 2
+    vaesenc     xmm8, xmm8, xmm10                   ; v9 round 2
+    vmovdqu     xmm10, [KEYS + 48]                  ; key 3
+    vaesenc     xmm9, xmm9, xmm10                   ; v0 round 3
+    vaesenc     xmm0, xmm0, xmm10                   ; v1 round 3
+    vaesenc     xmm1, xmm1, xmm10                   ; v2 round 3
+    vaesenc     xmm2, xmm2, xmm10                   ; v3 round 3
+    vaesenc     xmm3, xmm3, xmm10                   ; v4 round 3
+    vaesenc     xmm4, xmm4, xmm10                   ; v5 round 3
+    vaesenc     xmm5, xmm5, xmm10                   ; v6 round 3
+    vaesenc     xmm6, xmm6, xmm10                   ; v7 round 3
+    vaesenc     xmm7, xmm7, xmm10                   ; v8 round 3
+    vaesenc     xmm8, xmm8, xmm10                   ; v9 round 3
+    vmovdqu     xmm10, [KEYS + 64]                  ; key 4
+    vaesenc     xmm9, xmm9, xmm10                   ; v0 round 4
+    vaesenc     xmm0, xmm0, xmm10                   ; v1 round 4
+    vaesenc     xmm1, xmm1, xmm10                   ; v2 round 4
+    vaesenc     xmm2, xmm2, xmm10                   ; v3 round 4
+    vaesenc     xmm3, xmm3, xmm10                   ; v4 round 4
+    vaesenc     xmm4, xmm4, xmm10                   ; v5 round 4
+    vaesenc     xmm5, xmm5, xmm10                   ; v6 round 4
+    vaesenc     xmm6, xmm6, xmm10                   ; v7 round 4
+    vaesenc     xmm7, xmm7, xmm10                   ; v8 round 4
+    vaesenc     xmm8, xmm8, xmm10                   ; v9 round 4
+    vmovdqu     xmm10, [KEYS + 80]                  ; key 5
+    vaesenc     xmm9, xmm9, xmm10                   ; v0 round 5
+    vaesenc     xmm0, xmm0, xmm10                   ; v1 round 5
+    vaesenc     xmm1, xmm1, xmm10                   ; v2 round 5
+    vaesenc     xmm2, xmm2, xmm10                   ; v3 round 5
+    vaesenc     xmm3, xmm3, xmm10                   ; v4 round 5
+    vaesenc     xmm4, xmm4, xmm10                   ; v5 round 5
+    vaesenc     xmm5, xmm5, xmm10                   ; v6 round 5
+    vaesenc     xmm6, xmm6, xmm10                   ; v7 round 5
+    vaesenc     xmm7, xmm7, xmm10                   ; v8 round 5
+    vaesenc     xmm8, xmm8, xmm10                   ; v9 round 5
+    vmovdqu     xmm10, [KEYS + 96]                  ; key 6
+    vaesenc     xmm9, xmm9, xmm10                   ; v0 round 6
+    vaesenc     xmm0, xmm0, xmm10                   ; v1 round 6
+    vaesenc     xmm1, xmm1, xmm10                   ; v2 round 6
+    vaesenc     xmm2, xmm2, xmm10                   ; v3 round 6
+    prefetcht0  [TARGET + 640]
+    vaesenc     xmm3, xmm3, xmm10                   ; v4 round 6
+    vaesenc     xmm4, xmm4, xmm10                   ; v5 round 6
+    vaesenc     xmm5, xmm5, xmm10                   ; v6 round 6
+    vaesenc     xmm6, xmm6, xmm10                   ; v7 round 6
+    vaesenc     xmm7, xmm7, xmm10                   ; v8 round 6
+    vaesenc     xmm8, xmm8, xmm10                   ; v9 round 6
+    vmovdqu     xmm10, [KEYS + 112]                 ; key 7
+    vaesenc     xmm9, xmm9, xmm10                   ; v0 round 7
+    vaesenc     xmm0, xmm0, xmm10                   ; v1 round 7
+    vaesenc     xmm1, xmm1, xmm10                   ; v2 round 7
+    vaesenc     xmm2, xmm2, xmm10                   ; v3 round 7
+    vaesenc     xmm3, xmm3, xmm10                   ; v4 round 7
+    vaesenc     xmm4, xmm4, xmm10                   ; v5 round 7
+    vaesenc     xmm5, xmm5, xmm10                   ; v6 round 7
+    vaesenc     xmm6, xmm6, xmm10                   ; v7 round 7
+    vaesenc     xmm7, xmm7, xmm10                   ; v8 round 7
+    vaesenc     xmm8, xmm8, xmm10                   ; v9 round 7
+    vmovdqu     xmm10, [KEYS + 128]                 ; key 8
+    vaesenc     xmm9, xmm9, xmm10                   ; v0 round 8
+    vaesenc     xmm0, xmm0, xmm10                   ; v1 round 8
+    vaesenc     xmm1, xmm1, xmm10                   ; v2 round 8
+    vaesenc     xmm2, xmm2, xmm10                   ; v3 round 8
+    vaesenc     xmm3, xmm3, xmm10                   ; v4 round 8
+    vaesenc     xmm4, xmm4, xmm10                   ; v5 round 8
+    vaesenc     xmm5, xmm5, xmm10                   ; v6 round 8
+    vaesenc     xmm6, xmm6, xmm10                   ; v7 round 8
+    vaesenc     xmm7, xmm7, xmm10                   ; v8 round 8
+    vaesenc     xmm8, xmm8, xmm10                   ; v9 round 8
+    vmovdqu     xmm10, [KEYS + 144]                 ; key 9
+    vaesenc     xmm9, xmm9, xmm10                   ; v0 round 9
+    vaesenc     xmm0, xmm0, xmm10                   ; v1 round 9
+    vaesenc     xmm1, xmm1, xmm10                   ; v2 round 9
+    vaesenc     xmm2, xmm2, xmm10                   ; v3 round 9
+    vaesenc     xmm3, xmm3, xmm10                   ; v4 round 9
+    vaesenc     xmm4, xmm4, xmm10                   ; v5 round 9
+    vaesenc     xmm5, xmm5, xmm10                   ; v6 round 9
+    vaesenc     xmm6, xmm6, xmm10                   ; v7 round 9
+    vaesenc     xmm7, xmm7, xmm10                   ; v8 round 9
+    vaesenc     xmm8, xmm8, xmm10                   ; v9 round 9
+    vpxor       xmm10, KEY_10, [SOURCE]             ; v0
+    vaesenclast xmm9, xmm9, xmm10                   ; v0 round 10
+    vpxor       xmm10, KEY_10, [SOURCE + 16]        ; v1
+    vaesenclast xmm0, xmm0, xmm10                   ; v1 round 10
+    vpxor       xmm10, KEY_10, [SOURCE + 32]        ; v2
+    vaesenclast xmm1, xmm1, xmm10                   ; v2 round 10
+    vmovdqu     [TARGET], xmm9                      ; v0
+    vpxor       xmm9, KEY_10, [SOURCE + 48]         ; v3
+    vaesenclast xmm2, xmm2, xmm9                    ; v3 round 10
+    add         SOURCE, 160
+    add         TARGET, 160
+    sub         COUNT, 10
+    cmp         COUNT, 10
+    jae         .loop
+.loop_drain:
+    vmovdqu     [TARGET - 144], xmm0                ; v1
+    vpxor       xmm0, KEY_10, [SOURCE - 96]         ; v4
+    vaesenclast xmm3, xmm3, xmm0                    ; v4 round 10
+    vmovdqu     [TARGET - 128], xmm1                ; v2
+    vpxor       xmm0, KEY_10, [SOURCE - 80]         ; v5
+    vaesenclast xmm4, xmm4, xmm0                    ; v5 round 10
+    vmovdqu     [TARGET - 112], xmm2                ; v3
+    vpxor       xmm1, KEY_10, [SOURCE - 64]         ; v6
+    vaesenclast xmm5, xmm5, xmm1                    ; v6 round 10
+    vmovdqu     [TARGET - 96], xmm3                 ; v4
+    vpxor       xmm2, KEY_10, [SOURCE - 48]         ; v7
+    vaesenclast xmm6, xmm6, xmm2                    ; v7 round 10
+    vmovdqu     [TARGET - 80], xmm4                 ; v5
+    vpxor       xmm3, KEY_10, [SOURCE - 32]         ; v8
+    vaesenclast xmm7, xmm7, xmm3                    ; v8 round 10
+    vmovdqu     [TARGET - 64], xmm5                 ; v6
+    vpxor       xmm4, KEY_10, [SOURCE - 16]         ; v9
+    vaesenclast xmm8, xmm8, xmm4                    ; v9 round 10
+    vmovdqu     [TARGET - 48], xmm6                 ; v7
+    vmovdqu     [TARGET - 32], xmm7                 ; v8
+    vmovdqu     [TARGET - 16], xmm8                 ; v9
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
     vpxor       xmm0, PREVIOUS, KEY_0               ; v0
     vmovdqu     PREVIOUS, [SOURCE + 112]            ; previous
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [SOURCE]               ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [SOURCE + 16]          ; v2
-    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [SOURCE + 32]          ; v3
-    vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vpxor       xmm4, KEY_0, [SOURCE + 48]          ; v4
-    vaesenc     xmm4, xmm4, KEY_1                   ; v4 round 1
-    vpxor       xmm5, KEY_0, [SOURCE + 64]          ; v5
-    vaesenc     xmm5, xmm5, KEY_1                   ; v5 round 1
-    vpxor       xmm6, KEY_0, [SOURCE + 80]          ; v6
-    vaesenc     xmm6, xmm6, KEY_1                   ; v6 round 1
-    vpxor       xmm7, KEY_0, [SOURCE + 96]          ; v7
-    vaesenc     xmm7, xmm7, KEY_1                   ; v7 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesenc     xmm4, xmm4, KEY_2                   ; v4 round 2
-    vaesenc     xmm5, xmm5, KEY_2                   ; v5 round 2
-    vaesenc     xmm6, xmm6, KEY_2                   ; v6 round 2
-    vaesenc     xmm7, xmm7, KEY_2                   ; v7 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesenc     xmm4, xmm4, KEY_3                   ; v4 round 3
-    vaesenc     xmm5, xmm5, KEY_3                   ; v5 round 3
-    vaesenc     xmm6, xmm6, KEY_3                   ; v6 round 3
-    vaesenc     xmm7, xmm7, KEY_3                   ; v7 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesenc     xmm4, xmm4, KEY_4                   ; v4 round 4
-    vaesenc     xmm5, xmm5, KEY_4                   ; v5 round 4
-    vaesenc     xmm6, xmm6, KEY_4                   ; v6 round 4
-    vaesenc     xmm7, xmm7, KEY_4                   ; v7 round 4
-    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
-    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 5
-    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 5
-    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 5
-    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 5
-    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 5
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 5
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 5
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 5
-    vmovdqu     xmm8, [KEYS + 96]                   ; key 6
-    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 6
-    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 6
-    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 6
-    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 6
-    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 6
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 6
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 6
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 6
-    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
-    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 7
-    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 7
-    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 7
-    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 7
-    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 7
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 7
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 7
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 7
-    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 8
-    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 8
-    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 8
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 8
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 8
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 8
-    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 9
-    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 9
-    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 9
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 9
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 9
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 9
-    vmovdqu     xmm8, [KEYS + 160]                  ; key 10
-    vpxor       xmm9, xmm8, [SOURCE]                ; v0
-    vaesenclast xmm0, xmm0, xmm9                    ; v0 round 10
+    vmovdqu     xmm1, [KEYS + 16]                   ; key 1
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 1
+    vpxor       xmm2, KEY_0, [SOURCE]               ; v1
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 1
+    vpxor       xmm3, KEY_0, [SOURCE + 16]          ; v2
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 1
+    vpxor       xmm4, KEY_0, [SOURCE + 32]          ; v3
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 1
+    vpxor       xmm5, KEY_0, [SOURCE + 48]          ; v4
+    vaesenc     xmm5, xmm5, xmm1                    ; v4 round 1
+    vpxor       xmm6, KEY_0, [SOURCE + 64]          ; v5
+    vaesenc     xmm6, xmm6, xmm1                    ; v5 round 1
+    vpxor       xmm7, KEY_0, [SOURCE + 80]          ; v6
+    vaesenc     xmm7, xmm7, xmm1                    ; v6 round 1
+    vpxor       xmm8, KEY_0, [SOURCE + 96]          ; v7
+    vaesenc     xmm8, xmm8, xmm1                    ; v7 round 1
+    vmovdqu     xmm1, [KEYS + 32]                   ; key 2
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 2
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 2
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 2
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 2
+    vaesenc     xmm5, xmm5, xmm1                    ; v4 round 2
+    vaesenc     xmm6, xmm6, xmm1                    ; v5 round 2
+    vaesenc     xmm7, xmm7, xmm1                    ; v6 round 2
+    vaesenc     xmm8, xmm8, xmm1                    ; v7 round 2
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 3
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 3
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 3
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 3
+    vaesenc     xmm5, xmm5, xmm1                    ; v4 round 3
+    vaesenc     xmm6, xmm6, xmm1                    ; v5 round 3
+    vaesenc     xmm7, xmm7, xmm1                    ; v6 round 3
+    vaesenc     xmm8, xmm8, xmm1                    ; v7 round 3
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 4
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 4
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 4
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 4
+    vaesenc     xmm5, xmm5, xmm1                    ; v4 round 4
+    vaesenc     xmm6, xmm6, xmm1                    ; v5 round 4
+    vaesenc     xmm7, xmm7, xmm1                    ; v6 round 4
+    vaesenc     xmm8, xmm8, xmm1                    ; v7 round 4
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 5
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 5
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 5
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 5
+    vaesenc     xmm5, xmm5, xmm1                    ; v4 round 5
+    vaesenc     xmm6, xmm6, xmm1                    ; v5 round 5
+    vaesenc     xmm7, xmm7, xmm1                    ; v6 round 5
+    vaesenc     xmm8, xmm8, xmm1                    ; v7 round 5
+    vmovdqu     xmm1, [KEYS + 96]                   ; key 6
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 6
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 6
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 6
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 6
+    vaesenc     xmm5, xmm5, xmm1                    ; v4 round 6
+    vaesenc     xmm6, xmm6, xmm1                    ; v5 round 6
+    vaesenc     xmm7, xmm7, xmm1                    ; v6 round 6
+    vaesenc     xmm8, xmm8, xmm1                    ; v7 round 6
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 7
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 7
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 7
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 7
+    vaesenc     xmm5, xmm5, xmm1                    ; v4 round 7
+    vaesenc     xmm6, xmm6, xmm1                    ; v5 round 7
+    vaesenc     xmm7, xmm7, xmm1                    ; v6 round 7
+    vaesenc     xmm8, xmm8, xmm1                    ; v7 round 7
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 8
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 8
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 8
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 8
+    vaesenc     xmm5, xmm5, xmm1                    ; v4 round 8
+    vaesenc     xmm6, xmm6, xmm1                    ; v5 round 8
+    vaesenc     xmm7, xmm7, xmm1                    ; v6 round 8
+    vaesenc     xmm8, xmm8, xmm1                    ; v7 round 8
+    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 9
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 9
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 9
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 9
+    vaesenc     xmm5, xmm5, xmm1                    ; v4 round 9
+    vaesenc     xmm6, xmm6, xmm1                    ; v5 round 9
+    vaesenc     xmm7, xmm7, xmm1                    ; v6 round 9
+    vaesenc     xmm8, xmm8, xmm1                    ; v7 round 9
+    vpxor       xmm1, KEY_10, [SOURCE]              ; v0
+    vaesenclast xmm0, xmm0, xmm1                    ; v0 round 10
+    vpxor       xmm1, KEY_10, [SOURCE + 16]         ; v1
+    vaesenclast xmm2, xmm2, xmm1                    ; v1 round 10
+    vpxor       xmm1, KEY_10, [SOURCE + 32]         ; v2
+    vaesenclast xmm3, xmm3, xmm1                    ; v2 round 10
     vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm0, xmm8, [SOURCE + 16]           ; v1
-    vaesenclast xmm1, xmm1, xmm0                    ; v1 round 10
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm8, [SOURCE + 32]           ; v2
-    vaesenclast xmm2, xmm2, xmm0                    ; v2 round 10
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm0, xmm8, [SOURCE + 48]           ; v3
-    vaesenclast xmm3, xmm3, xmm0                    ; v3 round 10
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vpxor       xmm0, xmm8, [SOURCE + 64]           ; v4
-    vaesenclast xmm4, xmm4, xmm0                    ; v4 round 10
-    vmovdqu     [TARGET + 64], xmm4                 ; v4
-    vpxor       xmm0, xmm8, [SOURCE + 80]           ; v5
-    vaesenclast xmm5, xmm5, xmm0                    ; v5 round 10
-    vmovdqu     [TARGET + 80], xmm5                 ; v5
-    vpxor       xmm0, xmm8, [SOURCE + 96]           ; v6
-    vaesenclast xmm6, xmm6, xmm0                    ; v6 round 10
-    vmovdqu     [TARGET + 96], xmm6                 ; v6
-    vpxor       xmm0, xmm8, [SOURCE + 112]          ; v7
-    vaesenclast xmm7, xmm7, xmm0                    ; v7 round 10
-    vmovdqu     [TARGET + 112], xmm7                ; v7
+    vpxor       xmm0, KEY_10, [SOURCE + 48]         ; v3
+    vaesenclast xmm4, xmm4, xmm0                    ; v3 round 10
+    vmovdqu     [TARGET + 16], xmm2                 ; v1
+    vpxor       xmm0, KEY_10, [SOURCE + 64]         ; v4
+    vaesenclast xmm5, xmm5, xmm0                    ; v4 round 10
+    vmovdqu     [TARGET + 32], xmm3                 ; v2
+    vpxor       xmm0, KEY_10, [SOURCE + 80]         ; v5
+    vaesenclast xmm6, xmm6, xmm0                    ; v5 round 10
+    vmovdqu     [TARGET + 48], xmm4                 ; v3
+    vpxor       xmm0, KEY_10, [SOURCE + 96]         ; v6
+    vaesenclast xmm7, xmm7, xmm0                    ; v6 round 10
+    vmovdqu     [TARGET + 64], xmm5                 ; v4
+    vpxor       xmm0, KEY_10, [SOURCE + 112]        ; v7
+    vaesenclast xmm8, xmm8, xmm0                    ; v7 round 10
+    vmovdqu     [TARGET + 80], xmm6                 ; v5
+    vmovdqu     [TARGET + 96], xmm7                 ; v6
+    vmovdqu     [TARGET + 112], xmm8                ; v7
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
     vpxor       xmm0, PREVIOUS, KEY_0               ; v0
     vmovdqu     PREVIOUS, [SOURCE + 48]             ; previous
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [SOURCE]               ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [SOURCE + 16]          ; v2
-    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [SOURCE + 32]          ; v3
-    vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 5
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 5
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 5
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 5
-    vmovdqu     xmm4, [KEYS + 96]                   ; key 6
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 6
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 6
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 6
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 6
-    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 7
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 7
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 7
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 8
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 9
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vpxor       xmm5, xmm4, [SOURCE]                ; v0
-    vaesenclast xmm0, xmm0, xmm5                    ; v0 round 10
+    vmovdqu     xmm1, [KEYS + 16]                   ; key 1
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 1
+    vpxor       xmm2, KEY_0, [SOURCE]               ; v1
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 1
+    vpxor       xmm3, KEY_0, [SOURCE + 16]          ; v2
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 1
+    vpxor       xmm4, KEY_0, [SOURCE + 32]          ; v3
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 1
+    vmovdqu     xmm1, [KEYS + 32]                   ; key 2
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 2
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 2
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 2
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 2
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 3
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 3
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 3
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 3
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 4
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 4
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 4
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 4
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 5
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 5
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 5
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 5
+    vmovdqu     xmm1, [KEYS + 96]                   ; key 6
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 6
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 6
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 6
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 6
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 7
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 7
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 7
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 7
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 8
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 8
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 8
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 8
+    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 9
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 9
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 9
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 9
+    vpxor       xmm1, KEY_10, [SOURCE]              ; v0
+    vaesenclast xmm0, xmm0, xmm1                    ; v0 round 10
+    vpxor       xmm1, KEY_10, [SOURCE + 16]         ; v1
+    vaesenclast xmm2, xmm2, xmm1                    ; v1 round 10
     vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm0, xmm4, [SOURCE + 16]           ; v1
-    vaesenclast xmm1, xmm1, xmm0                    ; v1 round 10
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm4, [SOURCE + 32]           ; v2
-    vaesenclast xmm2, xmm2, xmm0                    ; v2 round 10
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm0, xmm4, [SOURCE + 48]           ; v3
-    vaesenclast xmm3, xmm3, xmm0                    ; v3 round 10
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
+    vpxor       xmm0, KEY_10, [SOURCE + 32]         ; v2
+    vaesenclast xmm3, xmm3, xmm0                    ; v2 round 10
+    vmovdqu     [TARGET + 16], xmm2                 ; v1
+    vpxor       xmm0, KEY_10, [SOURCE + 48]         ; v3
+    vaesenclast xmm4, xmm4, xmm0                    ; v3 round 10
+    vmovdqu     [TARGET + 32], xmm3                 ; v2
+    vmovdqu     [TARGET + 48], xmm4                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -1429,37 +1726,40 @@ KERNEL_BEGIN aesni_cfb_decrypt_128_avx, vex
     jb          .tail_2_end
     vpxor       xmm0, PREVIOUS, KEY_0               ; v0
     vmovdqu     PREVIOUS, [SOURCE + 16]             ; previous
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [SOURCE]               ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 5
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 5
-    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 6
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 6
-    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 7
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 7
-    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 8
-    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 9
-    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
-    vpxor       xmm3, xmm2, [SOURCE]                ; v0
-    vaesenclast xmm0, xmm0, xmm3                    ; v0 round 10
+    vmovdqu     xmm1, [KEYS + 16]                   ; key 1
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 1
+    vpxor       xmm2, KEY_0, [SOURCE]               ; v1
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 1
+    vmovdqu     xmm1, [KEYS + 32]                   ; key 2
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 2
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 2
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 3
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 3
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 4
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 4
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 5
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 5
+    vmovdqu     xmm1, [KEYS + 96]                   ; key 6
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 6
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 6
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 7
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 7
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 8
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 8
+    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 9
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 9
+    vpxor       xmm1, KEY_10, [SOURCE]              ; v0
+    vaesenclast xmm0, xmm0, xmm1                    ; v0 round 10
     vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm0, xmm2, [SOURCE + 16]           ; v1
-    vaesenclast xmm1, xmm1, xmm0                    ; v1 round 10
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vpxor       xmm0, KEY_10, [SOURCE + 16]         ; v1
+    vaesenclast xmm2, xmm2, xmm0                    ; v1 round 10
+    vmovdqu     [TARGET + 16], xmm2                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
     sub         COUNT, 2
@@ -1469,17 +1769,16 @@ KERNEL_BEGIN aesni_cfb_decrypt_128_avx, vex
     jb          .tail_1_end
     vpxor       xmm0, PREVIOUS, KEY_0
     vmovdqu     PREVIOUS, [SOURCE]                  ; previous
-    vaesenc     xmm0, xmm0, KEY_1                   ; round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; round 4
+    vaesenc     xmm0, xmm0, [KEYS + 16]             ; round 1
+    vaesenc     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
     vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
     vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
     vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
     vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
     vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
-    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
-    vpxor       xmm1, xmm1, [SOURCE]
+    vpxor       xmm1, KEY_10, [SOURCE]
     vaesenclast xmm0, xmm0, xmm1                    ; round 10
     vmovdqu     [TARGET], xmm0
     add         SOURCE, 16
@@ -1491,28 +1790,387 @@ KERNEL_BEGIN aesni_cfb_decrypt_128_avx, vex
 KERNEL_END vex
 
 ; CFB: out[i] = E(in[i - 1]) ^ in[i], where in[-1] is chain.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 10 vector(s) a turn, 2 stage(s), 3 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cfb_decrypt_192_avx, vex
     cmp         COUNT, 1
     jb          .blocks
 %define PREVIOUS xmm15
 %define KEY_0 xmm14
 %define KEY_1 xmm13
-%define KEY_2 xmm12
-%define KEY_3 xmm11
-%define KEY_4 xmm10
+%define KEY_12 xmm12
     vmovdqu     KEY_0, [KEYS]
     vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
+    vmovdqu     KEY_12, [KEYS + 192]
     vmovdqu     PREVIOUS, [STATE]                   ; previous
-    cmp         COUNT, 8
+    cmp         COUNT, 10
     jb          .rest
+    ; Fill the pipeline.
+    vpxor       xmm8, PREVIOUS, KEY_0               ; v0
+    vaesenc     xmm8, xmm8, KEY_1                   ; v0 round 1
+    vpxor       xmm9, KEY_0, [SOURCE]               ; v1
+    vaesenc     xmm9, xmm9, KEY_1                   ; v1 round 1
+    vpxor       xmm0, KEY_0, [SOURCE + 16]          ; v2
+    vaesenc     xmm0, xmm0, KEY_1                   ; v2 round 1
+    vpxor       xmm1, KEY_0, [SOURCE + 32]          ; v3
+    vaesenc     xmm1, xmm1, KEY_1                   ; v3 round 1
+    vpxor       xmm2, KEY_0, [SOURCE + 48]          ; v4
+    vaesenc     xmm2, xmm2, KEY_1                   ; v4 round 1
+    vmovdqu     xmm11, [KEYS + 32]                  ; key 2
+    vaesenc     xmm8, xmm8, xmm11                   ; v0 round 2
+    vaesenc     xmm9, xmm9, xmm11                   ; v1 round 2
+    vaesenc     xmm0, xmm0, xmm11                   ; v2 round 2
+    vaesenc     xmm1, xmm1, xmm11                   ; v3 round 2
+    vaesenc     xmm2, xmm2, xmm11                   ; v4 round 2
+    vmovdqu     xmm11, [KEYS + 48]                  ; key 3
+    vaesenc     xmm8, xmm8, xmm11                   ; v0 round 3
+    vaesenc     xmm9, xmm9, xmm11                   ; v1 round 3
+    vaesenc     xmm0, xmm0, xmm11                   ; v2 round 3
+    vaesenc     xmm1, xmm1, xmm11                   ; v3 round 3
+    vaesenc     xmm2, xmm2, xmm11                   ; v4 round 3
+    vmovdqu     xmm11, [KEYS + 64]                  ; key 4
+    vaesenc     xmm8, xmm8, xmm11                   ; v0 round 4
+    vaesenc     xmm9, xmm9, xmm11                   ; v1 round 4
+    vaesenc     xmm0, xmm0, xmm11                   ; v2 round 4
+    vaesenc     xmm1, xmm1, xmm11                   ; v3 round 4
+    vaesenc     xmm2, xmm2, xmm11                   ; v4 round 4
+    vmovdqu     xmm11, [KEYS + 80]                  ; key 5
+    vaesenc     xmm8, xmm8, xmm11                   ; v0 round 5
+    vaesenc     xmm9, xmm9, xmm11                   ; v1 round 5
+    vaesenc     xmm0, xmm0, xmm11                   ; v2 round 5
+    vaesenc     xmm1, xmm1, xmm11                   ; v3 round 5
+    vaesenc     xmm2, xmm2, xmm11                   ; v4 round 5
+    vmovdqu     xmm11, [KEYS + 96]                  ; key 6
+    vaesenc     xmm8, xmm8, xmm11                   ; v0 round 6
+    vaesenc     xmm9, xmm9, xmm11                   ; v1 round 6
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; v2 round 6
+    vmovdqu     PREVIOUS, [SOURCE + 144]            ; previous
+    vaesenc     xmm1, xmm1, [KEYS + 96]             ; v3 round 6
+    vpxor       xmm3, KEY_0, [SOURCE + 64]          ; v5
+    vaesenc     xmm3, xmm3, KEY_1                   ; v5 round 1
+    vaesenc     xmm2, xmm2, [KEYS + 96]             ; v4 round 6
+    vpxor       xmm4, KEY_0, [SOURCE + 80]          ; v6
+    vaesenc     xmm4, xmm4, KEY_1                   ; v6 round 1
+    vaesenc     xmm8, xmm8, [KEYS + 112]            ; v0 round 7
+    vpxor       xmm5, KEY_0, [SOURCE + 96]          ; v7
+    vaesenc     xmm5, xmm5, KEY_1                   ; v7 round 1
+    vaesenc     xmm9, xmm9, [KEYS + 112]            ; v1 round 7
+    vpxor       xmm6, KEY_0, [SOURCE + 112]         ; v8
+    vaesenc     xmm6, xmm6, KEY_1                   ; v8 round 1
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; v2 round 7
+    vpxor       xmm7, KEY_0, [SOURCE + 128]         ; v9
+    vaesenc     xmm7, xmm7, KEY_1                   ; v9 round 1
+    vmovdqu     xmm10, [KEYS + 112]                 ; key 7
+    vaesenc     xmm1, xmm1, xmm10                   ; v3 round 7
+    vmovdqu     xmm11, [KEYS + 32]                  ; key 2
+    vaesenc     xmm3, xmm3, xmm11                   ; v5 round 2
+    vaesenc     xmm2, xmm2, xmm10                   ; v4 round 7
+    vaesenc     xmm4, xmm4, xmm11                   ; v6 round 2
+    vmovdqu     xmm10, [KEYS + 128]                 ; key 8
+    vaesenc     xmm8, xmm8, xmm10                   ; v0 round 8
+    vaesenc     xmm5, xmm5, xmm11                   ; v7 round 2
+    vaesenc     xmm9, xmm9, xmm10                   ; v1 round 8
+    vaesenc     xmm6, xmm6, xmm11                   ; v8 round 2
+    vaesenc     xmm0, xmm0, xmm10                   ; v2 round 8
+    vaesenc     xmm7, xmm7, xmm11                   ; v9 round 2
+    vaesenc     xmm1, xmm1, xmm10                   ; v3 round 8
+    vmovdqu     xmm11, [KEYS + 48]                  ; key 3
+    vaesenc     xmm3, xmm3, xmm11                   ; v5 round 3
+    vaesenc     xmm2, xmm2, xmm10                   ; v4 round 8
+    vaesenc     xmm4, xmm4, xmm11                   ; v6 round 3
+    vmovdqu     xmm10, [KEYS + 144]                 ; key 9
+    vaesenc     xmm8, xmm8, xmm10                   ; v0 round 9
+    vaesenc     xmm5, xmm5, xmm11                   ; v7 round 3
+    vaesenc     xmm9, xmm9, xmm10                   ; v1 round 9
+    vaesenc     xmm6, xmm6, xmm11                   ; v8 round 3
+    vaesenc     xmm0, xmm0, xmm10                   ; v2 round 9
+    vaesenc     xmm7, xmm7, xmm11                   ; v9 round 3
+    vaesenc     xmm1, xmm1, xmm10                   ; v3 round 9
+    vmovdqu     xmm11, [KEYS + 64]                  ; key 4
+    vaesenc     xmm3, xmm3, xmm11                   ; v5 round 4
+    vaesenc     xmm2, xmm2, xmm10                   ; v4 round 9
+    vaesenc     xmm4, xmm4, xmm11                   ; v6 round 4
+    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
+    vaesenc     xmm8, xmm8, xmm10                   ; v0 round 10
+    vaesenc     xmm5, xmm5, xmm11                   ; v7 round 4
+    vaesenc     xmm9, xmm9, xmm10                   ; v1 round 10
+    vaesenc     xmm6, xmm6, xmm11                   ; v8 round 4
+    vaesenc     xmm0, xmm0, xmm10                   ; v2 round 10
+    vaesenc     xmm7, xmm7, xmm11                   ; v9 round 4
+    vaesenc     xmm1, xmm1, xmm10                   ; v3 round 10
+    vmovdqu     xmm11, [KEYS + 80]                  ; key 5
+    vaesenc     xmm3, xmm3, xmm11                   ; v5 round 5
+    vaesenc     xmm2, xmm2, xmm10                   ; v4 round 10
+    vaesenc     xmm4, xmm4, xmm11                   ; v6 round 5
+    vmovdqu     xmm10, [KEYS + 176]                 ; key 11
+    vaesenc     xmm8, xmm8, xmm10                   ; v0 round 11
+    vaesenc     xmm5, xmm5, xmm11                   ; v7 round 5
+    vaesenc     xmm9, xmm9, xmm10                   ; v1 round 11
+    vaesenc     xmm6, xmm6, xmm11                   ; v8 round 5
+    vaesenc     xmm0, xmm0, xmm10                   ; v2 round 11
+    vaesenc     xmm7, xmm7, xmm11                   ; v9 round 5
+    vaesenc     xmm1, xmm1, xmm10                   ; v3 round 11
+    vmovdqu     xmm11, [KEYS + 96]                  ; key 6
+    vaesenc     xmm3, xmm3, xmm11                   ; v5 round 6
+    vaesenc     xmm2, xmm2, xmm10                   ; v4 round 11
+    vaesenc     xmm4, xmm4, xmm11                   ; v6 round 6
+    vaesenclast xmm8, xmm8, KEY_12                  ; v0 round 12
+    vpxor       xmm8, xmm8, [SOURCE]                ; v0
+    vmovdqu     [TARGET], xmm8                      ; v0
+    vaesenc     xmm5, xmm5, [KEYS + 96]             ; v7 round 6
+    vaesenclast xmm9, xmm9, KEY_12                  ; v1 round 12
+    vpxor       xmm9, xmm9, [SOURCE + 16]           ; v1
+    vmovdqu     [TARGET + 16], xmm9                 ; v1
+    vaesenc     xmm6, xmm6, [KEYS + 96]             ; v8 round 6
+    add         SOURCE, 160
+    add         TARGET, 160
+    sub         COUNT, 10
+    cmp         COUNT, 10
+    jb          .loop_drain
     align       64
 .loop:
+    prefetcht0  [SOURCE + 512]
+    vpxor       xmm8, PREVIOUS, KEY_0               ; v0
+    vaesenc     xmm8, xmm8, KEY_1                   ; v0 round 1
+    vaesenclast xmm0, xmm0, KEY_12                  ; v2 round 12
+    vpxor       xmm0, xmm0, [SOURCE - 128]          ; v2
+    vmovdqu     [TARGET - 128], xmm0                ; v2
+    vaesenc     xmm7, xmm7, [KEYS + 96]             ; v9 round 6
+    vpxor       xmm9, KEY_0, [SOURCE]               ; v1
+    vaesenc     xmm9, xmm9, KEY_1                   ; v1 round 1
+    vaesenclast xmm1, xmm1, KEY_12                  ; v3 round 12
+    vpxor       xmm1, xmm1, [SOURCE - 112]          ; v3
+    vmovdqu     [TARGET - 112], xmm1                ; v3
+    vaesenc     xmm3, xmm3, [KEYS + 112]            ; v5 round 7
+    vpxor       xmm0, KEY_0, [SOURCE + 16]          ; v2
+    vaesenc     xmm0, xmm0, KEY_1                   ; v2 round 1
+    vaesenclast xmm2, xmm2, KEY_12                  ; v4 round 12
+    vpxor       xmm2, xmm2, [SOURCE - 96]           ; v4
+    vmovdqu     [TARGET - 96], xmm2                 ; v4
+    vaesenc     xmm4, xmm4, [KEYS + 112]            ; v6 round 7
+    vpxor       xmm1, KEY_0, [SOURCE + 32]          ; v3
+    vaesenc     xmm1, xmm1, KEY_1                   ; v3 round 1
+    vaesenc     xmm5, xmm5, [KEYS + 112]            ; v7 round 7
+    vpxor       xmm2, KEY_0, [SOURCE + 48]          ; v4
+    vaesenc     xmm2, xmm2, KEY_1                   ; v4 round 1
+    vmovdqu     xmm10, [KEYS + 112]                 ; key 7
+    vaesenc     xmm6, xmm6, xmm10                   ; v8 round 7
+    vmovdqu     xmm11, [KEYS + 32]                  ; key 2
+    vaesenc     xmm8, xmm8, xmm11                   ; v0 round 2
+    prefetcht0  [SOURCE + 576]
+    vaesenc     xmm7, xmm7, xmm10                   ; v9 round 7
+    vaesenc     xmm9, xmm9, xmm11                   ; v1 round 2
+    vmovdqu     xmm10, [KEYS + 128]                 ; key 8
+    vaesenc     xmm3, xmm3, xmm10                   ; v5 round 8
+    vaesenc     xmm0, xmm0, xmm11                   ; v2 round 2
+    vaesenc     xmm4, xmm4, xmm10                   ; v6 round 8
+    vaesenc     xmm1, xmm1, xmm11                   ; v3 round 2
+    vaesenc     xmm5, xmm5, xmm10                   ; v7 round 8
+    vaesenc     xmm2, xmm2, xmm11                   ; v4 round 2
+    vaesenc     xmm6, xmm6, xmm10                   ; v8 round 8
+    vmovdqu     xmm11, [KEYS + 48]                  ; key 3
+    vaesenc     xmm8, xmm8, xmm11                   ; v0 round 3
+    vaesenc     xmm7, xmm7, xmm10                   ; v9 round 8
+    vaesenc     xmm9, xmm9, xmm11                   ; v1 round 3
+    vmovdqu     xmm10, [KEYS + 144]                 ; key 9
+    vaesenc     xmm3, xmm3, xmm10                   ; v5 round 9
+    vaesenc     xmm0, xmm0, xmm11                   ; v2 round 3
+    vaesenc     xmm4, xmm4, xmm10                   ; v6 round 9
+    vaesenc     xmm1, xmm1, xmm11                   ; v3 round 3
+    vaesenc     xmm5, xmm5, xmm10                   ; v7 round 9
+    vaesenc     xmm2, xmm2, xmm11                   ; v4 round 3
+    vaesenc     xmm6, xmm6, xmm10                   ; v8 round 9
+    vmovdqu     xmm11, [KEYS + 64]                  ; key 4
+    vaesenc     xmm8, xmm8, xmm11                   ; v0 round 4
+    vaesenc     xmm7, xmm7, xmm10                   ; v9 round 9
+    vaesenc     xmm9, xmm9, xmm11                   ; v1 round 4
+    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
+    vaesenc     xmm3, xmm3, xmm10                   ; v5 round 10
+    prefetcht0  [SOURCE + 640]
+    vaesenc     xmm0, xmm0, xmm11                   ; v2 round 4
+    vaesenc     xmm4, xmm4, xmm10                   ; v6 round 10
+    vaesenc     xmm1, xmm1, xmm11                   ; v3 round 4
+    vaesenc     xmm5, xmm5, xmm10                   ; v7 round 10
+    vaesenc     xmm2, xmm2, xmm11                   ; v4 round 4
+    vaesenc     xmm6, xmm6, xmm10                   ; v8 round 10
+    vmovdqu     xmm11, [KEYS + 80]                  ; key 5
+    vaesenc     xmm8, xmm8, xmm11                   ; v0 round 5
+    vaesenc     xmm7, xmm7, xmm10                   ; v9 round 10
+    vaesenc     xmm9, xmm9, xmm11                   ; v1 round 5
+    vmovdqu     xmm10, [KEYS + 176]                 ; key 11
+    vaesenc     xmm3, xmm3, xmm10                   ; v5 round 11
+    vaesenc     xmm0, xmm0, xmm11                   ; v2 round 5
+    vaesenc     xmm4, xmm4, xmm10                   ; v6 round 11
+    vaesenc     xmm1, xmm1, xmm11                   ; v3 round 5
+    vaesenc     xmm5, xmm5, xmm10                   ; v7 round 11
+    vaesenc     xmm2, xmm2, xmm11                   ; v4 round 5
+    vaesenc     xmm6, xmm6, xmm10                   ; v8 round 11
+    vmovdqu     xmm11, [KEYS + 96]                  ; key 6
+    vaesenc     xmm8, xmm8, xmm11                   ; v0 round 6
+    vaesenc     xmm7, xmm7, xmm10                   ; v9 round 11
+    vaesenc     xmm9, xmm9, xmm11                   ; v1 round 6
+    vaesenclast xmm3, xmm3, KEY_12                  ; v5 round 12
+    vpxor       xmm3, xmm3, [SOURCE - 80]           ; v5
+    vmovdqu     [TARGET - 80], xmm3                 ; v5
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; v2 round 6
+    vmovdqu     PREVIOUS, [SOURCE + 144]            ; previous
+    vaesenclast xmm4, xmm4, KEY_12                  ; v6 round 12
+    vpxor       xmm4, xmm4, [SOURCE - 64]           ; v6
+    prefetcht0  [TARGET + 2048]
+    vmovdqu     [TARGET - 64], xmm4                 ; v6
+    vaesenc     xmm1, xmm1, [KEYS + 96]             ; v3 round 6
+    vpxor       xmm3, KEY_0, [SOURCE + 64]          ; v5
+    vaesenc     xmm3, xmm3, KEY_1                   ; v5 round 1
+    vaesenclast xmm5, xmm5, KEY_12                  ; v7 round 12
+    vpxor       xmm5, xmm5, [SOURCE - 48]           ; v7
+    vmovdqu     [TARGET - 48], xmm5                 ; v7
+    vaesenc     xmm2, xmm2, [KEYS + 96]             ; v4 round 6
+    vpxor       xmm4, KEY_0, [SOURCE + 80]          ; v6
+    vaesenc     xmm4, xmm4, KEY_1                   ; v6 round 1
+    vaesenclast xmm6, xmm6, KEY_12                  ; v8 round 12
+    vpxor       xmm6, xmm6, [SOURCE - 32]           ; v8
+    vmovdqu     [TARGET - 32], xmm6                 ; v8
+    vaesenc     xmm8, xmm8, [KEYS + 112]            ; v0 round 7
+    vpxor       xmm5, KEY_0, [SOURCE + 96]          ; v7
+    vaesenc     xmm5, xmm5, KEY_1                   ; v7 round 1
+    vaesenclast xmm7, xmm7, KEY_12                  ; v9 round 12
+    vpxor       xmm7, xmm7, [SOURCE - 16]           ; v9
+    vmovdqu     [TARGET - 16], xmm7                 ; v9
+    vaesenc     xmm9, xmm9, [KEYS + 112]            ; v1 round 7
+    vpxor       xmm6, KEY_0, [SOURCE + 112]         ; v8
+    vaesenc     xmm6, xmm6, KEY_1                   ; v8 round 1
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; v2 round 7
+    vpxor       xmm7, KEY_0, [SOURCE + 128]         ; v9
+    vaesenc     xmm7, xmm7, KEY_1                   ; v9 round 1
+    vmovdqu     xmm10, [KEYS + 112]                 ; key 7
+    vaesenc     xmm1, xmm1, xmm10                   ; v3 round 7
+    vmovdqu     xmm11, [KEYS + 32]                  ; key 2
+    prefetcht0  [TARGET + 2112]
+    vaesenc     xmm3, xmm3, xmm11                   ; v5 round 2
+    vaesenc     xmm2, xmm2, xmm10                   ; v4 round 7
+    vaesenc     xmm4, xmm4, xmm11                   ; v6 round 2
+    vmovdqu     xmm10, [KEYS + 128]                 ; key 8
+    vaesenc     xmm8, xmm8, xmm10                   ; v0 round 8
+    vaesenc     xmm5, xmm5, xmm11                   ; v7 round 2
+    vaesenc     xmm9, xmm9, xmm10                   ; v1 round 8
+    vaesenc     xmm6, xmm6, xmm11                   ; v8 round 2
+    vaesenc     xmm0, xmm0, xmm10                   ; v2 round 8
+    vaesenc     xmm7, xmm7, xmm11                   ; v9 round 2
+    vaesenc     xmm1, xmm1, xmm10                   ; v3 round 8
+    vmovdqu     xmm11, [KEYS + 48]                  ; key 3
+    vaesenc     xmm3, xmm3, xmm11                   ; v5 round 3
+    vaesenc     xmm2, xmm2, xmm10                   ; v4 round 8
+    vaesenc     xmm4, xmm4, xmm11                   ; v6 round 3
+    vmovdqu     xmm10, [KEYS + 144]                 ; key 9
+    vaesenc     xmm8, xmm8, xmm10                   ; v0 round 9
+    vaesenc     xmm5, xmm5, xmm11                   ; v7 round 3
+    vaesenc     xmm9, xmm9, xmm10                   ; v1 round 9
+    vaesenc     xmm6, xmm6, xmm11                   ; v8 round 3
+    vaesenc     xmm0, xmm0, xmm10                   ; v2 round 9
+    vaesenc     xmm7, xmm7, xmm11                   ; v9 round 3
+    vaesenc     xmm1, xmm1, xmm10                   ; v3 round 9
+    vmovdqu     xmm11, [KEYS + 64]                  ; key 4
+    vaesenc     xmm3, xmm3, xmm11                   ; v5 round 4
+    vaesenc     xmm2, xmm2, xmm10                   ; v4 round 9
+    vaesenc     xmm4, xmm4, xmm11                   ; v6 round 4
+    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
+    vaesenc     xmm8, xmm8, xmm10                   ; v0 round 10
+    prefetcht0  [TARGET + 2176]
+    vaesenc     xmm5, xmm5, xmm11                   ; v7 round 4
+    vaesenc     xmm9, xmm9, xmm10                   ; v1 round 10
+    vaesenc     xmm6, xmm6, xmm11                   ; v8 round 4
+    vaesenc     xmm0, xmm0, xmm10                   ; v2 round 10
+    vaesenc     xmm7, xmm7, xmm11                   ; v9 round 4
+    vaesenc     xmm1, xmm1, xmm10                   ; v3 round 10
+    vmovdqu     xmm11, [KEYS + 80]                  ; key 5
+    vaesenc     xmm3, xmm3, xmm11                   ; v5 round 5
+    vaesenc     xmm2, xmm2, xmm10                   ; v4 round 10
+    vaesenc     xmm4, xmm4, xmm11                   ; v6 round 5
+    vmovdqu     xmm10, [KEYS + 176]                 ; key 11
+    vaesenc     xmm8, xmm8, xmm10                   ; v0 round 11
+    vaesenc     xmm5, xmm5, xmm11                   ; v7 round 5
+    vaesenc     xmm9, xmm9, xmm10                   ; v1 round 11
+    vaesenc     xmm6, xmm6, xmm11                   ; v8 round 5
+    vaesenc     xmm0, xmm0, xmm10                   ; v2 round 11
+    vaesenc     xmm7, xmm7, xmm11                   ; v9 round 5
+    vaesenc     xmm1, xmm1, xmm10                   ; v3 round 11
+    vmovdqu     xmm11, [KEYS + 96]                  ; key 6
+    vaesenc     xmm3, xmm3, xmm11                   ; v5 round 6
+    vaesenc     xmm2, xmm2, xmm10                   ; v4 round 11
+    vaesenc     xmm4, xmm4, xmm11                   ; v6 round 6
+    vaesenclast xmm8, xmm8, KEY_12                  ; v0 round 12
+    vpxor       xmm8, xmm8, [SOURCE]                ; v0
+    vmovdqu     [TARGET], xmm8                      ; v0
+    vaesenc     xmm5, xmm5, [KEYS + 96]             ; v7 round 6
+    vaesenclast xmm9, xmm9, KEY_12                  ; v1 round 12
+    vpxor       xmm9, xmm9, [SOURCE + 16]           ; v1
+    vmovdqu     [TARGET + 16], xmm9                 ; v1
+    vaesenc     xmm6, xmm6, [KEYS + 96]             ; v8 round 6
+    add         SOURCE, 160
+    add         TARGET, 160
+    sub         COUNT, 10
+    cmp         COUNT, 10
+    jae         .loop
+.loop_drain:
+    vaesenclast xmm0, xmm0, KEY_12                  ; v2 round 12
+    vpxor       xmm0, xmm0, [SOURCE - 128]          ; v2
+    vmovdqu     [TARGET - 128], xmm0                ; v2
+    vaesenc     xmm7, xmm7, [KEYS + 96]             ; v9 round 6
+    vaesenclast xmm1, xmm1, KEY_12                  ; v3 round 12
+    vpxor       xmm1, xmm1, [SOURCE - 112]          ; v3
+    vmovdqu     [TARGET - 112], xmm1                ; v3
+    vaesenc     xmm3, xmm3, [KEYS + 112]            ; v5 round 7
+    vaesenclast xmm2, xmm2, KEY_12                  ; v4 round 12
+    vpxor       xmm2, xmm2, [SOURCE - 96]           ; v4
+    vmovdqu     [TARGET - 96], xmm2                 ; v4
+    vaesenc     xmm4, xmm4, [KEYS + 112]            ; v6 round 7
+    vaesenc     xmm5, xmm5, [KEYS + 112]            ; v7 round 7
+    vmovdqu     xmm10, [KEYS + 112]                 ; key 7
+    vaesenc     xmm6, xmm6, xmm10                   ; v8 round 7
+    vaesenc     xmm7, xmm7, xmm10                   ; v9 round 7
+    vmovdqu     xmm10, [KEYS + 128]                 ; key 8
+    vaesenc     xmm3, xmm3, xmm10                   ; v5 round 8
+    vaesenc     xmm4, xmm4, xmm10                   ; v6 round 8
+    vaesenc     xmm5, xmm5, xmm10                   ; v7 round 8
+    vaesenc     xmm6, xmm6, xmm10                   ; v8 round 8
+    vaesenc     xmm7, xmm7, xmm10                   ; v9 round 8
+    vmovdqu     xmm10, [KEYS + 144]                 ; key 9
+    vaesenc     xmm3, xmm3, xmm10                   ; v5 round 9
+    vaesenc     xmm4, xmm4, xmm10                   ; v6 round 9
+    vaesenc     xmm5, xmm5, xmm10                   ; v7 round 9
+    vaesenc     xmm6, xmm6, xmm10                   ; v8 round 9
+    vaesenc     xmm7, xmm7, xmm10                   ; v9 round 9
+    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
+    vaesenc     xmm3, xmm3, xmm10                   ; v5 round 10
+    vaesenc     xmm4, xmm4, xmm10                   ; v6 round 10
+    vaesenc     xmm5, xmm5, xmm10                   ; v7 round 10
+    vaesenc     xmm6, xmm6, xmm10                   ; v8 round 10
+    vaesenc     xmm7, xmm7, xmm10                   ; v9 round 10
+    vmovdqu     xmm10, [KEYS + 176]                 ; key 11
+    vaesenc     xmm3, xmm3, xmm10                   ; v5 round 11
+    vaesenc     xmm4, xmm4, xmm10                   ; v6 round 11
+    vaesenc     xmm5, xmm5, xmm10                   ; v7 round 11
+    vaesenc     xmm6, xmm6, xmm10                   ; v8 round 11
+    vaesenc     xmm7, xmm7, xmm10                   ; v9 round 11
+    vaesenclast xmm3, xmm3, KEY_12                  ; v5 round 12
+    vpxor       xmm3, xmm3, [SOURCE - 80]           ; v5
+    vmovdqu     [TARGET - 80], xmm3                 ; v5
+    vaesenclast xmm4, xmm4, KEY_12                  ; v6 round 12
+    vpxor       xmm4, xmm4, [SOURCE - 64]           ; v6
+    vmovdqu     [TARGET - 64], xmm4                 ; v6
+    vaesenclast xmm5, xmm5, KEY_12                  ; v7 round 12
+    vpxor       xmm5, xmm5, [SOURCE - 48]           ; v7
+    vmovdqu     [TARGET - 48], xmm5                 ; v7
+    vaesenclast xmm6, xmm6, KEY_12                  ; v8 round 12
+    vpxor       xmm6, xmm6, [SOURCE - 32]           ; v8
+    vmovdqu     [TARGET - 32], xmm6                 ; v8
+    vaesenclast xmm7, xmm7, KEY_12                  ; v9 round 12
+    vpxor       xmm7, xmm7, [SOURCE - 16]           ; v9
+    vmovdqu     [TARGET - 16], xmm7                 ; v9
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
     vpxor       xmm0, PREVIOUS, KEY_0               ; v0
-    vmovdqu     PREVIOUS, [SOURCE + 112]            ; previous
     vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
     vpxor       xmm1, KEY_0, [SOURCE]               ; v1
     vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
@@ -1522,130 +2180,141 @@ KERNEL_BEGIN aesni_cfb_decrypt_192_avx, vex
     vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
     vpxor       xmm4, KEY_0, [SOURCE + 48]          ; v4
     vaesenc     xmm4, xmm4, KEY_1                   ; v4 round 1
+    vmovdqu     xmm5, [KEYS + 32]                   ; key 2
+    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 2
+    vaesenc     xmm1, xmm1, xmm5                    ; v1 round 2
+    vaesenc     xmm2, xmm2, xmm5                    ; v2 round 2
+    vaesenc     xmm3, xmm3, xmm5                    ; v3 round 2
+    vaesenc     xmm4, xmm4, xmm5                    ; v4 round 2
+    vmovdqu     xmm5, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 3
+    vaesenc     xmm1, xmm1, xmm5                    ; v1 round 3
+    vaesenc     xmm2, xmm2, xmm5                    ; v2 round 3
+    vaesenc     xmm3, xmm3, xmm5                    ; v3 round 3
+    vaesenc     xmm4, xmm4, xmm5                    ; v4 round 3
+    vmovdqu     xmm5, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 4
+    vaesenc     xmm1, xmm1, xmm5                    ; v1 round 4
+    vaesenc     xmm2, xmm2, xmm5                    ; v2 round 4
+    vaesenc     xmm3, xmm3, xmm5                    ; v3 round 4
+    vaesenc     xmm4, xmm4, xmm5                    ; v4 round 4
+    vmovdqu     xmm5, [KEYS + 80]                   ; key 5
+    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 5
+    vaesenc     xmm1, xmm1, xmm5                    ; v1 round 5
+    vaesenc     xmm2, xmm2, xmm5                    ; v2 round 5
+    vaesenc     xmm3, xmm3, xmm5                    ; v3 round 5
+    vaesenc     xmm4, xmm4, xmm5                    ; v4 round 5
+    vmovdqu     xmm5, [KEYS + 96]                   ; key 6
+    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 6
+    vmovdqu     PREVIOUS, [SOURCE + 112]            ; previous
+    vaesenc     xmm1, xmm1, xmm5                    ; v1 round 6
+    vaesenc     xmm2, xmm2, xmm5                    ; v2 round 6
+    vaesenc     xmm3, xmm3, xmm5                    ; v3 round 6
     vpxor       xmm5, KEY_0, [SOURCE + 64]          ; v5
     vaesenc     xmm5, xmm5, KEY_1                   ; v5 round 1
+    vaesenc     xmm4, xmm4, [KEYS + 96]             ; v4 round 6
     vpxor       xmm6, KEY_0, [SOURCE + 80]          ; v6
     vaesenc     xmm6, xmm6, KEY_1                   ; v6 round 1
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; v0 round 7
     vpxor       xmm7, KEY_0, [SOURCE + 96]          ; v7
     vaesenc     xmm7, xmm7, KEY_1                   ; v7 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesenc     xmm4, xmm4, KEY_2                   ; v4 round 2
-    vaesenc     xmm5, xmm5, KEY_2                   ; v5 round 2
-    vaesenc     xmm6, xmm6, KEY_2                   ; v6 round 2
-    vaesenc     xmm7, xmm7, KEY_2                   ; v7 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesenc     xmm4, xmm4, KEY_3                   ; v4 round 3
-    vaesenc     xmm5, xmm5, KEY_3                   ; v5 round 3
-    vaesenc     xmm6, xmm6, KEY_3                   ; v6 round 3
-    vaesenc     xmm7, xmm7, KEY_3                   ; v7 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesenc     xmm4, xmm4, KEY_4                   ; v4 round 4
-    vaesenc     xmm5, xmm5, KEY_4                   ; v5 round 4
-    vaesenc     xmm6, xmm6, KEY_4                   ; v6 round 4
-    vaesenc     xmm7, xmm7, KEY_4                   ; v7 round 4
-    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
-    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 5
-    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 5
-    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 5
-    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 5
-    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 5
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 5
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 5
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 5
-    vmovdqu     xmm8, [KEYS + 96]                   ; key 6
-    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 6
-    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 6
-    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 6
-    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 6
-    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 6
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 6
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 6
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 6
     vmovdqu     xmm8, [KEYS + 112]                  ; key 7
-    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 7
     vaesenc     xmm1, xmm1, xmm8                    ; v1 round 7
     vaesenc     xmm2, xmm2, xmm8                    ; v2 round 7
     vaesenc     xmm3, xmm3, xmm8                    ; v3 round 7
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesenc     xmm5, xmm5, xmm9                    ; v5 round 2
     vaesenc     xmm4, xmm4, xmm8                    ; v4 round 7
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 7
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 7
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 7
+    vaesenc     xmm6, xmm6, xmm9                    ; v6 round 2
     vmovdqu     xmm8, [KEYS + 128]                  ; key 8
     vaesenc     xmm0, xmm0, xmm8                    ; v0 round 8
+    vaesenc     xmm7, xmm7, xmm9                    ; v7 round 2
     vaesenc     xmm1, xmm1, xmm8                    ; v1 round 8
     vaesenc     xmm2, xmm2, xmm8                    ; v2 round 8
     vaesenc     xmm3, xmm3, xmm8                    ; v3 round 8
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm5, xmm5, xmm9                    ; v5 round 3
     vaesenc     xmm4, xmm4, xmm8                    ; v4 round 8
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 8
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 8
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 8
+    vaesenc     xmm6, xmm6, xmm9                    ; v6 round 3
     vmovdqu     xmm8, [KEYS + 144]                  ; key 9
     vaesenc     xmm0, xmm0, xmm8                    ; v0 round 9
+    vaesenc     xmm7, xmm7, xmm9                    ; v7 round 3
     vaesenc     xmm1, xmm1, xmm8                    ; v1 round 9
     vaesenc     xmm2, xmm2, xmm8                    ; v2 round 9
     vaesenc     xmm3, xmm3, xmm8                    ; v3 round 9
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesenc     xmm5, xmm5, xmm9                    ; v5 round 4
     vaesenc     xmm4, xmm4, xmm8                    ; v4 round 9
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 9
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 9
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 9
+    vaesenc     xmm6, xmm6, xmm9                    ; v6 round 4
     vmovdqu     xmm8, [KEYS + 160]                  ; key 10
     vaesenc     xmm0, xmm0, xmm8                    ; v0 round 10
+    vaesenc     xmm7, xmm7, xmm9                    ; v7 round 4
     vaesenc     xmm1, xmm1, xmm8                    ; v1 round 10
     vaesenc     xmm2, xmm2, xmm8                    ; v2 round 10
     vaesenc     xmm3, xmm3, xmm8                    ; v3 round 10
+    vmovdqu     xmm9, [KEYS + 80]                   ; key 5
+    vaesenc     xmm5, xmm5, xmm9                    ; v5 round 5
     vaesenc     xmm4, xmm4, xmm8                    ; v4 round 10
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 10
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 10
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 10
+    vaesenc     xmm6, xmm6, xmm9                    ; v6 round 5
     vmovdqu     xmm8, [KEYS + 176]                  ; key 11
     vaesenc     xmm0, xmm0, xmm8                    ; v0 round 11
+    vaesenc     xmm7, xmm7, xmm9                    ; v7 round 5
     vaesenc     xmm1, xmm1, xmm8                    ; v1 round 11
     vaesenc     xmm2, xmm2, xmm8                    ; v2 round 11
     vaesenc     xmm3, xmm3, xmm8                    ; v3 round 11
+    vmovdqu     xmm9, [KEYS + 96]                   ; key 6
+    vaesenc     xmm5, xmm5, xmm9                    ; v5 round 6
     vaesenc     xmm4, xmm4, xmm8                    ; v4 round 11
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 11
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 11
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 11
-    vmovdqu     xmm8, [KEYS + 192]                  ; key 12
-    vpxor       xmm9, xmm8, [SOURCE]                ; v0
-    vaesenclast xmm0, xmm0, xmm9                    ; v0 round 12
+    vaesenc     xmm6, xmm6, xmm9                    ; v6 round 6
+    vaesenclast xmm0, xmm0, KEY_12                  ; v0 round 12
+    vpxor       xmm0, xmm0, [SOURCE]                ; v0
     vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm0, xmm8, [SOURCE + 16]           ; v1
-    vaesenclast xmm1, xmm1, xmm0                    ; v1 round 12
+    vaesenc     xmm7, xmm7, [KEYS + 96]             ; v7 round 6
+    vaesenclast xmm1, xmm1, KEY_12                  ; v1 round 12
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
     vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm8, [SOURCE + 32]           ; v2
-    vaesenclast xmm2, xmm2, xmm0                    ; v2 round 12
+    vaesenclast xmm2, xmm2, KEY_12                  ; v2 round 12
+    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
     vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm0, xmm8, [SOURCE + 48]           ; v3
-    vaesenclast xmm3, xmm3, xmm0                    ; v3 round 12
+    vaesenclast xmm3, xmm3, KEY_12                  ; v3 round 12
+    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
     vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vpxor       xmm0, xmm8, [SOURCE + 64]           ; v4
-    vaesenclast xmm4, xmm4, xmm0                    ; v4 round 12
+    vaesenc     xmm5, xmm5, [KEYS + 112]            ; v5 round 7
+    vaesenclast xmm4, xmm4, KEY_12                  ; v4 round 12
+    vpxor       xmm4, xmm4, [SOURCE + 64]           ; v4
     vmovdqu     [TARGET + 64], xmm4                 ; v4
-    vpxor       xmm0, xmm8, [SOURCE + 80]           ; v5
-    vaesenclast xmm5, xmm5, xmm0                    ; v5 round 12
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 7
+    vaesenc     xmm7, xmm7, xmm0                    ; v7 round 7
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 8
+    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 8
+    vaesenc     xmm7, xmm7, xmm0                    ; v7 round 8
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 9
+    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 9
+    vaesenc     xmm7, xmm7, xmm0                    ; v7 round 9
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 10
+    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 10
+    vaesenc     xmm7, xmm7, xmm0                    ; v7 round 10
+    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
+    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 11
+    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 11
+    vaesenc     xmm7, xmm7, xmm0                    ; v7 round 11
+    vaesenclast xmm5, xmm5, KEY_12                  ; v5 round 12
+    vpxor       xmm5, xmm5, [SOURCE + 80]           ; v5
     vmovdqu     [TARGET + 80], xmm5                 ; v5
-    vpxor       xmm0, xmm8, [SOURCE + 96]           ; v6
-    vaesenclast xmm6, xmm6, xmm0                    ; v6 round 12
+    vaesenclast xmm6, xmm6, KEY_12                  ; v6 round 12
+    vpxor       xmm6, xmm6, [SOURCE + 96]           ; v6
     vmovdqu     [TARGET + 96], xmm6                 ; v6
-    vpxor       xmm0, xmm8, [SOURCE + 112]          ; v7
-    vaesenclast xmm7, xmm7, xmm0                    ; v7 round 12
+    vaesenclast xmm7, xmm7, KEY_12                  ; v7 round 12
+    vpxor       xmm7, xmm7, [SOURCE + 112]          ; v7
     vmovdqu     [TARGET + 112], xmm7                ; v7
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
@@ -1658,18 +2327,21 @@ KERNEL_BEGIN aesni_cfb_decrypt_192_avx, vex
     vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
     vpxor       xmm3, KEY_0, [SOURCE + 32]          ; v3
     vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
+    vmovdqu     xmm4, [KEYS + 32]                   ; key 2
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 2
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 2
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 2
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 2
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 3
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 3
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 3
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 3
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 4
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 4
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 4
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 4
     vmovdqu     xmm4, [KEYS + 80]                   ; key 5
     vaesenc     xmm0, xmm0, xmm4                    ; v0 round 5
     vaesenc     xmm1, xmm1, xmm4                    ; v1 round 5
@@ -1705,18 +2377,17 @@ KERNEL_BEGIN aesni_cfb_decrypt_192_avx, vex
     vaesenc     xmm1, xmm1, xmm4                    ; v1 round 11
     vaesenc     xmm2, xmm2, xmm4                    ; v2 round 11
     vaesenc     xmm3, xmm3, xmm4                    ; v3 round 11
-    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
-    vpxor       xmm5, xmm4, [SOURCE]                ; v0
-    vaesenclast xmm0, xmm0, xmm5                    ; v0 round 12
+    vaesenclast xmm0, xmm0, KEY_12                  ; v0 round 12
+    vpxor       xmm0, xmm0, [SOURCE]                ; v0
     vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm0, xmm4, [SOURCE + 16]           ; v1
-    vaesenclast xmm1, xmm1, xmm0                    ; v1 round 12
+    vaesenclast xmm1, xmm1, KEY_12                  ; v1 round 12
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
     vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm4, [SOURCE + 32]           ; v2
-    vaesenclast xmm2, xmm2, xmm0                    ; v2 round 12
+    vaesenclast xmm2, xmm2, KEY_12                  ; v2 round 12
+    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
     vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm0, xmm4, [SOURCE + 48]           ; v3
-    vaesenclast xmm3, xmm3, xmm0                    ; v3 round 12
+    vaesenclast xmm3, xmm3, KEY_12                  ; v3 round 12
+    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
     vmovdqu     [TARGET + 48], xmm3                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
@@ -1730,12 +2401,15 @@ KERNEL_BEGIN aesni_cfb_decrypt_192_avx, vex
     vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
     vpxor       xmm1, KEY_0, [SOURCE]               ; v1
     vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 2
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 4
     vmovdqu     xmm2, [KEYS + 80]                   ; key 5
     vaesenc     xmm0, xmm0, xmm2                    ; v0 round 5
     vaesenc     xmm1, xmm1, xmm2                    ; v1 round 5
@@ -1757,12 +2431,11 @@ KERNEL_BEGIN aesni_cfb_decrypt_192_avx, vex
     vmovdqu     xmm2, [KEYS + 176]                  ; key 11
     vaesenc     xmm0, xmm0, xmm2                    ; v0 round 11
     vaesenc     xmm1, xmm1, xmm2                    ; v1 round 11
-    vmovdqu     xmm2, [KEYS + 192]                  ; key 12
-    vpxor       xmm3, xmm2, [SOURCE]                ; v0
-    vaesenclast xmm0, xmm0, xmm3                    ; v0 round 12
+    vaesenclast xmm0, xmm0, KEY_12                  ; v0 round 12
+    vpxor       xmm0, xmm0, [SOURCE]                ; v0
     vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm0, xmm2, [SOURCE + 16]           ; v1
-    vaesenclast xmm1, xmm1, xmm0                    ; v1 round 12
+    vaesenclast xmm1, xmm1, KEY_12                  ; v1 round 12
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
     vmovdqu     [TARGET + 16], xmm1                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
@@ -1774,9 +2447,9 @@ KERNEL_BEGIN aesni_cfb_decrypt_192_avx, vex
     vpxor       xmm0, PREVIOUS, KEY_0
     vmovdqu     PREVIOUS, [SOURCE]                  ; previous
     vaesenc     xmm0, xmm0, KEY_1                   ; round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; round 4
+    vaesenc     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
     vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
     vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
     vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
@@ -1784,9 +2457,8 @@ KERNEL_BEGIN aesni_cfb_decrypt_192_avx, vex
     vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
     vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
     vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
-    vmovdqu     xmm1, [KEYS + 192]                  ; key 12
-    vpxor       xmm1, xmm1, [SOURCE]
-    vaesenclast xmm0, xmm0, xmm1                    ; round 12
+    vaesenclast xmm0, xmm0, KEY_12                  ; round 12
+    vpxor       xmm0, xmm0, [SOURCE]
     vmovdqu     [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16
@@ -1797,28 +2469,435 @@ KERNEL_BEGIN aesni_cfb_decrypt_192_avx, vex
 KERNEL_END vex
 
 ; CFB: out[i] = E(in[i - 1]) ^ in[i], where in[-1] is chain.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 10 vector(s) a turn, 2 stage(s), 3 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cfb_decrypt_256_avx, vex
     cmp         COUNT, 1
     jb          .blocks
 %define PREVIOUS xmm15
 %define KEY_0 xmm14
-%define KEY_1 xmm13
-%define KEY_2 xmm12
-%define KEY_3 xmm11
-%define KEY_4 xmm10
+%define KEY_8 xmm13
+%define KEY_1 xmm12
     vmovdqu     KEY_0, [KEYS]
+    vmovdqu     KEY_8, [KEYS + 128]
     vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
     vmovdqu     PREVIOUS, [STATE]                   ; previous
-    cmp         COUNT, 8
+    cmp         COUNT, 10
     jb          .rest
+    ; Fill the pipeline.
+    vpxor       xmm5, PREVIOUS, KEY_0               ; v0
+    vaesenc     xmm5, xmm5, KEY_1                   ; v0 round 1
+    vpxor       xmm6, KEY_0, [SOURCE]               ; v1
+    vaesenc     xmm6, xmm6, KEY_1                   ; v1 round 1
+    vpxor       xmm7, KEY_0, [SOURCE + 16]          ; v2
+    vaesenc     xmm7, xmm7, KEY_1                   ; v2 round 1
+    vpxor       xmm8, KEY_0, [SOURCE + 32]          ; v3
+    vaesenc     xmm8, xmm8, KEY_1                   ; v3 round 1
+    vpxor       xmm10, KEY_0, [SOURCE + 48]         ; v4
+    vaesenc     xmm10, xmm10, KEY_1                 ; v4 round 1
+    vmovdqu     xmm11, [KEYS + 32]                  ; key 2
+    vaesenc     xmm5, xmm5, xmm11                   ; v0 round 2
+    vaesenc     xmm6, xmm6, xmm11                   ; v1 round 2
+    vaesenc     xmm7, xmm7, xmm11                   ; v2 round 2
+    vaesenc     xmm8, xmm8, xmm11                   ; v3 round 2
+    vaesenc     xmm10, xmm10, xmm11                 ; v4 round 2
+    vmovdqu     xmm11, [KEYS + 48]                  ; key 3
+    vaesenc     xmm5, xmm5, xmm11                   ; v0 round 3
+    vaesenc     xmm6, xmm6, xmm11                   ; v1 round 3
+    vaesenc     xmm7, xmm7, xmm11                   ; v2 round 3
+    vaesenc     xmm8, xmm8, xmm11                   ; v3 round 3
+    vaesenc     xmm10, xmm10, xmm11                 ; v4 round 3
+    vmovdqu     xmm11, [KEYS + 64]                  ; key 4
+    vaesenc     xmm5, xmm5, xmm11                   ; v0 round 4
+    vaesenc     xmm6, xmm6, xmm11                   ; v1 round 4
+    vaesenc     xmm7, xmm7, xmm11                   ; v2 round 4
+    vaesenc     xmm8, xmm8, xmm11                   ; v3 round 4
+    vaesenc     xmm10, xmm10, xmm11                 ; v4 round 4
+    vmovdqu     xmm11, [KEYS + 80]                  ; key 5
+    vaesenc     xmm5, xmm5, xmm11                   ; v0 round 5
+    vaesenc     xmm6, xmm6, xmm11                   ; v1 round 5
+    vaesenc     xmm7, xmm7, xmm11                   ; v2 round 5
+    vaesenc     xmm8, xmm8, xmm11                   ; v3 round 5
+    vaesenc     xmm10, xmm10, xmm11                 ; v4 round 5
+    vmovdqu     xmm11, [KEYS + 96]                  ; key 6
+    vaesenc     xmm5, xmm5, xmm11                   ; v0 round 6
+    vaesenc     xmm6, xmm6, xmm11                   ; v1 round 6
+    vaesenc     xmm7, xmm7, xmm11                   ; v2 round 6
+    vaesenc     xmm8, xmm8, xmm11                   ; v3 round 6
+    vaesenc     xmm10, xmm10, xmm11                 ; v4 round 6
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesenc     xmm5, xmm5, xmm0                    ; v0 round 7
+    vaesenc     xmm6, xmm6, xmm0                    ; v1 round 7
+    vaesenc     xmm7, xmm7, xmm0                    ; v2 round 7
+    vaesenc     xmm8, xmm8, xmm0                    ; v3 round 7
+    vaesenc     xmm10, xmm10, xmm0                  ; v4 round 7
+    vaesenc     xmm5, xmm5, KEY_8                   ; v0 round 8
+    vaesenc     xmm6, xmm6, KEY_8                   ; v1 round 8
+    vmovdqu     PREVIOUS, [SOURCE + 144]            ; previous
+    vpxor       xmm0, KEY_0, [SOURCE + 64]          ; v5
+    vaesenc     xmm7, xmm7, KEY_8                   ; v2 round 8
+    vaesenc     xmm0, xmm0, KEY_1                   ; v5 round 1
+    vpxor       xmm1, KEY_0, [SOURCE + 80]          ; v6
+    vaesenc     xmm8, xmm8, KEY_8                   ; v3 round 8
+    vaesenc     xmm1, xmm1, KEY_1                   ; v6 round 1
+    vpxor       xmm2, KEY_0, [SOURCE + 96]          ; v7
+    vaesenc     xmm10, xmm10, KEY_8                 ; v4 round 8
+    vaesenc     xmm2, xmm2, KEY_1                   ; v7 round 1
+    vpxor       xmm3, KEY_0, [SOURCE + 112]         ; v8
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesenc     xmm5, xmm5, xmm9                    ; v0 round 9
+    vaesenc     xmm3, xmm3, KEY_1                   ; v8 round 1
+    vpxor       xmm4, KEY_0, [SOURCE + 128]         ; v9
+    vaesenc     xmm6, xmm6, xmm9                    ; v1 round 9
+    vaesenc     xmm4, xmm4, KEY_1                   ; v9 round 1
+    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 9
+    vmovdqu     xmm11, [KEYS + 32]                  ; key 2
+    vaesenc     xmm0, xmm0, xmm11                   ; v5 round 2
+    vaesenc     xmm8, xmm8, xmm9                    ; v3 round 9
+    vaesenc     xmm1, xmm1, xmm11                   ; v6 round 2
+    vaesenc     xmm10, xmm10, xmm9                  ; v4 round 9
+    vaesenc     xmm2, xmm2, xmm11                   ; v7 round 2
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesenc     xmm5, xmm5, xmm9                    ; v0 round 10
+    vaesenc     xmm3, xmm3, xmm11                   ; v8 round 2
+    vaesenc     xmm6, xmm6, xmm9                    ; v1 round 10
+    vaesenc     xmm4, xmm4, xmm11                   ; v9 round 2
+    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 10
+    vmovdqu     xmm11, [KEYS + 48]                  ; key 3
+    vaesenc     xmm0, xmm0, xmm11                   ; v5 round 3
+    vaesenc     xmm8, xmm8, xmm9                    ; v3 round 10
+    vaesenc     xmm1, xmm1, xmm11                   ; v6 round 3
+    vaesenc     xmm10, xmm10, xmm9                  ; v4 round 10
+    vaesenc     xmm2, xmm2, xmm11                   ; v7 round 3
+    vmovdqu     xmm9, [KEYS + 176]                  ; key 11
+    vaesenc     xmm5, xmm5, xmm9                    ; v0 round 11
+    vaesenc     xmm3, xmm3, xmm11                   ; v8 round 3
+    vaesenc     xmm6, xmm6, xmm9                    ; v1 round 11
+    vaesenc     xmm4, xmm4, xmm11                   ; v9 round 3
+    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 11
+    vmovdqu     xmm11, [KEYS + 64]                  ; key 4
+    vaesenc     xmm0, xmm0, xmm11                   ; v5 round 4
+    vaesenc     xmm8, xmm8, xmm9                    ; v3 round 11
+    vaesenc     xmm1, xmm1, xmm11                   ; v6 round 4
+    vaesenc     xmm10, xmm10, xmm9                  ; v4 round 11
+    vaesenc     xmm2, xmm2, xmm11                   ; v7 round 4
+    vmovdqu     xmm9, [KEYS + 192]                  ; key 12
+    vaesenc     xmm5, xmm5, xmm9                    ; v0 round 12
+    vaesenc     xmm3, xmm3, xmm11                   ; v8 round 4
+    vaesenc     xmm6, xmm6, xmm9                    ; v1 round 12
+    vaesenc     xmm4, xmm4, xmm11                   ; v9 round 4
+    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 12
+    vmovdqu     xmm11, [KEYS + 80]                  ; key 5
+    vaesenc     xmm0, xmm0, xmm11                   ; v5 round 5
+    vaesenc     xmm8, xmm8, xmm9                    ; v3 round 12
+    vaesenc     xmm1, xmm1, xmm11                   ; v6 round 5
+    vaesenc     xmm10, xmm10, xmm9                  ; v4 round 12
+    vaesenc     xmm2, xmm2, xmm11                   ; v7 round 5
+    vmovdqu     xmm9, [KEYS + 208]                  ; key 13
+    vaesenc     xmm5, xmm5, xmm9                    ; v0 round 13
+    vaesenc     xmm3, xmm3, xmm11                   ; v8 round 5
+    vaesenc     xmm6, xmm6, xmm9                    ; v1 round 13
+    vaesenc     xmm4, xmm4, xmm11                   ; v9 round 5
+    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 13
+    vmovdqu     xmm11, [KEYS + 96]                  ; key 6
+    vaesenc     xmm0, xmm0, xmm11                   ; v5 round 6
+    vaesenc     xmm8, xmm8, xmm9                    ; v3 round 13
+    vaesenc     xmm1, xmm1, xmm11                   ; v6 round 6
+    vaesenc     xmm10, xmm10, xmm9                  ; v4 round 13
+    vaesenc     xmm2, xmm2, xmm11                   ; v7 round 6
+    vmovdqu     xmm9, [KEYS + 224]                  ; key 14
+    vaesenclast xmm5, xmm5, xmm9                    ; v0 round 14
+    vaesenc     xmm3, xmm3, xmm11                   ; v8 round 6
+    vpxor       xmm5, xmm5, [SOURCE]                ; v0
+    vmovdqu     [TARGET], xmm5                      ; v0
+    vaesenclast xmm6, xmm6, xmm9                    ; v1 round 14
+    vaesenc     xmm4, xmm4, xmm11                   ; v9 round 6
+    vpxor       xmm6, xmm6, [SOURCE + 16]           ; v1
+    vmovdqu     [TARGET + 16], xmm6                 ; v1
+    vaesenclast xmm7, xmm7, xmm9                    ; v2 round 14
+    vmovdqu     xmm5, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm5                    ; v5 round 7
+    vpxor       xmm7, xmm7, [SOURCE + 32]           ; v2
+    vmovdqu     [TARGET + 32], xmm7                 ; v2
+    vaesenclast xmm8, xmm8, xmm9                    ; v3 round 14
+    vaesenc     xmm1, xmm1, xmm5                    ; v6 round 7
+    vpxor       xmm8, xmm8, [SOURCE + 48]           ; v3
+    vmovdqu     [TARGET + 48], xmm8                 ; v3
+    vaesenclast xmm10, xmm10, xmm9                  ; v4 round 14
+    vaesenc     xmm2, xmm2, xmm5                    ; v7 round 7
+    vpxor       xmm10, xmm10, [SOURCE + 64]         ; v4
+    vmovdqu     [TARGET + 64], xmm10                ; v4
+    vaesenc     xmm3, xmm3, xmm5                    ; v8 round 7
+    vaesenc     xmm4, xmm4, xmm5                    ; v9 round 7
+    vaesenc     xmm0, xmm0, KEY_8                   ; v5 round 8
+    vaesenc     xmm1, xmm1, KEY_8                   ; v6 round 8
+    add         SOURCE, 160
+    add         TARGET, 160
+    sub         COUNT, 10
+    cmp         COUNT, 10
+    jb          .loop_drain
     align       64
 .loop:
+    prefetcht0  [SOURCE + 512]
+    vpxor       xmm5, PREVIOUS, KEY_0               ; v0
+    vaesenc     xmm2, xmm2, KEY_8                   ; v7 round 8
+    vaesenc     xmm5, xmm5, KEY_1                   ; v0 round 1
+    vpxor       xmm6, KEY_0, [SOURCE]               ; v1
+    vaesenc     xmm3, xmm3, KEY_8                   ; v8 round 8
+    vaesenc     xmm6, xmm6, KEY_1                   ; v1 round 1
+    vpxor       xmm7, KEY_0, [SOURCE + 16]          ; v2
+    vaesenc     xmm4, xmm4, KEY_8                   ; v9 round 8
+    vaesenc     xmm7, xmm7, KEY_1                   ; v2 round 1
+    vpxor       xmm8, KEY_0, [SOURCE + 32]          ; v3
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm9                    ; v5 round 9
+    vaesenc     xmm8, xmm8, KEY_1                   ; v3 round 1
+    vpxor       xmm10, KEY_0, [SOURCE + 48]         ; v4
+    vaesenc     xmm1, xmm1, xmm9                    ; v6 round 9
+    vaesenc     xmm10, xmm10, KEY_1                 ; v4 round 1
+    vaesenc     xmm2, xmm2, xmm9                    ; v7 round 9
+    vmovdqu     xmm11, [KEYS + 32]                  ; key 2
+    vaesenc     xmm5, xmm5, xmm11                   ; v0 round 2
+    vaesenc     xmm3, xmm3, xmm9                    ; v8 round 9
+    vaesenc     xmm6, xmm6, xmm11                   ; v1 round 2
+    vaesenc     xmm4, xmm4, xmm9                    ; v9 round 9
+    vaesenc     xmm7, xmm7, xmm11                   ; v2 round 2
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesenc     xmm0, xmm0, xmm9                    ; v5 round 10
+    vaesenc     xmm8, xmm8, xmm11                   ; v3 round 2
+    vaesenc     xmm1, xmm1, xmm9                    ; v6 round 10
+    vaesenc     xmm10, xmm10, xmm11                 ; v4 round 2
+    vaesenc     xmm2, xmm2, xmm9                    ; v7 round 10
+    vmovdqu     xmm11, [KEYS + 48]                  ; key 3
+    vaesenc     xmm5, xmm5, xmm11                   ; v0 round 3
+    prefetcht0  [SOURCE + 576]
+    vaesenc     xmm3, xmm3, xmm9                    ; v8 round 10
+    vaesenc     xmm6, xmm6, xmm11                   ; v1 round 3
+    vaesenc     xmm4, xmm4, xmm9                    ; v9 round 10
+    vaesenc     xmm7, xmm7, xmm11                   ; v2 round 3
+    vmovdqu     xmm9, [KEYS + 176]                  ; key 11
+    vaesenc     xmm0, xmm0, xmm9                    ; v5 round 11
+    vaesenc     xmm8, xmm8, xmm11                   ; v3 round 3
+    vaesenc     xmm1, xmm1, xmm9                    ; v6 round 11
+    vaesenc     xmm10, xmm10, xmm11                 ; v4 round 3
+    vaesenc     xmm2, xmm2, xmm9                    ; v7 round 11
+    vmovdqu     xmm11, [KEYS + 64]                  ; key 4
+    vaesenc     xmm5, xmm5, xmm11                   ; v0 round 4
+    vaesenc     xmm3, xmm3, xmm9                    ; v8 round 11
+    vaesenc     xmm6, xmm6, xmm11                   ; v1 round 4
+    vaesenc     xmm4, xmm4, xmm9                    ; v9 round 11
+    vaesenc     xmm7, xmm7, xmm11                   ; v2 round 4
+    vmovdqu     xmm9, [KEYS + 192]                  ; key 12
+    vaesenc     xmm0, xmm0, xmm9                    ; v5 round 12
+    vaesenc     xmm8, xmm8, xmm11                   ; v3 round 4
+    vaesenc     xmm1, xmm1, xmm9                    ; v6 round 12
+    vaesenc     xmm10, xmm10, xmm11                 ; v4 round 4
+    vaesenc     xmm2, xmm2, xmm9                    ; v7 round 12
+    vmovdqu     xmm11, [KEYS + 80]                  ; key 5
+    vaesenc     xmm5, xmm5, xmm11                   ; v0 round 5
+    vaesenc     xmm3, xmm3, xmm9                    ; v8 round 12
+    vaesenc     xmm6, xmm6, xmm11                   ; v1 round 5
+    vaesenc     xmm4, xmm4, xmm9                    ; v9 round 12
+    vaesenc     xmm7, xmm7, xmm11                   ; v2 round 5
+    vmovdqu     xmm9, [KEYS + 208]                  ; key 13
+    vaesenc     xmm0, xmm0, xmm9                    ; v5 round 13
+    vaesenc     xmm8, xmm8, xmm11                   ; v3 round 5
+    vaesenc     xmm1, xmm1, xmm9                    ; v6 round 13
+    prefetcht0  [SOURCE + 640]
+    vaesenc     xmm10, xmm10, xmm11                 ; v4 round 5
+    vaesenc     xmm2, xmm2, xmm9                    ; v7 round 13
+    vmovdqu     xmm11, [KEYS + 96]                  ; key 6
+    vaesenc     xmm5, xmm5, xmm11                   ; v0 round 6
+    vaesenc     xmm3, xmm3, xmm9                    ; v8 round 13
+    vaesenc     xmm6, xmm6, xmm11                   ; v1 round 6
+    vaesenc     xmm4, xmm4, xmm9                    ; v9 round 13
+    vaesenc     xmm7, xmm7, xmm11                   ; v2 round 6
+    vmovdqu     xmm9, [KEYS + 224]                  ; key 14
+    vaesenclast xmm0, xmm0, xmm9                    ; v5 round 14
+    vaesenc     xmm8, xmm8, xmm11                   ; v3 round 6
+    vpxor       xmm0, xmm0, [SOURCE - 80]           ; v5
+    vmovdqu     [TARGET - 80], xmm0                 ; v5
+    vaesenclast xmm1, xmm1, xmm9                    ; v6 round 14
+    vaesenc     xmm10, xmm10, xmm11                 ; v4 round 6
+    vpxor       xmm1, xmm1, [SOURCE - 64]           ; v6
+    vmovdqu     [TARGET - 64], xmm1                 ; v6
+    vaesenclast xmm2, xmm2, xmm9                    ; v7 round 14
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesenc     xmm5, xmm5, xmm0                    ; v0 round 7
+    vpxor       xmm2, xmm2, [SOURCE - 48]           ; v7
+    vmovdqu     [TARGET - 48], xmm2                 ; v7
+    vaesenclast xmm3, xmm3, xmm9                    ; v8 round 14
+    vaesenc     xmm6, xmm6, xmm0                    ; v1 round 7
+    vpxor       xmm3, xmm3, [SOURCE - 32]           ; v8
+    vmovdqu     [TARGET - 32], xmm3                 ; v8
+    vaesenclast xmm4, xmm4, xmm9                    ; v9 round 14
+    vaesenc     xmm7, xmm7, xmm0                    ; v2 round 7
+    vpxor       xmm4, xmm4, [SOURCE - 16]           ; v9
+    vmovdqu     [TARGET - 16], xmm4                 ; v9
+    vaesenc     xmm8, xmm8, xmm0                    ; v3 round 7
+    vaesenc     xmm10, xmm10, xmm0                  ; v4 round 7
+    vaesenc     xmm5, xmm5, KEY_8                   ; v0 round 8
+    prefetcht0  [TARGET + 2048]
+    vaesenc     xmm6, xmm6, KEY_8                   ; v1 round 8
+    vmovdqu     PREVIOUS, [SOURCE + 144]            ; previous
+    vpxor       xmm0, KEY_0, [SOURCE + 64]          ; v5
+    vaesenc     xmm7, xmm7, KEY_8                   ; v2 round 8
+    vaesenc     xmm0, xmm0, KEY_1                   ; v5 round 1
+    vpxor       xmm1, KEY_0, [SOURCE + 80]          ; v6
+    vaesenc     xmm8, xmm8, KEY_8                   ; v3 round 8
+    vaesenc     xmm1, xmm1, KEY_1                   ; v6 round 1
+    vpxor       xmm2, KEY_0, [SOURCE + 96]          ; v7
+    vaesenc     xmm10, xmm10, KEY_8                 ; v4 round 8
+    vaesenc     xmm2, xmm2, KEY_1                   ; v7 round 1
+    vpxor       xmm3, KEY_0, [SOURCE + 112]         ; v8
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesenc     xmm5, xmm5, xmm9                    ; v0 round 9
+    vaesenc     xmm3, xmm3, KEY_1                   ; v8 round 1
+    vpxor       xmm4, KEY_0, [SOURCE + 128]         ; v9
+    vaesenc     xmm6, xmm6, xmm9                    ; v1 round 9
+    vaesenc     xmm4, xmm4, KEY_1                   ; v9 round 1
+    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 9
+    vmovdqu     xmm11, [KEYS + 32]                  ; key 2
+    vaesenc     xmm0, xmm0, xmm11                   ; v5 round 2
+    vaesenc     xmm8, xmm8, xmm9                    ; v3 round 9
+    vaesenc     xmm1, xmm1, xmm11                   ; v6 round 2
+    vaesenc     xmm10, xmm10, xmm9                  ; v4 round 9
+    vaesenc     xmm2, xmm2, xmm11                   ; v7 round 2
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesenc     xmm5, xmm5, xmm9                    ; v0 round 10
+    vaesenc     xmm3, xmm3, xmm11                   ; v8 round 2
+    vaesenc     xmm6, xmm6, xmm9                    ; v1 round 10
+    vaesenc     xmm4, xmm4, xmm11                   ; v9 round 2
+    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 10
+    vmovdqu     xmm11, [KEYS + 48]                  ; key 3
+    prefetcht0  [TARGET + 2112]
+    vaesenc     xmm0, xmm0, xmm11                   ; v5 round 3
+    vaesenc     xmm8, xmm8, xmm9                    ; v3 round 10
+    vaesenc     xmm1, xmm1, xmm11                   ; v6 round 3
+    vaesenc     xmm10, xmm10, xmm9                  ; v4 round 10
+    vaesenc     xmm2, xmm2, xmm11                   ; v7 round 3
+    vmovdqu     xmm9, [KEYS + 176]                  ; key 11
+    vaesenc     xmm5, xmm5, xmm9                    ; v0 round 11
+    vaesenc     xmm3, xmm3, xmm11                   ; v8 round 3
+    vaesenc     xmm6, xmm6, xmm9                    ; v1 round 11
+    vaesenc     xmm4, xmm4, xmm11                   ; v9 round 3
+    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 11
+    vmovdqu     xmm11, [KEYS + 64]                  ; key 4
+    vaesenc     xmm0, xmm0, xmm11                   ; v5 round 4
+    vaesenc     xmm8, xmm8, xmm9                    ; v3 round 11
+    vaesenc     xmm1, xmm1, xmm11                   ; v6 round 4
+    vaesenc     xmm10, xmm10, xmm9                  ; v4 round 11
+    vaesenc     xmm2, xmm2, xmm11                   ; v7 round 4
+    vmovdqu     xmm9, [KEYS + 192]                  ; key 12
+    vaesenc     xmm5, xmm5, xmm9                    ; v0 round 12
+    vaesenc     xmm3, xmm3, xmm11                   ; v8 round 4
+    vaesenc     xmm6, xmm6, xmm9                    ; v1 round 12
+    vaesenc     xmm4, xmm4, xmm11                   ; v9 round 4
+    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 12
+    vmovdqu     xmm11, [KEYS + 80]                  ; key 5
+    vaesenc     xmm0, xmm0, xmm11                   ; v5 round 5
+    vaesenc     xmm8, xmm8, xmm9                    ; v3 round 12
+    vaesenc     xmm1, xmm1, xmm11                   ; v6 round 5
+    vaesenc     xmm10, xmm10, xmm9                  ; v4 round 12
+    vaesenc     xmm2, xmm2, xmm11                   ; v7 round 5
+    vmovdqu     xmm9, [KEYS + 208]                  ; key 13
+    vaesenc     xmm5, xmm5, xmm9                    ; v0 round 13
+    vaesenc     xmm3, xmm3, xmm11                   ; v8 round 5
+    vaesenc     xmm6, xmm6, xmm9                    ; v1 round 13
+    prefetcht0  [TARGET + 2176]
+    vaesenc     xmm4, xmm4, xmm11                   ; v9 round 5
+    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 13
+    vmovdqu     xmm11, [KEYS + 96]                  ; key 6
+    vaesenc     xmm0, xmm0, xmm11                   ; v5 round 6
+    vaesenc     xmm8, xmm8, xmm9                    ; v3 round 13
+    vaesenc     xmm1, xmm1, xmm11                   ; v6 round 6
+    vaesenc     xmm10, xmm10, xmm9                  ; v4 round 13
+    vaesenc     xmm2, xmm2, xmm11                   ; v7 round 6
+    vmovdqu     xmm9, [KEYS + 224]                  ; key 14
+    vaesenclast xmm5, xmm5, xmm9                    ; v0 round 14
+    vaesenc     xmm3, xmm3, xmm11                   ; v8 round 6
+    vpxor       xmm5, xmm5, [SOURCE]                ; v0
+    vmovdqu     [TARGET], xmm5                      ; v0
+    vaesenclast xmm6, xmm6, xmm9                    ; v1 round 14
+    vaesenc     xmm4, xmm4, xmm11                   ; v9 round 6
+    vpxor       xmm6, xmm6, [SOURCE + 16]           ; v1
+    vmovdqu     [TARGET + 16], xmm6                 ; v1
+    vaesenclast xmm7, xmm7, xmm9                    ; v2 round 14
+    vmovdqu     xmm5, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm5                    ; v5 round 7
+    vpxor       xmm7, xmm7, [SOURCE + 32]           ; v2
+    vmovdqu     [TARGET + 32], xmm7                 ; v2
+    vaesenclast xmm8, xmm8, xmm9                    ; v3 round 14
+    vaesenc     xmm1, xmm1, xmm5                    ; v6 round 7
+    vpxor       xmm8, xmm8, [SOURCE + 48]           ; v3
+    vmovdqu     [TARGET + 48], xmm8                 ; v3
+    vaesenclast xmm10, xmm10, xmm9                  ; v4 round 14
+    vaesenc     xmm2, xmm2, xmm5                    ; v7 round 7
+    vpxor       xmm10, xmm10, [SOURCE + 64]         ; v4
+    vmovdqu     [TARGET + 64], xmm10                ; v4
+    vaesenc     xmm3, xmm3, xmm5                    ; v8 round 7
+    vaesenc     xmm4, xmm4, xmm5                    ; v9 round 7
+    vaesenc     xmm0, xmm0, KEY_8                   ; v5 round 8
+    vaesenc     xmm1, xmm1, KEY_8                   ; v6 round 8
+    add         SOURCE, 160
+    add         TARGET, 160
+    sub         COUNT, 10
+    cmp         COUNT, 10
+    jae         .loop
+.loop_drain:
+    vaesenc     xmm2, xmm2, KEY_8                   ; v7 round 8
+    vaesenc     xmm3, xmm3, KEY_8                   ; v8 round 8
+    vaesenc     xmm4, xmm4, KEY_8                   ; v9 round 8
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm9                    ; v5 round 9
+    vaesenc     xmm1, xmm1, xmm9                    ; v6 round 9
+    vaesenc     xmm2, xmm2, xmm9                    ; v7 round 9
+    vaesenc     xmm3, xmm3, xmm9                    ; v8 round 9
+    vaesenc     xmm4, xmm4, xmm9                    ; v9 round 9
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesenc     xmm0, xmm0, xmm9                    ; v5 round 10
+    vaesenc     xmm1, xmm1, xmm9                    ; v6 round 10
+    vaesenc     xmm2, xmm2, xmm9                    ; v7 round 10
+    vaesenc     xmm3, xmm3, xmm9                    ; v8 round 10
+    vaesenc     xmm4, xmm4, xmm9                    ; v9 round 10
+    vmovdqu     xmm9, [KEYS + 176]                  ; key 11
+    vaesenc     xmm0, xmm0, xmm9                    ; v5 round 11
+    vaesenc     xmm1, xmm1, xmm9                    ; v6 round 11
+    vaesenc     xmm2, xmm2, xmm9                    ; v7 round 11
+    vaesenc     xmm3, xmm3, xmm9                    ; v8 round 11
+    vaesenc     xmm4, xmm4, xmm9                    ; v9 round 11
+    vmovdqu     xmm9, [KEYS + 192]                  ; key 12
+    vaesenc     xmm0, xmm0, xmm9                    ; v5 round 12
+    vaesenc     xmm1, xmm1, xmm9                    ; v6 round 12
+    vaesenc     xmm2, xmm2, xmm9                    ; v7 round 12
+    vaesenc     xmm3, xmm3, xmm9                    ; v8 round 12
+    vaesenc     xmm4, xmm4, xmm9                    ; v9 round 12
+    vmovdqu     xmm9, [KEYS + 208]                  ; key 13
+    vaesenc     xmm0, xmm0, xmm9                    ; v5 round 13
+    vaesenc     xmm1, xmm1, xmm9                    ; v6 round 13
+    vaesenc     xmm2, xmm2, xmm9                    ; v7 round 13
+    vaesenc     xmm3, xmm3, xmm9                    ; v8 round 13
+    vaesenc     xmm4, xmm4, xmm9                    ; v9 round 13
+    vmovdqu     xmm9, [KEYS + 224]                  ; key 14
+    vaesenclast xmm0, xmm0, xmm9                    ; v5 round 14
+    vpxor       xmm0, xmm0, [SOURCE - 80]           ; v5
+    vmovdqu     [TARGET - 80], xmm0                 ; v5
+    vaesenclast xmm1, xmm1, xmm9                    ; v6 round 14
+    vpxor       xmm1, xmm1, [SOURCE - 64]           ; v6
+    vmovdqu     [TARGET - 64], xmm1                 ; v6
+    vaesenclast xmm2, xmm2, xmm9                    ; v7 round 14
+    vpxor       xmm2, xmm2, [SOURCE - 48]           ; v7
+    vmovdqu     [TARGET - 48], xmm2                 ; v7
+    vaesenclast xmm3, xmm3, xmm9                    ; v8 round 14
+    vpxor       xmm3, xmm3, [SOURCE - 32]           ; v8
+    vmovdqu     [TARGET - 32], xmm3                 ; v8
+    vaesenclast xmm4, xmm4, xmm9                    ; v9 round 14
+    vpxor       xmm4, xmm4, [SOURCE - 16]           ; v9
+    vmovdqu     [TARGET - 16], xmm4                 ; v9
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
     vpxor       xmm0, PREVIOUS, KEY_0               ; v0
-    vmovdqu     PREVIOUS, [SOURCE + 112]            ; previous
     vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
     vpxor       xmm1, KEY_0, [SOURCE]               ; v1
     vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
@@ -1828,148 +2907,161 @@ KERNEL_BEGIN aesni_cfb_decrypt_256_avx, vex
     vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
     vpxor       xmm4, KEY_0, [SOURCE + 48]          ; v4
     vaesenc     xmm4, xmm4, KEY_1                   ; v4 round 1
+    vmovdqu     xmm5, [KEYS + 32]                   ; key 2
+    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 2
+    vaesenc     xmm1, xmm1, xmm5                    ; v1 round 2
+    vaesenc     xmm2, xmm2, xmm5                    ; v2 round 2
+    vaesenc     xmm3, xmm3, xmm5                    ; v3 round 2
+    vaesenc     xmm4, xmm4, xmm5                    ; v4 round 2
+    vmovdqu     xmm5, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 3
+    vaesenc     xmm1, xmm1, xmm5                    ; v1 round 3
+    vaesenc     xmm2, xmm2, xmm5                    ; v2 round 3
+    vaesenc     xmm3, xmm3, xmm5                    ; v3 round 3
+    vaesenc     xmm4, xmm4, xmm5                    ; v4 round 3
+    vmovdqu     xmm5, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 4
+    vaesenc     xmm1, xmm1, xmm5                    ; v1 round 4
+    vaesenc     xmm2, xmm2, xmm5                    ; v2 round 4
+    vaesenc     xmm3, xmm3, xmm5                    ; v3 round 4
+    vaesenc     xmm4, xmm4, xmm5                    ; v4 round 4
+    vmovdqu     xmm5, [KEYS + 80]                   ; key 5
+    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 5
+    vaesenc     xmm1, xmm1, xmm5                    ; v1 round 5
+    vaesenc     xmm2, xmm2, xmm5                    ; v2 round 5
+    vaesenc     xmm3, xmm3, xmm5                    ; v3 round 5
+    vaesenc     xmm4, xmm4, xmm5                    ; v4 round 5
+    vmovdqu     xmm5, [KEYS + 96]                   ; key 6
+    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 6
+    vaesenc     xmm1, xmm1, xmm5                    ; v1 round 6
+    vaesenc     xmm2, xmm2, xmm5                    ; v2 round 6
+    vaesenc     xmm3, xmm3, xmm5                    ; v3 round 6
+    vaesenc     xmm4, xmm4, xmm5                    ; v4 round 6
+    vmovdqu     xmm5, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 7
+    vaesenc     xmm1, xmm1, xmm5                    ; v1 round 7
+    vaesenc     xmm2, xmm2, xmm5                    ; v2 round 7
+    vaesenc     xmm3, xmm3, xmm5                    ; v3 round 7
+    vaesenc     xmm4, xmm4, xmm5                    ; v4 round 7
+    vmovdqu     PREVIOUS, [SOURCE + 112]            ; previous
+    vaesenc     xmm0, xmm0, KEY_8                   ; v0 round 8
+    vaesenc     xmm1, xmm1, KEY_8                   ; v1 round 8
     vpxor       xmm5, KEY_0, [SOURCE + 64]          ; v5
+    vaesenc     xmm2, xmm2, KEY_8                   ; v2 round 8
     vaesenc     xmm5, xmm5, KEY_1                   ; v5 round 1
     vpxor       xmm6, KEY_0, [SOURCE + 80]          ; v6
+    vaesenc     xmm3, xmm3, KEY_8                   ; v3 round 8
     vaesenc     xmm6, xmm6, KEY_1                   ; v6 round 1
     vpxor       xmm7, KEY_0, [SOURCE + 96]          ; v7
+    vaesenc     xmm4, xmm4, KEY_8                   ; v4 round 8
     vaesenc     xmm7, xmm7, KEY_1                   ; v7 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesenc     xmm4, xmm4, KEY_2                   ; v4 round 2
-    vaesenc     xmm5, xmm5, KEY_2                   ; v5 round 2
-    vaesenc     xmm6, xmm6, KEY_2                   ; v6 round 2
-    vaesenc     xmm7, xmm7, KEY_2                   ; v7 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesenc     xmm4, xmm4, KEY_3                   ; v4 round 3
-    vaesenc     xmm5, xmm5, KEY_3                   ; v5 round 3
-    vaesenc     xmm6, xmm6, KEY_3                   ; v6 round 3
-    vaesenc     xmm7, xmm7, KEY_3                   ; v7 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesenc     xmm4, xmm4, KEY_4                   ; v4 round 4
-    vaesenc     xmm5, xmm5, KEY_4                   ; v5 round 4
-    vaesenc     xmm6, xmm6, KEY_4                   ; v6 round 4
-    vaesenc     xmm7, xmm7, KEY_4                   ; v7 round 4
-    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
-    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 5
-    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 5
-    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 5
-    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 5
-    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 5
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 5
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 5
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 5
-    vmovdqu     xmm8, [KEYS + 96]                   ; key 6
-    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 6
-    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 6
-    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 6
-    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 6
-    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 6
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 6
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 6
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 6
-    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
-    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 7
-    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 7
-    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 7
-    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 7
-    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 7
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 7
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 7
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 7
-    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 8
-    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 8
-    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 8
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 8
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 8
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 8
     vmovdqu     xmm8, [KEYS + 144]                  ; key 9
     vaesenc     xmm0, xmm0, xmm8                    ; v0 round 9
     vaesenc     xmm1, xmm1, xmm8                    ; v1 round 9
     vaesenc     xmm2, xmm2, xmm8                    ; v2 round 9
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesenc     xmm5, xmm5, xmm9                    ; v5 round 2
     vaesenc     xmm3, xmm3, xmm8                    ; v3 round 9
+    vaesenc     xmm6, xmm6, xmm9                    ; v6 round 2
     vaesenc     xmm4, xmm4, xmm8                    ; v4 round 9
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 9
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 9
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 9
+    vaesenc     xmm7, xmm7, xmm9                    ; v7 round 2
     vmovdqu     xmm8, [KEYS + 160]                  ; key 10
     vaesenc     xmm0, xmm0, xmm8                    ; v0 round 10
     vaesenc     xmm1, xmm1, xmm8                    ; v1 round 10
     vaesenc     xmm2, xmm2, xmm8                    ; v2 round 10
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm5, xmm5, xmm9                    ; v5 round 3
     vaesenc     xmm3, xmm3, xmm8                    ; v3 round 10
+    vaesenc     xmm6, xmm6, xmm9                    ; v6 round 3
     vaesenc     xmm4, xmm4, xmm8                    ; v4 round 10
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 10
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 10
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 10
+    vaesenc     xmm7, xmm7, xmm9                    ; v7 round 3
     vmovdqu     xmm8, [KEYS + 176]                  ; key 11
     vaesenc     xmm0, xmm0, xmm8                    ; v0 round 11
     vaesenc     xmm1, xmm1, xmm8                    ; v1 round 11
     vaesenc     xmm2, xmm2, xmm8                    ; v2 round 11
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesenc     xmm5, xmm5, xmm9                    ; v5 round 4
     vaesenc     xmm3, xmm3, xmm8                    ; v3 round 11
+    vaesenc     xmm6, xmm6, xmm9                    ; v6 round 4
     vaesenc     xmm4, xmm4, xmm8                    ; v4 round 11
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 11
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 11
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 11
+    vaesenc     xmm7, xmm7, xmm9                    ; v7 round 4
     vmovdqu     xmm8, [KEYS + 192]                  ; key 12
     vaesenc     xmm0, xmm0, xmm8                    ; v0 round 12
     vaesenc     xmm1, xmm1, xmm8                    ; v1 round 12
     vaesenc     xmm2, xmm2, xmm8                    ; v2 round 12
+    vmovdqu     xmm9, [KEYS + 80]                   ; key 5
+    vaesenc     xmm5, xmm5, xmm9                    ; v5 round 5
     vaesenc     xmm3, xmm3, xmm8                    ; v3 round 12
+    vaesenc     xmm6, xmm6, xmm9                    ; v6 round 5
     vaesenc     xmm4, xmm4, xmm8                    ; v4 round 12
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 12
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 12
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 12
+    vaesenc     xmm7, xmm7, xmm9                    ; v7 round 5
     vmovdqu     xmm8, [KEYS + 208]                  ; key 13
     vaesenc     xmm0, xmm0, xmm8                    ; v0 round 13
     vaesenc     xmm1, xmm1, xmm8                    ; v1 round 13
     vaesenc     xmm2, xmm2, xmm8                    ; v2 round 13
+    vmovdqu     xmm9, [KEYS + 96]                   ; key 6
+    vaesenc     xmm5, xmm5, xmm9                    ; v5 round 6
     vaesenc     xmm3, xmm3, xmm8                    ; v3 round 13
+    vaesenc     xmm6, xmm6, xmm9                    ; v6 round 6
     vaesenc     xmm4, xmm4, xmm8                    ; v4 round 13
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 13
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 13
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 13
+    vaesenc     xmm7, xmm7, xmm9                    ; v7 round 6
     vmovdqu     xmm8, [KEYS + 224]                  ; key 14
-    vpxor       xmm9, xmm8, [SOURCE]                ; v0
-    vaesenclast xmm0, xmm0, xmm9                    ; v0 round 14
+    vaesenclast xmm0, xmm0, xmm8                    ; v0 round 14
+    vpxor       xmm0, xmm0, [SOURCE]                ; v0
     vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm0, xmm8, [SOURCE + 16]           ; v1
-    vaesenclast xmm1, xmm1, xmm0                    ; v1 round 14
+    vaesenclast xmm1, xmm1, xmm8                    ; v1 round 14
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
     vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm8, [SOURCE + 32]           ; v2
-    vaesenclast xmm2, xmm2, xmm0                    ; v2 round 14
+    vaesenclast xmm2, xmm2, xmm8                    ; v2 round 14
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 7
+    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
     vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm0, xmm8, [SOURCE + 48]           ; v3
-    vaesenclast xmm3, xmm3, xmm0                    ; v3 round 14
+    vaesenclast xmm3, xmm3, xmm8                    ; v3 round 14
+    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 7
+    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
     vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vpxor       xmm0, xmm8, [SOURCE + 64]           ; v4
-    vaesenclast xmm4, xmm4, xmm0                    ; v4 round 14
+    vaesenclast xmm4, xmm4, xmm8                    ; v4 round 14
+    vaesenc     xmm7, xmm7, xmm0                    ; v7 round 7
+    vpxor       xmm4, xmm4, [SOURCE + 64]           ; v4
     vmovdqu     [TARGET + 64], xmm4                 ; v4
-    vpxor       xmm0, xmm8, [SOURCE + 80]           ; v5
+    vaesenc     xmm5, xmm5, KEY_8                   ; v5 round 8
+    vaesenc     xmm6, xmm6, KEY_8                   ; v6 round 8
+    vaesenc     xmm7, xmm7, KEY_8                   ; v7 round 8
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 9
+    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 9
+    vaesenc     xmm7, xmm7, xmm0                    ; v7 round 9
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 10
+    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 10
+    vaesenc     xmm7, xmm7, xmm0                    ; v7 round 10
+    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
+    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 11
+    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 11
+    vaesenc     xmm7, xmm7, xmm0                    ; v7 round 11
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 12
+    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 12
+    vaesenc     xmm7, xmm7, xmm0                    ; v7 round 12
+    vmovdqu     xmm0, [KEYS + 208]                  ; key 13
+    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 13
+    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 13
+    vaesenc     xmm7, xmm7, xmm0                    ; v7 round 13
+    vmovdqu     xmm0, [KEYS + 224]                  ; key 14
     vaesenclast xmm5, xmm5, xmm0                    ; v5 round 14
+    vpxor       xmm5, xmm5, [SOURCE + 80]           ; v5
     vmovdqu     [TARGET + 80], xmm5                 ; v5
-    vpxor       xmm0, xmm8, [SOURCE + 96]           ; v6
     vaesenclast xmm6, xmm6, xmm0                    ; v6 round 14
+    vpxor       xmm6, xmm6, [SOURCE + 96]           ; v6
     vmovdqu     [TARGET + 96], xmm6                 ; v6
-    vpxor       xmm0, xmm8, [SOURCE + 112]          ; v7
     vaesenclast xmm7, xmm7, xmm0                    ; v7 round 14
+    vpxor       xmm7, xmm7, [SOURCE + 112]          ; v7
     vmovdqu     [TARGET + 112], xmm7                ; v7
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
@@ -1982,18 +3074,21 @@ KERNEL_BEGIN aesni_cfb_decrypt_256_avx, vex
     vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
     vpxor       xmm3, KEY_0, [SOURCE + 32]          ; v3
     vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
+    vmovdqu     xmm4, [KEYS + 32]                   ; key 2
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 2
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 2
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 2
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 2
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 3
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 3
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 3
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 3
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 4
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 4
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 4
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 4
     vmovdqu     xmm4, [KEYS + 80]                   ; key 5
     vaesenc     xmm0, xmm0, xmm4                    ; v0 round 5
     vaesenc     xmm1, xmm1, xmm4                    ; v1 round 5
@@ -2009,11 +3104,10 @@ KERNEL_BEGIN aesni_cfb_decrypt_256_avx, vex
     vaesenc     xmm1, xmm1, xmm4                    ; v1 round 7
     vaesenc     xmm2, xmm2, xmm4                    ; v2 round 7
     vaesenc     xmm3, xmm3, xmm4                    ; v3 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 8
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 8
+    vaesenc     xmm0, xmm0, KEY_8                   ; v0 round 8
+    vaesenc     xmm1, xmm1, KEY_8                   ; v1 round 8
+    vaesenc     xmm2, xmm2, KEY_8                   ; v2 round 8
+    vaesenc     xmm3, xmm3, KEY_8                   ; v3 round 8
     vmovdqu     xmm4, [KEYS + 144]                  ; key 9
     vaesenc     xmm0, xmm0, xmm4                    ; v0 round 9
     vaesenc     xmm1, xmm1, xmm4                    ; v1 round 9
@@ -2040,17 +3134,17 @@ KERNEL_BEGIN aesni_cfb_decrypt_256_avx, vex
     vaesenc     xmm2, xmm2, xmm4                    ; v2 round 13
     vaesenc     xmm3, xmm3, xmm4                    ; v3 round 13
     vmovdqu     xmm4, [KEYS + 224]                  ; key 14
-    vpxor       xmm5, xmm4, [SOURCE]                ; v0
-    vaesenclast xmm0, xmm0, xmm5                    ; v0 round 14
+    vaesenclast xmm0, xmm0, xmm4                    ; v0 round 14
+    vpxor       xmm0, xmm0, [SOURCE]                ; v0
     vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm0, xmm4, [SOURCE + 16]           ; v1
-    vaesenclast xmm1, xmm1, xmm0                    ; v1 round 14
+    vaesenclast xmm1, xmm1, xmm4                    ; v1 round 14
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
     vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm4, [SOURCE + 32]           ; v2
-    vaesenclast xmm2, xmm2, xmm0                    ; v2 round 14
+    vaesenclast xmm2, xmm2, xmm4                    ; v2 round 14
+    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
     vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm0, xmm4, [SOURCE + 48]           ; v3
-    vaesenclast xmm3, xmm3, xmm0                    ; v3 round 14
+    vaesenclast xmm3, xmm3, xmm4                    ; v3 round 14
+    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
     vmovdqu     [TARGET + 48], xmm3                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
@@ -2064,12 +3158,15 @@ KERNEL_BEGIN aesni_cfb_decrypt_256_avx, vex
     vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
     vpxor       xmm1, KEY_0, [SOURCE]               ; v1
     vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 2
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 4
     vmovdqu     xmm2, [KEYS + 80]                   ; key 5
     vaesenc     xmm0, xmm0, xmm2                    ; v0 round 5
     vaesenc     xmm1, xmm1, xmm2                    ; v1 round 5
@@ -2079,9 +3176,8 @@ KERNEL_BEGIN aesni_cfb_decrypt_256_avx, vex
     vmovdqu     xmm2, [KEYS + 112]                  ; key 7
     vaesenc     xmm0, xmm0, xmm2                    ; v0 round 7
     vaesenc     xmm1, xmm1, xmm2                    ; v1 round 7
-    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 8
+    vaesenc     xmm0, xmm0, KEY_8                   ; v0 round 8
+    vaesenc     xmm1, xmm1, KEY_8                   ; v1 round 8
     vmovdqu     xmm2, [KEYS + 144]                  ; key 9
     vaesenc     xmm0, xmm0, xmm2                    ; v0 round 9
     vaesenc     xmm1, xmm1, xmm2                    ; v1 round 9
@@ -2098,11 +3194,11 @@ KERNEL_BEGIN aesni_cfb_decrypt_256_avx, vex
     vaesenc     xmm0, xmm0, xmm2                    ; v0 round 13
     vaesenc     xmm1, xmm1, xmm2                    ; v1 round 13
     vmovdqu     xmm2, [KEYS + 224]                  ; key 14
-    vpxor       xmm3, xmm2, [SOURCE]                ; v0
-    vaesenclast xmm0, xmm0, xmm3                    ; v0 round 14
+    vaesenclast xmm0, xmm0, xmm2                    ; v0 round 14
+    vpxor       xmm0, xmm0, [SOURCE]                ; v0
     vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm0, xmm2, [SOURCE + 16]           ; v1
-    vaesenclast xmm1, xmm1, xmm0                    ; v1 round 14
+    vaesenclast xmm1, xmm1, xmm2                    ; v1 round 14
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
     vmovdqu     [TARGET + 16], xmm1                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
@@ -2114,21 +3210,20 @@ KERNEL_BEGIN aesni_cfb_decrypt_256_avx, vex
     vpxor       xmm0, PREVIOUS, KEY_0
     vmovdqu     PREVIOUS, [SOURCE]                  ; previous
     vaesenc     xmm0, xmm0, KEY_1                   ; round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; round 4
+    vaesenc     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
     vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
     vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
     vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
-    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vaesenc     xmm0, xmm0, KEY_8                   ; round 8
     vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
     vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
     vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
     vaesenc     xmm0, xmm0, [KEYS + 192]            ; round 12
     vaesenc     xmm0, xmm0, [KEYS + 208]            ; round 13
-    vmovdqu     xmm1, [KEYS + 224]                  ; key 14
-    vpxor       xmm1, xmm1, [SOURCE]
-    vaesenclast xmm0, xmm0, xmm1                    ; round 14
+    vaesenclast xmm0, xmm0, [KEYS + 224]            ; round 14
+    vpxor       xmm0, xmm0, [SOURCE]
     vmovdqu     [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16

@@ -2,231 +2,663 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; CTR: out[i] = in[i] ^ E(counter + i), big-endian, wrapping in 64 bits.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 12 vector(s) a turn, 2 stage(s), 3 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ctr_128_avx, vex
     cmp         COUNT, 1
     jb          .blocks
 %define COUNTER xmm15
 %define KEY_0 xmm14
-%define KEY_1 xmm13
-%define KEY_2 xmm12
-%define KEY_3 xmm11
-%define KEY_4 xmm10
+%define KEY_9 xmm13
+%define KEY_4 xmm12
     vmovdqu     KEY_0, [KEYS]
-    vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
+    vmovdqu     KEY_9, [KEYS + 144]
     vmovdqu     KEY_4, [KEYS + 64]
     vmovdqu     COUNTER, [STATE + 16]               ; counter
-    cmp         COUNT, 8
+    cmp         COUNT, 12
     jb          .rest
+    ; Fill the pipeline.
+    vpshufb     xmm8, COUNTER, [byte_swap]          ; v0
+    vpxor       xmm8, xmm8, KEY_0                   ; v0
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v0
+    vpshufb     xmm9, COUNTER, [byte_swap]          ; v1
+    vpxor       xmm9, xmm9, KEY_0                   ; v1
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v1
+    vpshufb     xmm10, COUNTER, [byte_swap]         ; v2
+    vpxor       xmm10, xmm10, KEY_0                 ; v2
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v2
+    vpshufb     xmm11, COUNTER, [byte_swap]         ; v3
+    vpxor       xmm11, xmm11, KEY_0                 ; v3
+    vmovdqu     xmm1, [KEYS + 16]                   ; key 1
+    vaesenc     xmm8, xmm8, xmm1                    ; v0 round 1
+    vaesenc     xmm9, xmm9, xmm1                    ; v1 round 1
+    vaesenc     xmm10, xmm10, xmm1                  ; v2 round 1
+    vaesenc     xmm11, xmm11, xmm1                  ; v3 round 1
+    vmovdqu     xmm1, [KEYS + 32]                   ; key 2
+    vaesenc     xmm8, xmm8, xmm1                    ; v0 round 2
+    vaesenc     xmm9, xmm9, xmm1                    ; v1 round 2
+    vaesenc     xmm10, xmm10, xmm1                  ; v2 round 2
+    vaesenc     xmm11, xmm11, xmm1                  ; v3 round 2
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesenc     xmm8, xmm8, xmm1                    ; v0 round 3
+    vaesenc     xmm9, xmm9, xmm1                    ; v1 round 3
+    vaesenc     xmm10, xmm10, xmm1                  ; v2 round 3
+    vaesenc     xmm11, xmm11, xmm1                  ; v3 round 3
+    vaesenc     xmm8, xmm8, KEY_4                   ; v0 round 4
+    vaesenc     xmm9, xmm9, KEY_4                   ; v1 round 4
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v3
+    vpshufb     xmm0, COUNTER, [byte_swap]          ; v4
+    vpxor       xmm0, xmm0, KEY_0                   ; v4
+    vaesenc     xmm10, xmm10, KEY_4                 ; v2 round 4
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v4
+    vpshufb     xmm1, COUNTER, [byte_swap]          ; v5
+    vpxor       xmm1, xmm1, KEY_0                   ; v5
+    vaesenc     xmm11, xmm11, KEY_4                 ; v3 round 4
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v5
+    vpshufb     xmm2, COUNTER, [byte_swap]          ; v6
+    vpxor       xmm2, xmm2, KEY_0                   ; v6
+    vaesenc     xmm8, xmm8, [KEYS + 80]             ; v0 round 5
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v6
+    vpshufb     xmm3, COUNTER, [byte_swap]          ; v7
+    vpxor       xmm3, xmm3, KEY_0                   ; v7
+    vmovdqu     xmm5, [KEYS + 80]                   ; key 5
+    vaesenc     xmm9, xmm9, xmm5                    ; v1 round 5
+    vaesenc     xmm10, xmm10, xmm5                  ; v2 round 5
+    vaesenc     xmm11, xmm11, xmm5                  ; v3 round 5
+    vmovdqu     xmm4, [KEYS + 96]                   ; key 6
+    vaesenc     xmm8, xmm8, xmm4                    ; v0 round 6
+    vaesenc     xmm9, xmm9, xmm4                    ; v1 round 6
+    vmovdqu     xmm5, [KEYS + 16]                   ; key 1
+    vaesenc     xmm0, xmm0, xmm5                    ; v4 round 1
+    vaesenc     xmm10, xmm10, xmm4                  ; v2 round 6
+    vaesenc     xmm1, xmm1, xmm5                    ; v5 round 1
+    vaesenc     xmm11, xmm11, xmm4                  ; v3 round 6
+    vaesenc     xmm2, xmm2, xmm5                    ; v6 round 1
+    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
+    vaesenc     xmm8, xmm8, xmm4                    ; v0 round 7
+    vaesenc     xmm3, xmm3, xmm5                    ; v7 round 1
+    vaesenc     xmm9, xmm9, xmm4                    ; v1 round 7
+    vmovdqu     xmm5, [KEYS + 32]                   ; key 2
+    vaesenc     xmm0, xmm0, xmm5                    ; v4 round 2
+    vaesenc     xmm10, xmm10, xmm4                  ; v2 round 7
+    vaesenc     xmm1, xmm1, xmm5                    ; v5 round 2
+    vaesenc     xmm11, xmm11, xmm4                  ; v3 round 7
+    vaesenc     xmm2, xmm2, xmm5                    ; v6 round 2
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesenc     xmm8, xmm8, xmm4                    ; v0 round 8
+    vaesenc     xmm3, xmm3, xmm5                    ; v7 round 2
+    vaesenc     xmm9, xmm9, xmm4                    ; v1 round 8
+    vmovdqu     xmm5, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm5                    ; v4 round 3
+    vaesenc     xmm10, xmm10, xmm4                  ; v2 round 8
+    vaesenc     xmm1, xmm1, xmm5                    ; v5 round 3
+    vaesenc     xmm11, xmm11, xmm4                  ; v3 round 8
+    vaesenc     xmm2, xmm2, xmm5                    ; v6 round 3
+    vaesenc     xmm8, xmm8, KEY_9                   ; v0 round 9
+    vaesenc     xmm3, xmm3, xmm5                    ; v7 round 3
+    vaesenc     xmm9, xmm9, KEY_9                   ; v1 round 9
+    vaesenc     xmm0, xmm0, KEY_4                   ; v4 round 4
+    vaesenc     xmm10, xmm10, KEY_9                 ; v2 round 9
+    vaesenc     xmm1, xmm1, KEY_4                   ; v5 round 4
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v7
+    vpshufb     xmm4, COUNTER, [byte_swap]          ; v8
+    vpxor       xmm4, xmm4, KEY_0                   ; v8
+    vaesenc     xmm11, xmm11, KEY_9                 ; v3 round 9
+    vaesenc     xmm2, xmm2, KEY_4                   ; v6 round 4
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v8
+    vpshufb     xmm5, COUNTER, [byte_swap]          ; v9
+    vpxor       xmm5, xmm5, KEY_0                   ; v9
+    vaesenclast xmm8, xmm8, [KEYS + 160]            ; v0 round 10
+    vaesenc     xmm3, xmm3, KEY_4                   ; v7 round 4
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v9
+    vpshufb     xmm6, COUNTER, [byte_swap]          ; v10
+    vpxor       xmm6, xmm6, KEY_0                   ; v10
+    vaesenclast xmm9, xmm9, [KEYS + 160]            ; v1 round 10
+    vpxor       xmm8, xmm8, [SOURCE]                ; v0
+    vmovdqu     [TARGET], xmm8                      ; v0
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; v4 round 5
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v10
+    vpshufb     xmm7, COUNTER, [byte_swap]          ; v11
+    vpxor       xmm7, xmm7, KEY_0                   ; v11
+    vmovdqu     xmm8, [KEYS + 160]                  ; key 10
+    vaesenclast xmm10, xmm10, xmm8                  ; v2 round 10
+    vpxor       xmm9, xmm9, [SOURCE + 16]           ; v1
+    vmovdqu     [TARGET + 16], xmm9                 ; v1
+    vmovdqu     xmm9, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm9                    ; v5 round 5
+    vaesenclast xmm11, xmm11, xmm8                  ; v3 round 10
+    vpxor       xmm10, xmm10, [SOURCE + 32]         ; v2
+    vmovdqu     [TARGET + 32], xmm10                ; v2
+    vaesenc     xmm2, xmm2, xmm9                    ; v6 round 5
+    vpxor       xmm11, xmm11, [SOURCE + 48]         ; v3
+    vmovdqu     [TARGET + 48], xmm11                ; v3
+    vaesenc     xmm3, xmm3, xmm9                    ; v7 round 5
+    vmovdqu     xmm8, [KEYS + 96]                   ; key 6
+    vaesenc     xmm0, xmm0, xmm8                    ; v4 round 6
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v11
+    vaesenc     xmm1, xmm1, xmm8                    ; v5 round 6
+    vmovdqu     xmm9, [KEYS + 16]                   ; key 1
+    vaesenc     xmm4, xmm4, xmm9                    ; v8 round 1
+    vaesenc     xmm2, xmm2, xmm8                    ; v6 round 6
+    vaesenc     xmm5, xmm5, xmm9                    ; v9 round 1
+    vaesenc     xmm3, xmm3, xmm8                    ; v7 round 6
+    vaesenc     xmm6, xmm6, xmm9                    ; v10 round 1
+    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm8                    ; v4 round 7
+    vaesenc     xmm7, xmm7, xmm9                    ; v11 round 1
+    vaesenc     xmm1, xmm1, xmm8                    ; v5 round 7
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesenc     xmm4, xmm4, xmm9                    ; v8 round 2
+    vaesenc     xmm2, xmm2, xmm8                    ; v6 round 7
+    vaesenc     xmm5, xmm5, xmm9                    ; v9 round 2
+    vaesenc     xmm3, xmm3, xmm8                    ; v7 round 7
+    vaesenc     xmm6, xmm6, xmm9                    ; v10 round 2
+    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm8                    ; v4 round 8
+    vaesenc     xmm7, xmm7, xmm9                    ; v11 round 2
+    vaesenc     xmm1, xmm1, xmm8                    ; v5 round 8
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm4, xmm4, xmm9                    ; v8 round 3
+    vaesenc     xmm2, xmm2, xmm8                    ; v6 round 8
+    vaesenc     xmm5, xmm5, xmm9                    ; v9 round 3
+    vaesenc     xmm3, xmm3, xmm8                    ; v7 round 8
+    vaesenc     xmm6, xmm6, xmm9                    ; v10 round 3
+    vaesenc     xmm0, xmm0, KEY_9                   ; v4 round 9
+    vaesenc     xmm7, xmm7, xmm9                    ; v11 round 3
+    vaesenc     xmm1, xmm1, KEY_9                   ; v5 round 9
+    vaesenc     xmm4, xmm4, KEY_4                   ; v8 round 4
+    vaesenc     xmm2, xmm2, KEY_9                   ; v6 round 9
+    vaesenc     xmm5, xmm5, KEY_4                   ; v9 round 4
+    add         SOURCE, 192
+    add         TARGET, 192
+    sub         COUNT, 12
+    cmp         COUNT, 12
+    jb          .loop_drain
     align       64
 .loop:
-    vmovdqu     xmm0, [count_1]                     ; count 1
-    vpaddq      xmm1, COUNTER, xmm0                 ; v0
-    vpaddq      xmm2, xmm1, xmm0                    ; v1
-    vpaddq      xmm3, xmm2, xmm0                    ; v2
-    vpaddq      xmm4, xmm3, xmm0                    ; v3
-    vpaddq      xmm5, xmm4, xmm0                    ; v4
-    vpaddq      xmm6, xmm5, xmm0                    ; v5
-    vmovdqu     xmm7, [byte_swap]                   ; byte swap
-    vpshufb     xmm8, COUNTER, xmm7                 ; v0
-    vpaddq      xmm9, xmm6, xmm0                    ; v6
-    vpaddq      COUNTER, xmm9, xmm0                 ; v7
+    vpshufb     xmm8, COUNTER, [byte_swap]          ; v0
     vpxor       xmm8, xmm8, KEY_0                   ; v0
-    vaesenc     xmm8, xmm8, KEY_1                   ; v0 round 1
-    vpshufb     xmm1, xmm1, xmm7                    ; v1
-    vpxor       xmm1, xmm1, KEY_0                   ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpshufb     xmm2, xmm2, xmm7                    ; v2
-    vpxor       xmm2, xmm2, KEY_0                   ; v2
-    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpshufb     xmm3, xmm3, xmm7                    ; v3
-    vpxor       xmm3, xmm3, KEY_0                   ; v3
-    vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vpshufb     xmm4, xmm4, xmm7                    ; v4
-    vpxor       xmm4, xmm4, KEY_0                   ; v4
-    vaesenc     xmm4, xmm4, KEY_1                   ; v4 round 1
-    vpshufb     xmm5, xmm5, xmm7                    ; v5
-    vpxor       xmm5, xmm5, KEY_0                   ; v5
-    vaesenc     xmm5, xmm5, KEY_1                   ; v5 round 1
-    vpshufb     xmm6, xmm6, xmm7                    ; v6
-    vpxor       xmm6, xmm6, KEY_0                   ; v6
-    vaesenc     xmm6, xmm6, KEY_1                   ; v6 round 1
-    vpshufb     xmm9, xmm9, xmm7                    ; v7
-    vpxor       xmm9, xmm9, KEY_0                   ; v7
-    vaesenc     xmm9, xmm9, KEY_1                   ; v7 round 1
-    vaesenc     xmm8, xmm8, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesenc     xmm4, xmm4, KEY_2                   ; v4 round 2
-    vaesenc     xmm5, xmm5, KEY_2                   ; v5 round 2
-    vaesenc     xmm6, xmm6, KEY_2                   ; v6 round 2
-    vaesenc     xmm9, xmm9, KEY_2                   ; v7 round 2
-    vaesenc     xmm8, xmm8, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesenc     xmm4, xmm4, KEY_3                   ; v4 round 3
-    vaesenc     xmm5, xmm5, KEY_3                   ; v5 round 3
-    vaesenc     xmm6, xmm6, KEY_3                   ; v6 round 3
-    vaesenc     xmm9, xmm9, KEY_3                   ; v7 round 3
-    vaesenc     xmm8, xmm8, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesenc     xmm4, xmm4, KEY_4                   ; v4 round 4
-    vaesenc     xmm5, xmm5, KEY_4                   ; v5 round 4
-    vaesenc     xmm6, xmm6, KEY_4                   ; v6 round 4
-    vaesenc     xmm9, xmm9, KEY_4                   ; v7 round 4
-    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
-    vaesenc     xmm8, xmm8, xmm0                    ; v0 round 5
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 5
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 5
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 5
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 5
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 5
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 5
-    vaesenc     xmm9, xmm9, xmm0                    ; v7 round 5
-    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
-    vaesenc     xmm8, xmm8, xmm0                    ; v0 round 6
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 6
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 6
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 6
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 6
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 6
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 6
-    vaesenc     xmm9, xmm9, xmm0                    ; v7 round 6
-    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
-    vaesenc     xmm8, xmm8, xmm0                    ; v0 round 7
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 7
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 7
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 7
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 7
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 7
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 7
-    vaesenc     xmm9, xmm9, xmm0                    ; v7 round 7
-    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
-    vaesenc     xmm8, xmm8, xmm0                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 8
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 8
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 8
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 8
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 8
-    vaesenc     xmm9, xmm9, xmm0                    ; v7 round 8
-    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
-    vaesenc     xmm8, xmm8, xmm0                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 9
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 9
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 9
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 9
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 9
-    vaesenc     xmm9, xmm9, xmm0                    ; v7 round 9
+    vaesenc     xmm3, xmm3, KEY_9                   ; v7 round 9
+    vaesenc     xmm6, xmm6, KEY_4                   ; v10 round 4
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v0
+    vpshufb     xmm9, COUNTER, [byte_swap]          ; v1
+    vpxor       xmm9, xmm9, KEY_0                   ; v1
+    vaesenclast xmm0, xmm0, [KEYS + 160]            ; v4 round 10
+    vaesenc     xmm7, xmm7, KEY_4                   ; v11 round 4
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v1
+    vpshufb     xmm10, COUNTER, [byte_swap]         ; v2
+    vpxor       xmm10, xmm10, KEY_0                 ; v2
+    vaesenclast xmm1, xmm1, [KEYS + 160]            ; v5 round 10
+    vpxor       xmm0, xmm0, [SOURCE - 128]          ; v4
+    vmovdqu     [TARGET - 128], xmm0                ; v4
+    vaesenc     xmm4, xmm4, [KEYS + 80]             ; v8 round 5
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v2
+    vpshufb     xmm11, COUNTER, [byte_swap]         ; v3
+    vpxor       xmm11, xmm11, KEY_0                 ; v3
     vmovdqu     xmm0, [KEYS + 160]                  ; key 10
-    vpxor       xmm7, xmm0, [SOURCE]                ; v0
-    vaesenclast xmm8, xmm8, xmm7                    ; v0 round 10
+    vaesenclast xmm2, xmm2, xmm0                    ; v6 round 10
+    vpxor       xmm1, xmm1, [SOURCE - 112]          ; v5
+    vmovdqu     [TARGET - 112], xmm1                ; v5
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesenc     xmm5, xmm5, xmm1                    ; v9 round 5
+    vaesenclast xmm3, xmm3, xmm0                    ; v7 round 10
+    vpxor       xmm2, xmm2, [SOURCE - 96]           ; v6
+    vmovdqu     [TARGET - 96], xmm2                 ; v6
+    vaesenc     xmm6, xmm6, xmm1                    ; v10 round 5
+    vpxor       xmm3, xmm3, [SOURCE - 80]           ; v7
+    vmovdqu     [TARGET - 80], xmm3                 ; v7
+    vaesenc     xmm7, xmm7, xmm1                    ; v11 round 5
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesenc     xmm4, xmm4, xmm0                    ; v8 round 6
+    vaesenc     xmm5, xmm5, xmm0                    ; v9 round 6
+    vmovdqu     xmm1, [KEYS + 16]                   ; key 1
+    vaesenc     xmm8, xmm8, xmm1                    ; v0 round 1
+    vaesenc     xmm6, xmm6, xmm0                    ; v10 round 6
+    vaesenc     xmm9, xmm9, xmm1                    ; v1 round 1
+    vaesenc     xmm7, xmm7, xmm0                    ; v11 round 6
+    vaesenc     xmm10, xmm10, xmm1                  ; v2 round 1
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesenc     xmm4, xmm4, xmm0                    ; v8 round 7
+    vaesenc     xmm11, xmm11, xmm1                  ; v3 round 1
+    vaesenc     xmm5, xmm5, xmm0                    ; v9 round 7
+    vmovdqu     xmm1, [KEYS + 32]                   ; key 2
+    vaesenc     xmm8, xmm8, xmm1                    ; v0 round 2
+    vaesenc     xmm6, xmm6, xmm0                    ; v10 round 7
+    vaesenc     xmm9, xmm9, xmm1                    ; v1 round 2
+    vaesenc     xmm7, xmm7, xmm0                    ; v11 round 7
+    vaesenc     xmm10, xmm10, xmm1                  ; v2 round 2
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesenc     xmm4, xmm4, xmm0                    ; v8 round 8
+    vaesenc     xmm11, xmm11, xmm1                  ; v3 round 2
+    vaesenc     xmm5, xmm5, xmm0                    ; v9 round 8
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesenc     xmm8, xmm8, xmm1                    ; v0 round 3
+    vaesenc     xmm6, xmm6, xmm0                    ; v10 round 8
+    vaesenc     xmm9, xmm9, xmm1                    ; v1 round 3
+    vaesenc     xmm7, xmm7, xmm0                    ; v11 round 8
+    vaesenc     xmm10, xmm10, xmm1                  ; v2 round 3
+    vaesenc     xmm4, xmm4, KEY_9                   ; v8 round 9
+    vaesenc     xmm11, xmm11, xmm1                  ; v3 round 3
+    vaesenc     xmm5, xmm5, KEY_9                   ; v9 round 9
+    vaesenc     xmm8, xmm8, KEY_4                   ; v0 round 4
+    vaesenc     xmm6, xmm6, KEY_9                   ; v10 round 9
+    vaesenc     xmm9, xmm9, KEY_4                   ; v1 round 4
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v3
+    vpshufb     xmm0, COUNTER, [byte_swap]          ; v4
+    vpxor       xmm0, xmm0, KEY_0                   ; v4
+    vaesenc     xmm7, xmm7, KEY_9                   ; v11 round 9
+    vaesenc     xmm10, xmm10, KEY_4                 ; v2 round 4
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v4
+    vpshufb     xmm1, COUNTER, [byte_swap]          ; v5
+    vpxor       xmm1, xmm1, KEY_0                   ; v5
+    vaesenclast xmm4, xmm4, [KEYS + 160]            ; v8 round 10
+    vaesenc     xmm11, xmm11, KEY_4                 ; v3 round 4
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v5
+    vpshufb     xmm2, COUNTER, [byte_swap]          ; v6
+    vpxor       xmm2, xmm2, KEY_0                   ; v6
+    vaesenclast xmm5, xmm5, [KEYS + 160]            ; v9 round 10
+    vpxor       xmm4, xmm4, [SOURCE - 64]           ; v8
+    vmovdqu     [TARGET - 64], xmm4                 ; v8
+    vaesenc     xmm8, xmm8, [KEYS + 80]             ; v0 round 5
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v6
+    vpshufb     xmm3, COUNTER, [byte_swap]          ; v7
+    vpxor       xmm3, xmm3, KEY_0                   ; v7
+    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
+    vaesenclast xmm6, xmm6, xmm4                    ; v10 round 10
+    vpxor       xmm5, xmm5, [SOURCE - 48]           ; v9
+    vmovdqu     [TARGET - 48], xmm5                 ; v9
+    vmovdqu     xmm5, [KEYS + 80]                   ; key 5
+    vaesenc     xmm9, xmm9, xmm5                    ; v1 round 5
+    vaesenclast xmm7, xmm7, xmm4                    ; v11 round 10
+    vpxor       xmm6, xmm6, [SOURCE - 32]           ; v10
+    vmovdqu     [TARGET - 32], xmm6                 ; v10
+    vaesenc     xmm10, xmm10, xmm5                  ; v2 round 5
+    vpxor       xmm7, xmm7, [SOURCE - 16]           ; v11
+    vmovdqu     [TARGET - 16], xmm7                 ; v11
+    vaesenc     xmm11, xmm11, xmm5                  ; v3 round 5
+    vmovdqu     xmm4, [KEYS + 96]                   ; key 6
+    vaesenc     xmm8, xmm8, xmm4                    ; v0 round 6
+    vaesenc     xmm9, xmm9, xmm4                    ; v1 round 6
+    vmovdqu     xmm5, [KEYS + 16]                   ; key 1
+    vaesenc     xmm0, xmm0, xmm5                    ; v4 round 1
+    vaesenc     xmm10, xmm10, xmm4                  ; v2 round 6
+    vaesenc     xmm1, xmm1, xmm5                    ; v5 round 1
+    vaesenc     xmm11, xmm11, xmm4                  ; v3 round 6
+    vaesenc     xmm2, xmm2, xmm5                    ; v6 round 1
+    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
+    vaesenc     xmm8, xmm8, xmm4                    ; v0 round 7
+    vaesenc     xmm3, xmm3, xmm5                    ; v7 round 1
+    vaesenc     xmm9, xmm9, xmm4                    ; v1 round 7
+    vmovdqu     xmm5, [KEYS + 32]                   ; key 2
+    vaesenc     xmm0, xmm0, xmm5                    ; v4 round 2
+    vaesenc     xmm10, xmm10, xmm4                  ; v2 round 7
+    vaesenc     xmm1, xmm1, xmm5                    ; v5 round 2
+    vaesenc     xmm11, xmm11, xmm4                  ; v3 round 7
+    vaesenc     xmm2, xmm2, xmm5                    ; v6 round 2
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesenc     xmm8, xmm8, xmm4                    ; v0 round 8
+    vaesenc     xmm3, xmm3, xmm5                    ; v7 round 2
+    vaesenc     xmm9, xmm9, xmm4                    ; v1 round 8
+    vmovdqu     xmm5, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm5                    ; v4 round 3
+    vaesenc     xmm10, xmm10, xmm4                  ; v2 round 8
+    vaesenc     xmm1, xmm1, xmm5                    ; v5 round 3
+    vaesenc     xmm11, xmm11, xmm4                  ; v3 round 8
+    vaesenc     xmm2, xmm2, xmm5                    ; v6 round 3
+    vaesenc     xmm8, xmm8, KEY_9                   ; v0 round 9
+    vaesenc     xmm3, xmm3, xmm5                    ; v7 round 3
+    vaesenc     xmm9, xmm9, KEY_9                   ; v1 round 9
+    vaesenc     xmm0, xmm0, KEY_4                   ; v4 round 4
+    vaesenc     xmm10, xmm10, KEY_9                 ; v2 round 9
+    vaesenc     xmm1, xmm1, KEY_4                   ; v5 round 4
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v7
+    vpshufb     xmm4, COUNTER, [byte_swap]          ; v8
+    vpxor       xmm4, xmm4, KEY_0                   ; v8
+    vaesenc     xmm11, xmm11, KEY_9                 ; v3 round 9
+    vaesenc     xmm2, xmm2, KEY_4                   ; v6 round 4
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v8
+    vpshufb     xmm5, COUNTER, [byte_swap]          ; v9
+    vpxor       xmm5, xmm5, KEY_0                   ; v9
+    vaesenclast xmm8, xmm8, [KEYS + 160]            ; v0 round 10
+    vaesenc     xmm3, xmm3, KEY_4                   ; v7 round 4
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v9
+    vpshufb     xmm6, COUNTER, [byte_swap]          ; v10
+    vpxor       xmm6, xmm6, KEY_0                   ; v10
+    vaesenclast xmm9, xmm9, [KEYS + 160]            ; v1 round 10
+    vpxor       xmm8, xmm8, [SOURCE]                ; v0
     vmovdqu     [TARGET], xmm8                      ; v0
-    vpxor       xmm7, xmm0, [SOURCE + 16]           ; v1
-    vaesenclast xmm1, xmm1, xmm7                    ; v1 round 10
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm1, xmm0, [SOURCE + 32]           ; v2
-    vaesenclast xmm2, xmm2, xmm1                    ; v2 round 10
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm1, xmm0, [SOURCE + 48]           ; v3
-    vaesenclast xmm3, xmm3, xmm1                    ; v3 round 10
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vpxor       xmm1, xmm0, [SOURCE + 64]           ; v4
-    vaesenclast xmm4, xmm4, xmm1                    ; v4 round 10
-    vmovdqu     [TARGET + 64], xmm4                 ; v4
-    vpxor       xmm1, xmm0, [SOURCE + 80]           ; v5
-    vaesenclast xmm5, xmm5, xmm1                    ; v5 round 10
-    vmovdqu     [TARGET + 80], xmm5                 ; v5
-    vpxor       xmm1, xmm0, [SOURCE + 96]           ; v6
-    vaesenclast xmm6, xmm6, xmm1                    ; v6 round 10
-    vmovdqu     [TARGET + 96], xmm6                 ; v6
-    vpxor       xmm0, xmm0, [SOURCE + 112]          ; v7
-    vaesenclast xmm9, xmm9, xmm0                    ; v7 round 10
-    vmovdqu     [TARGET + 112], xmm9                ; v7
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; v4 round 5
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v10
+    vpshufb     xmm7, COUNTER, [byte_swap]          ; v11
+    vpxor       xmm7, xmm7, KEY_0                   ; v11
+    vmovdqu     xmm8, [KEYS + 160]                  ; key 10
+    vaesenclast xmm10, xmm10, xmm8                  ; v2 round 10
+    vpxor       xmm9, xmm9, [SOURCE + 16]           ; v1
+    vmovdqu     [TARGET + 16], xmm9                 ; v1
+    vmovdqu     xmm9, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm9                    ; v5 round 5
+    vaesenclast xmm11, xmm11, xmm8                  ; v3 round 10
+    vpxor       xmm10, xmm10, [SOURCE + 32]         ; v2
+    vmovdqu     [TARGET + 32], xmm10                ; v2
+    vaesenc     xmm2, xmm2, xmm9                    ; v6 round 5
+    vpxor       xmm11, xmm11, [SOURCE + 48]         ; v3
+    vmovdqu     [TARGET + 48], xmm11                ; v3
+    vaesenc     xmm3, xmm3, xmm9                    ; v7 round 5
+    vmovdqu     xmm8, [KEYS + 96]                   ; key 6
+    vaesenc     xmm0, xmm0, xmm8                    ; v4 round 6
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v11
+    vaesenc     xmm1, xmm1, xmm8                    ; v5 round 6
+    vmovdqu     xmm9, [KEYS + 16]                   ; key 1
+    vaesenc     xmm4, xmm4, xmm9                    ; v8 round 1
+    vaesenc     xmm2, xmm2, xmm8                    ; v6 round 6
+    vaesenc     xmm5, xmm5, xmm9                    ; v9 round 1
+    vaesenc     xmm3, xmm3, xmm8                    ; v7 round 6
+    vaesenc     xmm6, xmm6, xmm9                    ; v10 round 1
+    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm8                    ; v4 round 7
+    vaesenc     xmm7, xmm7, xmm9                    ; v11 round 1
+    vaesenc     xmm1, xmm1, xmm8                    ; v5 round 7
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesenc     xmm4, xmm4, xmm9                    ; v8 round 2
+    vaesenc     xmm2, xmm2, xmm8                    ; v6 round 7
+    vaesenc     xmm5, xmm5, xmm9                    ; v9 round 2
+    vaesenc     xmm3, xmm3, xmm8                    ; v7 round 7
+    vaesenc     xmm6, xmm6, xmm9                    ; v10 round 2
+    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm8                    ; v4 round 8
+    vaesenc     xmm7, xmm7, xmm9                    ; v11 round 2
+    vaesenc     xmm1, xmm1, xmm8                    ; v5 round 8
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm4, xmm4, xmm9                    ; v8 round 3
+    vaesenc     xmm2, xmm2, xmm8                    ; v6 round 8
+    vaesenc     xmm5, xmm5, xmm9                    ; v9 round 3
+    vaesenc     xmm3, xmm3, xmm8                    ; v7 round 8
+    vaesenc     xmm6, xmm6, xmm9                    ; v10 round 3
+    vaesenc     xmm0, xmm0, KEY_9                   ; v4 round 9
+    vaesenc     xmm7, xmm7, xmm9                    ; v11 round 3
+    vaesenc     xmm1, xmm1, KEY_9                   ; v5 round 9
+    vaesenc     xmm4, xmm4, KEY_4                   ; v8 round 4
+    vaesenc     xmm2, xmm2, KEY_9                   ; v6 round 9
+    vaesenc     xmm5, xmm5, KEY_4                   ; v9 round 4
+    add         SOURCE, 192
+    add         TARGET, 192
+    sub         COUNT, 12
+    cmp         COUNT, 12
+    jae         .loop
+.loop_drain:
+    vaesenc     xmm3, xmm3, KEY_9                   ; v7 round 9
+    vaesenc     xmm6, xmm6, KEY_4                   ; v10 round 4
+    vaesenclast xmm0, xmm0, [KEYS + 160]            ; v4 round 10
+    vaesenc     xmm7, xmm7, KEY_4                   ; v11 round 4
+    vaesenclast xmm1, xmm1, [KEYS + 160]            ; v5 round 10
+    vpxor       xmm0, xmm0, [SOURCE - 128]          ; v4
+    vmovdqu     [TARGET - 128], xmm0                ; v4
+    vaesenc     xmm4, xmm4, [KEYS + 80]             ; v8 round 5
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesenclast xmm2, xmm2, xmm0                    ; v6 round 10
+    vpxor       xmm1, xmm1, [SOURCE - 112]          ; v5
+    vmovdqu     [TARGET - 112], xmm1                ; v5
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesenc     xmm5, xmm5, xmm1                    ; v9 round 5
+    vaesenclast xmm3, xmm3, xmm0                    ; v7 round 10
+    vpxor       xmm2, xmm2, [SOURCE - 96]           ; v6
+    vmovdqu     [TARGET - 96], xmm2                 ; v6
+    vaesenc     xmm6, xmm6, xmm1                    ; v10 round 5
+    vpxor       xmm3, xmm3, [SOURCE - 80]           ; v7
+    vmovdqu     [TARGET - 80], xmm3                 ; v7
+    vaesenc     xmm7, xmm7, xmm1                    ; v11 round 5
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesenc     xmm4, xmm4, xmm0                    ; v8 round 6
+    vaesenc     xmm5, xmm5, xmm0                    ; v9 round 6
+    vaesenc     xmm6, xmm6, xmm0                    ; v10 round 6
+    vaesenc     xmm7, xmm7, xmm0                    ; v11 round 6
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesenc     xmm4, xmm4, xmm0                    ; v8 round 7
+    vaesenc     xmm5, xmm5, xmm0                    ; v9 round 7
+    vaesenc     xmm6, xmm6, xmm0                    ; v10 round 7
+    vaesenc     xmm7, xmm7, xmm0                    ; v11 round 7
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesenc     xmm4, xmm4, xmm0                    ; v8 round 8
+    vaesenc     xmm5, xmm5, xmm0                    ; v9 round 8
+    vaesenc     xmm6, xmm6, xmm0                    ; v10 round 8
+    vaesenc     xmm7, xmm7, xmm0                    ; v11 round 8
+    vaesenc     xmm4, xmm4, KEY_9                   ; v8 round 9
+    vaesenc     xmm5, xmm5, KEY_9                   ; v9 round 9
+    vaesenc     xmm6, xmm6, KEY_9                   ; v10 round 9
+    vaesenc     xmm7, xmm7, KEY_9                   ; v11 round 9
+    vaesenclast xmm4, xmm4, [KEYS + 160]            ; v8 round 10
+    vaesenclast xmm5, xmm5, [KEYS + 160]            ; v9 round 10
+    vpxor       xmm4, xmm4, [SOURCE - 64]           ; v8
+    vmovdqu     [TARGET - 64], xmm4                 ; v8
+    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
+    vaesenclast xmm6, xmm6, xmm4                    ; v10 round 10
+    vpxor       xmm5, xmm5, [SOURCE - 48]           ; v9
+    vmovdqu     [TARGET - 48], xmm5                 ; v9
+    vaesenclast xmm7, xmm7, xmm4                    ; v11 round 10
+    vpxor       xmm6, xmm6, [SOURCE - 32]           ; v10
+    vmovdqu     [TARGET - 32], xmm6                 ; v10
+    vpxor       xmm7, xmm7, [SOURCE - 16]           ; v11
+    vmovdqu     [TARGET - 16], xmm7                 ; v11
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
+    vmovdqu     xmm0, [byte_swap]                   ; byte swap
+    vpshufb     xmm1, COUNTER, xmm0                 ; v0
+    vpxor       xmm1, xmm1, KEY_0                   ; v0
+    vmovdqu     xmm2, [count_1]                     ; count 1
+    vpaddq      COUNTER, COUNTER, xmm2              ; v0
+    vpshufb     xmm3, COUNTER, xmm0                 ; v1
+    vpxor       xmm3, xmm3, KEY_0                   ; v1
+    vpaddq      COUNTER, COUNTER, xmm2              ; v1
+    vpshufb     xmm4, COUNTER, xmm0                 ; v2
+    vpxor       xmm4, xmm4, KEY_0                   ; v2
+    vpaddq      COUNTER, COUNTER, xmm2              ; v2
+    vpshufb     xmm0, COUNTER, xmm0                 ; v3
+    vpxor       xmm0, xmm0, KEY_0                   ; v3
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 1
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 1
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 1
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 2
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 2
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 3
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 3
+    vaesenc     xmm1, xmm1, KEY_4                   ; v0 round 4
+    vaesenc     xmm3, xmm3, KEY_4                   ; v1 round 4
+    vmovdqu     xmm2, [count_1]                     ; count 1
+    vpaddq      COUNTER, COUNTER, xmm2              ; v3
+    vmovdqu     xmm5, [byte_swap]                   ; byte swap
+    vpshufb     xmm6, COUNTER, xmm5                 ; v4
+    vpxor       xmm6, xmm6, KEY_0                   ; v4
+    vaesenc     xmm4, xmm4, KEY_4                   ; v2 round 4
+    vpaddq      COUNTER, COUNTER, xmm2              ; v4
+    vpshufb     xmm7, COUNTER, xmm5                 ; v5
+    vpxor       xmm7, xmm7, KEY_0                   ; v5
+    vaesenc     xmm0, xmm0, KEY_4                   ; v3 round 4
+    vpaddq      COUNTER, COUNTER, xmm2              ; v5
+    vpshufb     xmm8, COUNTER, xmm5                 ; v6
+    vpxor       xmm8, xmm8, KEY_0                   ; v6
+    vmovdqu     xmm9, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 5
+    vpaddq      COUNTER, COUNTER, xmm2              ; v6
+    vpshufb     xmm2, COUNTER, xmm5                 ; v7
+    vpxor       xmm2, xmm2, KEY_0                   ; v7
+    vaesenc     xmm3, xmm3, xmm9                    ; v1 round 5
+    vaesenc     xmm4, xmm4, xmm9                    ; v2 round 5
+    vaesenc     xmm0, xmm0, xmm9                    ; v3 round 5
+    vmovdqu     xmm5, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm5                    ; v0 round 6
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v7
+    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 6
+    vmovdqu     xmm9, [KEYS + 16]                   ; key 1
+    vaesenc     xmm6, xmm6, xmm9                    ; v4 round 1
+    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 6
+    vaesenc     xmm7, xmm7, xmm9                    ; v5 round 1
+    vaesenc     xmm0, xmm0, xmm5                    ; v3 round 6
+    vaesenc     xmm8, xmm8, xmm9                    ; v6 round 1
+    vmovdqu     xmm5, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm5                    ; v0 round 7
+    vaesenc     xmm2, xmm2, xmm9                    ; v7 round 1
+    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 7
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesenc     xmm6, xmm6, xmm9                    ; v4 round 2
+    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 7
+    vaesenc     xmm7, xmm7, xmm9                    ; v5 round 2
+    vaesenc     xmm0, xmm0, xmm5                    ; v3 round 7
+    vaesenc     xmm8, xmm8, xmm9                    ; v6 round 2
+    vmovdqu     xmm5, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm5                    ; v0 round 8
+    vaesenc     xmm2, xmm2, xmm9                    ; v7 round 2
+    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 8
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm6, xmm6, xmm9                    ; v4 round 3
+    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 8
+    vaesenc     xmm7, xmm7, xmm9                    ; v5 round 3
+    vaesenc     xmm0, xmm0, xmm5                    ; v3 round 8
+    vaesenc     xmm8, xmm8, xmm9                    ; v6 round 3
+    vaesenc     xmm1, xmm1, KEY_9                   ; v0 round 9
+    vaesenc     xmm2, xmm2, xmm9                    ; v7 round 3
+    vaesenc     xmm3, xmm3, KEY_9                   ; v1 round 9
+    vaesenc     xmm6, xmm6, KEY_4                   ; v4 round 4
+    vaesenc     xmm4, xmm4, KEY_9                   ; v2 round 9
+    vaesenc     xmm7, xmm7, KEY_4                   ; v5 round 4
+    vaesenc     xmm0, xmm0, KEY_9                   ; v3 round 9
+    vaesenc     xmm8, xmm8, KEY_4                   ; v6 round 4
+    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
+    vaesenclast xmm1, xmm1, xmm5                    ; v0 round 10
+    vaesenc     xmm2, xmm2, KEY_4                   ; v7 round 4
+    vaesenclast xmm3, xmm3, xmm5                    ; v1 round 10
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesenc     xmm6, xmm6, xmm1                    ; v4 round 5
+    vaesenclast xmm4, xmm4, xmm5                    ; v2 round 10
+    vpxor       xmm3, xmm3, [SOURCE + 16]           ; v1
+    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    vaesenc     xmm7, xmm7, xmm1                    ; v5 round 5
+    vaesenclast xmm0, xmm0, xmm5                    ; v3 round 10
+    vpxor       xmm4, xmm4, [SOURCE + 32]           ; v2
+    vmovdqu     [TARGET + 32], xmm4                 ; v2
+    vaesenc     xmm8, xmm8, xmm1                    ; v6 round 5
+    vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
+    vmovdqu     [TARGET + 48], xmm0                 ; v3
+    vaesenc     xmm2, xmm2, xmm1                    ; v7 round 5
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesenc     xmm6, xmm6, xmm0                    ; v4 round 6
+    vaesenc     xmm7, xmm7, xmm0                    ; v5 round 6
+    vaesenc     xmm8, xmm8, xmm0                    ; v6 round 6
+    vaesenc     xmm2, xmm2, xmm0                    ; v7 round 6
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesenc     xmm6, xmm6, xmm0                    ; v4 round 7
+    vaesenc     xmm7, xmm7, xmm0                    ; v5 round 7
+    vaesenc     xmm8, xmm8, xmm0                    ; v6 round 7
+    vaesenc     xmm2, xmm2, xmm0                    ; v7 round 7
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesenc     xmm6, xmm6, xmm0                    ; v4 round 8
+    vaesenc     xmm7, xmm7, xmm0                    ; v5 round 8
+    vaesenc     xmm8, xmm8, xmm0                    ; v6 round 8
+    vaesenc     xmm2, xmm2, xmm0                    ; v7 round 8
+    vaesenc     xmm6, xmm6, KEY_9                   ; v4 round 9
+    vaesenc     xmm7, xmm7, KEY_9                   ; v5 round 9
+    vaesenc     xmm8, xmm8, KEY_9                   ; v6 round 9
+    vaesenc     xmm2, xmm2, KEY_9                   ; v7 round 9
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesenclast xmm6, xmm6, xmm0                    ; v4 round 10
+    vaesenclast xmm7, xmm7, xmm0                    ; v5 round 10
+    vpxor       xmm6, xmm6, [SOURCE + 64]           ; v4
+    vmovdqu     [TARGET + 64], xmm6                 ; v4
+    vaesenclast xmm8, xmm8, xmm0                    ; v6 round 10
+    vpxor       xmm7, xmm7, [SOURCE + 80]           ; v5
+    vmovdqu     [TARGET + 80], xmm7                 ; v5
+    vaesenclast xmm2, xmm2, xmm0                    ; v7 round 10
+    vpxor       xmm8, xmm8, [SOURCE + 96]           ; v6
+    vmovdqu     [TARGET + 96], xmm8                 ; v6
+    vpxor       xmm2, xmm2, [SOURCE + 112]          ; v7
+    vmovdqu     [TARGET + 112], xmm2                ; v7
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
-    vmovdqu     xmm0, [count_1]                     ; count 1
-    vpaddq      xmm1, COUNTER, xmm0                 ; v0
-    vpaddq      xmm2, xmm1, xmm0                    ; v1
-    vmovdqu     xmm3, [byte_swap]                   ; byte swap
-    vpshufb     xmm4, COUNTER, xmm3                 ; v0
-    vpaddq      xmm5, xmm2, xmm0                    ; v2
-    vpaddq      COUNTER, xmm5, xmm0                 ; v3
-    vpxor       xmm4, xmm4, KEY_0                   ; v0
-    vaesenc     xmm4, xmm4, KEY_1                   ; v0 round 1
-    vpshufb     xmm1, xmm1, xmm3                    ; v1
-    vpxor       xmm1, xmm1, KEY_0                   ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpshufb     xmm2, xmm2, xmm3                    ; v2
-    vpxor       xmm2, xmm2, KEY_0                   ; v2
-    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpshufb     xmm5, xmm5, xmm3                    ; v3
-    vpxor       xmm5, xmm5, KEY_0                   ; v3
-    vaesenc     xmm5, xmm5, KEY_1                   ; v3 round 1
-    vaesenc     xmm4, xmm4, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm5, xmm5, KEY_2                   ; v3 round 2
-    vaesenc     xmm4, xmm4, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm5, xmm5, KEY_3                   ; v3 round 3
-    vaesenc     xmm4, xmm4, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm5, xmm5, KEY_4                   ; v3 round 4
-    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
-    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 5
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 5
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 5
-    vaesenc     xmm5, xmm5, xmm0                    ; v3 round 5
-    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
-    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 6
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 6
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 6
-    vaesenc     xmm5, xmm5, xmm0                    ; v3 round 6
-    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
-    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 7
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 7
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 7
-    vaesenc     xmm5, xmm5, xmm0                    ; v3 round 7
-    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
-    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 8
-    vaesenc     xmm5, xmm5, xmm0                    ; v3 round 8
-    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
-    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 9
-    vaesenc     xmm5, xmm5, xmm0                    ; v3 round 9
-    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
-    vpxor       xmm3, xmm0, [SOURCE]                ; v0
-    vaesenclast xmm4, xmm4, xmm3                    ; v0 round 10
-    vmovdqu     [TARGET], xmm4                      ; v0
-    vpxor       xmm3, xmm0, [SOURCE + 16]           ; v1
-    vaesenclast xmm1, xmm1, xmm3                    ; v1 round 10
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm1, xmm0, [SOURCE + 32]           ; v2
-    vaesenclast xmm2, xmm2, xmm1                    ; v2 round 10
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
+    vmovdqu     xmm0, [byte_swap]                   ; byte swap
+    vpshufb     xmm1, COUNTER, xmm0                 ; v0
+    vpxor       xmm1, xmm1, KEY_0                   ; v0
+    vmovdqu     xmm2, [count_1]                     ; count 1
+    vpaddq      COUNTER, COUNTER, xmm2              ; v0
+    vpshufb     xmm3, COUNTER, xmm0                 ; v1
+    vpxor       xmm3, xmm3, KEY_0                   ; v1
+    vpaddq      COUNTER, COUNTER, xmm2              ; v1
+    vpshufb     xmm4, COUNTER, xmm0                 ; v2
+    vpxor       xmm4, xmm4, KEY_0                   ; v2
+    vpaddq      COUNTER, COUNTER, xmm2              ; v2
+    vpshufb     xmm0, COUNTER, xmm0                 ; v3
+    vpxor       xmm0, xmm0, KEY_0                   ; v3
+    vpaddq      COUNTER, COUNTER, xmm2              ; v3
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 1
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 1
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 1
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 2
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 2
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 3
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 3
+    vaesenc     xmm1, xmm1, KEY_4                   ; v0 round 4
+    vaesenc     xmm3, xmm3, KEY_4                   ; v1 round 4
+    vaesenc     xmm4, xmm4, KEY_4                   ; v2 round 4
+    vaesenc     xmm0, xmm0, KEY_4                   ; v3 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 5
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 5
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 6
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 6
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 7
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 7
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 8
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 8
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 8
+    vaesenc     xmm1, xmm1, KEY_9                   ; v0 round 9
+    vaesenc     xmm3, xmm3, KEY_9                   ; v1 round 9
+    vaesenc     xmm4, xmm4, KEY_9                   ; v2 round 9
+    vaesenc     xmm0, xmm0, KEY_9                   ; v3 round 9
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
+    vaesenclast xmm1, xmm1, xmm2                    ; v0 round 10
+    vaesenclast xmm3, xmm3, xmm2                    ; v1 round 10
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vaesenclast xmm4, xmm4, xmm2                    ; v2 round 10
+    vpxor       xmm3, xmm3, [SOURCE + 16]           ; v1
+    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    vaesenclast xmm0, xmm0, xmm2                    ; v3 round 10
+    vpxor       xmm4, xmm4, [SOURCE + 32]           ; v2
+    vmovdqu     [TARGET + 32], xmm4                 ; v2
     vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
-    vaesenclast xmm5, xmm5, xmm0                    ; v3 round 10
-    vmovdqu     [TARGET + 48], xmm5                 ; v3
+    vmovdqu     [TARGET + 48], xmm0                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -236,42 +668,44 @@ KERNEL_BEGIN aesni_ctr_128_avx, vex
     jb          .tail_2_end
     vmovdqu     xmm0, [byte_swap]                   ; byte swap
     vpshufb     xmm1, COUNTER, xmm0                 ; v0
-    vmovdqu     xmm2, [count_1]                     ; count 1
-    vpaddq      xmm3, COUNTER, xmm2                 ; v0
-    vpaddq      COUNTER, xmm3, xmm2                 ; v1
     vpxor       xmm1, xmm1, KEY_0                   ; v0
-    vaesenc     xmm1, xmm1, KEY_1                   ; v0 round 1
-    vpshufb     xmm3, xmm3, xmm0                    ; v1
-    vpxor       xmm3, xmm3, KEY_0                   ; v1
-    vaesenc     xmm3, xmm3, KEY_1                   ; v1 round 1
-    vaesenc     xmm1, xmm1, KEY_2                   ; v0 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v1 round 2
-    vaesenc     xmm1, xmm1, KEY_3                   ; v0 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v1 round 3
+    vmovdqu     xmm2, [count_1]                     ; count 1
+    vpaddq      COUNTER, COUNTER, xmm2              ; v0
+    vpshufb     xmm0, COUNTER, xmm0                 ; v1
+    vpxor       xmm0, xmm0, KEY_0                   ; v1
+    vpaddq      COUNTER, COUNTER, xmm2              ; v1
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 1
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 3
     vaesenc     xmm1, xmm1, KEY_4                   ; v0 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v1 round 4
-    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
-    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 5
-    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 5
-    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
-    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 6
-    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 6
-    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
-    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 7
-    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 7
-    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
-    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 8
-    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 8
-    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
-    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 9
-    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 9
-    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
-    vpxor       xmm2, xmm0, [SOURCE]                ; v0
+    vaesenc     xmm0, xmm0, KEY_4                   ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 8
+    vaesenc     xmm1, xmm1, KEY_9                   ; v0 round 9
+    vaesenc     xmm0, xmm0, KEY_9                   ; v1 round 9
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
     vaesenclast xmm1, xmm1, xmm2                    ; v0 round 10
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
     vmovdqu     [TARGET], xmm1                      ; v0
+    vaesenclast xmm0, xmm0, xmm2                    ; v1 round 10
     vpxor       xmm0, xmm0, [SOURCE + 16]           ; v1
-    vaesenclast xmm3, xmm3, xmm0                    ; v1 round 10
-    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    vmovdqu     [TARGET + 16], xmm0                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
     sub         COUNT, 2
@@ -280,20 +714,19 @@ KERNEL_BEGIN aesni_ctr_128_avx, vex
     cmp         COUNT, 1
     jb          .tail_1_end
     vpshufb     xmm0, COUNTER, [byte_swap]
-    vpaddq      COUNTER, COUNTER, [count_1]
     vpxor       xmm0, xmm0, KEY_0
-    vaesenc     xmm0, xmm0, KEY_1                   ; round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; round 3
+    vpaddq      COUNTER, COUNTER, [count_1]
+    vaesenc     xmm0, xmm0, [KEYS + 16]             ; round 1
+    vaesenc     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
     vaesenc     xmm0, xmm0, KEY_4                   ; round 4
     vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
     vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
     vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
     vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
-    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
-    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
-    vpxor       xmm1, xmm1, [SOURCE]
-    vaesenclast xmm0, xmm0, xmm1                    ; round 10
+    vaesenc     xmm0, xmm0, KEY_9                   ; round 9
+    vaesenclast xmm0, xmm0, [KEYS + 160]            ; round 10
+    vpxor       xmm0, xmm0, [SOURCE]
     vmovdqu     [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16
@@ -304,259 +737,765 @@ KERNEL_BEGIN aesni_ctr_128_avx, vex
 KERNEL_END vex
 
 ; CTR: out[i] = in[i] ^ E(counter + i), big-endian, wrapping in 64 bits.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 12 vector(s) a turn, 2 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ctr_192_avx, vex
     cmp         COUNT, 1
     jb          .blocks
 %define COUNTER xmm15
-%define KEY_0 xmm14
-%define KEY_1 xmm13
-%define KEY_2 xmm12
-%define KEY_3 xmm11
-%define KEY_4 xmm10
-    vmovdqu     KEY_0, [KEYS]
-    vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
     vmovdqu     COUNTER, [STATE + 16]               ; counter
-    cmp         COUNT, 8
+    cmp         COUNT, 12
     jb          .rest
+    ; Fill the pipeline.
+    vpshufb     xmm8, COUNTER, [byte_swap]          ; v0
+    vpxor       xmm8, xmm8, [KEYS]                  ; v0
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v0
+    vpshufb     xmm9, COUNTER, [byte_swap]          ; v1
+    vpxor       xmm9, xmm9, [KEYS]                  ; v1
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v1
+    vpshufb     xmm10, COUNTER, [byte_swap]         ; v2
+    vpxor       xmm10, xmm10, [KEYS]                ; v2
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v2
+    vpshufb     xmm11, COUNTER, [byte_swap]         ; v3
+    vpxor       xmm11, xmm11, [KEYS]                ; v3
+    vmovdqu     xmm14, [KEYS + 16]                  ; key 1
+    vaesenc     xmm8, xmm8, xmm14                   ; v0 round 1
+    vaesenc     xmm9, xmm9, xmm14                   ; v1 round 1
+    vaesenc     xmm10, xmm10, xmm14                 ; v2 round 1
+    vaesenc     xmm11, xmm11, xmm14                 ; v3 round 1
+    vaesenc     xmm8, xmm8, [KEYS + 32]             ; v0 round 2
+    vmovdqu     xmm1, [KEYS + 32]                   ; key 2
+    vaesenc     xmm9, xmm9, xmm1                    ; v1 round 2
+    vaesenc     xmm10, xmm10, xmm1                  ; v2 round 2
+    vaesenc     xmm11, xmm11, xmm1                  ; v3 round 2
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesenc     xmm8, xmm8, xmm1                    ; v0 round 3
+    vaesenc     xmm9, xmm9, xmm1                    ; v1 round 3
+    vaesenc     xmm10, xmm10, xmm1                  ; v2 round 3
+    vaesenc     xmm11, xmm11, xmm1                  ; v3 round 3
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesenc     xmm8, xmm8, xmm1                    ; v0 round 4
+    vaesenc     xmm9, xmm9, xmm1                    ; v1 round 4
+    vaesenc     xmm10, xmm10, xmm1                  ; v2 round 4
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v3
+    vpshufb     xmm0, COUNTER, [byte_swap]          ; v4
+    vpxor       xmm0, xmm0, [KEYS]                  ; v4
+    vaesenc     xmm11, xmm11, [KEYS + 64]           ; v3 round 4
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v4
+    vpshufb     xmm1, COUNTER, [byte_swap]          ; v5
+    vpxor       xmm1, xmm1, [KEYS]                  ; v5
+    vaesenc     xmm8, xmm8, [KEYS + 80]             ; v0 round 5
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v5
+    vpshufb     xmm2, COUNTER, [byte_swap]          ; v6
+    vpxor       xmm2, xmm2, [KEYS]                  ; v6
+    vaesenc     xmm9, xmm9, [KEYS + 80]             ; v1 round 5
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v6
+    vpshufb     xmm3, COUNTER, [byte_swap]          ; v7
+    vpxor       xmm3, xmm3, [KEYS]                  ; v7
+    vmovdqu     xmm12, [KEYS + 80]                  ; key 5
+    vaesenc     xmm10, xmm10, xmm12                 ; v2 round 5
+    vaesenc     xmm11, xmm11, xmm12                 ; v3 round 5
+    vmovdqu     xmm12, [KEYS + 96]                  ; key 6
+    vaesenc     xmm8, xmm8, xmm12                   ; v0 round 6
+    vaesenc     xmm9, xmm9, xmm12                   ; v1 round 6
+    vmovdqu     xmm14, [KEYS + 16]                  ; key 1
+    vaesenc     xmm0, xmm0, xmm14                   ; v4 round 1
+    vaesenc     xmm10, xmm10, xmm12                 ; v2 round 6
+    vaesenc     xmm1, xmm1, xmm14                   ; v5 round 1
+    vaesenc     xmm11, xmm11, xmm12                 ; v3 round 6
+    vaesenc     xmm2, xmm2, xmm14                   ; v6 round 1
+    vaesenc     xmm8, xmm8, [KEYS + 112]            ; v0 round 7
+    vaesenc     xmm3, xmm3, xmm14                   ; v7 round 1
+    vaesenc     xmm9, xmm9, [KEYS + 112]            ; v1 round 7
+    vaesenc     xmm0, xmm0, [KEYS + 32]             ; v4 round 2
+    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
+    vaesenc     xmm10, xmm10, xmm4                  ; v2 round 7
+    vmovdqu     xmm5, [KEYS + 32]                   ; key 2
+    vaesenc     xmm1, xmm1, xmm5                    ; v5 round 2
+    vaesenc     xmm11, xmm11, xmm4                  ; v3 round 7
+    vaesenc     xmm2, xmm2, xmm5                    ; v6 round 2
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesenc     xmm8, xmm8, xmm4                    ; v0 round 8
+    vaesenc     xmm3, xmm3, xmm5                    ; v7 round 2
+    vaesenc     xmm9, xmm9, xmm4                    ; v1 round 8
+    vmovdqu     xmm5, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm5                    ; v4 round 3
+    vaesenc     xmm10, xmm10, xmm4                  ; v2 round 8
+    vaesenc     xmm1, xmm1, xmm5                    ; v5 round 3
+    vaesenc     xmm11, xmm11, xmm4                  ; v3 round 8
+    vaesenc     xmm2, xmm2, xmm5                    ; v6 round 3
+    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
+    vaesenc     xmm8, xmm8, xmm4                    ; v0 round 9
+    vaesenc     xmm3, xmm3, xmm5                    ; v7 round 3
+    vaesenc     xmm9, xmm9, xmm4                    ; v1 round 9
+    vmovdqu     xmm5, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm5                    ; v4 round 4
+    vaesenc     xmm10, xmm10, xmm4                  ; v2 round 9
+    vaesenc     xmm1, xmm1, xmm5                    ; v5 round 4
+    vaesenc     xmm11, xmm11, xmm4                  ; v3 round 9
+    vaesenc     xmm2, xmm2, xmm5                    ; v6 round 4
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v7
+    vpshufb     xmm4, COUNTER, [byte_swap]          ; v8
+    vpxor       xmm4, xmm4, [KEYS]                  ; v8
+    vaesenc     xmm8, xmm8, [KEYS + 160]            ; v0 round 10
+    vaesenc     xmm3, xmm3, [KEYS + 64]             ; v7 round 4
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v8
+    vpshufb     xmm5, COUNTER, [byte_swap]          ; v9
+    vpxor       xmm5, xmm5, [KEYS]                  ; v9
+    vaesenc     xmm9, xmm9, [KEYS + 160]            ; v1 round 10
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; v4 round 5
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v9
+    vpshufb     xmm6, COUNTER, [byte_swap]          ; v10
+    vpxor       xmm6, xmm6, [KEYS]                  ; v10
+    vaesenc     xmm10, xmm10, [KEYS + 160]          ; v2 round 10
+    vaesenc     xmm1, xmm1, [KEYS + 80]             ; v5 round 5
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v10
+    vpshufb     xmm7, COUNTER, [byte_swap]          ; v11
+    vpxor       xmm7, xmm7, [KEYS]                  ; v11
+    vaesenc     xmm11, xmm11, [KEYS + 160]          ; v3 round 10
+    vmovdqu     xmm12, [KEYS + 80]                  ; key 5
+    vaesenc     xmm2, xmm2, xmm12                   ; v6 round 5
+    vmovdqu     xmm13, [KEYS + 176]                 ; key 11
+    vaesenc     xmm8, xmm8, xmm13                   ; v0 round 11
+    vaesenc     xmm3, xmm3, xmm12                   ; v7 round 5
+    vaesenc     xmm9, xmm9, xmm13                   ; v1 round 11
+    vmovdqu     xmm12, [KEYS + 96]                  ; key 6
+    vaesenc     xmm0, xmm0, xmm12                   ; v4 round 6
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v11
+    vaesenc     xmm10, xmm10, xmm13                 ; v2 round 11
+    vaesenc     xmm1, xmm1, xmm12                   ; v5 round 6
+    vmovdqu     xmm14, [KEYS + 16]                  ; key 1
+    vaesenc     xmm4, xmm4, xmm14                   ; v8 round 1
+    vaesenc     xmm11, xmm11, xmm13                 ; v3 round 11
+    vaesenc     xmm2, xmm2, xmm12                   ; v6 round 6
+    vaesenc     xmm5, xmm5, xmm14                   ; v9 round 1
+    vmovdqu     xmm13, [KEYS + 192]                 ; key 12
+    vaesenclast xmm8, xmm8, xmm13                   ; v0 round 12
+    vaesenc     xmm3, xmm3, xmm12                   ; v7 round 6
+    vaesenc     xmm6, xmm6, xmm14                   ; v10 round 1
+    vaesenclast xmm9, xmm9, xmm13                   ; v1 round 12
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; v4 round 7
+    vaesenc     xmm7, xmm7, xmm14                   ; v11 round 1
+    vaesenclast xmm10, xmm10, xmm13                 ; v2 round 12
+    vpxor       xmm8, xmm8, [SOURCE]                ; v0
+    vmovdqu     [TARGET], xmm8                      ; v0
+    vaesenc     xmm1, xmm1, [KEYS + 112]            ; v5 round 7
+    vaesenc     xmm4, xmm4, [KEYS + 32]             ; v8 round 2
+    vaesenclast xmm11, xmm11, [KEYS + 192]          ; v3 round 12
+    vpxor       xmm9, xmm9, [SOURCE + 16]           ; v1
+    vmovdqu     [TARGET + 16], xmm9                 ; v1
+    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
+    vaesenc     xmm2, xmm2, xmm8                    ; v6 round 7
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesenc     xmm5, xmm5, xmm9                    ; v9 round 2
+    vpxor       xmm10, xmm10, [SOURCE + 32]         ; v2
+    vmovdqu     [TARGET + 32], xmm10                ; v2
+    vaesenc     xmm3, xmm3, xmm8                    ; v7 round 7
+    vaesenc     xmm6, xmm6, xmm9                    ; v10 round 2
+    vpxor       xmm11, xmm11, [SOURCE + 48]         ; v3
+    vmovdqu     [TARGET + 48], xmm11                ; v3
+    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm8                    ; v4 round 8
+    vaesenc     xmm7, xmm7, xmm9                    ; v11 round 2
+    vaesenc     xmm1, xmm1, xmm8                    ; v5 round 8
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm4, xmm4, xmm9                    ; v8 round 3
+    vaesenc     xmm2, xmm2, xmm8                    ; v6 round 8
+    vaesenc     xmm5, xmm5, xmm9                    ; v9 round 3
+    vaesenc     xmm3, xmm3, xmm8                    ; v7 round 8
+    vaesenc     xmm6, xmm6, xmm9                    ; v10 round 3
+    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm8                    ; v4 round 9
+    vaesenc     xmm7, xmm7, xmm9                    ; v11 round 3
+    vaesenc     xmm1, xmm1, xmm8                    ; v5 round 9
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesenc     xmm4, xmm4, xmm9                    ; v8 round 4
+    vaesenc     xmm2, xmm2, xmm8                    ; v6 round 9
+    vaesenc     xmm5, xmm5, xmm9                    ; v9 round 4
+    vaesenc     xmm3, xmm3, xmm8                    ; v7 round 9
+    vaesenc     xmm6, xmm6, xmm9                    ; v10 round 4
+    add         SOURCE, 192
+    add         TARGET, 192
+    sub         COUNT, 12
+    cmp         COUNT, 12
+    jb          .loop_drain
     align       64
 .loop:
-    vmovdqu     xmm0, [count_1]                     ; count 1
-    vpaddq      xmm1, COUNTER, xmm0                 ; v0
-    vpaddq      xmm2, xmm1, xmm0                    ; v1
-    vpaddq      xmm3, xmm2, xmm0                    ; v2
-    vpaddq      xmm4, xmm3, xmm0                    ; v3
-    vpaddq      xmm5, xmm4, xmm0                    ; v4
-    vpaddq      xmm6, xmm5, xmm0                    ; v5
-    vmovdqu     xmm7, [byte_swap]                   ; byte swap
-    vpshufb     xmm8, COUNTER, xmm7                 ; v0
-    vpaddq      xmm9, xmm6, xmm0                    ; v6
-    vpaddq      COUNTER, xmm9, xmm0                 ; v7
-    vpxor       xmm8, xmm8, KEY_0                   ; v0
-    vaesenc     xmm8, xmm8, KEY_1                   ; v0 round 1
-    vpshufb     xmm1, xmm1, xmm7                    ; v1
-    vpxor       xmm1, xmm1, KEY_0                   ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpshufb     xmm2, xmm2, xmm7                    ; v2
-    vpxor       xmm2, xmm2, KEY_0                   ; v2
-    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpshufb     xmm3, xmm3, xmm7                    ; v3
-    vpxor       xmm3, xmm3, KEY_0                   ; v3
-    vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vpshufb     xmm4, xmm4, xmm7                    ; v4
-    vpxor       xmm4, xmm4, KEY_0                   ; v4
-    vaesenc     xmm4, xmm4, KEY_1                   ; v4 round 1
-    vpshufb     xmm5, xmm5, xmm7                    ; v5
-    vpxor       xmm5, xmm5, KEY_0                   ; v5
-    vaesenc     xmm5, xmm5, KEY_1                   ; v5 round 1
-    vpshufb     xmm6, xmm6, xmm7                    ; v6
-    vpxor       xmm6, xmm6, KEY_0                   ; v6
-    vaesenc     xmm6, xmm6, KEY_1                   ; v6 round 1
-    vpshufb     xmm9, xmm9, xmm7                    ; v7
-    vpxor       xmm9, xmm9, KEY_0                   ; v7
-    vaesenc     xmm9, xmm9, KEY_1                   ; v7 round 1
-    vaesenc     xmm8, xmm8, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesenc     xmm4, xmm4, KEY_2                   ; v4 round 2
-    vaesenc     xmm5, xmm5, KEY_2                   ; v5 round 2
-    vaesenc     xmm6, xmm6, KEY_2                   ; v6 round 2
-    vaesenc     xmm9, xmm9, KEY_2                   ; v7 round 2
-    vaesenc     xmm8, xmm8, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesenc     xmm4, xmm4, KEY_3                   ; v4 round 3
-    vaesenc     xmm5, xmm5, KEY_3                   ; v5 round 3
-    vaesenc     xmm6, xmm6, KEY_3                   ; v6 round 3
-    vaesenc     xmm9, xmm9, KEY_3                   ; v7 round 3
-    vaesenc     xmm8, xmm8, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesenc     xmm4, xmm4, KEY_4                   ; v4 round 4
-    vaesenc     xmm5, xmm5, KEY_4                   ; v5 round 4
-    vaesenc     xmm6, xmm6, KEY_4                   ; v6 round 4
-    vaesenc     xmm9, xmm9, KEY_4                   ; v7 round 4
-    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
-    vaesenc     xmm8, xmm8, xmm0                    ; v0 round 5
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 5
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 5
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 5
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 5
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 5
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 5
-    vaesenc     xmm9, xmm9, xmm0                    ; v7 round 5
-    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
-    vaesenc     xmm8, xmm8, xmm0                    ; v0 round 6
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 6
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 6
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 6
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 6
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 6
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 6
-    vaesenc     xmm9, xmm9, xmm0                    ; v7 round 6
+    prefetcht0  [SOURCE + 1024]
+    vpshufb     xmm8, COUNTER, [byte_swap]          ; v0
+    vpxor       xmm8, xmm8, [KEYS]                  ; v0
+    vaesenc     xmm0, xmm0, [KEYS + 160]            ; v4 round 10
+    vaesenc     xmm7, xmm7, [KEYS + 64]             ; v11 round 4
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v0
+    vpshufb     xmm9, COUNTER, [byte_swap]          ; v1
+    vpxor       xmm9, xmm9, [KEYS]                  ; v1
+    vaesenc     xmm1, xmm1, [KEYS + 160]            ; v5 round 10
+    vaesenc     xmm4, xmm4, [KEYS + 80]             ; v8 round 5
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v1
+    vpshufb     xmm10, COUNTER, [byte_swap]         ; v2
+    vpxor       xmm10, xmm10, [KEYS]                ; v2
+    vaesenc     xmm2, xmm2, [KEYS + 160]            ; v6 round 10
+    vaesenc     xmm5, xmm5, [KEYS + 80]             ; v9 round 5
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v2
+    vpshufb     xmm11, COUNTER, [byte_swap]         ; v3
+    vpxor       xmm11, xmm11, [KEYS]                ; v3
+    vaesenc     xmm3, xmm3, [KEYS + 160]            ; v7 round 10
+    vmovdqu     xmm12, [KEYS + 80]                  ; key 5
+    vaesenc     xmm6, xmm6, xmm12                   ; v10 round 5
+    vmovdqu     xmm13, [KEYS + 176]                 ; key 11
+    vaesenc     xmm0, xmm0, xmm13                   ; v4 round 11
+    vaesenc     xmm7, xmm7, xmm12                   ; v11 round 5
+    vaesenc     xmm1, xmm1, xmm13                   ; v5 round 11
+    vmovdqu     xmm12, [KEYS + 96]                  ; key 6
+    vaesenc     xmm4, xmm4, xmm12                   ; v8 round 6
+    vaesenc     xmm2, xmm2, xmm13                   ; v6 round 11
+    vaesenc     xmm5, xmm5, xmm12                   ; v9 round 6
+    vmovdqu     xmm14, [KEYS + 16]                  ; key 1
+    vaesenc     xmm8, xmm8, xmm14                   ; v0 round 1
+    vaesenc     xmm3, xmm3, xmm13                   ; v7 round 11
+    vaesenc     xmm6, xmm6, xmm12                   ; v10 round 6
+    vaesenc     xmm9, xmm9, xmm14                   ; v1 round 1
+    vmovdqu     xmm13, [KEYS + 192]                 ; key 12
+    vaesenclast xmm0, xmm0, xmm13                   ; v4 round 12
+    vaesenc     xmm7, xmm7, xmm12                   ; v11 round 6
+    vaesenc     xmm10, xmm10, xmm14                 ; v2 round 1
+    vaesenclast xmm1, xmm1, xmm13                   ; v5 round 12
+    vaesenc     xmm4, xmm4, [KEYS + 112]            ; v8 round 7
+    vaesenc     xmm11, xmm11, xmm14                 ; v3 round 1
+    vaesenclast xmm2, xmm2, xmm13                   ; v6 round 12
+    vpxor       xmm0, xmm0, [SOURCE - 128]          ; v4
+    vmovdqu     [TARGET - 128], xmm0                ; v4
+    vaesenc     xmm5, xmm5, [KEYS + 112]            ; v9 round 7
+    vaesenc     xmm8, xmm8, [KEYS + 32]             ; v0 round 2
+    vaesenclast xmm3, xmm3, [KEYS + 192]            ; v7 round 12
+    vpxor       xmm1, xmm1, [SOURCE - 112]          ; v5
+    vmovdqu     [TARGET - 112], xmm1                ; v5
     vmovdqu     xmm0, [KEYS + 112]                  ; key 7
-    vaesenc     xmm8, xmm8, xmm0                    ; v0 round 7
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 7
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 7
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 7
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 7
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 7
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 7
-    vaesenc     xmm9, xmm9, xmm0                    ; v7 round 7
+    vaesenc     xmm6, xmm6, xmm0                    ; v10 round 7
+    vmovdqu     xmm1, [KEYS + 32]                   ; key 2
+    vaesenc     xmm9, xmm9, xmm1                    ; v1 round 2
+    vpxor       xmm2, xmm2, [SOURCE - 96]           ; v6
+    vmovdqu     [TARGET - 96], xmm2                 ; v6
+    vaesenc     xmm7, xmm7, xmm0                    ; v11 round 7
+    vaesenc     xmm10, xmm10, xmm1                  ; v2 round 2
+    vpxor       xmm3, xmm3, [SOURCE - 80]           ; v7
+    vmovdqu     [TARGET - 80], xmm3                 ; v7
     vmovdqu     xmm0, [KEYS + 128]                  ; key 8
-    vaesenc     xmm8, xmm8, xmm0                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 8
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 8
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 8
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 8
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 8
-    vaesenc     xmm9, xmm9, xmm0                    ; v7 round 8
+    vaesenc     xmm4, xmm4, xmm0                    ; v8 round 8
+    vaesenc     xmm11, xmm11, xmm1                  ; v3 round 2
+    vaesenc     xmm5, xmm5, xmm0                    ; v9 round 8
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesenc     xmm8, xmm8, xmm1                    ; v0 round 3
+    vaesenc     xmm6, xmm6, xmm0                    ; v10 round 8
+    vaesenc     xmm9, xmm9, xmm1                    ; v1 round 3
+    vaesenc     xmm7, xmm7, xmm0                    ; v11 round 8
+    vaesenc     xmm10, xmm10, xmm1                  ; v2 round 3
     vmovdqu     xmm0, [KEYS + 144]                  ; key 9
-    vaesenc     xmm8, xmm8, xmm0                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 9
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 9
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 9
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 9
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 9
-    vaesenc     xmm9, xmm9, xmm0                    ; v7 round 9
-    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
-    vaesenc     xmm8, xmm8, xmm0                    ; v0 round 10
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 10
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 10
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 10
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 10
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 10
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 10
-    vaesenc     xmm9, xmm9, xmm0                    ; v7 round 10
-    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
-    vaesenc     xmm8, xmm8, xmm0                    ; v0 round 11
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 11
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 11
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 11
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 11
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 11
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 11
-    vaesenc     xmm9, xmm9, xmm0                    ; v7 round 11
-    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
-    vpxor       xmm7, xmm0, [SOURCE]                ; v0
-    vaesenclast xmm8, xmm8, xmm7                    ; v0 round 12
+    vaesenc     xmm4, xmm4, xmm0                    ; v8 round 9
+    vaesenc     xmm11, xmm11, xmm1                  ; v3 round 3
+    vaesenc     xmm5, xmm5, xmm0                    ; v9 round 9
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesenc     xmm8, xmm8, xmm1                    ; v0 round 4
+    vaesenc     xmm6, xmm6, xmm0                    ; v10 round 9
+    vaesenc     xmm9, xmm9, xmm1                    ; v1 round 4
+    vaesenc     xmm7, xmm7, xmm0                    ; v11 round 9
+    vaesenc     xmm10, xmm10, xmm1                  ; v2 round 4
+    prefetcht0  [SOURCE + 1088]
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v3
+    vpshufb     xmm0, COUNTER, [byte_swap]          ; v4
+    vpxor       xmm0, xmm0, [KEYS]                  ; v4
+    vaesenc     xmm4, xmm4, [KEYS + 160]            ; v8 round 10
+    vaesenc     xmm11, xmm11, [KEYS + 64]           ; v3 round 4
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v4
+    vpshufb     xmm1, COUNTER, [byte_swap]          ; v5
+    vpxor       xmm1, xmm1, [KEYS]                  ; v5
+    vaesenc     xmm5, xmm5, [KEYS + 160]            ; v9 round 10
+    vaesenc     xmm8, xmm8, [KEYS + 80]             ; v0 round 5
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v5
+    vpshufb     xmm2, COUNTER, [byte_swap]          ; v6
+    vpxor       xmm2, xmm2, [KEYS]                  ; v6
+    vaesenc     xmm6, xmm6, [KEYS + 160]            ; v10 round 10
+    vaesenc     xmm9, xmm9, [KEYS + 80]             ; v1 round 5
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v6
+    vpshufb     xmm3, COUNTER, [byte_swap]          ; v7
+    vpxor       xmm3, xmm3, [KEYS]                  ; v7
+    vaesenc     xmm7, xmm7, [KEYS + 160]            ; v11 round 10
+    vmovdqu     xmm12, [KEYS + 80]                  ; key 5
+    vaesenc     xmm10, xmm10, xmm12                 ; v2 round 5
+    vmovdqu     xmm13, [KEYS + 176]                 ; key 11
+    vaesenc     xmm4, xmm4, xmm13                   ; v8 round 11
+    vaesenc     xmm11, xmm11, xmm12                 ; v3 round 5
+    vaesenc     xmm5, xmm5, xmm13                   ; v9 round 11
+    vmovdqu     xmm12, [KEYS + 96]                  ; key 6
+    vaesenc     xmm8, xmm8, xmm12                   ; v0 round 6
+    vaesenc     xmm6, xmm6, xmm13                   ; v10 round 11
+    vaesenc     xmm9, xmm9, xmm12                   ; v1 round 6
+    vmovdqu     xmm14, [KEYS + 16]                  ; key 1
+    vaesenc     xmm0, xmm0, xmm14                   ; v4 round 1
+    vaesenc     xmm7, xmm7, xmm13                   ; v11 round 11
+    vaesenc     xmm10, xmm10, xmm12                 ; v2 round 6
+    vaesenc     xmm1, xmm1, xmm14                   ; v5 round 1
+    vmovdqu     xmm13, [KEYS + 192]                 ; key 12
+    vaesenclast xmm4, xmm4, xmm13                   ; v8 round 12
+    vaesenc     xmm11, xmm11, xmm12                 ; v3 round 6
+    vaesenc     xmm2, xmm2, xmm14                   ; v6 round 1
+    vaesenclast xmm5, xmm5, xmm13                   ; v9 round 12
+    vaesenc     xmm8, xmm8, [KEYS + 112]            ; v0 round 7
+    vaesenc     xmm3, xmm3, xmm14                   ; v7 round 1
+    vaesenclast xmm6, xmm6, xmm13                   ; v10 round 12
+    vpxor       xmm4, xmm4, [SOURCE - 64]           ; v8
+    vmovdqu     [TARGET - 64], xmm4                 ; v8
+    vaesenc     xmm9, xmm9, [KEYS + 112]            ; v1 round 7
+    vaesenc     xmm0, xmm0, [KEYS + 32]             ; v4 round 2
+    vaesenclast xmm7, xmm7, [KEYS + 192]            ; v11 round 12
+    vpxor       xmm5, xmm5, [SOURCE - 48]           ; v9
+    vmovdqu     [TARGET - 48], xmm5                 ; v9
+    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
+    vaesenc     xmm10, xmm10, xmm4                  ; v2 round 7
+    vmovdqu     xmm5, [KEYS + 32]                   ; key 2
+    vaesenc     xmm1, xmm1, xmm5                    ; v5 round 2
+    vpxor       xmm6, xmm6, [SOURCE - 32]           ; v10
+    vmovdqu     [TARGET - 32], xmm6                 ; v10
+    vaesenc     xmm11, xmm11, xmm4                  ; v3 round 7
+    vaesenc     xmm2, xmm2, xmm5                    ; v6 round 2
+    vpxor       xmm7, xmm7, [SOURCE - 16]           ; v11
+    vmovdqu     [TARGET - 16], xmm7                 ; v11
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesenc     xmm8, xmm8, xmm4                    ; v0 round 8
+    vaesenc     xmm3, xmm3, xmm5                    ; v7 round 2
+    vaesenc     xmm9, xmm9, xmm4                    ; v1 round 8
+    vmovdqu     xmm5, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm5                    ; v4 round 3
+    vaesenc     xmm10, xmm10, xmm4                  ; v2 round 8
+    vaesenc     xmm1, xmm1, xmm5                    ; v5 round 3
+    vaesenc     xmm11, xmm11, xmm4                  ; v3 round 8
+    vaesenc     xmm2, xmm2, xmm5                    ; v6 round 3
+    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
+    vaesenc     xmm8, xmm8, xmm4                    ; v0 round 9
+    vaesenc     xmm3, xmm3, xmm5                    ; v7 round 3
+    vaesenc     xmm9, xmm9, xmm4                    ; v1 round 9
+    vmovdqu     xmm5, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm5                    ; v4 round 4
+    vaesenc     xmm10, xmm10, xmm4                  ; v2 round 9
+    vaesenc     xmm1, xmm1, xmm5                    ; v5 round 4
+    vaesenc     xmm11, xmm11, xmm4                  ; v3 round 9
+    vaesenc     xmm2, xmm2, xmm5                    ; v6 round 4
+    prefetcht0  [SOURCE + 1152]
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v7
+    vpshufb     xmm4, COUNTER, [byte_swap]          ; v8
+    vpxor       xmm4, xmm4, [KEYS]                  ; v8
+    vaesenc     xmm8, xmm8, [KEYS + 160]            ; v0 round 10
+    vaesenc     xmm3, xmm3, [KEYS + 64]             ; v7 round 4
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v8
+    vpshufb     xmm5, COUNTER, [byte_swap]          ; v9
+    vpxor       xmm5, xmm5, [KEYS]                  ; v9
+    vaesenc     xmm9, xmm9, [KEYS + 160]            ; v1 round 10
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; v4 round 5
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v9
+    vpshufb     xmm6, COUNTER, [byte_swap]          ; v10
+    vpxor       xmm6, xmm6, [KEYS]                  ; v10
+    vaesenc     xmm10, xmm10, [KEYS + 160]          ; v2 round 10
+    vaesenc     xmm1, xmm1, [KEYS + 80]             ; v5 round 5
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v10
+    vpshufb     xmm7, COUNTER, [byte_swap]          ; v11
+    vpxor       xmm7, xmm7, [KEYS]                  ; v11
+    vaesenc     xmm11, xmm11, [KEYS + 160]          ; v3 round 10
+    vmovdqu     xmm12, [KEYS + 80]                  ; key 5
+    vaesenc     xmm2, xmm2, xmm12                   ; v6 round 5
+    vmovdqu     xmm13, [KEYS + 176]                 ; key 11
+    vaesenc     xmm8, xmm8, xmm13                   ; v0 round 11
+    vaesenc     xmm3, xmm3, xmm12                   ; v7 round 5
+    vaesenc     xmm9, xmm9, xmm13                   ; v1 round 11
+    vmovdqu     xmm12, [KEYS + 96]                  ; key 6
+    vaesenc     xmm0, xmm0, xmm12                   ; v4 round 6
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v11
+    vaesenc     xmm10, xmm10, xmm13                 ; v2 round 11
+    vaesenc     xmm1, xmm1, xmm12                   ; v5 round 6
+    vmovdqu     xmm14, [KEYS + 16]                  ; key 1
+    vaesenc     xmm4, xmm4, xmm14                   ; v8 round 1
+    vaesenc     xmm11, xmm11, xmm13                 ; v3 round 11
+    vaesenc     xmm2, xmm2, xmm12                   ; v6 round 6
+    vaesenc     xmm5, xmm5, xmm14                   ; v9 round 1
+    vmovdqu     xmm13, [KEYS + 192]                 ; key 12
+    vaesenclast xmm8, xmm8, xmm13                   ; v0 round 12
+    vaesenc     xmm3, xmm3, xmm12                   ; v7 round 6
+    vaesenc     xmm6, xmm6, xmm14                   ; v10 round 1
+    vaesenclast xmm9, xmm9, xmm13                   ; v1 round 12
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; v4 round 7
+    vaesenc     xmm7, xmm7, xmm14                   ; v11 round 1
+    vaesenclast xmm10, xmm10, xmm13                 ; v2 round 12
+    vpxor       xmm8, xmm8, [SOURCE]                ; v0
     vmovdqu     [TARGET], xmm8                      ; v0
-    vpxor       xmm7, xmm0, [SOURCE + 16]           ; v1
-    vaesenclast xmm1, xmm1, xmm7                    ; v1 round 12
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm1, xmm0, [SOURCE + 32]           ; v2
-    vaesenclast xmm2, xmm2, xmm1                    ; v2 round 12
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm1, xmm0, [SOURCE + 48]           ; v3
-    vaesenclast xmm3, xmm3, xmm1                    ; v3 round 12
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vpxor       xmm1, xmm0, [SOURCE + 64]           ; v4
-    vaesenclast xmm4, xmm4, xmm1                    ; v4 round 12
-    vmovdqu     [TARGET + 64], xmm4                 ; v4
-    vpxor       xmm1, xmm0, [SOURCE + 80]           ; v5
-    vaesenclast xmm5, xmm5, xmm1                    ; v5 round 12
-    vmovdqu     [TARGET + 80], xmm5                 ; v5
-    vpxor       xmm1, xmm0, [SOURCE + 96]           ; v6
-    vaesenclast xmm6, xmm6, xmm1                    ; v6 round 12
-    vmovdqu     [TARGET + 96], xmm6                 ; v6
-    vpxor       xmm0, xmm0, [SOURCE + 112]          ; v7
-    vaesenclast xmm9, xmm9, xmm0                    ; v7 round 12
-    vmovdqu     [TARGET + 112], xmm9                ; v7
+    vaesenc     xmm1, xmm1, [KEYS + 112]            ; v5 round 7
+    vaesenc     xmm4, xmm4, [KEYS + 32]             ; v8 round 2
+    vaesenclast xmm11, xmm11, [KEYS + 192]          ; v3 round 12
+    vpxor       xmm9, xmm9, [SOURCE + 16]           ; v1
+    vmovdqu     [TARGET + 16], xmm9                 ; v1
+    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
+    vaesenc     xmm2, xmm2, xmm8                    ; v6 round 7
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesenc     xmm5, xmm5, xmm9                    ; v9 round 2
+    vpxor       xmm10, xmm10, [SOURCE + 32]         ; v2
+    vmovdqu     [TARGET + 32], xmm10                ; v2
+    vaesenc     xmm3, xmm3, xmm8                    ; v7 round 7
+    vaesenc     xmm6, xmm6, xmm9                    ; v10 round 2
+    vpxor       xmm11, xmm11, [SOURCE + 48]         ; v3
+    vmovdqu     [TARGET + 48], xmm11                ; v3
+    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm8                    ; v4 round 8
+    vaesenc     xmm7, xmm7, xmm9                    ; v11 round 2
+    vaesenc     xmm1, xmm1, xmm8                    ; v5 round 8
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm4, xmm4, xmm9                    ; v8 round 3
+    vaesenc     xmm2, xmm2, xmm8                    ; v6 round 8
+    vaesenc     xmm5, xmm5, xmm9                    ; v9 round 3
+    vaesenc     xmm3, xmm3, xmm8                    ; v7 round 8
+    vaesenc     xmm6, xmm6, xmm9                    ; v10 round 3
+    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm8                    ; v4 round 9
+    vaesenc     xmm7, xmm7, xmm9                    ; v11 round 3
+    vaesenc     xmm1, xmm1, xmm8                    ; v5 round 9
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesenc     xmm4, xmm4, xmm9                    ; v8 round 4
+    vaesenc     xmm2, xmm2, xmm8                    ; v6 round 9
+    vaesenc     xmm5, xmm5, xmm9                    ; v9 round 4
+    vaesenc     xmm3, xmm3, xmm8                    ; v7 round 9
+    vaesenc     xmm6, xmm6, xmm9                    ; v10 round 4
+    add         SOURCE, 192
+    add         TARGET, 192
+    sub         COUNT, 12
+    cmp         COUNT, 12
+    jae         .loop
+.loop_drain:
+    vaesenc     xmm0, xmm0, [KEYS + 160]            ; v4 round 10
+    vaesenc     xmm7, xmm7, [KEYS + 64]             ; v11 round 4
+    vaesenc     xmm1, xmm1, [KEYS + 160]            ; v5 round 10
+    vaesenc     xmm4, xmm4, [KEYS + 80]             ; v8 round 5
+    vaesenc     xmm2, xmm2, [KEYS + 160]            ; v6 round 10
+    vaesenc     xmm5, xmm5, [KEYS + 80]             ; v9 round 5
+    vaesenc     xmm3, xmm3, [KEYS + 160]            ; v7 round 10
+    vmovdqu     xmm12, [KEYS + 80]                  ; key 5
+    vaesenc     xmm6, xmm6, xmm12                   ; v10 round 5
+    vmovdqu     xmm13, [KEYS + 176]                 ; key 11
+    vaesenc     xmm0, xmm0, xmm13                   ; v4 round 11
+    vaesenc     xmm7, xmm7, xmm12                   ; v11 round 5
+    vaesenc     xmm1, xmm1, xmm13                   ; v5 round 11
+    vmovdqu     xmm12, [KEYS + 96]                  ; key 6
+    vaesenc     xmm4, xmm4, xmm12                   ; v8 round 6
+    vaesenc     xmm2, xmm2, xmm13                   ; v6 round 11
+    vaesenc     xmm5, xmm5, xmm12                   ; v9 round 6
+    vaesenc     xmm3, xmm3, xmm13                   ; v7 round 11
+    vaesenc     xmm6, xmm6, xmm12                   ; v10 round 6
+    vmovdqu     xmm13, [KEYS + 192]                 ; key 12
+    vaesenclast xmm0, xmm0, xmm13                   ; v4 round 12
+    vaesenc     xmm7, xmm7, xmm12                   ; v11 round 6
+    vaesenclast xmm1, xmm1, xmm13                   ; v5 round 12
+    vaesenc     xmm4, xmm4, [KEYS + 112]            ; v8 round 7
+    vaesenclast xmm2, xmm2, xmm13                   ; v6 round 12
+    vpxor       xmm0, xmm0, [SOURCE - 128]          ; v4
+    vmovdqu     [TARGET - 128], xmm0                ; v4
+    vaesenc     xmm5, xmm5, [KEYS + 112]            ; v9 round 7
+    vaesenclast xmm3, xmm3, [KEYS + 192]            ; v7 round 12
+    vpxor       xmm1, xmm1, [SOURCE - 112]          ; v5
+    vmovdqu     [TARGET - 112], xmm1                ; v5
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesenc     xmm6, xmm6, xmm0                    ; v10 round 7
+    vpxor       xmm2, xmm2, [SOURCE - 96]           ; v6
+    vmovdqu     [TARGET - 96], xmm2                 ; v6
+    vaesenc     xmm7, xmm7, xmm0                    ; v11 round 7
+    vpxor       xmm3, xmm3, [SOURCE - 80]           ; v7
+    vmovdqu     [TARGET - 80], xmm3                 ; v7
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesenc     xmm4, xmm4, xmm0                    ; v8 round 8
+    vaesenc     xmm5, xmm5, xmm0                    ; v9 round 8
+    vaesenc     xmm6, xmm6, xmm0                    ; v10 round 8
+    vaesenc     xmm7, xmm7, xmm0                    ; v11 round 8
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm4, xmm4, xmm0                    ; v8 round 9
+    vaesenc     xmm5, xmm5, xmm0                    ; v9 round 9
+    vaesenc     xmm6, xmm6, xmm0                    ; v10 round 9
+    vaesenc     xmm7, xmm7, xmm0                    ; v11 round 9
+    vaesenc     xmm4, xmm4, [KEYS + 160]            ; v8 round 10
+    vaesenc     xmm5, xmm5, [KEYS + 160]            ; v9 round 10
+    vaesenc     xmm6, xmm6, [KEYS + 160]            ; v10 round 10
+    vaesenc     xmm7, xmm7, [KEYS + 160]            ; v11 round 10
+    vmovdqu     xmm13, [KEYS + 176]                 ; key 11
+    vaesenc     xmm4, xmm4, xmm13                   ; v8 round 11
+    vaesenc     xmm5, xmm5, xmm13                   ; v9 round 11
+    vaesenc     xmm6, xmm6, xmm13                   ; v10 round 11
+    vaesenc     xmm7, xmm7, xmm13                   ; v11 round 11
+    vmovdqu     xmm13, [KEYS + 192]                 ; key 12
+    vaesenclast xmm4, xmm4, xmm13                   ; v8 round 12
+    vaesenclast xmm5, xmm5, xmm13                   ; v9 round 12
+    vaesenclast xmm6, xmm6, xmm13                   ; v10 round 12
+    vpxor       xmm4, xmm4, [SOURCE - 64]           ; v8
+    vmovdqu     [TARGET - 64], xmm4                 ; v8
+    vaesenclast xmm7, xmm7, [KEYS + 192]            ; v11 round 12
+    vpxor       xmm5, xmm5, [SOURCE - 48]           ; v9
+    vmovdqu     [TARGET - 48], xmm5                 ; v9
+    vpxor       xmm6, xmm6, [SOURCE - 32]           ; v10
+    vmovdqu     [TARGET - 32], xmm6                 ; v10
+    vpxor       xmm7, xmm7, [SOURCE - 16]           ; v11
+    vmovdqu     [TARGET - 16], xmm7                 ; v11
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
+    vmovdqu     xmm0, [byte_swap]                   ; byte swap
+    vpshufb     xmm1, COUNTER, xmm0                 ; v0
+    vmovdqu     xmm2, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm1, xmm2                    ; v0
+    vmovdqu     xmm3, [count_1]                     ; count 1
+    vpaddq      COUNTER, COUNTER, xmm3              ; v0
+    vpshufb     xmm4, COUNTER, xmm0                 ; v1
+    vpxor       xmm4, xmm4, xmm2                    ; v1
+    vpaddq      COUNTER, COUNTER, xmm3              ; v1
+    vpshufb     xmm5, COUNTER, xmm0                 ; v2
+    vpxor       xmm5, xmm5, xmm2                    ; v2
+    vpaddq      COUNTER, COUNTER, xmm3              ; v2
+    vpshufb     xmm0, COUNTER, xmm0                 ; v3
+    vpxor       xmm0, xmm0, xmm2                    ; v3
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 1
+    vaesenc     xmm4, xmm4, xmm2                    ; v1 round 1
+    vaesenc     xmm5, xmm5, xmm2                    ; v2 round 1
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesenc     xmm4, xmm4, xmm2                    ; v1 round 2
+    vaesenc     xmm5, xmm5, xmm2                    ; v2 round 2
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesenc     xmm4, xmm4, xmm2                    ; v1 round 3
+    vaesenc     xmm5, xmm5, xmm2                    ; v2 round 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesenc     xmm4, xmm4, xmm2                    ; v1 round 4
+    vaesenc     xmm5, xmm5, xmm2                    ; v2 round 4
+    vmovdqu     xmm3, [count_1]                     ; count 1
+    vpaddq      COUNTER, COUNTER, xmm3              ; v3
+    vmovdqu     xmm6, [byte_swap]                   ; byte swap
+    vpshufb     xmm7, COUNTER, xmm6                 ; v4
+    vmovdqu     xmm8, [KEYS]                        ; key 0
+    vpxor       xmm7, xmm7, xmm8                    ; v4
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 4
+    vpaddq      COUNTER, COUNTER, xmm3              ; v4
+    vpshufb     xmm2, COUNTER, xmm6                 ; v5
+    vpxor       xmm2, xmm2, xmm8                    ; v5
+    vmovdqu     xmm9, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 5
+    vpaddq      COUNTER, COUNTER, xmm3              ; v5
+    vpshufb     xmm10, COUNTER, xmm6                ; v6
+    vpxor       xmm10, xmm10, xmm8                  ; v6
+    vaesenc     xmm4, xmm4, xmm9                    ; v1 round 5
+    vpaddq      COUNTER, COUNTER, xmm3              ; v6
+    vpshufb     xmm3, COUNTER, xmm6                 ; v7
+    vpxor       xmm3, xmm3, xmm8                    ; v7
+    vaesenc     xmm5, xmm5, xmm9                    ; v2 round 5
+    vaesenc     xmm0, xmm0, xmm9                    ; v3 round 5
+    vmovdqu     xmm6, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm6                    ; v0 round 6
+    vpaddq      COUNTER, COUNTER, [count_1]         ; v7
+    vaesenc     xmm4, xmm4, xmm6                    ; v1 round 6
+    vmovdqu     xmm8, [KEYS + 16]                   ; key 1
+    vaesenc     xmm7, xmm7, xmm8                    ; v4 round 1
+    vaesenc     xmm5, xmm5, xmm6                    ; v2 round 6
+    vaesenc     xmm2, xmm2, xmm8                    ; v5 round 1
+    vaesenc     xmm0, xmm0, xmm6                    ; v3 round 6
+    vaesenc     xmm10, xmm10, xmm8                  ; v6 round 1
+    vmovdqu     xmm6, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm6                    ; v0 round 7
+    vaesenc     xmm3, xmm3, xmm8                    ; v7 round 1
+    vaesenc     xmm4, xmm4, xmm6                    ; v1 round 7
+    vmovdqu     xmm8, [KEYS + 32]                   ; key 2
+    vaesenc     xmm7, xmm7, xmm8                    ; v4 round 2
+    vaesenc     xmm5, xmm5, xmm6                    ; v2 round 7
+    vaesenc     xmm2, xmm2, xmm8                    ; v5 round 2
+    vaesenc     xmm0, xmm0, xmm6                    ; v3 round 7
+    vaesenc     xmm10, xmm10, xmm8                  ; v6 round 2
+    vmovdqu     xmm6, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm6                    ; v0 round 8
+    vaesenc     xmm3, xmm3, xmm8                    ; v7 round 2
+    vaesenc     xmm4, xmm4, xmm6                    ; v1 round 8
+    vmovdqu     xmm8, [KEYS + 48]                   ; key 3
+    vaesenc     xmm7, xmm7, xmm8                    ; v4 round 3
+    vaesenc     xmm5, xmm5, xmm6                    ; v2 round 8
+    vaesenc     xmm2, xmm2, xmm8                    ; v5 round 3
+    vaesenc     xmm0, xmm0, xmm6                    ; v3 round 8
+    vaesenc     xmm10, xmm10, xmm8                  ; v6 round 3
+    vmovdqu     xmm6, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm6                    ; v0 round 9
+    vaesenc     xmm3, xmm3, xmm8                    ; v7 round 3
+    vaesenc     xmm4, xmm4, xmm6                    ; v1 round 9
+    vmovdqu     xmm8, [KEYS + 64]                   ; key 4
+    vaesenc     xmm7, xmm7, xmm8                    ; v4 round 4
+    vaesenc     xmm5, xmm5, xmm6                    ; v2 round 9
+    vaesenc     xmm2, xmm2, xmm8                    ; v5 round 4
+    vaesenc     xmm0, xmm0, xmm6                    ; v3 round 9
+    vaesenc     xmm10, xmm10, xmm8                  ; v6 round 4
+    vmovdqu     xmm6, [KEYS + 160]                  ; key 10
+    vaesenc     xmm1, xmm1, xmm6                    ; v0 round 10
+    vaesenc     xmm3, xmm3, xmm8                    ; v7 round 4
+    vaesenc     xmm4, xmm4, xmm6                    ; v1 round 10
+    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
+    vaesenc     xmm7, xmm7, xmm8                    ; v4 round 5
+    vaesenc     xmm5, xmm5, xmm6                    ; v2 round 10
+    vaesenc     xmm2, xmm2, xmm8                    ; v5 round 5
+    vaesenc     xmm0, xmm0, xmm6                    ; v3 round 10
+    vaesenc     xmm10, xmm10, xmm8                  ; v6 round 5
+    vmovdqu     xmm6, [KEYS + 176]                  ; key 11
+    vaesenc     xmm1, xmm1, xmm6                    ; v0 round 11
+    vaesenc     xmm3, xmm3, xmm8                    ; v7 round 5
+    vaesenc     xmm4, xmm4, xmm6                    ; v1 round 11
+    vmovdqu     xmm8, [KEYS + 96]                   ; key 6
+    vaesenc     xmm7, xmm7, xmm8                    ; v4 round 6
+    vaesenc     xmm5, xmm5, xmm6                    ; v2 round 11
+    vaesenc     xmm2, xmm2, xmm8                    ; v5 round 6
+    vaesenc     xmm0, xmm0, xmm6                    ; v3 round 11
+    vaesenc     xmm10, xmm10, xmm8                  ; v6 round 6
+    vmovdqu     xmm6, [KEYS + 192]                  ; key 12
+    vaesenclast xmm1, xmm1, xmm6                    ; v0 round 12
+    vaesenc     xmm3, xmm3, xmm8                    ; v7 round 6
+    vaesenclast xmm4, xmm4, xmm6                    ; v1 round 12
+    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
+    vaesenc     xmm7, xmm7, xmm8                    ; v4 round 7
+    vaesenclast xmm5, xmm5, xmm6                    ; v2 round 12
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vaesenc     xmm2, xmm2, xmm8                    ; v5 round 7
+    vaesenclast xmm0, xmm0, xmm6                    ; v3 round 12
+    vpxor       xmm4, xmm4, [SOURCE + 16]           ; v1
+    vmovdqu     [TARGET + 16], xmm4                 ; v1
+    vaesenc     xmm10, xmm10, xmm8                  ; v6 round 7
+    vpxor       xmm5, xmm5, [SOURCE + 32]           ; v2
+    vmovdqu     [TARGET + 32], xmm5                 ; v2
+    vaesenc     xmm3, xmm3, xmm8                    ; v7 round 7
+    vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
+    vmovdqu     [TARGET + 48], xmm0                 ; v3
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesenc     xmm7, xmm7, xmm0                    ; v4 round 8
+    vaesenc     xmm2, xmm2, xmm0                    ; v5 round 8
+    vaesenc     xmm10, xmm10, xmm0                  ; v6 round 8
+    vaesenc     xmm3, xmm3, xmm0                    ; v7 round 8
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm7, xmm7, xmm0                    ; v4 round 9
+    vaesenc     xmm2, xmm2, xmm0                    ; v5 round 9
+    vaesenc     xmm10, xmm10, xmm0                  ; v6 round 9
+    vaesenc     xmm3, xmm3, xmm0                    ; v7 round 9
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesenc     xmm7, xmm7, xmm0                    ; v4 round 10
+    vaesenc     xmm2, xmm2, xmm0                    ; v5 round 10
+    vaesenc     xmm10, xmm10, xmm0                  ; v6 round 10
+    vaesenc     xmm3, xmm3, xmm0                    ; v7 round 10
+    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
+    vaesenc     xmm7, xmm7, xmm0                    ; v4 round 11
+    vaesenc     xmm2, xmm2, xmm0                    ; v5 round 11
+    vaesenc     xmm10, xmm10, xmm0                  ; v6 round 11
+    vaesenc     xmm3, xmm3, xmm0                    ; v7 round 11
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vaesenclast xmm7, xmm7, xmm0                    ; v4 round 12
+    vaesenclast xmm2, xmm2, xmm0                    ; v5 round 12
+    vaesenclast xmm10, xmm10, xmm0                  ; v6 round 12
+    vpxor       xmm7, xmm7, [SOURCE + 64]           ; v4
+    vmovdqu     [TARGET + 64], xmm7                 ; v4
+    vaesenclast xmm3, xmm3, xmm0                    ; v7 round 12
+    vpxor       xmm2, xmm2, [SOURCE + 80]           ; v5
+    vmovdqu     [TARGET + 80], xmm2                 ; v5
+    vpxor       xmm10, xmm10, [SOURCE + 96]         ; v6
+    vmovdqu     [TARGET + 96], xmm10                ; v6
+    vpxor       xmm3, xmm3, [SOURCE + 112]          ; v7
+    vmovdqu     [TARGET + 112], xmm3                ; v7
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
-    vmovdqu     xmm0, [count_1]                     ; count 1
-    vpaddq      xmm1, COUNTER, xmm0                 ; v0
-    vpaddq      xmm2, xmm1, xmm0                    ; v1
-    vmovdqu     xmm3, [byte_swap]                   ; byte swap
-    vpshufb     xmm4, COUNTER, xmm3                 ; v0
-    vpaddq      xmm5, xmm2, xmm0                    ; v2
-    vpaddq      COUNTER, xmm5, xmm0                 ; v3
-    vpxor       xmm4, xmm4, KEY_0                   ; v0
-    vaesenc     xmm4, xmm4, KEY_1                   ; v0 round 1
-    vpshufb     xmm1, xmm1, xmm3                    ; v1
-    vpxor       xmm1, xmm1, KEY_0                   ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpshufb     xmm2, xmm2, xmm3                    ; v2
-    vpxor       xmm2, xmm2, KEY_0                   ; v2
-    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpshufb     xmm5, xmm5, xmm3                    ; v3
-    vpxor       xmm5, xmm5, KEY_0                   ; v3
-    vaesenc     xmm5, xmm5, KEY_1                   ; v3 round 1
-    vaesenc     xmm4, xmm4, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm5, xmm5, KEY_2                   ; v3 round 2
-    vaesenc     xmm4, xmm4, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm5, xmm5, KEY_3                   ; v3 round 3
-    vaesenc     xmm4, xmm4, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm5, xmm5, KEY_4                   ; v3 round 4
-    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
-    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 5
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 5
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 5
-    vaesenc     xmm5, xmm5, xmm0                    ; v3 round 5
-    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
-    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 6
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 6
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 6
-    vaesenc     xmm5, xmm5, xmm0                    ; v3 round 6
-    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
-    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 7
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 7
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 7
-    vaesenc     xmm5, xmm5, xmm0                    ; v3 round 7
-    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
-    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 8
-    vaesenc     xmm5, xmm5, xmm0                    ; v3 round 8
-    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
-    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 9
-    vaesenc     xmm5, xmm5, xmm0                    ; v3 round 9
-    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
-    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 10
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 10
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 10
-    vaesenc     xmm5, xmm5, xmm0                    ; v3 round 10
-    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
-    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 11
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 11
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 11
-    vaesenc     xmm5, xmm5, xmm0                    ; v3 round 11
-    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
-    vpxor       xmm3, xmm0, [SOURCE]                ; v0
-    vaesenclast xmm4, xmm4, xmm3                    ; v0 round 12
-    vmovdqu     [TARGET], xmm4                      ; v0
-    vpxor       xmm3, xmm0, [SOURCE + 16]           ; v1
-    vaesenclast xmm1, xmm1, xmm3                    ; v1 round 12
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm1, xmm0, [SOURCE + 32]           ; v2
-    vaesenclast xmm2, xmm2, xmm1                    ; v2 round 12
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
+    vmovdqu     xmm0, [byte_swap]                   ; byte swap
+    vpshufb     xmm1, COUNTER, xmm0                 ; v0
+    vmovdqu     xmm2, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm1, xmm2                    ; v0
+    vmovdqu     xmm3, [count_1]                     ; count 1
+    vpaddq      COUNTER, COUNTER, xmm3              ; v0
+    vpshufb     xmm4, COUNTER, xmm0                 ; v1
+    vpxor       xmm4, xmm4, xmm2                    ; v1
+    vpaddq      COUNTER, COUNTER, xmm3              ; v1
+    vpshufb     xmm5, COUNTER, xmm0                 ; v2
+    vpxor       xmm5, xmm5, xmm2                    ; v2
+    vpaddq      COUNTER, COUNTER, xmm3              ; v2
+    vpshufb     xmm0, COUNTER, xmm0                 ; v3
+    vpxor       xmm0, xmm0, xmm2                    ; v3
+    vpaddq      COUNTER, COUNTER, xmm3              ; v3
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 1
+    vaesenc     xmm4, xmm4, xmm2                    ; v1 round 1
+    vaesenc     xmm5, xmm5, xmm2                    ; v2 round 1
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesenc     xmm4, xmm4, xmm2                    ; v1 round 2
+    vaesenc     xmm5, xmm5, xmm2                    ; v2 round 2
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesenc     xmm4, xmm4, xmm2                    ; v1 round 3
+    vaesenc     xmm5, xmm5, xmm2                    ; v2 round 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesenc     xmm4, xmm4, xmm2                    ; v1 round 4
+    vaesenc     xmm5, xmm5, xmm2                    ; v2 round 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesenc     xmm4, xmm4, xmm2                    ; v1 round 5
+    vaesenc     xmm5, xmm5, xmm2                    ; v2 round 5
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesenc     xmm4, xmm4, xmm2                    ; v1 round 6
+    vaesenc     xmm5, xmm5, xmm2                    ; v2 round 6
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesenc     xmm4, xmm4, xmm2                    ; v1 round 7
+    vaesenc     xmm5, xmm5, xmm2                    ; v2 round 7
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesenc     xmm4, xmm4, xmm2                    ; v1 round 8
+    vaesenc     xmm5, xmm5, xmm2                    ; v2 round 8
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 8
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 9
+    vaesenc     xmm4, xmm4, xmm2                    ; v1 round 9
+    vaesenc     xmm5, xmm5, xmm2                    ; v2 round 9
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 9
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 10
+    vaesenc     xmm4, xmm4, xmm2                    ; v1 round 10
+    vaesenc     xmm5, xmm5, xmm2                    ; v2 round 10
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 10
+    vmovdqu     xmm2, [KEYS + 176]                  ; key 11
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 11
+    vaesenc     xmm4, xmm4, xmm2                    ; v1 round 11
+    vaesenc     xmm5, xmm5, xmm2                    ; v2 round 11
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 11
+    vmovdqu     xmm2, [KEYS + 192]                  ; key 12
+    vaesenclast xmm1, xmm1, xmm2                    ; v0 round 12
+    vaesenclast xmm4, xmm4, xmm2                    ; v1 round 12
+    vaesenclast xmm5, xmm5, xmm2                    ; v2 round 12
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vaesenclast xmm0, xmm0, xmm2                    ; v3 round 12
+    vpxor       xmm4, xmm4, [SOURCE + 16]           ; v1
+    vmovdqu     [TARGET + 16], xmm4                 ; v1
+    vpxor       xmm5, xmm5, [SOURCE + 32]           ; v2
+    vmovdqu     [TARGET + 32], xmm5                 ; v2
     vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
-    vaesenclast xmm5, xmm5, xmm0                    ; v3 round 12
-    vmovdqu     [TARGET + 48], xmm5                 ; v3
+    vmovdqu     [TARGET + 48], xmm0                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -566,48 +1505,53 @@ KERNEL_BEGIN aesni_ctr_192_avx, vex
     jb          .tail_2_end
     vmovdqu     xmm0, [byte_swap]                   ; byte swap
     vpshufb     xmm1, COUNTER, xmm0                 ; v0
-    vmovdqu     xmm2, [count_1]                     ; count 1
-    vpaddq      xmm3, COUNTER, xmm2                 ; v0
-    vpaddq      COUNTER, xmm3, xmm2                 ; v1
-    vpxor       xmm1, xmm1, KEY_0                   ; v0
-    vaesenc     xmm1, xmm1, KEY_1                   ; v0 round 1
-    vpshufb     xmm3, xmm3, xmm0                    ; v1
-    vpxor       xmm3, xmm3, KEY_0                   ; v1
-    vaesenc     xmm3, xmm3, KEY_1                   ; v1 round 1
-    vaesenc     xmm1, xmm1, KEY_2                   ; v0 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v1 round 2
-    vaesenc     xmm1, xmm1, KEY_3                   ; v0 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v1 round 3
-    vaesenc     xmm1, xmm1, KEY_4                   ; v0 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v1 round 4
-    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
-    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 5
-    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 5
-    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
-    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 6
-    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 6
-    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
-    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 7
-    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 7
-    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
-    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 8
-    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 8
-    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
-    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 9
-    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 9
-    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
-    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 10
-    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 10
-    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
-    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 11
-    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 11
-    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
-    vpxor       xmm2, xmm0, [SOURCE]                ; v0
+    vmovdqu     xmm2, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm1, xmm2                    ; v0
+    vmovdqu     xmm3, [count_1]                     ; count 1
+    vpaddq      COUNTER, COUNTER, xmm3              ; v0
+    vpshufb     xmm0, COUNTER, xmm0                 ; v1
+    vpxor       xmm0, xmm0, xmm2                    ; v1
+    vpaddq      COUNTER, COUNTER, xmm3              ; v1
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 1
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 8
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 9
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 9
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 10
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 10
+    vmovdqu     xmm2, [KEYS + 176]                  ; key 11
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 11
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 11
+    vmovdqu     xmm2, [KEYS + 192]                  ; key 12
     vaesenclast xmm1, xmm1, xmm2                    ; v0 round 12
+    vaesenclast xmm0, xmm0, xmm2                    ; v1 round 12
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
     vmovdqu     [TARGET], xmm1                      ; v0
     vpxor       xmm0, xmm0, [SOURCE + 16]           ; v1
-    vaesenclast xmm3, xmm3, xmm0                    ; v1 round 12
-    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    vmovdqu     [TARGET + 16], xmm0                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
     sub         COUNT, 2
@@ -616,12 +1560,12 @@ KERNEL_BEGIN aesni_ctr_192_avx, vex
     cmp         COUNT, 1
     jb          .tail_1_end
     vpshufb     xmm0, COUNTER, [byte_swap]
+    vpxor       xmm0, xmm0, [KEYS]
     vpaddq      COUNTER, COUNTER, [count_1]
-    vpxor       xmm0, xmm0, KEY_0
-    vaesenc     xmm0, xmm0, KEY_1                   ; round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; round 4
+    vaesenc     xmm0, xmm0, [KEYS + 16]             ; round 1
+    vaesenc     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
     vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
     vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
     vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
@@ -629,9 +1573,8 @@ KERNEL_BEGIN aesni_ctr_192_avx, vex
     vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
     vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
     vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
-    vmovdqu     xmm1, [KEYS + 192]                  ; key 12
-    vpxor       xmm1, xmm1, [SOURCE]
-    vaesenclast xmm0, xmm0, xmm1                    ; round 12
+    vaesenclast xmm0, xmm0, [KEYS + 192]            ; round 12
+    vpxor       xmm0, xmm0, [SOURCE]
     vmovdqu     [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16
@@ -642,1193 +1585,527 @@ KERNEL_BEGIN aesni_ctr_192_avx, vex
 KERNEL_END vex
 
 ; CTR: out[i] = in[i] ^ E(counter + i), big-endian, wrapping in 64 bits.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 12 vector(s) a turn, 1 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ctr_256_avx, vex
     cmp         COUNT, 1
     jb          .blocks
 %define COUNTER xmm15
-%define KEY_0 xmm14
-%define KEY_1 xmm13
-%define KEY_2 xmm12
-%define KEY_3 xmm11
-%define KEY_4 xmm10
-    vmovdqu     KEY_0, [KEYS]
-    vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
     vmovdqu     COUNTER, [STATE + 16]               ; counter
-    cmp         COUNT, 8
+    cmp         COUNT, 12
     jb          .rest
     align       64
 .loop:
-    vmovdqu     xmm0, [count_1]                     ; count 1
-    vpaddq      xmm1, COUNTER, xmm0                 ; v0
-    vpaddq      xmm2, xmm1, xmm0                    ; v1
-    vpaddq      xmm3, xmm2, xmm0                    ; v2
-    vpaddq      xmm4, xmm3, xmm0                    ; v3
-    vpaddq      xmm5, xmm4, xmm0                    ; v4
-    vpaddq      xmm6, xmm5, xmm0                    ; v5
-    vmovdqu     xmm7, [byte_swap]                   ; byte swap
-    vpshufb     xmm8, COUNTER, xmm7                 ; v0
-    vpaddq      xmm9, xmm6, xmm0                    ; v6
-    vpaddq      COUNTER, xmm9, xmm0                 ; v7
-    vpxor       xmm8, xmm8, KEY_0                   ; v0
-    vaesenc     xmm8, xmm8, KEY_1                   ; v0 round 1
-    vpshufb     xmm1, xmm1, xmm7                    ; v1
-    vpxor       xmm1, xmm1, KEY_0                   ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpshufb     xmm2, xmm2, xmm7                    ; v2
-    vpxor       xmm2, xmm2, KEY_0                   ; v2
-    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpshufb     xmm3, xmm3, xmm7                    ; v3
-    vpxor       xmm3, xmm3, KEY_0                   ; v3
-    vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vpshufb     xmm4, xmm4, xmm7                    ; v4
-    vpxor       xmm4, xmm4, KEY_0                   ; v4
-    vaesenc     xmm4, xmm4, KEY_1                   ; v4 round 1
-    vpshufb     xmm5, xmm5, xmm7                    ; v5
-    vpxor       xmm5, xmm5, KEY_0                   ; v5
-    vaesenc     xmm5, xmm5, KEY_1                   ; v5 round 1
-    vpshufb     xmm6, xmm6, xmm7                    ; v6
-    vpxor       xmm6, xmm6, KEY_0                   ; v6
-    vaesenc     xmm6, xmm6, KEY_1                   ; v6 round 1
-    vpshufb     xmm9, xmm9, xmm7                    ; v7
-    vpxor       xmm9, xmm9, KEY_0                   ; v7
-    vaesenc     xmm9, xmm9, KEY_1                   ; v7 round 1
-    vaesenc     xmm8, xmm8, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesenc     xmm4, xmm4, KEY_2                   ; v4 round 2
-    vaesenc     xmm5, xmm5, KEY_2                   ; v5 round 2
-    vaesenc     xmm6, xmm6, KEY_2                   ; v6 round 2
-    vaesenc     xmm9, xmm9, KEY_2                   ; v7 round 2
-    vaesenc     xmm8, xmm8, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesenc     xmm4, xmm4, KEY_3                   ; v4 round 3
-    vaesenc     xmm5, xmm5, KEY_3                   ; v5 round 3
-    vaesenc     xmm6, xmm6, KEY_3                   ; v6 round 3
-    vaesenc     xmm9, xmm9, KEY_3                   ; v7 round 3
-    vaesenc     xmm8, xmm8, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesenc     xmm4, xmm4, KEY_4                   ; v4 round 4
-    vaesenc     xmm5, xmm5, KEY_4                   ; v5 round 4
-    vaesenc     xmm6, xmm6, KEY_4                   ; v6 round 4
-    vaesenc     xmm9, xmm9, KEY_4                   ; v7 round 4
-    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
-    vaesenc     xmm8, xmm8, xmm0                    ; v0 round 5
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 5
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 5
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 5
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 5
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 5
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 5
-    vaesenc     xmm9, xmm9, xmm0                    ; v7 round 5
-    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
-    vaesenc     xmm8, xmm8, xmm0                    ; v0 round 6
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 6
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 6
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 6
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 6
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 6
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 6
-    vaesenc     xmm9, xmm9, xmm0                    ; v7 round 6
-    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
-    vaesenc     xmm8, xmm8, xmm0                    ; v0 round 7
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 7
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 7
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 7
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 7
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 7
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 7
-    vaesenc     xmm9, xmm9, xmm0                    ; v7 round 7
-    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
-    vaesenc     xmm8, xmm8, xmm0                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 8
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 8
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 8
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 8
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 8
-    vaesenc     xmm9, xmm9, xmm0                    ; v7 round 8
-    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
-    vaesenc     xmm8, xmm8, xmm0                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 9
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 9
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 9
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 9
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 9
-    vaesenc     xmm9, xmm9, xmm0                    ; v7 round 9
-    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
-    vaesenc     xmm8, xmm8, xmm0                    ; v0 round 10
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 10
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 10
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 10
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 10
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 10
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 10
-    vaesenc     xmm9, xmm9, xmm0                    ; v7 round 10
-    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
-    vaesenc     xmm8, xmm8, xmm0                    ; v0 round 11
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 11
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 11
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 11
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 11
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 11
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 11
-    vaesenc     xmm9, xmm9, xmm0                    ; v7 round 11
-    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
-    vaesenc     xmm8, xmm8, xmm0                    ; v0 round 12
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 12
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 12
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 12
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 12
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 12
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 12
-    vaesenc     xmm9, xmm9, xmm0                    ; v7 round 12
-    vmovdqu     xmm0, [KEYS + 208]                  ; key 13
-    vaesenc     xmm8, xmm8, xmm0                    ; v0 round 13
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 13
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 13
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 13
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 13
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 13
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 13
-    vaesenc     xmm9, xmm9, xmm0                    ; v7 round 13
-    vmovdqu     xmm0, [KEYS + 224]                  ; key 14
-    vpxor       xmm7, xmm0, [SOURCE]                ; v0
-    vaesenclast xmm8, xmm8, xmm7                    ; v0 round 14
-    vmovdqu     [TARGET], xmm8                      ; v0
-    vpxor       xmm7, xmm0, [SOURCE + 16]           ; v1
-    vaesenclast xmm1, xmm1, xmm7                    ; v1 round 14
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm1, xmm0, [SOURCE + 32]           ; v2
-    vaesenclast xmm2, xmm2, xmm1                    ; v2 round 14
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm1, xmm0, [SOURCE + 48]           ; v3
-    vaesenclast xmm3, xmm3, xmm1                    ; v3 round 14
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vpxor       xmm1, xmm0, [SOURCE + 64]           ; v4
-    vaesenclast xmm4, xmm4, xmm1                    ; v4 round 14
-    vmovdqu     [TARGET + 64], xmm4                 ; v4
-    vpxor       xmm1, xmm0, [SOURCE + 80]           ; v5
-    vaesenclast xmm5, xmm5, xmm1                    ; v5 round 14
-    vmovdqu     [TARGET + 80], xmm5                 ; v5
-    vpxor       xmm1, xmm0, [SOURCE + 96]           ; v6
-    vaesenclast xmm6, xmm6, xmm1                    ; v6 round 14
-    vmovdqu     [TARGET + 96], xmm6                 ; v6
-    vpxor       xmm0, xmm0, [SOURCE + 112]          ; v7
-    vaesenclast xmm9, xmm9, xmm0                    ; v7 round 14
-    vmovdqu     [TARGET + 112], xmm9                ; v7
-    add         SOURCE, 128
-    add         TARGET, 128
-    sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
-.tail_4:
-    cmp         COUNT, 4
-    jb          .tail_4_end
-    vmovdqu     xmm0, [count_1]                     ; count 1
-    vpaddq      xmm1, COUNTER, xmm0                 ; v0
-    vpaddq      xmm2, xmm1, xmm0                    ; v1
-    vmovdqu     xmm3, [byte_swap]                   ; byte swap
-    vpshufb     xmm4, COUNTER, xmm3                 ; v0
-    vpaddq      xmm5, xmm2, xmm0                    ; v2
-    vpaddq      COUNTER, xmm5, xmm0                 ; v3
-    vpxor       xmm4, xmm4, KEY_0                   ; v0
-    vaesenc     xmm4, xmm4, KEY_1                   ; v0 round 1
-    vpshufb     xmm1, xmm1, xmm3                    ; v1
-    vpxor       xmm1, xmm1, KEY_0                   ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpshufb     xmm2, xmm2, xmm3                    ; v2
-    vpxor       xmm2, xmm2, KEY_0                   ; v2
-    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpshufb     xmm5, xmm5, xmm3                    ; v3
-    vpxor       xmm5, xmm5, KEY_0                   ; v3
-    vaesenc     xmm5, xmm5, KEY_1                   ; v3 round 1
-    vaesenc     xmm4, xmm4, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm5, xmm5, KEY_2                   ; v3 round 2
-    vaesenc     xmm4, xmm4, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm5, xmm5, KEY_3                   ; v3 round 3
-    vaesenc     xmm4, xmm4, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm5, xmm5, KEY_4                   ; v3 round 4
-    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
-    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 5
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 5
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 5
-    vaesenc     xmm5, xmm5, xmm0                    ; v3 round 5
-    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
-    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 6
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 6
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 6
-    vaesenc     xmm5, xmm5, xmm0                    ; v3 round 6
-    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
-    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 7
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 7
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 7
-    vaesenc     xmm5, xmm5, xmm0                    ; v3 round 7
-    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
-    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 8
-    vaesenc     xmm5, xmm5, xmm0                    ; v3 round 8
-    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
-    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 9
-    vaesenc     xmm5, xmm5, xmm0                    ; v3 round 9
-    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
-    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 10
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 10
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 10
-    vaesenc     xmm5, xmm5, xmm0                    ; v3 round 10
-    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
-    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 11
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 11
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 11
-    vaesenc     xmm5, xmm5, xmm0                    ; v3 round 11
-    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
-    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 12
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 12
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 12
-    vaesenc     xmm5, xmm5, xmm0                    ; v3 round 12
-    vmovdqu     xmm0, [KEYS + 208]                  ; key 13
-    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 13
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 13
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 13
-    vaesenc     xmm5, xmm5, xmm0                    ; v3 round 13
-    vmovdqu     xmm0, [KEYS + 224]                  ; key 14
-    vpxor       xmm3, xmm0, [SOURCE]                ; v0
-    vaesenclast xmm4, xmm4, xmm3                    ; v0 round 14
-    vmovdqu     [TARGET], xmm4                      ; v0
-    vpxor       xmm3, xmm0, [SOURCE + 16]           ; v1
-    vaesenclast xmm1, xmm1, xmm3                    ; v1 round 14
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm1, xmm0, [SOURCE + 32]           ; v2
-    vaesenclast xmm2, xmm2, xmm1                    ; v2 round 14
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
-    vaesenclast xmm5, xmm5, xmm0                    ; v3 round 14
-    vmovdqu     [TARGET + 48], xmm5                 ; v3
-    add         SOURCE, 64
-    add         TARGET, 64
-    sub         COUNT, 4
-.tail_4_end:
-.tail_2:
-    cmp         COUNT, 2
-    jb          .tail_2_end
     vmovdqu     xmm0, [byte_swap]                   ; byte swap
     vpshufb     xmm1, COUNTER, xmm0                 ; v0
-    vmovdqu     xmm2, [count_1]                     ; count 1
-    vpaddq      xmm3, COUNTER, xmm2                 ; v0
-    vpaddq      COUNTER, xmm3, xmm2                 ; v1
-    vpxor       xmm1, xmm1, KEY_0                   ; v0
-    vaesenc     xmm1, xmm1, KEY_1                   ; v0 round 1
-    vpshufb     xmm3, xmm3, xmm0                    ; v1
-    vpxor       xmm3, xmm3, KEY_0                   ; v1
-    vaesenc     xmm3, xmm3, KEY_1                   ; v1 round 1
-    vaesenc     xmm1, xmm1, KEY_2                   ; v0 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v1 round 2
-    vaesenc     xmm1, xmm1, KEY_3                   ; v0 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v1 round 3
-    vaesenc     xmm1, xmm1, KEY_4                   ; v0 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v1 round 4
-    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
-    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 5
-    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 5
-    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
-    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 6
-    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 6
-    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
-    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 7
-    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 7
-    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
-    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 8
-    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 8
-    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
-    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 9
-    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 9
-    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
-    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 10
-    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 10
-    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
-    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 11
-    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 11
-    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
-    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 12
-    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 12
-    vmovdqu     xmm0, [KEYS + 208]                  ; key 13
-    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 13
-    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 13
-    vmovdqu     xmm0, [KEYS + 224]                  ; key 14
-    vpxor       xmm2, xmm0, [SOURCE]                ; v0
-    vaesenclast xmm1, xmm1, xmm2                    ; v0 round 14
+    vmovdqu     xmm2, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm1, xmm2                    ; v0
+    vmovdqu     xmm3, [KEYS + 16]                   ; key 1
+    vaesenc     xmm1, xmm1, xmm3                    ; v0 round 1
+    vmovdqu     xmm4, [count_1]                     ; count 1
+    vpaddq      xmm5, COUNTER, xmm4                 ; v0
+    vpshufb     xmm6, xmm5, xmm0                    ; v1
+    vpxor       xmm6, xmm6, xmm2                    ; v1
+    vaesenc     xmm6, xmm6, xmm3                    ; v1 round 1
+    vpaddq      xmm5, xmm5, xmm4                    ; v1
+    vpshufb     xmm7, xmm5, xmm0                    ; v2
+    vpxor       xmm7, xmm7, xmm2                    ; v2
+    vaesenc     xmm7, xmm7, xmm3                    ; v2 round 1
+    vpaddq      xmm5, xmm5, xmm4                    ; v2
+    vpshufb     xmm0, xmm5, xmm0                    ; v3
+    vpxor       xmm0, xmm0, xmm2                    ; v3
+    vaesenc     xmm0, xmm0, xmm3                    ; v3 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesenc     xmm6, xmm6, xmm2                    ; v1 round 2
+    vaesenc     xmm7, xmm7, xmm2                    ; v2 round 2
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesenc     xmm6, xmm6, xmm2                    ; v1 round 3
+    vaesenc     xmm7, xmm7, xmm2                    ; v2 round 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesenc     xmm6, xmm6, xmm2                    ; v1 round 4
+    vaesenc     xmm7, xmm7, xmm2                    ; v2 round 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesenc     xmm6, xmm6, xmm2                    ; v1 round 5
+    vaesenc     xmm7, xmm7, xmm2                    ; v2 round 5
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesenc     xmm6, xmm6, xmm2                    ; v1 round 6
+    vaesenc     xmm7, xmm7, xmm2                    ; v2 round 6
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesenc     xmm6, xmm6, xmm2                    ; v1 round 7
+    vpaddq      xmm5, xmm5, [count_1]               ; v3
+    vpshufb     xmm2, xmm5, [byte_swap]             ; v4
+    vpxor       xmm2, xmm2, [KEYS]                  ; v4
+    vaesenc     xmm2, xmm2, [KEYS + 16]             ; v4 round 1
+    vaesenc     xmm7, xmm7, [KEYS + 112]            ; v2 round 7
+    vpaddq      xmm5, xmm5, [count_1]               ; v4
+    vpshufb     xmm3, xmm5, [byte_swap]             ; v5
+    vpxor       xmm3, xmm3, [KEYS]                  ; v5
+    vaesenc     xmm3, xmm3, [KEYS + 16]             ; v5 round 1
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; v3 round 7
+    vpaddq      xmm5, xmm5, [count_1]               ; v5
+    vpshufb     xmm4, xmm5, [byte_swap]             ; v6
+    vpxor       xmm4, xmm4, [KEYS]                  ; v6
+    vaesenc     xmm4, xmm4, [KEYS + 16]             ; v6 round 1
+    vaesenc     xmm1, xmm1, [KEYS + 128]            ; v0 round 8
+    vpaddq      xmm5, xmm5, [count_1]               ; v6
+    vpshufb     xmm8, xmm5, [byte_swap]             ; v7
+    vpxor       xmm8, xmm8, [KEYS]                  ; v7
+    vaesenc     xmm8, xmm8, [KEYS + 16]             ; v7 round 1
+    vmovdqu     xmm9, [KEYS + 128]                  ; key 8
+    vaesenc     xmm6, xmm6, xmm9                    ; v1 round 8
+    vmovdqu     xmm10, [KEYS + 32]                  ; key 2
+    vaesenc     xmm2, xmm2, xmm10                   ; v4 round 2
+    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 8
+    vaesenc     xmm3, xmm3, xmm10                   ; v5 round 2
+    vaesenc     xmm0, xmm0, xmm9                    ; v3 round 8
+    vaesenc     xmm4, xmm4, xmm10                   ; v6 round 2
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 9
+    vaesenc     xmm8, xmm8, xmm10                   ; v7 round 2
+    vaesenc     xmm6, xmm6, xmm9                    ; v1 round 9
+    vmovdqu     xmm10, [KEYS + 48]                  ; key 3
+    vaesenc     xmm2, xmm2, xmm10                   ; v4 round 3
+    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 9
+    vaesenc     xmm3, xmm3, xmm10                   ; v5 round 3
+    vaesenc     xmm0, xmm0, xmm9                    ; v3 round 9
+    vaesenc     xmm4, xmm4, xmm10                   ; v6 round 3
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 10
+    vaesenc     xmm8, xmm8, xmm10                   ; v7 round 3
+    vaesenc     xmm6, xmm6, xmm9                    ; v1 round 10
+    vmovdqu     xmm10, [KEYS + 64]                  ; key 4
+    vaesenc     xmm2, xmm2, xmm10                   ; v4 round 4
+    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 10
+    vaesenc     xmm3, xmm3, xmm10                   ; v5 round 4
+    vaesenc     xmm0, xmm0, xmm9                    ; v3 round 10
+    vaesenc     xmm4, xmm4, xmm10                   ; v6 round 4
+    vmovdqu     xmm9, [KEYS + 176]                  ; key 11
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 11
+    vaesenc     xmm8, xmm8, xmm10                   ; v7 round 4
+    vaesenc     xmm6, xmm6, xmm9                    ; v1 round 11
+    vmovdqu     xmm10, [KEYS + 80]                  ; key 5
+    vaesenc     xmm2, xmm2, xmm10                   ; v4 round 5
+    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 11
+    vaesenc     xmm3, xmm3, xmm10                   ; v5 round 5
+    vaesenc     xmm0, xmm0, xmm9                    ; v3 round 11
+    vaesenc     xmm4, xmm4, xmm10                   ; v6 round 5
+    vmovdqu     xmm9, [KEYS + 192]                  ; key 12
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 12
+    vaesenc     xmm8, xmm8, xmm10                   ; v7 round 5
+    vaesenc     xmm6, xmm6, xmm9                    ; v1 round 12
+    vmovdqu     xmm10, [KEYS + 96]                  ; key 6
+    vaesenc     xmm2, xmm2, xmm10                   ; v4 round 6
+    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 12
+    vaesenc     xmm3, xmm3, xmm10                   ; v5 round 6
+    vaesenc     xmm0, xmm0, xmm9                    ; v3 round 12
+    vaesenc     xmm4, xmm4, xmm10                   ; v6 round 6
+    vmovdqu     xmm9, [KEYS + 208]                  ; key 13
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 13
+    vaesenc     xmm8, xmm8, xmm10                   ; v7 round 6
+    vaesenc     xmm6, xmm6, xmm9                    ; v1 round 13
+    vaesenc     xmm2, xmm2, [KEYS + 112]            ; v4 round 7
+    vmovdqu     xmm9, [count_1]                     ; count 1
+    vpaddq      xmm5, xmm5, xmm9                    ; v7
+    vpaddq      xmm10, xmm5, xmm9                   ; v8
+    vpaddq      xmm11, xmm10, xmm9                  ; v9
+    vpaddq      xmm12, xmm11, xmm9                  ; v10
+    vpaddq      COUNTER, xmm12, xmm9                ; v11
+    vaesenc     xmm7, xmm7, [KEYS + 208]            ; v2 round 13
+    vaesenc     xmm3, xmm3, [KEYS + 112]            ; v5 round 7
+    vpshufb     xmm5, xmm5, [byte_swap]             ; v8
+    vpxor       xmm5, xmm5, [KEYS]                  ; v8
+    vaesenc     xmm5, xmm5, [KEYS + 16]             ; v8 round 1
+    vaesenc     xmm0, xmm0, [KEYS + 208]            ; v3 round 13
+    vaesenc     xmm4, xmm4, [KEYS + 112]            ; v6 round 7
+    vpshufb     xmm10, xmm10, [byte_swap]           ; v9
+    vpxor       xmm10, xmm10, [KEYS]                ; v9
+    vaesenc     xmm10, xmm10, [KEYS + 16]           ; v9 round 1
+    vmovdqu     xmm9, [KEYS + 224]                  ; key 14
+    vpxor       xmm9, xmm9, [SOURCE]                ; v0
+    vaesenclast xmm1, xmm1, xmm9                    ; v0 round 14
+    vaesenc     xmm8, xmm8, [KEYS + 112]            ; v7 round 7
+    vpshufb     xmm11, xmm11, [byte_swap]           ; v10
+    vpxor       xmm11, xmm11, [KEYS]                ; v10
+    vaesenc     xmm11, xmm11, [KEYS + 16]           ; v10 round 1
+    vmovdqu     xmm9, [KEYS + 224]                  ; key 14
+    vpxor       xmm9, xmm9, [SOURCE + 16]           ; v1
+    vaesenclast xmm6, xmm6, xmm9                    ; v1 round 14
+    vaesenc     xmm2, xmm2, [KEYS + 128]            ; v4 round 8
     vmovdqu     [TARGET], xmm1                      ; v0
-    vpxor       xmm0, xmm0, [SOURCE + 16]           ; v1
-    vaesenclast xmm3, xmm3, xmm0                    ; v1 round 14
-    vmovdqu     [TARGET + 16], xmm3                 ; v1
-    add         SOURCE, 32
-    add         TARGET, 32
-    sub         COUNT, 2
-.tail_2_end:
-.tail_1:
-    cmp         COUNT, 1
-    jb          .tail_1_end
-    vpshufb     xmm0, COUNTER, [byte_swap]
-    vpaddq      COUNTER, COUNTER, [count_1]
-    vpxor       xmm0, xmm0, KEY_0
-    vaesenc     xmm0, xmm0, KEY_1                   ; round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; round 4
-    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
-    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
-    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
-    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
-    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
-    vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
-    vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
-    vaesenc     xmm0, xmm0, [KEYS + 192]            ; round 12
-    vaesenc     xmm0, xmm0, [KEYS + 208]            ; round 13
+    vpshufb     xmm12, xmm12, [byte_swap]           ; v11
+    vpxor       xmm12, xmm12, [KEYS]                ; v11
+    vaesenc     xmm12, xmm12, [KEYS + 16]           ; v11 round 1
     vmovdqu     xmm1, [KEYS + 224]                  ; key 14
-    vpxor       xmm1, xmm1, [SOURCE]
-    vaesenclast xmm0, xmm0, xmm1                    ; round 14
-    vmovdqu     [TARGET], xmm0
-    add         SOURCE, 16
-    add         TARGET, 16
-    sub         COUNT, 1
-.tail_1_end:
-    vmovdqu     [STATE + 16], COUNTER
-.blocks:
-KERNEL_END vex
-
-; CTR of GCM-SIV: little-endian, wrapping in 32 bits.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
-KERNEL_BEGIN aesni_ctr_little_128_avx, vex
-    cmp         COUNT, 1
-    jb          .blocks
-%define COUNTER xmm15
-%define KEY_0 xmm14
-%define KEY_1 xmm13
-%define KEY_2 xmm12
-%define KEY_3 xmm11
-%define KEY_4 xmm10
-    vmovdqu     KEY_0, [KEYS]
-    vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
-    vmovdqu     COUNTER, [STATE + 16]               ; counter
-    cmp         COUNT, 8
-    jb          .rest
-    align       64
-.loop:
-    vmovdqu     xmm0, [count_1]                     ; count 1
-    vpaddd      xmm1, COUNTER, xmm0                 ; v0
-    vpaddd      xmm2, xmm1, xmm0                    ; v1
-    vpaddd      xmm3, xmm2, xmm0                    ; v2
-    vpaddd      xmm4, xmm3, xmm0                    ; v3
-    vpaddd      xmm5, xmm4, xmm0                    ; v4
-    vpaddd      xmm6, xmm5, xmm0                    ; v5
-    vpxor       xmm7, COUNTER, KEY_0                ; v0
-    vpaddd      xmm8, xmm6, xmm0                    ; v6
-    vpaddd      COUNTER, xmm8, xmm0                 ; v7
-    vaesenc     xmm7, xmm7, KEY_1                   ; v0 round 1
-    vpxor       xmm1, xmm1, KEY_0                   ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, xmm2, KEY_0                   ; v2
-    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, xmm3, KEY_0                   ; v3
-    vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vpxor       xmm4, xmm4, KEY_0                   ; v4
-    vaesenc     xmm4, xmm4, KEY_1                   ; v4 round 1
-    vpxor       xmm5, xmm5, KEY_0                   ; v5
-    vaesenc     xmm5, xmm5, KEY_1                   ; v5 round 1
-    vpxor       xmm6, xmm6, KEY_0                   ; v6
-    vaesenc     xmm6, xmm6, KEY_1                   ; v6 round 1
-    vpxor       xmm8, xmm8, KEY_0                   ; v7
-    vaesenc     xmm8, xmm8, KEY_1                   ; v7 round 1
-    vaesenc     xmm7, xmm7, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesenc     xmm4, xmm4, KEY_2                   ; v4 round 2
-    vaesenc     xmm5, xmm5, KEY_2                   ; v5 round 2
-    vaesenc     xmm6, xmm6, KEY_2                   ; v6 round 2
-    vaesenc     xmm8, xmm8, KEY_2                   ; v7 round 2
-    vaesenc     xmm7, xmm7, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesenc     xmm4, xmm4, KEY_3                   ; v4 round 3
-    vaesenc     xmm5, xmm5, KEY_3                   ; v5 round 3
-    vaesenc     xmm6, xmm6, KEY_3                   ; v6 round 3
-    vaesenc     xmm8, xmm8, KEY_3                   ; v7 round 3
-    vaesenc     xmm7, xmm7, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesenc     xmm4, xmm4, KEY_4                   ; v4 round 4
-    vaesenc     xmm5, xmm5, KEY_4                   ; v5 round 4
-    vaesenc     xmm6, xmm6, KEY_4                   ; v6 round 4
-    vaesenc     xmm8, xmm8, KEY_4                   ; v7 round 4
-    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
-    vaesenc     xmm7, xmm7, xmm0                    ; v0 round 5
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 5
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 5
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 5
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 5
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 5
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 5
-    vaesenc     xmm8, xmm8, xmm0                    ; v7 round 5
-    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
-    vaesenc     xmm7, xmm7, xmm0                    ; v0 round 6
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 6
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 6
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 6
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 6
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 6
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 6
-    vaesenc     xmm8, xmm8, xmm0                    ; v7 round 6
-    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
-    vaesenc     xmm7, xmm7, xmm0                    ; v0 round 7
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 7
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 7
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 7
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 7
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 7
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 7
-    vaesenc     xmm8, xmm8, xmm0                    ; v7 round 7
-    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
-    vaesenc     xmm7, xmm7, xmm0                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 8
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 8
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 8
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 8
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 8
-    vaesenc     xmm8, xmm8, xmm0                    ; v7 round 8
-    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
-    vaesenc     xmm7, xmm7, xmm0                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 9
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 9
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 9
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 9
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 9
-    vaesenc     xmm8, xmm8, xmm0                    ; v7 round 9
-    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
-    vpxor       xmm9, xmm0, [SOURCE]                ; v0
-    vaesenclast xmm7, xmm7, xmm9                    ; v0 round 10
-    vmovdqu     [TARGET], xmm7                      ; v0
-    vpxor       xmm7, xmm0, [SOURCE + 16]           ; v1
-    vaesenclast xmm1, xmm1, xmm7                    ; v1 round 10
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm1, xmm0, [SOURCE + 32]           ; v2
-    vaesenclast xmm2, xmm2, xmm1                    ; v2 round 10
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm1, xmm0, [SOURCE + 48]           ; v3
-    vaesenclast xmm3, xmm3, xmm1                    ; v3 round 10
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vpxor       xmm1, xmm0, [SOURCE + 64]           ; v4
-    vaesenclast xmm4, xmm4, xmm1                    ; v4 round 10
-    vmovdqu     [TARGET + 64], xmm4                 ; v4
-    vpxor       xmm1, xmm0, [SOURCE + 80]           ; v5
-    vaesenclast xmm5, xmm5, xmm1                    ; v5 round 10
-    vmovdqu     [TARGET + 80], xmm5                 ; v5
-    vpxor       xmm1, xmm0, [SOURCE + 96]           ; v6
-    vaesenclast xmm6, xmm6, xmm1                    ; v6 round 10
-    vmovdqu     [TARGET + 96], xmm6                 ; v6
-    vpxor       xmm0, xmm0, [SOURCE + 112]          ; v7
-    vaesenclast xmm8, xmm8, xmm0                    ; v7 round 10
-    vmovdqu     [TARGET + 112], xmm8                ; v7
-    add         SOURCE, 128
-    add         TARGET, 128
-    sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
-.tail_4:
-    cmp         COUNT, 4
-    jb          .tail_4_end
-    vmovdqu     xmm0, [count_1]                     ; count 1
-    vpaddd      xmm1, COUNTER, xmm0                 ; v0
-    vpaddd      xmm2, xmm1, xmm0                    ; v1
-    vpxor       xmm3, COUNTER, KEY_0                ; v0
-    vpaddd      xmm4, xmm2, xmm0                    ; v2
-    vpaddd      COUNTER, xmm4, xmm0                 ; v3
-    vaesenc     xmm3, xmm3, KEY_1                   ; v0 round 1
-    vpxor       xmm1, xmm1, KEY_0                   ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, xmm2, KEY_0                   ; v2
-    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm4, xmm4, KEY_0                   ; v3
-    vaesenc     xmm4, xmm4, KEY_1                   ; v3 round 1
-    vaesenc     xmm3, xmm3, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm4, xmm4, KEY_2                   ; v3 round 2
-    vaesenc     xmm3, xmm3, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm4, xmm4, KEY_3                   ; v3 round 3
-    vaesenc     xmm3, xmm3, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm4, xmm4, KEY_4                   ; v3 round 4
-    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 5
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 5
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 5
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 5
-    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 6
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 6
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 6
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 6
-    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 7
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 7
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 7
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 7
-    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 8
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 8
-    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 9
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 9
-    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
-    vpxor       xmm5, xmm0, [SOURCE]                ; v0
-    vaesenclast xmm3, xmm3, xmm5                    ; v0 round 10
-    vmovdqu     [TARGET], xmm3                      ; v0
-    vpxor       xmm3, xmm0, [SOURCE + 16]           ; v1
-    vaesenclast xmm1, xmm1, xmm3                    ; v1 round 10
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm1, xmm0, [SOURCE + 32]           ; v2
-    vaesenclast xmm2, xmm2, xmm1                    ; v2 round 10
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
-    vaesenclast xmm4, xmm4, xmm0                    ; v3 round 10
-    vmovdqu     [TARGET + 48], xmm4                 ; v3
-    add         SOURCE, 64
-    add         TARGET, 64
-    sub         COUNT, 4
-.tail_4_end:
-.tail_2:
-    cmp         COUNT, 2
-    jb          .tail_2_end
-    vpxor       xmm0, COUNTER, KEY_0                ; v0
-    vmovdqu     xmm1, [count_1]                     ; count 1
-    vpaddd      xmm2, COUNTER, xmm1                 ; v0
-    vpaddd      COUNTER, xmm2, xmm1                 ; v1
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm2, xmm2, KEY_0                   ; v1
-    vaesenc     xmm2, xmm2, KEY_1                   ; v1 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v1 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v1 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v1 round 4
-    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
-    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 5
-    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 5
-    vmovdqu     xmm1, [KEYS + 96]                   ; key 6
-    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 6
-    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 6
-    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
-    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 7
-    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 7
+    vpxor       xmm1, xmm1, [SOURCE + 32]           ; v2
+    vaesenclast xmm7, xmm7, xmm1                    ; v2 round 14
+    vaesenc     xmm3, xmm3, [KEYS + 128]            ; v5 round 8
+    vmovdqu     [TARGET + 16], xmm6                 ; v1
+    vaesenc     xmm5, xmm5, [KEYS + 32]             ; v8 round 2
+    vmovdqu     xmm1, [KEYS + 224]                  ; key 14
+    vpxor       xmm1, xmm1, [SOURCE + 48]           ; v3
+    vaesenclast xmm0, xmm0, xmm1                    ; v3 round 14
     vmovdqu     xmm1, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 8
-    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 8
-    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 9
-    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 9
-    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
-    vpxor       xmm3, xmm1, [SOURCE]                ; v0
-    vaesenclast xmm0, xmm0, xmm3                    ; v0 round 10
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm0, xmm1, [SOURCE + 16]           ; v1
-    vaesenclast xmm2, xmm2, xmm0                    ; v1 round 10
-    vmovdqu     [TARGET + 16], xmm2                 ; v1
-    add         SOURCE, 32
-    add         TARGET, 32
-    sub         COUNT, 2
-.tail_2_end:
-.tail_1:
-    cmp         COUNT, 1
-    jb          .tail_1_end
-    vpxor       xmm0, COUNTER, KEY_0
-    vpaddd      COUNTER, COUNTER, [count_1]
-    vaesenc     xmm0, xmm0, KEY_1                   ; round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; round 4
-    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
-    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
-    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
-    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
-    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
-    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
-    vpxor       xmm1, xmm1, [SOURCE]
-    vaesenclast xmm0, xmm0, xmm1                    ; round 10
-    vmovdqu     [TARGET], xmm0
-    add         SOURCE, 16
-    add         TARGET, 16
-    sub         COUNT, 1
-.tail_1_end:
-    vmovdqu     [STATE + 16], COUNTER
-.blocks:
-KERNEL_END vex
-
-; CTR of GCM-SIV: little-endian, wrapping in 32 bits.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
-KERNEL_BEGIN aesni_ctr_little_192_avx, vex
-    cmp         COUNT, 1
-    jb          .blocks
-%define COUNTER xmm15
-%define KEY_0 xmm14
-%define KEY_1 xmm13
-%define KEY_2 xmm12
-%define KEY_3 xmm11
-%define KEY_4 xmm10
-    vmovdqu     KEY_0, [KEYS]
-    vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
-    vmovdqu     COUNTER, [STATE + 16]               ; counter
-    cmp         COUNT, 8
-    jb          .rest
-    align       64
-.loop:
-    vmovdqu     xmm0, [count_1]                     ; count 1
-    vpaddd      xmm1, COUNTER, xmm0                 ; v0
-    vpaddd      xmm2, xmm1, xmm0                    ; v1
-    vpaddd      xmm3, xmm2, xmm0                    ; v2
-    vpaddd      xmm4, xmm3, xmm0                    ; v3
-    vpaddd      xmm5, xmm4, xmm0                    ; v4
-    vpaddd      xmm6, xmm5, xmm0                    ; v5
-    vpxor       xmm7, COUNTER, KEY_0                ; v0
-    vpaddd      xmm8, xmm6, xmm0                    ; v6
-    vpaddd      COUNTER, xmm8, xmm0                 ; v7
-    vaesenc     xmm7, xmm7, KEY_1                   ; v0 round 1
-    vpxor       xmm1, xmm1, KEY_0                   ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, xmm2, KEY_0                   ; v2
-    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, xmm3, KEY_0                   ; v3
-    vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vpxor       xmm4, xmm4, KEY_0                   ; v4
-    vaesenc     xmm4, xmm4, KEY_1                   ; v4 round 1
-    vpxor       xmm5, xmm5, KEY_0                   ; v5
-    vaesenc     xmm5, xmm5, KEY_1                   ; v5 round 1
-    vpxor       xmm6, xmm6, KEY_0                   ; v6
-    vaesenc     xmm6, xmm6, KEY_1                   ; v6 round 1
-    vpxor       xmm8, xmm8, KEY_0                   ; v7
-    vaesenc     xmm8, xmm8, KEY_1                   ; v7 round 1
-    vaesenc     xmm7, xmm7, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesenc     xmm4, xmm4, KEY_2                   ; v4 round 2
-    vaesenc     xmm5, xmm5, KEY_2                   ; v5 round 2
-    vaesenc     xmm6, xmm6, KEY_2                   ; v6 round 2
-    vaesenc     xmm8, xmm8, KEY_2                   ; v7 round 2
-    vaesenc     xmm7, xmm7, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesenc     xmm4, xmm4, KEY_3                   ; v4 round 3
-    vaesenc     xmm5, xmm5, KEY_3                   ; v5 round 3
-    vaesenc     xmm6, xmm6, KEY_3                   ; v6 round 3
-    vaesenc     xmm8, xmm8, KEY_3                   ; v7 round 3
-    vaesenc     xmm7, xmm7, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesenc     xmm4, xmm4, KEY_4                   ; v4 round 4
-    vaesenc     xmm5, xmm5, KEY_4                   ; v5 round 4
-    vaesenc     xmm6, xmm6, KEY_4                   ; v6 round 4
-    vaesenc     xmm8, xmm8, KEY_4                   ; v7 round 4
-    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
-    vaesenc     xmm7, xmm7, xmm0                    ; v0 round 5
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 5
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 5
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 5
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 5
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 5
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 5
-    vaesenc     xmm8, xmm8, xmm0                    ; v7 round 5
-    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
-    vaesenc     xmm7, xmm7, xmm0                    ; v0 round 6
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 6
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 6
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 6
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 6
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 6
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 6
-    vaesenc     xmm8, xmm8, xmm0                    ; v7 round 6
-    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
-    vaesenc     xmm7, xmm7, xmm0                    ; v0 round 7
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 7
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 7
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 7
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 7
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 7
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 7
-    vaesenc     xmm8, xmm8, xmm0                    ; v7 round 7
-    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
-    vaesenc     xmm7, xmm7, xmm0                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 8
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 8
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 8
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 8
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 8
-    vaesenc     xmm8, xmm8, xmm0                    ; v7 round 8
+    vaesenc     xmm4, xmm4, xmm1                    ; v6 round 8
+    vmovdqu     [TARGET + 32], xmm7                 ; v2
+    vmovdqu     xmm6, [KEYS + 32]                   ; key 2
+    vaesenc     xmm10, xmm10, xmm6                  ; v9 round 2
+    vaesenc     xmm8, xmm8, xmm1                    ; v7 round 8
+    vmovdqu     [TARGET + 48], xmm0                 ; v3
+    vaesenc     xmm11, xmm11, xmm6                  ; v10 round 2
     vmovdqu     xmm0, [KEYS + 144]                  ; key 9
-    vaesenc     xmm7, xmm7, xmm0                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 9
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 9
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 9
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 9
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 9
+    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 9
+    vaesenc     xmm12, xmm12, xmm6                  ; v11 round 2
+    vaesenc     xmm3, xmm3, xmm0                    ; v5 round 9
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesenc     xmm5, xmm5, xmm1                    ; v8 round 3
+    vaesenc     xmm4, xmm4, xmm0                    ; v6 round 9
+    vaesenc     xmm10, xmm10, xmm1                  ; v9 round 3
     vaesenc     xmm8, xmm8, xmm0                    ; v7 round 9
+    vaesenc     xmm11, xmm11, xmm1                  ; v10 round 3
     vmovdqu     xmm0, [KEYS + 160]                  ; key 10
-    vaesenc     xmm7, xmm7, xmm0                    ; v0 round 10
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 10
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 10
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 10
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 10
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 10
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 10
+    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 10
+    vaesenc     xmm12, xmm12, xmm1                  ; v11 round 3
+    vaesenc     xmm3, xmm3, xmm0                    ; v5 round 10
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesenc     xmm5, xmm5, xmm1                    ; v8 round 4
+    vaesenc     xmm4, xmm4, xmm0                    ; v6 round 10
+    vaesenc     xmm10, xmm10, xmm1                  ; v9 round 4
     vaesenc     xmm8, xmm8, xmm0                    ; v7 round 10
+    vaesenc     xmm11, xmm11, xmm1                  ; v10 round 4
     vmovdqu     xmm0, [KEYS + 176]                  ; key 11
-    vaesenc     xmm7, xmm7, xmm0                    ; v0 round 11
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 11
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 11
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 11
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 11
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 11
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 11
-    vaesenc     xmm8, xmm8, xmm0                    ; v7 round 11
-    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
-    vpxor       xmm9, xmm0, [SOURCE]                ; v0
-    vaesenclast xmm7, xmm7, xmm9                    ; v0 round 12
-    vmovdqu     [TARGET], xmm7                      ; v0
-    vpxor       xmm7, xmm0, [SOURCE + 16]           ; v1
-    vaesenclast xmm1, xmm1, xmm7                    ; v1 round 12
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm1, xmm0, [SOURCE + 32]           ; v2
-    vaesenclast xmm2, xmm2, xmm1                    ; v2 round 12
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm1, xmm0, [SOURCE + 48]           ; v3
-    vaesenclast xmm3, xmm3, xmm1                    ; v3 round 12
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vpxor       xmm1, xmm0, [SOURCE + 64]           ; v4
-    vaesenclast xmm4, xmm4, xmm1                    ; v4 round 12
-    vmovdqu     [TARGET + 64], xmm4                 ; v4
-    vpxor       xmm1, xmm0, [SOURCE + 80]           ; v5
-    vaesenclast xmm5, xmm5, xmm1                    ; v5 round 12
-    vmovdqu     [TARGET + 80], xmm5                 ; v5
-    vpxor       xmm1, xmm0, [SOURCE + 96]           ; v6
-    vaesenclast xmm6, xmm6, xmm1                    ; v6 round 12
-    vmovdqu     [TARGET + 96], xmm6                 ; v6
-    vpxor       xmm0, xmm0, [SOURCE + 112]          ; v7
-    vaesenclast xmm8, xmm8, xmm0                    ; v7 round 12
-    vmovdqu     [TARGET + 112], xmm8                ; v7
-    add         SOURCE, 128
-    add         TARGET, 128
-    sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
-.tail_4:
-    cmp         COUNT, 4
-    jb          .tail_4_end
-    vmovdqu     xmm0, [count_1]                     ; count 1
-    vpaddd      xmm1, COUNTER, xmm0                 ; v0
-    vpaddd      xmm2, xmm1, xmm0                    ; v1
-    vpxor       xmm3, COUNTER, KEY_0                ; v0
-    vpaddd      xmm4, xmm2, xmm0                    ; v2
-    vpaddd      COUNTER, xmm4, xmm0                 ; v3
-    vaesenc     xmm3, xmm3, KEY_1                   ; v0 round 1
-    vpxor       xmm1, xmm1, KEY_0                   ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, xmm2, KEY_0                   ; v2
-    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm4, xmm4, KEY_0                   ; v3
-    vaesenc     xmm4, xmm4, KEY_1                   ; v3 round 1
-    vaesenc     xmm3, xmm3, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm4, xmm4, KEY_2                   ; v3 round 2
-    vaesenc     xmm3, xmm3, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm4, xmm4, KEY_3                   ; v3 round 3
-    vaesenc     xmm3, xmm3, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm4, xmm4, KEY_4                   ; v3 round 4
-    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 5
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 5
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 5
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 5
-    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 6
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 6
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 6
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 6
-    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 7
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 7
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 7
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 7
-    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 8
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 8
-    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 9
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 9
-    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 10
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 10
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 10
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 10
-    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 11
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 11
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 11
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 11
-    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
-    vpxor       xmm5, xmm0, [SOURCE]                ; v0
-    vaesenclast xmm3, xmm3, xmm5                    ; v0 round 12
-    vmovdqu     [TARGET], xmm3                      ; v0
-    vpxor       xmm3, xmm0, [SOURCE + 16]           ; v1
-    vaesenclast xmm1, xmm1, xmm3                    ; v1 round 12
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm1, xmm0, [SOURCE + 32]           ; v2
-    vaesenclast xmm2, xmm2, xmm1                    ; v2 round 12
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
-    vaesenclast xmm4, xmm4, xmm0                    ; v3 round 12
-    vmovdqu     [TARGET + 48], xmm4                 ; v3
-    add         SOURCE, 64
-    add         TARGET, 64
-    sub         COUNT, 4
-.tail_4_end:
-.tail_2:
-    cmp         COUNT, 2
-    jb          .tail_2_end
-    vpxor       xmm0, COUNTER, KEY_0                ; v0
-    vmovdqu     xmm1, [count_1]                     ; count 1
-    vpaddd      xmm2, COUNTER, xmm1                 ; v0
-    vpaddd      COUNTER, xmm2, xmm1                 ; v1
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm2, xmm2, KEY_0                   ; v1
-    vaesenc     xmm2, xmm2, KEY_1                   ; v1 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v1 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v1 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v1 round 4
+    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 11
+    vaesenc     xmm12, xmm12, xmm1                  ; v11 round 4
+    vaesenc     xmm3, xmm3, xmm0                    ; v5 round 11
     vmovdqu     xmm1, [KEYS + 80]                   ; key 5
-    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 5
-    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 5
-    vmovdqu     xmm1, [KEYS + 96]                   ; key 6
-    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 6
-    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 6
-    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
-    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 7
-    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 7
-    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 8
-    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 8
-    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 9
-    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 9
-    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
-    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 10
-    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 10
-    vmovdqu     xmm1, [KEYS + 176]                  ; key 11
-    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 11
-    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 11
-    vmovdqu     xmm1, [KEYS + 192]                  ; key 12
-    vpxor       xmm3, xmm1, [SOURCE]                ; v0
-    vaesenclast xmm0, xmm0, xmm3                    ; v0 round 12
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm0, xmm1, [SOURCE + 16]           ; v1
-    vaesenclast xmm2, xmm2, xmm0                    ; v1 round 12
-    vmovdqu     [TARGET + 16], xmm2                 ; v1
-    add         SOURCE, 32
-    add         TARGET, 32
-    sub         COUNT, 2
-.tail_2_end:
-.tail_1:
-    cmp         COUNT, 1
-    jb          .tail_1_end
-    vpxor       xmm0, COUNTER, KEY_0
-    vpaddd      COUNTER, COUNTER, [count_1]
-    vaesenc     xmm0, xmm0, KEY_1                   ; round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; round 4
-    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
-    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
-    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
-    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
-    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
-    vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
-    vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
-    vmovdqu     xmm1, [KEYS + 192]                  ; key 12
-    vpxor       xmm1, xmm1, [SOURCE]
-    vaesenclast xmm0, xmm0, xmm1                    ; round 12
-    vmovdqu     [TARGET], xmm0
-    add         SOURCE, 16
-    add         TARGET, 16
-    sub         COUNT, 1
-.tail_1_end:
-    vmovdqu     [STATE + 16], COUNTER
-.blocks:
-KERNEL_END vex
-
-; CTR of GCM-SIV: little-endian, wrapping in 32 bits.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
-KERNEL_BEGIN aesni_ctr_little_256_avx, vex
-    cmp         COUNT, 1
-    jb          .blocks
-%define COUNTER xmm15
-%define KEY_0 xmm14
-%define KEY_1 xmm13
-%define KEY_2 xmm12
-%define KEY_3 xmm11
-%define KEY_4 xmm10
-    vmovdqu     KEY_0, [KEYS]
-    vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
-    vmovdqu     COUNTER, [STATE + 16]               ; counter
-    cmp         COUNT, 8
-    jb          .rest
-    align       64
-.loop:
-    vmovdqu     xmm0, [count_1]                     ; count 1
-    vpaddd      xmm1, COUNTER, xmm0                 ; v0
-    vpaddd      xmm2, xmm1, xmm0                    ; v1
-    vpaddd      xmm3, xmm2, xmm0                    ; v2
-    vpaddd      xmm4, xmm3, xmm0                    ; v3
-    vpaddd      xmm5, xmm4, xmm0                    ; v4
-    vpaddd      xmm6, xmm5, xmm0                    ; v5
-    vpxor       xmm7, COUNTER, KEY_0                ; v0
-    vpaddd      xmm8, xmm6, xmm0                    ; v6
-    vpaddd      COUNTER, xmm8, xmm0                 ; v7
-    vaesenc     xmm7, xmm7, KEY_1                   ; v0 round 1
-    vpxor       xmm1, xmm1, KEY_0                   ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, xmm2, KEY_0                   ; v2
-    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, xmm3, KEY_0                   ; v3
-    vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vpxor       xmm4, xmm4, KEY_0                   ; v4
-    vaesenc     xmm4, xmm4, KEY_1                   ; v4 round 1
-    vpxor       xmm5, xmm5, KEY_0                   ; v5
-    vaesenc     xmm5, xmm5, KEY_1                   ; v5 round 1
-    vpxor       xmm6, xmm6, KEY_0                   ; v6
-    vaesenc     xmm6, xmm6, KEY_1                   ; v6 round 1
-    vpxor       xmm8, xmm8, KEY_0                   ; v7
-    vaesenc     xmm8, xmm8, KEY_1                   ; v7 round 1
-    vaesenc     xmm7, xmm7, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesenc     xmm4, xmm4, KEY_2                   ; v4 round 2
-    vaesenc     xmm5, xmm5, KEY_2                   ; v5 round 2
-    vaesenc     xmm6, xmm6, KEY_2                   ; v6 round 2
-    vaesenc     xmm8, xmm8, KEY_2                   ; v7 round 2
-    vaesenc     xmm7, xmm7, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesenc     xmm4, xmm4, KEY_3                   ; v4 round 3
-    vaesenc     xmm5, xmm5, KEY_3                   ; v5 round 3
-    vaesenc     xmm6, xmm6, KEY_3                   ; v6 round 3
-    vaesenc     xmm8, xmm8, KEY_3                   ; v7 round 3
-    vaesenc     xmm7, xmm7, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesenc     xmm4, xmm4, KEY_4                   ; v4 round 4
-    vaesenc     xmm5, xmm5, KEY_4                   ; v5 round 4
-    vaesenc     xmm6, xmm6, KEY_4                   ; v6 round 4
-    vaesenc     xmm8, xmm8, KEY_4                   ; v7 round 4
-    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
-    vaesenc     xmm7, xmm7, xmm0                    ; v0 round 5
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 5
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 5
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 5
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 5
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 5
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 5
-    vaesenc     xmm8, xmm8, xmm0                    ; v7 round 5
-    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
-    vaesenc     xmm7, xmm7, xmm0                    ; v0 round 6
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 6
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 6
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 6
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 6
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 6
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 6
-    vaesenc     xmm8, xmm8, xmm0                    ; v7 round 6
-    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
-    vaesenc     xmm7, xmm7, xmm0                    ; v0 round 7
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 7
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 7
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 7
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 7
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 7
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 7
-    vaesenc     xmm8, xmm8, xmm0                    ; v7 round 7
-    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
-    vaesenc     xmm7, xmm7, xmm0                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 8
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 8
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 8
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 8
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 8
-    vaesenc     xmm8, xmm8, xmm0                    ; v7 round 8
-    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
-    vaesenc     xmm7, xmm7, xmm0                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 9
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 9
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 9
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 9
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 9
-    vaesenc     xmm8, xmm8, xmm0                    ; v7 round 9
-    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
-    vaesenc     xmm7, xmm7, xmm0                    ; v0 round 10
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 10
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 10
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 10
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 10
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 10
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 10
-    vaesenc     xmm8, xmm8, xmm0                    ; v7 round 10
-    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
-    vaesenc     xmm7, xmm7, xmm0                    ; v0 round 11
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 11
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 11
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 11
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 11
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 11
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 11
+    vaesenc     xmm5, xmm5, xmm1                    ; v8 round 5
+    vaesenc     xmm4, xmm4, xmm0                    ; v6 round 11
+    vaesenc     xmm10, xmm10, xmm1                  ; v9 round 5
     vaesenc     xmm8, xmm8, xmm0                    ; v7 round 11
+    vaesenc     xmm11, xmm11, xmm1                  ; v10 round 5
     vmovdqu     xmm0, [KEYS + 192]                  ; key 12
-    vaesenc     xmm7, xmm7, xmm0                    ; v0 round 12
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 12
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 12
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 12
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 12
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 12
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 12
+    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 12
+    vaesenc     xmm12, xmm12, xmm1                  ; v11 round 5
+    vaesenc     xmm3, xmm3, xmm0                    ; v5 round 12
+    vmovdqu     xmm1, [KEYS + 96]                   ; key 6
+    vaesenc     xmm5, xmm5, xmm1                    ; v8 round 6
+    vaesenc     xmm4, xmm4, xmm0                    ; v6 round 12
+    vaesenc     xmm10, xmm10, xmm1                  ; v9 round 6
     vaesenc     xmm8, xmm8, xmm0                    ; v7 round 12
+    vaesenc     xmm11, xmm11, xmm1                  ; v10 round 6
     vmovdqu     xmm0, [KEYS + 208]                  ; key 13
-    vaesenc     xmm7, xmm7, xmm0                    ; v0 round 13
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 13
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 13
-    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 13
-    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 13
-    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 13
-    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 13
+    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 13
+    vaesenc     xmm12, xmm12, xmm1                  ; v11 round 6
+    vaesenc     xmm3, xmm3, xmm0                    ; v5 round 13
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesenc     xmm5, xmm5, xmm1                    ; v8 round 7
+    vaesenc     xmm4, xmm4, xmm0                    ; v6 round 13
+    vaesenc     xmm10, xmm10, xmm1                  ; v9 round 7
     vaesenc     xmm8, xmm8, xmm0                    ; v7 round 13
+    vaesenc     xmm11, xmm11, xmm1                  ; v10 round 7
     vmovdqu     xmm0, [KEYS + 224]                  ; key 14
-    vpxor       xmm9, xmm0, [SOURCE]                ; v0
-    vaesenclast xmm7, xmm7, xmm9                    ; v0 round 14
-    vmovdqu     [TARGET], xmm7                      ; v0
-    vpxor       xmm7, xmm0, [SOURCE + 16]           ; v1
-    vaesenclast xmm1, xmm1, xmm7                    ; v1 round 14
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm1, xmm0, [SOURCE + 32]           ; v2
-    vaesenclast xmm2, xmm2, xmm1                    ; v2 round 14
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm1, xmm0, [SOURCE + 48]           ; v3
-    vaesenclast xmm3, xmm3, xmm1                    ; v3 round 14
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vpxor       xmm1, xmm0, [SOURCE + 64]           ; v4
-    vaesenclast xmm4, xmm4, xmm1                    ; v4 round 14
-    vmovdqu     [TARGET + 64], xmm4                 ; v4
+    vpxor       xmm6, xmm0, [SOURCE + 64]           ; v4
+    vaesenclast xmm2, xmm2, xmm6                    ; v4 round 14
+    vaesenc     xmm12, xmm12, xmm1                  ; v11 round 7
     vpxor       xmm1, xmm0, [SOURCE + 80]           ; v5
-    vaesenclast xmm5, xmm5, xmm1                    ; v5 round 14
-    vmovdqu     [TARGET + 80], xmm5                 ; v5
-    vpxor       xmm1, xmm0, [SOURCE + 96]           ; v6
-    vaesenclast xmm6, xmm6, xmm1                    ; v6 round 14
-    vmovdqu     [TARGET + 96], xmm6                 ; v6
+    vaesenclast xmm3, xmm3, xmm1                    ; v5 round 14
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesenc     xmm5, xmm5, xmm1                    ; v8 round 8
+    vmovdqu     [TARGET + 64], xmm2                 ; v4
+    vpxor       xmm2, xmm0, [SOURCE + 96]           ; v6
+    vaesenclast xmm4, xmm4, xmm2                    ; v6 round 14
+    vaesenc     xmm10, xmm10, xmm1                  ; v9 round 8
+    vmovdqu     [TARGET + 80], xmm3                 ; v5
     vpxor       xmm0, xmm0, [SOURCE + 112]          ; v7
     vaesenclast xmm8, xmm8, xmm0                    ; v7 round 14
+    vaesenc     xmm11, xmm11, xmm1                  ; v10 round 8
+    vmovdqu     [TARGET + 96], xmm4                 ; v6
+    vaesenc     xmm12, xmm12, xmm1                  ; v11 round 8
+    vmovdqu     [TARGET + 112], xmm8                ; v7
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm5, xmm5, xmm0                    ; v8 round 9
+    vaesenc     xmm10, xmm10, xmm0                  ; v9 round 9
+    vaesenc     xmm11, xmm11, xmm0                  ; v10 round 9
+    vaesenc     xmm12, xmm12, xmm0                  ; v11 round 9
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesenc     xmm5, xmm5, xmm0                    ; v8 round 10
+    vaesenc     xmm10, xmm10, xmm0                  ; v9 round 10
+    vaesenc     xmm11, xmm11, xmm0                  ; v10 round 10
+    vaesenc     xmm12, xmm12, xmm0                  ; v11 round 10
+    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
+    vaesenc     xmm5, xmm5, xmm0                    ; v8 round 11
+    vaesenc     xmm10, xmm10, xmm0                  ; v9 round 11
+    vaesenc     xmm11, xmm11, xmm0                  ; v10 round 11
+    vaesenc     xmm12, xmm12, xmm0                  ; v11 round 11
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vaesenc     xmm5, xmm5, xmm0                    ; v8 round 12
+    vaesenc     xmm10, xmm10, xmm0                  ; v9 round 12
+    vaesenc     xmm11, xmm11, xmm0                  ; v10 round 12
+    vaesenc     xmm12, xmm12, xmm0                  ; v11 round 12
+    vmovdqu     xmm0, [KEYS + 208]                  ; key 13
+    vaesenc     xmm5, xmm5, xmm0                    ; v8 round 13
+    vaesenc     xmm10, xmm10, xmm0                  ; v9 round 13
+    vaesenc     xmm11, xmm11, xmm0                  ; v10 round 13
+    vaesenc     xmm12, xmm12, xmm0                  ; v11 round 13
+    vmovdqu     xmm0, [KEYS + 224]                  ; key 14
+    vpxor       xmm1, xmm0, [SOURCE + 128]          ; v8
+    vaesenclast xmm5, xmm5, xmm1                    ; v8 round 14
+    vpxor       xmm1, xmm0, [SOURCE + 144]          ; v9
+    vaesenclast xmm10, xmm10, xmm1                  ; v9 round 14
+    vmovdqu     [TARGET + 128], xmm5                ; v8
+    vpxor       xmm1, xmm0, [SOURCE + 160]          ; v10
+    vaesenclast xmm11, xmm11, xmm1                  ; v10 round 14
+    vmovdqu     [TARGET + 144], xmm10               ; v9
+    vpxor       xmm0, xmm0, [SOURCE + 176]          ; v11
+    vaesenclast xmm12, xmm12, xmm0                  ; v11 round 14
+    vmovdqu     [TARGET + 160], xmm11               ; v10
+    vmovdqu     [TARGET + 176], xmm12               ; v11
+    add         SOURCE, 192
+    add         TARGET, 192
+    sub         COUNT, 12
+    cmp         COUNT, 12
+    jae         .loop
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
+    vmovdqu     xmm0, [byte_swap]                   ; byte swap
+    vpshufb     xmm1, COUNTER, xmm0                 ; v0
+    vmovdqu     xmm2, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm1, xmm2                    ; v0
+    vmovdqu     xmm3, [KEYS + 16]                   ; key 1
+    vaesenc     xmm1, xmm1, xmm3                    ; v0 round 1
+    vmovdqu     xmm4, [count_1]                     ; count 1
+    vpaddq      xmm5, COUNTER, xmm4                 ; v0
+    vpshufb     xmm6, xmm5, xmm0                    ; v1
+    vpxor       xmm6, xmm6, xmm2                    ; v1
+    vaesenc     xmm6, xmm6, xmm3                    ; v1 round 1
+    vpaddq      xmm5, xmm5, xmm4                    ; v1
+    vpshufb     xmm7, xmm5, xmm0                    ; v2
+    vpxor       xmm7, xmm7, xmm2                    ; v2
+    vaesenc     xmm7, xmm7, xmm3                    ; v2 round 1
+    vpaddq      xmm5, xmm5, xmm4                    ; v2
+    vpshufb     xmm0, xmm5, xmm0                    ; v3
+    vpxor       xmm0, xmm0, xmm2                    ; v3
+    vaesenc     xmm0, xmm0, xmm3                    ; v3 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesenc     xmm6, xmm6, xmm2                    ; v1 round 2
+    vaesenc     xmm7, xmm7, xmm2                    ; v2 round 2
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesenc     xmm6, xmm6, xmm2                    ; v1 round 3
+    vaesenc     xmm7, xmm7, xmm2                    ; v2 round 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesenc     xmm6, xmm6, xmm2                    ; v1 round 4
+    vaesenc     xmm7, xmm7, xmm2                    ; v2 round 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesenc     xmm6, xmm6, xmm2                    ; v1 round 5
+    vaesenc     xmm7, xmm7, xmm2                    ; v2 round 5
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesenc     xmm6, xmm6, xmm2                    ; v1 round 6
+    vaesenc     xmm7, xmm7, xmm2                    ; v2 round 6
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 6
+    vaesenc     xmm1, xmm1, [KEYS + 112]            ; v0 round 7
+    vmovdqu     xmm2, [count_1]                     ; count 1
+    vpaddq      xmm5, xmm5, xmm2                    ; v3
+    vpaddq      xmm3, xmm5, xmm2                    ; v4
+    vpaddq      xmm4, xmm3, xmm2                    ; v5
+    vpaddq      xmm8, xmm4, xmm2                    ; v6
+    vpaddq      COUNTER, xmm8, xmm2                 ; v7
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesenc     xmm6, xmm6, xmm2                    ; v1 round 7
+    vmovdqu     xmm9, [byte_swap]                   ; byte swap
+    vpshufb     xmm5, xmm5, xmm9                    ; v4
+    vmovdqu     xmm10, [KEYS]                       ; key 0
+    vpxor       xmm5, xmm5, xmm10                   ; v4
+    vmovdqu     xmm11, [KEYS + 16]                  ; key 1
+    vaesenc     xmm5, xmm5, xmm11                   ; v4 round 1
+    vaesenc     xmm7, xmm7, xmm2                    ; v2 round 7
+    vpshufb     xmm3, xmm3, xmm9                    ; v5
+    vpxor       xmm3, xmm3, xmm10                   ; v5
+    vaesenc     xmm3, xmm3, xmm11                   ; v5 round 1
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 7
+    vpshufb     xmm4, xmm4, xmm9                    ; v6
+    vpxor       xmm4, xmm4, xmm10                   ; v6
+    vaesenc     xmm4, xmm4, xmm11                   ; v6 round 1
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 8
+    vpshufb     xmm8, xmm8, xmm9                    ; v7
+    vpxor       xmm8, xmm8, xmm10                   ; v7
+    vaesenc     xmm8, xmm8, xmm11                   ; v7 round 1
+    vaesenc     xmm6, xmm6, xmm2                    ; v1 round 8
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 2
+    vaesenc     xmm7, xmm7, xmm2                    ; v2 round 8
+    vaesenc     xmm3, xmm3, xmm9                    ; v5 round 2
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 8
+    vaesenc     xmm4, xmm4, xmm9                    ; v6 round 2
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 9
+    vaesenc     xmm8, xmm8, xmm9                    ; v7 round 2
+    vaesenc     xmm6, xmm6, xmm2                    ; v1 round 9
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 3
+    vaesenc     xmm7, xmm7, xmm2                    ; v2 round 9
+    vaesenc     xmm3, xmm3, xmm9                    ; v5 round 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 9
+    vaesenc     xmm4, xmm4, xmm9                    ; v6 round 3
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 10
+    vaesenc     xmm8, xmm8, xmm9                    ; v7 round 3
+    vaesenc     xmm6, xmm6, xmm2                    ; v1 round 10
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 4
+    vaesenc     xmm7, xmm7, xmm2                    ; v2 round 10
+    vaesenc     xmm3, xmm3, xmm9                    ; v5 round 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 10
+    vaesenc     xmm4, xmm4, xmm9                    ; v6 round 4
+    vmovdqu     xmm2, [KEYS + 176]                  ; key 11
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 11
+    vaesenc     xmm8, xmm8, xmm9                    ; v7 round 4
+    vaesenc     xmm6, xmm6, xmm2                    ; v1 round 11
+    vmovdqu     xmm9, [KEYS + 80]                   ; key 5
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 5
+    vaesenc     xmm7, xmm7, xmm2                    ; v2 round 11
+    vaesenc     xmm3, xmm3, xmm9                    ; v5 round 5
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 11
+    vaesenc     xmm4, xmm4, xmm9                    ; v6 round 5
+    vmovdqu     xmm2, [KEYS + 192]                  ; key 12
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 12
+    vaesenc     xmm8, xmm8, xmm9                    ; v7 round 5
+    vaesenc     xmm6, xmm6, xmm2                    ; v1 round 12
+    vmovdqu     xmm9, [KEYS + 96]                   ; key 6
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 6
+    vaesenc     xmm7, xmm7, xmm2                    ; v2 round 12
+    vaesenc     xmm3, xmm3, xmm9                    ; v5 round 6
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 12
+    vaesenc     xmm4, xmm4, xmm9                    ; v6 round 6
+    vmovdqu     xmm2, [KEYS + 208]                  ; key 13
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 13
+    vaesenc     xmm8, xmm8, xmm9                    ; v7 round 6
+    vaesenc     xmm6, xmm6, xmm2                    ; v1 round 13
+    vmovdqu     xmm9, [KEYS + 112]                  ; key 7
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 7
+    vaesenc     xmm7, xmm7, xmm2                    ; v2 round 13
+    vaesenc     xmm3, xmm3, xmm9                    ; v5 round 7
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 13
+    vaesenc     xmm4, xmm4, xmm9                    ; v6 round 7
+    vmovdqu     xmm2, [KEYS + 224]                  ; key 14
+    vpxor       xmm10, xmm2, [SOURCE]               ; v0
+    vaesenclast xmm1, xmm1, xmm10                   ; v0 round 14
+    vaesenc     xmm8, xmm8, xmm9                    ; v7 round 7
+    vpxor       xmm9, xmm2, [SOURCE + 16]           ; v1
+    vaesenclast xmm6, xmm6, xmm9                    ; v1 round 14
+    vmovdqu     xmm9, [KEYS + 128]                  ; key 8
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 8
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vpxor       xmm1, xmm2, [SOURCE + 32]           ; v2
+    vaesenclast xmm7, xmm7, xmm1                    ; v2 round 14
+    vaesenc     xmm3, xmm3, xmm9                    ; v5 round 8
+    vmovdqu     [TARGET + 16], xmm6                 ; v1
+    vpxor       xmm1, xmm2, [SOURCE + 48]           ; v3
+    vaesenclast xmm0, xmm0, xmm1                    ; v3 round 14
+    vaesenc     xmm4, xmm4, xmm9                    ; v6 round 8
+    vmovdqu     [TARGET + 32], xmm7                 ; v2
+    vaesenc     xmm8, xmm8, xmm9                    ; v7 round 8
+    vmovdqu     [TARGET + 48], xmm0                 ; v3
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm5, xmm5, xmm0                    ; v4 round 9
+    vaesenc     xmm3, xmm3, xmm0                    ; v5 round 9
+    vaesenc     xmm4, xmm4, xmm0                    ; v6 round 9
+    vaesenc     xmm8, xmm8, xmm0                    ; v7 round 9
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesenc     xmm5, xmm5, xmm0                    ; v4 round 10
+    vaesenc     xmm3, xmm3, xmm0                    ; v5 round 10
+    vaesenc     xmm4, xmm4, xmm0                    ; v6 round 10
+    vaesenc     xmm8, xmm8, xmm0                    ; v7 round 10
+    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
+    vaesenc     xmm5, xmm5, xmm0                    ; v4 round 11
+    vaesenc     xmm3, xmm3, xmm0                    ; v5 round 11
+    vaesenc     xmm4, xmm4, xmm0                    ; v6 round 11
+    vaesenc     xmm8, xmm8, xmm0                    ; v7 round 11
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vaesenc     xmm5, xmm5, xmm0                    ; v4 round 12
+    vaesenc     xmm3, xmm3, xmm0                    ; v5 round 12
+    vaesenc     xmm4, xmm4, xmm0                    ; v6 round 12
+    vaesenc     xmm8, xmm8, xmm0                    ; v7 round 12
+    vmovdqu     xmm0, [KEYS + 208]                  ; key 13
+    vaesenc     xmm5, xmm5, xmm0                    ; v4 round 13
+    vaesenc     xmm3, xmm3, xmm0                    ; v5 round 13
+    vaesenc     xmm4, xmm4, xmm0                    ; v6 round 13
+    vaesenc     xmm8, xmm8, xmm0                    ; v7 round 13
+    vmovdqu     xmm0, [KEYS + 224]                  ; key 14
+    vpxor       xmm1, xmm0, [SOURCE + 64]           ; v4
+    vaesenclast xmm5, xmm5, xmm1                    ; v4 round 14
+    vpxor       xmm1, xmm0, [SOURCE + 80]           ; v5
+    vaesenclast xmm3, xmm3, xmm1                    ; v5 round 14
+    vmovdqu     [TARGET + 64], xmm5                 ; v4
+    vpxor       xmm1, xmm0, [SOURCE + 96]           ; v6
+    vaesenclast xmm4, xmm4, xmm1                    ; v6 round 14
+    vmovdqu     [TARGET + 80], xmm3                 ; v5
+    vpxor       xmm0, xmm0, [SOURCE + 112]          ; v7
+    vaesenclast xmm8, xmm8, xmm0                    ; v7 round 14
+    vmovdqu     [TARGET + 96], xmm4                 ; v6
     vmovdqu     [TARGET + 112], xmm8                ; v7
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
     vmovdqu     xmm0, [count_1]                     ; count 1
-    vpaddd      xmm1, COUNTER, xmm0                 ; v0
-    vpaddd      xmm2, xmm1, xmm0                    ; v1
-    vpxor       xmm3, COUNTER, KEY_0                ; v0
-    vpaddd      xmm4, xmm2, xmm0                    ; v2
-    vpaddd      COUNTER, xmm4, xmm0                 ; v3
-    vaesenc     xmm3, xmm3, KEY_1                   ; v0 round 1
-    vpxor       xmm1, xmm1, KEY_0                   ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, xmm2, KEY_0                   ; v2
-    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm4, xmm4, KEY_0                   ; v3
-    vaesenc     xmm4, xmm4, KEY_1                   ; v3 round 1
-    vaesenc     xmm3, xmm3, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm4, xmm4, KEY_2                   ; v3 round 2
-    vaesenc     xmm3, xmm3, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm4, xmm4, KEY_3                   ; v3 round 3
-    vaesenc     xmm3, xmm3, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm4, xmm4, KEY_4                   ; v3 round 4
+    vpaddq      xmm1, COUNTER, xmm0                 ; v0
+    vpaddq      xmm2, xmm1, xmm0                    ; v1
+    vpshufb     xmm3, COUNTER, [byte_swap]          ; v0
+    vpaddq      xmm4, xmm2, xmm0                    ; v2
+    vpaddq      COUNTER, xmm4, xmm0                 ; v3
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm3, xmm3, xmm0                    ; v0
+    vmovdqu     xmm5, [KEYS + 16]                   ; key 1
+    vaesenc     xmm3, xmm3, xmm5                    ; v0 round 1
+    vmovdqu     xmm6, [byte_swap]                   ; byte swap
+    vpshufb     xmm1, xmm1, xmm6                    ; v1
+    vpxor       xmm1, xmm1, xmm0                    ; v1
+    vaesenc     xmm1, xmm1, xmm5                    ; v1 round 1
+    vpshufb     xmm2, xmm2, xmm6                    ; v2
+    vpxor       xmm2, xmm2, xmm0                    ; v2
+    vaesenc     xmm2, xmm2, xmm5                    ; v2 round 1
+    vpshufb     xmm4, xmm4, xmm6                    ; v3
+    vpxor       xmm4, xmm4, xmm0                    ; v3
+    vaesenc     xmm4, xmm4, xmm5                    ; v3 round 1
+    vmovdqu     xmm0, [KEYS + 32]                   ; key 2
+    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 2
+    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 2
+    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 2
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 2
+    vmovdqu     xmm0, [KEYS + 48]                   ; key 3
+    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 3
+    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 3
+    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 3
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 3
+    vmovdqu     xmm0, [KEYS + 64]                   ; key 4
+    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 4
+    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 4
+    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 4
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 4
     vmovdqu     xmm0, [KEYS + 80]                   ; key 5
     vaesenc     xmm3, xmm3, xmm0                    ; v0 round 5
     vaesenc     xmm1, xmm1, xmm0                    ; v1 round 5
@@ -1877,15 +2154,15 @@ KERNEL_BEGIN aesni_ctr_little_256_avx, vex
     vmovdqu     xmm0, [KEYS + 224]                  ; key 14
     vpxor       xmm5, xmm0, [SOURCE]                ; v0
     vaesenclast xmm3, xmm3, xmm5                    ; v0 round 14
+    vpxor       xmm5, xmm0, [SOURCE + 16]           ; v1
+    vaesenclast xmm1, xmm1, xmm5                    ; v1 round 14
     vmovdqu     [TARGET], xmm3                      ; v0
-    vpxor       xmm3, xmm0, [SOURCE + 16]           ; v1
-    vaesenclast xmm1, xmm1, xmm3                    ; v1 round 14
+    vpxor       xmm3, xmm0, [SOURCE + 32]           ; v2
+    vaesenclast xmm2, xmm2, xmm3                    ; v2 round 14
     vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm1, xmm0, [SOURCE + 32]           ; v2
-    vaesenclast xmm2, xmm2, xmm1                    ; v2 round 14
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
     vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
     vaesenclast xmm4, xmm4, xmm0                    ; v3 round 14
+    vmovdqu     [TARGET + 32], xmm2                 ; v2
     vmovdqu     [TARGET + 48], xmm4                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
@@ -1894,19 +2171,26 @@ KERNEL_BEGIN aesni_ctr_little_256_avx, vex
 .tail_2:
     cmp         COUNT, 2
     jb          .tail_2_end
-    vpxor       xmm0, COUNTER, KEY_0                ; v0
+    vpshufb     xmm0, COUNTER, [byte_swap]          ; v0
     vmovdqu     xmm1, [count_1]                     ; count 1
-    vpaddd      xmm2, COUNTER, xmm1                 ; v0
-    vpaddd      COUNTER, xmm2, xmm1                 ; v1
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm2, xmm2, KEY_0                   ; v1
-    vaesenc     xmm2, xmm2, KEY_1                   ; v1 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v1 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v1 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v1 round 4
+    vpaddq      xmm2, COUNTER, xmm1                 ; v0
+    vpaddq      COUNTER, xmm2, xmm1                 ; v1
+    vmovdqu     xmm1, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm0, xmm1                    ; v0
+    vmovdqu     xmm3, [KEYS + 16]                   ; key 1
+    vaesenc     xmm0, xmm0, xmm3                    ; v0 round 1
+    vpshufb     xmm2, xmm2, [byte_swap]             ; v1
+    vpxor       xmm2, xmm2, xmm1                    ; v1
+    vaesenc     xmm2, xmm2, xmm3                    ; v1 round 1
+    vmovdqu     xmm1, [KEYS + 32]                   ; key 2
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 2
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 2
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 3
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 3
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 4
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 4
     vmovdqu     xmm1, [KEYS + 80]                   ; key 5
     vaesenc     xmm0, xmm0, xmm1                    ; v0 round 5
     vaesenc     xmm2, xmm2, xmm1                    ; v1 round 5
@@ -1948,12 +2232,13 @@ KERNEL_BEGIN aesni_ctr_little_256_avx, vex
 .tail_1:
     cmp         COUNT, 1
     jb          .tail_1_end
-    vpxor       xmm0, COUNTER, KEY_0
-    vpaddd      COUNTER, COUNTER, [count_1]
-    vaesenc     xmm0, xmm0, KEY_1                   ; round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; round 4
+    vpshufb     xmm0, COUNTER, [byte_swap]
+    vpaddq      COUNTER, COUNTER, [count_1]
+    vpxor       xmm0, xmm0, [KEYS]
+    vaesenc     xmm0, xmm0, [KEYS + 16]             ; round 1
+    vaesenc     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
     vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
     vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
     vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
@@ -1966,6 +2251,1535 @@ KERNEL_BEGIN aesni_ctr_little_256_avx, vex
     vmovdqu     xmm1, [KEYS + 224]                  ; key 14
     vpxor       xmm1, xmm1, [SOURCE]
     vaesenclast xmm0, xmm0, xmm1                    ; round 14
+    vmovdqu     [TARGET], xmm0
+    add         SOURCE, 16
+    add         TARGET, 16
+    sub         COUNT, 1
+.tail_1_end:
+    vmovdqu     [STATE + 16], COUNTER
+.blocks:
+KERNEL_END vex
+
+; CTR of GCM-SIV: little-endian, wrapping in 32 bits.
+; 8 vector(s) a turn, 1 stage(s), 6 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_ctr_little_128_avx, vex
+    cmp         COUNT, 1
+    jb          .blocks
+%define COUNTER xmm15
+%define KEY_0 xmm14
+%define KEY_1 xmm13
+%define KEY_2 xmm12
+%define KEY_3 xmm11
+%define KEY_4 xmm10
+%define KEY_5 xmm9
+    vmovdqu     KEY_0, [KEYS]
+    vmovdqu     KEY_1, [KEYS + 16]
+    vmovdqu     KEY_2, [KEYS + 32]
+    vmovdqu     KEY_3, [KEYS + 48]
+    vmovdqu     KEY_4, [KEYS + 64]
+    vmovdqu     KEY_5, [KEYS + 80]
+    vmovdqu     COUNTER, [STATE + 16]               ; counter
+    cmp         COUNT, 8
+    jb          .rest
+    align       64
+.loop:
+    prefetcht0  [SOURCE + 512]
+    vmovdqu     xmm0, [count_1]                     ; count 1
+    vpaddd      xmm1, COUNTER, xmm0                 ; v0
+    vpaddd      xmm2, xmm1, xmm0                    ; v1
+    vpaddd      xmm3, xmm2, xmm0                    ; v2
+    vpaddd      xmm4, xmm3, xmm0                    ; v3
+    vpaddd      xmm5, xmm4, xmm0                    ; v4
+    vpaddd      xmm6, xmm5, xmm0                    ; v5
+    vpxor       xmm7, COUNTER, KEY_0                ; v0
+    vpaddd      xmm8, xmm6, xmm0                    ; v6
+    vpaddd      COUNTER, xmm8, xmm0                 ; v7
+    vaesenc     xmm7, xmm7, KEY_1                   ; v0 round 1
+    vpxor       xmm1, xmm1, KEY_0                   ; v1
+    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vpxor       xmm2, xmm2, KEY_0                   ; v2
+    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
+    vpxor       xmm3, xmm3, KEY_0                   ; v3
+    vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
+    vpxor       xmm4, xmm4, KEY_0                   ; v4
+    vaesenc     xmm4, xmm4, KEY_1                   ; v4 round 1
+    vpxor       xmm5, xmm5, KEY_0                   ; v5
+    vaesenc     xmm5, xmm5, KEY_1                   ; v5 round 1
+    vpxor       xmm6, xmm6, KEY_0                   ; v6
+    vaesenc     xmm6, xmm6, KEY_1                   ; v6 round 1
+    vpxor       xmm8, xmm8, KEY_0                   ; v7
+    vaesenc     xmm8, xmm8, KEY_1                   ; v7 round 1
+    vaesenc     xmm7, xmm7, KEY_2                   ; v0 round 2
+    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
+    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
+    prefetcht0  [SOURCE + 576]
+    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
+    vaesenc     xmm4, xmm4, KEY_2                   ; v4 round 2
+    vaesenc     xmm5, xmm5, KEY_2                   ; v5 round 2
+    vaesenc     xmm6, xmm6, KEY_2                   ; v6 round 2
+    vaesenc     xmm8, xmm8, KEY_2                   ; v7 round 2
+    vaesenc     xmm7, xmm7, KEY_3                   ; v0 round 3
+    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
+    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
+    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
+    vaesenc     xmm4, xmm4, KEY_3                   ; v4 round 3
+    vaesenc     xmm5, xmm5, KEY_3                   ; v5 round 3
+    vaesenc     xmm6, xmm6, KEY_3                   ; v6 round 3
+    vaesenc     xmm8, xmm8, KEY_3                   ; v7 round 3
+    vaesenc     xmm7, xmm7, KEY_4                   ; v0 round 4
+    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
+    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
+    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
+    vaesenc     xmm4, xmm4, KEY_4                   ; v4 round 4
+    vaesenc     xmm5, xmm5, KEY_4                   ; v5 round 4
+    vaesenc     xmm6, xmm6, KEY_4                   ; v6 round 4
+    vaesenc     xmm8, xmm8, KEY_4                   ; v7 round 4
+    vaesenc     xmm7, xmm7, KEY_5                   ; v0 round 5
+    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
+    vaesenc     xmm2, xmm2, KEY_5                   ; v2 round 5
+    vaesenc     xmm3, xmm3, KEY_5                   ; v3 round 5
+    vaesenc     xmm4, xmm4, KEY_5                   ; v4 round 5
+    vaesenc     xmm5, xmm5, KEY_5                   ; v5 round 5
+    vaesenc     xmm6, xmm6, KEY_5                   ; v6 round 5
+    vaesenc     xmm8, xmm8, KEY_5                   ; v7 round 5
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    prefetcht0  [TARGET + 1024]
+    vaesenc     xmm7, xmm7, xmm0                    ; v0 round 6
+    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 6
+    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 6
+    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 6
+    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 6
+    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 6
+    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 6
+    vaesenc     xmm8, xmm8, xmm0                    ; v7 round 6
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesenc     xmm7, xmm7, xmm0                    ; v0 round 7
+    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 7
+    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 7
+    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 7
+    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 7
+    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 7
+    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 7
+    vaesenc     xmm8, xmm8, xmm0                    ; v7 round 7
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesenc     xmm7, xmm7, xmm0                    ; v0 round 8
+    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 8
+    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 8
+    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 8
+    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 8
+    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 8
+    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 8
+    vaesenc     xmm8, xmm8, xmm0                    ; v7 round 8
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm7, xmm7, xmm0                    ; v0 round 9
+    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 9
+    prefetcht0  [TARGET + 1088]
+    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 9
+    vaesenc     xmm3, xmm3, xmm0                    ; v3 round 9
+    vaesenc     xmm4, xmm4, xmm0                    ; v4 round 9
+    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 9
+    vaesenc     xmm6, xmm6, xmm0                    ; v6 round 9
+    vaesenc     xmm8, xmm8, xmm0                    ; v7 round 9
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesenclast xmm7, xmm7, xmm0                    ; v0 round 10
+    vaesenclast xmm1, xmm1, xmm0                    ; v1 round 10
+    vpxor       xmm7, xmm7, [SOURCE]                ; v0
+    vmovdqu     [TARGET], xmm7                      ; v0
+    vaesenclast xmm2, xmm2, xmm0                    ; v2 round 10
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vaesenclast xmm3, xmm3, xmm0                    ; v3 round 10
+    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
+    vmovdqu     [TARGET + 32], xmm2                 ; v2
+    vaesenclast xmm4, xmm4, xmm0                    ; v4 round 10
+    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
+    vmovdqu     [TARGET + 48], xmm3                 ; v3
+    vaesenclast xmm5, xmm5, xmm0                    ; v5 round 10
+    vpxor       xmm4, xmm4, [SOURCE + 64]           ; v4
+    vmovdqu     [TARGET + 64], xmm4                 ; v4
+    vaesenclast xmm6, xmm6, xmm0                    ; v6 round 10
+    vpxor       xmm5, xmm5, [SOURCE + 80]           ; v5
+    vmovdqu     [TARGET + 80], xmm5                 ; v5
+    vaesenclast xmm8, xmm8, xmm0                    ; v7 round 10
+    vpxor       xmm6, xmm6, [SOURCE + 96]           ; v6
+    vmovdqu     [TARGET + 96], xmm6                 ; v6
+    vpxor       xmm8, xmm8, [SOURCE + 112]          ; v7
+    vmovdqu     [TARGET + 112], xmm8                ; v7
+    add         SOURCE, 128
+    add         TARGET, 128
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jae         .loop
+.rest:
+.tail_4:
+    cmp         COUNT, 4
+    jb          .tail_4_end
+    vmovdqu     xmm0, [count_1]                     ; count 1
+    vpaddd      xmm1, COUNTER, xmm0                 ; v0
+    vpaddd      xmm2, xmm1, xmm0                    ; v1
+    vpxor       xmm3, COUNTER, KEY_0                ; v0
+    vpaddd      xmm4, xmm2, xmm0                    ; v2
+    vpaddd      COUNTER, xmm4, xmm0                 ; v3
+    vaesenc     xmm3, xmm3, KEY_1                   ; v0 round 1
+    vpxor       xmm1, xmm1, KEY_0                   ; v1
+    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vpxor       xmm2, xmm2, KEY_0                   ; v2
+    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
+    vpxor       xmm4, xmm4, KEY_0                   ; v3
+    vaesenc     xmm4, xmm4, KEY_1                   ; v3 round 1
+    vaesenc     xmm3, xmm3, KEY_2                   ; v0 round 2
+    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
+    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
+    vaesenc     xmm4, xmm4, KEY_2                   ; v3 round 2
+    vaesenc     xmm3, xmm3, KEY_3                   ; v0 round 3
+    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
+    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
+    vaesenc     xmm4, xmm4, KEY_3                   ; v3 round 3
+    vaesenc     xmm3, xmm3, KEY_4                   ; v0 round 4
+    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
+    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
+    vaesenc     xmm4, xmm4, KEY_4                   ; v3 round 4
+    vaesenc     xmm3, xmm3, KEY_5                   ; v0 round 5
+    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
+    vaesenc     xmm2, xmm2, KEY_5                   ; v2 round 5
+    vaesenc     xmm4, xmm4, KEY_5                   ; v3 round 5
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 6
+    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 6
+    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 6
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 6
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 7
+    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 7
+    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 7
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 7
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 8
+    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 8
+    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 8
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 8
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 9
+    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 9
+    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 9
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 9
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesenclast xmm3, xmm3, xmm0                    ; v0 round 10
+    vpxor       xmm3, xmm3, [SOURCE]                ; v0
+    vmovdqu     [TARGET], xmm3                      ; v0
+    vaesenclast xmm1, xmm1, xmm0                    ; v1 round 10
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vaesenclast xmm2, xmm2, xmm0                    ; v2 round 10
+    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
+    vmovdqu     [TARGET + 32], xmm2                 ; v2
+    vaesenclast xmm4, xmm4, xmm0                    ; v3 round 10
+    vpxor       xmm4, xmm4, [SOURCE + 48]           ; v3
+    vmovdqu     [TARGET + 48], xmm4                 ; v3
+    add         SOURCE, 64
+    add         TARGET, 64
+    sub         COUNT, 4
+.tail_4_end:
+.tail_2:
+    cmp         COUNT, 2
+    jb          .tail_2_end
+    vpxor       xmm0, COUNTER, KEY_0                ; v0
+    vmovdqu     xmm1, [count_1]                     ; count 1
+    vpaddd      xmm2, COUNTER, xmm1                 ; v0
+    vpaddd      COUNTER, xmm2, xmm1                 ; v1
+    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vpxor       xmm2, xmm2, KEY_0                   ; v1
+    vaesenc     xmm2, xmm2, KEY_1                   ; v1 round 1
+    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
+    vaesenc     xmm2, xmm2, KEY_2                   ; v1 round 2
+    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
+    vaesenc     xmm2, xmm2, KEY_3                   ; v1 round 3
+    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
+    vaesenc     xmm2, xmm2, KEY_4                   ; v1 round 4
+    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
+    vaesenc     xmm2, xmm2, KEY_5                   ; v1 round 5
+    vmovdqu     xmm1, [KEYS + 96]                   ; key 6
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 6
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 6
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 7
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 7
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 8
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 8
+    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 9
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 9
+    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
+    vaesenclast xmm0, xmm0, xmm1                    ; v0 round 10
+    vpxor       xmm0, xmm0, [SOURCE]                ; v0
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vaesenclast xmm2, xmm2, xmm1                    ; v1 round 10
+    vpxor       xmm2, xmm2, [SOURCE + 16]           ; v1
+    vmovdqu     [TARGET + 16], xmm2                 ; v1
+    add         SOURCE, 32
+    add         TARGET, 32
+    sub         COUNT, 2
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    vpxor       xmm0, COUNTER, KEY_0
+    vpaddd      COUNTER, COUNTER, [count_1]
+    vaesenc     xmm0, xmm0, KEY_1                   ; round 1
+    vaesenc     xmm0, xmm0, KEY_2                   ; round 2
+    vaesenc     xmm0, xmm0, KEY_3                   ; round 3
+    vaesenc     xmm0, xmm0, KEY_4                   ; round 4
+    vaesenc     xmm0, xmm0, KEY_5                   ; round 5
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
+    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
+    vaesenclast xmm0, xmm0, [KEYS + 160]            ; round 10
+    vpxor       xmm0, xmm0, [SOURCE]
+    vmovdqu     [TARGET], xmm0
+    add         SOURCE, 16
+    add         TARGET, 16
+    sub         COUNT, 1
+.tail_1_end:
+    vmovdqu     [STATE + 16], COUNTER
+.blocks:
+KERNEL_END vex
+
+; CTR of GCM-SIV: little-endian, wrapping in 32 bits.
+; 8 vector(s) a turn, 1 stage(s), 6 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_ctr_little_192_avx, vex
+    cmp         COUNT, 1
+    jb          .blocks
+%define COUNTER xmm15
+%define KEY_0 xmm14
+%define KEY_1 xmm13
+%define KEY_2 xmm12
+%define KEY_3 xmm11
+%define KEY_4 xmm10
+%define KEY_5 xmm9
+    vmovdqu     KEY_0, [KEYS]
+    vmovdqu     KEY_1, [KEYS + 16]
+    vmovdqu     KEY_2, [KEYS + 32]
+    vmovdqu     KEY_3, [KEYS + 48]
+    vmovdqu     KEY_4, [KEYS + 64]
+    vmovdqu     KEY_5, [KEYS + 80]
+    vmovdqu     COUNTER, [STATE + 16]               ; counter
+    cmp         COUNT, 8
+    jb          .rest
+    align       64
+.loop:
+    prefetcht0  [TARGET + 512]
+    vpxor       xmm0, COUNTER, KEY_0                ; v0
+    vmovdqu     xmm1, [count_1]                     ; count 1
+    vpaddd      COUNTER, COUNTER, xmm1              ; v0
+    vpxor       xmm2, COUNTER, KEY_0                ; v1
+    vpaddd      COUNTER, COUNTER, xmm1              ; v1
+    vpxor       xmm3, COUNTER, KEY_0                ; v2
+    vpaddd      COUNTER, COUNTER, xmm1              ; v2
+    vpxor       xmm4, COUNTER, KEY_0                ; v3
+    vpaddd      COUNTER, COUNTER, xmm1              ; v3
+    vpxor       xmm5, COUNTER, KEY_0                ; v4
+    vpaddd      COUNTER, COUNTER, xmm1              ; v4
+    vpxor       xmm6, COUNTER, KEY_0                ; v5
+    vpaddd      COUNTER, COUNTER, xmm1              ; v5
+    vpxor       xmm7, COUNTER, KEY_0                ; v6
+    vpaddd      COUNTER, COUNTER, xmm1              ; v6
+    vpxor       xmm8, COUNTER, KEY_0                ; v7
+    vpaddd      COUNTER, COUNTER, xmm1              ; v7
+    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vaesenc     xmm2, xmm2, KEY_1                   ; v1 round 1
+    vaesenc     xmm3, xmm3, KEY_1                   ; v2 round 1
+    vaesenc     xmm4, xmm4, KEY_1                   ; v3 round 1
+    vaesenc     xmm5, xmm5, KEY_1                   ; v4 round 1
+    vaesenc     xmm6, xmm6, KEY_1                   ; v5 round 1
+    vaesenc     xmm7, xmm7, KEY_1                   ; v6 round 1
+    vaesenc     xmm8, xmm8, KEY_1                   ; v7 round 1
+    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
+    vaesenc     xmm2, xmm2, KEY_2                   ; v1 round 2
+    vaesenc     xmm3, xmm3, KEY_2                   ; v2 round 2
+    vaesenc     xmm4, xmm4, KEY_2                   ; v3 round 2
+    vaesenc     xmm5, xmm5, KEY_2                   ; v4 round 2
+    vaesenc     xmm6, xmm6, KEY_2                   ; v5 round 2
+    vaesenc     xmm7, xmm7, KEY_2                   ; v6 round 2
+    vaesenc     xmm8, xmm8, KEY_2                   ; v7 round 2
+    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
+    vaesenc     xmm2, xmm2, KEY_3                   ; v1 round 3
+    vaesenc     xmm3, xmm3, KEY_3                   ; v2 round 3
+    vaesenc     xmm4, xmm4, KEY_3                   ; v3 round 3
+    vaesenc     xmm5, xmm5, KEY_3                   ; v4 round 3
+    vaesenc     xmm6, xmm6, KEY_3                   ; v5 round 3
+    vaesenc     xmm7, xmm7, KEY_3                   ; v6 round 3
+    vaesenc     xmm8, xmm8, KEY_3                   ; v7 round 3
+    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
+    vaesenc     xmm2, xmm2, KEY_4                   ; v1 round 4
+    vaesenc     xmm3, xmm3, KEY_4                   ; v2 round 4
+    vaesenc     xmm4, xmm4, KEY_4                   ; v3 round 4
+    vaesenc     xmm5, xmm5, KEY_4                   ; v4 round 4
+    vaesenc     xmm6, xmm6, KEY_4                   ; v5 round 4
+    vaesenc     xmm7, xmm7, KEY_4                   ; v6 round 4
+    vaesenc     xmm8, xmm8, KEY_4                   ; v7 round 4
+    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
+    vaesenc     xmm2, xmm2, KEY_5                   ; v1 round 5
+    vaesenc     xmm3, xmm3, KEY_5                   ; v2 round 5
+    vaesenc     xmm4, xmm4, KEY_5                   ; v3 round 5
+    vaesenc     xmm5, xmm5, KEY_5                   ; v4 round 5
+    vaesenc     xmm6, xmm6, KEY_5                   ; v5 round 5
+    vaesenc     xmm7, xmm7, KEY_5                   ; v6 round 5
+    vaesenc     xmm8, xmm8, KEY_5                   ; v7 round 5
+    vmovdqu     xmm1, [KEYS + 96]                   ; key 6
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 6
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 6
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 6
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 6
+    vaesenc     xmm5, xmm5, xmm1                    ; v4 round 6
+    vaesenc     xmm6, xmm6, xmm1                    ; v5 round 6
+    vaesenc     xmm7, xmm7, xmm1                    ; v6 round 6
+    vaesenc     xmm8, xmm8, xmm1                    ; v7 round 6
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    prefetcht0  [TARGET + 576]
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 7
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 7
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 7
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 7
+    vaesenc     xmm5, xmm5, xmm1                    ; v4 round 7
+    vaesenc     xmm6, xmm6, xmm1                    ; v5 round 7
+    vaesenc     xmm7, xmm7, xmm1                    ; v6 round 7
+    vaesenc     xmm8, xmm8, xmm1                    ; v7 round 7
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 8
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 8
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 8
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 8
+    vaesenc     xmm5, xmm5, xmm1                    ; v4 round 8
+    vaesenc     xmm6, xmm6, xmm1                    ; v5 round 8
+    vaesenc     xmm7, xmm7, xmm1                    ; v6 round 8
+    vaesenc     xmm8, xmm8, xmm1                    ; v7 round 8
+    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 9
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 9
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 9
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 9
+    vaesenc     xmm5, xmm5, xmm1                    ; v4 round 9
+    vaesenc     xmm6, xmm6, xmm1                    ; v5 round 9
+    vaesenc     xmm7, xmm7, xmm1                    ; v6 round 9
+    vaesenc     xmm8, xmm8, xmm1                    ; v7 round 9
+    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 10
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 10
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 10
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 10
+    vaesenc     xmm5, xmm5, xmm1                    ; v4 round 10
+    vaesenc     xmm6, xmm6, xmm1                    ; v5 round 10
+    vaesenc     xmm7, xmm7, xmm1                    ; v6 round 10
+    vaesenc     xmm8, xmm8, xmm1                    ; v7 round 10
+    vmovdqu     xmm1, [KEYS + 176]                  ; key 11
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 11
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 11
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 11
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 11
+    vaesenc     xmm5, xmm5, xmm1                    ; v4 round 11
+    vaesenc     xmm6, xmm6, xmm1                    ; v5 round 11
+    vaesenc     xmm7, xmm7, xmm1                    ; v6 round 11
+    vaesenc     xmm8, xmm8, xmm1                    ; v7 round 11
+    vmovdqu     xmm1, [KEYS + 192]                  ; key 12
+    vaesenclast xmm0, xmm0, xmm1                    ; v0 round 12
+    vpxor       xmm0, xmm0, [SOURCE]                ; v0
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vaesenclast xmm2, xmm2, xmm1                    ; v1 round 12
+    vpxor       xmm2, xmm2, [SOURCE + 16]           ; v1
+    vmovdqu     [TARGET + 16], xmm2                 ; v1
+    vaesenclast xmm3, xmm3, xmm1                    ; v2 round 12
+    vpxor       xmm3, xmm3, [SOURCE + 32]           ; v2
+    vmovdqu     [TARGET + 32], xmm3                 ; v2
+    vaesenclast xmm4, xmm4, xmm1                    ; v3 round 12
+    vpxor       xmm4, xmm4, [SOURCE + 48]           ; v3
+    vmovdqu     [TARGET + 48], xmm4                 ; v3
+    vaesenclast xmm5, xmm5, xmm1                    ; v4 round 12
+    vpxor       xmm5, xmm5, [SOURCE + 64]           ; v4
+    vmovdqu     [TARGET + 64], xmm5                 ; v4
+    vaesenclast xmm6, xmm6, xmm1                    ; v5 round 12
+    vpxor       xmm6, xmm6, [SOURCE + 80]           ; v5
+    vmovdqu     [TARGET + 80], xmm6                 ; v5
+    vaesenclast xmm7, xmm7, xmm1                    ; v6 round 12
+    vpxor       xmm7, xmm7, [SOURCE + 96]           ; v6
+    vmovdqu     [TARGET + 96], xmm7                 ; v6
+    vaesenclast xmm8, xmm8, xmm1                    ; v7 round 12
+    vpxor       xmm8, xmm8, [SOURCE + 112]          ; v7
+    vmovdqu     [TARGET + 112], xmm8                ; v7
+    add         SOURCE, 128
+    add         TARGET, 128
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jae         .loop
+.rest:
+.tail_4:
+    cmp         COUNT, 4
+    jb          .tail_4_end
+    vpxor       xmm0, COUNTER, KEY_0                ; v0
+    vmovdqu     xmm1, [count_1]                     ; count 1
+    vpaddd      COUNTER, COUNTER, xmm1              ; v0
+    vpxor       xmm2, COUNTER, KEY_0                ; v1
+    vpaddd      COUNTER, COUNTER, xmm1              ; v1
+    vpxor       xmm3, COUNTER, KEY_0                ; v2
+    vpaddd      COUNTER, COUNTER, xmm1              ; v2
+    vpxor       xmm4, COUNTER, KEY_0                ; v3
+    vpaddd      COUNTER, COUNTER, xmm1              ; v3
+    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vaesenc     xmm2, xmm2, KEY_1                   ; v1 round 1
+    vaesenc     xmm3, xmm3, KEY_1                   ; v2 round 1
+    vaesenc     xmm4, xmm4, KEY_1                   ; v3 round 1
+    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
+    vaesenc     xmm2, xmm2, KEY_2                   ; v1 round 2
+    vaesenc     xmm3, xmm3, KEY_2                   ; v2 round 2
+    vaesenc     xmm4, xmm4, KEY_2                   ; v3 round 2
+    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
+    vaesenc     xmm2, xmm2, KEY_3                   ; v1 round 3
+    vaesenc     xmm3, xmm3, KEY_3                   ; v2 round 3
+    vaesenc     xmm4, xmm4, KEY_3                   ; v3 round 3
+    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
+    vaesenc     xmm2, xmm2, KEY_4                   ; v1 round 4
+    vaesenc     xmm3, xmm3, KEY_4                   ; v2 round 4
+    vaesenc     xmm4, xmm4, KEY_4                   ; v3 round 4
+    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
+    vaesenc     xmm2, xmm2, KEY_5                   ; v1 round 5
+    vaesenc     xmm3, xmm3, KEY_5                   ; v2 round 5
+    vaesenc     xmm4, xmm4, KEY_5                   ; v3 round 5
+    vmovdqu     xmm1, [KEYS + 96]                   ; key 6
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 6
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 6
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 6
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 6
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 7
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 7
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 7
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 7
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 8
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 8
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 8
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 8
+    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 9
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 9
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 9
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 9
+    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 10
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 10
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 10
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 10
+    vmovdqu     xmm1, [KEYS + 176]                  ; key 11
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 11
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 11
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 11
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 11
+    vmovdqu     xmm1, [KEYS + 192]                  ; key 12
+    vaesenclast xmm0, xmm0, xmm1                    ; v0 round 12
+    vpxor       xmm0, xmm0, [SOURCE]                ; v0
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vaesenclast xmm2, xmm2, xmm1                    ; v1 round 12
+    vpxor       xmm2, xmm2, [SOURCE + 16]           ; v1
+    vmovdqu     [TARGET + 16], xmm2                 ; v1
+    vaesenclast xmm3, xmm3, xmm1                    ; v2 round 12
+    vpxor       xmm3, xmm3, [SOURCE + 32]           ; v2
+    vmovdqu     [TARGET + 32], xmm3                 ; v2
+    vaesenclast xmm4, xmm4, xmm1                    ; v3 round 12
+    vpxor       xmm4, xmm4, [SOURCE + 48]           ; v3
+    vmovdqu     [TARGET + 48], xmm4                 ; v3
+    add         SOURCE, 64
+    add         TARGET, 64
+    sub         COUNT, 4
+.tail_4_end:
+.tail_2:
+    cmp         COUNT, 2
+    jb          .tail_2_end
+    vpxor       xmm0, COUNTER, KEY_0                ; v0
+    vmovdqu     xmm1, [count_1]                     ; count 1
+    vpaddd      COUNTER, COUNTER, xmm1              ; v0
+    vpxor       xmm2, COUNTER, KEY_0                ; v1
+    vpaddd      COUNTER, COUNTER, xmm1              ; v1
+    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vaesenc     xmm2, xmm2, KEY_1                   ; v1 round 1
+    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
+    vaesenc     xmm2, xmm2, KEY_2                   ; v1 round 2
+    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
+    vaesenc     xmm2, xmm2, KEY_3                   ; v1 round 3
+    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
+    vaesenc     xmm2, xmm2, KEY_4                   ; v1 round 4
+    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
+    vaesenc     xmm2, xmm2, KEY_5                   ; v1 round 5
+    vmovdqu     xmm1, [KEYS + 96]                   ; key 6
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 6
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 6
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 7
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 7
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 8
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 8
+    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 9
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 9
+    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 10
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 10
+    vmovdqu     xmm1, [KEYS + 176]                  ; key 11
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 11
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 11
+    vmovdqu     xmm1, [KEYS + 192]                  ; key 12
+    vaesenclast xmm0, xmm0, xmm1                    ; v0 round 12
+    vpxor       xmm0, xmm0, [SOURCE]                ; v0
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vaesenclast xmm2, xmm2, xmm1                    ; v1 round 12
+    vpxor       xmm2, xmm2, [SOURCE + 16]           ; v1
+    vmovdqu     [TARGET + 16], xmm2                 ; v1
+    add         SOURCE, 32
+    add         TARGET, 32
+    sub         COUNT, 2
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    vpxor       xmm0, COUNTER, KEY_0
+    vpaddd      COUNTER, COUNTER, [count_1]
+    vaesenc     xmm0, xmm0, KEY_1                   ; round 1
+    vaesenc     xmm0, xmm0, KEY_2                   ; round 2
+    vaesenc     xmm0, xmm0, KEY_3                   ; round 3
+    vaesenc     xmm0, xmm0, KEY_4                   ; round 4
+    vaesenc     xmm0, xmm0, KEY_5                   ; round 5
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
+    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
+    vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
+    vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
+    vaesenclast xmm0, xmm0, [KEYS + 192]            ; round 12
+    vpxor       xmm0, xmm0, [SOURCE]
+    vmovdqu     [TARGET], xmm0
+    add         SOURCE, 16
+    add         TARGET, 16
+    sub         COUNT, 1
+.tail_1_end:
+    vmovdqu     [STATE + 16], COUNTER
+.blocks:
+KERNEL_END vex
+
+; CTR of GCM-SIV: little-endian, wrapping in 32 bits.
+; 12 vector(s) a turn, 2 stage(s), 0 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_ctr_little_256_avx, vex
+    cmp         COUNT, 1
+    jb          .blocks
+%define COUNTER xmm15
+    vmovdqu     COUNTER, [STATE + 16]               ; counter
+    cmp         COUNT, 12
+    jb          .rest
+    ; Fill the pipeline.
+    vmovdqu     xmm8, [KEYS]                        ; key 0
+    vpxor       xmm9, COUNTER, xmm8                 ; v0
+    vmovdqu     xmm11, [count_1]                    ; count 1
+    vpaddd      COUNTER, COUNTER, xmm11             ; v0
+    vpxor       xmm12, COUNTER, xmm8                ; v1
+    vpaddd      COUNTER, COUNTER, xmm11             ; v1
+    vpxor       xmm10, COUNTER, xmm8                ; v2
+    vpaddd      COUNTER, COUNTER, xmm11             ; v2
+    vpxor       xmm8, COUNTER, xmm8                 ; v3
+    vmovdqu     xmm14, [KEYS + 16]                  ; key 1
+    vaesenc     xmm9, xmm9, xmm14                   ; v0 round 1
+    vaesenc     xmm12, xmm12, xmm14                 ; v1 round 1
+    vaesenc     xmm10, xmm10, xmm14                 ; v2 round 1
+    vaesenc     xmm8, xmm8, xmm14                   ; v3 round 1
+    vmovdqu     xmm14, [KEYS + 32]                  ; key 2
+    vaesenc     xmm9, xmm9, xmm14                   ; v0 round 2
+    vaesenc     xmm12, xmm12, xmm14                 ; v1 round 2
+    vaesenc     xmm10, xmm10, xmm14                 ; v2 round 2
+    vaesenc     xmm8, xmm8, xmm14                   ; v3 round 2
+    vmovdqu     xmm14, [KEYS + 48]                  ; key 3
+    vaesenc     xmm9, xmm9, xmm14                   ; v0 round 3
+    vaesenc     xmm12, xmm12, xmm14                 ; v1 round 3
+    vaesenc     xmm10, xmm10, xmm14                 ; v2 round 3
+    vaesenc     xmm8, xmm8, xmm14                   ; v3 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm9, xmm9, xmm2                    ; v0 round 4
+    vaesenc     xmm12, xmm12, xmm2                  ; v1 round 4
+    vmovdqu     xmm3, [count_1]                     ; count 1
+    vpaddd      COUNTER, COUNTER, xmm3              ; v3
+    vmovdqu     xmm11, [KEYS]                       ; key 0
+    vpxor       xmm0, COUNTER, xmm11                ; v4
+    vaesenc     xmm10, xmm10, xmm2                  ; v2 round 4
+    vpaddd      COUNTER, COUNTER, xmm3              ; v4
+    vpxor       xmm1, COUNTER, xmm11                ; v5
+    vaesenc     xmm8, xmm8, xmm2                    ; v3 round 4
+    vpaddd      COUNTER, COUNTER, xmm3              ; v5
+    vpxor       xmm2, COUNTER, xmm11                ; v6
+    vmovdqu     xmm14, [KEYS + 80]                  ; key 5
+    vaesenc     xmm9, xmm9, xmm14                   ; v0 round 5
+    vpaddd      COUNTER, COUNTER, xmm3              ; v6
+    vpxor       xmm3, COUNTER, xmm11                ; v7
+    vaesenc     xmm12, xmm12, xmm14                 ; v1 round 5
+    vaesenc     xmm10, xmm10, xmm14                 ; v2 round 5
+    vaesenc     xmm8, xmm8, xmm14                   ; v3 round 5
+    vmovdqu     xmm13, [KEYS + 96]                  ; key 6
+    vaesenc     xmm9, xmm9, xmm13                   ; v0 round 6
+    vaesenc     xmm12, xmm12, xmm13                 ; v1 round 6
+    vmovdqu     xmm14, [KEYS + 16]                  ; key 1
+    vaesenc     xmm0, xmm0, xmm14                   ; v4 round 1
+    vaesenc     xmm10, xmm10, xmm13                 ; v2 round 6
+    vaesenc     xmm1, xmm1, xmm14                   ; v5 round 1
+    vaesenc     xmm8, xmm8, xmm13                   ; v3 round 6
+    vaesenc     xmm2, xmm2, xmm14                   ; v6 round 1
+    vmovdqu     xmm13, [KEYS + 112]                 ; key 7
+    vaesenc     xmm9, xmm9, xmm13                   ; v0 round 7
+    vaesenc     xmm3, xmm3, xmm14                   ; v7 round 1
+    vaesenc     xmm12, xmm12, xmm13                 ; v1 round 7
+    vmovdqu     xmm14, [KEYS + 32]                  ; key 2
+    vaesenc     xmm0, xmm0, xmm14                   ; v4 round 2
+    vaesenc     xmm10, xmm10, xmm13                 ; v2 round 7
+    vaesenc     xmm1, xmm1, xmm14                   ; v5 round 2
+    vaesenc     xmm8, xmm8, xmm13                   ; v3 round 7
+    vaesenc     xmm2, xmm2, xmm14                   ; v6 round 2
+    vmovdqu     xmm13, [KEYS + 128]                 ; key 8
+    vaesenc     xmm9, xmm9, xmm13                   ; v0 round 8
+    vaesenc     xmm3, xmm3, xmm14                   ; v7 round 2
+    vaesenc     xmm12, xmm12, xmm13                 ; v1 round 8
+    vmovdqu     xmm14, [KEYS + 48]                  ; key 3
+    vaesenc     xmm0, xmm0, xmm14                   ; v4 round 3
+    vaesenc     xmm10, xmm10, xmm13                 ; v2 round 8
+    vaesenc     xmm1, xmm1, xmm14                   ; v5 round 3
+    vaesenc     xmm8, xmm8, xmm13                   ; v3 round 8
+    vaesenc     xmm2, xmm2, xmm14                   ; v6 round 3
+    vmovdqu     xmm5, [KEYS + 144]                  ; key 9
+    vaesenc     xmm9, xmm9, xmm5                    ; v0 round 9
+    vaesenc     xmm3, xmm3, xmm14                   ; v7 round 3
+    vaesenc     xmm12, xmm12, xmm5                  ; v1 round 9
+    vmovdqu     xmm6, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm6                    ; v4 round 4
+    vaesenc     xmm10, xmm10, xmm5                  ; v2 round 9
+    vaesenc     xmm1, xmm1, xmm6                    ; v5 round 4
+    vmovdqu     xmm11, [count_1]                    ; count 1
+    vpaddd      COUNTER, COUNTER, xmm11             ; v7
+    vmovdqu     xmm7, [KEYS]                        ; key 0
+    vpxor       xmm4, COUNTER, xmm7                 ; v8
+    vaesenc     xmm8, xmm8, xmm5                    ; v3 round 9
+    vaesenc     xmm2, xmm2, xmm6                    ; v6 round 4
+    vpaddd      COUNTER, COUNTER, xmm11             ; v8
+    vpxor       xmm5, COUNTER, xmm7                 ; v9
+    vmovdqu     xmm13, [KEYS + 160]                 ; key 10
+    vaesenc     xmm9, xmm9, xmm13                   ; v0 round 10
+    vaesenc     xmm3, xmm3, xmm6                    ; v7 round 4
+    vpaddd      COUNTER, COUNTER, xmm11             ; v9
+    vpxor       xmm6, COUNTER, xmm7                 ; v10
+    vaesenc     xmm12, xmm12, xmm13                 ; v1 round 10
+    vmovdqu     xmm14, [KEYS + 80]                  ; key 5
+    vaesenc     xmm0, xmm0, xmm14                   ; v4 round 5
+    vpaddd      COUNTER, COUNTER, xmm11             ; v10
+    vpxor       xmm7, COUNTER, xmm7                 ; v11
+    vaesenc     xmm10, xmm10, xmm13                 ; v2 round 10
+    vaesenc     xmm1, xmm1, xmm14                   ; v5 round 5
+    vaesenc     xmm8, xmm8, xmm13                   ; v3 round 10
+    vaesenc     xmm2, xmm2, xmm14                   ; v6 round 5
+    vmovdqu     xmm13, [KEYS + 176]                 ; key 11
+    vaesenc     xmm9, xmm9, xmm13                   ; v0 round 11
+    vaesenc     xmm3, xmm3, xmm14                   ; v7 round 5
+    vaesenc     xmm12, xmm12, xmm13                 ; v1 round 11
+    vmovdqu     xmm14, [KEYS + 96]                  ; key 6
+    vaesenc     xmm0, xmm0, xmm14                   ; v4 round 6
+    vpaddd      COUNTER, COUNTER, xmm11             ; v11
+    vaesenc     xmm10, xmm10, xmm13                 ; v2 round 11
+    vaesenc     xmm1, xmm1, xmm14                   ; v5 round 6
+    vmovdqu     xmm11, [KEYS + 16]                  ; key 1
+    vaesenc     xmm4, xmm4, xmm11                   ; v8 round 1
+    vaesenc     xmm8, xmm8, xmm13                   ; v3 round 11
+    vaesenc     xmm2, xmm2, xmm14                   ; v6 round 6
+    vaesenc     xmm5, xmm5, xmm11                   ; v9 round 1
+    vmovdqu     xmm13, [KEYS + 192]                 ; key 12
+    vaesenc     xmm9, xmm9, xmm13                   ; v0 round 12
+    vaesenc     xmm3, xmm3, xmm14                   ; v7 round 6
+    vaesenc     xmm6, xmm6, xmm11                   ; v10 round 1
+    vaesenc     xmm12, xmm12, xmm13                 ; v1 round 12
+    vmovdqu     xmm14, [KEYS + 112]                 ; key 7
+    vaesenc     xmm0, xmm0, xmm14                   ; v4 round 7
+    vaesenc     xmm7, xmm7, xmm11                   ; v11 round 1
+    vaesenc     xmm10, xmm10, xmm13                 ; v2 round 12
+    vaesenc     xmm1, xmm1, xmm14                   ; v5 round 7
+    vmovdqu     xmm11, [KEYS + 32]                  ; key 2
+    vaesenc     xmm4, xmm4, xmm11                   ; v8 round 2
+    vaesenc     xmm8, xmm8, xmm13                   ; v3 round 12
+    vaesenc     xmm2, xmm2, xmm14                   ; v6 round 7
+    vaesenc     xmm5, xmm5, xmm11                   ; v9 round 2
+    vmovdqu     xmm13, [KEYS + 208]                 ; key 13
+    vaesenc     xmm9, xmm9, xmm13                   ; v0 round 13
+    vaesenc     xmm3, xmm3, xmm14                   ; v7 round 7
+    vaesenc     xmm6, xmm6, xmm11                   ; v10 round 2
+    vaesenc     xmm12, xmm12, xmm13                 ; v1 round 13
+    vmovdqu     xmm14, [KEYS + 128]                 ; key 8
+    vaesenc     xmm0, xmm0, xmm14                   ; v4 round 8
+    vaesenc     xmm7, xmm7, xmm11                   ; v11 round 2
+    vaesenc     xmm10, xmm10, xmm13                 ; v2 round 13
+    vaesenc     xmm1, xmm1, xmm14                   ; v5 round 8
+    vmovdqu     xmm11, [KEYS + 48]                  ; key 3
+    vaesenc     xmm4, xmm4, xmm11                   ; v8 round 3
+    vaesenc     xmm8, xmm8, xmm13                   ; v3 round 13
+    vaesenc     xmm2, xmm2, xmm14                   ; v6 round 8
+    vaesenc     xmm5, xmm5, xmm11                   ; v9 round 3
+    vmovdqu     xmm13, [KEYS + 224]                 ; key 14
+    vaesenclast xmm9, xmm9, xmm13                   ; v0 round 14
+    vpxor       xmm9, xmm9, [SOURCE]                ; v0
+    vmovdqu     [TARGET], xmm9                      ; v0
+    vaesenc     xmm3, xmm3, xmm14                   ; v7 round 8
+    vaesenc     xmm6, xmm6, xmm11                   ; v10 round 3
+    vaesenclast xmm12, xmm12, xmm13                 ; v1 round 14
+    vpxor       xmm12, xmm12, [SOURCE + 16]         ; v1
+    vmovdqu     [TARGET + 16], xmm12                ; v1
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm9                    ; v4 round 9
+    vaesenc     xmm7, xmm7, xmm11                   ; v11 round 3
+    vaesenclast xmm10, xmm10, xmm13                 ; v2 round 14
+    vpxor       xmm10, xmm10, [SOURCE + 32]         ; v2
+    vmovdqu     [TARGET + 32], xmm10                ; v2
+    vaesenc     xmm1, xmm1, xmm9                    ; v5 round 9
+    vmovdqu     xmm10, [KEYS + 64]                  ; key 4
+    vaesenc     xmm4, xmm4, xmm10                   ; v8 round 4
+    vaesenclast xmm8, xmm8, xmm13                   ; v3 round 14
+    vpxor       xmm8, xmm8, [SOURCE + 48]           ; v3
+    vmovdqu     [TARGET + 48], xmm8                 ; v3
+    vaesenc     xmm2, xmm2, xmm9                    ; v6 round 9
+    vaesenc     xmm5, xmm5, xmm10                   ; v9 round 4
+    add         SOURCE, 192
+    add         TARGET, 192
+    sub         COUNT, 12
+    cmp         COUNT, 12
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [SOURCE + 1024]
+    vmovdqu     xmm8, [KEYS]                        ; key 0
+    vpxor       xmm9, COUNTER, xmm8                 ; v0
+    vaesenc     xmm3, xmm3, [KEYS + 144]            ; v7 round 9
+    vmovdqu     xmm10, [KEYS + 64]                  ; key 4
+    vaesenc     xmm6, xmm6, xmm10                   ; v10 round 4
+    vmovdqu     xmm11, [count_1]                    ; count 1
+    vpaddd      COUNTER, COUNTER, xmm11             ; v0
+    vpxor       xmm12, COUNTER, xmm8                ; v1
+    vmovdqu     xmm13, [KEYS + 160]                 ; key 10
+    vaesenc     xmm0, xmm0, xmm13                   ; v4 round 10
+    vaesenc     xmm7, xmm7, xmm10                   ; v11 round 4
+    vpaddd      COUNTER, COUNTER, xmm11             ; v1
+    vpxor       xmm10, COUNTER, xmm8                ; v2
+    vaesenc     xmm1, xmm1, xmm13                   ; v5 round 10
+    vmovdqu     xmm14, [KEYS + 80]                  ; key 5
+    vaesenc     xmm4, xmm4, xmm14                   ; v8 round 5
+    vpaddd      COUNTER, COUNTER, xmm11             ; v2
+    vpxor       xmm8, COUNTER, xmm8                 ; v3
+    vaesenc     xmm2, xmm2, xmm13                   ; v6 round 10
+    vaesenc     xmm5, xmm5, xmm14                   ; v9 round 5
+    vaesenc     xmm3, xmm3, xmm13                   ; v7 round 10
+    vaesenc     xmm6, xmm6, xmm14                   ; v10 round 5
+    vmovdqu     xmm11, [KEYS + 176]                 ; key 11
+    vaesenc     xmm0, xmm0, xmm11                   ; v4 round 11
+    vaesenc     xmm7, xmm7, xmm14                   ; v11 round 5
+    vaesenc     xmm1, xmm1, xmm11                   ; v5 round 11
+    vmovdqu     xmm13, [KEYS + 96]                  ; key 6
+    vaesenc     xmm4, xmm4, xmm13                   ; v8 round 6
+    vaesenc     xmm2, xmm2, xmm11                   ; v6 round 11
+    vaesenc     xmm5, xmm5, xmm13                   ; v9 round 6
+    vmovdqu     xmm14, [KEYS + 16]                  ; key 1
+    vaesenc     xmm9, xmm9, xmm14                   ; v0 round 1
+    vaesenc     xmm3, xmm3, xmm11                   ; v7 round 11
+    vaesenc     xmm6, xmm6, xmm13                   ; v10 round 6
+    vaesenc     xmm12, xmm12, xmm14                 ; v1 round 1
+    vmovdqu     xmm11, [KEYS + 192]                 ; key 12
+    vaesenc     xmm0, xmm0, xmm11                   ; v4 round 12
+    vaesenc     xmm7, xmm7, xmm13                   ; v11 round 6
+    vaesenc     xmm10, xmm10, xmm14                 ; v2 round 1
+    vaesenc     xmm1, xmm1, xmm11                   ; v5 round 12
+    vmovdqu     xmm13, [KEYS + 112]                 ; key 7
+    vaesenc     xmm4, xmm4, xmm13                   ; v8 round 7
+    vaesenc     xmm8, xmm8, xmm14                   ; v3 round 1
+    vaesenc     xmm2, xmm2, xmm11                   ; v6 round 12
+    vaesenc     xmm5, xmm5, xmm13                   ; v9 round 7
+    vmovdqu     xmm14, [KEYS + 32]                  ; key 2
+    vaesenc     xmm9, xmm9, xmm14                   ; v0 round 2
+    vaesenc     xmm3, xmm3, xmm11                   ; v7 round 12
+    vaesenc     xmm6, xmm6, xmm13                   ; v10 round 7
+    vaesenc     xmm12, xmm12, xmm14                 ; v1 round 2
+    vmovdqu     xmm11, [KEYS + 208]                 ; key 13
+    vaesenc     xmm0, xmm0, xmm11                   ; v4 round 13
+    vaesenc     xmm7, xmm7, xmm13                   ; v11 round 7
+    vaesenc     xmm10, xmm10, xmm14                 ; v2 round 2
+    vaesenc     xmm1, xmm1, xmm11                   ; v5 round 13
+    vmovdqu     xmm13, [KEYS + 128]                 ; key 8
+    vaesenc     xmm4, xmm4, xmm13                   ; v8 round 8
+    vaesenc     xmm8, xmm8, xmm14                   ; v3 round 2
+    vaesenc     xmm2, xmm2, xmm11                   ; v6 round 13
+    vaesenc     xmm5, xmm5, xmm13                   ; v9 round 8
+    vmovdqu     xmm14, [KEYS + 48]                  ; key 3
+    vaesenc     xmm9, xmm9, xmm14                   ; v0 round 3
+    vaesenc     xmm3, xmm3, xmm11                   ; v7 round 13
+    vaesenc     xmm6, xmm6, xmm13                   ; v10 round 8
+    vaesenc     xmm12, xmm12, xmm14                 ; v1 round 3
+    vmovdqu     xmm11, [KEYS + 224]                 ; key 14
+    vaesenclast xmm0, xmm0, xmm11                   ; v4 round 14
+    vpxor       xmm0, xmm0, [SOURCE - 128]          ; v4
+    vmovdqu     [TARGET - 128], xmm0                ; v4
+    vaesenc     xmm7, xmm7, xmm13                   ; v11 round 8
+    vaesenc     xmm10, xmm10, xmm14                 ; v2 round 3
+    vaesenclast xmm1, xmm1, xmm11                   ; v5 round 14
+    vpxor       xmm1, xmm1, [SOURCE - 112]          ; v5
+    vmovdqu     [TARGET - 112], xmm1                ; v5
+    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
+    vaesenc     xmm4, xmm4, xmm1                    ; v8 round 9
+    vaesenc     xmm8, xmm8, xmm14                   ; v3 round 3
+    vaesenclast xmm2, xmm2, xmm11                   ; v6 round 14
+    vpxor       xmm2, xmm2, [SOURCE - 96]           ; v6
+    vmovdqu     [TARGET - 96], xmm2                 ; v6
+    vaesenc     xmm5, xmm5, xmm1                    ; v9 round 9
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm9, xmm9, xmm2                    ; v0 round 4
+    vaesenclast xmm3, xmm3, xmm11                   ; v7 round 14
+    vpxor       xmm3, xmm3, [SOURCE - 80]           ; v7
+    vmovdqu     [TARGET - 80], xmm3                 ; v7
+    vaesenc     xmm6, xmm6, xmm1                    ; v10 round 9
+    prefetcht0  [SOURCE + 1088]
+    vaesenc     xmm12, xmm12, xmm2                  ; v1 round 4
+    vmovdqu     xmm3, [count_1]                     ; count 1
+    vpaddd      COUNTER, COUNTER, xmm3              ; v3
+    vmovdqu     xmm11, [KEYS]                       ; key 0
+    vpxor       xmm0, COUNTER, xmm11                ; v4
+    vaesenc     xmm7, xmm7, xmm1                    ; v11 round 9
+    vaesenc     xmm10, xmm10, xmm2                  ; v2 round 4
+    vpaddd      COUNTER, COUNTER, xmm3              ; v4
+    vpxor       xmm1, COUNTER, xmm11                ; v5
+    vmovdqu     xmm13, [KEYS + 160]                 ; key 10
+    vaesenc     xmm4, xmm4, xmm13                   ; v8 round 10
+    vaesenc     xmm8, xmm8, xmm2                    ; v3 round 4
+    vpaddd      COUNTER, COUNTER, xmm3              ; v5
+    vpxor       xmm2, COUNTER, xmm11                ; v6
+    vaesenc     xmm5, xmm5, xmm13                   ; v9 round 10
+    vmovdqu     xmm14, [KEYS + 80]                  ; key 5
+    vaesenc     xmm9, xmm9, xmm14                   ; v0 round 5
+    vpaddd      COUNTER, COUNTER, xmm3              ; v6
+    vpxor       xmm3, COUNTER, xmm11                ; v7
+    vaesenc     xmm6, xmm6, xmm13                   ; v10 round 10
+    vaesenc     xmm12, xmm12, xmm14                 ; v1 round 5
+    vaesenc     xmm7, xmm7, xmm13                   ; v11 round 10
+    vaesenc     xmm10, xmm10, xmm14                 ; v2 round 5
+    vmovdqu     xmm11, [KEYS + 176]                 ; key 11
+    vaesenc     xmm4, xmm4, xmm11                   ; v8 round 11
+    vaesenc     xmm8, xmm8, xmm14                   ; v3 round 5
+    vaesenc     xmm5, xmm5, xmm11                   ; v9 round 11
+    vmovdqu     xmm13, [KEYS + 96]                  ; key 6
+    vaesenc     xmm9, xmm9, xmm13                   ; v0 round 6
+    vaesenc     xmm6, xmm6, xmm11                   ; v10 round 11
+    vaesenc     xmm12, xmm12, xmm13                 ; v1 round 6
+    vmovdqu     xmm14, [KEYS + 16]                  ; key 1
+    vaesenc     xmm0, xmm0, xmm14                   ; v4 round 1
+    vaesenc     xmm7, xmm7, xmm11                   ; v11 round 11
+    vaesenc     xmm10, xmm10, xmm13                 ; v2 round 6
+    vaesenc     xmm1, xmm1, xmm14                   ; v5 round 1
+    vmovdqu     xmm11, [KEYS + 192]                 ; key 12
+    vaesenc     xmm4, xmm4, xmm11                   ; v8 round 12
+    vaesenc     xmm8, xmm8, xmm13                   ; v3 round 6
+    vaesenc     xmm2, xmm2, xmm14                   ; v6 round 1
+    vaesenc     xmm5, xmm5, xmm11                   ; v9 round 12
+    vmovdqu     xmm13, [KEYS + 112]                 ; key 7
+    vaesenc     xmm9, xmm9, xmm13                   ; v0 round 7
+    vaesenc     xmm3, xmm3, xmm14                   ; v7 round 1
+    vaesenc     xmm6, xmm6, xmm11                   ; v10 round 12
+    vaesenc     xmm12, xmm12, xmm13                 ; v1 round 7
+    vmovdqu     xmm14, [KEYS + 32]                  ; key 2
+    vaesenc     xmm0, xmm0, xmm14                   ; v4 round 2
+    vaesenc     xmm7, xmm7, xmm11                   ; v11 round 12
+    vaesenc     xmm10, xmm10, xmm13                 ; v2 round 7
+    vaesenc     xmm1, xmm1, xmm14                   ; v5 round 2
+    vmovdqu     xmm11, [KEYS + 208]                 ; key 13
+    vaesenc     xmm4, xmm4, xmm11                   ; v8 round 13
+    vaesenc     xmm8, xmm8, xmm13                   ; v3 round 7
+    vaesenc     xmm2, xmm2, xmm14                   ; v6 round 2
+    vaesenc     xmm5, xmm5, xmm11                   ; v9 round 13
+    vmovdqu     xmm13, [KEYS + 128]                 ; key 8
+    vaesenc     xmm9, xmm9, xmm13                   ; v0 round 8
+    vaesenc     xmm3, xmm3, xmm14                   ; v7 round 2
+    vaesenc     xmm6, xmm6, xmm11                   ; v10 round 13
+    vaesenc     xmm12, xmm12, xmm13                 ; v1 round 8
+    vmovdqu     xmm14, [KEYS + 48]                  ; key 3
+    vaesenc     xmm0, xmm0, xmm14                   ; v4 round 3
+    vaesenc     xmm7, xmm7, xmm11                   ; v11 round 13
+    vaesenc     xmm10, xmm10, xmm13                 ; v2 round 8
+    vaesenc     xmm1, xmm1, xmm14                   ; v5 round 3
+    vmovdqu     xmm11, [KEYS + 224]                 ; key 14
+    vaesenclast xmm4, xmm4, xmm11                   ; v8 round 14
+    vpxor       xmm4, xmm4, [SOURCE - 64]           ; v8
+    vmovdqu     [TARGET - 64], xmm4                 ; v8
+    vaesenc     xmm8, xmm8, xmm13                   ; v3 round 8
+    vaesenc     xmm2, xmm2, xmm14                   ; v6 round 3
+    vaesenclast xmm5, xmm5, xmm11                   ; v9 round 14
+    vpxor       xmm5, xmm5, [SOURCE - 48]           ; v9
+    vmovdqu     [TARGET - 48], xmm5                 ; v9
+    vmovdqu     xmm5, [KEYS + 144]                  ; key 9
+    vaesenc     xmm9, xmm9, xmm5                    ; v0 round 9
+    vaesenc     xmm3, xmm3, xmm14                   ; v7 round 3
+    vaesenclast xmm6, xmm6, xmm11                   ; v10 round 14
+    vpxor       xmm6, xmm6, [SOURCE - 32]           ; v10
+    vmovdqu     [TARGET - 32], xmm6                 ; v10
+    vaesenc     xmm12, xmm12, xmm5                  ; v1 round 9
+    vmovdqu     xmm6, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm6                    ; v4 round 4
+    vaesenclast xmm7, xmm7, xmm11                   ; v11 round 14
+    vpxor       xmm7, xmm7, [SOURCE - 16]           ; v11
+    vmovdqu     [TARGET - 16], xmm7                 ; v11
+    vaesenc     xmm10, xmm10, xmm5                  ; v2 round 9
+    vaesenc     xmm1, xmm1, xmm6                    ; v5 round 4
+    prefetcht0  [SOURCE + 1152]
+    vmovdqu     xmm11, [count_1]                    ; count 1
+    vpaddd      COUNTER, COUNTER, xmm11             ; v7
+    vmovdqu     xmm7, [KEYS]                        ; key 0
+    vpxor       xmm4, COUNTER, xmm7                 ; v8
+    vaesenc     xmm8, xmm8, xmm5                    ; v3 round 9
+    vaesenc     xmm2, xmm2, xmm6                    ; v6 round 4
+    vpaddd      COUNTER, COUNTER, xmm11             ; v8
+    vpxor       xmm5, COUNTER, xmm7                 ; v9
+    vmovdqu     xmm13, [KEYS + 160]                 ; key 10
+    vaesenc     xmm9, xmm9, xmm13                   ; v0 round 10
+    vaesenc     xmm3, xmm3, xmm6                    ; v7 round 4
+    vpaddd      COUNTER, COUNTER, xmm11             ; v9
+    vpxor       xmm6, COUNTER, xmm7                 ; v10
+    vaesenc     xmm12, xmm12, xmm13                 ; v1 round 10
+    vmovdqu     xmm14, [KEYS + 80]                  ; key 5
+    vaesenc     xmm0, xmm0, xmm14                   ; v4 round 5
+    vpaddd      COUNTER, COUNTER, xmm11             ; v10
+    vpxor       xmm7, COUNTER, xmm7                 ; v11
+    vaesenc     xmm10, xmm10, xmm13                 ; v2 round 10
+    vaesenc     xmm1, xmm1, xmm14                   ; v5 round 5
+    vaesenc     xmm8, xmm8, xmm13                   ; v3 round 10
+    vaesenc     xmm2, xmm2, xmm14                   ; v6 round 5
+    vmovdqu     xmm13, [KEYS + 176]                 ; key 11
+    vaesenc     xmm9, xmm9, xmm13                   ; v0 round 11
+    vaesenc     xmm3, xmm3, xmm14                   ; v7 round 5
+    vaesenc     xmm12, xmm12, xmm13                 ; v1 round 11
+    vmovdqu     xmm14, [KEYS + 96]                  ; key 6
+    vaesenc     xmm0, xmm0, xmm14                   ; v4 round 6
+    vpaddd      COUNTER, COUNTER, xmm11             ; v11
+    vaesenc     xmm10, xmm10, xmm13                 ; v2 round 11
+    vaesenc     xmm1, xmm1, xmm14                   ; v5 round 6
+    vmovdqu     xmm11, [KEYS + 16]                  ; key 1
+    vaesenc     xmm4, xmm4, xmm11                   ; v8 round 1
+    vaesenc     xmm8, xmm8, xmm13                   ; v3 round 11
+    vaesenc     xmm2, xmm2, xmm14                   ; v6 round 6
+    vaesenc     xmm5, xmm5, xmm11                   ; v9 round 1
+    vmovdqu     xmm13, [KEYS + 192]                 ; key 12
+    vaesenc     xmm9, xmm9, xmm13                   ; v0 round 12
+    vaesenc     xmm3, xmm3, xmm14                   ; v7 round 6
+    vaesenc     xmm6, xmm6, xmm11                   ; v10 round 1
+    vaesenc     xmm12, xmm12, xmm13                 ; v1 round 12
+    vmovdqu     xmm14, [KEYS + 112]                 ; key 7
+    vaesenc     xmm0, xmm0, xmm14                   ; v4 round 7
+    vaesenc     xmm7, xmm7, xmm11                   ; v11 round 1
+    vaesenc     xmm10, xmm10, xmm13                 ; v2 round 12
+    vaesenc     xmm1, xmm1, xmm14                   ; v5 round 7
+    vmovdqu     xmm11, [KEYS + 32]                  ; key 2
+    vaesenc     xmm4, xmm4, xmm11                   ; v8 round 2
+    vaesenc     xmm8, xmm8, xmm13                   ; v3 round 12
+    vaesenc     xmm2, xmm2, xmm14                   ; v6 round 7
+    vaesenc     xmm5, xmm5, xmm11                   ; v9 round 2
+    vmovdqu     xmm13, [KEYS + 208]                 ; key 13
+    vaesenc     xmm9, xmm9, xmm13                   ; v0 round 13
+    vaesenc     xmm3, xmm3, xmm14                   ; v7 round 7
+    vaesenc     xmm6, xmm6, xmm11                   ; v10 round 2
+    vaesenc     xmm12, xmm12, xmm13                 ; v1 round 13
+    vmovdqu     xmm14, [KEYS + 128]                 ; key 8
+    vaesenc     xmm0, xmm0, xmm14                   ; v4 round 8
+    vaesenc     xmm7, xmm7, xmm11                   ; v11 round 2
+    vaesenc     xmm10, xmm10, xmm13                 ; v2 round 13
+    vaesenc     xmm1, xmm1, xmm14                   ; v5 round 8
+    vmovdqu     xmm11, [KEYS + 48]                  ; key 3
+    vaesenc     xmm4, xmm4, xmm11                   ; v8 round 3
+    vaesenc     xmm8, xmm8, xmm13                   ; v3 round 13
+    vaesenc     xmm2, xmm2, xmm14                   ; v6 round 8
+    vaesenc     xmm5, xmm5, xmm11                   ; v9 round 3
+    vmovdqu     xmm13, [KEYS + 224]                 ; key 14
+    vaesenclast xmm9, xmm9, xmm13                   ; v0 round 14
+    vpxor       xmm9, xmm9, [SOURCE]                ; v0
+    vmovdqu     [TARGET], xmm9                      ; v0
+    vaesenc     xmm3, xmm3, xmm14                   ; v7 round 8
+    vaesenc     xmm6, xmm6, xmm11                   ; v10 round 3
+    vaesenclast xmm12, xmm12, xmm13                 ; v1 round 14
+    vpxor       xmm12, xmm12, [SOURCE + 16]         ; v1
+    vmovdqu     [TARGET + 16], xmm12                ; v1
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm9                    ; v4 round 9
+    vaesenc     xmm7, xmm7, xmm11                   ; v11 round 3
+    vaesenclast xmm10, xmm10, xmm13                 ; v2 round 14
+    vpxor       xmm10, xmm10, [SOURCE + 32]         ; v2
+    vmovdqu     [TARGET + 32], xmm10                ; v2
+    vaesenc     xmm1, xmm1, xmm9                    ; v5 round 9
+    vmovdqu     xmm10, [KEYS + 64]                  ; key 4
+    vaesenc     xmm4, xmm4, xmm10                   ; v8 round 4
+    vaesenclast xmm8, xmm8, xmm13                   ; v3 round 14
+    vpxor       xmm8, xmm8, [SOURCE + 48]           ; v3
+    vmovdqu     [TARGET + 48], xmm8                 ; v3
+    vaesenc     xmm2, xmm2, xmm9                    ; v6 round 9
+    vaesenc     xmm5, xmm5, xmm10                   ; v9 round 4
+    add         SOURCE, 192
+    add         TARGET, 192
+    sub         COUNT, 12
+    cmp         COUNT, 12
+    jae         .loop
+.loop_drain:
+    vaesenc     xmm3, xmm3, [KEYS + 144]            ; v7 round 9
+    vmovdqu     xmm10, [KEYS + 64]                  ; key 4
+    vaesenc     xmm6, xmm6, xmm10                   ; v10 round 4
+    vmovdqu     xmm13, [KEYS + 160]                 ; key 10
+    vaesenc     xmm0, xmm0, xmm13                   ; v4 round 10
+    vaesenc     xmm7, xmm7, xmm10                   ; v11 round 4
+    vaesenc     xmm1, xmm1, xmm13                   ; v5 round 10
+    vmovdqu     xmm14, [KEYS + 80]                  ; key 5
+    vaesenc     xmm4, xmm4, xmm14                   ; v8 round 5
+    vaesenc     xmm2, xmm2, xmm13                   ; v6 round 10
+    vaesenc     xmm5, xmm5, xmm14                   ; v9 round 5
+    vaesenc     xmm3, xmm3, xmm13                   ; v7 round 10
+    vaesenc     xmm6, xmm6, xmm14                   ; v10 round 5
+    vmovdqu     xmm11, [KEYS + 176]                 ; key 11
+    vaesenc     xmm0, xmm0, xmm11                   ; v4 round 11
+    vaesenc     xmm7, xmm7, xmm14                   ; v11 round 5
+    vaesenc     xmm1, xmm1, xmm11                   ; v5 round 11
+    vmovdqu     xmm13, [KEYS + 96]                  ; key 6
+    vaesenc     xmm4, xmm4, xmm13                   ; v8 round 6
+    vaesenc     xmm2, xmm2, xmm11                   ; v6 round 11
+    vaesenc     xmm5, xmm5, xmm13                   ; v9 round 6
+    vaesenc     xmm3, xmm3, xmm11                   ; v7 round 11
+    vaesenc     xmm6, xmm6, xmm13                   ; v10 round 6
+    vmovdqu     xmm11, [KEYS + 192]                 ; key 12
+    vaesenc     xmm0, xmm0, xmm11                   ; v4 round 12
+    vaesenc     xmm7, xmm7, xmm13                   ; v11 round 6
+    vaesenc     xmm1, xmm1, xmm11                   ; v5 round 12
+    vmovdqu     xmm13, [KEYS + 112]                 ; key 7
+    vaesenc     xmm4, xmm4, xmm13                   ; v8 round 7
+    vaesenc     xmm2, xmm2, xmm11                   ; v6 round 12
+    vaesenc     xmm5, xmm5, xmm13                   ; v9 round 7
+    vaesenc     xmm3, xmm3, xmm11                   ; v7 round 12
+    vaesenc     xmm6, xmm6, xmm13                   ; v10 round 7
+    vmovdqu     xmm11, [KEYS + 208]                 ; key 13
+    vaesenc     xmm0, xmm0, xmm11                   ; v4 round 13
+    vaesenc     xmm7, xmm7, xmm13                   ; v11 round 7
+    vaesenc     xmm1, xmm1, xmm11                   ; v5 round 13
+    vmovdqu     xmm13, [KEYS + 128]                 ; key 8
+    vaesenc     xmm4, xmm4, xmm13                   ; v8 round 8
+    vaesenc     xmm2, xmm2, xmm11                   ; v6 round 13
+    vaesenc     xmm5, xmm5, xmm13                   ; v9 round 8
+    vaesenc     xmm3, xmm3, xmm11                   ; v7 round 13
+    vaesenc     xmm6, xmm6, xmm13                   ; v10 round 8
+    vmovdqu     xmm11, [KEYS + 224]                 ; key 14
+    vaesenclast xmm0, xmm0, xmm11                   ; v4 round 14
+    vpxor       xmm0, xmm0, [SOURCE - 128]          ; v4
+    vmovdqu     [TARGET - 128], xmm0                ; v4
+    vaesenc     xmm7, xmm7, xmm13                   ; v11 round 8
+    vaesenclast xmm1, xmm1, xmm11                   ; v5 round 14
+    vpxor       xmm1, xmm1, [SOURCE - 112]          ; v5
+    vmovdqu     [TARGET - 112], xmm1                ; v5
+    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
+    vaesenc     xmm4, xmm4, xmm1                    ; v8 round 9
+    vaesenclast xmm2, xmm2, xmm11                   ; v6 round 14
+    vpxor       xmm2, xmm2, [SOURCE - 96]           ; v6
+    vmovdqu     [TARGET - 96], xmm2                 ; v6
+    vaesenc     xmm5, xmm5, xmm1                    ; v9 round 9
+    vaesenclast xmm3, xmm3, xmm11                   ; v7 round 14
+    vpxor       xmm3, xmm3, [SOURCE - 80]           ; v7
+    vmovdqu     [TARGET - 80], xmm3                 ; v7
+    vaesenc     xmm6, xmm6, xmm1                    ; v10 round 9
+    vaesenc     xmm7, xmm7, xmm1                    ; v11 round 9
+    vmovdqu     xmm13, [KEYS + 160]                 ; key 10
+    vaesenc     xmm4, xmm4, xmm13                   ; v8 round 10
+    vaesenc     xmm5, xmm5, xmm13                   ; v9 round 10
+    vaesenc     xmm6, xmm6, xmm13                   ; v10 round 10
+    vaesenc     xmm7, xmm7, xmm13                   ; v11 round 10
+    vmovdqu     xmm11, [KEYS + 176]                 ; key 11
+    vaesenc     xmm4, xmm4, xmm11                   ; v8 round 11
+    vaesenc     xmm5, xmm5, xmm11                   ; v9 round 11
+    vaesenc     xmm6, xmm6, xmm11                   ; v10 round 11
+    vaesenc     xmm7, xmm7, xmm11                   ; v11 round 11
+    vmovdqu     xmm11, [KEYS + 192]                 ; key 12
+    vaesenc     xmm4, xmm4, xmm11                   ; v8 round 12
+    vaesenc     xmm5, xmm5, xmm11                   ; v9 round 12
+    vaesenc     xmm6, xmm6, xmm11                   ; v10 round 12
+    vaesenc     xmm7, xmm7, xmm11                   ; v11 round 12
+    vmovdqu     xmm11, [KEYS + 208]                 ; key 13
+    vaesenc     xmm4, xmm4, xmm11                   ; v8 round 13
+    vaesenc     xmm5, xmm5, xmm11                   ; v9 round 13
+    vaesenc     xmm6, xmm6, xmm11                   ; v10 round 13
+    vaesenc     xmm7, xmm7, xmm11                   ; v11 round 13
+    vmovdqu     xmm11, [KEYS + 224]                 ; key 14
+    vaesenclast xmm4, xmm4, xmm11                   ; v8 round 14
+    vpxor       xmm4, xmm4, [SOURCE - 64]           ; v8
+    vmovdqu     [TARGET - 64], xmm4                 ; v8
+    vaesenclast xmm5, xmm5, xmm11                   ; v9 round 14
+    vpxor       xmm5, xmm5, [SOURCE - 48]           ; v9
+    vmovdqu     [TARGET - 48], xmm5                 ; v9
+    vaesenclast xmm6, xmm6, xmm11                   ; v10 round 14
+    vpxor       xmm6, xmm6, [SOURCE - 32]           ; v10
+    vmovdqu     [TARGET - 32], xmm6                 ; v10
+    vaesenclast xmm7, xmm7, xmm11                   ; v11 round 14
+    vpxor       xmm7, xmm7, [SOURCE - 16]           ; v11
+    vmovdqu     [TARGET - 16], xmm7                 ; v11
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, COUNTER, xmm0                 ; v0
+    vmovdqu     xmm2, [count_1]                     ; count 1
+    vpaddd      COUNTER, COUNTER, xmm2              ; v0
+    vpxor       xmm3, COUNTER, xmm0                 ; v1
+    vpaddd      COUNTER, COUNTER, xmm2              ; v1
+    vpxor       xmm4, COUNTER, xmm0                 ; v2
+    vpaddd      COUNTER, COUNTER, xmm2              ; v2
+    vpxor       xmm0, COUNTER, xmm0                 ; v3
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 1
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 1
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 1
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 2
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 2
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 3
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 4
+    vmovdqu     xmm5, [count_1]                     ; count 1
+    vpaddd      COUNTER, COUNTER, xmm5              ; v3
+    vmovdqu     xmm6, [KEYS]                        ; key 0
+    vpxor       xmm7, COUNTER, xmm6                 ; v4
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 4
+    vpaddd      COUNTER, COUNTER, xmm5              ; v4
+    vpxor       xmm8, COUNTER, xmm6                 ; v5
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 4
+    vpaddd      COUNTER, COUNTER, xmm5              ; v5
+    vpxor       xmm2, COUNTER, xmm6                 ; v6
+    vmovdqu     xmm9, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 5
+    vpaddd      COUNTER, COUNTER, xmm5              ; v6
+    vpxor       xmm6, COUNTER, xmm6                 ; v7
+    vaesenc     xmm3, xmm3, xmm9                    ; v1 round 5
+    vaesenc     xmm4, xmm4, xmm9                    ; v2 round 5
+    vaesenc     xmm0, xmm0, xmm9                    ; v3 round 5
+    vmovdqu     xmm9, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 6
+    vpaddd      COUNTER, COUNTER, xmm5              ; v7
+    vaesenc     xmm3, xmm3, xmm9                    ; v1 round 6
+    vmovdqu     xmm5, [KEYS + 16]                   ; key 1
+    vaesenc     xmm7, xmm7, xmm5                    ; v4 round 1
+    vaesenc     xmm4, xmm4, xmm9                    ; v2 round 6
+    vaesenc     xmm8, xmm8, xmm5                    ; v5 round 1
+    vaesenc     xmm0, xmm0, xmm9                    ; v3 round 6
+    vaesenc     xmm2, xmm2, xmm5                    ; v6 round 1
+    vmovdqu     xmm9, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 7
+    vaesenc     xmm6, xmm6, xmm5                    ; v7 round 1
+    vaesenc     xmm3, xmm3, xmm9                    ; v1 round 7
+    vmovdqu     xmm5, [KEYS + 32]                   ; key 2
+    vaesenc     xmm7, xmm7, xmm5                    ; v4 round 2
+    vaesenc     xmm4, xmm4, xmm9                    ; v2 round 7
+    vaesenc     xmm8, xmm8, xmm5                    ; v5 round 2
+    vaesenc     xmm0, xmm0, xmm9                    ; v3 round 7
+    vaesenc     xmm2, xmm2, xmm5                    ; v6 round 2
+    vmovdqu     xmm9, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 8
+    vaesenc     xmm6, xmm6, xmm5                    ; v7 round 2
+    vaesenc     xmm3, xmm3, xmm9                    ; v1 round 8
+    vmovdqu     xmm5, [KEYS + 48]                   ; key 3
+    vaesenc     xmm7, xmm7, xmm5                    ; v4 round 3
+    vaesenc     xmm4, xmm4, xmm9                    ; v2 round 8
+    vaesenc     xmm8, xmm8, xmm5                    ; v5 round 3
+    vaesenc     xmm0, xmm0, xmm9                    ; v3 round 8
+    vaesenc     xmm2, xmm2, xmm5                    ; v6 round 3
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 9
+    vaesenc     xmm6, xmm6, xmm5                    ; v7 round 3
+    vaesenc     xmm3, xmm3, xmm9                    ; v1 round 9
+    vmovdqu     xmm5, [KEYS + 64]                   ; key 4
+    vaesenc     xmm7, xmm7, xmm5                    ; v4 round 4
+    vaesenc     xmm4, xmm4, xmm9                    ; v2 round 9
+    vaesenc     xmm8, xmm8, xmm5                    ; v5 round 4
+    vaesenc     xmm0, xmm0, xmm9                    ; v3 round 9
+    vaesenc     xmm2, xmm2, xmm5                    ; v6 round 4
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 10
+    vaesenc     xmm6, xmm6, xmm5                    ; v7 round 4
+    vaesenc     xmm3, xmm3, xmm9                    ; v1 round 10
+    vmovdqu     xmm5, [KEYS + 80]                   ; key 5
+    vaesenc     xmm7, xmm7, xmm5                    ; v4 round 5
+    vaesenc     xmm4, xmm4, xmm9                    ; v2 round 10
+    vaesenc     xmm8, xmm8, xmm5                    ; v5 round 5
+    vaesenc     xmm0, xmm0, xmm9                    ; v3 round 10
+    vaesenc     xmm2, xmm2, xmm5                    ; v6 round 5
+    vmovdqu     xmm9, [KEYS + 176]                  ; key 11
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 11
+    vaesenc     xmm6, xmm6, xmm5                    ; v7 round 5
+    vaesenc     xmm3, xmm3, xmm9                    ; v1 round 11
+    vmovdqu     xmm5, [KEYS + 96]                   ; key 6
+    vaesenc     xmm7, xmm7, xmm5                    ; v4 round 6
+    vaesenc     xmm4, xmm4, xmm9                    ; v2 round 11
+    vaesenc     xmm8, xmm8, xmm5                    ; v5 round 6
+    vaesenc     xmm0, xmm0, xmm9                    ; v3 round 11
+    vaesenc     xmm2, xmm2, xmm5                    ; v6 round 6
+    vmovdqu     xmm9, [KEYS + 192]                  ; key 12
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 12
+    vaesenc     xmm6, xmm6, xmm5                    ; v7 round 6
+    vaesenc     xmm3, xmm3, xmm9                    ; v1 round 12
+    vmovdqu     xmm5, [KEYS + 112]                  ; key 7
+    vaesenc     xmm7, xmm7, xmm5                    ; v4 round 7
+    vaesenc     xmm4, xmm4, xmm9                    ; v2 round 12
+    vaesenc     xmm8, xmm8, xmm5                    ; v5 round 7
+    vaesenc     xmm0, xmm0, xmm9                    ; v3 round 12
+    vaesenc     xmm2, xmm2, xmm5                    ; v6 round 7
+    vmovdqu     xmm9, [KEYS + 208]                  ; key 13
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 13
+    vaesenc     xmm6, xmm6, xmm5                    ; v7 round 7
+    vaesenc     xmm3, xmm3, xmm9                    ; v1 round 13
+    vmovdqu     xmm5, [KEYS + 128]                  ; key 8
+    vaesenc     xmm7, xmm7, xmm5                    ; v4 round 8
+    vaesenc     xmm4, xmm4, xmm9                    ; v2 round 13
+    vaesenc     xmm8, xmm8, xmm5                    ; v5 round 8
+    vaesenc     xmm0, xmm0, xmm9                    ; v3 round 13
+    vaesenc     xmm2, xmm2, xmm5                    ; v6 round 8
+    vmovdqu     xmm9, [KEYS + 224]                  ; key 14
+    vaesenclast xmm1, xmm1, xmm9                    ; v0 round 14
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vaesenc     xmm6, xmm6, xmm5                    ; v7 round 8
+    vaesenclast xmm3, xmm3, xmm9                    ; v1 round 14
+    vpxor       xmm3, xmm3, [SOURCE + 16]           ; v1
+    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
+    vaesenc     xmm7, xmm7, xmm1                    ; v4 round 9
+    vaesenclast xmm4, xmm4, xmm9                    ; v2 round 14
+    vpxor       xmm4, xmm4, [SOURCE + 32]           ; v2
+    vmovdqu     [TARGET + 32], xmm4                 ; v2
+    vaesenc     xmm8, xmm8, xmm1                    ; v5 round 9
+    vaesenclast xmm0, xmm0, xmm9                    ; v3 round 14
+    vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
+    vmovdqu     [TARGET + 48], xmm0                 ; v3
+    vaesenc     xmm2, xmm2, xmm1                    ; v6 round 9
+    vaesenc     xmm6, xmm6, xmm1                    ; v7 round 9
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesenc     xmm7, xmm7, xmm0                    ; v4 round 10
+    vaesenc     xmm8, xmm8, xmm0                    ; v5 round 10
+    vaesenc     xmm2, xmm2, xmm0                    ; v6 round 10
+    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 10
+    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
+    vaesenc     xmm7, xmm7, xmm0                    ; v4 round 11
+    vaesenc     xmm8, xmm8, xmm0                    ; v5 round 11
+    vaesenc     xmm2, xmm2, xmm0                    ; v6 round 11
+    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 11
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vaesenc     xmm7, xmm7, xmm0                    ; v4 round 12
+    vaesenc     xmm8, xmm8, xmm0                    ; v5 round 12
+    vaesenc     xmm2, xmm2, xmm0                    ; v6 round 12
+    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 12
+    vmovdqu     xmm0, [KEYS + 208]                  ; key 13
+    vaesenc     xmm7, xmm7, xmm0                    ; v4 round 13
+    vaesenc     xmm8, xmm8, xmm0                    ; v5 round 13
+    vaesenc     xmm2, xmm2, xmm0                    ; v6 round 13
+    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 13
+    vmovdqu     xmm0, [KEYS + 224]                  ; key 14
+    vaesenclast xmm7, xmm7, xmm0                    ; v4 round 14
+    vpxor       xmm7, xmm7, [SOURCE + 64]           ; v4
+    vmovdqu     [TARGET + 64], xmm7                 ; v4
+    vaesenclast xmm8, xmm8, xmm0                    ; v5 round 14
+    vpxor       xmm8, xmm8, [SOURCE + 80]           ; v5
+    vmovdqu     [TARGET + 80], xmm8                 ; v5
+    vaesenclast xmm2, xmm2, xmm0                    ; v6 round 14
+    vpxor       xmm2, xmm2, [SOURCE + 96]           ; v6
+    vmovdqu     [TARGET + 96], xmm2                 ; v6
+    vaesenclast xmm6, xmm6, xmm0                    ; v7 round 14
+    vpxor       xmm6, xmm6, [SOURCE + 112]          ; v7
+    vmovdqu     [TARGET + 112], xmm6                ; v7
+    add         SOURCE, 128
+    add         TARGET, 128
+    sub         COUNT, 8
+.tail_8_end:
+.tail_4:
+    cmp         COUNT, 4
+    jb          .tail_4_end
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, COUNTER, xmm0                 ; v0
+    vmovdqu     xmm2, [count_1]                     ; count 1
+    vpaddd      COUNTER, COUNTER, xmm2              ; v0
+    vpxor       xmm3, COUNTER, xmm0                 ; v1
+    vpaddd      COUNTER, COUNTER, xmm2              ; v1
+    vpxor       xmm4, COUNTER, xmm0                 ; v2
+    vpaddd      COUNTER, COUNTER, xmm2              ; v2
+    vpxor       xmm0, COUNTER, xmm0                 ; v3
+    vpaddd      COUNTER, COUNTER, xmm2              ; v3
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 1
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 1
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 1
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 2
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 2
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 3
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 4
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 5
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 5
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 6
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 6
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 7
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 7
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 8
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 8
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 8
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 9
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 9
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 9
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 9
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 10
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 10
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 10
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 10
+    vmovdqu     xmm2, [KEYS + 176]                  ; key 11
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 11
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 11
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 11
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 11
+    vmovdqu     xmm2, [KEYS + 192]                  ; key 12
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 12
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 12
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 12
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 12
+    vmovdqu     xmm2, [KEYS + 208]                  ; key 13
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 13
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 13
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 13
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 13
+    vmovdqu     xmm2, [KEYS + 224]                  ; key 14
+    vaesenclast xmm1, xmm1, xmm2                    ; v0 round 14
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vaesenclast xmm3, xmm3, xmm2                    ; v1 round 14
+    vpxor       xmm3, xmm3, [SOURCE + 16]           ; v1
+    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    vaesenclast xmm4, xmm4, xmm2                    ; v2 round 14
+    vpxor       xmm4, xmm4, [SOURCE + 32]           ; v2
+    vmovdqu     [TARGET + 32], xmm4                 ; v2
+    vaesenclast xmm0, xmm0, xmm2                    ; v3 round 14
+    vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
+    vmovdqu     [TARGET + 48], xmm0                 ; v3
+    add         SOURCE, 64
+    add         TARGET, 64
+    sub         COUNT, 4
+.tail_4_end:
+.tail_2:
+    cmp         COUNT, 2
+    jb          .tail_2_end
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, COUNTER, xmm0                 ; v0
+    vmovdqu     xmm2, [count_1]                     ; count 1
+    vpaddd      COUNTER, COUNTER, xmm2              ; v0
+    vpxor       xmm0, COUNTER, xmm0                 ; v1
+    vpaddd      COUNTER, COUNTER, xmm2              ; v1
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 1
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 8
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 9
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 9
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 10
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 10
+    vmovdqu     xmm2, [KEYS + 176]                  ; key 11
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 11
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 11
+    vmovdqu     xmm2, [KEYS + 192]                  ; key 12
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 12
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 12
+    vmovdqu     xmm2, [KEYS + 208]                  ; key 13
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 13
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 13
+    vmovdqu     xmm2, [KEYS + 224]                  ; key 14
+    vaesenclast xmm1, xmm1, xmm2                    ; v0 round 14
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vaesenclast xmm0, xmm0, xmm2                    ; v1 round 14
+    vpxor       xmm0, xmm0, [SOURCE + 16]           ; v1
+    vmovdqu     [TARGET + 16], xmm0                 ; v1
+    add         SOURCE, 32
+    add         TARGET, 32
+    sub         COUNT, 2
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    vpxor       xmm0, COUNTER, [KEYS]
+    vpaddd      COUNTER, COUNTER, [count_1]
+    vaesenc     xmm0, xmm0, [KEYS + 16]             ; round 1
+    vaesenc     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
+    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
+    vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
+    vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
+    vaesenc     xmm0, xmm0, [KEYS + 192]            ; round 12
+    vaesenc     xmm0, xmm0, [KEYS + 208]            ; round 13
+    vaesenclast xmm0, xmm0, [KEYS + 224]            ; round 14
+    vpxor       xmm0, xmm0, [SOURCE]
     vmovdqu     [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16
@@ -2252,22 +4066,23 @@ KERNEL_BEGIN aesni_ctr_cached_192_avx, vex
     jb          .rest
     align       64
 .loop:
+    prefetcht0  [TARGET + 512]
     vmovdqu     xmm0, [STATE + PAGE + 64]           ; v0
     vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
-    vaesenc     xmm1, xmm1, KEY_3                   ; v0 round 3
     vpxor       xmm2, xmm0, [TABLE + ROW + 16]      ; v1
-    vaesenc     xmm2, xmm2, KEY_3                   ; v1 round 3
     vpxor       xmm3, xmm0, [TABLE + ROW + 32]      ; v2
-    vaesenc     xmm3, xmm3, KEY_3                   ; v2 round 3
     vpxor       xmm4, xmm0, [TABLE + ROW + 48]      ; v3
-    vaesenc     xmm4, xmm4, KEY_3                   ; v3 round 3
     vpxor       xmm5, xmm0, [TABLE + ROW + 64]      ; v4
-    vaesenc     xmm5, xmm5, KEY_3                   ; v4 round 3
     vpxor       xmm6, xmm0, [TABLE + ROW + 80]      ; v5
-    vaesenc     xmm6, xmm6, KEY_3                   ; v5 round 3
     vpxor       xmm7, xmm0, [TABLE + ROW + 96]      ; v6
-    vaesenc     xmm7, xmm7, KEY_3                   ; v6 round 3
     vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v7
+    vaesenc     xmm1, xmm1, KEY_3                   ; v0 round 3
+    vaesenc     xmm2, xmm2, KEY_3                   ; v1 round 3
+    vaesenc     xmm3, xmm3, KEY_3                   ; v2 round 3
+    vaesenc     xmm4, xmm4, KEY_3                   ; v3 round 3
+    vaesenc     xmm5, xmm5, KEY_3                   ; v4 round 3
+    vaesenc     xmm6, xmm6, KEY_3                   ; v5 round 3
+    vaesenc     xmm7, xmm7, KEY_3                   ; v6 round 3
     vaesenc     xmm0, xmm0, KEY_3                   ; v7 round 3
     vaesenc     xmm1, xmm1, KEY_4                   ; v0 round 4
     vaesenc     xmm2, xmm2, KEY_4                   ; v1 round 4
@@ -2306,6 +4121,7 @@ KERNEL_BEGIN aesni_ctr_cached_192_avx, vex
     vaesenc     xmm3, xmm3, KEY_8                   ; v2 round 8
     vaesenc     xmm4, xmm4, KEY_8                   ; v3 round 8
     vaesenc     xmm5, xmm5, KEY_8                   ; v4 round 8
+    prefetcht0  [TARGET + 576]
     vaesenc     xmm6, xmm6, KEY_8                   ; v5 round 8
     vaesenc     xmm7, xmm7, KEY_8                   ; v6 round 8
     vaesenc     xmm0, xmm0, KEY_8                   ; v7 round 8
@@ -2337,29 +4153,29 @@ KERNEL_BEGIN aesni_ctr_cached_192_avx, vex
     vaesenc     xmm7, xmm7, xmm8                    ; v6 round 11
     vaesenc     xmm0, xmm0, xmm8                    ; v7 round 11
     vmovdqu     xmm8, [KEYS + 192]                  ; key 12
-    vpxor       xmm9, xmm8, [SOURCE]                ; v0
-    vaesenclast xmm1, xmm1, xmm9                    ; v0 round 12
+    vaesenclast xmm1, xmm1, xmm8                    ; v0 round 12
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
     vmovdqu     [TARGET], xmm1                      ; v0
-    vpxor       xmm1, xmm8, [SOURCE + 16]           ; v1
-    vaesenclast xmm2, xmm2, xmm1                    ; v1 round 12
+    vaesenclast xmm2, xmm2, xmm8                    ; v1 round 12
+    vpxor       xmm2, xmm2, [SOURCE + 16]           ; v1
     vmovdqu     [TARGET + 16], xmm2                 ; v1
-    vpxor       xmm1, xmm8, [SOURCE + 32]           ; v2
-    vaesenclast xmm3, xmm3, xmm1                    ; v2 round 12
+    vaesenclast xmm3, xmm3, xmm8                    ; v2 round 12
+    vpxor       xmm3, xmm3, [SOURCE + 32]           ; v2
     vmovdqu     [TARGET + 32], xmm3                 ; v2
-    vpxor       xmm1, xmm8, [SOURCE + 48]           ; v3
-    vaesenclast xmm4, xmm4, xmm1                    ; v3 round 12
+    vaesenclast xmm4, xmm4, xmm8                    ; v3 round 12
+    vpxor       xmm4, xmm4, [SOURCE + 48]           ; v3
     vmovdqu     [TARGET + 48], xmm4                 ; v3
-    vpxor       xmm1, xmm8, [SOURCE + 64]           ; v4
-    vaesenclast xmm5, xmm5, xmm1                    ; v4 round 12
+    vaesenclast xmm5, xmm5, xmm8                    ; v4 round 12
+    vpxor       xmm5, xmm5, [SOURCE + 64]           ; v4
     vmovdqu     [TARGET + 64], xmm5                 ; v4
-    vpxor       xmm1, xmm8, [SOURCE + 80]           ; v5
-    vaesenclast xmm6, xmm6, xmm1                    ; v5 round 12
+    vaesenclast xmm6, xmm6, xmm8                    ; v5 round 12
+    vpxor       xmm6, xmm6, [SOURCE + 80]           ; v5
     vmovdqu     [TARGET + 80], xmm6                 ; v5
-    vpxor       xmm1, xmm8, [SOURCE + 96]           ; v6
-    vaesenclast xmm7, xmm7, xmm1                    ; v6 round 12
+    vaesenclast xmm7, xmm7, xmm8                    ; v6 round 12
+    vpxor       xmm7, xmm7, [SOURCE + 96]           ; v6
     vmovdqu     [TARGET + 96], xmm7                 ; v6
-    vpxor       xmm1, xmm8, [SOURCE + 112]          ; v7
-    vaesenclast xmm0, xmm0, xmm1                    ; v7 round 12
+    vaesenclast xmm0, xmm0, xmm8                    ; v7 round 12
+    vpxor       xmm0, xmm0, [SOURCE + 112]          ; v7
     vmovdqu     [TARGET + 112], xmm0                ; v7
     add         SOURCE, 128
     add         TARGET, 128
@@ -2378,12 +4194,12 @@ KERNEL_BEGIN aesni_ctr_cached_192_avx, vex
     jb          .tail_4_end
     vmovdqu     xmm0, [STATE + PAGE + 64]           ; v0
     vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
-    vaesenc     xmm1, xmm1, KEY_3                   ; v0 round 3
     vpxor       xmm2, xmm0, [TABLE + ROW + 16]      ; v1
-    vaesenc     xmm2, xmm2, KEY_3                   ; v1 round 3
     vpxor       xmm3, xmm0, [TABLE + ROW + 32]      ; v2
-    vaesenc     xmm3, xmm3, KEY_3                   ; v2 round 3
     vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v3
+    vaesenc     xmm1, xmm1, KEY_3                   ; v0 round 3
+    vaesenc     xmm2, xmm2, KEY_3                   ; v1 round 3
+    vaesenc     xmm3, xmm3, KEY_3                   ; v2 round 3
     vaesenc     xmm0, xmm0, KEY_3                   ; v3 round 3
     vaesenc     xmm1, xmm1, KEY_4                   ; v0 round 4
     vaesenc     xmm2, xmm2, KEY_4                   ; v1 round 4
@@ -2421,17 +4237,17 @@ KERNEL_BEGIN aesni_ctr_cached_192_avx, vex
     vaesenc     xmm3, xmm3, xmm4                    ; v2 round 11
     vaesenc     xmm0, xmm0, xmm4                    ; v3 round 11
     vmovdqu     xmm4, [KEYS + 192]                  ; key 12
-    vpxor       xmm5, xmm4, [SOURCE]                ; v0
-    vaesenclast xmm1, xmm1, xmm5                    ; v0 round 12
+    vaesenclast xmm1, xmm1, xmm4                    ; v0 round 12
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
     vmovdqu     [TARGET], xmm1                      ; v0
-    vpxor       xmm1, xmm4, [SOURCE + 16]           ; v1
-    vaesenclast xmm2, xmm2, xmm1                    ; v1 round 12
+    vaesenclast xmm2, xmm2, xmm4                    ; v1 round 12
+    vpxor       xmm2, xmm2, [SOURCE + 16]           ; v1
     vmovdqu     [TARGET + 16], xmm2                 ; v1
-    vpxor       xmm1, xmm4, [SOURCE + 32]           ; v2
-    vaesenclast xmm3, xmm3, xmm1                    ; v2 round 12
+    vaesenclast xmm3, xmm3, xmm4                    ; v2 round 12
+    vpxor       xmm3, xmm3, [SOURCE + 32]           ; v2
     vmovdqu     [TARGET + 32], xmm3                 ; v2
-    vpxor       xmm1, xmm4, [SOURCE + 48]           ; v3
-    vaesenclast xmm0, xmm0, xmm1                    ; v3 round 12
+    vaesenclast xmm0, xmm0, xmm4                    ; v3 round 12
+    vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
     vmovdqu     [TARGET + 48], xmm0                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
@@ -2448,8 +4264,8 @@ KERNEL_BEGIN aesni_ctr_cached_192_avx, vex
     jb          .tail_2_end
     vmovdqu     xmm0, [STATE + PAGE + 64]           ; v0
     vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
-    vaesenc     xmm1, xmm1, KEY_3                   ; v0 round 3
     vpxor       xmm0, xmm0, [TABLE + ROW + 16]      ; v1
+    vaesenc     xmm1, xmm1, KEY_3                   ; v0 round 3
     vaesenc     xmm0, xmm0, KEY_3                   ; v1 round 3
     vaesenc     xmm1, xmm1, KEY_4                   ; v0 round 4
     vaesenc     xmm0, xmm0, KEY_4                   ; v1 round 4
@@ -2471,11 +4287,11 @@ KERNEL_BEGIN aesni_ctr_cached_192_avx, vex
     vaesenc     xmm1, xmm1, xmm2                    ; v0 round 11
     vaesenc     xmm0, xmm0, xmm2                    ; v1 round 11
     vmovdqu     xmm2, [KEYS + 192]                  ; key 12
-    vpxor       xmm3, xmm2, [SOURCE]                ; v0
-    vaesenclast xmm1, xmm1, xmm3                    ; v0 round 12
+    vaesenclast xmm1, xmm1, xmm2                    ; v0 round 12
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
     vmovdqu     [TARGET], xmm1                      ; v0
-    vpxor       xmm1, xmm2, [SOURCE + 16]           ; v1
-    vaesenclast xmm0, xmm0, xmm1                    ; v1 round 12
+    vaesenclast xmm0, xmm0, xmm2                    ; v1 round 12
+    vpxor       xmm0, xmm0, [SOURCE + 16]           ; v1
     vmovdqu     [TARGET + 16], xmm0                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
@@ -2501,9 +4317,8 @@ KERNEL_BEGIN aesni_ctr_cached_192_avx, vex
     vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
     vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
     vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
-    vmovdqu     xmm1, [KEYS + 192]                  ; key 12
-    vpxor       xmm1, xmm1, [SOURCE]
-    vaesenclast xmm0, xmm0, xmm1                    ; round 12
+    vaesenclast xmm0, xmm0, [KEYS + 192]            ; round 12
+    vpxor       xmm0, xmm0, [SOURCE]
     vmovdqu     [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16
@@ -2519,155 +4334,149 @@ KERNEL_BEGIN aesni_ctr_cached_192_avx, vex
 KERNEL_END vex
 
 ; CTR from round 3 on, starting from table[i % 256] ^ pages[i / 256].
-; 8 vector(s) a turn, 1 stage(s), 6 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 1 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ctr_cached_256_avx, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 1
     jb          .blocks
-%define KEY_3 xmm15
-%define KEY_4 xmm14
-%define KEY_5 xmm13
-%define KEY_6 xmm12
-%define KEY_7 xmm11
-%define KEY_8 xmm10
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
-    vmovdqu     KEY_5, [KEYS + 80]
-    vmovdqu     KEY_6, [KEYS + 96]
-    vmovdqu     KEY_7, [KEYS + 112]
-    vmovdqu     KEY_8, [KEYS + 128]
     cmp         COUNT, 8
     jb          .rest
     align       64
 .loop:
     vmovdqu     xmm0, [STATE + PAGE + 64]           ; v0
     vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
-    vaesenc     xmm1, xmm1, KEY_3                   ; v0 round 3
     vpxor       xmm2, xmm0, [TABLE + ROW + 16]      ; v1
-    vaesenc     xmm2, xmm2, KEY_3                   ; v1 round 3
     vpxor       xmm3, xmm0, [TABLE + ROW + 32]      ; v2
-    vaesenc     xmm3, xmm3, KEY_3                   ; v2 round 3
     vpxor       xmm4, xmm0, [TABLE + ROW + 48]      ; v3
-    vaesenc     xmm4, xmm4, KEY_3                   ; v3 round 3
     vpxor       xmm5, xmm0, [TABLE + ROW + 64]      ; v4
-    vaesenc     xmm5, xmm5, KEY_3                   ; v4 round 3
     vpxor       xmm6, xmm0, [TABLE + ROW + 80]      ; v5
-    vaesenc     xmm6, xmm6, KEY_3                   ; v5 round 3
-    vpxor       xmm7, xmm0, [TABLE + ROW + 96]      ; v6
-    vaesenc     xmm7, xmm7, KEY_3                   ; v6 round 3
+    vmovdqu     xmm7, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm7                    ; v0 round 3
+    vpxor       xmm8, xmm0, [TABLE + ROW + 96]      ; v6
+    vaesenc     xmm2, xmm2, xmm7                    ; v1 round 3
     vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v7
-    vaesenc     xmm0, xmm0, KEY_3                   ; v7 round 3
-    vaesenc     xmm1, xmm1, KEY_4                   ; v0 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v1 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v2 round 4
-    vaesenc     xmm4, xmm4, KEY_4                   ; v3 round 4
-    vaesenc     xmm5, xmm5, KEY_4                   ; v4 round 4
-    vaesenc     xmm6, xmm6, KEY_4                   ; v5 round 4
-    vaesenc     xmm7, xmm7, KEY_4                   ; v6 round 4
-    vaesenc     xmm0, xmm0, KEY_4                   ; v7 round 4
-    vaesenc     xmm1, xmm1, KEY_5                   ; v0 round 5
-    vaesenc     xmm2, xmm2, KEY_5                   ; v1 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v2 round 5
-    vaesenc     xmm4, xmm4, KEY_5                   ; v3 round 5
-    vaesenc     xmm5, xmm5, KEY_5                   ; v4 round 5
-    vaesenc     xmm6, xmm6, KEY_5                   ; v5 round 5
-    vaesenc     xmm7, xmm7, KEY_5                   ; v6 round 5
-    vaesenc     xmm0, xmm0, KEY_5                   ; v7 round 5
-    vaesenc     xmm1, xmm1, KEY_6                   ; v0 round 6
-    vaesenc     xmm2, xmm2, KEY_6                   ; v1 round 6
-    vaesenc     xmm3, xmm3, KEY_6                   ; v2 round 6
-    vaesenc     xmm4, xmm4, KEY_6                   ; v3 round 6
-    vaesenc     xmm5, xmm5, KEY_6                   ; v4 round 6
-    vaesenc     xmm6, xmm6, KEY_6                   ; v5 round 6
-    vaesenc     xmm7, xmm7, KEY_6                   ; v6 round 6
-    vaesenc     xmm0, xmm0, KEY_6                   ; v7 round 6
-    vaesenc     xmm1, xmm1, KEY_7                   ; v0 round 7
-    vaesenc     xmm2, xmm2, KEY_7                   ; v1 round 7
-    vaesenc     xmm3, xmm3, KEY_7                   ; v2 round 7
-    vaesenc     xmm4, xmm4, KEY_7                   ; v3 round 7
-    vaesenc     xmm5, xmm5, KEY_7                   ; v4 round 7
-    vaesenc     xmm6, xmm6, KEY_7                   ; v5 round 7
-    vaesenc     xmm7, xmm7, KEY_7                   ; v6 round 7
-    vaesenc     xmm0, xmm0, KEY_7                   ; v7 round 7
-    vaesenc     xmm1, xmm1, KEY_8                   ; v0 round 8
-    vaesenc     xmm2, xmm2, KEY_8                   ; v1 round 8
-    vaesenc     xmm3, xmm3, KEY_8                   ; v2 round 8
-    vaesenc     xmm4, xmm4, KEY_8                   ; v3 round 8
-    vaesenc     xmm5, xmm5, KEY_8                   ; v4 round 8
-    vaesenc     xmm6, xmm6, KEY_8                   ; v5 round 8
-    vaesenc     xmm7, xmm7, KEY_8                   ; v6 round 8
-    vaesenc     xmm0, xmm0, KEY_8                   ; v7 round 8
-    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
-    vaesenc     xmm1, xmm1, xmm8                    ; v0 round 9
-    vaesenc     xmm2, xmm2, xmm8                    ; v1 round 9
-    vaesenc     xmm3, xmm3, xmm8                    ; v2 round 9
-    vaesenc     xmm4, xmm4, xmm8                    ; v3 round 9
-    vaesenc     xmm5, xmm5, xmm8                    ; v4 round 9
-    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 9
-    vaesenc     xmm7, xmm7, xmm8                    ; v6 round 9
-    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 9
-    vmovdqu     xmm8, [KEYS + 160]                  ; key 10
-    vaesenc     xmm1, xmm1, xmm8                    ; v0 round 10
-    vaesenc     xmm2, xmm2, xmm8                    ; v1 round 10
-    vaesenc     xmm3, xmm3, xmm8                    ; v2 round 10
-    vaesenc     xmm4, xmm4, xmm8                    ; v3 round 10
-    vaesenc     xmm5, xmm5, xmm8                    ; v4 round 10
-    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 10
-    vaesenc     xmm7, xmm7, xmm8                    ; v6 round 10
-    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 10
-    vmovdqu     xmm8, [KEYS + 176]                  ; key 11
-    vaesenc     xmm1, xmm1, xmm8                    ; v0 round 11
-    vaesenc     xmm2, xmm2, xmm8                    ; v1 round 11
-    vaesenc     xmm3, xmm3, xmm8                    ; v2 round 11
-    vaesenc     xmm4, xmm4, xmm8                    ; v3 round 11
-    vaesenc     xmm5, xmm5, xmm8                    ; v4 round 11
-    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 11
-    vaesenc     xmm7, xmm7, xmm8                    ; v6 round 11
-    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 11
-    vmovdqu     xmm8, [KEYS + 192]                  ; key 12
-    vaesenc     xmm1, xmm1, xmm8                    ; v0 round 12
-    vaesenc     xmm2, xmm2, xmm8                    ; v1 round 12
-    vaesenc     xmm3, xmm3, xmm8                    ; v2 round 12
-    vaesenc     xmm4, xmm4, xmm8                    ; v3 round 12
-    vaesenc     xmm5, xmm5, xmm8                    ; v4 round 12
-    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 12
-    vaesenc     xmm7, xmm7, xmm8                    ; v6 round 12
-    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 12
-    vmovdqu     xmm8, [KEYS + 208]                  ; key 13
-    vaesenc     xmm1, xmm1, xmm8                    ; v0 round 13
-    vaesenc     xmm2, xmm2, xmm8                    ; v1 round 13
-    vaesenc     xmm3, xmm3, xmm8                    ; v2 round 13
-    vaesenc     xmm4, xmm4, xmm8                    ; v3 round 13
-    vaesenc     xmm5, xmm5, xmm8                    ; v4 round 13
-    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 13
-    vaesenc     xmm7, xmm7, xmm8                    ; v6 round 13
-    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 13
-    vmovdqu     xmm8, [KEYS + 224]                  ; key 14
-    vpxor       xmm9, xmm8, [SOURCE]                ; v0
-    vaesenclast xmm1, xmm1, xmm9                    ; v0 round 14
+    vaesenc     xmm3, xmm3, xmm7                    ; v2 round 3
+    vaesenc     xmm4, xmm4, xmm7                    ; v3 round 3
+    vaesenc     xmm5, xmm5, xmm7                    ; v4 round 3
+    vaesenc     xmm6, xmm6, xmm7                    ; v5 round 3
+    vaesenc     xmm8, xmm8, xmm7                    ; v6 round 3
+    vaesenc     xmm0, xmm0, xmm7                    ; v7 round 3
+    vmovdqu     xmm7, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm7                    ; v0 round 4
+    vaesenc     xmm2, xmm2, xmm7                    ; v1 round 4
+    vaesenc     xmm3, xmm3, xmm7                    ; v2 round 4
+    vaesenc     xmm4, xmm4, xmm7                    ; v3 round 4
+    vaesenc     xmm5, xmm5, xmm7                    ; v4 round 4
+    vaesenc     xmm6, xmm6, xmm7                    ; v5 round 4
+    vaesenc     xmm8, xmm8, xmm7                    ; v6 round 4
+    vaesenc     xmm0, xmm0, xmm7                    ; v7 round 4
+    vmovdqu     xmm7, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm7                    ; v0 round 5
+    vaesenc     xmm2, xmm2, xmm7                    ; v1 round 5
+    vaesenc     xmm3, xmm3, xmm7                    ; v2 round 5
+    vaesenc     xmm4, xmm4, xmm7                    ; v3 round 5
+    vaesenc     xmm5, xmm5, xmm7                    ; v4 round 5
+    vaesenc     xmm6, xmm6, xmm7                    ; v5 round 5
+    vaesenc     xmm8, xmm8, xmm7                    ; v6 round 5
+    vaesenc     xmm0, xmm0, xmm7                    ; v7 round 5
+    vmovdqu     xmm7, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm7                    ; v0 round 6
+    vaesenc     xmm2, xmm2, xmm7                    ; v1 round 6
+    vaesenc     xmm3, xmm3, xmm7                    ; v2 round 6
+    vaesenc     xmm4, xmm4, xmm7                    ; v3 round 6
+    vaesenc     xmm5, xmm5, xmm7                    ; v4 round 6
+    vaesenc     xmm6, xmm6, xmm7                    ; v5 round 6
+    vaesenc     xmm8, xmm8, xmm7                    ; v6 round 6
+    vaesenc     xmm0, xmm0, xmm7                    ; v7 round 6
+    vmovdqu     xmm7, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm7                    ; v0 round 7
+    vaesenc     xmm2, xmm2, xmm7                    ; v1 round 7
+    vaesenc     xmm3, xmm3, xmm7                    ; v2 round 7
+    vaesenc     xmm4, xmm4, xmm7                    ; v3 round 7
+    vaesenc     xmm5, xmm5, xmm7                    ; v4 round 7
+    vaesenc     xmm6, xmm6, xmm7                    ; v5 round 7
+    vaesenc     xmm8, xmm8, xmm7                    ; v6 round 7
+    vaesenc     xmm0, xmm0, xmm7                    ; v7 round 7
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm7                    ; v0 round 8
+    vaesenc     xmm2, xmm2, xmm7                    ; v1 round 8
+    vaesenc     xmm3, xmm3, xmm7                    ; v2 round 8
+    vaesenc     xmm4, xmm4, xmm7                    ; v3 round 8
+    vaesenc     xmm5, xmm5, xmm7                    ; v4 round 8
+    vaesenc     xmm6, xmm6, xmm7                    ; v5 round 8
+    vaesenc     xmm8, xmm8, xmm7                    ; v6 round 8
+    vaesenc     xmm0, xmm0, xmm7                    ; v7 round 8
+    vmovdqu     xmm7, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm7                    ; v0 round 9
+    vaesenc     xmm2, xmm2, xmm7                    ; v1 round 9
+    vaesenc     xmm3, xmm3, xmm7                    ; v2 round 9
+    vaesenc     xmm4, xmm4, xmm7                    ; v3 round 9
+    vaesenc     xmm5, xmm5, xmm7                    ; v4 round 9
+    vaesenc     xmm6, xmm6, xmm7                    ; v5 round 9
+    vaesenc     xmm8, xmm8, xmm7                    ; v6 round 9
+    vaesenc     xmm0, xmm0, xmm7                    ; v7 round 9
+    vmovdqu     xmm7, [KEYS + 160]                  ; key 10
+    vaesenc     xmm1, xmm1, xmm7                    ; v0 round 10
+    vaesenc     xmm2, xmm2, xmm7                    ; v1 round 10
+    vaesenc     xmm3, xmm3, xmm7                    ; v2 round 10
+    vaesenc     xmm4, xmm4, xmm7                    ; v3 round 10
+    vaesenc     xmm5, xmm5, xmm7                    ; v4 round 10
+    vaesenc     xmm6, xmm6, xmm7                    ; v5 round 10
+    vaesenc     xmm8, xmm8, xmm7                    ; v6 round 10
+    vaesenc     xmm0, xmm0, xmm7                    ; v7 round 10
+    vmovdqu     xmm7, [KEYS + 176]                  ; key 11
+    vaesenc     xmm1, xmm1, xmm7                    ; v0 round 11
+    vaesenc     xmm2, xmm2, xmm7                    ; v1 round 11
+    vaesenc     xmm3, xmm3, xmm7                    ; v2 round 11
+    vaesenc     xmm4, xmm4, xmm7                    ; v3 round 11
+    vaesenc     xmm5, xmm5, xmm7                    ; v4 round 11
+    vaesenc     xmm6, xmm6, xmm7                    ; v5 round 11
+    vaesenc     xmm8, xmm8, xmm7                    ; v6 round 11
+    vaesenc     xmm0, xmm0, xmm7                    ; v7 round 11
+    vmovdqu     xmm7, [KEYS + 192]                  ; key 12
+    vaesenc     xmm1, xmm1, xmm7                    ; v0 round 12
+    vaesenc     xmm2, xmm2, xmm7                    ; v1 round 12
+    vaesenc     xmm3, xmm3, xmm7                    ; v2 round 12
+    vaesenc     xmm4, xmm4, xmm7                    ; v3 round 12
+    vaesenc     xmm5, xmm5, xmm7                    ; v4 round 12
+    vaesenc     xmm6, xmm6, xmm7                    ; v5 round 12
+    vaesenc     xmm8, xmm8, xmm7                    ; v6 round 12
+    vaesenc     xmm0, xmm0, xmm7                    ; v7 round 12
+    vmovdqu     xmm7, [KEYS + 208]                  ; key 13
+    vaesenc     xmm1, xmm1, xmm7                    ; v0 round 13
+    vaesenc     xmm2, xmm2, xmm7                    ; v1 round 13
+    vaesenc     xmm3, xmm3, xmm7                    ; v2 round 13
+    vmovdqu     xmm9, [KEYS + 224]                  ; key 14
+    vpxor       xmm10, xmm9, [SOURCE]               ; v0
+    vaesenc     xmm4, xmm4, xmm7                    ; v3 round 13
+    vpxor       xmm11, xmm9, [SOURCE + 16]          ; v1
+    vaesenc     xmm5, xmm5, xmm7                    ; v4 round 13
+    vpxor       xmm12, xmm9, [SOURCE + 32]          ; v2
+    vaesenc     xmm6, xmm6, xmm7                    ; v5 round 13
+    vpxor       xmm13, xmm9, [SOURCE + 48]          ; v3
+    vaesenc     xmm8, xmm8, xmm7                    ; v6 round 13
+    vpxor       xmm14, xmm9, [SOURCE + 64]          ; v4
+    vaesenc     xmm0, xmm0, xmm7                    ; v7 round 13
+    vpxor       xmm7, xmm9, [SOURCE + 80]           ; v5
+    vaesenclast xmm1, xmm1, xmm10                   ; v0 round 14
+    vpxor       xmm10, xmm9, [SOURCE + 96]          ; v6
+    vaesenclast xmm2, xmm2, xmm11                   ; v1 round 14
     vmovdqu     [TARGET], xmm1                      ; v0
-    vpxor       xmm1, xmm8, [SOURCE + 16]           ; v1
-    vaesenclast xmm2, xmm2, xmm1                    ; v1 round 14
+    vpxor       xmm1, xmm9, [SOURCE + 112]          ; v7
+    vaesenclast xmm3, xmm3, xmm12                   ; v2 round 14
     vmovdqu     [TARGET + 16], xmm2                 ; v1
-    vpxor       xmm1, xmm8, [SOURCE + 32]           ; v2
-    vaesenclast xmm3, xmm3, xmm1                    ; v2 round 14
+    vaesenclast xmm4, xmm4, xmm13                   ; v3 round 14
     vmovdqu     [TARGET + 32], xmm3                 ; v2
-    vpxor       xmm1, xmm8, [SOURCE + 48]           ; v3
-    vaesenclast xmm4, xmm4, xmm1                    ; v3 round 14
+    vaesenclast xmm5, xmm5, xmm14                   ; v4 round 14
     vmovdqu     [TARGET + 48], xmm4                 ; v3
-    vpxor       xmm1, xmm8, [SOURCE + 64]           ; v4
-    vaesenclast xmm5, xmm5, xmm1                    ; v4 round 14
+    vaesenclast xmm6, xmm6, xmm7                    ; v5 round 14
     vmovdqu     [TARGET + 64], xmm5                 ; v4
-    vpxor       xmm1, xmm8, [SOURCE + 80]           ; v5
-    vaesenclast xmm6, xmm6, xmm1                    ; v5 round 14
+    vaesenclast xmm8, xmm8, xmm10                   ; v6 round 14
     vmovdqu     [TARGET + 80], xmm6                 ; v5
-    vpxor       xmm1, xmm8, [SOURCE + 96]           ; v6
-    vaesenclast xmm7, xmm7, xmm1                    ; v6 round 14
-    vmovdqu     [TARGET + 96], xmm7                 ; v6
-    vpxor       xmm1, xmm8, [SOURCE + 112]          ; v7
     vaesenclast xmm0, xmm0, xmm1                    ; v7 round 14
+    vmovdqu     [TARGET + 96], xmm8                 ; v6
     vmovdqu     [TARGET + 112], xmm0                ; v7
     add         SOURCE, 128
     add         TARGET, 128
@@ -2686,33 +4495,39 @@ KERNEL_BEGIN aesni_ctr_cached_256_avx, vex
     jb          .tail_4_end
     vmovdqu     xmm0, [STATE + PAGE + 64]           ; v0
     vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
-    vaesenc     xmm1, xmm1, KEY_3                   ; v0 round 3
     vpxor       xmm2, xmm0, [TABLE + ROW + 16]      ; v1
-    vaesenc     xmm2, xmm2, KEY_3                   ; v1 round 3
     vpxor       xmm3, xmm0, [TABLE + ROW + 32]      ; v2
-    vaesenc     xmm3, xmm3, KEY_3                   ; v2 round 3
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 3
     vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v3
-    vaesenc     xmm0, xmm0, KEY_3                   ; v3 round 3
-    vaesenc     xmm1, xmm1, KEY_4                   ; v0 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v1 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v2 round 4
-    vaesenc     xmm0, xmm0, KEY_4                   ; v3 round 4
-    vaesenc     xmm1, xmm1, KEY_5                   ; v0 round 5
-    vaesenc     xmm2, xmm2, KEY_5                   ; v1 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v2 round 5
-    vaesenc     xmm0, xmm0, KEY_5                   ; v3 round 5
-    vaesenc     xmm1, xmm1, KEY_6                   ; v0 round 6
-    vaesenc     xmm2, xmm2, KEY_6                   ; v1 round 6
-    vaesenc     xmm3, xmm3, KEY_6                   ; v2 round 6
-    vaesenc     xmm0, xmm0, KEY_6                   ; v3 round 6
-    vaesenc     xmm1, xmm1, KEY_7                   ; v0 round 7
-    vaesenc     xmm2, xmm2, KEY_7                   ; v1 round 7
-    vaesenc     xmm3, xmm3, KEY_7                   ; v2 round 7
-    vaesenc     xmm0, xmm0, KEY_7                   ; v3 round 7
-    vaesenc     xmm1, xmm1, KEY_8                   ; v0 round 8
-    vaesenc     xmm2, xmm2, KEY_8                   ; v1 round 8
-    vaesenc     xmm3, xmm3, KEY_8                   ; v2 round 8
-    vaesenc     xmm0, xmm0, KEY_8                   ; v3 round 8
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 3
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 3
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 3
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 4
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 4
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 4
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 4
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 5
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 5
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 5
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 5
+    vmovdqu     xmm4, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 6
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 6
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 6
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 6
+    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 7
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 7
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 7
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 7
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 8
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 8
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 8
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 8
     vmovdqu     xmm4, [KEYS + 144]                  ; key 9
     vaesenc     xmm1, xmm1, xmm4                    ; v0 round 9
     vaesenc     xmm2, xmm2, xmm4                    ; v1 round 9
@@ -2736,20 +4551,20 @@ KERNEL_BEGIN aesni_ctr_cached_256_avx, vex
     vmovdqu     xmm4, [KEYS + 208]                  ; key 13
     vaesenc     xmm1, xmm1, xmm4                    ; v0 round 13
     vaesenc     xmm2, xmm2, xmm4                    ; v1 round 13
+    vmovdqu     xmm5, [KEYS + 224]                  ; key 14
+    vpxor       xmm6, xmm5, [SOURCE]                ; v0
     vaesenc     xmm3, xmm3, xmm4                    ; v2 round 13
+    vpxor       xmm7, xmm5, [SOURCE + 16]           ; v1
     vaesenc     xmm0, xmm0, xmm4                    ; v3 round 13
-    vmovdqu     xmm4, [KEYS + 224]                  ; key 14
-    vpxor       xmm5, xmm4, [SOURCE]                ; v0
-    vaesenclast xmm1, xmm1, xmm5                    ; v0 round 14
+    vpxor       xmm4, xmm5, [SOURCE + 32]           ; v2
+    vaesenclast xmm1, xmm1, xmm6                    ; v0 round 14
+    vpxor       xmm5, xmm5, [SOURCE + 48]           ; v3
     vmovdqu     [TARGET], xmm1                      ; v0
-    vpxor       xmm1, xmm4, [SOURCE + 16]           ; v1
-    vaesenclast xmm2, xmm2, xmm1                    ; v1 round 14
+    vaesenclast xmm2, xmm2, xmm7                    ; v1 round 14
     vmovdqu     [TARGET + 16], xmm2                 ; v1
-    vpxor       xmm1, xmm4, [SOURCE + 32]           ; v2
-    vaesenclast xmm3, xmm3, xmm1                    ; v2 round 14
+    vaesenclast xmm3, xmm3, xmm4                    ; v2 round 14
     vmovdqu     [TARGET + 32], xmm3                 ; v2
-    vpxor       xmm1, xmm4, [SOURCE + 48]           ; v3
-    vaesenclast xmm0, xmm0, xmm1                    ; v3 round 14
+    vaesenclast xmm0, xmm0, xmm5                    ; v3 round 14
     vmovdqu     [TARGET + 48], xmm0                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
@@ -2766,19 +4581,25 @@ KERNEL_BEGIN aesni_ctr_cached_256_avx, vex
     jb          .tail_2_end
     vmovdqu     xmm0, [STATE + PAGE + 64]           ; v0
     vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
-    vaesenc     xmm1, xmm1, KEY_3                   ; v0 round 3
     vpxor       xmm0, xmm0, [TABLE + ROW + 16]      ; v1
-    vaesenc     xmm0, xmm0, KEY_3                   ; v1 round 3
-    vaesenc     xmm1, xmm1, KEY_4                   ; v0 round 4
-    vaesenc     xmm0, xmm0, KEY_4                   ; v1 round 4
-    vaesenc     xmm1, xmm1, KEY_5                   ; v0 round 5
-    vaesenc     xmm0, xmm0, KEY_5                   ; v1 round 5
-    vaesenc     xmm1, xmm1, KEY_6                   ; v0 round 6
-    vaesenc     xmm0, xmm0, KEY_6                   ; v1 round 6
-    vaesenc     xmm1, xmm1, KEY_7                   ; v0 round 7
-    vaesenc     xmm0, xmm0, KEY_7                   ; v1 round 7
-    vaesenc     xmm1, xmm1, KEY_8                   ; v0 round 8
-    vaesenc     xmm0, xmm0, KEY_8                   ; v1 round 8
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 8
     vmovdqu     xmm2, [KEYS + 144]                  ; key 9
     vaesenc     xmm1, xmm1, xmm2                    ; v0 round 9
     vaesenc     xmm0, xmm0, xmm2                    ; v1 round 9
@@ -2793,13 +4614,13 @@ KERNEL_BEGIN aesni_ctr_cached_256_avx, vex
     vaesenc     xmm0, xmm0, xmm2                    ; v1 round 12
     vmovdqu     xmm2, [KEYS + 208]                  ; key 13
     vaesenc     xmm1, xmm1, xmm2                    ; v0 round 13
+    vmovdqu     xmm3, [KEYS + 224]                  ; key 14
+    vpxor       xmm4, xmm3, [SOURCE]                ; v0
     vaesenc     xmm0, xmm0, xmm2                    ; v1 round 13
-    vmovdqu     xmm2, [KEYS + 224]                  ; key 14
-    vpxor       xmm3, xmm2, [SOURCE]                ; v0
-    vaesenclast xmm1, xmm1, xmm3                    ; v0 round 14
+    vpxor       xmm2, xmm3, [SOURCE + 16]           ; v1
+    vaesenclast xmm1, xmm1, xmm4                    ; v0 round 14
     vmovdqu     [TARGET], xmm1                      ; v0
-    vpxor       xmm1, xmm2, [SOURCE + 16]           ; v1
-    vaesenclast xmm0, xmm0, xmm1                    ; v1 round 14
+    vaesenclast xmm0, xmm0, xmm2                    ; v1 round 14
     vmovdqu     [TARGET + 16], xmm0                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
@@ -2816,12 +4637,12 @@ KERNEL_BEGIN aesni_ctr_cached_256_avx, vex
     jb          .tail_1_end
     vmovdqu     xmm0, [STATE + PAGE + 64]
     vpxor       xmm0, xmm0, [TABLE + ROW]
-    vaesenc     xmm0, xmm0, KEY_3                   ; round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; round 7
-    vaesenc     xmm0, xmm0, KEY_8                   ; round 8
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
+    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
     vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
     vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
     vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11

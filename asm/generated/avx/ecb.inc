@@ -695,217 +695,820 @@ KERNEL_BEGIN aesni_ecb_encrypt_128_avx, vex
 KERNEL_END vex
 
 ; ECB: out[i] = E(in[i]).
-; 8 vector(s) a turn, 1 stage(s), 7 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ecb_encrypt_192_avx, vex
     cmp         COUNT, 1
     jb          .blocks
-%define KEY_0 xmm15
-%define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
-    vmovdqu     KEY_0, [KEYS]
-    vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
-    vmovdqu     KEY_5, [KEYS + 80]
-    vmovdqu     KEY_6, [KEYS + 96]
-    cmp         COUNT, 8
+    cmp         COUNT, 16
     jb          .rest
+    ; Fill the pipeline.
+    vmovdqu     xmm10, [KEYS]                       ; key 0
+    vpxor       xmm10, xmm10, [SOURCE]              ; v0
+    vaesenc     xmm10, xmm10, [KEYS + 16]           ; v0 round 1
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm11, xmm0, [SOURCE + 16]          ; v1
+    vaesenc     xmm11, xmm11, [KEYS + 16]           ; v1 round 1
+    vmovdqu     xmm12, [KEYS]                       ; key 0
+    vpxor       xmm13, xmm12, [SOURCE + 32]         ; v2
+    vmovdqu     xmm14, [KEYS + 16]                  ; key 1
+    vaesenc     xmm13, xmm13, xmm14                 ; v2 round 1
+    vpxor       xmm12, xmm12, [SOURCE + 48]         ; v3
+    vaesenc     xmm12, xmm12, xmm14                 ; v3 round 1
+    vmovdqu     xmm1, [KEYS + 32]                   ; key 2
+    vaesenc     xmm10, xmm10, xmm1                  ; v0 round 2
+    vaesenc     xmm11, xmm11, xmm1                  ; v1 round 2
+    vaesenc     xmm13, xmm13, xmm1                  ; v2 round 2
+    vaesenc     xmm12, xmm12, xmm1                  ; v3 round 2
+    vmovdqu     xmm0, [KEYS + 48]                   ; key 3
+    vaesenc     xmm10, xmm10, xmm0                  ; v0 round 3
+    vaesenc     xmm11, xmm11, xmm0                  ; v1 round 3
+    vaesenc     xmm13, xmm13, xmm0                  ; v2 round 3
+    vaesenc     xmm12, xmm12, xmm0                  ; v3 round 3
+    vmovdqu     xmm0, [KEYS + 64]                   ; key 4
+    vaesenc     xmm10, xmm10, xmm0                  ; v0 round 4
+    vaesenc     xmm11, xmm11, xmm0                  ; v1 round 4
+    vaesenc     xmm13, xmm13, xmm0                  ; v2 round 4
+    vaesenc     xmm12, xmm12, xmm0                  ; v3 round 4
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm14, xmm0, [SOURCE + 64]          ; v4
+    vaesenc     xmm14, xmm14, [KEYS + 16]           ; v4 round 1
+    vaesenc     xmm10, xmm10, [KEYS + 80]           ; v0 round 5
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm15, xmm0, [SOURCE + 80]          ; v5
+    vaesenc     xmm15, xmm15, [KEYS + 16]           ; v5 round 1
+    vmovdqu     xmm3, [KEYS + 80]                   ; key 5
+    vaesenc     xmm11, xmm11, xmm3                  ; v1 round 5
+    vmovdqu     xmm1, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm1, [SOURCE + 96]           ; v6
+    vmovdqu     xmm4, [KEYS + 16]                   ; key 1
+    vaesenc     xmm0, xmm0, xmm4                    ; v6 round 1
+    vaesenc     xmm13, xmm13, xmm3                  ; v2 round 5
+    vpxor       xmm1, xmm1, [SOURCE + 112]          ; v7
+    vaesenc     xmm1, xmm1, xmm4                    ; v7 round 1
+    vaesenc     xmm12, xmm12, xmm3                  ; v3 round 5
+    vmovdqu     xmm3, [KEYS + 32]                   ; key 2
+    vaesenc     xmm14, xmm14, xmm3                  ; v4 round 2
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesenc     xmm10, xmm10, xmm2                  ; v0 round 6
+    vaesenc     xmm15, xmm15, xmm3                  ; v5 round 2
+    vaesenc     xmm11, xmm11, xmm2                  ; v1 round 6
+    vaesenc     xmm0, xmm0, xmm3                    ; v6 round 2
+    vaesenc     xmm13, xmm13, xmm2                  ; v2 round 6
+    vaesenc     xmm1, xmm1, xmm3                    ; v7 round 2
+    vaesenc     xmm12, xmm12, xmm2                  ; v3 round 6
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm14, xmm14, xmm2                  ; v4 round 3
+    vmovdqu     xmm3, [KEYS + 112]                  ; key 7
+    vaesenc     xmm10, xmm10, xmm3                  ; v0 round 7
+    vaesenc     xmm15, xmm15, xmm2                  ; v5 round 3
+    vaesenc     xmm11, xmm11, xmm3                  ; v1 round 7
+    vaesenc     xmm0, xmm0, xmm2                    ; v6 round 3
+    vaesenc     xmm13, xmm13, xmm3                  ; v2 round 7
+    vaesenc     xmm1, xmm1, xmm2                    ; v7 round 3
+    vaesenc     xmm12, xmm12, xmm3                  ; v3 round 7
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm14, xmm14, xmm2                  ; v4 round 4
+    vmovdqu     xmm3, [KEYS + 128]                  ; key 8
+    vaesenc     xmm10, xmm10, xmm3                  ; v0 round 8
+    vaesenc     xmm15, xmm15, xmm2                  ; v5 round 4
+    vaesenc     xmm11, xmm11, xmm3                  ; v1 round 8
+    vaesenc     xmm0, xmm0, xmm2                    ; v6 round 4
+    vaesenc     xmm13, xmm13, xmm3                  ; v2 round 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v7 round 4
+    vmovdqu     xmm2, [KEYS]                        ; key 0
+    vpxor       xmm2, xmm2, [SOURCE + 128]          ; v8
+    vaesenc     xmm2, xmm2, [KEYS + 16]             ; v8 round 1
+    vaesenc     xmm12, xmm12, [KEYS + 128]          ; v3 round 8
+    vaesenc     xmm14, xmm14, [KEYS + 80]           ; v4 round 5
+    vmovdqu     xmm3, [KEYS]                        ; key 0
+    vpxor       xmm3, xmm3, [SOURCE + 144]          ; v9
+    vaesenc     xmm3, xmm3, [KEYS + 16]             ; v9 round 1
+    vmovdqu     xmm6, [KEYS + 144]                  ; key 9
+    vaesenc     xmm10, xmm10, xmm6                  ; v0 round 9
+    vmovdqu     xmm7, [KEYS + 80]                   ; key 5
+    vaesenc     xmm15, xmm15, xmm7                  ; v5 round 5
+    vmovdqu     xmm5, [KEYS]                        ; key 0
+    vpxor       xmm4, xmm5, [SOURCE + 160]          ; v10
+    vmovdqu     xmm8, [KEYS + 16]                   ; key 1
+    vaesenc     xmm4, xmm4, xmm8                    ; v10 round 1
+    vaesenc     xmm11, xmm11, xmm6                  ; v1 round 9
+    vaesenc     xmm0, xmm0, xmm7                    ; v6 round 5
+    vpxor       xmm5, xmm5, [SOURCE + 176]          ; v11
+    vaesenc     xmm5, xmm5, xmm8                    ; v11 round 1
+    vaesenc     xmm13, xmm13, xmm6                  ; v2 round 9
+    vaesenc     xmm1, xmm1, xmm7                    ; v7 round 5
+    vmovdqu     xmm7, [KEYS + 32]                   ; key 2
+    vaesenc     xmm2, xmm2, xmm7                    ; v8 round 2
+    vaesenc     xmm12, xmm12, xmm6                  ; v3 round 9
+    vmovdqu     xmm6, [KEYS + 96]                   ; key 6
+    vaesenc     xmm14, xmm14, xmm6                  ; v4 round 6
+    vaesenc     xmm3, xmm3, xmm7                    ; v9 round 2
+    vmovdqu     xmm8, [KEYS + 160]                  ; key 10
+    vaesenc     xmm10, xmm10, xmm8                  ; v0 round 10
+    vaesenc     xmm15, xmm15, xmm6                  ; v5 round 6
+    vaesenc     xmm4, xmm4, xmm7                    ; v10 round 2
+    vaesenc     xmm11, xmm11, xmm8                  ; v1 round 10
+    vaesenc     xmm0, xmm0, xmm6                    ; v6 round 6
+    vaesenc     xmm5, xmm5, xmm7                    ; v11 round 2
+    vaesenc     xmm13, xmm13, xmm8                  ; v2 round 10
+    vaesenc     xmm1, xmm1, xmm6                    ; v7 round 6
+    vmovdqu     xmm6, [KEYS + 48]                   ; key 3
+    vaesenc     xmm2, xmm2, xmm6                    ; v8 round 3
+    vaesenc     xmm12, xmm12, xmm8                  ; v3 round 10
+    vmovdqu     xmm7, [KEYS + 112]                  ; key 7
+    vaesenc     xmm14, xmm14, xmm7                  ; v4 round 7
+    vaesenc     xmm3, xmm3, xmm6                    ; v9 round 3
+    vmovdqu     xmm8, [KEYS + 176]                  ; key 11
+    vaesenc     xmm10, xmm10, xmm8                  ; v0 round 11
+    vaesenc     xmm15, xmm15, xmm7                  ; v5 round 7
+    vaesenc     xmm4, xmm4, xmm6                    ; v10 round 3
+    vaesenc     xmm11, xmm11, xmm8                  ; v1 round 11
+    vaesenc     xmm0, xmm0, xmm7                    ; v6 round 7
+    vaesenc     xmm5, xmm5, xmm6                    ; v11 round 3
+    vaesenc     xmm13, xmm13, xmm8                  ; v2 round 11
+    vaesenc     xmm1, xmm1, xmm7                    ; v7 round 7
+    vmovdqu     xmm6, [KEYS + 64]                   ; key 4
+    vaesenc     xmm2, xmm2, xmm6                    ; v8 round 4
+    vaesenc     xmm12, xmm12, xmm8                  ; v3 round 11
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesenc     xmm14, xmm14, xmm7                  ; v4 round 8
+    vaesenc     xmm3, xmm3, xmm6                    ; v9 round 4
+    vmovdqu     xmm8, [KEYS + 192]                  ; key 12
+    vaesenclast xmm10, xmm10, xmm8                  ; v0 round 12
+    vmovdqu     [TARGET], xmm10                     ; v0
+    vaesenc     xmm15, xmm15, xmm7                  ; v5 round 8
+    vaesenc     xmm4, xmm4, xmm6                    ; v10 round 4
+    vaesenclast xmm11, xmm11, xmm8                  ; v1 round 12
+    vmovdqu     [TARGET + 16], xmm11                ; v1
+    vaesenc     xmm0, xmm0, xmm7                    ; v6 round 8
+    vaesenc     xmm5, xmm5, xmm6                    ; v11 round 4
+    vmovdqu     xmm6, [KEYS]                        ; key 0
+    vpxor       xmm6, xmm6, [SOURCE + 192]          ; v12
+    vaesenc     xmm6, xmm6, [KEYS + 16]             ; v12 round 1
+    vaesenclast xmm13, xmm13, [KEYS + 192]          ; v2 round 12
+    vmovdqu     [TARGET + 32], xmm13                ; v2
+    vaesenc     xmm1, xmm1, [KEYS + 128]            ; v7 round 8
+    vaesenc     xmm2, xmm2, [KEYS + 80]             ; v8 round 5
+    vmovdqu     xmm7, [KEYS]                        ; key 0
+    vpxor       xmm7, xmm7, [SOURCE + 208]          ; v13
+    vaesenc     xmm7, xmm7, [KEYS + 16]             ; v13 round 1
+    vaesenclast xmm12, xmm12, [KEYS + 192]          ; v3 round 12
+    vmovdqu     [TARGET + 48], xmm12                ; v3
+    vmovdqu     xmm10, [KEYS + 144]                 ; key 9
+    vaesenc     xmm14, xmm14, xmm10                 ; v4 round 9
+    vmovdqu     xmm11, [KEYS + 80]                  ; key 5
+    vaesenc     xmm3, xmm3, xmm11                   ; v9 round 5
+    vmovdqu     xmm9, [KEYS]                        ; key 0
+    vpxor       xmm8, xmm9, [SOURCE + 224]          ; v14
+    vmovdqu     xmm12, [KEYS + 16]                  ; key 1
+    vaesenc     xmm8, xmm8, xmm12                   ; v14 round 1
+    vaesenc     xmm15, xmm15, xmm10                 ; v5 round 9
+    vaesenc     xmm4, xmm4, xmm11                   ; v10 round 5
+    vpxor       xmm9, xmm9, [SOURCE + 240]          ; v15
+    vaesenc     xmm9, xmm9, xmm12                   ; v15 round 1
+    vaesenc     xmm0, xmm0, xmm10                   ; v6 round 9
+    vaesenc     xmm5, xmm5, xmm11                   ; v11 round 5
+    vmovdqu     xmm11, [KEYS + 32]                  ; key 2
+    vaesenc     xmm6, xmm6, xmm11                   ; v12 round 2
+    vaesenc     xmm1, xmm1, xmm10                   ; v7 round 9
+    vmovdqu     xmm10, [KEYS + 96]                  ; key 6
+    vaesenc     xmm2, xmm2, xmm10                   ; v8 round 6
+    vaesenc     xmm7, xmm7, xmm11                   ; v13 round 2
+    vmovdqu     xmm12, [KEYS + 160]                 ; key 10
+    vaesenc     xmm14, xmm14, xmm12                 ; v4 round 10
+    vaesenc     xmm3, xmm3, xmm10                   ; v9 round 6
+    vaesenc     xmm8, xmm8, xmm11                   ; v14 round 2
+    vaesenc     xmm15, xmm15, xmm12                 ; v5 round 10
+    vaesenc     xmm4, xmm4, xmm10                   ; v10 round 6
+    vaesenc     xmm9, xmm9, xmm11                   ; v15 round 2
+    vaesenc     xmm0, xmm0, xmm12                   ; v6 round 10
+    vaesenc     xmm5, xmm5, xmm10                   ; v11 round 6
+    vmovdqu     xmm10, [KEYS + 48]                  ; key 3
+    vaesenc     xmm6, xmm6, xmm10                   ; v12 round 3
+    vaesenc     xmm1, xmm1, xmm12                   ; v7 round 10
+    vmovdqu     xmm11, [KEYS + 112]                 ; key 7
+    vaesenc     xmm2, xmm2, xmm11                   ; v8 round 7
+    vaesenc     xmm7, xmm7, xmm10                   ; v13 round 3
+    vmovdqu     xmm12, [KEYS + 176]                 ; key 11
+    vaesenc     xmm14, xmm14, xmm12                 ; v4 round 11
+    vaesenc     xmm3, xmm3, xmm11                   ; v9 round 7
+    vaesenc     xmm8, xmm8, xmm10                   ; v14 round 3
+    vaesenc     xmm15, xmm15, xmm12                 ; v5 round 11
+    vaesenc     xmm4, xmm4, xmm11                   ; v10 round 7
+    vaesenc     xmm9, xmm9, xmm10                   ; v15 round 3
+    vaesenc     xmm0, xmm0, xmm12                   ; v6 round 11
+    vaesenc     xmm5, xmm5, xmm11                   ; v11 round 7
+    vmovdqu     xmm10, [KEYS + 64]                  ; key 4
+    vaesenc     xmm6, xmm6, xmm10                   ; v12 round 4
+    vaesenc     xmm1, xmm1, xmm12                   ; v7 round 11
+    vmovdqu     xmm11, [KEYS + 128]                 ; key 8
+    vaesenc     xmm2, xmm2, xmm11                   ; v8 round 8
+    vaesenc     xmm7, xmm7, xmm10                   ; v13 round 4
+    vmovdqu     xmm12, [KEYS + 192]                 ; key 12
+    vaesenclast xmm14, xmm14, xmm12                 ; v4 round 12
+    vmovdqu     [TARGET + 64], xmm14                ; v4
+    vaesenc     xmm3, xmm3, xmm11                   ; v9 round 8
+    vaesenc     xmm8, xmm8, xmm10                   ; v14 round 4
+    vaesenclast xmm15, xmm15, xmm12                 ; v5 round 12
+    vmovdqu     [TARGET + 80], xmm15                ; v5
+    vaesenc     xmm4, xmm4, xmm11                   ; v10 round 8
+    vaesenc     xmm9, xmm9, xmm10                   ; v15 round 4
+    add         SOURCE, 256
+    add         TARGET, 256
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jb          .loop_drain
     align       64
 .loop:
-    vpxor       xmm0, KEY_0, [SOURCE]               ; v0
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [SOURCE + 16]          ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [SOURCE + 32]          ; v2
-    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [SOURCE + 48]          ; v3
-    vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vpxor       xmm4, KEY_0, [SOURCE + 64]          ; v4
-    vaesenc     xmm4, xmm4, KEY_1                   ; v4 round 1
-    vpxor       xmm5, KEY_0, [SOURCE + 80]          ; v5
-    vaesenc     xmm5, xmm5, KEY_1                   ; v5 round 1
-    vpxor       xmm6, KEY_0, [SOURCE + 96]          ; v6
-    vaesenc     xmm6, xmm6, KEY_1                   ; v6 round 1
-    vpxor       xmm7, KEY_0, [SOURCE + 112]         ; v7
-    vaesenc     xmm7, xmm7, KEY_1                   ; v7 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesenc     xmm4, xmm4, KEY_2                   ; v4 round 2
-    vaesenc     xmm5, xmm5, KEY_2                   ; v5 round 2
-    vaesenc     xmm6, xmm6, KEY_2                   ; v6 round 2
-    vaesenc     xmm7, xmm7, KEY_2                   ; v7 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesenc     xmm4, xmm4, KEY_3                   ; v4 round 3
-    vaesenc     xmm5, xmm5, KEY_3                   ; v5 round 3
-    vaesenc     xmm6, xmm6, KEY_3                   ; v6 round 3
-    vaesenc     xmm7, xmm7, KEY_3                   ; v7 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesenc     xmm4, xmm4, KEY_4                   ; v4 round 4
-    vaesenc     xmm5, xmm5, KEY_4                   ; v5 round 4
-    vaesenc     xmm6, xmm6, KEY_4                   ; v6 round 4
-    vaesenc     xmm7, xmm7, KEY_4                   ; v7 round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesenc     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesenc     xmm4, xmm4, KEY_5                   ; v4 round 5
-    vaesenc     xmm5, xmm5, KEY_5                   ; v5 round 5
-    vaesenc     xmm6, xmm6, KEY_5                   ; v6 round 5
-    vaesenc     xmm7, xmm7, KEY_5                   ; v7 round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesenc     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesenc     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vaesenc     xmm4, xmm4, KEY_6                   ; v4 round 6
-    vaesenc     xmm5, xmm5, KEY_6                   ; v5 round 6
-    vaesenc     xmm6, xmm6, KEY_6                   ; v6 round 6
-    vaesenc     xmm7, xmm7, KEY_6                   ; v7 round 6
-    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
-    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 7
-    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 7
-    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 7
-    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 7
-    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 7
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 7
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 7
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 7
-    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 8
-    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 8
-    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 8
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 8
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 8
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 8
-    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 9
-    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 9
-    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 9
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 9
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 9
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 9
+    prefetcht0  [SOURCE + 2048]
+    vmovdqu     xmm10, [KEYS]                       ; key 0
+    vpxor       xmm10, xmm10, [SOURCE]              ; v0
+    vaesenc     xmm10, xmm10, [KEYS + 16]           ; v0 round 1
+    vaesenclast xmm0, xmm0, [KEYS + 192]            ; v6 round 12
+    vmovdqu     [TARGET - 160], xmm0                ; v6
+    vaesenc     xmm5, xmm5, [KEYS + 128]            ; v11 round 8
+    vaesenc     xmm6, xmm6, [KEYS + 80]             ; v12 round 5
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm11, xmm0, [SOURCE + 16]          ; v1
+    vaesenc     xmm11, xmm11, [KEYS + 16]           ; v1 round 1
+    vaesenclast xmm1, xmm1, [KEYS + 192]            ; v7 round 12
+    vmovdqu     [TARGET - 144], xmm1                ; v7
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm2, xmm2, xmm0                    ; v8 round 9
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesenc     xmm7, xmm7, xmm1                    ; v13 round 5
+    vmovdqu     xmm12, [KEYS]                       ; key 0
+    vpxor       xmm13, xmm12, [SOURCE + 32]         ; v2
+    vmovdqu     xmm14, [KEYS + 16]                  ; key 1
+    vaesenc     xmm13, xmm13, xmm14                 ; v2 round 1
+    vaesenc     xmm3, xmm3, xmm0                    ; v9 round 9
+    vaesenc     xmm8, xmm8, xmm1                    ; v14 round 5
+    vpxor       xmm12, xmm12, [SOURCE + 48]         ; v3
+    vaesenc     xmm12, xmm12, xmm14                 ; v3 round 1
+    vaesenc     xmm4, xmm4, xmm0                    ; v10 round 9
+    vaesenc     xmm9, xmm9, xmm1                    ; v15 round 5
+    vmovdqu     xmm1, [KEYS + 32]                   ; key 2
+    vaesenc     xmm10, xmm10, xmm1                  ; v0 round 2
+    vaesenc     xmm5, xmm5, xmm0                    ; v11 round 9
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesenc     xmm6, xmm6, xmm0                    ; v12 round 6
+    vaesenc     xmm11, xmm11, xmm1                  ; v1 round 2
+    vmovdqu     xmm14, [KEYS + 160]                 ; key 10
+    vaesenc     xmm2, xmm2, xmm14                   ; v8 round 10
+    prefetcht0  [SOURCE + 2112]
+    vaesenc     xmm7, xmm7, xmm0                    ; v13 round 6
+    vaesenc     xmm13, xmm13, xmm1                  ; v2 round 2
+    vaesenc     xmm3, xmm3, xmm14                   ; v9 round 10
+    vaesenc     xmm8, xmm8, xmm0                    ; v14 round 6
+    vaesenc     xmm12, xmm12, xmm1                  ; v3 round 2
+    vaesenc     xmm4, xmm4, xmm14                   ; v10 round 10
+    vaesenc     xmm9, xmm9, xmm0                    ; v15 round 6
+    vmovdqu     xmm0, [KEYS + 48]                   ; key 3
+    vaesenc     xmm10, xmm10, xmm0                  ; v0 round 3
+    vaesenc     xmm5, xmm5, xmm14                   ; v11 round 10
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesenc     xmm6, xmm6, xmm1                    ; v12 round 7
+    vaesenc     xmm11, xmm11, xmm0                  ; v1 round 3
+    vmovdqu     xmm14, [KEYS + 176]                 ; key 11
+    vaesenc     xmm2, xmm2, xmm14                   ; v8 round 11
+    vaesenc     xmm7, xmm7, xmm1                    ; v13 round 7
+    vaesenc     xmm13, xmm13, xmm0                  ; v2 round 3
+    vaesenc     xmm3, xmm3, xmm14                   ; v9 round 11
+    vaesenc     xmm8, xmm8, xmm1                    ; v14 round 7
+    vaesenc     xmm12, xmm12, xmm0                  ; v3 round 3
+    vaesenc     xmm4, xmm4, xmm14                   ; v10 round 11
+    vaesenc     xmm9, xmm9, xmm1                    ; v15 round 7
+    vmovdqu     xmm0, [KEYS + 64]                   ; key 4
+    vaesenc     xmm10, xmm10, xmm0                  ; v0 round 4
+    vaesenc     xmm5, xmm5, xmm14                   ; v11 round 11
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesenc     xmm6, xmm6, xmm1                    ; v12 round 8
+    vaesenc     xmm11, xmm11, xmm0                  ; v1 round 4
+    vmovdqu     xmm14, [KEYS + 192]                 ; key 12
+    vaesenclast xmm2, xmm2, xmm14                   ; v8 round 12
+    vmovdqu     [TARGET - 128], xmm2                ; v8
+    vaesenc     xmm7, xmm7, xmm1                    ; v13 round 8
+    vaesenc     xmm13, xmm13, xmm0                  ; v2 round 4
+    vaesenclast xmm3, xmm3, xmm14                   ; v9 round 12
+    vmovdqu     [TARGET - 112], xmm3                ; v9
+    prefetcht0  [SOURCE + 2176]
+    vaesenc     xmm8, xmm8, xmm1                    ; v14 round 8
+    vaesenc     xmm12, xmm12, xmm0                  ; v3 round 4
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm14, xmm0, [SOURCE + 64]          ; v4
+    vaesenc     xmm14, xmm14, [KEYS + 16]           ; v4 round 1
+    vaesenclast xmm4, xmm4, [KEYS + 192]            ; v10 round 12
+    vmovdqu     [TARGET - 96], xmm4                 ; v10
+    vaesenc     xmm9, xmm9, [KEYS + 128]            ; v15 round 8
+    vaesenc     xmm10, xmm10, [KEYS + 80]           ; v0 round 5
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm15, xmm0, [SOURCE + 80]          ; v5
+    vaesenc     xmm15, xmm15, [KEYS + 16]           ; v5 round 1
+    vaesenclast xmm5, xmm5, [KEYS + 192]            ; v11 round 12
+    vmovdqu     [TARGET - 80], xmm5                 ; v11
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesenc     xmm6, xmm6, xmm2                    ; v12 round 9
+    vmovdqu     xmm3, [KEYS + 80]                   ; key 5
+    vaesenc     xmm11, xmm11, xmm3                  ; v1 round 5
+    vmovdqu     xmm1, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm1, [SOURCE + 96]           ; v6
+    vmovdqu     xmm4, [KEYS + 16]                   ; key 1
+    vaesenc     xmm0, xmm0, xmm4                    ; v6 round 1
+    vaesenc     xmm7, xmm7, xmm2                    ; v13 round 9
+    vaesenc     xmm13, xmm13, xmm3                  ; v2 round 5
+    vpxor       xmm1, xmm1, [SOURCE + 112]          ; v7
+    vaesenc     xmm1, xmm1, xmm4                    ; v7 round 1
+    vaesenc     xmm8, xmm8, xmm2                    ; v14 round 9
+    vaesenc     xmm12, xmm12, xmm3                  ; v3 round 5
+    vmovdqu     xmm3, [KEYS + 32]                   ; key 2
+    vaesenc     xmm14, xmm14, xmm3                  ; v4 round 2
+    vaesenc     xmm9, xmm9, xmm2                    ; v15 round 9
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesenc     xmm10, xmm10, xmm2                  ; v0 round 6
+    vaesenc     xmm15, xmm15, xmm3                  ; v5 round 2
+    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
+    prefetcht0  [SOURCE + 2240]
+    vaesenc     xmm6, xmm6, xmm4                    ; v12 round 10
+    vaesenc     xmm11, xmm11, xmm2                  ; v1 round 6
+    vaesenc     xmm0, xmm0, xmm3                    ; v6 round 2
+    vaesenc     xmm7, xmm7, xmm4                    ; v13 round 10
+    vaesenc     xmm13, xmm13, xmm2                  ; v2 round 6
+    vaesenc     xmm1, xmm1, xmm3                    ; v7 round 2
+    vaesenc     xmm8, xmm8, xmm4                    ; v14 round 10
+    vaesenc     xmm12, xmm12, xmm2                  ; v3 round 6
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm14, xmm14, xmm2                  ; v4 round 3
+    vaesenc     xmm9, xmm9, xmm4                    ; v15 round 10
+    vmovdqu     xmm3, [KEYS + 112]                  ; key 7
+    vaesenc     xmm10, xmm10, xmm3                  ; v0 round 7
+    vaesenc     xmm15, xmm15, xmm2                  ; v5 round 3
+    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
+    vaesenc     xmm6, xmm6, xmm4                    ; v12 round 11
+    vaesenc     xmm11, xmm11, xmm3                  ; v1 round 7
+    vaesenc     xmm0, xmm0, xmm2                    ; v6 round 3
+    vaesenc     xmm7, xmm7, xmm4                    ; v13 round 11
+    vaesenc     xmm13, xmm13, xmm3                  ; v2 round 7
+    vaesenc     xmm1, xmm1, xmm2                    ; v7 round 3
+    vaesenc     xmm8, xmm8, xmm4                    ; v14 round 11
+    vaesenc     xmm12, xmm12, xmm3                  ; v3 round 7
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm14, xmm14, xmm2                  ; v4 round 4
+    vaesenc     xmm9, xmm9, xmm4                    ; v15 round 11
+    vmovdqu     xmm3, [KEYS + 128]                  ; key 8
+    vaesenc     xmm10, xmm10, xmm3                  ; v0 round 8
+    vaesenc     xmm15, xmm15, xmm2                  ; v5 round 4
+    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
+    vaesenclast xmm6, xmm6, xmm4                    ; v12 round 12
+    vmovdqu     [TARGET - 64], xmm6                 ; v12
+    vaesenc     xmm11, xmm11, xmm3                  ; v1 round 8
+    vaesenc     xmm0, xmm0, xmm2                    ; v6 round 4
+    vaesenclast xmm7, xmm7, xmm4                    ; v13 round 12
+    vmovdqu     [TARGET - 48], xmm7                 ; v13
+    prefetcht0  [TARGET + 1024]
+    vaesenc     xmm13, xmm13, xmm3                  ; v2 round 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v7 round 4
+    vmovdqu     xmm2, [KEYS]                        ; key 0
+    vpxor       xmm2, xmm2, [SOURCE + 128]          ; v8
+    vaesenc     xmm2, xmm2, [KEYS + 16]             ; v8 round 1
+    vaesenclast xmm8, xmm8, [KEYS + 192]            ; v14 round 12
+    vmovdqu     [TARGET - 32], xmm8                 ; v14
+    vaesenc     xmm12, xmm12, [KEYS + 128]          ; v3 round 8
+    vaesenc     xmm14, xmm14, [KEYS + 80]           ; v4 round 5
+    vmovdqu     xmm3, [KEYS]                        ; key 0
+    vpxor       xmm3, xmm3, [SOURCE + 144]          ; v9
+    vaesenc     xmm3, xmm3, [KEYS + 16]             ; v9 round 1
+    vaesenclast xmm9, xmm9, [KEYS + 192]            ; v15 round 12
+    vmovdqu     [TARGET - 16], xmm9                 ; v15
+    vmovdqu     xmm6, [KEYS + 144]                  ; key 9
+    vaesenc     xmm10, xmm10, xmm6                  ; v0 round 9
+    vmovdqu     xmm7, [KEYS + 80]                   ; key 5
+    vaesenc     xmm15, xmm15, xmm7                  ; v5 round 5
+    vmovdqu     xmm5, [KEYS]                        ; key 0
+    vpxor       xmm4, xmm5, [SOURCE + 160]          ; v10
+    vmovdqu     xmm8, [KEYS + 16]                   ; key 1
+    vaesenc     xmm4, xmm4, xmm8                    ; v10 round 1
+    vaesenc     xmm11, xmm11, xmm6                  ; v1 round 9
+    vaesenc     xmm0, xmm0, xmm7                    ; v6 round 5
+    vpxor       xmm5, xmm5, [SOURCE + 176]          ; v11
+    vaesenc     xmm5, xmm5, xmm8                    ; v11 round 1
+    vaesenc     xmm13, xmm13, xmm6                  ; v2 round 9
+    vaesenc     xmm1, xmm1, xmm7                    ; v7 round 5
+    vmovdqu     xmm7, [KEYS + 32]                   ; key 2
+    vaesenc     xmm2, xmm2, xmm7                    ; v8 round 2
+    vaesenc     xmm12, xmm12, xmm6                  ; v3 round 9
+    vmovdqu     xmm6, [KEYS + 96]                   ; key 6
+    vaesenc     xmm14, xmm14, xmm6                  ; v4 round 6
+    vaesenc     xmm3, xmm3, xmm7                    ; v9 round 2
     vmovdqu     xmm8, [KEYS + 160]                  ; key 10
-    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 10
-    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 10
-    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 10
-    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 10
-    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 10
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 10
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 10
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 10
+    prefetcht0  [TARGET + 1088]
+    vaesenc     xmm10, xmm10, xmm8                  ; v0 round 10
+    vaesenc     xmm15, xmm15, xmm6                  ; v5 round 6
+    vaesenc     xmm4, xmm4, xmm7                    ; v10 round 2
+    vaesenc     xmm11, xmm11, xmm8                  ; v1 round 10
+    vaesenc     xmm0, xmm0, xmm6                    ; v6 round 6
+    vaesenc     xmm5, xmm5, xmm7                    ; v11 round 2
+    vaesenc     xmm13, xmm13, xmm8                  ; v2 round 10
+    vaesenc     xmm1, xmm1, xmm6                    ; v7 round 6
+    vmovdqu     xmm6, [KEYS + 48]                   ; key 3
+    vaesenc     xmm2, xmm2, xmm6                    ; v8 round 3
+    vaesenc     xmm12, xmm12, xmm8                  ; v3 round 10
+    vmovdqu     xmm7, [KEYS + 112]                  ; key 7
+    vaesenc     xmm14, xmm14, xmm7                  ; v4 round 7
+    vaesenc     xmm3, xmm3, xmm6                    ; v9 round 3
     vmovdqu     xmm8, [KEYS + 176]                  ; key 11
-    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 11
-    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 11
-    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 11
-    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 11
-    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 11
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 11
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 11
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 11
+    vaesenc     xmm10, xmm10, xmm8                  ; v0 round 11
+    vaesenc     xmm15, xmm15, xmm7                  ; v5 round 7
+    vaesenc     xmm4, xmm4, xmm6                    ; v10 round 3
+    vaesenc     xmm11, xmm11, xmm8                  ; v1 round 11
+    vaesenc     xmm0, xmm0, xmm7                    ; v6 round 7
+    vaesenc     xmm5, xmm5, xmm6                    ; v11 round 3
+    vaesenc     xmm13, xmm13, xmm8                  ; v2 round 11
+    vaesenc     xmm1, xmm1, xmm7                    ; v7 round 7
+    vmovdqu     xmm6, [KEYS + 64]                   ; key 4
+    vaesenc     xmm2, xmm2, xmm6                    ; v8 round 4
+    vaesenc     xmm12, xmm12, xmm8                  ; v3 round 11
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesenc     xmm14, xmm14, xmm7                  ; v4 round 8
+    vaesenc     xmm3, xmm3, xmm6                    ; v9 round 4
     vmovdqu     xmm8, [KEYS + 192]                  ; key 12
-    vaesenclast xmm0, xmm0, xmm8                    ; v0 round 12
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vaesenclast xmm1, xmm1, xmm8                    ; v1 round 12
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vaesenclast xmm2, xmm2, xmm8                    ; v2 round 12
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vaesenclast xmm3, xmm3, xmm8                    ; v3 round 12
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vaesenclast xmm4, xmm4, xmm8                    ; v4 round 12
-    vmovdqu     [TARGET + 64], xmm4                 ; v4
-    vaesenclast xmm5, xmm5, xmm8                    ; v5 round 12
-    vmovdqu     [TARGET + 80], xmm5                 ; v5
-    vaesenclast xmm6, xmm6, xmm8                    ; v6 round 12
-    vmovdqu     [TARGET + 96], xmm6                 ; v6
-    vaesenclast xmm7, xmm7, xmm8                    ; v7 round 12
-    vmovdqu     [TARGET + 112], xmm7                ; v7
+    vaesenclast xmm10, xmm10, xmm8                  ; v0 round 12
+    vmovdqu     [TARGET], xmm10                     ; v0
+    vaesenc     xmm15, xmm15, xmm7                  ; v5 round 8
+    vaesenc     xmm4, xmm4, xmm6                    ; v10 round 4
+    vaesenclast xmm11, xmm11, xmm8                  ; v1 round 12
+    vmovdqu     [TARGET + 16], xmm11                ; v1
+    prefetcht0  [TARGET + 1152]
+    vaesenc     xmm0, xmm0, xmm7                    ; v6 round 8
+    vaesenc     xmm5, xmm5, xmm6                    ; v11 round 4
+    vmovdqu     xmm6, [KEYS]                        ; key 0
+    vpxor       xmm6, xmm6, [SOURCE + 192]          ; v12
+    vaesenc     xmm6, xmm6, [KEYS + 16]             ; v12 round 1
+    vaesenclast xmm13, xmm13, [KEYS + 192]          ; v2 round 12
+    vmovdqu     [TARGET + 32], xmm13                ; v2
+    vaesenc     xmm1, xmm1, [KEYS + 128]            ; v7 round 8
+    vaesenc     xmm2, xmm2, [KEYS + 80]             ; v8 round 5
+    vmovdqu     xmm7, [KEYS]                        ; key 0
+    vpxor       xmm7, xmm7, [SOURCE + 208]          ; v13
+    vaesenc     xmm7, xmm7, [KEYS + 16]             ; v13 round 1
+    vaesenclast xmm12, xmm12, [KEYS + 192]          ; v3 round 12
+    vmovdqu     [TARGET + 48], xmm12                ; v3
+    vmovdqu     xmm10, [KEYS + 144]                 ; key 9
+    vaesenc     xmm14, xmm14, xmm10                 ; v4 round 9
+    vmovdqu     xmm11, [KEYS + 80]                  ; key 5
+    vaesenc     xmm3, xmm3, xmm11                   ; v9 round 5
+    vmovdqu     xmm9, [KEYS]                        ; key 0
+    vpxor       xmm8, xmm9, [SOURCE + 224]          ; v14
+    vmovdqu     xmm12, [KEYS + 16]                  ; key 1
+    vaesenc     xmm8, xmm8, xmm12                   ; v14 round 1
+    vaesenc     xmm15, xmm15, xmm10                 ; v5 round 9
+    vaesenc     xmm4, xmm4, xmm11                   ; v10 round 5
+    vpxor       xmm9, xmm9, [SOURCE + 240]          ; v15
+    vaesenc     xmm9, xmm9, xmm12                   ; v15 round 1
+    vaesenc     xmm0, xmm0, xmm10                   ; v6 round 9
+    vaesenc     xmm5, xmm5, xmm11                   ; v11 round 5
+    vmovdqu     xmm11, [KEYS + 32]                  ; key 2
+    vaesenc     xmm6, xmm6, xmm11                   ; v12 round 2
+    vaesenc     xmm1, xmm1, xmm10                   ; v7 round 9
+    vmovdqu     xmm10, [KEYS + 96]                  ; key 6
+    vaesenc     xmm2, xmm2, xmm10                   ; v8 round 6
+    vaesenc     xmm7, xmm7, xmm11                   ; v13 round 2
+    vmovdqu     xmm12, [KEYS + 160]                 ; key 10
+    vaesenc     xmm14, xmm14, xmm12                 ; v4 round 10
+    prefetcht0  [TARGET + 1216]
+    vaesenc     xmm3, xmm3, xmm10                   ; v9 round 6
+    vaesenc     xmm8, xmm8, xmm11                   ; v14 round 2
+    vaesenc     xmm15, xmm15, xmm12                 ; v5 round 10
+    vaesenc     xmm4, xmm4, xmm10                   ; v10 round 6
+    vaesenc     xmm9, xmm9, xmm11                   ; v15 round 2
+    vaesenc     xmm0, xmm0, xmm12                   ; v6 round 10
+    vaesenc     xmm5, xmm5, xmm10                   ; v11 round 6
+    vmovdqu     xmm10, [KEYS + 48]                  ; key 3
+    vaesenc     xmm6, xmm6, xmm10                   ; v12 round 3
+    vaesenc     xmm1, xmm1, xmm12                   ; v7 round 10
+    vmovdqu     xmm11, [KEYS + 112]                 ; key 7
+    vaesenc     xmm2, xmm2, xmm11                   ; v8 round 7
+    vaesenc     xmm7, xmm7, xmm10                   ; v13 round 3
+    vmovdqu     xmm12, [KEYS + 176]                 ; key 11
+    vaesenc     xmm14, xmm14, xmm12                 ; v4 round 11
+    vaesenc     xmm3, xmm3, xmm11                   ; v9 round 7
+    vaesenc     xmm8, xmm8, xmm10                   ; v14 round 3
+    vaesenc     xmm15, xmm15, xmm12                 ; v5 round 11
+    vaesenc     xmm4, xmm4, xmm11                   ; v10 round 7
+    vaesenc     xmm9, xmm9, xmm10                   ; v15 round 3
+    vaesenc     xmm0, xmm0, xmm12                   ; v6 round 11
+    vaesenc     xmm5, xmm5, xmm11                   ; v11 round 7
+    vmovdqu     xmm10, [KEYS + 64]                  ; key 4
+    vaesenc     xmm6, xmm6, xmm10                   ; v12 round 4
+    vaesenc     xmm1, xmm1, xmm12                   ; v7 round 11
+    vmovdqu     xmm11, [KEYS + 128]                 ; key 8
+    vaesenc     xmm2, xmm2, xmm11                   ; v8 round 8
+    vaesenc     xmm7, xmm7, xmm10                   ; v13 round 4
+    vmovdqu     xmm12, [KEYS + 192]                 ; key 12
+    vaesenclast xmm14, xmm14, xmm12                 ; v4 round 12
+    vmovdqu     [TARGET + 64], xmm14                ; v4
+    vaesenc     xmm3, xmm3, xmm11                   ; v9 round 8
+    vaesenc     xmm8, xmm8, xmm10                   ; v14 round 4
+    vaesenclast xmm15, xmm15, xmm12                 ; v5 round 12
+    vmovdqu     [TARGET + 80], xmm15                ; v5
+    vaesenc     xmm4, xmm4, xmm11                   ; v10 round 8
+    vaesenc     xmm9, xmm9, xmm10                   ; v15 round 4
+    add         SOURCE, 256
+    add         TARGET, 256
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jae         .loop
+.loop_drain:
+    vaesenclast xmm0, xmm0, [KEYS + 192]            ; v6 round 12
+    vmovdqu     [TARGET - 160], xmm0                ; v6
+    vaesenc     xmm5, xmm5, [KEYS + 128]            ; v11 round 8
+    vaesenc     xmm6, xmm6, [KEYS + 80]             ; v12 round 5
+    vaesenclast xmm1, xmm1, [KEYS + 192]            ; v7 round 12
+    vmovdqu     [TARGET - 144], xmm1                ; v7
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm2, xmm2, xmm0                    ; v8 round 9
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesenc     xmm7, xmm7, xmm1                    ; v13 round 5
+    vaesenc     xmm3, xmm3, xmm0                    ; v9 round 9
+    vaesenc     xmm8, xmm8, xmm1                    ; v14 round 5
+    vaesenc     xmm4, xmm4, xmm0                    ; v10 round 9
+    vaesenc     xmm9, xmm9, xmm1                    ; v15 round 5
+    vaesenc     xmm5, xmm5, xmm0                    ; v11 round 9
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesenc     xmm6, xmm6, xmm0                    ; v12 round 6
+    vmovdqu     xmm14, [KEYS + 160]                 ; key 10
+    vaesenc     xmm2, xmm2, xmm14                   ; v8 round 10
+    vaesenc     xmm7, xmm7, xmm0                    ; v13 round 6
+    vaesenc     xmm3, xmm3, xmm14                   ; v9 round 10
+    vaesenc     xmm8, xmm8, xmm0                    ; v14 round 6
+    vaesenc     xmm4, xmm4, xmm14                   ; v10 round 10
+    vaesenc     xmm9, xmm9, xmm0                    ; v15 round 6
+    vaesenc     xmm5, xmm5, xmm14                   ; v11 round 10
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesenc     xmm6, xmm6, xmm1                    ; v12 round 7
+    vmovdqu     xmm14, [KEYS + 176]                 ; key 11
+    vaesenc     xmm2, xmm2, xmm14                   ; v8 round 11
+    vaesenc     xmm7, xmm7, xmm1                    ; v13 round 7
+    vaesenc     xmm3, xmm3, xmm14                   ; v9 round 11
+    vaesenc     xmm8, xmm8, xmm1                    ; v14 round 7
+    vaesenc     xmm4, xmm4, xmm14                   ; v10 round 11
+    vaesenc     xmm9, xmm9, xmm1                    ; v15 round 7
+    vaesenc     xmm5, xmm5, xmm14                   ; v11 round 11
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesenc     xmm6, xmm6, xmm1                    ; v12 round 8
+    vmovdqu     xmm14, [KEYS + 192]                 ; key 12
+    vaesenclast xmm2, xmm2, xmm14                   ; v8 round 12
+    vmovdqu     [TARGET - 128], xmm2                ; v8
+    vaesenc     xmm7, xmm7, xmm1                    ; v13 round 8
+    vaesenclast xmm3, xmm3, xmm14                   ; v9 round 12
+    vmovdqu     [TARGET - 112], xmm3                ; v9
+    vaesenc     xmm8, xmm8, xmm1                    ; v14 round 8
+    vaesenclast xmm4, xmm4, [KEYS + 192]            ; v10 round 12
+    vmovdqu     [TARGET - 96], xmm4                 ; v10
+    vaesenc     xmm9, xmm9, [KEYS + 128]            ; v15 round 8
+    vaesenclast xmm5, xmm5, [KEYS + 192]            ; v11 round 12
+    vmovdqu     [TARGET - 80], xmm5                 ; v11
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesenc     xmm6, xmm6, xmm2                    ; v12 round 9
+    vaesenc     xmm7, xmm7, xmm2                    ; v13 round 9
+    vaesenc     xmm8, xmm8, xmm2                    ; v14 round 9
+    vaesenc     xmm9, xmm9, xmm2                    ; v15 round 9
+    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
+    vaesenc     xmm6, xmm6, xmm4                    ; v12 round 10
+    vaesenc     xmm7, xmm7, xmm4                    ; v13 round 10
+    vaesenc     xmm8, xmm8, xmm4                    ; v14 round 10
+    vaesenc     xmm9, xmm9, xmm4                    ; v15 round 10
+    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
+    vaesenc     xmm6, xmm6, xmm4                    ; v12 round 11
+    vaesenc     xmm7, xmm7, xmm4                    ; v13 round 11
+    vaesenc     xmm8, xmm8, xmm4                    ; v14 round 11
+    vaesenc     xmm9, xmm9, xmm4                    ; v15 round 11
+    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
+    vaesenclast xmm6, xmm6, xmm4                    ; v12 round 12
+    vmovdqu     [TARGET - 64], xmm6                 ; v12
+    vaesenclast xmm7, xmm7, xmm4                    ; v13 round 12
+    vmovdqu     [TARGET - 48], xmm7                 ; v13
+    vaesenclast xmm8, xmm8, [KEYS + 192]            ; v14 round 12
+    vmovdqu     [TARGET - 32], xmm8                 ; v14
+    vaesenclast xmm9, xmm9, [KEYS + 192]            ; v15 round 12
+    vmovdqu     [TARGET - 16], xmm9                 ; v15
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [SOURCE]                ; v0
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 1
+    vpxor       xmm3, xmm0, [SOURCE + 16]           ; v1
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 1
+    vpxor       xmm4, xmm0, [SOURCE + 32]           ; v2
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 1
+    vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 2
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 2
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 3
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 4
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 4
+    vmovdqu     xmm2, [KEYS]                        ; key 0
+    vpxor       xmm5, xmm2, [SOURCE + 64]           ; v4
+    vmovdqu     xmm6, [KEYS + 16]                   ; key 1
+    vaesenc     xmm5, xmm5, xmm6                    ; v4 round 1
+    vmovdqu     xmm7, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm7                    ; v0 round 5
+    vpxor       xmm8, xmm2, [SOURCE + 80]           ; v5
+    vaesenc     xmm8, xmm8, xmm6                    ; v5 round 1
+    vaesenc     xmm3, xmm3, xmm7                    ; v1 round 5
+    vpxor       xmm9, xmm2, [SOURCE + 96]           ; v6
+    vaesenc     xmm9, xmm9, xmm6                    ; v6 round 1
+    vaesenc     xmm4, xmm4, xmm7                    ; v2 round 5
+    vpxor       xmm2, xmm2, [SOURCE + 112]          ; v7
+    vaesenc     xmm2, xmm2, xmm6                    ; v7 round 1
+    vaesenc     xmm0, xmm0, xmm7                    ; v3 round 5
+    vmovdqu     xmm6, [KEYS + 32]                   ; key 2
+    vaesenc     xmm5, xmm5, xmm6                    ; v4 round 2
+    vmovdqu     xmm7, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm7                    ; v0 round 6
+    vaesenc     xmm8, xmm8, xmm6                    ; v5 round 2
+    vaesenc     xmm3, xmm3, xmm7                    ; v1 round 6
+    vaesenc     xmm9, xmm9, xmm6                    ; v6 round 2
+    vaesenc     xmm4, xmm4, xmm7                    ; v2 round 6
+    vaesenc     xmm2, xmm2, xmm6                    ; v7 round 2
+    vaesenc     xmm0, xmm0, xmm7                    ; v3 round 6
+    vmovdqu     xmm6, [KEYS + 48]                   ; key 3
+    vaesenc     xmm5, xmm5, xmm6                    ; v4 round 3
+    vmovdqu     xmm7, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm7                    ; v0 round 7
+    vaesenc     xmm8, xmm8, xmm6                    ; v5 round 3
+    vaesenc     xmm3, xmm3, xmm7                    ; v1 round 7
+    vaesenc     xmm9, xmm9, xmm6                    ; v6 round 3
+    vaesenc     xmm4, xmm4, xmm7                    ; v2 round 7
+    vaesenc     xmm2, xmm2, xmm6                    ; v7 round 3
+    vaesenc     xmm0, xmm0, xmm7                    ; v3 round 7
+    vmovdqu     xmm6, [KEYS + 64]                   ; key 4
+    vaesenc     xmm5, xmm5, xmm6                    ; v4 round 4
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm7                    ; v0 round 8
+    vaesenc     xmm8, xmm8, xmm6                    ; v5 round 4
+    vaesenc     xmm3, xmm3, xmm7                    ; v1 round 8
+    vaesenc     xmm9, xmm9, xmm6                    ; v6 round 4
+    vaesenc     xmm4, xmm4, xmm7                    ; v2 round 8
+    vaesenc     xmm2, xmm2, xmm6                    ; v7 round 4
+    vaesenc     xmm0, xmm0, xmm7                    ; v3 round 8
+    vmovdqu     xmm6, [KEYS + 80]                   ; key 5
+    vaesenc     xmm5, xmm5, xmm6                    ; v4 round 5
+    vmovdqu     xmm7, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm7                    ; v0 round 9
+    vaesenc     xmm8, xmm8, xmm6                    ; v5 round 5
+    vaesenc     xmm3, xmm3, xmm7                    ; v1 round 9
+    vaesenc     xmm9, xmm9, xmm6                    ; v6 round 5
+    vaesenc     xmm4, xmm4, xmm7                    ; v2 round 9
+    vaesenc     xmm2, xmm2, xmm6                    ; v7 round 5
+    vaesenc     xmm0, xmm0, xmm7                    ; v3 round 9
+    vmovdqu     xmm6, [KEYS + 96]                   ; key 6
+    vaesenc     xmm5, xmm5, xmm6                    ; v4 round 6
+    vmovdqu     xmm7, [KEYS + 160]                  ; key 10
+    vaesenc     xmm1, xmm1, xmm7                    ; v0 round 10
+    vaesenc     xmm8, xmm8, xmm6                    ; v5 round 6
+    vaesenc     xmm3, xmm3, xmm7                    ; v1 round 10
+    vaesenc     xmm9, xmm9, xmm6                    ; v6 round 6
+    vaesenc     xmm4, xmm4, xmm7                    ; v2 round 10
+    vaesenc     xmm2, xmm2, xmm6                    ; v7 round 6
+    vaesenc     xmm0, xmm0, xmm7                    ; v3 round 10
+    vmovdqu     xmm6, [KEYS + 112]                  ; key 7
+    vaesenc     xmm5, xmm5, xmm6                    ; v4 round 7
+    vmovdqu     xmm7, [KEYS + 176]                  ; key 11
+    vaesenc     xmm1, xmm1, xmm7                    ; v0 round 11
+    vaesenc     xmm8, xmm8, xmm6                    ; v5 round 7
+    vaesenc     xmm3, xmm3, xmm7                    ; v1 round 11
+    vaesenc     xmm9, xmm9, xmm6                    ; v6 round 7
+    vaesenc     xmm4, xmm4, xmm7                    ; v2 round 11
+    vaesenc     xmm2, xmm2, xmm6                    ; v7 round 7
+    vaesenc     xmm0, xmm0, xmm7                    ; v3 round 11
+    vmovdqu     xmm6, [KEYS + 128]                  ; key 8
+    vaesenc     xmm5, xmm5, xmm6                    ; v4 round 8
+    vmovdqu     xmm7, [KEYS + 192]                  ; key 12
+    vaesenclast xmm1, xmm1, xmm7                    ; v0 round 12
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vaesenc     xmm8, xmm8, xmm6                    ; v5 round 8
+    vaesenclast xmm3, xmm3, xmm7                    ; v1 round 12
+    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    vaesenc     xmm9, xmm9, xmm6                    ; v6 round 8
+    vaesenclast xmm4, xmm4, xmm7                    ; v2 round 12
+    vmovdqu     [TARGET + 32], xmm4                 ; v2
+    vaesenc     xmm2, xmm2, xmm6                    ; v7 round 8
+    vaesenclast xmm0, xmm0, xmm7                    ; v3 round 12
+    vmovdqu     [TARGET + 48], xmm0                 ; v3
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm5, xmm5, xmm0                    ; v4 round 9
+    vaesenc     xmm8, xmm8, xmm0                    ; v5 round 9
+    vaesenc     xmm9, xmm9, xmm0                    ; v6 round 9
+    vaesenc     xmm2, xmm2, xmm0                    ; v7 round 9
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesenc     xmm5, xmm5, xmm0                    ; v4 round 10
+    vaesenc     xmm8, xmm8, xmm0                    ; v5 round 10
+    vaesenc     xmm9, xmm9, xmm0                    ; v6 round 10
+    vaesenc     xmm2, xmm2, xmm0                    ; v7 round 10
+    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
+    vaesenc     xmm5, xmm5, xmm0                    ; v4 round 11
+    vaesenc     xmm8, xmm8, xmm0                    ; v5 round 11
+    vaesenc     xmm9, xmm9, xmm0                    ; v6 round 11
+    vaesenc     xmm2, xmm2, xmm0                    ; v7 round 11
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vaesenclast xmm5, xmm5, xmm0                    ; v4 round 12
+    vmovdqu     [TARGET + 64], xmm5                 ; v4
+    vaesenclast xmm8, xmm8, xmm0                    ; v5 round 12
+    vmovdqu     [TARGET + 80], xmm8                 ; v5
+    vaesenclast xmm9, xmm9, xmm0                    ; v6 round 12
+    vmovdqu     [TARGET + 96], xmm9                 ; v6
+    vaesenclast xmm2, xmm2, xmm0                    ; v7 round 12
+    vmovdqu     [TARGET + 112], xmm2                ; v7
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
-    vpxor       xmm0, KEY_0, [SOURCE]               ; v0
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [SOURCE + 16]          ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [SOURCE + 32]          ; v2
-    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [SOURCE + 48]          ; v3
-    vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesenc     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesenc     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesenc     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 7
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 7
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 7
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 8
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 9
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 10
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 10
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 10
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 10
-    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 11
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 11
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 11
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 11
-    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
-    vaesenclast xmm0, xmm0, xmm4                    ; v0 round 12
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vaesenclast xmm1, xmm1, xmm4                    ; v1 round 12
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vaesenclast xmm2, xmm2, xmm4                    ; v2 round 12
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vaesenclast xmm3, xmm3, xmm4                    ; v3 round 12
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [SOURCE]                ; v0
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 1
+    vpxor       xmm3, xmm0, [SOURCE + 16]           ; v1
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 1
+    vpxor       xmm4, xmm0, [SOURCE + 32]           ; v2
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 1
+    vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 2
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 2
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 3
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 4
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 5
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 5
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 6
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 6
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 7
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 7
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 8
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 8
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 8
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 9
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 9
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 9
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 9
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 10
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 10
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 10
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 10
+    vmovdqu     xmm2, [KEYS + 176]                  ; key 11
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 11
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 11
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 11
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 11
+    vmovdqu     xmm2, [KEYS + 192]                  ; key 12
+    vaesenclast xmm1, xmm1, xmm2                    ; v0 round 12
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vaesenclast xmm3, xmm3, xmm2                    ; v1 round 12
+    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    vaesenclast xmm4, xmm4, xmm2                    ; v2 round 12
+    vmovdqu     [TARGET + 32], xmm4                 ; v2
+    vaesenclast xmm0, xmm0, xmm2                    ; v3 round 12
+    vmovdqu     [TARGET + 48], xmm0                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -913,40 +1516,47 @@ KERNEL_BEGIN aesni_ecb_encrypt_192_avx, vex
 .tail_2:
     cmp         COUNT, 2
     jb          .tail_2_end
-    vpxor       xmm0, KEY_0, [SOURCE]               ; v0
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [SOURCE + 16]          ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [SOURCE]                ; v0
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 1
+    vpxor       xmm0, xmm0, [SOURCE + 16]           ; v1
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 6
     vmovdqu     xmm2, [KEYS + 112]                  ; key 7
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 7
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 7
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 7
     vmovdqu     xmm2, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 8
     vmovdqu     xmm2, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 9
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 9
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 9
     vmovdqu     xmm2, [KEYS + 160]                  ; key 10
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 10
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 10
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 10
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 10
     vmovdqu     xmm2, [KEYS + 176]                  ; key 11
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 11
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 11
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 11
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 11
     vmovdqu     xmm2, [KEYS + 192]                  ; key 12
-    vaesenclast xmm0, xmm0, xmm2                    ; v0 round 12
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vaesenclast xmm1, xmm1, xmm2                    ; v1 round 12
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vaesenclast xmm1, xmm1, xmm2                    ; v0 round 12
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vaesenclast xmm0, xmm0, xmm2                    ; v1 round 12
+    vmovdqu     [TARGET + 16], xmm0                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
     sub         COUNT, 2
@@ -954,13 +1564,14 @@ KERNEL_BEGIN aesni_ecb_encrypt_192_avx, vex
 .tail_1:
     cmp         COUNT, 1
     jb          .tail_1_end
-    vpxor       xmm0, KEY_0, [SOURCE]
-    vaesenc     xmm0, xmm0, KEY_1                   ; round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; round 6
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm0, [SOURCE]
+    vaesenc     xmm0, xmm0, [KEYS + 16]             ; round 1
+    vaesenc     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
     vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
     vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
     vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
@@ -976,245 +1587,914 @@ KERNEL_BEGIN aesni_ecb_encrypt_192_avx, vex
 KERNEL_END vex
 
 ; ECB: out[i] = E(in[i]).
-; 8 vector(s) a turn, 1 stage(s), 7 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ecb_encrypt_256_avx, vex
     cmp         COUNT, 1
     jb          .blocks
-%define KEY_0 xmm15
-%define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
-    vmovdqu     KEY_0, [KEYS]
-    vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
-    vmovdqu     KEY_5, [KEYS + 80]
-    vmovdqu     KEY_6, [KEYS + 96]
-    cmp         COUNT, 8
+    cmp         COUNT, 16
     jb          .rest
+    ; Fill the pipeline.
+    vmovdqu     xmm8, [KEYS]                        ; key 0
+    vpxor       xmm9, xmm8, [SOURCE]                ; v0
+    vpxor       xmm12, xmm8, [SOURCE + 16]          ; v1
+    vpxor       xmm13, xmm8, [SOURCE + 32]          ; v2
+    vpxor       xmm8, xmm8, [SOURCE + 48]           ; v3
+    vmovdqu     xmm14, [KEYS + 16]                  ; key 1
+    vaesenc     xmm9, xmm9, xmm14                   ; v0 round 1
+    vaesenc     xmm12, xmm12, xmm14                 ; v1 round 1
+    vaesenc     xmm13, xmm13, xmm14                 ; v2 round 1
+    vaesenc     xmm8, xmm8, xmm14                   ; v3 round 1
+    vmovdqu     xmm11, [KEYS + 32]                  ; key 2
+    vaesenc     xmm9, xmm9, xmm11                   ; v0 round 2
+    vaesenc     xmm12, xmm12, xmm11                 ; v1 round 2
+    vaesenc     xmm13, xmm13, xmm11                 ; v2 round 2
+    vaesenc     xmm8, xmm8, xmm11                   ; v3 round 2
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesenc     xmm9, xmm9, xmm1                    ; v0 round 3
+    vaesenc     xmm12, xmm12, xmm1                  ; v1 round 3
+    vaesenc     xmm13, xmm13, xmm1                  ; v2 round 3
+    vaesenc     xmm8, xmm8, xmm1                    ; v3 round 3
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesenc     xmm9, xmm9, xmm1                    ; v0 round 4
+    vaesenc     xmm12, xmm12, xmm1                  ; v1 round 4
+    vaesenc     xmm13, xmm13, xmm1                  ; v2 round 4
+    vaesenc     xmm8, xmm8, xmm1                    ; v3 round 4
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesenc     xmm9, xmm9, xmm1                    ; v0 round 5
+    vaesenc     xmm12, xmm12, xmm1                  ; v1 round 5
+    vaesenc     xmm13, xmm13, xmm1                  ; v2 round 5
+    vaesenc     xmm8, xmm8, xmm1                    ; v3 round 5
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm10, xmm0, [SOURCE + 64]          ; v4
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesenc     xmm9, xmm9, xmm2                    ; v0 round 6
+    vpxor       xmm11, xmm0, [SOURCE + 80]          ; v5
+    vaesenc     xmm12, xmm12, xmm2                  ; v1 round 6
+    vpxor       xmm14, xmm0, [SOURCE + 96]          ; v6
+    vaesenc     xmm13, xmm13, xmm2                  ; v2 round 6
+    vpxor       xmm15, xmm0, [SOURCE + 112]         ; v7
+    vaesenc     xmm8, xmm8, xmm2                    ; v3 round 6
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesenc     xmm9, xmm9, xmm1                    ; v0 round 7
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesenc     xmm10, xmm10, xmm2                  ; v4 round 1
+    vaesenc     xmm12, xmm12, xmm1                  ; v1 round 7
+    vaesenc     xmm11, xmm11, xmm2                  ; v5 round 1
+    vaesenc     xmm13, xmm13, xmm1                  ; v2 round 7
+    vaesenc     xmm14, xmm14, xmm2                  ; v6 round 1
+    vaesenc     xmm8, xmm8, xmm1                    ; v3 round 7
+    vaesenc     xmm15, xmm15, xmm2                  ; v7 round 1
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesenc     xmm9, xmm9, xmm1                    ; v0 round 8
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesenc     xmm10, xmm10, xmm2                  ; v4 round 2
+    vaesenc     xmm12, xmm12, xmm1                  ; v1 round 8
+    vaesenc     xmm11, xmm11, xmm2                  ; v5 round 2
+    vaesenc     xmm13, xmm13, xmm1                  ; v2 round 8
+    vaesenc     xmm14, xmm14, xmm2                  ; v6 round 2
+    vaesenc     xmm8, xmm8, xmm1                    ; v3 round 8
+    vaesenc     xmm15, xmm15, xmm2                  ; v7 round 2
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm9, xmm9, xmm0                    ; v0 round 9
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesenc     xmm10, xmm10, xmm1                  ; v4 round 3
+    vaesenc     xmm12, xmm12, xmm0                  ; v1 round 9
+    vaesenc     xmm11, xmm11, xmm1                  ; v5 round 3
+    vaesenc     xmm13, xmm13, xmm0                  ; v2 round 9
+    vaesenc     xmm14, xmm14, xmm1                  ; v6 round 3
+    vaesenc     xmm8, xmm8, xmm0                    ; v3 round 9
+    vaesenc     xmm15, xmm15, xmm1                  ; v7 round 3
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesenc     xmm9, xmm9, xmm0                    ; v0 round 10
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesenc     xmm10, xmm10, xmm1                  ; v4 round 4
+    vaesenc     xmm12, xmm12, xmm0                  ; v1 round 10
+    vaesenc     xmm11, xmm11, xmm1                  ; v5 round 4
+    vaesenc     xmm13, xmm13, xmm0                  ; v2 round 10
+    vaesenc     xmm14, xmm14, xmm1                  ; v6 round 4
+    vaesenc     xmm8, xmm8, xmm0                    ; v3 round 10
+    vaesenc     xmm15, xmm15, xmm1                  ; v7 round 4
+    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
+    vaesenc     xmm9, xmm9, xmm0                    ; v0 round 11
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesenc     xmm10, xmm10, xmm1                  ; v4 round 5
+    vaesenc     xmm12, xmm12, xmm0                  ; v1 round 11
+    vaesenc     xmm11, xmm11, xmm1                  ; v5 round 5
+    vaesenc     xmm13, xmm13, xmm0                  ; v2 round 11
+    vaesenc     xmm14, xmm14, xmm1                  ; v6 round 5
+    vaesenc     xmm8, xmm8, xmm0                    ; v3 round 11
+    vaesenc     xmm15, xmm15, xmm1                  ; v7 round 5
+    vmovdqu     xmm3, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm3, [SOURCE + 128]          ; v8
+    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
+    vaesenc     xmm9, xmm9, xmm4                    ; v0 round 12
+    vmovdqu     xmm5, [KEYS + 96]                   ; key 6
+    vaesenc     xmm10, xmm10, xmm5                  ; v4 round 6
+    vpxor       xmm1, xmm3, [SOURCE + 144]          ; v9
+    vaesenc     xmm12, xmm12, xmm4                  ; v1 round 12
+    vaesenc     xmm11, xmm11, xmm5                  ; v5 round 6
+    vpxor       xmm2, xmm3, [SOURCE + 160]          ; v10
+    vaesenc     xmm13, xmm13, xmm4                  ; v2 round 12
+    vaesenc     xmm14, xmm14, xmm5                  ; v6 round 6
+    vpxor       xmm3, xmm3, [SOURCE + 176]          ; v11
+    vaesenc     xmm8, xmm8, xmm4                    ; v3 round 12
+    vaesenc     xmm15, xmm15, xmm5                  ; v7 round 6
+    vmovdqu     xmm4, [KEYS + 208]                  ; key 13
+    vaesenc     xmm9, xmm9, xmm4                    ; v0 round 13
+    vmovdqu     xmm5, [KEYS + 112]                  ; key 7
+    vaesenc     xmm10, xmm10, xmm5                  ; v4 round 7
+    vmovdqu     xmm6, [KEYS + 16]                   ; key 1
+    vaesenc     xmm0, xmm0, xmm6                    ; v8 round 1
+    vaesenc     xmm12, xmm12, xmm4                  ; v1 round 13
+    vaesenc     xmm11, xmm11, xmm5                  ; v5 round 7
+    vaesenc     xmm1, xmm1, xmm6                    ; v9 round 1
+    vaesenc     xmm13, xmm13, xmm4                  ; v2 round 13
+    vaesenc     xmm14, xmm14, xmm5                  ; v6 round 7
+    vaesenc     xmm2, xmm2, xmm6                    ; v10 round 1
+    vaesenc     xmm8, xmm8, xmm4                    ; v3 round 13
+    vaesenc     xmm15, xmm15, xmm5                  ; v7 round 7
+    vaesenc     xmm3, xmm3, xmm6                    ; v11 round 1
+    vmovdqu     xmm4, [KEYS + 224]                  ; key 14
+    vaesenclast xmm9, xmm9, xmm4                    ; v0 round 14
+    vmovdqu     [TARGET], xmm9                      ; v0
+    vmovdqu     xmm5, [KEYS + 128]                  ; key 8
+    vaesenc     xmm10, xmm10, xmm5                  ; v4 round 8
+    vmovdqu     xmm6, [KEYS + 32]                   ; key 2
+    vaesenc     xmm0, xmm0, xmm6                    ; v8 round 2
+    vaesenclast xmm12, xmm12, xmm4                  ; v1 round 14
+    vmovdqu     [TARGET + 16], xmm12                ; v1
+    vaesenc     xmm11, xmm11, xmm5                  ; v5 round 8
+    vaesenc     xmm1, xmm1, xmm6                    ; v9 round 2
+    vaesenclast xmm13, xmm13, xmm4                  ; v2 round 14
+    vmovdqu     [TARGET + 32], xmm13                ; v2
+    vaesenc     xmm14, xmm14, xmm5                  ; v6 round 8
+    vaesenc     xmm2, xmm2, xmm6                    ; v10 round 2
+    vaesenclast xmm8, xmm8, xmm4                    ; v3 round 14
+    vmovdqu     [TARGET + 48], xmm8                 ; v3
+    vaesenc     xmm15, xmm15, xmm5                  ; v7 round 8
+    vaesenc     xmm3, xmm3, xmm6                    ; v11 round 2
+    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
+    vaesenc     xmm10, xmm10, xmm4                  ; v4 round 9
+    vmovdqu     xmm5, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm5                    ; v8 round 3
+    vaesenc     xmm11, xmm11, xmm4                  ; v5 round 9
+    vaesenc     xmm1, xmm1, xmm5                    ; v9 round 3
+    vaesenc     xmm14, xmm14, xmm4                  ; v6 round 9
+    vaesenc     xmm2, xmm2, xmm5                    ; v10 round 3
+    vaesenc     xmm15, xmm15, xmm4                  ; v7 round 9
+    vaesenc     xmm3, xmm3, xmm5                    ; v11 round 3
+    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
+    vaesenc     xmm10, xmm10, xmm4                  ; v4 round 10
+    vmovdqu     xmm5, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm5                    ; v8 round 4
+    vaesenc     xmm11, xmm11, xmm4                  ; v5 round 10
+    vaesenc     xmm1, xmm1, xmm5                    ; v9 round 4
+    vaesenc     xmm14, xmm14, xmm4                  ; v6 round 10
+    vaesenc     xmm2, xmm2, xmm5                    ; v10 round 4
+    vaesenc     xmm15, xmm15, xmm4                  ; v7 round 10
+    vaesenc     xmm3, xmm3, xmm5                    ; v11 round 4
+    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
+    vaesenc     xmm10, xmm10, xmm4                  ; v4 round 11
+    vmovdqu     xmm5, [KEYS + 80]                   ; key 5
+    vaesenc     xmm0, xmm0, xmm5                    ; v8 round 5
+    vaesenc     xmm11, xmm11, xmm4                  ; v5 round 11
+    vaesenc     xmm1, xmm1, xmm5                    ; v9 round 5
+    vaesenc     xmm14, xmm14, xmm4                  ; v6 round 11
+    vaesenc     xmm2, xmm2, xmm5                    ; v10 round 5
+    vaesenc     xmm15, xmm15, xmm4                  ; v7 round 11
+    vaesenc     xmm3, xmm3, xmm5                    ; v11 round 5
+    vmovdqu     xmm7, [KEYS]                        ; key 0
+    vpxor       xmm4, xmm7, [SOURCE + 192]          ; v12
+    vmovdqu     xmm8, [KEYS + 192]                  ; key 12
+    vaesenc     xmm10, xmm10, xmm8                  ; v4 round 12
+    vmovdqu     xmm9, [KEYS + 96]                   ; key 6
+    vaesenc     xmm0, xmm0, xmm9                    ; v8 round 6
+    vpxor       xmm5, xmm7, [SOURCE + 208]          ; v13
+    vaesenc     xmm11, xmm11, xmm8                  ; v5 round 12
+    vaesenc     xmm1, xmm1, xmm9                    ; v9 round 6
+    vpxor       xmm6, xmm7, [SOURCE + 224]          ; v14
+    vaesenc     xmm14, xmm14, xmm8                  ; v6 round 12
+    vaesenc     xmm2, xmm2, xmm9                    ; v10 round 6
+    vpxor       xmm7, xmm7, [SOURCE + 240]          ; v15
+    vaesenc     xmm15, xmm15, xmm8                  ; v7 round 12
+    vaesenc     xmm3, xmm3, xmm9                    ; v11 round 6
+    vmovdqu     xmm8, [KEYS + 208]                  ; key 13
+    vaesenc     xmm10, xmm10, xmm8                  ; v4 round 13
+    vmovdqu     xmm9, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm9                    ; v8 round 7
+    vmovdqu     xmm12, [KEYS + 16]                  ; key 1
+    vaesenc     xmm4, xmm4, xmm12                   ; v12 round 1
+    vaesenc     xmm11, xmm11, xmm8                  ; v5 round 13
+    vaesenc     xmm1, xmm1, xmm9                    ; v9 round 7
+    vaesenc     xmm5, xmm5, xmm12                   ; v13 round 1
+    vaesenc     xmm14, xmm14, xmm8                  ; v6 round 13
+    vaesenc     xmm2, xmm2, xmm9                    ; v10 round 7
+    vaesenc     xmm6, xmm6, xmm12                   ; v14 round 1
+    vaesenc     xmm15, xmm15, xmm8                  ; v7 round 13
+    vaesenc     xmm3, xmm3, xmm9                    ; v11 round 7
+    vaesenc     xmm7, xmm7, xmm12                   ; v15 round 1
+    vmovdqu     xmm8, [KEYS + 224]                  ; key 14
+    vaesenclast xmm10, xmm10, xmm8                  ; v4 round 14
+    vmovdqu     [TARGET + 64], xmm10                ; v4
+    vmovdqu     xmm9, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm9                    ; v8 round 8
+    vmovdqu     xmm10, [KEYS + 32]                  ; key 2
+    vaesenc     xmm4, xmm4, xmm10                   ; v12 round 2
+    vaesenclast xmm11, xmm11, xmm8                  ; v5 round 14
+    vmovdqu     [TARGET + 80], xmm11                ; v5
+    vaesenc     xmm1, xmm1, xmm9                    ; v9 round 8
+    vaesenc     xmm5, xmm5, xmm10                   ; v13 round 2
+    vaesenclast xmm14, xmm14, xmm8                  ; v6 round 14
+    vmovdqu     [TARGET + 96], xmm14                ; v6
+    vaesenc     xmm2, xmm2, xmm9                    ; v10 round 8
+    vaesenc     xmm6, xmm6, xmm10                   ; v14 round 2
+    vaesenclast xmm15, xmm15, xmm8                  ; v7 round 14
+    vmovdqu     [TARGET + 112], xmm15               ; v7
+    vaesenc     xmm3, xmm3, xmm9                    ; v11 round 8
+    vaesenc     xmm7, xmm7, xmm10                   ; v15 round 2
+    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm8                    ; v8 round 9
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm4, xmm4, xmm9                    ; v12 round 3
+    vaesenc     xmm1, xmm1, xmm8                    ; v9 round 9
+    vaesenc     xmm5, xmm5, xmm9                    ; v13 round 3
+    vaesenc     xmm2, xmm2, xmm8                    ; v10 round 9
+    vaesenc     xmm6, xmm6, xmm9                    ; v14 round 3
+    vaesenc     xmm3, xmm3, xmm8                    ; v11 round 9
+    vaesenc     xmm7, xmm7, xmm9                    ; v15 round 3
+    vmovdqu     xmm8, [KEYS + 160]                  ; key 10
+    vaesenc     xmm0, xmm0, xmm8                    ; v8 round 10
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesenc     xmm4, xmm4, xmm9                    ; v12 round 4
+    vaesenc     xmm1, xmm1, xmm8                    ; v9 round 10
+    vaesenc     xmm5, xmm5, xmm9                    ; v13 round 4
+    vaesenc     xmm2, xmm2, xmm8                    ; v10 round 10
+    vaesenc     xmm6, xmm6, xmm9                    ; v14 round 4
+    vaesenc     xmm3, xmm3, xmm8                    ; v11 round 10
+    vaesenc     xmm7, xmm7, xmm9                    ; v15 round 4
+    vmovdqu     xmm8, [KEYS + 176]                  ; key 11
+    vaesenc     xmm0, xmm0, xmm8                    ; v8 round 11
+    vmovdqu     xmm9, [KEYS + 80]                   ; key 5
+    vaesenc     xmm4, xmm4, xmm9                    ; v12 round 5
+    vaesenc     xmm1, xmm1, xmm8                    ; v9 round 11
+    vaesenc     xmm5, xmm5, xmm9                    ; v13 round 5
+    vaesenc     xmm2, xmm2, xmm8                    ; v10 round 11
+    vaesenc     xmm6, xmm6, xmm9                    ; v14 round 5
+    vaesenc     xmm3, xmm3, xmm8                    ; v11 round 11
+    vaesenc     xmm7, xmm7, xmm9                    ; v15 round 5
+    add         SOURCE, 256
+    add         TARGET, 256
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jb          .loop_drain
     align       64
 .loop:
-    vpxor       xmm0, KEY_0, [SOURCE]               ; v0
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [SOURCE + 16]          ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [SOURCE + 32]          ; v2
-    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [SOURCE + 48]          ; v3
-    vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vpxor       xmm4, KEY_0, [SOURCE + 64]          ; v4
-    vaesenc     xmm4, xmm4, KEY_1                   ; v4 round 1
-    vpxor       xmm5, KEY_0, [SOURCE + 80]          ; v5
-    vaesenc     xmm5, xmm5, KEY_1                   ; v5 round 1
-    vpxor       xmm6, KEY_0, [SOURCE + 96]          ; v6
-    vaesenc     xmm6, xmm6, KEY_1                   ; v6 round 1
-    vpxor       xmm7, KEY_0, [SOURCE + 112]         ; v7
-    vaesenc     xmm7, xmm7, KEY_1                   ; v7 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesenc     xmm4, xmm4, KEY_2                   ; v4 round 2
-    vaesenc     xmm5, xmm5, KEY_2                   ; v5 round 2
-    vaesenc     xmm6, xmm6, KEY_2                   ; v6 round 2
-    vaesenc     xmm7, xmm7, KEY_2                   ; v7 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesenc     xmm4, xmm4, KEY_3                   ; v4 round 3
-    vaesenc     xmm5, xmm5, KEY_3                   ; v5 round 3
-    vaesenc     xmm6, xmm6, KEY_3                   ; v6 round 3
-    vaesenc     xmm7, xmm7, KEY_3                   ; v7 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesenc     xmm4, xmm4, KEY_4                   ; v4 round 4
-    vaesenc     xmm5, xmm5, KEY_4                   ; v5 round 4
-    vaesenc     xmm6, xmm6, KEY_4                   ; v6 round 4
-    vaesenc     xmm7, xmm7, KEY_4                   ; v7 round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesenc     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesenc     xmm4, xmm4, KEY_5                   ; v4 round 5
-    vaesenc     xmm5, xmm5, KEY_5                   ; v5 round 5
-    vaesenc     xmm6, xmm6, KEY_5                   ; v6 round 5
-    vaesenc     xmm7, xmm7, KEY_5                   ; v7 round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesenc     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesenc     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vaesenc     xmm4, xmm4, KEY_6                   ; v4 round 6
-    vaesenc     xmm5, xmm5, KEY_6                   ; v5 round 6
-    vaesenc     xmm6, xmm6, KEY_6                   ; v6 round 6
-    vaesenc     xmm7, xmm7, KEY_6                   ; v7 round 6
-    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
-    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 7
-    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 7
-    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 7
-    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 7
-    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 7
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 7
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 7
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 7
-    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 8
-    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 8
-    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 8
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 8
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 8
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 8
-    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 9
-    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 9
-    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 9
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 9
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 9
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 9
-    vmovdqu     xmm8, [KEYS + 160]                  ; key 10
-    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 10
-    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 10
-    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 10
-    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 10
-    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 10
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 10
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 10
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 10
-    vmovdqu     xmm8, [KEYS + 176]                  ; key 11
-    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 11
-    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 11
-    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 11
-    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 11
-    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 11
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 11
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 11
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 11
+    prefetcht0  [SOURCE + 1024]
+    vmovdqu     xmm8, [KEYS]                        ; key 0
+    vpxor       xmm9, xmm8, [SOURCE]                ; v0
+    vmovdqu     xmm10, [KEYS + 192]                 ; key 12
+    vaesenc     xmm0, xmm0, xmm10                   ; v8 round 12
+    vmovdqu     xmm11, [KEYS + 96]                  ; key 6
+    vaesenc     xmm4, xmm4, xmm11                   ; v12 round 6
+    vpxor       xmm12, xmm8, [SOURCE + 16]          ; v1
+    vaesenc     xmm1, xmm1, xmm10                   ; v9 round 12
+    vaesenc     xmm5, xmm5, xmm11                   ; v13 round 6
+    vpxor       xmm13, xmm8, [SOURCE + 32]          ; v2
+    vaesenc     xmm2, xmm2, xmm10                   ; v10 round 12
+    vaesenc     xmm6, xmm6, xmm11                   ; v14 round 6
+    vpxor       xmm8, xmm8, [SOURCE + 48]           ; v3
+    vaesenc     xmm3, xmm3, xmm10                   ; v11 round 12
+    vaesenc     xmm7, xmm7, xmm11                   ; v15 round 6
+    vmovdqu     xmm10, [KEYS + 208]                 ; key 13
+    vaesenc     xmm0, xmm0, xmm10                   ; v8 round 13
+    vmovdqu     xmm11, [KEYS + 112]                 ; key 7
+    vaesenc     xmm4, xmm4, xmm11                   ; v12 round 7
+    vmovdqu     xmm14, [KEYS + 16]                  ; key 1
+    vaesenc     xmm9, xmm9, xmm14                   ; v0 round 1
+    vaesenc     xmm1, xmm1, xmm10                   ; v9 round 13
+    vaesenc     xmm5, xmm5, xmm11                   ; v13 round 7
+    vaesenc     xmm12, xmm12, xmm14                 ; v1 round 1
+    vaesenc     xmm2, xmm2, xmm10                   ; v10 round 13
+    vaesenc     xmm6, xmm6, xmm11                   ; v14 round 7
+    vaesenc     xmm13, xmm13, xmm14                 ; v2 round 1
+    vaesenc     xmm3, xmm3, xmm10                   ; v11 round 13
+    vaesenc     xmm7, xmm7, xmm11                   ; v15 round 7
+    vaesenc     xmm8, xmm8, xmm14                   ; v3 round 1
+    vmovdqu     xmm10, [KEYS + 224]                 ; key 14
+    vaesenclast xmm0, xmm0, xmm10                   ; v8 round 14
+    vmovdqu     [TARGET - 128], xmm0                ; v8
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesenc     xmm4, xmm4, xmm0                    ; v12 round 8
+    vmovdqu     xmm11, [KEYS + 32]                  ; key 2
+    vaesenc     xmm9, xmm9, xmm11                   ; v0 round 2
+    vaesenclast xmm1, xmm1, xmm10                   ; v9 round 14
+    prefetcht0  [SOURCE + 1088]
+    vmovdqu     [TARGET - 112], xmm1                ; v9
+    vaesenc     xmm5, xmm5, xmm0                    ; v13 round 8
+    vaesenc     xmm12, xmm12, xmm11                 ; v1 round 2
+    vaesenclast xmm2, xmm2, xmm10                   ; v10 round 14
+    vmovdqu     [TARGET - 96], xmm2                 ; v10
+    vaesenc     xmm6, xmm6, xmm0                    ; v14 round 8
+    vaesenc     xmm13, xmm13, xmm11                 ; v2 round 2
+    vaesenclast xmm3, xmm3, xmm10                   ; v11 round 14
+    vmovdqu     [TARGET - 80], xmm3                 ; v11
+    vaesenc     xmm7, xmm7, xmm0                    ; v15 round 8
+    vaesenc     xmm8, xmm8, xmm11                   ; v3 round 2
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm4, xmm4, xmm0                    ; v12 round 9
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesenc     xmm9, xmm9, xmm1                    ; v0 round 3
+    vaesenc     xmm5, xmm5, xmm0                    ; v13 round 9
+    vaesenc     xmm12, xmm12, xmm1                  ; v1 round 3
+    vaesenc     xmm6, xmm6, xmm0                    ; v14 round 9
+    vaesenc     xmm13, xmm13, xmm1                  ; v2 round 3
+    vaesenc     xmm7, xmm7, xmm0                    ; v15 round 9
+    vaesenc     xmm8, xmm8, xmm1                    ; v3 round 3
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesenc     xmm4, xmm4, xmm0                    ; v12 round 10
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesenc     xmm9, xmm9, xmm1                    ; v0 round 4
+    vaesenc     xmm5, xmm5, xmm0                    ; v13 round 10
+    vaesenc     xmm12, xmm12, xmm1                  ; v1 round 4
+    vaesenc     xmm6, xmm6, xmm0                    ; v14 round 10
+    vaesenc     xmm13, xmm13, xmm1                  ; v2 round 4
+    vaesenc     xmm7, xmm7, xmm0                    ; v15 round 10
+    vaesenc     xmm8, xmm8, xmm1                    ; v3 round 4
+    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
+    vaesenc     xmm4, xmm4, xmm0                    ; v12 round 11
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesenc     xmm9, xmm9, xmm1                    ; v0 round 5
+    vaesenc     xmm5, xmm5, xmm0                    ; v13 round 11
+    vaesenc     xmm12, xmm12, xmm1                  ; v1 round 5
+    vaesenc     xmm6, xmm6, xmm0                    ; v14 round 11
+    vaesenc     xmm13, xmm13, xmm1                  ; v2 round 5
+    prefetcht0  [SOURCE + 1152]
+    vaesenc     xmm7, xmm7, xmm0                    ; v15 round 11
+    vaesenc     xmm8, xmm8, xmm1                    ; v3 round 5
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm10, xmm0, [SOURCE + 64]          ; v4
+    vmovdqu     xmm1, [KEYS + 192]                  ; key 12
+    vaesenc     xmm4, xmm4, xmm1                    ; v12 round 12
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesenc     xmm9, xmm9, xmm2                    ; v0 round 6
+    vpxor       xmm11, xmm0, [SOURCE + 80]          ; v5
+    vaesenc     xmm5, xmm5, xmm1                    ; v13 round 12
+    vaesenc     xmm12, xmm12, xmm2                  ; v1 round 6
+    vpxor       xmm14, xmm0, [SOURCE + 96]          ; v6
+    vaesenc     xmm6, xmm6, xmm1                    ; v14 round 12
+    vaesenc     xmm13, xmm13, xmm2                  ; v2 round 6
+    vpxor       xmm15, xmm0, [SOURCE + 112]         ; v7
+    vaesenc     xmm7, xmm7, xmm1                    ; v15 round 12
+    vaesenc     xmm8, xmm8, xmm2                    ; v3 round 6
+    vmovdqu     xmm0, [KEYS + 208]                  ; key 13
+    vaesenc     xmm4, xmm4, xmm0                    ; v12 round 13
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesenc     xmm9, xmm9, xmm1                    ; v0 round 7
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesenc     xmm10, xmm10, xmm2                  ; v4 round 1
+    vaesenc     xmm5, xmm5, xmm0                    ; v13 round 13
+    vaesenc     xmm12, xmm12, xmm1                  ; v1 round 7
+    vaesenc     xmm11, xmm11, xmm2                  ; v5 round 1
+    vaesenc     xmm6, xmm6, xmm0                    ; v14 round 13
+    vaesenc     xmm13, xmm13, xmm1                  ; v2 round 7
+    vaesenc     xmm14, xmm14, xmm2                  ; v6 round 1
+    vaesenc     xmm7, xmm7, xmm0                    ; v15 round 13
+    vaesenc     xmm8, xmm8, xmm1                    ; v3 round 7
+    vaesenc     xmm15, xmm15, xmm2                  ; v7 round 1
+    vmovdqu     xmm0, [KEYS + 224]                  ; key 14
+    vaesenclast xmm4, xmm4, xmm0                    ; v12 round 14
+    vmovdqu     [TARGET - 64], xmm4                 ; v12
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesenc     xmm9, xmm9, xmm1                    ; v0 round 8
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesenc     xmm10, xmm10, xmm2                  ; v4 round 2
+    prefetcht0  [SOURCE + 1216]
+    vaesenclast xmm5, xmm5, xmm0                    ; v13 round 14
+    vmovdqu     [TARGET - 48], xmm5                 ; v13
+    vaesenc     xmm12, xmm12, xmm1                  ; v1 round 8
+    vaesenc     xmm11, xmm11, xmm2                  ; v5 round 2
+    vaesenclast xmm6, xmm6, xmm0                    ; v14 round 14
+    vmovdqu     [TARGET - 32], xmm6                 ; v14
+    vaesenc     xmm13, xmm13, xmm1                  ; v2 round 8
+    vaesenc     xmm14, xmm14, xmm2                  ; v6 round 2
+    vaesenclast xmm7, xmm7, xmm0                    ; v15 round 14
+    vmovdqu     [TARGET - 16], xmm7                 ; v15
+    vaesenc     xmm8, xmm8, xmm1                    ; v3 round 8
+    vaesenc     xmm15, xmm15, xmm2                  ; v7 round 2
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm9, xmm9, xmm0                    ; v0 round 9
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesenc     xmm10, xmm10, xmm1                  ; v4 round 3
+    vaesenc     xmm12, xmm12, xmm0                  ; v1 round 9
+    vaesenc     xmm11, xmm11, xmm1                  ; v5 round 3
+    vaesenc     xmm13, xmm13, xmm0                  ; v2 round 9
+    vaesenc     xmm14, xmm14, xmm1                  ; v6 round 3
+    vaesenc     xmm8, xmm8, xmm0                    ; v3 round 9
+    vaesenc     xmm15, xmm15, xmm1                  ; v7 round 3
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesenc     xmm9, xmm9, xmm0                    ; v0 round 10
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesenc     xmm10, xmm10, xmm1                  ; v4 round 4
+    vaesenc     xmm12, xmm12, xmm0                  ; v1 round 10
+    vaesenc     xmm11, xmm11, xmm1                  ; v5 round 4
+    vaesenc     xmm13, xmm13, xmm0                  ; v2 round 10
+    vaesenc     xmm14, xmm14, xmm1                  ; v6 round 4
+    vaesenc     xmm8, xmm8, xmm0                    ; v3 round 10
+    vaesenc     xmm15, xmm15, xmm1                  ; v7 round 4
+    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
+    vaesenc     xmm9, xmm9, xmm0                    ; v0 round 11
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesenc     xmm10, xmm10, xmm1                  ; v4 round 5
+    vaesenc     xmm12, xmm12, xmm0                  ; v1 round 11
+    vaesenc     xmm11, xmm11, xmm1                  ; v5 round 5
+    vaesenc     xmm13, xmm13, xmm0                  ; v2 round 11
+    vaesenc     xmm14, xmm14, xmm1                  ; v6 round 5
+    prefetcht0  [TARGET + 1024]
+    vaesenc     xmm8, xmm8, xmm0                    ; v3 round 11
+    vaesenc     xmm15, xmm15, xmm1                  ; v7 round 5
+    vmovdqu     xmm3, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm3, [SOURCE + 128]          ; v8
+    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
+    vaesenc     xmm9, xmm9, xmm4                    ; v0 round 12
+    vmovdqu     xmm5, [KEYS + 96]                   ; key 6
+    vaesenc     xmm10, xmm10, xmm5                  ; v4 round 6
+    vpxor       xmm1, xmm3, [SOURCE + 144]          ; v9
+    vaesenc     xmm12, xmm12, xmm4                  ; v1 round 12
+    vaesenc     xmm11, xmm11, xmm5                  ; v5 round 6
+    vpxor       xmm2, xmm3, [SOURCE + 160]          ; v10
+    vaesenc     xmm13, xmm13, xmm4                  ; v2 round 12
+    vaesenc     xmm14, xmm14, xmm5                  ; v6 round 6
+    vpxor       xmm3, xmm3, [SOURCE + 176]          ; v11
+    vaesenc     xmm8, xmm8, xmm4                    ; v3 round 12
+    vaesenc     xmm15, xmm15, xmm5                  ; v7 round 6
+    vmovdqu     xmm4, [KEYS + 208]                  ; key 13
+    vaesenc     xmm9, xmm9, xmm4                    ; v0 round 13
+    vmovdqu     xmm5, [KEYS + 112]                  ; key 7
+    vaesenc     xmm10, xmm10, xmm5                  ; v4 round 7
+    vmovdqu     xmm6, [KEYS + 16]                   ; key 1
+    vaesenc     xmm0, xmm0, xmm6                    ; v8 round 1
+    vaesenc     xmm12, xmm12, xmm4                  ; v1 round 13
+    vaesenc     xmm11, xmm11, xmm5                  ; v5 round 7
+    vaesenc     xmm1, xmm1, xmm6                    ; v9 round 1
+    vaesenc     xmm13, xmm13, xmm4                  ; v2 round 13
+    vaesenc     xmm14, xmm14, xmm5                  ; v6 round 7
+    vaesenc     xmm2, xmm2, xmm6                    ; v10 round 1
+    vaesenc     xmm8, xmm8, xmm4                    ; v3 round 13
+    vaesenc     xmm15, xmm15, xmm5                  ; v7 round 7
+    vaesenc     xmm3, xmm3, xmm6                    ; v11 round 1
+    vmovdqu     xmm4, [KEYS + 224]                  ; key 14
+    vaesenclast xmm9, xmm9, xmm4                    ; v0 round 14
+    vmovdqu     [TARGET], xmm9                      ; v0
+    vmovdqu     xmm5, [KEYS + 128]                  ; key 8
+    vaesenc     xmm10, xmm10, xmm5                  ; v4 round 8
+    vmovdqu     xmm6, [KEYS + 32]                   ; key 2
+    vaesenc     xmm0, xmm0, xmm6                    ; v8 round 2
+    prefetcht0  [TARGET + 1088]
+    vaesenclast xmm12, xmm12, xmm4                  ; v1 round 14
+    vmovdqu     [TARGET + 16], xmm12                ; v1
+    vaesenc     xmm11, xmm11, xmm5                  ; v5 round 8
+    vaesenc     xmm1, xmm1, xmm6                    ; v9 round 2
+    vaesenclast xmm13, xmm13, xmm4                  ; v2 round 14
+    vmovdqu     [TARGET + 32], xmm13                ; v2
+    vaesenc     xmm14, xmm14, xmm5                  ; v6 round 8
+    vaesenc     xmm2, xmm2, xmm6                    ; v10 round 2
+    vaesenclast xmm8, xmm8, xmm4                    ; v3 round 14
+    vmovdqu     [TARGET + 48], xmm8                 ; v3
+    vaesenc     xmm15, xmm15, xmm5                  ; v7 round 8
+    vaesenc     xmm3, xmm3, xmm6                    ; v11 round 2
+    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
+    vaesenc     xmm10, xmm10, xmm4                  ; v4 round 9
+    vmovdqu     xmm5, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm5                    ; v8 round 3
+    vaesenc     xmm11, xmm11, xmm4                  ; v5 round 9
+    vaesenc     xmm1, xmm1, xmm5                    ; v9 round 3
+    vaesenc     xmm14, xmm14, xmm4                  ; v6 round 9
+    vaesenc     xmm2, xmm2, xmm5                    ; v10 round 3
+    vaesenc     xmm15, xmm15, xmm4                  ; v7 round 9
+    vaesenc     xmm3, xmm3, xmm5                    ; v11 round 3
+    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
+    vaesenc     xmm10, xmm10, xmm4                  ; v4 round 10
+    vmovdqu     xmm5, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm5                    ; v8 round 4
+    vaesenc     xmm11, xmm11, xmm4                  ; v5 round 10
+    vaesenc     xmm1, xmm1, xmm5                    ; v9 round 4
+    vaesenc     xmm14, xmm14, xmm4                  ; v6 round 10
+    vaesenc     xmm2, xmm2, xmm5                    ; v10 round 4
+    vaesenc     xmm15, xmm15, xmm4                  ; v7 round 10
+    vaesenc     xmm3, xmm3, xmm5                    ; v11 round 4
+    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
+    vaesenc     xmm10, xmm10, xmm4                  ; v4 round 11
+    vmovdqu     xmm5, [KEYS + 80]                   ; key 5
+    vaesenc     xmm0, xmm0, xmm5                    ; v8 round 5
+    vaesenc     xmm11, xmm11, xmm4                  ; v5 round 11
+    vaesenc     xmm1, xmm1, xmm5                    ; v9 round 5
+    vaesenc     xmm14, xmm14, xmm4                  ; v6 round 11
+    vaesenc     xmm2, xmm2, xmm5                    ; v10 round 5
+    prefetcht0  [TARGET + 1152]
+    vaesenc     xmm15, xmm15, xmm4                  ; v7 round 11
+    vaesenc     xmm3, xmm3, xmm5                    ; v11 round 5
+    vmovdqu     xmm7, [KEYS]                        ; key 0
+    vpxor       xmm4, xmm7, [SOURCE + 192]          ; v12
     vmovdqu     xmm8, [KEYS + 192]                  ; key 12
-    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 12
-    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 12
-    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 12
-    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 12
-    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 12
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 12
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 12
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 12
+    vaesenc     xmm10, xmm10, xmm8                  ; v4 round 12
+    vmovdqu     xmm9, [KEYS + 96]                   ; key 6
+    vaesenc     xmm0, xmm0, xmm9                    ; v8 round 6
+    vpxor       xmm5, xmm7, [SOURCE + 208]          ; v13
+    vaesenc     xmm11, xmm11, xmm8                  ; v5 round 12
+    vaesenc     xmm1, xmm1, xmm9                    ; v9 round 6
+    vpxor       xmm6, xmm7, [SOURCE + 224]          ; v14
+    vaesenc     xmm14, xmm14, xmm8                  ; v6 round 12
+    vaesenc     xmm2, xmm2, xmm9                    ; v10 round 6
+    vpxor       xmm7, xmm7, [SOURCE + 240]          ; v15
+    vaesenc     xmm15, xmm15, xmm8                  ; v7 round 12
+    vaesenc     xmm3, xmm3, xmm9                    ; v11 round 6
     vmovdqu     xmm8, [KEYS + 208]                  ; key 13
-    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 13
-    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 13
-    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 13
-    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 13
-    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 13
-    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 13
-    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 13
-    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 13
+    vaesenc     xmm10, xmm10, xmm8                  ; v4 round 13
+    vmovdqu     xmm9, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm9                    ; v8 round 7
+    vmovdqu     xmm12, [KEYS + 16]                  ; key 1
+    vaesenc     xmm4, xmm4, xmm12                   ; v12 round 1
+    vaesenc     xmm11, xmm11, xmm8                  ; v5 round 13
+    vaesenc     xmm1, xmm1, xmm9                    ; v9 round 7
+    vaesenc     xmm5, xmm5, xmm12                   ; v13 round 1
+    vaesenc     xmm14, xmm14, xmm8                  ; v6 round 13
+    vaesenc     xmm2, xmm2, xmm9                    ; v10 round 7
+    vaesenc     xmm6, xmm6, xmm12                   ; v14 round 1
+    vaesenc     xmm15, xmm15, xmm8                  ; v7 round 13
+    vaesenc     xmm3, xmm3, xmm9                    ; v11 round 7
+    vaesenc     xmm7, xmm7, xmm12                   ; v15 round 1
     vmovdqu     xmm8, [KEYS + 224]                  ; key 14
-    vaesenclast xmm0, xmm0, xmm8                    ; v0 round 14
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vaesenclast xmm1, xmm1, xmm8                    ; v1 round 14
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vaesenclast xmm2, xmm2, xmm8                    ; v2 round 14
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vaesenclast xmm3, xmm3, xmm8                    ; v3 round 14
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vaesenclast xmm4, xmm4, xmm8                    ; v4 round 14
-    vmovdqu     [TARGET + 64], xmm4                 ; v4
-    vaesenclast xmm5, xmm5, xmm8                    ; v5 round 14
-    vmovdqu     [TARGET + 80], xmm5                 ; v5
-    vaesenclast xmm6, xmm6, xmm8                    ; v6 round 14
-    vmovdqu     [TARGET + 96], xmm6                 ; v6
-    vaesenclast xmm7, xmm7, xmm8                    ; v7 round 14
-    vmovdqu     [TARGET + 112], xmm7                ; v7
+    vaesenclast xmm10, xmm10, xmm8                  ; v4 round 14
+    vmovdqu     [TARGET + 64], xmm10                ; v4
+    vmovdqu     xmm9, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm9                    ; v8 round 8
+    vmovdqu     xmm10, [KEYS + 32]                  ; key 2
+    vaesenc     xmm4, xmm4, xmm10                   ; v12 round 2
+    vaesenclast xmm11, xmm11, xmm8                  ; v5 round 14
+    prefetcht0  [TARGET + 1216]
+    vmovdqu     [TARGET + 80], xmm11                ; v5
+    vaesenc     xmm1, xmm1, xmm9                    ; v9 round 8
+    vaesenc     xmm5, xmm5, xmm10                   ; v13 round 2
+    vaesenclast xmm14, xmm14, xmm8                  ; v6 round 14
+    vmovdqu     [TARGET + 96], xmm14                ; v6
+    vaesenc     xmm2, xmm2, xmm9                    ; v10 round 8
+    vaesenc     xmm6, xmm6, xmm10                   ; v14 round 2
+    vaesenclast xmm15, xmm15, xmm8                  ; v7 round 14
+    vmovdqu     [TARGET + 112], xmm15               ; v7
+    vaesenc     xmm3, xmm3, xmm9                    ; v11 round 8
+    vaesenc     xmm7, xmm7, xmm10                   ; v15 round 2
+    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm8                    ; v8 round 9
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm4, xmm4, xmm9                    ; v12 round 3
+    vaesenc     xmm1, xmm1, xmm8                    ; v9 round 9
+    vaesenc     xmm5, xmm5, xmm9                    ; v13 round 3
+    vaesenc     xmm2, xmm2, xmm8                    ; v10 round 9
+    vaesenc     xmm6, xmm6, xmm9                    ; v14 round 3
+    vaesenc     xmm3, xmm3, xmm8                    ; v11 round 9
+    vaesenc     xmm7, xmm7, xmm9                    ; v15 round 3
+    vmovdqu     xmm8, [KEYS + 160]                  ; key 10
+    vaesenc     xmm0, xmm0, xmm8                    ; v8 round 10
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesenc     xmm4, xmm4, xmm9                    ; v12 round 4
+    vaesenc     xmm1, xmm1, xmm8                    ; v9 round 10
+    vaesenc     xmm5, xmm5, xmm9                    ; v13 round 4
+    vaesenc     xmm2, xmm2, xmm8                    ; v10 round 10
+    vaesenc     xmm6, xmm6, xmm9                    ; v14 round 4
+    vaesenc     xmm3, xmm3, xmm8                    ; v11 round 10
+    vaesenc     xmm7, xmm7, xmm9                    ; v15 round 4
+    vmovdqu     xmm8, [KEYS + 176]                  ; key 11
+    vaesenc     xmm0, xmm0, xmm8                    ; v8 round 11
+    vmovdqu     xmm9, [KEYS + 80]                   ; key 5
+    vaesenc     xmm4, xmm4, xmm9                    ; v12 round 5
+    vaesenc     xmm1, xmm1, xmm8                    ; v9 round 11
+    vaesenc     xmm5, xmm5, xmm9                    ; v13 round 5
+    vaesenc     xmm2, xmm2, xmm8                    ; v10 round 11
+    vaesenc     xmm6, xmm6, xmm9                    ; v14 round 5
+    vaesenc     xmm3, xmm3, xmm8                    ; v11 round 11
+    vaesenc     xmm7, xmm7, xmm9                    ; v15 round 5
+    add         SOURCE, 256
+    add         TARGET, 256
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jae         .loop
+.loop_drain:
+    vmovdqu     xmm10, [KEYS + 192]                 ; key 12
+    vaesenc     xmm0, xmm0, xmm10                   ; v8 round 12
+    vmovdqu     xmm11, [KEYS + 96]                  ; key 6
+    vaesenc     xmm4, xmm4, xmm11                   ; v12 round 6
+    vaesenc     xmm1, xmm1, xmm10                   ; v9 round 12
+    vaesenc     xmm5, xmm5, xmm11                   ; v13 round 6
+    vaesenc     xmm2, xmm2, xmm10                   ; v10 round 12
+    vaesenc     xmm6, xmm6, xmm11                   ; v14 round 6
+    vaesenc     xmm3, xmm3, xmm10                   ; v11 round 12
+    vaesenc     xmm7, xmm7, xmm11                   ; v15 round 6
+    vmovdqu     xmm10, [KEYS + 208]                 ; key 13
+    vaesenc     xmm0, xmm0, xmm10                   ; v8 round 13
+    vmovdqu     xmm11, [KEYS + 112]                 ; key 7
+    vaesenc     xmm4, xmm4, xmm11                   ; v12 round 7
+    vaesenc     xmm1, xmm1, xmm10                   ; v9 round 13
+    vaesenc     xmm5, xmm5, xmm11                   ; v13 round 7
+    vaesenc     xmm2, xmm2, xmm10                   ; v10 round 13
+    vaesenc     xmm6, xmm6, xmm11                   ; v14 round 7
+    vaesenc     xmm3, xmm3, xmm10                   ; v11 round 13
+    vaesenc     xmm7, xmm7, xmm11                   ; v15 round 7
+    vmovdqu     xmm10, [KEYS + 224]                 ; key 14
+    vaesenclast xmm0, xmm0, xmm10                   ; v8 round 14
+    vmovdqu     [TARGET - 128], xmm0                ; v8
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesenc     xmm4, xmm4, xmm0                    ; v12 round 8
+    vaesenclast xmm1, xmm1, xmm10                   ; v9 round 14
+    vmovdqu     [TARGET - 112], xmm1                ; v9
+    vaesenc     xmm5, xmm5, xmm0                    ; v13 round 8
+    vaesenclast xmm2, xmm2, xmm10                   ; v10 round 14
+    vmovdqu     [TARGET - 96], xmm2                 ; v10
+    vaesenc     xmm6, xmm6, xmm0                    ; v14 round 8
+    vaesenclast xmm3, xmm3, xmm10                   ; v11 round 14
+    vmovdqu     [TARGET - 80], xmm3                 ; v11
+    vaesenc     xmm7, xmm7, xmm0                    ; v15 round 8
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm4, xmm4, xmm0                    ; v12 round 9
+    vaesenc     xmm5, xmm5, xmm0                    ; v13 round 9
+    vaesenc     xmm6, xmm6, xmm0                    ; v14 round 9
+    vaesenc     xmm7, xmm7, xmm0                    ; v15 round 9
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesenc     xmm4, xmm4, xmm0                    ; v12 round 10
+    vaesenc     xmm5, xmm5, xmm0                    ; v13 round 10
+    vaesenc     xmm6, xmm6, xmm0                    ; v14 round 10
+    vaesenc     xmm7, xmm7, xmm0                    ; v15 round 10
+    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
+    vaesenc     xmm4, xmm4, xmm0                    ; v12 round 11
+    vaesenc     xmm5, xmm5, xmm0                    ; v13 round 11
+    vaesenc     xmm6, xmm6, xmm0                    ; v14 round 11
+    vaesenc     xmm7, xmm7, xmm0                    ; v15 round 11
+    vmovdqu     xmm1, [KEYS + 192]                  ; key 12
+    vaesenc     xmm4, xmm4, xmm1                    ; v12 round 12
+    vaesenc     xmm5, xmm5, xmm1                    ; v13 round 12
+    vaesenc     xmm6, xmm6, xmm1                    ; v14 round 12
+    vaesenc     xmm7, xmm7, xmm1                    ; v15 round 12
+    vmovdqu     xmm0, [KEYS + 208]                  ; key 13
+    vaesenc     xmm4, xmm4, xmm0                    ; v12 round 13
+    vaesenc     xmm5, xmm5, xmm0                    ; v13 round 13
+    vaesenc     xmm6, xmm6, xmm0                    ; v14 round 13
+    vaesenc     xmm7, xmm7, xmm0                    ; v15 round 13
+    vmovdqu     xmm0, [KEYS + 224]                  ; key 14
+    vaesenclast xmm4, xmm4, xmm0                    ; v12 round 14
+    vmovdqu     [TARGET - 64], xmm4                 ; v12
+    vaesenclast xmm5, xmm5, xmm0                    ; v13 round 14
+    vmovdqu     [TARGET - 48], xmm5                 ; v13
+    vaesenclast xmm6, xmm6, xmm0                    ; v14 round 14
+    vmovdqu     [TARGET - 32], xmm6                 ; v14
+    vaesenclast xmm7, xmm7, xmm0                    ; v15 round 14
+    vmovdqu     [TARGET - 16], xmm7                 ; v15
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [SOURCE]                ; v0
+    vpxor       xmm2, xmm0, [SOURCE + 16]           ; v1
+    vpxor       xmm3, xmm0, [SOURCE + 32]           ; v2
+    vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
+    vmovdqu     xmm4, [KEYS + 16]                   ; key 1
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 1
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 1
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 1
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 1
+    vmovdqu     xmm4, [KEYS + 32]                   ; key 2
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 2
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 2
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 2
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 2
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 3
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 3
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 3
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 3
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 4
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 4
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 4
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 4
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 5
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 5
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 5
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 5
+    vmovdqu     xmm4, [KEYS]                        ; key 0
+    vpxor       xmm5, xmm4, [SOURCE + 64]           ; v4
+    vmovdqu     xmm6, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm6                    ; v0 round 6
+    vpxor       xmm7, xmm4, [SOURCE + 80]           ; v5
+    vaesenc     xmm2, xmm2, xmm6                    ; v1 round 6
+    vpxor       xmm8, xmm4, [SOURCE + 96]           ; v6
+    vaesenc     xmm3, xmm3, xmm6                    ; v2 round 6
+    vpxor       xmm4, xmm4, [SOURCE + 112]          ; v7
+    vaesenc     xmm0, xmm0, xmm6                    ; v3 round 6
+    vmovdqu     xmm6, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm6                    ; v0 round 7
+    vmovdqu     xmm9, [KEYS + 16]                   ; key 1
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 1
+    vaesenc     xmm2, xmm2, xmm6                    ; v1 round 7
+    vaesenc     xmm7, xmm7, xmm9                    ; v5 round 1
+    vaesenc     xmm3, xmm3, xmm6                    ; v2 round 7
+    vaesenc     xmm8, xmm8, xmm9                    ; v6 round 1
+    vaesenc     xmm0, xmm0, xmm6                    ; v3 round 7
+    vaesenc     xmm4, xmm4, xmm9                    ; v7 round 1
+    vmovdqu     xmm6, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm6                    ; v0 round 8
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 2
+    vaesenc     xmm2, xmm2, xmm6                    ; v1 round 8
+    vaesenc     xmm7, xmm7, xmm9                    ; v5 round 2
+    vaesenc     xmm3, xmm3, xmm6                    ; v2 round 8
+    vaesenc     xmm8, xmm8, xmm9                    ; v6 round 2
+    vaesenc     xmm0, xmm0, xmm6                    ; v3 round 8
+    vaesenc     xmm4, xmm4, xmm9                    ; v7 round 2
+    vmovdqu     xmm6, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm6                    ; v0 round 9
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 3
+    vaesenc     xmm2, xmm2, xmm6                    ; v1 round 9
+    vaesenc     xmm7, xmm7, xmm9                    ; v5 round 3
+    vaesenc     xmm3, xmm3, xmm6                    ; v2 round 9
+    vaesenc     xmm8, xmm8, xmm9                    ; v6 round 3
+    vaesenc     xmm0, xmm0, xmm6                    ; v3 round 9
+    vaesenc     xmm4, xmm4, xmm9                    ; v7 round 3
+    vmovdqu     xmm6, [KEYS + 160]                  ; key 10
+    vaesenc     xmm1, xmm1, xmm6                    ; v0 round 10
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 4
+    vaesenc     xmm2, xmm2, xmm6                    ; v1 round 10
+    vaesenc     xmm7, xmm7, xmm9                    ; v5 round 4
+    vaesenc     xmm3, xmm3, xmm6                    ; v2 round 10
+    vaesenc     xmm8, xmm8, xmm9                    ; v6 round 4
+    vaesenc     xmm0, xmm0, xmm6                    ; v3 round 10
+    vaesenc     xmm4, xmm4, xmm9                    ; v7 round 4
+    vmovdqu     xmm6, [KEYS + 176]                  ; key 11
+    vaesenc     xmm1, xmm1, xmm6                    ; v0 round 11
+    vmovdqu     xmm9, [KEYS + 80]                   ; key 5
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 5
+    vaesenc     xmm2, xmm2, xmm6                    ; v1 round 11
+    vaesenc     xmm7, xmm7, xmm9                    ; v5 round 5
+    vaesenc     xmm3, xmm3, xmm6                    ; v2 round 11
+    vaesenc     xmm8, xmm8, xmm9                    ; v6 round 5
+    vaesenc     xmm0, xmm0, xmm6                    ; v3 round 11
+    vaesenc     xmm4, xmm4, xmm9                    ; v7 round 5
+    vmovdqu     xmm6, [KEYS + 192]                  ; key 12
+    vaesenc     xmm1, xmm1, xmm6                    ; v0 round 12
+    vmovdqu     xmm9, [KEYS + 96]                   ; key 6
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 6
+    vaesenc     xmm2, xmm2, xmm6                    ; v1 round 12
+    vaesenc     xmm7, xmm7, xmm9                    ; v5 round 6
+    vaesenc     xmm3, xmm3, xmm6                    ; v2 round 12
+    vaesenc     xmm8, xmm8, xmm9                    ; v6 round 6
+    vaesenc     xmm0, xmm0, xmm6                    ; v3 round 12
+    vaesenc     xmm4, xmm4, xmm9                    ; v7 round 6
+    vmovdqu     xmm6, [KEYS + 208]                  ; key 13
+    vaesenc     xmm1, xmm1, xmm6                    ; v0 round 13
+    vmovdqu     xmm9, [KEYS + 112]                  ; key 7
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 7
+    vaesenc     xmm2, xmm2, xmm6                    ; v1 round 13
+    vaesenc     xmm7, xmm7, xmm9                    ; v5 round 7
+    vaesenc     xmm3, xmm3, xmm6                    ; v2 round 13
+    vaesenc     xmm8, xmm8, xmm9                    ; v6 round 7
+    vaesenc     xmm0, xmm0, xmm6                    ; v3 round 13
+    vaesenc     xmm4, xmm4, xmm9                    ; v7 round 7
+    vmovdqu     xmm6, [KEYS + 224]                  ; key 14
+    vaesenclast xmm1, xmm1, xmm6                    ; v0 round 14
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesenc     xmm5, xmm5, xmm1                    ; v4 round 8
+    vaesenclast xmm2, xmm2, xmm6                    ; v1 round 14
+    vmovdqu     [TARGET + 16], xmm2                 ; v1
+    vaesenc     xmm7, xmm7, xmm1                    ; v5 round 8
+    vaesenclast xmm3, xmm3, xmm6                    ; v2 round 14
+    vmovdqu     [TARGET + 32], xmm3                 ; v2
+    vaesenc     xmm8, xmm8, xmm1                    ; v6 round 8
+    vaesenclast xmm0, xmm0, xmm6                    ; v3 round 14
+    vmovdqu     [TARGET + 48], xmm0                 ; v3
+    vaesenc     xmm4, xmm4, xmm1                    ; v7 round 8
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm5, xmm5, xmm0                    ; v4 round 9
+    vaesenc     xmm7, xmm7, xmm0                    ; v5 round 9
+    vaesenc     xmm8, xmm8, xmm0                    ; v6 round 9
+    vaesenc     xmm4, xmm4, xmm0                    ; v7 round 9
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesenc     xmm5, xmm5, xmm0                    ; v4 round 10
+    vaesenc     xmm7, xmm7, xmm0                    ; v5 round 10
+    vaesenc     xmm8, xmm8, xmm0                    ; v6 round 10
+    vaesenc     xmm4, xmm4, xmm0                    ; v7 round 10
+    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
+    vaesenc     xmm5, xmm5, xmm0                    ; v4 round 11
+    vaesenc     xmm7, xmm7, xmm0                    ; v5 round 11
+    vaesenc     xmm8, xmm8, xmm0                    ; v6 round 11
+    vaesenc     xmm4, xmm4, xmm0                    ; v7 round 11
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vaesenc     xmm5, xmm5, xmm0                    ; v4 round 12
+    vaesenc     xmm7, xmm7, xmm0                    ; v5 round 12
+    vaesenc     xmm8, xmm8, xmm0                    ; v6 round 12
+    vaesenc     xmm4, xmm4, xmm0                    ; v7 round 12
+    vmovdqu     xmm0, [KEYS + 208]                  ; key 13
+    vaesenc     xmm5, xmm5, xmm0                    ; v4 round 13
+    vaesenc     xmm7, xmm7, xmm0                    ; v5 round 13
+    vaesenc     xmm8, xmm8, xmm0                    ; v6 round 13
+    vaesenc     xmm4, xmm4, xmm0                    ; v7 round 13
+    vmovdqu     xmm0, [KEYS + 224]                  ; key 14
+    vaesenclast xmm5, xmm5, xmm0                    ; v4 round 14
+    vmovdqu     [TARGET + 64], xmm5                 ; v4
+    vaesenclast xmm7, xmm7, xmm0                    ; v5 round 14
+    vmovdqu     [TARGET + 80], xmm7                 ; v5
+    vaesenclast xmm8, xmm8, xmm0                    ; v6 round 14
+    vmovdqu     [TARGET + 96], xmm8                 ; v6
+    vaesenclast xmm4, xmm4, xmm0                    ; v7 round 14
+    vmovdqu     [TARGET + 112], xmm4                ; v7
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
-    vpxor       xmm0, KEY_0, [SOURCE]               ; v0
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [SOURCE + 16]          ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [SOURCE + 32]          ; v2
-    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [SOURCE + 48]          ; v3
-    vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesenc     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesenc     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesenc     xmm3, xmm3, KEY_6                   ; v3 round 6
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [SOURCE]                ; v0
+    vpxor       xmm2, xmm0, [SOURCE + 16]           ; v1
+    vpxor       xmm3, xmm0, [SOURCE + 32]           ; v2
+    vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
+    vmovdqu     xmm4, [KEYS + 16]                   ; key 1
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 1
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 1
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 1
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 1
+    vmovdqu     xmm4, [KEYS + 32]                   ; key 2
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 2
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 2
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 2
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 2
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 3
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 3
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 3
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 3
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 4
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 4
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 4
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 4
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 5
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 5
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 5
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 5
+    vmovdqu     xmm4, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 6
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 6
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 6
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 6
     vmovdqu     xmm4, [KEYS + 112]                  ; key 7
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 7
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 7
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 7
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 7
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 7
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 7
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 7
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 7
     vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 8
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 8
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 8
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 8
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 8
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 8
     vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 9
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 9
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 9
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 9
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 9
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 9
     vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 10
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 10
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 10
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 10
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 10
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 10
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 10
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 10
     vmovdqu     xmm4, [KEYS + 176]                  ; key 11
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 11
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 11
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 11
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 11
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 11
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 11
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 11
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 11
     vmovdqu     xmm4, [KEYS + 192]                  ; key 12
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 12
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 12
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 12
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 12
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 12
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 12
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 12
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 12
     vmovdqu     xmm4, [KEYS + 208]                  ; key 13
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 13
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 13
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 13
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 13
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 13
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 13
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 13
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 13
     vmovdqu     xmm4, [KEYS + 224]                  ; key 14
-    vaesenclast xmm0, xmm0, xmm4                    ; v0 round 14
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vaesenclast xmm1, xmm1, xmm4                    ; v1 round 14
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vaesenclast xmm2, xmm2, xmm4                    ; v2 round 14
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vaesenclast xmm3, xmm3, xmm4                    ; v3 round 14
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
+    vaesenclast xmm1, xmm1, xmm4                    ; v0 round 14
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vaesenclast xmm2, xmm2, xmm4                    ; v1 round 14
+    vmovdqu     [TARGET + 16], xmm2                 ; v1
+    vaesenclast xmm3, xmm3, xmm4                    ; v2 round 14
+    vmovdqu     [TARGET + 32], xmm3                 ; v2
+    vaesenclast xmm0, xmm0, xmm4                    ; v3 round 14
+    vmovdqu     [TARGET + 48], xmm0                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -1222,46 +2502,53 @@ KERNEL_BEGIN aesni_ecb_encrypt_256_avx, vex
 .tail_2:
     cmp         COUNT, 2
     jb          .tail_2_end
-    vpxor       xmm0, KEY_0, [SOURCE]               ; v0
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [SOURCE + 16]          ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [SOURCE]                ; v0
+    vpxor       xmm0, xmm0, [SOURCE + 16]           ; v1
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 1
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 6
     vmovdqu     xmm2, [KEYS + 112]                  ; key 7
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 7
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 7
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 7
     vmovdqu     xmm2, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 8
     vmovdqu     xmm2, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 9
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 9
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 9
     vmovdqu     xmm2, [KEYS + 160]                  ; key 10
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 10
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 10
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 10
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 10
     vmovdqu     xmm2, [KEYS + 176]                  ; key 11
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 11
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 11
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 11
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 11
     vmovdqu     xmm2, [KEYS + 192]                  ; key 12
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 12
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 12
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 12
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 12
     vmovdqu     xmm2, [KEYS + 208]                  ; key 13
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 13
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 13
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 13
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 13
     vmovdqu     xmm2, [KEYS + 224]                  ; key 14
-    vaesenclast xmm0, xmm0, xmm2                    ; v0 round 14
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vaesenclast xmm1, xmm1, xmm2                    ; v1 round 14
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vaesenclast xmm1, xmm1, xmm2                    ; v0 round 14
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vaesenclast xmm0, xmm0, xmm2                    ; v1 round 14
+    vmovdqu     [TARGET + 16], xmm0                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
     sub         COUNT, 2
@@ -1269,13 +2556,14 @@ KERNEL_BEGIN aesni_ecb_encrypt_256_avx, vex
 .tail_1:
     cmp         COUNT, 1
     jb          .tail_1_end
-    vpxor       xmm0, KEY_0, [SOURCE]
-    vaesenc     xmm0, xmm0, KEY_1                   ; round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; round 6
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm0, [SOURCE]
+    vaesenc     xmm0, xmm0, [KEYS + 16]             ; round 1
+    vaesenc     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
     vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
     vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
     vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
@@ -2059,217 +3347,802 @@ KERNEL_BEGIN aesni_ecb_decrypt_128_avx, vex
 KERNEL_END vex
 
 ; ECB: out[i] = D(in[i]).
-; 8 vector(s) a turn, 1 stage(s), 7 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ecb_decrypt_192_avx, vex
     cmp         COUNT, 1
     jb          .blocks
-%define KEY_0 xmm15
-%define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
-    vmovdqu     KEY_0, [KEYS]
-    vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
-    vmovdqu     KEY_5, [KEYS + 80]
-    vmovdqu     KEY_6, [KEYS + 96]
-    cmp         COUNT, 8
+    cmp         COUNT, 16
     jb          .rest
+    ; Fill the pipeline.
+    vmovdqu     xmm8, [KEYS]                        ; key 0
+    vpxor       xmm9, xmm8, [SOURCE]                ; v0
+    vpxor       xmm12, xmm8, [SOURCE + 16]          ; v1
+    vpxor       xmm13, xmm8, [SOURCE + 32]          ; v2
+    vpxor       xmm8, xmm8, [SOURCE + 48]           ; v3
+    vmovdqu     xmm10, [KEYS + 16]                  ; key 1
+    vaesdec     xmm9, xmm9, xmm10                   ; v0 round 1
+    vaesdec     xmm12, xmm12, xmm10                 ; v1 round 1
+    vaesdec     xmm13, xmm13, xmm10                 ; v2 round 1
+    vaesdec     xmm8, xmm8, xmm10                   ; v3 round 1
+    vmovdqu     xmm10, [KEYS + 32]                  ; key 2
+    vaesdec     xmm9, xmm9, xmm10                   ; v0 round 2
+    vaesdec     xmm12, xmm12, xmm10                 ; v1 round 2
+    vaesdec     xmm13, xmm13, xmm10                 ; v2 round 2
+    vaesdec     xmm8, xmm8, xmm10                   ; v3 round 2
+    vmovdqu     xmm0, [KEYS + 48]                   ; key 3
+    vaesdec     xmm9, xmm9, xmm0                    ; v0 round 3
+    vaesdec     xmm12, xmm12, xmm0                  ; v1 round 3
+    vaesdec     xmm13, xmm13, xmm0                  ; v2 round 3
+    vaesdec     xmm8, xmm8, xmm0                    ; v3 round 3
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm10, xmm0, [SOURCE + 64]          ; v4
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesdec     xmm9, xmm9, xmm1                    ; v0 round 4
+    vpxor       xmm11, xmm0, [SOURCE + 80]          ; v5
+    vaesdec     xmm12, xmm12, xmm1                  ; v1 round 4
+    vpxor       xmm14, xmm0, [SOURCE + 96]          ; v6
+    vaesdec     xmm13, xmm13, xmm1                  ; v2 round 4
+    vpxor       xmm15, xmm0, [SOURCE + 112]         ; v7
+    vaesdec     xmm8, xmm8, xmm1                    ; v3 round 4
+    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
+    vaesdec     xmm9, xmm9, xmm0                    ; v0 round 5
+    vaesdec     xmm12, xmm12, xmm0                  ; v1 round 5
+    vaesdec     xmm13, xmm13, xmm0                  ; v2 round 5
+    vaesdec     xmm8, xmm8, xmm0                    ; v3 round 5
+    vmovdqu     xmm0, [KEYS + 16]                   ; key 1
+    vaesdec     xmm10, xmm10, xmm0                  ; v4 round 1
+    vmovdqu     xmm1, [KEYS + 96]                   ; key 6
+    vaesdec     xmm9, xmm9, xmm1                    ; v0 round 6
+    vaesdec     xmm11, xmm11, xmm0                  ; v5 round 1
+    vaesdec     xmm12, xmm12, xmm1                  ; v1 round 6
+    vaesdec     xmm14, xmm14, xmm0                  ; v6 round 1
+    vaesdec     xmm13, xmm13, xmm1                  ; v2 round 6
+    vaesdec     xmm15, xmm15, xmm0                  ; v7 round 1
+    vaesdec     xmm8, xmm8, xmm1                    ; v3 round 6
+    vmovdqu     xmm0, [KEYS + 32]                   ; key 2
+    vaesdec     xmm10, xmm10, xmm0                  ; v4 round 2
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesdec     xmm9, xmm9, xmm1                    ; v0 round 7
+    vaesdec     xmm11, xmm11, xmm0                  ; v5 round 2
+    vaesdec     xmm12, xmm12, xmm1                  ; v1 round 7
+    vaesdec     xmm14, xmm14, xmm0                  ; v6 round 2
+    vaesdec     xmm13, xmm13, xmm1                  ; v2 round 7
+    vaesdec     xmm15, xmm15, xmm0                  ; v7 round 2
+    vaesdec     xmm8, xmm8, xmm1                    ; v3 round 7
+    vmovdqu     xmm0, [KEYS + 48]                   ; key 3
+    vaesdec     xmm10, xmm10, xmm0                  ; v4 round 3
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesdec     xmm9, xmm9, xmm1                    ; v0 round 8
+    vaesdec     xmm11, xmm11, xmm0                  ; v5 round 3
+    vaesdec     xmm12, xmm12, xmm1                  ; v1 round 8
+    vaesdec     xmm14, xmm14, xmm0                  ; v6 round 3
+    vaesdec     xmm13, xmm13, xmm1                  ; v2 round 8
+    vaesdec     xmm15, xmm15, xmm0                  ; v7 round 3
+    vaesdec     xmm8, xmm8, xmm1                    ; v3 round 8
+    vmovdqu     xmm3, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm3, [SOURCE + 128]          ; v8
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesdec     xmm10, xmm10, xmm4                  ; v4 round 4
+    vmovdqu     xmm5, [KEYS + 144]                  ; key 9
+    vaesdec     xmm9, xmm9, xmm5                    ; v0 round 9
+    vpxor       xmm1, xmm3, [SOURCE + 144]          ; v9
+    vaesdec     xmm11, xmm11, xmm4                  ; v5 round 4
+    vaesdec     xmm12, xmm12, xmm5                  ; v1 round 9
+    vpxor       xmm2, xmm3, [SOURCE + 160]          ; v10
+    vaesdec     xmm14, xmm14, xmm4                  ; v6 round 4
+    vaesdec     xmm13, xmm13, xmm5                  ; v2 round 9
+    vpxor       xmm3, xmm3, [SOURCE + 176]          ; v11
+    vaesdec     xmm15, xmm15, xmm4                  ; v7 round 4
+    vaesdec     xmm8, xmm8, xmm5                    ; v3 round 9
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesdec     xmm10, xmm10, xmm4                  ; v4 round 5
+    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
+    vaesdec     xmm9, xmm9, xmm5                    ; v0 round 10
+    vaesdec     xmm11, xmm11, xmm4                  ; v5 round 5
+    vaesdec     xmm12, xmm12, xmm5                  ; v1 round 10
+    vaesdec     xmm14, xmm14, xmm4                  ; v6 round 5
+    vaesdec     xmm13, xmm13, xmm5                  ; v2 round 10
+    vaesdec     xmm15, xmm15, xmm4                  ; v7 round 5
+    vaesdec     xmm8, xmm8, xmm5                    ; v3 round 10
+    vmovdqu     xmm4, [KEYS + 16]                   ; key 1
+    vaesdec     xmm0, xmm0, xmm4                    ; v8 round 1
+    vmovdqu     xmm5, [KEYS + 96]                   ; key 6
+    vaesdec     xmm10, xmm10, xmm5                  ; v4 round 6
+    vmovdqu     xmm6, [KEYS + 176]                  ; key 11
+    vaesdec     xmm9, xmm9, xmm6                    ; v0 round 11
+    vaesdec     xmm1, xmm1, xmm4                    ; v9 round 1
+    vaesdec     xmm11, xmm11, xmm5                  ; v5 round 6
+    vaesdec     xmm12, xmm12, xmm6                  ; v1 round 11
+    vaesdec     xmm2, xmm2, xmm4                    ; v10 round 1
+    vaesdec     xmm14, xmm14, xmm5                  ; v6 round 6
+    vaesdec     xmm13, xmm13, xmm6                  ; v2 round 11
+    vaesdec     xmm3, xmm3, xmm4                    ; v11 round 1
+    vaesdec     xmm15, xmm15, xmm5                  ; v7 round 6
+    vaesdec     xmm8, xmm8, xmm6                    ; v3 round 11
+    vmovdqu     xmm4, [KEYS + 32]                   ; key 2
+    vaesdec     xmm0, xmm0, xmm4                    ; v8 round 2
+    vmovdqu     xmm5, [KEYS + 112]                  ; key 7
+    vaesdec     xmm10, xmm10, xmm5                  ; v4 round 7
+    vmovdqu     xmm6, [KEYS + 192]                  ; key 12
+    vaesdeclast xmm9, xmm9, xmm6                    ; v0 round 12
+    vaesdec     xmm1, xmm1, xmm4                    ; v9 round 2
+    vaesdec     xmm11, xmm11, xmm5                  ; v5 round 7
+    vaesdeclast xmm12, xmm12, xmm6                  ; v1 round 12
+    vaesdec     xmm2, xmm2, xmm4                    ; v10 round 2
+    vmovdqu     [TARGET], xmm9                      ; v0
+    vaesdec     xmm14, xmm14, xmm5                  ; v6 round 7
+    vaesdeclast xmm13, xmm13, xmm6                  ; v2 round 12
+    vaesdec     xmm3, xmm3, xmm4                    ; v11 round 2
+    vmovdqu     [TARGET + 16], xmm12                ; v1
+    vaesdec     xmm15, xmm15, xmm5                  ; v7 round 7
+    vaesdeclast xmm8, xmm8, xmm6                    ; v3 round 12
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesdec     xmm0, xmm0, xmm4                    ; v8 round 3
+    vmovdqu     [TARGET + 32], xmm13                ; v2
+    vmovdqu     xmm5, [KEYS + 128]                  ; key 8
+    vaesdec     xmm10, xmm10, xmm5                  ; v4 round 8
+    vaesdec     xmm1, xmm1, xmm4                    ; v9 round 3
+    vmovdqu     [TARGET + 48], xmm8                 ; v3
+    vaesdec     xmm11, xmm11, xmm5                  ; v5 round 8
+    vaesdec     xmm2, xmm2, xmm4                    ; v10 round 3
+    vaesdec     xmm14, xmm14, xmm5                  ; v6 round 8
+    vaesdec     xmm3, xmm3, xmm4                    ; v11 round 3
+    vaesdec     xmm15, xmm15, xmm5                  ; v7 round 8
+    vmovdqu     xmm7, [KEYS]                        ; key 0
+    vpxor       xmm4, xmm7, [SOURCE + 192]          ; v12
+    vmovdqu     xmm8, [KEYS + 64]                   ; key 4
+    vaesdec     xmm0, xmm0, xmm8                    ; v8 round 4
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesdec     xmm10, xmm10, xmm9                  ; v4 round 9
+    vpxor       xmm5, xmm7, [SOURCE + 208]          ; v13
+    vaesdec     xmm1, xmm1, xmm8                    ; v9 round 4
+    vaesdec     xmm11, xmm11, xmm9                  ; v5 round 9
+    vpxor       xmm6, xmm7, [SOURCE + 224]          ; v14
+    vaesdec     xmm2, xmm2, xmm8                    ; v10 round 4
+    vaesdec     xmm14, xmm14, xmm9                  ; v6 round 9
+    vpxor       xmm7, xmm7, [SOURCE + 240]          ; v15
+    vaesdec     xmm3, xmm3, xmm8                    ; v11 round 4
+    vaesdec     xmm15, xmm15, xmm9                  ; v7 round 9
+    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
+    vaesdec     xmm0, xmm0, xmm8                    ; v8 round 5
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesdec     xmm10, xmm10, xmm9                  ; v4 round 10
+    vaesdec     xmm1, xmm1, xmm8                    ; v9 round 5
+    vaesdec     xmm11, xmm11, xmm9                  ; v5 round 10
+    vaesdec     xmm2, xmm2, xmm8                    ; v10 round 5
+    vaesdec     xmm14, xmm14, xmm9                  ; v6 round 10
+    vaesdec     xmm3, xmm3, xmm8                    ; v11 round 5
+    vaesdec     xmm15, xmm15, xmm9                  ; v7 round 10
+    vmovdqu     xmm8, [KEYS + 16]                   ; key 1
+    vaesdec     xmm4, xmm4, xmm8                    ; v12 round 1
+    vmovdqu     xmm9, [KEYS + 96]                   ; key 6
+    vaesdec     xmm0, xmm0, xmm9                    ; v8 round 6
+    vmovdqu     xmm12, [KEYS + 176]                 ; key 11
+    vaesdec     xmm10, xmm10, xmm12                 ; v4 round 11
+    vaesdec     xmm5, xmm5, xmm8                    ; v13 round 1
+    vaesdec     xmm1, xmm1, xmm9                    ; v9 round 6
+    vaesdec     xmm11, xmm11, xmm12                 ; v5 round 11
+    vaesdec     xmm6, xmm6, xmm8                    ; v14 round 1
+    vaesdec     xmm2, xmm2, xmm9                    ; v10 round 6
+    vaesdec     xmm14, xmm14, xmm12                 ; v6 round 11
+    vaesdec     xmm7, xmm7, xmm8                    ; v15 round 1
+    vaesdec     xmm3, xmm3, xmm9                    ; v11 round 6
+    vaesdec     xmm15, xmm15, xmm12                 ; v7 round 11
+    vmovdqu     xmm8, [KEYS + 32]                   ; key 2
+    vaesdec     xmm4, xmm4, xmm8                    ; v12 round 2
+    vmovdqu     xmm9, [KEYS + 112]                  ; key 7
+    vaesdec     xmm0, xmm0, xmm9                    ; v8 round 7
+    vmovdqu     xmm12, [KEYS + 192]                 ; key 12
+    vaesdeclast xmm10, xmm10, xmm12                 ; v4 round 12
+    vaesdec     xmm5, xmm5, xmm8                    ; v13 round 2
+    vaesdec     xmm1, xmm1, xmm9                    ; v9 round 7
+    vaesdeclast xmm11, xmm11, xmm12                 ; v5 round 12
+    vaesdec     xmm6, xmm6, xmm8                    ; v14 round 2
+    vmovdqu     [TARGET + 64], xmm10                ; v4
+    vaesdec     xmm2, xmm2, xmm9                    ; v10 round 7
+    vaesdeclast xmm14, xmm14, xmm12                 ; v6 round 12
+    vaesdec     xmm7, xmm7, xmm8                    ; v15 round 2
+    vmovdqu     [TARGET + 80], xmm11                ; v5
+    vaesdec     xmm3, xmm3, xmm9                    ; v11 round 7
+    vaesdeclast xmm15, xmm15, xmm12                 ; v7 round 12
+    vmovdqu     xmm8, [KEYS + 48]                   ; key 3
+    vaesdec     xmm4, xmm4, xmm8                    ; v12 round 3
+    vmovdqu     [TARGET + 96], xmm14                ; v6
+    vmovdqu     xmm9, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm9                    ; v8 round 8
+    vaesdec     xmm5, xmm5, xmm8                    ; v13 round 3
+    vmovdqu     [TARGET + 112], xmm15               ; v7
+    vaesdec     xmm1, xmm1, xmm9                    ; v9 round 8
+    vaesdec     xmm6, xmm6, xmm8                    ; v14 round 3
+    vaesdec     xmm2, xmm2, xmm9                    ; v10 round 8
+    vaesdec     xmm7, xmm7, xmm8                    ; v15 round 3
+    vaesdec     xmm3, xmm3, xmm9                    ; v11 round 8
+    add         SOURCE, 256
+    add         TARGET, 256
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jb          .loop_drain
     align       64
 .loop:
-    vpxor       xmm0, KEY_0, [SOURCE]               ; v0
-    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [SOURCE + 16]          ; v1
-    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [SOURCE + 32]          ; v2
-    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [SOURCE + 48]          ; v3
-    vaesdec     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vpxor       xmm4, KEY_0, [SOURCE + 64]          ; v4
-    vaesdec     xmm4, xmm4, KEY_1                   ; v4 round 1
-    vpxor       xmm5, KEY_0, [SOURCE + 80]          ; v5
-    vaesdec     xmm5, xmm5, KEY_1                   ; v5 round 1
-    vpxor       xmm6, KEY_0, [SOURCE + 96]          ; v6
-    vaesdec     xmm6, xmm6, KEY_1                   ; v6 round 1
-    vpxor       xmm7, KEY_0, [SOURCE + 112]         ; v7
-    vaesdec     xmm7, xmm7, KEY_1                   ; v7 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesdec     xmm4, xmm4, KEY_2                   ; v4 round 2
-    vaesdec     xmm5, xmm5, KEY_2                   ; v5 round 2
-    vaesdec     xmm6, xmm6, KEY_2                   ; v6 round 2
-    vaesdec     xmm7, xmm7, KEY_2                   ; v7 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesdec     xmm4, xmm4, KEY_3                   ; v4 round 3
-    vaesdec     xmm5, xmm5, KEY_3                   ; v5 round 3
-    vaesdec     xmm6, xmm6, KEY_3                   ; v6 round 3
-    vaesdec     xmm7, xmm7, KEY_3                   ; v7 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesdec     xmm4, xmm4, KEY_4                   ; v4 round 4
-    vaesdec     xmm5, xmm5, KEY_4                   ; v5 round 4
-    vaesdec     xmm6, xmm6, KEY_4                   ; v6 round 4
-    vaesdec     xmm7, xmm7, KEY_4                   ; v7 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesdec     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesdec     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesdec     xmm4, xmm4, KEY_5                   ; v4 round 5
-    vaesdec     xmm5, xmm5, KEY_5                   ; v5 round 5
-    vaesdec     xmm6, xmm6, KEY_5                   ; v6 round 5
-    vaesdec     xmm7, xmm7, KEY_5                   ; v7 round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesdec     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesdec     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vaesdec     xmm4, xmm4, KEY_6                   ; v4 round 6
-    vaesdec     xmm5, xmm5, KEY_6                   ; v5 round 6
-    vaesdec     xmm6, xmm6, KEY_6                   ; v6 round 6
-    vaesdec     xmm7, xmm7, KEY_6                   ; v7 round 6
-    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
-    vaesdec     xmm0, xmm0, xmm8                    ; v0 round 7
-    vaesdec     xmm1, xmm1, xmm8                    ; v1 round 7
-    vaesdec     xmm2, xmm2, xmm8                    ; v2 round 7
-    vaesdec     xmm3, xmm3, xmm8                    ; v3 round 7
-    vaesdec     xmm4, xmm4, xmm8                    ; v4 round 7
-    vaesdec     xmm5, xmm5, xmm8                    ; v5 round 7
-    vaesdec     xmm6, xmm6, xmm8                    ; v6 round 7
-    vaesdec     xmm7, xmm7, xmm8                    ; v7 round 7
-    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm8                    ; v0 round 8
-    vaesdec     xmm1, xmm1, xmm8                    ; v1 round 8
-    vaesdec     xmm2, xmm2, xmm8                    ; v2 round 8
-    vaesdec     xmm3, xmm3, xmm8                    ; v3 round 8
-    vaesdec     xmm4, xmm4, xmm8                    ; v4 round 8
-    vaesdec     xmm5, xmm5, xmm8                    ; v5 round 8
-    vaesdec     xmm6, xmm6, xmm8                    ; v6 round 8
-    vaesdec     xmm7, xmm7, xmm8                    ; v7 round 8
-    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm8                    ; v0 round 9
-    vaesdec     xmm1, xmm1, xmm8                    ; v1 round 9
-    vaesdec     xmm2, xmm2, xmm8                    ; v2 round 9
-    vaesdec     xmm3, xmm3, xmm8                    ; v3 round 9
-    vaesdec     xmm4, xmm4, xmm8                    ; v4 round 9
-    vaesdec     xmm5, xmm5, xmm8                    ; v5 round 9
-    vaesdec     xmm6, xmm6, xmm8                    ; v6 round 9
-    vaesdec     xmm7, xmm7, xmm8                    ; v7 round 9
-    vmovdqu     xmm8, [KEYS + 160]                  ; key 10
-    vaesdec     xmm0, xmm0, xmm8                    ; v0 round 10
-    vaesdec     xmm1, xmm1, xmm8                    ; v1 round 10
-    vaesdec     xmm2, xmm2, xmm8                    ; v2 round 10
-    vaesdec     xmm3, xmm3, xmm8                    ; v3 round 10
-    vaesdec     xmm4, xmm4, xmm8                    ; v4 round 10
-    vaesdec     xmm5, xmm5, xmm8                    ; v5 round 10
-    vaesdec     xmm6, xmm6, xmm8                    ; v6 round 10
-    vaesdec     xmm7, xmm7, xmm8                    ; v7 round 10
-    vmovdqu     xmm8, [KEYS + 176]                  ; key 11
-    vaesdec     xmm0, xmm0, xmm8                    ; v0 round 11
-    vaesdec     xmm1, xmm1, xmm8                    ; v1 round 11
-    vaesdec     xmm2, xmm2, xmm8                    ; v2 round 11
-    vaesdec     xmm3, xmm3, xmm8                    ; v3 round 11
-    vaesdec     xmm4, xmm4, xmm8                    ; v4 round 11
-    vaesdec     xmm5, xmm5, xmm8                    ; v5 round 11
-    vaesdec     xmm6, xmm6, xmm8                    ; v6 round 11
-    vaesdec     xmm7, xmm7, xmm8                    ; v7 round 11
-    vmovdqu     xmm8, [KEYS + 192]                  ; key 12
-    vaesdeclast xmm0, xmm0, xmm8                    ; v0 round 12
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vaesdeclast xmm1, xmm1, xmm8                    ; v1 round 12
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vaesdeclast xmm2, xmm2, xmm8                    ; v2 round 12
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vaesdeclast xmm3, xmm3, xmm8                    ; v3 round 12
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vaesdeclast xmm4, xmm4, xmm8                    ; v4 round 12
-    vmovdqu     [TARGET + 64], xmm4                 ; v4
-    vaesdeclast xmm5, xmm5, xmm8                    ; v5 round 12
-    vmovdqu     [TARGET + 80], xmm5                 ; v5
-    vaesdeclast xmm6, xmm6, xmm8                    ; v6 round 12
-    vmovdqu     [TARGET + 96], xmm6                 ; v6
-    vaesdeclast xmm7, xmm7, xmm8                    ; v7 round 12
-    vmovdqu     [TARGET + 112], xmm7                ; v7
+    prefetcht0  [SOURCE + 512]
+    vmovdqu     xmm8, [KEYS]                        ; key 0
+    vpxor       xmm9, xmm8, [SOURCE]                ; v0
+    vmovdqu     xmm10, [KEYS + 64]                  ; key 4
+    vaesdec     xmm4, xmm4, xmm10                   ; v12 round 4
+    vmovdqu     xmm11, [KEYS + 144]                 ; key 9
+    vaesdec     xmm0, xmm0, xmm11                   ; v8 round 9
+    vpxor       xmm12, xmm8, [SOURCE + 16]          ; v1
+    vaesdec     xmm5, xmm5, xmm10                   ; v13 round 4
+    vaesdec     xmm1, xmm1, xmm11                   ; v9 round 9
+    vpxor       xmm13, xmm8, [SOURCE + 32]          ; v2
+    vaesdec     xmm6, xmm6, xmm10                   ; v14 round 4
+    vaesdec     xmm2, xmm2, xmm11                   ; v10 round 9
+    vpxor       xmm8, xmm8, [SOURCE + 48]           ; v3
+    vaesdec     xmm7, xmm7, xmm10                   ; v15 round 4
+    vaesdec     xmm3, xmm3, xmm11                   ; v11 round 9
+    vmovdqu     xmm10, [KEYS + 80]                  ; key 5
+    vaesdec     xmm4, xmm4, xmm10                   ; v12 round 5
+    vmovdqu     xmm11, [KEYS + 160]                 ; key 10
+    vaesdec     xmm0, xmm0, xmm11                   ; v8 round 10
+    vaesdec     xmm5, xmm5, xmm10                   ; v13 round 5
+    vaesdec     xmm1, xmm1, xmm11                   ; v9 round 10
+    vaesdec     xmm6, xmm6, xmm10                   ; v14 round 5
+    vaesdec     xmm2, xmm2, xmm11                   ; v10 round 10
+    vaesdec     xmm7, xmm7, xmm10                   ; v15 round 5
+    vaesdec     xmm3, xmm3, xmm11                   ; v11 round 10
+    vmovdqu     xmm10, [KEYS + 16]                  ; key 1
+    vaesdec     xmm9, xmm9, xmm10                   ; v0 round 1
+    vmovdqu     xmm11, [KEYS + 96]                  ; key 6
+    vaesdec     xmm4, xmm4, xmm11                   ; v12 round 6
+    vmovdqu     xmm14, [KEYS + 176]                 ; key 11
+    vaesdec     xmm0, xmm0, xmm14                   ; v8 round 11
+    vaesdec     xmm12, xmm12, xmm10                 ; v1 round 1
+    vaesdec     xmm5, xmm5, xmm11                   ; v13 round 6
+    prefetcht0  [SOURCE + 576]
+    vaesdec     xmm1, xmm1, xmm14                   ; v9 round 11
+    vaesdec     xmm13, xmm13, xmm10                 ; v2 round 1
+    vaesdec     xmm6, xmm6, xmm11                   ; v14 round 6
+    vaesdec     xmm2, xmm2, xmm14                   ; v10 round 11
+    vaesdec     xmm8, xmm8, xmm10                   ; v3 round 1
+    vaesdec     xmm7, xmm7, xmm11                   ; v15 round 6
+    vaesdec     xmm3, xmm3, xmm14                   ; v11 round 11
+    vmovdqu     xmm10, [KEYS + 32]                  ; key 2
+    vaesdec     xmm9, xmm9, xmm10                   ; v0 round 2
+    vmovdqu     xmm11, [KEYS + 112]                 ; key 7
+    vaesdec     xmm4, xmm4, xmm11                   ; v12 round 7
+    vmovdqu     xmm14, [KEYS + 192]                 ; key 12
+    vaesdeclast xmm0, xmm0, xmm14                   ; v8 round 12
+    vaesdec     xmm12, xmm12, xmm10                 ; v1 round 2
+    vaesdec     xmm5, xmm5, xmm11                   ; v13 round 7
+    vaesdeclast xmm1, xmm1, xmm14                   ; v9 round 12
+    vaesdec     xmm13, xmm13, xmm10                 ; v2 round 2
+    vmovdqu     [TARGET - 128], xmm0                ; v8
+    vaesdec     xmm6, xmm6, xmm11                   ; v14 round 7
+    vaesdeclast xmm2, xmm2, xmm14                   ; v10 round 12
+    vaesdec     xmm8, xmm8, xmm10                   ; v3 round 2
+    vmovdqu     [TARGET - 112], xmm1                ; v9
+    vaesdec     xmm7, xmm7, xmm11                   ; v15 round 7
+    vaesdeclast xmm3, xmm3, xmm14                   ; v11 round 12
+    vmovdqu     xmm0, [KEYS + 48]                   ; key 3
+    vaesdec     xmm9, xmm9, xmm0                    ; v0 round 3
+    vmovdqu     [TARGET - 96], xmm2                 ; v10
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesdec     xmm4, xmm4, xmm1                    ; v12 round 8
+    vaesdec     xmm12, xmm12, xmm0                  ; v1 round 3
+    vmovdqu     [TARGET - 80], xmm3                 ; v11
+    vaesdec     xmm5, xmm5, xmm1                    ; v13 round 8
+    vaesdec     xmm13, xmm13, xmm0                  ; v2 round 3
+    vaesdec     xmm6, xmm6, xmm1                    ; v14 round 8
+    prefetcht0  [SOURCE + 640]
+    vaesdec     xmm8, xmm8, xmm0                    ; v3 round 3
+    vaesdec     xmm7, xmm7, xmm1                    ; v15 round 8
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm10, xmm0, [SOURCE + 64]          ; v4
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesdec     xmm9, xmm9, xmm1                    ; v0 round 4
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesdec     xmm4, xmm4, xmm2                    ; v12 round 9
+    vpxor       xmm11, xmm0, [SOURCE + 80]          ; v5
+    vaesdec     xmm12, xmm12, xmm1                  ; v1 round 4
+    vaesdec     xmm5, xmm5, xmm2                    ; v13 round 9
+    vpxor       xmm14, xmm0, [SOURCE + 96]          ; v6
+    vaesdec     xmm13, xmm13, xmm1                  ; v2 round 4
+    vaesdec     xmm6, xmm6, xmm2                    ; v14 round 9
+    vpxor       xmm15, xmm0, [SOURCE + 112]         ; v7
+    vaesdec     xmm8, xmm8, xmm1                    ; v3 round 4
+    vaesdec     xmm7, xmm7, xmm2                    ; v15 round 9
+    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
+    vaesdec     xmm9, xmm9, xmm0                    ; v0 round 5
+    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
+    vaesdec     xmm4, xmm4, xmm1                    ; v12 round 10
+    vaesdec     xmm12, xmm12, xmm0                  ; v1 round 5
+    vaesdec     xmm5, xmm5, xmm1                    ; v13 round 10
+    vaesdec     xmm13, xmm13, xmm0                  ; v2 round 5
+    vaesdec     xmm6, xmm6, xmm1                    ; v14 round 10
+    vaesdec     xmm8, xmm8, xmm0                    ; v3 round 5
+    vaesdec     xmm7, xmm7, xmm1                    ; v15 round 10
+    vmovdqu     xmm0, [KEYS + 16]                   ; key 1
+    vaesdec     xmm10, xmm10, xmm0                  ; v4 round 1
+    vmovdqu     xmm1, [KEYS + 96]                   ; key 6
+    vaesdec     xmm9, xmm9, xmm1                    ; v0 round 6
+    vmovdqu     xmm2, [KEYS + 176]                  ; key 11
+    vaesdec     xmm4, xmm4, xmm2                    ; v12 round 11
+    vaesdec     xmm11, xmm11, xmm0                  ; v5 round 1
+    prefetcht0  [SOURCE + 704]
+    vaesdec     xmm12, xmm12, xmm1                  ; v1 round 6
+    vaesdec     xmm5, xmm5, xmm2                    ; v13 round 11
+    vaesdec     xmm14, xmm14, xmm0                  ; v6 round 1
+    vaesdec     xmm13, xmm13, xmm1                  ; v2 round 6
+    vaesdec     xmm6, xmm6, xmm2                    ; v14 round 11
+    vaesdec     xmm15, xmm15, xmm0                  ; v7 round 1
+    vaesdec     xmm8, xmm8, xmm1                    ; v3 round 6
+    vaesdec     xmm7, xmm7, xmm2                    ; v15 round 11
+    vmovdqu     xmm0, [KEYS + 32]                   ; key 2
+    vaesdec     xmm10, xmm10, xmm0                  ; v4 round 2
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesdec     xmm9, xmm9, xmm1                    ; v0 round 7
+    vmovdqu     xmm2, [KEYS + 192]                  ; key 12
+    vaesdeclast xmm4, xmm4, xmm2                    ; v12 round 12
+    vaesdec     xmm11, xmm11, xmm0                  ; v5 round 2
+    vaesdec     xmm12, xmm12, xmm1                  ; v1 round 7
+    vaesdeclast xmm5, xmm5, xmm2                    ; v13 round 12
+    vaesdec     xmm14, xmm14, xmm0                  ; v6 round 2
+    vmovdqu     [TARGET - 64], xmm4                 ; v12
+    vaesdec     xmm13, xmm13, xmm1                  ; v2 round 7
+    vaesdeclast xmm6, xmm6, xmm2                    ; v14 round 12
+    vaesdec     xmm15, xmm15, xmm0                  ; v7 round 2
+    vmovdqu     [TARGET - 48], xmm5                 ; v13
+    vaesdec     xmm8, xmm8, xmm1                    ; v3 round 7
+    vaesdeclast xmm7, xmm7, xmm2                    ; v15 round 12
+    vmovdqu     xmm0, [KEYS + 48]                   ; key 3
+    vaesdec     xmm10, xmm10, xmm0                  ; v4 round 3
+    vmovdqu     [TARGET - 32], xmm6                 ; v14
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesdec     xmm9, xmm9, xmm1                    ; v0 round 8
+    vaesdec     xmm11, xmm11, xmm0                  ; v5 round 3
+    vmovdqu     [TARGET - 16], xmm7                 ; v15
+    vaesdec     xmm12, xmm12, xmm1                  ; v1 round 8
+    vaesdec     xmm14, xmm14, xmm0                  ; v6 round 3
+    vaesdec     xmm13, xmm13, xmm1                  ; v2 round 8
+    prefetcht0  [TARGET + 1024]
+    vaesdec     xmm15, xmm15, xmm0                  ; v7 round 3
+    vaesdec     xmm8, xmm8, xmm1                    ; v3 round 8
+    vmovdqu     xmm3, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm3, [SOURCE + 128]          ; v8
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesdec     xmm10, xmm10, xmm4                  ; v4 round 4
+    vmovdqu     xmm5, [KEYS + 144]                  ; key 9
+    vaesdec     xmm9, xmm9, xmm5                    ; v0 round 9
+    vpxor       xmm1, xmm3, [SOURCE + 144]          ; v9
+    vaesdec     xmm11, xmm11, xmm4                  ; v5 round 4
+    vaesdec     xmm12, xmm12, xmm5                  ; v1 round 9
+    vpxor       xmm2, xmm3, [SOURCE + 160]          ; v10
+    vaesdec     xmm14, xmm14, xmm4                  ; v6 round 4
+    vaesdec     xmm13, xmm13, xmm5                  ; v2 round 9
+    vpxor       xmm3, xmm3, [SOURCE + 176]          ; v11
+    vaesdec     xmm15, xmm15, xmm4                  ; v7 round 4
+    vaesdec     xmm8, xmm8, xmm5                    ; v3 round 9
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesdec     xmm10, xmm10, xmm4                  ; v4 round 5
+    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
+    vaesdec     xmm9, xmm9, xmm5                    ; v0 round 10
+    vaesdec     xmm11, xmm11, xmm4                  ; v5 round 5
+    vaesdec     xmm12, xmm12, xmm5                  ; v1 round 10
+    vaesdec     xmm14, xmm14, xmm4                  ; v6 round 5
+    vaesdec     xmm13, xmm13, xmm5                  ; v2 round 10
+    vaesdec     xmm15, xmm15, xmm4                  ; v7 round 5
+    vaesdec     xmm8, xmm8, xmm5                    ; v3 round 10
+    vmovdqu     xmm4, [KEYS + 16]                   ; key 1
+    vaesdec     xmm0, xmm0, xmm4                    ; v8 round 1
+    vmovdqu     xmm5, [KEYS + 96]                   ; key 6
+    vaesdec     xmm10, xmm10, xmm5                  ; v4 round 6
+    vmovdqu     xmm6, [KEYS + 176]                  ; key 11
+    vaesdec     xmm9, xmm9, xmm6                    ; v0 round 11
+    vaesdec     xmm1, xmm1, xmm4                    ; v9 round 1
+    prefetcht0  [TARGET + 1088]
+    vaesdec     xmm11, xmm11, xmm5                  ; v5 round 6
+    vaesdec     xmm12, xmm12, xmm6                  ; v1 round 11
+    vaesdec     xmm2, xmm2, xmm4                    ; v10 round 1
+    vaesdec     xmm14, xmm14, xmm5                  ; v6 round 6
+    vaesdec     xmm13, xmm13, xmm6                  ; v2 round 11
+    vaesdec     xmm3, xmm3, xmm4                    ; v11 round 1
+    vaesdec     xmm15, xmm15, xmm5                  ; v7 round 6
+    vaesdec     xmm8, xmm8, xmm6                    ; v3 round 11
+    vmovdqu     xmm4, [KEYS + 32]                   ; key 2
+    vaesdec     xmm0, xmm0, xmm4                    ; v8 round 2
+    vmovdqu     xmm5, [KEYS + 112]                  ; key 7
+    vaesdec     xmm10, xmm10, xmm5                  ; v4 round 7
+    vmovdqu     xmm6, [KEYS + 192]                  ; key 12
+    vaesdeclast xmm9, xmm9, xmm6                    ; v0 round 12
+    vaesdec     xmm1, xmm1, xmm4                    ; v9 round 2
+    vaesdec     xmm11, xmm11, xmm5                  ; v5 round 7
+    vaesdeclast xmm12, xmm12, xmm6                  ; v1 round 12
+    vaesdec     xmm2, xmm2, xmm4                    ; v10 round 2
+    vmovdqu     [TARGET], xmm9                      ; v0
+    vaesdec     xmm14, xmm14, xmm5                  ; v6 round 7
+    vaesdeclast xmm13, xmm13, xmm6                  ; v2 round 12
+    vaesdec     xmm3, xmm3, xmm4                    ; v11 round 2
+    vmovdqu     [TARGET + 16], xmm12                ; v1
+    vaesdec     xmm15, xmm15, xmm5                  ; v7 round 7
+    vaesdeclast xmm8, xmm8, xmm6                    ; v3 round 12
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesdec     xmm0, xmm0, xmm4                    ; v8 round 3
+    vmovdqu     [TARGET + 32], xmm13                ; v2
+    vmovdqu     xmm5, [KEYS + 128]                  ; key 8
+    vaesdec     xmm10, xmm10, xmm5                  ; v4 round 8
+    vaesdec     xmm1, xmm1, xmm4                    ; v9 round 3
+    vmovdqu     [TARGET + 48], xmm8                 ; v3
+    vaesdec     xmm11, xmm11, xmm5                  ; v5 round 8
+    vaesdec     xmm2, xmm2, xmm4                    ; v10 round 3
+    vaesdec     xmm14, xmm14, xmm5                  ; v6 round 8
+    prefetcht0  [TARGET + 1152]
+    vaesdec     xmm3, xmm3, xmm4                    ; v11 round 3
+    vaesdec     xmm15, xmm15, xmm5                  ; v7 round 8
+    vmovdqu     xmm7, [KEYS]                        ; key 0
+    vpxor       xmm4, xmm7, [SOURCE + 192]          ; v12
+    vmovdqu     xmm8, [KEYS + 64]                   ; key 4
+    vaesdec     xmm0, xmm0, xmm8                    ; v8 round 4
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesdec     xmm10, xmm10, xmm9                  ; v4 round 9
+    vpxor       xmm5, xmm7, [SOURCE + 208]          ; v13
+    vaesdec     xmm1, xmm1, xmm8                    ; v9 round 4
+    vaesdec     xmm11, xmm11, xmm9                  ; v5 round 9
+    vpxor       xmm6, xmm7, [SOURCE + 224]          ; v14
+    vaesdec     xmm2, xmm2, xmm8                    ; v10 round 4
+    vaesdec     xmm14, xmm14, xmm9                  ; v6 round 9
+    vpxor       xmm7, xmm7, [SOURCE + 240]          ; v15
+    vaesdec     xmm3, xmm3, xmm8                    ; v11 round 4
+    vaesdec     xmm15, xmm15, xmm9                  ; v7 round 9
+    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
+    vaesdec     xmm0, xmm0, xmm8                    ; v8 round 5
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesdec     xmm10, xmm10, xmm9                  ; v4 round 10
+    vaesdec     xmm1, xmm1, xmm8                    ; v9 round 5
+    vaesdec     xmm11, xmm11, xmm9                  ; v5 round 10
+    vaesdec     xmm2, xmm2, xmm8                    ; v10 round 5
+    vaesdec     xmm14, xmm14, xmm9                  ; v6 round 10
+    vaesdec     xmm3, xmm3, xmm8                    ; v11 round 5
+    vaesdec     xmm15, xmm15, xmm9                  ; v7 round 10
+    vmovdqu     xmm8, [KEYS + 16]                   ; key 1
+    vaesdec     xmm4, xmm4, xmm8                    ; v12 round 1
+    vmovdqu     xmm9, [KEYS + 96]                   ; key 6
+    vaesdec     xmm0, xmm0, xmm9                    ; v8 round 6
+    vmovdqu     xmm12, [KEYS + 176]                 ; key 11
+    vaesdec     xmm10, xmm10, xmm12                 ; v4 round 11
+    vaesdec     xmm5, xmm5, xmm8                    ; v13 round 1
+    vaesdec     xmm1, xmm1, xmm9                    ; v9 round 6
+    prefetcht0  [TARGET + 1216]
+    vaesdec     xmm11, xmm11, xmm12                 ; v5 round 11
+    vaesdec     xmm6, xmm6, xmm8                    ; v14 round 1
+    vaesdec     xmm2, xmm2, xmm9                    ; v10 round 6
+    vaesdec     xmm14, xmm14, xmm12                 ; v6 round 11
+    vaesdec     xmm7, xmm7, xmm8                    ; v15 round 1
+    vaesdec     xmm3, xmm3, xmm9                    ; v11 round 6
+    vaesdec     xmm15, xmm15, xmm12                 ; v7 round 11
+    vmovdqu     xmm8, [KEYS + 32]                   ; key 2
+    vaesdec     xmm4, xmm4, xmm8                    ; v12 round 2
+    vmovdqu     xmm9, [KEYS + 112]                  ; key 7
+    vaesdec     xmm0, xmm0, xmm9                    ; v8 round 7
+    vmovdqu     xmm12, [KEYS + 192]                 ; key 12
+    vaesdeclast xmm10, xmm10, xmm12                 ; v4 round 12
+    vaesdec     xmm5, xmm5, xmm8                    ; v13 round 2
+    vaesdec     xmm1, xmm1, xmm9                    ; v9 round 7
+    vaesdeclast xmm11, xmm11, xmm12                 ; v5 round 12
+    vaesdec     xmm6, xmm6, xmm8                    ; v14 round 2
+    vmovdqu     [TARGET + 64], xmm10                ; v4
+    vaesdec     xmm2, xmm2, xmm9                    ; v10 round 7
+    vaesdeclast xmm14, xmm14, xmm12                 ; v6 round 12
+    vaesdec     xmm7, xmm7, xmm8                    ; v15 round 2
+    vmovdqu     [TARGET + 80], xmm11                ; v5
+    vaesdec     xmm3, xmm3, xmm9                    ; v11 round 7
+    vaesdeclast xmm15, xmm15, xmm12                 ; v7 round 12
+    vmovdqu     xmm8, [KEYS + 48]                   ; key 3
+    vaesdec     xmm4, xmm4, xmm8                    ; v12 round 3
+    vmovdqu     [TARGET + 96], xmm14                ; v6
+    vmovdqu     xmm9, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm9                    ; v8 round 8
+    vaesdec     xmm5, xmm5, xmm8                    ; v13 round 3
+    vmovdqu     [TARGET + 112], xmm15               ; v7
+    vaesdec     xmm1, xmm1, xmm9                    ; v9 round 8
+    vaesdec     xmm6, xmm6, xmm8                    ; v14 round 3
+    vaesdec     xmm2, xmm2, xmm9                    ; v10 round 8
+    vaesdec     xmm7, xmm7, xmm8                    ; v15 round 3
+    vaesdec     xmm3, xmm3, xmm9                    ; v11 round 8
+    add         SOURCE, 256
+    add         TARGET, 256
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jae         .loop
+.loop_drain:
+    vmovdqu     xmm10, [KEYS + 64]                  ; key 4
+    vaesdec     xmm4, xmm4, xmm10                   ; v12 round 4
+    vmovdqu     xmm11, [KEYS + 144]                 ; key 9
+    vaesdec     xmm0, xmm0, xmm11                   ; v8 round 9
+    vaesdec     xmm5, xmm5, xmm10                   ; v13 round 4
+    vaesdec     xmm1, xmm1, xmm11                   ; v9 round 9
+    vaesdec     xmm6, xmm6, xmm10                   ; v14 round 4
+    vaesdec     xmm2, xmm2, xmm11                   ; v10 round 9
+    vaesdec     xmm7, xmm7, xmm10                   ; v15 round 4
+    vaesdec     xmm3, xmm3, xmm11                   ; v11 round 9
+    vmovdqu     xmm10, [KEYS + 80]                  ; key 5
+    vaesdec     xmm4, xmm4, xmm10                   ; v12 round 5
+    vmovdqu     xmm11, [KEYS + 160]                 ; key 10
+    vaesdec     xmm0, xmm0, xmm11                   ; v8 round 10
+    vaesdec     xmm5, xmm5, xmm10                   ; v13 round 5
+    vaesdec     xmm1, xmm1, xmm11                   ; v9 round 10
+    vaesdec     xmm6, xmm6, xmm10                   ; v14 round 5
+    vaesdec     xmm2, xmm2, xmm11                   ; v10 round 10
+    vaesdec     xmm7, xmm7, xmm10                   ; v15 round 5
+    vaesdec     xmm3, xmm3, xmm11                   ; v11 round 10
+    vmovdqu     xmm11, [KEYS + 96]                  ; key 6
+    vaesdec     xmm4, xmm4, xmm11                   ; v12 round 6
+    vmovdqu     xmm14, [KEYS + 176]                 ; key 11
+    vaesdec     xmm0, xmm0, xmm14                   ; v8 round 11
+    vaesdec     xmm5, xmm5, xmm11                   ; v13 round 6
+    vaesdec     xmm1, xmm1, xmm14                   ; v9 round 11
+    vaesdec     xmm6, xmm6, xmm11                   ; v14 round 6
+    vaesdec     xmm2, xmm2, xmm14                   ; v10 round 11
+    vaesdec     xmm7, xmm7, xmm11                   ; v15 round 6
+    vaesdec     xmm3, xmm3, xmm14                   ; v11 round 11
+    vmovdqu     xmm11, [KEYS + 112]                 ; key 7
+    vaesdec     xmm4, xmm4, xmm11                   ; v12 round 7
+    vmovdqu     xmm14, [KEYS + 192]                 ; key 12
+    vaesdeclast xmm0, xmm0, xmm14                   ; v8 round 12
+    vaesdec     xmm5, xmm5, xmm11                   ; v13 round 7
+    vaesdeclast xmm1, xmm1, xmm14                   ; v9 round 12
+    vmovdqu     [TARGET - 128], xmm0                ; v8
+    vaesdec     xmm6, xmm6, xmm11                   ; v14 round 7
+    vaesdeclast xmm2, xmm2, xmm14                   ; v10 round 12
+    vmovdqu     [TARGET - 112], xmm1                ; v9
+    vaesdec     xmm7, xmm7, xmm11                   ; v15 round 7
+    vaesdeclast xmm3, xmm3, xmm14                   ; v11 round 12
+    vmovdqu     [TARGET - 96], xmm2                 ; v10
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesdec     xmm4, xmm4, xmm1                    ; v12 round 8
+    vmovdqu     [TARGET - 80], xmm3                 ; v11
+    vaesdec     xmm5, xmm5, xmm1                    ; v13 round 8
+    vaesdec     xmm6, xmm6, xmm1                    ; v14 round 8
+    vaesdec     xmm7, xmm7, xmm1                    ; v15 round 8
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesdec     xmm4, xmm4, xmm2                    ; v12 round 9
+    vaesdec     xmm5, xmm5, xmm2                    ; v13 round 9
+    vaesdec     xmm6, xmm6, xmm2                    ; v14 round 9
+    vaesdec     xmm7, xmm7, xmm2                    ; v15 round 9
+    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
+    vaesdec     xmm4, xmm4, xmm1                    ; v12 round 10
+    vaesdec     xmm5, xmm5, xmm1                    ; v13 round 10
+    vaesdec     xmm6, xmm6, xmm1                    ; v14 round 10
+    vaesdec     xmm7, xmm7, xmm1                    ; v15 round 10
+    vmovdqu     xmm2, [KEYS + 176]                  ; key 11
+    vaesdec     xmm4, xmm4, xmm2                    ; v12 round 11
+    vaesdec     xmm5, xmm5, xmm2                    ; v13 round 11
+    vaesdec     xmm6, xmm6, xmm2                    ; v14 round 11
+    vaesdec     xmm7, xmm7, xmm2                    ; v15 round 11
+    vmovdqu     xmm2, [KEYS + 192]                  ; key 12
+    vaesdeclast xmm4, xmm4, xmm2                    ; v12 round 12
+    vaesdeclast xmm5, xmm5, xmm2                    ; v13 round 12
+    vmovdqu     [TARGET - 64], xmm4                 ; v12
+    vaesdeclast xmm6, xmm6, xmm2                    ; v14 round 12
+    vmovdqu     [TARGET - 48], xmm5                 ; v13
+    vaesdeclast xmm7, xmm7, xmm2                    ; v15 round 12
+    vmovdqu     [TARGET - 32], xmm6                 ; v14
+    vmovdqu     [TARGET - 16], xmm7                 ; v15
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [SOURCE]                ; v0
+    vpxor       xmm2, xmm0, [SOURCE + 16]           ; v1
+    vpxor       xmm3, xmm0, [SOURCE + 32]           ; v2
+    vpxor       xmm4, xmm0, [SOURCE + 48]           ; v3
+    vmovdqu     xmm5, [KEYS + 16]                   ; key 1
+    vaesdec     xmm1, xmm1, xmm5                    ; v0 round 1
+    vaesdec     xmm2, xmm2, xmm5                    ; v1 round 1
+    vaesdec     xmm3, xmm3, xmm5                    ; v2 round 1
+    vaesdec     xmm4, xmm4, xmm5                    ; v3 round 1
+    vmovdqu     xmm5, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm5                    ; v0 round 2
+    vaesdec     xmm2, xmm2, xmm5                    ; v1 round 2
+    vaesdec     xmm3, xmm3, xmm5                    ; v2 round 2
+    vaesdec     xmm4, xmm4, xmm5                    ; v3 round 2
+    vmovdqu     xmm5, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm5                    ; v0 round 3
+    vaesdec     xmm2, xmm2, xmm5                    ; v1 round 3
+    vaesdec     xmm3, xmm3, xmm5                    ; v2 round 3
+    vaesdec     xmm4, xmm4, xmm5                    ; v3 round 3
+    vpxor       xmm5, xmm0, [SOURCE + 64]           ; v4
+    vmovdqu     xmm6, [KEYS + 64]                   ; key 4
+    vaesdec     xmm1, xmm1, xmm6                    ; v0 round 4
+    vpxor       xmm7, xmm0, [SOURCE + 80]           ; v5
+    vaesdec     xmm2, xmm2, xmm6                    ; v1 round 4
+    vpxor       xmm8, xmm0, [SOURCE + 96]           ; v6
+    vaesdec     xmm3, xmm3, xmm6                    ; v2 round 4
+    vpxor       xmm0, xmm0, [SOURCE + 112]          ; v7
+    vaesdec     xmm4, xmm4, xmm6                    ; v3 round 4
+    vmovdqu     xmm6, [KEYS + 80]                   ; key 5
+    vaesdec     xmm1, xmm1, xmm6                    ; v0 round 5
+    vaesdec     xmm2, xmm2, xmm6                    ; v1 round 5
+    vaesdec     xmm3, xmm3, xmm6                    ; v2 round 5
+    vaesdec     xmm4, xmm4, xmm6                    ; v3 round 5
+    vmovdqu     xmm6, [KEYS + 16]                   ; key 1
+    vaesdec     xmm5, xmm5, xmm6                    ; v4 round 1
+    vmovdqu     xmm9, [KEYS + 96]                   ; key 6
+    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 6
+    vaesdec     xmm7, xmm7, xmm6                    ; v5 round 1
+    vaesdec     xmm2, xmm2, xmm9                    ; v1 round 6
+    vaesdec     xmm8, xmm8, xmm6                    ; v6 round 1
+    vaesdec     xmm3, xmm3, xmm9                    ; v2 round 6
+    vaesdec     xmm0, xmm0, xmm6                    ; v7 round 1
+    vaesdec     xmm4, xmm4, xmm9                    ; v3 round 6
+    vmovdqu     xmm6, [KEYS + 32]                   ; key 2
+    vaesdec     xmm5, xmm5, xmm6                    ; v4 round 2
+    vmovdqu     xmm9, [KEYS + 112]                  ; key 7
+    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 7
+    vaesdec     xmm7, xmm7, xmm6                    ; v5 round 2
+    vaesdec     xmm2, xmm2, xmm9                    ; v1 round 7
+    vaesdec     xmm8, xmm8, xmm6                    ; v6 round 2
+    vaesdec     xmm3, xmm3, xmm9                    ; v2 round 7
+    vaesdec     xmm0, xmm0, xmm6                    ; v7 round 2
+    vaesdec     xmm4, xmm4, xmm9                    ; v3 round 7
+    vmovdqu     xmm6, [KEYS + 48]                   ; key 3
+    vaesdec     xmm5, xmm5, xmm6                    ; v4 round 3
+    vmovdqu     xmm9, [KEYS + 128]                  ; key 8
+    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 8
+    vaesdec     xmm7, xmm7, xmm6                    ; v5 round 3
+    vaesdec     xmm2, xmm2, xmm9                    ; v1 round 8
+    vaesdec     xmm8, xmm8, xmm6                    ; v6 round 3
+    vaesdec     xmm3, xmm3, xmm9                    ; v2 round 8
+    vaesdec     xmm0, xmm0, xmm6                    ; v7 round 3
+    vaesdec     xmm4, xmm4, xmm9                    ; v3 round 8
+    vmovdqu     xmm6, [KEYS + 64]                   ; key 4
+    vaesdec     xmm5, xmm5, xmm6                    ; v4 round 4
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 9
+    vaesdec     xmm7, xmm7, xmm6                    ; v5 round 4
+    vaesdec     xmm2, xmm2, xmm9                    ; v1 round 9
+    vaesdec     xmm8, xmm8, xmm6                    ; v6 round 4
+    vaesdec     xmm3, xmm3, xmm9                    ; v2 round 9
+    vaesdec     xmm0, xmm0, xmm6                    ; v7 round 4
+    vaesdec     xmm4, xmm4, xmm9                    ; v3 round 9
+    vmovdqu     xmm6, [KEYS + 80]                   ; key 5
+    vaesdec     xmm5, xmm5, xmm6                    ; v4 round 5
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 10
+    vaesdec     xmm7, xmm7, xmm6                    ; v5 round 5
+    vaesdec     xmm2, xmm2, xmm9                    ; v1 round 10
+    vaesdec     xmm8, xmm8, xmm6                    ; v6 round 5
+    vaesdec     xmm3, xmm3, xmm9                    ; v2 round 10
+    vaesdec     xmm0, xmm0, xmm6                    ; v7 round 5
+    vaesdec     xmm4, xmm4, xmm9                    ; v3 round 10
+    vmovdqu     xmm6, [KEYS + 96]                   ; key 6
+    vaesdec     xmm5, xmm5, xmm6                    ; v4 round 6
+    vmovdqu     xmm9, [KEYS + 176]                  ; key 11
+    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 11
+    vaesdec     xmm7, xmm7, xmm6                    ; v5 round 6
+    vaesdec     xmm2, xmm2, xmm9                    ; v1 round 11
+    vaesdec     xmm8, xmm8, xmm6                    ; v6 round 6
+    vaesdec     xmm3, xmm3, xmm9                    ; v2 round 11
+    vaesdec     xmm0, xmm0, xmm6                    ; v7 round 6
+    vaesdec     xmm4, xmm4, xmm9                    ; v3 round 11
+    vmovdqu     xmm6, [KEYS + 112]                  ; key 7
+    vaesdec     xmm5, xmm5, xmm6                    ; v4 round 7
+    vmovdqu     xmm9, [KEYS + 192]                  ; key 12
+    vaesdeclast xmm1, xmm1, xmm9                    ; v0 round 12
+    vaesdec     xmm7, xmm7, xmm6                    ; v5 round 7
+    vaesdeclast xmm2, xmm2, xmm9                    ; v1 round 12
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vaesdec     xmm8, xmm8, xmm6                    ; v6 round 7
+    vaesdeclast xmm3, xmm3, xmm9                    ; v2 round 12
+    vmovdqu     [TARGET + 16], xmm2                 ; v1
+    vaesdec     xmm0, xmm0, xmm6                    ; v7 round 7
+    vaesdeclast xmm4, xmm4, xmm9                    ; v3 round 12
+    vmovdqu     [TARGET + 32], xmm3                 ; v2
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesdec     xmm5, xmm5, xmm1                    ; v4 round 8
+    vmovdqu     [TARGET + 48], xmm4                 ; v3
+    vaesdec     xmm7, xmm7, xmm1                    ; v5 round 8
+    vaesdec     xmm8, xmm8, xmm1                    ; v6 round 8
+    vaesdec     xmm0, xmm0, xmm1                    ; v7 round 8
+    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
+    vaesdec     xmm5, xmm5, xmm1                    ; v4 round 9
+    vaesdec     xmm7, xmm7, xmm1                    ; v5 round 9
+    vaesdec     xmm8, xmm8, xmm1                    ; v6 round 9
+    vaesdec     xmm0, xmm0, xmm1                    ; v7 round 9
+    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
+    vaesdec     xmm5, xmm5, xmm1                    ; v4 round 10
+    vaesdec     xmm7, xmm7, xmm1                    ; v5 round 10
+    vaesdec     xmm8, xmm8, xmm1                    ; v6 round 10
+    vaesdec     xmm0, xmm0, xmm1                    ; v7 round 10
+    vmovdqu     xmm1, [KEYS + 176]                  ; key 11
+    vaesdec     xmm5, xmm5, xmm1                    ; v4 round 11
+    vaesdec     xmm7, xmm7, xmm1                    ; v5 round 11
+    vaesdec     xmm8, xmm8, xmm1                    ; v6 round 11
+    vaesdec     xmm0, xmm0, xmm1                    ; v7 round 11
+    vaesdeclast xmm5, xmm5, xmm9                    ; v4 round 12
+    vaesdeclast xmm7, xmm7, xmm9                    ; v5 round 12
+    vmovdqu     [TARGET + 64], xmm5                 ; v4
+    vaesdeclast xmm8, xmm8, xmm9                    ; v6 round 12
+    vmovdqu     [TARGET + 80], xmm7                 ; v5
+    vaesdeclast xmm0, xmm0, xmm9                    ; v7 round 12
+    vmovdqu     [TARGET + 96], xmm8                 ; v6
+    vmovdqu     [TARGET + 112], xmm0                ; v7
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
-    vpxor       xmm0, KEY_0, [SOURCE]               ; v0
-    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [SOURCE + 16]          ; v1
-    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [SOURCE + 32]          ; v2
-    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [SOURCE + 48]          ; v3
-    vaesdec     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesdec     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesdec     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesdec     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesdec     xmm3, xmm3, KEY_6                   ; v3 round 6
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [SOURCE]                ; v0
+    vpxor       xmm2, xmm0, [SOURCE + 16]           ; v1
+    vpxor       xmm3, xmm0, [SOURCE + 32]           ; v2
+    vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
+    vmovdqu     xmm4, [KEYS + 16]                   ; key 1
+    vaesdec     xmm1, xmm1, xmm4                    ; v0 round 1
+    vaesdec     xmm2, xmm2, xmm4                    ; v1 round 1
+    vaesdec     xmm3, xmm3, xmm4                    ; v2 round 1
+    vaesdec     xmm0, xmm0, xmm4                    ; v3 round 1
+    vmovdqu     xmm4, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm4                    ; v0 round 2
+    vaesdec     xmm2, xmm2, xmm4                    ; v1 round 2
+    vaesdec     xmm3, xmm3, xmm4                    ; v2 round 2
+    vaesdec     xmm0, xmm0, xmm4                    ; v3 round 2
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm4                    ; v0 round 3
+    vaesdec     xmm2, xmm2, xmm4                    ; v1 round 3
+    vaesdec     xmm3, xmm3, xmm4                    ; v2 round 3
+    vaesdec     xmm0, xmm0, xmm4                    ; v3 round 3
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesdec     xmm1, xmm1, xmm4                    ; v0 round 4
+    vaesdec     xmm2, xmm2, xmm4                    ; v1 round 4
+    vaesdec     xmm3, xmm3, xmm4                    ; v2 round 4
+    vaesdec     xmm0, xmm0, xmm4                    ; v3 round 4
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesdec     xmm1, xmm1, xmm4                    ; v0 round 5
+    vaesdec     xmm2, xmm2, xmm4                    ; v1 round 5
+    vaesdec     xmm3, xmm3, xmm4                    ; v2 round 5
+    vaesdec     xmm0, xmm0, xmm4                    ; v3 round 5
+    vmovdqu     xmm4, [KEYS + 96]                   ; key 6
+    vaesdec     xmm1, xmm1, xmm4                    ; v0 round 6
+    vaesdec     xmm2, xmm2, xmm4                    ; v1 round 6
+    vaesdec     xmm3, xmm3, xmm4                    ; v2 round 6
+    vaesdec     xmm0, xmm0, xmm4                    ; v3 round 6
     vmovdqu     xmm4, [KEYS + 112]                  ; key 7
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 7
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 7
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 7
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 7
+    vaesdec     xmm1, xmm1, xmm4                    ; v0 round 7
+    vaesdec     xmm2, xmm2, xmm4                    ; v1 round 7
+    vaesdec     xmm3, xmm3, xmm4                    ; v2 round 7
+    vaesdec     xmm0, xmm0, xmm4                    ; v3 round 7
     vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 8
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 8
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 8
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 8
+    vaesdec     xmm1, xmm1, xmm4                    ; v0 round 8
+    vaesdec     xmm2, xmm2, xmm4                    ; v1 round 8
+    vaesdec     xmm3, xmm3, xmm4                    ; v2 round 8
+    vaesdec     xmm0, xmm0, xmm4                    ; v3 round 8
     vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 9
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 9
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 9
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 9
+    vaesdec     xmm1, xmm1, xmm4                    ; v0 round 9
+    vaesdec     xmm2, xmm2, xmm4                    ; v1 round 9
+    vaesdec     xmm3, xmm3, xmm4                    ; v2 round 9
+    vaesdec     xmm0, xmm0, xmm4                    ; v3 round 9
     vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 10
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 10
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 10
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 10
+    vaesdec     xmm1, xmm1, xmm4                    ; v0 round 10
+    vaesdec     xmm2, xmm2, xmm4                    ; v1 round 10
+    vaesdec     xmm3, xmm3, xmm4                    ; v2 round 10
+    vaesdec     xmm0, xmm0, xmm4                    ; v3 round 10
     vmovdqu     xmm4, [KEYS + 176]                  ; key 11
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 11
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 11
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 11
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 11
+    vaesdec     xmm1, xmm1, xmm4                    ; v0 round 11
+    vaesdec     xmm2, xmm2, xmm4                    ; v1 round 11
+    vaesdec     xmm3, xmm3, xmm4                    ; v2 round 11
+    vaesdec     xmm0, xmm0, xmm4                    ; v3 round 11
     vmovdqu     xmm4, [KEYS + 192]                  ; key 12
-    vaesdeclast xmm0, xmm0, xmm4                    ; v0 round 12
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vaesdeclast xmm1, xmm1, xmm4                    ; v1 round 12
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vaesdeclast xmm2, xmm2, xmm4                    ; v2 round 12
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vaesdeclast xmm3, xmm3, xmm4                    ; v3 round 12
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
+    vaesdeclast xmm1, xmm1, xmm4                    ; v0 round 12
+    vaesdeclast xmm2, xmm2, xmm4                    ; v1 round 12
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vaesdeclast xmm3, xmm3, xmm4                    ; v2 round 12
+    vmovdqu     [TARGET + 16], xmm2                 ; v1
+    vaesdeclast xmm0, xmm0, xmm4                    ; v3 round 12
+    vmovdqu     [TARGET + 32], xmm3                 ; v2
+    vmovdqu     [TARGET + 48], xmm0                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -2277,40 +4150,47 @@ KERNEL_BEGIN aesni_ecb_decrypt_192_avx, vex
 .tail_2:
     cmp         COUNT, 2
     jb          .tail_2_end
-    vpxor       xmm0, KEY_0, [SOURCE]               ; v0
-    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [SOURCE + 16]          ; v1
-    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [SOURCE]                ; v0
+    vpxor       xmm0, xmm0, [SOURCE + 16]           ; v1
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 1
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 6
     vmovdqu     xmm2, [KEYS + 112]                  ; key 7
-    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 7
-    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 7
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 7
     vmovdqu     xmm2, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 8
-    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 8
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 8
     vmovdqu     xmm2, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 9
-    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 9
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 9
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 9
     vmovdqu     xmm2, [KEYS + 160]                  ; key 10
-    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 10
-    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 10
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 10
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 10
     vmovdqu     xmm2, [KEYS + 176]                  ; key 11
-    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 11
-    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 11
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 11
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 11
     vmovdqu     xmm2, [KEYS + 192]                  ; key 12
-    vaesdeclast xmm0, xmm0, xmm2                    ; v0 round 12
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vaesdeclast xmm1, xmm1, xmm2                    ; v1 round 12
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vaesdeclast xmm1, xmm1, xmm2                    ; v0 round 12
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vaesdeclast xmm0, xmm0, xmm2                    ; v1 round 12
+    vmovdqu     [TARGET + 16], xmm0                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
     sub         COUNT, 2
@@ -2318,13 +4198,14 @@ KERNEL_BEGIN aesni_ecb_decrypt_192_avx, vex
 .tail_1:
     cmp         COUNT, 1
     jb          .tail_1_end
-    vpxor       xmm0, KEY_0, [SOURCE]
-    vaesdec     xmm0, xmm0, KEY_1                   ; round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; round 6
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm0, [SOURCE]
+    vaesdec     xmm0, xmm0, [KEYS + 16]             ; round 1
+    vaesdec     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesdec     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesdec     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesdec     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesdec     xmm0, xmm0, [KEYS + 96]             ; round 6
     vaesdec     xmm0, xmm0, [KEYS + 112]            ; round 7
     vaesdec     xmm0, xmm0, [KEYS + 128]            ; round 8
     vaesdec     xmm0, xmm0, [KEYS + 144]            ; round 9
@@ -2340,245 +4221,922 @@ KERNEL_BEGIN aesni_ecb_decrypt_192_avx, vex
 KERNEL_END vex
 
 ; ECB: out[i] = D(in[i]).
-; 8 vector(s) a turn, 1 stage(s), 7 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ecb_decrypt_256_avx, vex
     cmp         COUNT, 1
     jb          .blocks
-%define KEY_0 xmm15
-%define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
-    vmovdqu     KEY_0, [KEYS]
-    vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
-    vmovdqu     KEY_5, [KEYS + 80]
-    vmovdqu     KEY_6, [KEYS + 96]
-    cmp         COUNT, 8
+    cmp         COUNT, 16
     jb          .rest
+    ; Fill the pipeline.
+    vmovdqu     xmm11, [KEYS]                       ; key 0
+    vpxor       xmm11, xmm11, [SOURCE]              ; v0
+    vaesdec     xmm11, xmm11, [KEYS + 16]           ; v0 round 1
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm12, xmm0, [SOURCE + 16]          ; v1
+    vaesdec     xmm12, xmm12, [KEYS + 16]           ; v1 round 1
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm13, xmm0, [SOURCE + 32]          ; v2
+    vaesdec     xmm13, xmm13, [KEYS + 16]           ; v2 round 1
+    vmovdqu     xmm2, [KEYS]                        ; key 0
+    vpxor       xmm14, xmm2, [SOURCE + 48]          ; v3
+    vaesdec     xmm14, xmm14, [KEYS + 16]           ; v3 round 1
+    vmovdqu     xmm1, [KEYS + 32]                   ; key 2
+    vaesdec     xmm11, xmm11, xmm1                  ; v0 round 2
+    vaesdec     xmm12, xmm12, xmm1                  ; v1 round 2
+    vaesdec     xmm13, xmm13, xmm1                  ; v2 round 2
+    vaesdec     xmm14, xmm14, xmm1                  ; v3 round 2
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesdec     xmm11, xmm11, xmm1                  ; v0 round 3
+    vaesdec     xmm12, xmm12, xmm1                  ; v1 round 3
+    vaesdec     xmm13, xmm13, xmm1                  ; v2 round 3
+    vaesdec     xmm14, xmm14, xmm1                  ; v3 round 3
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesdec     xmm11, xmm11, xmm1                  ; v0 round 4
+    vaesdec     xmm12, xmm12, xmm1                  ; v1 round 4
+    vaesdec     xmm13, xmm13, xmm1                  ; v2 round 4
+    vaesdec     xmm14, xmm14, xmm1                  ; v3 round 4
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesdec     xmm11, xmm11, xmm1                  ; v0 round 5
+    vaesdec     xmm12, xmm12, xmm1                  ; v1 round 5
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm15, xmm0, [SOURCE + 64]          ; v4
+    vaesdec     xmm15, xmm15, [KEYS + 16]           ; v4 round 1
+    vaesdec     xmm13, xmm13, [KEYS + 80]           ; v2 round 5
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm0, [SOURCE + 80]           ; v5
+    vaesdec     xmm0, xmm0, [KEYS + 16]             ; v5 round 1
+    vaesdec     xmm14, xmm14, [KEYS + 80]           ; v3 round 5
+    vmovdqu     xmm1, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm1, [SOURCE + 96]           ; v6
+    vaesdec     xmm1, xmm1, [KEYS + 16]             ; v6 round 1
+    vmovdqu     xmm3, [KEYS + 96]                   ; key 6
+    vaesdec     xmm11, xmm11, xmm3                  ; v0 round 6
+    vmovdqu     xmm2, [KEYS]                        ; key 0
+    vpxor       xmm2, xmm2, [SOURCE + 112]          ; v7
+    vaesdec     xmm2, xmm2, [KEYS + 16]             ; v7 round 1
+    vaesdec     xmm12, xmm12, xmm3                  ; v1 round 6
+    vmovdqu     xmm4, [KEYS + 32]                   ; key 2
+    vaesdec     xmm15, xmm15, xmm4                  ; v4 round 2
+    vaesdec     xmm13, xmm13, xmm3                  ; v2 round 6
+    vaesdec     xmm0, xmm0, xmm4                    ; v5 round 2
+    vaesdec     xmm14, xmm14, xmm3                  ; v3 round 6
+    vaesdec     xmm1, xmm1, xmm4                    ; v6 round 2
+    vmovdqu     xmm3, [KEYS + 112]                  ; key 7
+    vaesdec     xmm11, xmm11, xmm3                  ; v0 round 7
+    vaesdec     xmm2, xmm2, xmm4                    ; v7 round 2
+    vaesdec     xmm12, xmm12, xmm3                  ; v1 round 7
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesdec     xmm15, xmm15, xmm4                  ; v4 round 3
+    vaesdec     xmm13, xmm13, xmm3                  ; v2 round 7
+    vaesdec     xmm0, xmm0, xmm4                    ; v5 round 3
+    vaesdec     xmm14, xmm14, xmm3                  ; v3 round 7
+    vaesdec     xmm1, xmm1, xmm4                    ; v6 round 3
+    vmovdqu     xmm3, [KEYS + 128]                  ; key 8
+    vaesdec     xmm11, xmm11, xmm3                  ; v0 round 8
+    vaesdec     xmm2, xmm2, xmm4                    ; v7 round 3
+    vaesdec     xmm12, xmm12, xmm3                  ; v1 round 8
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesdec     xmm15, xmm15, xmm4                  ; v4 round 4
+    vaesdec     xmm13, xmm13, xmm3                  ; v2 round 8
+    vaesdec     xmm0, xmm0, xmm4                    ; v5 round 4
+    vaesdec     xmm14, xmm14, xmm3                  ; v3 round 8
+    vaesdec     xmm1, xmm1, xmm4                    ; v6 round 4
+    vmovdqu     xmm3, [KEYS + 144]                  ; key 9
+    vaesdec     xmm11, xmm11, xmm3                  ; v0 round 9
+    vaesdec     xmm2, xmm2, xmm4                    ; v7 round 4
+    vaesdec     xmm12, xmm12, xmm3                  ; v1 round 9
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesdec     xmm15, xmm15, xmm4                  ; v4 round 5
+    vaesdec     xmm13, xmm13, xmm3                  ; v2 round 9
+    vaesdec     xmm0, xmm0, xmm4                    ; v5 round 5
+    vaesdec     xmm14, xmm14, xmm3                  ; v3 round 9
+    vmovdqu     xmm3, [KEYS]                        ; key 0
+    vpxor       xmm3, xmm3, [SOURCE + 128]          ; v8
+    vaesdec     xmm3, xmm3, [KEYS + 16]             ; v8 round 1
+    vaesdec     xmm1, xmm1, [KEYS + 80]             ; v6 round 5
+    vaesdec     xmm11, xmm11, [KEYS + 160]          ; v0 round 10
+    vmovdqu     xmm4, [KEYS]                        ; key 0
+    vpxor       xmm4, xmm4, [SOURCE + 144]          ; v9
+    vaesdec     xmm4, xmm4, [KEYS + 16]             ; v9 round 1
+    vaesdec     xmm2, xmm2, [KEYS + 80]             ; v7 round 5
+    vaesdec     xmm12, xmm12, [KEYS + 160]          ; v1 round 10
+    vmovdqu     xmm5, [KEYS]                        ; key 0
+    vpxor       xmm5, xmm5, [SOURCE + 160]          ; v10
+    vaesdec     xmm5, xmm5, [KEYS + 16]             ; v10 round 1
+    vmovdqu     xmm7, [KEYS + 96]                   ; key 6
+    vaesdec     xmm15, xmm15, xmm7                  ; v4 round 6
+    vmovdqu     xmm8, [KEYS + 160]                  ; key 10
+    vaesdec     xmm13, xmm13, xmm8                  ; v2 round 10
+    vmovdqu     xmm6, [KEYS]                        ; key 0
+    vpxor       xmm6, xmm6, [SOURCE + 176]          ; v11
+    vaesdec     xmm6, xmm6, [KEYS + 16]             ; v11 round 1
+    vaesdec     xmm0, xmm0, xmm7                    ; v5 round 6
+    vaesdec     xmm14, xmm14, xmm8                  ; v3 round 10
+    vmovdqu     xmm8, [KEYS + 32]                   ; key 2
+    vaesdec     xmm3, xmm3, xmm8                    ; v8 round 2
+    vaesdec     xmm1, xmm1, xmm7                    ; v6 round 6
+    vmovdqu     xmm9, [KEYS + 176]                  ; key 11
+    vaesdec     xmm11, xmm11, xmm9                  ; v0 round 11
+    vaesdec     xmm4, xmm4, xmm8                    ; v9 round 2
+    vaesdec     xmm2, xmm2, xmm7                    ; v7 round 6
+    vaesdec     xmm12, xmm12, xmm9                  ; v1 round 11
+    vaesdec     xmm5, xmm5, xmm8                    ; v10 round 2
+    vmovdqu     xmm7, [KEYS + 112]                  ; key 7
+    vaesdec     xmm15, xmm15, xmm7                  ; v4 round 7
+    vaesdec     xmm13, xmm13, xmm9                  ; v2 round 11
+    vaesdec     xmm6, xmm6, xmm8                    ; v11 round 2
+    vaesdec     xmm0, xmm0, xmm7                    ; v5 round 7
+    vaesdec     xmm14, xmm14, xmm9                  ; v3 round 11
+    vmovdqu     xmm8, [KEYS + 48]                   ; key 3
+    vaesdec     xmm3, xmm3, xmm8                    ; v8 round 3
+    vaesdec     xmm1, xmm1, xmm7                    ; v6 round 7
+    vmovdqu     xmm9, [KEYS + 192]                  ; key 12
+    vaesdec     xmm11, xmm11, xmm9                  ; v0 round 12
+    vaesdec     xmm4, xmm4, xmm8                    ; v9 round 3
+    vaesdec     xmm2, xmm2, xmm7                    ; v7 round 7
+    vaesdec     xmm12, xmm12, xmm9                  ; v1 round 12
+    vaesdec     xmm5, xmm5, xmm8                    ; v10 round 3
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesdec     xmm15, xmm15, xmm7                  ; v4 round 8
+    vaesdec     xmm13, xmm13, xmm9                  ; v2 round 12
+    vaesdec     xmm6, xmm6, xmm8                    ; v11 round 3
+    vaesdec     xmm0, xmm0, xmm7                    ; v5 round 8
+    vaesdec     xmm14, xmm14, xmm9                  ; v3 round 12
+    vmovdqu     xmm8, [KEYS + 64]                   ; key 4
+    vaesdec     xmm3, xmm3, xmm8                    ; v8 round 4
+    vaesdec     xmm1, xmm1, xmm7                    ; v6 round 8
+    vmovdqu     xmm9, [KEYS + 208]                  ; key 13
+    vaesdec     xmm11, xmm11, xmm9                  ; v0 round 13
+    vaesdec     xmm4, xmm4, xmm8                    ; v9 round 4
+    vaesdec     xmm2, xmm2, xmm7                    ; v7 round 8
+    vaesdec     xmm12, xmm12, xmm9                  ; v1 round 13
+    vaesdec     xmm5, xmm5, xmm8                    ; v10 round 4
+    vmovdqu     xmm7, [KEYS + 144]                  ; key 9
+    vaesdec     xmm15, xmm15, xmm7                  ; v4 round 9
+    vaesdec     xmm13, xmm13, xmm9                  ; v2 round 13
+    vaesdec     xmm6, xmm6, xmm8                    ; v11 round 4
+    vaesdec     xmm0, xmm0, xmm7                    ; v5 round 9
+    vaesdec     xmm14, xmm14, xmm9                  ; v3 round 13
+    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
+    vaesdec     xmm3, xmm3, xmm8                    ; v8 round 5
+    vaesdec     xmm1, xmm1, xmm7                    ; v6 round 9
+    vaesdeclast xmm11, xmm11, [KEYS + 224]          ; v0 round 14
+    vmovdqu     [TARGET], xmm11                     ; v0
+    vaesdec     xmm4, xmm4, xmm8                    ; v9 round 5
+    vaesdec     xmm2, xmm2, xmm7                    ; v7 round 9
+    vmovdqu     xmm7, [KEYS]                        ; key 0
+    vpxor       xmm7, xmm7, [SOURCE + 192]          ; v12
+    vaesdec     xmm7, xmm7, [KEYS + 16]             ; v12 round 1
+    vaesdeclast xmm12, xmm12, [KEYS + 224]          ; v1 round 14
+    vmovdqu     [TARGET + 16], xmm12                ; v1
+    vaesdec     xmm5, xmm5, [KEYS + 80]             ; v10 round 5
+    vaesdec     xmm15, xmm15, [KEYS + 160]          ; v4 round 10
+    vmovdqu     xmm8, [KEYS]                        ; key 0
+    vpxor       xmm8, xmm8, [SOURCE + 208]          ; v13
+    vaesdec     xmm8, xmm8, [KEYS + 16]             ; v13 round 1
+    vaesdeclast xmm13, xmm13, [KEYS + 224]          ; v2 round 14
+    vmovdqu     [TARGET + 32], xmm13                ; v2
+    vaesdec     xmm6, xmm6, [KEYS + 80]             ; v11 round 5
+    vaesdec     xmm0, xmm0, [KEYS + 160]            ; v5 round 10
+    vmovdqu     xmm9, [KEYS]                        ; key 0
+    vpxor       xmm9, xmm9, [SOURCE + 224]          ; v14
+    vaesdec     xmm9, xmm9, [KEYS + 16]             ; v14 round 1
+    vaesdeclast xmm14, xmm14, [KEYS + 224]          ; v3 round 14
+    vmovdqu     [TARGET + 48], xmm14                ; v3
+    vmovdqu     xmm11, [KEYS + 96]                  ; key 6
+    vaesdec     xmm3, xmm3, xmm11                   ; v8 round 6
+    vmovdqu     xmm12, [KEYS + 160]                 ; key 10
+    vaesdec     xmm1, xmm1, xmm12                   ; v6 round 10
+    vmovdqu     xmm10, [KEYS]                       ; key 0
+    vpxor       xmm10, xmm10, [SOURCE + 240]        ; v15
+    vaesdec     xmm10, xmm10, [KEYS + 16]           ; v15 round 1
+    vaesdec     xmm4, xmm4, xmm11                   ; v9 round 6
+    vaesdec     xmm2, xmm2, xmm12                   ; v7 round 10
+    vmovdqu     xmm12, [KEYS + 32]                  ; key 2
+    vaesdec     xmm7, xmm7, xmm12                   ; v12 round 2
+    vaesdec     xmm5, xmm5, xmm11                   ; v10 round 6
+    vmovdqu     xmm13, [KEYS + 176]                 ; key 11
+    vaesdec     xmm15, xmm15, xmm13                 ; v4 round 11
+    vaesdec     xmm8, xmm8, xmm12                   ; v13 round 2
+    vaesdec     xmm6, xmm6, xmm11                   ; v11 round 6
+    vaesdec     xmm0, xmm0, xmm13                   ; v5 round 11
+    vaesdec     xmm9, xmm9, xmm12                   ; v14 round 2
+    vmovdqu     xmm11, [KEYS + 112]                 ; key 7
+    vaesdec     xmm3, xmm3, xmm11                   ; v8 round 7
+    vaesdec     xmm1, xmm1, xmm13                   ; v6 round 11
+    vaesdec     xmm10, xmm10, xmm12                 ; v15 round 2
+    vaesdec     xmm4, xmm4, xmm11                   ; v9 round 7
+    vaesdec     xmm2, xmm2, xmm13                   ; v7 round 11
+    vmovdqu     xmm12, [KEYS + 48]                  ; key 3
+    vaesdec     xmm7, xmm7, xmm12                   ; v12 round 3
+    vaesdec     xmm5, xmm5, xmm11                   ; v10 round 7
+    vmovdqu     xmm13, [KEYS + 192]                 ; key 12
+    vaesdec     xmm15, xmm15, xmm13                 ; v4 round 12
+    vaesdec     xmm8, xmm8, xmm12                   ; v13 round 3
+    vaesdec     xmm6, xmm6, xmm11                   ; v11 round 7
+    vaesdec     xmm0, xmm0, xmm13                   ; v5 round 12
+    vaesdec     xmm9, xmm9, xmm12                   ; v14 round 3
+    vmovdqu     xmm11, [KEYS + 128]                 ; key 8
+    vaesdec     xmm3, xmm3, xmm11                   ; v8 round 8
+    vaesdec     xmm1, xmm1, xmm13                   ; v6 round 12
+    vaesdec     xmm10, xmm10, xmm12                 ; v15 round 3
+    vaesdec     xmm4, xmm4, xmm11                   ; v9 round 8
+    vaesdec     xmm2, xmm2, xmm13                   ; v7 round 12
+    vmovdqu     xmm12, [KEYS + 64]                  ; key 4
+    vaesdec     xmm7, xmm7, xmm12                   ; v12 round 4
+    vaesdec     xmm5, xmm5, xmm11                   ; v10 round 8
+    vmovdqu     xmm13, [KEYS + 208]                 ; key 13
+    vaesdec     xmm15, xmm15, xmm13                 ; v4 round 13
+    vaesdec     xmm8, xmm8, xmm12                   ; v13 round 4
+    vaesdec     xmm6, xmm6, xmm11                   ; v11 round 8
+    vaesdec     xmm0, xmm0, xmm13                   ; v5 round 13
+    vaesdec     xmm9, xmm9, xmm12                   ; v14 round 4
+    vmovdqu     xmm11, [KEYS + 144]                 ; key 9
+    vaesdec     xmm3, xmm3, xmm11                   ; v8 round 9
+    vaesdec     xmm1, xmm1, xmm13                   ; v6 round 13
+    vaesdec     xmm10, xmm10, xmm12                 ; v15 round 4
+    vaesdec     xmm4, xmm4, xmm11                   ; v9 round 9
+    vaesdec     xmm2, xmm2, xmm13                   ; v7 round 13
+    vmovdqu     xmm12, [KEYS + 80]                  ; key 5
+    vaesdec     xmm7, xmm7, xmm12                   ; v12 round 5
+    vaesdec     xmm5, xmm5, xmm11                   ; v10 round 9
+    vaesdeclast xmm15, xmm15, [KEYS + 224]          ; v4 round 14
+    vmovdqu     [TARGET + 64], xmm15                ; v4
+    vaesdec     xmm8, xmm8, xmm12                   ; v13 round 5
+    vaesdec     xmm6, xmm6, xmm11                   ; v11 round 9
+    add         SOURCE, 256
+    add         TARGET, 256
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jb          .loop_drain
     align       64
 .loop:
-    vpxor       xmm0, KEY_0, [SOURCE]               ; v0
-    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [SOURCE + 16]          ; v1
-    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [SOURCE + 32]          ; v2
-    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [SOURCE + 48]          ; v3
-    vaesdec     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vpxor       xmm4, KEY_0, [SOURCE + 64]          ; v4
-    vaesdec     xmm4, xmm4, KEY_1                   ; v4 round 1
-    vpxor       xmm5, KEY_0, [SOURCE + 80]          ; v5
-    vaesdec     xmm5, xmm5, KEY_1                   ; v5 round 1
-    vpxor       xmm6, KEY_0, [SOURCE + 96]          ; v6
-    vaesdec     xmm6, xmm6, KEY_1                   ; v6 round 1
-    vpxor       xmm7, KEY_0, [SOURCE + 112]         ; v7
-    vaesdec     xmm7, xmm7, KEY_1                   ; v7 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesdec     xmm4, xmm4, KEY_2                   ; v4 round 2
-    vaesdec     xmm5, xmm5, KEY_2                   ; v5 round 2
-    vaesdec     xmm6, xmm6, KEY_2                   ; v6 round 2
-    vaesdec     xmm7, xmm7, KEY_2                   ; v7 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesdec     xmm4, xmm4, KEY_3                   ; v4 round 3
-    vaesdec     xmm5, xmm5, KEY_3                   ; v5 round 3
-    vaesdec     xmm6, xmm6, KEY_3                   ; v6 round 3
-    vaesdec     xmm7, xmm7, KEY_3                   ; v7 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesdec     xmm4, xmm4, KEY_4                   ; v4 round 4
-    vaesdec     xmm5, xmm5, KEY_4                   ; v5 round 4
-    vaesdec     xmm6, xmm6, KEY_4                   ; v6 round 4
-    vaesdec     xmm7, xmm7, KEY_4                   ; v7 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesdec     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesdec     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesdec     xmm4, xmm4, KEY_5                   ; v4 round 5
-    vaesdec     xmm5, xmm5, KEY_5                   ; v5 round 5
-    vaesdec     xmm6, xmm6, KEY_5                   ; v6 round 5
-    vaesdec     xmm7, xmm7, KEY_5                   ; v7 round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesdec     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesdec     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vaesdec     xmm4, xmm4, KEY_6                   ; v4 round 6
-    vaesdec     xmm5, xmm5, KEY_6                   ; v5 round 6
-    vaesdec     xmm6, xmm6, KEY_6                   ; v6 round 6
-    vaesdec     xmm7, xmm7, KEY_6                   ; v7 round 6
-    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
-    vaesdec     xmm0, xmm0, xmm8                    ; v0 round 7
-    vaesdec     xmm1, xmm1, xmm8                    ; v1 round 7
-    vaesdec     xmm2, xmm2, xmm8                    ; v2 round 7
-    vaesdec     xmm3, xmm3, xmm8                    ; v3 round 7
-    vaesdec     xmm4, xmm4, xmm8                    ; v4 round 7
-    vaesdec     xmm5, xmm5, xmm8                    ; v5 round 7
-    vaesdec     xmm6, xmm6, xmm8                    ; v6 round 7
-    vaesdec     xmm7, xmm7, xmm8                    ; v7 round 7
-    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm8                    ; v0 round 8
-    vaesdec     xmm1, xmm1, xmm8                    ; v1 round 8
-    vaesdec     xmm2, xmm2, xmm8                    ; v2 round 8
-    vaesdec     xmm3, xmm3, xmm8                    ; v3 round 8
-    vaesdec     xmm4, xmm4, xmm8                    ; v4 round 8
-    vaesdec     xmm5, xmm5, xmm8                    ; v5 round 8
-    vaesdec     xmm6, xmm6, xmm8                    ; v6 round 8
-    vaesdec     xmm7, xmm7, xmm8                    ; v7 round 8
-    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm8                    ; v0 round 9
-    vaesdec     xmm1, xmm1, xmm8                    ; v1 round 9
-    vaesdec     xmm2, xmm2, xmm8                    ; v2 round 9
-    vaesdec     xmm3, xmm3, xmm8                    ; v3 round 9
-    vaesdec     xmm4, xmm4, xmm8                    ; v4 round 9
-    vaesdec     xmm5, xmm5, xmm8                    ; v5 round 9
-    vaesdec     xmm6, xmm6, xmm8                    ; v6 round 9
-    vaesdec     xmm7, xmm7, xmm8                    ; v7 round 9
+    prefetcht0  [SOURCE + 2048]
+    vmovdqu     xmm11, [KEYS]                       ; key 0
+    vpxor       xmm11, xmm11, [SOURCE]              ; v0
+    vaesdec     xmm11, xmm11, [KEYS + 16]           ; v0 round 1
+    vaesdeclast xmm0, xmm0, [KEYS + 224]            ; v5 round 14
+    vmovdqu     [TARGET - 176], xmm0                ; v5
+    vaesdec     xmm9, xmm9, [KEYS + 80]             ; v14 round 5
+    vaesdec     xmm3, xmm3, [KEYS + 160]            ; v8 round 10
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm12, xmm0, [SOURCE + 16]          ; v1
+    vaesdec     xmm12, xmm12, [KEYS + 16]           ; v1 round 1
+    vaesdeclast xmm1, xmm1, [KEYS + 224]            ; v6 round 14
+    vmovdqu     [TARGET - 160], xmm1                ; v6
+    vaesdec     xmm10, xmm10, [KEYS + 80]           ; v15 round 5
+    vaesdec     xmm4, xmm4, [KEYS + 160]            ; v9 round 10
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm13, xmm0, [SOURCE + 32]          ; v2
+    vaesdec     xmm13, xmm13, [KEYS + 16]           ; v2 round 1
+    vaesdeclast xmm2, xmm2, [KEYS + 224]            ; v7 round 14
+    vmovdqu     [TARGET - 144], xmm2                ; v7
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesdec     xmm7, xmm7, xmm0                    ; v12 round 6
+    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
+    vaesdec     xmm5, xmm5, xmm1                    ; v10 round 10
+    vmovdqu     xmm2, [KEYS]                        ; key 0
+    vpxor       xmm14, xmm2, [SOURCE + 48]          ; v3
+    vaesdec     xmm14, xmm14, [KEYS + 16]           ; v3 round 1
+    vaesdec     xmm8, xmm8, xmm0                    ; v13 round 6
+    vaesdec     xmm6, xmm6, xmm1                    ; v11 round 10
+    vmovdqu     xmm1, [KEYS + 32]                   ; key 2
+    vaesdec     xmm11, xmm11, xmm1                  ; v0 round 2
+    vaesdec     xmm9, xmm9, xmm0                    ; v14 round 6
+    vmovdqu     xmm2, [KEYS + 176]                  ; key 11
+    vaesdec     xmm3, xmm3, xmm2                    ; v8 round 11
+    vaesdec     xmm12, xmm12, xmm1                  ; v1 round 2
+    vaesdec     xmm10, xmm10, xmm0                  ; v15 round 6
+    vaesdec     xmm4, xmm4, xmm2                    ; v9 round 11
+    vaesdec     xmm13, xmm13, xmm1                  ; v2 round 2
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesdec     xmm7, xmm7, xmm0                    ; v12 round 7
+    prefetcht0  [SOURCE + 2112]
+    vaesdec     xmm5, xmm5, xmm2                    ; v10 round 11
+    vaesdec     xmm14, xmm14, xmm1                  ; v3 round 2
+    vaesdec     xmm8, xmm8, xmm0                    ; v13 round 7
+    vaesdec     xmm6, xmm6, xmm2                    ; v11 round 11
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesdec     xmm11, xmm11, xmm1                  ; v0 round 3
+    vaesdec     xmm9, xmm9, xmm0                    ; v14 round 7
+    vmovdqu     xmm2, [KEYS + 192]                  ; key 12
+    vaesdec     xmm3, xmm3, xmm2                    ; v8 round 12
+    vaesdec     xmm12, xmm12, xmm1                  ; v1 round 3
+    vaesdec     xmm10, xmm10, xmm0                  ; v15 round 7
+    vaesdec     xmm4, xmm4, xmm2                    ; v9 round 12
+    vaesdec     xmm13, xmm13, xmm1                  ; v2 round 3
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesdec     xmm7, xmm7, xmm0                    ; v12 round 8
+    vaesdec     xmm5, xmm5, xmm2                    ; v10 round 12
+    vaesdec     xmm14, xmm14, xmm1                  ; v3 round 3
+    vaesdec     xmm8, xmm8, xmm0                    ; v13 round 8
+    vaesdec     xmm6, xmm6, xmm2                    ; v11 round 12
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesdec     xmm11, xmm11, xmm1                  ; v0 round 4
+    vaesdec     xmm9, xmm9, xmm0                    ; v14 round 8
+    vmovdqu     xmm2, [KEYS + 208]                  ; key 13
+    vaesdec     xmm3, xmm3, xmm2                    ; v8 round 13
+    vaesdec     xmm12, xmm12, xmm1                  ; v1 round 4
+    vaesdec     xmm10, xmm10, xmm0                  ; v15 round 8
+    vaesdec     xmm4, xmm4, xmm2                    ; v9 round 13
+    vaesdec     xmm13, xmm13, xmm1                  ; v2 round 4
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesdec     xmm7, xmm7, xmm0                    ; v12 round 9
+    vaesdec     xmm5, xmm5, xmm2                    ; v10 round 13
+    vaesdec     xmm14, xmm14, xmm1                  ; v3 round 4
+    vaesdec     xmm8, xmm8, xmm0                    ; v13 round 9
+    vaesdec     xmm6, xmm6, xmm2                    ; v11 round 13
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesdec     xmm11, xmm11, xmm1                  ; v0 round 5
+    vaesdec     xmm9, xmm9, xmm0                    ; v14 round 9
+    vaesdeclast xmm3, xmm3, [KEYS + 224]            ; v8 round 14
+    vmovdqu     [TARGET - 128], xmm3                ; v8
+    prefetcht0  [SOURCE + 2176]
+    vaesdec     xmm12, xmm12, xmm1                  ; v1 round 5
+    vaesdec     xmm10, xmm10, xmm0                  ; v15 round 9
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm15, xmm0, [SOURCE + 64]          ; v4
+    vaesdec     xmm15, xmm15, [KEYS + 16]           ; v4 round 1
+    vaesdeclast xmm4, xmm4, [KEYS + 224]            ; v9 round 14
+    vmovdqu     [TARGET - 112], xmm4                ; v9
+    vaesdec     xmm13, xmm13, [KEYS + 80]           ; v2 round 5
+    vaesdec     xmm7, xmm7, [KEYS + 160]            ; v12 round 10
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm0, [SOURCE + 80]           ; v5
+    vaesdec     xmm0, xmm0, [KEYS + 16]             ; v5 round 1
+    vaesdeclast xmm5, xmm5, [KEYS + 224]            ; v10 round 14
+    vmovdqu     [TARGET - 96], xmm5                 ; v10
+    vaesdec     xmm14, xmm14, [KEYS + 80]           ; v3 round 5
+    vaesdec     xmm8, xmm8, [KEYS + 160]            ; v13 round 10
+    vmovdqu     xmm1, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm1, [SOURCE + 96]           ; v6
+    vaesdec     xmm1, xmm1, [KEYS + 16]             ; v6 round 1
+    vaesdeclast xmm6, xmm6, [KEYS + 224]            ; v11 round 14
+    vmovdqu     [TARGET - 80], xmm6                 ; v11
+    vmovdqu     xmm3, [KEYS + 96]                   ; key 6
+    vaesdec     xmm11, xmm11, xmm3                  ; v0 round 6
+    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
+    vaesdec     xmm9, xmm9, xmm4                    ; v14 round 10
+    vmovdqu     xmm2, [KEYS]                        ; key 0
+    vpxor       xmm2, xmm2, [SOURCE + 112]          ; v7
+    vaesdec     xmm2, xmm2, [KEYS + 16]             ; v7 round 1
+    vaesdec     xmm12, xmm12, xmm3                  ; v1 round 6
+    vaesdec     xmm10, xmm10, xmm4                  ; v15 round 10
+    vmovdqu     xmm4, [KEYS + 32]                   ; key 2
+    vaesdec     xmm15, xmm15, xmm4                  ; v4 round 2
+    vaesdec     xmm13, xmm13, xmm3                  ; v2 round 6
+    vmovdqu     xmm5, [KEYS + 176]                  ; key 11
+    vaesdec     xmm7, xmm7, xmm5                    ; v12 round 11
+    vaesdec     xmm0, xmm0, xmm4                    ; v5 round 2
+    vaesdec     xmm14, xmm14, xmm3                  ; v3 round 6
+    vaesdec     xmm8, xmm8, xmm5                    ; v13 round 11
+    vaesdec     xmm1, xmm1, xmm4                    ; v6 round 2
+    vmovdqu     xmm3, [KEYS + 112]                  ; key 7
+    prefetcht0  [SOURCE + 2240]
+    vaesdec     xmm11, xmm11, xmm3                  ; v0 round 7
+    vaesdec     xmm9, xmm9, xmm5                    ; v14 round 11
+    vaesdec     xmm2, xmm2, xmm4                    ; v7 round 2
+    vaesdec     xmm12, xmm12, xmm3                  ; v1 round 7
+    vaesdec     xmm10, xmm10, xmm5                  ; v15 round 11
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesdec     xmm15, xmm15, xmm4                  ; v4 round 3
+    vaesdec     xmm13, xmm13, xmm3                  ; v2 round 7
+    vmovdqu     xmm5, [KEYS + 192]                  ; key 12
+    vaesdec     xmm7, xmm7, xmm5                    ; v12 round 12
+    vaesdec     xmm0, xmm0, xmm4                    ; v5 round 3
+    vaesdec     xmm14, xmm14, xmm3                  ; v3 round 7
+    vaesdec     xmm8, xmm8, xmm5                    ; v13 round 12
+    vaesdec     xmm1, xmm1, xmm4                    ; v6 round 3
+    vmovdqu     xmm3, [KEYS + 128]                  ; key 8
+    vaesdec     xmm11, xmm11, xmm3                  ; v0 round 8
+    vaesdec     xmm9, xmm9, xmm5                    ; v14 round 12
+    vaesdec     xmm2, xmm2, xmm4                    ; v7 round 3
+    vaesdec     xmm12, xmm12, xmm3                  ; v1 round 8
+    vaesdec     xmm10, xmm10, xmm5                  ; v15 round 12
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesdec     xmm15, xmm15, xmm4                  ; v4 round 4
+    vaesdec     xmm13, xmm13, xmm3                  ; v2 round 8
+    vmovdqu     xmm5, [KEYS + 208]                  ; key 13
+    vaesdec     xmm7, xmm7, xmm5                    ; v12 round 13
+    vaesdec     xmm0, xmm0, xmm4                    ; v5 round 4
+    vaesdec     xmm14, xmm14, xmm3                  ; v3 round 8
+    vaesdec     xmm8, xmm8, xmm5                    ; v13 round 13
+    vaesdec     xmm1, xmm1, xmm4                    ; v6 round 4
+    vmovdqu     xmm3, [KEYS + 144]                  ; key 9
+    vaesdec     xmm11, xmm11, xmm3                  ; v0 round 9
+    vaesdec     xmm9, xmm9, xmm5                    ; v14 round 13
+    vaesdec     xmm2, xmm2, xmm4                    ; v7 round 4
+    vaesdec     xmm12, xmm12, xmm3                  ; v1 round 9
+    vaesdec     xmm10, xmm10, xmm5                  ; v15 round 13
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesdec     xmm15, xmm15, xmm4                  ; v4 round 5
+    vaesdec     xmm13, xmm13, xmm3                  ; v2 round 9
+    vaesdeclast xmm7, xmm7, [KEYS + 224]            ; v12 round 14
+    vmovdqu     [TARGET - 64], xmm7                 ; v12
+    prefetcht0  [TARGET + 1024]
+    vaesdec     xmm0, xmm0, xmm4                    ; v5 round 5
+    vaesdec     xmm14, xmm14, xmm3                  ; v3 round 9
+    vmovdqu     xmm3, [KEYS]                        ; key 0
+    vpxor       xmm3, xmm3, [SOURCE + 128]          ; v8
+    vaesdec     xmm3, xmm3, [KEYS + 16]             ; v8 round 1
+    vaesdeclast xmm8, xmm8, [KEYS + 224]            ; v13 round 14
+    vmovdqu     [TARGET - 48], xmm8                 ; v13
+    vaesdec     xmm1, xmm1, [KEYS + 80]             ; v6 round 5
+    vaesdec     xmm11, xmm11, [KEYS + 160]          ; v0 round 10
+    vmovdqu     xmm4, [KEYS]                        ; key 0
+    vpxor       xmm4, xmm4, [SOURCE + 144]          ; v9
+    vaesdec     xmm4, xmm4, [KEYS + 16]             ; v9 round 1
+    vaesdeclast xmm9, xmm9, [KEYS + 224]            ; v14 round 14
+    vmovdqu     [TARGET - 32], xmm9                 ; v14
+    vaesdec     xmm2, xmm2, [KEYS + 80]             ; v7 round 5
+    vaesdec     xmm12, xmm12, [KEYS + 160]          ; v1 round 10
+    vmovdqu     xmm5, [KEYS]                        ; key 0
+    vpxor       xmm5, xmm5, [SOURCE + 160]          ; v10
+    vaesdec     xmm5, xmm5, [KEYS + 16]             ; v10 round 1
+    vaesdeclast xmm10, xmm10, [KEYS + 224]          ; v15 round 14
+    vmovdqu     [TARGET - 16], xmm10                ; v15
+    vmovdqu     xmm7, [KEYS + 96]                   ; key 6
+    vaesdec     xmm15, xmm15, xmm7                  ; v4 round 6
     vmovdqu     xmm8, [KEYS + 160]                  ; key 10
-    vaesdec     xmm0, xmm0, xmm8                    ; v0 round 10
-    vaesdec     xmm1, xmm1, xmm8                    ; v1 round 10
-    vaesdec     xmm2, xmm2, xmm8                    ; v2 round 10
-    vaesdec     xmm3, xmm3, xmm8                    ; v3 round 10
-    vaesdec     xmm4, xmm4, xmm8                    ; v4 round 10
-    vaesdec     xmm5, xmm5, xmm8                    ; v5 round 10
-    vaesdec     xmm6, xmm6, xmm8                    ; v6 round 10
-    vaesdec     xmm7, xmm7, xmm8                    ; v7 round 10
-    vmovdqu     xmm8, [KEYS + 176]                  ; key 11
-    vaesdec     xmm0, xmm0, xmm8                    ; v0 round 11
-    vaesdec     xmm1, xmm1, xmm8                    ; v1 round 11
-    vaesdec     xmm2, xmm2, xmm8                    ; v2 round 11
-    vaesdec     xmm3, xmm3, xmm8                    ; v3 round 11
-    vaesdec     xmm4, xmm4, xmm8                    ; v4 round 11
-    vaesdec     xmm5, xmm5, xmm8                    ; v5 round 11
-    vaesdec     xmm6, xmm6, xmm8                    ; v6 round 11
-    vaesdec     xmm7, xmm7, xmm8                    ; v7 round 11
-    vmovdqu     xmm8, [KEYS + 192]                  ; key 12
-    vaesdec     xmm0, xmm0, xmm8                    ; v0 round 12
-    vaesdec     xmm1, xmm1, xmm8                    ; v1 round 12
-    vaesdec     xmm2, xmm2, xmm8                    ; v2 round 12
-    vaesdec     xmm3, xmm3, xmm8                    ; v3 round 12
-    vaesdec     xmm4, xmm4, xmm8                    ; v4 round 12
-    vaesdec     xmm5, xmm5, xmm8                    ; v5 round 12
-    vaesdec     xmm6, xmm6, xmm8                    ; v6 round 12
-    vaesdec     xmm7, xmm7, xmm8                    ; v7 round 12
-    vmovdqu     xmm8, [KEYS + 208]                  ; key 13
-    vaesdec     xmm0, xmm0, xmm8                    ; v0 round 13
-    vaesdec     xmm1, xmm1, xmm8                    ; v1 round 13
-    vaesdec     xmm2, xmm2, xmm8                    ; v2 round 13
-    vaesdec     xmm3, xmm3, xmm8                    ; v3 round 13
-    vaesdec     xmm4, xmm4, xmm8                    ; v4 round 13
-    vaesdec     xmm5, xmm5, xmm8                    ; v5 round 13
-    vaesdec     xmm6, xmm6, xmm8                    ; v6 round 13
-    vaesdec     xmm7, xmm7, xmm8                    ; v7 round 13
-    vmovdqu     xmm8, [KEYS + 224]                  ; key 14
-    vaesdeclast xmm0, xmm0, xmm8                    ; v0 round 14
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vaesdeclast xmm1, xmm1, xmm8                    ; v1 round 14
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vaesdeclast xmm2, xmm2, xmm8                    ; v2 round 14
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vaesdeclast xmm3, xmm3, xmm8                    ; v3 round 14
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vaesdeclast xmm4, xmm4, xmm8                    ; v4 round 14
-    vmovdqu     [TARGET + 64], xmm4                 ; v4
-    vaesdeclast xmm5, xmm5, xmm8                    ; v5 round 14
-    vmovdqu     [TARGET + 80], xmm5                 ; v5
-    vaesdeclast xmm6, xmm6, xmm8                    ; v6 round 14
-    vmovdqu     [TARGET + 96], xmm6                 ; v6
-    vaesdeclast xmm7, xmm7, xmm8                    ; v7 round 14
-    vmovdqu     [TARGET + 112], xmm7                ; v7
+    vaesdec     xmm13, xmm13, xmm8                  ; v2 round 10
+    vmovdqu     xmm6, [KEYS]                        ; key 0
+    vpxor       xmm6, xmm6, [SOURCE + 176]          ; v11
+    vaesdec     xmm6, xmm6, [KEYS + 16]             ; v11 round 1
+    vaesdec     xmm0, xmm0, xmm7                    ; v5 round 6
+    vaesdec     xmm14, xmm14, xmm8                  ; v3 round 10
+    vmovdqu     xmm8, [KEYS + 32]                   ; key 2
+    vaesdec     xmm3, xmm3, xmm8                    ; v8 round 2
+    vaesdec     xmm1, xmm1, xmm7                    ; v6 round 6
+    vmovdqu     xmm9, [KEYS + 176]                  ; key 11
+    vaesdec     xmm11, xmm11, xmm9                  ; v0 round 11
+    vaesdec     xmm4, xmm4, xmm8                    ; v9 round 2
+    vaesdec     xmm2, xmm2, xmm7                    ; v7 round 6
+    vaesdec     xmm12, xmm12, xmm9                  ; v1 round 11
+    vaesdec     xmm5, xmm5, xmm8                    ; v10 round 2
+    vmovdqu     xmm7, [KEYS + 112]                  ; key 7
+    prefetcht0  [TARGET + 1088]
+    vaesdec     xmm15, xmm15, xmm7                  ; v4 round 7
+    vaesdec     xmm13, xmm13, xmm9                  ; v2 round 11
+    vaesdec     xmm6, xmm6, xmm8                    ; v11 round 2
+    vaesdec     xmm0, xmm0, xmm7                    ; v5 round 7
+    vaesdec     xmm14, xmm14, xmm9                  ; v3 round 11
+    vmovdqu     xmm8, [KEYS + 48]                   ; key 3
+    vaesdec     xmm3, xmm3, xmm8                    ; v8 round 3
+    vaesdec     xmm1, xmm1, xmm7                    ; v6 round 7
+    vmovdqu     xmm9, [KEYS + 192]                  ; key 12
+    vaesdec     xmm11, xmm11, xmm9                  ; v0 round 12
+    vaesdec     xmm4, xmm4, xmm8                    ; v9 round 3
+    vaesdec     xmm2, xmm2, xmm7                    ; v7 round 7
+    vaesdec     xmm12, xmm12, xmm9                  ; v1 round 12
+    vaesdec     xmm5, xmm5, xmm8                    ; v10 round 3
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesdec     xmm15, xmm15, xmm7                  ; v4 round 8
+    vaesdec     xmm13, xmm13, xmm9                  ; v2 round 12
+    vaesdec     xmm6, xmm6, xmm8                    ; v11 round 3
+    vaesdec     xmm0, xmm0, xmm7                    ; v5 round 8
+    vaesdec     xmm14, xmm14, xmm9                  ; v3 round 12
+    vmovdqu     xmm8, [KEYS + 64]                   ; key 4
+    vaesdec     xmm3, xmm3, xmm8                    ; v8 round 4
+    vaesdec     xmm1, xmm1, xmm7                    ; v6 round 8
+    vmovdqu     xmm9, [KEYS + 208]                  ; key 13
+    vaesdec     xmm11, xmm11, xmm9                  ; v0 round 13
+    vaesdec     xmm4, xmm4, xmm8                    ; v9 round 4
+    vaesdec     xmm2, xmm2, xmm7                    ; v7 round 8
+    vaesdec     xmm12, xmm12, xmm9                  ; v1 round 13
+    vaesdec     xmm5, xmm5, xmm8                    ; v10 round 4
+    vmovdqu     xmm7, [KEYS + 144]                  ; key 9
+    vaesdec     xmm15, xmm15, xmm7                  ; v4 round 9
+    vaesdec     xmm13, xmm13, xmm9                  ; v2 round 13
+    vaesdec     xmm6, xmm6, xmm8                    ; v11 round 4
+    vaesdec     xmm0, xmm0, xmm7                    ; v5 round 9
+    vaesdec     xmm14, xmm14, xmm9                  ; v3 round 13
+    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
+    vaesdec     xmm3, xmm3, xmm8                    ; v8 round 5
+    vaesdec     xmm1, xmm1, xmm7                    ; v6 round 9
+    vaesdeclast xmm11, xmm11, [KEYS + 224]          ; v0 round 14
+    vmovdqu     [TARGET], xmm11                     ; v0
+    prefetcht0  [TARGET + 1152]
+    vaesdec     xmm4, xmm4, xmm8                    ; v9 round 5
+    vaesdec     xmm2, xmm2, xmm7                    ; v7 round 9
+    vmovdqu     xmm7, [KEYS]                        ; key 0
+    vpxor       xmm7, xmm7, [SOURCE + 192]          ; v12
+    vaesdec     xmm7, xmm7, [KEYS + 16]             ; v12 round 1
+    vaesdeclast xmm12, xmm12, [KEYS + 224]          ; v1 round 14
+    vmovdqu     [TARGET + 16], xmm12                ; v1
+    vaesdec     xmm5, xmm5, [KEYS + 80]             ; v10 round 5
+    vaesdec     xmm15, xmm15, [KEYS + 160]          ; v4 round 10
+    vmovdqu     xmm8, [KEYS]                        ; key 0
+    vpxor       xmm8, xmm8, [SOURCE + 208]          ; v13
+    vaesdec     xmm8, xmm8, [KEYS + 16]             ; v13 round 1
+    vaesdeclast xmm13, xmm13, [KEYS + 224]          ; v2 round 14
+    vmovdqu     [TARGET + 32], xmm13                ; v2
+    vaesdec     xmm6, xmm6, [KEYS + 80]             ; v11 round 5
+    vaesdec     xmm0, xmm0, [KEYS + 160]            ; v5 round 10
+    vmovdqu     xmm9, [KEYS]                        ; key 0
+    vpxor       xmm9, xmm9, [SOURCE + 224]          ; v14
+    vaesdec     xmm9, xmm9, [KEYS + 16]             ; v14 round 1
+    vaesdeclast xmm14, xmm14, [KEYS + 224]          ; v3 round 14
+    vmovdqu     [TARGET + 48], xmm14                ; v3
+    vmovdqu     xmm11, [KEYS + 96]                  ; key 6
+    vaesdec     xmm3, xmm3, xmm11                   ; v8 round 6
+    vmovdqu     xmm12, [KEYS + 160]                 ; key 10
+    vaesdec     xmm1, xmm1, xmm12                   ; v6 round 10
+    vmovdqu     xmm10, [KEYS]                       ; key 0
+    vpxor       xmm10, xmm10, [SOURCE + 240]        ; v15
+    vaesdec     xmm10, xmm10, [KEYS + 16]           ; v15 round 1
+    vaesdec     xmm4, xmm4, xmm11                   ; v9 round 6
+    vaesdec     xmm2, xmm2, xmm12                   ; v7 round 10
+    vmovdqu     xmm12, [KEYS + 32]                  ; key 2
+    vaesdec     xmm7, xmm7, xmm12                   ; v12 round 2
+    vaesdec     xmm5, xmm5, xmm11                   ; v10 round 6
+    vmovdqu     xmm13, [KEYS + 176]                 ; key 11
+    vaesdec     xmm15, xmm15, xmm13                 ; v4 round 11
+    vaesdec     xmm8, xmm8, xmm12                   ; v13 round 2
+    vaesdec     xmm6, xmm6, xmm11                   ; v11 round 6
+    vaesdec     xmm0, xmm0, xmm13                   ; v5 round 11
+    vaesdec     xmm9, xmm9, xmm12                   ; v14 round 2
+    vmovdqu     xmm11, [KEYS + 112]                 ; key 7
+    vaesdec     xmm3, xmm3, xmm11                   ; v8 round 7
+    prefetcht0  [TARGET + 1216]
+    vaesdec     xmm1, xmm1, xmm13                   ; v6 round 11
+    vaesdec     xmm10, xmm10, xmm12                 ; v15 round 2
+    vaesdec     xmm4, xmm4, xmm11                   ; v9 round 7
+    vaesdec     xmm2, xmm2, xmm13                   ; v7 round 11
+    vmovdqu     xmm12, [KEYS + 48]                  ; key 3
+    vaesdec     xmm7, xmm7, xmm12                   ; v12 round 3
+    vaesdec     xmm5, xmm5, xmm11                   ; v10 round 7
+    vmovdqu     xmm13, [KEYS + 192]                 ; key 12
+    vaesdec     xmm15, xmm15, xmm13                 ; v4 round 12
+    vaesdec     xmm8, xmm8, xmm12                   ; v13 round 3
+    vaesdec     xmm6, xmm6, xmm11                   ; v11 round 7
+    vaesdec     xmm0, xmm0, xmm13                   ; v5 round 12
+    vaesdec     xmm9, xmm9, xmm12                   ; v14 round 3
+    vmovdqu     xmm11, [KEYS + 128]                 ; key 8
+    vaesdec     xmm3, xmm3, xmm11                   ; v8 round 8
+    vaesdec     xmm1, xmm1, xmm13                   ; v6 round 12
+    vaesdec     xmm10, xmm10, xmm12                 ; v15 round 3
+    vaesdec     xmm4, xmm4, xmm11                   ; v9 round 8
+    vaesdec     xmm2, xmm2, xmm13                   ; v7 round 12
+    vmovdqu     xmm12, [KEYS + 64]                  ; key 4
+    vaesdec     xmm7, xmm7, xmm12                   ; v12 round 4
+    vaesdec     xmm5, xmm5, xmm11                   ; v10 round 8
+    vmovdqu     xmm13, [KEYS + 208]                 ; key 13
+    vaesdec     xmm15, xmm15, xmm13                 ; v4 round 13
+    vaesdec     xmm8, xmm8, xmm12                   ; v13 round 4
+    vaesdec     xmm6, xmm6, xmm11                   ; v11 round 8
+    vaesdec     xmm0, xmm0, xmm13                   ; v5 round 13
+    vaesdec     xmm9, xmm9, xmm12                   ; v14 round 4
+    vmovdqu     xmm11, [KEYS + 144]                 ; key 9
+    vaesdec     xmm3, xmm3, xmm11                   ; v8 round 9
+    vaesdec     xmm1, xmm1, xmm13                   ; v6 round 13
+    vaesdec     xmm10, xmm10, xmm12                 ; v15 round 4
+    vaesdec     xmm4, xmm4, xmm11                   ; v9 round 9
+    vaesdec     xmm2, xmm2, xmm13                   ; v7 round 13
+    vmovdqu     xmm12, [KEYS + 80]                  ; key 5
+    vaesdec     xmm7, xmm7, xmm12                   ; v12 round 5
+    vaesdec     xmm5, xmm5, xmm11                   ; v10 round 9
+    vaesdeclast xmm15, xmm15, [KEYS + 224]          ; v4 round 14
+    vmovdqu     [TARGET + 64], xmm15                ; v4
+    vaesdec     xmm8, xmm8, xmm12                   ; v13 round 5
+    vaesdec     xmm6, xmm6, xmm11                   ; v11 round 9
+    add         SOURCE, 256
+    add         TARGET, 256
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jae         .loop
+.loop_drain:
+    vaesdeclast xmm0, xmm0, [KEYS + 224]            ; v5 round 14
+    vmovdqu     [TARGET - 176], xmm0                ; v5
+    vaesdec     xmm9, xmm9, [KEYS + 80]             ; v14 round 5
+    vaesdec     xmm3, xmm3, [KEYS + 160]            ; v8 round 10
+    vaesdeclast xmm1, xmm1, [KEYS + 224]            ; v6 round 14
+    vmovdqu     [TARGET - 160], xmm1                ; v6
+    vaesdec     xmm10, xmm10, [KEYS + 80]           ; v15 round 5
+    vaesdec     xmm4, xmm4, [KEYS + 160]            ; v9 round 10
+    vaesdeclast xmm2, xmm2, [KEYS + 224]            ; v7 round 14
+    vmovdqu     [TARGET - 144], xmm2                ; v7
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesdec     xmm7, xmm7, xmm0                    ; v12 round 6
+    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
+    vaesdec     xmm5, xmm5, xmm1                    ; v10 round 10
+    vaesdec     xmm8, xmm8, xmm0                    ; v13 round 6
+    vaesdec     xmm6, xmm6, xmm1                    ; v11 round 10
+    vaesdec     xmm9, xmm9, xmm0                    ; v14 round 6
+    vmovdqu     xmm2, [KEYS + 176]                  ; key 11
+    vaesdec     xmm3, xmm3, xmm2                    ; v8 round 11
+    vaesdec     xmm10, xmm10, xmm0                  ; v15 round 6
+    vaesdec     xmm4, xmm4, xmm2                    ; v9 round 11
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesdec     xmm7, xmm7, xmm0                    ; v12 round 7
+    vaesdec     xmm5, xmm5, xmm2                    ; v10 round 11
+    vaesdec     xmm8, xmm8, xmm0                    ; v13 round 7
+    vaesdec     xmm6, xmm6, xmm2                    ; v11 round 11
+    vaesdec     xmm9, xmm9, xmm0                    ; v14 round 7
+    vmovdqu     xmm2, [KEYS + 192]                  ; key 12
+    vaesdec     xmm3, xmm3, xmm2                    ; v8 round 12
+    vaesdec     xmm10, xmm10, xmm0                  ; v15 round 7
+    vaesdec     xmm4, xmm4, xmm2                    ; v9 round 12
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesdec     xmm7, xmm7, xmm0                    ; v12 round 8
+    vaesdec     xmm5, xmm5, xmm2                    ; v10 round 12
+    vaesdec     xmm8, xmm8, xmm0                    ; v13 round 8
+    vaesdec     xmm6, xmm6, xmm2                    ; v11 round 12
+    vaesdec     xmm9, xmm9, xmm0                    ; v14 round 8
+    vmovdqu     xmm2, [KEYS + 208]                  ; key 13
+    vaesdec     xmm3, xmm3, xmm2                    ; v8 round 13
+    vaesdec     xmm10, xmm10, xmm0                  ; v15 round 8
+    vaesdec     xmm4, xmm4, xmm2                    ; v9 round 13
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesdec     xmm7, xmm7, xmm0                    ; v12 round 9
+    vaesdec     xmm5, xmm5, xmm2                    ; v10 round 13
+    vaesdec     xmm8, xmm8, xmm0                    ; v13 round 9
+    vaesdec     xmm6, xmm6, xmm2                    ; v11 round 13
+    vaesdec     xmm9, xmm9, xmm0                    ; v14 round 9
+    vaesdeclast xmm3, xmm3, [KEYS + 224]            ; v8 round 14
+    vmovdqu     [TARGET - 128], xmm3                ; v8
+    vaesdec     xmm10, xmm10, xmm0                  ; v15 round 9
+    vaesdeclast xmm4, xmm4, [KEYS + 224]            ; v9 round 14
+    vmovdqu     [TARGET - 112], xmm4                ; v9
+    vaesdec     xmm7, xmm7, [KEYS + 160]            ; v12 round 10
+    vaesdeclast xmm5, xmm5, [KEYS + 224]            ; v10 round 14
+    vmovdqu     [TARGET - 96], xmm5                 ; v10
+    vaesdec     xmm8, xmm8, [KEYS + 160]            ; v13 round 10
+    vaesdeclast xmm6, xmm6, [KEYS + 224]            ; v11 round 14
+    vmovdqu     [TARGET - 80], xmm6                 ; v11
+    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
+    vaesdec     xmm9, xmm9, xmm4                    ; v14 round 10
+    vaesdec     xmm10, xmm10, xmm4                  ; v15 round 10
+    vmovdqu     xmm5, [KEYS + 176]                  ; key 11
+    vaesdec     xmm7, xmm7, xmm5                    ; v12 round 11
+    vaesdec     xmm8, xmm8, xmm5                    ; v13 round 11
+    vaesdec     xmm9, xmm9, xmm5                    ; v14 round 11
+    vaesdec     xmm10, xmm10, xmm5                  ; v15 round 11
+    vmovdqu     xmm5, [KEYS + 192]                  ; key 12
+    vaesdec     xmm7, xmm7, xmm5                    ; v12 round 12
+    vaesdec     xmm8, xmm8, xmm5                    ; v13 round 12
+    vaesdec     xmm9, xmm9, xmm5                    ; v14 round 12
+    vaesdec     xmm10, xmm10, xmm5                  ; v15 round 12
+    vmovdqu     xmm5, [KEYS + 208]                  ; key 13
+    vaesdec     xmm7, xmm7, xmm5                    ; v12 round 13
+    vaesdec     xmm8, xmm8, xmm5                    ; v13 round 13
+    vaesdec     xmm9, xmm9, xmm5                    ; v14 round 13
+    vaesdec     xmm10, xmm10, xmm5                  ; v15 round 13
+    vaesdeclast xmm7, xmm7, [KEYS + 224]            ; v12 round 14
+    vmovdqu     [TARGET - 64], xmm7                 ; v12
+    vaesdeclast xmm8, xmm8, [KEYS + 224]            ; v13 round 14
+    vmovdqu     [TARGET - 48], xmm8                 ; v13
+    vaesdeclast xmm9, xmm9, [KEYS + 224]            ; v14 round 14
+    vmovdqu     [TARGET - 32], xmm9                 ; v14
+    vaesdeclast xmm10, xmm10, [KEYS + 224]          ; v15 round 14
+    vmovdqu     [TARGET - 16], xmm10                ; v15
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [SOURCE]                ; v0
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 1
+    vpxor       xmm3, xmm0, [SOURCE + 16]           ; v1
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 1
+    vpxor       xmm4, xmm0, [SOURCE + 32]           ; v2
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 1
+    vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 2
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 2
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 3
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 3
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 4
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 4
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 5
+    vmovdqu     xmm5, [KEYS]                        ; key 0
+    vpxor       xmm6, xmm5, [SOURCE + 64]           ; v4
+    vmovdqu     xmm7, [KEYS + 16]                   ; key 1
+    vaesdec     xmm6, xmm6, xmm7                    ; v4 round 1
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 5
+    vpxor       xmm8, xmm5, [SOURCE + 80]           ; v5
+    vaesdec     xmm8, xmm8, xmm7                    ; v5 round 1
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 5
+    vpxor       xmm2, xmm5, [SOURCE + 96]           ; v6
+    vaesdec     xmm2, xmm2, xmm7                    ; v6 round 1
+    vmovdqu     xmm9, [KEYS + 96]                   ; key 6
+    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 6
+    vpxor       xmm5, xmm5, [SOURCE + 112]          ; v7
+    vaesdec     xmm5, xmm5, xmm7                    ; v7 round 1
+    vaesdec     xmm3, xmm3, xmm9                    ; v1 round 6
+    vmovdqu     xmm7, [KEYS + 32]                   ; key 2
+    vaesdec     xmm6, xmm6, xmm7                    ; v4 round 2
+    vaesdec     xmm4, xmm4, xmm9                    ; v2 round 6
+    vaesdec     xmm8, xmm8, xmm7                    ; v5 round 2
+    vaesdec     xmm0, xmm0, xmm9                    ; v3 round 6
+    vaesdec     xmm2, xmm2, xmm7                    ; v6 round 2
+    vmovdqu     xmm9, [KEYS + 112]                  ; key 7
+    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 7
+    vaesdec     xmm5, xmm5, xmm7                    ; v7 round 2
+    vaesdec     xmm3, xmm3, xmm9                    ; v1 round 7
+    vmovdqu     xmm7, [KEYS + 48]                   ; key 3
+    vaesdec     xmm6, xmm6, xmm7                    ; v4 round 3
+    vaesdec     xmm4, xmm4, xmm9                    ; v2 round 7
+    vaesdec     xmm8, xmm8, xmm7                    ; v5 round 3
+    vaesdec     xmm0, xmm0, xmm9                    ; v3 round 7
+    vaesdec     xmm2, xmm2, xmm7                    ; v6 round 3
+    vmovdqu     xmm9, [KEYS + 128]                  ; key 8
+    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 8
+    vaesdec     xmm5, xmm5, xmm7                    ; v7 round 3
+    vaesdec     xmm3, xmm3, xmm9                    ; v1 round 8
+    vmovdqu     xmm7, [KEYS + 64]                   ; key 4
+    vaesdec     xmm6, xmm6, xmm7                    ; v4 round 4
+    vaesdec     xmm4, xmm4, xmm9                    ; v2 round 8
+    vaesdec     xmm8, xmm8, xmm7                    ; v5 round 4
+    vaesdec     xmm0, xmm0, xmm9                    ; v3 round 8
+    vaesdec     xmm2, xmm2, xmm7                    ; v6 round 4
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 9
+    vaesdec     xmm5, xmm5, xmm7                    ; v7 round 4
+    vaesdec     xmm3, xmm3, xmm9                    ; v1 round 9
+    vmovdqu     xmm7, [KEYS + 80]                   ; key 5
+    vaesdec     xmm6, xmm6, xmm7                    ; v4 round 5
+    vaesdec     xmm4, xmm4, xmm9                    ; v2 round 9
+    vaesdec     xmm8, xmm8, xmm7                    ; v5 round 5
+    vaesdec     xmm0, xmm0, xmm9                    ; v3 round 9
+    vaesdec     xmm2, xmm2, xmm7                    ; v6 round 5
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 10
+    vaesdec     xmm5, xmm5, xmm7                    ; v7 round 5
+    vaesdec     xmm3, xmm3, xmm9                    ; v1 round 10
+    vmovdqu     xmm7, [KEYS + 96]                   ; key 6
+    vaesdec     xmm6, xmm6, xmm7                    ; v4 round 6
+    vaesdec     xmm4, xmm4, xmm9                    ; v2 round 10
+    vaesdec     xmm8, xmm8, xmm7                    ; v5 round 6
+    vaesdec     xmm0, xmm0, xmm9                    ; v3 round 10
+    vaesdec     xmm2, xmm2, xmm7                    ; v6 round 6
+    vmovdqu     xmm9, [KEYS + 176]                  ; key 11
+    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 11
+    vaesdec     xmm5, xmm5, xmm7                    ; v7 round 6
+    vaesdec     xmm3, xmm3, xmm9                    ; v1 round 11
+    vmovdqu     xmm7, [KEYS + 112]                  ; key 7
+    vaesdec     xmm6, xmm6, xmm7                    ; v4 round 7
+    vaesdec     xmm4, xmm4, xmm9                    ; v2 round 11
+    vaesdec     xmm8, xmm8, xmm7                    ; v5 round 7
+    vaesdec     xmm0, xmm0, xmm9                    ; v3 round 11
+    vaesdec     xmm2, xmm2, xmm7                    ; v6 round 7
+    vmovdqu     xmm9, [KEYS + 192]                  ; key 12
+    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 12
+    vaesdec     xmm5, xmm5, xmm7                    ; v7 round 7
+    vaesdec     xmm3, xmm3, xmm9                    ; v1 round 12
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesdec     xmm6, xmm6, xmm7                    ; v4 round 8
+    vaesdec     xmm4, xmm4, xmm9                    ; v2 round 12
+    vaesdec     xmm8, xmm8, xmm7                    ; v5 round 8
+    vaesdec     xmm0, xmm0, xmm9                    ; v3 round 12
+    vaesdec     xmm2, xmm2, xmm7                    ; v6 round 8
+    vmovdqu     xmm9, [KEYS + 208]                  ; key 13
+    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 13
+    vaesdec     xmm5, xmm5, xmm7                    ; v7 round 8
+    vaesdec     xmm3, xmm3, xmm9                    ; v1 round 13
+    vmovdqu     xmm7, [KEYS + 144]                  ; key 9
+    vaesdec     xmm6, xmm6, xmm7                    ; v4 round 9
+    vaesdec     xmm4, xmm4, xmm9                    ; v2 round 13
+    vaesdec     xmm8, xmm8, xmm7                    ; v5 round 9
+    vaesdec     xmm0, xmm0, xmm9                    ; v3 round 13
+    vaesdec     xmm2, xmm2, xmm7                    ; v6 round 9
+    vmovdqu     xmm9, [KEYS + 224]                  ; key 14
+    vaesdeclast xmm1, xmm1, xmm9                    ; v0 round 14
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vaesdec     xmm5, xmm5, xmm7                    ; v7 round 9
+    vaesdeclast xmm3, xmm3, xmm9                    ; v1 round 14
+    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
+    vaesdec     xmm6, xmm6, xmm1                    ; v4 round 10
+    vaesdeclast xmm4, xmm4, xmm9                    ; v2 round 14
+    vmovdqu     [TARGET + 32], xmm4                 ; v2
+    vaesdec     xmm8, xmm8, xmm1                    ; v5 round 10
+    vaesdeclast xmm0, xmm0, xmm9                    ; v3 round 14
+    vmovdqu     [TARGET + 48], xmm0                 ; v3
+    vaesdec     xmm2, xmm2, xmm1                    ; v6 round 10
+    vaesdec     xmm5, xmm5, xmm1                    ; v7 round 10
+    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
+    vaesdec     xmm6, xmm6, xmm0                    ; v4 round 11
+    vaesdec     xmm8, xmm8, xmm0                    ; v5 round 11
+    vaesdec     xmm2, xmm2, xmm0                    ; v6 round 11
+    vaesdec     xmm5, xmm5, xmm0                    ; v7 round 11
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vaesdec     xmm6, xmm6, xmm0                    ; v4 round 12
+    vaesdec     xmm8, xmm8, xmm0                    ; v5 round 12
+    vaesdec     xmm2, xmm2, xmm0                    ; v6 round 12
+    vaesdec     xmm5, xmm5, xmm0                    ; v7 round 12
+    vmovdqu     xmm0, [KEYS + 208]                  ; key 13
+    vaesdec     xmm6, xmm6, xmm0                    ; v4 round 13
+    vaesdec     xmm8, xmm8, xmm0                    ; v5 round 13
+    vaesdec     xmm2, xmm2, xmm0                    ; v6 round 13
+    vaesdec     xmm5, xmm5, xmm0                    ; v7 round 13
+    vmovdqu     xmm0, [KEYS + 224]                  ; key 14
+    vaesdeclast xmm6, xmm6, xmm0                    ; v4 round 14
+    vmovdqu     [TARGET + 64], xmm6                 ; v4
+    vaesdeclast xmm8, xmm8, xmm0                    ; v5 round 14
+    vmovdqu     [TARGET + 80], xmm8                 ; v5
+    vaesdeclast xmm2, xmm2, xmm0                    ; v6 round 14
+    vmovdqu     [TARGET + 96], xmm2                 ; v6
+    vaesdeclast xmm5, xmm5, xmm0                    ; v7 round 14
+    vmovdqu     [TARGET + 112], xmm5                ; v7
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
-    vpxor       xmm0, KEY_0, [SOURCE]               ; v0
-    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [SOURCE + 16]          ; v1
-    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [SOURCE + 32]          ; v2
-    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [SOURCE + 48]          ; v3
-    vaesdec     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesdec     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesdec     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesdec     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesdec     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 7
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 7
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 7
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 8
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 8
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 8
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 9
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 9
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 9
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 10
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 10
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 10
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 10
-    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 11
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 11
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 11
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 11
-    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 12
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 12
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 12
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 12
-    vmovdqu     xmm4, [KEYS + 208]                  ; key 13
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 13
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 13
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 13
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 13
-    vmovdqu     xmm4, [KEYS + 224]                  ; key 14
-    vaesdeclast xmm0, xmm0, xmm4                    ; v0 round 14
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vaesdeclast xmm1, xmm1, xmm4                    ; v1 round 14
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vaesdeclast xmm2, xmm2, xmm4                    ; v2 round 14
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vaesdeclast xmm3, xmm3, xmm4                    ; v3 round 14
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [SOURCE]                ; v0
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 1
+    vpxor       xmm3, xmm0, [SOURCE + 16]           ; v1
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 1
+    vpxor       xmm4, xmm0, [SOURCE + 32]           ; v2
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 1
+    vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 2
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 2
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 3
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 3
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 4
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 4
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 5
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 5
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 6
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 6
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 7
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 7
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 8
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 8
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 8
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 9
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 9
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 9
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 9
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 10
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 10
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 10
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 10
+    vmovdqu     xmm2, [KEYS + 176]                  ; key 11
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 11
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 11
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 11
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 11
+    vmovdqu     xmm2, [KEYS + 192]                  ; key 12
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 12
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 12
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 12
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 12
+    vmovdqu     xmm2, [KEYS + 208]                  ; key 13
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 13
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 13
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 13
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 13
+    vmovdqu     xmm2, [KEYS + 224]                  ; key 14
+    vaesdeclast xmm1, xmm1, xmm2                    ; v0 round 14
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vaesdeclast xmm3, xmm3, xmm2                    ; v1 round 14
+    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    vaesdeclast xmm4, xmm4, xmm2                    ; v2 round 14
+    vmovdqu     [TARGET + 32], xmm4                 ; v2
+    vaesdeclast xmm0, xmm0, xmm2                    ; v3 round 14
+    vmovdqu     [TARGET + 48], xmm0                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -2586,46 +5144,53 @@ KERNEL_BEGIN aesni_ecb_decrypt_256_avx, vex
 .tail_2:
     cmp         COUNT, 2
     jb          .tail_2_end
-    vpxor       xmm0, KEY_0, [SOURCE]               ; v0
-    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [SOURCE + 16]          ; v1
-    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [SOURCE]                ; v0
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 1
+    vpxor       xmm0, xmm0, [SOURCE + 16]           ; v1
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 6
     vmovdqu     xmm2, [KEYS + 112]                  ; key 7
-    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 7
-    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 7
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 7
     vmovdqu     xmm2, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 8
-    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 8
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 8
     vmovdqu     xmm2, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 9
-    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 9
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 9
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 9
     vmovdqu     xmm2, [KEYS + 160]                  ; key 10
-    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 10
-    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 10
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 10
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 10
     vmovdqu     xmm2, [KEYS + 176]                  ; key 11
-    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 11
-    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 11
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 11
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 11
     vmovdqu     xmm2, [KEYS + 192]                  ; key 12
-    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 12
-    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 12
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 12
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 12
     vmovdqu     xmm2, [KEYS + 208]                  ; key 13
-    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 13
-    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 13
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 13
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 13
     vmovdqu     xmm2, [KEYS + 224]                  ; key 14
-    vaesdeclast xmm0, xmm0, xmm2                    ; v0 round 14
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vaesdeclast xmm1, xmm1, xmm2                    ; v1 round 14
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vaesdeclast xmm1, xmm1, xmm2                    ; v0 round 14
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vaesdeclast xmm0, xmm0, xmm2                    ; v1 round 14
+    vmovdqu     [TARGET + 16], xmm0                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
     sub         COUNT, 2
@@ -2633,13 +5198,14 @@ KERNEL_BEGIN aesni_ecb_decrypt_256_avx, vex
 .tail_1:
     cmp         COUNT, 1
     jb          .tail_1_end
-    vpxor       xmm0, KEY_0, [SOURCE]
-    vaesdec     xmm0, xmm0, KEY_1                   ; round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; round 6
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm0, [SOURCE]
+    vaesdec     xmm0, xmm0, [KEYS + 16]             ; round 1
+    vaesdec     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesdec     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesdec     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesdec     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesdec     xmm0, xmm0, [KEYS + 96]             ; round 6
     vaesdec     xmm0, xmm0, [KEYS + 112]            ; round 7
     vaesdec     xmm0, xmm0, [KEYS + 128]            ; round 8
     vaesdec     xmm0, xmm0, [KEYS + 144]            ; round 9

@@ -2,163 +2,337 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; POLYVAL: hash = (hash ^ in[i]) * H. Writes no output.
-; 8 vector(s) a turn, 1 stage(s), 9 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_polyval_avx, vex
     cmp         COUNT, 1
     jb          .blocks
 %define HASH xmm15
-%define POWERS_8 xmm14
-%define POWERS_7 xmm13
-%define POWERS_6 xmm12
-%define POWERS_5 xmm11
-%define POWERS_4 xmm10
-%define POWERS_3 xmm9
-%define POWERS_2 xmm8
-%define POWERS_1 xmm7
-%define HASH_POLYNOMIAL xmm6
-    vmovdqu     POWERS_8, [KEYS + 640]
-    vmovdqu     POWERS_7, [KEYS + 656]
-    vmovdqu     POWERS_6, [KEYS + 672]
-    vmovdqu     POWERS_5, [KEYS + 688]
-    vmovdqu     POWERS_4, [KEYS + 704]
-    vmovdqu     POWERS_3, [KEYS + 720]
-    vmovdqu     POWERS_2, [KEYS + 736]
-    vmovdqu     POWERS_1, [KEYS + 752]
-    vmovdqu     HASH_POLYNOMIAL, [hash_polynomial]
+%define POWERS_15 xmm14
+%define POWERS_14 xmm13
+%define POWERS_13 xmm12
+%define POWERS_12 xmm11
+%define POWERS_16 xmm10
+%define POWERS_11 xmm9
+%define POWERS_10 xmm8
+%define POWERS_9 xmm7
+    vmovdqu     POWERS_15, [KEYS + 528]
+    vmovdqu     POWERS_14, [KEYS + 544]
+    vmovdqu     POWERS_13, [KEYS + 560]
+    vmovdqu     POWERS_12, [KEYS + 576]
+    vmovdqu     POWERS_16, [KEYS + 512]
+    vmovdqu     POWERS_11, [KEYS + 592]
+    vmovdqu     POWERS_10, [KEYS + 608]
+    vmovdqu     POWERS_9, [KEYS + 624]
     vmovdqu     HASH, [STATE + 32]
-    cmp         COUNT, 8
+    cmp         COUNT, 16
     jb          .rest
     align       64
 .loop:
-    vmovdqu     xmm0, [SOURCE]                      ; hash with H^8
-    vpxor       xmm0, HASH, xmm0                    ; hash with H^8
-    vpclmulqdq  HASH, xmm0, POWERS_8, 0             ; hash with H^8
-    vpclmulqdq  xmm1, xmm0, POWERS_8, 0x11          ; hash with H^8
-    vpclmulqdq  xmm2, xmm0, POWERS_8, 1             ; hash with H^8
-    vpclmulqdq  xmm0, xmm0, POWERS_8, 0x10          ; hash with H^8
-    vpxor       xmm2, xmm2, xmm0                    ; hash with H^8
-    vmovdqu     xmm0, [SOURCE + 16]                 ; hash with H^7
-    vpclmulqdq  xmm3, xmm0, POWERS_7, 0             ; hash with H^7
-    vpxor       HASH, HASH, xmm3                    ; hash with H^7
-    vpclmulqdq  xmm3, xmm0, POWERS_7, 0x11          ; hash with H^7
-    vpxor       xmm1, xmm1, xmm3                    ; hash with H^7
-    vpclmulqdq  xmm3, xmm0, POWERS_7, 1             ; hash with H^7
-    vpxor       xmm2, xmm2, xmm3                    ; hash with H^7
-    vpclmulqdq  xmm0, xmm0, POWERS_7, 0x10          ; hash with H^7
-    vpxor       xmm2, xmm2, xmm0                    ; hash with H^7
-    vmovdqu     xmm0, [SOURCE + 32]                 ; hash with H^6
-    vpclmulqdq  xmm3, xmm0, POWERS_6, 0             ; hash with H^6
-    vpxor       HASH, HASH, xmm3                    ; hash with H^6
-    vpclmulqdq  xmm3, xmm0, POWERS_6, 0x11          ; hash with H^6
-    vpxor       xmm1, xmm1, xmm3                    ; hash with H^6
-    vpclmulqdq  xmm3, xmm0, POWERS_6, 1             ; hash with H^6
+    prefetcht0  [SOURCE + 2048]
+    vmovdqu     xmm0, [SOURCE + 16]                 ; hash with H^15
+    vpclmulqdq  xmm1, xmm0, POWERS_15, 0            ; hash with H^15
+    vpclmulqdq  xmm2, xmm0, POWERS_15, 0x11         ; hash with H^15
+    vmovdqu     xmm3, [SOURCE + 32]                 ; hash with H^14
+    vpclmulqdq  xmm4, xmm3, POWERS_14, 0            ; hash with H^14
+    vpxor       xmm1, xmm1, xmm4                    ; hash with H^14
+    vpclmulqdq  xmm4, xmm3, POWERS_14, 0x11         ; hash with H^14
+    vpxor       xmm2, xmm2, xmm4                    ; hash with H^14
+    vpunpcklqdq xmm4, xmm0, xmm3                    ; hash with H^14
+    vpunpckhqdq xmm0, xmm0, xmm3                    ; hash with H^14
+    vpxor       xmm4, xmm4, xmm0                    ; hash with H^14
+    vpclmulqdq  xmm0, xmm4, [KEYS + 1040], 0        ; hash with H^14
+    vpclmulqdq  xmm4, xmm4, [KEYS + 1056], 1        ; hash with H^14
+    vpxor       xmm0, xmm0, xmm4                    ; hash with H^14
+    vmovdqu     xmm3, [SOURCE + 48]                 ; hash with H^13
+    vpclmulqdq  xmm4, xmm3, POWERS_13, 0            ; hash with H^13
+    vpxor       xmm1, xmm1, xmm4                    ; hash with H^13
+    vpclmulqdq  xmm4, xmm3, POWERS_13, 0x11         ; hash with H^13
+    vpxor       xmm2, xmm2, xmm4                    ; hash with H^13
+    vmovdqu     xmm4, [SOURCE + 64]                 ; hash with H^12
+    vpclmulqdq  xmm5, xmm4, POWERS_12, 0            ; hash with H^12
+    vpxor       xmm1, xmm1, xmm5                    ; hash with H^12
+    vpclmulqdq  xmm5, xmm4, POWERS_12, 0x11         ; hash with H^12
+    vpxor       xmm2, xmm2, xmm5                    ; hash with H^12
+    vpunpcklqdq xmm5, xmm3, xmm4                    ; hash with H^12
+    vpunpckhqdq xmm3, xmm3, xmm4                    ; hash with H^12
+    vpxor       xmm5, xmm5, xmm3                    ; hash with H^12
+    vpclmulqdq  xmm3, xmm5, [KEYS + 1072], 0        ; hash with H^12
+    vpxor       xmm0, xmm0, xmm3                    ; hash with H^12
+    vpclmulqdq  xmm5, xmm5, [KEYS + 1088], 1        ; hash with H^12
+    vpxor       xmm0, xmm0, xmm5                    ; hash with H^12
+    vmovdqu     xmm3, [SOURCE]                      ; hash with H^16
+    vpxor       xmm3, HASH, xmm3                    ; hash with H^16
+    vpclmulqdq  xmm4, xmm3, POWERS_16, 0            ; hash with H^16
+    vpxor       HASH, xmm1, xmm4                    ; hash with H^16
+    vpclmulqdq  xmm1, xmm3, POWERS_16, 0x11         ; hash with H^16
+    vpxor       xmm2, xmm2, xmm1                    ; hash with H^16
+    prefetcht0  [SOURCE + 2112]
+    vmovdqu     xmm1, [SOURCE + 80]                 ; hash with H^11
+    vpclmulqdq  xmm4, xmm1, POWERS_11, 0            ; hash with H^11
+    vpxor       HASH, HASH, xmm4                    ; hash with H^11
+    vpclmulqdq  xmm4, xmm1, POWERS_11, 0x11         ; hash with H^11
+    vpxor       xmm2, xmm2, xmm4                    ; hash with H^11
+    vpunpcklqdq xmm4, xmm3, xmm1                    ; hash with H^11
+    vpunpckhqdq xmm3, xmm3, xmm1                    ; hash with H^11
+    vpxor       xmm4, xmm4, xmm3                    ; hash with H^11
+    vpclmulqdq  xmm1, xmm4, [KEYS + 1024], 0        ; hash with H^11
+    vpxor       xmm0, xmm0, xmm1                    ; hash with H^11
+    vpclmulqdq  xmm4, xmm4, [KEYS + 1104], 1        ; hash with H^11
+    vpxor       xmm0, xmm0, xmm4                    ; hash with H^11
+    vmovdqu     xmm1, [SOURCE + 96]                 ; hash with H^10
+    vpclmulqdq  xmm3, xmm1, POWERS_10, 0            ; hash with H^10
+    vpxor       HASH, HASH, xmm3                    ; hash with H^10
+    vpclmulqdq  xmm3, xmm1, POWERS_10, 0x11         ; hash with H^10
+    vpxor       xmm2, xmm2, xmm3                    ; hash with H^10
+    vmovdqu     xmm3, [SOURCE + 112]                ; hash with H^9
+    vpclmulqdq  xmm4, xmm3, POWERS_9, 0             ; hash with H^9
+    vpxor       HASH, HASH, xmm4                    ; hash with H^9
+    vpclmulqdq  xmm4, xmm3, POWERS_9, 0x11          ; hash with H^9
+    vpxor       xmm2, xmm2, xmm4                    ; hash with H^9
+    vpunpcklqdq xmm4, xmm1, xmm3                    ; hash with H^9
+    vpunpckhqdq xmm1, xmm1, xmm3                    ; hash with H^9
+    vpxor       xmm4, xmm4, xmm1                    ; hash with H^9
+    vpclmulqdq  xmm1, xmm4, [KEYS + 1120], 0        ; hash with H^9
+    vpxor       xmm0, xmm0, xmm1                    ; hash with H^9
+    vpclmulqdq  xmm4, xmm4, [KEYS + 1136], 1        ; hash with H^9
+    vpxor       xmm0, xmm0, xmm4                    ; hash with H^9
+    vmovdqu     xmm1, [SOURCE + 128]                ; hash with H^8
+    vmovdqu     xmm3, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  xmm4, xmm1, xmm3, 0                 ; hash with H^8
+    vpxor       HASH, HASH, xmm4                    ; hash with H^8
+    vpclmulqdq  xmm3, xmm1, xmm3, 0x11              ; hash with H^8
+    vpxor       xmm2, xmm2, xmm3                    ; hash with H^8
+    vmovdqu     xmm3, [SOURCE + 144]                ; hash with H^7
+    vmovdqu     xmm4, [KEYS + 656]                  ; powers 7
+    vpclmulqdq  xmm5, xmm3, xmm4, 0                 ; hash with H^7
+    prefetcht0  [SOURCE + 2176]
+    vpxor       HASH, HASH, xmm5                    ; hash with H^7
+    vpclmulqdq  xmm4, xmm3, xmm4, 0x11              ; hash with H^7
+    vpxor       xmm2, xmm2, xmm4                    ; hash with H^7
+    vpunpcklqdq xmm4, xmm1, xmm3                    ; hash with H^7
+    vpunpckhqdq xmm1, xmm1, xmm3                    ; hash with H^7
+    vpxor       xmm4, xmm4, xmm1                    ; hash with H^7
+    vpclmulqdq  xmm1, xmm4, [KEYS + 1152], 0        ; hash with H^7
+    vpxor       xmm0, xmm0, xmm1                    ; hash with H^7
+    vpclmulqdq  xmm4, xmm4, [KEYS + 1168], 1        ; hash with H^7
+    vpxor       xmm0, xmm0, xmm4                    ; hash with H^7
+    vmovdqu     xmm1, [SOURCE + 160]                ; hash with H^6
+    vmovdqu     xmm3, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  xmm4, xmm1, xmm3, 0                 ; hash with H^6
+    vpxor       HASH, HASH, xmm4                    ; hash with H^6
+    vpclmulqdq  xmm3, xmm1, xmm3, 0x11              ; hash with H^6
     vpxor       xmm2, xmm2, xmm3                    ; hash with H^6
-    vpclmulqdq  xmm0, xmm0, POWERS_6, 0x10          ; hash with H^6
-    vpxor       xmm2, xmm2, xmm0                    ; hash with H^6
-    vmovdqu     xmm0, [SOURCE + 48]                 ; hash with H^5
-    vpclmulqdq  xmm3, xmm0, POWERS_5, 0             ; hash with H^5
-    vpxor       HASH, HASH, xmm3                    ; hash with H^5
-    vpclmulqdq  xmm3, xmm0, POWERS_5, 0x11          ; hash with H^5
-    vpxor       xmm1, xmm1, xmm3                    ; hash with H^5
-    vpclmulqdq  xmm3, xmm0, POWERS_5, 1             ; hash with H^5
-    vpxor       xmm2, xmm2, xmm3                    ; hash with H^5
-    vpclmulqdq  xmm0, xmm0, POWERS_5, 0x10          ; hash with H^5
-    vpxor       xmm2, xmm2, xmm0                    ; hash with H^5
-    vmovdqu     xmm0, [SOURCE + 64]                 ; hash with H^4
-    vpclmulqdq  xmm3, xmm0, POWERS_4, 0             ; hash with H^4
-    vpxor       HASH, HASH, xmm3                    ; hash with H^4
-    vpclmulqdq  xmm3, xmm0, POWERS_4, 0x11          ; hash with H^4
-    vpxor       xmm1, xmm1, xmm3                    ; hash with H^4
-    vpclmulqdq  xmm3, xmm0, POWERS_4, 1             ; hash with H^4
+    vmovdqu     xmm3, [SOURCE + 176]                ; hash with H^5
+    vmovdqu     xmm4, [KEYS + 688]                  ; powers 5
+    vpclmulqdq  xmm5, xmm3, xmm4, 0                 ; hash with H^5
+    vpxor       HASH, HASH, xmm5                    ; hash with H^5
+    vpclmulqdq  xmm4, xmm3, xmm4, 0x11              ; hash with H^5
+    vpxor       xmm2, xmm2, xmm4                    ; hash with H^5
+    vpunpcklqdq xmm4, xmm1, xmm3                    ; hash with H^5
+    vpunpckhqdq xmm1, xmm1, xmm3                    ; hash with H^5
+    vpxor       xmm4, xmm4, xmm1                    ; hash with H^5
+    vpclmulqdq  xmm1, xmm4, [KEYS + 1184], 0        ; hash with H^5
+    vpxor       xmm0, xmm0, xmm1                    ; hash with H^5
+    vpclmulqdq  xmm4, xmm4, [KEYS + 1200], 1        ; hash with H^5
+    vpxor       xmm0, xmm0, xmm4                    ; hash with H^5
+    vmovdqu     xmm1, [SOURCE + 192]                ; hash with H^4
+    vmovdqu     xmm3, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  xmm4, xmm1, xmm3, 0                 ; hash with H^4
+    vpxor       HASH, HASH, xmm4                    ; hash with H^4
+    vpclmulqdq  xmm3, xmm1, xmm3, 0x11              ; hash with H^4
     vpxor       xmm2, xmm2, xmm3                    ; hash with H^4
-    vpclmulqdq  xmm0, xmm0, POWERS_4, 0x10          ; hash with H^4
-    vpxor       xmm2, xmm2, xmm0                    ; hash with H^4
-    vmovdqu     xmm0, [SOURCE + 80]                 ; hash with H^3
-    vpclmulqdq  xmm3, xmm0, POWERS_3, 0             ; hash with H^3
-    vpxor       HASH, HASH, xmm3                    ; hash with H^3
-    vpclmulqdq  xmm3, xmm0, POWERS_3, 0x11          ; hash with H^3
-    vpxor       xmm1, xmm1, xmm3                    ; hash with H^3
-    vpclmulqdq  xmm3, xmm0, POWERS_3, 1             ; hash with H^3
-    vpxor       xmm2, xmm2, xmm3                    ; hash with H^3
-    vpclmulqdq  xmm0, xmm0, POWERS_3, 0x10          ; hash with H^3
-    vpxor       xmm2, xmm2, xmm0                    ; hash with H^3
-    vmovdqu     xmm0, [SOURCE + 96]                 ; hash with H^2
-    vpclmulqdq  xmm3, xmm0, POWERS_2, 0             ; hash with H^2
-    vpxor       HASH, HASH, xmm3                    ; hash with H^2
-    vpclmulqdq  xmm3, xmm0, POWERS_2, 0x11          ; hash with H^2
-    vpxor       xmm1, xmm1, xmm3                    ; hash with H^2
-    vpclmulqdq  xmm3, xmm0, POWERS_2, 1             ; hash with H^2
+    vmovdqu     xmm3, [SOURCE + 208]                ; hash with H^3
+    vmovdqu     xmm4, [KEYS + 720]                  ; powers 3
+    vpclmulqdq  xmm5, xmm3, xmm4, 0                 ; hash with H^3
+    vpxor       HASH, HASH, xmm5                    ; hash with H^3
+    prefetcht0  [SOURCE + 2240]
+    vpclmulqdq  xmm4, xmm3, xmm4, 0x11              ; hash with H^3
+    vpxor       xmm2, xmm2, xmm4                    ; hash with H^3
+    vpunpcklqdq xmm4, xmm1, xmm3                    ; hash with H^3
+    vpunpckhqdq xmm1, xmm1, xmm3                    ; hash with H^3
+    vpxor       xmm4, xmm4, xmm1                    ; hash with H^3
+    vpclmulqdq  xmm1, xmm4, [KEYS + 1216], 0        ; hash with H^3
+    vpxor       xmm0, xmm0, xmm1                    ; hash with H^3
+    vpclmulqdq  xmm4, xmm4, [KEYS + 1232], 1        ; hash with H^3
+    vpxor       xmm0, xmm0, xmm4                    ; hash with H^3
+    vmovdqu     xmm1, [SOURCE + 224]                ; hash with H^2
+    vmovdqu     xmm3, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  xmm4, xmm1, xmm3, 0                 ; hash with H^2
+    vpxor       HASH, HASH, xmm4                    ; hash with H^2
+    vpclmulqdq  xmm3, xmm1, xmm3, 0x11              ; hash with H^2
     vpxor       xmm2, xmm2, xmm3                    ; hash with H^2
-    vpclmulqdq  xmm0, xmm0, POWERS_2, 0x10          ; hash with H^2
-    vpxor       xmm2, xmm2, xmm0                    ; hash with H^2
-    vmovdqu     xmm0, [SOURCE + 112]                ; hash with H^1
-    vpclmulqdq  xmm3, xmm0, POWERS_1, 0             ; hash with H^1
-    vpxor       HASH, HASH, xmm3                    ; hash with H^1
-    vpshufd     xmm3, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm4, xmm0, POWERS_1, 0x11          ; hash with H^1
-    vpxor       xmm1, xmm1, xmm4                    ; hash with H^1
-    vpclmulqdq  xmm4, xmm0, POWERS_1, 1             ; hash with H^1
+    vmovdqu     xmm3, [SOURCE + 240]                ; hash with H^1
+    vmovdqu     xmm4, [KEYS + 752]                  ; powers 1
+    vpclmulqdq  xmm5, xmm3, xmm4, 0                 ; hash with H^1
+    vpxor       HASH, HASH, xmm5                    ; hash with H^1
+    vpshufd     xmm5, HASH, 0x4e                    ; reduce
+    vpclmulqdq  xmm4, xmm3, xmm4, 0x11              ; hash with H^1
     vpxor       xmm2, xmm2, xmm4                    ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, POWERS_1, 0x10          ; hash with H^1
-    vpxor       xmm2, xmm2, xmm0                    ; hash with H^1
-    vpxor       xmm3, xmm3, xmm2                    ; reduce
-    vpclmulqdq  HASH, HASH, HASH_POLYNOMIAL, 0      ; reduce
-    vpxor       HASH, HASH, xmm3                    ; reduce
-    vpshufd     xmm0, HASH, 0x4e                    ; reduce
-    vpxor       xmm0, xmm0, xmm1                    ; reduce
-    vpclmulqdq  HASH, HASH, HASH_POLYNOMIAL, 0      ; reduce
-    vpxor       HASH, HASH, xmm0                    ; reduce
+    vpxor       xmm4, HASH, xmm2                    ; reduce
+    vpunpcklqdq xmm6, xmm1, xmm3                    ; hash with H^1
+    vpunpckhqdq xmm1, xmm1, xmm3                    ; hash with H^1
+    vpxor       xmm6, xmm6, xmm1                    ; hash with H^1
+    vpclmulqdq  xmm1, xmm6, [KEYS + 1248], 0        ; hash with H^1
+    vpxor       xmm0, xmm0, xmm1                    ; hash with H^1
+    vpclmulqdq  xmm6, xmm6, [KEYS + 1264], 1        ; hash with H^1
+    vpxor       xmm0, xmm0, xmm6                    ; hash with H^1
+    vpxor       xmm0, xmm0, xmm4                    ; reduce
+    vpxor       xmm5, xmm5, xmm0                    ; reduce
+    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vpxor       HASH, HASH, xmm5                    ; reduce
+    vpshufd     xmm1, HASH, 0x4e                    ; reduce
+    vpxor       xmm1, xmm1, xmm2                    ; reduce
+    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vpxor       HASH, HASH, xmm1                    ; reduce
+    add         SOURCE, 256
+    add         TARGET, 256
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jae         .loop
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
+    vmovdqu     xmm0, [SOURCE + 16]                 ; hash with H^7
+    vmovdqu     xmm1, [KEYS + 656]                  ; powers 7
+    vpclmulqdq  xmm2, xmm0, xmm1, 0                 ; hash with H^7
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^7
+    vmovdqu     xmm3, [SOURCE + 32]                 ; hash with H^6
+    vmovdqu     xmm4, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  xmm5, xmm3, xmm4, 0                 ; hash with H^6
+    vpxor       xmm2, xmm2, xmm5                    ; hash with H^6
+    vpclmulqdq  xmm4, xmm3, xmm4, 0x11              ; hash with H^6
+    vpxor       xmm1, xmm1, xmm4                    ; hash with H^6
+    vpunpcklqdq xmm4, xmm0, xmm3                    ; hash with H^6
+    vpunpckhqdq xmm0, xmm0, xmm3                    ; hash with H^6
+    vpxor       xmm4, xmm4, xmm0                    ; hash with H^6
+    vpclmulqdq  xmm0, xmm4, [KEYS + 1168], 0        ; hash with H^6
+    vpclmulqdq  xmm4, xmm4, [KEYS + 1184], 1        ; hash with H^6
+    vpxor       xmm0, xmm0, xmm4                    ; hash with H^6
+    vmovdqu     xmm3, [SOURCE]                      ; hash with H^8
+    vpxor       xmm3, HASH, xmm3                    ; hash with H^8
+    vmovdqu     xmm4, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  xmm5, xmm3, xmm4, 0                 ; hash with H^8
+    vpxor       HASH, xmm2, xmm5                    ; hash with H^8
+    vpclmulqdq  xmm2, xmm3, xmm4, 0x11              ; hash with H^8
+    vpxor       xmm1, xmm1, xmm2                    ; hash with H^8
+    vmovdqu     xmm2, [SOURCE + 48]                 ; hash with H^5
+    vmovdqu     xmm4, [KEYS + 688]                  ; powers 5
+    vpclmulqdq  xmm5, xmm2, xmm4, 0                 ; hash with H^5
+    vpxor       HASH, HASH, xmm5                    ; hash with H^5
+    vpclmulqdq  xmm4, xmm2, xmm4, 0x11              ; hash with H^5
+    vpxor       xmm1, xmm1, xmm4                    ; hash with H^5
+    vpunpcklqdq xmm4, xmm3, xmm2                    ; hash with H^5
+    vpunpckhqdq xmm3, xmm3, xmm2                    ; hash with H^5
+    vpxor       xmm4, xmm4, xmm3                    ; hash with H^5
+    vpclmulqdq  xmm2, xmm4, [KEYS + 1152], 0        ; hash with H^5
+    vpxor       xmm0, xmm0, xmm2                    ; hash with H^5
+    vpclmulqdq  xmm4, xmm4, [KEYS + 1200], 1        ; hash with H^5
+    vpxor       xmm0, xmm0, xmm4                    ; hash with H^5
+    vmovdqu     xmm2, [SOURCE + 64]                 ; hash with H^4
+    vmovdqu     xmm3, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  xmm4, xmm2, xmm3, 0                 ; hash with H^4
+    vpxor       HASH, HASH, xmm4                    ; hash with H^4
+    vpclmulqdq  xmm3, xmm2, xmm3, 0x11              ; hash with H^4
+    vpxor       xmm1, xmm1, xmm3                    ; hash with H^4
+    vmovdqu     xmm3, [SOURCE + 80]                 ; hash with H^3
+    vmovdqu     xmm4, [KEYS + 720]                  ; powers 3
+    vpclmulqdq  xmm5, xmm3, xmm4, 0                 ; hash with H^3
+    vpxor       HASH, HASH, xmm5                    ; hash with H^3
+    vpclmulqdq  xmm4, xmm3, xmm4, 0x11              ; hash with H^3
+    vpxor       xmm1, xmm1, xmm4                    ; hash with H^3
+    vpunpcklqdq xmm4, xmm2, xmm3                    ; hash with H^3
+    vpunpckhqdq xmm2, xmm2, xmm3                    ; hash with H^3
+    vpxor       xmm4, xmm4, xmm2                    ; hash with H^3
+    vpclmulqdq  xmm2, xmm4, [KEYS + 1216], 0        ; hash with H^3
+    vpxor       xmm0, xmm0, xmm2                    ; hash with H^3
+    vpclmulqdq  xmm4, xmm4, [KEYS + 1232], 1        ; hash with H^3
+    vpxor       xmm0, xmm0, xmm4                    ; hash with H^3
+    vmovdqu     xmm2, [SOURCE + 96]                 ; hash with H^2
+    vmovdqu     xmm3, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  xmm4, xmm2, xmm3, 0                 ; hash with H^2
+    vpxor       HASH, HASH, xmm4                    ; hash with H^2
+    vpclmulqdq  xmm3, xmm2, xmm3, 0x11              ; hash with H^2
+    vpxor       xmm1, xmm1, xmm3                    ; hash with H^2
+    vmovdqu     xmm3, [SOURCE + 112]                ; hash with H^1
+    vmovdqu     xmm4, [KEYS + 752]                  ; powers 1
+    vpclmulqdq  xmm5, xmm3, xmm4, 0                 ; hash with H^1
+    vpxor       HASH, HASH, xmm5                    ; hash with H^1
+    vpshufd     xmm5, HASH, 0x4e                    ; reduce
+    vpclmulqdq  xmm4, xmm3, xmm4, 0x11              ; hash with H^1
+    vpxor       xmm1, xmm1, xmm4                    ; hash with H^1
+    vpxor       xmm4, HASH, xmm1                    ; reduce
+    vpunpcklqdq xmm6, xmm2, xmm3                    ; hash with H^1
+    vpunpckhqdq xmm2, xmm2, xmm3                    ; hash with H^1
+    vpxor       xmm6, xmm6, xmm2                    ; hash with H^1
+    vpclmulqdq  xmm2, xmm6, [KEYS + 1248], 0        ; hash with H^1
+    vpxor       xmm0, xmm0, xmm2                    ; hash with H^1
+    vpclmulqdq  xmm6, xmm6, [KEYS + 1264], 1        ; hash with H^1
+    vpxor       xmm0, xmm0, xmm6                    ; hash with H^1
+    vpxor       xmm0, xmm0, xmm4                    ; reduce
+    vpxor       xmm5, xmm5, xmm0                    ; reduce
+    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vpxor       HASH, HASH, xmm5                    ; reduce
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpxor       xmm2, xmm2, xmm1                    ; reduce
+    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vpxor       HASH, HASH, xmm2                    ; reduce
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
-    vmovdqu     xmm0, [SOURCE]                      ; hash with H^4
-    vpxor       xmm0, HASH, xmm0                    ; hash with H^4
-    vpclmulqdq  HASH, xmm0, POWERS_4, 0             ; hash with H^4
-    vpclmulqdq  xmm1, xmm0, POWERS_4, 0x11          ; hash with H^4
-    vpclmulqdq  xmm2, xmm0, POWERS_4, 1             ; hash with H^4
-    vpclmulqdq  xmm0, xmm0, POWERS_4, 0x10          ; hash with H^4
-    vpxor       xmm2, xmm2, xmm0                    ; hash with H^4
     vmovdqu     xmm0, [SOURCE + 16]                 ; hash with H^3
-    vpclmulqdq  xmm3, xmm0, POWERS_3, 0             ; hash with H^3
-    vpxor       HASH, HASH, xmm3                    ; hash with H^3
-    vpclmulqdq  xmm3, xmm0, POWERS_3, 0x11          ; hash with H^3
-    vpxor       xmm1, xmm1, xmm3                    ; hash with H^3
-    vpclmulqdq  xmm3, xmm0, POWERS_3, 1             ; hash with H^3
-    vpxor       xmm2, xmm2, xmm3                    ; hash with H^3
-    vpclmulqdq  xmm0, xmm0, POWERS_3, 0x10          ; hash with H^3
-    vpxor       xmm2, xmm2, xmm0                    ; hash with H^3
-    vmovdqu     xmm0, [SOURCE + 32]                 ; hash with H^2
-    vpclmulqdq  xmm3, xmm0, POWERS_2, 0             ; hash with H^2
-    vpxor       HASH, HASH, xmm3                    ; hash with H^2
-    vpclmulqdq  xmm3, xmm0, POWERS_2, 0x11          ; hash with H^2
+    vmovdqu     xmm1, [KEYS + 720]                  ; powers 3
+    vpclmulqdq  xmm2, xmm0, xmm1, 0                 ; hash with H^3
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^3
+    vmovdqu     xmm3, [SOURCE]                      ; hash with H^4
+    vpxor       xmm3, HASH, xmm3                    ; hash with H^4
+    vmovdqu     xmm4, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  xmm5, xmm3, xmm4, 0                 ; hash with H^4
+    vpxor       HASH, xmm2, xmm5                    ; hash with H^4
+    vpclmulqdq  xmm2, xmm3, xmm4, 0x11              ; hash with H^4
+    vpxor       xmm1, xmm1, xmm2                    ; hash with H^4
+    vpunpcklqdq xmm2, xmm0, xmm3                    ; hash with H^4
+    vpunpckhqdq xmm0, xmm0, xmm3                    ; hash with H^4
+    vpxor       xmm2, xmm2, xmm0                    ; hash with H^4
+    vpclmulqdq  xmm0, xmm2, [KEYS + 1232], 0        ; hash with H^4
+    vpclmulqdq  xmm2, xmm2, [KEYS + 1216], 1        ; hash with H^4
+    vpxor       xmm0, xmm0, xmm2                    ; hash with H^4
+    vmovdqu     xmm2, [SOURCE + 32]                 ; hash with H^2
+    vmovdqu     xmm3, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  xmm4, xmm2, xmm3, 0                 ; hash with H^2
+    vpxor       HASH, HASH, xmm4                    ; hash with H^2
+    vpclmulqdq  xmm3, xmm2, xmm3, 0x11              ; hash with H^2
     vpxor       xmm1, xmm1, xmm3                    ; hash with H^2
-    vpclmulqdq  xmm3, xmm0, POWERS_2, 1             ; hash with H^2
-    vpxor       xmm2, xmm2, xmm3                    ; hash with H^2
-    vpclmulqdq  xmm0, xmm0, POWERS_2, 0x10          ; hash with H^2
-    vpxor       xmm2, xmm2, xmm0                    ; hash with H^2
-    vmovdqu     xmm0, [SOURCE + 48]                 ; hash with H^1
-    vpclmulqdq  xmm3, xmm0, POWERS_1, 0             ; hash with H^1
-    vpxor       HASH, HASH, xmm3                    ; hash with H^1
-    vpshufd     xmm3, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm4, xmm0, POWERS_1, 0x11          ; hash with H^1
+    vmovdqu     xmm3, [SOURCE + 48]                 ; hash with H^1
+    vmovdqu     xmm4, [KEYS + 752]                  ; powers 1
+    vpclmulqdq  xmm5, xmm3, xmm4, 0                 ; hash with H^1
+    vpxor       HASH, HASH, xmm5                    ; hash with H^1
+    vpshufd     xmm5, HASH, 0x4e                    ; reduce
+    vpclmulqdq  xmm4, xmm3, xmm4, 0x11              ; hash with H^1
     vpxor       xmm1, xmm1, xmm4                    ; hash with H^1
-    vpclmulqdq  xmm4, xmm0, POWERS_1, 1             ; hash with H^1
-    vpxor       xmm2, xmm2, xmm4                    ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, POWERS_1, 0x10          ; hash with H^1
-    vpxor       xmm2, xmm2, xmm0                    ; hash with H^1
-    vpxor       xmm3, xmm3, xmm2                    ; reduce
-    vpclmulqdq  HASH, HASH, HASH_POLYNOMIAL, 0      ; reduce
-    vpxor       HASH, HASH, xmm3                    ; reduce
-    vpshufd     xmm0, HASH, 0x4e                    ; reduce
-    vpxor       xmm0, xmm0, xmm1                    ; reduce
-    vpclmulqdq  HASH, HASH, HASH_POLYNOMIAL, 0      ; reduce
-    vpxor       HASH, HASH, xmm0                    ; reduce
+    vpxor       xmm4, HASH, xmm1                    ; reduce
+    vpunpcklqdq xmm6, xmm2, xmm3                    ; hash with H^1
+    vpunpckhqdq xmm2, xmm2, xmm3                    ; hash with H^1
+    vpxor       xmm6, xmm6, xmm2                    ; hash with H^1
+    vpclmulqdq  xmm2, xmm6, [KEYS + 1248], 0        ; hash with H^1
+    vpxor       xmm0, xmm0, xmm2                    ; hash with H^1
+    vpclmulqdq  xmm6, xmm6, [KEYS + 1264], 1        ; hash with H^1
+    vpxor       xmm0, xmm0, xmm6                    ; hash with H^1
+    vpxor       xmm0, xmm0, xmm4                    ; reduce
+    vpxor       xmm5, xmm5, xmm0                    ; reduce
+    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vpxor       HASH, HASH, xmm5                    ; reduce
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpxor       xmm2, xmm2, xmm1                    ; reduce
+    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vpxor       HASH, HASH, xmm2                    ; reduce
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -168,28 +342,32 @@ KERNEL_BEGIN aesni_polyval_avx, vex
     jb          .tail_2_end
     vmovdqu     xmm0, [SOURCE]                      ; hash with H^2
     vpxor       xmm0, HASH, xmm0                    ; hash with H^2
-    vpclmulqdq  HASH, xmm0, POWERS_2, 0             ; hash with H^2
-    vpclmulqdq  xmm1, xmm0, POWERS_2, 0x11          ; hash with H^2
-    vpclmulqdq  xmm2, xmm0, POWERS_2, 1             ; hash with H^2
-    vpclmulqdq  xmm0, xmm0, POWERS_2, 0x10          ; hash with H^2
-    vpxor       xmm2, xmm2, xmm0                    ; hash with H^2
-    vmovdqu     xmm0, [SOURCE + 16]                 ; hash with H^1
-    vpclmulqdq  xmm3, xmm0, POWERS_1, 0             ; hash with H^1
-    vpxor       HASH, HASH, xmm3                    ; hash with H^1
-    vpshufd     xmm3, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm4, xmm0, POWERS_1, 0x11          ; hash with H^1
-    vpxor       xmm1, xmm1, xmm4                    ; hash with H^1
-    vpclmulqdq  xmm4, xmm0, POWERS_1, 1             ; hash with H^1
-    vpxor       xmm2, xmm2, xmm4                    ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, POWERS_1, 0x10          ; hash with H^1
-    vpxor       xmm2, xmm2, xmm0                    ; hash with H^1
-    vpxor       xmm3, xmm3, xmm2                    ; reduce
-    vpclmulqdq  HASH, HASH, HASH_POLYNOMIAL, 0      ; reduce
-    vpxor       HASH, HASH, xmm3                    ; reduce
-    vpshufd     xmm0, HASH, 0x4e                    ; reduce
-    vpxor       xmm0, xmm0, xmm1                    ; reduce
-    vpclmulqdq  HASH, HASH, HASH_POLYNOMIAL, 0      ; reduce
-    vpxor       HASH, HASH, xmm0                    ; reduce
+    vmovdqu     xmm1, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^2
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^2
+    vmovdqu     xmm2, [SOURCE + 16]                 ; hash with H^1
+    vmovdqu     xmm3, [KEYS + 752]                  ; powers 1
+    vpclmulqdq  xmm4, xmm2, xmm3, 0                 ; hash with H^1
+    vpxor       HASH, HASH, xmm4                    ; hash with H^1
+    vpshufd     xmm4, HASH, 0x4e                    ; reduce
+    vpclmulqdq  xmm3, xmm2, xmm3, 0x11              ; hash with H^1
+    vpxor       xmm1, xmm1, xmm3                    ; hash with H^1
+    vpxor       xmm3, HASH, xmm1                    ; reduce
+    vpunpcklqdq xmm5, xmm0, xmm2                    ; hash with H^1
+    vpunpckhqdq xmm0, xmm0, xmm2                    ; hash with H^1
+    vpxor       xmm5, xmm5, xmm0                    ; hash with H^1
+    vpclmulqdq  xmm0, xmm5, [KEYS + 1248], 0        ; hash with H^1
+    vpclmulqdq  xmm5, xmm5, [KEYS + 1264], 1        ; hash with H^1
+    vpxor       xmm0, xmm0, xmm5                    ; hash with H^1
+    vpxor       xmm0, xmm0, xmm3                    ; reduce
+    vpxor       xmm4, xmm4, xmm0                    ; reduce
+    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vpxor       HASH, HASH, xmm4                    ; reduce
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpxor       xmm2, xmm2, xmm1                    ; reduce
+    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vpxor       HASH, HASH, xmm2                    ; reduce
     add         SOURCE, 32
     add         TARGET, 32
     sub         COUNT, 2
@@ -199,19 +377,23 @@ KERNEL_BEGIN aesni_polyval_avx, vex
     jb          .tail_1_end
     vmovdqu     xmm0, [SOURCE]                      ; hash with H^1
     vpxor       xmm0, HASH, xmm0                    ; hash with H^1
-    vpclmulqdq  HASH, xmm0, POWERS_1, 0             ; hash with H^1
-    vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm2, xmm0, POWERS_1, 0x11          ; hash with H^1
-    vpclmulqdq  xmm3, xmm0, POWERS_1, 1             ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, POWERS_1, 0x10          ; hash with H^1
-    vpxor       xmm3, xmm3, xmm0                    ; hash with H^1
-    vpxor       xmm1, xmm1, xmm3                    ; reduce
-    vpclmulqdq  HASH, HASH, HASH_POLYNOMIAL, 0      ; reduce
-    vpxor       HASH, HASH, xmm1                    ; reduce
-    vpshufd     xmm0, HASH, 0x4e                    ; reduce
-    vpxor       xmm0, xmm0, xmm2                    ; reduce
-    vpclmulqdq  HASH, HASH, HASH_POLYNOMIAL, 0      ; reduce
-    vpxor       HASH, HASH, xmm0                    ; reduce
+    vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
+    vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^1
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^1
+    vpxor       xmm3, HASH, xmm1                    ; reduce
+    vpshufd     xmm4, xmm0, 0x4e                    ; hash with H^1
+    vpxor       xmm4, xmm4, xmm0                    ; hash with H^1
+    vpclmulqdq  xmm4, xmm4, [KEYS + 1264], 0        ; hash with H^1
+    vpxor       xmm4, xmm4, xmm3                    ; reduce
+    vpxor       xmm2, xmm2, xmm4                    ; reduce
+    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vpxor       HASH, HASH, xmm2                    ; reduce
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpxor       xmm2, xmm2, xmm1                    ; reduce
+    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vpxor       HASH, HASH, xmm2                    ; reduce
     add         SOURCE, 16
     add         TARGET, 16
     sub         COUNT, 1
@@ -221,153 +403,341 @@ KERNEL_BEGIN aesni_polyval_avx, vex
 KERNEL_END vex
 
 ; GCM-SIV: its CTR, and POLYVAL of the output.
-; 8 vector(s) a turn, 2 stage(s), 3 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 3 stage(s), 1 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_siv_decrypt_128_avx, vex
     cmp         COUNT, 1
     jb          .blocks
 %define COUNTER xmm15
 %define HASH xmm14
 %define KEY_0 xmm13
-%define KEY_1 xmm12
-%define KEY_2 xmm11
     vmovdqu     KEY_0, [KEYS]
-    vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
     vmovdqu     HASH, [STATE + 32]
     vmovdqu     COUNTER, [STATE + 16]               ; counter
-    cmp         COUNT, 8
+    cmp         COUNT, 16
     jb          .rest
     ; Fill the pipeline.
-    vpxor       xmm0, COUNTER, KEY_0                ; v0
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vmovdqu     xmm1, [count_1]                     ; count 1
-    vpaddd      xmm2, COUNTER, xmm1                 ; v0
-    vpxor       xmm3, xmm2, KEY_0                   ; v1
-    vaesenc     xmm3, xmm3, KEY_1                   ; v1 round 1
-    vpaddd      xmm2, xmm2, xmm1                    ; v1
-    vpxor       xmm4, xmm2, KEY_0                   ; v2
-    vaesenc     xmm4, xmm4, KEY_1                   ; v2 round 1
-    vpaddd      xmm2, xmm2, xmm1                    ; v2
-    vpxor       xmm1, xmm2, KEY_0                   ; v3
-    vaesenc     xmm1, xmm1, KEY_1                   ; v3 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v1 round 2
-    vaesenc     xmm4, xmm4, KEY_2                   ; v2 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v3 round 2
-    vmovdqu     xmm8, [KEYS + 48]                   ; key 3
-    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 3
-    vaesenc     xmm3, xmm3, xmm8                    ; v1 round 3
-    vaesenc     xmm4, xmm4, xmm8                    ; v2 round 3
-    vaesenc     xmm1, xmm1, xmm8                    ; v3 round 3
-    vmovdqu     xmm5, [KEYS + 64]                   ; key 4
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 4
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 4
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 4
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 4
-    vmovdqu     xmm5, [KEYS + 80]                   ; key 5
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 5
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 5
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 5
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 5
-    vmovdqu     xmm5, [KEYS + 96]                   ; key 6
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 6
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 6
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 6
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 6
-    vmovdqu     xmm5, [KEYS + 112]                  ; key 7
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 7
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 7
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 7
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 7
-    vmovdqu     xmm5, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 8
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 8
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 8
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 8
-    vmovdqu     xmm5, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 9
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 9
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 9
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 9
-    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
-    vpxor       xmm6, xmm5, [SOURCE]                ; v0
-    vaesenclast xmm0, xmm0, xmm6                    ; v0 round 10
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm0, xmm5, [SOURCE + 16]           ; v1
-    vaesenclast xmm3, xmm3, xmm0                    ; v1 round 10
-    vmovdqu     [TARGET + 16], xmm3                 ; v1
-    vpxor       xmm6, xmm5, [SOURCE + 32]           ; v2
-    vaesenclast xmm4, xmm4, xmm6                    ; v2 round 10
-    vmovdqu     [TARGET + 32], xmm4                 ; v2
-    vpxor       xmm4, xmm5, [SOURCE + 48]           ; v3
-    vaesenclast xmm1, xmm1, xmm4                    ; v3 round 10
-    vmovdqu     [TARGET + 48], xmm1                 ; v3
-    vmovdqu     xmm1, [count_1]                     ; count 1
-    vpaddd      xmm2, xmm2, xmm1                    ; v3
-    vpaddd      xmm4, xmm2, xmm1                    ; v4
-    vpaddd      xmm5, xmm4, xmm1                    ; v5
-    vpaddd      xmm6, xmm5, xmm1                    ; v6
-    vpaddd      COUNTER, xmm6, xmm1                 ; v7
-    vpxor       xmm2, xmm2, KEY_0                   ; v4
-    vaesenc     xmm2, xmm2, KEY_1                   ; v4 round 1
-    vpxor       xmm4, xmm4, KEY_0                   ; v5
-    vaesenc     xmm4, xmm4, KEY_1                   ; v5 round 1
-    vpxor       xmm5, xmm5, KEY_0                   ; v6
-    vaesenc     xmm5, xmm5, KEY_1                   ; v6 round 1
-    vpxor       xmm6, xmm6, KEY_0                   ; v7
-    vaesenc     xmm6, xmm6, KEY_1                   ; v7 round 1
-    vaesenc     xmm2, xmm2, KEY_2                   ; v4 round 2
-    vaesenc     xmm4, xmm4, KEY_2                   ; v5 round 2
-    vaesenc     xmm5, xmm5, KEY_2                   ; v6 round 2
-    vaesenc     xmm6, xmm6, KEY_2                   ; v7 round 2
+    vpxor       xmm5, COUNTER, KEY_0                ; v0
+    vmovdqu     xmm0, [count_1]                     ; count 1
+    vpaddd      xmm6, COUNTER, xmm0                 ; v0
+    vpxor       xmm7, xmm6, KEY_0                   ; v1
+    vmovdqu     xmm4, [KEYS + 16]                   ; key 1
+    vaesenc     xmm5, xmm5, xmm4                    ; v0 round 1
+    vpaddd      xmm6, xmm6, xmm0                    ; v1
+    vpxor       xmm8, xmm6, KEY_0                   ; v2
+    vaesenc     xmm7, xmm7, xmm4                    ; v1 round 1
+    vpaddd      xmm6, xmm6, xmm0                    ; v2
+    vpxor       xmm0, xmm6, KEY_0                   ; v3
+    vaesenc     xmm8, xmm8, xmm4                    ; v2 round 1
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 1
+    vmovdqu     xmm4, [KEYS + 32]                   ; key 2
+    vaesenc     xmm5, xmm5, xmm4                    ; v0 round 2
+    vaesenc     xmm7, xmm7, xmm4                    ; v1 round 2
+    vaesenc     xmm8, xmm8, xmm4                    ; v2 round 2
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 2
     vmovdqu     xmm3, [KEYS + 48]                   ; key 3
-    vaesenc     xmm2, xmm2, xmm3                    ; v4 round 3
-    vaesenc     xmm4, xmm4, xmm3                    ; v5 round 3
-    vaesenc     xmm5, xmm5, xmm3                    ; v6 round 3
-    vaesenc     xmm6, xmm6, xmm3                    ; v7 round 3
-    vmovdqu     xmm3, [KEYS + 64]                   ; key 4
-    vaesenc     xmm2, xmm2, xmm3                    ; v4 round 4
-    vaesenc     xmm4, xmm4, xmm3                    ; v5 round 4
-    vaesenc     xmm5, xmm5, xmm3                    ; v6 round 4
-    vaesenc     xmm6, xmm6, xmm3                    ; v7 round 4
-    vmovdqu     xmm3, [KEYS + 80]                   ; key 5
-    vaesenc     xmm2, xmm2, xmm3                    ; v4 round 5
-    vaesenc     xmm4, xmm4, xmm3                    ; v5 round 5
-    vaesenc     xmm5, xmm5, xmm3                    ; v6 round 5
-    vaesenc     xmm6, xmm6, xmm3                    ; v7 round 5
-    vmovdqu     xmm3, [KEYS + 96]                   ; key 6
-    vaesenc     xmm2, xmm2, xmm3                    ; v4 round 6
-    vaesenc     xmm4, xmm4, xmm3                    ; v5 round 6
-    vaesenc     xmm5, xmm5, xmm3                    ; v6 round 6
-    vaesenc     xmm6, xmm6, xmm3                    ; v7 round 6
-    vmovdqu     xmm3, [KEYS + 112]                  ; key 7
-    vaesenc     xmm2, xmm2, xmm3                    ; v4 round 7
-    vaesenc     xmm4, xmm4, xmm3                    ; v5 round 7
-    vaesenc     xmm5, xmm5, xmm3                    ; v6 round 7
-    vaesenc     xmm6, xmm6, xmm3                    ; v7 round 7
-    vmovdqu     xmm3, [KEYS + 128]                  ; key 8
-    vaesenc     xmm2, xmm2, xmm3                    ; v4 round 8
-    vaesenc     xmm4, xmm4, xmm3                    ; v5 round 8
-    vaesenc     xmm5, xmm5, xmm3                    ; v6 round 8
-    vaesenc     xmm6, xmm6, xmm3                    ; v7 round 8
-    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
-    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 9
-    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 9
-    vaesenc     xmm5, xmm5, xmm0                    ; v6 round 9
-    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 9
-    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
-    vpxor       xmm1, xmm0, [SOURCE + 64]           ; v4
-    vaesenclast xmm2, xmm2, xmm1                    ; v4 round 10
-    vmovdqu     [TARGET + 64], xmm2                 ; v4
-    vpxor       xmm1, xmm0, [SOURCE + 80]           ; v5
-    vaesenclast xmm4, xmm4, xmm1                    ; v5 round 10
-    vmovdqu     [TARGET + 80], xmm4                 ; v5
-    vpxor       xmm1, xmm0, [SOURCE + 96]           ; v6
-    vaesenclast xmm5, xmm5, xmm1                    ; v6 round 10
+    vaesenc     xmm5, xmm5, xmm3                    ; v0 round 3
+    vaesenc     xmm7, xmm7, xmm3                    ; v1 round 3
+    vaesenc     xmm8, xmm8, xmm3                    ; v2 round 3
+    vaesenc     xmm0, xmm0, xmm3                    ; v3 round 3
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesenc     xmm5, xmm5, xmm9                    ; v0 round 4
+    vaesenc     xmm7, xmm7, xmm9                    ; v1 round 4
+    vaesenc     xmm8, xmm8, xmm9                    ; v2 round 4
+    vaesenc     xmm0, xmm0, xmm9                    ; v3 round 4
+    vmovdqu     xmm9, [KEYS + 80]                   ; key 5
+    vaesenc     xmm5, xmm5, xmm9                    ; v0 round 5
+    vaesenc     xmm7, xmm7, xmm9                    ; v1 round 5
+    vaesenc     xmm8, xmm8, xmm9                    ; v2 round 5
+    vaesenc     xmm0, xmm0, xmm9                    ; v3 round 5
+    vmovdqu     xmm1, [KEYS + 96]                   ; key 6
+    vaesenc     xmm5, xmm5, xmm1                    ; v0 round 6
+    vaesenc     xmm7, xmm7, xmm1                    ; v1 round 6
+    vaesenc     xmm8, xmm8, xmm1                    ; v2 round 6
+    vaesenc     xmm0, xmm0, xmm1                    ; v3 round 6
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesenc     xmm5, xmm5, xmm1                    ; v0 round 7
+    vaesenc     xmm7, xmm7, xmm1                    ; v1 round 7
+    vaesenc     xmm8, xmm8, xmm1                    ; v2 round 7
+    vaesenc     xmm0, xmm0, xmm1                    ; v3 round 7
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesenc     xmm5, xmm5, xmm1                    ; v0 round 8
+    vaesenc     xmm7, xmm7, xmm1                    ; v1 round 8
+    vaesenc     xmm8, xmm8, xmm1                    ; v2 round 8
+    vaesenc     xmm0, xmm0, xmm1                    ; v3 round 8
+    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
+    vaesenc     xmm5, xmm5, xmm1                    ; v0 round 9
+    vaesenc     xmm7, xmm7, xmm1                    ; v1 round 9
+    vaesenc     xmm8, xmm8, xmm1                    ; v2 round 9
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
+    vpxor       xmm3, xmm2, [SOURCE]                ; v0
+    vaesenc     xmm0, xmm0, xmm1                    ; v3 round 9
+    vpxor       xmm1, xmm2, [SOURCE + 16]           ; v1
+    vaesenclast xmm5, xmm5, xmm3                    ; v0 round 10
+    vpxor       xmm3, xmm2, [SOURCE + 32]           ; v2
+    vaesenclast xmm7, xmm7, xmm1                    ; v1 round 10
+    vpxor       xmm1, xmm2, [SOURCE + 48]           ; v3
+    vmovdqu     [TARGET], xmm5                      ; v0
+    vaesenclast xmm8, xmm8, xmm3                    ; v2 round 10
+    vmovdqu     [TARGET + 16], xmm7                 ; v1
+    vaesenclast xmm0, xmm0, xmm1                    ; v3 round 10
+    vmovdqu     [TARGET + 32], xmm8                 ; v2
+    vmovdqu     xmm1, [count_1]                     ; count 1
+    vpaddd      xmm6, xmm6, xmm1                    ; v3
+    vpxor       xmm3, xmm6, KEY_0                   ; v4
+    vmovdqu     [TARGET + 48], xmm0                 ; v3
+    vpaddd      xmm6, xmm6, xmm1                    ; v4
+    vpaddd      xmm5, xmm6, xmm1                    ; v5
+    vpaddd      xmm0, xmm5, xmm1                    ; v6
+    vpaddd      COUNTER, xmm0, xmm1                 ; v7
+    vpxor       xmm6, xmm6, KEY_0                   ; v5
+    vmovdqu     xmm7, [KEYS + 16]                   ; key 1
+    vaesenc     xmm3, xmm3, xmm7                    ; v4 round 1
+    vpxor       xmm5, xmm5, KEY_0                   ; v6
+    vaesenc     xmm6, xmm6, xmm7                    ; v5 round 1
+    vpxor       xmm0, xmm0, KEY_0                   ; v7
+    vaesenc     xmm5, xmm5, xmm7                    ; v6 round 1
+    vaesenc     xmm0, xmm0, xmm7                    ; v7 round 1
+    vmovdqu     xmm10, [KEYS + 32]                  ; key 2
+    vaesenc     xmm3, xmm3, xmm10                   ; v4 round 2
+    vaesenc     xmm6, xmm6, xmm10                   ; v5 round 2
+    vaesenc     xmm5, xmm5, xmm10                   ; v6 round 2
+    vaesenc     xmm0, xmm0, xmm10                   ; v7 round 2
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesenc     xmm3, xmm3, xmm4                    ; v4 round 3
+    vaesenc     xmm6, xmm6, xmm4                    ; v5 round 3
+    vaesenc     xmm5, xmm5, xmm4                    ; v6 round 3
+    vaesenc     xmm0, xmm0, xmm4                    ; v7 round 3
+    vmovdqu     xmm8, [KEYS + 64]                   ; key 4
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 4
+    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 4
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 4
+    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 4
+    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 5
+    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 5
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 5
+    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 5
+    vmovdqu     xmm10, [KEYS + 96]                  ; key 6
+    vaesenc     xmm3, xmm3, xmm10                   ; v4 round 6
+    vaesenc     xmm6, xmm6, xmm10                   ; v5 round 6
+    vaesenc     xmm5, xmm5, xmm10                   ; v6 round 6
+    vaesenc     xmm0, xmm0, xmm10                   ; v7 round 6
+    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
+    vaesenc     xmm3, xmm3, xmm4                    ; v4 round 7
+    vaesenc     xmm6, xmm6, xmm4                    ; v5 round 7
+    vaesenc     xmm5, xmm5, xmm4                    ; v6 round 7
+    vaesenc     xmm0, xmm0, xmm4                    ; v7 round 7
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesenc     xmm3, xmm3, xmm7                    ; v4 round 8
+    vaesenc     xmm6, xmm6, xmm7                    ; v5 round 8
+    vaesenc     xmm5, xmm5, xmm7                    ; v6 round 8
+    vaesenc     xmm0, xmm0, xmm7                    ; v7 round 8
+    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 9
+    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 9
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 9
+    vmovdqu     xmm7, [KEYS + 160]                  ; key 10
+    vpxor       xmm10, xmm7, [SOURCE + 64]          ; v4
+    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 9
+    vpxor       xmm8, xmm7, [SOURCE + 80]           ; v5
+    vaesenclast xmm3, xmm3, xmm10                   ; v4 round 10
+    vpxor       xmm10, xmm7, [SOURCE + 96]          ; v6
+    vaesenclast xmm6, xmm6, xmm8                    ; v5 round 10
+    vpxor       xmm7, xmm7, [SOURCE + 112]          ; v7
+    vmovdqu     [TARGET + 64], xmm3                 ; v4
+    vaesenclast xmm5, xmm5, xmm10                   ; v6 round 10
+    vmovdqu     [TARGET + 80], xmm6                 ; v5
+    vaesenclast xmm0, xmm0, xmm7                    ; v7 round 10
     vmovdqu     [TARGET + 96], xmm5                 ; v6
-    vpxor       xmm0, xmm0, [SOURCE + 112]          ; v7
-    vaesenclast xmm6, xmm6, xmm0                    ; v7 round 10
-    vmovdqu     [TARGET + 112], xmm6                ; v7
+    add         SOURCE, 128
+    add         TARGET, 128
+    sub         COUNT, 8
+    ; Fill the pipeline.
+    vpxor       xmm5, COUNTER, KEY_0                ; v0
+    vmovdqu     [TARGET - 16], xmm0                 ; v7
+    vmovdqu     xmm0, [count_1]                     ; count 1
+    vpaddd      xmm6, COUNTER, xmm0                 ; v0
+    vpxor       xmm7, xmm6, KEY_0                   ; v1
+    vmovdqu     xmm4, [KEYS + 16]                   ; key 1
+    vaesenc     xmm5, xmm5, xmm4                    ; v0 round 1
+    vpaddd      xmm6, xmm6, xmm0                    ; v1
+    vpxor       xmm8, xmm6, KEY_0                   ; v2
+    vaesenc     xmm7, xmm7, xmm4                    ; v1 round 1
+    vpaddd      xmm6, xmm6, xmm0                    ; v2
+    vpxor       xmm0, xmm6, KEY_0                   ; v3
+    vaesenc     xmm8, xmm8, xmm4                    ; v2 round 1
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 1
+    vmovdqu     xmm4, [KEYS + 32]                   ; key 2
+    vaesenc     xmm5, xmm5, xmm4                    ; v0 round 2
+    vaesenc     xmm7, xmm7, xmm4                    ; v1 round 2
+    vaesenc     xmm8, xmm8, xmm4                    ; v2 round 2
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 2
+    vmovdqu     xmm3, [KEYS + 48]                   ; key 3
+    vaesenc     xmm5, xmm5, xmm3                    ; v0 round 3
+    vaesenc     xmm7, xmm7, xmm3                    ; v1 round 3
+    vaesenc     xmm8, xmm8, xmm3                    ; v2 round 3
+    vaesenc     xmm0, xmm0, xmm3                    ; v3 round 3
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesenc     xmm5, xmm5, xmm9                    ; v0 round 4
+    vaesenc     xmm7, xmm7, xmm9                    ; v1 round 4
+    vaesenc     xmm8, xmm8, xmm9                    ; v2 round 4
+    vaesenc     xmm0, xmm0, xmm9                    ; v3 round 4
+    vmovdqu     xmm9, [KEYS + 80]                   ; key 5
+    vaesenc     xmm5, xmm5, xmm9                    ; v0 round 5
+    vaesenc     xmm7, xmm7, xmm9                    ; v1 round 5
+    vaesenc     xmm8, xmm8, xmm9                    ; v2 round 5
+    vaesenc     xmm0, xmm0, xmm9                    ; v3 round 5
+    vmovdqu     xmm1, [KEYS + 96]                   ; key 6
+    vaesenc     xmm5, xmm5, xmm1                    ; v0 round 6
+    vaesenc     xmm7, xmm7, xmm1                    ; v1 round 6
+    vaesenc     xmm8, xmm8, xmm1                    ; v2 round 6
+    vaesenc     xmm0, xmm0, xmm1                    ; v3 round 6
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesenc     xmm5, xmm5, xmm1                    ; v0 round 7
+    vaesenc     xmm7, xmm7, xmm1                    ; v1 round 7
+    vaesenc     xmm8, xmm8, xmm1                    ; v2 round 7
+    vaesenc     xmm0, xmm0, xmm1                    ; v3 round 7
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesenc     xmm5, xmm5, xmm1                    ; v0 round 8
+    vaesenc     xmm7, xmm7, xmm1                    ; v1 round 8
+    vaesenc     xmm8, xmm8, xmm1                    ; v2 round 8
+    vaesenc     xmm0, xmm0, xmm1                    ; v3 round 8
+    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
+    vaesenc     xmm5, xmm5, xmm1                    ; v0 round 9
+    vaesenc     xmm7, xmm7, xmm1                    ; v1 round 9
+    vaesenc     xmm8, xmm8, xmm1                    ; v2 round 9
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
+    vpxor       xmm3, xmm2, [SOURCE]                ; v0
+    vaesenc     xmm0, xmm0, xmm1                    ; v3 round 9
+    vpxor       xmm1, xmm2, [SOURCE + 16]           ; v1
+    vaesenclast xmm5, xmm5, xmm3                    ; v0 round 10
+    vpxor       xmm3, xmm2, [SOURCE + 32]           ; v2
+    vaesenclast xmm7, xmm7, xmm1                    ; v1 round 10
+    vpxor       xmm1, xmm2, [SOURCE + 48]           ; v3
+    vmovdqu     [TARGET], xmm5                      ; v0
+    vaesenclast xmm8, xmm8, xmm3                    ; v2 round 10
+    vmovdqu     [TARGET + 16], xmm7                 ; v1
+    vmovdqu     xmm2, [TARGET - 112]                ; hash with H^7
+    vaesenclast xmm0, xmm0, xmm1                    ; v3 round 10
+    vmovdqu     [TARGET + 32], xmm8                 ; v2
+    vmovdqu     xmm1, [count_1]                     ; count 1
+    vpaddd      xmm6, xmm6, xmm1                    ; v3
+    vpxor       xmm3, xmm6, KEY_0                   ; v4
+    vpclmulqdq  xmm4, xmm2, [KEYS + 656], 0         ; hash with H^7
+    vmovdqu     [TARGET + 48], xmm0                 ; v3
+    vpaddd      xmm6, xmm6, xmm1                    ; v4
+    vpaddd      xmm5, xmm6, xmm1                    ; v5
+    vpaddd      xmm0, xmm5, xmm1                    ; v6
+    vpaddd      COUNTER, xmm0, xmm1                 ; v7
+    vpxor       xmm6, xmm6, KEY_0                   ; v5
+    vmovdqu     xmm7, [KEYS + 16]                   ; key 1
+    vaesenc     xmm3, xmm3, xmm7                    ; v4 round 1
+    vpxor       xmm5, xmm5, KEY_0                   ; v6
+    vaesenc     xmm6, xmm6, xmm7                    ; v5 round 1
+    vpclmulqdq  xmm1, xmm2, [KEYS + 656], 0x11      ; hash with H^7
+    vpxor       xmm0, xmm0, KEY_0                   ; v7
+    vmovdqu     xmm8, [TARGET - 128]                ; hash with H^8
+    vpxor       xmm8, HASH, xmm8                    ; hash with H^8
+    vaesenc     xmm5, xmm5, xmm7                    ; v6 round 1
+    vaesenc     xmm0, xmm0, xmm7                    ; v7 round 1
+    vmovdqu     xmm7, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  xmm9, xmm8, xmm7, 0                 ; hash with H^8
+    vmovdqu     xmm10, [KEYS + 32]                  ; key 2
+    vaesenc     xmm3, xmm3, xmm10                   ; v4 round 2
+    vpxor       HASH, xmm4, xmm9                    ; hash with H^8
+    vaesenc     xmm6, xmm6, xmm10                   ; v5 round 2
+    vaesenc     xmm5, xmm5, xmm10                   ; v6 round 2
+    vpclmulqdq  xmm4, xmm8, xmm7, 0x11              ; hash with H^8
+    vpunpcklqdq xmm7, xmm2, xmm8                    ; hash with H^8
+    vpunpckhqdq xmm2, xmm2, xmm8                    ; hash with H^8
+    vpxor       xmm7, xmm7, xmm2                    ; hash with H^8
+    vaesenc     xmm0, xmm0, xmm10                   ; v7 round 2
+    vpxor       xmm1, xmm1, xmm4                    ; hash with H^8
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesenc     xmm3, xmm3, xmm4                    ; v4 round 3
+    vpclmulqdq  xmm2, xmm7, [KEYS + 1168], 0        ; hash with H^8
+    vaesenc     xmm6, xmm6, xmm4                    ; v5 round 3
+    vaesenc     xmm5, xmm5, xmm4                    ; v6 round 3
+    vaesenc     xmm0, xmm0, xmm4                    ; v7 round 3
+    vpclmulqdq  xmm7, xmm7, [KEYS + 1152], 1        ; hash with H^8
+    vmovdqu     xmm4, [TARGET - 96]                 ; hash with H^6
+    vmovdqu     xmm8, [KEYS + 64]                   ; key 4
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 4
+    vpxor       xmm2, xmm2, xmm7                    ; hash with H^8
+    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 4
+    vmovdqu     xmm7, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  xmm9, xmm4, xmm7, 0                 ; hash with H^6
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 4
+    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 4
+    vpxor       HASH, HASH, xmm9                    ; hash with H^6
+    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 5
+    vpclmulqdq  xmm7, xmm4, xmm7, 0x11              ; hash with H^6
+    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 5
+    vmovdqu     xmm9, [TARGET - 80]                 ; hash with H^5
+    vpxor       xmm1, xmm1, xmm7                    ; hash with H^6
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 5
+    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 5
+    vmovdqu     xmm7, [KEYS + 688]                  ; powers 5
+    vpclmulqdq  xmm8, xmm9, xmm7, 0                 ; hash with H^5
+    vmovdqu     xmm10, [KEYS + 96]                  ; key 6
+    vaesenc     xmm3, xmm3, xmm10                   ; v4 round 6
+    vpxor       HASH, HASH, xmm8                    ; hash with H^5
+    vaesenc     xmm6, xmm6, xmm10                   ; v5 round 6
+    vpclmulqdq  xmm7, xmm9, xmm7, 0x11              ; hash with H^5
+    vaesenc     xmm5, xmm5, xmm10                   ; v6 round 6
+    vpunpcklqdq xmm8, xmm4, xmm9                    ; hash with H^5
+    vpunpckhqdq xmm4, xmm4, xmm9                    ; hash with H^5
+    vpxor       xmm8, xmm8, xmm4                    ; hash with H^5
+    vpxor       xmm1, xmm1, xmm7                    ; hash with H^5
+    vaesenc     xmm0, xmm0, xmm10                   ; v7 round 6
+    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
+    vaesenc     xmm3, xmm3, xmm4                    ; v4 round 7
+    vpclmulqdq  xmm7, xmm8, [KEYS + 1184], 0        ; hash with H^5
+    vaesenc     xmm6, xmm6, xmm4                    ; v5 round 7
+    vpxor       xmm2, xmm2, xmm7                    ; hash with H^5
+    vaesenc     xmm5, xmm5, xmm4                    ; v6 round 7
+    vpclmulqdq  xmm8, xmm8, [KEYS + 1200], 1        ; hash with H^5
+    vaesenc     xmm0, xmm0, xmm4                    ; v7 round 7
+    vmovdqu     xmm4, [TARGET - 64]                 ; hash with H^4
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesenc     xmm3, xmm3, xmm7                    ; v4 round 8
+    vpxor       xmm2, xmm2, xmm8                    ; hash with H^5
+    vaesenc     xmm6, xmm6, xmm7                    ; v5 round 8
+    vmovdqu     xmm8, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  xmm9, xmm4, xmm8, 0                 ; hash with H^4
+    vaesenc     xmm5, xmm5, xmm7                    ; v6 round 8
+    vpxor       HASH, HASH, xmm9                    ; hash with H^4
+    vaesenc     xmm0, xmm0, xmm7                    ; v7 round 8
+    vpclmulqdq  xmm7, xmm4, xmm8, 0x11              ; hash with H^4
+    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 9
+    vmovdqu     xmm9, [TARGET - 48]                 ; hash with H^3
+    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 9
+    vpxor       xmm1, xmm1, xmm7                    ; hash with H^4
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 9
+    vmovdqu     xmm7, [KEYS + 160]                  ; key 10
+    vpxor       xmm10, xmm7, [SOURCE + 64]          ; v4
+    vmovdqu     xmm11, [KEYS + 720]                 ; powers 3
+    vpclmulqdq  xmm12, xmm9, xmm11, 0               ; hash with H^3
+    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 9
+    vpxor       xmm8, xmm7, [SOURCE + 80]           ; v5
+    vpxor       HASH, HASH, xmm12                   ; hash with H^3
+    vaesenclast xmm3, xmm3, xmm10                   ; v4 round 10
+    vpxor       xmm10, xmm7, [SOURCE + 96]          ; v6
+    vaesenclast xmm6, xmm6, xmm8                    ; v5 round 10
+    vpclmulqdq  xmm8, xmm9, xmm11, 0x11             ; hash with H^3
+    vpxor       xmm7, xmm7, [SOURCE + 112]          ; v7
+    vmovdqu     [TARGET + 64], xmm3                 ; v4
+    vpunpcklqdq xmm3, xmm4, xmm9                    ; hash with H^3
+    vpunpckhqdq xmm4, xmm4, xmm9                    ; hash with H^3
+    vpxor       xmm3, xmm3, xmm4                    ; hash with H^3
+    vaesenclast xmm5, xmm5, xmm10                   ; v6 round 10
+    vmovdqu     [TARGET + 80], xmm6                 ; v5
+    vpxor       xmm1, xmm1, xmm8                    ; hash with H^3
+    vaesenclast xmm0, xmm0, xmm7                    ; v7 round 10
+    vmovdqu     [TARGET + 96], xmm5                 ; v6
+    vpclmulqdq  xmm4, xmm3, [KEYS + 1216], 0        ; hash with H^3
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
@@ -375,435 +745,472 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_128_avx, vex
     jb          .loop_drain
     align       64
 .loop:
-    vpxor       xmm0, COUNTER, KEY_0                ; v0
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vmovdqu     xmm1, [count_1]                     ; count 1
-    vpaddd      xmm2, COUNTER, xmm1                 ; v0
-    vpxor       xmm3, xmm2, KEY_0                   ; v1
-    vaesenc     xmm3, xmm3, KEY_1                   ; v1 round 1
-    vpaddd      xmm2, xmm2, xmm1                    ; v1
-    vpxor       xmm4, xmm2, KEY_0                   ; v2
-    vaesenc     xmm4, xmm4, KEY_1                   ; v2 round 1
-    vpaddd      xmm2, xmm2, xmm1                    ; v2
-    vpxor       xmm1, xmm2, KEY_0                   ; v3
-    vaesenc     xmm1, xmm1, KEY_1                   ; v3 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vmovdqu     xmm5, [TARGET - 128]                ; hash with H^8
-    vpxor       xmm5, HASH, xmm5                    ; hash with H^8
-    vmovdqu     xmm6, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  HASH, xmm5, xmm6, 0                 ; hash with H^8
-    vaesenc     xmm3, xmm3, KEY_2                   ; v1 round 2
-    vaesenc     xmm4, xmm4, KEY_2                   ; v2 round 2
-    vpclmulqdq  xmm7, xmm5, xmm6, 0x11              ; hash with H^8
-    vaesenc     xmm1, xmm1, KEY_2                   ; v3 round 2
-    vmovdqu     xmm8, [KEYS + 48]                   ; key 3
-    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 3
-    vpclmulqdq  xmm9, xmm5, xmm6, 1                 ; hash with H^8
-    vaesenc     xmm3, xmm3, xmm8                    ; v1 round 3
-    vaesenc     xmm4, xmm4, xmm8                    ; v2 round 3
-    vaesenc     xmm1, xmm1, xmm8                    ; v3 round 3
-    vpclmulqdq  xmm5, xmm5, xmm6, 0x10              ; hash with H^8
-    vpxor       xmm9, xmm9, xmm5                    ; hash with H^8
-    vmovdqu     xmm5, [KEYS + 64]                   ; key 4
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 4
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 4
-    vmovdqu     xmm6, [TARGET - 112]                ; hash with H^7
-    vmovdqu     xmm8, [KEYS + 656]                  ; powers 7
-    vpclmulqdq  xmm10, xmm6, xmm8, 0                ; hash with H^7
-    vpxor       HASH, HASH, xmm10                   ; hash with H^7
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 4
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 4
-    vpclmulqdq  xmm5, xmm6, xmm8, 0x11              ; hash with H^7
-    vpxor       xmm7, xmm7, xmm5                    ; hash with H^7
-    vmovdqu     xmm5, [KEYS + 80]                   ; key 5
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 5
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 5
-    vpclmulqdq  xmm10, xmm6, xmm8, 1                ; hash with H^7
-    vpxor       xmm9, xmm9, xmm10                   ; hash with H^7
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 5
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 5
-    vpclmulqdq  xmm6, xmm6, xmm8, 0x10              ; hash with H^7
-    vpxor       xmm9, xmm9, xmm6                    ; hash with H^7
-    vmovdqu     xmm5, [KEYS + 96]                   ; key 6
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 6
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 6
-    vmovdqu     xmm6, [TARGET - 96]                 ; hash with H^6
-    vmovdqu     xmm8, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  xmm10, xmm6, xmm8, 0                ; hash with H^6
-    vpxor       HASH, HASH, xmm10                   ; hash with H^6
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 6
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 6
-    vpclmulqdq  xmm5, xmm6, xmm8, 0x11              ; hash with H^6
-    vpxor       xmm7, xmm7, xmm5                    ; hash with H^6
-    vmovdqu     xmm5, [KEYS + 112]                  ; key 7
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 7
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 7
-    vpclmulqdq  xmm10, xmm6, xmm8, 1                ; hash with H^6
-    vpxor       xmm9, xmm9, xmm10                   ; hash with H^6
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 7
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 7
-    vpclmulqdq  xmm6, xmm6, xmm8, 0x10              ; hash with H^6
-    vpxor       xmm9, xmm9, xmm6                    ; hash with H^6
-    vmovdqu     xmm5, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 8
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 8
-    vmovdqu     xmm6, [TARGET - 80]                 ; hash with H^5
-    vmovdqu     xmm8, [KEYS + 688]                  ; powers 5
-    vpclmulqdq  xmm10, xmm6, xmm8, 0                ; hash with H^5
-    vpxor       HASH, HASH, xmm10                   ; hash with H^5
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 8
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 8
-    vpclmulqdq  xmm5, xmm6, xmm8, 0x11              ; hash with H^5
-    vpxor       xmm7, xmm7, xmm5                    ; hash with H^5
-    vmovdqu     xmm5, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 9
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 9
-    vpclmulqdq  xmm10, xmm6, xmm8, 1                ; hash with H^5
-    vpxor       xmm9, xmm9, xmm10                   ; hash with H^5
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 9
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 9
-    vpclmulqdq  xmm6, xmm6, xmm8, 0x10              ; hash with H^5
-    vpxor       xmm9, xmm9, xmm6                    ; hash with H^5
-    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
-    vpxor       xmm6, xmm5, [SOURCE]                ; v0
-    vaesenclast xmm0, xmm0, xmm6                    ; v0 round 10
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm0, xmm5, [SOURCE + 16]           ; v1
-    vaesenclast xmm3, xmm3, xmm0                    ; v1 round 10
-    vmovdqu     [TARGET + 16], xmm3                 ; v1
-    vmovdqu     xmm0, [TARGET - 64]                 ; hash with H^4
-    vmovdqu     xmm3, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  xmm6, xmm0, xmm3, 0                 ; hash with H^4
-    vpxor       HASH, HASH, xmm6                    ; hash with H^4
-    vpxor       xmm6, xmm5, [SOURCE + 32]           ; v2
-    vaesenclast xmm4, xmm4, xmm6                    ; v2 round 10
-    vmovdqu     [TARGET + 32], xmm4                 ; v2
-    vpxor       xmm4, xmm5, [SOURCE + 48]           ; v3
-    vaesenclast xmm1, xmm1, xmm4                    ; v3 round 10
-    vmovdqu     [TARGET + 48], xmm1                 ; v3
-    vpclmulqdq  xmm1, xmm0, xmm3, 0x11              ; hash with H^4
-    vpxor       xmm7, xmm7, xmm1                    ; hash with H^4
-    vpclmulqdq  xmm1, xmm0, xmm3, 1                 ; hash with H^4
-    vpxor       xmm9, xmm9, xmm1                    ; hash with H^4
-    vmovdqu     xmm1, [count_1]                     ; count 1
-    vpaddd      xmm2, xmm2, xmm1                    ; v3
-    vpaddd      xmm4, xmm2, xmm1                    ; v4
-    vpaddd      xmm5, xmm4, xmm1                    ; v5
-    vpaddd      xmm6, xmm5, xmm1                    ; v6
-    vpaddd      COUNTER, xmm6, xmm1                 ; v7
-    vpxor       xmm2, xmm2, KEY_0                   ; v4
-    vaesenc     xmm2, xmm2, KEY_1                   ; v4 round 1
-    vpclmulqdq  xmm0, xmm0, xmm3, 0x10              ; hash with H^4
-    vpxor       xmm9, xmm9, xmm0                    ; hash with H^4
-    vpxor       xmm4, xmm4, KEY_0                   ; v5
-    vaesenc     xmm4, xmm4, KEY_1                   ; v5 round 1
-    vpxor       xmm5, xmm5, KEY_0                   ; v6
-    vaesenc     xmm5, xmm5, KEY_1                   ; v6 round 1
-    vmovdqu     xmm0, [TARGET - 48]                 ; hash with H^3
-    vmovdqu     xmm1, [KEYS + 720]                  ; powers 3
-    vpclmulqdq  xmm3, xmm0, xmm1, 0                 ; hash with H^3
-    vpxor       HASH, HASH, xmm3                    ; hash with H^3
-    vpxor       xmm6, xmm6, KEY_0                   ; v7
-    vaesenc     xmm6, xmm6, KEY_1                   ; v7 round 1
-    vaesenc     xmm2, xmm2, KEY_2                   ; v4 round 2
-    vpclmulqdq  xmm3, xmm0, xmm1, 0x11              ; hash with H^3
-    vpxor       xmm7, xmm7, xmm3                    ; hash with H^3
-    vaesenc     xmm4, xmm4, KEY_2                   ; v5 round 2
-    vaesenc     xmm5, xmm5, KEY_2                   ; v6 round 2
-    vpclmulqdq  xmm3, xmm0, xmm1, 1                 ; hash with H^3
-    vpxor       xmm9, xmm9, xmm3                    ; hash with H^3
-    vaesenc     xmm6, xmm6, KEY_2                   ; v7 round 2
+    prefetcht0  [TARGET + 2048]
+    vpxor       xmm5, COUNTER, KEY_0                ; v0
+    vmovdqu     [TARGET - 16], xmm0                 ; v7
+    vmovdqu     xmm0, [count_1]                     ; count 1
+    vpaddd      xmm6, COUNTER, xmm0                 ; v0
+    vpxor       xmm7, xmm6, KEY_0                   ; v1
+    vpxor       xmm2, xmm2, xmm4                    ; hash with H^3
+    vmovdqu     xmm4, [KEYS + 16]                   ; key 1
+    vaesenc     xmm5, xmm5, xmm4                    ; v0 round 1
+    vpaddd      xmm6, xmm6, xmm0                    ; v1
+    vpxor       xmm8, xmm6, KEY_0                   ; v2
+    vpclmulqdq  xmm3, xmm3, [KEYS + 1232], 1        ; hash with H^3
+    vaesenc     xmm7, xmm7, xmm4                    ; v1 round 1
+    vmovdqu     xmm9, [TARGET - 160]                ; hash with H^2
+    vpaddd      xmm6, xmm6, xmm0                    ; v2
+    vpxor       xmm0, xmm6, KEY_0                   ; v3
+    vpxor       xmm2, xmm2, xmm3                    ; hash with H^3
+    vaesenc     xmm8, xmm8, xmm4                    ; v2 round 1
+    vmovdqu     xmm3, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  xmm10, xmm9, xmm3, 0                ; hash with H^2
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 1
+    vmovdqu     xmm4, [KEYS + 32]                   ; key 2
+    vaesenc     xmm5, xmm5, xmm4                    ; v0 round 2
+    vpxor       HASH, HASH, xmm10                   ; hash with H^2
+    vaesenc     xmm7, xmm7, xmm4                    ; v1 round 2
+    vpclmulqdq  xmm3, xmm9, xmm3, 0x11              ; hash with H^2
+    vaesenc     xmm8, xmm8, xmm4                    ; v2 round 2
+    vmovdqu     xmm10, [TARGET - 144]               ; hash with H^1
+    vpxor       xmm1, xmm1, xmm3                    ; hash with H^2
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 2
     vmovdqu     xmm3, [KEYS + 48]                   ; key 3
-    vaesenc     xmm2, xmm2, xmm3                    ; v4 round 3
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^3
-    vpxor       xmm9, xmm9, xmm0                    ; hash with H^3
-    vaesenc     xmm4, xmm4, xmm3                    ; v5 round 3
-    vaesenc     xmm5, xmm5, xmm3                    ; v6 round 3
-    vmovdqu     xmm0, [TARGET - 32]                 ; hash with H^2
-    vmovdqu     xmm1, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  xmm8, xmm0, xmm1, 0                 ; hash with H^2
-    vpxor       HASH, HASH, xmm8                    ; hash with H^2
-    vaesenc     xmm6, xmm6, xmm3                    ; v7 round 3
-    vmovdqu     xmm3, [KEYS + 64]                   ; key 4
-    vaesenc     xmm2, xmm2, xmm3                    ; v4 round 4
-    vpclmulqdq  xmm8, xmm0, xmm1, 0x11              ; hash with H^2
-    vpxor       xmm7, xmm7, xmm8                    ; hash with H^2
-    vaesenc     xmm4, xmm4, xmm3                    ; v5 round 4
-    vaesenc     xmm5, xmm5, xmm3                    ; v6 round 4
-    vpclmulqdq  xmm8, xmm0, xmm1, 1                 ; hash with H^2
-    vpxor       xmm9, xmm9, xmm8                    ; hash with H^2
-    vaesenc     xmm6, xmm6, xmm3                    ; v7 round 4
-    vmovdqu     xmm3, [KEYS + 80]                   ; key 5
-    vaesenc     xmm2, xmm2, xmm3                    ; v4 round 5
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^2
-    vpxor       xmm9, xmm9, xmm0                    ; hash with H^2
-    vaesenc     xmm4, xmm4, xmm3                    ; v5 round 5
-    vaesenc     xmm5, xmm5, xmm3                    ; v6 round 5
-    vmovdqu     xmm0, [TARGET - 16]                 ; hash with H^1
-    vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
-    vpclmulqdq  xmm8, xmm0, xmm1, 0                 ; hash with H^1
-    vpxor       HASH, HASH, xmm8                    ; hash with H^1
-    vpshufd     xmm8, HASH, 0x4e                    ; reduce
-    vaesenc     xmm6, xmm6, xmm3                    ; v7 round 5
-    vmovdqu     xmm3, [KEYS + 96]                   ; key 6
-    vaesenc     xmm2, xmm2, xmm3                    ; v4 round 6
-    vpclmulqdq  xmm10, xmm0, xmm1, 0x11             ; hash with H^1
-    vpxor       xmm7, xmm7, xmm10                   ; hash with H^1
-    vaesenc     xmm4, xmm4, xmm3                    ; v5 round 6
-    vaesenc     xmm5, xmm5, xmm3                    ; v6 round 6
-    vpclmulqdq  xmm10, xmm0, xmm1, 1                ; hash with H^1
-    vpxor       xmm9, xmm9, xmm10                   ; hash with H^1
-    vaesenc     xmm6, xmm6, xmm3                    ; v7 round 6
-    vmovdqu     xmm3, [KEYS + 112]                  ; key 7
-    vaesenc     xmm2, xmm2, xmm3                    ; v4 round 7
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
-    vpxor       xmm9, xmm9, xmm0                    ; hash with H^1
-    vpxor       xmm8, xmm8, xmm9                    ; reduce
-    vaesenc     xmm4, xmm4, xmm3                    ; v5 round 7
-    vaesenc     xmm5, xmm5, xmm3                    ; v6 round 7
-    vaesenc     xmm6, xmm6, xmm3                    ; v7 round 7
-    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm8                    ; reduce
-    vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpxor       xmm1, xmm1, xmm7                    ; reduce
-    vmovdqu     xmm3, [KEYS + 128]                  ; key 8
-    vaesenc     xmm2, xmm2, xmm3                    ; v4 round 8
-    vaesenc     xmm4, xmm4, xmm3                    ; v5 round 8
-    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm1                    ; reduce
-    vaesenc     xmm5, xmm5, xmm3                    ; v6 round 8
-    vaesenc     xmm6, xmm6, xmm3                    ; v7 round 8
-    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
-    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 9
-    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 9
-    vaesenc     xmm5, xmm5, xmm0                    ; v6 round 9
-    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 9
-    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
-    vpxor       xmm1, xmm0, [SOURCE + 64]           ; v4
-    vaesenclast xmm2, xmm2, xmm1                    ; v4 round 10
-    vmovdqu     [TARGET + 64], xmm2                 ; v4
-    vpxor       xmm1, xmm0, [SOURCE + 80]           ; v5
-    vaesenclast xmm4, xmm4, xmm1                    ; v5 round 10
-    vmovdqu     [TARGET + 80], xmm4                 ; v5
-    vpxor       xmm1, xmm0, [SOURCE + 96]           ; v6
-    vaesenclast xmm5, xmm5, xmm1                    ; v6 round 10
+    vaesenc     xmm5, xmm5, xmm3                    ; v0 round 3
+    vmovdqu     xmm4, [KEYS + 752]                  ; powers 1
+    vpclmulqdq  xmm11, xmm10, xmm4, 0               ; hash with H^1
+    vaesenc     xmm7, xmm7, xmm3                    ; v1 round 3
+    vpxor       HASH, HASH, xmm11                   ; hash with H^1
+    vpshufd     xmm11, HASH, 0x4e                   ; reduce
+    vaesenc     xmm8, xmm8, xmm3                    ; v2 round 3
+    vpclmulqdq  xmm4, xmm10, xmm4, 0x11             ; hash with H^1
+    vaesenc     xmm0, xmm0, xmm3                    ; v3 round 3
+    vpunpcklqdq xmm3, xmm9, xmm10                   ; hash with H^1
+    vpunpckhqdq xmm9, xmm9, xmm10                   ; hash with H^1
+    vpxor       xmm3, xmm3, xmm9                    ; hash with H^1
+    vpxor       xmm1, xmm1, xmm4                    ; hash with H^1
+    vpxor       xmm4, HASH, xmm1                    ; reduce
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesenc     xmm5, xmm5, xmm9                    ; v0 round 4
+    vaesenc     xmm7, xmm7, xmm9                    ; v1 round 4
+    vpclmulqdq  xmm10, xmm3, [KEYS + 1248], 0       ; hash with H^1
+    vaesenc     xmm8, xmm8, xmm9                    ; v2 round 4
+    vpxor       xmm2, xmm2, xmm10                   ; hash with H^1
+    vaesenc     xmm0, xmm0, xmm9                    ; v3 round 4
+    vpclmulqdq  xmm3, xmm3, [KEYS + 1264], 1        ; hash with H^1
+    vmovdqu     xmm9, [KEYS + 80]                   ; key 5
+    vaesenc     xmm5, xmm5, xmm9                    ; v0 round 5
+    vaesenc     xmm7, xmm7, xmm9                    ; v1 round 5
+    vpxor       xmm2, xmm2, xmm3                    ; hash with H^1
+    vpxor       xmm2, xmm2, xmm4                    ; reduce
+    vpxor       xmm11, xmm11, xmm2                  ; reduce
+    vaesenc     xmm8, xmm8, xmm9                    ; v2 round 5
+    vmovdqu     xmm2, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  HASH, HASH, xmm2, 0                 ; reduce
+    vaesenc     xmm0, xmm0, xmm9                    ; v3 round 5
+    vpxor       HASH, HASH, xmm11                   ; reduce
+    vpshufd     xmm3, HASH, 0x4e                    ; reduce
+    vpxor       xmm3, xmm3, xmm1                    ; reduce
+    vmovdqu     xmm1, [KEYS + 96]                   ; key 6
+    vaesenc     xmm5, xmm5, xmm1                    ; v0 round 6
+    vpclmulqdq  HASH, HASH, xmm2, 0                 ; reduce
+    vaesenc     xmm7, xmm7, xmm1                    ; v1 round 6
+    vaesenc     xmm8, xmm8, xmm1                    ; v2 round 6
+    vpxor       HASH, HASH, xmm3                    ; reduce
+    vaesenc     xmm0, xmm0, xmm1                    ; v3 round 6
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesenc     xmm5, xmm5, xmm1                    ; v0 round 7
+    vaesenc     xmm7, xmm7, xmm1                    ; v1 round 7
+    vaesenc     xmm8, xmm8, xmm1                    ; v2 round 7
+    vaesenc     xmm0, xmm0, xmm1                    ; v3 round 7
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesenc     xmm5, xmm5, xmm1                    ; v0 round 8
+    vaesenc     xmm7, xmm7, xmm1                    ; v1 round 8
+    vaesenc     xmm8, xmm8, xmm1                    ; v2 round 8
+    vaesenc     xmm0, xmm0, xmm1                    ; v3 round 8
+    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
+    vaesenc     xmm5, xmm5, xmm1                    ; v0 round 9
+    vaesenc     xmm7, xmm7, xmm1                    ; v1 round 9
+    vaesenc     xmm8, xmm8, xmm1                    ; v2 round 9
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
+    vpxor       xmm3, xmm2, [SOURCE]                ; v0
+    vaesenc     xmm0, xmm0, xmm1                    ; v3 round 9
+    vpxor       xmm1, xmm2, [SOURCE + 16]           ; v1
+    vaesenclast xmm5, xmm5, xmm3                    ; v0 round 10
+    vpxor       xmm3, xmm2, [SOURCE + 32]           ; v2
+    vaesenclast xmm7, xmm7, xmm1                    ; v1 round 10
+    vpxor       xmm1, xmm2, [SOURCE + 48]           ; v3
+    vmovdqu     [TARGET], xmm5                      ; v0
+    vaesenclast xmm8, xmm8, xmm3                    ; v2 round 10
+    vmovdqu     [TARGET + 16], xmm7                 ; v1
+    vmovdqu     xmm2, [TARGET - 112]                ; hash with H^7
+    vaesenclast xmm0, xmm0, xmm1                    ; v3 round 10
+    vmovdqu     [TARGET + 32], xmm8                 ; v2
+    vmovdqu     xmm1, [count_1]                     ; count 1
+    vpaddd      xmm6, xmm6, xmm1                    ; v3
+    vpxor       xmm3, xmm6, KEY_0                   ; v4
+    vpclmulqdq  xmm4, xmm2, [KEYS + 656], 0         ; hash with H^7
+    vmovdqu     [TARGET + 48], xmm0                 ; v3
+    vpaddd      xmm6, xmm6, xmm1                    ; v4
+    vpaddd      xmm5, xmm6, xmm1                    ; v5
+    vpaddd      xmm0, xmm5, xmm1                    ; v6
+    prefetcht0  [TARGET + 2112]
+    vpaddd      COUNTER, xmm0, xmm1                 ; v7
+    vpxor       xmm6, xmm6, KEY_0                   ; v5
+    vmovdqu     xmm7, [KEYS + 16]                   ; key 1
+    vaesenc     xmm3, xmm3, xmm7                    ; v4 round 1
+    vpxor       xmm5, xmm5, KEY_0                   ; v6
+    vaesenc     xmm6, xmm6, xmm7                    ; v5 round 1
+    vpclmulqdq  xmm1, xmm2, [KEYS + 656], 0x11      ; hash with H^7
+    vpxor       xmm0, xmm0, KEY_0                   ; v7
+    vmovdqu     xmm8, [TARGET - 128]                ; hash with H^8
+    vpxor       xmm8, HASH, xmm8                    ; hash with H^8
+    vaesenc     xmm5, xmm5, xmm7                    ; v6 round 1
+    vaesenc     xmm0, xmm0, xmm7                    ; v7 round 1
+    vmovdqu     xmm7, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  xmm9, xmm8, xmm7, 0                 ; hash with H^8
+    vmovdqu     xmm10, [KEYS + 32]                  ; key 2
+    vaesenc     xmm3, xmm3, xmm10                   ; v4 round 2
+    vpxor       HASH, xmm4, xmm9                    ; hash with H^8
+    vaesenc     xmm6, xmm6, xmm10                   ; v5 round 2
+    vaesenc     xmm5, xmm5, xmm10                   ; v6 round 2
+    vpclmulqdq  xmm4, xmm8, xmm7, 0x11              ; hash with H^8
+    vpunpcklqdq xmm7, xmm2, xmm8                    ; hash with H^8
+    vpunpckhqdq xmm2, xmm2, xmm8                    ; hash with H^8
+    vpxor       xmm7, xmm7, xmm2                    ; hash with H^8
+    vaesenc     xmm0, xmm0, xmm10                   ; v7 round 2
+    vpxor       xmm1, xmm1, xmm4                    ; hash with H^8
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesenc     xmm3, xmm3, xmm4                    ; v4 round 3
+    vpclmulqdq  xmm2, xmm7, [KEYS + 1168], 0        ; hash with H^8
+    vaesenc     xmm6, xmm6, xmm4                    ; v5 round 3
+    vaesenc     xmm5, xmm5, xmm4                    ; v6 round 3
+    vaesenc     xmm0, xmm0, xmm4                    ; v7 round 3
+    vpclmulqdq  xmm7, xmm7, [KEYS + 1152], 1        ; hash with H^8
+    vmovdqu     xmm4, [TARGET - 96]                 ; hash with H^6
+    vmovdqu     xmm8, [KEYS + 64]                   ; key 4
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 4
+    vpxor       xmm2, xmm2, xmm7                    ; hash with H^8
+    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 4
+    vmovdqu     xmm7, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  xmm9, xmm4, xmm7, 0                 ; hash with H^6
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 4
+    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 4
+    vpxor       HASH, HASH, xmm9                    ; hash with H^6
+    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 5
+    vpclmulqdq  xmm7, xmm4, xmm7, 0x11              ; hash with H^6
+    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 5
+    vmovdqu     xmm9, [TARGET - 80]                 ; hash with H^5
+    vpxor       xmm1, xmm1, xmm7                    ; hash with H^6
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 5
+    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 5
+    vmovdqu     xmm7, [KEYS + 688]                  ; powers 5
+    vpclmulqdq  xmm8, xmm9, xmm7, 0                 ; hash with H^5
+    vmovdqu     xmm10, [KEYS + 96]                  ; key 6
+    vaesenc     xmm3, xmm3, xmm10                   ; v4 round 6
+    vpxor       HASH, HASH, xmm8                    ; hash with H^5
+    vaesenc     xmm6, xmm6, xmm10                   ; v5 round 6
+    vpclmulqdq  xmm7, xmm9, xmm7, 0x11              ; hash with H^5
+    vaesenc     xmm5, xmm5, xmm10                   ; v6 round 6
+    vpunpcklqdq xmm8, xmm4, xmm9                    ; hash with H^5
+    vpunpckhqdq xmm4, xmm4, xmm9                    ; hash with H^5
+    vpxor       xmm8, xmm8, xmm4                    ; hash with H^5
+    vpxor       xmm1, xmm1, xmm7                    ; hash with H^5
+    vaesenc     xmm0, xmm0, xmm10                   ; v7 round 6
+    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
+    vaesenc     xmm3, xmm3, xmm4                    ; v4 round 7
+    vpclmulqdq  xmm7, xmm8, [KEYS + 1184], 0        ; hash with H^5
+    vaesenc     xmm6, xmm6, xmm4                    ; v5 round 7
+    vpxor       xmm2, xmm2, xmm7                    ; hash with H^5
+    vaesenc     xmm5, xmm5, xmm4                    ; v6 round 7
+    vpclmulqdq  xmm8, xmm8, [KEYS + 1200], 1        ; hash with H^5
+    vaesenc     xmm0, xmm0, xmm4                    ; v7 round 7
+    vmovdqu     xmm4, [TARGET - 64]                 ; hash with H^4
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesenc     xmm3, xmm3, xmm7                    ; v4 round 8
+    vpxor       xmm2, xmm2, xmm8                    ; hash with H^5
+    vaesenc     xmm6, xmm6, xmm7                    ; v5 round 8
+    vmovdqu     xmm8, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  xmm9, xmm4, xmm8, 0                 ; hash with H^4
+    vaesenc     xmm5, xmm5, xmm7                    ; v6 round 8
+    vpxor       HASH, HASH, xmm9                    ; hash with H^4
+    vaesenc     xmm0, xmm0, xmm7                    ; v7 round 8
+    vpclmulqdq  xmm7, xmm4, xmm8, 0x11              ; hash with H^4
+    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 9
+    vmovdqu     xmm9, [TARGET - 48]                 ; hash with H^3
+    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 9
+    vpxor       xmm1, xmm1, xmm7                    ; hash with H^4
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 9
+    vmovdqu     xmm7, [KEYS + 160]                  ; key 10
+    vpxor       xmm10, xmm7, [SOURCE + 64]          ; v4
+    vmovdqu     xmm11, [KEYS + 720]                 ; powers 3
+    vpclmulqdq  xmm12, xmm9, xmm11, 0               ; hash with H^3
+    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 9
+    vpxor       xmm8, xmm7, [SOURCE + 80]           ; v5
+    vpxor       HASH, HASH, xmm12                   ; hash with H^3
+    vaesenclast xmm3, xmm3, xmm10                   ; v4 round 10
+    vpxor       xmm10, xmm7, [SOURCE + 96]          ; v6
+    vaesenclast xmm6, xmm6, xmm8                    ; v5 round 10
+    vpclmulqdq  xmm8, xmm9, xmm11, 0x11             ; hash with H^3
+    vpxor       xmm7, xmm7, [SOURCE + 112]          ; v7
+    vmovdqu     [TARGET + 64], xmm3                 ; v4
+    vpunpcklqdq xmm3, xmm4, xmm9                    ; hash with H^3
+    vpunpckhqdq xmm4, xmm4, xmm9                    ; hash with H^3
+    vpxor       xmm3, xmm3, xmm4                    ; hash with H^3
+    vaesenclast xmm5, xmm5, xmm10                   ; v6 round 10
+    vmovdqu     [TARGET + 80], xmm6                 ; v5
+    vpxor       xmm1, xmm1, xmm8                    ; hash with H^3
+    vaesenclast xmm0, xmm0, xmm7                    ; v7 round 10
     vmovdqu     [TARGET + 96], xmm5                 ; v6
-    vpxor       xmm0, xmm0, [SOURCE + 112]          ; v7
-    vaesenclast xmm6, xmm6, xmm0                    ; v7 round 10
-    vmovdqu     [TARGET + 112], xmm6                ; v7
+    vpclmulqdq  xmm4, xmm3, [KEYS + 1216], 0        ; hash with H^3
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
 .loop_drain:
-    vmovdqu     xmm5, [TARGET - 128]                ; hash with H^8
-    vpxor       xmm5, HASH, xmm5                    ; hash with H^8
-    vmovdqu     xmm6, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  HASH, xmm5, xmm6, 0                 ; hash with H^8
-    vpclmulqdq  xmm7, xmm5, xmm6, 0x11              ; hash with H^8
-    vpclmulqdq  xmm9, xmm5, xmm6, 1                 ; hash with H^8
-    vpclmulqdq  xmm5, xmm5, xmm6, 0x10              ; hash with H^8
-    vpxor       xmm9, xmm9, xmm5                    ; hash with H^8
-    vmovdqu     xmm6, [TARGET - 112]                ; hash with H^7
-    vmovdqu     xmm8, [KEYS + 656]                  ; powers 7
-    vpclmulqdq  xmm10, xmm6, xmm8, 0                ; hash with H^7
-    vpxor       HASH, HASH, xmm10                   ; hash with H^7
-    vpclmulqdq  xmm5, xmm6, xmm8, 0x11              ; hash with H^7
-    vpxor       xmm7, xmm7, xmm5                    ; hash with H^7
-    vpclmulqdq  xmm10, xmm6, xmm8, 1                ; hash with H^7
-    vpxor       xmm9, xmm9, xmm10                   ; hash with H^7
-    vpclmulqdq  xmm6, xmm6, xmm8, 0x10              ; hash with H^7
-    vpxor       xmm9, xmm9, xmm6                    ; hash with H^7
-    vmovdqu     xmm6, [TARGET - 96]                 ; hash with H^6
-    vmovdqu     xmm8, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  xmm10, xmm6, xmm8, 0                ; hash with H^6
-    vpxor       HASH, HASH, xmm10                   ; hash with H^6
-    vpclmulqdq  xmm5, xmm6, xmm8, 0x11              ; hash with H^6
-    vpxor       xmm7, xmm7, xmm5                    ; hash with H^6
-    vpclmulqdq  xmm10, xmm6, xmm8, 1                ; hash with H^6
-    vpxor       xmm9, xmm9, xmm10                   ; hash with H^6
-    vpclmulqdq  xmm6, xmm6, xmm8, 0x10              ; hash with H^6
-    vpxor       xmm9, xmm9, xmm6                    ; hash with H^6
-    vmovdqu     xmm6, [TARGET - 80]                 ; hash with H^5
-    vmovdqu     xmm8, [KEYS + 688]                  ; powers 5
-    vpclmulqdq  xmm10, xmm6, xmm8, 0                ; hash with H^5
-    vpxor       HASH, HASH, xmm10                   ; hash with H^5
-    vpclmulqdq  xmm5, xmm6, xmm8, 0x11              ; hash with H^5
-    vpxor       xmm7, xmm7, xmm5                    ; hash with H^5
-    vpclmulqdq  xmm10, xmm6, xmm8, 1                ; hash with H^5
-    vpxor       xmm9, xmm9, xmm10                   ; hash with H^5
-    vpclmulqdq  xmm6, xmm6, xmm8, 0x10              ; hash with H^5
-    vpxor       xmm9, xmm9, xmm6                    ; hash with H^5
-    vmovdqu     xmm0, [TARGET - 64]                 ; hash with H^4
-    vmovdqu     xmm3, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  xmm6, xmm0, xmm3, 0                 ; hash with H^4
-    vpxor       HASH, HASH, xmm6                    ; hash with H^4
-    vpclmulqdq  xmm1, xmm0, xmm3, 0x11              ; hash with H^4
-    vpxor       xmm7, xmm7, xmm1                    ; hash with H^4
-    vpclmulqdq  xmm1, xmm0, xmm3, 1                 ; hash with H^4
-    vpxor       xmm9, xmm9, xmm1                    ; hash with H^4
-    vpclmulqdq  xmm0, xmm0, xmm3, 0x10              ; hash with H^4
-    vpxor       xmm9, xmm9, xmm0                    ; hash with H^4
-    vmovdqu     xmm0, [TARGET - 48]                 ; hash with H^3
-    vmovdqu     xmm1, [KEYS + 720]                  ; powers 3
-    vpclmulqdq  xmm3, xmm0, xmm1, 0                 ; hash with H^3
-    vpxor       HASH, HASH, xmm3                    ; hash with H^3
-    vpclmulqdq  xmm3, xmm0, xmm1, 0x11              ; hash with H^3
-    vpxor       xmm7, xmm7, xmm3                    ; hash with H^3
-    vpclmulqdq  xmm3, xmm0, xmm1, 1                 ; hash with H^3
-    vpxor       xmm9, xmm9, xmm3                    ; hash with H^3
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^3
-    vpxor       xmm9, xmm9, xmm0                    ; hash with H^3
-    vmovdqu     xmm0, [TARGET - 32]                 ; hash with H^2
-    vmovdqu     xmm1, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  xmm8, xmm0, xmm1, 0                 ; hash with H^2
-    vpxor       HASH, HASH, xmm8                    ; hash with H^2
-    vpclmulqdq  xmm8, xmm0, xmm1, 0x11              ; hash with H^2
-    vpxor       xmm7, xmm7, xmm8                    ; hash with H^2
-    vpclmulqdq  xmm8, xmm0, xmm1, 1                 ; hash with H^2
-    vpxor       xmm9, xmm9, xmm8                    ; hash with H^2
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^2
-    vpxor       xmm9, xmm9, xmm0                    ; hash with H^2
-    vmovdqu     xmm0, [TARGET - 16]                 ; hash with H^1
-    vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
-    vpclmulqdq  xmm8, xmm0, xmm1, 0                 ; hash with H^1
-    vpxor       HASH, HASH, xmm8                    ; hash with H^1
-    vpshufd     xmm8, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm10, xmm0, xmm1, 0x11             ; hash with H^1
-    vpxor       xmm7, xmm7, xmm10                   ; hash with H^1
-    vpclmulqdq  xmm10, xmm0, xmm1, 1                ; hash with H^1
-    vpxor       xmm9, xmm9, xmm10                   ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
-    vpxor       xmm9, xmm9, xmm0                    ; hash with H^1
-    vpxor       xmm8, xmm8, xmm9                    ; reduce
-    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm8                    ; reduce
-    vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpxor       xmm1, xmm1, xmm7                    ; reduce
-    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm1                    ; reduce
+    vmovdqu     [TARGET - 16], xmm0                 ; v7
+    vpxor       xmm2, xmm2, xmm4                    ; hash with H^3
+    vpclmulqdq  xmm3, xmm3, [KEYS + 1232], 1        ; hash with H^3
+    vmovdqu     xmm9, [TARGET - 160]                ; hash with H^2
+    vpxor       xmm2, xmm2, xmm3                    ; hash with H^3
+    vmovdqu     xmm3, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  xmm10, xmm9, xmm3, 0                ; hash with H^2
+    vpxor       HASH, HASH, xmm10                   ; hash with H^2
+    vpclmulqdq  xmm3, xmm9, xmm3, 0x11              ; hash with H^2
+    vmovdqu     xmm10, [TARGET - 144]               ; hash with H^1
+    vpxor       xmm1, xmm1, xmm3                    ; hash with H^2
+    vmovdqu     xmm4, [KEYS + 752]                  ; powers 1
+    vpclmulqdq  xmm11, xmm10, xmm4, 0               ; hash with H^1
+    vpxor       HASH, HASH, xmm11                   ; hash with H^1
+    vpshufd     xmm11, HASH, 0x4e                   ; reduce
+    vpclmulqdq  xmm4, xmm10, xmm4, 0x11             ; hash with H^1
+    vpunpcklqdq xmm3, xmm9, xmm10                   ; hash with H^1
+    vpunpckhqdq xmm9, xmm9, xmm10                   ; hash with H^1
+    vpxor       xmm3, xmm3, xmm9                    ; hash with H^1
+    vpxor       xmm1, xmm1, xmm4                    ; hash with H^1
+    vpxor       xmm4, HASH, xmm1                    ; reduce
+    vpclmulqdq  xmm10, xmm3, [KEYS + 1248], 0       ; hash with H^1
+    vpxor       xmm2, xmm2, xmm10                   ; hash with H^1
+    vpclmulqdq  xmm3, xmm3, [KEYS + 1264], 1        ; hash with H^1
+    vpxor       xmm2, xmm2, xmm3                    ; hash with H^1
+    vpxor       xmm2, xmm2, xmm4                    ; reduce
+    vpxor       xmm11, xmm11, xmm2                  ; reduce
+    vmovdqu     xmm2, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  HASH, HASH, xmm2, 0                 ; reduce
+    vpxor       HASH, HASH, xmm11                   ; reduce
+    vpshufd     xmm3, HASH, 0x4e                    ; reduce
+    vpxor       xmm3, xmm3, xmm1                    ; reduce
+    vpclmulqdq  HASH, HASH, xmm2, 0                 ; reduce
+    vpxor       HASH, HASH, xmm3                    ; reduce
+    vmovdqu     xmm2, [TARGET - 112]                ; hash with H^7
+    vpclmulqdq  xmm4, xmm2, [KEYS + 656], 0         ; hash with H^7
+    vpclmulqdq  xmm1, xmm2, [KEYS + 656], 0x11      ; hash with H^7
+    vmovdqu     xmm8, [TARGET - 128]                ; hash with H^8
+    vpxor       xmm8, HASH, xmm8                    ; hash with H^8
+    vmovdqu     xmm7, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  xmm9, xmm8, xmm7, 0                 ; hash with H^8
+    vpxor       HASH, xmm4, xmm9                    ; hash with H^8
+    vpclmulqdq  xmm4, xmm8, xmm7, 0x11              ; hash with H^8
+    vpunpcklqdq xmm7, xmm2, xmm8                    ; hash with H^8
+    vpunpckhqdq xmm2, xmm2, xmm8                    ; hash with H^8
+    vpxor       xmm7, xmm7, xmm2                    ; hash with H^8
+    vpxor       xmm1, xmm1, xmm4                    ; hash with H^8
+    vpclmulqdq  xmm2, xmm7, [KEYS + 1168], 0        ; hash with H^8
+    vpclmulqdq  xmm7, xmm7, [KEYS + 1152], 1        ; hash with H^8
+    vmovdqu     xmm4, [TARGET - 96]                 ; hash with H^6
+    vpxor       xmm2, xmm2, xmm7                    ; hash with H^8
+    vmovdqu     xmm7, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  xmm9, xmm4, xmm7, 0                 ; hash with H^6
+    vpxor       HASH, HASH, xmm9                    ; hash with H^6
+    vpclmulqdq  xmm7, xmm4, xmm7, 0x11              ; hash with H^6
+    vmovdqu     xmm9, [TARGET - 80]                 ; hash with H^5
+    vpxor       xmm1, xmm1, xmm7                    ; hash with H^6
+    vmovdqu     xmm7, [KEYS + 688]                  ; powers 5
+    vpclmulqdq  xmm8, xmm9, xmm7, 0                 ; hash with H^5
+    vpxor       HASH, HASH, xmm8                    ; hash with H^5
+    vpclmulqdq  xmm7, xmm9, xmm7, 0x11              ; hash with H^5
+    vpunpcklqdq xmm8, xmm4, xmm9                    ; hash with H^5
+    vpunpckhqdq xmm4, xmm4, xmm9                    ; hash with H^5
+    vpxor       xmm8, xmm8, xmm4                    ; hash with H^5
+    vpxor       xmm1, xmm1, xmm7                    ; hash with H^5
+    vpclmulqdq  xmm7, xmm8, [KEYS + 1184], 0        ; hash with H^5
+    vpxor       xmm2, xmm2, xmm7                    ; hash with H^5
+    vpclmulqdq  xmm8, xmm8, [KEYS + 1200], 1        ; hash with H^5
+    vmovdqu     xmm4, [TARGET - 64]                 ; hash with H^4
+    vpxor       xmm2, xmm2, xmm8                    ; hash with H^5
+    vmovdqu     xmm8, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  xmm9, xmm4, xmm8, 0                 ; hash with H^4
+    vpxor       HASH, HASH, xmm9                    ; hash with H^4
+    vpclmulqdq  xmm7, xmm4, xmm8, 0x11              ; hash with H^4
+    vmovdqu     xmm9, [TARGET - 48]                 ; hash with H^3
+    vpxor       xmm1, xmm1, xmm7                    ; hash with H^4
+    vmovdqu     xmm11, [KEYS + 720]                 ; powers 3
+    vpclmulqdq  xmm12, xmm9, xmm11, 0               ; hash with H^3
+    vpxor       HASH, HASH, xmm12                   ; hash with H^3
+    vpclmulqdq  xmm8, xmm9, xmm11, 0x11             ; hash with H^3
+    vpunpcklqdq xmm3, xmm4, xmm9                    ; hash with H^3
+    vpunpckhqdq xmm4, xmm4, xmm9                    ; hash with H^3
+    vpxor       xmm3, xmm3, xmm4                    ; hash with H^3
+    vpxor       xmm1, xmm1, xmm8                    ; hash with H^3
+    vpclmulqdq  xmm4, xmm3, [KEYS + 1216], 0        ; hash with H^3
+    vpxor       xmm2, xmm2, xmm4                    ; hash with H^3
+    vpclmulqdq  xmm3, xmm3, [KEYS + 1232], 1        ; hash with H^3
+    vmovdqu     xmm9, [TARGET - 32]                 ; hash with H^2
+    vpxor       xmm2, xmm2, xmm3                    ; hash with H^3
+    vmovdqu     xmm3, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  xmm10, xmm9, xmm3, 0                ; hash with H^2
+    vpxor       HASH, HASH, xmm10                   ; hash with H^2
+    vpclmulqdq  xmm3, xmm9, xmm3, 0x11              ; hash with H^2
+    vmovdqu     xmm10, [TARGET - 16]                ; hash with H^1
+    vpxor       xmm1, xmm1, xmm3                    ; hash with H^2
+    vmovdqu     xmm4, [KEYS + 752]                  ; powers 1
+    vpclmulqdq  xmm11, xmm10, xmm4, 0               ; hash with H^1
+    vpxor       HASH, HASH, xmm11                   ; hash with H^1
+    vpshufd     xmm11, HASH, 0x4e                   ; reduce
+    vpclmulqdq  xmm4, xmm10, xmm4, 0x11             ; hash with H^1
+    vpunpcklqdq xmm3, xmm9, xmm10                   ; hash with H^1
+    vpunpckhqdq xmm9, xmm9, xmm10                   ; hash with H^1
+    vpxor       xmm3, xmm3, xmm9                    ; hash with H^1
+    vpxor       xmm1, xmm1, xmm4                    ; hash with H^1
+    vpxor       xmm4, HASH, xmm1                    ; reduce
+    vpclmulqdq  xmm10, xmm3, [KEYS + 1248], 0       ; hash with H^1
+    vpxor       xmm2, xmm2, xmm10                   ; hash with H^1
+    vpclmulqdq  xmm3, xmm3, [KEYS + 1264], 1        ; hash with H^1
+    vpxor       xmm2, xmm2, xmm3                    ; hash with H^1
+    vpxor       xmm2, xmm2, xmm4                    ; reduce
+    vpxor       xmm11, xmm11, xmm2                  ; reduce
+    vmovdqu     xmm2, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  HASH, HASH, xmm2, 0                 ; reduce
+    vpxor       HASH, HASH, xmm11                   ; reduce
+    vpshufd     xmm3, HASH, 0x4e                    ; reduce
+    vpxor       xmm3, xmm3, xmm1                    ; reduce
+    vpclmulqdq  HASH, HASH, xmm2, 0                 ; reduce
+    vpxor       HASH, HASH, xmm3                    ; reduce
 .rest:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
-    vmovdqu     xmm0, [count_1]                     ; count 1
-    vpaddd      xmm1, COUNTER, xmm0                 ; v0
-    vpaddd      xmm2, xmm1, xmm0                    ; v1
-    vpxor       xmm3, COUNTER, KEY_0                ; v0
-    vpaddd      xmm4, xmm2, xmm0                    ; v2
-    vpaddd      COUNTER, xmm4, xmm0                 ; v3
-    vaesenc     xmm3, xmm3, KEY_1                   ; v0 round 1
-    vpxor       xmm1, xmm1, KEY_0                   ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, xmm2, KEY_0                   ; v2
-    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
+    vpxor       xmm0, COUNTER, KEY_0                ; v0
+    vmovdqu     xmm1, [count_1]                     ; count 1
+    vpaddd      xmm2, COUNTER, xmm1                 ; v0
+    vpaddd      xmm3, xmm2, xmm1                    ; v1
+    vpaddd      xmm4, xmm3, xmm1                    ; v2
+    vpaddd      COUNTER, xmm4, xmm1                 ; v3
+    vpxor       xmm2, xmm2, KEY_0                   ; v1
+    vmovdqu     xmm1, [KEYS + 16]                   ; key 1
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 1
+    vpxor       xmm3, xmm3, KEY_0                   ; v2
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 1
     vpxor       xmm4, xmm4, KEY_0                   ; v3
-    vaesenc     xmm4, xmm4, KEY_1                   ; v3 round 1
-    vaesenc     xmm3, xmm3, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm4, xmm4, KEY_2                   ; v3 round 2
-    vmovdqu     xmm0, [KEYS + 48]                   ; key 3
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 3
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 3
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 3
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 3
-    vmovdqu     xmm0, [KEYS + 64]                   ; key 4
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 4
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 4
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 4
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 4
-    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 5
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 5
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 5
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 5
-    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 6
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 6
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 6
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 6
-    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 7
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 7
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 7
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 7
-    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 8
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 8
-    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 9
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 9
-    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
-    vpxor       xmm5, xmm0, [SOURCE]                ; v0
-    vaesenclast xmm3, xmm3, xmm5                    ; v0 round 10
-    vmovdqu     [TARGET], xmm3                      ; v0
-    vpxor       xmm3, xmm0, [SOURCE + 16]           ; v1
-    vaesenclast xmm1, xmm1, xmm3                    ; v1 round 10
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm1, xmm0, [SOURCE + 32]           ; v2
-    vaesenclast xmm2, xmm2, xmm1                    ; v2 round 10
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
-    vaesenclast xmm4, xmm4, xmm0                    ; v3 round 10
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 1
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 1
+    vmovdqu     xmm1, [KEYS + 32]                   ; key 2
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 2
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 2
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 2
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 2
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 3
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 3
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 3
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 3
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 4
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 4
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 4
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 4
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 5
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 5
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 5
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 5
+    vmovdqu     xmm1, [KEYS + 96]                   ; key 6
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 6
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 6
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 6
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 6
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 7
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 7
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 7
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 7
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 8
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 8
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 8
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 8
+    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 9
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 9
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 9
+    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
+    vpxor       xmm6, xmm5, [SOURCE]                ; v0
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 9
+    vpxor       xmm1, xmm5, [SOURCE + 16]           ; v1
+    vaesenclast xmm0, xmm0, xmm6                    ; v0 round 10
+    vpxor       xmm6, xmm5, [SOURCE + 32]           ; v2
+    vaesenclast xmm2, xmm2, xmm1                    ; v1 round 10
+    vpxor       xmm1, xmm5, [SOURCE + 48]           ; v3
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vaesenclast xmm3, xmm3, xmm6                    ; v2 round 10
+    vmovdqu     [TARGET + 16], xmm2                 ; v1
+    vaesenclast xmm4, xmm4, xmm1                    ; v3 round 10
+    vmovdqu     [TARGET + 32], xmm3                 ; v2
     vmovdqu     [TARGET + 48], xmm4                 ; v3
     vmovdqu     xmm0, [TARGET]                      ; hash with H^4
     vpxor       xmm0, HASH, xmm0                    ; hash with H^4
     vmovdqu     xmm1, [KEYS + 704]                  ; powers 4
     vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^4
-    vpclmulqdq  xmm2, xmm0, xmm1, 0x11              ; hash with H^4
-    vpclmulqdq  xmm3, xmm0, xmm1, 1                 ; hash with H^4
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^4
-    vpxor       xmm3, xmm3, xmm0                    ; hash with H^4
-    vmovdqu     xmm0, [TARGET + 16]                 ; hash with H^3
-    vmovdqu     xmm1, [KEYS + 720]                  ; powers 3
-    vpclmulqdq  xmm4, xmm0, xmm1, 0                 ; hash with H^3
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^4
+    vmovdqu     xmm2, [TARGET + 16]                 ; hash with H^3
+    vmovdqu     xmm3, [KEYS + 720]                  ; powers 3
+    vpclmulqdq  xmm4, xmm2, xmm3, 0                 ; hash with H^3
     vpxor       HASH, HASH, xmm4                    ; hash with H^3
-    vpclmulqdq  xmm4, xmm0, xmm1, 0x11              ; hash with H^3
-    vpxor       xmm2, xmm2, xmm4                    ; hash with H^3
-    vpclmulqdq  xmm4, xmm0, xmm1, 1                 ; hash with H^3
-    vpxor       xmm3, xmm3, xmm4                    ; hash with H^3
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^3
-    vpxor       xmm3, xmm3, xmm0                    ; hash with H^3
-    vmovdqu     xmm0, [TARGET + 32]                 ; hash with H^2
-    vmovdqu     xmm1, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  xmm4, xmm0, xmm1, 0                 ; hash with H^2
+    vpclmulqdq  xmm3, xmm2, xmm3, 0x11              ; hash with H^3
+    vpunpcklqdq xmm4, xmm0, xmm2                    ; hash with H^3
+    vpunpckhqdq xmm0, xmm0, xmm2                    ; hash with H^3
+    vpxor       xmm4, xmm4, xmm0                    ; hash with H^3
+    vpxor       xmm1, xmm1, xmm3                    ; hash with H^3
+    vpclmulqdq  xmm0, xmm4, [KEYS + 1216], 0        ; hash with H^3
+    vpclmulqdq  xmm4, xmm4, [KEYS + 1232], 1        ; hash with H^3
+    vmovdqu     xmm2, [TARGET + 32]                 ; hash with H^2
+    vpxor       xmm0, xmm0, xmm4                    ; hash with H^3
+    vmovdqu     xmm3, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  xmm4, xmm2, xmm3, 0                 ; hash with H^2
     vpxor       HASH, HASH, xmm4                    ; hash with H^2
-    vpclmulqdq  xmm4, xmm0, xmm1, 0x11              ; hash with H^2
-    vpxor       xmm2, xmm2, xmm4                    ; hash with H^2
-    vpclmulqdq  xmm4, xmm0, xmm1, 1                 ; hash with H^2
-    vpxor       xmm3, xmm3, xmm4                    ; hash with H^2
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^2
-    vpxor       xmm3, xmm3, xmm0                    ; hash with H^2
-    vmovdqu     xmm0, [TARGET + 48]                 ; hash with H^1
-    vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
-    vpclmulqdq  xmm4, xmm0, xmm1, 0                 ; hash with H^1
-    vpxor       HASH, HASH, xmm4                    ; hash with H^1
-    vpshufd     xmm4, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm5, xmm0, xmm1, 0x11              ; hash with H^1
-    vpxor       xmm2, xmm2, xmm5                    ; hash with H^1
-    vpclmulqdq  xmm5, xmm0, xmm1, 1                 ; hash with H^1
-    vpxor       xmm3, xmm3, xmm5                    ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
-    vpxor       xmm3, xmm3, xmm0                    ; hash with H^1
-    vpxor       xmm4, xmm4, xmm3                    ; reduce
+    vpclmulqdq  xmm3, xmm2, xmm3, 0x11              ; hash with H^2
+    vmovdqu     xmm4, [TARGET + 48]                 ; hash with H^1
+    vpxor       xmm1, xmm1, xmm3                    ; hash with H^2
+    vmovdqu     xmm3, [KEYS + 752]                  ; powers 1
+    vpclmulqdq  xmm5, xmm4, xmm3, 0                 ; hash with H^1
+    vpxor       HASH, HASH, xmm5                    ; hash with H^1
+    vpshufd     xmm5, HASH, 0x4e                    ; reduce
+    vpclmulqdq  xmm3, xmm4, xmm3, 0x11              ; hash with H^1
+    vpunpcklqdq xmm6, xmm2, xmm4                    ; hash with H^1
+    vpunpckhqdq xmm2, xmm2, xmm4                    ; hash with H^1
+    vpxor       xmm6, xmm6, xmm2                    ; hash with H^1
+    vpxor       xmm1, xmm1, xmm3                    ; hash with H^1
+    vpxor       xmm2, HASH, xmm1                    ; reduce
+    vpclmulqdq  xmm3, xmm6, [KEYS + 1248], 0        ; hash with H^1
+    vpxor       xmm0, xmm0, xmm3                    ; hash with H^1
+    vpclmulqdq  xmm6, xmm6, [KEYS + 1264], 1        ; hash with H^1
+    vpxor       xmm0, xmm0, xmm6                    ; hash with H^1
+    vpxor       xmm0, xmm0, xmm2                    ; reduce
+    vpxor       xmm5, xmm5, xmm0                    ; reduce
     vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm4                    ; reduce
-    vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpxor       xmm1, xmm1, xmm2                    ; reduce
+    vpxor       HASH, HASH, xmm5                    ; reduce
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpxor       xmm2, xmm2, xmm1                    ; reduce
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm1                    ; reduce
+    vpxor       HASH, HASH, xmm2                    ; reduce
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
+    jmp         .tail_4
 .tail_4_end:
 .tail_2:
     cmp         COUNT, 2
@@ -812,11 +1219,13 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_128_avx, vex
     vmovdqu     xmm1, [count_1]                     ; count 1
     vpaddd      xmm2, COUNTER, xmm1                 ; v0
     vpaddd      COUNTER, xmm2, xmm1                 ; v1
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vmovdqu     xmm1, [KEYS + 16]                   ; key 1
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 1
     vpxor       xmm2, xmm2, KEY_0                   ; v1
-    vaesenc     xmm2, xmm2, KEY_1                   ; v1 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v1 round 2
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 1
+    vmovdqu     xmm1, [KEYS + 32]                   ; key 2
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 2
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 2
     vmovdqu     xmm1, [KEYS + 48]                   ; key 3
     vaesenc     xmm0, xmm0, xmm1                    ; v0 round 3
     vaesenc     xmm2, xmm2, xmm1                    ; v1 round 3
@@ -841,37 +1250,38 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_128_avx, vex
     vmovdqu     xmm1, [KEYS + 160]                  ; key 10
     vpxor       xmm3, xmm1, [SOURCE]                ; v0
     vaesenclast xmm0, xmm0, xmm3                    ; v0 round 10
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
     vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm0, xmm1, [SOURCE + 16]           ; v1
-    vaesenclast xmm2, xmm2, xmm0                    ; v1 round 10
+    vaesenclast xmm2, xmm2, xmm1                    ; v1 round 10
     vmovdqu     [TARGET + 16], xmm2                 ; v1
     vmovdqu     xmm0, [TARGET]                      ; hash with H^2
     vpxor       xmm0, HASH, xmm0                    ; hash with H^2
     vmovdqu     xmm1, [KEYS + 736]                  ; powers 2
     vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^2
-    vpclmulqdq  xmm2, xmm0, xmm1, 0x11              ; hash with H^2
-    vpclmulqdq  xmm3, xmm0, xmm1, 1                 ; hash with H^2
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^2
-    vpxor       xmm3, xmm3, xmm0                    ; hash with H^2
-    vmovdqu     xmm0, [TARGET + 16]                 ; hash with H^1
-    vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
-    vpclmulqdq  xmm4, xmm0, xmm1, 0                 ; hash with H^1
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^2
+    vmovdqu     xmm2, [TARGET + 16]                 ; hash with H^1
+    vmovdqu     xmm3, [KEYS + 752]                  ; powers 1
+    vpclmulqdq  xmm4, xmm2, xmm3, 0                 ; hash with H^1
     vpxor       HASH, HASH, xmm4                    ; hash with H^1
     vpshufd     xmm4, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm5, xmm0, xmm1, 0x11              ; hash with H^1
-    vpxor       xmm2, xmm2, xmm5                    ; hash with H^1
-    vpclmulqdq  xmm5, xmm0, xmm1, 1                 ; hash with H^1
-    vpxor       xmm3, xmm3, xmm5                    ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
-    vpxor       xmm3, xmm3, xmm0                    ; hash with H^1
-    vpxor       xmm4, xmm4, xmm3                    ; reduce
+    vpclmulqdq  xmm3, xmm2, xmm3, 0x11              ; hash with H^1
+    vpxor       xmm1, xmm1, xmm3                    ; hash with H^1
+    vpxor       xmm3, HASH, xmm1                    ; reduce
+    vpunpcklqdq xmm5, xmm0, xmm2                    ; hash with H^1
+    vpunpckhqdq xmm0, xmm0, xmm2                    ; hash with H^1
+    vpxor       xmm5, xmm5, xmm0                    ; hash with H^1
+    vpclmulqdq  xmm0, xmm5, [KEYS + 1248], 0        ; hash with H^1
+    vpclmulqdq  xmm5, xmm5, [KEYS + 1264], 1        ; hash with H^1
+    vpxor       xmm0, xmm0, xmm5                    ; hash with H^1
+    vpxor       xmm0, xmm0, xmm3                    ; reduce
+    vpxor       xmm4, xmm4, xmm0                    ; reduce
     vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
     vpxor       HASH, HASH, xmm4                    ; reduce
-    vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpxor       xmm1, xmm1, xmm2                    ; reduce
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpxor       xmm2, xmm2, xmm1                    ; reduce
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm1                    ; reduce
+    vpxor       HASH, HASH, xmm2                    ; reduce
     add         SOURCE, 32
     add         TARGET, 32
     sub         COUNT, 2
@@ -881,8 +1291,8 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_128_avx, vex
     jb          .tail_1_end
     vpxor       xmm0, COUNTER, KEY_0
     vpaddd      COUNTER, COUNTER, [count_1]
-    vaesenc     xmm0, xmm0, KEY_1                   ; round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; round 2
+    vaesenc     xmm0, xmm0, [KEYS + 16]             ; round 1
+    vaesenc     xmm0, xmm0, [KEYS + 32]             ; round 2
     vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
     vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
     vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
@@ -899,18 +1309,20 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_128_avx, vex
     vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
     vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^1
     vpshufd     xmm2, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm3, xmm0, xmm1, 0x11              ; hash with H^1
-    vpclmulqdq  xmm4, xmm0, xmm1, 1                 ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^1
+    vpxor       xmm3, HASH, xmm1                    ; reduce
+    vpshufd     xmm4, xmm0, 0x4e                    ; hash with H^1
     vpxor       xmm4, xmm4, xmm0                    ; hash with H^1
+    vpclmulqdq  xmm4, xmm4, [KEYS + 1264], 0        ; hash with H^1
+    vpxor       xmm4, xmm4, xmm3                    ; reduce
     vpxor       xmm2, xmm2, xmm4                    ; reduce
     vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
     vpxor       HASH, HASH, xmm2                    ; reduce
-    vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpxor       xmm1, xmm1, xmm3                    ; reduce
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpxor       xmm2, xmm2, xmm1                    ; reduce
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm1                    ; reduce
+    vpxor       HASH, HASH, xmm2                    ; reduce
     add         SOURCE, 16
     add         TARGET, 16
     sub         COUNT, 1
@@ -921,173 +1333,380 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_128_avx, vex
 KERNEL_END vex
 
 ; GCM-SIV: its CTR, and POLYVAL of the output.
-; 8 vector(s) a turn, 2 stage(s), 3 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 3 stage(s), 1 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_siv_decrypt_192_avx, vex
     cmp         COUNT, 1
     jb          .blocks
 %define COUNTER xmm15
 %define HASH xmm14
 %define KEY_0 xmm13
-%define KEY_1 xmm12
-%define KEY_2 xmm11
     vmovdqu     KEY_0, [KEYS]
-    vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
     vmovdqu     HASH, [STATE + 32]
     vmovdqu     COUNTER, [STATE + 16]               ; counter
-    cmp         COUNT, 8
+    cmp         COUNT, 16
     jb          .rest
     ; Fill the pipeline.
-    vpxor       xmm0, COUNTER, KEY_0                ; v0
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vmovdqu     xmm1, [count_1]                     ; count 1
-    vpaddd      xmm2, COUNTER, xmm1                 ; v0
-    vpxor       xmm3, xmm2, KEY_0                   ; v1
-    vaesenc     xmm3, xmm3, KEY_1                   ; v1 round 1
-    vpaddd      xmm2, xmm2, xmm1                    ; v1
-    vpxor       xmm4, xmm2, KEY_0                   ; v2
-    vaesenc     xmm4, xmm4, KEY_1                   ; v2 round 1
-    vpaddd      xmm2, xmm2, xmm1                    ; v2
-    vpxor       xmm1, xmm2, KEY_0                   ; v3
-    vaesenc     xmm1, xmm1, KEY_1                   ; v3 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v1 round 2
-    vaesenc     xmm4, xmm4, KEY_2                   ; v2 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v3 round 2
-    vmovdqu     xmm7, [KEYS + 48]                   ; key 3
-    vaesenc     xmm0, xmm0, xmm7                    ; v0 round 3
-    vaesenc     xmm3, xmm3, xmm7                    ; v1 round 3
-    vaesenc     xmm4, xmm4, xmm7                    ; v2 round 3
-    vaesenc     xmm1, xmm1, xmm7                    ; v3 round 3
-    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
-    vaesenc     xmm0, xmm0, xmm9                    ; v0 round 4
-    vaesenc     xmm3, xmm3, xmm9                    ; v1 round 4
-    vaesenc     xmm4, xmm4, xmm9                    ; v2 round 4
-    vaesenc     xmm1, xmm1, xmm9                    ; v3 round 4
-    vmovdqu     xmm5, [KEYS + 80]                   ; key 5
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 5
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 5
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 5
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 5
-    vmovdqu     xmm5, [KEYS + 96]                   ; key 6
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 6
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 6
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 6
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 6
-    vmovdqu     xmm5, [KEYS + 112]                  ; key 7
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 7
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 7
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 7
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 7
-    vmovdqu     xmm5, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 8
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 8
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 8
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 8
-    vmovdqu     xmm5, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 9
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 9
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 9
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 9
-    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
-    vaesenc     xmm0, xmm0, xmm9                    ; v0 round 10
-    vaesenc     xmm3, xmm3, xmm9                    ; v1 round 10
-    vaesenc     xmm4, xmm4, xmm9                    ; v2 round 10
-    vaesenc     xmm1, xmm1, xmm9                    ; v3 round 10
-    vmovdqu     xmm9, [KEYS + 176]                  ; key 11
-    vaesenc     xmm0, xmm0, xmm9                    ; v0 round 11
-    vaesenc     xmm3, xmm3, xmm9                    ; v1 round 11
-    vaesenc     xmm4, xmm4, xmm9                    ; v2 round 11
-    vaesenc     xmm1, xmm1, xmm9                    ; v3 round 11
-    vmovdqu     xmm5, [KEYS + 192]                  ; key 12
-    vpxor       xmm6, xmm5, [SOURCE]                ; v0
-    vaesenclast xmm0, xmm0, xmm6                    ; v0 round 12
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm0, xmm5, [SOURCE + 16]           ; v1
-    vaesenclast xmm3, xmm3, xmm0                    ; v1 round 12
-    vmovdqu     [TARGET + 16], xmm3                 ; v1
-    vpxor       xmm6, xmm5, [SOURCE + 32]           ; v2
-    vaesenclast xmm4, xmm4, xmm6                    ; v2 round 12
-    vmovdqu     [TARGET + 32], xmm4                 ; v2
-    vpxor       xmm4, xmm5, [SOURCE + 48]           ; v3
-    vaesenclast xmm1, xmm1, xmm4                    ; v3 round 12
-    vmovdqu     [TARGET + 48], xmm1                 ; v3
-    vmovdqu     xmm1, [count_1]                     ; count 1
-    vpaddd      xmm2, xmm2, xmm1                    ; v3
-    vpaddd      xmm4, xmm2, xmm1                    ; v4
-    vpaddd      xmm5, xmm4, xmm1                    ; v5
-    vpaddd      xmm6, xmm5, xmm1                    ; v6
-    vpaddd      COUNTER, xmm6, xmm1                 ; v7
-    vpxor       xmm2, xmm2, KEY_0                   ; v4
-    vaesenc     xmm2, xmm2, KEY_1                   ; v4 round 1
-    vpxor       xmm4, xmm4, KEY_0                   ; v5
-    vaesenc     xmm4, xmm4, KEY_1                   ; v5 round 1
-    vpxor       xmm5, xmm5, KEY_0                   ; v6
-    vaesenc     xmm5, xmm5, KEY_1                   ; v6 round 1
-    vpxor       xmm6, xmm6, KEY_0                   ; v7
-    vaesenc     xmm6, xmm6, KEY_1                   ; v7 round 1
-    vaesenc     xmm2, xmm2, KEY_2                   ; v4 round 2
-    vaesenc     xmm4, xmm4, KEY_2                   ; v5 round 2
-    vaesenc     xmm5, xmm5, KEY_2                   ; v6 round 2
-    vaesenc     xmm6, xmm6, KEY_2                   ; v7 round 2
-    vmovdqu     xmm3, [KEYS + 48]                   ; key 3
-    vaesenc     xmm2, xmm2, xmm3                    ; v4 round 3
-    vaesenc     xmm4, xmm4, xmm3                    ; v5 round 3
-    vaesenc     xmm5, xmm5, xmm3                    ; v6 round 3
-    vaesenc     xmm6, xmm6, xmm3                    ; v7 round 3
-    vmovdqu     xmm0, [KEYS + 64]                   ; key 4
-    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 4
-    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 4
-    vaesenc     xmm5, xmm5, xmm0                    ; v6 round 4
-    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 4
-    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
-    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 5
-    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 5
-    vaesenc     xmm5, xmm5, xmm0                    ; v6 round 5
-    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 5
-    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
-    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 6
-    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 6
-    vaesenc     xmm5, xmm5, xmm0                    ; v6 round 6
-    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 6
-    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
-    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 7
-    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 7
-    vaesenc     xmm5, xmm5, xmm0                    ; v6 round 7
-    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 7
+    vpxor       xmm4, COUNTER, KEY_0                ; v0
+    vmovdqu     xmm0, [count_1]                     ; count 1
+    vpaddd      xmm6, COUNTER, xmm0                 ; v0
+    vpxor       xmm7, xmm6, KEY_0                   ; v1
+    vmovdqu     xmm5, [KEYS + 16]                   ; key 1
+    vaesenc     xmm4, xmm4, xmm5                    ; v0 round 1
+    vpaddd      xmm6, xmm6, xmm0                    ; v1
+    vpxor       xmm8, xmm6, KEY_0                   ; v2
+    vaesenc     xmm7, xmm7, xmm5                    ; v1 round 1
+    vpaddd      xmm6, xmm6, xmm0                    ; v2
+    vpxor       xmm9, xmm6, KEY_0                   ; v3
+    vaesenc     xmm8, xmm8, xmm5                    ; v2 round 1
+    vaesenc     xmm9, xmm9, xmm5                    ; v3 round 1
+    vmovdqu     xmm3, [KEYS + 32]                   ; key 2
+    vaesenc     xmm4, xmm4, xmm3                    ; v0 round 2
+    vaesenc     xmm7, xmm7, xmm3                    ; v1 round 2
+    vaesenc     xmm8, xmm8, xmm3                    ; v2 round 2
+    vaesenc     xmm9, xmm9, xmm3                    ; v3 round 2
+    vmovdqu     xmm5, [KEYS + 48]                   ; key 3
+    vaesenc     xmm4, xmm4, xmm5                    ; v0 round 3
+    vaesenc     xmm7, xmm7, xmm5                    ; v1 round 3
+    vaesenc     xmm8, xmm8, xmm5                    ; v2 round 3
+    vaesenc     xmm9, xmm9, xmm5                    ; v3 round 3
+    vmovdqu     xmm11, [KEYS + 64]                  ; key 4
+    vaesenc     xmm4, xmm4, xmm11                   ; v0 round 4
+    vaesenc     xmm7, xmm7, xmm11                   ; v1 round 4
+    vaesenc     xmm8, xmm8, xmm11                   ; v2 round 4
+    vaesenc     xmm9, xmm9, xmm11                   ; v3 round 4
+    vmovdqu     xmm3, [KEYS + 80]                   ; key 5
+    vaesenc     xmm4, xmm4, xmm3                    ; v0 round 5
+    vaesenc     xmm7, xmm7, xmm3                    ; v1 round 5
+    vaesenc     xmm8, xmm8, xmm3                    ; v2 round 5
+    vaesenc     xmm9, xmm9, xmm3                    ; v3 round 5
+    vmovdqu     xmm3, [KEYS + 96]                   ; key 6
+    vaesenc     xmm4, xmm4, xmm3                    ; v0 round 6
+    vaesenc     xmm7, xmm7, xmm3                    ; v1 round 6
+    vaesenc     xmm8, xmm8, xmm3                    ; v2 round 6
+    vaesenc     xmm9, xmm9, xmm3                    ; v3 round 6
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesenc     xmm4, xmm4, xmm1                    ; v0 round 7
+    vaesenc     xmm7, xmm7, xmm1                    ; v1 round 7
+    vaesenc     xmm8, xmm8, xmm1                    ; v2 round 7
+    vaesenc     xmm9, xmm9, xmm1                    ; v3 round 7
     vmovdqu     xmm0, [KEYS + 128]                  ; key 8
-    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 8
-    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 8
-    vaesenc     xmm5, xmm5, xmm0                    ; v6 round 8
-    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 8
+    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 8
+    vaesenc     xmm7, xmm7, xmm0                    ; v1 round 8
+    vaesenc     xmm8, xmm8, xmm0                    ; v2 round 8
+    vaesenc     xmm9, xmm9, xmm0                    ; v3 round 8
     vmovdqu     xmm0, [KEYS + 144]                  ; key 9
-    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 9
-    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 9
-    vaesenc     xmm5, xmm5, xmm0                    ; v6 round 9
-    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 9
+    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 9
+    vaesenc     xmm7, xmm7, xmm0                    ; v1 round 9
+    vaesenc     xmm8, xmm8, xmm0                    ; v2 round 9
+    vaesenc     xmm9, xmm9, xmm0                    ; v3 round 9
     vmovdqu     xmm0, [KEYS + 160]                  ; key 10
-    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 10
-    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 10
-    vaesenc     xmm5, xmm5, xmm0                    ; v6 round 10
-    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 10
+    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 10
+    vaesenc     xmm7, xmm7, xmm0                    ; v1 round 10
+    vaesenc     xmm8, xmm8, xmm0                    ; v2 round 10
+    vaesenc     xmm9, xmm9, xmm0                    ; v3 round 10
     vmovdqu     xmm0, [KEYS + 176]                  ; key 11
-    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 11
-    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 11
-    vaesenc     xmm5, xmm5, xmm0                    ; v6 round 11
-    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 11
-    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
-    vpxor       xmm1, xmm0, [SOURCE + 64]           ; v4
-    vaesenclast xmm2, xmm2, xmm1                    ; v4 round 12
-    vmovdqu     [TARGET + 64], xmm2                 ; v4
-    vpxor       xmm1, xmm0, [SOURCE + 80]           ; v5
-    vaesenclast xmm4, xmm4, xmm1                    ; v5 round 12
-    vmovdqu     [TARGET + 80], xmm4                 ; v5
-    vpxor       xmm1, xmm0, [SOURCE + 96]           ; v6
-    vaesenclast xmm5, xmm5, xmm1                    ; v6 round 12
+    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 11
+    vaesenc     xmm7, xmm7, xmm0                    ; v1 round 11
+    vaesenc     xmm8, xmm8, xmm0                    ; v2 round 11
+    vmovdqu     xmm1, [KEYS + 192]                  ; key 12
+    vpxor       xmm2, xmm1, [SOURCE]                ; v0
+    vaesenc     xmm9, xmm9, xmm0                    ; v3 round 11
+    vpxor       xmm0, xmm1, [SOURCE + 16]           ; v1
+    vaesenclast xmm4, xmm4, xmm2                    ; v0 round 12
+    vpxor       xmm2, xmm1, [SOURCE + 32]           ; v2
+    vaesenclast xmm7, xmm7, xmm0                    ; v1 round 12
+    vpxor       xmm0, xmm1, [SOURCE + 48]           ; v3
+    vmovdqu     [TARGET], xmm4                      ; v0
+    vaesenclast xmm8, xmm8, xmm2                    ; v2 round 12
+    vmovdqu     [TARGET + 16], xmm7                 ; v1
+    vaesenclast xmm9, xmm9, xmm0                    ; v3 round 12
+    vmovdqu     [TARGET + 32], xmm8                 ; v2
+    vmovdqu     xmm1, [count_1]                     ; count 1
+    vpaddd      xmm6, xmm6, xmm1                    ; v3
+    vpxor       xmm3, xmm6, KEY_0                   ; v4
+    vpaddd      xmm6, xmm6, xmm1                    ; v4
+    vpaddd      xmm5, xmm6, xmm1                    ; v5
+    vpaddd      xmm0, xmm5, xmm1                    ; v6
+    vpaddd      COUNTER, xmm0, xmm1                 ; v7
+    vmovdqu     [TARGET + 48], xmm9                 ; v3
+    vpxor       xmm6, xmm6, KEY_0                   ; v5
+    vmovdqu     xmm7, [KEYS + 16]                   ; key 1
+    vaesenc     xmm3, xmm3, xmm7                    ; v4 round 1
+    vpxor       xmm5, xmm5, KEY_0                   ; v6
+    vaesenc     xmm6, xmm6, xmm7                    ; v5 round 1
+    vpxor       xmm0, xmm0, KEY_0                   ; v7
+    vaesenc     xmm5, xmm5, xmm7                    ; v6 round 1
+    vaesenc     xmm0, xmm0, xmm7                    ; v7 round 1
+    vmovdqu     xmm8, [KEYS + 32]                   ; key 2
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 2
+    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 2
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 2
+    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 2
+    vmovdqu     xmm8, [KEYS + 48]                   ; key 3
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 3
+    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 3
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 3
+    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 3
+    vmovdqu     xmm7, [KEYS + 64]                   ; key 4
+    vaesenc     xmm3, xmm3, xmm7                    ; v4 round 4
+    vaesenc     xmm6, xmm6, xmm7                    ; v5 round 4
+    vaesenc     xmm5, xmm5, xmm7                    ; v6 round 4
+    vaesenc     xmm0, xmm0, xmm7                    ; v7 round 4
+    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 5
+    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 5
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 5
+    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 5
+    vmovdqu     xmm8, [KEYS + 96]                   ; key 6
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 6
+    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 6
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 6
+    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 6
+    vmovdqu     xmm11, [KEYS + 112]                 ; key 7
+    vaesenc     xmm3, xmm3, xmm11                   ; v4 round 7
+    vaesenc     xmm6, xmm6, xmm11                   ; v5 round 7
+    vaesenc     xmm5, xmm5, xmm11                   ; v6 round 7
+    vaesenc     xmm0, xmm0, xmm11                   ; v7 round 7
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesenc     xmm3, xmm3, xmm7                    ; v4 round 8
+    vaesenc     xmm6, xmm6, xmm7                    ; v5 round 8
+    vaesenc     xmm5, xmm5, xmm7                    ; v6 round 8
+    vaesenc     xmm0, xmm0, xmm7                    ; v7 round 8
+    vmovdqu     xmm7, [KEYS + 144]                  ; key 9
+    vaesenc     xmm3, xmm3, xmm7                    ; v4 round 9
+    vaesenc     xmm6, xmm6, xmm7                    ; v5 round 9
+    vaesenc     xmm5, xmm5, xmm7                    ; v6 round 9
+    vaesenc     xmm0, xmm0, xmm7                    ; v7 round 9
+    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
+    vaesenc     xmm3, xmm3, xmm10                   ; v4 round 10
+    vaesenc     xmm6, xmm6, xmm10                   ; v5 round 10
+    vaesenc     xmm5, xmm5, xmm10                   ; v6 round 10
+    vaesenc     xmm0, xmm0, xmm10                   ; v7 round 10
+    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
+    vaesenc     xmm3, xmm3, xmm4                    ; v4 round 11
+    vaesenc     xmm6, xmm6, xmm4                    ; v5 round 11
+    vaesenc     xmm5, xmm5, xmm4                    ; v6 round 11
+    vmovdqu     xmm11, [KEYS + 192]                 ; key 12
+    vpxor       xmm12, xmm11, [SOURCE + 64]         ; v4
+    vaesenc     xmm0, xmm0, xmm4                    ; v7 round 11
+    vpxor       xmm4, xmm11, [SOURCE + 80]          ; v5
+    vaesenclast xmm3, xmm3, xmm12                   ; v4 round 12
+    vpxor       xmm10, xmm11, [SOURCE + 96]         ; v6
+    vaesenclast xmm6, xmm6, xmm4                    ; v5 round 12
+    vpxor       xmm4, xmm11, [SOURCE + 112]         ; v7
+    vmovdqu     [TARGET + 64], xmm3                 ; v4
+    vaesenclast xmm5, xmm5, xmm10                   ; v6 round 12
+    vmovdqu     [TARGET + 80], xmm6                 ; v5
+    vaesenclast xmm0, xmm0, xmm4                    ; v7 round 12
     vmovdqu     [TARGET + 96], xmm5                 ; v6
-    vpxor       xmm0, xmm0, [SOURCE + 112]          ; v7
-    vaesenclast xmm6, xmm6, xmm0                    ; v7 round 12
-    vmovdqu     [TARGET + 112], xmm6                ; v7
+    add         SOURCE, 128
+    add         TARGET, 128
+    sub         COUNT, 8
+    ; Fill the pipeline.
+    vpxor       xmm4, COUNTER, KEY_0                ; v0
+    vmovdqu     [TARGET - 16], xmm0                 ; v7
+    vmovdqu     xmm0, [count_1]                     ; count 1
+    vpaddd      xmm6, COUNTER, xmm0                 ; v0
+    vpxor       xmm7, xmm6, KEY_0                   ; v1
+    vmovdqu     xmm5, [KEYS + 16]                   ; key 1
+    vaesenc     xmm4, xmm4, xmm5                    ; v0 round 1
+    vpaddd      xmm6, xmm6, xmm0                    ; v1
+    vpxor       xmm8, xmm6, KEY_0                   ; v2
+    vaesenc     xmm7, xmm7, xmm5                    ; v1 round 1
+    vpaddd      xmm6, xmm6, xmm0                    ; v2
+    vpxor       xmm9, xmm6, KEY_0                   ; v3
+    vaesenc     xmm8, xmm8, xmm5                    ; v2 round 1
+    vaesenc     xmm9, xmm9, xmm5                    ; v3 round 1
+    vmovdqu     xmm3, [KEYS + 32]                   ; key 2
+    vaesenc     xmm4, xmm4, xmm3                    ; v0 round 2
+    vaesenc     xmm7, xmm7, xmm3                    ; v1 round 2
+    vaesenc     xmm8, xmm8, xmm3                    ; v2 round 2
+    vaesenc     xmm9, xmm9, xmm3                    ; v3 round 2
+    vmovdqu     xmm5, [KEYS + 48]                   ; key 3
+    vaesenc     xmm4, xmm4, xmm5                    ; v0 round 3
+    vaesenc     xmm7, xmm7, xmm5                    ; v1 round 3
+    vaesenc     xmm8, xmm8, xmm5                    ; v2 round 3
+    vaesenc     xmm9, xmm9, xmm5                    ; v3 round 3
+    vmovdqu     xmm11, [KEYS + 64]                  ; key 4
+    vaesenc     xmm4, xmm4, xmm11                   ; v0 round 4
+    vaesenc     xmm7, xmm7, xmm11                   ; v1 round 4
+    vaesenc     xmm8, xmm8, xmm11                   ; v2 round 4
+    vaesenc     xmm9, xmm9, xmm11                   ; v3 round 4
+    vmovdqu     xmm3, [KEYS + 80]                   ; key 5
+    vaesenc     xmm4, xmm4, xmm3                    ; v0 round 5
+    vaesenc     xmm7, xmm7, xmm3                    ; v1 round 5
+    vaesenc     xmm8, xmm8, xmm3                    ; v2 round 5
+    vaesenc     xmm9, xmm9, xmm3                    ; v3 round 5
+    vmovdqu     xmm3, [KEYS + 96]                   ; key 6
+    vaesenc     xmm4, xmm4, xmm3                    ; v0 round 6
+    vaesenc     xmm7, xmm7, xmm3                    ; v1 round 6
+    vaesenc     xmm8, xmm8, xmm3                    ; v2 round 6
+    vaesenc     xmm9, xmm9, xmm3                    ; v3 round 6
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesenc     xmm4, xmm4, xmm1                    ; v0 round 7
+    vaesenc     xmm7, xmm7, xmm1                    ; v1 round 7
+    vaesenc     xmm8, xmm8, xmm1                    ; v2 round 7
+    vaesenc     xmm9, xmm9, xmm1                    ; v3 round 7
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 8
+    vaesenc     xmm7, xmm7, xmm0                    ; v1 round 8
+    vaesenc     xmm8, xmm8, xmm0                    ; v2 round 8
+    vaesenc     xmm9, xmm9, xmm0                    ; v3 round 8
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 9
+    vaesenc     xmm7, xmm7, xmm0                    ; v1 round 9
+    vaesenc     xmm8, xmm8, xmm0                    ; v2 round 9
+    vaesenc     xmm9, xmm9, xmm0                    ; v3 round 9
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 10
+    vaesenc     xmm7, xmm7, xmm0                    ; v1 round 10
+    vaesenc     xmm8, xmm8, xmm0                    ; v2 round 10
+    vaesenc     xmm9, xmm9, xmm0                    ; v3 round 10
+    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
+    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 11
+    vaesenc     xmm7, xmm7, xmm0                    ; v1 round 11
+    vaesenc     xmm8, xmm8, xmm0                    ; v2 round 11
+    vmovdqu     xmm1, [KEYS + 192]                  ; key 12
+    vpxor       xmm2, xmm1, [SOURCE]                ; v0
+    vaesenc     xmm9, xmm9, xmm0                    ; v3 round 11
+    vpxor       xmm0, xmm1, [SOURCE + 16]           ; v1
+    vaesenclast xmm4, xmm4, xmm2                    ; v0 round 12
+    vpxor       xmm2, xmm1, [SOURCE + 32]           ; v2
+    vaesenclast xmm7, xmm7, xmm0                    ; v1 round 12
+    vpxor       xmm0, xmm1, [SOURCE + 48]           ; v3
+    vmovdqu     [TARGET], xmm4                      ; v0
+    vaesenclast xmm8, xmm8, xmm2                    ; v2 round 12
+    vmovdqu     [TARGET + 16], xmm7                 ; v1
+    vmovdqu     xmm2, [TARGET - 112]                ; hash with H^7
+    vaesenclast xmm9, xmm9, xmm0                    ; v3 round 12
+    vmovdqu     [TARGET + 32], xmm8                 ; v2
+    vmovdqu     xmm1, [count_1]                     ; count 1
+    vpaddd      xmm6, xmm6, xmm1                    ; v3
+    vpxor       xmm3, xmm6, KEY_0                   ; v4
+    vpclmulqdq  xmm4, xmm2, [KEYS + 656], 0         ; hash with H^7
+    vpaddd      xmm6, xmm6, xmm1                    ; v4
+    vpaddd      xmm5, xmm6, xmm1                    ; v5
+    vpaddd      xmm0, xmm5, xmm1                    ; v6
+    vpaddd      COUNTER, xmm0, xmm1                 ; v7
+    vmovdqu     [TARGET + 48], xmm9                 ; v3
+    vpxor       xmm6, xmm6, KEY_0                   ; v5
+    vmovdqu     xmm7, [KEYS + 16]                   ; key 1
+    vaesenc     xmm3, xmm3, xmm7                    ; v4 round 1
+    vpxor       xmm5, xmm5, KEY_0                   ; v6
+    vaesenc     xmm6, xmm6, xmm7                    ; v5 round 1
+    vpxor       xmm0, xmm0, KEY_0                   ; v7
+    vpclmulqdq  xmm1, xmm2, [KEYS + 656], 0x11      ; hash with H^7
+    vaesenc     xmm5, xmm5, xmm7                    ; v6 round 1
+    vaesenc     xmm0, xmm0, xmm7                    ; v7 round 1
+    vmovdqu     xmm7, [TARGET - 96]                 ; hash with H^6
+    vmovdqu     xmm8, [KEYS + 32]                   ; key 2
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 2
+    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 2
+    vmovdqu     xmm9, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  xmm10, xmm7, xmm9, 0                ; hash with H^6
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 2
+    vpxor       xmm4, xmm4, xmm10                   ; hash with H^6
+    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 2
+    vmovdqu     xmm8, [KEYS + 48]                   ; key 3
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 3
+    vpclmulqdq  xmm9, xmm7, xmm9, 0x11              ; hash with H^6
+    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 3
+    vpunpcklqdq xmm10, xmm2, xmm7                   ; hash with H^6
+    vpunpckhqdq xmm2, xmm2, xmm7                    ; hash with H^6
+    vpxor       xmm10, xmm10, xmm2                  ; hash with H^6
+    vpxor       xmm1, xmm1, xmm9                    ; hash with H^6
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 3
+    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 3
+    vpclmulqdq  xmm2, xmm10, [KEYS + 1168], 0       ; hash with H^6
+    vmovdqu     xmm7, [KEYS + 64]                   ; key 4
+    vaesenc     xmm3, xmm3, xmm7                    ; v4 round 4
+    vaesenc     xmm6, xmm6, xmm7                    ; v5 round 4
+    vaesenc     xmm5, xmm5, xmm7                    ; v6 round 4
+    vpclmulqdq  xmm10, xmm10, [KEYS + 1184], 1      ; hash with H^6
+    vaesenc     xmm0, xmm0, xmm7                    ; v7 round 4
+    vmovdqu     xmm7, [TARGET - 80]                 ; hash with H^5
+    vpxor       xmm2, xmm2, xmm10                   ; hash with H^6
+    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 5
+    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 5
+    vmovdqu     xmm9, [KEYS + 688]                  ; powers 5
+    vpclmulqdq  xmm10, xmm7, xmm9, 0                ; hash with H^5
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 5
+    vpxor       xmm4, xmm4, xmm10                   ; hash with H^5
+    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 5
+    vmovdqu     xmm8, [KEYS + 96]                   ; key 6
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 6
+    vpclmulqdq  xmm9, xmm7, xmm9, 0x11              ; hash with H^5
+    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 6
+    vmovdqu     xmm10, [TARGET - 64]                ; hash with H^4
+    vpxor       xmm1, xmm1, xmm9                    ; hash with H^5
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 6
+    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 6
+    vmovdqu     xmm8, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  xmm9, xmm10, xmm8, 0                ; hash with H^4
+    vmovdqu     xmm11, [KEYS + 112]                 ; key 7
+    vaesenc     xmm3, xmm3, xmm11                   ; v4 round 7
+    vpxor       xmm4, xmm4, xmm9                    ; hash with H^4
+    vaesenc     xmm6, xmm6, xmm11                   ; v5 round 7
+    vaesenc     xmm5, xmm5, xmm11                   ; v6 round 7
+    vpclmulqdq  xmm8, xmm10, xmm8, 0x11             ; hash with H^4
+    vaesenc     xmm0, xmm0, xmm11                   ; v7 round 7
+    vpunpcklqdq xmm9, xmm7, xmm10                   ; hash with H^4
+    vpunpckhqdq xmm7, xmm7, xmm10                   ; hash with H^4
+    vpxor       xmm9, xmm9, xmm7                    ; hash with H^4
+    vpxor       xmm1, xmm1, xmm8                    ; hash with H^4
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesenc     xmm3, xmm3, xmm7                    ; v4 round 8
+    vaesenc     xmm6, xmm6, xmm7                    ; v5 round 8
+    vpclmulqdq  xmm8, xmm9, [KEYS + 1200], 0        ; hash with H^4
+    vaesenc     xmm5, xmm5, xmm7                    ; v6 round 8
+    vpxor       xmm2, xmm2, xmm8                    ; hash with H^4
+    vaesenc     xmm0, xmm0, xmm7                    ; v7 round 8
+    vmovdqu     xmm7, [KEYS + 144]                  ; key 9
+    vaesenc     xmm3, xmm3, xmm7                    ; v4 round 9
+    vpclmulqdq  xmm9, xmm9, [KEYS + 1216], 1        ; hash with H^4
+    vaesenc     xmm6, xmm6, xmm7                    ; v5 round 9
+    vmovdqu     xmm8, [TARGET - 128]                ; hash with H^8
+    vpxor       xmm8, HASH, xmm8                    ; hash with H^8
+    vpxor       xmm2, xmm2, xmm9                    ; hash with H^4
+    vaesenc     xmm5, xmm5, xmm7                    ; v6 round 9
+    vaesenc     xmm0, xmm0, xmm7                    ; v7 round 9
+    vmovdqu     xmm7, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  xmm9, xmm8, xmm7, 0                 ; hash with H^8
+    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
+    vaesenc     xmm3, xmm3, xmm10                   ; v4 round 10
+    vpxor       HASH, xmm4, xmm9                    ; hash with H^8
+    vaesenc     xmm6, xmm6, xmm10                   ; v5 round 10
+    vaesenc     xmm5, xmm5, xmm10                   ; v6 round 10
+    vpclmulqdq  xmm4, xmm8, xmm7, 0x11              ; hash with H^8
+    vaesenc     xmm0, xmm0, xmm10                   ; v7 round 10
+    vmovdqu     xmm7, [TARGET - 48]                 ; hash with H^3
+    vpxor       xmm1, xmm1, xmm4                    ; hash with H^8
+    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
+    vaesenc     xmm3, xmm3, xmm4                    ; v4 round 11
+    vaesenc     xmm6, xmm6, xmm4                    ; v5 round 11
+    vmovdqu     xmm9, [KEYS + 720]                  ; powers 3
+    vpclmulqdq  xmm10, xmm7, xmm9, 0                ; hash with H^3
+    vaesenc     xmm5, xmm5, xmm4                    ; v6 round 11
+    vmovdqu     xmm11, [KEYS + 192]                 ; key 12
+    vpxor       xmm12, xmm11, [SOURCE + 64]         ; v4
+    vpxor       HASH, HASH, xmm10                   ; hash with H^3
+    vaesenc     xmm0, xmm0, xmm4                    ; v7 round 11
+    vpxor       xmm4, xmm11, [SOURCE + 80]          ; v5
+    vaesenclast xmm3, xmm3, xmm12                   ; v4 round 12
+    vpxor       xmm10, xmm11, [SOURCE + 96]         ; v6
+    vpclmulqdq  xmm9, xmm7, xmm9, 0x11              ; hash with H^3
+    vaesenclast xmm6, xmm6, xmm4                    ; v5 round 12
+    vpxor       xmm4, xmm11, [SOURCE + 112]         ; v7
+    vmovdqu     [TARGET + 64], xmm3                 ; v4
+    vpunpcklqdq xmm3, xmm8, xmm7                    ; hash with H^3
+    vpunpckhqdq xmm8, xmm8, xmm7                    ; hash with H^3
+    vpxor       xmm3, xmm3, xmm8                    ; hash with H^3
+    vpxor       xmm1, xmm1, xmm9                    ; hash with H^3
+    vaesenclast xmm5, xmm5, xmm10                   ; v6 round 12
+    vmovdqu     [TARGET + 80], xmm6                 ; v5
+    vaesenclast xmm0, xmm0, xmm4                    ; v7 round 12
+    vmovdqu     [TARGET + 96], xmm5                 ; v6
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
@@ -1095,465 +1714,503 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_192_avx, vex
     jb          .loop_drain
     align       64
 .loop:
-    vpxor       xmm0, COUNTER, KEY_0                ; v0
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vmovdqu     xmm1, [count_1]                     ; count 1
-    vpaddd      xmm2, COUNTER, xmm1                 ; v0
-    vpxor       xmm3, xmm2, KEY_0                   ; v1
-    vaesenc     xmm3, xmm3, KEY_1                   ; v1 round 1
-    vpaddd      xmm2, xmm2, xmm1                    ; v1
-    vpxor       xmm4, xmm2, KEY_0                   ; v2
-    vaesenc     xmm4, xmm4, KEY_1                   ; v2 round 1
-    vpaddd      xmm2, xmm2, xmm1                    ; v2
-    vpxor       xmm1, xmm2, KEY_0                   ; v3
-    vaesenc     xmm1, xmm1, KEY_1                   ; v3 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v1 round 2
-    vaesenc     xmm4, xmm4, KEY_2                   ; v2 round 2
-    vmovdqu     xmm5, [TARGET - 128]                ; hash with H^8
-    vpxor       xmm5, HASH, xmm5                    ; hash with H^8
-    vmovdqu     xmm6, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  HASH, xmm5, xmm6, 0                 ; hash with H^8
-    vaesenc     xmm1, xmm1, KEY_2                   ; v3 round 2
-    vmovdqu     xmm7, [KEYS + 48]                   ; key 3
-    vaesenc     xmm0, xmm0, xmm7                    ; v0 round 3
-    vpclmulqdq  xmm8, xmm5, xmm6, 0x11              ; hash with H^8
-    vaesenc     xmm3, xmm3, xmm7                    ; v1 round 3
-    vaesenc     xmm4, xmm4, xmm7                    ; v2 round 3
-    vaesenc     xmm1, xmm1, xmm7                    ; v3 round 3
-    vpclmulqdq  xmm7, xmm5, xmm6, 1                 ; hash with H^8
-    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
-    vaesenc     xmm0, xmm0, xmm9                    ; v0 round 4
-    vaesenc     xmm3, xmm3, xmm9                    ; v1 round 4
-    vpclmulqdq  xmm5, xmm5, xmm6, 0x10              ; hash with H^8
-    vpxor       xmm7, xmm7, xmm5                    ; hash with H^8
-    vaesenc     xmm4, xmm4, xmm9                    ; v2 round 4
-    vaesenc     xmm1, xmm1, xmm9                    ; v3 round 4
-    vmovdqu     xmm5, [KEYS + 80]                   ; key 5
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 5
-    vmovdqu     xmm6, [TARGET - 112]                ; hash with H^7
-    vmovdqu     xmm9, [KEYS + 656]                  ; powers 7
-    vpclmulqdq  xmm10, xmm6, xmm9, 0                ; hash with H^7
-    vpxor       HASH, HASH, xmm10                   ; hash with H^7
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 5
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 5
-    vpclmulqdq  xmm10, xmm6, xmm9, 0x11             ; hash with H^7
-    vpxor       xmm8, xmm8, xmm10                   ; hash with H^7
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 5
-    vmovdqu     xmm5, [KEYS + 96]                   ; key 6
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 6
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 6
-    vpclmulqdq  xmm10, xmm6, xmm9, 1                ; hash with H^7
-    vpxor       xmm7, xmm7, xmm10                   ; hash with H^7
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 6
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 6
-    vpclmulqdq  xmm6, xmm6, xmm9, 0x10              ; hash with H^7
-    vpxor       xmm7, xmm7, xmm6                    ; hash with H^7
-    vmovdqu     xmm5, [KEYS + 112]                  ; key 7
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 7
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 7
-    vmovdqu     xmm6, [TARGET - 96]                 ; hash with H^6
-    vmovdqu     xmm9, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  xmm10, xmm6, xmm9, 0                ; hash with H^6
-    vpxor       HASH, HASH, xmm10                   ; hash with H^6
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 7
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 7
-    vmovdqu     xmm5, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 8
-    vpclmulqdq  xmm10, xmm6, xmm9, 0x11             ; hash with H^6
-    vpxor       xmm8, xmm8, xmm10                   ; hash with H^6
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 8
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 8
-    vpclmulqdq  xmm10, xmm6, xmm9, 1                ; hash with H^6
-    vpxor       xmm7, xmm7, xmm10                   ; hash with H^6
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 8
-    vmovdqu     xmm5, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 9
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 9
-    vpclmulqdq  xmm6, xmm6, xmm9, 0x10              ; hash with H^6
-    vpxor       xmm7, xmm7, xmm6                    ; hash with H^6
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 9
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 9
-    vmovdqu     xmm5, [TARGET - 80]                 ; hash with H^5
-    vmovdqu     xmm6, [KEYS + 688]                  ; powers 5
-    vpclmulqdq  xmm9, xmm5, xmm6, 0                 ; hash with H^5
-    vpxor       HASH, HASH, xmm9                    ; hash with H^5
-    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
-    vaesenc     xmm0, xmm0, xmm9                    ; v0 round 10
-    vaesenc     xmm3, xmm3, xmm9                    ; v1 round 10
-    vaesenc     xmm4, xmm4, xmm9                    ; v2 round 10
-    vpclmulqdq  xmm10, xmm5, xmm6, 0x11             ; hash with H^5
-    vpxor       xmm8, xmm8, xmm10                   ; hash with H^5
-    vaesenc     xmm1, xmm1, xmm9                    ; v3 round 10
-    vmovdqu     xmm9, [KEYS + 176]                  ; key 11
-    vaesenc     xmm0, xmm0, xmm9                    ; v0 round 11
-    vpclmulqdq  xmm10, xmm5, xmm6, 1                ; hash with H^5
-    vpxor       xmm7, xmm7, xmm10                   ; hash with H^5
-    vaesenc     xmm3, xmm3, xmm9                    ; v1 round 11
-    vaesenc     xmm4, xmm4, xmm9                    ; v2 round 11
-    vaesenc     xmm1, xmm1, xmm9                    ; v3 round 11
-    vpclmulqdq  xmm5, xmm5, xmm6, 0x10              ; hash with H^5
-    vpxor       xmm7, xmm7, xmm5                    ; hash with H^5
-    vmovdqu     xmm5, [KEYS + 192]                  ; key 12
-    vpxor       xmm6, xmm5, [SOURCE]                ; v0
-    vaesenclast xmm0, xmm0, xmm6                    ; v0 round 12
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm0, xmm5, [SOURCE + 16]           ; v1
-    vaesenclast xmm3, xmm3, xmm0                    ; v1 round 12
-    vmovdqu     [TARGET + 16], xmm3                 ; v1
-    vmovdqu     xmm0, [TARGET - 64]                 ; hash with H^4
-    vmovdqu     xmm3, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  xmm6, xmm0, xmm3, 0                 ; hash with H^4
-    vpxor       HASH, HASH, xmm6                    ; hash with H^4
-    vpxor       xmm6, xmm5, [SOURCE + 32]           ; v2
-    vaesenclast xmm4, xmm4, xmm6                    ; v2 round 12
-    vmovdqu     [TARGET + 32], xmm4                 ; v2
-    vpxor       xmm4, xmm5, [SOURCE + 48]           ; v3
-    vaesenclast xmm1, xmm1, xmm4                    ; v3 round 12
-    vmovdqu     [TARGET + 48], xmm1                 ; v3
-    vpclmulqdq  xmm1, xmm0, xmm3, 0x11              ; hash with H^4
-    vpxor       xmm8, xmm8, xmm1                    ; hash with H^4
-    vpclmulqdq  xmm1, xmm0, xmm3, 1                 ; hash with H^4
-    vpxor       xmm7, xmm7, xmm1                    ; hash with H^4
-    vmovdqu     xmm1, [count_1]                     ; count 1
-    vpaddd      xmm2, xmm2, xmm1                    ; v3
-    vpaddd      xmm4, xmm2, xmm1                    ; v4
-    vpaddd      xmm5, xmm4, xmm1                    ; v5
-    vpaddd      xmm6, xmm5, xmm1                    ; v6
-    vpaddd      COUNTER, xmm6, xmm1                 ; v7
-    vpxor       xmm2, xmm2, KEY_0                   ; v4
-    vaesenc     xmm2, xmm2, KEY_1                   ; v4 round 1
-    vpclmulqdq  xmm0, xmm0, xmm3, 0x10              ; hash with H^4
-    vpxor       xmm7, xmm7, xmm0                    ; hash with H^4
-    vpxor       xmm4, xmm4, KEY_0                   ; v5
-    vaesenc     xmm4, xmm4, KEY_1                   ; v5 round 1
-    vpxor       xmm5, xmm5, KEY_0                   ; v6
-    vaesenc     xmm5, xmm5, KEY_1                   ; v6 round 1
-    vpxor       xmm6, xmm6, KEY_0                   ; v7
-    vaesenc     xmm6, xmm6, KEY_1                   ; v7 round 1
-    vmovdqu     xmm0, [TARGET - 48]                 ; hash with H^3
-    vmovdqu     xmm1, [KEYS + 720]                  ; powers 3
-    vpclmulqdq  xmm3, xmm0, xmm1, 0                 ; hash with H^3
-    vpxor       HASH, HASH, xmm3                    ; hash with H^3
-    vaesenc     xmm2, xmm2, KEY_2                   ; v4 round 2
-    vaesenc     xmm4, xmm4, KEY_2                   ; v5 round 2
-    vpclmulqdq  xmm3, xmm0, xmm1, 0x11              ; hash with H^3
-    vpxor       xmm8, xmm8, xmm3                    ; hash with H^3
-    vaesenc     xmm5, xmm5, KEY_2                   ; v6 round 2
-    vaesenc     xmm6, xmm6, KEY_2                   ; v7 round 2
-    vmovdqu     xmm3, [KEYS + 48]                   ; key 3
-    vaesenc     xmm2, xmm2, xmm3                    ; v4 round 3
-    vpclmulqdq  xmm9, xmm0, xmm1, 1                 ; hash with H^3
-    vpxor       xmm7, xmm7, xmm9                    ; hash with H^3
-    vaesenc     xmm4, xmm4, xmm3                    ; v5 round 3
-    vaesenc     xmm5, xmm5, xmm3                    ; v6 round 3
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^3
-    vpxor       xmm7, xmm7, xmm0                    ; hash with H^3
-    vaesenc     xmm6, xmm6, xmm3                    ; v7 round 3
-    vmovdqu     xmm0, [KEYS + 64]                   ; key 4
-    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 4
-    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 4
-    vmovdqu     xmm1, [TARGET - 32]                 ; hash with H^2
-    vmovdqu     xmm3, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  xmm9, xmm1, xmm3, 0                 ; hash with H^2
-    vpxor       HASH, HASH, xmm9                    ; hash with H^2
-    vaesenc     xmm5, xmm5, xmm0                    ; v6 round 4
-    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 4
-    vpclmulqdq  xmm0, xmm1, xmm3, 0x11              ; hash with H^2
-    vpxor       xmm8, xmm8, xmm0                    ; hash with H^2
-    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
-    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 5
-    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 5
-    vaesenc     xmm5, xmm5, xmm0                    ; v6 round 5
-    vpclmulqdq  xmm9, xmm1, xmm3, 1                 ; hash with H^2
-    vpxor       xmm7, xmm7, xmm9                    ; hash with H^2
-    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 5
-    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
-    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 6
-    vpclmulqdq  xmm1, xmm1, xmm3, 0x10              ; hash with H^2
-    vpxor       xmm7, xmm7, xmm1                    ; hash with H^2
-    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 6
-    vaesenc     xmm5, xmm5, xmm0                    ; v6 round 6
-    vmovdqu     xmm1, [TARGET - 16]                 ; hash with H^1
+    prefetcht0  [TARGET + 2048]
+    vpxor       xmm4, COUNTER, KEY_0                ; v0
+    vpclmulqdq  xmm5, xmm3, [KEYS + 1152], 0        ; hash with H^3
+    vmovdqu     [TARGET - 16], xmm0                 ; v7
+    vmovdqu     xmm0, [count_1]                     ; count 1
+    vpaddd      xmm6, COUNTER, xmm0                 ; v0
+    vpxor       xmm7, xmm6, KEY_0                   ; v1
+    vpxor       xmm2, xmm2, xmm5                    ; hash with H^3
+    vmovdqu     xmm5, [KEYS + 16]                   ; key 1
+    vaesenc     xmm4, xmm4, xmm5                    ; v0 round 1
+    vpaddd      xmm6, xmm6, xmm0                    ; v1
+    vpxor       xmm8, xmm6, KEY_0                   ; v2
+    vaesenc     xmm7, xmm7, xmm5                    ; v1 round 1
+    vpaddd      xmm6, xmm6, xmm0                    ; v2
+    vpxor       xmm9, xmm6, KEY_0                   ; v3
+    vpclmulqdq  xmm3, xmm3, [KEYS + 1232], 1        ; hash with H^3
+    vaesenc     xmm8, xmm8, xmm5                    ; v2 round 1
+    vmovdqu     xmm0, [TARGET - 160]                ; hash with H^2
+    vpxor       xmm2, xmm2, xmm3                    ; hash with H^3
+    vaesenc     xmm9, xmm9, xmm5                    ; v3 round 1
+    vmovdqu     xmm3, [KEYS + 32]                   ; key 2
+    vaesenc     xmm4, xmm4, xmm3                    ; v0 round 2
+    vmovdqu     xmm5, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  xmm10, xmm0, xmm5, 0                ; hash with H^2
+    vaesenc     xmm7, xmm7, xmm3                    ; v1 round 2
+    vpxor       HASH, HASH, xmm10                   ; hash with H^2
+    vaesenc     xmm8, xmm8, xmm3                    ; v2 round 2
+    vaesenc     xmm9, xmm9, xmm3                    ; v3 round 2
+    vpclmulqdq  xmm3, xmm0, xmm5, 0x11              ; hash with H^2
+    vmovdqu     xmm5, [KEYS + 48]                   ; key 3
+    vaesenc     xmm4, xmm4, xmm5                    ; v0 round 3
+    vmovdqu     xmm10, [TARGET - 144]               ; hash with H^1
+    vpxor       xmm1, xmm1, xmm3                    ; hash with H^2
+    vaesenc     xmm7, xmm7, xmm5                    ; v1 round 3
+    vaesenc     xmm8, xmm8, xmm5                    ; v2 round 3
     vmovdqu     xmm3, [KEYS + 752]                  ; powers 1
-    vpclmulqdq  xmm9, xmm1, xmm3, 0                 ; hash with H^1
-    vpxor       HASH, HASH, xmm9                    ; hash with H^1
-    vpshufd     xmm9, HASH, 0x4e                    ; reduce
-    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 6
-    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
-    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 7
-    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 7
-    vpclmulqdq  xmm10, xmm1, xmm3, 0x11             ; hash with H^1
-    vpxor       xmm8, xmm8, xmm10                   ; hash with H^1
-    vaesenc     xmm5, xmm5, xmm0                    ; v6 round 7
-    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 7
-    vpclmulqdq  xmm0, xmm1, xmm3, 1                 ; hash with H^1
-    vpxor       xmm7, xmm7, xmm0                    ; hash with H^1
+    vpclmulqdq  xmm11, xmm10, xmm3, 0               ; hash with H^1
+    vaesenc     xmm9, xmm9, xmm5                    ; v3 round 3
+    vpxor       HASH, HASH, xmm11                   ; hash with H^1
+    vpshufd     xmm5, HASH, 0x4e                    ; reduce
+    vmovdqu     xmm11, [KEYS + 64]                  ; key 4
+    vaesenc     xmm4, xmm4, xmm11                   ; v0 round 4
+    vaesenc     xmm7, xmm7, xmm11                   ; v1 round 4
+    vpclmulqdq  xmm3, xmm10, xmm3, 0x11             ; hash with H^1
+    vaesenc     xmm8, xmm8, xmm11                   ; v2 round 4
+    vpunpcklqdq xmm12, xmm0, xmm10                  ; hash with H^1
+    vpunpckhqdq xmm0, xmm0, xmm10                   ; hash with H^1
+    vpxor       xmm12, xmm12, xmm0                  ; hash with H^1
+    vpxor       xmm1, xmm1, xmm3                    ; hash with H^1
+    vpxor       xmm0, HASH, xmm1                    ; reduce
+    vaesenc     xmm9, xmm9, xmm11                   ; v3 round 4
+    vmovdqu     xmm3, [KEYS + 80]                   ; key 5
+    vaesenc     xmm4, xmm4, xmm3                    ; v0 round 5
+    vpclmulqdq  xmm10, xmm12, [KEYS + 1248], 0      ; hash with H^1
+    vaesenc     xmm7, xmm7, xmm3                    ; v1 round 5
+    vpxor       xmm2, xmm2, xmm10                   ; hash with H^1
+    vaesenc     xmm8, xmm8, xmm3                    ; v2 round 5
+    vaesenc     xmm9, xmm9, xmm3                    ; v3 round 5
+    vpclmulqdq  xmm12, xmm12, [KEYS + 1264], 1      ; hash with H^1
+    vmovdqu     xmm3, [KEYS + 96]                   ; key 6
+    vaesenc     xmm4, xmm4, xmm3                    ; v0 round 6
+    vpxor       xmm2, xmm2, xmm12                   ; hash with H^1
+    vpxor       xmm2, xmm2, xmm0                    ; reduce
+    vpxor       xmm5, xmm5, xmm2                    ; reduce
+    vaesenc     xmm7, xmm7, xmm3                    ; v1 round 6
+    vaesenc     xmm8, xmm8, xmm3                    ; v2 round 6
+    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vaesenc     xmm9, xmm9, xmm3                    ; v3 round 6
+    vpxor       HASH, HASH, xmm5                    ; reduce
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpxor       xmm2, xmm2, xmm1                    ; reduce
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesenc     xmm4, xmm4, xmm1                    ; v0 round 7
+    vaesenc     xmm7, xmm7, xmm1                    ; v1 round 7
+    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vaesenc     xmm8, xmm8, xmm1                    ; v2 round 7
+    vpxor       HASH, HASH, xmm2                    ; reduce
+    vaesenc     xmm9, xmm9, xmm1                    ; v3 round 7
     vmovdqu     xmm0, [KEYS + 128]                  ; key 8
-    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 8
-    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 8
-    vaesenc     xmm5, xmm5, xmm0                    ; v6 round 8
-    vpclmulqdq  xmm1, xmm1, xmm3, 0x10              ; hash with H^1
-    vpxor       xmm7, xmm7, xmm1                    ; hash with H^1
-    vpxor       xmm9, xmm9, xmm7                    ; reduce
-    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 8
+    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 8
+    vaesenc     xmm7, xmm7, xmm0                    ; v1 round 8
+    vaesenc     xmm8, xmm8, xmm0                    ; v2 round 8
+    vaesenc     xmm9, xmm9, xmm0                    ; v3 round 8
     vmovdqu     xmm0, [KEYS + 144]                  ; key 9
-    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 9
-    vmovdqu     xmm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  HASH, HASH, xmm1, 0                 ; reduce
-    vpxor       HASH, HASH, xmm9                    ; reduce
-    vpshufd     xmm3, HASH, 0x4e                    ; reduce
-    vpxor       xmm3, xmm3, xmm8                    ; reduce
-    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 9
-    vaesenc     xmm5, xmm5, xmm0                    ; v6 round 9
-    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 9
-    vpclmulqdq  HASH, HASH, xmm1, 0                 ; reduce
-    vpxor       HASH, HASH, xmm3                    ; reduce
+    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 9
+    vaesenc     xmm7, xmm7, xmm0                    ; v1 round 9
+    vaesenc     xmm8, xmm8, xmm0                    ; v2 round 9
+    vaesenc     xmm9, xmm9, xmm0                    ; v3 round 9
     vmovdqu     xmm0, [KEYS + 160]                  ; key 10
-    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 10
-    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 10
-    vaesenc     xmm5, xmm5, xmm0                    ; v6 round 10
-    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 10
+    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 10
+    vaesenc     xmm7, xmm7, xmm0                    ; v1 round 10
+    vaesenc     xmm8, xmm8, xmm0                    ; v2 round 10
+    vaesenc     xmm9, xmm9, xmm0                    ; v3 round 10
     vmovdqu     xmm0, [KEYS + 176]                  ; key 11
-    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 11
-    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 11
-    vaesenc     xmm5, xmm5, xmm0                    ; v6 round 11
-    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 11
-    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
-    vpxor       xmm1, xmm0, [SOURCE + 64]           ; v4
-    vaesenclast xmm2, xmm2, xmm1                    ; v4 round 12
-    vmovdqu     [TARGET + 64], xmm2                 ; v4
-    vpxor       xmm1, xmm0, [SOURCE + 80]           ; v5
-    vaesenclast xmm4, xmm4, xmm1                    ; v5 round 12
-    vmovdqu     [TARGET + 80], xmm4                 ; v5
-    vpxor       xmm1, xmm0, [SOURCE + 96]           ; v6
-    vaesenclast xmm5, xmm5, xmm1                    ; v6 round 12
+    vaesenc     xmm4, xmm4, xmm0                    ; v0 round 11
+    vaesenc     xmm7, xmm7, xmm0                    ; v1 round 11
+    vaesenc     xmm8, xmm8, xmm0                    ; v2 round 11
+    vmovdqu     xmm1, [KEYS + 192]                  ; key 12
+    vpxor       xmm2, xmm1, [SOURCE]                ; v0
+    vaesenc     xmm9, xmm9, xmm0                    ; v3 round 11
+    vpxor       xmm0, xmm1, [SOURCE + 16]           ; v1
+    vaesenclast xmm4, xmm4, xmm2                    ; v0 round 12
+    vpxor       xmm2, xmm1, [SOURCE + 32]           ; v2
+    vaesenclast xmm7, xmm7, xmm0                    ; v1 round 12
+    vpxor       xmm0, xmm1, [SOURCE + 48]           ; v3
+    vmovdqu     [TARGET], xmm4                      ; v0
+    vaesenclast xmm8, xmm8, xmm2                    ; v2 round 12
+    vmovdqu     [TARGET + 16], xmm7                 ; v1
+    vmovdqu     xmm2, [TARGET - 112]                ; hash with H^7
+    vaesenclast xmm9, xmm9, xmm0                    ; v3 round 12
+    vmovdqu     [TARGET + 32], xmm8                 ; v2
+    vmovdqu     xmm1, [count_1]                     ; count 1
+    vpaddd      xmm6, xmm6, xmm1                    ; v3
+    vpxor       xmm3, xmm6, KEY_0                   ; v4
+    vpclmulqdq  xmm4, xmm2, [KEYS + 656], 0         ; hash with H^7
+    vpaddd      xmm6, xmm6, xmm1                    ; v4
+    vpaddd      xmm5, xmm6, xmm1                    ; v5
+    vpaddd      xmm0, xmm5, xmm1                    ; v6
+    prefetcht0  [TARGET + 2112]
+    vpaddd      COUNTER, xmm0, xmm1                 ; v7
+    vmovdqu     [TARGET + 48], xmm9                 ; v3
+    vpxor       xmm6, xmm6, KEY_0                   ; v5
+    vmovdqu     xmm7, [KEYS + 16]                   ; key 1
+    vaesenc     xmm3, xmm3, xmm7                    ; v4 round 1
+    vpxor       xmm5, xmm5, KEY_0                   ; v6
+    vaesenc     xmm6, xmm6, xmm7                    ; v5 round 1
+    vpxor       xmm0, xmm0, KEY_0                   ; v7
+    vpclmulqdq  xmm1, xmm2, [KEYS + 656], 0x11      ; hash with H^7
+    vaesenc     xmm5, xmm5, xmm7                    ; v6 round 1
+    vaesenc     xmm0, xmm0, xmm7                    ; v7 round 1
+    vmovdqu     xmm7, [TARGET - 96]                 ; hash with H^6
+    vmovdqu     xmm8, [KEYS + 32]                   ; key 2
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 2
+    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 2
+    vmovdqu     xmm9, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  xmm10, xmm7, xmm9, 0                ; hash with H^6
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 2
+    vpxor       xmm4, xmm4, xmm10                   ; hash with H^6
+    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 2
+    vmovdqu     xmm8, [KEYS + 48]                   ; key 3
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 3
+    vpclmulqdq  xmm9, xmm7, xmm9, 0x11              ; hash with H^6
+    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 3
+    vpunpcklqdq xmm10, xmm2, xmm7                   ; hash with H^6
+    vpunpckhqdq xmm2, xmm2, xmm7                    ; hash with H^6
+    vpxor       xmm10, xmm10, xmm2                  ; hash with H^6
+    vpxor       xmm1, xmm1, xmm9                    ; hash with H^6
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 3
+    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 3
+    vpclmulqdq  xmm2, xmm10, [KEYS + 1168], 0       ; hash with H^6
+    vmovdqu     xmm7, [KEYS + 64]                   ; key 4
+    vaesenc     xmm3, xmm3, xmm7                    ; v4 round 4
+    vaesenc     xmm6, xmm6, xmm7                    ; v5 round 4
+    vaesenc     xmm5, xmm5, xmm7                    ; v6 round 4
+    vpclmulqdq  xmm10, xmm10, [KEYS + 1184], 1      ; hash with H^6
+    vaesenc     xmm0, xmm0, xmm7                    ; v7 round 4
+    vmovdqu     xmm7, [TARGET - 80]                 ; hash with H^5
+    vpxor       xmm2, xmm2, xmm10                   ; hash with H^6
+    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 5
+    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 5
+    vmovdqu     xmm9, [KEYS + 688]                  ; powers 5
+    vpclmulqdq  xmm10, xmm7, xmm9, 0                ; hash with H^5
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 5
+    vpxor       xmm4, xmm4, xmm10                   ; hash with H^5
+    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 5
+    vmovdqu     xmm8, [KEYS + 96]                   ; key 6
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 6
+    vpclmulqdq  xmm9, xmm7, xmm9, 0x11              ; hash with H^5
+    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 6
+    vmovdqu     xmm10, [TARGET - 64]                ; hash with H^4
+    vpxor       xmm1, xmm1, xmm9                    ; hash with H^5
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 6
+    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 6
+    vmovdqu     xmm8, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  xmm9, xmm10, xmm8, 0                ; hash with H^4
+    vmovdqu     xmm11, [KEYS + 112]                 ; key 7
+    vaesenc     xmm3, xmm3, xmm11                   ; v4 round 7
+    vpxor       xmm4, xmm4, xmm9                    ; hash with H^4
+    vaesenc     xmm6, xmm6, xmm11                   ; v5 round 7
+    vaesenc     xmm5, xmm5, xmm11                   ; v6 round 7
+    vpclmulqdq  xmm8, xmm10, xmm8, 0x11             ; hash with H^4
+    vaesenc     xmm0, xmm0, xmm11                   ; v7 round 7
+    vpunpcklqdq xmm9, xmm7, xmm10                   ; hash with H^4
+    vpunpckhqdq xmm7, xmm7, xmm10                   ; hash with H^4
+    vpxor       xmm9, xmm9, xmm7                    ; hash with H^4
+    vpxor       xmm1, xmm1, xmm8                    ; hash with H^4
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesenc     xmm3, xmm3, xmm7                    ; v4 round 8
+    vaesenc     xmm6, xmm6, xmm7                    ; v5 round 8
+    vpclmulqdq  xmm8, xmm9, [KEYS + 1200], 0        ; hash with H^4
+    vaesenc     xmm5, xmm5, xmm7                    ; v6 round 8
+    vpxor       xmm2, xmm2, xmm8                    ; hash with H^4
+    vaesenc     xmm0, xmm0, xmm7                    ; v7 round 8
+    vmovdqu     xmm7, [KEYS + 144]                  ; key 9
+    vaesenc     xmm3, xmm3, xmm7                    ; v4 round 9
+    vpclmulqdq  xmm9, xmm9, [KEYS + 1216], 1        ; hash with H^4
+    vaesenc     xmm6, xmm6, xmm7                    ; v5 round 9
+    vmovdqu     xmm8, [TARGET - 128]                ; hash with H^8
+    vpxor       xmm8, HASH, xmm8                    ; hash with H^8
+    vpxor       xmm2, xmm2, xmm9                    ; hash with H^4
+    vaesenc     xmm5, xmm5, xmm7                    ; v6 round 9
+    vaesenc     xmm0, xmm0, xmm7                    ; v7 round 9
+    vmovdqu     xmm7, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  xmm9, xmm8, xmm7, 0                 ; hash with H^8
+    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
+    vaesenc     xmm3, xmm3, xmm10                   ; v4 round 10
+    vpxor       HASH, xmm4, xmm9                    ; hash with H^8
+    vaesenc     xmm6, xmm6, xmm10                   ; v5 round 10
+    vaesenc     xmm5, xmm5, xmm10                   ; v6 round 10
+    vpclmulqdq  xmm4, xmm8, xmm7, 0x11              ; hash with H^8
+    vaesenc     xmm0, xmm0, xmm10                   ; v7 round 10
+    vmovdqu     xmm7, [TARGET - 48]                 ; hash with H^3
+    vpxor       xmm1, xmm1, xmm4                    ; hash with H^8
+    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
+    vaesenc     xmm3, xmm3, xmm4                    ; v4 round 11
+    vaesenc     xmm6, xmm6, xmm4                    ; v5 round 11
+    vmovdqu     xmm9, [KEYS + 720]                  ; powers 3
+    vpclmulqdq  xmm10, xmm7, xmm9, 0                ; hash with H^3
+    vaesenc     xmm5, xmm5, xmm4                    ; v6 round 11
+    vmovdqu     xmm11, [KEYS + 192]                 ; key 12
+    vpxor       xmm12, xmm11, [SOURCE + 64]         ; v4
+    vpxor       HASH, HASH, xmm10                   ; hash with H^3
+    vaesenc     xmm0, xmm0, xmm4                    ; v7 round 11
+    vpxor       xmm4, xmm11, [SOURCE + 80]          ; v5
+    vaesenclast xmm3, xmm3, xmm12                   ; v4 round 12
+    vpxor       xmm10, xmm11, [SOURCE + 96]         ; v6
+    vpclmulqdq  xmm9, xmm7, xmm9, 0x11              ; hash with H^3
+    vaesenclast xmm6, xmm6, xmm4                    ; v5 round 12
+    vpxor       xmm4, xmm11, [SOURCE + 112]         ; v7
+    vmovdqu     [TARGET + 64], xmm3                 ; v4
+    vpunpcklqdq xmm3, xmm8, xmm7                    ; hash with H^3
+    vpunpckhqdq xmm8, xmm8, xmm7                    ; hash with H^3
+    vpxor       xmm3, xmm3, xmm8                    ; hash with H^3
+    vpxor       xmm1, xmm1, xmm9                    ; hash with H^3
+    vaesenclast xmm5, xmm5, xmm10                   ; v6 round 12
+    vmovdqu     [TARGET + 80], xmm6                 ; v5
+    vaesenclast xmm0, xmm0, xmm4                    ; v7 round 12
     vmovdqu     [TARGET + 96], xmm5                 ; v6
-    vpxor       xmm0, xmm0, [SOURCE + 112]          ; v7
-    vaesenclast xmm6, xmm6, xmm0                    ; v7 round 12
-    vmovdqu     [TARGET + 112], xmm6                ; v7
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
 .loop_drain:
-    vmovdqu     xmm5, [TARGET - 128]                ; hash with H^8
-    vpxor       xmm5, HASH, xmm5                    ; hash with H^8
-    vmovdqu     xmm6, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  HASH, xmm5, xmm6, 0                 ; hash with H^8
-    vpclmulqdq  xmm8, xmm5, xmm6, 0x11              ; hash with H^8
-    vpclmulqdq  xmm7, xmm5, xmm6, 1                 ; hash with H^8
-    vpclmulqdq  xmm5, xmm5, xmm6, 0x10              ; hash with H^8
-    vpxor       xmm7, xmm7, xmm5                    ; hash with H^8
-    vmovdqu     xmm6, [TARGET - 112]                ; hash with H^7
-    vmovdqu     xmm9, [KEYS + 656]                  ; powers 7
-    vpclmulqdq  xmm10, xmm6, xmm9, 0                ; hash with H^7
-    vpxor       HASH, HASH, xmm10                   ; hash with H^7
-    vpclmulqdq  xmm10, xmm6, xmm9, 0x11             ; hash with H^7
-    vpxor       xmm8, xmm8, xmm10                   ; hash with H^7
-    vpclmulqdq  xmm10, xmm6, xmm9, 1                ; hash with H^7
-    vpxor       xmm7, xmm7, xmm10                   ; hash with H^7
-    vpclmulqdq  xmm6, xmm6, xmm9, 0x10              ; hash with H^7
-    vpxor       xmm7, xmm7, xmm6                    ; hash with H^7
-    vmovdqu     xmm6, [TARGET - 96]                 ; hash with H^6
-    vmovdqu     xmm9, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  xmm10, xmm6, xmm9, 0                ; hash with H^6
-    vpxor       HASH, HASH, xmm10                   ; hash with H^6
-    vpclmulqdq  xmm10, xmm6, xmm9, 0x11             ; hash with H^6
-    vpxor       xmm8, xmm8, xmm10                   ; hash with H^6
-    vpclmulqdq  xmm10, xmm6, xmm9, 1                ; hash with H^6
-    vpxor       xmm7, xmm7, xmm10                   ; hash with H^6
-    vpclmulqdq  xmm6, xmm6, xmm9, 0x10              ; hash with H^6
-    vpxor       xmm7, xmm7, xmm6                    ; hash with H^6
-    vmovdqu     xmm5, [TARGET - 80]                 ; hash with H^5
-    vmovdqu     xmm6, [KEYS + 688]                  ; powers 5
-    vpclmulqdq  xmm9, xmm5, xmm6, 0                 ; hash with H^5
-    vpxor       HASH, HASH, xmm9                    ; hash with H^5
-    vpclmulqdq  xmm10, xmm5, xmm6, 0x11             ; hash with H^5
-    vpxor       xmm8, xmm8, xmm10                   ; hash with H^5
-    vpclmulqdq  xmm10, xmm5, xmm6, 1                ; hash with H^5
-    vpxor       xmm7, xmm7, xmm10                   ; hash with H^5
-    vpclmulqdq  xmm5, xmm5, xmm6, 0x10              ; hash with H^5
-    vpxor       xmm7, xmm7, xmm5                    ; hash with H^5
-    vmovdqu     xmm0, [TARGET - 64]                 ; hash with H^4
-    vmovdqu     xmm3, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  xmm6, xmm0, xmm3, 0                 ; hash with H^4
-    vpxor       HASH, HASH, xmm6                    ; hash with H^4
-    vpclmulqdq  xmm1, xmm0, xmm3, 0x11              ; hash with H^4
-    vpxor       xmm8, xmm8, xmm1                    ; hash with H^4
-    vpclmulqdq  xmm1, xmm0, xmm3, 1                 ; hash with H^4
-    vpxor       xmm7, xmm7, xmm1                    ; hash with H^4
-    vpclmulqdq  xmm0, xmm0, xmm3, 0x10              ; hash with H^4
-    vpxor       xmm7, xmm7, xmm0                    ; hash with H^4
-    vmovdqu     xmm0, [TARGET - 48]                 ; hash with H^3
-    vmovdqu     xmm1, [KEYS + 720]                  ; powers 3
-    vpclmulqdq  xmm3, xmm0, xmm1, 0                 ; hash with H^3
-    vpxor       HASH, HASH, xmm3                    ; hash with H^3
-    vpclmulqdq  xmm3, xmm0, xmm1, 0x11              ; hash with H^3
-    vpxor       xmm8, xmm8, xmm3                    ; hash with H^3
-    vpclmulqdq  xmm9, xmm0, xmm1, 1                 ; hash with H^3
-    vpxor       xmm7, xmm7, xmm9                    ; hash with H^3
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^3
-    vpxor       xmm7, xmm7, xmm0                    ; hash with H^3
-    vmovdqu     xmm1, [TARGET - 32]                 ; hash with H^2
-    vmovdqu     xmm3, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  xmm9, xmm1, xmm3, 0                 ; hash with H^2
-    vpxor       HASH, HASH, xmm9                    ; hash with H^2
-    vpclmulqdq  xmm0, xmm1, xmm3, 0x11              ; hash with H^2
-    vpxor       xmm8, xmm8, xmm0                    ; hash with H^2
-    vpclmulqdq  xmm9, xmm1, xmm3, 1                 ; hash with H^2
-    vpxor       xmm7, xmm7, xmm9                    ; hash with H^2
-    vpclmulqdq  xmm1, xmm1, xmm3, 0x10              ; hash with H^2
-    vpxor       xmm7, xmm7, xmm1                    ; hash with H^2
-    vmovdqu     xmm1, [TARGET - 16]                 ; hash with H^1
+    vpclmulqdq  xmm5, xmm3, [KEYS + 1152], 0        ; hash with H^3
+    vmovdqu     [TARGET - 16], xmm0                 ; v7
+    vpxor       xmm2, xmm2, xmm5                    ; hash with H^3
+    vpclmulqdq  xmm3, xmm3, [KEYS + 1232], 1        ; hash with H^3
+    vmovdqu     xmm0, [TARGET - 160]                ; hash with H^2
+    vpxor       xmm2, xmm2, xmm3                    ; hash with H^3
+    vmovdqu     xmm5, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  xmm10, xmm0, xmm5, 0                ; hash with H^2
+    vpxor       HASH, HASH, xmm10                   ; hash with H^2
+    vpclmulqdq  xmm3, xmm0, xmm5, 0x11              ; hash with H^2
+    vmovdqu     xmm10, [TARGET - 144]               ; hash with H^1
+    vpxor       xmm1, xmm1, xmm3                    ; hash with H^2
     vmovdqu     xmm3, [KEYS + 752]                  ; powers 1
-    vpclmulqdq  xmm9, xmm1, xmm3, 0                 ; hash with H^1
-    vpxor       HASH, HASH, xmm9                    ; hash with H^1
-    vpshufd     xmm9, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm10, xmm1, xmm3, 0x11             ; hash with H^1
-    vpxor       xmm8, xmm8, xmm10                   ; hash with H^1
-    vpclmulqdq  xmm0, xmm1, xmm3, 1                 ; hash with H^1
-    vpxor       xmm7, xmm7, xmm0                    ; hash with H^1
-    vpclmulqdq  xmm1, xmm1, xmm3, 0x10              ; hash with H^1
-    vpxor       xmm7, xmm7, xmm1                    ; hash with H^1
-    vpxor       xmm9, xmm9, xmm7                    ; reduce
-    vmovdqu     xmm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  HASH, HASH, xmm1, 0                 ; reduce
-    vpxor       HASH, HASH, xmm9                    ; reduce
-    vpshufd     xmm3, HASH, 0x4e                    ; reduce
-    vpxor       xmm3, xmm3, xmm8                    ; reduce
-    vpclmulqdq  HASH, HASH, xmm1, 0                 ; reduce
-    vpxor       HASH, HASH, xmm3                    ; reduce
+    vpclmulqdq  xmm11, xmm10, xmm3, 0               ; hash with H^1
+    vpxor       HASH, HASH, xmm11                   ; hash with H^1
+    vpshufd     xmm5, HASH, 0x4e                    ; reduce
+    vpclmulqdq  xmm3, xmm10, xmm3, 0x11             ; hash with H^1
+    vpunpcklqdq xmm12, xmm0, xmm10                  ; hash with H^1
+    vpunpckhqdq xmm0, xmm0, xmm10                   ; hash with H^1
+    vpxor       xmm12, xmm12, xmm0                  ; hash with H^1
+    vpxor       xmm1, xmm1, xmm3                    ; hash with H^1
+    vpxor       xmm0, HASH, xmm1                    ; reduce
+    vpclmulqdq  xmm10, xmm12, [KEYS + 1248], 0      ; hash with H^1
+    vpxor       xmm2, xmm2, xmm10                   ; hash with H^1
+    vpclmulqdq  xmm12, xmm12, [KEYS + 1264], 1      ; hash with H^1
+    vpxor       xmm2, xmm2, xmm12                   ; hash with H^1
+    vpxor       xmm2, xmm2, xmm0                    ; reduce
+    vpxor       xmm5, xmm5, xmm2                    ; reduce
+    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vpxor       HASH, HASH, xmm5                    ; reduce
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpxor       xmm2, xmm2, xmm1                    ; reduce
+    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vpxor       HASH, HASH, xmm2                    ; reduce
+    vmovdqu     xmm2, [TARGET - 112]                ; hash with H^7
+    vpclmulqdq  xmm4, xmm2, [KEYS + 656], 0         ; hash with H^7
+    vpclmulqdq  xmm1, xmm2, [KEYS + 656], 0x11      ; hash with H^7
+    vmovdqu     xmm7, [TARGET - 96]                 ; hash with H^6
+    vmovdqu     xmm9, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  xmm10, xmm7, xmm9, 0                ; hash with H^6
+    vpxor       xmm4, xmm4, xmm10                   ; hash with H^6
+    vpclmulqdq  xmm9, xmm7, xmm9, 0x11              ; hash with H^6
+    vpunpcklqdq xmm10, xmm2, xmm7                   ; hash with H^6
+    vpunpckhqdq xmm2, xmm2, xmm7                    ; hash with H^6
+    vpxor       xmm10, xmm10, xmm2                  ; hash with H^6
+    vpxor       xmm1, xmm1, xmm9                    ; hash with H^6
+    vpclmulqdq  xmm2, xmm10, [KEYS + 1168], 0       ; hash with H^6
+    vpclmulqdq  xmm10, xmm10, [KEYS + 1184], 1      ; hash with H^6
+    vmovdqu     xmm7, [TARGET - 80]                 ; hash with H^5
+    vpxor       xmm2, xmm2, xmm10                   ; hash with H^6
+    vmovdqu     xmm9, [KEYS + 688]                  ; powers 5
+    vpclmulqdq  xmm10, xmm7, xmm9, 0                ; hash with H^5
+    vpxor       xmm4, xmm4, xmm10                   ; hash with H^5
+    vpclmulqdq  xmm9, xmm7, xmm9, 0x11              ; hash with H^5
+    vmovdqu     xmm10, [TARGET - 64]                ; hash with H^4
+    vpxor       xmm1, xmm1, xmm9                    ; hash with H^5
+    vmovdqu     xmm8, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  xmm9, xmm10, xmm8, 0                ; hash with H^4
+    vpxor       xmm4, xmm4, xmm9                    ; hash with H^4
+    vpclmulqdq  xmm8, xmm10, xmm8, 0x11             ; hash with H^4
+    vpunpcklqdq xmm9, xmm7, xmm10                   ; hash with H^4
+    vpunpckhqdq xmm7, xmm7, xmm10                   ; hash with H^4
+    vpxor       xmm9, xmm9, xmm7                    ; hash with H^4
+    vpxor       xmm1, xmm1, xmm8                    ; hash with H^4
+    vpclmulqdq  xmm8, xmm9, [KEYS + 1200], 0        ; hash with H^4
+    vpxor       xmm2, xmm2, xmm8                    ; hash with H^4
+    vpclmulqdq  xmm9, xmm9, [KEYS + 1216], 1        ; hash with H^4
+    vmovdqu     xmm8, [TARGET - 128]                ; hash with H^8
+    vpxor       xmm8, HASH, xmm8                    ; hash with H^8
+    vpxor       xmm2, xmm2, xmm9                    ; hash with H^4
+    vmovdqu     xmm7, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  xmm9, xmm8, xmm7, 0                 ; hash with H^8
+    vpxor       HASH, xmm4, xmm9                    ; hash with H^8
+    vpclmulqdq  xmm4, xmm8, xmm7, 0x11              ; hash with H^8
+    vmovdqu     xmm7, [TARGET - 48]                 ; hash with H^3
+    vpxor       xmm1, xmm1, xmm4                    ; hash with H^8
+    vmovdqu     xmm9, [KEYS + 720]                  ; powers 3
+    vpclmulqdq  xmm10, xmm7, xmm9, 0                ; hash with H^3
+    vpxor       HASH, HASH, xmm10                   ; hash with H^3
+    vpclmulqdq  xmm9, xmm7, xmm9, 0x11              ; hash with H^3
+    vpunpcklqdq xmm3, xmm8, xmm7                    ; hash with H^3
+    vpunpckhqdq xmm8, xmm8, xmm7                    ; hash with H^3
+    vpxor       xmm3, xmm3, xmm8                    ; hash with H^3
+    vpxor       xmm1, xmm1, xmm9                    ; hash with H^3
+    vpclmulqdq  xmm5, xmm3, [KEYS + 1152], 0        ; hash with H^3
+    vpxor       xmm2, xmm2, xmm5                    ; hash with H^3
+    vpclmulqdq  xmm3, xmm3, [KEYS + 1232], 1        ; hash with H^3
+    vmovdqu     xmm0, [TARGET - 32]                 ; hash with H^2
+    vpxor       xmm2, xmm2, xmm3                    ; hash with H^3
+    vmovdqu     xmm5, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  xmm10, xmm0, xmm5, 0                ; hash with H^2
+    vpxor       HASH, HASH, xmm10                   ; hash with H^2
+    vpclmulqdq  xmm3, xmm0, xmm5, 0x11              ; hash with H^2
+    vmovdqu     xmm10, [TARGET - 16]                ; hash with H^1
+    vpxor       xmm1, xmm1, xmm3                    ; hash with H^2
+    vmovdqu     xmm3, [KEYS + 752]                  ; powers 1
+    vpclmulqdq  xmm11, xmm10, xmm3, 0               ; hash with H^1
+    vpxor       HASH, HASH, xmm11                   ; hash with H^1
+    vpshufd     xmm5, HASH, 0x4e                    ; reduce
+    vpclmulqdq  xmm3, xmm10, xmm3, 0x11             ; hash with H^1
+    vpunpcklqdq xmm12, xmm0, xmm10                  ; hash with H^1
+    vpunpckhqdq xmm0, xmm0, xmm10                   ; hash with H^1
+    vpxor       xmm12, xmm12, xmm0                  ; hash with H^1
+    vpxor       xmm1, xmm1, xmm3                    ; hash with H^1
+    vpxor       xmm0, HASH, xmm1                    ; reduce
+    vpclmulqdq  xmm10, xmm12, [KEYS + 1248], 0      ; hash with H^1
+    vpxor       xmm2, xmm2, xmm10                   ; hash with H^1
+    vpclmulqdq  xmm12, xmm12, [KEYS + 1264], 1      ; hash with H^1
+    vpxor       xmm2, xmm2, xmm12                   ; hash with H^1
+    vpxor       xmm2, xmm2, xmm0                    ; reduce
+    vpxor       xmm5, xmm5, xmm2                    ; reduce
+    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vpxor       HASH, HASH, xmm5                    ; reduce
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpxor       xmm2, xmm2, xmm1                    ; reduce
+    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vpxor       HASH, HASH, xmm2                    ; reduce
 .rest:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
-    vmovdqu     xmm0, [count_1]                     ; count 1
-    vpaddd      xmm1, COUNTER, xmm0                 ; v0
-    vpaddd      xmm2, xmm1, xmm0                    ; v1
-    vpxor       xmm3, COUNTER, KEY_0                ; v0
-    vpaddd      xmm4, xmm2, xmm0                    ; v2
-    vpaddd      COUNTER, xmm4, xmm0                 ; v3
-    vaesenc     xmm3, xmm3, KEY_1                   ; v0 round 1
-    vpxor       xmm1, xmm1, KEY_0                   ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, xmm2, KEY_0                   ; v2
-    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
+    vpxor       xmm0, COUNTER, KEY_0                ; v0
+    vmovdqu     xmm1, [count_1]                     ; count 1
+    vpaddd      xmm2, COUNTER, xmm1                 ; v0
+    vpaddd      xmm3, xmm2, xmm1                    ; v1
+    vpaddd      xmm4, xmm3, xmm1                    ; v2
+    vpaddd      COUNTER, xmm4, xmm1                 ; v3
+    vpxor       xmm2, xmm2, KEY_0                   ; v1
+    vmovdqu     xmm1, [KEYS + 16]                   ; key 1
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 1
+    vpxor       xmm3, xmm3, KEY_0                   ; v2
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 1
     vpxor       xmm4, xmm4, KEY_0                   ; v3
-    vaesenc     xmm4, xmm4, KEY_1                   ; v3 round 1
-    vaesenc     xmm3, xmm3, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm4, xmm4, KEY_2                   ; v3 round 2
-    vmovdqu     xmm0, [KEYS + 48]                   ; key 3
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 3
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 3
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 3
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 3
-    vmovdqu     xmm0, [KEYS + 64]                   ; key 4
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 4
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 4
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 4
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 4
-    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 5
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 5
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 5
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 5
-    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 6
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 6
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 6
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 6
-    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 7
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 7
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 7
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 7
-    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 8
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 8
-    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 9
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 9
-    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 10
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 10
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 10
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 10
-    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 11
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 11
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 11
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 11
-    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
-    vpxor       xmm5, xmm0, [SOURCE]                ; v0
-    vaesenclast xmm3, xmm3, xmm5                    ; v0 round 12
-    vmovdqu     [TARGET], xmm3                      ; v0
-    vpxor       xmm3, xmm0, [SOURCE + 16]           ; v1
-    vaesenclast xmm1, xmm1, xmm3                    ; v1 round 12
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm1, xmm0, [SOURCE + 32]           ; v2
-    vaesenclast xmm2, xmm2, xmm1                    ; v2 round 12
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
-    vaesenclast xmm4, xmm4, xmm0                    ; v3 round 12
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 1
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 1
+    vmovdqu     xmm1, [KEYS + 32]                   ; key 2
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 2
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 2
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 2
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 2
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 3
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 3
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 3
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 3
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 4
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 4
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 4
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 4
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 5
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 5
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 5
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 5
+    vmovdqu     xmm1, [KEYS + 96]                   ; key 6
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 6
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 6
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 6
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 6
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 7
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 7
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 7
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 7
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 8
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 8
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 8
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 8
+    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 9
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 9
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 9
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 9
+    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 10
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 10
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 10
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 10
+    vmovdqu     xmm1, [KEYS + 176]                  ; key 11
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 11
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 11
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 11
+    vmovdqu     xmm5, [KEYS + 192]                  ; key 12
+    vpxor       xmm6, xmm5, [SOURCE]                ; v0
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 11
+    vpxor       xmm1, xmm5, [SOURCE + 16]           ; v1
+    vaesenclast xmm0, xmm0, xmm6                    ; v0 round 12
+    vpxor       xmm6, xmm5, [SOURCE + 32]           ; v2
+    vaesenclast xmm2, xmm2, xmm1                    ; v1 round 12
+    vpxor       xmm1, xmm5, [SOURCE + 48]           ; v3
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vaesenclast xmm3, xmm3, xmm6                    ; v2 round 12
+    vmovdqu     [TARGET + 16], xmm2                 ; v1
+    vaesenclast xmm4, xmm4, xmm1                    ; v3 round 12
+    vmovdqu     [TARGET + 32], xmm3                 ; v2
     vmovdqu     [TARGET + 48], xmm4                 ; v3
-    vmovdqu     xmm0, [TARGET]                      ; hash with H^4
-    vpxor       xmm0, HASH, xmm0                    ; hash with H^4
-    vmovdqu     xmm1, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^4
-    vpclmulqdq  xmm2, xmm0, xmm1, 0x11              ; hash with H^4
-    vpclmulqdq  xmm3, xmm0, xmm1, 1                 ; hash with H^4
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^4
-    vpxor       xmm3, xmm3, xmm0                    ; hash with H^4
     vmovdqu     xmm0, [TARGET + 16]                 ; hash with H^3
     vmovdqu     xmm1, [KEYS + 720]                  ; powers 3
-    vpclmulqdq  xmm4, xmm0, xmm1, 0                 ; hash with H^3
-    vpxor       HASH, HASH, xmm4                    ; hash with H^3
-    vpclmulqdq  xmm4, xmm0, xmm1, 0x11              ; hash with H^3
-    vpxor       xmm2, xmm2, xmm4                    ; hash with H^3
-    vpclmulqdq  xmm4, xmm0, xmm1, 1                 ; hash with H^3
-    vpxor       xmm3, xmm3, xmm4                    ; hash with H^3
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^3
-    vpxor       xmm3, xmm3, xmm0                    ; hash with H^3
-    vmovdqu     xmm0, [TARGET + 32]                 ; hash with H^2
-    vmovdqu     xmm1, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  xmm4, xmm0, xmm1, 0                 ; hash with H^2
-    vpxor       HASH, HASH, xmm4                    ; hash with H^2
-    vpclmulqdq  xmm4, xmm0, xmm1, 0x11              ; hash with H^2
-    vpxor       xmm2, xmm2, xmm4                    ; hash with H^2
-    vpclmulqdq  xmm4, xmm0, xmm1, 1                 ; hash with H^2
-    vpxor       xmm3, xmm3, xmm4                    ; hash with H^2
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^2
-    vpxor       xmm3, xmm3, xmm0                    ; hash with H^2
-    vmovdqu     xmm0, [TARGET + 48]                 ; hash with H^1
-    vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
-    vpclmulqdq  xmm4, xmm0, xmm1, 0                 ; hash with H^1
-    vpxor       HASH, HASH, xmm4                    ; hash with H^1
-    vpshufd     xmm4, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm5, xmm0, xmm1, 0x11              ; hash with H^1
-    vpxor       xmm2, xmm2, xmm5                    ; hash with H^1
-    vpclmulqdq  xmm5, xmm0, xmm1, 1                 ; hash with H^1
-    vpxor       xmm3, xmm3, xmm5                    ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
-    vpxor       xmm3, xmm3, xmm0                    ; hash with H^1
-    vpxor       xmm4, xmm4, xmm3                    ; reduce
+    vpclmulqdq  xmm2, xmm0, xmm1, 0                 ; hash with H^3
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^3
+    vmovdqu     xmm3, [TARGET + 32]                 ; hash with H^2
+    vmovdqu     xmm4, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  xmm5, xmm3, xmm4, 0                 ; hash with H^2
+    vpxor       xmm2, xmm2, xmm5                    ; hash with H^2
+    vpclmulqdq  xmm4, xmm3, xmm4, 0x11              ; hash with H^2
+    vpunpcklqdq xmm5, xmm0, xmm3                    ; hash with H^2
+    vpunpckhqdq xmm0, xmm0, xmm3                    ; hash with H^2
+    vpxor       xmm5, xmm5, xmm0                    ; hash with H^2
+    vpxor       xmm1, xmm1, xmm4                    ; hash with H^2
+    vpclmulqdq  xmm0, xmm5, [KEYS + 1232], 0        ; hash with H^2
+    vpclmulqdq  xmm5, xmm5, [KEYS + 1248], 1        ; hash with H^2
+    vmovdqu     xmm3, [TARGET]                      ; hash with H^4
+    vpxor       xmm3, HASH, xmm3                    ; hash with H^4
+    vpxor       xmm0, xmm0, xmm5                    ; hash with H^2
+    vmovdqu     xmm4, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  xmm5, xmm3, xmm4, 0                 ; hash with H^4
+    vpxor       HASH, xmm2, xmm5                    ; hash with H^4
+    vpclmulqdq  xmm2, xmm3, xmm4, 0x11              ; hash with H^4
+    vmovdqu     xmm4, [TARGET + 48]                 ; hash with H^1
+    vpxor       xmm1, xmm1, xmm2                    ; hash with H^4
+    vmovdqu     xmm2, [KEYS + 752]                  ; powers 1
+    vpclmulqdq  xmm5, xmm4, xmm2, 0                 ; hash with H^1
+    vpxor       HASH, HASH, xmm5                    ; hash with H^1
+    vpshufd     xmm5, HASH, 0x4e                    ; reduce
+    vpclmulqdq  xmm2, xmm4, xmm2, 0x11              ; hash with H^1
+    vpunpcklqdq xmm6, xmm3, xmm4                    ; hash with H^1
+    vpunpckhqdq xmm3, xmm3, xmm4                    ; hash with H^1
+    vpxor       xmm6, xmm6, xmm3                    ; hash with H^1
+    vpxor       xmm1, xmm1, xmm2                    ; hash with H^1
+    vpxor       xmm2, HASH, xmm1                    ; reduce
+    vpclmulqdq  xmm3, xmm6, [KEYS + 1216], 0        ; hash with H^1
+    vpxor       xmm0, xmm0, xmm3                    ; hash with H^1
+    vpclmulqdq  xmm6, xmm6, [KEYS + 1264], 1        ; hash with H^1
+    vpxor       xmm0, xmm0, xmm6                    ; hash with H^1
+    vpxor       xmm0, xmm0, xmm2                    ; reduce
+    vpxor       xmm5, xmm5, xmm0                    ; reduce
     vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm4                    ; reduce
-    vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpxor       xmm1, xmm1, xmm2                    ; reduce
+    vpxor       HASH, HASH, xmm5                    ; reduce
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpxor       xmm2, xmm2, xmm1                    ; reduce
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm1                    ; reduce
+    vpxor       HASH, HASH, xmm2                    ; reduce
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
+    jmp         .tail_4
 .tail_4_end:
 .tail_2:
     cmp         COUNT, 2
@@ -1562,11 +2219,13 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_192_avx, vex
     vmovdqu     xmm1, [count_1]                     ; count 1
     vpaddd      xmm2, COUNTER, xmm1                 ; v0
     vpaddd      COUNTER, xmm2, xmm1                 ; v1
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vmovdqu     xmm1, [KEYS + 16]                   ; key 1
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 1
     vpxor       xmm2, xmm2, KEY_0                   ; v1
-    vaesenc     xmm2, xmm2, KEY_1                   ; v1 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v1 round 2
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 1
+    vmovdqu     xmm1, [KEYS + 32]                   ; key 2
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 2
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 2
     vmovdqu     xmm1, [KEYS + 48]                   ; key 3
     vaesenc     xmm0, xmm0, xmm1                    ; v0 round 3
     vaesenc     xmm2, xmm2, xmm1                    ; v1 round 3
@@ -1597,37 +2256,38 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_192_avx, vex
     vmovdqu     xmm1, [KEYS + 192]                  ; key 12
     vpxor       xmm3, xmm1, [SOURCE]                ; v0
     vaesenclast xmm0, xmm0, xmm3                    ; v0 round 12
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
     vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm0, xmm1, [SOURCE + 16]           ; v1
-    vaesenclast xmm2, xmm2, xmm0                    ; v1 round 12
+    vaesenclast xmm2, xmm2, xmm1                    ; v1 round 12
     vmovdqu     [TARGET + 16], xmm2                 ; v1
-    vmovdqu     xmm0, [TARGET]                      ; hash with H^2
-    vpxor       xmm0, HASH, xmm0                    ; hash with H^2
-    vmovdqu     xmm1, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^2
-    vpclmulqdq  xmm2, xmm0, xmm1, 0x11              ; hash with H^2
-    vpclmulqdq  xmm3, xmm0, xmm1, 1                 ; hash with H^2
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^2
-    vpxor       xmm3, xmm3, xmm0                    ; hash with H^2
     vmovdqu     xmm0, [TARGET + 16]                 ; hash with H^1
     vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
-    vpclmulqdq  xmm4, xmm0, xmm1, 0                 ; hash with H^1
-    vpxor       HASH, HASH, xmm4                    ; hash with H^1
-    vpshufd     xmm4, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm5, xmm0, xmm1, 0x11              ; hash with H^1
-    vpxor       xmm2, xmm2, xmm5                    ; hash with H^1
-    vpclmulqdq  xmm5, xmm0, xmm1, 1                 ; hash with H^1
-    vpxor       xmm3, xmm3, xmm5                    ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
-    vpxor       xmm3, xmm3, xmm0                    ; hash with H^1
-    vpxor       xmm4, xmm4, xmm3                    ; reduce
+    vpclmulqdq  xmm2, xmm0, xmm1, 0                 ; hash with H^1
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^1
+    vmovdqu     xmm3, [TARGET]                      ; hash with H^2
+    vpxor       xmm3, HASH, xmm3                    ; hash with H^2
+    vmovdqu     xmm4, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  xmm5, xmm3, xmm4, 0                 ; hash with H^2
+    vpxor       HASH, xmm2, xmm5                    ; hash with H^2
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpclmulqdq  xmm4, xmm3, xmm4, 0x11              ; hash with H^2
+    vpxor       xmm1, xmm1, xmm4                    ; hash with H^2
+    vpxor       xmm4, HASH, xmm1                    ; reduce
+    vpunpcklqdq xmm5, xmm0, xmm3                    ; hash with H^2
+    vpunpckhqdq xmm0, xmm0, xmm3                    ; hash with H^2
+    vpxor       xmm5, xmm5, xmm0                    ; hash with H^2
+    vpclmulqdq  xmm0, xmm5, [KEYS + 1264], 0        ; hash with H^2
+    vpclmulqdq  xmm5, xmm5, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       xmm0, xmm0, xmm5                    ; hash with H^2
+    vpxor       xmm0, xmm0, xmm4                    ; reduce
+    vpxor       xmm2, xmm2, xmm0                    ; reduce
     vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm4                    ; reduce
-    vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpxor       xmm1, xmm1, xmm2                    ; reduce
+    vpxor       HASH, HASH, xmm2                    ; reduce
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpxor       xmm2, xmm2, xmm1                    ; reduce
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm1                    ; reduce
+    vpxor       HASH, HASH, xmm2                    ; reduce
     add         SOURCE, 32
     add         TARGET, 32
     sub         COUNT, 2
@@ -1637,8 +2297,8 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_192_avx, vex
     jb          .tail_1_end
     vpxor       xmm0, COUNTER, KEY_0
     vpaddd      COUNTER, COUNTER, [count_1]
-    vaesenc     xmm0, xmm0, KEY_1                   ; round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; round 2
+    vaesenc     xmm0, xmm0, [KEYS + 16]             ; round 1
+    vaesenc     xmm0, xmm0, [KEYS + 32]             ; round 2
     vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
     vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
     vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
@@ -1657,18 +2317,20 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_192_avx, vex
     vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
     vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^1
     vpshufd     xmm2, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm3, xmm0, xmm1, 0x11              ; hash with H^1
-    vpclmulqdq  xmm4, xmm0, xmm1, 1                 ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^1
+    vpxor       xmm3, HASH, xmm1                    ; reduce
+    vpshufd     xmm4, xmm0, 0x4e                    ; hash with H^1
     vpxor       xmm4, xmm4, xmm0                    ; hash with H^1
+    vpclmulqdq  xmm4, xmm4, [KEYS + 1264], 0        ; hash with H^1
+    vpxor       xmm4, xmm4, xmm3                    ; reduce
     vpxor       xmm2, xmm2, xmm4                    ; reduce
     vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
     vpxor       HASH, HASH, xmm2                    ; reduce
-    vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpxor       xmm1, xmm1, xmm3                    ; reduce
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpxor       xmm2, xmm2, xmm1                    ; reduce
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm1                    ; reduce
+    vpxor       HASH, HASH, xmm2                    ; reduce
     add         SOURCE, 16
     add         TARGET, 16
     sub         COUNT, 1
@@ -1679,193 +2341,419 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_192_avx, vex
 KERNEL_END vex
 
 ; GCM-SIV: its CTR, and POLYVAL of the output.
-; 8 vector(s) a turn, 2 stage(s), 3 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 3 stage(s), 1 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_siv_decrypt_256_avx, vex
     cmp         COUNT, 1
     jb          .blocks
 %define COUNTER xmm15
 %define HASH xmm14
 %define KEY_0 xmm13
-%define KEY_1 xmm12
-%define KEY_2 xmm11
     vmovdqu     KEY_0, [KEYS]
-    vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
     vmovdqu     HASH, [STATE + 32]
     vmovdqu     COUNTER, [STATE + 16]               ; counter
-    cmp         COUNT, 8
+    cmp         COUNT, 16
     jb          .rest
     ; Fill the pipeline.
-    vpxor       xmm0, COUNTER, KEY_0                ; v0
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vmovdqu     xmm1, [count_1]                     ; count 1
-    vpaddd      xmm2, COUNTER, xmm1                 ; v0
-    vpxor       xmm3, xmm2, KEY_0                   ; v1
-    vaesenc     xmm3, xmm3, KEY_1                   ; v1 round 1
-    vpaddd      xmm2, xmm2, xmm1                    ; v1
-    vpxor       xmm4, xmm2, KEY_0                   ; v2
-    vaesenc     xmm4, xmm4, KEY_1                   ; v2 round 1
-    vpaddd      xmm2, xmm2, xmm1                    ; v2
-    vpxor       xmm1, xmm2, KEY_0                   ; v3
-    vaesenc     xmm1, xmm1, KEY_1                   ; v3 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v1 round 2
-    vaesenc     xmm4, xmm4, KEY_2                   ; v2 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v3 round 2
-    vmovdqu     xmm6, [KEYS + 48]                   ; key 3
-    vaesenc     xmm0, xmm0, xmm6                    ; v0 round 3
-    vaesenc     xmm3, xmm3, xmm6                    ; v1 round 3
-    vaesenc     xmm4, xmm4, xmm6                    ; v2 round 3
-    vaesenc     xmm1, xmm1, xmm6                    ; v3 round 3
-    vmovdqu     xmm6, [KEYS + 64]                   ; key 4
-    vaesenc     xmm0, xmm0, xmm6                    ; v0 round 4
-    vaesenc     xmm3, xmm3, xmm6                    ; v1 round 4
-    vaesenc     xmm4, xmm4, xmm6                    ; v2 round 4
-    vaesenc     xmm1, xmm1, xmm6                    ; v3 round 4
-    vmovdqu     xmm6, [KEYS + 80]                   ; key 5
-    vaesenc     xmm0, xmm0, xmm6                    ; v0 round 5
-    vaesenc     xmm3, xmm3, xmm6                    ; v1 round 5
-    vaesenc     xmm4, xmm4, xmm6                    ; v2 round 5
-    vaesenc     xmm1, xmm1, xmm6                    ; v3 round 5
-    vmovdqu     xmm7, [KEYS + 96]                   ; key 6
-    vaesenc     xmm0, xmm0, xmm7                    ; v0 round 6
-    vaesenc     xmm3, xmm3, xmm7                    ; v1 round 6
-    vaesenc     xmm4, xmm4, xmm7                    ; v2 round 6
-    vaesenc     xmm1, xmm1, xmm7                    ; v3 round 6
-    vmovdqu     xmm7, [KEYS + 112]                  ; key 7
-    vaesenc     xmm0, xmm0, xmm7                    ; v0 round 7
-    vaesenc     xmm3, xmm3, xmm7                    ; v1 round 7
-    vaesenc     xmm4, xmm4, xmm7                    ; v2 round 7
-    vaesenc     xmm1, xmm1, xmm7                    ; v3 round 7
-    vmovdqu     xmm5, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 8
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 8
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 8
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 8
-    vmovdqu     xmm5, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 9
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 9
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 9
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 9
-    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 10
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 10
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 10
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 10
-    vmovdqu     xmm5, [KEYS + 176]                  ; key 11
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 11
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 11
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 11
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 11
-    vmovdqu     xmm5, [KEYS + 192]                  ; key 12
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 12
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 12
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 12
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 12
-    vmovdqu     xmm5, [KEYS + 208]                  ; key 13
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 13
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 13
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 13
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 13
-    vmovdqu     xmm5, [KEYS + 224]                  ; key 14
-    vpxor       xmm6, xmm5, [SOURCE]                ; v0
-    vaesenclast xmm0, xmm0, xmm6                    ; v0 round 14
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm0, xmm5, [SOURCE + 16]           ; v1
-    vaesenclast xmm3, xmm3, xmm0                    ; v1 round 14
-    vmovdqu     [TARGET + 16], xmm3                 ; v1
-    vpxor       xmm6, xmm5, [SOURCE + 32]           ; v2
-    vaesenclast xmm4, xmm4, xmm6                    ; v2 round 14
-    vmovdqu     [TARGET + 32], xmm4                 ; v2
-    vpxor       xmm4, xmm5, [SOURCE + 48]           ; v3
-    vaesenclast xmm1, xmm1, xmm4                    ; v3 round 14
-    vmovdqu     [TARGET + 48], xmm1                 ; v3
-    vmovdqu     xmm1, [count_1]                     ; count 1
-    vpaddd      xmm2, xmm2, xmm1                    ; v3
-    vpaddd      xmm4, xmm2, xmm1                    ; v4
-    vpaddd      xmm5, xmm4, xmm1                    ; v5
-    vpaddd      xmm6, xmm5, xmm1                    ; v6
-    vpaddd      COUNTER, xmm6, xmm1                 ; v7
-    vpxor       xmm2, xmm2, KEY_0                   ; v4
-    vaesenc     xmm2, xmm2, KEY_1                   ; v4 round 1
-    vpxor       xmm4, xmm4, KEY_0                   ; v5
-    vaesenc     xmm4, xmm4, KEY_1                   ; v5 round 1
-    vpxor       xmm5, xmm5, KEY_0                   ; v6
-    vaesenc     xmm5, xmm5, KEY_1                   ; v6 round 1
-    vpxor       xmm6, xmm6, KEY_0                   ; v7
-    vaesenc     xmm6, xmm6, KEY_1                   ; v7 round 1
-    vaesenc     xmm2, xmm2, KEY_2                   ; v4 round 2
-    vaesenc     xmm4, xmm4, KEY_2                   ; v5 round 2
-    vaesenc     xmm5, xmm5, KEY_2                   ; v6 round 2
-    vaesenc     xmm6, xmm6, KEY_2                   ; v7 round 2
-    vmovdqu     xmm3, [KEYS + 48]                   ; key 3
-    vaesenc     xmm2, xmm2, xmm3                    ; v4 round 3
-    vaesenc     xmm4, xmm4, xmm3                    ; v5 round 3
-    vaesenc     xmm5, xmm5, xmm3                    ; v6 round 3
-    vaesenc     xmm6, xmm6, xmm3                    ; v7 round 3
-    vmovdqu     xmm3, [KEYS + 64]                   ; key 4
-    vaesenc     xmm2, xmm2, xmm3                    ; v4 round 4
-    vaesenc     xmm4, xmm4, xmm3                    ; v5 round 4
-    vaesenc     xmm5, xmm5, xmm3                    ; v6 round 4
-    vaesenc     xmm6, xmm6, xmm3                    ; v7 round 4
-    vmovdqu     xmm3, [KEYS + 80]                   ; key 5
-    vaesenc     xmm2, xmm2, xmm3                    ; v4 round 5
-    vaesenc     xmm4, xmm4, xmm3                    ; v5 round 5
-    vaesenc     xmm5, xmm5, xmm3                    ; v6 round 5
-    vaesenc     xmm6, xmm6, xmm3                    ; v7 round 5
-    vmovdqu     xmm3, [KEYS + 96]                   ; key 6
-    vaesenc     xmm2, xmm2, xmm3                    ; v4 round 6
-    vaesenc     xmm4, xmm4, xmm3                    ; v5 round 6
-    vaesenc     xmm5, xmm5, xmm3                    ; v6 round 6
-    vaesenc     xmm6, xmm6, xmm3                    ; v7 round 6
-    vmovdqu     xmm3, [KEYS + 112]                  ; key 7
-    vaesenc     xmm2, xmm2, xmm3                    ; v4 round 7
-    vaesenc     xmm4, xmm4, xmm3                    ; v5 round 7
-    vaesenc     xmm5, xmm5, xmm3                    ; v6 round 7
-    vaesenc     xmm6, xmm6, xmm3                    ; v7 round 7
-    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
-    vaesenc     xmm2, xmm2, xmm7                    ; v4 round 8
-    vaesenc     xmm4, xmm4, xmm7                    ; v5 round 8
-    vaesenc     xmm5, xmm5, xmm7                    ; v6 round 8
-    vaesenc     xmm6, xmm6, xmm7                    ; v7 round 8
-    vmovdqu     xmm7, [KEYS + 144]                  ; key 9
-    vaesenc     xmm2, xmm2, xmm7                    ; v4 round 9
-    vaesenc     xmm4, xmm4, xmm7                    ; v5 round 9
-    vaesenc     xmm5, xmm5, xmm7                    ; v6 round 9
-    vaesenc     xmm6, xmm6, xmm7                    ; v7 round 9
+    vpxor       xmm6, COUNTER, KEY_0                ; v0
+    vmovdqu     xmm4, [count_1]                     ; count 1
+    vpaddd      xmm7, COUNTER, xmm4                 ; v0
+    vpxor       xmm8, xmm7, KEY_0                   ; v1
+    vmovdqu     xmm0, [KEYS + 16]                   ; key 1
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 1
+    vpaddd      xmm7, xmm7, xmm4                    ; v1
+    vpxor       xmm1, xmm7, KEY_0                   ; v2
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 1
+    vpaddd      xmm7, xmm7, xmm4                    ; v2
+    vpxor       xmm4, xmm7, KEY_0                   ; v3
+    vaesenc     xmm1, xmm1, xmm0                    ; v2 round 1
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 1
+    vmovdqu     xmm5, [KEYS + 32]                   ; key 2
+    vaesenc     xmm6, xmm6, xmm5                    ; v0 round 2
+    vaesenc     xmm8, xmm8, xmm5                    ; v1 round 2
+    vaesenc     xmm1, xmm1, xmm5                    ; v2 round 2
+    vaesenc     xmm4, xmm4, xmm5                    ; v3 round 2
+    vmovdqu     xmm5, [KEYS + 48]                   ; key 3
+    vaesenc     xmm6, xmm6, xmm5                    ; v0 round 3
+    vaesenc     xmm8, xmm8, xmm5                    ; v1 round 3
+    vaesenc     xmm1, xmm1, xmm5                    ; v2 round 3
+    vaesenc     xmm4, xmm4, xmm5                    ; v3 round 3
+    vmovdqu     xmm5, [KEYS + 64]                   ; key 4
+    vaesenc     xmm6, xmm6, xmm5                    ; v0 round 4
+    vaesenc     xmm8, xmm8, xmm5                    ; v1 round 4
+    vaesenc     xmm1, xmm1, xmm5                    ; v2 round 4
+    vaesenc     xmm4, xmm4, xmm5                    ; v3 round 4
+    vmovdqu     xmm5, [KEYS + 80]                   ; key 5
+    vaesenc     xmm6, xmm6, xmm5                    ; v0 round 5
+    vaesenc     xmm8, xmm8, xmm5                    ; v1 round 5
+    vaesenc     xmm1, xmm1, xmm5                    ; v2 round 5
+    vaesenc     xmm4, xmm4, xmm5                    ; v3 round 5
+    vmovdqu     xmm5, [KEYS + 96]                   ; key 6
+    vaesenc     xmm6, xmm6, xmm5                    ; v0 round 6
+    vaesenc     xmm8, xmm8, xmm5                    ; v1 round 6
+    vaesenc     xmm1, xmm1, xmm5                    ; v2 round 6
+    vaesenc     xmm4, xmm4, xmm5                    ; v3 round 6
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 7
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 7
+    vaesenc     xmm1, xmm1, xmm0                    ; v2 round 7
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesenc     xmm6, xmm6, xmm2                    ; v0 round 8
+    vaesenc     xmm8, xmm8, xmm2                    ; v1 round 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v2 round 8
+    vaesenc     xmm4, xmm4, xmm2                    ; v3 round 8
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 9
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 9
+    vaesenc     xmm1, xmm1, xmm0                    ; v2 round 9
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 9
     vmovdqu     xmm0, [KEYS + 160]                  ; key 10
-    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 10
-    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 10
-    vaesenc     xmm5, xmm5, xmm0                    ; v6 round 10
-    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 10
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 10
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 10
+    vaesenc     xmm1, xmm1, xmm0                    ; v2 round 10
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 10
     vmovdqu     xmm0, [KEYS + 176]                  ; key 11
-    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 11
-    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 11
-    vaesenc     xmm5, xmm5, xmm0                    ; v6 round 11
-    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 11
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 11
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 11
+    vaesenc     xmm1, xmm1, xmm0                    ; v2 round 11
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 11
     vmovdqu     xmm0, [KEYS + 192]                  ; key 12
-    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 12
-    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 12
-    vaesenc     xmm5, xmm5, xmm0                    ; v6 round 12
-    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 12
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 12
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 12
+    vaesenc     xmm1, xmm1, xmm0                    ; v2 round 12
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 12
     vmovdqu     xmm0, [KEYS + 208]                  ; key 13
-    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 13
-    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 13
-    vaesenc     xmm5, xmm5, xmm0                    ; v6 round 13
-    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 13
-    vmovdqu     xmm0, [KEYS + 224]                  ; key 14
-    vpxor       xmm1, xmm0, [SOURCE + 64]           ; v4
-    vaesenclast xmm2, xmm2, xmm1                    ; v4 round 14
-    vmovdqu     [TARGET + 64], xmm2                 ; v4
-    vpxor       xmm1, xmm0, [SOURCE + 80]           ; v5
-    vaesenclast xmm4, xmm4, xmm1                    ; v5 round 14
-    vmovdqu     [TARGET + 80], xmm4                 ; v5
-    vpxor       xmm1, xmm0, [SOURCE + 96]           ; v6
-    vaesenclast xmm5, xmm5, xmm1                    ; v6 round 14
-    vmovdqu     [TARGET + 96], xmm5                 ; v6
-    vpxor       xmm0, xmm0, [SOURCE + 112]          ; v7
-    vaesenclast xmm6, xmm6, xmm0                    ; v7 round 14
-    vmovdqu     [TARGET + 112], xmm6                ; v7
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 13
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 13
+    vaesenc     xmm1, xmm1, xmm0                    ; v2 round 13
+    vmovdqu     xmm2, [KEYS + 224]                  ; key 14
+    vpxor       xmm3, xmm2, [SOURCE]                ; v0
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 13
+    vpxor       xmm0, xmm2, [SOURCE + 16]           ; v1
+    vaesenclast xmm6, xmm6, xmm3                    ; v0 round 14
+    vpxor       xmm3, xmm2, [SOURCE + 32]           ; v2
+    vaesenclast xmm8, xmm8, xmm0                    ; v1 round 14
+    vpxor       xmm0, xmm2, [SOURCE + 48]           ; v3
+    vmovdqu     [TARGET], xmm6                      ; v0
+    vaesenclast xmm1, xmm1, xmm3                    ; v2 round 14
+    vmovdqu     [TARGET + 16], xmm8                 ; v1
+    vmovdqu     xmm2, [count_1]                     ; count 1
+    vpaddd      xmm7, xmm7, xmm2                    ; v3
+    vpxor       xmm5, xmm7, KEY_0                   ; v4
+    vaesenclast xmm4, xmm4, xmm0                    ; v3 round 14
+    vmovdqu     [TARGET + 32], xmm1                 ; v2
+    vpaddd      xmm7, xmm7, xmm2                    ; v4
+    vpaddd      xmm0, xmm7, xmm2                    ; v5
+    vpaddd      xmm1, xmm0, xmm2                    ; v6
+    vpaddd      COUNTER, xmm1, xmm2                 ; v7
+    vpxor       xmm7, xmm7, KEY_0                   ; v5
+    vmovdqu     [TARGET + 48], xmm4                 ; v3
+    vmovdqu     xmm6, [KEYS + 16]                   ; key 1
+    vaesenc     xmm5, xmm5, xmm6                    ; v4 round 1
+    vpxor       xmm0, xmm0, KEY_0                   ; v6
+    vaesenc     xmm7, xmm7, xmm6                    ; v5 round 1
+    vpxor       xmm1, xmm1, KEY_0                   ; v7
+    vaesenc     xmm0, xmm0, xmm6                    ; v6 round 1
+    vaesenc     xmm1, xmm1, xmm6                    ; v7 round 1
+    vmovdqu     xmm6, [KEYS + 32]                   ; key 2
+    vaesenc     xmm5, xmm5, xmm6                    ; v4 round 2
+    vaesenc     xmm7, xmm7, xmm6                    ; v5 round 2
+    vaesenc     xmm0, xmm0, xmm6                    ; v6 round 2
+    vaesenc     xmm1, xmm1, xmm6                    ; v7 round 2
+    vmovdqu     xmm6, [KEYS + 48]                   ; key 3
+    vaesenc     xmm5, xmm5, xmm6                    ; v4 round 3
+    vaesenc     xmm7, xmm7, xmm6                    ; v5 round 3
+    vaesenc     xmm0, xmm0, xmm6                    ; v6 round 3
+    vaesenc     xmm1, xmm1, xmm6                    ; v7 round 3
+    vmovdqu     xmm8, [KEYS + 64]                   ; key 4
+    vaesenc     xmm5, xmm5, xmm8                    ; v4 round 4
+    vaesenc     xmm7, xmm7, xmm8                    ; v5 round 4
+    vaesenc     xmm0, xmm0, xmm8                    ; v6 round 4
+    vaesenc     xmm1, xmm1, xmm8                    ; v7 round 4
+    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
+    vaesenc     xmm5, xmm5, xmm8                    ; v4 round 5
+    vaesenc     xmm7, xmm7, xmm8                    ; v5 round 5
+    vaesenc     xmm0, xmm0, xmm8                    ; v6 round 5
+    vaesenc     xmm1, xmm1, xmm8                    ; v7 round 5
+    vmovdqu     xmm8, [KEYS + 96]                   ; key 6
+    vaesenc     xmm5, xmm5, xmm8                    ; v4 round 6
+    vaesenc     xmm7, xmm7, xmm8                    ; v5 round 6
+    vaesenc     xmm0, xmm0, xmm8                    ; v6 round 6
+    vaesenc     xmm1, xmm1, xmm8                    ; v7 round 6
+    vmovdqu     xmm9, [KEYS + 112]                  ; key 7
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 7
+    vaesenc     xmm7, xmm7, xmm9                    ; v5 round 7
+    vaesenc     xmm0, xmm0, xmm9                    ; v6 round 7
+    vaesenc     xmm1, xmm1, xmm9                    ; v7 round 7
+    vmovdqu     xmm11, [KEYS + 128]                 ; key 8
+    vaesenc     xmm5, xmm5, xmm11                   ; v4 round 8
+    vaesenc     xmm7, xmm7, xmm11                   ; v5 round 8
+    vaesenc     xmm0, xmm0, xmm11                   ; v6 round 8
+    vaesenc     xmm1, xmm1, xmm11                   ; v7 round 8
+    vmovdqu     xmm10, [KEYS + 144]                 ; key 9
+    vaesenc     xmm5, xmm5, xmm10                   ; v4 round 9
+    vaesenc     xmm7, xmm7, xmm10                   ; v5 round 9
+    vaesenc     xmm0, xmm0, xmm10                   ; v6 round 9
+    vaesenc     xmm1, xmm1, xmm10                   ; v7 round 9
+    vmovdqu     xmm6, [KEYS + 160]                  ; key 10
+    vaesenc     xmm5, xmm5, xmm6                    ; v4 round 10
+    vaesenc     xmm7, xmm7, xmm6                    ; v5 round 10
+    vaesenc     xmm0, xmm0, xmm6                    ; v6 round 10
+    vaesenc     xmm1, xmm1, xmm6                    ; v7 round 10
+    vmovdqu     xmm8, [KEYS + 176]                  ; key 11
+    vaesenc     xmm5, xmm5, xmm8                    ; v4 round 11
+    vaesenc     xmm7, xmm7, xmm8                    ; v5 round 11
+    vaesenc     xmm0, xmm0, xmm8                    ; v6 round 11
+    vaesenc     xmm1, xmm1, xmm8                    ; v7 round 11
+    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
+    vaesenc     xmm5, xmm5, xmm4                    ; v4 round 12
+    vaesenc     xmm7, xmm7, xmm4                    ; v5 round 12
+    vaesenc     xmm0, xmm0, xmm4                    ; v6 round 12
+    vaesenc     xmm1, xmm1, xmm4                    ; v7 round 12
+    vmovdqu     xmm4, [KEYS + 208]                  ; key 13
+    vaesenc     xmm5, xmm5, xmm4                    ; v4 round 13
+    vaesenc     xmm7, xmm7, xmm4                    ; v5 round 13
+    vaesenc     xmm0, xmm0, xmm4                    ; v6 round 13
+    vmovdqu     xmm10, [KEYS + 224]                 ; key 14
+    vpxor       xmm11, xmm10, [SOURCE + 64]         ; v4
+    vaesenc     xmm1, xmm1, xmm4                    ; v7 round 13
+    vpxor       xmm4, xmm10, [SOURCE + 80]          ; v5
+    vaesenclast xmm5, xmm5, xmm11                   ; v4 round 14
+    vpxor       xmm11, xmm10, [SOURCE + 96]         ; v6
+    vaesenclast xmm7, xmm7, xmm4                    ; v5 round 14
+    vpxor       xmm4, xmm10, [SOURCE + 112]         ; v7
+    vmovdqu     [TARGET + 64], xmm5                 ; v4
+    vaesenclast xmm0, xmm0, xmm11                   ; v6 round 14
+    vmovdqu     [TARGET + 80], xmm7                 ; v5
+    add         SOURCE, 128
+    add         TARGET, 128
+    sub         COUNT, 8
+    ; Fill the pipeline.
+    vpxor       xmm6, COUNTER, KEY_0                ; v0
+    vaesenclast xmm1, xmm1, xmm4                    ; v7 round 14
+    vmovdqu     [TARGET - 32], xmm0                 ; v6
+    vmovdqu     xmm4, [count_1]                     ; count 1
+    vpaddd      xmm7, COUNTER, xmm4                 ; v0
+    vpxor       xmm8, xmm7, KEY_0                   ; v1
+    vmovdqu     [TARGET - 16], xmm1                 ; v7
+    vmovdqu     xmm0, [KEYS + 16]                   ; key 1
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 1
+    vpaddd      xmm7, xmm7, xmm4                    ; v1
+    vpxor       xmm1, xmm7, KEY_0                   ; v2
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 1
+    vpaddd      xmm7, xmm7, xmm4                    ; v2
+    vpxor       xmm4, xmm7, KEY_0                   ; v3
+    vaesenc     xmm1, xmm1, xmm0                    ; v2 round 1
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 1
+    vmovdqu     xmm5, [KEYS + 32]                   ; key 2
+    vaesenc     xmm6, xmm6, xmm5                    ; v0 round 2
+    vaesenc     xmm8, xmm8, xmm5                    ; v1 round 2
+    vaesenc     xmm1, xmm1, xmm5                    ; v2 round 2
+    vaesenc     xmm4, xmm4, xmm5                    ; v3 round 2
+    vmovdqu     xmm5, [KEYS + 48]                   ; key 3
+    vaesenc     xmm6, xmm6, xmm5                    ; v0 round 3
+    vaesenc     xmm8, xmm8, xmm5                    ; v1 round 3
+    vaesenc     xmm1, xmm1, xmm5                    ; v2 round 3
+    vaesenc     xmm4, xmm4, xmm5                    ; v3 round 3
+    vmovdqu     xmm5, [KEYS + 64]                   ; key 4
+    vaesenc     xmm6, xmm6, xmm5                    ; v0 round 4
+    vaesenc     xmm8, xmm8, xmm5                    ; v1 round 4
+    vaesenc     xmm1, xmm1, xmm5                    ; v2 round 4
+    vaesenc     xmm4, xmm4, xmm5                    ; v3 round 4
+    vmovdqu     xmm5, [KEYS + 80]                   ; key 5
+    vaesenc     xmm6, xmm6, xmm5                    ; v0 round 5
+    vaesenc     xmm8, xmm8, xmm5                    ; v1 round 5
+    vaesenc     xmm1, xmm1, xmm5                    ; v2 round 5
+    vaesenc     xmm4, xmm4, xmm5                    ; v3 round 5
+    vmovdqu     xmm5, [KEYS + 96]                   ; key 6
+    vaesenc     xmm6, xmm6, xmm5                    ; v0 round 6
+    vaesenc     xmm8, xmm8, xmm5                    ; v1 round 6
+    vaesenc     xmm1, xmm1, xmm5                    ; v2 round 6
+    vaesenc     xmm4, xmm4, xmm5                    ; v3 round 6
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 7
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 7
+    vaesenc     xmm1, xmm1, xmm0                    ; v2 round 7
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesenc     xmm6, xmm6, xmm2                    ; v0 round 8
+    vaesenc     xmm8, xmm8, xmm2                    ; v1 round 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v2 round 8
+    vaesenc     xmm4, xmm4, xmm2                    ; v3 round 8
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 9
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 9
+    vaesenc     xmm1, xmm1, xmm0                    ; v2 round 9
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 9
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 10
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 10
+    vaesenc     xmm1, xmm1, xmm0                    ; v2 round 10
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 10
+    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 11
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 11
+    vaesenc     xmm1, xmm1, xmm0                    ; v2 round 11
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 11
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 12
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 12
+    vaesenc     xmm1, xmm1, xmm0                    ; v2 round 12
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 12
+    vmovdqu     xmm0, [KEYS + 208]                  ; key 13
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 13
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 13
+    vaesenc     xmm1, xmm1, xmm0                    ; v2 round 13
+    vmovdqu     xmm2, [KEYS + 224]                  ; key 14
+    vpxor       xmm3, xmm2, [SOURCE]                ; v0
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 13
+    vpxor       xmm0, xmm2, [SOURCE + 16]           ; v1
+    vaesenclast xmm6, xmm6, xmm3                    ; v0 round 14
+    vpxor       xmm3, xmm2, [SOURCE + 32]           ; v2
+    vaesenclast xmm8, xmm8, xmm0                    ; v1 round 14
+    vpxor       xmm0, xmm2, [SOURCE + 48]           ; v3
+    vmovdqu     [TARGET], xmm6                      ; v0
+    vaesenclast xmm1, xmm1, xmm3                    ; v2 round 14
+    vmovdqu     [TARGET + 16], xmm8                 ; v1
+    vmovdqu     xmm3, [TARGET - 112]                ; hash with H^7
+    vmovdqu     xmm2, [count_1]                     ; count 1
+    vpaddd      xmm7, xmm7, xmm2                    ; v3
+    vpxor       xmm5, xmm7, KEY_0                   ; v4
+    vaesenclast xmm4, xmm4, xmm0                    ; v3 round 14
+    vmovdqu     [TARGET + 32], xmm1                 ; v2
+    vpaddd      xmm7, xmm7, xmm2                    ; v4
+    vpaddd      xmm0, xmm7, xmm2                    ; v5
+    vpaddd      xmm1, xmm0, xmm2                    ; v6
+    vpaddd      COUNTER, xmm1, xmm2                 ; v7
+    vpxor       xmm7, xmm7, KEY_0                   ; v5
+    vmovdqu     [TARGET + 48], xmm4                 ; v3
+    vmovdqu     xmm2, [KEYS + 656]                  ; powers 7
+    vpclmulqdq  xmm4, xmm3, xmm2, 0                 ; hash with H^7
+    vmovdqu     xmm6, [KEYS + 16]                   ; key 1
+    vaesenc     xmm5, xmm5, xmm6                    ; v4 round 1
+    vpxor       xmm0, xmm0, KEY_0                   ; v6
+    vaesenc     xmm7, xmm7, xmm6                    ; v5 round 1
+    vpxor       xmm1, xmm1, KEY_0                   ; v7
+    vaesenc     xmm0, xmm0, xmm6                    ; v6 round 1
+    vpclmulqdq  xmm2, xmm3, xmm2, 0x11              ; hash with H^7
+    vaesenc     xmm1, xmm1, xmm6                    ; v7 round 1
+    vmovdqu     xmm6, [KEYS + 32]                   ; key 2
+    vaesenc     xmm5, xmm5, xmm6                    ; v4 round 2
+    vmovdqu     xmm8, [TARGET - 96]                 ; hash with H^6
+    vaesenc     xmm7, xmm7, xmm6                    ; v5 round 2
+    vaesenc     xmm0, xmm0, xmm6                    ; v6 round 2
+    vmovdqu     xmm9, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  xmm10, xmm8, xmm9, 0                ; hash with H^6
+    vaesenc     xmm1, xmm1, xmm6                    ; v7 round 2
+    vpxor       xmm4, xmm4, xmm10                   ; hash with H^6
+    vmovdqu     xmm6, [KEYS + 48]                   ; key 3
+    vaesenc     xmm5, xmm5, xmm6                    ; v4 round 3
+    vaesenc     xmm7, xmm7, xmm6                    ; v5 round 3
+    vpclmulqdq  xmm9, xmm8, xmm9, 0x11              ; hash with H^6
+    vaesenc     xmm0, xmm0, xmm6                    ; v6 round 3
+    vaesenc     xmm1, xmm1, xmm6                    ; v7 round 3
+    vpxor       xmm2, xmm2, xmm9                    ; hash with H^6
+    vpunpcklqdq xmm6, xmm3, xmm8                    ; hash with H^6
+    vpunpckhqdq xmm3, xmm3, xmm8                    ; hash with H^6
+    vpxor       xmm6, xmm6, xmm3                    ; hash with H^6
+    vmovdqu     xmm8, [KEYS + 64]                   ; key 4
+    vaesenc     xmm5, xmm5, xmm8                    ; v4 round 4
+    vaesenc     xmm7, xmm7, xmm8                    ; v5 round 4
+    vpclmulqdq  xmm3, xmm6, [KEYS + 1168], 0        ; hash with H^6
+    vaesenc     xmm0, xmm0, xmm8                    ; v6 round 4
+    vaesenc     xmm1, xmm1, xmm8                    ; v7 round 4
+    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
+    vaesenc     xmm5, xmm5, xmm8                    ; v4 round 5
+    vpclmulqdq  xmm6, xmm6, [KEYS + 1184], 1        ; hash with H^6
+    vaesenc     xmm7, xmm7, xmm8                    ; v5 round 5
+    vaesenc     xmm0, xmm0, xmm8                    ; v6 round 5
+    vpxor       xmm3, xmm3, xmm6                    ; hash with H^6
+    vmovdqu     xmm6, [TARGET - 80]                 ; hash with H^5
+    vaesenc     xmm1, xmm1, xmm8                    ; v7 round 5
+    vmovdqu     xmm8, [KEYS + 96]                   ; key 6
+    vaesenc     xmm5, xmm5, xmm8                    ; v4 round 6
+    vmovdqu     xmm9, [KEYS + 688]                  ; powers 5
+    vpclmulqdq  xmm10, xmm6, xmm9, 0                ; hash with H^5
+    vaesenc     xmm7, xmm7, xmm8                    ; v5 round 6
+    vpxor       xmm4, xmm4, xmm10                   ; hash with H^5
+    vaesenc     xmm0, xmm0, xmm8                    ; v6 round 6
+    vaesenc     xmm1, xmm1, xmm8                    ; v7 round 6
+    vpclmulqdq  xmm8, xmm6, xmm9, 0x11              ; hash with H^5
+    vmovdqu     xmm9, [KEYS + 112]                  ; key 7
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 7
+    vaesenc     xmm7, xmm7, xmm9                    ; v5 round 7
+    vpxor       xmm2, xmm2, xmm8                    ; hash with H^5
+    vmovdqu     xmm8, [TARGET - 64]                 ; hash with H^4
+    vaesenc     xmm0, xmm0, xmm9                    ; v6 round 7
+    vaesenc     xmm1, xmm1, xmm9                    ; v7 round 7
+    vmovdqu     xmm9, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  xmm10, xmm8, xmm9, 0                ; hash with H^4
+    vmovdqu     xmm11, [KEYS + 128]                 ; key 8
+    vaesenc     xmm5, xmm5, xmm11                   ; v4 round 8
+    vpxor       xmm4, xmm4, xmm10                   ; hash with H^4
+    vaesenc     xmm7, xmm7, xmm11                   ; v5 round 8
+    vaesenc     xmm0, xmm0, xmm11                   ; v6 round 8
+    vpclmulqdq  xmm9, xmm8, xmm9, 0x11              ; hash with H^4
+    vaesenc     xmm1, xmm1, xmm11                   ; v7 round 8
+    vmovdqu     xmm10, [KEYS + 144]                 ; key 9
+    vaesenc     xmm5, xmm5, xmm10                   ; v4 round 9
+    vpxor       xmm2, xmm2, xmm9                    ; hash with H^4
+    vpunpcklqdq xmm9, xmm6, xmm8                    ; hash with H^4
+    vpunpckhqdq xmm6, xmm6, xmm8                    ; hash with H^4
+    vpxor       xmm9, xmm9, xmm6                    ; hash with H^4
+    vaesenc     xmm7, xmm7, xmm10                   ; v5 round 9
+    vaesenc     xmm0, xmm0, xmm10                   ; v6 round 9
+    vpclmulqdq  xmm6, xmm9, [KEYS + 1200], 0        ; hash with H^4
+    vaesenc     xmm1, xmm1, xmm10                   ; v7 round 9
+    vpxor       xmm3, xmm3, xmm6                    ; hash with H^4
+    vmovdqu     xmm6, [KEYS + 160]                  ; key 10
+    vaesenc     xmm5, xmm5, xmm6                    ; v4 round 10
+    vaesenc     xmm7, xmm7, xmm6                    ; v5 round 10
+    vpclmulqdq  xmm9, xmm9, [KEYS + 1216], 1        ; hash with H^4
+    vaesenc     xmm0, xmm0, xmm6                    ; v6 round 10
+    vaesenc     xmm1, xmm1, xmm6                    ; v7 round 10
+    vpxor       xmm3, xmm3, xmm9                    ; hash with H^4
+    vmovdqu     xmm6, [TARGET - 128]                ; hash with H^8
+    vpxor       xmm6, HASH, xmm6                    ; hash with H^8
+    vmovdqu     xmm8, [KEYS + 176]                  ; key 11
+    vaesenc     xmm5, xmm5, xmm8                    ; v4 round 11
+    vaesenc     xmm7, xmm7, xmm8                    ; v5 round 11
+    vmovdqu     xmm9, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  xmm10, xmm6, xmm9, 0                ; hash with H^8
+    vaesenc     xmm0, xmm0, xmm8                    ; v6 round 11
+    vpxor       HASH, xmm4, xmm10                   ; hash with H^8
+    vaesenc     xmm1, xmm1, xmm8                    ; v7 round 11
+    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
+    vaesenc     xmm5, xmm5, xmm4                    ; v4 round 12
+    vpclmulqdq  xmm8, xmm6, xmm9, 0x11              ; hash with H^8
+    vaesenc     xmm7, xmm7, xmm4                    ; v5 round 12
+    vaesenc     xmm0, xmm0, xmm4                    ; v6 round 12
+    vpxor       xmm2, xmm2, xmm8                    ; hash with H^8
+    vmovdqu     xmm8, [TARGET - 48]                 ; hash with H^3
+    vaesenc     xmm1, xmm1, xmm4                    ; v7 round 12
+    vmovdqu     xmm4, [KEYS + 208]                  ; key 13
+    vaesenc     xmm5, xmm5, xmm4                    ; v4 round 13
+    vmovdqu     xmm9, [KEYS + 720]                  ; powers 3
+    vpclmulqdq  xmm10, xmm8, xmm9, 0                ; hash with H^3
+    vaesenc     xmm7, xmm7, xmm4                    ; v5 round 13
+    vpxor       HASH, HASH, xmm10                   ; hash with H^3
+    vaesenc     xmm0, xmm0, xmm4                    ; v6 round 13
+    vmovdqu     xmm10, [KEYS + 224]                 ; key 14
+    vpxor       xmm11, xmm10, [SOURCE + 64]         ; v4
+    vaesenc     xmm1, xmm1, xmm4                    ; v7 round 13
+    vpxor       xmm4, xmm10, [SOURCE + 80]          ; v5
+    vpclmulqdq  xmm9, xmm8, xmm9, 0x11              ; hash with H^3
+    vaesenclast xmm5, xmm5, xmm11                   ; v4 round 14
+    vpxor       xmm11, xmm10, [SOURCE + 96]         ; v6
+    vaesenclast xmm7, xmm7, xmm4                    ; v5 round 14
+    vpxor       xmm4, xmm10, [SOURCE + 112]         ; v7
+    vpxor       xmm2, xmm2, xmm9                    ; hash with H^3
+    vmovdqu     [TARGET + 64], xmm5                 ; v4
+    vpunpcklqdq xmm5, xmm6, xmm8                    ; hash with H^3
+    vpunpckhqdq xmm6, xmm6, xmm8                    ; hash with H^3
+    vpxor       xmm5, xmm5, xmm6                    ; hash with H^3
+    vaesenclast xmm0, xmm0, xmm11                   ; v6 round 14
+    vmovdqu     [TARGET + 80], xmm7                 ; v5
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
@@ -1873,495 +2761,537 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_256_avx, vex
     jb          .loop_drain
     align       64
 .loop:
-    vpxor       xmm0, COUNTER, KEY_0                ; v0
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vmovdqu     xmm1, [count_1]                     ; count 1
-    vpaddd      xmm2, COUNTER, xmm1                 ; v0
-    vpxor       xmm3, xmm2, KEY_0                   ; v1
-    vaesenc     xmm3, xmm3, KEY_1                   ; v1 round 1
-    vpaddd      xmm2, xmm2, xmm1                    ; v1
-    vpxor       xmm4, xmm2, KEY_0                   ; v2
-    vaesenc     xmm4, xmm4, KEY_1                   ; v2 round 1
-    vpaddd      xmm2, xmm2, xmm1                    ; v2
-    vpxor       xmm1, xmm2, KEY_0                   ; v3
-    vaesenc     xmm1, xmm1, KEY_1                   ; v3 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v1 round 2
-    vaesenc     xmm4, xmm4, KEY_2                   ; v2 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v3 round 2
-    vmovdqu     xmm5, [TARGET - 128]                ; hash with H^8
-    vpxor       xmm5, HASH, xmm5                    ; hash with H^8
-    vmovdqu     xmm6, [KEYS + 48]                   ; key 3
-    vaesenc     xmm0, xmm0, xmm6                    ; v0 round 3
-    vmovdqu     xmm7, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  HASH, xmm5, xmm7, 0                 ; hash with H^8
-    vaesenc     xmm3, xmm3, xmm6                    ; v1 round 3
-    vaesenc     xmm4, xmm4, xmm6                    ; v2 round 3
-    vpclmulqdq  xmm8, xmm5, xmm7, 0x11              ; hash with H^8
-    vaesenc     xmm1, xmm1, xmm6                    ; v3 round 3
-    vmovdqu     xmm6, [KEYS + 64]                   ; key 4
-    vaesenc     xmm0, xmm0, xmm6                    ; v0 round 4
-    vaesenc     xmm3, xmm3, xmm6                    ; v1 round 4
-    vpclmulqdq  xmm9, xmm5, xmm7, 1                 ; hash with H^8
-    vaesenc     xmm4, xmm4, xmm6                    ; v2 round 4
-    vaesenc     xmm1, xmm1, xmm6                    ; v3 round 4
-    vmovdqu     xmm6, [KEYS + 80]                   ; key 5
-    vaesenc     xmm0, xmm0, xmm6                    ; v0 round 5
-    vpclmulqdq  xmm5, xmm5, xmm7, 0x10              ; hash with H^8
-    vpxor       xmm9, xmm9, xmm5                    ; hash with H^8
-    vaesenc     xmm3, xmm3, xmm6                    ; v1 round 5
-    vaesenc     xmm4, xmm4, xmm6                    ; v2 round 5
-    vaesenc     xmm1, xmm1, xmm6                    ; v3 round 5
-    vmovdqu     xmm5, [TARGET - 112]                ; hash with H^7
-    vmovdqu     xmm6, [KEYS + 656]                  ; powers 7
-    vpclmulqdq  xmm7, xmm5, xmm6, 0                 ; hash with H^7
-    vpxor       HASH, HASH, xmm7                    ; hash with H^7
-    vmovdqu     xmm7, [KEYS + 96]                   ; key 6
-    vaesenc     xmm0, xmm0, xmm7                    ; v0 round 6
-    vaesenc     xmm3, xmm3, xmm7                    ; v1 round 6
-    vaesenc     xmm4, xmm4, xmm7                    ; v2 round 6
-    vpclmulqdq  xmm10, xmm5, xmm6, 0x11             ; hash with H^7
-    vpxor       xmm8, xmm8, xmm10                   ; hash with H^7
-    vaesenc     xmm1, xmm1, xmm7                    ; v3 round 6
-    vmovdqu     xmm7, [KEYS + 112]                  ; key 7
-    vaesenc     xmm0, xmm0, xmm7                    ; v0 round 7
-    vpclmulqdq  xmm10, xmm5, xmm6, 1                ; hash with H^7
-    vpxor       xmm9, xmm9, xmm10                   ; hash with H^7
-    vaesenc     xmm3, xmm3, xmm7                    ; v1 round 7
-    vaesenc     xmm4, xmm4, xmm7                    ; v2 round 7
-    vaesenc     xmm1, xmm1, xmm7                    ; v3 round 7
-    vpclmulqdq  xmm5, xmm5, xmm6, 0x10              ; hash with H^7
-    vpxor       xmm9, xmm9, xmm5                    ; hash with H^7
-    vmovdqu     xmm5, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 8
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 8
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 8
-    vmovdqu     xmm6, [TARGET - 96]                 ; hash with H^6
-    vmovdqu     xmm7, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  xmm10, xmm6, xmm7, 0                ; hash with H^6
-    vpxor       HASH, HASH, xmm10                   ; hash with H^6
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 8
-    vmovdqu     xmm5, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 9
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 9
-    vpclmulqdq  xmm10, xmm6, xmm7, 0x11             ; hash with H^6
-    vpxor       xmm8, xmm8, xmm10                   ; hash with H^6
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 9
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 9
-    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 10
-    vpclmulqdq  xmm10, xmm6, xmm7, 1                ; hash with H^6
-    vpxor       xmm9, xmm9, xmm10                   ; hash with H^6
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 10
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 10
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 10
-    vpclmulqdq  xmm6, xmm6, xmm7, 0x10              ; hash with H^6
-    vpxor       xmm9, xmm9, xmm6                    ; hash with H^6
-    vmovdqu     xmm5, [KEYS + 176]                  ; key 11
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 11
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 11
-    vmovdqu     xmm6, [TARGET - 80]                 ; hash with H^5
-    vmovdqu     xmm7, [KEYS + 688]                  ; powers 5
-    vpclmulqdq  xmm10, xmm6, xmm7, 0                ; hash with H^5
-    vpxor       HASH, HASH, xmm10                   ; hash with H^5
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 11
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 11
-    vmovdqu     xmm5, [KEYS + 192]                  ; key 12
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 12
-    vpclmulqdq  xmm10, xmm6, xmm7, 0x11             ; hash with H^5
-    vpxor       xmm8, xmm8, xmm10                   ; hash with H^5
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 12
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 12
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 12
-    vpclmulqdq  xmm5, xmm6, xmm7, 1                 ; hash with H^5
-    vpxor       xmm9, xmm9, xmm5                    ; hash with H^5
-    vmovdqu     xmm5, [KEYS + 208]                  ; key 13
-    vaesenc     xmm0, xmm0, xmm5                    ; v0 round 13
-    vaesenc     xmm3, xmm3, xmm5                    ; v1 round 13
-    vaesenc     xmm4, xmm4, xmm5                    ; v2 round 13
-    vpclmulqdq  xmm6, xmm6, xmm7, 0x10              ; hash with H^5
-    vpxor       xmm9, xmm9, xmm6                    ; hash with H^5
-    vaesenc     xmm1, xmm1, xmm5                    ; v3 round 13
-    vmovdqu     xmm5, [KEYS + 224]                  ; key 14
-    vpxor       xmm6, xmm5, [SOURCE]                ; v0
-    vaesenclast xmm0, xmm0, xmm6                    ; v0 round 14
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm0, xmm5, [SOURCE + 16]           ; v1
-    vaesenclast xmm3, xmm3, xmm0                    ; v1 round 14
-    vmovdqu     [TARGET + 16], xmm3                 ; v1
-    vmovdqu     xmm0, [TARGET - 64]                 ; hash with H^4
-    vmovdqu     xmm3, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  xmm6, xmm0, xmm3, 0                 ; hash with H^4
-    vpxor       HASH, HASH, xmm6                    ; hash with H^4
-    vpxor       xmm6, xmm5, [SOURCE + 32]           ; v2
-    vaesenclast xmm4, xmm4, xmm6                    ; v2 round 14
-    vmovdqu     [TARGET + 32], xmm4                 ; v2
-    vpxor       xmm4, xmm5, [SOURCE + 48]           ; v3
-    vaesenclast xmm1, xmm1, xmm4                    ; v3 round 14
-    vmovdqu     [TARGET + 48], xmm1                 ; v3
-    vpclmulqdq  xmm1, xmm0, xmm3, 0x11              ; hash with H^4
-    vpxor       xmm8, xmm8, xmm1                    ; hash with H^4
-    vpclmulqdq  xmm1, xmm0, xmm3, 1                 ; hash with H^4
-    vpxor       xmm9, xmm9, xmm1                    ; hash with H^4
-    vmovdqu     xmm1, [count_1]                     ; count 1
-    vpaddd      xmm2, xmm2, xmm1                    ; v3
-    vpaddd      xmm4, xmm2, xmm1                    ; v4
-    vpaddd      xmm5, xmm4, xmm1                    ; v5
-    vpaddd      xmm6, xmm5, xmm1                    ; v6
-    vpaddd      COUNTER, xmm6, xmm1                 ; v7
-    vpxor       xmm2, xmm2, KEY_0                   ; v4
-    vaesenc     xmm2, xmm2, KEY_1                   ; v4 round 1
-    vpxor       xmm4, xmm4, KEY_0                   ; v5
-    vaesenc     xmm4, xmm4, KEY_1                   ; v5 round 1
-    vpclmulqdq  xmm0, xmm0, xmm3, 0x10              ; hash with H^4
-    vpxor       xmm9, xmm9, xmm0                    ; hash with H^4
-    vpxor       xmm5, xmm5, KEY_0                   ; v6
-    vaesenc     xmm5, xmm5, KEY_1                   ; v6 round 1
-    vpxor       xmm6, xmm6, KEY_0                   ; v7
-    vaesenc     xmm6, xmm6, KEY_1                   ; v7 round 1
-    vaesenc     xmm2, xmm2, KEY_2                   ; v4 round 2
-    vmovdqu     xmm0, [TARGET - 48]                 ; hash with H^3
-    vmovdqu     xmm1, [KEYS + 720]                  ; powers 3
-    vpclmulqdq  xmm3, xmm0, xmm1, 0                 ; hash with H^3
-    vpxor       HASH, HASH, xmm3                    ; hash with H^3
-    vaesenc     xmm4, xmm4, KEY_2                   ; v5 round 2
-    vaesenc     xmm5, xmm5, KEY_2                   ; v6 round 2
-    vaesenc     xmm6, xmm6, KEY_2                   ; v7 round 2
-    vpclmulqdq  xmm3, xmm0, xmm1, 0x11              ; hash with H^3
-    vpxor       xmm8, xmm8, xmm3                    ; hash with H^3
-    vmovdqu     xmm3, [KEYS + 48]                   ; key 3
-    vaesenc     xmm2, xmm2, xmm3                    ; v4 round 3
-    vaesenc     xmm4, xmm4, xmm3                    ; v5 round 3
-    vaesenc     xmm5, xmm5, xmm3                    ; v6 round 3
-    vpclmulqdq  xmm7, xmm0, xmm1, 1                 ; hash with H^3
-    vpxor       xmm9, xmm9, xmm7                    ; hash with H^3
-    vaesenc     xmm6, xmm6, xmm3                    ; v7 round 3
-    vmovdqu     xmm3, [KEYS + 64]                   ; key 4
-    vaesenc     xmm2, xmm2, xmm3                    ; v4 round 4
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^3
-    vpxor       xmm9, xmm9, xmm0                    ; hash with H^3
-    vaesenc     xmm4, xmm4, xmm3                    ; v5 round 4
-    vaesenc     xmm5, xmm5, xmm3                    ; v6 round 4
-    vaesenc     xmm6, xmm6, xmm3                    ; v7 round 4
-    vmovdqu     xmm0, [TARGET - 32]                 ; hash with H^2
-    vmovdqu     xmm1, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  xmm3, xmm0, xmm1, 0                 ; hash with H^2
-    vpxor       HASH, HASH, xmm3                    ; hash with H^2
-    vmovdqu     xmm3, [KEYS + 80]                   ; key 5
-    vaesenc     xmm2, xmm2, xmm3                    ; v4 round 5
-    vaesenc     xmm4, xmm4, xmm3                    ; v5 round 5
-    vaesenc     xmm5, xmm5, xmm3                    ; v6 round 5
-    vpclmulqdq  xmm7, xmm0, xmm1, 0x11              ; hash with H^2
-    vpxor       xmm8, xmm8, xmm7                    ; hash with H^2
-    vaesenc     xmm6, xmm6, xmm3                    ; v7 round 5
-    vmovdqu     xmm3, [KEYS + 96]                   ; key 6
-    vaesenc     xmm2, xmm2, xmm3                    ; v4 round 6
-    vaesenc     xmm4, xmm4, xmm3                    ; v5 round 6
-    vpclmulqdq  xmm7, xmm0, xmm1, 1                 ; hash with H^2
-    vpxor       xmm9, xmm9, xmm7                    ; hash with H^2
-    vaesenc     xmm5, xmm5, xmm3                    ; v6 round 6
-    vaesenc     xmm6, xmm6, xmm3                    ; v7 round 6
-    vmovdqu     xmm3, [KEYS + 112]                  ; key 7
-    vaesenc     xmm2, xmm2, xmm3                    ; v4 round 7
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^2
-    vpxor       xmm9, xmm9, xmm0                    ; hash with H^2
-    vaesenc     xmm4, xmm4, xmm3                    ; v5 round 7
-    vaesenc     xmm5, xmm5, xmm3                    ; v6 round 7
-    vaesenc     xmm6, xmm6, xmm3                    ; v7 round 7
-    vmovdqu     xmm0, [TARGET - 16]                 ; hash with H^1
-    vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
-    vpclmulqdq  xmm3, xmm0, xmm1, 0                 ; hash with H^1
-    vpxor       HASH, HASH, xmm3                    ; hash with H^1
-    vpshufd     xmm3, HASH, 0x4e                    ; reduce
-    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
-    vaesenc     xmm2, xmm2, xmm7                    ; v4 round 8
-    vaesenc     xmm4, xmm4, xmm7                    ; v5 round 8
-    vpclmulqdq  xmm10, xmm0, xmm1, 0x11             ; hash with H^1
-    vpxor       xmm8, xmm8, xmm10                   ; hash with H^1
-    vaesenc     xmm5, xmm5, xmm7                    ; v6 round 8
-    vaesenc     xmm6, xmm6, xmm7                    ; v7 round 8
-    vmovdqu     xmm7, [KEYS + 144]                  ; key 9
-    vaesenc     xmm2, xmm2, xmm7                    ; v4 round 9
-    vpclmulqdq  xmm10, xmm0, xmm1, 1                ; hash with H^1
-    vpxor       xmm9, xmm9, xmm10                   ; hash with H^1
-    vaesenc     xmm4, xmm4, xmm7                    ; v5 round 9
-    vaesenc     xmm5, xmm5, xmm7                    ; v6 round 9
-    vaesenc     xmm6, xmm6, xmm7                    ; v7 round 9
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
-    vpxor       xmm9, xmm9, xmm0                    ; hash with H^1
-    vpxor       xmm3, xmm3, xmm9                    ; reduce
+    prefetcht0  [TARGET + 2048]
+    vpxor       xmm6, COUNTER, KEY_0                ; v0
+    vaesenclast xmm1, xmm1, xmm4                    ; v7 round 14
+    vmovdqu     [TARGET - 32], xmm0                 ; v6
+    vpclmulqdq  xmm0, xmm5, [KEYS + 1152], 0        ; hash with H^3
+    vmovdqu     xmm4, [count_1]                     ; count 1
+    vpaddd      xmm7, COUNTER, xmm4                 ; v0
+    vpxor       xmm8, xmm7, KEY_0                   ; v1
+    vmovdqu     [TARGET - 16], xmm1                 ; v7
+    vpxor       xmm3, xmm3, xmm0                    ; hash with H^3
+    vmovdqu     xmm0, [KEYS + 16]                   ; key 1
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 1
+    vpaddd      xmm7, xmm7, xmm4                    ; v1
+    vpxor       xmm1, xmm7, KEY_0                   ; v2
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 1
+    vpaddd      xmm7, xmm7, xmm4                    ; v2
+    vpxor       xmm4, xmm7, KEY_0                   ; v3
+    vaesenc     xmm1, xmm1, xmm0                    ; v2 round 1
+    vpclmulqdq  xmm5, xmm5, [KEYS + 1232], 1        ; hash with H^3
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 1
+    vpxor       xmm3, xmm3, xmm5                    ; hash with H^3
+    vmovdqu     xmm0, [TARGET - 160]                ; hash with H^2
+    vmovdqu     xmm5, [KEYS + 32]                   ; key 2
+    vaesenc     xmm6, xmm6, xmm5                    ; v0 round 2
+    vaesenc     xmm8, xmm8, xmm5                    ; v1 round 2
+    vmovdqu     xmm9, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  xmm10, xmm0, xmm9, 0                ; hash with H^2
+    vaesenc     xmm1, xmm1, xmm5                    ; v2 round 2
+    vpxor       HASH, HASH, xmm10                   ; hash with H^2
+    vaesenc     xmm4, xmm4, xmm5                    ; v3 round 2
+    vmovdqu     xmm5, [KEYS + 48]                   ; key 3
+    vaesenc     xmm6, xmm6, xmm5                    ; v0 round 3
+    vaesenc     xmm8, xmm8, xmm5                    ; v1 round 3
+    vpclmulqdq  xmm9, xmm0, xmm9, 0x11              ; hash with H^2
+    vaesenc     xmm1, xmm1, xmm5                    ; v2 round 3
+    vpxor       xmm2, xmm2, xmm9                    ; hash with H^2
+    vmovdqu     xmm9, [TARGET - 144]                ; hash with H^1
+    vaesenc     xmm4, xmm4, xmm5                    ; v3 round 3
+    vmovdqu     xmm5, [KEYS + 64]                   ; key 4
+    vaesenc     xmm6, xmm6, xmm5                    ; v0 round 4
+    vmovdqu     xmm10, [KEYS + 752]                 ; powers 1
+    vpclmulqdq  xmm11, xmm9, xmm10, 0               ; hash with H^1
+    vaesenc     xmm8, xmm8, xmm5                    ; v1 round 4
+    vpxor       HASH, HASH, xmm11                   ; hash with H^1
+    vpshufd     xmm11, HASH, 0x4e                   ; reduce
+    vaesenc     xmm1, xmm1, xmm5                    ; v2 round 4
+    vaesenc     xmm4, xmm4, xmm5                    ; v3 round 4
+    vmovdqu     xmm5, [KEYS + 80]                   ; key 5
+    vaesenc     xmm6, xmm6, xmm5                    ; v0 round 5
+    vpclmulqdq  xmm10, xmm9, xmm10, 0x11            ; hash with H^1
+    vaesenc     xmm8, xmm8, xmm5                    ; v1 round 5
+    vpxor       xmm2, xmm2, xmm10                   ; hash with H^1
+    vpxor       xmm10, HASH, xmm2                   ; reduce
+    vpunpcklqdq xmm12, xmm0, xmm9                   ; hash with H^1
+    vpunpckhqdq xmm0, xmm0, xmm9                    ; hash with H^1
+    vpxor       xmm12, xmm12, xmm0                  ; hash with H^1
+    vaesenc     xmm1, xmm1, xmm5                    ; v2 round 5
+    vaesenc     xmm4, xmm4, xmm5                    ; v3 round 5
+    vpclmulqdq  xmm0, xmm12, [KEYS + 1248], 0       ; hash with H^1
+    vmovdqu     xmm5, [KEYS + 96]                   ; key 6
+    vaesenc     xmm6, xmm6, xmm5                    ; v0 round 6
+    vpxor       xmm3, xmm3, xmm0                    ; hash with H^1
+    vaesenc     xmm8, xmm8, xmm5                    ; v1 round 6
+    vaesenc     xmm1, xmm1, xmm5                    ; v2 round 6
+    vaesenc     xmm4, xmm4, xmm5                    ; v3 round 6
+    vpclmulqdq  xmm12, xmm12, [KEYS + 1264], 1      ; hash with H^1
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 7
+    vpxor       xmm3, xmm3, xmm12                   ; hash with H^1
+    vpxor       xmm3, xmm3, xmm10                   ; reduce
+    vpxor       xmm11, xmm11, xmm3                  ; reduce
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 7
+    vaesenc     xmm1, xmm1, xmm0                    ; v2 round 7
+    vmovdqu     xmm3, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  HASH, HASH, xmm3, 0                 ; reduce
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 7
+    vpxor       HASH, HASH, xmm11                   ; reduce
+    vpshufd     xmm0, HASH, 0x4e                    ; reduce
+    vpxor       xmm0, xmm0, xmm2                    ; reduce
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesenc     xmm6, xmm6, xmm2                    ; v0 round 8
+    vaesenc     xmm8, xmm8, xmm2                    ; v1 round 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v2 round 8
+    vpclmulqdq  HASH, HASH, xmm3, 0                 ; reduce
+    vaesenc     xmm4, xmm4, xmm2                    ; v3 round 8
+    vpxor       HASH, HASH, xmm0                    ; reduce
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 9
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 9
+    vaesenc     xmm1, xmm1, xmm0                    ; v2 round 9
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 9
     vmovdqu     xmm0, [KEYS + 160]                  ; key 10
-    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 10
-    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 10
-    vaesenc     xmm5, xmm5, xmm0                    ; v6 round 10
-    vmovdqu     xmm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  HASH, HASH, xmm1, 0                 ; reduce
-    vpxor       HASH, HASH, xmm3                    ; reduce
-    vpshufd     xmm3, HASH, 0x4e                    ; reduce
-    vpxor       xmm3, xmm3, xmm8                    ; reduce
-    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 10
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 10
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 10
+    vaesenc     xmm1, xmm1, xmm0                    ; v2 round 10
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 10
     vmovdqu     xmm0, [KEYS + 176]                  ; key 11
-    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 11
-    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 11
-    vpclmulqdq  HASH, HASH, xmm1, 0                 ; reduce
-    vpxor       HASH, HASH, xmm3                    ; reduce
-    vaesenc     xmm5, xmm5, xmm0                    ; v6 round 11
-    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 11
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 11
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 11
+    vaesenc     xmm1, xmm1, xmm0                    ; v2 round 11
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 11
     vmovdqu     xmm0, [KEYS + 192]                  ; key 12
-    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 12
-    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 12
-    vaesenc     xmm5, xmm5, xmm0                    ; v6 round 12
-    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 12
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 12
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 12
+    vaesenc     xmm1, xmm1, xmm0                    ; v2 round 12
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 12
     vmovdqu     xmm0, [KEYS + 208]                  ; key 13
-    vaesenc     xmm2, xmm2, xmm0                    ; v4 round 13
-    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 13
-    vaesenc     xmm5, xmm5, xmm0                    ; v6 round 13
-    vaesenc     xmm6, xmm6, xmm0                    ; v7 round 13
-    vmovdqu     xmm0, [KEYS + 224]                  ; key 14
-    vpxor       xmm1, xmm0, [SOURCE + 64]           ; v4
-    vaesenclast xmm2, xmm2, xmm1                    ; v4 round 14
-    vmovdqu     [TARGET + 64], xmm2                 ; v4
-    vpxor       xmm1, xmm0, [SOURCE + 80]           ; v5
-    vaesenclast xmm4, xmm4, xmm1                    ; v5 round 14
-    vmovdqu     [TARGET + 80], xmm4                 ; v5
-    vpxor       xmm1, xmm0, [SOURCE + 96]           ; v6
-    vaesenclast xmm5, xmm5, xmm1                    ; v6 round 14
-    vmovdqu     [TARGET + 96], xmm5                 ; v6
-    vpxor       xmm0, xmm0, [SOURCE + 112]          ; v7
-    vaesenclast xmm6, xmm6, xmm0                    ; v7 round 14
-    vmovdqu     [TARGET + 112], xmm6                ; v7
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 13
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 13
+    vaesenc     xmm1, xmm1, xmm0                    ; v2 round 13
+    vmovdqu     xmm2, [KEYS + 224]                  ; key 14
+    vpxor       xmm3, xmm2, [SOURCE]                ; v0
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 13
+    vpxor       xmm0, xmm2, [SOURCE + 16]           ; v1
+    vaesenclast xmm6, xmm6, xmm3                    ; v0 round 14
+    vpxor       xmm3, xmm2, [SOURCE + 32]           ; v2
+    vaesenclast xmm8, xmm8, xmm0                    ; v1 round 14
+    vpxor       xmm0, xmm2, [SOURCE + 48]           ; v3
+    vmovdqu     [TARGET], xmm6                      ; v0
+    vaesenclast xmm1, xmm1, xmm3                    ; v2 round 14
+    vmovdqu     [TARGET + 16], xmm8                 ; v1
+    vmovdqu     xmm3, [TARGET - 112]                ; hash with H^7
+    vmovdqu     xmm2, [count_1]                     ; count 1
+    vpaddd      xmm7, xmm7, xmm2                    ; v3
+    vpxor       xmm5, xmm7, KEY_0                   ; v4
+    vaesenclast xmm4, xmm4, xmm0                    ; v3 round 14
+    vmovdqu     [TARGET + 32], xmm1                 ; v2
+    vpaddd      xmm7, xmm7, xmm2                    ; v4
+    vpaddd      xmm0, xmm7, xmm2                    ; v5
+    vpaddd      xmm1, xmm0, xmm2                    ; v6
+    prefetcht0  [TARGET + 2112]
+    vpaddd      COUNTER, xmm1, xmm2                 ; v7
+    vpxor       xmm7, xmm7, KEY_0                   ; v5
+    vmovdqu     [TARGET + 48], xmm4                 ; v3
+    vmovdqu     xmm2, [KEYS + 656]                  ; powers 7
+    vpclmulqdq  xmm4, xmm3, xmm2, 0                 ; hash with H^7
+    vmovdqu     xmm6, [KEYS + 16]                   ; key 1
+    vaesenc     xmm5, xmm5, xmm6                    ; v4 round 1
+    vpxor       xmm0, xmm0, KEY_0                   ; v6
+    vaesenc     xmm7, xmm7, xmm6                    ; v5 round 1
+    vpxor       xmm1, xmm1, KEY_0                   ; v7
+    vaesenc     xmm0, xmm0, xmm6                    ; v6 round 1
+    vpclmulqdq  xmm2, xmm3, xmm2, 0x11              ; hash with H^7
+    vaesenc     xmm1, xmm1, xmm6                    ; v7 round 1
+    vmovdqu     xmm6, [KEYS + 32]                   ; key 2
+    vaesenc     xmm5, xmm5, xmm6                    ; v4 round 2
+    vmovdqu     xmm8, [TARGET - 96]                 ; hash with H^6
+    vaesenc     xmm7, xmm7, xmm6                    ; v5 round 2
+    vaesenc     xmm0, xmm0, xmm6                    ; v6 round 2
+    vmovdqu     xmm9, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  xmm10, xmm8, xmm9, 0                ; hash with H^6
+    vaesenc     xmm1, xmm1, xmm6                    ; v7 round 2
+    vpxor       xmm4, xmm4, xmm10                   ; hash with H^6
+    vmovdqu     xmm6, [KEYS + 48]                   ; key 3
+    vaesenc     xmm5, xmm5, xmm6                    ; v4 round 3
+    vaesenc     xmm7, xmm7, xmm6                    ; v5 round 3
+    vpclmulqdq  xmm9, xmm8, xmm9, 0x11              ; hash with H^6
+    vaesenc     xmm0, xmm0, xmm6                    ; v6 round 3
+    vaesenc     xmm1, xmm1, xmm6                    ; v7 round 3
+    vpxor       xmm2, xmm2, xmm9                    ; hash with H^6
+    vpunpcklqdq xmm6, xmm3, xmm8                    ; hash with H^6
+    vpunpckhqdq xmm3, xmm3, xmm8                    ; hash with H^6
+    vpxor       xmm6, xmm6, xmm3                    ; hash with H^6
+    vmovdqu     xmm8, [KEYS + 64]                   ; key 4
+    vaesenc     xmm5, xmm5, xmm8                    ; v4 round 4
+    vaesenc     xmm7, xmm7, xmm8                    ; v5 round 4
+    vpclmulqdq  xmm3, xmm6, [KEYS + 1168], 0        ; hash with H^6
+    vaesenc     xmm0, xmm0, xmm8                    ; v6 round 4
+    vaesenc     xmm1, xmm1, xmm8                    ; v7 round 4
+    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
+    vaesenc     xmm5, xmm5, xmm8                    ; v4 round 5
+    vpclmulqdq  xmm6, xmm6, [KEYS + 1184], 1        ; hash with H^6
+    vaesenc     xmm7, xmm7, xmm8                    ; v5 round 5
+    vaesenc     xmm0, xmm0, xmm8                    ; v6 round 5
+    vpxor       xmm3, xmm3, xmm6                    ; hash with H^6
+    vmovdqu     xmm6, [TARGET - 80]                 ; hash with H^5
+    vaesenc     xmm1, xmm1, xmm8                    ; v7 round 5
+    vmovdqu     xmm8, [KEYS + 96]                   ; key 6
+    vaesenc     xmm5, xmm5, xmm8                    ; v4 round 6
+    vmovdqu     xmm9, [KEYS + 688]                  ; powers 5
+    vpclmulqdq  xmm10, xmm6, xmm9, 0                ; hash with H^5
+    vaesenc     xmm7, xmm7, xmm8                    ; v5 round 6
+    vpxor       xmm4, xmm4, xmm10                   ; hash with H^5
+    vaesenc     xmm0, xmm0, xmm8                    ; v6 round 6
+    vaesenc     xmm1, xmm1, xmm8                    ; v7 round 6
+    vpclmulqdq  xmm8, xmm6, xmm9, 0x11              ; hash with H^5
+    vmovdqu     xmm9, [KEYS + 112]                  ; key 7
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 7
+    vaesenc     xmm7, xmm7, xmm9                    ; v5 round 7
+    vpxor       xmm2, xmm2, xmm8                    ; hash with H^5
+    vmovdqu     xmm8, [TARGET - 64]                 ; hash with H^4
+    vaesenc     xmm0, xmm0, xmm9                    ; v6 round 7
+    vaesenc     xmm1, xmm1, xmm9                    ; v7 round 7
+    vmovdqu     xmm9, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  xmm10, xmm8, xmm9, 0                ; hash with H^4
+    vmovdqu     xmm11, [KEYS + 128]                 ; key 8
+    vaesenc     xmm5, xmm5, xmm11                   ; v4 round 8
+    vpxor       xmm4, xmm4, xmm10                   ; hash with H^4
+    vaesenc     xmm7, xmm7, xmm11                   ; v5 round 8
+    vaesenc     xmm0, xmm0, xmm11                   ; v6 round 8
+    vpclmulqdq  xmm9, xmm8, xmm9, 0x11              ; hash with H^4
+    vaesenc     xmm1, xmm1, xmm11                   ; v7 round 8
+    vmovdqu     xmm10, [KEYS + 144]                 ; key 9
+    vaesenc     xmm5, xmm5, xmm10                   ; v4 round 9
+    vpxor       xmm2, xmm2, xmm9                    ; hash with H^4
+    vpunpcklqdq xmm9, xmm6, xmm8                    ; hash with H^4
+    vpunpckhqdq xmm6, xmm6, xmm8                    ; hash with H^4
+    vpxor       xmm9, xmm9, xmm6                    ; hash with H^4
+    vaesenc     xmm7, xmm7, xmm10                   ; v5 round 9
+    vaesenc     xmm0, xmm0, xmm10                   ; v6 round 9
+    vpclmulqdq  xmm6, xmm9, [KEYS + 1200], 0        ; hash with H^4
+    vaesenc     xmm1, xmm1, xmm10                   ; v7 round 9
+    vpxor       xmm3, xmm3, xmm6                    ; hash with H^4
+    vmovdqu     xmm6, [KEYS + 160]                  ; key 10
+    vaesenc     xmm5, xmm5, xmm6                    ; v4 round 10
+    vaesenc     xmm7, xmm7, xmm6                    ; v5 round 10
+    vpclmulqdq  xmm9, xmm9, [KEYS + 1216], 1        ; hash with H^4
+    vaesenc     xmm0, xmm0, xmm6                    ; v6 round 10
+    vaesenc     xmm1, xmm1, xmm6                    ; v7 round 10
+    vpxor       xmm3, xmm3, xmm9                    ; hash with H^4
+    vmovdqu     xmm6, [TARGET - 128]                ; hash with H^8
+    vpxor       xmm6, HASH, xmm6                    ; hash with H^8
+    vmovdqu     xmm8, [KEYS + 176]                  ; key 11
+    vaesenc     xmm5, xmm5, xmm8                    ; v4 round 11
+    vaesenc     xmm7, xmm7, xmm8                    ; v5 round 11
+    vmovdqu     xmm9, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  xmm10, xmm6, xmm9, 0                ; hash with H^8
+    vaesenc     xmm0, xmm0, xmm8                    ; v6 round 11
+    vpxor       HASH, xmm4, xmm10                   ; hash with H^8
+    vaesenc     xmm1, xmm1, xmm8                    ; v7 round 11
+    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
+    vaesenc     xmm5, xmm5, xmm4                    ; v4 round 12
+    vpclmulqdq  xmm8, xmm6, xmm9, 0x11              ; hash with H^8
+    vaesenc     xmm7, xmm7, xmm4                    ; v5 round 12
+    vaesenc     xmm0, xmm0, xmm4                    ; v6 round 12
+    vpxor       xmm2, xmm2, xmm8                    ; hash with H^8
+    vmovdqu     xmm8, [TARGET - 48]                 ; hash with H^3
+    vaesenc     xmm1, xmm1, xmm4                    ; v7 round 12
+    vmovdqu     xmm4, [KEYS + 208]                  ; key 13
+    vaesenc     xmm5, xmm5, xmm4                    ; v4 round 13
+    vmovdqu     xmm9, [KEYS + 720]                  ; powers 3
+    vpclmulqdq  xmm10, xmm8, xmm9, 0                ; hash with H^3
+    vaesenc     xmm7, xmm7, xmm4                    ; v5 round 13
+    vpxor       HASH, HASH, xmm10                   ; hash with H^3
+    vaesenc     xmm0, xmm0, xmm4                    ; v6 round 13
+    vmovdqu     xmm10, [KEYS + 224]                 ; key 14
+    vpxor       xmm11, xmm10, [SOURCE + 64]         ; v4
+    vaesenc     xmm1, xmm1, xmm4                    ; v7 round 13
+    vpxor       xmm4, xmm10, [SOURCE + 80]          ; v5
+    vpclmulqdq  xmm9, xmm8, xmm9, 0x11              ; hash with H^3
+    vaesenclast xmm5, xmm5, xmm11                   ; v4 round 14
+    vpxor       xmm11, xmm10, [SOURCE + 96]         ; v6
+    vaesenclast xmm7, xmm7, xmm4                    ; v5 round 14
+    vpxor       xmm4, xmm10, [SOURCE + 112]         ; v7
+    vpxor       xmm2, xmm2, xmm9                    ; hash with H^3
+    vmovdqu     [TARGET + 64], xmm5                 ; v4
+    vpunpcklqdq xmm5, xmm6, xmm8                    ; hash with H^3
+    vpunpckhqdq xmm6, xmm6, xmm8                    ; hash with H^3
+    vpxor       xmm5, xmm5, xmm6                    ; hash with H^3
+    vaesenclast xmm0, xmm0, xmm11                   ; v6 round 14
+    vmovdqu     [TARGET + 80], xmm7                 ; v5
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
 .loop_drain:
-    vmovdqu     xmm5, [TARGET - 128]                ; hash with H^8
-    vpxor       xmm5, HASH, xmm5                    ; hash with H^8
-    vmovdqu     xmm7, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  HASH, xmm5, xmm7, 0                 ; hash with H^8
-    vpclmulqdq  xmm8, xmm5, xmm7, 0x11              ; hash with H^8
-    vpclmulqdq  xmm9, xmm5, xmm7, 1                 ; hash with H^8
-    vpclmulqdq  xmm5, xmm5, xmm7, 0x10              ; hash with H^8
-    vpxor       xmm9, xmm9, xmm5                    ; hash with H^8
-    vmovdqu     xmm5, [TARGET - 112]                ; hash with H^7
-    vmovdqu     xmm6, [KEYS + 656]                  ; powers 7
-    vpclmulqdq  xmm7, xmm5, xmm6, 0                 ; hash with H^7
-    vpxor       HASH, HASH, xmm7                    ; hash with H^7
-    vpclmulqdq  xmm10, xmm5, xmm6, 0x11             ; hash with H^7
-    vpxor       xmm8, xmm8, xmm10                   ; hash with H^7
-    vpclmulqdq  xmm10, xmm5, xmm6, 1                ; hash with H^7
-    vpxor       xmm9, xmm9, xmm10                   ; hash with H^7
-    vpclmulqdq  xmm5, xmm5, xmm6, 0x10              ; hash with H^7
-    vpxor       xmm9, xmm9, xmm5                    ; hash with H^7
-    vmovdqu     xmm6, [TARGET - 96]                 ; hash with H^6
-    vmovdqu     xmm7, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  xmm10, xmm6, xmm7, 0                ; hash with H^6
-    vpxor       HASH, HASH, xmm10                   ; hash with H^6
-    vpclmulqdq  xmm10, xmm6, xmm7, 0x11             ; hash with H^6
-    vpxor       xmm8, xmm8, xmm10                   ; hash with H^6
-    vpclmulqdq  xmm10, xmm6, xmm7, 1                ; hash with H^6
-    vpxor       xmm9, xmm9, xmm10                   ; hash with H^6
-    vpclmulqdq  xmm6, xmm6, xmm7, 0x10              ; hash with H^6
-    vpxor       xmm9, xmm9, xmm6                    ; hash with H^6
+    vaesenclast xmm1, xmm1, xmm4                    ; v7 round 14
+    vmovdqu     [TARGET - 32], xmm0                 ; v6
+    vpclmulqdq  xmm0, xmm5, [KEYS + 1152], 0        ; hash with H^3
+    vmovdqu     [TARGET - 16], xmm1                 ; v7
+    vpxor       xmm3, xmm3, xmm0                    ; hash with H^3
+    vpclmulqdq  xmm5, xmm5, [KEYS + 1232], 1        ; hash with H^3
+    vpxor       xmm3, xmm3, xmm5                    ; hash with H^3
+    vmovdqu     xmm0, [TARGET - 160]                ; hash with H^2
+    vmovdqu     xmm9, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  xmm10, xmm0, xmm9, 0                ; hash with H^2
+    vpxor       HASH, HASH, xmm10                   ; hash with H^2
+    vpclmulqdq  xmm9, xmm0, xmm9, 0x11              ; hash with H^2
+    vpxor       xmm2, xmm2, xmm9                    ; hash with H^2
+    vmovdqu     xmm9, [TARGET - 144]                ; hash with H^1
+    vmovdqu     xmm10, [KEYS + 752]                 ; powers 1
+    vpclmulqdq  xmm11, xmm9, xmm10, 0               ; hash with H^1
+    vpxor       HASH, HASH, xmm11                   ; hash with H^1
+    vpshufd     xmm11, HASH, 0x4e                   ; reduce
+    vpclmulqdq  xmm10, xmm9, xmm10, 0x11            ; hash with H^1
+    vpxor       xmm2, xmm2, xmm10                   ; hash with H^1
+    vpxor       xmm10, HASH, xmm2                   ; reduce
+    vpunpcklqdq xmm12, xmm0, xmm9                   ; hash with H^1
+    vpunpckhqdq xmm0, xmm0, xmm9                    ; hash with H^1
+    vpxor       xmm12, xmm12, xmm0                  ; hash with H^1
+    vpclmulqdq  xmm0, xmm12, [KEYS + 1248], 0       ; hash with H^1
+    vpxor       xmm3, xmm3, xmm0                    ; hash with H^1
+    vpclmulqdq  xmm12, xmm12, [KEYS + 1264], 1      ; hash with H^1
+    vpxor       xmm3, xmm3, xmm12                   ; hash with H^1
+    vpxor       xmm3, xmm3, xmm10                   ; reduce
+    vpxor       xmm11, xmm11, xmm3                  ; reduce
+    vmovdqu     xmm3, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  HASH, HASH, xmm3, 0                 ; reduce
+    vpxor       HASH, HASH, xmm11                   ; reduce
+    vpshufd     xmm0, HASH, 0x4e                    ; reduce
+    vpxor       xmm0, xmm0, xmm2                    ; reduce
+    vpclmulqdq  HASH, HASH, xmm3, 0                 ; reduce
+    vpxor       HASH, HASH, xmm0                    ; reduce
+    vmovdqu     xmm3, [TARGET - 112]                ; hash with H^7
+    vmovdqu     xmm2, [KEYS + 656]                  ; powers 7
+    vpclmulqdq  xmm4, xmm3, xmm2, 0                 ; hash with H^7
+    vpclmulqdq  xmm2, xmm3, xmm2, 0x11              ; hash with H^7
+    vmovdqu     xmm8, [TARGET - 96]                 ; hash with H^6
+    vmovdqu     xmm9, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  xmm10, xmm8, xmm9, 0                ; hash with H^6
+    vpxor       xmm4, xmm4, xmm10                   ; hash with H^6
+    vpclmulqdq  xmm9, xmm8, xmm9, 0x11              ; hash with H^6
+    vpxor       xmm2, xmm2, xmm9                    ; hash with H^6
+    vpunpcklqdq xmm6, xmm3, xmm8                    ; hash with H^6
+    vpunpckhqdq xmm3, xmm3, xmm8                    ; hash with H^6
+    vpxor       xmm6, xmm6, xmm3                    ; hash with H^6
+    vpclmulqdq  xmm3, xmm6, [KEYS + 1168], 0        ; hash with H^6
+    vpclmulqdq  xmm6, xmm6, [KEYS + 1184], 1        ; hash with H^6
+    vpxor       xmm3, xmm3, xmm6                    ; hash with H^6
     vmovdqu     xmm6, [TARGET - 80]                 ; hash with H^5
-    vmovdqu     xmm7, [KEYS + 688]                  ; powers 5
-    vpclmulqdq  xmm10, xmm6, xmm7, 0                ; hash with H^5
-    vpxor       HASH, HASH, xmm10                   ; hash with H^5
-    vpclmulqdq  xmm10, xmm6, xmm7, 0x11             ; hash with H^5
-    vpxor       xmm8, xmm8, xmm10                   ; hash with H^5
-    vpclmulqdq  xmm5, xmm6, xmm7, 1                 ; hash with H^5
-    vpxor       xmm9, xmm9, xmm5                    ; hash with H^5
-    vpclmulqdq  xmm6, xmm6, xmm7, 0x10              ; hash with H^5
-    vpxor       xmm9, xmm9, xmm6                    ; hash with H^5
-    vmovdqu     xmm0, [TARGET - 64]                 ; hash with H^4
-    vmovdqu     xmm3, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  xmm6, xmm0, xmm3, 0                 ; hash with H^4
-    vpxor       HASH, HASH, xmm6                    ; hash with H^4
-    vpclmulqdq  xmm1, xmm0, xmm3, 0x11              ; hash with H^4
-    vpxor       xmm8, xmm8, xmm1                    ; hash with H^4
-    vpclmulqdq  xmm1, xmm0, xmm3, 1                 ; hash with H^4
-    vpxor       xmm9, xmm9, xmm1                    ; hash with H^4
-    vpclmulqdq  xmm0, xmm0, xmm3, 0x10              ; hash with H^4
-    vpxor       xmm9, xmm9, xmm0                    ; hash with H^4
-    vmovdqu     xmm0, [TARGET - 48]                 ; hash with H^3
-    vmovdqu     xmm1, [KEYS + 720]                  ; powers 3
-    vpclmulqdq  xmm3, xmm0, xmm1, 0                 ; hash with H^3
-    vpxor       HASH, HASH, xmm3                    ; hash with H^3
-    vpclmulqdq  xmm3, xmm0, xmm1, 0x11              ; hash with H^3
-    vpxor       xmm8, xmm8, xmm3                    ; hash with H^3
-    vpclmulqdq  xmm7, xmm0, xmm1, 1                 ; hash with H^3
-    vpxor       xmm9, xmm9, xmm7                    ; hash with H^3
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^3
-    vpxor       xmm9, xmm9, xmm0                    ; hash with H^3
+    vmovdqu     xmm9, [KEYS + 688]                  ; powers 5
+    vpclmulqdq  xmm10, xmm6, xmm9, 0                ; hash with H^5
+    vpxor       xmm4, xmm4, xmm10                   ; hash with H^5
+    vpclmulqdq  xmm8, xmm6, xmm9, 0x11              ; hash with H^5
+    vpxor       xmm2, xmm2, xmm8                    ; hash with H^5
+    vmovdqu     xmm8, [TARGET - 64]                 ; hash with H^4
+    vmovdqu     xmm9, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  xmm10, xmm8, xmm9, 0                ; hash with H^4
+    vpxor       xmm4, xmm4, xmm10                   ; hash with H^4
+    vpclmulqdq  xmm9, xmm8, xmm9, 0x11              ; hash with H^4
+    vpxor       xmm2, xmm2, xmm9                    ; hash with H^4
+    vpunpcklqdq xmm9, xmm6, xmm8                    ; hash with H^4
+    vpunpckhqdq xmm6, xmm6, xmm8                    ; hash with H^4
+    vpxor       xmm9, xmm9, xmm6                    ; hash with H^4
+    vpclmulqdq  xmm6, xmm9, [KEYS + 1200], 0        ; hash with H^4
+    vpxor       xmm3, xmm3, xmm6                    ; hash with H^4
+    vpclmulqdq  xmm9, xmm9, [KEYS + 1216], 1        ; hash with H^4
+    vpxor       xmm3, xmm3, xmm9                    ; hash with H^4
+    vmovdqu     xmm6, [TARGET - 128]                ; hash with H^8
+    vpxor       xmm6, HASH, xmm6                    ; hash with H^8
+    vmovdqu     xmm9, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  xmm10, xmm6, xmm9, 0                ; hash with H^8
+    vpxor       HASH, xmm4, xmm10                   ; hash with H^8
+    vpclmulqdq  xmm8, xmm6, xmm9, 0x11              ; hash with H^8
+    vpxor       xmm2, xmm2, xmm8                    ; hash with H^8
+    vmovdqu     xmm8, [TARGET - 48]                 ; hash with H^3
+    vmovdqu     xmm9, [KEYS + 720]                  ; powers 3
+    vpclmulqdq  xmm10, xmm8, xmm9, 0                ; hash with H^3
+    vpxor       HASH, HASH, xmm10                   ; hash with H^3
+    vpclmulqdq  xmm9, xmm8, xmm9, 0x11              ; hash with H^3
+    vpxor       xmm2, xmm2, xmm9                    ; hash with H^3
+    vpunpcklqdq xmm5, xmm6, xmm8                    ; hash with H^3
+    vpunpckhqdq xmm6, xmm6, xmm8                    ; hash with H^3
+    vpxor       xmm5, xmm5, xmm6                    ; hash with H^3
+    vpclmulqdq  xmm0, xmm5, [KEYS + 1152], 0        ; hash with H^3
+    vpxor       xmm3, xmm3, xmm0                    ; hash with H^3
+    vpclmulqdq  xmm5, xmm5, [KEYS + 1232], 1        ; hash with H^3
+    vpxor       xmm3, xmm3, xmm5                    ; hash with H^3
     vmovdqu     xmm0, [TARGET - 32]                 ; hash with H^2
-    vmovdqu     xmm1, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  xmm3, xmm0, xmm1, 0                 ; hash with H^2
-    vpxor       HASH, HASH, xmm3                    ; hash with H^2
-    vpclmulqdq  xmm7, xmm0, xmm1, 0x11              ; hash with H^2
-    vpxor       xmm8, xmm8, xmm7                    ; hash with H^2
-    vpclmulqdq  xmm7, xmm0, xmm1, 1                 ; hash with H^2
-    vpxor       xmm9, xmm9, xmm7                    ; hash with H^2
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^2
-    vpxor       xmm9, xmm9, xmm0                    ; hash with H^2
-    vmovdqu     xmm0, [TARGET - 16]                 ; hash with H^1
-    vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
-    vpclmulqdq  xmm3, xmm0, xmm1, 0                 ; hash with H^1
-    vpxor       HASH, HASH, xmm3                    ; hash with H^1
-    vpshufd     xmm3, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm10, xmm0, xmm1, 0x11             ; hash with H^1
-    vpxor       xmm8, xmm8, xmm10                   ; hash with H^1
-    vpclmulqdq  xmm10, xmm0, xmm1, 1                ; hash with H^1
-    vpxor       xmm9, xmm9, xmm10                   ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
-    vpxor       xmm9, xmm9, xmm0                    ; hash with H^1
-    vpxor       xmm3, xmm3, xmm9                    ; reduce
-    vmovdqu     xmm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  HASH, HASH, xmm1, 0                 ; reduce
-    vpxor       HASH, HASH, xmm3                    ; reduce
-    vpshufd     xmm3, HASH, 0x4e                    ; reduce
-    vpxor       xmm3, xmm3, xmm8                    ; reduce
-    vpclmulqdq  HASH, HASH, xmm1, 0                 ; reduce
-    vpxor       HASH, HASH, xmm3                    ; reduce
+    vmovdqu     xmm9, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  xmm10, xmm0, xmm9, 0                ; hash with H^2
+    vpxor       HASH, HASH, xmm10                   ; hash with H^2
+    vpclmulqdq  xmm9, xmm0, xmm9, 0x11              ; hash with H^2
+    vpxor       xmm2, xmm2, xmm9                    ; hash with H^2
+    vmovdqu     xmm9, [TARGET - 16]                 ; hash with H^1
+    vmovdqu     xmm10, [KEYS + 752]                 ; powers 1
+    vpclmulqdq  xmm11, xmm9, xmm10, 0               ; hash with H^1
+    vpxor       HASH, HASH, xmm11                   ; hash with H^1
+    vpshufd     xmm11, HASH, 0x4e                   ; reduce
+    vpclmulqdq  xmm10, xmm9, xmm10, 0x11            ; hash with H^1
+    vpxor       xmm2, xmm2, xmm10                   ; hash with H^1
+    vpxor       xmm10, HASH, xmm2                   ; reduce
+    vpunpcklqdq xmm12, xmm0, xmm9                   ; hash with H^1
+    vpunpckhqdq xmm0, xmm0, xmm9                    ; hash with H^1
+    vpxor       xmm12, xmm12, xmm0                  ; hash with H^1
+    vpclmulqdq  xmm0, xmm12, [KEYS + 1248], 0       ; hash with H^1
+    vpxor       xmm3, xmm3, xmm0                    ; hash with H^1
+    vpclmulqdq  xmm12, xmm12, [KEYS + 1264], 1      ; hash with H^1
+    vpxor       xmm3, xmm3, xmm12                   ; hash with H^1
+    vpxor       xmm3, xmm3, xmm10                   ; reduce
+    vpxor       xmm11, xmm11, xmm3                  ; reduce
+    vmovdqu     xmm3, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  HASH, HASH, xmm3, 0                 ; reduce
+    vpxor       HASH, HASH, xmm11                   ; reduce
+    vpshufd     xmm0, HASH, 0x4e                    ; reduce
+    vpxor       xmm0, xmm0, xmm2                    ; reduce
+    vpclmulqdq  HASH, HASH, xmm3, 0                 ; reduce
+    vpxor       HASH, HASH, xmm0                    ; reduce
 .rest:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
-    vmovdqu     xmm0, [count_1]                     ; count 1
-    vpaddd      xmm1, COUNTER, xmm0                 ; v0
-    vpaddd      xmm2, xmm1, xmm0                    ; v1
-    vpxor       xmm3, COUNTER, KEY_0                ; v0
-    vpaddd      xmm4, xmm2, xmm0                    ; v2
-    vpaddd      COUNTER, xmm4, xmm0                 ; v3
-    vaesenc     xmm3, xmm3, KEY_1                   ; v0 round 1
-    vpxor       xmm1, xmm1, KEY_0                   ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, xmm2, KEY_0                   ; v2
-    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
+    vpxor       xmm0, COUNTER, KEY_0                ; v0
+    vmovdqu     xmm1, [count_1]                     ; count 1
+    vpaddd      xmm2, COUNTER, xmm1                 ; v0
+    vpaddd      xmm3, xmm2, xmm1                    ; v1
+    vpaddd      xmm4, xmm3, xmm1                    ; v2
+    vpaddd      COUNTER, xmm4, xmm1                 ; v3
+    vpxor       xmm2, xmm2, KEY_0                   ; v1
+    vmovdqu     xmm1, [KEYS + 16]                   ; key 1
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 1
+    vpxor       xmm3, xmm3, KEY_0                   ; v2
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 1
     vpxor       xmm4, xmm4, KEY_0                   ; v3
-    vaesenc     xmm4, xmm4, KEY_1                   ; v3 round 1
-    vaesenc     xmm3, xmm3, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm4, xmm4, KEY_2                   ; v3 round 2
-    vmovdqu     xmm0, [KEYS + 48]                   ; key 3
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 3
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 3
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 3
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 3
-    vmovdqu     xmm0, [KEYS + 64]                   ; key 4
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 4
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 4
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 4
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 4
-    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 5
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 5
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 5
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 5
-    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 6
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 6
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 6
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 6
-    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 7
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 7
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 7
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 7
-    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 8
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 8
-    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 9
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 9
-    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 10
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 10
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 10
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 10
-    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 11
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 11
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 11
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 11
-    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 12
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 12
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 12
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 12
-    vmovdqu     xmm0, [KEYS + 208]                  ; key 13
-    vaesenc     xmm3, xmm3, xmm0                    ; v0 round 13
-    vaesenc     xmm1, xmm1, xmm0                    ; v1 round 13
-    vaesenc     xmm2, xmm2, xmm0                    ; v2 round 13
-    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 13
-    vmovdqu     xmm0, [KEYS + 224]                  ; key 14
-    vpxor       xmm5, xmm0, [SOURCE]                ; v0
-    vaesenclast xmm3, xmm3, xmm5                    ; v0 round 14
-    vmovdqu     [TARGET], xmm3                      ; v0
-    vpxor       xmm3, xmm0, [SOURCE + 16]           ; v1
-    vaesenclast xmm1, xmm1, xmm3                    ; v1 round 14
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm1, xmm0, [SOURCE + 32]           ; v2
-    vaesenclast xmm2, xmm2, xmm1                    ; v2 round 14
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
-    vaesenclast xmm4, xmm4, xmm0                    ; v3 round 14
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 1
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 1
+    vmovdqu     xmm1, [KEYS + 32]                   ; key 2
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 2
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 2
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 2
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 2
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 3
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 3
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 3
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 3
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 4
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 4
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 4
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 4
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 5
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 5
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 5
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 5
+    vmovdqu     xmm1, [KEYS + 96]                   ; key 6
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 6
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 6
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 6
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 6
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 7
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 7
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 7
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 7
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 8
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 8
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 8
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 8
+    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 9
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 9
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 9
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 9
+    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 10
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 10
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 10
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 10
+    vmovdqu     xmm1, [KEYS + 176]                  ; key 11
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 11
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 11
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 11
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 11
+    vmovdqu     xmm1, [KEYS + 192]                  ; key 12
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 12
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 12
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 12
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 12
+    vmovdqu     xmm1, [KEYS + 208]                  ; key 13
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 13
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 13
+    vaesenc     xmm3, xmm3, xmm1                    ; v2 round 13
+    vmovdqu     xmm5, [KEYS + 224]                  ; key 14
+    vpxor       xmm6, xmm5, [SOURCE]                ; v0
+    vaesenc     xmm4, xmm4, xmm1                    ; v3 round 13
+    vpxor       xmm1, xmm5, [SOURCE + 16]           ; v1
+    vaesenclast xmm0, xmm0, xmm6                    ; v0 round 14
+    vpxor       xmm6, xmm5, [SOURCE + 32]           ; v2
+    vaesenclast xmm2, xmm2, xmm1                    ; v1 round 14
+    vpxor       xmm1, xmm5, [SOURCE + 48]           ; v3
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vaesenclast xmm3, xmm3, xmm6                    ; v2 round 14
+    vmovdqu     [TARGET + 16], xmm2                 ; v1
+    vaesenclast xmm4, xmm4, xmm1                    ; v3 round 14
+    vmovdqu     [TARGET + 32], xmm3                 ; v2
     vmovdqu     [TARGET + 48], xmm4                 ; v3
-    vmovdqu     xmm0, [TARGET]                      ; hash with H^4
-    vpxor       xmm0, HASH, xmm0                    ; hash with H^4
-    vmovdqu     xmm1, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^4
-    vpclmulqdq  xmm2, xmm0, xmm1, 0x11              ; hash with H^4
-    vpclmulqdq  xmm3, xmm0, xmm1, 1                 ; hash with H^4
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^4
-    vpxor       xmm3, xmm3, xmm0                    ; hash with H^4
     vmovdqu     xmm0, [TARGET + 16]                 ; hash with H^3
     vmovdqu     xmm1, [KEYS + 720]                  ; powers 3
-    vpclmulqdq  xmm4, xmm0, xmm1, 0                 ; hash with H^3
-    vpxor       HASH, HASH, xmm4                    ; hash with H^3
-    vpclmulqdq  xmm4, xmm0, xmm1, 0x11              ; hash with H^3
-    vpxor       xmm2, xmm2, xmm4                    ; hash with H^3
-    vpclmulqdq  xmm4, xmm0, xmm1, 1                 ; hash with H^3
-    vpxor       xmm3, xmm3, xmm4                    ; hash with H^3
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^3
-    vpxor       xmm3, xmm3, xmm0                    ; hash with H^3
-    vmovdqu     xmm0, [TARGET + 32]                 ; hash with H^2
-    vmovdqu     xmm1, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  xmm4, xmm0, xmm1, 0                 ; hash with H^2
-    vpxor       HASH, HASH, xmm4                    ; hash with H^2
-    vpclmulqdq  xmm4, xmm0, xmm1, 0x11              ; hash with H^2
-    vpxor       xmm2, xmm2, xmm4                    ; hash with H^2
-    vpclmulqdq  xmm4, xmm0, xmm1, 1                 ; hash with H^2
-    vpxor       xmm3, xmm3, xmm4                    ; hash with H^2
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^2
-    vpxor       xmm3, xmm3, xmm0                    ; hash with H^2
-    vmovdqu     xmm0, [TARGET + 48]                 ; hash with H^1
-    vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
-    vpclmulqdq  xmm4, xmm0, xmm1, 0                 ; hash with H^1
-    vpxor       HASH, HASH, xmm4                    ; hash with H^1
-    vpshufd     xmm4, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm5, xmm0, xmm1, 0x11              ; hash with H^1
-    vpxor       xmm2, xmm2, xmm5                    ; hash with H^1
-    vpclmulqdq  xmm5, xmm0, xmm1, 1                 ; hash with H^1
-    vpxor       xmm3, xmm3, xmm5                    ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
-    vpxor       xmm3, xmm3, xmm0                    ; hash with H^1
-    vpxor       xmm4, xmm4, xmm3                    ; reduce
+    vpclmulqdq  xmm2, xmm0, xmm1, 0                 ; hash with H^3
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^3
+    vmovdqu     xmm3, [TARGET + 32]                 ; hash with H^2
+    vmovdqu     xmm4, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  xmm5, xmm3, xmm4, 0                 ; hash with H^2
+    vpxor       xmm2, xmm2, xmm5                    ; hash with H^2
+    vpclmulqdq  xmm4, xmm3, xmm4, 0x11              ; hash with H^2
+    vpxor       xmm1, xmm1, xmm4                    ; hash with H^2
+    vpunpcklqdq xmm4, xmm0, xmm3                    ; hash with H^2
+    vpunpckhqdq xmm0, xmm0, xmm3                    ; hash with H^2
+    vpxor       xmm4, xmm4, xmm0                    ; hash with H^2
+    vpclmulqdq  xmm0, xmm4, [KEYS + 1232], 0        ; hash with H^2
+    vpclmulqdq  xmm4, xmm4, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       xmm0, xmm0, xmm4                    ; hash with H^2
+    vmovdqu     xmm3, [TARGET]                      ; hash with H^4
+    vpxor       xmm3, HASH, xmm3                    ; hash with H^4
+    vmovdqu     xmm4, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  xmm5, xmm3, xmm4, 0                 ; hash with H^4
+    vpxor       HASH, xmm2, xmm5                    ; hash with H^4
+    vpclmulqdq  xmm2, xmm3, xmm4, 0x11              ; hash with H^4
+    vpxor       xmm1, xmm1, xmm2                    ; hash with H^4
+    vmovdqu     xmm2, [TARGET + 48]                 ; hash with H^1
+    vmovdqu     xmm4, [KEYS + 752]                  ; powers 1
+    vpclmulqdq  xmm5, xmm2, xmm4, 0                 ; hash with H^1
+    vpxor       HASH, HASH, xmm5                    ; hash with H^1
+    vpshufd     xmm5, HASH, 0x4e                    ; reduce
+    vpclmulqdq  xmm4, xmm2, xmm4, 0x11              ; hash with H^1
+    vpxor       xmm1, xmm1, xmm4                    ; hash with H^1
+    vpxor       xmm4, HASH, xmm1                    ; reduce
+    vpunpcklqdq xmm6, xmm3, xmm2                    ; hash with H^1
+    vpunpckhqdq xmm3, xmm3, xmm2                    ; hash with H^1
+    vpxor       xmm6, xmm6, xmm3                    ; hash with H^1
+    vpclmulqdq  xmm2, xmm6, [KEYS + 1216], 0        ; hash with H^1
+    vpxor       xmm0, xmm0, xmm2                    ; hash with H^1
+    vpclmulqdq  xmm6, xmm6, [KEYS + 1264], 1        ; hash with H^1
+    vpxor       xmm0, xmm0, xmm6                    ; hash with H^1
+    vpxor       xmm0, xmm0, xmm4                    ; reduce
+    vpxor       xmm5, xmm5, xmm0                    ; reduce
     vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm4                    ; reduce
-    vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpxor       xmm1, xmm1, xmm2                    ; reduce
+    vpxor       HASH, HASH, xmm5                    ; reduce
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpxor       xmm2, xmm2, xmm1                    ; reduce
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm1                    ; reduce
+    vpxor       HASH, HASH, xmm2                    ; reduce
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
+    jmp         .tail_4
 .tail_4_end:
 .tail_2:
     cmp         COUNT, 2
@@ -2370,11 +3300,13 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_256_avx, vex
     vmovdqu     xmm1, [count_1]                     ; count 1
     vpaddd      xmm2, COUNTER, xmm1                 ; v0
     vpaddd      COUNTER, xmm2, xmm1                 ; v1
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vmovdqu     xmm1, [KEYS + 16]                   ; key 1
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 1
     vpxor       xmm2, xmm2, KEY_0                   ; v1
-    vaesenc     xmm2, xmm2, KEY_1                   ; v1 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v1 round 2
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 1
+    vmovdqu     xmm1, [KEYS + 32]                   ; key 2
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 2
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 2
     vmovdqu     xmm1, [KEYS + 48]                   ; key 3
     vaesenc     xmm0, xmm0, xmm1                    ; v0 round 3
     vaesenc     xmm2, xmm2, xmm1                    ; v1 round 3
@@ -2411,37 +3343,38 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_256_avx, vex
     vmovdqu     xmm1, [KEYS + 224]                  ; key 14
     vpxor       xmm3, xmm1, [SOURCE]                ; v0
     vaesenclast xmm0, xmm0, xmm3                    ; v0 round 14
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
     vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm0, xmm1, [SOURCE + 16]           ; v1
-    vaesenclast xmm2, xmm2, xmm0                    ; v1 round 14
+    vaesenclast xmm2, xmm2, xmm1                    ; v1 round 14
     vmovdqu     [TARGET + 16], xmm2                 ; v1
-    vmovdqu     xmm0, [TARGET]                      ; hash with H^2
-    vpxor       xmm0, HASH, xmm0                    ; hash with H^2
-    vmovdqu     xmm1, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^2
-    vpclmulqdq  xmm2, xmm0, xmm1, 0x11              ; hash with H^2
-    vpclmulqdq  xmm3, xmm0, xmm1, 1                 ; hash with H^2
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^2
-    vpxor       xmm3, xmm3, xmm0                    ; hash with H^2
     vmovdqu     xmm0, [TARGET + 16]                 ; hash with H^1
     vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
-    vpclmulqdq  xmm4, xmm0, xmm1, 0                 ; hash with H^1
-    vpxor       HASH, HASH, xmm4                    ; hash with H^1
-    vpshufd     xmm4, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm5, xmm0, xmm1, 0x11              ; hash with H^1
-    vpxor       xmm2, xmm2, xmm5                    ; hash with H^1
-    vpclmulqdq  xmm5, xmm0, xmm1, 1                 ; hash with H^1
-    vpxor       xmm3, xmm3, xmm5                    ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
-    vpxor       xmm3, xmm3, xmm0                    ; hash with H^1
-    vpxor       xmm4, xmm4, xmm3                    ; reduce
+    vpclmulqdq  xmm2, xmm0, xmm1, 0                 ; hash with H^1
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^1
+    vmovdqu     xmm3, [TARGET]                      ; hash with H^2
+    vpxor       xmm3, HASH, xmm3                    ; hash with H^2
+    vmovdqu     xmm4, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  xmm5, xmm3, xmm4, 0                 ; hash with H^2
+    vpxor       HASH, xmm2, xmm5                    ; hash with H^2
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpclmulqdq  xmm4, xmm3, xmm4, 0x11              ; hash with H^2
+    vpxor       xmm1, xmm1, xmm4                    ; hash with H^2
+    vpxor       xmm4, HASH, xmm1                    ; reduce
+    vpunpcklqdq xmm5, xmm0, xmm3                    ; hash with H^2
+    vpunpckhqdq xmm0, xmm0, xmm3                    ; hash with H^2
+    vpxor       xmm5, xmm5, xmm0                    ; hash with H^2
+    vpclmulqdq  xmm0, xmm5, [KEYS + 1264], 0        ; hash with H^2
+    vpclmulqdq  xmm5, xmm5, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       xmm0, xmm0, xmm5                    ; hash with H^2
+    vpxor       xmm0, xmm0, xmm4                    ; reduce
+    vpxor       xmm2, xmm2, xmm0                    ; reduce
     vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm4                    ; reduce
-    vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpxor       xmm1, xmm1, xmm2                    ; reduce
+    vpxor       HASH, HASH, xmm2                    ; reduce
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpxor       xmm2, xmm2, xmm1                    ; reduce
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm1                    ; reduce
+    vpxor       HASH, HASH, xmm2                    ; reduce
     add         SOURCE, 32
     add         TARGET, 32
     sub         COUNT, 2
@@ -2451,8 +3384,8 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_256_avx, vex
     jb          .tail_1_end
     vpxor       xmm0, COUNTER, KEY_0
     vpaddd      COUNTER, COUNTER, [count_1]
-    vaesenc     xmm0, xmm0, KEY_1                   ; round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; round 2
+    vaesenc     xmm0, xmm0, [KEYS + 16]             ; round 1
+    vaesenc     xmm0, xmm0, [KEYS + 32]             ; round 2
     vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
     vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
     vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
@@ -2473,18 +3406,20 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_256_avx, vex
     vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
     vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^1
     vpshufd     xmm2, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm3, xmm0, xmm1, 0x11              ; hash with H^1
-    vpclmulqdq  xmm4, xmm0, xmm1, 1                 ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^1
+    vpxor       xmm3, HASH, xmm1                    ; reduce
+    vpshufd     xmm4, xmm0, 0x4e                    ; hash with H^1
     vpxor       xmm4, xmm4, xmm0                    ; hash with H^1
+    vpclmulqdq  xmm4, xmm4, [KEYS + 1264], 0        ; hash with H^1
+    vpxor       xmm4, xmm4, xmm3                    ; reduce
     vpxor       xmm2, xmm2, xmm4                    ; reduce
     vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
     vpxor       HASH, HASH, xmm2                    ; reduce
-    vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpxor       xmm1, xmm1, xmm3                    ; reduce
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpxor       xmm2, xmm2, xmm1                    ; reduce
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm1                    ; reduce
+    vpxor       HASH, HASH, xmm2                    ; reduce
     add         SOURCE, 16
     add         TARGET, 16
     sub         COUNT, 1

@@ -873,7 +873,7 @@ KERNEL_BEGIN aesni_ocb_encrypt_128_avx, vex
 KERNEL_END vex
 
 ; OCB with the offsets table[i % 256] ^ pages[i / 256]. XORs the plaintext into hash.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 1 stage(s), 2 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ocb_encrypt_192_avx, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -883,19 +883,348 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_avx, vex
 %define CHECKSUM xmm15
 %define KEY_1 xmm14
 %define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
     vmovdqu     KEY_1, [KEYS + 16]
     vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
-    vmovdqu     KEY_5, [KEYS + 80]
     vmovdqu     CHECKSUM, [STATE + 32]
-    cmp         COUNT, 8
+    cmp         COUNT, 16
     jb          .rest
     align       64
 .loop:
+    prefetcht0  [SOURCE + 512]
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm0, [STATE + PAGE + 64]     ; v0
+    vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
+    vpxor       xmm2, xmm0, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm2, xmm2, [SOURCE + 16]           ; v1
+    vpxor       xmm3, xmm0, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm3, xmm3, [SOURCE + 32]           ; v2
+    vpxor       xmm4, xmm0, [TABLE + ROW + 48]      ; v3
+    vpxor       xmm4, xmm4, [SOURCE + 48]           ; v3
+    vpxor       xmm5, xmm0, [TABLE + ROW + 64]      ; v4
+    vpxor       xmm5, xmm5, [SOURCE + 64]           ; v4
+    vpxor       xmm6, xmm0, [TABLE + ROW + 80]      ; v5
+    vpxor       xmm6, xmm6, [SOURCE + 80]           ; v5
+    vpxor       xmm7, xmm0, [TABLE + ROW + 96]      ; v6
+    vpxor       xmm7, xmm7, [SOURCE + 96]           ; v6
+    vpxor       xmm8, xmm0, [TABLE + ROW + 112]     ; v7
+    vpxor       xmm8, xmm8, [SOURCE + 112]          ; v7
+    vaesenc     xmm1, xmm1, KEY_1                   ; v0 round 1
+    vaesenc     xmm2, xmm2, KEY_1                   ; v1 round 1
+    vaesenc     xmm3, xmm3, KEY_1                   ; v2 round 1
+    vaesenc     xmm4, xmm4, KEY_1                   ; v3 round 1
+    vaesenc     xmm5, xmm5, KEY_1                   ; v4 round 1
+    vaesenc     xmm6, xmm6, KEY_1                   ; v5 round 1
+    vaesenc     xmm7, xmm7, KEY_1                   ; v6 round 1
+    vaesenc     xmm8, xmm8, KEY_1                   ; v7 round 1
+    vaesenc     xmm1, xmm1, KEY_2                   ; v0 round 2
+    vaesenc     xmm2, xmm2, KEY_2                   ; v1 round 2
+    vaesenc     xmm3, xmm3, KEY_2                   ; v2 round 2
+    vaesenc     xmm4, xmm4, KEY_2                   ; v3 round 2
+    vaesenc     xmm5, xmm5, KEY_2                   ; v4 round 2
+    vaesenc     xmm6, xmm6, KEY_2                   ; v5 round 2
+    vaesenc     xmm7, xmm7, KEY_2                   ; v6 round 2
+    vaesenc     xmm8, xmm8, KEY_2                   ; v7 round 2
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    prefetcht0  [SOURCE + 576]
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 3
+    vaesenc     xmm2, xmm2, xmm9                    ; v1 round 3
+    vaesenc     xmm3, xmm3, xmm9                    ; v2 round 3
+    vaesenc     xmm4, xmm4, xmm9                    ; v3 round 3
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 3
+    vaesenc     xmm6, xmm6, xmm9                    ; v5 round 3
+    vaesenc     xmm7, xmm7, xmm9                    ; v6 round 3
+    vaesenc     xmm8, xmm8, xmm9                    ; v7 round 3
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 4
+    vaesenc     xmm2, xmm2, xmm9                    ; v1 round 4
+    vaesenc     xmm3, xmm3, xmm9                    ; v2 round 4
+    vaesenc     xmm4, xmm4, xmm9                    ; v3 round 4
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 4
+    vaesenc     xmm6, xmm6, xmm9                    ; v5 round 4
+    vaesenc     xmm7, xmm7, xmm9                    ; v6 round 4
+    vaesenc     xmm8, xmm8, xmm9                    ; v7 round 4
+    vmovdqu     xmm9, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 5
+    vaesenc     xmm2, xmm2, xmm9                    ; v1 round 5
+    vaesenc     xmm3, xmm3, xmm9                    ; v2 round 5
+    vaesenc     xmm4, xmm4, xmm9                    ; v3 round 5
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 5
+    vaesenc     xmm6, xmm6, xmm9                    ; v5 round 5
+    vaesenc     xmm7, xmm7, xmm9                    ; v6 round 5
+    vaesenc     xmm8, xmm8, xmm9                    ; v7 round 5
+    vmovdqu     xmm9, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 6
+    vaesenc     xmm2, xmm2, xmm9                    ; v1 round 6
+    vaesenc     xmm3, xmm3, xmm9                    ; v2 round 6
+    vaesenc     xmm4, xmm4, xmm9                    ; v3 round 6
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 6
+    vaesenc     xmm6, xmm6, xmm9                    ; v5 round 6
+    vaesenc     xmm7, xmm7, xmm9                    ; v6 round 6
+    vaesenc     xmm8, xmm8, xmm9                    ; v7 round 6
+    vmovdqu     xmm9, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 7
+    prefetcht0  [SOURCE + 640]
+    vaesenc     xmm2, xmm2, xmm9                    ; v1 round 7
+    vaesenc     xmm3, xmm3, xmm9                    ; v2 round 7
+    vaesenc     xmm4, xmm4, xmm9                    ; v3 round 7
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 7
+    vaesenc     xmm6, xmm6, xmm9                    ; v5 round 7
+    vaesenc     xmm7, xmm7, xmm9                    ; v6 round 7
+    vaesenc     xmm8, xmm8, xmm9                    ; v7 round 7
+    vmovdqu     xmm9, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 8
+    vaesenc     xmm2, xmm2, xmm9                    ; v1 round 8
+    vaesenc     xmm3, xmm3, xmm9                    ; v2 round 8
+    vaesenc     xmm4, xmm4, xmm9                    ; v3 round 8
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 8
+    vaesenc     xmm6, xmm6, xmm9                    ; v5 round 8
+    vaesenc     xmm7, xmm7, xmm9                    ; v6 round 8
+    vaesenc     xmm8, xmm8, xmm9                    ; v7 round 8
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 9
+    vaesenc     xmm2, xmm2, xmm9                    ; v1 round 9
+    vaesenc     xmm3, xmm3, xmm9                    ; v2 round 9
+    vmovdqu     xmm10, [KEYS + 192]                 ; key 12
+    vpxor       xmm10, xmm10, [STATE + PAGE + 64]   ; v0
+    vaesenc     xmm4, xmm4, xmm9                    ; v3 round 9
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 9
+    vaesenc     xmm6, xmm6, xmm9                    ; v5 round 9
+    vaesenc     xmm7, xmm7, xmm9                    ; v6 round 9
+    vaesenc     xmm8, xmm8, xmm9                    ; v7 round 9
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 10
+    vaesenc     xmm2, xmm2, xmm9                    ; v1 round 10
+    vaesenc     xmm3, xmm3, xmm9                    ; v2 round 10
+    vaesenc     xmm4, xmm4, xmm9                    ; v3 round 10
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 10
+    vaesenc     xmm6, xmm6, xmm9                    ; v5 round 10
+    vaesenc     xmm7, xmm7, xmm9                    ; v6 round 10
+    vaesenc     xmm8, xmm8, xmm9                    ; v7 round 10
+    prefetcht0  [SOURCE + 704]
+    vmovdqu     xmm9, [KEYS + 176]                  ; key 11
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 11
+    vaesenc     xmm2, xmm2, xmm9                    ; v1 round 11
+    vaesenc     xmm3, xmm3, xmm9                    ; v2 round 11
+    vaesenc     xmm4, xmm4, xmm9                    ; v3 round 11
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 11
+    vaesenc     xmm6, xmm6, xmm9                    ; v5 round 11
+    vaesenc     xmm7, xmm7, xmm9                    ; v6 round 11
+    vaesenc     xmm8, xmm8, xmm9                    ; v7 round 11
+    vaesenclast xmm1, xmm1, xmm10                   ; v0 round 12
+    vaesenclast xmm2, xmm2, xmm10                   ; v1 round 12
+    vaesenclast xmm3, xmm3, xmm10                   ; v2 round 12
+    vaesenclast xmm4, xmm4, xmm10                   ; v3 round 12
+    vaesenclast xmm5, xmm5, xmm10                   ; v4 round 12
+    vaesenclast xmm6, xmm6, xmm10                   ; v5 round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW]           ; v0
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE]        ; v0
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vaesenclast xmm7, xmm7, xmm10                   ; v6 round 12
+    vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v1
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 16]   ; v1
+    vmovdqu     [TARGET + 16], xmm2                 ; v1
+    vaesenclast xmm8, xmm8, xmm10                   ; v7 round 12
+    vpxor       xmm3, xmm3, [TABLE + ROW + 32]      ; v2
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 32]   ; v2
+    vmovdqu     [TARGET + 32], xmm3                 ; v2
+    vpxor       xmm4, xmm4, [TABLE + ROW + 48]      ; v3
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 48]   ; v3
+    vmovdqu     [TARGET + 48], xmm4                 ; v3
+    vpxor       xmm5, xmm5, [TABLE + ROW + 64]      ; v4
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v4
+    vmovdqu     [TARGET + 64], xmm5                 ; v4
+    vpxor       xmm6, xmm6, [TABLE + ROW + 80]      ; v5
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 80]   ; v5
+    vmovdqu     [TARGET + 80], xmm6                 ; v5
+    vpxor       xmm7, xmm7, [TABLE + ROW + 96]      ; v6
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 96]   ; v6
+    prefetcht0  [TARGET + 1024]
+    vmovdqu     [TARGET + 96], xmm7                 ; v6
+    vpxor       xmm8, xmm8, [TABLE + ROW + 112]     ; v7
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 112]  ; v7
+    vmovdqu     [TARGET + 112], xmm8                ; v7
+    vpxor       xmm1, xmm0, [TABLE + ROW + 128]     ; v8
+    vpxor       xmm1, xmm1, [SOURCE + 128]          ; v8
+    vpxor       xmm2, xmm0, [TABLE + ROW + 144]     ; v9
+    vpxor       xmm2, xmm2, [SOURCE + 144]          ; v9
+    vpxor       xmm3, xmm0, [TABLE + ROW + 160]     ; v10
+    vpxor       xmm3, xmm3, [SOURCE + 160]          ; v10
+    vpxor       xmm4, xmm0, [TABLE + ROW + 176]     ; v11
+    vpxor       xmm4, xmm4, [SOURCE + 176]          ; v11
+    vpxor       xmm5, xmm0, [TABLE + ROW + 192]     ; v12
+    vpxor       xmm5, xmm5, [SOURCE + 192]          ; v12
+    vpxor       xmm6, xmm0, [TABLE + ROW + 208]     ; v13
+    vpxor       xmm6, xmm6, [SOURCE + 208]          ; v13
+    vpxor       xmm7, xmm0, [TABLE + ROW + 224]     ; v14
+    vpxor       xmm7, xmm7, [SOURCE + 224]          ; v14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 240]     ; v15
+    vpxor       xmm0, xmm0, [SOURCE + 240]          ; v15
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 128]  ; v8
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 144]  ; v9
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 160]  ; v10
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 176]  ; v11
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 192]  ; v12
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 208]  ; v13
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 224]  ; v14
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 240]  ; v15
+    vaesenc     xmm1, xmm1, KEY_1                   ; v8 round 1
+    vaesenc     xmm2, xmm2, KEY_1                   ; v9 round 1
+    vaesenc     xmm3, xmm3, KEY_1                   ; v10 round 1
+    vaesenc     xmm4, xmm4, KEY_1                   ; v11 round 1
+    vaesenc     xmm5, xmm5, KEY_1                   ; v12 round 1
+    vaesenc     xmm6, xmm6, KEY_1                   ; v13 round 1
+    vaesenc     xmm7, xmm7, KEY_1                   ; v14 round 1
+    vaesenc     xmm0, xmm0, KEY_1                   ; v15 round 1
+    prefetcht0  [TARGET + 1088]
+    vaesenc     xmm1, xmm1, KEY_2                   ; v8 round 2
+    vaesenc     xmm2, xmm2, KEY_2                   ; v9 round 2
+    vaesenc     xmm3, xmm3, KEY_2                   ; v10 round 2
+    vaesenc     xmm4, xmm4, KEY_2                   ; v11 round 2
+    vaesenc     xmm5, xmm5, KEY_2                   ; v12 round 2
+    vaesenc     xmm6, xmm6, KEY_2                   ; v13 round 2
+    vaesenc     xmm7, xmm7, KEY_2                   ; v14 round 2
+    vaesenc     xmm0, xmm0, KEY_2                   ; v15 round 2
+    vmovdqu     xmm8, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm8                    ; v8 round 3
+    vaesenc     xmm2, xmm2, xmm8                    ; v9 round 3
+    vaesenc     xmm3, xmm3, xmm8                    ; v10 round 3
+    vaesenc     xmm4, xmm4, xmm8                    ; v11 round 3
+    vaesenc     xmm5, xmm5, xmm8                    ; v12 round 3
+    vaesenc     xmm6, xmm6, xmm8                    ; v13 round 3
+    vaesenc     xmm7, xmm7, xmm8                    ; v14 round 3
+    vaesenc     xmm0, xmm0, xmm8                    ; v15 round 3
+    vmovdqu     xmm8, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm8                    ; v8 round 4
+    vaesenc     xmm2, xmm2, xmm8                    ; v9 round 4
+    vaesenc     xmm3, xmm3, xmm8                    ; v10 round 4
+    vaesenc     xmm4, xmm4, xmm8                    ; v11 round 4
+    vaesenc     xmm5, xmm5, xmm8                    ; v12 round 4
+    vaesenc     xmm6, xmm6, xmm8                    ; v13 round 4
+    vaesenc     xmm7, xmm7, xmm8                    ; v14 round 4
+    vaesenc     xmm0, xmm0, xmm8                    ; v15 round 4
+    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm8                    ; v8 round 5
+    vaesenc     xmm2, xmm2, xmm8                    ; v9 round 5
+    vaesenc     xmm3, xmm3, xmm8                    ; v10 round 5
+    vaesenc     xmm4, xmm4, xmm8                    ; v11 round 5
+    vaesenc     xmm5, xmm5, xmm8                    ; v12 round 5
+    vaesenc     xmm6, xmm6, xmm8                    ; v13 round 5
+    vaesenc     xmm7, xmm7, xmm8                    ; v14 round 5
+    vaesenc     xmm0, xmm0, xmm8                    ; v15 round 5
+    vmovdqu     xmm8, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm8                    ; v8 round 6
+    vaesenc     xmm2, xmm2, xmm8                    ; v9 round 6
+    prefetcht0  [TARGET + 1152]
+    vaesenc     xmm3, xmm3, xmm8                    ; v10 round 6
+    vaesenc     xmm4, xmm4, xmm8                    ; v11 round 6
+    vaesenc     xmm5, xmm5, xmm8                    ; v12 round 6
+    vaesenc     xmm6, xmm6, xmm8                    ; v13 round 6
+    vaesenc     xmm7, xmm7, xmm8                    ; v14 round 6
+    vaesenc     xmm0, xmm0, xmm8                    ; v15 round 6
+    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm8                    ; v8 round 7
+    vaesenc     xmm2, xmm2, xmm8                    ; v9 round 7
+    vaesenc     xmm3, xmm3, xmm8                    ; v10 round 7
+    vaesenc     xmm4, xmm4, xmm8                    ; v11 round 7
+    vaesenc     xmm5, xmm5, xmm8                    ; v12 round 7
+    vaesenc     xmm6, xmm6, xmm8                    ; v13 round 7
+    vaesenc     xmm7, xmm7, xmm8                    ; v14 round 7
+    vaesenc     xmm0, xmm0, xmm8                    ; v15 round 7
+    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm8                    ; v8 round 8
+    vaesenc     xmm2, xmm2, xmm8                    ; v9 round 8
+    vaesenc     xmm3, xmm3, xmm8                    ; v10 round 8
+    vaesenc     xmm4, xmm4, xmm8                    ; v11 round 8
+    vaesenc     xmm5, xmm5, xmm8                    ; v12 round 8
+    vaesenc     xmm6, xmm6, xmm8                    ; v13 round 8
+    vaesenc     xmm7, xmm7, xmm8                    ; v14 round 8
+    vaesenc     xmm0, xmm0, xmm8                    ; v15 round 8
+    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm8                    ; v8 round 9
+    vaesenc     xmm2, xmm2, xmm8                    ; v9 round 9
+    vaesenc     xmm3, xmm3, xmm8                    ; v10 round 9
+    vaesenc     xmm4, xmm4, xmm8                    ; v11 round 9
+    vaesenc     xmm5, xmm5, xmm8                    ; v12 round 9
+    vaesenc     xmm6, xmm6, xmm8                    ; v13 round 9
+    vaesenc     xmm7, xmm7, xmm8                    ; v14 round 9
+    vaesenc     xmm0, xmm0, xmm8                    ; v15 round 9
+    vmovdqu     xmm8, [KEYS + 160]                  ; key 10
+    vaesenc     xmm1, xmm1, xmm8                    ; v8 round 10
+    vaesenc     xmm2, xmm2, xmm8                    ; v9 round 10
+    vaesenc     xmm3, xmm3, xmm8                    ; v10 round 10
+    prefetcht0  [TARGET + 1216]
+    vaesenc     xmm4, xmm4, xmm8                    ; v11 round 10
+    vaesenc     xmm5, xmm5, xmm8                    ; v12 round 10
+    vaesenc     xmm6, xmm6, xmm8                    ; v13 round 10
+    vaesenc     xmm7, xmm7, xmm8                    ; v14 round 10
+    vaesenc     xmm0, xmm0, xmm8                    ; v15 round 10
+    vmovdqu     xmm8, [KEYS + 176]                  ; key 11
+    vaesenc     xmm1, xmm1, xmm8                    ; v8 round 11
+    vaesenc     xmm2, xmm2, xmm8                    ; v9 round 11
+    vaesenc     xmm3, xmm3, xmm8                    ; v10 round 11
+    vaesenc     xmm4, xmm4, xmm8                    ; v11 round 11
+    vaesenc     xmm5, xmm5, xmm8                    ; v12 round 11
+    vaesenc     xmm6, xmm6, xmm8                    ; v13 round 11
+    vaesenc     xmm7, xmm7, xmm8                    ; v14 round 11
+    vaesenc     xmm0, xmm0, xmm8                    ; v15 round 11
+    vaesenclast xmm1, xmm1, xmm10                   ; v8 round 12
+    vaesenclast xmm2, xmm2, xmm10                   ; v9 round 12
+    vaesenclast xmm3, xmm3, xmm10                   ; v10 round 12
+    vaesenclast xmm4, xmm4, xmm10                   ; v11 round 12
+    vaesenclast xmm5, xmm5, xmm10                   ; v12 round 12
+    vaesenclast xmm6, xmm6, xmm10                   ; v13 round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW + 128]     ; v8
+    vmovdqu     [TARGET + 128], xmm1                ; v8
+    vaesenclast xmm7, xmm7, xmm10                   ; v14 round 12
+    vpxor       xmm2, xmm2, [TABLE + ROW + 144]     ; v9
+    vmovdqu     [TARGET + 144], xmm2                ; v9
+    vaesenclast xmm0, xmm0, xmm10                   ; v15 round 12
+    vpxor       xmm3, xmm3, [TABLE + ROW + 160]     ; v10
+    vmovdqu     [TARGET + 160], xmm3                ; v10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v11
+    vmovdqu     [TARGET + 176], xmm4                ; v11
+    vpxor       xmm5, xmm5, [TABLE + ROW + 192]     ; v12
+    vmovdqu     [TARGET + 192], xmm5                ; v12
+    vpxor       xmm6, xmm6, [TABLE + ROW + 208]     ; v13
+    vmovdqu     [TARGET + 208], xmm6                ; v13
+    vpxor       xmm7, xmm7, [TABLE + ROW + 224]     ; v14
+    vmovdqu     [TARGET + 224], xmm7                ; v14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 240]     ; v15
+    vmovdqu     [TARGET + 240], xmm0                ; v15
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jae         .loop
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm0, [STATE + PAGE + 64]     ; v0
+    vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
+    vpxor       xmm2, xmm0, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm2, xmm2, [SOURCE + 16]           ; v1
+    vpxor       xmm3, xmm0, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm3, xmm3, [SOURCE + 32]           ; v2
+    vpxor       xmm4, xmm0, [TABLE + ROW + 48]      ; v3
+    vpxor       xmm4, xmm4, [SOURCE + 48]           ; v3
+    vpxor       xmm5, xmm0, [TABLE + ROW + 64]      ; v4
+    vpxor       xmm5, xmm5, [SOURCE + 64]           ; v4
+    vpxor       xmm6, xmm0, [TABLE + ROW + 80]      ; v5
+    vpxor       xmm6, xmm6, [SOURCE + 80]           ; v5
+    vpxor       xmm7, xmm0, [TABLE + ROW + 96]      ; v6
+    vpxor       xmm7, xmm7, [SOURCE + 96]           ; v6
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v7
+    vpxor       xmm0, xmm0, [SOURCE + 112]          ; v7
     vpxor       CHECKSUM, CHECKSUM, [SOURCE]        ; v0
     vpxor       CHECKSUM, CHECKSUM, [SOURCE + 16]   ; v1
     vpxor       CHECKSUM, CHECKSUM, [SOURCE + 32]   ; v2
@@ -904,31 +1233,13 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_avx, vex
     vpxor       CHECKSUM, CHECKSUM, [SOURCE + 80]   ; v5
     vpxor       CHECKSUM, CHECKSUM, [SOURCE + 96]   ; v6
     vpxor       CHECKSUM, CHECKSUM, [SOURCE + 112]  ; v7
-    vmovdqu     xmm0, [KEYS]                        ; key 0
-    vpxor       xmm0, xmm0, [STATE + PAGE + 64]     ; v0
-    vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
-    vpxor       xmm1, xmm1, [SOURCE]                ; v0
     vaesenc     xmm1, xmm1, KEY_1                   ; v0 round 1
-    vpxor       xmm2, xmm0, [TABLE + ROW + 16]      ; v1
-    vpxor       xmm2, xmm2, [SOURCE + 16]           ; v1
     vaesenc     xmm2, xmm2, KEY_1                   ; v1 round 1
-    vpxor       xmm3, xmm0, [TABLE + ROW + 32]      ; v2
-    vpxor       xmm3, xmm3, [SOURCE + 32]           ; v2
     vaesenc     xmm3, xmm3, KEY_1                   ; v2 round 1
-    vpxor       xmm4, xmm0, [TABLE + ROW + 48]      ; v3
-    vpxor       xmm4, xmm4, [SOURCE + 48]           ; v3
     vaesenc     xmm4, xmm4, KEY_1                   ; v3 round 1
-    vpxor       xmm5, xmm0, [TABLE + ROW + 64]      ; v4
-    vpxor       xmm5, xmm5, [SOURCE + 64]           ; v4
     vaesenc     xmm5, xmm5, KEY_1                   ; v4 round 1
-    vpxor       xmm6, xmm0, [TABLE + ROW + 80]      ; v5
-    vpxor       xmm6, xmm6, [SOURCE + 80]           ; v5
     vaesenc     xmm6, xmm6, KEY_1                   ; v5 round 1
-    vpxor       xmm7, xmm0, [TABLE + ROW + 96]      ; v6
-    vpxor       xmm7, xmm7, [SOURCE + 96]           ; v6
     vaesenc     xmm7, xmm7, KEY_1                   ; v6 round 1
-    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v7
-    vpxor       xmm0, xmm0, [SOURCE + 112]          ; v7
     vaesenc     xmm0, xmm0, KEY_1                   ; v7 round 1
     vaesenc     xmm1, xmm1, KEY_2                   ; v0 round 2
     vaesenc     xmm2, xmm2, KEY_2                   ; v1 round 2
@@ -938,30 +1249,33 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_avx, vex
     vaesenc     xmm6, xmm6, KEY_2                   ; v5 round 2
     vaesenc     xmm7, xmm7, KEY_2                   ; v6 round 2
     vaesenc     xmm0, xmm0, KEY_2                   ; v7 round 2
-    vaesenc     xmm1, xmm1, KEY_3                   ; v0 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v1 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v2 round 3
-    vaesenc     xmm4, xmm4, KEY_3                   ; v3 round 3
-    vaesenc     xmm5, xmm5, KEY_3                   ; v4 round 3
-    vaesenc     xmm6, xmm6, KEY_3                   ; v5 round 3
-    vaesenc     xmm7, xmm7, KEY_3                   ; v6 round 3
-    vaesenc     xmm0, xmm0, KEY_3                   ; v7 round 3
-    vaesenc     xmm1, xmm1, KEY_4                   ; v0 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v1 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v2 round 4
-    vaesenc     xmm4, xmm4, KEY_4                   ; v3 round 4
-    vaesenc     xmm5, xmm5, KEY_4                   ; v4 round 4
-    vaesenc     xmm6, xmm6, KEY_4                   ; v5 round 4
-    vaesenc     xmm7, xmm7, KEY_4                   ; v6 round 4
-    vaesenc     xmm0, xmm0, KEY_4                   ; v7 round 4
-    vaesenc     xmm1, xmm1, KEY_5                   ; v0 round 5
-    vaesenc     xmm2, xmm2, KEY_5                   ; v1 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v2 round 5
-    vaesenc     xmm4, xmm4, KEY_5                   ; v3 round 5
-    vaesenc     xmm5, xmm5, KEY_5                   ; v4 round 5
-    vaesenc     xmm6, xmm6, KEY_5                   ; v5 round 5
-    vaesenc     xmm7, xmm7, KEY_5                   ; v6 round 5
-    vaesenc     xmm0, xmm0, KEY_5                   ; v7 round 5
+    vmovdqu     xmm8, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm8                    ; v0 round 3
+    vaesenc     xmm2, xmm2, xmm8                    ; v1 round 3
+    vaesenc     xmm3, xmm3, xmm8                    ; v2 round 3
+    vaesenc     xmm4, xmm4, xmm8                    ; v3 round 3
+    vaesenc     xmm5, xmm5, xmm8                    ; v4 round 3
+    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 3
+    vaesenc     xmm7, xmm7, xmm8                    ; v6 round 3
+    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 3
+    vmovdqu     xmm8, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm8                    ; v0 round 4
+    vaesenc     xmm2, xmm2, xmm8                    ; v1 round 4
+    vaesenc     xmm3, xmm3, xmm8                    ; v2 round 4
+    vaesenc     xmm4, xmm4, xmm8                    ; v3 round 4
+    vaesenc     xmm5, xmm5, xmm8                    ; v4 round 4
+    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 4
+    vaesenc     xmm7, xmm7, xmm8                    ; v6 round 4
+    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 4
+    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm8                    ; v0 round 5
+    vaesenc     xmm2, xmm2, xmm8                    ; v1 round 5
+    vaesenc     xmm3, xmm3, xmm8                    ; v2 round 5
+    vaesenc     xmm4, xmm4, xmm8                    ; v3 round 5
+    vaesenc     xmm5, xmm5, xmm8                    ; v4 round 5
+    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 5
+    vaesenc     xmm7, xmm7, xmm8                    ; v6 round 5
+    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 5
     vmovdqu     xmm8, [KEYS + 96]                   ; key 6
     vaesenc     xmm1, xmm1, xmm8                    ; v0 round 6
     vaesenc     xmm2, xmm2, xmm8                    ; v1 round 6
@@ -993,6 +1307,8 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_avx, vex
     vaesenc     xmm1, xmm1, xmm8                    ; v0 round 9
     vaesenc     xmm2, xmm2, xmm8                    ; v1 round 9
     vaesenc     xmm3, xmm3, xmm8                    ; v2 round 9
+    vmovdqu     xmm9, [KEYS + 192]                  ; key 12
+    vpxor       xmm9, xmm9, [STATE + PAGE + 64]     ; v0
     vaesenc     xmm4, xmm4, xmm8                    ; v3 round 9
     vaesenc     xmm5, xmm5, xmm8                    ; v4 round 9
     vaesenc     xmm6, xmm6, xmm8                    ; v5 round 9
@@ -1016,31 +1332,29 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_avx, vex
     vaesenc     xmm6, xmm6, xmm8                    ; v5 round 11
     vaesenc     xmm7, xmm7, xmm8                    ; v6 round 11
     vaesenc     xmm0, xmm0, xmm8                    ; v7 round 11
-    vmovdqu     xmm8, [KEYS + 192]                  ; key 12
-    vpxor       xmm8, xmm8, [STATE + PAGE + 64]     ; v0
-    vpxor       xmm9, xmm8, [TABLE + ROW]           ; v0
     vaesenclast xmm1, xmm1, xmm9                    ; v0 round 12
+    vaesenclast xmm2, xmm2, xmm9                    ; v1 round 12
+    vaesenclast xmm3, xmm3, xmm9                    ; v2 round 12
+    vaesenclast xmm4, xmm4, xmm9                    ; v3 round 12
+    vaesenclast xmm5, xmm5, xmm9                    ; v4 round 12
+    vaesenclast xmm6, xmm6, xmm9                    ; v5 round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW]           ; v0
     vmovdqu     [TARGET], xmm1                      ; v0
-    vpxor       xmm1, xmm8, [TABLE + ROW + 16]      ; v1
-    vaesenclast xmm2, xmm2, xmm1                    ; v1 round 12
+    vaesenclast xmm7, xmm7, xmm9                    ; v6 round 12
+    vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v1
     vmovdqu     [TARGET + 16], xmm2                 ; v1
-    vpxor       xmm1, xmm8, [TABLE + ROW + 32]      ; v2
-    vaesenclast xmm3, xmm3, xmm1                    ; v2 round 12
+    vaesenclast xmm0, xmm0, xmm9                    ; v7 round 12
+    vpxor       xmm3, xmm3, [TABLE + ROW + 32]      ; v2
     vmovdqu     [TARGET + 32], xmm3                 ; v2
-    vpxor       xmm1, xmm8, [TABLE + ROW + 48]      ; v3
-    vaesenclast xmm4, xmm4, xmm1                    ; v3 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 48]      ; v3
     vmovdqu     [TARGET + 48], xmm4                 ; v3
-    vpxor       xmm1, xmm8, [TABLE + ROW + 64]      ; v4
-    vaesenclast xmm5, xmm5, xmm1                    ; v4 round 12
+    vpxor       xmm5, xmm5, [TABLE + ROW + 64]      ; v4
     vmovdqu     [TARGET + 64], xmm5                 ; v4
-    vpxor       xmm1, xmm8, [TABLE + ROW + 80]      ; v5
-    vaesenclast xmm6, xmm6, xmm1                    ; v5 round 12
+    vpxor       xmm6, xmm6, [TABLE + ROW + 80]      ; v5
     vmovdqu     [TARGET + 80], xmm6                 ; v5
-    vpxor       xmm1, xmm8, [TABLE + ROW + 96]      ; v6
-    vaesenclast xmm7, xmm7, xmm1                    ; v6 round 12
+    vpxor       xmm7, xmm7, [TABLE + ROW + 96]      ; v6
     vmovdqu     [TARGET + 96], xmm7                 ; v6
-    vpxor       xmm8, xmm8, [TABLE + ROW + 112]     ; v7
-    vaesenclast xmm0, xmm0, xmm8                    ; v7 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v7
     vmovdqu     [TARGET + 112], xmm0                ; v7
     add         SOURCE, 128
     add         TARGET, 128
@@ -1051,46 +1365,47 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_avx, vex
     sub         PAGE, ROW
     shr         PAGE, 8
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
-    vpxor       CHECKSUM, CHECKSUM, [SOURCE]        ; v0
-    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 16]   ; v1
-    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 32]   ; v2
-    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 48]   ; v3
     vmovdqu     xmm0, [KEYS]                        ; key 0
     vpxor       xmm0, xmm0, [STATE + PAGE + 64]     ; v0
     vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
     vpxor       xmm1, xmm1, [SOURCE]                ; v0
-    vaesenc     xmm1, xmm1, KEY_1                   ; v0 round 1
     vpxor       xmm2, xmm0, [TABLE + ROW + 16]      ; v1
     vpxor       xmm2, xmm2, [SOURCE + 16]           ; v1
-    vaesenc     xmm2, xmm2, KEY_1                   ; v1 round 1
     vpxor       xmm3, xmm0, [TABLE + ROW + 32]      ; v2
     vpxor       xmm3, xmm3, [SOURCE + 32]           ; v2
-    vaesenc     xmm3, xmm3, KEY_1                   ; v2 round 1
     vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v3
     vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE]        ; v0
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 16]   ; v1
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 32]   ; v2
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 48]   ; v3
+    vaesenc     xmm1, xmm1, KEY_1                   ; v0 round 1
+    vaesenc     xmm2, xmm2, KEY_1                   ; v1 round 1
+    vaesenc     xmm3, xmm3, KEY_1                   ; v2 round 1
     vaesenc     xmm0, xmm0, KEY_1                   ; v3 round 1
     vaesenc     xmm1, xmm1, KEY_2                   ; v0 round 2
     vaesenc     xmm2, xmm2, KEY_2                   ; v1 round 2
     vaesenc     xmm3, xmm3, KEY_2                   ; v2 round 2
     vaesenc     xmm0, xmm0, KEY_2                   ; v3 round 2
-    vaesenc     xmm1, xmm1, KEY_3                   ; v0 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v1 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v2 round 3
-    vaesenc     xmm0, xmm0, KEY_3                   ; v3 round 3
-    vaesenc     xmm1, xmm1, KEY_4                   ; v0 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v1 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v2 round 4
-    vaesenc     xmm0, xmm0, KEY_4                   ; v3 round 4
-    vaesenc     xmm1, xmm1, KEY_5                   ; v0 round 5
-    vaesenc     xmm2, xmm2, KEY_5                   ; v1 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v2 round 5
-    vaesenc     xmm0, xmm0, KEY_5                   ; v3 round 5
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 3
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 3
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 3
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 3
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 4
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 4
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 4
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 4
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 5
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 5
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 5
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 5
     vmovdqu     xmm4, [KEYS + 96]                   ; key 6
     vaesenc     xmm1, xmm1, xmm4                    ; v0 round 6
     vaesenc     xmm2, xmm2, xmm4                    ; v1 round 6
@@ -1109,6 +1424,8 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_avx, vex
     vmovdqu     xmm4, [KEYS + 144]                  ; key 9
     vaesenc     xmm1, xmm1, xmm4                    ; v0 round 9
     vaesenc     xmm2, xmm2, xmm4                    ; v1 round 9
+    vmovdqu     xmm5, [KEYS + 192]                  ; key 12
+    vpxor       xmm5, xmm5, [STATE + PAGE + 64]     ; v0
     vaesenc     xmm3, xmm3, xmm4                    ; v2 round 9
     vaesenc     xmm0, xmm0, xmm4                    ; v3 round 9
     vmovdqu     xmm4, [KEYS + 160]                  ; key 10
@@ -1121,19 +1438,17 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_avx, vex
     vaesenc     xmm2, xmm2, xmm4                    ; v1 round 11
     vaesenc     xmm3, xmm3, xmm4                    ; v2 round 11
     vaesenc     xmm0, xmm0, xmm4                    ; v3 round 11
-    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
-    vpxor       xmm4, xmm4, [STATE + PAGE + 64]     ; v0
-    vpxor       xmm5, xmm4, [TABLE + ROW]           ; v0
     vaesenclast xmm1, xmm1, xmm5                    ; v0 round 12
+    vaesenclast xmm2, xmm2, xmm5                    ; v1 round 12
+    vaesenclast xmm3, xmm3, xmm5                    ; v2 round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW]           ; v0
     vmovdqu     [TARGET], xmm1                      ; v0
-    vpxor       xmm1, xmm4, [TABLE + ROW + 16]      ; v1
-    vaesenclast xmm2, xmm2, xmm1                    ; v1 round 12
+    vaesenclast xmm0, xmm0, xmm5                    ; v3 round 12
+    vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v1
     vmovdqu     [TARGET + 16], xmm2                 ; v1
-    vpxor       xmm1, xmm4, [TABLE + ROW + 32]      ; v2
-    vaesenclast xmm3, xmm3, xmm1                    ; v2 round 12
+    vpxor       xmm3, xmm3, [TABLE + ROW + 32]      ; v2
     vmovdqu     [TARGET + 32], xmm3                 ; v2
-    vpxor       xmm4, xmm4, [TABLE + ROW + 48]      ; v3
-    vaesenclast xmm0, xmm0, xmm4                    ; v3 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v3
     vmovdqu     [TARGET + 48], xmm0                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
@@ -1148,24 +1463,27 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_avx, vex
 .tail_2:
     cmp         COUNT, 2
     jb          .tail_2_end
-    vpxor       CHECKSUM, CHECKSUM, [SOURCE]        ; v0
-    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 16]   ; v1
     vmovdqu     xmm0, [KEYS]                        ; key 0
     vpxor       xmm0, xmm0, [STATE + PAGE + 64]     ; v0
     vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
     vpxor       xmm1, xmm1, [SOURCE]                ; v0
-    vaesenc     xmm1, xmm1, KEY_1                   ; v0 round 1
     vpxor       xmm0, xmm0, [TABLE + ROW + 16]      ; v1
     vpxor       xmm0, xmm0, [SOURCE + 16]           ; v1
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE]        ; v0
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 16]   ; v1
+    vaesenc     xmm1, xmm1, KEY_1                   ; v0 round 1
     vaesenc     xmm0, xmm0, KEY_1                   ; v1 round 1
     vaesenc     xmm1, xmm1, KEY_2                   ; v0 round 2
     vaesenc     xmm0, xmm0, KEY_2                   ; v1 round 2
-    vaesenc     xmm1, xmm1, KEY_3                   ; v0 round 3
-    vaesenc     xmm0, xmm0, KEY_3                   ; v1 round 3
-    vaesenc     xmm1, xmm1, KEY_4                   ; v0 round 4
-    vaesenc     xmm0, xmm0, KEY_4                   ; v1 round 4
-    vaesenc     xmm1, xmm1, KEY_5                   ; v0 round 5
-    vaesenc     xmm0, xmm0, KEY_5                   ; v1 round 5
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 5
     vmovdqu     xmm2, [KEYS + 96]                   ; key 6
     vaesenc     xmm1, xmm1, xmm2                    ; v0 round 6
     vaesenc     xmm0, xmm0, xmm2                    ; v1 round 6
@@ -1177,6 +1495,8 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_avx, vex
     vaesenc     xmm0, xmm0, xmm2                    ; v1 round 8
     vmovdqu     xmm2, [KEYS + 144]                  ; key 9
     vaesenc     xmm1, xmm1, xmm2                    ; v0 round 9
+    vmovdqu     xmm3, [KEYS + 192]                  ; key 12
+    vpxor       xmm3, xmm3, [STATE + PAGE + 64]     ; v0
     vaesenc     xmm0, xmm0, xmm2                    ; v1 round 9
     vmovdqu     xmm2, [KEYS + 160]                  ; key 10
     vaesenc     xmm1, xmm1, xmm2                    ; v0 round 10
@@ -1184,13 +1504,11 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_avx, vex
     vmovdqu     xmm2, [KEYS + 176]                  ; key 11
     vaesenc     xmm1, xmm1, xmm2                    ; v0 round 11
     vaesenc     xmm0, xmm0, xmm2                    ; v1 round 11
-    vmovdqu     xmm2, [KEYS + 192]                  ; key 12
-    vpxor       xmm2, xmm2, [STATE + PAGE + 64]     ; v0
-    vpxor       xmm3, xmm2, [TABLE + ROW]           ; v0
     vaesenclast xmm1, xmm1, xmm3                    ; v0 round 12
+    vaesenclast xmm0, xmm0, xmm3                    ; v1 round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW]           ; v0
     vmovdqu     [TARGET], xmm1                      ; v0
-    vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v1
-    vaesenclast xmm0, xmm0, xmm2                    ; v1 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 16]      ; v1
     vmovdqu     [TARGET + 16], xmm0                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
@@ -1205,26 +1523,26 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_avx, vex
 .tail_1:
     cmp         COUNT, 1
     jb          .tail_1_end
-    vpxor       CHECKSUM, CHECKSUM, [SOURCE]
     vmovdqu     xmm0, [KEYS]                        ; key 0
     vpxor       xmm0, xmm0, [STATE + PAGE + 64]
     vpxor       xmm0, xmm0, [TABLE + ROW]
     vpxor       xmm0, xmm0, [SOURCE]
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE]
     vaesenc     xmm0, xmm0, KEY_1                   ; round 1
     vaesenc     xmm0, xmm0, KEY_2                   ; round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; round 5
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
     vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
     vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
     vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
     vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
-    vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
-    vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
     vmovdqu     xmm1, [KEYS + 192]                  ; key 12
     vpxor       xmm1, xmm1, [STATE + PAGE + 64]
-    vpxor       xmm1, xmm1, [TABLE + ROW]
+    vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
+    vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
     vaesenclast xmm0, xmm0, xmm1                    ; round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW]
     vmovdqu     [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16
@@ -1241,7 +1559,7 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_avx, vex
 KERNEL_END vex
 
 ; OCB with the offsets table[i % 256] ^ pages[i / 256]. XORs the plaintext into hash.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 1 stage(s), 2 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ocb_encrypt_256_avx, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -1251,19 +1569,384 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_avx, vex
 %define CHECKSUM xmm15
 %define KEY_1 xmm14
 %define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
     vmovdqu     KEY_1, [KEYS + 16]
     vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
-    vmovdqu     KEY_5, [KEYS + 80]
     vmovdqu     CHECKSUM, [STATE + 32]
-    cmp         COUNT, 8
+    cmp         COUNT, 16
     jb          .rest
     align       64
 .loop:
+    prefetcht0  [SOURCE + 512]
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm0, [STATE + PAGE + 64]     ; v0
+    vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
+    vpxor       xmm2, xmm0, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm2, xmm2, [SOURCE + 16]           ; v1
+    vpxor       xmm3, xmm0, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm3, xmm3, [SOURCE + 32]           ; v2
+    vpxor       xmm4, xmm0, [TABLE + ROW + 48]      ; v3
+    vpxor       xmm4, xmm4, [SOURCE + 48]           ; v3
+    vpxor       xmm5, xmm0, [TABLE + ROW + 64]      ; v4
+    vpxor       xmm5, xmm5, [SOURCE + 64]           ; v4
+    vpxor       xmm6, xmm0, [TABLE + ROW + 80]      ; v5
+    vpxor       xmm6, xmm6, [SOURCE + 80]           ; v5
+    vpxor       xmm7, xmm0, [TABLE + ROW + 96]      ; v6
+    vpxor       xmm7, xmm7, [SOURCE + 96]           ; v6
+    vpxor       xmm8, xmm0, [TABLE + ROW + 112]     ; v7
+    vpxor       xmm8, xmm8, [SOURCE + 112]          ; v7
+    vaesenc     xmm1, xmm1, KEY_1                   ; v0 round 1
+    vaesenc     xmm2, xmm2, KEY_1                   ; v1 round 1
+    vaesenc     xmm3, xmm3, KEY_1                   ; v2 round 1
+    vaesenc     xmm4, xmm4, KEY_1                   ; v3 round 1
+    vaesenc     xmm5, xmm5, KEY_1                   ; v4 round 1
+    vaesenc     xmm6, xmm6, KEY_1                   ; v5 round 1
+    vaesenc     xmm7, xmm7, KEY_1                   ; v6 round 1
+    vaesenc     xmm8, xmm8, KEY_1                   ; v7 round 1
+    vaesenc     xmm1, xmm1, KEY_2                   ; v0 round 2
+    vaesenc     xmm2, xmm2, KEY_2                   ; v1 round 2
+    vaesenc     xmm3, xmm3, KEY_2                   ; v2 round 2
+    vaesenc     xmm4, xmm4, KEY_2                   ; v3 round 2
+    vaesenc     xmm5, xmm5, KEY_2                   ; v4 round 2
+    vaesenc     xmm6, xmm6, KEY_2                   ; v5 round 2
+    vaesenc     xmm7, xmm7, KEY_2                   ; v6 round 2
+    vaesenc     xmm8, xmm8, KEY_2                   ; v7 round 2
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 3
+    vaesenc     xmm2, xmm2, xmm9                    ; v1 round 3
+    vaesenc     xmm3, xmm3, xmm9                    ; v2 round 3
+    vaesenc     xmm4, xmm4, xmm9                    ; v3 round 3
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 3
+    prefetcht0  [SOURCE + 576]
+    vaesenc     xmm6, xmm6, xmm9                    ; v5 round 3
+    vaesenc     xmm7, xmm7, xmm9                    ; v6 round 3
+    vaesenc     xmm8, xmm8, xmm9                    ; v7 round 3
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 4
+    vaesenc     xmm2, xmm2, xmm9                    ; v1 round 4
+    vaesenc     xmm3, xmm3, xmm9                    ; v2 round 4
+    vaesenc     xmm4, xmm4, xmm9                    ; v3 round 4
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 4
+    vaesenc     xmm6, xmm6, xmm9                    ; v5 round 4
+    vaesenc     xmm7, xmm7, xmm9                    ; v6 round 4
+    vaesenc     xmm8, xmm8, xmm9                    ; v7 round 4
+    vmovdqu     xmm9, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 5
+    vaesenc     xmm2, xmm2, xmm9                    ; v1 round 5
+    vaesenc     xmm3, xmm3, xmm9                    ; v2 round 5
+    vaesenc     xmm4, xmm4, xmm9                    ; v3 round 5
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 5
+    vaesenc     xmm6, xmm6, xmm9                    ; v5 round 5
+    vaesenc     xmm7, xmm7, xmm9                    ; v6 round 5
+    vaesenc     xmm8, xmm8, xmm9                    ; v7 round 5
+    vmovdqu     xmm9, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 6
+    vaesenc     xmm2, xmm2, xmm9                    ; v1 round 6
+    vaesenc     xmm3, xmm3, xmm9                    ; v2 round 6
+    vaesenc     xmm4, xmm4, xmm9                    ; v3 round 6
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 6
+    vaesenc     xmm6, xmm6, xmm9                    ; v5 round 6
+    vaesenc     xmm7, xmm7, xmm9                    ; v6 round 6
+    vaesenc     xmm8, xmm8, xmm9                    ; v7 round 6
+    vmovdqu     xmm9, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 7
+    vaesenc     xmm2, xmm2, xmm9                    ; v1 round 7
+    vaesenc     xmm3, xmm3, xmm9                    ; v2 round 7
+    vaesenc     xmm4, xmm4, xmm9                    ; v3 round 7
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 7
+    vaesenc     xmm6, xmm6, xmm9                    ; v5 round 7
+    vaesenc     xmm7, xmm7, xmm9                    ; v6 round 7
+    vaesenc     xmm8, xmm8, xmm9                    ; v7 round 7
+    vmovdqu     xmm9, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 8
+    prefetcht0  [SOURCE + 640]
+    vaesenc     xmm2, xmm2, xmm9                    ; v1 round 8
+    vaesenc     xmm3, xmm3, xmm9                    ; v2 round 8
+    vaesenc     xmm4, xmm4, xmm9                    ; v3 round 8
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 8
+    vaesenc     xmm6, xmm6, xmm9                    ; v5 round 8
+    vaesenc     xmm7, xmm7, xmm9                    ; v6 round 8
+    vaesenc     xmm8, xmm8, xmm9                    ; v7 round 8
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 9
+    vaesenc     xmm2, xmm2, xmm9                    ; v1 round 9
+    vaesenc     xmm3, xmm3, xmm9                    ; v2 round 9
+    vaesenc     xmm4, xmm4, xmm9                    ; v3 round 9
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 9
+    vaesenc     xmm6, xmm6, xmm9                    ; v5 round 9
+    vaesenc     xmm7, xmm7, xmm9                    ; v6 round 9
+    vaesenc     xmm8, xmm8, xmm9                    ; v7 round 9
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 10
+    vaesenc     xmm2, xmm2, xmm9                    ; v1 round 10
+    vaesenc     xmm3, xmm3, xmm9                    ; v2 round 10
+    vaesenc     xmm4, xmm4, xmm9                    ; v3 round 10
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 10
+    vaesenc     xmm6, xmm6, xmm9                    ; v5 round 10
+    vaesenc     xmm7, xmm7, xmm9                    ; v6 round 10
+    vaesenc     xmm8, xmm8, xmm9                    ; v7 round 10
+    vmovdqu     xmm9, [KEYS + 176]                  ; key 11
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 11
+    vaesenc     xmm2, xmm2, xmm9                    ; v1 round 11
+    vaesenc     xmm3, xmm3, xmm9                    ; v2 round 11
+    vmovdqu     xmm10, [KEYS + 224]                 ; key 14
+    vpxor       xmm10, xmm10, [STATE + PAGE + 64]   ; v0
+    vaesenc     xmm4, xmm4, xmm9                    ; v3 round 11
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 11
+    vaesenc     xmm6, xmm6, xmm9                    ; v5 round 11
+    vaesenc     xmm7, xmm7, xmm9                    ; v6 round 11
+    vaesenc     xmm8, xmm8, xmm9                    ; v7 round 11
+    vmovdqu     xmm9, [KEYS + 192]                  ; key 12
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 12
+    vaesenc     xmm2, xmm2, xmm9                    ; v1 round 12
+    vaesenc     xmm3, xmm3, xmm9                    ; v2 round 12
+    prefetcht0  [SOURCE + 704]
+    vaesenc     xmm4, xmm4, xmm9                    ; v3 round 12
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 12
+    vaesenc     xmm6, xmm6, xmm9                    ; v5 round 12
+    vaesenc     xmm7, xmm7, xmm9                    ; v6 round 12
+    vaesenc     xmm8, xmm8, xmm9                    ; v7 round 12
+    vmovdqu     xmm9, [KEYS + 208]                  ; key 13
+    vaesenc     xmm1, xmm1, xmm9                    ; v0 round 13
+    vaesenc     xmm2, xmm2, xmm9                    ; v1 round 13
+    vaesenc     xmm3, xmm3, xmm9                    ; v2 round 13
+    vaesenc     xmm4, xmm4, xmm9                    ; v3 round 13
+    vaesenc     xmm5, xmm5, xmm9                    ; v4 round 13
+    vaesenc     xmm6, xmm6, xmm9                    ; v5 round 13
+    vaesenc     xmm7, xmm7, xmm9                    ; v6 round 13
+    vaesenc     xmm8, xmm8, xmm9                    ; v7 round 13
+    vaesenclast xmm1, xmm1, xmm10                   ; v0 round 14
+    vaesenclast xmm2, xmm2, xmm10                   ; v1 round 14
+    vaesenclast xmm3, xmm3, xmm10                   ; v2 round 14
+    vaesenclast xmm4, xmm4, xmm10                   ; v3 round 14
+    vaesenclast xmm5, xmm5, xmm10                   ; v4 round 14
+    vaesenclast xmm6, xmm6, xmm10                   ; v5 round 14
+    vpxor       xmm1, xmm1, [TABLE + ROW]           ; v0
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE]        ; v0
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vaesenclast xmm7, xmm7, xmm10                   ; v6 round 14
+    vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v1
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 16]   ; v1
+    vmovdqu     [TARGET + 16], xmm2                 ; v1
+    vaesenclast xmm8, xmm8, xmm10                   ; v7 round 14
+    vpxor       xmm3, xmm3, [TABLE + ROW + 32]      ; v2
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 32]   ; v2
+    vmovdqu     [TARGET + 32], xmm3                 ; v2
+    vpxor       xmm4, xmm4, [TABLE + ROW + 48]      ; v3
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 48]   ; v3
+    vmovdqu     [TARGET + 48], xmm4                 ; v3
+    vpxor       xmm5, xmm5, [TABLE + ROW + 64]      ; v4
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v4
+    vmovdqu     [TARGET + 64], xmm5                 ; v4
+    vpxor       xmm6, xmm6, [TABLE + ROW + 80]      ; v5
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 80]   ; v5
+    vmovdqu     [TARGET + 80], xmm6                 ; v5
+    vpxor       xmm7, xmm7, [TABLE + ROW + 96]      ; v6
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 96]   ; v6
+    prefetcht0  [TARGET + 1024]
+    vmovdqu     [TARGET + 96], xmm7                 ; v6
+    vpxor       xmm8, xmm8, [TABLE + ROW + 112]     ; v7
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 112]  ; v7
+    vmovdqu     [TARGET + 112], xmm8                ; v7
+    vpxor       xmm1, xmm0, [TABLE + ROW + 128]     ; v8
+    vpxor       xmm1, xmm1, [SOURCE + 128]          ; v8
+    vpxor       xmm2, xmm0, [TABLE + ROW + 144]     ; v9
+    vpxor       xmm2, xmm2, [SOURCE + 144]          ; v9
+    vpxor       xmm3, xmm0, [TABLE + ROW + 160]     ; v10
+    vpxor       xmm3, xmm3, [SOURCE + 160]          ; v10
+    vpxor       xmm4, xmm0, [TABLE + ROW + 176]     ; v11
+    vpxor       xmm4, xmm4, [SOURCE + 176]          ; v11
+    vpxor       xmm5, xmm0, [TABLE + ROW + 192]     ; v12
+    vpxor       xmm5, xmm5, [SOURCE + 192]          ; v12
+    vpxor       xmm6, xmm0, [TABLE + ROW + 208]     ; v13
+    vpxor       xmm6, xmm6, [SOURCE + 208]          ; v13
+    vpxor       xmm7, xmm0, [TABLE + ROW + 224]     ; v14
+    vpxor       xmm7, xmm7, [SOURCE + 224]          ; v14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 240]     ; v15
+    vpxor       xmm0, xmm0, [SOURCE + 240]          ; v15
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 128]  ; v8
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 144]  ; v9
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 160]  ; v10
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 176]  ; v11
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 192]  ; v12
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 208]  ; v13
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 224]  ; v14
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 240]  ; v15
+    vaesenc     xmm1, xmm1, KEY_1                   ; v8 round 1
+    vaesenc     xmm2, xmm2, KEY_1                   ; v9 round 1
+    vaesenc     xmm3, xmm3, KEY_1                   ; v10 round 1
+    vaesenc     xmm4, xmm4, KEY_1                   ; v11 round 1
+    vaesenc     xmm5, xmm5, KEY_1                   ; v12 round 1
+    vaesenc     xmm6, xmm6, KEY_1                   ; v13 round 1
+    vaesenc     xmm7, xmm7, KEY_1                   ; v14 round 1
+    vaesenc     xmm0, xmm0, KEY_1                   ; v15 round 1
+    vaesenc     xmm1, xmm1, KEY_2                   ; v8 round 2
+    vaesenc     xmm2, xmm2, KEY_2                   ; v9 round 2
+    vaesenc     xmm3, xmm3, KEY_2                   ; v10 round 2
+    vaesenc     xmm4, xmm4, KEY_2                   ; v11 round 2
+    vaesenc     xmm5, xmm5, KEY_2                   ; v12 round 2
+    prefetcht0  [TARGET + 1088]
+    vaesenc     xmm6, xmm6, KEY_2                   ; v13 round 2
+    vaesenc     xmm7, xmm7, KEY_2                   ; v14 round 2
+    vaesenc     xmm0, xmm0, KEY_2                   ; v15 round 2
+    vmovdqu     xmm8, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm8                    ; v8 round 3
+    vaesenc     xmm2, xmm2, xmm8                    ; v9 round 3
+    vaesenc     xmm3, xmm3, xmm8                    ; v10 round 3
+    vaesenc     xmm4, xmm4, xmm8                    ; v11 round 3
+    vaesenc     xmm5, xmm5, xmm8                    ; v12 round 3
+    vaesenc     xmm6, xmm6, xmm8                    ; v13 round 3
+    vaesenc     xmm7, xmm7, xmm8                    ; v14 round 3
+    vaesenc     xmm0, xmm0, xmm8                    ; v15 round 3
+    vmovdqu     xmm8, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm8                    ; v8 round 4
+    vaesenc     xmm2, xmm2, xmm8                    ; v9 round 4
+    vaesenc     xmm3, xmm3, xmm8                    ; v10 round 4
+    vaesenc     xmm4, xmm4, xmm8                    ; v11 round 4
+    vaesenc     xmm5, xmm5, xmm8                    ; v12 round 4
+    vaesenc     xmm6, xmm6, xmm8                    ; v13 round 4
+    vaesenc     xmm7, xmm7, xmm8                    ; v14 round 4
+    vaesenc     xmm0, xmm0, xmm8                    ; v15 round 4
+    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm8                    ; v8 round 5
+    vaesenc     xmm2, xmm2, xmm8                    ; v9 round 5
+    vaesenc     xmm3, xmm3, xmm8                    ; v10 round 5
+    vaesenc     xmm4, xmm4, xmm8                    ; v11 round 5
+    vaesenc     xmm5, xmm5, xmm8                    ; v12 round 5
+    vaesenc     xmm6, xmm6, xmm8                    ; v13 round 5
+    vaesenc     xmm7, xmm7, xmm8                    ; v14 round 5
+    vaesenc     xmm0, xmm0, xmm8                    ; v15 round 5
+    vmovdqu     xmm8, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm8                    ; v8 round 6
+    vaesenc     xmm2, xmm2, xmm8                    ; v9 round 6
+    vaesenc     xmm3, xmm3, xmm8                    ; v10 round 6
+    vaesenc     xmm4, xmm4, xmm8                    ; v11 round 6
+    vaesenc     xmm5, xmm5, xmm8                    ; v12 round 6
+    vaesenc     xmm6, xmm6, xmm8                    ; v13 round 6
+    vaesenc     xmm7, xmm7, xmm8                    ; v14 round 6
+    vaesenc     xmm0, xmm0, xmm8                    ; v15 round 6
+    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm8                    ; v8 round 7
+    vaesenc     xmm2, xmm2, xmm8                    ; v9 round 7
+    prefetcht0  [TARGET + 1152]
+    vaesenc     xmm3, xmm3, xmm8                    ; v10 round 7
+    vaesenc     xmm4, xmm4, xmm8                    ; v11 round 7
+    vaesenc     xmm5, xmm5, xmm8                    ; v12 round 7
+    vaesenc     xmm6, xmm6, xmm8                    ; v13 round 7
+    vaesenc     xmm7, xmm7, xmm8                    ; v14 round 7
+    vaesenc     xmm0, xmm0, xmm8                    ; v15 round 7
+    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm8                    ; v8 round 8
+    vaesenc     xmm2, xmm2, xmm8                    ; v9 round 8
+    vaesenc     xmm3, xmm3, xmm8                    ; v10 round 8
+    vaesenc     xmm4, xmm4, xmm8                    ; v11 round 8
+    vaesenc     xmm5, xmm5, xmm8                    ; v12 round 8
+    vaesenc     xmm6, xmm6, xmm8                    ; v13 round 8
+    vaesenc     xmm7, xmm7, xmm8                    ; v14 round 8
+    vaesenc     xmm0, xmm0, xmm8                    ; v15 round 8
+    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm8                    ; v8 round 9
+    vaesenc     xmm2, xmm2, xmm8                    ; v9 round 9
+    vaesenc     xmm3, xmm3, xmm8                    ; v10 round 9
+    vaesenc     xmm4, xmm4, xmm8                    ; v11 round 9
+    vaesenc     xmm5, xmm5, xmm8                    ; v12 round 9
+    vaesenc     xmm6, xmm6, xmm8                    ; v13 round 9
+    vaesenc     xmm7, xmm7, xmm8                    ; v14 round 9
+    vaesenc     xmm0, xmm0, xmm8                    ; v15 round 9
+    vmovdqu     xmm8, [KEYS + 160]                  ; key 10
+    vaesenc     xmm1, xmm1, xmm8                    ; v8 round 10
+    vaesenc     xmm2, xmm2, xmm8                    ; v9 round 10
+    vaesenc     xmm3, xmm3, xmm8                    ; v10 round 10
+    vaesenc     xmm4, xmm4, xmm8                    ; v11 round 10
+    vaesenc     xmm5, xmm5, xmm8                    ; v12 round 10
+    vaesenc     xmm6, xmm6, xmm8                    ; v13 round 10
+    vaesenc     xmm7, xmm7, xmm8                    ; v14 round 10
+    vaesenc     xmm0, xmm0, xmm8                    ; v15 round 10
+    vmovdqu     xmm8, [KEYS + 176]                  ; key 11
+    vaesenc     xmm1, xmm1, xmm8                    ; v8 round 11
+    vaesenc     xmm2, xmm2, xmm8                    ; v9 round 11
+    vaesenc     xmm3, xmm3, xmm8                    ; v10 round 11
+    vaesenc     xmm4, xmm4, xmm8                    ; v11 round 11
+    vaesenc     xmm5, xmm5, xmm8                    ; v12 round 11
+    vaesenc     xmm6, xmm6, xmm8                    ; v13 round 11
+    vaesenc     xmm7, xmm7, xmm8                    ; v14 round 11
+    prefetcht0  [TARGET + 1216]
+    vaesenc     xmm0, xmm0, xmm8                    ; v15 round 11
+    vmovdqu     xmm8, [KEYS + 192]                  ; key 12
+    vaesenc     xmm1, xmm1, xmm8                    ; v8 round 12
+    vaesenc     xmm2, xmm2, xmm8                    ; v9 round 12
+    vaesenc     xmm3, xmm3, xmm8                    ; v10 round 12
+    vaesenc     xmm4, xmm4, xmm8                    ; v11 round 12
+    vaesenc     xmm5, xmm5, xmm8                    ; v12 round 12
+    vaesenc     xmm6, xmm6, xmm8                    ; v13 round 12
+    vaesenc     xmm7, xmm7, xmm8                    ; v14 round 12
+    vaesenc     xmm0, xmm0, xmm8                    ; v15 round 12
+    vmovdqu     xmm8, [KEYS + 208]                  ; key 13
+    vaesenc     xmm1, xmm1, xmm8                    ; v8 round 13
+    vaesenc     xmm2, xmm2, xmm8                    ; v9 round 13
+    vaesenc     xmm3, xmm3, xmm8                    ; v10 round 13
+    vaesenc     xmm4, xmm4, xmm8                    ; v11 round 13
+    vaesenc     xmm5, xmm5, xmm8                    ; v12 round 13
+    vaesenc     xmm6, xmm6, xmm8                    ; v13 round 13
+    vaesenc     xmm7, xmm7, xmm8                    ; v14 round 13
+    vaesenc     xmm0, xmm0, xmm8                    ; v15 round 13
+    vaesenclast xmm1, xmm1, xmm10                   ; v8 round 14
+    vaesenclast xmm2, xmm2, xmm10                   ; v9 round 14
+    vaesenclast xmm3, xmm3, xmm10                   ; v10 round 14
+    vaesenclast xmm4, xmm4, xmm10                   ; v11 round 14
+    vaesenclast xmm5, xmm5, xmm10                   ; v12 round 14
+    vaesenclast xmm6, xmm6, xmm10                   ; v13 round 14
+    vpxor       xmm1, xmm1, [TABLE + ROW + 128]     ; v8
+    vmovdqu     [TARGET + 128], xmm1                ; v8
+    vaesenclast xmm7, xmm7, xmm10                   ; v14 round 14
+    vpxor       xmm2, xmm2, [TABLE + ROW + 144]     ; v9
+    vmovdqu     [TARGET + 144], xmm2                ; v9
+    vaesenclast xmm0, xmm0, xmm10                   ; v15 round 14
+    vpxor       xmm3, xmm3, [TABLE + ROW + 160]     ; v10
+    vmovdqu     [TARGET + 160], xmm3                ; v10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v11
+    vmovdqu     [TARGET + 176], xmm4                ; v11
+    vpxor       xmm5, xmm5, [TABLE + ROW + 192]     ; v12
+    vmovdqu     [TARGET + 192], xmm5                ; v12
+    vpxor       xmm6, xmm6, [TABLE + ROW + 208]     ; v13
+    vmovdqu     [TARGET + 208], xmm6                ; v13
+    vpxor       xmm7, xmm7, [TABLE + ROW + 224]     ; v14
+    vmovdqu     [TARGET + 224], xmm7                ; v14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 240]     ; v15
+    vmovdqu     [TARGET + 240], xmm0                ; v15
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jae         .loop
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm0, [STATE + PAGE + 64]     ; v0
+    vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
+    vpxor       xmm2, xmm0, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm2, xmm2, [SOURCE + 16]           ; v1
+    vpxor       xmm3, xmm0, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm3, xmm3, [SOURCE + 32]           ; v2
+    vpxor       xmm4, xmm0, [TABLE + ROW + 48]      ; v3
+    vpxor       xmm4, xmm4, [SOURCE + 48]           ; v3
+    vpxor       xmm5, xmm0, [TABLE + ROW + 64]      ; v4
+    vpxor       xmm5, xmm5, [SOURCE + 64]           ; v4
+    vpxor       xmm6, xmm0, [TABLE + ROW + 80]      ; v5
+    vpxor       xmm6, xmm6, [SOURCE + 80]           ; v5
+    vpxor       xmm7, xmm0, [TABLE + ROW + 96]      ; v6
+    vpxor       xmm7, xmm7, [SOURCE + 96]           ; v6
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v7
+    vpxor       xmm0, xmm0, [SOURCE + 112]          ; v7
     vpxor       CHECKSUM, CHECKSUM, [SOURCE]        ; v0
     vpxor       CHECKSUM, CHECKSUM, [SOURCE + 16]   ; v1
     vpxor       CHECKSUM, CHECKSUM, [SOURCE + 32]   ; v2
@@ -1272,31 +1955,13 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_avx, vex
     vpxor       CHECKSUM, CHECKSUM, [SOURCE + 80]   ; v5
     vpxor       CHECKSUM, CHECKSUM, [SOURCE + 96]   ; v6
     vpxor       CHECKSUM, CHECKSUM, [SOURCE + 112]  ; v7
-    vmovdqu     xmm0, [KEYS]                        ; key 0
-    vpxor       xmm0, xmm0, [STATE + PAGE + 64]     ; v0
-    vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
-    vpxor       xmm1, xmm1, [SOURCE]                ; v0
     vaesenc     xmm1, xmm1, KEY_1                   ; v0 round 1
-    vpxor       xmm2, xmm0, [TABLE + ROW + 16]      ; v1
-    vpxor       xmm2, xmm2, [SOURCE + 16]           ; v1
     vaesenc     xmm2, xmm2, KEY_1                   ; v1 round 1
-    vpxor       xmm3, xmm0, [TABLE + ROW + 32]      ; v2
-    vpxor       xmm3, xmm3, [SOURCE + 32]           ; v2
     vaesenc     xmm3, xmm3, KEY_1                   ; v2 round 1
-    vpxor       xmm4, xmm0, [TABLE + ROW + 48]      ; v3
-    vpxor       xmm4, xmm4, [SOURCE + 48]           ; v3
     vaesenc     xmm4, xmm4, KEY_1                   ; v3 round 1
-    vpxor       xmm5, xmm0, [TABLE + ROW + 64]      ; v4
-    vpxor       xmm5, xmm5, [SOURCE + 64]           ; v4
     vaesenc     xmm5, xmm5, KEY_1                   ; v4 round 1
-    vpxor       xmm6, xmm0, [TABLE + ROW + 80]      ; v5
-    vpxor       xmm6, xmm6, [SOURCE + 80]           ; v5
     vaesenc     xmm6, xmm6, KEY_1                   ; v5 round 1
-    vpxor       xmm7, xmm0, [TABLE + ROW + 96]      ; v6
-    vpxor       xmm7, xmm7, [SOURCE + 96]           ; v6
     vaesenc     xmm7, xmm7, KEY_1                   ; v6 round 1
-    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v7
-    vpxor       xmm0, xmm0, [SOURCE + 112]          ; v7
     vaesenc     xmm0, xmm0, KEY_1                   ; v7 round 1
     vaesenc     xmm1, xmm1, KEY_2                   ; v0 round 2
     vaesenc     xmm2, xmm2, KEY_2                   ; v1 round 2
@@ -1306,30 +1971,33 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_avx, vex
     vaesenc     xmm6, xmm6, KEY_2                   ; v5 round 2
     vaesenc     xmm7, xmm7, KEY_2                   ; v6 round 2
     vaesenc     xmm0, xmm0, KEY_2                   ; v7 round 2
-    vaesenc     xmm1, xmm1, KEY_3                   ; v0 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v1 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v2 round 3
-    vaesenc     xmm4, xmm4, KEY_3                   ; v3 round 3
-    vaesenc     xmm5, xmm5, KEY_3                   ; v4 round 3
-    vaesenc     xmm6, xmm6, KEY_3                   ; v5 round 3
-    vaesenc     xmm7, xmm7, KEY_3                   ; v6 round 3
-    vaesenc     xmm0, xmm0, KEY_3                   ; v7 round 3
-    vaesenc     xmm1, xmm1, KEY_4                   ; v0 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v1 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v2 round 4
-    vaesenc     xmm4, xmm4, KEY_4                   ; v3 round 4
-    vaesenc     xmm5, xmm5, KEY_4                   ; v4 round 4
-    vaesenc     xmm6, xmm6, KEY_4                   ; v5 round 4
-    vaesenc     xmm7, xmm7, KEY_4                   ; v6 round 4
-    vaesenc     xmm0, xmm0, KEY_4                   ; v7 round 4
-    vaesenc     xmm1, xmm1, KEY_5                   ; v0 round 5
-    vaesenc     xmm2, xmm2, KEY_5                   ; v1 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v2 round 5
-    vaesenc     xmm4, xmm4, KEY_5                   ; v3 round 5
-    vaesenc     xmm5, xmm5, KEY_5                   ; v4 round 5
-    vaesenc     xmm6, xmm6, KEY_5                   ; v5 round 5
-    vaesenc     xmm7, xmm7, KEY_5                   ; v6 round 5
-    vaesenc     xmm0, xmm0, KEY_5                   ; v7 round 5
+    vmovdqu     xmm8, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm8                    ; v0 round 3
+    vaesenc     xmm2, xmm2, xmm8                    ; v1 round 3
+    vaesenc     xmm3, xmm3, xmm8                    ; v2 round 3
+    vaesenc     xmm4, xmm4, xmm8                    ; v3 round 3
+    vaesenc     xmm5, xmm5, xmm8                    ; v4 round 3
+    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 3
+    vaesenc     xmm7, xmm7, xmm8                    ; v6 round 3
+    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 3
+    vmovdqu     xmm8, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm8                    ; v0 round 4
+    vaesenc     xmm2, xmm2, xmm8                    ; v1 round 4
+    vaesenc     xmm3, xmm3, xmm8                    ; v2 round 4
+    vaesenc     xmm4, xmm4, xmm8                    ; v3 round 4
+    vaesenc     xmm5, xmm5, xmm8                    ; v4 round 4
+    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 4
+    vaesenc     xmm7, xmm7, xmm8                    ; v6 round 4
+    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 4
+    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm8                    ; v0 round 5
+    vaesenc     xmm2, xmm2, xmm8                    ; v1 round 5
+    vaesenc     xmm3, xmm3, xmm8                    ; v2 round 5
+    vaesenc     xmm4, xmm4, xmm8                    ; v3 round 5
+    vaesenc     xmm5, xmm5, xmm8                    ; v4 round 5
+    vaesenc     xmm6, xmm6, xmm8                    ; v5 round 5
+    vaesenc     xmm7, xmm7, xmm8                    ; v6 round 5
+    vaesenc     xmm0, xmm0, xmm8                    ; v7 round 5
     vmovdqu     xmm8, [KEYS + 96]                   ; key 6
     vaesenc     xmm1, xmm1, xmm8                    ; v0 round 6
     vaesenc     xmm2, xmm2, xmm8                    ; v1 round 6
@@ -1379,6 +2047,8 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_avx, vex
     vaesenc     xmm1, xmm1, xmm8                    ; v0 round 11
     vaesenc     xmm2, xmm2, xmm8                    ; v1 round 11
     vaesenc     xmm3, xmm3, xmm8                    ; v2 round 11
+    vmovdqu     xmm9, [KEYS + 224]                  ; key 14
+    vpxor       xmm9, xmm9, [STATE + PAGE + 64]     ; v0
     vaesenc     xmm4, xmm4, xmm8                    ; v3 round 11
     vaesenc     xmm5, xmm5, xmm8                    ; v4 round 11
     vaesenc     xmm6, xmm6, xmm8                    ; v5 round 11
@@ -1402,31 +2072,29 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_avx, vex
     vaesenc     xmm6, xmm6, xmm8                    ; v5 round 13
     vaesenc     xmm7, xmm7, xmm8                    ; v6 round 13
     vaesenc     xmm0, xmm0, xmm8                    ; v7 round 13
-    vmovdqu     xmm8, [KEYS + 224]                  ; key 14
-    vpxor       xmm8, xmm8, [STATE + PAGE + 64]     ; v0
-    vpxor       xmm9, xmm8, [TABLE + ROW]           ; v0
     vaesenclast xmm1, xmm1, xmm9                    ; v0 round 14
+    vaesenclast xmm2, xmm2, xmm9                    ; v1 round 14
+    vaesenclast xmm3, xmm3, xmm9                    ; v2 round 14
+    vaesenclast xmm4, xmm4, xmm9                    ; v3 round 14
+    vaesenclast xmm5, xmm5, xmm9                    ; v4 round 14
+    vaesenclast xmm6, xmm6, xmm9                    ; v5 round 14
+    vpxor       xmm1, xmm1, [TABLE + ROW]           ; v0
     vmovdqu     [TARGET], xmm1                      ; v0
-    vpxor       xmm1, xmm8, [TABLE + ROW + 16]      ; v1
-    vaesenclast xmm2, xmm2, xmm1                    ; v1 round 14
+    vaesenclast xmm7, xmm7, xmm9                    ; v6 round 14
+    vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v1
     vmovdqu     [TARGET + 16], xmm2                 ; v1
-    vpxor       xmm1, xmm8, [TABLE + ROW + 32]      ; v2
-    vaesenclast xmm3, xmm3, xmm1                    ; v2 round 14
+    vaesenclast xmm0, xmm0, xmm9                    ; v7 round 14
+    vpxor       xmm3, xmm3, [TABLE + ROW + 32]      ; v2
     vmovdqu     [TARGET + 32], xmm3                 ; v2
-    vpxor       xmm1, xmm8, [TABLE + ROW + 48]      ; v3
-    vaesenclast xmm4, xmm4, xmm1                    ; v3 round 14
+    vpxor       xmm4, xmm4, [TABLE + ROW + 48]      ; v3
     vmovdqu     [TARGET + 48], xmm4                 ; v3
-    vpxor       xmm1, xmm8, [TABLE + ROW + 64]      ; v4
-    vaesenclast xmm5, xmm5, xmm1                    ; v4 round 14
+    vpxor       xmm5, xmm5, [TABLE + ROW + 64]      ; v4
     vmovdqu     [TARGET + 64], xmm5                 ; v4
-    vpxor       xmm1, xmm8, [TABLE + ROW + 80]      ; v5
-    vaesenclast xmm6, xmm6, xmm1                    ; v5 round 14
+    vpxor       xmm6, xmm6, [TABLE + ROW + 80]      ; v5
     vmovdqu     [TARGET + 80], xmm6                 ; v5
-    vpxor       xmm1, xmm8, [TABLE + ROW + 96]      ; v6
-    vaesenclast xmm7, xmm7, xmm1                    ; v6 round 14
+    vpxor       xmm7, xmm7, [TABLE + ROW + 96]      ; v6
     vmovdqu     [TARGET + 96], xmm7                 ; v6
-    vpxor       xmm8, xmm8, [TABLE + ROW + 112]     ; v7
-    vaesenclast xmm0, xmm0, xmm8                    ; v7 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v7
     vmovdqu     [TARGET + 112], xmm0                ; v7
     add         SOURCE, 128
     add         TARGET, 128
@@ -1437,46 +2105,47 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_avx, vex
     sub         PAGE, ROW
     shr         PAGE, 8
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
-    vpxor       CHECKSUM, CHECKSUM, [SOURCE]        ; v0
-    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 16]   ; v1
-    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 32]   ; v2
-    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 48]   ; v3
     vmovdqu     xmm0, [KEYS]                        ; key 0
     vpxor       xmm0, xmm0, [STATE + PAGE + 64]     ; v0
     vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
     vpxor       xmm1, xmm1, [SOURCE]                ; v0
-    vaesenc     xmm1, xmm1, KEY_1                   ; v0 round 1
     vpxor       xmm2, xmm0, [TABLE + ROW + 16]      ; v1
     vpxor       xmm2, xmm2, [SOURCE + 16]           ; v1
-    vaesenc     xmm2, xmm2, KEY_1                   ; v1 round 1
     vpxor       xmm3, xmm0, [TABLE + ROW + 32]      ; v2
     vpxor       xmm3, xmm3, [SOURCE + 32]           ; v2
-    vaesenc     xmm3, xmm3, KEY_1                   ; v2 round 1
     vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v3
     vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE]        ; v0
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 16]   ; v1
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 32]   ; v2
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 48]   ; v3
+    vaesenc     xmm1, xmm1, KEY_1                   ; v0 round 1
+    vaesenc     xmm2, xmm2, KEY_1                   ; v1 round 1
+    vaesenc     xmm3, xmm3, KEY_1                   ; v2 round 1
     vaesenc     xmm0, xmm0, KEY_1                   ; v3 round 1
     vaesenc     xmm1, xmm1, KEY_2                   ; v0 round 2
     vaesenc     xmm2, xmm2, KEY_2                   ; v1 round 2
     vaesenc     xmm3, xmm3, KEY_2                   ; v2 round 2
     vaesenc     xmm0, xmm0, KEY_2                   ; v3 round 2
-    vaesenc     xmm1, xmm1, KEY_3                   ; v0 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v1 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v2 round 3
-    vaesenc     xmm0, xmm0, KEY_3                   ; v3 round 3
-    vaesenc     xmm1, xmm1, KEY_4                   ; v0 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v1 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v2 round 4
-    vaesenc     xmm0, xmm0, KEY_4                   ; v3 round 4
-    vaesenc     xmm1, xmm1, KEY_5                   ; v0 round 5
-    vaesenc     xmm2, xmm2, KEY_5                   ; v1 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v2 round 5
-    vaesenc     xmm0, xmm0, KEY_5                   ; v3 round 5
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 3
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 3
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 3
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 3
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 4
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 4
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 4
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 4
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm4                    ; v0 round 5
+    vaesenc     xmm2, xmm2, xmm4                    ; v1 round 5
+    vaesenc     xmm3, xmm3, xmm4                    ; v2 round 5
+    vaesenc     xmm0, xmm0, xmm4                    ; v3 round 5
     vmovdqu     xmm4, [KEYS + 96]                   ; key 6
     vaesenc     xmm1, xmm1, xmm4                    ; v0 round 6
     vaesenc     xmm2, xmm2, xmm4                    ; v1 round 6
@@ -1505,6 +2174,8 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_avx, vex
     vmovdqu     xmm4, [KEYS + 176]                  ; key 11
     vaesenc     xmm1, xmm1, xmm4                    ; v0 round 11
     vaesenc     xmm2, xmm2, xmm4                    ; v1 round 11
+    vmovdqu     xmm5, [KEYS + 224]                  ; key 14
+    vpxor       xmm5, xmm5, [STATE + PAGE + 64]     ; v0
     vaesenc     xmm3, xmm3, xmm4                    ; v2 round 11
     vaesenc     xmm0, xmm0, xmm4                    ; v3 round 11
     vmovdqu     xmm4, [KEYS + 192]                  ; key 12
@@ -1517,19 +2188,17 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_avx, vex
     vaesenc     xmm2, xmm2, xmm4                    ; v1 round 13
     vaesenc     xmm3, xmm3, xmm4                    ; v2 round 13
     vaesenc     xmm0, xmm0, xmm4                    ; v3 round 13
-    vmovdqu     xmm4, [KEYS + 224]                  ; key 14
-    vpxor       xmm4, xmm4, [STATE + PAGE + 64]     ; v0
-    vpxor       xmm5, xmm4, [TABLE + ROW]           ; v0
     vaesenclast xmm1, xmm1, xmm5                    ; v0 round 14
+    vaesenclast xmm2, xmm2, xmm5                    ; v1 round 14
+    vaesenclast xmm3, xmm3, xmm5                    ; v2 round 14
+    vpxor       xmm1, xmm1, [TABLE + ROW]           ; v0
     vmovdqu     [TARGET], xmm1                      ; v0
-    vpxor       xmm1, xmm4, [TABLE + ROW + 16]      ; v1
-    vaesenclast xmm2, xmm2, xmm1                    ; v1 round 14
+    vaesenclast xmm0, xmm0, xmm5                    ; v3 round 14
+    vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v1
     vmovdqu     [TARGET + 16], xmm2                 ; v1
-    vpxor       xmm1, xmm4, [TABLE + ROW + 32]      ; v2
-    vaesenclast xmm3, xmm3, xmm1                    ; v2 round 14
+    vpxor       xmm3, xmm3, [TABLE + ROW + 32]      ; v2
     vmovdqu     [TARGET + 32], xmm3                 ; v2
-    vpxor       xmm4, xmm4, [TABLE + ROW + 48]      ; v3
-    vaesenclast xmm0, xmm0, xmm4                    ; v3 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v3
     vmovdqu     [TARGET + 48], xmm0                 ; v3
     add         SOURCE, 64
     add         TARGET, 64
@@ -1544,24 +2213,27 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_avx, vex
 .tail_2:
     cmp         COUNT, 2
     jb          .tail_2_end
-    vpxor       CHECKSUM, CHECKSUM, [SOURCE]        ; v0
-    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 16]   ; v1
     vmovdqu     xmm0, [KEYS]                        ; key 0
     vpxor       xmm0, xmm0, [STATE + PAGE + 64]     ; v0
     vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
     vpxor       xmm1, xmm1, [SOURCE]                ; v0
-    vaesenc     xmm1, xmm1, KEY_1                   ; v0 round 1
     vpxor       xmm0, xmm0, [TABLE + ROW + 16]      ; v1
     vpxor       xmm0, xmm0, [SOURCE + 16]           ; v1
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE]        ; v0
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 16]   ; v1
+    vaesenc     xmm1, xmm1, KEY_1                   ; v0 round 1
     vaesenc     xmm0, xmm0, KEY_1                   ; v1 round 1
     vaesenc     xmm1, xmm1, KEY_2                   ; v0 round 2
     vaesenc     xmm0, xmm0, KEY_2                   ; v1 round 2
-    vaesenc     xmm1, xmm1, KEY_3                   ; v0 round 3
-    vaesenc     xmm0, xmm0, KEY_3                   ; v1 round 3
-    vaesenc     xmm1, xmm1, KEY_4                   ; v0 round 4
-    vaesenc     xmm0, xmm0, KEY_4                   ; v1 round 4
-    vaesenc     xmm1, xmm1, KEY_5                   ; v0 round 5
-    vaesenc     xmm0, xmm0, KEY_5                   ; v1 round 5
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 5
     vmovdqu     xmm2, [KEYS + 96]                   ; key 6
     vaesenc     xmm1, xmm1, xmm2                    ; v0 round 6
     vaesenc     xmm0, xmm0, xmm2                    ; v1 round 6
@@ -1579,6 +2251,8 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_avx, vex
     vaesenc     xmm0, xmm0, xmm2                    ; v1 round 10
     vmovdqu     xmm2, [KEYS + 176]                  ; key 11
     vaesenc     xmm1, xmm1, xmm2                    ; v0 round 11
+    vmovdqu     xmm3, [KEYS + 224]                  ; key 14
+    vpxor       xmm3, xmm3, [STATE + PAGE + 64]     ; v0
     vaesenc     xmm0, xmm0, xmm2                    ; v1 round 11
     vmovdqu     xmm2, [KEYS + 192]                  ; key 12
     vaesenc     xmm1, xmm1, xmm2                    ; v0 round 12
@@ -1586,13 +2260,11 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_avx, vex
     vmovdqu     xmm2, [KEYS + 208]                  ; key 13
     vaesenc     xmm1, xmm1, xmm2                    ; v0 round 13
     vaesenc     xmm0, xmm0, xmm2                    ; v1 round 13
-    vmovdqu     xmm2, [KEYS + 224]                  ; key 14
-    vpxor       xmm2, xmm2, [STATE + PAGE + 64]     ; v0
-    vpxor       xmm3, xmm2, [TABLE + ROW]           ; v0
     vaesenclast xmm1, xmm1, xmm3                    ; v0 round 14
+    vaesenclast xmm0, xmm0, xmm3                    ; v1 round 14
+    vpxor       xmm1, xmm1, [TABLE + ROW]           ; v0
     vmovdqu     [TARGET], xmm1                      ; v0
-    vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v1
-    vaesenclast xmm0, xmm0, xmm2                    ; v1 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 16]      ; v1
     vmovdqu     [TARGET + 16], xmm0                 ; v1
     add         SOURCE, 32
     add         TARGET, 32
@@ -1607,28 +2279,28 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_avx, vex
 .tail_1:
     cmp         COUNT, 1
     jb          .tail_1_end
-    vpxor       CHECKSUM, CHECKSUM, [SOURCE]
     vmovdqu     xmm0, [KEYS]                        ; key 0
     vpxor       xmm0, xmm0, [STATE + PAGE + 64]
     vpxor       xmm0, xmm0, [TABLE + ROW]
     vpxor       xmm0, xmm0, [SOURCE]
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE]
     vaesenc     xmm0, xmm0, KEY_1                   ; round 1
     vaesenc     xmm0, xmm0, KEY_2                   ; round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; round 5
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
     vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
     vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
     vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
     vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
     vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
     vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
-    vaesenc     xmm0, xmm0, [KEYS + 192]            ; round 12
-    vaesenc     xmm0, xmm0, [KEYS + 208]            ; round 13
     vmovdqu     xmm1, [KEYS + 224]                  ; key 14
     vpxor       xmm1, xmm1, [STATE + PAGE + 64]
-    vpxor       xmm1, xmm1, [TABLE + ROW]
+    vaesenc     xmm0, xmm0, [KEYS + 192]            ; round 12
+    vaesenc     xmm0, xmm0, [KEYS + 208]            ; round 13
     vaesenclast xmm0, xmm0, xmm1                    ; round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW]
     vmovdqu     [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16
@@ -2551,7 +3223,7 @@ KERNEL_BEGIN aesni_ocb_decrypt_128_avx, vex
 KERNEL_END vex
 
 ; OCB with the offsets table[i % 256] ^ pages[i / 256]. XORs the plaintext into hash.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 3 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ocb_decrypt_192_avx, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -2559,165 +3231,819 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_avx, vex
     cmp         COUNT, 1
     jb          .blocks
 %define CHECKSUM xmm15
-%define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
+%define KEY_6 xmm14
+%define KEY_1 xmm13
+%define KEY_7 xmm12
+    vmovdqu     KEY_6, [KEYS + 96]
     vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
-    vmovdqu     KEY_5, [KEYS + 80]
+    vmovdqu     KEY_7, [KEYS + 112]
     vmovdqu     CHECKSUM, [STATE + 32]
-    cmp         COUNT, 8
+    cmp         COUNT, 16
     jb          .rest
+    ; Fill the pipeline.
+    vmovdqu     xmm7, [KEYS]                        ; key 0
+    vpxor       xmm7, xmm7, [STATE + PAGE + 64]     ; v0
+    vpxor       xmm8, xmm7, [TABLE + ROW]           ; v0
+    vpxor       xmm8, xmm8, [SOURCE]                ; v0
+    vpxor       xmm1, xmm7, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vaesdec     xmm8, xmm8, KEY_1                   ; v0 round 1
+    vpxor       xmm2, xmm7, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
+    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vpxor       xmm9, xmm7, [TABLE + ROW + 48]      ; v3
+    vpxor       xmm9, xmm9, [SOURCE + 48]           ; v3
+    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
+    vaesdec     xmm9, xmm9, KEY_1                   ; v3 round 1
+    vmovdqu     xmm10, [KEYS + 32]                  ; key 2
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 2
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 2
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 2
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 2
+    vmovdqu     xmm10, [KEYS + 48]                  ; key 3
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 3
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 3
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 3
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 3
+    vmovdqu     xmm10, [KEYS + 64]                  ; key 4
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 4
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 4
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 4
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 4
+    vmovdqu     xmm10, [KEYS + 80]                  ; key 5
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 5
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 5
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 5
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 5
+    vaesdec     xmm8, xmm8, KEY_6                   ; v0 round 6
+    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
+    vaesdec     xmm2, xmm2, KEY_6                   ; v2 round 6
+    vpxor       xmm3, xmm7, [TABLE + ROW + 64]      ; v4
+    vpxor       xmm3, xmm3, [SOURCE + 64]           ; v4
+    vaesdec     xmm9, xmm9, KEY_6                   ; v3 round 6
+    vpxor       xmm4, xmm7, [TABLE + ROW + 80]      ; v5
+    vpxor       xmm4, xmm4, [SOURCE + 80]           ; v5
+    vaesdec     xmm3, xmm3, KEY_1                   ; v4 round 1
+    vaesdec     xmm8, xmm8, KEY_7                   ; v0 round 7
+    vpxor       xmm5, xmm7, [TABLE + ROW + 96]      ; v6
+    vpxor       xmm5, xmm5, [SOURCE + 96]           ; v6
+    vaesdec     xmm4, xmm4, KEY_1                   ; v5 round 1
+    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vpxor       xmm6, xmm7, [TABLE + ROW + 112]     ; v7
+    vpxor       xmm6, xmm6, [SOURCE + 112]          ; v7
+    vaesdec     xmm5, xmm5, KEY_1                   ; v6 round 1
+    vaesdec     xmm2, xmm2, KEY_7                   ; v2 round 7
+    vaesdec     xmm6, xmm6, KEY_1                   ; v7 round 1
+    vaesdec     xmm9, xmm9, KEY_7                   ; v3 round 7
+    vmovdqu     xmm0, [KEYS + 32]                   ; key 2
+    vaesdec     xmm3, xmm3, xmm0                    ; v4 round 2
+    vmovdqu     xmm10, [KEYS + 128]                 ; key 8
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 8
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 2
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 8
+    vaesdec     xmm5, xmm5, xmm0                    ; v6 round 2
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 8
+    vaesdec     xmm6, xmm6, xmm0                    ; v7 round 2
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 8
+    vmovdqu     xmm0, [KEYS + 48]                   ; key 3
+    vaesdec     xmm3, xmm3, xmm0                    ; v4 round 3
+    vmovdqu     xmm10, [KEYS + 144]                 ; key 9
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 9
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 3
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 9
+    vaesdec     xmm5, xmm5, xmm0                    ; v6 round 3
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 9
+    vaesdec     xmm6, xmm6, xmm0                    ; v7 round 3
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 9
+    vmovdqu     xmm0, [KEYS + 64]                   ; key 4
+    vaesdec     xmm3, xmm3, xmm0                    ; v4 round 4
+    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 10
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 4
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 10
+    vaesdec     xmm5, xmm5, xmm0                    ; v6 round 4
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 10
+    vaesdec     xmm6, xmm6, xmm0                    ; v7 round 4
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 10
+    vmovdqu     xmm10, [KEYS + 80]                  ; key 5
+    vaesdec     xmm3, xmm3, xmm10                   ; v4 round 5
+    vmovdqu     xmm11, [KEYS + 176]                 ; key 11
+    vaesdec     xmm8, xmm8, xmm11                   ; v0 round 11
+    vaesdec     xmm4, xmm4, xmm10                   ; v5 round 5
+    vaesdec     xmm1, xmm1, xmm11                   ; v1 round 11
+    vaesdec     xmm5, xmm5, xmm10                   ; v6 round 5
+    vaesdec     xmm2, xmm2, xmm11                   ; v2 round 11
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vpxor       xmm0, xmm0, [STATE + PAGE + 64]     ; v0
+    vaesdec     xmm6, xmm6, xmm10                   ; v7 round 5
+    vaesdec     xmm9, xmm9, xmm11                   ; v3 round 11
+    vaesdec     xmm3, xmm3, KEY_6                   ; v4 round 6
+    vaesdeclast xmm8, xmm8, xmm0                    ; v0 round 12
+    vpxor       xmm8, xmm8, [TABLE + ROW]           ; v0
+    vmovdqu     [TARGET], xmm8                      ; v0
+    vpxor       CHECKSUM, CHECKSUM, xmm8            ; v0
+    vaesdec     xmm4, xmm4, KEY_6                   ; v5 round 6
+    vaesdeclast xmm1, xmm1, xmm0                    ; v1 round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW + 16]      ; v1
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vpxor       CHECKSUM, CHECKSUM, xmm1            ; v1
+    vaesdec     xmm5, xmm5, KEY_6                   ; v6 round 6
+    vpxor       xmm8, xmm7, [TABLE + ROW + 128]     ; v8
+    vpxor       xmm8, xmm8, [SOURCE + 128]          ; v8
+    vaesdeclast xmm2, xmm2, xmm0                    ; v2 round 12
+    vpxor       xmm2, xmm2, [TABLE + ROW + 32]      ; v2
+    vmovdqu     [TARGET + 32], xmm2                 ; v2
+    vpxor       CHECKSUM, CHECKSUM, xmm2            ; v2
+    vaesdec     xmm6, xmm6, KEY_6                   ; v7 round 6
+    vpxor       xmm10, xmm7, [TABLE + ROW + 144]    ; v9
+    vpxor       xmm10, xmm10, [SOURCE + 144]        ; v9
+    vaesdeclast xmm9, xmm9, xmm0                    ; v3 round 12
+    vpxor       xmm9, xmm9, [TABLE + ROW + 48]      ; v3
+    vmovdqu     [TARGET + 48], xmm9                 ; v3
+    vpxor       CHECKSUM, CHECKSUM, xmm9            ; v3
+    vaesdec     xmm8, xmm8, KEY_1                   ; v8 round 1
+    vaesdec     xmm3, xmm3, KEY_7                   ; v4 round 7
+    vpxor       xmm1, xmm7, [TABLE + ROW + 160]     ; v10
+    vpxor       xmm1, xmm1, [SOURCE + 160]          ; v10
+    vaesdec     xmm10, xmm10, KEY_1                 ; v9 round 1
+    vaesdec     xmm4, xmm4, KEY_7                   ; v5 round 7
+    vpxor       xmm2, xmm7, [TABLE + ROW + 176]     ; v11
+    vpxor       xmm2, xmm2, [SOURCE + 176]          ; v11
+    vaesdec     xmm1, xmm1, KEY_1                   ; v10 round 1
+    vaesdec     xmm5, xmm5, KEY_7                   ; v6 round 7
+    vaesdec     xmm2, xmm2, KEY_1                   ; v11 round 1
+    vaesdec     xmm6, xmm6, KEY_7                   ; v7 round 7
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 2
+    vmovdqu     xmm11, [KEYS + 128]                 ; key 8
+    vaesdec     xmm3, xmm3, xmm11                   ; v4 round 8
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 2
+    vaesdec     xmm4, xmm4, xmm11                   ; v5 round 8
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 2
+    vaesdec     xmm5, xmm5, xmm11                   ; v6 round 8
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 2
+    vaesdec     xmm6, xmm6, xmm11                   ; v7 round 8
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 3
+    vmovdqu     xmm11, [KEYS + 144]                 ; key 9
+    vaesdec     xmm3, xmm3, xmm11                   ; v4 round 9
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 3
+    vaesdec     xmm4, xmm4, xmm11                   ; v5 round 9
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 3
+    vaesdec     xmm5, xmm5, xmm11                   ; v6 round 9
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 3
+    vaesdec     xmm6, xmm6, xmm11                   ; v7 round 9
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 4
+    vmovdqu     xmm11, [KEYS + 160]                 ; key 10
+    vaesdec     xmm3, xmm3, xmm11                   ; v4 round 10
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 4
+    vaesdec     xmm4, xmm4, xmm11                   ; v5 round 10
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 4
+    vaesdec     xmm5, xmm5, xmm11                   ; v6 round 10
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 4
+    vaesdec     xmm6, xmm6, xmm11                   ; v7 round 10
+    vmovdqu     xmm9, [KEYS + 80]                   ; key 5
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 5
+    vmovdqu     xmm11, [KEYS + 176]                 ; key 11
+    vaesdec     xmm3, xmm3, xmm11                   ; v4 round 11
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 5
+    vaesdec     xmm4, xmm4, xmm11                   ; v5 round 11
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 5
+    vaesdec     xmm5, xmm5, xmm11                   ; v6 round 11
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 5
+    vaesdec     xmm6, xmm6, xmm11                   ; v7 round 11
+    vaesdec     xmm8, xmm8, KEY_6                   ; v8 round 6
+    vaesdeclast xmm3, xmm3, xmm0                    ; v4 round 12
+    vpxor       xmm3, xmm3, [TABLE + ROW + 64]      ; v4
+    vmovdqu     [TARGET + 64], xmm3                 ; v4
+    vpxor       CHECKSUM, CHECKSUM, xmm3            ; v4
+    vaesdec     xmm10, xmm10, KEY_6                 ; v9 round 6
+    vaesdeclast xmm4, xmm4, xmm0                    ; v5 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v5
+    vmovdqu     [TARGET + 80], xmm4                 ; v5
+    vpxor       CHECKSUM, CHECKSUM, xmm4            ; v5
+    vaesdec     xmm1, xmm1, KEY_6                   ; v10 round 6
+    vpxor       xmm3, xmm7, [TABLE + ROW + 192]     ; v12
+    vpxor       xmm3, xmm3, [SOURCE + 192]          ; v12
+    vaesdeclast xmm5, xmm5, xmm0                    ; v6 round 12
+    vpxor       xmm5, xmm5, [TABLE + ROW + 96]      ; v6
+    vmovdqu     [TARGET + 96], xmm5                 ; v6
+    vpxor       CHECKSUM, CHECKSUM, xmm5            ; v6
+    vaesdec     xmm2, xmm2, KEY_6                   ; v11 round 6
+    vpxor       xmm4, xmm7, [TABLE + ROW + 208]     ; v13
+    vpxor       xmm4, xmm4, [SOURCE + 208]          ; v13
+    vaesdeclast xmm6, xmm6, xmm0                    ; v7 round 12
+    vpxor       xmm6, xmm6, [TABLE + ROW + 112]     ; v7
+    vmovdqu     [TARGET + 112], xmm6                ; v7
+    vpxor       CHECKSUM, CHECKSUM, xmm6            ; v7
+    vaesdec     xmm3, xmm3, KEY_1                   ; v12 round 1
+    vaesdec     xmm8, xmm8, KEY_7                   ; v8 round 7
+    vpxor       xmm5, xmm7, [TABLE + ROW + 224]     ; v14
+    vpxor       xmm5, xmm5, [SOURCE + 224]          ; v14
+    vaesdec     xmm4, xmm4, KEY_1                   ; v13 round 1
+    vaesdec     xmm10, xmm10, KEY_7                 ; v9 round 7
+    vpxor       xmm7, xmm7, [TABLE + ROW + 240]     ; v15
+    vpxor       xmm7, xmm7, [SOURCE + 240]          ; v15
+    vaesdec     xmm5, xmm5, KEY_1                   ; v14 round 1
+    vaesdec     xmm1, xmm1, KEY_7                   ; v10 round 7
+    vaesdec     xmm7, xmm7, KEY_1                   ; v15 round 1
+    vaesdec     xmm2, xmm2, KEY_7                   ; v11 round 7
+    vmovdqu     xmm6, [KEYS + 32]                   ; key 2
+    vaesdec     xmm3, xmm3, xmm6                    ; v12 round 2
+    vmovdqu     xmm9, [KEYS + 128]                  ; key 8
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 8
+    vaesdec     xmm4, xmm4, xmm6                    ; v13 round 2
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 8
+    vaesdec     xmm5, xmm5, xmm6                    ; v14 round 2
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 8
+    vaesdec     xmm7, xmm7, xmm6                    ; v15 round 2
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 8
+    vmovdqu     xmm6, [KEYS + 48]                   ; key 3
+    vaesdec     xmm3, xmm3, xmm6                    ; v12 round 3
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 9
+    vaesdec     xmm4, xmm4, xmm6                    ; v13 round 3
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 9
+    vaesdec     xmm5, xmm5, xmm6                    ; v14 round 3
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 9
+    vaesdec     xmm7, xmm7, xmm6                    ; v15 round 3
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 9
+    vmovdqu     xmm6, [KEYS + 64]                   ; key 4
+    vaesdec     xmm3, xmm3, xmm6                    ; v12 round 4
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 10
+    vaesdec     xmm4, xmm4, xmm6                    ; v13 round 4
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 10
+    vaesdec     xmm5, xmm5, xmm6                    ; v14 round 4
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 10
+    vaesdec     xmm7, xmm7, xmm6                    ; v15 round 4
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 10
+    vmovdqu     xmm6, [KEYS + 80]                   ; key 5
+    vaesdec     xmm3, xmm3, xmm6                    ; v12 round 5
+    vmovdqu     xmm9, [KEYS + 176]                  ; key 11
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 11
+    vaesdec     xmm4, xmm4, xmm6                    ; v13 round 5
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 11
+    vaesdec     xmm5, xmm5, xmm6                    ; v14 round 5
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 11
+    vaesdec     xmm6, xmm7, xmm6                    ; v15 round 5
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 11
+    vaesdec     xmm3, xmm3, KEY_6                   ; v12 round 6
+    vaesdeclast xmm8, xmm8, xmm0                    ; v8 round 12
+    vpxor       xmm8, xmm8, [TABLE + ROW + 128]     ; v8
+    vmovdqu     [TARGET + 128], xmm8                ; v8
+    vpxor       CHECKSUM, CHECKSUM, xmm8            ; v8
+    vaesdec     xmm4, xmm4, KEY_6                   ; v13 round 6
+    vaesdeclast xmm10, xmm10, xmm0                  ; v9 round 12
+    vpxor       xmm10, xmm10, [TABLE + ROW + 144]   ; v9
+    vmovdqu     [TARGET + 144], xmm10               ; v9
+    vpxor       CHECKSUM, CHECKSUM, xmm10           ; v9
+    vaesdec     xmm5, xmm5, KEY_6                   ; v14 round 6
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jb          .loop_drain
     align       64
 .loop:
+    vmovdqu     xmm7, [KEYS]                        ; key 0
+    vpxor       xmm7, xmm7, [STATE + PAGE + 64]     ; v0
+    vpxor       xmm8, xmm7, [TABLE + ROW]           ; v0
+    vpxor       xmm8, xmm8, [SOURCE]                ; v0
+    vaesdeclast xmm1, xmm1, xmm0                    ; v10 round 12
+    vpxor       xmm1, xmm1, [TABLE + LAST_ROW + 160] ; v10
+    vmovdqu     [TARGET - 96], xmm1                 ; v10
+    vpxor       CHECKSUM, CHECKSUM, xmm1            ; v10
+    vaesdec     xmm6, xmm6, KEY_6                   ; v15 round 6
+    vpxor       xmm1, xmm7, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vaesdeclast xmm2, xmm2, xmm0                    ; v11 round 12
+    vpxor       xmm2, xmm2, [TABLE + LAST_ROW + 176] ; v11
+    vmovdqu     [TARGET - 80], xmm2                 ; v11
+    vpxor       CHECKSUM, CHECKSUM, xmm2            ; v11
+    vaesdec     xmm8, xmm8, KEY_1                   ; v0 round 1
+    vaesdec     xmm3, xmm3, KEY_7                   ; v12 round 7
+    vpxor       xmm2, xmm7, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
+    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vaesdec     xmm4, xmm4, KEY_7                   ; v13 round 7
+    vpxor       xmm9, xmm7, [TABLE + ROW + 48]      ; v3
+    vpxor       xmm9, xmm9, [SOURCE + 48]           ; v3
+    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
+    vaesdec     xmm5, xmm5, KEY_7                   ; v14 round 7
+    vaesdec     xmm9, xmm9, KEY_1                   ; v3 round 1
+    vaesdec     xmm6, xmm6, KEY_7                   ; v15 round 7
+    vmovdqu     xmm10, [KEYS + 32]                  ; key 2
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 2
+    vmovdqu     xmm11, [KEYS + 128]                 ; key 8
+    vaesdec     xmm3, xmm3, xmm11                   ; v12 round 8
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 2
+    vaesdec     xmm4, xmm4, xmm11                   ; v13 round 8
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 2
+    vaesdec     xmm5, xmm5, xmm11                   ; v14 round 8
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 2
+    vaesdec     xmm6, xmm6, xmm11                   ; v15 round 8
+    vmovdqu     xmm10, [KEYS + 48]                  ; key 3
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 3
+    vmovdqu     xmm11, [KEYS + 144]                 ; key 9
+    vaesdec     xmm3, xmm3, xmm11                   ; v12 round 9
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 3
+    vaesdec     xmm4, xmm4, xmm11                   ; v13 round 9
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 3
+    vaesdec     xmm5, xmm5, xmm11                   ; v14 round 9
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 3
+    vaesdec     xmm6, xmm6, xmm11                   ; v15 round 9
+    vmovdqu     xmm10, [KEYS + 64]                  ; key 4
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 4
+    vmovdqu     xmm11, [KEYS + 160]                 ; key 10
+    vaesdec     xmm3, xmm3, xmm11                   ; v12 round 10
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 4
+    vaesdec     xmm4, xmm4, xmm11                   ; v13 round 10
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 4
+    vaesdec     xmm5, xmm5, xmm11                   ; v14 round 10
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 4
+    vaesdec     xmm6, xmm6, xmm11                   ; v15 round 10
+    vmovdqu     xmm10, [KEYS + 80]                  ; key 5
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 5
+    vmovdqu     xmm11, [KEYS + 176]                 ; key 11
+    vaesdec     xmm3, xmm3, xmm11                   ; v12 round 11
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 5
+    vaesdec     xmm4, xmm4, xmm11                   ; v13 round 11
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 5
+    vaesdec     xmm5, xmm5, xmm11                   ; v14 round 11
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 5
+    vaesdec     xmm6, xmm6, xmm11                   ; v15 round 11
+    vaesdec     xmm8, xmm8, KEY_6                   ; v0 round 6
+    vaesdeclast xmm3, xmm3, xmm0                    ; v12 round 12
+    vpxor       xmm3, xmm3, [TABLE + LAST_ROW + 192] ; v12
+    vmovdqu     [TARGET - 64], xmm3                 ; v12
+    vpxor       CHECKSUM, CHECKSUM, xmm3            ; v12
+    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
+    vaesdeclast xmm4, xmm4, xmm0                    ; v13 round 12
+    vpxor       xmm4, xmm4, [TABLE + LAST_ROW + 208] ; v13
+    vmovdqu     [TARGET - 48], xmm4                 ; v13
+    vpxor       CHECKSUM, CHECKSUM, xmm4            ; v13
+    vaesdec     xmm2, xmm2, KEY_6                   ; v2 round 6
+    vpxor       xmm3, xmm7, [TABLE + ROW + 64]      ; v4
+    vpxor       xmm3, xmm3, [SOURCE + 64]           ; v4
+    vaesdeclast xmm5, xmm5, xmm0                    ; v14 round 12
+    vpxor       xmm5, xmm5, [TABLE + LAST_ROW + 224] ; v14
+    vmovdqu     [TARGET - 32], xmm5                 ; v14
+    vpxor       CHECKSUM, CHECKSUM, xmm5            ; v14
+    vaesdec     xmm9, xmm9, KEY_6                   ; v3 round 6
+    vpxor       xmm4, xmm7, [TABLE + ROW + 80]      ; v5
+    vpxor       xmm4, xmm4, [SOURCE + 80]           ; v5
+    vaesdeclast xmm6, xmm6, xmm0                    ; v15 round 12
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 240] ; v15
+    vmovdqu     [TARGET - 16], xmm6                 ; v15
+    vpxor       CHECKSUM, CHECKSUM, xmm6            ; v15
+    vaesdec     xmm3, xmm3, KEY_1                   ; v4 round 1
+    vaesdec     xmm8, xmm8, KEY_7                   ; v0 round 7
+    vpxor       xmm5, xmm7, [TABLE + ROW + 96]      ; v6
+    vpxor       xmm5, xmm5, [SOURCE + 96]           ; v6
+    vaesdec     xmm4, xmm4, KEY_1                   ; v5 round 1
+    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vpxor       xmm6, xmm7, [TABLE + ROW + 112]     ; v7
+    vpxor       xmm6, xmm6, [SOURCE + 112]          ; v7
+    vaesdec     xmm5, xmm5, KEY_1                   ; v6 round 1
+    vaesdec     xmm2, xmm2, KEY_7                   ; v2 round 7
+    vaesdec     xmm6, xmm6, KEY_1                   ; v7 round 1
+    vaesdec     xmm9, xmm9, KEY_7                   ; v3 round 7
+    vmovdqu     xmm0, [KEYS + 32]                   ; key 2
+    vaesdec     xmm3, xmm3, xmm0                    ; v4 round 2
+    vmovdqu     xmm10, [KEYS + 128]                 ; key 8
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 8
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 2
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 8
+    vaesdec     xmm5, xmm5, xmm0                    ; v6 round 2
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 8
+    vaesdec     xmm6, xmm6, xmm0                    ; v7 round 2
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 8
+    vmovdqu     xmm0, [KEYS + 48]                   ; key 3
+    vaesdec     xmm3, xmm3, xmm0                    ; v4 round 3
+    vmovdqu     xmm10, [KEYS + 144]                 ; key 9
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 9
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 3
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 9
+    vaesdec     xmm5, xmm5, xmm0                    ; v6 round 3
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 9
+    vaesdec     xmm6, xmm6, xmm0                    ; v7 round 3
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 9
+    vmovdqu     xmm0, [KEYS + 64]                   ; key 4
+    vaesdec     xmm3, xmm3, xmm0                    ; v4 round 4
+    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 10
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 4
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 10
+    vaesdec     xmm5, xmm5, xmm0                    ; v6 round 4
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 10
+    vaesdec     xmm6, xmm6, xmm0                    ; v7 round 4
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 10
+    vmovdqu     xmm10, [KEYS + 80]                  ; key 5
+    vaesdec     xmm3, xmm3, xmm10                   ; v4 round 5
+    vmovdqu     xmm11, [KEYS + 176]                 ; key 11
+    vaesdec     xmm8, xmm8, xmm11                   ; v0 round 11
+    vaesdec     xmm4, xmm4, xmm10                   ; v5 round 5
+    vaesdec     xmm1, xmm1, xmm11                   ; v1 round 11
+    vaesdec     xmm5, xmm5, xmm10                   ; v6 round 5
+    vaesdec     xmm2, xmm2, xmm11                   ; v2 round 11
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vpxor       xmm0, xmm0, [STATE + PAGE + 64]     ; v0
+    vaesdec     xmm6, xmm6, xmm10                   ; v7 round 5
+    vaesdec     xmm9, xmm9, xmm11                   ; v3 round 11
+    vaesdec     xmm3, xmm3, KEY_6                   ; v4 round 6
+    vaesdeclast xmm8, xmm8, xmm0                    ; v0 round 12
+    vpxor       xmm8, xmm8, [TABLE + ROW]           ; v0
+    vmovdqu     [TARGET], xmm8                      ; v0
+    vpxor       CHECKSUM, CHECKSUM, xmm8            ; v0
+    vaesdec     xmm4, xmm4, KEY_6                   ; v5 round 6
+    vaesdeclast xmm1, xmm1, xmm0                    ; v1 round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW + 16]      ; v1
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vpxor       CHECKSUM, CHECKSUM, xmm1            ; v1
+    vaesdec     xmm5, xmm5, KEY_6                   ; v6 round 6
+    vpxor       xmm8, xmm7, [TABLE + ROW + 128]     ; v8
+    vpxor       xmm8, xmm8, [SOURCE + 128]          ; v8
+    vaesdeclast xmm2, xmm2, xmm0                    ; v2 round 12
+    vpxor       xmm2, xmm2, [TABLE + ROW + 32]      ; v2
+    vmovdqu     [TARGET + 32], xmm2                 ; v2
+    vpxor       CHECKSUM, CHECKSUM, xmm2            ; v2
+    vaesdec     xmm6, xmm6, KEY_6                   ; v7 round 6
+    vpxor       xmm10, xmm7, [TABLE + ROW + 144]    ; v9
+    vpxor       xmm10, xmm10, [SOURCE + 144]        ; v9
+    vaesdeclast xmm9, xmm9, xmm0                    ; v3 round 12
+    vpxor       xmm9, xmm9, [TABLE + ROW + 48]      ; v3
+    vmovdqu     [TARGET + 48], xmm9                 ; v3
+    vpxor       CHECKSUM, CHECKSUM, xmm9            ; v3
+    vaesdec     xmm8, xmm8, KEY_1                   ; v8 round 1
+    vaesdec     xmm3, xmm3, KEY_7                   ; v4 round 7
+    vpxor       xmm1, xmm7, [TABLE + ROW + 160]     ; v10
+    vpxor       xmm1, xmm1, [SOURCE + 160]          ; v10
+    vaesdec     xmm10, xmm10, KEY_1                 ; v9 round 1
+    vaesdec     xmm4, xmm4, KEY_7                   ; v5 round 7
+    vpxor       xmm2, xmm7, [TABLE + ROW + 176]     ; v11
+    vpxor       xmm2, xmm2, [SOURCE + 176]          ; v11
+    vaesdec     xmm1, xmm1, KEY_1                   ; v10 round 1
+    vaesdec     xmm5, xmm5, KEY_7                   ; v6 round 7
+    vaesdec     xmm2, xmm2, KEY_1                   ; v11 round 1
+    vaesdec     xmm6, xmm6, KEY_7                   ; v7 round 7
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 2
+    vmovdqu     xmm11, [KEYS + 128]                 ; key 8
+    vaesdec     xmm3, xmm3, xmm11                   ; v4 round 8
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 2
+    vaesdec     xmm4, xmm4, xmm11                   ; v5 round 8
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 2
+    vaesdec     xmm5, xmm5, xmm11                   ; v6 round 8
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 2
+    vaesdec     xmm6, xmm6, xmm11                   ; v7 round 8
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 3
+    vmovdqu     xmm11, [KEYS + 144]                 ; key 9
+    vaesdec     xmm3, xmm3, xmm11                   ; v4 round 9
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 3
+    vaesdec     xmm4, xmm4, xmm11                   ; v5 round 9
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 3
+    vaesdec     xmm5, xmm5, xmm11                   ; v6 round 9
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 3
+    vaesdec     xmm6, xmm6, xmm11                   ; v7 round 9
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 4
+    vmovdqu     xmm11, [KEYS + 160]                 ; key 10
+    vaesdec     xmm3, xmm3, xmm11                   ; v4 round 10
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 4
+    vaesdec     xmm4, xmm4, xmm11                   ; v5 round 10
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 4
+    vaesdec     xmm5, xmm5, xmm11                   ; v6 round 10
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 4
+    vaesdec     xmm6, xmm6, xmm11                   ; v7 round 10
+    vmovdqu     xmm9, [KEYS + 80]                   ; key 5
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 5
+    vmovdqu     xmm11, [KEYS + 176]                 ; key 11
+    vaesdec     xmm3, xmm3, xmm11                   ; v4 round 11
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 5
+    vaesdec     xmm4, xmm4, xmm11                   ; v5 round 11
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 5
+    vaesdec     xmm5, xmm5, xmm11                   ; v6 round 11
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 5
+    vaesdec     xmm6, xmm6, xmm11                   ; v7 round 11
+    vaesdec     xmm8, xmm8, KEY_6                   ; v8 round 6
+    vaesdeclast xmm3, xmm3, xmm0                    ; v4 round 12
+    vpxor       xmm3, xmm3, [TABLE + ROW + 64]      ; v4
+    vmovdqu     [TARGET + 64], xmm3                 ; v4
+    vpxor       CHECKSUM, CHECKSUM, xmm3            ; v4
+    vaesdec     xmm10, xmm10, KEY_6                 ; v9 round 6
+    vaesdeclast xmm4, xmm4, xmm0                    ; v5 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v5
+    vmovdqu     [TARGET + 80], xmm4                 ; v5
+    vpxor       CHECKSUM, CHECKSUM, xmm4            ; v5
+    vaesdec     xmm1, xmm1, KEY_6                   ; v10 round 6
+    vpxor       xmm3, xmm7, [TABLE + ROW + 192]     ; v12
+    vpxor       xmm3, xmm3, [SOURCE + 192]          ; v12
+    vaesdeclast xmm5, xmm5, xmm0                    ; v6 round 12
+    vpxor       xmm5, xmm5, [TABLE + ROW + 96]      ; v6
+    vmovdqu     [TARGET + 96], xmm5                 ; v6
+    vpxor       CHECKSUM, CHECKSUM, xmm5            ; v6
+    vaesdec     xmm2, xmm2, KEY_6                   ; v11 round 6
+    vpxor       xmm4, xmm7, [TABLE + ROW + 208]     ; v13
+    vpxor       xmm4, xmm4, [SOURCE + 208]          ; v13
+    vaesdeclast xmm6, xmm6, xmm0                    ; v7 round 12
+    vpxor       xmm6, xmm6, [TABLE + ROW + 112]     ; v7
+    vmovdqu     [TARGET + 112], xmm6                ; v7
+    vpxor       CHECKSUM, CHECKSUM, xmm6            ; v7
+    vaesdec     xmm3, xmm3, KEY_1                   ; v12 round 1
+    vaesdec     xmm8, xmm8, KEY_7                   ; v8 round 7
+    vpxor       xmm5, xmm7, [TABLE + ROW + 224]     ; v14
+    vpxor       xmm5, xmm5, [SOURCE + 224]          ; v14
+    vaesdec     xmm4, xmm4, KEY_1                   ; v13 round 1
+    vaesdec     xmm10, xmm10, KEY_7                 ; v9 round 7
+    vpxor       xmm7, xmm7, [TABLE + ROW + 240]     ; v15
+    vpxor       xmm7, xmm7, [SOURCE + 240]          ; v15
+    vaesdec     xmm5, xmm5, KEY_1                   ; v14 round 1
+    vaesdec     xmm1, xmm1, KEY_7                   ; v10 round 7
+    vaesdec     xmm7, xmm7, KEY_1                   ; v15 round 1
+    vaesdec     xmm2, xmm2, KEY_7                   ; v11 round 7
+    vmovdqu     xmm6, [KEYS + 32]                   ; key 2
+    vaesdec     xmm3, xmm3, xmm6                    ; v12 round 2
+    vmovdqu     xmm9, [KEYS + 128]                  ; key 8
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 8
+    vaesdec     xmm4, xmm4, xmm6                    ; v13 round 2
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 8
+    vaesdec     xmm5, xmm5, xmm6                    ; v14 round 2
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 8
+    vaesdec     xmm7, xmm7, xmm6                    ; v15 round 2
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 8
+    vmovdqu     xmm6, [KEYS + 48]                   ; key 3
+    vaesdec     xmm3, xmm3, xmm6                    ; v12 round 3
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 9
+    vaesdec     xmm4, xmm4, xmm6                    ; v13 round 3
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 9
+    vaesdec     xmm5, xmm5, xmm6                    ; v14 round 3
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 9
+    vaesdec     xmm7, xmm7, xmm6                    ; v15 round 3
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 9
+    vmovdqu     xmm6, [KEYS + 64]                   ; key 4
+    vaesdec     xmm3, xmm3, xmm6                    ; v12 round 4
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 10
+    vaesdec     xmm4, xmm4, xmm6                    ; v13 round 4
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 10
+    vaesdec     xmm5, xmm5, xmm6                    ; v14 round 4
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 10
+    vaesdec     xmm7, xmm7, xmm6                    ; v15 round 4
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 10
+    vmovdqu     xmm6, [KEYS + 80]                   ; key 5
+    vaesdec     xmm3, xmm3, xmm6                    ; v12 round 5
+    vmovdqu     xmm9, [KEYS + 176]                  ; key 11
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 11
+    vaesdec     xmm4, xmm4, xmm6                    ; v13 round 5
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 11
+    vaesdec     xmm5, xmm5, xmm6                    ; v14 round 5
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 11
+    vaesdec     xmm6, xmm7, xmm6                    ; v15 round 5
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 11
+    vaesdec     xmm3, xmm3, KEY_6                   ; v12 round 6
+    vaesdeclast xmm8, xmm8, xmm0                    ; v8 round 12
+    vpxor       xmm8, xmm8, [TABLE + ROW + 128]     ; v8
+    vmovdqu     [TARGET + 128], xmm8                ; v8
+    vpxor       CHECKSUM, CHECKSUM, xmm8            ; v8
+    vaesdec     xmm4, xmm4, KEY_6                   ; v13 round 6
+    vaesdeclast xmm10, xmm10, xmm0                  ; v9 round 12
+    vpxor       xmm10, xmm10, [TABLE + ROW + 144]   ; v9
+    vmovdqu     [TARGET + 144], xmm10               ; v9
+    vpxor       CHECKSUM, CHECKSUM, xmm10           ; v9
+    vaesdec     xmm5, xmm5, KEY_6                   ; v14 round 6
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jae         .loop
+.loop_drain:
+    vaesdeclast xmm1, xmm1, xmm0                    ; v10 round 12
+    vpxor       xmm1, xmm1, [TABLE + LAST_ROW + 160] ; v10
+    vmovdqu     [TARGET - 96], xmm1                 ; v10
+    vpxor       CHECKSUM, CHECKSUM, xmm1            ; v10
+    vaesdec     xmm6, xmm6, KEY_6                   ; v15 round 6
+    vaesdeclast xmm2, xmm2, xmm0                    ; v11 round 12
+    vpxor       xmm2, xmm2, [TABLE + LAST_ROW + 176] ; v11
+    vmovdqu     [TARGET - 80], xmm2                 ; v11
+    vpxor       CHECKSUM, CHECKSUM, xmm2            ; v11
+    vaesdec     xmm3, xmm3, KEY_7                   ; v12 round 7
+    vaesdec     xmm4, xmm4, KEY_7                   ; v13 round 7
+    vaesdec     xmm5, xmm5, KEY_7                   ; v14 round 7
+    vaesdec     xmm6, xmm6, KEY_7                   ; v15 round 7
+    vmovdqu     xmm11, [KEYS + 128]                 ; key 8
+    vaesdec     xmm3, xmm3, xmm11                   ; v12 round 8
+    vaesdec     xmm4, xmm4, xmm11                   ; v13 round 8
+    vaesdec     xmm5, xmm5, xmm11                   ; v14 round 8
+    vaesdec     xmm6, xmm6, xmm11                   ; v15 round 8
+    vmovdqu     xmm11, [KEYS + 144]                 ; key 9
+    vaesdec     xmm3, xmm3, xmm11                   ; v12 round 9
+    vaesdec     xmm4, xmm4, xmm11                   ; v13 round 9
+    vaesdec     xmm5, xmm5, xmm11                   ; v14 round 9
+    vaesdec     xmm6, xmm6, xmm11                   ; v15 round 9
+    vmovdqu     xmm11, [KEYS + 160]                 ; key 10
+    vaesdec     xmm3, xmm3, xmm11                   ; v12 round 10
+    vaesdec     xmm4, xmm4, xmm11                   ; v13 round 10
+    vaesdec     xmm5, xmm5, xmm11                   ; v14 round 10
+    vaesdec     xmm6, xmm6, xmm11                   ; v15 round 10
+    vmovdqu     xmm11, [KEYS + 176]                 ; key 11
+    vaesdec     xmm3, xmm3, xmm11                   ; v12 round 11
+    vaesdec     xmm4, xmm4, xmm11                   ; v13 round 11
+    vaesdec     xmm5, xmm5, xmm11                   ; v14 round 11
+    vaesdec     xmm6, xmm6, xmm11                   ; v15 round 11
+    vaesdeclast xmm3, xmm3, xmm0                    ; v12 round 12
+    vpxor       xmm3, xmm3, [TABLE + LAST_ROW + 192] ; v12
+    vmovdqu     [TARGET - 64], xmm3                 ; v12
+    vpxor       CHECKSUM, CHECKSUM, xmm3            ; v12
+    vaesdeclast xmm4, xmm4, xmm0                    ; v13 round 12
+    vpxor       xmm4, xmm4, [TABLE + LAST_ROW + 208] ; v13
+    vmovdqu     [TARGET - 48], xmm4                 ; v13
+    vpxor       CHECKSUM, CHECKSUM, xmm4            ; v13
+    vaesdeclast xmm5, xmm5, xmm0                    ; v14 round 12
+    vpxor       xmm5, xmm5, [TABLE + LAST_ROW + 224] ; v14
+    vmovdqu     [TARGET - 32], xmm5                 ; v14
+    vpxor       CHECKSUM, CHECKSUM, xmm5            ; v14
+    vaesdeclast xmm6, xmm6, xmm0                    ; v15 round 12
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 240] ; v15
+    vmovdqu     [TARGET - 16], xmm6                 ; v15
+    vpxor       CHECKSUM, CHECKSUM, xmm6            ; v15
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
     vmovdqu     xmm0, [KEYS]                        ; key 0
     vpxor       xmm0, xmm0, [STATE + PAGE + 64]     ; v0
     vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
     vpxor       xmm1, xmm1, [SOURCE]                ; v0
-    vaesdec     xmm1, xmm1, KEY_1                   ; v0 round 1
     vpxor       xmm2, xmm0, [TABLE + ROW + 16]      ; v1
     vpxor       xmm2, xmm2, [SOURCE + 16]           ; v1
-    vaesdec     xmm2, xmm2, KEY_1                   ; v1 round 1
+    vaesdec     xmm1, xmm1, KEY_1                   ; v0 round 1
     vpxor       xmm3, xmm0, [TABLE + ROW + 32]      ; v2
     vpxor       xmm3, xmm3, [SOURCE + 32]           ; v2
-    vaesdec     xmm3, xmm3, KEY_1                   ; v2 round 1
+    vaesdec     xmm2, xmm2, KEY_1                   ; v1 round 1
     vpxor       xmm4, xmm0, [TABLE + ROW + 48]      ; v3
     vpxor       xmm4, xmm4, [SOURCE + 48]           ; v3
+    vaesdec     xmm3, xmm3, KEY_1                   ; v2 round 1
     vaesdec     xmm4, xmm4, KEY_1                   ; v3 round 1
+    vmovdqu     xmm5, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm5                    ; v0 round 2
+    vaesdec     xmm2, xmm2, xmm5                    ; v1 round 2
+    vaesdec     xmm3, xmm3, xmm5                    ; v2 round 2
+    vaesdec     xmm4, xmm4, xmm5                    ; v3 round 2
+    vmovdqu     xmm5, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm5                    ; v0 round 3
+    vaesdec     xmm2, xmm2, xmm5                    ; v1 round 3
+    vaesdec     xmm3, xmm3, xmm5                    ; v2 round 3
+    vaesdec     xmm4, xmm4, xmm5                    ; v3 round 3
+    vmovdqu     xmm5, [KEYS + 64]                   ; key 4
+    vaesdec     xmm1, xmm1, xmm5                    ; v0 round 4
+    vaesdec     xmm2, xmm2, xmm5                    ; v1 round 4
+    vaesdec     xmm3, xmm3, xmm5                    ; v2 round 4
+    vaesdec     xmm4, xmm4, xmm5                    ; v3 round 4
+    vmovdqu     xmm5, [KEYS + 80]                   ; key 5
+    vaesdec     xmm1, xmm1, xmm5                    ; v0 round 5
+    vaesdec     xmm2, xmm2, xmm5                    ; v1 round 5
+    vaesdec     xmm3, xmm3, xmm5                    ; v2 round 5
+    vaesdec     xmm4, xmm4, xmm5                    ; v3 round 5
+    vaesdec     xmm1, xmm1, KEY_6                   ; v0 round 6
+    vaesdec     xmm2, xmm2, KEY_6                   ; v1 round 6
+    vaesdec     xmm3, xmm3, KEY_6                   ; v2 round 6
     vpxor       xmm5, xmm0, [TABLE + ROW + 64]      ; v4
     vpxor       xmm5, xmm5, [SOURCE + 64]           ; v4
-    vaesdec     xmm5, xmm5, KEY_1                   ; v4 round 1
+    vaesdec     xmm4, xmm4, KEY_6                   ; v3 round 6
     vpxor       xmm6, xmm0, [TABLE + ROW + 80]      ; v5
     vpxor       xmm6, xmm6, [SOURCE + 80]           ; v5
-    vaesdec     xmm6, xmm6, KEY_1                   ; v5 round 1
+    vaesdec     xmm5, xmm5, KEY_1                   ; v4 round 1
+    vaesdec     xmm1, xmm1, KEY_7                   ; v0 round 7
     vpxor       xmm7, xmm0, [TABLE + ROW + 96]      ; v6
     vpxor       xmm7, xmm7, [SOURCE + 96]           ; v6
-    vaesdec     xmm7, xmm7, KEY_1                   ; v6 round 1
+    vaesdec     xmm6, xmm6, KEY_1                   ; v5 round 1
+    vaesdec     xmm2, xmm2, KEY_7                   ; v1 round 7
     vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v7
     vpxor       xmm0, xmm0, [SOURCE + 112]          ; v7
+    vaesdec     xmm7, xmm7, KEY_1                   ; v6 round 1
+    vaesdec     xmm3, xmm3, KEY_7                   ; v2 round 7
     vaesdec     xmm0, xmm0, KEY_1                   ; v7 round 1
-    vaesdec     xmm1, xmm1, KEY_2                   ; v0 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v1 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v2 round 2
-    vaesdec     xmm4, xmm4, KEY_2                   ; v3 round 2
-    vaesdec     xmm5, xmm5, KEY_2                   ; v4 round 2
-    vaesdec     xmm6, xmm6, KEY_2                   ; v5 round 2
-    vaesdec     xmm7, xmm7, KEY_2                   ; v6 round 2
-    vaesdec     xmm0, xmm0, KEY_2                   ; v7 round 2
-    vaesdec     xmm1, xmm1, KEY_3                   ; v0 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v1 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v2 round 3
-    vaesdec     xmm4, xmm4, KEY_3                   ; v3 round 3
-    vaesdec     xmm5, xmm5, KEY_3                   ; v4 round 3
-    vaesdec     xmm6, xmm6, KEY_3                   ; v5 round 3
-    vaesdec     xmm7, xmm7, KEY_3                   ; v6 round 3
-    vaesdec     xmm0, xmm0, KEY_3                   ; v7 round 3
-    vaesdec     xmm1, xmm1, KEY_4                   ; v0 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v1 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v2 round 4
-    vaesdec     xmm4, xmm4, KEY_4                   ; v3 round 4
-    vaesdec     xmm5, xmm5, KEY_4                   ; v4 round 4
-    vaesdec     xmm6, xmm6, KEY_4                   ; v5 round 4
-    vaesdec     xmm7, xmm7, KEY_4                   ; v6 round 4
-    vaesdec     xmm0, xmm0, KEY_4                   ; v7 round 4
-    vaesdec     xmm1, xmm1, KEY_5                   ; v0 round 5
-    vaesdec     xmm2, xmm2, KEY_5                   ; v1 round 5
-    vaesdec     xmm3, xmm3, KEY_5                   ; v2 round 5
-    vaesdec     xmm4, xmm4, KEY_5                   ; v3 round 5
-    vaesdec     xmm5, xmm5, KEY_5                   ; v4 round 5
-    vaesdec     xmm6, xmm6, KEY_5                   ; v5 round 5
-    vaesdec     xmm7, xmm7, KEY_5                   ; v6 round 5
-    vaesdec     xmm0, xmm0, KEY_5                   ; v7 round 5
-    vmovdqu     xmm8, [KEYS + 96]                   ; key 6
-    vaesdec     xmm1, xmm1, xmm8                    ; v0 round 6
-    vaesdec     xmm2, xmm2, xmm8                    ; v1 round 6
-    vaesdec     xmm3, xmm3, xmm8                    ; v2 round 6
-    vaesdec     xmm4, xmm4, xmm8                    ; v3 round 6
-    vaesdec     xmm5, xmm5, xmm8                    ; v4 round 6
-    vaesdec     xmm6, xmm6, xmm8                    ; v5 round 6
-    vaesdec     xmm7, xmm7, xmm8                    ; v6 round 6
-    vaesdec     xmm0, xmm0, xmm8                    ; v7 round 6
-    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
-    vaesdec     xmm1, xmm1, xmm8                    ; v0 round 7
-    vaesdec     xmm2, xmm2, xmm8                    ; v1 round 7
-    vaesdec     xmm3, xmm3, xmm8                    ; v2 round 7
-    vaesdec     xmm4, xmm4, xmm8                    ; v3 round 7
-    vaesdec     xmm5, xmm5, xmm8                    ; v4 round 7
-    vaesdec     xmm6, xmm6, xmm8                    ; v5 round 7
-    vaesdec     xmm7, xmm7, xmm8                    ; v6 round 7
-    vaesdec     xmm0, xmm0, xmm8                    ; v7 round 7
-    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
-    vaesdec     xmm1, xmm1, xmm8                    ; v0 round 8
-    vaesdec     xmm2, xmm2, xmm8                    ; v1 round 8
-    vaesdec     xmm3, xmm3, xmm8                    ; v2 round 8
-    vaesdec     xmm4, xmm4, xmm8                    ; v3 round 8
-    vaesdec     xmm5, xmm5, xmm8                    ; v4 round 8
-    vaesdec     xmm6, xmm6, xmm8                    ; v5 round 8
-    vaesdec     xmm7, xmm7, xmm8                    ; v6 round 8
-    vaesdec     xmm0, xmm0, xmm8                    ; v7 round 8
-    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
-    vaesdec     xmm1, xmm1, xmm8                    ; v0 round 9
-    vaesdec     xmm2, xmm2, xmm8                    ; v1 round 9
-    vaesdec     xmm3, xmm3, xmm8                    ; v2 round 9
-    vaesdec     xmm4, xmm4, xmm8                    ; v3 round 9
-    vaesdec     xmm5, xmm5, xmm8                    ; v4 round 9
-    vaesdec     xmm6, xmm6, xmm8                    ; v5 round 9
-    vaesdec     xmm7, xmm7, xmm8                    ; v6 round 9
-    vaesdec     xmm0, xmm0, xmm8                    ; v7 round 9
-    vmovdqu     xmm8, [KEYS + 160]                  ; key 10
-    vaesdec     xmm1, xmm1, xmm8                    ; v0 round 10
-    vaesdec     xmm2, xmm2, xmm8                    ; v1 round 10
-    vaesdec     xmm3, xmm3, xmm8                    ; v2 round 10
-    vaesdec     xmm4, xmm4, xmm8                    ; v3 round 10
-    vaesdec     xmm5, xmm5, xmm8                    ; v4 round 10
-    vaesdec     xmm6, xmm6, xmm8                    ; v5 round 10
-    vaesdec     xmm7, xmm7, xmm8                    ; v6 round 10
-    vaesdec     xmm0, xmm0, xmm8                    ; v7 round 10
-    vmovdqu     xmm8, [KEYS + 176]                  ; key 11
-    vaesdec     xmm1, xmm1, xmm8                    ; v0 round 11
-    vaesdec     xmm2, xmm2, xmm8                    ; v1 round 11
-    vaesdec     xmm3, xmm3, xmm8                    ; v2 round 11
-    vaesdec     xmm4, xmm4, xmm8                    ; v3 round 11
-    vaesdec     xmm5, xmm5, xmm8                    ; v4 round 11
-    vaesdec     xmm6, xmm6, xmm8                    ; v5 round 11
-    vaesdec     xmm7, xmm7, xmm8                    ; v6 round 11
-    vaesdec     xmm0, xmm0, xmm8                    ; v7 round 11
-    vmovdqu     xmm8, [KEYS + 192]                  ; key 12
-    vpxor       xmm8, xmm8, [STATE + PAGE + 64]     ; v0
-    vpxor       xmm9, xmm8, [TABLE + ROW]           ; v0
-    vaesdeclast xmm1, xmm1, xmm9                    ; v0 round 12
+    vaesdec     xmm4, xmm4, KEY_7                   ; v3 round 7
+    vmovdqu     xmm8, [KEYS + 32]                   ; key 2
+    vaesdec     xmm5, xmm5, xmm8                    ; v4 round 2
+    vmovdqu     xmm9, [KEYS + 128]                  ; key 8
+    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 8
+    vaesdec     xmm6, xmm6, xmm8                    ; v5 round 2
+    vaesdec     xmm2, xmm2, xmm9                    ; v1 round 8
+    vaesdec     xmm7, xmm7, xmm8                    ; v6 round 2
+    vaesdec     xmm3, xmm3, xmm9                    ; v2 round 8
+    vaesdec     xmm0, xmm0, xmm8                    ; v7 round 2
+    vaesdec     xmm4, xmm4, xmm9                    ; v3 round 8
+    vmovdqu     xmm8, [KEYS + 48]                   ; key 3
+    vaesdec     xmm5, xmm5, xmm8                    ; v4 round 3
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 9
+    vaesdec     xmm6, xmm6, xmm8                    ; v5 round 3
+    vaesdec     xmm2, xmm2, xmm9                    ; v1 round 9
+    vaesdec     xmm7, xmm7, xmm8                    ; v6 round 3
+    vaesdec     xmm3, xmm3, xmm9                    ; v2 round 9
+    vaesdec     xmm0, xmm0, xmm8                    ; v7 round 3
+    vaesdec     xmm4, xmm4, xmm9                    ; v3 round 9
+    vmovdqu     xmm8, [KEYS + 64]                   ; key 4
+    vaesdec     xmm5, xmm5, xmm8                    ; v4 round 4
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 10
+    vaesdec     xmm6, xmm6, xmm8                    ; v5 round 4
+    vaesdec     xmm2, xmm2, xmm9                    ; v1 round 10
+    vaesdec     xmm7, xmm7, xmm8                    ; v6 round 4
+    vaesdec     xmm3, xmm3, xmm9                    ; v2 round 10
+    vaesdec     xmm0, xmm0, xmm8                    ; v7 round 4
+    vaesdec     xmm4, xmm4, xmm9                    ; v3 round 10
+    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
+    vaesdec     xmm5, xmm5, xmm8                    ; v4 round 5
+    vmovdqu     xmm9, [KEYS + 176]                  ; key 11
+    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 11
+    vaesdec     xmm6, xmm6, xmm8                    ; v5 round 5
+    vaesdec     xmm2, xmm2, xmm9                    ; v1 round 11
+    vaesdec     xmm7, xmm7, xmm8                    ; v6 round 5
+    vaesdec     xmm3, xmm3, xmm9                    ; v2 round 11
+    vmovdqu     xmm10, [KEYS + 192]                 ; key 12
+    vpxor       xmm10, xmm10, [STATE + PAGE + 64]   ; v0
+    vaesdec     xmm0, xmm0, xmm8                    ; v7 round 5
+    vaesdec     xmm4, xmm4, xmm9                    ; v3 round 11
+    vaesdec     xmm5, xmm5, KEY_6                   ; v4 round 6
+    vaesdeclast xmm1, xmm1, xmm10                   ; v0 round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW]           ; v0
     vmovdqu     [TARGET], xmm1                      ; v0
     vpxor       CHECKSUM, CHECKSUM, xmm1            ; v0
-    vpxor       xmm1, xmm8, [TABLE + ROW + 16]      ; v1
-    vaesdeclast xmm2, xmm2, xmm1                    ; v1 round 12
+    vaesdec     xmm6, xmm6, KEY_6                   ; v5 round 6
+    vaesdeclast xmm2, xmm2, xmm10                   ; v1 round 12
+    vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v1
     vmovdqu     [TARGET + 16], xmm2                 ; v1
     vpxor       CHECKSUM, CHECKSUM, xmm2            ; v1
-    vpxor       xmm1, xmm8, [TABLE + ROW + 32]      ; v2
-    vaesdeclast xmm3, xmm3, xmm1                    ; v2 round 12
+    vaesdec     xmm7, xmm7, KEY_6                   ; v6 round 6
+    vaesdeclast xmm3, xmm3, xmm10                   ; v2 round 12
+    vpxor       xmm3, xmm3, [TABLE + ROW + 32]      ; v2
     vmovdqu     [TARGET + 32], xmm3                 ; v2
     vpxor       CHECKSUM, CHECKSUM, xmm3            ; v2
-    vpxor       xmm1, xmm8, [TABLE + ROW + 48]      ; v3
-    vaesdeclast xmm4, xmm4, xmm1                    ; v3 round 12
+    vaesdec     xmm0, xmm0, KEY_6                   ; v7 round 6
+    vaesdeclast xmm4, xmm4, xmm10                   ; v3 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 48]      ; v3
     vmovdqu     [TARGET + 48], xmm4                 ; v3
     vpxor       CHECKSUM, CHECKSUM, xmm4            ; v3
-    vpxor       xmm1, xmm8, [TABLE + ROW + 64]      ; v4
-    vaesdeclast xmm5, xmm5, xmm1                    ; v4 round 12
+    vaesdec     xmm5, xmm5, KEY_7                   ; v4 round 7
+    vaesdec     xmm6, xmm6, KEY_7                   ; v5 round 7
+    vaesdec     xmm7, xmm7, KEY_7                   ; v6 round 7
+    vaesdec     xmm0, xmm0, KEY_7                   ; v7 round 7
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesdec     xmm5, xmm5, xmm1                    ; v4 round 8
+    vaesdec     xmm6, xmm6, xmm1                    ; v5 round 8
+    vaesdec     xmm7, xmm7, xmm1                    ; v6 round 8
+    vaesdec     xmm0, xmm0, xmm1                    ; v7 round 8
+    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
+    vaesdec     xmm5, xmm5, xmm1                    ; v4 round 9
+    vaesdec     xmm6, xmm6, xmm1                    ; v5 round 9
+    vaesdec     xmm7, xmm7, xmm1                    ; v6 round 9
+    vaesdec     xmm0, xmm0, xmm1                    ; v7 round 9
+    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
+    vaesdec     xmm5, xmm5, xmm1                    ; v4 round 10
+    vaesdec     xmm6, xmm6, xmm1                    ; v5 round 10
+    vaesdec     xmm7, xmm7, xmm1                    ; v6 round 10
+    vaesdec     xmm0, xmm0, xmm1                    ; v7 round 10
+    vmovdqu     xmm1, [KEYS + 176]                  ; key 11
+    vaesdec     xmm5, xmm5, xmm1                    ; v4 round 11
+    vaesdec     xmm6, xmm6, xmm1                    ; v5 round 11
+    vaesdec     xmm7, xmm7, xmm1                    ; v6 round 11
+    vaesdec     xmm0, xmm0, xmm1                    ; v7 round 11
+    vaesdeclast xmm5, xmm5, xmm10                   ; v4 round 12
+    vpxor       xmm5, xmm5, [TABLE + ROW + 64]      ; v4
     vmovdqu     [TARGET + 64], xmm5                 ; v4
     vpxor       CHECKSUM, CHECKSUM, xmm5            ; v4
-    vpxor       xmm1, xmm8, [TABLE + ROW + 80]      ; v5
-    vaesdeclast xmm6, xmm6, xmm1                    ; v5 round 12
+    vaesdeclast xmm6, xmm6, xmm10                   ; v5 round 12
+    vpxor       xmm6, xmm6, [TABLE + ROW + 80]      ; v5
     vmovdqu     [TARGET + 80], xmm6                 ; v5
     vpxor       CHECKSUM, CHECKSUM, xmm6            ; v5
-    vpxor       xmm1, xmm8, [TABLE + ROW + 96]      ; v6
-    vaesdeclast xmm7, xmm7, xmm1                    ; v6 round 12
+    vaesdeclast xmm7, xmm7, xmm10                   ; v6 round 12
+    vpxor       xmm7, xmm7, [TABLE + ROW + 96]      ; v6
     vmovdqu     [TARGET + 96], xmm7                 ; v6
     vpxor       CHECKSUM, CHECKSUM, xmm7            ; v6
-    vpxor       xmm8, xmm8, [TABLE + ROW + 112]     ; v7
-    vaesdeclast xmm0, xmm0, xmm8                    ; v7 round 12
+    vaesdeclast xmm0, xmm0, xmm10                   ; v7 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v7
     vmovdqu     [TARGET + 112], xmm0                ; v7
     vpxor       CHECKSUM, CHECKSUM, xmm0            ; v7
     add         SOURCE, 128
@@ -2729,9 +4055,7 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_avx, vex
     sub         PAGE, ROW
     shr         PAGE, 8
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
@@ -2739,42 +4063,44 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_avx, vex
     vpxor       xmm0, xmm0, [STATE + PAGE + 64]     ; v0
     vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
     vpxor       xmm1, xmm1, [SOURCE]                ; v0
-    vaesdec     xmm1, xmm1, KEY_1                   ; v0 round 1
     vpxor       xmm2, xmm0, [TABLE + ROW + 16]      ; v1
     vpxor       xmm2, xmm2, [SOURCE + 16]           ; v1
-    vaesdec     xmm2, xmm2, KEY_1                   ; v1 round 1
+    vaesdec     xmm1, xmm1, KEY_1                   ; v0 round 1
     vpxor       xmm3, xmm0, [TABLE + ROW + 32]      ; v2
     vpxor       xmm3, xmm3, [SOURCE + 32]           ; v2
-    vaesdec     xmm3, xmm3, KEY_1                   ; v2 round 1
+    vaesdec     xmm2, xmm2, KEY_1                   ; v1 round 1
     vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v3
     vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
+    vaesdec     xmm3, xmm3, KEY_1                   ; v2 round 1
     vaesdec     xmm0, xmm0, KEY_1                   ; v3 round 1
-    vaesdec     xmm1, xmm1, KEY_2                   ; v0 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v1 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v2 round 2
-    vaesdec     xmm0, xmm0, KEY_2                   ; v3 round 2
-    vaesdec     xmm1, xmm1, KEY_3                   ; v0 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v1 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v2 round 3
-    vaesdec     xmm0, xmm0, KEY_3                   ; v3 round 3
-    vaesdec     xmm1, xmm1, KEY_4                   ; v0 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v1 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v2 round 4
-    vaesdec     xmm0, xmm0, KEY_4                   ; v3 round 4
-    vaesdec     xmm1, xmm1, KEY_5                   ; v0 round 5
-    vaesdec     xmm2, xmm2, KEY_5                   ; v1 round 5
-    vaesdec     xmm3, xmm3, KEY_5                   ; v2 round 5
-    vaesdec     xmm0, xmm0, KEY_5                   ; v3 round 5
-    vmovdqu     xmm4, [KEYS + 96]                   ; key 6
-    vaesdec     xmm1, xmm1, xmm4                    ; v0 round 6
-    vaesdec     xmm2, xmm2, xmm4                    ; v1 round 6
-    vaesdec     xmm3, xmm3, xmm4                    ; v2 round 6
-    vaesdec     xmm0, xmm0, xmm4                    ; v3 round 6
-    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
-    vaesdec     xmm1, xmm1, xmm4                    ; v0 round 7
-    vaesdec     xmm2, xmm2, xmm4                    ; v1 round 7
-    vaesdec     xmm3, xmm3, xmm4                    ; v2 round 7
-    vaesdec     xmm0, xmm0, xmm4                    ; v3 round 7
+    vmovdqu     xmm4, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm4                    ; v0 round 2
+    vaesdec     xmm2, xmm2, xmm4                    ; v1 round 2
+    vaesdec     xmm3, xmm3, xmm4                    ; v2 round 2
+    vaesdec     xmm0, xmm0, xmm4                    ; v3 round 2
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm4                    ; v0 round 3
+    vaesdec     xmm2, xmm2, xmm4                    ; v1 round 3
+    vaesdec     xmm3, xmm3, xmm4                    ; v2 round 3
+    vaesdec     xmm0, xmm0, xmm4                    ; v3 round 3
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesdec     xmm1, xmm1, xmm4                    ; v0 round 4
+    vaesdec     xmm2, xmm2, xmm4                    ; v1 round 4
+    vaesdec     xmm3, xmm3, xmm4                    ; v2 round 4
+    vaesdec     xmm0, xmm0, xmm4                    ; v3 round 4
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesdec     xmm1, xmm1, xmm4                    ; v0 round 5
+    vaesdec     xmm2, xmm2, xmm4                    ; v1 round 5
+    vaesdec     xmm3, xmm3, xmm4                    ; v2 round 5
+    vaesdec     xmm0, xmm0, xmm4                    ; v3 round 5
+    vaesdec     xmm1, xmm1, KEY_6                   ; v0 round 6
+    vaesdec     xmm2, xmm2, KEY_6                   ; v1 round 6
+    vaesdec     xmm3, xmm3, KEY_6                   ; v2 round 6
+    vaesdec     xmm0, xmm0, KEY_6                   ; v3 round 6
+    vaesdec     xmm1, xmm1, KEY_7                   ; v0 round 7
+    vaesdec     xmm2, xmm2, KEY_7                   ; v1 round 7
+    vaesdec     xmm3, xmm3, KEY_7                   ; v2 round 7
+    vaesdec     xmm0, xmm0, KEY_7                   ; v3 round 7
     vmovdqu     xmm4, [KEYS + 128]                  ; key 8
     vaesdec     xmm1, xmm1, xmm4                    ; v0 round 8
     vaesdec     xmm2, xmm2, xmm4                    ; v1 round 8
@@ -2794,23 +4120,23 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_avx, vex
     vaesdec     xmm1, xmm1, xmm4                    ; v0 round 11
     vaesdec     xmm2, xmm2, xmm4                    ; v1 round 11
     vaesdec     xmm3, xmm3, xmm4                    ; v2 round 11
+    vmovdqu     xmm5, [KEYS + 192]                  ; key 12
+    vpxor       xmm5, xmm5, [STATE + PAGE + 64]     ; v0
     vaesdec     xmm0, xmm0, xmm4                    ; v3 round 11
-    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
-    vpxor       xmm4, xmm4, [STATE + PAGE + 64]     ; v0
-    vpxor       xmm5, xmm4, [TABLE + ROW]           ; v0
     vaesdeclast xmm1, xmm1, xmm5                    ; v0 round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW]           ; v0
     vmovdqu     [TARGET], xmm1                      ; v0
     vpxor       CHECKSUM, CHECKSUM, xmm1            ; v0
-    vpxor       xmm1, xmm4, [TABLE + ROW + 16]      ; v1
-    vaesdeclast xmm2, xmm2, xmm1                    ; v1 round 12
+    vaesdeclast xmm2, xmm2, xmm5                    ; v1 round 12
+    vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v1
     vmovdqu     [TARGET + 16], xmm2                 ; v1
     vpxor       CHECKSUM, CHECKSUM, xmm2            ; v1
-    vpxor       xmm1, xmm4, [TABLE + ROW + 32]      ; v2
-    vaesdeclast xmm3, xmm3, xmm1                    ; v2 round 12
+    vaesdeclast xmm3, xmm3, xmm5                    ; v2 round 12
+    vpxor       xmm3, xmm3, [TABLE + ROW + 32]      ; v2
     vmovdqu     [TARGET + 32], xmm3                 ; v2
     vpxor       CHECKSUM, CHECKSUM, xmm3            ; v2
-    vpxor       xmm4, xmm4, [TABLE + ROW + 48]      ; v3
-    vaesdeclast xmm0, xmm0, xmm4                    ; v3 round 12
+    vaesdeclast xmm0, xmm0, xmm5                    ; v3 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v3
     vmovdqu     [TARGET + 48], xmm0                 ; v3
     vpxor       CHECKSUM, CHECKSUM, xmm0            ; v3
     add         SOURCE, 64
@@ -2834,20 +4160,22 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_avx, vex
     vpxor       xmm0, xmm0, [TABLE + ROW + 16]      ; v1
     vpxor       xmm0, xmm0, [SOURCE + 16]           ; v1
     vaesdec     xmm0, xmm0, KEY_1                   ; v1 round 1
-    vaesdec     xmm1, xmm1, KEY_2                   ; v0 round 2
-    vaesdec     xmm0, xmm0, KEY_2                   ; v1 round 2
-    vaesdec     xmm1, xmm1, KEY_3                   ; v0 round 3
-    vaesdec     xmm0, xmm0, KEY_3                   ; v1 round 3
-    vaesdec     xmm1, xmm1, KEY_4                   ; v0 round 4
-    vaesdec     xmm0, xmm0, KEY_4                   ; v1 round 4
-    vaesdec     xmm1, xmm1, KEY_5                   ; v0 round 5
-    vaesdec     xmm0, xmm0, KEY_5                   ; v1 round 5
-    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
-    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 6
-    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 6
-    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
-    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 7
-    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 7
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 5
+    vaesdec     xmm1, xmm1, KEY_6                   ; v0 round 6
+    vaesdec     xmm0, xmm0, KEY_6                   ; v1 round 6
+    vaesdec     xmm1, xmm1, KEY_7                   ; v0 round 7
+    vaesdec     xmm0, xmm0, KEY_7                   ; v1 round 7
     vmovdqu     xmm2, [KEYS + 128]                  ; key 8
     vaesdec     xmm1, xmm1, xmm2                    ; v0 round 8
     vaesdec     xmm0, xmm0, xmm2                    ; v1 round 8
@@ -2862,12 +4190,12 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_avx, vex
     vaesdec     xmm0, xmm0, xmm2                    ; v1 round 11
     vmovdqu     xmm2, [KEYS + 192]                  ; key 12
     vpxor       xmm2, xmm2, [STATE + PAGE + 64]     ; v0
-    vpxor       xmm3, xmm2, [TABLE + ROW]           ; v0
-    vaesdeclast xmm1, xmm1, xmm3                    ; v0 round 12
+    vaesdeclast xmm1, xmm1, xmm2                    ; v0 round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW]           ; v0
     vmovdqu     [TARGET], xmm1                      ; v0
     vpxor       CHECKSUM, CHECKSUM, xmm1            ; v0
-    vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v1
     vaesdeclast xmm0, xmm0, xmm2                    ; v1 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 16]      ; v1
     vmovdqu     [TARGET + 16], xmm0                 ; v1
     vpxor       CHECKSUM, CHECKSUM, xmm0            ; v1
     add         SOURCE, 32
@@ -2888,20 +4216,20 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_avx, vex
     vpxor       xmm0, xmm0, [TABLE + ROW]
     vpxor       xmm0, xmm0, [SOURCE]
     vaesdec     xmm0, xmm0, KEY_1                   ; round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; round 5
-    vaesdec     xmm0, xmm0, [KEYS + 96]             ; round 6
-    vaesdec     xmm0, xmm0, [KEYS + 112]            ; round 7
+    vaesdec     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesdec     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesdec     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesdec     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesdec     xmm0, xmm0, KEY_6                   ; round 6
+    vaesdec     xmm0, xmm0, KEY_7                   ; round 7
     vaesdec     xmm0, xmm0, [KEYS + 128]            ; round 8
     vaesdec     xmm0, xmm0, [KEYS + 144]            ; round 9
     vaesdec     xmm0, xmm0, [KEYS + 160]            ; round 10
     vaesdec     xmm0, xmm0, [KEYS + 176]            ; round 11
     vmovdqu     xmm1, [KEYS + 192]                  ; key 12
     vpxor       xmm1, xmm1, [STATE + PAGE + 64]
-    vpxor       xmm1, xmm1, [TABLE + ROW]
     vaesdeclast xmm0, xmm0, xmm1                    ; round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW]
     vmovdqu     [TARGET], xmm0
     vpxor       CHECKSUM, CHECKSUM, xmm0
     add         SOURCE, 16
@@ -2919,7 +4247,7 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_avx, vex
 KERNEL_END vex
 
 ; OCB with the offsets table[i % 256] ^ pages[i / 256]. XORs the plaintext into hash.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 3 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ocb_decrypt_256_avx, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -2927,183 +4255,919 @@ KERNEL_BEGIN aesni_ocb_decrypt_256_avx, vex
     cmp         COUNT, 1
     jb          .blocks
 %define CHECKSUM xmm15
-%define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
+%define KEY_7 xmm14
+%define KEY_1 xmm13
+%define KEY_8 xmm12
+    vmovdqu     KEY_7, [KEYS + 112]
     vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
-    vmovdqu     KEY_5, [KEYS + 80]
+    vmovdqu     KEY_8, [KEYS + 128]
     vmovdqu     CHECKSUM, [STATE + 32]
-    cmp         COUNT, 8
+    cmp         COUNT, 16
     jb          .rest
+    ; Fill the pipeline.
+    vmovdqu     xmm7, [KEYS]                        ; key 0
+    vpxor       xmm7, xmm7, [STATE + PAGE + 64]     ; v0
+    vpxor       xmm8, xmm7, [TABLE + ROW]           ; v0
+    vpxor       xmm8, xmm8, [SOURCE]                ; v0
+    vpxor       xmm1, xmm7, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vaesdec     xmm8, xmm8, KEY_1                   ; v0 round 1
+    vpxor       xmm2, xmm7, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
+    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vpxor       xmm9, xmm7, [TABLE + ROW + 48]      ; v3
+    vpxor       xmm9, xmm9, [SOURCE + 48]           ; v3
+    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
+    vaesdec     xmm9, xmm9, KEY_1                   ; v3 round 1
+    vmovdqu     xmm10, [KEYS + 32]                  ; key 2
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 2
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 2
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 2
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 2
+    vmovdqu     xmm10, [KEYS + 48]                  ; key 3
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 3
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 3
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 3
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 3
+    vmovdqu     xmm10, [KEYS + 64]                  ; key 4
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 4
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 4
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 4
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 4
+    vmovdqu     xmm10, [KEYS + 80]                  ; key 5
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 5
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 5
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 5
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 5
+    vmovdqu     xmm10, [KEYS + 96]                  ; key 6
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 6
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 6
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 6
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 6
+    vaesdec     xmm8, xmm8, KEY_7                   ; v0 round 7
+    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vpxor       xmm3, xmm7, [TABLE + ROW + 64]      ; v4
+    vpxor       xmm3, xmm3, [SOURCE + 64]           ; v4
+    vaesdec     xmm2, xmm2, KEY_7                   ; v2 round 7
+    vpxor       xmm4, xmm7, [TABLE + ROW + 80]      ; v5
+    vpxor       xmm4, xmm4, [SOURCE + 80]           ; v5
+    vaesdec     xmm9, xmm9, KEY_7                   ; v3 round 7
+    vaesdec     xmm3, xmm3, KEY_1                   ; v4 round 1
+    vpxor       xmm5, xmm7, [TABLE + ROW + 96]      ; v6
+    vpxor       xmm5, xmm5, [SOURCE + 96]           ; v6
+    vaesdec     xmm8, xmm8, KEY_8                   ; v0 round 8
+    vaesdec     xmm4, xmm4, KEY_1                   ; v5 round 1
+    vpxor       xmm6, xmm7, [TABLE + ROW + 112]     ; v7
+    vpxor       xmm6, xmm6, [SOURCE + 112]          ; v7
+    vaesdec     xmm1, xmm1, KEY_8                   ; v1 round 8
+    vaesdec     xmm5, xmm5, KEY_1                   ; v6 round 1
+    vaesdec     xmm2, xmm2, KEY_8                   ; v2 round 8
+    vaesdec     xmm6, xmm6, KEY_1                   ; v7 round 1
+    vaesdec     xmm9, xmm9, KEY_8                   ; v3 round 8
+    vmovdqu     xmm0, [KEYS + 32]                   ; key 2
+    vaesdec     xmm3, xmm3, xmm0                    ; v4 round 2
+    vmovdqu     xmm10, [KEYS + 144]                 ; key 9
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 9
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 2
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 9
+    vaesdec     xmm5, xmm5, xmm0                    ; v6 round 2
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 9
+    vaesdec     xmm6, xmm6, xmm0                    ; v7 round 2
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 9
+    vmovdqu     xmm0, [KEYS + 48]                   ; key 3
+    vaesdec     xmm3, xmm3, xmm0                    ; v4 round 3
+    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 10
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 3
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 10
+    vaesdec     xmm5, xmm5, xmm0                    ; v6 round 3
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 10
+    vaesdec     xmm6, xmm6, xmm0                    ; v7 round 3
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 10
+    vmovdqu     xmm0, [KEYS + 64]                   ; key 4
+    vaesdec     xmm3, xmm3, xmm0                    ; v4 round 4
+    vmovdqu     xmm10, [KEYS + 176]                 ; key 11
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 11
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 4
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 11
+    vaesdec     xmm5, xmm5, xmm0                    ; v6 round 4
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 11
+    vaesdec     xmm6, xmm6, xmm0                    ; v7 round 4
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 11
+    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
+    vaesdec     xmm3, xmm3, xmm0                    ; v4 round 5
+    vmovdqu     xmm10, [KEYS + 192]                 ; key 12
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 12
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 5
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 12
+    vaesdec     xmm5, xmm5, xmm0                    ; v6 round 5
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 12
+    vaesdec     xmm6, xmm6, xmm0                    ; v7 round 5
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 12
+    vmovdqu     xmm10, [KEYS + 96]                  ; key 6
+    vaesdec     xmm3, xmm3, xmm10                   ; v4 round 6
+    vmovdqu     xmm11, [KEYS + 208]                 ; key 13
+    vaesdec     xmm8, xmm8, xmm11                   ; v0 round 13
+    vaesdec     xmm4, xmm4, xmm10                   ; v5 round 6
+    vaesdec     xmm1, xmm1, xmm11                   ; v1 round 13
+    vaesdec     xmm5, xmm5, xmm10                   ; v6 round 6
+    vaesdec     xmm2, xmm2, xmm11                   ; v2 round 13
+    vmovdqu     xmm0, [KEYS + 224]                  ; key 14
+    vpxor       xmm0, xmm0, [STATE + PAGE + 64]     ; v0
+    vaesdec     xmm6, xmm6, xmm10                   ; v7 round 6
+    vaesdec     xmm9, xmm9, xmm11                   ; v3 round 13
+    vaesdec     xmm3, xmm3, KEY_7                   ; v4 round 7
+    vaesdeclast xmm8, xmm8, xmm0                    ; v0 round 14
+    vpxor       xmm8, xmm8, [TABLE + ROW]           ; v0
+    vmovdqu     [TARGET], xmm8                      ; v0
+    vpxor       CHECKSUM, CHECKSUM, xmm8            ; v0
+    vaesdec     xmm4, xmm4, KEY_7                   ; v5 round 7
+    vaesdeclast xmm1, xmm1, xmm0                    ; v1 round 14
+    vpxor       xmm1, xmm1, [TABLE + ROW + 16]      ; v1
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vpxor       CHECKSUM, CHECKSUM, xmm1            ; v1
+    vpxor       xmm8, xmm7, [TABLE + ROW + 128]     ; v8
+    vpxor       xmm8, xmm8, [SOURCE + 128]          ; v8
+    vaesdec     xmm5, xmm5, KEY_7                   ; v6 round 7
+    vaesdeclast xmm2, xmm2, xmm0                    ; v2 round 14
+    vpxor       xmm2, xmm2, [TABLE + ROW + 32]      ; v2
+    vmovdqu     [TARGET + 32], xmm2                 ; v2
+    vpxor       CHECKSUM, CHECKSUM, xmm2            ; v2
+    vpxor       xmm10, xmm7, [TABLE + ROW + 144]    ; v9
+    vpxor       xmm10, xmm10, [SOURCE + 144]        ; v9
+    vaesdec     xmm6, xmm6, KEY_7                   ; v7 round 7
+    vaesdeclast xmm9, xmm9, xmm0                    ; v3 round 14
+    vpxor       xmm9, xmm9, [TABLE + ROW + 48]      ; v3
+    vmovdqu     [TARGET + 48], xmm9                 ; v3
+    vpxor       CHECKSUM, CHECKSUM, xmm9            ; v3
+    vaesdec     xmm8, xmm8, KEY_1                   ; v8 round 1
+    vpxor       xmm1, xmm7, [TABLE + ROW + 160]     ; v10
+    vpxor       xmm1, xmm1, [SOURCE + 160]          ; v10
+    vaesdec     xmm3, xmm3, KEY_8                   ; v4 round 8
+    vaesdec     xmm10, xmm10, KEY_1                 ; v9 round 1
+    vpxor       xmm2, xmm7, [TABLE + ROW + 176]     ; v11
+    vpxor       xmm2, xmm2, [SOURCE + 176]          ; v11
+    vaesdec     xmm4, xmm4, KEY_8                   ; v5 round 8
+    vaesdec     xmm1, xmm1, KEY_1                   ; v10 round 1
+    vaesdec     xmm5, xmm5, KEY_8                   ; v6 round 8
+    vaesdec     xmm2, xmm2, KEY_1                   ; v11 round 1
+    vaesdec     xmm6, xmm6, KEY_8                   ; v7 round 8
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 2
+    vmovdqu     xmm11, [KEYS + 144]                 ; key 9
+    vaesdec     xmm3, xmm3, xmm11                   ; v4 round 9
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 2
+    vaesdec     xmm4, xmm4, xmm11                   ; v5 round 9
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 2
+    vaesdec     xmm5, xmm5, xmm11                   ; v6 round 9
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 2
+    vaesdec     xmm6, xmm6, xmm11                   ; v7 round 9
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 3
+    vmovdqu     xmm11, [KEYS + 160]                 ; key 10
+    vaesdec     xmm3, xmm3, xmm11                   ; v4 round 10
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 3
+    vaesdec     xmm4, xmm4, xmm11                   ; v5 round 10
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 3
+    vaesdec     xmm5, xmm5, xmm11                   ; v6 round 10
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 3
+    vaesdec     xmm6, xmm6, xmm11                   ; v7 round 10
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 4
+    vmovdqu     xmm11, [KEYS + 176]                 ; key 11
+    vaesdec     xmm3, xmm3, xmm11                   ; v4 round 11
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 4
+    vaesdec     xmm4, xmm4, xmm11                   ; v5 round 11
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 4
+    vaesdec     xmm5, xmm5, xmm11                   ; v6 round 11
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 4
+    vaesdec     xmm6, xmm6, xmm11                   ; v7 round 11
+    vmovdqu     xmm9, [KEYS + 80]                   ; key 5
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 5
+    vmovdqu     xmm11, [KEYS + 192]                 ; key 12
+    vaesdec     xmm3, xmm3, xmm11                   ; v4 round 12
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 5
+    vaesdec     xmm4, xmm4, xmm11                   ; v5 round 12
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 5
+    vaesdec     xmm5, xmm5, xmm11                   ; v6 round 12
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 5
+    vaesdec     xmm6, xmm6, xmm11                   ; v7 round 12
+    vmovdqu     xmm9, [KEYS + 96]                   ; key 6
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 6
+    vmovdqu     xmm11, [KEYS + 208]                 ; key 13
+    vaesdec     xmm3, xmm3, xmm11                   ; v4 round 13
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 6
+    vaesdec     xmm4, xmm4, xmm11                   ; v5 round 13
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 6
+    vaesdec     xmm5, xmm5, xmm11                   ; v6 round 13
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 6
+    vaesdec     xmm6, xmm6, xmm11                   ; v7 round 13
+    vaesdec     xmm8, xmm8, KEY_7                   ; v8 round 7
+    vaesdeclast xmm3, xmm3, xmm0                    ; v4 round 14
+    vpxor       xmm3, xmm3, [TABLE + ROW + 64]      ; v4
+    vmovdqu     [TARGET + 64], xmm3                 ; v4
+    vpxor       CHECKSUM, CHECKSUM, xmm3            ; v4
+    vaesdec     xmm10, xmm10, KEY_7                 ; v9 round 7
+    vaesdeclast xmm4, xmm4, xmm0                    ; v5 round 14
+    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v5
+    vmovdqu     [TARGET + 80], xmm4                 ; v5
+    vpxor       CHECKSUM, CHECKSUM, xmm4            ; v5
+    vpxor       xmm3, xmm7, [TABLE + ROW + 192]     ; v12
+    vpxor       xmm3, xmm3, [SOURCE + 192]          ; v12
+    vaesdec     xmm1, xmm1, KEY_7                   ; v10 round 7
+    vaesdeclast xmm5, xmm5, xmm0                    ; v6 round 14
+    vpxor       xmm5, xmm5, [TABLE + ROW + 96]      ; v6
+    vmovdqu     [TARGET + 96], xmm5                 ; v6
+    vpxor       CHECKSUM, CHECKSUM, xmm5            ; v6
+    vpxor       xmm4, xmm7, [TABLE + ROW + 208]     ; v13
+    vpxor       xmm4, xmm4, [SOURCE + 208]          ; v13
+    vaesdec     xmm2, xmm2, KEY_7                   ; v11 round 7
+    vaesdeclast xmm6, xmm6, xmm0                    ; v7 round 14
+    vpxor       xmm6, xmm6, [TABLE + ROW + 112]     ; v7
+    vmovdqu     [TARGET + 112], xmm6                ; v7
+    vpxor       CHECKSUM, CHECKSUM, xmm6            ; v7
+    vaesdec     xmm3, xmm3, KEY_1                   ; v12 round 1
+    vpxor       xmm5, xmm7, [TABLE + ROW + 224]     ; v14
+    vpxor       xmm5, xmm5, [SOURCE + 224]          ; v14
+    vaesdec     xmm8, xmm8, KEY_8                   ; v8 round 8
+    vaesdec     xmm4, xmm4, KEY_1                   ; v13 round 1
+    vpxor       xmm7, xmm7, [TABLE + ROW + 240]     ; v15
+    vpxor       xmm7, xmm7, [SOURCE + 240]          ; v15
+    vaesdec     xmm10, xmm10, KEY_8                 ; v9 round 8
+    vaesdec     xmm5, xmm5, KEY_1                   ; v14 round 1
+    vaesdec     xmm1, xmm1, KEY_8                   ; v10 round 8
+    vaesdec     xmm7, xmm7, KEY_1                   ; v15 round 1
+    vaesdec     xmm2, xmm2, KEY_8                   ; v11 round 8
+    vmovdqu     xmm6, [KEYS + 32]                   ; key 2
+    vaesdec     xmm3, xmm3, xmm6                    ; v12 round 2
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 9
+    vaesdec     xmm4, xmm4, xmm6                    ; v13 round 2
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 9
+    vaesdec     xmm5, xmm5, xmm6                    ; v14 round 2
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 9
+    vaesdec     xmm7, xmm7, xmm6                    ; v15 round 2
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 9
+    vmovdqu     xmm6, [KEYS + 48]                   ; key 3
+    vaesdec     xmm3, xmm3, xmm6                    ; v12 round 3
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 10
+    vaesdec     xmm4, xmm4, xmm6                    ; v13 round 3
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 10
+    vaesdec     xmm5, xmm5, xmm6                    ; v14 round 3
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 10
+    vaesdec     xmm7, xmm7, xmm6                    ; v15 round 3
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 10
+    vmovdqu     xmm6, [KEYS + 64]                   ; key 4
+    vaesdec     xmm3, xmm3, xmm6                    ; v12 round 4
+    vmovdqu     xmm9, [KEYS + 176]                  ; key 11
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 11
+    vaesdec     xmm4, xmm4, xmm6                    ; v13 round 4
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 11
+    vaesdec     xmm5, xmm5, xmm6                    ; v14 round 4
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 11
+    vaesdec     xmm7, xmm7, xmm6                    ; v15 round 4
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 11
+    vmovdqu     xmm6, [KEYS + 80]                   ; key 5
+    vaesdec     xmm3, xmm3, xmm6                    ; v12 round 5
+    vmovdqu     xmm9, [KEYS + 192]                  ; key 12
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 12
+    vaesdec     xmm4, xmm4, xmm6                    ; v13 round 5
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 12
+    vaesdec     xmm5, xmm5, xmm6                    ; v14 round 5
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 12
+    vaesdec     xmm7, xmm7, xmm6                    ; v15 round 5
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 12
+    vmovdqu     xmm6, [KEYS + 96]                   ; key 6
+    vaesdec     xmm3, xmm3, xmm6                    ; v12 round 6
+    vmovdqu     xmm9, [KEYS + 208]                  ; key 13
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 13
+    vaesdec     xmm4, xmm4, xmm6                    ; v13 round 6
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 13
+    vaesdec     xmm5, xmm5, xmm6                    ; v14 round 6
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 13
+    vaesdec     xmm6, xmm7, xmm6                    ; v15 round 6
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 13
+    vaesdec     xmm3, xmm3, KEY_7                   ; v12 round 7
+    vaesdeclast xmm8, xmm8, xmm0                    ; v8 round 14
+    vpxor       xmm8, xmm8, [TABLE + ROW + 128]     ; v8
+    vmovdqu     [TARGET + 128], xmm8                ; v8
+    vpxor       CHECKSUM, CHECKSUM, xmm8            ; v8
+    vaesdec     xmm4, xmm4, KEY_7                   ; v13 round 7
+    vaesdeclast xmm10, xmm10, xmm0                  ; v9 round 14
+    vpxor       xmm10, xmm10, [TABLE + ROW + 144]   ; v9
+    vmovdqu     [TARGET + 144], xmm10               ; v9
+    vpxor       CHECKSUM, CHECKSUM, xmm10           ; v9
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jb          .loop_drain
     align       64
 .loop:
+    vmovdqu     xmm7, [KEYS]                        ; key 0
+    vpxor       xmm7, xmm7, [STATE + PAGE + 64]     ; v0
+    vpxor       xmm8, xmm7, [TABLE + ROW]           ; v0
+    vpxor       xmm8, xmm8, [SOURCE]                ; v0
+    vaesdec     xmm5, xmm5, KEY_7                   ; v14 round 7
+    vaesdeclast xmm1, xmm1, xmm0                    ; v10 round 14
+    vpxor       xmm1, xmm1, [TABLE + LAST_ROW + 160] ; v10
+    vmovdqu     [TARGET - 96], xmm1                 ; v10
+    vpxor       CHECKSUM, CHECKSUM, xmm1            ; v10
+    vpxor       xmm1, xmm7, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vaesdec     xmm6, xmm6, KEY_7                   ; v15 round 7
+    vaesdeclast xmm2, xmm2, xmm0                    ; v11 round 14
+    vpxor       xmm2, xmm2, [TABLE + LAST_ROW + 176] ; v11
+    vmovdqu     [TARGET - 80], xmm2                 ; v11
+    vpxor       CHECKSUM, CHECKSUM, xmm2            ; v11
+    vaesdec     xmm8, xmm8, KEY_1                   ; v0 round 1
+    vpxor       xmm2, xmm7, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
+    vaesdec     xmm3, xmm3, KEY_8                   ; v12 round 8
+    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vpxor       xmm9, xmm7, [TABLE + ROW + 48]      ; v3
+    vpxor       xmm9, xmm9, [SOURCE + 48]           ; v3
+    vaesdec     xmm4, xmm4, KEY_8                   ; v13 round 8
+    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
+    vaesdec     xmm5, xmm5, KEY_8                   ; v14 round 8
+    vaesdec     xmm9, xmm9, KEY_1                   ; v3 round 1
+    vaesdec     xmm6, xmm6, KEY_8                   ; v15 round 8
+    vmovdqu     xmm10, [KEYS + 32]                  ; key 2
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 2
+    vmovdqu     xmm11, [KEYS + 144]                 ; key 9
+    vaesdec     xmm3, xmm3, xmm11                   ; v12 round 9
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 2
+    vaesdec     xmm4, xmm4, xmm11                   ; v13 round 9
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 2
+    vaesdec     xmm5, xmm5, xmm11                   ; v14 round 9
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 2
+    vaesdec     xmm6, xmm6, xmm11                   ; v15 round 9
+    vmovdqu     xmm10, [KEYS + 48]                  ; key 3
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 3
+    vmovdqu     xmm11, [KEYS + 160]                 ; key 10
+    vaesdec     xmm3, xmm3, xmm11                   ; v12 round 10
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 3
+    vaesdec     xmm4, xmm4, xmm11                   ; v13 round 10
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 3
+    vaesdec     xmm5, xmm5, xmm11                   ; v14 round 10
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 3
+    vaesdec     xmm6, xmm6, xmm11                   ; v15 round 10
+    vmovdqu     xmm10, [KEYS + 64]                  ; key 4
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 4
+    vmovdqu     xmm11, [KEYS + 176]                 ; key 11
+    vaesdec     xmm3, xmm3, xmm11                   ; v12 round 11
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 4
+    vaesdec     xmm4, xmm4, xmm11                   ; v13 round 11
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 4
+    vaesdec     xmm5, xmm5, xmm11                   ; v14 round 11
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 4
+    vaesdec     xmm6, xmm6, xmm11                   ; v15 round 11
+    vmovdqu     xmm10, [KEYS + 80]                  ; key 5
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 5
+    vmovdqu     xmm11, [KEYS + 192]                 ; key 12
+    vaesdec     xmm3, xmm3, xmm11                   ; v12 round 12
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 5
+    vaesdec     xmm4, xmm4, xmm11                   ; v13 round 12
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 5
+    vaesdec     xmm5, xmm5, xmm11                   ; v14 round 12
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 5
+    vaesdec     xmm6, xmm6, xmm11                   ; v15 round 12
+    vmovdqu     xmm10, [KEYS + 96]                  ; key 6
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 6
+    vmovdqu     xmm11, [KEYS + 208]                 ; key 13
+    vaesdec     xmm3, xmm3, xmm11                   ; v12 round 13
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 6
+    vaesdec     xmm4, xmm4, xmm11                   ; v13 round 13
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 6
+    vaesdec     xmm5, xmm5, xmm11                   ; v14 round 13
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 6
+    vaesdec     xmm6, xmm6, xmm11                   ; v15 round 13
+    vaesdec     xmm8, xmm8, KEY_7                   ; v0 round 7
+    vaesdeclast xmm3, xmm3, xmm0                    ; v12 round 14
+    vpxor       xmm3, xmm3, [TABLE + LAST_ROW + 192] ; v12
+    vmovdqu     [TARGET - 64], xmm3                 ; v12
+    vpxor       CHECKSUM, CHECKSUM, xmm3            ; v12
+    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vaesdeclast xmm4, xmm4, xmm0                    ; v13 round 14
+    vpxor       xmm4, xmm4, [TABLE + LAST_ROW + 208] ; v13
+    vmovdqu     [TARGET - 48], xmm4                 ; v13
+    vpxor       CHECKSUM, CHECKSUM, xmm4            ; v13
+    vpxor       xmm3, xmm7, [TABLE + ROW + 64]      ; v4
+    vpxor       xmm3, xmm3, [SOURCE + 64]           ; v4
+    vaesdec     xmm2, xmm2, KEY_7                   ; v2 round 7
+    vaesdeclast xmm5, xmm5, xmm0                    ; v14 round 14
+    vpxor       xmm5, xmm5, [TABLE + LAST_ROW + 224] ; v14
+    vmovdqu     [TARGET - 32], xmm5                 ; v14
+    vpxor       CHECKSUM, CHECKSUM, xmm5            ; v14
+    vpxor       xmm4, xmm7, [TABLE + ROW + 80]      ; v5
+    vpxor       xmm4, xmm4, [SOURCE + 80]           ; v5
+    vaesdec     xmm9, xmm9, KEY_7                   ; v3 round 7
+    vaesdeclast xmm6, xmm6, xmm0                    ; v15 round 14
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 240] ; v15
+    vmovdqu     [TARGET - 16], xmm6                 ; v15
+    vpxor       CHECKSUM, CHECKSUM, xmm6            ; v15
+    vaesdec     xmm3, xmm3, KEY_1                   ; v4 round 1
+    vpxor       xmm5, xmm7, [TABLE + ROW + 96]      ; v6
+    vpxor       xmm5, xmm5, [SOURCE + 96]           ; v6
+    vaesdec     xmm8, xmm8, KEY_8                   ; v0 round 8
+    vaesdec     xmm4, xmm4, KEY_1                   ; v5 round 1
+    vpxor       xmm6, xmm7, [TABLE + ROW + 112]     ; v7
+    vpxor       xmm6, xmm6, [SOURCE + 112]          ; v7
+    vaesdec     xmm1, xmm1, KEY_8                   ; v1 round 8
+    vaesdec     xmm5, xmm5, KEY_1                   ; v6 round 1
+    vaesdec     xmm2, xmm2, KEY_8                   ; v2 round 8
+    vaesdec     xmm6, xmm6, KEY_1                   ; v7 round 1
+    vaesdec     xmm9, xmm9, KEY_8                   ; v3 round 8
+    vmovdqu     xmm0, [KEYS + 32]                   ; key 2
+    vaesdec     xmm3, xmm3, xmm0                    ; v4 round 2
+    vmovdqu     xmm10, [KEYS + 144]                 ; key 9
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 9
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 2
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 9
+    vaesdec     xmm5, xmm5, xmm0                    ; v6 round 2
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 9
+    vaesdec     xmm6, xmm6, xmm0                    ; v7 round 2
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 9
+    vmovdqu     xmm0, [KEYS + 48]                   ; key 3
+    vaesdec     xmm3, xmm3, xmm0                    ; v4 round 3
+    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 10
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 3
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 10
+    vaesdec     xmm5, xmm5, xmm0                    ; v6 round 3
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 10
+    vaesdec     xmm6, xmm6, xmm0                    ; v7 round 3
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 10
+    vmovdqu     xmm0, [KEYS + 64]                   ; key 4
+    vaesdec     xmm3, xmm3, xmm0                    ; v4 round 4
+    vmovdqu     xmm10, [KEYS + 176]                 ; key 11
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 11
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 4
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 11
+    vaesdec     xmm5, xmm5, xmm0                    ; v6 round 4
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 11
+    vaesdec     xmm6, xmm6, xmm0                    ; v7 round 4
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 11
+    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
+    vaesdec     xmm3, xmm3, xmm0                    ; v4 round 5
+    vmovdqu     xmm10, [KEYS + 192]                 ; key 12
+    vaesdec     xmm8, xmm8, xmm10                   ; v0 round 12
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 5
+    vaesdec     xmm1, xmm1, xmm10                   ; v1 round 12
+    vaesdec     xmm5, xmm5, xmm0                    ; v6 round 5
+    vaesdec     xmm2, xmm2, xmm10                   ; v2 round 12
+    vaesdec     xmm6, xmm6, xmm0                    ; v7 round 5
+    vaesdec     xmm9, xmm9, xmm10                   ; v3 round 12
+    vmovdqu     xmm10, [KEYS + 96]                  ; key 6
+    vaesdec     xmm3, xmm3, xmm10                   ; v4 round 6
+    vmovdqu     xmm11, [KEYS + 208]                 ; key 13
+    vaesdec     xmm8, xmm8, xmm11                   ; v0 round 13
+    vaesdec     xmm4, xmm4, xmm10                   ; v5 round 6
+    vaesdec     xmm1, xmm1, xmm11                   ; v1 round 13
+    vaesdec     xmm5, xmm5, xmm10                   ; v6 round 6
+    vaesdec     xmm2, xmm2, xmm11                   ; v2 round 13
+    vmovdqu     xmm0, [KEYS + 224]                  ; key 14
+    vpxor       xmm0, xmm0, [STATE + PAGE + 64]     ; v0
+    vaesdec     xmm6, xmm6, xmm10                   ; v7 round 6
+    vaesdec     xmm9, xmm9, xmm11                   ; v3 round 13
+    vaesdec     xmm3, xmm3, KEY_7                   ; v4 round 7
+    vaesdeclast xmm8, xmm8, xmm0                    ; v0 round 14
+    vpxor       xmm8, xmm8, [TABLE + ROW]           ; v0
+    vmovdqu     [TARGET], xmm8                      ; v0
+    vpxor       CHECKSUM, CHECKSUM, xmm8            ; v0
+    vaesdec     xmm4, xmm4, KEY_7                   ; v5 round 7
+    vaesdeclast xmm1, xmm1, xmm0                    ; v1 round 14
+    vpxor       xmm1, xmm1, [TABLE + ROW + 16]      ; v1
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vpxor       CHECKSUM, CHECKSUM, xmm1            ; v1
+    vpxor       xmm8, xmm7, [TABLE + ROW + 128]     ; v8
+    vpxor       xmm8, xmm8, [SOURCE + 128]          ; v8
+    vaesdec     xmm5, xmm5, KEY_7                   ; v6 round 7
+    vaesdeclast xmm2, xmm2, xmm0                    ; v2 round 14
+    vpxor       xmm2, xmm2, [TABLE + ROW + 32]      ; v2
+    vmovdqu     [TARGET + 32], xmm2                 ; v2
+    vpxor       CHECKSUM, CHECKSUM, xmm2            ; v2
+    vpxor       xmm10, xmm7, [TABLE + ROW + 144]    ; v9
+    vpxor       xmm10, xmm10, [SOURCE + 144]        ; v9
+    vaesdec     xmm6, xmm6, KEY_7                   ; v7 round 7
+    vaesdeclast xmm9, xmm9, xmm0                    ; v3 round 14
+    vpxor       xmm9, xmm9, [TABLE + ROW + 48]      ; v3
+    vmovdqu     [TARGET + 48], xmm9                 ; v3
+    vpxor       CHECKSUM, CHECKSUM, xmm9            ; v3
+    vaesdec     xmm8, xmm8, KEY_1                   ; v8 round 1
+    vpxor       xmm1, xmm7, [TABLE + ROW + 160]     ; v10
+    vpxor       xmm1, xmm1, [SOURCE + 160]          ; v10
+    vaesdec     xmm3, xmm3, KEY_8                   ; v4 round 8
+    vaesdec     xmm10, xmm10, KEY_1                 ; v9 round 1
+    vpxor       xmm2, xmm7, [TABLE + ROW + 176]     ; v11
+    vpxor       xmm2, xmm2, [SOURCE + 176]          ; v11
+    vaesdec     xmm4, xmm4, KEY_8                   ; v5 round 8
+    vaesdec     xmm1, xmm1, KEY_1                   ; v10 round 1
+    vaesdec     xmm5, xmm5, KEY_8                   ; v6 round 8
+    vaesdec     xmm2, xmm2, KEY_1                   ; v11 round 1
+    vaesdec     xmm6, xmm6, KEY_8                   ; v7 round 8
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 2
+    vmovdqu     xmm11, [KEYS + 144]                 ; key 9
+    vaesdec     xmm3, xmm3, xmm11                   ; v4 round 9
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 2
+    vaesdec     xmm4, xmm4, xmm11                   ; v5 round 9
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 2
+    vaesdec     xmm5, xmm5, xmm11                   ; v6 round 9
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 2
+    vaesdec     xmm6, xmm6, xmm11                   ; v7 round 9
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 3
+    vmovdqu     xmm11, [KEYS + 160]                 ; key 10
+    vaesdec     xmm3, xmm3, xmm11                   ; v4 round 10
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 3
+    vaesdec     xmm4, xmm4, xmm11                   ; v5 round 10
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 3
+    vaesdec     xmm5, xmm5, xmm11                   ; v6 round 10
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 3
+    vaesdec     xmm6, xmm6, xmm11                   ; v7 round 10
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 4
+    vmovdqu     xmm11, [KEYS + 176]                 ; key 11
+    vaesdec     xmm3, xmm3, xmm11                   ; v4 round 11
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 4
+    vaesdec     xmm4, xmm4, xmm11                   ; v5 round 11
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 4
+    vaesdec     xmm5, xmm5, xmm11                   ; v6 round 11
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 4
+    vaesdec     xmm6, xmm6, xmm11                   ; v7 round 11
+    vmovdqu     xmm9, [KEYS + 80]                   ; key 5
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 5
+    vmovdqu     xmm11, [KEYS + 192]                 ; key 12
+    vaesdec     xmm3, xmm3, xmm11                   ; v4 round 12
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 5
+    vaesdec     xmm4, xmm4, xmm11                   ; v5 round 12
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 5
+    vaesdec     xmm5, xmm5, xmm11                   ; v6 round 12
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 5
+    vaesdec     xmm6, xmm6, xmm11                   ; v7 round 12
+    vmovdqu     xmm9, [KEYS + 96]                   ; key 6
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 6
+    vmovdqu     xmm11, [KEYS + 208]                 ; key 13
+    vaesdec     xmm3, xmm3, xmm11                   ; v4 round 13
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 6
+    vaesdec     xmm4, xmm4, xmm11                   ; v5 round 13
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 6
+    vaesdec     xmm5, xmm5, xmm11                   ; v6 round 13
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 6
+    vaesdec     xmm6, xmm6, xmm11                   ; v7 round 13
+    vaesdec     xmm8, xmm8, KEY_7                   ; v8 round 7
+    vaesdeclast xmm3, xmm3, xmm0                    ; v4 round 14
+    vpxor       xmm3, xmm3, [TABLE + ROW + 64]      ; v4
+    vmovdqu     [TARGET + 64], xmm3                 ; v4
+    vpxor       CHECKSUM, CHECKSUM, xmm3            ; v4
+    vaesdec     xmm10, xmm10, KEY_7                 ; v9 round 7
+    vaesdeclast xmm4, xmm4, xmm0                    ; v5 round 14
+    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v5
+    vmovdqu     [TARGET + 80], xmm4                 ; v5
+    vpxor       CHECKSUM, CHECKSUM, xmm4            ; v5
+    vpxor       xmm3, xmm7, [TABLE + ROW + 192]     ; v12
+    vpxor       xmm3, xmm3, [SOURCE + 192]          ; v12
+    vaesdec     xmm1, xmm1, KEY_7                   ; v10 round 7
+    vaesdeclast xmm5, xmm5, xmm0                    ; v6 round 14
+    vpxor       xmm5, xmm5, [TABLE + ROW + 96]      ; v6
+    vmovdqu     [TARGET + 96], xmm5                 ; v6
+    vpxor       CHECKSUM, CHECKSUM, xmm5            ; v6
+    vpxor       xmm4, xmm7, [TABLE + ROW + 208]     ; v13
+    vpxor       xmm4, xmm4, [SOURCE + 208]          ; v13
+    vaesdec     xmm2, xmm2, KEY_7                   ; v11 round 7
+    vaesdeclast xmm6, xmm6, xmm0                    ; v7 round 14
+    vpxor       xmm6, xmm6, [TABLE + ROW + 112]     ; v7
+    vmovdqu     [TARGET + 112], xmm6                ; v7
+    vpxor       CHECKSUM, CHECKSUM, xmm6            ; v7
+    vaesdec     xmm3, xmm3, KEY_1                   ; v12 round 1
+    vpxor       xmm5, xmm7, [TABLE + ROW + 224]     ; v14
+    vpxor       xmm5, xmm5, [SOURCE + 224]          ; v14
+    vaesdec     xmm8, xmm8, KEY_8                   ; v8 round 8
+    vaesdec     xmm4, xmm4, KEY_1                   ; v13 round 1
+    vpxor       xmm7, xmm7, [TABLE + ROW + 240]     ; v15
+    vpxor       xmm7, xmm7, [SOURCE + 240]          ; v15
+    vaesdec     xmm10, xmm10, KEY_8                 ; v9 round 8
+    vaesdec     xmm5, xmm5, KEY_1                   ; v14 round 1
+    vaesdec     xmm1, xmm1, KEY_8                   ; v10 round 8
+    vaesdec     xmm7, xmm7, KEY_1                   ; v15 round 1
+    vaesdec     xmm2, xmm2, KEY_8                   ; v11 round 8
+    vmovdqu     xmm6, [KEYS + 32]                   ; key 2
+    vaesdec     xmm3, xmm3, xmm6                    ; v12 round 2
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 9
+    vaesdec     xmm4, xmm4, xmm6                    ; v13 round 2
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 9
+    vaesdec     xmm5, xmm5, xmm6                    ; v14 round 2
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 9
+    vaesdec     xmm7, xmm7, xmm6                    ; v15 round 2
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 9
+    vmovdqu     xmm6, [KEYS + 48]                   ; key 3
+    vaesdec     xmm3, xmm3, xmm6                    ; v12 round 3
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 10
+    vaesdec     xmm4, xmm4, xmm6                    ; v13 round 3
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 10
+    vaesdec     xmm5, xmm5, xmm6                    ; v14 round 3
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 10
+    vaesdec     xmm7, xmm7, xmm6                    ; v15 round 3
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 10
+    vmovdqu     xmm6, [KEYS + 64]                   ; key 4
+    vaesdec     xmm3, xmm3, xmm6                    ; v12 round 4
+    vmovdqu     xmm9, [KEYS + 176]                  ; key 11
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 11
+    vaesdec     xmm4, xmm4, xmm6                    ; v13 round 4
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 11
+    vaesdec     xmm5, xmm5, xmm6                    ; v14 round 4
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 11
+    vaesdec     xmm7, xmm7, xmm6                    ; v15 round 4
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 11
+    vmovdqu     xmm6, [KEYS + 80]                   ; key 5
+    vaesdec     xmm3, xmm3, xmm6                    ; v12 round 5
+    vmovdqu     xmm9, [KEYS + 192]                  ; key 12
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 12
+    vaesdec     xmm4, xmm4, xmm6                    ; v13 round 5
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 12
+    vaesdec     xmm5, xmm5, xmm6                    ; v14 round 5
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 12
+    vaesdec     xmm7, xmm7, xmm6                    ; v15 round 5
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 12
+    vmovdqu     xmm6, [KEYS + 96]                   ; key 6
+    vaesdec     xmm3, xmm3, xmm6                    ; v12 round 6
+    vmovdqu     xmm9, [KEYS + 208]                  ; key 13
+    vaesdec     xmm8, xmm8, xmm9                    ; v8 round 13
+    vaesdec     xmm4, xmm4, xmm6                    ; v13 round 6
+    vaesdec     xmm10, xmm10, xmm9                  ; v9 round 13
+    vaesdec     xmm5, xmm5, xmm6                    ; v14 round 6
+    vaesdec     xmm1, xmm1, xmm9                    ; v10 round 13
+    vaesdec     xmm6, xmm7, xmm6                    ; v15 round 6
+    vaesdec     xmm2, xmm2, xmm9                    ; v11 round 13
+    vaesdec     xmm3, xmm3, KEY_7                   ; v12 round 7
+    vaesdeclast xmm8, xmm8, xmm0                    ; v8 round 14
+    vpxor       xmm8, xmm8, [TABLE + ROW + 128]     ; v8
+    vmovdqu     [TARGET + 128], xmm8                ; v8
+    vpxor       CHECKSUM, CHECKSUM, xmm8            ; v8
+    vaesdec     xmm4, xmm4, KEY_7                   ; v13 round 7
+    vaesdeclast xmm10, xmm10, xmm0                  ; v9 round 14
+    vpxor       xmm10, xmm10, [TABLE + ROW + 144]   ; v9
+    vmovdqu     [TARGET + 144], xmm10               ; v9
+    vpxor       CHECKSUM, CHECKSUM, xmm10           ; v9
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jae         .loop
+.loop_drain:
+    vaesdec     xmm5, xmm5, KEY_7                   ; v14 round 7
+    vaesdeclast xmm1, xmm1, xmm0                    ; v10 round 14
+    vpxor       xmm1, xmm1, [TABLE + LAST_ROW + 160] ; v10
+    vmovdqu     [TARGET - 96], xmm1                 ; v10
+    vpxor       CHECKSUM, CHECKSUM, xmm1            ; v10
+    vaesdec     xmm6, xmm6, KEY_7                   ; v15 round 7
+    vaesdeclast xmm2, xmm2, xmm0                    ; v11 round 14
+    vpxor       xmm2, xmm2, [TABLE + LAST_ROW + 176] ; v11
+    vmovdqu     [TARGET - 80], xmm2                 ; v11
+    vpxor       CHECKSUM, CHECKSUM, xmm2            ; v11
+    vaesdec     xmm3, xmm3, KEY_8                   ; v12 round 8
+    vaesdec     xmm4, xmm4, KEY_8                   ; v13 round 8
+    vaesdec     xmm5, xmm5, KEY_8                   ; v14 round 8
+    vaesdec     xmm6, xmm6, KEY_8                   ; v15 round 8
+    vmovdqu     xmm11, [KEYS + 144]                 ; key 9
+    vaesdec     xmm3, xmm3, xmm11                   ; v12 round 9
+    vaesdec     xmm4, xmm4, xmm11                   ; v13 round 9
+    vaesdec     xmm5, xmm5, xmm11                   ; v14 round 9
+    vaesdec     xmm6, xmm6, xmm11                   ; v15 round 9
+    vmovdqu     xmm11, [KEYS + 160]                 ; key 10
+    vaesdec     xmm3, xmm3, xmm11                   ; v12 round 10
+    vaesdec     xmm4, xmm4, xmm11                   ; v13 round 10
+    vaesdec     xmm5, xmm5, xmm11                   ; v14 round 10
+    vaesdec     xmm6, xmm6, xmm11                   ; v15 round 10
+    vmovdqu     xmm11, [KEYS + 176]                 ; key 11
+    vaesdec     xmm3, xmm3, xmm11                   ; v12 round 11
+    vaesdec     xmm4, xmm4, xmm11                   ; v13 round 11
+    vaesdec     xmm5, xmm5, xmm11                   ; v14 round 11
+    vaesdec     xmm6, xmm6, xmm11                   ; v15 round 11
+    vmovdqu     xmm11, [KEYS + 192]                 ; key 12
+    vaesdec     xmm3, xmm3, xmm11                   ; v12 round 12
+    vaesdec     xmm4, xmm4, xmm11                   ; v13 round 12
+    vaesdec     xmm5, xmm5, xmm11                   ; v14 round 12
+    vaesdec     xmm6, xmm6, xmm11                   ; v15 round 12
+    vmovdqu     xmm11, [KEYS + 208]                 ; key 13
+    vaesdec     xmm3, xmm3, xmm11                   ; v12 round 13
+    vaesdec     xmm4, xmm4, xmm11                   ; v13 round 13
+    vaesdec     xmm5, xmm5, xmm11                   ; v14 round 13
+    vaesdec     xmm6, xmm6, xmm11                   ; v15 round 13
+    vaesdeclast xmm3, xmm3, xmm0                    ; v12 round 14
+    vpxor       xmm3, xmm3, [TABLE + LAST_ROW + 192] ; v12
+    vmovdqu     [TARGET - 64], xmm3                 ; v12
+    vpxor       CHECKSUM, CHECKSUM, xmm3            ; v12
+    vaesdeclast xmm4, xmm4, xmm0                    ; v13 round 14
+    vpxor       xmm4, xmm4, [TABLE + LAST_ROW + 208] ; v13
+    vmovdqu     [TARGET - 48], xmm4                 ; v13
+    vpxor       CHECKSUM, CHECKSUM, xmm4            ; v13
+    vaesdeclast xmm5, xmm5, xmm0                    ; v14 round 14
+    vpxor       xmm5, xmm5, [TABLE + LAST_ROW + 224] ; v14
+    vmovdqu     [TARGET - 32], xmm5                 ; v14
+    vpxor       CHECKSUM, CHECKSUM, xmm5            ; v14
+    vaesdeclast xmm6, xmm6, xmm0                    ; v15 round 14
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 240] ; v15
+    vmovdqu     [TARGET - 16], xmm6                 ; v15
+    vpxor       CHECKSUM, CHECKSUM, xmm6            ; v15
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
     vmovdqu     xmm0, [KEYS]                        ; key 0
     vpxor       xmm0, xmm0, [STATE + PAGE + 64]     ; v0
     vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
     vpxor       xmm1, xmm1, [SOURCE]                ; v0
-    vaesdec     xmm1, xmm1, KEY_1                   ; v0 round 1
     vpxor       xmm2, xmm0, [TABLE + ROW + 16]      ; v1
     vpxor       xmm2, xmm2, [SOURCE + 16]           ; v1
-    vaesdec     xmm2, xmm2, KEY_1                   ; v1 round 1
+    vaesdec     xmm1, xmm1, KEY_1                   ; v0 round 1
     vpxor       xmm3, xmm0, [TABLE + ROW + 32]      ; v2
     vpxor       xmm3, xmm3, [SOURCE + 32]           ; v2
-    vaesdec     xmm3, xmm3, KEY_1                   ; v2 round 1
+    vaesdec     xmm2, xmm2, KEY_1                   ; v1 round 1
     vpxor       xmm4, xmm0, [TABLE + ROW + 48]      ; v3
     vpxor       xmm4, xmm4, [SOURCE + 48]           ; v3
+    vaesdec     xmm3, xmm3, KEY_1                   ; v2 round 1
     vaesdec     xmm4, xmm4, KEY_1                   ; v3 round 1
+    vmovdqu     xmm5, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm5                    ; v0 round 2
+    vaesdec     xmm2, xmm2, xmm5                    ; v1 round 2
+    vaesdec     xmm3, xmm3, xmm5                    ; v2 round 2
+    vaesdec     xmm4, xmm4, xmm5                    ; v3 round 2
+    vmovdqu     xmm5, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm5                    ; v0 round 3
+    vaesdec     xmm2, xmm2, xmm5                    ; v1 round 3
+    vaesdec     xmm3, xmm3, xmm5                    ; v2 round 3
+    vaesdec     xmm4, xmm4, xmm5                    ; v3 round 3
+    vmovdqu     xmm5, [KEYS + 64]                   ; key 4
+    vaesdec     xmm1, xmm1, xmm5                    ; v0 round 4
+    vaesdec     xmm2, xmm2, xmm5                    ; v1 round 4
+    vaesdec     xmm3, xmm3, xmm5                    ; v2 round 4
+    vaesdec     xmm4, xmm4, xmm5                    ; v3 round 4
+    vmovdqu     xmm5, [KEYS + 80]                   ; key 5
+    vaesdec     xmm1, xmm1, xmm5                    ; v0 round 5
+    vaesdec     xmm2, xmm2, xmm5                    ; v1 round 5
+    vaesdec     xmm3, xmm3, xmm5                    ; v2 round 5
+    vaesdec     xmm4, xmm4, xmm5                    ; v3 round 5
+    vmovdqu     xmm5, [KEYS + 96]                   ; key 6
+    vaesdec     xmm1, xmm1, xmm5                    ; v0 round 6
+    vaesdec     xmm2, xmm2, xmm5                    ; v1 round 6
+    vaesdec     xmm3, xmm3, xmm5                    ; v2 round 6
+    vaesdec     xmm4, xmm4, xmm5                    ; v3 round 6
+    vaesdec     xmm1, xmm1, KEY_7                   ; v0 round 7
+    vaesdec     xmm2, xmm2, KEY_7                   ; v1 round 7
     vpxor       xmm5, xmm0, [TABLE + ROW + 64]      ; v4
     vpxor       xmm5, xmm5, [SOURCE + 64]           ; v4
-    vaesdec     xmm5, xmm5, KEY_1                   ; v4 round 1
+    vaesdec     xmm3, xmm3, KEY_7                   ; v2 round 7
     vpxor       xmm6, xmm0, [TABLE + ROW + 80]      ; v5
     vpxor       xmm6, xmm6, [SOURCE + 80]           ; v5
-    vaesdec     xmm6, xmm6, KEY_1                   ; v5 round 1
+    vaesdec     xmm4, xmm4, KEY_7                   ; v3 round 7
+    vaesdec     xmm5, xmm5, KEY_1                   ; v4 round 1
     vpxor       xmm7, xmm0, [TABLE + ROW + 96]      ; v6
     vpxor       xmm7, xmm7, [SOURCE + 96]           ; v6
-    vaesdec     xmm7, xmm7, KEY_1                   ; v6 round 1
+    vaesdec     xmm1, xmm1, KEY_8                   ; v0 round 8
+    vaesdec     xmm6, xmm6, KEY_1                   ; v5 round 1
     vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v7
     vpxor       xmm0, xmm0, [SOURCE + 112]          ; v7
+    vaesdec     xmm2, xmm2, KEY_8                   ; v1 round 8
+    vaesdec     xmm7, xmm7, KEY_1                   ; v6 round 1
+    vaesdec     xmm3, xmm3, KEY_8                   ; v2 round 8
     vaesdec     xmm0, xmm0, KEY_1                   ; v7 round 1
-    vaesdec     xmm1, xmm1, KEY_2                   ; v0 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v1 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v2 round 2
-    vaesdec     xmm4, xmm4, KEY_2                   ; v3 round 2
-    vaesdec     xmm5, xmm5, KEY_2                   ; v4 round 2
-    vaesdec     xmm6, xmm6, KEY_2                   ; v5 round 2
-    vaesdec     xmm7, xmm7, KEY_2                   ; v6 round 2
-    vaesdec     xmm0, xmm0, KEY_2                   ; v7 round 2
-    vaesdec     xmm1, xmm1, KEY_3                   ; v0 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v1 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v2 round 3
-    vaesdec     xmm4, xmm4, KEY_3                   ; v3 round 3
-    vaesdec     xmm5, xmm5, KEY_3                   ; v4 round 3
-    vaesdec     xmm6, xmm6, KEY_3                   ; v5 round 3
-    vaesdec     xmm7, xmm7, KEY_3                   ; v6 round 3
-    vaesdec     xmm0, xmm0, KEY_3                   ; v7 round 3
-    vaesdec     xmm1, xmm1, KEY_4                   ; v0 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v1 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v2 round 4
-    vaesdec     xmm4, xmm4, KEY_4                   ; v3 round 4
-    vaesdec     xmm5, xmm5, KEY_4                   ; v4 round 4
-    vaesdec     xmm6, xmm6, KEY_4                   ; v5 round 4
-    vaesdec     xmm7, xmm7, KEY_4                   ; v6 round 4
-    vaesdec     xmm0, xmm0, KEY_4                   ; v7 round 4
-    vaesdec     xmm1, xmm1, KEY_5                   ; v0 round 5
-    vaesdec     xmm2, xmm2, KEY_5                   ; v1 round 5
-    vaesdec     xmm3, xmm3, KEY_5                   ; v2 round 5
-    vaesdec     xmm4, xmm4, KEY_5                   ; v3 round 5
-    vaesdec     xmm5, xmm5, KEY_5                   ; v4 round 5
-    vaesdec     xmm6, xmm6, KEY_5                   ; v5 round 5
-    vaesdec     xmm7, xmm7, KEY_5                   ; v6 round 5
-    vaesdec     xmm0, xmm0, KEY_5                   ; v7 round 5
+    vaesdec     xmm4, xmm4, KEY_8                   ; v3 round 8
+    vmovdqu     xmm8, [KEYS + 32]                   ; key 2
+    vaesdec     xmm5, xmm5, xmm8                    ; v4 round 2
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 9
+    vaesdec     xmm6, xmm6, xmm8                    ; v5 round 2
+    vaesdec     xmm2, xmm2, xmm9                    ; v1 round 9
+    vaesdec     xmm7, xmm7, xmm8                    ; v6 round 2
+    vaesdec     xmm3, xmm3, xmm9                    ; v2 round 9
+    vaesdec     xmm0, xmm0, xmm8                    ; v7 round 2
+    vaesdec     xmm4, xmm4, xmm9                    ; v3 round 9
+    vmovdqu     xmm8, [KEYS + 48]                   ; key 3
+    vaesdec     xmm5, xmm5, xmm8                    ; v4 round 3
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 10
+    vaesdec     xmm6, xmm6, xmm8                    ; v5 round 3
+    vaesdec     xmm2, xmm2, xmm9                    ; v1 round 10
+    vaesdec     xmm7, xmm7, xmm8                    ; v6 round 3
+    vaesdec     xmm3, xmm3, xmm9                    ; v2 round 10
+    vaesdec     xmm0, xmm0, xmm8                    ; v7 round 3
+    vaesdec     xmm4, xmm4, xmm9                    ; v3 round 10
+    vmovdqu     xmm8, [KEYS + 64]                   ; key 4
+    vaesdec     xmm5, xmm5, xmm8                    ; v4 round 4
+    vmovdqu     xmm9, [KEYS + 176]                  ; key 11
+    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 11
+    vaesdec     xmm6, xmm6, xmm8                    ; v5 round 4
+    vaesdec     xmm2, xmm2, xmm9                    ; v1 round 11
+    vaesdec     xmm7, xmm7, xmm8                    ; v6 round 4
+    vaesdec     xmm3, xmm3, xmm9                    ; v2 round 11
+    vaesdec     xmm0, xmm0, xmm8                    ; v7 round 4
+    vaesdec     xmm4, xmm4, xmm9                    ; v3 round 11
+    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
+    vaesdec     xmm5, xmm5, xmm8                    ; v4 round 5
+    vmovdqu     xmm9, [KEYS + 192]                  ; key 12
+    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 12
+    vaesdec     xmm6, xmm6, xmm8                    ; v5 round 5
+    vaesdec     xmm2, xmm2, xmm9                    ; v1 round 12
+    vaesdec     xmm7, xmm7, xmm8                    ; v6 round 5
+    vaesdec     xmm3, xmm3, xmm9                    ; v2 round 12
+    vaesdec     xmm0, xmm0, xmm8                    ; v7 round 5
+    vaesdec     xmm4, xmm4, xmm9                    ; v3 round 12
     vmovdqu     xmm8, [KEYS + 96]                   ; key 6
-    vaesdec     xmm1, xmm1, xmm8                    ; v0 round 6
-    vaesdec     xmm2, xmm2, xmm8                    ; v1 round 6
-    vaesdec     xmm3, xmm3, xmm8                    ; v2 round 6
-    vaesdec     xmm4, xmm4, xmm8                    ; v3 round 6
     vaesdec     xmm5, xmm5, xmm8                    ; v4 round 6
+    vmovdqu     xmm9, [KEYS + 208]                  ; key 13
+    vaesdec     xmm1, xmm1, xmm9                    ; v0 round 13
     vaesdec     xmm6, xmm6, xmm8                    ; v5 round 6
+    vaesdec     xmm2, xmm2, xmm9                    ; v1 round 13
     vaesdec     xmm7, xmm7, xmm8                    ; v6 round 6
+    vaesdec     xmm3, xmm3, xmm9                    ; v2 round 13
+    vmovdqu     xmm10, [KEYS + 224]                 ; key 14
+    vpxor       xmm10, xmm10, [STATE + PAGE + 64]   ; v0
     vaesdec     xmm0, xmm0, xmm8                    ; v7 round 6
-    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
-    vaesdec     xmm1, xmm1, xmm8                    ; v0 round 7
-    vaesdec     xmm2, xmm2, xmm8                    ; v1 round 7
-    vaesdec     xmm3, xmm3, xmm8                    ; v2 round 7
-    vaesdec     xmm4, xmm4, xmm8                    ; v3 round 7
-    vaesdec     xmm5, xmm5, xmm8                    ; v4 round 7
-    vaesdec     xmm6, xmm6, xmm8                    ; v5 round 7
-    vaesdec     xmm7, xmm7, xmm8                    ; v6 round 7
-    vaesdec     xmm0, xmm0, xmm8                    ; v7 round 7
-    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
-    vaesdec     xmm1, xmm1, xmm8                    ; v0 round 8
-    vaesdec     xmm2, xmm2, xmm8                    ; v1 round 8
-    vaesdec     xmm3, xmm3, xmm8                    ; v2 round 8
-    vaesdec     xmm4, xmm4, xmm8                    ; v3 round 8
-    vaesdec     xmm5, xmm5, xmm8                    ; v4 round 8
-    vaesdec     xmm6, xmm6, xmm8                    ; v5 round 8
-    vaesdec     xmm7, xmm7, xmm8                    ; v6 round 8
-    vaesdec     xmm0, xmm0, xmm8                    ; v7 round 8
-    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
-    vaesdec     xmm1, xmm1, xmm8                    ; v0 round 9
-    vaesdec     xmm2, xmm2, xmm8                    ; v1 round 9
-    vaesdec     xmm3, xmm3, xmm8                    ; v2 round 9
-    vaesdec     xmm4, xmm4, xmm8                    ; v3 round 9
-    vaesdec     xmm5, xmm5, xmm8                    ; v4 round 9
-    vaesdec     xmm6, xmm6, xmm8                    ; v5 round 9
-    vaesdec     xmm7, xmm7, xmm8                    ; v6 round 9
-    vaesdec     xmm0, xmm0, xmm8                    ; v7 round 9
-    vmovdqu     xmm8, [KEYS + 160]                  ; key 10
-    vaesdec     xmm1, xmm1, xmm8                    ; v0 round 10
-    vaesdec     xmm2, xmm2, xmm8                    ; v1 round 10
-    vaesdec     xmm3, xmm3, xmm8                    ; v2 round 10
-    vaesdec     xmm4, xmm4, xmm8                    ; v3 round 10
-    vaesdec     xmm5, xmm5, xmm8                    ; v4 round 10
-    vaesdec     xmm6, xmm6, xmm8                    ; v5 round 10
-    vaesdec     xmm7, xmm7, xmm8                    ; v6 round 10
-    vaesdec     xmm0, xmm0, xmm8                    ; v7 round 10
-    vmovdqu     xmm8, [KEYS + 176]                  ; key 11
-    vaesdec     xmm1, xmm1, xmm8                    ; v0 round 11
-    vaesdec     xmm2, xmm2, xmm8                    ; v1 round 11
-    vaesdec     xmm3, xmm3, xmm8                    ; v2 round 11
-    vaesdec     xmm4, xmm4, xmm8                    ; v3 round 11
-    vaesdec     xmm5, xmm5, xmm8                    ; v4 round 11
-    vaesdec     xmm6, xmm6, xmm8                    ; v5 round 11
-    vaesdec     xmm7, xmm7, xmm8                    ; v6 round 11
-    vaesdec     xmm0, xmm0, xmm8                    ; v7 round 11
-    vmovdqu     xmm8, [KEYS + 192]                  ; key 12
-    vaesdec     xmm1, xmm1, xmm8                    ; v0 round 12
-    vaesdec     xmm2, xmm2, xmm8                    ; v1 round 12
-    vaesdec     xmm3, xmm3, xmm8                    ; v2 round 12
-    vaesdec     xmm4, xmm4, xmm8                    ; v3 round 12
-    vaesdec     xmm5, xmm5, xmm8                    ; v4 round 12
-    vaesdec     xmm6, xmm6, xmm8                    ; v5 round 12
-    vaesdec     xmm7, xmm7, xmm8                    ; v6 round 12
-    vaesdec     xmm0, xmm0, xmm8                    ; v7 round 12
-    vmovdqu     xmm8, [KEYS + 208]                  ; key 13
-    vaesdec     xmm1, xmm1, xmm8                    ; v0 round 13
-    vaesdec     xmm2, xmm2, xmm8                    ; v1 round 13
-    vaesdec     xmm3, xmm3, xmm8                    ; v2 round 13
-    vaesdec     xmm4, xmm4, xmm8                    ; v3 round 13
-    vaesdec     xmm5, xmm5, xmm8                    ; v4 round 13
-    vaesdec     xmm6, xmm6, xmm8                    ; v5 round 13
-    vaesdec     xmm7, xmm7, xmm8                    ; v6 round 13
-    vaesdec     xmm0, xmm0, xmm8                    ; v7 round 13
-    vmovdqu     xmm8, [KEYS + 224]                  ; key 14
-    vpxor       xmm8, xmm8, [STATE + PAGE + 64]     ; v0
-    vpxor       xmm9, xmm8, [TABLE + ROW]           ; v0
-    vaesdeclast xmm1, xmm1, xmm9                    ; v0 round 14
+    vaesdec     xmm4, xmm4, xmm9                    ; v3 round 13
+    vaesdec     xmm5, xmm5, KEY_7                   ; v4 round 7
+    vaesdeclast xmm1, xmm1, xmm10                   ; v0 round 14
+    vpxor       xmm1, xmm1, [TABLE + ROW]           ; v0
     vmovdqu     [TARGET], xmm1                      ; v0
     vpxor       CHECKSUM, CHECKSUM, xmm1            ; v0
-    vpxor       xmm1, xmm8, [TABLE + ROW + 16]      ; v1
-    vaesdeclast xmm2, xmm2, xmm1                    ; v1 round 14
+    vaesdec     xmm6, xmm6, KEY_7                   ; v5 round 7
+    vaesdeclast xmm2, xmm2, xmm10                   ; v1 round 14
+    vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v1
     vmovdqu     [TARGET + 16], xmm2                 ; v1
     vpxor       CHECKSUM, CHECKSUM, xmm2            ; v1
-    vpxor       xmm1, xmm8, [TABLE + ROW + 32]      ; v2
-    vaesdeclast xmm3, xmm3, xmm1                    ; v2 round 14
+    vaesdec     xmm7, xmm7, KEY_7                   ; v6 round 7
+    vaesdeclast xmm3, xmm3, xmm10                   ; v2 round 14
+    vpxor       xmm3, xmm3, [TABLE + ROW + 32]      ; v2
     vmovdqu     [TARGET + 32], xmm3                 ; v2
     vpxor       CHECKSUM, CHECKSUM, xmm3            ; v2
-    vpxor       xmm1, xmm8, [TABLE + ROW + 48]      ; v3
-    vaesdeclast xmm4, xmm4, xmm1                    ; v3 round 14
+    vaesdec     xmm0, xmm0, KEY_7                   ; v7 round 7
+    vaesdeclast xmm4, xmm4, xmm10                   ; v3 round 14
+    vpxor       xmm4, xmm4, [TABLE + ROW + 48]      ; v3
     vmovdqu     [TARGET + 48], xmm4                 ; v3
     vpxor       CHECKSUM, CHECKSUM, xmm4            ; v3
-    vpxor       xmm1, xmm8, [TABLE + ROW + 64]      ; v4
-    vaesdeclast xmm5, xmm5, xmm1                    ; v4 round 14
+    vaesdec     xmm5, xmm5, KEY_8                   ; v4 round 8
+    vaesdec     xmm6, xmm6, KEY_8                   ; v5 round 8
+    vaesdec     xmm7, xmm7, KEY_8                   ; v6 round 8
+    vaesdec     xmm0, xmm0, KEY_8                   ; v7 round 8
+    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
+    vaesdec     xmm5, xmm5, xmm1                    ; v4 round 9
+    vaesdec     xmm6, xmm6, xmm1                    ; v5 round 9
+    vaesdec     xmm7, xmm7, xmm1                    ; v6 round 9
+    vaesdec     xmm0, xmm0, xmm1                    ; v7 round 9
+    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
+    vaesdec     xmm5, xmm5, xmm1                    ; v4 round 10
+    vaesdec     xmm6, xmm6, xmm1                    ; v5 round 10
+    vaesdec     xmm7, xmm7, xmm1                    ; v6 round 10
+    vaesdec     xmm0, xmm0, xmm1                    ; v7 round 10
+    vmovdqu     xmm1, [KEYS + 176]                  ; key 11
+    vaesdec     xmm5, xmm5, xmm1                    ; v4 round 11
+    vaesdec     xmm6, xmm6, xmm1                    ; v5 round 11
+    vaesdec     xmm7, xmm7, xmm1                    ; v6 round 11
+    vaesdec     xmm0, xmm0, xmm1                    ; v7 round 11
+    vmovdqu     xmm1, [KEYS + 192]                  ; key 12
+    vaesdec     xmm5, xmm5, xmm1                    ; v4 round 12
+    vaesdec     xmm6, xmm6, xmm1                    ; v5 round 12
+    vaesdec     xmm7, xmm7, xmm1                    ; v6 round 12
+    vaesdec     xmm0, xmm0, xmm1                    ; v7 round 12
+    vmovdqu     xmm1, [KEYS + 208]                  ; key 13
+    vaesdec     xmm5, xmm5, xmm1                    ; v4 round 13
+    vaesdec     xmm6, xmm6, xmm1                    ; v5 round 13
+    vaesdec     xmm7, xmm7, xmm1                    ; v6 round 13
+    vaesdec     xmm0, xmm0, xmm1                    ; v7 round 13
+    vaesdeclast xmm5, xmm5, xmm10                   ; v4 round 14
+    vpxor       xmm5, xmm5, [TABLE + ROW + 64]      ; v4
     vmovdqu     [TARGET + 64], xmm5                 ; v4
     vpxor       CHECKSUM, CHECKSUM, xmm5            ; v4
-    vpxor       xmm1, xmm8, [TABLE + ROW + 80]      ; v5
-    vaesdeclast xmm6, xmm6, xmm1                    ; v5 round 14
+    vaesdeclast xmm6, xmm6, xmm10                   ; v5 round 14
+    vpxor       xmm6, xmm6, [TABLE + ROW + 80]      ; v5
     vmovdqu     [TARGET + 80], xmm6                 ; v5
     vpxor       CHECKSUM, CHECKSUM, xmm6            ; v5
-    vpxor       xmm1, xmm8, [TABLE + ROW + 96]      ; v6
-    vaesdeclast xmm7, xmm7, xmm1                    ; v6 round 14
+    vaesdeclast xmm7, xmm7, xmm10                   ; v6 round 14
+    vpxor       xmm7, xmm7, [TABLE + ROW + 96]      ; v6
     vmovdqu     [TARGET + 96], xmm7                 ; v6
     vpxor       CHECKSUM, CHECKSUM, xmm7            ; v6
-    vpxor       xmm8, xmm8, [TABLE + ROW + 112]     ; v7
-    vaesdeclast xmm0, xmm0, xmm8                    ; v7 round 14
+    vaesdeclast xmm0, xmm0, xmm10                   ; v7 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v7
     vmovdqu     [TARGET + 112], xmm0                ; v7
     vpxor       CHECKSUM, CHECKSUM, xmm0            ; v7
     add         SOURCE, 128
@@ -3115,9 +5179,7 @@ KERNEL_BEGIN aesni_ocb_decrypt_256_avx, vex
     sub         PAGE, ROW
     shr         PAGE, 8
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
@@ -3125,47 +5187,49 @@ KERNEL_BEGIN aesni_ocb_decrypt_256_avx, vex
     vpxor       xmm0, xmm0, [STATE + PAGE + 64]     ; v0
     vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
     vpxor       xmm1, xmm1, [SOURCE]                ; v0
-    vaesdec     xmm1, xmm1, KEY_1                   ; v0 round 1
     vpxor       xmm2, xmm0, [TABLE + ROW + 16]      ; v1
     vpxor       xmm2, xmm2, [SOURCE + 16]           ; v1
-    vaesdec     xmm2, xmm2, KEY_1                   ; v1 round 1
+    vaesdec     xmm1, xmm1, KEY_1                   ; v0 round 1
     vpxor       xmm3, xmm0, [TABLE + ROW + 32]      ; v2
     vpxor       xmm3, xmm3, [SOURCE + 32]           ; v2
-    vaesdec     xmm3, xmm3, KEY_1                   ; v2 round 1
+    vaesdec     xmm2, xmm2, KEY_1                   ; v1 round 1
     vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v3
     vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
+    vaesdec     xmm3, xmm3, KEY_1                   ; v2 round 1
     vaesdec     xmm0, xmm0, KEY_1                   ; v3 round 1
-    vaesdec     xmm1, xmm1, KEY_2                   ; v0 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v1 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v2 round 2
-    vaesdec     xmm0, xmm0, KEY_2                   ; v3 round 2
-    vaesdec     xmm1, xmm1, KEY_3                   ; v0 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v1 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v2 round 3
-    vaesdec     xmm0, xmm0, KEY_3                   ; v3 round 3
-    vaesdec     xmm1, xmm1, KEY_4                   ; v0 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v1 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v2 round 4
-    vaesdec     xmm0, xmm0, KEY_4                   ; v3 round 4
-    vaesdec     xmm1, xmm1, KEY_5                   ; v0 round 5
-    vaesdec     xmm2, xmm2, KEY_5                   ; v1 round 5
-    vaesdec     xmm3, xmm3, KEY_5                   ; v2 round 5
-    vaesdec     xmm0, xmm0, KEY_5                   ; v3 round 5
+    vmovdqu     xmm4, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm4                    ; v0 round 2
+    vaesdec     xmm2, xmm2, xmm4                    ; v1 round 2
+    vaesdec     xmm3, xmm3, xmm4                    ; v2 round 2
+    vaesdec     xmm0, xmm0, xmm4                    ; v3 round 2
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm4                    ; v0 round 3
+    vaesdec     xmm2, xmm2, xmm4                    ; v1 round 3
+    vaesdec     xmm3, xmm3, xmm4                    ; v2 round 3
+    vaesdec     xmm0, xmm0, xmm4                    ; v3 round 3
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesdec     xmm1, xmm1, xmm4                    ; v0 round 4
+    vaesdec     xmm2, xmm2, xmm4                    ; v1 round 4
+    vaesdec     xmm3, xmm3, xmm4                    ; v2 round 4
+    vaesdec     xmm0, xmm0, xmm4                    ; v3 round 4
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesdec     xmm1, xmm1, xmm4                    ; v0 round 5
+    vaesdec     xmm2, xmm2, xmm4                    ; v1 round 5
+    vaesdec     xmm3, xmm3, xmm4                    ; v2 round 5
+    vaesdec     xmm0, xmm0, xmm4                    ; v3 round 5
     vmovdqu     xmm4, [KEYS + 96]                   ; key 6
     vaesdec     xmm1, xmm1, xmm4                    ; v0 round 6
     vaesdec     xmm2, xmm2, xmm4                    ; v1 round 6
     vaesdec     xmm3, xmm3, xmm4                    ; v2 round 6
     vaesdec     xmm0, xmm0, xmm4                    ; v3 round 6
-    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
-    vaesdec     xmm1, xmm1, xmm4                    ; v0 round 7
-    vaesdec     xmm2, xmm2, xmm4                    ; v1 round 7
-    vaesdec     xmm3, xmm3, xmm4                    ; v2 round 7
-    vaesdec     xmm0, xmm0, xmm4                    ; v3 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesdec     xmm1, xmm1, xmm4                    ; v0 round 8
-    vaesdec     xmm2, xmm2, xmm4                    ; v1 round 8
-    vaesdec     xmm3, xmm3, xmm4                    ; v2 round 8
-    vaesdec     xmm0, xmm0, xmm4                    ; v3 round 8
+    vaesdec     xmm1, xmm1, KEY_7                   ; v0 round 7
+    vaesdec     xmm2, xmm2, KEY_7                   ; v1 round 7
+    vaesdec     xmm3, xmm3, KEY_7                   ; v2 round 7
+    vaesdec     xmm0, xmm0, KEY_7                   ; v3 round 7
+    vaesdec     xmm1, xmm1, KEY_8                   ; v0 round 8
+    vaesdec     xmm2, xmm2, KEY_8                   ; v1 round 8
+    vaesdec     xmm3, xmm3, KEY_8                   ; v2 round 8
+    vaesdec     xmm0, xmm0, KEY_8                   ; v3 round 8
     vmovdqu     xmm4, [KEYS + 144]                  ; key 9
     vaesdec     xmm1, xmm1, xmm4                    ; v0 round 9
     vaesdec     xmm2, xmm2, xmm4                    ; v1 round 9
@@ -3190,23 +5254,23 @@ KERNEL_BEGIN aesni_ocb_decrypt_256_avx, vex
     vaesdec     xmm1, xmm1, xmm4                    ; v0 round 13
     vaesdec     xmm2, xmm2, xmm4                    ; v1 round 13
     vaesdec     xmm3, xmm3, xmm4                    ; v2 round 13
+    vmovdqu     xmm5, [KEYS + 224]                  ; key 14
+    vpxor       xmm5, xmm5, [STATE + PAGE + 64]     ; v0
     vaesdec     xmm0, xmm0, xmm4                    ; v3 round 13
-    vmovdqu     xmm4, [KEYS + 224]                  ; key 14
-    vpxor       xmm4, xmm4, [STATE + PAGE + 64]     ; v0
-    vpxor       xmm5, xmm4, [TABLE + ROW]           ; v0
     vaesdeclast xmm1, xmm1, xmm5                    ; v0 round 14
+    vpxor       xmm1, xmm1, [TABLE + ROW]           ; v0
     vmovdqu     [TARGET], xmm1                      ; v0
     vpxor       CHECKSUM, CHECKSUM, xmm1            ; v0
-    vpxor       xmm1, xmm4, [TABLE + ROW + 16]      ; v1
-    vaesdeclast xmm2, xmm2, xmm1                    ; v1 round 14
+    vaesdeclast xmm2, xmm2, xmm5                    ; v1 round 14
+    vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v1
     vmovdqu     [TARGET + 16], xmm2                 ; v1
     vpxor       CHECKSUM, CHECKSUM, xmm2            ; v1
-    vpxor       xmm1, xmm4, [TABLE + ROW + 32]      ; v2
-    vaesdeclast xmm3, xmm3, xmm1                    ; v2 round 14
+    vaesdeclast xmm3, xmm3, xmm5                    ; v2 round 14
+    vpxor       xmm3, xmm3, [TABLE + ROW + 32]      ; v2
     vmovdqu     [TARGET + 32], xmm3                 ; v2
     vpxor       CHECKSUM, CHECKSUM, xmm3            ; v2
-    vpxor       xmm4, xmm4, [TABLE + ROW + 48]      ; v3
-    vaesdeclast xmm0, xmm0, xmm4                    ; v3 round 14
+    vaesdeclast xmm0, xmm0, xmm5                    ; v3 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v3
     vmovdqu     [TARGET + 48], xmm0                 ; v3
     vpxor       CHECKSUM, CHECKSUM, xmm0            ; v3
     add         SOURCE, 64
@@ -3230,23 +5294,25 @@ KERNEL_BEGIN aesni_ocb_decrypt_256_avx, vex
     vpxor       xmm0, xmm0, [TABLE + ROW + 16]      ; v1
     vpxor       xmm0, xmm0, [SOURCE + 16]           ; v1
     vaesdec     xmm0, xmm0, KEY_1                   ; v1 round 1
-    vaesdec     xmm1, xmm1, KEY_2                   ; v0 round 2
-    vaesdec     xmm0, xmm0, KEY_2                   ; v1 round 2
-    vaesdec     xmm1, xmm1, KEY_3                   ; v0 round 3
-    vaesdec     xmm0, xmm0, KEY_3                   ; v1 round 3
-    vaesdec     xmm1, xmm1, KEY_4                   ; v0 round 4
-    vaesdec     xmm0, xmm0, KEY_4                   ; v1 round 4
-    vaesdec     xmm1, xmm1, KEY_5                   ; v0 round 5
-    vaesdec     xmm0, xmm0, KEY_5                   ; v1 round 5
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 5
     vmovdqu     xmm2, [KEYS + 96]                   ; key 6
     vaesdec     xmm1, xmm1, xmm2                    ; v0 round 6
     vaesdec     xmm0, xmm0, xmm2                    ; v1 round 6
-    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
-    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 7
-    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 7
-    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
-    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 8
-    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 8
+    vaesdec     xmm1, xmm1, KEY_7                   ; v0 round 7
+    vaesdec     xmm0, xmm0, KEY_7                   ; v1 round 7
+    vaesdec     xmm1, xmm1, KEY_8                   ; v0 round 8
+    vaesdec     xmm0, xmm0, KEY_8                   ; v1 round 8
     vmovdqu     xmm2, [KEYS + 144]                  ; key 9
     vaesdec     xmm1, xmm1, xmm2                    ; v0 round 9
     vaesdec     xmm0, xmm0, xmm2                    ; v1 round 9
@@ -3264,12 +5330,12 @@ KERNEL_BEGIN aesni_ocb_decrypt_256_avx, vex
     vaesdec     xmm0, xmm0, xmm2                    ; v1 round 13
     vmovdqu     xmm2, [KEYS + 224]                  ; key 14
     vpxor       xmm2, xmm2, [STATE + PAGE + 64]     ; v0
-    vpxor       xmm3, xmm2, [TABLE + ROW]           ; v0
-    vaesdeclast xmm1, xmm1, xmm3                    ; v0 round 14
+    vaesdeclast xmm1, xmm1, xmm2                    ; v0 round 14
+    vpxor       xmm1, xmm1, [TABLE + ROW]           ; v0
     vmovdqu     [TARGET], xmm1                      ; v0
     vpxor       CHECKSUM, CHECKSUM, xmm1            ; v0
-    vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v1
     vaesdeclast xmm0, xmm0, xmm2                    ; v1 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 16]      ; v1
     vmovdqu     [TARGET + 16], xmm0                 ; v1
     vpxor       CHECKSUM, CHECKSUM, xmm0            ; v1
     add         SOURCE, 32
@@ -3290,13 +5356,13 @@ KERNEL_BEGIN aesni_ocb_decrypt_256_avx, vex
     vpxor       xmm0, xmm0, [TABLE + ROW]
     vpxor       xmm0, xmm0, [SOURCE]
     vaesdec     xmm0, xmm0, KEY_1                   ; round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; round 5
+    vaesdec     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesdec     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesdec     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesdec     xmm0, xmm0, [KEYS + 80]             ; round 5
     vaesdec     xmm0, xmm0, [KEYS + 96]             ; round 6
-    vaesdec     xmm0, xmm0, [KEYS + 112]            ; round 7
-    vaesdec     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vaesdec     xmm0, xmm0, KEY_7                   ; round 7
+    vaesdec     xmm0, xmm0, KEY_8                   ; round 8
     vaesdec     xmm0, xmm0, [KEYS + 144]            ; round 9
     vaesdec     xmm0, xmm0, [KEYS + 160]            ; round 10
     vaesdec     xmm0, xmm0, [KEYS + 176]            ; round 11
@@ -3304,8 +5370,8 @@ KERNEL_BEGIN aesni_ocb_decrypt_256_avx, vex
     vaesdec     xmm0, xmm0, [KEYS + 208]            ; round 13
     vmovdqu     xmm1, [KEYS + 224]                  ; key 14
     vpxor       xmm1, xmm1, [STATE + PAGE + 64]
-    vpxor       xmm1, xmm1, [TABLE + ROW]
     vaesdeclast xmm0, xmm0, xmm1                    ; round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW]
     vmovdqu     [TARGET], xmm0
     vpxor       CHECKSUM, CHECKSUM, xmm0
     add         SOURCE, 16

@@ -1257,157 +1257,290 @@ KERNEL_BEGIN aesni_pcbc_encrypt_many_256_avx, vex
 KERNEL_END vex
 
 ; PCBC: out[i] = D(in[i]) ^ chain, then chain = out[i] ^ in[i]. Only XORs are serial.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 4 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_pcbc_decrypt_128_avx, vex
     cmp         COUNT, 1
     jb          .blocks
 %define CHAIN xmm15
 %define KEY_0 xmm14
 %define KEY_1 xmm13
-%define KEY_2 xmm12
-%define KEY_3 xmm11
-%define KEY_4 xmm10
+%define KEY_10 xmm12
+%define KEY_2 xmm11
     vmovdqu     KEY_0, [KEYS]
     vmovdqu     KEY_1, [KEYS + 16]
+    vmovdqu     KEY_10, [KEYS + 160]
     vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
     vmovdqu     CHAIN, [STATE]                      ; chain
     cmp         COUNT, 8
     jb          .rest
+    ; Fill the pipeline.
+    vpxor       xmm3, KEY_0, [SOURCE]               ; v0
+    vaesdec     xmm3, xmm3, KEY_1                   ; v0 round 1
+    vpxor       xmm4, KEY_0, [SOURCE + 16]          ; v1
+    vaesdec     xmm4, xmm4, KEY_1                   ; v1 round 1
+    vpxor       xmm5, KEY_0, [SOURCE + 32]          ; v2
+    vaesdec     xmm5, xmm5, KEY_1                   ; v2 round 1
+    vpxor       xmm6, KEY_0, [SOURCE + 48]          ; v3
+    vaesdec     xmm6, xmm6, KEY_1                   ; v3 round 1
+    vpxor       xmm7, KEY_0, [SOURCE + 64]          ; v4
+    vaesdec     xmm7, xmm7, KEY_1                   ; v4 round 1
+    vpxor       xmm0, KEY_0, [SOURCE + 80]          ; v5
+    vaesdec     xmm0, xmm0, KEY_1                   ; v5 round 1
+    vpxor       xmm1, KEY_0, [SOURCE + 96]          ; v6
+    vaesdec     xmm1, xmm1, KEY_1                   ; v6 round 1
+    vpxor       xmm2, KEY_0, [SOURCE + 112]         ; v7
+    vaesdec     xmm2, xmm2, KEY_1                   ; v7 round 1
+    vaesdec     xmm3, xmm3, KEY_2                   ; v0 round 2
+    vaesdec     xmm4, xmm4, KEY_2                   ; v1 round 2
+    vaesdec     xmm5, xmm5, KEY_2                   ; v2 round 2
+    vaesdec     xmm6, xmm6, KEY_2                   ; v3 round 2
+    vaesdec     xmm7, xmm7, KEY_2                   ; v4 round 2
+    vaesdec     xmm0, xmm0, KEY_2                   ; v5 round 2
+    vaesdec     xmm1, xmm1, KEY_2                   ; v6 round 2
+    vaesdec     xmm2, xmm2, KEY_2                   ; v7 round 2
+    vmovdqu     xmm8, [KEYS + 48]                   ; key 3
+    vaesdec     xmm3, xmm3, xmm8                    ; v0 round 3
+    vaesdec     xmm4, xmm4, xmm8                    ; v1 round 3
+    vaesdec     xmm5, xmm5, xmm8                    ; v2 round 3
+    vaesdec     xmm6, xmm6, xmm8                    ; v3 round 3
+    vaesdec     xmm7, xmm7, xmm8                    ; v4 round 3
+    vaesdec     xmm0, xmm0, xmm8                    ; v5 round 3
+    vaesdec     xmm1, xmm1, xmm8                    ; v6 round 3
+    vaesdec     xmm2, xmm2, xmm8                    ; v7 round 3
+    vmovdqu     xmm8, [KEYS + 64]                   ; key 4
+    vaesdec     xmm3, xmm3, xmm8                    ; v0 round 4
+    vaesdec     xmm4, xmm4, xmm8                    ; v1 round 4
+    vaesdec     xmm5, xmm5, xmm8                    ; v2 round 4
+    vaesdec     xmm6, xmm6, xmm8                    ; v3 round 4
+    vaesdec     xmm7, xmm7, xmm8                    ; v4 round 4
+    vaesdec     xmm0, xmm0, xmm8                    ; v5 round 4
+    vaesdec     xmm1, xmm1, xmm8                    ; v6 round 4
+    vaesdec     xmm2, xmm2, xmm8                    ; v7 round 4
+    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
+    vaesdec     xmm3, xmm3, xmm8                    ; v0 round 5
+    vaesdec     xmm4, xmm4, xmm8                    ; v1 round 5
+    vaesdec     xmm5, xmm5, xmm8                    ; v2 round 5
+    vaesdec     xmm6, xmm6, xmm8                    ; v3 round 5
+    vaesdec     xmm7, xmm7, xmm8                    ; v4 round 5
+    vaesdec     xmm0, xmm0, xmm8                    ; v5 round 5
+    vaesdec     xmm1, xmm1, xmm8                    ; v6 round 5
+    vaesdec     xmm2, xmm2, xmm8                    ; v7 round 5
+    vmovdqu     xmm8, [KEYS + 96]                   ; key 6
+    vaesdec     xmm3, xmm3, xmm8                    ; v0 round 6
+    vaesdec     xmm4, xmm4, xmm8                    ; v1 round 6
+    vaesdec     xmm5, xmm5, xmm8                    ; v2 round 6
+    vaesdec     xmm6, xmm6, xmm8                    ; v3 round 6
+    vaesdec     xmm7, xmm7, xmm8                    ; v4 round 6
+    vaesdec     xmm0, xmm0, xmm8                    ; v5 round 6
+    vaesdec     xmm1, xmm1, xmm8                    ; v6 round 6
+    vaesdec     xmm2, xmm2, xmm8                    ; v7 round 6
+    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
+    vaesdec     xmm3, xmm3, xmm8                    ; v0 round 7
+    vaesdec     xmm4, xmm4, xmm8                    ; v1 round 7
+    vaesdec     xmm5, xmm5, xmm8                    ; v2 round 7
+    vaesdec     xmm6, xmm6, xmm8                    ; v3 round 7
+    vaesdec     xmm7, xmm7, xmm8                    ; v4 round 7
+    vaesdec     xmm0, xmm0, xmm8                    ; v5 round 7
+    vaesdec     xmm1, xmm1, xmm8                    ; v6 round 7
+    vaesdec     xmm2, xmm2, xmm8                    ; v7 round 7
+    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
+    vaesdec     xmm3, xmm3, xmm8                    ; v0 round 8
+    vaesdec     xmm4, xmm4, xmm8                    ; v1 round 8
+    vaesdec     xmm5, xmm5, xmm8                    ; v2 round 8
+    vaesdec     xmm6, xmm6, xmm8                    ; v3 round 8
+    vaesdec     xmm7, xmm7, xmm8                    ; v4 round 8
+    vaesdec     xmm0, xmm0, xmm8                    ; v5 round 8
+    vaesdec     xmm1, xmm1, xmm8                    ; v6 round 8
+    vaesdec     xmm2, xmm2, xmm8                    ; v7 round 8
+    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
+    vaesdec     xmm3, xmm3, xmm8                    ; v0 round 9
+    vaesdec     xmm4, xmm4, xmm8                    ; v1 round 9
+    vaesdec     xmm5, xmm5, xmm8                    ; v2 round 9
+    vaesdec     xmm6, xmm6, xmm8                    ; v3 round 9
+    vaesdec     xmm7, xmm7, xmm8                    ; v4 round 9
+    vaesdec     xmm0, xmm0, xmm8                    ; v5 round 9
+    vaesdec     xmm1, xmm1, xmm8                    ; v6 round 9
+    vaesdec     xmm2, xmm2, xmm8                    ; v7 round 9
+    vpxor       xmm8, KEY_10, [SOURCE]              ; v0
+    vaesdeclast xmm3, xmm3, xmm8                    ; v0 round 10
+    vpxor       xmm8, KEY_10, [SOURCE + 16]         ; v1
+    vaesdeclast xmm4, xmm4, xmm8                    ; v1 round 10
+    vpxor       CHAIN, CHAIN, xmm3                  ; v0
+    vpxor       xmm3, CHAIN, [SOURCE]               ; v0
+    vmovdqu     [TARGET], xmm3                      ; v0
+    vpxor       xmm3, KEY_10, [SOURCE + 32]         ; v2
+    vaesdeclast xmm5, xmm5, xmm3                    ; v2 round 10
+    vpxor       CHAIN, CHAIN, xmm4                  ; v1
+    vpxor       xmm3, CHAIN, [SOURCE + 16]          ; v1
+    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    vpxor       xmm3, KEY_10, [SOURCE + 48]         ; v3
+    vaesdeclast xmm6, xmm6, xmm3                    ; v3 round 10
+    vpxor       CHAIN, CHAIN, xmm5                  ; v2
+    vpxor       xmm3, CHAIN, [SOURCE + 32]          ; v2
+    vmovdqu     [TARGET + 32], xmm3                 ; v2
+    vpxor       xmm3, KEY_10, [SOURCE + 64]         ; v4
+    vaesdeclast xmm7, xmm7, xmm3                    ; v4 round 10
+    vpxor       CHAIN, CHAIN, xmm6                  ; v3
+    vpxor       xmm3, CHAIN, [SOURCE + 48]          ; v3
+    vmovdqu     [TARGET + 48], xmm3                 ; v3
+    vpxor       xmm3, KEY_10, [SOURCE + 80]         ; v5
+    vaesdeclast xmm0, xmm0, xmm3                    ; v5 round 10
+    vpxor       CHAIN, CHAIN, xmm7                  ; v4
+    vpxor       xmm3, CHAIN, [SOURCE + 64]          ; v4
+    vmovdqu     [TARGET + 64], xmm3                 ; v4
+    add         SOURCE, 128
+    add         TARGET, 128
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
     align       64
 .loop:
-    vpxor       xmm0, KEY_0, [SOURCE]               ; v0
-    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [SOURCE + 16]          ; v1
-    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [SOURCE + 32]          ; v2
-    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [SOURCE + 48]          ; v3
-    vaesdec     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vpxor       xmm4, KEY_0, [SOURCE + 64]          ; v4
-    vaesdec     xmm4, xmm4, KEY_1                   ; v4 round 1
-    vpxor       xmm5, KEY_0, [SOURCE + 80]          ; v5
-    vaesdec     xmm5, xmm5, KEY_1                   ; v5 round 1
-    vpxor       xmm6, KEY_0, [SOURCE + 96]          ; v6
-    vaesdec     xmm6, xmm6, KEY_1                   ; v6 round 1
-    vpxor       xmm7, KEY_0, [SOURCE + 112]         ; v7
-    vaesdec     xmm7, xmm7, KEY_1                   ; v7 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesdec     xmm4, xmm4, KEY_2                   ; v4 round 2
-    vaesdec     xmm5, xmm5, KEY_2                   ; v5 round 2
-    vaesdec     xmm6, xmm6, KEY_2                   ; v6 round 2
-    vaesdec     xmm7, xmm7, KEY_2                   ; v7 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesdec     xmm4, xmm4, KEY_3                   ; v4 round 3
-    vaesdec     xmm5, xmm5, KEY_3                   ; v5 round 3
-    vaesdec     xmm6, xmm6, KEY_3                   ; v6 round 3
-    vaesdec     xmm7, xmm7, KEY_3                   ; v7 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesdec     xmm4, xmm4, KEY_4                   ; v4 round 4
-    vaesdec     xmm5, xmm5, KEY_4                   ; v5 round 4
-    vaesdec     xmm6, xmm6, KEY_4                   ; v6 round 4
-    vaesdec     xmm7, xmm7, KEY_4                   ; v7 round 4
+    vpxor       xmm3, KEY_0, [SOURCE]               ; v0
+    vaesdec     xmm3, xmm3, KEY_1                   ; v0 round 1
+    vpxor       xmm4, KEY_10, [SOURCE - 32]         ; v6
+    vaesdeclast xmm1, xmm1, xmm4                    ; v6 round 10
+    vpxor       CHAIN, CHAIN, xmm0                  ; v5
+    vpxor       xmm0, CHAIN, [SOURCE - 48]          ; v5
+    vmovdqu     [TARGET - 48], xmm0                 ; v5
+    vpxor       xmm4, KEY_0, [SOURCE + 16]          ; v1
+    vaesdec     xmm4, xmm4, KEY_1                   ; v1 round 1
+    vpxor       xmm0, KEY_10, [SOURCE - 16]         ; v7
+    vaesdeclast xmm2, xmm2, xmm0                    ; v7 round 10
+    vpxor       CHAIN, CHAIN, xmm1                  ; v6
+    vpxor       xmm0, CHAIN, [SOURCE - 32]          ; v6
+    vmovdqu     [TARGET - 32], xmm0                 ; v6
+    vpxor       xmm5, KEY_0, [SOURCE + 32]          ; v2
+    vaesdec     xmm5, xmm5, KEY_1                   ; v2 round 1
+    vpxor       CHAIN, CHAIN, xmm2                  ; v7
+    vpxor       xmm0, CHAIN, [SOURCE - 16]          ; v7
+    vmovdqu     [TARGET - 16], xmm0                 ; v7
+    vpxor       xmm6, KEY_0, [SOURCE + 48]          ; v3
+    vaesdec     xmm6, xmm6, KEY_1                   ; v3 round 1
+    vpxor       xmm7, KEY_0, [SOURCE + 64]          ; v4
+    vaesdec     xmm7, xmm7, KEY_1                   ; v4 round 1
+    vpxor       xmm0, KEY_0, [SOURCE + 80]          ; v5
+    vaesdec     xmm0, xmm0, KEY_1                   ; v5 round 1
+    vpxor       xmm1, KEY_0, [SOURCE + 96]          ; v6
+    vaesdec     xmm1, xmm1, KEY_1                   ; v6 round 1
+    vpxor       xmm2, KEY_0, [SOURCE + 112]         ; v7
+    vaesdec     xmm2, xmm2, KEY_1                   ; v7 round 1
+    vaesdec     xmm3, xmm3, KEY_2                   ; v0 round 2
+    vaesdec     xmm4, xmm4, KEY_2                   ; v1 round 2
+    vaesdec     xmm5, xmm5, KEY_2                   ; v2 round 2
+    vaesdec     xmm6, xmm6, KEY_2                   ; v3 round 2
+    vaesdec     xmm7, xmm7, KEY_2                   ; v4 round 2
+    vaesdec     xmm0, xmm0, KEY_2                   ; v5 round 2
+    vaesdec     xmm1, xmm1, KEY_2                   ; v6 round 2
+    vaesdec     xmm2, xmm2, KEY_2                   ; v7 round 2
+    vmovdqu     xmm8, [KEYS + 48]                   ; key 3
+    vaesdec     xmm3, xmm3, xmm8                    ; v0 round 3
+    vaesdec     xmm4, xmm4, xmm8                    ; v1 round 3
+    vaesdec     xmm5, xmm5, xmm8                    ; v2 round 3
+    vaesdec     xmm6, xmm6, xmm8                    ; v3 round 3
+    vaesdec     xmm7, xmm7, xmm8                    ; v4 round 3
+    vaesdec     xmm0, xmm0, xmm8                    ; v5 round 3
+    vaesdec     xmm1, xmm1, xmm8                    ; v6 round 3
+    vaesdec     xmm2, xmm2, xmm8                    ; v7 round 3
+    vmovdqu     xmm8, [KEYS + 64]                   ; key 4
+    vaesdec     xmm3, xmm3, xmm8                    ; v0 round 4
+    vaesdec     xmm4, xmm4, xmm8                    ; v1 round 4
+    vaesdec     xmm5, xmm5, xmm8                    ; v2 round 4
+    vaesdec     xmm6, xmm6, xmm8                    ; v3 round 4
+    vaesdec     xmm7, xmm7, xmm8                    ; v4 round 4
+    vaesdec     xmm0, xmm0, xmm8                    ; v5 round 4
+    vaesdec     xmm1, xmm1, xmm8                    ; v6 round 4
+    vaesdec     xmm2, xmm2, xmm8                    ; v7 round 4
     vmovdqu     xmm8, [KEYS + 80]                   ; key 5
-    vaesdec     xmm0, xmm0, xmm8                    ; v0 round 5
-    vaesdec     xmm1, xmm1, xmm8                    ; v1 round 5
-    vaesdec     xmm2, xmm2, xmm8                    ; v2 round 5
-    vaesdec     xmm3, xmm3, xmm8                    ; v3 round 5
-    vaesdec     xmm4, xmm4, xmm8                    ; v4 round 5
-    vaesdec     xmm5, xmm5, xmm8                    ; v5 round 5
-    vaesdec     xmm6, xmm6, xmm8                    ; v6 round 5
-    vaesdec     xmm7, xmm7, xmm8                    ; v7 round 5
+    vaesdec     xmm3, xmm3, xmm8                    ; v0 round 5
+    vaesdec     xmm4, xmm4, xmm8                    ; v1 round 5
+    vaesdec     xmm5, xmm5, xmm8                    ; v2 round 5
+    vaesdec     xmm6, xmm6, xmm8                    ; v3 round 5
+    vaesdec     xmm7, xmm7, xmm8                    ; v4 round 5
+    vaesdec     xmm0, xmm0, xmm8                    ; v5 round 5
+    vaesdec     xmm1, xmm1, xmm8                    ; v6 round 5
+    vaesdec     xmm2, xmm2, xmm8                    ; v7 round 5
     vmovdqu     xmm8, [KEYS + 96]                   ; key 6
-    vaesdec     xmm0, xmm0, xmm8                    ; v0 round 6
-    vaesdec     xmm1, xmm1, xmm8                    ; v1 round 6
-    vaesdec     xmm2, xmm2, xmm8                    ; v2 round 6
-    vaesdec     xmm3, xmm3, xmm8                    ; v3 round 6
-    vaesdec     xmm4, xmm4, xmm8                    ; v4 round 6
-    vaesdec     xmm5, xmm5, xmm8                    ; v5 round 6
-    vaesdec     xmm6, xmm6, xmm8                    ; v6 round 6
-    vaesdec     xmm7, xmm7, xmm8                    ; v7 round 6
+    vaesdec     xmm3, xmm3, xmm8                    ; v0 round 6
+    vaesdec     xmm4, xmm4, xmm8                    ; v1 round 6
+    vaesdec     xmm5, xmm5, xmm8                    ; v2 round 6
+    vaesdec     xmm6, xmm6, xmm8                    ; v3 round 6
+    vaesdec     xmm7, xmm7, xmm8                    ; v4 round 6
+    vaesdec     xmm0, xmm0, xmm8                    ; v5 round 6
+    vaesdec     xmm1, xmm1, xmm8                    ; v6 round 6
+    vaesdec     xmm2, xmm2, xmm8                    ; v7 round 6
     vmovdqu     xmm8, [KEYS + 112]                  ; key 7
-    vaesdec     xmm0, xmm0, xmm8                    ; v0 round 7
-    vaesdec     xmm1, xmm1, xmm8                    ; v1 round 7
-    vaesdec     xmm2, xmm2, xmm8                    ; v2 round 7
-    vaesdec     xmm3, xmm3, xmm8                    ; v3 round 7
-    vaesdec     xmm4, xmm4, xmm8                    ; v4 round 7
-    vaesdec     xmm5, xmm5, xmm8                    ; v5 round 7
-    vaesdec     xmm6, xmm6, xmm8                    ; v6 round 7
-    vaesdec     xmm7, xmm7, xmm8                    ; v7 round 7
+    vaesdec     xmm3, xmm3, xmm8                    ; v0 round 7
+    vaesdec     xmm4, xmm4, xmm8                    ; v1 round 7
+    vaesdec     xmm5, xmm5, xmm8                    ; v2 round 7
+    vaesdec     xmm6, xmm6, xmm8                    ; v3 round 7
+    vaesdec     xmm7, xmm7, xmm8                    ; v4 round 7
+    vaesdec     xmm0, xmm0, xmm8                    ; v5 round 7
+    vaesdec     xmm1, xmm1, xmm8                    ; v6 round 7
+    vaesdec     xmm2, xmm2, xmm8                    ; v7 round 7
     vmovdqu     xmm8, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm8                    ; v0 round 8
-    vaesdec     xmm1, xmm1, xmm8                    ; v1 round 8
-    vaesdec     xmm2, xmm2, xmm8                    ; v2 round 8
-    vaesdec     xmm3, xmm3, xmm8                    ; v3 round 8
-    vaesdec     xmm4, xmm4, xmm8                    ; v4 round 8
-    vaesdec     xmm5, xmm5, xmm8                    ; v5 round 8
-    vaesdec     xmm6, xmm6, xmm8                    ; v6 round 8
-    vaesdec     xmm7, xmm7, xmm8                    ; v7 round 8
+    vaesdec     xmm3, xmm3, xmm8                    ; v0 round 8
+    vaesdec     xmm4, xmm4, xmm8                    ; v1 round 8
+    vaesdec     xmm5, xmm5, xmm8                    ; v2 round 8
+    vaesdec     xmm6, xmm6, xmm8                    ; v3 round 8
+    vaesdec     xmm7, xmm7, xmm8                    ; v4 round 8
+    vaesdec     xmm0, xmm0, xmm8                    ; v5 round 8
+    vaesdec     xmm1, xmm1, xmm8                    ; v6 round 8
+    vaesdec     xmm2, xmm2, xmm8                    ; v7 round 8
     vmovdqu     xmm8, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm8                    ; v0 round 9
-    vaesdec     xmm1, xmm1, xmm8                    ; v1 round 9
-    vaesdec     xmm2, xmm2, xmm8                    ; v2 round 9
-    vaesdec     xmm3, xmm3, xmm8                    ; v3 round 9
-    vaesdec     xmm4, xmm4, xmm8                    ; v4 round 9
-    vaesdec     xmm5, xmm5, xmm8                    ; v5 round 9
-    vaesdec     xmm6, xmm6, xmm8                    ; v6 round 9
-    vaesdec     xmm7, xmm7, xmm8                    ; v7 round 9
-    vmovdqu     xmm8, [KEYS + 160]                  ; key 10
-    vpxor       xmm9, xmm8, [SOURCE]                ; v0
-    vaesdeclast xmm0, xmm0, xmm9                    ; v0 round 10
-    vpxor       CHAIN, CHAIN, xmm0                  ; v0
-    vpxor       xmm0, CHAIN, [SOURCE]               ; v0
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm0, xmm8, [SOURCE + 16]           ; v1
-    vaesdeclast xmm1, xmm1, xmm0                    ; v1 round 10
-    vpxor       CHAIN, CHAIN, xmm1                  ; v1
-    vpxor       xmm0, CHAIN, [SOURCE + 16]          ; v1
-    vmovdqu     [TARGET + 16], xmm0                 ; v1
-    vpxor       xmm0, xmm8, [SOURCE + 32]           ; v2
-    vaesdeclast xmm2, xmm2, xmm0                    ; v2 round 10
-    vpxor       CHAIN, CHAIN, xmm2                  ; v2
-    vpxor       xmm0, CHAIN, [SOURCE + 32]          ; v2
-    vmovdqu     [TARGET + 32], xmm0                 ; v2
-    vpxor       xmm0, xmm8, [SOURCE + 48]           ; v3
-    vaesdeclast xmm3, xmm3, xmm0                    ; v3 round 10
-    vpxor       CHAIN, CHAIN, xmm3                  ; v3
-    vpxor       xmm0, CHAIN, [SOURCE + 48]          ; v3
-    vmovdqu     [TARGET + 48], xmm0                 ; v3
-    vpxor       xmm0, xmm8, [SOURCE + 64]           ; v4
-    vaesdeclast xmm4, xmm4, xmm0                    ; v4 round 10
-    vpxor       CHAIN, CHAIN, xmm4                  ; v4
-    vpxor       xmm0, CHAIN, [SOURCE + 64]          ; v4
-    vmovdqu     [TARGET + 64], xmm0                 ; v4
-    vpxor       xmm0, xmm8, [SOURCE + 80]           ; v5
-    vaesdeclast xmm5, xmm5, xmm0                    ; v5 round 10
-    vpxor       CHAIN, CHAIN, xmm5                  ; v5
-    vpxor       xmm0, CHAIN, [SOURCE + 80]          ; v5
-    vmovdqu     [TARGET + 80], xmm0                 ; v5
-    vpxor       xmm0, xmm8, [SOURCE + 96]           ; v6
-    vaesdeclast xmm6, xmm6, xmm0                    ; v6 round 10
-    vpxor       CHAIN, CHAIN, xmm6                  ; v6
-    vpxor       xmm0, CHAIN, [SOURCE + 96]          ; v6
-    vmovdqu     [TARGET + 96], xmm0                 ; v6
-    vpxor       xmm0, xmm8, [SOURCE + 112]          ; v7
-    vaesdeclast xmm7, xmm7, xmm0                    ; v7 round 10
-    vpxor       CHAIN, CHAIN, xmm7                  ; v7
-    vpxor       xmm0, CHAIN, [SOURCE + 112]         ; v7
-    vmovdqu     [TARGET + 112], xmm0                ; v7
+    vaesdec     xmm3, xmm3, xmm8                    ; v0 round 9
+    vaesdec     xmm4, xmm4, xmm8                    ; v1 round 9
+    vaesdec     xmm5, xmm5, xmm8                    ; v2 round 9
+    vaesdec     xmm6, xmm6, xmm8                    ; v3 round 9
+    vaesdec     xmm7, xmm7, xmm8                    ; v4 round 9
+    vaesdec     xmm0, xmm0, xmm8                    ; v5 round 9
+    vaesdec     xmm1, xmm1, xmm8                    ; v6 round 9
+    vaesdec     xmm2, xmm2, xmm8                    ; v7 round 9
+    vpxor       xmm8, KEY_10, [SOURCE]              ; v0
+    vaesdeclast xmm3, xmm3, xmm8                    ; v0 round 10
+    vpxor       xmm8, KEY_10, [SOURCE + 16]         ; v1
+    vaesdeclast xmm4, xmm4, xmm8                    ; v1 round 10
+    vpxor       CHAIN, CHAIN, xmm3                  ; v0
+    vpxor       xmm3, CHAIN, [SOURCE]               ; v0
+    vmovdqu     [TARGET], xmm3                      ; v0
+    vpxor       xmm3, KEY_10, [SOURCE + 32]         ; v2
+    vaesdeclast xmm5, xmm5, xmm3                    ; v2 round 10
+    vpxor       CHAIN, CHAIN, xmm4                  ; v1
+    vpxor       xmm3, CHAIN, [SOURCE + 16]          ; v1
+    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    vpxor       xmm3, KEY_10, [SOURCE + 48]         ; v3
+    vaesdeclast xmm6, xmm6, xmm3                    ; v3 round 10
+    vpxor       CHAIN, CHAIN, xmm5                  ; v2
+    vpxor       xmm3, CHAIN, [SOURCE + 32]          ; v2
+    vmovdqu     [TARGET + 32], xmm3                 ; v2
+    vpxor       xmm3, KEY_10, [SOURCE + 64]         ; v4
+    vaesdeclast xmm7, xmm7, xmm3                    ; v4 round 10
+    vpxor       CHAIN, CHAIN, xmm6                  ; v3
+    vpxor       xmm3, CHAIN, [SOURCE + 48]          ; v3
+    vmovdqu     [TARGET + 48], xmm3                 ; v3
+    vpxor       xmm3, KEY_10, [SOURCE + 80]         ; v5
+    vaesdeclast xmm0, xmm0, xmm3                    ; v5 round 10
+    vpxor       CHAIN, CHAIN, xmm7                  ; v4
+    vpxor       xmm3, CHAIN, [SOURCE + 64]          ; v4
+    vmovdqu     [TARGET + 64], xmm3                 ; v4
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
+.loop_drain:
+    vpxor       xmm4, KEY_10, [SOURCE - 32]         ; v6
+    vaesdeclast xmm1, xmm1, xmm4                    ; v6 round 10
+    vpxor       CHAIN, CHAIN, xmm0                  ; v5
+    vpxor       xmm0, CHAIN, [SOURCE - 48]          ; v5
+    vmovdqu     [TARGET - 48], xmm0                 ; v5
+    vpxor       xmm0, KEY_10, [SOURCE - 16]         ; v7
+    vaesdeclast xmm2, xmm2, xmm0                    ; v7 round 10
+    vpxor       CHAIN, CHAIN, xmm1                  ; v6
+    vpxor       xmm0, CHAIN, [SOURCE - 32]          ; v6
+    vmovdqu     [TARGET - 32], xmm0                 ; v6
+    vpxor       CHAIN, CHAIN, xmm2                  ; v7
+    vpxor       xmm0, CHAIN, [SOURCE - 16]          ; v7
+    vmovdqu     [TARGET - 16], xmm0                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 4
@@ -1424,14 +1557,16 @@ KERNEL_BEGIN aesni_pcbc_decrypt_128_avx, vex
     vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
     vaesdec     xmm2, xmm2, KEY_2                   ; v2 round 2
     vaesdec     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v3 round 4
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 3
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 3
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 3
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 3
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 4
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 4
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 4
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 4
     vmovdqu     xmm4, [KEYS + 80]                   ; key 5
     vaesdec     xmm0, xmm0, xmm4                    ; v0 round 5
     vaesdec     xmm1, xmm1, xmm4                    ; v1 round 5
@@ -1457,23 +1592,22 @@ KERNEL_BEGIN aesni_pcbc_decrypt_128_avx, vex
     vaesdec     xmm1, xmm1, xmm4                    ; v1 round 9
     vaesdec     xmm2, xmm2, xmm4                    ; v2 round 9
     vaesdec     xmm3, xmm3, xmm4                    ; v3 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vpxor       xmm5, xmm4, [SOURCE]                ; v0
-    vaesdeclast xmm0, xmm0, xmm5                    ; v0 round 10
+    vpxor       xmm4, KEY_10, [SOURCE]              ; v0
+    vaesdeclast xmm0, xmm0, xmm4                    ; v0 round 10
     vpxor       CHAIN, CHAIN, xmm0                  ; v0
     vpxor       xmm0, CHAIN, [SOURCE]               ; v0
     vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm0, xmm4, [SOURCE + 16]           ; v1
+    vpxor       xmm0, KEY_10, [SOURCE + 16]         ; v1
     vaesdeclast xmm1, xmm1, xmm0                    ; v1 round 10
     vpxor       CHAIN, CHAIN, xmm1                  ; v1
     vpxor       xmm0, CHAIN, [SOURCE + 16]          ; v1
     vmovdqu     [TARGET + 16], xmm0                 ; v1
-    vpxor       xmm0, xmm4, [SOURCE + 32]           ; v2
+    vpxor       xmm0, KEY_10, [SOURCE + 32]         ; v2
     vaesdeclast xmm2, xmm2, xmm0                    ; v2 round 10
     vpxor       CHAIN, CHAIN, xmm2                  ; v2
     vpxor       xmm0, CHAIN, [SOURCE + 32]          ; v2
     vmovdqu     [TARGET + 32], xmm0                 ; v2
-    vpxor       xmm0, xmm4, [SOURCE + 48]           ; v3
+    vpxor       xmm0, KEY_10, [SOURCE + 48]         ; v3
     vaesdeclast xmm3, xmm3, xmm0                    ; v3 round 10
     vpxor       CHAIN, CHAIN, xmm3                  ; v3
     vpxor       xmm0, CHAIN, [SOURCE + 48]          ; v3
@@ -1491,10 +1625,12 @@ KERNEL_BEGIN aesni_pcbc_decrypt_128_avx, vex
     vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
     vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
     vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 3
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 4
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 4
     vmovdqu     xmm2, [KEYS + 80]                   ; key 5
     vaesdec     xmm0, xmm0, xmm2                    ; v0 round 5
     vaesdec     xmm1, xmm1, xmm2                    ; v1 round 5
@@ -1510,13 +1646,12 @@ KERNEL_BEGIN aesni_pcbc_decrypt_128_avx, vex
     vmovdqu     xmm2, [KEYS + 144]                  ; key 9
     vaesdec     xmm0, xmm0, xmm2                    ; v0 round 9
     vaesdec     xmm1, xmm1, xmm2                    ; v1 round 9
-    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
-    vpxor       xmm3, xmm2, [SOURCE]                ; v0
-    vaesdeclast xmm0, xmm0, xmm3                    ; v0 round 10
+    vpxor       xmm2, KEY_10, [SOURCE]              ; v0
+    vaesdeclast xmm0, xmm0, xmm2                    ; v0 round 10
     vpxor       CHAIN, CHAIN, xmm0                  ; v0
     vpxor       xmm0, CHAIN, [SOURCE]               ; v0
     vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm0, xmm2, [SOURCE + 16]           ; v1
+    vpxor       xmm0, KEY_10, [SOURCE + 16]         ; v1
     vaesdeclast xmm1, xmm1, xmm0                    ; v1 round 10
     vpxor       CHAIN, CHAIN, xmm1                  ; v1
     vpxor       xmm0, CHAIN, [SOURCE + 16]          ; v1
@@ -1531,15 +1666,14 @@ KERNEL_BEGIN aesni_pcbc_decrypt_128_avx, vex
     vpxor       xmm0, KEY_0, [SOURCE]
     vaesdec     xmm0, xmm0, KEY_1                   ; round 1
     vaesdec     xmm0, xmm0, KEY_2                   ; round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; round 4
+    vaesdec     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesdec     xmm0, xmm0, [KEYS + 64]             ; round 4
     vaesdec     xmm0, xmm0, [KEYS + 80]             ; round 5
     vaesdec     xmm0, xmm0, [KEYS + 96]             ; round 6
     vaesdec     xmm0, xmm0, [KEYS + 112]            ; round 7
     vaesdec     xmm0, xmm0, [KEYS + 128]            ; round 8
     vaesdec     xmm0, xmm0, [KEYS + 144]            ; round 9
-    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
-    vpxor       xmm1, xmm1, [SOURCE]
+    vpxor       xmm1, KEY_10, [SOURCE]
     vaesdeclast xmm0, xmm0, xmm1                    ; round 10
     vpxor       CHAIN, CHAIN, xmm0
     vpxor       xmm0, CHAIN, [SOURCE]
@@ -1885,193 +2019,362 @@ KERNEL_BEGIN aesni_pcbc_decrypt_192_avx, vex
 KERNEL_END vex
 
 ; PCBC: out[i] = D(in[i]) ^ chain, then chain = out[i] ^ in[i]. Only XORs are serial.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 4 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_pcbc_decrypt_256_avx, vex
     cmp         COUNT, 1
     jb          .blocks
 %define CHAIN xmm15
 %define KEY_0 xmm14
 %define KEY_1 xmm13
-%define KEY_2 xmm12
-%define KEY_3 xmm11
-%define KEY_4 xmm10
+%define KEY_14 xmm12
+%define KEY_2 xmm11
     vmovdqu     KEY_0, [KEYS]
     vmovdqu     KEY_1, [KEYS + 16]
+    vmovdqu     KEY_14, [KEYS + 224]
     vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
     vmovdqu     CHAIN, [STATE]                      ; chain
     cmp         COUNT, 8
     jb          .rest
+    ; Fill the pipeline.
+    vpxor       xmm7, KEY_0, [SOURCE]               ; v0
+    vaesdec     xmm7, xmm7, KEY_1                   ; v0 round 1
+    vpxor       xmm0, KEY_0, [SOURCE + 16]          ; v1
+    vaesdec     xmm0, xmm0, KEY_1                   ; v1 round 1
+    vpxor       xmm1, KEY_0, [SOURCE + 32]          ; v2
+    vaesdec     xmm1, xmm1, KEY_1                   ; v2 round 1
+    vpxor       xmm2, KEY_0, [SOURCE + 48]          ; v3
+    vaesdec     xmm2, xmm2, KEY_1                   ; v3 round 1
+    vpxor       xmm3, KEY_0, [SOURCE + 64]          ; v4
+    vaesdec     xmm3, xmm3, KEY_1                   ; v4 round 1
+    vpxor       xmm4, KEY_0, [SOURCE + 80]          ; v5
+    vaesdec     xmm4, xmm4, KEY_1                   ; v5 round 1
+    vpxor       xmm5, KEY_0, [SOURCE + 96]          ; v6
+    vaesdec     xmm5, xmm5, KEY_1                   ; v6 round 1
+    vpxor       xmm6, KEY_0, [SOURCE + 112]         ; v7
+    vaesdec     xmm6, xmm6, KEY_1                   ; v7 round 1
+    vaesdec     xmm7, xmm7, KEY_2                   ; v0 round 2
+    vaesdec     xmm0, xmm0, KEY_2                   ; v1 round 2
+    vaesdec     xmm1, xmm1, KEY_2                   ; v2 round 2
+    vaesdec     xmm2, xmm2, KEY_2                   ; v3 round 2
+    vaesdec     xmm3, xmm3, KEY_2                   ; v4 round 2
+    vaesdec     xmm4, xmm4, KEY_2                   ; v5 round 2
+    vaesdec     xmm5, xmm5, KEY_2                   ; v6 round 2
+    vaesdec     xmm6, xmm6, KEY_2                   ; v7 round 2
+    vmovdqu     xmm8, [KEYS + 48]                   ; key 3
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 3
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 3
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 3
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 3
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 3
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 3
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 3
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 3
+    vmovdqu     xmm8, [KEYS + 64]                   ; key 4
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 4
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 4
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 4
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 4
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 4
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 4
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 4
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 4
+    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 5
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 5
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 5
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 5
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 5
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 5
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 5
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 5
+    vmovdqu     xmm8, [KEYS + 96]                   ; key 6
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 6
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 6
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 6
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 6
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 6
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 6
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 6
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 6
+    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 7
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 7
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 7
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 7
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 7
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 7
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 7
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 7
+    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 8
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 8
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 8
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 8
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 8
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 8
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 8
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 8
+    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 9
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 9
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 9
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 9
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 9
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 9
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 9
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 9
+    vmovdqu     xmm8, [KEYS + 160]                  ; key 10
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 10
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 10
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 10
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 10
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 10
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 10
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 10
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 10
+    vmovdqu     xmm8, [KEYS + 176]                  ; key 11
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 11
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 11
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 11
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 11
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 11
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 11
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 11
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 11
+    vmovdqu     xmm8, [KEYS + 192]                  ; key 12
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 12
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 12
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 12
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 12
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 12
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 12
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 12
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 12
+    vmovdqu     xmm8, [KEYS + 208]                  ; key 13
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 13
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 13
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 13
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 13
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 13
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 13
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 13
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 13
+    vpxor       xmm8, KEY_14, [SOURCE]              ; v0
+    vaesdeclast xmm7, xmm7, xmm8                    ; v0 round 14
+    vpxor       xmm8, KEY_14, [SOURCE + 16]         ; v1
+    vaesdeclast xmm0, xmm0, xmm8                    ; v1 round 14
+    vpxor       CHAIN, CHAIN, xmm7                  ; v0
+    vpxor       xmm7, CHAIN, [SOURCE]               ; v0
+    vmovdqu     [TARGET], xmm7                      ; v0
+    vpxor       xmm7, KEY_14, [SOURCE + 32]         ; v2
+    vaesdeclast xmm1, xmm1, xmm7                    ; v2 round 14
+    add         SOURCE, 128
+    add         TARGET, 128
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
     align       64
 .loop:
-    vpxor       xmm0, KEY_0, [SOURCE]               ; v0
-    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [SOURCE + 16]          ; v1
-    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [SOURCE + 32]          ; v2
-    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [SOURCE + 48]          ; v3
-    vaesdec     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vpxor       xmm4, KEY_0, [SOURCE + 64]          ; v4
-    vaesdec     xmm4, xmm4, KEY_1                   ; v4 round 1
-    vpxor       xmm5, KEY_0, [SOURCE + 80]          ; v5
-    vaesdec     xmm5, xmm5, KEY_1                   ; v5 round 1
-    vpxor       xmm6, KEY_0, [SOURCE + 96]          ; v6
-    vaesdec     xmm6, xmm6, KEY_1                   ; v6 round 1
-    vpxor       xmm7, KEY_0, [SOURCE + 112]         ; v7
-    vaesdec     xmm7, xmm7, KEY_1                   ; v7 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesdec     xmm4, xmm4, KEY_2                   ; v4 round 2
-    vaesdec     xmm5, xmm5, KEY_2                   ; v5 round 2
-    vaesdec     xmm6, xmm6, KEY_2                   ; v6 round 2
-    vaesdec     xmm7, xmm7, KEY_2                   ; v7 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesdec     xmm4, xmm4, KEY_3                   ; v4 round 3
-    vaesdec     xmm5, xmm5, KEY_3                   ; v5 round 3
-    vaesdec     xmm6, xmm6, KEY_3                   ; v6 round 3
-    vaesdec     xmm7, xmm7, KEY_3                   ; v7 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesdec     xmm4, xmm4, KEY_4                   ; v4 round 4
-    vaesdec     xmm5, xmm5, KEY_4                   ; v5 round 4
-    vaesdec     xmm6, xmm6, KEY_4                   ; v6 round 4
-    vaesdec     xmm7, xmm7, KEY_4                   ; v7 round 4
+    vpxor       xmm7, KEY_0, [SOURCE]               ; v0
+    vaesdec     xmm7, xmm7, KEY_1                   ; v0 round 1
+    vpxor       CHAIN, CHAIN, xmm0                  ; v1
+    vpxor       xmm0, CHAIN, [SOURCE - 112]         ; v1
+    vmovdqu     [TARGET - 112], xmm0                ; v1
+    vpxor       xmm0, KEY_14, [SOURCE - 80]         ; v3
+    vaesdeclast xmm2, xmm2, xmm0                    ; v3 round 14
+    vpxor       xmm0, KEY_0, [SOURCE + 16]          ; v1
+    vaesdec     xmm0, xmm0, KEY_1                   ; v1 round 1
+    vpxor       CHAIN, CHAIN, xmm1                  ; v2
+    vpxor       xmm1, CHAIN, [SOURCE - 96]          ; v2
+    vmovdqu     [TARGET - 96], xmm1                 ; v2
+    vpxor       xmm1, KEY_14, [SOURCE - 64]         ; v4
+    vaesdeclast xmm3, xmm3, xmm1                    ; v4 round 14
+    vpxor       xmm1, KEY_0, [SOURCE + 32]          ; v2
+    vaesdec     xmm1, xmm1, KEY_1                   ; v2 round 1
+    vpxor       CHAIN, CHAIN, xmm2                  ; v3
+    vpxor       xmm2, CHAIN, [SOURCE - 80]          ; v3
+    vmovdqu     [TARGET - 80], xmm2                 ; v3
+    vpxor       xmm2, KEY_14, [SOURCE - 48]         ; v5
+    vaesdeclast xmm4, xmm4, xmm2                    ; v5 round 14
+    vpxor       xmm2, KEY_0, [SOURCE + 48]          ; v3
+    vaesdec     xmm2, xmm2, KEY_1                   ; v3 round 1
+    vpxor       CHAIN, CHAIN, xmm3                  ; v4
+    vpxor       xmm3, CHAIN, [SOURCE - 64]          ; v4
+    vmovdqu     [TARGET - 64], xmm3                 ; v4
+    vpxor       xmm3, KEY_14, [SOURCE - 32]         ; v6
+    vaesdeclast xmm5, xmm5, xmm3                    ; v6 round 14
+    vpxor       xmm3, KEY_0, [SOURCE + 64]          ; v4
+    vaesdec     xmm3, xmm3, KEY_1                   ; v4 round 1
+    vpxor       CHAIN, CHAIN, xmm4                  ; v5
+    vpxor       xmm4, CHAIN, [SOURCE - 48]          ; v5
+    vmovdqu     [TARGET - 48], xmm4                 ; v5
+    vpxor       xmm4, KEY_14, [SOURCE - 16]         ; v7
+    vaesdeclast xmm6, xmm6, xmm4                    ; v7 round 14
+    vpxor       xmm4, KEY_0, [SOURCE + 80]          ; v5
+    vaesdec     xmm4, xmm4, KEY_1                   ; v5 round 1
+    vpxor       CHAIN, CHAIN, xmm5                  ; v6
+    vpxor       xmm5, CHAIN, [SOURCE - 32]          ; v6
+    vmovdqu     [TARGET - 32], xmm5                 ; v6
+    vpxor       xmm5, KEY_0, [SOURCE + 96]          ; v6
+    vaesdec     xmm5, xmm5, KEY_1                   ; v6 round 1
+    vpxor       CHAIN, CHAIN, xmm6                  ; v7
+    vpxor       xmm6, CHAIN, [SOURCE - 16]          ; v7
+    vmovdqu     [TARGET - 16], xmm6                 ; v7
+    vpxor       xmm6, KEY_0, [SOURCE + 112]         ; v7
+    vaesdec     xmm6, xmm6, KEY_1                   ; v7 round 1
+    vaesdec     xmm7, xmm7, KEY_2                   ; v0 round 2
+    vaesdec     xmm0, xmm0, KEY_2                   ; v1 round 2
+    vaesdec     xmm1, xmm1, KEY_2                   ; v2 round 2
+    vaesdec     xmm2, xmm2, KEY_2                   ; v3 round 2
+    vaesdec     xmm3, xmm3, KEY_2                   ; v4 round 2
+    vaesdec     xmm4, xmm4, KEY_2                   ; v5 round 2
+    vaesdec     xmm5, xmm5, KEY_2                   ; v6 round 2
+    vaesdec     xmm6, xmm6, KEY_2                   ; v7 round 2
+    vmovdqu     xmm8, [KEYS + 48]                   ; key 3
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 3
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 3
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 3
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 3
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 3
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 3
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 3
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 3
+    vmovdqu     xmm8, [KEYS + 64]                   ; key 4
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 4
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 4
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 4
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 4
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 4
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 4
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 4
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 4
     vmovdqu     xmm8, [KEYS + 80]                   ; key 5
-    vaesdec     xmm0, xmm0, xmm8                    ; v0 round 5
-    vaesdec     xmm1, xmm1, xmm8                    ; v1 round 5
-    vaesdec     xmm2, xmm2, xmm8                    ; v2 round 5
-    vaesdec     xmm3, xmm3, xmm8                    ; v3 round 5
-    vaesdec     xmm4, xmm4, xmm8                    ; v4 round 5
-    vaesdec     xmm5, xmm5, xmm8                    ; v5 round 5
-    vaesdec     xmm6, xmm6, xmm8                    ; v6 round 5
-    vaesdec     xmm7, xmm7, xmm8                    ; v7 round 5
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 5
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 5
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 5
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 5
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 5
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 5
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 5
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 5
     vmovdqu     xmm8, [KEYS + 96]                   ; key 6
-    vaesdec     xmm0, xmm0, xmm8                    ; v0 round 6
-    vaesdec     xmm1, xmm1, xmm8                    ; v1 round 6
-    vaesdec     xmm2, xmm2, xmm8                    ; v2 round 6
-    vaesdec     xmm3, xmm3, xmm8                    ; v3 round 6
-    vaesdec     xmm4, xmm4, xmm8                    ; v4 round 6
-    vaesdec     xmm5, xmm5, xmm8                    ; v5 round 6
-    vaesdec     xmm6, xmm6, xmm8                    ; v6 round 6
-    vaesdec     xmm7, xmm7, xmm8                    ; v7 round 6
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 6
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 6
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 6
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 6
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 6
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 6
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 6
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 6
     vmovdqu     xmm8, [KEYS + 112]                  ; key 7
-    vaesdec     xmm0, xmm0, xmm8                    ; v0 round 7
-    vaesdec     xmm1, xmm1, xmm8                    ; v1 round 7
-    vaesdec     xmm2, xmm2, xmm8                    ; v2 round 7
-    vaesdec     xmm3, xmm3, xmm8                    ; v3 round 7
-    vaesdec     xmm4, xmm4, xmm8                    ; v4 round 7
-    vaesdec     xmm5, xmm5, xmm8                    ; v5 round 7
-    vaesdec     xmm6, xmm6, xmm8                    ; v6 round 7
-    vaesdec     xmm7, xmm7, xmm8                    ; v7 round 7
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 7
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 7
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 7
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 7
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 7
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 7
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 7
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 7
     vmovdqu     xmm8, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm8                    ; v0 round 8
-    vaesdec     xmm1, xmm1, xmm8                    ; v1 round 8
-    vaesdec     xmm2, xmm2, xmm8                    ; v2 round 8
-    vaesdec     xmm3, xmm3, xmm8                    ; v3 round 8
-    vaesdec     xmm4, xmm4, xmm8                    ; v4 round 8
-    vaesdec     xmm5, xmm5, xmm8                    ; v5 round 8
-    vaesdec     xmm6, xmm6, xmm8                    ; v6 round 8
-    vaesdec     xmm7, xmm7, xmm8                    ; v7 round 8
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 8
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 8
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 8
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 8
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 8
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 8
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 8
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 8
     vmovdqu     xmm8, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm8                    ; v0 round 9
-    vaesdec     xmm1, xmm1, xmm8                    ; v1 round 9
-    vaesdec     xmm2, xmm2, xmm8                    ; v2 round 9
-    vaesdec     xmm3, xmm3, xmm8                    ; v3 round 9
-    vaesdec     xmm4, xmm4, xmm8                    ; v4 round 9
-    vaesdec     xmm5, xmm5, xmm8                    ; v5 round 9
-    vaesdec     xmm6, xmm6, xmm8                    ; v6 round 9
-    vaesdec     xmm7, xmm7, xmm8                    ; v7 round 9
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 9
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 9
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 9
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 9
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 9
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 9
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 9
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 9
     vmovdqu     xmm8, [KEYS + 160]                  ; key 10
-    vaesdec     xmm0, xmm0, xmm8                    ; v0 round 10
-    vaesdec     xmm1, xmm1, xmm8                    ; v1 round 10
-    vaesdec     xmm2, xmm2, xmm8                    ; v2 round 10
-    vaesdec     xmm3, xmm3, xmm8                    ; v3 round 10
-    vaesdec     xmm4, xmm4, xmm8                    ; v4 round 10
-    vaesdec     xmm5, xmm5, xmm8                    ; v5 round 10
-    vaesdec     xmm6, xmm6, xmm8                    ; v6 round 10
-    vaesdec     xmm7, xmm7, xmm8                    ; v7 round 10
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 10
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 10
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 10
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 10
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 10
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 10
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 10
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 10
     vmovdqu     xmm8, [KEYS + 176]                  ; key 11
-    vaesdec     xmm0, xmm0, xmm8                    ; v0 round 11
-    vaesdec     xmm1, xmm1, xmm8                    ; v1 round 11
-    vaesdec     xmm2, xmm2, xmm8                    ; v2 round 11
-    vaesdec     xmm3, xmm3, xmm8                    ; v3 round 11
-    vaesdec     xmm4, xmm4, xmm8                    ; v4 round 11
-    vaesdec     xmm5, xmm5, xmm8                    ; v5 round 11
-    vaesdec     xmm6, xmm6, xmm8                    ; v6 round 11
-    vaesdec     xmm7, xmm7, xmm8                    ; v7 round 11
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 11
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 11
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 11
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 11
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 11
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 11
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 11
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 11
     vmovdqu     xmm8, [KEYS + 192]                  ; key 12
-    vaesdec     xmm0, xmm0, xmm8                    ; v0 round 12
-    vaesdec     xmm1, xmm1, xmm8                    ; v1 round 12
-    vaesdec     xmm2, xmm2, xmm8                    ; v2 round 12
-    vaesdec     xmm3, xmm3, xmm8                    ; v3 round 12
-    vaesdec     xmm4, xmm4, xmm8                    ; v4 round 12
-    vaesdec     xmm5, xmm5, xmm8                    ; v5 round 12
-    vaesdec     xmm6, xmm6, xmm8                    ; v6 round 12
-    vaesdec     xmm7, xmm7, xmm8                    ; v7 round 12
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 12
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 12
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 12
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 12
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 12
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 12
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 12
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 12
     vmovdqu     xmm8, [KEYS + 208]                  ; key 13
-    vaesdec     xmm0, xmm0, xmm8                    ; v0 round 13
-    vaesdec     xmm1, xmm1, xmm8                    ; v1 round 13
-    vaesdec     xmm2, xmm2, xmm8                    ; v2 round 13
-    vaesdec     xmm3, xmm3, xmm8                    ; v3 round 13
-    vaesdec     xmm4, xmm4, xmm8                    ; v4 round 13
-    vaesdec     xmm5, xmm5, xmm8                    ; v5 round 13
-    vaesdec     xmm6, xmm6, xmm8                    ; v6 round 13
-    vaesdec     xmm7, xmm7, xmm8                    ; v7 round 13
-    vmovdqu     xmm8, [KEYS + 224]                  ; key 14
-    vpxor       xmm9, xmm8, [SOURCE]                ; v0
-    vaesdeclast xmm0, xmm0, xmm9                    ; v0 round 14
-    vpxor       CHAIN, CHAIN, xmm0                  ; v0
-    vpxor       xmm0, CHAIN, [SOURCE]               ; v0
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm0, xmm8, [SOURCE + 16]           ; v1
-    vaesdeclast xmm1, xmm1, xmm0                    ; v1 round 14
-    vpxor       CHAIN, CHAIN, xmm1                  ; v1
-    vpxor       xmm0, CHAIN, [SOURCE + 16]          ; v1
-    vmovdqu     [TARGET + 16], xmm0                 ; v1
-    vpxor       xmm0, xmm8, [SOURCE + 32]           ; v2
-    vaesdeclast xmm2, xmm2, xmm0                    ; v2 round 14
-    vpxor       CHAIN, CHAIN, xmm2                  ; v2
-    vpxor       xmm0, CHAIN, [SOURCE + 32]          ; v2
-    vmovdqu     [TARGET + 32], xmm0                 ; v2
-    vpxor       xmm0, xmm8, [SOURCE + 48]           ; v3
-    vaesdeclast xmm3, xmm3, xmm0                    ; v3 round 14
-    vpxor       CHAIN, CHAIN, xmm3                  ; v3
-    vpxor       xmm0, CHAIN, [SOURCE + 48]          ; v3
-    vmovdqu     [TARGET + 48], xmm0                 ; v3
-    vpxor       xmm0, xmm8, [SOURCE + 64]           ; v4
-    vaesdeclast xmm4, xmm4, xmm0                    ; v4 round 14
-    vpxor       CHAIN, CHAIN, xmm4                  ; v4
-    vpxor       xmm0, CHAIN, [SOURCE + 64]          ; v4
-    vmovdqu     [TARGET + 64], xmm0                 ; v4
-    vpxor       xmm0, xmm8, [SOURCE + 80]           ; v5
-    vaesdeclast xmm5, xmm5, xmm0                    ; v5 round 14
-    vpxor       CHAIN, CHAIN, xmm5                  ; v5
-    vpxor       xmm0, CHAIN, [SOURCE + 80]          ; v5
-    vmovdqu     [TARGET + 80], xmm0                 ; v5
-    vpxor       xmm0, xmm8, [SOURCE + 96]           ; v6
-    vaesdeclast xmm6, xmm6, xmm0                    ; v6 round 14
-    vpxor       CHAIN, CHAIN, xmm6                  ; v6
-    vpxor       xmm0, CHAIN, [SOURCE + 96]          ; v6
-    vmovdqu     [TARGET + 96], xmm0                 ; v6
-    vpxor       xmm0, xmm8, [SOURCE + 112]          ; v7
-    vaesdeclast xmm7, xmm7, xmm0                    ; v7 round 14
-    vpxor       CHAIN, CHAIN, xmm7                  ; v7
-    vpxor       xmm0, CHAIN, [SOURCE + 112]         ; v7
-    vmovdqu     [TARGET + 112], xmm0                ; v7
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 13
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 13
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 13
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 13
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 13
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 13
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 13
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 13
+    vpxor       xmm8, KEY_14, [SOURCE]              ; v0
+    vaesdeclast xmm7, xmm7, xmm8                    ; v0 round 14
+    vpxor       xmm8, KEY_14, [SOURCE + 16]         ; v1
+    vaesdeclast xmm0, xmm0, xmm8                    ; v1 round 14
+    vpxor       CHAIN, CHAIN, xmm7                  ; v0
+    vpxor       xmm7, CHAIN, [SOURCE]               ; v0
+    vmovdqu     [TARGET], xmm7                      ; v0
+    vpxor       xmm7, KEY_14, [SOURCE + 32]         ; v2
+    vaesdeclast xmm1, xmm1, xmm7                    ; v2 round 14
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
+.loop_drain:
+    vpxor       CHAIN, CHAIN, xmm0                  ; v1
+    vpxor       xmm0, CHAIN, [SOURCE - 112]         ; v1
+    vmovdqu     [TARGET - 112], xmm0                ; v1
+    vpxor       xmm0, KEY_14, [SOURCE - 80]         ; v3
+    vaesdeclast xmm2, xmm2, xmm0                    ; v3 round 14
+    vpxor       CHAIN, CHAIN, xmm1                  ; v2
+    vpxor       xmm1, CHAIN, [SOURCE - 96]          ; v2
+    vmovdqu     [TARGET - 96], xmm1                 ; v2
+    vpxor       xmm1, KEY_14, [SOURCE - 64]         ; v4
+    vaesdeclast xmm3, xmm3, xmm1                    ; v4 round 14
+    vpxor       CHAIN, CHAIN, xmm2                  ; v3
+    vpxor       xmm2, CHAIN, [SOURCE - 80]          ; v3
+    vmovdqu     [TARGET - 80], xmm2                 ; v3
+    vpxor       xmm2, KEY_14, [SOURCE - 48]         ; v5
+    vaesdeclast xmm4, xmm4, xmm2                    ; v5 round 14
+    vpxor       CHAIN, CHAIN, xmm3                  ; v4
+    vpxor       xmm3, CHAIN, [SOURCE - 64]          ; v4
+    vmovdqu     [TARGET - 64], xmm3                 ; v4
+    vpxor       xmm3, KEY_14, [SOURCE - 32]         ; v6
+    vaesdeclast xmm5, xmm5, xmm3                    ; v6 round 14
+    vpxor       CHAIN, CHAIN, xmm4                  ; v5
+    vpxor       xmm4, CHAIN, [SOURCE - 48]          ; v5
+    vmovdqu     [TARGET - 48], xmm4                 ; v5
+    vpxor       xmm4, KEY_14, [SOURCE - 16]         ; v7
+    vaesdeclast xmm6, xmm6, xmm4                    ; v7 round 14
+    vpxor       CHAIN, CHAIN, xmm5                  ; v6
+    vpxor       xmm5, CHAIN, [SOURCE - 32]          ; v6
+    vmovdqu     [TARGET - 32], xmm5                 ; v6
+    vpxor       CHAIN, CHAIN, xmm6                  ; v7
+    vpxor       xmm6, CHAIN, [SOURCE - 16]          ; v7
+    vmovdqu     [TARGET - 16], xmm6                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 4
@@ -2088,14 +2391,16 @@ KERNEL_BEGIN aesni_pcbc_decrypt_256_avx, vex
     vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
     vaesdec     xmm2, xmm2, KEY_2                   ; v2 round 2
     vaesdec     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v3 round 4
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 3
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 3
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 3
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 3
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 4
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 4
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 4
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 4
     vmovdqu     xmm4, [KEYS + 80]                   ; key 5
     vaesdec     xmm0, xmm0, xmm4                    ; v0 round 5
     vaesdec     xmm1, xmm1, xmm4                    ; v1 round 5
@@ -2141,23 +2446,22 @@ KERNEL_BEGIN aesni_pcbc_decrypt_256_avx, vex
     vaesdec     xmm1, xmm1, xmm4                    ; v1 round 13
     vaesdec     xmm2, xmm2, xmm4                    ; v2 round 13
     vaesdec     xmm3, xmm3, xmm4                    ; v3 round 13
-    vmovdqu     xmm4, [KEYS + 224]                  ; key 14
-    vpxor       xmm5, xmm4, [SOURCE]                ; v0
-    vaesdeclast xmm0, xmm0, xmm5                    ; v0 round 14
+    vpxor       xmm4, KEY_14, [SOURCE]              ; v0
+    vaesdeclast xmm0, xmm0, xmm4                    ; v0 round 14
     vpxor       CHAIN, CHAIN, xmm0                  ; v0
     vpxor       xmm0, CHAIN, [SOURCE]               ; v0
     vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm0, xmm4, [SOURCE + 16]           ; v1
+    vpxor       xmm0, KEY_14, [SOURCE + 16]         ; v1
     vaesdeclast xmm1, xmm1, xmm0                    ; v1 round 14
     vpxor       CHAIN, CHAIN, xmm1                  ; v1
     vpxor       xmm0, CHAIN, [SOURCE + 16]          ; v1
     vmovdqu     [TARGET + 16], xmm0                 ; v1
-    vpxor       xmm0, xmm4, [SOURCE + 32]           ; v2
+    vpxor       xmm0, KEY_14, [SOURCE + 32]         ; v2
     vaesdeclast xmm2, xmm2, xmm0                    ; v2 round 14
     vpxor       CHAIN, CHAIN, xmm2                  ; v2
     vpxor       xmm0, CHAIN, [SOURCE + 32]          ; v2
     vmovdqu     [TARGET + 32], xmm0                 ; v2
-    vpxor       xmm0, xmm4, [SOURCE + 48]           ; v3
+    vpxor       xmm0, KEY_14, [SOURCE + 48]         ; v3
     vaesdeclast xmm3, xmm3, xmm0                    ; v3 round 14
     vpxor       CHAIN, CHAIN, xmm3                  ; v3
     vpxor       xmm0, CHAIN, [SOURCE + 48]          ; v3
@@ -2175,10 +2479,12 @@ KERNEL_BEGIN aesni_pcbc_decrypt_256_avx, vex
     vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
     vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
     vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 3
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 4
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 4
     vmovdqu     xmm2, [KEYS + 80]                   ; key 5
     vaesdec     xmm0, xmm0, xmm2                    ; v0 round 5
     vaesdec     xmm1, xmm1, xmm2                    ; v1 round 5
@@ -2206,13 +2512,12 @@ KERNEL_BEGIN aesni_pcbc_decrypt_256_avx, vex
     vmovdqu     xmm2, [KEYS + 208]                  ; key 13
     vaesdec     xmm0, xmm0, xmm2                    ; v0 round 13
     vaesdec     xmm1, xmm1, xmm2                    ; v1 round 13
-    vmovdqu     xmm2, [KEYS + 224]                  ; key 14
-    vpxor       xmm3, xmm2, [SOURCE]                ; v0
-    vaesdeclast xmm0, xmm0, xmm3                    ; v0 round 14
+    vpxor       xmm2, KEY_14, [SOURCE]              ; v0
+    vaesdeclast xmm0, xmm0, xmm2                    ; v0 round 14
     vpxor       CHAIN, CHAIN, xmm0                  ; v0
     vpxor       xmm0, CHAIN, [SOURCE]               ; v0
     vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm0, xmm2, [SOURCE + 16]           ; v1
+    vpxor       xmm0, KEY_14, [SOURCE + 16]         ; v1
     vaesdeclast xmm1, xmm1, xmm0                    ; v1 round 14
     vpxor       CHAIN, CHAIN, xmm1                  ; v1
     vpxor       xmm0, CHAIN, [SOURCE + 16]          ; v1
@@ -2227,8 +2532,8 @@ KERNEL_BEGIN aesni_pcbc_decrypt_256_avx, vex
     vpxor       xmm0, KEY_0, [SOURCE]
     vaesdec     xmm0, xmm0, KEY_1                   ; round 1
     vaesdec     xmm0, xmm0, KEY_2                   ; round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; round 4
+    vaesdec     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesdec     xmm0, xmm0, [KEYS + 64]             ; round 4
     vaesdec     xmm0, xmm0, [KEYS + 80]             ; round 5
     vaesdec     xmm0, xmm0, [KEYS + 96]             ; round 6
     vaesdec     xmm0, xmm0, [KEYS + 112]            ; round 7
@@ -2238,8 +2543,7 @@ KERNEL_BEGIN aesni_pcbc_decrypt_256_avx, vex
     vaesdec     xmm0, xmm0, [KEYS + 176]            ; round 11
     vaesdec     xmm0, xmm0, [KEYS + 192]            ; round 12
     vaesdec     xmm0, xmm0, [KEYS + 208]            ; round 13
-    vmovdqu     xmm1, [KEYS + 224]                  ; key 14
-    vpxor       xmm1, xmm1, [SOURCE]
+    vpxor       xmm1, KEY_14, [SOURCE]
     vaesdeclast xmm0, xmm0, xmm1                    ; round 14
     vpxor       CHAIN, CHAIN, xmm0
     vpxor       xmm0, CHAIN, [SOURCE]

@@ -556,7 +556,7 @@ KERNEL_BEGIN aesni_xts_encrypt_128_avx, vex
 KERNEL_END vex
 
 ; XTS with the tweaks in table, a ring of 64. Each is multiplied by x^64 once it is used.
-; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 6 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_encrypt_192_avx, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -565,207 +565,343 @@ KERNEL_BEGIN aesni_xts_encrypt_192_avx, vex
     jb          .blocks
 %define KEY_0 xmm15
 %define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
-%define KEY_7 xmm8
+%define KEY_12 xmm13
+%define KEY_2 xmm12
+%define KEY_3 xmm11
+%define KEY_4 xmm10
     vmovdqu     KEY_0, [KEYS]
     vmovdqu     KEY_1, [KEYS + 16]
+    vmovdqu     KEY_12, [KEYS + 192]
     vmovdqu     KEY_2, [KEYS + 32]
     vmovdqu     KEY_3, [KEYS + 48]
     vmovdqu     KEY_4, [KEYS + 64]
-    vmovdqu     KEY_5, [KEYS + 80]
-    vmovdqu     KEY_6, [KEYS + 96]
-    vmovdqu     KEY_7, [KEYS + 112]
     cmp         COUNT, 8
     jb          .rest
-    align       64
-.loop:
-    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
-    vpxor       xmm0, xmm0, [SOURCE]                ; v0
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
-    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
-    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
-    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
-    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
-    vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesenc     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesenc     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesenc     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesenc     xmm1, xmm1, KEY_7                   ; v1 round 7
-    vaesenc     xmm2, xmm2, KEY_7                   ; v2 round 7
-    vaesenc     xmm3, xmm3, KEY_7                   ; v3 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 8
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 9
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 10
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 10
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 10
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 10
-    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 11
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 11
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 11
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 11
-    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
-    vpxor       xmm5, xmm4, [TABLE + ROW]           ; v0
-    vmovdqu     xmm6, [TABLE + ROW]                 ; v0 next tweak
-    vaesenclast xmm0, xmm0, xmm5                    ; v0 round 12
-    vmovdqu     xmm5, [xts_polynomial]              ; xts polynomial
-    vpclmulqdq  xmm7, xmm6, xmm5, 1                 ; v0 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v0 next tweak
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm7, xmm7, xmm6                    ; v0 next tweak
-    vmovdqu     [TABLE + ROW], xmm7                 ; v0 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 16]      ; v1
-    vmovdqu     xmm6, [TABLE + ROW + 16]            ; v1 next tweak
-    vaesenclast xmm1, xmm1, xmm0                    ; v1 round 12
-    vpclmulqdq  xmm0, xmm6, xmm5, 1                 ; v1 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v1 next tweak
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm0, xmm6                    ; v1 next tweak
-    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 32]      ; v2
-    vmovdqu     xmm1, [TABLE + ROW + 32]            ; v2 next tweak
-    vaesenclast xmm2, xmm2, xmm0                    ; v2 round 12
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v2 next tweak
-    vpslldq     xmm1, xmm1, 8                       ; v2 next tweak
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm0, xmm0, xmm1                    ; v2 next tweak
-    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 48]      ; v3
-    vmovdqu     xmm1, [TABLE + ROW + 48]            ; v3 next tweak
-    vaesenclast xmm3, xmm3, xmm0                    ; v3 round 12
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v3 next tweak
-    vpslldq     xmm1, xmm1, 8                       ; v3 next tweak
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vpxor       xmm0, xmm0, xmm1                    ; v3 next tweak
-    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
-    vpxor       xmm0, KEY_0, [TABLE + ROW + 64]     ; v4
-    vpxor       xmm0, xmm0, [SOURCE + 64]           ; v4
-    vaesenc     xmm0, xmm0, KEY_1                   ; v4 round 1
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 80]     ; v5
-    vpxor       xmm1, xmm1, [SOURCE + 80]           ; v5
-    vaesenc     xmm1, xmm1, KEY_1                   ; v5 round 1
-    vpxor       xmm2, KEY_0, [TABLE + ROW + 96]     ; v6
-    vpxor       xmm2, xmm2, [SOURCE + 96]           ; v6
-    vaesenc     xmm2, xmm2, KEY_1                   ; v6 round 1
-    vpxor       xmm3, KEY_0, [TABLE + ROW + 112]    ; v7
-    vpxor       xmm3, xmm3, [SOURCE + 112]          ; v7
-    vaesenc     xmm3, xmm3, KEY_1                   ; v7 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v4 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v5 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v6 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v7 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v4 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v5 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v6 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v7 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v4 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v5 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v6 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v7 round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; v4 round 5
-    vaesenc     xmm1, xmm1, KEY_5                   ; v5 round 5
-    vaesenc     xmm2, xmm2, KEY_5                   ; v6 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v7 round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; v4 round 6
-    vaesenc     xmm1, xmm1, KEY_6                   ; v5 round 6
-    vaesenc     xmm2, xmm2, KEY_6                   ; v6 round 6
-    vaesenc     xmm3, xmm3, KEY_6                   ; v7 round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; v4 round 7
-    vaesenc     xmm1, xmm1, KEY_7                   ; v5 round 7
-    vaesenc     xmm2, xmm2, KEY_7                   ; v6 round 7
-    vaesenc     xmm3, xmm3, KEY_7                   ; v7 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 8
-    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 8
-    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 8
-    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 9
-    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 9
-    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 9
-    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 10
-    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 10
-    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 10
-    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 10
-    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
-    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 11
-    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 11
-    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 11
-    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 11
-    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
-    vpxor       xmm5, xmm4, [TABLE + ROW + 64]      ; v4
-    vmovdqu     xmm6, [TABLE + ROW + 64]            ; v4 next tweak
-    vaesenclast xmm0, xmm0, xmm5                    ; v4 round 12
-    vmovdqu     xmm5, [xts_polynomial]              ; xts polynomial
-    vpclmulqdq  xmm7, xmm6, xmm5, 1                 ; v4 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v4 next tweak
-    vmovdqu     [TARGET + 64], xmm0                 ; v4
-    vpxor       xmm7, xmm7, xmm6                    ; v4 next tweak
-    vmovdqu     [TABLE + ROW + 64], xmm7            ; v4 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 80]      ; v5
-    vmovdqu     xmm6, [TABLE + ROW + 80]            ; v5 next tweak
-    vaesenclast xmm1, xmm1, xmm0                    ; v5 round 12
-    vpclmulqdq  xmm0, xmm6, xmm5, 1                 ; v5 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v5 next tweak
-    vmovdqu     [TARGET + 80], xmm1                 ; v5
-    vpxor       xmm0, xmm0, xmm6                    ; v5 next tweak
-    vmovdqu     [TABLE + ROW + 80], xmm0            ; v5 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 96]      ; v6
-    vmovdqu     xmm1, [TABLE + ROW + 96]            ; v6 next tweak
-    vaesenclast xmm2, xmm2, xmm0                    ; v6 round 12
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v6 next tweak
-    vpslldq     xmm1, xmm1, 8                       ; v6 next tweak
-    vmovdqu     [TARGET + 96], xmm2                 ; v6
-    vpxor       xmm0, xmm0, xmm1                    ; v6 next tweak
-    vmovdqu     [TABLE + ROW + 96], xmm0            ; v6 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 112]     ; v7
-    vmovdqu     xmm1, [TABLE + ROW + 112]           ; v7 next tweak
-    vaesenclast xmm3, xmm3, xmm0                    ; v7 round 12
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v7 next tweak
-    vpslldq     xmm1, xmm1, 8                       ; v7 next tweak
-    vmovdqu     [TARGET + 112], xmm3                ; v7
-    vpxor       xmm0, xmm0, xmm1                    ; v7 next tweak
-    vmovdqu     [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    ; Fill the pipeline.
+    vpxor       xmm6, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm6, xmm6, [SOURCE]                ; v0
+    vaesenc     xmm6, xmm6, KEY_1                   ; v0 round 1
+    vpxor       xmm7, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm7, xmm7, [SOURCE + 16]           ; v1
+    vaesenc     xmm7, xmm7, KEY_1                   ; v1 round 1
+    vpxor       xmm0, KEY_0, [TABLE + ROW + 32]     ; v2
+    vpxor       xmm0, xmm0, [SOURCE + 32]           ; v2
+    vaesenc     xmm0, xmm0, KEY_1                   ; v2 round 1
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm1, xmm1, [SOURCE + 48]           ; v3
+    vaesenc     xmm1, xmm1, KEY_1                   ; v3 round 1
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 64]     ; v4
+    vpxor       xmm2, xmm2, [SOURCE + 64]           ; v4
+    vaesenc     xmm2, xmm2, KEY_1                   ; v4 round 1
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 80]     ; v5
+    vpxor       xmm3, xmm3, [SOURCE + 80]           ; v5
+    vaesenc     xmm3, xmm3, KEY_1                   ; v5 round 1
+    vpxor       xmm4, KEY_0, [TABLE + ROW + 96]     ; v6
+    vpxor       xmm4, xmm4, [SOURCE + 96]           ; v6
+    vaesenc     xmm4, xmm4, KEY_1                   ; v6 round 1
+    vpxor       xmm5, KEY_0, [TABLE + ROW + 112]    ; v7
+    vpxor       xmm5, xmm5, [SOURCE + 112]          ; v7
+    vaesenc     xmm5, xmm5, KEY_1                   ; v7 round 1
+    vaesenc     xmm6, xmm6, KEY_2                   ; v0 round 2
+    vaesenc     xmm7, xmm7, KEY_2                   ; v1 round 2
+    vaesenc     xmm0, xmm0, KEY_2                   ; v2 round 2
+    vaesenc     xmm1, xmm1, KEY_2                   ; v3 round 2
+    vaesenc     xmm2, xmm2, KEY_2                   ; v4 round 2
+    vaesenc     xmm3, xmm3, KEY_2                   ; v5 round 2
+    vaesenc     xmm4, xmm4, KEY_2                   ; v6 round 2
+    vaesenc     xmm5, xmm5, KEY_2                   ; v7 round 2
+    vaesenc     xmm6, xmm6, KEY_3                   ; v0 round 3
+    vaesenc     xmm7, xmm7, KEY_3                   ; v1 round 3
+    vaesenc     xmm0, xmm0, KEY_3                   ; v2 round 3
+    vaesenc     xmm1, xmm1, KEY_3                   ; v3 round 3
+    vaesenc     xmm2, xmm2, KEY_3                   ; v4 round 3
+    vaesenc     xmm3, xmm3, KEY_3                   ; v5 round 3
+    vaesenc     xmm4, xmm4, KEY_3                   ; v6 round 3
+    vaesenc     xmm5, xmm5, KEY_3                   ; v7 round 3
+    vaesenc     xmm6, xmm6, KEY_4                   ; v0 round 4
+    vaesenc     xmm7, xmm7, KEY_4                   ; v1 round 4
+    vaesenc     xmm0, xmm0, KEY_4                   ; v2 round 4
+    vaesenc     xmm1, xmm1, KEY_4                   ; v3 round 4
+    vaesenc     xmm2, xmm2, KEY_4                   ; v4 round 4
+    vaesenc     xmm3, xmm3, KEY_4                   ; v5 round 4
+    vaesenc     xmm4, xmm4, KEY_4                   ; v6 round 4
+    vaesenc     xmm5, xmm5, KEY_4                   ; v7 round 4
+    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
+    vaesenc     xmm6, xmm6, xmm8                    ; v0 round 5
+    vaesenc     xmm7, xmm7, xmm8                    ; v1 round 5
+    vaesenc     xmm0, xmm0, xmm8                    ; v2 round 5
+    vaesenc     xmm1, xmm1, xmm8                    ; v3 round 5
+    vaesenc     xmm2, xmm2, xmm8                    ; v4 round 5
+    vaesenc     xmm3, xmm3, xmm8                    ; v5 round 5
+    vaesenc     xmm4, xmm4, xmm8                    ; v6 round 5
+    vaesenc     xmm5, xmm5, xmm8                    ; v7 round 5
+    vmovdqu     xmm8, [KEYS + 96]                   ; key 6
+    vaesenc     xmm6, xmm6, xmm8                    ; v0 round 6
+    vaesenc     xmm7, xmm7, xmm8                    ; v1 round 6
+    vaesenc     xmm0, xmm0, xmm8                    ; v2 round 6
+    vaesenc     xmm1, xmm1, xmm8                    ; v3 round 6
+    vaesenc     xmm2, xmm2, xmm8                    ; v4 round 6
+    vaesenc     xmm3, xmm3, xmm8                    ; v5 round 6
+    vaesenc     xmm4, xmm4, xmm8                    ; v6 round 6
+    vaesenc     xmm5, xmm5, xmm8                    ; v7 round 6
+    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
+    vaesenc     xmm6, xmm6, xmm8                    ; v0 round 7
+    vaesenc     xmm7, xmm7, xmm8                    ; v1 round 7
+    vaesenc     xmm0, xmm0, xmm8                    ; v2 round 7
+    vaesenc     xmm1, xmm1, xmm8                    ; v3 round 7
+    vaesenc     xmm2, xmm2, xmm8                    ; v4 round 7
+    vaesenc     xmm3, xmm3, xmm8                    ; v5 round 7
+    vaesenc     xmm4, xmm4, xmm8                    ; v6 round 7
+    vaesenc     xmm5, xmm5, xmm8                    ; v7 round 7
+    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
+    vaesenc     xmm6, xmm6, xmm8                    ; v0 round 8
+    vaesenc     xmm7, xmm7, xmm8                    ; v1 round 8
+    vaesenc     xmm0, xmm0, xmm8                    ; v2 round 8
+    vaesenc     xmm1, xmm1, xmm8                    ; v3 round 8
+    vaesenc     xmm2, xmm2, xmm8                    ; v4 round 8
+    vaesenc     xmm3, xmm3, xmm8                    ; v5 round 8
+    vaesenc     xmm4, xmm4, xmm8                    ; v6 round 8
+    vaesenc     xmm5, xmm5, xmm8                    ; v7 round 8
+    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
+    vaesenc     xmm6, xmm6, xmm8                    ; v0 round 9
+    vaesenc     xmm7, xmm7, xmm8                    ; v1 round 9
+    vaesenc     xmm0, xmm0, xmm8                    ; v2 round 9
+    vaesenc     xmm1, xmm1, xmm8                    ; v3 round 9
+    vaesenc     xmm2, xmm2, xmm8                    ; v4 round 9
+    vaesenc     xmm3, xmm3, xmm8                    ; v5 round 9
+    vaesenc     xmm4, xmm4, xmm8                    ; v6 round 9
+    vaesenc     xmm5, xmm5, xmm8                    ; v7 round 9
+    vmovdqu     xmm8, [KEYS + 160]                  ; key 10
+    vaesenc     xmm6, xmm6, xmm8                    ; v0 round 10
+    vaesenc     xmm7, xmm7, xmm8                    ; v1 round 10
+    vaesenc     xmm0, xmm0, xmm8                    ; v2 round 10
+    vaesenc     xmm1, xmm1, xmm8                    ; v3 round 10
+    vaesenc     xmm2, xmm2, xmm8                    ; v4 round 10
+    vaesenc     xmm3, xmm3, xmm8                    ; v5 round 10
+    vaesenc     xmm4, xmm4, xmm8                    ; v6 round 10
+    vaesenc     xmm5, xmm5, xmm8                    ; v7 round 10
+    vmovdqu     xmm8, [KEYS + 176]                  ; key 11
+    vaesenc     xmm6, xmm6, xmm8                    ; v0 round 11
+    vaesenc     xmm7, xmm7, xmm8                    ; v1 round 11
+    vaesenc     xmm0, xmm0, xmm8                    ; v2 round 11
+    vaesenc     xmm1, xmm1, xmm8                    ; v3 round 11
+    vaesenc     xmm2, xmm2, xmm8                    ; v4 round 11
+    vaesenc     xmm3, xmm3, xmm8                    ; v5 round 11
+    vaesenc     xmm4, xmm4, xmm8                    ; v6 round 11
+    vaesenc     xmm5, xmm5, xmm8                    ; v7 round 11
+    vpxor       xmm8, KEY_12, [TABLE + ROW]         ; v0
+    vmovdqu     xmm9, [TABLE + ROW]                 ; v0 next tweak
+    vaesenclast xmm6, xmm6, xmm8                    ; v0 round 12
+    vpclmulqdq  xmm8, xmm9, [xts_polynomial], 1     ; v0 next tweak
+    vpslldq     xmm9, xmm9, 8                       ; v0 next tweak
+    vmovdqu     [TARGET], xmm6                      ; v0
+    vpxor       xmm8, xmm8, xmm9                    ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm8                 ; v0 next tweak
+    vpxor       xmm6, KEY_12, [TABLE + ROW + 16]    ; v1
+    vmovdqu     xmm8, [TABLE + ROW + 16]            ; v1 next tweak
+    vaesenclast xmm7, xmm7, xmm6                    ; v1 round 12
+    vpclmulqdq  xmm6, xmm8, [xts_polynomial], 1     ; v1 next tweak
+    vpslldq     xmm8, xmm8, 8                       ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm7                 ; v1
+    vpxor       xmm6, xmm6, xmm8                    ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm6            ; v1 next tweak
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 1023
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 6
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [SOURCE + 1024]
+    vpxor       xmm6, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm6, xmm6, [SOURCE]                ; v0
+    vaesenc     xmm6, xmm6, KEY_1                   ; v0 round 1
+    vpxor       xmm7, KEY_12, [TABLE + LAST_ROW + 32] ; v2
+    vmovdqu     xmm8, [TABLE + LAST_ROW + 32]       ; v2 next tweak
+    vaesenclast xmm0, xmm0, xmm7                    ; v2 round 12
+    vpclmulqdq  xmm7, xmm8, [xts_polynomial], 1     ; v2 next tweak
+    vpslldq     xmm8, xmm8, 8                       ; v2 next tweak
+    vmovdqu     [TARGET - 96], xmm0                 ; v2
+    vpxor       xmm7, xmm7, xmm8                    ; v2 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 32], xmm7       ; v2 next tweak
+    vpxor       xmm7, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm7, xmm7, [SOURCE + 16]           ; v1
+    vaesenc     xmm7, xmm7, KEY_1                   ; v1 round 1
+    vpxor       xmm0, KEY_12, [TABLE + LAST_ROW + 48] ; v3
+    vmovdqu     xmm8, [TABLE + LAST_ROW + 48]       ; v3 next tweak
+    vaesenclast xmm1, xmm1, xmm0                    ; v3 round 12
+    vpclmulqdq  xmm0, xmm8, [xts_polynomial], 1     ; v3 next tweak
+    vpslldq     xmm8, xmm8, 8                       ; v3 next tweak
+    vmovdqu     [TARGET - 80], xmm1                 ; v3
+    vpxor       xmm0, xmm0, xmm8                    ; v3 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 48], xmm0       ; v3 next tweak
+    vpxor       xmm0, KEY_0, [TABLE + ROW + 32]     ; v2
+    vpxor       xmm0, xmm0, [SOURCE + 32]           ; v2
+    vaesenc     xmm0, xmm0, KEY_1                   ; v2 round 1
+    vpxor       xmm1, KEY_12, [TABLE + LAST_ROW + 64] ; v4
+    vmovdqu     xmm8, [TABLE + LAST_ROW + 64]       ; v4 next tweak
+    vaesenclast xmm2, xmm2, xmm1                    ; v4 round 12
+    vpclmulqdq  xmm1, xmm8, [xts_polynomial], 1     ; v4 next tweak
+    vpslldq     xmm8, xmm8, 8                       ; v4 next tweak
+    vmovdqu     [TARGET - 64], xmm2                 ; v4
+    vpxor       xmm1, xmm1, xmm8                    ; v4 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 64], xmm1       ; v4 next tweak
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm1, xmm1, [SOURCE + 48]           ; v3
+    vaesenc     xmm1, xmm1, KEY_1                   ; v3 round 1
+    vpxor       xmm2, KEY_12, [TABLE + LAST_ROW + 80] ; v5
+    vmovdqu     xmm8, [TABLE + LAST_ROW + 80]       ; v5 next tweak
+    vaesenclast xmm3, xmm3, xmm2                    ; v5 round 12
+    vpclmulqdq  xmm2, xmm8, [xts_polynomial], 1     ; v5 next tweak
+    vpslldq     xmm8, xmm8, 8                       ; v5 next tweak
+    vmovdqu     [TARGET - 48], xmm3                 ; v5
+    vpxor       xmm2, xmm2, xmm8                    ; v5 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 80], xmm2       ; v5 next tweak
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 64]     ; v4
+    vpxor       xmm2, xmm2, [SOURCE + 64]           ; v4
+    vaesenc     xmm2, xmm2, KEY_1                   ; v4 round 1
+    vpxor       xmm3, KEY_12, [TABLE + LAST_ROW + 96] ; v6
+    vmovdqu     xmm8, [TABLE + LAST_ROW + 96]       ; v6 next tweak
+    vaesenclast xmm4, xmm4, xmm3                    ; v6 round 12
+    vpclmulqdq  xmm3, xmm8, [xts_polynomial], 1     ; v6 next tweak
+    vpslldq     xmm8, xmm8, 8                       ; v6 next tweak
+    vmovdqu     [TARGET - 32], xmm4                 ; v6
+    vpxor       xmm3, xmm3, xmm8                    ; v6 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 96], xmm3       ; v6 next tweak
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 80]     ; v5
+    vpxor       xmm3, xmm3, [SOURCE + 80]           ; v5
+    vaesenc     xmm3, xmm3, KEY_1                   ; v5 round 1
+    vpxor       xmm4, KEY_12, [TABLE + LAST_ROW + 112] ; v7
+    vmovdqu     xmm8, [TABLE + LAST_ROW + 112]      ; v7 next tweak
+    vaesenclast xmm5, xmm5, xmm4                    ; v7 round 12
+    vpclmulqdq  xmm4, xmm8, [xts_polynomial], 1     ; v7 next tweak
+    vpslldq     xmm8, xmm8, 8                       ; v7 next tweak
+    vmovdqu     [TARGET - 16], xmm5                 ; v7
+    vpxor       xmm4, xmm4, xmm8                    ; v7 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 112], xmm4      ; v7 next tweak
+    vpxor       xmm4, KEY_0, [TABLE + ROW + 96]     ; v6
+    vpxor       xmm4, xmm4, [SOURCE + 96]           ; v6
+    vaesenc     xmm4, xmm4, KEY_1                   ; v6 round 1
+    vpxor       xmm5, KEY_0, [TABLE + ROW + 112]    ; v7
+    vpxor       xmm5, xmm5, [SOURCE + 112]          ; v7
+    vaesenc     xmm5, xmm5, KEY_1                   ; v7 round 1
+    vaesenc     xmm6, xmm6, KEY_2                   ; v0 round 2
+    vaesenc     xmm7, xmm7, KEY_2                   ; v1 round 2
+    vaesenc     xmm0, xmm0, KEY_2                   ; v2 round 2
+    vaesenc     xmm1, xmm1, KEY_2                   ; v3 round 2
+    vaesenc     xmm2, xmm2, KEY_2                   ; v4 round 2
+    vaesenc     xmm3, xmm3, KEY_2                   ; v5 round 2
+    vaesenc     xmm4, xmm4, KEY_2                   ; v6 round 2
+    vaesenc     xmm5, xmm5, KEY_2                   ; v7 round 2
+    vaesenc     xmm6, xmm6, KEY_3                   ; v0 round 3
+    vaesenc     xmm7, xmm7, KEY_3                   ; v1 round 3
+    vaesenc     xmm0, xmm0, KEY_3                   ; v2 round 3
+    vaesenc     xmm1, xmm1, KEY_3                   ; v3 round 3
+    vaesenc     xmm2, xmm2, KEY_3                   ; v4 round 3
+    vaesenc     xmm3, xmm3, KEY_3                   ; v5 round 3
+    vaesenc     xmm4, xmm4, KEY_3                   ; v6 round 3
+    prefetcht0  [SOURCE + 1088]
+    vaesenc     xmm5, xmm5, KEY_3                   ; v7 round 3
+    vaesenc     xmm6, xmm6, KEY_4                   ; v0 round 4
+    vaesenc     xmm7, xmm7, KEY_4                   ; v1 round 4
+    vaesenc     xmm0, xmm0, KEY_4                   ; v2 round 4
+    vaesenc     xmm1, xmm1, KEY_4                   ; v3 round 4
+    vaesenc     xmm2, xmm2, KEY_4                   ; v4 round 4
+    vaesenc     xmm3, xmm3, KEY_4                   ; v5 round 4
+    vaesenc     xmm4, xmm4, KEY_4                   ; v6 round 4
+    vaesenc     xmm5, xmm5, KEY_4                   ; v7 round 4
+    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
+    vaesenc     xmm6, xmm6, xmm8                    ; v0 round 5
+    vaesenc     xmm7, xmm7, xmm8                    ; v1 round 5
+    vaesenc     xmm0, xmm0, xmm8                    ; v2 round 5
+    vaesenc     xmm1, xmm1, xmm8                    ; v3 round 5
+    vaesenc     xmm2, xmm2, xmm8                    ; v4 round 5
+    vaesenc     xmm3, xmm3, xmm8                    ; v5 round 5
+    vaesenc     xmm4, xmm4, xmm8                    ; v6 round 5
+    vaesenc     xmm5, xmm5, xmm8                    ; v7 round 5
+    vmovdqu     xmm8, [KEYS + 96]                   ; key 6
+    vaesenc     xmm6, xmm6, xmm8                    ; v0 round 6
+    vaesenc     xmm7, xmm7, xmm8                    ; v1 round 6
+    vaesenc     xmm0, xmm0, xmm8                    ; v2 round 6
+    vaesenc     xmm1, xmm1, xmm8                    ; v3 round 6
+    vaesenc     xmm2, xmm2, xmm8                    ; v4 round 6
+    vaesenc     xmm3, xmm3, xmm8                    ; v5 round 6
+    vaesenc     xmm4, xmm4, xmm8                    ; v6 round 6
+    vaesenc     xmm5, xmm5, xmm8                    ; v7 round 6
+    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
+    vaesenc     xmm6, xmm6, xmm8                    ; v0 round 7
+    vaesenc     xmm7, xmm7, xmm8                    ; v1 round 7
+    vaesenc     xmm0, xmm0, xmm8                    ; v2 round 7
+    vaesenc     xmm1, xmm1, xmm8                    ; v3 round 7
+    vaesenc     xmm2, xmm2, xmm8                    ; v4 round 7
+    vaesenc     xmm3, xmm3, xmm8                    ; v5 round 7
+    vaesenc     xmm4, xmm4, xmm8                    ; v6 round 7
+    vaesenc     xmm5, xmm5, xmm8                    ; v7 round 7
+    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
+    vaesenc     xmm6, xmm6, xmm8                    ; v0 round 8
+    vaesenc     xmm7, xmm7, xmm8                    ; v1 round 8
+    vaesenc     xmm0, xmm0, xmm8                    ; v2 round 8
+    vaesenc     xmm1, xmm1, xmm8                    ; v3 round 8
+    vaesenc     xmm2, xmm2, xmm8                    ; v4 round 8
+    vaesenc     xmm3, xmm3, xmm8                    ; v5 round 8
+    vaesenc     xmm4, xmm4, xmm8                    ; v6 round 8
+    vaesenc     xmm5, xmm5, xmm8                    ; v7 round 8
+    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
+    vaesenc     xmm6, xmm6, xmm8                    ; v0 round 9
+    vaesenc     xmm7, xmm7, xmm8                    ; v1 round 9
+    vaesenc     xmm0, xmm0, xmm8                    ; v2 round 9
+    vaesenc     xmm1, xmm1, xmm8                    ; v3 round 9
+    vaesenc     xmm2, xmm2, xmm8                    ; v4 round 9
+    vaesenc     xmm3, xmm3, xmm8                    ; v5 round 9
+    vaesenc     xmm4, xmm4, xmm8                    ; v6 round 9
+    vaesenc     xmm5, xmm5, xmm8                    ; v7 round 9
+    vmovdqu     xmm8, [KEYS + 160]                  ; key 10
+    vaesenc     xmm6, xmm6, xmm8                    ; v0 round 10
+    vaesenc     xmm7, xmm7, xmm8                    ; v1 round 10
+    vaesenc     xmm0, xmm0, xmm8                    ; v2 round 10
+    vaesenc     xmm1, xmm1, xmm8                    ; v3 round 10
+    vaesenc     xmm2, xmm2, xmm8                    ; v4 round 10
+    vaesenc     xmm3, xmm3, xmm8                    ; v5 round 10
+    vaesenc     xmm4, xmm4, xmm8                    ; v6 round 10
+    vaesenc     xmm5, xmm5, xmm8                    ; v7 round 10
+    vmovdqu     xmm8, [KEYS + 176]                  ; key 11
+    vaesenc     xmm6, xmm6, xmm8                    ; v0 round 11
+    vaesenc     xmm7, xmm7, xmm8                    ; v1 round 11
+    vaesenc     xmm0, xmm0, xmm8                    ; v2 round 11
+    vaesenc     xmm1, xmm1, xmm8                    ; v3 round 11
+    vaesenc     xmm2, xmm2, xmm8                    ; v4 round 11
+    vaesenc     xmm3, xmm3, xmm8                    ; v5 round 11
+    vaesenc     xmm4, xmm4, xmm8                    ; v6 round 11
+    vaesenc     xmm5, xmm5, xmm8                    ; v7 round 11
+    vpxor       xmm8, KEY_12, [TABLE + ROW]         ; v0
+    vmovdqu     xmm9, [TABLE + ROW]                 ; v0 next tweak
+    vaesenclast xmm6, xmm6, xmm8                    ; v0 round 12
+    vpclmulqdq  xmm8, xmm9, [xts_polynomial], 1     ; v0 next tweak
+    vpslldq     xmm9, xmm9, 8                       ; v0 next tweak
+    vmovdqu     [TARGET], xmm6                      ; v0
+    vpxor       xmm8, xmm8, xmm9                    ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm8                 ; v0 next tweak
+    vpxor       xmm6, KEY_12, [TABLE + ROW + 16]    ; v1
+    vmovdqu     xmm8, [TABLE + ROW + 16]            ; v1 next tweak
+    vaesenclast xmm7, xmm7, xmm6                    ; v1 round 12
+    vpclmulqdq  xmm6, xmm8, [xts_polynomial], 1     ; v1 next tweak
+    vpslldq     xmm8, xmm8, 8                       ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm7                 ; v1
+    vpxor       xmm6, xmm6, xmm8                    ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm6            ; v1 next tweak
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 1023
     mov         PAGE, POSITION
@@ -774,6 +910,55 @@ KERNEL_BEGIN aesni_xts_encrypt_192_avx, vex
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
+.loop_drain:
+    vpxor       xmm7, KEY_12, [TABLE + LAST_ROW + 32] ; v2
+    vmovdqu     xmm8, [TABLE + LAST_ROW + 32]       ; v2 next tweak
+    vaesenclast xmm0, xmm0, xmm7                    ; v2 round 12
+    vpclmulqdq  xmm7, xmm8, [xts_polynomial], 1     ; v2 next tweak
+    vpslldq     xmm8, xmm8, 8                       ; v2 next tweak
+    vmovdqu     [TARGET - 96], xmm0                 ; v2
+    vpxor       xmm7, xmm7, xmm8                    ; v2 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 32], xmm7       ; v2 next tweak
+    vpxor       xmm0, KEY_12, [TABLE + LAST_ROW + 48] ; v3
+    vmovdqu     xmm8, [TABLE + LAST_ROW + 48]       ; v3 next tweak
+    vaesenclast xmm1, xmm1, xmm0                    ; v3 round 12
+    vpclmulqdq  xmm0, xmm8, [xts_polynomial], 1     ; v3 next tweak
+    vpslldq     xmm8, xmm8, 8                       ; v3 next tweak
+    vmovdqu     [TARGET - 80], xmm1                 ; v3
+    vpxor       xmm0, xmm0, xmm8                    ; v3 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 48], xmm0       ; v3 next tweak
+    vpxor       xmm1, KEY_12, [TABLE + LAST_ROW + 64] ; v4
+    vmovdqu     xmm8, [TABLE + LAST_ROW + 64]       ; v4 next tweak
+    vaesenclast xmm2, xmm2, xmm1                    ; v4 round 12
+    vpclmulqdq  xmm1, xmm8, [xts_polynomial], 1     ; v4 next tweak
+    vpslldq     xmm8, xmm8, 8                       ; v4 next tweak
+    vmovdqu     [TARGET - 64], xmm2                 ; v4
+    vpxor       xmm1, xmm1, xmm8                    ; v4 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 64], xmm1       ; v4 next tweak
+    vpxor       xmm2, KEY_12, [TABLE + LAST_ROW + 80] ; v5
+    vmovdqu     xmm8, [TABLE + LAST_ROW + 80]       ; v5 next tweak
+    vaesenclast xmm3, xmm3, xmm2                    ; v5 round 12
+    vpclmulqdq  xmm2, xmm8, [xts_polynomial], 1     ; v5 next tweak
+    vpslldq     xmm8, xmm8, 8                       ; v5 next tweak
+    vmovdqu     [TARGET - 48], xmm3                 ; v5
+    vpxor       xmm2, xmm2, xmm8                    ; v5 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 80], xmm2       ; v5 next tweak
+    vpxor       xmm3, KEY_12, [TABLE + LAST_ROW + 96] ; v6
+    vmovdqu     xmm8, [TABLE + LAST_ROW + 96]       ; v6 next tweak
+    vaesenclast xmm4, xmm4, xmm3                    ; v6 round 12
+    vpclmulqdq  xmm3, xmm8, [xts_polynomial], 1     ; v6 next tweak
+    vpslldq     xmm8, xmm8, 8                       ; v6 next tweak
+    vmovdqu     [TARGET - 32], xmm4                 ; v6
+    vpxor       xmm3, xmm3, xmm8                    ; v6 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 96], xmm3       ; v6 next tweak
+    vpxor       xmm4, KEY_12, [TABLE + LAST_ROW + 112] ; v7
+    vmovdqu     xmm8, [TABLE + LAST_ROW + 112]      ; v7 next tweak
+    vaesenclast xmm5, xmm5, xmm4                    ; v7 round 12
+    vpclmulqdq  xmm4, xmm8, [xts_polynomial], 1     ; v7 next tweak
+    vpslldq     xmm8, xmm8, 8                       ; v7 next tweak
+    vmovdqu     [TARGET - 16], xmm5                 ; v7
+    vpxor       xmm4, xmm4, xmm8                    ; v7 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 112], xmm4      ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 4
@@ -802,18 +987,21 @@ KERNEL_BEGIN aesni_xts_encrypt_192_avx, vex
     vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
     vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
     vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesenc     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesenc     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesenc     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesenc     xmm1, xmm1, KEY_7                   ; v1 round 7
-    vaesenc     xmm2, xmm2, KEY_7                   ; v2 round 7
-    vaesenc     xmm3, xmm3, KEY_7                   ; v3 round 7
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 5
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 5
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 5
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 5
+    vmovdqu     xmm4, [KEYS + 96]                   ; key 6
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 6
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 6
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 6
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 6
+    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 7
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 7
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 7
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 7
     vmovdqu     xmm4, [KEYS + 128]                  ; key 8
     vaesenc     xmm0, xmm0, xmm4                    ; v0 round 8
     vaesenc     xmm1, xmm1, xmm4                    ; v1 round 8
@@ -834,36 +1022,34 @@ KERNEL_BEGIN aesni_xts_encrypt_192_avx, vex
     vaesenc     xmm1, xmm1, xmm4                    ; v1 round 11
     vaesenc     xmm2, xmm2, xmm4                    ; v2 round 11
     vaesenc     xmm3, xmm3, xmm4                    ; v3 round 11
-    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
-    vpxor       xmm5, xmm4, [TABLE + ROW]           ; v0
-    vmovdqu     xmm6, [TABLE + ROW]                 ; v0 next tweak
-    vaesenclast xmm0, xmm0, xmm5                    ; v0 round 12
-    vmovdqu     xmm5, [xts_polynomial]              ; xts polynomial
-    vpclmulqdq  xmm7, xmm6, xmm5, 1                 ; v0 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v0 next tweak
+    vpxor       xmm4, KEY_12, [TABLE + ROW]         ; v0
+    vmovdqu     xmm5, [TABLE + ROW]                 ; v0 next tweak
+    vaesenclast xmm0, xmm0, xmm4                    ; v0 round 12
+    vpclmulqdq  xmm4, xmm5, [xts_polynomial], 1     ; v0 next tweak
+    vpslldq     xmm5, xmm5, 8                       ; v0 next tweak
     vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm7, xmm7, xmm6                    ; v0 next tweak
-    vmovdqu     [TABLE + ROW], xmm7                 ; v0 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 16]      ; v1
-    vmovdqu     xmm6, [TABLE + ROW + 16]            ; v1 next tweak
+    vpxor       xmm4, xmm4, xmm5                    ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm4                 ; v0 next tweak
+    vpxor       xmm0, KEY_12, [TABLE + ROW + 16]    ; v1
+    vmovdqu     xmm4, [TABLE + ROW + 16]            ; v1 next tweak
     vaesenclast xmm1, xmm1, xmm0                    ; v1 round 12
-    vpclmulqdq  xmm0, xmm6, xmm5, 1                 ; v1 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v1 next tweak
+    vpclmulqdq  xmm0, xmm4, [xts_polynomial], 1     ; v1 next tweak
+    vpslldq     xmm4, xmm4, 8                       ; v1 next tweak
     vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm0, xmm6                    ; v1 next tweak
+    vpxor       xmm0, xmm0, xmm4                    ; v1 next tweak
     vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm0, KEY_12, [TABLE + ROW + 32]    ; v2
     vmovdqu     xmm1, [TABLE + ROW + 32]            ; v2 next tweak
     vaesenclast xmm2, xmm2, xmm0                    ; v2 round 12
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v2 next tweak
+    vpclmulqdq  xmm0, xmm1, [xts_polynomial], 1     ; v2 next tweak
     vpslldq     xmm1, xmm1, 8                       ; v2 next tweak
     vmovdqu     [TARGET + 32], xmm2                 ; v2
     vpxor       xmm0, xmm0, xmm1                    ; v2 next tweak
     vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 48]      ; v3
+    vpxor       xmm0, KEY_12, [TABLE + ROW + 48]    ; v3
     vmovdqu     xmm1, [TABLE + ROW + 48]            ; v3 next tweak
     vaesenclast xmm3, xmm3, xmm0                    ; v3 round 12
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v3 next tweak
+    vpclmulqdq  xmm0, xmm1, [xts_polynomial], 1     ; v3 next tweak
     vpslldq     xmm1, xmm1, 8                       ; v3 next tweak
     vmovdqu     [TARGET + 48], xmm3                 ; v3
     vpxor       xmm0, xmm0, xmm1                    ; v3 next tweak
@@ -893,12 +1079,15 @@ KERNEL_BEGIN aesni_xts_encrypt_192_avx, vex
     vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
     vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
     vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesenc     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 5
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 6
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 7
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 7
     vmovdqu     xmm2, [KEYS + 128]                  ; key 8
     vaesenc     xmm0, xmm0, xmm2                    ; v0 round 8
     vaesenc     xmm1, xmm1, xmm2                    ; v1 round 8
@@ -911,20 +1100,18 @@ KERNEL_BEGIN aesni_xts_encrypt_192_avx, vex
     vmovdqu     xmm2, [KEYS + 176]                  ; key 11
     vaesenc     xmm0, xmm0, xmm2                    ; v0 round 11
     vaesenc     xmm1, xmm1, xmm2                    ; v1 round 11
-    vmovdqu     xmm2, [KEYS + 192]                  ; key 12
-    vpxor       xmm3, xmm2, [TABLE + ROW]           ; v0
-    vmovdqu     xmm4, [TABLE + ROW]                 ; v0 next tweak
-    vaesenclast xmm0, xmm0, xmm3                    ; v0 round 12
-    vmovdqu     xmm3, [xts_polynomial]              ; xts polynomial
-    vpclmulqdq  xmm5, xmm4, xmm3, 1                 ; v0 next tweak
-    vpslldq     xmm4, xmm4, 8                       ; v0 next tweak
+    vpxor       xmm2, KEY_12, [TABLE + ROW]         ; v0
+    vmovdqu     xmm3, [TABLE + ROW]                 ; v0 next tweak
+    vaesenclast xmm0, xmm0, xmm2                    ; v0 round 12
+    vpclmulqdq  xmm2, xmm3, [xts_polynomial], 1     ; v0 next tweak
+    vpslldq     xmm3, xmm3, 8                       ; v0 next tweak
     vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm5, xmm5, xmm4                    ; v0 next tweak
-    vmovdqu     [TABLE + ROW], xmm5                 ; v0 next tweak
-    vpxor       xmm0, xmm2, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm2, xmm2, xmm3                    ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm2                 ; v0 next tweak
+    vpxor       xmm0, KEY_12, [TABLE + ROW + 16]    ; v1
     vmovdqu     xmm2, [TABLE + ROW + 16]            ; v1 next tweak
     vaesenclast xmm1, xmm1, xmm0                    ; v1 round 12
-    vpclmulqdq  xmm0, xmm2, xmm3, 1                 ; v1 next tweak
+    vpclmulqdq  xmm0, xmm2, [xts_polynomial], 1     ; v1 next tweak
     vpslldq     xmm2, xmm2, 8                       ; v1 next tweak
     vmovdqu     [TARGET + 16], xmm1                 ; v1
     vpxor       xmm0, xmm0, xmm2                    ; v1 next tweak
@@ -948,15 +1135,14 @@ KERNEL_BEGIN aesni_xts_encrypt_192_avx, vex
     vaesenc     xmm0, xmm0, KEY_2                   ; round 2
     vaesenc     xmm0, xmm0, KEY_3                   ; round 3
     vaesenc     xmm0, xmm0, KEY_4                   ; round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; round 7
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
     vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
     vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
     vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
     vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
-    vmovdqu     xmm1, [KEYS + 192]                  ; key 12
-    vpxor       xmm1, xmm1, [TABLE + ROW]
+    vpxor       xmm1, KEY_12, [TABLE + ROW]
     vmovdqu     xmm2, [TABLE + ROW]                 ; next tweak
     vaesenclast xmm0, xmm0, xmm1                    ; round 12
     vpclmulqdq  xmm1, xmm2, [xts_polynomial], 1     ; next tweak
@@ -978,7 +1164,7 @@ KERNEL_BEGIN aesni_xts_encrypt_192_avx, vex
 KERNEL_END vex
 
 ; XTS with the tweaks in table, a ring of 64. Each is multiplied by x^64 once it is used.
-; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 4 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_encrypt_256_avx, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -987,227 +1173,370 @@ KERNEL_BEGIN aesni_xts_encrypt_256_avx, vex
     jb          .blocks
 %define KEY_0 xmm15
 %define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
-%define KEY_7 xmm8
+%define KEY_14 xmm13
+%define KEY_2 xmm12
     vmovdqu     KEY_0, [KEYS]
     vmovdqu     KEY_1, [KEYS + 16]
+    vmovdqu     KEY_14, [KEYS + 224]
     vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
-    vmovdqu     KEY_5, [KEYS + 80]
-    vmovdqu     KEY_6, [KEYS + 96]
-    vmovdqu     KEY_7, [KEYS + 112]
     cmp         COUNT, 8
     jb          .rest
-    align       64
-.loop:
-    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
-    vpxor       xmm0, xmm0, [SOURCE]                ; v0
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
-    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
-    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
-    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
-    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
-    vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesenc     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesenc     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesenc     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesenc     xmm1, xmm1, KEY_7                   ; v1 round 7
-    vaesenc     xmm2, xmm2, KEY_7                   ; v2 round 7
-    vaesenc     xmm3, xmm3, KEY_7                   ; v3 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 8
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 9
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 10
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 10
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 10
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 10
-    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 11
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 11
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 11
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 11
-    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 12
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 12
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 12
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 12
-    vmovdqu     xmm4, [KEYS + 208]                  ; key 13
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 13
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 13
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 13
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 13
-    vmovdqu     xmm4, [KEYS + 224]                  ; key 14
-    vpxor       xmm5, xmm4, [TABLE + ROW]           ; v0
-    vmovdqu     xmm6, [TABLE + ROW]                 ; v0 next tweak
-    vaesenclast xmm0, xmm0, xmm5                    ; v0 round 14
-    vmovdqu     xmm5, [xts_polynomial]              ; xts polynomial
-    vpclmulqdq  xmm7, xmm6, xmm5, 1                 ; v0 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v0 next tweak
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm7, xmm7, xmm6                    ; v0 next tweak
-    vmovdqu     [TABLE + ROW], xmm7                 ; v0 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 16]      ; v1
-    vmovdqu     xmm6, [TABLE + ROW + 16]            ; v1 next tweak
-    vaesenclast xmm1, xmm1, xmm0                    ; v1 round 14
-    vpclmulqdq  xmm0, xmm6, xmm5, 1                 ; v1 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v1 next tweak
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm0, xmm6                    ; v1 next tweak
-    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 32]      ; v2
-    vmovdqu     xmm1, [TABLE + ROW + 32]            ; v2 next tweak
-    vaesenclast xmm2, xmm2, xmm0                    ; v2 round 14
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v2 next tweak
-    vpslldq     xmm1, xmm1, 8                       ; v2 next tweak
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm0, xmm0, xmm1                    ; v2 next tweak
-    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 48]      ; v3
-    vmovdqu     xmm1, [TABLE + ROW + 48]            ; v3 next tweak
-    vaesenclast xmm3, xmm3, xmm0                    ; v3 round 14
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v3 next tweak
-    vpslldq     xmm1, xmm1, 8                       ; v3 next tweak
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vpxor       xmm0, xmm0, xmm1                    ; v3 next tweak
-    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
-    vpxor       xmm0, KEY_0, [TABLE + ROW + 64]     ; v4
-    vpxor       xmm0, xmm0, [SOURCE + 64]           ; v4
-    vaesenc     xmm0, xmm0, KEY_1                   ; v4 round 1
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 80]     ; v5
-    vpxor       xmm1, xmm1, [SOURCE + 80]           ; v5
-    vaesenc     xmm1, xmm1, KEY_1                   ; v5 round 1
-    vpxor       xmm2, KEY_0, [TABLE + ROW + 96]     ; v6
-    vpxor       xmm2, xmm2, [SOURCE + 96]           ; v6
-    vaesenc     xmm2, xmm2, KEY_1                   ; v6 round 1
-    vpxor       xmm3, KEY_0, [TABLE + ROW + 112]    ; v7
-    vpxor       xmm3, xmm3, [SOURCE + 112]          ; v7
-    vaesenc     xmm3, xmm3, KEY_1                   ; v7 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v4 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v5 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v6 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v7 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v4 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v5 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v6 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v7 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v4 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v5 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v6 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v7 round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; v4 round 5
-    vaesenc     xmm1, xmm1, KEY_5                   ; v5 round 5
-    vaesenc     xmm2, xmm2, KEY_5                   ; v6 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v7 round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; v4 round 6
-    vaesenc     xmm1, xmm1, KEY_6                   ; v5 round 6
-    vaesenc     xmm2, xmm2, KEY_6                   ; v6 round 6
-    vaesenc     xmm3, xmm3, KEY_6                   ; v7 round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; v4 round 7
-    vaesenc     xmm1, xmm1, KEY_7                   ; v5 round 7
-    vaesenc     xmm2, xmm2, KEY_7                   ; v6 round 7
-    vaesenc     xmm3, xmm3, KEY_7                   ; v7 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 8
-    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 8
-    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 8
-    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 9
-    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 9
-    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 9
-    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 10
-    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 10
-    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 10
-    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 10
-    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
-    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 11
-    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 11
-    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 11
-    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 11
-    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
-    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 12
-    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 12
-    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 12
-    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 12
-    vmovdqu     xmm4, [KEYS + 208]                  ; key 13
-    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 13
-    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 13
-    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 13
-    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 13
-    vmovdqu     xmm4, [KEYS + 224]                  ; key 14
-    vpxor       xmm5, xmm4, [TABLE + ROW + 64]      ; v4
-    vmovdqu     xmm6, [TABLE + ROW + 64]            ; v4 next tweak
-    vaesenclast xmm0, xmm0, xmm5                    ; v4 round 14
-    vmovdqu     xmm5, [xts_polynomial]              ; xts polynomial
-    vpclmulqdq  xmm7, xmm6, xmm5, 1                 ; v4 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v4 next tweak
-    vmovdqu     [TARGET + 64], xmm0                 ; v4
-    vpxor       xmm7, xmm7, xmm6                    ; v4 next tweak
-    vmovdqu     [TABLE + ROW + 64], xmm7            ; v4 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 80]      ; v5
-    vmovdqu     xmm6, [TABLE + ROW + 80]            ; v5 next tweak
-    vaesenclast xmm1, xmm1, xmm0                    ; v5 round 14
-    vpclmulqdq  xmm0, xmm6, xmm5, 1                 ; v5 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v5 next tweak
-    vmovdqu     [TARGET + 80], xmm1                 ; v5
-    vpxor       xmm0, xmm0, xmm6                    ; v5 next tweak
-    vmovdqu     [TABLE + ROW + 80], xmm0            ; v5 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 96]      ; v6
-    vmovdqu     xmm1, [TABLE + ROW + 96]            ; v6 next tweak
-    vaesenclast xmm2, xmm2, xmm0                    ; v6 round 14
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v6 next tweak
-    vpslldq     xmm1, xmm1, 8                       ; v6 next tweak
-    vmovdqu     [TARGET + 96], xmm2                 ; v6
-    vpxor       xmm0, xmm0, xmm1                    ; v6 next tweak
-    vmovdqu     [TABLE + ROW + 96], xmm0            ; v6 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 112]     ; v7
-    vmovdqu     xmm1, [TABLE + ROW + 112]           ; v7 next tweak
-    vaesenclast xmm3, xmm3, xmm0                    ; v7 round 14
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v7 next tweak
-    vpslldq     xmm1, xmm1, 8                       ; v7 next tweak
-    vmovdqu     [TARGET + 112], xmm3                ; v7
-    vpxor       xmm0, xmm0, xmm1                    ; v7 next tweak
-    vmovdqu     [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    ; Fill the pipeline.
+    vpxor       xmm7, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm7, xmm7, [SOURCE]                ; v0
+    vaesenc     xmm7, xmm7, KEY_1                   ; v0 round 1
+    vpxor       xmm0, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm0, xmm0, [SOURCE + 16]           ; v1
+    vaesenc     xmm0, xmm0, KEY_1                   ; v1 round 1
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 32]     ; v2
+    vpxor       xmm1, xmm1, [SOURCE + 32]           ; v2
+    vaesenc     xmm1, xmm1, KEY_1                   ; v2 round 1
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm2, xmm2, [SOURCE + 48]           ; v3
+    vaesenc     xmm2, xmm2, KEY_1                   ; v3 round 1
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 64]     ; v4
+    vpxor       xmm3, xmm3, [SOURCE + 64]           ; v4
+    vaesenc     xmm3, xmm3, KEY_1                   ; v4 round 1
+    vpxor       xmm4, KEY_0, [TABLE + ROW + 80]     ; v5
+    vpxor       xmm4, xmm4, [SOURCE + 80]           ; v5
+    vaesenc     xmm4, xmm4, KEY_1                   ; v5 round 1
+    vpxor       xmm5, KEY_0, [TABLE + ROW + 96]     ; v6
+    vpxor       xmm5, xmm5, [SOURCE + 96]           ; v6
+    vaesenc     xmm5, xmm5, KEY_1                   ; v6 round 1
+    vpxor       xmm6, KEY_0, [TABLE + ROW + 112]    ; v7
+    vpxor       xmm6, xmm6, [SOURCE + 112]          ; v7
+    vaesenc     xmm6, xmm6, KEY_1                   ; v7 round 1
+    vaesenc     xmm7, xmm7, KEY_2                   ; v0 round 2
+    vaesenc     xmm0, xmm0, KEY_2                   ; v1 round 2
+    vaesenc     xmm1, xmm1, KEY_2                   ; v2 round 2
+    vaesenc     xmm2, xmm2, KEY_2                   ; v3 round 2
+    vaesenc     xmm3, xmm3, KEY_2                   ; v4 round 2
+    vaesenc     xmm4, xmm4, KEY_2                   ; v5 round 2
+    vaesenc     xmm5, xmm5, KEY_2                   ; v6 round 2
+    vaesenc     xmm6, xmm6, KEY_2                   ; v7 round 2
+    vmovdqu     xmm8, [KEYS + 48]                   ; key 3
+    vaesenc     xmm7, xmm7, xmm8                    ; v0 round 3
+    vaesenc     xmm0, xmm0, xmm8                    ; v1 round 3
+    vaesenc     xmm1, xmm1, xmm8                    ; v2 round 3
+    vaesenc     xmm2, xmm2, xmm8                    ; v3 round 3
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 3
+    vaesenc     xmm4, xmm4, xmm8                    ; v5 round 3
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 3
+    vaesenc     xmm6, xmm6, xmm8                    ; v7 round 3
+    vmovdqu     xmm8, [KEYS + 64]                   ; key 4
+    vaesenc     xmm7, xmm7, xmm8                    ; v0 round 4
+    vaesenc     xmm0, xmm0, xmm8                    ; v1 round 4
+    vaesenc     xmm1, xmm1, xmm8                    ; v2 round 4
+    vaesenc     xmm2, xmm2, xmm8                    ; v3 round 4
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 4
+    vaesenc     xmm4, xmm4, xmm8                    ; v5 round 4
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 4
+    vaesenc     xmm6, xmm6, xmm8                    ; v7 round 4
+    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
+    vaesenc     xmm7, xmm7, xmm8                    ; v0 round 5
+    vaesenc     xmm0, xmm0, xmm8                    ; v1 round 5
+    vaesenc     xmm1, xmm1, xmm8                    ; v2 round 5
+    vaesenc     xmm2, xmm2, xmm8                    ; v3 round 5
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 5
+    vaesenc     xmm4, xmm4, xmm8                    ; v5 round 5
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 5
+    vaesenc     xmm6, xmm6, xmm8                    ; v7 round 5
+    vmovdqu     xmm8, [KEYS + 96]                   ; key 6
+    vaesenc     xmm7, xmm7, xmm8                    ; v0 round 6
+    vaesenc     xmm0, xmm0, xmm8                    ; v1 round 6
+    vaesenc     xmm1, xmm1, xmm8                    ; v2 round 6
+    vaesenc     xmm2, xmm2, xmm8                    ; v3 round 6
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 6
+    vaesenc     xmm4, xmm4, xmm8                    ; v5 round 6
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 6
+    vaesenc     xmm6, xmm6, xmm8                    ; v7 round 6
+    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
+    vaesenc     xmm7, xmm7, xmm8                    ; v0 round 7
+    vaesenc     xmm0, xmm0, xmm8                    ; v1 round 7
+    vaesenc     xmm1, xmm1, xmm8                    ; v2 round 7
+    vaesenc     xmm2, xmm2, xmm8                    ; v3 round 7
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 7
+    vaesenc     xmm4, xmm4, xmm8                    ; v5 round 7
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 7
+    vaesenc     xmm6, xmm6, xmm8                    ; v7 round 7
+    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
+    vaesenc     xmm7, xmm7, xmm8                    ; v0 round 8
+    vaesenc     xmm0, xmm0, xmm8                    ; v1 round 8
+    vaesenc     xmm1, xmm1, xmm8                    ; v2 round 8
+    vaesenc     xmm2, xmm2, xmm8                    ; v3 round 8
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 8
+    vaesenc     xmm4, xmm4, xmm8                    ; v5 round 8
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 8
+    vaesenc     xmm6, xmm6, xmm8                    ; v7 round 8
+    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
+    vaesenc     xmm7, xmm7, xmm8                    ; v0 round 9
+    vaesenc     xmm0, xmm0, xmm8                    ; v1 round 9
+    vaesenc     xmm1, xmm1, xmm8                    ; v2 round 9
+    vaesenc     xmm2, xmm2, xmm8                    ; v3 round 9
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 9
+    vaesenc     xmm4, xmm4, xmm8                    ; v5 round 9
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 9
+    vaesenc     xmm6, xmm6, xmm8                    ; v7 round 9
+    vmovdqu     xmm8, [KEYS + 160]                  ; key 10
+    vaesenc     xmm7, xmm7, xmm8                    ; v0 round 10
+    vaesenc     xmm0, xmm0, xmm8                    ; v1 round 10
+    vaesenc     xmm1, xmm1, xmm8                    ; v2 round 10
+    vaesenc     xmm2, xmm2, xmm8                    ; v3 round 10
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 10
+    vaesenc     xmm4, xmm4, xmm8                    ; v5 round 10
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 10
+    vaesenc     xmm6, xmm6, xmm8                    ; v7 round 10
+    vmovdqu     xmm8, [KEYS + 176]                  ; key 11
+    vaesenc     xmm7, xmm7, xmm8                    ; v0 round 11
+    vaesenc     xmm0, xmm0, xmm8                    ; v1 round 11
+    vaesenc     xmm1, xmm1, xmm8                    ; v2 round 11
+    vaesenc     xmm2, xmm2, xmm8                    ; v3 round 11
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 11
+    vaesenc     xmm4, xmm4, xmm8                    ; v5 round 11
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 11
+    vaesenc     xmm6, xmm6, xmm8                    ; v7 round 11
+    vmovdqu     xmm8, [KEYS + 192]                  ; key 12
+    vaesenc     xmm7, xmm7, xmm8                    ; v0 round 12
+    vaesenc     xmm0, xmm0, xmm8                    ; v1 round 12
+    vaesenc     xmm1, xmm1, xmm8                    ; v2 round 12
+    vaesenc     xmm2, xmm2, xmm8                    ; v3 round 12
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 12
+    vaesenc     xmm4, xmm4, xmm8                    ; v5 round 12
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 12
+    vaesenc     xmm6, xmm6, xmm8                    ; v7 round 12
+    vmovdqu     xmm8, [KEYS + 208]                  ; key 13
+    vaesenc     xmm7, xmm7, xmm8                    ; v0 round 13
+    vaesenc     xmm0, xmm0, xmm8                    ; v1 round 13
+    vaesenc     xmm1, xmm1, xmm8                    ; v2 round 13
+    vaesenc     xmm2, xmm2, xmm8                    ; v3 round 13
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 13
+    vaesenc     xmm4, xmm4, xmm8                    ; v5 round 13
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 13
+    vaesenc     xmm6, xmm6, xmm8                    ; v7 round 13
+    vpxor       xmm8, KEY_14, [TABLE + ROW]         ; v0
+    vmovdqu     xmm9, [TABLE + ROW]                 ; v0 next tweak
+    vaesenclast xmm7, xmm7, xmm8                    ; v0 round 14
+    vpclmulqdq  xmm8, xmm9, [xts_polynomial], 1     ; v0 next tweak
+    vpslldq     xmm9, xmm9, 8                       ; v0 next tweak
+    vmovdqu     [TARGET], xmm7                      ; v0
+    vpxor       xmm8, xmm8, xmm9                    ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm8                 ; v0 next tweak
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 1023
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 6
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
+    align       64
+.loop:
+    vpxor       xmm7, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm7, xmm7, [SOURCE]                ; v0
+    vaesenc     xmm7, xmm7, KEY_1                   ; v0 round 1
+    vpxor       xmm8, KEY_14, [TABLE + LAST_ROW + 16] ; v1
+    vmovdqu     xmm9, [TABLE + LAST_ROW + 16]       ; v1 next tweak
+    vaesenclast xmm0, xmm0, xmm8                    ; v1 round 14
+    vmovdqu     xmm8, [xts_polynomial]              ; xts polynomial
+    vpclmulqdq  xmm10, xmm9, xmm8, 1                ; v1 next tweak
+    vpslldq     xmm9, xmm9, 8                       ; v1 next tweak
+    vmovdqu     [TARGET - 112], xmm0                ; v1
+    vpxor       xmm10, xmm10, xmm9                  ; v1 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 16], xmm10      ; v1 next tweak
+    vpxor       xmm0, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm0, xmm0, [SOURCE + 16]           ; v1
+    vaesenc     xmm0, xmm0, KEY_1                   ; v1 round 1
+    vpxor       xmm9, KEY_14, [TABLE + LAST_ROW + 32] ; v2
+    vmovdqu     xmm10, [TABLE + LAST_ROW + 32]      ; v2 next tweak
+    vaesenclast xmm1, xmm1, xmm9                    ; v2 round 14
+    vpclmulqdq  xmm9, xmm10, xmm8, 1                ; v2 next tweak
+    vpslldq     xmm10, xmm10, 8                     ; v2 next tweak
+    vmovdqu     [TARGET - 96], xmm1                 ; v2
+    vpxor       xmm9, xmm9, xmm10                   ; v2 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 32], xmm9       ; v2 next tweak
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 32]     ; v2
+    vpxor       xmm1, xmm1, [SOURCE + 32]           ; v2
+    vaesenc     xmm1, xmm1, KEY_1                   ; v2 round 1
+    vpxor       xmm9, KEY_14, [TABLE + LAST_ROW + 48] ; v3
+    vmovdqu     xmm10, [TABLE + LAST_ROW + 48]      ; v3 next tweak
+    vaesenclast xmm2, xmm2, xmm9                    ; v3 round 14
+    vpclmulqdq  xmm9, xmm10, xmm8, 1                ; v3 next tweak
+    vpslldq     xmm10, xmm10, 8                     ; v3 next tweak
+    vmovdqu     [TARGET - 80], xmm2                 ; v3
+    vpxor       xmm9, xmm9, xmm10                   ; v3 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 48], xmm9       ; v3 next tweak
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm2, xmm2, [SOURCE + 48]           ; v3
+    vaesenc     xmm2, xmm2, KEY_1                   ; v3 round 1
+    vpxor       xmm9, KEY_14, [TABLE + LAST_ROW + 64] ; v4
+    vmovdqu     xmm10, [TABLE + LAST_ROW + 64]      ; v4 next tweak
+    vaesenclast xmm3, xmm3, xmm9                    ; v4 round 14
+    vpclmulqdq  xmm9, xmm10, xmm8, 1                ; v4 next tweak
+    vpslldq     xmm10, xmm10, 8                     ; v4 next tweak
+    vmovdqu     [TARGET - 64], xmm3                 ; v4
+    vpxor       xmm9, xmm9, xmm10                   ; v4 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 64], xmm9       ; v4 next tweak
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 64]     ; v4
+    vpxor       xmm3, xmm3, [SOURCE + 64]           ; v4
+    vaesenc     xmm3, xmm3, KEY_1                   ; v4 round 1
+    vpxor       xmm9, KEY_14, [TABLE + LAST_ROW + 80] ; v5
+    vmovdqu     xmm10, [TABLE + LAST_ROW + 80]      ; v5 next tweak
+    vaesenclast xmm4, xmm4, xmm9                    ; v5 round 14
+    vpclmulqdq  xmm9, xmm10, xmm8, 1                ; v5 next tweak
+    vpslldq     xmm10, xmm10, 8                     ; v5 next tweak
+    vmovdqu     [TARGET - 48], xmm4                 ; v5
+    vpxor       xmm9, xmm9, xmm10                   ; v5 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 80], xmm9       ; v5 next tweak
+    vpxor       xmm4, KEY_0, [TABLE + ROW + 80]     ; v5
+    vpxor       xmm4, xmm4, [SOURCE + 80]           ; v5
+    vaesenc     xmm4, xmm4, KEY_1                   ; v5 round 1
+    vpxor       xmm9, KEY_14, [TABLE + LAST_ROW + 96] ; v6
+    vmovdqu     xmm10, [TABLE + LAST_ROW + 96]      ; v6 next tweak
+    vaesenclast xmm5, xmm5, xmm9                    ; v6 round 14
+    vpclmulqdq  xmm9, xmm10, xmm8, 1                ; v6 next tweak
+    vpslldq     xmm10, xmm10, 8                     ; v6 next tweak
+    vmovdqu     [TARGET - 32], xmm5                 ; v6
+    vpxor       xmm9, xmm9, xmm10                   ; v6 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 96], xmm9       ; v6 next tweak
+    vpxor       xmm5, KEY_0, [TABLE + ROW + 96]     ; v6
+    vpxor       xmm5, xmm5, [SOURCE + 96]           ; v6
+    vaesenc     xmm5, xmm5, KEY_1                   ; v6 round 1
+    vpxor       xmm9, KEY_14, [TABLE + LAST_ROW + 112] ; v7
+    vmovdqu     xmm10, [TABLE + LAST_ROW + 112]     ; v7 next tweak
+    vaesenclast xmm6, xmm6, xmm9                    ; v7 round 14
+    vpclmulqdq  xmm8, xmm10, xmm8, 1                ; v7 next tweak
+    vpslldq     xmm10, xmm10, 8                     ; v7 next tweak
+    vmovdqu     [TARGET - 16], xmm6                 ; v7
+    vpxor       xmm8, xmm8, xmm10                   ; v7 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 112], xmm8      ; v7 next tweak
+    vpxor       xmm6, KEY_0, [TABLE + ROW + 112]    ; v7
+    vpxor       xmm6, xmm6, [SOURCE + 112]          ; v7
+    vaesenc     xmm6, xmm6, KEY_1                   ; v7 round 1
+    vaesenc     xmm7, xmm7, KEY_2                   ; v0 round 2
+    vaesenc     xmm0, xmm0, KEY_2                   ; v1 round 2
+    vaesenc     xmm1, xmm1, KEY_2                   ; v2 round 2
+    vaesenc     xmm2, xmm2, KEY_2                   ; v3 round 2
+    vaesenc     xmm3, xmm3, KEY_2                   ; v4 round 2
+    vaesenc     xmm4, xmm4, KEY_2                   ; v5 round 2
+    vaesenc     xmm5, xmm5, KEY_2                   ; v6 round 2
+    vaesenc     xmm6, xmm6, KEY_2                   ; v7 round 2
+    vmovdqu     xmm8, [KEYS + 48]                   ; key 3
+    vaesenc     xmm7, xmm7, xmm8                    ; v0 round 3
+    vaesenc     xmm0, xmm0, xmm8                    ; v1 round 3
+    vaesenc     xmm1, xmm1, xmm8                    ; v2 round 3
+    vaesenc     xmm2, xmm2, xmm8                    ; v3 round 3
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 3
+    vaesenc     xmm4, xmm4, xmm8                    ; v5 round 3
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 3
+    vaesenc     xmm6, xmm6, xmm8                    ; v7 round 3
+    vmovdqu     xmm8, [KEYS + 64]                   ; key 4
+    vaesenc     xmm7, xmm7, xmm8                    ; v0 round 4
+    vaesenc     xmm0, xmm0, xmm8                    ; v1 round 4
+    vaesenc     xmm1, xmm1, xmm8                    ; v2 round 4
+    vaesenc     xmm2, xmm2, xmm8                    ; v3 round 4
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 4
+    vaesenc     xmm4, xmm4, xmm8                    ; v5 round 4
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 4
+    vaesenc     xmm6, xmm6, xmm8                    ; v7 round 4
+    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
+    vaesenc     xmm7, xmm7, xmm8                    ; v0 round 5
+    vaesenc     xmm0, xmm0, xmm8                    ; v1 round 5
+    vaesenc     xmm1, xmm1, xmm8                    ; v2 round 5
+    vaesenc     xmm2, xmm2, xmm8                    ; v3 round 5
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 5
+    vaesenc     xmm4, xmm4, xmm8                    ; v5 round 5
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 5
+    vaesenc     xmm6, xmm6, xmm8                    ; v7 round 5
+    vmovdqu     xmm8, [KEYS + 96]                   ; key 6
+    vaesenc     xmm7, xmm7, xmm8                    ; v0 round 6
+    vaesenc     xmm0, xmm0, xmm8                    ; v1 round 6
+    vaesenc     xmm1, xmm1, xmm8                    ; v2 round 6
+    vaesenc     xmm2, xmm2, xmm8                    ; v3 round 6
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 6
+    vaesenc     xmm4, xmm4, xmm8                    ; v5 round 6
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 6
+    vaesenc     xmm6, xmm6, xmm8                    ; v7 round 6
+    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
+    vaesenc     xmm7, xmm7, xmm8                    ; v0 round 7
+    vaesenc     xmm0, xmm0, xmm8                    ; v1 round 7
+    vaesenc     xmm1, xmm1, xmm8                    ; v2 round 7
+    vaesenc     xmm2, xmm2, xmm8                    ; v3 round 7
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 7
+    vaesenc     xmm4, xmm4, xmm8                    ; v5 round 7
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 7
+    vaesenc     xmm6, xmm6, xmm8                    ; v7 round 7
+    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
+    vaesenc     xmm7, xmm7, xmm8                    ; v0 round 8
+    vaesenc     xmm0, xmm0, xmm8                    ; v1 round 8
+    vaesenc     xmm1, xmm1, xmm8                    ; v2 round 8
+    vaesenc     xmm2, xmm2, xmm8                    ; v3 round 8
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 8
+    vaesenc     xmm4, xmm4, xmm8                    ; v5 round 8
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 8
+    vaesenc     xmm6, xmm6, xmm8                    ; v7 round 8
+    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
+    vaesenc     xmm7, xmm7, xmm8                    ; v0 round 9
+    vaesenc     xmm0, xmm0, xmm8                    ; v1 round 9
+    vaesenc     xmm1, xmm1, xmm8                    ; v2 round 9
+    vaesenc     xmm2, xmm2, xmm8                    ; v3 round 9
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 9
+    vaesenc     xmm4, xmm4, xmm8                    ; v5 round 9
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 9
+    vaesenc     xmm6, xmm6, xmm8                    ; v7 round 9
+    vmovdqu     xmm8, [KEYS + 160]                  ; key 10
+    vaesenc     xmm7, xmm7, xmm8                    ; v0 round 10
+    vaesenc     xmm0, xmm0, xmm8                    ; v1 round 10
+    vaesenc     xmm1, xmm1, xmm8                    ; v2 round 10
+    vaesenc     xmm2, xmm2, xmm8                    ; v3 round 10
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 10
+    vaesenc     xmm4, xmm4, xmm8                    ; v5 round 10
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 10
+    vaesenc     xmm6, xmm6, xmm8                    ; v7 round 10
+    vmovdqu     xmm8, [KEYS + 176]                  ; key 11
+    vaesenc     xmm7, xmm7, xmm8                    ; v0 round 11
+    vaesenc     xmm0, xmm0, xmm8                    ; v1 round 11
+    vaesenc     xmm1, xmm1, xmm8                    ; v2 round 11
+    vaesenc     xmm2, xmm2, xmm8                    ; v3 round 11
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 11
+    vaesenc     xmm4, xmm4, xmm8                    ; v5 round 11
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 11
+    vaesenc     xmm6, xmm6, xmm8                    ; v7 round 11
+    vmovdqu     xmm8, [KEYS + 192]                  ; key 12
+    vaesenc     xmm7, xmm7, xmm8                    ; v0 round 12
+    vaesenc     xmm0, xmm0, xmm8                    ; v1 round 12
+    vaesenc     xmm1, xmm1, xmm8                    ; v2 round 12
+    vaesenc     xmm2, xmm2, xmm8                    ; v3 round 12
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 12
+    vaesenc     xmm4, xmm4, xmm8                    ; v5 round 12
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 12
+    vaesenc     xmm6, xmm6, xmm8                    ; v7 round 12
+    vmovdqu     xmm8, [KEYS + 208]                  ; key 13
+    vaesenc     xmm7, xmm7, xmm8                    ; v0 round 13
+    vaesenc     xmm0, xmm0, xmm8                    ; v1 round 13
+    vaesenc     xmm1, xmm1, xmm8                    ; v2 round 13
+    vaesenc     xmm2, xmm2, xmm8                    ; v3 round 13
+    vaesenc     xmm3, xmm3, xmm8                    ; v4 round 13
+    vaesenc     xmm4, xmm4, xmm8                    ; v5 round 13
+    vaesenc     xmm5, xmm5, xmm8                    ; v6 round 13
+    vaesenc     xmm6, xmm6, xmm8                    ; v7 round 13
+    vpxor       xmm8, KEY_14, [TABLE + ROW]         ; v0
+    vmovdqu     xmm9, [TABLE + ROW]                 ; v0 next tweak
+    vaesenclast xmm7, xmm7, xmm8                    ; v0 round 14
+    vpclmulqdq  xmm8, xmm9, [xts_polynomial], 1     ; v0 next tweak
+    vpslldq     xmm9, xmm9, 8                       ; v0 next tweak
+    vmovdqu     [TARGET], xmm7                      ; v0
+    vpxor       xmm8, xmm8, xmm9                    ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm8                 ; v0 next tweak
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 1023
     mov         PAGE, POSITION
@@ -1216,6 +1545,64 @@ KERNEL_BEGIN aesni_xts_encrypt_256_avx, vex
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
+.loop_drain:
+    vpxor       xmm8, KEY_14, [TABLE + LAST_ROW + 16] ; v1
+    vmovdqu     xmm9, [TABLE + LAST_ROW + 16]       ; v1 next tweak
+    vaesenclast xmm0, xmm0, xmm8                    ; v1 round 14
+    vmovdqu     xmm8, [xts_polynomial]              ; xts polynomial
+    vpclmulqdq  xmm10, xmm9, xmm8, 1                ; v1 next tweak
+    vpslldq     xmm9, xmm9, 8                       ; v1 next tweak
+    vmovdqu     [TARGET - 112], xmm0                ; v1
+    vpxor       xmm10, xmm10, xmm9                  ; v1 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 16], xmm10      ; v1 next tweak
+    vpxor       xmm9, KEY_14, [TABLE + LAST_ROW + 32] ; v2
+    vmovdqu     xmm10, [TABLE + LAST_ROW + 32]      ; v2 next tweak
+    vaesenclast xmm1, xmm1, xmm9                    ; v2 round 14
+    vpclmulqdq  xmm9, xmm10, xmm8, 1                ; v2 next tweak
+    vpslldq     xmm10, xmm10, 8                     ; v2 next tweak
+    vmovdqu     [TARGET - 96], xmm1                 ; v2
+    vpxor       xmm9, xmm9, xmm10                   ; v2 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 32], xmm9       ; v2 next tweak
+    vpxor       xmm9, KEY_14, [TABLE + LAST_ROW + 48] ; v3
+    vmovdqu     xmm10, [TABLE + LAST_ROW + 48]      ; v3 next tweak
+    vaesenclast xmm2, xmm2, xmm9                    ; v3 round 14
+    vpclmulqdq  xmm9, xmm10, xmm8, 1                ; v3 next tweak
+    vpslldq     xmm10, xmm10, 8                     ; v3 next tweak
+    vmovdqu     [TARGET - 80], xmm2                 ; v3
+    vpxor       xmm9, xmm9, xmm10                   ; v3 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 48], xmm9       ; v3 next tweak
+    vpxor       xmm9, KEY_14, [TABLE + LAST_ROW + 64] ; v4
+    vmovdqu     xmm10, [TABLE + LAST_ROW + 64]      ; v4 next tweak
+    vaesenclast xmm3, xmm3, xmm9                    ; v4 round 14
+    vpclmulqdq  xmm9, xmm10, xmm8, 1                ; v4 next tweak
+    vpslldq     xmm10, xmm10, 8                     ; v4 next tweak
+    vmovdqu     [TARGET - 64], xmm3                 ; v4
+    vpxor       xmm9, xmm9, xmm10                   ; v4 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 64], xmm9       ; v4 next tweak
+    vpxor       xmm9, KEY_14, [TABLE + LAST_ROW + 80] ; v5
+    vmovdqu     xmm10, [TABLE + LAST_ROW + 80]      ; v5 next tweak
+    vaesenclast xmm4, xmm4, xmm9                    ; v5 round 14
+    vpclmulqdq  xmm9, xmm10, xmm8, 1                ; v5 next tweak
+    vpslldq     xmm10, xmm10, 8                     ; v5 next tweak
+    vmovdqu     [TARGET - 48], xmm4                 ; v5
+    vpxor       xmm9, xmm9, xmm10                   ; v5 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 80], xmm9       ; v5 next tweak
+    vpxor       xmm9, KEY_14, [TABLE + LAST_ROW + 96] ; v6
+    vmovdqu     xmm10, [TABLE + LAST_ROW + 96]      ; v6 next tweak
+    vaesenclast xmm5, xmm5, xmm9                    ; v6 round 14
+    vpclmulqdq  xmm9, xmm10, xmm8, 1                ; v6 next tweak
+    vpslldq     xmm10, xmm10, 8                     ; v6 next tweak
+    vmovdqu     [TARGET - 32], xmm5                 ; v6
+    vpxor       xmm9, xmm9, xmm10                   ; v6 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 96], xmm9       ; v6 next tweak
+    vpxor       xmm9, KEY_14, [TABLE + LAST_ROW + 112] ; v7
+    vmovdqu     xmm10, [TABLE + LAST_ROW + 112]     ; v7 next tweak
+    vaesenclast xmm6, xmm6, xmm9                    ; v7 round 14
+    vpclmulqdq  xmm8, xmm10, xmm8, 1                ; v7 next tweak
+    vpslldq     xmm10, xmm10, 8                     ; v7 next tweak
+    vmovdqu     [TARGET - 16], xmm6                 ; v7
+    vpxor       xmm8, xmm8, xmm10                   ; v7 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 112], xmm8      ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 4
@@ -1236,26 +1623,31 @@ KERNEL_BEGIN aesni_xts_encrypt_256_avx, vex
     vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
     vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
     vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesenc     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesenc     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesenc     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesenc     xmm1, xmm1, KEY_7                   ; v1 round 7
-    vaesenc     xmm2, xmm2, KEY_7                   ; v2 round 7
-    vaesenc     xmm3, xmm3, KEY_7                   ; v3 round 7
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 3
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 3
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 3
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 3
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 4
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 4
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 4
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 4
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 5
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 5
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 5
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 5
+    vmovdqu     xmm4, [KEYS + 96]                   ; key 6
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 6
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 6
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 6
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 6
+    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 7
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 7
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 7
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 7
     vmovdqu     xmm4, [KEYS + 128]                  ; key 8
     vaesenc     xmm0, xmm0, xmm4                    ; v0 round 8
     vaesenc     xmm1, xmm1, xmm4                    ; v1 round 8
@@ -1286,36 +1678,35 @@ KERNEL_BEGIN aesni_xts_encrypt_256_avx, vex
     vaesenc     xmm1, xmm1, xmm4                    ; v1 round 13
     vaesenc     xmm2, xmm2, xmm4                    ; v2 round 13
     vaesenc     xmm3, xmm3, xmm4                    ; v3 round 13
-    vmovdqu     xmm4, [KEYS + 224]                  ; key 14
-    vpxor       xmm5, xmm4, [TABLE + ROW]           ; v0
-    vmovdqu     xmm6, [TABLE + ROW]                 ; v0 next tweak
-    vaesenclast xmm0, xmm0, xmm5                    ; v0 round 14
-    vmovdqu     xmm5, [xts_polynomial]              ; xts polynomial
-    vpclmulqdq  xmm7, xmm6, xmm5, 1                 ; v0 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v0 next tweak
+    vpxor       xmm4, KEY_14, [TABLE + ROW]         ; v0
+    vmovdqu     xmm5, [TABLE + ROW]                 ; v0 next tweak
+    vaesenclast xmm0, xmm0, xmm4                    ; v0 round 14
+    vmovdqu     xmm4, [xts_polynomial]              ; xts polynomial
+    vpclmulqdq  xmm6, xmm5, xmm4, 1                 ; v0 next tweak
+    vpslldq     xmm5, xmm5, 8                       ; v0 next tweak
     vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm7, xmm7, xmm6                    ; v0 next tweak
-    vmovdqu     [TABLE + ROW], xmm7                 ; v0 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 16]      ; v1
-    vmovdqu     xmm6, [TABLE + ROW + 16]            ; v1 next tweak
+    vpxor       xmm6, xmm6, xmm5                    ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm6                 ; v0 next tweak
+    vpxor       xmm0, KEY_14, [TABLE + ROW + 16]    ; v1
+    vmovdqu     xmm5, [TABLE + ROW + 16]            ; v1 next tweak
     vaesenclast xmm1, xmm1, xmm0                    ; v1 round 14
-    vpclmulqdq  xmm0, xmm6, xmm5, 1                 ; v1 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v1 next tweak
+    vpclmulqdq  xmm0, xmm5, xmm4, 1                 ; v1 next tweak
+    vpslldq     xmm5, xmm5, 8                       ; v1 next tweak
     vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm0, xmm6                    ; v1 next tweak
+    vpxor       xmm0, xmm0, xmm5                    ; v1 next tweak
     vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm0, KEY_14, [TABLE + ROW + 32]    ; v2
     vmovdqu     xmm1, [TABLE + ROW + 32]            ; v2 next tweak
     vaesenclast xmm2, xmm2, xmm0                    ; v2 round 14
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v2 next tweak
+    vpclmulqdq  xmm0, xmm1, xmm4, 1                 ; v2 next tweak
     vpslldq     xmm1, xmm1, 8                       ; v2 next tweak
     vmovdqu     [TARGET + 32], xmm2                 ; v2
     vpxor       xmm0, xmm0, xmm1                    ; v2 next tweak
     vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 48]      ; v3
+    vpxor       xmm0, KEY_14, [TABLE + ROW + 48]    ; v3
     vmovdqu     xmm1, [TABLE + ROW + 48]            ; v3 next tweak
     vaesenclast xmm3, xmm3, xmm0                    ; v3 round 14
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v3 next tweak
+    vpclmulqdq  xmm0, xmm1, xmm4, 1                 ; v3 next tweak
     vpslldq     xmm1, xmm1, 8                       ; v3 next tweak
     vmovdqu     [TARGET + 48], xmm3                 ; v3
     vpxor       xmm0, xmm0, xmm1                    ; v3 next tweak
@@ -1341,16 +1732,21 @@ KERNEL_BEGIN aesni_xts_encrypt_256_avx, vex
     vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
     vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
     vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesenc     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 5
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 6
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 7
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 7
     vmovdqu     xmm2, [KEYS + 128]                  ; key 8
     vaesenc     xmm0, xmm0, xmm2                    ; v0 round 8
     vaesenc     xmm1, xmm1, xmm2                    ; v1 round 8
@@ -1369,23 +1765,22 @@ KERNEL_BEGIN aesni_xts_encrypt_256_avx, vex
     vmovdqu     xmm2, [KEYS + 208]                  ; key 13
     vaesenc     xmm0, xmm0, xmm2                    ; v0 round 13
     vaesenc     xmm1, xmm1, xmm2                    ; v1 round 13
-    vmovdqu     xmm2, [KEYS + 224]                  ; key 14
-    vpxor       xmm3, xmm2, [TABLE + ROW]           ; v0
-    vmovdqu     xmm4, [TABLE + ROW]                 ; v0 next tweak
-    vaesenclast xmm0, xmm0, xmm3                    ; v0 round 14
-    vmovdqu     xmm3, [xts_polynomial]              ; xts polynomial
-    vpclmulqdq  xmm5, xmm4, xmm3, 1                 ; v0 next tweak
-    vpslldq     xmm4, xmm4, 8                       ; v0 next tweak
+    vpxor       xmm2, KEY_14, [TABLE + ROW]         ; v0
+    vmovdqu     xmm3, [TABLE + ROW]                 ; v0 next tweak
+    vaesenclast xmm0, xmm0, xmm2                    ; v0 round 14
+    vmovdqu     xmm2, [xts_polynomial]              ; xts polynomial
+    vpclmulqdq  xmm4, xmm3, xmm2, 1                 ; v0 next tweak
+    vpslldq     xmm3, xmm3, 8                       ; v0 next tweak
     vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm5, xmm5, xmm4                    ; v0 next tweak
-    vmovdqu     [TABLE + ROW], xmm5                 ; v0 next tweak
-    vpxor       xmm0, xmm2, [TABLE + ROW + 16]      ; v1
-    vmovdqu     xmm2, [TABLE + ROW + 16]            ; v1 next tweak
+    vpxor       xmm4, xmm4, xmm3                    ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm4                 ; v0 next tweak
+    vpxor       xmm0, KEY_14, [TABLE + ROW + 16]    ; v1
+    vmovdqu     xmm3, [TABLE + ROW + 16]            ; v1 next tweak
     vaesenclast xmm1, xmm1, xmm0                    ; v1 round 14
-    vpclmulqdq  xmm0, xmm2, xmm3, 1                 ; v1 next tweak
-    vpslldq     xmm2, xmm2, 8                       ; v1 next tweak
+    vpclmulqdq  xmm0, xmm3, xmm2, 1                 ; v1 next tweak
+    vpslldq     xmm3, xmm3, 8                       ; v1 next tweak
     vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm0, xmm2                    ; v1 next tweak
+    vpxor       xmm0, xmm0, xmm3                    ; v1 next tweak
     vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
     add         SOURCE, 32
     add         TARGET, 32
@@ -1404,19 +1799,18 @@ KERNEL_BEGIN aesni_xts_encrypt_256_avx, vex
     vpxor       xmm0, xmm0, [SOURCE]
     vaesenc     xmm0, xmm0, KEY_1                   ; round 1
     vaesenc     xmm0, xmm0, KEY_2                   ; round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; round 7
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
     vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
     vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
     vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
     vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
     vaesenc     xmm0, xmm0, [KEYS + 192]            ; round 12
     vaesenc     xmm0, xmm0, [KEYS + 208]            ; round 13
-    vmovdqu     xmm1, [KEYS + 224]                  ; key 14
-    vpxor       xmm1, xmm1, [TABLE + ROW]
+    vpxor       xmm1, KEY_14, [TABLE + ROW]
     vmovdqu     xmm2, [TABLE + ROW]                 ; next tweak
     vaesenclast xmm0, xmm0, xmm1                    ; round 14
     vpclmulqdq  xmm1, xmm2, [xts_polynomial], 1     ; next tweak
@@ -2021,212 +2415,1022 @@ KERNEL_BEGIN aesni_xts_decrypt_128_avx, vex
 KERNEL_END vex
 
 ; XTS with the tweaks in table, a ring of 64. Each is multiplied by x^64 once it is used.
-; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_decrypt_192_avx, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 1
     jb          .blocks
-%define KEY_0 xmm15
-%define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
-%define KEY_7 xmm8
-    vmovdqu     KEY_0, [KEYS]
-    vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
-    vmovdqu     KEY_5, [KEYS + 80]
-    vmovdqu     KEY_6, [KEYS + 96]
-    vmovdqu     KEY_7, [KEYS + 112]
-    cmp         COUNT, 8
+    cmp         COUNT, 16
     jb          .rest
-    align       64
-.loop:
-    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
-    vpxor       xmm0, xmm0, [SOURCE]                ; v0
-    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
-    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
-    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
-    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
-    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
-    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
-    vaesdec     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesdec     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesdec     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesdec     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesdec     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
-    vaesdec     xmm2, xmm2, KEY_7                   ; v2 round 7
-    vaesdec     xmm3, xmm3, KEY_7                   ; v3 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 8
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 8
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 8
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 9
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 9
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 9
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 10
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 10
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 10
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 10
-    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 11
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 11
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 11
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 11
-    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
+    ; Fill the pipeline.
+    vmovdqu     xmm4, [KEYS]                        ; key 0
     vpxor       xmm5, xmm4, [TABLE + ROW]           ; v0
-    vmovdqu     xmm6, [TABLE + ROW]                 ; v0 next tweak
-    vaesdeclast xmm0, xmm0, xmm5                    ; v0 round 12
-    vmovdqu     xmm5, [xts_polynomial]              ; xts polynomial
-    vpclmulqdq  xmm7, xmm6, xmm5, 1                 ; v0 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v0 next tweak
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm7, xmm7, xmm6                    ; v0 next tweak
-    vmovdqu     [TABLE + ROW], xmm7                 ; v0 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 16]      ; v1
-    vmovdqu     xmm6, [TABLE + ROW + 16]            ; v1 next tweak
-    vaesdeclast xmm1, xmm1, xmm0                    ; v1 round 12
-    vpclmulqdq  xmm0, xmm6, xmm5, 1                 ; v1 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v1 next tweak
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm0, xmm6                    ; v1 next tweak
+    vpxor       xmm5, xmm5, [SOURCE]                ; v0
+    vmovdqu     xmm6, [KEYS + 16]                   ; key 1
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 1
+    vpxor       xmm7, xmm4, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm7, xmm7, [SOURCE + 16]           ; v1
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 1
+    vpxor       xmm8, xmm4, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm8, xmm8, [SOURCE + 32]           ; v2
+    vaesdec     xmm8, xmm8, xmm6                    ; v2 round 1
+    vpxor       xmm10, xmm4, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm10, xmm10, [SOURCE + 48]         ; v3
+    vaesdec     xmm10, xmm10, xmm6                  ; v3 round 1
+    vpxor       xmm11, xmm4, [TABLE + ROW + 64]     ; v4
+    vpxor       xmm11, xmm11, [SOURCE + 64]         ; v4
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 1
+    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v5
+    vpxor       xmm4, xmm4, [SOURCE + 80]           ; v5
+    vaesdec     xmm4, xmm4, xmm6                    ; v5 round 1
+    vmovdqu     xmm6, [KEYS + 32]                   ; key 2
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 2
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 2
+    vaesdec     xmm8, xmm8, xmm6                    ; v2 round 2
+    vaesdec     xmm10, xmm10, xmm6                  ; v3 round 2
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 2
+    vaesdec     xmm4, xmm4, xmm6                    ; v5 round 2
+    vmovdqu     xmm6, [KEYS + 48]                   ; key 3
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 3
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 3
+    vaesdec     xmm8, xmm8, xmm6                    ; v2 round 3
+    vaesdec     xmm10, xmm10, xmm6                  ; v3 round 3
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 3
+    vaesdec     xmm4, xmm4, xmm6                    ; v5 round 3
+    vmovdqu     xmm6, [KEYS + 64]                   ; key 4
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 4
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 4
+    vaesdec     xmm8, xmm8, xmm6                    ; v2 round 4
+    vaesdec     xmm10, xmm10, xmm6                  ; v3 round 4
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 4
+    vaesdec     xmm4, xmm4, xmm6                    ; v5 round 4
+    vmovdqu     xmm6, [KEYS + 80]                   ; key 5
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 5
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 5
+    vaesdec     xmm8, xmm8, [KEYS + 80]             ; v2 round 5
+    vaesdec     xmm10, xmm10, [KEYS + 80]           ; v3 round 5
+    vaesdec     xmm11, xmm11, [KEYS + 80]           ; v4 round 5
+    vaesdec     xmm4, xmm4, [KEYS + 80]             ; v5 round 5
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 6
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 6
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 6
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 6
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 6
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 6
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 7
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 7
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 7
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 7
+    vmovdqu     xmm1, [KEYS]                        ; key 0
+    vpxor       xmm6, xmm1, [TABLE + ROW + 96]      ; v6
+    vpxor       xmm6, xmm6, [SOURCE + 96]           ; v6
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 7
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesdec     xmm6, xmm6, xmm2                    ; v6 round 1
+    vpxor       xmm9, xmm1, [TABLE + ROW + 112]     ; v7
+    vpxor       xmm9, xmm9, [SOURCE + 112]          ; v7
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 7
+    vaesdec     xmm9, xmm9, xmm2                    ; v7 round 1
+    vpxor       xmm12, xmm1, [TABLE + ROW + 128]    ; v8
+    vpxor       xmm12, xmm12, [SOURCE + 128]        ; v8
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 8
+    vaesdec     xmm12, xmm12, xmm2                  ; v8 round 1
+    vpxor       xmm13, xmm1, [TABLE + ROW + 144]    ; v9
+    vpxor       xmm13, xmm13, [SOURCE + 144]        ; v9
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 8
+    vaesdec     xmm13, xmm13, xmm2                  ; v9 round 1
+    vpxor       xmm14, xmm1, [TABLE + ROW + 160]    ; v10
+    vpxor       xmm14, xmm14, [SOURCE + 160]        ; v10
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 8
+    vaesdec     xmm14, xmm14, xmm2                  ; v10 round 1
+    vpxor       xmm15, xmm1, [TABLE + ROW + 176]    ; v11
+    vpxor       xmm15, xmm15, [SOURCE + 176]        ; v11
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 8
+    vaesdec     xmm15, xmm15, xmm2                  ; v11 round 1
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 8
+    vmovdqu     xmm1, [KEYS + 32]                   ; key 2
+    vaesdec     xmm6, xmm6, xmm1                    ; v6 round 2
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 8
+    vaesdec     xmm9, xmm9, xmm1                    ; v7 round 2
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 9
+    vaesdec     xmm12, xmm12, xmm1                  ; v8 round 2
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 9
+    vaesdec     xmm13, xmm13, xmm1                  ; v9 round 2
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 9
+    vaesdec     xmm14, xmm14, xmm1                  ; v10 round 2
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 9
+    vaesdec     xmm15, xmm15, xmm1                  ; v11 round 2
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 9
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesdec     xmm6, xmm6, xmm1                    ; v6 round 3
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 9
+    vaesdec     xmm9, xmm9, xmm1                    ; v7 round 3
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 10
+    vaesdec     xmm12, xmm12, xmm1                  ; v8 round 3
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 10
+    vaesdec     xmm13, xmm13, xmm1                  ; v9 round 3
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 10
+    vaesdec     xmm14, xmm14, xmm1                  ; v10 round 3
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 10
+    vaesdec     xmm15, xmm15, xmm1                  ; v11 round 3
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 10
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesdec     xmm6, xmm6, xmm1                    ; v6 round 4
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 10
+    vaesdec     xmm9, xmm9, xmm1                    ; v7 round 4
+    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 11
+    vaesdec     xmm12, xmm12, xmm1                  ; v8 round 4
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 11
+    vaesdec     xmm13, xmm13, xmm1                  ; v9 round 4
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 11
+    vaesdec     xmm14, xmm14, xmm1                  ; v10 round 4
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 11
+    vaesdec     xmm15, xmm15, xmm1                  ; v11 round 4
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 11
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesdec     xmm6, xmm6, xmm1                    ; v6 round 5
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 11
+    vaesdec     xmm9, xmm9, xmm1                    ; v7 round 5
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vpxor       xmm0, xmm0, [TABLE + ROW]           ; v0
+    vmovdqu     xmm1, [TABLE + ROW]                 ; v0 next tweak
+    vaesdeclast xmm5, xmm5, xmm0                    ; v0 round 12
+    vpclmulqdq  xmm0, xmm1, [xts_polynomial], 1     ; v0 next tweak
+    vpslldq     xmm1, xmm1, 8                       ; v0 next tweak
+    vmovdqu     [TARGET], xmm5                      ; v0
+    vpxor       xmm0, xmm0, xmm1                    ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm0                 ; v0 next tweak
+    vaesdec     xmm12, xmm12, [KEYS + 80]           ; v8 round 5
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 16]      ; v1
+    vmovdqu     xmm1, [TABLE + ROW + 16]            ; v1 next tweak
+    vaesdeclast xmm7, xmm7, xmm0                    ; v1 round 12
+    vpclmulqdq  xmm0, xmm1, [xts_polynomial], 1     ; v1 next tweak
+    vpslldq     xmm1, xmm1, 8                       ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm7                 ; v1
+    vpxor       xmm0, xmm0, xmm1                    ; v1 next tweak
     vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 32]      ; v2
+    vaesdec     xmm13, xmm13, [KEYS + 80]           ; v9 round 5
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v2
     vmovdqu     xmm1, [TABLE + ROW + 32]            ; v2 next tweak
-    vaesdeclast xmm2, xmm2, xmm0                    ; v2 round 12
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v2 next tweak
+    vaesdeclast xmm8, xmm8, xmm0                    ; v2 round 12
+    vpclmulqdq  xmm0, xmm1, [xts_polynomial], 1     ; v2 next tweak
     vpslldq     xmm1, xmm1, 8                       ; v2 next tweak
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
+    vmovdqu     [TARGET + 32], xmm8                 ; v2
     vpxor       xmm0, xmm0, xmm1                    ; v2 next tweak
     vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 48]      ; v3
+    vaesdec     xmm14, xmm14, [KEYS + 80]           ; v10 round 5
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v3
     vmovdqu     xmm1, [TABLE + ROW + 48]            ; v3 next tweak
-    vaesdeclast xmm3, xmm3, xmm0                    ; v3 round 12
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v3 next tweak
+    vaesdeclast xmm10, xmm10, xmm0                  ; v3 round 12
+    vpclmulqdq  xmm0, xmm1, [xts_polynomial], 1     ; v3 next tweak
     vpslldq     xmm1, xmm1, 8                       ; v3 next tweak
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
+    vmovdqu     [TARGET + 48], xmm10                ; v3
     vpxor       xmm0, xmm0, xmm1                    ; v3 next tweak
     vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
-    vpxor       xmm0, KEY_0, [TABLE + ROW + 64]     ; v4
-    vpxor       xmm0, xmm0, [SOURCE + 64]           ; v4
-    vaesdec     xmm0, xmm0, KEY_1                   ; v4 round 1
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 80]     ; v5
-    vpxor       xmm1, xmm1, [SOURCE + 80]           ; v5
-    vaesdec     xmm1, xmm1, KEY_1                   ; v5 round 1
-    vpxor       xmm2, KEY_0, [TABLE + ROW + 96]     ; v6
-    vpxor       xmm2, xmm2, [SOURCE + 96]           ; v6
-    vaesdec     xmm2, xmm2, KEY_1                   ; v6 round 1
-    vpxor       xmm3, KEY_0, [TABLE + ROW + 112]    ; v7
-    vpxor       xmm3, xmm3, [SOURCE + 112]          ; v7
-    vaesdec     xmm3, xmm3, KEY_1                   ; v7 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v4 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v5 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v6 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v7 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v4 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v5 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v6 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v7 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v4 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v5 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v6 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v7 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v4 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v5 round 5
-    vaesdec     xmm2, xmm2, KEY_5                   ; v6 round 5
-    vaesdec     xmm3, xmm3, KEY_5                   ; v7 round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; v4 round 6
-    vaesdec     xmm1, xmm1, KEY_6                   ; v5 round 6
-    vaesdec     xmm2, xmm2, KEY_6                   ; v6 round 6
-    vaesdec     xmm3, xmm3, KEY_6                   ; v7 round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; v4 round 7
-    vaesdec     xmm1, xmm1, KEY_7                   ; v5 round 7
-    vaesdec     xmm2, xmm2, KEY_7                   ; v6 round 7
-    vaesdec     xmm3, xmm3, KEY_7                   ; v7 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 8
-    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 8
-    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 8
-    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 9
-    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 9
-    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 9
-    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 10
-    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 10
-    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 10
-    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 10
-    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
-    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 11
-    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 11
-    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 11
-    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 11
-    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
-    vpxor       xmm5, xmm4, [TABLE + ROW + 64]      ; v4
-    vmovdqu     xmm6, [TABLE + ROW + 64]            ; v4 next tweak
-    vaesdeclast xmm0, xmm0, xmm5                    ; v4 round 12
-    vmovdqu     xmm5, [xts_polynomial]              ; xts polynomial
-    vpclmulqdq  xmm7, xmm6, xmm5, 1                 ; v4 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v4 next tweak
-    vmovdqu     [TARGET + 64], xmm0                 ; v4
-    vpxor       xmm7, xmm7, xmm6                    ; v4 next tweak
-    vmovdqu     [TABLE + ROW + 64], xmm7            ; v4 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 80]      ; v5
-    vmovdqu     xmm6, [TABLE + ROW + 80]            ; v5 next tweak
-    vaesdeclast xmm1, xmm1, xmm0                    ; v5 round 12
-    vpclmulqdq  xmm0, xmm6, xmm5, 1                 ; v5 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v5 next tweak
-    vmovdqu     [TARGET + 80], xmm1                 ; v5
-    vpxor       xmm0, xmm0, xmm6                    ; v5 next tweak
+    vaesdec     xmm15, xmm15, [KEYS + 80]           ; v11 round 5
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v4
+    vmovdqu     xmm1, [TABLE + ROW + 64]            ; v4 next tweak
+    vaesdeclast xmm11, xmm11, xmm0                  ; v4 round 12
+    vpclmulqdq  xmm0, xmm1, [xts_polynomial], 1     ; v4 next tweak
+    vpslldq     xmm1, xmm1, 8                       ; v4 next tweak
+    vmovdqu     [TARGET + 64], xmm11                ; v4
+    vpxor       xmm0, xmm0, xmm1                    ; v4 next tweak
+    vmovdqu     [TABLE + ROW + 64], xmm0            ; v4 next tweak
+    vaesdec     xmm6, xmm6, [KEYS + 96]             ; v6 round 6
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v5
+    vmovdqu     xmm1, [TABLE + ROW + 80]            ; v5 next tweak
+    vaesdeclast xmm4, xmm4, xmm0                    ; v5 round 12
+    vpclmulqdq  xmm0, xmm1, [xts_polynomial], 1     ; v5 next tweak
+    vpslldq     xmm1, xmm1, 8                       ; v5 next tweak
+    vmovdqu     [TARGET + 80], xmm4                 ; v5
+    vpxor       xmm0, xmm0, xmm1                    ; v5 next tweak
     vmovdqu     [TABLE + ROW + 80], xmm0            ; v5 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 96]      ; v6
-    vmovdqu     xmm1, [TABLE + ROW + 96]            ; v6 next tweak
-    vaesdeclast xmm2, xmm2, xmm0                    ; v6 round 12
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v6 next tweak
-    vpslldq     xmm1, xmm1, 8                       ; v6 next tweak
-    vmovdqu     [TARGET + 96], xmm2                 ; v6
-    vpxor       xmm0, xmm0, xmm1                    ; v6 next tweak
-    vmovdqu     [TABLE + ROW + 96], xmm0            ; v6 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 112]     ; v7
-    vmovdqu     xmm1, [TABLE + ROW + 112]           ; v7 next tweak
-    vaesdeclast xmm3, xmm3, xmm0                    ; v7 round 12
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v7 next tweak
-    vpslldq     xmm1, xmm1, 8                       ; v7 next tweak
-    vmovdqu     [TARGET + 112], xmm3                ; v7
-    vpxor       xmm0, xmm0, xmm1                    ; v7 next tweak
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesdec     xmm9, xmm9, xmm0                    ; v7 round 6
+    vaesdec     xmm12, xmm12, xmm0                  ; v8 round 6
+    vaesdec     xmm13, xmm13, xmm0                  ; v9 round 6
+    vaesdec     xmm14, xmm14, xmm0                  ; v10 round 6
+    vaesdec     xmm15, xmm15, xmm0                  ; v11 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesdec     xmm6, xmm6, xmm2                    ; v6 round 7
+    vaesdec     xmm9, xmm9, xmm2                    ; v7 round 7
+    vaesdec     xmm12, xmm12, xmm2                  ; v8 round 7
+    vaesdec     xmm13, xmm13, xmm2                  ; v9 round 7
+    vmovdqu     xmm3, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm3, [TABLE + ROW + 192]     ; v12
+    vpxor       xmm0, xmm0, [SOURCE + 192]          ; v12
+    vaesdec     xmm14, xmm14, xmm2                  ; v10 round 7
+    vmovdqu     xmm4, [KEYS + 16]                   ; key 1
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 1
+    vpxor       xmm1, xmm3, [TABLE + ROW + 208]     ; v13
+    vpxor       xmm1, xmm1, [SOURCE + 208]          ; v13
+    vaesdec     xmm15, xmm15, xmm2                  ; v11 round 7
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 1
+    vpxor       xmm2, xmm3, [TABLE + ROW + 224]     ; v14
+    vpxor       xmm2, xmm2, [SOURCE + 224]          ; v14
+    vmovdqu     xmm5, [KEYS + 128]                  ; key 8
+    vaesdec     xmm6, xmm6, xmm5                    ; v6 round 8
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 1
+    vpxor       xmm3, xmm3, [TABLE + ROW + 240]     ; v15
+    vpxor       xmm3, xmm3, [SOURCE + 240]          ; v15
+    vaesdec     xmm9, xmm9, xmm5                    ; v7 round 8
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 1
+    vaesdec     xmm12, xmm12, xmm5                  ; v8 round 8
+    vaesdec     xmm13, xmm13, xmm5                  ; v9 round 8
+    vaesdec     xmm14, xmm14, xmm5                  ; v10 round 8
+    vmovdqu     xmm4, [KEYS + 32]                   ; key 2
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 2
+    vaesdec     xmm15, xmm15, xmm5                  ; v11 round 8
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 2
+    vmovdqu     xmm5, [KEYS + 144]                  ; key 9
+    vaesdec     xmm6, xmm6, xmm5                    ; v6 round 9
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 2
+    vaesdec     xmm9, xmm9, xmm5                    ; v7 round 9
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 2
+    vaesdec     xmm12, xmm12, xmm5                  ; v8 round 9
+    vaesdec     xmm13, xmm13, xmm5                  ; v9 round 9
+    vaesdec     xmm14, xmm14, xmm5                  ; v10 round 9
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 3
+    vaesdec     xmm15, xmm15, xmm5                  ; v11 round 9
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 3
+    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
+    vaesdec     xmm6, xmm6, xmm5                    ; v6 round 10
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 3
+    vaesdec     xmm9, xmm9, xmm5                    ; v7 round 10
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 3
+    vaesdec     xmm12, xmm12, xmm5                  ; v8 round 10
+    vaesdec     xmm13, xmm13, xmm5                  ; v9 round 10
+    vaesdec     xmm14, xmm14, xmm5                  ; v10 round 10
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 4
+    vaesdec     xmm15, xmm15, xmm5                  ; v11 round 10
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 4
+    vmovdqu     xmm5, [KEYS + 176]                  ; key 11
+    vaesdec     xmm6, xmm6, xmm5                    ; v6 round 11
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 4
+    vaesdec     xmm9, xmm9, xmm5                    ; v7 round 11
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 4
+    vaesdec     xmm12, xmm12, xmm5                  ; v8 round 11
+    vaesdec     xmm13, xmm13, xmm5                  ; v9 round 11
+    vaesdec     xmm14, xmm14, xmm5                  ; v10 round 11
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 5
+    vaesdec     xmm15, xmm15, xmm5                  ; v11 round 11
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 5
+    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 96]      ; v6
+    vmovdqu     xmm5, [TABLE + ROW + 96]            ; v6 next tweak
+    vaesdeclast xmm6, xmm6, xmm4                    ; v6 round 12
+    vpclmulqdq  xmm4, xmm5, [xts_polynomial], 1     ; v6 next tweak
+    vpslldq     xmm5, xmm5, 8                       ; v6 next tweak
+    vmovdqu     [TARGET + 96], xmm6                 ; v6
+    vpxor       xmm4, xmm4, xmm5                    ; v6 next tweak
+    vmovdqu     [TABLE + ROW + 96], xmm4            ; v6 next tweak
+    vaesdec     xmm2, xmm2, [KEYS + 80]             ; v14 round 5
+    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v7
+    vmovdqu     xmm5, [TABLE + ROW + 112]           ; v7 next tweak
+    vaesdeclast xmm9, xmm9, xmm4                    ; v7 round 12
+    vpclmulqdq  xmm4, xmm5, [xts_polynomial], 1     ; v7 next tweak
+    vpslldq     xmm5, xmm5, 8                       ; v7 next tweak
+    vmovdqu     [TARGET + 112], xmm9                ; v7
+    vpxor       xmm4, xmm4, xmm5                    ; v7 next tweak
+    vmovdqu     [TABLE + ROW + 112], xmm4           ; v7 next tweak
+    vaesdec     xmm3, xmm3, [KEYS + 80]             ; v15 round 5
+    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
+    vpxor       xmm5, xmm4, [TABLE + ROW + 128]     ; v8
+    vmovdqu     xmm6, [TABLE + ROW + 128]           ; v8 next tweak
+    vaesdeclast xmm12, xmm12, xmm5                  ; v8 round 12
+    vmovdqu     xmm5, [xts_polynomial]              ; xts polynomial
+    vpclmulqdq  xmm7, xmm6, xmm5, 1                 ; v8 next tweak
+    vpslldq     xmm6, xmm6, 8                       ; v8 next tweak
+    vmovdqu     [TARGET + 128], xmm12               ; v8
+    vpxor       xmm7, xmm7, xmm6                    ; v8 next tweak
+    vmovdqu     [TABLE + ROW + 128], xmm7           ; v8 next tweak
+    vpxor       xmm6, xmm4, [TABLE + ROW + 144]     ; v9
+    vmovdqu     xmm7, [TABLE + ROW + 144]           ; v9 next tweak
+    vaesdeclast xmm13, xmm13, xmm6                  ; v9 round 12
+    vpclmulqdq  xmm6, xmm7, xmm5, 1                 ; v9 next tweak
+    vpslldq     xmm7, xmm7, 8                       ; v9 next tweak
+    vmovdqu     [TARGET + 144], xmm13               ; v9
+    vpxor       xmm6, xmm6, xmm7                    ; v9 next tweak
+    vmovdqu     [TABLE + ROW + 144], xmm6           ; v9 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 160]     ; v10
+    vmovdqu     xmm6, [TABLE + ROW + 160]           ; v10 next tweak
+    vaesdeclast xmm14, xmm14, xmm4                  ; v10 round 12
+    vpclmulqdq  xmm4, xmm6, xmm5, 1                 ; v10 next tweak
+    vpslldq     xmm6, xmm6, 8                       ; v10 next tweak
+    vmovdqu     [TARGET + 160], xmm14               ; v10
+    vpxor       xmm4, xmm4, xmm6                    ; v10 next tweak
+    vmovdqu     [TABLE + ROW + 160], xmm4           ; v10 next tweak
+    vaesdec     xmm0, xmm0, [KEYS + 96]             ; v12 round 6
+    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v11
+    vmovdqu     xmm5, [TABLE + ROW + 176]           ; v11 next tweak
+    vaesdeclast xmm15, xmm15, xmm4                  ; v11 round 12
+    vpclmulqdq  xmm4, xmm5, [xts_polynomial], 1     ; v11 next tweak
+    vpslldq     xmm5, xmm5, 8                       ; v11 next tweak
+    vmovdqu     [TARGET + 176], xmm15               ; v11
+    vpxor       xmm4, xmm4, xmm5                    ; v11 next tweak
+    vmovdqu     [TABLE + ROW + 176], xmm4           ; v11 next tweak
+    vmovdqu     xmm4, [KEYS + 96]                   ; key 6
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 6
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 6
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 6
+    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 7
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 7
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 7
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 7
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 1023
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 6
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [TARGET + 1024]
+    vmovdqu     xmm4, [KEYS]                        ; key 0
+    vpxor       xmm5, xmm4, [TABLE + ROW]           ; v0
+    vpxor       xmm5, xmm5, [SOURCE]                ; v0
+    vmovdqu     xmm6, [KEYS + 16]                   ; key 1
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 1
+    vpxor       xmm7, xmm4, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm7, xmm7, [SOURCE + 16]           ; v1
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 1
+    vpxor       xmm8, xmm4, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm8, xmm8, [SOURCE + 32]           ; v2
+    vmovdqu     xmm9, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 8
+    vaesdec     xmm8, xmm8, xmm6                    ; v2 round 1
+    vpxor       xmm10, xmm4, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm10, xmm10, [SOURCE + 48]         ; v3
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 8
+    vaesdec     xmm10, xmm10, xmm6                  ; v3 round 1
+    vpxor       xmm11, xmm4, [TABLE + ROW + 64]     ; v4
+    vpxor       xmm11, xmm11, [SOURCE + 64]         ; v4
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 8
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 1
+    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v5
+    vpxor       xmm4, xmm4, [SOURCE + 80]           ; v5
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 8
+    vaesdec     xmm4, xmm4, xmm6                    ; v5 round 1
+    vmovdqu     xmm6, [KEYS + 32]                   ; key 2
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 2
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 2
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 9
+    vaesdec     xmm8, xmm8, xmm6                    ; v2 round 2
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 9
+    vaesdec     xmm10, xmm10, xmm6                  ; v3 round 2
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 9
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 2
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 9
+    vaesdec     xmm4, xmm4, xmm6                    ; v5 round 2
+    vmovdqu     xmm6, [KEYS + 48]                   ; key 3
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 3
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 3
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 10
+    vaesdec     xmm8, xmm8, xmm6                    ; v2 round 3
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 10
+    vaesdec     xmm10, xmm10, xmm6                  ; v3 round 3
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 10
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 3
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 10
+    vaesdec     xmm4, xmm4, xmm6                    ; v5 round 3
+    vmovdqu     xmm6, [KEYS + 64]                   ; key 4
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 4
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 4
+    vmovdqu     xmm9, [KEYS + 176]                  ; key 11
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 11
+    vaesdec     xmm8, xmm8, xmm6                    ; v2 round 4
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 11
+    vaesdec     xmm10, xmm10, xmm6                  ; v3 round 4
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 11
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 4
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 11
+    vaesdec     xmm4, xmm4, xmm6                    ; v5 round 4
+    vmovdqu     xmm6, [KEYS + 80]                   ; key 5
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 5
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 5
+    vmovdqu     xmm6, [KEYS + 192]                  ; key 12
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 192] ; v12
+    vmovdqu     xmm9, [TABLE + LAST_ROW + 192]      ; v12 next tweak
+    vaesdeclast xmm0, xmm0, xmm6                    ; v12 round 12
+    vpclmulqdq  xmm6, xmm9, [xts_polynomial], 1     ; v12 next tweak
+    vpslldq     xmm9, xmm9, 8                       ; v12 next tweak
+    vmovdqu     [TARGET - 64], xmm0                 ; v12
+    vpxor       xmm6, xmm6, xmm9                    ; v12 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 192], xmm6      ; v12 next tweak
+    vaesdec     xmm8, xmm8, [KEYS + 80]             ; v2 round 5
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 208] ; v13
+    vmovdqu     xmm6, [TABLE + LAST_ROW + 208]      ; v13 next tweak
+    vaesdeclast xmm1, xmm1, xmm0                    ; v13 round 12
+    vpclmulqdq  xmm0, xmm6, [xts_polynomial], 1     ; v13 next tweak
+    vpslldq     xmm6, xmm6, 8                       ; v13 next tweak
+    vmovdqu     [TARGET - 48], xmm1                 ; v13
+    vpxor       xmm0, xmm0, xmm6                    ; v13 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 208], xmm0      ; v13 next tweak
+    vaesdec     xmm10, xmm10, [KEYS + 80]           ; v3 round 5
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 224] ; v14
+    vmovdqu     xmm1, [TABLE + LAST_ROW + 224]      ; v14 next tweak
+    vaesdeclast xmm2, xmm2, xmm0                    ; v14 round 12
+    vpclmulqdq  xmm0, xmm1, [xts_polynomial], 1     ; v14 next tweak
+    vpslldq     xmm1, xmm1, 8                       ; v14 next tweak
+    vmovdqu     [TARGET - 32], xmm2                 ; v14
+    vpxor       xmm0, xmm0, xmm1                    ; v14 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 224], xmm0      ; v14 next tweak
+    vaesdec     xmm11, xmm11, [KEYS + 80]           ; v4 round 5
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 240] ; v15
+    prefetcht0  [TARGET + 1088]
+    vmovdqu     xmm1, [TABLE + LAST_ROW + 240]      ; v15 next tweak
+    vaesdeclast xmm3, xmm3, xmm0                    ; v15 round 12
+    vpclmulqdq  xmm0, xmm1, [xts_polynomial], 1     ; v15 next tweak
+    vpslldq     xmm1, xmm1, 8                       ; v15 next tweak
+    vmovdqu     [TARGET - 16], xmm3                 ; v15
+    vpxor       xmm0, xmm0, xmm1                    ; v15 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 240], xmm0      ; v15 next tweak
+    vaesdec     xmm4, xmm4, [KEYS + 80]             ; v5 round 5
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 6
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 6
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 6
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 6
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 6
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 6
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 7
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 7
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 7
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 7
+    vmovdqu     xmm1, [KEYS]                        ; key 0
+    vpxor       xmm6, xmm1, [TABLE + ROW + 96]      ; v6
+    vpxor       xmm6, xmm6, [SOURCE + 96]           ; v6
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 7
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesdec     xmm6, xmm6, xmm2                    ; v6 round 1
+    vpxor       xmm9, xmm1, [TABLE + ROW + 112]     ; v7
+    vpxor       xmm9, xmm9, [SOURCE + 112]          ; v7
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 7
+    vaesdec     xmm9, xmm9, xmm2                    ; v7 round 1
+    vpxor       xmm12, xmm1, [TABLE + ROW + 128]    ; v8
+    vpxor       xmm12, xmm12, [SOURCE + 128]        ; v8
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 8
+    vaesdec     xmm12, xmm12, xmm2                  ; v8 round 1
+    vpxor       xmm13, xmm1, [TABLE + ROW + 144]    ; v9
+    vpxor       xmm13, xmm13, [SOURCE + 144]        ; v9
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 8
+    vaesdec     xmm13, xmm13, xmm2                  ; v9 round 1
+    vpxor       xmm14, xmm1, [TABLE + ROW + 160]    ; v10
+    vpxor       xmm14, xmm14, [SOURCE + 160]        ; v10
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 8
+    vaesdec     xmm14, xmm14, xmm2                  ; v10 round 1
+    vpxor       xmm15, xmm1, [TABLE + ROW + 176]    ; v11
+    vpxor       xmm15, xmm15, [SOURCE + 176]        ; v11
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 8
+    vaesdec     xmm15, xmm15, xmm2                  ; v11 round 1
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 8
+    vmovdqu     xmm1, [KEYS + 32]                   ; key 2
+    vaesdec     xmm6, xmm6, xmm1                    ; v6 round 2
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 8
+    vaesdec     xmm9, xmm9, xmm1                    ; v7 round 2
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 9
+    vaesdec     xmm12, xmm12, xmm1                  ; v8 round 2
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 9
+    vaesdec     xmm13, xmm13, xmm1                  ; v9 round 2
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 9
+    vaesdec     xmm14, xmm14, xmm1                  ; v10 round 2
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 9
+    vaesdec     xmm15, xmm15, xmm1                  ; v11 round 2
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 9
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesdec     xmm6, xmm6, xmm1                    ; v6 round 3
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 9
+    vaesdec     xmm9, xmm9, xmm1                    ; v7 round 3
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 10
+    vaesdec     xmm12, xmm12, xmm1                  ; v8 round 3
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 10
+    vaesdec     xmm13, xmm13, xmm1                  ; v9 round 3
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 10
+    vaesdec     xmm14, xmm14, xmm1                  ; v10 round 3
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 10
+    vaesdec     xmm15, xmm15, xmm1                  ; v11 round 3
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 10
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesdec     xmm6, xmm6, xmm1                    ; v6 round 4
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 10
+    vaesdec     xmm9, xmm9, xmm1                    ; v7 round 4
+    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 11
+    vaesdec     xmm12, xmm12, xmm1                  ; v8 round 4
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 11
+    vaesdec     xmm13, xmm13, xmm1                  ; v9 round 4
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 11
+    vaesdec     xmm14, xmm14, xmm1                  ; v10 round 4
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 11
+    vaesdec     xmm15, xmm15, xmm1                  ; v11 round 4
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 11
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesdec     xmm6, xmm6, xmm1                    ; v6 round 5
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 11
+    vaesdec     xmm9, xmm9, xmm1                    ; v7 round 5
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vpxor       xmm0, xmm0, [TABLE + ROW]           ; v0
+    prefetcht0  [TARGET + 1152]
+    vmovdqu     xmm1, [TABLE + ROW]                 ; v0 next tweak
+    vaesdeclast xmm5, xmm5, xmm0                    ; v0 round 12
+    vpclmulqdq  xmm0, xmm1, [xts_polynomial], 1     ; v0 next tweak
+    vpslldq     xmm1, xmm1, 8                       ; v0 next tweak
+    vmovdqu     [TARGET], xmm5                      ; v0
+    vpxor       xmm0, xmm0, xmm1                    ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm0                 ; v0 next tweak
+    vaesdec     xmm12, xmm12, [KEYS + 80]           ; v8 round 5
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 16]      ; v1
+    vmovdqu     xmm1, [TABLE + ROW + 16]            ; v1 next tweak
+    vaesdeclast xmm7, xmm7, xmm0                    ; v1 round 12
+    vpclmulqdq  xmm0, xmm1, [xts_polynomial], 1     ; v1 next tweak
+    vpslldq     xmm1, xmm1, 8                       ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm7                 ; v1
+    vpxor       xmm0, xmm0, xmm1                    ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    vaesdec     xmm13, xmm13, [KEYS + 80]           ; v9 round 5
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v2
+    vmovdqu     xmm1, [TABLE + ROW + 32]            ; v2 next tweak
+    vaesdeclast xmm8, xmm8, xmm0                    ; v2 round 12
+    vpclmulqdq  xmm0, xmm1, [xts_polynomial], 1     ; v2 next tweak
+    vpslldq     xmm1, xmm1, 8                       ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm8                 ; v2
+    vpxor       xmm0, xmm0, xmm1                    ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    vaesdec     xmm14, xmm14, [KEYS + 80]           ; v10 round 5
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v3
+    vmovdqu     xmm1, [TABLE + ROW + 48]            ; v3 next tweak
+    vaesdeclast xmm10, xmm10, xmm0                  ; v3 round 12
+    vpclmulqdq  xmm0, xmm1, [xts_polynomial], 1     ; v3 next tweak
+    vpslldq     xmm1, xmm1, 8                       ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm10                ; v3
+    vpxor       xmm0, xmm0, xmm1                    ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    vaesdec     xmm15, xmm15, [KEYS + 80]           ; v11 round 5
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v4
+    vmovdqu     xmm1, [TABLE + ROW + 64]            ; v4 next tweak
+    vaesdeclast xmm11, xmm11, xmm0                  ; v4 round 12
+    vpclmulqdq  xmm0, xmm1, [xts_polynomial], 1     ; v4 next tweak
+    vpslldq     xmm1, xmm1, 8                       ; v4 next tweak
+    vmovdqu     [TARGET + 64], xmm11                ; v4
+    vpxor       xmm0, xmm0, xmm1                    ; v4 next tweak
+    vmovdqu     [TABLE + ROW + 64], xmm0            ; v4 next tweak
+    vaesdec     xmm6, xmm6, [KEYS + 96]             ; v6 round 6
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v5
+    vmovdqu     xmm1, [TABLE + ROW + 80]            ; v5 next tweak
+    vaesdeclast xmm4, xmm4, xmm0                    ; v5 round 12
+    vpclmulqdq  xmm0, xmm1, [xts_polynomial], 1     ; v5 next tweak
+    vpslldq     xmm1, xmm1, 8                       ; v5 next tweak
+    vmovdqu     [TARGET + 80], xmm4                 ; v5
+    vpxor       xmm0, xmm0, xmm1                    ; v5 next tweak
+    vmovdqu     [TABLE + ROW + 80], xmm0            ; v5 next tweak
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesdec     xmm9, xmm9, xmm0                    ; v7 round 6
+    vaesdec     xmm12, xmm12, xmm0                  ; v8 round 6
+    vaesdec     xmm13, xmm13, xmm0                  ; v9 round 6
+    vaesdec     xmm14, xmm14, xmm0                  ; v10 round 6
+    vaesdec     xmm15, xmm15, xmm0                  ; v11 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesdec     xmm6, xmm6, xmm2                    ; v6 round 7
+    vaesdec     xmm9, xmm9, xmm2                    ; v7 round 7
+    vaesdec     xmm12, xmm12, xmm2                  ; v8 round 7
+    vaesdec     xmm13, xmm13, xmm2                  ; v9 round 7
+    vmovdqu     xmm3, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm3, [TABLE + ROW + 192]     ; v12
+    vpxor       xmm0, xmm0, [SOURCE + 192]          ; v12
+    vaesdec     xmm14, xmm14, xmm2                  ; v10 round 7
+    vmovdqu     xmm4, [KEYS + 16]                   ; key 1
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 1
+    vpxor       xmm1, xmm3, [TABLE + ROW + 208]     ; v13
+    vpxor       xmm1, xmm1, [SOURCE + 208]          ; v13
+    vaesdec     xmm15, xmm15, xmm2                  ; v11 round 7
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 1
+    vpxor       xmm2, xmm3, [TABLE + ROW + 224]     ; v14
+    vpxor       xmm2, xmm2, [SOURCE + 224]          ; v14
+    vmovdqu     xmm5, [KEYS + 128]                  ; key 8
+    vaesdec     xmm6, xmm6, xmm5                    ; v6 round 8
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 1
+    vpxor       xmm3, xmm3, [TABLE + ROW + 240]     ; v15
+    vpxor       xmm3, xmm3, [SOURCE + 240]          ; v15
+    vaesdec     xmm9, xmm9, xmm5                    ; v7 round 8
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 1
+    vaesdec     xmm12, xmm12, xmm5                  ; v8 round 8
+    vaesdec     xmm13, xmm13, xmm5                  ; v9 round 8
+    vaesdec     xmm14, xmm14, xmm5                  ; v10 round 8
+    vmovdqu     xmm4, [KEYS + 32]                   ; key 2
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 2
+    vaesdec     xmm15, xmm15, xmm5                  ; v11 round 8
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 2
+    vmovdqu     xmm5, [KEYS + 144]                  ; key 9
+    vaesdec     xmm6, xmm6, xmm5                    ; v6 round 9
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 2
+    prefetcht0  [TARGET + 1216]
+    vaesdec     xmm9, xmm9, xmm5                    ; v7 round 9
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 2
+    vaesdec     xmm12, xmm12, xmm5                  ; v8 round 9
+    vaesdec     xmm13, xmm13, xmm5                  ; v9 round 9
+    vaesdec     xmm14, xmm14, xmm5                  ; v10 round 9
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 3
+    vaesdec     xmm15, xmm15, xmm5                  ; v11 round 9
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 3
+    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
+    vaesdec     xmm6, xmm6, xmm5                    ; v6 round 10
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 3
+    vaesdec     xmm9, xmm9, xmm5                    ; v7 round 10
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 3
+    vaesdec     xmm12, xmm12, xmm5                  ; v8 round 10
+    vaesdec     xmm13, xmm13, xmm5                  ; v9 round 10
+    vaesdec     xmm14, xmm14, xmm5                  ; v10 round 10
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 4
+    vaesdec     xmm15, xmm15, xmm5                  ; v11 round 10
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 4
+    vmovdqu     xmm5, [KEYS + 176]                  ; key 11
+    vaesdec     xmm6, xmm6, xmm5                    ; v6 round 11
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 4
+    vaesdec     xmm9, xmm9, xmm5                    ; v7 round 11
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 4
+    vaesdec     xmm12, xmm12, xmm5                  ; v8 round 11
+    vaesdec     xmm13, xmm13, xmm5                  ; v9 round 11
+    vaesdec     xmm14, xmm14, xmm5                  ; v10 round 11
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 5
+    vaesdec     xmm15, xmm15, xmm5                  ; v11 round 11
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 5
+    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 96]      ; v6
+    vmovdqu     xmm5, [TABLE + ROW + 96]            ; v6 next tweak
+    vaesdeclast xmm6, xmm6, xmm4                    ; v6 round 12
+    vpclmulqdq  xmm4, xmm5, [xts_polynomial], 1     ; v6 next tweak
+    vpslldq     xmm5, xmm5, 8                       ; v6 next tweak
+    vmovdqu     [TARGET + 96], xmm6                 ; v6
+    vpxor       xmm4, xmm4, xmm5                    ; v6 next tweak
+    vmovdqu     [TABLE + ROW + 96], xmm4            ; v6 next tweak
+    vaesdec     xmm2, xmm2, [KEYS + 80]             ; v14 round 5
+    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v7
+    vmovdqu     xmm5, [TABLE + ROW + 112]           ; v7 next tweak
+    vaesdeclast xmm9, xmm9, xmm4                    ; v7 round 12
+    vpclmulqdq  xmm4, xmm5, [xts_polynomial], 1     ; v7 next tweak
+    vpslldq     xmm5, xmm5, 8                       ; v7 next tweak
+    vmovdqu     [TARGET + 112], xmm9                ; v7
+    vpxor       xmm4, xmm4, xmm5                    ; v7 next tweak
+    vmovdqu     [TABLE + ROW + 112], xmm4           ; v7 next tweak
+    vaesdec     xmm3, xmm3, [KEYS + 80]             ; v15 round 5
+    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
+    vpxor       xmm5, xmm4, [TABLE + ROW + 128]     ; v8
+    vmovdqu     xmm6, [TABLE + ROW + 128]           ; v8 next tweak
+    vaesdeclast xmm12, xmm12, xmm5                  ; v8 round 12
+    vmovdqu     xmm5, [xts_polynomial]              ; xts polynomial
+    vpclmulqdq  xmm7, xmm6, xmm5, 1                 ; v8 next tweak
+    vpslldq     xmm6, xmm6, 8                       ; v8 next tweak
+    vmovdqu     [TARGET + 128], xmm12               ; v8
+    vpxor       xmm7, xmm7, xmm6                    ; v8 next tweak
+    vmovdqu     [TABLE + ROW + 128], xmm7           ; v8 next tweak
+    vpxor       xmm6, xmm4, [TABLE + ROW + 144]     ; v9
+    vmovdqu     xmm7, [TABLE + ROW + 144]           ; v9 next tweak
+    vaesdeclast xmm13, xmm13, xmm6                  ; v9 round 12
+    vpclmulqdq  xmm6, xmm7, xmm5, 1                 ; v9 next tweak
+    vpslldq     xmm7, xmm7, 8                       ; v9 next tweak
+    vmovdqu     [TARGET + 144], xmm13               ; v9
+    vpxor       xmm6, xmm6, xmm7                    ; v9 next tweak
+    vmovdqu     [TABLE + ROW + 144], xmm6           ; v9 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 160]     ; v10
+    vmovdqu     xmm6, [TABLE + ROW + 160]           ; v10 next tweak
+    vaesdeclast xmm14, xmm14, xmm4                  ; v10 round 12
+    vpclmulqdq  xmm4, xmm6, xmm5, 1                 ; v10 next tweak
+    vpslldq     xmm6, xmm6, 8                       ; v10 next tweak
+    vmovdqu     [TARGET + 160], xmm14               ; v10
+    vpxor       xmm4, xmm4, xmm6                    ; v10 next tweak
+    vmovdqu     [TABLE + ROW + 160], xmm4           ; v10 next tweak
+    vaesdec     xmm0, xmm0, [KEYS + 96]             ; v12 round 6
+    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v11
+    vmovdqu     xmm5, [TABLE + ROW + 176]           ; v11 next tweak
+    vaesdeclast xmm15, xmm15, xmm4                  ; v11 round 12
+    vpclmulqdq  xmm4, xmm5, [xts_polynomial], 1     ; v11 next tweak
+    vpslldq     xmm5, xmm5, 8                       ; v11 next tweak
+    vmovdqu     [TARGET + 176], xmm15               ; v11
+    vpxor       xmm4, xmm4, xmm5                    ; v11 next tweak
+    vmovdqu     [TABLE + ROW + 176], xmm4           ; v11 next tweak
+    vmovdqu     xmm4, [KEYS + 96]                   ; key 6
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 6
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 6
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 6
+    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 7
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 7
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 7
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 7
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 1023
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 6
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jae         .loop
+.loop_drain:
+    vmovdqu     xmm9, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 8
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 8
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 8
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 8
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 9
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 9
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 9
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 9
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 10
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 10
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 10
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 10
+    vmovdqu     xmm9, [KEYS + 176]                  ; key 11
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 11
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 11
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 11
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 11
+    vmovdqu     xmm6, [KEYS + 192]                  ; key 12
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 192] ; v12
+    vmovdqu     xmm9, [TABLE + LAST_ROW + 192]      ; v12 next tweak
+    vaesdeclast xmm0, xmm0, xmm6                    ; v12 round 12
+    vpclmulqdq  xmm6, xmm9, [xts_polynomial], 1     ; v12 next tweak
+    vpslldq     xmm9, xmm9, 8                       ; v12 next tweak
+    vmovdqu     [TARGET - 64], xmm0                 ; v12
+    vpxor       xmm6, xmm6, xmm9                    ; v12 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 192], xmm6      ; v12 next tweak
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 208] ; v13
+    vmovdqu     xmm6, [TABLE + LAST_ROW + 208]      ; v13 next tweak
+    vaesdeclast xmm1, xmm1, xmm0                    ; v13 round 12
+    vpclmulqdq  xmm0, xmm6, [xts_polynomial], 1     ; v13 next tweak
+    vpslldq     xmm6, xmm6, 8                       ; v13 next tweak
+    vmovdqu     [TARGET - 48], xmm1                 ; v13
+    vpxor       xmm0, xmm0, xmm6                    ; v13 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 208], xmm0      ; v13 next tweak
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 224] ; v14
+    vmovdqu     xmm1, [TABLE + LAST_ROW + 224]      ; v14 next tweak
+    vaesdeclast xmm2, xmm2, xmm0                    ; v14 round 12
+    vpclmulqdq  xmm0, xmm1, [xts_polynomial], 1     ; v14 next tweak
+    vpslldq     xmm1, xmm1, 8                       ; v14 next tweak
+    vmovdqu     [TARGET - 32], xmm2                 ; v14
+    vpxor       xmm0, xmm0, xmm1                    ; v14 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 224], xmm0      ; v14 next tweak
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 240] ; v15
+    vmovdqu     xmm1, [TABLE + LAST_ROW + 240]      ; v15 next tweak
+    vaesdeclast xmm3, xmm3, xmm0                    ; v15 round 12
+    vpclmulqdq  xmm0, xmm1, [xts_polynomial], 1     ; v15 next tweak
+    vpslldq     xmm1, xmm1, 8                       ; v15 next tweak
+    vmovdqu     [TARGET - 16], xmm3                 ; v15
+    vpxor       xmm0, xmm0, xmm1                    ; v15 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 240], xmm0      ; v15 next tweak
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 1
+    vpxor       xmm3, xmm0, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm3, xmm3, [SOURCE + 16]           ; v1
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 1
+    vpxor       xmm4, xmm0, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm4, xmm4, [SOURCE + 32]           ; v2
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 1
+    vpxor       xmm5, xmm0, [TABLE + ROW + 48]      ; v3
+    vpxor       xmm5, xmm5, [SOURCE + 48]           ; v3
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 1
+    vpxor       xmm6, xmm0, [TABLE + ROW + 64]      ; v4
+    vpxor       xmm6, xmm6, [SOURCE + 64]           ; v4
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v5
+    vpxor       xmm0, xmm0, [SOURCE + 80]           ; v5
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 2
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 2
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 2
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 2
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 3
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 3
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 3
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 3
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 4
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 4
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 4
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 4
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 5
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 5
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 5
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 5
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 6
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 6
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 6
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 6
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 7
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 7
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 7
+    vmovdqu     xmm7, [KEYS]                        ; key 0
+    vpxor       xmm8, xmm7, [TABLE + ROW + 96]      ; v6
+    vpxor       xmm8, xmm8, [SOURCE + 96]           ; v6
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 7
+    vmovdqu     xmm9, [KEYS + 16]                   ; key 1
+    vaesdec     xmm8, xmm8, xmm9                    ; v6 round 1
+    vpxor       xmm7, xmm7, [TABLE + ROW + 112]     ; v7
+    vpxor       xmm7, xmm7, [SOURCE + 112]          ; v7
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 7
+    vaesdec     xmm7, xmm7, xmm9                    ; v7 round 1
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 8
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 8
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 8
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 8
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesdec     xmm8, xmm8, xmm9                    ; v6 round 2
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 8
+    vaesdec     xmm7, xmm7, xmm9                    ; v7 round 2
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 9
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 9
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 9
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 9
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 9
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesdec     xmm8, xmm8, xmm9                    ; v6 round 3
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 9
+    vaesdec     xmm7, xmm7, xmm9                    ; v7 round 3
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 10
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 10
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 10
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 10
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 10
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesdec     xmm8, xmm8, xmm9                    ; v6 round 4
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 10
+    vaesdec     xmm7, xmm7, xmm9                    ; v7 round 4
+    vmovdqu     xmm2, [KEYS + 176]                  ; key 11
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 11
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 11
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 11
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 11
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 11
+    vmovdqu     xmm9, [KEYS + 80]                   ; key 5
+    vaesdec     xmm8, xmm8, xmm9                    ; v6 round 5
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 11
+    vaesdec     xmm7, xmm7, xmm9                    ; v7 round 5
+    vmovdqu     xmm2, [KEYS + 192]                  ; key 12
+    vpxor       xmm9, xmm2, [TABLE + ROW]           ; v0
+    vmovdqu     xmm10, [TABLE + ROW]                ; v0 next tweak
+    vaesdeclast xmm1, xmm1, xmm9                    ; v0 round 12
+    vmovdqu     xmm9, [xts_polynomial]              ; xts polynomial
+    vpclmulqdq  xmm11, xmm10, xmm9, 1               ; v0 next tweak
+    vpslldq     xmm10, xmm10, 8                     ; v0 next tweak
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vpxor       xmm11, xmm11, xmm10                 ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm11                ; v0 next tweak
+    vpxor       xmm1, xmm2, [TABLE + ROW + 16]      ; v1
+    vmovdqu     xmm10, [TABLE + ROW + 16]           ; v1 next tweak
+    vaesdeclast xmm3, xmm3, xmm1                    ; v1 round 12
+    vpclmulqdq  xmm1, xmm10, xmm9, 1                ; v1 next tweak
+    vpslldq     xmm10, xmm10, 8                     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    vpxor       xmm1, xmm1, xmm10                   ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm1            ; v1 next tweak
+    vpxor       xmm1, xmm2, [TABLE + ROW + 32]      ; v2
+    vmovdqu     xmm3, [TABLE + ROW + 32]            ; v2 next tweak
+    vaesdeclast xmm4, xmm4, xmm1                    ; v2 round 12
+    vpclmulqdq  xmm1, xmm3, xmm9, 1                 ; v2 next tweak
+    vpslldq     xmm3, xmm3, 8                       ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm4                 ; v2
+    vpxor       xmm1, xmm1, xmm3                    ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm1            ; v2 next tweak
+    vpxor       xmm1, xmm2, [TABLE + ROW + 48]      ; v3
+    vmovdqu     xmm3, [TABLE + ROW + 48]            ; v3 next tweak
+    vaesdeclast xmm5, xmm5, xmm1                    ; v3 round 12
+    vpclmulqdq  xmm1, xmm3, xmm9, 1                 ; v3 next tweak
+    vpslldq     xmm3, xmm3, 8                       ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm5                 ; v3
+    vpxor       xmm1, xmm1, xmm3                    ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm1            ; v3 next tweak
+    vpxor       xmm1, xmm2, [TABLE + ROW + 64]      ; v4
+    vmovdqu     xmm2, [TABLE + ROW + 64]            ; v4 next tweak
+    vaesdeclast xmm6, xmm6, xmm1                    ; v4 round 12
+    vpclmulqdq  xmm1, xmm2, xmm9, 1                 ; v4 next tweak
+    vpslldq     xmm2, xmm2, 8                       ; v4 next tweak
+    vmovdqu     [TARGET + 64], xmm6                 ; v4
+    vpxor       xmm1, xmm1, xmm2                    ; v4 next tweak
+    vmovdqu     [TABLE + ROW + 64], xmm1            ; v4 next tweak
+    vaesdec     xmm8, xmm8, [KEYS + 96]             ; v6 round 6
+    vmovdqu     xmm1, [KEYS + 192]                  ; key 12
+    vpxor       xmm1, xmm1, [TABLE + ROW + 80]      ; v5
+    vmovdqu     xmm2, [TABLE + ROW + 80]            ; v5 next tweak
+    vaesdeclast xmm0, xmm0, xmm1                    ; v5 round 12
+    vpclmulqdq  xmm1, xmm2, [xts_polynomial], 1     ; v5 next tweak
+    vpslldq     xmm2, xmm2, 8                       ; v5 next tweak
+    vmovdqu     [TARGET + 80], xmm0                 ; v5
+    vpxor       xmm1, xmm1, xmm2                    ; v5 next tweak
+    vmovdqu     [TABLE + ROW + 80], xmm1            ; v5 next tweak
+    vaesdec     xmm7, xmm7, [KEYS + 96]             ; v7 round 6
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesdec     xmm8, xmm8, xmm0                    ; v6 round 7
+    vaesdec     xmm7, xmm7, xmm0                    ; v7 round 7
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesdec     xmm8, xmm8, xmm0                    ; v6 round 8
+    vaesdec     xmm7, xmm7, xmm0                    ; v7 round 8
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesdec     xmm8, xmm8, xmm0                    ; v6 round 9
+    vaesdec     xmm7, xmm7, xmm0                    ; v7 round 9
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesdec     xmm8, xmm8, xmm0                    ; v6 round 10
+    vaesdec     xmm7, xmm7, xmm0                    ; v7 round 10
+    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
+    vaesdec     xmm8, xmm8, xmm0                    ; v6 round 11
+    vaesdec     xmm7, xmm7, xmm0                    ; v7 round 11
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vpxor       xmm1, xmm0, [TABLE + ROW + 96]      ; v6
+    vmovdqu     xmm2, [TABLE + ROW + 96]            ; v6 next tweak
+    vaesdeclast xmm8, xmm8, xmm1                    ; v6 round 12
+    vmovdqu     xmm1, [xts_polynomial]              ; xts polynomial
+    vpclmulqdq  xmm3, xmm2, xmm1, 1                 ; v6 next tweak
+    vpslldq     xmm2, xmm2, 8                       ; v6 next tweak
+    vmovdqu     [TARGET + 96], xmm8                 ; v6
+    vpxor       xmm3, xmm3, xmm2                    ; v6 next tweak
+    vmovdqu     [TABLE + ROW + 96], xmm3            ; v6 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v7
+    vmovdqu     xmm2, [TABLE + ROW + 112]           ; v7 next tweak
+    vaesdeclast xmm7, xmm7, xmm0                    ; v7 round 12
+    vpclmulqdq  xmm0, xmm2, xmm1, 1                 ; v7 next tweak
+    vpslldq     xmm2, xmm2, 8                       ; v7 next tweak
+    vmovdqu     [TARGET + 112], xmm7                ; v7
+    vpxor       xmm0, xmm0, xmm2                    ; v7 next tweak
     vmovdqu     [TABLE + ROW + 112], xmm0           ; v7 next tweak
     add         SOURCE, 128
     add         TARGET, 128
@@ -2237,102 +3441,108 @@ KERNEL_BEGIN aesni_xts_decrypt_192_avx, vex
     sub         PAGE, ROW
     shr         PAGE, 6
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
-    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
-    vpxor       xmm0, xmm0, [SOURCE]                ; v0
-    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
-    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
-    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
-    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
-    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
-    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
-    vaesdec     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesdec     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesdec     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesdec     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesdec     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
-    vaesdec     xmm2, xmm2, KEY_7                   ; v2 round 7
-    vaesdec     xmm3, xmm3, KEY_7                   ; v3 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 8
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 8
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 8
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 9
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 9
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 9
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 10
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 10
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 10
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 10
-    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 11
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 11
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 11
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 11
-    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
-    vpxor       xmm5, xmm4, [TABLE + ROW]           ; v0
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 1
+    vpxor       xmm3, xmm0, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm3, xmm3, [SOURCE + 16]           ; v1
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 1
+    vpxor       xmm4, xmm0, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm4, xmm4, [SOURCE + 32]           ; v2
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v3
+    vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 2
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 2
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 3
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 3
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 4
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 4
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 5
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 5
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 6
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 6
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 7
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 7
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 8
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 8
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 8
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 9
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 9
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 9
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 9
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 10
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 10
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 10
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 10
+    vmovdqu     xmm2, [KEYS + 176]                  ; key 11
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 11
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 11
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 11
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 11
+    vmovdqu     xmm2, [KEYS + 192]                  ; key 12
+    vpxor       xmm5, xmm2, [TABLE + ROW]           ; v0
     vmovdqu     xmm6, [TABLE + ROW]                 ; v0 next tweak
-    vaesdeclast xmm0, xmm0, xmm5                    ; v0 round 12
+    vaesdeclast xmm1, xmm1, xmm5                    ; v0 round 12
     vmovdqu     xmm5, [xts_polynomial]              ; xts polynomial
     vpclmulqdq  xmm7, xmm6, xmm5, 1                 ; v0 next tweak
     vpslldq     xmm6, xmm6, 8                       ; v0 next tweak
-    vmovdqu     [TARGET], xmm0                      ; v0
+    vmovdqu     [TARGET], xmm1                      ; v0
     vpxor       xmm7, xmm7, xmm6                    ; v0 next tweak
     vmovdqu     [TABLE + ROW], xmm7                 ; v0 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm1, xmm2, [TABLE + ROW + 16]      ; v1
     vmovdqu     xmm6, [TABLE + ROW + 16]            ; v1 next tweak
-    vaesdeclast xmm1, xmm1, xmm0                    ; v1 round 12
-    vpclmulqdq  xmm0, xmm6, xmm5, 1                 ; v1 next tweak
+    vaesdeclast xmm3, xmm3, xmm1                    ; v1 round 12
+    vpclmulqdq  xmm1, xmm6, xmm5, 1                 ; v1 next tweak
     vpslldq     xmm6, xmm6, 8                       ; v1 next tweak
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm0, xmm6                    ; v1 next tweak
-    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 32]      ; v2
-    vmovdqu     xmm1, [TABLE + ROW + 32]            ; v2 next tweak
-    vaesdeclast xmm2, xmm2, xmm0                    ; v2 round 12
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v2 next tweak
-    vpslldq     xmm1, xmm1, 8                       ; v2 next tweak
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm0, xmm0, xmm1                    ; v2 next tweak
-    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 48]      ; v3
-    vmovdqu     xmm1, [TABLE + ROW + 48]            ; v3 next tweak
-    vaesdeclast xmm3, xmm3, xmm0                    ; v3 round 12
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v3 next tweak
-    vpslldq     xmm1, xmm1, 8                       ; v3 next tweak
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vpxor       xmm0, xmm0, xmm1                    ; v3 next tweak
-    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    vpxor       xmm1, xmm1, xmm6                    ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm1            ; v1 next tweak
+    vpxor       xmm1, xmm2, [TABLE + ROW + 32]      ; v2
+    vmovdqu     xmm3, [TABLE + ROW + 32]            ; v2 next tweak
+    vaesdeclast xmm4, xmm4, xmm1                    ; v2 round 12
+    vpclmulqdq  xmm1, xmm3, xmm5, 1                 ; v2 next tweak
+    vpslldq     xmm3, xmm3, 8                       ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm4                 ; v2
+    vpxor       xmm1, xmm1, xmm3                    ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm1            ; v2 next tweak
+    vpxor       xmm1, xmm2, [TABLE + ROW + 48]      ; v3
+    vmovdqu     xmm2, [TABLE + ROW + 48]            ; v3 next tweak
+    vaesdeclast xmm0, xmm0, xmm1                    ; v3 round 12
+    vpclmulqdq  xmm1, xmm2, xmm5, 1                 ; v3 next tweak
+    vpslldq     xmm2, xmm2, 8                       ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm0                 ; v3
+    vpxor       xmm1, xmm1, xmm2                    ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm1            ; v3 next tweak
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -2346,54 +3556,62 @@ KERNEL_BEGIN aesni_xts_decrypt_192_avx, vex
 .tail_2:
     cmp         COUNT, 2
     jb          .tail_2_end
-    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
-    vpxor       xmm0, xmm0, [SOURCE]                ; v0
-    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
-    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
-    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm0, xmm0, [SOURCE + 16]           ; v1
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 7
     vmovdqu     xmm2, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 8
-    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 8
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 8
     vmovdqu     xmm2, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 9
-    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 9
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 9
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 9
     vmovdqu     xmm2, [KEYS + 160]                  ; key 10
-    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 10
-    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 10
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 10
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 10
     vmovdqu     xmm2, [KEYS + 176]                  ; key 11
-    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 11
-    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 11
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 11
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 11
     vmovdqu     xmm2, [KEYS + 192]                  ; key 12
     vpxor       xmm3, xmm2, [TABLE + ROW]           ; v0
     vmovdqu     xmm4, [TABLE + ROW]                 ; v0 next tweak
-    vaesdeclast xmm0, xmm0, xmm3                    ; v0 round 12
+    vaesdeclast xmm1, xmm1, xmm3                    ; v0 round 12
     vmovdqu     xmm3, [xts_polynomial]              ; xts polynomial
     vpclmulqdq  xmm5, xmm4, xmm3, 1                 ; v0 next tweak
     vpslldq     xmm4, xmm4, 8                       ; v0 next tweak
-    vmovdqu     [TARGET], xmm0                      ; v0
+    vmovdqu     [TARGET], xmm1                      ; v0
     vpxor       xmm5, xmm5, xmm4                    ; v0 next tweak
     vmovdqu     [TABLE + ROW], xmm5                 ; v0 next tweak
-    vpxor       xmm0, xmm2, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm1, xmm2, [TABLE + ROW + 16]      ; v1
     vmovdqu     xmm2, [TABLE + ROW + 16]            ; v1 next tweak
-    vaesdeclast xmm1, xmm1, xmm0                    ; v1 round 12
-    vpclmulqdq  xmm0, xmm2, xmm3, 1                 ; v1 next tweak
+    vaesdeclast xmm0, xmm0, xmm1                    ; v1 round 12
+    vpclmulqdq  xmm1, xmm2, xmm3, 1                 ; v1 next tweak
     vpslldq     xmm2, xmm2, 8                       ; v1 next tweak
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm0, xmm2                    ; v1 next tweak
-    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm0                 ; v1
+    vpxor       xmm1, xmm1, xmm2                    ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm1            ; v1 next tweak
     add         SOURCE, 32
     add         TARGET, 32
     add         POSITION, 32
@@ -2407,15 +3625,16 @@ KERNEL_BEGIN aesni_xts_decrypt_192_avx, vex
 .tail_1:
     cmp         COUNT, 1
     jb          .tail_1_end
-    vpxor       xmm0, KEY_0, [TABLE + ROW]
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm0, [TABLE + ROW]
     vpxor       xmm0, xmm0, [SOURCE]
-    vaesdec     xmm0, xmm0, KEY_1                   ; round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; round 7
+    vaesdec     xmm0, xmm0, [KEYS + 16]             ; round 1
+    vaesdec     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesdec     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesdec     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesdec     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesdec     xmm0, xmm0, [KEYS + 96]             ; round 6
+    vaesdec     xmm0, xmm0, [KEYS + 112]            ; round 7
     vaesdec     xmm0, xmm0, [KEYS + 128]            ; round 8
     vaesdec     xmm0, xmm0, [KEYS + 144]            ; round 9
     vaesdec     xmm0, xmm0, [KEYS + 160]            ; round 10
@@ -2443,7 +3662,7 @@ KERNEL_BEGIN aesni_xts_decrypt_192_avx, vex
 KERNEL_END vex
 
 ; XTS with the tweaks in table, a ring of 64. Each is multiplied by x^64 once it is used.
-; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 4 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_decrypt_256_avx, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -2452,227 +3671,370 @@ KERNEL_BEGIN aesni_xts_decrypt_256_avx, vex
     jb          .blocks
 %define KEY_0 xmm15
 %define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
-%define KEY_7 xmm8
+%define KEY_14 xmm13
+%define KEY_2 xmm12
     vmovdqu     KEY_0, [KEYS]
     vmovdqu     KEY_1, [KEYS + 16]
+    vmovdqu     KEY_14, [KEYS + 224]
     vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
-    vmovdqu     KEY_5, [KEYS + 80]
-    vmovdqu     KEY_6, [KEYS + 96]
-    vmovdqu     KEY_7, [KEYS + 112]
     cmp         COUNT, 8
     jb          .rest
-    align       64
-.loop:
-    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
-    vpxor       xmm0, xmm0, [SOURCE]                ; v0
-    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
-    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
-    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
-    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
-    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
-    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
-    vaesdec     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesdec     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesdec     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesdec     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesdec     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
-    vaesdec     xmm2, xmm2, KEY_7                   ; v2 round 7
-    vaesdec     xmm3, xmm3, KEY_7                   ; v3 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 8
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 8
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 8
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 9
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 9
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 9
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 10
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 10
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 10
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 10
-    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 11
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 11
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 11
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 11
-    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 12
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 12
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 12
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 12
-    vmovdqu     xmm4, [KEYS + 208]                  ; key 13
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 13
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 13
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 13
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 13
-    vmovdqu     xmm4, [KEYS + 224]                  ; key 14
-    vpxor       xmm5, xmm4, [TABLE + ROW]           ; v0
-    vmovdqu     xmm6, [TABLE + ROW]                 ; v0 next tweak
-    vaesdeclast xmm0, xmm0, xmm5                    ; v0 round 14
-    vmovdqu     xmm5, [xts_polynomial]              ; xts polynomial
-    vpclmulqdq  xmm7, xmm6, xmm5, 1                 ; v0 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v0 next tweak
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm7, xmm7, xmm6                    ; v0 next tweak
-    vmovdqu     [TABLE + ROW], xmm7                 ; v0 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 16]      ; v1
-    vmovdqu     xmm6, [TABLE + ROW + 16]            ; v1 next tweak
-    vaesdeclast xmm1, xmm1, xmm0                    ; v1 round 14
-    vpclmulqdq  xmm0, xmm6, xmm5, 1                 ; v1 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v1 next tweak
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm0, xmm6                    ; v1 next tweak
-    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 32]      ; v2
-    vmovdqu     xmm1, [TABLE + ROW + 32]            ; v2 next tweak
-    vaesdeclast xmm2, xmm2, xmm0                    ; v2 round 14
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v2 next tweak
-    vpslldq     xmm1, xmm1, 8                       ; v2 next tweak
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm0, xmm0, xmm1                    ; v2 next tweak
-    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 48]      ; v3
-    vmovdqu     xmm1, [TABLE + ROW + 48]            ; v3 next tweak
-    vaesdeclast xmm3, xmm3, xmm0                    ; v3 round 14
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v3 next tweak
-    vpslldq     xmm1, xmm1, 8                       ; v3 next tweak
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vpxor       xmm0, xmm0, xmm1                    ; v3 next tweak
-    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
-    vpxor       xmm0, KEY_0, [TABLE + ROW + 64]     ; v4
-    vpxor       xmm0, xmm0, [SOURCE + 64]           ; v4
-    vaesdec     xmm0, xmm0, KEY_1                   ; v4 round 1
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 80]     ; v5
-    vpxor       xmm1, xmm1, [SOURCE + 80]           ; v5
-    vaesdec     xmm1, xmm1, KEY_1                   ; v5 round 1
-    vpxor       xmm2, KEY_0, [TABLE + ROW + 96]     ; v6
-    vpxor       xmm2, xmm2, [SOURCE + 96]           ; v6
-    vaesdec     xmm2, xmm2, KEY_1                   ; v6 round 1
-    vpxor       xmm3, KEY_0, [TABLE + ROW + 112]    ; v7
-    vpxor       xmm3, xmm3, [SOURCE + 112]          ; v7
-    vaesdec     xmm3, xmm3, KEY_1                   ; v7 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v4 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v5 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v6 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v7 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v4 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v5 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v6 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v7 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v4 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v5 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v6 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v7 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v4 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v5 round 5
-    vaesdec     xmm2, xmm2, KEY_5                   ; v6 round 5
-    vaesdec     xmm3, xmm3, KEY_5                   ; v7 round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; v4 round 6
-    vaesdec     xmm1, xmm1, KEY_6                   ; v5 round 6
-    vaesdec     xmm2, xmm2, KEY_6                   ; v6 round 6
-    vaesdec     xmm3, xmm3, KEY_6                   ; v7 round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; v4 round 7
-    vaesdec     xmm1, xmm1, KEY_7                   ; v5 round 7
-    vaesdec     xmm2, xmm2, KEY_7                   ; v6 round 7
-    vaesdec     xmm3, xmm3, KEY_7                   ; v7 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 8
-    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 8
-    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 8
-    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 9
-    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 9
-    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 9
-    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 10
-    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 10
-    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 10
-    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 10
-    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
-    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 11
-    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 11
-    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 11
-    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 11
-    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
-    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 12
-    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 12
-    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 12
-    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 12
-    vmovdqu     xmm4, [KEYS + 208]                  ; key 13
-    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 13
-    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 13
-    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 13
-    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 13
-    vmovdqu     xmm4, [KEYS + 224]                  ; key 14
-    vpxor       xmm5, xmm4, [TABLE + ROW + 64]      ; v4
-    vmovdqu     xmm6, [TABLE + ROW + 64]            ; v4 next tweak
-    vaesdeclast xmm0, xmm0, xmm5                    ; v4 round 14
-    vmovdqu     xmm5, [xts_polynomial]              ; xts polynomial
-    vpclmulqdq  xmm7, xmm6, xmm5, 1                 ; v4 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v4 next tweak
-    vmovdqu     [TARGET + 64], xmm0                 ; v4
-    vpxor       xmm7, xmm7, xmm6                    ; v4 next tweak
-    vmovdqu     [TABLE + ROW + 64], xmm7            ; v4 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 80]      ; v5
-    vmovdqu     xmm6, [TABLE + ROW + 80]            ; v5 next tweak
-    vaesdeclast xmm1, xmm1, xmm0                    ; v5 round 14
-    vpclmulqdq  xmm0, xmm6, xmm5, 1                 ; v5 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v5 next tweak
-    vmovdqu     [TARGET + 80], xmm1                 ; v5
-    vpxor       xmm0, xmm0, xmm6                    ; v5 next tweak
-    vmovdqu     [TABLE + ROW + 80], xmm0            ; v5 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 96]      ; v6
-    vmovdqu     xmm1, [TABLE + ROW + 96]            ; v6 next tweak
-    vaesdeclast xmm2, xmm2, xmm0                    ; v6 round 14
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v6 next tweak
-    vpslldq     xmm1, xmm1, 8                       ; v6 next tweak
-    vmovdqu     [TARGET + 96], xmm2                 ; v6
-    vpxor       xmm0, xmm0, xmm1                    ; v6 next tweak
-    vmovdqu     [TABLE + ROW + 96], xmm0            ; v6 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 112]     ; v7
-    vmovdqu     xmm1, [TABLE + ROW + 112]           ; v7 next tweak
-    vaesdeclast xmm3, xmm3, xmm0                    ; v7 round 14
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v7 next tweak
-    vpslldq     xmm1, xmm1, 8                       ; v7 next tweak
-    vmovdqu     [TARGET + 112], xmm3                ; v7
-    vpxor       xmm0, xmm0, xmm1                    ; v7 next tweak
-    vmovdqu     [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    ; Fill the pipeline.
+    vpxor       xmm7, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm7, xmm7, [SOURCE]                ; v0
+    vaesdec     xmm7, xmm7, KEY_1                   ; v0 round 1
+    vpxor       xmm0, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm0, xmm0, [SOURCE + 16]           ; v1
+    vaesdec     xmm0, xmm0, KEY_1                   ; v1 round 1
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 32]     ; v2
+    vpxor       xmm1, xmm1, [SOURCE + 32]           ; v2
+    vaesdec     xmm1, xmm1, KEY_1                   ; v2 round 1
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm2, xmm2, [SOURCE + 48]           ; v3
+    vaesdec     xmm2, xmm2, KEY_1                   ; v3 round 1
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 64]     ; v4
+    vpxor       xmm3, xmm3, [SOURCE + 64]           ; v4
+    vaesdec     xmm3, xmm3, KEY_1                   ; v4 round 1
+    vpxor       xmm4, KEY_0, [TABLE + ROW + 80]     ; v5
+    vpxor       xmm4, xmm4, [SOURCE + 80]           ; v5
+    vaesdec     xmm4, xmm4, KEY_1                   ; v5 round 1
+    vpxor       xmm5, KEY_0, [TABLE + ROW + 96]     ; v6
+    vpxor       xmm5, xmm5, [SOURCE + 96]           ; v6
+    vaesdec     xmm5, xmm5, KEY_1                   ; v6 round 1
+    vpxor       xmm6, KEY_0, [TABLE + ROW + 112]    ; v7
+    vpxor       xmm6, xmm6, [SOURCE + 112]          ; v7
+    vaesdec     xmm6, xmm6, KEY_1                   ; v7 round 1
+    vaesdec     xmm7, xmm7, KEY_2                   ; v0 round 2
+    vaesdec     xmm0, xmm0, KEY_2                   ; v1 round 2
+    vaesdec     xmm1, xmm1, KEY_2                   ; v2 round 2
+    vaesdec     xmm2, xmm2, KEY_2                   ; v3 round 2
+    vaesdec     xmm3, xmm3, KEY_2                   ; v4 round 2
+    vaesdec     xmm4, xmm4, KEY_2                   ; v5 round 2
+    vaesdec     xmm5, xmm5, KEY_2                   ; v6 round 2
+    vaesdec     xmm6, xmm6, KEY_2                   ; v7 round 2
+    vmovdqu     xmm8, [KEYS + 48]                   ; key 3
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 3
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 3
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 3
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 3
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 3
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 3
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 3
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 3
+    vmovdqu     xmm8, [KEYS + 64]                   ; key 4
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 4
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 4
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 4
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 4
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 4
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 4
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 4
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 4
+    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 5
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 5
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 5
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 5
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 5
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 5
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 5
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 5
+    vmovdqu     xmm8, [KEYS + 96]                   ; key 6
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 6
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 6
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 6
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 6
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 6
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 6
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 6
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 6
+    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 7
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 7
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 7
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 7
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 7
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 7
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 7
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 7
+    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 8
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 8
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 8
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 8
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 8
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 8
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 8
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 8
+    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 9
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 9
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 9
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 9
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 9
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 9
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 9
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 9
+    vmovdqu     xmm8, [KEYS + 160]                  ; key 10
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 10
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 10
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 10
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 10
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 10
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 10
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 10
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 10
+    vmovdqu     xmm8, [KEYS + 176]                  ; key 11
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 11
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 11
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 11
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 11
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 11
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 11
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 11
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 11
+    vmovdqu     xmm8, [KEYS + 192]                  ; key 12
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 12
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 12
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 12
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 12
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 12
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 12
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 12
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 12
+    vmovdqu     xmm8, [KEYS + 208]                  ; key 13
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 13
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 13
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 13
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 13
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 13
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 13
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 13
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 13
+    vpxor       xmm8, KEY_14, [TABLE + ROW]         ; v0
+    vmovdqu     xmm9, [TABLE + ROW]                 ; v0 next tweak
+    vaesdeclast xmm7, xmm7, xmm8                    ; v0 round 14
+    vpclmulqdq  xmm8, xmm9, [xts_polynomial], 1     ; v0 next tweak
+    vpslldq     xmm9, xmm9, 8                       ; v0 next tweak
+    vmovdqu     [TARGET], xmm7                      ; v0
+    vpxor       xmm8, xmm8, xmm9                    ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm8                 ; v0 next tweak
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 1023
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 6
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
+    align       64
+.loop:
+    vpxor       xmm7, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm7, xmm7, [SOURCE]                ; v0
+    vaesdec     xmm7, xmm7, KEY_1                   ; v0 round 1
+    vpxor       xmm8, KEY_14, [TABLE + LAST_ROW + 16] ; v1
+    vmovdqu     xmm9, [TABLE + LAST_ROW + 16]       ; v1 next tweak
+    vaesdeclast xmm0, xmm0, xmm8                    ; v1 round 14
+    vmovdqu     xmm8, [xts_polynomial]              ; xts polynomial
+    vpclmulqdq  xmm10, xmm9, xmm8, 1                ; v1 next tweak
+    vpslldq     xmm9, xmm9, 8                       ; v1 next tweak
+    vmovdqu     [TARGET - 112], xmm0                ; v1
+    vpxor       xmm10, xmm10, xmm9                  ; v1 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 16], xmm10      ; v1 next tweak
+    vpxor       xmm0, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm0, xmm0, [SOURCE + 16]           ; v1
+    vaesdec     xmm0, xmm0, KEY_1                   ; v1 round 1
+    vpxor       xmm9, KEY_14, [TABLE + LAST_ROW + 32] ; v2
+    vmovdqu     xmm10, [TABLE + LAST_ROW + 32]      ; v2 next tweak
+    vaesdeclast xmm1, xmm1, xmm9                    ; v2 round 14
+    vpclmulqdq  xmm9, xmm10, xmm8, 1                ; v2 next tweak
+    vpslldq     xmm10, xmm10, 8                     ; v2 next tweak
+    vmovdqu     [TARGET - 96], xmm1                 ; v2
+    vpxor       xmm9, xmm9, xmm10                   ; v2 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 32], xmm9       ; v2 next tweak
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 32]     ; v2
+    vpxor       xmm1, xmm1, [SOURCE + 32]           ; v2
+    vaesdec     xmm1, xmm1, KEY_1                   ; v2 round 1
+    vpxor       xmm9, KEY_14, [TABLE + LAST_ROW + 48] ; v3
+    vmovdqu     xmm10, [TABLE + LAST_ROW + 48]      ; v3 next tweak
+    vaesdeclast xmm2, xmm2, xmm9                    ; v3 round 14
+    vpclmulqdq  xmm9, xmm10, xmm8, 1                ; v3 next tweak
+    vpslldq     xmm10, xmm10, 8                     ; v3 next tweak
+    vmovdqu     [TARGET - 80], xmm2                 ; v3
+    vpxor       xmm9, xmm9, xmm10                   ; v3 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 48], xmm9       ; v3 next tweak
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm2, xmm2, [SOURCE + 48]           ; v3
+    vaesdec     xmm2, xmm2, KEY_1                   ; v3 round 1
+    vpxor       xmm9, KEY_14, [TABLE + LAST_ROW + 64] ; v4
+    vmovdqu     xmm10, [TABLE + LAST_ROW + 64]      ; v4 next tweak
+    vaesdeclast xmm3, xmm3, xmm9                    ; v4 round 14
+    vpclmulqdq  xmm9, xmm10, xmm8, 1                ; v4 next tweak
+    vpslldq     xmm10, xmm10, 8                     ; v4 next tweak
+    vmovdqu     [TARGET - 64], xmm3                 ; v4
+    vpxor       xmm9, xmm9, xmm10                   ; v4 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 64], xmm9       ; v4 next tweak
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 64]     ; v4
+    vpxor       xmm3, xmm3, [SOURCE + 64]           ; v4
+    vaesdec     xmm3, xmm3, KEY_1                   ; v4 round 1
+    vpxor       xmm9, KEY_14, [TABLE + LAST_ROW + 80] ; v5
+    vmovdqu     xmm10, [TABLE + LAST_ROW + 80]      ; v5 next tweak
+    vaesdeclast xmm4, xmm4, xmm9                    ; v5 round 14
+    vpclmulqdq  xmm9, xmm10, xmm8, 1                ; v5 next tweak
+    vpslldq     xmm10, xmm10, 8                     ; v5 next tweak
+    vmovdqu     [TARGET - 48], xmm4                 ; v5
+    vpxor       xmm9, xmm9, xmm10                   ; v5 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 80], xmm9       ; v5 next tweak
+    vpxor       xmm4, KEY_0, [TABLE + ROW + 80]     ; v5
+    vpxor       xmm4, xmm4, [SOURCE + 80]           ; v5
+    vaesdec     xmm4, xmm4, KEY_1                   ; v5 round 1
+    vpxor       xmm9, KEY_14, [TABLE + LAST_ROW + 96] ; v6
+    vmovdqu     xmm10, [TABLE + LAST_ROW + 96]      ; v6 next tweak
+    vaesdeclast xmm5, xmm5, xmm9                    ; v6 round 14
+    vpclmulqdq  xmm9, xmm10, xmm8, 1                ; v6 next tweak
+    vpslldq     xmm10, xmm10, 8                     ; v6 next tweak
+    vmovdqu     [TARGET - 32], xmm5                 ; v6
+    vpxor       xmm9, xmm9, xmm10                   ; v6 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 96], xmm9       ; v6 next tweak
+    vpxor       xmm5, KEY_0, [TABLE + ROW + 96]     ; v6
+    vpxor       xmm5, xmm5, [SOURCE + 96]           ; v6
+    vaesdec     xmm5, xmm5, KEY_1                   ; v6 round 1
+    vpxor       xmm9, KEY_14, [TABLE + LAST_ROW + 112] ; v7
+    vmovdqu     xmm10, [TABLE + LAST_ROW + 112]     ; v7 next tweak
+    vaesdeclast xmm6, xmm6, xmm9                    ; v7 round 14
+    vpclmulqdq  xmm8, xmm10, xmm8, 1                ; v7 next tweak
+    vpslldq     xmm10, xmm10, 8                     ; v7 next tweak
+    vmovdqu     [TARGET - 16], xmm6                 ; v7
+    vpxor       xmm8, xmm8, xmm10                   ; v7 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 112], xmm8      ; v7 next tweak
+    vpxor       xmm6, KEY_0, [TABLE + ROW + 112]    ; v7
+    vpxor       xmm6, xmm6, [SOURCE + 112]          ; v7
+    vaesdec     xmm6, xmm6, KEY_1                   ; v7 round 1
+    vaesdec     xmm7, xmm7, KEY_2                   ; v0 round 2
+    vaesdec     xmm0, xmm0, KEY_2                   ; v1 round 2
+    vaesdec     xmm1, xmm1, KEY_2                   ; v2 round 2
+    vaesdec     xmm2, xmm2, KEY_2                   ; v3 round 2
+    vaesdec     xmm3, xmm3, KEY_2                   ; v4 round 2
+    vaesdec     xmm4, xmm4, KEY_2                   ; v5 round 2
+    vaesdec     xmm5, xmm5, KEY_2                   ; v6 round 2
+    vaesdec     xmm6, xmm6, KEY_2                   ; v7 round 2
+    vmovdqu     xmm8, [KEYS + 48]                   ; key 3
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 3
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 3
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 3
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 3
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 3
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 3
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 3
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 3
+    vmovdqu     xmm8, [KEYS + 64]                   ; key 4
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 4
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 4
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 4
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 4
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 4
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 4
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 4
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 4
+    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 5
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 5
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 5
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 5
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 5
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 5
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 5
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 5
+    vmovdqu     xmm8, [KEYS + 96]                   ; key 6
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 6
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 6
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 6
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 6
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 6
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 6
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 6
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 6
+    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 7
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 7
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 7
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 7
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 7
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 7
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 7
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 7
+    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 8
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 8
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 8
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 8
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 8
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 8
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 8
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 8
+    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 9
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 9
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 9
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 9
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 9
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 9
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 9
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 9
+    vmovdqu     xmm8, [KEYS + 160]                  ; key 10
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 10
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 10
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 10
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 10
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 10
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 10
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 10
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 10
+    vmovdqu     xmm8, [KEYS + 176]                  ; key 11
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 11
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 11
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 11
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 11
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 11
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 11
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 11
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 11
+    vmovdqu     xmm8, [KEYS + 192]                  ; key 12
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 12
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 12
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 12
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 12
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 12
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 12
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 12
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 12
+    vmovdqu     xmm8, [KEYS + 208]                  ; key 13
+    vaesdec     xmm7, xmm7, xmm8                    ; v0 round 13
+    vaesdec     xmm0, xmm0, xmm8                    ; v1 round 13
+    vaesdec     xmm1, xmm1, xmm8                    ; v2 round 13
+    vaesdec     xmm2, xmm2, xmm8                    ; v3 round 13
+    vaesdec     xmm3, xmm3, xmm8                    ; v4 round 13
+    vaesdec     xmm4, xmm4, xmm8                    ; v5 round 13
+    vaesdec     xmm5, xmm5, xmm8                    ; v6 round 13
+    vaesdec     xmm6, xmm6, xmm8                    ; v7 round 13
+    vpxor       xmm8, KEY_14, [TABLE + ROW]         ; v0
+    vmovdqu     xmm9, [TABLE + ROW]                 ; v0 next tweak
+    vaesdeclast xmm7, xmm7, xmm8                    ; v0 round 14
+    vpclmulqdq  xmm8, xmm9, [xts_polynomial], 1     ; v0 next tweak
+    vpslldq     xmm9, xmm9, 8                       ; v0 next tweak
+    vmovdqu     [TARGET], xmm7                      ; v0
+    vpxor       xmm8, xmm8, xmm9                    ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm8                 ; v0 next tweak
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 1023
     mov         PAGE, POSITION
@@ -2681,6 +4043,64 @@ KERNEL_BEGIN aesni_xts_decrypt_256_avx, vex
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
+.loop_drain:
+    vpxor       xmm8, KEY_14, [TABLE + LAST_ROW + 16] ; v1
+    vmovdqu     xmm9, [TABLE + LAST_ROW + 16]       ; v1 next tweak
+    vaesdeclast xmm0, xmm0, xmm8                    ; v1 round 14
+    vmovdqu     xmm8, [xts_polynomial]              ; xts polynomial
+    vpclmulqdq  xmm10, xmm9, xmm8, 1                ; v1 next tweak
+    vpslldq     xmm9, xmm9, 8                       ; v1 next tweak
+    vmovdqu     [TARGET - 112], xmm0                ; v1
+    vpxor       xmm10, xmm10, xmm9                  ; v1 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 16], xmm10      ; v1 next tweak
+    vpxor       xmm9, KEY_14, [TABLE + LAST_ROW + 32] ; v2
+    vmovdqu     xmm10, [TABLE + LAST_ROW + 32]      ; v2 next tweak
+    vaesdeclast xmm1, xmm1, xmm9                    ; v2 round 14
+    vpclmulqdq  xmm9, xmm10, xmm8, 1                ; v2 next tweak
+    vpslldq     xmm10, xmm10, 8                     ; v2 next tweak
+    vmovdqu     [TARGET - 96], xmm1                 ; v2
+    vpxor       xmm9, xmm9, xmm10                   ; v2 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 32], xmm9       ; v2 next tweak
+    vpxor       xmm9, KEY_14, [TABLE + LAST_ROW + 48] ; v3
+    vmovdqu     xmm10, [TABLE + LAST_ROW + 48]      ; v3 next tweak
+    vaesdeclast xmm2, xmm2, xmm9                    ; v3 round 14
+    vpclmulqdq  xmm9, xmm10, xmm8, 1                ; v3 next tweak
+    vpslldq     xmm10, xmm10, 8                     ; v3 next tweak
+    vmovdqu     [TARGET - 80], xmm2                 ; v3
+    vpxor       xmm9, xmm9, xmm10                   ; v3 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 48], xmm9       ; v3 next tweak
+    vpxor       xmm9, KEY_14, [TABLE + LAST_ROW + 64] ; v4
+    vmovdqu     xmm10, [TABLE + LAST_ROW + 64]      ; v4 next tweak
+    vaesdeclast xmm3, xmm3, xmm9                    ; v4 round 14
+    vpclmulqdq  xmm9, xmm10, xmm8, 1                ; v4 next tweak
+    vpslldq     xmm10, xmm10, 8                     ; v4 next tweak
+    vmovdqu     [TARGET - 64], xmm3                 ; v4
+    vpxor       xmm9, xmm9, xmm10                   ; v4 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 64], xmm9       ; v4 next tweak
+    vpxor       xmm9, KEY_14, [TABLE + LAST_ROW + 80] ; v5
+    vmovdqu     xmm10, [TABLE + LAST_ROW + 80]      ; v5 next tweak
+    vaesdeclast xmm4, xmm4, xmm9                    ; v5 round 14
+    vpclmulqdq  xmm9, xmm10, xmm8, 1                ; v5 next tweak
+    vpslldq     xmm10, xmm10, 8                     ; v5 next tweak
+    vmovdqu     [TARGET - 48], xmm4                 ; v5
+    vpxor       xmm9, xmm9, xmm10                   ; v5 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 80], xmm9       ; v5 next tweak
+    vpxor       xmm9, KEY_14, [TABLE + LAST_ROW + 96] ; v6
+    vmovdqu     xmm10, [TABLE + LAST_ROW + 96]      ; v6 next tweak
+    vaesdeclast xmm5, xmm5, xmm9                    ; v6 round 14
+    vpclmulqdq  xmm9, xmm10, xmm8, 1                ; v6 next tweak
+    vpslldq     xmm10, xmm10, 8                     ; v6 next tweak
+    vmovdqu     [TARGET - 32], xmm5                 ; v6
+    vpxor       xmm9, xmm9, xmm10                   ; v6 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 96], xmm9       ; v6 next tweak
+    vpxor       xmm9, KEY_14, [TABLE + LAST_ROW + 112] ; v7
+    vmovdqu     xmm10, [TABLE + LAST_ROW + 112]     ; v7 next tweak
+    vaesdeclast xmm6, xmm6, xmm9                    ; v7 round 14
+    vpclmulqdq  xmm8, xmm10, xmm8, 1                ; v7 next tweak
+    vpslldq     xmm10, xmm10, 8                     ; v7 next tweak
+    vmovdqu     [TARGET - 16], xmm6                 ; v7
+    vpxor       xmm8, xmm8, xmm10                   ; v7 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 112], xmm8      ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 4
@@ -2701,26 +4121,31 @@ KERNEL_BEGIN aesni_xts_decrypt_256_avx, vex
     vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
     vaesdec     xmm2, xmm2, KEY_2                   ; v2 round 2
     vaesdec     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesdec     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesdec     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesdec     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesdec     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
-    vaesdec     xmm2, xmm2, KEY_7                   ; v2 round 7
-    vaesdec     xmm3, xmm3, KEY_7                   ; v3 round 7
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 3
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 3
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 3
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 3
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 4
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 4
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 4
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 4
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 5
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 5
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 5
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 5
+    vmovdqu     xmm4, [KEYS + 96]                   ; key 6
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 6
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 6
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 6
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 6
+    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 7
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 7
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 7
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 7
     vmovdqu     xmm4, [KEYS + 128]                  ; key 8
     vaesdec     xmm0, xmm0, xmm4                    ; v0 round 8
     vaesdec     xmm1, xmm1, xmm4                    ; v1 round 8
@@ -2751,36 +4176,35 @@ KERNEL_BEGIN aesni_xts_decrypt_256_avx, vex
     vaesdec     xmm1, xmm1, xmm4                    ; v1 round 13
     vaesdec     xmm2, xmm2, xmm4                    ; v2 round 13
     vaesdec     xmm3, xmm3, xmm4                    ; v3 round 13
-    vmovdqu     xmm4, [KEYS + 224]                  ; key 14
-    vpxor       xmm5, xmm4, [TABLE + ROW]           ; v0
-    vmovdqu     xmm6, [TABLE + ROW]                 ; v0 next tweak
-    vaesdeclast xmm0, xmm0, xmm5                    ; v0 round 14
-    vmovdqu     xmm5, [xts_polynomial]              ; xts polynomial
-    vpclmulqdq  xmm7, xmm6, xmm5, 1                 ; v0 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v0 next tweak
+    vpxor       xmm4, KEY_14, [TABLE + ROW]         ; v0
+    vmovdqu     xmm5, [TABLE + ROW]                 ; v0 next tweak
+    vaesdeclast xmm0, xmm0, xmm4                    ; v0 round 14
+    vmovdqu     xmm4, [xts_polynomial]              ; xts polynomial
+    vpclmulqdq  xmm6, xmm5, xmm4, 1                 ; v0 next tweak
+    vpslldq     xmm5, xmm5, 8                       ; v0 next tweak
     vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm7, xmm7, xmm6                    ; v0 next tweak
-    vmovdqu     [TABLE + ROW], xmm7                 ; v0 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 16]      ; v1
-    vmovdqu     xmm6, [TABLE + ROW + 16]            ; v1 next tweak
+    vpxor       xmm6, xmm6, xmm5                    ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm6                 ; v0 next tweak
+    vpxor       xmm0, KEY_14, [TABLE + ROW + 16]    ; v1
+    vmovdqu     xmm5, [TABLE + ROW + 16]            ; v1 next tweak
     vaesdeclast xmm1, xmm1, xmm0                    ; v1 round 14
-    vpclmulqdq  xmm0, xmm6, xmm5, 1                 ; v1 next tweak
-    vpslldq     xmm6, xmm6, 8                       ; v1 next tweak
+    vpclmulqdq  xmm0, xmm5, xmm4, 1                 ; v1 next tweak
+    vpslldq     xmm5, xmm5, 8                       ; v1 next tweak
     vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm0, xmm6                    ; v1 next tweak
+    vpxor       xmm0, xmm0, xmm5                    ; v1 next tweak
     vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm0, KEY_14, [TABLE + ROW + 32]    ; v2
     vmovdqu     xmm1, [TABLE + ROW + 32]            ; v2 next tweak
     vaesdeclast xmm2, xmm2, xmm0                    ; v2 round 14
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v2 next tweak
+    vpclmulqdq  xmm0, xmm1, xmm4, 1                 ; v2 next tweak
     vpslldq     xmm1, xmm1, 8                       ; v2 next tweak
     vmovdqu     [TARGET + 32], xmm2                 ; v2
     vpxor       xmm0, xmm0, xmm1                    ; v2 next tweak
     vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    vpxor       xmm0, xmm4, [TABLE + ROW + 48]      ; v3
+    vpxor       xmm0, KEY_14, [TABLE + ROW + 48]    ; v3
     vmovdqu     xmm1, [TABLE + ROW + 48]            ; v3 next tweak
     vaesdeclast xmm3, xmm3, xmm0                    ; v3 round 14
-    vpclmulqdq  xmm0, xmm1, xmm5, 1                 ; v3 next tweak
+    vpclmulqdq  xmm0, xmm1, xmm4, 1                 ; v3 next tweak
     vpslldq     xmm1, xmm1, 8                       ; v3 next tweak
     vmovdqu     [TARGET + 48], xmm3                 ; v3
     vpxor       xmm0, xmm0, xmm1                    ; v3 next tweak
@@ -2806,16 +4230,21 @@ KERNEL_BEGIN aesni_xts_decrypt_256_avx, vex
     vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
     vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
     vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 3
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 4
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 5
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 6
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 7
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 7
     vmovdqu     xmm2, [KEYS + 128]                  ; key 8
     vaesdec     xmm0, xmm0, xmm2                    ; v0 round 8
     vaesdec     xmm1, xmm1, xmm2                    ; v1 round 8
@@ -2834,23 +4263,22 @@ KERNEL_BEGIN aesni_xts_decrypt_256_avx, vex
     vmovdqu     xmm2, [KEYS + 208]                  ; key 13
     vaesdec     xmm0, xmm0, xmm2                    ; v0 round 13
     vaesdec     xmm1, xmm1, xmm2                    ; v1 round 13
-    vmovdqu     xmm2, [KEYS + 224]                  ; key 14
-    vpxor       xmm3, xmm2, [TABLE + ROW]           ; v0
-    vmovdqu     xmm4, [TABLE + ROW]                 ; v0 next tweak
-    vaesdeclast xmm0, xmm0, xmm3                    ; v0 round 14
-    vmovdqu     xmm3, [xts_polynomial]              ; xts polynomial
-    vpclmulqdq  xmm5, xmm4, xmm3, 1                 ; v0 next tweak
-    vpslldq     xmm4, xmm4, 8                       ; v0 next tweak
+    vpxor       xmm2, KEY_14, [TABLE + ROW]         ; v0
+    vmovdqu     xmm3, [TABLE + ROW]                 ; v0 next tweak
+    vaesdeclast xmm0, xmm0, xmm2                    ; v0 round 14
+    vmovdqu     xmm2, [xts_polynomial]              ; xts polynomial
+    vpclmulqdq  xmm4, xmm3, xmm2, 1                 ; v0 next tweak
+    vpslldq     xmm3, xmm3, 8                       ; v0 next tweak
     vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm5, xmm5, xmm4                    ; v0 next tweak
-    vmovdqu     [TABLE + ROW], xmm5                 ; v0 next tweak
-    vpxor       xmm0, xmm2, [TABLE + ROW + 16]      ; v1
-    vmovdqu     xmm2, [TABLE + ROW + 16]            ; v1 next tweak
+    vpxor       xmm4, xmm4, xmm3                    ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm4                 ; v0 next tweak
+    vpxor       xmm0, KEY_14, [TABLE + ROW + 16]    ; v1
+    vmovdqu     xmm3, [TABLE + ROW + 16]            ; v1 next tweak
     vaesdeclast xmm1, xmm1, xmm0                    ; v1 round 14
-    vpclmulqdq  xmm0, xmm2, xmm3, 1                 ; v1 next tweak
-    vpslldq     xmm2, xmm2, 8                       ; v1 next tweak
+    vpclmulqdq  xmm0, xmm3, xmm2, 1                 ; v1 next tweak
+    vpslldq     xmm3, xmm3, 8                       ; v1 next tweak
     vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm0, xmm2                    ; v1 next tweak
+    vpxor       xmm0, xmm0, xmm3                    ; v1 next tweak
     vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
     add         SOURCE, 32
     add         TARGET, 32
@@ -2869,19 +4297,18 @@ KERNEL_BEGIN aesni_xts_decrypt_256_avx, vex
     vpxor       xmm0, xmm0, [SOURCE]
     vaesdec     xmm0, xmm0, KEY_1                   ; round 1
     vaesdec     xmm0, xmm0, KEY_2                   ; round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; round 7
+    vaesdec     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesdec     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesdec     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesdec     xmm0, xmm0, [KEYS + 96]             ; round 6
+    vaesdec     xmm0, xmm0, [KEYS + 112]            ; round 7
     vaesdec     xmm0, xmm0, [KEYS + 128]            ; round 8
     vaesdec     xmm0, xmm0, [KEYS + 144]            ; round 9
     vaesdec     xmm0, xmm0, [KEYS + 160]            ; round 10
     vaesdec     xmm0, xmm0, [KEYS + 176]            ; round 11
     vaesdec     xmm0, xmm0, [KEYS + 192]            ; round 12
     vaesdec     xmm0, xmm0, [KEYS + 208]            ; round 13
-    vmovdqu     xmm1, [KEYS + 224]                  ; key 14
-    vpxor       xmm1, xmm1, [TABLE + ROW]
+    vpxor       xmm1, KEY_14, [TABLE + ROW]
     vmovdqu     xmm2, [TABLE + ROW]                 ; next tweak
     vaesdeclast xmm0, xmm0, xmm1                    ; round 14
     vpclmulqdq  xmm1, xmm2, [xts_polynomial], 1     ; next tweak
@@ -2903,210 +4330,357 @@ KERNEL_BEGIN aesni_xts_decrypt_256_avx, vex
 KERNEL_END vex
 
 ; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
-; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 4 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_long_encrypt_128_avx, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 1
     jb          .blocks
-%define KEY_0 xmm15
-%define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
-%define KEY_7 xmm8
-    vmovdqu     KEY_0, [KEYS]
-    vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
+%define KEY_5 xmm15
+%define KEY_6 xmm14
+%define KEY_0 xmm13
+%define KEY_1 xmm12
     vmovdqu     KEY_5, [KEYS + 80]
     vmovdqu     KEY_6, [KEYS + 96]
-    vmovdqu     KEY_7, [KEYS + 112]
+    vmovdqu     KEY_0, [KEYS]
+    vmovdqu     KEY_1, [KEYS + 16]
     cmp         COUNT, 8
     jb          .rest
-    align       64
-.loop:
-    vmovdqu     xmm0, [TABLE]                       ; v0 repeat the ring
-    vmovdqu     xmm1, [TABLE + 16]                  ; v0 repeat the ring
-    vmovdqu     xmm2, [TABLE + 32]                  ; v0 repeat the ring
-    vmovdqu     xmm3, [TABLE + 48]                  ; v0 repeat the ring
-    vmovdqu     xmm4, [TABLE + 64]                  ; v0 repeat the ring
-    vmovdqu     xmm5, [TABLE + 80]                  ; v0 repeat the ring
-    vmovdqu     xmm6, [TABLE + 96]                  ; v0 repeat the ring
-    vmovdqu     xmm7, [TABLE + 112]                 ; v0 repeat the ring
-    vmovdqu     [TABLE + 2048], xmm0                ; v0 repeat the ring
-    vmovdqu     [TABLE + 2064], xmm1                ; v0 repeat the ring
-    vmovdqu     [TABLE + 2080], xmm2                ; v0 repeat the ring
-    vmovdqu     [TABLE + 2096], xmm3                ; v0 repeat the ring
-    vmovdqu     [TABLE + 2112], xmm4                ; v0 repeat the ring
-    vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
-    vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
-    vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
-    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
-    vpxor       xmm0, xmm0, [SOURCE]                ; v0
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
-    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
-    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
-    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
-    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
-    vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesenc     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesenc     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesenc     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesenc     xmm1, xmm1, KEY_7                   ; v1 round 7
-    vaesenc     xmm2, xmm2, KEY_7                   ; v2 round 7
-    vaesenc     xmm3, xmm3, KEY_7                   ; v3 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 8
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 9
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 9
-    vmovdqu     xmm4, [TABLE + ROW]                 ; v0
-    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
-    vpxor       xmm6, xmm4, xmm5                    ; v0
-    vaesenclast xmm0, xmm0, xmm6                    ; v0 round 10
-    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v0 next tweak
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v0 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 16]      ; v0 next tweak
-    vmovdqu     [TABLE + ROW], xmm4                 ; v0 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
-    vpxor       xmm4, xmm0, xmm5                    ; v1
-    vaesenclast xmm1, xmm1, xmm4                    ; v1 round 10
-    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
-    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
-    vpxor       xmm1, xmm0, xmm5                    ; v2
-    vaesenclast xmm2, xmm2, xmm1                    ; v2 round 10
-    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
-    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
-    vpxor       xmm1, xmm0, xmm5                    ; v3
-    vaesenclast xmm3, xmm3, xmm1                    ; v3 round 10
-    vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
-    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    ; Fill the pipeline.
+    vmovdqu     xmm4, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm8, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm9, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm10, [TABLE + 96]                 ; v0 repeat the ring
+    vmovdqu     xmm11, [TABLE + 112]                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm7                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm8                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm9                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm10               ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm11               ; v0 repeat the ring
+    vpxor       xmm4, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm4, xmm4, [SOURCE]                ; v0
+    vaesenc     xmm4, xmm4, KEY_1                   ; v0 round 1
+    vpxor       xmm5, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm5, xmm5, [SOURCE + 16]           ; v1
+    vaesenc     xmm5, xmm5, KEY_1                   ; v1 round 1
+    vpxor       xmm7, KEY_0, [TABLE + ROW + 32]     ; v2
+    vpxor       xmm7, xmm7, [SOURCE + 32]           ; v2
+    vaesenc     xmm7, xmm7, KEY_1                   ; v2 round 1
+    vpxor       xmm8, KEY_0, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm8, xmm8, [SOURCE + 48]           ; v3
+    vaesenc     xmm8, xmm8, KEY_1                   ; v3 round 1
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesenc     xmm4, xmm4, xmm9                    ; v0 round 2
+    vaesenc     xmm5, xmm5, xmm9                    ; v1 round 2
+    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 2
+    vaesenc     xmm8, xmm8, xmm9                    ; v3 round 2
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm4, xmm4, xmm9                    ; v0 round 3
+    vaesenc     xmm5, xmm5, xmm9                    ; v1 round 3
+    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 3
+    vaesenc     xmm8, xmm8, xmm9                    ; v3 round 3
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesenc     xmm4, xmm4, xmm9                    ; v0 round 4
+    vaesenc     xmm5, xmm5, xmm9                    ; v1 round 4
+    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 4
+    vaesenc     xmm8, xmm8, xmm9                    ; v3 round 4
+    vaesenc     xmm4, xmm4, KEY_5                   ; v0 round 5
+    vaesenc     xmm5, xmm5, KEY_5                   ; v1 round 5
+    vaesenc     xmm7, xmm7, KEY_5                   ; v2 round 5
+    vaesenc     xmm8, xmm8, KEY_5                   ; v3 round 5
+    vaesenc     xmm4, xmm4, KEY_6                   ; v0 round 6
+    vaesenc     xmm5, xmm5, KEY_6                   ; v1 round 6
+    vaesenc     xmm7, xmm7, KEY_6                   ; v2 round 6
     vpxor       xmm0, KEY_0, [TABLE + ROW + 64]     ; v4
     vpxor       xmm0, xmm0, [SOURCE + 64]           ; v4
     vaesenc     xmm0, xmm0, KEY_1                   ; v4 round 1
+    vaesenc     xmm8, xmm8, KEY_6                   ; v3 round 6
     vpxor       xmm1, KEY_0, [TABLE + ROW + 80]     ; v5
     vpxor       xmm1, xmm1, [SOURCE + 80]           ; v5
     vaesenc     xmm1, xmm1, KEY_1                   ; v5 round 1
+    vmovdqu     xmm6, [KEYS + 112]                  ; key 7
+    vaesenc     xmm4, xmm4, xmm6                    ; v0 round 7
     vpxor       xmm2, KEY_0, [TABLE + ROW + 96]     ; v6
     vpxor       xmm2, xmm2, [SOURCE + 96]           ; v6
     vaesenc     xmm2, xmm2, KEY_1                   ; v6 round 1
+    vaesenc     xmm5, xmm5, xmm6                    ; v1 round 7
     vpxor       xmm3, KEY_0, [TABLE + ROW + 112]    ; v7
     vpxor       xmm3, xmm3, [SOURCE + 112]          ; v7
     vaesenc     xmm3, xmm3, KEY_1                   ; v7 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v4 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v5 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v6 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v7 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v4 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v5 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v6 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v7 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v4 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v5 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v6 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v7 round 4
+    vaesenc     xmm7, xmm7, xmm6                    ; v2 round 7
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesenc     xmm0, xmm0, xmm9                    ; v4 round 2
+    vaesenc     xmm8, xmm8, xmm6                    ; v3 round 7
+    vaesenc     xmm1, xmm1, xmm9                    ; v5 round 2
+    vmovdqu     xmm6, [KEYS + 128]                  ; key 8
+    vaesenc     xmm4, xmm4, xmm6                    ; v0 round 8
+    vaesenc     xmm2, xmm2, xmm9                    ; v6 round 2
+    vaesenc     xmm5, xmm5, xmm6                    ; v1 round 8
+    vaesenc     xmm3, xmm3, xmm9                    ; v7 round 2
+    vaesenc     xmm7, xmm7, xmm6                    ; v2 round 8
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm9                    ; v4 round 3
+    vaesenc     xmm8, xmm8, xmm6                    ; v3 round 8
+    vaesenc     xmm1, xmm1, xmm9                    ; v5 round 3
+    vmovdqu     xmm6, [KEYS + 144]                  ; key 9
+    vaesenc     xmm4, xmm4, xmm6                    ; v0 round 9
+    vaesenc     xmm2, xmm2, xmm9                    ; v6 round 3
+    vaesenc     xmm5, xmm5, xmm6                    ; v1 round 9
+    vaesenc     xmm3, xmm3, xmm9                    ; v7 round 3
+    vaesenc     xmm7, xmm7, xmm6                    ; v2 round 9
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm9                    ; v4 round 4
+    vaesenc     xmm8, xmm8, xmm6                    ; v3 round 9
+    vaesenc     xmm1, xmm1, xmm9                    ; v5 round 4
+    vmovdqu     xmm6, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
+    vpxor       xmm11, xmm6, xmm10                  ; v0
+    vaesenclast xmm4, xmm4, xmm11                   ; v0 round 10
+    vpxor       xmm6, xmm6, [TABLE + ROW + 112]     ; v0 next tweak
+    vpxor       xmm6, xmm6, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm6, xmm6, [TABLE + ROW + 16]      ; v0 next tweak
+    vaesenc     xmm2, xmm2, xmm9                    ; v6 round 4
+    vmovdqu     [TARGET], xmm4                      ; v0
+    vmovdqu     [TABLE + ROW], xmm6                 ; v0 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm6, xmm4, xmm10                   ; v1
+    vaesenclast xmm5, xmm5, xmm6                    ; v1 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 128]     ; v1 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v1 next tweak
+    vaesenc     xmm3, xmm3, xmm9                    ; v7 round 4
+    vmovdqu     [TARGET + 16], xmm5                 ; v1
+    vmovdqu     [TABLE + ROW + 16], xmm4            ; v1 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm5, xmm4, xmm10                   ; v2
+    vaesenclast xmm7, xmm7, xmm5                    ; v2 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 144]     ; v2 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 48]      ; v2 next tweak
     vaesenc     xmm0, xmm0, KEY_5                   ; v4 round 5
+    vmovdqu     [TARGET + 32], xmm7                 ; v2
+    vmovdqu     [TABLE + ROW + 32], xmm4            ; v2 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm5, xmm4, xmm10                   ; v3
+    vaesenclast xmm8, xmm8, xmm5                    ; v3 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 160]     ; v3 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 64]      ; v3 next tweak
     vaesenc     xmm1, xmm1, KEY_5                   ; v5 round 5
+    vmovdqu     [TARGET + 48], xmm8                 ; v3
+    vmovdqu     [TABLE + ROW + 48], xmm4            ; v3 next tweak
     vaesenc     xmm2, xmm2, KEY_5                   ; v6 round 5
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [TARGET + 512]
+    vmovdqu     xmm4, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm8, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm9, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm10, [TABLE + 96]                 ; v0 repeat the ring
+    vmovdqu     xmm11, [TABLE + 112]                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm7                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm8                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm9                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm10               ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm11               ; v0 repeat the ring
     vaesenc     xmm3, xmm3, KEY_5                   ; v7 round 5
     vaesenc     xmm0, xmm0, KEY_6                   ; v4 round 6
     vaesenc     xmm1, xmm1, KEY_6                   ; v5 round 6
     vaesenc     xmm2, xmm2, KEY_6                   ; v6 round 6
+    vpxor       xmm4, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm4, xmm4, [SOURCE]                ; v0
+    vaesenc     xmm4, xmm4, KEY_1                   ; v0 round 1
     vaesenc     xmm3, xmm3, KEY_6                   ; v7 round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; v4 round 7
-    vaesenc     xmm1, xmm1, KEY_7                   ; v5 round 7
-    vaesenc     xmm2, xmm2, KEY_7                   ; v6 round 7
-    vaesenc     xmm3, xmm3, KEY_7                   ; v7 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 8
-    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 8
-    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 8
-    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 9
-    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 9
-    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 9
-    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 9
-    vmovdqu     xmm4, [TABLE + ROW + 64]            ; v4
-    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
-    vpxor       xmm6, xmm4, xmm5                    ; v4
-    vaesenclast xmm0, xmm0, xmm6                    ; v4 round 10
-    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v4 next tweak
-    vmovdqu     [TARGET + 64], xmm0                 ; v4
-    vpxor       xmm4, xmm4, [TABLE + ROW + 96]      ; v4 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v4 next tweak
-    vmovdqu     [TABLE + ROW + 64], xmm4            ; v4 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 80]            ; v5
-    vpxor       xmm4, xmm0, xmm5                    ; v5
-    vaesenclast xmm1, xmm1, xmm4                    ; v5 round 10
-    vpxor       xmm0, xmm0, [TABLE + ROW + 192]     ; v5 next tweak
-    vmovdqu     [TARGET + 80], xmm1                 ; v5
-    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v5 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 96]      ; v5 next tweak
-    vmovdqu     [TABLE + ROW + 80], xmm0            ; v5 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 96]            ; v6
-    vpxor       xmm1, xmm0, xmm5                    ; v6
+    vpxor       xmm5, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm5, xmm5, [SOURCE + 16]           ; v1
+    vaesenc     xmm5, xmm5, KEY_1                   ; v1 round 1
+    vmovdqu     xmm6, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm6                    ; v4 round 7
+    vpxor       xmm7, KEY_0, [TABLE + ROW + 32]     ; v2
+    vpxor       xmm7, xmm7, [SOURCE + 32]           ; v2
+    vaesenc     xmm7, xmm7, KEY_1                   ; v2 round 1
+    vaesenc     xmm1, xmm1, xmm6                    ; v5 round 7
+    vpxor       xmm8, KEY_0, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm8, xmm8, [SOURCE + 48]           ; v3
+    vaesenc     xmm8, xmm8, KEY_1                   ; v3 round 1
+    vaesenc     xmm2, xmm2, xmm6                    ; v6 round 7
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesenc     xmm4, xmm4, xmm9                    ; v0 round 2
+    vaesenc     xmm3, xmm3, xmm6                    ; v7 round 7
+    vaesenc     xmm5, xmm5, xmm9                    ; v1 round 2
+    vmovdqu     xmm6, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm6                    ; v4 round 8
+    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 2
+    vaesenc     xmm1, xmm1, xmm6                    ; v5 round 8
+    vaesenc     xmm8, xmm8, xmm9                    ; v3 round 2
+    vaesenc     xmm2, xmm2, xmm6                    ; v6 round 8
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm4, xmm4, xmm9                    ; v0 round 3
+    vaesenc     xmm3, xmm3, xmm6                    ; v7 round 8
+    vaesenc     xmm5, xmm5, xmm9                    ; v1 round 3
+    vmovdqu     xmm6, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm6                    ; v4 round 9
+    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 3
+    vaesenc     xmm1, xmm1, xmm6                    ; v5 round 9
+    vaesenc     xmm8, xmm8, xmm9                    ; v3 round 3
+    vaesenc     xmm2, xmm2, xmm6                    ; v6 round 9
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesenc     xmm4, xmm4, xmm9                    ; v0 round 4
+    vaesenc     xmm3, xmm3, xmm6                    ; v7 round 9
+    vaesenc     xmm5, xmm5, xmm9                    ; v1 round 4
+    vmovdqu     xmm6, [TABLE + LAST_ROW + 64]       ; v4
+    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
+    vpxor       xmm11, xmm6, xmm10                  ; v4
+    vaesenclast xmm0, xmm0, xmm11                   ; v4 round 10
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 176] ; v4 next tweak
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 96] ; v4 next tweak
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 80] ; v4 next tweak
+    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 4
+    vmovdqu     [TARGET - 64], xmm0                 ; v4
+    vmovdqu     [TABLE + LAST_ROW + 64], xmm6       ; v4 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 80]       ; v5
+    vpxor       xmm6, xmm0, xmm10                   ; v5
+    vaesenclast xmm1, xmm1, xmm6                    ; v5 round 10
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 192] ; v5 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 112] ; v5 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 96] ; v5 next tweak
+    vaesenc     xmm8, xmm8, xmm9                    ; v3 round 4
+    vmovdqu     [TARGET - 48], xmm1                 ; v5
+    vmovdqu     [TABLE + LAST_ROW + 80], xmm0       ; v5 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 96]       ; v6
+    vpxor       xmm1, xmm0, xmm10                   ; v6
     vaesenclast xmm2, xmm2, xmm1                    ; v6 round 10
-    vpxor       xmm0, xmm0, [TABLE + ROW + 208]     ; v6 next tweak
-    vmovdqu     [TARGET + 96], xmm2                 ; v6
-    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v6 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v6 next tweak
-    vmovdqu     [TABLE + ROW + 96], xmm0            ; v6 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 112]           ; v7
-    vpxor       xmm1, xmm0, xmm5                    ; v7
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 208] ; v6 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 128] ; v6 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 112] ; v6 next tweak
+    vaesenc     xmm4, xmm4, KEY_5                   ; v0 round 5
+    vmovdqu     [TARGET - 32], xmm2                 ; v6
+    vmovdqu     [TABLE + LAST_ROW + 96], xmm0       ; v6 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 112]      ; v7
+    prefetcht0  [TARGET + 576]
+    vpxor       xmm1, xmm0, xmm10                   ; v7
     vaesenclast xmm3, xmm3, xmm1                    ; v7 round 10
-    vpxor       xmm0, xmm0, [TABLE + ROW + 224]     ; v7 next tweak
-    vmovdqu     [TARGET + 112], xmm3                ; v7
-    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v7 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v7 next tweak
-    vmovdqu     [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 224] ; v7 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 144] ; v7 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 128] ; v7 next tweak
+    vaesenc     xmm5, xmm5, KEY_5                   ; v1 round 5
+    vmovdqu     [TARGET - 16], xmm3                 ; v7
+    vmovdqu     [TABLE + LAST_ROW + 112], xmm0      ; v7 next tweak
+    vaesenc     xmm7, xmm7, KEY_5                   ; v2 round 5
+    vaesenc     xmm8, xmm8, KEY_5                   ; v3 round 5
+    vaesenc     xmm4, xmm4, KEY_6                   ; v0 round 6
+    vaesenc     xmm5, xmm5, KEY_6                   ; v1 round 6
+    vaesenc     xmm7, xmm7, KEY_6                   ; v2 round 6
+    vpxor       xmm0, KEY_0, [TABLE + ROW + 64]     ; v4
+    vpxor       xmm0, xmm0, [SOURCE + 64]           ; v4
+    vaesenc     xmm0, xmm0, KEY_1                   ; v4 round 1
+    vaesenc     xmm8, xmm8, KEY_6                   ; v3 round 6
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 80]     ; v5
+    vpxor       xmm1, xmm1, [SOURCE + 80]           ; v5
+    vaesenc     xmm1, xmm1, KEY_1                   ; v5 round 1
+    vmovdqu     xmm6, [KEYS + 112]                  ; key 7
+    vaesenc     xmm4, xmm4, xmm6                    ; v0 round 7
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 96]     ; v6
+    vpxor       xmm2, xmm2, [SOURCE + 96]           ; v6
+    vaesenc     xmm2, xmm2, KEY_1                   ; v6 round 1
+    vaesenc     xmm5, xmm5, xmm6                    ; v1 round 7
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 112]    ; v7
+    vpxor       xmm3, xmm3, [SOURCE + 112]          ; v7
+    vaesenc     xmm3, xmm3, KEY_1                   ; v7 round 1
+    vaesenc     xmm7, xmm7, xmm6                    ; v2 round 7
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesenc     xmm0, xmm0, xmm9                    ; v4 round 2
+    vaesenc     xmm8, xmm8, xmm6                    ; v3 round 7
+    vaesenc     xmm1, xmm1, xmm9                    ; v5 round 2
+    vmovdqu     xmm6, [KEYS + 128]                  ; key 8
+    vaesenc     xmm4, xmm4, xmm6                    ; v0 round 8
+    vaesenc     xmm2, xmm2, xmm9                    ; v6 round 2
+    vaesenc     xmm5, xmm5, xmm6                    ; v1 round 8
+    vaesenc     xmm3, xmm3, xmm9                    ; v7 round 2
+    vaesenc     xmm7, xmm7, xmm6                    ; v2 round 8
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm9                    ; v4 round 3
+    vaesenc     xmm8, xmm8, xmm6                    ; v3 round 8
+    vaesenc     xmm1, xmm1, xmm9                    ; v5 round 3
+    vmovdqu     xmm6, [KEYS + 144]                  ; key 9
+    vaesenc     xmm4, xmm4, xmm6                    ; v0 round 9
+    vaesenc     xmm2, xmm2, xmm9                    ; v6 round 3
+    vaesenc     xmm5, xmm5, xmm6                    ; v1 round 9
+    vaesenc     xmm3, xmm3, xmm9                    ; v7 round 3
+    vaesenc     xmm7, xmm7, xmm6                    ; v2 round 9
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm9                    ; v4 round 4
+    vaesenc     xmm8, xmm8, xmm6                    ; v3 round 9
+    vaesenc     xmm1, xmm1, xmm9                    ; v5 round 4
+    vmovdqu     xmm6, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
+    vpxor       xmm11, xmm6, xmm10                  ; v0
+    vaesenclast xmm4, xmm4, xmm11                   ; v0 round 10
+    vpxor       xmm6, xmm6, [TABLE + ROW + 112]     ; v0 next tweak
+    vpxor       xmm6, xmm6, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm6, xmm6, [TABLE + ROW + 16]      ; v0 next tweak
+    vaesenc     xmm2, xmm2, xmm9                    ; v6 round 4
+    vmovdqu     [TARGET], xmm4                      ; v0
+    vmovdqu     [TABLE + ROW], xmm6                 ; v0 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm6, xmm4, xmm10                   ; v1
+    vaesenclast xmm5, xmm5, xmm6                    ; v1 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 128]     ; v1 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v1 next tweak
+    vaesenc     xmm3, xmm3, xmm9                    ; v7 round 4
+    vmovdqu     [TARGET + 16], xmm5                 ; v1
+    vmovdqu     [TABLE + ROW + 16], xmm4            ; v1 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm5, xmm4, xmm10                   ; v2
+    vaesenclast xmm7, xmm7, xmm5                    ; v2 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 144]     ; v2 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 48]      ; v2 next tweak
+    vaesenc     xmm0, xmm0, KEY_5                   ; v4 round 5
+    vmovdqu     [TARGET + 32], xmm7                 ; v2
+    vmovdqu     [TABLE + ROW + 32], xmm4            ; v2 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm5, xmm4, xmm10                   ; v3
+    vaesenclast xmm8, xmm8, xmm5                    ; v3 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 160]     ; v3 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 64]      ; v3 next tweak
+    vaesenc     xmm1, xmm1, KEY_5                   ; v5 round 5
+    vmovdqu     [TARGET + 48], xmm8                 ; v3
+    vmovdqu     [TABLE + ROW + 48], xmm4            ; v3 next tweak
+    vaesenc     xmm2, xmm2, KEY_5                   ; v6 round 5
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 2047
     mov         PAGE, POSITION
@@ -3115,6 +4689,60 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_avx, vex
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
+.loop_drain:
+    vaesenc     xmm3, xmm3, KEY_5                   ; v7 round 5
+    vaesenc     xmm0, xmm0, KEY_6                   ; v4 round 6
+    vaesenc     xmm1, xmm1, KEY_6                   ; v5 round 6
+    vaesenc     xmm2, xmm2, KEY_6                   ; v6 round 6
+    vaesenc     xmm3, xmm3, KEY_6                   ; v7 round 6
+    vmovdqu     xmm6, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm6                    ; v4 round 7
+    vaesenc     xmm1, xmm1, xmm6                    ; v5 round 7
+    vaesenc     xmm2, xmm2, xmm6                    ; v6 round 7
+    vaesenc     xmm3, xmm3, xmm6                    ; v7 round 7
+    vmovdqu     xmm6, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm6                    ; v4 round 8
+    vaesenc     xmm1, xmm1, xmm6                    ; v5 round 8
+    vaesenc     xmm2, xmm2, xmm6                    ; v6 round 8
+    vaesenc     xmm3, xmm3, xmm6                    ; v7 round 8
+    vmovdqu     xmm6, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm6                    ; v4 round 9
+    vaesenc     xmm1, xmm1, xmm6                    ; v5 round 9
+    vaesenc     xmm2, xmm2, xmm6                    ; v6 round 9
+    vaesenc     xmm3, xmm3, xmm6                    ; v7 round 9
+    vmovdqu     xmm6, [TABLE + LAST_ROW + 64]       ; v4
+    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
+    vpxor       xmm11, xmm6, xmm10                  ; v4
+    vaesenclast xmm0, xmm0, xmm11                   ; v4 round 10
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 176] ; v4 next tweak
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 96] ; v4 next tweak
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 80] ; v4 next tweak
+    vmovdqu     [TARGET - 64], xmm0                 ; v4
+    vmovdqu     [TABLE + LAST_ROW + 64], xmm6       ; v4 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 80]       ; v5
+    vpxor       xmm6, xmm0, xmm10                   ; v5
+    vaesenclast xmm1, xmm1, xmm6                    ; v5 round 10
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 192] ; v5 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 112] ; v5 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 96] ; v5 next tweak
+    vmovdqu     [TARGET - 48], xmm1                 ; v5
+    vmovdqu     [TABLE + LAST_ROW + 80], xmm0       ; v5 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 96]       ; v6
+    vpxor       xmm1, xmm0, xmm10                   ; v6
+    vaesenclast xmm2, xmm2, xmm1                    ; v6 round 10
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 208] ; v6 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 128] ; v6 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 112] ; v6 next tweak
+    vmovdqu     [TARGET - 32], xmm2                 ; v6
+    vmovdqu     [TABLE + LAST_ROW + 96], xmm0       ; v6 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 112]      ; v7
+    vpxor       xmm1, xmm0, xmm10                   ; v7
+    vaesenclast xmm3, xmm3, xmm1                    ; v7 round 10
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 224] ; v7 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 144] ; v7 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 128] ; v7 next tweak
+    vmovdqu     [TARGET - 16], xmm3                 ; v7
+    vmovdqu     [TABLE + LAST_ROW + 112], xmm0      ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 4
@@ -3147,18 +4775,21 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_avx, vex
     vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
     vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
     vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
+    vmovdqu     xmm4, [KEYS + 32]                   ; key 2
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 2
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 2
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 2
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 2
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 3
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 3
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 3
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 3
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 4
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 4
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 4
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 4
     vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
     vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
     vaesenc     xmm2, xmm2, KEY_5                   ; v2 round 5
@@ -3167,10 +4798,11 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_avx, vex
     vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
     vaesenc     xmm2, xmm2, KEY_6                   ; v2 round 6
     vaesenc     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesenc     xmm1, xmm1, KEY_7                   ; v1 round 7
-    vaesenc     xmm2, xmm2, KEY_7                   ; v2 round 7
-    vaesenc     xmm3, xmm3, KEY_7                   ; v3 round 7
+    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 7
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 7
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 7
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 7
     vmovdqu     xmm4, [KEYS + 128]                  ; key 8
     vaesenc     xmm0, xmm0, xmm4                    ; v0 round 8
     vaesenc     xmm1, xmm1, xmm4                    ; v1 round 8
@@ -3186,33 +4818,33 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_avx, vex
     vpxor       xmm6, xmm4, xmm5                    ; v0
     vaesenclast xmm0, xmm0, xmm6                    ; v0 round 10
     vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v0 next tweak
-    vmovdqu     [TARGET], xmm0                      ; v0
     vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v0 next tweak
     vpxor       xmm4, xmm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TARGET], xmm0                      ; v0
     vmovdqu     [TABLE + ROW], xmm4                 ; v0 next tweak
     vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
     vpxor       xmm4, xmm0, xmm5                    ; v1
     vaesenclast xmm1, xmm1, xmm4                    ; v1 round 10
     vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
     vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
     vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
     vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
     vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
     vpxor       xmm1, xmm0, xmm5                    ; v2
     vaesenclast xmm2, xmm2, xmm1                    ; v2 round 10
     vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
     vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
     vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm2                 ; v2
     vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
     vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
     vpxor       xmm1, xmm0, xmm5                    ; v3
     vaesenclast xmm3, xmm3, xmm1                    ; v3 round 10
     vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
     vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
     vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm3                 ; v3
     vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
     add         SOURCE, 64
     add         TARGET, 64
@@ -3249,18 +4881,22 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_avx, vex
     vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
     vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
     vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 2
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 4
     vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
     vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
     vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
     vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesenc     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 7
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 7
     vmovdqu     xmm2, [KEYS + 128]                  ; key 8
     vaesenc     xmm0, xmm0, xmm2                    ; v0 round 8
     vaesenc     xmm1, xmm1, xmm2                    ; v1 round 8
@@ -3272,17 +4908,17 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_avx, vex
     vpxor       xmm4, xmm2, xmm3                    ; v0
     vaesenclast xmm0, xmm0, xmm4                    ; v0 round 10
     vpxor       xmm2, xmm2, [TABLE + ROW + 112]     ; v0 next tweak
-    vmovdqu     [TARGET], xmm0                      ; v0
     vpxor       xmm2, xmm2, [TABLE + ROW + 32]      ; v0 next tweak
     vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TARGET], xmm0                      ; v0
     vmovdqu     [TABLE + ROW], xmm2                 ; v0 next tweak
     vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
     vpxor       xmm2, xmm0, xmm3                    ; v1
     vaesenclast xmm1, xmm1, xmm2                    ; v1 round 10
     vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
     vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
     vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
     vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
     add         SOURCE, 32
     add         TARGET, 32
@@ -3316,21 +4952,21 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_avx, vex
     vpxor       xmm0, KEY_0, [TABLE + ROW]
     vpxor       xmm0, xmm0, [SOURCE]
     vaesenc     xmm0, xmm0, KEY_1                   ; round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; round 4
+    vaesenc     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
     vaesenc     xmm0, xmm0, KEY_5                   ; round 5
     vaesenc     xmm0, xmm0, KEY_6                   ; round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; round 7
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
     vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
     vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
     vmovdqu     xmm1, [TABLE + ROW]
     vpxor       xmm2, xmm1, [KEYS + 160]
     vaesenclast xmm0, xmm0, xmm2                    ; round 10
     vpxor       xmm1, xmm1, [TABLE + ROW + 112]     ; next tweak
-    vmovdqu     [TARGET], xmm0
     vpxor       xmm1, xmm1, [TABLE + ROW + 32]      ; next tweak
     vpxor       xmm1, xmm1, [TABLE + ROW + 16]      ; next tweak
+    vmovdqu     [TARGET], xmm0
     vmovdqu     [TABLE + ROW], xmm1                 ; next tweak
     add         SOURCE, 16
     add         TARGET, 16
@@ -3346,33 +4982,831 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_avx, vex
 KERNEL_END vex
 
 ; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
-; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_long_encrypt_192_avx, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 1
     jb          .blocks
-%define KEY_0 xmm15
-%define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
-%define KEY_7 xmm8
-    vmovdqu     KEY_0, [KEYS]
-    vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
-    vmovdqu     KEY_5, [KEYS + 80]
-    vmovdqu     KEY_6, [KEYS + 96]
-    vmovdqu     KEY_7, [KEYS + 112]
-    cmp         COUNT, 8
+    cmp         COUNT, 16
     jb          .rest
+    ; Fill the pipeline.
+    vmovdqu     xmm4, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm8, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm9, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm10, [TABLE + 96]                 ; v0 repeat the ring
+    vmovdqu     xmm11, [TABLE + 112]                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm7                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm8                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm9                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm10               ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm11               ; v0 repeat the ring
+    vmovdqu     xmm4, [KEYS]                        ; key 0
+    vpxor       xmm5, xmm4, [TABLE + ROW]           ; v0
+    vpxor       xmm5, xmm5, [SOURCE]                ; v0
+    vmovdqu     xmm6, [KEYS + 16]                   ; key 1
+    vaesenc     xmm5, xmm5, xmm6                    ; v0 round 1
+    vpxor       xmm7, xmm4, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm7, xmm7, [SOURCE + 16]           ; v1
+    vaesenc     xmm7, xmm7, xmm6                    ; v1 round 1
+    vpxor       xmm8, xmm4, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm8, xmm8, [SOURCE + 32]           ; v2
+    vaesenc     xmm8, xmm8, xmm6                    ; v2 round 1
+    vpxor       xmm10, xmm4, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm10, xmm10, [SOURCE + 48]         ; v3
+    vaesenc     xmm10, xmm10, xmm6                  ; v3 round 1
+    vpxor       xmm11, xmm4, [TABLE + ROW + 64]     ; v4
+    vpxor       xmm11, xmm11, [SOURCE + 64]         ; v4
+    vaesenc     xmm11, xmm11, xmm6                  ; v4 round 1
+    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v5
+    vpxor       xmm4, xmm4, [SOURCE + 80]           ; v5
+    vaesenc     xmm4, xmm4, xmm6                    ; v5 round 1
+    vmovdqu     xmm6, [KEYS + 32]                   ; key 2
+    vaesenc     xmm5, xmm5, xmm6                    ; v0 round 2
+    vaesenc     xmm7, xmm7, xmm6                    ; v1 round 2
+    vaesenc     xmm8, xmm8, xmm6                    ; v2 round 2
+    vaesenc     xmm10, xmm10, xmm6                  ; v3 round 2
+    vaesenc     xmm11, xmm11, xmm6                  ; v4 round 2
+    vaesenc     xmm4, xmm4, xmm6                    ; v5 round 2
+    vmovdqu     xmm6, [KEYS + 48]                   ; key 3
+    vaesenc     xmm5, xmm5, xmm6                    ; v0 round 3
+    vaesenc     xmm7, xmm7, xmm6                    ; v1 round 3
+    vaesenc     xmm8, xmm8, xmm6                    ; v2 round 3
+    vaesenc     xmm10, xmm10, xmm6                  ; v3 round 3
+    vaesenc     xmm11, xmm11, xmm6                  ; v4 round 3
+    vaesenc     xmm4, xmm4, xmm6                    ; v5 round 3
+    vmovdqu     xmm6, [KEYS + 64]                   ; key 4
+    vaesenc     xmm5, xmm5, xmm6                    ; v0 round 4
+    vaesenc     xmm7, xmm7, xmm6                    ; v1 round 4
+    vaesenc     xmm8, xmm8, xmm6                    ; v2 round 4
+    vaesenc     xmm10, xmm10, xmm6                  ; v3 round 4
+    vaesenc     xmm11, xmm11, xmm6                  ; v4 round 4
+    vaesenc     xmm4, xmm4, xmm6                    ; v5 round 4
+    vmovdqu     xmm6, [KEYS + 80]                   ; key 5
+    vaesenc     xmm5, xmm5, xmm6                    ; v0 round 5
+    vaesenc     xmm7, xmm7, xmm6                    ; v1 round 5
+    vaesenc     xmm8, xmm8, [KEYS + 80]             ; v2 round 5
+    vaesenc     xmm10, xmm10, [KEYS + 80]           ; v3 round 5
+    vaesenc     xmm11, xmm11, [KEYS + 80]           ; v4 round 5
+    vaesenc     xmm4, xmm4, [KEYS + 80]             ; v5 round 5
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesenc     xmm5, xmm5, xmm0                    ; v0 round 6
+    vaesenc     xmm7, xmm7, xmm0                    ; v1 round 6
+    vaesenc     xmm8, xmm8, xmm0                    ; v2 round 6
+    vaesenc     xmm10, xmm10, xmm0                  ; v3 round 6
+    vaesenc     xmm11, xmm11, xmm0                  ; v4 round 6
+    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 6
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesenc     xmm5, xmm5, xmm0                    ; v0 round 7
+    vaesenc     xmm7, xmm7, xmm0                    ; v1 round 7
+    vaesenc     xmm8, xmm8, xmm0                    ; v2 round 7
+    vaesenc     xmm10, xmm10, xmm0                  ; v3 round 7
+    vmovdqu     xmm1, [KEYS]                        ; key 0
+    vpxor       xmm6, xmm1, [TABLE + ROW + 96]      ; v6
+    vpxor       xmm6, xmm6, [SOURCE + 96]           ; v6
+    vaesenc     xmm11, xmm11, xmm0                  ; v4 round 7
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesenc     xmm6, xmm6, xmm2                    ; v6 round 1
+    vpxor       xmm9, xmm1, [TABLE + ROW + 112]     ; v7
+    vpxor       xmm9, xmm9, [SOURCE + 112]          ; v7
+    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 7
+    vaesenc     xmm9, xmm9, xmm2                    ; v7 round 1
+    vpxor       xmm12, xmm1, [TABLE + ROW + 128]    ; v8
+    vpxor       xmm12, xmm12, [SOURCE + 128]        ; v8
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesenc     xmm5, xmm5, xmm0                    ; v0 round 8
+    vaesenc     xmm12, xmm12, xmm2                  ; v8 round 1
+    vpxor       xmm13, xmm1, [TABLE + ROW + 144]    ; v9
+    vpxor       xmm13, xmm13, [SOURCE + 144]        ; v9
+    vaesenc     xmm7, xmm7, xmm0                    ; v1 round 8
+    vaesenc     xmm13, xmm13, xmm2                  ; v9 round 1
+    vpxor       xmm14, xmm1, [TABLE + ROW + 160]    ; v10
+    vpxor       xmm14, xmm14, [SOURCE + 160]        ; v10
+    vaesenc     xmm8, xmm8, xmm0                    ; v2 round 8
+    vaesenc     xmm14, xmm14, xmm2                  ; v10 round 1
+    vpxor       xmm15, xmm1, [TABLE + ROW + 176]    ; v11
+    vpxor       xmm15, xmm15, [SOURCE + 176]        ; v11
+    vaesenc     xmm10, xmm10, xmm0                  ; v3 round 8
+    vaesenc     xmm15, xmm15, xmm2                  ; v11 round 1
+    vaesenc     xmm11, xmm11, xmm0                  ; v4 round 8
+    vmovdqu     xmm1, [KEYS + 32]                   ; key 2
+    vaesenc     xmm6, xmm6, xmm1                    ; v6 round 2
+    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 8
+    vaesenc     xmm9, xmm9, xmm1                    ; v7 round 2
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm5, xmm5, xmm0                    ; v0 round 9
+    vaesenc     xmm12, xmm12, xmm1                  ; v8 round 2
+    vaesenc     xmm7, xmm7, xmm0                    ; v1 round 9
+    vaesenc     xmm13, xmm13, xmm1                  ; v9 round 2
+    vaesenc     xmm8, xmm8, xmm0                    ; v2 round 9
+    vaesenc     xmm14, xmm14, xmm1                  ; v10 round 2
+    vaesenc     xmm10, xmm10, xmm0                  ; v3 round 9
+    vaesenc     xmm15, xmm15, xmm1                  ; v11 round 2
+    vaesenc     xmm11, xmm11, xmm0                  ; v4 round 9
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesenc     xmm6, xmm6, xmm1                    ; v6 round 3
+    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 9
+    vaesenc     xmm9, xmm9, xmm1                    ; v7 round 3
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesenc     xmm5, xmm5, xmm0                    ; v0 round 10
+    vaesenc     xmm12, xmm12, xmm1                  ; v8 round 3
+    vaesenc     xmm7, xmm7, xmm0                    ; v1 round 10
+    vaesenc     xmm13, xmm13, xmm1                  ; v9 round 3
+    vaesenc     xmm8, xmm8, xmm0                    ; v2 round 10
+    vaesenc     xmm14, xmm14, xmm1                  ; v10 round 3
+    vaesenc     xmm10, xmm10, xmm0                  ; v3 round 10
+    vaesenc     xmm15, xmm15, xmm1                  ; v11 round 3
+    vaesenc     xmm11, xmm11, xmm0                  ; v4 round 10
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesenc     xmm6, xmm6, xmm1                    ; v6 round 4
+    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 10
+    vaesenc     xmm9, xmm9, xmm1                    ; v7 round 4
+    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
+    vaesenc     xmm5, xmm5, xmm0                    ; v0 round 11
+    vaesenc     xmm12, xmm12, xmm1                  ; v8 round 4
+    vaesenc     xmm7, xmm7, xmm0                    ; v1 round 11
+    vaesenc     xmm13, xmm13, xmm1                  ; v9 round 4
+    vaesenc     xmm8, xmm8, xmm0                    ; v2 round 11
+    vaesenc     xmm14, xmm14, xmm1                  ; v10 round 4
+    vaesenc     xmm10, xmm10, xmm0                  ; v3 round 11
+    vaesenc     xmm15, xmm15, xmm1                  ; v11 round 4
+    vaesenc     xmm11, xmm11, xmm0                  ; v4 round 11
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesenc     xmm6, xmm6, xmm1                    ; v6 round 5
+    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 11
+    vaesenc     xmm9, xmm9, xmm1                    ; v7 round 5
+    vmovdqu     xmm0, [TABLE + ROW]                 ; v0
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v0
+    vaesenclast xmm5, xmm5, xmm1                    ; v0 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm5                      ; v0
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm0                 ; v0 next tweak
+    vaesenc     xmm12, xmm12, [KEYS + 80]           ; v8 round 5
+    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v1
+    vaesenclast xmm7, xmm7, xmm1                    ; v1 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm7                 ; v1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    vaesenc     xmm13, xmm13, [KEYS + 80]           ; v9 round 5
+    vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v2
+    vaesenclast xmm8, xmm8, xmm1                    ; v2 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm8                 ; v2
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    vaesenc     xmm14, xmm14, [KEYS + 80]           ; v10 round 5
+    vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v3
+    vaesenclast xmm10, xmm10, xmm1                  ; v3 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm10                ; v3
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    vaesenc     xmm15, xmm15, [KEYS + 80]           ; v11 round 5
+    vmovdqu     xmm0, [TABLE + ROW + 64]            ; v4
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v4
+    vaesenclast xmm11, xmm11, xmm1                  ; v4 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 176]     ; v4 next tweak
+    vmovdqu     [TARGET + 64], xmm11                ; v4
+    vpxor       xmm0, xmm0, [TABLE + ROW + 96]      ; v4 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v4 next tweak
+    vmovdqu     [TABLE + ROW + 64], xmm0            ; v4 next tweak
+    vaesenc     xmm6, xmm6, [KEYS + 96]             ; v6 round 6
+    vmovdqu     xmm0, [TABLE + ROW + 80]            ; v5
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v5
+    vaesenclast xmm4, xmm4, xmm1                    ; v5 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 192]     ; v5 next tweak
+    vmovdqu     [TARGET + 80], xmm4                 ; v5
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v5 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 96]      ; v5 next tweak
+    vmovdqu     [TABLE + ROW + 80], xmm0            ; v5 next tweak
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesenc     xmm9, xmm9, xmm0                    ; v7 round 6
+    vaesenc     xmm12, xmm12, xmm0                  ; v8 round 6
+    vaesenc     xmm13, xmm13, xmm0                  ; v9 round 6
+    vaesenc     xmm14, xmm14, xmm0                  ; v10 round 6
+    vaesenc     xmm15, xmm15, xmm0                  ; v11 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesenc     xmm6, xmm6, xmm2                    ; v6 round 7
+    vaesenc     xmm9, xmm9, xmm2                    ; v7 round 7
+    vaesenc     xmm12, xmm12, xmm2                  ; v8 round 7
+    vaesenc     xmm13, xmm13, xmm2                  ; v9 round 7
+    vmovdqu     xmm3, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm3, [TABLE + ROW + 192]     ; v12
+    vpxor       xmm0, xmm0, [SOURCE + 192]          ; v12
+    vaesenc     xmm14, xmm14, xmm2                  ; v10 round 7
+    vmovdqu     xmm4, [KEYS + 16]                   ; key 1
+    vaesenc     xmm0, xmm0, xmm4                    ; v12 round 1
+    vpxor       xmm1, xmm3, [TABLE + ROW + 208]     ; v13
+    vpxor       xmm1, xmm1, [SOURCE + 208]          ; v13
+    vaesenc     xmm15, xmm15, xmm2                  ; v11 round 7
+    vaesenc     xmm1, xmm1, xmm4                    ; v13 round 1
+    vpxor       xmm2, xmm3, [TABLE + ROW + 224]     ; v14
+    vpxor       xmm2, xmm2, [SOURCE + 224]          ; v14
+    vmovdqu     xmm5, [KEYS + 128]                  ; key 8
+    vaesenc     xmm6, xmm6, xmm5                    ; v6 round 8
+    vaesenc     xmm2, xmm2, xmm4                    ; v14 round 1
+    vpxor       xmm3, xmm3, [TABLE + ROW + 240]     ; v15
+    vpxor       xmm3, xmm3, [SOURCE + 240]          ; v15
+    vaesenc     xmm9, xmm9, xmm5                    ; v7 round 8
+    vaesenc     xmm3, xmm3, xmm4                    ; v15 round 1
+    vaesenc     xmm12, xmm12, xmm5                  ; v8 round 8
+    vaesenc     xmm13, xmm13, xmm5                  ; v9 round 8
+    vaesenc     xmm14, xmm14, xmm5                  ; v10 round 8
+    vmovdqu     xmm4, [KEYS + 32]                   ; key 2
+    vaesenc     xmm0, xmm0, xmm4                    ; v12 round 2
+    vaesenc     xmm15, xmm15, xmm5                  ; v11 round 8
+    vaesenc     xmm1, xmm1, xmm4                    ; v13 round 2
+    vmovdqu     xmm5, [KEYS + 144]                  ; key 9
+    vaesenc     xmm6, xmm6, xmm5                    ; v6 round 9
+    vaesenc     xmm2, xmm2, xmm4                    ; v14 round 2
+    vaesenc     xmm9, xmm9, xmm5                    ; v7 round 9
+    vaesenc     xmm3, xmm3, xmm4                    ; v15 round 2
+    vaesenc     xmm12, xmm12, xmm5                  ; v8 round 9
+    vaesenc     xmm13, xmm13, xmm5                  ; v9 round 9
+    vaesenc     xmm14, xmm14, xmm5                  ; v10 round 9
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm4                    ; v12 round 3
+    vaesenc     xmm15, xmm15, xmm5                  ; v11 round 9
+    vaesenc     xmm1, xmm1, xmm4                    ; v13 round 3
+    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
+    vaesenc     xmm6, xmm6, xmm5                    ; v6 round 10
+    vaesenc     xmm2, xmm2, xmm4                    ; v14 round 3
+    vaesenc     xmm9, xmm9, xmm5                    ; v7 round 10
+    vaesenc     xmm3, xmm3, xmm4                    ; v15 round 3
+    vaesenc     xmm12, xmm12, xmm5                  ; v8 round 10
+    vaesenc     xmm13, xmm13, xmm5                  ; v9 round 10
+    vaesenc     xmm14, xmm14, xmm5                  ; v10 round 10
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm4                    ; v12 round 4
+    vaesenc     xmm15, xmm15, xmm5                  ; v11 round 10
+    vaesenc     xmm1, xmm1, xmm4                    ; v13 round 4
+    vmovdqu     xmm5, [KEYS + 176]                  ; key 11
+    vaesenc     xmm6, xmm6, xmm5                    ; v6 round 11
+    vaesenc     xmm2, xmm2, xmm4                    ; v14 round 4
+    vaesenc     xmm9, xmm9, xmm5                    ; v7 round 11
+    vaesenc     xmm3, xmm3, xmm4                    ; v15 round 4
+    vaesenc     xmm12, xmm12, xmm5                  ; v8 round 11
+    vaesenc     xmm13, xmm13, xmm5                  ; v9 round 11
+    vaesenc     xmm14, xmm14, xmm5                  ; v10 round 11
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesenc     xmm0, xmm0, xmm4                    ; v12 round 5
+    vaesenc     xmm15, xmm15, xmm5                  ; v11 round 11
+    vaesenc     xmm1, xmm1, xmm4                    ; v13 round 5
+    vmovdqu     xmm4, [TABLE + ROW + 96]            ; v6
+    vpxor       xmm5, xmm4, [KEYS + 192]            ; v6
+    vaesenclast xmm6, xmm6, xmm5                    ; v6 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 208]     ; v6 next tweak
+    vmovdqu     [TARGET + 96], xmm6                 ; v6
+    vpxor       xmm4, xmm4, [TABLE + ROW + 128]     ; v6 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v6 next tweak
+    vmovdqu     [TABLE + ROW + 96], xmm4            ; v6 next tweak
+    vaesenc     xmm2, xmm2, [KEYS + 80]             ; v14 round 5
+    vmovdqu     xmm4, [TABLE + ROW + 112]           ; v7
+    vpxor       xmm5, xmm4, [KEYS + 192]            ; v7
+    vaesenclast xmm9, xmm9, xmm5                    ; v7 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 224]     ; v7 next tweak
+    vmovdqu     [TARGET + 112], xmm9                ; v7
+    vpxor       xmm4, xmm4, [TABLE + ROW + 144]     ; v7 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 128]     ; v7 next tweak
+    vmovdqu     [TABLE + ROW + 112], xmm4           ; v7 next tweak
+    vaesenc     xmm3, xmm3, [KEYS + 80]             ; v15 round 5
+    vmovdqu     xmm4, [TABLE + ROW + 128]           ; v8
+    vmovdqu     xmm5, [KEYS + 192]                  ; key 12
+    vpxor       xmm6, xmm4, xmm5                    ; v8
+    vaesenclast xmm12, xmm12, xmm6                  ; v8 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 240]     ; v8 next tweak
+    vmovdqu     [TARGET + 128], xmm12               ; v8
+    vpxor       xmm4, xmm4, [TABLE + ROW + 160]     ; v8 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 144]     ; v8 next tweak
+    vmovdqu     [TABLE + ROW + 128], xmm4           ; v8 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 144]           ; v9
+    vpxor       xmm6, xmm4, xmm5                    ; v9
+    vaesenclast xmm13, xmm13, xmm6                  ; v9 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 256]     ; v9 next tweak
+    vmovdqu     [TARGET + 144], xmm13               ; v9
+    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v9 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 160]     ; v9 next tweak
+    vmovdqu     [TABLE + ROW + 144], xmm4           ; v9 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 160]           ; v10
+    vpxor       xmm5, xmm4, xmm5                    ; v10
+    vaesenclast xmm14, xmm14, xmm5                  ; v10 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 272]     ; v10 next tweak
+    vmovdqu     [TARGET + 160], xmm14               ; v10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 192]     ; v10 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v10 next tweak
+    vmovdqu     [TABLE + ROW + 160], xmm4           ; v10 next tweak
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; v12 round 6
+    vmovdqu     xmm4, [TABLE + ROW + 176]           ; v11
+    vpxor       xmm5, xmm4, [KEYS + 192]            ; v11
+    vaesenclast xmm15, xmm15, xmm5                  ; v11 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 288]     ; v11 next tweak
+    vmovdqu     [TARGET + 176], xmm15               ; v11
+    vpxor       xmm4, xmm4, [TABLE + ROW + 208]     ; v11 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 192]     ; v11 next tweak
+    vmovdqu     [TABLE + ROW + 176], xmm4           ; v11 next tweak
+    vmovdqu     xmm4, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm4                    ; v13 round 6
+    vaesenc     xmm2, xmm2, xmm4                    ; v14 round 6
+    vaesenc     xmm3, xmm3, xmm4                    ; v15 round 6
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jb          .loop_drain
     align       64
 .loop:
+    prefetcht0  [TARGET + 1024]
+    vmovdqu     xmm4, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm8, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm9, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm10, [TABLE + 96]                 ; v0 repeat the ring
+    vmovdqu     xmm11, [TABLE + 112]                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm7                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm8                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm9                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm10               ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm11               ; v0 repeat the ring
+    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm4                    ; v12 round 7
+    vaesenc     xmm1, xmm1, xmm4                    ; v13 round 7
+    vaesenc     xmm2, xmm2, xmm4                    ; v14 round 7
+    vaesenc     xmm3, xmm3, xmm4                    ; v15 round 7
+    vmovdqu     xmm4, [KEYS]                        ; key 0
+    vpxor       xmm5, xmm4, [TABLE + ROW]           ; v0
+    vpxor       xmm5, xmm5, [SOURCE]                ; v0
+    vmovdqu     xmm6, [KEYS + 16]                   ; key 1
+    vaesenc     xmm5, xmm5, xmm6                    ; v0 round 1
+    vpxor       xmm7, xmm4, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm7, xmm7, [SOURCE + 16]           ; v1
+    vaesenc     xmm7, xmm7, xmm6                    ; v1 round 1
+    vpxor       xmm8, xmm4, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm8, xmm8, [SOURCE + 32]           ; v2
+    vmovdqu     xmm9, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm9                    ; v12 round 8
+    vaesenc     xmm8, xmm8, xmm6                    ; v2 round 1
+    vpxor       xmm10, xmm4, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm10, xmm10, [SOURCE + 48]         ; v3
+    vaesenc     xmm1, xmm1, xmm9                    ; v13 round 8
+    vaesenc     xmm10, xmm10, xmm6                  ; v3 round 1
+    vpxor       xmm11, xmm4, [TABLE + ROW + 64]     ; v4
+    vpxor       xmm11, xmm11, [SOURCE + 64]         ; v4
+    vaesenc     xmm2, xmm2, xmm9                    ; v14 round 8
+    vaesenc     xmm11, xmm11, xmm6                  ; v4 round 1
+    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v5
+    vpxor       xmm4, xmm4, [SOURCE + 80]           ; v5
+    vaesenc     xmm3, xmm3, xmm9                    ; v15 round 8
+    vaesenc     xmm4, xmm4, xmm6                    ; v5 round 1
+    vmovdqu     xmm6, [KEYS + 32]                   ; key 2
+    vaesenc     xmm5, xmm5, xmm6                    ; v0 round 2
+    vaesenc     xmm7, xmm7, xmm6                    ; v1 round 2
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm9                    ; v12 round 9
+    vaesenc     xmm8, xmm8, xmm6                    ; v2 round 2
+    vaesenc     xmm1, xmm1, xmm9                    ; v13 round 9
+    vaesenc     xmm10, xmm10, xmm6                  ; v3 round 2
+    vaesenc     xmm2, xmm2, xmm9                    ; v14 round 9
+    vaesenc     xmm11, xmm11, xmm6                  ; v4 round 2
+    vaesenc     xmm3, xmm3, xmm9                    ; v15 round 9
+    vaesenc     xmm4, xmm4, xmm6                    ; v5 round 2
+    vmovdqu     xmm6, [KEYS + 48]                   ; key 3
+    vaesenc     xmm5, xmm5, xmm6                    ; v0 round 3
+    vaesenc     xmm7, xmm7, xmm6                    ; v1 round 3
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesenc     xmm0, xmm0, xmm9                    ; v12 round 10
+    vaesenc     xmm8, xmm8, xmm6                    ; v2 round 3
+    vaesenc     xmm1, xmm1, xmm9                    ; v13 round 10
+    vaesenc     xmm10, xmm10, xmm6                  ; v3 round 3
+    vaesenc     xmm2, xmm2, xmm9                    ; v14 round 10
+    vaesenc     xmm11, xmm11, xmm6                  ; v4 round 3
+    vaesenc     xmm3, xmm3, xmm9                    ; v15 round 10
+    vaesenc     xmm4, xmm4, xmm6                    ; v5 round 3
+    vmovdqu     xmm6, [KEYS + 64]                   ; key 4
+    vaesenc     xmm5, xmm5, xmm6                    ; v0 round 4
+    vaesenc     xmm7, xmm7, xmm6                    ; v1 round 4
+    vmovdqu     xmm9, [KEYS + 176]                  ; key 11
+    vaesenc     xmm0, xmm0, xmm9                    ; v12 round 11
+    vaesenc     xmm8, xmm8, xmm6                    ; v2 round 4
+    vaesenc     xmm1, xmm1, xmm9                    ; v13 round 11
+    vaesenc     xmm10, xmm10, xmm6                  ; v3 round 4
+    vaesenc     xmm2, xmm2, xmm9                    ; v14 round 11
+    vaesenc     xmm11, xmm11, xmm6                  ; v4 round 4
+    vaesenc     xmm3, xmm3, xmm9                    ; v15 round 11
+    vaesenc     xmm4, xmm4, xmm6                    ; v5 round 4
+    vmovdqu     xmm6, [KEYS + 80]                   ; key 5
+    vaesenc     xmm5, xmm5, xmm6                    ; v0 round 5
+    vaesenc     xmm7, xmm7, xmm6                    ; v1 round 5
+    vmovdqu     xmm6, [TABLE + LAST_ROW + 192]      ; v12
+    vpxor       xmm9, xmm6, [KEYS + 192]            ; v12
+    vaesenclast xmm0, xmm0, xmm9                    ; v12 round 12
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 304] ; v12 next tweak
+    vmovdqu     [TARGET - 64], xmm0                 ; v12
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 224] ; v12 next tweak
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 208] ; v12 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 192], xmm6      ; v12 next tweak
+    vaesenc     xmm8, xmm8, [KEYS + 80]             ; v2 round 5
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 208]      ; v13
+    vpxor       xmm6, xmm0, [KEYS + 192]            ; v13
+    prefetcht0  [TARGET + 1088]
+    vaesenclast xmm1, xmm1, xmm6                    ; v13 round 12
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 320] ; v13 next tweak
+    vmovdqu     [TARGET - 48], xmm1                 ; v13
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 240] ; v13 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 224] ; v13 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 208], xmm0      ; v13 next tweak
+    vaesenc     xmm10, xmm10, [KEYS + 80]           ; v3 round 5
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 224]      ; v14
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v14
+    vaesenclast xmm2, xmm2, xmm1                    ; v14 round 12
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 336] ; v14 next tweak
+    vmovdqu     [TARGET - 32], xmm2                 ; v14
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 256] ; v14 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 240] ; v14 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 224], xmm0      ; v14 next tweak
+    vaesenc     xmm11, xmm11, [KEYS + 80]           ; v4 round 5
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 240]      ; v15
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v15
+    vaesenclast xmm3, xmm3, xmm1                    ; v15 round 12
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 352] ; v15 next tweak
+    vmovdqu     [TARGET - 16], xmm3                 ; v15
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 272] ; v15 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 256] ; v15 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 240], xmm0      ; v15 next tweak
+    vaesenc     xmm4, xmm4, [KEYS + 80]             ; v5 round 5
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesenc     xmm5, xmm5, xmm0                    ; v0 round 6
+    vaesenc     xmm7, xmm7, xmm0                    ; v1 round 6
+    vaesenc     xmm8, xmm8, xmm0                    ; v2 round 6
+    vaesenc     xmm10, xmm10, xmm0                  ; v3 round 6
+    vaesenc     xmm11, xmm11, xmm0                  ; v4 round 6
+    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 6
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesenc     xmm5, xmm5, xmm0                    ; v0 round 7
+    vaesenc     xmm7, xmm7, xmm0                    ; v1 round 7
+    vaesenc     xmm8, xmm8, xmm0                    ; v2 round 7
+    vaesenc     xmm10, xmm10, xmm0                  ; v3 round 7
+    vmovdqu     xmm1, [KEYS]                        ; key 0
+    vpxor       xmm6, xmm1, [TABLE + ROW + 96]      ; v6
+    vpxor       xmm6, xmm6, [SOURCE + 96]           ; v6
+    vaesenc     xmm11, xmm11, xmm0                  ; v4 round 7
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesenc     xmm6, xmm6, xmm2                    ; v6 round 1
+    vpxor       xmm9, xmm1, [TABLE + ROW + 112]     ; v7
+    vpxor       xmm9, xmm9, [SOURCE + 112]          ; v7
+    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 7
+    vaesenc     xmm9, xmm9, xmm2                    ; v7 round 1
+    vpxor       xmm12, xmm1, [TABLE + ROW + 128]    ; v8
+    vpxor       xmm12, xmm12, [SOURCE + 128]        ; v8
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesenc     xmm5, xmm5, xmm0                    ; v0 round 8
+    vaesenc     xmm12, xmm12, xmm2                  ; v8 round 1
+    vpxor       xmm13, xmm1, [TABLE + ROW + 144]    ; v9
+    vpxor       xmm13, xmm13, [SOURCE + 144]        ; v9
+    vaesenc     xmm7, xmm7, xmm0                    ; v1 round 8
+    vaesenc     xmm13, xmm13, xmm2                  ; v9 round 1
+    vpxor       xmm14, xmm1, [TABLE + ROW + 160]    ; v10
+    vpxor       xmm14, xmm14, [SOURCE + 160]        ; v10
+    vaesenc     xmm8, xmm8, xmm0                    ; v2 round 8
+    vaesenc     xmm14, xmm14, xmm2                  ; v10 round 1
+    vpxor       xmm15, xmm1, [TABLE + ROW + 176]    ; v11
+    vpxor       xmm15, xmm15, [SOURCE + 176]        ; v11
+    vaesenc     xmm10, xmm10, xmm0                  ; v3 round 8
+    vaesenc     xmm15, xmm15, xmm2                  ; v11 round 1
+    vaesenc     xmm11, xmm11, xmm0                  ; v4 round 8
+    vmovdqu     xmm1, [KEYS + 32]                   ; key 2
+    vaesenc     xmm6, xmm6, xmm1                    ; v6 round 2
+    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 8
+    vaesenc     xmm9, xmm9, xmm1                    ; v7 round 2
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm5, xmm5, xmm0                    ; v0 round 9
+    vaesenc     xmm12, xmm12, xmm1                  ; v8 round 2
+    vaesenc     xmm7, xmm7, xmm0                    ; v1 round 9
+    vaesenc     xmm13, xmm13, xmm1                  ; v9 round 2
+    vaesenc     xmm8, xmm8, xmm0                    ; v2 round 9
+    vaesenc     xmm14, xmm14, xmm1                  ; v10 round 2
+    vaesenc     xmm10, xmm10, xmm0                  ; v3 round 9
+    vaesenc     xmm15, xmm15, xmm1                  ; v11 round 2
+    vaesenc     xmm11, xmm11, xmm0                  ; v4 round 9
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesenc     xmm6, xmm6, xmm1                    ; v6 round 3
+    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 9
+    vaesenc     xmm9, xmm9, xmm1                    ; v7 round 3
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesenc     xmm5, xmm5, xmm0                    ; v0 round 10
+    vaesenc     xmm12, xmm12, xmm1                  ; v8 round 3
+    vaesenc     xmm7, xmm7, xmm0                    ; v1 round 10
+    vaesenc     xmm13, xmm13, xmm1                  ; v9 round 3
+    vaesenc     xmm8, xmm8, xmm0                    ; v2 round 10
+    vaesenc     xmm14, xmm14, xmm1                  ; v10 round 3
+    vaesenc     xmm10, xmm10, xmm0                  ; v3 round 10
+    vaesenc     xmm15, xmm15, xmm1                  ; v11 round 3
+    vaesenc     xmm11, xmm11, xmm0                  ; v4 round 10
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesenc     xmm6, xmm6, xmm1                    ; v6 round 4
+    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 10
+    vaesenc     xmm9, xmm9, xmm1                    ; v7 round 4
+    prefetcht0  [TARGET + 1152]
+    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
+    vaesenc     xmm5, xmm5, xmm0                    ; v0 round 11
+    vaesenc     xmm12, xmm12, xmm1                  ; v8 round 4
+    vaesenc     xmm7, xmm7, xmm0                    ; v1 round 11
+    vaesenc     xmm13, xmm13, xmm1                  ; v9 round 4
+    vaesenc     xmm8, xmm8, xmm0                    ; v2 round 11
+    vaesenc     xmm14, xmm14, xmm1                  ; v10 round 4
+    vaesenc     xmm10, xmm10, xmm0                  ; v3 round 11
+    vaesenc     xmm15, xmm15, xmm1                  ; v11 round 4
+    vaesenc     xmm11, xmm11, xmm0                  ; v4 round 11
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesenc     xmm6, xmm6, xmm1                    ; v6 round 5
+    vaesenc     xmm4, xmm4, xmm0                    ; v5 round 11
+    vaesenc     xmm9, xmm9, xmm1                    ; v7 round 5
+    vmovdqu     xmm0, [TABLE + ROW]                 ; v0
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v0
+    vaesenclast xmm5, xmm5, xmm1                    ; v0 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm5                      ; v0
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm0                 ; v0 next tweak
+    vaesenc     xmm12, xmm12, [KEYS + 80]           ; v8 round 5
+    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v1
+    vaesenclast xmm7, xmm7, xmm1                    ; v1 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm7                 ; v1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    vaesenc     xmm13, xmm13, [KEYS + 80]           ; v9 round 5
+    vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v2
+    vaesenclast xmm8, xmm8, xmm1                    ; v2 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm8                 ; v2
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    vaesenc     xmm14, xmm14, [KEYS + 80]           ; v10 round 5
+    vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v3
+    vaesenclast xmm10, xmm10, xmm1                  ; v3 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm10                ; v3
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    vaesenc     xmm15, xmm15, [KEYS + 80]           ; v11 round 5
+    vmovdqu     xmm0, [TABLE + ROW + 64]            ; v4
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v4
+    vaesenclast xmm11, xmm11, xmm1                  ; v4 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 176]     ; v4 next tweak
+    vmovdqu     [TARGET + 64], xmm11                ; v4
+    vpxor       xmm0, xmm0, [TABLE + ROW + 96]      ; v4 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v4 next tweak
+    vmovdqu     [TABLE + ROW + 64], xmm0            ; v4 next tweak
+    vaesenc     xmm6, xmm6, [KEYS + 96]             ; v6 round 6
+    vmovdqu     xmm0, [TABLE + ROW + 80]            ; v5
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v5
+    vaesenclast xmm4, xmm4, xmm1                    ; v5 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 192]     ; v5 next tweak
+    vmovdqu     [TARGET + 80], xmm4                 ; v5
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v5 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 96]      ; v5 next tweak
+    vmovdqu     [TABLE + ROW + 80], xmm0            ; v5 next tweak
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesenc     xmm9, xmm9, xmm0                    ; v7 round 6
+    vaesenc     xmm12, xmm12, xmm0                  ; v8 round 6
+    vaesenc     xmm13, xmm13, xmm0                  ; v9 round 6
+    vaesenc     xmm14, xmm14, xmm0                  ; v10 round 6
+    vaesenc     xmm15, xmm15, xmm0                  ; v11 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesenc     xmm6, xmm6, xmm2                    ; v6 round 7
+    vaesenc     xmm9, xmm9, xmm2                    ; v7 round 7
+    vaesenc     xmm12, xmm12, xmm2                  ; v8 round 7
+    vaesenc     xmm13, xmm13, xmm2                  ; v9 round 7
+    vmovdqu     xmm3, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm3, [TABLE + ROW + 192]     ; v12
+    vpxor       xmm0, xmm0, [SOURCE + 192]          ; v12
+    vaesenc     xmm14, xmm14, xmm2                  ; v10 round 7
+    vmovdqu     xmm4, [KEYS + 16]                   ; key 1
+    vaesenc     xmm0, xmm0, xmm4                    ; v12 round 1
+    vpxor       xmm1, xmm3, [TABLE + ROW + 208]     ; v13
+    vpxor       xmm1, xmm1, [SOURCE + 208]          ; v13
+    vaesenc     xmm15, xmm15, xmm2                  ; v11 round 7
+    vaesenc     xmm1, xmm1, xmm4                    ; v13 round 1
+    vpxor       xmm2, xmm3, [TABLE + ROW + 224]     ; v14
+    vpxor       xmm2, xmm2, [SOURCE + 224]          ; v14
+    vmovdqu     xmm5, [KEYS + 128]                  ; key 8
+    vaesenc     xmm6, xmm6, xmm5                    ; v6 round 8
+    vaesenc     xmm2, xmm2, xmm4                    ; v14 round 1
+    vpxor       xmm3, xmm3, [TABLE + ROW + 240]     ; v15
+    vpxor       xmm3, xmm3, [SOURCE + 240]          ; v15
+    vaesenc     xmm9, xmm9, xmm5                    ; v7 round 8
+    vaesenc     xmm3, xmm3, xmm4                    ; v15 round 1
+    vaesenc     xmm12, xmm12, xmm5                  ; v8 round 8
+    prefetcht0  [TARGET + 1216]
+    vaesenc     xmm13, xmm13, xmm5                  ; v9 round 8
+    vaesenc     xmm14, xmm14, xmm5                  ; v10 round 8
+    vmovdqu     xmm4, [KEYS + 32]                   ; key 2
+    vaesenc     xmm0, xmm0, xmm4                    ; v12 round 2
+    vaesenc     xmm15, xmm15, xmm5                  ; v11 round 8
+    vaesenc     xmm1, xmm1, xmm4                    ; v13 round 2
+    vmovdqu     xmm5, [KEYS + 144]                  ; key 9
+    vaesenc     xmm6, xmm6, xmm5                    ; v6 round 9
+    vaesenc     xmm2, xmm2, xmm4                    ; v14 round 2
+    vaesenc     xmm9, xmm9, xmm5                    ; v7 round 9
+    vaesenc     xmm3, xmm3, xmm4                    ; v15 round 2
+    vaesenc     xmm12, xmm12, xmm5                  ; v8 round 9
+    vaesenc     xmm13, xmm13, xmm5                  ; v9 round 9
+    vaesenc     xmm14, xmm14, xmm5                  ; v10 round 9
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm4                    ; v12 round 3
+    vaesenc     xmm15, xmm15, xmm5                  ; v11 round 9
+    vaesenc     xmm1, xmm1, xmm4                    ; v13 round 3
+    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
+    vaesenc     xmm6, xmm6, xmm5                    ; v6 round 10
+    vaesenc     xmm2, xmm2, xmm4                    ; v14 round 3
+    vaesenc     xmm9, xmm9, xmm5                    ; v7 round 10
+    vaesenc     xmm3, xmm3, xmm4                    ; v15 round 3
+    vaesenc     xmm12, xmm12, xmm5                  ; v8 round 10
+    vaesenc     xmm13, xmm13, xmm5                  ; v9 round 10
+    vaesenc     xmm14, xmm14, xmm5                  ; v10 round 10
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm4                    ; v12 round 4
+    vaesenc     xmm15, xmm15, xmm5                  ; v11 round 10
+    vaesenc     xmm1, xmm1, xmm4                    ; v13 round 4
+    vmovdqu     xmm5, [KEYS + 176]                  ; key 11
+    vaesenc     xmm6, xmm6, xmm5                    ; v6 round 11
+    vaesenc     xmm2, xmm2, xmm4                    ; v14 round 4
+    vaesenc     xmm9, xmm9, xmm5                    ; v7 round 11
+    vaesenc     xmm3, xmm3, xmm4                    ; v15 round 4
+    vaesenc     xmm12, xmm12, xmm5                  ; v8 round 11
+    vaesenc     xmm13, xmm13, xmm5                  ; v9 round 11
+    vaesenc     xmm14, xmm14, xmm5                  ; v10 round 11
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesenc     xmm0, xmm0, xmm4                    ; v12 round 5
+    vaesenc     xmm15, xmm15, xmm5                  ; v11 round 11
+    vaesenc     xmm1, xmm1, xmm4                    ; v13 round 5
+    vmovdqu     xmm4, [TABLE + ROW + 96]            ; v6
+    vpxor       xmm5, xmm4, [KEYS + 192]            ; v6
+    vaesenclast xmm6, xmm6, xmm5                    ; v6 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 208]     ; v6 next tweak
+    vmovdqu     [TARGET + 96], xmm6                 ; v6
+    vpxor       xmm4, xmm4, [TABLE + ROW + 128]     ; v6 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v6 next tweak
+    vmovdqu     [TABLE + ROW + 96], xmm4            ; v6 next tweak
+    vaesenc     xmm2, xmm2, [KEYS + 80]             ; v14 round 5
+    vmovdqu     xmm4, [TABLE + ROW + 112]           ; v7
+    vpxor       xmm5, xmm4, [KEYS + 192]            ; v7
+    vaesenclast xmm9, xmm9, xmm5                    ; v7 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 224]     ; v7 next tweak
+    vmovdqu     [TARGET + 112], xmm9                ; v7
+    vpxor       xmm4, xmm4, [TABLE + ROW + 144]     ; v7 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 128]     ; v7 next tweak
+    vmovdqu     [TABLE + ROW + 112], xmm4           ; v7 next tweak
+    vaesenc     xmm3, xmm3, [KEYS + 80]             ; v15 round 5
+    vmovdqu     xmm4, [TABLE + ROW + 128]           ; v8
+    vmovdqu     xmm5, [KEYS + 192]                  ; key 12
+    vpxor       xmm6, xmm4, xmm5                    ; v8
+    vaesenclast xmm12, xmm12, xmm6                  ; v8 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 240]     ; v8 next tweak
+    vmovdqu     [TARGET + 128], xmm12               ; v8
+    vpxor       xmm4, xmm4, [TABLE + ROW + 160]     ; v8 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 144]     ; v8 next tweak
+    vmovdqu     [TABLE + ROW + 128], xmm4           ; v8 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 144]           ; v9
+    vpxor       xmm6, xmm4, xmm5                    ; v9
+    vaesenclast xmm13, xmm13, xmm6                  ; v9 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 256]     ; v9 next tweak
+    vmovdqu     [TARGET + 144], xmm13               ; v9
+    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v9 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 160]     ; v9 next tweak
+    vmovdqu     [TABLE + ROW + 144], xmm4           ; v9 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 160]           ; v10
+    vpxor       xmm5, xmm4, xmm5                    ; v10
+    vaesenclast xmm14, xmm14, xmm5                  ; v10 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 272]     ; v10 next tweak
+    vmovdqu     [TARGET + 160], xmm14               ; v10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 192]     ; v10 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v10 next tweak
+    vmovdqu     [TABLE + ROW + 160], xmm4           ; v10 next tweak
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; v12 round 6
+    vmovdqu     xmm4, [TABLE + ROW + 176]           ; v11
+    vpxor       xmm5, xmm4, [KEYS + 192]            ; v11
+    vaesenclast xmm15, xmm15, xmm5                  ; v11 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 288]     ; v11 next tweak
+    vmovdqu     [TARGET + 176], xmm15               ; v11
+    vpxor       xmm4, xmm4, [TABLE + ROW + 208]     ; v11 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 192]     ; v11 next tweak
+    vmovdqu     [TABLE + ROW + 176], xmm4           ; v11 next tweak
+    vmovdqu     xmm4, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm4                    ; v13 round 6
+    vaesenc     xmm2, xmm2, xmm4                    ; v14 round 6
+    vaesenc     xmm3, xmm3, xmm4                    ; v15 round 6
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jae         .loop
+.loop_drain:
+    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm4                    ; v12 round 7
+    vaesenc     xmm1, xmm1, xmm4                    ; v13 round 7
+    vaesenc     xmm2, xmm2, xmm4                    ; v14 round 7
+    vaesenc     xmm3, xmm3, xmm4                    ; v15 round 7
+    vmovdqu     xmm9, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm9                    ; v12 round 8
+    vaesenc     xmm1, xmm1, xmm9                    ; v13 round 8
+    vaesenc     xmm2, xmm2, xmm9                    ; v14 round 8
+    vaesenc     xmm3, xmm3, xmm9                    ; v15 round 8
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm9                    ; v12 round 9
+    vaesenc     xmm1, xmm1, xmm9                    ; v13 round 9
+    vaesenc     xmm2, xmm2, xmm9                    ; v14 round 9
+    vaesenc     xmm3, xmm3, xmm9                    ; v15 round 9
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesenc     xmm0, xmm0, xmm9                    ; v12 round 10
+    vaesenc     xmm1, xmm1, xmm9                    ; v13 round 10
+    vaesenc     xmm2, xmm2, xmm9                    ; v14 round 10
+    vaesenc     xmm3, xmm3, xmm9                    ; v15 round 10
+    vmovdqu     xmm9, [KEYS + 176]                  ; key 11
+    vaesenc     xmm0, xmm0, xmm9                    ; v12 round 11
+    vaesenc     xmm1, xmm1, xmm9                    ; v13 round 11
+    vaesenc     xmm2, xmm2, xmm9                    ; v14 round 11
+    vaesenc     xmm3, xmm3, xmm9                    ; v15 round 11
+    vmovdqu     xmm6, [TABLE + LAST_ROW + 192]      ; v12
+    vpxor       xmm9, xmm6, [KEYS + 192]            ; v12
+    vaesenclast xmm0, xmm0, xmm9                    ; v12 round 12
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 304] ; v12 next tweak
+    vmovdqu     [TARGET - 64], xmm0                 ; v12
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 224] ; v12 next tweak
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 208] ; v12 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 192], xmm6      ; v12 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 208]      ; v13
+    vpxor       xmm6, xmm0, [KEYS + 192]            ; v13
+    vaesenclast xmm1, xmm1, xmm6                    ; v13 round 12
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 320] ; v13 next tweak
+    vmovdqu     [TARGET - 48], xmm1                 ; v13
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 240] ; v13 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 224] ; v13 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 208], xmm0      ; v13 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 224]      ; v14
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v14
+    vaesenclast xmm2, xmm2, xmm1                    ; v14 round 12
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 336] ; v14 next tweak
+    vmovdqu     [TARGET - 32], xmm2                 ; v14
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 256] ; v14 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 240] ; v14 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 224], xmm0      ; v14 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 240]      ; v15
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v15
+    vaesenclast xmm3, xmm3, xmm1                    ; v15 round 12
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 352] ; v15 next tweak
+    vmovdqu     [TARGET - 16], xmm3                 ; v15
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 272] ; v15 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 256] ; v15 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 240], xmm0      ; v15 next tweak
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
     vmovdqu     xmm0, [TABLE]                       ; v0 repeat the ring
     vmovdqu     xmm1, [TABLE + 16]                  ; v0 repeat the ring
     vmovdqu     xmm2, [TABLE + 32]                  ; v0 repeat the ring
@@ -3389,181 +5823,196 @@ KERNEL_BEGIN aesni_xts_long_encrypt_192_avx, vex
     vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
     vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
     vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
-    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
-    vpxor       xmm0, xmm0, [SOURCE]                ; v0
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
-    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
-    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
-    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
-    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
-    vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesenc     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesenc     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesenc     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesenc     xmm1, xmm1, KEY_7                   ; v1 round 7
-    vaesenc     xmm2, xmm2, KEY_7                   ; v2 round 7
-    vaesenc     xmm3, xmm3, KEY_7                   ; v3 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 8
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 9
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 10
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 10
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 10
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 10
-    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 11
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 11
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 11
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 11
-    vmovdqu     xmm4, [TABLE + ROW]                 ; v0
-    vmovdqu     xmm5, [KEYS + 192]                  ; key 12
-    vpxor       xmm6, xmm4, xmm5                    ; v0
-    vaesenclast xmm0, xmm0, xmm6                    ; v0 round 12
-    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v0 next tweak
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v0 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 16]      ; v0 next tweak
-    vmovdqu     [TABLE + ROW], xmm4                 ; v0 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
-    vpxor       xmm4, xmm0, xmm5                    ; v1
-    vaesenclast xmm1, xmm1, xmm4                    ; v1 round 12
-    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
-    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
-    vpxor       xmm1, xmm0, xmm5                    ; v2
-    vaesenclast xmm2, xmm2, xmm1                    ; v2 round 12
-    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
-    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
-    vpxor       xmm1, xmm0, xmm5                    ; v3
-    vaesenclast xmm3, xmm3, xmm1                    ; v3 round 12
-    vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
-    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
-    vpxor       xmm0, KEY_0, [TABLE + ROW + 64]     ; v4
-    vpxor       xmm0, xmm0, [SOURCE + 64]           ; v4
-    vaesenc     xmm0, xmm0, KEY_1                   ; v4 round 1
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 80]     ; v5
-    vpxor       xmm1, xmm1, [SOURCE + 80]           ; v5
-    vaesenc     xmm1, xmm1, KEY_1                   ; v5 round 1
-    vpxor       xmm2, KEY_0, [TABLE + ROW + 96]     ; v6
-    vpxor       xmm2, xmm2, [SOURCE + 96]           ; v6
-    vaesenc     xmm2, xmm2, KEY_1                   ; v6 round 1
-    vpxor       xmm3, KEY_0, [TABLE + ROW + 112]    ; v7
-    vpxor       xmm3, xmm3, [SOURCE + 112]          ; v7
-    vaesenc     xmm3, xmm3, KEY_1                   ; v7 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v4 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v5 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v6 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v7 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v4 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v5 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v6 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v7 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v4 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v5 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v6 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v7 round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; v4 round 5
-    vaesenc     xmm1, xmm1, KEY_5                   ; v5 round 5
-    vaesenc     xmm2, xmm2, KEY_5                   ; v6 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v7 round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; v4 round 6
-    vaesenc     xmm1, xmm1, KEY_6                   ; v5 round 6
-    vaesenc     xmm2, xmm2, KEY_6                   ; v6 round 6
-    vaesenc     xmm3, xmm3, KEY_6                   ; v7 round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; v4 round 7
-    vaesenc     xmm1, xmm1, KEY_7                   ; v5 round 7
-    vaesenc     xmm2, xmm2, KEY_7                   ; v6 round 7
-    vaesenc     xmm3, xmm3, KEY_7                   ; v7 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 8
-    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 8
-    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 8
-    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 9
-    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 9
-    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 9
-    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 10
-    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 10
-    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 10
-    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 10
-    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
-    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 11
-    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 11
-    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 11
-    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 11
-    vmovdqu     xmm4, [TABLE + ROW + 64]            ; v4
-    vmovdqu     xmm5, [KEYS + 192]                  ; key 12
-    vpxor       xmm6, xmm4, xmm5                    ; v4
-    vaesenclast xmm0, xmm0, xmm6                    ; v4 round 12
-    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v4 next tweak
-    vmovdqu     [TARGET + 64], xmm0                 ; v4
-    vpxor       xmm4, xmm4, [TABLE + ROW + 96]      ; v4 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v4 next tweak
-    vmovdqu     [TABLE + ROW + 64], xmm4            ; v4 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 80]            ; v5
-    vpxor       xmm4, xmm0, xmm5                    ; v5
-    vaesenclast xmm1, xmm1, xmm4                    ; v5 round 12
-    vpxor       xmm0, xmm0, [TABLE + ROW + 192]     ; v5 next tweak
-    vmovdqu     [TARGET + 80], xmm1                 ; v5
-    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v5 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 96]      ; v5 next tweak
-    vmovdqu     [TABLE + ROW + 80], xmm0            ; v5 next tweak
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 1
+    vpxor       xmm3, xmm0, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm3, xmm3, [SOURCE + 16]           ; v1
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 1
+    vpxor       xmm4, xmm0, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm4, xmm4, [SOURCE + 32]           ; v2
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 1
+    vpxor       xmm5, xmm0, [TABLE + ROW + 48]      ; v3
+    vpxor       xmm5, xmm5, [SOURCE + 48]           ; v3
+    vaesenc     xmm5, xmm5, xmm2                    ; v3 round 1
+    vpxor       xmm6, xmm0, [TABLE + ROW + 64]      ; v4
+    vpxor       xmm6, xmm6, [SOURCE + 64]           ; v4
+    vaesenc     xmm6, xmm6, xmm2                    ; v4 round 1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v5
+    vpxor       xmm0, xmm0, [SOURCE + 80]           ; v5
+    vaesenc     xmm0, xmm0, xmm2                    ; v5 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 2
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 2
+    vaesenc     xmm5, xmm5, xmm2                    ; v3 round 2
+    vaesenc     xmm6, xmm6, xmm2                    ; v4 round 2
+    vaesenc     xmm0, xmm0, xmm2                    ; v5 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 3
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 3
+    vaesenc     xmm5, xmm5, xmm2                    ; v3 round 3
+    vaesenc     xmm6, xmm6, xmm2                    ; v4 round 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v5 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 4
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 4
+    vaesenc     xmm5, xmm5, xmm2                    ; v3 round 4
+    vaesenc     xmm6, xmm6, xmm2                    ; v4 round 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v5 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 5
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 5
+    vaesenc     xmm5, xmm5, xmm2                    ; v3 round 5
+    vaesenc     xmm6, xmm6, xmm2                    ; v4 round 5
+    vaesenc     xmm0, xmm0, xmm2                    ; v5 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 6
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 6
+    vaesenc     xmm5, xmm5, xmm2                    ; v3 round 6
+    vaesenc     xmm6, xmm6, xmm2                    ; v4 round 6
+    vaesenc     xmm0, xmm0, xmm2                    ; v5 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 7
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 7
+    vaesenc     xmm5, xmm5, xmm2                    ; v3 round 7
+    vmovdqu     xmm7, [KEYS]                        ; key 0
+    vpxor       xmm8, xmm7, [TABLE + ROW + 96]      ; v6
+    vpxor       xmm8, xmm8, [SOURCE + 96]           ; v6
+    vaesenc     xmm6, xmm6, xmm2                    ; v4 round 7
+    vmovdqu     xmm9, [KEYS + 16]                   ; key 1
+    vaesenc     xmm8, xmm8, xmm9                    ; v6 round 1
+    vpxor       xmm7, xmm7, [TABLE + ROW + 112]     ; v7
+    vpxor       xmm7, xmm7, [SOURCE + 112]          ; v7
+    vaesenc     xmm0, xmm0, xmm2                    ; v5 round 7
+    vaesenc     xmm7, xmm7, xmm9                    ; v7 round 1
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 8
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 8
+    vaesenc     xmm5, xmm5, xmm2                    ; v3 round 8
+    vaesenc     xmm6, xmm6, xmm2                    ; v4 round 8
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesenc     xmm8, xmm8, xmm9                    ; v6 round 2
+    vaesenc     xmm0, xmm0, xmm2                    ; v5 round 8
+    vaesenc     xmm7, xmm7, xmm9                    ; v7 round 2
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 9
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 9
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 9
+    vaesenc     xmm5, xmm5, xmm2                    ; v3 round 9
+    vaesenc     xmm6, xmm6, xmm2                    ; v4 round 9
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm8, xmm8, xmm9                    ; v6 round 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v5 round 9
+    vaesenc     xmm7, xmm7, xmm9                    ; v7 round 3
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 10
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 10
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 10
+    vaesenc     xmm5, xmm5, xmm2                    ; v3 round 10
+    vaesenc     xmm6, xmm6, xmm2                    ; v4 round 10
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesenc     xmm8, xmm8, xmm9                    ; v6 round 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v5 round 10
+    vaesenc     xmm7, xmm7, xmm9                    ; v7 round 4
+    vmovdqu     xmm2, [KEYS + 176]                  ; key 11
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 11
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 11
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 11
+    vaesenc     xmm5, xmm5, xmm2                    ; v3 round 11
+    vaesenc     xmm6, xmm6, xmm2                    ; v4 round 11
+    vmovdqu     xmm9, [KEYS + 80]                   ; key 5
+    vaesenc     xmm8, xmm8, xmm9                    ; v6 round 5
+    vaesenc     xmm0, xmm0, xmm2                    ; v5 round 11
+    vaesenc     xmm7, xmm7, xmm9                    ; v7 round 5
+    vmovdqu     xmm2, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm9, [KEYS + 192]                  ; key 12
+    vpxor       xmm10, xmm2, xmm9                   ; v0
+    vaesenclast xmm1, xmm1, xmm10                   ; v0 round 12
+    vpxor       xmm2, xmm2, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vpxor       xmm2, xmm2, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm2                 ; v0 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm2, xmm1, xmm9                    ; v1
+    vaesenclast xmm3, xmm3, xmm2                    ; v1 round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    vpxor       xmm1, xmm1, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm1            ; v1 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm2, xmm1, xmm9                    ; v2
+    vaesenclast xmm4, xmm4, xmm2                    ; v2 round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm4                 ; v2
+    vpxor       xmm1, xmm1, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm1            ; v2 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm2, xmm1, xmm9                    ; v3
+    vaesenclast xmm5, xmm5, xmm2                    ; v3 round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW + 160]     ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm5                 ; v3
+    vpxor       xmm1, xmm1, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm1            ; v3 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 64]            ; v4
+    vpxor       xmm2, xmm1, xmm9                    ; v4
+    vaesenclast xmm6, xmm6, xmm2                    ; v4 round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW + 176]     ; v4 next tweak
+    vmovdqu     [TARGET + 64], xmm6                 ; v4
+    vpxor       xmm1, xmm1, [TABLE + ROW + 96]      ; v4 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 80]      ; v4 next tweak
+    vmovdqu     [TABLE + ROW + 64], xmm1            ; v4 next tweak
+    vaesenc     xmm8, xmm8, [KEYS + 96]             ; v6 round 6
+    vmovdqu     xmm1, [TABLE + ROW + 80]            ; v5
+    vpxor       xmm2, xmm1, [KEYS + 192]            ; v5
+    vaesenclast xmm0, xmm0, xmm2                    ; v5 round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW + 192]     ; v5 next tweak
+    vmovdqu     [TARGET + 80], xmm0                 ; v5
+    vpxor       xmm1, xmm1, [TABLE + ROW + 112]     ; v5 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 96]      ; v5 next tweak
+    vmovdqu     [TABLE + ROW + 80], xmm1            ; v5 next tweak
+    vaesenc     xmm7, xmm7, [KEYS + 96]             ; v7 round 6
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesenc     xmm8, xmm8, xmm0                    ; v6 round 7
+    vaesenc     xmm7, xmm7, xmm0                    ; v7 round 7
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesenc     xmm8, xmm8, xmm0                    ; v6 round 8
+    vaesenc     xmm7, xmm7, xmm0                    ; v7 round 8
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm8, xmm8, xmm0                    ; v6 round 9
+    vaesenc     xmm7, xmm7, xmm0                    ; v7 round 9
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesenc     xmm8, xmm8, xmm0                    ; v6 round 10
+    vaesenc     xmm7, xmm7, xmm0                    ; v7 round 10
+    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
+    vaesenc     xmm8, xmm8, xmm0                    ; v6 round 11
+    vaesenc     xmm7, xmm7, xmm0                    ; v7 round 11
     vmovdqu     xmm0, [TABLE + ROW + 96]            ; v6
-    vpxor       xmm1, xmm0, xmm5                    ; v6
-    vaesenclast xmm2, xmm2, xmm1                    ; v6 round 12
+    vmovdqu     xmm1, [KEYS + 192]                  ; key 12
+    vpxor       xmm2, xmm0, xmm1                    ; v6
+    vaesenclast xmm8, xmm8, xmm2                    ; v6 round 12
     vpxor       xmm0, xmm0, [TABLE + ROW + 208]     ; v6 next tweak
-    vmovdqu     [TARGET + 96], xmm2                 ; v6
+    vmovdqu     [TARGET + 96], xmm8                 ; v6
     vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v6 next tweak
     vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v6 next tweak
     vmovdqu     [TABLE + ROW + 96], xmm0            ; v6 next tweak
     vmovdqu     xmm0, [TABLE + ROW + 112]           ; v7
-    vpxor       xmm1, xmm0, xmm5                    ; v7
-    vaesenclast xmm3, xmm3, xmm1                    ; v7 round 12
+    vpxor       xmm1, xmm0, xmm1                    ; v7
+    vaesenclast xmm7, xmm7, xmm1                    ; v7 round 12
     vpxor       xmm0, xmm0, [TABLE + ROW + 224]     ; v7 next tweak
-    vmovdqu     [TARGET + 112], xmm3                ; v7
+    vmovdqu     [TARGET + 112], xmm7                ; v7
     vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v7 next tweak
     vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v7 next tweak
     vmovdqu     [TABLE + ROW + 112], xmm0           ; v7 next tweak
@@ -3576,9 +6025,7 @@ KERNEL_BEGIN aesni_xts_long_encrypt_192_avx, vex
     sub         PAGE, ROW
     shr         PAGE, 7
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
@@ -3598,95 +6045,103 @@ KERNEL_BEGIN aesni_xts_long_encrypt_192_avx, vex
     vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
     vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
     vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
-    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
-    vpxor       xmm0, xmm0, [SOURCE]                ; v0
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
-    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
-    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
-    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
-    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
-    vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesenc     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesenc     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesenc     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesenc     xmm1, xmm1, KEY_7                   ; v1 round 7
-    vaesenc     xmm2, xmm2, KEY_7                   ; v2 round 7
-    vaesenc     xmm3, xmm3, KEY_7                   ; v3 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 8
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 9
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 10
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 10
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 10
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 10
-    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 11
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 11
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 11
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 11
-    vmovdqu     xmm4, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 1
+    vpxor       xmm3, xmm0, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm3, xmm3, [SOURCE + 16]           ; v1
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 1
+    vpxor       xmm4, xmm0, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm4, xmm4, [SOURCE + 32]           ; v2
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v3
+    vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 2
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 2
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 3
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 4
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 5
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 5
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 6
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 6
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 7
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 7
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 8
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 8
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 8
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 9
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 9
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 9
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 9
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 10
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 10
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 10
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 10
+    vmovdqu     xmm2, [KEYS + 176]                  ; key 11
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 11
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 11
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 11
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 11
+    vmovdqu     xmm2, [TABLE + ROW]                 ; v0
     vmovdqu     xmm5, [KEYS + 192]                  ; key 12
-    vpxor       xmm6, xmm4, xmm5                    ; v0
-    vaesenclast xmm0, xmm0, xmm6                    ; v0 round 12
-    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v0 next tweak
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v0 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 16]      ; v0 next tweak
-    vmovdqu     [TABLE + ROW], xmm4                 ; v0 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
-    vpxor       xmm4, xmm0, xmm5                    ; v1
-    vaesenclast xmm1, xmm1, xmm4                    ; v1 round 12
-    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
-    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
-    vpxor       xmm1, xmm0, xmm5                    ; v2
-    vaesenclast xmm2, xmm2, xmm1                    ; v2 round 12
-    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
-    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
-    vpxor       xmm1, xmm0, xmm5                    ; v3
-    vaesenclast xmm3, xmm3, xmm1                    ; v3 round 12
-    vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
-    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    vpxor       xmm6, xmm2, xmm5                    ; v0
+    vaesenclast xmm1, xmm1, xmm6                    ; v0 round 12
+    vpxor       xmm2, xmm2, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vpxor       xmm2, xmm2, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm2                 ; v0 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm2, xmm1, xmm5                    ; v1
+    vaesenclast xmm3, xmm3, xmm2                    ; v1 round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    vpxor       xmm1, xmm1, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm1            ; v1 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm2, xmm1, xmm5                    ; v2
+    vaesenclast xmm4, xmm4, xmm2                    ; v2 round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm4                 ; v2
+    vpxor       xmm1, xmm1, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm1            ; v2 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm2, xmm1, xmm5                    ; v3
+    vaesenclast xmm0, xmm0, xmm2                    ; v3 round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW + 160]     ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm0                 ; v3
+    vpxor       xmm1, xmm1, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm1            ; v3 next tweak
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -3716,53 +6171,61 @@ KERNEL_BEGIN aesni_xts_long_encrypt_192_avx, vex
     vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
     vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
     vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
-    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
-    vpxor       xmm0, xmm0, [SOURCE]                ; v0
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
-    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesenc     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm0, xmm0, [SOURCE + 16]           ; v1
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 7
     vmovdqu     xmm2, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 8
     vmovdqu     xmm2, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 9
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 9
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 9
     vmovdqu     xmm2, [KEYS + 160]                  ; key 10
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 10
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 10
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 10
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 10
     vmovdqu     xmm2, [KEYS + 176]                  ; key 11
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 11
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 11
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 11
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 11
     vmovdqu     xmm2, [TABLE + ROW]                 ; v0
     vmovdqu     xmm3, [KEYS + 192]                  ; key 12
     vpxor       xmm4, xmm2, xmm3                    ; v0
-    vaesenclast xmm0, xmm0, xmm4                    ; v0 round 12
+    vaesenclast xmm1, xmm1, xmm4                    ; v0 round 12
     vpxor       xmm2, xmm2, [TABLE + ROW + 112]     ; v0 next tweak
-    vmovdqu     [TARGET], xmm0                      ; v0
+    vmovdqu     [TARGET], xmm1                      ; v0
     vpxor       xmm2, xmm2, [TABLE + ROW + 32]      ; v0 next tweak
     vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v0 next tweak
     vmovdqu     [TABLE + ROW], xmm2                 ; v0 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
-    vpxor       xmm2, xmm0, xmm3                    ; v1
-    vaesenclast xmm1, xmm1, xmm2                    ; v1 round 12
-    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
-    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm2, xmm1, xmm3                    ; v1
+    vaesenclast xmm0, xmm0, xmm2                    ; v1 round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm0                 ; v1
+    vpxor       xmm1, xmm1, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm1            ; v1 next tweak
     add         SOURCE, 32
     add         TARGET, 32
     add         POSITION, 32
@@ -3792,15 +6255,16 @@ KERNEL_BEGIN aesni_xts_long_encrypt_192_avx, vex
     vmovdqu     [TABLE + 2128], xmm5                ; repeat the ring
     vmovdqu     [TABLE + 2144], xmm6                ; repeat the ring
     vmovdqu     [TABLE + 2160], xmm7                ; repeat the ring
-    vpxor       xmm0, KEY_0, [TABLE + ROW]
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm0, [TABLE + ROW]
     vpxor       xmm0, xmm0, [SOURCE]
-    vaesenc     xmm0, xmm0, KEY_1                   ; round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; round 7
+    vaesenc     xmm0, xmm0, [KEYS + 16]             ; round 1
+    vaesenc     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
     vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
     vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
     vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
@@ -3827,7 +6291,7 @@ KERNEL_BEGIN aesni_xts_long_encrypt_192_avx, vex
 KERNEL_END vex
 
 ; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
-; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 1 stage(s), 4 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_long_encrypt_256_avx, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -3838,18 +6302,10 @@ KERNEL_BEGIN aesni_xts_long_encrypt_256_avx, vex
 %define KEY_1 xmm14
 %define KEY_2 xmm13
 %define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
-%define KEY_7 xmm8
     vmovdqu     KEY_0, [KEYS]
     vmovdqu     KEY_1, [KEYS + 16]
     vmovdqu     KEY_2, [KEYS + 32]
     vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
-    vmovdqu     KEY_5, [KEYS + 80]
-    vmovdqu     KEY_6, [KEYS + 96]
-    vmovdqu     KEY_7, [KEYS + 112]
     cmp         COUNT, 8
     jb          .rest
     align       64
@@ -3882,79 +6338,143 @@ KERNEL_BEGIN aesni_xts_long_encrypt_256_avx, vex
     vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
     vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
     vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
+    vpxor       xmm4, KEY_0, [TABLE + ROW + 64]     ; v4
+    vpxor       xmm4, xmm4, [SOURCE + 64]           ; v4
+    vaesenc     xmm4, xmm4, KEY_1                   ; v4 round 1
+    vpxor       xmm5, KEY_0, [TABLE + ROW + 80]     ; v5
+    vpxor       xmm5, xmm5, [SOURCE + 80]           ; v5
+    vaesenc     xmm5, xmm5, KEY_1                   ; v5 round 1
+    vpxor       xmm6, KEY_0, [TABLE + ROW + 96]     ; v6
+    vpxor       xmm6, xmm6, [SOURCE + 96]           ; v6
+    vaesenc     xmm6, xmm6, KEY_1                   ; v6 round 1
+    vpxor       xmm7, KEY_0, [TABLE + ROW + 112]    ; v7
+    vpxor       xmm7, xmm7, [SOURCE + 112]          ; v7
+    vaesenc     xmm7, xmm7, KEY_1                   ; v7 round 1
     vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
     vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
     vaesenc     xmm2, xmm2, KEY_2                   ; v2 round 2
     vaesenc     xmm3, xmm3, KEY_2                   ; v3 round 2
+    vaesenc     xmm4, xmm4, KEY_2                   ; v4 round 2
+    vaesenc     xmm5, xmm5, KEY_2                   ; v5 round 2
+    vaesenc     xmm6, xmm6, KEY_2                   ; v6 round 2
+    vaesenc     xmm7, xmm7, KEY_2                   ; v7 round 2
     vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
     vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
     vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
     vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesenc     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesenc     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesenc     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesenc     xmm1, xmm1, KEY_7                   ; v1 round 7
-    vaesenc     xmm2, xmm2, KEY_7                   ; v2 round 7
-    vaesenc     xmm3, xmm3, KEY_7                   ; v3 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 8
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 9
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 10
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 10
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 10
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 10
-    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 11
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 11
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 11
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 11
-    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 12
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 12
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 12
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 12
-    vmovdqu     xmm4, [KEYS + 208]                  ; key 13
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 13
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 13
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 13
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 13
-    vmovdqu     xmm4, [TABLE + ROW]                 ; v0
-    vmovdqu     xmm5, [KEYS + 224]                  ; key 14
-    vpxor       xmm6, xmm4, xmm5                    ; v0
-    vaesenclast xmm0, xmm0, xmm6                    ; v0 round 14
-    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v0 next tweak
+    vaesenc     xmm4, xmm4, KEY_3                   ; v4 round 3
+    vaesenc     xmm5, xmm5, KEY_3                   ; v5 round 3
+    vaesenc     xmm6, xmm6, KEY_3                   ; v6 round 3
+    vaesenc     xmm7, xmm7, KEY_3                   ; v7 round 3
+    vmovdqu     xmm8, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 4
+    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 4
+    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 4
+    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 4
+    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 4
+    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 4
+    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 4
+    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 4
+    vmovdqu     xmm8, [KEYS + 80]                   ; key 5
+    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 5
+    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 5
+    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 5
+    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 5
+    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 5
+    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 5
+    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 5
+    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 5
+    vmovdqu     xmm8, [KEYS + 96]                   ; key 6
+    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 6
+    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 6
+    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 6
+    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 6
+    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 6
+    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 6
+    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 6
+    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 6
+    vmovdqu     xmm8, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 7
+    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 7
+    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 7
+    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 7
+    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 7
+    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 7
+    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 7
+    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 7
+    vmovdqu     xmm8, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 8
+    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 8
+    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 8
+    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 8
+    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 8
+    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 8
+    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 8
+    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 8
+    vmovdqu     xmm8, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 9
+    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 9
+    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 9
+    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 9
+    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 9
+    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 9
+    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 9
+    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 9
+    vmovdqu     xmm8, [KEYS + 160]                  ; key 10
+    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 10
+    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 10
+    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 10
+    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 10
+    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 10
+    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 10
+    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 10
+    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 10
+    vmovdqu     xmm8, [KEYS + 176]                  ; key 11
+    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 11
+    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 11
+    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 11
+    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 11
+    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 11
+    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 11
+    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 11
+    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 11
+    vmovdqu     xmm8, [KEYS + 192]                  ; key 12
+    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 12
+    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 12
+    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 12
+    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 12
+    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 12
+    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 12
+    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 12
+    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 12
+    vmovdqu     xmm8, [KEYS + 208]                  ; key 13
+    vaesenc     xmm0, xmm0, xmm8                    ; v0 round 13
+    vaesenc     xmm1, xmm1, xmm8                    ; v1 round 13
+    vaesenc     xmm2, xmm2, xmm8                    ; v2 round 13
+    vaesenc     xmm3, xmm3, xmm8                    ; v3 round 13
+    vaesenc     xmm4, xmm4, xmm8                    ; v4 round 13
+    vaesenc     xmm5, xmm5, xmm8                    ; v5 round 13
+    vaesenc     xmm6, xmm6, xmm8                    ; v6 round 13
+    vaesenc     xmm7, xmm7, xmm8                    ; v7 round 13
+    vmovdqu     xmm8, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm9, [KEYS + 224]                  ; key 14
+    vpxor       xmm10, xmm8, xmm9                   ; v0
+    vaesenclast xmm0, xmm0, xmm10                   ; v0 round 14
+    vpxor       xmm8, xmm8, [TABLE + ROW + 112]     ; v0 next tweak
     vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v0 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 16]      ; v0 next tweak
-    vmovdqu     [TABLE + ROW], xmm4                 ; v0 next tweak
+    vpxor       xmm8, xmm8, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm8, xmm8, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm8                 ; v0 next tweak
     vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
-    vpxor       xmm4, xmm0, xmm5                    ; v1
-    vaesenclast xmm1, xmm1, xmm4                    ; v1 round 14
+    vpxor       xmm8, xmm0, xmm9                    ; v1
+    vaesenclast xmm1, xmm1, xmm8                    ; v1 round 14
     vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
     vmovdqu     [TARGET + 16], xmm1                 ; v1
     vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
     vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
     vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
     vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
-    vpxor       xmm1, xmm0, xmm5                    ; v2
+    vpxor       xmm1, xmm0, xmm9                    ; v2
     vaesenclast xmm2, xmm2, xmm1                    ; v2 round 14
     vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
     vmovdqu     [TARGET + 32], xmm2                 ; v2
@@ -3962,109 +6482,42 @@ KERNEL_BEGIN aesni_xts_long_encrypt_256_avx, vex
     vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
     vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
     vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
-    vpxor       xmm1, xmm0, xmm5                    ; v3
+    vpxor       xmm1, xmm0, xmm9                    ; v3
     vaesenclast xmm3, xmm3, xmm1                    ; v3 round 14
     vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
     vmovdqu     [TARGET + 48], xmm3                 ; v3
     vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
     vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
     vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
-    vpxor       xmm0, KEY_0, [TABLE + ROW + 64]     ; v4
-    vpxor       xmm0, xmm0, [SOURCE + 64]           ; v4
-    vaesenc     xmm0, xmm0, KEY_1                   ; v4 round 1
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 80]     ; v5
-    vpxor       xmm1, xmm1, [SOURCE + 80]           ; v5
-    vaesenc     xmm1, xmm1, KEY_1                   ; v5 round 1
-    vpxor       xmm2, KEY_0, [TABLE + ROW + 96]     ; v6
-    vpxor       xmm2, xmm2, [SOURCE + 96]           ; v6
-    vaesenc     xmm2, xmm2, KEY_1                   ; v6 round 1
-    vpxor       xmm3, KEY_0, [TABLE + ROW + 112]    ; v7
-    vpxor       xmm3, xmm3, [SOURCE + 112]          ; v7
-    vaesenc     xmm3, xmm3, KEY_1                   ; v7 round 1
-    vaesenc     xmm0, xmm0, KEY_2                   ; v4 round 2
-    vaesenc     xmm1, xmm1, KEY_2                   ; v5 round 2
-    vaesenc     xmm2, xmm2, KEY_2                   ; v6 round 2
-    vaesenc     xmm3, xmm3, KEY_2                   ; v7 round 2
-    vaesenc     xmm0, xmm0, KEY_3                   ; v4 round 3
-    vaesenc     xmm1, xmm1, KEY_3                   ; v5 round 3
-    vaesenc     xmm2, xmm2, KEY_3                   ; v6 round 3
-    vaesenc     xmm3, xmm3, KEY_3                   ; v7 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v4 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v5 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v6 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v7 round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; v4 round 5
-    vaesenc     xmm1, xmm1, KEY_5                   ; v5 round 5
-    vaesenc     xmm2, xmm2, KEY_5                   ; v6 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v7 round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; v4 round 6
-    vaesenc     xmm1, xmm1, KEY_6                   ; v5 round 6
-    vaesenc     xmm2, xmm2, KEY_6                   ; v6 round 6
-    vaesenc     xmm3, xmm3, KEY_6                   ; v7 round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; v4 round 7
-    vaesenc     xmm1, xmm1, KEY_7                   ; v5 round 7
-    vaesenc     xmm2, xmm2, KEY_7                   ; v6 round 7
-    vaesenc     xmm3, xmm3, KEY_7                   ; v7 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 8
-    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 8
-    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 8
-    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 9
-    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 9
-    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 9
-    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 10
-    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 10
-    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 10
-    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 10
-    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
-    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 11
-    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 11
-    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 11
-    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 11
-    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
-    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 12
-    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 12
-    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 12
-    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 12
-    vmovdqu     xmm4, [KEYS + 208]                  ; key 13
-    vaesenc     xmm0, xmm0, xmm4                    ; v4 round 13
-    vaesenc     xmm1, xmm1, xmm4                    ; v5 round 13
-    vaesenc     xmm2, xmm2, xmm4                    ; v6 round 13
-    vaesenc     xmm3, xmm3, xmm4                    ; v7 round 13
-    vmovdqu     xmm4, [TABLE + ROW + 64]            ; v4
-    vmovdqu     xmm5, [KEYS + 224]                  ; key 14
-    vpxor       xmm6, xmm4, xmm5                    ; v4
-    vaesenclast xmm0, xmm0, xmm6                    ; v4 round 14
-    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v4 next tweak
-    vmovdqu     [TARGET + 64], xmm0                 ; v4
-    vpxor       xmm4, xmm4, [TABLE + ROW + 96]      ; v4 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v4 next tweak
-    vmovdqu     [TABLE + ROW + 64], xmm4            ; v4 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 64]            ; v4
+    vpxor       xmm1, xmm0, xmm9                    ; v4
+    vaesenclast xmm4, xmm4, xmm1                    ; v4 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 176]     ; v4 next tweak
+    vmovdqu     [TARGET + 64], xmm4                 ; v4
+    vpxor       xmm0, xmm0, [TABLE + ROW + 96]      ; v4 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v4 next tweak
+    vmovdqu     [TABLE + ROW + 64], xmm0            ; v4 next tweak
     vmovdqu     xmm0, [TABLE + ROW + 80]            ; v5
-    vpxor       xmm4, xmm0, xmm5                    ; v5
-    vaesenclast xmm1, xmm1, xmm4                    ; v5 round 14
+    vpxor       xmm1, xmm0, xmm9                    ; v5
+    vaesenclast xmm5, xmm5, xmm1                    ; v5 round 14
     vpxor       xmm0, xmm0, [TABLE + ROW + 192]     ; v5 next tweak
-    vmovdqu     [TARGET + 80], xmm1                 ; v5
+    vmovdqu     [TARGET + 80], xmm5                 ; v5
     vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v5 next tweak
     vpxor       xmm0, xmm0, [TABLE + ROW + 96]      ; v5 next tweak
     vmovdqu     [TABLE + ROW + 80], xmm0            ; v5 next tweak
     vmovdqu     xmm0, [TABLE + ROW + 96]            ; v6
-    vpxor       xmm1, xmm0, xmm5                    ; v6
-    vaesenclast xmm2, xmm2, xmm1                    ; v6 round 14
+    vpxor       xmm1, xmm0, xmm9                    ; v6
+    vaesenclast xmm6, xmm6, xmm1                    ; v6 round 14
     vpxor       xmm0, xmm0, [TABLE + ROW + 208]     ; v6 next tweak
-    vmovdqu     [TARGET + 96], xmm2                 ; v6
+    vmovdqu     [TARGET + 96], xmm6                 ; v6
     vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v6 next tweak
     vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v6 next tweak
     vmovdqu     [TABLE + ROW + 96], xmm0            ; v6 next tweak
     vmovdqu     xmm0, [TABLE + ROW + 112]           ; v7
-    vpxor       xmm1, xmm0, xmm5                    ; v7
-    vaesenclast xmm3, xmm3, xmm1                    ; v7 round 14
+    vpxor       xmm1, xmm0, xmm9                    ; v7
+    vaesenclast xmm7, xmm7, xmm1                    ; v7 round 14
     vpxor       xmm0, xmm0, [TABLE + ROW + 224]     ; v7 next tweak
-    vmovdqu     [TARGET + 112], xmm3                ; v7
+    vmovdqu     [TARGET + 112], xmm7                ; v7
     vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v7 next tweak
     vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v7 next tweak
     vmovdqu     [TABLE + ROW + 112], xmm0           ; v7 next tweak
@@ -4119,22 +6572,26 @@ KERNEL_BEGIN aesni_xts_long_encrypt_256_avx, vex
     vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
     vaesenc     xmm2, xmm2, KEY_3                   ; v2 round 3
     vaesenc     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesenc     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesenc     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesenc     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesenc     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesenc     xmm1, xmm1, KEY_7                   ; v1 round 7
-    vaesenc     xmm2, xmm2, KEY_7                   ; v2 round 7
-    vaesenc     xmm3, xmm3, KEY_7                   ; v3 round 7
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 4
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 4
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 4
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 4
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 5
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 5
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 5
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 5
+    vmovdqu     xmm4, [KEYS + 96]                   ; key 6
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 6
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 6
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 6
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 6
+    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 7
+    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 7
+    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 7
+    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 7
     vmovdqu     xmm4, [KEYS + 128]                  ; key 8
     vaesenc     xmm0, xmm0, xmm4                    ; v0 round 8
     vaesenc     xmm1, xmm1, xmm4                    ; v1 round 8
@@ -4237,14 +6694,18 @@ KERNEL_BEGIN aesni_xts_long_encrypt_256_avx, vex
     vaesenc     xmm1, xmm1, KEY_2                   ; v1 round 2
     vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
     vaesenc     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesenc     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesenc     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 5
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 6
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 7
+    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 7
     vmovdqu     xmm2, [KEYS + 128]                  ; key 8
     vaesenc     xmm0, xmm0, xmm2                    ; v0 round 8
     vaesenc     xmm1, xmm1, xmm2                    ; v1 round 8
@@ -4314,10 +6775,10 @@ KERNEL_BEGIN aesni_xts_long_encrypt_256_avx, vex
     vaesenc     xmm0, xmm0, KEY_1                   ; round 1
     vaesenc     xmm0, xmm0, KEY_2                   ; round 2
     vaesenc     xmm0, xmm0, KEY_3                   ; round 3
-    vaesenc     xmm0, xmm0, KEY_4                   ; round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; round 6
-    vaesenc     xmm0, xmm0, KEY_7                   ; round 7
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
     vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
     vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
     vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
@@ -4346,210 +6807,357 @@ KERNEL_BEGIN aesni_xts_long_encrypt_256_avx, vex
 KERNEL_END vex
 
 ; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
-; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 4 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_long_decrypt_128_avx, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 1
     jb          .blocks
-%define KEY_0 xmm15
-%define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
-%define KEY_7 xmm8
-    vmovdqu     KEY_0, [KEYS]
-    vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
+%define KEY_5 xmm15
+%define KEY_6 xmm14
+%define KEY_0 xmm13
+%define KEY_1 xmm12
     vmovdqu     KEY_5, [KEYS + 80]
     vmovdqu     KEY_6, [KEYS + 96]
-    vmovdqu     KEY_7, [KEYS + 112]
+    vmovdqu     KEY_0, [KEYS]
+    vmovdqu     KEY_1, [KEYS + 16]
     cmp         COUNT, 8
     jb          .rest
-    align       64
-.loop:
-    vmovdqu     xmm0, [TABLE]                       ; v0 repeat the ring
-    vmovdqu     xmm1, [TABLE + 16]                  ; v0 repeat the ring
-    vmovdqu     xmm2, [TABLE + 32]                  ; v0 repeat the ring
-    vmovdqu     xmm3, [TABLE + 48]                  ; v0 repeat the ring
-    vmovdqu     xmm4, [TABLE + 64]                  ; v0 repeat the ring
-    vmovdqu     xmm5, [TABLE + 80]                  ; v0 repeat the ring
-    vmovdqu     xmm6, [TABLE + 96]                  ; v0 repeat the ring
-    vmovdqu     xmm7, [TABLE + 112]                 ; v0 repeat the ring
-    vmovdqu     [TABLE + 2048], xmm0                ; v0 repeat the ring
-    vmovdqu     [TABLE + 2064], xmm1                ; v0 repeat the ring
-    vmovdqu     [TABLE + 2080], xmm2                ; v0 repeat the ring
-    vmovdqu     [TABLE + 2096], xmm3                ; v0 repeat the ring
-    vmovdqu     [TABLE + 2112], xmm4                ; v0 repeat the ring
-    vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
-    vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
-    vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
-    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
-    vpxor       xmm0, xmm0, [SOURCE]                ; v0
-    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
-    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
-    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
-    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
-    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
-    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
-    vaesdec     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesdec     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesdec     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesdec     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesdec     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
-    vaesdec     xmm2, xmm2, KEY_7                   ; v2 round 7
-    vaesdec     xmm3, xmm3, KEY_7                   ; v3 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 8
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 8
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 8
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 9
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 9
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 9
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 9
-    vmovdqu     xmm4, [TABLE + ROW]                 ; v0
-    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
-    vpxor       xmm6, xmm4, xmm5                    ; v0
-    vaesdeclast xmm0, xmm0, xmm6                    ; v0 round 10
-    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v0 next tweak
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v0 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 16]      ; v0 next tweak
-    vmovdqu     [TABLE + ROW], xmm4                 ; v0 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
-    vpxor       xmm4, xmm0, xmm5                    ; v1
-    vaesdeclast xmm1, xmm1, xmm4                    ; v1 round 10
-    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
-    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
-    vpxor       xmm1, xmm0, xmm5                    ; v2
-    vaesdeclast xmm2, xmm2, xmm1                    ; v2 round 10
-    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
-    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
-    vpxor       xmm1, xmm0, xmm5                    ; v3
-    vaesdeclast xmm3, xmm3, xmm1                    ; v3 round 10
-    vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
-    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    ; Fill the pipeline.
+    vmovdqu     xmm4, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm8, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm9, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm10, [TABLE + 96]                 ; v0 repeat the ring
+    vmovdqu     xmm11, [TABLE + 112]                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm7                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm8                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm9                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm10               ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm11               ; v0 repeat the ring
+    vpxor       xmm4, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm4, xmm4, [SOURCE]                ; v0
+    vaesdec     xmm4, xmm4, KEY_1                   ; v0 round 1
+    vpxor       xmm5, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm5, xmm5, [SOURCE + 16]           ; v1
+    vaesdec     xmm5, xmm5, KEY_1                   ; v1 round 1
+    vpxor       xmm7, KEY_0, [TABLE + ROW + 32]     ; v2
+    vpxor       xmm7, xmm7, [SOURCE + 32]           ; v2
+    vaesdec     xmm7, xmm7, KEY_1                   ; v2 round 1
+    vpxor       xmm8, KEY_0, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm8, xmm8, [SOURCE + 48]           ; v3
+    vaesdec     xmm8, xmm8, KEY_1                   ; v3 round 1
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesdec     xmm4, xmm4, xmm9                    ; v0 round 2
+    vaesdec     xmm5, xmm5, xmm9                    ; v1 round 2
+    vaesdec     xmm7, xmm7, xmm9                    ; v2 round 2
+    vaesdec     xmm8, xmm8, xmm9                    ; v3 round 2
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesdec     xmm4, xmm4, xmm9                    ; v0 round 3
+    vaesdec     xmm5, xmm5, xmm9                    ; v1 round 3
+    vaesdec     xmm7, xmm7, xmm9                    ; v2 round 3
+    vaesdec     xmm8, xmm8, xmm9                    ; v3 round 3
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesdec     xmm4, xmm4, xmm9                    ; v0 round 4
+    vaesdec     xmm5, xmm5, xmm9                    ; v1 round 4
+    vaesdec     xmm7, xmm7, xmm9                    ; v2 round 4
+    vaesdec     xmm8, xmm8, xmm9                    ; v3 round 4
+    vaesdec     xmm4, xmm4, KEY_5                   ; v0 round 5
+    vaesdec     xmm5, xmm5, KEY_5                   ; v1 round 5
+    vaesdec     xmm7, xmm7, KEY_5                   ; v2 round 5
+    vaesdec     xmm8, xmm8, KEY_5                   ; v3 round 5
+    vaesdec     xmm4, xmm4, KEY_6                   ; v0 round 6
+    vaesdec     xmm5, xmm5, KEY_6                   ; v1 round 6
+    vaesdec     xmm7, xmm7, KEY_6                   ; v2 round 6
     vpxor       xmm0, KEY_0, [TABLE + ROW + 64]     ; v4
     vpxor       xmm0, xmm0, [SOURCE + 64]           ; v4
     vaesdec     xmm0, xmm0, KEY_1                   ; v4 round 1
+    vaesdec     xmm8, xmm8, KEY_6                   ; v3 round 6
     vpxor       xmm1, KEY_0, [TABLE + ROW + 80]     ; v5
     vpxor       xmm1, xmm1, [SOURCE + 80]           ; v5
     vaesdec     xmm1, xmm1, KEY_1                   ; v5 round 1
+    vmovdqu     xmm6, [KEYS + 112]                  ; key 7
+    vaesdec     xmm4, xmm4, xmm6                    ; v0 round 7
     vpxor       xmm2, KEY_0, [TABLE + ROW + 96]     ; v6
     vpxor       xmm2, xmm2, [SOURCE + 96]           ; v6
     vaesdec     xmm2, xmm2, KEY_1                   ; v6 round 1
+    vaesdec     xmm5, xmm5, xmm6                    ; v1 round 7
     vpxor       xmm3, KEY_0, [TABLE + ROW + 112]    ; v7
     vpxor       xmm3, xmm3, [SOURCE + 112]          ; v7
     vaesdec     xmm3, xmm3, KEY_1                   ; v7 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v4 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v5 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v6 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v7 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v4 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v5 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v6 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v7 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v4 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v5 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v6 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v7 round 4
+    vaesdec     xmm7, xmm7, xmm6                    ; v2 round 7
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesdec     xmm0, xmm0, xmm9                    ; v4 round 2
+    vaesdec     xmm8, xmm8, xmm6                    ; v3 round 7
+    vaesdec     xmm1, xmm1, xmm9                    ; v5 round 2
+    vmovdqu     xmm6, [KEYS + 128]                  ; key 8
+    vaesdec     xmm4, xmm4, xmm6                    ; v0 round 8
+    vaesdec     xmm2, xmm2, xmm9                    ; v6 round 2
+    vaesdec     xmm5, xmm5, xmm6                    ; v1 round 8
+    vaesdec     xmm3, xmm3, xmm9                    ; v7 round 2
+    vaesdec     xmm7, xmm7, xmm6                    ; v2 round 8
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesdec     xmm0, xmm0, xmm9                    ; v4 round 3
+    vaesdec     xmm8, xmm8, xmm6                    ; v3 round 8
+    vaesdec     xmm1, xmm1, xmm9                    ; v5 round 3
+    vmovdqu     xmm6, [KEYS + 144]                  ; key 9
+    vaesdec     xmm4, xmm4, xmm6                    ; v0 round 9
+    vaesdec     xmm2, xmm2, xmm9                    ; v6 round 3
+    vaesdec     xmm5, xmm5, xmm6                    ; v1 round 9
+    vaesdec     xmm3, xmm3, xmm9                    ; v7 round 3
+    vaesdec     xmm7, xmm7, xmm6                    ; v2 round 9
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesdec     xmm0, xmm0, xmm9                    ; v4 round 4
+    vaesdec     xmm8, xmm8, xmm6                    ; v3 round 9
+    vaesdec     xmm1, xmm1, xmm9                    ; v5 round 4
+    vmovdqu     xmm6, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
+    vpxor       xmm11, xmm6, xmm10                  ; v0
+    vaesdeclast xmm4, xmm4, xmm11                   ; v0 round 10
+    vpxor       xmm6, xmm6, [TABLE + ROW + 112]     ; v0 next tweak
+    vpxor       xmm6, xmm6, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm6, xmm6, [TABLE + ROW + 16]      ; v0 next tweak
+    vaesdec     xmm2, xmm2, xmm9                    ; v6 round 4
+    vmovdqu     [TARGET], xmm4                      ; v0
+    vmovdqu     [TABLE + ROW], xmm6                 ; v0 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm6, xmm4, xmm10                   ; v1
+    vaesdeclast xmm5, xmm5, xmm6                    ; v1 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 128]     ; v1 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v1 next tweak
+    vaesdec     xmm3, xmm3, xmm9                    ; v7 round 4
+    vmovdqu     [TARGET + 16], xmm5                 ; v1
+    vmovdqu     [TABLE + ROW + 16], xmm4            ; v1 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm5, xmm4, xmm10                   ; v2
+    vaesdeclast xmm7, xmm7, xmm5                    ; v2 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 144]     ; v2 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 48]      ; v2 next tweak
     vaesdec     xmm0, xmm0, KEY_5                   ; v4 round 5
+    vmovdqu     [TARGET + 32], xmm7                 ; v2
+    vmovdqu     [TABLE + ROW + 32], xmm4            ; v2 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm5, xmm4, xmm10                   ; v3
+    vaesdeclast xmm8, xmm8, xmm5                    ; v3 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 160]     ; v3 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 64]      ; v3 next tweak
     vaesdec     xmm1, xmm1, KEY_5                   ; v5 round 5
+    vmovdqu     [TARGET + 48], xmm8                 ; v3
+    vmovdqu     [TABLE + ROW + 48], xmm4            ; v3 next tweak
     vaesdec     xmm2, xmm2, KEY_5                   ; v6 round 5
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 8
+    cmp         COUNT, 8
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [TARGET + 512]
+    vmovdqu     xmm4, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm8, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm9, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm10, [TABLE + 96]                 ; v0 repeat the ring
+    vmovdqu     xmm11, [TABLE + 112]                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm7                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm8                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm9                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm10               ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm11               ; v0 repeat the ring
     vaesdec     xmm3, xmm3, KEY_5                   ; v7 round 5
     vaesdec     xmm0, xmm0, KEY_6                   ; v4 round 6
     vaesdec     xmm1, xmm1, KEY_6                   ; v5 round 6
     vaesdec     xmm2, xmm2, KEY_6                   ; v6 round 6
+    vpxor       xmm4, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm4, xmm4, [SOURCE]                ; v0
+    vaesdec     xmm4, xmm4, KEY_1                   ; v0 round 1
     vaesdec     xmm3, xmm3, KEY_6                   ; v7 round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; v4 round 7
-    vaesdec     xmm1, xmm1, KEY_7                   ; v5 round 7
-    vaesdec     xmm2, xmm2, KEY_7                   ; v6 round 7
-    vaesdec     xmm3, xmm3, KEY_7                   ; v7 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 8
-    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 8
-    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 8
-    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 9
-    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 9
-    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 9
-    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 9
-    vmovdqu     xmm4, [TABLE + ROW + 64]            ; v4
-    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
-    vpxor       xmm6, xmm4, xmm5                    ; v4
-    vaesdeclast xmm0, xmm0, xmm6                    ; v4 round 10
-    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v4 next tweak
-    vmovdqu     [TARGET + 64], xmm0                 ; v4
-    vpxor       xmm4, xmm4, [TABLE + ROW + 96]      ; v4 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v4 next tweak
-    vmovdqu     [TABLE + ROW + 64], xmm4            ; v4 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 80]            ; v5
-    vpxor       xmm4, xmm0, xmm5                    ; v5
-    vaesdeclast xmm1, xmm1, xmm4                    ; v5 round 10
-    vpxor       xmm0, xmm0, [TABLE + ROW + 192]     ; v5 next tweak
-    vmovdqu     [TARGET + 80], xmm1                 ; v5
-    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v5 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 96]      ; v5 next tweak
-    vmovdqu     [TABLE + ROW + 80], xmm0            ; v5 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 96]            ; v6
-    vpxor       xmm1, xmm0, xmm5                    ; v6
+    vpxor       xmm5, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm5, xmm5, [SOURCE + 16]           ; v1
+    vaesdec     xmm5, xmm5, KEY_1                   ; v1 round 1
+    vmovdqu     xmm6, [KEYS + 112]                  ; key 7
+    vaesdec     xmm0, xmm0, xmm6                    ; v4 round 7
+    vpxor       xmm7, KEY_0, [TABLE + ROW + 32]     ; v2
+    vpxor       xmm7, xmm7, [SOURCE + 32]           ; v2
+    vaesdec     xmm7, xmm7, KEY_1                   ; v2 round 1
+    vaesdec     xmm1, xmm1, xmm6                    ; v5 round 7
+    vpxor       xmm8, KEY_0, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm8, xmm8, [SOURCE + 48]           ; v3
+    vaesdec     xmm8, xmm8, KEY_1                   ; v3 round 1
+    vaesdec     xmm2, xmm2, xmm6                    ; v6 round 7
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesdec     xmm4, xmm4, xmm9                    ; v0 round 2
+    vaesdec     xmm3, xmm3, xmm6                    ; v7 round 7
+    vaesdec     xmm5, xmm5, xmm9                    ; v1 round 2
+    vmovdqu     xmm6, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm6                    ; v4 round 8
+    vaesdec     xmm7, xmm7, xmm9                    ; v2 round 2
+    vaesdec     xmm1, xmm1, xmm6                    ; v5 round 8
+    vaesdec     xmm8, xmm8, xmm9                    ; v3 round 2
+    vaesdec     xmm2, xmm2, xmm6                    ; v6 round 8
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesdec     xmm4, xmm4, xmm9                    ; v0 round 3
+    vaesdec     xmm3, xmm3, xmm6                    ; v7 round 8
+    vaesdec     xmm5, xmm5, xmm9                    ; v1 round 3
+    vmovdqu     xmm6, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm6                    ; v4 round 9
+    vaesdec     xmm7, xmm7, xmm9                    ; v2 round 3
+    vaesdec     xmm1, xmm1, xmm6                    ; v5 round 9
+    vaesdec     xmm8, xmm8, xmm9                    ; v3 round 3
+    vaesdec     xmm2, xmm2, xmm6                    ; v6 round 9
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesdec     xmm4, xmm4, xmm9                    ; v0 round 4
+    vaesdec     xmm3, xmm3, xmm6                    ; v7 round 9
+    vaesdec     xmm5, xmm5, xmm9                    ; v1 round 4
+    vmovdqu     xmm6, [TABLE + LAST_ROW + 64]       ; v4
+    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
+    vpxor       xmm11, xmm6, xmm10                  ; v4
+    vaesdeclast xmm0, xmm0, xmm11                   ; v4 round 10
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 176] ; v4 next tweak
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 96] ; v4 next tweak
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 80] ; v4 next tweak
+    vaesdec     xmm7, xmm7, xmm9                    ; v2 round 4
+    vmovdqu     [TARGET - 64], xmm0                 ; v4
+    vmovdqu     [TABLE + LAST_ROW + 64], xmm6       ; v4 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 80]       ; v5
+    vpxor       xmm6, xmm0, xmm10                   ; v5
+    vaesdeclast xmm1, xmm1, xmm6                    ; v5 round 10
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 192] ; v5 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 112] ; v5 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 96] ; v5 next tweak
+    vaesdec     xmm8, xmm8, xmm9                    ; v3 round 4
+    vmovdqu     [TARGET - 48], xmm1                 ; v5
+    vmovdqu     [TABLE + LAST_ROW + 80], xmm0       ; v5 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 96]       ; v6
+    vpxor       xmm1, xmm0, xmm10                   ; v6
     vaesdeclast xmm2, xmm2, xmm1                    ; v6 round 10
-    vpxor       xmm0, xmm0, [TABLE + ROW + 208]     ; v6 next tweak
-    vmovdqu     [TARGET + 96], xmm2                 ; v6
-    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v6 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v6 next tweak
-    vmovdqu     [TABLE + ROW + 96], xmm0            ; v6 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 112]           ; v7
-    vpxor       xmm1, xmm0, xmm5                    ; v7
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 208] ; v6 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 128] ; v6 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 112] ; v6 next tweak
+    vaesdec     xmm4, xmm4, KEY_5                   ; v0 round 5
+    vmovdqu     [TARGET - 32], xmm2                 ; v6
+    vmovdqu     [TABLE + LAST_ROW + 96], xmm0       ; v6 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 112]      ; v7
+    prefetcht0  [TARGET + 576]
+    vpxor       xmm1, xmm0, xmm10                   ; v7
     vaesdeclast xmm3, xmm3, xmm1                    ; v7 round 10
-    vpxor       xmm0, xmm0, [TABLE + ROW + 224]     ; v7 next tweak
-    vmovdqu     [TARGET + 112], xmm3                ; v7
-    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v7 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v7 next tweak
-    vmovdqu     [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 224] ; v7 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 144] ; v7 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 128] ; v7 next tweak
+    vaesdec     xmm5, xmm5, KEY_5                   ; v1 round 5
+    vmovdqu     [TARGET - 16], xmm3                 ; v7
+    vmovdqu     [TABLE + LAST_ROW + 112], xmm0      ; v7 next tweak
+    vaesdec     xmm7, xmm7, KEY_5                   ; v2 round 5
+    vaesdec     xmm8, xmm8, KEY_5                   ; v3 round 5
+    vaesdec     xmm4, xmm4, KEY_6                   ; v0 round 6
+    vaesdec     xmm5, xmm5, KEY_6                   ; v1 round 6
+    vaesdec     xmm7, xmm7, KEY_6                   ; v2 round 6
+    vpxor       xmm0, KEY_0, [TABLE + ROW + 64]     ; v4
+    vpxor       xmm0, xmm0, [SOURCE + 64]           ; v4
+    vaesdec     xmm0, xmm0, KEY_1                   ; v4 round 1
+    vaesdec     xmm8, xmm8, KEY_6                   ; v3 round 6
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 80]     ; v5
+    vpxor       xmm1, xmm1, [SOURCE + 80]           ; v5
+    vaesdec     xmm1, xmm1, KEY_1                   ; v5 round 1
+    vmovdqu     xmm6, [KEYS + 112]                  ; key 7
+    vaesdec     xmm4, xmm4, xmm6                    ; v0 round 7
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 96]     ; v6
+    vpxor       xmm2, xmm2, [SOURCE + 96]           ; v6
+    vaesdec     xmm2, xmm2, KEY_1                   ; v6 round 1
+    vaesdec     xmm5, xmm5, xmm6                    ; v1 round 7
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 112]    ; v7
+    vpxor       xmm3, xmm3, [SOURCE + 112]          ; v7
+    vaesdec     xmm3, xmm3, KEY_1                   ; v7 round 1
+    vaesdec     xmm7, xmm7, xmm6                    ; v2 round 7
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesdec     xmm0, xmm0, xmm9                    ; v4 round 2
+    vaesdec     xmm8, xmm8, xmm6                    ; v3 round 7
+    vaesdec     xmm1, xmm1, xmm9                    ; v5 round 2
+    vmovdqu     xmm6, [KEYS + 128]                  ; key 8
+    vaesdec     xmm4, xmm4, xmm6                    ; v0 round 8
+    vaesdec     xmm2, xmm2, xmm9                    ; v6 round 2
+    vaesdec     xmm5, xmm5, xmm6                    ; v1 round 8
+    vaesdec     xmm3, xmm3, xmm9                    ; v7 round 2
+    vaesdec     xmm7, xmm7, xmm6                    ; v2 round 8
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesdec     xmm0, xmm0, xmm9                    ; v4 round 3
+    vaesdec     xmm8, xmm8, xmm6                    ; v3 round 8
+    vaesdec     xmm1, xmm1, xmm9                    ; v5 round 3
+    vmovdqu     xmm6, [KEYS + 144]                  ; key 9
+    vaesdec     xmm4, xmm4, xmm6                    ; v0 round 9
+    vaesdec     xmm2, xmm2, xmm9                    ; v6 round 3
+    vaesdec     xmm5, xmm5, xmm6                    ; v1 round 9
+    vaesdec     xmm3, xmm3, xmm9                    ; v7 round 3
+    vaesdec     xmm7, xmm7, xmm6                    ; v2 round 9
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesdec     xmm0, xmm0, xmm9                    ; v4 round 4
+    vaesdec     xmm8, xmm8, xmm6                    ; v3 round 9
+    vaesdec     xmm1, xmm1, xmm9                    ; v5 round 4
+    vmovdqu     xmm6, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
+    vpxor       xmm11, xmm6, xmm10                  ; v0
+    vaesdeclast xmm4, xmm4, xmm11                   ; v0 round 10
+    vpxor       xmm6, xmm6, [TABLE + ROW + 112]     ; v0 next tweak
+    vpxor       xmm6, xmm6, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm6, xmm6, [TABLE + ROW + 16]      ; v0 next tweak
+    vaesdec     xmm2, xmm2, xmm9                    ; v6 round 4
+    vmovdqu     [TARGET], xmm4                      ; v0
+    vmovdqu     [TABLE + ROW], xmm6                 ; v0 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm6, xmm4, xmm10                   ; v1
+    vaesdeclast xmm5, xmm5, xmm6                    ; v1 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 128]     ; v1 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v1 next tweak
+    vaesdec     xmm3, xmm3, xmm9                    ; v7 round 4
+    vmovdqu     [TARGET + 16], xmm5                 ; v1
+    vmovdqu     [TABLE + ROW + 16], xmm4            ; v1 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm5, xmm4, xmm10                   ; v2
+    vaesdeclast xmm7, xmm7, xmm5                    ; v2 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 144]     ; v2 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 48]      ; v2 next tweak
+    vaesdec     xmm0, xmm0, KEY_5                   ; v4 round 5
+    vmovdqu     [TARGET + 32], xmm7                 ; v2
+    vmovdqu     [TABLE + ROW + 32], xmm4            ; v2 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm5, xmm4, xmm10                   ; v3
+    vaesdeclast xmm8, xmm8, xmm5                    ; v3 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 160]     ; v3 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 64]      ; v3 next tweak
+    vaesdec     xmm1, xmm1, KEY_5                   ; v5 round 5
+    vmovdqu     [TARGET + 48], xmm8                 ; v3
+    vmovdqu     [TABLE + ROW + 48], xmm4            ; v3 next tweak
+    vaesdec     xmm2, xmm2, KEY_5                   ; v6 round 5
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 2047
     mov         PAGE, POSITION
@@ -4558,6 +7166,60 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_avx, vex
     sub         COUNT, 8
     cmp         COUNT, 8
     jae         .loop
+.loop_drain:
+    vaesdec     xmm3, xmm3, KEY_5                   ; v7 round 5
+    vaesdec     xmm0, xmm0, KEY_6                   ; v4 round 6
+    vaesdec     xmm1, xmm1, KEY_6                   ; v5 round 6
+    vaesdec     xmm2, xmm2, KEY_6                   ; v6 round 6
+    vaesdec     xmm3, xmm3, KEY_6                   ; v7 round 6
+    vmovdqu     xmm6, [KEYS + 112]                  ; key 7
+    vaesdec     xmm0, xmm0, xmm6                    ; v4 round 7
+    vaesdec     xmm1, xmm1, xmm6                    ; v5 round 7
+    vaesdec     xmm2, xmm2, xmm6                    ; v6 round 7
+    vaesdec     xmm3, xmm3, xmm6                    ; v7 round 7
+    vmovdqu     xmm6, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm6                    ; v4 round 8
+    vaesdec     xmm1, xmm1, xmm6                    ; v5 round 8
+    vaesdec     xmm2, xmm2, xmm6                    ; v6 round 8
+    vaesdec     xmm3, xmm3, xmm6                    ; v7 round 8
+    vmovdqu     xmm6, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm6                    ; v4 round 9
+    vaesdec     xmm1, xmm1, xmm6                    ; v5 round 9
+    vaesdec     xmm2, xmm2, xmm6                    ; v6 round 9
+    vaesdec     xmm3, xmm3, xmm6                    ; v7 round 9
+    vmovdqu     xmm6, [TABLE + LAST_ROW + 64]       ; v4
+    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
+    vpxor       xmm11, xmm6, xmm10                  ; v4
+    vaesdeclast xmm0, xmm0, xmm11                   ; v4 round 10
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 176] ; v4 next tweak
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 96] ; v4 next tweak
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 80] ; v4 next tweak
+    vmovdqu     [TARGET - 64], xmm0                 ; v4
+    vmovdqu     [TABLE + LAST_ROW + 64], xmm6       ; v4 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 80]       ; v5
+    vpxor       xmm6, xmm0, xmm10                   ; v5
+    vaesdeclast xmm1, xmm1, xmm6                    ; v5 round 10
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 192] ; v5 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 112] ; v5 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 96] ; v5 next tweak
+    vmovdqu     [TARGET - 48], xmm1                 ; v5
+    vmovdqu     [TABLE + LAST_ROW + 80], xmm0       ; v5 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 96]       ; v6
+    vpxor       xmm1, xmm0, xmm10                   ; v6
+    vaesdeclast xmm2, xmm2, xmm1                    ; v6 round 10
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 208] ; v6 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 128] ; v6 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 112] ; v6 next tweak
+    vmovdqu     [TARGET - 32], xmm2                 ; v6
+    vmovdqu     [TABLE + LAST_ROW + 96], xmm0       ; v6 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 112]      ; v7
+    vpxor       xmm1, xmm0, xmm10                   ; v7
+    vaesdeclast xmm3, xmm3, xmm1                    ; v7 round 10
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 224] ; v7 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 144] ; v7 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 128] ; v7 next tweak
+    vmovdqu     [TARGET - 16], xmm3                 ; v7
+    vmovdqu     [TABLE + LAST_ROW + 112], xmm0      ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 4
@@ -4590,18 +7252,21 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_avx, vex
     vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
     vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
     vaesdec     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v3 round 4
+    vmovdqu     xmm4, [KEYS + 32]                   ; key 2
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 2
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 2
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 2
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 2
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 3
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 3
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 3
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 3
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 4
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 4
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 4
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 4
     vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
     vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
     vaesdec     xmm2, xmm2, KEY_5                   ; v2 round 5
@@ -4610,10 +7275,11 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_avx, vex
     vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
     vaesdec     xmm2, xmm2, KEY_6                   ; v2 round 6
     vaesdec     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
-    vaesdec     xmm2, xmm2, KEY_7                   ; v2 round 7
-    vaesdec     xmm3, xmm3, KEY_7                   ; v3 round 7
+    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 7
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 7
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 7
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 7
     vmovdqu     xmm4, [KEYS + 128]                  ; key 8
     vaesdec     xmm0, xmm0, xmm4                    ; v0 round 8
     vaesdec     xmm1, xmm1, xmm4                    ; v1 round 8
@@ -4629,33 +7295,33 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_avx, vex
     vpxor       xmm6, xmm4, xmm5                    ; v0
     vaesdeclast xmm0, xmm0, xmm6                    ; v0 round 10
     vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v0 next tweak
-    vmovdqu     [TARGET], xmm0                      ; v0
     vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v0 next tweak
     vpxor       xmm4, xmm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TARGET], xmm0                      ; v0
     vmovdqu     [TABLE + ROW], xmm4                 ; v0 next tweak
     vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
     vpxor       xmm4, xmm0, xmm5                    ; v1
     vaesdeclast xmm1, xmm1, xmm4                    ; v1 round 10
     vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
     vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
     vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
     vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
     vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
     vpxor       xmm1, xmm0, xmm5                    ; v2
     vaesdeclast xmm2, xmm2, xmm1                    ; v2 round 10
     vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
     vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
     vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm2                 ; v2
     vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
     vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
     vpxor       xmm1, xmm0, xmm5                    ; v3
     vaesdeclast xmm3, xmm3, xmm1                    ; v3 round 10
     vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
     vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
     vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm3                 ; v3
     vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
     add         SOURCE, 64
     add         TARGET, 64
@@ -4692,18 +7358,22 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_avx, vex
     vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
     vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
     vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 2
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 3
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 4
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 4
     vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
     vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
     vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
     vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 7
+    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 7
     vmovdqu     xmm2, [KEYS + 128]                  ; key 8
     vaesdec     xmm0, xmm0, xmm2                    ; v0 round 8
     vaesdec     xmm1, xmm1, xmm2                    ; v1 round 8
@@ -4715,17 +7385,17 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_avx, vex
     vpxor       xmm4, xmm2, xmm3                    ; v0
     vaesdeclast xmm0, xmm0, xmm4                    ; v0 round 10
     vpxor       xmm2, xmm2, [TABLE + ROW + 112]     ; v0 next tweak
-    vmovdqu     [TARGET], xmm0                      ; v0
     vpxor       xmm2, xmm2, [TABLE + ROW + 32]      ; v0 next tweak
     vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TARGET], xmm0                      ; v0
     vmovdqu     [TABLE + ROW], xmm2                 ; v0 next tweak
     vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
     vpxor       xmm2, xmm0, xmm3                    ; v1
     vaesdeclast xmm1, xmm1, xmm2                    ; v1 round 10
     vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
     vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
     vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
     vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
     add         SOURCE, 32
     add         TARGET, 32
@@ -4759,21 +7429,21 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_avx, vex
     vpxor       xmm0, KEY_0, [TABLE + ROW]
     vpxor       xmm0, xmm0, [SOURCE]
     vaesdec     xmm0, xmm0, KEY_1                   ; round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; round 4
+    vaesdec     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesdec     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesdec     xmm0, xmm0, [KEYS + 64]             ; round 4
     vaesdec     xmm0, xmm0, KEY_5                   ; round 5
     vaesdec     xmm0, xmm0, KEY_6                   ; round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; round 7
+    vaesdec     xmm0, xmm0, [KEYS + 112]            ; round 7
     vaesdec     xmm0, xmm0, [KEYS + 128]            ; round 8
     vaesdec     xmm0, xmm0, [KEYS + 144]            ; round 9
     vmovdqu     xmm1, [TABLE + ROW]
     vpxor       xmm2, xmm1, [KEYS + 160]
     vaesdeclast xmm0, xmm0, xmm2                    ; round 10
     vpxor       xmm1, xmm1, [TABLE + ROW + 112]     ; next tweak
-    vmovdqu     [TARGET], xmm0
     vpxor       xmm1, xmm1, [TABLE + ROW + 32]      ; next tweak
     vpxor       xmm1, xmm1, [TABLE + ROW + 16]      ; next tweak
+    vmovdqu     [TARGET], xmm0
     vmovdqu     [TABLE + ROW], xmm1                 ; next tweak
     add         SOURCE, 16
     add         TARGET, 16
@@ -4789,33 +7459,831 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_avx, vex
 KERNEL_END vex
 
 ; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
-; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_long_decrypt_192_avx, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 1
     jb          .blocks
-%define KEY_0 xmm15
-%define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
-%define KEY_7 xmm8
-    vmovdqu     KEY_0, [KEYS]
-    vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
-    vmovdqu     KEY_5, [KEYS + 80]
-    vmovdqu     KEY_6, [KEYS + 96]
-    vmovdqu     KEY_7, [KEYS + 112]
-    cmp         COUNT, 8
+    cmp         COUNT, 16
     jb          .rest
+    ; Fill the pipeline.
+    vmovdqu     xmm4, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm8, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm9, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm10, [TABLE + 96]                 ; v0 repeat the ring
+    vmovdqu     xmm11, [TABLE + 112]                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm7                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm8                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm9                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm10               ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm11               ; v0 repeat the ring
+    vmovdqu     xmm4, [KEYS]                        ; key 0
+    vpxor       xmm5, xmm4, [TABLE + ROW]           ; v0
+    vpxor       xmm5, xmm5, [SOURCE]                ; v0
+    vmovdqu     xmm6, [KEYS + 16]                   ; key 1
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 1
+    vpxor       xmm7, xmm4, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm7, xmm7, [SOURCE + 16]           ; v1
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 1
+    vpxor       xmm8, xmm4, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm8, xmm8, [SOURCE + 32]           ; v2
+    vaesdec     xmm8, xmm8, xmm6                    ; v2 round 1
+    vpxor       xmm10, xmm4, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm10, xmm10, [SOURCE + 48]         ; v3
+    vaesdec     xmm10, xmm10, xmm6                  ; v3 round 1
+    vpxor       xmm11, xmm4, [TABLE + ROW + 64]     ; v4
+    vpxor       xmm11, xmm11, [SOURCE + 64]         ; v4
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 1
+    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v5
+    vpxor       xmm4, xmm4, [SOURCE + 80]           ; v5
+    vaesdec     xmm4, xmm4, xmm6                    ; v5 round 1
+    vmovdqu     xmm6, [KEYS + 32]                   ; key 2
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 2
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 2
+    vaesdec     xmm8, xmm8, xmm6                    ; v2 round 2
+    vaesdec     xmm10, xmm10, xmm6                  ; v3 round 2
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 2
+    vaesdec     xmm4, xmm4, xmm6                    ; v5 round 2
+    vmovdqu     xmm6, [KEYS + 48]                   ; key 3
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 3
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 3
+    vaesdec     xmm8, xmm8, xmm6                    ; v2 round 3
+    vaesdec     xmm10, xmm10, xmm6                  ; v3 round 3
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 3
+    vaesdec     xmm4, xmm4, xmm6                    ; v5 round 3
+    vmovdqu     xmm6, [KEYS + 64]                   ; key 4
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 4
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 4
+    vaesdec     xmm8, xmm8, xmm6                    ; v2 round 4
+    vaesdec     xmm10, xmm10, xmm6                  ; v3 round 4
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 4
+    vaesdec     xmm4, xmm4, xmm6                    ; v5 round 4
+    vmovdqu     xmm6, [KEYS + 80]                   ; key 5
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 5
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 5
+    vaesdec     xmm8, xmm8, [KEYS + 80]             ; v2 round 5
+    vaesdec     xmm10, xmm10, [KEYS + 80]           ; v3 round 5
+    vaesdec     xmm11, xmm11, [KEYS + 80]           ; v4 round 5
+    vaesdec     xmm4, xmm4, [KEYS + 80]             ; v5 round 5
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 6
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 6
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 6
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 6
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 6
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 6
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 7
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 7
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 7
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 7
+    vmovdqu     xmm1, [KEYS]                        ; key 0
+    vpxor       xmm6, xmm1, [TABLE + ROW + 96]      ; v6
+    vpxor       xmm6, xmm6, [SOURCE + 96]           ; v6
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 7
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesdec     xmm6, xmm6, xmm2                    ; v6 round 1
+    vpxor       xmm9, xmm1, [TABLE + ROW + 112]     ; v7
+    vpxor       xmm9, xmm9, [SOURCE + 112]          ; v7
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 7
+    vaesdec     xmm9, xmm9, xmm2                    ; v7 round 1
+    vpxor       xmm12, xmm1, [TABLE + ROW + 128]    ; v8
+    vpxor       xmm12, xmm12, [SOURCE + 128]        ; v8
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 8
+    vaesdec     xmm12, xmm12, xmm2                  ; v8 round 1
+    vpxor       xmm13, xmm1, [TABLE + ROW + 144]    ; v9
+    vpxor       xmm13, xmm13, [SOURCE + 144]        ; v9
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 8
+    vaesdec     xmm13, xmm13, xmm2                  ; v9 round 1
+    vpxor       xmm14, xmm1, [TABLE + ROW + 160]    ; v10
+    vpxor       xmm14, xmm14, [SOURCE + 160]        ; v10
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 8
+    vaesdec     xmm14, xmm14, xmm2                  ; v10 round 1
+    vpxor       xmm15, xmm1, [TABLE + ROW + 176]    ; v11
+    vpxor       xmm15, xmm15, [SOURCE + 176]        ; v11
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 8
+    vaesdec     xmm15, xmm15, xmm2                  ; v11 round 1
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 8
+    vmovdqu     xmm1, [KEYS + 32]                   ; key 2
+    vaesdec     xmm6, xmm6, xmm1                    ; v6 round 2
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 8
+    vaesdec     xmm9, xmm9, xmm1                    ; v7 round 2
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 9
+    vaesdec     xmm12, xmm12, xmm1                  ; v8 round 2
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 9
+    vaesdec     xmm13, xmm13, xmm1                  ; v9 round 2
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 9
+    vaesdec     xmm14, xmm14, xmm1                  ; v10 round 2
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 9
+    vaesdec     xmm15, xmm15, xmm1                  ; v11 round 2
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 9
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesdec     xmm6, xmm6, xmm1                    ; v6 round 3
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 9
+    vaesdec     xmm9, xmm9, xmm1                    ; v7 round 3
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 10
+    vaesdec     xmm12, xmm12, xmm1                  ; v8 round 3
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 10
+    vaesdec     xmm13, xmm13, xmm1                  ; v9 round 3
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 10
+    vaesdec     xmm14, xmm14, xmm1                  ; v10 round 3
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 10
+    vaesdec     xmm15, xmm15, xmm1                  ; v11 round 3
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 10
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesdec     xmm6, xmm6, xmm1                    ; v6 round 4
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 10
+    vaesdec     xmm9, xmm9, xmm1                    ; v7 round 4
+    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 11
+    vaesdec     xmm12, xmm12, xmm1                  ; v8 round 4
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 11
+    vaesdec     xmm13, xmm13, xmm1                  ; v9 round 4
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 11
+    vaesdec     xmm14, xmm14, xmm1                  ; v10 round 4
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 11
+    vaesdec     xmm15, xmm15, xmm1                  ; v11 round 4
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 11
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesdec     xmm6, xmm6, xmm1                    ; v6 round 5
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 11
+    vaesdec     xmm9, xmm9, xmm1                    ; v7 round 5
+    vmovdqu     xmm0, [TABLE + ROW]                 ; v0
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v0
+    vaesdeclast xmm5, xmm5, xmm1                    ; v0 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm5                      ; v0
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm0                 ; v0 next tweak
+    vaesdec     xmm12, xmm12, [KEYS + 80]           ; v8 round 5
+    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v1
+    vaesdeclast xmm7, xmm7, xmm1                    ; v1 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm7                 ; v1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    vaesdec     xmm13, xmm13, [KEYS + 80]           ; v9 round 5
+    vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v2
+    vaesdeclast xmm8, xmm8, xmm1                    ; v2 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm8                 ; v2
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    vaesdec     xmm14, xmm14, [KEYS + 80]           ; v10 round 5
+    vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v3
+    vaesdeclast xmm10, xmm10, xmm1                  ; v3 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm10                ; v3
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    vaesdec     xmm15, xmm15, [KEYS + 80]           ; v11 round 5
+    vmovdqu     xmm0, [TABLE + ROW + 64]            ; v4
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v4
+    vaesdeclast xmm11, xmm11, xmm1                  ; v4 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 176]     ; v4 next tweak
+    vmovdqu     [TARGET + 64], xmm11                ; v4
+    vpxor       xmm0, xmm0, [TABLE + ROW + 96]      ; v4 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v4 next tweak
+    vmovdqu     [TABLE + ROW + 64], xmm0            ; v4 next tweak
+    vaesdec     xmm6, xmm6, [KEYS + 96]             ; v6 round 6
+    vmovdqu     xmm0, [TABLE + ROW + 80]            ; v5
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v5
+    vaesdeclast xmm4, xmm4, xmm1                    ; v5 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 192]     ; v5 next tweak
+    vmovdqu     [TARGET + 80], xmm4                 ; v5
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v5 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 96]      ; v5 next tweak
+    vmovdqu     [TABLE + ROW + 80], xmm0            ; v5 next tweak
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesdec     xmm9, xmm9, xmm0                    ; v7 round 6
+    vaesdec     xmm12, xmm12, xmm0                  ; v8 round 6
+    vaesdec     xmm13, xmm13, xmm0                  ; v9 round 6
+    vaesdec     xmm14, xmm14, xmm0                  ; v10 round 6
+    vaesdec     xmm15, xmm15, xmm0                  ; v11 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesdec     xmm6, xmm6, xmm2                    ; v6 round 7
+    vaesdec     xmm9, xmm9, xmm2                    ; v7 round 7
+    vaesdec     xmm12, xmm12, xmm2                  ; v8 round 7
+    vaesdec     xmm13, xmm13, xmm2                  ; v9 round 7
+    vmovdqu     xmm3, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm3, [TABLE + ROW + 192]     ; v12
+    vpxor       xmm0, xmm0, [SOURCE + 192]          ; v12
+    vaesdec     xmm14, xmm14, xmm2                  ; v10 round 7
+    vmovdqu     xmm4, [KEYS + 16]                   ; key 1
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 1
+    vpxor       xmm1, xmm3, [TABLE + ROW + 208]     ; v13
+    vpxor       xmm1, xmm1, [SOURCE + 208]          ; v13
+    vaesdec     xmm15, xmm15, xmm2                  ; v11 round 7
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 1
+    vpxor       xmm2, xmm3, [TABLE + ROW + 224]     ; v14
+    vpxor       xmm2, xmm2, [SOURCE + 224]          ; v14
+    vmovdqu     xmm5, [KEYS + 128]                  ; key 8
+    vaesdec     xmm6, xmm6, xmm5                    ; v6 round 8
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 1
+    vpxor       xmm3, xmm3, [TABLE + ROW + 240]     ; v15
+    vpxor       xmm3, xmm3, [SOURCE + 240]          ; v15
+    vaesdec     xmm9, xmm9, xmm5                    ; v7 round 8
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 1
+    vaesdec     xmm12, xmm12, xmm5                  ; v8 round 8
+    vaesdec     xmm13, xmm13, xmm5                  ; v9 round 8
+    vaesdec     xmm14, xmm14, xmm5                  ; v10 round 8
+    vmovdqu     xmm4, [KEYS + 32]                   ; key 2
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 2
+    vaesdec     xmm15, xmm15, xmm5                  ; v11 round 8
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 2
+    vmovdqu     xmm5, [KEYS + 144]                  ; key 9
+    vaesdec     xmm6, xmm6, xmm5                    ; v6 round 9
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 2
+    vaesdec     xmm9, xmm9, xmm5                    ; v7 round 9
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 2
+    vaesdec     xmm12, xmm12, xmm5                  ; v8 round 9
+    vaesdec     xmm13, xmm13, xmm5                  ; v9 round 9
+    vaesdec     xmm14, xmm14, xmm5                  ; v10 round 9
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 3
+    vaesdec     xmm15, xmm15, xmm5                  ; v11 round 9
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 3
+    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
+    vaesdec     xmm6, xmm6, xmm5                    ; v6 round 10
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 3
+    vaesdec     xmm9, xmm9, xmm5                    ; v7 round 10
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 3
+    vaesdec     xmm12, xmm12, xmm5                  ; v8 round 10
+    vaesdec     xmm13, xmm13, xmm5                  ; v9 round 10
+    vaesdec     xmm14, xmm14, xmm5                  ; v10 round 10
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 4
+    vaesdec     xmm15, xmm15, xmm5                  ; v11 round 10
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 4
+    vmovdqu     xmm5, [KEYS + 176]                  ; key 11
+    vaesdec     xmm6, xmm6, xmm5                    ; v6 round 11
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 4
+    vaesdec     xmm9, xmm9, xmm5                    ; v7 round 11
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 4
+    vaesdec     xmm12, xmm12, xmm5                  ; v8 round 11
+    vaesdec     xmm13, xmm13, xmm5                  ; v9 round 11
+    vaesdec     xmm14, xmm14, xmm5                  ; v10 round 11
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 5
+    vaesdec     xmm15, xmm15, xmm5                  ; v11 round 11
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 5
+    vmovdqu     xmm4, [TABLE + ROW + 96]            ; v6
+    vpxor       xmm5, xmm4, [KEYS + 192]            ; v6
+    vaesdeclast xmm6, xmm6, xmm5                    ; v6 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 208]     ; v6 next tweak
+    vmovdqu     [TARGET + 96], xmm6                 ; v6
+    vpxor       xmm4, xmm4, [TABLE + ROW + 128]     ; v6 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v6 next tweak
+    vmovdqu     [TABLE + ROW + 96], xmm4            ; v6 next tweak
+    vaesdec     xmm2, xmm2, [KEYS + 80]             ; v14 round 5
+    vmovdqu     xmm4, [TABLE + ROW + 112]           ; v7
+    vpxor       xmm5, xmm4, [KEYS + 192]            ; v7
+    vaesdeclast xmm9, xmm9, xmm5                    ; v7 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 224]     ; v7 next tweak
+    vmovdqu     [TARGET + 112], xmm9                ; v7
+    vpxor       xmm4, xmm4, [TABLE + ROW + 144]     ; v7 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 128]     ; v7 next tweak
+    vmovdqu     [TABLE + ROW + 112], xmm4           ; v7 next tweak
+    vaesdec     xmm3, xmm3, [KEYS + 80]             ; v15 round 5
+    vmovdqu     xmm4, [TABLE + ROW + 128]           ; v8
+    vmovdqu     xmm5, [KEYS + 192]                  ; key 12
+    vpxor       xmm6, xmm4, xmm5                    ; v8
+    vaesdeclast xmm12, xmm12, xmm6                  ; v8 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 240]     ; v8 next tweak
+    vmovdqu     [TARGET + 128], xmm12               ; v8
+    vpxor       xmm4, xmm4, [TABLE + ROW + 160]     ; v8 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 144]     ; v8 next tweak
+    vmovdqu     [TABLE + ROW + 128], xmm4           ; v8 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 144]           ; v9
+    vpxor       xmm6, xmm4, xmm5                    ; v9
+    vaesdeclast xmm13, xmm13, xmm6                  ; v9 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 256]     ; v9 next tweak
+    vmovdqu     [TARGET + 144], xmm13               ; v9
+    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v9 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 160]     ; v9 next tweak
+    vmovdqu     [TABLE + ROW + 144], xmm4           ; v9 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 160]           ; v10
+    vpxor       xmm5, xmm4, xmm5                    ; v10
+    vaesdeclast xmm14, xmm14, xmm5                  ; v10 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 272]     ; v10 next tweak
+    vmovdqu     [TARGET + 160], xmm14               ; v10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 192]     ; v10 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v10 next tweak
+    vmovdqu     [TABLE + ROW + 160], xmm4           ; v10 next tweak
+    vaesdec     xmm0, xmm0, [KEYS + 96]             ; v12 round 6
+    vmovdqu     xmm4, [TABLE + ROW + 176]           ; v11
+    vpxor       xmm5, xmm4, [KEYS + 192]            ; v11
+    vaesdeclast xmm15, xmm15, xmm5                  ; v11 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 288]     ; v11 next tweak
+    vmovdqu     [TARGET + 176], xmm15               ; v11
+    vpxor       xmm4, xmm4, [TABLE + ROW + 208]     ; v11 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 192]     ; v11 next tweak
+    vmovdqu     [TABLE + ROW + 176], xmm4           ; v11 next tweak
+    vmovdqu     xmm4, [KEYS + 96]                   ; key 6
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 6
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 6
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 6
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jb          .loop_drain
     align       64
 .loop:
+    prefetcht0  [TARGET + 1024]
+    vmovdqu     xmm4, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm8, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm9, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm10, [TABLE + 96]                 ; v0 repeat the ring
+    vmovdqu     xmm11, [TABLE + 112]                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm7                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm8                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm9                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm10               ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm11               ; v0 repeat the ring
+    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 7
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 7
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 7
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 7
+    vmovdqu     xmm4, [KEYS]                        ; key 0
+    vpxor       xmm5, xmm4, [TABLE + ROW]           ; v0
+    vpxor       xmm5, xmm5, [SOURCE]                ; v0
+    vmovdqu     xmm6, [KEYS + 16]                   ; key 1
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 1
+    vpxor       xmm7, xmm4, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm7, xmm7, [SOURCE + 16]           ; v1
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 1
+    vpxor       xmm8, xmm4, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm8, xmm8, [SOURCE + 32]           ; v2
+    vmovdqu     xmm9, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 8
+    vaesdec     xmm8, xmm8, xmm6                    ; v2 round 1
+    vpxor       xmm10, xmm4, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm10, xmm10, [SOURCE + 48]         ; v3
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 8
+    vaesdec     xmm10, xmm10, xmm6                  ; v3 round 1
+    vpxor       xmm11, xmm4, [TABLE + ROW + 64]     ; v4
+    vpxor       xmm11, xmm11, [SOURCE + 64]         ; v4
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 8
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 1
+    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v5
+    vpxor       xmm4, xmm4, [SOURCE + 80]           ; v5
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 8
+    vaesdec     xmm4, xmm4, xmm6                    ; v5 round 1
+    vmovdqu     xmm6, [KEYS + 32]                   ; key 2
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 2
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 2
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 9
+    vaesdec     xmm8, xmm8, xmm6                    ; v2 round 2
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 9
+    vaesdec     xmm10, xmm10, xmm6                  ; v3 round 2
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 9
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 2
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 9
+    vaesdec     xmm4, xmm4, xmm6                    ; v5 round 2
+    vmovdqu     xmm6, [KEYS + 48]                   ; key 3
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 3
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 3
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 10
+    vaesdec     xmm8, xmm8, xmm6                    ; v2 round 3
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 10
+    vaesdec     xmm10, xmm10, xmm6                  ; v3 round 3
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 10
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 3
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 10
+    vaesdec     xmm4, xmm4, xmm6                    ; v5 round 3
+    vmovdqu     xmm6, [KEYS + 64]                   ; key 4
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 4
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 4
+    vmovdqu     xmm9, [KEYS + 176]                  ; key 11
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 11
+    vaesdec     xmm8, xmm8, xmm6                    ; v2 round 4
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 11
+    vaesdec     xmm10, xmm10, xmm6                  ; v3 round 4
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 11
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 4
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 11
+    vaesdec     xmm4, xmm4, xmm6                    ; v5 round 4
+    vmovdqu     xmm6, [KEYS + 80]                   ; key 5
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 5
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 5
+    vmovdqu     xmm6, [TABLE + LAST_ROW + 192]      ; v12
+    vpxor       xmm9, xmm6, [KEYS + 192]            ; v12
+    vaesdeclast xmm0, xmm0, xmm9                    ; v12 round 12
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 304] ; v12 next tweak
+    vmovdqu     [TARGET - 64], xmm0                 ; v12
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 224] ; v12 next tweak
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 208] ; v12 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 192], xmm6      ; v12 next tweak
+    vaesdec     xmm8, xmm8, [KEYS + 80]             ; v2 round 5
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 208]      ; v13
+    vpxor       xmm6, xmm0, [KEYS + 192]            ; v13
+    prefetcht0  [TARGET + 1088]
+    vaesdeclast xmm1, xmm1, xmm6                    ; v13 round 12
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 320] ; v13 next tweak
+    vmovdqu     [TARGET - 48], xmm1                 ; v13
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 240] ; v13 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 224] ; v13 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 208], xmm0      ; v13 next tweak
+    vaesdec     xmm10, xmm10, [KEYS + 80]           ; v3 round 5
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 224]      ; v14
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v14
+    vaesdeclast xmm2, xmm2, xmm1                    ; v14 round 12
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 336] ; v14 next tweak
+    vmovdqu     [TARGET - 32], xmm2                 ; v14
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 256] ; v14 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 240] ; v14 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 224], xmm0      ; v14 next tweak
+    vaesdec     xmm11, xmm11, [KEYS + 80]           ; v4 round 5
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 240]      ; v15
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v15
+    vaesdeclast xmm3, xmm3, xmm1                    ; v15 round 12
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 352] ; v15 next tweak
+    vmovdqu     [TARGET - 16], xmm3                 ; v15
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 272] ; v15 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 256] ; v15 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 240], xmm0      ; v15 next tweak
+    vaesdec     xmm4, xmm4, [KEYS + 80]             ; v5 round 5
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 6
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 6
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 6
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 6
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 6
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 6
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 7
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 7
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 7
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 7
+    vmovdqu     xmm1, [KEYS]                        ; key 0
+    vpxor       xmm6, xmm1, [TABLE + ROW + 96]      ; v6
+    vpxor       xmm6, xmm6, [SOURCE + 96]           ; v6
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 7
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesdec     xmm6, xmm6, xmm2                    ; v6 round 1
+    vpxor       xmm9, xmm1, [TABLE + ROW + 112]     ; v7
+    vpxor       xmm9, xmm9, [SOURCE + 112]          ; v7
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 7
+    vaesdec     xmm9, xmm9, xmm2                    ; v7 round 1
+    vpxor       xmm12, xmm1, [TABLE + ROW + 128]    ; v8
+    vpxor       xmm12, xmm12, [SOURCE + 128]        ; v8
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 8
+    vaesdec     xmm12, xmm12, xmm2                  ; v8 round 1
+    vpxor       xmm13, xmm1, [TABLE + ROW + 144]    ; v9
+    vpxor       xmm13, xmm13, [SOURCE + 144]        ; v9
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 8
+    vaesdec     xmm13, xmm13, xmm2                  ; v9 round 1
+    vpxor       xmm14, xmm1, [TABLE + ROW + 160]    ; v10
+    vpxor       xmm14, xmm14, [SOURCE + 160]        ; v10
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 8
+    vaesdec     xmm14, xmm14, xmm2                  ; v10 round 1
+    vpxor       xmm15, xmm1, [TABLE + ROW + 176]    ; v11
+    vpxor       xmm15, xmm15, [SOURCE + 176]        ; v11
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 8
+    vaesdec     xmm15, xmm15, xmm2                  ; v11 round 1
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 8
+    vmovdqu     xmm1, [KEYS + 32]                   ; key 2
+    vaesdec     xmm6, xmm6, xmm1                    ; v6 round 2
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 8
+    vaesdec     xmm9, xmm9, xmm1                    ; v7 round 2
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 9
+    vaesdec     xmm12, xmm12, xmm1                  ; v8 round 2
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 9
+    vaesdec     xmm13, xmm13, xmm1                  ; v9 round 2
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 9
+    vaesdec     xmm14, xmm14, xmm1                  ; v10 round 2
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 9
+    vaesdec     xmm15, xmm15, xmm1                  ; v11 round 2
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 9
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesdec     xmm6, xmm6, xmm1                    ; v6 round 3
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 9
+    vaesdec     xmm9, xmm9, xmm1                    ; v7 round 3
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 10
+    vaesdec     xmm12, xmm12, xmm1                  ; v8 round 3
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 10
+    vaesdec     xmm13, xmm13, xmm1                  ; v9 round 3
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 10
+    vaesdec     xmm14, xmm14, xmm1                  ; v10 round 3
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 10
+    vaesdec     xmm15, xmm15, xmm1                  ; v11 round 3
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 10
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesdec     xmm6, xmm6, xmm1                    ; v6 round 4
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 10
+    vaesdec     xmm9, xmm9, xmm1                    ; v7 round 4
+    prefetcht0  [TARGET + 1152]
+    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 11
+    vaesdec     xmm12, xmm12, xmm1                  ; v8 round 4
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 11
+    vaesdec     xmm13, xmm13, xmm1                  ; v9 round 4
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 11
+    vaesdec     xmm14, xmm14, xmm1                  ; v10 round 4
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 11
+    vaesdec     xmm15, xmm15, xmm1                  ; v11 round 4
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 11
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesdec     xmm6, xmm6, xmm1                    ; v6 round 5
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 11
+    vaesdec     xmm9, xmm9, xmm1                    ; v7 round 5
+    vmovdqu     xmm0, [TABLE + ROW]                 ; v0
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v0
+    vaesdeclast xmm5, xmm5, xmm1                    ; v0 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm5                      ; v0
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm0                 ; v0 next tweak
+    vaesdec     xmm12, xmm12, [KEYS + 80]           ; v8 round 5
+    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v1
+    vaesdeclast xmm7, xmm7, xmm1                    ; v1 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm7                 ; v1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    vaesdec     xmm13, xmm13, [KEYS + 80]           ; v9 round 5
+    vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v2
+    vaesdeclast xmm8, xmm8, xmm1                    ; v2 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm8                 ; v2
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    vaesdec     xmm14, xmm14, [KEYS + 80]           ; v10 round 5
+    vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v3
+    vaesdeclast xmm10, xmm10, xmm1                  ; v3 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm10                ; v3
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    vaesdec     xmm15, xmm15, [KEYS + 80]           ; v11 round 5
+    vmovdqu     xmm0, [TABLE + ROW + 64]            ; v4
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v4
+    vaesdeclast xmm11, xmm11, xmm1                  ; v4 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 176]     ; v4 next tweak
+    vmovdqu     [TARGET + 64], xmm11                ; v4
+    vpxor       xmm0, xmm0, [TABLE + ROW + 96]      ; v4 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v4 next tweak
+    vmovdqu     [TABLE + ROW + 64], xmm0            ; v4 next tweak
+    vaesdec     xmm6, xmm6, [KEYS + 96]             ; v6 round 6
+    vmovdqu     xmm0, [TABLE + ROW + 80]            ; v5
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v5
+    vaesdeclast xmm4, xmm4, xmm1                    ; v5 round 12
+    vpxor       xmm0, xmm0, [TABLE + ROW + 192]     ; v5 next tweak
+    vmovdqu     [TARGET + 80], xmm4                 ; v5
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v5 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 96]      ; v5 next tweak
+    vmovdqu     [TABLE + ROW + 80], xmm0            ; v5 next tweak
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesdec     xmm9, xmm9, xmm0                    ; v7 round 6
+    vaesdec     xmm12, xmm12, xmm0                  ; v8 round 6
+    vaesdec     xmm13, xmm13, xmm0                  ; v9 round 6
+    vaesdec     xmm14, xmm14, xmm0                  ; v10 round 6
+    vaesdec     xmm15, xmm15, xmm0                  ; v11 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesdec     xmm6, xmm6, xmm2                    ; v6 round 7
+    vaesdec     xmm9, xmm9, xmm2                    ; v7 round 7
+    vaesdec     xmm12, xmm12, xmm2                  ; v8 round 7
+    vaesdec     xmm13, xmm13, xmm2                  ; v9 round 7
+    vmovdqu     xmm3, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm3, [TABLE + ROW + 192]     ; v12
+    vpxor       xmm0, xmm0, [SOURCE + 192]          ; v12
+    vaesdec     xmm14, xmm14, xmm2                  ; v10 round 7
+    vmovdqu     xmm4, [KEYS + 16]                   ; key 1
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 1
+    vpxor       xmm1, xmm3, [TABLE + ROW + 208]     ; v13
+    vpxor       xmm1, xmm1, [SOURCE + 208]          ; v13
+    vaesdec     xmm15, xmm15, xmm2                  ; v11 round 7
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 1
+    vpxor       xmm2, xmm3, [TABLE + ROW + 224]     ; v14
+    vpxor       xmm2, xmm2, [SOURCE + 224]          ; v14
+    vmovdqu     xmm5, [KEYS + 128]                  ; key 8
+    vaesdec     xmm6, xmm6, xmm5                    ; v6 round 8
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 1
+    vpxor       xmm3, xmm3, [TABLE + ROW + 240]     ; v15
+    vpxor       xmm3, xmm3, [SOURCE + 240]          ; v15
+    vaesdec     xmm9, xmm9, xmm5                    ; v7 round 8
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 1
+    vaesdec     xmm12, xmm12, xmm5                  ; v8 round 8
+    prefetcht0  [TARGET + 1216]
+    vaesdec     xmm13, xmm13, xmm5                  ; v9 round 8
+    vaesdec     xmm14, xmm14, xmm5                  ; v10 round 8
+    vmovdqu     xmm4, [KEYS + 32]                   ; key 2
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 2
+    vaesdec     xmm15, xmm15, xmm5                  ; v11 round 8
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 2
+    vmovdqu     xmm5, [KEYS + 144]                  ; key 9
+    vaesdec     xmm6, xmm6, xmm5                    ; v6 round 9
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 2
+    vaesdec     xmm9, xmm9, xmm5                    ; v7 round 9
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 2
+    vaesdec     xmm12, xmm12, xmm5                  ; v8 round 9
+    vaesdec     xmm13, xmm13, xmm5                  ; v9 round 9
+    vaesdec     xmm14, xmm14, xmm5                  ; v10 round 9
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 3
+    vaesdec     xmm15, xmm15, xmm5                  ; v11 round 9
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 3
+    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
+    vaesdec     xmm6, xmm6, xmm5                    ; v6 round 10
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 3
+    vaesdec     xmm9, xmm9, xmm5                    ; v7 round 10
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 3
+    vaesdec     xmm12, xmm12, xmm5                  ; v8 round 10
+    vaesdec     xmm13, xmm13, xmm5                  ; v9 round 10
+    vaesdec     xmm14, xmm14, xmm5                  ; v10 round 10
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 4
+    vaesdec     xmm15, xmm15, xmm5                  ; v11 round 10
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 4
+    vmovdqu     xmm5, [KEYS + 176]                  ; key 11
+    vaesdec     xmm6, xmm6, xmm5                    ; v6 round 11
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 4
+    vaesdec     xmm9, xmm9, xmm5                    ; v7 round 11
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 4
+    vaesdec     xmm12, xmm12, xmm5                  ; v8 round 11
+    vaesdec     xmm13, xmm13, xmm5                  ; v9 round 11
+    vaesdec     xmm14, xmm14, xmm5                  ; v10 round 11
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 5
+    vaesdec     xmm15, xmm15, xmm5                  ; v11 round 11
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 5
+    vmovdqu     xmm4, [TABLE + ROW + 96]            ; v6
+    vpxor       xmm5, xmm4, [KEYS + 192]            ; v6
+    vaesdeclast xmm6, xmm6, xmm5                    ; v6 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 208]     ; v6 next tweak
+    vmovdqu     [TARGET + 96], xmm6                 ; v6
+    vpxor       xmm4, xmm4, [TABLE + ROW + 128]     ; v6 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v6 next tweak
+    vmovdqu     [TABLE + ROW + 96], xmm4            ; v6 next tweak
+    vaesdec     xmm2, xmm2, [KEYS + 80]             ; v14 round 5
+    vmovdqu     xmm4, [TABLE + ROW + 112]           ; v7
+    vpxor       xmm5, xmm4, [KEYS + 192]            ; v7
+    vaesdeclast xmm9, xmm9, xmm5                    ; v7 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 224]     ; v7 next tweak
+    vmovdqu     [TARGET + 112], xmm9                ; v7
+    vpxor       xmm4, xmm4, [TABLE + ROW + 144]     ; v7 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 128]     ; v7 next tweak
+    vmovdqu     [TABLE + ROW + 112], xmm4           ; v7 next tweak
+    vaesdec     xmm3, xmm3, [KEYS + 80]             ; v15 round 5
+    vmovdqu     xmm4, [TABLE + ROW + 128]           ; v8
+    vmovdqu     xmm5, [KEYS + 192]                  ; key 12
+    vpxor       xmm6, xmm4, xmm5                    ; v8
+    vaesdeclast xmm12, xmm12, xmm6                  ; v8 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 240]     ; v8 next tweak
+    vmovdqu     [TARGET + 128], xmm12               ; v8
+    vpxor       xmm4, xmm4, [TABLE + ROW + 160]     ; v8 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 144]     ; v8 next tweak
+    vmovdqu     [TABLE + ROW + 128], xmm4           ; v8 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 144]           ; v9
+    vpxor       xmm6, xmm4, xmm5                    ; v9
+    vaesdeclast xmm13, xmm13, xmm6                  ; v9 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 256]     ; v9 next tweak
+    vmovdqu     [TARGET + 144], xmm13               ; v9
+    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v9 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 160]     ; v9 next tweak
+    vmovdqu     [TABLE + ROW + 144], xmm4           ; v9 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 160]           ; v10
+    vpxor       xmm5, xmm4, xmm5                    ; v10
+    vaesdeclast xmm14, xmm14, xmm5                  ; v10 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 272]     ; v10 next tweak
+    vmovdqu     [TARGET + 160], xmm14               ; v10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 192]     ; v10 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v10 next tweak
+    vmovdqu     [TABLE + ROW + 160], xmm4           ; v10 next tweak
+    vaesdec     xmm0, xmm0, [KEYS + 96]             ; v12 round 6
+    vmovdqu     xmm4, [TABLE + ROW + 176]           ; v11
+    vpxor       xmm5, xmm4, [KEYS + 192]            ; v11
+    vaesdeclast xmm15, xmm15, xmm5                  ; v11 round 12
+    vpxor       xmm4, xmm4, [TABLE + ROW + 288]     ; v11 next tweak
+    vmovdqu     [TARGET + 176], xmm15               ; v11
+    vpxor       xmm4, xmm4, [TABLE + ROW + 208]     ; v11 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 192]     ; v11 next tweak
+    vmovdqu     [TABLE + ROW + 176], xmm4           ; v11 next tweak
+    vmovdqu     xmm4, [KEYS + 96]                   ; key 6
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 6
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 6
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 6
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jae         .loop
+.loop_drain:
+    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 7
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 7
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 7
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 7
+    vmovdqu     xmm9, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 8
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 8
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 8
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 8
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 9
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 9
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 9
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 9
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 10
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 10
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 10
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 10
+    vmovdqu     xmm9, [KEYS + 176]                  ; key 11
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 11
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 11
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 11
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 11
+    vmovdqu     xmm6, [TABLE + LAST_ROW + 192]      ; v12
+    vpxor       xmm9, xmm6, [KEYS + 192]            ; v12
+    vaesdeclast xmm0, xmm0, xmm9                    ; v12 round 12
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 304] ; v12 next tweak
+    vmovdqu     [TARGET - 64], xmm0                 ; v12
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 224] ; v12 next tweak
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 208] ; v12 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 192], xmm6      ; v12 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 208]      ; v13
+    vpxor       xmm6, xmm0, [KEYS + 192]            ; v13
+    vaesdeclast xmm1, xmm1, xmm6                    ; v13 round 12
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 320] ; v13 next tweak
+    vmovdqu     [TARGET - 48], xmm1                 ; v13
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 240] ; v13 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 224] ; v13 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 208], xmm0      ; v13 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 224]      ; v14
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v14
+    vaesdeclast xmm2, xmm2, xmm1                    ; v14 round 12
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 336] ; v14 next tweak
+    vmovdqu     [TARGET - 32], xmm2                 ; v14
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 256] ; v14 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 240] ; v14 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 224], xmm0      ; v14 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 240]      ; v15
+    vpxor       xmm1, xmm0, [KEYS + 192]            ; v15
+    vaesdeclast xmm3, xmm3, xmm1                    ; v15 round 12
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 352] ; v15 next tweak
+    vmovdqu     [TARGET - 16], xmm3                 ; v15
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 272] ; v15 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 256] ; v15 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 240], xmm0      ; v15 next tweak
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
     vmovdqu     xmm0, [TABLE]                       ; v0 repeat the ring
     vmovdqu     xmm1, [TABLE + 16]                  ; v0 repeat the ring
     vmovdqu     xmm2, [TABLE + 32]                  ; v0 repeat the ring
@@ -4832,181 +8300,196 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_avx, vex
     vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
     vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
     vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
-    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
-    vpxor       xmm0, xmm0, [SOURCE]                ; v0
-    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
-    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
-    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
-    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
-    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
-    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
-    vaesdec     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesdec     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesdec     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesdec     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesdec     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
-    vaesdec     xmm2, xmm2, KEY_7                   ; v2 round 7
-    vaesdec     xmm3, xmm3, KEY_7                   ; v3 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 8
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 8
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 8
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 9
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 9
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 9
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 10
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 10
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 10
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 10
-    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 11
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 11
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 11
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 11
-    vmovdqu     xmm4, [TABLE + ROW]                 ; v0
-    vmovdqu     xmm5, [KEYS + 192]                  ; key 12
-    vpxor       xmm6, xmm4, xmm5                    ; v0
-    vaesdeclast xmm0, xmm0, xmm6                    ; v0 round 12
-    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v0 next tweak
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v0 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 16]      ; v0 next tweak
-    vmovdqu     [TABLE + ROW], xmm4                 ; v0 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
-    vpxor       xmm4, xmm0, xmm5                    ; v1
-    vaesdeclast xmm1, xmm1, xmm4                    ; v1 round 12
-    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
-    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
-    vpxor       xmm1, xmm0, xmm5                    ; v2
-    vaesdeclast xmm2, xmm2, xmm1                    ; v2 round 12
-    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
-    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
-    vpxor       xmm1, xmm0, xmm5                    ; v3
-    vaesdeclast xmm3, xmm3, xmm1                    ; v3 round 12
-    vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
-    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
-    vpxor       xmm0, KEY_0, [TABLE + ROW + 64]     ; v4
-    vpxor       xmm0, xmm0, [SOURCE + 64]           ; v4
-    vaesdec     xmm0, xmm0, KEY_1                   ; v4 round 1
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 80]     ; v5
-    vpxor       xmm1, xmm1, [SOURCE + 80]           ; v5
-    vaesdec     xmm1, xmm1, KEY_1                   ; v5 round 1
-    vpxor       xmm2, KEY_0, [TABLE + ROW + 96]     ; v6
-    vpxor       xmm2, xmm2, [SOURCE + 96]           ; v6
-    vaesdec     xmm2, xmm2, KEY_1                   ; v6 round 1
-    vpxor       xmm3, KEY_0, [TABLE + ROW + 112]    ; v7
-    vpxor       xmm3, xmm3, [SOURCE + 112]          ; v7
-    vaesdec     xmm3, xmm3, KEY_1                   ; v7 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v4 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v5 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v6 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v7 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v4 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v5 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v6 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v7 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v4 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v5 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v6 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v7 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v4 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v5 round 5
-    vaesdec     xmm2, xmm2, KEY_5                   ; v6 round 5
-    vaesdec     xmm3, xmm3, KEY_5                   ; v7 round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; v4 round 6
-    vaesdec     xmm1, xmm1, KEY_6                   ; v5 round 6
-    vaesdec     xmm2, xmm2, KEY_6                   ; v6 round 6
-    vaesdec     xmm3, xmm3, KEY_6                   ; v7 round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; v4 round 7
-    vaesdec     xmm1, xmm1, KEY_7                   ; v5 round 7
-    vaesdec     xmm2, xmm2, KEY_7                   ; v6 round 7
-    vaesdec     xmm3, xmm3, KEY_7                   ; v7 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 8
-    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 8
-    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 8
-    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 9
-    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 9
-    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 9
-    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 10
-    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 10
-    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 10
-    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 10
-    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
-    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 11
-    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 11
-    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 11
-    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 11
-    vmovdqu     xmm4, [TABLE + ROW + 64]            ; v4
-    vmovdqu     xmm5, [KEYS + 192]                  ; key 12
-    vpxor       xmm6, xmm4, xmm5                    ; v4
-    vaesdeclast xmm0, xmm0, xmm6                    ; v4 round 12
-    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v4 next tweak
-    vmovdqu     [TARGET + 64], xmm0                 ; v4
-    vpxor       xmm4, xmm4, [TABLE + ROW + 96]      ; v4 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v4 next tweak
-    vmovdqu     [TABLE + ROW + 64], xmm4            ; v4 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 80]            ; v5
-    vpxor       xmm4, xmm0, xmm5                    ; v5
-    vaesdeclast xmm1, xmm1, xmm4                    ; v5 round 12
-    vpxor       xmm0, xmm0, [TABLE + ROW + 192]     ; v5 next tweak
-    vmovdqu     [TARGET + 80], xmm1                 ; v5
-    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v5 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 96]      ; v5 next tweak
-    vmovdqu     [TABLE + ROW + 80], xmm0            ; v5 next tweak
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 1
+    vpxor       xmm3, xmm0, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm3, xmm3, [SOURCE + 16]           ; v1
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 1
+    vpxor       xmm4, xmm0, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm4, xmm4, [SOURCE + 32]           ; v2
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 1
+    vpxor       xmm5, xmm0, [TABLE + ROW + 48]      ; v3
+    vpxor       xmm5, xmm5, [SOURCE + 48]           ; v3
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 1
+    vpxor       xmm6, xmm0, [TABLE + ROW + 64]      ; v4
+    vpxor       xmm6, xmm6, [SOURCE + 64]           ; v4
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v5
+    vpxor       xmm0, xmm0, [SOURCE + 80]           ; v5
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 2
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 2
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 2
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 2
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 3
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 3
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 3
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 3
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 4
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 4
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 4
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 4
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 5
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 5
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 5
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 5
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 6
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 6
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 6
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 6
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 7
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 7
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 7
+    vmovdqu     xmm7, [KEYS]                        ; key 0
+    vpxor       xmm8, xmm7, [TABLE + ROW + 96]      ; v6
+    vpxor       xmm8, xmm8, [SOURCE + 96]           ; v6
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 7
+    vmovdqu     xmm9, [KEYS + 16]                   ; key 1
+    vaesdec     xmm8, xmm8, xmm9                    ; v6 round 1
+    vpxor       xmm7, xmm7, [TABLE + ROW + 112]     ; v7
+    vpxor       xmm7, xmm7, [SOURCE + 112]          ; v7
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 7
+    vaesdec     xmm7, xmm7, xmm9                    ; v7 round 1
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 8
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 8
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 8
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 8
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesdec     xmm8, xmm8, xmm9                    ; v6 round 2
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 8
+    vaesdec     xmm7, xmm7, xmm9                    ; v7 round 2
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 9
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 9
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 9
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 9
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 9
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesdec     xmm8, xmm8, xmm9                    ; v6 round 3
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 9
+    vaesdec     xmm7, xmm7, xmm9                    ; v7 round 3
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 10
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 10
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 10
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 10
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 10
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesdec     xmm8, xmm8, xmm9                    ; v6 round 4
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 10
+    vaesdec     xmm7, xmm7, xmm9                    ; v7 round 4
+    vmovdqu     xmm2, [KEYS + 176]                  ; key 11
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 11
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 11
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 11
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 11
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 11
+    vmovdqu     xmm9, [KEYS + 80]                   ; key 5
+    vaesdec     xmm8, xmm8, xmm9                    ; v6 round 5
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 11
+    vaesdec     xmm7, xmm7, xmm9                    ; v7 round 5
+    vmovdqu     xmm2, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm9, [KEYS + 192]                  ; key 12
+    vpxor       xmm10, xmm2, xmm9                   ; v0
+    vaesdeclast xmm1, xmm1, xmm10                   ; v0 round 12
+    vpxor       xmm2, xmm2, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vpxor       xmm2, xmm2, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm2                 ; v0 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm2, xmm1, xmm9                    ; v1
+    vaesdeclast xmm3, xmm3, xmm2                    ; v1 round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    vpxor       xmm1, xmm1, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm1            ; v1 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm2, xmm1, xmm9                    ; v2
+    vaesdeclast xmm4, xmm4, xmm2                    ; v2 round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm4                 ; v2
+    vpxor       xmm1, xmm1, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm1            ; v2 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm2, xmm1, xmm9                    ; v3
+    vaesdeclast xmm5, xmm5, xmm2                    ; v3 round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW + 160]     ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm5                 ; v3
+    vpxor       xmm1, xmm1, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm1            ; v3 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 64]            ; v4
+    vpxor       xmm2, xmm1, xmm9                    ; v4
+    vaesdeclast xmm6, xmm6, xmm2                    ; v4 round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW + 176]     ; v4 next tweak
+    vmovdqu     [TARGET + 64], xmm6                 ; v4
+    vpxor       xmm1, xmm1, [TABLE + ROW + 96]      ; v4 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 80]      ; v4 next tweak
+    vmovdqu     [TABLE + ROW + 64], xmm1            ; v4 next tweak
+    vaesdec     xmm8, xmm8, [KEYS + 96]             ; v6 round 6
+    vmovdqu     xmm1, [TABLE + ROW + 80]            ; v5
+    vpxor       xmm2, xmm1, [KEYS + 192]            ; v5
+    vaesdeclast xmm0, xmm0, xmm2                    ; v5 round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW + 192]     ; v5 next tweak
+    vmovdqu     [TARGET + 80], xmm0                 ; v5
+    vpxor       xmm1, xmm1, [TABLE + ROW + 112]     ; v5 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 96]      ; v5 next tweak
+    vmovdqu     [TABLE + ROW + 80], xmm1            ; v5 next tweak
+    vaesdec     xmm7, xmm7, [KEYS + 96]             ; v7 round 6
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesdec     xmm8, xmm8, xmm0                    ; v6 round 7
+    vaesdec     xmm7, xmm7, xmm0                    ; v7 round 7
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesdec     xmm8, xmm8, xmm0                    ; v6 round 8
+    vaesdec     xmm7, xmm7, xmm0                    ; v7 round 8
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesdec     xmm8, xmm8, xmm0                    ; v6 round 9
+    vaesdec     xmm7, xmm7, xmm0                    ; v7 round 9
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesdec     xmm8, xmm8, xmm0                    ; v6 round 10
+    vaesdec     xmm7, xmm7, xmm0                    ; v7 round 10
+    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
+    vaesdec     xmm8, xmm8, xmm0                    ; v6 round 11
+    vaesdec     xmm7, xmm7, xmm0                    ; v7 round 11
     vmovdqu     xmm0, [TABLE + ROW + 96]            ; v6
-    vpxor       xmm1, xmm0, xmm5                    ; v6
-    vaesdeclast xmm2, xmm2, xmm1                    ; v6 round 12
+    vmovdqu     xmm1, [KEYS + 192]                  ; key 12
+    vpxor       xmm2, xmm0, xmm1                    ; v6
+    vaesdeclast xmm8, xmm8, xmm2                    ; v6 round 12
     vpxor       xmm0, xmm0, [TABLE + ROW + 208]     ; v6 next tweak
-    vmovdqu     [TARGET + 96], xmm2                 ; v6
+    vmovdqu     [TARGET + 96], xmm8                 ; v6
     vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v6 next tweak
     vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v6 next tweak
     vmovdqu     [TABLE + ROW + 96], xmm0            ; v6 next tweak
     vmovdqu     xmm0, [TABLE + ROW + 112]           ; v7
-    vpxor       xmm1, xmm0, xmm5                    ; v7
-    vaesdeclast xmm3, xmm3, xmm1                    ; v7 round 12
+    vpxor       xmm1, xmm0, xmm1                    ; v7
+    vaesdeclast xmm7, xmm7, xmm1                    ; v7 round 12
     vpxor       xmm0, xmm0, [TABLE + ROW + 224]     ; v7 next tweak
-    vmovdqu     [TARGET + 112], xmm3                ; v7
+    vmovdqu     [TARGET + 112], xmm7                ; v7
     vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v7 next tweak
     vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v7 next tweak
     vmovdqu     [TABLE + ROW + 112], xmm0           ; v7 next tweak
@@ -5019,9 +8502,7 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_avx, vex
     sub         PAGE, ROW
     shr         PAGE, 7
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
@@ -5041,95 +8522,103 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_avx, vex
     vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
     vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
     vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
-    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
-    vpxor       xmm0, xmm0, [SOURCE]                ; v0
-    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
-    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
-    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
-    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
-    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
-    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
-    vaesdec     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesdec     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesdec     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesdec     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesdec     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
-    vaesdec     xmm2, xmm2, KEY_7                   ; v2 round 7
-    vaesdec     xmm3, xmm3, KEY_7                   ; v3 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 8
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 8
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 8
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 9
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 9
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 9
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 10
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 10
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 10
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 10
-    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 11
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 11
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 11
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 11
-    vmovdqu     xmm4, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 1
+    vpxor       xmm3, xmm0, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm3, xmm3, [SOURCE + 16]           ; v1
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 1
+    vpxor       xmm4, xmm0, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm4, xmm4, [SOURCE + 32]           ; v2
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v3
+    vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 2
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 2
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 3
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 3
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 4
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 4
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 5
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 5
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 6
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 6
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 7
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 7
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 8
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 8
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 8
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 9
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 9
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 9
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 9
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 10
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 10
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 10
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 10
+    vmovdqu     xmm2, [KEYS + 176]                  ; key 11
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 11
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 11
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 11
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 11
+    vmovdqu     xmm2, [TABLE + ROW]                 ; v0
     vmovdqu     xmm5, [KEYS + 192]                  ; key 12
-    vpxor       xmm6, xmm4, xmm5                    ; v0
-    vaesdeclast xmm0, xmm0, xmm6                    ; v0 round 12
-    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v0 next tweak
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v0 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 16]      ; v0 next tweak
-    vmovdqu     [TABLE + ROW], xmm4                 ; v0 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
-    vpxor       xmm4, xmm0, xmm5                    ; v1
-    vaesdeclast xmm1, xmm1, xmm4                    ; v1 round 12
-    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
-    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
-    vpxor       xmm1, xmm0, xmm5                    ; v2
-    vaesdeclast xmm2, xmm2, xmm1                    ; v2 round 12
-    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
-    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
-    vpxor       xmm1, xmm0, xmm5                    ; v3
-    vaesdeclast xmm3, xmm3, xmm1                    ; v3 round 12
-    vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
-    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    vpxor       xmm6, xmm2, xmm5                    ; v0
+    vaesdeclast xmm1, xmm1, xmm6                    ; v0 round 12
+    vpxor       xmm2, xmm2, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vpxor       xmm2, xmm2, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm2                 ; v0 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm2, xmm1, xmm5                    ; v1
+    vaesdeclast xmm3, xmm3, xmm2                    ; v1 round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    vpxor       xmm1, xmm1, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm1            ; v1 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm2, xmm1, xmm5                    ; v2
+    vaesdeclast xmm4, xmm4, xmm2                    ; v2 round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm4                 ; v2
+    vpxor       xmm1, xmm1, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm1            ; v2 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm2, xmm1, xmm5                    ; v3
+    vaesdeclast xmm0, xmm0, xmm2                    ; v3 round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW + 160]     ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm0                 ; v3
+    vpxor       xmm1, xmm1, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm1            ; v3 next tweak
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -5159,53 +8648,61 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_avx, vex
     vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
     vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
     vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
-    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
-    vpxor       xmm0, xmm0, [SOURCE]                ; v0
-    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
-    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
-    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm0, xmm0, [SOURCE + 16]           ; v1
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 7
     vmovdqu     xmm2, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 8
-    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 8
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 8
     vmovdqu     xmm2, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 9
-    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 9
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 9
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 9
     vmovdqu     xmm2, [KEYS + 160]                  ; key 10
-    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 10
-    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 10
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 10
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 10
     vmovdqu     xmm2, [KEYS + 176]                  ; key 11
-    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 11
-    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 11
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 11
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 11
     vmovdqu     xmm2, [TABLE + ROW]                 ; v0
     vmovdqu     xmm3, [KEYS + 192]                  ; key 12
     vpxor       xmm4, xmm2, xmm3                    ; v0
-    vaesdeclast xmm0, xmm0, xmm4                    ; v0 round 12
+    vaesdeclast xmm1, xmm1, xmm4                    ; v0 round 12
     vpxor       xmm2, xmm2, [TABLE + ROW + 112]     ; v0 next tweak
-    vmovdqu     [TARGET], xmm0                      ; v0
+    vmovdqu     [TARGET], xmm1                      ; v0
     vpxor       xmm2, xmm2, [TABLE + ROW + 32]      ; v0 next tweak
     vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v0 next tweak
     vmovdqu     [TABLE + ROW], xmm2                 ; v0 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
-    vpxor       xmm2, xmm0, xmm3                    ; v1
-    vaesdeclast xmm1, xmm1, xmm2                    ; v1 round 12
-    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
-    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm2, xmm1, xmm3                    ; v1
+    vaesdeclast xmm0, xmm0, xmm2                    ; v1 round 12
+    vpxor       xmm1, xmm1, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm0                 ; v1
+    vpxor       xmm1, xmm1, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm1            ; v1 next tweak
     add         SOURCE, 32
     add         TARGET, 32
     add         POSITION, 32
@@ -5235,15 +8732,16 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_avx, vex
     vmovdqu     [TABLE + 2128], xmm5                ; repeat the ring
     vmovdqu     [TABLE + 2144], xmm6                ; repeat the ring
     vmovdqu     [TABLE + 2160], xmm7                ; repeat the ring
-    vpxor       xmm0, KEY_0, [TABLE + ROW]
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm0, [TABLE + ROW]
     vpxor       xmm0, xmm0, [SOURCE]
-    vaesdec     xmm0, xmm0, KEY_1                   ; round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; round 7
+    vaesdec     xmm0, xmm0, [KEYS + 16]             ; round 1
+    vaesdec     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesdec     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesdec     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesdec     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesdec     xmm0, xmm0, [KEYS + 96]             ; round 6
+    vaesdec     xmm0, xmm0, [KEYS + 112]            ; round 7
     vaesdec     xmm0, xmm0, [KEYS + 128]            ; round 8
     vaesdec     xmm0, xmm0, [KEYS + 144]            ; round 9
     vaesdec     xmm0, xmm0, [KEYS + 160]            ; round 10
@@ -5270,33 +8768,907 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_avx, vex
 KERNEL_END vex
 
 ; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
-; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_long_decrypt_256_avx, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 1
     jb          .blocks
-%define KEY_0 xmm15
-%define KEY_1 xmm14
-%define KEY_2 xmm13
-%define KEY_3 xmm12
-%define KEY_4 xmm11
-%define KEY_5 xmm10
-%define KEY_6 xmm9
-%define KEY_7 xmm8
-    vmovdqu     KEY_0, [KEYS]
-    vmovdqu     KEY_1, [KEYS + 16]
-    vmovdqu     KEY_2, [KEYS + 32]
-    vmovdqu     KEY_3, [KEYS + 48]
-    vmovdqu     KEY_4, [KEYS + 64]
-    vmovdqu     KEY_5, [KEYS + 80]
-    vmovdqu     KEY_6, [KEYS + 96]
-    vmovdqu     KEY_7, [KEYS + 112]
-    cmp         COUNT, 8
+    cmp         COUNT, 16
     jb          .rest
+    ; Fill the pipeline.
+    vmovdqu     xmm4, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm8, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm9, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm10, [TABLE + 96]                 ; v0 repeat the ring
+    vmovdqu     xmm11, [TABLE + 112]                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm7                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm8                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm9                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm10               ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm11               ; v0 repeat the ring
+    vmovdqu     xmm4, [KEYS]                        ; key 0
+    vpxor       xmm5, xmm4, [TABLE + ROW]           ; v0
+    vpxor       xmm5, xmm5, [SOURCE]                ; v0
+    vmovdqu     xmm6, [KEYS + 16]                   ; key 1
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 1
+    vpxor       xmm7, xmm4, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm7, xmm7, [SOURCE + 16]           ; v1
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 1
+    vpxor       xmm8, xmm4, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm8, xmm8, [SOURCE + 32]           ; v2
+    vaesdec     xmm8, xmm8, xmm6                    ; v2 round 1
+    vpxor       xmm10, xmm4, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm10, xmm10, [SOURCE + 48]         ; v3
+    vaesdec     xmm10, xmm10, xmm6                  ; v3 round 1
+    vpxor       xmm11, xmm4, [TABLE + ROW + 64]     ; v4
+    vpxor       xmm11, xmm11, [SOURCE + 64]         ; v4
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 1
+    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v5
+    vpxor       xmm4, xmm4, [SOURCE + 80]           ; v5
+    vaesdec     xmm4, xmm4, xmm6                    ; v5 round 1
+    vmovdqu     xmm6, [KEYS + 32]                   ; key 2
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 2
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 2
+    vaesdec     xmm8, xmm8, xmm6                    ; v2 round 2
+    vaesdec     xmm10, xmm10, xmm6                  ; v3 round 2
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 2
+    vaesdec     xmm4, xmm4, xmm6                    ; v5 round 2
+    vmovdqu     xmm6, [KEYS + 48]                   ; key 3
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 3
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 3
+    vaesdec     xmm8, xmm8, xmm6                    ; v2 round 3
+    vaesdec     xmm10, xmm10, xmm6                  ; v3 round 3
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 3
+    vaesdec     xmm4, xmm4, xmm6                    ; v5 round 3
+    vmovdqu     xmm6, [KEYS + 64]                   ; key 4
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 4
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 4
+    vaesdec     xmm8, xmm8, xmm6                    ; v2 round 4
+    vaesdec     xmm10, xmm10, xmm6                  ; v3 round 4
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 4
+    vaesdec     xmm4, xmm4, xmm6                    ; v5 round 4
+    vmovdqu     xmm6, [KEYS + 80]                   ; key 5
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 5
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 5
+    vaesdec     xmm8, xmm8, xmm6                    ; v2 round 5
+    vaesdec     xmm10, xmm10, xmm6                  ; v3 round 5
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 5
+    vaesdec     xmm4, xmm4, xmm6                    ; v5 round 5
+    vmovdqu     xmm6, [KEYS + 96]                   ; key 6
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 6
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 6
+    vaesdec     xmm8, xmm8, [KEYS + 96]             ; v2 round 6
+    vaesdec     xmm10, xmm10, [KEYS + 96]           ; v3 round 6
+    vaesdec     xmm11, xmm11, [KEYS + 96]           ; v4 round 6
+    vaesdec     xmm4, xmm4, [KEYS + 96]             ; v5 round 6
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 7
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 7
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 7
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 7
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 7
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 7
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 8
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 8
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 8
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 8
+    vmovdqu     xmm1, [KEYS]                        ; key 0
+    vpxor       xmm6, xmm1, [TABLE + ROW + 96]      ; v6
+    vpxor       xmm6, xmm6, [SOURCE + 96]           ; v6
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 8
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesdec     xmm6, xmm6, xmm2                    ; v6 round 1
+    vpxor       xmm9, xmm1, [TABLE + ROW + 112]     ; v7
+    vpxor       xmm9, xmm9, [SOURCE + 112]          ; v7
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 8
+    vaesdec     xmm9, xmm9, xmm2                    ; v7 round 1
+    vpxor       xmm12, xmm1, [TABLE + ROW + 128]    ; v8
+    vpxor       xmm12, xmm12, [SOURCE + 128]        ; v8
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 9
+    vaesdec     xmm12, xmm12, xmm2                  ; v8 round 1
+    vpxor       xmm13, xmm1, [TABLE + ROW + 144]    ; v9
+    vpxor       xmm13, xmm13, [SOURCE + 144]        ; v9
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 9
+    vaesdec     xmm13, xmm13, xmm2                  ; v9 round 1
+    vpxor       xmm14, xmm1, [TABLE + ROW + 160]    ; v10
+    vpxor       xmm14, xmm14, [SOURCE + 160]        ; v10
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 9
+    vaesdec     xmm14, xmm14, xmm2                  ; v10 round 1
+    vpxor       xmm15, xmm1, [TABLE + ROW + 176]    ; v11
+    vpxor       xmm15, xmm15, [SOURCE + 176]        ; v11
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 9
+    vaesdec     xmm15, xmm15, xmm2                  ; v11 round 1
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 9
+    vmovdqu     xmm1, [KEYS + 32]                   ; key 2
+    vaesdec     xmm6, xmm6, xmm1                    ; v6 round 2
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 9
+    vaesdec     xmm9, xmm9, xmm1                    ; v7 round 2
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 10
+    vaesdec     xmm12, xmm12, xmm1                  ; v8 round 2
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 10
+    vaesdec     xmm13, xmm13, xmm1                  ; v9 round 2
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 10
+    vaesdec     xmm14, xmm14, xmm1                  ; v10 round 2
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 10
+    vaesdec     xmm15, xmm15, xmm1                  ; v11 round 2
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 10
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesdec     xmm6, xmm6, xmm1                    ; v6 round 3
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 10
+    vaesdec     xmm9, xmm9, xmm1                    ; v7 round 3
+    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 11
+    vaesdec     xmm12, xmm12, xmm1                  ; v8 round 3
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 11
+    vaesdec     xmm13, xmm13, xmm1                  ; v9 round 3
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 11
+    vaesdec     xmm14, xmm14, xmm1                  ; v10 round 3
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 11
+    vaesdec     xmm15, xmm15, xmm1                  ; v11 round 3
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 11
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesdec     xmm6, xmm6, xmm1                    ; v6 round 4
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 11
+    vaesdec     xmm9, xmm9, xmm1                    ; v7 round 4
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 12
+    vaesdec     xmm12, xmm12, xmm1                  ; v8 round 4
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 12
+    vaesdec     xmm13, xmm13, xmm1                  ; v9 round 4
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 12
+    vaesdec     xmm14, xmm14, xmm1                  ; v10 round 4
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 12
+    vaesdec     xmm15, xmm15, xmm1                  ; v11 round 4
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 12
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesdec     xmm6, xmm6, xmm1                    ; v6 round 5
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 12
+    vaesdec     xmm9, xmm9, xmm1                    ; v7 round 5
+    vmovdqu     xmm0, [KEYS + 208]                  ; key 13
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 13
+    vaesdec     xmm12, xmm12, xmm1                  ; v8 round 5
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 13
+    vaesdec     xmm13, xmm13, xmm1                  ; v9 round 5
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 13
+    vaesdec     xmm14, xmm14, xmm1                  ; v10 round 5
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 13
+    vaesdec     xmm15, xmm15, xmm1                  ; v11 round 5
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 13
+    vmovdqu     xmm1, [KEYS + 96]                   ; key 6
+    vaesdec     xmm6, xmm6, xmm1                    ; v6 round 6
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 13
+    vaesdec     xmm9, xmm9, xmm1                    ; v7 round 6
+    vmovdqu     xmm0, [TABLE + ROW]                 ; v0
+    vpxor       xmm1, xmm0, [KEYS + 224]            ; v0
+    vaesdeclast xmm5, xmm5, xmm1                    ; v0 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm5                      ; v0
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm0                 ; v0 next tweak
+    vaesdec     xmm12, xmm12, [KEYS + 96]           ; v8 round 6
+    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm1, xmm0, [KEYS + 224]            ; v1
+    vaesdeclast xmm7, xmm7, xmm1                    ; v1 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm7                 ; v1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    vaesdec     xmm13, xmm13, [KEYS + 96]           ; v9 round 6
+    vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm1, xmm0, [KEYS + 224]            ; v2
+    vaesdeclast xmm8, xmm8, xmm1                    ; v2 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm8                 ; v2
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    vaesdec     xmm14, xmm14, [KEYS + 96]           ; v10 round 6
+    vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm1, xmm0, [KEYS + 224]            ; v3
+    vaesdeclast xmm10, xmm10, xmm1                  ; v3 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm10                ; v3
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    vaesdec     xmm15, xmm15, [KEYS + 96]           ; v11 round 6
+    vmovdqu     xmm0, [TABLE + ROW + 64]            ; v4
+    vpxor       xmm1, xmm0, [KEYS + 224]            ; v4
+    vaesdeclast xmm11, xmm11, xmm1                  ; v4 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 176]     ; v4 next tweak
+    vmovdqu     [TARGET + 64], xmm11                ; v4
+    vpxor       xmm0, xmm0, [TABLE + ROW + 96]      ; v4 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v4 next tweak
+    vmovdqu     [TABLE + ROW + 64], xmm0            ; v4 next tweak
+    vaesdec     xmm6, xmm6, [KEYS + 112]            ; v6 round 7
+    vmovdqu     xmm0, [TABLE + ROW + 80]            ; v5
+    vpxor       xmm1, xmm0, [KEYS + 224]            ; v5
+    vaesdeclast xmm4, xmm4, xmm1                    ; v5 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 192]     ; v5 next tweak
+    vmovdqu     [TARGET + 80], xmm4                 ; v5
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v5 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 96]      ; v5 next tweak
+    vmovdqu     [TABLE + ROW + 80], xmm0            ; v5 next tweak
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesdec     xmm9, xmm9, xmm0                    ; v7 round 7
+    vaesdec     xmm12, xmm12, xmm0                  ; v8 round 7
+    vaesdec     xmm13, xmm13, xmm0                  ; v9 round 7
+    vaesdec     xmm14, xmm14, xmm0                  ; v10 round 7
+    vaesdec     xmm15, xmm15, xmm0                  ; v11 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesdec     xmm6, xmm6, xmm2                    ; v6 round 8
+    vaesdec     xmm9, xmm9, xmm2                    ; v7 round 8
+    vaesdec     xmm12, xmm12, xmm2                  ; v8 round 8
+    vaesdec     xmm13, xmm13, xmm2                  ; v9 round 8
+    vmovdqu     xmm3, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm3, [TABLE + ROW + 192]     ; v12
+    vpxor       xmm0, xmm0, [SOURCE + 192]          ; v12
+    vaesdec     xmm14, xmm14, xmm2                  ; v10 round 8
+    vmovdqu     xmm4, [KEYS + 16]                   ; key 1
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 1
+    vpxor       xmm1, xmm3, [TABLE + ROW + 208]     ; v13
+    vpxor       xmm1, xmm1, [SOURCE + 208]          ; v13
+    vaesdec     xmm15, xmm15, xmm2                  ; v11 round 8
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 1
+    vpxor       xmm2, xmm3, [TABLE + ROW + 224]     ; v14
+    vpxor       xmm2, xmm2, [SOURCE + 224]          ; v14
+    vmovdqu     xmm5, [KEYS + 144]                  ; key 9
+    vaesdec     xmm6, xmm6, xmm5                    ; v6 round 9
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 1
+    vpxor       xmm3, xmm3, [TABLE + ROW + 240]     ; v15
+    vpxor       xmm3, xmm3, [SOURCE + 240]          ; v15
+    vaesdec     xmm9, xmm9, xmm5                    ; v7 round 9
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 1
+    vaesdec     xmm12, xmm12, xmm5                  ; v8 round 9
+    vaesdec     xmm13, xmm13, xmm5                  ; v9 round 9
+    vaesdec     xmm14, xmm14, xmm5                  ; v10 round 9
+    vmovdqu     xmm4, [KEYS + 32]                   ; key 2
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 2
+    vaesdec     xmm15, xmm15, xmm5                  ; v11 round 9
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 2
+    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
+    vaesdec     xmm6, xmm6, xmm5                    ; v6 round 10
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 2
+    vaesdec     xmm9, xmm9, xmm5                    ; v7 round 10
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 2
+    vaesdec     xmm12, xmm12, xmm5                  ; v8 round 10
+    vaesdec     xmm13, xmm13, xmm5                  ; v9 round 10
+    vaesdec     xmm14, xmm14, xmm5                  ; v10 round 10
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 3
+    vaesdec     xmm15, xmm15, xmm5                  ; v11 round 10
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 3
+    vmovdqu     xmm5, [KEYS + 176]                  ; key 11
+    vaesdec     xmm6, xmm6, xmm5                    ; v6 round 11
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 3
+    vaesdec     xmm9, xmm9, xmm5                    ; v7 round 11
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 3
+    vaesdec     xmm12, xmm12, xmm5                  ; v8 round 11
+    vaesdec     xmm13, xmm13, xmm5                  ; v9 round 11
+    vaesdec     xmm14, xmm14, xmm5                  ; v10 round 11
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 4
+    vaesdec     xmm15, xmm15, xmm5                  ; v11 round 11
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 4
+    vmovdqu     xmm5, [KEYS + 192]                  ; key 12
+    vaesdec     xmm6, xmm6, xmm5                    ; v6 round 12
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 4
+    vaesdec     xmm9, xmm9, xmm5                    ; v7 round 12
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 4
+    vaesdec     xmm12, xmm12, xmm5                  ; v8 round 12
+    vaesdec     xmm13, xmm13, xmm5                  ; v9 round 12
+    vaesdec     xmm14, xmm14, xmm5                  ; v10 round 12
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 5
+    vaesdec     xmm15, xmm15, xmm5                  ; v11 round 12
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 5
+    vmovdqu     xmm5, [KEYS + 208]                  ; key 13
+    vaesdec     xmm6, xmm6, xmm5                    ; v6 round 13
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 5
+    vaesdec     xmm9, xmm9, xmm5                    ; v7 round 13
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 5
+    vaesdec     xmm12, xmm12, xmm5                  ; v8 round 13
+    vaesdec     xmm13, xmm13, xmm5                  ; v9 round 13
+    vaesdec     xmm14, xmm14, xmm5                  ; v10 round 13
+    vmovdqu     xmm4, [KEYS + 96]                   ; key 6
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 6
+    vaesdec     xmm15, xmm15, xmm5                  ; v11 round 13
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 6
+    vmovdqu     xmm4, [TABLE + ROW + 96]            ; v6
+    vpxor       xmm5, xmm4, [KEYS + 224]            ; v6
+    vaesdeclast xmm6, xmm6, xmm5                    ; v6 round 14
+    vpxor       xmm4, xmm4, [TABLE + ROW + 208]     ; v6 next tweak
+    vmovdqu     [TARGET + 96], xmm6                 ; v6
+    vpxor       xmm4, xmm4, [TABLE + ROW + 128]     ; v6 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v6 next tweak
+    vmovdqu     [TABLE + ROW + 96], xmm4            ; v6 next tweak
+    vaesdec     xmm2, xmm2, [KEYS + 96]             ; v14 round 6
+    vmovdqu     xmm4, [TABLE + ROW + 112]           ; v7
+    vpxor       xmm5, xmm4, [KEYS + 224]            ; v7
+    vaesdeclast xmm9, xmm9, xmm5                    ; v7 round 14
+    vpxor       xmm4, xmm4, [TABLE + ROW + 224]     ; v7 next tweak
+    vmovdqu     [TARGET + 112], xmm9                ; v7
+    vpxor       xmm4, xmm4, [TABLE + ROW + 144]     ; v7 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 128]     ; v7 next tweak
+    vmovdqu     [TABLE + ROW + 112], xmm4           ; v7 next tweak
+    vaesdec     xmm3, xmm3, [KEYS + 96]             ; v15 round 6
+    vmovdqu     xmm4, [TABLE + ROW + 128]           ; v8
+    vmovdqu     xmm5, [KEYS + 224]                  ; key 14
+    vpxor       xmm6, xmm4, xmm5                    ; v8
+    vaesdeclast xmm12, xmm12, xmm6                  ; v8 round 14
+    vpxor       xmm4, xmm4, [TABLE + ROW + 240]     ; v8 next tweak
+    vmovdqu     [TARGET + 128], xmm12               ; v8
+    vpxor       xmm4, xmm4, [TABLE + ROW + 160]     ; v8 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 144]     ; v8 next tweak
+    vmovdqu     [TABLE + ROW + 128], xmm4           ; v8 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 144]           ; v9
+    vpxor       xmm6, xmm4, xmm5                    ; v9
+    vaesdeclast xmm13, xmm13, xmm6                  ; v9 round 14
+    vpxor       xmm4, xmm4, [TABLE + ROW + 256]     ; v9 next tweak
+    vmovdqu     [TARGET + 144], xmm13               ; v9
+    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v9 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 160]     ; v9 next tweak
+    vmovdqu     [TABLE + ROW + 144], xmm4           ; v9 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 160]           ; v10
+    vpxor       xmm5, xmm4, xmm5                    ; v10
+    vaesdeclast xmm14, xmm14, xmm5                  ; v10 round 14
+    vpxor       xmm4, xmm4, [TABLE + ROW + 272]     ; v10 next tweak
+    vmovdqu     [TARGET + 160], xmm14               ; v10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 192]     ; v10 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v10 next tweak
+    vmovdqu     [TABLE + ROW + 160], xmm4           ; v10 next tweak
+    vaesdec     xmm0, xmm0, [KEYS + 112]            ; v12 round 7
+    vmovdqu     xmm4, [TABLE + ROW + 176]           ; v11
+    vpxor       xmm5, xmm4, [KEYS + 224]            ; v11
+    vaesdeclast xmm15, xmm15, xmm5                  ; v11 round 14
+    vpxor       xmm4, xmm4, [TABLE + ROW + 288]     ; v11 next tweak
+    vmovdqu     [TARGET + 176], xmm15               ; v11
+    vpxor       xmm4, xmm4, [TABLE + ROW + 208]     ; v11 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 192]     ; v11 next tweak
+    vmovdqu     [TABLE + ROW + 176], xmm4           ; v11 next tweak
+    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 7
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 7
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 7
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jb          .loop_drain
     align       64
 .loop:
+    prefetcht0  [TARGET + 1024]
+    vmovdqu     xmm4, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm8, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm9, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm10, [TABLE + 96]                 ; v0 repeat the ring
+    vmovdqu     xmm11, [TABLE + 112]                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm7                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm8                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm9                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm10               ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm11               ; v0 repeat the ring
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 8
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 8
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 8
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 8
+    vmovdqu     xmm4, [KEYS]                        ; key 0
+    vpxor       xmm5, xmm4, [TABLE + ROW]           ; v0
+    vpxor       xmm5, xmm5, [SOURCE]                ; v0
+    vmovdqu     xmm6, [KEYS + 16]                   ; key 1
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 1
+    vpxor       xmm7, xmm4, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm7, xmm7, [SOURCE + 16]           ; v1
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 1
+    vpxor       xmm8, xmm4, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm8, xmm8, [SOURCE + 32]           ; v2
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 9
+    vaesdec     xmm8, xmm8, xmm6                    ; v2 round 1
+    vpxor       xmm10, xmm4, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm10, xmm10, [SOURCE + 48]         ; v3
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 9
+    vaesdec     xmm10, xmm10, xmm6                  ; v3 round 1
+    vpxor       xmm11, xmm4, [TABLE + ROW + 64]     ; v4
+    vpxor       xmm11, xmm11, [SOURCE + 64]         ; v4
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 9
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 1
+    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v5
+    vpxor       xmm4, xmm4, [SOURCE + 80]           ; v5
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 9
+    vaesdec     xmm4, xmm4, xmm6                    ; v5 round 1
+    vmovdqu     xmm6, [KEYS + 32]                   ; key 2
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 2
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 2
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 10
+    vaesdec     xmm8, xmm8, xmm6                    ; v2 round 2
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 10
+    vaesdec     xmm10, xmm10, xmm6                  ; v3 round 2
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 10
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 2
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 10
+    vaesdec     xmm4, xmm4, xmm6                    ; v5 round 2
+    vmovdqu     xmm6, [KEYS + 48]                   ; key 3
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 3
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 3
+    vmovdqu     xmm9, [KEYS + 176]                  ; key 11
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 11
+    vaesdec     xmm8, xmm8, xmm6                    ; v2 round 3
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 11
+    vaesdec     xmm10, xmm10, xmm6                  ; v3 round 3
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 11
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 3
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 11
+    vaesdec     xmm4, xmm4, xmm6                    ; v5 round 3
+    vmovdqu     xmm6, [KEYS + 64]                   ; key 4
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 4
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 4
+    vmovdqu     xmm9, [KEYS + 192]                  ; key 12
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 12
+    vaesdec     xmm8, xmm8, xmm6                    ; v2 round 4
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 12
+    vaesdec     xmm10, xmm10, xmm6                  ; v3 round 4
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 12
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 4
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 12
+    vaesdec     xmm4, xmm4, xmm6                    ; v5 round 4
+    vmovdqu     xmm6, [KEYS + 80]                   ; key 5
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 5
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 5
+    vmovdqu     xmm9, [KEYS + 208]                  ; key 13
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 13
+    vaesdec     xmm8, xmm8, xmm6                    ; v2 round 5
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 13
+    vaesdec     xmm10, xmm10, xmm6                  ; v3 round 5
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 13
+    vaesdec     xmm11, xmm11, xmm6                  ; v4 round 5
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 13
+    vaesdec     xmm4, xmm4, xmm6                    ; v5 round 5
+    vmovdqu     xmm6, [KEYS + 96]                   ; key 6
+    vaesdec     xmm5, xmm5, xmm6                    ; v0 round 6
+    vaesdec     xmm7, xmm7, xmm6                    ; v1 round 6
+    vmovdqu     xmm6, [TABLE + LAST_ROW + 192]      ; v12
+    vpxor       xmm9, xmm6, [KEYS + 224]            ; v12
+    vaesdeclast xmm0, xmm0, xmm9                    ; v12 round 14
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 304] ; v12 next tweak
+    vmovdqu     [TARGET - 64], xmm0                 ; v12
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 224] ; v12 next tweak
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 208] ; v12 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 192], xmm6      ; v12 next tweak
+    vaesdec     xmm8, xmm8, [KEYS + 96]             ; v2 round 6
+    prefetcht0  [TARGET + 1088]
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 208]      ; v13
+    vpxor       xmm6, xmm0, [KEYS + 224]            ; v13
+    vaesdeclast xmm1, xmm1, xmm6                    ; v13 round 14
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 320] ; v13 next tweak
+    vmovdqu     [TARGET - 48], xmm1                 ; v13
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 240] ; v13 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 224] ; v13 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 208], xmm0      ; v13 next tweak
+    vaesdec     xmm10, xmm10, [KEYS + 96]           ; v3 round 6
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 224]      ; v14
+    vpxor       xmm1, xmm0, [KEYS + 224]            ; v14
+    vaesdeclast xmm2, xmm2, xmm1                    ; v14 round 14
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 336] ; v14 next tweak
+    vmovdqu     [TARGET - 32], xmm2                 ; v14
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 256] ; v14 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 240] ; v14 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 224], xmm0      ; v14 next tweak
+    vaesdec     xmm11, xmm11, [KEYS + 96]           ; v4 round 6
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 240]      ; v15
+    vpxor       xmm1, xmm0, [KEYS + 224]            ; v15
+    vaesdeclast xmm3, xmm3, xmm1                    ; v15 round 14
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 352] ; v15 next tweak
+    vmovdqu     [TARGET - 16], xmm3                 ; v15
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 272] ; v15 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 256] ; v15 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 240], xmm0      ; v15 next tweak
+    vaesdec     xmm4, xmm4, [KEYS + 96]             ; v5 round 6
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 7
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 7
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 7
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 7
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 7
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 7
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 8
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 8
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 8
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 8
+    vmovdqu     xmm1, [KEYS]                        ; key 0
+    vpxor       xmm6, xmm1, [TABLE + ROW + 96]      ; v6
+    vpxor       xmm6, xmm6, [SOURCE + 96]           ; v6
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 8
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesdec     xmm6, xmm6, xmm2                    ; v6 round 1
+    vpxor       xmm9, xmm1, [TABLE + ROW + 112]     ; v7
+    vpxor       xmm9, xmm9, [SOURCE + 112]          ; v7
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 8
+    vaesdec     xmm9, xmm9, xmm2                    ; v7 round 1
+    vpxor       xmm12, xmm1, [TABLE + ROW + 128]    ; v8
+    vpxor       xmm12, xmm12, [SOURCE + 128]        ; v8
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 9
+    vaesdec     xmm12, xmm12, xmm2                  ; v8 round 1
+    vpxor       xmm13, xmm1, [TABLE + ROW + 144]    ; v9
+    vpxor       xmm13, xmm13, [SOURCE + 144]        ; v9
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 9
+    vaesdec     xmm13, xmm13, xmm2                  ; v9 round 1
+    vpxor       xmm14, xmm1, [TABLE + ROW + 160]    ; v10
+    vpxor       xmm14, xmm14, [SOURCE + 160]        ; v10
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 9
+    vaesdec     xmm14, xmm14, xmm2                  ; v10 round 1
+    vpxor       xmm15, xmm1, [TABLE + ROW + 176]    ; v11
+    vpxor       xmm15, xmm15, [SOURCE + 176]        ; v11
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 9
+    vaesdec     xmm15, xmm15, xmm2                  ; v11 round 1
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 9
+    vmovdqu     xmm1, [KEYS + 32]                   ; key 2
+    vaesdec     xmm6, xmm6, xmm1                    ; v6 round 2
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 9
+    vaesdec     xmm9, xmm9, xmm1                    ; v7 round 2
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 10
+    vaesdec     xmm12, xmm12, xmm1                  ; v8 round 2
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 10
+    vaesdec     xmm13, xmm13, xmm1                  ; v9 round 2
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 10
+    vaesdec     xmm14, xmm14, xmm1                  ; v10 round 2
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 10
+    vaesdec     xmm15, xmm15, xmm1                  ; v11 round 2
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 10
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesdec     xmm6, xmm6, xmm1                    ; v6 round 3
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 10
+    vaesdec     xmm9, xmm9, xmm1                    ; v7 round 3
+    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 11
+    vaesdec     xmm12, xmm12, xmm1                  ; v8 round 3
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 11
+    vaesdec     xmm13, xmm13, xmm1                  ; v9 round 3
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 11
+    vaesdec     xmm14, xmm14, xmm1                  ; v10 round 3
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 11
+    vaesdec     xmm15, xmm15, xmm1                  ; v11 round 3
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 11
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesdec     xmm6, xmm6, xmm1                    ; v6 round 4
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 11
+    vaesdec     xmm9, xmm9, xmm1                    ; v7 round 4
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 12
+    vaesdec     xmm12, xmm12, xmm1                  ; v8 round 4
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 12
+    vaesdec     xmm13, xmm13, xmm1                  ; v9 round 4
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 12
+    vaesdec     xmm14, xmm14, xmm1                  ; v10 round 4
+    prefetcht0  [TARGET + 1152]
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 12
+    vaesdec     xmm15, xmm15, xmm1                  ; v11 round 4
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 12
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesdec     xmm6, xmm6, xmm1                    ; v6 round 5
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 12
+    vaesdec     xmm9, xmm9, xmm1                    ; v7 round 5
+    vmovdqu     xmm0, [KEYS + 208]                  ; key 13
+    vaesdec     xmm5, xmm5, xmm0                    ; v0 round 13
+    vaesdec     xmm12, xmm12, xmm1                  ; v8 round 5
+    vaesdec     xmm7, xmm7, xmm0                    ; v1 round 13
+    vaesdec     xmm13, xmm13, xmm1                  ; v9 round 5
+    vaesdec     xmm8, xmm8, xmm0                    ; v2 round 13
+    vaesdec     xmm14, xmm14, xmm1                  ; v10 round 5
+    vaesdec     xmm10, xmm10, xmm0                  ; v3 round 13
+    vaesdec     xmm15, xmm15, xmm1                  ; v11 round 5
+    vaesdec     xmm11, xmm11, xmm0                  ; v4 round 13
+    vmovdqu     xmm1, [KEYS + 96]                   ; key 6
+    vaesdec     xmm6, xmm6, xmm1                    ; v6 round 6
+    vaesdec     xmm4, xmm4, xmm0                    ; v5 round 13
+    vaesdec     xmm9, xmm9, xmm1                    ; v7 round 6
+    vmovdqu     xmm0, [TABLE + ROW]                 ; v0
+    vpxor       xmm1, xmm0, [KEYS + 224]            ; v0
+    vaesdeclast xmm5, xmm5, xmm1                    ; v0 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm5                      ; v0
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm0                 ; v0 next tweak
+    vaesdec     xmm12, xmm12, [KEYS + 96]           ; v8 round 6
+    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm1, xmm0, [KEYS + 224]            ; v1
+    vaesdeclast xmm7, xmm7, xmm1                    ; v1 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm7                 ; v1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    vaesdec     xmm13, xmm13, [KEYS + 96]           ; v9 round 6
+    vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm1, xmm0, [KEYS + 224]            ; v2
+    vaesdeclast xmm8, xmm8, xmm1                    ; v2 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm8                 ; v2
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    vaesdec     xmm14, xmm14, [KEYS + 96]           ; v10 round 6
+    vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm1, xmm0, [KEYS + 224]            ; v3
+    vaesdeclast xmm10, xmm10, xmm1                  ; v3 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm10                ; v3
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    vaesdec     xmm15, xmm15, [KEYS + 96]           ; v11 round 6
+    vmovdqu     xmm0, [TABLE + ROW + 64]            ; v4
+    vpxor       xmm1, xmm0, [KEYS + 224]            ; v4
+    vaesdeclast xmm11, xmm11, xmm1                  ; v4 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 176]     ; v4 next tweak
+    vmovdqu     [TARGET + 64], xmm11                ; v4
+    vpxor       xmm0, xmm0, [TABLE + ROW + 96]      ; v4 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v4 next tweak
+    vmovdqu     [TABLE + ROW + 64], xmm0            ; v4 next tweak
+    vaesdec     xmm6, xmm6, [KEYS + 112]            ; v6 round 7
+    vmovdqu     xmm0, [TABLE + ROW + 80]            ; v5
+    vpxor       xmm1, xmm0, [KEYS + 224]            ; v5
+    vaesdeclast xmm4, xmm4, xmm1                    ; v5 round 14
+    vpxor       xmm0, xmm0, [TABLE + ROW + 192]     ; v5 next tweak
+    vmovdqu     [TARGET + 80], xmm4                 ; v5
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v5 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 96]      ; v5 next tweak
+    vmovdqu     [TABLE + ROW + 80], xmm0            ; v5 next tweak
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesdec     xmm9, xmm9, xmm0                    ; v7 round 7
+    vaesdec     xmm12, xmm12, xmm0                  ; v8 round 7
+    vaesdec     xmm13, xmm13, xmm0                  ; v9 round 7
+    vaesdec     xmm14, xmm14, xmm0                  ; v10 round 7
+    vaesdec     xmm15, xmm15, xmm0                  ; v11 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesdec     xmm6, xmm6, xmm2                    ; v6 round 8
+    vaesdec     xmm9, xmm9, xmm2                    ; v7 round 8
+    vaesdec     xmm12, xmm12, xmm2                  ; v8 round 8
+    vaesdec     xmm13, xmm13, xmm2                  ; v9 round 8
+    vmovdqu     xmm3, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm3, [TABLE + ROW + 192]     ; v12
+    vpxor       xmm0, xmm0, [SOURCE + 192]          ; v12
+    vaesdec     xmm14, xmm14, xmm2                  ; v10 round 8
+    vmovdqu     xmm4, [KEYS + 16]                   ; key 1
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 1
+    vpxor       xmm1, xmm3, [TABLE + ROW + 208]     ; v13
+    vpxor       xmm1, xmm1, [SOURCE + 208]          ; v13
+    vaesdec     xmm15, xmm15, xmm2                  ; v11 round 8
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 1
+    vpxor       xmm2, xmm3, [TABLE + ROW + 224]     ; v14
+    vpxor       xmm2, xmm2, [SOURCE + 224]          ; v14
+    vmovdqu     xmm5, [KEYS + 144]                  ; key 9
+    vaesdec     xmm6, xmm6, xmm5                    ; v6 round 9
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 1
+    vpxor       xmm3, xmm3, [TABLE + ROW + 240]     ; v15
+    vpxor       xmm3, xmm3, [SOURCE + 240]          ; v15
+    vaesdec     xmm9, xmm9, xmm5                    ; v7 round 9
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 1
+    vaesdec     xmm12, xmm12, xmm5                  ; v8 round 9
+    vaesdec     xmm13, xmm13, xmm5                  ; v9 round 9
+    vaesdec     xmm14, xmm14, xmm5                  ; v10 round 9
+    prefetcht0  [TARGET + 1216]
+    vmovdqu     xmm4, [KEYS + 32]                   ; key 2
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 2
+    vaesdec     xmm15, xmm15, xmm5                  ; v11 round 9
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 2
+    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
+    vaesdec     xmm6, xmm6, xmm5                    ; v6 round 10
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 2
+    vaesdec     xmm9, xmm9, xmm5                    ; v7 round 10
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 2
+    vaesdec     xmm12, xmm12, xmm5                  ; v8 round 10
+    vaesdec     xmm13, xmm13, xmm5                  ; v9 round 10
+    vaesdec     xmm14, xmm14, xmm5                  ; v10 round 10
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 3
+    vaesdec     xmm15, xmm15, xmm5                  ; v11 round 10
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 3
+    vmovdqu     xmm5, [KEYS + 176]                  ; key 11
+    vaesdec     xmm6, xmm6, xmm5                    ; v6 round 11
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 3
+    vaesdec     xmm9, xmm9, xmm5                    ; v7 round 11
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 3
+    vaesdec     xmm12, xmm12, xmm5                  ; v8 round 11
+    vaesdec     xmm13, xmm13, xmm5                  ; v9 round 11
+    vaesdec     xmm14, xmm14, xmm5                  ; v10 round 11
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 4
+    vaesdec     xmm15, xmm15, xmm5                  ; v11 round 11
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 4
+    vmovdqu     xmm5, [KEYS + 192]                  ; key 12
+    vaesdec     xmm6, xmm6, xmm5                    ; v6 round 12
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 4
+    vaesdec     xmm9, xmm9, xmm5                    ; v7 round 12
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 4
+    vaesdec     xmm12, xmm12, xmm5                  ; v8 round 12
+    vaesdec     xmm13, xmm13, xmm5                  ; v9 round 12
+    vaesdec     xmm14, xmm14, xmm5                  ; v10 round 12
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 5
+    vaesdec     xmm15, xmm15, xmm5                  ; v11 round 12
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 5
+    vmovdqu     xmm5, [KEYS + 208]                  ; key 13
+    vaesdec     xmm6, xmm6, xmm5                    ; v6 round 13
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 5
+    vaesdec     xmm9, xmm9, xmm5                    ; v7 round 13
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 5
+    vaesdec     xmm12, xmm12, xmm5                  ; v8 round 13
+    vaesdec     xmm13, xmm13, xmm5                  ; v9 round 13
+    vaesdec     xmm14, xmm14, xmm5                  ; v10 round 13
+    vmovdqu     xmm4, [KEYS + 96]                   ; key 6
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 6
+    vaesdec     xmm15, xmm15, xmm5                  ; v11 round 13
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 6
+    vmovdqu     xmm4, [TABLE + ROW + 96]            ; v6
+    vpxor       xmm5, xmm4, [KEYS + 224]            ; v6
+    vaesdeclast xmm6, xmm6, xmm5                    ; v6 round 14
+    vpxor       xmm4, xmm4, [TABLE + ROW + 208]     ; v6 next tweak
+    vmovdqu     [TARGET + 96], xmm6                 ; v6
+    vpxor       xmm4, xmm4, [TABLE + ROW + 128]     ; v6 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v6 next tweak
+    vmovdqu     [TABLE + ROW + 96], xmm4            ; v6 next tweak
+    vaesdec     xmm2, xmm2, [KEYS + 96]             ; v14 round 6
+    vmovdqu     xmm4, [TABLE + ROW + 112]           ; v7
+    vpxor       xmm5, xmm4, [KEYS + 224]            ; v7
+    vaesdeclast xmm9, xmm9, xmm5                    ; v7 round 14
+    vpxor       xmm4, xmm4, [TABLE + ROW + 224]     ; v7 next tweak
+    vmovdqu     [TARGET + 112], xmm9                ; v7
+    vpxor       xmm4, xmm4, [TABLE + ROW + 144]     ; v7 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 128]     ; v7 next tweak
+    vmovdqu     [TABLE + ROW + 112], xmm4           ; v7 next tweak
+    vaesdec     xmm3, xmm3, [KEYS + 96]             ; v15 round 6
+    vmovdqu     xmm4, [TABLE + ROW + 128]           ; v8
+    vmovdqu     xmm5, [KEYS + 224]                  ; key 14
+    vpxor       xmm6, xmm4, xmm5                    ; v8
+    vaesdeclast xmm12, xmm12, xmm6                  ; v8 round 14
+    vpxor       xmm4, xmm4, [TABLE + ROW + 240]     ; v8 next tweak
+    vmovdqu     [TARGET + 128], xmm12               ; v8
+    vpxor       xmm4, xmm4, [TABLE + ROW + 160]     ; v8 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 144]     ; v8 next tweak
+    vmovdqu     [TABLE + ROW + 128], xmm4           ; v8 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 144]           ; v9
+    vpxor       xmm6, xmm4, xmm5                    ; v9
+    vaesdeclast xmm13, xmm13, xmm6                  ; v9 round 14
+    vpxor       xmm4, xmm4, [TABLE + ROW + 256]     ; v9 next tweak
+    vmovdqu     [TARGET + 144], xmm13               ; v9
+    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v9 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 160]     ; v9 next tweak
+    vmovdqu     [TABLE + ROW + 144], xmm4           ; v9 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 160]           ; v10
+    vpxor       xmm5, xmm4, xmm5                    ; v10
+    vaesdeclast xmm14, xmm14, xmm5                  ; v10 round 14
+    vpxor       xmm4, xmm4, [TABLE + ROW + 272]     ; v10 next tweak
+    vmovdqu     [TARGET + 160], xmm14               ; v10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 192]     ; v10 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v10 next tweak
+    vmovdqu     [TABLE + ROW + 160], xmm4           ; v10 next tweak
+    vaesdec     xmm0, xmm0, [KEYS + 112]            ; v12 round 7
+    vmovdqu     xmm4, [TABLE + ROW + 176]           ; v11
+    vpxor       xmm5, xmm4, [KEYS + 224]            ; v11
+    vaesdeclast xmm15, xmm15, xmm5                  ; v11 round 14
+    vpxor       xmm4, xmm4, [TABLE + ROW + 288]     ; v11 next tweak
+    vmovdqu     [TARGET + 176], xmm15               ; v11
+    vpxor       xmm4, xmm4, [TABLE + ROW + 208]     ; v11 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 192]     ; v11 next tweak
+    vmovdqu     [TABLE + ROW + 176], xmm4           ; v11 next tweak
+    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 7
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 7
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 7
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jae         .loop
+.loop_drain:
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm4                    ; v12 round 8
+    vaesdec     xmm1, xmm1, xmm4                    ; v13 round 8
+    vaesdec     xmm2, xmm2, xmm4                    ; v14 round 8
+    vaesdec     xmm3, xmm3, xmm4                    ; v15 round 8
+    vmovdqu     xmm9, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 9
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 9
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 9
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 9
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 10
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 10
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 10
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 10
+    vmovdqu     xmm9, [KEYS + 176]                  ; key 11
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 11
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 11
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 11
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 11
+    vmovdqu     xmm9, [KEYS + 192]                  ; key 12
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 12
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 12
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 12
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 12
+    vmovdqu     xmm9, [KEYS + 208]                  ; key 13
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 13
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 13
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 13
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 13
+    vmovdqu     xmm6, [TABLE + LAST_ROW + 192]      ; v12
+    vpxor       xmm9, xmm6, [KEYS + 224]            ; v12
+    vaesdeclast xmm0, xmm0, xmm9                    ; v12 round 14
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 304] ; v12 next tweak
+    vmovdqu     [TARGET - 64], xmm0                 ; v12
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 224] ; v12 next tweak
+    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 208] ; v12 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 192], xmm6      ; v12 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 208]      ; v13
+    vpxor       xmm6, xmm0, [KEYS + 224]            ; v13
+    vaesdeclast xmm1, xmm1, xmm6                    ; v13 round 14
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 320] ; v13 next tweak
+    vmovdqu     [TARGET - 48], xmm1                 ; v13
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 240] ; v13 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 224] ; v13 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 208], xmm0      ; v13 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 224]      ; v14
+    vpxor       xmm1, xmm0, [KEYS + 224]            ; v14
+    vaesdeclast xmm2, xmm2, xmm1                    ; v14 round 14
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 336] ; v14 next tweak
+    vmovdqu     [TARGET - 32], xmm2                 ; v14
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 256] ; v14 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 240] ; v14 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 224], xmm0      ; v14 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 240]      ; v15
+    vpxor       xmm1, xmm0, [KEYS + 224]            ; v15
+    vaesdeclast xmm3, xmm3, xmm1                    ; v15 round 14
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 352] ; v15 next tweak
+    vmovdqu     [TARGET - 16], xmm3                 ; v15
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 272] ; v15 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 256] ; v15 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 240], xmm0      ; v15 next tweak
+.rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
     vmovdqu     xmm0, [TABLE]                       ; v0 repeat the ring
     vmovdqu     xmm1, [TABLE + 16]                  ; v0 repeat the ring
     vmovdqu     xmm2, [TABLE + 32]                  ; v0 repeat the ring
@@ -5313,201 +9685,216 @@ KERNEL_BEGIN aesni_xts_long_decrypt_256_avx, vex
     vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
     vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
     vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
-    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
-    vpxor       xmm0, xmm0, [SOURCE]                ; v0
-    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
-    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
-    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
-    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
-    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
-    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
-    vaesdec     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesdec     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesdec     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesdec     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesdec     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
-    vaesdec     xmm2, xmm2, KEY_7                   ; v2 round 7
-    vaesdec     xmm3, xmm3, KEY_7                   ; v3 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 8
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 8
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 8
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 9
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 9
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 9
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 10
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 10
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 10
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 10
-    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 11
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 11
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 11
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 11
-    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 12
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 12
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 12
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 12
-    vmovdqu     xmm4, [KEYS + 208]                  ; key 13
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 13
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 13
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 13
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 13
-    vmovdqu     xmm4, [TABLE + ROW]                 ; v0
-    vmovdqu     xmm5, [KEYS + 224]                  ; key 14
-    vpxor       xmm6, xmm4, xmm5                    ; v0
-    vaesdeclast xmm0, xmm0, xmm6                    ; v0 round 14
-    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v0 next tweak
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v0 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 16]      ; v0 next tweak
-    vmovdqu     [TABLE + ROW], xmm4                 ; v0 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
-    vpxor       xmm4, xmm0, xmm5                    ; v1
-    vaesdeclast xmm1, xmm1, xmm4                    ; v1 round 14
-    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
-    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
-    vpxor       xmm1, xmm0, xmm5                    ; v2
-    vaesdeclast xmm2, xmm2, xmm1                    ; v2 round 14
-    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
-    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
-    vpxor       xmm1, xmm0, xmm5                    ; v3
-    vaesdeclast xmm3, xmm3, xmm1                    ; v3 round 14
-    vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
-    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
-    vpxor       xmm0, KEY_0, [TABLE + ROW + 64]     ; v4
-    vpxor       xmm0, xmm0, [SOURCE + 64]           ; v4
-    vaesdec     xmm0, xmm0, KEY_1                   ; v4 round 1
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 80]     ; v5
-    vpxor       xmm1, xmm1, [SOURCE + 80]           ; v5
-    vaesdec     xmm1, xmm1, KEY_1                   ; v5 round 1
-    vpxor       xmm2, KEY_0, [TABLE + ROW + 96]     ; v6
-    vpxor       xmm2, xmm2, [SOURCE + 96]           ; v6
-    vaesdec     xmm2, xmm2, KEY_1                   ; v6 round 1
-    vpxor       xmm3, KEY_0, [TABLE + ROW + 112]    ; v7
-    vpxor       xmm3, xmm3, [SOURCE + 112]          ; v7
-    vaesdec     xmm3, xmm3, KEY_1                   ; v7 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v4 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v5 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v6 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v7 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v4 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v5 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v6 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v7 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v4 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v5 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v6 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v7 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v4 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v5 round 5
-    vaesdec     xmm2, xmm2, KEY_5                   ; v6 round 5
-    vaesdec     xmm3, xmm3, KEY_5                   ; v7 round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; v4 round 6
-    vaesdec     xmm1, xmm1, KEY_6                   ; v5 round 6
-    vaesdec     xmm2, xmm2, KEY_6                   ; v6 round 6
-    vaesdec     xmm3, xmm3, KEY_6                   ; v7 round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; v4 round 7
-    vaesdec     xmm1, xmm1, KEY_7                   ; v5 round 7
-    vaesdec     xmm2, xmm2, KEY_7                   ; v6 round 7
-    vaesdec     xmm3, xmm3, KEY_7                   ; v7 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 8
-    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 8
-    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 8
-    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 9
-    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 9
-    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 9
-    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 10
-    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 10
-    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 10
-    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 10
-    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
-    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 11
-    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 11
-    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 11
-    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 11
-    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
-    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 12
-    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 12
-    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 12
-    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 12
-    vmovdqu     xmm4, [KEYS + 208]                  ; key 13
-    vaesdec     xmm0, xmm0, xmm4                    ; v4 round 13
-    vaesdec     xmm1, xmm1, xmm4                    ; v5 round 13
-    vaesdec     xmm2, xmm2, xmm4                    ; v6 round 13
-    vaesdec     xmm3, xmm3, xmm4                    ; v7 round 13
-    vmovdqu     xmm4, [TABLE + ROW + 64]            ; v4
-    vmovdqu     xmm5, [KEYS + 224]                  ; key 14
-    vpxor       xmm6, xmm4, xmm5                    ; v4
-    vaesdeclast xmm0, xmm0, xmm6                    ; v4 round 14
-    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v4 next tweak
-    vmovdqu     [TARGET + 64], xmm0                 ; v4
-    vpxor       xmm4, xmm4, [TABLE + ROW + 96]      ; v4 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v4 next tweak
-    vmovdqu     [TABLE + ROW + 64], xmm4            ; v4 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 80]            ; v5
-    vpxor       xmm4, xmm0, xmm5                    ; v5
-    vaesdeclast xmm1, xmm1, xmm4                    ; v5 round 14
-    vpxor       xmm0, xmm0, [TABLE + ROW + 192]     ; v5 next tweak
-    vmovdqu     [TARGET + 80], xmm1                 ; v5
-    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v5 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 96]      ; v5 next tweak
-    vmovdqu     [TABLE + ROW + 80], xmm0            ; v5 next tweak
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 1
+    vpxor       xmm3, xmm0, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm3, xmm3, [SOURCE + 16]           ; v1
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 1
+    vpxor       xmm4, xmm0, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm4, xmm4, [SOURCE + 32]           ; v2
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 1
+    vpxor       xmm5, xmm0, [TABLE + ROW + 48]      ; v3
+    vpxor       xmm5, xmm5, [SOURCE + 48]           ; v3
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 1
+    vpxor       xmm6, xmm0, [TABLE + ROW + 64]      ; v4
+    vpxor       xmm6, xmm6, [SOURCE + 64]           ; v4
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v5
+    vpxor       xmm0, xmm0, [SOURCE + 80]           ; v5
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 2
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 2
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 2
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 2
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 3
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 3
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 3
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 3
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 4
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 4
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 4
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 4
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 5
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 5
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 5
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 5
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 6
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 6
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 6
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 6
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 7
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 7
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 7
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 7
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 8
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 8
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 8
+    vmovdqu     xmm7, [KEYS]                        ; key 0
+    vpxor       xmm8, xmm7, [TABLE + ROW + 96]      ; v6
+    vpxor       xmm8, xmm8, [SOURCE + 96]           ; v6
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 8
+    vmovdqu     xmm9, [KEYS + 16]                   ; key 1
+    vaesdec     xmm8, xmm8, xmm9                    ; v6 round 1
+    vpxor       xmm7, xmm7, [TABLE + ROW + 112]     ; v7
+    vpxor       xmm7, xmm7, [SOURCE + 112]          ; v7
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 8
+    vaesdec     xmm7, xmm7, xmm9                    ; v7 round 1
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 9
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 9
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 9
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 9
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 9
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesdec     xmm8, xmm8, xmm9                    ; v6 round 2
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 9
+    vaesdec     xmm7, xmm7, xmm9                    ; v7 round 2
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 10
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 10
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 10
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 10
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 10
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesdec     xmm8, xmm8, xmm9                    ; v6 round 3
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 10
+    vaesdec     xmm7, xmm7, xmm9                    ; v7 round 3
+    vmovdqu     xmm2, [KEYS + 176]                  ; key 11
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 11
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 11
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 11
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 11
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 11
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesdec     xmm8, xmm8, xmm9                    ; v6 round 4
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 11
+    vaesdec     xmm7, xmm7, xmm9                    ; v7 round 4
+    vmovdqu     xmm2, [KEYS + 192]                  ; key 12
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 12
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 12
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 12
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 12
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 12
+    vmovdqu     xmm9, [KEYS + 80]                   ; key 5
+    vaesdec     xmm8, xmm8, xmm9                    ; v6 round 5
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 12
+    vaesdec     xmm7, xmm7, xmm9                    ; v7 round 5
+    vmovdqu     xmm2, [KEYS + 208]                  ; key 13
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 13
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 13
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 13
+    vaesdec     xmm5, xmm5, xmm2                    ; v3 round 13
+    vaesdec     xmm6, xmm6, xmm2                    ; v4 round 13
+    vmovdqu     xmm9, [KEYS + 96]                   ; key 6
+    vaesdec     xmm8, xmm8, xmm9                    ; v6 round 6
+    vaesdec     xmm0, xmm0, xmm2                    ; v5 round 13
+    vaesdec     xmm7, xmm7, xmm9                    ; v7 round 6
+    vmovdqu     xmm2, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm9, [KEYS + 224]                  ; key 14
+    vpxor       xmm10, xmm2, xmm9                   ; v0
+    vaesdeclast xmm1, xmm1, xmm10                   ; v0 round 14
+    vpxor       xmm2, xmm2, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vpxor       xmm2, xmm2, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm2                 ; v0 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm2, xmm1, xmm9                    ; v1
+    vaesdeclast xmm3, xmm3, xmm2                    ; v1 round 14
+    vpxor       xmm1, xmm1, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    vpxor       xmm1, xmm1, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm1            ; v1 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm2, xmm1, xmm9                    ; v2
+    vaesdeclast xmm4, xmm4, xmm2                    ; v2 round 14
+    vpxor       xmm1, xmm1, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm4                 ; v2
+    vpxor       xmm1, xmm1, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm1            ; v2 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm2, xmm1, xmm9                    ; v3
+    vaesdeclast xmm5, xmm5, xmm2                    ; v3 round 14
+    vpxor       xmm1, xmm1, [TABLE + ROW + 160]     ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm5                 ; v3
+    vpxor       xmm1, xmm1, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm1            ; v3 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 64]            ; v4
+    vpxor       xmm2, xmm1, xmm9                    ; v4
+    vaesdeclast xmm6, xmm6, xmm2                    ; v4 round 14
+    vpxor       xmm1, xmm1, [TABLE + ROW + 176]     ; v4 next tweak
+    vmovdqu     [TARGET + 64], xmm6                 ; v4
+    vpxor       xmm1, xmm1, [TABLE + ROW + 96]      ; v4 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 80]      ; v4 next tweak
+    vmovdqu     [TABLE + ROW + 64], xmm1            ; v4 next tweak
+    vaesdec     xmm8, xmm8, [KEYS + 112]            ; v6 round 7
+    vmovdqu     xmm1, [TABLE + ROW + 80]            ; v5
+    vpxor       xmm2, xmm1, [KEYS + 224]            ; v5
+    vaesdeclast xmm0, xmm0, xmm2                    ; v5 round 14
+    vpxor       xmm1, xmm1, [TABLE + ROW + 192]     ; v5 next tweak
+    vmovdqu     [TARGET + 80], xmm0                 ; v5
+    vpxor       xmm1, xmm1, [TABLE + ROW + 112]     ; v5 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 96]      ; v5 next tweak
+    vmovdqu     [TABLE + ROW + 80], xmm1            ; v5 next tweak
+    vaesdec     xmm7, xmm7, [KEYS + 112]            ; v7 round 7
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesdec     xmm8, xmm8, xmm0                    ; v6 round 8
+    vaesdec     xmm7, xmm7, xmm0                    ; v7 round 8
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesdec     xmm8, xmm8, xmm0                    ; v6 round 9
+    vaesdec     xmm7, xmm7, xmm0                    ; v7 round 9
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesdec     xmm8, xmm8, xmm0                    ; v6 round 10
+    vaesdec     xmm7, xmm7, xmm0                    ; v7 round 10
+    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
+    vaesdec     xmm8, xmm8, xmm0                    ; v6 round 11
+    vaesdec     xmm7, xmm7, xmm0                    ; v7 round 11
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vaesdec     xmm8, xmm8, xmm0                    ; v6 round 12
+    vaesdec     xmm7, xmm7, xmm0                    ; v7 round 12
+    vmovdqu     xmm0, [KEYS + 208]                  ; key 13
+    vaesdec     xmm8, xmm8, xmm0                    ; v6 round 13
+    vaesdec     xmm7, xmm7, xmm0                    ; v7 round 13
     vmovdqu     xmm0, [TABLE + ROW + 96]            ; v6
-    vpxor       xmm1, xmm0, xmm5                    ; v6
-    vaesdeclast xmm2, xmm2, xmm1                    ; v6 round 14
+    vmovdqu     xmm1, [KEYS + 224]                  ; key 14
+    vpxor       xmm2, xmm0, xmm1                    ; v6
+    vaesdeclast xmm8, xmm8, xmm2                    ; v6 round 14
     vpxor       xmm0, xmm0, [TABLE + ROW + 208]     ; v6 next tweak
-    vmovdqu     [TARGET + 96], xmm2                 ; v6
+    vmovdqu     [TARGET + 96], xmm8                 ; v6
     vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v6 next tweak
     vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v6 next tweak
     vmovdqu     [TABLE + ROW + 96], xmm0            ; v6 next tweak
     vmovdqu     xmm0, [TABLE + ROW + 112]           ; v7
-    vpxor       xmm1, xmm0, xmm5                    ; v7
-    vaesdeclast xmm3, xmm3, xmm1                    ; v7 round 14
+    vpxor       xmm1, xmm0, xmm1                    ; v7
+    vaesdeclast xmm7, xmm7, xmm1                    ; v7 round 14
     vpxor       xmm0, xmm0, [TABLE + ROW + 224]     ; v7 next tweak
-    vmovdqu     [TARGET + 112], xmm3                ; v7
+    vmovdqu     [TARGET + 112], xmm7                ; v7
     vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v7 next tweak
     vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v7 next tweak
     vmovdqu     [TABLE + ROW + 112], xmm0           ; v7 next tweak
@@ -5520,9 +9907,7 @@ KERNEL_BEGIN aesni_xts_long_decrypt_256_avx, vex
     sub         PAGE, ROW
     shr         PAGE, 7
     sub         COUNT, 8
-    cmp         COUNT, 8
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
@@ -5542,105 +9927,113 @@ KERNEL_BEGIN aesni_xts_long_decrypt_256_avx, vex
     vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
     vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
     vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
-    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
-    vpxor       xmm0, xmm0, [SOURCE]                ; v0
-    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
-    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
-    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
-    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
-    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
-    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
-    vaesdec     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm2, xmm2, KEY_2                   ; v2 round 2
-    vaesdec     xmm3, xmm3, KEY_2                   ; v3 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm2, xmm2, KEY_3                   ; v2 round 3
-    vaesdec     xmm3, xmm3, KEY_3                   ; v3 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm2, xmm2, KEY_4                   ; v2 round 4
-    vaesdec     xmm3, xmm3, KEY_4                   ; v3 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesdec     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesdec     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesdec     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesdec     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
-    vaesdec     xmm2, xmm2, KEY_7                   ; v2 round 7
-    vaesdec     xmm3, xmm3, KEY_7                   ; v3 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 8
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 8
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 8
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 9
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 9
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 9
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 9
-    vmovdqu     xmm4, [KEYS + 160]                  ; key 10
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 10
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 10
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 10
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 10
-    vmovdqu     xmm4, [KEYS + 176]                  ; key 11
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 11
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 11
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 11
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 11
-    vmovdqu     xmm4, [KEYS + 192]                  ; key 12
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 12
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 12
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 12
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 12
-    vmovdqu     xmm4, [KEYS + 208]                  ; key 13
-    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 13
-    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 13
-    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 13
-    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 13
-    vmovdqu     xmm4, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 1
+    vpxor       xmm3, xmm0, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm3, xmm3, [SOURCE + 16]           ; v1
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 1
+    vpxor       xmm4, xmm0, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm4, xmm4, [SOURCE + 32]           ; v2
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v3
+    vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 2
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 2
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 3
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 3
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 4
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 4
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 5
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 5
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 6
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 6
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 7
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 7
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 8
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 8
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 8
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 9
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 9
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 9
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 9
+    vmovdqu     xmm2, [KEYS + 160]                  ; key 10
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 10
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 10
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 10
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 10
+    vmovdqu     xmm2, [KEYS + 176]                  ; key 11
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 11
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 11
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 11
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 11
+    vmovdqu     xmm2, [KEYS + 192]                  ; key 12
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 12
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 12
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 12
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 12
+    vmovdqu     xmm2, [KEYS + 208]                  ; key 13
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 13
+    vaesdec     xmm3, xmm3, xmm2                    ; v1 round 13
+    vaesdec     xmm4, xmm4, xmm2                    ; v2 round 13
+    vaesdec     xmm0, xmm0, xmm2                    ; v3 round 13
+    vmovdqu     xmm2, [TABLE + ROW]                 ; v0
     vmovdqu     xmm5, [KEYS + 224]                  ; key 14
-    vpxor       xmm6, xmm4, xmm5                    ; v0
-    vaesdeclast xmm0, xmm0, xmm6                    ; v0 round 14
-    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v0 next tweak
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v0 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 16]      ; v0 next tweak
-    vmovdqu     [TABLE + ROW], xmm4                 ; v0 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
-    vpxor       xmm4, xmm0, xmm5                    ; v1
-    vaesdeclast xmm1, xmm1, xmm4                    ; v1 round 14
-    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
-    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
-    vpxor       xmm1, xmm0, xmm5                    ; v2
-    vaesdeclast xmm2, xmm2, xmm1                    ; v2 round 14
-    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
-    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
-    vpxor       xmm1, xmm0, xmm5                    ; v3
-    vaesdeclast xmm3, xmm3, xmm1                    ; v3 round 14
-    vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
-    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    vpxor       xmm6, xmm2, xmm5                    ; v0
+    vaesdeclast xmm1, xmm1, xmm6                    ; v0 round 14
+    vpxor       xmm2, xmm2, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vpxor       xmm2, xmm2, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm2                 ; v0 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm2, xmm1, xmm5                    ; v1
+    vaesdeclast xmm3, xmm3, xmm2                    ; v1 round 14
+    vpxor       xmm1, xmm1, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    vpxor       xmm1, xmm1, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm1            ; v1 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm2, xmm1, xmm5                    ; v2
+    vaesdeclast xmm4, xmm4, xmm2                    ; v2 round 14
+    vpxor       xmm1, xmm1, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm4                 ; v2
+    vpxor       xmm1, xmm1, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm1            ; v2 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm2, xmm1, xmm5                    ; v3
+    vaesdeclast xmm0, xmm0, xmm2                    ; v3 round 14
+    vpxor       xmm1, xmm1, [TABLE + ROW + 160]     ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm0                 ; v3
+    vpxor       xmm1, xmm1, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm1            ; v3 next tweak
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -5670,59 +10063,67 @@ KERNEL_BEGIN aesni_xts_long_decrypt_256_avx, vex
     vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
     vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
     vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
-    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
-    vpxor       xmm0, xmm0, [SOURCE]                ; v0
-    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
-    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
-    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; v0 round 2
-    vaesdec     xmm1, xmm1, KEY_2                   ; v1 round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; v0 round 3
-    vaesdec     xmm1, xmm1, KEY_3                   ; v1 round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; v0 round 4
-    vaesdec     xmm1, xmm1, KEY_4                   ; v1 round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; v0 round 7
-    vaesdec     xmm1, xmm1, KEY_7                   ; v1 round 7
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm0, xmm0, [SOURCE + 16]           ; v1
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 7
     vmovdqu     xmm2, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 8
-    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 8
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 8
     vmovdqu     xmm2, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 9
-    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 9
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 9
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 9
     vmovdqu     xmm2, [KEYS + 160]                  ; key 10
-    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 10
-    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 10
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 10
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 10
     vmovdqu     xmm2, [KEYS + 176]                  ; key 11
-    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 11
-    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 11
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 11
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 11
     vmovdqu     xmm2, [KEYS + 192]                  ; key 12
-    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 12
-    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 12
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 12
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 12
     vmovdqu     xmm2, [KEYS + 208]                  ; key 13
-    vaesdec     xmm0, xmm0, xmm2                    ; v0 round 13
-    vaesdec     xmm1, xmm1, xmm2                    ; v1 round 13
+    vaesdec     xmm1, xmm1, xmm2                    ; v0 round 13
+    vaesdec     xmm0, xmm0, xmm2                    ; v1 round 13
     vmovdqu     xmm2, [TABLE + ROW]                 ; v0
     vmovdqu     xmm3, [KEYS + 224]                  ; key 14
     vpxor       xmm4, xmm2, xmm3                    ; v0
-    vaesdeclast xmm0, xmm0, xmm4                    ; v0 round 14
+    vaesdeclast xmm1, xmm1, xmm4                    ; v0 round 14
     vpxor       xmm2, xmm2, [TABLE + ROW + 112]     ; v0 next tweak
-    vmovdqu     [TARGET], xmm0                      ; v0
+    vmovdqu     [TARGET], xmm1                      ; v0
     vpxor       xmm2, xmm2, [TABLE + ROW + 32]      ; v0 next tweak
     vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v0 next tweak
     vmovdqu     [TABLE + ROW], xmm2                 ; v0 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
-    vpxor       xmm2, xmm0, xmm3                    ; v1
-    vaesdeclast xmm1, xmm1, xmm2                    ; v1 round 14
-    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
-    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm2, xmm1, xmm3                    ; v1
+    vaesdeclast xmm0, xmm0, xmm2                    ; v1 round 14
+    vpxor       xmm1, xmm1, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm0                 ; v1
+    vpxor       xmm1, xmm1, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm1            ; v1 next tweak
     add         SOURCE, 32
     add         TARGET, 32
     add         POSITION, 32
@@ -5752,15 +10153,16 @@ KERNEL_BEGIN aesni_xts_long_decrypt_256_avx, vex
     vmovdqu     [TABLE + 2128], xmm5                ; repeat the ring
     vmovdqu     [TABLE + 2144], xmm6                ; repeat the ring
     vmovdqu     [TABLE + 2160], xmm7                ; repeat the ring
-    vpxor       xmm0, KEY_0, [TABLE + ROW]
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm0, [TABLE + ROW]
     vpxor       xmm0, xmm0, [SOURCE]
-    vaesdec     xmm0, xmm0, KEY_1                   ; round 1
-    vaesdec     xmm0, xmm0, KEY_2                   ; round 2
-    vaesdec     xmm0, xmm0, KEY_3                   ; round 3
-    vaesdec     xmm0, xmm0, KEY_4                   ; round 4
-    vaesdec     xmm0, xmm0, KEY_5                   ; round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; round 6
-    vaesdec     xmm0, xmm0, KEY_7                   ; round 7
+    vaesdec     xmm0, xmm0, [KEYS + 16]             ; round 1
+    vaesdec     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesdec     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesdec     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesdec     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesdec     xmm0, xmm0, [KEYS + 96]             ; round 6
+    vaesdec     xmm0, xmm0, [KEYS + 112]            ; round 7
     vaesdec     xmm0, xmm0, [KEYS + 128]            ; round 8
     vaesdec     xmm0, xmm0, [KEYS + 144]            ; round 9
     vaesdec     xmm0, xmm0, [KEYS + 160]            ; round 10

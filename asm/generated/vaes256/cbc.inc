@@ -2,7 +2,7 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; Each lane: CBC: out[i] = chain = E(chain ^ in[i]).
-; 6 vector(s) a turn, 1 stage(s), 9 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 7 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cbc_encrypt_many_128_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -15,34 +15,33 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_128_vaes256, vex
 %define CHAIN_V3 ymm12
 %define CHAIN_V4 ymm11
 %define CHAIN_V5 ymm10
-%define KEY_0_V0 ymm9
-%define KEY_1_V0 ymm8
-%define KEY_0_V1 ymm7
-%define KEY_1_V1 ymm6
-%define KEY_0_V2 ymm5
-%define KEY_1_V2 ymm4
-%define KEY_0_V3 ymm3
-%define KEY_1_V3 ymm2
-%define KEY_0_V4 ymm1
+%define CHAIN_V6 ymm9
+%define CHAIN_V7 ymm8
+%define KEY_0_V0 ymm7
+%define KEY_1_V0 ymm6
+%define KEY_6_V7 ymm5
+%define KEY_0_V1 ymm4
+%define KEY_1_V1 ymm3
+%define KEY_7_V4 ymm2
+%define KEY_0_V2 ymm1
     vmovdqu     KEY_0_V0, [KEYS]
     vmovdqu     KEY_1_V0, [KEYS + 256]
+    vmovdqu     KEY_6_V7, [KEYS + 1760]
     vmovdqu     KEY_0_V1, [KEYS + 32]
     vmovdqu     KEY_1_V1, [KEYS + 288]
+    vmovdqu     KEY_7_V4, [KEYS + 1920]
     vmovdqu     KEY_0_V2, [KEYS + 64]
-    vmovdqu     KEY_1_V2, [KEYS + 320]
-    vmovdqu     KEY_0_V3, [KEYS + 96]
-    vmovdqu     KEY_1_V3, [KEYS + 352]
-    vmovdqu     KEY_0_V4, [KEYS + 128]
     vmovdqu     CHAIN_V0, [STATE]                   ; chain_v0
     vmovdqu     CHAIN_V1, [STATE + 32]              ; chain_v1
     vmovdqu     CHAIN_V2, [STATE + 64]              ; chain_v2
     vmovdqu     CHAIN_V3, [STATE + 96]              ; chain_v3
     vmovdqu     CHAIN_V4, [STATE + 128]             ; chain_v4
     vmovdqu     CHAIN_V5, [STATE + 160]             ; chain_v5
+    vmovdqu     CHAIN_V6, [STATE + 192]             ; chain_v6
+    vmovdqu     CHAIN_V7, [STATE + 224]             ; chain_v7
     cmp         COUNT, 1
     jb          .rest
-    align       64
-.loop:
+    ; Fill the pipeline.
     mov         ROW, [STATE + 512]
     vmovdqu     xmm0, [ROW + POSITION]              ; v0
     mov         ROW, [STATE + 520]
@@ -63,21 +62,41 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_128_vaes256, vex
     vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v2
     vpxor       ymm0, ymm0, KEY_0_V2                ; v2
     vpxor       CHAIN_V2, CHAIN_V2, ymm0            ; v2
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_1_V2        ; v2 round 1
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 320]    ; v2 round 1
     mov         ROW, [STATE + 560]
     vmovdqu     xmm0, [ROW + POSITION]              ; v3
     mov         ROW, [STATE + 568]
     vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v3
-    vpxor       ymm0, ymm0, KEY_0_V3                ; v3
+    vpxor       ymm0, ymm0, [KEYS + 96]             ; v3
     vpxor       CHAIN_V3, CHAIN_V3, ymm0            ; v3
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_1_V3        ; v3 round 1
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 352]    ; v3 round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 512]    ; v0 round 2
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 544]    ; v1 round 2
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 576]    ; v2 round 2
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 608]    ; v3 round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 768]    ; v0 round 3
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 800]    ; v1 round 3
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 832]    ; v2 round 3
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 864]    ; v3 round 3
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1024]   ; v0 round 4
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1056]   ; v1 round 4
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1088]   ; v2 round 4
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1120]   ; v3 round 4
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1280]   ; v0 round 5
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1312]   ; v1 round 5
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1344]   ; v2 round 5
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1376]   ; v3 round 5
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1536]   ; v0 round 6
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1568]   ; v1 round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1600]   ; v2 round 6
     mov         ROW, [STATE + 576]
     vmovdqu     xmm0, [ROW + POSITION]              ; v4
     mov         ROW, [STATE + 584]
     vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v4
-    vpxor       ymm0, ymm0, KEY_0_V4                ; v4
+    vpxor       ymm0, ymm0, [KEYS + 128]            ; v4
     vpxor       CHAIN_V4, CHAIN_V4, ymm0            ; v4
     vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 384]    ; v4 round 1
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1632]   ; v3 round 6
     mov         ROW, [STATE + 592]
     vmovdqu     xmm0, [ROW + POSITION]              ; v5
     mov         ROW, [STATE + 600]
@@ -85,88 +104,275 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_128_vaes256, vex
     vpxor       ymm0, ymm0, [KEYS + 160]            ; v5
     vpxor       CHAIN_V5, CHAIN_V5, ymm0            ; v5
     vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 416]    ; v5 round 1
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 512]    ; v0 round 2
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 544]    ; v1 round 2
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 576]    ; v2 round 2
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 608]    ; v3 round 2
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 640]    ; v4 round 2
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 672]    ; v5 round 2
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 768]    ; v0 round 3
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 800]    ; v1 round 3
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 832]    ; v2 round 3
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 864]    ; v3 round 3
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 896]    ; v4 round 3
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 928]    ; v5 round 3
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1024]   ; v0 round 4
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1056]   ; v1 round 4
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1088]   ; v2 round 4
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1120]   ; v3 round 4
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1152]   ; v4 round 4
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1184]   ; v5 round 4
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1280]   ; v0 round 5
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1312]   ; v1 round 5
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1344]   ; v2 round 5
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1376]   ; v3 round 5
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1408]   ; v4 round 5
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1440]   ; v5 round 5
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1536]   ; v0 round 6
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1568]   ; v1 round 6
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1600]   ; v2 round 6
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1632]   ; v3 round 6
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1664]   ; v4 round 6
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1696]   ; v5 round 6
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 round 7
+    mov         ROW, [STATE + 608]
+    vmovdqu     xmm0, [ROW + POSITION]              ; v6
+    mov         ROW, [STATE + 616]
+    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v6
+    vpxor       ymm0, ymm0, [KEYS + 192]            ; v6
+    vpxor       CHAIN_V6, CHAIN_V6, ymm0            ; v6
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 448]    ; v6 round 1
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1824]   ; v1 round 7
+    mov         ROW, [STATE + 624]
+    vmovdqu     xmm0, [ROW + POSITION]              ; v7
+    mov         ROW, [STATE + 632]
+    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v7
+    vpxor       ymm0, ymm0, [KEYS + 224]            ; v7
+    vpxor       CHAIN_V7, CHAIN_V7, ymm0            ; v7
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 480]    ; v7 round 1
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1856]   ; v2 round 7
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 640]    ; v4 round 2
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1888]   ; v3 round 7
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1920]   ; v4 round 7
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1952]   ; v5 round 7
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 672]    ; v5 round 2
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 round 8
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 704]    ; v6 round 2
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2080]   ; v1 round 8
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 736]    ; v7 round 2
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2112]   ; v2 round 8
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 896]    ; v4 round 3
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2144]   ; v3 round 8
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2176]   ; v4 round 8
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2208]   ; v5 round 8
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 928]    ; v5 round 3
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 round 9
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 960]    ; v6 round 3
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2336]   ; v1 round 9
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 992]    ; v7 round 3
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2368]   ; v2 round 9
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1152]   ; v4 round 4
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2400]   ; v3 round 9
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2432]   ; v4 round 9
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2464]   ; v5 round 9
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1184]   ; v5 round 4
     vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 round 10
-    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 2592]   ; v1 round 10
     mov         ROW, [STATE + 640]
     vmovdqu     [ROW + POSITION], xmm15             ; v0
     mov         ROW, [STATE + 648]
     vextracti128 [ROW + POSITION], CHAIN_V0, 1      ; v0
-    vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 2624]   ; v2 round 10
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1216]   ; v6 round 4
+    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 2592]   ; v1 round 10
     mov         ROW, [STATE + 656]
     vmovdqu     [ROW + POSITION], xmm14             ; v1
     mov         ROW, [STATE + 664]
     vextracti128 [ROW + POSITION], CHAIN_V1, 1      ; v1
-    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 2656]   ; v3 round 10
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1248]   ; v7 round 4
+    vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 2624]   ; v2 round 10
     mov         ROW, [STATE + 672]
     vmovdqu     [ROW + POSITION], xmm13             ; v2
     mov         ROW, [STATE + 680]
     vextracti128 [ROW + POSITION], CHAIN_V2, 1      ; v2
-    vaesenclast CHAIN_V4, CHAIN_V4, [KEYS + 2688]   ; v4 round 10
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1408]   ; v4 round 5
+    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 2656]   ; v3 round 10
     mov         ROW, [STATE + 688]
     vmovdqu     [ROW + POSITION], xmm12             ; v3
     mov         ROW, [STATE + 696]
     vextracti128 [ROW + POSITION], CHAIN_V3, 1      ; v3
-    vaesenclast CHAIN_V5, CHAIN_V5, [KEYS + 2720]   ; v5 round 10
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1440]   ; v5 round 5
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1472]   ; v6 round 5
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1504]   ; v7 round 5
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1664]   ; v4 round 6
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1696]   ; v5 round 6
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1728]   ; v6 round 6
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jb          .loop_drain
+    align       64
+.loop:
+    mov         ROW, [STATE + 512]
+    vmovdqu     xmm0, [ROW + POSITION]              ; v0
+    mov         ROW, [STATE + 520]
+    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v0
+    vpxor       ymm0, ymm0, KEY_0_V0                ; v0
+    vpxor       CHAIN_V0, CHAIN_V0, ymm0            ; v0
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 round 1
+    vaesenc     CHAIN_V7, CHAIN_V7, KEY_6_V7        ; v7 round 6
+    mov         ROW, [STATE + 528]
+    vmovdqu     xmm0, [ROW + POSITION]              ; v1
+    mov         ROW, [STATE + 536]
+    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v1
+    vpxor       ymm0, ymm0, KEY_0_V1                ; v1
+    vpxor       CHAIN_V1, CHAIN_V1, ymm0            ; v1
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_1_V1        ; v1 round 1
+    vaesenc     CHAIN_V4, CHAIN_V4, KEY_7_V4        ; v4 round 7
+    mov         ROW, [STATE + 544]
+    vmovdqu     xmm0, [ROW + POSITION]              ; v2
+    mov         ROW, [STATE + 552]
+    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v2
+    vpxor       ymm0, ymm0, KEY_0_V2                ; v2
+    vpxor       CHAIN_V2, CHAIN_V2, ymm0            ; v2
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 320]    ; v2 round 1
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1952]   ; v5 round 7
+    mov         ROW, [STATE + 560]
+    vmovdqu     xmm0, [ROW + POSITION]              ; v3
+    mov         ROW, [STATE + 568]
+    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v3
+    vpxor       ymm0, ymm0, [KEYS + 96]             ; v3
+    vpxor       CHAIN_V3, CHAIN_V3, ymm0            ; v3
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 352]    ; v3 round 1
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1984]   ; v6 round 7
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 512]    ; v0 round 2
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2016]   ; v7 round 7
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 544]    ; v1 round 2
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2176]   ; v4 round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 576]    ; v2 round 2
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2208]   ; v5 round 8
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 608]    ; v3 round 2
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2240]   ; v6 round 8
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 768]    ; v0 round 3
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2272]   ; v7 round 8
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 800]    ; v1 round 3
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2432]   ; v4 round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 832]    ; v2 round 3
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2464]   ; v5 round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 864]    ; v3 round 3
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2496]   ; v6 round 9
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1024]   ; v0 round 4
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2528]   ; v7 round 9
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1056]   ; v1 round 4
+    vaesenclast CHAIN_V4, CHAIN_V4, [KEYS + 2688]   ; v4 round 10
     mov         ROW, [STATE + 704]
-    vmovdqu     [ROW + POSITION], xmm11             ; v4
+    vmovdqu     [ROW + POSITION - 16], xmm11        ; v4
     mov         ROW, [STATE + 712]
-    vextracti128 [ROW + POSITION], CHAIN_V4, 1      ; v4
+    vextracti128 [ROW + POSITION - 16], CHAIN_V4, 1 ; v4
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1088]   ; v2 round 4
+    vaesenclast CHAIN_V5, CHAIN_V5, [KEYS + 2720]   ; v5 round 10
     mov         ROW, [STATE + 720]
-    vmovdqu     [ROW + POSITION], xmm10             ; v5
+    vmovdqu     [ROW + POSITION - 16], xmm10        ; v5
     mov         ROW, [STATE + 728]
-    vextracti128 [ROW + POSITION], CHAIN_V5, 1      ; v5
+    vextracti128 [ROW + POSITION - 16], CHAIN_V5, 1 ; v5
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1120]   ; v3 round 4
+    vaesenclast CHAIN_V6, CHAIN_V6, [KEYS + 2752]   ; v6 round 10
+    mov         ROW, [STATE + 736]
+    vmovdqu     [ROW + POSITION - 16], xmm9         ; v6
+    mov         ROW, [STATE + 744]
+    vextracti128 [ROW + POSITION - 16], CHAIN_V6, 1 ; v6
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1280]   ; v0 round 5
+    vaesenclast CHAIN_V7, CHAIN_V7, [KEYS + 2784]   ; v7 round 10
+    mov         ROW, [STATE + 752]
+    vmovdqu     [ROW + POSITION - 16], xmm8         ; v7
+    mov         ROW, [STATE + 760]
+    vextracti128 [ROW + POSITION - 16], CHAIN_V7, 1 ; v7
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1312]   ; v1 round 5
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1344]   ; v2 round 5
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1376]   ; v3 round 5
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1536]   ; v0 round 6
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1568]   ; v1 round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1600]   ; v2 round 6
+    mov         ROW, [STATE + 576]
+    vmovdqu     xmm0, [ROW + POSITION]              ; v4
+    mov         ROW, [STATE + 584]
+    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v4
+    vpxor       ymm0, ymm0, [KEYS + 128]            ; v4
+    vpxor       CHAIN_V4, CHAIN_V4, ymm0            ; v4
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 384]    ; v4 round 1
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1632]   ; v3 round 6
+    mov         ROW, [STATE + 592]
+    vmovdqu     xmm0, [ROW + POSITION]              ; v5
+    mov         ROW, [STATE + 600]
+    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v5
+    vpxor       ymm0, ymm0, [KEYS + 160]            ; v5
+    vpxor       CHAIN_V5, CHAIN_V5, ymm0            ; v5
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 416]    ; v5 round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 round 7
+    mov         ROW, [STATE + 608]
+    vmovdqu     xmm0, [ROW + POSITION]              ; v6
+    mov         ROW, [STATE + 616]
+    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v6
+    vpxor       ymm0, ymm0, [KEYS + 192]            ; v6
+    vpxor       CHAIN_V6, CHAIN_V6, ymm0            ; v6
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 448]    ; v6 round 1
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1824]   ; v1 round 7
+    mov         ROW, [STATE + 624]
+    vmovdqu     xmm0, [ROW + POSITION]              ; v7
+    mov         ROW, [STATE + 632]
+    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v7
+    vpxor       ymm0, ymm0, [KEYS + 224]            ; v7
+    vpxor       CHAIN_V7, CHAIN_V7, ymm0            ; v7
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 480]    ; v7 round 1
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1856]   ; v2 round 7
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 640]    ; v4 round 2
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1888]   ; v3 round 7
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 672]    ; v5 round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 round 8
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 704]    ; v6 round 2
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2080]   ; v1 round 8
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 736]    ; v7 round 2
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2112]   ; v2 round 8
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 896]    ; v4 round 3
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2144]   ; v3 round 8
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 928]    ; v5 round 3
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 round 9
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 960]    ; v6 round 3
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2336]   ; v1 round 9
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 992]    ; v7 round 3
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2368]   ; v2 round 9
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1152]   ; v4 round 4
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2400]   ; v3 round 9
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1184]   ; v5 round 4
+    vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 round 10
+    mov         ROW, [STATE + 640]
+    vmovdqu     [ROW + POSITION], xmm15             ; v0
+    mov         ROW, [STATE + 648]
+    vextracti128 [ROW + POSITION], CHAIN_V0, 1      ; v0
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1216]   ; v6 round 4
+    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 2592]   ; v1 round 10
+    mov         ROW, [STATE + 656]
+    vmovdqu     [ROW + POSITION], xmm14             ; v1
+    mov         ROW, [STATE + 664]
+    vextracti128 [ROW + POSITION], CHAIN_V1, 1      ; v1
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1248]   ; v7 round 4
+    vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 2624]   ; v2 round 10
+    mov         ROW, [STATE + 672]
+    vmovdqu     [ROW + POSITION], xmm13             ; v2
+    mov         ROW, [STATE + 680]
+    vextracti128 [ROW + POSITION], CHAIN_V2, 1      ; v2
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1408]   ; v4 round 5
+    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 2656]   ; v3 round 10
+    mov         ROW, [STATE + 688]
+    vmovdqu     [ROW + POSITION], xmm12             ; v3
+    mov         ROW, [STATE + 696]
+    vextracti128 [ROW + POSITION], CHAIN_V3, 1      ; v3
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1440]   ; v5 round 5
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1472]   ; v6 round 5
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1504]   ; v7 round 5
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1664]   ; v4 round 6
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1696]   ; v5 round 6
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1728]   ; v6 round 6
     add         POSITION, 16
     sub         COUNT, 1
     cmp         COUNT, 1
     jae         .loop
+.loop_drain:
+    vaesenc     CHAIN_V7, CHAIN_V7, KEY_6_V7        ; v7 round 6
+    vaesenc     CHAIN_V4, CHAIN_V4, KEY_7_V4        ; v4 round 7
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1952]   ; v5 round 7
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1984]   ; v6 round 7
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2016]   ; v7 round 7
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2176]   ; v4 round 8
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2208]   ; v5 round 8
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2240]   ; v6 round 8
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2272]   ; v7 round 8
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2432]   ; v4 round 9
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2464]   ; v5 round 9
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2496]   ; v6 round 9
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2528]   ; v7 round 9
+    vaesenclast CHAIN_V4, CHAIN_V4, [KEYS + 2688]   ; v4 round 10
+    mov         ROW, [STATE + 704]
+    vmovdqu     [ROW + POSITION - 16], xmm11        ; v4
+    mov         ROW, [STATE + 712]
+    vextracti128 [ROW + POSITION - 16], CHAIN_V4, 1 ; v4
+    vaesenclast CHAIN_V5, CHAIN_V5, [KEYS + 2720]   ; v5 round 10
+    mov         ROW, [STATE + 720]
+    vmovdqu     [ROW + POSITION - 16], xmm10        ; v5
+    mov         ROW, [STATE + 728]
+    vextracti128 [ROW + POSITION - 16], CHAIN_V5, 1 ; v5
+    vaesenclast CHAIN_V6, CHAIN_V6, [KEYS + 2752]   ; v6 round 10
+    mov         ROW, [STATE + 736]
+    vmovdqu     [ROW + POSITION - 16], xmm9         ; v6
+    mov         ROW, [STATE + 744]
+    vextracti128 [ROW + POSITION - 16], CHAIN_V6, 1 ; v6
+    vaesenclast CHAIN_V7, CHAIN_V7, [KEYS + 2784]   ; v7 round 10
+    mov         ROW, [STATE + 752]
+    vmovdqu     [ROW + POSITION - 16], xmm8         ; v7
+    mov         ROW, [STATE + 760]
+    vextracti128 [ROW + POSITION - 16], CHAIN_V7, 1 ; v7
 .rest:
     vmovdqu     [STATE], CHAIN_V0                   ; v0
     vmovdqu     [STATE + 32], CHAIN_V1              ; v1
@@ -174,6 +380,8 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_128_vaes256, vex
     vmovdqu     [STATE + 96], CHAIN_V3              ; v3
     vmovdqu     [STATE + 128], CHAIN_V4             ; v4
     vmovdqu     [STATE + 160], CHAIN_V5             ; v5
+    vmovdqu     [STATE + 192], CHAIN_V6             ; v6
+    vmovdqu     [STATE + 224], CHAIN_V7             ; v7
 .blocks:
 KERNEL_END vex
 
@@ -412,7 +620,7 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_192_vaes256, vex
 KERNEL_END vex
 
 ; Each lane: CBC: out[i] = chain = E(chain ^ in[i]).
-; 8 vector(s) a turn, 1 stage(s), 7 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 7 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cbc_encrypt_many_256_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -428,18 +636,18 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_256_vaes256, vex
 %define CHAIN_V6 ymm9
 %define CHAIN_V7 ymm8
 %define KEY_0_V0 ymm7
-%define KEY_1_V0 ymm6
+%define KEY_13_V5 ymm6
 %define KEY_0_V1 ymm5
-%define KEY_1_V1 ymm4
+%define KEY_13_V6 ymm4
 %define KEY_0_V2 ymm3
-%define KEY_1_V2 ymm2
+%define KEY_13_V7 ymm2
 %define KEY_0_V3 ymm1
     vmovdqu     KEY_0_V0, [KEYS]
-    vmovdqu     KEY_1_V0, [KEYS + 256]
+    vmovdqu     KEY_13_V5, [KEYS + 3488]
     vmovdqu     KEY_0_V1, [KEYS + 32]
-    vmovdqu     KEY_1_V1, [KEYS + 288]
+    vmovdqu     KEY_13_V6, [KEYS + 3520]
     vmovdqu     KEY_0_V2, [KEYS + 64]
-    vmovdqu     KEY_1_V2, [KEYS + 320]
+    vmovdqu     KEY_13_V7, [KEYS + 3552]
     vmovdqu     KEY_0_V3, [KEYS + 96]
     vmovdqu     CHAIN_V0, [STATE]                   ; chain_v0
     vmovdqu     CHAIN_V1, [STATE + 32]              ; chain_v1
@@ -451,6 +659,180 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_256_vaes256, vex
     vmovdqu     CHAIN_V7, [STATE + 224]             ; chain_v7
     cmp         COUNT, 1
     jb          .rest
+    ; Fill the pipeline.
+    mov         ROW, [STATE + 512]
+    vmovdqu     xmm0, [ROW + POSITION]              ; v0
+    mov         ROW, [STATE + 520]
+    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v0
+    vpxor       ymm0, ymm0, KEY_0_V0                ; v0
+    vpxor       CHAIN_V0, CHAIN_V0, ymm0            ; v0
+    mov         ROW, [STATE + 528]
+    vmovdqu     xmm0, [ROW + POSITION]              ; v1
+    mov         ROW, [STATE + 536]
+    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v1
+    vpxor       ymm0, ymm0, KEY_0_V1                ; v1
+    vpxor       CHAIN_V1, CHAIN_V1, ymm0            ; v1
+    mov         ROW, [STATE + 544]
+    vmovdqu     xmm0, [ROW + POSITION]              ; v2
+    mov         ROW, [STATE + 552]
+    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v2
+    vpxor       ymm0, ymm0, KEY_0_V2                ; v2
+    vpxor       CHAIN_V2, CHAIN_V2, ymm0            ; v2
+    mov         ROW, [STATE + 560]
+    vmovdqu     xmm0, [ROW + POSITION]              ; v3
+    mov         ROW, [STATE + 568]
+    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v3
+    vpxor       ymm0, ymm0, KEY_0_V3                ; v3
+    vpxor       CHAIN_V3, CHAIN_V3, ymm0            ; v3
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 256]    ; v0 round 1
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 288]    ; v1 round 1
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 320]    ; v2 round 1
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 352]    ; v3 round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 512]    ; v0 round 2
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 544]    ; v1 round 2
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 576]    ; v2 round 2
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 608]    ; v3 round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 768]    ; v0 round 3
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 800]    ; v1 round 3
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 832]    ; v2 round 3
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 864]    ; v3 round 3
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1024]   ; v0 round 4
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1056]   ; v1 round 4
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1088]   ; v2 round 4
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1120]   ; v3 round 4
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1280]   ; v0 round 5
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1312]   ; v1 round 5
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1344]   ; v2 round 5
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1376]   ; v3 round 5
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1536]   ; v0 round 6
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1568]   ; v1 round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1600]   ; v2 round 6
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1632]   ; v3 round 6
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 round 7
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1824]   ; v1 round 7
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1856]   ; v2 round 7
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1888]   ; v3 round 7
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 round 8
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2080]   ; v1 round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2112]   ; v2 round 8
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2144]   ; v3 round 8
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 round 9
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2336]   ; v1 round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2368]   ; v2 round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2400]   ; v3 round 9
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 round 10
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2592]   ; v1 round 10
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2624]   ; v2 round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2656]   ; v3 round 10
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2816]   ; v0 round 11
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2848]   ; v1 round 11
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2880]   ; v2 round 11
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2912]   ; v3 round 11
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3072]   ; v0 round 12
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 3104]   ; v1 round 12
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 3136]   ; v2 round 12
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3168]   ; v3 round 12
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3328]   ; v0 round 13
+    mov         ROW, [STATE + 576]
+    vmovdqu     xmm0, [ROW + POSITION]              ; v4
+    mov         ROW, [STATE + 584]
+    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v4
+    vpxor       ymm0, ymm0, [KEYS + 128]            ; v4
+    vpxor       CHAIN_V4, CHAIN_V4, ymm0            ; v4
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 3360]   ; v1 round 13
+    mov         ROW, [STATE + 592]
+    vmovdqu     xmm0, [ROW + POSITION]              ; v5
+    mov         ROW, [STATE + 600]
+    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v5
+    vpxor       ymm0, ymm0, [KEYS + 160]            ; v5
+    vpxor       CHAIN_V5, CHAIN_V5, ymm0            ; v5
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 3392]   ; v2 round 13
+    mov         ROW, [STATE + 608]
+    vmovdqu     xmm0, [ROW + POSITION]              ; v6
+    mov         ROW, [STATE + 616]
+    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v6
+    vpxor       ymm0, ymm0, [KEYS + 192]            ; v6
+    vpxor       CHAIN_V6, CHAIN_V6, ymm0            ; v6
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3424]   ; v3 round 13
+    mov         ROW, [STATE + 624]
+    vmovdqu     xmm0, [ROW + POSITION]              ; v7
+    mov         ROW, [STATE + 632]
+    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v7
+    vpxor       ymm0, ymm0, [KEYS + 224]            ; v7
+    vpxor       CHAIN_V7, CHAIN_V7, ymm0            ; v7
+    vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 3584]   ; v0 round 14
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 384]    ; v4 round 1
+    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 3616]   ; v1 round 14
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 416]    ; v5 round 1
+    mov         ROW, [STATE + 640]
+    vmovdqu     [ROW + POSITION], xmm15             ; v0
+    mov         ROW, [STATE + 648]
+    vextracti128 [ROW + POSITION], CHAIN_V0, 1      ; v0
+    vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 3648]   ; v2 round 14
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 448]    ; v6 round 1
+    mov         ROW, [STATE + 656]
+    vmovdqu     [ROW + POSITION], xmm14             ; v1
+    mov         ROW, [STATE + 664]
+    vextracti128 [ROW + POSITION], CHAIN_V1, 1      ; v1
+    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 3680]   ; v3 round 14
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 480]    ; v7 round 1
+    mov         ROW, [STATE + 672]
+    vmovdqu     [ROW + POSITION], xmm13             ; v2
+    mov         ROW, [STATE + 680]
+    vextracti128 [ROW + POSITION], CHAIN_V2, 1      ; v2
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 640]    ; v4 round 2
+    mov         ROW, [STATE + 688]
+    vmovdqu     [ROW + POSITION], xmm12             ; v3
+    mov         ROW, [STATE + 696]
+    vextracti128 [ROW + POSITION], CHAIN_V3, 1      ; v3
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 672]    ; v5 round 2
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 704]    ; v6 round 2
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 736]    ; v7 round 2
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 896]    ; v4 round 3
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 928]    ; v5 round 3
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 960]    ; v6 round 3
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 992]    ; v7 round 3
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1152]   ; v4 round 4
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1184]   ; v5 round 4
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1216]   ; v6 round 4
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1248]   ; v7 round 4
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1408]   ; v4 round 5
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1440]   ; v5 round 5
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1472]   ; v6 round 5
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1504]   ; v7 round 5
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1664]   ; v4 round 6
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1696]   ; v5 round 6
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1728]   ; v6 round 6
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1760]   ; v7 round 6
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1920]   ; v4 round 7
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1952]   ; v5 round 7
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1984]   ; v6 round 7
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2016]   ; v7 round 7
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2176]   ; v4 round 8
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2208]   ; v5 round 8
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2240]   ; v6 round 8
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2272]   ; v7 round 8
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2432]   ; v4 round 9
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2464]   ; v5 round 9
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2496]   ; v6 round 9
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2528]   ; v7 round 9
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2688]   ; v4 round 10
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2720]   ; v5 round 10
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2752]   ; v6 round 10
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2784]   ; v7 round 10
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2944]   ; v4 round 11
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2976]   ; v5 round 11
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 3008]   ; v6 round 11
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 3040]   ; v7 round 11
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 3200]   ; v4 round 12
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 3232]   ; v5 round 12
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 3264]   ; v6 round 12
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 3296]   ; v7 round 12
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 3456]   ; v4 round 13
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jb          .loop_drain
     align       64
 .loop:
     mov         ROW, [STATE + 512]
@@ -459,196 +841,220 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_256_vaes256, vex
     vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v0
     vpxor       ymm0, ymm0, KEY_0_V0                ; v0
     vpxor       CHAIN_V0, CHAIN_V0, ymm0            ; v0
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 round 1
+    vaesenc     CHAIN_V5, CHAIN_V5, KEY_13_V5       ; v5 round 13
     mov         ROW, [STATE + 528]
     vmovdqu     xmm0, [ROW + POSITION]              ; v1
     mov         ROW, [STATE + 536]
     vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v1
     vpxor       ymm0, ymm0, KEY_0_V1                ; v1
     vpxor       CHAIN_V1, CHAIN_V1, ymm0            ; v1
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_1_V1        ; v1 round 1
+    vaesenc     CHAIN_V6, CHAIN_V6, KEY_13_V6       ; v6 round 13
     mov         ROW, [STATE + 544]
     vmovdqu     xmm0, [ROW + POSITION]              ; v2
     mov         ROW, [STATE + 552]
     vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v2
     vpxor       ymm0, ymm0, KEY_0_V2                ; v2
     vpxor       CHAIN_V2, CHAIN_V2, ymm0            ; v2
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_1_V2        ; v2 round 1
+    vaesenc     CHAIN_V7, CHAIN_V7, KEY_13_V7       ; v7 round 13
     mov         ROW, [STATE + 560]
     vmovdqu     xmm0, [ROW + POSITION]              ; v3
     mov         ROW, [STATE + 568]
     vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v3
     vpxor       ymm0, ymm0, KEY_0_V3                ; v3
     vpxor       CHAIN_V3, CHAIN_V3, ymm0            ; v3
+    vaesenclast CHAIN_V4, CHAIN_V4, [KEYS + 3712]   ; v4 round 14
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 256]    ; v0 round 1
+    vaesenclast CHAIN_V5, CHAIN_V5, [KEYS + 3744]   ; v5 round 14
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 288]    ; v1 round 1
+    mov         ROW, [STATE + 704]
+    vmovdqu     [ROW + POSITION - 16], xmm11        ; v4
+    mov         ROW, [STATE + 712]
+    vextracti128 [ROW + POSITION - 16], CHAIN_V4, 1 ; v4
+    vaesenclast CHAIN_V6, CHAIN_V6, [KEYS + 3776]   ; v6 round 14
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 320]    ; v2 round 1
+    mov         ROW, [STATE + 720]
+    vmovdqu     [ROW + POSITION - 16], xmm10        ; v5
+    mov         ROW, [STATE + 728]
+    vextracti128 [ROW + POSITION - 16], CHAIN_V5, 1 ; v5
+    vaesenclast CHAIN_V7, CHAIN_V7, [KEYS + 3808]   ; v7 round 14
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 352]    ; v3 round 1
+    mov         ROW, [STATE + 736]
+    vmovdqu     [ROW + POSITION - 16], xmm9         ; v6
+    mov         ROW, [STATE + 744]
+    vextracti128 [ROW + POSITION - 16], CHAIN_V6, 1 ; v6
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 512]    ; v0 round 2
+    mov         ROW, [STATE + 752]
+    vmovdqu     [ROW + POSITION - 16], xmm8         ; v7
+    mov         ROW, [STATE + 760]
+    vextracti128 [ROW + POSITION - 16], CHAIN_V7, 1 ; v7
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 544]    ; v1 round 2
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 576]    ; v2 round 2
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 608]    ; v3 round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 768]    ; v0 round 3
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 800]    ; v1 round 3
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 832]    ; v2 round 3
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 864]    ; v3 round 3
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1024]   ; v0 round 4
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1056]   ; v1 round 4
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1088]   ; v2 round 4
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1120]   ; v3 round 4
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1280]   ; v0 round 5
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1312]   ; v1 round 5
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1344]   ; v2 round 5
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1376]   ; v3 round 5
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1536]   ; v0 round 6
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1568]   ; v1 round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1600]   ; v2 round 6
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1632]   ; v3 round 6
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 round 7
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1824]   ; v1 round 7
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1856]   ; v2 round 7
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1888]   ; v3 round 7
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 round 8
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2080]   ; v1 round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2112]   ; v2 round 8
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2144]   ; v3 round 8
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 round 9
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2336]   ; v1 round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2368]   ; v2 round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2400]   ; v3 round 9
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 round 10
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2592]   ; v1 round 10
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2624]   ; v2 round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2656]   ; v3 round 10
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2816]   ; v0 round 11
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2848]   ; v1 round 11
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2880]   ; v2 round 11
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2912]   ; v3 round 11
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3072]   ; v0 round 12
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 3104]   ; v1 round 12
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 3136]   ; v2 round 12
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3168]   ; v3 round 12
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3328]   ; v0 round 13
     mov         ROW, [STATE + 576]
     vmovdqu     xmm0, [ROW + POSITION]              ; v4
     mov         ROW, [STATE + 584]
     vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v4
     vpxor       ymm0, ymm0, [KEYS + 128]            ; v4
     vpxor       CHAIN_V4, CHAIN_V4, ymm0            ; v4
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 384]    ; v4 round 1
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 3360]   ; v1 round 13
     mov         ROW, [STATE + 592]
     vmovdqu     xmm0, [ROW + POSITION]              ; v5
     mov         ROW, [STATE + 600]
     vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v5
     vpxor       ymm0, ymm0, [KEYS + 160]            ; v5
     vpxor       CHAIN_V5, CHAIN_V5, ymm0            ; v5
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 416]    ; v5 round 1
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 3392]   ; v2 round 13
     mov         ROW, [STATE + 608]
     vmovdqu     xmm0, [ROW + POSITION]              ; v6
     mov         ROW, [STATE + 616]
     vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v6
     vpxor       ymm0, ymm0, [KEYS + 192]            ; v6
     vpxor       CHAIN_V6, CHAIN_V6, ymm0            ; v6
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 448]    ; v6 round 1
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3424]   ; v3 round 13
     mov         ROW, [STATE + 624]
     vmovdqu     xmm0, [ROW + POSITION]              ; v7
     mov         ROW, [STATE + 632]
     vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v7
     vpxor       ymm0, ymm0, [KEYS + 224]            ; v7
     vpxor       CHAIN_V7, CHAIN_V7, ymm0            ; v7
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 480]    ; v7 round 1
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 512]    ; v0 round 2
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 544]    ; v1 round 2
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 576]    ; v2 round 2
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 608]    ; v3 round 2
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 640]    ; v4 round 2
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 672]    ; v5 round 2
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 704]    ; v6 round 2
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 736]    ; v7 round 2
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 768]    ; v0 round 3
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 800]    ; v1 round 3
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 832]    ; v2 round 3
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 864]    ; v3 round 3
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 896]    ; v4 round 3
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 928]    ; v5 round 3
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 960]    ; v6 round 3
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 992]    ; v7 round 3
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1024]   ; v0 round 4
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1056]   ; v1 round 4
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1088]   ; v2 round 4
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1120]   ; v3 round 4
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1152]   ; v4 round 4
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1184]   ; v5 round 4
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1216]   ; v6 round 4
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1248]   ; v7 round 4
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1280]   ; v0 round 5
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1312]   ; v1 round 5
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1344]   ; v2 round 5
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1376]   ; v3 round 5
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1408]   ; v4 round 5
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1440]   ; v5 round 5
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1472]   ; v6 round 5
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1504]   ; v7 round 5
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1536]   ; v0 round 6
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1568]   ; v1 round 6
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1600]   ; v2 round 6
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1632]   ; v3 round 6
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1664]   ; v4 round 6
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1696]   ; v5 round 6
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1728]   ; v6 round 6
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1760]   ; v7 round 6
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 round 7
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1824]   ; v1 round 7
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1856]   ; v2 round 7
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1888]   ; v3 round 7
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1920]   ; v4 round 7
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1952]   ; v5 round 7
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1984]   ; v6 round 7
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2016]   ; v7 round 7
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 round 8
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2080]   ; v1 round 8
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2112]   ; v2 round 8
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2144]   ; v3 round 8
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2176]   ; v4 round 8
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2208]   ; v5 round 8
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2240]   ; v6 round 8
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2272]   ; v7 round 8
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 round 9
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2336]   ; v1 round 9
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2368]   ; v2 round 9
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2400]   ; v3 round 9
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2432]   ; v4 round 9
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2464]   ; v5 round 9
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2496]   ; v6 round 9
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2528]   ; v7 round 9
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 round 10
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2592]   ; v1 round 10
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2624]   ; v2 round 10
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2656]   ; v3 round 10
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2688]   ; v4 round 10
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2720]   ; v5 round 10
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2752]   ; v6 round 10
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2784]   ; v7 round 10
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2816]   ; v0 round 11
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2848]   ; v1 round 11
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2880]   ; v2 round 11
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2912]   ; v3 round 11
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2944]   ; v4 round 11
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2976]   ; v5 round 11
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 3008]   ; v6 round 11
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 3040]   ; v7 round 11
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3072]   ; v0 round 12
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 3104]   ; v1 round 12
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 3136]   ; v2 round 12
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3168]   ; v3 round 12
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 3200]   ; v4 round 12
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 3232]   ; v5 round 12
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 3264]   ; v6 round 12
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 3296]   ; v7 round 12
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3328]   ; v0 round 13
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 3360]   ; v1 round 13
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 3392]   ; v2 round 13
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3424]   ; v3 round 13
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 3456]   ; v4 round 13
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 3488]   ; v5 round 13
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 3520]   ; v6 round 13
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 3552]   ; v7 round 13
     vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 3584]   ; v0 round 14
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 384]    ; v4 round 1
+    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 3616]   ; v1 round 14
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 416]    ; v5 round 1
     mov         ROW, [STATE + 640]
     vmovdqu     [ROW + POSITION], xmm15             ; v0
     mov         ROW, [STATE + 648]
     vextracti128 [ROW + POSITION], CHAIN_V0, 1      ; v0
-    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 3616]   ; v1 round 14
+    vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 3648]   ; v2 round 14
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 448]    ; v6 round 1
     mov         ROW, [STATE + 656]
     vmovdqu     [ROW + POSITION], xmm14             ; v1
     mov         ROW, [STATE + 664]
     vextracti128 [ROW + POSITION], CHAIN_V1, 1      ; v1
-    vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 3648]   ; v2 round 14
+    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 3680]   ; v3 round 14
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 480]    ; v7 round 1
     mov         ROW, [STATE + 672]
     vmovdqu     [ROW + POSITION], xmm13             ; v2
     mov         ROW, [STATE + 680]
     vextracti128 [ROW + POSITION], CHAIN_V2, 1      ; v2
-    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 3680]   ; v3 round 14
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 640]    ; v4 round 2
     mov         ROW, [STATE + 688]
     vmovdqu     [ROW + POSITION], xmm12             ; v3
     mov         ROW, [STATE + 696]
     vextracti128 [ROW + POSITION], CHAIN_V3, 1      ; v3
-    vaesenclast CHAIN_V4, CHAIN_V4, [KEYS + 3712]   ; v4 round 14
-    mov         ROW, [STATE + 704]
-    vmovdqu     [ROW + POSITION], xmm11             ; v4
-    mov         ROW, [STATE + 712]
-    vextracti128 [ROW + POSITION], CHAIN_V4, 1      ; v4
-    vaesenclast CHAIN_V5, CHAIN_V5, [KEYS + 3744]   ; v5 round 14
-    mov         ROW, [STATE + 720]
-    vmovdqu     [ROW + POSITION], xmm10             ; v5
-    mov         ROW, [STATE + 728]
-    vextracti128 [ROW + POSITION], CHAIN_V5, 1      ; v5
-    vaesenclast CHAIN_V6, CHAIN_V6, [KEYS + 3776]   ; v6 round 14
-    mov         ROW, [STATE + 736]
-    vmovdqu     [ROW + POSITION], xmm9              ; v6
-    mov         ROW, [STATE + 744]
-    vextracti128 [ROW + POSITION], CHAIN_V6, 1      ; v6
-    vaesenclast CHAIN_V7, CHAIN_V7, [KEYS + 3808]   ; v7 round 14
-    mov         ROW, [STATE + 752]
-    vmovdqu     [ROW + POSITION], xmm8              ; v7
-    mov         ROW, [STATE + 760]
-    vextracti128 [ROW + POSITION], CHAIN_V7, 1      ; v7
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 672]    ; v5 round 2
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 704]    ; v6 round 2
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 736]    ; v7 round 2
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 896]    ; v4 round 3
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 928]    ; v5 round 3
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 960]    ; v6 round 3
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 992]    ; v7 round 3
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1152]   ; v4 round 4
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1184]   ; v5 round 4
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1216]   ; v6 round 4
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1248]   ; v7 round 4
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1408]   ; v4 round 5
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1440]   ; v5 round 5
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1472]   ; v6 round 5
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1504]   ; v7 round 5
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1664]   ; v4 round 6
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1696]   ; v5 round 6
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1728]   ; v6 round 6
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1760]   ; v7 round 6
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1920]   ; v4 round 7
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1952]   ; v5 round 7
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1984]   ; v6 round 7
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2016]   ; v7 round 7
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2176]   ; v4 round 8
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2208]   ; v5 round 8
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2240]   ; v6 round 8
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2272]   ; v7 round 8
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2432]   ; v4 round 9
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2464]   ; v5 round 9
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2496]   ; v6 round 9
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2528]   ; v7 round 9
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2688]   ; v4 round 10
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2720]   ; v5 round 10
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2752]   ; v6 round 10
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2784]   ; v7 round 10
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2944]   ; v4 round 11
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2976]   ; v5 round 11
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 3008]   ; v6 round 11
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 3040]   ; v7 round 11
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 3200]   ; v4 round 12
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 3232]   ; v5 round 12
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 3264]   ; v6 round 12
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 3296]   ; v7 round 12
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 3456]   ; v4 round 13
     add         POSITION, 16
     sub         COUNT, 1
     cmp         COUNT, 1
     jae         .loop
+.loop_drain:
+    vaesenc     CHAIN_V5, CHAIN_V5, KEY_13_V5       ; v5 round 13
+    vaesenc     CHAIN_V6, CHAIN_V6, KEY_13_V6       ; v6 round 13
+    vaesenc     CHAIN_V7, CHAIN_V7, KEY_13_V7       ; v7 round 13
+    vaesenclast CHAIN_V4, CHAIN_V4, [KEYS + 3712]   ; v4 round 14
+    vaesenclast CHAIN_V5, CHAIN_V5, [KEYS + 3744]   ; v5 round 14
+    mov         ROW, [STATE + 704]
+    vmovdqu     [ROW + POSITION - 16], xmm11        ; v4
+    mov         ROW, [STATE + 712]
+    vextracti128 [ROW + POSITION - 16], CHAIN_V4, 1 ; v4
+    vaesenclast CHAIN_V6, CHAIN_V6, [KEYS + 3776]   ; v6 round 14
+    mov         ROW, [STATE + 720]
+    vmovdqu     [ROW + POSITION - 16], xmm10        ; v5
+    mov         ROW, [STATE + 728]
+    vextracti128 [ROW + POSITION - 16], CHAIN_V5, 1 ; v5
+    vaesenclast CHAIN_V7, CHAIN_V7, [KEYS + 3808]   ; v7 round 14
+    mov         ROW, [STATE + 736]
+    vmovdqu     [ROW + POSITION - 16], xmm9         ; v6
+    mov         ROW, [STATE + 744]
+    vextracti128 [ROW + POSITION - 16], CHAIN_V6, 1 ; v6
+    mov         ROW, [STATE + 752]
+    vmovdqu     [ROW + POSITION - 16], xmm8         ; v7
+    mov         ROW, [STATE + 760]
+    vextracti128 [ROW + POSITION - 16], CHAIN_V7, 1 ; v7
 .rest:
     vmovdqu     [STATE], CHAIN_V0                   ; v0
     vmovdqu     [STATE + 32], CHAIN_V1              ; v1
@@ -1478,235 +1884,442 @@ KERNEL_BEGIN aesni_cbc_decrypt_128_vaes256, vex
 KERNEL_END vex
 
 ; CBC: out[i] = D(in[i]) ^ in[i - 1], where in[-1] is chain.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 12 vector(s) a turn, 1 stage(s), 1 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cbc_decrypt_192_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
 %define PREVIOUS ymm15
 %define KEY_0 ymm14
-%define KEY_1 ymm13
-%define KEY_2 ymm12
-%define KEY_3 ymm11
-%define KEY_4 ymm10
     vbroadcasti128 KEY_0, [KEYS]
-    vbroadcasti128 KEY_1, [KEYS + 16]
-    vbroadcasti128 KEY_2, [KEYS + 32]
-    vbroadcasti128 KEY_3, [KEYS + 48]
-    vbroadcasti128 KEY_4, [KEYS + 64]
     vbroadcasti128 PREVIOUS, [STATE]                ; previous
-    cmp         COUNT, 16
+    cmp         COUNT, 24
     jb          .rest
     align       64
 .loop:
+    prefetcht0  [SOURCE + 2048]
+    vperm2i128  ymm0, PREVIOUS, [SOURCE], 0x21      ; v0
+    vmovdqu     PREVIOUS, [SOURCE + 352]            ; previous
+    vpxor       ymm1, KEY_0, [SOURCE]               ; v0
+    vbroadcasti128 ymm2, [KEYS + 16]                ; key 1
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 1
+    vpxor       ymm3, KEY_0, [SOURCE + 32]          ; v1
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 1
+    vpxor       ymm4, KEY_0, [SOURCE + 64]          ; v2
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 1
+    vpxor       ymm5, KEY_0, [SOURCE + 96]          ; v3
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 1
+    vpxor       ymm6, KEY_0, [SOURCE + 128]         ; v4
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 1
+    vpxor       ymm7, KEY_0, [SOURCE + 160]         ; v5
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 1
+    vpxor       ymm8, KEY_0, [SOURCE + 192]         ; v6
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 1
+    vpxor       ymm9, KEY_0, [SOURCE + 224]         ; v7
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 1
+    vpxor       ymm10, KEY_0, [SOURCE + 256]        ; v8
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 1
+    vpxor       ymm11, KEY_0, [SOURCE + 288]        ; v9
+    vaesdec     ymm11, ymm11, ymm2                  ; v9 round 1
+    vpxor       ymm12, KEY_0, [SOURCE + 320]        ; v10
+    vaesdec     ymm12, ymm12, ymm2                  ; v10 round 1
+    vpxor       ymm13, KEY_0, [SOURCE + 352]        ; v11
+    vaesdec     ymm13, ymm13, ymm2                  ; v11 round 1
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 2
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 2
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 2
+    prefetcht0  [SOURCE + 2112]
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 2
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 2
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 2
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 2
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 2
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 2
+    vaesdec     ymm11, ymm11, ymm2                  ; v9 round 2
+    vaesdec     ymm12, ymm12, ymm2                  ; v10 round 2
+    vaesdec     ymm13, ymm13, ymm2                  ; v11 round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 3
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 3
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 3
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 3
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 3
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 3
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 3
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 3
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 3
+    vaesdec     ymm11, ymm11, ymm2                  ; v9 round 3
+    vaesdec     ymm12, ymm12, ymm2                  ; v10 round 3
+    vaesdec     ymm13, ymm13, ymm2                  ; v11 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 4
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 4
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 4
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 4
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 4
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 4
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 4
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 4
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 4
+    prefetcht0  [SOURCE + 2176]
+    vaesdec     ymm11, ymm11, ymm2                  ; v9 round 4
+    vaesdec     ymm12, ymm12, ymm2                  ; v10 round 4
+    vaesdec     ymm13, ymm13, ymm2                  ; v11 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 5
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 5
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 5
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 5
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 5
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 5
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 5
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 5
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 5
+    vaesdec     ymm11, ymm11, ymm2                  ; v9 round 5
+    vaesdec     ymm12, ymm12, ymm2                  ; v10 round 5
+    vaesdec     ymm13, ymm13, ymm2                  ; v11 round 5
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 6
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 6
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 6
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 6
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 6
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 6
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 6
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 6
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 6
+    vaesdec     ymm11, ymm11, ymm2                  ; v9 round 6
+    vaesdec     ymm12, ymm12, ymm2                  ; v10 round 6
+    vaesdec     ymm13, ymm13, ymm2                  ; v11 round 6
+    vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 7
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 7
+    prefetcht0  [SOURCE + 2240]
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 7
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 7
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 7
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 7
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 7
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 7
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 7
+    vaesdec     ymm11, ymm11, ymm2                  ; v9 round 7
+    vaesdec     ymm12, ymm12, ymm2                  ; v10 round 7
+    vaesdec     ymm13, ymm13, ymm2                  ; v11 round 7
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 8
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 8
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 8
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 8
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 8
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 8
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 8
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 8
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 8
+    vaesdec     ymm11, ymm11, ymm2                  ; v9 round 8
+    vaesdec     ymm12, ymm12, ymm2                  ; v10 round 8
+    vaesdec     ymm13, ymm13, ymm2                  ; v11 round 8
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 9
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 9
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 9
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 9
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 9
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 9
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 9
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 9
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 9
+    prefetcht0  [SOURCE + 2304]
+    vaesdec     ymm11, ymm11, ymm2                  ; v9 round 9
+    vaesdec     ymm12, ymm12, ymm2                  ; v10 round 9
+    vaesdec     ymm13, ymm13, ymm2                  ; v11 round 9
+    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 10
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 10
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 10
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 10
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 10
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 10
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 10
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 10
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 10
+    vaesdec     ymm11, ymm11, ymm2                  ; v9 round 10
+    vaesdec     ymm12, ymm12, ymm2                  ; v10 round 10
+    vaesdec     ymm13, ymm13, ymm2                  ; v11 round 10
+    vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 11
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 11
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 11
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 11
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 11
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 11
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 11
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 11
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 11
+    vaesdec     ymm11, ymm11, ymm2                  ; v9 round 11
+    vaesdec     ymm12, ymm12, ymm2                  ; v10 round 11
+    vaesdec     ymm13, ymm13, ymm2                  ; v11 round 11
+    vbroadcasti128 ymm2, [KEYS + 192]               ; key 12
+    vpxor       ymm0, ymm0, ymm2                    ; v0
+    vaesdeclast ymm1, ymm1, ymm0                    ; v0 round 12
+    prefetcht0  [SOURCE + 2368]
+    vpxor       ymm0, ymm2, [SOURCE + 16]           ; v1
+    vaesdeclast ymm3, ymm3, ymm0                    ; v1 round 12
+    vpxor       ymm0, ymm2, [SOURCE + 48]           ; v2
+    vaesdeclast ymm4, ymm4, ymm0                    ; v2 round 12
+    vpxor       ymm0, ymm2, [SOURCE + 80]           ; v3
+    vaesdeclast ymm5, ymm5, ymm0                    ; v3 round 12
+    vpxor       ymm0, ymm2, [SOURCE + 112]          ; v4
+    vaesdeclast ymm6, ymm6, ymm0                    ; v4 round 12
+    vpxor       ymm0, ymm2, [SOURCE + 144]          ; v5
+    vaesdeclast ymm7, ymm7, ymm0                    ; v5 round 12
+    vpxor       ymm0, ymm2, [SOURCE + 176]          ; v6
+    vaesdeclast ymm8, ymm8, ymm0                    ; v6 round 12
+    vpxor       ymm0, ymm2, [SOURCE + 208]          ; v7
+    vaesdeclast ymm9, ymm9, ymm0                    ; v7 round 12
+    vpxor       ymm0, ymm2, [SOURCE + 240]          ; v8
+    vaesdeclast ymm10, ymm10, ymm0                  ; v8 round 12
+    vpxor       ymm0, ymm2, [SOURCE + 272]          ; v9
+    vaesdeclast ymm11, ymm11, ymm0                  ; v9 round 12
+    vpxor       ymm0, ymm2, [SOURCE + 304]          ; v10
+    vaesdeclast ymm12, ymm12, ymm0                  ; v10 round 12
+    vpxor       ymm0, ymm2, [SOURCE + 336]          ; v11
+    vaesdeclast ymm13, ymm13, ymm0                  ; v11 round 12
+    vmovdqu     [TARGET], ymm1                      ; v0
+    vmovdqu     [TARGET + 32], ymm3                 ; v1
+    vmovdqu     [TARGET + 64], ymm4                 ; v2
+    vmovdqu     [TARGET + 96], ymm5                 ; v3
+    vmovdqu     [TARGET + 128], ymm6                ; v4
+    vmovdqu     [TARGET + 160], ymm7                ; v5
+    vmovdqu     [TARGET + 192], ymm8                ; v6
+    vmovdqu     [TARGET + 224], ymm9                ; v7
+    vmovdqu     [TARGET + 256], ymm10               ; v8
+    vmovdqu     [TARGET + 288], ymm11               ; v9
+    vmovdqu     [TARGET + 320], ymm12               ; v10
+    vmovdqu     [TARGET + 352], ymm13               ; v11
+    add         SOURCE, 384
+    add         TARGET, 384
+    sub         COUNT, 24
+    cmp         COUNT, 24
+    jae         .loop
+.rest:
+.tail_8:
+    cmp         COUNT, 16
+    jb          .tail_8_end
     vperm2i128  ymm0, PREVIOUS, [SOURCE], 0x21      ; v0
     vmovdqu     PREVIOUS, [SOURCE + 224]            ; previous
     vpxor       ymm1, KEY_0, [SOURCE]               ; v0
-    vaesdec     ymm1, ymm1, KEY_1                   ; v0 round 1
-    vpxor       ymm2, KEY_0, [SOURCE + 32]          ; v1
-    vaesdec     ymm2, ymm2, KEY_1                   ; v1 round 1
-    vpxor       ymm3, KEY_0, [SOURCE + 64]          ; v2
-    vaesdec     ymm3, ymm3, KEY_1                   ; v2 round 1
-    vpxor       ymm4, KEY_0, [SOURCE + 96]          ; v3
-    vaesdec     ymm4, ymm4, KEY_1                   ; v3 round 1
-    vpxor       ymm5, KEY_0, [SOURCE + 128]         ; v4
-    vaesdec     ymm5, ymm5, KEY_1                   ; v4 round 1
-    vpxor       ymm6, KEY_0, [SOURCE + 160]         ; v5
-    vaesdec     ymm6, ymm6, KEY_1                   ; v5 round 1
-    vpxor       ymm7, KEY_0, [SOURCE + 192]         ; v6
-    vaesdec     ymm7, ymm7, KEY_1                   ; v6 round 1
-    vpxor       ymm8, KEY_0, [SOURCE + 224]         ; v7
-    vaesdec     ymm8, ymm8, KEY_1                   ; v7 round 1
-    vaesdec     ymm1, ymm1, KEY_2                   ; v0 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v1 round 2
-    vaesdec     ymm3, ymm3, KEY_2                   ; v2 round 2
-    vaesdec     ymm4, ymm4, KEY_2                   ; v3 round 2
-    vaesdec     ymm5, ymm5, KEY_2                   ; v4 round 2
-    vaesdec     ymm6, ymm6, KEY_2                   ; v5 round 2
-    vaesdec     ymm7, ymm7, KEY_2                   ; v6 round 2
-    vaesdec     ymm8, ymm8, KEY_2                   ; v7 round 2
-    vaesdec     ymm1, ymm1, KEY_3                   ; v0 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v1 round 3
-    vaesdec     ymm3, ymm3, KEY_3                   ; v2 round 3
-    vaesdec     ymm4, ymm4, KEY_3                   ; v3 round 3
-    vaesdec     ymm5, ymm5, KEY_3                   ; v4 round 3
-    vaesdec     ymm6, ymm6, KEY_3                   ; v5 round 3
-    vaesdec     ymm7, ymm7, KEY_3                   ; v6 round 3
-    vaesdec     ymm8, ymm8, KEY_3                   ; v7 round 3
-    vaesdec     ymm1, ymm1, KEY_4                   ; v0 round 4
-    vaesdec     ymm2, ymm2, KEY_4                   ; v1 round 4
-    vaesdec     ymm3, ymm3, KEY_4                   ; v2 round 4
-    vaesdec     ymm4, ymm4, KEY_4                   ; v3 round 4
-    vaesdec     ymm5, ymm5, KEY_4                   ; v4 round 4
-    vaesdec     ymm6, ymm6, KEY_4                   ; v5 round 4
-    vaesdec     ymm7, ymm7, KEY_4                   ; v6 round 4
-    vaesdec     ymm8, ymm8, KEY_4                   ; v7 round 4
-    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
-    vaesdec     ymm1, ymm1, ymm9                    ; v0 round 5
-    vaesdec     ymm2, ymm2, ymm9                    ; v1 round 5
-    vaesdec     ymm3, ymm3, ymm9                    ; v2 round 5
-    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 5
-    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 5
-    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 5
-    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 5
-    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 5
-    vbroadcasti128 ymm9, [KEYS + 96]                ; key 6
-    vaesdec     ymm1, ymm1, ymm9                    ; v0 round 6
-    vaesdec     ymm2, ymm2, ymm9                    ; v1 round 6
-    vaesdec     ymm3, ymm3, ymm9                    ; v2 round 6
-    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 6
-    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 6
-    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 6
-    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 6
-    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 6
-    vbroadcasti128 ymm9, [KEYS + 112]               ; key 7
-    vaesdec     ymm1, ymm1, ymm9                    ; v0 round 7
-    vaesdec     ymm2, ymm2, ymm9                    ; v1 round 7
-    vaesdec     ymm3, ymm3, ymm9                    ; v2 round 7
-    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 7
-    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 7
-    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 7
-    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 7
-    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 7
-    vbroadcasti128 ymm9, [KEYS + 128]               ; key 8
-    vaesdec     ymm1, ymm1, ymm9                    ; v0 round 8
-    vaesdec     ymm2, ymm2, ymm9                    ; v1 round 8
-    vaesdec     ymm3, ymm3, ymm9                    ; v2 round 8
-    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 8
-    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 8
-    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 8
-    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 8
-    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 8
-    vbroadcasti128 ymm9, [KEYS + 144]               ; key 9
-    vaesdec     ymm1, ymm1, ymm9                    ; v0 round 9
-    vaesdec     ymm2, ymm2, ymm9                    ; v1 round 9
-    vaesdec     ymm3, ymm3, ymm9                    ; v2 round 9
-    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 9
-    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 9
-    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 9
-    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 9
-    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 9
-    vbroadcasti128 ymm9, [KEYS + 160]               ; key 10
-    vaesdec     ymm1, ymm1, ymm9                    ; v0 round 10
-    vaesdec     ymm2, ymm2, ymm9                    ; v1 round 10
-    vaesdec     ymm3, ymm3, ymm9                    ; v2 round 10
-    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 10
-    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 10
-    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 10
-    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 10
-    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 10
-    vbroadcasti128 ymm9, [KEYS + 176]               ; key 11
-    vaesdec     ymm1, ymm1, ymm9                    ; v0 round 11
-    vaesdec     ymm2, ymm2, ymm9                    ; v1 round 11
-    vaesdec     ymm3, ymm3, ymm9                    ; v2 round 11
-    vaesdec     ymm4, ymm4, ymm9                    ; v3 round 11
-    vaesdec     ymm5, ymm5, ymm9                    ; v4 round 11
-    vaesdec     ymm6, ymm6, ymm9                    ; v5 round 11
-    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 11
-    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 11
-    vbroadcasti128 ymm9, [KEYS + 192]               ; key 12
-    vpxor       ymm0, ymm0, ymm9                    ; v0
+    vbroadcasti128 ymm2, [KEYS + 16]                ; key 1
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 1
+    vpxor       ymm3, KEY_0, [SOURCE + 32]          ; v1
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 1
+    vpxor       ymm4, KEY_0, [SOURCE + 64]          ; v2
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 1
+    vpxor       ymm5, KEY_0, [SOURCE + 96]          ; v3
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 1
+    vpxor       ymm6, KEY_0, [SOURCE + 128]         ; v4
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 1
+    vpxor       ymm7, KEY_0, [SOURCE + 160]         ; v5
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 1
+    vpxor       ymm8, KEY_0, [SOURCE + 192]         ; v6
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 1
+    vpxor       ymm9, KEY_0, [SOURCE + 224]         ; v7
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 1
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 2
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 2
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 2
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 2
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 2
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 2
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 2
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 3
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 3
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 3
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 3
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 3
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 3
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 3
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 4
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 4
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 4
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 4
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 4
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 4
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 4
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 5
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 5
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 5
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 5
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 5
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 5
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 5
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 5
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 6
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 6
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 6
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 6
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 6
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 6
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 6
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 6
+    vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 7
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 7
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 7
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 7
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 7
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 7
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 7
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 7
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 8
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 8
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 8
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 8
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 8
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 8
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 8
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 8
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 9
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 9
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 9
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 9
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 9
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 9
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 9
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 9
+    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 10
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 10
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 10
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 10
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 10
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 10
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 10
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 10
+    vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 11
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 11
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 11
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 11
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 11
+    vaesdec     ymm7, ymm7, ymm2                    ; v5 round 11
+    vaesdec     ymm8, ymm8, ymm2                    ; v6 round 11
+    vaesdec     ymm9, ymm9, ymm2                    ; v7 round 11
+    vbroadcasti128 ymm2, [KEYS + 192]               ; key 12
+    vpxor       ymm0, ymm0, ymm2                    ; v0
     vaesdeclast ymm1, ymm1, ymm0                    ; v0 round 12
-    vpxor       ymm0, ymm9, [SOURCE + 16]           ; v1
+    vpxor       ymm0, ymm2, [SOURCE + 16]           ; v1
+    vaesdeclast ymm3, ymm3, ymm0                    ; v1 round 12
+    vpxor       ymm0, ymm2, [SOURCE + 48]           ; v2
+    vaesdeclast ymm4, ymm4, ymm0                    ; v2 round 12
+    vpxor       ymm0, ymm2, [SOURCE + 80]           ; v3
+    vaesdeclast ymm5, ymm5, ymm0                    ; v3 round 12
+    vpxor       ymm0, ymm2, [SOURCE + 112]          ; v4
+    vaesdeclast ymm6, ymm6, ymm0                    ; v4 round 12
+    vpxor       ymm0, ymm2, [SOURCE + 144]          ; v5
+    vaesdeclast ymm7, ymm7, ymm0                    ; v5 round 12
+    vpxor       ymm0, ymm2, [SOURCE + 176]          ; v6
+    vaesdeclast ymm8, ymm8, ymm0                    ; v6 round 12
+    vpxor       ymm0, ymm2, [SOURCE + 208]          ; v7
+    vaesdeclast ymm9, ymm9, ymm0                    ; v7 round 12
     vmovdqu     [TARGET], ymm1                      ; v0
-    vaesdeclast ymm2, ymm2, ymm0                    ; v1 round 12
-    vpxor       ymm0, ymm9, [SOURCE + 48]           ; v2
-    vmovdqu     [TARGET + 32], ymm2                 ; v1
-    vaesdeclast ymm3, ymm3, ymm0                    ; v2 round 12
-    vpxor       ymm0, ymm9, [SOURCE + 80]           ; v3
-    vmovdqu     [TARGET + 64], ymm3                 ; v2
-    vaesdeclast ymm4, ymm4, ymm0                    ; v3 round 12
-    vpxor       ymm0, ymm9, [SOURCE + 112]          ; v4
-    vmovdqu     [TARGET + 96], ymm4                 ; v3
-    vaesdeclast ymm5, ymm5, ymm0                    ; v4 round 12
-    vpxor       ymm0, ymm9, [SOURCE + 144]          ; v5
-    vmovdqu     [TARGET + 128], ymm5                ; v4
-    vaesdeclast ymm6, ymm6, ymm0                    ; v5 round 12
-    vpxor       ymm0, ymm9, [SOURCE + 176]          ; v6
-    vmovdqu     [TARGET + 160], ymm6                ; v5
-    vaesdeclast ymm7, ymm7, ymm0                    ; v6 round 12
-    vpxor       ymm0, ymm9, [SOURCE + 208]          ; v7
-    vmovdqu     [TARGET + 192], ymm7                ; v6
-    vaesdeclast ymm8, ymm8, ymm0                    ; v7 round 12
-    vmovdqu     [TARGET + 224], ymm8                ; v7
+    vmovdqu     [TARGET + 32], ymm3                 ; v1
+    vmovdqu     [TARGET + 64], ymm4                 ; v2
+    vmovdqu     [TARGET + 96], ymm5                 ; v3
+    vmovdqu     [TARGET + 128], ymm6                ; v4
+    vmovdqu     [TARGET + 160], ymm7                ; v5
+    vmovdqu     [TARGET + 192], ymm8                ; v6
+    vmovdqu     [TARGET + 224], ymm9                ; v7
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
-    cmp         COUNT, 16
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
     vperm2i128  ymm0, PREVIOUS, [SOURCE], 0x21      ; v0
     vmovdqu     PREVIOUS, [SOURCE + 96]             ; previous
     vpxor       ymm1, KEY_0, [SOURCE]               ; v0
-    vaesdec     ymm1, ymm1, KEY_1                   ; v0 round 1
-    vpxor       ymm2, KEY_0, [SOURCE + 32]          ; v1
-    vaesdec     ymm2, ymm2, KEY_1                   ; v1 round 1
-    vpxor       ymm3, KEY_0, [SOURCE + 64]          ; v2
-    vaesdec     ymm3, ymm3, KEY_1                   ; v2 round 1
-    vpxor       ymm4, KEY_0, [SOURCE + 96]          ; v3
-    vaesdec     ymm4, ymm4, KEY_1                   ; v3 round 1
-    vaesdec     ymm1, ymm1, KEY_2                   ; v0 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v1 round 2
-    vaesdec     ymm3, ymm3, KEY_2                   ; v2 round 2
-    vaesdec     ymm4, ymm4, KEY_2                   ; v3 round 2
-    vaesdec     ymm1, ymm1, KEY_3                   ; v0 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v1 round 3
-    vaesdec     ymm3, ymm3, KEY_3                   ; v2 round 3
-    vaesdec     ymm4, ymm4, KEY_3                   ; v3 round 3
-    vaesdec     ymm1, ymm1, KEY_4                   ; v0 round 4
-    vaesdec     ymm2, ymm2, KEY_4                   ; v1 round 4
-    vaesdec     ymm3, ymm3, KEY_4                   ; v2 round 4
-    vaesdec     ymm4, ymm4, KEY_4                   ; v3 round 4
-    vbroadcasti128 ymm5, [KEYS + 80]                ; key 5
-    vaesdec     ymm1, ymm1, ymm5                    ; v0 round 5
-    vaesdec     ymm2, ymm2, ymm5                    ; v1 round 5
-    vaesdec     ymm3, ymm3, ymm5                    ; v2 round 5
-    vaesdec     ymm4, ymm4, ymm5                    ; v3 round 5
-    vbroadcasti128 ymm5, [KEYS + 96]                ; key 6
-    vaesdec     ymm1, ymm1, ymm5                    ; v0 round 6
-    vaesdec     ymm2, ymm2, ymm5                    ; v1 round 6
-    vaesdec     ymm3, ymm3, ymm5                    ; v2 round 6
-    vaesdec     ymm4, ymm4, ymm5                    ; v3 round 6
-    vbroadcasti128 ymm5, [KEYS + 112]               ; key 7
-    vaesdec     ymm1, ymm1, ymm5                    ; v0 round 7
-    vaesdec     ymm2, ymm2, ymm5                    ; v1 round 7
-    vaesdec     ymm3, ymm3, ymm5                    ; v2 round 7
-    vaesdec     ymm4, ymm4, ymm5                    ; v3 round 7
-    vbroadcasti128 ymm5, [KEYS + 128]               ; key 8
-    vaesdec     ymm1, ymm1, ymm5                    ; v0 round 8
-    vaesdec     ymm2, ymm2, ymm5                    ; v1 round 8
-    vaesdec     ymm3, ymm3, ymm5                    ; v2 round 8
-    vaesdec     ymm4, ymm4, ymm5                    ; v3 round 8
-    vbroadcasti128 ymm5, [KEYS + 144]               ; key 9
-    vaesdec     ymm1, ymm1, ymm5                    ; v0 round 9
-    vaesdec     ymm2, ymm2, ymm5                    ; v1 round 9
-    vaesdec     ymm3, ymm3, ymm5                    ; v2 round 9
-    vaesdec     ymm4, ymm4, ymm5                    ; v3 round 9
-    vbroadcasti128 ymm5, [KEYS + 160]               ; key 10
-    vaesdec     ymm1, ymm1, ymm5                    ; v0 round 10
-    vaesdec     ymm2, ymm2, ymm5                    ; v1 round 10
-    vaesdec     ymm3, ymm3, ymm5                    ; v2 round 10
-    vaesdec     ymm4, ymm4, ymm5                    ; v3 round 10
-    vbroadcasti128 ymm5, [KEYS + 176]               ; key 11
-    vaesdec     ymm1, ymm1, ymm5                    ; v0 round 11
-    vaesdec     ymm2, ymm2, ymm5                    ; v1 round 11
-    vaesdec     ymm3, ymm3, ymm5                    ; v2 round 11
-    vaesdec     ymm4, ymm4, ymm5                    ; v3 round 11
-    vbroadcasti128 ymm5, [KEYS + 192]               ; key 12
-    vpxor       ymm0, ymm0, ymm5                    ; v0
+    vbroadcasti128 ymm2, [KEYS + 16]                ; key 1
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 1
+    vpxor       ymm3, KEY_0, [SOURCE + 32]          ; v1
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 1
+    vpxor       ymm4, KEY_0, [SOURCE + 64]          ; v2
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 1
+    vpxor       ymm5, KEY_0, [SOURCE + 96]          ; v3
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 1
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 2
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 2
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 2
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 3
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 3
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 3
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 4
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 4
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 4
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 5
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 5
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 5
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 5
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 6
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 6
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 6
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 6
+    vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 7
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 7
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 7
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 7
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 8
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 8
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 8
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 8
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 9
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 9
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 9
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 9
+    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 10
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 10
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 10
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 10
+    vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 11
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 11
+    vaesdec     ymm4, ymm4, ymm2                    ; v2 round 11
+    vaesdec     ymm5, ymm5, ymm2                    ; v3 round 11
+    vbroadcasti128 ymm2, [KEYS + 192]               ; key 12
+    vpxor       ymm0, ymm0, ymm2                    ; v0
     vaesdeclast ymm1, ymm1, ymm0                    ; v0 round 12
-    vpxor       ymm0, ymm5, [SOURCE + 16]           ; v1
+    vpxor       ymm0, ymm2, [SOURCE + 16]           ; v1
+    vaesdeclast ymm3, ymm3, ymm0                    ; v1 round 12
+    vpxor       ymm0, ymm2, [SOURCE + 48]           ; v2
+    vaesdeclast ymm4, ymm4, ymm0                    ; v2 round 12
+    vpxor       ymm0, ymm2, [SOURCE + 80]           ; v3
+    vaesdeclast ymm5, ymm5, ymm0                    ; v3 round 12
     vmovdqu     [TARGET], ymm1                      ; v0
-    vaesdeclast ymm2, ymm2, ymm0                    ; v1 round 12
-    vpxor       ymm0, ymm5, [SOURCE + 48]           ; v2
-    vmovdqu     [TARGET + 32], ymm2                 ; v1
-    vaesdeclast ymm3, ymm3, ymm0                    ; v2 round 12
-    vpxor       ymm0, ymm5, [SOURCE + 80]           ; v3
-    vmovdqu     [TARGET + 64], ymm3                 ; v2
-    vaesdeclast ymm4, ymm4, ymm0                    ; v3 round 12
-    vmovdqu     [TARGET + 96], ymm4                 ; v3
+    vmovdqu     [TARGET + 32], ymm3                 ; v1
+    vmovdqu     [TARGET + 64], ymm4                 ; v2
+    vmovdqu     [TARGET + 96], ymm5                 ; v3
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
@@ -1717,43 +2330,47 @@ KERNEL_BEGIN aesni_cbc_decrypt_192_vaes256, vex
     vperm2i128  ymm0, PREVIOUS, [SOURCE], 0x21      ; v0
     vmovdqu     PREVIOUS, [SOURCE + 32]             ; previous
     vpxor       ymm1, KEY_0, [SOURCE]               ; v0
-    vaesdec     ymm1, ymm1, KEY_1                   ; v0 round 1
-    vpxor       ymm2, KEY_0, [SOURCE + 32]          ; v1
-    vaesdec     ymm2, ymm2, KEY_1                   ; v1 round 1
-    vaesdec     ymm1, ymm1, KEY_2                   ; v0 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v1 round 2
-    vaesdec     ymm1, ymm1, KEY_3                   ; v0 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v1 round 3
-    vaesdec     ymm1, ymm1, KEY_4                   ; v0 round 4
-    vaesdec     ymm2, ymm2, KEY_4                   ; v1 round 4
-    vbroadcasti128 ymm3, [KEYS + 80]                ; key 5
-    vaesdec     ymm1, ymm1, ymm3                    ; v0 round 5
-    vaesdec     ymm2, ymm2, ymm3                    ; v1 round 5
-    vbroadcasti128 ymm3, [KEYS + 96]                ; key 6
-    vaesdec     ymm1, ymm1, ymm3                    ; v0 round 6
-    vaesdec     ymm2, ymm2, ymm3                    ; v1 round 6
-    vbroadcasti128 ymm3, [KEYS + 112]               ; key 7
-    vaesdec     ymm1, ymm1, ymm3                    ; v0 round 7
-    vaesdec     ymm2, ymm2, ymm3                    ; v1 round 7
-    vbroadcasti128 ymm3, [KEYS + 128]               ; key 8
-    vaesdec     ymm1, ymm1, ymm3                    ; v0 round 8
-    vaesdec     ymm2, ymm2, ymm3                    ; v1 round 8
-    vbroadcasti128 ymm3, [KEYS + 144]               ; key 9
-    vaesdec     ymm1, ymm1, ymm3                    ; v0 round 9
-    vaesdec     ymm2, ymm2, ymm3                    ; v1 round 9
-    vbroadcasti128 ymm3, [KEYS + 160]               ; key 10
-    vaesdec     ymm1, ymm1, ymm3                    ; v0 round 10
-    vaesdec     ymm2, ymm2, ymm3                    ; v1 round 10
-    vbroadcasti128 ymm3, [KEYS + 176]               ; key 11
-    vaesdec     ymm1, ymm1, ymm3                    ; v0 round 11
-    vaesdec     ymm2, ymm2, ymm3                    ; v1 round 11
-    vbroadcasti128 ymm3, [KEYS + 192]               ; key 12
-    vpxor       ymm0, ymm0, ymm3                    ; v0
+    vbroadcasti128 ymm2, [KEYS + 16]                ; key 1
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 1
+    vpxor       ymm3, KEY_0, [SOURCE + 32]          ; v1
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 1
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 2
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 3
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 4
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 5
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 5
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 6
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 6
+    vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 7
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 7
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 8
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 8
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 9
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 9
+    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 10
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 10
+    vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 11
+    vaesdec     ymm3, ymm3, ymm2                    ; v1 round 11
+    vbroadcasti128 ymm2, [KEYS + 192]               ; key 12
+    vpxor       ymm0, ymm0, ymm2                    ; v0
     vaesdeclast ymm1, ymm1, ymm0                    ; v0 round 12
-    vpxor       ymm0, ymm3, [SOURCE + 16]           ; v1
+    vpxor       ymm0, ymm2, [SOURCE + 16]           ; v1
+    vaesdeclast ymm3, ymm3, ymm0                    ; v1 round 12
     vmovdqu     [TARGET], ymm1                      ; v0
-    vaesdeclast ymm2, ymm2, ymm0                    ; v1 round 12
-    vmovdqu     [TARGET + 32], ymm2                 ; v1
+    vmovdqu     [TARGET + 32], ymm3                 ; v1
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -1764,10 +2381,14 @@ KERNEL_BEGIN aesni_cbc_decrypt_192_vaes256, vex
     vperm2i128  ymm0, PREVIOUS, [SOURCE], 0x21
     vmovdqu     PREVIOUS, [SOURCE]                  ; previous
     vpxor       ymm1, KEY_0, [SOURCE]
-    vaesdec     ymm1, ymm1, KEY_1                   ; round 1
-    vaesdec     ymm1, ymm1, KEY_2                   ; round 2
-    vaesdec     ymm1, ymm1, KEY_3                   ; round 3
-    vaesdec     ymm1, ymm1, KEY_4                   ; round 4
+    vbroadcasti128 ymm2, [KEYS + 16]                ; key 1
+    vaesdec     ymm1, ymm1, ymm2                    ; round 1
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesdec     ymm1, ymm1, ymm2                    ; round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesdec     ymm1, ymm1, ymm2                    ; round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesdec     ymm1, ymm1, ymm2                    ; round 4
     vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
     vaesdec     ymm1, ymm1, ymm2                    ; round 5
     vbroadcasti128 ymm2, [KEYS + 96]                ; key 6

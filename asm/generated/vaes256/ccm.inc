@@ -2,7 +2,7 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; Each lane: CCM: CTR wrapping in 64 bits, in the gaps of the CBC-MAC of the plaintext in chain.
-; 4 vector(s) a turn, 1 stage(s), 2 key(s) and constant(s) in registers.
+; 4 vector(s) a turn, 2 stage(s), 1 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ccm_encrypt_many_128_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -18,9 +18,7 @@ KERNEL_BEGIN aesni_ccm_encrypt_many_128_vaes256, vex
 %define CHAIN_V3 ymm9
 %define COUNTER_V3 ymm8
 %define BYTE_SWAP ymm7
-%define COUNT_1 ymm6
     vmovdqu     BYTE_SWAP, [byte_swap]
-    vmovdqu     COUNT_1, [count_1]
     vmovdqu     CHAIN_V0, [STATE]                   ; chain_v0
     vmovdqu     COUNTER_V0, [STATE + 256]           ; counter_v0
     vmovdqu     CHAIN_V1, [STATE + 32]              ; chain_v1
@@ -31,208 +29,410 @@ KERNEL_BEGIN aesni_ccm_encrypt_many_128_vaes256, vex
     vmovdqu     COUNTER_V3, [STATE + 352]           ; counter_v3
     cmp         COUNT, 1
     jb          .rest
-    align       64
-.loop:
-    vpshufb     ymm0, COUNTER_V0, BYTE_SWAP         ; v0 counter
-    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
-    vpshufb     ymm1, COUNTER_V1, BYTE_SWAP         ; v1 counter
-    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
-    vpshufb     ymm2, COUNTER_V2, BYTE_SWAP         ; v2 counter
-    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
-    vpshufb     ymm3, COUNTER_V3, BYTE_SWAP         ; v3 counter
-    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    ; Fill the pipeline.
     mov         ROW, [STATE + 512]
     vmovdqu     xmm4, [ROW + POSITION]              ; v0 MAC
     mov         ROW, [STATE + 520]
     vinserti128 ymm4, ymm4, [ROW + POSITION], 1     ; v0 MAC
-    vmovdqu     ymm5, [KEYS]                        ; key 0 v0
-    vpxor       ymm4, ymm4, ymm5                    ; v0 MAC
-    vpxor       ymm0, ymm0, ymm5                    ; v0 counter
+    vpshufb     ymm5, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vmovdqu     ymm6, [KEYS]                        ; key 0 v0
+    vpxor       ymm4, ymm4, ymm6                    ; v0 MAC
+    vpxor       ymm5, ymm5, ymm6                    ; v0 counter
     vpxor       CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC
-    vmovdqu     ymm4, [KEYS + 256]                  ; key 1 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 1
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 1
+    vpaddq      COUNTER_V0, COUNTER_V0, [count_1]   ; v0 counter
+    vmovdqu     ymm0, [KEYS + 256]                  ; key 1 v0
+    vaesenc     ymm5, ymm5, ymm0                    ; v0 counter round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm0            ; v0 MAC round 1
     mov         ROW, [STATE + 528]
-    vmovdqu     xmm4, [ROW + POSITION]              ; v1 MAC
+    vmovdqu     xmm3, [ROW + POSITION]              ; v1 MAC
     mov         ROW, [STATE + 536]
-    vinserti128 ymm4, ymm4, [ROW + POSITION], 1     ; v1 MAC
-    vmovdqu     ymm5, [KEYS + 32]                   ; key 0 v1
-    vpxor       ymm4, ymm4, ymm5                    ; v1 MAC
-    vpxor       ymm1, ymm1, ymm5                    ; v1 counter
-    vpxor       CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC
-    vmovdqu     ymm4, [KEYS + 288]                  ; key 1 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 1
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 1
+    vinserti128 ymm3, ymm3, [ROW + POSITION], 1     ; v1 MAC
+    vpshufb     ymm0, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vmovdqu     ymm6, [KEYS + 32]                   ; key 0 v1
+    vpxor       ymm3, ymm3, ymm6                    ; v1 MAC
+    vpxor       ymm0, ymm0, ymm6                    ; v1 counter
+    vpxor       CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC
+    vmovdqu     ymm3, [KEYS + 512]                  ; key 2 v0
+    vaesenc     ymm5, ymm5, ymm3                    ; v0 counter round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 2
+    vmovdqu     ymm3, [KEYS + 768]                  ; key 3 v0
+    vaesenc     ymm5, ymm5, ymm3                    ; v0 counter round 3
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 3
+    vpaddq      COUNTER_V1, COUNTER_V1, [count_1]   ; v1 counter
+    vmovdqu     ymm1, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     ymm5, ymm5, ymm1                    ; v0 counter round 4
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm1            ; v0 MAC round 4
+    vmovdqu     ymm1, [KEYS + 288]                  ; key 1 v1
+    vaesenc     ymm0, ymm0, ymm1                    ; v1 counter round 1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm1            ; v1 MAC round 1
     mov         ROW, [STATE + 544]
-    vmovdqu     xmm4, [ROW + POSITION]              ; v2 MAC
+    vmovdqu     xmm3, [ROW + POSITION]              ; v2 MAC
     mov         ROW, [STATE + 552]
-    vinserti128 ymm4, ymm4, [ROW + POSITION], 1     ; v2 MAC
-    vmovdqu     ymm5, [KEYS + 64]                   ; key 0 v2
-    vpxor       ymm4, ymm4, ymm5                    ; v2 MAC
-    vpxor       ymm2, ymm2, ymm5                    ; v2 counter
-    vpxor       CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC
-    vmovdqu     ymm4, [KEYS + 320]                  ; key 1 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 1
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 1
+    vinserti128 ymm3, ymm3, [ROW + POSITION], 1     ; v2 MAC
+    vpshufb     ymm1, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vmovdqu     ymm6, [KEYS + 64]                   ; key 0 v2
+    vpxor       ymm3, ymm3, ymm6                    ; v2 MAC
+    vpxor       ymm1, ymm1, ymm6                    ; v2 counter
+    vpxor       CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC
+    vmovdqu     ymm3, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     ymm5, ymm5, ymm3                    ; v0 counter round 5
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 5
+    vmovdqu     ymm3, [KEYS + 544]                  ; key 2 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 2
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 2
+    vmovdqu     ymm3, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     ymm5, ymm5, ymm3                    ; v0 counter round 6
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 6
+    vmovdqu     ymm3, [KEYS + 800]                  ; key 3 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 3
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 3
+    vpaddq      COUNTER_V2, COUNTER_V2, [count_1]   ; v2 counter
+    vmovdqu     ymm2, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     ymm5, ymm5, ymm2                    ; v0 counter round 7
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm2            ; v0 MAC round 7
+    vmovdqu     ymm2, [KEYS + 1056]                 ; key 4 v1
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 counter round 4
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm2            ; v1 MAC round 4
+    vmovdqu     ymm2, [KEYS + 320]                  ; key 1 v2
+    vaesenc     ymm1, ymm1, ymm2                    ; v2 counter round 1
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm2            ; v2 MAC round 1
     mov         ROW, [STATE + 560]
-    vmovdqu     xmm4, [ROW + POSITION]              ; v3 MAC
+    vmovdqu     xmm3, [ROW + POSITION]              ; v3 MAC
     mov         ROW, [STATE + 568]
-    vinserti128 ymm4, ymm4, [ROW + POSITION], 1     ; v3 MAC
-    vmovdqu     ymm5, [KEYS + 96]                   ; key 0 v3
-    vpxor       ymm4, ymm4, ymm5                    ; v3 MAC
-    vpxor       ymm3, ymm3, ymm5                    ; v3 counter
-    vpxor       CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC
-    vmovdqu     ymm4, [KEYS + 352]                  ; key 1 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 1
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 1
-    vmovdqu     ymm4, [KEYS + 512]                  ; key 2 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 2
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 2
-    vmovdqu     ymm4, [KEYS + 544]                  ; key 2 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 2
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 2
-    vmovdqu     ymm4, [KEYS + 576]                  ; key 2 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 2
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 2
-    vmovdqu     ymm4, [KEYS + 608]                  ; key 2 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 2
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 2
-    vmovdqu     ymm4, [KEYS + 768]                  ; key 3 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 3
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 3
-    vmovdqu     ymm4, [KEYS + 800]                  ; key 3 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 3
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 3
-    vmovdqu     ymm4, [KEYS + 832]                  ; key 3 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 3
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 3
-    vmovdqu     ymm4, [KEYS + 864]                  ; key 3 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 3
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 3
-    vmovdqu     ymm4, [KEYS + 1024]                 ; key 4 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 4
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 4
-    vmovdqu     ymm4, [KEYS + 1056]                 ; key 4 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 4
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 4
-    vmovdqu     ymm4, [KEYS + 1088]                 ; key 4 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 4
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 4
-    vmovdqu     ymm4, [KEYS + 1120]                 ; key 4 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 4
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 4
-    vmovdqu     ymm4, [KEYS + 1280]                 ; key 5 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 5
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 5
-    vmovdqu     ymm4, [KEYS + 1312]                 ; key 5 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 5
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 5
-    vmovdqu     ymm4, [KEYS + 1344]                 ; key 5 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 5
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 5
-    vmovdqu     ymm4, [KEYS + 1376]                 ; key 5 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 5
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 5
-    vmovdqu     ymm4, [KEYS + 1536]                 ; key 6 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 6
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 6
-    vmovdqu     ymm4, [KEYS + 1568]                 ; key 6 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 6
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 6
-    vmovdqu     ymm4, [KEYS + 1600]                 ; key 6 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 6
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 6
-    vmovdqu     ymm4, [KEYS + 1632]                 ; key 6 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 6
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 6
-    vmovdqu     ymm4, [KEYS + 1792]                 ; key 7 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 7
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 7
-    vmovdqu     ymm4, [KEYS + 1824]                 ; key 7 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 7
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 7
-    vmovdqu     ymm4, [KEYS + 1856]                 ; key 7 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 7
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 7
-    vmovdqu     ymm4, [KEYS + 1888]                 ; key 7 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 7
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 7
-    vmovdqu     ymm4, [KEYS + 2048]                 ; key 8 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 8
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 8
-    vmovdqu     ymm4, [KEYS + 2080]                 ; key 8 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 8
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 8
-    vmovdqu     ymm4, [KEYS + 2112]                 ; key 8 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 8
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 8
-    vmovdqu     ymm4, [KEYS + 2144]                 ; key 8 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 8
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 8
-    vmovdqu     ymm4, [KEYS + 2304]                 ; key 9 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 9
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 9
-    vmovdqu     ymm4, [KEYS + 2336]                 ; key 9 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 9
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 9
-    vmovdqu     ymm4, [KEYS + 2368]                 ; key 9 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 9
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 9
-    vmovdqu     ymm4, [KEYS + 2400]                 ; key 9 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 9
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 9
+    vinserti128 ymm3, ymm3, [ROW + POSITION], 1     ; v3 MAC
+    vpshufb     ymm2, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vmovdqu     ymm6, [KEYS + 96]                   ; key 0 v3
+    vpxor       ymm3, ymm3, ymm6                    ; v3 MAC
+    vpxor       ymm2, ymm2, ymm6                    ; v3 counter
+    vpxor       CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC
+    vmovdqu     ymm3, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     ymm5, ymm5, ymm3                    ; v0 counter round 8
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 8
+    vmovdqu     ymm3, [KEYS + 1312]                 ; key 5 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 5
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 5
+    vmovdqu     ymm3, [KEYS + 576]                  ; key 2 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 2
+    vmovdqu     ymm3, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     ymm5, ymm5, ymm3                    ; v0 counter round 9
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 9
+    vmovdqu     ymm3, [KEYS + 1568]                 ; key 6 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 6
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 6
+    vmovdqu     ymm3, [KEYS + 832]                  ; key 3 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 3
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 3
+    vpaddq      COUNTER_V3, COUNTER_V3, [count_1]   ; v3 counter
     vmovdqu     ymm4, [KEYS + 2560]                 ; key 10 v0
-    vaesenclast ymm0, ymm0, ymm4                    ; v0 counter round 10
-    mov         ROW, [STATE + 512]
-    vmovdqu     xmm5, [ROW + POSITION]              ; v0 counter
-    mov         ROW, [STATE + 520]
-    vinserti128 ymm5, ymm5, [ROW + POSITION], 1     ; v0 counter
+    vaesenclast ymm3, ymm5, ymm4                    ; v0 counter round 10
     vaesenclast CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 10
-    vpxor       ymm0, ymm0, ymm5                    ; v0 counter
+    vmovdqu     ymm4, [KEYS + 1824]                 ; key 7 v1
+    vaesenc     ymm0, ymm0, ymm4                    ; v1 counter round 7
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 7
+    vmovdqu     ymm4, [KEYS + 1088]                 ; key 4 v2
+    vaesenc     ymm1, ymm1, ymm4                    ; v2 counter round 4
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 4
+    vmovdqu     ymm4, [KEYS + 352]                  ; key 1 v3
+    vaesenc     ymm2, ymm2, ymm4                    ; v3 counter round 1
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 1
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jb          .loop_drain
+    align       64
+.loop:
+    mov         ROW, [STATE + 512]
+    vmovdqu     xmm4, [ROW + POSITION]              ; v0 MAC
+    mov         ROW, [STATE + 520]
+    vinserti128 ymm4, ymm4, [ROW + POSITION], 1     ; v0 MAC
+    vpshufb     ymm5, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vmovdqu     ymm6, [KEYS]                        ; key 0 v0
+    vpxor       ymm4, ymm4, ymm6                    ; v0 MAC
+    vpxor       ymm5, ymm5, ymm6                    ; v0 counter
+    vpxor       CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC
+    vmovdqu     ymm4, [KEYS + 2080]                 ; key 8 v1
+    vaesenc     ymm0, ymm0, ymm4                    ; v1 counter round 8
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 8
+    vmovdqu     ymm4, [KEYS + 1344]                 ; key 5 v2
+    vaesenc     ymm1, ymm1, ymm4                    ; v2 counter round 5
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 5
+    vmovdqu     ymm4, [KEYS + 608]                  ; key 2 v3
+    vaesenc     ymm2, ymm2, ymm4                    ; v3 counter round 2
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 2
+    vmovdqu     ymm4, [KEYS + 2336]                 ; key 9 v1
+    vaesenc     ymm0, ymm0, ymm4                    ; v1 counter round 9
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 9
+    vmovdqu     ymm4, [KEYS + 1600]                 ; key 6 v2
+    vaesenc     ymm1, ymm1, ymm4                    ; v2 counter round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 6
+    vmovdqu     ymm4, [KEYS + 864]                  ; key 3 v3
+    vaesenc     ymm2, ymm2, ymm4                    ; v3 counter round 3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 3
+    vpaddq      COUNTER_V0, COUNTER_V0, [count_1]   ; v0 counter
+    mov         ROW, [STATE + 512]
+    vmovdqu     xmm4, [ROW + POSITION - 16]         ; v0 counter
+    mov         ROW, [STATE + 520]
+    vinserti128 ymm4, ymm4, [ROW + POSITION - 16], 1 ; v0 counter
+    vpxor       ymm3, ymm3, ymm4                    ; v0 counter
     mov         ROW, [STATE + 640]
-    vmovdqu     [ROW + POSITION], xmm0              ; v0 counter
+    vmovdqu     [ROW + POSITION - 16], xmm3         ; v0 counter
     mov         ROW, [STATE + 648]
-    vextracti128 [ROW + POSITION], ymm0, 1          ; v0 counter
-    vmovdqu     ymm0, [KEYS + 2592]                 ; key 10 v1
-    vaesenclast ymm1, ymm1, ymm0                    ; v1 counter round 10
+    vextracti128 [ROW + POSITION - 16], ymm3, 1     ; v0 counter
+    vmovdqu     ymm3, [KEYS + 2592]                 ; key 10 v1
+    vaesenclast ymm4, ymm0, ymm3                    ; v1 counter round 10
+    vaesenclast CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 10
+    vmovdqu     ymm0, [KEYS + 1856]                 ; key 7 v2
+    vaesenc     ymm1, ymm1, ymm0                    ; v2 counter round 7
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm0            ; v2 MAC round 7
+    vmovdqu     ymm0, [KEYS + 1120]                 ; key 4 v3
+    vaesenc     ymm2, ymm2, ymm0                    ; v3 counter round 4
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm0            ; v3 MAC round 4
+    vmovdqu     ymm0, [KEYS + 256]                  ; key 1 v0
+    vaesenc     ymm5, ymm5, ymm0                    ; v0 counter round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm0            ; v0 MAC round 1
     mov         ROW, [STATE + 528]
-    vmovdqu     xmm4, [ROW + POSITION]              ; v1 counter
+    vmovdqu     xmm3, [ROW + POSITION]              ; v1 MAC
     mov         ROW, [STATE + 536]
-    vinserti128 ymm4, ymm4, [ROW + POSITION], 1     ; v1 counter
-    vaesenclast CHAIN_V1, CHAIN_V1, ymm0            ; v1 MAC round 10
-    vpxor       ymm1, ymm1, ymm4                    ; v1 counter
+    vinserti128 ymm3, ymm3, [ROW + POSITION], 1     ; v1 MAC
+    vpshufb     ymm0, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vmovdqu     ymm6, [KEYS + 32]                   ; key 0 v1
+    vpxor       ymm3, ymm3, ymm6                    ; v1 MAC
+    vpxor       ymm0, ymm0, ymm6                    ; v1 counter
+    vpxor       CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC
+    vmovdqu     ymm3, [KEYS + 2112]                 ; key 8 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 8
+    vmovdqu     ymm3, [KEYS + 1376]                 ; key 5 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 5
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 5
+    vmovdqu     ymm3, [KEYS + 512]                  ; key 2 v0
+    vaesenc     ymm5, ymm5, ymm3                    ; v0 counter round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 2
+    vmovdqu     ymm3, [KEYS + 2368]                 ; key 9 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 9
+    vmovdqu     ymm3, [KEYS + 1632]                 ; key 6 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 6
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 6
+    vmovdqu     ymm3, [KEYS + 768]                  ; key 3 v0
+    vaesenc     ymm5, ymm5, ymm3                    ; v0 counter round 3
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 3
+    vpaddq      COUNTER_V1, COUNTER_V1, [count_1]   ; v1 counter
+    mov         ROW, [STATE + 528]
+    vmovdqu     xmm3, [ROW + POSITION - 16]         ; v1 counter
+    mov         ROW, [STATE + 536]
+    vinserti128 ymm3, ymm3, [ROW + POSITION - 16], 1 ; v1 counter
+    vpxor       ymm4, ymm4, ymm3                    ; v1 counter
     mov         ROW, [STATE + 656]
-    vmovdqu     [ROW + POSITION], xmm1              ; v1 counter
+    vmovdqu     [ROW + POSITION - 16], xmm4         ; v1 counter
     mov         ROW, [STATE + 664]
-    vextracti128 [ROW + POSITION], ymm1, 1          ; v1 counter
-    vmovdqu     ymm0, [KEYS + 2624]                 ; key 10 v2
-    vaesenclast ymm2, ymm2, ymm0                    ; v2 counter round 10
+    vextracti128 [ROW + POSITION - 16], ymm4, 1     ; v1 counter
+    vmovdqu     ymm3, [KEYS + 2624]                 ; key 10 v2
+    vaesenclast ymm4, ymm1, ymm3                    ; v2 counter round 10
+    vaesenclast CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 10
+    vmovdqu     ymm1, [KEYS + 1888]                 ; key 7 v3
+    vaesenc     ymm2, ymm2, ymm1                    ; v3 counter round 7
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm1            ; v3 MAC round 7
+    vmovdqu     ymm1, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     ymm5, ymm5, ymm1                    ; v0 counter round 4
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm1            ; v0 MAC round 4
+    vmovdqu     ymm1, [KEYS + 288]                  ; key 1 v1
+    vaesenc     ymm0, ymm0, ymm1                    ; v1 counter round 1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm1            ; v1 MAC round 1
     mov         ROW, [STATE + 544]
-    vmovdqu     xmm1, [ROW + POSITION]              ; v2 counter
+    vmovdqu     xmm3, [ROW + POSITION]              ; v2 MAC
     mov         ROW, [STATE + 552]
-    vinserti128 ymm1, ymm1, [ROW + POSITION], 1     ; v2 counter
-    vaesenclast CHAIN_V2, CHAIN_V2, ymm0            ; v2 MAC round 10
-    vpxor       ymm2, ymm2, ymm1                    ; v2 counter
+    vinserti128 ymm3, ymm3, [ROW + POSITION], 1     ; v2 MAC
+    vpshufb     ymm1, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vmovdqu     ymm6, [KEYS + 64]                   ; key 0 v2
+    vpxor       ymm3, ymm3, ymm6                    ; v2 MAC
+    vpxor       ymm1, ymm1, ymm6                    ; v2 counter
+    vpxor       CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC
+    vmovdqu     ymm3, [KEYS + 2144]                 ; key 8 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 8
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 8
+    vmovdqu     ymm3, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     ymm5, ymm5, ymm3                    ; v0 counter round 5
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 5
+    vmovdqu     ymm3, [KEYS + 544]                  ; key 2 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 2
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 2
+    vmovdqu     ymm3, [KEYS + 2400]                 ; key 9 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 9
+    vmovdqu     ymm3, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     ymm5, ymm5, ymm3                    ; v0 counter round 6
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 6
+    vmovdqu     ymm3, [KEYS + 800]                  ; key 3 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 3
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 3
+    vpaddq      COUNTER_V2, COUNTER_V2, [count_1]   ; v2 counter
+    mov         ROW, [STATE + 544]
+    vmovdqu     xmm3, [ROW + POSITION - 16]         ; v2 counter
+    mov         ROW, [STATE + 552]
+    vinserti128 ymm3, ymm3, [ROW + POSITION - 16], 1 ; v2 counter
+    vpxor       ymm4, ymm4, ymm3                    ; v2 counter
     mov         ROW, [STATE + 672]
-    vmovdqu     [ROW + POSITION], xmm2              ; v2 counter
+    vmovdqu     [ROW + POSITION - 16], xmm4         ; v2 counter
     mov         ROW, [STATE + 680]
-    vextracti128 [ROW + POSITION], ymm2, 1          ; v2 counter
-    vmovdqu     ymm0, [KEYS + 2656]                 ; key 10 v3
-    vaesenclast ymm3, ymm3, ymm0                    ; v3 counter round 10
+    vextracti128 [ROW + POSITION - 16], ymm4, 1     ; v2 counter
+    vmovdqu     ymm3, [KEYS + 2656]                 ; key 10 v3
+    vaesenclast ymm4, ymm2, ymm3                    ; v3 counter round 10
+    vaesenclast CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 10
+    vmovdqu     ymm2, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     ymm5, ymm5, ymm2                    ; v0 counter round 7
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm2            ; v0 MAC round 7
+    vmovdqu     ymm2, [KEYS + 1056]                 ; key 4 v1
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 counter round 4
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm2            ; v1 MAC round 4
+    vmovdqu     ymm2, [KEYS + 320]                  ; key 1 v2
+    vaesenc     ymm1, ymm1, ymm2                    ; v2 counter round 1
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm2            ; v2 MAC round 1
     mov         ROW, [STATE + 560]
-    vmovdqu     xmm1, [ROW + POSITION]              ; v3 counter
+    vmovdqu     xmm3, [ROW + POSITION]              ; v3 MAC
     mov         ROW, [STATE + 568]
-    vinserti128 ymm1, ymm1, [ROW + POSITION], 1     ; v3 counter
-    vaesenclast CHAIN_V3, CHAIN_V3, ymm0            ; v3 MAC round 10
-    vpxor       ymm3, ymm3, ymm1                    ; v3 counter
+    vinserti128 ymm3, ymm3, [ROW + POSITION], 1     ; v3 MAC
+    vpshufb     ymm2, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vmovdqu     ymm6, [KEYS + 96]                   ; key 0 v3
+    vpxor       ymm3, ymm3, ymm6                    ; v3 MAC
+    vpxor       ymm2, ymm2, ymm6                    ; v3 counter
+    vpxor       CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC
+    vmovdqu     ymm3, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     ymm5, ymm5, ymm3                    ; v0 counter round 8
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 8
+    vmovdqu     ymm3, [KEYS + 1312]                 ; key 5 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 5
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 5
+    vmovdqu     ymm3, [KEYS + 576]                  ; key 2 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 2
+    vmovdqu     ymm3, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     ymm5, ymm5, ymm3                    ; v0 counter round 9
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 9
+    vmovdqu     ymm3, [KEYS + 1568]                 ; key 6 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 6
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 6
+    vmovdqu     ymm3, [KEYS + 832]                  ; key 3 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 3
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 3
+    vpaddq      COUNTER_V3, COUNTER_V3, [count_1]   ; v3 counter
+    mov         ROW, [STATE + 560]
+    vmovdqu     xmm3, [ROW + POSITION - 16]         ; v3 counter
+    mov         ROW, [STATE + 568]
+    vinserti128 ymm3, ymm3, [ROW + POSITION - 16], 1 ; v3 counter
+    vpxor       ymm4, ymm4, ymm3                    ; v3 counter
     mov         ROW, [STATE + 688]
-    vmovdqu     [ROW + POSITION], xmm3              ; v3 counter
+    vmovdqu     [ROW + POSITION - 16], xmm4         ; v3 counter
     mov         ROW, [STATE + 696]
-    vextracti128 [ROW + POSITION], ymm3, 1          ; v3 counter
+    vextracti128 [ROW + POSITION - 16], ymm4, 1     ; v3 counter
+    vmovdqu     ymm4, [KEYS + 2560]                 ; key 10 v0
+    vaesenclast ymm3, ymm5, ymm4                    ; v0 counter round 10
+    vaesenclast CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 10
+    vmovdqu     ymm4, [KEYS + 1824]                 ; key 7 v1
+    vaesenc     ymm0, ymm0, ymm4                    ; v1 counter round 7
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 7
+    vmovdqu     ymm4, [KEYS + 1088]                 ; key 4 v2
+    vaesenc     ymm1, ymm1, ymm4                    ; v2 counter round 4
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 4
+    vmovdqu     ymm4, [KEYS + 352]                  ; key 1 v3
+    vaesenc     ymm2, ymm2, ymm4                    ; v3 counter round 1
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 1
     add         POSITION, 16
     sub         COUNT, 1
     cmp         COUNT, 1
     jae         .loop
+.loop_drain:
+    vmovdqu     ymm4, [KEYS + 2080]                 ; key 8 v1
+    vaesenc     ymm0, ymm0, ymm4                    ; v1 counter round 8
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 8
+    vmovdqu     ymm4, [KEYS + 1344]                 ; key 5 v2
+    vaesenc     ymm1, ymm1, ymm4                    ; v2 counter round 5
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 5
+    vmovdqu     ymm4, [KEYS + 608]                  ; key 2 v3
+    vaesenc     ymm2, ymm2, ymm4                    ; v3 counter round 2
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 2
+    vmovdqu     ymm4, [KEYS + 2336]                 ; key 9 v1
+    vaesenc     ymm0, ymm0, ymm4                    ; v1 counter round 9
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 9
+    vmovdqu     ymm4, [KEYS + 1600]                 ; key 6 v2
+    vaesenc     ymm1, ymm1, ymm4                    ; v2 counter round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 6
+    vmovdqu     ymm4, [KEYS + 864]                  ; key 3 v3
+    vaesenc     ymm2, ymm2, ymm4                    ; v3 counter round 3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 3
+    mov         ROW, [STATE + 512]
+    vmovdqu     xmm4, [ROW + POSITION - 16]         ; v0 counter
+    mov         ROW, [STATE + 520]
+    vinserti128 ymm4, ymm4, [ROW + POSITION - 16], 1 ; v0 counter
+    vpxor       ymm3, ymm3, ymm4                    ; v0 counter
+    mov         ROW, [STATE + 640]
+    vmovdqu     [ROW + POSITION - 16], xmm3         ; v0 counter
+    mov         ROW, [STATE + 648]
+    vextracti128 [ROW + POSITION - 16], ymm3, 1     ; v0 counter
+    vmovdqu     ymm3, [KEYS + 2592]                 ; key 10 v1
+    vaesenclast ymm4, ymm0, ymm3                    ; v1 counter round 10
+    vaesenclast CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 10
+    vmovdqu     ymm0, [KEYS + 1856]                 ; key 7 v2
+    vaesenc     ymm1, ymm1, ymm0                    ; v2 counter round 7
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm0            ; v2 MAC round 7
+    vmovdqu     ymm0, [KEYS + 1120]                 ; key 4 v3
+    vaesenc     ymm2, ymm2, ymm0                    ; v3 counter round 4
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm0            ; v3 MAC round 4
+    vmovdqu     ymm3, [KEYS + 2112]                 ; key 8 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 8
+    vmovdqu     ymm3, [KEYS + 1376]                 ; key 5 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 5
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 5
+    vmovdqu     ymm3, [KEYS + 2368]                 ; key 9 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 9
+    vmovdqu     ymm3, [KEYS + 1632]                 ; key 6 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 6
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 6
+    mov         ROW, [STATE + 528]
+    vmovdqu     xmm3, [ROW + POSITION - 16]         ; v1 counter
+    mov         ROW, [STATE + 536]
+    vinserti128 ymm3, ymm3, [ROW + POSITION - 16], 1 ; v1 counter
+    vpxor       ymm4, ymm4, ymm3                    ; v1 counter
+    mov         ROW, [STATE + 656]
+    vmovdqu     [ROW + POSITION - 16], xmm4         ; v1 counter
+    mov         ROW, [STATE + 664]
+    vextracti128 [ROW + POSITION - 16], ymm4, 1     ; v1 counter
+    vmovdqu     ymm3, [KEYS + 2624]                 ; key 10 v2
+    vaesenclast ymm4, ymm1, ymm3                    ; v2 counter round 10
+    vaesenclast CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 10
+    vmovdqu     ymm1, [KEYS + 1888]                 ; key 7 v3
+    vaesenc     ymm2, ymm2, ymm1                    ; v3 counter round 7
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm1            ; v3 MAC round 7
+    vmovdqu     ymm3, [KEYS + 2144]                 ; key 8 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 8
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 8
+    vmovdqu     ymm3, [KEYS + 2400]                 ; key 9 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 9
+    mov         ROW, [STATE + 544]
+    vmovdqu     xmm3, [ROW + POSITION - 16]         ; v2 counter
+    mov         ROW, [STATE + 552]
+    vinserti128 ymm3, ymm3, [ROW + POSITION - 16], 1 ; v2 counter
+    vpxor       ymm4, ymm4, ymm3                    ; v2 counter
+    mov         ROW, [STATE + 672]
+    vmovdqu     [ROW + POSITION - 16], xmm4         ; v2 counter
+    mov         ROW, [STATE + 680]
+    vextracti128 [ROW + POSITION - 16], ymm4, 1     ; v2 counter
+    vmovdqu     ymm3, [KEYS + 2656]                 ; key 10 v3
+    vaesenclast ymm4, ymm2, ymm3                    ; v3 counter round 10
+    vaesenclast CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 10
+    mov         ROW, [STATE + 560]
+    vmovdqu     xmm3, [ROW + POSITION - 16]         ; v3 counter
+    mov         ROW, [STATE + 568]
+    vinserti128 ymm3, ymm3, [ROW + POSITION - 16], 1 ; v3 counter
+    vpxor       ymm4, ymm4, ymm3                    ; v3 counter
+    mov         ROW, [STATE + 688]
+    vmovdqu     [ROW + POSITION - 16], xmm4         ; v3 counter
+    mov         ROW, [STATE + 696]
+    vextracti128 [ROW + POSITION - 16], ymm4, 1     ; v3 counter
 .rest:
     vmovdqu     [STATE], CHAIN_V0                   ; v0
     vmovdqu     [STATE + 256], COUNTER_V0           ; v0
@@ -246,7 +446,7 @@ KERNEL_BEGIN aesni_ccm_encrypt_many_128_vaes256, vex
 KERNEL_END vex
 
 ; Each lane: CCM: CTR wrapping in 64 bits, in the gaps of the CBC-MAC of the plaintext in chain.
-; 4 vector(s) a turn, 1 stage(s), 2 key(s) and constant(s) in registers.
+; 4 vector(s) a turn, 2 stage(s), 2 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ccm_encrypt_many_192_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -275,232 +475,458 @@ KERNEL_BEGIN aesni_ccm_encrypt_many_192_vaes256, vex
     vmovdqu     COUNTER_V3, [STATE + 352]           ; counter_v3
     cmp         COUNT, 1
     jb          .rest
-    align       64
-.loop:
-    vpshufb     ymm0, COUNTER_V0, BYTE_SWAP         ; v0 counter
-    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
-    vpshufb     ymm1, COUNTER_V1, BYTE_SWAP         ; v1 counter
-    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
-    vpshufb     ymm2, COUNTER_V2, BYTE_SWAP         ; v2 counter
-    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
-    vpshufb     ymm3, COUNTER_V3, BYTE_SWAP         ; v3 counter
-    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    ; Fill the pipeline.
     mov         ROW, [STATE + 512]
-    vmovdqu     xmm4, [ROW + POSITION]              ; v0 MAC
+    vmovdqu     xmm3, [ROW + POSITION]              ; v0 MAC
     mov         ROW, [STATE + 520]
-    vinserti128 ymm4, ymm4, [ROW + POSITION], 1     ; v0 MAC
+    vinserti128 ymm3, ymm3, [ROW + POSITION], 1     ; v0 MAC
+    vpshufb     ymm4, COUNTER_V0, BYTE_SWAP         ; v0 counter
     vmovdqu     ymm5, [KEYS]                        ; key 0 v0
-    vpxor       ymm4, ymm4, ymm5                    ; v0 MAC
-    vpxor       ymm0, ymm0, ymm5                    ; v0 counter
-    vpxor       CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC
-    vmovdqu     ymm4, [KEYS + 256]                  ; key 1 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 1
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 1
+    vpxor       ymm3, ymm3, ymm5                    ; v0 MAC
+    vpxor       ymm4, ymm4, ymm5                    ; v0 counter
+    vpxor       CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC
+    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
+    vmovdqu     ymm3, [KEYS + 256]                  ; key 1 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 1
+    vmovdqu     ymm0, [KEYS + 512]                  ; key 2 v0
+    vaesenc     ymm4, ymm4, ymm0                    ; v0 counter round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm0            ; v0 MAC round 2
     mov         ROW, [STATE + 528]
-    vmovdqu     xmm4, [ROW + POSITION]              ; v1 MAC
+    vmovdqu     xmm3, [ROW + POSITION]              ; v1 MAC
     mov         ROW, [STATE + 536]
-    vinserti128 ymm4, ymm4, [ROW + POSITION], 1     ; v1 MAC
+    vinserti128 ymm3, ymm3, [ROW + POSITION], 1     ; v1 MAC
+    vpshufb     ymm0, COUNTER_V1, BYTE_SWAP         ; v1 counter
     vmovdqu     ymm5, [KEYS + 32]                   ; key 0 v1
-    vpxor       ymm4, ymm4, ymm5                    ; v1 MAC
-    vpxor       ymm1, ymm1, ymm5                    ; v1 counter
-    vpxor       CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC
-    vmovdqu     ymm4, [KEYS + 288]                  ; key 1 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 1
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 1
+    vpxor       ymm3, ymm3, ymm5                    ; v1 MAC
+    vpxor       ymm0, ymm0, ymm5                    ; v1 counter
+    vpxor       CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC
+    vmovdqu     ymm3, [KEYS + 768]                  ; key 3 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 3
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 3
+    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
+    vmovdqu     ymm3, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 4
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 4
+    vmovdqu     ymm3, [KEYS + 288]                  ; key 1 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 1
+    vmovdqu     ymm3, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 5
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 5
+    vmovdqu     ymm1, [KEYS + 544]                  ; key 2 v1
+    vaesenc     ymm0, ymm0, ymm1                    ; v1 counter round 2
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm1            ; v1 MAC round 2
     mov         ROW, [STATE + 544]
-    vmovdqu     xmm4, [ROW + POSITION]              ; v2 MAC
+    vmovdqu     xmm3, [ROW + POSITION]              ; v2 MAC
     mov         ROW, [STATE + 552]
-    vinserti128 ymm4, ymm4, [ROW + POSITION], 1     ; v2 MAC
+    vinserti128 ymm3, ymm3, [ROW + POSITION], 1     ; v2 MAC
+    vpshufb     ymm1, COUNTER_V2, BYTE_SWAP         ; v2 counter
     vmovdqu     ymm5, [KEYS + 64]                   ; key 0 v2
-    vpxor       ymm4, ymm4, ymm5                    ; v2 MAC
-    vpxor       ymm2, ymm2, ymm5                    ; v2 counter
-    vpxor       CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC
-    vmovdqu     ymm4, [KEYS + 320]                  ; key 1 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 1
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 1
+    vpxor       ymm3, ymm3, ymm5                    ; v2 MAC
+    vpxor       ymm1, ymm1, ymm5                    ; v2 counter
+    vpxor       CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC
+    vmovdqu     ymm3, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 6
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 6
+    vmovdqu     ymm3, [KEYS + 800]                  ; key 3 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 3
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 3
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
+    vmovdqu     ymm3, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 7
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 7
+    vmovdqu     ymm3, [KEYS + 1056]                 ; key 4 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 4
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 4
+    vmovdqu     ymm3, [KEYS + 320]                  ; key 1 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 1
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 1
+    vmovdqu     ymm3, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 8
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 8
+    vmovdqu     ymm3, [KEYS + 1312]                 ; key 5 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 5
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 5
+    vmovdqu     ymm2, [KEYS + 576]                  ; key 2 v2
+    vaesenc     ymm1, ymm1, ymm2                    ; v2 counter round 2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm2            ; v2 MAC round 2
     mov         ROW, [STATE + 560]
-    vmovdqu     xmm4, [ROW + POSITION]              ; v3 MAC
+    vmovdqu     xmm3, [ROW + POSITION]              ; v3 MAC
     mov         ROW, [STATE + 568]
-    vinserti128 ymm4, ymm4, [ROW + POSITION], 1     ; v3 MAC
+    vinserti128 ymm3, ymm3, [ROW + POSITION], 1     ; v3 MAC
+    vpshufb     ymm2, COUNTER_V3, BYTE_SWAP         ; v3 counter
     vmovdqu     ymm5, [KEYS + 96]                   ; key 0 v3
-    vpxor       ymm4, ymm4, ymm5                    ; v3 MAC
-    vpxor       ymm3, ymm3, ymm5                    ; v3 counter
-    vpxor       CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC
-    vmovdqu     ymm4, [KEYS + 352]                  ; key 1 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 1
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 1
-    vmovdqu     ymm4, [KEYS + 512]                  ; key 2 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 2
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 2
-    vmovdqu     ymm4, [KEYS + 544]                  ; key 2 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 2
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 2
-    vmovdqu     ymm4, [KEYS + 576]                  ; key 2 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 2
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 2
-    vmovdqu     ymm4, [KEYS + 608]                  ; key 2 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 2
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 2
-    vmovdqu     ymm4, [KEYS + 768]                  ; key 3 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 3
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 3
-    vmovdqu     ymm4, [KEYS + 800]                  ; key 3 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 3
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 3
-    vmovdqu     ymm4, [KEYS + 832]                  ; key 3 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 3
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 3
-    vmovdqu     ymm4, [KEYS + 864]                  ; key 3 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 3
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 3
-    vmovdqu     ymm4, [KEYS + 1024]                 ; key 4 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 4
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 4
-    vmovdqu     ymm4, [KEYS + 1056]                 ; key 4 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 4
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 4
-    vmovdqu     ymm4, [KEYS + 1088]                 ; key 4 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 4
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 4
-    vmovdqu     ymm4, [KEYS + 1120]                 ; key 4 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 4
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 4
-    vmovdqu     ymm4, [KEYS + 1280]                 ; key 5 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 5
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 5
-    vmovdqu     ymm4, [KEYS + 1312]                 ; key 5 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 5
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 5
-    vmovdqu     ymm4, [KEYS + 1344]                 ; key 5 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 5
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 5
-    vmovdqu     ymm4, [KEYS + 1376]                 ; key 5 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 5
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 5
-    vmovdqu     ymm4, [KEYS + 1536]                 ; key 6 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 6
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 6
-    vmovdqu     ymm4, [KEYS + 1568]                 ; key 6 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 6
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 6
-    vmovdqu     ymm4, [KEYS + 1600]                 ; key 6 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 6
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 6
-    vmovdqu     ymm4, [KEYS + 1632]                 ; key 6 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 6
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 6
-    vmovdqu     ymm4, [KEYS + 1792]                 ; key 7 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 7
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 7
-    vmovdqu     ymm4, [KEYS + 1824]                 ; key 7 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 7
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 7
-    vmovdqu     ymm4, [KEYS + 1856]                 ; key 7 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 7
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 7
-    vmovdqu     ymm4, [KEYS + 1888]                 ; key 7 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 7
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 7
-    vmovdqu     ymm4, [KEYS + 2048]                 ; key 8 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 8
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 8
-    vmovdqu     ymm4, [KEYS + 2080]                 ; key 8 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 8
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 8
-    vmovdqu     ymm4, [KEYS + 2112]                 ; key 8 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 8
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 8
-    vmovdqu     ymm4, [KEYS + 2144]                 ; key 8 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 8
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 8
-    vmovdqu     ymm4, [KEYS + 2304]                 ; key 9 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 9
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 9
-    vmovdqu     ymm4, [KEYS + 2336]                 ; key 9 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 9
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 9
-    vmovdqu     ymm4, [KEYS + 2368]                 ; key 9 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 9
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 9
-    vmovdqu     ymm4, [KEYS + 2400]                 ; key 9 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 9
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 9
-    vmovdqu     ymm4, [KEYS + 2560]                 ; key 10 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 10
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 10
-    vmovdqu     ymm4, [KEYS + 2592]                 ; key 10 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 10
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 10
-    vmovdqu     ymm4, [KEYS + 2624]                 ; key 10 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 10
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 10
-    vmovdqu     ymm4, [KEYS + 2656]                 ; key 10 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 10
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 10
-    vmovdqu     ymm4, [KEYS + 2816]                 ; key 11 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 11
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 11
-    vmovdqu     ymm4, [KEYS + 2848]                 ; key 11 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 11
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 11
-    vmovdqu     ymm4, [KEYS + 2880]                 ; key 11 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 11
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 11
-    vmovdqu     ymm4, [KEYS + 2912]                 ; key 11 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 11
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 11
-    vmovdqu     ymm4, [KEYS + 3072]                 ; key 12 v0
-    vaesenclast ymm0, ymm0, ymm4                    ; v0 counter round 12
+    vpxor       ymm3, ymm3, ymm5                    ; v3 MAC
+    vpxor       ymm2, ymm2, ymm5                    ; v3 counter
+    vpxor       CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC
+    vmovdqu     ymm3, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 9
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 9
+    vmovdqu     ymm3, [KEYS + 1568]                 ; key 6 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 6
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 6
+    vmovdqu     ymm3, [KEYS + 832]                  ; key 3 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 3
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 3
+    vmovdqu     ymm3, [KEYS + 2560]                 ; key 10 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 10
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 10
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    vmovdqu     ymm3, [KEYS + 1824]                 ; key 7 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 7
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 7
+    vmovdqu     ymm3, [KEYS + 1088]                 ; key 4 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 4
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 4
+    vmovdqu     ymm3, [KEYS + 2816]                 ; key 11 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 11
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 11
+    vmovdqu     ymm3, [KEYS + 352]                  ; key 1 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 1
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 1
+    vmovdqu     ymm3, [KEYS + 2080]                 ; key 8 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 8
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 8
+    vmovdqu     ymm3, [KEYS + 1344]                 ; key 5 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 5
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 5
+    vmovdqu     ymm3, [KEYS + 3072]                 ; key 12 v0
+    vaesenclast ymm4, ymm4, ymm3                    ; v0 counter round 12
     mov         ROW, [STATE + 512]
     vmovdqu     xmm5, [ROW + POSITION]              ; v0 counter
     mov         ROW, [STATE + 520]
     vinserti128 ymm5, ymm5, [ROW + POSITION], 1     ; v0 counter
-    vaesenclast CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 12
-    vpxor       ymm0, ymm0, ymm5                    ; v0 counter
+    vaesenclast CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 12
+    vpxor       ymm4, ymm4, ymm5                    ; v0 counter
     mov         ROW, [STATE + 640]
-    vmovdqu     [ROW + POSITION], xmm0              ; v0 counter
+    vmovdqu     [ROW + POSITION], xmm4              ; v0 counter
     mov         ROW, [STATE + 648]
-    vextracti128 [ROW + POSITION], ymm0, 1          ; v0 counter
-    vmovdqu     ymm0, [KEYS + 3104]                 ; key 12 v1
-    vaesenclast ymm1, ymm1, ymm0                    ; v1 counter round 12
+    vextracti128 [ROW + POSITION], ymm4, 1          ; v0 counter
+    vmovdqu     ymm3, [KEYS + 608]                  ; key 2 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 2
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 2
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jb          .loop_drain
+    align       64
+.loop:
+    mov         ROW, [STATE + 512]
+    vmovdqu     xmm3, [ROW + POSITION]              ; v0 MAC
+    mov         ROW, [STATE + 520]
+    vinserti128 ymm3, ymm3, [ROW + POSITION], 1     ; v0 MAC
+    vpshufb     ymm4, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vmovdqu     ymm5, [KEYS]                        ; key 0 v0
+    vpxor       ymm3, ymm3, ymm5                    ; v0 MAC
+    vpxor       ymm4, ymm4, ymm5                    ; v0 counter
+    vpxor       CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC
+    vmovdqu     ymm3, [KEYS + 2336]                 ; key 9 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 9
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 9
+    vmovdqu     ymm3, [KEYS + 1600]                 ; key 6 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 6
+    vmovdqu     ymm3, [KEYS + 864]                  ; key 3 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 3
+    vmovdqu     ymm3, [KEYS + 2592]                 ; key 10 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 10
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 10
+    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
+    vmovdqu     ymm3, [KEYS + 1856]                 ; key 7 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 7
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 7
+    vmovdqu     ymm3, [KEYS + 1120]                 ; key 4 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 4
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 4
+    vmovdqu     ymm3, [KEYS + 2848]                 ; key 11 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 11
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 11
+    vmovdqu     ymm3, [KEYS + 256]                  ; key 1 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 1
+    vmovdqu     ymm3, [KEYS + 2112]                 ; key 8 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 8
+    vmovdqu     ymm3, [KEYS + 1376]                 ; key 5 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 5
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 5
+    vmovdqu     ymm3, [KEYS + 3104]                 ; key 12 v1
+    vaesenclast ymm0, ymm0, ymm3                    ; v1 counter round 12
     mov         ROW, [STATE + 528]
-    vmovdqu     xmm4, [ROW + POSITION]              ; v1 counter
+    vmovdqu     xmm5, [ROW + POSITION - 16]         ; v1 counter
     mov         ROW, [STATE + 536]
-    vinserti128 ymm4, ymm4, [ROW + POSITION], 1     ; v1 counter
-    vaesenclast CHAIN_V1, CHAIN_V1, ymm0            ; v1 MAC round 12
-    vpxor       ymm1, ymm1, ymm4                    ; v1 counter
+    vinserti128 ymm5, ymm5, [ROW + POSITION - 16], 1 ; v1 counter
+    vaesenclast CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 12
+    vpxor       ymm0, ymm0, ymm5                    ; v1 counter
     mov         ROW, [STATE + 656]
-    vmovdqu     [ROW + POSITION], xmm1              ; v1 counter
+    vmovdqu     [ROW + POSITION - 16], xmm0         ; v1 counter
     mov         ROW, [STATE + 664]
-    vextracti128 [ROW + POSITION], ymm1, 1          ; v1 counter
-    vmovdqu     ymm0, [KEYS + 3136]                 ; key 12 v2
-    vaesenclast ymm2, ymm2, ymm0                    ; v2 counter round 12
+    vextracti128 [ROW + POSITION - 16], ymm0, 1     ; v1 counter
+    vmovdqu     ymm0, [KEYS + 512]                  ; key 2 v0
+    vaesenc     ymm4, ymm4, ymm0                    ; v0 counter round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm0            ; v0 MAC round 2
+    mov         ROW, [STATE + 528]
+    vmovdqu     xmm3, [ROW + POSITION]              ; v1 MAC
+    mov         ROW, [STATE + 536]
+    vinserti128 ymm3, ymm3, [ROW + POSITION], 1     ; v1 MAC
+    vpshufb     ymm0, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vmovdqu     ymm5, [KEYS + 32]                   ; key 0 v1
+    vpxor       ymm3, ymm3, ymm5                    ; v1 MAC
+    vpxor       ymm0, ymm0, ymm5                    ; v1 counter
+    vpxor       CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC
+    vmovdqu     ymm3, [KEYS + 2368]                 ; key 9 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 9
+    vmovdqu     ymm3, [KEYS + 1632]                 ; key 6 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 6
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 6
+    vmovdqu     ymm3, [KEYS + 768]                  ; key 3 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 3
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 3
+    vmovdqu     ymm3, [KEYS + 2624]                 ; key 10 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 10
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 10
+    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
+    vmovdqu     ymm3, [KEYS + 1888]                 ; key 7 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 7
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 7
+    vmovdqu     ymm3, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 4
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 4
+    vmovdqu     ymm3, [KEYS + 2880]                 ; key 11 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 11
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 11
+    vmovdqu     ymm3, [KEYS + 288]                  ; key 1 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 1
+    vmovdqu     ymm3, [KEYS + 2144]                 ; key 8 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 8
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 8
+    vmovdqu     ymm3, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 5
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 5
+    vmovdqu     ymm3, [KEYS + 3136]                 ; key 12 v2
+    vaesenclast ymm1, ymm1, ymm3                    ; v2 counter round 12
     mov         ROW, [STATE + 544]
-    vmovdqu     xmm1, [ROW + POSITION]              ; v2 counter
+    vmovdqu     xmm5, [ROW + POSITION - 16]         ; v2 counter
     mov         ROW, [STATE + 552]
-    vinserti128 ymm1, ymm1, [ROW + POSITION], 1     ; v2 counter
-    vaesenclast CHAIN_V2, CHAIN_V2, ymm0            ; v2 MAC round 12
-    vpxor       ymm2, ymm2, ymm1                    ; v2 counter
+    vinserti128 ymm5, ymm5, [ROW + POSITION - 16], 1 ; v2 counter
+    vaesenclast CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 12
+    vpxor       ymm1, ymm1, ymm5                    ; v2 counter
     mov         ROW, [STATE + 672]
-    vmovdqu     [ROW + POSITION], xmm2              ; v2 counter
+    vmovdqu     [ROW + POSITION - 16], xmm1         ; v2 counter
     mov         ROW, [STATE + 680]
-    vextracti128 [ROW + POSITION], ymm2, 1          ; v2 counter
-    vmovdqu     ymm0, [KEYS + 3168]                 ; key 12 v3
-    vaesenclast ymm3, ymm3, ymm0                    ; v3 counter round 12
+    vextracti128 [ROW + POSITION - 16], ymm1, 1     ; v2 counter
+    vmovdqu     ymm1, [KEYS + 544]                  ; key 2 v1
+    vaesenc     ymm0, ymm0, ymm1                    ; v1 counter round 2
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm1            ; v1 MAC round 2
+    mov         ROW, [STATE + 544]
+    vmovdqu     xmm3, [ROW + POSITION]              ; v2 MAC
+    mov         ROW, [STATE + 552]
+    vinserti128 ymm3, ymm3, [ROW + POSITION], 1     ; v2 MAC
+    vpshufb     ymm1, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vmovdqu     ymm5, [KEYS + 64]                   ; key 0 v2
+    vpxor       ymm3, ymm3, ymm5                    ; v2 MAC
+    vpxor       ymm1, ymm1, ymm5                    ; v2 counter
+    vpxor       CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC
+    vmovdqu     ymm3, [KEYS + 2400]                 ; key 9 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 9
+    vmovdqu     ymm3, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 6
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 6
+    vmovdqu     ymm3, [KEYS + 800]                  ; key 3 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 3
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 3
+    vmovdqu     ymm3, [KEYS + 2656]                 ; key 10 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 10
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
+    vmovdqu     ymm3, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 7
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 7
+    vmovdqu     ymm3, [KEYS + 1056]                 ; key 4 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 4
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 4
+    vmovdqu     ymm3, [KEYS + 2912]                 ; key 11 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 11
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 11
+    vmovdqu     ymm3, [KEYS + 320]                  ; key 1 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 1
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 1
+    vmovdqu     ymm3, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 8
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 8
+    vmovdqu     ymm3, [KEYS + 1312]                 ; key 5 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 5
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 5
+    vmovdqu     ymm3, [KEYS + 3168]                 ; key 12 v3
+    vaesenclast ymm2, ymm2, ymm3                    ; v3 counter round 12
     mov         ROW, [STATE + 560]
-    vmovdqu     xmm1, [ROW + POSITION]              ; v3 counter
+    vmovdqu     xmm5, [ROW + POSITION - 16]         ; v3 counter
     mov         ROW, [STATE + 568]
-    vinserti128 ymm1, ymm1, [ROW + POSITION], 1     ; v3 counter
-    vaesenclast CHAIN_V3, CHAIN_V3, ymm0            ; v3 MAC round 12
-    vpxor       ymm3, ymm3, ymm1                    ; v3 counter
+    vinserti128 ymm5, ymm5, [ROW + POSITION - 16], 1 ; v3 counter
+    vaesenclast CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 12
+    vpxor       ymm2, ymm2, ymm5                    ; v3 counter
     mov         ROW, [STATE + 688]
-    vmovdqu     [ROW + POSITION], xmm3              ; v3 counter
+    vmovdqu     [ROW + POSITION - 16], xmm2         ; v3 counter
     mov         ROW, [STATE + 696]
-    vextracti128 [ROW + POSITION], ymm3, 1          ; v3 counter
+    vextracti128 [ROW + POSITION - 16], ymm2, 1     ; v3 counter
+    vmovdqu     ymm2, [KEYS + 576]                  ; key 2 v2
+    vaesenc     ymm1, ymm1, ymm2                    ; v2 counter round 2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm2            ; v2 MAC round 2
+    mov         ROW, [STATE + 560]
+    vmovdqu     xmm3, [ROW + POSITION]              ; v3 MAC
+    mov         ROW, [STATE + 568]
+    vinserti128 ymm3, ymm3, [ROW + POSITION], 1     ; v3 MAC
+    vpshufb     ymm2, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vmovdqu     ymm5, [KEYS + 96]                   ; key 0 v3
+    vpxor       ymm3, ymm3, ymm5                    ; v3 MAC
+    vpxor       ymm2, ymm2, ymm5                    ; v3 counter
+    vpxor       CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC
+    vmovdqu     ymm3, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 9
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 9
+    vmovdqu     ymm3, [KEYS + 1568]                 ; key 6 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 6
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 6
+    vmovdqu     ymm3, [KEYS + 832]                  ; key 3 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 3
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 3
+    vmovdqu     ymm3, [KEYS + 2560]                 ; key 10 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 10
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 10
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    vmovdqu     ymm3, [KEYS + 1824]                 ; key 7 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 7
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 7
+    vmovdqu     ymm3, [KEYS + 1088]                 ; key 4 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 4
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 4
+    vmovdqu     ymm3, [KEYS + 2816]                 ; key 11 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 11
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 11
+    vmovdqu     ymm3, [KEYS + 352]                  ; key 1 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 1
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 1
+    vmovdqu     ymm3, [KEYS + 2080]                 ; key 8 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 8
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 8
+    vmovdqu     ymm3, [KEYS + 1344]                 ; key 5 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 5
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 5
+    vmovdqu     ymm3, [KEYS + 3072]                 ; key 12 v0
+    vaesenclast ymm4, ymm4, ymm3                    ; v0 counter round 12
+    mov         ROW, [STATE + 512]
+    vmovdqu     xmm5, [ROW + POSITION]              ; v0 counter
+    mov         ROW, [STATE + 520]
+    vinserti128 ymm5, ymm5, [ROW + POSITION], 1     ; v0 counter
+    vaesenclast CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 12
+    vpxor       ymm4, ymm4, ymm5                    ; v0 counter
+    mov         ROW, [STATE + 640]
+    vmovdqu     [ROW + POSITION], xmm4              ; v0 counter
+    mov         ROW, [STATE + 648]
+    vextracti128 [ROW + POSITION], ymm4, 1          ; v0 counter
+    vmovdqu     ymm3, [KEYS + 608]                  ; key 2 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 2
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 2
     add         POSITION, 16
     sub         COUNT, 1
     cmp         COUNT, 1
     jae         .loop
+.loop_drain:
+    vmovdqu     ymm3, [KEYS + 2336]                 ; key 9 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 9
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 9
+    vmovdqu     ymm3, [KEYS + 1600]                 ; key 6 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 6
+    vmovdqu     ymm3, [KEYS + 864]                  ; key 3 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 3
+    vmovdqu     ymm3, [KEYS + 2592]                 ; key 10 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 10
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 10
+    vmovdqu     ymm3, [KEYS + 1856]                 ; key 7 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 7
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 7
+    vmovdqu     ymm3, [KEYS + 1120]                 ; key 4 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 4
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 4
+    vmovdqu     ymm3, [KEYS + 2848]                 ; key 11 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 11
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 11
+    vmovdqu     ymm3, [KEYS + 2112]                 ; key 8 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 8
+    vmovdqu     ymm3, [KEYS + 1376]                 ; key 5 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 5
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 5
+    vmovdqu     ymm3, [KEYS + 3104]                 ; key 12 v1
+    vaesenclast ymm0, ymm0, ymm3                    ; v1 counter round 12
+    mov         ROW, [STATE + 528]
+    vmovdqu     xmm5, [ROW + POSITION - 16]         ; v1 counter
+    mov         ROW, [STATE + 536]
+    vinserti128 ymm5, ymm5, [ROW + POSITION - 16], 1 ; v1 counter
+    vaesenclast CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 12
+    vpxor       ymm0, ymm0, ymm5                    ; v1 counter
+    mov         ROW, [STATE + 656]
+    vmovdqu     [ROW + POSITION - 16], xmm0         ; v1 counter
+    mov         ROW, [STATE + 664]
+    vextracti128 [ROW + POSITION - 16], ymm0, 1     ; v1 counter
+    vmovdqu     ymm3, [KEYS + 2368]                 ; key 9 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 9
+    vmovdqu     ymm3, [KEYS + 1632]                 ; key 6 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 6
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 6
+    vmovdqu     ymm3, [KEYS + 2624]                 ; key 10 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 10
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 10
+    vmovdqu     ymm3, [KEYS + 1888]                 ; key 7 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 7
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 7
+    vmovdqu     ymm3, [KEYS + 2880]                 ; key 11 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 11
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 11
+    vmovdqu     ymm3, [KEYS + 2144]                 ; key 8 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 8
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 8
+    vmovdqu     ymm3, [KEYS + 3136]                 ; key 12 v2
+    vaesenclast ymm1, ymm1, ymm3                    ; v2 counter round 12
+    mov         ROW, [STATE + 544]
+    vmovdqu     xmm5, [ROW + POSITION - 16]         ; v2 counter
+    mov         ROW, [STATE + 552]
+    vinserti128 ymm5, ymm5, [ROW + POSITION - 16], 1 ; v2 counter
+    vaesenclast CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 12
+    vpxor       ymm1, ymm1, ymm5                    ; v2 counter
+    mov         ROW, [STATE + 672]
+    vmovdqu     [ROW + POSITION - 16], xmm1         ; v2 counter
+    mov         ROW, [STATE + 680]
+    vextracti128 [ROW + POSITION - 16], ymm1, 1     ; v2 counter
+    vmovdqu     ymm3, [KEYS + 2400]                 ; key 9 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 9
+    vmovdqu     ymm3, [KEYS + 2656]                 ; key 10 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 10
+    vmovdqu     ymm3, [KEYS + 2912]                 ; key 11 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 11
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 11
+    vmovdqu     ymm3, [KEYS + 3168]                 ; key 12 v3
+    vaesenclast ymm2, ymm2, ymm3                    ; v3 counter round 12
+    mov         ROW, [STATE + 560]
+    vmovdqu     xmm5, [ROW + POSITION - 16]         ; v3 counter
+    mov         ROW, [STATE + 568]
+    vinserti128 ymm5, ymm5, [ROW + POSITION - 16], 1 ; v3 counter
+    vaesenclast CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 12
+    vpxor       ymm2, ymm2, ymm5                    ; v3 counter
+    mov         ROW, [STATE + 688]
+    vmovdqu     [ROW + POSITION - 16], xmm2         ; v3 counter
+    mov         ROW, [STATE + 696]
+    vextracti128 [ROW + POSITION - 16], ymm2, 1     ; v3 counter
 .rest:
     vmovdqu     [STATE], CHAIN_V0                   ; v0
     vmovdqu     [STATE + 256], COUNTER_V0           ; v0
@@ -514,7 +940,7 @@ KERNEL_BEGIN aesni_ccm_encrypt_many_192_vaes256, vex
 KERNEL_END vex
 
 ; Each lane: CCM: CTR wrapping in 64 bits, in the gaps of the CBC-MAC of the plaintext in chain.
-; 4 vector(s) a turn, 1 stage(s), 2 key(s) and constant(s) in registers.
+; 4 vector(s) a turn, 2 stage(s), 2 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ccm_encrypt_many_256_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -543,256 +969,506 @@ KERNEL_BEGIN aesni_ccm_encrypt_many_256_vaes256, vex
     vmovdqu     COUNTER_V3, [STATE + 352]           ; counter_v3
     cmp         COUNT, 1
     jb          .rest
-    align       64
-.loop:
-    vpshufb     ymm0, COUNTER_V0, BYTE_SWAP         ; v0 counter
-    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
-    vpshufb     ymm1, COUNTER_V1, BYTE_SWAP         ; v1 counter
-    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
-    vpshufb     ymm2, COUNTER_V2, BYTE_SWAP         ; v2 counter
-    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
-    vpshufb     ymm3, COUNTER_V3, BYTE_SWAP         ; v3 counter
-    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    ; Fill the pipeline.
     mov         ROW, [STATE + 512]
-    vmovdqu     xmm4, [ROW + POSITION]              ; v0 MAC
+    vmovdqu     xmm3, [ROW + POSITION]              ; v0 MAC
     mov         ROW, [STATE + 520]
-    vinserti128 ymm4, ymm4, [ROW + POSITION], 1     ; v0 MAC
+    vinserti128 ymm3, ymm3, [ROW + POSITION], 1     ; v0 MAC
+    vpshufb     ymm4, COUNTER_V0, BYTE_SWAP         ; v0 counter
     vmovdqu     ymm5, [KEYS]                        ; key 0 v0
-    vpxor       ymm4, ymm4, ymm5                    ; v0 MAC
-    vpxor       ymm0, ymm0, ymm5                    ; v0 counter
-    vpxor       CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC
-    vmovdqu     ymm4, [KEYS + 256]                  ; key 1 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 1
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 1
+    vpxor       ymm3, ymm3, ymm5                    ; v0 MAC
+    vpxor       ymm4, ymm4, ymm5                    ; v0 counter
+    vpxor       CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC
+    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
+    vmovdqu     ymm3, [KEYS + 256]                  ; key 1 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 1
+    vmovdqu     ymm0, [KEYS + 512]                  ; key 2 v0
+    vaesenc     ymm4, ymm4, ymm0                    ; v0 counter round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm0            ; v0 MAC round 2
     mov         ROW, [STATE + 528]
-    vmovdqu     xmm4, [ROW + POSITION]              ; v1 MAC
+    vmovdqu     xmm3, [ROW + POSITION]              ; v1 MAC
     mov         ROW, [STATE + 536]
-    vinserti128 ymm4, ymm4, [ROW + POSITION], 1     ; v1 MAC
+    vinserti128 ymm3, ymm3, [ROW + POSITION], 1     ; v1 MAC
+    vpshufb     ymm0, COUNTER_V1, BYTE_SWAP         ; v1 counter
     vmovdqu     ymm5, [KEYS + 32]                   ; key 0 v1
-    vpxor       ymm4, ymm4, ymm5                    ; v1 MAC
-    vpxor       ymm1, ymm1, ymm5                    ; v1 counter
-    vpxor       CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC
-    vmovdqu     ymm4, [KEYS + 288]                  ; key 1 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 1
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 1
+    vpxor       ymm3, ymm3, ymm5                    ; v1 MAC
+    vpxor       ymm0, ymm0, ymm5                    ; v1 counter
+    vpxor       CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC
+    vmovdqu     ymm3, [KEYS + 768]                  ; key 3 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 3
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 3
+    vmovdqu     ymm3, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 4
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 4
+    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
+    vmovdqu     ymm3, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 5
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 5
+    vmovdqu     ymm3, [KEYS + 288]                  ; key 1 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 1
+    vmovdqu     ymm1, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     ymm4, ymm4, ymm1                    ; v0 counter round 6
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm1            ; v0 MAC round 6
+    vmovdqu     ymm1, [KEYS + 544]                  ; key 2 v1
+    vaesenc     ymm0, ymm0, ymm1                    ; v1 counter round 2
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm1            ; v1 MAC round 2
     mov         ROW, [STATE + 544]
-    vmovdqu     xmm4, [ROW + POSITION]              ; v2 MAC
+    vmovdqu     xmm3, [ROW + POSITION]              ; v2 MAC
     mov         ROW, [STATE + 552]
-    vinserti128 ymm4, ymm4, [ROW + POSITION], 1     ; v2 MAC
+    vinserti128 ymm3, ymm3, [ROW + POSITION], 1     ; v2 MAC
+    vpshufb     ymm1, COUNTER_V2, BYTE_SWAP         ; v2 counter
     vmovdqu     ymm5, [KEYS + 64]                   ; key 0 v2
-    vpxor       ymm4, ymm4, ymm5                    ; v2 MAC
-    vpxor       ymm2, ymm2, ymm5                    ; v2 counter
-    vpxor       CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC
-    vmovdqu     ymm4, [KEYS + 320]                  ; key 1 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 1
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 1
+    vpxor       ymm3, ymm3, ymm5                    ; v2 MAC
+    vpxor       ymm1, ymm1, ymm5                    ; v2 counter
+    vpxor       CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC
+    vmovdqu     ymm3, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 7
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 7
+    vmovdqu     ymm3, [KEYS + 800]                  ; key 3 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 3
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 3
+    vmovdqu     ymm3, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 8
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 8
+    vmovdqu     ymm3, [KEYS + 1056]                 ; key 4 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 4
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 4
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
+    vmovdqu     ymm3, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 9
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 9
+    vmovdqu     ymm3, [KEYS + 1312]                 ; key 5 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 5
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 5
+    vmovdqu     ymm3, [KEYS + 320]                  ; key 1 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 1
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 1
+    vmovdqu     ymm2, [KEYS + 2560]                 ; key 10 v0
+    vaesenc     ymm4, ymm4, ymm2                    ; v0 counter round 10
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm2            ; v0 MAC round 10
+    vmovdqu     ymm2, [KEYS + 1568]                 ; key 6 v1
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 counter round 6
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm2            ; v1 MAC round 6
+    vmovdqu     ymm2, [KEYS + 576]                  ; key 2 v2
+    vaesenc     ymm1, ymm1, ymm2                    ; v2 counter round 2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm2            ; v2 MAC round 2
     mov         ROW, [STATE + 560]
-    vmovdqu     xmm4, [ROW + POSITION]              ; v3 MAC
+    vmovdqu     xmm3, [ROW + POSITION]              ; v3 MAC
     mov         ROW, [STATE + 568]
-    vinserti128 ymm4, ymm4, [ROW + POSITION], 1     ; v3 MAC
+    vinserti128 ymm3, ymm3, [ROW + POSITION], 1     ; v3 MAC
+    vpshufb     ymm2, COUNTER_V3, BYTE_SWAP         ; v3 counter
     vmovdqu     ymm5, [KEYS + 96]                   ; key 0 v3
-    vpxor       ymm4, ymm4, ymm5                    ; v3 MAC
-    vpxor       ymm3, ymm3, ymm5                    ; v3 counter
-    vpxor       CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC
-    vmovdqu     ymm4, [KEYS + 352]                  ; key 1 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 1
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 1
-    vmovdqu     ymm4, [KEYS + 512]                  ; key 2 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 2
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 2
-    vmovdqu     ymm4, [KEYS + 544]                  ; key 2 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 2
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 2
-    vmovdqu     ymm4, [KEYS + 576]                  ; key 2 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 2
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 2
-    vmovdqu     ymm4, [KEYS + 608]                  ; key 2 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 2
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 2
-    vmovdqu     ymm4, [KEYS + 768]                  ; key 3 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 3
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 3
-    vmovdqu     ymm4, [KEYS + 800]                  ; key 3 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 3
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 3
-    vmovdqu     ymm4, [KEYS + 832]                  ; key 3 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 3
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 3
-    vmovdqu     ymm4, [KEYS + 864]                  ; key 3 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 3
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 3
-    vmovdqu     ymm4, [KEYS + 1024]                 ; key 4 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 4
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 4
-    vmovdqu     ymm4, [KEYS + 1056]                 ; key 4 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 4
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 4
-    vmovdqu     ymm4, [KEYS + 1088]                 ; key 4 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 4
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 4
-    vmovdqu     ymm4, [KEYS + 1120]                 ; key 4 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 4
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 4
-    vmovdqu     ymm4, [KEYS + 1280]                 ; key 5 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 5
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 5
-    vmovdqu     ymm4, [KEYS + 1312]                 ; key 5 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 5
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 5
-    vmovdqu     ymm4, [KEYS + 1344]                 ; key 5 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 5
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 5
-    vmovdqu     ymm4, [KEYS + 1376]                 ; key 5 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 5
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 5
-    vmovdqu     ymm4, [KEYS + 1536]                 ; key 6 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 6
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 6
-    vmovdqu     ymm4, [KEYS + 1568]                 ; key 6 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 6
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 6
-    vmovdqu     ymm4, [KEYS + 1600]                 ; key 6 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 6
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 6
-    vmovdqu     ymm4, [KEYS + 1632]                 ; key 6 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 6
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 6
-    vmovdqu     ymm4, [KEYS + 1792]                 ; key 7 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 7
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 7
-    vmovdqu     ymm4, [KEYS + 1824]                 ; key 7 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 7
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 7
-    vmovdqu     ymm4, [KEYS + 1856]                 ; key 7 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 7
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 7
-    vmovdqu     ymm4, [KEYS + 1888]                 ; key 7 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 7
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 7
-    vmovdqu     ymm4, [KEYS + 2048]                 ; key 8 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 8
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 8
-    vmovdqu     ymm4, [KEYS + 2080]                 ; key 8 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 8
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 8
-    vmovdqu     ymm4, [KEYS + 2112]                 ; key 8 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 8
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 8
-    vmovdqu     ymm4, [KEYS + 2144]                 ; key 8 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 8
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 8
-    vmovdqu     ymm4, [KEYS + 2304]                 ; key 9 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 9
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 9
-    vmovdqu     ymm4, [KEYS + 2336]                 ; key 9 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 9
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 9
-    vmovdqu     ymm4, [KEYS + 2368]                 ; key 9 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 9
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 9
-    vmovdqu     ymm4, [KEYS + 2400]                 ; key 9 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 9
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 9
-    vmovdqu     ymm4, [KEYS + 2560]                 ; key 10 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 10
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 10
-    vmovdqu     ymm4, [KEYS + 2592]                 ; key 10 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 10
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 10
-    vmovdqu     ymm4, [KEYS + 2624]                 ; key 10 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 10
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 10
-    vmovdqu     ymm4, [KEYS + 2656]                 ; key 10 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 10
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 10
-    vmovdqu     ymm4, [KEYS + 2816]                 ; key 11 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 11
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 11
-    vmovdqu     ymm4, [KEYS + 2848]                 ; key 11 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 11
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 11
-    vmovdqu     ymm4, [KEYS + 2880]                 ; key 11 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 11
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 11
-    vmovdqu     ymm4, [KEYS + 2912]                 ; key 11 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 11
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 11
-    vmovdqu     ymm4, [KEYS + 3072]                 ; key 12 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 12
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 12
-    vmovdqu     ymm4, [KEYS + 3104]                 ; key 12 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 12
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 12
-    vmovdqu     ymm4, [KEYS + 3136]                 ; key 12 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 12
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 12
-    vmovdqu     ymm4, [KEYS + 3168]                 ; key 12 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 12
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 12
-    vmovdqu     ymm4, [KEYS + 3328]                 ; key 13 v0
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 counter round 13
-    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 13
-    vmovdqu     ymm4, [KEYS + 3360]                 ; key 13 v1
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 counter round 13
-    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 13
-    vmovdqu     ymm4, [KEYS + 3392]                 ; key 13 v2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 counter round 13
-    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 13
-    vmovdqu     ymm4, [KEYS + 3424]                 ; key 13 v3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 counter round 13
-    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 13
-    vmovdqu     ymm4, [KEYS + 3584]                 ; key 14 v0
-    vaesenclast ymm0, ymm0, ymm4                    ; v0 counter round 14
+    vpxor       ymm3, ymm3, ymm5                    ; v3 MAC
+    vpxor       ymm2, ymm2, ymm5                    ; v3 counter
+    vpxor       CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC
+    vmovdqu     ymm3, [KEYS + 2816]                 ; key 11 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 11
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 11
+    vmovdqu     ymm3, [KEYS + 1824]                 ; key 7 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 7
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 7
+    vmovdqu     ymm3, [KEYS + 832]                  ; key 3 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 3
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 3
+    vmovdqu     ymm3, [KEYS + 3072]                 ; key 12 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 12
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 12
+    vmovdqu     ymm3, [KEYS + 2080]                 ; key 8 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 8
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 8
+    vmovdqu     ymm3, [KEYS + 1088]                 ; key 4 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 4
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 4
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    vmovdqu     ymm3, [KEYS + 3328]                 ; key 13 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 13
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 13
+    vmovdqu     ymm3, [KEYS + 2336]                 ; key 9 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 9
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 9
+    vmovdqu     ymm3, [KEYS + 1344]                 ; key 5 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 5
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 5
+    vmovdqu     ymm3, [KEYS + 352]                  ; key 1 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 1
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 1
+    vmovdqu     ymm3, [KEYS + 3584]                 ; key 14 v0
+    vaesenclast ymm4, ymm4, ymm3                    ; v0 counter round 14
     mov         ROW, [STATE + 512]
     vmovdqu     xmm5, [ROW + POSITION]              ; v0 counter
     mov         ROW, [STATE + 520]
     vinserti128 ymm5, ymm5, [ROW + POSITION], 1     ; v0 counter
-    vaesenclast CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 14
-    vpxor       ymm0, ymm0, ymm5                    ; v0 counter
+    vaesenclast CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 14
+    vpxor       ymm4, ymm4, ymm5                    ; v0 counter
     mov         ROW, [STATE + 640]
-    vmovdqu     [ROW + POSITION], xmm0              ; v0 counter
+    vmovdqu     [ROW + POSITION], xmm4              ; v0 counter
     mov         ROW, [STATE + 648]
-    vextracti128 [ROW + POSITION], ymm0, 1          ; v0 counter
-    vmovdqu     ymm0, [KEYS + 3616]                 ; key 14 v1
-    vaesenclast ymm1, ymm1, ymm0                    ; v1 counter round 14
+    vextracti128 [ROW + POSITION], ymm4, 1          ; v0 counter
+    vmovdqu     ymm3, [KEYS + 2592]                 ; key 10 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 10
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 10
+    vmovdqu     ymm3, [KEYS + 1600]                 ; key 6 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 6
+    vmovdqu     ymm3, [KEYS + 608]                  ; key 2 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 2
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 2
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jb          .loop_drain
+    align       64
+.loop:
+    mov         ROW, [STATE + 512]
+    vmovdqu     xmm3, [ROW + POSITION]              ; v0 MAC
+    mov         ROW, [STATE + 520]
+    vinserti128 ymm3, ymm3, [ROW + POSITION], 1     ; v0 MAC
+    vpshufb     ymm4, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vmovdqu     ymm5, [KEYS]                        ; key 0 v0
+    vpxor       ymm3, ymm3, ymm5                    ; v0 MAC
+    vpxor       ymm4, ymm4, ymm5                    ; v0 counter
+    vpxor       CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC
+    vmovdqu     ymm3, [KEYS + 2848]                 ; key 11 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 11
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 11
+    vmovdqu     ymm3, [KEYS + 1856]                 ; key 7 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 7
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 7
+    vmovdqu     ymm3, [KEYS + 864]                  ; key 3 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 3
+    vmovdqu     ymm3, [KEYS + 3104]                 ; key 12 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 12
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 12
+    vmovdqu     ymm3, [KEYS + 2112]                 ; key 8 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 8
+    vmovdqu     ymm3, [KEYS + 1120]                 ; key 4 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 4
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 4
+    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
+    vmovdqu     ymm3, [KEYS + 3360]                 ; key 13 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 13
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 13
+    vmovdqu     ymm3, [KEYS + 2368]                 ; key 9 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 9
+    vmovdqu     ymm3, [KEYS + 1376]                 ; key 5 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 5
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 5
+    vmovdqu     ymm3, [KEYS + 256]                  ; key 1 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 1
+    vmovdqu     ymm3, [KEYS + 3616]                 ; key 14 v1
+    vaesenclast ymm0, ymm0, ymm3                    ; v1 counter round 14
     mov         ROW, [STATE + 528]
-    vmovdqu     xmm4, [ROW + POSITION]              ; v1 counter
+    vmovdqu     xmm5, [ROW + POSITION - 16]         ; v1 counter
     mov         ROW, [STATE + 536]
-    vinserti128 ymm4, ymm4, [ROW + POSITION], 1     ; v1 counter
-    vaesenclast CHAIN_V1, CHAIN_V1, ymm0            ; v1 MAC round 14
-    vpxor       ymm1, ymm1, ymm4                    ; v1 counter
+    vinserti128 ymm5, ymm5, [ROW + POSITION - 16], 1 ; v1 counter
+    vaesenclast CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 14
+    vpxor       ymm0, ymm0, ymm5                    ; v1 counter
     mov         ROW, [STATE + 656]
-    vmovdqu     [ROW + POSITION], xmm1              ; v1 counter
+    vmovdqu     [ROW + POSITION - 16], xmm0         ; v1 counter
     mov         ROW, [STATE + 664]
-    vextracti128 [ROW + POSITION], ymm1, 1          ; v1 counter
-    vmovdqu     ymm0, [KEYS + 3648]                 ; key 14 v2
-    vaesenclast ymm2, ymm2, ymm0                    ; v2 counter round 14
+    vextracti128 [ROW + POSITION - 16], ymm0, 1     ; v1 counter
+    vmovdqu     ymm0, [KEYS + 2624]                 ; key 10 v2
+    vaesenc     ymm1, ymm1, ymm0                    ; v2 counter round 10
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm0            ; v2 MAC round 10
+    vmovdqu     ymm0, [KEYS + 1632]                 ; key 6 v3
+    vaesenc     ymm2, ymm2, ymm0                    ; v3 counter round 6
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm0            ; v3 MAC round 6
+    vmovdqu     ymm0, [KEYS + 512]                  ; key 2 v0
+    vaesenc     ymm4, ymm4, ymm0                    ; v0 counter round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm0            ; v0 MAC round 2
+    mov         ROW, [STATE + 528]
+    vmovdqu     xmm3, [ROW + POSITION]              ; v1 MAC
+    mov         ROW, [STATE + 536]
+    vinserti128 ymm3, ymm3, [ROW + POSITION], 1     ; v1 MAC
+    vpshufb     ymm0, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vmovdqu     ymm5, [KEYS + 32]                   ; key 0 v1
+    vpxor       ymm3, ymm3, ymm5                    ; v1 MAC
+    vpxor       ymm0, ymm0, ymm5                    ; v1 counter
+    vpxor       CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC
+    vmovdqu     ymm3, [KEYS + 2880]                 ; key 11 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 11
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 11
+    vmovdqu     ymm3, [KEYS + 1888]                 ; key 7 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 7
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 7
+    vmovdqu     ymm3, [KEYS + 768]                  ; key 3 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 3
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 3
+    vmovdqu     ymm3, [KEYS + 3136]                 ; key 12 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 12
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 12
+    vmovdqu     ymm3, [KEYS + 2144]                 ; key 8 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 8
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 8
+    vmovdqu     ymm3, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 4
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 4
+    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
+    vmovdqu     ymm3, [KEYS + 3392]                 ; key 13 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 13
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 13
+    vmovdqu     ymm3, [KEYS + 2400]                 ; key 9 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 9
+    vmovdqu     ymm3, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 5
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 5
+    vmovdqu     ymm3, [KEYS + 288]                  ; key 1 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 1
+    vmovdqu     ymm3, [KEYS + 3648]                 ; key 14 v2
+    vaesenclast ymm1, ymm1, ymm3                    ; v2 counter round 14
     mov         ROW, [STATE + 544]
-    vmovdqu     xmm1, [ROW + POSITION]              ; v2 counter
+    vmovdqu     xmm5, [ROW + POSITION - 16]         ; v2 counter
     mov         ROW, [STATE + 552]
-    vinserti128 ymm1, ymm1, [ROW + POSITION], 1     ; v2 counter
-    vaesenclast CHAIN_V2, CHAIN_V2, ymm0            ; v2 MAC round 14
-    vpxor       ymm2, ymm2, ymm1                    ; v2 counter
+    vinserti128 ymm5, ymm5, [ROW + POSITION - 16], 1 ; v2 counter
+    vaesenclast CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 14
+    vpxor       ymm1, ymm1, ymm5                    ; v2 counter
     mov         ROW, [STATE + 672]
-    vmovdqu     [ROW + POSITION], xmm2              ; v2 counter
+    vmovdqu     [ROW + POSITION - 16], xmm1         ; v2 counter
     mov         ROW, [STATE + 680]
-    vextracti128 [ROW + POSITION], ymm2, 1          ; v2 counter
-    vmovdqu     ymm0, [KEYS + 3680]                 ; key 14 v3
-    vaesenclast ymm3, ymm3, ymm0                    ; v3 counter round 14
+    vextracti128 [ROW + POSITION - 16], ymm1, 1     ; v2 counter
+    vmovdqu     ymm1, [KEYS + 2656]                 ; key 10 v3
+    vaesenc     ymm2, ymm2, ymm1                    ; v3 counter round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm1            ; v3 MAC round 10
+    vmovdqu     ymm1, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     ymm4, ymm4, ymm1                    ; v0 counter round 6
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm1            ; v0 MAC round 6
+    vmovdqu     ymm1, [KEYS + 544]                  ; key 2 v1
+    vaesenc     ymm0, ymm0, ymm1                    ; v1 counter round 2
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm1            ; v1 MAC round 2
+    mov         ROW, [STATE + 544]
+    vmovdqu     xmm3, [ROW + POSITION]              ; v2 MAC
+    mov         ROW, [STATE + 552]
+    vinserti128 ymm3, ymm3, [ROW + POSITION], 1     ; v2 MAC
+    vpshufb     ymm1, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vmovdqu     ymm5, [KEYS + 64]                   ; key 0 v2
+    vpxor       ymm3, ymm3, ymm5                    ; v2 MAC
+    vpxor       ymm1, ymm1, ymm5                    ; v2 counter
+    vpxor       CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC
+    vmovdqu     ymm3, [KEYS + 2912]                 ; key 11 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 11
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 11
+    vmovdqu     ymm3, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 7
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 7
+    vmovdqu     ymm3, [KEYS + 800]                  ; key 3 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 3
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 3
+    vmovdqu     ymm3, [KEYS + 3168]                 ; key 12 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 12
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 12
+    vmovdqu     ymm3, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 8
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 8
+    vmovdqu     ymm3, [KEYS + 1056]                 ; key 4 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 4
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 4
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
+    vmovdqu     ymm3, [KEYS + 3424]                 ; key 13 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 13
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 13
+    vmovdqu     ymm3, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 9
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 9
+    vmovdqu     ymm3, [KEYS + 1312]                 ; key 5 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 5
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 5
+    vmovdqu     ymm3, [KEYS + 320]                  ; key 1 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 1
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 1
+    vmovdqu     ymm3, [KEYS + 3680]                 ; key 14 v3
+    vaesenclast ymm2, ymm2, ymm3                    ; v3 counter round 14
     mov         ROW, [STATE + 560]
-    vmovdqu     xmm1, [ROW + POSITION]              ; v3 counter
+    vmovdqu     xmm5, [ROW + POSITION - 16]         ; v3 counter
     mov         ROW, [STATE + 568]
-    vinserti128 ymm1, ymm1, [ROW + POSITION], 1     ; v3 counter
-    vaesenclast CHAIN_V3, CHAIN_V3, ymm0            ; v3 MAC round 14
-    vpxor       ymm3, ymm3, ymm1                    ; v3 counter
+    vinserti128 ymm5, ymm5, [ROW + POSITION - 16], 1 ; v3 counter
+    vaesenclast CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 14
+    vpxor       ymm2, ymm2, ymm5                    ; v3 counter
     mov         ROW, [STATE + 688]
-    vmovdqu     [ROW + POSITION], xmm3              ; v3 counter
+    vmovdqu     [ROW + POSITION - 16], xmm2         ; v3 counter
     mov         ROW, [STATE + 696]
-    vextracti128 [ROW + POSITION], ymm3, 1          ; v3 counter
+    vextracti128 [ROW + POSITION - 16], ymm2, 1     ; v3 counter
+    vmovdqu     ymm2, [KEYS + 2560]                 ; key 10 v0
+    vaesenc     ymm4, ymm4, ymm2                    ; v0 counter round 10
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm2            ; v0 MAC round 10
+    vmovdqu     ymm2, [KEYS + 1568]                 ; key 6 v1
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 counter round 6
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm2            ; v1 MAC round 6
+    vmovdqu     ymm2, [KEYS + 576]                  ; key 2 v2
+    vaesenc     ymm1, ymm1, ymm2                    ; v2 counter round 2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm2            ; v2 MAC round 2
+    mov         ROW, [STATE + 560]
+    vmovdqu     xmm3, [ROW + POSITION]              ; v3 MAC
+    mov         ROW, [STATE + 568]
+    vinserti128 ymm3, ymm3, [ROW + POSITION], 1     ; v3 MAC
+    vpshufb     ymm2, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vmovdqu     ymm5, [KEYS + 96]                   ; key 0 v3
+    vpxor       ymm3, ymm3, ymm5                    ; v3 MAC
+    vpxor       ymm2, ymm2, ymm5                    ; v3 counter
+    vpxor       CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC
+    vmovdqu     ymm3, [KEYS + 2816]                 ; key 11 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 11
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 11
+    vmovdqu     ymm3, [KEYS + 1824]                 ; key 7 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 7
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 7
+    vmovdqu     ymm3, [KEYS + 832]                  ; key 3 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 3
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 3
+    vmovdqu     ymm3, [KEYS + 3072]                 ; key 12 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 12
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 12
+    vmovdqu     ymm3, [KEYS + 2080]                 ; key 8 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 8
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 8
+    vmovdqu     ymm3, [KEYS + 1088]                 ; key 4 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 4
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 4
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    vmovdqu     ymm3, [KEYS + 3328]                 ; key 13 v0
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 counter round 13
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 13
+    vmovdqu     ymm3, [KEYS + 2336]                 ; key 9 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 9
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 9
+    vmovdqu     ymm3, [KEYS + 1344]                 ; key 5 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 5
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 5
+    vmovdqu     ymm3, [KEYS + 352]                  ; key 1 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 1
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 1
+    vmovdqu     ymm3, [KEYS + 3584]                 ; key 14 v0
+    vaesenclast ymm4, ymm4, ymm3                    ; v0 counter round 14
+    mov         ROW, [STATE + 512]
+    vmovdqu     xmm5, [ROW + POSITION]              ; v0 counter
+    mov         ROW, [STATE + 520]
+    vinserti128 ymm5, ymm5, [ROW + POSITION], 1     ; v0 counter
+    vaesenclast CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 14
+    vpxor       ymm4, ymm4, ymm5                    ; v0 counter
+    mov         ROW, [STATE + 640]
+    vmovdqu     [ROW + POSITION], xmm4              ; v0 counter
+    mov         ROW, [STATE + 648]
+    vextracti128 [ROW + POSITION], ymm4, 1          ; v0 counter
+    vmovdqu     ymm3, [KEYS + 2592]                 ; key 10 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 10
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 10
+    vmovdqu     ymm3, [KEYS + 1600]                 ; key 6 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 6
+    vmovdqu     ymm3, [KEYS + 608]                  ; key 2 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 2
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 2
     add         POSITION, 16
     sub         COUNT, 1
     cmp         COUNT, 1
     jae         .loop
+.loop_drain:
+    vmovdqu     ymm3, [KEYS + 2848]                 ; key 11 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 11
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 11
+    vmovdqu     ymm3, [KEYS + 1856]                 ; key 7 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 7
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 7
+    vmovdqu     ymm3, [KEYS + 864]                  ; key 3 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 3
+    vmovdqu     ymm3, [KEYS + 3104]                 ; key 12 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 12
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 12
+    vmovdqu     ymm3, [KEYS + 2112]                 ; key 8 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 8
+    vmovdqu     ymm3, [KEYS + 1120]                 ; key 4 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 4
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 4
+    vmovdqu     ymm3, [KEYS + 3360]                 ; key 13 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v1 counter round 13
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 13
+    vmovdqu     ymm3, [KEYS + 2368]                 ; key 9 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 9
+    vmovdqu     ymm3, [KEYS + 1376]                 ; key 5 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 5
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 5
+    vmovdqu     ymm3, [KEYS + 3616]                 ; key 14 v1
+    vaesenclast ymm0, ymm0, ymm3                    ; v1 counter round 14
+    mov         ROW, [STATE + 528]
+    vmovdqu     xmm5, [ROW + POSITION - 16]         ; v1 counter
+    mov         ROW, [STATE + 536]
+    vinserti128 ymm5, ymm5, [ROW + POSITION - 16], 1 ; v1 counter
+    vaesenclast CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 14
+    vpxor       ymm0, ymm0, ymm5                    ; v1 counter
+    mov         ROW, [STATE + 656]
+    vmovdqu     [ROW + POSITION - 16], xmm0         ; v1 counter
+    mov         ROW, [STATE + 664]
+    vextracti128 [ROW + POSITION - 16], ymm0, 1     ; v1 counter
+    vmovdqu     ymm0, [KEYS + 2624]                 ; key 10 v2
+    vaesenc     ymm1, ymm1, ymm0                    ; v2 counter round 10
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm0            ; v2 MAC round 10
+    vmovdqu     ymm0, [KEYS + 1632]                 ; key 6 v3
+    vaesenc     ymm2, ymm2, ymm0                    ; v3 counter round 6
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm0            ; v3 MAC round 6
+    vmovdqu     ymm3, [KEYS + 2880]                 ; key 11 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 11
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 11
+    vmovdqu     ymm3, [KEYS + 1888]                 ; key 7 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 7
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 7
+    vmovdqu     ymm3, [KEYS + 3136]                 ; key 12 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 12
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 12
+    vmovdqu     ymm3, [KEYS + 2144]                 ; key 8 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 8
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 8
+    vmovdqu     ymm3, [KEYS + 3392]                 ; key 13 v2
+    vaesenc     ymm1, ymm1, ymm3                    ; v2 counter round 13
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 13
+    vmovdqu     ymm3, [KEYS + 2400]                 ; key 9 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 9
+    vmovdqu     ymm3, [KEYS + 3648]                 ; key 14 v2
+    vaesenclast ymm1, ymm1, ymm3                    ; v2 counter round 14
+    mov         ROW, [STATE + 544]
+    vmovdqu     xmm5, [ROW + POSITION - 16]         ; v2 counter
+    mov         ROW, [STATE + 552]
+    vinserti128 ymm5, ymm5, [ROW + POSITION - 16], 1 ; v2 counter
+    vaesenclast CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 14
+    vpxor       ymm1, ymm1, ymm5                    ; v2 counter
+    mov         ROW, [STATE + 672]
+    vmovdqu     [ROW + POSITION - 16], xmm1         ; v2 counter
+    mov         ROW, [STATE + 680]
+    vextracti128 [ROW + POSITION - 16], ymm1, 1     ; v2 counter
+    vmovdqu     ymm1, [KEYS + 2656]                 ; key 10 v3
+    vaesenc     ymm2, ymm2, ymm1                    ; v3 counter round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm1            ; v3 MAC round 10
+    vmovdqu     ymm3, [KEYS + 2912]                 ; key 11 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 11
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 11
+    vmovdqu     ymm3, [KEYS + 3168]                 ; key 12 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 12
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 12
+    vmovdqu     ymm3, [KEYS + 3424]                 ; key 13 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v3 counter round 13
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 13
+    vmovdqu     ymm3, [KEYS + 3680]                 ; key 14 v3
+    vaesenclast ymm2, ymm2, ymm3                    ; v3 counter round 14
+    mov         ROW, [STATE + 560]
+    vmovdqu     xmm5, [ROW + POSITION - 16]         ; v3 counter
+    mov         ROW, [STATE + 568]
+    vinserti128 ymm5, ymm5, [ROW + POSITION - 16], 1 ; v3 counter
+    vaesenclast CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 14
+    vpxor       ymm2, ymm2, ymm5                    ; v3 counter
+    mov         ROW, [STATE + 688]
+    vmovdqu     [ROW + POSITION - 16], xmm2         ; v3 counter
+    mov         ROW, [STATE + 696]
+    vextracti128 [ROW + POSITION - 16], ymm2, 1     ; v3 counter
 .rest:
     vmovdqu     [STATE], CHAIN_V0                   ; v0
     vmovdqu     [STATE + 256], COUNTER_V0           ; v0
@@ -806,7 +1482,7 @@ KERNEL_BEGIN aesni_ccm_encrypt_many_256_vaes256, vex
 KERNEL_END vex
 
 ; Each lane: CCM: CTR wrapping in 64 bits, in the gaps of the CBC-MAC of the plaintext in chain.
-; 4 vector(s) a turn, 1 stage(s), 3 key(s) and constant(s) in registers.
+; 4 vector(s) a turn, 3 stage(s), 2 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ccm_decrypt_many_128_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -823,10 +1499,8 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_128_vaes256, vex
 %define COUNTER_V3 ymm8
 %define BYTE_SWAP ymm7
 %define COUNT_1 ymm6
-%define KEY_0_V0 ymm5
     vmovdqu     BYTE_SWAP, [byte_swap]
     vmovdqu     COUNT_1, [count_1]
-    vmovdqu     KEY_0_V0, [KEYS]
     vmovdqu     CHAIN_V0, [STATE]                   ; chain_v0
     vmovdqu     COUNTER_V0, [STATE + 256]           ; counter_v0
     vmovdqu     CHAIN_V1, [STATE + 32]              ; chain_v1
@@ -835,58 +1509,629 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_128_vaes256, vex
     vmovdqu     COUNTER_V2, [STATE + 320]           ; counter_v2
     vmovdqu     CHAIN_V3, [STATE + 96]              ; chain_v3
     vmovdqu     COUNTER_V3, [STATE + 352]           ; counter_v3
-    cmp         COUNT, 1
+    cmp         COUNT, 2
     jb          .rest
+    ; Fill the pipeline.
+    vpshufb     ymm2, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
+    vpshufb     ymm4, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
+    vmovdqu     ymm3, [KEYS + 256]                  ; key 1 v0
+    vpxor       ymm2, ymm2, [KEYS]                  ; v0 counter
+    vaesenc     ymm2, ymm2, ymm3                    ; v0 counter round 1
+    vmovdqu     ymm3, [KEYS + 288]                  ; key 1 v1
+    vpxor       ymm4, ymm4, [KEYS + 32]             ; v1 counter
+    vaesenc     ymm4, ymm4, ymm3                    ; v1 counter round 1
+    vmovdqu     ymm3, [KEYS + 512]                  ; key 2 v0
+    vaesenc     ymm2, ymm2, ymm3                    ; v0 counter round 2
+    vmovdqu     ymm3, [KEYS + 544]                  ; key 2 v1
+    vaesenc     ymm4, ymm4, ymm3                    ; v1 counter round 2
+    vmovdqu     ymm3, [KEYS + 768]                  ; key 3 v0
+    vaesenc     ymm2, ymm2, ymm3                    ; v0 counter round 3
+    vmovdqu     ymm3, [KEYS + 800]                  ; key 3 v1
+    vaesenc     ymm4, ymm4, ymm3                    ; v1 counter round 3
+    vmovdqu     ymm3, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     ymm2, ymm2, ymm3                    ; v0 counter round 4
+    vmovdqu     ymm3, [KEYS + 1056]                 ; key 4 v1
+    vaesenc     ymm4, ymm4, ymm3                    ; v1 counter round 4
+    vmovdqu     ymm0, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     ymm2, ymm2, ymm0                    ; v0 counter round 5
+    vmovdqu     ymm1, [KEYS + 1312]                 ; key 5 v1
+    vpshufb     ymm0, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
+    vaesenc     ymm4, ymm4, ymm1                    ; v1 counter round 5
+    vmovdqu     ymm3, [KEYS + 1536]                 ; key 6 v0
+    vpshufb     ymm1, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    vaesenc     ymm2, ymm2, ymm3                    ; v0 counter round 6
+    vmovdqu     ymm3, [KEYS + 320]                  ; key 1 v2
+    vmovdqu     ymm5, [KEYS + 1568]                 ; key 6 v1
+    vpxor       ymm0, ymm0, [KEYS + 64]             ; v2 counter
+    vaesenc     ymm0, ymm0, ymm3                    ; v2 counter round 1
+    vaesenc     ymm4, ymm4, ymm5                    ; v1 counter round 6
+    vmovdqu     ymm3, [KEYS + 352]                  ; key 1 v3
+    vmovdqu     ymm5, [KEYS + 1792]                 ; key 7 v0
+    vpxor       ymm1, ymm1, [KEYS + 96]             ; v3 counter
+    vaesenc     ymm1, ymm1, ymm3                    ; v3 counter round 1
+    vaesenc     ymm2, ymm2, ymm5                    ; v0 counter round 7
+    vmovdqu     ymm3, [KEYS + 576]                  ; key 2 v2
+    vmovdqu     ymm5, [KEYS + 1824]                 ; key 7 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v2 counter round 2
+    vaesenc     ymm4, ymm4, ymm5                    ; v1 counter round 7
+    vmovdqu     ymm3, [KEYS + 608]                  ; key 2 v3
+    vmovdqu     ymm5, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     ymm1, ymm1, ymm3                    ; v3 counter round 2
+    vaesenc     ymm2, ymm2, ymm5                    ; v0 counter round 8
+    vmovdqu     ymm3, [KEYS + 832]                  ; key 3 v2
+    vmovdqu     ymm5, [KEYS + 2080]                 ; key 8 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v2 counter round 3
+    vaesenc     ymm4, ymm4, ymm5                    ; v1 counter round 8
+    vmovdqu     ymm3, [KEYS + 864]                  ; key 3 v3
+    vmovdqu     ymm5, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     ymm1, ymm1, ymm3                    ; v3 counter round 3
+    vaesenc     ymm2, ymm2, ymm5                    ; v0 counter round 9
+    vmovdqu     ymm3, [KEYS + 1088]                 ; key 4 v2
+    vmovdqu     ymm5, [KEYS + 2336]                 ; key 9 v1
+    vaesenc     ymm0, ymm0, ymm3                    ; v2 counter round 4
+    vaesenc     ymm4, ymm4, ymm5                    ; v1 counter round 9
+    vmovdqu     ymm3, [KEYS + 1120]                 ; key 4 v3
+    vmovdqu     ymm5, [KEYS + 2560]                 ; key 10 v0
+    vaesenc     ymm1, ymm1, ymm3                    ; v3 counter round 4
+    vaesenclast ymm2, ymm2, ymm5                    ; v0 counter round 10
+    mov         ROW, [STATE + 512]
+    vmovdqu     xmm3, [ROW + POSITION]              ; v0 counter
+    mov         ROW, [STATE + 520]
+    vinserti128 ymm3, ymm3, [ROW + POSITION], 1     ; v0 counter
+    vpxor       ymm2, ymm2, ymm3                    ; v0 counter
+    mov         ROW, [STATE + 640]
+    vmovdqu     [ROW + POSITION], xmm2              ; v0 counter
+    mov         ROW, [STATE + 648]
+    vextracti128 [ROW + POSITION], ymm2, 1          ; v0 counter
+    vpxor       ymm2, ymm2, [KEYS]                  ; v0 MAC
+    vpxor       CHAIN_V0, CHAIN_V0, ymm2            ; v0 MAC
+    vmovdqu     ymm2, [KEYS + 1344]                 ; key 5 v2
+    vmovdqu     ymm3, [KEYS + 2592]                 ; key 10 v1
+    vaesenc     ymm0, ymm0, ymm2                    ; v2 counter round 5
+    vaesenclast ymm4, ymm4, ymm3                    ; v1 counter round 10
+    mov         ROW, [STATE + 528]
+    vmovdqu     xmm2, [ROW + POSITION]              ; v1 counter
+    mov         ROW, [STATE + 536]
+    vinserti128 ymm2, ymm2, [ROW + POSITION], 1     ; v1 counter
+    vpxor       ymm4, ymm4, ymm2                    ; v1 counter
+    mov         ROW, [STATE + 656]
+    vmovdqu     [ROW + POSITION], xmm4              ; v1 counter
+    mov         ROW, [STATE + 664]
+    vextracti128 [ROW + POSITION], ymm4, 1          ; v1 counter
+    vpxor       ymm4, ymm4, [KEYS + 32]             ; v1 MAC
+    vpxor       CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC
+    add         POSITION, 16
+    sub         COUNT, 1
+    ; Fill the pipeline.
+    vpshufb     ymm2, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
+    vaesenc     ymm1, ymm1, [KEYS + 1376]           ; v3 counter round 5
+    vmovdqu     ymm3, [KEYS + 1600]                 ; key 6 v2
+    vpshufb     ymm4, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
+    vaesenc     ymm0, ymm0, ymm3                    ; v2 counter round 6
+    vmovdqu     ymm3, [KEYS + 256]                  ; key 1 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 1
+    vmovdqu     ymm5, [KEYS + 1632]                 ; key 6 v3
+    vpxor       ymm2, ymm2, [KEYS]                  ; v0 counter
+    vaesenc     ymm2, ymm2, ymm3                    ; v0 counter round 1
+    vaesenc     ymm1, ymm1, ymm5                    ; v3 counter round 6
+    vmovdqu     ymm3, [KEYS + 288]                  ; key 1 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 1
+    vmovdqu     ymm5, [KEYS + 1856]                 ; key 7 v2
+    vpxor       ymm4, ymm4, [KEYS + 32]             ; v1 counter
+    vaesenc     ymm4, ymm4, ymm3                    ; v1 counter round 1
+    vaesenc     ymm0, ymm0, ymm5                    ; v2 counter round 7
+    vmovdqu     ymm3, [KEYS + 512]                  ; key 2 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 2
+    vmovdqu     ymm5, [KEYS + 1888]                 ; key 7 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v0 counter round 2
+    vaesenc     ymm1, ymm1, ymm5                    ; v3 counter round 7
+    vmovdqu     ymm3, [KEYS + 544]                  ; key 2 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 2
+    vmovdqu     ymm5, [KEYS + 2112]                 ; key 8 v2
+    vaesenc     ymm4, ymm4, ymm3                    ; v1 counter round 2
+    vaesenc     ymm0, ymm0, ymm5                    ; v2 counter round 8
+    vmovdqu     ymm3, [KEYS + 768]                  ; key 3 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 3
+    vmovdqu     ymm5, [KEYS + 2144]                 ; key 8 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v0 counter round 3
+    vaesenc     ymm1, ymm1, ymm5                    ; v3 counter round 8
+    vmovdqu     ymm3, [KEYS + 800]                  ; key 3 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 3
+    vmovdqu     ymm5, [KEYS + 2368]                 ; key 9 v2
+    vaesenc     ymm4, ymm4, ymm3                    ; v1 counter round 3
+    vaesenc     ymm0, ymm0, ymm5                    ; v2 counter round 9
+    vmovdqu     ymm3, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 4
+    vmovdqu     ymm5, [KEYS + 2400]                 ; key 9 v3
+    vaesenc     ymm2, ymm2, ymm3                    ; v0 counter round 4
+    vaesenc     ymm1, ymm1, ymm5                    ; v3 counter round 9
+    vmovdqu     ymm3, [KEYS + 1056]                 ; key 4 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 4
+    vmovdqu     ymm5, [KEYS + 2624]                 ; key 10 v2
+    vaesenc     ymm4, ymm4, ymm3                    ; v1 counter round 4
+    vaesenclast ymm0, ymm0, ymm5                    ; v2 counter round 10
+    mov         ROW, [STATE + 544]
+    vmovdqu     xmm3, [ROW + POSITION - 16]         ; v2 counter
+    mov         ROW, [STATE + 552]
+    vinserti128 ymm3, ymm3, [ROW + POSITION - 16], 1 ; v2 counter
+    vpxor       ymm0, ymm0, ymm3                    ; v2 counter
+    mov         ROW, [STATE + 672]
+    vmovdqu     [ROW + POSITION - 16], xmm0         ; v2 counter
+    mov         ROW, [STATE + 680]
+    vextracti128 [ROW + POSITION - 16], ymm0, 1     ; v2 counter
+    vpxor       ymm0, ymm0, [KEYS + 64]             ; v2 MAC
+    vpxor       CHAIN_V2, CHAIN_V2, ymm0            ; v2 MAC
+    vmovdqu     ymm0, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm0            ; v0 MAC round 5
+    vmovdqu     ymm3, [KEYS + 2656]                 ; key 10 v3
+    vaesenc     ymm2, ymm2, ymm0                    ; v0 counter round 5
+    vaesenclast ymm1, ymm1, ymm3                    ; v3 counter round 10
+    mov         ROW, [STATE + 560]
+    vmovdqu     xmm0, [ROW + POSITION - 16]         ; v3 counter
+    mov         ROW, [STATE + 568]
+    vinserti128 ymm0, ymm0, [ROW + POSITION - 16], 1 ; v3 counter
+    vpxor       ymm1, ymm1, ymm0                    ; v3 counter
+    mov         ROW, [STATE + 688]
+    vmovdqu     [ROW + POSITION - 16], xmm1         ; v3 counter
+    mov         ROW, [STATE + 696]
+    vextracti128 [ROW + POSITION - 16], ymm1, 1     ; v3 counter
+    vpxor       ymm1, ymm1, [KEYS + 96]             ; v3 MAC
+    vpxor       CHAIN_V3, CHAIN_V3, ymm1            ; v3 MAC
+    vmovdqu     ymm1, [KEYS + 1312]                 ; key 5 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm1            ; v1 MAC round 5
+    vpshufb     ymm0, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
+    vaesenc     ymm4, ymm4, ymm1                    ; v1 counter round 5
+    vmovdqu     ymm3, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 6
+    vpshufb     ymm1, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    vaesenc     ymm2, ymm2, ymm3                    ; v0 counter round 6
+    vmovdqu     ymm3, [KEYS + 320]                  ; key 1 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 1
+    vmovdqu     ymm5, [KEYS + 1568]                 ; key 6 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm5            ; v1 MAC round 6
+    vpxor       ymm0, ymm0, [KEYS + 64]             ; v2 counter
+    vaesenc     ymm0, ymm0, ymm3                    ; v2 counter round 1
+    vaesenc     ymm4, ymm4, ymm5                    ; v1 counter round 6
+    vmovdqu     ymm3, [KEYS + 352]                  ; key 1 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 1
+    vmovdqu     ymm5, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm5            ; v0 MAC round 7
+    vpxor       ymm1, ymm1, [KEYS + 96]             ; v3 counter
+    vaesenc     ymm1, ymm1, ymm3                    ; v3 counter round 1
+    vaesenc     ymm2, ymm2, ymm5                    ; v0 counter round 7
+    vmovdqu     ymm3, [KEYS + 576]                  ; key 2 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 2
+    vmovdqu     ymm5, [KEYS + 1824]                 ; key 7 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm5            ; v1 MAC round 7
+    vaesenc     ymm0, ymm0, ymm3                    ; v2 counter round 2
+    vaesenc     ymm4, ymm4, ymm5                    ; v1 counter round 7
+    vmovdqu     ymm3, [KEYS + 608]                  ; key 2 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 2
+    vmovdqu     ymm5, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm5            ; v0 MAC round 8
+    vaesenc     ymm1, ymm1, ymm3                    ; v3 counter round 2
+    vaesenc     ymm2, ymm2, ymm5                    ; v0 counter round 8
+    vmovdqu     ymm3, [KEYS + 832]                  ; key 3 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 3
+    vmovdqu     ymm5, [KEYS + 2080]                 ; key 8 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm5            ; v1 MAC round 8
+    vaesenc     ymm0, ymm0, ymm3                    ; v2 counter round 3
+    vaesenc     ymm4, ymm4, ymm5                    ; v1 counter round 8
+    vmovdqu     ymm3, [KEYS + 864]                  ; key 3 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 3
+    vmovdqu     ymm5, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm5            ; v0 MAC round 9
+    vaesenc     ymm1, ymm1, ymm3                    ; v3 counter round 3
+    vaesenc     ymm2, ymm2, ymm5                    ; v0 counter round 9
+    vmovdqu     ymm3, [KEYS + 1088]                 ; key 4 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 4
+    vmovdqu     ymm5, [KEYS + 2336]                 ; key 9 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm5            ; v1 MAC round 9
+    vaesenc     ymm0, ymm0, ymm3                    ; v2 counter round 4
+    vaesenc     ymm4, ymm4, ymm5                    ; v1 counter round 9
+    vmovdqu     ymm3, [KEYS + 1120]                 ; key 4 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 4
+    vmovdqu     ymm5, [KEYS + 2560]                 ; key 10 v0
+    vaesenclast CHAIN_V0, CHAIN_V0, ymm5            ; v0 MAC round 10
+    vaesenc     ymm1, ymm1, ymm3                    ; v3 counter round 4
+    vaesenclast ymm2, ymm2, ymm5                    ; v0 counter round 10
+    mov         ROW, [STATE + 512]
+    vmovdqu     xmm3, [ROW + POSITION]              ; v0 counter
+    mov         ROW, [STATE + 520]
+    vinserti128 ymm3, ymm3, [ROW + POSITION], 1     ; v0 counter
+    vpxor       ymm2, ymm2, ymm3                    ; v0 counter
+    mov         ROW, [STATE + 640]
+    vmovdqu     [ROW + POSITION], xmm2              ; v0 counter
+    mov         ROW, [STATE + 648]
+    vextracti128 [ROW + POSITION], ymm2, 1          ; v0 counter
+    vpxor       ymm2, ymm2, [KEYS]                  ; v0 MAC
+    vpxor       CHAIN_V0, CHAIN_V0, ymm2            ; v0 MAC
+    vmovdqu     ymm2, [KEYS + 1344]                 ; key 5 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm2            ; v2 MAC round 5
+    vmovdqu     ymm3, [KEYS + 2592]                 ; key 10 v1
+    vaesenclast CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 10
+    vaesenc     ymm0, ymm0, ymm2                    ; v2 counter round 5
+    vaesenclast ymm4, ymm4, ymm3                    ; v1 counter round 10
+    mov         ROW, [STATE + 528]
+    vmovdqu     xmm2, [ROW + POSITION]              ; v1 counter
+    mov         ROW, [STATE + 536]
+    vinserti128 ymm2, ymm2, [ROW + POSITION], 1     ; v1 counter
+    vpxor       ymm4, ymm4, ymm2                    ; v1 counter
+    mov         ROW, [STATE + 656]
+    vmovdqu     [ROW + POSITION], xmm4              ; v1 counter
+    mov         ROW, [STATE + 664]
+    vextracti128 [ROW + POSITION], ymm4, 1          ; v1 counter
+    vpxor       ymm4, ymm4, [KEYS + 32]             ; v1 MAC
+    vpxor       CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1376]   ; v3 MAC round 5
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jb          .loop_drain
     align       64
 .loop:
+    vpshufb     ymm2, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
+    vaesenc     ymm1, ymm1, [KEYS + 1376]           ; v3 counter round 5
+    vmovdqu     ymm3, [KEYS + 1600]                 ; key 6 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 6
+    vpshufb     ymm4, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
+    vaesenc     ymm0, ymm0, ymm3                    ; v2 counter round 6
+    vmovdqu     ymm3, [KEYS + 256]                  ; key 1 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 1
+    vmovdqu     ymm5, [KEYS + 1632]                 ; key 6 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm5            ; v3 MAC round 6
+    vpxor       ymm2, ymm2, [KEYS]                  ; v0 counter
+    vaesenc     ymm2, ymm2, ymm3                    ; v0 counter round 1
+    vaesenc     ymm1, ymm1, ymm5                    ; v3 counter round 6
+    vmovdqu     ymm3, [KEYS + 288]                  ; key 1 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 1
+    vmovdqu     ymm5, [KEYS + 1856]                 ; key 7 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm5            ; v2 MAC round 7
+    vpxor       ymm4, ymm4, [KEYS + 32]             ; v1 counter
+    vaesenc     ymm4, ymm4, ymm3                    ; v1 counter round 1
+    vaesenc     ymm0, ymm0, ymm5                    ; v2 counter round 7
+    vmovdqu     ymm3, [KEYS + 512]                  ; key 2 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 2
+    vmovdqu     ymm5, [KEYS + 1888]                 ; key 7 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm5            ; v3 MAC round 7
+    vaesenc     ymm2, ymm2, ymm3                    ; v0 counter round 2
+    vaesenc     ymm1, ymm1, ymm5                    ; v3 counter round 7
+    vmovdqu     ymm3, [KEYS + 544]                  ; key 2 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 2
+    vmovdqu     ymm5, [KEYS + 2112]                 ; key 8 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm5            ; v2 MAC round 8
+    vaesenc     ymm4, ymm4, ymm3                    ; v1 counter round 2
+    vaesenc     ymm0, ymm0, ymm5                    ; v2 counter round 8
+    vmovdqu     ymm3, [KEYS + 768]                  ; key 3 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 3
+    vmovdqu     ymm5, [KEYS + 2144]                 ; key 8 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm5            ; v3 MAC round 8
+    vaesenc     ymm2, ymm2, ymm3                    ; v0 counter round 3
+    vaesenc     ymm1, ymm1, ymm5                    ; v3 counter round 8
+    vmovdqu     ymm3, [KEYS + 800]                  ; key 3 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 3
+    vmovdqu     ymm5, [KEYS + 2368]                 ; key 9 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm5            ; v2 MAC round 9
+    vaesenc     ymm4, ymm4, ymm3                    ; v1 counter round 3
+    vaesenc     ymm0, ymm0, ymm5                    ; v2 counter round 9
+    vmovdqu     ymm3, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 4
+    vmovdqu     ymm5, [KEYS + 2400]                 ; key 9 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm5            ; v3 MAC round 9
+    vaesenc     ymm2, ymm2, ymm3                    ; v0 counter round 4
+    vaesenc     ymm1, ymm1, ymm5                    ; v3 counter round 9
+    vmovdqu     ymm3, [KEYS + 1056]                 ; key 4 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 4
+    vmovdqu     ymm5, [KEYS + 2624]                 ; key 10 v2
+    vaesenclast CHAIN_V2, CHAIN_V2, ymm5            ; v2 MAC round 10
+    vaesenc     ymm4, ymm4, ymm3                    ; v1 counter round 4
+    vaesenclast ymm0, ymm0, ymm5                    ; v2 counter round 10
+    mov         ROW, [STATE + 544]
+    vmovdqu     xmm3, [ROW + POSITION - 16]         ; v2 counter
+    mov         ROW, [STATE + 552]
+    vinserti128 ymm3, ymm3, [ROW + POSITION - 16], 1 ; v2 counter
+    vpxor       ymm0, ymm0, ymm3                    ; v2 counter
+    mov         ROW, [STATE + 672]
+    vmovdqu     [ROW + POSITION - 16], xmm0         ; v2 counter
+    mov         ROW, [STATE + 680]
+    vextracti128 [ROW + POSITION - 16], ymm0, 1     ; v2 counter
+    vpxor       ymm0, ymm0, [KEYS + 64]             ; v2 MAC
+    vpxor       CHAIN_V2, CHAIN_V2, ymm0            ; v2 MAC
+    vmovdqu     ymm0, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm0            ; v0 MAC round 5
+    vmovdqu     ymm3, [KEYS + 2656]                 ; key 10 v3
+    vaesenclast CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 10
+    vaesenc     ymm2, ymm2, ymm0                    ; v0 counter round 5
+    vaesenclast ymm1, ymm1, ymm3                    ; v3 counter round 10
+    mov         ROW, [STATE + 560]
+    vmovdqu     xmm0, [ROW + POSITION - 16]         ; v3 counter
+    mov         ROW, [STATE + 568]
+    vinserti128 ymm0, ymm0, [ROW + POSITION - 16], 1 ; v3 counter
+    vpxor       ymm1, ymm1, ymm0                    ; v3 counter
+    mov         ROW, [STATE + 688]
+    vmovdqu     [ROW + POSITION - 16], xmm1         ; v3 counter
+    mov         ROW, [STATE + 696]
+    vextracti128 [ROW + POSITION - 16], ymm1, 1     ; v3 counter
+    vpxor       ymm1, ymm1, [KEYS + 96]             ; v3 MAC
+    vpxor       CHAIN_V3, CHAIN_V3, ymm1            ; v3 MAC
+    vmovdqu     ymm1, [KEYS + 1312]                 ; key 5 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm1            ; v1 MAC round 5
+    vpshufb     ymm0, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
+    vaesenc     ymm4, ymm4, ymm1                    ; v1 counter round 5
+    vmovdqu     ymm3, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 6
+    vpshufb     ymm1, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    vaesenc     ymm2, ymm2, ymm3                    ; v0 counter round 6
+    vmovdqu     ymm3, [KEYS + 320]                  ; key 1 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 1
+    vmovdqu     ymm5, [KEYS + 1568]                 ; key 6 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm5            ; v1 MAC round 6
+    vpxor       ymm0, ymm0, [KEYS + 64]             ; v2 counter
+    vaesenc     ymm0, ymm0, ymm3                    ; v2 counter round 1
+    vaesenc     ymm4, ymm4, ymm5                    ; v1 counter round 6
+    vmovdqu     ymm3, [KEYS + 352]                  ; key 1 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 1
+    vmovdqu     ymm5, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm5            ; v0 MAC round 7
+    vpxor       ymm1, ymm1, [KEYS + 96]             ; v3 counter
+    vaesenc     ymm1, ymm1, ymm3                    ; v3 counter round 1
+    vaesenc     ymm2, ymm2, ymm5                    ; v0 counter round 7
+    vmovdqu     ymm3, [KEYS + 576]                  ; key 2 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 2
+    vmovdqu     ymm5, [KEYS + 1824]                 ; key 7 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm5            ; v1 MAC round 7
+    vaesenc     ymm0, ymm0, ymm3                    ; v2 counter round 2
+    vaesenc     ymm4, ymm4, ymm5                    ; v1 counter round 7
+    vmovdqu     ymm3, [KEYS + 608]                  ; key 2 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 2
+    vmovdqu     ymm5, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm5            ; v0 MAC round 8
+    vaesenc     ymm1, ymm1, ymm3                    ; v3 counter round 2
+    vaesenc     ymm2, ymm2, ymm5                    ; v0 counter round 8
+    vmovdqu     ymm3, [KEYS + 832]                  ; key 3 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 3
+    vmovdqu     ymm5, [KEYS + 2080]                 ; key 8 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm5            ; v1 MAC round 8
+    vaesenc     ymm0, ymm0, ymm3                    ; v2 counter round 3
+    vaesenc     ymm4, ymm4, ymm5                    ; v1 counter round 8
+    vmovdqu     ymm3, [KEYS + 864]                  ; key 3 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 3
+    vmovdqu     ymm5, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm5            ; v0 MAC round 9
+    vaesenc     ymm1, ymm1, ymm3                    ; v3 counter round 3
+    vaesenc     ymm2, ymm2, ymm5                    ; v0 counter round 9
+    vmovdqu     ymm3, [KEYS + 1088]                 ; key 4 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 4
+    vmovdqu     ymm5, [KEYS + 2336]                 ; key 9 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm5            ; v1 MAC round 9
+    vaesenc     ymm0, ymm0, ymm3                    ; v2 counter round 4
+    vaesenc     ymm4, ymm4, ymm5                    ; v1 counter round 9
+    vmovdqu     ymm3, [KEYS + 1120]                 ; key 4 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 4
+    vmovdqu     ymm5, [KEYS + 2560]                 ; key 10 v0
+    vaesenclast CHAIN_V0, CHAIN_V0, ymm5            ; v0 MAC round 10
+    vaesenc     ymm1, ymm1, ymm3                    ; v3 counter round 4
+    vaesenclast ymm2, ymm2, ymm5                    ; v0 counter round 10
+    mov         ROW, [STATE + 512]
+    vmovdqu     xmm3, [ROW + POSITION]              ; v0 counter
+    mov         ROW, [STATE + 520]
+    vinserti128 ymm3, ymm3, [ROW + POSITION], 1     ; v0 counter
+    vpxor       ymm2, ymm2, ymm3                    ; v0 counter
+    mov         ROW, [STATE + 640]
+    vmovdqu     [ROW + POSITION], xmm2              ; v0 counter
+    mov         ROW, [STATE + 648]
+    vextracti128 [ROW + POSITION], ymm2, 1          ; v0 counter
+    vpxor       ymm2, ymm2, [KEYS]                  ; v0 MAC
+    vpxor       CHAIN_V0, CHAIN_V0, ymm2            ; v0 MAC
+    vmovdqu     ymm2, [KEYS + 1344]                 ; key 5 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm2            ; v2 MAC round 5
+    vmovdqu     ymm3, [KEYS + 2592]                 ; key 10 v1
+    vaesenclast CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 10
+    vaesenc     ymm0, ymm0, ymm2                    ; v2 counter round 5
+    vaesenclast ymm4, ymm4, ymm3                    ; v1 counter round 10
+    mov         ROW, [STATE + 528]
+    vmovdqu     xmm2, [ROW + POSITION]              ; v1 counter
+    mov         ROW, [STATE + 536]
+    vinserti128 ymm2, ymm2, [ROW + POSITION], 1     ; v1 counter
+    vpxor       ymm4, ymm4, ymm2                    ; v1 counter
+    mov         ROW, [STATE + 656]
+    vmovdqu     [ROW + POSITION], xmm4              ; v1 counter
+    mov         ROW, [STATE + 664]
+    vextracti128 [ROW + POSITION], ymm4, 1          ; v1 counter
+    vpxor       ymm4, ymm4, [KEYS + 32]             ; v1 MAC
+    vpxor       CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1376]   ; v3 MAC round 5
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jae         .loop
+.loop_drain:
+    vaesenc     ymm1, ymm1, [KEYS + 1376]           ; v3 counter round 5
+    vmovdqu     ymm3, [KEYS + 1600]                 ; key 6 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 6
+    vaesenc     ymm0, ymm0, ymm3                    ; v2 counter round 6
+    vmovdqu     ymm3, [KEYS + 256]                  ; key 1 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 1
+    vmovdqu     ymm5, [KEYS + 1632]                 ; key 6 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm5            ; v3 MAC round 6
+    vaesenc     ymm1, ymm1, ymm5                    ; v3 counter round 6
+    vmovdqu     ymm3, [KEYS + 288]                  ; key 1 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 1
+    vmovdqu     ymm5, [KEYS + 1856]                 ; key 7 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm5            ; v2 MAC round 7
+    vaesenc     ymm0, ymm0, ymm5                    ; v2 counter round 7
+    vmovdqu     ymm3, [KEYS + 512]                  ; key 2 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 2
+    vmovdqu     ymm5, [KEYS + 1888]                 ; key 7 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm5            ; v3 MAC round 7
+    vaesenc     ymm1, ymm1, ymm5                    ; v3 counter round 7
+    vmovdqu     ymm3, [KEYS + 544]                  ; key 2 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 2
+    vmovdqu     ymm5, [KEYS + 2112]                 ; key 8 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm5            ; v2 MAC round 8
+    vaesenc     ymm0, ymm0, ymm5                    ; v2 counter round 8
+    vmovdqu     ymm3, [KEYS + 768]                  ; key 3 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 3
+    vmovdqu     ymm5, [KEYS + 2144]                 ; key 8 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm5            ; v3 MAC round 8
+    vaesenc     ymm1, ymm1, ymm5                    ; v3 counter round 8
+    vmovdqu     ymm3, [KEYS + 800]                  ; key 3 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 3
+    vmovdqu     ymm5, [KEYS + 2368]                 ; key 9 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm5            ; v2 MAC round 9
+    vaesenc     ymm0, ymm0, ymm5                    ; v2 counter round 9
+    vmovdqu     ymm3, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 4
+    vmovdqu     ymm5, [KEYS + 2400]                 ; key 9 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm5            ; v3 MAC round 9
+    vaesenc     ymm1, ymm1, ymm5                    ; v3 counter round 9
+    vmovdqu     ymm3, [KEYS + 1056]                 ; key 4 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 4
+    vmovdqu     ymm5, [KEYS + 2624]                 ; key 10 v2
+    vaesenclast CHAIN_V2, CHAIN_V2, ymm5            ; v2 MAC round 10
+    vaesenclast ymm0, ymm0, ymm5                    ; v2 counter round 10
+    mov         ROW, [STATE + 544]
+    vmovdqu     xmm3, [ROW + POSITION - 16]         ; v2 counter
+    mov         ROW, [STATE + 552]
+    vinserti128 ymm3, ymm3, [ROW + POSITION - 16], 1 ; v2 counter
+    vpxor       ymm0, ymm0, ymm3                    ; v2 counter
+    mov         ROW, [STATE + 672]
+    vmovdqu     [ROW + POSITION - 16], xmm0         ; v2 counter
+    mov         ROW, [STATE + 680]
+    vextracti128 [ROW + POSITION - 16], ymm0, 1     ; v2 counter
+    vpxor       ymm0, ymm0, [KEYS + 64]             ; v2 MAC
+    vpxor       CHAIN_V2, CHAIN_V2, ymm0            ; v2 MAC
+    vmovdqu     ymm0, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm0            ; v0 MAC round 5
+    vmovdqu     ymm3, [KEYS + 2656]                 ; key 10 v3
+    vaesenclast CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 10
+    vaesenclast ymm1, ymm1, ymm3                    ; v3 counter round 10
+    mov         ROW, [STATE + 560]
+    vmovdqu     xmm0, [ROW + POSITION - 16]         ; v3 counter
+    mov         ROW, [STATE + 568]
+    vinserti128 ymm0, ymm0, [ROW + POSITION - 16], 1 ; v3 counter
+    vpxor       ymm1, ymm1, ymm0                    ; v3 counter
+    mov         ROW, [STATE + 688]
+    vmovdqu     [ROW + POSITION - 16], xmm1         ; v3 counter
+    mov         ROW, [STATE + 696]
+    vextracti128 [ROW + POSITION - 16], ymm1, 1     ; v3 counter
+    vpxor       ymm1, ymm1, [KEYS + 96]             ; v3 MAC
+    vpxor       CHAIN_V3, CHAIN_V3, ymm1            ; v3 MAC
+    vmovdqu     ymm1, [KEYS + 1312]                 ; key 5 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm1            ; v1 MAC round 5
+    vmovdqu     ymm3, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC round 6
+    vmovdqu     ymm3, [KEYS + 320]                  ; key 1 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 1
+    vmovdqu     ymm5, [KEYS + 1568]                 ; key 6 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm5            ; v1 MAC round 6
+    vmovdqu     ymm3, [KEYS + 352]                  ; key 1 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 1
+    vmovdqu     ymm5, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm5            ; v0 MAC round 7
+    vmovdqu     ymm3, [KEYS + 576]                  ; key 2 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 2
+    vmovdqu     ymm5, [KEYS + 1824]                 ; key 7 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm5            ; v1 MAC round 7
+    vmovdqu     ymm3, [KEYS + 608]                  ; key 2 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 2
+    vmovdqu     ymm5, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm5            ; v0 MAC round 8
+    vmovdqu     ymm3, [KEYS + 832]                  ; key 3 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 3
+    vmovdqu     ymm5, [KEYS + 2080]                 ; key 8 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm5            ; v1 MAC round 8
+    vmovdqu     ymm3, [KEYS + 864]                  ; key 3 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 3
+    vmovdqu     ymm5, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm5            ; v0 MAC round 9
+    vmovdqu     ymm3, [KEYS + 1088]                 ; key 4 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 4
+    vmovdqu     ymm5, [KEYS + 2336]                 ; key 9 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm5            ; v1 MAC round 9
+    vmovdqu     ymm3, [KEYS + 1120]                 ; key 4 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 4
+    vmovdqu     ymm5, [KEYS + 2560]                 ; key 10 v0
+    vaesenclast CHAIN_V0, CHAIN_V0, ymm5            ; v0 MAC round 10
+    vmovdqu     ymm2, [KEYS + 1344]                 ; key 5 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm2            ; v2 MAC round 5
+    vmovdqu     ymm3, [KEYS + 2592]                 ; key 10 v1
+    vaesenclast CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1376]   ; v3 MAC round 5
+    vmovdqu     ymm3, [KEYS + 1600]                 ; key 6 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm3            ; v2 MAC round 6
+    vmovdqu     ymm5, [KEYS + 1632]                 ; key 6 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm5            ; v3 MAC round 6
+    vmovdqu     ymm5, [KEYS + 1856]                 ; key 7 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm5            ; v2 MAC round 7
+    vmovdqu     ymm5, [KEYS + 1888]                 ; key 7 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm5            ; v3 MAC round 7
+    vmovdqu     ymm5, [KEYS + 2112]                 ; key 8 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm5            ; v2 MAC round 8
+    vmovdqu     ymm5, [KEYS + 2144]                 ; key 8 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm5            ; v3 MAC round 8
+    vmovdqu     ymm5, [KEYS + 2368]                 ; key 9 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm5            ; v2 MAC round 9
+    vmovdqu     ymm5, [KEYS + 2400]                 ; key 9 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm5            ; v3 MAC round 9
+    vmovdqu     ymm5, [KEYS + 2624]                 ; key 10 v2
+    vaesenclast CHAIN_V2, CHAIN_V2, ymm5            ; v2 MAC round 10
+    vmovdqu     ymm3, [KEYS + 2656]                 ; key 10 v3
+    vaesenclast CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC round 10
+.rest:
+.tail_4:
+    cmp         COUNT, 1
+    jb          .tail_4_end
     vpshufb     ymm0, COUNTER_V0, BYTE_SWAP         ; v0 counter
     vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
     vpshufb     ymm1, COUNTER_V1, BYTE_SWAP         ; v1 counter
     vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
-    vpshufb     ymm2, COUNTER_V2, BYTE_SWAP         ; v2 counter
-    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
-    vpshufb     ymm3, COUNTER_V3, BYTE_SWAP         ; v3 counter
-    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
-    vpxor       ymm0, ymm0, KEY_0_V0                ; v0 counter
+    vpxor       ymm0, ymm0, [KEYS]                  ; v0 counter
     vaesenc     ymm0, ymm0, [KEYS + 256]            ; v0 counter round 1
     vpxor       ymm1, ymm1, [KEYS + 32]             ; v1 counter
     vaesenc     ymm1, ymm1, [KEYS + 288]            ; v1 counter round 1
-    vpxor       ymm2, ymm2, [KEYS + 64]             ; v2 counter
-    vaesenc     ymm2, ymm2, [KEYS + 320]            ; v2 counter round 1
-    vpxor       ymm3, ymm3, [KEYS + 96]             ; v3 counter
-    vaesenc     ymm3, ymm3, [KEYS + 352]            ; v3 counter round 1
     vaesenc     ymm0, ymm0, [KEYS + 512]            ; v0 counter round 2
     vaesenc     ymm1, ymm1, [KEYS + 544]            ; v1 counter round 2
-    vaesenc     ymm2, ymm2, [KEYS + 576]            ; v2 counter round 2
-    vaesenc     ymm3, ymm3, [KEYS + 608]            ; v3 counter round 2
     vaesenc     ymm0, ymm0, [KEYS + 768]            ; v0 counter round 3
     vaesenc     ymm1, ymm1, [KEYS + 800]            ; v1 counter round 3
-    vaesenc     ymm2, ymm2, [KEYS + 832]            ; v2 counter round 3
-    vaesenc     ymm3, ymm3, [KEYS + 864]            ; v3 counter round 3
     vaesenc     ymm0, ymm0, [KEYS + 1024]           ; v0 counter round 4
     vaesenc     ymm1, ymm1, [KEYS + 1056]           ; v1 counter round 4
-    vaesenc     ymm2, ymm2, [KEYS + 1088]           ; v2 counter round 4
-    vaesenc     ymm3, ymm3, [KEYS + 1120]           ; v3 counter round 4
     vaesenc     ymm0, ymm0, [KEYS + 1280]           ; v0 counter round 5
+    vpshufb     ymm2, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
     vaesenc     ymm1, ymm1, [KEYS + 1312]           ; v1 counter round 5
-    vaesenc     ymm2, ymm2, [KEYS + 1344]           ; v2 counter round 5
-    vaesenc     ymm3, ymm3, [KEYS + 1376]           ; v3 counter round 5
+    vpshufb     ymm3, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
     vaesenc     ymm0, ymm0, [KEYS + 1536]           ; v0 counter round 6
+    vpxor       ymm2, ymm2, [KEYS + 64]             ; v2 counter
+    vaesenc     ymm2, ymm2, [KEYS + 320]            ; v2 counter round 1
     vaesenc     ymm1, ymm1, [KEYS + 1568]           ; v1 counter round 6
-    vaesenc     ymm2, ymm2, [KEYS + 1600]           ; v2 counter round 6
-    vaesenc     ymm3, ymm3, [KEYS + 1632]           ; v3 counter round 6
+    vpxor       ymm3, ymm3, [KEYS + 96]             ; v3 counter
+    vaesenc     ymm3, ymm3, [KEYS + 352]            ; v3 counter round 1
     vaesenc     ymm0, ymm0, [KEYS + 1792]           ; v0 counter round 7
+    vaesenc     ymm2, ymm2, [KEYS + 576]            ; v2 counter round 2
     vaesenc     ymm1, ymm1, [KEYS + 1824]           ; v1 counter round 7
-    vaesenc     ymm2, ymm2, [KEYS + 1856]           ; v2 counter round 7
-    vaesenc     ymm3, ymm3, [KEYS + 1888]           ; v3 counter round 7
+    vaesenc     ymm3, ymm3, [KEYS + 608]            ; v3 counter round 2
     vaesenc     ymm0, ymm0, [KEYS + 2048]           ; v0 counter round 8
+    vaesenc     ymm2, ymm2, [KEYS + 832]            ; v2 counter round 3
     vaesenc     ymm1, ymm1, [KEYS + 2080]           ; v1 counter round 8
-    vaesenc     ymm2, ymm2, [KEYS + 2112]           ; v2 counter round 8
-    vaesenc     ymm3, ymm3, [KEYS + 2144]           ; v3 counter round 8
+    vaesenc     ymm3, ymm3, [KEYS + 864]            ; v3 counter round 3
     vaesenc     ymm0, ymm0, [KEYS + 2304]           ; v0 counter round 9
+    vaesenc     ymm2, ymm2, [KEYS + 1088]           ; v2 counter round 4
     vaesenc     ymm1, ymm1, [KEYS + 2336]           ; v1 counter round 9
-    vaesenc     ymm2, ymm2, [KEYS + 2368]           ; v2 counter round 9
-    vaesenc     ymm3, ymm3, [KEYS + 2400]           ; v3 counter round 9
+    vaesenc     ymm3, ymm3, [KEYS + 1120]           ; v3 counter round 4
     vaesenclast ymm0, ymm0, [KEYS + 2560]           ; v0 counter round 10
     mov         ROW, [STATE + 512]
     vmovdqu     xmm4, [ROW + POSITION]              ; v0 counter
@@ -897,8 +2142,9 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_128_vaes256, vex
     vmovdqu     [ROW + POSITION], xmm0              ; v0 counter
     mov         ROW, [STATE + 648]
     vextracti128 [ROW + POSITION], ymm0, 1          ; v0 counter
-    vpxor       ymm0, ymm0, KEY_0_V0                ; v0 MAC
+    vpxor       ymm0, ymm0, [KEYS]                  ; v0 MAC
     vpxor       CHAIN_V0, CHAIN_V0, ymm0            ; v0 MAC
+    vaesenc     ymm2, ymm2, [KEYS + 1344]           ; v2 counter round 5
     vaesenclast ymm1, ymm1, [KEYS + 2592]           ; v1 counter round 10
     mov         ROW, [STATE + 528]
     vmovdqu     xmm0, [ROW + POSITION]              ; v1 counter
@@ -911,6 +2157,23 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_128_vaes256, vex
     vextracti128 [ROW + POSITION], ymm1, 1          ; v1 counter
     vpxor       ymm1, ymm1, [KEYS + 32]             ; v1 MAC
     vpxor       CHAIN_V1, CHAIN_V1, ymm1            ; v1 MAC
+    vaesenc     ymm3, ymm3, [KEYS + 1376]           ; v3 counter round 5
+    vaesenc     ymm2, ymm2, [KEYS + 1600]           ; v2 counter round 6
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 256]    ; v0 MAC round 1
+    vaesenc     ymm3, ymm3, [KEYS + 1632]           ; v3 counter round 6
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 288]    ; v1 MAC round 1
+    vaesenc     ymm2, ymm2, [KEYS + 1856]           ; v2 counter round 7
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 512]    ; v0 MAC round 2
+    vaesenc     ymm3, ymm3, [KEYS + 1888]           ; v3 counter round 7
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 544]    ; v1 MAC round 2
+    vaesenc     ymm2, ymm2, [KEYS + 2112]           ; v2 counter round 8
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 768]    ; v0 MAC round 3
+    vaesenc     ymm3, ymm3, [KEYS + 2144]           ; v3 counter round 8
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 800]    ; v1 MAC round 3
+    vaesenc     ymm2, ymm2, [KEYS + 2368]           ; v2 counter round 9
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1024]   ; v0 MAC round 4
+    vaesenc     ymm3, ymm3, [KEYS + 2400]           ; v3 counter round 9
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1056]   ; v1 MAC round 4
     vaesenclast ymm2, ymm2, [KEYS + 2624]           ; v2 counter round 10
     mov         ROW, [STATE + 544]
     vmovdqu     xmm0, [ROW + POSITION]              ; v2 counter
@@ -923,6 +2186,7 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_128_vaes256, vex
     vextracti128 [ROW + POSITION], ymm2, 1          ; v2 counter
     vpxor       ymm2, ymm2, [KEYS + 64]             ; v2 MAC
     vpxor       CHAIN_V2, CHAIN_V2, ymm2            ; v2 MAC
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1280]   ; v0 MAC round 5
     vaesenclast ymm3, ymm3, [KEYS + 2656]           ; v3 counter round 10
     mov         ROW, [STATE + 560]
     vmovdqu     xmm0, [ROW + POSITION]              ; v3 counter
@@ -935,51 +2199,41 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_128_vaes256, vex
     vextracti128 [ROW + POSITION], ymm3, 1          ; v3 counter
     vpxor       ymm3, ymm3, [KEYS + 96]             ; v3 MAC
     vpxor       CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 256]    ; v0 MAC round 1
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 288]    ; v1 MAC round 1
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 320]    ; v2 MAC round 1
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 352]    ; v3 MAC round 1
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 512]    ; v0 MAC round 2
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 544]    ; v1 MAC round 2
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 576]    ; v2 MAC round 2
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 608]    ; v3 MAC round 2
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 768]    ; v0 MAC round 3
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 800]    ; v1 MAC round 3
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 832]    ; v2 MAC round 3
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 864]    ; v3 MAC round 3
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1024]   ; v0 MAC round 4
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1056]   ; v1 MAC round 4
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1088]   ; v2 MAC round 4
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1120]   ; v3 MAC round 4
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1280]   ; v0 MAC round 5
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1312]   ; v1 MAC round 5
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1344]   ; v2 MAC round 5
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1376]   ; v3 MAC round 5
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1536]   ; v0 MAC round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 320]    ; v2 MAC round 1
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1568]   ; v1 MAC round 6
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 352]    ; v3 MAC round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 MAC round 7
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 576]    ; v2 MAC round 2
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1824]   ; v1 MAC round 7
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 608]    ; v3 MAC round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 MAC round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 832]    ; v2 MAC round 3
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2080]   ; v1 MAC round 8
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 864]    ; v3 MAC round 3
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 MAC round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1088]   ; v2 MAC round 4
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2336]   ; v1 MAC round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1120]   ; v3 MAC round 4
+    vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 MAC round 10
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1344]   ; v2 MAC round 5
+    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 2592]   ; v1 MAC round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1376]   ; v3 MAC round 5
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1600]   ; v2 MAC round 6
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1632]   ; v3 MAC round 6
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 MAC round 7
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1824]   ; v1 MAC round 7
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1856]   ; v2 MAC round 7
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1888]   ; v3 MAC round 7
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 MAC round 8
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2080]   ; v1 MAC round 8
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2112]   ; v2 MAC round 8
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2144]   ; v3 MAC round 8
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 MAC round 9
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2336]   ; v1 MAC round 9
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2368]   ; v2 MAC round 9
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2400]   ; v3 MAC round 9
-    vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 MAC round 10
-    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 2592]   ; v1 MAC round 10
     vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 2624]   ; v2 MAC round 10
     vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 2656]   ; v3 MAC round 10
     add         POSITION, 16
     sub         COUNT, 1
-    cmp         COUNT, 1
-    jae         .loop
-.rest:
+    jmp         .tail_4
+.tail_4_end:
     vmovdqu     [STATE], CHAIN_V0                   ; v0
     vmovdqu     [STATE + 256], COUNTER_V0           ; v0
     vmovdqu     [STATE + 32], CHAIN_V1              ; v1
@@ -992,7 +2246,7 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_128_vaes256, vex
 KERNEL_END vex
 
 ; Each lane: CCM: CTR wrapping in 64 bits, in the gaps of the CBC-MAC of the plaintext in chain.
-; 4 vector(s) a turn, 1 stage(s), 3 key(s) and constant(s) in registers.
+; 4 vector(s) a turn, 3 stage(s), 3 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ccm_decrypt_many_192_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -1021,66 +2275,518 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_192_vaes256, vex
     vmovdqu     COUNTER_V2, [STATE + 320]           ; counter_v2
     vmovdqu     CHAIN_V3, [STATE + 96]              ; chain_v3
     vmovdqu     COUNTER_V3, [STATE + 352]           ; counter_v3
-    cmp         COUNT, 1
+    cmp         COUNT, 2
     jb          .rest
+    ; Fill the pipeline.
+    vpshufb     ymm3, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vpxor       ymm3, ymm3, KEY_0_V0                ; v0 counter
+    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
+    vaesenc     ymm3, ymm3, [KEYS + 256]            ; v0 counter round 1
+    vaesenc     ymm3, ymm3, [KEYS + 512]            ; v0 counter round 2
+    vpshufb     ymm0, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vpxor       ymm0, ymm0, [KEYS + 32]             ; v1 counter
+    vaesenc     ymm3, ymm3, [KEYS + 768]            ; v0 counter round 3
+    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
+    vaesenc     ymm3, ymm3, [KEYS + 1024]           ; v0 counter round 4
+    vaesenc     ymm0, ymm0, [KEYS + 288]            ; v1 counter round 1
+    vaesenc     ymm3, ymm3, [KEYS + 1280]           ; v0 counter round 5
+    vaesenc     ymm0, ymm0, [KEYS + 544]            ; v1 counter round 2
+    vaesenc     ymm3, ymm3, [KEYS + 1536]           ; v0 counter round 6
+    vpshufb     ymm1, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vpxor       ymm1, ymm1, [KEYS + 64]             ; v2 counter
+    vaesenc     ymm0, ymm0, [KEYS + 800]            ; v1 counter round 3
+    vaesenc     ymm3, ymm3, [KEYS + 1792]           ; v0 counter round 7
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
+    vaesenc     ymm0, ymm0, [KEYS + 1056]           ; v1 counter round 4
+    vaesenc     ymm3, ymm3, [KEYS + 2048]           ; v0 counter round 8
+    vaesenc     ymm1, ymm1, [KEYS + 320]            ; v2 counter round 1
+    vaesenc     ymm0, ymm0, [KEYS + 1312]           ; v1 counter round 5
+    vaesenc     ymm3, ymm3, [KEYS + 2304]           ; v0 counter round 9
+    vaesenc     ymm1, ymm1, [KEYS + 576]            ; v2 counter round 2
+    vaesenc     ymm0, ymm0, [KEYS + 1568]           ; v1 counter round 6
+    vaesenc     ymm3, ymm3, [KEYS + 2560]           ; v0 counter round 10
+    vpshufb     ymm2, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vpxor       ymm2, ymm2, [KEYS + 96]             ; v3 counter
+    vaesenc     ymm1, ymm1, [KEYS + 832]            ; v2 counter round 3
+    vaesenc     ymm0, ymm0, [KEYS + 1824]           ; v1 counter round 7
+    vaesenc     ymm3, ymm3, [KEYS + 2816]           ; v0 counter round 11
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    vaesenc     ymm1, ymm1, [KEYS + 1088]           ; v2 counter round 4
+    vaesenc     ymm0, ymm0, [KEYS + 2080]           ; v1 counter round 8
+    vaesenclast ymm3, ymm3, [KEYS + 3072]           ; v0 counter round 12
+    mov         ROW, [STATE + 512]
+    vmovdqu     xmm4, [ROW + POSITION]              ; v0 counter
+    mov         ROW, [STATE + 520]
+    vinserti128 ymm4, ymm4, [ROW + POSITION], 1     ; v0 counter
+    vpxor       ymm3, ymm3, ymm4                    ; v0 counter
+    mov         ROW, [STATE + 640]
+    vmovdqu     [ROW + POSITION], xmm3              ; v0 counter
+    mov         ROW, [STATE + 648]
+    vextracti128 [ROW + POSITION], ymm3, 1          ; v0 counter
+    vpxor       ymm3, ymm3, KEY_0_V0                ; v0 MAC
+    vpxor       CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC
+    vaesenc     ymm2, ymm2, [KEYS + 352]            ; v3 counter round 1
+    vaesenc     ymm1, ymm1, [KEYS + 1344]           ; v2 counter round 5
+    vaesenc     ymm0, ymm0, [KEYS + 2336]           ; v1 counter round 9
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 256]    ; v0 MAC round 1
+    vaesenc     ymm2, ymm2, [KEYS + 608]            ; v3 counter round 2
+    vaesenc     ymm1, ymm1, [KEYS + 1600]           ; v2 counter round 6
+    vaesenc     ymm0, ymm0, [KEYS + 2592]           ; v1 counter round 10
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 512]    ; v0 MAC round 2
+    add         POSITION, 16
+    sub         COUNT, 1
+    ; Fill the pipeline.
+    vpshufb     ymm3, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vpxor       ymm3, ymm3, KEY_0_V0                ; v0 counter
+    vaesenc     ymm2, ymm2, [KEYS + 864]            ; v3 counter round 3
+    vaesenc     ymm1, ymm1, [KEYS + 1856]           ; v2 counter round 7
+    vaesenc     ymm0, ymm0, [KEYS + 2848]           ; v1 counter round 11
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 768]    ; v0 MAC round 3
+    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
+    vaesenc     ymm2, ymm2, [KEYS + 1120]           ; v3 counter round 4
+    vaesenc     ymm1, ymm1, [KEYS + 2112]           ; v2 counter round 8
+    vaesenclast ymm0, ymm0, [KEYS + 3104]           ; v1 counter round 12
+    mov         ROW, [STATE + 528]
+    vmovdqu     xmm4, [ROW + POSITION - 16]         ; v1 counter
+    mov         ROW, [STATE + 536]
+    vinserti128 ymm4, ymm4, [ROW + POSITION - 16], 1 ; v1 counter
+    vpxor       ymm0, ymm0, ymm4                    ; v1 counter
+    mov         ROW, [STATE + 656]
+    vmovdqu     [ROW + POSITION - 16], xmm0         ; v1 counter
+    mov         ROW, [STATE + 664]
+    vextracti128 [ROW + POSITION - 16], ymm0, 1     ; v1 counter
+    vpxor       ymm0, ymm0, [KEYS + 32]             ; v1 MAC
+    vpxor       CHAIN_V1, CHAIN_V1, ymm0            ; v1 MAC
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1024]   ; v0 MAC round 4
+    vaesenc     ymm3, ymm3, [KEYS + 256]            ; v0 counter round 1
+    vaesenc     ymm2, ymm2, [KEYS + 1376]           ; v3 counter round 5
+    vaesenc     ymm1, ymm1, [KEYS + 2368]           ; v2 counter round 9
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 288]    ; v1 MAC round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1280]   ; v0 MAC round 5
+    vaesenc     ymm3, ymm3, [KEYS + 512]            ; v0 counter round 2
+    vaesenc     ymm2, ymm2, [KEYS + 1632]           ; v3 counter round 6
+    vaesenc     ymm1, ymm1, [KEYS + 2624]           ; v2 counter round 10
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 544]    ; v1 MAC round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1536]   ; v0 MAC round 6
+    vpshufb     ymm0, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vpxor       ymm0, ymm0, [KEYS + 32]             ; v1 counter
+    vaesenc     ymm3, ymm3, [KEYS + 768]            ; v0 counter round 3
+    vaesenc     ymm2, ymm2, [KEYS + 1888]           ; v3 counter round 7
+    vaesenc     ymm1, ymm1, [KEYS + 2880]           ; v2 counter round 11
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 800]    ; v1 MAC round 3
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 MAC round 7
+    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
+    vaesenc     ymm3, ymm3, [KEYS + 1024]           ; v0 counter round 4
+    vaesenc     ymm2, ymm2, [KEYS + 2144]           ; v3 counter round 8
+    vaesenclast ymm1, ymm1, [KEYS + 3136]           ; v2 counter round 12
+    mov         ROW, [STATE + 544]
+    vmovdqu     xmm4, [ROW + POSITION - 16]         ; v2 counter
+    mov         ROW, [STATE + 552]
+    vinserti128 ymm4, ymm4, [ROW + POSITION - 16], 1 ; v2 counter
+    vpxor       ymm1, ymm1, ymm4                    ; v2 counter
+    mov         ROW, [STATE + 672]
+    vmovdqu     [ROW + POSITION - 16], xmm1         ; v2 counter
+    mov         ROW, [STATE + 680]
+    vextracti128 [ROW + POSITION - 16], ymm1, 1     ; v2 counter
+    vpxor       ymm1, ymm1, [KEYS + 64]             ; v2 MAC
+    vpxor       CHAIN_V2, CHAIN_V2, ymm1            ; v2 MAC
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1056]   ; v1 MAC round 4
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 MAC round 8
+    vaesenc     ymm0, ymm0, [KEYS + 288]            ; v1 counter round 1
+    vaesenc     ymm3, ymm3, [KEYS + 1280]           ; v0 counter round 5
+    vaesenc     ymm2, ymm2, [KEYS + 2400]           ; v3 counter round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 320]    ; v2 MAC round 1
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1312]   ; v1 MAC round 5
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 MAC round 9
+    vaesenc     ymm0, ymm0, [KEYS + 544]            ; v1 counter round 2
+    vaesenc     ymm3, ymm3, [KEYS + 1536]           ; v0 counter round 6
+    vaesenc     ymm2, ymm2, [KEYS + 2656]           ; v3 counter round 10
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 576]    ; v2 MAC round 2
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1568]   ; v1 MAC round 6
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 MAC round 10
+    vpshufb     ymm1, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vpxor       ymm1, ymm1, [KEYS + 64]             ; v2 counter
+    vaesenc     ymm0, ymm0, [KEYS + 800]            ; v1 counter round 3
+    vaesenc     ymm3, ymm3, [KEYS + 1792]           ; v0 counter round 7
+    vaesenc     ymm2, ymm2, [KEYS + 2912]           ; v3 counter round 11
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 832]    ; v2 MAC round 3
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1824]   ; v1 MAC round 7
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2816]   ; v0 MAC round 11
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
+    vaesenc     ymm0, ymm0, [KEYS + 1056]           ; v1 counter round 4
+    vaesenc     ymm3, ymm3, [KEYS + 2048]           ; v0 counter round 8
+    vaesenclast ymm2, ymm2, [KEYS + 3168]           ; v3 counter round 12
+    mov         ROW, [STATE + 560]
+    vmovdqu     xmm4, [ROW + POSITION - 16]         ; v3 counter
+    mov         ROW, [STATE + 568]
+    vinserti128 ymm4, ymm4, [ROW + POSITION - 16], 1 ; v3 counter
+    vpxor       ymm2, ymm2, ymm4                    ; v3 counter
+    mov         ROW, [STATE + 688]
+    vmovdqu     [ROW + POSITION - 16], xmm2         ; v3 counter
+    mov         ROW, [STATE + 696]
+    vextracti128 [ROW + POSITION - 16], ymm2, 1     ; v3 counter
+    vpxor       ymm2, ymm2, [KEYS + 96]             ; v3 MAC
+    vpxor       CHAIN_V3, CHAIN_V3, ymm2            ; v3 MAC
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1088]   ; v2 MAC round 4
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2080]   ; v1 MAC round 8
+    vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 3072]   ; v0 MAC round 12
+    vaesenc     ymm1, ymm1, [KEYS + 320]            ; v2 counter round 1
+    vaesenc     ymm0, ymm0, [KEYS + 1312]           ; v1 counter round 5
+    vaesenc     ymm3, ymm3, [KEYS + 2304]           ; v0 counter round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 352]    ; v3 MAC round 1
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1344]   ; v2 MAC round 5
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2336]   ; v1 MAC round 9
+    vaesenc     ymm1, ymm1, [KEYS + 576]            ; v2 counter round 2
+    vaesenc     ymm0, ymm0, [KEYS + 1568]           ; v1 counter round 6
+    vaesenc     ymm3, ymm3, [KEYS + 2560]           ; v0 counter round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 608]    ; v3 MAC round 2
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1600]   ; v2 MAC round 6
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2592]   ; v1 MAC round 10
+    vpshufb     ymm2, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vpxor       ymm2, ymm2, [KEYS + 96]             ; v3 counter
+    vaesenc     ymm1, ymm1, [KEYS + 832]            ; v2 counter round 3
+    vaesenc     ymm0, ymm0, [KEYS + 1824]           ; v1 counter round 7
+    vaesenc     ymm3, ymm3, [KEYS + 2816]           ; v0 counter round 11
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 864]    ; v3 MAC round 3
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1856]   ; v2 MAC round 7
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2848]   ; v1 MAC round 11
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    vaesenc     ymm1, ymm1, [KEYS + 1088]           ; v2 counter round 4
+    vaesenc     ymm0, ymm0, [KEYS + 2080]           ; v1 counter round 8
+    vaesenclast ymm3, ymm3, [KEYS + 3072]           ; v0 counter round 12
+    mov         ROW, [STATE + 512]
+    vmovdqu     xmm4, [ROW + POSITION]              ; v0 counter
+    mov         ROW, [STATE + 520]
+    vinserti128 ymm4, ymm4, [ROW + POSITION], 1     ; v0 counter
+    vpxor       ymm3, ymm3, ymm4                    ; v0 counter
+    mov         ROW, [STATE + 640]
+    vmovdqu     [ROW + POSITION], xmm3              ; v0 counter
+    mov         ROW, [STATE + 648]
+    vextracti128 [ROW + POSITION], ymm3, 1          ; v0 counter
+    vpxor       ymm3, ymm3, KEY_0_V0                ; v0 MAC
+    vpxor       CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1120]   ; v3 MAC round 4
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2112]   ; v2 MAC round 8
+    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 3104]   ; v1 MAC round 12
+    vaesenc     ymm2, ymm2, [KEYS + 352]            ; v3 counter round 1
+    vaesenc     ymm1, ymm1, [KEYS + 1344]           ; v2 counter round 5
+    vaesenc     ymm0, ymm0, [KEYS + 2336]           ; v1 counter round 9
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 256]    ; v0 MAC round 1
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1376]   ; v3 MAC round 5
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2368]   ; v2 MAC round 9
+    vaesenc     ymm2, ymm2, [KEYS + 608]            ; v3 counter round 2
+    vaesenc     ymm1, ymm1, [KEYS + 1600]           ; v2 counter round 6
+    vaesenc     ymm0, ymm0, [KEYS + 2592]           ; v1 counter round 10
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 512]    ; v0 MAC round 2
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1632]   ; v3 MAC round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2624]   ; v2 MAC round 10
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jb          .loop_drain
     align       64
 .loop:
-    vpshufb     ymm0, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vpshufb     ymm3, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vpxor       ymm3, ymm3, KEY_0_V0                ; v0 counter
+    vaesenc     ymm2, ymm2, [KEYS + 864]            ; v3 counter round 3
+    vaesenc     ymm1, ymm1, [KEYS + 1856]           ; v2 counter round 7
+    vaesenc     ymm0, ymm0, [KEYS + 2848]           ; v1 counter round 11
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 768]    ; v0 MAC round 3
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1888]   ; v3 MAC round 7
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2880]   ; v2 MAC round 11
     vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
-    vpshufb     ymm1, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vaesenc     ymm2, ymm2, [KEYS + 1120]           ; v3 counter round 4
+    vaesenc     ymm1, ymm1, [KEYS + 2112]           ; v2 counter round 8
+    vaesenclast ymm0, ymm0, [KEYS + 3104]           ; v1 counter round 12
+    mov         ROW, [STATE + 528]
+    vmovdqu     xmm4, [ROW + POSITION - 16]         ; v1 counter
+    mov         ROW, [STATE + 536]
+    vinserti128 ymm4, ymm4, [ROW + POSITION - 16], 1 ; v1 counter
+    vpxor       ymm0, ymm0, ymm4                    ; v1 counter
+    mov         ROW, [STATE + 656]
+    vmovdqu     [ROW + POSITION - 16], xmm0         ; v1 counter
+    mov         ROW, [STATE + 664]
+    vextracti128 [ROW + POSITION - 16], ymm0, 1     ; v1 counter
+    vpxor       ymm0, ymm0, [KEYS + 32]             ; v1 MAC
+    vpxor       CHAIN_V1, CHAIN_V1, ymm0            ; v1 MAC
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1024]   ; v0 MAC round 4
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2144]   ; v3 MAC round 8
+    vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 3136]   ; v2 MAC round 12
+    vaesenc     ymm3, ymm3, [KEYS + 256]            ; v0 counter round 1
+    vaesenc     ymm2, ymm2, [KEYS + 1376]           ; v3 counter round 5
+    vaesenc     ymm1, ymm1, [KEYS + 2368]           ; v2 counter round 9
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 288]    ; v1 MAC round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1280]   ; v0 MAC round 5
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2400]   ; v3 MAC round 9
+    vaesenc     ymm3, ymm3, [KEYS + 512]            ; v0 counter round 2
+    vaesenc     ymm2, ymm2, [KEYS + 1632]           ; v3 counter round 6
+    vaesenc     ymm1, ymm1, [KEYS + 2624]           ; v2 counter round 10
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 544]    ; v1 MAC round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1536]   ; v0 MAC round 6
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2656]   ; v3 MAC round 10
+    vpshufb     ymm0, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vpxor       ymm0, ymm0, [KEYS + 32]             ; v1 counter
+    vaesenc     ymm3, ymm3, [KEYS + 768]            ; v0 counter round 3
+    vaesenc     ymm2, ymm2, [KEYS + 1888]           ; v3 counter round 7
+    vaesenc     ymm1, ymm1, [KEYS + 2880]           ; v2 counter round 11
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 800]    ; v1 MAC round 3
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 MAC round 7
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2912]   ; v3 MAC round 11
     vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
-    vpshufb     ymm2, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vaesenc     ymm3, ymm3, [KEYS + 1024]           ; v0 counter round 4
+    vaesenc     ymm2, ymm2, [KEYS + 2144]           ; v3 counter round 8
+    vaesenclast ymm1, ymm1, [KEYS + 3136]           ; v2 counter round 12
+    mov         ROW, [STATE + 544]
+    vmovdqu     xmm4, [ROW + POSITION - 16]         ; v2 counter
+    mov         ROW, [STATE + 552]
+    vinserti128 ymm4, ymm4, [ROW + POSITION - 16], 1 ; v2 counter
+    vpxor       ymm1, ymm1, ymm4                    ; v2 counter
+    mov         ROW, [STATE + 672]
+    vmovdqu     [ROW + POSITION - 16], xmm1         ; v2 counter
+    mov         ROW, [STATE + 680]
+    vextracti128 [ROW + POSITION - 16], ymm1, 1     ; v2 counter
+    vpxor       ymm1, ymm1, [KEYS + 64]             ; v2 MAC
+    vpxor       CHAIN_V2, CHAIN_V2, ymm1            ; v2 MAC
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1056]   ; v1 MAC round 4
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 MAC round 8
+    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 3168]   ; v3 MAC round 12
+    vaesenc     ymm0, ymm0, [KEYS + 288]            ; v1 counter round 1
+    vaesenc     ymm3, ymm3, [KEYS + 1280]           ; v0 counter round 5
+    vaesenc     ymm2, ymm2, [KEYS + 2400]           ; v3 counter round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 320]    ; v2 MAC round 1
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1312]   ; v1 MAC round 5
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 MAC round 9
+    vaesenc     ymm0, ymm0, [KEYS + 544]            ; v1 counter round 2
+    vaesenc     ymm3, ymm3, [KEYS + 1536]           ; v0 counter round 6
+    vaesenc     ymm2, ymm2, [KEYS + 2656]           ; v3 counter round 10
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 576]    ; v2 MAC round 2
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1568]   ; v1 MAC round 6
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 MAC round 10
+    vpshufb     ymm1, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vpxor       ymm1, ymm1, [KEYS + 64]             ; v2 counter
+    vaesenc     ymm0, ymm0, [KEYS + 800]            ; v1 counter round 3
+    vaesenc     ymm3, ymm3, [KEYS + 1792]           ; v0 counter round 7
+    vaesenc     ymm2, ymm2, [KEYS + 2912]           ; v3 counter round 11
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 832]    ; v2 MAC round 3
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1824]   ; v1 MAC round 7
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2816]   ; v0 MAC round 11
     vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
-    vpshufb     ymm3, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vaesenc     ymm0, ymm0, [KEYS + 1056]           ; v1 counter round 4
+    vaesenc     ymm3, ymm3, [KEYS + 2048]           ; v0 counter round 8
+    vaesenclast ymm2, ymm2, [KEYS + 3168]           ; v3 counter round 12
+    mov         ROW, [STATE + 560]
+    vmovdqu     xmm4, [ROW + POSITION - 16]         ; v3 counter
+    mov         ROW, [STATE + 568]
+    vinserti128 ymm4, ymm4, [ROW + POSITION - 16], 1 ; v3 counter
+    vpxor       ymm2, ymm2, ymm4                    ; v3 counter
+    mov         ROW, [STATE + 688]
+    vmovdqu     [ROW + POSITION - 16], xmm2         ; v3 counter
+    mov         ROW, [STATE + 696]
+    vextracti128 [ROW + POSITION - 16], ymm2, 1     ; v3 counter
+    vpxor       ymm2, ymm2, [KEYS + 96]             ; v3 MAC
+    vpxor       CHAIN_V3, CHAIN_V3, ymm2            ; v3 MAC
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1088]   ; v2 MAC round 4
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2080]   ; v1 MAC round 8
+    vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 3072]   ; v0 MAC round 12
+    vaesenc     ymm1, ymm1, [KEYS + 320]            ; v2 counter round 1
+    vaesenc     ymm0, ymm0, [KEYS + 1312]           ; v1 counter round 5
+    vaesenc     ymm3, ymm3, [KEYS + 2304]           ; v0 counter round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 352]    ; v3 MAC round 1
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1344]   ; v2 MAC round 5
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2336]   ; v1 MAC round 9
+    vaesenc     ymm1, ymm1, [KEYS + 576]            ; v2 counter round 2
+    vaesenc     ymm0, ymm0, [KEYS + 1568]           ; v1 counter round 6
+    vaesenc     ymm3, ymm3, [KEYS + 2560]           ; v0 counter round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 608]    ; v3 MAC round 2
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1600]   ; v2 MAC round 6
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2592]   ; v1 MAC round 10
+    vpshufb     ymm2, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vpxor       ymm2, ymm2, [KEYS + 96]             ; v3 counter
+    vaesenc     ymm1, ymm1, [KEYS + 832]            ; v2 counter round 3
+    vaesenc     ymm0, ymm0, [KEYS + 1824]           ; v1 counter round 7
+    vaesenc     ymm3, ymm3, [KEYS + 2816]           ; v0 counter round 11
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 864]    ; v3 MAC round 3
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1856]   ; v2 MAC round 7
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2848]   ; v1 MAC round 11
     vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    vaesenc     ymm1, ymm1, [KEYS + 1088]           ; v2 counter round 4
+    vaesenc     ymm0, ymm0, [KEYS + 2080]           ; v1 counter round 8
+    vaesenclast ymm3, ymm3, [KEYS + 3072]           ; v0 counter round 12
+    mov         ROW, [STATE + 512]
+    vmovdqu     xmm4, [ROW + POSITION]              ; v0 counter
+    mov         ROW, [STATE + 520]
+    vinserti128 ymm4, ymm4, [ROW + POSITION], 1     ; v0 counter
+    vpxor       ymm3, ymm3, ymm4                    ; v0 counter
+    mov         ROW, [STATE + 640]
+    vmovdqu     [ROW + POSITION], xmm3              ; v0 counter
+    mov         ROW, [STATE + 648]
+    vextracti128 [ROW + POSITION], ymm3, 1          ; v0 counter
+    vpxor       ymm3, ymm3, KEY_0_V0                ; v0 MAC
+    vpxor       CHAIN_V0, CHAIN_V0, ymm3            ; v0 MAC
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1120]   ; v3 MAC round 4
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2112]   ; v2 MAC round 8
+    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 3104]   ; v1 MAC round 12
+    vaesenc     ymm2, ymm2, [KEYS + 352]            ; v3 counter round 1
+    vaesenc     ymm1, ymm1, [KEYS + 1344]           ; v2 counter round 5
+    vaesenc     ymm0, ymm0, [KEYS + 2336]           ; v1 counter round 9
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 256]    ; v0 MAC round 1
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1376]   ; v3 MAC round 5
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2368]   ; v2 MAC round 9
+    vaesenc     ymm2, ymm2, [KEYS + 608]            ; v3 counter round 2
+    vaesenc     ymm1, ymm1, [KEYS + 1600]           ; v2 counter round 6
+    vaesenc     ymm0, ymm0, [KEYS + 2592]           ; v1 counter round 10
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 512]    ; v0 MAC round 2
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1632]   ; v3 MAC round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2624]   ; v2 MAC round 10
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jae         .loop
+.loop_drain:
+    vaesenc     ymm2, ymm2, [KEYS + 864]            ; v3 counter round 3
+    vaesenc     ymm1, ymm1, [KEYS + 1856]           ; v2 counter round 7
+    vaesenc     ymm0, ymm0, [KEYS + 2848]           ; v1 counter round 11
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 768]    ; v0 MAC round 3
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1888]   ; v3 MAC round 7
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2880]   ; v2 MAC round 11
+    vaesenc     ymm2, ymm2, [KEYS + 1120]           ; v3 counter round 4
+    vaesenc     ymm1, ymm1, [KEYS + 2112]           ; v2 counter round 8
+    vaesenclast ymm0, ymm0, [KEYS + 3104]           ; v1 counter round 12
+    mov         ROW, [STATE + 528]
+    vmovdqu     xmm4, [ROW + POSITION - 16]         ; v1 counter
+    mov         ROW, [STATE + 536]
+    vinserti128 ymm4, ymm4, [ROW + POSITION - 16], 1 ; v1 counter
+    vpxor       ymm0, ymm0, ymm4                    ; v1 counter
+    mov         ROW, [STATE + 656]
+    vmovdqu     [ROW + POSITION - 16], xmm0         ; v1 counter
+    mov         ROW, [STATE + 664]
+    vextracti128 [ROW + POSITION - 16], ymm0, 1     ; v1 counter
+    vpxor       ymm0, ymm0, [KEYS + 32]             ; v1 MAC
+    vpxor       CHAIN_V1, CHAIN_V1, ymm0            ; v1 MAC
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1024]   ; v0 MAC round 4
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2144]   ; v3 MAC round 8
+    vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 3136]   ; v2 MAC round 12
+    vaesenc     ymm2, ymm2, [KEYS + 1376]           ; v3 counter round 5
+    vaesenc     ymm1, ymm1, [KEYS + 2368]           ; v2 counter round 9
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 288]    ; v1 MAC round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1280]   ; v0 MAC round 5
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2400]   ; v3 MAC round 9
+    vaesenc     ymm2, ymm2, [KEYS + 1632]           ; v3 counter round 6
+    vaesenc     ymm1, ymm1, [KEYS + 2624]           ; v2 counter round 10
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 544]    ; v1 MAC round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1536]   ; v0 MAC round 6
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2656]   ; v3 MAC round 10
+    vaesenc     ymm2, ymm2, [KEYS + 1888]           ; v3 counter round 7
+    vaesenc     ymm1, ymm1, [KEYS + 2880]           ; v2 counter round 11
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 800]    ; v1 MAC round 3
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 MAC round 7
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2912]   ; v3 MAC round 11
+    vaesenc     ymm2, ymm2, [KEYS + 2144]           ; v3 counter round 8
+    vaesenclast ymm1, ymm1, [KEYS + 3136]           ; v2 counter round 12
+    mov         ROW, [STATE + 544]
+    vmovdqu     xmm4, [ROW + POSITION - 16]         ; v2 counter
+    mov         ROW, [STATE + 552]
+    vinserti128 ymm4, ymm4, [ROW + POSITION - 16], 1 ; v2 counter
+    vpxor       ymm1, ymm1, ymm4                    ; v2 counter
+    mov         ROW, [STATE + 672]
+    vmovdqu     [ROW + POSITION - 16], xmm1         ; v2 counter
+    mov         ROW, [STATE + 680]
+    vextracti128 [ROW + POSITION - 16], ymm1, 1     ; v2 counter
+    vpxor       ymm1, ymm1, [KEYS + 64]             ; v2 MAC
+    vpxor       CHAIN_V2, CHAIN_V2, ymm1            ; v2 MAC
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1056]   ; v1 MAC round 4
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 MAC round 8
+    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 3168]   ; v3 MAC round 12
+    vaesenc     ymm2, ymm2, [KEYS + 2400]           ; v3 counter round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 320]    ; v2 MAC round 1
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1312]   ; v1 MAC round 5
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 MAC round 9
+    vaesenc     ymm2, ymm2, [KEYS + 2656]           ; v3 counter round 10
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 576]    ; v2 MAC round 2
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1568]   ; v1 MAC round 6
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 MAC round 10
+    vaesenc     ymm2, ymm2, [KEYS + 2912]           ; v3 counter round 11
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 832]    ; v2 MAC round 3
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1824]   ; v1 MAC round 7
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2816]   ; v0 MAC round 11
+    vaesenclast ymm2, ymm2, [KEYS + 3168]           ; v3 counter round 12
+    mov         ROW, [STATE + 560]
+    vmovdqu     xmm4, [ROW + POSITION - 16]         ; v3 counter
+    mov         ROW, [STATE + 568]
+    vinserti128 ymm4, ymm4, [ROW + POSITION - 16], 1 ; v3 counter
+    vpxor       ymm2, ymm2, ymm4                    ; v3 counter
+    mov         ROW, [STATE + 688]
+    vmovdqu     [ROW + POSITION - 16], xmm2         ; v3 counter
+    mov         ROW, [STATE + 696]
+    vextracti128 [ROW + POSITION - 16], ymm2, 1     ; v3 counter
+    vpxor       ymm2, ymm2, [KEYS + 96]             ; v3 MAC
+    vpxor       CHAIN_V3, CHAIN_V3, ymm2            ; v3 MAC
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1088]   ; v2 MAC round 4
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2080]   ; v1 MAC round 8
+    vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 3072]   ; v0 MAC round 12
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 352]    ; v3 MAC round 1
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1344]   ; v2 MAC round 5
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2336]   ; v1 MAC round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 608]    ; v3 MAC round 2
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1600]   ; v2 MAC round 6
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2592]   ; v1 MAC round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 864]    ; v3 MAC round 3
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1856]   ; v2 MAC round 7
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2848]   ; v1 MAC round 11
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1120]   ; v3 MAC round 4
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2112]   ; v2 MAC round 8
+    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 3104]   ; v1 MAC round 12
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1376]   ; v3 MAC round 5
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2368]   ; v2 MAC round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1632]   ; v3 MAC round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2624]   ; v2 MAC round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1888]   ; v3 MAC round 7
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2880]   ; v2 MAC round 11
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2144]   ; v3 MAC round 8
+    vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 3136]   ; v2 MAC round 12
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2400]   ; v3 MAC round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2656]   ; v3 MAC round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2912]   ; v3 MAC round 11
+    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 3168]   ; v3 MAC round 12
+.rest:
+.tail_4:
+    cmp         COUNT, 1
+    jb          .tail_4_end
+    vpshufb     ymm0, COUNTER_V0, BYTE_SWAP         ; v0 counter
     vpxor       ymm0, ymm0, KEY_0_V0                ; v0 counter
+    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
     vaesenc     ymm0, ymm0, [KEYS + 256]            ; v0 counter round 1
-    vpxor       ymm1, ymm1, [KEYS + 32]             ; v1 counter
-    vaesenc     ymm1, ymm1, [KEYS + 288]            ; v1 counter round 1
-    vpxor       ymm2, ymm2, [KEYS + 64]             ; v2 counter
-    vaesenc     ymm2, ymm2, [KEYS + 320]            ; v2 counter round 1
-    vpxor       ymm3, ymm3, [KEYS + 96]             ; v3 counter
-    vaesenc     ymm3, ymm3, [KEYS + 352]            ; v3 counter round 1
     vaesenc     ymm0, ymm0, [KEYS + 512]            ; v0 counter round 2
-    vaesenc     ymm1, ymm1, [KEYS + 544]            ; v1 counter round 2
-    vaesenc     ymm2, ymm2, [KEYS + 576]            ; v2 counter round 2
-    vaesenc     ymm3, ymm3, [KEYS + 608]            ; v3 counter round 2
+    vpshufb     ymm1, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vpxor       ymm1, ymm1, [KEYS + 32]             ; v1 counter
     vaesenc     ymm0, ymm0, [KEYS + 768]            ; v0 counter round 3
-    vaesenc     ymm1, ymm1, [KEYS + 800]            ; v1 counter round 3
-    vaesenc     ymm2, ymm2, [KEYS + 832]            ; v2 counter round 3
-    vaesenc     ymm3, ymm3, [KEYS + 864]            ; v3 counter round 3
+    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
     vaesenc     ymm0, ymm0, [KEYS + 1024]           ; v0 counter round 4
-    vaesenc     ymm1, ymm1, [KEYS + 1056]           ; v1 counter round 4
-    vaesenc     ymm2, ymm2, [KEYS + 1088]           ; v2 counter round 4
-    vaesenc     ymm3, ymm3, [KEYS + 1120]           ; v3 counter round 4
+    vaesenc     ymm1, ymm1, [KEYS + 288]            ; v1 counter round 1
     vaesenc     ymm0, ymm0, [KEYS + 1280]           ; v0 counter round 5
-    vaesenc     ymm1, ymm1, [KEYS + 1312]           ; v1 counter round 5
-    vaesenc     ymm2, ymm2, [KEYS + 1344]           ; v2 counter round 5
-    vaesenc     ymm3, ymm3, [KEYS + 1376]           ; v3 counter round 5
+    vaesenc     ymm1, ymm1, [KEYS + 544]            ; v1 counter round 2
     vaesenc     ymm0, ymm0, [KEYS + 1536]           ; v0 counter round 6
-    vaesenc     ymm1, ymm1, [KEYS + 1568]           ; v1 counter round 6
-    vaesenc     ymm2, ymm2, [KEYS + 1600]           ; v2 counter round 6
-    vaesenc     ymm3, ymm3, [KEYS + 1632]           ; v3 counter round 6
+    vpshufb     ymm2, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vpxor       ymm2, ymm2, [KEYS + 64]             ; v2 counter
+    vaesenc     ymm1, ymm1, [KEYS + 800]            ; v1 counter round 3
     vaesenc     ymm0, ymm0, [KEYS + 1792]           ; v0 counter round 7
-    vaesenc     ymm1, ymm1, [KEYS + 1824]           ; v1 counter round 7
-    vaesenc     ymm2, ymm2, [KEYS + 1856]           ; v2 counter round 7
-    vaesenc     ymm3, ymm3, [KEYS + 1888]           ; v3 counter round 7
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
+    vaesenc     ymm1, ymm1, [KEYS + 1056]           ; v1 counter round 4
     vaesenc     ymm0, ymm0, [KEYS + 2048]           ; v0 counter round 8
-    vaesenc     ymm1, ymm1, [KEYS + 2080]           ; v1 counter round 8
-    vaesenc     ymm2, ymm2, [KEYS + 2112]           ; v2 counter round 8
-    vaesenc     ymm3, ymm3, [KEYS + 2144]           ; v3 counter round 8
+    vaesenc     ymm2, ymm2, [KEYS + 320]            ; v2 counter round 1
+    vaesenc     ymm1, ymm1, [KEYS + 1312]           ; v1 counter round 5
     vaesenc     ymm0, ymm0, [KEYS + 2304]           ; v0 counter round 9
-    vaesenc     ymm1, ymm1, [KEYS + 2336]           ; v1 counter round 9
-    vaesenc     ymm2, ymm2, [KEYS + 2368]           ; v2 counter round 9
-    vaesenc     ymm3, ymm3, [KEYS + 2400]           ; v3 counter round 9
+    vaesenc     ymm2, ymm2, [KEYS + 576]            ; v2 counter round 2
+    vaesenc     ymm1, ymm1, [KEYS + 1568]           ; v1 counter round 6
     vaesenc     ymm0, ymm0, [KEYS + 2560]           ; v0 counter round 10
-    vaesenc     ymm1, ymm1, [KEYS + 2592]           ; v1 counter round 10
-    vaesenc     ymm2, ymm2, [KEYS + 2624]           ; v2 counter round 10
-    vaesenc     ymm3, ymm3, [KEYS + 2656]           ; v3 counter round 10
+    vpshufb     ymm3, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vpxor       ymm3, ymm3, [KEYS + 96]             ; v3 counter
+    vaesenc     ymm2, ymm2, [KEYS + 832]            ; v2 counter round 3
+    vaesenc     ymm1, ymm1, [KEYS + 1824]           ; v1 counter round 7
     vaesenc     ymm0, ymm0, [KEYS + 2816]           ; v0 counter round 11
-    vaesenc     ymm1, ymm1, [KEYS + 2848]           ; v1 counter round 11
-    vaesenc     ymm2, ymm2, [KEYS + 2880]           ; v2 counter round 11
-    vaesenc     ymm3, ymm3, [KEYS + 2912]           ; v3 counter round 11
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    vaesenc     ymm2, ymm2, [KEYS + 1088]           ; v2 counter round 4
+    vaesenc     ymm1, ymm1, [KEYS + 2080]           ; v1 counter round 8
     vaesenclast ymm0, ymm0, [KEYS + 3072]           ; v0 counter round 12
     mov         ROW, [STATE + 512]
     vmovdqu     xmm4, [ROW + POSITION]              ; v0 counter
@@ -1093,6 +2799,20 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_192_vaes256, vex
     vextracti128 [ROW + POSITION], ymm0, 1          ; v0 counter
     vpxor       ymm0, ymm0, KEY_0_V0                ; v0 MAC
     vpxor       CHAIN_V0, CHAIN_V0, ymm0            ; v0 MAC
+    vaesenc     ymm3, ymm3, [KEYS + 352]            ; v3 counter round 1
+    vaesenc     ymm2, ymm2, [KEYS + 1344]           ; v2 counter round 5
+    vaesenc     ymm1, ymm1, [KEYS + 2336]           ; v1 counter round 9
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 256]    ; v0 MAC round 1
+    vaesenc     ymm3, ymm3, [KEYS + 608]            ; v3 counter round 2
+    vaesenc     ymm2, ymm2, [KEYS + 1600]           ; v2 counter round 6
+    vaesenc     ymm1, ymm1, [KEYS + 2592]           ; v1 counter round 10
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 512]    ; v0 MAC round 2
+    vaesenc     ymm3, ymm3, [KEYS + 864]            ; v3 counter round 3
+    vaesenc     ymm2, ymm2, [KEYS + 1856]           ; v2 counter round 7
+    vaesenc     ymm1, ymm1, [KEYS + 2848]           ; v1 counter round 11
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 768]    ; v0 MAC round 3
+    vaesenc     ymm3, ymm3, [KEYS + 1120]           ; v3 counter round 4
+    vaesenc     ymm2, ymm2, [KEYS + 2112]           ; v2 counter round 8
     vaesenclast ymm1, ymm1, [KEYS + 3104]           ; v1 counter round 12
     mov         ROW, [STATE + 528]
     vmovdqu     xmm0, [ROW + POSITION]              ; v1 counter
@@ -1105,6 +2825,20 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_192_vaes256, vex
     vextracti128 [ROW + POSITION], ymm1, 1          ; v1 counter
     vpxor       ymm1, ymm1, [KEYS + 32]             ; v1 MAC
     vpxor       CHAIN_V1, CHAIN_V1, ymm1            ; v1 MAC
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1024]   ; v0 MAC round 4
+    vaesenc     ymm3, ymm3, [KEYS + 1376]           ; v3 counter round 5
+    vaesenc     ymm2, ymm2, [KEYS + 2368]           ; v2 counter round 9
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 288]    ; v1 MAC round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1280]   ; v0 MAC round 5
+    vaesenc     ymm3, ymm3, [KEYS + 1632]           ; v3 counter round 6
+    vaesenc     ymm2, ymm2, [KEYS + 2624]           ; v2 counter round 10
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 544]    ; v1 MAC round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1536]   ; v0 MAC round 6
+    vaesenc     ymm3, ymm3, [KEYS + 1888]           ; v3 counter round 7
+    vaesenc     ymm2, ymm2, [KEYS + 2880]           ; v2 counter round 11
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 800]    ; v1 MAC round 3
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 MAC round 7
+    vaesenc     ymm3, ymm3, [KEYS + 2144]           ; v3 counter round 8
     vaesenclast ymm2, ymm2, [KEYS + 3136]           ; v2 counter round 12
     mov         ROW, [STATE + 544]
     vmovdqu     xmm0, [ROW + POSITION]              ; v2 counter
@@ -1117,6 +2851,20 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_192_vaes256, vex
     vextracti128 [ROW + POSITION], ymm2, 1          ; v2 counter
     vpxor       ymm2, ymm2, [KEYS + 64]             ; v2 MAC
     vpxor       CHAIN_V2, CHAIN_V2, ymm2            ; v2 MAC
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1056]   ; v1 MAC round 4
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 MAC round 8
+    vaesenc     ymm3, ymm3, [KEYS + 2400]           ; v3 counter round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 320]    ; v2 MAC round 1
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1312]   ; v1 MAC round 5
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 MAC round 9
+    vaesenc     ymm3, ymm3, [KEYS + 2656]           ; v3 counter round 10
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 576]    ; v2 MAC round 2
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1568]   ; v1 MAC round 6
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 MAC round 10
+    vaesenc     ymm3, ymm3, [KEYS + 2912]           ; v3 counter round 11
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 832]    ; v2 MAC round 3
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1824]   ; v1 MAC round 7
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2816]   ; v0 MAC round 11
     vaesenclast ymm3, ymm3, [KEYS + 3168]           ; v3 counter round 12
     mov         ROW, [STATE + 560]
     vmovdqu     xmm0, [ROW + POSITION]              ; v3 counter
@@ -1129,59 +2877,37 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_192_vaes256, vex
     vextracti128 [ROW + POSITION], ymm3, 1          ; v3 counter
     vpxor       ymm3, ymm3, [KEYS + 96]             ; v3 MAC
     vpxor       CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 256]    ; v0 MAC round 1
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 288]    ; v1 MAC round 1
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 320]    ; v2 MAC round 1
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 352]    ; v3 MAC round 1
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 512]    ; v0 MAC round 2
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 544]    ; v1 MAC round 2
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 576]    ; v2 MAC round 2
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 608]    ; v3 MAC round 2
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 768]    ; v0 MAC round 3
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 800]    ; v1 MAC round 3
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 832]    ; v2 MAC round 3
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 864]    ; v3 MAC round 3
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1024]   ; v0 MAC round 4
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1056]   ; v1 MAC round 4
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1088]   ; v2 MAC round 4
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1120]   ; v3 MAC round 4
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1280]   ; v0 MAC round 5
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1312]   ; v1 MAC round 5
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1344]   ; v2 MAC round 5
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1376]   ; v3 MAC round 5
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1536]   ; v0 MAC round 6
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1568]   ; v1 MAC round 6
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1600]   ; v2 MAC round 6
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1632]   ; v3 MAC round 6
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 MAC round 7
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1824]   ; v1 MAC round 7
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1856]   ; v2 MAC round 7
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1888]   ; v3 MAC round 7
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 MAC round 8
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2080]   ; v1 MAC round 8
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2112]   ; v2 MAC round 8
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2144]   ; v3 MAC round 8
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 MAC round 9
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2336]   ; v1 MAC round 9
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2368]   ; v2 MAC round 9
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2400]   ; v3 MAC round 9
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 MAC round 10
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2592]   ; v1 MAC round 10
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2624]   ; v2 MAC round 10
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2656]   ; v3 MAC round 10
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2816]   ; v0 MAC round 11
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2848]   ; v1 MAC round 11
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2880]   ; v2 MAC round 11
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2912]   ; v3 MAC round 11
     vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 3072]   ; v0 MAC round 12
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 352]    ; v3 MAC round 1
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1344]   ; v2 MAC round 5
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2336]   ; v1 MAC round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 608]    ; v3 MAC round 2
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1600]   ; v2 MAC round 6
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2592]   ; v1 MAC round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 864]    ; v3 MAC round 3
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1856]   ; v2 MAC round 7
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2848]   ; v1 MAC round 11
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1120]   ; v3 MAC round 4
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2112]   ; v2 MAC round 8
     vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 3104]   ; v1 MAC round 12
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1376]   ; v3 MAC round 5
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2368]   ; v2 MAC round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1632]   ; v3 MAC round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2624]   ; v2 MAC round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1888]   ; v3 MAC round 7
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2880]   ; v2 MAC round 11
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2144]   ; v3 MAC round 8
     vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 3136]   ; v2 MAC round 12
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2400]   ; v3 MAC round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2656]   ; v3 MAC round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2912]   ; v3 MAC round 11
     vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 3168]   ; v3 MAC round 12
     add         POSITION, 16
     sub         COUNT, 1
-    cmp         COUNT, 1
-    jae         .loop
-.rest:
+    jmp         .tail_4
+.tail_4_end:
     vmovdqu     [STATE], CHAIN_V0                   ; v0
     vmovdqu     [STATE + 256], COUNTER_V0           ; v0
     vmovdqu     [STATE + 32], CHAIN_V1              ; v1
@@ -1194,7 +2920,7 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_192_vaes256, vex
 KERNEL_END vex
 
 ; Each lane: CCM: CTR wrapping in 64 bits, in the gaps of the CBC-MAC of the plaintext in chain.
-; 4 vector(s) a turn, 1 stage(s), 3 key(s) and constant(s) in registers.
+; 4 vector(s) a turn, 3 stage(s), 3 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ccm_decrypt_many_256_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -1211,10 +2937,10 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_256_vaes256, vex
 %define COUNTER_V3 ymm8
 %define BYTE_SWAP ymm7
 %define COUNT_1 ymm6
-%define KEY_0_V0 ymm5
+%define KEY_7_V3 ymm5
     vmovdqu     BYTE_SWAP, [byte_swap]
     vmovdqu     COUNT_1, [count_1]
-    vmovdqu     KEY_0_V0, [KEYS]
+    vmovdqu     KEY_7_V3, [KEYS + 1888]
     vmovdqu     CHAIN_V0, [STATE]                   ; chain_v0
     vmovdqu     COUNTER_V0, [STATE + 256]           ; counter_v0
     vmovdqu     CHAIN_V1, [STATE + 32]              ; chain_v1
@@ -1223,74 +2949,801 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_256_vaes256, vex
     vmovdqu     COUNTER_V2, [STATE + 320]           ; counter_v2
     vmovdqu     CHAIN_V3, [STATE + 96]              ; chain_v3
     vmovdqu     COUNTER_V3, [STATE + 352]           ; counter_v3
-    cmp         COUNT, 1
+    cmp         COUNT, 2
     jb          .rest
+    ; Fill the pipeline.
+    vpshufb     ymm2, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
+    vpshufb     ymm3, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
+    vmovdqu     ymm4, [KEYS + 256]                  ; key 1 v0
+    vpxor       ymm2, ymm2, [KEYS]                  ; v0 counter
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 1
+    vmovdqu     ymm4, [KEYS + 288]                  ; key 1 v1
+    vpxor       ymm3, ymm3, [KEYS + 32]             ; v1 counter
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 1
+    vmovdqu     ymm4, [KEYS + 512]                  ; key 2 v0
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 2
+    vmovdqu     ymm4, [KEYS + 544]                  ; key 2 v1
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 2
+    vmovdqu     ymm4, [KEYS + 768]                  ; key 3 v0
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 3
+    vmovdqu     ymm4, [KEYS + 800]                  ; key 3 v1
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 3
+    vmovdqu     ymm4, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 4
+    vmovdqu     ymm4, [KEYS + 1056]                 ; key 4 v1
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 4
+    vmovdqu     ymm4, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 5
+    vmovdqu     ymm4, [KEYS + 1312]                 ; key 5 v1
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 5
+    vmovdqu     ymm4, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 6
+    vmovdqu     ymm4, [KEYS + 1568]                 ; key 6 v1
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 6
+    vmovdqu     ymm0, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     ymm2, ymm2, ymm0                    ; v0 counter round 7
+    vpshufb     ymm0, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
+    vmovdqu     ymm1, [KEYS + 1824]                 ; key 7 v1
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 counter round 7
+    vpshufb     ymm1, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    vmovdqu     ymm4, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 8
+    vmovdqu     ymm4, [KEYS + 320]                  ; key 1 v2
+    vpxor       ymm0, ymm0, [KEYS + 64]             ; v2 counter
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 1
+    vmovdqu     ymm4, [KEYS + 2080]                 ; key 8 v1
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 8
+    vmovdqu     ymm4, [KEYS + 352]                  ; key 1 v3
+    vpxor       ymm1, ymm1, [KEYS + 96]             ; v3 counter
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 1
+    vmovdqu     ymm4, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 9
+    vmovdqu     ymm4, [KEYS + 576]                  ; key 2 v2
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 2
+    vmovdqu     ymm4, [KEYS + 2336]                 ; key 9 v1
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 9
+    vmovdqu     ymm4, [KEYS + 608]                  ; key 2 v3
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 2
+    vmovdqu     ymm4, [KEYS + 2560]                 ; key 10 v0
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 10
+    vmovdqu     ymm4, [KEYS + 832]                  ; key 3 v2
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 3
+    vmovdqu     ymm4, [KEYS + 2592]                 ; key 10 v1
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 10
+    vmovdqu     ymm4, [KEYS + 864]                  ; key 3 v3
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 3
+    vmovdqu     ymm4, [KEYS + 2816]                 ; key 11 v0
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 11
+    vmovdqu     ymm4, [KEYS + 1088]                 ; key 4 v2
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 4
+    vmovdqu     ymm4, [KEYS + 2848]                 ; key 11 v1
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 11
+    vmovdqu     ymm4, [KEYS + 1120]                 ; key 4 v3
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 4
+    vmovdqu     ymm4, [KEYS + 3072]                 ; key 12 v0
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 12
+    vmovdqu     ymm4, [KEYS + 1344]                 ; key 5 v2
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 5
+    vmovdqu     ymm4, [KEYS + 3104]                 ; key 12 v1
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 12
+    vmovdqu     ymm4, [KEYS + 1376]                 ; key 5 v3
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 5
+    vmovdqu     ymm4, [KEYS + 3328]                 ; key 13 v0
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 13
+    vmovdqu     ymm4, [KEYS + 1600]                 ; key 6 v2
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 6
+    vmovdqu     ymm4, [KEYS + 3360]                 ; key 13 v1
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 13
+    vmovdqu     ymm4, [KEYS + 1632]                 ; key 6 v3
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 6
+    vmovdqu     ymm4, [KEYS + 3584]                 ; key 14 v0
+    vaesenclast ymm2, ymm2, ymm4                    ; v0 counter round 14
+    mov         ROW, [STATE + 512]
+    vmovdqu     xmm4, [ROW + POSITION]              ; v0 counter
+    mov         ROW, [STATE + 520]
+    vinserti128 ymm4, ymm4, [ROW + POSITION], 1     ; v0 counter
+    vpxor       ymm2, ymm2, ymm4                    ; v0 counter
+    mov         ROW, [STATE + 640]
+    vmovdqu     [ROW + POSITION], xmm2              ; v0 counter
+    mov         ROW, [STATE + 648]
+    vextracti128 [ROW + POSITION], ymm2, 1          ; v0 counter
+    vpxor       ymm2, ymm2, [KEYS]                  ; v0 MAC
+    vpxor       CHAIN_V0, CHAIN_V0, ymm2            ; v0 MAC
+    vmovdqu     ymm2, [KEYS + 1856]                 ; key 7 v2
+    vaesenc     ymm0, ymm0, ymm2                    ; v2 counter round 7
+    vmovdqu     ymm2, [KEYS + 3616]                 ; key 14 v1
+    vaesenclast ymm3, ymm3, ymm2                    ; v1 counter round 14
+    mov         ROW, [STATE + 528]
+    vmovdqu     xmm2, [ROW + POSITION]              ; v1 counter
+    mov         ROW, [STATE + 536]
+    vinserti128 ymm2, ymm2, [ROW + POSITION], 1     ; v1 counter
+    vpxor       ymm3, ymm3, ymm2                    ; v1 counter
+    mov         ROW, [STATE + 656]
+    vmovdqu     [ROW + POSITION], xmm3              ; v1 counter
+    mov         ROW, [STATE + 664]
+    vextracti128 [ROW + POSITION], ymm3, 1          ; v1 counter
+    vpxor       ymm3, ymm3, [KEYS + 32]             ; v1 MAC
+    vpxor       CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC
+    add         POSITION, 16
+    sub         COUNT, 1
+    ; Fill the pipeline.
+    vpshufb     ymm2, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
+    vaesenc     ymm1, ymm1, KEY_7_V3                ; v3 counter round 7
+    vpshufb     ymm3, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
+    vmovdqu     ymm4, [KEYS + 2112]                 ; key 8 v2
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 8
+    vmovdqu     ymm4, [KEYS + 256]                  ; key 1 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 1
+    vpxor       ymm2, ymm2, [KEYS]                  ; v0 counter
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 1
+    vmovdqu     ymm4, [KEYS + 2144]                 ; key 8 v3
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 8
+    vmovdqu     ymm4, [KEYS + 288]                  ; key 1 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 1
+    vpxor       ymm3, ymm3, [KEYS + 32]             ; v1 counter
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 1
+    vmovdqu     ymm4, [KEYS + 2368]                 ; key 9 v2
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 9
+    vmovdqu     ymm4, [KEYS + 512]                  ; key 2 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 2
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 2
+    vmovdqu     ymm4, [KEYS + 2400]                 ; key 9 v3
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 9
+    vmovdqu     ymm4, [KEYS + 544]                  ; key 2 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 2
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 2
+    vmovdqu     ymm4, [KEYS + 2624]                 ; key 10 v2
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 10
+    vmovdqu     ymm4, [KEYS + 768]                  ; key 3 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 3
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 3
+    vmovdqu     ymm4, [KEYS + 2656]                 ; key 10 v3
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 10
+    vmovdqu     ymm4, [KEYS + 800]                  ; key 3 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 3
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 3
+    vmovdqu     ymm4, [KEYS + 2880]                 ; key 11 v2
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 11
+    vmovdqu     ymm4, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 4
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 4
+    vmovdqu     ymm4, [KEYS + 2912]                 ; key 11 v3
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 11
+    vmovdqu     ymm4, [KEYS + 1056]                 ; key 4 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 4
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 4
+    vmovdqu     ymm4, [KEYS + 3136]                 ; key 12 v2
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 12
+    vmovdqu     ymm4, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 5
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 5
+    vmovdqu     ymm4, [KEYS + 3168]                 ; key 12 v3
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 12
+    vmovdqu     ymm4, [KEYS + 1312]                 ; key 5 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 5
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 5
+    vmovdqu     ymm4, [KEYS + 3392]                 ; key 13 v2
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 13
+    vmovdqu     ymm4, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 6
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 6
+    vmovdqu     ymm4, [KEYS + 3424]                 ; key 13 v3
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 13
+    vmovdqu     ymm4, [KEYS + 1568]                 ; key 6 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 6
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 6
+    vmovdqu     ymm4, [KEYS + 3648]                 ; key 14 v2
+    vaesenclast ymm0, ymm0, ymm4                    ; v2 counter round 14
+    mov         ROW, [STATE + 544]
+    vmovdqu     xmm4, [ROW + POSITION - 16]         ; v2 counter
+    mov         ROW, [STATE + 552]
+    vinserti128 ymm4, ymm4, [ROW + POSITION - 16], 1 ; v2 counter
+    vpxor       ymm0, ymm0, ymm4                    ; v2 counter
+    mov         ROW, [STATE + 672]
+    vmovdqu     [ROW + POSITION - 16], xmm0         ; v2 counter
+    mov         ROW, [STATE + 680]
+    vextracti128 [ROW + POSITION - 16], ymm0, 1     ; v2 counter
+    vpxor       ymm0, ymm0, [KEYS + 64]             ; v2 MAC
+    vpxor       CHAIN_V2, CHAIN_V2, ymm0            ; v2 MAC
+    vmovdqu     ymm0, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm0            ; v0 MAC round 7
+    vaesenc     ymm2, ymm2, ymm0                    ; v0 counter round 7
+    vmovdqu     ymm0, [KEYS + 3680]                 ; key 14 v3
+    vaesenclast ymm1, ymm1, ymm0                    ; v3 counter round 14
+    mov         ROW, [STATE + 560]
+    vmovdqu     xmm0, [ROW + POSITION - 16]         ; v3 counter
+    mov         ROW, [STATE + 568]
+    vinserti128 ymm0, ymm0, [ROW + POSITION - 16], 1 ; v3 counter
+    vpxor       ymm1, ymm1, ymm0                    ; v3 counter
+    mov         ROW, [STATE + 688]
+    vmovdqu     [ROW + POSITION - 16], xmm1         ; v3 counter
+    mov         ROW, [STATE + 696]
+    vextracti128 [ROW + POSITION - 16], ymm1, 1     ; v3 counter
+    vpxor       ymm1, ymm1, [KEYS + 96]             ; v3 MAC
+    vpxor       CHAIN_V3, CHAIN_V3, ymm1            ; v3 MAC
+    vpshufb     ymm0, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
+    vmovdqu     ymm1, [KEYS + 1824]                 ; key 7 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm1            ; v1 MAC round 7
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 counter round 7
+    vpshufb     ymm1, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    vmovdqu     ymm4, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 8
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 8
+    vmovdqu     ymm4, [KEYS + 320]                  ; key 1 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 1
+    vpxor       ymm0, ymm0, [KEYS + 64]             ; v2 counter
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 1
+    vmovdqu     ymm4, [KEYS + 2080]                 ; key 8 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 8
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 8
+    vmovdqu     ymm4, [KEYS + 352]                  ; key 1 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 1
+    vpxor       ymm1, ymm1, [KEYS + 96]             ; v3 counter
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 1
+    vmovdqu     ymm4, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 9
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 9
+    vmovdqu     ymm4, [KEYS + 576]                  ; key 2 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 2
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 2
+    vmovdqu     ymm4, [KEYS + 2336]                 ; key 9 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 9
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 9
+    vmovdqu     ymm4, [KEYS + 608]                  ; key 2 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 2
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 2
+    vmovdqu     ymm4, [KEYS + 2560]                 ; key 10 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 10
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 10
+    vmovdqu     ymm4, [KEYS + 832]                  ; key 3 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 3
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 3
+    vmovdqu     ymm4, [KEYS + 2592]                 ; key 10 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 10
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 10
+    vmovdqu     ymm4, [KEYS + 864]                  ; key 3 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 3
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 3
+    vmovdqu     ymm4, [KEYS + 2816]                 ; key 11 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 11
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 11
+    vmovdqu     ymm4, [KEYS + 1088]                 ; key 4 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 4
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 4
+    vmovdqu     ymm4, [KEYS + 2848]                 ; key 11 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 11
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 11
+    vmovdqu     ymm4, [KEYS + 1120]                 ; key 4 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 4
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 4
+    vmovdqu     ymm4, [KEYS + 3072]                 ; key 12 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 12
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 12
+    vmovdqu     ymm4, [KEYS + 1344]                 ; key 5 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 5
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 5
+    vmovdqu     ymm4, [KEYS + 3104]                 ; key 12 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 12
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 12
+    vmovdqu     ymm4, [KEYS + 1376]                 ; key 5 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 5
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 5
+    vmovdqu     ymm4, [KEYS + 3328]                 ; key 13 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 13
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 13
+    vmovdqu     ymm4, [KEYS + 1600]                 ; key 6 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 6
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 6
+    vmovdqu     ymm4, [KEYS + 3360]                 ; key 13 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 13
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 13
+    vmovdqu     ymm4, [KEYS + 1632]                 ; key 6 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 6
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 6
+    vmovdqu     ymm4, [KEYS + 3584]                 ; key 14 v0
+    vaesenclast CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 14
+    vaesenclast ymm2, ymm2, ymm4                    ; v0 counter round 14
+    mov         ROW, [STATE + 512]
+    vmovdqu     xmm4, [ROW + POSITION]              ; v0 counter
+    mov         ROW, [STATE + 520]
+    vinserti128 ymm4, ymm4, [ROW + POSITION], 1     ; v0 counter
+    vpxor       ymm2, ymm2, ymm4                    ; v0 counter
+    mov         ROW, [STATE + 640]
+    vmovdqu     [ROW + POSITION], xmm2              ; v0 counter
+    mov         ROW, [STATE + 648]
+    vextracti128 [ROW + POSITION], ymm2, 1          ; v0 counter
+    vpxor       ymm2, ymm2, [KEYS]                  ; v0 MAC
+    vpxor       CHAIN_V0, CHAIN_V0, ymm2            ; v0 MAC
+    vmovdqu     ymm2, [KEYS + 1856]                 ; key 7 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm2            ; v2 MAC round 7
+    vaesenc     ymm0, ymm0, ymm2                    ; v2 counter round 7
+    vmovdqu     ymm2, [KEYS + 3616]                 ; key 14 v1
+    vaesenclast CHAIN_V1, CHAIN_V1, ymm2            ; v1 MAC round 14
+    vaesenclast ymm3, ymm3, ymm2                    ; v1 counter round 14
+    mov         ROW, [STATE + 528]
+    vmovdqu     xmm2, [ROW + POSITION]              ; v1 counter
+    mov         ROW, [STATE + 536]
+    vinserti128 ymm2, ymm2, [ROW + POSITION], 1     ; v1 counter
+    vpxor       ymm3, ymm3, ymm2                    ; v1 counter
+    mov         ROW, [STATE + 656]
+    vmovdqu     [ROW + POSITION], xmm3              ; v1 counter
+    mov         ROW, [STATE + 664]
+    vextracti128 [ROW + POSITION], ymm3, 1          ; v1 counter
+    vpxor       ymm3, ymm3, [KEYS + 32]             ; v1 MAC
+    vpxor       CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jb          .loop_drain
     align       64
 .loop:
+    vpshufb     ymm2, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_7_V3        ; v3 MAC round 7
+    vaesenc     ymm1, ymm1, KEY_7_V3                ; v3 counter round 7
+    vpshufb     ymm3, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
+    vmovdqu     ymm4, [KEYS + 2112]                 ; key 8 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 8
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 8
+    vmovdqu     ymm4, [KEYS + 256]                  ; key 1 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 1
+    vpxor       ymm2, ymm2, [KEYS]                  ; v0 counter
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 1
+    vmovdqu     ymm4, [KEYS + 2144]                 ; key 8 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 8
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 8
+    vmovdqu     ymm4, [KEYS + 288]                  ; key 1 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 1
+    vpxor       ymm3, ymm3, [KEYS + 32]             ; v1 counter
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 1
+    vmovdqu     ymm4, [KEYS + 2368]                 ; key 9 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 9
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 9
+    vmovdqu     ymm4, [KEYS + 512]                  ; key 2 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 2
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 2
+    vmovdqu     ymm4, [KEYS + 2400]                 ; key 9 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 9
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 9
+    vmovdqu     ymm4, [KEYS + 544]                  ; key 2 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 2
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 2
+    vmovdqu     ymm4, [KEYS + 2624]                 ; key 10 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 10
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 10
+    vmovdqu     ymm4, [KEYS + 768]                  ; key 3 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 3
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 3
+    vmovdqu     ymm4, [KEYS + 2656]                 ; key 10 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 10
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 10
+    vmovdqu     ymm4, [KEYS + 800]                  ; key 3 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 3
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 3
+    vmovdqu     ymm4, [KEYS + 2880]                 ; key 11 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 11
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 11
+    vmovdqu     ymm4, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 4
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 4
+    vmovdqu     ymm4, [KEYS + 2912]                 ; key 11 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 11
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 11
+    vmovdqu     ymm4, [KEYS + 1056]                 ; key 4 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 4
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 4
+    vmovdqu     ymm4, [KEYS + 3136]                 ; key 12 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 12
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 12
+    vmovdqu     ymm4, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 5
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 5
+    vmovdqu     ymm4, [KEYS + 3168]                 ; key 12 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 12
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 12
+    vmovdqu     ymm4, [KEYS + 1312]                 ; key 5 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 5
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 5
+    vmovdqu     ymm4, [KEYS + 3392]                 ; key 13 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 13
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 13
+    vmovdqu     ymm4, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 6
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 6
+    vmovdqu     ymm4, [KEYS + 3424]                 ; key 13 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 13
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 13
+    vmovdqu     ymm4, [KEYS + 1568]                 ; key 6 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 6
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 6
+    vmovdqu     ymm4, [KEYS + 3648]                 ; key 14 v2
+    vaesenclast CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 14
+    vaesenclast ymm0, ymm0, ymm4                    ; v2 counter round 14
+    mov         ROW, [STATE + 544]
+    vmovdqu     xmm4, [ROW + POSITION - 16]         ; v2 counter
+    mov         ROW, [STATE + 552]
+    vinserti128 ymm4, ymm4, [ROW + POSITION - 16], 1 ; v2 counter
+    vpxor       ymm0, ymm0, ymm4                    ; v2 counter
+    mov         ROW, [STATE + 672]
+    vmovdqu     [ROW + POSITION - 16], xmm0         ; v2 counter
+    mov         ROW, [STATE + 680]
+    vextracti128 [ROW + POSITION - 16], ymm0, 1     ; v2 counter
+    vpxor       ymm0, ymm0, [KEYS + 64]             ; v2 MAC
+    vpxor       CHAIN_V2, CHAIN_V2, ymm0            ; v2 MAC
+    vmovdqu     ymm0, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm0            ; v0 MAC round 7
+    vaesenc     ymm2, ymm2, ymm0                    ; v0 counter round 7
+    vmovdqu     ymm0, [KEYS + 3680]                 ; key 14 v3
+    vaesenclast CHAIN_V3, CHAIN_V3, ymm0            ; v3 MAC round 14
+    vaesenclast ymm1, ymm1, ymm0                    ; v3 counter round 14
+    mov         ROW, [STATE + 560]
+    vmovdqu     xmm0, [ROW + POSITION - 16]         ; v3 counter
+    mov         ROW, [STATE + 568]
+    vinserti128 ymm0, ymm0, [ROW + POSITION - 16], 1 ; v3 counter
+    vpxor       ymm1, ymm1, ymm0                    ; v3 counter
+    mov         ROW, [STATE + 688]
+    vmovdqu     [ROW + POSITION - 16], xmm1         ; v3 counter
+    mov         ROW, [STATE + 696]
+    vextracti128 [ROW + POSITION - 16], ymm1, 1     ; v3 counter
+    vpxor       ymm1, ymm1, [KEYS + 96]             ; v3 MAC
+    vpxor       CHAIN_V3, CHAIN_V3, ymm1            ; v3 MAC
+    vpshufb     ymm0, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
+    vmovdqu     ymm1, [KEYS + 1824]                 ; key 7 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm1            ; v1 MAC round 7
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 counter round 7
+    vpshufb     ymm1, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    vmovdqu     ymm4, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 8
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 8
+    vmovdqu     ymm4, [KEYS + 320]                  ; key 1 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 1
+    vpxor       ymm0, ymm0, [KEYS + 64]             ; v2 counter
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 1
+    vmovdqu     ymm4, [KEYS + 2080]                 ; key 8 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 8
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 8
+    vmovdqu     ymm4, [KEYS + 352]                  ; key 1 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 1
+    vpxor       ymm1, ymm1, [KEYS + 96]             ; v3 counter
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 1
+    vmovdqu     ymm4, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 9
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 9
+    vmovdqu     ymm4, [KEYS + 576]                  ; key 2 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 2
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 2
+    vmovdqu     ymm4, [KEYS + 2336]                 ; key 9 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 9
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 9
+    vmovdqu     ymm4, [KEYS + 608]                  ; key 2 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 2
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 2
+    vmovdqu     ymm4, [KEYS + 2560]                 ; key 10 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 10
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 10
+    vmovdqu     ymm4, [KEYS + 832]                  ; key 3 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 3
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 3
+    vmovdqu     ymm4, [KEYS + 2592]                 ; key 10 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 10
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 10
+    vmovdqu     ymm4, [KEYS + 864]                  ; key 3 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 3
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 3
+    vmovdqu     ymm4, [KEYS + 2816]                 ; key 11 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 11
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 11
+    vmovdqu     ymm4, [KEYS + 1088]                 ; key 4 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 4
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 4
+    vmovdqu     ymm4, [KEYS + 2848]                 ; key 11 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 11
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 11
+    vmovdqu     ymm4, [KEYS + 1120]                 ; key 4 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 4
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 4
+    vmovdqu     ymm4, [KEYS + 3072]                 ; key 12 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 12
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 12
+    vmovdqu     ymm4, [KEYS + 1344]                 ; key 5 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 5
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 5
+    vmovdqu     ymm4, [KEYS + 3104]                 ; key 12 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 12
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 12
+    vmovdqu     ymm4, [KEYS + 1376]                 ; key 5 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 5
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 5
+    vmovdqu     ymm4, [KEYS + 3328]                 ; key 13 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 13
+    vaesenc     ymm2, ymm2, ymm4                    ; v0 counter round 13
+    vmovdqu     ymm4, [KEYS + 1600]                 ; key 6 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 6
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 6
+    vmovdqu     ymm4, [KEYS + 3360]                 ; key 13 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 13
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 counter round 13
+    vmovdqu     ymm4, [KEYS + 1632]                 ; key 6 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 6
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 6
+    vmovdqu     ymm4, [KEYS + 3584]                 ; key 14 v0
+    vaesenclast CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 14
+    vaesenclast ymm2, ymm2, ymm4                    ; v0 counter round 14
+    mov         ROW, [STATE + 512]
+    vmovdqu     xmm4, [ROW + POSITION]              ; v0 counter
+    mov         ROW, [STATE + 520]
+    vinserti128 ymm4, ymm4, [ROW + POSITION], 1     ; v0 counter
+    vpxor       ymm2, ymm2, ymm4                    ; v0 counter
+    mov         ROW, [STATE + 640]
+    vmovdqu     [ROW + POSITION], xmm2              ; v0 counter
+    mov         ROW, [STATE + 648]
+    vextracti128 [ROW + POSITION], ymm2, 1          ; v0 counter
+    vpxor       ymm2, ymm2, [KEYS]                  ; v0 MAC
+    vpxor       CHAIN_V0, CHAIN_V0, ymm2            ; v0 MAC
+    vmovdqu     ymm2, [KEYS + 1856]                 ; key 7 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm2            ; v2 MAC round 7
+    vaesenc     ymm0, ymm0, ymm2                    ; v2 counter round 7
+    vmovdqu     ymm2, [KEYS + 3616]                 ; key 14 v1
+    vaesenclast CHAIN_V1, CHAIN_V1, ymm2            ; v1 MAC round 14
+    vaesenclast ymm3, ymm3, ymm2                    ; v1 counter round 14
+    mov         ROW, [STATE + 528]
+    vmovdqu     xmm2, [ROW + POSITION]              ; v1 counter
+    mov         ROW, [STATE + 536]
+    vinserti128 ymm2, ymm2, [ROW + POSITION], 1     ; v1 counter
+    vpxor       ymm3, ymm3, ymm2                    ; v1 counter
+    mov         ROW, [STATE + 656]
+    vmovdqu     [ROW + POSITION], xmm3              ; v1 counter
+    mov         ROW, [STATE + 664]
+    vextracti128 [ROW + POSITION], ymm3, 1          ; v1 counter
+    vpxor       ymm3, ymm3, [KEYS + 32]             ; v1 MAC
+    vpxor       CHAIN_V1, CHAIN_V1, ymm3            ; v1 MAC
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jae         .loop
+.loop_drain:
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_7_V3        ; v3 MAC round 7
+    vaesenc     ymm1, ymm1, KEY_7_V3                ; v3 counter round 7
+    vmovdqu     ymm4, [KEYS + 2112]                 ; key 8 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 8
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 8
+    vmovdqu     ymm4, [KEYS + 256]                  ; key 1 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 1
+    vmovdqu     ymm4, [KEYS + 2144]                 ; key 8 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 8
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 8
+    vmovdqu     ymm4, [KEYS + 288]                  ; key 1 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 1
+    vmovdqu     ymm4, [KEYS + 2368]                 ; key 9 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 9
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 9
+    vmovdqu     ymm4, [KEYS + 512]                  ; key 2 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 2
+    vmovdqu     ymm4, [KEYS + 2400]                 ; key 9 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 9
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 9
+    vmovdqu     ymm4, [KEYS + 544]                  ; key 2 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 2
+    vmovdqu     ymm4, [KEYS + 2624]                 ; key 10 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 10
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 10
+    vmovdqu     ymm4, [KEYS + 768]                  ; key 3 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 3
+    vmovdqu     ymm4, [KEYS + 2656]                 ; key 10 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 10
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 10
+    vmovdqu     ymm4, [KEYS + 800]                  ; key 3 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 3
+    vmovdqu     ymm4, [KEYS + 2880]                 ; key 11 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 11
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 11
+    vmovdqu     ymm4, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 4
+    vmovdqu     ymm4, [KEYS + 2912]                 ; key 11 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 11
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 11
+    vmovdqu     ymm4, [KEYS + 1056]                 ; key 4 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 4
+    vmovdqu     ymm4, [KEYS + 3136]                 ; key 12 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 12
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 12
+    vmovdqu     ymm4, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 5
+    vmovdqu     ymm4, [KEYS + 3168]                 ; key 12 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 12
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 12
+    vmovdqu     ymm4, [KEYS + 1312]                 ; key 5 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 5
+    vmovdqu     ymm4, [KEYS + 3392]                 ; key 13 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 13
+    vaesenc     ymm0, ymm0, ymm4                    ; v2 counter round 13
+    vmovdqu     ymm4, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 6
+    vmovdqu     ymm4, [KEYS + 3424]                 ; key 13 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 13
+    vaesenc     ymm1, ymm1, ymm4                    ; v3 counter round 13
+    vmovdqu     ymm4, [KEYS + 1568]                 ; key 6 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 6
+    vmovdqu     ymm4, [KEYS + 3648]                 ; key 14 v2
+    vaesenclast CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 14
+    vaesenclast ymm0, ymm0, ymm4                    ; v2 counter round 14
+    mov         ROW, [STATE + 544]
+    vmovdqu     xmm4, [ROW + POSITION - 16]         ; v2 counter
+    mov         ROW, [STATE + 552]
+    vinserti128 ymm4, ymm4, [ROW + POSITION - 16], 1 ; v2 counter
+    vpxor       ymm0, ymm0, ymm4                    ; v2 counter
+    mov         ROW, [STATE + 672]
+    vmovdqu     [ROW + POSITION - 16], xmm0         ; v2 counter
+    mov         ROW, [STATE + 680]
+    vextracti128 [ROW + POSITION - 16], ymm0, 1     ; v2 counter
+    vpxor       ymm0, ymm0, [KEYS + 64]             ; v2 MAC
+    vpxor       CHAIN_V2, CHAIN_V2, ymm0            ; v2 MAC
+    vmovdqu     ymm0, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm0            ; v0 MAC round 7
+    vmovdqu     ymm0, [KEYS + 3680]                 ; key 14 v3
+    vaesenclast CHAIN_V3, CHAIN_V3, ymm0            ; v3 MAC round 14
+    vaesenclast ymm1, ymm1, ymm0                    ; v3 counter round 14
+    mov         ROW, [STATE + 560]
+    vmovdqu     xmm0, [ROW + POSITION - 16]         ; v3 counter
+    mov         ROW, [STATE + 568]
+    vinserti128 ymm0, ymm0, [ROW + POSITION - 16], 1 ; v3 counter
+    vpxor       ymm1, ymm1, ymm0                    ; v3 counter
+    mov         ROW, [STATE + 688]
+    vmovdqu     [ROW + POSITION - 16], xmm1         ; v3 counter
+    mov         ROW, [STATE + 696]
+    vextracti128 [ROW + POSITION - 16], ymm1, 1     ; v3 counter
+    vpxor       ymm1, ymm1, [KEYS + 96]             ; v3 MAC
+    vpxor       CHAIN_V3, CHAIN_V3, ymm1            ; v3 MAC
+    vmovdqu     ymm1, [KEYS + 1824]                 ; key 7 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm1            ; v1 MAC round 7
+    vmovdqu     ymm4, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 8
+    vmovdqu     ymm4, [KEYS + 320]                  ; key 1 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 1
+    vmovdqu     ymm4, [KEYS + 2080]                 ; key 8 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 8
+    vmovdqu     ymm4, [KEYS + 352]                  ; key 1 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 1
+    vmovdqu     ymm4, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 9
+    vmovdqu     ymm4, [KEYS + 576]                  ; key 2 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 2
+    vmovdqu     ymm4, [KEYS + 2336]                 ; key 9 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 9
+    vmovdqu     ymm4, [KEYS + 608]                  ; key 2 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 2
+    vmovdqu     ymm4, [KEYS + 2560]                 ; key 10 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 10
+    vmovdqu     ymm4, [KEYS + 832]                  ; key 3 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 3
+    vmovdqu     ymm4, [KEYS + 2592]                 ; key 10 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 10
+    vmovdqu     ymm4, [KEYS + 864]                  ; key 3 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 3
+    vmovdqu     ymm4, [KEYS + 2816]                 ; key 11 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 11
+    vmovdqu     ymm4, [KEYS + 1088]                 ; key 4 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 4
+    vmovdqu     ymm4, [KEYS + 2848]                 ; key 11 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 11
+    vmovdqu     ymm4, [KEYS + 1120]                 ; key 4 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 4
+    vmovdqu     ymm4, [KEYS + 3072]                 ; key 12 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 12
+    vmovdqu     ymm4, [KEYS + 1344]                 ; key 5 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 5
+    vmovdqu     ymm4, [KEYS + 3104]                 ; key 12 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 12
+    vmovdqu     ymm4, [KEYS + 1376]                 ; key 5 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 5
+    vmovdqu     ymm4, [KEYS + 3328]                 ; key 13 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 13
+    vmovdqu     ymm4, [KEYS + 1600]                 ; key 6 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 6
+    vmovdqu     ymm4, [KEYS + 3360]                 ; key 13 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, ymm4            ; v1 MAC round 13
+    vmovdqu     ymm4, [KEYS + 1632]                 ; key 6 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 6
+    vmovdqu     ymm4, [KEYS + 3584]                 ; key 14 v0
+    vaesenclast CHAIN_V0, CHAIN_V0, ymm4            ; v0 MAC round 14
+    vmovdqu     ymm2, [KEYS + 1856]                 ; key 7 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm2            ; v2 MAC round 7
+    vmovdqu     ymm2, [KEYS + 3616]                 ; key 14 v1
+    vaesenclast CHAIN_V1, CHAIN_V1, ymm2            ; v1 MAC round 14
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_7_V3        ; v3 MAC round 7
+    vmovdqu     ymm4, [KEYS + 2112]                 ; key 8 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 8
+    vmovdqu     ymm4, [KEYS + 2144]                 ; key 8 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 8
+    vmovdqu     ymm4, [KEYS + 2368]                 ; key 9 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 9
+    vmovdqu     ymm4, [KEYS + 2400]                 ; key 9 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 9
+    vmovdqu     ymm4, [KEYS + 2624]                 ; key 10 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 10
+    vmovdqu     ymm4, [KEYS + 2656]                 ; key 10 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 10
+    vmovdqu     ymm4, [KEYS + 2880]                 ; key 11 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 11
+    vmovdqu     ymm4, [KEYS + 2912]                 ; key 11 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 11
+    vmovdqu     ymm4, [KEYS + 3136]                 ; key 12 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 12
+    vmovdqu     ymm4, [KEYS + 3168]                 ; key 12 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 12
+    vmovdqu     ymm4, [KEYS + 3392]                 ; key 13 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 13
+    vmovdqu     ymm4, [KEYS + 3424]                 ; key 13 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, ymm4            ; v3 MAC round 13
+    vmovdqu     ymm4, [KEYS + 3648]                 ; key 14 v2
+    vaesenclast CHAIN_V2, CHAIN_V2, ymm4            ; v2 MAC round 14
+    vmovdqu     ymm0, [KEYS + 3680]                 ; key 14 v3
+    vaesenclast CHAIN_V3, CHAIN_V3, ymm0            ; v3 MAC round 14
+.rest:
+.tail_4:
+    cmp         COUNT, 1
+    jb          .tail_4_end
     vpshufb     ymm0, COUNTER_V0, BYTE_SWAP         ; v0 counter
     vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
     vpshufb     ymm1, COUNTER_V1, BYTE_SWAP         ; v1 counter
     vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
-    vpshufb     ymm2, COUNTER_V2, BYTE_SWAP         ; v2 counter
-    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
-    vpshufb     ymm3, COUNTER_V3, BYTE_SWAP         ; v3 counter
-    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
-    vpxor       ymm0, ymm0, KEY_0_V0                ; v0 counter
+    vpxor       ymm0, ymm0, [KEYS]                  ; v0 counter
     vaesenc     ymm0, ymm0, [KEYS + 256]            ; v0 counter round 1
     vpxor       ymm1, ymm1, [KEYS + 32]             ; v1 counter
     vaesenc     ymm1, ymm1, [KEYS + 288]            ; v1 counter round 1
-    vpxor       ymm2, ymm2, [KEYS + 64]             ; v2 counter
-    vaesenc     ymm2, ymm2, [KEYS + 320]            ; v2 counter round 1
-    vpxor       ymm3, ymm3, [KEYS + 96]             ; v3 counter
-    vaesenc     ymm3, ymm3, [KEYS + 352]            ; v3 counter round 1
     vaesenc     ymm0, ymm0, [KEYS + 512]            ; v0 counter round 2
     vaesenc     ymm1, ymm1, [KEYS + 544]            ; v1 counter round 2
-    vaesenc     ymm2, ymm2, [KEYS + 576]            ; v2 counter round 2
-    vaesenc     ymm3, ymm3, [KEYS + 608]            ; v3 counter round 2
     vaesenc     ymm0, ymm0, [KEYS + 768]            ; v0 counter round 3
     vaesenc     ymm1, ymm1, [KEYS + 800]            ; v1 counter round 3
-    vaesenc     ymm2, ymm2, [KEYS + 832]            ; v2 counter round 3
-    vaesenc     ymm3, ymm3, [KEYS + 864]            ; v3 counter round 3
     vaesenc     ymm0, ymm0, [KEYS + 1024]           ; v0 counter round 4
     vaesenc     ymm1, ymm1, [KEYS + 1056]           ; v1 counter round 4
-    vaesenc     ymm2, ymm2, [KEYS + 1088]           ; v2 counter round 4
-    vaesenc     ymm3, ymm3, [KEYS + 1120]           ; v3 counter round 4
     vaesenc     ymm0, ymm0, [KEYS + 1280]           ; v0 counter round 5
     vaesenc     ymm1, ymm1, [KEYS + 1312]           ; v1 counter round 5
-    vaesenc     ymm2, ymm2, [KEYS + 1344]           ; v2 counter round 5
-    vaesenc     ymm3, ymm3, [KEYS + 1376]           ; v3 counter round 5
     vaesenc     ymm0, ymm0, [KEYS + 1536]           ; v0 counter round 6
     vaesenc     ymm1, ymm1, [KEYS + 1568]           ; v1 counter round 6
-    vaesenc     ymm2, ymm2, [KEYS + 1600]           ; v2 counter round 6
-    vaesenc     ymm3, ymm3, [KEYS + 1632]           ; v3 counter round 6
     vaesenc     ymm0, ymm0, [KEYS + 1792]           ; v0 counter round 7
+    vpshufb     ymm2, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
     vaesenc     ymm1, ymm1, [KEYS + 1824]           ; v1 counter round 7
-    vaesenc     ymm2, ymm2, [KEYS + 1856]           ; v2 counter round 7
-    vaesenc     ymm3, ymm3, [KEYS + 1888]           ; v3 counter round 7
+    vpshufb     ymm3, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
     vaesenc     ymm0, ymm0, [KEYS + 2048]           ; v0 counter round 8
+    vpxor       ymm2, ymm2, [KEYS + 64]             ; v2 counter
+    vaesenc     ymm2, ymm2, [KEYS + 320]            ; v2 counter round 1
     vaesenc     ymm1, ymm1, [KEYS + 2080]           ; v1 counter round 8
-    vaesenc     ymm2, ymm2, [KEYS + 2112]           ; v2 counter round 8
-    vaesenc     ymm3, ymm3, [KEYS + 2144]           ; v3 counter round 8
+    vpxor       ymm3, ymm3, [KEYS + 96]             ; v3 counter
+    vaesenc     ymm3, ymm3, [KEYS + 352]            ; v3 counter round 1
     vaesenc     ymm0, ymm0, [KEYS + 2304]           ; v0 counter round 9
+    vaesenc     ymm2, ymm2, [KEYS + 576]            ; v2 counter round 2
     vaesenc     ymm1, ymm1, [KEYS + 2336]           ; v1 counter round 9
-    vaesenc     ymm2, ymm2, [KEYS + 2368]           ; v2 counter round 9
-    vaesenc     ymm3, ymm3, [KEYS + 2400]           ; v3 counter round 9
+    vaesenc     ymm3, ymm3, [KEYS + 608]            ; v3 counter round 2
     vaesenc     ymm0, ymm0, [KEYS + 2560]           ; v0 counter round 10
+    vaesenc     ymm2, ymm2, [KEYS + 832]            ; v2 counter round 3
     vaesenc     ymm1, ymm1, [KEYS + 2592]           ; v1 counter round 10
-    vaesenc     ymm2, ymm2, [KEYS + 2624]           ; v2 counter round 10
-    vaesenc     ymm3, ymm3, [KEYS + 2656]           ; v3 counter round 10
+    vaesenc     ymm3, ymm3, [KEYS + 864]            ; v3 counter round 3
     vaesenc     ymm0, ymm0, [KEYS + 2816]           ; v0 counter round 11
+    vaesenc     ymm2, ymm2, [KEYS + 1088]           ; v2 counter round 4
     vaesenc     ymm1, ymm1, [KEYS + 2848]           ; v1 counter round 11
-    vaesenc     ymm2, ymm2, [KEYS + 2880]           ; v2 counter round 11
-    vaesenc     ymm3, ymm3, [KEYS + 2912]           ; v3 counter round 11
+    vaesenc     ymm3, ymm3, [KEYS + 1120]           ; v3 counter round 4
     vaesenc     ymm0, ymm0, [KEYS + 3072]           ; v0 counter round 12
+    vaesenc     ymm2, ymm2, [KEYS + 1344]           ; v2 counter round 5
     vaesenc     ymm1, ymm1, [KEYS + 3104]           ; v1 counter round 12
-    vaesenc     ymm2, ymm2, [KEYS + 3136]           ; v2 counter round 12
-    vaesenc     ymm3, ymm3, [KEYS + 3168]           ; v3 counter round 12
+    vaesenc     ymm3, ymm3, [KEYS + 1376]           ; v3 counter round 5
     vaesenc     ymm0, ymm0, [KEYS + 3328]           ; v0 counter round 13
+    vaesenc     ymm2, ymm2, [KEYS + 1600]           ; v2 counter round 6
     vaesenc     ymm1, ymm1, [KEYS + 3360]           ; v1 counter round 13
-    vaesenc     ymm2, ymm2, [KEYS + 3392]           ; v2 counter round 13
-    vaesenc     ymm3, ymm3, [KEYS + 3424]           ; v3 counter round 13
+    vaesenc     ymm3, ymm3, [KEYS + 1632]           ; v3 counter round 6
     vaesenclast ymm0, ymm0, [KEYS + 3584]           ; v0 counter round 14
     mov         ROW, [STATE + 512]
     vmovdqu     xmm4, [ROW + POSITION]              ; v0 counter
@@ -1301,8 +3754,9 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_256_vaes256, vex
     vmovdqu     [ROW + POSITION], xmm0              ; v0 counter
     mov         ROW, [STATE + 648]
     vextracti128 [ROW + POSITION], ymm0, 1          ; v0 counter
-    vpxor       ymm0, ymm0, KEY_0_V0                ; v0 MAC
+    vpxor       ymm0, ymm0, [KEYS]                  ; v0 MAC
     vpxor       CHAIN_V0, CHAIN_V0, ymm0            ; v0 MAC
+    vaesenc     ymm2, ymm2, [KEYS + 1856]           ; v2 counter round 7
     vaesenclast ymm1, ymm1, [KEYS + 3616]           ; v1 counter round 14
     mov         ROW, [STATE + 528]
     vmovdqu     xmm0, [ROW + POSITION]              ; v1 counter
@@ -1315,6 +3769,31 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_256_vaes256, vex
     vextracti128 [ROW + POSITION], ymm1, 1          ; v1 counter
     vpxor       ymm1, ymm1, [KEYS + 32]             ; v1 MAC
     vpxor       CHAIN_V1, CHAIN_V1, ymm1            ; v1 MAC
+    vaesenc     ymm3, ymm3, KEY_7_V3                ; v3 counter round 7
+    vaesenc     ymm2, ymm2, [KEYS + 2112]           ; v2 counter round 8
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 256]    ; v0 MAC round 1
+    vaesenc     ymm3, ymm3, [KEYS + 2144]           ; v3 counter round 8
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 288]    ; v1 MAC round 1
+    vaesenc     ymm2, ymm2, [KEYS + 2368]           ; v2 counter round 9
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 512]    ; v0 MAC round 2
+    vaesenc     ymm3, ymm3, [KEYS + 2400]           ; v3 counter round 9
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 544]    ; v1 MAC round 2
+    vaesenc     ymm2, ymm2, [KEYS + 2624]           ; v2 counter round 10
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 768]    ; v0 MAC round 3
+    vaesenc     ymm3, ymm3, [KEYS + 2656]           ; v3 counter round 10
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 800]    ; v1 MAC round 3
+    vaesenc     ymm2, ymm2, [KEYS + 2880]           ; v2 counter round 11
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1024]   ; v0 MAC round 4
+    vaesenc     ymm3, ymm3, [KEYS + 2912]           ; v3 counter round 11
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1056]   ; v1 MAC round 4
+    vaesenc     ymm2, ymm2, [KEYS + 3136]           ; v2 counter round 12
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1280]   ; v0 MAC round 5
+    vaesenc     ymm3, ymm3, [KEYS + 3168]           ; v3 counter round 12
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1312]   ; v1 MAC round 5
+    vaesenc     ymm2, ymm2, [KEYS + 3392]           ; v2 counter round 13
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1536]   ; v0 MAC round 6
+    vaesenc     ymm3, ymm3, [KEYS + 3424]           ; v3 counter round 13
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1568]   ; v1 MAC round 6
     vaesenclast ymm2, ymm2, [KEYS + 3648]           ; v2 counter round 14
     mov         ROW, [STATE + 544]
     vmovdqu     xmm0, [ROW + POSITION]              ; v2 counter
@@ -1327,6 +3806,7 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_256_vaes256, vex
     vextracti128 [ROW + POSITION], ymm2, 1          ; v2 counter
     vpxor       ymm2, ymm2, [KEYS + 64]             ; v2 MAC
     vpxor       CHAIN_V2, CHAIN_V2, ymm2            ; v2 MAC
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 MAC round 7
     vaesenclast ymm3, ymm3, [KEYS + 3680]           ; v3 counter round 14
     mov         ROW, [STATE + 560]
     vmovdqu     xmm0, [ROW + POSITION]              ; v3 counter
@@ -1339,67 +3819,53 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_256_vaes256, vex
     vextracti128 [ROW + POSITION], ymm3, 1          ; v3 counter
     vpxor       ymm3, ymm3, [KEYS + 96]             ; v3 MAC
     vpxor       CHAIN_V3, CHAIN_V3, ymm3            ; v3 MAC
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 256]    ; v0 MAC round 1
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 288]    ; v1 MAC round 1
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 320]    ; v2 MAC round 1
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 352]    ; v3 MAC round 1
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 512]    ; v0 MAC round 2
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 544]    ; v1 MAC round 2
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 576]    ; v2 MAC round 2
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 608]    ; v3 MAC round 2
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 768]    ; v0 MAC round 3
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 800]    ; v1 MAC round 3
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 832]    ; v2 MAC round 3
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 864]    ; v3 MAC round 3
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1024]   ; v0 MAC round 4
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1056]   ; v1 MAC round 4
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1088]   ; v2 MAC round 4
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1120]   ; v3 MAC round 4
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1280]   ; v0 MAC round 5
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1312]   ; v1 MAC round 5
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1344]   ; v2 MAC round 5
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1376]   ; v3 MAC round 5
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1536]   ; v0 MAC round 6
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1568]   ; v1 MAC round 6
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1600]   ; v2 MAC round 6
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1632]   ; v3 MAC round 6
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 MAC round 7
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1824]   ; v1 MAC round 7
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1856]   ; v2 MAC round 7
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1888]   ; v3 MAC round 7
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 MAC round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 320]    ; v2 MAC round 1
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2080]   ; v1 MAC round 8
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 352]    ; v3 MAC round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 MAC round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 576]    ; v2 MAC round 2
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2336]   ; v1 MAC round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 608]    ; v3 MAC round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 MAC round 10
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 832]    ; v2 MAC round 3
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2592]   ; v1 MAC round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 864]    ; v3 MAC round 3
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2816]   ; v0 MAC round 11
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1088]   ; v2 MAC round 4
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2848]   ; v1 MAC round 11
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1120]   ; v3 MAC round 4
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3072]   ; v0 MAC round 12
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1344]   ; v2 MAC round 5
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 3104]   ; v1 MAC round 12
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1376]   ; v3 MAC round 5
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3328]   ; v0 MAC round 13
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1600]   ; v2 MAC round 6
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 3360]   ; v1 MAC round 13
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1632]   ; v3 MAC round 6
+    vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 3584]   ; v0 MAC round 14
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1856]   ; v2 MAC round 7
+    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 3616]   ; v1 MAC round 14
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_7_V3        ; v3 MAC round 7
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2112]   ; v2 MAC round 8
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2144]   ; v3 MAC round 8
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 MAC round 9
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2336]   ; v1 MAC round 9
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2368]   ; v2 MAC round 9
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2400]   ; v3 MAC round 9
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 MAC round 10
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2592]   ; v1 MAC round 10
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2624]   ; v2 MAC round 10
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2656]   ; v3 MAC round 10
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2816]   ; v0 MAC round 11
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2848]   ; v1 MAC round 11
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2880]   ; v2 MAC round 11
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2912]   ; v3 MAC round 11
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3072]   ; v0 MAC round 12
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 3104]   ; v1 MAC round 12
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 3136]   ; v2 MAC round 12
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3168]   ; v3 MAC round 12
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3328]   ; v0 MAC round 13
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 3360]   ; v1 MAC round 13
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 3392]   ; v2 MAC round 13
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3424]   ; v3 MAC round 13
-    vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 3584]   ; v0 MAC round 14
-    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 3616]   ; v1 MAC round 14
     vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 3648]   ; v2 MAC round 14
     vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 3680]   ; v3 MAC round 14
     add         POSITION, 16
     sub         COUNT, 1
-    cmp         COUNT, 1
-    jae         .loop
-.rest:
+    jmp         .tail_4
+.tail_4_end:
     vmovdqu     [STATE], CHAIN_V0                   ; v0
     vmovdqu     [STATE + 256], COUNTER_V0           ; v0
     vmovdqu     [STATE + 32], CHAIN_V1              ; v1

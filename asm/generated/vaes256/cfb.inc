@@ -2,7 +2,7 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; Each lane: CFB: out[i] = chain = E(chain) ^ in[i].
-; 8 vector(s) a turn, 1 stage(s), 7 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 7 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cfb_encrypt_many_128_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -18,19 +18,19 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_128_vaes256, vex
 %define CHAIN_V6 ymm9
 %define CHAIN_V7 ymm8
 %define KEY_0_V0 ymm7
-%define KEY_1_V0 ymm6
+%define KEY_7_V4 ymm6
 %define KEY_0_V1 ymm5
-%define KEY_1_V1 ymm4
-%define KEY_0_V2 ymm3
-%define KEY_1_V2 ymm2
-%define KEY_0_V3 ymm1
+%define KEY_1_V0 ymm4
+%define KEY_7_V5 ymm3
+%define KEY_0_V2 ymm2
+%define KEY_1_V1 ymm1
     vmovdqu     KEY_0_V0, [KEYS]
-    vmovdqu     KEY_1_V0, [KEYS + 256]
+    vmovdqu     KEY_7_V4, [KEYS + 1920]
     vmovdqu     KEY_0_V1, [KEYS + 32]
-    vmovdqu     KEY_1_V1, [KEYS + 288]
+    vmovdqu     KEY_1_V0, [KEYS + 256]
+    vmovdqu     KEY_7_V5, [KEYS + 1952]
     vmovdqu     KEY_0_V2, [KEYS + 64]
-    vmovdqu     KEY_1_V2, [KEYS + 320]
-    vmovdqu     KEY_0_V3, [KEYS + 96]
+    vmovdqu     KEY_1_V1, [KEYS + 288]
     vmovdqu     CHAIN_V0, [STATE]                   ; chain_v0
     vmovdqu     CHAIN_V1, [STATE + 32]              ; chain_v1
     vmovdqu     CHAIN_V2, [STATE + 64]              ; chain_v2
@@ -41,88 +41,63 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_128_vaes256, vex
     vmovdqu     CHAIN_V7, [STATE + 224]             ; chain_v7
     cmp         COUNT, 1
     jb          .rest
-    align       64
-.loop:
+    ; Fill the pipeline.
     vpxor       CHAIN_V0, CHAIN_V0, KEY_0_V0        ; v0
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 round 1
     vpxor       CHAIN_V1, CHAIN_V1, KEY_0_V1        ; v1
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_1_V1        ; v1 round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 round 1
     vpxor       CHAIN_V2, CHAIN_V2, KEY_0_V2        ; v2
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_1_V2        ; v2 round 1
-    vpxor       CHAIN_V3, CHAIN_V3, KEY_0_V3        ; v3
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_1_V1        ; v1 round 1
+    vpxor       CHAIN_V3, CHAIN_V3, [KEYS + 96]     ; v3
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 320]    ; v2 round 1
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 352]    ; v3 round 1
-    vpxor       CHAIN_V4, CHAIN_V4, [KEYS + 128]    ; v4
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 384]    ; v4 round 1
-    vpxor       CHAIN_V5, CHAIN_V5, [KEYS + 160]    ; v5
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 416]    ; v5 round 1
-    vpxor       CHAIN_V6, CHAIN_V6, [KEYS + 192]    ; v6
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 448]    ; v6 round 1
-    vpxor       CHAIN_V7, CHAIN_V7, [KEYS + 224]    ; v7
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 480]    ; v7 round 1
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 512]    ; v0 round 2
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 544]    ; v1 round 2
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 576]    ; v2 round 2
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 608]    ; v3 round 2
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 640]    ; v4 round 2
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 672]    ; v5 round 2
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 704]    ; v6 round 2
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 736]    ; v7 round 2
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 768]    ; v0 round 3
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 800]    ; v1 round 3
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 832]    ; v2 round 3
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 864]    ; v3 round 3
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 896]    ; v4 round 3
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 928]    ; v5 round 3
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 960]    ; v6 round 3
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 992]    ; v7 round 3
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1024]   ; v0 round 4
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1056]   ; v1 round 4
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1088]   ; v2 round 4
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1120]   ; v3 round 4
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1152]   ; v4 round 4
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1184]   ; v5 round 4
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1216]   ; v6 round 4
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1248]   ; v7 round 4
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1280]   ; v0 round 5
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1312]   ; v1 round 5
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1344]   ; v2 round 5
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1376]   ; v3 round 5
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1408]   ; v4 round 5
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1440]   ; v5 round 5
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1472]   ; v6 round 5
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1504]   ; v7 round 5
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1536]   ; v0 round 6
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1568]   ; v1 round 6
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1600]   ; v2 round 6
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1632]   ; v3 round 6
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1664]   ; v4 round 6
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1696]   ; v5 round 6
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1728]   ; v6 round 6
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1760]   ; v7 round 6
+    vpxor       CHAIN_V4, CHAIN_V4, [KEYS + 128]    ; v4
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 round 7
+    vpxor       CHAIN_V5, CHAIN_V5, [KEYS + 160]    ; v5
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 384]    ; v4 round 1
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1824]   ; v1 round 7
+    vpxor       CHAIN_V6, CHAIN_V6, [KEYS + 192]    ; v6
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 416]    ; v5 round 1
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1856]   ; v2 round 7
+    vpxor       CHAIN_V7, CHAIN_V7, [KEYS + 224]    ; v7
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 448]    ; v6 round 1
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1888]   ; v3 round 7
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1920]   ; v4 round 7
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1952]   ; v5 round 7
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1984]   ; v6 round 7
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2016]   ; v7 round 7
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 480]    ; v7 round 1
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 round 8
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 640]    ; v4 round 2
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2080]   ; v1 round 8
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 672]    ; v5 round 2
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2112]   ; v2 round 8
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 704]    ; v6 round 2
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2144]   ; v3 round 8
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2176]   ; v4 round 8
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2208]   ; v5 round 8
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2240]   ; v6 round 8
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2272]   ; v7 round 8
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 736]    ; v7 round 2
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 round 9
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 896]    ; v4 round 3
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2336]   ; v1 round 9
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 928]    ; v5 round 3
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2368]   ; v2 round 9
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 960]    ; v6 round 3
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2400]   ; v3 round 9
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2432]   ; v4 round 9
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2464]   ; v5 round 9
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2496]   ; v6 round 9
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2528]   ; v7 round 9
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 992]    ; v7 round 3
     vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 round 10
     mov         ROW, [STATE + 512]
     vmovdqu     xmm0, [ROW + POSITION]              ; v0
@@ -133,6 +108,7 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_128_vaes256, vex
     vmovdqu     [ROW + POSITION], xmm15             ; v0
     mov         ROW, [STATE + 648]
     vextracti128 [ROW + POSITION], CHAIN_V0, 1      ; v0
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1152]   ; v4 round 4
     vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 2592]   ; v1 round 10
     mov         ROW, [STATE + 528]
     vmovdqu     xmm0, [ROW + POSITION]              ; v1
@@ -143,6 +119,7 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_128_vaes256, vex
     vmovdqu     [ROW + POSITION], xmm14             ; v1
     mov         ROW, [STATE + 664]
     vextracti128 [ROW + POSITION], CHAIN_V1, 1      ; v1
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1184]   ; v5 round 4
     vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 2624]   ; v2 round 10
     mov         ROW, [STATE + 544]
     vmovdqu     xmm0, [ROW + POSITION]              ; v2
@@ -153,6 +130,7 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_128_vaes256, vex
     vmovdqu     [ROW + POSITION], xmm13             ; v2
     mov         ROW, [STATE + 680]
     vextracti128 [ROW + POSITION], CHAIN_V2, 1      ; v2
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1216]   ; v6 round 4
     vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 2656]   ; v3 round 10
     mov         ROW, [STATE + 560]
     vmovdqu     xmm0, [ROW + POSITION]              ; v3
@@ -163,50 +141,238 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_128_vaes256, vex
     vmovdqu     [ROW + POSITION], xmm12             ; v3
     mov         ROW, [STATE + 696]
     vextracti128 [ROW + POSITION], CHAIN_V3, 1      ; v3
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1248]   ; v7 round 4
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1408]   ; v4 round 5
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1440]   ; v5 round 5
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1472]   ; v6 round 5
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1504]   ; v7 round 5
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1664]   ; v4 round 6
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1696]   ; v5 round 6
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1728]   ; v6 round 6
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1760]   ; v7 round 6
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jb          .loop_drain
+    align       64
+.loop:
+    vpxor       CHAIN_V0, CHAIN_V0, KEY_0_V0        ; v0
+    vaesenc     CHAIN_V4, CHAIN_V4, KEY_7_V4        ; v4 round 7
+    vpxor       CHAIN_V1, CHAIN_V1, KEY_0_V1        ; v1
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 round 1
+    vaesenc     CHAIN_V5, CHAIN_V5, KEY_7_V5        ; v5 round 7
+    vpxor       CHAIN_V2, CHAIN_V2, KEY_0_V2        ; v2
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_1_V1        ; v1 round 1
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1984]   ; v6 round 7
+    vpxor       CHAIN_V3, CHAIN_V3, [KEYS + 96]     ; v3
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 320]    ; v2 round 1
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2016]   ; v7 round 7
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 352]    ; v3 round 1
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2176]   ; v4 round 8
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 512]    ; v0 round 2
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2208]   ; v5 round 8
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 544]    ; v1 round 2
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2240]   ; v6 round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 576]    ; v2 round 2
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2272]   ; v7 round 8
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 608]    ; v3 round 2
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2432]   ; v4 round 9
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 768]    ; v0 round 3
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2464]   ; v5 round 9
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 800]    ; v1 round 3
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2496]   ; v6 round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 832]    ; v2 round 3
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2528]   ; v7 round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 864]    ; v3 round 3
     vaesenclast CHAIN_V4, CHAIN_V4, [KEYS + 2688]   ; v4 round 10
     mov         ROW, [STATE + 576]
-    vmovdqu     xmm0, [ROW + POSITION]              ; v4
+    vmovdqu     xmm0, [ROW + POSITION - 16]         ; v4
     mov         ROW, [STATE + 584]
-    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v4
+    vinserti128 ymm0, ymm0, [ROW + POSITION - 16], 1 ; v4
     vpxor       CHAIN_V4, CHAIN_V4, ymm0            ; v4
     mov         ROW, [STATE + 704]
-    vmovdqu     [ROW + POSITION], xmm11             ; v4
+    vmovdqu     [ROW + POSITION - 16], xmm11        ; v4
     mov         ROW, [STATE + 712]
-    vextracti128 [ROW + POSITION], CHAIN_V4, 1      ; v4
+    vextracti128 [ROW + POSITION - 16], CHAIN_V4, 1 ; v4
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1024]   ; v0 round 4
     vaesenclast CHAIN_V5, CHAIN_V5, [KEYS + 2720]   ; v5 round 10
     mov         ROW, [STATE + 592]
-    vmovdqu     xmm0, [ROW + POSITION]              ; v5
+    vmovdqu     xmm0, [ROW + POSITION - 16]         ; v5
     mov         ROW, [STATE + 600]
-    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v5
+    vinserti128 ymm0, ymm0, [ROW + POSITION - 16], 1 ; v5
     vpxor       CHAIN_V5, CHAIN_V5, ymm0            ; v5
     mov         ROW, [STATE + 720]
-    vmovdqu     [ROW + POSITION], xmm10             ; v5
+    vmovdqu     [ROW + POSITION - 16], xmm10        ; v5
     mov         ROW, [STATE + 728]
-    vextracti128 [ROW + POSITION], CHAIN_V5, 1      ; v5
+    vextracti128 [ROW + POSITION - 16], CHAIN_V5, 1 ; v5
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1056]   ; v1 round 4
     vaesenclast CHAIN_V6, CHAIN_V6, [KEYS + 2752]   ; v6 round 10
     mov         ROW, [STATE + 608]
-    vmovdqu     xmm0, [ROW + POSITION]              ; v6
+    vmovdqu     xmm0, [ROW + POSITION - 16]         ; v6
     mov         ROW, [STATE + 616]
-    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v6
+    vinserti128 ymm0, ymm0, [ROW + POSITION - 16], 1 ; v6
     vpxor       CHAIN_V6, CHAIN_V6, ymm0            ; v6
     mov         ROW, [STATE + 736]
-    vmovdqu     [ROW + POSITION], xmm9              ; v6
+    vmovdqu     [ROW + POSITION - 16], xmm9         ; v6
     mov         ROW, [STATE + 744]
-    vextracti128 [ROW + POSITION], CHAIN_V6, 1      ; v6
+    vextracti128 [ROW + POSITION - 16], CHAIN_V6, 1 ; v6
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1088]   ; v2 round 4
     vaesenclast CHAIN_V7, CHAIN_V7, [KEYS + 2784]   ; v7 round 10
     mov         ROW, [STATE + 624]
-    vmovdqu     xmm0, [ROW + POSITION]              ; v7
+    vmovdqu     xmm0, [ROW + POSITION - 16]         ; v7
     mov         ROW, [STATE + 632]
-    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v7
+    vinserti128 ymm0, ymm0, [ROW + POSITION - 16], 1 ; v7
     vpxor       CHAIN_V7, CHAIN_V7, ymm0            ; v7
     mov         ROW, [STATE + 752]
-    vmovdqu     [ROW + POSITION], xmm8              ; v7
+    vmovdqu     [ROW + POSITION - 16], xmm8         ; v7
     mov         ROW, [STATE + 760]
-    vextracti128 [ROW + POSITION], CHAIN_V7, 1      ; v7
+    vextracti128 [ROW + POSITION - 16], CHAIN_V7, 1 ; v7
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1120]   ; v3 round 4
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1280]   ; v0 round 5
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1312]   ; v1 round 5
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1344]   ; v2 round 5
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1376]   ; v3 round 5
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1536]   ; v0 round 6
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1568]   ; v1 round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1600]   ; v2 round 6
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1632]   ; v3 round 6
+    vpxor       CHAIN_V4, CHAIN_V4, [KEYS + 128]    ; v4
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 round 7
+    vpxor       CHAIN_V5, CHAIN_V5, [KEYS + 160]    ; v5
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 384]    ; v4 round 1
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1824]   ; v1 round 7
+    vpxor       CHAIN_V6, CHAIN_V6, [KEYS + 192]    ; v6
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 416]    ; v5 round 1
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1856]   ; v2 round 7
+    vpxor       CHAIN_V7, CHAIN_V7, [KEYS + 224]    ; v7
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 448]    ; v6 round 1
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1888]   ; v3 round 7
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 480]    ; v7 round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 round 8
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 640]    ; v4 round 2
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2080]   ; v1 round 8
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 672]    ; v5 round 2
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2112]   ; v2 round 8
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 704]    ; v6 round 2
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2144]   ; v3 round 8
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 736]    ; v7 round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 round 9
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 896]    ; v4 round 3
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2336]   ; v1 round 9
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 928]    ; v5 round 3
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2368]   ; v2 round 9
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 960]    ; v6 round 3
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2400]   ; v3 round 9
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 992]    ; v7 round 3
+    vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 round 10
+    mov         ROW, [STATE + 512]
+    vmovdqu     xmm0, [ROW + POSITION]              ; v0
+    mov         ROW, [STATE + 520]
+    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v0
+    vpxor       CHAIN_V0, CHAIN_V0, ymm0            ; v0
+    mov         ROW, [STATE + 640]
+    vmovdqu     [ROW + POSITION], xmm15             ; v0
+    mov         ROW, [STATE + 648]
+    vextracti128 [ROW + POSITION], CHAIN_V0, 1      ; v0
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1152]   ; v4 round 4
+    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 2592]   ; v1 round 10
+    mov         ROW, [STATE + 528]
+    vmovdqu     xmm0, [ROW + POSITION]              ; v1
+    mov         ROW, [STATE + 536]
+    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v1
+    vpxor       CHAIN_V1, CHAIN_V1, ymm0            ; v1
+    mov         ROW, [STATE + 656]
+    vmovdqu     [ROW + POSITION], xmm14             ; v1
+    mov         ROW, [STATE + 664]
+    vextracti128 [ROW + POSITION], CHAIN_V1, 1      ; v1
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1184]   ; v5 round 4
+    vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 2624]   ; v2 round 10
+    mov         ROW, [STATE + 544]
+    vmovdqu     xmm0, [ROW + POSITION]              ; v2
+    mov         ROW, [STATE + 552]
+    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v2
+    vpxor       CHAIN_V2, CHAIN_V2, ymm0            ; v2
+    mov         ROW, [STATE + 672]
+    vmovdqu     [ROW + POSITION], xmm13             ; v2
+    mov         ROW, [STATE + 680]
+    vextracti128 [ROW + POSITION], CHAIN_V2, 1      ; v2
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1216]   ; v6 round 4
+    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 2656]   ; v3 round 10
+    mov         ROW, [STATE + 560]
+    vmovdqu     xmm0, [ROW + POSITION]              ; v3
+    mov         ROW, [STATE + 568]
+    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v3
+    vpxor       CHAIN_V3, CHAIN_V3, ymm0            ; v3
+    mov         ROW, [STATE + 688]
+    vmovdqu     [ROW + POSITION], xmm12             ; v3
+    mov         ROW, [STATE + 696]
+    vextracti128 [ROW + POSITION], CHAIN_V3, 1      ; v3
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1248]   ; v7 round 4
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1408]   ; v4 round 5
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1440]   ; v5 round 5
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1472]   ; v6 round 5
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1504]   ; v7 round 5
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1664]   ; v4 round 6
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1696]   ; v5 round 6
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1728]   ; v6 round 6
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1760]   ; v7 round 6
     add         POSITION, 16
     sub         COUNT, 1
     cmp         COUNT, 1
     jae         .loop
+.loop_drain:
+    vaesenc     CHAIN_V4, CHAIN_V4, KEY_7_V4        ; v4 round 7
+    vaesenc     CHAIN_V5, CHAIN_V5, KEY_7_V5        ; v5 round 7
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1984]   ; v6 round 7
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2016]   ; v7 round 7
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2176]   ; v4 round 8
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2208]   ; v5 round 8
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2240]   ; v6 round 8
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2272]   ; v7 round 8
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2432]   ; v4 round 9
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2464]   ; v5 round 9
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2496]   ; v6 round 9
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2528]   ; v7 round 9
+    vaesenclast CHAIN_V4, CHAIN_V4, [KEYS + 2688]   ; v4 round 10
+    mov         ROW, [STATE + 576]
+    vmovdqu     xmm0, [ROW + POSITION - 16]         ; v4
+    mov         ROW, [STATE + 584]
+    vinserti128 ymm0, ymm0, [ROW + POSITION - 16], 1 ; v4
+    vpxor       CHAIN_V4, CHAIN_V4, ymm0            ; v4
+    mov         ROW, [STATE + 704]
+    vmovdqu     [ROW + POSITION - 16], xmm11        ; v4
+    mov         ROW, [STATE + 712]
+    vextracti128 [ROW + POSITION - 16], CHAIN_V4, 1 ; v4
+    vaesenclast CHAIN_V5, CHAIN_V5, [KEYS + 2720]   ; v5 round 10
+    mov         ROW, [STATE + 592]
+    vmovdqu     xmm0, [ROW + POSITION - 16]         ; v5
+    mov         ROW, [STATE + 600]
+    vinserti128 ymm0, ymm0, [ROW + POSITION - 16], 1 ; v5
+    vpxor       CHAIN_V5, CHAIN_V5, ymm0            ; v5
+    mov         ROW, [STATE + 720]
+    vmovdqu     [ROW + POSITION - 16], xmm10        ; v5
+    mov         ROW, [STATE + 728]
+    vextracti128 [ROW + POSITION - 16], CHAIN_V5, 1 ; v5
+    vaesenclast CHAIN_V6, CHAIN_V6, [KEYS + 2752]   ; v6 round 10
+    mov         ROW, [STATE + 608]
+    vmovdqu     xmm0, [ROW + POSITION - 16]         ; v6
+    mov         ROW, [STATE + 616]
+    vinserti128 ymm0, ymm0, [ROW + POSITION - 16], 1 ; v6
+    vpxor       CHAIN_V6, CHAIN_V6, ymm0            ; v6
+    mov         ROW, [STATE + 736]
+    vmovdqu     [ROW + POSITION - 16], xmm9         ; v6
+    mov         ROW, [STATE + 744]
+    vextracti128 [ROW + POSITION - 16], CHAIN_V6, 1 ; v6
+    vaesenclast CHAIN_V7, CHAIN_V7, [KEYS + 2784]   ; v7 round 10
+    mov         ROW, [STATE + 624]
+    vmovdqu     xmm0, [ROW + POSITION - 16]         ; v7
+    mov         ROW, [STATE + 632]
+    vinserti128 ymm0, ymm0, [ROW + POSITION - 16], 1 ; v7
+    vpxor       CHAIN_V7, CHAIN_V7, ymm0            ; v7
+    mov         ROW, [STATE + 752]
+    vmovdqu     [ROW + POSITION - 16], xmm8         ; v7
+    mov         ROW, [STATE + 760]
+    vextracti128 [ROW + POSITION - 16], CHAIN_V7, 1 ; v7
 .rest:
     vmovdqu     [STATE], CHAIN_V0                   ; v0
     vmovdqu     [STATE + 32], CHAIN_V1              ; v1
@@ -269,94 +435,67 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_192_vaes256, vex
     vaesenc     CHAIN_V2, CHAIN_V2, KEY_1_V2        ; v2 round 1
     vpxor       CHAIN_V3, CHAIN_V3, KEY_0_V3        ; v3
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 352]    ; v3 round 1
-    vpxor       CHAIN_V4, CHAIN_V4, [KEYS + 128]    ; v4
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 384]    ; v4 round 1
-    vpxor       CHAIN_V5, CHAIN_V5, [KEYS + 160]    ; v5
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 416]    ; v5 round 1
-    vpxor       CHAIN_V6, CHAIN_V6, [KEYS + 192]    ; v6
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 448]    ; v6 round 1
-    vpxor       CHAIN_V7, CHAIN_V7, [KEYS + 224]    ; v7
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 480]    ; v7 round 1
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 512]    ; v0 round 2
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 544]    ; v1 round 2
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 576]    ; v2 round 2
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 608]    ; v3 round 2
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 640]    ; v4 round 2
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 672]    ; v5 round 2
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 704]    ; v6 round 2
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 736]    ; v7 round 2
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 768]    ; v0 round 3
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 800]    ; v1 round 3
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 832]    ; v2 round 3
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 864]    ; v3 round 3
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 896]    ; v4 round 3
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 928]    ; v5 round 3
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 960]    ; v6 round 3
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 992]    ; v7 round 3
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1024]   ; v0 round 4
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1056]   ; v1 round 4
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1088]   ; v2 round 4
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1120]   ; v3 round 4
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1152]   ; v4 round 4
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1184]   ; v5 round 4
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1216]   ; v6 round 4
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1248]   ; v7 round 4
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1280]   ; v0 round 5
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1312]   ; v1 round 5
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1344]   ; v2 round 5
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1376]   ; v3 round 5
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1408]   ; v4 round 5
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1440]   ; v5 round 5
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1472]   ; v6 round 5
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1504]   ; v7 round 5
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1536]   ; v0 round 6
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1568]   ; v1 round 6
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1600]   ; v2 round 6
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1632]   ; v3 round 6
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1664]   ; v4 round 6
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1696]   ; v5 round 6
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1728]   ; v6 round 6
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1760]   ; v7 round 6
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 round 7
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1824]   ; v1 round 7
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1856]   ; v2 round 7
+    vpxor       CHAIN_V4, CHAIN_V4, [KEYS + 128]    ; v4
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1888]   ; v3 round 7
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1920]   ; v4 round 7
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1952]   ; v5 round 7
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1984]   ; v6 round 7
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2016]   ; v7 round 7
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 384]    ; v4 round 1
+    vpxor       CHAIN_V5, CHAIN_V5, [KEYS + 160]    ; v5
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 round 8
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 416]    ; v5 round 1
+    vpxor       CHAIN_V6, CHAIN_V6, [KEYS + 192]    ; v6
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2080]   ; v1 round 8
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 448]    ; v6 round 1
+    vpxor       CHAIN_V7, CHAIN_V7, [KEYS + 224]    ; v7
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2112]   ; v2 round 8
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 480]    ; v7 round 1
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2144]   ; v3 round 8
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2176]   ; v4 round 8
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2208]   ; v5 round 8
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2240]   ; v6 round 8
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2272]   ; v7 round 8
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 640]    ; v4 round 2
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 round 9
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 672]    ; v5 round 2
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2336]   ; v1 round 9
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 704]    ; v6 round 2
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2368]   ; v2 round 9
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 736]    ; v7 round 2
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2400]   ; v3 round 9
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2432]   ; v4 round 9
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2464]   ; v5 round 9
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2496]   ; v6 round 9
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2528]   ; v7 round 9
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 896]    ; v4 round 3
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 round 10
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 928]    ; v5 round 3
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2592]   ; v1 round 10
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 960]    ; v6 round 3
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2624]   ; v2 round 10
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 992]    ; v7 round 3
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2656]   ; v3 round 10
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2688]   ; v4 round 10
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2720]   ; v5 round 10
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2752]   ; v6 round 10
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2784]   ; v7 round 10
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1152]   ; v4 round 4
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2816]   ; v0 round 11
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1184]   ; v5 round 4
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2848]   ; v1 round 11
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1216]   ; v6 round 4
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2880]   ; v2 round 11
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1248]   ; v7 round 4
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2912]   ; v3 round 11
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2944]   ; v4 round 11
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2976]   ; v5 round 11
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 3008]   ; v6 round 11
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 3040]   ; v7 round 11
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1408]   ; v4 round 5
     vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 3072]   ; v0 round 12
     mov         ROW, [STATE + 512]
     vmovdqu     xmm0, [ROW + POSITION]              ; v0
@@ -367,6 +506,7 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_192_vaes256, vex
     vmovdqu     [ROW + POSITION], xmm15             ; v0
     mov         ROW, [STATE + 648]
     vextracti128 [ROW + POSITION], CHAIN_V0, 1      ; v0
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1440]   ; v5 round 5
     vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 3104]   ; v1 round 12
     mov         ROW, [STATE + 528]
     vmovdqu     xmm0, [ROW + POSITION]              ; v1
@@ -377,6 +517,7 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_192_vaes256, vex
     vmovdqu     [ROW + POSITION], xmm14             ; v1
     mov         ROW, [STATE + 664]
     vextracti128 [ROW + POSITION], CHAIN_V1, 1      ; v1
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1472]   ; v6 round 5
     vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 3136]   ; v2 round 12
     mov         ROW, [STATE + 544]
     vmovdqu     xmm0, [ROW + POSITION]              ; v2
@@ -387,6 +528,7 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_192_vaes256, vex
     vmovdqu     [ROW + POSITION], xmm13             ; v2
     mov         ROW, [STATE + 680]
     vextracti128 [ROW + POSITION], CHAIN_V2, 1      ; v2
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1504]   ; v7 round 5
     vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 3168]   ; v3 round 12
     mov         ROW, [STATE + 560]
     vmovdqu     xmm0, [ROW + POSITION]              ; v3
@@ -397,6 +539,30 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_192_vaes256, vex
     vmovdqu     [ROW + POSITION], xmm12             ; v3
     mov         ROW, [STATE + 696]
     vextracti128 [ROW + POSITION], CHAIN_V3, 1      ; v3
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1664]   ; v4 round 6
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1696]   ; v5 round 6
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1728]   ; v6 round 6
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1760]   ; v7 round 6
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1920]   ; v4 round 7
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1952]   ; v5 round 7
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1984]   ; v6 round 7
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2016]   ; v7 round 7
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2176]   ; v4 round 8
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2208]   ; v5 round 8
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2240]   ; v6 round 8
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2272]   ; v7 round 8
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2432]   ; v4 round 9
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2464]   ; v5 round 9
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2496]   ; v6 round 9
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2528]   ; v7 round 9
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2688]   ; v4 round 10
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2720]   ; v5 round 10
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2752]   ; v6 round 10
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2784]   ; v7 round 10
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2944]   ; v4 round 11
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2976]   ; v5 round 11
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 3008]   ; v6 round 11
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 3040]   ; v7 round 11
     vaesenclast CHAIN_V4, CHAIN_V4, [KEYS + 3200]   ; v4 round 12
     mov         ROW, [STATE + 576]
     vmovdqu     xmm0, [ROW + POSITION]              ; v4
@@ -503,110 +669,79 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_256_vaes256, vex
     vaesenc     CHAIN_V2, CHAIN_V2, KEY_1_V2        ; v2 round 1
     vpxor       CHAIN_V3, CHAIN_V3, KEY_0_V3        ; v3
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 352]    ; v3 round 1
-    vpxor       CHAIN_V4, CHAIN_V4, [KEYS + 128]    ; v4
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 384]    ; v4 round 1
-    vpxor       CHAIN_V5, CHAIN_V5, [KEYS + 160]    ; v5
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 416]    ; v5 round 1
-    vpxor       CHAIN_V6, CHAIN_V6, [KEYS + 192]    ; v6
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 448]    ; v6 round 1
-    vpxor       CHAIN_V7, CHAIN_V7, [KEYS + 224]    ; v7
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 480]    ; v7 round 1
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 512]    ; v0 round 2
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 544]    ; v1 round 2
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 576]    ; v2 round 2
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 608]    ; v3 round 2
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 640]    ; v4 round 2
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 672]    ; v5 round 2
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 704]    ; v6 round 2
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 736]    ; v7 round 2
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 768]    ; v0 round 3
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 800]    ; v1 round 3
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 832]    ; v2 round 3
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 864]    ; v3 round 3
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 896]    ; v4 round 3
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 928]    ; v5 round 3
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 960]    ; v6 round 3
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 992]    ; v7 round 3
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1024]   ; v0 round 4
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1056]   ; v1 round 4
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1088]   ; v2 round 4
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1120]   ; v3 round 4
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1152]   ; v4 round 4
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1184]   ; v5 round 4
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1216]   ; v6 round 4
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1248]   ; v7 round 4
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1280]   ; v0 round 5
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1312]   ; v1 round 5
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1344]   ; v2 round 5
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1376]   ; v3 round 5
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1408]   ; v4 round 5
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1440]   ; v5 round 5
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1472]   ; v6 round 5
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1504]   ; v7 round 5
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1536]   ; v0 round 6
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1568]   ; v1 round 6
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1600]   ; v2 round 6
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1632]   ; v3 round 6
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1664]   ; v4 round 6
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1696]   ; v5 round 6
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1728]   ; v6 round 6
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1760]   ; v7 round 6
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 round 7
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1824]   ; v1 round 7
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1856]   ; v2 round 7
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1888]   ; v3 round 7
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1920]   ; v4 round 7
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1952]   ; v5 round 7
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1984]   ; v6 round 7
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2016]   ; v7 round 7
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 round 8
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2080]   ; v1 round 8
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2112]   ; v2 round 8
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2144]   ; v3 round 8
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2176]   ; v4 round 8
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2208]   ; v5 round 8
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2240]   ; v6 round 8
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2272]   ; v7 round 8
+    vpxor       CHAIN_V4, CHAIN_V4, [KEYS + 128]    ; v4
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 384]    ; v4 round 1
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 round 9
+    vpxor       CHAIN_V5, CHAIN_V5, [KEYS + 160]    ; v5
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 416]    ; v5 round 1
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2336]   ; v1 round 9
+    vpxor       CHAIN_V6, CHAIN_V6, [KEYS + 192]    ; v6
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 448]    ; v6 round 1
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2368]   ; v2 round 9
+    vpxor       CHAIN_V7, CHAIN_V7, [KEYS + 224]    ; v7
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 480]    ; v7 round 1
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2400]   ; v3 round 9
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2432]   ; v4 round 9
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2464]   ; v5 round 9
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2496]   ; v6 round 9
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2528]   ; v7 round 9
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 640]    ; v4 round 2
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 round 10
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 672]    ; v5 round 2
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2592]   ; v1 round 10
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 704]    ; v6 round 2
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2624]   ; v2 round 10
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 736]    ; v7 round 2
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2656]   ; v3 round 10
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2688]   ; v4 round 10
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2720]   ; v5 round 10
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2752]   ; v6 round 10
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2784]   ; v7 round 10
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 896]    ; v4 round 3
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2816]   ; v0 round 11
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 928]    ; v5 round 3
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2848]   ; v1 round 11
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 960]    ; v6 round 3
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2880]   ; v2 round 11
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 992]    ; v7 round 3
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2912]   ; v3 round 11
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2944]   ; v4 round 11
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2976]   ; v5 round 11
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 3008]   ; v6 round 11
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 3040]   ; v7 round 11
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1152]   ; v4 round 4
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3072]   ; v0 round 12
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1184]   ; v5 round 4
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 3104]   ; v1 round 12
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1216]   ; v6 round 4
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 3136]   ; v2 round 12
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1248]   ; v7 round 4
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3168]   ; v3 round 12
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 3200]   ; v4 round 12
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 3232]   ; v5 round 12
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 3264]   ; v6 round 12
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 3296]   ; v7 round 12
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1408]   ; v4 round 5
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3328]   ; v0 round 13
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1440]   ; v5 round 5
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 3360]   ; v1 round 13
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1472]   ; v6 round 5
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 3392]   ; v2 round 13
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1504]   ; v7 round 5
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3424]   ; v3 round 13
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 3456]   ; v4 round 13
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 3488]   ; v5 round 13
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 3520]   ; v6 round 13
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 3552]   ; v7 round 13
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1664]   ; v4 round 6
     vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 3584]   ; v0 round 14
     mov         ROW, [STATE + 512]
     vmovdqu     xmm0, [ROW + POSITION]              ; v0
@@ -617,6 +752,7 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_256_vaes256, vex
     vmovdqu     [ROW + POSITION], xmm15             ; v0
     mov         ROW, [STATE + 648]
     vextracti128 [ROW + POSITION], CHAIN_V0, 1      ; v0
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1696]   ; v5 round 6
     vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 3616]   ; v1 round 14
     mov         ROW, [STATE + 528]
     vmovdqu     xmm0, [ROW + POSITION]              ; v1
@@ -627,6 +763,7 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_256_vaes256, vex
     vmovdqu     [ROW + POSITION], xmm14             ; v1
     mov         ROW, [STATE + 664]
     vextracti128 [ROW + POSITION], CHAIN_V1, 1      ; v1
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1728]   ; v6 round 6
     vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 3648]   ; v2 round 14
     mov         ROW, [STATE + 544]
     vmovdqu     xmm0, [ROW + POSITION]              ; v2
@@ -637,6 +774,7 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_256_vaes256, vex
     vmovdqu     [ROW + POSITION], xmm13             ; v2
     mov         ROW, [STATE + 680]
     vextracti128 [ROW + POSITION], CHAIN_V2, 1      ; v2
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1760]   ; v7 round 6
     vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 3680]   ; v3 round 14
     mov         ROW, [STATE + 560]
     vmovdqu     xmm0, [ROW + POSITION]              ; v3
@@ -647,6 +785,34 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_256_vaes256, vex
     vmovdqu     [ROW + POSITION], xmm12             ; v3
     mov         ROW, [STATE + 696]
     vextracti128 [ROW + POSITION], CHAIN_V3, 1      ; v3
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1920]   ; v4 round 7
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1952]   ; v5 round 7
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1984]   ; v6 round 7
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2016]   ; v7 round 7
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2176]   ; v4 round 8
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2208]   ; v5 round 8
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2240]   ; v6 round 8
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2272]   ; v7 round 8
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2432]   ; v4 round 9
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2464]   ; v5 round 9
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2496]   ; v6 round 9
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2528]   ; v7 round 9
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2688]   ; v4 round 10
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2720]   ; v5 round 10
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2752]   ; v6 round 10
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2784]   ; v7 round 10
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2944]   ; v4 round 11
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2976]   ; v5 round 11
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 3008]   ; v6 round 11
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 3040]   ; v7 round 11
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 3200]   ; v4 round 12
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 3232]   ; v5 round 12
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 3264]   ; v6 round 12
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 3296]   ; v7 round 12
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 3456]   ; v4 round 13
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 3488]   ; v5 round 13
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 3520]   ; v6 round 13
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 3552]   ; v7 round 13
     vaesenclast CHAIN_V4, CHAIN_V4, [KEYS + 3712]   ; v4 round 14
     mov         ROW, [STATE + 576]
     vmovdqu     xmm0, [ROW + POSITION]              ; v4
@@ -704,21 +870,24 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_256_vaes256, vex
 KERNEL_END vex
 
 ; CFB: out[i] = E(in[i - 1]) ^ in[i], where in[-1] is chain.
-; 10 vector(s) a turn, 1 stage(s), 2 key(s) and constant(s) in registers.
+; 10 vector(s) a turn, 1 stage(s), 4 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cfb_decrypt_128_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
 %define PREVIOUS ymm15
 %define KEY_0 ymm14
 %define KEY_1 ymm13
+%define KEY_2 ymm12
+%define KEY_3 ymm11
     vbroadcasti128 KEY_0, [KEYS]
     vbroadcasti128 KEY_1, [KEYS + 16]
+    vbroadcasti128 KEY_2, [KEYS + 32]
+    vbroadcasti128 KEY_3, [KEYS + 48]
     vbroadcasti128 PREVIOUS, [STATE]                ; previous
     cmp         COUNT, 20
     jb          .rest
     align       64
 .loop:
-    prefetcht0  [SOURCE + 2048]
     vperm2i128  ymm0, PREVIOUS, [SOURCE], 0x21      ; v0
     vpxor       ymm0, ymm0, KEY_0                   ; v0
     vpxor       ymm1, KEY_0, [SOURCE + 16]          ; v1
@@ -741,29 +910,26 @@ KERNEL_BEGIN aesni_cfb_decrypt_128_vaes256, vex
     vaesenc     ymm7, ymm7, KEY_1                   ; v7 round 1
     vaesenc     ymm8, ymm8, KEY_1                   ; v8 round 1
     vaesenc     ymm9, ymm9, KEY_1                   ; v9 round 1
-    vbroadcasti128 ymm10, [KEYS + 32]               ; key 2
-    vaesenc     ymm0, ymm0, ymm10                   ; v0 round 2
-    vaesenc     ymm1, ymm1, ymm10                   ; v1 round 2
-    vaesenc     ymm2, ymm2, ymm10                   ; v2 round 2
-    vaesenc     ymm3, ymm3, ymm10                   ; v3 round 2
-    prefetcht0  [SOURCE + 2112]
-    vaesenc     ymm4, ymm4, ymm10                   ; v4 round 2
-    vaesenc     ymm5, ymm5, ymm10                   ; v5 round 2
-    vaesenc     ymm6, ymm6, ymm10                   ; v6 round 2
-    vaesenc     ymm7, ymm7, ymm10                   ; v7 round 2
-    vaesenc     ymm8, ymm8, ymm10                   ; v8 round 2
-    vaesenc     ymm9, ymm9, ymm10                   ; v9 round 2
-    vbroadcasti128 ymm10, [KEYS + 48]               ; key 3
-    vaesenc     ymm0, ymm0, ymm10                   ; v0 round 3
-    vaesenc     ymm1, ymm1, ymm10                   ; v1 round 3
-    vaesenc     ymm2, ymm2, ymm10                   ; v2 round 3
-    vaesenc     ymm3, ymm3, ymm10                   ; v3 round 3
-    vaesenc     ymm4, ymm4, ymm10                   ; v4 round 3
-    vaesenc     ymm5, ymm5, ymm10                   ; v5 round 3
-    vaesenc     ymm6, ymm6, ymm10                   ; v6 round 3
-    vaesenc     ymm7, ymm7, ymm10                   ; v7 round 3
-    vaesenc     ymm8, ymm8, ymm10                   ; v8 round 3
-    vaesenc     ymm9, ymm9, ymm10                   ; v9 round 3
+    vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
+    vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
+    vaesenc     ymm2, ymm2, KEY_2                   ; v2 round 2
+    vaesenc     ymm3, ymm3, KEY_2                   ; v3 round 2
+    vaesenc     ymm4, ymm4, KEY_2                   ; v4 round 2
+    vaesenc     ymm5, ymm5, KEY_2                   ; v5 round 2
+    vaesenc     ymm6, ymm6, KEY_2                   ; v6 round 2
+    vaesenc     ymm7, ymm7, KEY_2                   ; v7 round 2
+    vaesenc     ymm8, ymm8, KEY_2                   ; v8 round 2
+    vaesenc     ymm9, ymm9, KEY_2                   ; v9 round 2
+    vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
+    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
+    vaesenc     ymm2, ymm2, KEY_3                   ; v2 round 3
+    vaesenc     ymm3, ymm3, KEY_3                   ; v3 round 3
+    vaesenc     ymm4, ymm4, KEY_3                   ; v4 round 3
+    vaesenc     ymm5, ymm5, KEY_3                   ; v5 round 3
+    vaesenc     ymm6, ymm6, KEY_3                   ; v6 round 3
+    vaesenc     ymm7, ymm7, KEY_3                   ; v7 round 3
+    vaesenc     ymm8, ymm8, KEY_3                   ; v8 round 3
+    vaesenc     ymm9, ymm9, KEY_3                   ; v9 round 3
     vbroadcasti128 ymm10, [KEYS + 64]               ; key 4
     vaesenc     ymm0, ymm0, ymm10                   ; v0 round 4
     vaesenc     ymm1, ymm1, ymm10                   ; v1 round 4
@@ -775,7 +941,6 @@ KERNEL_BEGIN aesni_cfb_decrypt_128_vaes256, vex
     vaesenc     ymm7, ymm7, ymm10                   ; v7 round 4
     vaesenc     ymm8, ymm8, ymm10                   ; v8 round 4
     vaesenc     ymm9, ymm9, ymm10                   ; v9 round 4
-    prefetcht0  [SOURCE + 2176]
     vbroadcasti128 ymm10, [KEYS + 80]               ; key 5
     vaesenc     ymm0, ymm0, ymm10                   ; v0 round 5
     vaesenc     ymm1, ymm1, ymm10                   ; v1 round 5
@@ -804,7 +969,6 @@ KERNEL_BEGIN aesni_cfb_decrypt_128_vaes256, vex
     vaesenc     ymm2, ymm2, ymm10                   ; v2 round 7
     vaesenc     ymm3, ymm3, ymm10                   ; v3 round 7
     vaesenc     ymm4, ymm4, ymm10                   ; v4 round 7
-    prefetcht0  [SOURCE + 2240]
     vaesenc     ymm5, ymm5, ymm10                   ; v5 round 7
     vaesenc     ymm6, ymm6, ymm10                   ; v6 round 7
     vaesenc     ymm7, ymm7, ymm10                   ; v7 round 7
@@ -834,30 +998,29 @@ KERNEL_BEGIN aesni_cfb_decrypt_128_vaes256, vex
     vaesenc     ymm9, ymm9, ymm10                   ; v9 round 9
     vbroadcasti128 ymm10, [KEYS + 160]              ; key 10
     vaesenclast ymm0, ymm0, ymm10                   ; v0 round 10
-    prefetcht0  [SOURCE + 2304]
     vaesenclast ymm1, ymm1, ymm10                   ; v1 round 10
     vaesenclast ymm2, ymm2, ymm10                   ; v2 round 10
+    vaesenclast ymm3, ymm3, ymm10                   ; v3 round 10
+    vaesenclast ymm4, ymm4, ymm10                   ; v4 round 10
     vpxor       ymm0, ymm0, [SOURCE]                ; v0
     vmovdqu     [TARGET], ymm0                      ; v0
-    vaesenclast ymm3, ymm3, ymm10                   ; v3 round 10
+    vaesenclast ymm5, ymm5, ymm10                   ; v5 round 10
     vpxor       ymm1, ymm1, [SOURCE + 32]           ; v1
     vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vaesenclast ymm4, ymm4, ymm10                   ; v4 round 10
+    vaesenclast ymm6, ymm6, ymm10                   ; v6 round 10
     vpxor       ymm2, ymm2, [SOURCE + 64]           ; v2
     vmovdqu     [TARGET + 64], ymm2                 ; v2
-    vaesenclast ymm5, ymm5, ymm10                   ; v5 round 10
+    vaesenclast ymm7, ymm7, ymm10                   ; v7 round 10
     vpxor       ymm3, ymm3, [SOURCE + 96]           ; v3
     vmovdqu     [TARGET + 96], ymm3                 ; v3
-    vaesenclast ymm6, ymm6, ymm10                   ; v6 round 10
+    vaesenclast ymm8, ymm8, ymm10                   ; v8 round 10
     vpxor       ymm4, ymm4, [SOURCE + 128]          ; v4
     vmovdqu     [TARGET + 128], ymm4                ; v4
-    vaesenclast ymm7, ymm7, ymm10                   ; v7 round 10
+    vaesenclast ymm9, ymm9, ymm10                   ; v9 round 10
     vpxor       ymm5, ymm5, [SOURCE + 160]          ; v5
     vmovdqu     [TARGET + 160], ymm5                ; v5
-    vaesenclast ymm8, ymm8, ymm10                   ; v8 round 10
     vpxor       ymm6, ymm6, [SOURCE + 192]          ; v6
     vmovdqu     [TARGET + 192], ymm6                ; v6
-    vaesenclast ymm9, ymm9, ymm10                   ; v9 round 10
     vpxor       ymm7, ymm7, [SOURCE + 224]          ; v7
     vmovdqu     [TARGET + 224], ymm7                ; v7
     vpxor       ymm8, ymm8, [SOURCE + 256]          ; v8
@@ -891,24 +1054,22 @@ KERNEL_BEGIN aesni_cfb_decrypt_128_vaes256, vex
     vaesenc     ymm5, ymm5, KEY_1                   ; v5 round 1
     vaesenc     ymm6, ymm6, KEY_1                   ; v6 round 1
     vaesenc     ymm7, ymm7, KEY_1                   ; v7 round 1
-    vbroadcasti128 ymm8, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 2
-    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 2
-    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 2
-    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 2
-    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 2
-    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 2
-    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 2
-    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 2
-    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 3
-    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 3
-    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 3
-    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 3
-    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 3
-    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 3
-    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 3
-    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 3
+    vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
+    vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
+    vaesenc     ymm2, ymm2, KEY_2                   ; v2 round 2
+    vaesenc     ymm3, ymm3, KEY_2                   ; v3 round 2
+    vaesenc     ymm4, ymm4, KEY_2                   ; v4 round 2
+    vaesenc     ymm5, ymm5, KEY_2                   ; v5 round 2
+    vaesenc     ymm6, ymm6, KEY_2                   ; v6 round 2
+    vaesenc     ymm7, ymm7, KEY_2                   ; v7 round 2
+    vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
+    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
+    vaesenc     ymm2, ymm2, KEY_3                   ; v2 round 3
+    vaesenc     ymm3, ymm3, KEY_3                   ; v3 round 3
+    vaesenc     ymm4, ymm4, KEY_3                   ; v4 round 3
+    vaesenc     ymm5, ymm5, KEY_3                   ; v5 round 3
+    vaesenc     ymm6, ymm6, KEY_3                   ; v6 round 3
+    vaesenc     ymm7, ymm7, KEY_3                   ; v7 round 3
     vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
     vaesenc     ymm0, ymm0, ymm8                    ; v0 round 4
     vaesenc     ymm1, ymm1, ymm8                    ; v1 round 4
@@ -966,24 +1127,24 @@ KERNEL_BEGIN aesni_cfb_decrypt_128_vaes256, vex
     vbroadcasti128 ymm8, [KEYS + 160]               ; key 10
     vaesenclast ymm0, ymm0, ymm8                    ; v0 round 10
     vaesenclast ymm1, ymm1, ymm8                    ; v1 round 10
+    vaesenclast ymm2, ymm2, ymm8                    ; v2 round 10
+    vaesenclast ymm3, ymm3, ymm8                    ; v3 round 10
     vpxor       ymm0, ymm0, [SOURCE]                ; v0
     vmovdqu     [TARGET], ymm0                      ; v0
-    vaesenclast ymm2, ymm2, ymm8                    ; v2 round 10
+    vaesenclast ymm4, ymm4, ymm8                    ; v4 round 10
     vpxor       ymm1, ymm1, [SOURCE + 32]           ; v1
     vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vaesenclast ymm3, ymm3, ymm8                    ; v3 round 10
+    vaesenclast ymm5, ymm5, ymm8                    ; v5 round 10
     vpxor       ymm2, ymm2, [SOURCE + 64]           ; v2
     vmovdqu     [TARGET + 64], ymm2                 ; v2
-    vaesenclast ymm4, ymm4, ymm8                    ; v4 round 10
+    vaesenclast ymm6, ymm6, ymm8                    ; v6 round 10
     vpxor       ymm3, ymm3, [SOURCE + 96]           ; v3
     vmovdqu     [TARGET + 96], ymm3                 ; v3
-    vaesenclast ymm5, ymm5, ymm8                    ; v5 round 10
+    vaesenclast ymm7, ymm7, ymm8                    ; v7 round 10
     vpxor       ymm4, ymm4, [SOURCE + 128]          ; v4
     vmovdqu     [TARGET + 128], ymm4                ; v4
-    vaesenclast ymm6, ymm6, ymm8                    ; v6 round 10
     vpxor       ymm5, ymm5, [SOURCE + 160]          ; v5
     vmovdqu     [TARGET + 160], ymm5                ; v5
-    vaesenclast ymm7, ymm7, ymm8                    ; v7 round 10
     vpxor       ymm6, ymm6, [SOURCE + 192]          ; v6
     vmovdqu     [TARGET + 192], ymm6                ; v6
     vpxor       ymm7, ymm7, [SOURCE + 224]          ; v7
@@ -1005,16 +1166,14 @@ KERNEL_BEGIN aesni_cfb_decrypt_128_vaes256, vex
     vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
     vaesenc     ymm2, ymm2, KEY_1                   ; v2 round 1
     vaesenc     ymm3, ymm3, KEY_1                   ; v3 round 1
-    vbroadcasti128 ymm4, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 2
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 2
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 2
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 2
-    vbroadcasti128 ymm4, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 3
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 3
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 3
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 3
+    vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
+    vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
+    vaesenc     ymm2, ymm2, KEY_2                   ; v2 round 2
+    vaesenc     ymm3, ymm3, KEY_2                   ; v3 round 2
+    vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
+    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
+    vaesenc     ymm2, ymm2, KEY_3                   ; v2 round 3
+    vaesenc     ymm3, ymm3, KEY_3                   ; v3 round 3
     vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
     vaesenc     ymm0, ymm0, ymm4                    ; v0 round 4
     vaesenc     ymm1, ymm1, ymm4                    ; v1 round 4
@@ -1047,15 +1206,15 @@ KERNEL_BEGIN aesni_cfb_decrypt_128_vaes256, vex
     vaesenc     ymm3, ymm3, ymm4                    ; v3 round 9
     vbroadcasti128 ymm4, [KEYS + 160]               ; key 10
     vaesenclast ymm0, ymm0, ymm4                    ; v0 round 10
+    vaesenclast ymm1, ymm1, ymm4                    ; v1 round 10
     vpxor       ymm0, ymm0, [SOURCE]                ; v0
     vmovdqu     [TARGET], ymm0                      ; v0
-    vaesenclast ymm1, ymm1, ymm4                    ; v1 round 10
+    vaesenclast ymm2, ymm2, ymm4                    ; v2 round 10
     vpxor       ymm1, ymm1, [SOURCE + 32]           ; v1
     vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vaesenclast ymm2, ymm2, ymm4                    ; v2 round 10
+    vaesenclast ymm3, ymm3, ymm4                    ; v3 round 10
     vpxor       ymm2, ymm2, [SOURCE + 64]           ; v2
     vmovdqu     [TARGET + 64], ymm2                 ; v2
-    vaesenclast ymm3, ymm3, ymm4                    ; v3 round 10
     vpxor       ymm3, ymm3, [SOURCE + 96]           ; v3
     vmovdqu     [TARGET + 96], ymm3                 ; v3
     add         SOURCE, 128
@@ -1071,12 +1230,10 @@ KERNEL_BEGIN aesni_cfb_decrypt_128_vaes256, vex
     vmovdqu     PREVIOUS, [SOURCE + 32]             ; previous
     vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
     vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
-    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 2
-    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 2
-    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 3
-    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 3
+    vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
+    vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
+    vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
+    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
     vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
     vaesenc     ymm0, ymm0, ymm2                    ; v0 round 4
     vaesenc     ymm1, ymm1, ymm2                    ; v1 round 4
@@ -1113,10 +1270,8 @@ KERNEL_BEGIN aesni_cfb_decrypt_128_vaes256, vex
     vpxor       ymm0, ymm0, KEY_0
     vmovdqu     PREVIOUS, [SOURCE]                  ; previous
     vaesenc     ymm0, ymm0, KEY_1                   ; round 1
-    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm1                    ; round 2
-    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm1                    ; round 3
+    vaesenc     ymm0, ymm0, KEY_2                   ; round 2
+    vaesenc     ymm0, ymm0, KEY_3                   ; round 3
     vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
     vaesenc     ymm0, ymm0, ymm1                    ; round 4
     vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
@@ -1171,68 +1326,67 @@ KERNEL_BEGIN aesni_cfb_decrypt_128_vaes256, vex
 KERNEL_END vex
 
 ; CFB: out[i] = E(in[i - 1]) ^ in[i], where in[-1] is chain.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 1 stage(s), 2 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cfb_decrypt_192_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
 %define PREVIOUS ymm15
 %define KEY_0 ymm14
 %define KEY_1 ymm13
-%define KEY_2 ymm12
-%define KEY_3 ymm11
-%define KEY_4 ymm10
     vbroadcasti128 KEY_0, [KEYS]
     vbroadcasti128 KEY_1, [KEYS + 16]
-    vbroadcasti128 KEY_2, [KEYS + 32]
-    vbroadcasti128 KEY_3, [KEYS + 48]
-    vbroadcasti128 KEY_4, [KEYS + 64]
     vbroadcasti128 PREVIOUS, [STATE]                ; previous
     cmp         COUNT, 16
     jb          .rest
     align       64
 .loop:
+    prefetcht0  [TARGET + 1024]
     vperm2i128  ymm0, PREVIOUS, [SOURCE], 0x21      ; v0
-    vmovdqu     PREVIOUS, [SOURCE + 224]            ; previous
     vpxor       ymm0, ymm0, KEY_0                   ; v0
-    vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
+    vmovdqu     PREVIOUS, [SOURCE + 224]            ; previous
     vpxor       ymm1, KEY_0, [SOURCE + 16]          ; v1
-    vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
+    vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
     vpxor       ymm2, KEY_0, [SOURCE + 48]          ; v2
-    vaesenc     ymm2, ymm2, KEY_1                   ; v2 round 1
+    vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
     vpxor       ymm3, KEY_0, [SOURCE + 80]          ; v3
-    vaesenc     ymm3, ymm3, KEY_1                   ; v3 round 1
+    vaesenc     ymm2, ymm2, KEY_1                   ; v2 round 1
     vpxor       ymm4, KEY_0, [SOURCE + 112]         ; v4
-    vaesenc     ymm4, ymm4, KEY_1                   ; v4 round 1
+    vaesenc     ymm3, ymm3, KEY_1                   ; v3 round 1
     vpxor       ymm5, KEY_0, [SOURCE + 144]         ; v5
-    vaesenc     ymm5, ymm5, KEY_1                   ; v5 round 1
+    vaesenc     ymm4, ymm4, KEY_1                   ; v4 round 1
     vpxor       ymm6, KEY_0, [SOURCE + 176]         ; v6
-    vaesenc     ymm6, ymm6, KEY_1                   ; v6 round 1
+    vaesenc     ymm5, ymm5, KEY_1                   ; v5 round 1
     vpxor       ymm7, KEY_0, [SOURCE + 208]         ; v7
+    vaesenc     ymm6, ymm6, KEY_1                   ; v6 round 1
     vaesenc     ymm7, ymm7, KEY_1                   ; v7 round 1
-    vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesenc     ymm2, ymm2, KEY_2                   ; v2 round 2
-    vaesenc     ymm3, ymm3, KEY_2                   ; v3 round 2
-    vaesenc     ymm4, ymm4, KEY_2                   ; v4 round 2
-    vaesenc     ymm5, ymm5, KEY_2                   ; v5 round 2
-    vaesenc     ymm6, ymm6, KEY_2                   ; v6 round 2
-    vaesenc     ymm7, ymm7, KEY_2                   ; v7 round 2
-    vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesenc     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesenc     ymm3, ymm3, KEY_3                   ; v3 round 3
-    vaesenc     ymm4, ymm4, KEY_3                   ; v4 round 3
-    vaesenc     ymm5, ymm5, KEY_3                   ; v5 round 3
-    vaesenc     ymm6, ymm6, KEY_3                   ; v6 round 3
-    vaesenc     ymm7, ymm7, KEY_3                   ; v7 round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v2 round 4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v3 round 4
-    vaesenc     ymm4, ymm4, KEY_4                   ; v4 round 4
-    vaesenc     ymm5, ymm5, KEY_4                   ; v5 round 4
-    vaesenc     ymm6, ymm6, KEY_4                   ; v6 round 4
-    vaesenc     ymm7, ymm7, KEY_4                   ; v7 round 4
+    vbroadcasti128 ymm8, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 2
+    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 2
+    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 2
+    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 2
+    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 2
+    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 2
+    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 2
+    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 2
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 3
+    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 3
+    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 3
+    prefetcht0  [TARGET + 1088]
+    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 3
+    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 3
+    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 3
+    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 3
+    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 4
+    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 4
+    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 4
+    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 4
+    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 4
+    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 4
+    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 4
     vbroadcasti128 ymm8, [KEYS + 80]                ; key 5
     vaesenc     ymm0, ymm0, ymm8                    ; v0 round 5
     vaesenc     ymm1, ymm1, ymm8                    ; v1 round 5
@@ -1253,6 +1407,7 @@ KERNEL_BEGIN aesni_cfb_decrypt_192_vaes256, vex
     vaesenc     ymm7, ymm7, ymm8                    ; v7 round 6
     vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
     vaesenc     ymm0, ymm0, ymm8                    ; v0 round 7
+    prefetcht0  [TARGET + 1152]
     vaesenc     ymm1, ymm1, ymm8                    ; v1 round 7
     vaesenc     ymm2, ymm2, ymm8                    ; v2 round 7
     vaesenc     ymm3, ymm3, ymm8                    ; v3 round 7
@@ -1287,6 +1442,7 @@ KERNEL_BEGIN aesni_cfb_decrypt_192_vaes256, vex
     vaesenc     ymm5, ymm5, ymm8                    ; v5 round 10
     vaesenc     ymm6, ymm6, ymm8                    ; v6 round 10
     vaesenc     ymm7, ymm7, ymm8                    ; v7 round 10
+    prefetcht0  [TARGET + 1216]
     vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
     vaesenc     ymm0, ymm0, ymm8                    ; v0 round 11
     vaesenc     ymm1, ymm1, ymm8                    ; v1 round 11
@@ -1295,31 +1451,31 @@ KERNEL_BEGIN aesni_cfb_decrypt_192_vaes256, vex
     vaesenc     ymm4, ymm4, ymm8                    ; v4 round 11
     vaesenc     ymm5, ymm5, ymm8                    ; v5 round 11
     vaesenc     ymm6, ymm6, ymm8                    ; v6 round 11
+    vbroadcasti128 ymm9, [KEYS + 192]               ; key 12
+    vpxor       ymm10, ymm9, [SOURCE]               ; v0
     vaesenc     ymm7, ymm7, ymm8                    ; v7 round 11
-    vbroadcasti128 ymm8, [KEYS + 192]               ; key 12
-    vpxor       ymm9, ymm8, [SOURCE]                ; v0
-    vaesenclast ymm0, ymm0, ymm9                    ; v0 round 12
+    vpxor       ymm8, ymm9, [SOURCE + 32]           ; v1
+    vaesenclast ymm0, ymm0, ymm10                   ; v0 round 12
     vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm8, [SOURCE + 32]           ; v1
-    vaesenclast ymm1, ymm1, ymm0                    ; v1 round 12
+    vpxor       ymm0, ymm9, [SOURCE + 64]           ; v2
+    vaesenclast ymm1, ymm1, ymm8                    ; v1 round 12
     vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vpxor       ymm0, ymm8, [SOURCE + 64]           ; v2
+    vpxor       ymm1, ymm9, [SOURCE + 96]           ; v3
     vaesenclast ymm2, ymm2, ymm0                    ; v2 round 12
     vmovdqu     [TARGET + 64], ymm2                 ; v2
-    vpxor       ymm0, ymm8, [SOURCE + 96]           ; v3
-    vaesenclast ymm3, ymm3, ymm0                    ; v3 round 12
+    vpxor       ymm0, ymm9, [SOURCE + 128]          ; v4
+    vaesenclast ymm3, ymm3, ymm1                    ; v3 round 12
     vmovdqu     [TARGET + 96], ymm3                 ; v3
-    vpxor       ymm0, ymm8, [SOURCE + 128]          ; v4
+    vpxor       ymm1, ymm9, [SOURCE + 160]          ; v5
     vaesenclast ymm4, ymm4, ymm0                    ; v4 round 12
     vmovdqu     [TARGET + 128], ymm4                ; v4
-    vpxor       ymm0, ymm8, [SOURCE + 160]          ; v5
-    vaesenclast ymm5, ymm5, ymm0                    ; v5 round 12
+    vpxor       ymm0, ymm9, [SOURCE + 192]          ; v6
+    vaesenclast ymm5, ymm5, ymm1                    ; v5 round 12
     vmovdqu     [TARGET + 160], ymm5                ; v5
-    vpxor       ymm0, ymm8, [SOURCE + 192]          ; v6
+    vpxor       ymm1, ymm9, [SOURCE + 224]          ; v7
     vaesenclast ymm6, ymm6, ymm0                    ; v6 round 12
     vmovdqu     [TARGET + 192], ymm6                ; v6
-    vpxor       ymm0, ymm8, [SOURCE + 224]          ; v7
-    vaesenclast ymm7, ymm7, ymm0                    ; v7 round 12
+    vaesenclast ymm7, ymm7, ymm1                    ; v7 round 12
     vmovdqu     [TARGET + 224], ymm7                ; v7
     add         SOURCE, 256
     add         TARGET, 256
@@ -1340,18 +1496,21 @@ KERNEL_BEGIN aesni_cfb_decrypt_192_vaes256, vex
     vaesenc     ymm2, ymm2, KEY_1                   ; v2 round 1
     vpxor       ymm3, KEY_0, [SOURCE + 80]          ; v3
     vaesenc     ymm3, ymm3, KEY_1                   ; v3 round 1
-    vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesenc     ymm2, ymm2, KEY_2                   ; v2 round 2
-    vaesenc     ymm3, ymm3, KEY_2                   ; v3 round 2
-    vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesenc     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesenc     ymm3, ymm3, KEY_3                   ; v3 round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v2 round 4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v3 round 4
+    vbroadcasti128 ymm4, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 2
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 2
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 2
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 2
+    vbroadcasti128 ymm4, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 3
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 3
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 3
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 4
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 4
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 4
     vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
     vaesenc     ymm0, ymm0, ymm4                    ; v0 round 5
     vaesenc     ymm1, ymm1, ymm4                    ; v1 round 5
@@ -1413,12 +1572,15 @@ KERNEL_BEGIN aesni_cfb_decrypt_192_vaes256, vex
     vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
     vpxor       ymm1, KEY_0, [SOURCE + 16]          ; v1
     vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
-    vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v1 round 4
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 2
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 4
     vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
     vaesenc     ymm0, ymm0, ymm2                    ; v0 round 5
     vaesenc     ymm1, ymm1, ymm2                    ; v1 round 5
@@ -1458,9 +1620,12 @@ KERNEL_BEGIN aesni_cfb_decrypt_192_vaes256, vex
     vmovdqu     PREVIOUS, [SOURCE]                  ; previous
     vpxor       ymm0, ymm0, KEY_0
     vaesenc     ymm0, ymm0, KEY_1                   ; round 1
-    vaesenc     ymm0, ymm0, KEY_2                   ; round 2
-    vaesenc     ymm0, ymm0, KEY_3                   ; round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; round 4
+    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm1                    ; round 2
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm1                    ; round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm1                    ; round 4
     vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
     vaesenc     ymm0, ymm0, ymm1                    ; round 5
     vbroadcasti128 ymm1, [KEYS + 96]                ; key 6

@@ -344,7 +344,7 @@ KERNEL_BEGIN aesni_ctr_128_vaes256, vex
 KERNEL_END vex
 
 ; CTR: out[i] = in[i] ^ E(counter + i), big-endian, wrapping in 64 bits.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 10 vector(s) a turn, 1 stage(s), 3 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ctr_192_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
@@ -352,19 +352,206 @@ KERNEL_BEGIN aesni_ctr_192_vaes256, vex
 %define KEY_0 ymm14
 %define KEY_1 ymm13
 %define KEY_2 ymm12
-%define KEY_3 ymm11
-%define KEY_4 ymm10
     vbroadcasti128 KEY_0, [KEYS]
     vbroadcasti128 KEY_1, [KEYS + 16]
     vbroadcasti128 KEY_2, [KEYS + 32]
-    vbroadcasti128 KEY_3, [KEYS + 48]
-    vbroadcasti128 KEY_4, [KEYS + 64]
     vbroadcasti128 COUNTER, [STATE + 16]
     vpaddq      COUNTER, COUNTER, [lane_numbers]
-    cmp         COUNT, 16
+    cmp         COUNT, 20
     jb          .rest
     align       64
 .loop:
+    vmovdqu     ymm0, [count_2]                     ; count 2
+    vpaddq      ymm1, COUNTER, ymm0                 ; v0
+    vpaddq      ymm2, ymm1, ymm0                    ; v1
+    vpaddq      ymm3, ymm2, ymm0                    ; v2
+    vpaddq      ymm4, ymm3, ymm0                    ; v3
+    vpaddq      ymm5, ymm4, ymm0                    ; v4
+    vpaddq      ymm6, ymm5, ymm0                    ; v5
+    vpaddq      ymm7, ymm6, ymm0                    ; v6
+    vpaddq      ymm8, ymm7, ymm0                    ; v7
+    vmovdqu     ymm9, [byte_swap]                   ; byte swap
+    vpshufb     ymm10, COUNTER, ymm9                ; v0
+    vpaddq      ymm11, ymm8, ymm0                   ; v8
+    vpaddq      COUNTER, ymm11, ymm0                ; v9
+    vpxor       ymm10, ymm10, KEY_0                 ; v0
+    vaesenc     ymm10, ymm10, KEY_1                 ; v0 round 1
+    vpshufb     ymm1, ymm1, ymm9                    ; v1
+    vpxor       ymm1, ymm1, KEY_0                   ; v1
+    vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
+    vpshufb     ymm2, ymm2, ymm9                    ; v2
+    vpxor       ymm2, ymm2, KEY_0                   ; v2
+    vaesenc     ymm2, ymm2, KEY_1                   ; v2 round 1
+    vpshufb     ymm3, ymm3, ymm9                    ; v3
+    vpxor       ymm3, ymm3, KEY_0                   ; v3
+    vaesenc     ymm3, ymm3, KEY_1                   ; v3 round 1
+    vpshufb     ymm4, ymm4, ymm9                    ; v4
+    vpxor       ymm4, ymm4, KEY_0                   ; v4
+    vaesenc     ymm4, ymm4, KEY_1                   ; v4 round 1
+    vpshufb     ymm5, ymm5, ymm9                    ; v5
+    vpxor       ymm5, ymm5, KEY_0                   ; v5
+    vaesenc     ymm5, ymm5, KEY_1                   ; v5 round 1
+    vpshufb     ymm6, ymm6, ymm9                    ; v6
+    vpxor       ymm6, ymm6, KEY_0                   ; v6
+    vaesenc     ymm6, ymm6, KEY_1                   ; v6 round 1
+    vpshufb     ymm7, ymm7, ymm9                    ; v7
+    vpxor       ymm7, ymm7, KEY_0                   ; v7
+    vaesenc     ymm7, ymm7, KEY_1                   ; v7 round 1
+    vpshufb     ymm8, ymm8, ymm9                    ; v8
+    vpxor       ymm8, ymm8, KEY_0                   ; v8
+    vaesenc     ymm8, ymm8, KEY_1                   ; v8 round 1
+    vpshufb     ymm11, ymm11, ymm9                  ; v9
+    vpxor       ymm11, ymm11, KEY_0                 ; v9
+    vaesenc     ymm11, ymm11, KEY_1                 ; v9 round 1
+    vaesenc     ymm10, ymm10, KEY_2                 ; v0 round 2
+    vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
+    vaesenc     ymm2, ymm2, KEY_2                   ; v2 round 2
+    vaesenc     ymm3, ymm3, KEY_2                   ; v3 round 2
+    vaesenc     ymm4, ymm4, KEY_2                   ; v4 round 2
+    vaesenc     ymm5, ymm5, KEY_2                   ; v5 round 2
+    vaesenc     ymm6, ymm6, KEY_2                   ; v6 round 2
+    vaesenc     ymm7, ymm7, KEY_2                   ; v7 round 2
+    vaesenc     ymm8, ymm8, KEY_2                   ; v8 round 2
+    vaesenc     ymm11, ymm11, KEY_2                 ; v9 round 2
+    vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
+    vaesenc     ymm10, ymm10, ymm0                  ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 3
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 3
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 3
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 3
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 3
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 3
+    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 3
+    vaesenc     ymm8, ymm8, ymm0                    ; v8 round 3
+    vaesenc     ymm11, ymm11, ymm0                  ; v9 round 3
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesenc     ymm10, ymm10, ymm0                  ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 4
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 4
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 4
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 4
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 4
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 4
+    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 4
+    vaesenc     ymm8, ymm8, ymm0                    ; v8 round 4
+    vaesenc     ymm11, ymm11, ymm0                  ; v9 round 4
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesenc     ymm10, ymm10, ymm0                  ; v0 round 5
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 5
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 5
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 5
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 5
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 5
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 5
+    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 5
+    vaesenc     ymm8, ymm8, ymm0                    ; v8 round 5
+    vaesenc     ymm11, ymm11, ymm0                  ; v9 round 5
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesenc     ymm10, ymm10, ymm0                  ; v0 round 6
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 6
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 6
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 6
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 6
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 6
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 6
+    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 6
+    vaesenc     ymm8, ymm8, ymm0                    ; v8 round 6
+    vaesenc     ymm11, ymm11, ymm0                  ; v9 round 6
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesenc     ymm10, ymm10, ymm0                  ; v0 round 7
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 7
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 7
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 7
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 7
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 7
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 7
+    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 7
+    vaesenc     ymm8, ymm8, ymm0                    ; v8 round 7
+    vaesenc     ymm11, ymm11, ymm0                  ; v9 round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesenc     ymm10, ymm10, ymm0                  ; v0 round 8
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 8
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 8
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 8
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 8
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 8
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 8
+    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 8
+    vaesenc     ymm8, ymm8, ymm0                    ; v8 round 8
+    vaesenc     ymm11, ymm11, ymm0                  ; v9 round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesenc     ymm10, ymm10, ymm0                  ; v0 round 9
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 9
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 9
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 9
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 9
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 9
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 9
+    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 9
+    vaesenc     ymm8, ymm8, ymm0                    ; v8 round 9
+    vaesenc     ymm11, ymm11, ymm0                  ; v9 round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesenc     ymm10, ymm10, ymm0                  ; v0 round 10
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 10
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 10
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 10
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 10
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 10
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 10
+    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 10
+    vaesenc     ymm8, ymm8, ymm0                    ; v8 round 10
+    vaesenc     ymm11, ymm11, ymm0                  ; v9 round 10
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesenc     ymm10, ymm10, ymm0                  ; v0 round 11
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 11
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 11
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 11
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 11
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 11
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 11
+    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 11
+    vaesenc     ymm8, ymm8, ymm0                    ; v8 round 11
+    vaesenc     ymm11, ymm11, ymm0                  ; v9 round 11
+    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
+    vpxor       ymm9, ymm0, [SOURCE]                ; v0
+    vaesenclast ymm10, ymm10, ymm9                  ; v0 round 12
+    vmovdqu     [TARGET], ymm10                     ; v0
+    vpxor       ymm9, ymm0, [SOURCE + 32]           ; v1
+    vaesenclast ymm1, ymm1, ymm9                    ; v1 round 12
+    vmovdqu     [TARGET + 32], ymm1                 ; v1
+    vpxor       ymm1, ymm0, [SOURCE + 64]           ; v2
+    vaesenclast ymm2, ymm2, ymm1                    ; v2 round 12
+    vmovdqu     [TARGET + 64], ymm2                 ; v2
+    vpxor       ymm1, ymm0, [SOURCE + 96]           ; v3
+    vaesenclast ymm3, ymm3, ymm1                    ; v3 round 12
+    vmovdqu     [TARGET + 96], ymm3                 ; v3
+    vpxor       ymm1, ymm0, [SOURCE + 128]          ; v4
+    vaesenclast ymm4, ymm4, ymm1                    ; v4 round 12
+    vmovdqu     [TARGET + 128], ymm4                ; v4
+    vpxor       ymm1, ymm0, [SOURCE + 160]          ; v5
+    vaesenclast ymm5, ymm5, ymm1                    ; v5 round 12
+    vmovdqu     [TARGET + 160], ymm5                ; v5
+    vpxor       ymm1, ymm0, [SOURCE + 192]          ; v6
+    vaesenclast ymm6, ymm6, ymm1                    ; v6 round 12
+    vmovdqu     [TARGET + 192], ymm6                ; v6
+    vpxor       ymm1, ymm0, [SOURCE + 224]          ; v7
+    vaesenclast ymm7, ymm7, ymm1                    ; v7 round 12
+    vmovdqu     [TARGET + 224], ymm7                ; v7
+    vpxor       ymm1, ymm0, [SOURCE + 256]          ; v8
+    vaesenclast ymm8, ymm8, ymm1                    ; v8 round 12
+    vmovdqu     [TARGET + 256], ymm8                ; v8
+    vpxor       ymm0, ymm0, [SOURCE + 288]          ; v9
+    vaesenclast ymm11, ymm11, ymm0                  ; v9 round 12
+    vmovdqu     [TARGET + 288], ymm11               ; v9
+    add         SOURCE, 320
+    add         TARGET, 320
+    sub         COUNT, 20
+    cmp         COUNT, 20
+    jae         .loop
+.rest:
+.tail_8:
+    cmp         COUNT, 16
+    jb          .tail_8_end
     vmovdqu     ymm0, [count_2]                     ; count 2
     vpaddq      ymm1, COUNTER, ymm0                 ; v0
     vpaddq      ymm2, ymm1, ymm0                    ; v1
@@ -407,22 +594,24 @@ KERNEL_BEGIN aesni_ctr_192_vaes256, vex
     vaesenc     ymm5, ymm5, KEY_2                   ; v5 round 2
     vaesenc     ymm6, ymm6, KEY_2                   ; v6 round 2
     vaesenc     ymm9, ymm9, KEY_2                   ; v7 round 2
-    vaesenc     ymm8, ymm8, KEY_3                   ; v0 round 3
-    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesenc     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesenc     ymm3, ymm3, KEY_3                   ; v3 round 3
-    vaesenc     ymm4, ymm4, KEY_3                   ; v4 round 3
-    vaesenc     ymm5, ymm5, KEY_3                   ; v5 round 3
-    vaesenc     ymm6, ymm6, KEY_3                   ; v6 round 3
-    vaesenc     ymm9, ymm9, KEY_3                   ; v7 round 3
-    vaesenc     ymm8, ymm8, KEY_4                   ; v0 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v2 round 4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v3 round 4
-    vaesenc     ymm4, ymm4, KEY_4                   ; v4 round 4
-    vaesenc     ymm5, ymm5, KEY_4                   ; v5 round 4
-    vaesenc     ymm6, ymm6, KEY_4                   ; v6 round 4
-    vaesenc     ymm9, ymm9, KEY_4                   ; v7 round 4
+    vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
+    vaesenc     ymm8, ymm8, ymm0                    ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 3
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 3
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 3
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 3
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 3
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 3
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 3
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesenc     ymm8, ymm8, ymm0                    ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 4
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 4
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 4
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 4
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 4
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 4
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 4
     vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
     vaesenc     ymm8, ymm8, ymm0                    ; v0 round 5
     vaesenc     ymm1, ymm1, ymm0                    ; v1 round 5
@@ -514,9 +703,7 @@ KERNEL_BEGIN aesni_ctr_192_vaes256, vex
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
-    cmp         COUNT, 16
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
@@ -542,14 +729,16 @@ KERNEL_BEGIN aesni_ctr_192_vaes256, vex
     vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
     vaesenc     ymm2, ymm2, KEY_2                   ; v2 round 2
     vaesenc     ymm5, ymm5, KEY_2                   ; v3 round 2
-    vaesenc     ymm4, ymm4, KEY_3                   ; v0 round 3
-    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesenc     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesenc     ymm5, ymm5, KEY_3                   ; v3 round 3
-    vaesenc     ymm4, ymm4, KEY_4                   ; v0 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v2 round 4
-    vaesenc     ymm5, ymm5, KEY_4                   ; v3 round 4
+    vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
+    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 3
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 3
+    vaesenc     ymm5, ymm5, ymm0                    ; v3 round 3
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 4
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 4
+    vaesenc     ymm5, ymm5, ymm0                    ; v3 round 4
     vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
     vaesenc     ymm4, ymm4, ymm0                    ; v0 round 5
     vaesenc     ymm1, ymm1, ymm0                    ; v1 round 5
@@ -617,10 +806,12 @@ KERNEL_BEGIN aesni_ctr_192_vaes256, vex
     vaesenc     ymm3, ymm3, KEY_1                   ; v1 round 1
     vaesenc     ymm1, ymm1, KEY_2                   ; v0 round 2
     vaesenc     ymm3, ymm3, KEY_2                   ; v1 round 2
-    vaesenc     ymm1, ymm1, KEY_3                   ; v0 round 3
-    vaesenc     ymm3, ymm3, KEY_3                   ; v1 round 3
-    vaesenc     ymm1, ymm1, KEY_4                   ; v0 round 4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v1 round 4
+    vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 3
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 3
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 4
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 4
     vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
     vaesenc     ymm1, ymm1, ymm0                    ; v0 round 5
     vaesenc     ymm3, ymm3, ymm0                    ; v1 round 5
@@ -661,8 +852,10 @@ KERNEL_BEGIN aesni_ctr_192_vaes256, vex
     vpxor       ymm0, ymm0, KEY_0
     vaesenc     ymm0, ymm0, KEY_1                   ; round 1
     vaesenc     ymm0, ymm0, KEY_2                   ; round 2
-    vaesenc     ymm0, ymm0, KEY_3                   ; round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; round 4
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm1                    ; round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm1                    ; round 4
     vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
     vaesenc     ymm0, ymm0, ymm1                    ; round 5
     vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
@@ -2902,7 +3095,7 @@ KERNEL_BEGIN aesni_ctr_cached_128_vaes256, vex
 KERNEL_END vex
 
 ; CTR from round 3 on, starting from table[i % 256] ^ pages[i / 256].
-; 8 vector(s) a turn, 1 stage(s), 6 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 5 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ctr_cached_192_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -2910,21 +3103,517 @@ KERNEL_BEGIN aesni_ctr_cached_192_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
 %define KEY_3 ymm15
-%define KEY_4 ymm14
-%define KEY_5 ymm13
-%define KEY_6 ymm12
-%define KEY_7 ymm11
-%define KEY_8 ymm10
+%define KEY_12 ymm14
+%define KEY_7 ymm13
+%define KEY_8 ymm12
+%define KEY_4 ymm11
     vbroadcasti128 KEY_3, [KEYS + 48]
-    vbroadcasti128 KEY_4, [KEYS + 64]
-    vbroadcasti128 KEY_5, [KEYS + 80]
-    vbroadcasti128 KEY_6, [KEYS + 96]
+    vbroadcasti128 KEY_12, [KEYS + 192]
     vbroadcasti128 KEY_7, [KEYS + 112]
     vbroadcasti128 KEY_8, [KEYS + 128]
-    cmp         COUNT, 16
+    vbroadcasti128 KEY_4, [KEYS + 64]
+    cmp         COUNT, 32
     jb          .rest
+    ; Fill the pipeline.
+    vbroadcasti128 ymm7, [STATE + PAGE + 64]        ; v0
+    vpxor       ymm8, ymm7, [TABLE + ROW]           ; v0
+    vaesenc     ymm8, ymm8, KEY_3                   ; v0 round 3
+    vpxor       ymm0, ymm7, [TABLE + ROW + 32]      ; v1
+    vaesenc     ymm0, ymm0, KEY_3                   ; v1 round 3
+    vpxor       ymm1, ymm7, [TABLE + ROW + 64]      ; v2
+    vaesenc     ymm1, ymm1, KEY_3                   ; v2 round 3
+    vpxor       ymm2, ymm7, [TABLE + ROW + 96]      ; v3
+    vaesenc     ymm2, ymm2, KEY_3                   ; v3 round 3
+    vaesenc     ymm8, ymm8, KEY_4                   ; v0 round 4
+    vaesenc     ymm0, ymm0, KEY_4                   ; v1 round 4
+    vaesenc     ymm1, ymm1, KEY_4                   ; v2 round 4
+    vaesenc     ymm2, ymm2, KEY_4                   ; v3 round 4
+    vbroadcasti128 ymm10, [KEYS + 80]               ; key 5
+    vaesenc     ymm8, ymm8, ymm10                   ; v0 round 5
+    vaesenc     ymm0, ymm0, ymm10                   ; v1 round 5
+    vaesenc     ymm1, ymm1, ymm10                   ; v2 round 5
+    vaesenc     ymm2, ymm2, ymm10                   ; v3 round 5
+    vbroadcasti128 ymm10, [KEYS + 96]               ; key 6
+    vaesenc     ymm8, ymm8, ymm10                   ; v0 round 6
+    vaesenc     ymm0, ymm0, ymm10                   ; v1 round 6
+    vaesenc     ymm1, ymm1, ymm10                   ; v2 round 6
+    vaesenc     ymm2, ymm2, ymm10                   ; v3 round 6
+    vaesenc     ymm8, ymm8, KEY_7                   ; v0 round 7
+    vaesenc     ymm0, ymm0, KEY_7                   ; v1 round 7
+    vaesenc     ymm1, ymm1, KEY_7                   ; v2 round 7
+    vpxor       ymm3, ymm7, [TABLE + ROW + 128]     ; v4
+    vaesenc     ymm3, ymm3, KEY_3                   ; v4 round 3
+    vaesenc     ymm2, ymm2, KEY_7                   ; v3 round 7
+    vpxor       ymm4, ymm7, [TABLE + ROW + 160]     ; v5
+    vaesenc     ymm4, ymm4, KEY_3                   ; v5 round 3
+    vaesenc     ymm8, ymm8, KEY_8                   ; v0 round 8
+    vpxor       ymm5, ymm7, [TABLE + ROW + 192]     ; v6
+    vaesenc     ymm5, ymm5, KEY_3                   ; v6 round 3
+    vaesenc     ymm0, ymm0, KEY_8                   ; v1 round 8
+    vpxor       ymm6, ymm7, [TABLE + ROW + 224]     ; v7
+    vaesenc     ymm6, ymm6, KEY_3                   ; v7 round 3
+    vaesenc     ymm1, ymm1, KEY_8                   ; v2 round 8
+    vaesenc     ymm3, ymm3, KEY_4                   ; v4 round 4
+    vaesenc     ymm2, ymm2, KEY_8                   ; v3 round 8
+    vaesenc     ymm4, ymm4, KEY_4                   ; v5 round 4
+    vbroadcasti128 ymm9, [KEYS + 144]               ; key 9
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 9
+    vaesenc     ymm5, ymm5, KEY_4                   ; v6 round 4
+    vaesenc     ymm0, ymm0, ymm9                    ; v1 round 9
+    vaesenc     ymm6, ymm6, KEY_4                   ; v7 round 4
+    vaesenc     ymm1, ymm1, ymm9                    ; v2 round 9
+    vbroadcasti128 ymm10, [KEYS + 80]               ; key 5
+    vaesenc     ymm3, ymm3, ymm10                   ; v4 round 5
+    vaesenc     ymm2, ymm2, ymm9                    ; v3 round 9
+    vaesenc     ymm4, ymm4, ymm10                   ; v5 round 5
+    vbroadcasti128 ymm9, [KEYS + 160]               ; key 10
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 10
+    vaesenc     ymm5, ymm5, ymm10                   ; v6 round 5
+    vaesenc     ymm0, ymm0, ymm9                    ; v1 round 10
+    vaesenc     ymm6, ymm6, ymm10                   ; v7 round 5
+    vaesenc     ymm1, ymm1, ymm9                    ; v2 round 10
+    vbroadcasti128 ymm10, [KEYS + 96]               ; key 6
+    vaesenc     ymm3, ymm3, ymm10                   ; v4 round 6
+    vaesenc     ymm2, ymm2, ymm9                    ; v3 round 10
+    vaesenc     ymm4, ymm4, ymm10                   ; v5 round 6
+    vbroadcasti128 ymm9, [KEYS + 176]               ; key 11
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 11
+    vaesenc     ymm5, ymm5, ymm10                   ; v6 round 6
+    vaesenc     ymm0, ymm0, ymm9                    ; v1 round 11
+    vaesenc     ymm6, ymm6, ymm10                   ; v7 round 6
+    vaesenc     ymm1, ymm1, ymm9                    ; v2 round 11
+    vaesenc     ymm3, ymm3, KEY_7                   ; v4 round 7
+    vaesenc     ymm2, ymm2, ymm9                    ; v3 round 11
+    vaesenc     ymm4, ymm4, KEY_7                   ; v5 round 7
+    vaesenclast ymm8, ymm8, KEY_12                  ; v0 round 12
+    vpxor       ymm8, ymm8, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm8                      ; v0
+    vaesenc     ymm5, ymm5, KEY_7                   ; v6 round 7
+    vpxor       ymm8, ymm7, [TABLE + ROW + 256]     ; v8
+    vaesenc     ymm8, ymm8, KEY_3                   ; v8 round 3
+    vaesenclast ymm0, ymm0, KEY_12                  ; v1 round 12
+    vpxor       ymm0, ymm0, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm0                 ; v1
+    vaesenc     ymm6, ymm6, KEY_7                   ; v7 round 7
+    vpxor       ymm0, ymm7, [TABLE + ROW + 288]     ; v9
+    vaesenc     ymm0, ymm0, KEY_3                   ; v9 round 3
+    vaesenclast ymm1, ymm1, KEY_12                  ; v2 round 12
+    vpxor       ymm1, ymm1, [SOURCE + 64]           ; v2
+    vmovdqu     [TARGET + 64], ymm1                 ; v2
+    vaesenc     ymm3, ymm3, KEY_8                   ; v4 round 8
+    vpxor       ymm1, ymm7, [TABLE + ROW + 320]     ; v10
+    vaesenc     ymm1, ymm1, KEY_3                   ; v10 round 3
+    vaesenclast ymm2, ymm2, KEY_12                  ; v3 round 12
+    vpxor       ymm2, ymm2, [SOURCE + 96]           ; v3
+    vmovdqu     [TARGET + 96], ymm2                 ; v3
+    vaesenc     ymm4, ymm4, KEY_8                   ; v5 round 8
+    vpxor       ymm2, ymm7, [TABLE + ROW + 352]     ; v11
+    vaesenc     ymm2, ymm2, KEY_3                   ; v11 round 3
+    vaesenc     ymm5, ymm5, KEY_8                   ; v6 round 8
+    vaesenc     ymm8, ymm8, KEY_4                   ; v8 round 4
+    vaesenc     ymm6, ymm6, KEY_8                   ; v7 round 8
+    vaesenc     ymm0, ymm0, KEY_4                   ; v9 round 4
+    vbroadcasti128 ymm9, [KEYS + 144]               ; key 9
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 9
+    vaesenc     ymm1, ymm1, KEY_4                   ; v10 round 4
+    vaesenc     ymm4, ymm4, ymm9                    ; v5 round 9
+    vaesenc     ymm2, ymm2, KEY_4                   ; v11 round 4
+    vaesenc     ymm5, ymm5, ymm9                    ; v6 round 9
+    vbroadcasti128 ymm10, [KEYS + 80]               ; key 5
+    vaesenc     ymm8, ymm8, ymm10                   ; v8 round 5
+    vaesenc     ymm6, ymm6, ymm9                    ; v7 round 9
+    vaesenc     ymm0, ymm0, ymm10                   ; v9 round 5
+    vbroadcasti128 ymm9, [KEYS + 160]               ; key 10
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 10
+    vaesenc     ymm1, ymm1, ymm10                   ; v10 round 5
+    vaesenc     ymm4, ymm4, ymm9                    ; v5 round 10
+    vaesenc     ymm2, ymm2, ymm10                   ; v11 round 5
+    vaesenc     ymm5, ymm5, ymm9                    ; v6 round 10
+    vbroadcasti128 ymm10, [KEYS + 96]               ; key 6
+    vaesenc     ymm8, ymm8, ymm10                   ; v8 round 6
+    vaesenc     ymm6, ymm6, ymm9                    ; v7 round 10
+    vaesenc     ymm0, ymm0, ymm10                   ; v9 round 6
+    vbroadcasti128 ymm9, [KEYS + 176]               ; key 11
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 11
+    vaesenc     ymm1, ymm1, ymm10                   ; v10 round 6
+    vaesenc     ymm4, ymm4, ymm9                    ; v5 round 11
+    vaesenc     ymm2, ymm2, ymm10                   ; v11 round 6
+    vaesenc     ymm5, ymm5, ymm9                    ; v6 round 11
+    vaesenc     ymm8, ymm8, KEY_7                   ; v8 round 7
+    vaesenc     ymm6, ymm6, ymm9                    ; v7 round 11
+    vaesenc     ymm0, ymm0, KEY_7                   ; v9 round 7
+    vaesenclast ymm3, ymm3, KEY_12                  ; v4 round 12
+    vpxor       ymm3, ymm3, [SOURCE + 128]          ; v4
+    vmovdqu     [TARGET + 128], ymm3                ; v4
+    vaesenc     ymm1, ymm1, KEY_7                   ; v10 round 7
+    vpxor       ymm3, ymm7, [TABLE + ROW + 384]     ; v12
+    vaesenc     ymm3, ymm3, KEY_3                   ; v12 round 3
+    vaesenclast ymm4, ymm4, KEY_12                  ; v5 round 12
+    vpxor       ymm4, ymm4, [SOURCE + 160]          ; v5
+    vmovdqu     [TARGET + 160], ymm4                ; v5
+    vaesenc     ymm2, ymm2, KEY_7                   ; v11 round 7
+    vpxor       ymm4, ymm7, [TABLE + ROW + 416]     ; v13
+    vaesenc     ymm4, ymm4, KEY_3                   ; v13 round 3
+    vaesenclast ymm5, ymm5, KEY_12                  ; v6 round 12
+    vpxor       ymm5, ymm5, [SOURCE + 192]          ; v6
+    vmovdqu     [TARGET + 192], ymm5                ; v6
+    vaesenc     ymm8, ymm8, KEY_8                   ; v8 round 8
+    vpxor       ymm5, ymm7, [TABLE + ROW + 448]     ; v14
+    vaesenc     ymm5, ymm5, KEY_3                   ; v14 round 3
+    vaesenclast ymm6, ymm6, KEY_12                  ; v7 round 12
+    vpxor       ymm6, ymm6, [SOURCE + 224]          ; v7
+    vmovdqu     [TARGET + 224], ymm6                ; v7
+    vaesenc     ymm0, ymm0, KEY_8                   ; v9 round 8
+    vpxor       ymm7, ymm7, [TABLE + ROW + 480]     ; v15
+    vaesenc     ymm7, ymm7, KEY_3                   ; v15 round 3
+    vaesenc     ymm1, ymm1, KEY_8                   ; v10 round 8
+    vaesenc     ymm3, ymm3, KEY_4                   ; v12 round 4
+    vaesenc     ymm2, ymm2, KEY_8                   ; v11 round 8
+    vaesenc     ymm4, ymm4, KEY_4                   ; v13 round 4
+    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 9
+    vaesenc     ymm5, ymm5, KEY_4                   ; v14 round 4
+    vaesenc     ymm0, ymm0, ymm6                    ; v9 round 9
+    vaesenc     ymm7, ymm7, KEY_4                   ; v15 round 4
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 9
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesenc     ymm3, ymm3, ymm9                    ; v12 round 5
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 9
+    vaesenc     ymm4, ymm4, ymm9                    ; v13 round 5
+    vbroadcasti128 ymm6, [KEYS + 160]               ; key 10
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 10
+    vaesenc     ymm5, ymm5, ymm9                    ; v14 round 5
+    vaesenc     ymm0, ymm0, ymm6                    ; v9 round 10
+    vaesenc     ymm7, ymm7, ymm9                    ; v15 round 5
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 10
+    vbroadcasti128 ymm9, [KEYS + 96]                ; key 6
+    vaesenc     ymm3, ymm3, ymm9                    ; v12 round 6
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 10
+    vaesenc     ymm4, ymm4, ymm9                    ; v13 round 6
+    vbroadcasti128 ymm10, [KEYS + 176]              ; key 11
+    vaesenc     ymm8, ymm8, ymm10                   ; v8 round 11
+    vaesenc     ymm5, ymm5, ymm9                    ; v14 round 6
+    vaesenc     ymm0, ymm0, ymm10                   ; v9 round 11
+    vaesenc     ymm6, ymm7, ymm9                    ; v15 round 6
+    vaesenc     ymm1, ymm1, ymm10                   ; v10 round 11
+    vaesenc     ymm3, ymm3, KEY_7                   ; v12 round 7
+    vaesenc     ymm2, ymm2, ymm10                   ; v11 round 11
+    vaesenc     ymm4, ymm4, KEY_7                   ; v13 round 7
+    vaesenclast ymm8, ymm8, KEY_12                  ; v8 round 12
+    vpxor       ymm8, ymm8, [SOURCE + 256]          ; v8
+    vmovdqu     [TARGET + 256], ymm8                ; v8
+    vaesenc     ymm5, ymm5, KEY_7                   ; v14 round 7
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
+    prefetcht0  [SOURCE + 2048]
+    vbroadcasti128 ymm7, [STATE + PAGE + 64]        ; v0
+    vpxor       ymm8, ymm7, [TABLE + ROW]           ; v0
+    vaesenc     ymm8, ymm8, KEY_3                   ; v0 round 3
+    vaesenclast ymm0, ymm0, KEY_12                  ; v9 round 12
+    vpxor       ymm0, ymm0, [SOURCE - 224]          ; v9
+    vmovdqu     [TARGET - 224], ymm0                ; v9
+    vaesenc     ymm6, ymm6, KEY_7                   ; v15 round 7
+    vpxor       ymm0, ymm7, [TABLE + ROW + 32]      ; v1
+    vaesenc     ymm0, ymm0, KEY_3                   ; v1 round 3
+    vaesenclast ymm1, ymm1, KEY_12                  ; v10 round 12
+    vpxor       ymm1, ymm1, [SOURCE - 192]          ; v10
+    vmovdqu     [TARGET - 192], ymm1                ; v10
+    vaesenc     ymm3, ymm3, KEY_8                   ; v12 round 8
+    vpxor       ymm1, ymm7, [TABLE + ROW + 64]      ; v2
+    vaesenc     ymm1, ymm1, KEY_3                   ; v2 round 3
+    vaesenclast ymm2, ymm2, KEY_12                  ; v11 round 12
+    vpxor       ymm2, ymm2, [SOURCE - 160]          ; v11
+    vmovdqu     [TARGET - 160], ymm2                ; v11
+    vaesenc     ymm4, ymm4, KEY_8                   ; v13 round 8
+    vpxor       ymm2, ymm7, [TABLE + ROW + 96]      ; v3
+    vaesenc     ymm2, ymm2, KEY_3                   ; v3 round 3
+    vaesenc     ymm5, ymm5, KEY_8                   ; v14 round 8
+    vaesenc     ymm8, ymm8, KEY_4                   ; v0 round 4
+    vaesenc     ymm6, ymm6, KEY_8                   ; v15 round 8
+    vaesenc     ymm0, ymm0, KEY_4                   ; v1 round 4
+    vbroadcasti128 ymm9, [KEYS + 144]               ; key 9
+    vaesenc     ymm3, ymm3, ymm9                    ; v12 round 9
+    prefetcht0  [SOURCE + 2112]
+    vaesenc     ymm1, ymm1, KEY_4                   ; v2 round 4
+    vaesenc     ymm4, ymm4, ymm9                    ; v13 round 9
+    vaesenc     ymm2, ymm2, KEY_4                   ; v3 round 4
+    vaesenc     ymm5, ymm5, ymm9                    ; v14 round 9
+    vbroadcasti128 ymm10, [KEYS + 80]               ; key 5
+    vaesenc     ymm8, ymm8, ymm10                   ; v0 round 5
+    vaesenc     ymm6, ymm6, ymm9                    ; v15 round 9
+    vaesenc     ymm0, ymm0, ymm10                   ; v1 round 5
+    vbroadcasti128 ymm9, [KEYS + 160]               ; key 10
+    vaesenc     ymm3, ymm3, ymm9                    ; v12 round 10
+    vaesenc     ymm1, ymm1, ymm10                   ; v2 round 5
+    vaesenc     ymm4, ymm4, ymm9                    ; v13 round 10
+    vaesenc     ymm2, ymm2, ymm10                   ; v3 round 5
+    vaesenc     ymm5, ymm5, ymm9                    ; v14 round 10
+    vbroadcasti128 ymm10, [KEYS + 96]               ; key 6
+    vaesenc     ymm8, ymm8, ymm10                   ; v0 round 6
+    vaesenc     ymm6, ymm6, ymm9                    ; v15 round 10
+    vaesenc     ymm0, ymm0, ymm10                   ; v1 round 6
+    vbroadcasti128 ymm9, [KEYS + 176]               ; key 11
+    vaesenc     ymm3, ymm3, ymm9                    ; v12 round 11
+    vaesenc     ymm1, ymm1, ymm10                   ; v2 round 6
+    vaesenc     ymm4, ymm4, ymm9                    ; v13 round 11
+    vaesenc     ymm2, ymm2, ymm10                   ; v3 round 6
+    vaesenc     ymm5, ymm5, ymm9                    ; v14 round 11
+    vaesenc     ymm8, ymm8, KEY_7                   ; v0 round 7
+    vaesenc     ymm6, ymm6, ymm9                    ; v15 round 11
+    vaesenc     ymm0, ymm0, KEY_7                   ; v1 round 7
+    vaesenclast ymm3, ymm3, KEY_12                  ; v12 round 12
+    prefetcht0  [SOURCE + 2176]
+    vpxor       ymm3, ymm3, [SOURCE - 128]          ; v12
+    vmovdqu     [TARGET - 128], ymm3                ; v12
+    vaesenc     ymm1, ymm1, KEY_7                   ; v2 round 7
+    vpxor       ymm3, ymm7, [TABLE + ROW + 128]     ; v4
+    vaesenc     ymm3, ymm3, KEY_3                   ; v4 round 3
+    vaesenclast ymm4, ymm4, KEY_12                  ; v13 round 12
+    vpxor       ymm4, ymm4, [SOURCE - 96]           ; v13
+    vmovdqu     [TARGET - 96], ymm4                 ; v13
+    vaesenc     ymm2, ymm2, KEY_7                   ; v3 round 7
+    vpxor       ymm4, ymm7, [TABLE + ROW + 160]     ; v5
+    vaesenc     ymm4, ymm4, KEY_3                   ; v5 round 3
+    vaesenclast ymm5, ymm5, KEY_12                  ; v14 round 12
+    vpxor       ymm5, ymm5, [SOURCE - 64]           ; v14
+    vmovdqu     [TARGET - 64], ymm5                 ; v14
+    vaesenc     ymm8, ymm8, KEY_8                   ; v0 round 8
+    vpxor       ymm5, ymm7, [TABLE + ROW + 192]     ; v6
+    vaesenc     ymm5, ymm5, KEY_3                   ; v6 round 3
+    vaesenclast ymm6, ymm6, KEY_12                  ; v15 round 12
+    vpxor       ymm6, ymm6, [SOURCE - 32]           ; v15
+    vmovdqu     [TARGET - 32], ymm6                 ; v15
+    vaesenc     ymm0, ymm0, KEY_8                   ; v1 round 8
+    vpxor       ymm6, ymm7, [TABLE + ROW + 224]     ; v7
+    vaesenc     ymm6, ymm6, KEY_3                   ; v7 round 3
+    vaesenc     ymm1, ymm1, KEY_8                   ; v2 round 8
+    vaesenc     ymm3, ymm3, KEY_4                   ; v4 round 4
+    vaesenc     ymm2, ymm2, KEY_8                   ; v3 round 8
+    vaesenc     ymm4, ymm4, KEY_4                   ; v5 round 4
+    vbroadcasti128 ymm9, [KEYS + 144]               ; key 9
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 9
+    prefetcht0  [SOURCE + 2240]
+    vaesenc     ymm5, ymm5, KEY_4                   ; v6 round 4
+    vaesenc     ymm0, ymm0, ymm9                    ; v1 round 9
+    vaesenc     ymm6, ymm6, KEY_4                   ; v7 round 4
+    vaesenc     ymm1, ymm1, ymm9                    ; v2 round 9
+    vbroadcasti128 ymm10, [KEYS + 80]               ; key 5
+    vaesenc     ymm3, ymm3, ymm10                   ; v4 round 5
+    vaesenc     ymm2, ymm2, ymm9                    ; v3 round 9
+    vaesenc     ymm4, ymm4, ymm10                   ; v5 round 5
+    vbroadcasti128 ymm9, [KEYS + 160]               ; key 10
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 10
+    vaesenc     ymm5, ymm5, ymm10                   ; v6 round 5
+    vaesenc     ymm0, ymm0, ymm9                    ; v1 round 10
+    vaesenc     ymm6, ymm6, ymm10                   ; v7 round 5
+    vaesenc     ymm1, ymm1, ymm9                    ; v2 round 10
+    vbroadcasti128 ymm10, [KEYS + 96]               ; key 6
+    vaesenc     ymm3, ymm3, ymm10                   ; v4 round 6
+    vaesenc     ymm2, ymm2, ymm9                    ; v3 round 10
+    vaesenc     ymm4, ymm4, ymm10                   ; v5 round 6
+    vbroadcasti128 ymm9, [KEYS + 176]               ; key 11
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 11
+    vaesenc     ymm5, ymm5, ymm10                   ; v6 round 6
+    vaesenc     ymm0, ymm0, ymm9                    ; v1 round 11
+    vaesenc     ymm6, ymm6, ymm10                   ; v7 round 6
+    vaesenc     ymm1, ymm1, ymm9                    ; v2 round 11
+    vaesenc     ymm3, ymm3, KEY_7                   ; v4 round 7
+    vaesenc     ymm2, ymm2, ymm9                    ; v3 round 11
+    vaesenc     ymm4, ymm4, KEY_7                   ; v5 round 7
+    vaesenclast ymm8, ymm8, KEY_12                  ; v0 round 12
+    prefetcht0  [SOURCE + 2304]
+    vpxor       ymm8, ymm8, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm8                      ; v0
+    vaesenc     ymm5, ymm5, KEY_7                   ; v6 round 7
+    vpxor       ymm8, ymm7, [TABLE + ROW + 256]     ; v8
+    vaesenc     ymm8, ymm8, KEY_3                   ; v8 round 3
+    vaesenclast ymm0, ymm0, KEY_12                  ; v1 round 12
+    vpxor       ymm0, ymm0, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm0                 ; v1
+    vaesenc     ymm6, ymm6, KEY_7                   ; v7 round 7
+    vpxor       ymm0, ymm7, [TABLE + ROW + 288]     ; v9
+    vaesenc     ymm0, ymm0, KEY_3                   ; v9 round 3
+    vaesenclast ymm1, ymm1, KEY_12                  ; v2 round 12
+    vpxor       ymm1, ymm1, [SOURCE + 64]           ; v2
+    vmovdqu     [TARGET + 64], ymm1                 ; v2
+    vaesenc     ymm3, ymm3, KEY_8                   ; v4 round 8
+    vpxor       ymm1, ymm7, [TABLE + ROW + 320]     ; v10
+    vaesenc     ymm1, ymm1, KEY_3                   ; v10 round 3
+    vaesenclast ymm2, ymm2, KEY_12                  ; v3 round 12
+    vpxor       ymm2, ymm2, [SOURCE + 96]           ; v3
+    vmovdqu     [TARGET + 96], ymm2                 ; v3
+    vaesenc     ymm4, ymm4, KEY_8                   ; v5 round 8
+    vpxor       ymm2, ymm7, [TABLE + ROW + 352]     ; v11
+    vaesenc     ymm2, ymm2, KEY_3                   ; v11 round 3
+    vaesenc     ymm5, ymm5, KEY_8                   ; v6 round 8
+    vaesenc     ymm8, ymm8, KEY_4                   ; v8 round 4
+    vaesenc     ymm6, ymm6, KEY_8                   ; v7 round 8
+    vaesenc     ymm0, ymm0, KEY_4                   ; v9 round 4
+    vbroadcasti128 ymm9, [KEYS + 144]               ; key 9
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 9
+    prefetcht0  [SOURCE + 2368]
+    vaesenc     ymm1, ymm1, KEY_4                   ; v10 round 4
+    vaesenc     ymm4, ymm4, ymm9                    ; v5 round 9
+    vaesenc     ymm2, ymm2, KEY_4                   ; v11 round 4
+    vaesenc     ymm5, ymm5, ymm9                    ; v6 round 9
+    vbroadcasti128 ymm10, [KEYS + 80]               ; key 5
+    vaesenc     ymm8, ymm8, ymm10                   ; v8 round 5
+    vaesenc     ymm6, ymm6, ymm9                    ; v7 round 9
+    vaesenc     ymm0, ymm0, ymm10                   ; v9 round 5
+    vbroadcasti128 ymm9, [KEYS + 160]               ; key 10
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 10
+    vaesenc     ymm1, ymm1, ymm10                   ; v10 round 5
+    vaesenc     ymm4, ymm4, ymm9                    ; v5 round 10
+    vaesenc     ymm2, ymm2, ymm10                   ; v11 round 5
+    vaesenc     ymm5, ymm5, ymm9                    ; v6 round 10
+    vbroadcasti128 ymm10, [KEYS + 96]               ; key 6
+    vaesenc     ymm8, ymm8, ymm10                   ; v8 round 6
+    vaesenc     ymm6, ymm6, ymm9                    ; v7 round 10
+    vaesenc     ymm0, ymm0, ymm10                   ; v9 round 6
+    vbroadcasti128 ymm9, [KEYS + 176]               ; key 11
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 11
+    vaesenc     ymm1, ymm1, ymm10                   ; v10 round 6
+    vaesenc     ymm4, ymm4, ymm9                    ; v5 round 11
+    vaesenc     ymm2, ymm2, ymm10                   ; v11 round 6
+    vaesenc     ymm5, ymm5, ymm9                    ; v6 round 11
+    vaesenc     ymm8, ymm8, KEY_7                   ; v8 round 7
+    vaesenc     ymm6, ymm6, ymm9                    ; v7 round 11
+    vaesenc     ymm0, ymm0, KEY_7                   ; v9 round 7
+    vaesenclast ymm3, ymm3, KEY_12                  ; v4 round 12
+    vpxor       ymm3, ymm3, [SOURCE + 128]          ; v4
+    prefetcht0  [SOURCE + 2432]
+    vmovdqu     [TARGET + 128], ymm3                ; v4
+    vaesenc     ymm1, ymm1, KEY_7                   ; v10 round 7
+    vpxor       ymm3, ymm7, [TABLE + ROW + 384]     ; v12
+    vaesenc     ymm3, ymm3, KEY_3                   ; v12 round 3
+    vaesenclast ymm4, ymm4, KEY_12                  ; v5 round 12
+    vpxor       ymm4, ymm4, [SOURCE + 160]          ; v5
+    vmovdqu     [TARGET + 160], ymm4                ; v5
+    vaesenc     ymm2, ymm2, KEY_7                   ; v11 round 7
+    vpxor       ymm4, ymm7, [TABLE + ROW + 416]     ; v13
+    vaesenc     ymm4, ymm4, KEY_3                   ; v13 round 3
+    vaesenclast ymm5, ymm5, KEY_12                  ; v6 round 12
+    vpxor       ymm5, ymm5, [SOURCE + 192]          ; v6
+    vmovdqu     [TARGET + 192], ymm5                ; v6
+    vaesenc     ymm8, ymm8, KEY_8                   ; v8 round 8
+    vpxor       ymm5, ymm7, [TABLE + ROW + 448]     ; v14
+    vaesenc     ymm5, ymm5, KEY_3                   ; v14 round 3
+    vaesenclast ymm6, ymm6, KEY_12                  ; v7 round 12
+    vpxor       ymm6, ymm6, [SOURCE + 224]          ; v7
+    vmovdqu     [TARGET + 224], ymm6                ; v7
+    vaesenc     ymm0, ymm0, KEY_8                   ; v9 round 8
+    vpxor       ymm7, ymm7, [TABLE + ROW + 480]     ; v15
+    vaesenc     ymm7, ymm7, KEY_3                   ; v15 round 3
+    vaesenc     ymm1, ymm1, KEY_8                   ; v10 round 8
+    vaesenc     ymm3, ymm3, KEY_4                   ; v12 round 4
+    vaesenc     ymm2, ymm2, KEY_8                   ; v11 round 8
+    vaesenc     ymm4, ymm4, KEY_4                   ; v13 round 4
+    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 9
+    vaesenc     ymm5, ymm5, KEY_4                   ; v14 round 4
+    prefetcht0  [SOURCE + 2496]
+    vaesenc     ymm0, ymm0, ymm6                    ; v9 round 9
+    vaesenc     ymm7, ymm7, KEY_4                   ; v15 round 4
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 9
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesenc     ymm3, ymm3, ymm9                    ; v12 round 5
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 9
+    vaesenc     ymm4, ymm4, ymm9                    ; v13 round 5
+    vbroadcasti128 ymm6, [KEYS + 160]               ; key 10
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 10
+    vaesenc     ymm5, ymm5, ymm9                    ; v14 round 5
+    vaesenc     ymm0, ymm0, ymm6                    ; v9 round 10
+    vaesenc     ymm7, ymm7, ymm9                    ; v15 round 5
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 10
+    vbroadcasti128 ymm9, [KEYS + 96]                ; key 6
+    vaesenc     ymm3, ymm3, ymm9                    ; v12 round 6
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 10
+    vaesenc     ymm4, ymm4, ymm9                    ; v13 round 6
+    vbroadcasti128 ymm10, [KEYS + 176]              ; key 11
+    vaesenc     ymm8, ymm8, ymm10                   ; v8 round 11
+    vaesenc     ymm5, ymm5, ymm9                    ; v14 round 6
+    vaesenc     ymm0, ymm0, ymm10                   ; v9 round 11
+    vaesenc     ymm6, ymm7, ymm9                    ; v15 round 6
+    vaesenc     ymm1, ymm1, ymm10                   ; v10 round 11
+    vaesenc     ymm3, ymm3, KEY_7                   ; v12 round 7
+    vaesenc     ymm2, ymm2, ymm10                   ; v11 round 11
+    vaesenc     ymm4, ymm4, KEY_7                   ; v13 round 7
+    vaesenclast ymm8, ymm8, KEY_12                  ; v8 round 12
+    vpxor       ymm8, ymm8, [SOURCE + 256]          ; v8
+    vmovdqu     [TARGET + 256], ymm8                ; v8
+    vaesenc     ymm5, ymm5, KEY_7                   ; v14 round 7
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jae         .loop
+.loop_drain:
+    vaesenclast ymm0, ymm0, KEY_12                  ; v9 round 12
+    vpxor       ymm0, ymm0, [SOURCE - 224]          ; v9
+    vmovdqu     [TARGET - 224], ymm0                ; v9
+    vaesenc     ymm6, ymm6, KEY_7                   ; v15 round 7
+    vaesenclast ymm1, ymm1, KEY_12                  ; v10 round 12
+    vpxor       ymm1, ymm1, [SOURCE - 192]          ; v10
+    vmovdqu     [TARGET - 192], ymm1                ; v10
+    vaesenc     ymm3, ymm3, KEY_8                   ; v12 round 8
+    vaesenclast ymm2, ymm2, KEY_12                  ; v11 round 12
+    vpxor       ymm2, ymm2, [SOURCE - 160]          ; v11
+    vmovdqu     [TARGET - 160], ymm2                ; v11
+    vaesenc     ymm4, ymm4, KEY_8                   ; v13 round 8
+    vaesenc     ymm5, ymm5, KEY_8                   ; v14 round 8
+    vaesenc     ymm6, ymm6, KEY_8                   ; v15 round 8
+    vbroadcasti128 ymm9, [KEYS + 144]               ; key 9
+    vaesenc     ymm3, ymm3, ymm9                    ; v12 round 9
+    vaesenc     ymm4, ymm4, ymm9                    ; v13 round 9
+    vaesenc     ymm5, ymm5, ymm9                    ; v14 round 9
+    vaesenc     ymm6, ymm6, ymm9                    ; v15 round 9
+    vbroadcasti128 ymm9, [KEYS + 160]               ; key 10
+    vaesenc     ymm3, ymm3, ymm9                    ; v12 round 10
+    vaesenc     ymm4, ymm4, ymm9                    ; v13 round 10
+    vaesenc     ymm5, ymm5, ymm9                    ; v14 round 10
+    vaesenc     ymm6, ymm6, ymm9                    ; v15 round 10
+    vbroadcasti128 ymm9, [KEYS + 176]               ; key 11
+    vaesenc     ymm3, ymm3, ymm9                    ; v12 round 11
+    vaesenc     ymm4, ymm4, ymm9                    ; v13 round 11
+    vaesenc     ymm5, ymm5, ymm9                    ; v14 round 11
+    vaesenc     ymm6, ymm6, ymm9                    ; v15 round 11
+    vaesenclast ymm3, ymm3, KEY_12                  ; v12 round 12
+    vpxor       ymm3, ymm3, [SOURCE - 128]          ; v12
+    vmovdqu     [TARGET - 128], ymm3                ; v12
+    vaesenclast ymm4, ymm4, KEY_12                  ; v13 round 12
+    vpxor       ymm4, ymm4, [SOURCE - 96]           ; v13
+    vmovdqu     [TARGET - 96], ymm4                 ; v13
+    vaesenclast ymm5, ymm5, KEY_12                  ; v14 round 12
+    vpxor       ymm5, ymm5, [SOURCE - 64]           ; v14
+    vmovdqu     [TARGET - 64], ymm5                 ; v14
+    vaesenclast ymm6, ymm6, KEY_12                  ; v15 round 12
+    vpxor       ymm6, ymm6, [SOURCE - 32]           ; v15
+    vmovdqu     [TARGET - 32], ymm6                 ; v15
+.rest:
+.tail_8:
+    cmp         COUNT, 16
+    jb          .tail_8_end
     vbroadcasti128 ymm0, [STATE + PAGE + 64]        ; v0
     vpxor       ymm1, ymm0, [TABLE + ROW]           ; v0
     vaesenc     ymm1, ymm1, KEY_3                   ; v0 round 3
@@ -2934,105 +3623,111 @@ KERNEL_BEGIN aesni_ctr_cached_192_vaes256, vex
     vaesenc     ymm3, ymm3, KEY_3                   ; v2 round 3
     vpxor       ymm4, ymm0, [TABLE + ROW + 96]      ; v3
     vaesenc     ymm4, ymm4, KEY_3                   ; v3 round 3
-    vpxor       ymm5, ymm0, [TABLE + ROW + 128]     ; v4
-    vaesenc     ymm5, ymm5, KEY_3                   ; v4 round 3
-    vpxor       ymm6, ymm0, [TABLE + ROW + 160]     ; v5
-    vaesenc     ymm6, ymm6, KEY_3                   ; v5 round 3
-    vpxor       ymm7, ymm0, [TABLE + ROW + 192]     ; v6
-    vaesenc     ymm7, ymm7, KEY_3                   ; v6 round 3
-    vpxor       ymm0, ymm0, [TABLE + ROW + 224]     ; v7
-    vaesenc     ymm0, ymm0, KEY_3                   ; v7 round 3
     vaesenc     ymm1, ymm1, KEY_4                   ; v0 round 4
     vaesenc     ymm2, ymm2, KEY_4                   ; v1 round 4
     vaesenc     ymm3, ymm3, KEY_4                   ; v2 round 4
     vaesenc     ymm4, ymm4, KEY_4                   ; v3 round 4
-    vaesenc     ymm5, ymm5, KEY_4                   ; v4 round 4
-    vaesenc     ymm6, ymm6, KEY_4                   ; v5 round 4
-    vaesenc     ymm7, ymm7, KEY_4                   ; v6 round 4
-    vaesenc     ymm0, ymm0, KEY_4                   ; v7 round 4
-    vaesenc     ymm1, ymm1, KEY_5                   ; v0 round 5
-    vaesenc     ymm2, ymm2, KEY_5                   ; v1 round 5
-    vaesenc     ymm3, ymm3, KEY_5                   ; v2 round 5
-    vaesenc     ymm4, ymm4, KEY_5                   ; v3 round 5
-    vaesenc     ymm5, ymm5, KEY_5                   ; v4 round 5
-    vaesenc     ymm6, ymm6, KEY_5                   ; v5 round 5
-    vaesenc     ymm7, ymm7, KEY_5                   ; v6 round 5
-    vaesenc     ymm0, ymm0, KEY_5                   ; v7 round 5
-    vaesenc     ymm1, ymm1, KEY_6                   ; v0 round 6
-    vaesenc     ymm2, ymm2, KEY_6                   ; v1 round 6
-    vaesenc     ymm3, ymm3, KEY_6                   ; v2 round 6
-    vaesenc     ymm4, ymm4, KEY_6                   ; v3 round 6
-    vaesenc     ymm5, ymm5, KEY_6                   ; v4 round 6
-    vaesenc     ymm6, ymm6, KEY_6                   ; v5 round 6
-    vaesenc     ymm7, ymm7, KEY_6                   ; v6 round 6
-    vaesenc     ymm0, ymm0, KEY_6                   ; v7 round 6
+    vbroadcasti128 ymm5, [KEYS + 80]                ; key 5
+    vaesenc     ymm1, ymm1, ymm5                    ; v0 round 5
+    vaesenc     ymm2, ymm2, ymm5                    ; v1 round 5
+    vaesenc     ymm3, ymm3, ymm5                    ; v2 round 5
+    vaesenc     ymm4, ymm4, ymm5                    ; v3 round 5
+    vbroadcasti128 ymm5, [KEYS + 96]                ; key 6
+    vaesenc     ymm1, ymm1, ymm5                    ; v0 round 6
+    vaesenc     ymm2, ymm2, ymm5                    ; v1 round 6
+    vaesenc     ymm3, ymm3, ymm5                    ; v2 round 6
+    vaesenc     ymm4, ymm4, ymm5                    ; v3 round 6
     vaesenc     ymm1, ymm1, KEY_7                   ; v0 round 7
     vaesenc     ymm2, ymm2, KEY_7                   ; v1 round 7
     vaesenc     ymm3, ymm3, KEY_7                   ; v2 round 7
+    vpxor       ymm5, ymm0, [TABLE + ROW + 128]     ; v4
+    vaesenc     ymm5, ymm5, KEY_3                   ; v4 round 3
     vaesenc     ymm4, ymm4, KEY_7                   ; v3 round 7
-    vaesenc     ymm5, ymm5, KEY_7                   ; v4 round 7
-    vaesenc     ymm6, ymm6, KEY_7                   ; v5 round 7
-    vaesenc     ymm7, ymm7, KEY_7                   ; v6 round 7
-    vaesenc     ymm0, ymm0, KEY_7                   ; v7 round 7
+    vpxor       ymm6, ymm0, [TABLE + ROW + 160]     ; v5
+    vaesenc     ymm6, ymm6, KEY_3                   ; v5 round 3
     vaesenc     ymm1, ymm1, KEY_8                   ; v0 round 8
+    vpxor       ymm7, ymm0, [TABLE + ROW + 192]     ; v6
+    vaesenc     ymm7, ymm7, KEY_3                   ; v6 round 3
     vaesenc     ymm2, ymm2, KEY_8                   ; v1 round 8
+    vpxor       ymm0, ymm0, [TABLE + ROW + 224]     ; v7
+    vaesenc     ymm0, ymm0, KEY_3                   ; v7 round 3
     vaesenc     ymm3, ymm3, KEY_8                   ; v2 round 8
+    vaesenc     ymm5, ymm5, KEY_4                   ; v4 round 4
     vaesenc     ymm4, ymm4, KEY_8                   ; v3 round 8
+    vaesenc     ymm6, ymm6, KEY_4                   ; v5 round 4
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesenc     ymm1, ymm1, ymm8                    ; v0 round 9
+    vaesenc     ymm7, ymm7, KEY_4                   ; v6 round 4
+    vaesenc     ymm2, ymm2, ymm8                    ; v1 round 9
+    vaesenc     ymm0, ymm0, KEY_4                   ; v7 round 4
+    vaesenc     ymm3, ymm3, ymm8                    ; v2 round 9
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesenc     ymm5, ymm5, ymm9                    ; v4 round 5
+    vaesenc     ymm4, ymm4, ymm8                    ; v3 round 9
+    vaesenc     ymm6, ymm6, ymm9                    ; v5 round 5
+    vbroadcasti128 ymm8, [KEYS + 160]               ; key 10
+    vaesenc     ymm1, ymm1, ymm8                    ; v0 round 10
+    vaesenc     ymm7, ymm7, ymm9                    ; v6 round 5
+    vaesenc     ymm2, ymm2, ymm8                    ; v1 round 10
+    vaesenc     ymm0, ymm0, ymm9                    ; v7 round 5
+    vaesenc     ymm3, ymm3, ymm8                    ; v2 round 10
+    vbroadcasti128 ymm9, [KEYS + 96]                ; key 6
+    vaesenc     ymm5, ymm5, ymm9                    ; v4 round 6
+    vaesenc     ymm4, ymm4, ymm8                    ; v3 round 10
+    vaesenc     ymm6, ymm6, ymm9                    ; v5 round 6
+    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
+    vaesenc     ymm1, ymm1, ymm8                    ; v0 round 11
+    vaesenc     ymm7, ymm7, ymm9                    ; v6 round 6
+    vaesenc     ymm2, ymm2, ymm8                    ; v1 round 11
+    vaesenc     ymm0, ymm0, ymm9                    ; v7 round 6
+    vaesenc     ymm3, ymm3, ymm8                    ; v2 round 11
+    vaesenc     ymm5, ymm5, KEY_7                   ; v4 round 7
+    vaesenc     ymm4, ymm4, ymm8                    ; v3 round 11
+    vaesenc     ymm6, ymm6, KEY_7                   ; v5 round 7
+    vaesenclast ymm1, ymm1, KEY_12                  ; v0 round 12
+    vpxor       ymm1, ymm1, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm1                      ; v0
+    vaesenc     ymm7, ymm7, KEY_7                   ; v6 round 7
+    vaesenclast ymm2, ymm2, KEY_12                  ; v1 round 12
+    vpxor       ymm2, ymm2, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm2                 ; v1
+    vaesenc     ymm0, ymm0, KEY_7                   ; v7 round 7
+    vaesenclast ymm3, ymm3, KEY_12                  ; v2 round 12
+    vpxor       ymm3, ymm3, [SOURCE + 64]           ; v2
+    vmovdqu     [TARGET + 64], ymm3                 ; v2
     vaesenc     ymm5, ymm5, KEY_8                   ; v4 round 8
+    vaesenclast ymm4, ymm4, KEY_12                  ; v3 round 12
+    vpxor       ymm4, ymm4, [SOURCE + 96]           ; v3
+    vmovdqu     [TARGET + 96], ymm4                 ; v3
     vaesenc     ymm6, ymm6, KEY_8                   ; v5 round 8
     vaesenc     ymm7, ymm7, KEY_8                   ; v6 round 8
     vaesenc     ymm0, ymm0, KEY_8                   ; v7 round 8
-    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
-    vaesenc     ymm1, ymm1, ymm8                    ; v0 round 9
-    vaesenc     ymm2, ymm2, ymm8                    ; v1 round 9
-    vaesenc     ymm3, ymm3, ymm8                    ; v2 round 9
-    vaesenc     ymm4, ymm4, ymm8                    ; v3 round 9
-    vaesenc     ymm5, ymm5, ymm8                    ; v4 round 9
-    vaesenc     ymm6, ymm6, ymm8                    ; v5 round 9
-    vaesenc     ymm7, ymm7, ymm8                    ; v6 round 9
-    vaesenc     ymm0, ymm0, ymm8                    ; v7 round 9
-    vbroadcasti128 ymm8, [KEYS + 160]               ; key 10
-    vaesenc     ymm1, ymm1, ymm8                    ; v0 round 10
-    vaesenc     ymm2, ymm2, ymm8                    ; v1 round 10
-    vaesenc     ymm3, ymm3, ymm8                    ; v2 round 10
-    vaesenc     ymm4, ymm4, ymm8                    ; v3 round 10
-    vaesenc     ymm5, ymm5, ymm8                    ; v4 round 10
-    vaesenc     ymm6, ymm6, ymm8                    ; v5 round 10
-    vaesenc     ymm7, ymm7, ymm8                    ; v6 round 10
-    vaesenc     ymm0, ymm0, ymm8                    ; v7 round 10
-    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
-    vaesenc     ymm1, ymm1, ymm8                    ; v0 round 11
-    vaesenc     ymm2, ymm2, ymm8                    ; v1 round 11
-    vaesenc     ymm3, ymm3, ymm8                    ; v2 round 11
-    vaesenc     ymm4, ymm4, ymm8                    ; v3 round 11
-    vaesenc     ymm5, ymm5, ymm8                    ; v4 round 11
-    vaesenc     ymm6, ymm6, ymm8                    ; v5 round 11
-    vaesenc     ymm7, ymm7, ymm8                    ; v6 round 11
-    vaesenc     ymm0, ymm0, ymm8                    ; v7 round 11
-    vbroadcasti128 ymm8, [KEYS + 192]               ; key 12
-    vpxor       ymm9, ymm8, [SOURCE]                ; v0
-    vaesenclast ymm1, ymm1, ymm9                    ; v0 round 12
-    vmovdqu     [TARGET], ymm1                      ; v0
-    vpxor       ymm1, ymm8, [SOURCE + 32]           ; v1
-    vaesenclast ymm2, ymm2, ymm1                    ; v1 round 12
-    vmovdqu     [TARGET + 32], ymm2                 ; v1
-    vpxor       ymm1, ymm8, [SOURCE + 64]           ; v2
-    vaesenclast ymm3, ymm3, ymm1                    ; v2 round 12
-    vmovdqu     [TARGET + 64], ymm3                 ; v2
-    vpxor       ymm1, ymm8, [SOURCE + 96]           ; v3
-    vaesenclast ymm4, ymm4, ymm1                    ; v3 round 12
-    vmovdqu     [TARGET + 96], ymm4                 ; v3
-    vpxor       ymm1, ymm8, [SOURCE + 128]          ; v4
-    vaesenclast ymm5, ymm5, ymm1                    ; v4 round 12
+    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
+    vaesenc     ymm5, ymm5, ymm1                    ; v4 round 9
+    vaesenc     ymm6, ymm6, ymm1                    ; v5 round 9
+    vaesenc     ymm7, ymm7, ymm1                    ; v6 round 9
+    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 9
+    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
+    vaesenc     ymm5, ymm5, ymm1                    ; v4 round 10
+    vaesenc     ymm6, ymm6, ymm1                    ; v5 round 10
+    vaesenc     ymm7, ymm7, ymm1                    ; v6 round 10
+    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 10
+    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
+    vaesenc     ymm5, ymm5, ymm1                    ; v4 round 11
+    vaesenc     ymm6, ymm6, ymm1                    ; v5 round 11
+    vaesenc     ymm7, ymm7, ymm1                    ; v6 round 11
+    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 11
+    vaesenclast ymm5, ymm5, KEY_12                  ; v4 round 12
+    vpxor       ymm5, ymm5, [SOURCE + 128]          ; v4
     vmovdqu     [TARGET + 128], ymm5                ; v4
-    vpxor       ymm1, ymm8, [SOURCE + 160]          ; v5
-    vaesenclast ymm6, ymm6, ymm1                    ; v5 round 12
+    vaesenclast ymm6, ymm6, KEY_12                  ; v5 round 12
+    vpxor       ymm6, ymm6, [SOURCE + 160]          ; v5
     vmovdqu     [TARGET + 160], ymm6                ; v5
-    vpxor       ymm1, ymm8, [SOURCE + 192]          ; v6
-    vaesenclast ymm7, ymm7, ymm1                    ; v6 round 12
+    vaesenclast ymm7, ymm7, KEY_12                  ; v6 round 12
+    vpxor       ymm7, ymm7, [SOURCE + 192]          ; v6
     vmovdqu     [TARGET + 192], ymm7                ; v6
-    vpxor       ymm1, ymm8, [SOURCE + 224]          ; v7
-    vaesenclast ymm0, ymm0, ymm1                    ; v7 round 12
+    vaesenclast ymm0, ymm0, KEY_12                  ; v7 round 12
+    vpxor       ymm0, ymm0, [SOURCE + 224]          ; v7
     vmovdqu     [TARGET + 224], ymm0                ; v7
     add         SOURCE, 256
     add         TARGET, 256
@@ -3043,9 +3738,7 @@ KERNEL_BEGIN aesni_ctr_cached_192_vaes256, vex
     sub         PAGE, ROW
     shr         PAGE, 8
     sub         COUNT, 16
-    cmp         COUNT, 16
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
@@ -3062,14 +3755,16 @@ KERNEL_BEGIN aesni_ctr_cached_192_vaes256, vex
     vaesenc     ymm2, ymm2, KEY_4                   ; v1 round 4
     vaesenc     ymm3, ymm3, KEY_4                   ; v2 round 4
     vaesenc     ymm0, ymm0, KEY_4                   ; v3 round 4
-    vaesenc     ymm1, ymm1, KEY_5                   ; v0 round 5
-    vaesenc     ymm2, ymm2, KEY_5                   ; v1 round 5
-    vaesenc     ymm3, ymm3, KEY_5                   ; v2 round 5
-    vaesenc     ymm0, ymm0, KEY_5                   ; v3 round 5
-    vaesenc     ymm1, ymm1, KEY_6                   ; v0 round 6
-    vaesenc     ymm2, ymm2, KEY_6                   ; v1 round 6
-    vaesenc     ymm3, ymm3, KEY_6                   ; v2 round 6
-    vaesenc     ymm0, ymm0, KEY_6                   ; v3 round 6
+    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
+    vaesenc     ymm1, ymm1, ymm4                    ; v0 round 5
+    vaesenc     ymm2, ymm2, ymm4                    ; v1 round 5
+    vaesenc     ymm3, ymm3, ymm4                    ; v2 round 5
+    vaesenc     ymm0, ymm0, ymm4                    ; v3 round 5
+    vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
+    vaesenc     ymm1, ymm1, ymm4                    ; v0 round 6
+    vaesenc     ymm2, ymm2, ymm4                    ; v1 round 6
+    vaesenc     ymm3, ymm3, ymm4                    ; v2 round 6
+    vaesenc     ymm0, ymm0, ymm4                    ; v3 round 6
     vaesenc     ymm1, ymm1, KEY_7                   ; v0 round 7
     vaesenc     ymm2, ymm2, KEY_7                   ; v1 round 7
     vaesenc     ymm3, ymm3, KEY_7                   ; v2 round 7
@@ -3093,18 +3788,17 @@ KERNEL_BEGIN aesni_ctr_cached_192_vaes256, vex
     vaesenc     ymm2, ymm2, ymm4                    ; v1 round 11
     vaesenc     ymm3, ymm3, ymm4                    ; v2 round 11
     vaesenc     ymm0, ymm0, ymm4                    ; v3 round 11
-    vbroadcasti128 ymm4, [KEYS + 192]               ; key 12
-    vpxor       ymm5, ymm4, [SOURCE]                ; v0
-    vaesenclast ymm1, ymm1, ymm5                    ; v0 round 12
+    vaesenclast ymm1, ymm1, KEY_12                  ; v0 round 12
+    vpxor       ymm1, ymm1, [SOURCE]                ; v0
     vmovdqu     [TARGET], ymm1                      ; v0
-    vpxor       ymm1, ymm4, [SOURCE + 32]           ; v1
-    vaesenclast ymm2, ymm2, ymm1                    ; v1 round 12
+    vaesenclast ymm2, ymm2, KEY_12                  ; v1 round 12
+    vpxor       ymm2, ymm2, [SOURCE + 32]           ; v1
     vmovdqu     [TARGET + 32], ymm2                 ; v1
-    vpxor       ymm1, ymm4, [SOURCE + 64]           ; v2
-    vaesenclast ymm3, ymm3, ymm1                    ; v2 round 12
+    vaesenclast ymm3, ymm3, KEY_12                  ; v2 round 12
+    vpxor       ymm3, ymm3, [SOURCE + 64]           ; v2
     vmovdqu     [TARGET + 64], ymm3                 ; v2
-    vpxor       ymm1, ymm4, [SOURCE + 96]           ; v3
-    vaesenclast ymm0, ymm0, ymm1                    ; v3 round 12
+    vaesenclast ymm0, ymm0, KEY_12                  ; v3 round 12
+    vpxor       ymm0, ymm0, [SOURCE + 96]           ; v3
     vmovdqu     [TARGET + 96], ymm0                 ; v3
     add         SOURCE, 128
     add         TARGET, 128
@@ -3126,10 +3820,12 @@ KERNEL_BEGIN aesni_ctr_cached_192_vaes256, vex
     vaesenc     ymm0, ymm0, KEY_3                   ; v1 round 3
     vaesenc     ymm1, ymm1, KEY_4                   ; v0 round 4
     vaesenc     ymm0, ymm0, KEY_4                   ; v1 round 4
-    vaesenc     ymm1, ymm1, KEY_5                   ; v0 round 5
-    vaesenc     ymm0, ymm0, KEY_5                   ; v1 round 5
-    vaesenc     ymm1, ymm1, KEY_6                   ; v0 round 6
-    vaesenc     ymm0, ymm0, KEY_6                   ; v1 round 6
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 5
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 round 5
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 6
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 round 6
     vaesenc     ymm1, ymm1, KEY_7                   ; v0 round 7
     vaesenc     ymm0, ymm0, KEY_7                   ; v1 round 7
     vaesenc     ymm1, ymm1, KEY_8                   ; v0 round 8
@@ -3143,12 +3839,11 @@ KERNEL_BEGIN aesni_ctr_cached_192_vaes256, vex
     vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
     vaesenc     ymm1, ymm1, ymm2                    ; v0 round 11
     vaesenc     ymm0, ymm0, ymm2                    ; v1 round 11
-    vbroadcasti128 ymm2, [KEYS + 192]               ; key 12
-    vpxor       ymm3, ymm2, [SOURCE]                ; v0
-    vaesenclast ymm1, ymm1, ymm3                    ; v0 round 12
+    vaesenclast ymm1, ymm1, KEY_12                  ; v0 round 12
+    vpxor       ymm1, ymm1, [SOURCE]                ; v0
     vmovdqu     [TARGET], ymm1                      ; v0
-    vpxor       ymm1, ymm2, [SOURCE + 32]           ; v1
-    vaesenclast ymm0, ymm0, ymm1                    ; v1 round 12
+    vaesenclast ymm0, ymm0, KEY_12                  ; v1 round 12
+    vpxor       ymm0, ymm0, [SOURCE + 32]           ; v1
     vmovdqu     [TARGET + 32], ymm0                 ; v1
     add         SOURCE, 64
     add         TARGET, 64
@@ -3167,8 +3862,10 @@ KERNEL_BEGIN aesni_ctr_cached_192_vaes256, vex
     vpxor       ymm0, ymm0, [TABLE + ROW]
     vaesenc     ymm0, ymm0, KEY_3                   ; round 3
     vaesenc     ymm0, ymm0, KEY_4                   ; round 4
-    vaesenc     ymm0, ymm0, KEY_5                   ; round 5
-    vaesenc     ymm0, ymm0, KEY_6                   ; round 6
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm1                    ; round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm1                    ; round 6
     vaesenc     ymm0, ymm0, KEY_7                   ; round 7
     vaesenc     ymm0, ymm0, KEY_8                   ; round 8
     vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
@@ -3177,9 +3874,8 @@ KERNEL_BEGIN aesni_ctr_cached_192_vaes256, vex
     vaesenc     ymm0, ymm0, ymm1                    ; round 10
     vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
     vaesenc     ymm0, ymm0, ymm1                    ; round 11
-    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
-    vpxor       ymm1, ymm1, [SOURCE]
-    vaesenclast ymm0, ymm0, ymm1                    ; round 12
+    vaesenclast ymm0, ymm0, KEY_12                  ; round 12
+    vpxor       ymm0, ymm0, [SOURCE]
     vmovdqu     [TARGET], ymm0
     add         SOURCE, 32
     add         TARGET, 32
@@ -3208,9 +3904,8 @@ KERNEL_BEGIN aesni_ctr_cached_192_vaes256, vex
     vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
     vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
     vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
-    vmovdqu     xmm1, [KEYS + 192]                  ; key 12
-    vpxor       xmm1, xmm1, [SOURCE]
-    vaesenclast xmm0, xmm0, xmm1                    ; round 12
+    vaesenclast xmm0, xmm0, [KEYS + 192]            ; round 12
+    vpxor       xmm0, xmm0, [SOURCE]
     vmovdqu     [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16

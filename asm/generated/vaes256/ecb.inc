@@ -2,638 +2,8 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; ECB: out[i] = E(in[i]).
-; 12 vector(s) a turn, 2 stage(s), 2 key(s) and constant(s) in registers.
-KERNEL_BEGIN aesni_ecb_encrypt_128_vaes256, vex
-    cmp         COUNT, 2
-    jb          .blocks
-%define KEY_0 ymm15
-%define KEY_6 ymm14
-    vbroadcasti128 KEY_0, [KEYS]
-    vbroadcasti128 KEY_6, [KEYS + 96]
-    cmp         COUNT, 24
-    jb          .rest
-    ; Fill the pipeline.
-    vpxor       ymm8, KEY_0, [SOURCE]               ; v0
-    vbroadcasti128 ymm9, [KEYS + 16]                ; key 1
-    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 1
-    vpxor       ymm10, KEY_0, [SOURCE + 32]         ; v1
-    vaesenc     ymm10, ymm10, ymm9                  ; v1 round 1
-    vpxor       ymm11, KEY_0, [SOURCE + 64]         ; v2
-    vaesenc     ymm11, ymm11, ymm9                  ; v2 round 1
-    vpxor       ymm13, KEY_0, [SOURCE + 96]         ; v3
-    vaesenc     ymm13, ymm13, ymm9                  ; v3 round 1
-    vpxor       ymm0, KEY_0, [SOURCE + 128]         ; v4
-    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 1
-    vpxor       ymm1, KEY_0, [SOURCE + 160]         ; v5
-    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 1
-    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
-    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 2
-    vaesenc     ymm10, ymm10, ymm9                  ; v1 round 2
-    vaesenc     ymm11, ymm11, ymm9                  ; v2 round 2
-    vaesenc     ymm13, ymm13, ymm9                  ; v3 round 2
-    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 2
-    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 2
-    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
-    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 3
-    vaesenc     ymm10, ymm10, ymm9                  ; v1 round 3
-    vaesenc     ymm11, ymm11, ymm9                  ; v2 round 3
-    vaesenc     ymm13, ymm13, ymm9                  ; v3 round 3
-    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 3
-    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 3
-    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
-    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 4
-    vaesenc     ymm10, ymm10, ymm9                  ; v1 round 4
-    vaesenc     ymm11, ymm11, ymm9                  ; v2 round 4
-    vaesenc     ymm13, ymm13, ymm9                  ; v3 round 4
-    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 4
-    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 4
-    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
-    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 5
-    vaesenc     ymm10, ymm10, ymm9                  ; v1 round 5
-    vaesenc     ymm11, ymm11, ymm9                  ; v2 round 5
-    vaesenc     ymm13, ymm13, ymm9                  ; v3 round 5
-    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 5
-    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 5
-    vaesenc     ymm8, ymm8, KEY_6                   ; v0 round 6
-    vaesenc     ymm10, ymm10, KEY_6                 ; v1 round 6
-    vaesenc     ymm11, ymm11, KEY_6                 ; v2 round 6
-    vaesenc     ymm13, ymm13, KEY_6                 ; v3 round 6
-    vpxor       ymm2, KEY_0, [SOURCE + 192]         ; v6
-    vaesenc     ymm0, ymm0, KEY_6                   ; v4 round 6
-    vbroadcasti128 ymm9, [KEYS + 16]                ; key 1
-    vaesenc     ymm2, ymm2, ymm9                    ; v6 round 1
-    vpxor       ymm3, KEY_0, [SOURCE + 224]         ; v7
-    vaesenc     ymm1, ymm1, KEY_6                   ; v5 round 6
-    vaesenc     ymm3, ymm3, ymm9                    ; v7 round 1
-    vpxor       ymm4, KEY_0, [SOURCE + 256]         ; v8
-    vbroadcasti128 ymm12, [KEYS + 112]              ; key 7
-    vaesenc     ymm8, ymm8, ymm12                   ; v0 round 7
-    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 1
-    vpxor       ymm5, KEY_0, [SOURCE + 288]         ; v9
-    vaesenc     ymm10, ymm10, ymm12                 ; v1 round 7
-    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 1
-    vpxor       ymm6, KEY_0, [SOURCE + 320]         ; v10
-    vaesenc     ymm11, ymm11, ymm12                 ; v2 round 7
-    vaesenc     ymm6, ymm6, ymm9                    ; v10 round 1
-    vpxor       ymm7, KEY_0, [SOURCE + 352]         ; v11
-    vaesenc     ymm13, ymm13, ymm12                 ; v3 round 7
-    vaesenc     ymm7, ymm7, ymm9                    ; v11 round 1
-    vaesenc     ymm0, ymm0, ymm12                   ; v4 round 7
-    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
-    vaesenc     ymm2, ymm2, ymm9                    ; v6 round 2
-    vaesenc     ymm1, ymm1, ymm12                   ; v5 round 7
-    vaesenc     ymm3, ymm3, ymm9                    ; v7 round 2
-    vbroadcasti128 ymm12, [KEYS + 128]              ; key 8
-    vaesenc     ymm8, ymm8, ymm12                   ; v0 round 8
-    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 2
-    vaesenc     ymm10, ymm10, ymm12                 ; v1 round 8
-    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 2
-    vaesenc     ymm11, ymm11, ymm12                 ; v2 round 8
-    vaesenc     ymm6, ymm6, ymm9                    ; v10 round 2
-    vaesenc     ymm13, ymm13, ymm12                 ; v3 round 8
-    vaesenc     ymm7, ymm7, ymm9                    ; v11 round 2
-    vaesenc     ymm0, ymm0, ymm12                   ; v4 round 8
-    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
-    vaesenc     ymm2, ymm2, ymm9                    ; v6 round 3
-    vaesenc     ymm1, ymm1, ymm12                   ; v5 round 8
-    vaesenc     ymm3, ymm3, ymm9                    ; v7 round 3
-    vbroadcasti128 ymm12, [KEYS + 144]              ; key 9
-    vaesenc     ymm8, ymm8, ymm12                   ; v0 round 9
-    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 3
-    vaesenc     ymm10, ymm10, ymm12                 ; v1 round 9
-    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 3
-    vaesenc     ymm11, ymm11, ymm12                 ; v2 round 9
-    vaesenc     ymm6, ymm6, ymm9                    ; v10 round 3
-    vaesenc     ymm13, ymm13, ymm12                 ; v3 round 9
-    vaesenc     ymm7, ymm7, ymm9                    ; v11 round 3
-    vaesenc     ymm0, ymm0, ymm12                   ; v4 round 9
-    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
-    vaesenc     ymm2, ymm2, ymm9                    ; v6 round 4
-    vaesenc     ymm1, ymm1, ymm12                   ; v5 round 9
-    vaesenc     ymm3, ymm3, ymm9                    ; v7 round 4
-    vbroadcasti128 ymm12, [KEYS + 160]              ; key 10
-    vaesenclast ymm8, ymm8, ymm12                   ; v0 round 10
-    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 4
-    vaesenclast ymm10, ymm10, ymm12                 ; v1 round 10
-    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 4
-    vaesenclast ymm11, ymm11, ymm12                 ; v2 round 10
-    vaesenc     ymm6, ymm6, ymm9                    ; v10 round 4
-    vaesenclast ymm13, ymm13, ymm12                 ; v3 round 10
-    vaesenc     ymm7, ymm7, ymm9                    ; v11 round 4
-    vaesenclast ymm0, ymm0, ymm12                   ; v4 round 10
-    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
-    vaesenc     ymm2, ymm2, ymm9                    ; v6 round 5
-    vaesenclast ymm1, ymm1, ymm12                   ; v5 round 10
-    vaesenc     ymm3, ymm3, ymm9                    ; v7 round 5
-    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 5
-    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 5
-    vaesenc     ymm6, ymm6, ymm9                    ; v10 round 5
-    vaesenc     ymm7, ymm7, ymm9                    ; v11 round 5
-    vaesenc     ymm2, ymm2, KEY_6                   ; v6 round 6
-    vmovdqu     [TARGET], ymm8                      ; v0
-    vaesenc     ymm3, ymm3, KEY_6                   ; v7 round 6
-    vmovdqu     [TARGET + 32], ymm10                ; v1
-    vaesenc     ymm4, ymm4, KEY_6                   ; v8 round 6
-    vmovdqu     [TARGET + 64], ymm11                ; v2
-    vaesenc     ymm5, ymm5, KEY_6                   ; v9 round 6
-    vmovdqu     [TARGET + 96], ymm13                ; v3
-    add         SOURCE, 384
-    add         TARGET, 384
-    sub         COUNT, 24
-    cmp         COUNT, 24
-    jb          .loop_drain
-    align       64
-.loop:
-    vpxor       ymm8, KEY_0, [SOURCE]               ; v0
-    vaesenc     ymm6, ymm6, KEY_6                   ; v10 round 6
-    vmovdqu     [TARGET - 256], ymm0                ; v4
-    vbroadcasti128 ymm9, [KEYS + 16]                ; key 1
-    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 1
-    vpxor       ymm10, KEY_0, [SOURCE + 32]         ; v1
-    vaesenc     ymm7, ymm7, KEY_6                   ; v11 round 6
-    vmovdqu     [TARGET - 224], ymm1                ; v5
-    vaesenc     ymm10, ymm10, ymm9                  ; v1 round 1
-    vpxor       ymm11, KEY_0, [SOURCE + 64]         ; v2
-    vbroadcasti128 ymm12, [KEYS + 112]              ; key 7
-    vaesenc     ymm2, ymm2, ymm12                   ; v6 round 7
-    vaesenc     ymm11, ymm11, ymm9                  ; v2 round 1
-    vpxor       ymm13, KEY_0, [SOURCE + 96]         ; v3
-    vaesenc     ymm3, ymm3, ymm12                   ; v7 round 7
-    vaesenc     ymm13, ymm13, ymm9                  ; v3 round 1
-    vpxor       ymm0, KEY_0, [SOURCE + 128]         ; v4
-    vaesenc     ymm4, ymm4, ymm12                   ; v8 round 7
-    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 1
-    vpxor       ymm1, KEY_0, [SOURCE + 160]         ; v5
-    vaesenc     ymm5, ymm5, ymm12                   ; v9 round 7
-    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 1
-    vaesenc     ymm6, ymm6, ymm12                   ; v10 round 7
-    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
-    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 2
-    vaesenc     ymm7, ymm7, ymm12                   ; v11 round 7
-    vaesenc     ymm10, ymm10, ymm9                  ; v1 round 2
-    vbroadcasti128 ymm12, [KEYS + 128]              ; key 8
-    vaesenc     ymm2, ymm2, ymm12                   ; v6 round 8
-    vaesenc     ymm11, ymm11, ymm9                  ; v2 round 2
-    vaesenc     ymm3, ymm3, ymm12                   ; v7 round 8
-    vaesenc     ymm13, ymm13, ymm9                  ; v3 round 2
-    vaesenc     ymm4, ymm4, ymm12                   ; v8 round 8
-    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 2
-    vaesenc     ymm5, ymm5, ymm12                   ; v9 round 8
-    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 2
-    vaesenc     ymm6, ymm6, ymm12                   ; v10 round 8
-    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
-    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 3
-    vaesenc     ymm7, ymm7, ymm12                   ; v11 round 8
-    vaesenc     ymm10, ymm10, ymm9                  ; v1 round 3
-    vbroadcasti128 ymm12, [KEYS + 144]              ; key 9
-    vaesenc     ymm2, ymm2, ymm12                   ; v6 round 9
-    vaesenc     ymm11, ymm11, ymm9                  ; v2 round 3
-    vaesenc     ymm3, ymm3, ymm12                   ; v7 round 9
-    vaesenc     ymm13, ymm13, ymm9                  ; v3 round 3
-    vaesenc     ymm4, ymm4, ymm12                   ; v8 round 9
-    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 3
-    vaesenc     ymm5, ymm5, ymm12                   ; v9 round 9
-    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 3
-    vaesenc     ymm6, ymm6, ymm12                   ; v10 round 9
-    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
-    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 4
-    vaesenc     ymm7, ymm7, ymm12                   ; v11 round 9
-    vaesenc     ymm10, ymm10, ymm9                  ; v1 round 4
-    vbroadcasti128 ymm12, [KEYS + 160]              ; key 10
-    vaesenclast ymm2, ymm2, ymm12                   ; v6 round 10
-    vaesenc     ymm11, ymm11, ymm9                  ; v2 round 4
-    vaesenclast ymm3, ymm3, ymm12                   ; v7 round 10
-    vaesenc     ymm13, ymm13, ymm9                  ; v3 round 4
-    vaesenclast ymm4, ymm4, ymm12                   ; v8 round 10
-    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 4
-    vaesenclast ymm5, ymm5, ymm12                   ; v9 round 10
-    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 4
-    vaesenclast ymm6, ymm6, ymm12                   ; v10 round 10
-    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
-    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 5
-    vaesenclast ymm7, ymm7, ymm12                   ; v11 round 10
-    vaesenc     ymm10, ymm10, ymm9                  ; v1 round 5
-    vaesenc     ymm11, ymm11, ymm9                  ; v2 round 5
-    vaesenc     ymm13, ymm13, ymm9                  ; v3 round 5
-    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 5
-    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 5
-    vaesenc     ymm8, ymm8, KEY_6                   ; v0 round 6
-    vmovdqu     [TARGET - 192], ymm2                ; v6
-    vaesenc     ymm10, ymm10, KEY_6                 ; v1 round 6
-    vmovdqu     [TARGET - 160], ymm3                ; v7
-    vaesenc     ymm11, ymm11, KEY_6                 ; v2 round 6
-    vmovdqu     [TARGET - 128], ymm4                ; v8
-    vaesenc     ymm13, ymm13, KEY_6                 ; v3 round 6
-    vmovdqu     [TARGET - 96], ymm5                 ; v9
-    vpxor       ymm2, KEY_0, [SOURCE + 192]         ; v6
-    vaesenc     ymm0, ymm0, KEY_6                   ; v4 round 6
-    vmovdqu     [TARGET - 64], ymm6                 ; v10
-    vbroadcasti128 ymm9, [KEYS + 16]                ; key 1
-    vaesenc     ymm2, ymm2, ymm9                    ; v6 round 1
-    vpxor       ymm3, KEY_0, [SOURCE + 224]         ; v7
-    vaesenc     ymm1, ymm1, KEY_6                   ; v5 round 6
-    vmovdqu     [TARGET - 32], ymm7                 ; v11
-    vaesenc     ymm3, ymm3, ymm9                    ; v7 round 1
-    vpxor       ymm4, KEY_0, [SOURCE + 256]         ; v8
-    vbroadcasti128 ymm12, [KEYS + 112]              ; key 7
-    vaesenc     ymm8, ymm8, ymm12                   ; v0 round 7
-    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 1
-    vpxor       ymm5, KEY_0, [SOURCE + 288]         ; v9
-    vaesenc     ymm10, ymm10, ymm12                 ; v1 round 7
-    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 1
-    vpxor       ymm6, KEY_0, [SOURCE + 320]         ; v10
-    vaesenc     ymm11, ymm11, ymm12                 ; v2 round 7
-    vaesenc     ymm6, ymm6, ymm9                    ; v10 round 1
-    vpxor       ymm7, KEY_0, [SOURCE + 352]         ; v11
-    vaesenc     ymm13, ymm13, ymm12                 ; v3 round 7
-    vaesenc     ymm7, ymm7, ymm9                    ; v11 round 1
-    vaesenc     ymm0, ymm0, ymm12                   ; v4 round 7
-    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
-    vaesenc     ymm2, ymm2, ymm9                    ; v6 round 2
-    vaesenc     ymm1, ymm1, ymm12                   ; v5 round 7
-    vaesenc     ymm3, ymm3, ymm9                    ; v7 round 2
-    vbroadcasti128 ymm12, [KEYS + 128]              ; key 8
-    vaesenc     ymm8, ymm8, ymm12                   ; v0 round 8
-    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 2
-    vaesenc     ymm10, ymm10, ymm12                 ; v1 round 8
-    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 2
-    vaesenc     ymm11, ymm11, ymm12                 ; v2 round 8
-    vaesenc     ymm6, ymm6, ymm9                    ; v10 round 2
-    vaesenc     ymm13, ymm13, ymm12                 ; v3 round 8
-    vaesenc     ymm7, ymm7, ymm9                    ; v11 round 2
-    vaesenc     ymm0, ymm0, ymm12                   ; v4 round 8
-    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
-    vaesenc     ymm2, ymm2, ymm9                    ; v6 round 3
-    vaesenc     ymm1, ymm1, ymm12                   ; v5 round 8
-    vaesenc     ymm3, ymm3, ymm9                    ; v7 round 3
-    vbroadcasti128 ymm12, [KEYS + 144]              ; key 9
-    vaesenc     ymm8, ymm8, ymm12                   ; v0 round 9
-    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 3
-    vaesenc     ymm10, ymm10, ymm12                 ; v1 round 9
-    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 3
-    vaesenc     ymm11, ymm11, ymm12                 ; v2 round 9
-    vaesenc     ymm6, ymm6, ymm9                    ; v10 round 3
-    vaesenc     ymm13, ymm13, ymm12                 ; v3 round 9
-    vaesenc     ymm7, ymm7, ymm9                    ; v11 round 3
-    vaesenc     ymm0, ymm0, ymm12                   ; v4 round 9
-    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
-    vaesenc     ymm2, ymm2, ymm9                    ; v6 round 4
-    vaesenc     ymm1, ymm1, ymm12                   ; v5 round 9
-    vaesenc     ymm3, ymm3, ymm9                    ; v7 round 4
-    vbroadcasti128 ymm12, [KEYS + 160]              ; key 10
-    vaesenclast ymm8, ymm8, ymm12                   ; v0 round 10
-    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 4
-    vaesenclast ymm10, ymm10, ymm12                 ; v1 round 10
-    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 4
-    vaesenclast ymm11, ymm11, ymm12                 ; v2 round 10
-    vaesenc     ymm6, ymm6, ymm9                    ; v10 round 4
-    vaesenclast ymm13, ymm13, ymm12                 ; v3 round 10
-    vaesenc     ymm7, ymm7, ymm9                    ; v11 round 4
-    vaesenclast ymm0, ymm0, ymm12                   ; v4 round 10
-    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
-    vaesenc     ymm2, ymm2, ymm9                    ; v6 round 5
-    vaesenclast ymm1, ymm1, ymm12                   ; v5 round 10
-    vaesenc     ymm3, ymm3, ymm9                    ; v7 round 5
-    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 5
-    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 5
-    vaesenc     ymm6, ymm6, ymm9                    ; v10 round 5
-    vaesenc     ymm7, ymm7, ymm9                    ; v11 round 5
-    vaesenc     ymm2, ymm2, KEY_6                   ; v6 round 6
-    vmovdqu     [TARGET], ymm8                      ; v0
-    vaesenc     ymm3, ymm3, KEY_6                   ; v7 round 6
-    vmovdqu     [TARGET + 32], ymm10                ; v1
-    vaesenc     ymm4, ymm4, KEY_6                   ; v8 round 6
-    vmovdqu     [TARGET + 64], ymm11                ; v2
-    vaesenc     ymm5, ymm5, KEY_6                   ; v9 round 6
-    vmovdqu     [TARGET + 96], ymm13                ; v3
-    add         SOURCE, 384
-    add         TARGET, 384
-    sub         COUNT, 24
-    cmp         COUNT, 24
-    jae         .loop
-.loop_drain:
-    vaesenc     ymm6, ymm6, KEY_6                   ; v10 round 6
-    vmovdqu     [TARGET - 256], ymm0                ; v4
-    vaesenc     ymm7, ymm7, KEY_6                   ; v11 round 6
-    vmovdqu     [TARGET - 224], ymm1                ; v5
-    vbroadcasti128 ymm12, [KEYS + 112]              ; key 7
-    vaesenc     ymm2, ymm2, ymm12                   ; v6 round 7
-    vaesenc     ymm3, ymm3, ymm12                   ; v7 round 7
-    vaesenc     ymm4, ymm4, ymm12                   ; v8 round 7
-    vaesenc     ymm5, ymm5, ymm12                   ; v9 round 7
-    vaesenc     ymm6, ymm6, ymm12                   ; v10 round 7
-    vaesenc     ymm7, ymm7, ymm12                   ; v11 round 7
-    vbroadcasti128 ymm12, [KEYS + 128]              ; key 8
-    vaesenc     ymm2, ymm2, ymm12                   ; v6 round 8
-    vaesenc     ymm3, ymm3, ymm12                   ; v7 round 8
-    vaesenc     ymm4, ymm4, ymm12                   ; v8 round 8
-    vaesenc     ymm5, ymm5, ymm12                   ; v9 round 8
-    vaesenc     ymm6, ymm6, ymm12                   ; v10 round 8
-    vaesenc     ymm7, ymm7, ymm12                   ; v11 round 8
-    vbroadcasti128 ymm12, [KEYS + 144]              ; key 9
-    vaesenc     ymm2, ymm2, ymm12                   ; v6 round 9
-    vaesenc     ymm3, ymm3, ymm12                   ; v7 round 9
-    vaesenc     ymm4, ymm4, ymm12                   ; v8 round 9
-    vaesenc     ymm5, ymm5, ymm12                   ; v9 round 9
-    vaesenc     ymm6, ymm6, ymm12                   ; v10 round 9
-    vaesenc     ymm7, ymm7, ymm12                   ; v11 round 9
-    vbroadcasti128 ymm12, [KEYS + 160]              ; key 10
-    vaesenclast ymm2, ymm2, ymm12                   ; v6 round 10
-    vaesenclast ymm3, ymm3, ymm12                   ; v7 round 10
-    vaesenclast ymm4, ymm4, ymm12                   ; v8 round 10
-    vaesenclast ymm5, ymm5, ymm12                   ; v9 round 10
-    vaesenclast ymm6, ymm6, ymm12                   ; v10 round 10
-    vaesenclast ymm7, ymm7, ymm12                   ; v11 round 10
-    vmovdqu     [TARGET - 192], ymm2                ; v6
-    vmovdqu     [TARGET - 160], ymm3                ; v7
-    vmovdqu     [TARGET - 128], ymm4                ; v8
-    vmovdqu     [TARGET - 96], ymm5                 ; v9
-    vmovdqu     [TARGET - 64], ymm6                 ; v10
-    vmovdqu     [TARGET - 32], ymm7                 ; v11
-.rest:
-.tail_8:
-    cmp         COUNT, 16
-    jb          .tail_8_end
-    vpxor       ymm0, KEY_0, [SOURCE]               ; v0
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 1
-    vpxor       ymm2, KEY_0, [SOURCE + 32]          ; v1
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 1
-    vpxor       ymm3, KEY_0, [SOURCE + 64]          ; v2
-    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 1
-    vpxor       ymm4, KEY_0, [SOURCE + 96]          ; v3
-    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 1
-    vpxor       ymm5, KEY_0, [SOURCE + 128]         ; v4
-    vaesenc     ymm5, ymm5, ymm1                    ; v4 round 1
-    vpxor       ymm6, KEY_0, [SOURCE + 160]         ; v5
-    vaesenc     ymm6, ymm6, ymm1                    ; v5 round 1
-    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 2
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 2
-    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 2
-    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 2
-    vaesenc     ymm5, ymm5, ymm1                    ; v4 round 2
-    vaesenc     ymm6, ymm6, ymm1                    ; v5 round 2
-    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 3
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 3
-    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 3
-    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 3
-    vaesenc     ymm5, ymm5, ymm1                    ; v4 round 3
-    vaesenc     ymm6, ymm6, ymm1                    ; v5 round 3
-    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 4
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 4
-    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 4
-    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 4
-    vaesenc     ymm5, ymm5, ymm1                    ; v4 round 4
-    vaesenc     ymm6, ymm6, ymm1                    ; v5 round 4
-    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 5
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 5
-    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 5
-    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 5
-    vaesenc     ymm5, ymm5, ymm1                    ; v4 round 5
-    vaesenc     ymm6, ymm6, ymm1                    ; v5 round 5
-    vaesenc     ymm0, ymm0, KEY_6                   ; v0 round 6
-    vaesenc     ymm2, ymm2, KEY_6                   ; v1 round 6
-    vaesenc     ymm3, ymm3, KEY_6                   ; v2 round 6
-    vaesenc     ymm4, ymm4, KEY_6                   ; v3 round 6
-    vpxor       ymm1, KEY_0, [SOURCE + 192]         ; v6
-    vaesenc     ymm5, ymm5, KEY_6                   ; v4 round 6
-    vbroadcasti128 ymm7, [KEYS + 16]                ; key 1
-    vaesenc     ymm1, ymm1, ymm7                    ; v6 round 1
-    vpxor       ymm8, KEY_0, [SOURCE + 224]         ; v7
-    vaesenc     ymm6, ymm6, KEY_6                   ; v5 round 6
-    vaesenc     ymm8, ymm8, ymm7                    ; v7 round 1
-    vbroadcasti128 ymm7, [KEYS + 112]               ; key 7
-    vaesenc     ymm0, ymm0, ymm7                    ; v0 round 7
-    vaesenc     ymm2, ymm2, ymm7                    ; v1 round 7
-    vaesenc     ymm3, ymm3, ymm7                    ; v2 round 7
-    vaesenc     ymm4, ymm4, ymm7                    ; v3 round 7
-    vaesenc     ymm5, ymm5, ymm7                    ; v4 round 7
-    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
-    vaesenc     ymm1, ymm1, ymm9                    ; v6 round 2
-    vaesenc     ymm6, ymm6, ymm7                    ; v5 round 7
-    vaesenc     ymm8, ymm8, ymm9                    ; v7 round 2
-    vbroadcasti128 ymm7, [KEYS + 128]               ; key 8
-    vaesenc     ymm0, ymm0, ymm7                    ; v0 round 8
-    vaesenc     ymm2, ymm2, ymm7                    ; v1 round 8
-    vaesenc     ymm3, ymm3, ymm7                    ; v2 round 8
-    vaesenc     ymm4, ymm4, ymm7                    ; v3 round 8
-    vaesenc     ymm5, ymm5, ymm7                    ; v4 round 8
-    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
-    vaesenc     ymm1, ymm1, ymm9                    ; v6 round 3
-    vaesenc     ymm6, ymm6, ymm7                    ; v5 round 8
-    vaesenc     ymm8, ymm8, ymm9                    ; v7 round 3
-    vbroadcasti128 ymm7, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm7                    ; v0 round 9
-    vaesenc     ymm2, ymm2, ymm7                    ; v1 round 9
-    vaesenc     ymm3, ymm3, ymm7                    ; v2 round 9
-    vaesenc     ymm4, ymm4, ymm7                    ; v3 round 9
-    vaesenc     ymm5, ymm5, ymm7                    ; v4 round 9
-    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
-    vaesenc     ymm1, ymm1, ymm9                    ; v6 round 4
-    vaesenc     ymm6, ymm6, ymm7                    ; v5 round 9
-    vaesenc     ymm8, ymm8, ymm9                    ; v7 round 4
-    vbroadcasti128 ymm7, [KEYS + 160]               ; key 10
-    vaesenclast ymm0, ymm0, ymm7                    ; v0 round 10
-    vaesenclast ymm2, ymm2, ymm7                    ; v1 round 10
-    vaesenclast ymm3, ymm3, ymm7                    ; v2 round 10
-    vaesenclast ymm4, ymm4, ymm7                    ; v3 round 10
-    vaesenclast ymm5, ymm5, ymm7                    ; v4 round 10
-    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
-    vaesenc     ymm1, ymm1, ymm9                    ; v6 round 5
-    vaesenclast ymm6, ymm6, ymm7                    ; v5 round 10
-    vaesenc     ymm8, ymm8, ymm9                    ; v7 round 5
-    vaesenc     ymm1, ymm1, KEY_6                   ; v6 round 6
-    vmovdqu     [TARGET], ymm0                      ; v0
-    vaesenc     ymm8, ymm8, KEY_6                   ; v7 round 6
-    vmovdqu     [TARGET + 32], ymm2                 ; v1
-    vmovdqu     [TARGET + 64], ymm3                 ; v2
-    vmovdqu     [TARGET + 96], ymm4                 ; v3
-    vmovdqu     [TARGET + 128], ymm5                ; v4
-    vmovdqu     [TARGET + 160], ymm6                ; v5
-    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
-    vaesenc     ymm1, ymm1, ymm0                    ; v6 round 7
-    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 7
-    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
-    vaesenc     ymm1, ymm1, ymm0                    ; v6 round 8
-    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 8
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm1, ymm1, ymm0                    ; v6 round 9
-    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 9
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vaesenclast ymm1, ymm1, ymm0                    ; v6 round 10
-    vaesenclast ymm8, ymm8, ymm0                    ; v7 round 10
-    vmovdqu     [TARGET + 192], ymm1                ; v6
-    vmovdqu     [TARGET + 224], ymm8                ; v7
-    add         SOURCE, 256
-    add         TARGET, 256
-    sub         COUNT, 16
-.tail_8_end:
-.tail_4:
-    cmp         COUNT, 8
-    jb          .tail_4_end
-    vpxor       ymm0, KEY_0, [SOURCE]               ; v0
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 1
-    vpxor       ymm2, KEY_0, [SOURCE + 32]          ; v1
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 1
-    vpxor       ymm3, KEY_0, [SOURCE + 64]          ; v2
-    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 1
-    vpxor       ymm4, KEY_0, [SOURCE + 96]          ; v3
-    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 1
-    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 2
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 2
-    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 2
-    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 2
-    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 3
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 3
-    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 3
-    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 3
-    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 4
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 4
-    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 4
-    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 4
-    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 5
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 5
-    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 5
-    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 5
-    vaesenc     ymm0, ymm0, KEY_6                   ; v0 round 6
-    vaesenc     ymm2, ymm2, KEY_6                   ; v1 round 6
-    vaesenc     ymm3, ymm3, KEY_6                   ; v2 round 6
-    vaesenc     ymm4, ymm4, KEY_6                   ; v3 round 6
-    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 7
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 7
-    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 7
-    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 7
-    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 8
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 8
-    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 8
-    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 8
-    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 9
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 9
-    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 9
-    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 9
-    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
-    vaesenclast ymm0, ymm0, ymm1                    ; v0 round 10
-    vaesenclast ymm2, ymm2, ymm1                    ; v1 round 10
-    vaesenclast ymm3, ymm3, ymm1                    ; v2 round 10
-    vaesenclast ymm4, ymm4, ymm1                    ; v3 round 10
-    vmovdqu     [TARGET], ymm0                      ; v0
-    vmovdqu     [TARGET + 32], ymm2                 ; v1
-    vmovdqu     [TARGET + 64], ymm3                 ; v2
-    vmovdqu     [TARGET + 96], ymm4                 ; v3
-    add         SOURCE, 128
-    add         TARGET, 128
-    sub         COUNT, 8
-.tail_4_end:
-.tail_2:
-    cmp         COUNT, 4
-    jb          .tail_2_end
-    vpxor       ymm0, KEY_0, [SOURCE]               ; v0
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 1
-    vpxor       ymm2, KEY_0, [SOURCE + 32]          ; v1
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 1
-    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 2
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 2
-    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 3
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 3
-    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 4
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 4
-    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 5
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 5
-    vaesenc     ymm0, ymm0, KEY_6                   ; v0 round 6
-    vaesenc     ymm2, ymm2, KEY_6                   ; v1 round 6
-    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 7
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 7
-    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 8
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 8
-    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 9
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 9
-    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
-    vaesenclast ymm0, ymm0, ymm1                    ; v0 round 10
-    vaesenclast ymm2, ymm2, ymm1                    ; v1 round 10
-    vmovdqu     [TARGET], ymm0                      ; v0
-    vmovdqu     [TARGET + 32], ymm2                 ; v1
-    add         SOURCE, 64
-    add         TARGET, 64
-    sub         COUNT, 4
-.tail_2_end:
-.tail_1:
-    cmp         COUNT, 2
-    jb          .tail_1_end
-    vpxor       ymm0, KEY_0, [SOURCE]
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm0, ymm0, ymm1                    ; round 1
-    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm1                    ; round 2
-    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm1                    ; round 3
-    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
-    vaesenc     ymm0, ymm0, ymm1                    ; round 4
-    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
-    vaesenc     ymm0, ymm0, ymm1                    ; round 5
-    vaesenc     ymm0, ymm0, KEY_6                   ; round 6
-    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
-    vaesenc     ymm0, ymm0, ymm1                    ; round 7
-    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
-    vaesenc     ymm0, ymm0, ymm1                    ; round 8
-    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm1                    ; round 9
-    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
-    vaesenclast ymm0, ymm0, ymm1                    ; round 10
-    vmovdqu     [TARGET], ymm0
-    add         SOURCE, 32
-    add         TARGET, 32
-    sub         COUNT, 2
-.tail_1_end:
-.blocks:
-    cmp         COUNT, 1
-    jb          .done
-.block:
-    cmp         COUNT, 1
-    jb          .block_end
-    vmovdqu     xmm0, [KEYS]                        ; key 0
-    vpxor       xmm0, xmm0, [SOURCE]
-    vaesenc     xmm0, xmm0, [KEYS + 16]             ; round 1
-    vaesenc     xmm0, xmm0, [KEYS + 32]             ; round 2
-    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
-    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
-    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
-    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
-    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
-    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
-    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
-    vaesenclast xmm0, xmm0, [KEYS + 160]            ; round 10
-    vmovdqu     [TARGET], xmm0
-    add         SOURCE, 16
-    add         TARGET, 16
-    sub         COUNT, 1
-    jmp         .block
-.block_end:
-.done:
-KERNEL_END vex
-
-; ECB: out[i] = E(in[i]).
 ; 8 vector(s) a turn, 1 stage(s), 7 key(s) and constant(s) in registers.
-KERNEL_BEGIN aesni_ecb_encrypt_192_vaes256, vex
+KERNEL_BEGIN aesni_ecb_encrypt_128_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
 %define KEY_0 ymm15
@@ -738,39 +108,21 @@ KERNEL_BEGIN aesni_ecb_encrypt_192_vaes256, vex
     vaesenc     ymm6, ymm6, ymm8                    ; v6 round 9
     vaesenc     ymm7, ymm7, ymm8                    ; v7 round 9
     vbroadcasti128 ymm8, [KEYS + 160]               ; key 10
-    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 10
-    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 10
-    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 10
-    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 10
-    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 10
-    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 10
-    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 10
-    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 10
-    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
-    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 11
-    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 11
-    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 11
-    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 11
-    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 11
-    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 11
-    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 11
-    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 11
-    vbroadcasti128 ymm8, [KEYS + 192]               ; key 12
-    vaesenclast ymm0, ymm0, ymm8                    ; v0 round 12
+    vaesenclast ymm0, ymm0, ymm8                    ; v0 round 10
     vmovdqu     [TARGET], ymm0                      ; v0
-    vaesenclast ymm1, ymm1, ymm8                    ; v1 round 12
+    vaesenclast ymm1, ymm1, ymm8                    ; v1 round 10
     vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vaesenclast ymm2, ymm2, ymm8                    ; v2 round 12
+    vaesenclast ymm2, ymm2, ymm8                    ; v2 round 10
     vmovdqu     [TARGET + 64], ymm2                 ; v2
-    vaesenclast ymm3, ymm3, ymm8                    ; v3 round 12
+    vaesenclast ymm3, ymm3, ymm8                    ; v3 round 10
     vmovdqu     [TARGET + 96], ymm3                 ; v3
-    vaesenclast ymm4, ymm4, ymm8                    ; v4 round 12
+    vaesenclast ymm4, ymm4, ymm8                    ; v4 round 10
     vmovdqu     [TARGET + 128], ymm4                ; v4
-    vaesenclast ymm5, ymm5, ymm8                    ; v5 round 12
+    vaesenclast ymm5, ymm5, ymm8                    ; v5 round 10
     vmovdqu     [TARGET + 160], ymm5                ; v5
-    vaesenclast ymm6, ymm6, ymm8                    ; v6 round 12
+    vaesenclast ymm6, ymm6, ymm8                    ; v6 round 10
     vmovdqu     [TARGET + 192], ymm6                ; v6
-    vaesenclast ymm7, ymm7, ymm8                    ; v7 round 12
+    vaesenclast ymm7, ymm7, ymm8                    ; v7 round 10
     vmovdqu     [TARGET + 224], ymm7                ; v7
     add         SOURCE, 256
     add         TARGET, 256
@@ -825,23 +177,13 @@ KERNEL_BEGIN aesni_ecb_encrypt_192_vaes256, vex
     vaesenc     ymm2, ymm2, ymm4                    ; v2 round 9
     vaesenc     ymm3, ymm3, ymm4                    ; v3 round 9
     vbroadcasti128 ymm4, [KEYS + 160]               ; key 10
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 10
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 10
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 10
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 10
-    vbroadcasti128 ymm4, [KEYS + 176]               ; key 11
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 11
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 11
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 11
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 11
-    vbroadcasti128 ymm4, [KEYS + 192]               ; key 12
-    vaesenclast ymm0, ymm0, ymm4                    ; v0 round 12
+    vaesenclast ymm0, ymm0, ymm4                    ; v0 round 10
     vmovdqu     [TARGET], ymm0                      ; v0
-    vaesenclast ymm1, ymm1, ymm4                    ; v1 round 12
+    vaesenclast ymm1, ymm1, ymm4                    ; v1 round 10
     vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vaesenclast ymm2, ymm2, ymm4                    ; v2 round 12
+    vaesenclast ymm2, ymm2, ymm4                    ; v2 round 10
     vmovdqu     [TARGET + 64], ymm2                 ; v2
-    vaesenclast ymm3, ymm3, ymm4                    ; v3 round 12
+    vaesenclast ymm3, ymm3, ymm4                    ; v3 round 10
     vmovdqu     [TARGET + 96], ymm3                 ; v3
     add         SOURCE, 128
     add         TARGET, 128
@@ -874,15 +216,9 @@ KERNEL_BEGIN aesni_ecb_encrypt_192_vaes256, vex
     vaesenc     ymm0, ymm0, ymm2                    ; v0 round 9
     vaesenc     ymm1, ymm1, ymm2                    ; v1 round 9
     vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
-    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 10
-    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 10
-    vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
-    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 11
-    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 11
-    vbroadcasti128 ymm2, [KEYS + 192]               ; key 12
-    vaesenclast ymm0, ymm0, ymm2                    ; v0 round 12
+    vaesenclast ymm0, ymm0, ymm2                    ; v0 round 10
     vmovdqu     [TARGET], ymm0                      ; v0
-    vaesenclast ymm1, ymm1, ymm2                    ; v1 round 12
+    vaesenclast ymm1, ymm1, ymm2                    ; v1 round 10
     vmovdqu     [TARGET + 32], ymm1                 ; v1
     add         SOURCE, 64
     add         TARGET, 64
@@ -900,6 +236,734 @@ KERNEL_BEGIN aesni_ecb_encrypt_192_vaes256, vex
     vaesenc     ymm0, ymm0, KEY_6                   ; round 6
     vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
     vaesenc     ymm0, ymm0, ymm1                    ; round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm1                    ; round 8
+    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm1                    ; round 9
+    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
+    vaesenclast ymm0, ymm0, ymm1                    ; round 10
+    vmovdqu     [TARGET], ymm0
+    add         SOURCE, 32
+    add         TARGET, 32
+    sub         COUNT, 2
+.tail_1_end:
+.blocks:
+    cmp         COUNT, 1
+    jb          .done
+.block:
+    cmp         COUNT, 1
+    jb          .block_end
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm0, [SOURCE]
+    vaesenc     xmm0, xmm0, [KEYS + 16]             ; round 1
+    vaesenc     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
+    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
+    vaesenclast xmm0, xmm0, [KEYS + 160]            ; round 10
+    vmovdqu     [TARGET], xmm0
+    add         SOURCE, 16
+    add         TARGET, 16
+    sub         COUNT, 1
+    jmp         .block
+.block_end:
+.done:
+KERNEL_END vex
+
+; ECB: out[i] = E(in[i]).
+; 12 vector(s) a turn, 2 stage(s), 2 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_ecb_encrypt_192_vaes256, vex
+    cmp         COUNT, 2
+    jb          .blocks
+%define KEY_0 ymm15
+%define KEY_7 ymm14
+    vbroadcasti128 KEY_0, [KEYS]
+    vbroadcasti128 KEY_7, [KEYS + 112]
+    cmp         COUNT, 24
+    jb          .rest
+    ; Fill the pipeline.
+    vpxor       ymm8, KEY_0, [SOURCE]               ; v0
+    vbroadcasti128 ymm9, [KEYS + 16]                ; key 1
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 1
+    vpxor       ymm10, KEY_0, [SOURCE + 32]         ; v1
+    vaesenc     ymm10, ymm10, ymm9                  ; v1 round 1
+    vpxor       ymm11, KEY_0, [SOURCE + 64]         ; v2
+    vaesenc     ymm11, ymm11, ymm9                  ; v2 round 1
+    vpxor       ymm13, KEY_0, [SOURCE + 96]         ; v3
+    vaesenc     ymm13, ymm13, ymm9                  ; v3 round 1
+    vpxor       ymm0, KEY_0, [SOURCE + 128]         ; v4
+    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 1
+    vpxor       ymm1, KEY_0, [SOURCE + 160]         ; v5
+    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 1
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 2
+    vaesenc     ymm10, ymm10, ymm9                  ; v1 round 2
+    vaesenc     ymm11, ymm11, ymm9                  ; v2 round 2
+    vaesenc     ymm13, ymm13, ymm9                  ; v3 round 2
+    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 2
+    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 2
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 3
+    vaesenc     ymm10, ymm10, ymm9                  ; v1 round 3
+    vaesenc     ymm11, ymm11, ymm9                  ; v2 round 3
+    vaesenc     ymm13, ymm13, ymm9                  ; v3 round 3
+    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 3
+    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 3
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 4
+    vaesenc     ymm10, ymm10, ymm9                  ; v1 round 4
+    vaesenc     ymm11, ymm11, ymm9                  ; v2 round 4
+    vaesenc     ymm13, ymm13, ymm9                  ; v3 round 4
+    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 4
+    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 4
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 5
+    vaesenc     ymm10, ymm10, ymm9                  ; v1 round 5
+    vaesenc     ymm11, ymm11, ymm9                  ; v2 round 5
+    vaesenc     ymm13, ymm13, ymm9                  ; v3 round 5
+    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 5
+    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 5
+    vbroadcasti128 ymm9, [KEYS + 96]                ; key 6
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 6
+    vaesenc     ymm10, ymm10, ymm9                  ; v1 round 6
+    vaesenc     ymm11, ymm11, ymm9                  ; v2 round 6
+    vaesenc     ymm13, ymm13, ymm9                  ; v3 round 6
+    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 6
+    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 6
+    vaesenc     ymm8, ymm8, KEY_7                   ; v0 round 7
+    vaesenc     ymm10, ymm10, KEY_7                 ; v1 round 7
+    vaesenc     ymm11, ymm11, KEY_7                 ; v2 round 7
+    vaesenc     ymm13, ymm13, KEY_7                 ; v3 round 7
+    vpxor       ymm2, KEY_0, [SOURCE + 192]         ; v6
+    vaesenc     ymm0, ymm0, KEY_7                   ; v4 round 7
+    vbroadcasti128 ymm9, [KEYS + 16]                ; key 1
+    vaesenc     ymm2, ymm2, ymm9                    ; v6 round 1
+    vpxor       ymm3, KEY_0, [SOURCE + 224]         ; v7
+    vaesenc     ymm1, ymm1, KEY_7                   ; v5 round 7
+    vaesenc     ymm3, ymm3, ymm9                    ; v7 round 1
+    vpxor       ymm4, KEY_0, [SOURCE + 256]         ; v8
+    vbroadcasti128 ymm12, [KEYS + 128]              ; key 8
+    vaesenc     ymm8, ymm8, ymm12                   ; v0 round 8
+    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 1
+    vpxor       ymm5, KEY_0, [SOURCE + 288]         ; v9
+    vaesenc     ymm10, ymm10, ymm12                 ; v1 round 8
+    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 1
+    vpxor       ymm6, KEY_0, [SOURCE + 320]         ; v10
+    vaesenc     ymm11, ymm11, ymm12                 ; v2 round 8
+    vaesenc     ymm6, ymm6, ymm9                    ; v10 round 1
+    vpxor       ymm7, KEY_0, [SOURCE + 352]         ; v11
+    vaesenc     ymm13, ymm13, ymm12                 ; v3 round 8
+    vaesenc     ymm7, ymm7, ymm9                    ; v11 round 1
+    vaesenc     ymm0, ymm0, ymm12                   ; v4 round 8
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesenc     ymm2, ymm2, ymm9                    ; v6 round 2
+    vaesenc     ymm1, ymm1, ymm12                   ; v5 round 8
+    vaesenc     ymm3, ymm3, ymm9                    ; v7 round 2
+    vbroadcasti128 ymm12, [KEYS + 144]              ; key 9
+    vaesenc     ymm8, ymm8, ymm12                   ; v0 round 9
+    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 2
+    vaesenc     ymm10, ymm10, ymm12                 ; v1 round 9
+    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 2
+    vaesenc     ymm11, ymm11, ymm12                 ; v2 round 9
+    vaesenc     ymm6, ymm6, ymm9                    ; v10 round 2
+    vaesenc     ymm13, ymm13, ymm12                 ; v3 round 9
+    vaesenc     ymm7, ymm7, ymm9                    ; v11 round 2
+    vaesenc     ymm0, ymm0, ymm12                   ; v4 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesenc     ymm2, ymm2, ymm9                    ; v6 round 3
+    vaesenc     ymm1, ymm1, ymm12                   ; v5 round 9
+    vaesenc     ymm3, ymm3, ymm9                    ; v7 round 3
+    vbroadcasti128 ymm12, [KEYS + 160]              ; key 10
+    vaesenc     ymm8, ymm8, ymm12                   ; v0 round 10
+    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 3
+    vaesenc     ymm10, ymm10, ymm12                 ; v1 round 10
+    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 3
+    vaesenc     ymm11, ymm11, ymm12                 ; v2 round 10
+    vaesenc     ymm6, ymm6, ymm9                    ; v10 round 3
+    vaesenc     ymm13, ymm13, ymm12                 ; v3 round 10
+    vaesenc     ymm7, ymm7, ymm9                    ; v11 round 3
+    vaesenc     ymm0, ymm0, ymm12                   ; v4 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesenc     ymm2, ymm2, ymm9                    ; v6 round 4
+    vaesenc     ymm1, ymm1, ymm12                   ; v5 round 10
+    vaesenc     ymm3, ymm3, ymm9                    ; v7 round 4
+    vbroadcasti128 ymm12, [KEYS + 176]              ; key 11
+    vaesenc     ymm8, ymm8, ymm12                   ; v0 round 11
+    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 4
+    vaesenc     ymm10, ymm10, ymm12                 ; v1 round 11
+    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 4
+    vaesenc     ymm11, ymm11, ymm12                 ; v2 round 11
+    vaesenc     ymm6, ymm6, ymm9                    ; v10 round 4
+    vaesenc     ymm13, ymm13, ymm12                 ; v3 round 11
+    vaesenc     ymm7, ymm7, ymm9                    ; v11 round 4
+    vaesenc     ymm0, ymm0, ymm12                   ; v4 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesenc     ymm2, ymm2, ymm9                    ; v6 round 5
+    vaesenc     ymm1, ymm1, ymm12                   ; v5 round 11
+    vaesenc     ymm3, ymm3, ymm9                    ; v7 round 5
+    vbroadcasti128 ymm12, [KEYS + 192]              ; key 12
+    vaesenclast ymm8, ymm8, ymm12                   ; v0 round 12
+    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 5
+    vaesenclast ymm10, ymm10, ymm12                 ; v1 round 12
+    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 5
+    vaesenclast ymm11, ymm11, ymm12                 ; v2 round 12
+    vaesenc     ymm6, ymm6, ymm9                    ; v10 round 5
+    vaesenclast ymm13, ymm13, ymm12                 ; v3 round 12
+    vaesenc     ymm7, ymm7, ymm9                    ; v11 round 5
+    vaesenclast ymm0, ymm0, ymm12                   ; v4 round 12
+    vbroadcasti128 ymm9, [KEYS + 96]                ; key 6
+    vaesenc     ymm2, ymm2, ymm9                    ; v6 round 6
+    vaesenclast ymm1, ymm1, ymm12                   ; v5 round 12
+    vaesenc     ymm3, ymm3, ymm9                    ; v7 round 6
+    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 6
+    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 6
+    vaesenc     ymm6, ymm6, ymm9                    ; v10 round 6
+    vaesenc     ymm7, ymm7, ymm9                    ; v11 round 6
+    vaesenc     ymm2, ymm2, KEY_7                   ; v6 round 7
+    vmovdqu     [TARGET], ymm8                      ; v0
+    vaesenc     ymm3, ymm3, KEY_7                   ; v7 round 7
+    vmovdqu     [TARGET + 32], ymm10                ; v1
+    vaesenc     ymm4, ymm4, KEY_7                   ; v8 round 7
+    vmovdqu     [TARGET + 64], ymm11                ; v2
+    vaesenc     ymm5, ymm5, KEY_7                   ; v9 round 7
+    vmovdqu     [TARGET + 96], ymm13                ; v3
+    add         SOURCE, 384
+    add         TARGET, 384
+    sub         COUNT, 24
+    cmp         COUNT, 24
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [SOURCE + 2048]
+    vpxor       ymm8, KEY_0, [SOURCE]               ; v0
+    vaesenc     ymm6, ymm6, KEY_7                   ; v10 round 7
+    vmovdqu     [TARGET - 256], ymm0                ; v4
+    vbroadcasti128 ymm9, [KEYS + 16]                ; key 1
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 1
+    vpxor       ymm10, KEY_0, [SOURCE + 32]         ; v1
+    vaesenc     ymm7, ymm7, KEY_7                   ; v11 round 7
+    vmovdqu     [TARGET - 224], ymm1                ; v5
+    vaesenc     ymm10, ymm10, ymm9                  ; v1 round 1
+    vpxor       ymm11, KEY_0, [SOURCE + 64]         ; v2
+    vbroadcasti128 ymm12, [KEYS + 128]              ; key 8
+    vaesenc     ymm2, ymm2, ymm12                   ; v6 round 8
+    vaesenc     ymm11, ymm11, ymm9                  ; v2 round 1
+    vpxor       ymm13, KEY_0, [SOURCE + 96]         ; v3
+    vaesenc     ymm3, ymm3, ymm12                   ; v7 round 8
+    vaesenc     ymm13, ymm13, ymm9                  ; v3 round 1
+    vpxor       ymm0, KEY_0, [SOURCE + 128]         ; v4
+    vaesenc     ymm4, ymm4, ymm12                   ; v8 round 8
+    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 1
+    vpxor       ymm1, KEY_0, [SOURCE + 160]         ; v5
+    vaesenc     ymm5, ymm5, ymm12                   ; v9 round 8
+    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 1
+    vaesenc     ymm6, ymm6, ymm12                   ; v10 round 8
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 2
+    vaesenc     ymm7, ymm7, ymm12                   ; v11 round 8
+    vaesenc     ymm10, ymm10, ymm9                  ; v1 round 2
+    vbroadcasti128 ymm12, [KEYS + 144]              ; key 9
+    vaesenc     ymm2, ymm2, ymm12                   ; v6 round 9
+    vaesenc     ymm11, ymm11, ymm9                  ; v2 round 2
+    prefetcht0  [SOURCE + 2112]
+    vaesenc     ymm3, ymm3, ymm12                   ; v7 round 9
+    vaesenc     ymm13, ymm13, ymm9                  ; v3 round 2
+    vaesenc     ymm4, ymm4, ymm12                   ; v8 round 9
+    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 2
+    vaesenc     ymm5, ymm5, ymm12                   ; v9 round 9
+    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 2
+    vaesenc     ymm6, ymm6, ymm12                   ; v10 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 3
+    vaesenc     ymm7, ymm7, ymm12                   ; v11 round 9
+    vaesenc     ymm10, ymm10, ymm9                  ; v1 round 3
+    vbroadcasti128 ymm12, [KEYS + 160]              ; key 10
+    vaesenc     ymm2, ymm2, ymm12                   ; v6 round 10
+    vaesenc     ymm11, ymm11, ymm9                  ; v2 round 3
+    vaesenc     ymm3, ymm3, ymm12                   ; v7 round 10
+    vaesenc     ymm13, ymm13, ymm9                  ; v3 round 3
+    vaesenc     ymm4, ymm4, ymm12                   ; v8 round 10
+    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 3
+    vaesenc     ymm5, ymm5, ymm12                   ; v9 round 10
+    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 3
+    vaesenc     ymm6, ymm6, ymm12                   ; v10 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 4
+    vaesenc     ymm7, ymm7, ymm12                   ; v11 round 10
+    vaesenc     ymm10, ymm10, ymm9                  ; v1 round 4
+    vbroadcasti128 ymm12, [KEYS + 176]              ; key 11
+    vaesenc     ymm2, ymm2, ymm12                   ; v6 round 11
+    vaesenc     ymm11, ymm11, ymm9                  ; v2 round 4
+    vaesenc     ymm3, ymm3, ymm12                   ; v7 round 11
+    vaesenc     ymm13, ymm13, ymm9                  ; v3 round 4
+    vaesenc     ymm4, ymm4, ymm12                   ; v8 round 11
+    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 4
+    prefetcht0  [SOURCE + 2176]
+    vaesenc     ymm5, ymm5, ymm12                   ; v9 round 11
+    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 4
+    vaesenc     ymm6, ymm6, ymm12                   ; v10 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 5
+    vaesenc     ymm7, ymm7, ymm12                   ; v11 round 11
+    vaesenc     ymm10, ymm10, ymm9                  ; v1 round 5
+    vbroadcasti128 ymm12, [KEYS + 192]              ; key 12
+    vaesenclast ymm2, ymm2, ymm12                   ; v6 round 12
+    vaesenc     ymm11, ymm11, ymm9                  ; v2 round 5
+    vaesenclast ymm3, ymm3, ymm12                   ; v7 round 12
+    vaesenc     ymm13, ymm13, ymm9                  ; v3 round 5
+    vaesenclast ymm4, ymm4, ymm12                   ; v8 round 12
+    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 5
+    vaesenclast ymm5, ymm5, ymm12                   ; v9 round 12
+    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 5
+    vaesenclast ymm6, ymm6, ymm12                   ; v10 round 12
+    vbroadcasti128 ymm9, [KEYS + 96]                ; key 6
+    vaesenc     ymm8, ymm8, ymm9                    ; v0 round 6
+    vaesenclast ymm7, ymm7, ymm12                   ; v11 round 12
+    vaesenc     ymm10, ymm10, ymm9                  ; v1 round 6
+    vaesenc     ymm11, ymm11, ymm9                  ; v2 round 6
+    vaesenc     ymm13, ymm13, ymm9                  ; v3 round 6
+    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 6
+    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 6
+    vaesenc     ymm8, ymm8, KEY_7                   ; v0 round 7
+    vmovdqu     [TARGET - 192], ymm2                ; v6
+    vaesenc     ymm10, ymm10, KEY_7                 ; v1 round 7
+    vmovdqu     [TARGET - 160], ymm3                ; v7
+    vaesenc     ymm11, ymm11, KEY_7                 ; v2 round 7
+    vmovdqu     [TARGET - 128], ymm4                ; v8
+    prefetcht0  [SOURCE + 2240]
+    vaesenc     ymm13, ymm13, KEY_7                 ; v3 round 7
+    vmovdqu     [TARGET - 96], ymm5                 ; v9
+    vpxor       ymm2, KEY_0, [SOURCE + 192]         ; v6
+    vaesenc     ymm0, ymm0, KEY_7                   ; v4 round 7
+    vmovdqu     [TARGET - 64], ymm6                 ; v10
+    vbroadcasti128 ymm9, [KEYS + 16]                ; key 1
+    vaesenc     ymm2, ymm2, ymm9                    ; v6 round 1
+    vpxor       ymm3, KEY_0, [SOURCE + 224]         ; v7
+    vaesenc     ymm1, ymm1, KEY_7                   ; v5 round 7
+    vmovdqu     [TARGET - 32], ymm7                 ; v11
+    vaesenc     ymm3, ymm3, ymm9                    ; v7 round 1
+    vpxor       ymm4, KEY_0, [SOURCE + 256]         ; v8
+    vbroadcasti128 ymm12, [KEYS + 128]              ; key 8
+    vaesenc     ymm8, ymm8, ymm12                   ; v0 round 8
+    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 1
+    vpxor       ymm5, KEY_0, [SOURCE + 288]         ; v9
+    vaesenc     ymm10, ymm10, ymm12                 ; v1 round 8
+    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 1
+    vpxor       ymm6, KEY_0, [SOURCE + 320]         ; v10
+    vaesenc     ymm11, ymm11, ymm12                 ; v2 round 8
+    vaesenc     ymm6, ymm6, ymm9                    ; v10 round 1
+    vpxor       ymm7, KEY_0, [SOURCE + 352]         ; v11
+    vaesenc     ymm13, ymm13, ymm12                 ; v3 round 8
+    vaesenc     ymm7, ymm7, ymm9                    ; v11 round 1
+    vaesenc     ymm0, ymm0, ymm12                   ; v4 round 8
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesenc     ymm2, ymm2, ymm9                    ; v6 round 2
+    vaesenc     ymm1, ymm1, ymm12                   ; v5 round 8
+    vaesenc     ymm3, ymm3, ymm9                    ; v7 round 2
+    vbroadcasti128 ymm12, [KEYS + 144]              ; key 9
+    vaesenc     ymm8, ymm8, ymm12                   ; v0 round 9
+    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 2
+    prefetcht0  [SOURCE + 2304]
+    vaesenc     ymm10, ymm10, ymm12                 ; v1 round 9
+    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 2
+    vaesenc     ymm11, ymm11, ymm12                 ; v2 round 9
+    vaesenc     ymm6, ymm6, ymm9                    ; v10 round 2
+    vaesenc     ymm13, ymm13, ymm12                 ; v3 round 9
+    vaesenc     ymm7, ymm7, ymm9                    ; v11 round 2
+    vaesenc     ymm0, ymm0, ymm12                   ; v4 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesenc     ymm2, ymm2, ymm9                    ; v6 round 3
+    vaesenc     ymm1, ymm1, ymm12                   ; v5 round 9
+    vaesenc     ymm3, ymm3, ymm9                    ; v7 round 3
+    vbroadcasti128 ymm12, [KEYS + 160]              ; key 10
+    vaesenc     ymm8, ymm8, ymm12                   ; v0 round 10
+    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 3
+    vaesenc     ymm10, ymm10, ymm12                 ; v1 round 10
+    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 3
+    vaesenc     ymm11, ymm11, ymm12                 ; v2 round 10
+    vaesenc     ymm6, ymm6, ymm9                    ; v10 round 3
+    vaesenc     ymm13, ymm13, ymm12                 ; v3 round 10
+    vaesenc     ymm7, ymm7, ymm9                    ; v11 round 3
+    vaesenc     ymm0, ymm0, ymm12                   ; v4 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesenc     ymm2, ymm2, ymm9                    ; v6 round 4
+    vaesenc     ymm1, ymm1, ymm12                   ; v5 round 10
+    vaesenc     ymm3, ymm3, ymm9                    ; v7 round 4
+    vbroadcasti128 ymm12, [KEYS + 176]              ; key 11
+    vaesenc     ymm8, ymm8, ymm12                   ; v0 round 11
+    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 4
+    vaesenc     ymm10, ymm10, ymm12                 ; v1 round 11
+    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 4
+    vaesenc     ymm11, ymm11, ymm12                 ; v2 round 11
+    vaesenc     ymm6, ymm6, ymm9                    ; v10 round 4
+    prefetcht0  [SOURCE + 2368]
+    vaesenc     ymm13, ymm13, ymm12                 ; v3 round 11
+    vaesenc     ymm7, ymm7, ymm9                    ; v11 round 4
+    vaesenc     ymm0, ymm0, ymm12                   ; v4 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesenc     ymm2, ymm2, ymm9                    ; v6 round 5
+    vaesenc     ymm1, ymm1, ymm12                   ; v5 round 11
+    vaesenc     ymm3, ymm3, ymm9                    ; v7 round 5
+    vbroadcasti128 ymm12, [KEYS + 192]              ; key 12
+    vaesenclast ymm8, ymm8, ymm12                   ; v0 round 12
+    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 5
+    vaesenclast ymm10, ymm10, ymm12                 ; v1 round 12
+    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 5
+    vaesenclast ymm11, ymm11, ymm12                 ; v2 round 12
+    vaesenc     ymm6, ymm6, ymm9                    ; v10 round 5
+    vaesenclast ymm13, ymm13, ymm12                 ; v3 round 12
+    vaesenc     ymm7, ymm7, ymm9                    ; v11 round 5
+    vaesenclast ymm0, ymm0, ymm12                   ; v4 round 12
+    vbroadcasti128 ymm9, [KEYS + 96]                ; key 6
+    vaesenc     ymm2, ymm2, ymm9                    ; v6 round 6
+    vaesenclast ymm1, ymm1, ymm12                   ; v5 round 12
+    vaesenc     ymm3, ymm3, ymm9                    ; v7 round 6
+    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 6
+    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 6
+    vaesenc     ymm6, ymm6, ymm9                    ; v10 round 6
+    vaesenc     ymm7, ymm7, ymm9                    ; v11 round 6
+    vaesenc     ymm2, ymm2, KEY_7                   ; v6 round 7
+    vmovdqu     [TARGET], ymm8                      ; v0
+    vaesenc     ymm3, ymm3, KEY_7                   ; v7 round 7
+    vmovdqu     [TARGET + 32], ymm10                ; v1
+    vaesenc     ymm4, ymm4, KEY_7                   ; v8 round 7
+    vmovdqu     [TARGET + 64], ymm11                ; v2
+    vaesenc     ymm5, ymm5, KEY_7                   ; v9 round 7
+    vmovdqu     [TARGET + 96], ymm13                ; v3
+    add         SOURCE, 384
+    add         TARGET, 384
+    sub         COUNT, 24
+    cmp         COUNT, 24
+    jae         .loop
+.loop_drain:
+    vaesenc     ymm6, ymm6, KEY_7                   ; v10 round 7
+    vmovdqu     [TARGET - 256], ymm0                ; v4
+    vaesenc     ymm7, ymm7, KEY_7                   ; v11 round 7
+    vmovdqu     [TARGET - 224], ymm1                ; v5
+    vbroadcasti128 ymm12, [KEYS + 128]              ; key 8
+    vaesenc     ymm2, ymm2, ymm12                   ; v6 round 8
+    vaesenc     ymm3, ymm3, ymm12                   ; v7 round 8
+    vaesenc     ymm4, ymm4, ymm12                   ; v8 round 8
+    vaesenc     ymm5, ymm5, ymm12                   ; v9 round 8
+    vaesenc     ymm6, ymm6, ymm12                   ; v10 round 8
+    vaesenc     ymm7, ymm7, ymm12                   ; v11 round 8
+    vbroadcasti128 ymm12, [KEYS + 144]              ; key 9
+    vaesenc     ymm2, ymm2, ymm12                   ; v6 round 9
+    vaesenc     ymm3, ymm3, ymm12                   ; v7 round 9
+    vaesenc     ymm4, ymm4, ymm12                   ; v8 round 9
+    vaesenc     ymm5, ymm5, ymm12                   ; v9 round 9
+    vaesenc     ymm6, ymm6, ymm12                   ; v10 round 9
+    vaesenc     ymm7, ymm7, ymm12                   ; v11 round 9
+    vbroadcasti128 ymm12, [KEYS + 160]              ; key 10
+    vaesenc     ymm2, ymm2, ymm12                   ; v6 round 10
+    vaesenc     ymm3, ymm3, ymm12                   ; v7 round 10
+    vaesenc     ymm4, ymm4, ymm12                   ; v8 round 10
+    vaesenc     ymm5, ymm5, ymm12                   ; v9 round 10
+    vaesenc     ymm6, ymm6, ymm12                   ; v10 round 10
+    vaesenc     ymm7, ymm7, ymm12                   ; v11 round 10
+    vbroadcasti128 ymm12, [KEYS + 176]              ; key 11
+    vaesenc     ymm2, ymm2, ymm12                   ; v6 round 11
+    vaesenc     ymm3, ymm3, ymm12                   ; v7 round 11
+    vaesenc     ymm4, ymm4, ymm12                   ; v8 round 11
+    vaesenc     ymm5, ymm5, ymm12                   ; v9 round 11
+    vaesenc     ymm6, ymm6, ymm12                   ; v10 round 11
+    vaesenc     ymm7, ymm7, ymm12                   ; v11 round 11
+    vbroadcasti128 ymm12, [KEYS + 192]              ; key 12
+    vaesenclast ymm2, ymm2, ymm12                   ; v6 round 12
+    vaesenclast ymm3, ymm3, ymm12                   ; v7 round 12
+    vaesenclast ymm4, ymm4, ymm12                   ; v8 round 12
+    vaesenclast ymm5, ymm5, ymm12                   ; v9 round 12
+    vaesenclast ymm6, ymm6, ymm12                   ; v10 round 12
+    vaesenclast ymm7, ymm7, ymm12                   ; v11 round 12
+    vmovdqu     [TARGET - 192], ymm2                ; v6
+    vmovdqu     [TARGET - 160], ymm3                ; v7
+    vmovdqu     [TARGET - 128], ymm4                ; v8
+    vmovdqu     [TARGET - 96], ymm5                 ; v9
+    vmovdqu     [TARGET - 64], ymm6                 ; v10
+    vmovdqu     [TARGET - 32], ymm7                 ; v11
+.rest:
+.tail_8:
+    cmp         COUNT, 16
+    jb          .tail_8_end
+    vpxor       ymm0, KEY_0, [SOURCE]               ; v0
+    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 1
+    vpxor       ymm2, KEY_0, [SOURCE + 32]          ; v1
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 1
+    vpxor       ymm3, KEY_0, [SOURCE + 64]          ; v2
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 1
+    vpxor       ymm4, KEY_0, [SOURCE + 96]          ; v3
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 1
+    vpxor       ymm5, KEY_0, [SOURCE + 128]         ; v4
+    vaesenc     ymm5, ymm5, ymm1                    ; v4 round 1
+    vpxor       ymm6, KEY_0, [SOURCE + 160]         ; v5
+    vaesenc     ymm6, ymm6, ymm1                    ; v5 round 1
+    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 2
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 2
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 2
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 2
+    vaesenc     ymm5, ymm5, ymm1                    ; v4 round 2
+    vaesenc     ymm6, ymm6, ymm1                    ; v5 round 2
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 3
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 3
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 3
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 3
+    vaesenc     ymm5, ymm5, ymm1                    ; v4 round 3
+    vaesenc     ymm6, ymm6, ymm1                    ; v5 round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 4
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 4
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 4
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 4
+    vaesenc     ymm5, ymm5, ymm1                    ; v4 round 4
+    vaesenc     ymm6, ymm6, ymm1                    ; v5 round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 5
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 5
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 5
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 5
+    vaesenc     ymm5, ymm5, ymm1                    ; v4 round 5
+    vaesenc     ymm6, ymm6, ymm1                    ; v5 round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 6
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 6
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 6
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 6
+    vaesenc     ymm5, ymm5, ymm1                    ; v4 round 6
+    vaesenc     ymm6, ymm6, ymm1                    ; v5 round 6
+    vaesenc     ymm0, ymm0, KEY_7                   ; v0 round 7
+    vaesenc     ymm2, ymm2, KEY_7                   ; v1 round 7
+    vaesenc     ymm3, ymm3, KEY_7                   ; v2 round 7
+    vaesenc     ymm4, ymm4, KEY_7                   ; v3 round 7
+    vpxor       ymm1, KEY_0, [SOURCE + 192]         ; v6
+    vaesenc     ymm5, ymm5, KEY_7                   ; v4 round 7
+    vbroadcasti128 ymm7, [KEYS + 16]                ; key 1
+    vaesenc     ymm1, ymm1, ymm7                    ; v6 round 1
+    vpxor       ymm8, KEY_0, [SOURCE + 224]         ; v7
+    vaesenc     ymm6, ymm6, KEY_7                   ; v5 round 7
+    vaesenc     ymm8, ymm8, ymm7                    ; v7 round 1
+    vbroadcasti128 ymm7, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm7                    ; v0 round 8
+    vaesenc     ymm2, ymm2, ymm7                    ; v1 round 8
+    vaesenc     ymm3, ymm3, ymm7                    ; v2 round 8
+    vaesenc     ymm4, ymm4, ymm7                    ; v3 round 8
+    vaesenc     ymm5, ymm5, ymm7                    ; v4 round 8
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesenc     ymm1, ymm1, ymm9                    ; v6 round 2
+    vaesenc     ymm6, ymm6, ymm7                    ; v5 round 8
+    vaesenc     ymm8, ymm8, ymm9                    ; v7 round 2
+    vbroadcasti128 ymm7, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm7                    ; v0 round 9
+    vaesenc     ymm2, ymm2, ymm7                    ; v1 round 9
+    vaesenc     ymm3, ymm3, ymm7                    ; v2 round 9
+    vaesenc     ymm4, ymm4, ymm7                    ; v3 round 9
+    vaesenc     ymm5, ymm5, ymm7                    ; v4 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesenc     ymm1, ymm1, ymm9                    ; v6 round 3
+    vaesenc     ymm6, ymm6, ymm7                    ; v5 round 9
+    vaesenc     ymm8, ymm8, ymm9                    ; v7 round 3
+    vbroadcasti128 ymm7, [KEYS + 160]               ; key 10
+    vaesenc     ymm0, ymm0, ymm7                    ; v0 round 10
+    vaesenc     ymm2, ymm2, ymm7                    ; v1 round 10
+    vaesenc     ymm3, ymm3, ymm7                    ; v2 round 10
+    vaesenc     ymm4, ymm4, ymm7                    ; v3 round 10
+    vaesenc     ymm5, ymm5, ymm7                    ; v4 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm9                    ; v6 round 4
+    vaesenc     ymm6, ymm6, ymm7                    ; v5 round 10
+    vaesenc     ymm8, ymm8, ymm9                    ; v7 round 4
+    vbroadcasti128 ymm7, [KEYS + 176]               ; key 11
+    vaesenc     ymm0, ymm0, ymm7                    ; v0 round 11
+    vaesenc     ymm2, ymm2, ymm7                    ; v1 round 11
+    vaesenc     ymm3, ymm3, ymm7                    ; v2 round 11
+    vaesenc     ymm4, ymm4, ymm7                    ; v3 round 11
+    vaesenc     ymm5, ymm5, ymm7                    ; v4 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesenc     ymm1, ymm1, ymm9                    ; v6 round 5
+    vaesenc     ymm6, ymm6, ymm7                    ; v5 round 11
+    vaesenc     ymm8, ymm8, ymm9                    ; v7 round 5
+    vbroadcasti128 ymm7, [KEYS + 192]               ; key 12
+    vaesenclast ymm0, ymm0, ymm7                    ; v0 round 12
+    vaesenclast ymm2, ymm2, ymm7                    ; v1 round 12
+    vaesenclast ymm3, ymm3, ymm7                    ; v2 round 12
+    vaesenclast ymm4, ymm4, ymm7                    ; v3 round 12
+    vaesenclast ymm5, ymm5, ymm7                    ; v4 round 12
+    vbroadcasti128 ymm9, [KEYS + 96]                ; key 6
+    vaesenc     ymm1, ymm1, ymm9                    ; v6 round 6
+    vaesenclast ymm6, ymm6, ymm7                    ; v5 round 12
+    vaesenc     ymm8, ymm8, ymm9                    ; v7 round 6
+    vaesenc     ymm1, ymm1, KEY_7                   ; v6 round 7
+    vmovdqu     [TARGET], ymm0                      ; v0
+    vaesenc     ymm8, ymm8, KEY_7                   ; v7 round 7
+    vmovdqu     [TARGET + 32], ymm2                 ; v1
+    vmovdqu     [TARGET + 64], ymm3                 ; v2
+    vmovdqu     [TARGET + 96], ymm4                 ; v3
+    vmovdqu     [TARGET + 128], ymm5                ; v4
+    vmovdqu     [TARGET + 160], ymm6                ; v5
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesenc     ymm1, ymm1, ymm0                    ; v6 round 8
+    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesenc     ymm1, ymm1, ymm0                    ; v6 round 9
+    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesenc     ymm1, ymm1, ymm0                    ; v6 round 10
+    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 10
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesenc     ymm1, ymm1, ymm0                    ; v6 round 11
+    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 11
+    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
+    vaesenclast ymm1, ymm1, ymm0                    ; v6 round 12
+    vaesenclast ymm8, ymm8, ymm0                    ; v7 round 12
+    vmovdqu     [TARGET + 192], ymm1                ; v6
+    vmovdqu     [TARGET + 224], ymm8                ; v7
+    add         SOURCE, 256
+    add         TARGET, 256
+    sub         COUNT, 16
+.tail_8_end:
+.tail_4:
+    cmp         COUNT, 8
+    jb          .tail_4_end
+    vpxor       ymm0, KEY_0, [SOURCE]               ; v0
+    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 1
+    vpxor       ymm2, KEY_0, [SOURCE + 32]          ; v1
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 1
+    vpxor       ymm3, KEY_0, [SOURCE + 64]          ; v2
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 1
+    vpxor       ymm4, KEY_0, [SOURCE + 96]          ; v3
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 1
+    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 2
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 2
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 2
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 2
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 3
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 3
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 3
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 4
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 4
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 4
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 5
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 5
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 5
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 6
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 6
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 6
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 6
+    vaesenc     ymm0, ymm0, KEY_7                   ; v0 round 7
+    vaesenc     ymm2, ymm2, KEY_7                   ; v1 round 7
+    vaesenc     ymm3, ymm3, KEY_7                   ; v2 round 7
+    vaesenc     ymm4, ymm4, KEY_7                   ; v3 round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 8
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 8
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 8
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 8
+    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 9
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 9
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 9
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 9
+    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 10
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 10
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 10
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 10
+    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 11
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 11
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 11
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 11
+    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
+    vaesenclast ymm0, ymm0, ymm1                    ; v0 round 12
+    vaesenclast ymm2, ymm2, ymm1                    ; v1 round 12
+    vaesenclast ymm3, ymm3, ymm1                    ; v2 round 12
+    vaesenclast ymm4, ymm4, ymm1                    ; v3 round 12
+    vmovdqu     [TARGET], ymm0                      ; v0
+    vmovdqu     [TARGET + 32], ymm2                 ; v1
+    vmovdqu     [TARGET + 64], ymm3                 ; v2
+    vmovdqu     [TARGET + 96], ymm4                 ; v3
+    add         SOURCE, 128
+    add         TARGET, 128
+    sub         COUNT, 8
+.tail_4_end:
+.tail_2:
+    cmp         COUNT, 4
+    jb          .tail_2_end
+    vpxor       ymm0, KEY_0, [SOURCE]               ; v0
+    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 1
+    vpxor       ymm2, KEY_0, [SOURCE + 32]          ; v1
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 1
+    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 2
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 2
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 3
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 4
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 5
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 6
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 6
+    vaesenc     ymm0, ymm0, KEY_7                   ; v0 round 7
+    vaesenc     ymm2, ymm2, KEY_7                   ; v1 round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 8
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 8
+    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 9
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 9
+    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 10
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 10
+    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 11
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 11
+    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
+    vaesenclast ymm0, ymm0, ymm1                    ; v0 round 12
+    vaesenclast ymm2, ymm2, ymm1                    ; v1 round 12
+    vmovdqu     [TARGET], ymm0                      ; v0
+    vmovdqu     [TARGET + 32], ymm2                 ; v1
+    add         SOURCE, 64
+    add         TARGET, 64
+    sub         COUNT, 4
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 2
+    jb          .tail_1_end
+    vpxor       ymm0, KEY_0, [SOURCE]
+    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
+    vaesenc     ymm0, ymm0, ymm1                    ; round 1
+    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm1                    ; round 2
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm1                    ; round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm1                    ; round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm1                    ; round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm1                    ; round 6
+    vaesenc     ymm0, ymm0, KEY_7                   ; round 7
     vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
     vaesenc     ymm0, ymm0, ymm1                    ; round 8
     vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
@@ -2401,217 +2465,628 @@ KERNEL_BEGIN aesni_ecb_decrypt_128_vaes256, vex
 KERNEL_END vex
 
 ; ECB: out[i] = D(in[i]).
-; 8 vector(s) a turn, 1 stage(s), 7 key(s) and constant(s) in registers.
+; 12 vector(s) a turn, 2 stage(s), 2 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ecb_decrypt_192_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
 %define KEY_0 ymm15
-%define KEY_1 ymm14
-%define KEY_2 ymm13
-%define KEY_3 ymm12
-%define KEY_4 ymm11
-%define KEY_5 ymm10
-%define KEY_6 ymm9
+%define KEY_7 ymm14
     vbroadcasti128 KEY_0, [KEYS]
-    vbroadcasti128 KEY_1, [KEYS + 16]
-    vbroadcasti128 KEY_2, [KEYS + 32]
-    vbroadcasti128 KEY_3, [KEYS + 48]
-    vbroadcasti128 KEY_4, [KEYS + 64]
-    vbroadcasti128 KEY_5, [KEYS + 80]
-    vbroadcasti128 KEY_6, [KEYS + 96]
-    cmp         COUNT, 16
+    vbroadcasti128 KEY_7, [KEYS + 112]
+    cmp         COUNT, 24
     jb          .rest
+    ; Fill the pipeline.
+    vpxor       ymm8, KEY_0, [SOURCE]               ; v0
+    vbroadcasti128 ymm9, [KEYS + 16]                ; key 1
+    vaesdec     ymm8, ymm8, ymm9                    ; v0 round 1
+    vpxor       ymm10, KEY_0, [SOURCE + 32]         ; v1
+    vaesdec     ymm10, ymm10, ymm9                  ; v1 round 1
+    vpxor       ymm11, KEY_0, [SOURCE + 64]         ; v2
+    vaesdec     ymm11, ymm11, ymm9                  ; v2 round 1
+    vpxor       ymm13, KEY_0, [SOURCE + 96]         ; v3
+    vaesdec     ymm13, ymm13, ymm9                  ; v3 round 1
+    vpxor       ymm0, KEY_0, [SOURCE + 128]         ; v4
+    vaesdec     ymm0, ymm0, ymm9                    ; v4 round 1
+    vpxor       ymm1, KEY_0, [SOURCE + 160]         ; v5
+    vaesdec     ymm1, ymm1, ymm9                    ; v5 round 1
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm8, ymm8, ymm9                    ; v0 round 2
+    vaesdec     ymm10, ymm10, ymm9                  ; v1 round 2
+    vaesdec     ymm11, ymm11, ymm9                  ; v2 round 2
+    vaesdec     ymm13, ymm13, ymm9                  ; v3 round 2
+    vaesdec     ymm0, ymm0, ymm9                    ; v4 round 2
+    vaesdec     ymm1, ymm1, ymm9                    ; v5 round 2
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesdec     ymm8, ymm8, ymm9                    ; v0 round 3
+    vaesdec     ymm10, ymm10, ymm9                  ; v1 round 3
+    vaesdec     ymm11, ymm11, ymm9                  ; v2 round 3
+    vaesdec     ymm13, ymm13, ymm9                  ; v3 round 3
+    vaesdec     ymm0, ymm0, ymm9                    ; v4 round 3
+    vaesdec     ymm1, ymm1, ymm9                    ; v5 round 3
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesdec     ymm8, ymm8, ymm9                    ; v0 round 4
+    vaesdec     ymm10, ymm10, ymm9                  ; v1 round 4
+    vaesdec     ymm11, ymm11, ymm9                  ; v2 round 4
+    vaesdec     ymm13, ymm13, ymm9                  ; v3 round 4
+    vaesdec     ymm0, ymm0, ymm9                    ; v4 round 4
+    vaesdec     ymm1, ymm1, ymm9                    ; v5 round 4
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesdec     ymm8, ymm8, ymm9                    ; v0 round 5
+    vaesdec     ymm10, ymm10, ymm9                  ; v1 round 5
+    vaesdec     ymm11, ymm11, ymm9                  ; v2 round 5
+    vaesdec     ymm13, ymm13, ymm9                  ; v3 round 5
+    vaesdec     ymm0, ymm0, ymm9                    ; v4 round 5
+    vaesdec     ymm1, ymm1, ymm9                    ; v5 round 5
+    vbroadcasti128 ymm9, [KEYS + 96]                ; key 6
+    vaesdec     ymm8, ymm8, ymm9                    ; v0 round 6
+    vaesdec     ymm10, ymm10, ymm9                  ; v1 round 6
+    vaesdec     ymm11, ymm11, ymm9                  ; v2 round 6
+    vaesdec     ymm13, ymm13, ymm9                  ; v3 round 6
+    vaesdec     ymm0, ymm0, ymm9                    ; v4 round 6
+    vaesdec     ymm1, ymm1, ymm9                    ; v5 round 6
+    vaesdec     ymm8, ymm8, KEY_7                   ; v0 round 7
+    vaesdec     ymm10, ymm10, KEY_7                 ; v1 round 7
+    vaesdec     ymm11, ymm11, KEY_7                 ; v2 round 7
+    vaesdec     ymm13, ymm13, KEY_7                 ; v3 round 7
+    vpxor       ymm2, KEY_0, [SOURCE + 192]         ; v6
+    vaesdec     ymm0, ymm0, KEY_7                   ; v4 round 7
+    vbroadcasti128 ymm9, [KEYS + 16]                ; key 1
+    vaesdec     ymm2, ymm2, ymm9                    ; v6 round 1
+    vpxor       ymm3, KEY_0, [SOURCE + 224]         ; v7
+    vaesdec     ymm1, ymm1, KEY_7                   ; v5 round 7
+    vaesdec     ymm3, ymm3, ymm9                    ; v7 round 1
+    vpxor       ymm4, KEY_0, [SOURCE + 256]         ; v8
+    vbroadcasti128 ymm12, [KEYS + 128]              ; key 8
+    vaesdec     ymm8, ymm8, ymm12                   ; v0 round 8
+    vaesdec     ymm4, ymm4, ymm9                    ; v8 round 1
+    vpxor       ymm5, KEY_0, [SOURCE + 288]         ; v9
+    vaesdec     ymm10, ymm10, ymm12                 ; v1 round 8
+    vaesdec     ymm5, ymm5, ymm9                    ; v9 round 1
+    vpxor       ymm6, KEY_0, [SOURCE + 320]         ; v10
+    vaesdec     ymm11, ymm11, ymm12                 ; v2 round 8
+    vaesdec     ymm6, ymm6, ymm9                    ; v10 round 1
+    vpxor       ymm7, KEY_0, [SOURCE + 352]         ; v11
+    vaesdec     ymm13, ymm13, ymm12                 ; v3 round 8
+    vaesdec     ymm7, ymm7, ymm9                    ; v11 round 1
+    vaesdec     ymm0, ymm0, ymm12                   ; v4 round 8
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm2, ymm2, ymm9                    ; v6 round 2
+    vaesdec     ymm1, ymm1, ymm12                   ; v5 round 8
+    vaesdec     ymm3, ymm3, ymm9                    ; v7 round 2
+    vbroadcasti128 ymm12, [KEYS + 144]              ; key 9
+    vaesdec     ymm8, ymm8, ymm12                   ; v0 round 9
+    vaesdec     ymm4, ymm4, ymm9                    ; v8 round 2
+    vaesdec     ymm10, ymm10, ymm12                 ; v1 round 9
+    vaesdec     ymm5, ymm5, ymm9                    ; v9 round 2
+    vaesdec     ymm11, ymm11, ymm12                 ; v2 round 9
+    vaesdec     ymm6, ymm6, ymm9                    ; v10 round 2
+    vaesdec     ymm13, ymm13, ymm12                 ; v3 round 9
+    vaesdec     ymm7, ymm7, ymm9                    ; v11 round 2
+    vaesdec     ymm0, ymm0, ymm12                   ; v4 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesdec     ymm2, ymm2, ymm9                    ; v6 round 3
+    vaesdec     ymm1, ymm1, ymm12                   ; v5 round 9
+    vaesdec     ymm3, ymm3, ymm9                    ; v7 round 3
+    vbroadcasti128 ymm12, [KEYS + 160]              ; key 10
+    vaesdec     ymm8, ymm8, ymm12                   ; v0 round 10
+    vaesdec     ymm4, ymm4, ymm9                    ; v8 round 3
+    vaesdec     ymm10, ymm10, ymm12                 ; v1 round 10
+    vaesdec     ymm5, ymm5, ymm9                    ; v9 round 3
+    vaesdec     ymm11, ymm11, ymm12                 ; v2 round 10
+    vaesdec     ymm6, ymm6, ymm9                    ; v10 round 3
+    vaesdec     ymm13, ymm13, ymm12                 ; v3 round 10
+    vaesdec     ymm7, ymm7, ymm9                    ; v11 round 3
+    vaesdec     ymm0, ymm0, ymm12                   ; v4 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesdec     ymm2, ymm2, ymm9                    ; v6 round 4
+    vaesdec     ymm1, ymm1, ymm12                   ; v5 round 10
+    vaesdec     ymm3, ymm3, ymm9                    ; v7 round 4
+    vbroadcasti128 ymm12, [KEYS + 176]              ; key 11
+    vaesdec     ymm8, ymm8, ymm12                   ; v0 round 11
+    vaesdec     ymm4, ymm4, ymm9                    ; v8 round 4
+    vaesdec     ymm10, ymm10, ymm12                 ; v1 round 11
+    vaesdec     ymm5, ymm5, ymm9                    ; v9 round 4
+    vaesdec     ymm11, ymm11, ymm12                 ; v2 round 11
+    vaesdec     ymm6, ymm6, ymm9                    ; v10 round 4
+    vaesdec     ymm13, ymm13, ymm12                 ; v3 round 11
+    vaesdec     ymm7, ymm7, ymm9                    ; v11 round 4
+    vaesdec     ymm0, ymm0, ymm12                   ; v4 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesdec     ymm2, ymm2, ymm9                    ; v6 round 5
+    vaesdec     ymm1, ymm1, ymm12                   ; v5 round 11
+    vaesdec     ymm3, ymm3, ymm9                    ; v7 round 5
+    vbroadcasti128 ymm12, [KEYS + 192]              ; key 12
+    vaesdeclast ymm8, ymm8, ymm12                   ; v0 round 12
+    vaesdec     ymm4, ymm4, ymm9                    ; v8 round 5
+    vaesdeclast ymm10, ymm10, ymm12                 ; v1 round 12
+    vaesdec     ymm5, ymm5, ymm9                    ; v9 round 5
+    vaesdeclast ymm11, ymm11, ymm12                 ; v2 round 12
+    vaesdec     ymm6, ymm6, ymm9                    ; v10 round 5
+    vaesdeclast ymm13, ymm13, ymm12                 ; v3 round 12
+    vaesdec     ymm7, ymm7, ymm9                    ; v11 round 5
+    vaesdeclast ymm0, ymm0, ymm12                   ; v4 round 12
+    vbroadcasti128 ymm9, [KEYS + 96]                ; key 6
+    vaesdec     ymm2, ymm2, ymm9                    ; v6 round 6
+    vaesdeclast ymm1, ymm1, ymm12                   ; v5 round 12
+    vaesdec     ymm3, ymm3, ymm9                    ; v7 round 6
+    vaesdec     ymm4, ymm4, ymm9                    ; v8 round 6
+    vaesdec     ymm5, ymm5, ymm9                    ; v9 round 6
+    vaesdec     ymm6, ymm6, ymm9                    ; v10 round 6
+    vaesdec     ymm7, ymm7, ymm9                    ; v11 round 6
+    vaesdec     ymm2, ymm2, KEY_7                   ; v6 round 7
+    vmovdqu     [TARGET], ymm8                      ; v0
+    vaesdec     ymm3, ymm3, KEY_7                   ; v7 round 7
+    vmovdqu     [TARGET + 32], ymm10                ; v1
+    vaesdec     ymm4, ymm4, KEY_7                   ; v8 round 7
+    vmovdqu     [TARGET + 64], ymm11                ; v2
+    vaesdec     ymm5, ymm5, KEY_7                   ; v9 round 7
+    vmovdqu     [TARGET + 96], ymm13                ; v3
+    add         SOURCE, 384
+    add         TARGET, 384
+    sub         COUNT, 24
+    cmp         COUNT, 24
+    jb          .loop_drain
     align       64
 .loop:
+    prefetcht0  [SOURCE + 2048]
+    vpxor       ymm8, KEY_0, [SOURCE]               ; v0
+    vaesdec     ymm6, ymm6, KEY_7                   ; v10 round 7
+    vmovdqu     [TARGET - 256], ymm0                ; v4
+    vbroadcasti128 ymm9, [KEYS + 16]                ; key 1
+    vaesdec     ymm8, ymm8, ymm9                    ; v0 round 1
+    vpxor       ymm10, KEY_0, [SOURCE + 32]         ; v1
+    vaesdec     ymm7, ymm7, KEY_7                   ; v11 round 7
+    vmovdqu     [TARGET - 224], ymm1                ; v5
+    vaesdec     ymm10, ymm10, ymm9                  ; v1 round 1
+    vpxor       ymm11, KEY_0, [SOURCE + 64]         ; v2
+    vbroadcasti128 ymm12, [KEYS + 128]              ; key 8
+    vaesdec     ymm2, ymm2, ymm12                   ; v6 round 8
+    vaesdec     ymm11, ymm11, ymm9                  ; v2 round 1
+    vpxor       ymm13, KEY_0, [SOURCE + 96]         ; v3
+    vaesdec     ymm3, ymm3, ymm12                   ; v7 round 8
+    vaesdec     ymm13, ymm13, ymm9                  ; v3 round 1
+    vpxor       ymm0, KEY_0, [SOURCE + 128]         ; v4
+    vaesdec     ymm4, ymm4, ymm12                   ; v8 round 8
+    vaesdec     ymm0, ymm0, ymm9                    ; v4 round 1
+    vpxor       ymm1, KEY_0, [SOURCE + 160]         ; v5
+    vaesdec     ymm5, ymm5, ymm12                   ; v9 round 8
+    vaesdec     ymm1, ymm1, ymm9                    ; v5 round 1
+    vaesdec     ymm6, ymm6, ymm12                   ; v10 round 8
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm8, ymm8, ymm9                    ; v0 round 2
+    vaesdec     ymm7, ymm7, ymm12                   ; v11 round 8
+    vaesdec     ymm10, ymm10, ymm9                  ; v1 round 2
+    vbroadcasti128 ymm12, [KEYS + 144]              ; key 9
+    vaesdec     ymm2, ymm2, ymm12                   ; v6 round 9
+    vaesdec     ymm11, ymm11, ymm9                  ; v2 round 2
+    prefetcht0  [SOURCE + 2112]
+    vaesdec     ymm3, ymm3, ymm12                   ; v7 round 9
+    vaesdec     ymm13, ymm13, ymm9                  ; v3 round 2
+    vaesdec     ymm4, ymm4, ymm12                   ; v8 round 9
+    vaesdec     ymm0, ymm0, ymm9                    ; v4 round 2
+    vaesdec     ymm5, ymm5, ymm12                   ; v9 round 9
+    vaesdec     ymm1, ymm1, ymm9                    ; v5 round 2
+    vaesdec     ymm6, ymm6, ymm12                   ; v10 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesdec     ymm8, ymm8, ymm9                    ; v0 round 3
+    vaesdec     ymm7, ymm7, ymm12                   ; v11 round 9
+    vaesdec     ymm10, ymm10, ymm9                  ; v1 round 3
+    vbroadcasti128 ymm12, [KEYS + 160]              ; key 10
+    vaesdec     ymm2, ymm2, ymm12                   ; v6 round 10
+    vaesdec     ymm11, ymm11, ymm9                  ; v2 round 3
+    vaesdec     ymm3, ymm3, ymm12                   ; v7 round 10
+    vaesdec     ymm13, ymm13, ymm9                  ; v3 round 3
+    vaesdec     ymm4, ymm4, ymm12                   ; v8 round 10
+    vaesdec     ymm0, ymm0, ymm9                    ; v4 round 3
+    vaesdec     ymm5, ymm5, ymm12                   ; v9 round 10
+    vaesdec     ymm1, ymm1, ymm9                    ; v5 round 3
+    vaesdec     ymm6, ymm6, ymm12                   ; v10 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesdec     ymm8, ymm8, ymm9                    ; v0 round 4
+    vaesdec     ymm7, ymm7, ymm12                   ; v11 round 10
+    vaesdec     ymm10, ymm10, ymm9                  ; v1 round 4
+    vbroadcasti128 ymm12, [KEYS + 176]              ; key 11
+    vaesdec     ymm2, ymm2, ymm12                   ; v6 round 11
+    vaesdec     ymm11, ymm11, ymm9                  ; v2 round 4
+    vaesdec     ymm3, ymm3, ymm12                   ; v7 round 11
+    vaesdec     ymm13, ymm13, ymm9                  ; v3 round 4
+    vaesdec     ymm4, ymm4, ymm12                   ; v8 round 11
+    vaesdec     ymm0, ymm0, ymm9                    ; v4 round 4
+    prefetcht0  [SOURCE + 2176]
+    vaesdec     ymm5, ymm5, ymm12                   ; v9 round 11
+    vaesdec     ymm1, ymm1, ymm9                    ; v5 round 4
+    vaesdec     ymm6, ymm6, ymm12                   ; v10 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesdec     ymm8, ymm8, ymm9                    ; v0 round 5
+    vaesdec     ymm7, ymm7, ymm12                   ; v11 round 11
+    vaesdec     ymm10, ymm10, ymm9                  ; v1 round 5
+    vbroadcasti128 ymm12, [KEYS + 192]              ; key 12
+    vaesdeclast ymm2, ymm2, ymm12                   ; v6 round 12
+    vaesdec     ymm11, ymm11, ymm9                  ; v2 round 5
+    vaesdeclast ymm3, ymm3, ymm12                   ; v7 round 12
+    vaesdec     ymm13, ymm13, ymm9                  ; v3 round 5
+    vaesdeclast ymm4, ymm4, ymm12                   ; v8 round 12
+    vaesdec     ymm0, ymm0, ymm9                    ; v4 round 5
+    vaesdeclast ymm5, ymm5, ymm12                   ; v9 round 12
+    vaesdec     ymm1, ymm1, ymm9                    ; v5 round 5
+    vaesdeclast ymm6, ymm6, ymm12                   ; v10 round 12
+    vbroadcasti128 ymm9, [KEYS + 96]                ; key 6
+    vaesdec     ymm8, ymm8, ymm9                    ; v0 round 6
+    vaesdeclast ymm7, ymm7, ymm12                   ; v11 round 12
+    vaesdec     ymm10, ymm10, ymm9                  ; v1 round 6
+    vaesdec     ymm11, ymm11, ymm9                  ; v2 round 6
+    vaesdec     ymm13, ymm13, ymm9                  ; v3 round 6
+    vaesdec     ymm0, ymm0, ymm9                    ; v4 round 6
+    vaesdec     ymm1, ymm1, ymm9                    ; v5 round 6
+    vaesdec     ymm8, ymm8, KEY_7                   ; v0 round 7
+    vmovdqu     [TARGET - 192], ymm2                ; v6
+    vaesdec     ymm10, ymm10, KEY_7                 ; v1 round 7
+    vmovdqu     [TARGET - 160], ymm3                ; v7
+    vaesdec     ymm11, ymm11, KEY_7                 ; v2 round 7
+    vmovdqu     [TARGET - 128], ymm4                ; v8
+    prefetcht0  [SOURCE + 2240]
+    vaesdec     ymm13, ymm13, KEY_7                 ; v3 round 7
+    vmovdqu     [TARGET - 96], ymm5                 ; v9
+    vpxor       ymm2, KEY_0, [SOURCE + 192]         ; v6
+    vaesdec     ymm0, ymm0, KEY_7                   ; v4 round 7
+    vmovdqu     [TARGET - 64], ymm6                 ; v10
+    vbroadcasti128 ymm9, [KEYS + 16]                ; key 1
+    vaesdec     ymm2, ymm2, ymm9                    ; v6 round 1
+    vpxor       ymm3, KEY_0, [SOURCE + 224]         ; v7
+    vaesdec     ymm1, ymm1, KEY_7                   ; v5 round 7
+    vmovdqu     [TARGET - 32], ymm7                 ; v11
+    vaesdec     ymm3, ymm3, ymm9                    ; v7 round 1
+    vpxor       ymm4, KEY_0, [SOURCE + 256]         ; v8
+    vbroadcasti128 ymm12, [KEYS + 128]              ; key 8
+    vaesdec     ymm8, ymm8, ymm12                   ; v0 round 8
+    vaesdec     ymm4, ymm4, ymm9                    ; v8 round 1
+    vpxor       ymm5, KEY_0, [SOURCE + 288]         ; v9
+    vaesdec     ymm10, ymm10, ymm12                 ; v1 round 8
+    vaesdec     ymm5, ymm5, ymm9                    ; v9 round 1
+    vpxor       ymm6, KEY_0, [SOURCE + 320]         ; v10
+    vaesdec     ymm11, ymm11, ymm12                 ; v2 round 8
+    vaesdec     ymm6, ymm6, ymm9                    ; v10 round 1
+    vpxor       ymm7, KEY_0, [SOURCE + 352]         ; v11
+    vaesdec     ymm13, ymm13, ymm12                 ; v3 round 8
+    vaesdec     ymm7, ymm7, ymm9                    ; v11 round 1
+    vaesdec     ymm0, ymm0, ymm12                   ; v4 round 8
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm2, ymm2, ymm9                    ; v6 round 2
+    vaesdec     ymm1, ymm1, ymm12                   ; v5 round 8
+    vaesdec     ymm3, ymm3, ymm9                    ; v7 round 2
+    vbroadcasti128 ymm12, [KEYS + 144]              ; key 9
+    vaesdec     ymm8, ymm8, ymm12                   ; v0 round 9
+    vaesdec     ymm4, ymm4, ymm9                    ; v8 round 2
+    prefetcht0  [SOURCE + 2304]
+    vaesdec     ymm10, ymm10, ymm12                 ; v1 round 9
+    vaesdec     ymm5, ymm5, ymm9                    ; v9 round 2
+    vaesdec     ymm11, ymm11, ymm12                 ; v2 round 9
+    vaesdec     ymm6, ymm6, ymm9                    ; v10 round 2
+    vaesdec     ymm13, ymm13, ymm12                 ; v3 round 9
+    vaesdec     ymm7, ymm7, ymm9                    ; v11 round 2
+    vaesdec     ymm0, ymm0, ymm12                   ; v4 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesdec     ymm2, ymm2, ymm9                    ; v6 round 3
+    vaesdec     ymm1, ymm1, ymm12                   ; v5 round 9
+    vaesdec     ymm3, ymm3, ymm9                    ; v7 round 3
+    vbroadcasti128 ymm12, [KEYS + 160]              ; key 10
+    vaesdec     ymm8, ymm8, ymm12                   ; v0 round 10
+    vaesdec     ymm4, ymm4, ymm9                    ; v8 round 3
+    vaesdec     ymm10, ymm10, ymm12                 ; v1 round 10
+    vaesdec     ymm5, ymm5, ymm9                    ; v9 round 3
+    vaesdec     ymm11, ymm11, ymm12                 ; v2 round 10
+    vaesdec     ymm6, ymm6, ymm9                    ; v10 round 3
+    vaesdec     ymm13, ymm13, ymm12                 ; v3 round 10
+    vaesdec     ymm7, ymm7, ymm9                    ; v11 round 3
+    vaesdec     ymm0, ymm0, ymm12                   ; v4 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesdec     ymm2, ymm2, ymm9                    ; v6 round 4
+    vaesdec     ymm1, ymm1, ymm12                   ; v5 round 10
+    vaesdec     ymm3, ymm3, ymm9                    ; v7 round 4
+    vbroadcasti128 ymm12, [KEYS + 176]              ; key 11
+    vaesdec     ymm8, ymm8, ymm12                   ; v0 round 11
+    vaesdec     ymm4, ymm4, ymm9                    ; v8 round 4
+    vaesdec     ymm10, ymm10, ymm12                 ; v1 round 11
+    vaesdec     ymm5, ymm5, ymm9                    ; v9 round 4
+    vaesdec     ymm11, ymm11, ymm12                 ; v2 round 11
+    vaesdec     ymm6, ymm6, ymm9                    ; v10 round 4
+    prefetcht0  [SOURCE + 2368]
+    vaesdec     ymm13, ymm13, ymm12                 ; v3 round 11
+    vaesdec     ymm7, ymm7, ymm9                    ; v11 round 4
+    vaesdec     ymm0, ymm0, ymm12                   ; v4 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesdec     ymm2, ymm2, ymm9                    ; v6 round 5
+    vaesdec     ymm1, ymm1, ymm12                   ; v5 round 11
+    vaesdec     ymm3, ymm3, ymm9                    ; v7 round 5
+    vbroadcasti128 ymm12, [KEYS + 192]              ; key 12
+    vaesdeclast ymm8, ymm8, ymm12                   ; v0 round 12
+    vaesdec     ymm4, ymm4, ymm9                    ; v8 round 5
+    vaesdeclast ymm10, ymm10, ymm12                 ; v1 round 12
+    vaesdec     ymm5, ymm5, ymm9                    ; v9 round 5
+    vaesdeclast ymm11, ymm11, ymm12                 ; v2 round 12
+    vaesdec     ymm6, ymm6, ymm9                    ; v10 round 5
+    vaesdeclast ymm13, ymm13, ymm12                 ; v3 round 12
+    vaesdec     ymm7, ymm7, ymm9                    ; v11 round 5
+    vaesdeclast ymm0, ymm0, ymm12                   ; v4 round 12
+    vbroadcasti128 ymm9, [KEYS + 96]                ; key 6
+    vaesdec     ymm2, ymm2, ymm9                    ; v6 round 6
+    vaesdeclast ymm1, ymm1, ymm12                   ; v5 round 12
+    vaesdec     ymm3, ymm3, ymm9                    ; v7 round 6
+    vaesdec     ymm4, ymm4, ymm9                    ; v8 round 6
+    vaesdec     ymm5, ymm5, ymm9                    ; v9 round 6
+    vaesdec     ymm6, ymm6, ymm9                    ; v10 round 6
+    vaesdec     ymm7, ymm7, ymm9                    ; v11 round 6
+    vaesdec     ymm2, ymm2, KEY_7                   ; v6 round 7
+    vmovdqu     [TARGET], ymm8                      ; v0
+    vaesdec     ymm3, ymm3, KEY_7                   ; v7 round 7
+    vmovdqu     [TARGET + 32], ymm10                ; v1
+    vaesdec     ymm4, ymm4, KEY_7                   ; v8 round 7
+    vmovdqu     [TARGET + 64], ymm11                ; v2
+    vaesdec     ymm5, ymm5, KEY_7                   ; v9 round 7
+    vmovdqu     [TARGET + 96], ymm13                ; v3
+    add         SOURCE, 384
+    add         TARGET, 384
+    sub         COUNT, 24
+    cmp         COUNT, 24
+    jae         .loop
+.loop_drain:
+    vaesdec     ymm6, ymm6, KEY_7                   ; v10 round 7
+    vmovdqu     [TARGET - 256], ymm0                ; v4
+    vaesdec     ymm7, ymm7, KEY_7                   ; v11 round 7
+    vmovdqu     [TARGET - 224], ymm1                ; v5
+    vbroadcasti128 ymm12, [KEYS + 128]              ; key 8
+    vaesdec     ymm2, ymm2, ymm12                   ; v6 round 8
+    vaesdec     ymm3, ymm3, ymm12                   ; v7 round 8
+    vaesdec     ymm4, ymm4, ymm12                   ; v8 round 8
+    vaesdec     ymm5, ymm5, ymm12                   ; v9 round 8
+    vaesdec     ymm6, ymm6, ymm12                   ; v10 round 8
+    vaesdec     ymm7, ymm7, ymm12                   ; v11 round 8
+    vbroadcasti128 ymm12, [KEYS + 144]              ; key 9
+    vaesdec     ymm2, ymm2, ymm12                   ; v6 round 9
+    vaesdec     ymm3, ymm3, ymm12                   ; v7 round 9
+    vaesdec     ymm4, ymm4, ymm12                   ; v8 round 9
+    vaesdec     ymm5, ymm5, ymm12                   ; v9 round 9
+    vaesdec     ymm6, ymm6, ymm12                   ; v10 round 9
+    vaesdec     ymm7, ymm7, ymm12                   ; v11 round 9
+    vbroadcasti128 ymm12, [KEYS + 160]              ; key 10
+    vaesdec     ymm2, ymm2, ymm12                   ; v6 round 10
+    vaesdec     ymm3, ymm3, ymm12                   ; v7 round 10
+    vaesdec     ymm4, ymm4, ymm12                   ; v8 round 10
+    vaesdec     ymm5, ymm5, ymm12                   ; v9 round 10
+    vaesdec     ymm6, ymm6, ymm12                   ; v10 round 10
+    vaesdec     ymm7, ymm7, ymm12                   ; v11 round 10
+    vbroadcasti128 ymm12, [KEYS + 176]              ; key 11
+    vaesdec     ymm2, ymm2, ymm12                   ; v6 round 11
+    vaesdec     ymm3, ymm3, ymm12                   ; v7 round 11
+    vaesdec     ymm4, ymm4, ymm12                   ; v8 round 11
+    vaesdec     ymm5, ymm5, ymm12                   ; v9 round 11
+    vaesdec     ymm6, ymm6, ymm12                   ; v10 round 11
+    vaesdec     ymm7, ymm7, ymm12                   ; v11 round 11
+    vbroadcasti128 ymm12, [KEYS + 192]              ; key 12
+    vaesdeclast ymm2, ymm2, ymm12                   ; v6 round 12
+    vaesdeclast ymm3, ymm3, ymm12                   ; v7 round 12
+    vaesdeclast ymm4, ymm4, ymm12                   ; v8 round 12
+    vaesdeclast ymm5, ymm5, ymm12                   ; v9 round 12
+    vaesdeclast ymm6, ymm6, ymm12                   ; v10 round 12
+    vaesdeclast ymm7, ymm7, ymm12                   ; v11 round 12
+    vmovdqu     [TARGET - 192], ymm2                ; v6
+    vmovdqu     [TARGET - 160], ymm3                ; v7
+    vmovdqu     [TARGET - 128], ymm4                ; v8
+    vmovdqu     [TARGET - 96], ymm5                 ; v9
+    vmovdqu     [TARGET - 64], ymm6                 ; v10
+    vmovdqu     [TARGET - 32], ymm7                 ; v11
+.rest:
+.tail_8:
+    cmp         COUNT, 16
+    jb          .tail_8_end
     vpxor       ymm0, KEY_0, [SOURCE]               ; v0
-    vaesdec     ymm0, ymm0, KEY_1                   ; v0 round 1
-    vpxor       ymm1, KEY_0, [SOURCE + 32]          ; v1
-    vaesdec     ymm1, ymm1, KEY_1                   ; v1 round 1
-    vpxor       ymm2, KEY_0, [SOURCE + 64]          ; v2
-    vaesdec     ymm2, ymm2, KEY_1                   ; v2 round 1
-    vpxor       ymm3, KEY_0, [SOURCE + 96]          ; v3
-    vaesdec     ymm3, ymm3, KEY_1                   ; v3 round 1
-    vpxor       ymm4, KEY_0, [SOURCE + 128]         ; v4
-    vaesdec     ymm4, ymm4, KEY_1                   ; v4 round 1
-    vpxor       ymm5, KEY_0, [SOURCE + 160]         ; v5
-    vaesdec     ymm5, ymm5, KEY_1                   ; v5 round 1
-    vpxor       ymm6, KEY_0, [SOURCE + 192]         ; v6
-    vaesdec     ymm6, ymm6, KEY_1                   ; v6 round 1
-    vpxor       ymm7, KEY_0, [SOURCE + 224]         ; v7
-    vaesdec     ymm7, ymm7, KEY_1                   ; v7 round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesdec     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v2 round 2
-    vaesdec     ymm3, ymm3, KEY_2                   ; v3 round 2
-    vaesdec     ymm4, ymm4, KEY_2                   ; v4 round 2
-    vaesdec     ymm5, ymm5, KEY_2                   ; v5 round 2
-    vaesdec     ymm6, ymm6, KEY_2                   ; v6 round 2
-    vaesdec     ymm7, ymm7, KEY_2                   ; v7 round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesdec     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesdec     ymm3, ymm3, KEY_3                   ; v3 round 3
-    vaesdec     ymm4, ymm4, KEY_3                   ; v4 round 3
-    vaesdec     ymm5, ymm5, KEY_3                   ; v5 round 3
-    vaesdec     ymm6, ymm6, KEY_3                   ; v6 round 3
-    vaesdec     ymm7, ymm7, KEY_3                   ; v7 round 3
-    vaesdec     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesdec     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesdec     ymm2, ymm2, KEY_4                   ; v2 round 4
-    vaesdec     ymm3, ymm3, KEY_4                   ; v3 round 4
-    vaesdec     ymm4, ymm4, KEY_4                   ; v4 round 4
-    vaesdec     ymm5, ymm5, KEY_4                   ; v5 round 4
-    vaesdec     ymm6, ymm6, KEY_4                   ; v6 round 4
-    vaesdec     ymm7, ymm7, KEY_4                   ; v7 round 4
-    vaesdec     ymm0, ymm0, KEY_5                   ; v0 round 5
-    vaesdec     ymm1, ymm1, KEY_5                   ; v1 round 5
-    vaesdec     ymm2, ymm2, KEY_5                   ; v2 round 5
-    vaesdec     ymm3, ymm3, KEY_5                   ; v3 round 5
-    vaesdec     ymm4, ymm4, KEY_5                   ; v4 round 5
-    vaesdec     ymm5, ymm5, KEY_5                   ; v5 round 5
-    vaesdec     ymm6, ymm6, KEY_5                   ; v6 round 5
-    vaesdec     ymm7, ymm7, KEY_5                   ; v7 round 5
-    vaesdec     ymm0, ymm0, KEY_6                   ; v0 round 6
-    vaesdec     ymm1, ymm1, KEY_6                   ; v1 round 6
-    vaesdec     ymm2, ymm2, KEY_6                   ; v2 round 6
-    vaesdec     ymm3, ymm3, KEY_6                   ; v3 round 6
-    vaesdec     ymm4, ymm4, KEY_6                   ; v4 round 6
-    vaesdec     ymm5, ymm5, KEY_6                   ; v5 round 6
-    vaesdec     ymm6, ymm6, KEY_6                   ; v6 round 6
-    vaesdec     ymm7, ymm7, KEY_6                   ; v7 round 6
-    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 7
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 7
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 7
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 7
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 7
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 7
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 7
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 7
-    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 8
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 8
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 8
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 8
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 8
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 8
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 8
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 8
-    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 9
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 9
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 9
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 9
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 9
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 9
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 9
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 9
-    vbroadcasti128 ymm8, [KEYS + 160]               ; key 10
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 10
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 10
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 10
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 10
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 10
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 10
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 10
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 10
-    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 11
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 11
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 11
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 11
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 11
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 11
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 11
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 11
-    vbroadcasti128 ymm8, [KEYS + 192]               ; key 12
-    vaesdeclast ymm0, ymm0, ymm8                    ; v0 round 12
+    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
+    vaesdec     ymm0, ymm0, ymm1                    ; v0 round 1
+    vpxor       ymm2, KEY_0, [SOURCE + 32]          ; v1
+    vaesdec     ymm2, ymm2, ymm1                    ; v1 round 1
+    vpxor       ymm3, KEY_0, [SOURCE + 64]          ; v2
+    vaesdec     ymm3, ymm3, ymm1                    ; v2 round 1
+    vpxor       ymm4, KEY_0, [SOURCE + 96]          ; v3
+    vaesdec     ymm4, ymm4, ymm1                    ; v3 round 1
+    vpxor       ymm5, KEY_0, [SOURCE + 128]         ; v4
+    vaesdec     ymm5, ymm5, ymm1                    ; v4 round 1
+    vpxor       ymm6, KEY_0, [SOURCE + 160]         ; v5
+    vaesdec     ymm6, ymm6, ymm1                    ; v5 round 1
+    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm1                    ; v0 round 2
+    vaesdec     ymm2, ymm2, ymm1                    ; v1 round 2
+    vaesdec     ymm3, ymm3, ymm1                    ; v2 round 2
+    vaesdec     ymm4, ymm4, ymm1                    ; v3 round 2
+    vaesdec     ymm5, ymm5, ymm1                    ; v4 round 2
+    vaesdec     ymm6, ymm6, ymm1                    ; v5 round 2
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm1                    ; v0 round 3
+    vaesdec     ymm2, ymm2, ymm1                    ; v1 round 3
+    vaesdec     ymm3, ymm3, ymm1                    ; v2 round 3
+    vaesdec     ymm4, ymm4, ymm1                    ; v3 round 3
+    vaesdec     ymm5, ymm5, ymm1                    ; v4 round 3
+    vaesdec     ymm6, ymm6, ymm1                    ; v5 round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesdec     ymm0, ymm0, ymm1                    ; v0 round 4
+    vaesdec     ymm2, ymm2, ymm1                    ; v1 round 4
+    vaesdec     ymm3, ymm3, ymm1                    ; v2 round 4
+    vaesdec     ymm4, ymm4, ymm1                    ; v3 round 4
+    vaesdec     ymm5, ymm5, ymm1                    ; v4 round 4
+    vaesdec     ymm6, ymm6, ymm1                    ; v5 round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesdec     ymm0, ymm0, ymm1                    ; v0 round 5
+    vaesdec     ymm2, ymm2, ymm1                    ; v1 round 5
+    vaesdec     ymm3, ymm3, ymm1                    ; v2 round 5
+    vaesdec     ymm4, ymm4, ymm1                    ; v3 round 5
+    vaesdec     ymm5, ymm5, ymm1                    ; v4 round 5
+    vaesdec     ymm6, ymm6, ymm1                    ; v5 round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesdec     ymm0, ymm0, ymm1                    ; v0 round 6
+    vaesdec     ymm2, ymm2, ymm1                    ; v1 round 6
+    vaesdec     ymm3, ymm3, ymm1                    ; v2 round 6
+    vaesdec     ymm4, ymm4, ymm1                    ; v3 round 6
+    vaesdec     ymm5, ymm5, ymm1                    ; v4 round 6
+    vaesdec     ymm6, ymm6, ymm1                    ; v5 round 6
+    vaesdec     ymm0, ymm0, KEY_7                   ; v0 round 7
+    vaesdec     ymm2, ymm2, KEY_7                   ; v1 round 7
+    vaesdec     ymm3, ymm3, KEY_7                   ; v2 round 7
+    vaesdec     ymm4, ymm4, KEY_7                   ; v3 round 7
+    vpxor       ymm1, KEY_0, [SOURCE + 192]         ; v6
+    vaesdec     ymm5, ymm5, KEY_7                   ; v4 round 7
+    vbroadcasti128 ymm7, [KEYS + 16]                ; key 1
+    vaesdec     ymm1, ymm1, ymm7                    ; v6 round 1
+    vpxor       ymm8, KEY_0, [SOURCE + 224]         ; v7
+    vaesdec     ymm6, ymm6, KEY_7                   ; v5 round 7
+    vaesdec     ymm8, ymm8, ymm7                    ; v7 round 1
+    vbroadcasti128 ymm7, [KEYS + 128]               ; key 8
+    vaesdec     ymm0, ymm0, ymm7                    ; v0 round 8
+    vaesdec     ymm2, ymm2, ymm7                    ; v1 round 8
+    vaesdec     ymm3, ymm3, ymm7                    ; v2 round 8
+    vaesdec     ymm4, ymm4, ymm7                    ; v3 round 8
+    vaesdec     ymm5, ymm5, ymm7                    ; v4 round 8
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm1, ymm1, ymm9                    ; v6 round 2
+    vaesdec     ymm6, ymm6, ymm7                    ; v5 round 8
+    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 2
+    vbroadcasti128 ymm7, [KEYS + 144]               ; key 9
+    vaesdec     ymm0, ymm0, ymm7                    ; v0 round 9
+    vaesdec     ymm2, ymm2, ymm7                    ; v1 round 9
+    vaesdec     ymm3, ymm3, ymm7                    ; v2 round 9
+    vaesdec     ymm4, ymm4, ymm7                    ; v3 round 9
+    vaesdec     ymm5, ymm5, ymm7                    ; v4 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesdec     ymm1, ymm1, ymm9                    ; v6 round 3
+    vaesdec     ymm6, ymm6, ymm7                    ; v5 round 9
+    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 3
+    vbroadcasti128 ymm7, [KEYS + 160]               ; key 10
+    vaesdec     ymm0, ymm0, ymm7                    ; v0 round 10
+    vaesdec     ymm2, ymm2, ymm7                    ; v1 round 10
+    vaesdec     ymm3, ymm3, ymm7                    ; v2 round 10
+    vaesdec     ymm4, ymm4, ymm7                    ; v3 round 10
+    vaesdec     ymm5, ymm5, ymm7                    ; v4 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesdec     ymm1, ymm1, ymm9                    ; v6 round 4
+    vaesdec     ymm6, ymm6, ymm7                    ; v5 round 10
+    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 4
+    vbroadcasti128 ymm7, [KEYS + 176]               ; key 11
+    vaesdec     ymm0, ymm0, ymm7                    ; v0 round 11
+    vaesdec     ymm2, ymm2, ymm7                    ; v1 round 11
+    vaesdec     ymm3, ymm3, ymm7                    ; v2 round 11
+    vaesdec     ymm4, ymm4, ymm7                    ; v3 round 11
+    vaesdec     ymm5, ymm5, ymm7                    ; v4 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesdec     ymm1, ymm1, ymm9                    ; v6 round 5
+    vaesdec     ymm6, ymm6, ymm7                    ; v5 round 11
+    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 5
+    vbroadcasti128 ymm7, [KEYS + 192]               ; key 12
+    vaesdeclast ymm0, ymm0, ymm7                    ; v0 round 12
+    vaesdeclast ymm2, ymm2, ymm7                    ; v1 round 12
+    vaesdeclast ymm3, ymm3, ymm7                    ; v2 round 12
+    vaesdeclast ymm4, ymm4, ymm7                    ; v3 round 12
+    vaesdeclast ymm5, ymm5, ymm7                    ; v4 round 12
+    vbroadcasti128 ymm9, [KEYS + 96]                ; key 6
+    vaesdec     ymm1, ymm1, ymm9                    ; v6 round 6
+    vaesdeclast ymm6, ymm6, ymm7                    ; v5 round 12
+    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 6
+    vaesdec     ymm1, ymm1, KEY_7                   ; v6 round 7
     vmovdqu     [TARGET], ymm0                      ; v0
-    vaesdeclast ymm1, ymm1, ymm8                    ; v1 round 12
-    vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vaesdeclast ymm2, ymm2, ymm8                    ; v2 round 12
-    vmovdqu     [TARGET + 64], ymm2                 ; v2
-    vaesdeclast ymm3, ymm3, ymm8                    ; v3 round 12
-    vmovdqu     [TARGET + 96], ymm3                 ; v3
-    vaesdeclast ymm4, ymm4, ymm8                    ; v4 round 12
-    vmovdqu     [TARGET + 128], ymm4                ; v4
-    vaesdeclast ymm5, ymm5, ymm8                    ; v5 round 12
-    vmovdqu     [TARGET + 160], ymm5                ; v5
-    vaesdeclast ymm6, ymm6, ymm8                    ; v6 round 12
-    vmovdqu     [TARGET + 192], ymm6                ; v6
-    vaesdeclast ymm7, ymm7, ymm8                    ; v7 round 12
-    vmovdqu     [TARGET + 224], ymm7                ; v7
+    vaesdec     ymm8, ymm8, KEY_7                   ; v7 round 7
+    vmovdqu     [TARGET + 32], ymm2                 ; v1
+    vmovdqu     [TARGET + 64], ymm3                 ; v2
+    vmovdqu     [TARGET + 96], ymm4                 ; v3
+    vmovdqu     [TARGET + 128], ymm5                ; v4
+    vmovdqu     [TARGET + 160], ymm6                ; v5
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesdec     ymm1, ymm1, ymm0                    ; v6 round 8
+    vaesdec     ymm8, ymm8, ymm0                    ; v7 round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesdec     ymm1, ymm1, ymm0                    ; v6 round 9
+    vaesdec     ymm8, ymm8, ymm0                    ; v7 round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesdec     ymm1, ymm1, ymm0                    ; v6 round 10
+    vaesdec     ymm8, ymm8, ymm0                    ; v7 round 10
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesdec     ymm1, ymm1, ymm0                    ; v6 round 11
+    vaesdec     ymm8, ymm8, ymm0                    ; v7 round 11
+    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
+    vaesdeclast ymm1, ymm1, ymm0                    ; v6 round 12
+    vaesdeclast ymm8, ymm8, ymm0                    ; v7 round 12
+    vmovdqu     [TARGET + 192], ymm1                ; v6
+    vmovdqu     [TARGET + 224], ymm8                ; v7
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
-    cmp         COUNT, 16
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
     vpxor       ymm0, KEY_0, [SOURCE]               ; v0
-    vaesdec     ymm0, ymm0, KEY_1                   ; v0 round 1
-    vpxor       ymm1, KEY_0, [SOURCE + 32]          ; v1
-    vaesdec     ymm1, ymm1, KEY_1                   ; v1 round 1
-    vpxor       ymm2, KEY_0, [SOURCE + 64]          ; v2
-    vaesdec     ymm2, ymm2, KEY_1                   ; v2 round 1
-    vpxor       ymm3, KEY_0, [SOURCE + 96]          ; v3
-    vaesdec     ymm3, ymm3, KEY_1                   ; v3 round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesdec     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v2 round 2
-    vaesdec     ymm3, ymm3, KEY_2                   ; v3 round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesdec     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesdec     ymm3, ymm3, KEY_3                   ; v3 round 3
-    vaesdec     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesdec     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesdec     ymm2, ymm2, KEY_4                   ; v2 round 4
-    vaesdec     ymm3, ymm3, KEY_4                   ; v3 round 4
-    vaesdec     ymm0, ymm0, KEY_5                   ; v0 round 5
-    vaesdec     ymm1, ymm1, KEY_5                   ; v1 round 5
-    vaesdec     ymm2, ymm2, KEY_5                   ; v2 round 5
-    vaesdec     ymm3, ymm3, KEY_5                   ; v3 round 5
-    vaesdec     ymm0, ymm0, KEY_6                   ; v0 round 6
-    vaesdec     ymm1, ymm1, KEY_6                   ; v1 round 6
-    vaesdec     ymm2, ymm2, KEY_6                   ; v2 round 6
-    vaesdec     ymm3, ymm3, KEY_6                   ; v3 round 6
-    vbroadcasti128 ymm4, [KEYS + 112]               ; key 7
-    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 7
-    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 7
-    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 7
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 7
-    vbroadcasti128 ymm4, [KEYS + 128]               ; key 8
-    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 8
-    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 8
-    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 8
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 8
-    vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
-    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 9
-    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 9
-    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 9
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 9
-    vbroadcasti128 ymm4, [KEYS + 160]               ; key 10
-    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 10
-    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 10
-    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 10
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 10
-    vbroadcasti128 ymm4, [KEYS + 176]               ; key 11
-    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 11
-    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 11
-    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 11
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 11
-    vbroadcasti128 ymm4, [KEYS + 192]               ; key 12
-    vaesdeclast ymm0, ymm0, ymm4                    ; v0 round 12
+    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
+    vaesdec     ymm0, ymm0, ymm1                    ; v0 round 1
+    vpxor       ymm2, KEY_0, [SOURCE + 32]          ; v1
+    vaesdec     ymm2, ymm2, ymm1                    ; v1 round 1
+    vpxor       ymm3, KEY_0, [SOURCE + 64]          ; v2
+    vaesdec     ymm3, ymm3, ymm1                    ; v2 round 1
+    vpxor       ymm4, KEY_0, [SOURCE + 96]          ; v3
+    vaesdec     ymm4, ymm4, ymm1                    ; v3 round 1
+    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm1                    ; v0 round 2
+    vaesdec     ymm2, ymm2, ymm1                    ; v1 round 2
+    vaesdec     ymm3, ymm3, ymm1                    ; v2 round 2
+    vaesdec     ymm4, ymm4, ymm1                    ; v3 round 2
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm1                    ; v0 round 3
+    vaesdec     ymm2, ymm2, ymm1                    ; v1 round 3
+    vaesdec     ymm3, ymm3, ymm1                    ; v2 round 3
+    vaesdec     ymm4, ymm4, ymm1                    ; v3 round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesdec     ymm0, ymm0, ymm1                    ; v0 round 4
+    vaesdec     ymm2, ymm2, ymm1                    ; v1 round 4
+    vaesdec     ymm3, ymm3, ymm1                    ; v2 round 4
+    vaesdec     ymm4, ymm4, ymm1                    ; v3 round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesdec     ymm0, ymm0, ymm1                    ; v0 round 5
+    vaesdec     ymm2, ymm2, ymm1                    ; v1 round 5
+    vaesdec     ymm3, ymm3, ymm1                    ; v2 round 5
+    vaesdec     ymm4, ymm4, ymm1                    ; v3 round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesdec     ymm0, ymm0, ymm1                    ; v0 round 6
+    vaesdec     ymm2, ymm2, ymm1                    ; v1 round 6
+    vaesdec     ymm3, ymm3, ymm1                    ; v2 round 6
+    vaesdec     ymm4, ymm4, ymm1                    ; v3 round 6
+    vaesdec     ymm0, ymm0, KEY_7                   ; v0 round 7
+    vaesdec     ymm2, ymm2, KEY_7                   ; v1 round 7
+    vaesdec     ymm3, ymm3, KEY_7                   ; v2 round 7
+    vaesdec     ymm4, ymm4, KEY_7                   ; v3 round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesdec     ymm0, ymm0, ymm1                    ; v0 round 8
+    vaesdec     ymm2, ymm2, ymm1                    ; v1 round 8
+    vaesdec     ymm3, ymm3, ymm1                    ; v2 round 8
+    vaesdec     ymm4, ymm4, ymm1                    ; v3 round 8
+    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
+    vaesdec     ymm0, ymm0, ymm1                    ; v0 round 9
+    vaesdec     ymm2, ymm2, ymm1                    ; v1 round 9
+    vaesdec     ymm3, ymm3, ymm1                    ; v2 round 9
+    vaesdec     ymm4, ymm4, ymm1                    ; v3 round 9
+    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
+    vaesdec     ymm0, ymm0, ymm1                    ; v0 round 10
+    vaesdec     ymm2, ymm2, ymm1                    ; v1 round 10
+    vaesdec     ymm3, ymm3, ymm1                    ; v2 round 10
+    vaesdec     ymm4, ymm4, ymm1                    ; v3 round 10
+    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
+    vaesdec     ymm0, ymm0, ymm1                    ; v0 round 11
+    vaesdec     ymm2, ymm2, ymm1                    ; v1 round 11
+    vaesdec     ymm3, ymm3, ymm1                    ; v2 round 11
+    vaesdec     ymm4, ymm4, ymm1                    ; v3 round 11
+    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
+    vaesdeclast ymm0, ymm0, ymm1                    ; v0 round 12
+    vaesdeclast ymm2, ymm2, ymm1                    ; v1 round 12
+    vaesdeclast ymm3, ymm3, ymm1                    ; v2 round 12
+    vaesdeclast ymm4, ymm4, ymm1                    ; v3 round 12
     vmovdqu     [TARGET], ymm0                      ; v0
-    vaesdeclast ymm1, ymm1, ymm4                    ; v1 round 12
-    vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vaesdeclast ymm2, ymm2, ymm4                    ; v2 round 12
-    vmovdqu     [TARGET + 64], ymm2                 ; v2
-    vaesdeclast ymm3, ymm3, ymm4                    ; v3 round 12
-    vmovdqu     [TARGET + 96], ymm3                 ; v3
+    vmovdqu     [TARGET + 32], ymm2                 ; v1
+    vmovdqu     [TARGET + 64], ymm3                 ; v2
+    vmovdqu     [TARGET + 96], ymm4                 ; v3
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
@@ -2620,39 +3095,44 @@ KERNEL_BEGIN aesni_ecb_decrypt_192_vaes256, vex
     cmp         COUNT, 4
     jb          .tail_2_end
     vpxor       ymm0, KEY_0, [SOURCE]               ; v0
-    vaesdec     ymm0, ymm0, KEY_1                   ; v0 round 1
-    vpxor       ymm1, KEY_0, [SOURCE + 32]          ; v1
-    vaesdec     ymm1, ymm1, KEY_1                   ; v1 round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesdec     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesdec     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesdec     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesdec     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesdec     ymm0, ymm0, KEY_5                   ; v0 round 5
-    vaesdec     ymm1, ymm1, KEY_5                   ; v1 round 5
-    vaesdec     ymm0, ymm0, KEY_6                   ; v0 round 6
-    vaesdec     ymm1, ymm1, KEY_6                   ; v1 round 6
-    vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
-    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 7
-    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 7
-    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
-    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 8
-    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 8
-    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
-    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 9
-    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 9
-    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
-    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 10
-    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 10
-    vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
-    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 11
-    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 11
-    vbroadcasti128 ymm2, [KEYS + 192]               ; key 12
-    vaesdeclast ymm0, ymm0, ymm2                    ; v0 round 12
+    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
+    vaesdec     ymm0, ymm0, ymm1                    ; v0 round 1
+    vpxor       ymm2, KEY_0, [SOURCE + 32]          ; v1
+    vaesdec     ymm2, ymm2, ymm1                    ; v1 round 1
+    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm1                    ; v0 round 2
+    vaesdec     ymm2, ymm2, ymm1                    ; v1 round 2
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm1                    ; v0 round 3
+    vaesdec     ymm2, ymm2, ymm1                    ; v1 round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesdec     ymm0, ymm0, ymm1                    ; v0 round 4
+    vaesdec     ymm2, ymm2, ymm1                    ; v1 round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesdec     ymm0, ymm0, ymm1                    ; v0 round 5
+    vaesdec     ymm2, ymm2, ymm1                    ; v1 round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesdec     ymm0, ymm0, ymm1                    ; v0 round 6
+    vaesdec     ymm2, ymm2, ymm1                    ; v1 round 6
+    vaesdec     ymm0, ymm0, KEY_7                   ; v0 round 7
+    vaesdec     ymm2, ymm2, KEY_7                   ; v1 round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesdec     ymm0, ymm0, ymm1                    ; v0 round 8
+    vaesdec     ymm2, ymm2, ymm1                    ; v1 round 8
+    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
+    vaesdec     ymm0, ymm0, ymm1                    ; v0 round 9
+    vaesdec     ymm2, ymm2, ymm1                    ; v1 round 9
+    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
+    vaesdec     ymm0, ymm0, ymm1                    ; v0 round 10
+    vaesdec     ymm2, ymm2, ymm1                    ; v1 round 10
+    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
+    vaesdec     ymm0, ymm0, ymm1                    ; v0 round 11
+    vaesdec     ymm2, ymm2, ymm1                    ; v1 round 11
+    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
+    vaesdeclast ymm0, ymm0, ymm1                    ; v0 round 12
+    vaesdeclast ymm2, ymm2, ymm1                    ; v1 round 12
     vmovdqu     [TARGET], ymm0                      ; v0
-    vaesdeclast ymm1, ymm1, ymm2                    ; v1 round 12
-    vmovdqu     [TARGET + 32], ymm1                 ; v1
+    vmovdqu     [TARGET + 32], ymm2                 ; v1
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -2661,14 +3141,19 @@ KERNEL_BEGIN aesni_ecb_decrypt_192_vaes256, vex
     cmp         COUNT, 2
     jb          .tail_1_end
     vpxor       ymm0, KEY_0, [SOURCE]
-    vaesdec     ymm0, ymm0, KEY_1                   ; round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; round 3
-    vaesdec     ymm0, ymm0, KEY_4                   ; round 4
-    vaesdec     ymm0, ymm0, KEY_5                   ; round 5
-    vaesdec     ymm0, ymm0, KEY_6                   ; round 6
-    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
-    vaesdec     ymm0, ymm0, ymm1                    ; round 7
+    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
+    vaesdec     ymm0, ymm0, ymm1                    ; round 1
+    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm1                    ; round 2
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm1                    ; round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesdec     ymm0, ymm0, ymm1                    ; round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesdec     ymm0, ymm0, ymm1                    ; round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesdec     ymm0, ymm0, ymm1                    ; round 6
+    vaesdec     ymm0, ymm0, KEY_7                   ; round 7
     vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
     vaesdec     ymm0, ymm0, ymm1                    ; round 8
     vbroadcasti128 ymm1, [KEYS + 144]               ; key 9

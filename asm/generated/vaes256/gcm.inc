@@ -1078,184 +1078,192 @@ KERNEL_BEGIN aesni_gcm_encrypt_128_vaes256, vex
 KERNEL_END vex
 
 ; GCM: CTR wrapping in 32 bits, and GHASH of the output.
-; 8 vector(s) a turn, 2 stage(s), 2 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_encrypt_192_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
 %define COUNTER ymm15
 %define HASH ymm14
-%define BYTE_SWAP ymm13
-%define KEY_0 ymm12
-    vmovdqu     BYTE_SWAP, [byte_swap]
-    vbroadcasti128 KEY_0, [KEYS]
     vbroadcasti128 COUNTER, [STATE + 16]
     vpaddd      COUNTER, COUNTER, [lane_numbers]
     vmovdqu     xmm14, [STATE + 32]
     cmp         COUNT, 16
     jb          .rest
     ; Fill the pipeline.
-    vpshufb     ymm0, COUNTER, BYTE_SWAP            ; v0
-    vpxor       ymm0, ymm0, KEY_0                   ; v0
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 1
-    vmovdqu     ymm2, [count_2]                     ; count 2
-    vpaddd      ymm3, COUNTER, ymm2                 ; v0
-    vpshufb     ymm4, ymm3, BYTE_SWAP               ; v1
-    vpxor       ymm4, ymm4, KEY_0                   ; v1
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 1
-    vpaddd      ymm3, ymm3, ymm2                    ; v1
-    vpshufb     ymm5, ymm3, BYTE_SWAP               ; v2
-    vpxor       ymm5, ymm5, KEY_0                   ; v2
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 1
-    vpaddd      ymm3, ymm3, ymm2                    ; v2
-    vpshufb     ymm2, ymm3, BYTE_SWAP               ; v3
-    vpxor       ymm2, ymm2, KEY_0                   ; v3
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 1
-    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 2
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 2
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 2
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 2
-    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 3
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 3
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 3
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 3
-    vbroadcasti128 ymm10, [KEYS + 64]               ; key 4
-    vaesenc     ymm0, ymm0, ymm10                   ; v0 round 4
-    vaesenc     ymm4, ymm4, ymm10                   ; v1 round 4
-    vaesenc     ymm5, ymm5, ymm10                   ; v2 round 4
-    vaesenc     ymm2, ymm2, ymm10                   ; v3 round 4
-    vbroadcasti128 ymm6, [KEYS + 80]                ; key 5
-    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 5
-    vaesenc     ymm4, ymm4, ymm6                    ; v1 round 5
-    vaesenc     ymm5, ymm5, ymm6                    ; v2 round 5
-    vaesenc     ymm2, ymm2, ymm6                    ; v3 round 5
-    vbroadcasti128 ymm6, [KEYS + 96]                ; key 6
-    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 6
-    vaesenc     ymm4, ymm4, ymm6                    ; v1 round 6
-    vaesenc     ymm5, ymm5, ymm6                    ; v2 round 6
-    vaesenc     ymm2, ymm2, ymm6                    ; v3 round 6
-    vbroadcasti128 ymm6, [KEYS + 112]               ; key 7
-    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 7
-    vaesenc     ymm4, ymm4, ymm6                    ; v1 round 7
-    vaesenc     ymm5, ymm5, ymm6                    ; v2 round 7
-    vaesenc     ymm2, ymm2, ymm6                    ; v3 round 7
-    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
-    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 8
-    vaesenc     ymm4, ymm4, ymm6                    ; v1 round 8
-    vaesenc     ymm5, ymm5, ymm6                    ; v2 round 8
-    vaesenc     ymm2, ymm2, ymm6                    ; v3 round 8
-    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 9
-    vaesenc     ymm4, ymm4, ymm6                    ; v1 round 9
-    vaesenc     ymm5, ymm5, ymm6                    ; v2 round 9
-    vaesenc     ymm2, ymm2, ymm6                    ; v3 round 9
-    vbroadcasti128 ymm10, [KEYS + 160]              ; key 10
-    vaesenc     ymm0, ymm0, ymm10                   ; v0 round 10
-    vaesenc     ymm4, ymm4, ymm10                   ; v1 round 10
-    vaesenc     ymm5, ymm5, ymm10                   ; v2 round 10
-    vaesenc     ymm2, ymm2, ymm10                   ; v3 round 10
-    vbroadcasti128 ymm10, [KEYS + 176]              ; key 11
-    vaesenc     ymm0, ymm0, ymm10                   ; v0 round 11
-    vaesenc     ymm4, ymm4, ymm10                   ; v1 round 11
-    vaesenc     ymm5, ymm5, ymm10                   ; v2 round 11
-    vaesenc     ymm2, ymm2, ymm10                   ; v3 round 11
-    vbroadcasti128 ymm6, [KEYS + 192]               ; key 12
-    vpxor       ymm7, ymm6, [SOURCE]                ; v0
-    vaesenclast ymm0, ymm0, ymm7                    ; v0 round 12
-    vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm6, [SOURCE + 32]           ; v1
-    vaesenclast ymm4, ymm4, ymm0                    ; v1 round 12
-    vmovdqu     [TARGET + 32], ymm4                 ; v1
-    vpxor       ymm7, ymm6, [SOURCE + 64]           ; v2
-    vaesenclast ymm5, ymm5, ymm7                    ; v2 round 12
-    vmovdqu     [TARGET + 64], ymm5                 ; v2
-    vpxor       ymm5, ymm6, [SOURCE + 96]           ; v3
-    vaesenclast ymm2, ymm2, ymm5                    ; v3 round 12
-    vmovdqu     [TARGET + 96], ymm2                 ; v3
-    vmovdqu     ymm2, [count_2]                     ; count 2
-    vpaddd      ymm3, ymm3, ymm2                    ; v3
-    vpaddd      ymm5, ymm3, ymm2                    ; v4
-    vpaddd      ymm6, ymm5, ymm2                    ; v5
-    vpaddd      ymm7, ymm6, ymm2                    ; v6
-    vpaddd      COUNTER, ymm7, ymm2                 ; v7
-    vpshufb     ymm3, ymm3, BYTE_SWAP               ; v4
-    vpxor       ymm3, ymm3, KEY_0                   ; v4
-    vbroadcasti128 ymm2, [KEYS + 16]                ; key 1
-    vaesenc     ymm3, ymm3, ymm2                    ; v4 round 1
-    vpshufb     ymm5, ymm5, BYTE_SWAP               ; v5
-    vpxor       ymm5, ymm5, KEY_0                   ; v5
-    vaesenc     ymm5, ymm5, ymm2                    ; v5 round 1
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; v6
-    vpxor       ymm6, ymm6, KEY_0                   ; v6
-    vaesenc     ymm6, ymm6, ymm2                    ; v6 round 1
-    vpshufb     ymm7, ymm7, BYTE_SWAP               ; v7
-    vpxor       ymm7, ymm7, KEY_0                   ; v7
-    vaesenc     ymm7, ymm7, ymm2                    ; v7 round 1
-    vbroadcasti128 ymm4, [KEYS + 32]                ; key 2
-    vaesenc     ymm3, ymm3, ymm4                    ; v4 round 2
-    vaesenc     ymm5, ymm5, ymm4                    ; v5 round 2
-    vaesenc     ymm6, ymm6, ymm4                    ; v6 round 2
-    vaesenc     ymm7, ymm7, ymm4                    ; v7 round 2
-    vbroadcasti128 ymm4, [KEYS + 48]                ; key 3
-    vaesenc     ymm3, ymm3, ymm4                    ; v4 round 3
-    vaesenc     ymm5, ymm5, ymm4                    ; v5 round 3
-    vaesenc     ymm6, ymm6, ymm4                    ; v6 round 3
-    vaesenc     ymm7, ymm7, ymm4                    ; v7 round 3
-    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 4
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 4
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 4
-    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 4
-    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 5
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 5
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 5
-    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 5
-    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 6
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 6
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 6
-    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 6
-    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 7
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 7
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 7
-    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 7
+    vmovdqu     ymm5, [byte_swap]                   ; byte swap
+    vpshufb     ymm6, COUNTER, ymm5                 ; v0
+    vbroadcasti128 ymm7, [KEYS]                     ; key 0
+    vpxor       ymm6, ymm6, ymm7                    ; v0
+    vmovdqu     ymm8, [count_2]                     ; count 2
+    vpaddd      ymm9, COUNTER, ymm8                 ; v0
+    vpshufb     ymm10, ymm9, ymm5                   ; v1
+    vpxor       ymm10, ymm10, ymm7                  ; v1
+    vbroadcasti128 ymm0, [KEYS + 16]                ; key 1
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 1
+    vpaddd      ymm9, ymm9, ymm8                    ; v1
+    vpshufb     ymm11, ymm9, ymm5                   ; v2
+    vpxor       ymm11, ymm11, ymm7                  ; v2
+    vaesenc     ymm10, ymm10, ymm0                  ; v1 round 1
+    vpaddd      ymm9, ymm9, ymm8                    ; v2
+    vpshufb     ymm5, ymm9, ymm5                    ; v3
+    vpxor       ymm5, ymm5, ymm7                    ; v3
+    vaesenc     ymm11, ymm11, ymm0                  ; v2 round 1
+    vaesenc     ymm5, ymm5, ymm0                    ; v3 round 1
+    vbroadcasti128 ymm0, [KEYS + 32]                ; key 2
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 2
+    vaesenc     ymm10, ymm10, ymm0                  ; v1 round 2
+    vaesenc     ymm11, ymm11, ymm0                  ; v2 round 2
+    vaesenc     ymm5, ymm5, ymm0                    ; v3 round 2
+    vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 3
+    vaesenc     ymm10, ymm10, ymm0                  ; v1 round 3
+    vaesenc     ymm11, ymm11, ymm0                  ; v2 round 3
+    vaesenc     ymm5, ymm5, ymm0                    ; v3 round 3
+    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
+    vaesenc     ymm6, ymm6, ymm8                    ; v0 round 4
+    vaesenc     ymm10, ymm10, ymm8                  ; v1 round 4
+    vaesenc     ymm11, ymm11, ymm8                  ; v2 round 4
+    vaesenc     ymm5, ymm5, ymm8                    ; v3 round 4
+    vbroadcasti128 ymm7, [KEYS + 80]                ; key 5
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 5
+    vaesenc     ymm10, ymm10, ymm7                  ; v1 round 5
+    vaesenc     ymm11, ymm11, ymm7                  ; v2 round 5
+    vaesenc     ymm5, ymm5, ymm7                    ; v3 round 5
+    vbroadcasti128 ymm7, [KEYS + 96]                ; key 6
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 6
+    vaesenc     ymm10, ymm10, ymm7                  ; v1 round 6
+    vaesenc     ymm11, ymm11, ymm7                  ; v2 round 6
+    vaesenc     ymm5, ymm5, ymm7                    ; v3 round 6
+    vbroadcasti128 ymm7, [KEYS + 112]               ; key 7
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 7
+    vaesenc     ymm10, ymm10, ymm7                  ; v1 round 7
+    vaesenc     ymm11, ymm11, ymm7                  ; v2 round 7
+    vaesenc     ymm5, ymm5, ymm7                    ; v3 round 7
     vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 8
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 8
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 8
-    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 8
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 8
+    vaesenc     ymm10, ymm10, ymm0                  ; v1 round 8
+    vaesenc     ymm11, ymm11, ymm0                  ; v2 round 8
+    vaesenc     ymm5, ymm5, ymm0                    ; v3 round 8
     vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 9
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 9
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 9
-    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 9
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 9
+    vaesenc     ymm10, ymm10, ymm0                  ; v1 round 9
+    vaesenc     ymm11, ymm11, ymm0                  ; v2 round 9
+    vaesenc     ymm5, ymm5, ymm0                    ; v3 round 9
     vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 10
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 10
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 10
-    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 10
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 10
+    vaesenc     ymm10, ymm10, ymm0                  ; v1 round 10
+    vaesenc     ymm11, ymm11, ymm0                  ; v2 round 10
+    vaesenc     ymm5, ymm5, ymm0                    ; v3 round 10
     vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 11
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 11
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 11
-    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 11
-    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
-    vpxor       ymm1, ymm0, [SOURCE + 128]          ; v4
-    vaesenclast ymm3, ymm3, ymm1                    ; v4 round 12
-    vmovdqu     [TARGET + 128], ymm3                ; v4
-    vpxor       ymm1, ymm0, [SOURCE + 160]          ; v5
-    vaesenclast ymm5, ymm5, ymm1                    ; v5 round 12
-    vmovdqu     [TARGET + 160], ymm5                ; v5
-    vpxor       ymm1, ymm0, [SOURCE + 192]          ; v6
-    vaesenclast ymm6, ymm6, ymm1                    ; v6 round 12
-    vmovdqu     [TARGET + 192], ymm6                ; v6
-    vpxor       ymm0, ymm0, [SOURCE + 224]          ; v7
-    vaesenclast ymm7, ymm7, ymm0                    ; v7 round 12
-    vmovdqu     [TARGET + 224], ymm7                ; v7
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 11
+    vaesenc     ymm10, ymm10, ymm0                  ; v1 round 11
+    vaesenc     ymm11, ymm11, ymm0                  ; v2 round 11
+    vbroadcasti128 ymm7, [KEYS + 192]               ; key 12
+    vpxor       ymm8, ymm7, [SOURCE]                ; v0
+    vaesenc     ymm5, ymm5, ymm0                    ; v3 round 11
+    vpxor       ymm0, ymm7, [SOURCE + 32]           ; v1
+    vaesenclast ymm6, ymm6, ymm8                    ; v0 round 12
+    vpxor       ymm8, ymm7, [SOURCE + 64]           ; v2
+    vmovdqu     [TARGET], ymm6                      ; v0
+    vaesenclast ymm10, ymm10, ymm0                  ; v1 round 12
+    vpxor       ymm0, ymm7, [SOURCE + 96]           ; v3
+    vmovdqu     [TARGET + 32], ymm10                ; v1
+    vaesenclast ymm11, ymm11, ymm8                  ; v2 round 12
+    vmovdqu     [TARGET + 64], ymm11                ; v2
+    vaesenclast ymm5, ymm5, ymm0                    ; v3 round 12
+    vmovdqu     ymm6, [count_2]                     ; count 2
+    vpaddd      ymm9, ymm9, ymm6                    ; v3
+    vmovdqu     ymm7, [byte_swap]                   ; byte swap
+    vpshufb     ymm8, ymm9, ymm7                    ; v4
+    vbroadcasti128 ymm10, [KEYS]                    ; key 0
+    vpxor       ymm8, ymm8, ymm10                   ; v4
+    vmovdqu     [TARGET + 96], ymm5                 ; v3
+    vpaddd      ymm9, ymm9, ymm6                    ; v4
+    vpaddd      ymm5, ymm9, ymm6                    ; v5
+    vpaddd      ymm0, ymm5, ymm6                    ; v6
+    vpaddd      COUNTER, ymm0, ymm6                 ; v7
+    vpshufb     ymm9, ymm9, ymm7                    ; v5
+    vpxor       ymm9, ymm9, ymm10                   ; v5
+    vbroadcasti128 ymm6, [KEYS + 16]                ; key 1
+    vaesenc     ymm8, ymm8, ymm6                    ; v4 round 1
+    vpshufb     ymm5, ymm5, ymm7                    ; v6
+    vpxor       ymm5, ymm5, ymm10                   ; v6
+    vaesenc     ymm9, ymm9, ymm6                    ; v5 round 1
+    vpshufb     ymm0, ymm0, ymm7                    ; v7
+    vpxor       ymm0, ymm0, ymm10                   ; v7
+    vaesenc     ymm5, ymm5, ymm6                    ; v6 round 1
+    vaesenc     ymm0, ymm0, ymm6                    ; v7 round 1
+    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
+    vaesenc     ymm8, ymm8, ymm1                    ; v4 round 2
+    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 2
+    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 2
+    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 2
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesenc     ymm8, ymm8, ymm1                    ; v4 round 3
+    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 3
+    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 3
+    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm8, ymm8, ymm1                    ; v4 round 4
+    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 4
+    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 4
+    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm8, ymm8, ymm1                    ; v4 round 5
+    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 5
+    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 5
+    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm8, ymm8, ymm1                    ; v4 round 6
+    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 6
+    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 6
+    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 6
+    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
+    vaesenc     ymm8, ymm8, ymm1                    ; v4 round 7
+    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 7
+    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 7
+    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm8, ymm8, ymm1                    ; v4 round 8
+    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 8
+    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 8
+    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 8
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesenc     ymm8, ymm8, ymm2                    ; v4 round 9
+    vaesenc     ymm9, ymm9, ymm2                    ; v5 round 9
+    vmovdqu     ymm1, [TARGET + 32]                 ; hash with H^14
+    vpshufb     ymm1, ymm1, [byte_swap]             ; hash with H^14
+    vaesenc     ymm5, ymm5, ymm2                    ; v6 round 9
+    vaesenc     ymm0, ymm0, ymm2                    ; v7 round 9
+    vmovdqu     ymm6, [KEYS + 544]                  ; powers 14
+    vpclmulqdq  ymm2, ymm1, ymm6, 0                 ; hash with H^14
+    vbroadcasti128 ymm3, [KEYS + 160]               ; key 10
+    vaesenc     ymm8, ymm8, ymm3                    ; v4 round 10
+    vaesenc     ymm9, ymm9, ymm3                    ; v5 round 10
+    vaesenc     ymm5, ymm5, ymm3                    ; v6 round 10
+    vaesenc     ymm0, ymm0, ymm3                    ; v7 round 10
+    vpclmulqdq  ymm3, ymm1, ymm6, 0x11              ; hash with H^14
+    vbroadcasti128 ymm7, [KEYS + 176]               ; key 11
+    vaesenc     ymm8, ymm8, ymm7                    ; v4 round 11
+    vaesenc     ymm9, ymm9, ymm7                    ; v5 round 11
+    vmovdqu     ymm4, [TARGET + 64]                 ; hash with H^12
+    vpshufb     ymm4, ymm4, [byte_swap]             ; hash with H^12
+    vaesenc     ymm5, ymm5, ymm7                    ; v6 round 11
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vpxor       ymm12, ymm10, [SOURCE + 128]        ; v4
+    vaesenc     ymm0, ymm0, ymm7                    ; v7 round 11
+    vpxor       ymm7, ymm10, [SOURCE + 160]         ; v5
+    vpclmulqdq  ymm13, ymm4, [KEYS + 576], 0        ; hash with H^12
+    vaesenclast ymm8, ymm8, ymm12                   ; v4 round 12
+    vpxor       ymm12, ymm10, [SOURCE + 192]        ; v6
+    vpxor       ymm2, ymm2, ymm13                   ; hash with H^12
+    vmovdqu     [TARGET + 128], ymm8                ; v4
+    vaesenclast ymm9, ymm9, ymm7                    ; v5 round 12
+    vpxor       ymm6, ymm10, [SOURCE + 224]         ; v7
+    vmovdqu     [TARGET + 160], ymm9                ; v5
+    vaesenclast ymm5, ymm5, ymm12                   ; v6 round 12
+    vmovdqu     [TARGET + 192], ymm5                ; v6
+    vaesenclast ymm0, ymm0, ymm6                    ; v7 round 12
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
@@ -1263,506 +1271,504 @@ KERNEL_BEGIN aesni_gcm_encrypt_192_vaes256, vex
     jb          .loop_drain
     align       64
 .loop:
-    vpshufb     ymm0, COUNTER, BYTE_SWAP            ; v0
-    vpxor       ymm0, ymm0, KEY_0                   ; v0
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 1
-    vmovdqu     ymm2, [count_2]                     ; count 2
-    vpaddd      ymm3, COUNTER, ymm2                 ; v0
-    vpshufb     ymm4, ymm3, BYTE_SWAP               ; v1
-    vpxor       ymm4, ymm4, KEY_0                   ; v1
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 1
-    vpaddd      ymm3, ymm3, ymm2                    ; v1
-    vpshufb     ymm5, ymm3, BYTE_SWAP               ; v2
-    vpxor       ymm5, ymm5, KEY_0                   ; v2
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 1
-    vpaddd      ymm3, ymm3, ymm2                    ; v2
-    vpshufb     ymm2, ymm3, BYTE_SWAP               ; v3
-    vpxor       ymm2, ymm2, KEY_0                   ; v3
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 1
-    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 2
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 2
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 2
-    vmovdqu     ymm6, [TARGET - 256]                ; hash with H^16
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^16
-    vpxor       ymm6, HASH, ymm6                    ; hash with H^16
-    vmovdqu     ymm7, [KEYS + 512]                  ; powers 16
-    vpclmulqdq  ymm8, ymm6, ymm7, 0                 ; hash with H^16
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 2
-    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 3
-    vpclmulqdq  ymm9, ymm6, ymm7, 0x11              ; hash with H^16
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 3
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 3
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 3
-    vpclmulqdq  ymm1, ymm6, ymm7, 1                 ; hash with H^16
-    vbroadcasti128 ymm10, [KEYS + 64]               ; key 4
-    vaesenc     ymm0, ymm0, ymm10                   ; v0 round 4
-    vaesenc     ymm4, ymm4, ymm10                   ; v1 round 4
-    vpclmulqdq  ymm6, ymm6, ymm7, 0x10              ; hash with H^16
-    vpxor       ymm1, ymm1, ymm6                    ; hash with H^16
-    vaesenc     ymm5, ymm5, ymm10                   ; v2 round 4
-    vaesenc     ymm2, ymm2, ymm10                   ; v3 round 4
-    vbroadcasti128 ymm6, [KEYS + 80]                ; key 5
-    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 5
-    vmovdqu     ymm7, [TARGET - 224]                ; hash with H^14
-    vpshufb     ymm7, ymm7, BYTE_SWAP               ; hash with H^14
-    vmovdqu     ymm10, [KEYS + 544]                 ; powers 14
-    vpclmulqdq  ymm11, ymm7, ymm10, 0               ; hash with H^14
-    vpxor       ymm8, ymm8, ymm11                   ; hash with H^14
-    vaesenc     ymm4, ymm4, ymm6                    ; v1 round 5
-    vaesenc     ymm5, ymm5, ymm6                    ; v2 round 5
-    vpclmulqdq  ymm11, ymm7, ymm10, 0x11            ; hash with H^14
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^14
-    vaesenc     ymm2, ymm2, ymm6                    ; v3 round 5
-    vbroadcasti128 ymm6, [KEYS + 96]                ; key 6
-    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 6
-    vaesenc     ymm4, ymm4, ymm6                    ; v1 round 6
-    vpclmulqdq  ymm11, ymm7, ymm10, 1               ; hash with H^14
-    vpxor       ymm1, ymm1, ymm11                   ; hash with H^14
-    vaesenc     ymm5, ymm5, ymm6                    ; v2 round 6
-    vaesenc     ymm2, ymm2, ymm6                    ; v3 round 6
-    vpclmulqdq  ymm7, ymm7, ymm10, 0x10             ; hash with H^14
-    vpxor       ymm1, ymm1, ymm7                    ; hash with H^14
-    vbroadcasti128 ymm6, [KEYS + 112]               ; key 7
-    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 7
-    vaesenc     ymm4, ymm4, ymm6                    ; v1 round 7
-    vmovdqu     ymm7, [TARGET - 192]                ; hash with H^12
-    vpshufb     ymm7, ymm7, BYTE_SWAP               ; hash with H^12
-    vmovdqu     ymm10, [KEYS + 576]                 ; powers 12
-    vpclmulqdq  ymm11, ymm7, ymm10, 0               ; hash with H^12
-    vpxor       ymm8, ymm8, ymm11                   ; hash with H^12
-    vaesenc     ymm5, ymm5, ymm6                    ; v2 round 7
-    vaesenc     ymm2, ymm2, ymm6                    ; v3 round 7
-    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
-    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 8
-    vpclmulqdq  ymm11, ymm7, ymm10, 0x11            ; hash with H^12
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^12
-    vaesenc     ymm4, ymm4, ymm6                    ; v1 round 8
-    vaesenc     ymm5, ymm5, ymm6                    ; v2 round 8
-    vpclmulqdq  ymm11, ymm7, ymm10, 1               ; hash with H^12
-    vpxor       ymm1, ymm1, ymm11                   ; hash with H^12
-    vaesenc     ymm2, ymm2, ymm6                    ; v3 round 8
-    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 9
-    vaesenc     ymm4, ymm4, ymm6                    ; v1 round 9
-    vpclmulqdq  ymm7, ymm7, ymm10, 0x10             ; hash with H^12
-    vpxor       ymm1, ymm1, ymm7                    ; hash with H^12
-    vaesenc     ymm5, ymm5, ymm6                    ; v2 round 9
-    vaesenc     ymm2, ymm2, ymm6                    ; v3 round 9
-    vmovdqu     ymm6, [TARGET - 160]                ; hash with H^10
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^10
-    vmovdqu     ymm7, [KEYS + 608]                  ; powers 10
-    vpclmulqdq  ymm10, ymm6, ymm7, 0                ; hash with H^10
-    vpxor       ymm8, ymm8, ymm10                   ; hash with H^10
-    vbroadcasti128 ymm10, [KEYS + 160]              ; key 10
-    vaesenc     ymm0, ymm0, ymm10                   ; v0 round 10
-    vaesenc     ymm4, ymm4, ymm10                   ; v1 round 10
-    vaesenc     ymm5, ymm5, ymm10                   ; v2 round 10
-    vpclmulqdq  ymm11, ymm6, ymm7, 0x11             ; hash with H^10
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^10
-    vaesenc     ymm2, ymm2, ymm10                   ; v3 round 10
-    vbroadcasti128 ymm10, [KEYS + 176]              ; key 11
-    vaesenc     ymm0, ymm0, ymm10                   ; v0 round 11
-    vpclmulqdq  ymm11, ymm6, ymm7, 1                ; hash with H^10
-    vpxor       ymm1, ymm1, ymm11                   ; hash with H^10
-    vaesenc     ymm4, ymm4, ymm10                   ; v1 round 11
-    vaesenc     ymm5, ymm5, ymm10                   ; v2 round 11
-    vaesenc     ymm2, ymm2, ymm10                   ; v3 round 11
-    vpclmulqdq  ymm6, ymm6, ymm7, 0x10              ; hash with H^10
-    vpxor       ymm1, ymm1, ymm6                    ; hash with H^10
-    vbroadcasti128 ymm6, [KEYS + 192]               ; key 12
-    vpxor       ymm7, ymm6, [SOURCE]                ; v0
-    vaesenclast ymm0, ymm0, ymm7                    ; v0 round 12
-    vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm6, [SOURCE + 32]           ; v1
-    vaesenclast ymm4, ymm4, ymm0                    ; v1 round 12
-    vmovdqu     [TARGET + 32], ymm4                 ; v1
-    vmovdqu     ymm0, [TARGET - 128]                ; hash with H^8
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^8
-    vmovdqu     ymm4, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm7, ymm0, ymm4, 0                 ; hash with H^8
-    vpxor       ymm8, ymm8, ymm7                    ; hash with H^8
-    vpxor       ymm7, ymm6, [SOURCE + 64]           ; v2
-    vaesenclast ymm5, ymm5, ymm7                    ; v2 round 12
-    vmovdqu     [TARGET + 64], ymm5                 ; v2
-    vpxor       ymm5, ymm6, [SOURCE + 96]           ; v3
-    vaesenclast ymm2, ymm2, ymm5                    ; v3 round 12
-    vmovdqu     [TARGET + 96], ymm2                 ; v3
-    vpclmulqdq  ymm2, ymm0, ymm4, 0x11              ; hash with H^8
-    vpxor       ymm9, ymm9, ymm2                    ; hash with H^8
-    vpclmulqdq  ymm2, ymm0, ymm4, 1                 ; hash with H^8
-    vpxor       ymm1, ymm1, ymm2                    ; hash with H^8
-    vmovdqu     ymm2, [count_2]                     ; count 2
-    vpaddd      ymm3, ymm3, ymm2                    ; v3
-    vpaddd      ymm5, ymm3, ymm2                    ; v4
-    vpaddd      ymm6, ymm5, ymm2                    ; v5
-    vpaddd      ymm7, ymm6, ymm2                    ; v6
-    vpaddd      COUNTER, ymm7, ymm2                 ; v7
-    vpshufb     ymm3, ymm3, BYTE_SWAP               ; v4
-    vpxor       ymm3, ymm3, KEY_0                   ; v4
-    vbroadcasti128 ymm2, [KEYS + 16]                ; key 1
-    vaesenc     ymm3, ymm3, ymm2                    ; v4 round 1
-    vpclmulqdq  ymm0, ymm0, ymm4, 0x10              ; hash with H^8
-    vpxor       ymm1, ymm1, ymm0                    ; hash with H^8
-    vpshufb     ymm5, ymm5, BYTE_SWAP               ; v5
-    vpxor       ymm5, ymm5, KEY_0                   ; v5
-    vaesenc     ymm5, ymm5, ymm2                    ; v5 round 1
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; v6
-    vpxor       ymm6, ymm6, KEY_0                   ; v6
-    vaesenc     ymm6, ymm6, ymm2                    ; v6 round 1
-    vpshufb     ymm7, ymm7, BYTE_SWAP               ; v7
-    vpxor       ymm7, ymm7, KEY_0                   ; v7
-    vaesenc     ymm7, ymm7, ymm2                    ; v7 round 1
-    vmovdqu     ymm0, [TARGET - 96]                 ; hash with H^6
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^6
-    vmovdqu     ymm2, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm4, ymm0, ymm2, 0                 ; hash with H^6
-    vpxor       ymm8, ymm8, ymm4                    ; hash with H^6
-    vbroadcasti128 ymm4, [KEYS + 32]                ; key 2
-    vaesenc     ymm3, ymm3, ymm4                    ; v4 round 2
-    vaesenc     ymm5, ymm5, ymm4                    ; v5 round 2
-    vpclmulqdq  ymm10, ymm0, ymm2, 0x11             ; hash with H^6
-    vpxor       ymm9, ymm9, ymm10                   ; hash with H^6
-    vaesenc     ymm6, ymm6, ymm4                    ; v6 round 2
-    vaesenc     ymm7, ymm7, ymm4                    ; v7 round 2
-    vbroadcasti128 ymm4, [KEYS + 48]                ; key 3
-    vaesenc     ymm3, ymm3, ymm4                    ; v4 round 3
-    vpclmulqdq  ymm10, ymm0, ymm2, 1                ; hash with H^6
-    vpxor       ymm1, ymm1, ymm10                   ; hash with H^6
-    vaesenc     ymm5, ymm5, ymm4                    ; v5 round 3
-    vaesenc     ymm6, ymm6, ymm4                    ; v6 round 3
-    vpclmulqdq  ymm0, ymm0, ymm2, 0x10              ; hash with H^6
-    vpxor       ymm1, ymm1, ymm0                    ; hash with H^6
-    vaesenc     ymm7, ymm7, ymm4                    ; v7 round 3
-    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 4
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 4
-    vmovdqu     ymm2, [TARGET - 64]                 ; hash with H^4
-    vpshufb     ymm2, ymm2, BYTE_SWAP               ; hash with H^4
-    vmovdqu     ymm4, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm10, ymm2, ymm4, 0                ; hash with H^4
-    vpxor       ymm8, ymm8, ymm10                   ; hash with H^4
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 4
-    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 4
-    vpclmulqdq  ymm0, ymm2, ymm4, 0x11              ; hash with H^4
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^4
-    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 5
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 5
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 5
-    vpclmulqdq  ymm10, ymm2, ymm4, 1                ; hash with H^4
-    vpxor       ymm1, ymm1, ymm10                   ; hash with H^4
-    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 5
-    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 6
-    vpclmulqdq  ymm2, ymm2, ymm4, 0x10              ; hash with H^4
-    vpxor       ymm1, ymm1, ymm2                    ; hash with H^4
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 6
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 6
-    vmovdqu     ymm2, [TARGET - 32]                 ; hash with H^2
-    vpshufb     ymm2, ymm2, BYTE_SWAP               ; hash with H^2
-    vmovdqu     ymm4, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm10, ymm2, ymm4, 0                ; hash with H^2
-    vpxor       ymm8, ymm8, ymm10                   ; hash with H^2
-    vpshufd     ymm10, ymm8, 0x4e                   ; reduce
-    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 6
-    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 7
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 7
-    vpclmulqdq  ymm11, ymm2, ymm4, 0x11             ; hash with H^2
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^2
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 7
-    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 7
-    vpclmulqdq  ymm0, ymm2, ymm4, 1                 ; hash with H^2
-    vpxor       ymm1, ymm1, ymm0                    ; hash with H^2
+    prefetcht0  [SOURCE + 2048]
+    vmovdqu     ymm5, [byte_swap]                   ; byte swap
+    vpshufb     ymm6, COUNTER, ymm5                 ; v0
+    vbroadcasti128 ymm7, [KEYS]                     ; key 0
+    vpxor       ymm6, ymm6, ymm7                    ; v0
+    vmovdqu     [TARGET - 32], ymm0                 ; v7
+    vpclmulqdq  ymm0, ymm4, [KEYS + 576], 0x11      ; hash with H^12
+    vmovdqu     ymm8, [count_2]                     ; count 2
+    vpaddd      ymm9, COUNTER, ymm8                 ; v0
+    vpshufb     ymm10, ymm9, ymm5                   ; v1
+    vpxor       ymm10, ymm10, ymm7                  ; v1
+    vpxor       ymm3, ymm3, ymm0                    ; hash with H^12
+    vbroadcasti128 ymm0, [KEYS + 16]                ; key 1
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 1
+    vpaddd      ymm9, ymm9, ymm8                    ; v1
+    vpshufb     ymm11, ymm9, ymm5                   ; v2
+    vpxor       ymm11, ymm11, ymm7                  ; v2
+    vaesenc     ymm10, ymm10, ymm0                  ; v1 round 1
+    vpaddd      ymm9, ymm9, ymm8                    ; v2
+    vpshufb     ymm5, ymm9, ymm5                    ; v3
+    vpxor       ymm5, ymm5, ymm7                    ; v3
+    vpunpcklqdq ymm7, ymm1, ymm4                    ; hash with H^12
+    vpunpckhqdq ymm1, ymm1, ymm4                    ; hash with H^12
+    vpxor       ymm7, ymm7, ymm1                    ; hash with H^12
+    vaesenc     ymm11, ymm11, ymm0                  ; v2 round 1
+    vaesenc     ymm5, ymm5, ymm0                    ; v3 round 1
+    vpclmulqdq  ymm4, ymm7, [KEYS + 1056], 0        ; hash with H^12
+    vbroadcasti128 ymm0, [KEYS + 32]                ; key 2
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 2
+    vaesenc     ymm10, ymm10, ymm0                  ; v1 round 2
+    vaesenc     ymm11, ymm11, ymm0                  ; v2 round 2
+    vaesenc     ymm5, ymm5, ymm0                    ; v3 round 2
+    prefetcht0  [SOURCE + 2112]
+    vpclmulqdq  ymm7, ymm7, [KEYS + 1088], 1        ; hash with H^12
+    vpxor       ymm4, ymm4, ymm7                    ; hash with H^12
+    vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 3
+    vaesenc     ymm10, ymm10, ymm0                  ; v1 round 3
+    vmovdqu     ymm1, [TARGET - 160]                ; hash with H^10
+    vpshufb     ymm1, ymm1, [byte_swap]             ; hash with H^10
+    vaesenc     ymm11, ymm11, ymm0                  ; v2 round 3
+    vaesenc     ymm5, ymm5, ymm0                    ; v3 round 3
+    vmovdqu     ymm0, [KEYS + 608]                  ; powers 10
+    vpclmulqdq  ymm7, ymm1, ymm0, 0                 ; hash with H^10
+    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
+    vaesenc     ymm6, ymm6, ymm8                    ; v0 round 4
+    vpxor       ymm2, ymm2, ymm7                    ; hash with H^10
+    vaesenc     ymm10, ymm10, ymm8                  ; v1 round 4
+    vaesenc     ymm11, ymm11, ymm8                  ; v2 round 4
+    vaesenc     ymm5, ymm5, ymm8                    ; v3 round 4
+    vbroadcasti128 ymm7, [KEYS + 80]                ; key 5
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 5
+    vpclmulqdq  ymm0, ymm1, ymm0, 0x11              ; hash with H^10
+    vpxor       ymm3, ymm3, ymm0                    ; hash with H^10
+    vaesenc     ymm10, ymm10, ymm7                  ; v1 round 5
+    vaesenc     ymm11, ymm11, ymm7                  ; v2 round 5
+    vmovdqu     ymm0, [TARGET - 256]                ; hash with H^16
+    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^16
+    vpxor       ymm0, HASH, ymm0                    ; hash with H^16
+    vaesenc     ymm5, ymm5, ymm7                    ; v3 round 5
+    vbroadcasti128 ymm7, [KEYS + 96]                ; key 6
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 6
+    vmovdqu     ymm8, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  ymm12, ymm0, ymm8, 0                ; hash with H^16
+    vpxor       ymm2, ymm2, ymm12                   ; hash with H^16
+    prefetcht0  [SOURCE + 2176]
+    vaesenc     ymm10, ymm10, ymm7                  ; v1 round 6
+    vaesenc     ymm11, ymm11, ymm7                  ; v2 round 6
+    vaesenc     ymm5, ymm5, ymm7                    ; v3 round 6
+    vbroadcasti128 ymm7, [KEYS + 112]               ; key 7
+    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 7
+    vpclmulqdq  ymm8, ymm0, ymm8, 0x11              ; hash with H^16
+    vaesenc     ymm10, ymm10, ymm7                  ; v1 round 7
+    vpxor       ymm3, ymm3, ymm8                    ; hash with H^16
+    vaesenc     ymm11, ymm11, ymm7                  ; v2 round 7
+    vpunpcklqdq ymm8, ymm1, ymm0                    ; hash with H^16
+    vpunpckhqdq ymm1, ymm1, ymm0                    ; hash with H^16
+    vpxor       ymm8, ymm8, ymm1                    ; hash with H^16
+    vaesenc     ymm5, ymm5, ymm7                    ; v3 round 7
     vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 8
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 8
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 8
-    vpclmulqdq  ymm2, ymm2, ymm4, 0x10              ; hash with H^2
-    vpxor       ymm1, ymm1, ymm2                    ; hash with H^2
-    vpxor       ymm10, ymm10, ymm1                  ; reduce
-    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 8
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 8
+    vpclmulqdq  ymm1, ymm8, [KEYS + 1120], 0        ; hash with H^16
+    vaesenc     ymm10, ymm10, ymm0                  ; v1 round 8
+    vpxor       ymm4, ymm4, ymm1                    ; hash with H^16
+    vaesenc     ymm11, ymm11, ymm0                  ; v2 round 8
+    vaesenc     ymm5, ymm5, ymm0                    ; v3 round 8
     vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 9
-    vmovdqu     ymm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm8, ymm8, ymm1, 0                 ; reduce
-    vpxor       ymm8, ymm8, ymm10                   ; reduce
-    vpshufd     ymm2, ymm8, 0x4e                    ; reduce
-    vpxor       ymm2, ymm2, ymm9                    ; reduce
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 9
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 9
-    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 9
-    vpclmulqdq  ymm8, ymm8, ymm1, 0                 ; reduce
-    vpxor       ymm8, ymm8, ymm2                    ; reduce
-    vextracti128 xmm14, ymm8, 1                     ; reduce
-    vpxor       xmm14, xmm14, xmm8                  ; reduce
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 9
+    vaesenc     ymm10, ymm10, ymm0                  ; v1 round 9
+    vpclmulqdq  ymm8, ymm8, [KEYS + 1024], 1        ; hash with H^16
+    vpxor       ymm4, ymm4, ymm8                    ; hash with H^16
+    vaesenc     ymm11, ymm11, ymm0                  ; v2 round 9
+    vaesenc     ymm5, ymm5, ymm0                    ; v3 round 9
+    vmovdqu     ymm1, [TARGET - 128]                ; hash with H^8
+    vpshufb     ymm1, ymm1, [byte_swap]             ; hash with H^8
     vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 10
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 10
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 10
-    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 10
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 10
+    prefetcht0  [SOURCE + 2240]
+    vaesenc     ymm10, ymm10, ymm0                  ; v1 round 10
+    vmovdqu     ymm7, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm8, ymm1, ymm7, 0                 ; hash with H^8
+    vpxor       ymm2, ymm2, ymm8                    ; hash with H^8
+    vaesenc     ymm11, ymm11, ymm0                  ; v2 round 10
+    vaesenc     ymm5, ymm5, ymm0                    ; v3 round 10
     vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 11
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 11
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 11
-    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 11
-    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
-    vpxor       ymm1, ymm0, [SOURCE + 128]          ; v4
-    vaesenclast ymm3, ymm3, ymm1                    ; v4 round 12
-    vmovdqu     [TARGET + 128], ymm3                ; v4
-    vpxor       ymm1, ymm0, [SOURCE + 160]          ; v5
-    vaesenclast ymm5, ymm5, ymm1                    ; v5 round 12
-    vmovdqu     [TARGET + 160], ymm5                ; v5
-    vpxor       ymm1, ymm0, [SOURCE + 192]          ; v6
-    vaesenclast ymm6, ymm6, ymm1                    ; v6 round 12
-    vmovdqu     [TARGET + 192], ymm6                ; v6
-    vpxor       ymm0, ymm0, [SOURCE + 224]          ; v7
-    vaesenclast ymm7, ymm7, ymm0                    ; v7 round 12
-    vmovdqu     [TARGET + 224], ymm7                ; v7
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 11
+    vaesenc     ymm10, ymm10, ymm0                  ; v1 round 11
+    vpclmulqdq  ymm7, ymm1, ymm7, 0x11              ; hash with H^8
+    vaesenc     ymm11, ymm11, ymm0                  ; v2 round 11
+    vpxor       ymm3, ymm3, ymm7                    ; hash with H^8
+    vbroadcasti128 ymm7, [KEYS + 192]               ; key 12
+    vpxor       ymm8, ymm7, [SOURCE]                ; v0
+    vaesenc     ymm5, ymm5, ymm0                    ; v3 round 11
+    vpxor       ymm0, ymm7, [SOURCE + 32]           ; v1
+    vmovdqu     ymm12, [TARGET - 96]                ; hash with H^6
+    vpshufb     ymm12, ymm12, [byte_swap]           ; hash with H^6
+    vaesenclast ymm6, ymm6, ymm8                    ; v0 round 12
+    vpxor       ymm8, ymm7, [SOURCE + 64]           ; v2
+    vmovdqu     [TARGET], ymm6                      ; v0
+    vaesenclast ymm10, ymm10, ymm0                  ; v1 round 12
+    vpxor       ymm0, ymm7, [SOURCE + 96]           ; v3
+    vmovdqu     [TARGET + 32], ymm10                ; v1
+    vpclmulqdq  ymm6, ymm12, [KEYS + 672], 0        ; hash with H^6
+    vaesenclast ymm11, ymm11, ymm8                  ; v2 round 12
+    vpxor       ymm2, ymm2, ymm6                    ; hash with H^6
+    vmovdqu     [TARGET + 64], ymm11                ; v2
+    vaesenclast ymm5, ymm5, ymm0                    ; v3 round 12
+    vmovdqu     ymm6, [count_2]                     ; count 2
+    vpaddd      ymm9, ymm9, ymm6                    ; v3
+    vmovdqu     ymm7, [byte_swap]                   ; byte swap
+    vpshufb     ymm8, ymm9, ymm7                    ; v4
+    prefetcht0  [TARGET + 1024]
+    vbroadcasti128 ymm10, [KEYS]                    ; key 0
+    vpxor       ymm8, ymm8, ymm10                   ; v4
+    vmovdqu     [TARGET + 96], ymm5                 ; v3
+    vpaddd      ymm9, ymm9, ymm6                    ; v4
+    vpaddd      ymm5, ymm9, ymm6                    ; v5
+    vpaddd      ymm0, ymm5, ymm6                    ; v6
+    vpaddd      COUNTER, ymm0, ymm6                 ; v7
+    vpshufb     ymm9, ymm9, ymm7                    ; v5
+    vpxor       ymm9, ymm9, ymm10                   ; v5
+    vbroadcasti128 ymm6, [KEYS + 16]                ; key 1
+    vaesenc     ymm8, ymm8, ymm6                    ; v4 round 1
+    vpshufb     ymm5, ymm5, ymm7                    ; v6
+    vpxor       ymm5, ymm5, ymm10                   ; v6
+    vaesenc     ymm9, ymm9, ymm6                    ; v5 round 1
+    vpclmulqdq  ymm11, ymm12, [KEYS + 672], 0x11    ; hash with H^6
+    vpshufb     ymm0, ymm0, ymm7                    ; v7
+    vpxor       ymm0, ymm0, ymm10                   ; v7
+    vpxor       ymm3, ymm3, ymm11                   ; hash with H^6
+    vaesenc     ymm5, ymm5, ymm6                    ; v6 round 1
+    vaesenc     ymm0, ymm0, ymm6                    ; v7 round 1
+    vpunpcklqdq ymm6, ymm1, ymm12                   ; hash with H^6
+    vpunpckhqdq ymm1, ymm1, ymm12                   ; hash with H^6
+    vpxor       ymm6, ymm6, ymm1                    ; hash with H^6
+    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
+    vaesenc     ymm8, ymm8, ymm1                    ; v4 round 2
+    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 2
+    vpclmulqdq  ymm7, ymm6, [KEYS + 1152], 0        ; hash with H^6
+    vpxor       ymm4, ymm4, ymm7                    ; hash with H^6
+    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 2
+    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 2
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesenc     ymm8, ymm8, ymm1                    ; v4 round 3
+    prefetcht0  [TARGET + 1088]
+    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 3
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1184], 1        ; hash with H^6
+    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 3
+    vpxor       ymm4, ymm4, ymm6                    ; hash with H^6
+    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm8, ymm8, ymm1                    ; v4 round 4
+    vmovdqu     ymm6, [TARGET - 64]                 ; hash with H^4
+    vpshufb     ymm6, ymm6, [byte_swap]             ; hash with H^4
+    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 4
+    vmovdqu     ymm7, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm10, ymm6, ymm7, 0                ; hash with H^4
+    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 4
+    vpxor       ymm2, ymm2, ymm10                   ; hash with H^4
+    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm8, ymm8, ymm1                    ; v4 round 5
+    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 5
+    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 5
+    vpclmulqdq  ymm7, ymm6, ymm7, 0x11              ; hash with H^4
+    vpxor       ymm3, ymm3, ymm7                    ; hash with H^4
+    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm8, ymm8, ymm1                    ; v4 round 6
+    vmovdqu     ymm7, [TARGET - 32]                 ; hash with H^2
+    vpshufb     ymm7, ymm7, [byte_swap]             ; hash with H^2
+    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 6
+    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 6
+    vmovdqu     ymm10, [KEYS + 736]                 ; powers 2
+    vpclmulqdq  ymm11, ymm7, ymm10, 0               ; hash with H^2
+    vpxor       ymm11, ymm2, ymm11                  ; hash with H^2
+    vpshufd     ymm12, ymm11, 0x4e                  ; reduce
+    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 6
+    prefetcht0  [TARGET + 1152]
+    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
+    vaesenc     ymm8, ymm8, ymm1                    ; v4 round 7
+    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 7
+    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 7
+    vpclmulqdq  ymm2, ymm7, ymm10, 0x11             ; hash with H^2
+    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 7
+    vpxor       ymm10, ymm3, ymm2                   ; hash with H^2
+    vpxor       ymm3, ymm11, ymm10                  ; reduce
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm8, ymm8, ymm1                    ; v4 round 8
+    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 8
+    vpunpcklqdq ymm13, ymm6, ymm7                   ; hash with H^2
+    vpunpckhqdq ymm6, ymm6, ymm7                    ; hash with H^2
+    vpxor       ymm13, ymm13, ymm6                  ; hash with H^2
+    vaesenc     ymm5, ymm5, ymm1                    ; v6 round 8
+    vpclmulqdq  ymm2, ymm13, [KEYS + 1216], 0       ; hash with H^2
+    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 8
+    vpxor       ymm4, ymm4, ymm2                    ; hash with H^2
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesenc     ymm8, ymm8, ymm2                    ; v4 round 9
+    vaesenc     ymm9, ymm9, ymm2                    ; v5 round 9
+    vmovdqu     ymm1, [TARGET + 32]                 ; hash with H^14
+    vpshufb     ymm1, ymm1, [byte_swap]             ; hash with H^14
+    vaesenc     ymm5, ymm5, ymm2                    ; v6 round 9
+    vaesenc     ymm0, ymm0, ymm2                    ; v7 round 9
+    vpclmulqdq  ymm13, ymm13, [KEYS + 1248], 1      ; hash with H^2
+    vmovdqu     ymm6, [KEYS + 544]                  ; powers 14
+    vpclmulqdq  ymm2, ymm1, ymm6, 0                 ; hash with H^14
+    vpxor       ymm4, ymm4, ymm13                   ; hash with H^2
+    vpxor       ymm4, ymm4, ymm3                    ; reduce
+    vpxor       ymm12, ymm12, ymm4                  ; reduce
+    vbroadcasti128 ymm3, [KEYS + 160]               ; key 10
+    prefetcht0  [TARGET + 1216]
+    vaesenc     ymm8, ymm8, ymm3                    ; v4 round 10
+    vaesenc     ymm9, ymm9, ymm3                    ; v5 round 10
+    vaesenc     ymm5, ymm5, ymm3                    ; v6 round 10
+    vaesenc     ymm0, ymm0, ymm3                    ; v7 round 10
+    vpclmulqdq  ymm11, ymm11, [hash_polynomial], 0  ; reduce
+    vpclmulqdq  ymm3, ymm1, ymm6, 0x11              ; hash with H^14
+    vpxor       ymm11, ymm11, ymm12                 ; reduce
+    vpshufd     ymm6, ymm11, 0x4e                   ; reduce
+    vpxor       ymm6, ymm6, ymm10                   ; reduce
+    vbroadcasti128 ymm7, [KEYS + 176]               ; key 11
+    vaesenc     ymm8, ymm8, ymm7                    ; v4 round 11
+    vaesenc     ymm9, ymm9, ymm7                    ; v5 round 11
+    vmovdqu     ymm4, [TARGET + 64]                 ; hash with H^12
+    vpshufb     ymm4, ymm4, [byte_swap]             ; hash with H^12
+    vaesenc     ymm5, ymm5, ymm7                    ; v6 round 11
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vpxor       ymm12, ymm10, [SOURCE + 128]        ; v4
+    vaesenc     ymm0, ymm0, ymm7                    ; v7 round 11
+    vpxor       ymm7, ymm10, [SOURCE + 160]         ; v5
+    vpclmulqdq  ymm11, ymm11, [hash_polynomial], 0  ; reduce
+    vpclmulqdq  ymm13, ymm4, [KEYS + 576], 0        ; hash with H^12
+    vaesenclast ymm8, ymm8, ymm12                   ; v4 round 12
+    vpxor       ymm12, ymm10, [SOURCE + 192]        ; v6
+    vpxor       ymm11, ymm11, ymm6                  ; reduce
+    vextracti128 xmm14, ymm11, 1                    ; reduce
+    vpxor       xmm14, xmm14, xmm11                 ; reduce
+    vpxor       ymm2, ymm2, ymm13                   ; hash with H^12
+    vmovdqu     [TARGET + 128], ymm8                ; v4
+    vaesenclast ymm9, ymm9, ymm7                    ; v5 round 12
+    vpxor       ymm6, ymm10, [SOURCE + 224]         ; v7
+    vmovdqu     [TARGET + 160], ymm9                ; v5
+    vaesenclast ymm5, ymm5, ymm12                   ; v6 round 12
+    vmovdqu     [TARGET + 192], ymm5                ; v6
+    vaesenclast ymm0, ymm0, ymm6                    ; v7 round 12
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
     cmp         COUNT, 16
     jae         .loop
 .loop_drain:
-    vmovdqu     ymm6, [TARGET - 256]                ; hash with H^16
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^16
-    vpxor       ymm6, HASH, ymm6                    ; hash with H^16
-    vmovdqu     ymm7, [KEYS + 512]                  ; powers 16
-    vpclmulqdq  ymm8, ymm6, ymm7, 0                 ; hash with H^16
-    vpclmulqdq  ymm9, ymm6, ymm7, 0x11              ; hash with H^16
-    vpclmulqdq  ymm1, ymm6, ymm7, 1                 ; hash with H^16
-    vpclmulqdq  ymm6, ymm6, ymm7, 0x10              ; hash with H^16
-    vpxor       ymm1, ymm1, ymm6                    ; hash with H^16
-    vmovdqu     ymm7, [TARGET - 224]                ; hash with H^14
-    vpshufb     ymm7, ymm7, BYTE_SWAP               ; hash with H^14
-    vmovdqu     ymm10, [KEYS + 544]                 ; powers 14
-    vpclmulqdq  ymm11, ymm7, ymm10, 0               ; hash with H^14
-    vpxor       ymm8, ymm8, ymm11                   ; hash with H^14
-    vpclmulqdq  ymm11, ymm7, ymm10, 0x11            ; hash with H^14
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^14
-    vpclmulqdq  ymm11, ymm7, ymm10, 1               ; hash with H^14
-    vpxor       ymm1, ymm1, ymm11                   ; hash with H^14
-    vpclmulqdq  ymm7, ymm7, ymm10, 0x10             ; hash with H^14
-    vpxor       ymm1, ymm1, ymm7                    ; hash with H^14
-    vmovdqu     ymm7, [TARGET - 192]                ; hash with H^12
-    vpshufb     ymm7, ymm7, BYTE_SWAP               ; hash with H^12
-    vmovdqu     ymm10, [KEYS + 576]                 ; powers 12
-    vpclmulqdq  ymm11, ymm7, ymm10, 0               ; hash with H^12
-    vpxor       ymm8, ymm8, ymm11                   ; hash with H^12
-    vpclmulqdq  ymm11, ymm7, ymm10, 0x11            ; hash with H^12
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^12
-    vpclmulqdq  ymm11, ymm7, ymm10, 1               ; hash with H^12
-    vpxor       ymm1, ymm1, ymm11                   ; hash with H^12
-    vpclmulqdq  ymm7, ymm7, ymm10, 0x10             ; hash with H^12
-    vpxor       ymm1, ymm1, ymm7                    ; hash with H^12
-    vmovdqu     ymm6, [TARGET - 160]                ; hash with H^10
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^10
-    vmovdqu     ymm7, [KEYS + 608]                  ; powers 10
-    vpclmulqdq  ymm10, ymm6, ymm7, 0                ; hash with H^10
-    vpxor       ymm8, ymm8, ymm10                   ; hash with H^10
-    vpclmulqdq  ymm11, ymm6, ymm7, 0x11             ; hash with H^10
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^10
-    vpclmulqdq  ymm11, ymm6, ymm7, 1                ; hash with H^10
-    vpxor       ymm1, ymm1, ymm11                   ; hash with H^10
-    vpclmulqdq  ymm6, ymm6, ymm7, 0x10              ; hash with H^10
-    vpxor       ymm1, ymm1, ymm6                    ; hash with H^10
-    vmovdqu     ymm0, [TARGET - 128]                ; hash with H^8
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^8
-    vmovdqu     ymm4, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm7, ymm0, ymm4, 0                 ; hash with H^8
-    vpxor       ymm8, ymm8, ymm7                    ; hash with H^8
-    vpclmulqdq  ymm2, ymm0, ymm4, 0x11              ; hash with H^8
-    vpxor       ymm9, ymm9, ymm2                    ; hash with H^8
-    vpclmulqdq  ymm2, ymm0, ymm4, 1                 ; hash with H^8
-    vpxor       ymm1, ymm1, ymm2                    ; hash with H^8
-    vpclmulqdq  ymm0, ymm0, ymm4, 0x10              ; hash with H^8
-    vpxor       ymm1, ymm1, ymm0                    ; hash with H^8
-    vmovdqu     ymm0, [TARGET - 96]                 ; hash with H^6
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^6
-    vmovdqu     ymm2, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm4, ymm0, ymm2, 0                 ; hash with H^6
-    vpxor       ymm8, ymm8, ymm4                    ; hash with H^6
-    vpclmulqdq  ymm10, ymm0, ymm2, 0x11             ; hash with H^6
-    vpxor       ymm9, ymm9, ymm10                   ; hash with H^6
-    vpclmulqdq  ymm10, ymm0, ymm2, 1                ; hash with H^6
-    vpxor       ymm1, ymm1, ymm10                   ; hash with H^6
-    vpclmulqdq  ymm0, ymm0, ymm2, 0x10              ; hash with H^6
-    vpxor       ymm1, ymm1, ymm0                    ; hash with H^6
-    vmovdqu     ymm2, [TARGET - 64]                 ; hash with H^4
-    vpshufb     ymm2, ymm2, BYTE_SWAP               ; hash with H^4
-    vmovdqu     ymm4, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm10, ymm2, ymm4, 0                ; hash with H^4
-    vpxor       ymm8, ymm8, ymm10                   ; hash with H^4
-    vpclmulqdq  ymm0, ymm2, ymm4, 0x11              ; hash with H^4
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^4
-    vpclmulqdq  ymm10, ymm2, ymm4, 1                ; hash with H^4
-    vpxor       ymm1, ymm1, ymm10                   ; hash with H^4
-    vpclmulqdq  ymm2, ymm2, ymm4, 0x10              ; hash with H^4
-    vpxor       ymm1, ymm1, ymm2                    ; hash with H^4
-    vmovdqu     ymm2, [TARGET - 32]                 ; hash with H^2
-    vpshufb     ymm2, ymm2, BYTE_SWAP               ; hash with H^2
-    vmovdqu     ymm4, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm10, ymm2, ymm4, 0                ; hash with H^2
-    vpxor       ymm8, ymm8, ymm10                   ; hash with H^2
-    vpshufd     ymm10, ymm8, 0x4e                   ; reduce
-    vpclmulqdq  ymm11, ymm2, ymm4, 0x11             ; hash with H^2
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^2
-    vpclmulqdq  ymm0, ymm2, ymm4, 1                 ; hash with H^2
-    vpxor       ymm1, ymm1, ymm0                    ; hash with H^2
-    vpclmulqdq  ymm2, ymm2, ymm4, 0x10              ; hash with H^2
-    vpxor       ymm1, ymm1, ymm2                    ; hash with H^2
-    vpxor       ymm10, ymm10, ymm1                  ; reduce
-    vmovdqu     ymm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm8, ymm8, ymm1, 0                 ; reduce
-    vpxor       ymm8, ymm8, ymm10                   ; reduce
-    vpshufd     ymm2, ymm8, 0x4e                    ; reduce
-    vpxor       ymm2, ymm2, ymm9                    ; reduce
-    vpclmulqdq  ymm8, ymm8, ymm1, 0                 ; reduce
-    vpxor       ymm8, ymm8, ymm2                    ; reduce
-    vextracti128 xmm14, ymm8, 1                     ; reduce
-    vpxor       xmm14, xmm14, xmm8                  ; reduce
+    vmovdqu     [TARGET - 32], ymm0                 ; v7
+    vpclmulqdq  ymm0, ymm4, [KEYS + 576], 0x11      ; hash with H^12
+    vpxor       ymm3, ymm3, ymm0                    ; hash with H^12
+    vpunpcklqdq ymm7, ymm1, ymm4                    ; hash with H^12
+    vpunpckhqdq ymm1, ymm1, ymm4                    ; hash with H^12
+    vpxor       ymm7, ymm7, ymm1                    ; hash with H^12
+    vpclmulqdq  ymm4, ymm7, [KEYS + 1056], 0        ; hash with H^12
+    vpclmulqdq  ymm7, ymm7, [KEYS + 1088], 1        ; hash with H^12
+    vpxor       ymm4, ymm4, ymm7                    ; hash with H^12
+    vmovdqu     ymm1, [TARGET - 160]                ; hash with H^10
+    vpshufb     ymm1, ymm1, [byte_swap]             ; hash with H^10
+    vmovdqu     ymm0, [KEYS + 608]                  ; powers 10
+    vpclmulqdq  ymm7, ymm1, ymm0, 0                 ; hash with H^10
+    vpxor       ymm2, ymm2, ymm7                    ; hash with H^10
+    vpclmulqdq  ymm0, ymm1, ymm0, 0x11              ; hash with H^10
+    vpxor       ymm3, ymm3, ymm0                    ; hash with H^10
+    vmovdqu     ymm0, [TARGET - 256]                ; hash with H^16
+    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^16
+    vpxor       ymm0, HASH, ymm0                    ; hash with H^16
+    vmovdqu     ymm8, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  ymm12, ymm0, ymm8, 0                ; hash with H^16
+    vpxor       ymm2, ymm2, ymm12                   ; hash with H^16
+    vpclmulqdq  ymm8, ymm0, ymm8, 0x11              ; hash with H^16
+    vpxor       ymm3, ymm3, ymm8                    ; hash with H^16
+    vpunpcklqdq ymm8, ymm1, ymm0                    ; hash with H^16
+    vpunpckhqdq ymm1, ymm1, ymm0                    ; hash with H^16
+    vpxor       ymm8, ymm8, ymm1                    ; hash with H^16
+    vpclmulqdq  ymm1, ymm8, [KEYS + 1120], 0        ; hash with H^16
+    vpxor       ymm4, ymm4, ymm1                    ; hash with H^16
+    vpclmulqdq  ymm8, ymm8, [KEYS + 1024], 1        ; hash with H^16
+    vpxor       ymm4, ymm4, ymm8                    ; hash with H^16
+    vmovdqu     ymm1, [TARGET - 128]                ; hash with H^8
+    vpshufb     ymm1, ymm1, [byte_swap]             ; hash with H^8
+    vmovdqu     ymm7, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm8, ymm1, ymm7, 0                 ; hash with H^8
+    vpxor       ymm2, ymm2, ymm8                    ; hash with H^8
+    vpclmulqdq  ymm7, ymm1, ymm7, 0x11              ; hash with H^8
+    vpxor       ymm3, ymm3, ymm7                    ; hash with H^8
+    vmovdqu     ymm12, [TARGET - 96]                ; hash with H^6
+    vpshufb     ymm12, ymm12, [byte_swap]           ; hash with H^6
+    vpclmulqdq  ymm6, ymm12, [KEYS + 672], 0        ; hash with H^6
+    vpxor       ymm2, ymm2, ymm6                    ; hash with H^6
+    vpclmulqdq  ymm11, ymm12, [KEYS + 672], 0x11    ; hash with H^6
+    vpxor       ymm3, ymm3, ymm11                   ; hash with H^6
+    vpunpcklqdq ymm6, ymm1, ymm12                   ; hash with H^6
+    vpunpckhqdq ymm1, ymm1, ymm12                   ; hash with H^6
+    vpxor       ymm6, ymm6, ymm1                    ; hash with H^6
+    vpclmulqdq  ymm7, ymm6, [KEYS + 1152], 0        ; hash with H^6
+    vpxor       ymm4, ymm4, ymm7                    ; hash with H^6
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1184], 1        ; hash with H^6
+    vpxor       ymm4, ymm4, ymm6                    ; hash with H^6
+    vmovdqu     ymm6, [TARGET - 64]                 ; hash with H^4
+    vpshufb     ymm6, ymm6, [byte_swap]             ; hash with H^4
+    vmovdqu     ymm7, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm10, ymm6, ymm7, 0                ; hash with H^4
+    vpxor       ymm2, ymm2, ymm10                   ; hash with H^4
+    vpclmulqdq  ymm7, ymm6, ymm7, 0x11              ; hash with H^4
+    vpxor       ymm3, ymm3, ymm7                    ; hash with H^4
+    vmovdqu     ymm7, [TARGET - 32]                 ; hash with H^2
+    vpshufb     ymm7, ymm7, [byte_swap]             ; hash with H^2
+    vmovdqu     ymm10, [KEYS + 736]                 ; powers 2
+    vpclmulqdq  ymm11, ymm7, ymm10, 0               ; hash with H^2
+    vpxor       ymm11, ymm2, ymm11                  ; hash with H^2
+    vpshufd     ymm12, ymm11, 0x4e                  ; reduce
+    vpclmulqdq  ymm2, ymm7, ymm10, 0x11             ; hash with H^2
+    vpxor       ymm10, ymm3, ymm2                   ; hash with H^2
+    vpxor       ymm3, ymm11, ymm10                  ; reduce
+    vpunpcklqdq ymm13, ymm6, ymm7                   ; hash with H^2
+    vpunpckhqdq ymm6, ymm6, ymm7                    ; hash with H^2
+    vpxor       ymm13, ymm13, ymm6                  ; hash with H^2
+    vpclmulqdq  ymm2, ymm13, [KEYS + 1216], 0       ; hash with H^2
+    vpxor       ymm4, ymm4, ymm2                    ; hash with H^2
+    vpclmulqdq  ymm13, ymm13, [KEYS + 1248], 1      ; hash with H^2
+    vpxor       ymm4, ymm4, ymm13                   ; hash with H^2
+    vpxor       ymm4, ymm4, ymm3                    ; reduce
+    vpxor       ymm12, ymm12, ymm4                  ; reduce
+    vpclmulqdq  ymm11, ymm11, [hash_polynomial], 0  ; reduce
+    vpxor       ymm11, ymm11, ymm12                 ; reduce
+    vpshufd     ymm6, ymm11, 0x4e                   ; reduce
+    vpxor       ymm6, ymm6, ymm10                   ; reduce
+    vpclmulqdq  ymm11, ymm11, [hash_polynomial], 0  ; reduce
+    vpxor       ymm11, ymm11, ymm6                  ; reduce
+    vextracti128 xmm14, ymm11, 1                    ; reduce
+    vpxor       xmm14, xmm14, xmm11                 ; reduce
 .rest:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
-    vmovdqu     ymm0, [count_2]                     ; count 2
-    vpaddd      ymm1, COUNTER, ymm0                 ; v0
-    vpaddd      ymm2, ymm1, ymm0                    ; v1
-    vpshufb     ymm3, COUNTER, BYTE_SWAP            ; v0
-    vpaddd      ymm4, ymm2, ymm0                    ; v2
-    vpaddd      COUNTER, ymm4, ymm0                 ; v3
-    vpxor       ymm3, ymm3, KEY_0                   ; v0
-    vbroadcasti128 ymm0, [KEYS + 16]                ; key 1
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 1
-    vpshufb     ymm1, ymm1, BYTE_SWAP               ; v1
-    vpxor       ymm1, ymm1, KEY_0                   ; v1
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 1
-    vpshufb     ymm2, ymm2, BYTE_SWAP               ; v2
-    vpxor       ymm2, ymm2, KEY_0                   ; v2
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 1
-    vpshufb     ymm4, ymm4, BYTE_SWAP               ; v3
-    vpxor       ymm4, ymm4, KEY_0                   ; v3
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 1
+    vmovdqu     ymm0, [byte_swap]                   ; byte swap
+    vpshufb     ymm1, COUNTER, ymm0                 ; v0
+    vbroadcasti128 ymm2, [KEYS]                     ; key 0
+    vpxor       ymm1, ymm1, ymm2                    ; v0
+    vmovdqu     ymm3, [count_2]                     ; count 2
+    vpaddd      ymm4, COUNTER, ymm3                 ; v0
+    vpaddd      ymm5, ymm4, ymm3                    ; v1
+    vpaddd      ymm6, ymm5, ymm3                    ; v2
+    vpaddd      COUNTER, ymm6, ymm3                 ; v3
+    vpshufb     ymm4, ymm4, ymm0                    ; v1
+    vpxor       ymm4, ymm4, ymm2                    ; v1
+    vbroadcasti128 ymm3, [KEYS + 16]                ; key 1
+    vaesenc     ymm1, ymm1, ymm3                    ; v0 round 1
+    vpshufb     ymm5, ymm5, ymm0                    ; v2
+    vpxor       ymm5, ymm5, ymm2                    ; v2
+    vaesenc     ymm4, ymm4, ymm3                    ; v1 round 1
+    vpshufb     ymm6, ymm6, ymm0                    ; v3
+    vpxor       ymm6, ymm6, ymm2                    ; v3
+    vaesenc     ymm5, ymm5, ymm3                    ; v2 round 1
+    vaesenc     ymm6, ymm6, ymm3                    ; v3 round 1
     vbroadcasti128 ymm0, [KEYS + 32]                ; key 2
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 2
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 2
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 2
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 2
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 2
+    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 2
+    vaesenc     ymm5, ymm5, ymm0                    ; v2 round 2
+    vaesenc     ymm6, ymm6, ymm0                    ; v3 round 2
     vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 3
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 3
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 3
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 3
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 3
+    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 3
+    vaesenc     ymm5, ymm5, ymm0                    ; v2 round 3
+    vaesenc     ymm6, ymm6, ymm0                    ; v3 round 3
     vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 4
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 4
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 4
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 4
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 4
+    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 4
+    vaesenc     ymm5, ymm5, ymm0                    ; v2 round 4
+    vaesenc     ymm6, ymm6, ymm0                    ; v3 round 4
     vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 5
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 5
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 5
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 5
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 5
+    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 5
+    vaesenc     ymm5, ymm5, ymm0                    ; v2 round 5
+    vaesenc     ymm6, ymm6, ymm0                    ; v3 round 5
     vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 6
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 6
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 6
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 6
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 6
+    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 6
+    vaesenc     ymm5, ymm5, ymm0                    ; v2 round 6
+    vaesenc     ymm6, ymm6, ymm0                    ; v3 round 6
     vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 7
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 7
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 7
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 7
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 7
+    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 7
+    vaesenc     ymm5, ymm5, ymm0                    ; v2 round 7
+    vaesenc     ymm6, ymm6, ymm0                    ; v3 round 7
     vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 8
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 8
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 8
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 8
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 8
+    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 8
+    vaesenc     ymm5, ymm5, ymm0                    ; v2 round 8
+    vaesenc     ymm6, ymm6, ymm0                    ; v3 round 8
     vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 9
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 9
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 9
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 9
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 9
+    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 9
+    vaesenc     ymm5, ymm5, ymm0                    ; v2 round 9
+    vaesenc     ymm6, ymm6, ymm0                    ; v3 round 9
     vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 10
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 10
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 10
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 10
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 10
+    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 10
+    vaesenc     ymm5, ymm5, ymm0                    ; v2 round 10
+    vaesenc     ymm6, ymm6, ymm0                    ; v3 round 10
     vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 11
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 11
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 11
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 11
-    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
-    vpxor       ymm5, ymm0, [SOURCE]                ; v0
-    vaesenclast ymm3, ymm3, ymm5                    ; v0 round 12
-    vmovdqu     [TARGET], ymm3                      ; v0
-    vpxor       ymm3, ymm0, [SOURCE + 32]           ; v1
-    vaesenclast ymm1, ymm1, ymm3                    ; v1 round 12
-    vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vpxor       ymm1, ymm0, [SOURCE + 64]           ; v2
-    vaesenclast ymm2, ymm2, ymm1                    ; v2 round 12
-    vmovdqu     [TARGET + 64], ymm2                 ; v2
-    vpxor       ymm0, ymm0, [SOURCE + 96]           ; v3
-    vaesenclast ymm4, ymm4, ymm0                    ; v3 round 12
-    vmovdqu     [TARGET + 96], ymm4                 ; v3
-    vmovdqu     ymm0, [TARGET]                      ; hash with H^8
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^8
-    vpxor       ymm0, HASH, ymm0                    ; hash with H^8
-    vmovdqu     ymm1, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^8
-    vpclmulqdq  ymm3, ymm0, ymm1, 0x11              ; hash with H^8
-    vpclmulqdq  ymm4, ymm0, ymm1, 1                 ; hash with H^8
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^8
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 11
+    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 11
+    vaesenc     ymm5, ymm5, ymm0                    ; v2 round 11
+    vbroadcasti128 ymm2, [KEYS + 192]               ; key 12
+    vpxor       ymm3, ymm2, [SOURCE]                ; v0
+    vaesenc     ymm6, ymm6, ymm0                    ; v3 round 11
+    vpxor       ymm0, ymm2, [SOURCE + 32]           ; v1
+    vaesenclast ymm1, ymm1, ymm3                    ; v0 round 12
+    vpxor       ymm3, ymm2, [SOURCE + 64]           ; v2
+    vmovdqu     [TARGET], ymm1                      ; v0
+    vaesenclast ymm4, ymm4, ymm0                    ; v1 round 12
+    vpxor       ymm0, ymm2, [SOURCE + 96]           ; v3
+    vmovdqu     [TARGET + 32], ymm4                 ; v1
+    vmovdqu     ymm1, [TARGET + 32]                 ; hash with H^6
+    vmovdqu     ymm2, [byte_swap]                   ; byte swap
+    vpshufb     ymm1, ymm1, ymm2                    ; hash with H^6
+    vmovdqu     ymm4, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm7, ymm1, ymm4, 0                 ; hash with H^6
+    vpclmulqdq  ymm4, ymm1, ymm4, 0x11              ; hash with H^6
+    vaesenclast ymm5, ymm5, ymm3                    ; v2 round 12
+    vmovdqu     ymm3, [TARGET]                      ; hash with H^8
+    vpshufb     ymm3, ymm3, ymm2                    ; hash with H^8
+    vpxor       ymm2, HASH, ymm3                    ; hash with H^8
+    vmovdqu     [TARGET + 64], ymm5                 ; v2
+    vaesenclast ymm6, ymm6, ymm0                    ; v3 round 12
+    vmovdqu     [TARGET + 96], ymm6                 ; v3
+    vmovdqu     ymm0, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm3, ymm2, ymm0, 0                 ; hash with H^8
+    vpxor       ymm7, ymm7, ymm3                    ; hash with H^8
+    vpclmulqdq  ymm0, ymm2, ymm0, 0x11              ; hash with H^8
     vpxor       ymm4, ymm4, ymm0                    ; hash with H^8
-    vmovdqu     ymm0, [TARGET + 32]                 ; hash with H^6
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^6
-    vmovdqu     ymm1, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm5, ymm0, ymm1, 0                 ; hash with H^6
-    vpxor       ymm2, ymm2, ymm5                    ; hash with H^6
-    vpclmulqdq  ymm5, ymm0, ymm1, 0x11              ; hash with H^6
-    vpxor       ymm3, ymm3, ymm5                    ; hash with H^6
-    vpclmulqdq  ymm5, ymm0, ymm1, 1                 ; hash with H^6
-    vpxor       ymm4, ymm4, ymm5                    ; hash with H^6
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^6
-    vpxor       ymm4, ymm4, ymm0                    ; hash with H^6
+    vpunpcklqdq ymm0, ymm1, ymm2                    ; hash with H^8
+    vpunpckhqdq ymm1, ymm1, ymm2                    ; hash with H^8
+    vpxor       ymm0, ymm0, ymm1                    ; hash with H^8
+    vpclmulqdq  ymm1, ymm0, [KEYS + 1184], 0        ; hash with H^8
+    vpclmulqdq  ymm0, ymm0, [KEYS + 1152], 1        ; hash with H^8
+    vpxor       ymm1, ymm1, ymm0                    ; hash with H^8
     vmovdqu     ymm0, [TARGET + 64]                 ; hash with H^4
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^4
-    vmovdqu     ymm1, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm5, ymm0, ymm1, 0                 ; hash with H^4
-    vpxor       ymm2, ymm2, ymm5                    ; hash with H^4
-    vpclmulqdq  ymm5, ymm0, ymm1, 0x11              ; hash with H^4
-    vpxor       ymm3, ymm3, ymm5                    ; hash with H^4
-    vpclmulqdq  ymm5, ymm0, ymm1, 1                 ; hash with H^4
-    vpxor       ymm4, ymm4, ymm5                    ; hash with H^4
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^4
-    vpxor       ymm4, ymm4, ymm0                    ; hash with H^4
-    vmovdqu     ymm0, [TARGET + 96]                 ; hash with H^2
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^2
-    vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm5, ymm0, ymm1, 0                 ; hash with H^2
-    vpxor       ymm2, ymm2, ymm5                    ; hash with H^2
-    vpshufd     ymm5, ymm2, 0x4e                    ; reduce
-    vpclmulqdq  ymm6, ymm0, ymm1, 0x11              ; hash with H^2
-    vpxor       ymm3, ymm3, ymm6                    ; hash with H^2
-    vpclmulqdq  ymm6, ymm0, ymm1, 1                 ; hash with H^2
-    vpxor       ymm4, ymm4, ymm6                    ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^2
-    vpxor       ymm4, ymm4, ymm0                    ; hash with H^2
-    vpxor       ymm5, ymm5, ymm4                    ; reduce
+    vmovdqu     ymm2, [byte_swap]                   ; byte swap
+    vpshufb     ymm0, ymm0, ymm2                    ; hash with H^4
+    vmovdqu     ymm3, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm5, ymm0, ymm3, 0                 ; hash with H^4
+    vpxor       ymm7, ymm7, ymm5                    ; hash with H^4
+    vpclmulqdq  ymm3, ymm0, ymm3, 0x11              ; hash with H^4
+    vpxor       ymm4, ymm4, ymm3                    ; hash with H^4
+    vmovdqu     ymm3, [TARGET + 96]                 ; hash with H^2
+    vpshufb     ymm3, ymm3, ymm2                    ; hash with H^2
+    vmovdqu     ymm2, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm5, ymm3, ymm2, 0                 ; hash with H^2
+    vpxor       ymm7, ymm7, ymm5                    ; hash with H^2
+    vpshufd     ymm5, ymm7, 0x4e                    ; reduce
+    vpclmulqdq  ymm2, ymm3, ymm2, 0x11              ; hash with H^2
+    vpxor       ymm4, ymm4, ymm2                    ; hash with H^2
+    vpxor       ymm2, ymm7, ymm4                    ; reduce
+    vpunpcklqdq ymm6, ymm0, ymm3                    ; hash with H^2
+    vpunpckhqdq ymm0, ymm0, ymm3                    ; hash with H^2
+    vpxor       ymm6, ymm6, ymm0                    ; hash with H^2
+    vpclmulqdq  ymm0, ymm6, [KEYS + 1216], 0        ; hash with H^2
+    vpxor       ymm1, ymm1, ymm0                    ; hash with H^2
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm1, ymm1, ymm6                    ; hash with H^2
+    vpxor       ymm1, ymm1, ymm2                    ; reduce
+    vpxor       ymm5, ymm5, ymm1                    ; reduce
     vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm5                    ; reduce
-    vpshufd     ymm1, ymm2, 0x4e                    ; reduce
-    vpxor       ymm1, ymm1, ymm3                    ; reduce
-    vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm1                    ; reduce
-    vextracti128 xmm14, ymm2, 1                     ; reduce
-    vpxor       xmm14, xmm14, xmm2                  ; reduce
+    vpclmulqdq  ymm7, ymm7, ymm0, 0                 ; reduce
+    vpxor       ymm7, ymm7, ymm5                    ; reduce
+    vpshufd     ymm1, ymm7, 0x4e                    ; reduce
+    vpxor       ymm1, ymm1, ymm4                    ; reduce
+    vpclmulqdq  ymm7, ymm7, ymm0, 0                 ; reduce
+    vpxor       ymm7, ymm7, ymm1                    ; reduce
+    vextracti128 xmm14, ymm7, 1                     ; reduce
+    vpxor       xmm14, xmm14, xmm7                  ; reduce
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
@@ -1770,84 +1776,88 @@ KERNEL_BEGIN aesni_gcm_encrypt_192_vaes256, vex
 .tail_2:
     cmp         COUNT, 4
     jb          .tail_2_end
-    vpshufb     ymm0, COUNTER, BYTE_SWAP            ; v0
-    vmovdqu     ymm1, [count_2]                     ; count 2
-    vpaddd      ymm2, COUNTER, ymm1                 ; v0
-    vpaddd      COUNTER, ymm2, ymm1                 ; v1
-    vpxor       ymm0, ymm0, KEY_0                   ; v0
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 1
-    vpshufb     ymm2, ymm2, BYTE_SWAP               ; v1
-    vpxor       ymm2, ymm2, KEY_0                   ; v1
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 1
-    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 2
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 2
-    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 3
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 3
-    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 4
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 4
-    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 5
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 5
-    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 6
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 6
-    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 7
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 7
-    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 8
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 8
-    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 9
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 9
-    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 10
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 10
-    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 11
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 11
-    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
-    vpxor       ymm3, ymm1, [SOURCE]                ; v0
-    vaesenclast ymm0, ymm0, ymm3                    ; v0 round 12
-    vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm1, [SOURCE + 32]           ; v1
-    vaesenclast ymm2, ymm2, ymm0                    ; v1 round 12
-    vmovdqu     [TARGET + 32], ymm2                 ; v1
-    vmovdqu     ymm0, [TARGET]                      ; hash with H^4
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^4
-    vpxor       ymm0, HASH, ymm0                    ; hash with H^4
-    vmovdqu     ymm1, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^4
-    vpclmulqdq  ymm3, ymm0, ymm1, 0x11              ; hash with H^4
-    vpclmulqdq  ymm4, ymm0, ymm1, 1                 ; hash with H^4
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^4
-    vpxor       ymm4, ymm4, ymm0                    ; hash with H^4
-    vmovdqu     ymm0, [TARGET + 32]                 ; hash with H^2
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^2
-    vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm5, ymm0, ymm1, 0                 ; hash with H^2
-    vpxor       ymm2, ymm2, ymm5                    ; hash with H^2
-    vpshufd     ymm5, ymm2, 0x4e                    ; reduce
-    vpclmulqdq  ymm6, ymm0, ymm1, 0x11              ; hash with H^2
-    vpxor       ymm3, ymm3, ymm6                    ; hash with H^2
-    vpclmulqdq  ymm6, ymm0, ymm1, 1                 ; hash with H^2
-    vpxor       ymm4, ymm4, ymm6                    ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^2
-    vpxor       ymm4, ymm4, ymm0                    ; hash with H^2
+    vmovdqu     ymm0, [byte_swap]                   ; byte swap
+    vpshufb     ymm1, COUNTER, ymm0                 ; v0
+    vmovdqu     ymm2, [count_2]                     ; count 2
+    vpaddd      ymm3, COUNTER, ymm2                 ; v0
+    vpaddd      COUNTER, ymm3, ymm2                 ; v1
+    vbroadcasti128 ymm2, [KEYS]                     ; key 0
+    vpxor       ymm1, ymm1, ymm2                    ; v0
+    vbroadcasti128 ymm4, [KEYS + 16]                ; key 1
+    vaesenc     ymm1, ymm1, ymm4                    ; v0 round 1
+    vpshufb     ymm3, ymm3, ymm0                    ; v1
+    vpxor       ymm3, ymm3, ymm2                    ; v1
+    vaesenc     ymm3, ymm3, ymm4                    ; v1 round 1
+    vbroadcasti128 ymm0, [KEYS + 32]                ; key 2
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 2
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 2
+    vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 3
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 3
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 4
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 4
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 5
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 5
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 6
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 6
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 7
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 8
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 9
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 10
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 10
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 11
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 11
+    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
+    vpxor       ymm2, ymm0, [SOURCE]                ; v0
+    vaesenclast ymm1, ymm1, ymm2                    ; v0 round 12
+    vpxor       ymm0, ymm0, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET], ymm1                      ; v0
+    vmovdqu     ymm1, [TARGET]                      ; hash with H^4
+    vmovdqu     ymm2, [byte_swap]                   ; byte swap
+    vpshufb     ymm1, ymm1, ymm2                    ; hash with H^4
+    vpxor       ymm1, HASH, ymm1                    ; hash with H^4
+    vmovdqu     ymm4, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm5, ymm1, ymm4, 0                 ; hash with H^4
+    vaesenclast ymm3, ymm3, ymm0                    ; v1 round 12
+    vmovdqu     [TARGET + 32], ymm3                 ; v1
+    vpclmulqdq  ymm0, ymm1, ymm4, 0x11              ; hash with H^4
+    vmovdqu     ymm3, [TARGET + 32]                 ; hash with H^2
+    vpshufb     ymm3, ymm3, ymm2                    ; hash with H^2
+    vmovdqu     ymm2, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm4, ymm3, ymm2, 0                 ; hash with H^2
+    vpxor       ymm5, ymm5, ymm4                    ; hash with H^2
+    vpshufd     ymm4, ymm5, 0x4e                    ; reduce
+    vpclmulqdq  ymm2, ymm3, ymm2, 0x11              ; hash with H^2
+    vpxor       ymm0, ymm0, ymm2                    ; hash with H^2
+    vpxor       ymm2, ymm5, ymm0                    ; reduce
+    vpunpcklqdq ymm6, ymm1, ymm3                    ; hash with H^2
+    vpunpckhqdq ymm1, ymm1, ymm3                    ; hash with H^2
+    vpxor       ymm6, ymm6, ymm1                    ; hash with H^2
+    vpclmulqdq  ymm1, ymm6, [KEYS + 1216], 0        ; hash with H^2
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm1, ymm1, ymm6                    ; hash with H^2
+    vpxor       ymm1, ymm1, ymm2                    ; reduce
+    vpxor       ymm4, ymm4, ymm1                    ; reduce
+    vmovdqu     ymm1, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm5, ymm5, ymm1, 0                 ; reduce
     vpxor       ymm5, ymm5, ymm4                    ; reduce
-    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm5                    ; reduce
-    vpshufd     ymm1, ymm2, 0x4e                    ; reduce
-    vpxor       ymm1, ymm1, ymm3                    ; reduce
-    vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm1                    ; reduce
-    vextracti128 xmm14, ymm2, 1                     ; reduce
-    vpxor       xmm14, xmm14, xmm2                  ; reduce
+    vpshufd     ymm2, ymm5, 0x4e                    ; reduce
+    vpxor       ymm2, ymm2, ymm0                    ; reduce
+    vpclmulqdq  ymm5, ymm5, ymm1, 0                 ; reduce
+    vpxor       ymm5, ymm5, ymm2                    ; reduce
+    vextracti128 xmm14, ymm5, 1                     ; reduce
+    vpxor       xmm14, xmm14, xmm5                  ; reduce
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -1855,9 +1865,10 @@ KERNEL_BEGIN aesni_gcm_encrypt_192_vaes256, vex
 .tail_1:
     cmp         COUNT, 2
     jb          .tail_1_end
-    vpshufb     ymm0, COUNTER, BYTE_SWAP
+    vpshufb     ymm0, COUNTER, [byte_swap]
     vpaddd      COUNTER, COUNTER, [count_2]
-    vpxor       ymm0, ymm0, KEY_0
+    vbroadcasti128 ymm1, [KEYS]                     ; key 0
+    vpxor       ymm0, ymm0, ymm1
     vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
     vaesenc     ymm0, ymm0, ymm1                    ; round 1
     vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
@@ -1885,23 +1896,25 @@ KERNEL_BEGIN aesni_gcm_encrypt_192_vaes256, vex
     vaesenclast ymm0, ymm0, ymm1                    ; round 12
     vmovdqu     [TARGET], ymm0
     vmovdqu     ymm0, [TARGET]                      ; hash with H^2
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^2
+    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^2
     vpxor       ymm0, HASH, ymm0                    ; hash with H^2
     vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
     vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^2
     vpshufd     ymm3, ymm2, 0x4e                    ; reduce
-    vpclmulqdq  ymm4, ymm0, ymm1, 0x11              ; hash with H^2
-    vpclmulqdq  ymm5, ymm0, ymm1, 1                 ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^2
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^2
+    vpxor       ymm4, ymm2, ymm1                    ; reduce
+    vpshufd     ymm5, ymm0, 0x4e                    ; hash with H^2
     vpxor       ymm5, ymm5, ymm0                    ; hash with H^2
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1248], 0        ; hash with H^2
+    vpxor       ymm5, ymm5, ymm4                    ; reduce
     vpxor       ymm3, ymm3, ymm5                    ; reduce
     vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
     vpxor       ymm2, ymm2, ymm3                    ; reduce
-    vpshufd     ymm1, ymm2, 0x4e                    ; reduce
-    vpxor       ymm1, ymm1, ymm4                    ; reduce
+    vpshufd     ymm3, ymm2, 0x4e                    ; reduce
+    vpxor       ymm3, ymm3, ymm1                    ; reduce
     vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm1                    ; reduce
+    vpxor       ymm2, ymm2, ymm3                    ; reduce
     vextracti128 xmm14, ymm2, 1                     ; reduce
     vpxor       xmm14, xmm14, xmm2                  ; reduce
     add         SOURCE, 32
@@ -1944,18 +1957,20 @@ KERNEL_BEGIN aesni_gcm_encrypt_192_vaes256, vex
     vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
     vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^1
     vpshufd     xmm2, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm3, xmm0, xmm1, 0x11              ; hash with H^1
-    vpclmulqdq  xmm4, xmm0, xmm1, 1                 ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^1
+    vpxor       xmm3, HASH, xmm1                    ; reduce
+    vpshufd     xmm4, xmm0, 0x4e                    ; hash with H^1
     vpxor       xmm4, xmm4, xmm0                    ; hash with H^1
+    vpclmulqdq  xmm4, xmm4, [KEYS + 1264], 0        ; hash with H^1
+    vpxor       xmm4, xmm4, xmm3                    ; reduce
     vpxor       xmm2, xmm2, xmm4                    ; reduce
     vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
     vpxor       HASH, HASH, xmm2                    ; reduce
-    vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpxor       xmm1, xmm1, xmm3                    ; reduce
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpxor       xmm2, xmm2, xmm1                    ; reduce
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm1                    ; reduce
+    vpxor       HASH, HASH, xmm2                    ; reduce
     add         SOURCE, 16
     add         TARGET, 16
     sub         COUNT, 1
@@ -3784,425 +3799,696 @@ KERNEL_BEGIN aesni_gcm_decrypt_128_vaes256, vex
 KERNEL_END vex
 
 ; GCM: CTR wrapping in 32 bits, and GHASH of the input.
-; 8 vector(s) a turn, 1 stage(s), 2 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 1 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_decrypt_192_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
 %define COUNTER ymm15
 %define HASH ymm14
 %define BYTE_SWAP ymm13
-%define KEY_0 ymm12
     vmovdqu     BYTE_SWAP, [byte_swap]
-    vbroadcasti128 KEY_0, [KEYS]
     vbroadcasti128 COUNTER, [STATE + 16]
     vpaddd      COUNTER, COUNTER, [lane_numbers]
     vmovdqu     xmm14, [STATE + 32]
     cmp         COUNT, 16
     jb          .rest
+    ; Fill the pipeline.
+    vmovdqu     ymm10, [SOURCE + 32]                ; hash with H^14
+    vpshufb     ymm10, ymm10, BYTE_SWAP             ; hash with H^14
+    vmovdqu     ymm11, [KEYS + 544]                 ; powers 14
+    vpclmulqdq  ymm12, ymm10, ymm11, 0              ; hash with H^14
+    vpclmulqdq  ymm8, ymm10, ymm11, 0x11            ; hash with H^14
+    vmovdqu     ymm9, [SOURCE + 64]                 ; hash with H^12
+    vpshufb     ymm9, ymm9, BYTE_SWAP               ; hash with H^12
+    vpclmulqdq  ymm1, ymm9, [KEYS + 576], 0         ; hash with H^12
+    vpxor       ymm12, ymm12, ymm1                  ; hash with H^12
+    vpshufb     ymm2, COUNTER, BYTE_SWAP            ; v0
+    vbroadcasti128 ymm1, [KEYS]                     ; key 0
+    vpxor       ymm2, ymm2, ymm1                    ; v0
+    vpclmulqdq  ymm3, ymm9, [KEYS + 576], 0x11      ; hash with H^12
+    vmovdqu     ymm4, [count_2]                     ; count 2
+    vpaddd      ymm0, COUNTER, ymm4                 ; v0
+    vpshufb     ymm5, ymm0, BYTE_SWAP               ; v1
+    vpxor       ymm5, ymm5, ymm1                    ; v1
+    vpxor       ymm8, ymm8, ymm3                    ; hash with H^12
+    vbroadcasti128 ymm3, [KEYS + 16]                ; key 1
+    vaesenc     ymm2, ymm2, ymm3                    ; v0 round 1
+    vpaddd      ymm0, ymm0, ymm4                    ; v1
+    vpshufb     ymm6, ymm0, BYTE_SWAP               ; v2
+    vpxor       ymm6, ymm6, ymm1                    ; v2
+    vaesenc     ymm5, ymm5, ymm3                    ; v1 round 1
+    vpaddd      ymm0, ymm0, ymm4                    ; v2
+    vpshufb     ymm4, ymm0, BYTE_SWAP               ; v3
+    vpxor       ymm4, ymm4, ymm1                    ; v3
+    vpunpcklqdq ymm7, ymm10, ymm9                   ; hash with H^12
+    vpunpckhqdq ymm10, ymm10, ymm9                  ; hash with H^12
+    vpxor       ymm7, ymm7, ymm10                   ; hash with H^12
+    vaesenc     ymm6, ymm6, ymm3                    ; v2 round 1
+    vaesenc     ymm4, ymm4, ymm3                    ; v3 round 1
+    vpclmulqdq  ymm1, ymm7, [KEYS + 1056], 0        ; hash with H^12
+    vbroadcasti128 ymm3, [KEYS + 32]                ; key 2
+    vaesenc     ymm2, ymm2, ymm3                    ; v0 round 2
+    vaesenc     ymm5, ymm5, ymm3                    ; v1 round 2
+    vaesenc     ymm6, ymm6, ymm3                    ; v2 round 2
+    vaesenc     ymm4, ymm4, ymm3                    ; v3 round 2
+    vpclmulqdq  ymm7, ymm7, [KEYS + 1088], 1        ; hash with H^12
+    vpxor       ymm1, ymm1, ymm7                    ; hash with H^12
+    vbroadcasti128 ymm3, [KEYS + 48]                ; key 3
+    vaesenc     ymm2, ymm2, ymm3                    ; v0 round 3
+    vaesenc     ymm5, ymm5, ymm3                    ; v1 round 3
+    vmovdqu     ymm7, [SOURCE + 96]                 ; hash with H^10
+    vpshufb     ymm7, ymm7, BYTE_SWAP               ; hash with H^10
+    vaesenc     ymm6, ymm6, ymm3                    ; v2 round 3
+    vaesenc     ymm4, ymm4, ymm3                    ; v3 round 3
+    vmovdqu     ymm3, [KEYS + 608]                  ; powers 10
+    vpclmulqdq  ymm9, ymm7, ymm3, 0                 ; hash with H^10
+    vbroadcasti128 ymm10, [KEYS + 64]               ; key 4
+    vaesenc     ymm2, ymm2, ymm10                   ; v0 round 4
+    vpxor       ymm12, ymm12, ymm9                  ; hash with H^10
+    vaesenc     ymm5, ymm5, ymm10                   ; v1 round 4
+    vaesenc     ymm6, ymm6, ymm10                   ; v2 round 4
+    vaesenc     ymm4, ymm4, ymm10                   ; v3 round 4
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesenc     ymm2, ymm2, ymm9                    ; v0 round 5
+    vpclmulqdq  ymm3, ymm7, ymm3, 0x11              ; hash with H^10
+    vpxor       ymm8, ymm8, ymm3                    ; hash with H^10
+    vaesenc     ymm5, ymm5, ymm9                    ; v1 round 5
+    vaesenc     ymm6, ymm6, ymm9                    ; v2 round 5
+    vmovdqu     ymm3, [SOURCE]                      ; hash with H^16
+    vpshufb     ymm3, ymm3, BYTE_SWAP               ; hash with H^16
+    vpxor       ymm3, HASH, ymm3                    ; hash with H^16
+    vaesenc     ymm4, ymm4, ymm9                    ; v3 round 5
+    vbroadcasti128 ymm9, [KEYS + 96]                ; key 6
+    vaesenc     ymm2, ymm2, ymm9                    ; v0 round 6
+    vmovdqu     ymm10, [KEYS + 512]                 ; powers 16
+    vpclmulqdq  ymm11, ymm3, ymm10, 0               ; hash with H^16
+    vpxor       ymm12, ymm12, ymm11                 ; hash with H^16
+    vaesenc     ymm5, ymm5, ymm9                    ; v1 round 6
+    vaesenc     ymm6, ymm6, ymm9                    ; v2 round 6
+    vaesenc     ymm4, ymm4, ymm9                    ; v3 round 6
+    vbroadcasti128 ymm9, [KEYS + 112]               ; key 7
+    vaesenc     ymm2, ymm2, ymm9                    ; v0 round 7
+    vpclmulqdq  ymm10, ymm3, ymm10, 0x11            ; hash with H^16
+    vaesenc     ymm5, ymm5, ymm9                    ; v1 round 7
+    vpxor       ymm8, ymm8, ymm10                   ; hash with H^16
+    vaesenc     ymm6, ymm6, ymm9                    ; v2 round 7
+    vpunpcklqdq ymm10, ymm7, ymm3                   ; hash with H^16
+    vpunpckhqdq ymm7, ymm7, ymm3                    ; hash with H^16
+    vpxor       ymm10, ymm10, ymm7                  ; hash with H^16
+    vaesenc     ymm4, ymm4, ymm9                    ; v3 round 7
+    vbroadcasti128 ymm3, [KEYS + 128]               ; key 8
+    vaesenc     ymm2, ymm2, ymm3                    ; v0 round 8
+    vpclmulqdq  ymm7, ymm10, [KEYS + 1120], 0       ; hash with H^16
+    vaesenc     ymm5, ymm5, ymm3                    ; v1 round 8
+    vpxor       ymm1, ymm1, ymm7                    ; hash with H^16
+    vaesenc     ymm6, ymm6, ymm3                    ; v2 round 8
+    vaesenc     ymm4, ymm4, ymm3                    ; v3 round 8
+    vbroadcasti128 ymm3, [KEYS + 144]               ; key 9
+    vaesenc     ymm2, ymm2, ymm3                    ; v0 round 9
+    vaesenc     ymm5, ymm5, ymm3                    ; v1 round 9
+    vpclmulqdq  ymm10, ymm10, [KEYS + 1024], 1      ; hash with H^16
+    vpxor       ymm1, ymm1, ymm10                   ; hash with H^16
+    vaesenc     ymm6, ymm6, ymm3                    ; v2 round 9
+    vaesenc     ymm4, ymm4, ymm3                    ; v3 round 9
+    vmovdqu     ymm7, [SOURCE + 128]                ; hash with H^8
+    vpshufb     ymm7, ymm7, BYTE_SWAP               ; hash with H^8
+    vbroadcasti128 ymm3, [KEYS + 160]               ; key 10
+    vaesenc     ymm2, ymm2, ymm3                    ; v0 round 10
+    vaesenc     ymm5, ymm5, ymm3                    ; v1 round 10
+    vmovdqu     ymm9, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm10, ymm7, ymm9, 0                ; hash with H^8
+    vpxor       ymm12, ymm12, ymm10                 ; hash with H^8
+    vaesenc     ymm6, ymm6, ymm3                    ; v2 round 10
+    vaesenc     ymm4, ymm4, ymm3                    ; v3 round 10
+    vbroadcasti128 ymm3, [KEYS + 176]               ; key 11
+    vaesenc     ymm2, ymm2, ymm3                    ; v0 round 11
+    vaesenc     ymm5, ymm5, ymm3                    ; v1 round 11
+    vpclmulqdq  ymm9, ymm7, ymm9, 0x11              ; hash with H^8
+    vaesenc     ymm6, ymm6, ymm3                    ; v2 round 11
+    vpxor       ymm8, ymm8, ymm9                    ; hash with H^8
+    vaesenc     ymm4, ymm4, ymm3                    ; v3 round 11
+    vmovdqu     ymm9, [SOURCE + 160]                ; hash with H^6
+    vpshufb     ymm9, ymm9, BYTE_SWAP               ; hash with H^6
+    vbroadcasti128 ymm3, [KEYS + 192]               ; key 12
+    vaesenclast ymm2, ymm2, ymm3                    ; v0 round 12
+    vpxor       ymm2, ymm2, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm2                      ; v0
+    vaesenclast ymm5, ymm5, ymm3                    ; v1 round 12
+    vpxor       ymm5, ymm5, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm5                 ; v1
+    vpclmulqdq  ymm2, ymm9, [KEYS + 672], 0         ; hash with H^6
+    vaesenclast ymm6, ymm6, ymm3                    ; v2 round 12
+    vpxor       ymm12, ymm12, ymm2                  ; hash with H^6
+    vpxor       ymm6, ymm6, [SOURCE + 64]           ; v2
+    vmovdqu     [TARGET + 64], ymm6                 ; v2
+    vaesenclast ymm4, ymm4, ymm3                    ; v3 round 12
+    vmovdqu     ymm5, [count_2]                     ; count 2
+    vpaddd      ymm0, ymm0, ymm5                    ; v3
+    vpshufb     ymm2, ymm0, BYTE_SWAP               ; v4
+    vbroadcasti128 ymm6, [KEYS]                     ; key 0
+    vpxor       ymm2, ymm2, ymm6                    ; v4
+    vpxor       ymm4, ymm4, [SOURCE + 96]           ; v3
+    vmovdqu     [TARGET + 96], ymm4                 ; v3
+    vpaddd      ymm0, ymm0, ymm5                    ; v4
+    vpaddd      ymm3, ymm0, ymm5                    ; v5
+    vpaddd      ymm4, ymm3, ymm5                    ; v6
+    vpaddd      COUNTER, ymm4, ymm5                 ; v7
+    vpshufb     ymm0, ymm0, BYTE_SWAP               ; v5
+    vpxor       ymm0, ymm0, ymm6                    ; v5
+    vbroadcasti128 ymm5, [KEYS + 16]                ; key 1
+    vaesenc     ymm2, ymm2, ymm5                    ; v4 round 1
+    vpshufb     ymm3, ymm3, BYTE_SWAP               ; v6
+    vpxor       ymm3, ymm3, ymm6                    ; v6
+    vaesenc     ymm0, ymm0, ymm5                    ; v5 round 1
+    vpclmulqdq  ymm10, ymm9, [KEYS + 672], 0x11     ; hash with H^6
+    vpshufb     ymm4, ymm4, BYTE_SWAP               ; v7
+    vpxor       ymm4, ymm4, ymm6                    ; v7
+    vpxor       ymm8, ymm8, ymm10                   ; hash with H^6
+    vaesenc     ymm3, ymm3, ymm5                    ; v6 round 1
+    vaesenc     ymm4, ymm4, ymm5                    ; v7 round 1
+    vpunpcklqdq ymm5, ymm7, ymm9                    ; hash with H^6
+    vpunpckhqdq ymm7, ymm7, ymm9                    ; hash with H^6
+    vpxor       ymm5, ymm5, ymm7                    ; hash with H^6
+    vbroadcasti128 ymm6, [KEYS + 32]                ; key 2
+    vaesenc     ymm2, ymm2, ymm6                    ; v4 round 2
+    vaesenc     ymm0, ymm0, ymm6                    ; v5 round 2
+    vpclmulqdq  ymm7, ymm5, [KEYS + 1152], 0        ; hash with H^6
+    vpxor       ymm1, ymm1, ymm7                    ; hash with H^6
+    vaesenc     ymm3, ymm3, ymm6                    ; v6 round 2
+    vaesenc     ymm4, ymm4, ymm6                    ; v7 round 2
+    vbroadcasti128 ymm6, [KEYS + 48]                ; key 3
+    vaesenc     ymm2, ymm2, ymm6                    ; v4 round 3
+    vaesenc     ymm0, ymm0, ymm6                    ; v5 round 3
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1184], 1        ; hash with H^6
+    vaesenc     ymm3, ymm3, ymm6                    ; v6 round 3
+    vpxor       ymm1, ymm1, ymm5                    ; hash with H^6
+    vaesenc     ymm4, ymm4, ymm6                    ; v7 round 3
+    vbroadcasti128 ymm5, [KEYS + 64]                ; key 4
+    vaesenc     ymm2, ymm2, ymm5                    ; v4 round 4
+    vmovdqu     ymm10, [SOURCE + 192]               ; hash with H^4
+    vpshufb     ymm10, ymm10, BYTE_SWAP             ; hash with H^4
+    vaesenc     ymm0, ymm0, ymm5                    ; v5 round 4
+    vmovdqu     ymm6, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm7, ymm10, ymm6, 0                ; hash with H^4
+    vaesenc     ymm3, ymm3, ymm5                    ; v6 round 4
+    vpxor       ymm12, ymm12, ymm7                  ; hash with H^4
+    vaesenc     ymm4, ymm4, ymm5                    ; v7 round 4
+    vbroadcasti128 ymm5, [KEYS + 80]                ; key 5
+    vaesenc     ymm2, ymm2, ymm5                    ; v4 round 5
+    vaesenc     ymm0, ymm0, ymm5                    ; v5 round 5
+    vaesenc     ymm3, ymm3, ymm5                    ; v6 round 5
+    vpclmulqdq  ymm6, ymm10, ymm6, 0x11             ; hash with H^4
+    vpxor       ymm8, ymm8, ymm6                    ; hash with H^4
+    vaesenc     ymm4, ymm4, ymm5                    ; v7 round 5
+    vbroadcasti128 ymm7, [KEYS + 96]                ; key 6
+    vaesenc     ymm2, ymm2, ymm7                    ; v4 round 6
+    vmovdqu     ymm11, [SOURCE + 224]               ; hash with H^2
+    vpshufb     ymm11, ymm11, BYTE_SWAP             ; hash with H^2
+    vaesenc     ymm0, ymm0, ymm7                    ; v5 round 6
+    vaesenc     ymm3, ymm3, ymm7                    ; v6 round 6
+    vmovdqu     ymm9, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm5, ymm11, ymm9, 0                ; hash with H^2
+    vpxor       ymm5, ymm12, ymm5                   ; hash with H^2
+    vpshufd     ymm6, ymm5, 0x4e                    ; reduce
+    vaesenc     ymm4, ymm4, ymm7                    ; v7 round 6
+    vbroadcasti128 ymm7, [KEYS + 112]               ; key 7
+    vaesenc     ymm2, ymm2, ymm7                    ; v4 round 7
+    vaesenc     ymm0, ymm0, ymm7                    ; v5 round 7
+    vaesenc     ymm3, ymm3, ymm7                    ; v6 round 7
+    vpclmulqdq  ymm9, ymm11, ymm9, 0x11             ; hash with H^2
+    vaesenc     ymm4, ymm4, ymm7                    ; v7 round 7
+    vpxor       ymm7, ymm8, ymm9                    ; hash with H^2
+    vpxor       ymm8, ymm5, ymm7                    ; reduce
+    vbroadcasti128 ymm12, [KEYS + 128]              ; key 8
+    vaesenc     ymm2, ymm2, ymm12                   ; v4 round 8
+    vaesenc     ymm0, ymm0, ymm12                   ; v5 round 8
+    vpunpcklqdq ymm9, ymm10, ymm11                  ; hash with H^2
+    vpunpckhqdq ymm10, ymm10, ymm11                 ; hash with H^2
+    vpxor       ymm9, ymm9, ymm10                   ; hash with H^2
+    vaesenc     ymm3, ymm3, ymm12                   ; v6 round 8
+    vpclmulqdq  ymm10, ymm9, [KEYS + 1216], 0       ; hash with H^2
+    vaesenc     ymm4, ymm4, ymm12                   ; v7 round 8
+    vpxor       ymm1, ymm1, ymm10                   ; hash with H^2
+    vbroadcasti128 ymm10, [KEYS + 144]              ; key 9
+    vaesenc     ymm2, ymm2, ymm10                   ; v4 round 9
+    vaesenc     ymm0, ymm0, ymm10                   ; v5 round 9
+    add         SOURCE, 256
+    add         TARGET, 256
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jb          .loop_drain
     align       64
 .loop:
-    vpshufb     ymm0, COUNTER, BYTE_SWAP            ; v0
-    vpxor       ymm0, ymm0, KEY_0                   ; v0
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 1
-    vmovdqu     ymm2, [count_2]                     ; count 2
-    vpaddd      ymm3, COUNTER, ymm2                 ; v0
-    vpshufb     ymm4, ymm3, BYTE_SWAP               ; v1
-    vpxor       ymm4, ymm4, KEY_0                   ; v1
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 1
-    vpaddd      ymm3, ymm3, ymm2                    ; v1
-    vpshufb     ymm5, ymm3, BYTE_SWAP               ; v2
-    vpxor       ymm5, ymm5, KEY_0                   ; v2
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 1
-    vpaddd      ymm3, ymm3, ymm2                    ; v2
-    vpshufb     ymm2, ymm3, BYTE_SWAP               ; v3
-    vpxor       ymm2, ymm2, KEY_0                   ; v3
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 1
-    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 2
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 2
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 2
-    vmovdqu     ymm6, [SOURCE]                      ; hash with H^16
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^16
-    vpxor       ymm6, HASH, ymm6                    ; hash with H^16
-    vmovdqu     ymm7, [KEYS + 512]                  ; powers 16
-    vpclmulqdq  ymm8, ymm6, ymm7, 0                 ; hash with H^16
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 2
-    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 3
-    vpclmulqdq  ymm9, ymm6, ymm7, 0x11              ; hash with H^16
-    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 3
-    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 3
-    vaesenc     ymm2, ymm2, ymm1                    ; v3 round 3
-    vpclmulqdq  ymm1, ymm6, ymm7, 1                 ; hash with H^16
-    vbroadcasti128 ymm10, [KEYS + 64]               ; key 4
-    vaesenc     ymm0, ymm0, ymm10                   ; v0 round 4
-    vaesenc     ymm4, ymm4, ymm10                   ; v1 round 4
-    vpclmulqdq  ymm6, ymm6, ymm7, 0x10              ; hash with H^16
-    vpxor       ymm1, ymm1, ymm6                    ; hash with H^16
-    vaesenc     ymm5, ymm5, ymm10                   ; v2 round 4
-    vaesenc     ymm2, ymm2, ymm10                   ; v3 round 4
-    vbroadcasti128 ymm6, [KEYS + 80]                ; key 5
-    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 5
-    vmovdqu     ymm7, [SOURCE + 32]                 ; hash with H^14
-    vpshufb     ymm7, ymm7, BYTE_SWAP               ; hash with H^14
-    vmovdqu     ymm10, [KEYS + 544]                 ; powers 14
-    vpclmulqdq  ymm11, ymm7, ymm10, 0               ; hash with H^14
-    vpxor       ymm8, ymm8, ymm11                   ; hash with H^14
-    vaesenc     ymm4, ymm4, ymm6                    ; v1 round 5
-    vaesenc     ymm5, ymm5, ymm6                    ; v2 round 5
-    vpclmulqdq  ymm11, ymm7, ymm10, 0x11            ; hash with H^14
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^14
-    vaesenc     ymm2, ymm2, ymm6                    ; v3 round 5
-    vbroadcasti128 ymm6, [KEYS + 96]                ; key 6
-    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 6
-    vaesenc     ymm4, ymm4, ymm6                    ; v1 round 6
-    vpclmulqdq  ymm11, ymm7, ymm10, 1               ; hash with H^14
-    vpxor       ymm1, ymm1, ymm11                   ; hash with H^14
-    vaesenc     ymm5, ymm5, ymm6                    ; v2 round 6
-    vaesenc     ymm2, ymm2, ymm6                    ; v3 round 6
-    vpclmulqdq  ymm7, ymm7, ymm10, 0x10             ; hash with H^14
-    vpxor       ymm1, ymm1, ymm7                    ; hash with H^14
-    vbroadcasti128 ymm6, [KEYS + 112]               ; key 7
-    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 7
-    vaesenc     ymm4, ymm4, ymm6                    ; v1 round 7
-    vmovdqu     ymm7, [SOURCE + 64]                 ; hash with H^12
-    vpshufb     ymm7, ymm7, BYTE_SWAP               ; hash with H^12
-    vmovdqu     ymm10, [KEYS + 576]                 ; powers 12
-    vpclmulqdq  ymm11, ymm7, ymm10, 0               ; hash with H^12
-    vpxor       ymm8, ymm8, ymm11                   ; hash with H^12
-    vaesenc     ymm5, ymm5, ymm6                    ; v2 round 7
-    vaesenc     ymm2, ymm2, ymm6                    ; v3 round 7
-    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
-    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 8
-    vpclmulqdq  ymm11, ymm7, ymm10, 0x11            ; hash with H^12
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^12
-    vaesenc     ymm4, ymm4, ymm6                    ; v1 round 8
-    vaesenc     ymm5, ymm5, ymm6                    ; v2 round 8
-    vpclmulqdq  ymm11, ymm7, ymm10, 1               ; hash with H^12
-    vpxor       ymm1, ymm1, ymm11                   ; hash with H^12
-    vaesenc     ymm2, ymm2, ymm6                    ; v3 round 8
-    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 9
-    vaesenc     ymm4, ymm4, ymm6                    ; v1 round 9
-    vpclmulqdq  ymm7, ymm7, ymm10, 0x10             ; hash with H^12
-    vpxor       ymm1, ymm1, ymm7                    ; hash with H^12
-    vaesenc     ymm5, ymm5, ymm6                    ; v2 round 9
-    vaesenc     ymm2, ymm2, ymm6                    ; v3 round 9
-    vmovdqu     ymm6, [SOURCE + 96]                 ; hash with H^10
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^10
-    vmovdqu     ymm7, [KEYS + 608]                  ; powers 10
-    vpclmulqdq  ymm10, ymm6, ymm7, 0                ; hash with H^10
-    vpxor       ymm8, ymm8, ymm10                   ; hash with H^10
-    vbroadcasti128 ymm10, [KEYS + 160]              ; key 10
-    vaesenc     ymm0, ymm0, ymm10                   ; v0 round 10
-    vaesenc     ymm4, ymm4, ymm10                   ; v1 round 10
-    vaesenc     ymm5, ymm5, ymm10                   ; v2 round 10
-    vpclmulqdq  ymm11, ymm6, ymm7, 0x11             ; hash with H^10
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^10
-    vaesenc     ymm2, ymm2, ymm10                   ; v3 round 10
-    vbroadcasti128 ymm10, [KEYS + 176]              ; key 11
-    vaesenc     ymm0, ymm0, ymm10                   ; v0 round 11
-    vpclmulqdq  ymm11, ymm6, ymm7, 1                ; hash with H^10
-    vpxor       ymm1, ymm1, ymm11                   ; hash with H^10
-    vaesenc     ymm4, ymm4, ymm10                   ; v1 round 11
-    vaesenc     ymm5, ymm5, ymm10                   ; v2 round 11
-    vaesenc     ymm2, ymm2, ymm10                   ; v3 round 11
-    vpclmulqdq  ymm6, ymm6, ymm7, 0x10              ; hash with H^10
-    vpxor       ymm1, ymm1, ymm6                    ; hash with H^10
-    vbroadcasti128 ymm6, [KEYS + 192]               ; key 12
-    vpxor       ymm7, ymm6, [SOURCE]                ; v0
-    vaesenclast ymm0, ymm0, ymm7                    ; v0 round 12
-    vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm6, [SOURCE + 32]           ; v1
-    vaesenclast ymm4, ymm4, ymm0                    ; v1 round 12
-    vmovdqu     [TARGET + 32], ymm4                 ; v1
-    vmovdqu     ymm0, [SOURCE + 128]                ; hash with H^8
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^8
-    vmovdqu     ymm4, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm7, ymm0, ymm4, 0                 ; hash with H^8
-    vpxor       ymm8, ymm8, ymm7                    ; hash with H^8
-    vpxor       ymm7, ymm6, [SOURCE + 64]           ; v2
-    vaesenclast ymm5, ymm5, ymm7                    ; v2 round 12
-    vmovdqu     [TARGET + 64], ymm5                 ; v2
-    vpxor       ymm5, ymm6, [SOURCE + 96]           ; v3
-    vaesenclast ymm2, ymm2, ymm5                    ; v3 round 12
-    vmovdqu     [TARGET + 96], ymm2                 ; v3
-    vpclmulqdq  ymm2, ymm0, ymm4, 0x11              ; hash with H^8
-    vpxor       ymm9, ymm9, ymm2                    ; hash with H^8
-    vpclmulqdq  ymm2, ymm0, ymm4, 1                 ; hash with H^8
-    vpxor       ymm1, ymm1, ymm2                    ; hash with H^8
-    vmovdqu     ymm2, [count_2]                     ; count 2
-    vpaddd      ymm3, ymm3, ymm2                    ; v3
-    vpaddd      ymm5, ymm3, ymm2                    ; v4
-    vpaddd      ymm6, ymm5, ymm2                    ; v5
-    vpaddd      ymm7, ymm6, ymm2                    ; v6
-    vpaddd      COUNTER, ymm7, ymm2                 ; v7
-    vpshufb     ymm3, ymm3, BYTE_SWAP               ; v4
-    vpxor       ymm3, ymm3, KEY_0                   ; v4
-    vbroadcasti128 ymm2, [KEYS + 16]                ; key 1
-    vaesenc     ymm3, ymm3, ymm2                    ; v4 round 1
-    vpclmulqdq  ymm0, ymm0, ymm4, 0x10              ; hash with H^8
-    vpxor       ymm1, ymm1, ymm0                    ; hash with H^8
-    vpshufb     ymm5, ymm5, BYTE_SWAP               ; v5
-    vpxor       ymm5, ymm5, KEY_0                   ; v5
-    vaesenc     ymm5, ymm5, ymm2                    ; v5 round 1
-    vpshufb     ymm6, ymm6, BYTE_SWAP               ; v6
-    vpxor       ymm6, ymm6, KEY_0                   ; v6
-    vaesenc     ymm6, ymm6, ymm2                    ; v6 round 1
-    vpshufb     ymm7, ymm7, BYTE_SWAP               ; v7
-    vpxor       ymm7, ymm7, KEY_0                   ; v7
-    vaesenc     ymm7, ymm7, ymm2                    ; v7 round 1
-    vmovdqu     ymm0, [SOURCE + 160]                ; hash with H^6
-    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^6
-    vmovdqu     ymm2, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm4, ymm0, ymm2, 0                 ; hash with H^6
-    vpxor       ymm8, ymm8, ymm4                    ; hash with H^6
-    vbroadcasti128 ymm4, [KEYS + 32]                ; key 2
-    vaesenc     ymm3, ymm3, ymm4                    ; v4 round 2
-    vaesenc     ymm5, ymm5, ymm4                    ; v5 round 2
-    vpclmulqdq  ymm10, ymm0, ymm2, 0x11             ; hash with H^6
-    vpxor       ymm9, ymm9, ymm10                   ; hash with H^6
-    vaesenc     ymm6, ymm6, ymm4                    ; v6 round 2
-    vaesenc     ymm7, ymm7, ymm4                    ; v7 round 2
-    vbroadcasti128 ymm4, [KEYS + 48]                ; key 3
-    vaesenc     ymm3, ymm3, ymm4                    ; v4 round 3
-    vpclmulqdq  ymm10, ymm0, ymm2, 1                ; hash with H^6
-    vpxor       ymm1, ymm1, ymm10                   ; hash with H^6
-    vaesenc     ymm5, ymm5, ymm4                    ; v5 round 3
-    vaesenc     ymm6, ymm6, ymm4                    ; v6 round 3
-    vpclmulqdq  ymm0, ymm0, ymm2, 0x10              ; hash with H^6
-    vpxor       ymm1, ymm1, ymm0                    ; hash with H^6
-    vaesenc     ymm7, ymm7, ymm4                    ; v7 round 3
-    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 4
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 4
-    vmovdqu     ymm2, [SOURCE + 192]                ; hash with H^4
-    vpshufb     ymm2, ymm2, BYTE_SWAP               ; hash with H^4
-    vmovdqu     ymm4, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm10, ymm2, ymm4, 0                ; hash with H^4
-    vpxor       ymm8, ymm8, ymm10                   ; hash with H^4
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 4
-    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 4
-    vpclmulqdq  ymm0, ymm2, ymm4, 0x11              ; hash with H^4
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^4
-    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 5
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 5
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 5
-    vpclmulqdq  ymm10, ymm2, ymm4, 1                ; hash with H^4
-    vpxor       ymm1, ymm1, ymm10                   ; hash with H^4
-    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 5
-    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 6
-    vpclmulqdq  ymm2, ymm2, ymm4, 0x10              ; hash with H^4
-    vpxor       ymm1, ymm1, ymm2                    ; hash with H^4
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 6
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 6
-    vmovdqu     ymm2, [SOURCE + 224]                ; hash with H^2
-    vpshufb     ymm2, ymm2, BYTE_SWAP               ; hash with H^2
-    vmovdqu     ymm4, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm10, ymm2, ymm4, 0                ; hash with H^2
-    vpxor       ymm8, ymm8, ymm10                   ; hash with H^2
-    vpshufd     ymm10, ymm8, 0x4e                   ; reduce
-    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 6
-    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 7
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 7
-    vpclmulqdq  ymm11, ymm2, ymm4, 0x11             ; hash with H^2
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^2
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 7
-    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 7
-    vpclmulqdq  ymm0, ymm2, ymm4, 1                 ; hash with H^2
-    vpxor       ymm1, ymm1, ymm0                    ; hash with H^2
-    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 8
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 8
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 8
-    vpclmulqdq  ymm2, ymm2, ymm4, 0x10              ; hash with H^2
-    vpxor       ymm1, ymm1, ymm2                    ; hash with H^2
-    vpxor       ymm10, ymm10, ymm1                  ; reduce
-    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 8
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 9
+    prefetcht0  [SOURCE + 512]
+    vmovdqu     ymm10, [SOURCE + 32]                ; hash with H^14
+    vpshufb     ymm10, ymm10, BYTE_SWAP             ; hash with H^14
+    vbroadcasti128 ymm11, [KEYS + 144]              ; key 9
+    vaesenc     ymm3, ymm3, ymm11                   ; v6 round 9
+    vaesenc     ymm4, ymm4, ymm11                   ; v7 round 9
+    vpclmulqdq  ymm9, ymm9, [KEYS + 1248], 1        ; hash with H^2
+    vmovdqu     ymm11, [KEYS + 544]                 ; powers 14
+    vpclmulqdq  ymm12, ymm10, ymm11, 0              ; hash with H^14
+    vpxor       ymm1, ymm1, ymm9                    ; hash with H^2
+    vpxor       ymm1, ymm1, ymm8                    ; reduce
+    vpxor       ymm6, ymm6, ymm1                    ; reduce
+    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
+    vaesenc     ymm2, ymm2, ymm1                    ; v4 round 10
+    vaesenc     ymm0, ymm0, ymm1                    ; v5 round 10
+    vaesenc     ymm3, ymm3, ymm1                    ; v6 round 10
+    vaesenc     ymm4, ymm4, ymm1                    ; v7 round 10
     vmovdqu     ymm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm8, ymm8, ymm1, 0                 ; reduce
-    vpxor       ymm8, ymm8, ymm10                   ; reduce
-    vpshufd     ymm2, ymm8, 0x4e                    ; reduce
-    vpxor       ymm2, ymm2, ymm9                    ; reduce
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 9
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 9
-    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 9
-    vpclmulqdq  ymm8, ymm8, ymm1, 0                 ; reduce
-    vpxor       ymm8, ymm8, ymm2                    ; reduce
-    vextracti128 xmm14, ymm8, 1                     ; reduce
-    vpxor       xmm14, xmm14, xmm8                  ; reduce
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 10
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 10
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 10
-    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 10
-    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
-    vaesenc     ymm3, ymm3, ymm0                    ; v4 round 11
-    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 11
-    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 11
-    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 11
-    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
-    vpxor       ymm1, ymm0, [SOURCE + 128]          ; v4
-    vaesenclast ymm3, ymm3, ymm1                    ; v4 round 12
-    vmovdqu     [TARGET + 128], ymm3                ; v4
-    vpxor       ymm1, ymm0, [SOURCE + 160]          ; v5
-    vaesenclast ymm5, ymm5, ymm1                    ; v5 round 12
-    vmovdqu     [TARGET + 160], ymm5                ; v5
-    vpxor       ymm1, ymm0, [SOURCE + 192]          ; v6
-    vaesenclast ymm6, ymm6, ymm1                    ; v6 round 12
-    vmovdqu     [TARGET + 192], ymm6                ; v6
-    vpxor       ymm0, ymm0, [SOURCE + 224]          ; v7
-    vaesenclast ymm7, ymm7, ymm0                    ; v7 round 12
-    vmovdqu     [TARGET + 224], ymm7                ; v7
+    vpclmulqdq  ymm5, ymm5, ymm1, 0                 ; reduce
+    vpclmulqdq  ymm8, ymm10, ymm11, 0x11            ; hash with H^14
+    vpxor       ymm5, ymm5, ymm6                    ; reduce
+    vpshufd     ymm6, ymm5, 0x4e                    ; reduce
+    vpxor       ymm6, ymm6, ymm7                    ; reduce
+    vbroadcasti128 ymm7, [KEYS + 176]               ; key 11
+    vaesenc     ymm2, ymm2, ymm7                    ; v4 round 11
+    vaesenc     ymm0, ymm0, ymm7                    ; v5 round 11
+    vmovdqu     ymm9, [SOURCE + 64]                 ; hash with H^12
+    vpshufb     ymm9, ymm9, BYTE_SWAP               ; hash with H^12
+    vaesenc     ymm3, ymm3, ymm7                    ; v6 round 11
+    vaesenc     ymm4, ymm4, ymm7                    ; v7 round 11
+    vpclmulqdq  ymm5, ymm5, ymm1, 0                 ; reduce
+    vpclmulqdq  ymm1, ymm9, [KEYS + 576], 0         ; hash with H^12
+    prefetcht0  [SOURCE + 576]
+    vbroadcasti128 ymm7, [KEYS + 192]               ; key 12
+    vaesenclast ymm2, ymm2, ymm7                    ; v4 round 12
+    vpxor       ymm5, ymm5, ymm6                    ; reduce
+    vextracti128 xmm14, ymm5, 1                     ; reduce
+    vpxor       xmm14, xmm14, xmm5                  ; reduce
+    vpxor       ymm12, ymm12, ymm1                  ; hash with H^12
+    vpxor       ymm2, ymm2, [SOURCE - 128]          ; v4
+    vmovdqu     [TARGET - 128], ymm2                ; v4
+    vaesenclast ymm0, ymm0, ymm7                    ; v5 round 12
+    vpxor       ymm0, ymm0, [SOURCE - 96]           ; v5
+    vmovdqu     [TARGET - 96], ymm0                 ; v5
+    vaesenclast ymm3, ymm3, ymm7                    ; v6 round 12
+    vpxor       ymm3, ymm3, [SOURCE - 64]           ; v6
+    vmovdqu     [TARGET - 64], ymm3                 ; v6
+    vaesenclast ymm4, ymm4, ymm7                    ; v7 round 12
+    vpshufb     ymm2, COUNTER, BYTE_SWAP            ; v0
+    vbroadcasti128 ymm1, [KEYS]                     ; key 0
+    vpxor       ymm2, ymm2, ymm1                    ; v0
+    vpxor       ymm4, ymm4, [SOURCE - 32]           ; v7
+    vmovdqu     [TARGET - 32], ymm4                 ; v7
+    vpclmulqdq  ymm3, ymm9, [KEYS + 576], 0x11      ; hash with H^12
+    vmovdqu     ymm4, [count_2]                     ; count 2
+    vpaddd      ymm0, COUNTER, ymm4                 ; v0
+    vpshufb     ymm5, ymm0, BYTE_SWAP               ; v1
+    vpxor       ymm5, ymm5, ymm1                    ; v1
+    vpxor       ymm8, ymm8, ymm3                    ; hash with H^12
+    vbroadcasti128 ymm3, [KEYS + 16]                ; key 1
+    vaesenc     ymm2, ymm2, ymm3                    ; v0 round 1
+    vpaddd      ymm0, ymm0, ymm4                    ; v1
+    vpshufb     ymm6, ymm0, BYTE_SWAP               ; v2
+    vpxor       ymm6, ymm6, ymm1                    ; v2
+    vaesenc     ymm5, ymm5, ymm3                    ; v1 round 1
+    prefetcht0  [SOURCE + 640]
+    vpaddd      ymm0, ymm0, ymm4                    ; v2
+    vpshufb     ymm4, ymm0, BYTE_SWAP               ; v3
+    vpxor       ymm4, ymm4, ymm1                    ; v3
+    vpunpcklqdq ymm7, ymm10, ymm9                   ; hash with H^12
+    vpunpckhqdq ymm10, ymm10, ymm9                  ; hash with H^12
+    vpxor       ymm7, ymm7, ymm10                   ; hash with H^12
+    vaesenc     ymm6, ymm6, ymm3                    ; v2 round 1
+    vaesenc     ymm4, ymm4, ymm3                    ; v3 round 1
+    vpclmulqdq  ymm1, ymm7, [KEYS + 1056], 0        ; hash with H^12
+    vbroadcasti128 ymm3, [KEYS + 32]                ; key 2
+    vaesenc     ymm2, ymm2, ymm3                    ; v0 round 2
+    vaesenc     ymm5, ymm5, ymm3                    ; v1 round 2
+    vaesenc     ymm6, ymm6, ymm3                    ; v2 round 2
+    vaesenc     ymm4, ymm4, ymm3                    ; v3 round 2
+    vpclmulqdq  ymm7, ymm7, [KEYS + 1088], 1        ; hash with H^12
+    vpxor       ymm1, ymm1, ymm7                    ; hash with H^12
+    vbroadcasti128 ymm3, [KEYS + 48]                ; key 3
+    vaesenc     ymm2, ymm2, ymm3                    ; v0 round 3
+    vaesenc     ymm5, ymm5, ymm3                    ; v1 round 3
+    vmovdqu     ymm7, [SOURCE + 96]                 ; hash with H^10
+    vpshufb     ymm7, ymm7, BYTE_SWAP               ; hash with H^10
+    vaesenc     ymm6, ymm6, ymm3                    ; v2 round 3
+    vaesenc     ymm4, ymm4, ymm3                    ; v3 round 3
+    vmovdqu     ymm3, [KEYS + 608]                  ; powers 10
+    vpclmulqdq  ymm9, ymm7, ymm3, 0                 ; hash with H^10
+    vbroadcasti128 ymm10, [KEYS + 64]               ; key 4
+    vaesenc     ymm2, ymm2, ymm10                   ; v0 round 4
+    vpxor       ymm12, ymm12, ymm9                  ; hash with H^10
+    vaesenc     ymm5, ymm5, ymm10                   ; v1 round 4
+    vaesenc     ymm6, ymm6, ymm10                   ; v2 round 4
+    vaesenc     ymm4, ymm4, ymm10                   ; v3 round 4
+    prefetcht0  [SOURCE + 704]
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesenc     ymm2, ymm2, ymm9                    ; v0 round 5
+    vpclmulqdq  ymm3, ymm7, ymm3, 0x11              ; hash with H^10
+    vpxor       ymm8, ymm8, ymm3                    ; hash with H^10
+    vaesenc     ymm5, ymm5, ymm9                    ; v1 round 5
+    vaesenc     ymm6, ymm6, ymm9                    ; v2 round 5
+    vmovdqu     ymm3, [SOURCE]                      ; hash with H^16
+    vpshufb     ymm3, ymm3, BYTE_SWAP               ; hash with H^16
+    vpxor       ymm3, HASH, ymm3                    ; hash with H^16
+    vaesenc     ymm4, ymm4, ymm9                    ; v3 round 5
+    vbroadcasti128 ymm9, [KEYS + 96]                ; key 6
+    vaesenc     ymm2, ymm2, ymm9                    ; v0 round 6
+    vmovdqu     ymm10, [KEYS + 512]                 ; powers 16
+    vpclmulqdq  ymm11, ymm3, ymm10, 0               ; hash with H^16
+    vpxor       ymm12, ymm12, ymm11                 ; hash with H^16
+    vaesenc     ymm5, ymm5, ymm9                    ; v1 round 6
+    vaesenc     ymm6, ymm6, ymm9                    ; v2 round 6
+    vaesenc     ymm4, ymm4, ymm9                    ; v3 round 6
+    vbroadcasti128 ymm9, [KEYS + 112]               ; key 7
+    vaesenc     ymm2, ymm2, ymm9                    ; v0 round 7
+    vpclmulqdq  ymm10, ymm3, ymm10, 0x11            ; hash with H^16
+    vaesenc     ymm5, ymm5, ymm9                    ; v1 round 7
+    vpxor       ymm8, ymm8, ymm10                   ; hash with H^16
+    vaesenc     ymm6, ymm6, ymm9                    ; v2 round 7
+    vpunpcklqdq ymm10, ymm7, ymm3                   ; hash with H^16
+    vpunpckhqdq ymm7, ymm7, ymm3                    ; hash with H^16
+    vpxor       ymm10, ymm10, ymm7                  ; hash with H^16
+    vaesenc     ymm4, ymm4, ymm9                    ; v3 round 7
+    vbroadcasti128 ymm3, [KEYS + 128]               ; key 8
+    vaesenc     ymm2, ymm2, ymm3                    ; v0 round 8
+    vpclmulqdq  ymm7, ymm10, [KEYS + 1120], 0       ; hash with H^16
+    vaesenc     ymm5, ymm5, ymm3                    ; v1 round 8
+    vpxor       ymm1, ymm1, ymm7                    ; hash with H^16
+    prefetcht0  [TARGET + 1024]
+    vaesenc     ymm6, ymm6, ymm3                    ; v2 round 8
+    vaesenc     ymm4, ymm4, ymm3                    ; v3 round 8
+    vbroadcasti128 ymm3, [KEYS + 144]               ; key 9
+    vaesenc     ymm2, ymm2, ymm3                    ; v0 round 9
+    vaesenc     ymm5, ymm5, ymm3                    ; v1 round 9
+    vpclmulqdq  ymm10, ymm10, [KEYS + 1024], 1      ; hash with H^16
+    vpxor       ymm1, ymm1, ymm10                   ; hash with H^16
+    vaesenc     ymm6, ymm6, ymm3                    ; v2 round 9
+    vaesenc     ymm4, ymm4, ymm3                    ; v3 round 9
+    vmovdqu     ymm7, [SOURCE + 128]                ; hash with H^8
+    vpshufb     ymm7, ymm7, BYTE_SWAP               ; hash with H^8
+    vbroadcasti128 ymm3, [KEYS + 160]               ; key 10
+    vaesenc     ymm2, ymm2, ymm3                    ; v0 round 10
+    vaesenc     ymm5, ymm5, ymm3                    ; v1 round 10
+    vmovdqu     ymm9, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm10, ymm7, ymm9, 0                ; hash with H^8
+    vpxor       ymm12, ymm12, ymm10                 ; hash with H^8
+    vaesenc     ymm6, ymm6, ymm3                    ; v2 round 10
+    vaesenc     ymm4, ymm4, ymm3                    ; v3 round 10
+    vbroadcasti128 ymm3, [KEYS + 176]               ; key 11
+    vaesenc     ymm2, ymm2, ymm3                    ; v0 round 11
+    vaesenc     ymm5, ymm5, ymm3                    ; v1 round 11
+    vpclmulqdq  ymm9, ymm7, ymm9, 0x11              ; hash with H^8
+    vaesenc     ymm6, ymm6, ymm3                    ; v2 round 11
+    vpxor       ymm8, ymm8, ymm9                    ; hash with H^8
+    vaesenc     ymm4, ymm4, ymm3                    ; v3 round 11
+    vmovdqu     ymm9, [SOURCE + 160]                ; hash with H^6
+    vpshufb     ymm9, ymm9, BYTE_SWAP               ; hash with H^6
+    vbroadcasti128 ymm3, [KEYS + 192]               ; key 12
+    vaesenclast ymm2, ymm2, ymm3                    ; v0 round 12
+    vpxor       ymm2, ymm2, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm2                      ; v0
+    prefetcht0  [TARGET + 1088]
+    vaesenclast ymm5, ymm5, ymm3                    ; v1 round 12
+    vpxor       ymm5, ymm5, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm5                 ; v1
+    vpclmulqdq  ymm2, ymm9, [KEYS + 672], 0         ; hash with H^6
+    vaesenclast ymm6, ymm6, ymm3                    ; v2 round 12
+    vpxor       ymm12, ymm12, ymm2                  ; hash with H^6
+    vpxor       ymm6, ymm6, [SOURCE + 64]           ; v2
+    vmovdqu     [TARGET + 64], ymm6                 ; v2
+    vaesenclast ymm4, ymm4, ymm3                    ; v3 round 12
+    vmovdqu     ymm5, [count_2]                     ; count 2
+    vpaddd      ymm0, ymm0, ymm5                    ; v3
+    vpshufb     ymm2, ymm0, BYTE_SWAP               ; v4
+    vbroadcasti128 ymm6, [KEYS]                     ; key 0
+    vpxor       ymm2, ymm2, ymm6                    ; v4
+    vpxor       ymm4, ymm4, [SOURCE + 96]           ; v3
+    vmovdqu     [TARGET + 96], ymm4                 ; v3
+    vpaddd      ymm0, ymm0, ymm5                    ; v4
+    vpaddd      ymm3, ymm0, ymm5                    ; v5
+    vpaddd      ymm4, ymm3, ymm5                    ; v6
+    vpaddd      COUNTER, ymm4, ymm5                 ; v7
+    vpshufb     ymm0, ymm0, BYTE_SWAP               ; v5
+    vpxor       ymm0, ymm0, ymm6                    ; v5
+    vbroadcasti128 ymm5, [KEYS + 16]                ; key 1
+    vaesenc     ymm2, ymm2, ymm5                    ; v4 round 1
+    vpshufb     ymm3, ymm3, BYTE_SWAP               ; v6
+    vpxor       ymm3, ymm3, ymm6                    ; v6
+    vaesenc     ymm0, ymm0, ymm5                    ; v5 round 1
+    vpclmulqdq  ymm10, ymm9, [KEYS + 672], 0x11     ; hash with H^6
+    vpshufb     ymm4, ymm4, BYTE_SWAP               ; v7
+    vpxor       ymm4, ymm4, ymm6                    ; v7
+    vpxor       ymm8, ymm8, ymm10                   ; hash with H^6
+    vaesenc     ymm3, ymm3, ymm5                    ; v6 round 1
+    vaesenc     ymm4, ymm4, ymm5                    ; v7 round 1
+    prefetcht0  [TARGET + 1152]
+    vpunpcklqdq ymm5, ymm7, ymm9                    ; hash with H^6
+    vpunpckhqdq ymm7, ymm7, ymm9                    ; hash with H^6
+    vpxor       ymm5, ymm5, ymm7                    ; hash with H^6
+    vbroadcasti128 ymm6, [KEYS + 32]                ; key 2
+    vaesenc     ymm2, ymm2, ymm6                    ; v4 round 2
+    vaesenc     ymm0, ymm0, ymm6                    ; v5 round 2
+    vpclmulqdq  ymm7, ymm5, [KEYS + 1152], 0        ; hash with H^6
+    vpxor       ymm1, ymm1, ymm7                    ; hash with H^6
+    vaesenc     ymm3, ymm3, ymm6                    ; v6 round 2
+    vaesenc     ymm4, ymm4, ymm6                    ; v7 round 2
+    vbroadcasti128 ymm6, [KEYS + 48]                ; key 3
+    vaesenc     ymm2, ymm2, ymm6                    ; v4 round 3
+    vaesenc     ymm0, ymm0, ymm6                    ; v5 round 3
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1184], 1        ; hash with H^6
+    vaesenc     ymm3, ymm3, ymm6                    ; v6 round 3
+    vpxor       ymm1, ymm1, ymm5                    ; hash with H^6
+    vaesenc     ymm4, ymm4, ymm6                    ; v7 round 3
+    vbroadcasti128 ymm5, [KEYS + 64]                ; key 4
+    vaesenc     ymm2, ymm2, ymm5                    ; v4 round 4
+    vmovdqu     ymm10, [SOURCE + 192]               ; hash with H^4
+    vpshufb     ymm10, ymm10, BYTE_SWAP             ; hash with H^4
+    vaesenc     ymm0, ymm0, ymm5                    ; v5 round 4
+    vmovdqu     ymm6, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm7, ymm10, ymm6, 0                ; hash with H^4
+    vaesenc     ymm3, ymm3, ymm5                    ; v6 round 4
+    vpxor       ymm12, ymm12, ymm7                  ; hash with H^4
+    vaesenc     ymm4, ymm4, ymm5                    ; v7 round 4
+    vbroadcasti128 ymm5, [KEYS + 80]                ; key 5
+    vaesenc     ymm2, ymm2, ymm5                    ; v4 round 5
+    vaesenc     ymm0, ymm0, ymm5                    ; v5 round 5
+    vaesenc     ymm3, ymm3, ymm5                    ; v6 round 5
+    vpclmulqdq  ymm6, ymm10, ymm6, 0x11             ; hash with H^4
+    prefetcht0  [TARGET + 1216]
+    vpxor       ymm8, ymm8, ymm6                    ; hash with H^4
+    vaesenc     ymm4, ymm4, ymm5                    ; v7 round 5
+    vbroadcasti128 ymm7, [KEYS + 96]                ; key 6
+    vaesenc     ymm2, ymm2, ymm7                    ; v4 round 6
+    vmovdqu     ymm11, [SOURCE + 224]               ; hash with H^2
+    vpshufb     ymm11, ymm11, BYTE_SWAP             ; hash with H^2
+    vaesenc     ymm0, ymm0, ymm7                    ; v5 round 6
+    vaesenc     ymm3, ymm3, ymm7                    ; v6 round 6
+    vmovdqu     ymm9, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm5, ymm11, ymm9, 0                ; hash with H^2
+    vpxor       ymm5, ymm12, ymm5                   ; hash with H^2
+    vpshufd     ymm6, ymm5, 0x4e                    ; reduce
+    vaesenc     ymm4, ymm4, ymm7                    ; v7 round 6
+    vbroadcasti128 ymm7, [KEYS + 112]               ; key 7
+    vaesenc     ymm2, ymm2, ymm7                    ; v4 round 7
+    vaesenc     ymm0, ymm0, ymm7                    ; v5 round 7
+    vaesenc     ymm3, ymm3, ymm7                    ; v6 round 7
+    vpclmulqdq  ymm9, ymm11, ymm9, 0x11             ; hash with H^2
+    vaesenc     ymm4, ymm4, ymm7                    ; v7 round 7
+    vpxor       ymm7, ymm8, ymm9                    ; hash with H^2
+    vpxor       ymm8, ymm5, ymm7                    ; reduce
+    vbroadcasti128 ymm12, [KEYS + 128]              ; key 8
+    vaesenc     ymm2, ymm2, ymm12                   ; v4 round 8
+    vaesenc     ymm0, ymm0, ymm12                   ; v5 round 8
+    vpunpcklqdq ymm9, ymm10, ymm11                  ; hash with H^2
+    vpunpckhqdq ymm10, ymm10, ymm11                 ; hash with H^2
+    vpxor       ymm9, ymm9, ymm10                   ; hash with H^2
+    vaesenc     ymm3, ymm3, ymm12                   ; v6 round 8
+    vpclmulqdq  ymm10, ymm9, [KEYS + 1216], 0       ; hash with H^2
+    vaesenc     ymm4, ymm4, ymm12                   ; v7 round 8
+    vpxor       ymm1, ymm1, ymm10                   ; hash with H^2
+    vbroadcasti128 ymm10, [KEYS + 144]              ; key 9
+    vaesenc     ymm2, ymm2, ymm10                   ; v4 round 9
+    vaesenc     ymm0, ymm0, ymm10                   ; v5 round 9
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
     cmp         COUNT, 16
     jae         .loop
+.loop_drain:
+    vbroadcasti128 ymm11, [KEYS + 144]              ; key 9
+    vaesenc     ymm3, ymm3, ymm11                   ; v6 round 9
+    vaesenc     ymm4, ymm4, ymm11                   ; v7 round 9
+    vpclmulqdq  ymm9, ymm9, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm1, ymm1, ymm9                    ; hash with H^2
+    vpxor       ymm1, ymm1, ymm8                    ; reduce
+    vpxor       ymm6, ymm6, ymm1                    ; reduce
+    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
+    vaesenc     ymm2, ymm2, ymm1                    ; v4 round 10
+    vaesenc     ymm0, ymm0, ymm1                    ; v5 round 10
+    vaesenc     ymm3, ymm3, ymm1                    ; v6 round 10
+    vaesenc     ymm4, ymm4, ymm1                    ; v7 round 10
+    vmovdqu     ymm1, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm5, ymm5, ymm1, 0                 ; reduce
+    vpxor       ymm5, ymm5, ymm6                    ; reduce
+    vpshufd     ymm6, ymm5, 0x4e                    ; reduce
+    vpxor       ymm6, ymm6, ymm7                    ; reduce
+    vbroadcasti128 ymm7, [KEYS + 176]               ; key 11
+    vaesenc     ymm2, ymm2, ymm7                    ; v4 round 11
+    vaesenc     ymm0, ymm0, ymm7                    ; v5 round 11
+    vaesenc     ymm3, ymm3, ymm7                    ; v6 round 11
+    vaesenc     ymm4, ymm4, ymm7                    ; v7 round 11
+    vpclmulqdq  ymm5, ymm5, ymm1, 0                 ; reduce
+    vbroadcasti128 ymm7, [KEYS + 192]               ; key 12
+    vaesenclast ymm2, ymm2, ymm7                    ; v4 round 12
+    vpxor       ymm5, ymm5, ymm6                    ; reduce
+    vextracti128 xmm14, ymm5, 1                     ; reduce
+    vpxor       xmm14, xmm14, xmm5                  ; reduce
+    vpxor       ymm2, ymm2, [SOURCE - 128]          ; v4
+    vmovdqu     [TARGET - 128], ymm2                ; v4
+    vaesenclast ymm0, ymm0, ymm7                    ; v5 round 12
+    vpxor       ymm0, ymm0, [SOURCE - 96]           ; v5
+    vmovdqu     [TARGET - 96], ymm0                 ; v5
+    vaesenclast ymm3, ymm3, ymm7                    ; v6 round 12
+    vpxor       ymm3, ymm3, [SOURCE - 64]           ; v6
+    vmovdqu     [TARGET - 64], ymm3                 ; v6
+    vaesenclast ymm4, ymm4, ymm7                    ; v7 round 12
+    vpxor       ymm4, ymm4, [SOURCE - 32]           ; v7
+    vmovdqu     [TARGET - 32], ymm4                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
-    vmovdqu     ymm0, [count_2]                     ; count 2
-    vpaddd      ymm1, COUNTER, ymm0                 ; v0
-    vpaddd      ymm2, ymm1, ymm0                    ; v1
-    vpshufb     ymm3, COUNTER, BYTE_SWAP            ; v0
-    vpaddd      ymm4, ymm2, ymm0                    ; v2
-    vpaddd      COUNTER, ymm4, ymm0                 ; v3
-    vpxor       ymm3, ymm3, KEY_0                   ; v0
-    vbroadcasti128 ymm0, [KEYS + 16]                ; key 1
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 1
-    vpshufb     ymm1, ymm1, BYTE_SWAP               ; v1
-    vpxor       ymm1, ymm1, KEY_0                   ; v1
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 1
-    vmovdqu     ymm5, [SOURCE]                      ; hash with H^8
-    vpshufb     ymm5, ymm5, BYTE_SWAP               ; hash with H^8
-    vpxor       ymm5, HASH, ymm5                    ; hash with H^8
+    vmovdqu     ymm0, [SOURCE + 32]                 ; hash with H^6
+    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^6
+    vmovdqu     ymm1, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^6
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^6
+    vmovdqu     ymm3, [SOURCE]                      ; hash with H^8
+    vpshufb     ymm3, ymm3, BYTE_SWAP               ; hash with H^8
+    vpxor       ymm3, HASH, ymm3                    ; hash with H^8
+    vpshufb     ymm4, COUNTER, BYTE_SWAP            ; v0
+    vbroadcasti128 ymm5, [KEYS]                     ; key 0
+    vpxor       ymm4, ymm4, ymm5                    ; v0
+    vmovdqu     ymm6, [count_2]                     ; count 2
+    vpaddd      ymm7, COUNTER, ymm6                 ; v0
+    vpaddd      ymm8, ymm7, ymm6                    ; v1
+    vpaddd      ymm9, ymm8, ymm6                    ; v2
+    vpaddd      COUNTER, ymm9, ymm6                 ; v3
     vmovdqu     ymm6, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm7, ymm5, ymm6, 0                 ; hash with H^8
-    vpshufb     ymm2, ymm2, BYTE_SWAP               ; v2
-    vpxor       ymm2, ymm2, KEY_0                   ; v2
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 1
-    vpshufb     ymm4, ymm4, BYTE_SWAP               ; v3
-    vpxor       ymm4, ymm4, KEY_0                   ; v3
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 1
-    vpclmulqdq  ymm0, ymm5, ymm6, 0x11              ; hash with H^8
-    vbroadcasti128 ymm8, [KEYS + 32]                ; key 2
-    vaesenc     ymm3, ymm3, ymm8                    ; v0 round 2
-    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 2
-    vpclmulqdq  ymm9, ymm5, ymm6, 1                 ; hash with H^8
-    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 2
-    vaesenc     ymm4, ymm4, ymm8                    ; v3 round 2
-    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
-    vaesenc     ymm3, ymm3, ymm8                    ; v0 round 3
-    vpclmulqdq  ymm5, ymm5, ymm6, 0x10              ; hash with H^8
-    vpxor       ymm9, ymm9, ymm5                    ; hash with H^8
-    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 3
-    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 3
-    vmovdqu     ymm5, [SOURCE + 32]                 ; hash with H^6
-    vpshufb     ymm5, ymm5, BYTE_SWAP               ; hash with H^6
-    vmovdqu     ymm6, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm10, ymm5, ymm6, 0                ; hash with H^6
-    vpxor       ymm7, ymm7, ymm10                   ; hash with H^6
-    vaesenc     ymm4, ymm4, ymm8                    ; v3 round 3
-    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
-    vaesenc     ymm3, ymm3, ymm8                    ; v0 round 4
-    vpclmulqdq  ymm10, ymm5, ymm6, 0x11             ; hash with H^6
-    vpxor       ymm0, ymm0, ymm10                   ; hash with H^6
-    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 4
-    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 4
-    vaesenc     ymm4, ymm4, ymm8                    ; v3 round 4
-    vpclmulqdq  ymm8, ymm5, ymm6, 1                 ; hash with H^6
-    vpxor       ymm9, ymm9, ymm8                    ; hash with H^6
-    vbroadcasti128 ymm8, [KEYS + 80]                ; key 5
-    vaesenc     ymm3, ymm3, ymm8                    ; v0 round 5
-    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 5
-    vpclmulqdq  ymm5, ymm5, ymm6, 0x10              ; hash with H^6
-    vpxor       ymm9, ymm9, ymm5                    ; hash with H^6
-    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 5
-    vaesenc     ymm4, ymm4, ymm8                    ; v3 round 5
+    vpclmulqdq  ymm10, ymm3, ymm6, 0                ; hash with H^8
+    vpshufb     ymm7, ymm7, BYTE_SWAP               ; v1
+    vpxor       ymm7, ymm7, ymm5                    ; v1
+    vpxor       ymm2, ymm2, ymm10                   ; hash with H^8
+    vbroadcasti128 ymm10, [KEYS + 16]               ; key 1
+    vaesenc     ymm4, ymm4, ymm10                   ; v0 round 1
+    vpshufb     ymm8, ymm8, BYTE_SWAP               ; v2
+    vpxor       ymm8, ymm8, ymm5                    ; v2
+    vaesenc     ymm7, ymm7, ymm10                   ; v1 round 1
+    vpshufb     ymm9, ymm9, BYTE_SWAP               ; v3
+    vpxor       ymm9, ymm9, ymm5                    ; v3
+    vaesenc     ymm8, ymm8, ymm10                   ; v2 round 1
+    vpclmulqdq  ymm5, ymm3, ymm6, 0x11              ; hash with H^8
+    vaesenc     ymm9, ymm9, ymm10                   ; v3 round 1
+    vpxor       ymm1, ymm1, ymm5                    ; hash with H^8
+    vbroadcasti128 ymm5, [KEYS + 32]                ; key 2
+    vaesenc     ymm4, ymm4, ymm5                    ; v0 round 2
+    vaesenc     ymm7, ymm7, ymm5                    ; v1 round 2
+    vpunpcklqdq ymm6, ymm0, ymm3                    ; hash with H^8
+    vpunpckhqdq ymm0, ymm0, ymm3                    ; hash with H^8
+    vpxor       ymm6, ymm6, ymm0                    ; hash with H^8
+    vaesenc     ymm8, ymm8, ymm5                    ; v2 round 2
+    vpclmulqdq  ymm0, ymm6, [KEYS + 1184], 0        ; hash with H^8
+    vaesenc     ymm9, ymm9, ymm5                    ; v3 round 2
+    vbroadcasti128 ymm3, [KEYS + 48]                ; key 3
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 3
+    vaesenc     ymm7, ymm7, ymm3                    ; v1 round 3
+    vaesenc     ymm8, ymm8, ymm3                    ; v2 round 3
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1152], 1        ; hash with H^8
+    vaesenc     ymm9, ymm9, ymm3                    ; v3 round 3
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^8
+    vbroadcasti128 ymm3, [KEYS + 64]                ; key 4
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 4
     vmovdqu     ymm5, [SOURCE + 64]                 ; hash with H^4
     vpshufb     ymm5, ymm5, BYTE_SWAP               ; hash with H^4
+    vaesenc     ymm7, ymm7, ymm3                    ; v1 round 4
+    vaesenc     ymm8, ymm8, ymm3                    ; v2 round 4
     vmovdqu     ymm6, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm8, ymm5, ymm6, 0                 ; hash with H^4
-    vpxor       ymm7, ymm7, ymm8                    ; hash with H^4
-    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
-    vaesenc     ymm3, ymm3, ymm8                    ; v0 round 6
-    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 6
-    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 6
-    vpclmulqdq  ymm10, ymm5, ymm6, 0x11             ; hash with H^4
-    vpxor       ymm0, ymm0, ymm10                   ; hash with H^4
-    vaesenc     ymm4, ymm4, ymm8                    ; v3 round 6
-    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
-    vaesenc     ymm3, ymm3, ymm8                    ; v0 round 7
-    vpclmulqdq  ymm10, ymm5, ymm6, 1                ; hash with H^4
-    vpxor       ymm9, ymm9, ymm10                   ; hash with H^4
-    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 7
-    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 7
-    vpclmulqdq  ymm5, ymm5, ymm6, 0x10              ; hash with H^4
-    vpxor       ymm9, ymm9, ymm5                    ; hash with H^4
-    vaesenc     ymm4, ymm4, ymm8                    ; v3 round 7
-    vbroadcasti128 ymm5, [KEYS + 128]               ; key 8
-    vaesenc     ymm3, ymm3, ymm5                    ; v0 round 8
+    vpclmulqdq  ymm10, ymm5, ymm6, 0                ; hash with H^4
+    vaesenc     ymm9, ymm9, ymm3                    ; v3 round 4
+    vpxor       ymm2, ymm2, ymm10                   ; hash with H^4
+    vbroadcasti128 ymm3, [KEYS + 80]                ; key 5
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 5
+    vaesenc     ymm7, ymm7, ymm3                    ; v1 round 5
+    vaesenc     ymm8, ymm8, ymm3                    ; v2 round 5
+    vpclmulqdq  ymm6, ymm5, ymm6, 0x11              ; hash with H^4
+    vaesenc     ymm9, ymm9, ymm3                    ; v3 round 5
+    vpxor       ymm1, ymm1, ymm6                    ; hash with H^4
+    vbroadcasti128 ymm3, [KEYS + 96]                ; key 6
+    vaesenc     ymm4, ymm4, ymm3                    ; v0 round 6
     vmovdqu     ymm6, [SOURCE + 96]                 ; hash with H^2
     vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^2
-    vmovdqu     ymm8, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm10, ymm6, ymm8, 0                ; hash with H^2
-    vpxor       ymm7, ymm7, ymm10                   ; hash with H^2
-    vpshufd     ymm10, ymm7, 0x4e                   ; reduce
-    vaesenc     ymm1, ymm1, ymm5                    ; v1 round 8
-    vaesenc     ymm2, ymm2, ymm5                    ; v2 round 8
-    vaesenc     ymm4, ymm4, ymm5                    ; v3 round 8
-    vpclmulqdq  ymm5, ymm6, ymm8, 0x11              ; hash with H^2
+    vaesenc     ymm7, ymm7, ymm3                    ; v1 round 6
+    vaesenc     ymm8, ymm8, ymm3                    ; v2 round 6
+    vmovdqu     ymm10, [KEYS + 736]                 ; powers 2
+    vpclmulqdq  ymm11, ymm6, ymm10, 0               ; hash with H^2
+    vaesenc     ymm9, ymm9, ymm3                    ; v3 round 6
+    vpxor       ymm2, ymm2, ymm11                   ; hash with H^2
+    vpshufd     ymm3, ymm2, 0x4e                    ; reduce
+    vbroadcasti128 ymm11, [KEYS + 112]              ; key 7
+    vaesenc     ymm4, ymm4, ymm11                   ; v0 round 7
+    vaesenc     ymm7, ymm7, ymm11                   ; v1 round 7
+    vaesenc     ymm8, ymm8, ymm11                   ; v2 round 7
+    vpclmulqdq  ymm10, ymm6, ymm10, 0x11            ; hash with H^2
+    vaesenc     ymm9, ymm9, ymm11                   ; v3 round 7
+    vpxor       ymm1, ymm1, ymm10                   ; hash with H^2
+    vpxor       ymm10, ymm2, ymm1                   ; reduce
+    vbroadcasti128 ymm11, [KEYS + 128]              ; key 8
+    vaesenc     ymm4, ymm4, ymm11                   ; v0 round 8
+    vpunpcklqdq ymm12, ymm5, ymm6                   ; hash with H^2
+    vpunpckhqdq ymm5, ymm5, ymm6                    ; hash with H^2
+    vpxor       ymm12, ymm12, ymm5                  ; hash with H^2
+    vaesenc     ymm7, ymm7, ymm11                   ; v1 round 8
+    vaesenc     ymm8, ymm8, ymm11                   ; v2 round 8
+    vpclmulqdq  ymm5, ymm12, [KEYS + 1216], 0       ; hash with H^2
+    vaesenc     ymm9, ymm9, ymm11                   ; v3 round 8
     vpxor       ymm0, ymm0, ymm5                    ; hash with H^2
     vbroadcasti128 ymm5, [KEYS + 144]               ; key 9
-    vaesenc     ymm3, ymm3, ymm5                    ; v0 round 9
-    vaesenc     ymm1, ymm1, ymm5                    ; v1 round 9
-    vpclmulqdq  ymm11, ymm6, ymm8, 1                ; hash with H^2
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^2
-    vaesenc     ymm2, ymm2, ymm5                    ; v2 round 9
-    vaesenc     ymm4, ymm4, ymm5                    ; v3 round 9
-    vpclmulqdq  ymm6, ymm6, ymm8, 0x10              ; hash with H^2
-    vpxor       ymm9, ymm9, ymm6                    ; hash with H^2
-    vpxor       ymm10, ymm10, ymm9                  ; reduce
-    vbroadcasti128 ymm5, [KEYS + 160]               ; key 10
-    vaesenc     ymm3, ymm3, ymm5                    ; v0 round 10
-    vaesenc     ymm1, ymm1, ymm5                    ; v1 round 10
-    vaesenc     ymm2, ymm2, ymm5                    ; v2 round 10
-    vmovdqu     ymm6, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm7, ymm7, ymm6, 0                 ; reduce
-    vpxor       ymm7, ymm7, ymm10                   ; reduce
-    vpshufd     ymm8, ymm7, 0x4e                    ; reduce
-    vpxor       ymm8, ymm8, ymm0                    ; reduce
-    vaesenc     ymm4, ymm4, ymm5                    ; v3 round 10
-    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 11
-    vpclmulqdq  ymm7, ymm7, ymm6, 0                 ; reduce
-    vpxor       ymm7, ymm7, ymm8                    ; reduce
-    vextracti128 xmm14, ymm7, 1                     ; reduce
-    vpxor       xmm14, xmm14, xmm7                  ; reduce
-    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 11
-    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 11
-    vaesenc     ymm4, ymm4, ymm0                    ; v3 round 11
+    vaesenc     ymm4, ymm4, ymm5                    ; v0 round 9
+    vaesenc     ymm7, ymm7, ymm5                    ; v1 round 9
+    vaesenc     ymm8, ymm8, ymm5                    ; v2 round 9
+    vpclmulqdq  ymm12, ymm12, [KEYS + 1248], 1      ; hash with H^2
+    vaesenc     ymm9, ymm9, ymm5                    ; v3 round 9
+    vpxor       ymm0, ymm0, ymm12                   ; hash with H^2
+    vpxor       ymm0, ymm0, ymm10                   ; reduce
+    vpxor       ymm3, ymm3, ymm0                    ; reduce
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 10
+    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 10
+    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 10
+    vmovdqu     ymm5, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm2, ymm2, ymm5, 0                 ; reduce
+    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 10
+    vpxor       ymm2, ymm2, ymm3                    ; reduce
+    vpshufd     ymm0, ymm2, 0x4e                    ; reduce
+    vpxor       ymm0, ymm0, ymm1                    ; reduce
+    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
+    vaesenc     ymm4, ymm4, ymm1                    ; v0 round 11
+    vaesenc     ymm7, ymm7, ymm1                    ; v1 round 11
+    vaesenc     ymm8, ymm8, ymm1                    ; v2 round 11
+    vpclmulqdq  ymm2, ymm2, ymm5, 0                 ; reduce
+    vpxor       ymm2, ymm2, ymm0                    ; reduce
+    vextracti128 xmm14, ymm2, 1                     ; reduce
+    vpxor       xmm14, xmm14, xmm2                  ; reduce
+    vaesenc     ymm9, ymm9, ymm1                    ; v3 round 11
     vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
-    vpxor       ymm5, ymm0, [SOURCE]                ; v0
-    vaesenclast ymm3, ymm3, ymm5                    ; v0 round 12
-    vmovdqu     [TARGET], ymm3                      ; v0
-    vpxor       ymm3, ymm0, [SOURCE + 32]           ; v1
-    vaesenclast ymm1, ymm1, ymm3                    ; v1 round 12
-    vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vpxor       ymm1, ymm0, [SOURCE + 64]           ; v2
-    vaesenclast ymm2, ymm2, ymm1                    ; v2 round 12
-    vmovdqu     [TARGET + 64], ymm2                 ; v2
-    vpxor       ymm0, ymm0, [SOURCE + 96]           ; v3
-    vaesenclast ymm4, ymm4, ymm0                    ; v3 round 12
-    vmovdqu     [TARGET + 96], ymm4                 ; v3
+    vaesenclast ymm4, ymm4, ymm0                    ; v0 round 12
+    vpxor       ymm4, ymm4, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm4                      ; v0
+    vaesenclast ymm7, ymm7, ymm0                    ; v1 round 12
+    vpxor       ymm7, ymm7, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm7                 ; v1
+    vaesenclast ymm8, ymm8, ymm0                    ; v2 round 12
+    vpxor       ymm8, ymm8, [SOURCE + 64]           ; v2
+    vmovdqu     [TARGET + 64], ymm8                 ; v2
+    vaesenclast ymm9, ymm9, ymm0                    ; v3 round 12
+    vpxor       ymm9, ymm9, [SOURCE + 96]           ; v3
+    vmovdqu     [TARGET + 96], ymm9                 ; v3
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
@@ -4210,84 +4496,86 @@ KERNEL_BEGIN aesni_gcm_decrypt_192_vaes256, vex
 .tail_2:
     cmp         COUNT, 4
     jb          .tail_2_end
-    vpshufb     ymm0, COUNTER, BYTE_SWAP            ; v0
-    vmovdqu     ymm1, [count_2]                     ; count 2
-    vpaddd      ymm2, COUNTER, ymm1                 ; v0
-    vpaddd      COUNTER, ymm2, ymm1                 ; v1
-    vpxor       ymm0, ymm0, KEY_0                   ; v0
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 1
-    vmovdqu     ymm3, [SOURCE]                      ; hash with H^4
-    vpshufb     ymm3, ymm3, BYTE_SWAP               ; hash with H^4
-    vpxor       ymm3, HASH, ymm3                    ; hash with H^4
-    vmovdqu     ymm4, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm5, ymm3, ymm4, 0                 ; hash with H^4
-    vpshufb     ymm2, ymm2, BYTE_SWAP               ; v1
-    vpxor       ymm2, ymm2, KEY_0                   ; v1
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 1
-    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 2
-    vpclmulqdq  ymm6, ymm3, ymm4, 0x11              ; hash with H^4
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 2
-    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 3
-    vpclmulqdq  ymm7, ymm3, ymm4, 1                 ; hash with H^4
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 3
-    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 4
-    vpclmulqdq  ymm3, ymm3, ymm4, 0x10              ; hash with H^4
-    vpxor       ymm7, ymm7, ymm3                    ; hash with H^4
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 4
-    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 5
-    vmovdqu     ymm3, [SOURCE + 32]                 ; hash with H^2
-    vpshufb     ymm3, ymm3, BYTE_SWAP               ; hash with H^2
-    vmovdqu     ymm4, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm8, ymm3, ymm4, 0                 ; hash with H^2
-    vpxor       ymm5, ymm5, ymm8                    ; hash with H^2
-    vpshufd     ymm8, ymm5, 0x4e                    ; reduce
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 5
-    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 6
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 6
-    vpclmulqdq  ymm1, ymm3, ymm4, 0x11              ; hash with H^2
-    vpxor       ymm6, ymm6, ymm1                    ; hash with H^2
-    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 7
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 7
-    vpclmulqdq  ymm1, ymm3, ymm4, 1                 ; hash with H^2
-    vpxor       ymm7, ymm7, ymm1                    ; hash with H^2
-    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 8
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 8
-    vpclmulqdq  ymm3, ymm3, ymm4, 0x10              ; hash with H^2
-    vpxor       ymm7, ymm7, ymm3                    ; hash with H^2
-    vpxor       ymm8, ymm8, ymm7                    ; reduce
-    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 9
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 9
-    vmovdqu     ymm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm5, ymm5, ymm1, 0                 ; reduce
-    vpxor       ymm5, ymm5, ymm8                    ; reduce
-    vpshufd     ymm3, ymm5, 0x4e                    ; reduce
-    vpxor       ymm3, ymm3, ymm6                    ; reduce
-    vbroadcasti128 ymm4, [KEYS + 160]               ; key 10
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 10
-    vaesenc     ymm2, ymm2, ymm4                    ; v1 round 10
-    vpclmulqdq  ymm5, ymm5, ymm1, 0                 ; reduce
-    vpxor       ymm5, ymm5, ymm3                    ; reduce
-    vextracti128 xmm14, ymm5, 1                     ; reduce
-    vpxor       xmm14, xmm14, xmm5                  ; reduce
-    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
-    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 11
-    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 11
-    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
-    vpxor       ymm3, ymm1, [SOURCE]                ; v0
-    vaesenclast ymm0, ymm0, ymm3                    ; v0 round 12
-    vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm1, [SOURCE + 32]           ; v1
-    vaesenclast ymm2, ymm2, ymm0                    ; v1 round 12
-    vmovdqu     [TARGET + 32], ymm2                 ; v1
+    vmovdqu     ymm0, [SOURCE]                      ; hash with H^4
+    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^4
+    vpxor       ymm0, HASH, ymm0                    ; hash with H^4
+    vmovdqu     ymm1, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^4
+    vpshufb     ymm3, COUNTER, BYTE_SWAP            ; v0
+    vmovdqu     ymm4, [count_2]                     ; count 2
+    vpaddd      ymm5, COUNTER, ymm4                 ; v0
+    vpaddd      COUNTER, ymm5, ymm4                 ; v1
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^4
+    vbroadcasti128 ymm4, [KEYS]                     ; key 0
+    vpxor       ymm3, ymm3, ymm4                    ; v0
+    vbroadcasti128 ymm6, [KEYS + 16]                ; key 1
+    vaesenc     ymm3, ymm3, ymm6                    ; v0 round 1
+    vpshufb     ymm5, ymm5, BYTE_SWAP               ; v1
+    vpxor       ymm5, ymm5, ymm4                    ; v1
+    vaesenc     ymm5, ymm5, ymm6                    ; v1 round 1
+    vmovdqu     ymm4, [SOURCE + 32]                 ; hash with H^2
+    vpshufb     ymm4, ymm4, BYTE_SWAP               ; hash with H^2
+    vbroadcasti128 ymm6, [KEYS + 32]                ; key 2
+    vaesenc     ymm3, ymm3, ymm6                    ; v0 round 2
+    vmovdqu     ymm7, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm8, ymm4, ymm7, 0                 ; hash with H^2
+    vpxor       ymm2, ymm2, ymm8                    ; hash with H^2
+    vpshufd     ymm8, ymm2, 0x4e                    ; reduce
+    vaesenc     ymm5, ymm5, ymm6                    ; v1 round 2
+    vbroadcasti128 ymm6, [KEYS + 48]                ; key 3
+    vaesenc     ymm3, ymm3, ymm6                    ; v0 round 3
+    vaesenc     ymm5, ymm5, ymm6                    ; v1 round 3
+    vpclmulqdq  ymm6, ymm4, ymm7, 0x11              ; hash with H^2
+    vbroadcasti128 ymm7, [KEYS + 64]                ; key 4
+    vaesenc     ymm3, ymm3, ymm7                    ; v0 round 4
+    vpxor       ymm1, ymm1, ymm6                    ; hash with H^2
+    vpxor       ymm6, ymm2, ymm1                    ; reduce
+    vaesenc     ymm5, ymm5, ymm7                    ; v1 round 4
+    vbroadcasti128 ymm7, [KEYS + 80]                ; key 5
+    vaesenc     ymm3, ymm3, ymm7                    ; v0 round 5
+    vpunpcklqdq ymm9, ymm0, ymm4                    ; hash with H^2
+    vpunpckhqdq ymm0, ymm0, ymm4                    ; hash with H^2
+    vpxor       ymm9, ymm9, ymm0                    ; hash with H^2
+    vaesenc     ymm5, ymm5, ymm7                    ; v1 round 5
+    vpclmulqdq  ymm0, ymm9, [KEYS + 1216], 0        ; hash with H^2
+    vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
+    vaesenc     ymm3, ymm3, ymm4                    ; v0 round 6
+    vaesenc     ymm5, ymm5, ymm4                    ; v1 round 6
+    vbroadcasti128 ymm4, [KEYS + 112]               ; key 7
+    vaesenc     ymm3, ymm3, ymm4                    ; v0 round 7
+    vpclmulqdq  ymm9, ymm9, [KEYS + 1248], 1        ; hash with H^2
+    vaesenc     ymm5, ymm5, ymm4                    ; v1 round 7
+    vpxor       ymm0, ymm0, ymm9                    ; hash with H^2
+    vpxor       ymm0, ymm0, ymm6                    ; reduce
+    vpxor       ymm8, ymm8, ymm0                    ; reduce
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 8
+    vaesenc     ymm5, ymm5, ymm0                    ; v1 round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 9
+    vmovdqu     ymm4, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm2, ymm2, ymm4, 0                 ; reduce
+    vpxor       ymm2, ymm2, ymm8                    ; reduce
+    vpshufd     ymm6, ymm2, 0x4e                    ; reduce
+    vpxor       ymm6, ymm6, ymm1                    ; reduce
+    vaesenc     ymm5, ymm5, ymm0                    ; v1 round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 10
+    vaesenc     ymm5, ymm5, ymm0                    ; v1 round 10
+    vpclmulqdq  ymm2, ymm2, ymm4, 0                 ; reduce
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 11
+    vpxor       ymm2, ymm2, ymm6                    ; reduce
+    vextracti128 xmm14, ymm2, 1                     ; reduce
+    vpxor       xmm14, xmm14, xmm2                  ; reduce
+    vaesenc     ymm5, ymm5, ymm0                    ; v1 round 11
+    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
+    vaesenclast ymm3, ymm3, ymm0                    ; v0 round 12
+    vpxor       ymm3, ymm3, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm3                      ; v0
+    vaesenclast ymm5, ymm5, ymm0                    ; v1 round 12
+    vpxor       ymm5, ymm5, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm5                 ; v1
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -4295,55 +4583,58 @@ KERNEL_BEGIN aesni_gcm_decrypt_192_vaes256, vex
 .tail_1:
     cmp         COUNT, 2
     jb          .tail_1_end
-    vpshufb     ymm0, COUNTER, BYTE_SWAP
+    vmovdqu     ymm0, [SOURCE]                      ; hash with H^2
+    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^2
+    vpxor       ymm0, HASH, ymm0                    ; hash with H^2
+    vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^2
+    vpshufd     ymm3, ymm2, 0x4e                    ; reduce
+    vpshufb     ymm4, COUNTER, BYTE_SWAP
     vpaddd      COUNTER, COUNTER, [count_2]
-    vpxor       ymm0, ymm0, KEY_0
-    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm0, ymm0, ymm1                    ; round 1
-    vmovdqu     ymm1, [SOURCE]                      ; hash with H^2
-    vpshufb     ymm1, ymm1, BYTE_SWAP               ; hash with H^2
-    vpxor       ymm1, HASH, ymm1                    ; hash with H^2
-    vmovdqu     ymm2, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm3, ymm1, ymm2, 0                 ; hash with H^2
-    vpshufd     ymm4, ymm3, 0x4e                    ; reduce
-    vbroadcasti128 ymm5, [KEYS + 32]                ; key 2
-    vaesenc     ymm0, ymm0, ymm5                    ; round 2
-    vbroadcasti128 ymm5, [KEYS + 48]                ; key 3
-    vaesenc     ymm0, ymm0, ymm5                    ; round 3
-    vpclmulqdq  ymm5, ymm1, ymm2, 0x11              ; hash with H^2
-    vbroadcasti128 ymm6, [KEYS + 64]                ; key 4
-    vaesenc     ymm0, ymm0, ymm6                    ; round 4
-    vpclmulqdq  ymm6, ymm1, ymm2, 1                 ; hash with H^2
-    vbroadcasti128 ymm7, [KEYS + 80]                ; key 5
-    vaesenc     ymm0, ymm0, ymm7                    ; round 5
-    vbroadcasti128 ymm7, [KEYS + 96]                ; key 6
-    vaesenc     ymm0, ymm0, ymm7                    ; round 6
-    vpclmulqdq  ymm1, ymm1, ymm2, 0x10              ; hash with H^2
-    vpxor       ymm6, ymm6, ymm1                    ; hash with H^2
-    vpxor       ymm4, ymm4, ymm6                    ; reduce
-    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
-    vaesenc     ymm0, ymm0, ymm1                    ; round 7
+    vbroadcasti128 ymm5, [KEYS]                     ; key 0
+    vpxor       ymm4, ymm4, ymm5
+    vbroadcasti128 ymm5, [KEYS + 16]                ; key 1
+    vaesenc     ymm4, ymm4, ymm5                    ; round 1
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^2
+    vpxor       ymm5, ymm2, ymm1                    ; reduce
+    vbroadcasti128 ymm6, [KEYS + 32]                ; key 2
+    vaesenc     ymm4, ymm4, ymm6                    ; round 2
+    vbroadcasti128 ymm6, [KEYS + 48]                ; key 3
+    vaesenc     ymm4, ymm4, ymm6                    ; round 3
+    vpshufd     ymm6, ymm0, 0x4e                    ; hash with H^2
+    vpxor       ymm6, ymm6, ymm0                    ; hash with H^2
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesenc     ymm4, ymm4, ymm0                    ; round 4
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1248], 0        ; hash with H^2
+    vpxor       ymm6, ymm6, ymm5                    ; reduce
+    vpxor       ymm3, ymm3, ymm6                    ; reduce
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesenc     ymm4, ymm4, ymm0                    ; round 5
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesenc     ymm4, ymm4, ymm0                    ; round 6
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesenc     ymm4, ymm4, ymm0                    ; round 7
+    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
+    vpxor       ymm2, ymm2, ymm3                    ; reduce
+    vpshufd     ymm3, ymm2, 0x4e                    ; reduce
+    vpxor       ymm3, ymm3, ymm1                    ; reduce
     vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
-    vaesenc     ymm0, ymm0, ymm1                    ; round 8
-    vmovdqu     ymm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm3, ymm3, ymm1, 0                 ; reduce
-    vpxor       ymm3, ymm3, ymm4                    ; reduce
-    vpshufd     ymm2, ymm3, 0x4e                    ; reduce
-    vpxor       ymm2, ymm2, ymm5                    ; reduce
-    vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm4                    ; round 9
-    vpclmulqdq  ymm3, ymm3, ymm1, 0                 ; reduce
-    vpxor       ymm3, ymm3, ymm2                    ; reduce
-    vextracti128 xmm14, ymm3, 1                     ; reduce
-    vpxor       xmm14, xmm14, xmm3                  ; reduce
-    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
-    vaesenc     ymm0, ymm0, ymm1                    ; round 10
-    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
-    vaesenc     ymm0, ymm0, ymm1                    ; round 11
-    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
-    vpxor       ymm1, ymm1, [SOURCE]
-    vaesenclast ymm0, ymm0, ymm1                    ; round 12
-    vmovdqu     [TARGET], ymm0
+    vaesenc     ymm4, ymm4, ymm1                    ; round 8
+    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
+    vaesenc     ymm4, ymm4, ymm1                    ; round 9
+    vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
+    vpxor       ymm2, ymm2, ymm3                    ; reduce
+    vextracti128 xmm14, ymm2, 1                     ; reduce
+    vpxor       xmm14, xmm14, xmm2                  ; reduce
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesenc     ymm4, ymm4, ymm0                    ; round 10
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesenc     ymm4, ymm4, ymm0                    ; round 11
+    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
+    vaesenclast ymm4, ymm4, ymm0                    ; round 12
+    vpxor       ymm4, ymm4, [SOURCE]
+    vmovdqu     [TARGET], ymm4
     add         SOURCE, 32
     add         TARGET, 32
     sub         COUNT, 2
@@ -4360,42 +4651,43 @@ KERNEL_BEGIN aesni_gcm_decrypt_192_vaes256, vex
 .block:
     cmp         COUNT, 1
     jb          .block_end
-    vmovdqu     xmm0, [byte_swap]                   ; byte swap
-    vpshufb     xmm1, COUNTER, xmm0
-    vpaddd      COUNTER, COUNTER, [count_1]
-    vpxor       xmm1, xmm1, [KEYS]
-    vaesenc     xmm1, xmm1, [KEYS + 16]             ; round 1
-    vmovdqu     xmm2, [SOURCE]                      ; hash with H^1
-    vpshufb     xmm2, xmm2, xmm0                    ; hash with H^1
-    vpxor       xmm0, HASH, xmm2                    ; hash with H^1
+    vmovdqu     xmm0, [SOURCE]                      ; hash with H^1
+    vmovdqu     xmm1, [byte_swap]                   ; byte swap
+    vpshufb     xmm0, xmm0, xmm1                    ; hash with H^1
+    vpxor       xmm0, HASH, xmm0                    ; hash with H^1
     vmovdqu     xmm2, [KEYS + 752]                  ; powers 1
     vpclmulqdq  HASH, xmm0, xmm2, 0                 ; hash with H^1
     vpshufd     xmm3, HASH, 0x4e                    ; reduce
+    vpshufb     xmm1, COUNTER, xmm1
+    vpaddd      COUNTER, COUNTER, [count_1]
+    vpxor       xmm1, xmm1, [KEYS]
+    vaesenc     xmm1, xmm1, [KEYS + 16]             ; round 1
+    vpclmulqdq  xmm2, xmm0, xmm2, 0x11              ; hash with H^1
+    vpxor       xmm4, HASH, xmm2                    ; reduce
     vaesenc     xmm1, xmm1, [KEYS + 32]             ; round 2
     vaesenc     xmm1, xmm1, [KEYS + 48]             ; round 3
-    vpclmulqdq  xmm4, xmm0, xmm2, 0x11              ; hash with H^1
+    vpshufd     xmm5, xmm0, 0x4e                    ; hash with H^1
+    vpxor       xmm5, xmm5, xmm0                    ; hash with H^1
     vaesenc     xmm1, xmm1, [KEYS + 64]             ; round 4
-    vpclmulqdq  xmm5, xmm0, xmm2, 1                 ; hash with H^1
+    vpclmulqdq  xmm5, xmm5, [KEYS + 1264], 0        ; hash with H^1
+    vpxor       xmm5, xmm5, xmm4                    ; reduce
+    vpxor       xmm3, xmm3, xmm5                    ; reduce
     vaesenc     xmm1, xmm1, [KEYS + 80]             ; round 5
     vaesenc     xmm1, xmm1, [KEYS + 96]             ; round 6
-    vpclmulqdq  xmm0, xmm0, xmm2, 0x10              ; hash with H^1
-    vpxor       xmm5, xmm5, xmm0                    ; hash with H^1
-    vpxor       xmm3, xmm3, xmm5                    ; reduce
     vaesenc     xmm1, xmm1, [KEYS + 112]            ; round 7
-    vaesenc     xmm1, xmm1, [KEYS + 128]            ; round 8
     vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
     vpxor       HASH, HASH, xmm3                    ; reduce
-    vpshufd     xmm2, HASH, 0x4e                    ; reduce
-    vpxor       xmm2, xmm2, xmm4                    ; reduce
+    vpshufd     xmm3, HASH, 0x4e                    ; reduce
+    vpxor       xmm3, xmm3, xmm2                    ; reduce
+    vaesenc     xmm1, xmm1, [KEYS + 128]            ; round 8
     vaesenc     xmm1, xmm1, [KEYS + 144]            ; round 9
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm2                    ; reduce
+    vpxor       HASH, HASH, xmm3                    ; reduce
     vaesenc     xmm1, xmm1, [KEYS + 160]            ; round 10
     vaesenc     xmm1, xmm1, [KEYS + 176]            ; round 11
-    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
-    vpxor       xmm0, xmm0, [SOURCE]
-    vaesenclast xmm1, xmm1, xmm0                    ; round 12
+    vaesenclast xmm1, xmm1, [KEYS + 192]            ; round 12
+    vpxor       xmm1, xmm1, [SOURCE]
     vmovdqu     [TARGET], xmm1
     add         SOURCE, 16
     add         TARGET, 16
@@ -6346,7 +6638,7 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_vaes256, vex
 KERNEL_END vex
 
 ; GCM: CTR with cached rounds, and GHASH of the output.
-; 8 vector(s) a turn, 2 stage(s), 3 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 3 stage(s), 1 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_cached_encrypt_192_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -6355,138 +6647,366 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_192_vaes256, vex
     jb          .blocks
 %define HASH ymm15
 %define KEY_3 ymm14
-%define KEY_4 ymm13
-%define KEY_5 ymm12
     vbroadcasti128 KEY_3, [KEYS + 48]
-    vbroadcasti128 KEY_4, [KEYS + 64]
-    vbroadcasti128 KEY_5, [KEYS + 80]
     vmovdqu     xmm15, [STATE + 32]
-    cmp         COUNT, 16
+    cmp         COUNT, 32
     jb          .rest
     ; Fill the pipeline.
-    vbroadcasti128 ymm2, [STATE + PAGE + 64]        ; v0
-    vpxor       ymm3, ymm2, [TABLE + ROW]           ; v0
-    vaesenc     ymm3, ymm3, KEY_3                   ; v0 round 3
-    vpxor       ymm6, ymm2, [TABLE + ROW + 32]      ; v1
-    vaesenc     ymm6, ymm6, KEY_3                   ; v1 round 3
-    vpxor       ymm7, ymm2, [TABLE + ROW + 64]      ; v2
-    vaesenc     ymm7, ymm7, KEY_3                   ; v2 round 3
-    vpxor       ymm8, ymm2, [TABLE + ROW + 96]      ; v3
-    vaesenc     ymm8, ymm8, KEY_3                   ; v3 round 3
-    vaesenc     ymm3, ymm3, KEY_4                   ; v0 round 4
-    vaesenc     ymm6, ymm6, KEY_4                   ; v1 round 4
-    vaesenc     ymm7, ymm7, KEY_4                   ; v2 round 4
-    vaesenc     ymm8, ymm8, KEY_4                   ; v3 round 4
-    vaesenc     ymm3, ymm3, KEY_5                   ; v0 round 5
-    vaesenc     ymm6, ymm6, KEY_5                   ; v1 round 5
-    vaesenc     ymm7, ymm7, KEY_5                   ; v2 round 5
-    vaesenc     ymm8, ymm8, KEY_5                   ; v3 round 5
-    vbroadcasti128 ymm10, [KEYS + 96]               ; key 6
-    vaesenc     ymm3, ymm3, ymm10                   ; v0 round 6
-    vaesenc     ymm6, ymm6, ymm10                   ; v1 round 6
-    vaesenc     ymm7, ymm7, ymm10                   ; v2 round 6
-    vaesenc     ymm8, ymm8, ymm10                   ; v3 round 6
+    vbroadcasti128 ymm5, [STATE + PAGE + 64]        ; v0
+    vpxor       ymm6, ymm5, [TABLE + ROW]           ; v0
+    vaesenc     ymm6, ymm6, KEY_3                   ; v0 round 3
+    vpxor       ymm7, ymm5, [TABLE + ROW + 32]      ; v1
+    vaesenc     ymm7, ymm7, KEY_3                   ; v1 round 3
+    vpxor       ymm8, ymm5, [TABLE + ROW + 64]      ; v2
+    vaesenc     ymm8, ymm8, KEY_3                   ; v2 round 3
+    vpxor       ymm9, ymm5, [TABLE + ROW + 96]      ; v3
+    vaesenc     ymm9, ymm9, KEY_3                   ; v3 round 3
+    vpxor       ymm13, ymm5, [TABLE + ROW + 128]    ; v4
+    vaesenc     ymm13, ymm13, KEY_3                 ; v4 round 3
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 4
+    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 4
+    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 4
+    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 4
+    vaesenc     ymm13, ymm13, ymm0                  ; v4 round 4
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 5
+    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 5
+    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 5
+    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 5
+    vaesenc     ymm13, ymm13, ymm0                  ; v4 round 5
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 6
+    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 6
+    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 6
+    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 6
+    vaesenc     ymm13, ymm13, ymm0                  ; v4 round 6
     vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 7
-    vaesenc     ymm6, ymm6, ymm0                    ; v1 round 7
-    vaesenc     ymm7, ymm7, ymm0                    ; v2 round 7
-    vaesenc     ymm8, ymm8, ymm0                    ; v3 round 7
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 7
+    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 7
+    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 7
+    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 7
+    vaesenc     ymm13, ymm13, ymm0                  ; v4 round 7
     vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 8
-    vaesenc     ymm6, ymm6, ymm0                    ; v1 round 8
-    vaesenc     ymm7, ymm7, ymm0                    ; v2 round 8
-    vaesenc     ymm8, ymm8, ymm0                    ; v3 round 8
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 9
-    vaesenc     ymm6, ymm6, ymm0                    ; v1 round 9
-    vaesenc     ymm7, ymm7, ymm0                    ; v2 round 9
-    vaesenc     ymm8, ymm8, ymm0                    ; v3 round 9
-    vbroadcasti128 ymm10, [KEYS + 160]              ; key 10
-    vaesenc     ymm3, ymm3, ymm10                   ; v0 round 10
-    vaesenc     ymm6, ymm6, ymm10                   ; v1 round 10
-    vaesenc     ymm7, ymm7, ymm10                   ; v2 round 10
-    vaesenc     ymm8, ymm8, ymm10                   ; v3 round 10
-    vbroadcasti128 ymm10, [KEYS + 176]              ; key 11
-    vaesenc     ymm3, ymm3, ymm10                   ; v0 round 11
-    vaesenc     ymm6, ymm6, ymm10                   ; v1 round 11
-    vaesenc     ymm7, ymm7, ymm10                   ; v2 round 11
-    vaesenc     ymm8, ymm8, ymm10                   ; v3 round 11
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 8
+    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 8
+    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 8
+    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 8
+    vaesenc     ymm13, ymm13, ymm0                  ; v4 round 8
+    vbroadcasti128 ymm12, [KEYS + 144]              ; key 9
+    vaesenc     ymm6, ymm6, ymm12                   ; v0 round 9
+    vaesenc     ymm7, ymm7, ymm12                   ; v1 round 9
+    vaesenc     ymm8, ymm8, ymm12                   ; v2 round 9
+    vaesenc     ymm9, ymm9, ymm12                   ; v3 round 9
+    vaesenc     ymm13, ymm13, ymm12                 ; v4 round 9
+    vbroadcasti128 ymm11, [KEYS + 160]              ; key 10
+    vaesenc     ymm6, ymm6, ymm11                   ; v0 round 10
+    vaesenc     ymm7, ymm7, ymm11                   ; v1 round 10
+    vaesenc     ymm8, ymm8, ymm11                   ; v2 round 10
+    vaesenc     ymm9, ymm9, ymm11                   ; v3 round 10
+    vaesenc     ymm13, ymm13, ymm11                 ; v4 round 10
+    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 11
+    vaesenc     ymm7, ymm7, ymm1                    ; v1 round 11
+    vaesenc     ymm8, ymm8, ymm1                    ; v2 round 11
+    vaesenc     ymm9, ymm9, ymm1                    ; v3 round 11
+    vaesenc     ymm13, ymm13, ymm1                  ; v4 round 11
     vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
-    vpxor       ymm4, ymm0, [SOURCE]                ; v0
-    vaesenclast ymm3, ymm3, ymm4                    ; v0 round 12
-    vmovdqu     [TARGET], ymm3                      ; v0
-    vpxor       ymm3, ymm0, [SOURCE + 32]           ; v1
-    vaesenclast ymm6, ymm6, ymm3                    ; v1 round 12
-    vmovdqu     [TARGET + 32], ymm6                 ; v1
-    vpxor       ymm6, ymm0, [SOURCE + 64]           ; v2
-    vaesenclast ymm7, ymm7, ymm6                    ; v2 round 12
-    vmovdqu     [TARGET + 64], ymm7                 ; v2
-    vpxor       ymm0, ymm0, [SOURCE + 96]           ; v3
-    vaesenclast ymm8, ymm8, ymm0                    ; v3 round 12
-    vmovdqu     [TARGET + 96], ymm8                 ; v3
-    vpxor       ymm4, ymm2, [TABLE + ROW + 128]     ; v4
-    vaesenc     ymm4, ymm4, KEY_3                   ; v4 round 3
-    vpxor       ymm6, ymm2, [TABLE + ROW + 160]     ; v5
-    vaesenc     ymm6, ymm6, KEY_3                   ; v5 round 3
-    vpxor       ymm7, ymm2, [TABLE + ROW + 192]     ; v6
-    vaesenc     ymm7, ymm7, KEY_3                   ; v6 round 3
-    vpxor       ymm2, ymm2, [TABLE + ROW + 224]     ; v7
-    vaesenc     ymm2, ymm2, KEY_3                   ; v7 round 3
-    vaesenc     ymm4, ymm4, KEY_4                   ; v4 round 4
-    vaesenc     ymm6, ymm6, KEY_4                   ; v5 round 4
-    vaesenc     ymm7, ymm7, KEY_4                   ; v6 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v7 round 4
-    vaesenc     ymm4, ymm4, KEY_5                   ; v4 round 5
-    vaesenc     ymm6, ymm6, KEY_5                   ; v5 round 5
-    vaesenc     ymm7, ymm7, KEY_5                   ; v6 round 5
-    vaesenc     ymm2, ymm2, KEY_5                   ; v7 round 5
-    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
-    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 6
-    vaesenc     ymm6, ymm6, ymm8                    ; v5 round 6
-    vaesenc     ymm7, ymm7, ymm8                    ; v6 round 6
-    vaesenc     ymm2, ymm2, ymm8                    ; v7 round 6
-    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
-    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 7
-    vaesenc     ymm6, ymm6, ymm8                    ; v5 round 7
-    vaesenc     ymm7, ymm7, ymm8                    ; v6 round 7
-    vaesenc     ymm2, ymm2, ymm8                    ; v7 round 7
-    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
-    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 8
-    vaesenc     ymm6, ymm6, ymm8                    ; v5 round 8
-    vaesenc     ymm7, ymm7, ymm8                    ; v6 round 8
-    vaesenc     ymm2, ymm2, ymm8                    ; v7 round 8
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 9
-    vaesenc     ymm6, ymm6, ymm0                    ; v5 round 9
-    vaesenc     ymm7, ymm7, ymm0                    ; v6 round 9
-    vaesenc     ymm2, ymm2, ymm0                    ; v7 round 9
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 10
-    vaesenc     ymm6, ymm6, ymm0                    ; v5 round 10
-    vaesenc     ymm7, ymm7, ymm0                    ; v6 round 10
-    vaesenc     ymm2, ymm2, ymm0                    ; v7 round 10
-    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
-    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 11
-    vaesenc     ymm6, ymm6, ymm0                    ; v5 round 11
-    vaesenc     ymm7, ymm7, ymm0                    ; v6 round 11
-    vaesenc     ymm2, ymm2, ymm0                    ; v7 round 11
-    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
-    vpxor       ymm1, ymm0, [SOURCE + 128]          ; v4
-    vaesenclast ymm4, ymm4, ymm1                    ; v4 round 12
-    vmovdqu     [TARGET + 128], ymm4                ; v4
-    vpxor       ymm1, ymm0, [SOURCE + 160]          ; v5
-    vaesenclast ymm6, ymm6, ymm1                    ; v5 round 12
-    vmovdqu     [TARGET + 160], ymm6                ; v5
-    vpxor       ymm1, ymm0, [SOURCE + 192]          ; v6
-    vaesenclast ymm7, ymm7, ymm1                    ; v6 round 12
-    vmovdqu     [TARGET + 192], ymm7                ; v6
-    vpxor       ymm0, ymm0, [SOURCE + 224]          ; v7
-    vaesenclast ymm2, ymm2, ymm0                    ; v7 round 12
-    vmovdqu     [TARGET + 224], ymm2                ; v7
-    vmovdqu     ymm0, [TARGET]                      ; hash with H^16
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^16
+    vpxor       ymm1, ymm0, [SOURCE]                ; v0
+    vaesenclast ymm6, ymm6, ymm1                    ; v0 round 12
+    vpxor       ymm1, ymm0, [SOURCE + 32]           ; v1
+    vaesenclast ymm7, ymm7, ymm1                    ; v1 round 12
+    vpxor       ymm12, ymm0, [SOURCE + 64]          ; v2
+    vaesenclast ymm8, ymm8, ymm12                   ; v2 round 12
+    vpxor       ymm12, ymm0, [SOURCE + 96]          ; v3
+    vaesenclast ymm9, ymm9, ymm12                   ; v3 round 12
+    vpxor       ymm0, ymm0, [SOURCE + 128]          ; v4
+    vaesenclast ymm13, ymm13, ymm0                  ; v4 round 12
+    vmovdqu     [TARGET], ymm6                      ; v0
+    vmovdqu     [TARGET + 32], ymm7                 ; v1
+    vmovdqu     [TARGET + 64], ymm8                 ; v2
+    vpxor       ymm4, ymm5, [TABLE + ROW + 160]     ; v5
+    vaesenc     ymm4, ymm4, KEY_3                   ; v5 round 3
+    vmovdqu     [TARGET + 96], ymm9                 ; v3
+    vpxor       ymm6, ymm5, [TABLE + ROW + 192]     ; v6
+    vaesenc     ymm6, ymm6, KEY_3                   ; v6 round 3
+    vmovdqu     [TARGET + 128], ymm13               ; v4
+    vpxor       ymm5, ymm5, [TABLE + ROW + 224]     ; v7
+    vaesenc     ymm5, ymm5, KEY_3                   ; v7 round 3
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesenc     ymm4, ymm4, ymm9                    ; v5 round 4
+    vaesenc     ymm6, ymm6, ymm9                    ; v6 round 4
+    vaesenc     ymm5, ymm5, ymm9                    ; v7 round 4
+    vbroadcasti128 ymm8, [KEYS + 80]                ; key 5
+    vaesenc     ymm4, ymm4, ymm8                    ; v5 round 5
+    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 5
+    vaesenc     ymm5, ymm5, ymm8                    ; v7 round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm4, ymm4, ymm1                    ; v5 round 6
+    vaesenc     ymm6, ymm6, ymm1                    ; v6 round 6
+    vaesenc     ymm5, ymm5, ymm1                    ; v7 round 6
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesenc     ymm4, ymm4, ymm0                    ; v5 round 7
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 7
+    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesenc     ymm4, ymm4, ymm0                    ; v5 round 8
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 8
+    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 8
+    vbroadcasti128 ymm9, [KEYS + 144]               ; key 9
+    vaesenc     ymm4, ymm4, ymm9                    ; v5 round 9
+    vaesenc     ymm6, ymm6, ymm9                    ; v6 round 9
+    vaesenc     ymm5, ymm5, ymm9                    ; v7 round 9
+    vbroadcasti128 ymm7, [KEYS + 160]               ; key 10
+    vaesenc     ymm4, ymm4, ymm7                    ; v5 round 10
+    vaesenc     ymm6, ymm6, ymm7                    ; v6 round 10
+    vaesenc     ymm5, ymm5, ymm7                    ; v7 round 10
+    vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
+    vaesenc     ymm4, ymm4, ymm2                    ; v5 round 11
+    vaesenc     ymm6, ymm6, ymm2                    ; v6 round 11
+    vaesenc     ymm5, ymm5, ymm2                    ; v7 round 11
+    vbroadcasti128 ymm8, [KEYS + 192]               ; key 12
+    vpxor       ymm1, ymm8, [SOURCE + 160]          ; v5
+    vaesenclast ymm4, ymm4, ymm1                    ; v5 round 12
+    vpxor       ymm1, ymm8, [SOURCE + 192]          ; v6
+    vaesenclast ymm6, ymm6, ymm1                    ; v6 round 12
+    vmovdqu     ymm1, [TARGET + 32]                 ; hash with H^14
+    vpshufb     ymm1, ymm1, [byte_swap]             ; hash with H^14
+    vmovdqu     ymm12, [KEYS + 544]                 ; powers 14
+    vpclmulqdq  ymm2, ymm1, ymm12, 0                ; hash with H^14
+    vpxor       ymm3, ymm8, [SOURCE + 224]          ; v7
+    vaesenclast ymm5, ymm5, ymm3                    ; v7 round 12
+    vmovdqu     [TARGET + 160], ymm4                ; v5
+    vmovdqu     [TARGET + 192], ymm6                ; v6
+    vpclmulqdq  ymm3, ymm1, ymm12, 0x11             ; hash with H^14
+    vmovdqu     [TARGET + 224], ymm5                ; v7
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 16
+    ; Fill the pipeline.
+    vbroadcasti128 ymm5, [STATE + PAGE + 64]        ; v0
+    vpxor       ymm6, ymm5, [TABLE + ROW]           ; v0
+    vaesenc     ymm6, ymm6, KEY_3                   ; v0 round 3
+    vpxor       ymm7, ymm5, [TABLE + ROW + 32]      ; v1
+    vaesenc     ymm7, ymm7, KEY_3                   ; v1 round 3
+    vpxor       ymm8, ymm5, [TABLE + ROW + 64]      ; v2
+    vaesenc     ymm8, ymm8, KEY_3                   ; v2 round 3
+    vpxor       ymm9, ymm5, [TABLE + ROW + 96]      ; v3
+    vaesenc     ymm9, ymm9, KEY_3                   ; v3 round 3
+    vmovdqu     ymm10, [TARGET - 192]               ; hash with H^12
+    vpshufb     ymm10, ymm10, [byte_swap]           ; hash with H^12
+    vmovdqu     ymm11, [KEYS + 576]                 ; powers 12
+    vpclmulqdq  ymm12, ymm10, ymm11, 0              ; hash with H^12
+    vpxor       ymm13, ymm5, [TABLE + ROW + 128]    ; v4
+    vaesenc     ymm13, ymm13, KEY_3                 ; v4 round 3
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 4
+    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 4
+    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 4
+    vpxor       ymm2, ymm2, ymm12                   ; hash with H^12
+    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 4
+    vpclmulqdq  ymm4, ymm10, ymm11, 0x11            ; hash with H^12
+    vaesenc     ymm13, ymm13, ymm0                  ; v4 round 4
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 5
+    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 5
+    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 5
+    vpxor       ymm3, ymm3, ymm4                    ; hash with H^12
+    vpunpcklqdq ymm4, ymm1, ymm10                   ; hash with H^12
+    vpunpckhqdq ymm1, ymm1, ymm10                   ; hash with H^12
+    vpxor       ymm4, ymm4, ymm1                    ; hash with H^12
+    vpclmulqdq  ymm10, ymm4, [KEYS + 1056], 0       ; hash with H^12
+    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 5
+    vaesenc     ymm13, ymm13, ymm0                  ; v4 round 5
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 6
+    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 6
+    vpclmulqdq  ymm4, ymm4, [KEYS + 1088], 1        ; hash with H^12
+    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 6
+    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 6
+    vaesenc     ymm13, ymm13, ymm0                  ; v4 round 6
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 7
+    vpxor       ymm10, ymm10, ymm4                  ; hash with H^12
+    vmovdqu     ymm1, [TARGET - 160]                ; hash with H^10
+    vmovdqu     ymm4, [byte_swap]                   ; byte swap
+    vpshufb     ymm1, ymm1, ymm4                    ; hash with H^10
+    vmovdqu     ymm11, [KEYS + 608]                 ; powers 10
+    vpclmulqdq  ymm12, ymm1, ymm11, 0               ; hash with H^10
+    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 7
+    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 7
+    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 7
+    vaesenc     ymm13, ymm13, ymm0                  ; v4 round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 8
+    vpxor       ymm2, ymm2, ymm12                   ; hash with H^10
+    vpclmulqdq  ymm11, ymm1, ymm11, 0x11            ; hash with H^10
+    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 8
+    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 8
+    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 8
+    vaesenc     ymm13, ymm13, ymm0                  ; v4 round 8
+    vpxor       ymm3, ymm3, ymm11                   ; hash with H^10
+    vmovdqu     ymm0, [TARGET - 256]                ; hash with H^16
+    vpshufb     ymm0, ymm0, ymm4                    ; hash with H^16
     vpxor       ymm0, HASH, ymm0                    ; hash with H^16
-    vpclmulqdq  ymm1, ymm0, [KEYS + 512], 0         ; hash with H^16
+    vmovdqu     ymm4, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  ymm11, ymm0, ymm4, 0                ; hash with H^16
+    vbroadcasti128 ymm12, [KEYS + 144]              ; key 9
+    vaesenc     ymm6, ymm6, ymm12                   ; v0 round 9
+    vaesenc     ymm7, ymm7, ymm12                   ; v1 round 9
+    vaesenc     ymm8, ymm8, ymm12                   ; v2 round 9
+    vaesenc     ymm9, ymm9, ymm12                   ; v3 round 9
+    vpxor       ymm2, ymm2, ymm11                   ; hash with H^16
+    vpclmulqdq  ymm4, ymm0, ymm4, 0x11              ; hash with H^16
+    vaesenc     ymm13, ymm13, ymm12                 ; v4 round 9
+    vbroadcasti128 ymm11, [KEYS + 160]              ; key 10
+    vaesenc     ymm6, ymm6, ymm11                   ; v0 round 10
+    vaesenc     ymm7, ymm7, ymm11                   ; v1 round 10
+    vaesenc     ymm8, ymm8, ymm11                   ; v2 round 10
+    vpxor       ymm3, ymm3, ymm4                    ; hash with H^16
+    vaesenc     ymm9, ymm9, ymm11                   ; v3 round 10
+    vpunpcklqdq ymm4, ymm1, ymm0                    ; hash with H^16
+    vpunpckhqdq ymm1, ymm1, ymm0                    ; hash with H^16
+    vpxor       ymm4, ymm4, ymm1                    ; hash with H^16
+    vpclmulqdq  ymm0, ymm4, [KEYS + 1120], 0        ; hash with H^16
+    vaesenc     ymm13, ymm13, ymm11                 ; v4 round 10
+    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 11
+    vaesenc     ymm7, ymm7, ymm1                    ; v1 round 11
+    vaesenc     ymm8, ymm8, ymm1                    ; v2 round 11
+    vpxor       ymm10, ymm10, ymm0                  ; hash with H^16
+    vpclmulqdq  ymm4, ymm4, [KEYS + 1024], 1        ; hash with H^16
+    vaesenc     ymm9, ymm9, ymm1                    ; v3 round 11
+    vaesenc     ymm13, ymm13, ymm1                  ; v4 round 11
+    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
+    vpxor       ymm1, ymm0, [SOURCE]                ; v0
+    vaesenclast ymm6, ymm6, ymm1                    ; v0 round 12
+    vpxor       ymm1, ymm0, [SOURCE + 32]           ; v1
+    vaesenclast ymm7, ymm7, ymm1                    ; v1 round 12
+    vpxor       ymm10, ymm10, ymm4                  ; hash with H^16
+    vmovdqu     ymm1, [TARGET - 128]                ; hash with H^8
+    vpshufb     ymm1, ymm1, [byte_swap]             ; hash with H^8
+    vmovdqu     ymm4, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm11, ymm1, ymm4, 0                ; hash with H^8
+    vpxor       ymm12, ymm0, [SOURCE + 64]          ; v2
+    vaesenclast ymm8, ymm8, ymm12                   ; v2 round 12
+    vpxor       ymm12, ymm0, [SOURCE + 96]          ; v3
+    vaesenclast ymm9, ymm9, ymm12                   ; v3 round 12
+    vpxor       ymm0, ymm0, [SOURCE + 128]          ; v4
+    vaesenclast ymm13, ymm13, ymm0                  ; v4 round 12
+    vmovdqu     [TARGET], ymm6                      ; v0
+    vmovdqu     [TARGET + 32], ymm7                 ; v1
+    vpxor       ymm2, ymm2, ymm11                   ; hash with H^8
+    vpclmulqdq  ymm0, ymm1, ymm4, 0x11              ; hash with H^8
+    vmovdqu     [TARGET + 64], ymm8                 ; v2
+    vpxor       ymm4, ymm5, [TABLE + ROW + 160]     ; v5
+    vaesenc     ymm4, ymm4, KEY_3                   ; v5 round 3
+    vmovdqu     [TARGET + 96], ymm9                 ; v3
+    vpxor       ymm6, ymm5, [TABLE + ROW + 192]     ; v6
+    vaesenc     ymm6, ymm6, KEY_3                   ; v6 round 3
+    vmovdqu     [TARGET + 128], ymm13               ; v4
+    vpxor       ymm5, ymm5, [TABLE + ROW + 224]     ; v7
+    vaesenc     ymm5, ymm5, KEY_3                   ; v7 round 3
+    vpxor       ymm3, ymm3, ymm0                    ; hash with H^8
+    vmovdqu     ymm0, [TARGET - 96]                 ; hash with H^6
+    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^6
+    vmovdqu     ymm7, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm8, ymm0, ymm7, 0                 ; hash with H^6
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesenc     ymm4, ymm4, ymm9                    ; v5 round 4
+    vaesenc     ymm6, ymm6, ymm9                    ; v6 round 4
+    vaesenc     ymm5, ymm5, ymm9                    ; v7 round 4
+    vpxor       ymm2, ymm2, ymm8                    ; hash with H^6
+    vpclmulqdq  ymm7, ymm0, ymm7, 0x11              ; hash with H^6
+    vbroadcasti128 ymm8, [KEYS + 80]                ; key 5
+    vaesenc     ymm4, ymm4, ymm8                    ; v5 round 5
+    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 5
+    vaesenc     ymm5, ymm5, ymm8                    ; v7 round 5
+    vpxor       ymm3, ymm3, ymm7                    ; hash with H^6
+    vpunpcklqdq ymm7, ymm1, ymm0                    ; hash with H^6
+    vpunpckhqdq ymm1, ymm1, ymm0                    ; hash with H^6
+    vpxor       ymm7, ymm7, ymm1                    ; hash with H^6
+    vpclmulqdq  ymm0, ymm7, [KEYS + 1152], 0        ; hash with H^6
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm4, ymm4, ymm1                    ; v5 round 6
+    vaesenc     ymm6, ymm6, ymm1                    ; v6 round 6
+    vpxor       ymm10, ymm10, ymm0                  ; hash with H^6
+    vpclmulqdq  ymm7, ymm7, [KEYS + 1184], 1        ; hash with H^6
+    vaesenc     ymm5, ymm5, ymm1                    ; v7 round 6
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesenc     ymm4, ymm4, ymm0                    ; v5 round 7
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 7
+    vpxor       ymm10, ymm10, ymm7                  ; hash with H^6
+    vmovdqu     ymm1, [TARGET - 64]                 ; hash with H^4
+    vmovdqu     ymm7, [byte_swap]                   ; byte swap
+    vpshufb     ymm1, ymm1, ymm7                    ; hash with H^4
+    vmovdqu     ymm8, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm9, ymm1, ymm8, 0                 ; hash with H^4
+    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesenc     ymm4, ymm4, ymm0                    ; v5 round 8
+    vpxor       ymm2, ymm2, ymm9                    ; hash with H^4
+    vpclmulqdq  ymm8, ymm1, ymm8, 0x11              ; hash with H^4
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 8
+    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 8
+    vpxor       ymm3, ymm3, ymm8                    ; hash with H^4
+    vmovdqu     ymm8, [TARGET - 32]                 ; hash with H^2
+    vpshufb     ymm8, ymm8, ymm7                    ; hash with H^2
+    vmovdqu     ymm7, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm0, ymm8, ymm7, 0                 ; hash with H^2
+    vbroadcasti128 ymm9, [KEYS + 144]               ; key 9
+    vaesenc     ymm4, ymm4, ymm9                    ; v5 round 9
+    vaesenc     ymm6, ymm6, ymm9                    ; v6 round 9
+    vaesenc     ymm5, ymm5, ymm9                    ; v7 round 9
+    vpxor       ymm0, ymm2, ymm0                    ; hash with H^2
+    vpshufd     ymm9, ymm0, 0x4e                    ; reduce
+    vpclmulqdq  ymm2, ymm8, ymm7, 0x11              ; hash with H^2
+    vbroadcasti128 ymm7, [KEYS + 160]               ; key 10
+    vaesenc     ymm4, ymm4, ymm7                    ; v5 round 10
+    vaesenc     ymm6, ymm6, ymm7                    ; v6 round 10
+    vaesenc     ymm5, ymm5, ymm7                    ; v7 round 10
+    vpxor       ymm7, ymm3, ymm2                    ; hash with H^2
+    vpxor       ymm3, ymm0, ymm7                    ; reduce
+    vpunpcklqdq ymm11, ymm1, ymm8                   ; hash with H^2
+    vpunpckhqdq ymm1, ymm1, ymm8                    ; hash with H^2
+    vpxor       ymm11, ymm11, ymm1                  ; hash with H^2
+    vpclmulqdq  ymm1, ymm11, [KEYS + 1216], 0       ; hash with H^2
+    vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
+    vaesenc     ymm4, ymm4, ymm2                    ; v5 round 11
+    vaesenc     ymm6, ymm6, ymm2                    ; v6 round 11
+    vaesenc     ymm5, ymm5, ymm2                    ; v7 round 11
+    vpxor       ymm10, ymm10, ymm1                  ; hash with H^2
+    vpclmulqdq  ymm11, ymm11, [KEYS + 1248], 1      ; hash with H^2
+    vbroadcasti128 ymm8, [KEYS + 192]               ; key 12
+    vpxor       ymm1, ymm8, [SOURCE + 160]          ; v5
+    vaesenclast ymm4, ymm4, ymm1                    ; v5 round 12
+    vpxor       ymm1, ymm8, [SOURCE + 192]          ; v6
+    vaesenclast ymm6, ymm6, ymm1                    ; v6 round 12
+    vmovdqu     ymm1, [TARGET + 32]                 ; hash with H^14
+    vpshufb     ymm1, ymm1, [byte_swap]             ; hash with H^14
+    vmovdqu     ymm12, [KEYS + 544]                 ; powers 14
+    vpclmulqdq  ymm2, ymm1, ymm12, 0                ; hash with H^14
+    vpxor       ymm10, ymm10, ymm11                 ; hash with H^2
+    vpxor       ymm10, ymm10, ymm3                  ; reduce
+    vpxor       ymm9, ymm9, ymm10                   ; reduce
+    vpxor       ymm3, ymm8, [SOURCE + 224]          ; v7
+    vaesenclast ymm5, ymm5, ymm3                    ; v7 round 12
+    vpclmulqdq  ymm0, ymm0, [hash_polynomial], 0    ; reduce
+    vmovdqu     [TARGET + 160], ymm4                ; v5
+    vmovdqu     [TARGET + 192], ymm6                ; v6
+    vpclmulqdq  ymm3, ymm1, ymm12, 0x11             ; hash with H^14
+    vmovdqu     [TARGET + 224], ymm5                ; v7
+    vpxor       ymm0, ymm0, ymm9                    ; reduce
+    vpshufd     ymm4, ymm0, 0x4e                    ; reduce
+    vpxor       ymm4, ymm4, ymm7                    ; reduce
     add         SOURCE, 256
     add         TARGET, 256
     add         POSITION, 256
@@ -6502,222 +7022,225 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_192_vaes256, vex
     jb          .loop_drain
     align       64
 .loop:
-    vbroadcasti128 ymm2, [STATE + PAGE + 64]        ; v0
-    vpxor       ymm3, ymm2, [TABLE + ROW]           ; v0
-    vaesenc     ymm3, ymm3, KEY_3                   ; v0 round 3
-    vmovdqu     ymm4, [KEYS + 512]                  ; powers 16
-    vpclmulqdq  ymm5, ymm0, ymm4, 0x11              ; hash with H^16
-    vpxor       ymm6, ymm2, [TABLE + ROW + 32]      ; v1
-    vaesenc     ymm6, ymm6, KEY_3                   ; v1 round 3
-    vpxor       ymm7, ymm2, [TABLE + ROW + 64]      ; v2
-    vaesenc     ymm7, ymm7, KEY_3                   ; v2 round 3
-    vpxor       ymm8, ymm2, [TABLE + ROW + 96]      ; v3
-    vaesenc     ymm8, ymm8, KEY_3                   ; v3 round 3
-    vpclmulqdq  ymm9, ymm0, ymm4, 1                 ; hash with H^16
-    vaesenc     ymm3, ymm3, KEY_4                   ; v0 round 4
-    vaesenc     ymm6, ymm6, KEY_4                   ; v1 round 4
-    vpclmulqdq  ymm0, ymm0, ymm4, 0x10              ; hash with H^16
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^16
-    vaesenc     ymm7, ymm7, KEY_4                   ; v2 round 4
-    vaesenc     ymm8, ymm8, KEY_4                   ; v3 round 4
-    vaesenc     ymm3, ymm3, KEY_5                   ; v0 round 5
-    vmovdqu     ymm0, [TARGET - 224]                ; hash with H^14
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^14
-    vmovdqu     ymm4, [KEYS + 544]                  ; powers 14
-    vpclmulqdq  ymm10, ymm0, ymm4, 0                ; hash with H^14
-    vpxor       ymm1, ymm1, ymm10                   ; hash with H^14
-    vaesenc     ymm6, ymm6, KEY_5                   ; v1 round 5
-    vaesenc     ymm7, ymm7, KEY_5                   ; v2 round 5
-    vpclmulqdq  ymm10, ymm0, ymm4, 0x11             ; hash with H^14
-    vpxor       ymm5, ymm5, ymm10                   ; hash with H^14
-    vaesenc     ymm8, ymm8, KEY_5                   ; v3 round 5
-    vbroadcasti128 ymm10, [KEYS + 96]               ; key 6
-    vaesenc     ymm3, ymm3, ymm10                   ; v0 round 6
-    vaesenc     ymm6, ymm6, ymm10                   ; v1 round 6
-    vpclmulqdq  ymm11, ymm0, ymm4, 1                ; hash with H^14
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^14
-    vaesenc     ymm7, ymm7, ymm10                   ; v2 round 6
-    vaesenc     ymm8, ymm8, ymm10                   ; v3 round 6
-    vpclmulqdq  ymm0, ymm0, ymm4, 0x10              ; hash with H^14
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^14
+    vbroadcasti128 ymm5, [STATE + PAGE + 64]        ; v0
+    vpxor       ymm6, ymm5, [TABLE + ROW]           ; v0
+    vaesenc     ymm6, ymm6, KEY_3                   ; v0 round 3
+    vpclmulqdq  ymm0, ymm0, [hash_polynomial], 0    ; reduce
+    vpxor       ymm7, ymm5, [TABLE + ROW + 32]      ; v1
+    vaesenc     ymm7, ymm7, KEY_3                   ; v1 round 3
+    vpxor       ymm8, ymm5, [TABLE + ROW + 64]      ; v2
+    vaesenc     ymm8, ymm8, KEY_3                   ; v2 round 3
+    vpxor       ymm9, ymm5, [TABLE + ROW + 96]      ; v3
+    vaesenc     ymm9, ymm9, KEY_3                   ; v3 round 3
+    vmovdqu     ymm10, [TARGET - 192]               ; hash with H^12
+    vpshufb     ymm10, ymm10, [byte_swap]           ; hash with H^12
+    vmovdqu     ymm11, [KEYS + 576]                 ; powers 12
+    vpclmulqdq  ymm12, ymm10, ymm11, 0              ; hash with H^12
+    vpxor       ymm13, ymm5, [TABLE + ROW + 128]    ; v4
+    vaesenc     ymm13, ymm13, KEY_3                 ; v4 round 3
+    vpxor       ymm0, ymm0, ymm4                    ; reduce
+    vextracti128 xmm15, ymm0, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm0                  ; reduce
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 4
+    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 4
+    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 4
+    vpxor       ymm2, ymm2, ymm12                   ; hash with H^12
+    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 4
+    vpclmulqdq  ymm4, ymm10, ymm11, 0x11            ; hash with H^12
+    vaesenc     ymm13, ymm13, ymm0                  ; v4 round 4
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 5
+    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 5
+    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 5
+    vpxor       ymm3, ymm3, ymm4                    ; hash with H^12
+    vpunpcklqdq ymm4, ymm1, ymm10                   ; hash with H^12
+    vpunpckhqdq ymm1, ymm1, ymm10                   ; hash with H^12
+    vpxor       ymm4, ymm4, ymm1                    ; hash with H^12
+    vpclmulqdq  ymm10, ymm4, [KEYS + 1056], 0       ; hash with H^12
+    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 5
+    vaesenc     ymm13, ymm13, ymm0                  ; v4 round 5
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 6
+    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 6
+    vpclmulqdq  ymm4, ymm4, [KEYS + 1088], 1        ; hash with H^12
+    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 6
+    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 6
+    vaesenc     ymm13, ymm13, ymm0                  ; v4 round 6
     vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 7
-    vaesenc     ymm6, ymm6, ymm0                    ; v1 round 7
-    vmovdqu     ymm4, [TARGET - 192]                ; hash with H^12
-    vpshufb     ymm4, ymm4, [byte_swap]             ; hash with H^12
-    vmovdqu     ymm10, [KEYS + 576]                 ; powers 12
-    vpclmulqdq  ymm11, ymm4, ymm10, 0               ; hash with H^12
-    vpxor       ymm1, ymm1, ymm11                   ; hash with H^12
-    vaesenc     ymm7, ymm7, ymm0                    ; v2 round 7
-    vaesenc     ymm8, ymm8, ymm0                    ; v3 round 7
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 7
+    vpxor       ymm10, ymm10, ymm4                  ; hash with H^12
+    vmovdqu     ymm1, [TARGET - 160]                ; hash with H^10
+    vmovdqu     ymm4, [byte_swap]                   ; byte swap
+    vpshufb     ymm1, ymm1, ymm4                    ; hash with H^10
+    vmovdqu     ymm11, [KEYS + 608]                 ; powers 10
+    vpclmulqdq  ymm12, ymm1, ymm11, 0               ; hash with H^10
+    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 7
+    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 7
+    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 7
+    vaesenc     ymm13, ymm13, ymm0                  ; v4 round 7
     vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 8
-    vpclmulqdq  ymm11, ymm4, ymm10, 0x11            ; hash with H^12
-    vpxor       ymm5, ymm5, ymm11                   ; hash with H^12
-    vaesenc     ymm6, ymm6, ymm0                    ; v1 round 8
-    vaesenc     ymm7, ymm7, ymm0                    ; v2 round 8
-    vpclmulqdq  ymm11, ymm4, ymm10, 1               ; hash with H^12
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^12
-    vaesenc     ymm8, ymm8, ymm0                    ; v3 round 8
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm3, ymm3, ymm0                    ; v0 round 9
-    vaesenc     ymm6, ymm6, ymm0                    ; v1 round 9
-    vpclmulqdq  ymm4, ymm4, ymm10, 0x10             ; hash with H^12
-    vpxor       ymm9, ymm9, ymm4                    ; hash with H^12
-    vaesenc     ymm7, ymm7, ymm0                    ; v2 round 9
-    vaesenc     ymm8, ymm8, ymm0                    ; v3 round 9
-    vmovdqu     ymm0, [TARGET - 160]                ; hash with H^10
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^10
-    vmovdqu     ymm4, [KEYS + 608]                  ; powers 10
-    vpclmulqdq  ymm10, ymm0, ymm4, 0                ; hash with H^10
-    vpxor       ymm1, ymm1, ymm10                   ; hash with H^10
-    vbroadcasti128 ymm10, [KEYS + 160]              ; key 10
-    vaesenc     ymm3, ymm3, ymm10                   ; v0 round 10
-    vaesenc     ymm6, ymm6, ymm10                   ; v1 round 10
-    vaesenc     ymm7, ymm7, ymm10                   ; v2 round 10
-    vpclmulqdq  ymm11, ymm0, ymm4, 0x11             ; hash with H^10
-    vpxor       ymm5, ymm5, ymm11                   ; hash with H^10
-    vaesenc     ymm8, ymm8, ymm10                   ; v3 round 10
-    vbroadcasti128 ymm10, [KEYS + 176]              ; key 11
-    vaesenc     ymm3, ymm3, ymm10                   ; v0 round 11
-    vpclmulqdq  ymm11, ymm0, ymm4, 1                ; hash with H^10
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^10
-    vaesenc     ymm6, ymm6, ymm10                   ; v1 round 11
-    vaesenc     ymm7, ymm7, ymm10                   ; v2 round 11
-    vaesenc     ymm8, ymm8, ymm10                   ; v3 round 11
-    vpclmulqdq  ymm0, ymm0, ymm4, 0x10              ; hash with H^10
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^10
+    vaesenc     ymm6, ymm6, ymm0                    ; v0 round 8
+    vpxor       ymm2, ymm2, ymm12                   ; hash with H^10
+    vpclmulqdq  ymm11, ymm1, ymm11, 0x11            ; hash with H^10
+    vaesenc     ymm7, ymm7, ymm0                    ; v1 round 8
+    vaesenc     ymm8, ymm8, ymm0                    ; v2 round 8
+    vaesenc     ymm9, ymm9, ymm0                    ; v3 round 8
+    vaesenc     ymm13, ymm13, ymm0                  ; v4 round 8
+    vpxor       ymm3, ymm3, ymm11                   ; hash with H^10
+    vmovdqu     ymm0, [TARGET - 256]                ; hash with H^16
+    vpshufb     ymm0, ymm0, ymm4                    ; hash with H^16
+    vpxor       ymm0, HASH, ymm0                    ; hash with H^16
+    vmovdqu     ymm4, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  ymm11, ymm0, ymm4, 0                ; hash with H^16
+    vbroadcasti128 ymm12, [KEYS + 144]              ; key 9
+    vaesenc     ymm6, ymm6, ymm12                   ; v0 round 9
+    vaesenc     ymm7, ymm7, ymm12                   ; v1 round 9
+    vaesenc     ymm8, ymm8, ymm12                   ; v2 round 9
+    vaesenc     ymm9, ymm9, ymm12                   ; v3 round 9
+    vpxor       ymm2, ymm2, ymm11                   ; hash with H^16
+    vpclmulqdq  ymm4, ymm0, ymm4, 0x11              ; hash with H^16
+    vaesenc     ymm13, ymm13, ymm12                 ; v4 round 9
+    vbroadcasti128 ymm11, [KEYS + 160]              ; key 10
+    vaesenc     ymm6, ymm6, ymm11                   ; v0 round 10
+    vaesenc     ymm7, ymm7, ymm11                   ; v1 round 10
+    vaesenc     ymm8, ymm8, ymm11                   ; v2 round 10
+    vpxor       ymm3, ymm3, ymm4                    ; hash with H^16
+    vaesenc     ymm9, ymm9, ymm11                   ; v3 round 10
+    vpunpcklqdq ymm4, ymm1, ymm0                    ; hash with H^16
+    vpunpckhqdq ymm1, ymm1, ymm0                    ; hash with H^16
+    vpxor       ymm4, ymm4, ymm1                    ; hash with H^16
+    vpclmulqdq  ymm0, ymm4, [KEYS + 1120], 0        ; hash with H^16
+    vaesenc     ymm13, ymm13, ymm11                 ; v4 round 10
+    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 11
+    vaesenc     ymm7, ymm7, ymm1                    ; v1 round 11
+    vaesenc     ymm8, ymm8, ymm1                    ; v2 round 11
+    vpxor       ymm10, ymm10, ymm0                  ; hash with H^16
+    vpclmulqdq  ymm4, ymm4, [KEYS + 1024], 1        ; hash with H^16
+    vaesenc     ymm9, ymm9, ymm1                    ; v3 round 11
+    vaesenc     ymm13, ymm13, ymm1                  ; v4 round 11
     vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
-    vpxor       ymm4, ymm0, [SOURCE]                ; v0
-    vaesenclast ymm3, ymm3, ymm4                    ; v0 round 12
-    vmovdqu     [TARGET], ymm3                      ; v0
-    vpxor       ymm3, ymm0, [SOURCE + 32]           ; v1
-    vaesenclast ymm6, ymm6, ymm3                    ; v1 round 12
-    vmovdqu     [TARGET + 32], ymm6                 ; v1
-    vmovdqu     ymm3, [TARGET - 128]                ; hash with H^8
-    vpshufb     ymm3, ymm3, [byte_swap]             ; hash with H^8
+    vpxor       ymm1, ymm0, [SOURCE]                ; v0
+    vaesenclast ymm6, ymm6, ymm1                    ; v0 round 12
+    vpxor       ymm1, ymm0, [SOURCE + 32]           ; v1
+    vaesenclast ymm7, ymm7, ymm1                    ; v1 round 12
+    vpxor       ymm10, ymm10, ymm4                  ; hash with H^16
+    vmovdqu     ymm1, [TARGET - 128]                ; hash with H^8
+    vpshufb     ymm1, ymm1, [byte_swap]             ; hash with H^8
     vmovdqu     ymm4, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm6, ymm3, ymm4, 0                 ; hash with H^8
-    vpxor       ymm1, ymm1, ymm6                    ; hash with H^8
-    vpxor       ymm6, ymm0, [SOURCE + 64]           ; v2
-    vaesenclast ymm7, ymm7, ymm6                    ; v2 round 12
-    vmovdqu     [TARGET + 64], ymm7                 ; v2
-    vpxor       ymm0, ymm0, [SOURCE + 96]           ; v3
-    vaesenclast ymm8, ymm8, ymm0                    ; v3 round 12
-    vmovdqu     [TARGET + 96], ymm8                 ; v3
-    vpclmulqdq  ymm0, ymm3, ymm4, 0x11              ; hash with H^8
-    vpxor       ymm5, ymm5, ymm0                    ; hash with H^8
-    vpclmulqdq  ymm0, ymm3, ymm4, 1                 ; hash with H^8
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^8
-    vpclmulqdq  ymm3, ymm3, ymm4, 0x10              ; hash with H^8
-    vpxor       ymm9, ymm9, ymm3                    ; hash with H^8
+    vpclmulqdq  ymm11, ymm1, ymm4, 0                ; hash with H^8
+    vpxor       ymm12, ymm0, [SOURCE + 64]          ; v2
+    vaesenclast ymm8, ymm8, ymm12                   ; v2 round 12
+    vpxor       ymm12, ymm0, [SOURCE + 96]          ; v3
+    vaesenclast ymm9, ymm9, ymm12                   ; v3 round 12
+    vpxor       ymm0, ymm0, [SOURCE + 128]          ; v4
+    vaesenclast ymm13, ymm13, ymm0                  ; v4 round 12
+    vmovdqu     [TARGET], ymm6                      ; v0
+    vmovdqu     [TARGET + 32], ymm7                 ; v1
+    vpxor       ymm2, ymm2, ymm11                   ; hash with H^8
+    vpclmulqdq  ymm0, ymm1, ymm4, 0x11              ; hash with H^8
+    vmovdqu     [TARGET + 64], ymm8                 ; v2
+    vpxor       ymm4, ymm5, [TABLE + ROW + 160]     ; v5
+    vaesenc     ymm4, ymm4, KEY_3                   ; v5 round 3
+    vmovdqu     [TARGET + 96], ymm9                 ; v3
+    vpxor       ymm6, ymm5, [TABLE + ROW + 192]     ; v6
+    vaesenc     ymm6, ymm6, KEY_3                   ; v6 round 3
+    vmovdqu     [TARGET + 128], ymm13               ; v4
+    vpxor       ymm5, ymm5, [TABLE + ROW + 224]     ; v7
+    vaesenc     ymm5, ymm5, KEY_3                   ; v7 round 3
+    vpxor       ymm3, ymm3, ymm0                    ; hash with H^8
     vmovdqu     ymm0, [TARGET - 96]                 ; hash with H^6
     vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^6
-    vmovdqu     ymm3, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm4, ymm0, ymm3, 0                 ; hash with H^6
-    vpxor       ymm1, ymm1, ymm4                    ; hash with H^6
-    vpclmulqdq  ymm4, ymm0, ymm3, 0x11              ; hash with H^6
-    vpxor       ymm5, ymm5, ymm4                    ; hash with H^6
-    vpxor       ymm4, ymm2, [TABLE + ROW + 128]     ; v4
-    vaesenc     ymm4, ymm4, KEY_3                   ; v4 round 3
-    vpclmulqdq  ymm6, ymm0, ymm3, 1                 ; hash with H^6
-    vpxor       ymm9, ymm9, ymm6                    ; hash with H^6
-    vpxor       ymm6, ymm2, [TABLE + ROW + 160]     ; v5
-    vaesenc     ymm6, ymm6, KEY_3                   ; v5 round 3
-    vpxor       ymm7, ymm2, [TABLE + ROW + 192]     ; v6
-    vaesenc     ymm7, ymm7, KEY_3                   ; v6 round 3
-    vpclmulqdq  ymm0, ymm0, ymm3, 0x10              ; hash with H^6
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^6
-    vpxor       ymm2, ymm2, [TABLE + ROW + 224]     ; v7
-    vaesenc     ymm2, ymm2, KEY_3                   ; v7 round 3
-    vaesenc     ymm4, ymm4, KEY_4                   ; v4 round 4
-    vaesenc     ymm6, ymm6, KEY_4                   ; v5 round 4
-    vmovdqu     ymm0, [TARGET - 64]                 ; hash with H^4
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^4
-    vmovdqu     ymm3, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm8, ymm0, ymm3, 0                 ; hash with H^4
-    vpxor       ymm1, ymm1, ymm8                    ; hash with H^4
-    vaesenc     ymm7, ymm7, KEY_4                   ; v6 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v7 round 4
-    vpclmulqdq  ymm8, ymm0, ymm3, 0x11              ; hash with H^4
-    vpxor       ymm5, ymm5, ymm8                    ; hash with H^4
-    vaesenc     ymm4, ymm4, KEY_5                   ; v4 round 5
-    vaesenc     ymm6, ymm6, KEY_5                   ; v5 round 5
-    vaesenc     ymm7, ymm7, KEY_5                   ; v6 round 5
-    vpclmulqdq  ymm8, ymm0, ymm3, 1                 ; hash with H^4
-    vpxor       ymm9, ymm9, ymm8                    ; hash with H^4
-    vaesenc     ymm2, ymm2, KEY_5                   ; v7 round 5
-    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
-    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 6
-    vpclmulqdq  ymm0, ymm0, ymm3, 0x10              ; hash with H^4
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^4
-    vaesenc     ymm6, ymm6, ymm8                    ; v5 round 6
-    vaesenc     ymm7, ymm7, ymm8                    ; v6 round 6
-    vmovdqu     ymm0, [TARGET - 32]                 ; hash with H^2
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^2
-    vmovdqu     ymm3, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm10, ymm0, ymm3, 0                ; hash with H^2
-    vpxor       ymm1, ymm1, ymm10                   ; hash with H^2
-    vpshufd     ymm10, ymm1, 0x4e                   ; reduce
-    vaesenc     ymm2, ymm2, ymm8                    ; v7 round 6
-    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
-    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 7
-    vaesenc     ymm6, ymm6, ymm8                    ; v5 round 7
-    vpclmulqdq  ymm11, ymm0, ymm3, 0x11             ; hash with H^2
-    vpxor       ymm5, ymm5, ymm11                   ; hash with H^2
-    vaesenc     ymm7, ymm7, ymm8                    ; v6 round 7
-    vaesenc     ymm2, ymm2, ymm8                    ; v7 round 7
-    vpclmulqdq  ymm8, ymm0, ymm3, 1                 ; hash with H^2
-    vpxor       ymm9, ymm9, ymm8                    ; hash with H^2
-    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
-    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 8
-    vaesenc     ymm6, ymm6, ymm8                    ; v5 round 8
-    vaesenc     ymm7, ymm7, ymm8                    ; v6 round 8
-    vpclmulqdq  ymm0, ymm0, ymm3, 0x10              ; hash with H^2
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^2
-    vpxor       ymm10, ymm10, ymm9                  ; reduce
-    vaesenc     ymm2, ymm2, ymm8                    ; v7 round 8
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 9
-    vmovdqu     ymm3, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm1, ymm1, ymm3, 0                 ; reduce
-    vpxor       ymm1, ymm1, ymm10                   ; reduce
-    vpshufd     ymm8, ymm1, 0x4e                    ; reduce
-    vpxor       ymm8, ymm8, ymm5                    ; reduce
-    vaesenc     ymm6, ymm6, ymm0                    ; v5 round 9
-    vaesenc     ymm7, ymm7, ymm0                    ; v6 round 9
-    vaesenc     ymm2, ymm2, ymm0                    ; v7 round 9
-    vpclmulqdq  ymm1, ymm1, ymm3, 0                 ; reduce
-    vpxor       ymm1, ymm1, ymm8                    ; reduce
-    vextracti128 xmm15, ymm1, 1                     ; reduce
-    vpxor       xmm15, xmm15, xmm1                  ; reduce
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 10
-    vaesenc     ymm6, ymm6, ymm0                    ; v5 round 10
-    vaesenc     ymm7, ymm7, ymm0                    ; v6 round 10
-    vaesenc     ymm2, ymm2, ymm0                    ; v7 round 10
-    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
-    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 11
-    vaesenc     ymm6, ymm6, ymm0                    ; v5 round 11
-    vaesenc     ymm7, ymm7, ymm0                    ; v6 round 11
-    vaesenc     ymm2, ymm2, ymm0                    ; v7 round 11
-    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
-    vpxor       ymm1, ymm0, [SOURCE + 128]          ; v4
-    vaesenclast ymm4, ymm4, ymm1                    ; v4 round 12
-    vmovdqu     [TARGET + 128], ymm4                ; v4
-    vpxor       ymm1, ymm0, [SOURCE + 160]          ; v5
-    vaesenclast ymm6, ymm6, ymm1                    ; v5 round 12
-    vmovdqu     [TARGET + 160], ymm6                ; v5
-    vpxor       ymm1, ymm0, [SOURCE + 192]          ; v6
-    vaesenclast ymm7, ymm7, ymm1                    ; v6 round 12
-    vmovdqu     [TARGET + 192], ymm7                ; v6
-    vpxor       ymm0, ymm0, [SOURCE + 224]          ; v7
-    vaesenclast ymm2, ymm2, ymm0                    ; v7 round 12
-    vmovdqu     [TARGET + 224], ymm2                ; v7
-    vmovdqu     ymm0, [TARGET]                      ; hash with H^16
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^16
-    vpxor       ymm0, HASH, ymm0                    ; hash with H^16
-    vpclmulqdq  ymm1, ymm0, [KEYS + 512], 0         ; hash with H^16
+    vmovdqu     ymm7, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm8, ymm0, ymm7, 0                 ; hash with H^6
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesenc     ymm4, ymm4, ymm9                    ; v5 round 4
+    vaesenc     ymm6, ymm6, ymm9                    ; v6 round 4
+    vaesenc     ymm5, ymm5, ymm9                    ; v7 round 4
+    vpxor       ymm2, ymm2, ymm8                    ; hash with H^6
+    vpclmulqdq  ymm7, ymm0, ymm7, 0x11              ; hash with H^6
+    vbroadcasti128 ymm8, [KEYS + 80]                ; key 5
+    vaesenc     ymm4, ymm4, ymm8                    ; v5 round 5
+    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 5
+    vaesenc     ymm5, ymm5, ymm8                    ; v7 round 5
+    vpxor       ymm3, ymm3, ymm7                    ; hash with H^6
+    vpunpcklqdq ymm7, ymm1, ymm0                    ; hash with H^6
+    vpunpckhqdq ymm1, ymm1, ymm0                    ; hash with H^6
+    vpxor       ymm7, ymm7, ymm1                    ; hash with H^6
+    vpclmulqdq  ymm0, ymm7, [KEYS + 1152], 0        ; hash with H^6
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm4, ymm4, ymm1                    ; v5 round 6
+    vaesenc     ymm6, ymm6, ymm1                    ; v6 round 6
+    vpxor       ymm10, ymm10, ymm0                  ; hash with H^6
+    vpclmulqdq  ymm7, ymm7, [KEYS + 1184], 1        ; hash with H^6
+    vaesenc     ymm5, ymm5, ymm1                    ; v7 round 6
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesenc     ymm4, ymm4, ymm0                    ; v5 round 7
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 7
+    vpxor       ymm10, ymm10, ymm7                  ; hash with H^6
+    vmovdqu     ymm1, [TARGET - 64]                 ; hash with H^4
+    vmovdqu     ymm7, [byte_swap]                   ; byte swap
+    vpshufb     ymm1, ymm1, ymm7                    ; hash with H^4
+    vmovdqu     ymm8, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm9, ymm1, ymm8, 0                 ; hash with H^4
+    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesenc     ymm4, ymm4, ymm0                    ; v5 round 8
+    vpxor       ymm2, ymm2, ymm9                    ; hash with H^4
+    vpclmulqdq  ymm8, ymm1, ymm8, 0x11              ; hash with H^4
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 8
+    vaesenc     ymm5, ymm5, ymm0                    ; v7 round 8
+    vpxor       ymm3, ymm3, ymm8                    ; hash with H^4
+    vmovdqu     ymm8, [TARGET - 32]                 ; hash with H^2
+    vpshufb     ymm8, ymm8, ymm7                    ; hash with H^2
+    vmovdqu     ymm7, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm0, ymm8, ymm7, 0                 ; hash with H^2
+    vbroadcasti128 ymm9, [KEYS + 144]               ; key 9
+    vaesenc     ymm4, ymm4, ymm9                    ; v5 round 9
+    vaesenc     ymm6, ymm6, ymm9                    ; v6 round 9
+    vaesenc     ymm5, ymm5, ymm9                    ; v7 round 9
+    vpxor       ymm0, ymm2, ymm0                    ; hash with H^2
+    vpshufd     ymm9, ymm0, 0x4e                    ; reduce
+    vpclmulqdq  ymm2, ymm8, ymm7, 0x11              ; hash with H^2
+    vbroadcasti128 ymm7, [KEYS + 160]               ; key 10
+    vaesenc     ymm4, ymm4, ymm7                    ; v5 round 10
+    vaesenc     ymm6, ymm6, ymm7                    ; v6 round 10
+    vaesenc     ymm5, ymm5, ymm7                    ; v7 round 10
+    vpxor       ymm7, ymm3, ymm2                    ; hash with H^2
+    vpxor       ymm3, ymm0, ymm7                    ; reduce
+    vpunpcklqdq ymm11, ymm1, ymm8                   ; hash with H^2
+    vpunpckhqdq ymm1, ymm1, ymm8                    ; hash with H^2
+    vpxor       ymm11, ymm11, ymm1                  ; hash with H^2
+    vpclmulqdq  ymm1, ymm11, [KEYS + 1216], 0       ; hash with H^2
+    vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
+    vaesenc     ymm4, ymm4, ymm2                    ; v5 round 11
+    vaesenc     ymm6, ymm6, ymm2                    ; v6 round 11
+    vaesenc     ymm5, ymm5, ymm2                    ; v7 round 11
+    vpxor       ymm10, ymm10, ymm1                  ; hash with H^2
+    vpclmulqdq  ymm11, ymm11, [KEYS + 1248], 1      ; hash with H^2
+    vbroadcasti128 ymm8, [KEYS + 192]               ; key 12
+    vpxor       ymm1, ymm8, [SOURCE + 160]          ; v5
+    vaesenclast ymm4, ymm4, ymm1                    ; v5 round 12
+    vpxor       ymm1, ymm8, [SOURCE + 192]          ; v6
+    vaesenclast ymm6, ymm6, ymm1                    ; v6 round 12
+    vmovdqu     ymm1, [TARGET + 32]                 ; hash with H^14
+    vpshufb     ymm1, ymm1, [byte_swap]             ; hash with H^14
+    vmovdqu     ymm12, [KEYS + 544]                 ; powers 14
+    vpclmulqdq  ymm2, ymm1, ymm12, 0                ; hash with H^14
+    vpxor       ymm10, ymm10, ymm11                 ; hash with H^2
+    vpxor       ymm10, ymm10, ymm3                  ; reduce
+    vpxor       ymm9, ymm9, ymm10                   ; reduce
+    vpxor       ymm3, ymm8, [SOURCE + 224]          ; v7
+    vaesenclast ymm5, ymm5, ymm3                    ; v7 round 12
+    vpclmulqdq  ymm0, ymm0, [hash_polynomial], 0    ; reduce
+    vmovdqu     [TARGET + 160], ymm4                ; v5
+    vmovdqu     [TARGET + 192], ymm6                ; v6
+    vpclmulqdq  ymm3, ymm1, ymm12, 0x11             ; hash with H^14
+    vmovdqu     [TARGET + 224], ymm5                ; v7
+    vpxor       ymm0, ymm0, ymm9                    ; reduce
+    vpshufd     ymm4, ymm0, 0x4e                    ; reduce
+    vpxor       ymm4, ymm4, ymm7                    ; reduce
     add         SOURCE, 256
     add         TARGET, 256
     add         POSITION, 256
@@ -6732,99 +7255,101 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_192_vaes256, vex
     cmp         COUNT, 16
     jae         .loop
 .loop_drain:
+    vpclmulqdq  ymm0, ymm0, [hash_polynomial], 0    ; reduce
+    vmovdqu     ymm10, [TARGET - 192]               ; hash with H^12
+    vpshufb     ymm10, ymm10, [byte_swap]           ; hash with H^12
+    vmovdqu     ymm11, [KEYS + 576]                 ; powers 12
+    vpclmulqdq  ymm12, ymm10, ymm11, 0              ; hash with H^12
+    vpxor       ymm0, ymm0, ymm4                    ; reduce
+    vextracti128 xmm15, ymm0, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm0                  ; reduce
+    vpxor       ymm2, ymm2, ymm12                   ; hash with H^12
+    vpclmulqdq  ymm4, ymm10, ymm11, 0x11            ; hash with H^12
+    vpxor       ymm3, ymm3, ymm4                    ; hash with H^12
+    vpunpcklqdq ymm4, ymm1, ymm10                   ; hash with H^12
+    vpunpckhqdq ymm1, ymm1, ymm10                   ; hash with H^12
+    vpxor       ymm4, ymm4, ymm1                    ; hash with H^12
+    vpclmulqdq  ymm10, ymm4, [KEYS + 1056], 0       ; hash with H^12
+    vpclmulqdq  ymm4, ymm4, [KEYS + 1088], 1        ; hash with H^12
+    vpxor       ymm10, ymm10, ymm4                  ; hash with H^12
+    vmovdqu     ymm1, [TARGET - 160]                ; hash with H^10
+    vmovdqu     ymm4, [byte_swap]                   ; byte swap
+    vpshufb     ymm1, ymm1, ymm4                    ; hash with H^10
+    vmovdqu     ymm11, [KEYS + 608]                 ; powers 10
+    vpclmulqdq  ymm12, ymm1, ymm11, 0               ; hash with H^10
+    vpxor       ymm2, ymm2, ymm12                   ; hash with H^10
+    vpclmulqdq  ymm11, ymm1, ymm11, 0x11            ; hash with H^10
+    vpxor       ymm3, ymm3, ymm11                   ; hash with H^10
+    vmovdqu     ymm0, [TARGET - 256]                ; hash with H^16
+    vpshufb     ymm0, ymm0, ymm4                    ; hash with H^16
+    vpxor       ymm0, HASH, ymm0                    ; hash with H^16
     vmovdqu     ymm4, [KEYS + 512]                  ; powers 16
-    vpclmulqdq  ymm5, ymm0, ymm4, 0x11              ; hash with H^16
-    vpclmulqdq  ymm9, ymm0, ymm4, 1                 ; hash with H^16
-    vpclmulqdq  ymm0, ymm0, ymm4, 0x10              ; hash with H^16
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^16
-    vmovdqu     ymm0, [TARGET - 224]                ; hash with H^14
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^14
-    vmovdqu     ymm4, [KEYS + 544]                  ; powers 14
-    vpclmulqdq  ymm10, ymm0, ymm4, 0                ; hash with H^14
-    vpxor       ymm1, ymm1, ymm10                   ; hash with H^14
-    vpclmulqdq  ymm10, ymm0, ymm4, 0x11             ; hash with H^14
-    vpxor       ymm5, ymm5, ymm10                   ; hash with H^14
-    vpclmulqdq  ymm11, ymm0, ymm4, 1                ; hash with H^14
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^14
-    vpclmulqdq  ymm0, ymm0, ymm4, 0x10              ; hash with H^14
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^14
-    vmovdqu     ymm4, [TARGET - 192]                ; hash with H^12
-    vpshufb     ymm4, ymm4, [byte_swap]             ; hash with H^12
-    vmovdqu     ymm10, [KEYS + 576]                 ; powers 12
-    vpclmulqdq  ymm11, ymm4, ymm10, 0               ; hash with H^12
-    vpxor       ymm1, ymm1, ymm11                   ; hash with H^12
-    vpclmulqdq  ymm11, ymm4, ymm10, 0x11            ; hash with H^12
-    vpxor       ymm5, ymm5, ymm11                   ; hash with H^12
-    vpclmulqdq  ymm11, ymm4, ymm10, 1               ; hash with H^12
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^12
-    vpclmulqdq  ymm4, ymm4, ymm10, 0x10             ; hash with H^12
-    vpxor       ymm9, ymm9, ymm4                    ; hash with H^12
-    vmovdqu     ymm0, [TARGET - 160]                ; hash with H^10
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^10
-    vmovdqu     ymm4, [KEYS + 608]                  ; powers 10
-    vpclmulqdq  ymm10, ymm0, ymm4, 0                ; hash with H^10
-    vpxor       ymm1, ymm1, ymm10                   ; hash with H^10
-    vpclmulqdq  ymm11, ymm0, ymm4, 0x11             ; hash with H^10
-    vpxor       ymm5, ymm5, ymm11                   ; hash with H^10
-    vpclmulqdq  ymm11, ymm0, ymm4, 1                ; hash with H^10
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^10
-    vpclmulqdq  ymm0, ymm0, ymm4, 0x10              ; hash with H^10
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^10
-    vmovdqu     ymm3, [TARGET - 128]                ; hash with H^8
-    vpshufb     ymm3, ymm3, [byte_swap]             ; hash with H^8
+    vpclmulqdq  ymm11, ymm0, ymm4, 0                ; hash with H^16
+    vpxor       ymm2, ymm2, ymm11                   ; hash with H^16
+    vpclmulqdq  ymm4, ymm0, ymm4, 0x11              ; hash with H^16
+    vpxor       ymm3, ymm3, ymm4                    ; hash with H^16
+    vpunpcklqdq ymm4, ymm1, ymm0                    ; hash with H^16
+    vpunpckhqdq ymm1, ymm1, ymm0                    ; hash with H^16
+    vpxor       ymm4, ymm4, ymm1                    ; hash with H^16
+    vpclmulqdq  ymm0, ymm4, [KEYS + 1120], 0        ; hash with H^16
+    vpxor       ymm10, ymm10, ymm0                  ; hash with H^16
+    vpclmulqdq  ymm4, ymm4, [KEYS + 1024], 1        ; hash with H^16
+    vpxor       ymm10, ymm10, ymm4                  ; hash with H^16
+    vmovdqu     ymm1, [TARGET - 128]                ; hash with H^8
+    vpshufb     ymm1, ymm1, [byte_swap]             ; hash with H^8
     vmovdqu     ymm4, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm6, ymm3, ymm4, 0                 ; hash with H^8
-    vpxor       ymm1, ymm1, ymm6                    ; hash with H^8
-    vpclmulqdq  ymm0, ymm3, ymm4, 0x11              ; hash with H^8
-    vpxor       ymm5, ymm5, ymm0                    ; hash with H^8
-    vpclmulqdq  ymm0, ymm3, ymm4, 1                 ; hash with H^8
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^8
-    vpclmulqdq  ymm3, ymm3, ymm4, 0x10              ; hash with H^8
-    vpxor       ymm9, ymm9, ymm3                    ; hash with H^8
+    vpclmulqdq  ymm11, ymm1, ymm4, 0                ; hash with H^8
+    vpxor       ymm2, ymm2, ymm11                   ; hash with H^8
+    vpclmulqdq  ymm0, ymm1, ymm4, 0x11              ; hash with H^8
+    vpxor       ymm3, ymm3, ymm0                    ; hash with H^8
     vmovdqu     ymm0, [TARGET - 96]                 ; hash with H^6
     vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^6
-    vmovdqu     ymm3, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm4, ymm0, ymm3, 0                 ; hash with H^6
-    vpxor       ymm1, ymm1, ymm4                    ; hash with H^6
-    vpclmulqdq  ymm4, ymm0, ymm3, 0x11              ; hash with H^6
-    vpxor       ymm5, ymm5, ymm4                    ; hash with H^6
-    vpclmulqdq  ymm6, ymm0, ymm3, 1                 ; hash with H^6
-    vpxor       ymm9, ymm9, ymm6                    ; hash with H^6
-    vpclmulqdq  ymm0, ymm0, ymm3, 0x10              ; hash with H^6
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^6
-    vmovdqu     ymm0, [TARGET - 64]                 ; hash with H^4
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^4
-    vmovdqu     ymm3, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm8, ymm0, ymm3, 0                 ; hash with H^4
-    vpxor       ymm1, ymm1, ymm8                    ; hash with H^4
-    vpclmulqdq  ymm8, ymm0, ymm3, 0x11              ; hash with H^4
-    vpxor       ymm5, ymm5, ymm8                    ; hash with H^4
-    vpclmulqdq  ymm8, ymm0, ymm3, 1                 ; hash with H^4
-    vpxor       ymm9, ymm9, ymm8                    ; hash with H^4
-    vpclmulqdq  ymm0, ymm0, ymm3, 0x10              ; hash with H^4
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^4
-    vmovdqu     ymm0, [TARGET - 32]                 ; hash with H^2
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^2
-    vmovdqu     ymm3, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm10, ymm0, ymm3, 0                ; hash with H^2
-    vpxor       ymm1, ymm1, ymm10                   ; hash with H^2
-    vpshufd     ymm10, ymm1, 0x4e                   ; reduce
-    vpclmulqdq  ymm11, ymm0, ymm3, 0x11             ; hash with H^2
-    vpxor       ymm5, ymm5, ymm11                   ; hash with H^2
-    vpclmulqdq  ymm8, ymm0, ymm3, 1                 ; hash with H^2
-    vpxor       ymm9, ymm9, ymm8                    ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, ymm3, 0x10              ; hash with H^2
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^2
-    vpxor       ymm10, ymm10, ymm9                  ; reduce
-    vmovdqu     ymm3, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm1, ymm1, ymm3, 0                 ; reduce
-    vpxor       ymm1, ymm1, ymm10                   ; reduce
-    vpshufd     ymm8, ymm1, 0x4e                    ; reduce
-    vpxor       ymm8, ymm8, ymm5                    ; reduce
-    vpclmulqdq  ymm1, ymm1, ymm3, 0                 ; reduce
-    vpxor       ymm1, ymm1, ymm8                    ; reduce
-    vextracti128 xmm15, ymm1, 1                     ; reduce
-    vpxor       xmm15, xmm15, xmm1                  ; reduce
+    vmovdqu     ymm7, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm8, ymm0, ymm7, 0                 ; hash with H^6
+    vpxor       ymm2, ymm2, ymm8                    ; hash with H^6
+    vpclmulqdq  ymm7, ymm0, ymm7, 0x11              ; hash with H^6
+    vpxor       ymm3, ymm3, ymm7                    ; hash with H^6
+    vpunpcklqdq ymm7, ymm1, ymm0                    ; hash with H^6
+    vpunpckhqdq ymm1, ymm1, ymm0                    ; hash with H^6
+    vpxor       ymm7, ymm7, ymm1                    ; hash with H^6
+    vpclmulqdq  ymm0, ymm7, [KEYS + 1152], 0        ; hash with H^6
+    vpxor       ymm10, ymm10, ymm0                  ; hash with H^6
+    vpclmulqdq  ymm7, ymm7, [KEYS + 1184], 1        ; hash with H^6
+    vpxor       ymm10, ymm10, ymm7                  ; hash with H^6
+    vmovdqu     ymm1, [TARGET - 64]                 ; hash with H^4
+    vmovdqu     ymm7, [byte_swap]                   ; byte swap
+    vpshufb     ymm1, ymm1, ymm7                    ; hash with H^4
+    vmovdqu     ymm8, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm9, ymm1, ymm8, 0                 ; hash with H^4
+    vpxor       ymm2, ymm2, ymm9                    ; hash with H^4
+    vpclmulqdq  ymm8, ymm1, ymm8, 0x11              ; hash with H^4
+    vpxor       ymm3, ymm3, ymm8                    ; hash with H^4
+    vmovdqu     ymm8, [TARGET - 32]                 ; hash with H^2
+    vpshufb     ymm8, ymm8, ymm7                    ; hash with H^2
+    vmovdqu     ymm7, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm0, ymm8, ymm7, 0                 ; hash with H^2
+    vpxor       ymm0, ymm2, ymm0                    ; hash with H^2
+    vpshufd     ymm9, ymm0, 0x4e                    ; reduce
+    vpclmulqdq  ymm2, ymm8, ymm7, 0x11              ; hash with H^2
+    vpxor       ymm7, ymm3, ymm2                    ; hash with H^2
+    vpxor       ymm3, ymm0, ymm7                    ; reduce
+    vpunpcklqdq ymm11, ymm1, ymm8                   ; hash with H^2
+    vpunpckhqdq ymm1, ymm1, ymm8                    ; hash with H^2
+    vpxor       ymm11, ymm11, ymm1                  ; hash with H^2
+    vpclmulqdq  ymm1, ymm11, [KEYS + 1216], 0       ; hash with H^2
+    vpxor       ymm10, ymm10, ymm1                  ; hash with H^2
+    vpclmulqdq  ymm11, ymm11, [KEYS + 1248], 1      ; hash with H^2
+    vpxor       ymm10, ymm10, ymm11                 ; hash with H^2
+    vpxor       ymm10, ymm10, ymm3                  ; reduce
+    vpxor       ymm9, ymm9, ymm10                   ; reduce
+    vpclmulqdq  ymm0, ymm0, [hash_polynomial], 0    ; reduce
+    vpxor       ymm0, ymm0, ymm9                    ; reduce
+    vpshufd     ymm4, ymm0, 0x4e                    ; reduce
+    vpxor       ymm4, ymm4, ymm7                    ; reduce
+    vpclmulqdq  ymm0, ymm0, [hash_polynomial], 0    ; reduce
+    vpxor       ymm0, ymm0, ymm4                    ; reduce
+    vextracti128 xmm15, ymm0, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm0                  ; reduce
 .rest:
 .tail_4:
     cmp         COUNT, 8
@@ -6838,14 +7363,16 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_192_vaes256, vex
     vaesenc     ymm3, ymm3, KEY_3                   ; v2 round 3
     vpxor       ymm0, ymm0, [TABLE + ROW + 96]      ; v3
     vaesenc     ymm0, ymm0, KEY_3                   ; v3 round 3
-    vaesenc     ymm1, ymm1, KEY_4                   ; v0 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v1 round 4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v2 round 4
-    vaesenc     ymm0, ymm0, KEY_4                   ; v3 round 4
-    vaesenc     ymm1, ymm1, KEY_5                   ; v0 round 5
-    vaesenc     ymm2, ymm2, KEY_5                   ; v1 round 5
-    vaesenc     ymm3, ymm3, KEY_5                   ; v2 round 5
-    vaesenc     ymm0, ymm0, KEY_5                   ; v3 round 5
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm4                    ; v0 round 4
+    vaesenc     ymm2, ymm2, ymm4                    ; v1 round 4
+    vaesenc     ymm3, ymm3, ymm4                    ; v2 round 4
+    vaesenc     ymm0, ymm0, ymm4                    ; v3 round 4
+    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
+    vaesenc     ymm1, ymm1, ymm4                    ; v0 round 5
+    vaesenc     ymm2, ymm2, ymm4                    ; v1 round 5
+    vaesenc     ymm3, ymm3, ymm4                    ; v2 round 5
+    vaesenc     ymm0, ymm0, ymm4                    ; v3 round 5
     vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
     vaesenc     ymm1, ymm1, ymm4                    ; v0 round 6
     vaesenc     ymm2, ymm2, ymm4                    ; v1 round 6
@@ -6879,70 +7406,70 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_192_vaes256, vex
     vbroadcasti128 ymm4, [KEYS + 192]               ; key 12
     vpxor       ymm5, ymm4, [SOURCE]                ; v0
     vaesenclast ymm1, ymm1, ymm5                    ; v0 round 12
+    vpxor       ymm5, ymm4, [SOURCE + 32]           ; v1
+    vaesenclast ymm2, ymm2, ymm5                    ; v1 round 12
+    vpxor       ymm5, ymm4, [SOURCE + 64]           ; v2
+    vaesenclast ymm3, ymm3, ymm5                    ; v2 round 12
+    vpxor       ymm4, ymm4, [SOURCE + 96]           ; v3
+    vaesenclast ymm0, ymm0, ymm4                    ; v3 round 12
     vmovdqu     [TARGET], ymm1                      ; v0
-    vpxor       ymm1, ymm4, [SOURCE + 32]           ; v1
-    vaesenclast ymm2, ymm2, ymm1                    ; v1 round 12
+    vmovdqu     ymm1, [TARGET]                      ; hash with H^8
+    vmovdqu     ymm4, [byte_swap]                   ; byte swap
+    vpshufb     ymm1, ymm1, ymm4                    ; hash with H^8
+    vpxor       ymm1, HASH, ymm1                    ; hash with H^8
+    vmovdqu     ymm5, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm6, ymm1, ymm5, 0                 ; hash with H^8
     vmovdqu     [TARGET + 32], ymm2                 ; v1
-    vpxor       ymm1, ymm4, [SOURCE + 64]           ; v2
-    vaesenclast ymm3, ymm3, ymm1                    ; v2 round 12
+    vmovdqu     ymm2, [TARGET + 32]                 ; hash with H^6
+    vpshufb     ymm2, ymm2, ymm4                    ; hash with H^6
+    vmovdqu     ymm7, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm8, ymm2, ymm7, 0                 ; hash with H^6
+    vpclmulqdq  ymm7, ymm2, ymm7, 0x11              ; hash with H^6
     vmovdqu     [TARGET + 64], ymm3                 ; v2
-    vpxor       ymm1, ymm4, [SOURCE + 96]           ; v3
-    vaesenclast ymm0, ymm0, ymm1                    ; v3 round 12
     vmovdqu     [TARGET + 96], ymm0                 ; v3
-    vmovdqu     ymm0, [TARGET]                      ; hash with H^8
-    vmovdqu     ymm1, [byte_swap]                   ; byte swap
-    vpshufb     ymm0, ymm0, ymm1                    ; hash with H^8
-    vpxor       ymm0, HASH, ymm0                    ; hash with H^8
-    vmovdqu     ymm2, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm3, ymm0, ymm2, 0                 ; hash with H^8
-    vpclmulqdq  ymm4, ymm0, ymm2, 0x11              ; hash with H^8
-    vpclmulqdq  ymm5, ymm0, ymm2, 1                 ; hash with H^8
-    vpclmulqdq  ymm0, ymm0, ymm2, 0x10              ; hash with H^8
-    vpxor       ymm5, ymm5, ymm0                    ; hash with H^8
-    vmovdqu     ymm0, [TARGET + 32]                 ; hash with H^6
-    vpshufb     ymm0, ymm0, ymm1                    ; hash with H^6
-    vmovdqu     ymm2, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm6, ymm0, ymm2, 0                 ; hash with H^6
-    vpxor       ymm3, ymm3, ymm6                    ; hash with H^6
-    vpclmulqdq  ymm6, ymm0, ymm2, 0x11              ; hash with H^6
-    vpxor       ymm4, ymm4, ymm6                    ; hash with H^6
-    vpclmulqdq  ymm6, ymm0, ymm2, 1                 ; hash with H^6
-    vpxor       ymm5, ymm5, ymm6                    ; hash with H^6
-    vpclmulqdq  ymm0, ymm0, ymm2, 0x10              ; hash with H^6
-    vpxor       ymm5, ymm5, ymm0                    ; hash with H^6
+    vpclmulqdq  ymm0, ymm1, ymm5, 0x11              ; hash with H^8
+    vpxor       ymm8, ymm8, ymm6                    ; hash with H^8
+    vpunpcklqdq ymm3, ymm2, ymm1                    ; hash with H^8
+    vpunpckhqdq ymm2, ymm2, ymm1                    ; hash with H^8
+    vpxor       ymm3, ymm3, ymm2                    ; hash with H^8
+    vpclmulqdq  ymm1, ymm3, [KEYS + 1184], 0        ; hash with H^8
+    vpxor       ymm7, ymm7, ymm0                    ; hash with H^8
+    vpclmulqdq  ymm3, ymm3, [KEYS + 1152], 1        ; hash with H^8
     vmovdqu     ymm0, [TARGET + 64]                 ; hash with H^4
-    vpshufb     ymm0, ymm0, ymm1                    ; hash with H^4
+    vpshufb     ymm0, ymm0, ymm4                    ; hash with H^4
     vmovdqu     ymm2, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm6, ymm0, ymm2, 0                 ; hash with H^4
-    vpxor       ymm3, ymm3, ymm6                    ; hash with H^4
-    vpclmulqdq  ymm6, ymm0, ymm2, 0x11              ; hash with H^4
-    vpxor       ymm4, ymm4, ymm6                    ; hash with H^4
-    vpclmulqdq  ymm6, ymm0, ymm2, 1                 ; hash with H^4
-    vpxor       ymm5, ymm5, ymm6                    ; hash with H^4
-    vpclmulqdq  ymm0, ymm0, ymm2, 0x10              ; hash with H^4
-    vpxor       ymm5, ymm5, ymm0                    ; hash with H^4
-    vmovdqu     ymm0, [TARGET + 96]                 ; hash with H^2
-    vpshufb     ymm0, ymm0, ymm1                    ; hash with H^2
-    vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^2
-    vpxor       ymm3, ymm3, ymm2                    ; hash with H^2
-    vpshufd     ymm2, ymm3, 0x4e                    ; reduce
-    vpclmulqdq  ymm6, ymm0, ymm1, 0x11              ; hash with H^2
-    vpxor       ymm4, ymm4, ymm6                    ; hash with H^2
-    vpclmulqdq  ymm6, ymm0, ymm1, 1                 ; hash with H^2
-    vpxor       ymm5, ymm5, ymm6                    ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^2
+    vpclmulqdq  ymm5, ymm0, ymm2, 0                 ; hash with H^4
+    vpxor       ymm1, ymm1, ymm3                    ; hash with H^8
+    vpclmulqdq  ymm2, ymm0, ymm2, 0x11              ; hash with H^4
+    vpxor       ymm8, ymm8, ymm5                    ; hash with H^4
+    vmovdqu     ymm3, [TARGET + 96]                 ; hash with H^2
+    vpshufb     ymm3, ymm3, ymm4                    ; hash with H^2
+    vmovdqu     ymm4, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm5, ymm3, ymm4, 0                 ; hash with H^2
+    vpxor       ymm7, ymm7, ymm2                    ; hash with H^4
+    vpclmulqdq  ymm2, ymm3, ymm4, 0x11              ; hash with H^2
+    vpxor       ymm8, ymm8, ymm5                    ; hash with H^2
+    vpshufd     ymm4, ymm8, 0x4e                    ; reduce
+    vpunpcklqdq ymm5, ymm0, ymm3                    ; hash with H^2
+    vpunpckhqdq ymm0, ymm0, ymm3                    ; hash with H^2
     vpxor       ymm5, ymm5, ymm0                    ; hash with H^2
-    vpxor       ymm2, ymm2, ymm5                    ; reduce
+    vpclmulqdq  ymm0, ymm5, [KEYS + 1216], 0        ; hash with H^2
+    vpxor       ymm7, ymm7, ymm2                    ; hash with H^2
+    vpxor       ymm2, ymm8, ymm7                    ; reduce
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm1, ymm1, ymm0                    ; hash with H^2
     vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm3, ymm3, ymm0, 0                 ; reduce
-    vpxor       ymm3, ymm3, ymm2                    ; reduce
-    vpshufd     ymm1, ymm3, 0x4e                    ; reduce
-    vpxor       ymm1, ymm1, ymm4                    ; reduce
-    vpclmulqdq  ymm3, ymm3, ymm0, 0                 ; reduce
-    vpxor       ymm3, ymm3, ymm1                    ; reduce
-    vextracti128 xmm15, ymm3, 1                     ; reduce
-    vpxor       xmm15, xmm15, xmm3                  ; reduce
+    vpclmulqdq  ymm8, ymm8, ymm0, 0                 ; reduce
+    vpxor       ymm1, ymm1, ymm5                    ; hash with H^2
+    vpxor       ymm1, ymm1, ymm2                    ; reduce
+    vpxor       ymm4, ymm4, ymm1                    ; reduce
+    vpxor       ymm8, ymm8, ymm4                    ; reduce
+    vpclmulqdq  ymm0, ymm8, ymm0, 0                 ; reduce
+    vpshufd     ymm8, ymm8, 0x4e                    ; reduce
+    vpxor       ymm8, ymm8, ymm7                    ; reduce
+    vpxor       ymm0, ymm0, ymm8                    ; reduce
+    vextracti128 xmm15, ymm0, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm0                  ; reduce
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
@@ -6952,6 +7479,7 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_192_vaes256, vex
     sub         PAGE, ROW
     shr         PAGE, 8
     sub         COUNT, 8
+    jmp         .tail_4
 .tail_4_end:
 .tail_2:
     cmp         COUNT, 4
@@ -6961,10 +7489,12 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_192_vaes256, vex
     vaesenc     ymm1, ymm1, KEY_3                   ; v0 round 3
     vpxor       ymm0, ymm0, [TABLE + ROW + 32]      ; v1
     vaesenc     ymm0, ymm0, KEY_3                   ; v1 round 3
-    vaesenc     ymm1, ymm1, KEY_4                   ; v0 round 4
-    vaesenc     ymm0, ymm0, KEY_4                   ; v1 round 4
-    vaesenc     ymm1, ymm1, KEY_5                   ; v0 round 5
-    vaesenc     ymm0, ymm0, KEY_5                   ; v1 round 5
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 4
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 5
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 round 5
     vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
     vaesenc     ymm1, ymm1, ymm2                    ; v0 round 6
     vaesenc     ymm0, ymm0, ymm2                    ; v1 round 6
@@ -6986,42 +7516,43 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_192_vaes256, vex
     vbroadcasti128 ymm2, [KEYS + 192]               ; key 12
     vpxor       ymm3, ymm2, [SOURCE]                ; v0
     vaesenclast ymm1, ymm1, ymm3                    ; v0 round 12
+    vpxor       ymm2, ymm2, [SOURCE + 32]           ; v1
+    vaesenclast ymm0, ymm0, ymm2                    ; v1 round 12
     vmovdqu     [TARGET], ymm1                      ; v0
-    vpxor       ymm1, ymm2, [SOURCE + 32]           ; v1
-    vaesenclast ymm0, ymm0, ymm1                    ; v1 round 12
+    vmovdqu     ymm1, [TARGET]                      ; hash with H^4
+    vmovdqu     ymm2, [byte_swap]                   ; byte swap
+    vpshufb     ymm1, ymm1, ymm2                    ; hash with H^4
+    vpxor       ymm1, HASH, ymm1                    ; hash with H^4
+    vmovdqu     ymm3, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm4, ymm1, ymm3, 0                 ; hash with H^4
+    vpclmulqdq  ymm3, ymm1, ymm3, 0x11              ; hash with H^4
     vmovdqu     [TARGET + 32], ymm0                 ; v1
-    vmovdqu     ymm0, [TARGET]                      ; hash with H^4
-    vmovdqu     ymm1, [byte_swap]                   ; byte swap
-    vpshufb     ymm0, ymm0, ymm1                    ; hash with H^4
-    vpxor       ymm0, HASH, ymm0                    ; hash with H^4
-    vmovdqu     ymm2, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm3, ymm0, ymm2, 0                 ; hash with H^4
-    vpclmulqdq  ymm4, ymm0, ymm2, 0x11              ; hash with H^4
-    vpclmulqdq  ymm5, ymm0, ymm2, 1                 ; hash with H^4
-    vpclmulqdq  ymm0, ymm0, ymm2, 0x10              ; hash with H^4
-    vpxor       ymm5, ymm5, ymm0                    ; hash with H^4
     vmovdqu     ymm0, [TARGET + 32]                 ; hash with H^2
-    vpshufb     ymm0, ymm0, ymm1                    ; hash with H^2
-    vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^2
+    vpshufb     ymm0, ymm0, ymm2                    ; hash with H^2
+    vmovdqu     ymm2, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm5, ymm0, ymm2, 0                 ; hash with H^2
+    vpxor       ymm4, ymm4, ymm5                    ; hash with H^2
+    vpshufd     ymm5, ymm4, 0x4e                    ; reduce
+    vpclmulqdq  ymm2, ymm0, ymm2, 0x11              ; hash with H^2
     vpxor       ymm3, ymm3, ymm2                    ; hash with H^2
-    vpshufd     ymm2, ymm3, 0x4e                    ; reduce
-    vpclmulqdq  ymm6, ymm0, ymm1, 0x11              ; hash with H^2
-    vpxor       ymm4, ymm4, ymm6                    ; hash with H^2
-    vpclmulqdq  ymm6, ymm0, ymm1, 1                 ; hash with H^2
-    vpxor       ymm5, ymm5, ymm6                    ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^2
-    vpxor       ymm5, ymm5, ymm0                    ; hash with H^2
-    vpxor       ymm2, ymm2, ymm5                    ; reduce
+    vpxor       ymm2, ymm4, ymm3                    ; reduce
+    vpunpcklqdq ymm6, ymm1, ymm0                    ; hash with H^2
+    vpunpckhqdq ymm1, ymm1, ymm0                    ; hash with H^2
+    vpxor       ymm6, ymm6, ymm1                    ; hash with H^2
+    vpclmulqdq  ymm0, ymm6, [KEYS + 1216], 0        ; hash with H^2
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^2
+    vpxor       ymm0, ymm0, ymm2                    ; reduce
+    vpxor       ymm5, ymm5, ymm0                    ; reduce
     vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm3, ymm3, ymm0, 0                 ; reduce
-    vpxor       ymm3, ymm3, ymm2                    ; reduce
-    vpshufd     ymm1, ymm3, 0x4e                    ; reduce
-    vpxor       ymm1, ymm1, ymm4                    ; reduce
-    vpclmulqdq  ymm3, ymm3, ymm0, 0                 ; reduce
-    vpxor       ymm3, ymm3, ymm1                    ; reduce
-    vextracti128 xmm15, ymm3, 1                     ; reduce
-    vpxor       xmm15, xmm15, xmm3                  ; reduce
+    vpclmulqdq  ymm4, ymm4, ymm0, 0                 ; reduce
+    vpxor       ymm4, ymm4, ymm5                    ; reduce
+    vpshufd     ymm1, ymm4, 0x4e                    ; reduce
+    vpxor       ymm1, ymm1, ymm3                    ; reduce
+    vpclmulqdq  ymm4, ymm4, ymm0, 0                 ; reduce
+    vpxor       ymm4, ymm4, ymm1                    ; reduce
+    vextracti128 xmm15, ymm4, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm4                  ; reduce
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -7038,8 +7569,10 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_192_vaes256, vex
     vbroadcasti128 ymm0, [STATE + PAGE + 64]
     vpxor       ymm0, ymm0, [TABLE + ROW]
     vaesenc     ymm0, ymm0, KEY_3                   ; round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; round 4
-    vaesenc     ymm0, ymm0, KEY_5                   ; round 5
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm1                    ; round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm1                    ; round 5
     vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
     vaesenc     ymm0, ymm0, ymm1                    ; round 6
     vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
@@ -7061,19 +7594,21 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_192_vaes256, vex
     vpxor       ymm0, HASH, ymm0                    ; hash with H^2
     vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
     vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^2
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^2
     vpshufd     ymm3, ymm2, 0x4e                    ; reduce
-    vpclmulqdq  ymm4, ymm0, ymm1, 0x11              ; hash with H^2
-    vpclmulqdq  ymm5, ymm0, ymm1, 1                 ; hash with H^2
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^2
+    vpxor       ymm4, ymm2, ymm1                    ; reduce
+    vpshufd     ymm5, ymm0, 0x4e                    ; hash with H^2
     vpxor       ymm5, ymm5, ymm0                    ; hash with H^2
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1248], 0        ; hash with H^2
+    vpxor       ymm5, ymm5, ymm4                    ; reduce
     vpxor       ymm3, ymm3, ymm5                    ; reduce
     vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
     vpxor       ymm2, ymm2, ymm3                    ; reduce
-    vpshufd     ymm1, ymm2, 0x4e                    ; reduce
-    vpxor       ymm1, ymm1, ymm4                    ; reduce
+    vpshufd     ymm3, ymm2, 0x4e                    ; reduce
+    vpxor       ymm3, ymm3, ymm1                    ; reduce
     vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm1                    ; reduce
+    vpxor       ymm2, ymm2, ymm3                    ; reduce
     vextracti128 xmm15, ymm2, 1                     ; reduce
     vpxor       xmm15, xmm15, xmm2                  ; reduce
     add         SOURCE, 32
@@ -7115,19 +7650,21 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_192_vaes256, vex
     vpxor       xmm0, HASH, xmm0                    ; hash with H^1
     vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
     vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^1
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^1
     vpshufd     xmm2, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm3, xmm0, xmm1, 0x11              ; hash with H^1
-    vpclmulqdq  xmm4, xmm0, xmm1, 1                 ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
+    vpxor       xmm3, HASH, xmm1                    ; reduce
+    vpshufd     xmm4, xmm0, 0x4e                    ; hash with H^1
     vpxor       xmm4, xmm4, xmm0                    ; hash with H^1
+    vpclmulqdq  xmm4, xmm4, [KEYS + 1264], 0        ; hash with H^1
+    vpxor       xmm4, xmm4, xmm3                    ; reduce
     vpxor       xmm2, xmm2, xmm4                    ; reduce
     vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
     vpxor       HASH, HASH, xmm2                    ; reduce
-    vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpxor       xmm1, xmm1, xmm3                    ; reduce
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpxor       xmm2, xmm2, xmm1                    ; reduce
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm1                    ; reduce
+    vpxor       HASH, HASH, xmm2                    ; reduce
     add         SOURCE, 16
     add         TARGET, 16
     add         POSITION, 16
@@ -9013,7 +9550,7 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_128_vaes256, vex
 KERNEL_END vex
 
 ; GCM: CTR with cached rounds, and GHASH of the input.
-; 8 vector(s) a turn, 1 stage(s), 3 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 1 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_cached_decrypt_192_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -9021,236 +9558,374 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_192_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
 %define HASH ymm15
-%define KEY_3 ymm14
-%define KEY_4 ymm13
-%define KEY_5 ymm12
-    vbroadcasti128 KEY_3, [KEYS + 48]
-    vbroadcasti128 KEY_4, [KEYS + 64]
-    vbroadcasti128 KEY_5, [KEYS + 80]
+%define KEY_10 ymm14
+    vbroadcasti128 KEY_10, [KEYS + 160]
     vmovdqu     xmm15, [STATE + 32]
     cmp         COUNT, 16
     jb          .rest
-    align       64
-.loop:
-    vmovdqu     ymm0, [SOURCE]                      ; hash with H^16
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^16
-    vpxor       ymm0, HASH, ymm0                    ; hash with H^16
-    vmovdqu     ymm1, [KEYS + 512]                  ; powers 16
-    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^16
-    vbroadcasti128 ymm3, [STATE + PAGE + 64]        ; v0
-    vpxor       ymm4, ymm3, [TABLE + ROW]           ; v0
-    vaesenc     ymm4, ymm4, KEY_3                   ; v0 round 3
-    vpclmulqdq  ymm5, ymm0, ymm1, 0x11              ; hash with H^16
-    vpxor       ymm6, ymm3, [TABLE + ROW + 32]      ; v1
-    vaesenc     ymm6, ymm6, KEY_3                   ; v1 round 3
-    vpxor       ymm7, ymm3, [TABLE + ROW + 64]      ; v2
-    vaesenc     ymm7, ymm7, KEY_3                   ; v2 round 3
-    vpxor       ymm8, ymm3, [TABLE + ROW + 96]      ; v3
-    vaesenc     ymm8, ymm8, KEY_3                   ; v3 round 3
-    vpclmulqdq  ymm9, ymm0, ymm1, 1                 ; hash with H^16
-    vaesenc     ymm4, ymm4, KEY_4                   ; v0 round 4
-    vaesenc     ymm6, ymm6, KEY_4                   ; v1 round 4
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^16
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^16
-    vaesenc     ymm7, ymm7, KEY_4                   ; v2 round 4
-    vaesenc     ymm8, ymm8, KEY_4                   ; v3 round 4
-    vaesenc     ymm4, ymm4, KEY_5                   ; v0 round 5
-    vmovdqu     ymm0, [SOURCE + 32]                 ; hash with H^14
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^14
-    vmovdqu     ymm1, [KEYS + 544]                  ; powers 14
-    vpclmulqdq  ymm10, ymm0, ymm1, 0                ; hash with H^14
-    vpxor       ymm2, ymm2, ymm10                   ; hash with H^14
-    vaesenc     ymm6, ymm6, KEY_5                   ; v1 round 5
-    vaesenc     ymm7, ymm7, KEY_5                   ; v2 round 5
-    vpclmulqdq  ymm10, ymm0, ymm1, 0x11             ; hash with H^14
-    vpxor       ymm5, ymm5, ymm10                   ; hash with H^14
-    vaesenc     ymm8, ymm8, KEY_5                   ; v3 round 5
-    vbroadcasti128 ymm10, [KEYS + 96]               ; key 6
-    vaesenc     ymm4, ymm4, ymm10                   ; v0 round 6
-    vaesenc     ymm6, ymm6, ymm10                   ; v1 round 6
-    vpclmulqdq  ymm11, ymm0, ymm1, 1                ; hash with H^14
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^14
-    vaesenc     ymm7, ymm7, ymm10                   ; v2 round 6
-    vaesenc     ymm8, ymm8, ymm10                   ; v3 round 6
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^14
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^14
-    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
-    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 7
-    vaesenc     ymm6, ymm6, ymm0                    ; v1 round 7
-    vmovdqu     ymm1, [SOURCE + 64]                 ; hash with H^12
-    vpshufb     ymm1, ymm1, [byte_swap]             ; hash with H^12
-    vmovdqu     ymm10, [KEYS + 576]                 ; powers 12
-    vpclmulqdq  ymm11, ymm1, ymm10, 0               ; hash with H^12
-    vpxor       ymm2, ymm2, ymm11                   ; hash with H^12
-    vaesenc     ymm7, ymm7, ymm0                    ; v2 round 7
-    vaesenc     ymm8, ymm8, ymm0                    ; v3 round 7
-    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
-    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 8
-    vpclmulqdq  ymm11, ymm1, ymm10, 0x11            ; hash with H^12
-    vpxor       ymm5, ymm5, ymm11                   ; hash with H^12
-    vaesenc     ymm6, ymm6, ymm0                    ; v1 round 8
-    vaesenc     ymm7, ymm7, ymm0                    ; v2 round 8
-    vpclmulqdq  ymm11, ymm1, ymm10, 1               ; hash with H^12
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^12
-    vaesenc     ymm8, ymm8, ymm0                    ; v3 round 8
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm4, ymm4, ymm0                    ; v0 round 9
-    vaesenc     ymm6, ymm6, ymm0                    ; v1 round 9
-    vpclmulqdq  ymm1, ymm1, ymm10, 0x10             ; hash with H^12
-    vpxor       ymm9, ymm9, ymm1                    ; hash with H^12
-    vaesenc     ymm7, ymm7, ymm0                    ; v2 round 9
-    vaesenc     ymm8, ymm8, ymm0                    ; v3 round 9
-    vmovdqu     ymm0, [SOURCE + 96]                 ; hash with H^10
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^10
-    vmovdqu     ymm1, [KEYS + 608]                  ; powers 10
-    vpclmulqdq  ymm10, ymm0, ymm1, 0                ; hash with H^10
-    vpxor       ymm2, ymm2, ymm10                   ; hash with H^10
-    vbroadcasti128 ymm10, [KEYS + 160]              ; key 10
-    vaesenc     ymm4, ymm4, ymm10                   ; v0 round 10
-    vaesenc     ymm6, ymm6, ymm10                   ; v1 round 10
-    vaesenc     ymm7, ymm7, ymm10                   ; v2 round 10
-    vpclmulqdq  ymm11, ymm0, ymm1, 0x11             ; hash with H^10
-    vpxor       ymm5, ymm5, ymm11                   ; hash with H^10
-    vaesenc     ymm8, ymm8, ymm10                   ; v3 round 10
-    vbroadcasti128 ymm10, [KEYS + 176]              ; key 11
-    vaesenc     ymm4, ymm4, ymm10                   ; v0 round 11
-    vpclmulqdq  ymm11, ymm0, ymm1, 1                ; hash with H^10
-    vpxor       ymm9, ymm9, ymm11                   ; hash with H^10
-    vaesenc     ymm6, ymm6, ymm10                   ; v1 round 11
-    vaesenc     ymm7, ymm7, ymm10                   ; v2 round 11
-    vaesenc     ymm8, ymm8, ymm10                   ; v3 round 11
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^10
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^10
-    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
-    vpxor       ymm1, ymm0, [SOURCE]                ; v0
-    vaesenclast ymm4, ymm4, ymm1                    ; v0 round 12
-    vmovdqu     [TARGET], ymm4                      ; v0
-    vpxor       ymm1, ymm0, [SOURCE + 32]           ; v1
-    vaesenclast ymm6, ymm6, ymm1                    ; v1 round 12
-    vmovdqu     [TARGET + 32], ymm6                 ; v1
-    vmovdqu     ymm1, [SOURCE + 128]                ; hash with H^8
-    vpshufb     ymm1, ymm1, [byte_swap]             ; hash with H^8
-    vmovdqu     ymm4, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm6, ymm1, ymm4, 0                 ; hash with H^8
-    vpxor       ymm2, ymm2, ymm6                    ; hash with H^8
-    vpxor       ymm6, ymm0, [SOURCE + 64]           ; v2
-    vaesenclast ymm7, ymm7, ymm6                    ; v2 round 12
-    vmovdqu     [TARGET + 64], ymm7                 ; v2
-    vpxor       ymm0, ymm0, [SOURCE + 96]           ; v3
-    vaesenclast ymm8, ymm8, ymm0                    ; v3 round 12
-    vmovdqu     [TARGET + 96], ymm8                 ; v3
-    vpclmulqdq  ymm0, ymm1, ymm4, 0x11              ; hash with H^8
-    vpxor       ymm5, ymm5, ymm0                    ; hash with H^8
-    vpclmulqdq  ymm0, ymm1, ymm4, 1                 ; hash with H^8
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^8
-    vpclmulqdq  ymm1, ymm1, ymm4, 0x10              ; hash with H^8
-    vpxor       ymm9, ymm9, ymm1                    ; hash with H^8
-    vmovdqu     ymm0, [SOURCE + 160]                ; hash with H^6
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^6
-    vmovdqu     ymm1, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm4, ymm0, ymm1, 0                 ; hash with H^6
-    vpxor       ymm2, ymm2, ymm4                    ; hash with H^6
-    vpclmulqdq  ymm4, ymm0, ymm1, 0x11              ; hash with H^6
-    vpxor       ymm5, ymm5, ymm4                    ; hash with H^6
-    vpxor       ymm4, ymm3, [TABLE + ROW + 128]     ; v4
-    vaesenc     ymm4, ymm4, KEY_3                   ; v4 round 3
-    vpclmulqdq  ymm6, ymm0, ymm1, 1                 ; hash with H^6
-    vpxor       ymm9, ymm9, ymm6                    ; hash with H^6
-    vpxor       ymm6, ymm3, [TABLE + ROW + 160]     ; v5
-    vaesenc     ymm6, ymm6, KEY_3                   ; v5 round 3
-    vpxor       ymm7, ymm3, [TABLE + ROW + 192]     ; v6
-    vaesenc     ymm7, ymm7, KEY_3                   ; v6 round 3
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^6
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^6
-    vpxor       ymm3, ymm3, [TABLE + ROW + 224]     ; v7
-    vaesenc     ymm3, ymm3, KEY_3                   ; v7 round 3
-    vaesenc     ymm4, ymm4, KEY_4                   ; v4 round 4
-    vaesenc     ymm6, ymm6, KEY_4                   ; v5 round 4
-    vmovdqu     ymm0, [SOURCE + 192]                ; hash with H^4
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^4
-    vmovdqu     ymm1, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm8, ymm0, ymm1, 0                 ; hash with H^4
-    vpxor       ymm2, ymm2, ymm8                    ; hash with H^4
-    vaesenc     ymm7, ymm7, KEY_4                   ; v6 round 4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v7 round 4
-    vpclmulqdq  ymm8, ymm0, ymm1, 0x11              ; hash with H^4
-    vpxor       ymm5, ymm5, ymm8                    ; hash with H^4
-    vaesenc     ymm4, ymm4, KEY_5                   ; v4 round 5
-    vaesenc     ymm6, ymm6, KEY_5                   ; v5 round 5
-    vaesenc     ymm7, ymm7, KEY_5                   ; v6 round 5
-    vpclmulqdq  ymm8, ymm0, ymm1, 1                 ; hash with H^4
-    vpxor       ymm9, ymm9, ymm8                    ; hash with H^4
-    vaesenc     ymm3, ymm3, KEY_5                   ; v7 round 5
-    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
-    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 6
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^4
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^4
-    vaesenc     ymm6, ymm6, ymm8                    ; v5 round 6
-    vaesenc     ymm7, ymm7, ymm8                    ; v6 round 6
-    vmovdqu     ymm0, [SOURCE + 224]                ; hash with H^2
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^2
-    vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm10, ymm0, ymm1, 0                ; hash with H^2
-    vpxor       ymm2, ymm2, ymm10                   ; hash with H^2
-    vpshufd     ymm10, ymm2, 0x4e                   ; reduce
-    vaesenc     ymm3, ymm3, ymm8                    ; v7 round 6
+    ; Fill the pipeline.
+    vmovdqu     ymm11, [SOURCE + 32]                ; hash with H^14
+    vpshufb     ymm11, ymm11, [byte_swap]           ; hash with H^14
+    vpclmulqdq  ymm12, ymm11, [KEYS + 544], 0       ; hash with H^14
+    vpclmulqdq  ymm0, ymm11, [KEYS + 544], 0x11     ; hash with H^14
+    vmovdqu     ymm7, [SOURCE + 64]                 ; hash with H^12
+    vpshufb     ymm7, ymm7, [byte_swap]             ; hash with H^12
+    vmovdqu     ymm8, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  ymm9, ymm7, ymm8, 0                 ; hash with H^12
+    vpclmulqdq  ymm3, ymm7, ymm8, 0x11              ; hash with H^12
+    vpxor       ymm12, ymm12, ymm9                  ; hash with H^12
+    vpunpcklqdq ymm4, ymm11, ymm7                   ; hash with H^12
+    vpunpckhqdq ymm11, ymm11, ymm7                  ; hash with H^12
+    vpxor       ymm4, ymm4, ymm11                   ; hash with H^12
+    vpclmulqdq  ymm1, ymm4, [KEYS + 1056], 0        ; hash with H^12
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^12
+    vpclmulqdq  ymm4, ymm4, [KEYS + 1088], 1        ; hash with H^12
+    vmovdqu     ymm8, [SOURCE + 96]                 ; hash with H^10
+    vpshufb     ymm8, ymm8, [byte_swap]             ; hash with H^10
+    vmovdqu     ymm9, [KEYS + 608]                  ; powers 10
+    vpclmulqdq  ymm10, ymm8, ymm9, 0                ; hash with H^10
+    vpxor       ymm1, ymm1, ymm4                    ; hash with H^12
+    vpclmulqdq  ymm6, ymm8, ymm9, 0x11              ; hash with H^10
+    vpxor       ymm12, ymm12, ymm10                 ; hash with H^10
+    vmovdqu     ymm9, [SOURCE]                      ; hash with H^16
+    vpshufb     ymm9, ymm9, [byte_swap]             ; hash with H^16
+    vpxor       ymm9, HASH, ymm9                    ; hash with H^16
+    vmovdqu     ymm10, [KEYS + 512]                 ; powers 16
+    vpclmulqdq  ymm11, ymm9, ymm10, 0               ; hash with H^16
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^10
+    vpclmulqdq  ymm6, ymm9, ymm10, 0x11             ; hash with H^16
+    vpxor       ymm12, ymm12, ymm11                 ; hash with H^16
+    vpunpcklqdq ymm10, ymm8, ymm9                   ; hash with H^16
+    vpunpckhqdq ymm8, ymm8, ymm9                    ; hash with H^16
+    vpxor       ymm10, ymm10, ymm8                  ; hash with H^16
+    vpclmulqdq  ymm8, ymm10, [KEYS + 1120], 0       ; hash with H^16
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^16
+    vpclmulqdq  ymm10, ymm10, [KEYS + 1024], 1      ; hash with H^16
+    vpxor       ymm1, ymm1, ymm8                    ; hash with H^16
+    vmovdqu     ymm4, [SOURCE + 128]                ; hash with H^8
+    vpshufb     ymm4, ymm4, [byte_swap]             ; hash with H^8
+    vmovdqu     ymm6, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm8, ymm4, ymm6, 0                 ; hash with H^8
+    vpxor       ymm1, ymm1, ymm10                   ; hash with H^16
+    vpclmulqdq  ymm6, ymm4, ymm6, 0x11              ; hash with H^8
+    vpxor       ymm12, ymm12, ymm8                  ; hash with H^8
+    vmovdqu     ymm8, [SOURCE + 160]                ; hash with H^6
+    vpshufb     ymm8, ymm8, [byte_swap]             ; hash with H^6
+    vmovdqu     ymm9, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm10, ymm8, ymm9, 0                ; hash with H^6
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^8
+    vpclmulqdq  ymm3, ymm8, ymm9, 0x11              ; hash with H^6
+    vpxor       ymm12, ymm12, ymm10                 ; hash with H^6
+    vpunpcklqdq ymm7, ymm4, ymm8                    ; hash with H^6
+    vpunpckhqdq ymm4, ymm4, ymm8                    ; hash with H^6
+    vpxor       ymm7, ymm7, ymm4                    ; hash with H^6
+    vpclmulqdq  ymm6, ymm7, [KEYS + 1152], 0        ; hash with H^6
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^6
+    vbroadcasti128 ymm2, [STATE + PAGE + 64]        ; v0
+    vpxor       ymm3, ymm2, [TABLE + ROW]           ; v0
+    vpxor       ymm4, ymm2, [TABLE + ROW + 32]      ; v1
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesenc     ymm3, ymm3, ymm8                    ; v0 round 3
+    vpclmulqdq  ymm7, ymm7, [KEYS + 1184], 1        ; hash with H^6
+    vpxor       ymm5, ymm2, [TABLE + ROW + 64]      ; v2
+    vaesenc     ymm4, ymm4, ymm8                    ; v1 round 3
+    vpxor       ymm1, ymm1, ymm6                    ; hash with H^6
+    vpxor       ymm6, ymm2, [TABLE + ROW + 96]      ; v3
+    vaesenc     ymm5, ymm5, ymm8                    ; v2 round 3
+    vaesenc     ymm6, ymm6, ymm8                    ; v3 round 3
+    vmovdqu     ymm9, [SOURCE + 192]                ; hash with H^4
+    vpshufb     ymm9, ymm9, [byte_swap]             ; hash with H^4
+    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
+    vaesenc     ymm3, ymm3, ymm8                    ; v0 round 4
+    vmovdqu     ymm10, [KEYS + 704]                 ; powers 4
+    vpclmulqdq  ymm11, ymm9, ymm10, 0               ; hash with H^4
+    vaesenc     ymm4, ymm4, ymm8                    ; v1 round 4
+    vpxor       ymm1, ymm1, ymm7                    ; hash with H^6
+    vaesenc     ymm5, ymm5, ymm8                    ; v2 round 4
+    vaesenc     ymm6, ymm6, ymm8                    ; v3 round 4
+    vbroadcasti128 ymm7, [KEYS + 80]                ; key 5
+    vaesenc     ymm3, ymm3, ymm7                    ; v0 round 5
+    vpclmulqdq  ymm8, ymm9, ymm10, 0x11             ; hash with H^4
+    vaesenc     ymm4, ymm4, ymm7                    ; v1 round 5
+    vpxor       ymm12, ymm12, ymm11                 ; hash with H^4
+    vaesenc     ymm5, ymm5, ymm7                    ; v2 round 5
+    vaesenc     ymm6, ymm6, ymm7                    ; v3 round 5
+    vbroadcasti128 ymm7, [KEYS + 96]                ; key 6
+    vaesenc     ymm3, ymm3, ymm7                    ; v0 round 6
+    vmovdqu     ymm10, [SOURCE + 224]               ; hash with H^2
+    vpshufb     ymm10, ymm10, [byte_swap]           ; hash with H^2
+    vaesenc     ymm4, ymm4, ymm7                    ; v1 round 6
+    vmovdqu     ymm11, [KEYS + 736]                 ; powers 2
+    vpclmulqdq  ymm13, ymm10, ymm11, 0              ; hash with H^2
+    vpxor       ymm0, ymm0, ymm8                    ; hash with H^4
+    vaesenc     ymm5, ymm5, ymm7                    ; v2 round 6
+    vaesenc     ymm6, ymm6, ymm7                    ; v3 round 6
     vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
-    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 7
-    vaesenc     ymm6, ymm6, ymm8                    ; v5 round 7
-    vpclmulqdq  ymm11, ymm0, ymm1, 0x11             ; hash with H^2
-    vpxor       ymm5, ymm5, ymm11                   ; hash with H^2
-    vaesenc     ymm7, ymm7, ymm8                    ; v6 round 7
-    vaesenc     ymm3, ymm3, ymm8                    ; v7 round 7
-    vpclmulqdq  ymm8, ymm0, ymm1, 1                 ; hash with H^2
-    vpxor       ymm9, ymm9, ymm8                    ; hash with H^2
-    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
-    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 8
-    vaesenc     ymm6, ymm6, ymm8                    ; v5 round 8
-    vaesenc     ymm7, ymm7, ymm8                    ; v6 round 8
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^2
-    vpxor       ymm9, ymm9, ymm0                    ; hash with H^2
-    vpxor       ymm10, ymm10, ymm9                  ; reduce
-    vaesenc     ymm3, ymm3, ymm8                    ; v7 round 8
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 9
-    vmovdqu     ymm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm2, ymm2, ymm1, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm10                   ; reduce
-    vpshufd     ymm8, ymm2, 0x4e                    ; reduce
-    vpxor       ymm8, ymm8, ymm5                    ; reduce
-    vaesenc     ymm6, ymm6, ymm0                    ; v5 round 9
-    vaesenc     ymm7, ymm7, ymm0                    ; v6 round 9
-    vaesenc     ymm3, ymm3, ymm0                    ; v7 round 9
-    vpclmulqdq  ymm2, ymm2, ymm1, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm8                    ; reduce
-    vextracti128 xmm15, ymm2, 1                     ; reduce
-    vpxor       xmm15, xmm15, xmm2                  ; reduce
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 10
-    vaesenc     ymm6, ymm6, ymm0                    ; v5 round 10
-    vaesenc     ymm7, ymm7, ymm0                    ; v6 round 10
-    vaesenc     ymm3, ymm3, ymm0                    ; v7 round 10
-    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
-    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 11
-    vaesenc     ymm6, ymm6, ymm0                    ; v5 round 11
-    vaesenc     ymm7, ymm7, ymm0                    ; v6 round 11
-    vaesenc     ymm3, ymm3, ymm0                    ; v7 round 11
-    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
-    vpxor       ymm1, ymm0, [SOURCE + 128]          ; v4
-    vaesenclast ymm4, ymm4, ymm1                    ; v4 round 12
-    vmovdqu     [TARGET + 128], ymm4                ; v4
-    vpxor       ymm1, ymm0, [SOURCE + 160]          ; v5
-    vaesenclast ymm6, ymm6, ymm1                    ; v5 round 12
-    vmovdqu     [TARGET + 160], ymm6                ; v5
-    vpxor       ymm1, ymm0, [SOURCE + 192]          ; v6
-    vaesenclast ymm7, ymm7, ymm1                    ; v6 round 12
-    vmovdqu     [TARGET + 192], ymm7                ; v6
-    vpxor       ymm0, ymm0, [SOURCE + 224]          ; v7
-    vaesenclast ymm3, ymm3, ymm0                    ; v7 round 12
-    vmovdqu     [TARGET + 224], ymm3                ; v7
+    vaesenc     ymm3, ymm3, ymm8                    ; v0 round 7
+    vaesenc     ymm4, ymm4, ymm8                    ; v1 round 7
+    vpclmulqdq  ymm11, ymm10, ymm11, 0x11           ; hash with H^2
+    vaesenc     ymm5, ymm5, ymm8                    ; v2 round 7
+    vpxor       ymm12, ymm12, ymm13                 ; hash with H^2
+    vpshufd     ymm7, ymm12, 0x4e                   ; reduce
+    vaesenc     ymm6, ymm6, ymm8                    ; v3 round 7
+    vbroadcasti128 ymm13, [KEYS + 128]              ; key 8
+    vaesenc     ymm3, ymm3, ymm13                   ; v0 round 8
+    vpunpcklqdq ymm8, ymm9, ymm10                   ; hash with H^2
+    vpunpckhqdq ymm9, ymm9, ymm10                   ; hash with H^2
+    vpxor       ymm8, ymm8, ymm9                    ; hash with H^2
+    vaesenc     ymm4, ymm4, ymm13                   ; v1 round 8
+    vpclmulqdq  ymm10, ymm8, [KEYS + 1216], 0       ; hash with H^2
+    vaesenc     ymm5, ymm5, ymm13                   ; v2 round 8
+    vpxor       ymm0, ymm0, ymm11                   ; hash with H^2
+    vpxor       ymm9, ymm12, ymm0                   ; reduce
+    vaesenc     ymm6, ymm6, ymm13                   ; v3 round 8
+    vbroadcasti128 ymm11, [KEYS + 144]              ; key 9
+    vaesenc     ymm3, ymm3, ymm11                   ; v0 round 9
+    vaesenc     ymm4, ymm4, ymm11                   ; v1 round 9
+    vaesenc     ymm5, ymm5, ymm11                   ; v2 round 9
+    vpclmulqdq  ymm8, ymm8, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm1, ymm1, ymm10                   ; hash with H^2
+    vaesenc     ymm6, ymm6, ymm11                   ; v3 round 9
+    vaesenc     ymm3, ymm3, KEY_10                  ; v0 round 10
+    vaesenc     ymm4, ymm4, KEY_10                  ; v1 round 10
+    vaesenc     ymm5, ymm5, KEY_10                  ; v2 round 10
+    vpclmulqdq  ymm10, ymm12, [hash_polynomial], 0  ; reduce
     add         SOURCE, 256
     add         TARGET, 256
     add         POSITION, 256
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jb          .loop_drain
+    align       64
+.loop:
+    vmovdqu     ymm11, [SOURCE + 32]                ; hash with H^14
+    vpshufb     ymm11, ymm11, [byte_swap]           ; hash with H^14
+    vaesenc     ymm6, ymm6, KEY_10                  ; v3 round 10
+    vpxor       ymm1, ymm1, ymm8                    ; hash with H^2
+    vpxor       ymm1, ymm1, ymm9                    ; reduce
+    vpxor       ymm7, ymm7, ymm1                    ; reduce
+    vpclmulqdq  ymm12, ymm11, [KEYS + 544], 0       ; hash with H^14
+    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
+    vaesenc     ymm3, ymm3, ymm1                    ; v0 round 11
+    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 11
+    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 11
+    vbroadcasti128 ymm8, [KEYS + 192]               ; key 12
+    vpxor       ymm9, ymm8, [SOURCE - 256]          ; v0
+    vaesenc     ymm6, ymm6, ymm1                    ; v3 round 11
+    vpxor       ymm10, ymm10, ymm7                  ; reduce
+    vpclmulqdq  ymm1, ymm10, [hash_polynomial], 0   ; reduce
+    vpshufd     ymm10, ymm10, 0x4e                  ; reduce
+    vpxor       ymm10, ymm10, ymm0                  ; reduce
+    vpxor       ymm7, ymm8, [SOURCE - 224]          ; v1
+    vpclmulqdq  ymm0, ymm11, [KEYS + 544], 0x11     ; hash with H^14
+    vaesenclast ymm3, ymm3, ymm9                    ; v0 round 12
+    vpxor       ymm9, ymm8, [SOURCE - 192]          ; v2
+    vaesenclast ymm4, ymm4, ymm7                    ; v1 round 12
+    vpxor       ymm7, ymm8, [SOURCE - 160]          ; v3
+    vaesenclast ymm5, ymm5, ymm9                    ; v2 round 12
+    vaesenclast ymm6, ymm6, ymm7                    ; v3 round 12
+    vmovdqu     ymm7, [SOURCE + 64]                 ; hash with H^12
+    vpshufb     ymm7, ymm7, [byte_swap]             ; hash with H^12
+    vmovdqu     ymm8, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  ymm9, ymm7, ymm8, 0                 ; hash with H^12
+    vpxor       ymm1, ymm1, ymm10                   ; reduce
+    vextracti128 xmm15, ymm1, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm1                  ; reduce
+    vmovdqu     [TARGET - 256], ymm3                ; v0
+    vmovdqu     [TARGET - 224], ymm4                ; v1
+    vmovdqu     [TARGET - 192], ymm5                ; v2
+    vmovdqu     [TARGET - 160], ymm6                ; v3
+    vpclmulqdq  ymm3, ymm7, ymm8, 0x11              ; hash with H^12
+    vpxor       ymm12, ymm12, ymm9                  ; hash with H^12
+    vpunpcklqdq ymm4, ymm11, ymm7                   ; hash with H^12
+    vpunpckhqdq ymm11, ymm11, ymm7                  ; hash with H^12
+    vpxor       ymm4, ymm4, ymm11                   ; hash with H^12
+    vpclmulqdq  ymm1, ymm4, [KEYS + 1056], 0        ; hash with H^12
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^12
+    vpxor       ymm3, ymm2, [TABLE + LAST_ROW + 128] ; v4
+    vpxor       ymm5, ymm2, [TABLE + LAST_ROW + 160] ; v5
+    vbroadcasti128 ymm6, [KEYS + 48]                ; key 3
+    vaesenc     ymm3, ymm3, ymm6                    ; v4 round 3
+    vpxor       ymm7, ymm2, [TABLE + LAST_ROW + 192] ; v6
+    vaesenc     ymm5, ymm5, ymm6                    ; v5 round 3
+    vpclmulqdq  ymm4, ymm4, [KEYS + 1088], 1        ; hash with H^12
+    vpxor       ymm2, ymm2, [TABLE + LAST_ROW + 224] ; v7
+    vaesenc     ymm7, ymm7, ymm6                    ; v6 round 3
+    vaesenc     ymm2, ymm2, ymm6                    ; v7 round 3
+    vbroadcasti128 ymm6, [KEYS + 64]                ; key 4
+    vaesenc     ymm3, ymm3, ymm6                    ; v4 round 4
+    vmovdqu     ymm8, [SOURCE + 96]                 ; hash with H^10
+    vpshufb     ymm8, ymm8, [byte_swap]             ; hash with H^10
+    vaesenc     ymm5, ymm5, ymm6                    ; v5 round 4
+    vmovdqu     ymm9, [KEYS + 608]                  ; powers 10
+    vpclmulqdq  ymm10, ymm8, ymm9, 0                ; hash with H^10
+    vaesenc     ymm7, ymm7, ymm6                    ; v6 round 4
+    vpxor       ymm1, ymm1, ymm4                    ; hash with H^12
+    vaesenc     ymm2, ymm2, ymm6                    ; v7 round 4
+    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
+    vaesenc     ymm3, ymm3, ymm4                    ; v4 round 5
+    vaesenc     ymm5, ymm5, ymm4                    ; v5 round 5
+    vpclmulqdq  ymm6, ymm8, ymm9, 0x11              ; hash with H^10
+    vaesenc     ymm7, ymm7, ymm4                    ; v6 round 5
+    vpxor       ymm12, ymm12, ymm10                 ; hash with H^10
+    vaesenc     ymm2, ymm2, ymm4                    ; v7 round 5
+    vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
+    vaesenc     ymm3, ymm3, ymm4                    ; v4 round 6
+    vmovdqu     ymm9, [SOURCE]                      ; hash with H^16
+    vpshufb     ymm9, ymm9, [byte_swap]             ; hash with H^16
+    vpxor       ymm9, HASH, ymm9                    ; hash with H^16
+    vaesenc     ymm5, ymm5, ymm4                    ; v5 round 6
+    vmovdqu     ymm10, [KEYS + 512]                 ; powers 16
+    vpclmulqdq  ymm11, ymm9, ymm10, 0               ; hash with H^16
+    vaesenc     ymm7, ymm7, ymm4                    ; v6 round 6
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^10
+    vaesenc     ymm2, ymm2, ymm4                    ; v7 round 6
+    vbroadcasti128 ymm4, [KEYS + 112]               ; key 7
+    vaesenc     ymm3, ymm3, ymm4                    ; v4 round 7
+    vaesenc     ymm5, ymm5, ymm4                    ; v5 round 7
+    vaesenc     ymm7, ymm7, ymm4                    ; v6 round 7
+    vpclmulqdq  ymm6, ymm9, ymm10, 0x11             ; hash with H^16
+    vpxor       ymm12, ymm12, ymm11                 ; hash with H^16
+    vaesenc     ymm2, ymm2, ymm4                    ; v7 round 7
+    vbroadcasti128 ymm4, [KEYS + 128]               ; key 8
+    vaesenc     ymm3, ymm3, ymm4                    ; v4 round 8
+    vaesenc     ymm5, ymm5, ymm4                    ; v5 round 8
+    vpunpcklqdq ymm10, ymm8, ymm9                   ; hash with H^16
+    vpunpckhqdq ymm8, ymm8, ymm9                    ; hash with H^16
+    vpxor       ymm10, ymm10, ymm8                  ; hash with H^16
+    vaesenc     ymm7, ymm7, ymm4                    ; v6 round 8
+    vpclmulqdq  ymm8, ymm10, [KEYS + 1120], 0       ; hash with H^16
+    vaesenc     ymm2, ymm2, ymm4                    ; v7 round 8
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^16
+    vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
+    vaesenc     ymm3, ymm3, ymm4                    ; v4 round 9
+    vaesenc     ymm5, ymm5, ymm4                    ; v5 round 9
+    vaesenc     ymm7, ymm7, ymm4                    ; v6 round 9
+    vpclmulqdq  ymm10, ymm10, [KEYS + 1024], 1      ; hash with H^16
+    vaesenc     ymm2, ymm2, ymm4                    ; v7 round 9
+    vpxor       ymm1, ymm1, ymm8                    ; hash with H^16
+    vaesenc     ymm3, ymm3, KEY_10                  ; v4 round 10
+    vaesenc     ymm5, ymm5, KEY_10                  ; v5 round 10
+    vmovdqu     ymm4, [SOURCE + 128]                ; hash with H^8
+    vpshufb     ymm4, ymm4, [byte_swap]             ; hash with H^8
+    vaesenc     ymm7, ymm7, KEY_10                  ; v6 round 10
+    vaesenc     ymm2, ymm2, KEY_10                  ; v7 round 10
+    vmovdqu     ymm6, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm8, ymm4, ymm6, 0                 ; hash with H^8
+    vpxor       ymm1, ymm1, ymm10                   ; hash with H^16
+    vbroadcasti128 ymm9, [KEYS + 176]               ; key 11
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 11
+    vaesenc     ymm5, ymm5, ymm9                    ; v5 round 11
+    vaesenc     ymm7, ymm7, ymm9                    ; v6 round 11
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vpxor       ymm11, ymm10, [SOURCE - 128]        ; v4
+    vaesenc     ymm2, ymm2, ymm9                    ; v7 round 11
+    vpclmulqdq  ymm6, ymm4, ymm6, 0x11              ; hash with H^8
+    vpxor       ymm9, ymm10, [SOURCE - 96]          ; v5
+    vaesenclast ymm3, ymm3, ymm11                   ; v4 round 12
+    vpxor       ymm12, ymm12, ymm8                  ; hash with H^8
+    vpxor       ymm8, ymm10, [SOURCE - 64]          ; v6
+    vaesenclast ymm5, ymm5, ymm9                    ; v5 round 12
+    vpxor       ymm9, ymm10, [SOURCE - 32]          ; v7
+    vaesenclast ymm7, ymm7, ymm8                    ; v6 round 12
+    vmovdqu     ymm8, [SOURCE + 160]                ; hash with H^6
+    vpshufb     ymm8, ymm8, [byte_swap]             ; hash with H^6
+    vaesenclast ymm2, ymm2, ymm9                    ; v7 round 12
+    vmovdqu     ymm9, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm10, ymm8, ymm9, 0                ; hash with H^6
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^8
+    vmovdqu     [TARGET - 128], ymm3                ; v4
+    vmovdqu     [TARGET - 96], ymm5                 ; v5
+    vmovdqu     [TARGET - 64], ymm7                 ; v6
+    vpclmulqdq  ymm3, ymm8, ymm9, 0x11              ; hash with H^6
+    vmovdqu     [TARGET - 32], ymm2                 ; v7
+    vpxor       ymm12, ymm12, ymm10                 ; hash with H^6
+    vpunpcklqdq ymm7, ymm4, ymm8                    ; hash with H^6
+    vpunpckhqdq ymm4, ymm4, ymm8                    ; hash with H^6
+    vpxor       ymm7, ymm7, ymm4                    ; hash with H^6
+    vpclmulqdq  ymm6, ymm7, [KEYS + 1152], 0        ; hash with H^6
+    vpxor       ymm0, ymm0, ymm3                    ; hash with H^6
+    vbroadcasti128 ymm2, [STATE + PAGE + 64]        ; v0
+    vpxor       ymm3, ymm2, [TABLE + ROW]           ; v0
+    vpxor       ymm4, ymm2, [TABLE + ROW + 32]      ; v1
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesenc     ymm3, ymm3, ymm8                    ; v0 round 3
+    vpclmulqdq  ymm7, ymm7, [KEYS + 1184], 1        ; hash with H^6
+    vpxor       ymm5, ymm2, [TABLE + ROW + 64]      ; v2
+    vaesenc     ymm4, ymm4, ymm8                    ; v1 round 3
+    vpxor       ymm1, ymm1, ymm6                    ; hash with H^6
+    vpxor       ymm6, ymm2, [TABLE + ROW + 96]      ; v3
+    vaesenc     ymm5, ymm5, ymm8                    ; v2 round 3
+    vaesenc     ymm6, ymm6, ymm8                    ; v3 round 3
+    vmovdqu     ymm9, [SOURCE + 192]                ; hash with H^4
+    vpshufb     ymm9, ymm9, [byte_swap]             ; hash with H^4
+    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
+    vaesenc     ymm3, ymm3, ymm8                    ; v0 round 4
+    vmovdqu     ymm10, [KEYS + 704]                 ; powers 4
+    vpclmulqdq  ymm11, ymm9, ymm10, 0               ; hash with H^4
+    vaesenc     ymm4, ymm4, ymm8                    ; v1 round 4
+    vpxor       ymm1, ymm1, ymm7                    ; hash with H^6
+    vaesenc     ymm5, ymm5, ymm8                    ; v2 round 4
+    vaesenc     ymm6, ymm6, ymm8                    ; v3 round 4
+    vbroadcasti128 ymm7, [KEYS + 80]                ; key 5
+    vaesenc     ymm3, ymm3, ymm7                    ; v0 round 5
+    vpclmulqdq  ymm8, ymm9, ymm10, 0x11             ; hash with H^4
+    vaesenc     ymm4, ymm4, ymm7                    ; v1 round 5
+    vpxor       ymm12, ymm12, ymm11                 ; hash with H^4
+    vaesenc     ymm5, ymm5, ymm7                    ; v2 round 5
+    vaesenc     ymm6, ymm6, ymm7                    ; v3 round 5
+    vbroadcasti128 ymm7, [KEYS + 96]                ; key 6
+    vaesenc     ymm3, ymm3, ymm7                    ; v0 round 6
+    vmovdqu     ymm10, [SOURCE + 224]               ; hash with H^2
+    vpshufb     ymm10, ymm10, [byte_swap]           ; hash with H^2
+    vaesenc     ymm4, ymm4, ymm7                    ; v1 round 6
+    vmovdqu     ymm11, [KEYS + 736]                 ; powers 2
+    vpclmulqdq  ymm13, ymm10, ymm11, 0              ; hash with H^2
+    vpxor       ymm0, ymm0, ymm8                    ; hash with H^4
+    vaesenc     ymm5, ymm5, ymm7                    ; v2 round 6
+    vaesenc     ymm6, ymm6, ymm7                    ; v3 round 6
+    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
+    vaesenc     ymm3, ymm3, ymm8                    ; v0 round 7
+    vaesenc     ymm4, ymm4, ymm8                    ; v1 round 7
+    vpclmulqdq  ymm11, ymm10, ymm11, 0x11           ; hash with H^2
+    vaesenc     ymm5, ymm5, ymm8                    ; v2 round 7
+    vpxor       ymm12, ymm12, ymm13                 ; hash with H^2
+    vpshufd     ymm7, ymm12, 0x4e                   ; reduce
+    vaesenc     ymm6, ymm6, ymm8                    ; v3 round 7
+    vbroadcasti128 ymm13, [KEYS + 128]              ; key 8
+    vaesenc     ymm3, ymm3, ymm13                   ; v0 round 8
+    vpunpcklqdq ymm8, ymm9, ymm10                   ; hash with H^2
+    vpunpckhqdq ymm9, ymm9, ymm10                   ; hash with H^2
+    vpxor       ymm8, ymm8, ymm9                    ; hash with H^2
+    vaesenc     ymm4, ymm4, ymm13                   ; v1 round 8
+    vpclmulqdq  ymm10, ymm8, [KEYS + 1216], 0       ; hash with H^2
+    vaesenc     ymm5, ymm5, ymm13                   ; v2 round 8
+    vpxor       ymm0, ymm0, ymm11                   ; hash with H^2
+    vpxor       ymm9, ymm12, ymm0                   ; reduce
+    vaesenc     ymm6, ymm6, ymm13                   ; v3 round 8
+    vbroadcasti128 ymm11, [KEYS + 144]              ; key 9
+    vaesenc     ymm3, ymm3, ymm11                   ; v0 round 9
+    vaesenc     ymm4, ymm4, ymm11                   ; v1 round 9
+    vaesenc     ymm5, ymm5, ymm11                   ; v2 round 9
+    vpclmulqdq  ymm8, ymm8, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm1, ymm1, ymm10                   ; hash with H^2
+    vaesenc     ymm6, ymm6, ymm11                   ; v3 round 9
+    vaesenc     ymm3, ymm3, KEY_10                  ; v0 round 10
+    vaesenc     ymm4, ymm4, KEY_10                  ; v1 round 10
+    vaesenc     ymm5, ymm5, KEY_10                  ; v2 round 10
+    vpclmulqdq  ymm10, ymm12, [hash_polynomial], 0  ; reduce
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 4095
     mov         PAGE, POSITION
@@ -9259,123 +9934,217 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_192_vaes256, vex
     sub         COUNT, 16
     cmp         COUNT, 16
     jae         .loop
+.loop_drain:
+    vaesenc     ymm6, ymm6, KEY_10                  ; v3 round 10
+    vpxor       ymm1, ymm1, ymm8                    ; hash with H^2
+    vpxor       ymm1, ymm1, ymm9                    ; reduce
+    vpxor       ymm7, ymm7, ymm1                    ; reduce
+    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
+    vaesenc     ymm3, ymm3, ymm1                    ; v0 round 11
+    vaesenc     ymm4, ymm4, ymm1                    ; v1 round 11
+    vaesenc     ymm5, ymm5, ymm1                    ; v2 round 11
+    vbroadcasti128 ymm8, [KEYS + 192]               ; key 12
+    vpxor       ymm9, ymm8, [SOURCE - 256]          ; v0
+    vaesenc     ymm6, ymm6, ymm1                    ; v3 round 11
+    vpxor       ymm10, ymm10, ymm7                  ; reduce
+    vpclmulqdq  ymm1, ymm10, [hash_polynomial], 0   ; reduce
+    vpshufd     ymm10, ymm10, 0x4e                  ; reduce
+    vpxor       ymm10, ymm10, ymm0                  ; reduce
+    vpxor       ymm7, ymm8, [SOURCE - 224]          ; v1
+    vaesenclast ymm3, ymm3, ymm9                    ; v0 round 12
+    vpxor       ymm9, ymm8, [SOURCE - 192]          ; v2
+    vaesenclast ymm4, ymm4, ymm7                    ; v1 round 12
+    vpxor       ymm7, ymm8, [SOURCE - 160]          ; v3
+    vaesenclast ymm5, ymm5, ymm9                    ; v2 round 12
+    vaesenclast ymm6, ymm6, ymm7                    ; v3 round 12
+    vpxor       ymm1, ymm1, ymm10                   ; reduce
+    vextracti128 xmm15, ymm1, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm1                  ; reduce
+    vmovdqu     [TARGET - 256], ymm3                ; v0
+    vmovdqu     [TARGET - 224], ymm4                ; v1
+    vmovdqu     [TARGET - 192], ymm5                ; v2
+    vmovdqu     [TARGET - 160], ymm6                ; v3
+    vpxor       ymm3, ymm2, [TABLE + LAST_ROW + 128] ; v4
+    vpxor       ymm5, ymm2, [TABLE + LAST_ROW + 160] ; v5
+    vbroadcasti128 ymm6, [KEYS + 48]                ; key 3
+    vaesenc     ymm3, ymm3, ymm6                    ; v4 round 3
+    vpxor       ymm7, ymm2, [TABLE + LAST_ROW + 192] ; v6
+    vaesenc     ymm5, ymm5, ymm6                    ; v5 round 3
+    vpxor       ymm2, ymm2, [TABLE + LAST_ROW + 224] ; v7
+    vaesenc     ymm7, ymm7, ymm6                    ; v6 round 3
+    vaesenc     ymm2, ymm2, ymm6                    ; v7 round 3
+    vbroadcasti128 ymm6, [KEYS + 64]                ; key 4
+    vaesenc     ymm3, ymm3, ymm6                    ; v4 round 4
+    vaesenc     ymm5, ymm5, ymm6                    ; v5 round 4
+    vaesenc     ymm7, ymm7, ymm6                    ; v6 round 4
+    vaesenc     ymm2, ymm2, ymm6                    ; v7 round 4
+    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
+    vaesenc     ymm3, ymm3, ymm4                    ; v4 round 5
+    vaesenc     ymm5, ymm5, ymm4                    ; v5 round 5
+    vaesenc     ymm7, ymm7, ymm4                    ; v6 round 5
+    vaesenc     ymm2, ymm2, ymm4                    ; v7 round 5
+    vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
+    vaesenc     ymm3, ymm3, ymm4                    ; v4 round 6
+    vaesenc     ymm5, ymm5, ymm4                    ; v5 round 6
+    vaesenc     ymm7, ymm7, ymm4                    ; v6 round 6
+    vaesenc     ymm2, ymm2, ymm4                    ; v7 round 6
+    vbroadcasti128 ymm4, [KEYS + 112]               ; key 7
+    vaesenc     ymm3, ymm3, ymm4                    ; v4 round 7
+    vaesenc     ymm5, ymm5, ymm4                    ; v5 round 7
+    vaesenc     ymm7, ymm7, ymm4                    ; v6 round 7
+    vaesenc     ymm2, ymm2, ymm4                    ; v7 round 7
+    vbroadcasti128 ymm4, [KEYS + 128]               ; key 8
+    vaesenc     ymm3, ymm3, ymm4                    ; v4 round 8
+    vaesenc     ymm5, ymm5, ymm4                    ; v5 round 8
+    vaesenc     ymm7, ymm7, ymm4                    ; v6 round 8
+    vaesenc     ymm2, ymm2, ymm4                    ; v7 round 8
+    vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
+    vaesenc     ymm3, ymm3, ymm4                    ; v4 round 9
+    vaesenc     ymm5, ymm5, ymm4                    ; v5 round 9
+    vaesenc     ymm7, ymm7, ymm4                    ; v6 round 9
+    vaesenc     ymm2, ymm2, ymm4                    ; v7 round 9
+    vaesenc     ymm3, ymm3, KEY_10                  ; v4 round 10
+    vaesenc     ymm5, ymm5, KEY_10                  ; v5 round 10
+    vaesenc     ymm7, ymm7, KEY_10                  ; v6 round 10
+    vaesenc     ymm2, ymm2, KEY_10                  ; v7 round 10
+    vbroadcasti128 ymm9, [KEYS + 176]               ; key 11
+    vaesenc     ymm3, ymm3, ymm9                    ; v4 round 11
+    vaesenc     ymm5, ymm5, ymm9                    ; v5 round 11
+    vaesenc     ymm7, ymm7, ymm9                    ; v6 round 11
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vpxor       ymm11, ymm10, [SOURCE - 128]        ; v4
+    vaesenc     ymm2, ymm2, ymm9                    ; v7 round 11
+    vpxor       ymm9, ymm10, [SOURCE - 96]          ; v5
+    vaesenclast ymm3, ymm3, ymm11                   ; v4 round 12
+    vpxor       ymm8, ymm10, [SOURCE - 64]          ; v6
+    vaesenclast ymm5, ymm5, ymm9                    ; v5 round 12
+    vpxor       ymm9, ymm10, [SOURCE - 32]          ; v7
+    vaesenclast ymm7, ymm7, ymm8                    ; v6 round 12
+    vaesenclast ymm2, ymm2, ymm9                    ; v7 round 12
+    vmovdqu     [TARGET - 128], ymm3                ; v4
+    vmovdqu     [TARGET - 96], ymm5                 ; v5
+    vmovdqu     [TARGET - 64], ymm7                 ; v6
+    vmovdqu     [TARGET - 32], ymm2                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
-    vmovdqu     ymm0, [SOURCE]                      ; hash with H^8
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^8
-    vpxor       ymm0, HASH, ymm0                    ; hash with H^8
-    vmovdqu     ymm1, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^8
-    vpclmulqdq  ymm3, ymm0, ymm1, 0x11              ; hash with H^8
-    vpclmulqdq  ymm4, ymm0, ymm1, 1                 ; hash with H^8
-    vbroadcasti128 ymm5, [STATE + PAGE + 64]        ; v0
-    vpxor       ymm6, ymm5, [TABLE + ROW]           ; v0
-    vaesenc     ymm6, ymm6, KEY_3                   ; v0 round 3
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^8
-    vpxor       ymm4, ymm4, ymm0                    ; hash with H^8
-    vpxor       ymm0, ymm5, [TABLE + ROW + 32]      ; v1
-    vaesenc     ymm0, ymm0, KEY_3                   ; v1 round 3
-    vpxor       ymm1, ymm5, [TABLE + ROW + 64]      ; v2
-    vaesenc     ymm1, ymm1, KEY_3                   ; v2 round 3
-    vmovdqu     ymm7, [SOURCE + 32]                 ; hash with H^6
-    vpshufb     ymm7, ymm7, [byte_swap]             ; hash with H^6
-    vmovdqu     ymm8, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm9, ymm7, ymm8, 0                 ; hash with H^6
-    vpxor       ymm2, ymm2, ymm9                    ; hash with H^6
-    vpxor       ymm5, ymm5, [TABLE + ROW + 96]      ; v3
-    vaesenc     ymm5, ymm5, KEY_3                   ; v3 round 3
-    vaesenc     ymm6, ymm6, KEY_4                   ; v0 round 4
-    vpclmulqdq  ymm9, ymm7, ymm8, 0x11              ; hash with H^6
-    vpxor       ymm3, ymm3, ymm9                    ; hash with H^6
-    vaesenc     ymm0, ymm0, KEY_4                   ; v1 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v2 round 4
-    vaesenc     ymm5, ymm5, KEY_4                   ; v3 round 4
-    vpclmulqdq  ymm9, ymm7, ymm8, 1                 ; hash with H^6
-    vpxor       ymm4, ymm4, ymm9                    ; hash with H^6
-    vaesenc     ymm6, ymm6, KEY_5                   ; v0 round 5
-    vaesenc     ymm0, ymm0, KEY_5                   ; v1 round 5
-    vpclmulqdq  ymm7, ymm7, ymm8, 0x10              ; hash with H^6
-    vpxor       ymm4, ymm4, ymm7                    ; hash with H^6
-    vaesenc     ymm1, ymm1, KEY_5                   ; v2 round 5
-    vaesenc     ymm5, ymm5, KEY_5                   ; v3 round 5
-    vmovdqu     ymm7, [SOURCE + 64]                 ; hash with H^4
-    vpshufb     ymm7, ymm7, [byte_swap]             ; hash with H^4
-    vmovdqu     ymm8, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm9, ymm7, ymm8, 0                 ; hash with H^4
-    vpxor       ymm2, ymm2, ymm9                    ; hash with H^4
-    vbroadcasti128 ymm9, [KEYS + 96]                ; key 6
-    vaesenc     ymm6, ymm6, ymm9                    ; v0 round 6
-    vaesenc     ymm0, ymm0, ymm9                    ; v1 round 6
-    vaesenc     ymm1, ymm1, ymm9                    ; v2 round 6
-    vpclmulqdq  ymm10, ymm7, ymm8, 0x11             ; hash with H^4
-    vpxor       ymm3, ymm3, ymm10                   ; hash with H^4
-    vaesenc     ymm5, ymm5, ymm9                    ; v3 round 6
-    vbroadcasti128 ymm9, [KEYS + 112]               ; key 7
-    vaesenc     ymm6, ymm6, ymm9                    ; v0 round 7
-    vpclmulqdq  ymm10, ymm7, ymm8, 1                ; hash with H^4
-    vpxor       ymm4, ymm4, ymm10                   ; hash with H^4
-    vaesenc     ymm0, ymm0, ymm9                    ; v1 round 7
-    vaesenc     ymm1, ymm1, ymm9                    ; v2 round 7
-    vpclmulqdq  ymm7, ymm7, ymm8, 0x10              ; hash with H^4
-    vpxor       ymm4, ymm4, ymm7                    ; hash with H^4
-    vaesenc     ymm5, ymm5, ymm9                    ; v3 round 7
-    vbroadcasti128 ymm7, [KEYS + 128]               ; key 8
-    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 8
-    vmovdqu     ymm8, [SOURCE + 96]                 ; hash with H^2
-    vpshufb     ymm8, ymm8, [byte_swap]             ; hash with H^2
-    vmovdqu     ymm9, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm10, ymm8, ymm9, 0                ; hash with H^2
-    vpxor       ymm2, ymm2, ymm10                   ; hash with H^2
-    vpshufd     ymm10, ymm2, 0x4e                   ; reduce
-    vaesenc     ymm0, ymm0, ymm7                    ; v1 round 8
-    vaesenc     ymm1, ymm1, ymm7                    ; v2 round 8
-    vaesenc     ymm5, ymm5, ymm7                    ; v3 round 8
-    vpclmulqdq  ymm7, ymm8, ymm9, 0x11              ; hash with H^2
+    vmovdqu     ymm0, [SOURCE + 32]                 ; hash with H^6
+    vmovdqu     ymm1, [byte_swap]                   ; byte swap
+    vpshufb     ymm0, ymm0, ymm1                    ; hash with H^6
+    vmovdqu     ymm2, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm3, ymm0, ymm2, 0                 ; hash with H^6
+    vpclmulqdq  ymm2, ymm0, ymm2, 0x11              ; hash with H^6
+    vmovdqu     ymm4, [SOURCE]                      ; hash with H^8
+    vpshufb     ymm4, ymm4, ymm1                    ; hash with H^8
+    vpxor       ymm1, HASH, ymm4                    ; hash with H^8
+    vmovdqu     ymm4, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm5, ymm1, ymm4, 0                 ; hash with H^8
+    vpclmulqdq  ymm4, ymm1, ymm4, 0x11              ; hash with H^8
+    vpxor       ymm3, ymm3, ymm5                    ; hash with H^8
+    vpunpcklqdq ymm5, ymm0, ymm1                    ; hash with H^8
+    vpunpckhqdq ymm0, ymm0, ymm1                    ; hash with H^8
+    vpxor       ymm5, ymm5, ymm0                    ; hash with H^8
+    vpclmulqdq  ymm0, ymm5, [KEYS + 1184], 0        ; hash with H^8
+    vpxor       ymm2, ymm2, ymm4                    ; hash with H^8
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1152], 1        ; hash with H^8
+    vmovdqu     ymm1, [SOURCE + 64]                 ; hash with H^4
+    vmovdqu     ymm4, [byte_swap]                   ; byte swap
+    vpshufb     ymm1, ymm1, ymm4                    ; hash with H^4
+    vmovdqu     ymm6, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm7, ymm1, ymm6, 0                 ; hash with H^4
+    vpxor       ymm0, ymm0, ymm5                    ; hash with H^8
+    vpclmulqdq  ymm5, ymm1, ymm6, 0x11              ; hash with H^4
+    vpxor       ymm3, ymm3, ymm7                    ; hash with H^4
+    vmovdqu     ymm6, [SOURCE + 96]                 ; hash with H^2
+    vpshufb     ymm6, ymm6, ymm4                    ; hash with H^2
+    vmovdqu     ymm4, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm7, ymm6, ymm4, 0                 ; hash with H^2
+    vpxor       ymm2, ymm2, ymm5                    ; hash with H^4
+    vpclmulqdq  ymm4, ymm6, ymm4, 0x11              ; hash with H^2
     vpxor       ymm3, ymm3, ymm7                    ; hash with H^2
-    vbroadcasti128 ymm7, [KEYS + 144]               ; key 9
-    vaesenc     ymm6, ymm6, ymm7                    ; v0 round 9
-    vaesenc     ymm0, ymm0, ymm7                    ; v1 round 9
-    vpclmulqdq  ymm11, ymm8, ymm9, 1                ; hash with H^2
-    vpxor       ymm4, ymm4, ymm11                   ; hash with H^2
-    vaesenc     ymm1, ymm1, ymm7                    ; v2 round 9
-    vaesenc     ymm5, ymm5, ymm7                    ; v3 round 9
-    vpclmulqdq  ymm8, ymm8, ymm9, 0x10              ; hash with H^2
-    vpxor       ymm4, ymm4, ymm8                    ; hash with H^2
-    vpxor       ymm10, ymm10, ymm4                  ; reduce
-    vbroadcasti128 ymm4, [KEYS + 160]               ; key 10
-    vaesenc     ymm6, ymm6, ymm4                    ; v0 round 10
-    vaesenc     ymm0, ymm0, ymm4                    ; v1 round 10
-    vaesenc     ymm1, ymm1, ymm4                    ; v2 round 10
-    vmovdqu     ymm7, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm2, ymm2, ymm7, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm10                   ; reduce
-    vpshufd     ymm8, ymm2, 0x4e                    ; reduce
-    vpxor       ymm8, ymm8, ymm3                    ; reduce
-    vaesenc     ymm5, ymm5, ymm4                    ; v3 round 10
-    vbroadcasti128 ymm3, [KEYS + 176]               ; key 11
-    vaesenc     ymm6, ymm6, ymm3                    ; v0 round 11
-    vpclmulqdq  ymm2, ymm2, ymm7, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm8                    ; reduce
-    vextracti128 xmm15, ymm2, 1                     ; reduce
-    vpxor       xmm15, xmm15, xmm2                  ; reduce
-    vaesenc     ymm0, ymm0, ymm3                    ; v1 round 11
-    vaesenc     ymm1, ymm1, ymm3                    ; v2 round 11
-    vaesenc     ymm5, ymm5, ymm3                    ; v3 round 11
-    vbroadcasti128 ymm2, [KEYS + 192]               ; key 12
-    vpxor       ymm3, ymm2, [SOURCE]                ; v0
-    vaesenclast ymm6, ymm6, ymm3                    ; v0 round 12
-    vmovdqu     [TARGET], ymm6                      ; v0
-    vpxor       ymm3, ymm2, [SOURCE + 32]           ; v1
-    vaesenclast ymm0, ymm0, ymm3                    ; v1 round 12
-    vmovdqu     [TARGET + 32], ymm0                 ; v1
-    vpxor       ymm0, ymm2, [SOURCE + 64]           ; v2
-    vaesenclast ymm1, ymm1, ymm0                    ; v2 round 12
-    vmovdqu     [TARGET + 64], ymm1                 ; v2
-    vpxor       ymm0, ymm2, [SOURCE + 96]           ; v3
-    vaesenclast ymm5, ymm5, ymm0                    ; v3 round 12
-    vmovdqu     [TARGET + 96], ymm5                 ; v3
+    vpshufd     ymm5, ymm3, 0x4e                    ; reduce
+    vpunpcklqdq ymm7, ymm1, ymm6                    ; hash with H^2
+    vpunpckhqdq ymm1, ymm1, ymm6                    ; hash with H^2
+    vpxor       ymm7, ymm7, ymm1                    ; hash with H^2
+    vpclmulqdq  ymm1, ymm7, [KEYS + 1216], 0        ; hash with H^2
+    vpxor       ymm2, ymm2, ymm4                    ; hash with H^2
+    vpxor       ymm4, ymm3, ymm2                    ; reduce
+    vbroadcasti128 ymm6, [STATE + PAGE + 64]        ; v0
+    vpxor       ymm8, ymm6, [TABLE + ROW]           ; v0
+    vpxor       ymm9, ymm6, [TABLE + ROW + 32]      ; v1
+    vbroadcasti128 ymm10, [KEYS + 48]               ; key 3
+    vaesenc     ymm8, ymm8, ymm10                   ; v0 round 3
+    vpxor       ymm11, ymm6, [TABLE + ROW + 64]     ; v2
+    vaesenc     ymm9, ymm9, ymm10                   ; v1 round 3
+    vpclmulqdq  ymm7, ymm7, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm6, ymm6, [TABLE + ROW + 96]      ; v3
+    vaesenc     ymm11, ymm11, ymm10                 ; v2 round 3
+    vpxor       ymm0, ymm0, ymm1                    ; hash with H^2
+    vaesenc     ymm6, ymm6, ymm10                   ; v3 round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm8, ymm8, ymm1                    ; v0 round 4
+    vaesenc     ymm9, ymm9, ymm1                    ; v1 round 4
+    vpclmulqdq  ymm3, ymm3, [hash_polynomial], 0    ; reduce
+    vaesenc     ymm11, ymm11, ymm1                  ; v2 round 4
+    vpxor       ymm0, ymm0, ymm7                    ; hash with H^2
+    vpxor       ymm0, ymm0, ymm4                    ; reduce
+    vpxor       ymm5, ymm5, ymm0                    ; reduce
+    vaesenc     ymm6, ymm6, ymm1                    ; v3 round 4
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesenc     ymm8, ymm8, ymm0                    ; v0 round 5
+    vaesenc     ymm9, ymm9, ymm0                    ; v1 round 5
+    vaesenc     ymm11, ymm11, ymm0                  ; v2 round 5
+    vpxor       ymm3, ymm3, ymm5                    ; reduce
+    vpclmulqdq  ymm1, ymm3, [hash_polynomial], 0    ; reduce
+    vpshufd     ymm3, ymm3, 0x4e                    ; reduce
+    vpxor       ymm3, ymm3, ymm2                    ; reduce
+    vaesenc     ymm6, ymm6, ymm0                    ; v3 round 5
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesenc     ymm8, ymm8, ymm0                    ; v0 round 6
+    vaesenc     ymm9, ymm9, ymm0                    ; v1 round 6
+    vaesenc     ymm11, ymm11, ymm0                  ; v2 round 6
+    vaesenc     ymm6, ymm6, ymm0                    ; v3 round 6
+    vpxor       ymm1, ymm1, ymm3                    ; reduce
+    vextracti128 xmm15, ymm1, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm1                  ; reduce
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesenc     ymm8, ymm8, ymm0                    ; v0 round 7
+    vaesenc     ymm9, ymm9, ymm0                    ; v1 round 7
+    vaesenc     ymm11, ymm11, ymm0                  ; v2 round 7
+    vaesenc     ymm6, ymm6, ymm0                    ; v3 round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesenc     ymm8, ymm8, ymm0                    ; v0 round 8
+    vaesenc     ymm9, ymm9, ymm0                    ; v1 round 8
+    vaesenc     ymm11, ymm11, ymm0                  ; v2 round 8
+    vaesenc     ymm6, ymm6, ymm0                    ; v3 round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesenc     ymm8, ymm8, ymm0                    ; v0 round 9
+    vaesenc     ymm9, ymm9, ymm0                    ; v1 round 9
+    vaesenc     ymm11, ymm11, ymm0                  ; v2 round 9
+    vaesenc     ymm6, ymm6, ymm0                    ; v3 round 9
+    vaesenc     ymm8, ymm8, KEY_10                  ; v0 round 10
+    vaesenc     ymm9, ymm9, KEY_10                  ; v1 round 10
+    vaesenc     ymm11, ymm11, KEY_10                ; v2 round 10
+    vaesenc     ymm6, ymm6, KEY_10                  ; v3 round 10
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesenc     ymm8, ymm8, ymm0                    ; v0 round 11
+    vaesenc     ymm9, ymm9, ymm0                    ; v1 round 11
+    vaesenc     ymm11, ymm11, ymm0                  ; v2 round 11
+    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
+    vpxor       ymm2, ymm1, [SOURCE]                ; v0
+    vaesenc     ymm6, ymm6, ymm0                    ; v3 round 11
+    vpxor       ymm0, ymm1, [SOURCE + 32]           ; v1
+    vaesenclast ymm8, ymm8, ymm2                    ; v0 round 12
+    vpxor       ymm2, ymm1, [SOURCE + 64]           ; v2
+    vaesenclast ymm9, ymm9, ymm0                    ; v1 round 12
+    vpxor       ymm0, ymm1, [SOURCE + 96]           ; v3
+    vaesenclast ymm11, ymm11, ymm2                  ; v2 round 12
+    vaesenclast ymm6, ymm6, ymm0                    ; v3 round 12
+    vmovdqu     [TARGET], ymm8                      ; v0
+    vmovdqu     [TARGET + 32], ymm9                 ; v1
+    vmovdqu     [TARGET + 64], ymm11                ; v2
+    vmovdqu     [TARGET + 96], ymm6                 ; v3
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
@@ -9390,70 +10159,73 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_192_vaes256, vex
     cmp         COUNT, 4
     jb          .tail_2_end
     vmovdqu     ymm0, [SOURCE]                      ; hash with H^4
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^4
+    vmovdqu     ymm1, [byte_swap]                   ; byte swap
+    vpshufb     ymm0, ymm0, ymm1                    ; hash with H^4
     vpxor       ymm0, HASH, ymm0                    ; hash with H^4
-    vmovdqu     ymm1, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^4
-    vpclmulqdq  ymm3, ymm0, ymm1, 0x11              ; hash with H^4
-    vbroadcasti128 ymm4, [STATE + PAGE + 64]        ; v0
-    vpxor       ymm5, ymm4, [TABLE + ROW]           ; v0
-    vaesenc     ymm5, ymm5, KEY_3                   ; v0 round 3
-    vpclmulqdq  ymm6, ymm0, ymm1, 1                 ; hash with H^4
-    vpxor       ymm4, ymm4, [TABLE + ROW + 32]      ; v1
-    vaesenc     ymm4, ymm4, KEY_3                   ; v1 round 3
-    vaesenc     ymm5, ymm5, KEY_4                   ; v0 round 4
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^4
-    vpxor       ymm6, ymm6, ymm0                    ; hash with H^4
-    vaesenc     ymm4, ymm4, KEY_4                   ; v1 round 4
-    vaesenc     ymm5, ymm5, KEY_5                   ; v0 round 5
-    vmovdqu     ymm0, [SOURCE + 32]                 ; hash with H^2
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^2
+    vmovdqu     ymm2, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm3, ymm0, ymm2, 0                 ; hash with H^4
+    vpclmulqdq  ymm2, ymm0, ymm2, 0x11              ; hash with H^4
+    vmovdqu     ymm4, [SOURCE + 32]                 ; hash with H^2
+    vpshufb     ymm4, ymm4, ymm1                    ; hash with H^2
     vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm7, ymm0, ymm1, 0                 ; hash with H^2
-    vpxor       ymm2, ymm2, ymm7                    ; hash with H^2
-    vpshufd     ymm7, ymm2, 0x4e                    ; reduce
-    vaesenc     ymm4, ymm4, KEY_5                   ; v1 round 5
-    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
-    vaesenc     ymm5, ymm5, ymm8                    ; v0 round 6
-    vaesenc     ymm4, ymm4, ymm8                    ; v1 round 6
-    vpclmulqdq  ymm8, ymm0, ymm1, 0x11              ; hash with H^2
-    vpxor       ymm3, ymm3, ymm8                    ; hash with H^2
-    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
-    vaesenc     ymm5, ymm5, ymm8                    ; v0 round 7
-    vaesenc     ymm4, ymm4, ymm8                    ; v1 round 7
-    vpclmulqdq  ymm8, ymm0, ymm1, 1                 ; hash with H^2
-    vpxor       ymm6, ymm6, ymm8                    ; hash with H^2
-    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
-    vaesenc     ymm5, ymm5, ymm8                    ; v0 round 8
-    vaesenc     ymm4, ymm4, ymm8                    ; v1 round 8
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^2
+    vpclmulqdq  ymm5, ymm4, ymm1, 0                 ; hash with H^2
+    vpxor       ymm3, ymm3, ymm5                    ; hash with H^2
+    vpshufd     ymm5, ymm3, 0x4e                    ; reduce
+    vpclmulqdq  ymm1, ymm4, ymm1, 0x11              ; hash with H^2
+    vpxor       ymm2, ymm2, ymm1                    ; hash with H^2
+    vpxor       ymm1, ymm3, ymm2                    ; reduce
+    vpunpcklqdq ymm6, ymm0, ymm4                    ; hash with H^2
+    vpunpckhqdq ymm0, ymm0, ymm4                    ; hash with H^2
     vpxor       ymm6, ymm6, ymm0                    ; hash with H^2
-    vpxor       ymm7, ymm7, ymm6                    ; reduce
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm5, ymm5, ymm0                    ; v0 round 9
-    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 9
-    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm7                    ; reduce
-    vpshufd     ymm1, ymm2, 0x4e                    ; reduce
-    vpxor       ymm1, ymm1, ymm3                    ; reduce
-    vbroadcasti128 ymm3, [KEYS + 160]               ; key 10
-    vaesenc     ymm5, ymm5, ymm3                    ; v0 round 10
-    vaesenc     ymm4, ymm4, ymm3                    ; v1 round 10
-    vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm1                    ; reduce
-    vextracti128 xmm15, ymm2, 1                     ; reduce
-    vpxor       xmm15, xmm15, xmm2                  ; reduce
-    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
-    vaesenc     ymm5, ymm5, ymm0                    ; v0 round 11
-    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 11
-    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
-    vpxor       ymm1, ymm0, [SOURCE]                ; v0
-    vaesenclast ymm5, ymm5, ymm1                    ; v0 round 12
-    vmovdqu     [TARGET], ymm5                      ; v0
-    vpxor       ymm0, ymm0, [SOURCE + 32]           ; v1
-    vaesenclast ymm4, ymm4, ymm0                    ; v1 round 12
-    vmovdqu     [TARGET + 32], ymm4                 ; v1
+    vpclmulqdq  ymm0, ymm6, [KEYS + 1216], 0        ; hash with H^2
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^2
+    vpxor       ymm0, ymm0, ymm1                    ; reduce
+    vpxor       ymm5, ymm5, ymm0                    ; reduce
+    vbroadcasti128 ymm0, [STATE + PAGE + 64]        ; v0
+    vpxor       ymm1, ymm0, [TABLE + ROW]           ; v0
+    vpclmulqdq  ymm3, ymm3, [hash_polynomial], 0    ; reduce
+    vbroadcasti128 ymm4, [KEYS + 48]                ; key 3
+    vaesenc     ymm1, ymm1, ymm4                    ; v0 round 3
+    vpxor       ymm0, ymm0, [TABLE + ROW + 32]      ; v1
+    vaesenc     ymm0, ymm0, ymm4                    ; v1 round 3
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm4                    ; v0 round 4
+    vpxor       ymm3, ymm3, ymm5                    ; reduce
+    vpshufd     ymm5, ymm3, 0x4e                    ; reduce
+    vpxor       ymm5, ymm5, ymm2                    ; reduce
+    vaesenc     ymm0, ymm0, ymm4                    ; v1 round 4
+    vpclmulqdq  ymm3, ymm3, [hash_polynomial], 0    ; reduce
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 5
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 round 5
+    vpxor       ymm3, ymm3, ymm5                    ; reduce
+    vextracti128 xmm15, ymm3, 1                     ; reduce
+    vpxor       xmm15, xmm15, xmm3                  ; reduce
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 6
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 round 6
+    vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 7
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 round 7
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 8
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 round 8
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 9
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 round 9
+    vaesenc     ymm1, ymm1, KEY_10                  ; v0 round 10
+    vaesenc     ymm0, ymm0, KEY_10                  ; v1 round 10
+    vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 11
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 round 11
+    vbroadcasti128 ymm2, [KEYS + 192]               ; key 12
+    vpxor       ymm3, ymm2, [SOURCE]                ; v0
+    vaesenclast ymm1, ymm1, ymm3                    ; v0 round 12
+    vpxor       ymm2, ymm2, [SOURCE + 32]           ; v1
+    vaesenclast ymm0, ymm0, ymm2                    ; v1 round 12
+    vmovdqu     [TARGET], ymm1                      ; v0
+    vmovdqu     [TARGET + 32], ymm0                 ; v1
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -9473,41 +10245,45 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_192_vaes256, vex
     vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
     vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^2
     vpshufd     ymm3, ymm2, 0x4e                    ; reduce
-    vbroadcasti128 ymm4, [STATE + PAGE + 64]
-    vpxor       ymm4, ymm4, [TABLE + ROW]
-    vaesenc     ymm4, ymm4, KEY_3                   ; round 3
-    vpclmulqdq  ymm5, ymm0, ymm1, 0x11              ; hash with H^2
-    vaesenc     ymm4, ymm4, KEY_4                   ; round 4
-    vpclmulqdq  ymm6, ymm0, ymm1, 1                 ; hash with H^2
-    vaesenc     ymm4, ymm4, KEY_5                   ; round 5
-    vbroadcasti128 ymm7, [KEYS + 96]                ; key 6
-    vaesenc     ymm4, ymm4, ymm7                    ; round 6
-    vpclmulqdq  ymm0, ymm0, ymm1, 0x10              ; hash with H^2
-    vpxor       ymm6, ymm6, ymm0                    ; hash with H^2
-    vpxor       ymm3, ymm3, ymm6                    ; reduce
-    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
-    vaesenc     ymm4, ymm4, ymm0                    ; round 7
-    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
-    vaesenc     ymm4, ymm4, ymm0                    ; round 8
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^2
+    vpxor       ymm4, ymm2, ymm1                    ; reduce
+    vpshufd     ymm5, ymm0, 0x4e                    ; hash with H^2
+    vpxor       ymm5, ymm5, ymm0                    ; hash with H^2
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1248], 0        ; hash with H^2
+    vpxor       ymm5, ymm5, ymm4                    ; reduce
+    vpxor       ymm3, ymm3, ymm5                    ; reduce
     vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
     vpxor       ymm2, ymm2, ymm3                    ; reduce
-    vpshufd     ymm1, ymm2, 0x4e                    ; reduce
-    vpxor       ymm1, ymm1, ymm5                    ; reduce
-    vbroadcasti128 ymm3, [KEYS + 144]               ; key 9
-    vaesenc     ymm4, ymm4, ymm3                    ; round 9
+    vpshufd     ymm3, ymm2, 0x4e                    ; reduce
+    vpxor       ymm3, ymm3, ymm1                    ; reduce
+    vbroadcasti128 ymm1, [STATE + PAGE + 64]
+    vpxor       ymm1, ymm1, [TABLE + ROW]
+    vbroadcasti128 ymm4, [KEYS + 48]                ; key 3
+    vaesenc     ymm1, ymm1, ymm4                    ; round 3
     vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
-    vpxor       ymm2, ymm2, ymm1                    ; reduce
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm0                    ; round 4
+    vpxor       ymm2, ymm2, ymm3                    ; reduce
     vextracti128 xmm15, ymm2, 1                     ; reduce
     vpxor       xmm15, xmm15, xmm2                  ; reduce
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vaesenc     ymm4, ymm4, ymm0                    ; round 10
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesenc     ymm1, ymm1, ymm0                    ; round 5
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesenc     ymm1, ymm1, ymm0                    ; round 6
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesenc     ymm1, ymm1, ymm0                    ; round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesenc     ymm1, ymm1, ymm0                    ; round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesenc     ymm1, ymm1, ymm0                    ; round 9
+    vaesenc     ymm1, ymm1, KEY_10                  ; round 10
     vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
-    vaesenc     ymm4, ymm4, ymm0                    ; round 11
+    vaesenc     ymm1, ymm1, ymm0                    ; round 11
     vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
     vpxor       ymm0, ymm0, [SOURCE]
-    vaesenclast ymm4, ymm4, ymm0                    ; round 12
-    vmovdqu     [TARGET], ymm4
+    vaesenclast ymm1, ymm1, ymm0                    ; round 12
+    vmovdqu     [TARGET], ymm1
     add         SOURCE, 32
     add         TARGET, 32
     add         POSITION, 32
@@ -9533,33 +10309,35 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_192_vaes256, vex
     vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
     vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^1
     vpshufd     xmm2, HASH, 0x4e                    ; reduce
-    vmovdqu     xmm3, [STATE + PAGE + 64]
-    vpxor       xmm3, xmm3, [TABLE + ROW]
-    vaesenc     xmm3, xmm3, [KEYS + 48]             ; round 3
-    vpclmulqdq  xmm4, xmm0, xmm1, 0x11              ; hash with H^1
-    vaesenc     xmm3, xmm3, [KEYS + 64]             ; round 4
-    vpclmulqdq  xmm5, xmm0, xmm1, 1                 ; hash with H^1
-    vaesenc     xmm3, xmm3, [KEYS + 80]             ; round 5
-    vaesenc     xmm3, xmm3, [KEYS + 96]             ; round 6
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
-    vpxor       xmm5, xmm5, xmm0                    ; hash with H^1
-    vpxor       xmm2, xmm2, xmm5                    ; reduce
-    vaesenc     xmm3, xmm3, [KEYS + 112]            ; round 7
-    vaesenc     xmm3, xmm3, [KEYS + 128]            ; round 8
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^1
+    vpxor       xmm3, HASH, xmm1                    ; reduce
+    vpshufd     xmm4, xmm0, 0x4e                    ; hash with H^1
+    vpxor       xmm4, xmm4, xmm0                    ; hash with H^1
+    vpclmulqdq  xmm4, xmm4, [KEYS + 1264], 0        ; hash with H^1
+    vpxor       xmm4, xmm4, xmm3                    ; reduce
+    vpxor       xmm2, xmm2, xmm4                    ; reduce
     vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
     vpxor       HASH, HASH, xmm2                    ; reduce
-    vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpxor       xmm1, xmm1, xmm4                    ; reduce
-    vaesenc     xmm3, xmm3, [KEYS + 144]            ; round 9
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpxor       xmm2, xmm2, xmm1                    ; reduce
+    vmovdqu     xmm1, [STATE + PAGE + 64]
+    vpxor       xmm1, xmm1, [TABLE + ROW]
+    vaesenc     xmm1, xmm1, [KEYS + 48]             ; round 3
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxor       HASH, HASH, xmm1                    ; reduce
-    vaesenc     xmm3, xmm3, [KEYS + 160]            ; round 10
-    vaesenc     xmm3, xmm3, [KEYS + 176]            ; round 11
+    vaesenc     xmm1, xmm1, [KEYS + 64]             ; round 4
+    vpxor       HASH, HASH, xmm2                    ; reduce
+    vaesenc     xmm1, xmm1, [KEYS + 80]             ; round 5
+    vaesenc     xmm1, xmm1, [KEYS + 96]             ; round 6
+    vaesenc     xmm1, xmm1, [KEYS + 112]            ; round 7
+    vaesenc     xmm1, xmm1, [KEYS + 128]            ; round 8
+    vaesenc     xmm1, xmm1, [KEYS + 144]            ; round 9
+    vaesenc     xmm1, xmm1, [KEYS + 160]            ; round 10
+    vaesenc     xmm1, xmm1, [KEYS + 176]            ; round 11
     vmovdqu     xmm0, [KEYS + 192]                  ; key 12
     vpxor       xmm0, xmm0, [SOURCE]
-    vaesenclast xmm3, xmm3, xmm0                    ; round 12
-    vmovdqu     [TARGET], xmm3
+    vaesenclast xmm1, xmm1, xmm0                    ; round 12
+    vmovdqu     [TARGET], xmm1
     add         SOURCE, 16
     add         TARGET, 16
     add         POSITION, 16

@@ -552,7 +552,7 @@ KERNEL_BEGIN aesni_ocb_encrypt_128_vaes256, vex
 KERNEL_END vex
 
 ; OCB with the offsets table[i % 256] ^ pages[i / 256]. XORs the plaintext into hash.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 2 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ocb_encrypt_192_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -562,19 +562,645 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_vaes256, vex
 %define CHECKSUM ymm15
 %define KEY_1 ymm14
 %define KEY_2 ymm13
-%define KEY_3 ymm12
-%define KEY_4 ymm11
-%define KEY_5 ymm10
     vbroadcasti128 KEY_1, [KEYS + 16]
     vbroadcasti128 KEY_2, [KEYS + 32]
-    vbroadcasti128 KEY_3, [KEYS + 48]
-    vbroadcasti128 KEY_4, [KEYS + 64]
-    vbroadcasti128 KEY_5, [KEYS + 80]
     vmovdqu     xmm15, [STATE + 32]
-    cmp         COUNT, 16
+    cmp         COUNT, 32
     jb          .rest
+    ; Fill the pipeline.
+    vbroadcasti128 ymm7, [STATE + PAGE + 64]        ; v0
+    vbroadcasti128 ymm8, [KEYS]                     ; key 0
+    vpxor       ymm7, ymm7, ymm8                    ; v0
+    vpxor       ymm8, ymm7, [TABLE + ROW]           ; v0
+    vpxor       ymm8, ymm8, [SOURCE]                ; v0
+    vaesenc     ymm8, ymm8, KEY_1                   ; v0 round 1
+    vpxor       ymm1, ymm7, [TABLE + ROW + 32]      ; v1
+    vpxor       ymm1, ymm1, [SOURCE + 32]           ; v1
+    vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
+    vpxor       ymm2, ymm7, [TABLE + ROW + 64]      ; v2
+    vpxor       ymm2, ymm2, [SOURCE + 64]           ; v2
+    vaesenc     ymm2, ymm2, KEY_1                   ; v2 round 1
+    vpxor       ymm3, ymm7, [TABLE + ROW + 96]      ; v3
+    vpxor       ymm3, ymm3, [SOURCE + 96]           ; v3
+    vaesenc     ymm3, ymm3, KEY_1                   ; v3 round 1
+    vpxor       ymm4, ymm7, [TABLE + ROW + 128]     ; v4
+    vpxor       ymm4, ymm4, [SOURCE + 128]          ; v4
+    vaesenc     ymm4, ymm4, KEY_1                   ; v4 round 1
+    vpxor       ymm5, ymm7, [TABLE + ROW + 160]     ; v5
+    vpxor       ymm5, ymm5, [SOURCE + 160]          ; v5
+    vaesenc     ymm5, ymm5, KEY_1                   ; v5 round 1
+    vpxor       ymm6, ymm7, [TABLE + ROW + 192]     ; v6
+    vpxor       ymm6, ymm6, [SOURCE + 192]          ; v6
+    vaesenc     ymm6, ymm6, KEY_1                   ; v6 round 1
+    vpxor       ymm9, ymm7, [TABLE + ROW + 224]     ; v7
+    vpxor       ymm9, ymm9, [SOURCE + 224]          ; v7
+    vaesenc     ymm9, ymm9, KEY_1                   ; v7 round 1
+    vaesenc     ymm8, ymm8, KEY_2                   ; v0 round 2
+    vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
+    vaesenc     ymm2, ymm2, KEY_2                   ; v2 round 2
+    vaesenc     ymm3, ymm3, KEY_2                   ; v3 round 2
+    vaesenc     ymm4, ymm4, KEY_2                   ; v4 round 2
+    vaesenc     ymm5, ymm5, KEY_2                   ; v5 round 2
+    vaesenc     ymm6, ymm6, KEY_2                   ; v6 round 2
+    vaesenc     ymm9, ymm9, KEY_2                   ; v7 round 2
+    vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
+    vaesenc     ymm8, ymm8, ymm0                    ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 3
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 3
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 3
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 3
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 3
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 3
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 3
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesenc     ymm8, ymm8, ymm0                    ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 4
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 4
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 4
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 4
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 4
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 4
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 4
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesenc     ymm8, ymm8, ymm0                    ; v0 round 5
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 5
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 5
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 5
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 5
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 5
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 5
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 5
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesenc     ymm8, ymm8, ymm0                    ; v0 round 6
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 6
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 6
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 6
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 6
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 6
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 6
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 6
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesenc     ymm8, ymm8, ymm0                    ; v0 round 7
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 7
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 7
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 7
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 7
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 7
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 7
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesenc     ymm8, ymm8, ymm0                    ; v0 round 8
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 8
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 8
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 8
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 8
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 8
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 8
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesenc     ymm8, ymm8, ymm0                    ; v0 round 9
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 9
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 9
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 9
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 9
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 9
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 9
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesenc     ymm8, ymm8, ymm0                    ; v0 round 10
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 10
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 10
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 10
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 10
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 10
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 10
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 10
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesenc     ymm8, ymm8, ymm0                    ; v0 round 11
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 11
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 11
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 11
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 11
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 11
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 11
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 11
+    vbroadcasti128 ymm0, [STATE + PAGE + 64]        ; v0
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vpxor       ymm0, ymm0, ymm10                   ; v0
+    vpxor       ymm10, ymm0, [TABLE + ROW]          ; v0
+    vaesenclast ymm8, ymm8, ymm10                   ; v0 round 12
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE]        ; v0
+    vmovdqu     [TARGET], ymm8                      ; v0
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 32]   ; v1
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v2
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 96]   ; v3
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 128]  ; v4
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 160]  ; v5
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 192]  ; v6
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 224]  ; v7
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 256]  ; v8
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 288]  ; v9
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 320]  ; v10
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 352]  ; v11
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 384]  ; v12
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 416]  ; v13
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 448]  ; v14
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 480]  ; v15
+    vpxor       ymm8, ymm0, [TABLE + ROW + 32]      ; v1
+    vaesenclast ymm1, ymm1, ymm8                    ; v1 round 12
+    vmovdqu     [TARGET + 32], ymm1                 ; v1
+    vpxor       ymm8, ymm7, [TABLE + ROW + 256]     ; v8
+    vpxor       ymm8, ymm8, [SOURCE + 256]          ; v8
+    vaesenc     ymm8, ymm8, KEY_1                   ; v8 round 1
+    vpxor       ymm1, ymm0, [TABLE + ROW + 64]      ; v2
+    vaesenclast ymm2, ymm2, ymm1                    ; v2 round 12
+    vmovdqu     [TARGET + 64], ymm2                 ; v2
+    vpxor       ymm10, ymm7, [TABLE + ROW + 288]    ; v9
+    vpxor       ymm10, ymm10, [SOURCE + 288]        ; v9
+    vaesenc     ymm10, ymm10, KEY_1                 ; v9 round 1
+    vpxor       ymm1, ymm0, [TABLE + ROW + 96]      ; v3
+    vaesenclast ymm3, ymm3, ymm1                    ; v3 round 12
+    vmovdqu     [TARGET + 96], ymm3                 ; v3
+    vpxor       ymm1, ymm7, [TABLE + ROW + 320]     ; v10
+    vpxor       ymm1, ymm1, [SOURCE + 320]          ; v10
+    vaesenc     ymm1, ymm1, KEY_1                   ; v10 round 1
+    vpxor       ymm2, ymm0, [TABLE + ROW + 128]     ; v4
+    vaesenclast ymm4, ymm4, ymm2                    ; v4 round 12
+    vmovdqu     [TARGET + 128], ymm4                ; v4
+    vpxor       ymm2, ymm7, [TABLE + ROW + 352]     ; v11
+    vpxor       ymm2, ymm2, [SOURCE + 352]          ; v11
+    vaesenc     ymm2, ymm2, KEY_1                   ; v11 round 1
+    vpxor       ymm3, ymm0, [TABLE + ROW + 160]     ; v5
+    vaesenclast ymm5, ymm5, ymm3                    ; v5 round 12
+    vmovdqu     [TARGET + 160], ymm5                ; v5
+    vpxor       ymm3, ymm7, [TABLE + ROW + 384]     ; v12
+    vpxor       ymm3, ymm3, [SOURCE + 384]          ; v12
+    vaesenc     ymm3, ymm3, KEY_1                   ; v12 round 1
+    vpxor       ymm4, ymm0, [TABLE + ROW + 192]     ; v6
+    vaesenclast ymm6, ymm6, ymm4                    ; v6 round 12
+    vmovdqu     [TARGET + 192], ymm6                ; v6
+    vpxor       ymm4, ymm7, [TABLE + ROW + 416]     ; v13
+    vpxor       ymm4, ymm4, [SOURCE + 416]          ; v13
+    vaesenc     ymm4, ymm4, KEY_1                   ; v13 round 1
+    vpxor       ymm5, ymm0, [TABLE + ROW + 224]     ; v7
+    vaesenclast ymm9, ymm9, ymm5                    ; v7 round 12
+    vmovdqu     [TARGET + 224], ymm9                ; v7
+    vpxor       ymm5, ymm7, [TABLE + ROW + 448]     ; v14
+    vpxor       ymm5, ymm5, [SOURCE + 448]          ; v14
+    vaesenc     ymm5, ymm5, KEY_1                   ; v14 round 1
+    vpxor       ymm7, ymm7, [TABLE + ROW + 480]     ; v15
+    vpxor       ymm7, ymm7, [SOURCE + 480]          ; v15
+    vaesenc     ymm7, ymm7, KEY_1                   ; v15 round 1
+    vaesenc     ymm8, ymm8, KEY_2                   ; v8 round 2
+    vaesenc     ymm10, ymm10, KEY_2                 ; v9 round 2
+    vaesenc     ymm1, ymm1, KEY_2                   ; v10 round 2
+    vaesenc     ymm2, ymm2, KEY_2                   ; v11 round 2
+    vaesenc     ymm3, ymm3, KEY_2                   ; v12 round 2
+    vaesenc     ymm4, ymm4, KEY_2                   ; v13 round 2
+    vaesenc     ymm5, ymm5, KEY_2                   ; v14 round 2
+    vaesenc     ymm7, ymm7, KEY_2                   ; v15 round 2
+    vbroadcasti128 ymm6, [KEYS + 48]                ; key 3
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 3
+    vaesenc     ymm10, ymm10, ymm6                  ; v9 round 3
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 3
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 3
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 3
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 3
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 3
+    vaesenc     ymm7, ymm7, ymm6                    ; v15 round 3
+    vbroadcasti128 ymm6, [KEYS + 64]                ; key 4
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 4
+    vaesenc     ymm10, ymm10, ymm6                  ; v9 round 4
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 4
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 4
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 4
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 4
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 4
+    vaesenc     ymm7, ymm7, ymm6                    ; v15 round 4
+    vbroadcasti128 ymm6, [KEYS + 80]                ; key 5
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 5
+    vaesenc     ymm10, ymm10, ymm6                  ; v9 round 5
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 5
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 5
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 5
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 5
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 5
+    vaesenc     ymm7, ymm7, ymm6                    ; v15 round 5
+    vbroadcasti128 ymm6, [KEYS + 96]                ; key 6
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 6
+    vaesenc     ymm10, ymm10, ymm6                  ; v9 round 6
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 6
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 6
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 6
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 6
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 6
+    vaesenc     ymm7, ymm7, ymm6                    ; v15 round 6
+    vbroadcasti128 ymm6, [KEYS + 112]               ; key 7
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 7
+    vaesenc     ymm10, ymm10, ymm6                  ; v9 round 7
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 7
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 7
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 7
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 7
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 7
+    vaesenc     ymm7, ymm7, ymm6                    ; v15 round 7
+    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 8
+    vaesenc     ymm10, ymm10, ymm6                  ; v9 round 8
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 8
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 8
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 8
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 8
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 8
+    vaesenc     ymm7, ymm7, ymm6                    ; v15 round 8
+    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 9
+    vaesenc     ymm10, ymm10, ymm6                  ; v9 round 9
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 9
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 9
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 9
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 9
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 9
+    vaesenc     ymm7, ymm7, ymm6                    ; v15 round 9
+    vbroadcasti128 ymm6, [KEYS + 160]               ; key 10
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 10
+    vaesenc     ymm10, ymm10, ymm6                  ; v9 round 10
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 10
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 10
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 10
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 10
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 10
+    vaesenc     ymm7, ymm7, ymm6                    ; v15 round 10
+    vbroadcasti128 ymm6, [KEYS + 176]               ; key 11
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 11
+    vaesenc     ymm10, ymm10, ymm6                  ; v9 round 11
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 11
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 11
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 11
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 11
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 11
+    vaesenc     ymm6, ymm7, ymm6                    ; v15 round 11
+    vpxor       ymm7, ymm0, [TABLE + ROW + 256]     ; v8
+    vaesenclast ymm8, ymm8, ymm7                    ; v8 round 12
+    vmovdqu     [TARGET + 256], ymm8                ; v8
+    vpxor       ymm7, ymm0, [TABLE + ROW + 288]     ; v9
+    vaesenclast ymm10, ymm10, ymm7                  ; v9 round 12
+    vmovdqu     [TARGET + 288], ymm10               ; v9
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
+    prefetcht0  [TARGET + 512]
+    vbroadcasti128 ymm7, [STATE + PAGE + 64]        ; v0
+    vbroadcasti128 ymm8, [KEYS]                     ; key 0
+    vpxor       ymm7, ymm7, ymm8                    ; v0
+    vpxor       ymm8, ymm7, [TABLE + ROW]           ; v0
+    vpxor       ymm8, ymm8, [SOURCE]                ; v0
+    vaesenc     ymm8, ymm8, KEY_1                   ; v0 round 1
+    vpxor       ymm9, ymm0, [TABLE + LAST_ROW + 320] ; v10
+    vaesenclast ymm1, ymm1, ymm9                    ; v10 round 12
+    vmovdqu     [TARGET - 192], ymm1                ; v10
+    vpxor       ymm1, ymm7, [TABLE + ROW + 32]      ; v1
+    vpxor       ymm1, ymm1, [SOURCE + 32]           ; v1
+    vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
+    vpxor       ymm9, ymm0, [TABLE + LAST_ROW + 352] ; v11
+    vaesenclast ymm2, ymm2, ymm9                    ; v11 round 12
+    vmovdqu     [TARGET - 160], ymm2                ; v11
+    vpxor       ymm2, ymm7, [TABLE + ROW + 64]      ; v2
+    vpxor       ymm2, ymm2, [SOURCE + 64]           ; v2
+    vaesenc     ymm2, ymm2, KEY_1                   ; v2 round 1
+    vpxor       ymm9, ymm0, [TABLE + LAST_ROW + 384] ; v12
+    vaesenclast ymm3, ymm3, ymm9                    ; v12 round 12
+    vmovdqu     [TARGET - 128], ymm3                ; v12
+    vpxor       ymm3, ymm7, [TABLE + ROW + 96]      ; v3
+    vpxor       ymm3, ymm3, [SOURCE + 96]           ; v3
+    vaesenc     ymm3, ymm3, KEY_1                   ; v3 round 1
+    vpxor       ymm9, ymm0, [TABLE + LAST_ROW + 416] ; v13
+    vaesenclast ymm4, ymm4, ymm9                    ; v13 round 12
+    vmovdqu     [TARGET - 96], ymm4                 ; v13
+    vpxor       ymm4, ymm7, [TABLE + ROW + 128]     ; v4
+    vpxor       ymm4, ymm4, [SOURCE + 128]          ; v4
+    vaesenc     ymm4, ymm4, KEY_1                   ; v4 round 1
+    vpxor       ymm9, ymm0, [TABLE + LAST_ROW + 448] ; v14
+    vaesenclast ymm5, ymm5, ymm9                    ; v14 round 12
+    vmovdqu     [TARGET - 64], ymm5                 ; v14
+    vpxor       ymm5, ymm7, [TABLE + ROW + 160]     ; v5
+    vpxor       ymm5, ymm5, [SOURCE + 160]          ; v5
+    vaesenc     ymm5, ymm5, KEY_1                   ; v5 round 1
+    prefetcht0  [TARGET + 576]
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 480] ; v15
+    vaesenclast ymm6, ymm6, ymm0                    ; v15 round 12
+    vmovdqu     [TARGET - 32], ymm6                 ; v15
+    vpxor       ymm6, ymm7, [TABLE + ROW + 192]     ; v6
+    vpxor       ymm6, ymm6, [SOURCE + 192]          ; v6
+    vaesenc     ymm6, ymm6, KEY_1                   ; v6 round 1
+    vpxor       ymm9, ymm7, [TABLE + ROW + 224]     ; v7
+    vpxor       ymm9, ymm9, [SOURCE + 224]          ; v7
+    vaesenc     ymm9, ymm9, KEY_1                   ; v7 round 1
+    vaesenc     ymm8, ymm8, KEY_2                   ; v0 round 2
+    vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
+    vaesenc     ymm2, ymm2, KEY_2                   ; v2 round 2
+    vaesenc     ymm3, ymm3, KEY_2                   ; v3 round 2
+    vaesenc     ymm4, ymm4, KEY_2                   ; v4 round 2
+    vaesenc     ymm5, ymm5, KEY_2                   ; v5 round 2
+    vaesenc     ymm6, ymm6, KEY_2                   ; v6 round 2
+    vaesenc     ymm9, ymm9, KEY_2                   ; v7 round 2
+    vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
+    vaesenc     ymm8, ymm8, ymm0                    ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 3
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 3
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 3
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 3
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 3
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 3
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 3
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesenc     ymm8, ymm8, ymm0                    ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 4
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 4
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 4
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 4
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 4
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 4
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 4
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    prefetcht0  [TARGET + 640]
+    vaesenc     ymm8, ymm8, ymm0                    ; v0 round 5
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 5
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 5
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 5
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 5
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 5
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 5
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 5
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesenc     ymm8, ymm8, ymm0                    ; v0 round 6
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 6
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 6
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 6
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 6
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 6
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 6
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 6
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesenc     ymm8, ymm8, ymm0                    ; v0 round 7
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 7
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 7
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 7
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 7
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 7
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 7
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesenc     ymm8, ymm8, ymm0                    ; v0 round 8
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 8
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 8
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 8
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 8
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 8
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 8
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesenc     ymm8, ymm8, ymm0                    ; v0 round 9
+    prefetcht0  [TARGET + 704]
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 9
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 9
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 9
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 9
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 9
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 9
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesenc     ymm8, ymm8, ymm0                    ; v0 round 10
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 10
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 10
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 10
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 10
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 10
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 10
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 10
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesenc     ymm8, ymm8, ymm0                    ; v0 round 11
+    vaesenc     ymm1, ymm1, ymm0                    ; v1 round 11
+    vaesenc     ymm2, ymm2, ymm0                    ; v2 round 11
+    vaesenc     ymm3, ymm3, ymm0                    ; v3 round 11
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 11
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 11
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 11
+    vaesenc     ymm9, ymm9, ymm0                    ; v7 round 11
+    vbroadcasti128 ymm0, [STATE + PAGE + 64]        ; v0
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vpxor       ymm0, ymm0, ymm10                   ; v0
+    vpxor       ymm10, ymm0, [TABLE + ROW]          ; v0
+    vaesenclast ymm8, ymm8, ymm10                   ; v0 round 12
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE]        ; v0
+    vmovdqu     [TARGET], ymm8                      ; v0
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 32]   ; v1
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v2
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 96]   ; v3
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 128]  ; v4
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 160]  ; v5
+    prefetcht0  [TARGET + 768]
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 192]  ; v6
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 224]  ; v7
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 256]  ; v8
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 288]  ; v9
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 320]  ; v10
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 352]  ; v11
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 384]  ; v12
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 416]  ; v13
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 448]  ; v14
+    vpxor       CHECKSUM, CHECKSUM, [SOURCE + 480]  ; v15
+    vpxor       ymm8, ymm0, [TABLE + ROW + 32]      ; v1
+    vaesenclast ymm1, ymm1, ymm8                    ; v1 round 12
+    vmovdqu     [TARGET + 32], ymm1                 ; v1
+    vpxor       ymm8, ymm7, [TABLE + ROW + 256]     ; v8
+    vpxor       ymm8, ymm8, [SOURCE + 256]          ; v8
+    vaesenc     ymm8, ymm8, KEY_1                   ; v8 round 1
+    vpxor       ymm1, ymm0, [TABLE + ROW + 64]      ; v2
+    vaesenclast ymm2, ymm2, ymm1                    ; v2 round 12
+    vmovdqu     [TARGET + 64], ymm2                 ; v2
+    vpxor       ymm10, ymm7, [TABLE + ROW + 288]    ; v9
+    vpxor       ymm10, ymm10, [SOURCE + 288]        ; v9
+    vaesenc     ymm10, ymm10, KEY_1                 ; v9 round 1
+    vpxor       ymm1, ymm0, [TABLE + ROW + 96]      ; v3
+    vaesenclast ymm3, ymm3, ymm1                    ; v3 round 12
+    vmovdqu     [TARGET + 96], ymm3                 ; v3
+    vpxor       ymm1, ymm7, [TABLE + ROW + 320]     ; v10
+    vpxor       ymm1, ymm1, [SOURCE + 320]          ; v10
+    vaesenc     ymm1, ymm1, KEY_1                   ; v10 round 1
+    vpxor       ymm2, ymm0, [TABLE + ROW + 128]     ; v4
+    vaesenclast ymm4, ymm4, ymm2                    ; v4 round 12
+    vmovdqu     [TARGET + 128], ymm4                ; v4
+    vpxor       ymm2, ymm7, [TABLE + ROW + 352]     ; v11
+    vpxor       ymm2, ymm2, [SOURCE + 352]          ; v11
+    vaesenc     ymm2, ymm2, KEY_1                   ; v11 round 1
+    vpxor       ymm3, ymm0, [TABLE + ROW + 160]     ; v5
+    vaesenclast ymm5, ymm5, ymm3                    ; v5 round 12
+    vmovdqu     [TARGET + 160], ymm5                ; v5
+    prefetcht0  [TARGET + 832]
+    vpxor       ymm3, ymm7, [TABLE + ROW + 384]     ; v12
+    vpxor       ymm3, ymm3, [SOURCE + 384]          ; v12
+    vaesenc     ymm3, ymm3, KEY_1                   ; v12 round 1
+    vpxor       ymm4, ymm0, [TABLE + ROW + 192]     ; v6
+    vaesenclast ymm6, ymm6, ymm4                    ; v6 round 12
+    vmovdqu     [TARGET + 192], ymm6                ; v6
+    vpxor       ymm4, ymm7, [TABLE + ROW + 416]     ; v13
+    vpxor       ymm4, ymm4, [SOURCE + 416]          ; v13
+    vaesenc     ymm4, ymm4, KEY_1                   ; v13 round 1
+    vpxor       ymm5, ymm0, [TABLE + ROW + 224]     ; v7
+    vaesenclast ymm9, ymm9, ymm5                    ; v7 round 12
+    vmovdqu     [TARGET + 224], ymm9                ; v7
+    vpxor       ymm5, ymm7, [TABLE + ROW + 448]     ; v14
+    vpxor       ymm5, ymm5, [SOURCE + 448]          ; v14
+    vaesenc     ymm5, ymm5, KEY_1                   ; v14 round 1
+    vpxor       ymm7, ymm7, [TABLE + ROW + 480]     ; v15
+    vpxor       ymm7, ymm7, [SOURCE + 480]          ; v15
+    vaesenc     ymm7, ymm7, KEY_1                   ; v15 round 1
+    vaesenc     ymm8, ymm8, KEY_2                   ; v8 round 2
+    vaesenc     ymm10, ymm10, KEY_2                 ; v9 round 2
+    vaesenc     ymm1, ymm1, KEY_2                   ; v10 round 2
+    vaesenc     ymm2, ymm2, KEY_2                   ; v11 round 2
+    vaesenc     ymm3, ymm3, KEY_2                   ; v12 round 2
+    vaesenc     ymm4, ymm4, KEY_2                   ; v13 round 2
+    vaesenc     ymm5, ymm5, KEY_2                   ; v14 round 2
+    vaesenc     ymm7, ymm7, KEY_2                   ; v15 round 2
+    vbroadcasti128 ymm6, [KEYS + 48]                ; key 3
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 3
+    vaesenc     ymm10, ymm10, ymm6                  ; v9 round 3
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 3
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 3
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 3
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 3
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 3
+    vaesenc     ymm7, ymm7, ymm6                    ; v15 round 3
+    vbroadcasti128 ymm6, [KEYS + 64]                ; key 4
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 4
+    prefetcht0  [TARGET + 896]
+    vaesenc     ymm10, ymm10, ymm6                  ; v9 round 4
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 4
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 4
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 4
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 4
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 4
+    vaesenc     ymm7, ymm7, ymm6                    ; v15 round 4
+    vbroadcasti128 ymm6, [KEYS + 80]                ; key 5
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 5
+    vaesenc     ymm10, ymm10, ymm6                  ; v9 round 5
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 5
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 5
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 5
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 5
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 5
+    vaesenc     ymm7, ymm7, ymm6                    ; v15 round 5
+    vbroadcasti128 ymm6, [KEYS + 96]                ; key 6
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 6
+    vaesenc     ymm10, ymm10, ymm6                  ; v9 round 6
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 6
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 6
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 6
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 6
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 6
+    vaesenc     ymm7, ymm7, ymm6                    ; v15 round 6
+    vbroadcasti128 ymm6, [KEYS + 112]               ; key 7
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 7
+    vaesenc     ymm10, ymm10, ymm6                  ; v9 round 7
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 7
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 7
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 7
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 7
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 7
+    vaesenc     ymm7, ymm7, ymm6                    ; v15 round 7
+    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 8
+    vaesenc     ymm10, ymm10, ymm6                  ; v9 round 8
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 8
+    prefetcht0  [TARGET + 960]
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 8
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 8
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 8
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 8
+    vaesenc     ymm7, ymm7, ymm6                    ; v15 round 8
+    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 9
+    vaesenc     ymm10, ymm10, ymm6                  ; v9 round 9
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 9
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 9
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 9
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 9
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 9
+    vaesenc     ymm7, ymm7, ymm6                    ; v15 round 9
+    vbroadcasti128 ymm6, [KEYS + 160]               ; key 10
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 10
+    vaesenc     ymm10, ymm10, ymm6                  ; v9 round 10
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 10
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 10
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 10
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 10
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 10
+    vaesenc     ymm7, ymm7, ymm6                    ; v15 round 10
+    vbroadcasti128 ymm6, [KEYS + 176]               ; key 11
+    vaesenc     ymm8, ymm8, ymm6                    ; v8 round 11
+    vaesenc     ymm10, ymm10, ymm6                  ; v9 round 11
+    vaesenc     ymm1, ymm1, ymm6                    ; v10 round 11
+    vaesenc     ymm2, ymm2, ymm6                    ; v11 round 11
+    vaesenc     ymm3, ymm3, ymm6                    ; v12 round 11
+    vaesenc     ymm4, ymm4, ymm6                    ; v13 round 11
+    vaesenc     ymm5, ymm5, ymm6                    ; v14 round 11
+    vaesenc     ymm6, ymm7, ymm6                    ; v15 round 11
+    vpxor       ymm7, ymm0, [TABLE + ROW + 256]     ; v8
+    vaesenclast ymm8, ymm8, ymm7                    ; v8 round 12
+    vmovdqu     [TARGET + 256], ymm8                ; v8
+    vpxor       ymm7, ymm0, [TABLE + ROW + 288]     ; v9
+    vaesenclast ymm10, ymm10, ymm7                  ; v9 round 12
+    vmovdqu     [TARGET + 288], ymm10               ; v9
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jae         .loop
+.loop_drain:
+    vpxor       ymm9, ymm0, [TABLE + LAST_ROW + 320] ; v10
+    vaesenclast ymm1, ymm1, ymm9                    ; v10 round 12
+    vmovdqu     [TARGET - 192], ymm1                ; v10
+    vpxor       ymm9, ymm0, [TABLE + LAST_ROW + 352] ; v11
+    vaesenclast ymm2, ymm2, ymm9                    ; v11 round 12
+    vmovdqu     [TARGET - 160], ymm2                ; v11
+    vpxor       ymm9, ymm0, [TABLE + LAST_ROW + 384] ; v12
+    vaesenclast ymm3, ymm3, ymm9                    ; v12 round 12
+    vmovdqu     [TARGET - 128], ymm3                ; v12
+    vpxor       ymm9, ymm0, [TABLE + LAST_ROW + 416] ; v13
+    vaesenclast ymm4, ymm4, ymm9                    ; v13 round 12
+    vmovdqu     [TARGET - 96], ymm4                 ; v13
+    vpxor       ymm9, ymm0, [TABLE + LAST_ROW + 448] ; v14
+    vaesenclast ymm5, ymm5, ymm9                    ; v14 round 12
+    vmovdqu     [TARGET - 64], ymm5                 ; v14
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 480] ; v15
+    vaesenclast ymm6, ymm6, ymm0                    ; v15 round 12
+    vmovdqu     [TARGET - 32], ymm6                 ; v15
+.rest:
+.tail_8:
+    cmp         COUNT, 16
+    jb          .tail_8_end
     vpxor       CHECKSUM, CHECKSUM, [SOURCE]        ; v0
     vpxor       CHECKSUM, CHECKSUM, [SOURCE + 32]   ; v1
     vpxor       CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v2
@@ -618,30 +1244,33 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_vaes256, vex
     vaesenc     ymm6, ymm6, KEY_2                   ; v5 round 2
     vaesenc     ymm7, ymm7, KEY_2                   ; v6 round 2
     vaesenc     ymm0, ymm0, KEY_2                   ; v7 round 2
-    vaesenc     ymm1, ymm1, KEY_3                   ; v0 round 3
-    vaesenc     ymm2, ymm2, KEY_3                   ; v1 round 3
-    vaesenc     ymm3, ymm3, KEY_3                   ; v2 round 3
-    vaesenc     ymm4, ymm4, KEY_3                   ; v3 round 3
-    vaesenc     ymm5, ymm5, KEY_3                   ; v4 round 3
-    vaesenc     ymm6, ymm6, KEY_3                   ; v5 round 3
-    vaesenc     ymm7, ymm7, KEY_3                   ; v6 round 3
-    vaesenc     ymm0, ymm0, KEY_3                   ; v7 round 3
-    vaesenc     ymm1, ymm1, KEY_4                   ; v0 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v1 round 4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v2 round 4
-    vaesenc     ymm4, ymm4, KEY_4                   ; v3 round 4
-    vaesenc     ymm5, ymm5, KEY_4                   ; v4 round 4
-    vaesenc     ymm6, ymm6, KEY_4                   ; v5 round 4
-    vaesenc     ymm7, ymm7, KEY_4                   ; v6 round 4
-    vaesenc     ymm0, ymm0, KEY_4                   ; v7 round 4
-    vaesenc     ymm1, ymm1, KEY_5                   ; v0 round 5
-    vaesenc     ymm2, ymm2, KEY_5                   ; v1 round 5
-    vaesenc     ymm3, ymm3, KEY_5                   ; v2 round 5
-    vaesenc     ymm4, ymm4, KEY_5                   ; v3 round 5
-    vaesenc     ymm5, ymm5, KEY_5                   ; v4 round 5
-    vaesenc     ymm6, ymm6, KEY_5                   ; v5 round 5
-    vaesenc     ymm7, ymm7, KEY_5                   ; v6 round 5
-    vaesenc     ymm0, ymm0, KEY_5                   ; v7 round 5
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesenc     ymm1, ymm1, ymm8                    ; v0 round 3
+    vaesenc     ymm2, ymm2, ymm8                    ; v1 round 3
+    vaesenc     ymm3, ymm3, ymm8                    ; v2 round 3
+    vaesenc     ymm4, ymm4, ymm8                    ; v3 round 3
+    vaesenc     ymm5, ymm5, ymm8                    ; v4 round 3
+    vaesenc     ymm6, ymm6, ymm8                    ; v5 round 3
+    vaesenc     ymm7, ymm7, ymm8                    ; v6 round 3
+    vaesenc     ymm0, ymm0, ymm8                    ; v7 round 3
+    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm8                    ; v0 round 4
+    vaesenc     ymm2, ymm2, ymm8                    ; v1 round 4
+    vaesenc     ymm3, ymm3, ymm8                    ; v2 round 4
+    vaesenc     ymm4, ymm4, ymm8                    ; v3 round 4
+    vaesenc     ymm5, ymm5, ymm8                    ; v4 round 4
+    vaesenc     ymm6, ymm6, ymm8                    ; v5 round 4
+    vaesenc     ymm7, ymm7, ymm8                    ; v6 round 4
+    vaesenc     ymm0, ymm0, ymm8                    ; v7 round 4
+    vbroadcasti128 ymm8, [KEYS + 80]                ; key 5
+    vaesenc     ymm1, ymm1, ymm8                    ; v0 round 5
+    vaesenc     ymm2, ymm2, ymm8                    ; v1 round 5
+    vaesenc     ymm3, ymm3, ymm8                    ; v2 round 5
+    vaesenc     ymm4, ymm4, ymm8                    ; v3 round 5
+    vaesenc     ymm5, ymm5, ymm8                    ; v4 round 5
+    vaesenc     ymm6, ymm6, ymm8                    ; v5 round 5
+    vaesenc     ymm7, ymm7, ymm8                    ; v6 round 5
+    vaesenc     ymm0, ymm0, ymm8                    ; v7 round 5
     vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
     vaesenc     ymm1, ymm1, ymm8                    ; v0 round 6
     vaesenc     ymm2, ymm2, ymm8                    ; v1 round 6
@@ -732,9 +1361,7 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_vaes256, vex
     sub         PAGE, ROW
     shr         PAGE, 8
     sub         COUNT, 16
-    cmp         COUNT, 16
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
@@ -761,18 +1388,21 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_vaes256, vex
     vaesenc     ymm2, ymm2, KEY_2                   ; v1 round 2
     vaesenc     ymm3, ymm3, KEY_2                   ; v2 round 2
     vaesenc     ymm0, ymm0, KEY_2                   ; v3 round 2
-    vaesenc     ymm1, ymm1, KEY_3                   ; v0 round 3
-    vaesenc     ymm2, ymm2, KEY_3                   ; v1 round 3
-    vaesenc     ymm3, ymm3, KEY_3                   ; v2 round 3
-    vaesenc     ymm0, ymm0, KEY_3                   ; v3 round 3
-    vaesenc     ymm1, ymm1, KEY_4                   ; v0 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v1 round 4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v2 round 4
-    vaesenc     ymm0, ymm0, KEY_4                   ; v3 round 4
-    vaesenc     ymm1, ymm1, KEY_5                   ; v0 round 5
-    vaesenc     ymm2, ymm2, KEY_5                   ; v1 round 5
-    vaesenc     ymm3, ymm3, KEY_5                   ; v2 round 5
-    vaesenc     ymm0, ymm0, KEY_5                   ; v3 round 5
+    vbroadcasti128 ymm4, [KEYS + 48]                ; key 3
+    vaesenc     ymm1, ymm1, ymm4                    ; v0 round 3
+    vaesenc     ymm2, ymm2, ymm4                    ; v1 round 3
+    vaesenc     ymm3, ymm3, ymm4                    ; v2 round 3
+    vaesenc     ymm0, ymm0, ymm4                    ; v3 round 3
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm4                    ; v0 round 4
+    vaesenc     ymm2, ymm2, ymm4                    ; v1 round 4
+    vaesenc     ymm3, ymm3, ymm4                    ; v2 round 4
+    vaesenc     ymm0, ymm0, ymm4                    ; v3 round 4
+    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
+    vaesenc     ymm1, ymm1, ymm4                    ; v0 round 5
+    vaesenc     ymm2, ymm2, ymm4                    ; v1 round 5
+    vaesenc     ymm3, ymm3, ymm4                    ; v2 round 5
+    vaesenc     ymm0, ymm0, ymm4                    ; v3 round 5
     vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
     vaesenc     ymm1, ymm1, ymm4                    ; v0 round 6
     vaesenc     ymm2, ymm2, ymm4                    ; v1 round 6
@@ -844,12 +1474,15 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_vaes256, vex
     vaesenc     ymm0, ymm0, KEY_1                   ; v1 round 1
     vaesenc     ymm1, ymm1, KEY_2                   ; v0 round 2
     vaesenc     ymm0, ymm0, KEY_2                   ; v1 round 2
-    vaesenc     ymm1, ymm1, KEY_3                   ; v0 round 3
-    vaesenc     ymm0, ymm0, KEY_3                   ; v1 round 3
-    vaesenc     ymm1, ymm1, KEY_4                   ; v0 round 4
-    vaesenc     ymm0, ymm0, KEY_4                   ; v1 round 4
-    vaesenc     ymm1, ymm1, KEY_5                   ; v0 round 5
-    vaesenc     ymm0, ymm0, KEY_5                   ; v1 round 5
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 3
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 4
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm1, ymm1, ymm2                    ; v0 round 5
+    vaesenc     ymm0, ymm0, ymm2                    ; v1 round 5
     vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
     vaesenc     ymm1, ymm1, ymm2                    ; v0 round 6
     vaesenc     ymm0, ymm0, ymm2                    ; v1 round 6
@@ -898,9 +1531,12 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_vaes256, vex
     vpxor       ymm0, ymm0, [SOURCE]
     vaesenc     ymm0, ymm0, KEY_1                   ; round 1
     vaesenc     ymm0, ymm0, KEY_2                   ; round 2
-    vaesenc     ymm0, ymm0, KEY_3                   ; round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; round 4
-    vaesenc     ymm0, ymm0, KEY_5                   ; round 5
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm1                    ; round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm1                    ; round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm1                    ; round 5
     vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
     vaesenc     ymm0, ymm0, ymm1                    ; round 6
     vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
@@ -3073,7 +3709,7 @@ KERNEL_BEGIN aesni_ocb_decrypt_128_vaes256, vex
 KERNEL_END vex
 
 ; OCB with the offsets table[i % 256] ^ pages[i / 256]. XORs the plaintext into hash.
-; 8 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 4 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ocb_decrypt_192_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -3085,17 +3721,631 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_vaes256, vex
 %define KEY_2 ymm13
 %define KEY_3 ymm12
 %define KEY_4 ymm11
-%define KEY_5 ymm10
     vbroadcasti128 KEY_1, [KEYS + 16]
     vbroadcasti128 KEY_2, [KEYS + 32]
     vbroadcasti128 KEY_3, [KEYS + 48]
     vbroadcasti128 KEY_4, [KEYS + 64]
-    vbroadcasti128 KEY_5, [KEYS + 80]
     vmovdqu     xmm15, [STATE + 32]
-    cmp         COUNT, 16
+    cmp         COUNT, 32
     jb          .rest
+    ; Fill the pipeline.
+    vbroadcasti128 ymm4, [STATE + PAGE + 64]        ; v0
+    vbroadcasti128 ymm5, [KEYS]                     ; key 0
+    vpxor       ymm4, ymm4, ymm5                    ; v0
+    vpxor       ymm5, ymm4, [TABLE + ROW]           ; v0
+    vpxor       ymm5, ymm5, [SOURCE]                ; v0
+    vaesdec     ymm5, ymm5, KEY_1                   ; v0 round 1
+    vpxor       ymm1, ymm4, [TABLE + ROW + 32]      ; v1
+    vpxor       ymm1, ymm1, [SOURCE + 32]           ; v1
+    vaesdec     ymm1, ymm1, KEY_1                   ; v1 round 1
+    vpxor       ymm2, ymm4, [TABLE + ROW + 64]      ; v2
+    vpxor       ymm2, ymm2, [SOURCE + 64]           ; v2
+    vaesdec     ymm2, ymm2, KEY_1                   ; v2 round 1
+    vpxor       ymm3, ymm4, [TABLE + ROW + 96]      ; v3
+    vpxor       ymm3, ymm3, [SOURCE + 96]           ; v3
+    vaesdec     ymm3, ymm3, KEY_1                   ; v3 round 1
+    vpxor       ymm6, ymm4, [TABLE + ROW + 128]     ; v4
+    vpxor       ymm6, ymm6, [SOURCE + 128]          ; v4
+    vaesdec     ymm6, ymm6, KEY_1                   ; v4 round 1
+    vpxor       ymm7, ymm4, [TABLE + ROW + 160]     ; v5
+    vpxor       ymm7, ymm7, [SOURCE + 160]          ; v5
+    vaesdec     ymm7, ymm7, KEY_1                   ; v5 round 1
+    vpxor       ymm8, ymm4, [TABLE + ROW + 192]     ; v6
+    vpxor       ymm8, ymm8, [SOURCE + 192]          ; v6
+    vaesdec     ymm8, ymm8, KEY_1                   ; v6 round 1
+    vpxor       ymm9, ymm4, [TABLE + ROW + 224]     ; v7
+    vpxor       ymm9, ymm9, [SOURCE + 224]          ; v7
+    vaesdec     ymm9, ymm9, KEY_1                   ; v7 round 1
+    vaesdec     ymm5, ymm5, KEY_2                   ; v0 round 2
+    vaesdec     ymm1, ymm1, KEY_2                   ; v1 round 2
+    vaesdec     ymm2, ymm2, KEY_2                   ; v2 round 2
+    vaesdec     ymm3, ymm3, KEY_2                   ; v3 round 2
+    vaesdec     ymm6, ymm6, KEY_2                   ; v4 round 2
+    vaesdec     ymm7, ymm7, KEY_2                   ; v5 round 2
+    vaesdec     ymm8, ymm8, KEY_2                   ; v6 round 2
+    vaesdec     ymm9, ymm9, KEY_2                   ; v7 round 2
+    vaesdec     ymm5, ymm5, KEY_3                   ; v0 round 3
+    vaesdec     ymm1, ymm1, KEY_3                   ; v1 round 3
+    vaesdec     ymm2, ymm2, KEY_3                   ; v2 round 3
+    vaesdec     ymm3, ymm3, KEY_3                   ; v3 round 3
+    vaesdec     ymm6, ymm6, KEY_3                   ; v4 round 3
+    vaesdec     ymm7, ymm7, KEY_3                   ; v5 round 3
+    vaesdec     ymm8, ymm8, KEY_3                   ; v6 round 3
+    vaesdec     ymm9, ymm9, KEY_3                   ; v7 round 3
+    vaesdec     ymm5, ymm5, KEY_4                   ; v0 round 4
+    vaesdec     ymm1, ymm1, KEY_4                   ; v1 round 4
+    vaesdec     ymm2, ymm2, KEY_4                   ; v2 round 4
+    vaesdec     ymm3, ymm3, KEY_4                   ; v3 round 4
+    vaesdec     ymm6, ymm6, KEY_4                   ; v4 round 4
+    vaesdec     ymm7, ymm7, KEY_4                   ; v5 round 4
+    vaesdec     ymm8, ymm8, KEY_4                   ; v6 round 4
+    vaesdec     ymm9, ymm9, KEY_4                   ; v7 round 4
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesdec     ymm5, ymm5, ymm0                    ; v0 round 5
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 5
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 5
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 5
+    vaesdec     ymm6, ymm6, ymm0                    ; v4 round 5
+    vaesdec     ymm7, ymm7, ymm0                    ; v5 round 5
+    vaesdec     ymm8, ymm8, ymm0                    ; v6 round 5
+    vaesdec     ymm9, ymm9, ymm0                    ; v7 round 5
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesdec     ymm5, ymm5, ymm0                    ; v0 round 6
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 6
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 6
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 6
+    vaesdec     ymm6, ymm6, ymm0                    ; v4 round 6
+    vaesdec     ymm7, ymm7, ymm0                    ; v5 round 6
+    vaesdec     ymm8, ymm8, ymm0                    ; v6 round 6
+    vaesdec     ymm9, ymm9, ymm0                    ; v7 round 6
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesdec     ymm5, ymm5, ymm0                    ; v0 round 7
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 7
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 7
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 7
+    vaesdec     ymm6, ymm6, ymm0                    ; v4 round 7
+    vaesdec     ymm7, ymm7, ymm0                    ; v5 round 7
+    vaesdec     ymm8, ymm8, ymm0                    ; v6 round 7
+    vaesdec     ymm9, ymm9, ymm0                    ; v7 round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesdec     ymm5, ymm5, ymm0                    ; v0 round 8
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 8
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 8
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 8
+    vaesdec     ymm6, ymm6, ymm0                    ; v4 round 8
+    vaesdec     ymm7, ymm7, ymm0                    ; v5 round 8
+    vaesdec     ymm8, ymm8, ymm0                    ; v6 round 8
+    vaesdec     ymm9, ymm9, ymm0                    ; v7 round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesdec     ymm5, ymm5, ymm0                    ; v0 round 9
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 9
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 9
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 9
+    vaesdec     ymm6, ymm6, ymm0                    ; v4 round 9
+    vaesdec     ymm7, ymm7, ymm0                    ; v5 round 9
+    vaesdec     ymm8, ymm8, ymm0                    ; v6 round 9
+    vaesdec     ymm9, ymm9, ymm0                    ; v7 round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesdec     ymm5, ymm5, ymm0                    ; v0 round 10
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 10
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 10
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 10
+    vaesdec     ymm6, ymm6, ymm0                    ; v4 round 10
+    vaesdec     ymm7, ymm7, ymm0                    ; v5 round 10
+    vaesdec     ymm8, ymm8, ymm0                    ; v6 round 10
+    vaesdec     ymm9, ymm9, ymm0                    ; v7 round 10
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesdec     ymm5, ymm5, ymm0                    ; v0 round 11
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 11
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 11
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 11
+    vaesdec     ymm6, ymm6, ymm0                    ; v4 round 11
+    vaesdec     ymm7, ymm7, ymm0                    ; v5 round 11
+    vaesdec     ymm8, ymm8, ymm0                    ; v6 round 11
+    vaesdec     ymm9, ymm9, ymm0                    ; v7 round 11
+    vbroadcasti128 ymm0, [STATE + PAGE + 64]        ; v0
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vpxor       ymm0, ymm0, ymm10                   ; v0
+    vpxor       ymm10, ymm0, [TABLE + ROW]          ; v0
+    vaesdeclast ymm5, ymm5, ymm10                   ; v0 round 12
+    vpxor       ymm10, ymm0, [TABLE + ROW + 32]     ; v1
+    vaesdeclast ymm1, ymm1, ymm10                   ; v1 round 12
+    vmovdqu     [TARGET], ymm5                      ; v0
+    vpxor       CHECKSUM, CHECKSUM, ymm5            ; v0
+    vpxor       ymm5, ymm0, [TABLE + ROW + 64]      ; v2
+    vaesdeclast ymm2, ymm2, ymm5                    ; v2 round 12
+    vmovdqu     [TARGET + 32], ymm1                 ; v1
+    vpxor       CHECKSUM, CHECKSUM, ymm1            ; v1
+    vpxor       ymm1, ymm0, [TABLE + ROW + 96]      ; v3
+    vaesdeclast ymm3, ymm3, ymm1                    ; v3 round 12
+    vmovdqu     [TARGET + 64], ymm2                 ; v2
+    vpxor       CHECKSUM, CHECKSUM, ymm2            ; v2
+    vpxor       ymm1, ymm0, [TABLE + ROW + 128]     ; v4
+    vaesdeclast ymm6, ymm6, ymm1                    ; v4 round 12
+    vmovdqu     [TARGET + 96], ymm3                 ; v3
+    vpxor       CHECKSUM, CHECKSUM, ymm3            ; v3
+    vpxor       ymm1, ymm0, [TABLE + ROW + 160]     ; v5
+    vaesdeclast ymm7, ymm7, ymm1                    ; v5 round 12
+    vmovdqu     [TARGET + 128], ymm6                ; v4
+    vpxor       CHECKSUM, CHECKSUM, ymm6            ; v4
+    vpxor       ymm5, ymm4, [TABLE + ROW + 256]     ; v8
+    vpxor       ymm5, ymm5, [SOURCE + 256]          ; v8
+    vaesdec     ymm5, ymm5, KEY_1                   ; v8 round 1
+    vpxor       ymm1, ymm0, [TABLE + ROW + 192]     ; v6
+    vaesdeclast ymm8, ymm8, ymm1                    ; v6 round 12
+    vmovdqu     [TARGET + 160], ymm7                ; v5
+    vpxor       CHECKSUM, CHECKSUM, ymm7            ; v5
+    vpxor       ymm6, ymm4, [TABLE + ROW + 288]     ; v9
+    vpxor       ymm6, ymm6, [SOURCE + 288]          ; v9
+    vaesdec     ymm6, ymm6, KEY_1                   ; v9 round 1
+    vpxor       ymm1, ymm0, [TABLE + ROW + 224]     ; v7
+    vaesdeclast ymm9, ymm9, ymm1                    ; v7 round 12
+    vmovdqu     [TARGET + 192], ymm8                ; v6
+    vpxor       CHECKSUM, CHECKSUM, ymm8            ; v6
+    vpxor       ymm7, ymm4, [TABLE + ROW + 320]     ; v10
+    vpxor       ymm7, ymm7, [SOURCE + 320]          ; v10
+    vaesdec     ymm7, ymm7, KEY_1                   ; v10 round 1
+    vmovdqu     [TARGET + 224], ymm9                ; v7
+    vpxor       CHECKSUM, CHECKSUM, ymm9            ; v7
+    vpxor       ymm8, ymm4, [TABLE + ROW + 352]     ; v11
+    vpxor       ymm8, ymm8, [SOURCE + 352]          ; v11
+    vaesdec     ymm8, ymm8, KEY_1                   ; v11 round 1
+    vpxor       ymm9, ymm4, [TABLE + ROW + 384]     ; v12
+    vpxor       ymm9, ymm9, [SOURCE + 384]          ; v12
+    vaesdec     ymm9, ymm9, KEY_1                   ; v12 round 1
+    vpxor       ymm1, ymm4, [TABLE + ROW + 416]     ; v13
+    vpxor       ymm1, ymm1, [SOURCE + 416]          ; v13
+    vaesdec     ymm1, ymm1, KEY_1                   ; v13 round 1
+    vpxor       ymm2, ymm4, [TABLE + ROW + 448]     ; v14
+    vpxor       ymm2, ymm2, [SOURCE + 448]          ; v14
+    vaesdec     ymm2, ymm2, KEY_1                   ; v14 round 1
+    vpxor       ymm4, ymm4, [TABLE + ROW + 480]     ; v15
+    vpxor       ymm4, ymm4, [SOURCE + 480]          ; v15
+    vaesdec     ymm4, ymm4, KEY_1                   ; v15 round 1
+    vaesdec     ymm5, ymm5, KEY_2                   ; v8 round 2
+    vaesdec     ymm6, ymm6, KEY_2                   ; v9 round 2
+    vaesdec     ymm7, ymm7, KEY_2                   ; v10 round 2
+    vaesdec     ymm8, ymm8, KEY_2                   ; v11 round 2
+    vaesdec     ymm9, ymm9, KEY_2                   ; v12 round 2
+    vaesdec     ymm1, ymm1, KEY_2                   ; v13 round 2
+    vaesdec     ymm2, ymm2, KEY_2                   ; v14 round 2
+    vaesdec     ymm4, ymm4, KEY_2                   ; v15 round 2
+    vaesdec     ymm5, ymm5, KEY_3                   ; v8 round 3
+    vaesdec     ymm6, ymm6, KEY_3                   ; v9 round 3
+    vaesdec     ymm7, ymm7, KEY_3                   ; v10 round 3
+    vaesdec     ymm8, ymm8, KEY_3                   ; v11 round 3
+    vaesdec     ymm9, ymm9, KEY_3                   ; v12 round 3
+    vaesdec     ymm1, ymm1, KEY_3                   ; v13 round 3
+    vaesdec     ymm2, ymm2, KEY_3                   ; v14 round 3
+    vaesdec     ymm4, ymm4, KEY_3                   ; v15 round 3
+    vaesdec     ymm5, ymm5, KEY_4                   ; v8 round 4
+    vaesdec     ymm6, ymm6, KEY_4                   ; v9 round 4
+    vaesdec     ymm7, ymm7, KEY_4                   ; v10 round 4
+    vaesdec     ymm8, ymm8, KEY_4                   ; v11 round 4
+    vaesdec     ymm9, ymm9, KEY_4                   ; v12 round 4
+    vaesdec     ymm1, ymm1, KEY_4                   ; v13 round 4
+    vaesdec     ymm2, ymm2, KEY_4                   ; v14 round 4
+    vaesdec     ymm4, ymm4, KEY_4                   ; v15 round 4
+    vbroadcasti128 ymm3, [KEYS + 80]                ; key 5
+    vaesdec     ymm5, ymm5, ymm3                    ; v8 round 5
+    vaesdec     ymm6, ymm6, ymm3                    ; v9 round 5
+    vaesdec     ymm7, ymm7, ymm3                    ; v10 round 5
+    vaesdec     ymm8, ymm8, ymm3                    ; v11 round 5
+    vaesdec     ymm9, ymm9, ymm3                    ; v12 round 5
+    vaesdec     ymm1, ymm1, ymm3                    ; v13 round 5
+    vaesdec     ymm2, ymm2, ymm3                    ; v14 round 5
+    vaesdec     ymm4, ymm4, ymm3                    ; v15 round 5
+    vbroadcasti128 ymm3, [KEYS + 96]                ; key 6
+    vaesdec     ymm5, ymm5, ymm3                    ; v8 round 6
+    vaesdec     ymm6, ymm6, ymm3                    ; v9 round 6
+    vaesdec     ymm7, ymm7, ymm3                    ; v10 round 6
+    vaesdec     ymm8, ymm8, ymm3                    ; v11 round 6
+    vaesdec     ymm9, ymm9, ymm3                    ; v12 round 6
+    vaesdec     ymm1, ymm1, ymm3                    ; v13 round 6
+    vaesdec     ymm2, ymm2, ymm3                    ; v14 round 6
+    vaesdec     ymm4, ymm4, ymm3                    ; v15 round 6
+    vbroadcasti128 ymm3, [KEYS + 112]               ; key 7
+    vaesdec     ymm5, ymm5, ymm3                    ; v8 round 7
+    vaesdec     ymm6, ymm6, ymm3                    ; v9 round 7
+    vaesdec     ymm7, ymm7, ymm3                    ; v10 round 7
+    vaesdec     ymm8, ymm8, ymm3                    ; v11 round 7
+    vaesdec     ymm9, ymm9, ymm3                    ; v12 round 7
+    vaesdec     ymm1, ymm1, ymm3                    ; v13 round 7
+    vaesdec     ymm2, ymm2, ymm3                    ; v14 round 7
+    vaesdec     ymm4, ymm4, ymm3                    ; v15 round 7
+    vbroadcasti128 ymm3, [KEYS + 128]               ; key 8
+    vaesdec     ymm5, ymm5, ymm3                    ; v8 round 8
+    vaesdec     ymm6, ymm6, ymm3                    ; v9 round 8
+    vaesdec     ymm7, ymm7, ymm3                    ; v10 round 8
+    vaesdec     ymm8, ymm8, ymm3                    ; v11 round 8
+    vaesdec     ymm9, ymm9, ymm3                    ; v12 round 8
+    vaesdec     ymm1, ymm1, ymm3                    ; v13 round 8
+    vaesdec     ymm2, ymm2, ymm3                    ; v14 round 8
+    vaesdec     ymm4, ymm4, ymm3                    ; v15 round 8
+    vbroadcasti128 ymm3, [KEYS + 144]               ; key 9
+    vaesdec     ymm5, ymm5, ymm3                    ; v8 round 9
+    vaesdec     ymm6, ymm6, ymm3                    ; v9 round 9
+    vaesdec     ymm7, ymm7, ymm3                    ; v10 round 9
+    vaesdec     ymm8, ymm8, ymm3                    ; v11 round 9
+    vaesdec     ymm9, ymm9, ymm3                    ; v12 round 9
+    vaesdec     ymm1, ymm1, ymm3                    ; v13 round 9
+    vaesdec     ymm2, ymm2, ymm3                    ; v14 round 9
+    vaesdec     ymm4, ymm4, ymm3                    ; v15 round 9
+    vbroadcasti128 ymm3, [KEYS + 160]               ; key 10
+    vaesdec     ymm5, ymm5, ymm3                    ; v8 round 10
+    vaesdec     ymm6, ymm6, ymm3                    ; v9 round 10
+    vaesdec     ymm7, ymm7, ymm3                    ; v10 round 10
+    vaesdec     ymm8, ymm8, ymm3                    ; v11 round 10
+    vaesdec     ymm9, ymm9, ymm3                    ; v12 round 10
+    vaesdec     ymm1, ymm1, ymm3                    ; v13 round 10
+    vaesdec     ymm2, ymm2, ymm3                    ; v14 round 10
+    vaesdec     ymm4, ymm4, ymm3                    ; v15 round 10
+    vbroadcasti128 ymm3, [KEYS + 176]               ; key 11
+    vaesdec     ymm5, ymm5, ymm3                    ; v8 round 11
+    vaesdec     ymm6, ymm6, ymm3                    ; v9 round 11
+    vaesdec     ymm7, ymm7, ymm3                    ; v10 round 11
+    vaesdec     ymm8, ymm8, ymm3                    ; v11 round 11
+    vaesdec     ymm9, ymm9, ymm3                    ; v12 round 11
+    vaesdec     ymm1, ymm1, ymm3                    ; v13 round 11
+    vaesdec     ymm2, ymm2, ymm3                    ; v14 round 11
+    vaesdec     ymm3, ymm4, ymm3                    ; v15 round 11
+    vpxor       ymm4, ymm0, [TABLE + ROW + 256]     ; v8
+    vaesdeclast ymm5, ymm5, ymm4                    ; v8 round 12
+    vpxor       ymm4, ymm0, [TABLE + ROW + 288]     ; v9
+    vaesdeclast ymm6, ymm6, ymm4                    ; v9 round 12
+    vmovdqu     [TARGET + 256], ymm5                ; v8
+    vpxor       CHECKSUM, CHECKSUM, ymm5            ; v8
+    vpxor       ymm4, ymm0, [TABLE + ROW + 320]     ; v10
+    vaesdeclast ymm7, ymm7, ymm4                    ; v10 round 12
+    vmovdqu     [TARGET + 288], ymm6                ; v9
+    vpxor       CHECKSUM, CHECKSUM, ymm6            ; v9
+    vpxor       ymm4, ymm0, [TABLE + ROW + 352]     ; v11
+    vaesdeclast ymm8, ymm8, ymm4                    ; v11 round 12
+    vmovdqu     [TARGET + 320], ymm7                ; v10
+    vpxor       CHECKSUM, CHECKSUM, ymm7            ; v10
+    vpxor       ymm4, ymm0, [TABLE + ROW + 384]     ; v12
+    vaesdeclast ymm9, ymm9, ymm4                    ; v12 round 12
+    vmovdqu     [TARGET + 352], ymm8                ; v11
+    vpxor       CHECKSUM, CHECKSUM, ymm8            ; v11
+    vpxor       ymm4, ymm0, [TABLE + ROW + 416]     ; v13
+    vaesdeclast ymm1, ymm1, ymm4                    ; v13 round 12
+    vmovdqu     [TARGET + 384], ymm9                ; v12
+    vpxor       CHECKSUM, CHECKSUM, ymm9            ; v12
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
+    vbroadcasti128 ymm4, [STATE + PAGE + 64]        ; v0
+    vbroadcasti128 ymm5, [KEYS]                     ; key 0
+    vpxor       ymm4, ymm4, ymm5                    ; v0
+    vpxor       ymm5, ymm4, [TABLE + ROW]           ; v0
+    vpxor       ymm5, ymm5, [SOURCE]                ; v0
+    vaesdec     ymm5, ymm5, KEY_1                   ; v0 round 1
+    vpxor       ymm6, ymm0, [TABLE + LAST_ROW + 448] ; v14
+    vaesdeclast ymm2, ymm2, ymm6                    ; v14 round 12
+    vmovdqu     [TARGET - 96], ymm1                 ; v13
+    vpxor       CHECKSUM, CHECKSUM, ymm1            ; v13
+    vpxor       ymm1, ymm4, [TABLE + ROW + 32]      ; v1
+    vpxor       ymm1, ymm1, [SOURCE + 32]           ; v1
+    vaesdec     ymm1, ymm1, KEY_1                   ; v1 round 1
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 480] ; v15
+    vaesdeclast ymm3, ymm3, ymm0                    ; v15 round 12
+    vmovdqu     [TARGET - 64], ymm2                 ; v14
+    vpxor       CHECKSUM, CHECKSUM, ymm2            ; v14
+    vpxor       ymm2, ymm4, [TABLE + ROW + 64]      ; v2
+    vpxor       ymm2, ymm2, [SOURCE + 64]           ; v2
+    vaesdec     ymm2, ymm2, KEY_1                   ; v2 round 1
+    vmovdqu     [TARGET - 32], ymm3                 ; v15
+    vpxor       CHECKSUM, CHECKSUM, ymm3            ; v15
+    vpxor       ymm3, ymm4, [TABLE + ROW + 96]      ; v3
+    vpxor       ymm3, ymm3, [SOURCE + 96]           ; v3
+    vaesdec     ymm3, ymm3, KEY_1                   ; v3 round 1
+    vpxor       ymm6, ymm4, [TABLE + ROW + 128]     ; v4
+    vpxor       ymm6, ymm6, [SOURCE + 128]          ; v4
+    vaesdec     ymm6, ymm6, KEY_1                   ; v4 round 1
+    vpxor       ymm7, ymm4, [TABLE + ROW + 160]     ; v5
+    vpxor       ymm7, ymm7, [SOURCE + 160]          ; v5
+    vaesdec     ymm7, ymm7, KEY_1                   ; v5 round 1
+    vpxor       ymm8, ymm4, [TABLE + ROW + 192]     ; v6
+    vpxor       ymm8, ymm8, [SOURCE + 192]          ; v6
+    vaesdec     ymm8, ymm8, KEY_1                   ; v6 round 1
+    vpxor       ymm9, ymm4, [TABLE + ROW + 224]     ; v7
+    vpxor       ymm9, ymm9, [SOURCE + 224]          ; v7
+    vaesdec     ymm9, ymm9, KEY_1                   ; v7 round 1
+    vaesdec     ymm5, ymm5, KEY_2                   ; v0 round 2
+    vaesdec     ymm1, ymm1, KEY_2                   ; v1 round 2
+    vaesdec     ymm2, ymm2, KEY_2                   ; v2 round 2
+    vaesdec     ymm3, ymm3, KEY_2                   ; v3 round 2
+    vaesdec     ymm6, ymm6, KEY_2                   ; v4 round 2
+    vaesdec     ymm7, ymm7, KEY_2                   ; v5 round 2
+    vaesdec     ymm8, ymm8, KEY_2                   ; v6 round 2
+    vaesdec     ymm9, ymm9, KEY_2                   ; v7 round 2
+    vaesdec     ymm5, ymm5, KEY_3                   ; v0 round 3
+    vaesdec     ymm1, ymm1, KEY_3                   ; v1 round 3
+    vaesdec     ymm2, ymm2, KEY_3                   ; v2 round 3
+    vaesdec     ymm3, ymm3, KEY_3                   ; v3 round 3
+    vaesdec     ymm6, ymm6, KEY_3                   ; v4 round 3
+    vaesdec     ymm7, ymm7, KEY_3                   ; v5 round 3
+    vaesdec     ymm8, ymm8, KEY_3                   ; v6 round 3
+    vaesdec     ymm9, ymm9, KEY_3                   ; v7 round 3
+    vaesdec     ymm5, ymm5, KEY_4                   ; v0 round 4
+    vaesdec     ymm1, ymm1, KEY_4                   ; v1 round 4
+    vaesdec     ymm2, ymm2, KEY_4                   ; v2 round 4
+    vaesdec     ymm3, ymm3, KEY_4                   ; v3 round 4
+    vaesdec     ymm6, ymm6, KEY_4                   ; v4 round 4
+    vaesdec     ymm7, ymm7, KEY_4                   ; v5 round 4
+    vaesdec     ymm8, ymm8, KEY_4                   ; v6 round 4
+    vaesdec     ymm9, ymm9, KEY_4                   ; v7 round 4
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesdec     ymm5, ymm5, ymm0                    ; v0 round 5
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 5
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 5
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 5
+    vaesdec     ymm6, ymm6, ymm0                    ; v4 round 5
+    vaesdec     ymm7, ymm7, ymm0                    ; v5 round 5
+    vaesdec     ymm8, ymm8, ymm0                    ; v6 round 5
+    vaesdec     ymm9, ymm9, ymm0                    ; v7 round 5
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesdec     ymm5, ymm5, ymm0                    ; v0 round 6
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 6
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 6
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 6
+    vaesdec     ymm6, ymm6, ymm0                    ; v4 round 6
+    vaesdec     ymm7, ymm7, ymm0                    ; v5 round 6
+    vaesdec     ymm8, ymm8, ymm0                    ; v6 round 6
+    vaesdec     ymm9, ymm9, ymm0                    ; v7 round 6
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesdec     ymm5, ymm5, ymm0                    ; v0 round 7
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 7
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 7
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 7
+    vaesdec     ymm6, ymm6, ymm0                    ; v4 round 7
+    vaesdec     ymm7, ymm7, ymm0                    ; v5 round 7
+    vaesdec     ymm8, ymm8, ymm0                    ; v6 round 7
+    vaesdec     ymm9, ymm9, ymm0                    ; v7 round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesdec     ymm5, ymm5, ymm0                    ; v0 round 8
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 8
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 8
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 8
+    vaesdec     ymm6, ymm6, ymm0                    ; v4 round 8
+    vaesdec     ymm7, ymm7, ymm0                    ; v5 round 8
+    vaesdec     ymm8, ymm8, ymm0                    ; v6 round 8
+    vaesdec     ymm9, ymm9, ymm0                    ; v7 round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesdec     ymm5, ymm5, ymm0                    ; v0 round 9
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 9
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 9
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 9
+    vaesdec     ymm6, ymm6, ymm0                    ; v4 round 9
+    vaesdec     ymm7, ymm7, ymm0                    ; v5 round 9
+    vaesdec     ymm8, ymm8, ymm0                    ; v6 round 9
+    vaesdec     ymm9, ymm9, ymm0                    ; v7 round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesdec     ymm5, ymm5, ymm0                    ; v0 round 10
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 10
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 10
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 10
+    vaesdec     ymm6, ymm6, ymm0                    ; v4 round 10
+    vaesdec     ymm7, ymm7, ymm0                    ; v5 round 10
+    vaesdec     ymm8, ymm8, ymm0                    ; v6 round 10
+    vaesdec     ymm9, ymm9, ymm0                    ; v7 round 10
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesdec     ymm5, ymm5, ymm0                    ; v0 round 11
+    vaesdec     ymm1, ymm1, ymm0                    ; v1 round 11
+    vaesdec     ymm2, ymm2, ymm0                    ; v2 round 11
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 11
+    vaesdec     ymm6, ymm6, ymm0                    ; v4 round 11
+    vaesdec     ymm7, ymm7, ymm0                    ; v5 round 11
+    vaesdec     ymm8, ymm8, ymm0                    ; v6 round 11
+    vaesdec     ymm9, ymm9, ymm0                    ; v7 round 11
+    vbroadcasti128 ymm0, [STATE + PAGE + 64]        ; v0
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vpxor       ymm0, ymm0, ymm10                   ; v0
+    vpxor       ymm10, ymm0, [TABLE + ROW]          ; v0
+    vaesdeclast ymm5, ymm5, ymm10                   ; v0 round 12
+    vpxor       ymm10, ymm0, [TABLE + ROW + 32]     ; v1
+    vaesdeclast ymm1, ymm1, ymm10                   ; v1 round 12
+    vmovdqu     [TARGET], ymm5                      ; v0
+    vpxor       CHECKSUM, CHECKSUM, ymm5            ; v0
+    vpxor       ymm5, ymm0, [TABLE + ROW + 64]      ; v2
+    vaesdeclast ymm2, ymm2, ymm5                    ; v2 round 12
+    vmovdqu     [TARGET + 32], ymm1                 ; v1
+    vpxor       CHECKSUM, CHECKSUM, ymm1            ; v1
+    vpxor       ymm1, ymm0, [TABLE + ROW + 96]      ; v3
+    vaesdeclast ymm3, ymm3, ymm1                    ; v3 round 12
+    vmovdqu     [TARGET + 64], ymm2                 ; v2
+    vpxor       CHECKSUM, CHECKSUM, ymm2            ; v2
+    vpxor       ymm1, ymm0, [TABLE + ROW + 128]     ; v4
+    vaesdeclast ymm6, ymm6, ymm1                    ; v4 round 12
+    vmovdqu     [TARGET + 96], ymm3                 ; v3
+    vpxor       CHECKSUM, CHECKSUM, ymm3            ; v3
+    vpxor       ymm1, ymm0, [TABLE + ROW + 160]     ; v5
+    vaesdeclast ymm7, ymm7, ymm1                    ; v5 round 12
+    vmovdqu     [TARGET + 128], ymm6                ; v4
+    vpxor       CHECKSUM, CHECKSUM, ymm6            ; v4
+    vpxor       ymm5, ymm4, [TABLE + ROW + 256]     ; v8
+    vpxor       ymm5, ymm5, [SOURCE + 256]          ; v8
+    vaesdec     ymm5, ymm5, KEY_1                   ; v8 round 1
+    vpxor       ymm1, ymm0, [TABLE + ROW + 192]     ; v6
+    vaesdeclast ymm8, ymm8, ymm1                    ; v6 round 12
+    vmovdqu     [TARGET + 160], ymm7                ; v5
+    vpxor       CHECKSUM, CHECKSUM, ymm7            ; v5
+    vpxor       ymm6, ymm4, [TABLE + ROW + 288]     ; v9
+    vpxor       ymm6, ymm6, [SOURCE + 288]          ; v9
+    vaesdec     ymm6, ymm6, KEY_1                   ; v9 round 1
+    vpxor       ymm1, ymm0, [TABLE + ROW + 224]     ; v7
+    vaesdeclast ymm9, ymm9, ymm1                    ; v7 round 12
+    vmovdqu     [TARGET + 192], ymm8                ; v6
+    vpxor       CHECKSUM, CHECKSUM, ymm8            ; v6
+    vpxor       ymm7, ymm4, [TABLE + ROW + 320]     ; v10
+    vpxor       ymm7, ymm7, [SOURCE + 320]          ; v10
+    vaesdec     ymm7, ymm7, KEY_1                   ; v10 round 1
+    vmovdqu     [TARGET + 224], ymm9                ; v7
+    vpxor       CHECKSUM, CHECKSUM, ymm9            ; v7
+    vpxor       ymm8, ymm4, [TABLE + ROW + 352]     ; v11
+    vpxor       ymm8, ymm8, [SOURCE + 352]          ; v11
+    vaesdec     ymm8, ymm8, KEY_1                   ; v11 round 1
+    vpxor       ymm9, ymm4, [TABLE + ROW + 384]     ; v12
+    vpxor       ymm9, ymm9, [SOURCE + 384]          ; v12
+    vaesdec     ymm9, ymm9, KEY_1                   ; v12 round 1
+    vpxor       ymm1, ymm4, [TABLE + ROW + 416]     ; v13
+    vpxor       ymm1, ymm1, [SOURCE + 416]          ; v13
+    vaesdec     ymm1, ymm1, KEY_1                   ; v13 round 1
+    vpxor       ymm2, ymm4, [TABLE + ROW + 448]     ; v14
+    vpxor       ymm2, ymm2, [SOURCE + 448]          ; v14
+    vaesdec     ymm2, ymm2, KEY_1                   ; v14 round 1
+    vpxor       ymm4, ymm4, [TABLE + ROW + 480]     ; v15
+    vpxor       ymm4, ymm4, [SOURCE + 480]          ; v15
+    vaesdec     ymm4, ymm4, KEY_1                   ; v15 round 1
+    vaesdec     ymm5, ymm5, KEY_2                   ; v8 round 2
+    vaesdec     ymm6, ymm6, KEY_2                   ; v9 round 2
+    vaesdec     ymm7, ymm7, KEY_2                   ; v10 round 2
+    vaesdec     ymm8, ymm8, KEY_2                   ; v11 round 2
+    vaesdec     ymm9, ymm9, KEY_2                   ; v12 round 2
+    vaesdec     ymm1, ymm1, KEY_2                   ; v13 round 2
+    vaesdec     ymm2, ymm2, KEY_2                   ; v14 round 2
+    vaesdec     ymm4, ymm4, KEY_2                   ; v15 round 2
+    vaesdec     ymm5, ymm5, KEY_3                   ; v8 round 3
+    vaesdec     ymm6, ymm6, KEY_3                   ; v9 round 3
+    vaesdec     ymm7, ymm7, KEY_3                   ; v10 round 3
+    vaesdec     ymm8, ymm8, KEY_3                   ; v11 round 3
+    vaesdec     ymm9, ymm9, KEY_3                   ; v12 round 3
+    vaesdec     ymm1, ymm1, KEY_3                   ; v13 round 3
+    vaesdec     ymm2, ymm2, KEY_3                   ; v14 round 3
+    vaesdec     ymm4, ymm4, KEY_3                   ; v15 round 3
+    vaesdec     ymm5, ymm5, KEY_4                   ; v8 round 4
+    vaesdec     ymm6, ymm6, KEY_4                   ; v9 round 4
+    vaesdec     ymm7, ymm7, KEY_4                   ; v10 round 4
+    vaesdec     ymm8, ymm8, KEY_4                   ; v11 round 4
+    vaesdec     ymm9, ymm9, KEY_4                   ; v12 round 4
+    vaesdec     ymm1, ymm1, KEY_4                   ; v13 round 4
+    vaesdec     ymm2, ymm2, KEY_4                   ; v14 round 4
+    vaesdec     ymm4, ymm4, KEY_4                   ; v15 round 4
+    vbroadcasti128 ymm3, [KEYS + 80]                ; key 5
+    vaesdec     ymm5, ymm5, ymm3                    ; v8 round 5
+    vaesdec     ymm6, ymm6, ymm3                    ; v9 round 5
+    vaesdec     ymm7, ymm7, ymm3                    ; v10 round 5
+    vaesdec     ymm8, ymm8, ymm3                    ; v11 round 5
+    vaesdec     ymm9, ymm9, ymm3                    ; v12 round 5
+    vaesdec     ymm1, ymm1, ymm3                    ; v13 round 5
+    vaesdec     ymm2, ymm2, ymm3                    ; v14 round 5
+    vaesdec     ymm4, ymm4, ymm3                    ; v15 round 5
+    vbroadcasti128 ymm3, [KEYS + 96]                ; key 6
+    vaesdec     ymm5, ymm5, ymm3                    ; v8 round 6
+    vaesdec     ymm6, ymm6, ymm3                    ; v9 round 6
+    vaesdec     ymm7, ymm7, ymm3                    ; v10 round 6
+    vaesdec     ymm8, ymm8, ymm3                    ; v11 round 6
+    vaesdec     ymm9, ymm9, ymm3                    ; v12 round 6
+    vaesdec     ymm1, ymm1, ymm3                    ; v13 round 6
+    vaesdec     ymm2, ymm2, ymm3                    ; v14 round 6
+    vaesdec     ymm4, ymm4, ymm3                    ; v15 round 6
+    vbroadcasti128 ymm3, [KEYS + 112]               ; key 7
+    vaesdec     ymm5, ymm5, ymm3                    ; v8 round 7
+    vaesdec     ymm6, ymm6, ymm3                    ; v9 round 7
+    vaesdec     ymm7, ymm7, ymm3                    ; v10 round 7
+    vaesdec     ymm8, ymm8, ymm3                    ; v11 round 7
+    vaesdec     ymm9, ymm9, ymm3                    ; v12 round 7
+    vaesdec     ymm1, ymm1, ymm3                    ; v13 round 7
+    vaesdec     ymm2, ymm2, ymm3                    ; v14 round 7
+    vaesdec     ymm4, ymm4, ymm3                    ; v15 round 7
+    vbroadcasti128 ymm3, [KEYS + 128]               ; key 8
+    vaesdec     ymm5, ymm5, ymm3                    ; v8 round 8
+    vaesdec     ymm6, ymm6, ymm3                    ; v9 round 8
+    vaesdec     ymm7, ymm7, ymm3                    ; v10 round 8
+    vaesdec     ymm8, ymm8, ymm3                    ; v11 round 8
+    vaesdec     ymm9, ymm9, ymm3                    ; v12 round 8
+    vaesdec     ymm1, ymm1, ymm3                    ; v13 round 8
+    vaesdec     ymm2, ymm2, ymm3                    ; v14 round 8
+    vaesdec     ymm4, ymm4, ymm3                    ; v15 round 8
+    vbroadcasti128 ymm3, [KEYS + 144]               ; key 9
+    vaesdec     ymm5, ymm5, ymm3                    ; v8 round 9
+    vaesdec     ymm6, ymm6, ymm3                    ; v9 round 9
+    vaesdec     ymm7, ymm7, ymm3                    ; v10 round 9
+    vaesdec     ymm8, ymm8, ymm3                    ; v11 round 9
+    vaesdec     ymm9, ymm9, ymm3                    ; v12 round 9
+    vaesdec     ymm1, ymm1, ymm3                    ; v13 round 9
+    vaesdec     ymm2, ymm2, ymm3                    ; v14 round 9
+    vaesdec     ymm4, ymm4, ymm3                    ; v15 round 9
+    vbroadcasti128 ymm3, [KEYS + 160]               ; key 10
+    vaesdec     ymm5, ymm5, ymm3                    ; v8 round 10
+    vaesdec     ymm6, ymm6, ymm3                    ; v9 round 10
+    vaesdec     ymm7, ymm7, ymm3                    ; v10 round 10
+    vaesdec     ymm8, ymm8, ymm3                    ; v11 round 10
+    vaesdec     ymm9, ymm9, ymm3                    ; v12 round 10
+    vaesdec     ymm1, ymm1, ymm3                    ; v13 round 10
+    vaesdec     ymm2, ymm2, ymm3                    ; v14 round 10
+    vaesdec     ymm4, ymm4, ymm3                    ; v15 round 10
+    vbroadcasti128 ymm3, [KEYS + 176]               ; key 11
+    vaesdec     ymm5, ymm5, ymm3                    ; v8 round 11
+    vaesdec     ymm6, ymm6, ymm3                    ; v9 round 11
+    vaesdec     ymm7, ymm7, ymm3                    ; v10 round 11
+    vaesdec     ymm8, ymm8, ymm3                    ; v11 round 11
+    vaesdec     ymm9, ymm9, ymm3                    ; v12 round 11
+    vaesdec     ymm1, ymm1, ymm3                    ; v13 round 11
+    vaesdec     ymm2, ymm2, ymm3                    ; v14 round 11
+    vaesdec     ymm3, ymm4, ymm3                    ; v15 round 11
+    vpxor       ymm4, ymm0, [TABLE + ROW + 256]     ; v8
+    vaesdeclast ymm5, ymm5, ymm4                    ; v8 round 12
+    vpxor       ymm4, ymm0, [TABLE + ROW + 288]     ; v9
+    vaesdeclast ymm6, ymm6, ymm4                    ; v9 round 12
+    vmovdqu     [TARGET + 256], ymm5                ; v8
+    vpxor       CHECKSUM, CHECKSUM, ymm5            ; v8
+    vpxor       ymm4, ymm0, [TABLE + ROW + 320]     ; v10
+    vaesdeclast ymm7, ymm7, ymm4                    ; v10 round 12
+    vmovdqu     [TARGET + 288], ymm6                ; v9
+    vpxor       CHECKSUM, CHECKSUM, ymm6            ; v9
+    vpxor       ymm4, ymm0, [TABLE + ROW + 352]     ; v11
+    vaesdeclast ymm8, ymm8, ymm4                    ; v11 round 12
+    vmovdqu     [TARGET + 320], ymm7                ; v10
+    vpxor       CHECKSUM, CHECKSUM, ymm7            ; v10
+    vpxor       ymm4, ymm0, [TABLE + ROW + 384]     ; v12
+    vaesdeclast ymm9, ymm9, ymm4                    ; v12 round 12
+    vmovdqu     [TARGET + 352], ymm8                ; v11
+    vpxor       CHECKSUM, CHECKSUM, ymm8            ; v11
+    vpxor       ymm4, ymm0, [TABLE + ROW + 416]     ; v13
+    vaesdeclast ymm1, ymm1, ymm4                    ; v13 round 12
+    vmovdqu     [TARGET + 384], ymm9                ; v12
+    vpxor       CHECKSUM, CHECKSUM, ymm9            ; v12
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jae         .loop
+.loop_drain:
+    vpxor       ymm6, ymm0, [TABLE + LAST_ROW + 448] ; v14
+    vaesdeclast ymm2, ymm2, ymm6                    ; v14 round 12
+    vmovdqu     [TARGET - 96], ymm1                 ; v13
+    vpxor       CHECKSUM, CHECKSUM, ymm1            ; v13
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 480] ; v15
+    vaesdeclast ymm3, ymm3, ymm0                    ; v15 round 12
+    vmovdqu     [TARGET - 64], ymm2                 ; v14
+    vpxor       CHECKSUM, CHECKSUM, ymm2            ; v14
+    vmovdqu     [TARGET - 32], ymm3                 ; v15
+    vpxor       CHECKSUM, CHECKSUM, ymm3            ; v15
+.rest:
+.tail_8:
+    cmp         COUNT, 16
+    jb          .tail_8_end
     vbroadcasti128 ymm0, [STATE + PAGE + 64]        ; v0
     vbroadcasti128 ymm1, [KEYS]                     ; key 0
     vpxor       ymm0, ymm0, ymm1                    ; v0
@@ -3147,14 +4397,15 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_vaes256, vex
     vaesdec     ymm6, ymm6, KEY_4                   ; v5 round 4
     vaesdec     ymm7, ymm7, KEY_4                   ; v6 round 4
     vaesdec     ymm0, ymm0, KEY_4                   ; v7 round 4
-    vaesdec     ymm1, ymm1, KEY_5                   ; v0 round 5
-    vaesdec     ymm2, ymm2, KEY_5                   ; v1 round 5
-    vaesdec     ymm3, ymm3, KEY_5                   ; v2 round 5
-    vaesdec     ymm4, ymm4, KEY_5                   ; v3 round 5
-    vaesdec     ymm5, ymm5, KEY_5                   ; v4 round 5
-    vaesdec     ymm6, ymm6, KEY_5                   ; v5 round 5
-    vaesdec     ymm7, ymm7, KEY_5                   ; v6 round 5
-    vaesdec     ymm0, ymm0, KEY_5                   ; v7 round 5
+    vbroadcasti128 ymm8, [KEYS + 80]                ; key 5
+    vaesdec     ymm1, ymm1, ymm8                    ; v0 round 5
+    vaesdec     ymm2, ymm2, ymm8                    ; v1 round 5
+    vaesdec     ymm3, ymm3, ymm8                    ; v2 round 5
+    vaesdec     ymm4, ymm4, ymm8                    ; v3 round 5
+    vaesdec     ymm5, ymm5, ymm8                    ; v4 round 5
+    vaesdec     ymm6, ymm6, ymm8                    ; v5 round 5
+    vaesdec     ymm7, ymm7, ymm8                    ; v6 round 5
+    vaesdec     ymm0, ymm0, ymm8                    ; v7 round 5
     vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
     vaesdec     ymm1, ymm1, ymm8                    ; v0 round 6
     vaesdec     ymm2, ymm2, ymm8                    ; v1 round 6
@@ -3214,34 +4465,34 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_vaes256, vex
     vpxor       ymm8, ymm8, ymm9                    ; v0
     vpxor       ymm9, ymm8, [TABLE + ROW]           ; v0
     vaesdeclast ymm1, ymm1, ymm9                    ; v0 round 12
+    vpxor       ymm9, ymm8, [TABLE + ROW + 32]      ; v1
+    vaesdeclast ymm2, ymm2, ymm9                    ; v1 round 12
     vmovdqu     [TARGET], ymm1                      ; v0
     vpxor       CHECKSUM, CHECKSUM, ymm1            ; v0
-    vpxor       ymm1, ymm8, [TABLE + ROW + 32]      ; v1
-    vaesdeclast ymm2, ymm2, ymm1                    ; v1 round 12
-    vmovdqu     [TARGET + 32], ymm2                 ; v1
-    vpxor       CHECKSUM, CHECKSUM, ymm2            ; v1
     vpxor       ymm1, ymm8, [TABLE + ROW + 64]      ; v2
     vaesdeclast ymm3, ymm3, ymm1                    ; v2 round 12
-    vmovdqu     [TARGET + 64], ymm3                 ; v2
-    vpxor       CHECKSUM, CHECKSUM, ymm3            ; v2
+    vmovdqu     [TARGET + 32], ymm2                 ; v1
+    vpxor       CHECKSUM, CHECKSUM, ymm2            ; v1
     vpxor       ymm1, ymm8, [TABLE + ROW + 96]      ; v3
     vaesdeclast ymm4, ymm4, ymm1                    ; v3 round 12
-    vmovdqu     [TARGET + 96], ymm4                 ; v3
-    vpxor       CHECKSUM, CHECKSUM, ymm4            ; v3
+    vmovdqu     [TARGET + 64], ymm3                 ; v2
+    vpxor       CHECKSUM, CHECKSUM, ymm3            ; v2
     vpxor       ymm1, ymm8, [TABLE + ROW + 128]     ; v4
     vaesdeclast ymm5, ymm5, ymm1                    ; v4 round 12
-    vmovdqu     [TARGET + 128], ymm5                ; v4
-    vpxor       CHECKSUM, CHECKSUM, ymm5            ; v4
+    vmovdqu     [TARGET + 96], ymm4                 ; v3
+    vpxor       CHECKSUM, CHECKSUM, ymm4            ; v3
     vpxor       ymm1, ymm8, [TABLE + ROW + 160]     ; v5
     vaesdeclast ymm6, ymm6, ymm1                    ; v5 round 12
-    vmovdqu     [TARGET + 160], ymm6                ; v5
-    vpxor       CHECKSUM, CHECKSUM, ymm6            ; v5
+    vmovdqu     [TARGET + 128], ymm5                ; v4
+    vpxor       CHECKSUM, CHECKSUM, ymm5            ; v4
     vpxor       ymm1, ymm8, [TABLE + ROW + 192]     ; v6
     vaesdeclast ymm7, ymm7, ymm1                    ; v6 round 12
-    vmovdqu     [TARGET + 192], ymm7                ; v6
-    vpxor       CHECKSUM, CHECKSUM, ymm7            ; v6
+    vmovdqu     [TARGET + 160], ymm6                ; v5
+    vpxor       CHECKSUM, CHECKSUM, ymm6            ; v5
     vpxor       ymm8, ymm8, [TABLE + ROW + 224]     ; v7
     vaesdeclast ymm0, ymm0, ymm8                    ; v7 round 12
+    vmovdqu     [TARGET + 192], ymm7                ; v6
+    vpxor       CHECKSUM, CHECKSUM, ymm7            ; v6
     vmovdqu     [TARGET + 224], ymm0                ; v7
     vpxor       CHECKSUM, CHECKSUM, ymm0            ; v7
     add         SOURCE, 256
@@ -3253,9 +4504,7 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_vaes256, vex
     sub         PAGE, ROW
     shr         PAGE, 8
     sub         COUNT, 16
-    cmp         COUNT, 16
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
@@ -3286,10 +4535,11 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_vaes256, vex
     vaesdec     ymm2, ymm2, KEY_4                   ; v1 round 4
     vaesdec     ymm3, ymm3, KEY_4                   ; v2 round 4
     vaesdec     ymm0, ymm0, KEY_4                   ; v3 round 4
-    vaesdec     ymm1, ymm1, KEY_5                   ; v0 round 5
-    vaesdec     ymm2, ymm2, KEY_5                   ; v1 round 5
-    vaesdec     ymm3, ymm3, KEY_5                   ; v2 round 5
-    vaesdec     ymm0, ymm0, KEY_5                   ; v3 round 5
+    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
+    vaesdec     ymm1, ymm1, ymm4                    ; v0 round 5
+    vaesdec     ymm2, ymm2, ymm4                    ; v1 round 5
+    vaesdec     ymm3, ymm3, ymm4                    ; v2 round 5
+    vaesdec     ymm0, ymm0, ymm4                    ; v3 round 5
     vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
     vaesdec     ymm1, ymm1, ymm4                    ; v0 round 6
     vaesdec     ymm2, ymm2, ymm4                    ; v1 round 6
@@ -3367,8 +4617,9 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_vaes256, vex
     vaesdec     ymm0, ymm0, KEY_3                   ; v1 round 3
     vaesdec     ymm1, ymm1, KEY_4                   ; v0 round 4
     vaesdec     ymm0, ymm0, KEY_4                   ; v1 round 4
-    vaesdec     ymm1, ymm1, KEY_5                   ; v0 round 5
-    vaesdec     ymm0, ymm0, KEY_5                   ; v1 round 5
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesdec     ymm1, ymm1, ymm2                    ; v0 round 5
+    vaesdec     ymm0, ymm0, ymm2                    ; v1 round 5
     vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
     vaesdec     ymm1, ymm1, ymm2                    ; v0 round 6
     vaesdec     ymm0, ymm0, ymm2                    ; v1 round 6
@@ -3420,7 +4671,8 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_vaes256, vex
     vaesdec     ymm0, ymm0, KEY_2                   ; round 2
     vaesdec     ymm0, ymm0, KEY_3                   ; round 3
     vaesdec     ymm0, ymm0, KEY_4                   ; round 4
-    vaesdec     ymm0, ymm0, KEY_5                   ; round 5
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesdec     ymm0, ymm0, ymm1                    ; round 5
     vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
     vaesdec     ymm0, ymm0, ymm1                    ; round 6
     vbroadcasti128 ymm1, [KEYS + 112]               ; key 7

@@ -21,16 +21,16 @@ KERNEL_BEGIN aesni_ofb_many_128_vaes256, vex
 %define KEY_1_V0 ymm6
 %define KEY_0_V1 ymm5
 %define KEY_1_V1 ymm4
-%define KEY_0_V2 ymm3
-%define KEY_1_V2 ymm2
-%define KEY_0_V3 ymm1
+%define KEY_2_V0 ymm3
+%define KEY_2_V1 ymm2
+%define KEY_3_V0 ymm1
     vmovdqu     KEY_0_V0, [KEYS]
     vmovdqu     KEY_1_V0, [KEYS + 256]
     vmovdqu     KEY_0_V1, [KEYS + 32]
     vmovdqu     KEY_1_V1, [KEYS + 288]
-    vmovdqu     KEY_0_V2, [KEYS + 64]
-    vmovdqu     KEY_1_V2, [KEYS + 320]
-    vmovdqu     KEY_0_V3, [KEYS + 96]
+    vmovdqu     KEY_2_V0, [KEYS + 512]
+    vmovdqu     KEY_2_V1, [KEYS + 544]
+    vmovdqu     KEY_3_V0, [KEYS + 768]
     vmovdqu     CHAIN_V0, [STATE]                   ; chain_v0
     vmovdqu     CHAIN_V1, [STATE + 32]              ; chain_v1
     vmovdqu     CHAIN_V2, [STATE + 64]              ; chain_v2
@@ -47,83 +47,46 @@ KERNEL_BEGIN aesni_ofb_many_128_vaes256, vex
     vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 round 1
     vpxor       CHAIN_V1, CHAIN_V1, KEY_0_V1        ; v1
     vaesenc     CHAIN_V1, CHAIN_V1, KEY_1_V1        ; v1 round 1
-    vpxor       CHAIN_V2, CHAIN_V2, KEY_0_V2        ; v2
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_1_V2        ; v2 round 1
-    vpxor       CHAIN_V3, CHAIN_V3, KEY_0_V3        ; v3
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 352]    ; v3 round 1
-    vpxor       CHAIN_V4, CHAIN_V4, [KEYS + 128]    ; v4
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 384]    ; v4 round 1
-    vpxor       CHAIN_V5, CHAIN_V5, [KEYS + 160]    ; v5
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 416]    ; v5 round 1
-    vpxor       CHAIN_V6, CHAIN_V6, [KEYS + 192]    ; v6
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 448]    ; v6 round 1
-    vpxor       CHAIN_V7, CHAIN_V7, [KEYS + 224]    ; v7
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 480]    ; v7 round 1
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 512]    ; v0 round 2
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 544]    ; v1 round 2
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 576]    ; v2 round 2
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 608]    ; v3 round 2
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 640]    ; v4 round 2
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 672]    ; v5 round 2
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 704]    ; v6 round 2
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 736]    ; v7 round 2
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 768]    ; v0 round 3
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_2_V0        ; v0 round 2
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_2_V1        ; v1 round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_3_V0        ; v0 round 3
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 800]    ; v1 round 3
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 832]    ; v2 round 3
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 864]    ; v3 round 3
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 896]    ; v4 round 3
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 928]    ; v5 round 3
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 960]    ; v6 round 3
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 992]    ; v7 round 3
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1024]   ; v0 round 4
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1056]   ; v1 round 4
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1088]   ; v2 round 4
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1120]   ; v3 round 4
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1152]   ; v4 round 4
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1184]   ; v5 round 4
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1216]   ; v6 round 4
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1248]   ; v7 round 4
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1280]   ; v0 round 5
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1312]   ; v1 round 5
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1344]   ; v2 round 5
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1376]   ; v3 round 5
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1408]   ; v4 round 5
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1440]   ; v5 round 5
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1472]   ; v6 round 5
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1504]   ; v7 round 5
+    vpxor       CHAIN_V2, CHAIN_V2, [KEYS + 64]     ; v2
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 320]    ; v2 round 1
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1536]   ; v0 round 6
+    vpxor       CHAIN_V3, CHAIN_V3, [KEYS + 96]     ; v3
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 352]    ; v3 round 1
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1568]   ; v1 round 6
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1600]   ; v2 round 6
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1632]   ; v3 round 6
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1664]   ; v4 round 6
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1696]   ; v5 round 6
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1728]   ; v6 round 6
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1760]   ; v7 round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 576]    ; v2 round 2
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 round 7
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 608]    ; v3 round 2
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1824]   ; v1 round 7
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1856]   ; v2 round 7
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1888]   ; v3 round 7
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1920]   ; v4 round 7
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1952]   ; v5 round 7
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1984]   ; v6 round 7
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2016]   ; v7 round 7
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 832]    ; v2 round 3
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 round 8
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 864]    ; v3 round 3
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2080]   ; v1 round 8
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2112]   ; v2 round 8
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2144]   ; v3 round 8
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2176]   ; v4 round 8
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2208]   ; v5 round 8
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2240]   ; v6 round 8
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2272]   ; v7 round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1088]   ; v2 round 4
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1120]   ; v3 round 4
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2336]   ; v1 round 9
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2368]   ; v2 round 9
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2400]   ; v3 round 9
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2432]   ; v4 round 9
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2464]   ; v5 round 9
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2496]   ; v6 round 9
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2528]   ; v7 round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1344]   ; v2 round 5
     vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1376]   ; v3 round 5
+    vpxor       CHAIN_V4, CHAIN_V4, [KEYS + 128]    ; v4
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 384]    ; v4 round 1
+    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 2592]   ; v1 round 10
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1600]   ; v2 round 6
+    vpxor       CHAIN_V5, CHAIN_V5, [KEYS + 160]    ; v5
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 416]    ; v5 round 1
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1632]   ; v3 round 6
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 640]    ; v4 round 2
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1856]   ; v2 round 7
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 672]    ; v5 round 2
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1888]   ; v3 round 7
     mov         ROW, [STATE + 512]
     vmovdqu     xmm0, [ROW + POSITION]              ; v0
     mov         ROW, [STATE + 520]
@@ -133,7 +96,8 @@ KERNEL_BEGIN aesni_ofb_many_128_vaes256, vex
     vmovdqu     [ROW + POSITION], xmm0              ; v0
     mov         ROW, [STATE + 648]
     vextracti128 [ROW + POSITION], ymm0, 1          ; v0
-    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 2592]   ; v1 round 10
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 896]    ; v4 round 3
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2112]   ; v2 round 8
     mov         ROW, [STATE + 528]
     vmovdqu     xmm0, [ROW + POSITION]              ; v1
     mov         ROW, [STATE + 536]
@@ -143,7 +107,26 @@ KERNEL_BEGIN aesni_ofb_many_128_vaes256, vex
     vmovdqu     [ROW + POSITION], xmm0              ; v1
     mov         ROW, [STATE + 664]
     vextracti128 [ROW + POSITION], ymm0, 1          ; v1
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 928]    ; v5 round 3
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2144]   ; v3 round 8
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1152]   ; v4 round 4
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2368]   ; v2 round 9
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1184]   ; v5 round 4
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2400]   ; v3 round 9
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1408]   ; v4 round 5
     vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 2624]   ; v2 round 10
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1440]   ; v5 round 5
+    vpxor       CHAIN_V6, CHAIN_V6, [KEYS + 192]    ; v6
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 448]    ; v6 round 1
+    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 2656]   ; v3 round 10
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1664]   ; v4 round 6
+    vpxor       CHAIN_V7, CHAIN_V7, [KEYS + 224]    ; v7
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 480]    ; v7 round 1
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1696]   ; v5 round 6
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 704]    ; v6 round 2
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1920]   ; v4 round 7
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 736]    ; v7 round 2
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1952]   ; v5 round 7
     mov         ROW, [STATE + 544]
     vmovdqu     xmm0, [ROW + POSITION]              ; v2
     mov         ROW, [STATE + 552]
@@ -153,7 +136,8 @@ KERNEL_BEGIN aesni_ofb_many_128_vaes256, vex
     vmovdqu     [ROW + POSITION], xmm0              ; v2
     mov         ROW, [STATE + 680]
     vextracti128 [ROW + POSITION], ymm0, 1          ; v2
-    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 2656]   ; v3 round 10
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 960]    ; v6 round 3
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2176]   ; v4 round 8
     mov         ROW, [STATE + 560]
     vmovdqu     xmm0, [ROW + POSITION]              ; v3
     mov         ROW, [STATE + 568]
@@ -163,7 +147,20 @@ KERNEL_BEGIN aesni_ofb_many_128_vaes256, vex
     vmovdqu     [ROW + POSITION], xmm0              ; v3
     mov         ROW, [STATE + 696]
     vextracti128 [ROW + POSITION], ymm0, 1          ; v3
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 992]    ; v7 round 3
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2208]   ; v5 round 8
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1216]   ; v6 round 4
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2432]   ; v4 round 9
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1248]   ; v7 round 4
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2464]   ; v5 round 9
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1472]   ; v6 round 5
     vaesenclast CHAIN_V4, CHAIN_V4, [KEYS + 2688]   ; v4 round 10
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1504]   ; v7 round 5
+    vaesenclast CHAIN_V5, CHAIN_V5, [KEYS + 2720]   ; v5 round 10
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1728]   ; v6 round 6
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1760]   ; v7 round 6
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1984]   ; v6 round 7
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2016]   ; v7 round 7
     mov         ROW, [STATE + 576]
     vmovdqu     xmm0, [ROW + POSITION]              ; v4
     mov         ROW, [STATE + 584]
@@ -173,7 +170,7 @@ KERNEL_BEGIN aesni_ofb_many_128_vaes256, vex
     vmovdqu     [ROW + POSITION], xmm0              ; v4
     mov         ROW, [STATE + 712]
     vextracti128 [ROW + POSITION], ymm0, 1          ; v4
-    vaesenclast CHAIN_V5, CHAIN_V5, [KEYS + 2720]   ; v5 round 10
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2240]   ; v6 round 8
     mov         ROW, [STATE + 592]
     vmovdqu     xmm0, [ROW + POSITION]              ; v5
     mov         ROW, [STATE + 600]
@@ -183,7 +180,11 @@ KERNEL_BEGIN aesni_ofb_many_128_vaes256, vex
     vmovdqu     [ROW + POSITION], xmm0              ; v5
     mov         ROW, [STATE + 728]
     vextracti128 [ROW + POSITION], ymm0, 1          ; v5
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2272]   ; v7 round 8
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2496]   ; v6 round 9
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2528]   ; v7 round 9
     vaesenclast CHAIN_V6, CHAIN_V6, [KEYS + 2752]   ; v6 round 10
+    vaesenclast CHAIN_V7, CHAIN_V7, [KEYS + 2784]   ; v7 round 10
     mov         ROW, [STATE + 608]
     vmovdqu     xmm0, [ROW + POSITION]              ; v6
     mov         ROW, [STATE + 616]
@@ -193,7 +194,6 @@ KERNEL_BEGIN aesni_ofb_many_128_vaes256, vex
     vmovdqu     [ROW + POSITION], xmm0              ; v6
     mov         ROW, [STATE + 744]
     vextracti128 [ROW + POSITION], ymm0, 1          ; v6
-    vaesenclast CHAIN_V7, CHAIN_V7, [KEYS + 2784]   ; v7 round 10
     mov         ROW, [STATE + 624]
     vmovdqu     xmm0, [ROW + POSITION]              ; v7
     mov         ROW, [STATE + 632]
@@ -454,7 +454,7 @@ KERNEL_BEGIN aesni_ofb_many_192_vaes256, vex
 KERNEL_END vex
 
 ; Each lane: OFB: chain = E(chain), out[i] = chain ^ in[i].
-; 8 vector(s) a turn, 1 stage(s), 7 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 7 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ofb_many_256_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -470,18 +470,18 @@ KERNEL_BEGIN aesni_ofb_many_256_vaes256, vex
 %define CHAIN_V6 ymm9
 %define CHAIN_V7 ymm8
 %define KEY_0_V0 ymm7
-%define KEY_1_V0 ymm6
+%define KEY_8_V7 ymm6
 %define KEY_0_V1 ymm5
-%define KEY_1_V1 ymm4
+%define KEY_9_V4 ymm4
 %define KEY_0_V2 ymm3
-%define KEY_1_V2 ymm2
+%define KEY_9_V5 ymm2
 %define KEY_0_V3 ymm1
     vmovdqu     KEY_0_V0, [KEYS]
-    vmovdqu     KEY_1_V0, [KEYS + 256]
+    vmovdqu     KEY_8_V7, [KEYS + 2272]
     vmovdqu     KEY_0_V1, [KEYS + 32]
-    vmovdqu     KEY_1_V1, [KEYS + 288]
+    vmovdqu     KEY_9_V4, [KEYS + 2432]
     vmovdqu     KEY_0_V2, [KEYS + 64]
-    vmovdqu     KEY_1_V2, [KEYS + 320]
+    vmovdqu     KEY_9_V5, [KEYS + 2464]
     vmovdqu     KEY_0_V3, [KEYS + 96]
     vmovdqu     CHAIN_V0, [STATE]                   ; chain_v0
     vmovdqu     CHAIN_V1, [STATE + 32]              ; chain_v1
@@ -493,121 +493,85 @@ KERNEL_BEGIN aesni_ofb_many_256_vaes256, vex
     vmovdqu     CHAIN_V7, [STATE + 224]             ; chain_v7
     cmp         COUNT, 1
     jb          .rest
-    align       64
-.loop:
+    ; Fill the pipeline.
     vpxor       CHAIN_V0, CHAIN_V0, KEY_0_V0        ; v0
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 round 1
     vpxor       CHAIN_V1, CHAIN_V1, KEY_0_V1        ; v1
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_1_V1        ; v1 round 1
     vpxor       CHAIN_V2, CHAIN_V2, KEY_0_V2        ; v2
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_1_V2        ; v2 round 1
     vpxor       CHAIN_V3, CHAIN_V3, KEY_0_V3        ; v3
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 256]    ; v0 round 1
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 288]    ; v1 round 1
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 320]    ; v2 round 1
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 352]    ; v3 round 1
-    vpxor       CHAIN_V4, CHAIN_V4, [KEYS + 128]    ; v4
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 384]    ; v4 round 1
-    vpxor       CHAIN_V5, CHAIN_V5, [KEYS + 160]    ; v5
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 416]    ; v5 round 1
-    vpxor       CHAIN_V6, CHAIN_V6, [KEYS + 192]    ; v6
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 448]    ; v6 round 1
-    vpxor       CHAIN_V7, CHAIN_V7, [KEYS + 224]    ; v7
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 480]    ; v7 round 1
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 512]    ; v0 round 2
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 544]    ; v1 round 2
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 576]    ; v2 round 2
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 608]    ; v3 round 2
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 640]    ; v4 round 2
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 672]    ; v5 round 2
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 704]    ; v6 round 2
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 736]    ; v7 round 2
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 768]    ; v0 round 3
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 800]    ; v1 round 3
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 832]    ; v2 round 3
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 864]    ; v3 round 3
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 896]    ; v4 round 3
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 928]    ; v5 round 3
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 960]    ; v6 round 3
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 992]    ; v7 round 3
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1024]   ; v0 round 4
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1056]   ; v1 round 4
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1088]   ; v2 round 4
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1120]   ; v3 round 4
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1152]   ; v4 round 4
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1184]   ; v5 round 4
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1216]   ; v6 round 4
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1248]   ; v7 round 4
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1280]   ; v0 round 5
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1312]   ; v1 round 5
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1344]   ; v2 round 5
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1376]   ; v3 round 5
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1408]   ; v4 round 5
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1440]   ; v5 round 5
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1472]   ; v6 round 5
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1504]   ; v7 round 5
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1536]   ; v0 round 6
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1568]   ; v1 round 6
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1600]   ; v2 round 6
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1632]   ; v3 round 6
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1664]   ; v4 round 6
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1696]   ; v5 round 6
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1728]   ; v6 round 6
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1760]   ; v7 round 6
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 round 7
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1824]   ; v1 round 7
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1856]   ; v2 round 7
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1888]   ; v3 round 7
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1920]   ; v4 round 7
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1952]   ; v5 round 7
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1984]   ; v6 round 7
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2016]   ; v7 round 7
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 round 8
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2080]   ; v1 round 8
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2112]   ; v2 round 8
+    vpxor       CHAIN_V4, CHAIN_V4, [KEYS + 128]    ; v4
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2144]   ; v3 round 8
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2176]   ; v4 round 8
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2208]   ; v5 round 8
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2240]   ; v6 round 8
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2272]   ; v7 round 8
+    vpxor       CHAIN_V5, CHAIN_V5, [KEYS + 160]    ; v5
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 round 9
+    vpxor       CHAIN_V6, CHAIN_V6, [KEYS + 192]    ; v6
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2336]   ; v1 round 9
+    vpxor       CHAIN_V7, CHAIN_V7, [KEYS + 224]    ; v7
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2368]   ; v2 round 9
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2400]   ; v3 round 9
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2432]   ; v4 round 9
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2464]   ; v5 round 9
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2496]   ; v6 round 9
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2528]   ; v7 round 9
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 round 10
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2592]   ; v1 round 10
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2624]   ; v2 round 10
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 384]    ; v4 round 1
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2656]   ; v3 round 10
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2688]   ; v4 round 10
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2720]   ; v5 round 10
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2752]   ; v6 round 10
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2784]   ; v7 round 10
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 416]    ; v5 round 1
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2816]   ; v0 round 11
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 448]    ; v6 round 1
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2848]   ; v1 round 11
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 480]    ; v7 round 1
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2880]   ; v2 round 11
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 640]    ; v4 round 2
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2912]   ; v3 round 11
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2944]   ; v4 round 11
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2976]   ; v5 round 11
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 3008]   ; v6 round 11
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 3040]   ; v7 round 11
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 672]    ; v5 round 2
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3072]   ; v0 round 12
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 704]    ; v6 round 2
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 3104]   ; v1 round 12
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 736]    ; v7 round 2
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 3136]   ; v2 round 12
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 896]    ; v4 round 3
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3168]   ; v3 round 12
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 3200]   ; v4 round 12
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 3232]   ; v5 round 12
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 3264]   ; v6 round 12
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 3296]   ; v7 round 12
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 928]    ; v5 round 3
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3328]   ; v0 round 13
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 960]    ; v6 round 3
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 3360]   ; v1 round 13
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 992]    ; v7 round 3
     vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 3392]   ; v2 round 13
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1152]   ; v4 round 4
     vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3424]   ; v3 round 13
-    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 3456]   ; v4 round 13
-    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 3488]   ; v5 round 13
-    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 3520]   ; v6 round 13
-    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 3552]   ; v7 round 13
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1184]   ; v5 round 4
     vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 3584]   ; v0 round 14
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1216]   ; v6 round 4
+    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 3616]   ; v1 round 14
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1248]   ; v7 round 4
     mov         ROW, [STATE + 512]
     vmovdqu     xmm0, [ROW + POSITION]              ; v0
     mov         ROW, [STATE + 520]
@@ -617,7 +581,8 @@ KERNEL_BEGIN aesni_ofb_many_256_vaes256, vex
     vmovdqu     [ROW + POSITION], xmm0              ; v0
     mov         ROW, [STATE + 648]
     vextracti128 [ROW + POSITION], ymm0, 1          ; v0
-    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 3616]   ; v1 round 14
+    vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 3648]   ; v2 round 14
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1408]   ; v4 round 5
     mov         ROW, [STATE + 528]
     vmovdqu     xmm0, [ROW + POSITION]              ; v1
     mov         ROW, [STATE + 536]
@@ -627,7 +592,8 @@ KERNEL_BEGIN aesni_ofb_many_256_vaes256, vex
     vmovdqu     [ROW + POSITION], xmm0              ; v1
     mov         ROW, [STATE + 664]
     vextracti128 [ROW + POSITION], ymm0, 1          ; v1
-    vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 3648]   ; v2 round 14
+    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 3680]   ; v3 round 14
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1440]   ; v5 round 5
     mov         ROW, [STATE + 544]
     vmovdqu     xmm0, [ROW + POSITION]              ; v2
     mov         ROW, [STATE + 552]
@@ -637,7 +603,7 @@ KERNEL_BEGIN aesni_ofb_many_256_vaes256, vex
     vmovdqu     [ROW + POSITION], xmm0              ; v2
     mov         ROW, [STATE + 680]
     vextracti128 [ROW + POSITION], ymm0, 1          ; v2
-    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 3680]   ; v3 round 14
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1472]   ; v6 round 5
     mov         ROW, [STATE + 560]
     vmovdqu     xmm0, [ROW + POSITION]              ; v3
     mov         ROW, [STATE + 568]
@@ -647,50 +613,282 @@ KERNEL_BEGIN aesni_ofb_many_256_vaes256, vex
     vmovdqu     [ROW + POSITION], xmm0              ; v3
     mov         ROW, [STATE + 696]
     vextracti128 [ROW + POSITION], ymm0, 1          ; v3
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1504]   ; v7 round 5
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1664]   ; v4 round 6
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1696]   ; v5 round 6
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1728]   ; v6 round 6
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1760]   ; v7 round 6
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1920]   ; v4 round 7
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1952]   ; v5 round 7
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1984]   ; v6 round 7
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2016]   ; v7 round 7
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2176]   ; v4 round 8
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2208]   ; v5 round 8
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2240]   ; v6 round 8
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jb          .loop_drain
+    align       64
+.loop:
+    vpxor       CHAIN_V0, CHAIN_V0, KEY_0_V0        ; v0
+    vaesenc     CHAIN_V7, CHAIN_V7, KEY_8_V7        ; v7 round 8
+    vpxor       CHAIN_V1, CHAIN_V1, KEY_0_V1        ; v1
+    vaesenc     CHAIN_V4, CHAIN_V4, KEY_9_V4        ; v4 round 9
+    vpxor       CHAIN_V2, CHAIN_V2, KEY_0_V2        ; v2
+    vaesenc     CHAIN_V5, CHAIN_V5, KEY_9_V5        ; v5 round 9
+    vpxor       CHAIN_V3, CHAIN_V3, KEY_0_V3        ; v3
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2496]   ; v6 round 9
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2528]   ; v7 round 9
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2688]   ; v4 round 10
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2720]   ; v5 round 10
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2752]   ; v6 round 10
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 256]    ; v0 round 1
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2784]   ; v7 round 10
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 288]    ; v1 round 1
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2944]   ; v4 round 11
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 320]    ; v2 round 1
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2976]   ; v5 round 11
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 352]    ; v3 round 1
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 3008]   ; v6 round 11
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 512]    ; v0 round 2
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 3040]   ; v7 round 11
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 544]    ; v1 round 2
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 3200]   ; v4 round 12
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 576]    ; v2 round 2
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 3232]   ; v5 round 12
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 608]    ; v3 round 2
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 3264]   ; v6 round 12
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 768]    ; v0 round 3
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 3296]   ; v7 round 12
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 800]    ; v1 round 3
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 3456]   ; v4 round 13
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 832]    ; v2 round 3
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 3488]   ; v5 round 13
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 864]    ; v3 round 3
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 3520]   ; v6 round 13
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1024]   ; v0 round 4
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 3552]   ; v7 round 13
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1056]   ; v1 round 4
     vaesenclast CHAIN_V4, CHAIN_V4, [KEYS + 3712]   ; v4 round 14
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1088]   ; v2 round 4
+    vaesenclast CHAIN_V5, CHAIN_V5, [KEYS + 3744]   ; v5 round 14
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1120]   ; v3 round 4
     mov         ROW, [STATE + 576]
-    vmovdqu     xmm0, [ROW + POSITION]              ; v4
+    vmovdqu     xmm0, [ROW + POSITION - 16]         ; v4
     mov         ROW, [STATE + 584]
-    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v4
+    vinserti128 ymm0, ymm0, [ROW + POSITION - 16], 1 ; v4
     vpxor       ymm0, ymm0, CHAIN_V4                ; v4
     mov         ROW, [STATE + 704]
-    vmovdqu     [ROW + POSITION], xmm0              ; v4
+    vmovdqu     [ROW + POSITION - 16], xmm0         ; v4
     mov         ROW, [STATE + 712]
-    vextracti128 [ROW + POSITION], ymm0, 1          ; v4
-    vaesenclast CHAIN_V5, CHAIN_V5, [KEYS + 3744]   ; v5 round 14
+    vextracti128 [ROW + POSITION - 16], ymm0, 1     ; v4
+    vaesenclast CHAIN_V6, CHAIN_V6, [KEYS + 3776]   ; v6 round 14
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1280]   ; v0 round 5
     mov         ROW, [STATE + 592]
-    vmovdqu     xmm0, [ROW + POSITION]              ; v5
+    vmovdqu     xmm0, [ROW + POSITION - 16]         ; v5
     mov         ROW, [STATE + 600]
-    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v5
+    vinserti128 ymm0, ymm0, [ROW + POSITION - 16], 1 ; v5
     vpxor       ymm0, ymm0, CHAIN_V5                ; v5
     mov         ROW, [STATE + 720]
-    vmovdqu     [ROW + POSITION], xmm0              ; v5
+    vmovdqu     [ROW + POSITION - 16], xmm0         ; v5
     mov         ROW, [STATE + 728]
-    vextracti128 [ROW + POSITION], ymm0, 1          ; v5
-    vaesenclast CHAIN_V6, CHAIN_V6, [KEYS + 3776]   ; v6 round 14
+    vextracti128 [ROW + POSITION - 16], ymm0, 1     ; v5
+    vaesenclast CHAIN_V7, CHAIN_V7, [KEYS + 3808]   ; v7 round 14
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1312]   ; v1 round 5
     mov         ROW, [STATE + 608]
-    vmovdqu     xmm0, [ROW + POSITION]              ; v6
+    vmovdqu     xmm0, [ROW + POSITION - 16]         ; v6
     mov         ROW, [STATE + 616]
-    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v6
+    vinserti128 ymm0, ymm0, [ROW + POSITION - 16], 1 ; v6
     vpxor       ymm0, ymm0, CHAIN_V6                ; v6
     mov         ROW, [STATE + 736]
-    vmovdqu     [ROW + POSITION], xmm0              ; v6
+    vmovdqu     [ROW + POSITION - 16], xmm0         ; v6
     mov         ROW, [STATE + 744]
-    vextracti128 [ROW + POSITION], ymm0, 1          ; v6
-    vaesenclast CHAIN_V7, CHAIN_V7, [KEYS + 3808]   ; v7 round 14
+    vextracti128 [ROW + POSITION - 16], ymm0, 1     ; v6
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1344]   ; v2 round 5
     mov         ROW, [STATE + 624]
-    vmovdqu     xmm0, [ROW + POSITION]              ; v7
+    vmovdqu     xmm0, [ROW + POSITION - 16]         ; v7
     mov         ROW, [STATE + 632]
-    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v7
+    vinserti128 ymm0, ymm0, [ROW + POSITION - 16], 1 ; v7
     vpxor       ymm0, ymm0, CHAIN_V7                ; v7
     mov         ROW, [STATE + 752]
-    vmovdqu     [ROW + POSITION], xmm0              ; v7
+    vmovdqu     [ROW + POSITION - 16], xmm0         ; v7
     mov         ROW, [STATE + 760]
-    vextracti128 [ROW + POSITION], ymm0, 1          ; v7
+    vextracti128 [ROW + POSITION - 16], ymm0, 1     ; v7
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1376]   ; v3 round 5
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1536]   ; v0 round 6
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1568]   ; v1 round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1600]   ; v2 round 6
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1632]   ; v3 round 6
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 round 7
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1824]   ; v1 round 7
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1856]   ; v2 round 7
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1888]   ; v3 round 7
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 round 8
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2080]   ; v1 round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2112]   ; v2 round 8
+    vpxor       CHAIN_V4, CHAIN_V4, [KEYS + 128]    ; v4
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2144]   ; v3 round 8
+    vpxor       CHAIN_V5, CHAIN_V5, [KEYS + 160]    ; v5
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 round 9
+    vpxor       CHAIN_V6, CHAIN_V6, [KEYS + 192]    ; v6
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2336]   ; v1 round 9
+    vpxor       CHAIN_V7, CHAIN_V7, [KEYS + 224]    ; v7
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2368]   ; v2 round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2400]   ; v3 round 9
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 round 10
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2592]   ; v1 round 10
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2624]   ; v2 round 10
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 384]    ; v4 round 1
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2656]   ; v3 round 10
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 416]    ; v5 round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2816]   ; v0 round 11
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 448]    ; v6 round 1
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2848]   ; v1 round 11
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 480]    ; v7 round 1
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2880]   ; v2 round 11
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 640]    ; v4 round 2
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2912]   ; v3 round 11
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 672]    ; v5 round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3072]   ; v0 round 12
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 704]    ; v6 round 2
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 3104]   ; v1 round 12
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 736]    ; v7 round 2
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 3136]   ; v2 round 12
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 896]    ; v4 round 3
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3168]   ; v3 round 12
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 928]    ; v5 round 3
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3328]   ; v0 round 13
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 960]    ; v6 round 3
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 3360]   ; v1 round 13
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 992]    ; v7 round 3
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 3392]   ; v2 round 13
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1152]   ; v4 round 4
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3424]   ; v3 round 13
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1184]   ; v5 round 4
+    vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 3584]   ; v0 round 14
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1216]   ; v6 round 4
+    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 3616]   ; v1 round 14
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1248]   ; v7 round 4
+    mov         ROW, [STATE + 512]
+    vmovdqu     xmm0, [ROW + POSITION]              ; v0
+    mov         ROW, [STATE + 520]
+    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v0
+    vpxor       ymm0, ymm0, CHAIN_V0                ; v0
+    mov         ROW, [STATE + 640]
+    vmovdqu     [ROW + POSITION], xmm0              ; v0
+    mov         ROW, [STATE + 648]
+    vextracti128 [ROW + POSITION], ymm0, 1          ; v0
+    vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 3648]   ; v2 round 14
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1408]   ; v4 round 5
+    mov         ROW, [STATE + 528]
+    vmovdqu     xmm0, [ROW + POSITION]              ; v1
+    mov         ROW, [STATE + 536]
+    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v1
+    vpxor       ymm0, ymm0, CHAIN_V1                ; v1
+    mov         ROW, [STATE + 656]
+    vmovdqu     [ROW + POSITION], xmm0              ; v1
+    mov         ROW, [STATE + 664]
+    vextracti128 [ROW + POSITION], ymm0, 1          ; v1
+    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 3680]   ; v3 round 14
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1440]   ; v5 round 5
+    mov         ROW, [STATE + 544]
+    vmovdqu     xmm0, [ROW + POSITION]              ; v2
+    mov         ROW, [STATE + 552]
+    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v2
+    vpxor       ymm0, ymm0, CHAIN_V2                ; v2
+    mov         ROW, [STATE + 672]
+    vmovdqu     [ROW + POSITION], xmm0              ; v2
+    mov         ROW, [STATE + 680]
+    vextracti128 [ROW + POSITION], ymm0, 1          ; v2
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1472]   ; v6 round 5
+    mov         ROW, [STATE + 560]
+    vmovdqu     xmm0, [ROW + POSITION]              ; v3
+    mov         ROW, [STATE + 568]
+    vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v3
+    vpxor       ymm0, ymm0, CHAIN_V3                ; v3
+    mov         ROW, [STATE + 688]
+    vmovdqu     [ROW + POSITION], xmm0              ; v3
+    mov         ROW, [STATE + 696]
+    vextracti128 [ROW + POSITION], ymm0, 1          ; v3
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1504]   ; v7 round 5
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1664]   ; v4 round 6
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1696]   ; v5 round 6
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1728]   ; v6 round 6
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 1760]   ; v7 round 6
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 1920]   ; v4 round 7
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 1952]   ; v5 round 7
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 1984]   ; v6 round 7
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2016]   ; v7 round 7
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2176]   ; v4 round 8
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2208]   ; v5 round 8
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2240]   ; v6 round 8
     add         POSITION, 16
     sub         COUNT, 1
     cmp         COUNT, 1
     jae         .loop
+.loop_drain:
+    vaesenc     CHAIN_V7, CHAIN_V7, KEY_8_V7        ; v7 round 8
+    vaesenc     CHAIN_V4, CHAIN_V4, KEY_9_V4        ; v4 round 9
+    vaesenc     CHAIN_V5, CHAIN_V5, KEY_9_V5        ; v5 round 9
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2496]   ; v6 round 9
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2528]   ; v7 round 9
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2688]   ; v4 round 10
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2720]   ; v5 round 10
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 2752]   ; v6 round 10
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 2784]   ; v7 round 10
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 2944]   ; v4 round 11
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 2976]   ; v5 round 11
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 3008]   ; v6 round 11
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 3040]   ; v7 round 11
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 3200]   ; v4 round 12
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 3232]   ; v5 round 12
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 3264]   ; v6 round 12
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 3296]   ; v7 round 12
+    vaesenc     CHAIN_V4, CHAIN_V4, [KEYS + 3456]   ; v4 round 13
+    vaesenc     CHAIN_V5, CHAIN_V5, [KEYS + 3488]   ; v5 round 13
+    vaesenc     CHAIN_V6, CHAIN_V6, [KEYS + 3520]   ; v6 round 13
+    vaesenc     CHAIN_V7, CHAIN_V7, [KEYS + 3552]   ; v7 round 13
+    vaesenclast CHAIN_V4, CHAIN_V4, [KEYS + 3712]   ; v4 round 14
+    vaesenclast CHAIN_V5, CHAIN_V5, [KEYS + 3744]   ; v5 round 14
+    mov         ROW, [STATE + 576]
+    vmovdqu     xmm0, [ROW + POSITION - 16]         ; v4
+    mov         ROW, [STATE + 584]
+    vinserti128 ymm0, ymm0, [ROW + POSITION - 16], 1 ; v4
+    vpxor       ymm0, ymm0, CHAIN_V4                ; v4
+    mov         ROW, [STATE + 704]
+    vmovdqu     [ROW + POSITION - 16], xmm0         ; v4
+    mov         ROW, [STATE + 712]
+    vextracti128 [ROW + POSITION - 16], ymm0, 1     ; v4
+    vaesenclast CHAIN_V6, CHAIN_V6, [KEYS + 3776]   ; v6 round 14
+    mov         ROW, [STATE + 592]
+    vmovdqu     xmm0, [ROW + POSITION - 16]         ; v5
+    mov         ROW, [STATE + 600]
+    vinserti128 ymm0, ymm0, [ROW + POSITION - 16], 1 ; v5
+    vpxor       ymm0, ymm0, CHAIN_V5                ; v5
+    mov         ROW, [STATE + 720]
+    vmovdqu     [ROW + POSITION - 16], xmm0         ; v5
+    mov         ROW, [STATE + 728]
+    vextracti128 [ROW + POSITION - 16], ymm0, 1     ; v5
+    vaesenclast CHAIN_V7, CHAIN_V7, [KEYS + 3808]   ; v7 round 14
+    mov         ROW, [STATE + 608]
+    vmovdqu     xmm0, [ROW + POSITION - 16]         ; v6
+    mov         ROW, [STATE + 616]
+    vinserti128 ymm0, ymm0, [ROW + POSITION - 16], 1 ; v6
+    vpxor       ymm0, ymm0, CHAIN_V6                ; v6
+    mov         ROW, [STATE + 736]
+    vmovdqu     [ROW + POSITION - 16], xmm0         ; v6
+    mov         ROW, [STATE + 744]
+    vextracti128 [ROW + POSITION - 16], ymm0, 1     ; v6
+    mov         ROW, [STATE + 624]
+    vmovdqu     xmm0, [ROW + POSITION - 16]         ; v7
+    mov         ROW, [STATE + 632]
+    vinserti128 ymm0, ymm0, [ROW + POSITION - 16], 1 ; v7
+    vpxor       ymm0, ymm0, CHAIN_V7                ; v7
+    mov         ROW, [STATE + 752]
+    vmovdqu     [ROW + POSITION - 16], xmm0         ; v7
+    mov         ROW, [STATE + 760]
+    vextracti128 [ROW + POSITION - 16], ymm0, 1     ; v7
 .rest:
     vmovdqu     [STATE], CHAIN_V0                   ; v0
     vmovdqu     [STATE + 32], CHAIN_V1              ; v1

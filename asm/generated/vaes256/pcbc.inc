@@ -2,7 +2,7 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; Each lane: PCBC: out[i] = E(chain ^ in[i]), then chain = out[i] ^ in[i].
-; 8 vector(s) a turn, 1 stage(s), 0 key(s) and constant(s) in registers.
+; 4 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_pcbc_encrypt_many_128_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -13,18 +13,26 @@ KERNEL_BEGIN aesni_pcbc_encrypt_many_128_vaes256, vex
 %define CHAIN_V1 ymm14
 %define CHAIN_V2 ymm13
 %define CHAIN_V3 ymm12
-%define CHAIN_V4 ymm11
-%define CHAIN_V5 ymm10
-%define CHAIN_V6 ymm9
-%define CHAIN_V7 ymm8
+%define KEY_0_V0 ymm11
+%define KEY_1_V0 ymm10
+%define KEY_0_V1 ymm9
+%define KEY_1_V1 ymm8
+%define KEY_0_V2 ymm7
+%define KEY_1_V2 ymm6
+%define KEY_0_V3 ymm5
+%define KEY_1_V3 ymm4
+    vmovdqu     KEY_0_V0, [KEYS]
+    vmovdqu     KEY_1_V0, [KEYS + 256]
+    vmovdqu     KEY_0_V1, [KEYS + 32]
+    vmovdqu     KEY_1_V1, [KEYS + 288]
+    vmovdqu     KEY_0_V2, [KEYS + 64]
+    vmovdqu     KEY_1_V2, [KEYS + 320]
+    vmovdqu     KEY_0_V3, [KEYS + 96]
+    vmovdqu     KEY_1_V3, [KEYS + 352]
     vmovdqu     CHAIN_V0, [STATE]                   ; chain_v0
     vmovdqu     CHAIN_V1, [STATE + 32]              ; chain_v1
     vmovdqu     CHAIN_V2, [STATE + 64]              ; chain_v2
     vmovdqu     CHAIN_V3, [STATE + 96]              ; chain_v3
-    vmovdqu     CHAIN_V4, [STATE + 128]             ; chain_v4
-    vmovdqu     CHAIN_V5, [STATE + 160]             ; chain_v5
-    vmovdqu     CHAIN_V6, [STATE + 192]             ; chain_v6
-    vmovdqu     CHAIN_V7, [STATE + 224]             ; chain_v7
     cmp         COUNT, 1
     jb          .rest
     align       64
@@ -33,123 +41,64 @@ KERNEL_BEGIN aesni_pcbc_encrypt_many_128_vaes256, vex
     vmovdqu     xmm0, [ROW + POSITION]              ; v0
     mov         ROW, [STATE + 520]
     vinserti128 ymm0, ymm0, [ROW + POSITION], 1     ; v0
-    vpxor       ymm0, ymm0, [KEYS]                  ; v0
+    vpxor       ymm0, ymm0, KEY_0_V0                ; v0
     vpxor       ymm0, CHAIN_V0, ymm0                ; v0
-    vaesenc     ymm0, ymm0, [KEYS + 256]            ; v0 round 1
+    vaesenc     ymm0, ymm0, KEY_1_V0                ; v0 round 1
     mov         ROW, [STATE + 528]
     vmovdqu     xmm1, [ROW + POSITION]              ; v1
     mov         ROW, [STATE + 536]
     vinserti128 ymm1, ymm1, [ROW + POSITION], 1     ; v1
-    vpxor       ymm1, ymm1, [KEYS + 32]             ; v1
+    vpxor       ymm1, ymm1, KEY_0_V1                ; v1
     vpxor       ymm1, CHAIN_V1, ymm1                ; v1
-    vaesenc     ymm1, ymm1, [KEYS + 288]            ; v1 round 1
+    vaesenc     ymm1, ymm1, KEY_1_V1                ; v1 round 1
     mov         ROW, [STATE + 544]
     vmovdqu     xmm2, [ROW + POSITION]              ; v2
     mov         ROW, [STATE + 552]
     vinserti128 ymm2, ymm2, [ROW + POSITION], 1     ; v2
-    vpxor       ymm2, ymm2, [KEYS + 64]             ; v2
+    vpxor       ymm2, ymm2, KEY_0_V2                ; v2
     vpxor       ymm2, CHAIN_V2, ymm2                ; v2
-    vaesenc     ymm2, ymm2, [KEYS + 320]            ; v2 round 1
+    vaesenc     ymm2, ymm2, KEY_1_V2                ; v2 round 1
     mov         ROW, [STATE + 560]
     vmovdqu     xmm3, [ROW + POSITION]              ; v3
     mov         ROW, [STATE + 568]
     vinserti128 ymm3, ymm3, [ROW + POSITION], 1     ; v3
-    vpxor       ymm3, ymm3, [KEYS + 96]             ; v3
+    vpxor       ymm3, ymm3, KEY_0_V3                ; v3
     vpxor       ymm3, CHAIN_V3, ymm3                ; v3
-    vaesenc     ymm3, ymm3, [KEYS + 352]            ; v3 round 1
-    mov         ROW, [STATE + 576]
-    vmovdqu     xmm4, [ROW + POSITION]              ; v4
-    mov         ROW, [STATE + 584]
-    vinserti128 ymm4, ymm4, [ROW + POSITION], 1     ; v4
-    vpxor       ymm4, ymm4, [KEYS + 128]            ; v4
-    vpxor       ymm4, CHAIN_V4, ymm4                ; v4
-    vaesenc     ymm4, ymm4, [KEYS + 384]            ; v4 round 1
-    mov         ROW, [STATE + 592]
-    vmovdqu     xmm5, [ROW + POSITION]              ; v5
-    mov         ROW, [STATE + 600]
-    vinserti128 ymm5, ymm5, [ROW + POSITION], 1     ; v5
-    vpxor       ymm5, ymm5, [KEYS + 160]            ; v5
-    vpxor       ymm5, CHAIN_V5, ymm5                ; v5
-    vaesenc     ymm5, ymm5, [KEYS + 416]            ; v5 round 1
-    mov         ROW, [STATE + 608]
-    vmovdqu     xmm6, [ROW + POSITION]              ; v6
-    mov         ROW, [STATE + 616]
-    vinserti128 ymm6, ymm6, [ROW + POSITION], 1     ; v6
-    vpxor       ymm6, ymm6, [KEYS + 192]            ; v6
-    vpxor       ymm6, CHAIN_V6, ymm6                ; v6
-    vaesenc     ymm6, ymm6, [KEYS + 448]            ; v6 round 1
-    mov         ROW, [STATE + 624]
-    vmovdqu     xmm7, [ROW + POSITION]              ; v7
-    mov         ROW, [STATE + 632]
-    vinserti128 ymm7, ymm7, [ROW + POSITION], 1     ; v7
-    vpxor       ymm7, ymm7, [KEYS + 224]            ; v7
-    vpxor       ymm7, CHAIN_V7, ymm7                ; v7
-    vaesenc     ymm7, ymm7, [KEYS + 480]            ; v7 round 1
+    vaesenc     ymm3, ymm3, KEY_1_V3                ; v3 round 1
     vaesenc     ymm0, ymm0, [KEYS + 512]            ; v0 round 2
     vaesenc     ymm1, ymm1, [KEYS + 544]            ; v1 round 2
     vaesenc     ymm2, ymm2, [KEYS + 576]            ; v2 round 2
     vaesenc     ymm3, ymm3, [KEYS + 608]            ; v3 round 2
-    vaesenc     ymm4, ymm4, [KEYS + 640]            ; v4 round 2
-    vaesenc     ymm5, ymm5, [KEYS + 672]            ; v5 round 2
-    vaesenc     ymm6, ymm6, [KEYS + 704]            ; v6 round 2
-    vaesenc     ymm7, ymm7, [KEYS + 736]            ; v7 round 2
     vaesenc     ymm0, ymm0, [KEYS + 768]            ; v0 round 3
     vaesenc     ymm1, ymm1, [KEYS + 800]            ; v1 round 3
     vaesenc     ymm2, ymm2, [KEYS + 832]            ; v2 round 3
     vaesenc     ymm3, ymm3, [KEYS + 864]            ; v3 round 3
-    vaesenc     ymm4, ymm4, [KEYS + 896]            ; v4 round 3
-    vaesenc     ymm5, ymm5, [KEYS + 928]            ; v5 round 3
-    vaesenc     ymm6, ymm6, [KEYS + 960]            ; v6 round 3
-    vaesenc     ymm7, ymm7, [KEYS + 992]            ; v7 round 3
     vaesenc     ymm0, ymm0, [KEYS + 1024]           ; v0 round 4
     vaesenc     ymm1, ymm1, [KEYS + 1056]           ; v1 round 4
     vaesenc     ymm2, ymm2, [KEYS + 1088]           ; v2 round 4
     vaesenc     ymm3, ymm3, [KEYS + 1120]           ; v3 round 4
-    vaesenc     ymm4, ymm4, [KEYS + 1152]           ; v4 round 4
-    vaesenc     ymm5, ymm5, [KEYS + 1184]           ; v5 round 4
-    vaesenc     ymm6, ymm6, [KEYS + 1216]           ; v6 round 4
-    vaesenc     ymm7, ymm7, [KEYS + 1248]           ; v7 round 4
     vaesenc     ymm0, ymm0, [KEYS + 1280]           ; v0 round 5
     vaesenc     ymm1, ymm1, [KEYS + 1312]           ; v1 round 5
     vaesenc     ymm2, ymm2, [KEYS + 1344]           ; v2 round 5
     vaesenc     ymm3, ymm3, [KEYS + 1376]           ; v3 round 5
-    vaesenc     ymm4, ymm4, [KEYS + 1408]           ; v4 round 5
-    vaesenc     ymm5, ymm5, [KEYS + 1440]           ; v5 round 5
-    vaesenc     ymm6, ymm6, [KEYS + 1472]           ; v6 round 5
-    vaesenc     ymm7, ymm7, [KEYS + 1504]           ; v7 round 5
     vaesenc     ymm0, ymm0, [KEYS + 1536]           ; v0 round 6
     vaesenc     ymm1, ymm1, [KEYS + 1568]           ; v1 round 6
     vaesenc     ymm2, ymm2, [KEYS + 1600]           ; v2 round 6
     vaesenc     ymm3, ymm3, [KEYS + 1632]           ; v3 round 6
-    vaesenc     ymm4, ymm4, [KEYS + 1664]           ; v4 round 6
-    vaesenc     ymm5, ymm5, [KEYS + 1696]           ; v5 round 6
-    vaesenc     ymm6, ymm6, [KEYS + 1728]           ; v6 round 6
-    vaesenc     ymm7, ymm7, [KEYS + 1760]           ; v7 round 6
     vaesenc     ymm0, ymm0, [KEYS + 1792]           ; v0 round 7
     vaesenc     ymm1, ymm1, [KEYS + 1824]           ; v1 round 7
     vaesenc     ymm2, ymm2, [KEYS + 1856]           ; v2 round 7
     vaesenc     ymm3, ymm3, [KEYS + 1888]           ; v3 round 7
-    vaesenc     ymm4, ymm4, [KEYS + 1920]           ; v4 round 7
-    vaesenc     ymm5, ymm5, [KEYS + 1952]           ; v5 round 7
-    vaesenc     ymm6, ymm6, [KEYS + 1984]           ; v6 round 7
-    vaesenc     ymm7, ymm7, [KEYS + 2016]           ; v7 round 7
     vaesenc     ymm0, ymm0, [KEYS + 2048]           ; v0 round 8
     vaesenc     ymm1, ymm1, [KEYS + 2080]           ; v1 round 8
     vaesenc     ymm2, ymm2, [KEYS + 2112]           ; v2 round 8
     vaesenc     ymm3, ymm3, [KEYS + 2144]           ; v3 round 8
-    vaesenc     ymm4, ymm4, [KEYS + 2176]           ; v4 round 8
-    vaesenc     ymm5, ymm5, [KEYS + 2208]           ; v5 round 8
-    vaesenc     ymm6, ymm6, [KEYS + 2240]           ; v6 round 8
-    vaesenc     ymm7, ymm7, [KEYS + 2272]           ; v7 round 8
     vaesenc     ymm0, ymm0, [KEYS + 2304]           ; v0 round 9
     vaesenc     ymm1, ymm1, [KEYS + 2336]           ; v1 round 9
     vaesenc     ymm2, ymm2, [KEYS + 2368]           ; v2 round 9
     vaesenc     ymm3, ymm3, [KEYS + 2400]           ; v3 round 9
-    vaesenc     ymm4, ymm4, [KEYS + 2432]           ; v4 round 9
-    vaesenc     ymm5, ymm5, [KEYS + 2464]           ; v5 round 9
-    vaesenc     ymm6, ymm6, [KEYS + 2496]           ; v6 round 9
-    vaesenc     ymm7, ymm7, [KEYS + 2528]           ; v7 round 9
     vaesenclast ymm0, ymm0, [KEYS + 2560]           ; v0 round 10
+    vaesenclast ymm1, ymm1, [KEYS + 2592]           ; v1 round 10
     mov         ROW, [STATE + 512]
     vmovdqu     xmm15, [ROW + POSITION]             ; v0
     mov         ROW, [STATE + 520]
@@ -159,7 +108,7 @@ KERNEL_BEGIN aesni_pcbc_encrypt_many_128_vaes256, vex
     vmovdqu     [ROW + POSITION], xmm0              ; v0
     mov         ROW, [STATE + 648]
     vextracti128 [ROW + POSITION], ymm0, 1          ; v0
-    vaesenclast ymm1, ymm1, [KEYS + 2592]           ; v1 round 10
+    vaesenclast ymm2, ymm2, [KEYS + 2624]           ; v2 round 10
     mov         ROW, [STATE + 528]
     vmovdqu     xmm14, [ROW + POSITION]             ; v1
     mov         ROW, [STATE + 536]
@@ -169,7 +118,7 @@ KERNEL_BEGIN aesni_pcbc_encrypt_many_128_vaes256, vex
     vmovdqu     [ROW + POSITION], xmm1              ; v1
     mov         ROW, [STATE + 664]
     vextracti128 [ROW + POSITION], ymm1, 1          ; v1
-    vaesenclast ymm2, ymm2, [KEYS + 2624]           ; v2 round 10
+    vaesenclast ymm3, ymm3, [KEYS + 2656]           ; v3 round 10
     mov         ROW, [STATE + 544]
     vmovdqu     xmm13, [ROW + POSITION]             ; v2
     mov         ROW, [STATE + 552]
@@ -179,7 +128,6 @@ KERNEL_BEGIN aesni_pcbc_encrypt_many_128_vaes256, vex
     vmovdqu     [ROW + POSITION], xmm2              ; v2
     mov         ROW, [STATE + 680]
     vextracti128 [ROW + POSITION], ymm2, 1          ; v2
-    vaesenclast ymm3, ymm3, [KEYS + 2656]           ; v3 round 10
     mov         ROW, [STATE + 560]
     vmovdqu     xmm12, [ROW + POSITION]             ; v3
     mov         ROW, [STATE + 568]
@@ -189,46 +137,6 @@ KERNEL_BEGIN aesni_pcbc_encrypt_many_128_vaes256, vex
     vmovdqu     [ROW + POSITION], xmm3              ; v3
     mov         ROW, [STATE + 696]
     vextracti128 [ROW + POSITION], ymm3, 1          ; v3
-    vaesenclast ymm4, ymm4, [KEYS + 2688]           ; v4 round 10
-    mov         ROW, [STATE + 576]
-    vmovdqu     xmm11, [ROW + POSITION]             ; v4
-    mov         ROW, [STATE + 584]
-    vinserti128 CHAIN_V4, CHAIN_V4, [ROW + POSITION], 1 ; v4
-    vpxor       CHAIN_V4, CHAIN_V4, ymm4            ; v4
-    mov         ROW, [STATE + 704]
-    vmovdqu     [ROW + POSITION], xmm4              ; v4
-    mov         ROW, [STATE + 712]
-    vextracti128 [ROW + POSITION], ymm4, 1          ; v4
-    vaesenclast ymm5, ymm5, [KEYS + 2720]           ; v5 round 10
-    mov         ROW, [STATE + 592]
-    vmovdqu     xmm10, [ROW + POSITION]             ; v5
-    mov         ROW, [STATE + 600]
-    vinserti128 CHAIN_V5, CHAIN_V5, [ROW + POSITION], 1 ; v5
-    vpxor       CHAIN_V5, CHAIN_V5, ymm5            ; v5
-    mov         ROW, [STATE + 720]
-    vmovdqu     [ROW + POSITION], xmm5              ; v5
-    mov         ROW, [STATE + 728]
-    vextracti128 [ROW + POSITION], ymm5, 1          ; v5
-    vaesenclast ymm6, ymm6, [KEYS + 2752]           ; v6 round 10
-    mov         ROW, [STATE + 608]
-    vmovdqu     xmm9, [ROW + POSITION]              ; v6
-    mov         ROW, [STATE + 616]
-    vinserti128 CHAIN_V6, CHAIN_V6, [ROW + POSITION], 1 ; v6
-    vpxor       CHAIN_V6, CHAIN_V6, ymm6            ; v6
-    mov         ROW, [STATE + 736]
-    vmovdqu     [ROW + POSITION], xmm6              ; v6
-    mov         ROW, [STATE + 744]
-    vextracti128 [ROW + POSITION], ymm6, 1          ; v6
-    vaesenclast ymm7, ymm7, [KEYS + 2784]           ; v7 round 10
-    mov         ROW, [STATE + 624]
-    vmovdqu     xmm8, [ROW + POSITION]              ; v7
-    mov         ROW, [STATE + 632]
-    vinserti128 CHAIN_V7, CHAIN_V7, [ROW + POSITION], 1 ; v7
-    vpxor       CHAIN_V7, CHAIN_V7, ymm7            ; v7
-    mov         ROW, [STATE + 752]
-    vmovdqu     [ROW + POSITION], xmm7              ; v7
-    mov         ROW, [STATE + 760]
-    vextracti128 [ROW + POSITION], ymm7, 1          ; v7
     add         POSITION, 16
     sub         COUNT, 1
     cmp         COUNT, 1
@@ -238,10 +146,6 @@ KERNEL_BEGIN aesni_pcbc_encrypt_many_128_vaes256, vex
     vmovdqu     [STATE + 32], CHAIN_V1              ; v1
     vmovdqu     [STATE + 64], CHAIN_V2              ; v2
     vmovdqu     [STATE + 96], CHAIN_V3              ; v3
-    vmovdqu     [STATE + 128], CHAIN_V4             ; v4
-    vmovdqu     [STATE + 160], CHAIN_V5             ; v5
-    vmovdqu     [STATE + 192], CHAIN_V6             ; v6
-    vmovdqu     [STATE + 224], CHAIN_V7             ; v7
 .blocks:
 KERNEL_END vex
 
@@ -1675,199 +1579,458 @@ KERNEL_BEGIN aesni_pcbc_decrypt_128_vaes256, vex
 KERNEL_END vex
 
 ; PCBC: out[i] = D(in[i]) ^ chain, then chain = out[i] ^ in[i]. Only XORs are serial.
-; 8 vector(s) a turn, 1 stage(s), 4 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 5 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_pcbc_decrypt_192_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
 %define CHAIN ymm15
 %define KEY_0 ymm14
 %define KEY_1 ymm13
-%define KEY_2 ymm12
-%define KEY_3 ymm11
+%define KEY_8 ymm12
+%define KEY_5 ymm11
+%define KEY_12 ymm10
     vbroadcasti128 KEY_0, [KEYS]
     vbroadcasti128 KEY_1, [KEYS + 16]
-    vbroadcasti128 KEY_2, [KEYS + 32]
-    vbroadcasti128 KEY_3, [KEYS + 48]
+    vbroadcasti128 KEY_8, [KEYS + 128]
+    vbroadcasti128 KEY_5, [KEYS + 80]
+    vbroadcasti128 KEY_12, [KEYS + 192]
     vbroadcasti128 CHAIN, [STATE]                   ; chain
     cmp         COUNT, 16
     jb          .rest
+    ; Fill the pipeline.
+    vpxor       ymm6, KEY_0, [SOURCE]               ; v0
+    vaesdec     ymm6, ymm6, KEY_1                   ; v0 round 1
+    vpxor       ymm7, KEY_0, [SOURCE + 32]          ; v1
+    vaesdec     ymm7, ymm7, KEY_1                   ; v1 round 1
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm6, ymm6, ymm9                    ; v0 round 2
+    vaesdec     ymm7, ymm7, ymm9                    ; v1 round 2
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesdec     ymm6, ymm6, ymm8                    ; v0 round 3
+    vaesdec     ymm7, ymm7, ymm8                    ; v1 round 3
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesdec     ymm6, ymm6, ymm0                    ; v0 round 4
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesdec     ymm7, ymm7, ymm0                    ; v1 round 4
+    vpxor       ymm0, KEY_0, [SOURCE + 64]          ; v2
+    vaesdec     ymm0, ymm0, KEY_1                   ; v2 round 1
+    vaesdec     ymm6, ymm6, KEY_5                   ; v0 round 5
+    vpxor       ymm1, KEY_0, [SOURCE + 96]          ; v3
+    vaesdec     ymm1, ymm1, KEY_1                   ; v3 round 1
+    vaesdec     ymm7, ymm7, KEY_5                   ; v1 round 5
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm9                    ; v2 round 2
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm6, ymm6, ymm8                    ; v0 round 6
+    vaesdec     ymm1, ymm1, ymm9                    ; v3 round 2
+    vaesdec     ymm7, ymm7, ymm8                    ; v1 round 6
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm8                    ; v2 round 3
+    vbroadcasti128 ymm9, [KEYS + 112]               ; key 7
+    vaesdec     ymm6, ymm6, ymm9                    ; v0 round 7
+    vaesdec     ymm1, ymm1, ymm8                    ; v3 round 3
+    vaesdec     ymm7, ymm7, ymm9                    ; v1 round 7
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesdec     ymm0, ymm0, ymm2                    ; v2 round 4
+    vaesdec     ymm6, ymm6, KEY_8                   ; v0 round 8
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesdec     ymm1, ymm1, ymm2                    ; v3 round 4
+    vpxor       ymm2, KEY_0, [SOURCE + 128]         ; v4
+    vaesdec     ymm2, ymm2, KEY_1                   ; v4 round 1
+    vaesdec     ymm7, ymm7, KEY_8                   ; v1 round 8
+    vaesdec     ymm0, ymm0, KEY_5                   ; v2 round 5
+    vpxor       ymm3, KEY_0, [SOURCE + 160]         ; v5
+    vaesdec     ymm3, ymm3, KEY_1                   ; v5 round 1
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesdec     ymm6, ymm6, ymm8                    ; v0 round 9
+    vaesdec     ymm1, ymm1, KEY_5                   ; v3 round 5
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm2, ymm2, ymm9                    ; v4 round 2
+    vaesdec     ymm7, ymm7, ymm8                    ; v1 round 9
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm0, ymm0, ymm8                    ; v2 round 6
+    vaesdec     ymm3, ymm3, ymm9                    ; v5 round 2
+    vbroadcasti128 ymm9, [KEYS + 160]               ; key 10
+    vaesdec     ymm6, ymm6, ymm9                    ; v0 round 10
+    vaesdec     ymm1, ymm1, ymm8                    ; v3 round 6
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesdec     ymm2, ymm2, ymm8                    ; v4 round 3
+    vaesdec     ymm7, ymm7, ymm9                    ; v1 round 10
+    vbroadcasti128 ymm9, [KEYS + 112]               ; key 7
+    vaesdec     ymm0, ymm0, ymm9                    ; v2 round 7
+    vaesdec     ymm3, ymm3, ymm8                    ; v5 round 3
+    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
+    vaesdec     ymm6, ymm6, ymm8                    ; v0 round 11
+    vaesdec     ymm1, ymm1, ymm9                    ; v3 round 7
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesdec     ymm2, ymm2, ymm4                    ; v4 round 4
+    vbroadcasti128 ymm4, [KEYS + 176]               ; key 11
+    vaesdec     ymm7, ymm7, ymm4                    ; v1 round 11
+    vaesdec     ymm0, ymm0, KEY_8                   ; v2 round 8
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesdec     ymm3, ymm3, ymm4                    ; v5 round 4
+    vpxor       ymm4, KEY_12, [SOURCE]              ; v0
+    vaesdeclast ymm6, ymm6, ymm4                    ; v0 round 12
+    vpxor       ymm4, KEY_0, [SOURCE + 192]         ; v6
+    vaesdec     ymm4, ymm4, KEY_1                   ; v6 round 1
+    vaesdec     ymm1, ymm1, KEY_8                   ; v3 round 8
+    vaesdec     ymm2, ymm2, KEY_5                   ; v4 round 5
+    vpxor       ymm5, KEY_12, [SOURCE + 32]         ; v1
+    vaesdeclast ymm7, ymm7, ymm5                    ; v1 round 12
+    vpxor       ymm5, KEY_0, [SOURCE + 224]         ; v7
+    vaesdec     ymm5, ymm5, KEY_1                   ; v7 round 1
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesdec     ymm0, ymm0, ymm8                    ; v2 round 9
+    vaesdec     ymm3, ymm3, KEY_5                   ; v5 round 5
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm4, ymm4, ymm9                    ; v6 round 2
+    vaesdec     ymm1, ymm1, ymm8                    ; v3 round 9
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm2, ymm2, ymm8                    ; v4 round 6
+    vaesdec     ymm5, ymm5, ymm9                    ; v7 round 2
+    vbroadcasti128 ymm9, [KEYS + 160]               ; key 10
+    vaesdec     ymm0, ymm0, ymm9                    ; v2 round 10
+    vaesdec     ymm3, ymm3, ymm8                    ; v5 round 6
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesdec     ymm4, ymm4, ymm8                    ; v6 round 3
+    vaesdec     ymm1, ymm1, ymm9                    ; v3 round 10
+    vbroadcasti128 ymm9, [KEYS + 112]               ; key 7
+    vaesdec     ymm2, ymm2, ymm9                    ; v4 round 7
+    vaesdec     ymm5, ymm5, ymm8                    ; v7 round 3
+    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
+    vaesdec     ymm0, ymm0, ymm8                    ; v2 round 11
+    vaesdec     ymm3, ymm3, ymm9                    ; v5 round 7
+    vmovdqu     ymm8, [zero]                        ; zero
+    vperm2i128  ymm8, ymm8, ymm6, 0x21              ; v0
+    vpxor       ymm8, ymm8, ymm6                    ; v0
+    vpxor       CHAIN, CHAIN, ymm8                  ; v0
+    vpxor       ymm6, CHAIN, [SOURCE]               ; v0
+    vpermq      CHAIN, CHAIN, 0xee                  ; v0
+    vmovdqu     [TARGET], ymm6                      ; v0
+    vbroadcasti128 ymm6, [KEYS + 64]                ; key 4
+    vaesdec     ymm4, ymm4, ymm6                    ; v6 round 4
+    vbroadcasti128 ymm6, [KEYS + 176]               ; key 11
+    vaesdec     ymm1, ymm1, ymm6                    ; v3 round 11
+    vaesdec     ymm2, ymm2, KEY_8                   ; v4 round 8
+    vmovdqu     ymm6, [zero]                        ; zero
+    vperm2i128  ymm6, ymm6, ymm7, 0x21              ; v1
+    vpxor       ymm6, ymm6, ymm7                    ; v1
+    vpxor       CHAIN, CHAIN, ymm6                  ; v1
+    vpxor       ymm6, CHAIN, [SOURCE + 32]          ; v1
+    vpermq      CHAIN, CHAIN, 0xee                  ; v1
+    vmovdqu     [TARGET + 32], ymm6                 ; v1
+    vbroadcasti128 ymm6, [KEYS + 64]                ; key 4
+    vaesdec     ymm5, ymm5, ymm6                    ; v7 round 4
+    vpxor       ymm6, KEY_12, [SOURCE + 64]         ; v2
+    vaesdeclast ymm0, ymm0, ymm6                    ; v2 round 12
+    add         SOURCE, 256
+    add         TARGET, 256
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jb          .loop_drain
     align       64
 .loop:
-    vpxor       ymm0, KEY_0, [SOURCE]               ; v0
-    vaesdec     ymm0, ymm0, KEY_1                   ; v0 round 1
-    vpxor       ymm1, KEY_0, [SOURCE + 32]          ; v1
-    vaesdec     ymm1, ymm1, KEY_1                   ; v1 round 1
-    vpxor       ymm2, KEY_0, [SOURCE + 64]          ; v2
-    vaesdec     ymm2, ymm2, KEY_1                   ; v2 round 1
-    vpxor       ymm3, KEY_0, [SOURCE + 96]          ; v3
-    vaesdec     ymm3, ymm3, KEY_1                   ; v3 round 1
-    vpxor       ymm4, KEY_0, [SOURCE + 128]         ; v4
-    vaesdec     ymm4, ymm4, KEY_1                   ; v4 round 1
-    vpxor       ymm5, KEY_0, [SOURCE + 160]         ; v5
-    vaesdec     ymm5, ymm5, KEY_1                   ; v5 round 1
-    vpxor       ymm6, KEY_0, [SOURCE + 192]         ; v6
-    vaesdec     ymm6, ymm6, KEY_1                   ; v6 round 1
-    vpxor       ymm7, KEY_0, [SOURCE + 224]         ; v7
-    vaesdec     ymm7, ymm7, KEY_1                   ; v7 round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesdec     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v2 round 2
-    vaesdec     ymm3, ymm3, KEY_2                   ; v3 round 2
-    vaesdec     ymm4, ymm4, KEY_2                   ; v4 round 2
-    vaesdec     ymm5, ymm5, KEY_2                   ; v5 round 2
-    vaesdec     ymm6, ymm6, KEY_2                   ; v6 round 2
-    vaesdec     ymm7, ymm7, KEY_2                   ; v7 round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesdec     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesdec     ymm3, ymm3, KEY_3                   ; v3 round 3
-    vaesdec     ymm4, ymm4, KEY_3                   ; v4 round 3
-    vaesdec     ymm5, ymm5, KEY_3                   ; v5 round 3
-    vaesdec     ymm6, ymm6, KEY_3                   ; v6 round 3
-    vaesdec     ymm7, ymm7, KEY_3                   ; v7 round 3
-    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 4
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 4
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 4
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 4
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 4
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 4
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 4
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 4
-    vbroadcasti128 ymm8, [KEYS + 80]                ; key 5
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 5
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 5
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 5
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 5
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 5
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 5
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 5
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 5
-    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 6
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 6
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 6
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 6
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 6
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 6
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 6
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 6
-    vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 7
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 7
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 7
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 7
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 7
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 7
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 7
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 7
-    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 8
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 8
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 8
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 8
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 8
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 8
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 8
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 8
+    prefetcht0  [TARGET + 2048]
+    vpxor       ymm6, KEY_0, [SOURCE]               ; v0
+    vaesdec     ymm6, ymm6, KEY_1                   ; v0 round 1
+    vaesdec     ymm3, ymm3, KEY_8                   ; v5 round 8
+    vaesdec     ymm4, ymm4, KEY_5                   ; v6 round 5
+    vpxor       ymm7, KEY_12, [SOURCE - 160]        ; v3
+    vaesdeclast ymm1, ymm1, ymm7                    ; v3 round 12
+    vpxor       ymm7, KEY_0, [SOURCE + 32]          ; v1
+    vaesdec     ymm7, ymm7, KEY_1                   ; v1 round 1
     vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 9
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 9
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 9
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 9
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 9
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 9
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 9
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 9
-    vbroadcasti128 ymm8, [KEYS + 160]               ; key 10
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 10
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 10
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 10
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 10
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 10
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 10
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 10
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 10
+    vaesdec     ymm2, ymm2, ymm8                    ; v4 round 9
+    vaesdec     ymm5, ymm5, KEY_5                   ; v7 round 5
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm6, ymm6, ymm9                    ; v0 round 2
+    vaesdec     ymm3, ymm3, ymm8                    ; v5 round 9
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm4, ymm4, ymm8                    ; v6 round 6
+    vaesdec     ymm7, ymm7, ymm9                    ; v1 round 2
+    vbroadcasti128 ymm9, [KEYS + 160]               ; key 10
+    vaesdec     ymm2, ymm2, ymm9                    ; v4 round 10
+    vaesdec     ymm5, ymm5, ymm8                    ; v7 round 6
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesdec     ymm6, ymm6, ymm8                    ; v0 round 3
+    vaesdec     ymm3, ymm3, ymm9                    ; v5 round 10
+    vbroadcasti128 ymm9, [KEYS + 112]               ; key 7
+    vaesdec     ymm4, ymm4, ymm9                    ; v6 round 7
+    vaesdec     ymm7, ymm7, ymm8                    ; v1 round 3
     vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
-    vaesdec     ymm0, ymm0, ymm8                    ; v0 round 11
-    vaesdec     ymm1, ymm1, ymm8                    ; v1 round 11
-    vaesdec     ymm2, ymm2, ymm8                    ; v2 round 11
-    vaesdec     ymm3, ymm3, ymm8                    ; v3 round 11
-    vaesdec     ymm4, ymm4, ymm8                    ; v4 round 11
-    vaesdec     ymm5, ymm5, ymm8                    ; v5 round 11
-    vaesdec     ymm6, ymm6, ymm8                    ; v6 round 11
-    vaesdec     ymm7, ymm7, ymm8                    ; v7 round 11
-    vbroadcasti128 ymm8, [KEYS + 192]               ; key 12
-    vpxor       ymm9, ymm8, [SOURCE]                ; v0
-    vaesdeclast ymm0, ymm0, ymm9                    ; v0 round 12
-    vmovdqu     ymm9, [zero]                        ; zero
-    vperm2i128  ymm10, ymm9, ymm0, 0x21             ; v0
-    vpxor       ymm10, ymm10, ymm0                  ; v0
-    vpxor       CHAIN, CHAIN, ymm10                 ; v0
-    vpxor       ymm0, CHAIN, [SOURCE]               ; v0
-    vpermq      CHAIN, CHAIN, 0xee                  ; v0
-    vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm8, [SOURCE + 32]           ; v1
-    vaesdeclast ymm1, ymm1, ymm0                    ; v1 round 12
-    vperm2i128  ymm0, ymm9, ymm1, 0x21              ; v1
-    vpxor       ymm0, ymm0, ymm1                    ; v1
-    vpxor       CHAIN, CHAIN, ymm0                  ; v1
-    vpxor       ymm0, CHAIN, [SOURCE + 32]          ; v1
-    vpermq      CHAIN, CHAIN, 0xee                  ; v1
-    vmovdqu     [TARGET + 32], ymm0                 ; v1
-    vpxor       ymm0, ymm8, [SOURCE + 64]           ; v2
-    vaesdeclast ymm2, ymm2, ymm0                    ; v2 round 12
-    vperm2i128  ymm0, ymm9, ymm2, 0x21              ; v2
-    vpxor       ymm0, ymm0, ymm2                    ; v2
-    vpxor       CHAIN, CHAIN, ymm0                  ; v2
-    vpxor       ymm0, CHAIN, [SOURCE + 64]          ; v2
+    vaesdec     ymm2, ymm2, ymm8                    ; v4 round 11
+    vaesdec     ymm5, ymm5, ymm9                    ; v7 round 7
+    vmovdqu     ymm8, [zero]                        ; zero
+    vperm2i128  ymm8, ymm8, ymm0, 0x21              ; v2
+    vpxor       ymm8, ymm8, ymm0                    ; v2
+    vpxor       CHAIN, CHAIN, ymm8                  ; v2
+    vpxor       ymm0, CHAIN, [SOURCE - 192]         ; v2
     vpermq      CHAIN, CHAIN, 0xee                  ; v2
-    vmovdqu     [TARGET + 64], ymm0                 ; v2
-    vpxor       ymm0, ymm8, [SOURCE + 96]           ; v3
-    vaesdeclast ymm3, ymm3, ymm0                    ; v3 round 12
-    vperm2i128  ymm0, ymm9, ymm3, 0x21              ; v3
-    vpxor       ymm0, ymm0, ymm3                    ; v3
+    vmovdqu     [TARGET - 192], ymm0                ; v2
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesdec     ymm6, ymm6, ymm0                    ; v0 round 4
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesdec     ymm3, ymm3, ymm0                    ; v5 round 11
+    vaesdec     ymm4, ymm4, KEY_8                   ; v6 round 8
+    vmovdqu     ymm0, [zero]                        ; zero
+    vperm2i128  ymm0, ymm0, ymm1, 0x21              ; v3
+    vpxor       ymm0, ymm0, ymm1                    ; v3
     vpxor       CHAIN, CHAIN, ymm0                  ; v3
-    vpxor       ymm0, CHAIN, [SOURCE + 96]          ; v3
+    vpxor       ymm0, CHAIN, [SOURCE - 160]         ; v3
     vpermq      CHAIN, CHAIN, 0xee                  ; v3
-    vmovdqu     [TARGET + 96], ymm0                 ; v3
-    vpxor       ymm0, ymm8, [SOURCE + 128]          ; v4
-    vaesdeclast ymm4, ymm4, ymm0                    ; v4 round 12
-    vperm2i128  ymm0, ymm9, ymm4, 0x21              ; v4
-    vpxor       ymm0, ymm0, ymm4                    ; v4
-    vpxor       CHAIN, CHAIN, ymm0                  ; v4
-    vpxor       ymm0, CHAIN, [SOURCE + 128]         ; v4
+    vmovdqu     [TARGET - 160], ymm0                ; v3
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesdec     ymm7, ymm7, ymm0                    ; v1 round 4
+    vpxor       ymm0, KEY_12, [SOURCE - 128]        ; v4
+    prefetcht0  [TARGET + 2112]
+    vaesdeclast ymm2, ymm2, ymm0                    ; v4 round 12
+    vpxor       ymm0, KEY_0, [SOURCE + 64]          ; v2
+    vaesdec     ymm0, ymm0, KEY_1                   ; v2 round 1
+    vaesdec     ymm5, ymm5, KEY_8                   ; v7 round 8
+    vaesdec     ymm6, ymm6, KEY_5                   ; v0 round 5
+    vpxor       ymm1, KEY_12, [SOURCE - 96]         ; v5
+    vaesdeclast ymm3, ymm3, ymm1                    ; v5 round 12
+    vpxor       ymm1, KEY_0, [SOURCE + 96]          ; v3
+    vaesdec     ymm1, ymm1, KEY_1                   ; v3 round 1
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesdec     ymm4, ymm4, ymm8                    ; v6 round 9
+    vaesdec     ymm7, ymm7, KEY_5                   ; v1 round 5
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm9                    ; v2 round 2
+    vaesdec     ymm5, ymm5, ymm8                    ; v7 round 9
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm6, ymm6, ymm8                    ; v0 round 6
+    vaesdec     ymm1, ymm1, ymm9                    ; v3 round 2
+    vbroadcasti128 ymm9, [KEYS + 160]               ; key 10
+    vaesdec     ymm4, ymm4, ymm9                    ; v6 round 10
+    vaesdec     ymm7, ymm7, ymm8                    ; v1 round 6
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm8                    ; v2 round 3
+    vaesdec     ymm5, ymm5, ymm9                    ; v7 round 10
+    vbroadcasti128 ymm9, [KEYS + 112]               ; key 7
+    vaesdec     ymm6, ymm6, ymm9                    ; v0 round 7
+    vaesdec     ymm1, ymm1, ymm8                    ; v3 round 3
+    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
+    vaesdec     ymm4, ymm4, ymm8                    ; v6 round 11
+    vaesdec     ymm7, ymm7, ymm9                    ; v1 round 7
+    vmovdqu     ymm8, [zero]                        ; zero
+    vperm2i128  ymm8, ymm8, ymm2, 0x21              ; v4
+    vpxor       ymm8, ymm8, ymm2                    ; v4
+    vpxor       CHAIN, CHAIN, ymm8                  ; v4
+    vpxor       ymm2, CHAIN, [SOURCE - 128]         ; v4
     vpermq      CHAIN, CHAIN, 0xee                  ; v4
-    vmovdqu     [TARGET + 128], ymm0                ; v4
-    vpxor       ymm0, ymm8, [SOURCE + 160]          ; v5
-    vaesdeclast ymm5, ymm5, ymm0                    ; v5 round 12
-    vperm2i128  ymm0, ymm9, ymm5, 0x21              ; v5
-    vpxor       ymm0, ymm0, ymm5                    ; v5
-    vpxor       CHAIN, CHAIN, ymm0                  ; v5
-    vpxor       ymm0, CHAIN, [SOURCE + 160]         ; v5
+    vmovdqu     [TARGET - 128], ymm2                ; v4
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesdec     ymm0, ymm0, ymm2                    ; v2 round 4
+    vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
+    vaesdec     ymm5, ymm5, ymm2                    ; v7 round 11
+    vaesdec     ymm6, ymm6, KEY_8                   ; v0 round 8
+    vmovdqu     ymm2, [zero]                        ; zero
+    vperm2i128  ymm2, ymm2, ymm3, 0x21              ; v5
+    vpxor       ymm2, ymm2, ymm3                    ; v5
+    vpxor       CHAIN, CHAIN, ymm2                  ; v5
+    vpxor       ymm2, CHAIN, [SOURCE - 96]          ; v5
     vpermq      CHAIN, CHAIN, 0xee                  ; v5
-    vmovdqu     [TARGET + 160], ymm0                ; v5
-    vpxor       ymm0, ymm8, [SOURCE + 192]          ; v6
-    vaesdeclast ymm6, ymm6, ymm0                    ; v6 round 12
-    vperm2i128  ymm0, ymm9, ymm6, 0x21              ; v6
-    vpxor       ymm0, ymm0, ymm6                    ; v6
-    vpxor       CHAIN, CHAIN, ymm0                  ; v6
-    vpxor       ymm0, CHAIN, [SOURCE + 192]         ; v6
+    vmovdqu     [TARGET - 96], ymm2                 ; v5
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesdec     ymm1, ymm1, ymm2                    ; v3 round 4
+    vpxor       ymm2, KEY_12, [SOURCE - 64]         ; v6
+    prefetcht0  [TARGET + 2176]
+    vaesdeclast ymm4, ymm4, ymm2                    ; v6 round 12
+    vpxor       ymm2, KEY_0, [SOURCE + 128]         ; v4
+    vaesdec     ymm2, ymm2, KEY_1                   ; v4 round 1
+    vaesdec     ymm7, ymm7, KEY_8                   ; v1 round 8
+    vaesdec     ymm0, ymm0, KEY_5                   ; v2 round 5
+    vpxor       ymm3, KEY_12, [SOURCE - 32]         ; v7
+    vaesdeclast ymm5, ymm5, ymm3                    ; v7 round 12
+    vpxor       ymm3, KEY_0, [SOURCE + 160]         ; v5
+    vaesdec     ymm3, ymm3, KEY_1                   ; v5 round 1
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesdec     ymm6, ymm6, ymm8                    ; v0 round 9
+    vaesdec     ymm1, ymm1, KEY_5                   ; v3 round 5
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm2, ymm2, ymm9                    ; v4 round 2
+    vaesdec     ymm7, ymm7, ymm8                    ; v1 round 9
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm0, ymm0, ymm8                    ; v2 round 6
+    vaesdec     ymm3, ymm3, ymm9                    ; v5 round 2
+    vbroadcasti128 ymm9, [KEYS + 160]               ; key 10
+    vaesdec     ymm6, ymm6, ymm9                    ; v0 round 10
+    vaesdec     ymm1, ymm1, ymm8                    ; v3 round 6
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesdec     ymm2, ymm2, ymm8                    ; v4 round 3
+    vaesdec     ymm7, ymm7, ymm9                    ; v1 round 10
+    vbroadcasti128 ymm9, [KEYS + 112]               ; key 7
+    vaesdec     ymm0, ymm0, ymm9                    ; v2 round 7
+    vaesdec     ymm3, ymm3, ymm8                    ; v5 round 3
+    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
+    vaesdec     ymm6, ymm6, ymm8                    ; v0 round 11
+    vaesdec     ymm1, ymm1, ymm9                    ; v3 round 7
+    vmovdqu     ymm8, [zero]                        ; zero
+    vperm2i128  ymm8, ymm8, ymm4, 0x21              ; v6
+    vpxor       ymm8, ymm8, ymm4                    ; v6
+    vpxor       CHAIN, CHAIN, ymm8                  ; v6
+    vpxor       ymm4, CHAIN, [SOURCE - 64]          ; v6
     vpermq      CHAIN, CHAIN, 0xee                  ; v6
-    vmovdqu     [TARGET + 192], ymm0                ; v6
-    vpxor       ymm0, ymm8, [SOURCE + 224]          ; v7
-    vaesdeclast ymm7, ymm7, ymm0                    ; v7 round 12
-    vperm2i128  ymm0, ymm9, ymm7, 0x21              ; v7
-    vpxor       ymm0, ymm0, ymm7                    ; v7
-    vpxor       CHAIN, CHAIN, ymm0                  ; v7
-    vpxor       ymm0, CHAIN, [SOURCE + 224]         ; v7
+    vmovdqu     [TARGET - 64], ymm4                 ; v6
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesdec     ymm2, ymm2, ymm4                    ; v4 round 4
+    vbroadcasti128 ymm4, [KEYS + 176]               ; key 11
+    vaesdec     ymm7, ymm7, ymm4                    ; v1 round 11
+    vaesdec     ymm0, ymm0, KEY_8                   ; v2 round 8
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm5, 0x21              ; v7
+    vpxor       ymm4, ymm4, ymm5                    ; v7
+    vpxor       CHAIN, CHAIN, ymm4                  ; v7
+    vpxor       ymm4, CHAIN, [SOURCE - 32]          ; v7
     vpermq      CHAIN, CHAIN, 0xee                  ; v7
-    vmovdqu     [TARGET + 224], ymm0                ; v7
+    vmovdqu     [TARGET - 32], ymm4                 ; v7
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesdec     ymm3, ymm3, ymm4                    ; v5 round 4
+    vpxor       ymm4, KEY_12, [SOURCE]              ; v0
+    prefetcht0  [TARGET + 2240]
+    vaesdeclast ymm6, ymm6, ymm4                    ; v0 round 12
+    vpxor       ymm4, KEY_0, [SOURCE + 192]         ; v6
+    vaesdec     ymm4, ymm4, KEY_1                   ; v6 round 1
+    vaesdec     ymm1, ymm1, KEY_8                   ; v3 round 8
+    vaesdec     ymm2, ymm2, KEY_5                   ; v4 round 5
+    vpxor       ymm5, KEY_12, [SOURCE + 32]         ; v1
+    vaesdeclast ymm7, ymm7, ymm5                    ; v1 round 12
+    vpxor       ymm5, KEY_0, [SOURCE + 224]         ; v7
+    vaesdec     ymm5, ymm5, KEY_1                   ; v7 round 1
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesdec     ymm0, ymm0, ymm8                    ; v2 round 9
+    vaesdec     ymm3, ymm3, KEY_5                   ; v5 round 5
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm4, ymm4, ymm9                    ; v6 round 2
+    vaesdec     ymm1, ymm1, ymm8                    ; v3 round 9
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm2, ymm2, ymm8                    ; v4 round 6
+    vaesdec     ymm5, ymm5, ymm9                    ; v7 round 2
+    vbroadcasti128 ymm9, [KEYS + 160]               ; key 10
+    vaesdec     ymm0, ymm0, ymm9                    ; v2 round 10
+    vaesdec     ymm3, ymm3, ymm8                    ; v5 round 6
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesdec     ymm4, ymm4, ymm8                    ; v6 round 3
+    vaesdec     ymm1, ymm1, ymm9                    ; v3 round 10
+    vbroadcasti128 ymm9, [KEYS + 112]               ; key 7
+    vaesdec     ymm2, ymm2, ymm9                    ; v4 round 7
+    vaesdec     ymm5, ymm5, ymm8                    ; v7 round 3
+    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
+    vaesdec     ymm0, ymm0, ymm8                    ; v2 round 11
+    vaesdec     ymm3, ymm3, ymm9                    ; v5 round 7
+    vmovdqu     ymm8, [zero]                        ; zero
+    vperm2i128  ymm8, ymm8, ymm6, 0x21              ; v0
+    vpxor       ymm8, ymm8, ymm6                    ; v0
+    vpxor       CHAIN, CHAIN, ymm8                  ; v0
+    vpxor       ymm6, CHAIN, [SOURCE]               ; v0
+    vpermq      CHAIN, CHAIN, 0xee                  ; v0
+    vmovdqu     [TARGET], ymm6                      ; v0
+    vbroadcasti128 ymm6, [KEYS + 64]                ; key 4
+    vaesdec     ymm4, ymm4, ymm6                    ; v6 round 4
+    vbroadcasti128 ymm6, [KEYS + 176]               ; key 11
+    vaesdec     ymm1, ymm1, ymm6                    ; v3 round 11
+    vaesdec     ymm2, ymm2, KEY_8                   ; v4 round 8
+    vmovdqu     ymm6, [zero]                        ; zero
+    vperm2i128  ymm6, ymm6, ymm7, 0x21              ; v1
+    vpxor       ymm6, ymm6, ymm7                    ; v1
+    vpxor       CHAIN, CHAIN, ymm6                  ; v1
+    vpxor       ymm6, CHAIN, [SOURCE + 32]          ; v1
+    vpermq      CHAIN, CHAIN, 0xee                  ; v1
+    vmovdqu     [TARGET + 32], ymm6                 ; v1
+    vbroadcasti128 ymm6, [KEYS + 64]                ; key 4
+    vaesdec     ymm5, ymm5, ymm6                    ; v7 round 4
+    vpxor       ymm6, KEY_12, [SOURCE + 64]         ; v2
+    vaesdeclast ymm0, ymm0, ymm6                    ; v2 round 12
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
     cmp         COUNT, 16
     jae         .loop
+.loop_drain:
+    vaesdec     ymm3, ymm3, KEY_8                   ; v5 round 8
+    vaesdec     ymm4, ymm4, KEY_5                   ; v6 round 5
+    vpxor       ymm7, KEY_12, [SOURCE - 160]        ; v3
+    vaesdeclast ymm1, ymm1, ymm7                    ; v3 round 12
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesdec     ymm2, ymm2, ymm8                    ; v4 round 9
+    vaesdec     ymm5, ymm5, KEY_5                   ; v7 round 5
+    vaesdec     ymm3, ymm3, ymm8                    ; v5 round 9
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm4, ymm4, ymm8                    ; v6 round 6
+    vbroadcasti128 ymm9, [KEYS + 160]               ; key 10
+    vaesdec     ymm2, ymm2, ymm9                    ; v4 round 10
+    vaesdec     ymm5, ymm5, ymm8                    ; v7 round 6
+    vaesdec     ymm3, ymm3, ymm9                    ; v5 round 10
+    vbroadcasti128 ymm9, [KEYS + 112]               ; key 7
+    vaesdec     ymm4, ymm4, ymm9                    ; v6 round 7
+    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
+    vaesdec     ymm2, ymm2, ymm8                    ; v4 round 11
+    vaesdec     ymm5, ymm5, ymm9                    ; v7 round 7
+    vmovdqu     ymm8, [zero]                        ; zero
+    vperm2i128  ymm8, ymm8, ymm0, 0x21              ; v2
+    vpxor       ymm8, ymm8, ymm0                    ; v2
+    vpxor       CHAIN, CHAIN, ymm8                  ; v2
+    vpxor       ymm0, CHAIN, [SOURCE - 192]         ; v2
+    vpermq      CHAIN, CHAIN, 0xee                  ; v2
+    vmovdqu     [TARGET - 192], ymm0                ; v2
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesdec     ymm3, ymm3, ymm0                    ; v5 round 11
+    vaesdec     ymm4, ymm4, KEY_8                   ; v6 round 8
+    vmovdqu     ymm0, [zero]                        ; zero
+    vperm2i128  ymm0, ymm0, ymm1, 0x21              ; v3
+    vpxor       ymm0, ymm0, ymm1                    ; v3
+    vpxor       CHAIN, CHAIN, ymm0                  ; v3
+    vpxor       ymm0, CHAIN, [SOURCE - 160]         ; v3
+    vpermq      CHAIN, CHAIN, 0xee                  ; v3
+    vmovdqu     [TARGET - 160], ymm0                ; v3
+    vpxor       ymm0, KEY_12, [SOURCE - 128]        ; v4
+    vaesdeclast ymm2, ymm2, ymm0                    ; v4 round 12
+    vaesdec     ymm5, ymm5, KEY_8                   ; v7 round 8
+    vpxor       ymm1, KEY_12, [SOURCE - 96]         ; v5
+    vaesdeclast ymm3, ymm3, ymm1                    ; v5 round 12
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesdec     ymm4, ymm4, ymm8                    ; v6 round 9
+    vaesdec     ymm5, ymm5, ymm8                    ; v7 round 9
+    vbroadcasti128 ymm9, [KEYS + 160]               ; key 10
+    vaesdec     ymm4, ymm4, ymm9                    ; v6 round 10
+    vaesdec     ymm5, ymm5, ymm9                    ; v7 round 10
+    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
+    vaesdec     ymm4, ymm4, ymm8                    ; v6 round 11
+    vmovdqu     ymm8, [zero]                        ; zero
+    vperm2i128  ymm8, ymm8, ymm2, 0x21              ; v4
+    vpxor       ymm8, ymm8, ymm2                    ; v4
+    vpxor       CHAIN, CHAIN, ymm8                  ; v4
+    vpxor       ymm2, CHAIN, [SOURCE - 128]         ; v4
+    vpermq      CHAIN, CHAIN, 0xee                  ; v4
+    vmovdqu     [TARGET - 128], ymm2                ; v4
+    vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
+    vaesdec     ymm5, ymm5, ymm2                    ; v7 round 11
+    vmovdqu     ymm2, [zero]                        ; zero
+    vperm2i128  ymm2, ymm2, ymm3, 0x21              ; v5
+    vpxor       ymm2, ymm2, ymm3                    ; v5
+    vpxor       CHAIN, CHAIN, ymm2                  ; v5
+    vpxor       ymm2, CHAIN, [SOURCE - 96]          ; v5
+    vpermq      CHAIN, CHAIN, 0xee                  ; v5
+    vmovdqu     [TARGET - 96], ymm2                 ; v5
+    vpxor       ymm2, KEY_12, [SOURCE - 64]         ; v6
+    vaesdeclast ymm4, ymm4, ymm2                    ; v6 round 12
+    vpxor       ymm3, KEY_12, [SOURCE - 32]         ; v7
+    vaesdeclast ymm5, ymm5, ymm3                    ; v7 round 12
+    vmovdqu     ymm8, [zero]                        ; zero
+    vperm2i128  ymm8, ymm8, ymm4, 0x21              ; v6
+    vpxor       ymm8, ymm8, ymm4                    ; v6
+    vpxor       CHAIN, CHAIN, ymm8                  ; v6
+    vpxor       ymm4, CHAIN, [SOURCE - 64]          ; v6
+    vpermq      CHAIN, CHAIN, 0xee                  ; v6
+    vmovdqu     [TARGET - 64], ymm4                 ; v6
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm5, 0x21              ; v7
+    vpxor       ymm4, ymm4, ymm5                    ; v7
+    vpxor       CHAIN, CHAIN, ymm4                  ; v7
+    vpxor       ymm4, CHAIN, [SOURCE - 32]          ; v7
+    vpermq      CHAIN, CHAIN, 0xee                  ; v7
+    vmovdqu     [TARGET - 32], ymm4                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 8
@@ -1876,87 +2039,98 @@ KERNEL_BEGIN aesni_pcbc_decrypt_192_vaes256, vex
     vaesdec     ymm0, ymm0, KEY_1                   ; v0 round 1
     vpxor       ymm1, KEY_0, [SOURCE + 32]          ; v1
     vaesdec     ymm1, ymm1, KEY_1                   ; v1 round 1
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 2
+    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 3
+    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 4
+    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 4
     vpxor       ymm2, KEY_0, [SOURCE + 64]          ; v2
     vaesdec     ymm2, ymm2, KEY_1                   ; v2 round 1
+    vaesdec     ymm0, ymm0, KEY_5                   ; v0 round 5
     vpxor       ymm3, KEY_0, [SOURCE + 96]          ; v3
     vaesdec     ymm3, ymm3, KEY_1                   ; v3 round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesdec     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v2 round 2
-    vaesdec     ymm3, ymm3, KEY_2                   ; v3 round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesdec     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesdec     ymm3, ymm3, KEY_3                   ; v3 round 3
+    vaesdec     ymm1, ymm1, KEY_5                   ; v1 round 5
+    vbroadcasti128 ymm4, [KEYS + 32]                ; key 2
+    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 2
+    vbroadcasti128 ymm5, [KEYS + 96]                ; key 6
+    vaesdec     ymm0, ymm0, ymm5                    ; v0 round 6
+    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 2
+    vaesdec     ymm1, ymm1, ymm5                    ; v1 round 6
+    vbroadcasti128 ymm4, [KEYS + 48]                ; key 3
+    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 3
+    vbroadcasti128 ymm5, [KEYS + 112]               ; key 7
+    vaesdec     ymm0, ymm0, ymm5                    ; v0 round 7
+    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 3
+    vaesdec     ymm1, ymm1, ymm5                    ; v1 round 7
     vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
-    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 4
-    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 4
     vaesdec     ymm2, ymm2, ymm4                    ; v2 round 4
+    vaesdec     ymm0, ymm0, KEY_8                   ; v0 round 8
     vaesdec     ymm3, ymm3, ymm4                    ; v3 round 4
-    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
-    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 5
-    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 5
-    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 5
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 5
-    vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
-    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 6
-    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 6
-    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 6
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 6
-    vbroadcasti128 ymm4, [KEYS + 112]               ; key 7
-    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 7
-    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 7
-    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 7
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 7
-    vbroadcasti128 ymm4, [KEYS + 128]               ; key 8
-    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 8
-    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 8
-    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 8
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 8
+    vaesdec     ymm1, ymm1, KEY_8                   ; v1 round 8
+    vaesdec     ymm2, ymm2, KEY_5                   ; v2 round 5
     vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
     vaesdec     ymm0, ymm0, ymm4                    ; v0 round 9
+    vaesdec     ymm3, ymm3, KEY_5                   ; v3 round 5
     vaesdec     ymm1, ymm1, ymm4                    ; v1 round 9
+    vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
+    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 6
+    vbroadcasti128 ymm5, [KEYS + 160]               ; key 10
+    vaesdec     ymm0, ymm0, ymm5                    ; v0 round 10
+    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 6
+    vaesdec     ymm1, ymm1, ymm5                    ; v1 round 10
+    vbroadcasti128 ymm4, [KEYS + 112]               ; key 7
+    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 7
+    vbroadcasti128 ymm5, [KEYS + 176]               ; key 11
+    vaesdec     ymm0, ymm0, ymm5                    ; v0 round 11
+    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 7
+    vaesdec     ymm1, ymm1, ymm5                    ; v1 round 11
+    vaesdec     ymm2, ymm2, KEY_8                   ; v2 round 8
+    vpxor       ymm4, KEY_12, [SOURCE]              ; v0
+    vaesdeclast ymm0, ymm0, ymm4                    ; v0 round 12
+    vaesdec     ymm3, ymm3, KEY_8                   ; v3 round 8
+    vpxor       ymm4, KEY_12, [SOURCE + 32]         ; v1
+    vaesdeclast ymm1, ymm1, ymm4                    ; v1 round 12
+    vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
     vaesdec     ymm2, ymm2, ymm4                    ; v2 round 9
     vaesdec     ymm3, ymm3, ymm4                    ; v3 round 9
     vbroadcasti128 ymm4, [KEYS + 160]               ; key 10
-    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 10
-    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 10
     vaesdec     ymm2, ymm2, ymm4                    ; v2 round 10
     vaesdec     ymm3, ymm3, ymm4                    ; v3 round 10
     vbroadcasti128 ymm4, [KEYS + 176]               ; key 11
-    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 11
-    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 11
     vaesdec     ymm2, ymm2, ymm4                    ; v2 round 11
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 11
-    vbroadcasti128 ymm4, [KEYS + 192]               ; key 12
-    vpxor       ymm5, ymm4, [SOURCE]                ; v0
-    vaesdeclast ymm0, ymm0, ymm5                    ; v0 round 12
-    vmovdqu     ymm5, [zero]                        ; zero
-    vperm2i128  ymm6, ymm5, ymm0, 0x21              ; v0
-    vpxor       ymm6, ymm6, ymm0                    ; v0
-    vpxor       CHAIN, CHAIN, ymm6                  ; v0
+    vmovdqu     ymm4, [zero]                        ; zero
+    vperm2i128  ymm4, ymm4, ymm0, 0x21              ; v0
+    vpxor       ymm4, ymm4, ymm0                    ; v0
+    vpxor       CHAIN, CHAIN, ymm4                  ; v0
     vpxor       ymm0, CHAIN, [SOURCE]               ; v0
     vpermq      CHAIN, CHAIN, 0xee                  ; v0
     vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm4, [SOURCE + 32]           ; v1
-    vaesdeclast ymm1, ymm1, ymm0                    ; v1 round 12
-    vperm2i128  ymm0, ymm5, ymm1, 0x21              ; v1
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesdec     ymm3, ymm3, ymm0                    ; v3 round 11
+    vmovdqu     ymm0, [zero]                        ; zero
+    vperm2i128  ymm0, ymm0, ymm1, 0x21              ; v1
     vpxor       ymm0, ymm0, ymm1                    ; v1
     vpxor       CHAIN, CHAIN, ymm0                  ; v1
     vpxor       ymm0, CHAIN, [SOURCE + 32]          ; v1
     vpermq      CHAIN, CHAIN, 0xee                  ; v1
     vmovdqu     [TARGET + 32], ymm0                 ; v1
-    vpxor       ymm0, ymm4, [SOURCE + 64]           ; v2
+    vpxor       ymm0, KEY_12, [SOURCE + 64]         ; v2
     vaesdeclast ymm2, ymm2, ymm0                    ; v2 round 12
-    vperm2i128  ymm0, ymm5, ymm2, 0x21              ; v2
+    vpxor       ymm0, KEY_12, [SOURCE + 96]         ; v3
+    vaesdeclast ymm3, ymm3, ymm0                    ; v3 round 12
+    vmovdqu     ymm0, [zero]                        ; zero
+    vperm2i128  ymm0, ymm0, ymm2, 0x21              ; v2
     vpxor       ymm0, ymm0, ymm2                    ; v2
     vpxor       CHAIN, CHAIN, ymm0                  ; v2
     vpxor       ymm0, CHAIN, [SOURCE + 64]          ; v2
     vpermq      CHAIN, CHAIN, 0xee                  ; v2
     vmovdqu     [TARGET + 64], ymm0                 ; v2
-    vpxor       ymm0, ymm4, [SOURCE + 96]           ; v3
-    vaesdeclast ymm3, ymm3, ymm0                    ; v3 round 12
-    vperm2i128  ymm0, ymm5, ymm3, 0x21              ; v3
+    vmovdqu     ymm0, [zero]                        ; zero
+    vperm2i128  ymm0, ymm0, ymm3, 0x21              ; v3
     vpxor       ymm0, ymm0, ymm3                    ; v3
     vpxor       CHAIN, CHAIN, ymm0                  ; v3
     vpxor       ymm0, CHAIN, [SOURCE + 96]          ; v3
@@ -1973,25 +2147,25 @@ KERNEL_BEGIN aesni_pcbc_decrypt_192_vaes256, vex
     vaesdec     ymm0, ymm0, KEY_1                   ; v0 round 1
     vpxor       ymm1, KEY_0, [SOURCE + 32]          ; v1
     vaesdec     ymm1, ymm1, KEY_1                   ; v1 round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesdec     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesdec     ymm1, ymm1, KEY_3                   ; v1 round 3
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 2
+    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 3
+    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 3
     vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
     vaesdec     ymm0, ymm0, ymm2                    ; v0 round 4
     vaesdec     ymm1, ymm1, ymm2                    ; v1 round 4
-    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
-    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 5
-    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 5
+    vaesdec     ymm0, ymm0, KEY_5                   ; v0 round 5
+    vaesdec     ymm1, ymm1, KEY_5                   ; v1 round 5
     vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
     vaesdec     ymm0, ymm0, ymm2                    ; v0 round 6
     vaesdec     ymm1, ymm1, ymm2                    ; v1 round 6
     vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
     vaesdec     ymm0, ymm0, ymm2                    ; v0 round 7
     vaesdec     ymm1, ymm1, ymm2                    ; v1 round 7
-    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
-    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 8
-    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 8
+    vaesdec     ymm0, ymm0, KEY_8                   ; v0 round 8
+    vaesdec     ymm1, ymm1, KEY_8                   ; v1 round 8
     vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
     vaesdec     ymm0, ymm0, ymm2                    ; v0 round 9
     vaesdec     ymm1, ymm1, ymm2                    ; v1 round 9
@@ -2001,19 +2175,19 @@ KERNEL_BEGIN aesni_pcbc_decrypt_192_vaes256, vex
     vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
     vaesdec     ymm0, ymm0, ymm2                    ; v0 round 11
     vaesdec     ymm1, ymm1, ymm2                    ; v1 round 11
-    vbroadcasti128 ymm2, [KEYS + 192]               ; key 12
-    vpxor       ymm3, ymm2, [SOURCE]                ; v0
-    vaesdeclast ymm0, ymm0, ymm3                    ; v0 round 12
-    vmovdqu     ymm3, [zero]                        ; zero
-    vperm2i128  ymm4, ymm3, ymm0, 0x21              ; v0
-    vpxor       ymm4, ymm4, ymm0                    ; v0
-    vpxor       CHAIN, CHAIN, ymm4                  ; v0
+    vpxor       ymm2, KEY_12, [SOURCE]              ; v0
+    vaesdeclast ymm0, ymm0, ymm2                    ; v0 round 12
+    vpxor       ymm2, KEY_12, [SOURCE + 32]         ; v1
+    vaesdeclast ymm1, ymm1, ymm2                    ; v1 round 12
+    vmovdqu     ymm2, [zero]                        ; zero
+    vperm2i128  ymm2, ymm2, ymm0, 0x21              ; v0
+    vpxor       ymm2, ymm2, ymm0                    ; v0
+    vpxor       CHAIN, CHAIN, ymm2                  ; v0
     vpxor       ymm0, CHAIN, [SOURCE]               ; v0
     vpermq      CHAIN, CHAIN, 0xee                  ; v0
     vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm0, ymm2, [SOURCE + 32]           ; v1
-    vaesdeclast ymm1, ymm1, ymm0                    ; v1 round 12
-    vperm2i128  ymm0, ymm3, ymm1, 0x21              ; v1
+    vmovdqu     ymm0, [zero]                        ; zero
+    vperm2i128  ymm0, ymm0, ymm1, 0x21              ; v1
     vpxor       ymm0, ymm0, ymm1                    ; v1
     vpxor       CHAIN, CHAIN, ymm0                  ; v1
     vpxor       ymm0, CHAIN, [SOURCE + 32]          ; v1
@@ -2028,26 +2202,25 @@ KERNEL_BEGIN aesni_pcbc_decrypt_192_vaes256, vex
     jb          .tail_1_end
     vpxor       ymm0, KEY_0, [SOURCE]
     vaesdec     ymm0, ymm0, KEY_1                   ; round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; round 3
+    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm1                    ; round 2
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm1                    ; round 3
     vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
     vaesdec     ymm0, ymm0, ymm1                    ; round 4
-    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
-    vaesdec     ymm0, ymm0, ymm1                    ; round 5
+    vaesdec     ymm0, ymm0, KEY_5                   ; round 5
     vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
     vaesdec     ymm0, ymm0, ymm1                    ; round 6
     vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
     vaesdec     ymm0, ymm0, ymm1                    ; round 7
-    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
-    vaesdec     ymm0, ymm0, ymm1                    ; round 8
+    vaesdec     ymm0, ymm0, KEY_8                   ; round 8
     vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
     vaesdec     ymm0, ymm0, ymm1                    ; round 9
     vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
     vaesdec     ymm0, ymm0, ymm1                    ; round 10
     vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
     vaesdec     ymm0, ymm0, ymm1                    ; round 11
-    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
-    vpxor       ymm1, ymm1, [SOURCE]
+    vpxor       ymm1, KEY_12, [SOURCE]
     vaesdeclast ymm0, ymm0, ymm1                    ; round 12
     vmovdqu     ymm1, [zero]                        ; zero
     vperm2i128  ymm1, ymm1, ymm0, 0x21

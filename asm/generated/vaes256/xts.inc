@@ -1148,7 +1148,7 @@ KERNEL_BEGIN aesni_xts_encrypt_128_vaes256, vex
 KERNEL_END vex
 
 ; XTS with the tweaks in table, a ring of 64. Each is multiplied by x^64 once it is used.
-; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 3 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_encrypt_192_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -1157,24 +1157,814 @@ KERNEL_BEGIN aesni_xts_encrypt_192_vaes256, vex
     jb          .blocks
 %define KEY_0 ymm15
 %define KEY_1 ymm14
-%define KEY_2 ymm13
-%define KEY_3 ymm12
-%define KEY_4 ymm11
-%define KEY_5 ymm10
-%define KEY_6 ymm9
-%define KEY_7 ymm8
+%define KEY_7 ymm13
     vbroadcasti128 KEY_0, [KEYS]
     vbroadcasti128 KEY_1, [KEYS + 16]
-    vbroadcasti128 KEY_2, [KEYS + 32]
-    vbroadcasti128 KEY_3, [KEYS + 48]
-    vbroadcasti128 KEY_4, [KEYS + 64]
-    vbroadcasti128 KEY_5, [KEYS + 80]
-    vbroadcasti128 KEY_6, [KEYS + 96]
     vbroadcasti128 KEY_7, [KEYS + 112]
-    cmp         COUNT, 16
+    cmp         COUNT, 32
     jb          .rest
+    ; Fill the pipeline.
+    vpxor       ymm4, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       ymm4, ymm4, [SOURCE]                ; v0
+    vaesenc     ymm4, ymm4, KEY_1                   ; v0 round 1
+    vpxor       ymm5, KEY_0, [TABLE + ROW + 32]     ; v1
+    vpxor       ymm5, ymm5, [SOURCE + 32]           ; v1
+    vaesenc     ymm5, ymm5, KEY_1                   ; v1 round 1
+    vpxor       ymm7, KEY_0, [TABLE + ROW + 64]     ; v2
+    vpxor       ymm7, ymm7, [SOURCE + 64]           ; v2
+    vaesenc     ymm7, ymm7, KEY_1                   ; v2 round 1
+    vpxor       ymm8, KEY_0, [TABLE + ROW + 96]     ; v3
+    vpxor       ymm8, ymm8, [SOURCE + 96]           ; v3
+    vaesenc     ymm8, ymm8, KEY_1                   ; v3 round 1
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesenc     ymm4, ymm4, ymm9                    ; v0 round 2
+    vaesenc     ymm5, ymm5, ymm9                    ; v1 round 2
+    vaesenc     ymm7, ymm7, ymm9                    ; v2 round 2
+    vaesenc     ymm8, ymm8, ymm9                    ; v3 round 2
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesenc     ymm4, ymm4, ymm9                    ; v0 round 3
+    vaesenc     ymm5, ymm5, ymm9                    ; v1 round 3
+    vaesenc     ymm7, ymm7, ymm9                    ; v2 round 3
+    vaesenc     ymm8, ymm8, ymm9                    ; v3 round 3
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesenc     ymm4, ymm4, ymm9                    ; v0 round 4
+    vaesenc     ymm5, ymm5, ymm9                    ; v1 round 4
+    vaesenc     ymm7, ymm7, ymm9                    ; v2 round 4
+    vaesenc     ymm8, ymm8, ymm9                    ; v3 round 4
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesenc     ymm4, ymm4, ymm9                    ; v0 round 5
+    vaesenc     ymm5, ymm5, ymm9                    ; v1 round 5
+    vaesenc     ymm7, ymm7, ymm9                    ; v2 round 5
+    vaesenc     ymm8, ymm8, ymm9                    ; v3 round 5
+    vbroadcasti128 ymm6, [KEYS + 96]                ; key 6
+    vaesenc     ymm4, ymm4, ymm6                    ; v0 round 6
+    vaesenc     ymm5, ymm5, ymm6                    ; v1 round 6
+    vaesenc     ymm7, ymm7, ymm6                    ; v2 round 6
+    vaesenc     ymm8, ymm8, ymm6                    ; v3 round 6
+    vaesenc     ymm4, ymm4, KEY_7                   ; v0 round 7
+    vaesenc     ymm5, ymm5, KEY_7                   ; v1 round 7
+    vaesenc     ymm7, ymm7, KEY_7                   ; v2 round 7
+    vpxor       ymm0, KEY_0, [TABLE + ROW + 128]    ; v4
+    vpxor       ymm0, ymm0, [SOURCE + 128]          ; v4
+    vaesenc     ymm0, ymm0, KEY_1                   ; v4 round 1
+    vaesenc     ymm8, ymm8, KEY_7                   ; v3 round 7
+    vpxor       ymm1, KEY_0, [TABLE + ROW + 160]    ; v5
+    vpxor       ymm1, ymm1, [SOURCE + 160]          ; v5
+    vaesenc     ymm1, ymm1, KEY_1                   ; v5 round 1
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesenc     ymm4, ymm4, ymm2                    ; v0 round 8
+    vpxor       ymm3, KEY_0, [TABLE + ROW + 192]    ; v6
+    vpxor       ymm3, ymm3, [SOURCE + 192]          ; v6
+    vaesenc     ymm3, ymm3, KEY_1                   ; v6 round 1
+    vaesenc     ymm5, ymm5, ymm2                    ; v1 round 8
+    vpxor       ymm6, KEY_0, [TABLE + ROW + 224]    ; v7
+    vpxor       ymm6, ymm6, [SOURCE + 224]          ; v7
+    vaesenc     ymm6, ymm6, KEY_1                   ; v7 round 1
+    vaesenc     ymm7, ymm7, ymm2                    ; v2 round 8
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 2
+    vaesenc     ymm8, ymm8, ymm2                    ; v3 round 8
+    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 2
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesenc     ymm4, ymm4, ymm2                    ; v0 round 9
+    vaesenc     ymm3, ymm3, ymm9                    ; v6 round 2
+    vaesenc     ymm5, ymm5, ymm2                    ; v1 round 9
+    vaesenc     ymm6, ymm6, ymm9                    ; v7 round 2
+    vaesenc     ymm7, ymm7, ymm2                    ; v2 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 3
+    vaesenc     ymm8, ymm8, ymm2                    ; v3 round 9
+    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 3
+    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
+    vaesenc     ymm4, ymm4, ymm2                    ; v0 round 10
+    vaesenc     ymm3, ymm3, ymm9                    ; v6 round 3
+    vaesenc     ymm5, ymm5, ymm2                    ; v1 round 10
+    vaesenc     ymm6, ymm6, ymm9                    ; v7 round 3
+    vaesenc     ymm7, ymm7, ymm2                    ; v2 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 4
+    vaesenc     ymm8, ymm8, ymm2                    ; v3 round 10
+    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 4
+    vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
+    vaesenc     ymm4, ymm4, ymm2                    ; v0 round 11
+    vaesenc     ymm3, ymm3, ymm9                    ; v6 round 4
+    vaesenc     ymm5, ymm5, ymm2                    ; v1 round 11
+    vaesenc     ymm6, ymm6, ymm9                    ; v7 round 4
+    vaesenc     ymm7, ymm7, ymm2                    ; v2 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 5
+    vaesenc     ymm8, ymm8, ymm2                    ; v3 round 11
+    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 5
+    vmovdqu     ymm2, [TABLE + ROW]                 ; v0 next tweak
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vaesenclast ymm4, ymm4, ymm10                   ; v0 round 12
+    vmovdqu     ymm11, [xts_polynomial]             ; xts polynomial
+    vpclmulqdq  ymm12, ymm2, ymm11, 1               ; v0 next tweak
+    vaesenc     ymm3, ymm3, ymm9                    ; v6 round 5
+    vpslldq     ymm2, ymm2, 8                       ; v0 next tweak
+    vpxor       ymm4, ymm4, [TABLE + ROW]           ; v0
+    vpxor       ymm12, ymm12, ymm2                  ; v0 next tweak
+    vmovdqu     [TARGET], ymm4                      ; v0
+    vmovdqu     [TABLE + ROW], ymm12                ; v0 next tweak
+    vmovdqu     ymm2, [TABLE + ROW + 32]            ; v1 next tweak
+    vaesenclast ymm5, ymm5, ymm10                   ; v1 round 12
+    vpclmulqdq  ymm4, ymm2, ymm11, 1                ; v1 next tweak
+    vaesenc     ymm6, ymm6, ymm9                    ; v7 round 5
+    vpslldq     ymm2, ymm2, 8                       ; v1 next tweak
+    vpxor       ymm5, ymm5, [TABLE + ROW + 32]      ; v1
+    vpxor       ymm4, ymm4, ymm2                    ; v1 next tweak
+    vmovdqu     [TARGET + 32], ymm5                 ; v1
+    vmovdqu     [TABLE + ROW + 32], ymm4            ; v1 next tweak
+    vmovdqu     ymm2, [TABLE + ROW + 64]            ; v2 next tweak
+    vaesenclast ymm7, ymm7, ymm10                   ; v2 round 12
+    vpclmulqdq  ymm4, ymm2, ymm11, 1                ; v2 next tweak
+    vbroadcasti128 ymm5, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm5                    ; v4 round 6
+    vpslldq     ymm2, ymm2, 8                       ; v2 next tweak
+    vpxor       ymm7, ymm7, [TABLE + ROW + 64]      ; v2
+    vpxor       ymm4, ymm4, ymm2                    ; v2 next tweak
+    vmovdqu     [TARGET + 64], ymm7                 ; v2
+    vmovdqu     [TABLE + ROW + 64], ymm4            ; v2 next tweak
+    vmovdqu     ymm2, [TABLE + ROW + 96]            ; v3 next tweak
+    vaesenclast ymm8, ymm8, ymm10                   ; v3 round 12
+    vpclmulqdq  ymm4, ymm2, ymm11, 1                ; v3 next tweak
+    vaesenc     ymm1, ymm1, ymm5                    ; v5 round 6
+    vpslldq     ymm2, ymm2, 8                       ; v3 next tweak
+    vpxor       ymm8, ymm8, [TABLE + ROW + 96]      ; v3
+    vpxor       ymm4, ymm4, ymm2                    ; v3 next tweak
+    vmovdqu     [TARGET + 96], ymm8                 ; v3
+    vmovdqu     [TABLE + ROW + 96], ymm4            ; v3 next tweak
+    vaesenc     ymm3, ymm3, ymm5                    ; v6 round 6
+    vaesenc     ymm6, ymm6, ymm5                    ; v7 round 6
+    vaesenc     ymm0, ymm0, KEY_7                   ; v4 round 7
+    vaesenc     ymm1, ymm1, KEY_7                   ; v5 round 7
+    vaesenc     ymm3, ymm3, KEY_7                   ; v6 round 7
+    vpxor       ymm4, KEY_0, [TABLE + ROW + 256]    ; v8
+    vpxor       ymm4, ymm4, [SOURCE + 256]          ; v8
+    vaesenc     ymm4, ymm4, KEY_1                   ; v8 round 1
+    vaesenc     ymm6, ymm6, KEY_7                   ; v7 round 7
+    vpxor       ymm5, KEY_0, [TABLE + ROW + 288]    ; v9
+    vpxor       ymm5, ymm5, [SOURCE + 288]          ; v9
+    vaesenc     ymm5, ymm5, KEY_1                   ; v9 round 1
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm2                    ; v4 round 8
+    vpxor       ymm7, KEY_0, [TABLE + ROW + 320]    ; v10
+    vpxor       ymm7, ymm7, [SOURCE + 320]          ; v10
+    vaesenc     ymm7, ymm7, KEY_1                   ; v10 round 1
+    vaesenc     ymm1, ymm1, ymm2                    ; v5 round 8
+    vpxor       ymm8, KEY_0, [TABLE + ROW + 352]    ; v11
+    vpxor       ymm8, ymm8, [SOURCE + 352]          ; v11
+    vaesenc     ymm8, ymm8, KEY_1                   ; v11 round 1
+    vaesenc     ymm3, ymm3, ymm2                    ; v6 round 8
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 2
+    vaesenc     ymm6, ymm6, ymm2                    ; v7 round 8
+    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 2
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm2                    ; v4 round 9
+    vaesenc     ymm7, ymm7, ymm9                    ; v10 round 2
+    vaesenc     ymm1, ymm1, ymm2                    ; v5 round 9
+    vaesenc     ymm8, ymm8, ymm9                    ; v11 round 2
+    vaesenc     ymm3, ymm3, ymm2                    ; v6 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 3
+    vaesenc     ymm6, ymm6, ymm2                    ; v7 round 9
+    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 3
+    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
+    vaesenc     ymm0, ymm0, ymm2                    ; v4 round 10
+    vaesenc     ymm7, ymm7, ymm9                    ; v10 round 3
+    vaesenc     ymm1, ymm1, ymm2                    ; v5 round 10
+    vaesenc     ymm8, ymm8, ymm9                    ; v11 round 3
+    vaesenc     ymm3, ymm3, ymm2                    ; v6 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 4
+    vaesenc     ymm6, ymm6, ymm2                    ; v7 round 10
+    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 4
+    vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
+    vaesenc     ymm0, ymm0, ymm2                    ; v4 round 11
+    vaesenc     ymm7, ymm7, ymm9                    ; v10 round 4
+    vaesenc     ymm1, ymm1, ymm2                    ; v5 round 11
+    vaesenc     ymm8, ymm8, ymm9                    ; v11 round 4
+    vaesenc     ymm3, ymm3, ymm2                    ; v6 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 5
+    vaesenc     ymm6, ymm6, ymm2                    ; v7 round 11
+    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 5
+    vmovdqu     ymm2, [TABLE + ROW + 128]           ; v4 next tweak
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vaesenclast ymm0, ymm0, ymm10                   ; v4 round 12
+    vmovdqu     ymm11, [xts_polynomial]             ; xts polynomial
+    vpclmulqdq  ymm12, ymm2, ymm11, 1               ; v4 next tweak
+    vaesenc     ymm7, ymm7, ymm9                    ; v10 round 5
+    vpslldq     ymm2, ymm2, 8                       ; v4 next tweak
+    vpxor       ymm0, ymm0, [TABLE + ROW + 128]     ; v4
+    vpxor       ymm12, ymm12, ymm2                  ; v4 next tweak
+    vmovdqu     [TARGET + 128], ymm0                ; v4
+    vmovdqu     [TABLE + ROW + 128], ymm12          ; v4 next tweak
+    vmovdqu     ymm0, [TABLE + ROW + 160]           ; v5 next tweak
+    vaesenclast ymm1, ymm1, ymm10                   ; v5 round 12
+    vpclmulqdq  ymm2, ymm0, ymm11, 1                ; v5 next tweak
+    vaesenc     ymm8, ymm8, ymm9                    ; v11 round 5
+    vpslldq     ymm0, ymm0, 8                       ; v5 next tweak
+    vpxor       ymm1, ymm1, [TABLE + ROW + 160]     ; v5
+    vpxor       ymm2, ymm2, ymm0                    ; v5 next tweak
+    vmovdqu     [TARGET + 160], ymm1                ; v5
+    vmovdqu     [TABLE + ROW + 160], ymm2           ; v5 next tweak
+    vmovdqu     ymm0, [TABLE + ROW + 192]           ; v6 next tweak
+    vaesenclast ymm3, ymm3, ymm10                   ; v6 round 12
+    vpclmulqdq  ymm1, ymm0, ymm11, 1                ; v6 next tweak
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesenc     ymm4, ymm4, ymm2                    ; v8 round 6
+    vpslldq     ymm0, ymm0, 8                       ; v6 next tweak
+    vpxor       ymm3, ymm3, [TABLE + ROW + 192]     ; v6
+    vpxor       ymm1, ymm1, ymm0                    ; v6 next tweak
+    vmovdqu     [TARGET + 192], ymm3                ; v6
+    vmovdqu     [TABLE + ROW + 192], ymm1           ; v6 next tweak
+    vmovdqu     ymm0, [TABLE + ROW + 224]           ; v7 next tweak
+    vaesenclast ymm6, ymm6, ymm10                   ; v7 round 12
+    vpclmulqdq  ymm1, ymm0, ymm11, 1                ; v7 next tweak
+    vaesenc     ymm5, ymm5, ymm2                    ; v9 round 6
+    vpslldq     ymm0, ymm0, 8                       ; v7 next tweak
+    vpxor       ymm6, ymm6, [TABLE + ROW + 224]     ; v7
+    vpxor       ymm1, ymm1, ymm0                    ; v7 next tweak
+    vmovdqu     [TARGET + 224], ymm6                ; v7
+    vmovdqu     [TABLE + ROW + 224], ymm1           ; v7 next tweak
+    vaesenc     ymm7, ymm7, ymm2                    ; v10 round 6
+    vaesenc     ymm8, ymm8, ymm2                    ; v11 round 6
+    vaesenc     ymm4, ymm4, KEY_7                   ; v8 round 7
+    vaesenc     ymm5, ymm5, KEY_7                   ; v9 round 7
+    vaesenc     ymm7, ymm7, KEY_7                   ; v10 round 7
+    vpxor       ymm0, KEY_0, [TABLE + ROW + 384]    ; v12
+    vpxor       ymm0, ymm0, [SOURCE + 384]          ; v12
+    vaesenc     ymm0, ymm0, KEY_1                   ; v12 round 1
+    vaesenc     ymm8, ymm8, KEY_7                   ; v11 round 7
+    vpxor       ymm1, KEY_0, [TABLE + ROW + 416]    ; v13
+    vpxor       ymm1, ymm1, [SOURCE + 416]          ; v13
+    vaesenc     ymm1, ymm1, KEY_1                   ; v13 round 1
+    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
+    vaesenc     ymm4, ymm4, ymm6                    ; v8 round 8
+    vpxor       ymm2, KEY_0, [TABLE + ROW + 448]    ; v14
+    vpxor       ymm2, ymm2, [SOURCE + 448]          ; v14
+    vaesenc     ymm2, ymm2, KEY_1                   ; v14 round 1
+    vaesenc     ymm5, ymm5, ymm6                    ; v9 round 8
+    vpxor       ymm3, KEY_0, [TABLE + ROW + 480]    ; v15
+    vpxor       ymm3, ymm3, [SOURCE + 480]          ; v15
+    vaesenc     ymm3, ymm3, KEY_1                   ; v15 round 1
+    vaesenc     ymm7, ymm7, ymm6                    ; v10 round 8
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm9                    ; v12 round 2
+    vaesenc     ymm8, ymm8, ymm6                    ; v11 round 8
+    vaesenc     ymm1, ymm1, ymm9                    ; v13 round 2
+    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
+    vaesenc     ymm4, ymm4, ymm6                    ; v8 round 9
+    vaesenc     ymm2, ymm2, ymm9                    ; v14 round 2
+    vaesenc     ymm5, ymm5, ymm6                    ; v9 round 9
+    vaesenc     ymm3, ymm3, ymm9                    ; v15 round 2
+    vaesenc     ymm7, ymm7, ymm6                    ; v10 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm9                    ; v12 round 3
+    vaesenc     ymm8, ymm8, ymm6                    ; v11 round 9
+    vaesenc     ymm1, ymm1, ymm9                    ; v13 round 3
+    vbroadcasti128 ymm6, [KEYS + 160]               ; key 10
+    vaesenc     ymm4, ymm4, ymm6                    ; v8 round 10
+    vaesenc     ymm2, ymm2, ymm9                    ; v14 round 3
+    vaesenc     ymm5, ymm5, ymm6                    ; v9 round 10
+    vaesenc     ymm3, ymm3, ymm9                    ; v15 round 3
+    vaesenc     ymm7, ymm7, ymm6                    ; v10 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm9                    ; v12 round 4
+    vaesenc     ymm8, ymm8, ymm6                    ; v11 round 10
+    vaesenc     ymm1, ymm1, ymm9                    ; v13 round 4
+    vbroadcasti128 ymm6, [KEYS + 176]               ; key 11
+    vaesenc     ymm4, ymm4, ymm6                    ; v8 round 11
+    vaesenc     ymm2, ymm2, ymm9                    ; v14 round 4
+    vaesenc     ymm5, ymm5, ymm6                    ; v9 round 11
+    vaesenc     ymm3, ymm3, ymm9                    ; v15 round 4
+    vaesenc     ymm7, ymm7, ymm6                    ; v10 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm9                    ; v12 round 5
+    vaesenc     ymm8, ymm8, ymm6                    ; v11 round 11
+    vaesenc     ymm1, ymm1, ymm9                    ; v13 round 5
+    vmovdqu     ymm6, [TABLE + ROW + 256]           ; v8 next tweak
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vaesenclast ymm4, ymm4, ymm10                   ; v8 round 12
+    vmovdqu     ymm11, [xts_polynomial]             ; xts polynomial
+    vpclmulqdq  ymm12, ymm6, ymm11, 1               ; v8 next tweak
+    vaesenc     ymm2, ymm2, ymm9                    ; v14 round 5
+    vpslldq     ymm6, ymm6, 8                       ; v8 next tweak
+    vpxor       ymm4, ymm4, [TABLE + ROW + 256]     ; v8
+    vpxor       ymm12, ymm12, ymm6                  ; v8 next tweak
+    vmovdqu     [TARGET + 256], ymm4                ; v8
+    vmovdqu     [TABLE + ROW + 256], ymm12          ; v8 next tweak
+    vmovdqu     ymm4, [TABLE + ROW + 288]           ; v9 next tweak
+    vaesenclast ymm5, ymm5, ymm10                   ; v9 round 12
+    vpclmulqdq  ymm6, ymm4, ymm11, 1                ; v9 next tweak
+    vaesenc     ymm3, ymm3, ymm9                    ; v15 round 5
+    vpslldq     ymm4, ymm4, 8                       ; v9 next tweak
+    vpxor       ymm5, ymm5, [TABLE + ROW + 288]     ; v9
+    vpxor       ymm6, ymm6, ymm4                    ; v9 next tweak
+    vmovdqu     [TARGET + 288], ymm5                ; v9
+    vmovdqu     [TABLE + ROW + 288], ymm6           ; v9 next tweak
+    vmovdqu     ymm4, [TABLE + ROW + 320]           ; v10 next tweak
+    vaesenclast ymm7, ymm7, ymm10                   ; v10 round 12
+    vpclmulqdq  ymm5, ymm4, ymm11, 1                ; v10 next tweak
+    vbroadcasti128 ymm6, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm6                    ; v12 round 6
+    vpslldq     ymm4, ymm4, 8                       ; v10 next tweak
+    vpxor       ymm7, ymm7, [TABLE + ROW + 320]     ; v10
+    vpxor       ymm5, ymm5, ymm4                    ; v10 next tweak
+    vmovdqu     [TARGET + 320], ymm7                ; v10
+    vmovdqu     [TABLE + ROW + 320], ymm5           ; v10 next tweak
+    vmovdqu     ymm4, [TABLE + ROW + 352]           ; v11 next tweak
+    vaesenclast ymm8, ymm8, ymm10                   ; v11 round 12
+    vpclmulqdq  ymm5, ymm4, ymm11, 1                ; v11 next tweak
+    vaesenc     ymm1, ymm1, ymm6                    ; v13 round 6
+    vpslldq     ymm4, ymm4, 8                       ; v11 next tweak
+    vpxor       ymm8, ymm8, [TABLE + ROW + 352]     ; v11
+    vpxor       ymm5, ymm5, ymm4                    ; v11 next tweak
+    vmovdqu     [TARGET + 352], ymm8                ; v11
+    vmovdqu     [TABLE + ROW + 352], ymm5           ; v11 next tweak
+    vaesenc     ymm2, ymm2, ymm6                    ; v14 round 6
+    vaesenc     ymm3, ymm3, ymm6                    ; v15 round 6
+    vaesenc     ymm0, ymm0, KEY_7                   ; v12 round 7
+    vaesenc     ymm1, ymm1, KEY_7                   ; v13 round 7
+    vaesenc     ymm2, ymm2, KEY_7                   ; v14 round 7
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 1023
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 6
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
+    prefetcht0  [SOURCE + 512]
+    vpxor       ymm4, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       ymm4, ymm4, [SOURCE]                ; v0
+    vaesenc     ymm4, ymm4, KEY_1                   ; v0 round 1
+    vaesenc     ymm3, ymm3, KEY_7                   ; v15 round 7
+    vpxor       ymm5, KEY_0, [TABLE + ROW + 32]     ; v1
+    vpxor       ymm5, ymm5, [SOURCE + 32]           ; v1
+    vaesenc     ymm5, ymm5, KEY_1                   ; v1 round 1
+    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm6                    ; v12 round 8
+    vpxor       ymm7, KEY_0, [TABLE + ROW + 64]     ; v2
+    vpxor       ymm7, ymm7, [SOURCE + 64]           ; v2
+    vaesenc     ymm7, ymm7, KEY_1                   ; v2 round 1
+    vaesenc     ymm1, ymm1, ymm6                    ; v13 round 8
+    vpxor       ymm8, KEY_0, [TABLE + ROW + 96]     ; v3
+    vpxor       ymm8, ymm8, [SOURCE + 96]           ; v3
+    vaesenc     ymm8, ymm8, KEY_1                   ; v3 round 1
+    vaesenc     ymm2, ymm2, ymm6                    ; v14 round 8
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesenc     ymm4, ymm4, ymm9                    ; v0 round 2
+    vaesenc     ymm3, ymm3, ymm6                    ; v15 round 8
+    vaesenc     ymm5, ymm5, ymm9                    ; v1 round 2
+    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm6                    ; v12 round 9
+    vaesenc     ymm7, ymm7, ymm9                    ; v2 round 2
+    vaesenc     ymm1, ymm1, ymm6                    ; v13 round 9
+    vaesenc     ymm8, ymm8, ymm9                    ; v3 round 2
+    vaesenc     ymm2, ymm2, ymm6                    ; v14 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesenc     ymm4, ymm4, ymm9                    ; v0 round 3
+    vaesenc     ymm3, ymm3, ymm6                    ; v15 round 9
+    vaesenc     ymm5, ymm5, ymm9                    ; v1 round 3
+    vbroadcasti128 ymm6, [KEYS + 160]               ; key 10
+    vaesenc     ymm0, ymm0, ymm6                    ; v12 round 10
+    vaesenc     ymm7, ymm7, ymm9                    ; v2 round 3
+    vaesenc     ymm1, ymm1, ymm6                    ; v13 round 10
+    vaesenc     ymm8, ymm8, ymm9                    ; v3 round 3
+    vaesenc     ymm2, ymm2, ymm6                    ; v14 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesenc     ymm4, ymm4, ymm9                    ; v0 round 4
+    vaesenc     ymm3, ymm3, ymm6                    ; v15 round 10
+    vaesenc     ymm5, ymm5, ymm9                    ; v1 round 4
+    vbroadcasti128 ymm6, [KEYS + 176]               ; key 11
+    vaesenc     ymm0, ymm0, ymm6                    ; v12 round 11
+    vaesenc     ymm7, ymm7, ymm9                    ; v2 round 4
+    vaesenc     ymm1, ymm1, ymm6                    ; v13 round 11
+    vaesenc     ymm8, ymm8, ymm9                    ; v3 round 4
+    prefetcht0  [SOURCE + 576]
+    vaesenc     ymm2, ymm2, ymm6                    ; v14 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesenc     ymm4, ymm4, ymm9                    ; v0 round 5
+    vaesenc     ymm3, ymm3, ymm6                    ; v15 round 11
+    vaesenc     ymm5, ymm5, ymm9                    ; v1 round 5
+    vmovdqu     ymm6, [TABLE + LAST_ROW + 384]      ; v12 next tweak
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vaesenclast ymm0, ymm0, ymm10                   ; v12 round 12
+    vmovdqu     ymm11, [xts_polynomial]             ; xts polynomial
+    vpclmulqdq  ymm12, ymm6, ymm11, 1               ; v12 next tweak
+    vaesenc     ymm7, ymm7, ymm9                    ; v2 round 5
+    vpslldq     ymm6, ymm6, 8                       ; v12 next tweak
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 384] ; v12
+    vpxor       ymm12, ymm12, ymm6                  ; v12 next tweak
+    vmovdqu     [TARGET - 128], ymm0                ; v12
+    vmovdqu     [TABLE + LAST_ROW + 384], ymm12     ; v12 next tweak
+    vmovdqu     ymm0, [TABLE + LAST_ROW + 416]      ; v13 next tweak
+    vaesenclast ymm1, ymm1, ymm10                   ; v13 round 12
+    vpclmulqdq  ymm6, ymm0, ymm11, 1                ; v13 next tweak
+    vaesenc     ymm8, ymm8, ymm9                    ; v3 round 5
+    vpslldq     ymm0, ymm0, 8                       ; v13 next tweak
+    vpxor       ymm1, ymm1, [TABLE + LAST_ROW + 416] ; v13
+    vpxor       ymm6, ymm6, ymm0                    ; v13 next tweak
+    vmovdqu     [TARGET - 96], ymm1                 ; v13
+    vmovdqu     [TABLE + LAST_ROW + 416], ymm6      ; v13 next tweak
+    vmovdqu     ymm0, [TABLE + LAST_ROW + 448]      ; v14 next tweak
+    vaesenclast ymm2, ymm2, ymm10                   ; v14 round 12
+    vpclmulqdq  ymm1, ymm0, ymm11, 1                ; v14 next tweak
+    vbroadcasti128 ymm6, [KEYS + 96]                ; key 6
+    vaesenc     ymm4, ymm4, ymm6                    ; v0 round 6
+    vpslldq     ymm0, ymm0, 8                       ; v14 next tweak
+    vpxor       ymm2, ymm2, [TABLE + LAST_ROW + 448] ; v14
+    vpxor       ymm1, ymm1, ymm0                    ; v14 next tweak
+    vmovdqu     [TARGET - 64], ymm2                 ; v14
+    vmovdqu     [TABLE + LAST_ROW + 448], ymm1      ; v14 next tweak
+    vmovdqu     ymm0, [TABLE + LAST_ROW + 480]      ; v15 next tweak
+    vaesenclast ymm3, ymm3, ymm10                   ; v15 round 12
+    vpclmulqdq  ymm1, ymm0, ymm11, 1                ; v15 next tweak
+    vaesenc     ymm5, ymm5, ymm6                    ; v1 round 6
+    vpslldq     ymm0, ymm0, 8                       ; v15 next tweak
+    vpxor       ymm3, ymm3, [TABLE + LAST_ROW + 480] ; v15
+    vpxor       ymm1, ymm1, ymm0                    ; v15 next tweak
+    vmovdqu     [TARGET - 32], ymm3                 ; v15
+    vmovdqu     [TABLE + LAST_ROW + 480], ymm1      ; v15 next tweak
+    vaesenc     ymm7, ymm7, ymm6                    ; v2 round 6
+    vaesenc     ymm8, ymm8, ymm6                    ; v3 round 6
+    vaesenc     ymm4, ymm4, KEY_7                   ; v0 round 7
+    prefetcht0  [SOURCE + 640]
+    vaesenc     ymm5, ymm5, KEY_7                   ; v1 round 7
+    vaesenc     ymm7, ymm7, KEY_7                   ; v2 round 7
+    vpxor       ymm0, KEY_0, [TABLE + ROW + 128]    ; v4
+    vpxor       ymm0, ymm0, [SOURCE + 128]          ; v4
+    vaesenc     ymm0, ymm0, KEY_1                   ; v4 round 1
+    vaesenc     ymm8, ymm8, KEY_7                   ; v3 round 7
+    vpxor       ymm1, KEY_0, [TABLE + ROW + 160]    ; v5
+    vpxor       ymm1, ymm1, [SOURCE + 160]          ; v5
+    vaesenc     ymm1, ymm1, KEY_1                   ; v5 round 1
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesenc     ymm4, ymm4, ymm2                    ; v0 round 8
+    vpxor       ymm3, KEY_0, [TABLE + ROW + 192]    ; v6
+    vpxor       ymm3, ymm3, [SOURCE + 192]          ; v6
+    vaesenc     ymm3, ymm3, KEY_1                   ; v6 round 1
+    vaesenc     ymm5, ymm5, ymm2                    ; v1 round 8
+    vpxor       ymm6, KEY_0, [TABLE + ROW + 224]    ; v7
+    vpxor       ymm6, ymm6, [SOURCE + 224]          ; v7
+    vaesenc     ymm6, ymm6, KEY_1                   ; v7 round 1
+    vaesenc     ymm7, ymm7, ymm2                    ; v2 round 8
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 2
+    vaesenc     ymm8, ymm8, ymm2                    ; v3 round 8
+    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 2
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesenc     ymm4, ymm4, ymm2                    ; v0 round 9
+    vaesenc     ymm3, ymm3, ymm9                    ; v6 round 2
+    vaesenc     ymm5, ymm5, ymm2                    ; v1 round 9
+    vaesenc     ymm6, ymm6, ymm9                    ; v7 round 2
+    vaesenc     ymm7, ymm7, ymm2                    ; v2 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 3
+    vaesenc     ymm8, ymm8, ymm2                    ; v3 round 9
+    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 3
+    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
+    vaesenc     ymm4, ymm4, ymm2                    ; v0 round 10
+    vaesenc     ymm3, ymm3, ymm9                    ; v6 round 3
+    vaesenc     ymm5, ymm5, ymm2                    ; v1 round 10
+    vaesenc     ymm6, ymm6, ymm9                    ; v7 round 3
+    vaesenc     ymm7, ymm7, ymm2                    ; v2 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 4
+    vaesenc     ymm8, ymm8, ymm2                    ; v3 round 10
+    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 4
+    vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
+    vaesenc     ymm4, ymm4, ymm2                    ; v0 round 11
+    vaesenc     ymm3, ymm3, ymm9                    ; v6 round 4
+    vaesenc     ymm5, ymm5, ymm2                    ; v1 round 11
+    prefetcht0  [SOURCE + 704]
+    vaesenc     ymm6, ymm6, ymm9                    ; v7 round 4
+    vaesenc     ymm7, ymm7, ymm2                    ; v2 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm9                    ; v4 round 5
+    vaesenc     ymm8, ymm8, ymm2                    ; v3 round 11
+    vaesenc     ymm1, ymm1, ymm9                    ; v5 round 5
+    vmovdqu     ymm2, [TABLE + ROW]                 ; v0 next tweak
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vaesenclast ymm4, ymm4, ymm10                   ; v0 round 12
+    vmovdqu     ymm11, [xts_polynomial]             ; xts polynomial
+    vpclmulqdq  ymm12, ymm2, ymm11, 1               ; v0 next tweak
+    vaesenc     ymm3, ymm3, ymm9                    ; v6 round 5
+    vpslldq     ymm2, ymm2, 8                       ; v0 next tweak
+    vpxor       ymm4, ymm4, [TABLE + ROW]           ; v0
+    vpxor       ymm12, ymm12, ymm2                  ; v0 next tweak
+    vmovdqu     [TARGET], ymm4                      ; v0
+    vmovdqu     [TABLE + ROW], ymm12                ; v0 next tweak
+    vmovdqu     ymm2, [TABLE + ROW + 32]            ; v1 next tweak
+    vaesenclast ymm5, ymm5, ymm10                   ; v1 round 12
+    vpclmulqdq  ymm4, ymm2, ymm11, 1                ; v1 next tweak
+    vaesenc     ymm6, ymm6, ymm9                    ; v7 round 5
+    vpslldq     ymm2, ymm2, 8                       ; v1 next tweak
+    vpxor       ymm5, ymm5, [TABLE + ROW + 32]      ; v1
+    vpxor       ymm4, ymm4, ymm2                    ; v1 next tweak
+    vmovdqu     [TARGET + 32], ymm5                 ; v1
+    vmovdqu     [TABLE + ROW + 32], ymm4            ; v1 next tweak
+    vmovdqu     ymm2, [TABLE + ROW + 64]            ; v2 next tweak
+    vaesenclast ymm7, ymm7, ymm10                   ; v2 round 12
+    vpclmulqdq  ymm4, ymm2, ymm11, 1                ; v2 next tweak
+    vbroadcasti128 ymm5, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm5                    ; v4 round 6
+    vpslldq     ymm2, ymm2, 8                       ; v2 next tweak
+    vpxor       ymm7, ymm7, [TABLE + ROW + 64]      ; v2
+    vpxor       ymm4, ymm4, ymm2                    ; v2 next tweak
+    vmovdqu     [TARGET + 64], ymm7                 ; v2
+    vmovdqu     [TABLE + ROW + 64], ymm4            ; v2 next tweak
+    vmovdqu     ymm2, [TABLE + ROW + 96]            ; v3 next tweak
+    vaesenclast ymm8, ymm8, ymm10                   ; v3 round 12
+    vpclmulqdq  ymm4, ymm2, ymm11, 1                ; v3 next tweak
+    vaesenc     ymm1, ymm1, ymm5                    ; v5 round 6
+    vpslldq     ymm2, ymm2, 8                       ; v3 next tweak
+    vpxor       ymm8, ymm8, [TABLE + ROW + 96]      ; v3
+    vpxor       ymm4, ymm4, ymm2                    ; v3 next tweak
+    vmovdqu     [TARGET + 96], ymm8                 ; v3
+    vmovdqu     [TABLE + ROW + 96], ymm4            ; v3 next tweak
+    vaesenc     ymm3, ymm3, ymm5                    ; v6 round 6
+    vaesenc     ymm6, ymm6, ymm5                    ; v7 round 6
+    vaesenc     ymm0, ymm0, KEY_7                   ; v4 round 7
+    prefetcht0  [SOURCE + 768]
+    vaesenc     ymm1, ymm1, KEY_7                   ; v5 round 7
+    vaesenc     ymm3, ymm3, KEY_7                   ; v6 round 7
+    vpxor       ymm4, KEY_0, [TABLE + ROW + 256]    ; v8
+    vpxor       ymm4, ymm4, [SOURCE + 256]          ; v8
+    vaesenc     ymm4, ymm4, KEY_1                   ; v8 round 1
+    vaesenc     ymm6, ymm6, KEY_7                   ; v7 round 7
+    vpxor       ymm5, KEY_0, [TABLE + ROW + 288]    ; v9
+    vpxor       ymm5, ymm5, [SOURCE + 288]          ; v9
+    vaesenc     ymm5, ymm5, KEY_1                   ; v9 round 1
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm2                    ; v4 round 8
+    vpxor       ymm7, KEY_0, [TABLE + ROW + 320]    ; v10
+    vpxor       ymm7, ymm7, [SOURCE + 320]          ; v10
+    vaesenc     ymm7, ymm7, KEY_1                   ; v10 round 1
+    vaesenc     ymm1, ymm1, ymm2                    ; v5 round 8
+    vpxor       ymm8, KEY_0, [TABLE + ROW + 352]    ; v11
+    vpxor       ymm8, ymm8, [SOURCE + 352]          ; v11
+    vaesenc     ymm8, ymm8, KEY_1                   ; v11 round 1
+    vaesenc     ymm3, ymm3, ymm2                    ; v6 round 8
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 2
+    vaesenc     ymm6, ymm6, ymm2                    ; v7 round 8
+    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 2
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm2                    ; v4 round 9
+    vaesenc     ymm7, ymm7, ymm9                    ; v10 round 2
+    vaesenc     ymm1, ymm1, ymm2                    ; v5 round 9
+    vaesenc     ymm8, ymm8, ymm9                    ; v11 round 2
+    vaesenc     ymm3, ymm3, ymm2                    ; v6 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 3
+    vaesenc     ymm6, ymm6, ymm2                    ; v7 round 9
+    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 3
+    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
+    vaesenc     ymm0, ymm0, ymm2                    ; v4 round 10
+    vaesenc     ymm7, ymm7, ymm9                    ; v10 round 3
+    vaesenc     ymm1, ymm1, ymm2                    ; v5 round 10
+    vaesenc     ymm8, ymm8, ymm9                    ; v11 round 3
+    vaesenc     ymm3, ymm3, ymm2                    ; v6 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 4
+    vaesenc     ymm6, ymm6, ymm2                    ; v7 round 10
+    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 4
+    vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
+    vaesenc     ymm0, ymm0, ymm2                    ; v4 round 11
+    vaesenc     ymm7, ymm7, ymm9                    ; v10 round 4
+    vaesenc     ymm1, ymm1, ymm2                    ; v5 round 11
+    prefetcht0  [SOURCE + 832]
+    vaesenc     ymm8, ymm8, ymm9                    ; v11 round 4
+    vaesenc     ymm3, ymm3, ymm2                    ; v6 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesenc     ymm4, ymm4, ymm9                    ; v8 round 5
+    vaesenc     ymm6, ymm6, ymm2                    ; v7 round 11
+    vaesenc     ymm5, ymm5, ymm9                    ; v9 round 5
+    vmovdqu     ymm2, [TABLE + ROW + 128]           ; v4 next tweak
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vaesenclast ymm0, ymm0, ymm10                   ; v4 round 12
+    vmovdqu     ymm11, [xts_polynomial]             ; xts polynomial
+    vpclmulqdq  ymm12, ymm2, ymm11, 1               ; v4 next tweak
+    vaesenc     ymm7, ymm7, ymm9                    ; v10 round 5
+    vpslldq     ymm2, ymm2, 8                       ; v4 next tweak
+    vpxor       ymm0, ymm0, [TABLE + ROW + 128]     ; v4
+    vpxor       ymm12, ymm12, ymm2                  ; v4 next tweak
+    vmovdqu     [TARGET + 128], ymm0                ; v4
+    vmovdqu     [TABLE + ROW + 128], ymm12          ; v4 next tweak
+    vmovdqu     ymm0, [TABLE + ROW + 160]           ; v5 next tweak
+    vaesenclast ymm1, ymm1, ymm10                   ; v5 round 12
+    vpclmulqdq  ymm2, ymm0, ymm11, 1                ; v5 next tweak
+    vaesenc     ymm8, ymm8, ymm9                    ; v11 round 5
+    vpslldq     ymm0, ymm0, 8                       ; v5 next tweak
+    vpxor       ymm1, ymm1, [TABLE + ROW + 160]     ; v5
+    vpxor       ymm2, ymm2, ymm0                    ; v5 next tweak
+    vmovdqu     [TARGET + 160], ymm1                ; v5
+    vmovdqu     [TABLE + ROW + 160], ymm2           ; v5 next tweak
+    vmovdqu     ymm0, [TABLE + ROW + 192]           ; v6 next tweak
+    vaesenclast ymm3, ymm3, ymm10                   ; v6 round 12
+    vpclmulqdq  ymm1, ymm0, ymm11, 1                ; v6 next tweak
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesenc     ymm4, ymm4, ymm2                    ; v8 round 6
+    vpslldq     ymm0, ymm0, 8                       ; v6 next tweak
+    vpxor       ymm3, ymm3, [TABLE + ROW + 192]     ; v6
+    vpxor       ymm1, ymm1, ymm0                    ; v6 next tweak
+    vmovdqu     [TARGET + 192], ymm3                ; v6
+    vmovdqu     [TABLE + ROW + 192], ymm1           ; v6 next tweak
+    vmovdqu     ymm0, [TABLE + ROW + 224]           ; v7 next tweak
+    vaesenclast ymm6, ymm6, ymm10                   ; v7 round 12
+    vpclmulqdq  ymm1, ymm0, ymm11, 1                ; v7 next tweak
+    vaesenc     ymm5, ymm5, ymm2                    ; v9 round 6
+    vpslldq     ymm0, ymm0, 8                       ; v7 next tweak
+    vpxor       ymm6, ymm6, [TABLE + ROW + 224]     ; v7
+    vpxor       ymm1, ymm1, ymm0                    ; v7 next tweak
+    vmovdqu     [TARGET + 224], ymm6                ; v7
+    vmovdqu     [TABLE + ROW + 224], ymm1           ; v7 next tweak
+    vaesenc     ymm7, ymm7, ymm2                    ; v10 round 6
+    vaesenc     ymm8, ymm8, ymm2                    ; v11 round 6
+    vaesenc     ymm4, ymm4, KEY_7                   ; v8 round 7
+    prefetcht0  [SOURCE + 896]
+    vaesenc     ymm5, ymm5, KEY_7                   ; v9 round 7
+    vaesenc     ymm7, ymm7, KEY_7                   ; v10 round 7
+    vpxor       ymm0, KEY_0, [TABLE + ROW + 384]    ; v12
+    vpxor       ymm0, ymm0, [SOURCE + 384]          ; v12
+    vaesenc     ymm0, ymm0, KEY_1                   ; v12 round 1
+    vaesenc     ymm8, ymm8, KEY_7                   ; v11 round 7
+    vpxor       ymm1, KEY_0, [TABLE + ROW + 416]    ; v13
+    vpxor       ymm1, ymm1, [SOURCE + 416]          ; v13
+    vaesenc     ymm1, ymm1, KEY_1                   ; v13 round 1
+    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
+    vaesenc     ymm4, ymm4, ymm6                    ; v8 round 8
+    vpxor       ymm2, KEY_0, [TABLE + ROW + 448]    ; v14
+    vpxor       ymm2, ymm2, [SOURCE + 448]          ; v14
+    vaesenc     ymm2, ymm2, KEY_1                   ; v14 round 1
+    vaesenc     ymm5, ymm5, ymm6                    ; v9 round 8
+    vpxor       ymm3, KEY_0, [TABLE + ROW + 480]    ; v15
+    vpxor       ymm3, ymm3, [SOURCE + 480]          ; v15
+    vaesenc     ymm3, ymm3, KEY_1                   ; v15 round 1
+    vaesenc     ymm7, ymm7, ymm6                    ; v10 round 8
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm9                    ; v12 round 2
+    vaesenc     ymm8, ymm8, ymm6                    ; v11 round 8
+    vaesenc     ymm1, ymm1, ymm9                    ; v13 round 2
+    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
+    vaesenc     ymm4, ymm4, ymm6                    ; v8 round 9
+    vaesenc     ymm2, ymm2, ymm9                    ; v14 round 2
+    vaesenc     ymm5, ymm5, ymm6                    ; v9 round 9
+    vaesenc     ymm3, ymm3, ymm9                    ; v15 round 2
+    vaesenc     ymm7, ymm7, ymm6                    ; v10 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm9                    ; v12 round 3
+    vaesenc     ymm8, ymm8, ymm6                    ; v11 round 9
+    vaesenc     ymm1, ymm1, ymm9                    ; v13 round 3
+    vbroadcasti128 ymm6, [KEYS + 160]               ; key 10
+    vaesenc     ymm4, ymm4, ymm6                    ; v8 round 10
+    vaesenc     ymm2, ymm2, ymm9                    ; v14 round 3
+    vaesenc     ymm5, ymm5, ymm6                    ; v9 round 10
+    vaesenc     ymm3, ymm3, ymm9                    ; v15 round 3
+    vaesenc     ymm7, ymm7, ymm6                    ; v10 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm9                    ; v12 round 4
+    vaesenc     ymm8, ymm8, ymm6                    ; v11 round 10
+    vaesenc     ymm1, ymm1, ymm9                    ; v13 round 4
+    vbroadcasti128 ymm6, [KEYS + 176]               ; key 11
+    vaesenc     ymm4, ymm4, ymm6                    ; v8 round 11
+    vaesenc     ymm2, ymm2, ymm9                    ; v14 round 4
+    vaesenc     ymm5, ymm5, ymm6                    ; v9 round 11
+    vaesenc     ymm3, ymm3, ymm9                    ; v15 round 4
+    prefetcht0  [SOURCE + 960]
+    vaesenc     ymm7, ymm7, ymm6                    ; v10 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm9                    ; v12 round 5
+    vaesenc     ymm8, ymm8, ymm6                    ; v11 round 11
+    vaesenc     ymm1, ymm1, ymm9                    ; v13 round 5
+    vmovdqu     ymm6, [TABLE + ROW + 256]           ; v8 next tweak
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vaesenclast ymm4, ymm4, ymm10                   ; v8 round 12
+    vmovdqu     ymm11, [xts_polynomial]             ; xts polynomial
+    vpclmulqdq  ymm12, ymm6, ymm11, 1               ; v8 next tweak
+    vaesenc     ymm2, ymm2, ymm9                    ; v14 round 5
+    vpslldq     ymm6, ymm6, 8                       ; v8 next tweak
+    vpxor       ymm4, ymm4, [TABLE + ROW + 256]     ; v8
+    vpxor       ymm12, ymm12, ymm6                  ; v8 next tweak
+    vmovdqu     [TARGET + 256], ymm4                ; v8
+    vmovdqu     [TABLE + ROW + 256], ymm12          ; v8 next tweak
+    vmovdqu     ymm4, [TABLE + ROW + 288]           ; v9 next tweak
+    vaesenclast ymm5, ymm5, ymm10                   ; v9 round 12
+    vpclmulqdq  ymm6, ymm4, ymm11, 1                ; v9 next tweak
+    vaesenc     ymm3, ymm3, ymm9                    ; v15 round 5
+    vpslldq     ymm4, ymm4, 8                       ; v9 next tweak
+    vpxor       ymm5, ymm5, [TABLE + ROW + 288]     ; v9
+    vpxor       ymm6, ymm6, ymm4                    ; v9 next tweak
+    vmovdqu     [TARGET + 288], ymm5                ; v9
+    vmovdqu     [TABLE + ROW + 288], ymm6           ; v9 next tweak
+    vmovdqu     ymm4, [TABLE + ROW + 320]           ; v10 next tweak
+    vaesenclast ymm7, ymm7, ymm10                   ; v10 round 12
+    vpclmulqdq  ymm5, ymm4, ymm11, 1                ; v10 next tweak
+    vbroadcasti128 ymm6, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm6                    ; v12 round 6
+    vpslldq     ymm4, ymm4, 8                       ; v10 next tweak
+    vpxor       ymm7, ymm7, [TABLE + ROW + 320]     ; v10
+    vpxor       ymm5, ymm5, ymm4                    ; v10 next tweak
+    vmovdqu     [TARGET + 320], ymm7                ; v10
+    vmovdqu     [TABLE + ROW + 320], ymm5           ; v10 next tweak
+    vmovdqu     ymm4, [TABLE + ROW + 352]           ; v11 next tweak
+    vaesenclast ymm8, ymm8, ymm10                   ; v11 round 12
+    vpclmulqdq  ymm5, ymm4, ymm11, 1                ; v11 next tweak
+    vaesenc     ymm1, ymm1, ymm6                    ; v13 round 6
+    vpslldq     ymm4, ymm4, 8                       ; v11 next tweak
+    vpxor       ymm8, ymm8, [TABLE + ROW + 352]     ; v11
+    vpxor       ymm5, ymm5, ymm4                    ; v11 next tweak
+    vmovdqu     [TARGET + 352], ymm8                ; v11
+    vmovdqu     [TABLE + ROW + 352], ymm5           ; v11 next tweak
+    vaesenc     ymm2, ymm2, ymm6                    ; v14 round 6
+    vaesenc     ymm3, ymm3, ymm6                    ; v15 round 6
+    vaesenc     ymm0, ymm0, KEY_7                   ; v12 round 7
+    vaesenc     ymm1, ymm1, KEY_7                   ; v13 round 7
+    vaesenc     ymm2, ymm2, KEY_7                   ; v14 round 7
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 1023
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 6
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jae         .loop
+.loop_drain:
+    vaesenc     ymm3, ymm3, KEY_7                   ; v15 round 7
+    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm6                    ; v12 round 8
+    vaesenc     ymm1, ymm1, ymm6                    ; v13 round 8
+    vaesenc     ymm2, ymm2, ymm6                    ; v14 round 8
+    vaesenc     ymm3, ymm3, ymm6                    ; v15 round 8
+    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm6                    ; v12 round 9
+    vaesenc     ymm1, ymm1, ymm6                    ; v13 round 9
+    vaesenc     ymm2, ymm2, ymm6                    ; v14 round 9
+    vaesenc     ymm3, ymm3, ymm6                    ; v15 round 9
+    vbroadcasti128 ymm6, [KEYS + 160]               ; key 10
+    vaesenc     ymm0, ymm0, ymm6                    ; v12 round 10
+    vaesenc     ymm1, ymm1, ymm6                    ; v13 round 10
+    vaesenc     ymm2, ymm2, ymm6                    ; v14 round 10
+    vaesenc     ymm3, ymm3, ymm6                    ; v15 round 10
+    vbroadcasti128 ymm6, [KEYS + 176]               ; key 11
+    vaesenc     ymm0, ymm0, ymm6                    ; v12 round 11
+    vaesenc     ymm1, ymm1, ymm6                    ; v13 round 11
+    vaesenc     ymm2, ymm2, ymm6                    ; v14 round 11
+    vaesenc     ymm3, ymm3, ymm6                    ; v15 round 11
+    vmovdqu     ymm6, [TABLE + LAST_ROW + 384]      ; v12 next tweak
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vaesenclast ymm0, ymm0, ymm10                   ; v12 round 12
+    vmovdqu     ymm11, [xts_polynomial]             ; xts polynomial
+    vpclmulqdq  ymm12, ymm6, ymm11, 1               ; v12 next tweak
+    vpslldq     ymm6, ymm6, 8                       ; v12 next tweak
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 384] ; v12
+    vpxor       ymm12, ymm12, ymm6                  ; v12 next tweak
+    vmovdqu     [TARGET - 128], ymm0                ; v12
+    vmovdqu     [TABLE + LAST_ROW + 384], ymm12     ; v12 next tweak
+    vmovdqu     ymm0, [TABLE + LAST_ROW + 416]      ; v13 next tweak
+    vaesenclast ymm1, ymm1, ymm10                   ; v13 round 12
+    vpclmulqdq  ymm6, ymm0, ymm11, 1                ; v13 next tweak
+    vpslldq     ymm0, ymm0, 8                       ; v13 next tweak
+    vpxor       ymm1, ymm1, [TABLE + LAST_ROW + 416] ; v13
+    vpxor       ymm6, ymm6, ymm0                    ; v13 next tweak
+    vmovdqu     [TARGET - 96], ymm1                 ; v13
+    vmovdqu     [TABLE + LAST_ROW + 416], ymm6      ; v13 next tweak
+    vmovdqu     ymm0, [TABLE + LAST_ROW + 448]      ; v14 next tweak
+    vaesenclast ymm2, ymm2, ymm10                   ; v14 round 12
+    vpclmulqdq  ymm1, ymm0, ymm11, 1                ; v14 next tweak
+    vpslldq     ymm0, ymm0, 8                       ; v14 next tweak
+    vpxor       ymm2, ymm2, [TABLE + LAST_ROW + 448] ; v14
+    vpxor       ymm1, ymm1, ymm0                    ; v14 next tweak
+    vmovdqu     [TARGET - 64], ymm2                 ; v14
+    vmovdqu     [TABLE + LAST_ROW + 448], ymm1      ; v14 next tweak
+    vmovdqu     ymm0, [TABLE + LAST_ROW + 480]      ; v15 next tweak
+    vaesenclast ymm3, ymm3, ymm10                   ; v15 round 12
+    vpclmulqdq  ymm1, ymm0, ymm11, 1                ; v15 next tweak
+    vpslldq     ymm0, ymm0, 8                       ; v15 next tweak
+    vpxor       ymm3, ymm3, [TABLE + LAST_ROW + 480] ; v15
+    vpxor       ymm1, ymm1, ymm0                    ; v15 next tweak
+    vmovdqu     [TARGET - 32], ymm3                 ; v15
+    vmovdqu     [TABLE + LAST_ROW + 480], ymm1      ; v15 next tweak
+.rest:
+.tail_8:
+    cmp         COUNT, 16
+    jb          .tail_8_end
     vpxor       ymm0, KEY_0, [TABLE + ROW]          ; v0
     vpxor       ymm0, ymm0, [SOURCE]                ; v0
     vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
@@ -1187,174 +1977,184 @@ KERNEL_BEGIN aesni_xts_encrypt_192_vaes256, vex
     vpxor       ymm3, KEY_0, [TABLE + ROW + 96]     ; v3
     vpxor       ymm3, ymm3, [SOURCE + 96]           ; v3
     vaesenc     ymm3, ymm3, KEY_1                   ; v3 round 1
-    vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesenc     ymm2, ymm2, KEY_2                   ; v2 round 2
-    vaesenc     ymm3, ymm3, KEY_2                   ; v3 round 2
-    vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesenc     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesenc     ymm3, ymm3, KEY_3                   ; v3 round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v2 round 4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v3 round 4
-    vaesenc     ymm0, ymm0, KEY_5                   ; v0 round 5
-    vaesenc     ymm1, ymm1, KEY_5                   ; v1 round 5
-    vaesenc     ymm2, ymm2, KEY_5                   ; v2 round 5
-    vaesenc     ymm3, ymm3, KEY_5                   ; v3 round 5
-    vaesenc     ymm0, ymm0, KEY_6                   ; v0 round 6
-    vaesenc     ymm1, ymm1, KEY_6                   ; v1 round 6
-    vaesenc     ymm2, ymm2, KEY_6                   ; v2 round 6
-    vaesenc     ymm3, ymm3, KEY_6                   ; v3 round 6
+    vbroadcasti128 ymm4, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 2
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 2
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 2
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 2
+    vbroadcasti128 ymm4, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 3
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 3
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 3
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 4
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 4
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 4
+    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 5
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 5
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 5
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 5
+    vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 6
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 6
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 6
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 6
     vaesenc     ymm0, ymm0, KEY_7                   ; v0 round 7
     vaesenc     ymm1, ymm1, KEY_7                   ; v1 round 7
     vaesenc     ymm2, ymm2, KEY_7                   ; v2 round 7
+    vpxor       ymm4, KEY_0, [TABLE + ROW + 128]    ; v4
+    vpxor       ymm4, ymm4, [SOURCE + 128]          ; v4
+    vaesenc     ymm4, ymm4, KEY_1                   ; v4 round 1
     vaesenc     ymm3, ymm3, KEY_7                   ; v3 round 7
-    vbroadcasti128 ymm4, [KEYS + 128]               ; key 8
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 8
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 8
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 8
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 8
-    vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 9
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 9
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 9
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 9
-    vbroadcasti128 ymm4, [KEYS + 160]               ; key 10
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 10
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 10
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 10
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 10
-    vbroadcasti128 ymm4, [KEYS + 176]               ; key 11
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 11
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 11
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 11
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 11
-    vbroadcasti128 ymm4, [KEYS + 192]               ; key 12
-    vpxor       ymm5, ymm4, [TABLE + ROW]           ; v0
+    vpxor       ymm5, KEY_0, [TABLE + ROW + 160]    ; v5
+    vpxor       ymm5, ymm5, [SOURCE + 160]          ; v5
+    vaesenc     ymm5, ymm5, KEY_1                   ; v5 round 1
+    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 8
+    vpxor       ymm7, KEY_0, [TABLE + ROW + 192]    ; v6
+    vpxor       ymm7, ymm7, [SOURCE + 192]          ; v6
+    vaesenc     ymm7, ymm7, KEY_1                   ; v6 round 1
+    vaesenc     ymm1, ymm1, ymm6                    ; v1 round 8
+    vpxor       ymm8, KEY_0, [TABLE + ROW + 224]    ; v7
+    vpxor       ymm8, ymm8, [SOURCE + 224]          ; v7
+    vaesenc     ymm8, ymm8, KEY_1                   ; v7 round 1
+    vaesenc     ymm2, ymm2, ymm6                    ; v2 round 8
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesenc     ymm4, ymm4, ymm9                    ; v4 round 2
+    vaesenc     ymm3, ymm3, ymm6                    ; v3 round 8
+    vaesenc     ymm5, ymm5, ymm9                    ; v5 round 2
+    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 9
+    vaesenc     ymm7, ymm7, ymm9                    ; v6 round 2
+    vaesenc     ymm1, ymm1, ymm6                    ; v1 round 9
+    vaesenc     ymm8, ymm8, ymm9                    ; v7 round 2
+    vaesenc     ymm2, ymm2, ymm6                    ; v2 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesenc     ymm4, ymm4, ymm9                    ; v4 round 3
+    vaesenc     ymm3, ymm3, ymm6                    ; v3 round 9
+    vaesenc     ymm5, ymm5, ymm9                    ; v5 round 3
+    vbroadcasti128 ymm6, [KEYS + 160]               ; key 10
+    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 10
+    vaesenc     ymm7, ymm7, ymm9                    ; v6 round 3
+    vaesenc     ymm1, ymm1, ymm6                    ; v1 round 10
+    vaesenc     ymm8, ymm8, ymm9                    ; v7 round 3
+    vaesenc     ymm2, ymm2, ymm6                    ; v2 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesenc     ymm4, ymm4, ymm9                    ; v4 round 4
+    vaesenc     ymm3, ymm3, ymm6                    ; v3 round 10
+    vaesenc     ymm5, ymm5, ymm9                    ; v5 round 4
+    vbroadcasti128 ymm6, [KEYS + 176]               ; key 11
+    vaesenc     ymm0, ymm0, ymm6                    ; v0 round 11
+    vaesenc     ymm7, ymm7, ymm9                    ; v6 round 4
+    vaesenc     ymm1, ymm1, ymm6                    ; v1 round 11
+    vaesenc     ymm8, ymm8, ymm9                    ; v7 round 4
+    vaesenc     ymm2, ymm2, ymm6                    ; v2 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesenc     ymm4, ymm4, ymm9                    ; v4 round 5
+    vaesenc     ymm3, ymm3, ymm6                    ; v3 round 11
+    vaesenc     ymm5, ymm5, ymm9                    ; v5 round 5
     vmovdqu     ymm6, [TABLE + ROW]                 ; v0 next tweak
-    vaesenclast ymm0, ymm0, ymm5                    ; v0 round 12
-    vmovdqu     ymm5, [xts_polynomial]              ; xts polynomial
-    vpclmulqdq  ymm7, ymm6, ymm5, 1                 ; v0 next tweak
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vaesenclast ymm0, ymm0, ymm10                   ; v0 round 12
+    vmovdqu     ymm11, [xts_polynomial]             ; xts polynomial
+    vpclmulqdq  ymm12, ymm6, ymm11, 1               ; v0 next tweak
+    vaesenc     ymm7, ymm7, ymm9                    ; v6 round 5
     vpslldq     ymm6, ymm6, 8                       ; v0 next tweak
+    vpxor       ymm0, ymm0, [TABLE + ROW]           ; v0
+    vpxor       ymm12, ymm12, ymm6                  ; v0 next tweak
     vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm7, ymm7, ymm6                    ; v0 next tweak
-    vmovdqu     [TABLE + ROW], ymm7                 ; v0 next tweak
-    vpxor       ymm0, ymm4, [TABLE + ROW + 32]      ; v1
-    vmovdqu     ymm6, [TABLE + ROW + 32]            ; v1 next tweak
-    vaesenclast ymm1, ymm1, ymm0                    ; v1 round 12
-    vpclmulqdq  ymm0, ymm6, ymm5, 1                 ; v1 next tweak
-    vpslldq     ymm6, ymm6, 8                       ; v1 next tweak
+    vmovdqu     [TABLE + ROW], ymm12                ; v0 next tweak
+    vmovdqu     ymm0, [TABLE + ROW + 32]            ; v1 next tweak
+    vaesenclast ymm1, ymm1, ymm10                   ; v1 round 12
+    vpclmulqdq  ymm6, ymm0, ymm11, 1                ; v1 next tweak
+    vaesenc     ymm8, ymm8, ymm9                    ; v7 round 5
+    vpslldq     ymm0, ymm0, 8                       ; v1 next tweak
+    vpxor       ymm1, ymm1, [TABLE + ROW + 32]      ; v1
+    vpxor       ymm6, ymm6, ymm0                    ; v1 next tweak
     vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vpxor       ymm0, ymm0, ymm6                    ; v1 next tweak
-    vmovdqu     [TABLE + ROW + 32], ymm0            ; v1 next tweak
-    vpxor       ymm0, ymm4, [TABLE + ROW + 64]      ; v2
-    vmovdqu     ymm1, [TABLE + ROW + 64]            ; v2 next tweak
-    vaesenclast ymm2, ymm2, ymm0                    ; v2 round 12
-    vpclmulqdq  ymm0, ymm1, ymm5, 1                 ; v2 next tweak
-    vpslldq     ymm1, ymm1, 8                       ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], ymm6            ; v1 next tweak
+    vmovdqu     ymm0, [TABLE + ROW + 64]            ; v2 next tweak
+    vaesenclast ymm2, ymm2, ymm10                   ; v2 round 12
+    vpclmulqdq  ymm1, ymm0, ymm11, 1                ; v2 next tweak
+    vbroadcasti128 ymm6, [KEYS + 96]                ; key 6
+    vaesenc     ymm4, ymm4, ymm6                    ; v4 round 6
+    vpslldq     ymm0, ymm0, 8                       ; v2 next tweak
+    vpxor       ymm2, ymm2, [TABLE + ROW + 64]      ; v2
+    vpxor       ymm1, ymm1, ymm0                    ; v2 next tweak
     vmovdqu     [TARGET + 64], ymm2                 ; v2
-    vpxor       ymm0, ymm0, ymm1                    ; v2 next tweak
-    vmovdqu     [TABLE + ROW + 64], ymm0            ; v2 next tweak
-    vpxor       ymm0, ymm4, [TABLE + ROW + 96]      ; v3
-    vmovdqu     ymm1, [TABLE + ROW + 96]            ; v3 next tweak
-    vaesenclast ymm3, ymm3, ymm0                    ; v3 round 12
-    vpclmulqdq  ymm0, ymm1, ymm5, 1                 ; v3 next tweak
-    vpslldq     ymm1, ymm1, 8                       ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 64], ymm1            ; v2 next tweak
+    vmovdqu     ymm0, [TABLE + ROW + 96]            ; v3 next tweak
+    vaesenclast ymm3, ymm3, ymm10                   ; v3 round 12
+    vpclmulqdq  ymm1, ymm0, ymm11, 1                ; v3 next tweak
+    vaesenc     ymm5, ymm5, ymm6                    ; v5 round 6
+    vpslldq     ymm0, ymm0, 8                       ; v3 next tweak
+    vpxor       ymm3, ymm3, [TABLE + ROW + 96]      ; v3
+    vpxor       ymm1, ymm1, ymm0                    ; v3 next tweak
     vmovdqu     [TARGET + 96], ymm3                 ; v3
-    vpxor       ymm0, ymm0, ymm1                    ; v3 next tweak
-    vmovdqu     [TABLE + ROW + 96], ymm0            ; v3 next tweak
-    vpxor       ymm0, KEY_0, [TABLE + ROW + 128]    ; v4
-    vpxor       ymm0, ymm0, [SOURCE + 128]          ; v4
-    vaesenc     ymm0, ymm0, KEY_1                   ; v4 round 1
-    vpxor       ymm1, KEY_0, [TABLE + ROW + 160]    ; v5
-    vpxor       ymm1, ymm1, [SOURCE + 160]          ; v5
-    vaesenc     ymm1, ymm1, KEY_1                   ; v5 round 1
-    vpxor       ymm2, KEY_0, [TABLE + ROW + 192]    ; v6
-    vpxor       ymm2, ymm2, [SOURCE + 192]          ; v6
-    vaesenc     ymm2, ymm2, KEY_1                   ; v6 round 1
-    vpxor       ymm3, KEY_0, [TABLE + ROW + 224]    ; v7
-    vpxor       ymm3, ymm3, [SOURCE + 224]          ; v7
-    vaesenc     ymm3, ymm3, KEY_1                   ; v7 round 1
-    vaesenc     ymm0, ymm0, KEY_2                   ; v4 round 2
-    vaesenc     ymm1, ymm1, KEY_2                   ; v5 round 2
-    vaesenc     ymm2, ymm2, KEY_2                   ; v6 round 2
-    vaesenc     ymm3, ymm3, KEY_2                   ; v7 round 2
-    vaesenc     ymm0, ymm0, KEY_3                   ; v4 round 3
-    vaesenc     ymm1, ymm1, KEY_3                   ; v5 round 3
-    vaesenc     ymm2, ymm2, KEY_3                   ; v6 round 3
-    vaesenc     ymm3, ymm3, KEY_3                   ; v7 round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; v4 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v5 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v6 round 4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v7 round 4
-    vaesenc     ymm0, ymm0, KEY_5                   ; v4 round 5
-    vaesenc     ymm1, ymm1, KEY_5                   ; v5 round 5
-    vaesenc     ymm2, ymm2, KEY_5                   ; v6 round 5
-    vaesenc     ymm3, ymm3, KEY_5                   ; v7 round 5
-    vaesenc     ymm0, ymm0, KEY_6                   ; v4 round 6
-    vaesenc     ymm1, ymm1, KEY_6                   ; v5 round 6
-    vaesenc     ymm2, ymm2, KEY_6                   ; v6 round 6
-    vaesenc     ymm3, ymm3, KEY_6                   ; v7 round 6
-    vaesenc     ymm0, ymm0, KEY_7                   ; v4 round 7
-    vaesenc     ymm1, ymm1, KEY_7                   ; v5 round 7
-    vaesenc     ymm2, ymm2, KEY_7                   ; v6 round 7
-    vaesenc     ymm3, ymm3, KEY_7                   ; v7 round 7
-    vbroadcasti128 ymm4, [KEYS + 128]               ; key 8
-    vaesenc     ymm0, ymm0, ymm4                    ; v4 round 8
-    vaesenc     ymm1, ymm1, ymm4                    ; v5 round 8
-    vaesenc     ymm2, ymm2, ymm4                    ; v6 round 8
-    vaesenc     ymm3, ymm3, ymm4                    ; v7 round 8
-    vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm4                    ; v4 round 9
-    vaesenc     ymm1, ymm1, ymm4                    ; v5 round 9
-    vaesenc     ymm2, ymm2, ymm4                    ; v6 round 9
-    vaesenc     ymm3, ymm3, ymm4                    ; v7 round 9
-    vbroadcasti128 ymm4, [KEYS + 160]               ; key 10
-    vaesenc     ymm0, ymm0, ymm4                    ; v4 round 10
-    vaesenc     ymm1, ymm1, ymm4                    ; v5 round 10
-    vaesenc     ymm2, ymm2, ymm4                    ; v6 round 10
-    vaesenc     ymm3, ymm3, ymm4                    ; v7 round 10
-    vbroadcasti128 ymm4, [KEYS + 176]               ; key 11
-    vaesenc     ymm0, ymm0, ymm4                    ; v4 round 11
-    vaesenc     ymm1, ymm1, ymm4                    ; v5 round 11
-    vaesenc     ymm2, ymm2, ymm4                    ; v6 round 11
-    vaesenc     ymm3, ymm3, ymm4                    ; v7 round 11
-    vbroadcasti128 ymm4, [KEYS + 192]               ; key 12
-    vpxor       ymm5, ymm4, [TABLE + ROW + 128]     ; v4
-    vmovdqu     ymm6, [TABLE + ROW + 128]           ; v4 next tweak
-    vaesenclast ymm0, ymm0, ymm5                    ; v4 round 12
-    vmovdqu     ymm5, [xts_polynomial]              ; xts polynomial
-    vpclmulqdq  ymm7, ymm6, ymm5, 1                 ; v4 next tweak
-    vpslldq     ymm6, ymm6, 8                       ; v4 next tweak
-    vmovdqu     [TARGET + 128], ymm0                ; v4
-    vpxor       ymm7, ymm7, ymm6                    ; v4 next tweak
-    vmovdqu     [TABLE + ROW + 128], ymm7           ; v4 next tweak
-    vpxor       ymm0, ymm4, [TABLE + ROW + 160]     ; v5
-    vmovdqu     ymm6, [TABLE + ROW + 160]           ; v5 next tweak
-    vaesenclast ymm1, ymm1, ymm0                    ; v5 round 12
-    vpclmulqdq  ymm0, ymm6, ymm5, 1                 ; v5 next tweak
-    vpslldq     ymm6, ymm6, 8                       ; v5 next tweak
-    vmovdqu     [TARGET + 160], ymm1                ; v5
-    vpxor       ymm0, ymm0, ymm6                    ; v5 next tweak
-    vmovdqu     [TABLE + ROW + 160], ymm0           ; v5 next tweak
-    vpxor       ymm0, ymm4, [TABLE + ROW + 192]     ; v6
-    vmovdqu     ymm1, [TABLE + ROW + 192]           ; v6 next tweak
-    vaesenclast ymm2, ymm2, ymm0                    ; v6 round 12
-    vpclmulqdq  ymm0, ymm1, ymm5, 1                 ; v6 next tweak
-    vpslldq     ymm1, ymm1, 8                       ; v6 next tweak
-    vmovdqu     [TARGET + 192], ymm2                ; v6
-    vpxor       ymm0, ymm0, ymm1                    ; v6 next tweak
-    vmovdqu     [TABLE + ROW + 192], ymm0           ; v6 next tweak
-    vpxor       ymm0, ymm4, [TABLE + ROW + 224]     ; v7
-    vmovdqu     ymm1, [TABLE + ROW + 224]           ; v7 next tweak
-    vaesenclast ymm3, ymm3, ymm0                    ; v7 round 12
-    vpclmulqdq  ymm0, ymm1, ymm5, 1                 ; v7 next tweak
-    vpslldq     ymm1, ymm1, 8                       ; v7 next tweak
-    vmovdqu     [TARGET + 224], ymm3                ; v7
-    vpxor       ymm0, ymm0, ymm1                    ; v7 next tweak
-    vmovdqu     [TABLE + ROW + 224], ymm0           ; v7 next tweak
+    vmovdqu     [TABLE + ROW + 96], ymm1            ; v3 next tweak
+    vaesenc     ymm7, ymm7, ymm6                    ; v6 round 6
+    vaesenc     ymm8, ymm8, ymm6                    ; v7 round 6
+    vaesenc     ymm4, ymm4, KEY_7                   ; v4 round 7
+    vaesenc     ymm5, ymm5, KEY_7                   ; v5 round 7
+    vaesenc     ymm7, ymm7, KEY_7                   ; v6 round 7
+    vaesenc     ymm8, ymm8, KEY_7                   ; v7 round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 8
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 8
+    vaesenc     ymm7, ymm7, ymm0                    ; v6 round 8
+    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 9
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 9
+    vaesenc     ymm7, ymm7, ymm0                    ; v6 round 9
+    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 10
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 10
+    vaesenc     ymm7, ymm7, ymm0                    ; v6 round 10
+    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 10
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 11
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 11
+    vaesenc     ymm7, ymm7, ymm0                    ; v6 round 11
+    vaesenc     ymm8, ymm8, ymm0                    ; v7 round 11
+    vmovdqu     ymm0, [TABLE + ROW + 128]           ; v4 next tweak
+    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
+    vaesenclast ymm4, ymm4, ymm1                    ; v4 round 12
+    vmovdqu     ymm2, [xts_polynomial]              ; xts polynomial
+    vpclmulqdq  ymm3, ymm0, ymm2, 1                 ; v4 next tweak
+    vpslldq     ymm0, ymm0, 8                       ; v4 next tweak
+    vpxor       ymm4, ymm4, [TABLE + ROW + 128]     ; v4
+    vpxor       ymm3, ymm3, ymm0                    ; v4 next tweak
+    vmovdqu     [TARGET + 128], ymm4                ; v4
+    vmovdqu     [TABLE + ROW + 128], ymm3           ; v4 next tweak
+    vmovdqu     ymm0, [TABLE + ROW + 160]           ; v5 next tweak
+    vaesenclast ymm5, ymm5, ymm1                    ; v5 round 12
+    vpclmulqdq  ymm3, ymm0, ymm2, 1                 ; v5 next tweak
+    vpslldq     ymm0, ymm0, 8                       ; v5 next tweak
+    vpxor       ymm5, ymm5, [TABLE + ROW + 160]     ; v5
+    vpxor       ymm3, ymm3, ymm0                    ; v5 next tweak
+    vmovdqu     [TARGET + 160], ymm5                ; v5
+    vmovdqu     [TABLE + ROW + 160], ymm3           ; v5 next tweak
+    vmovdqu     ymm0, [TABLE + ROW + 192]           ; v6 next tweak
+    vaesenclast ymm7, ymm7, ymm1                    ; v6 round 12
+    vpclmulqdq  ymm3, ymm0, ymm2, 1                 ; v6 next tweak
+    vpslldq     ymm0, ymm0, 8                       ; v6 next tweak
+    vpxor       ymm7, ymm7, [TABLE + ROW + 192]     ; v6
+    vpxor       ymm3, ymm3, ymm0                    ; v6 next tweak
+    vmovdqu     [TARGET + 192], ymm7                ; v6
+    vmovdqu     [TABLE + ROW + 192], ymm3           ; v6 next tweak
+    vmovdqu     ymm0, [TABLE + ROW + 224]           ; v7 next tweak
+    vaesenclast ymm8, ymm8, ymm1                    ; v7 round 12
+    vpclmulqdq  ymm1, ymm0, ymm2, 1                 ; v7 next tweak
+    vpslldq     ymm0, ymm0, 8                       ; v7 next tweak
+    vpxor       ymm8, ymm8, [TABLE + ROW + 224]     ; v7
+    vpxor       ymm1, ymm1, ymm0                    ; v7 next tweak
+    vmovdqu     [TARGET + 224], ymm8                ; v7
+    vmovdqu     [TABLE + ROW + 224], ymm1           ; v7 next tweak
     add         SOURCE, 256
     add         TARGET, 256
     add         POSITION, 256
@@ -1364,9 +2164,7 @@ KERNEL_BEGIN aesni_xts_encrypt_192_vaes256, vex
     sub         PAGE, ROW
     shr         PAGE, 6
     sub         COUNT, 16
-    cmp         COUNT, 16
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
@@ -1382,26 +2180,31 @@ KERNEL_BEGIN aesni_xts_encrypt_192_vaes256, vex
     vpxor       ymm3, KEY_0, [TABLE + ROW + 96]     ; v3
     vpxor       ymm3, ymm3, [SOURCE + 96]           ; v3
     vaesenc     ymm3, ymm3, KEY_1                   ; v3 round 1
-    vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesenc     ymm2, ymm2, KEY_2                   ; v2 round 2
-    vaesenc     ymm3, ymm3, KEY_2                   ; v3 round 2
-    vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesenc     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesenc     ymm3, ymm3, KEY_3                   ; v3 round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v2 round 4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v3 round 4
-    vaesenc     ymm0, ymm0, KEY_5                   ; v0 round 5
-    vaesenc     ymm1, ymm1, KEY_5                   ; v1 round 5
-    vaesenc     ymm2, ymm2, KEY_5                   ; v2 round 5
-    vaesenc     ymm3, ymm3, KEY_5                   ; v3 round 5
-    vaesenc     ymm0, ymm0, KEY_6                   ; v0 round 6
-    vaesenc     ymm1, ymm1, KEY_6                   ; v1 round 6
-    vaesenc     ymm2, ymm2, KEY_6                   ; v2 round 6
-    vaesenc     ymm3, ymm3, KEY_6                   ; v3 round 6
+    vbroadcasti128 ymm4, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 2
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 2
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 2
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 2
+    vbroadcasti128 ymm4, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 3
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 3
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 3
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 4
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 4
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 4
+    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 5
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 5
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 5
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 5
+    vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 6
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 6
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 6
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 6
     vaesenc     ymm0, ymm0, KEY_7                   ; v0 round 7
     vaesenc     ymm1, ymm1, KEY_7                   ; v1 round 7
     vaesenc     ymm2, ymm2, KEY_7                   ; v2 round 7
@@ -1426,40 +2229,40 @@ KERNEL_BEGIN aesni_xts_encrypt_192_vaes256, vex
     vaesenc     ymm1, ymm1, ymm4                    ; v1 round 11
     vaesenc     ymm2, ymm2, ymm4                    ; v2 round 11
     vaesenc     ymm3, ymm3, ymm4                    ; v3 round 11
-    vbroadcasti128 ymm4, [KEYS + 192]               ; key 12
-    vpxor       ymm5, ymm4, [TABLE + ROW]           ; v0
-    vmovdqu     ymm6, [TABLE + ROW]                 ; v0 next tweak
+    vmovdqu     ymm4, [TABLE + ROW]                 ; v0 next tweak
+    vbroadcasti128 ymm5, [KEYS + 192]               ; key 12
     vaesenclast ymm0, ymm0, ymm5                    ; v0 round 12
-    vmovdqu     ymm5, [xts_polynomial]              ; xts polynomial
-    vpclmulqdq  ymm7, ymm6, ymm5, 1                 ; v0 next tweak
-    vpslldq     ymm6, ymm6, 8                       ; v0 next tweak
+    vmovdqu     ymm6, [xts_polynomial]              ; xts polynomial
+    vpclmulqdq  ymm7, ymm4, ymm6, 1                 ; v0 next tweak
+    vpslldq     ymm4, ymm4, 8                       ; v0 next tweak
+    vpxor       ymm0, ymm0, [TABLE + ROW]           ; v0
+    vpxor       ymm7, ymm7, ymm4                    ; v0 next tweak
     vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm7, ymm7, ymm6                    ; v0 next tweak
     vmovdqu     [TABLE + ROW], ymm7                 ; v0 next tweak
-    vpxor       ymm0, ymm4, [TABLE + ROW + 32]      ; v1
-    vmovdqu     ymm6, [TABLE + ROW + 32]            ; v1 next tweak
-    vaesenclast ymm1, ymm1, ymm0                    ; v1 round 12
-    vpclmulqdq  ymm0, ymm6, ymm5, 1                 ; v1 next tweak
-    vpslldq     ymm6, ymm6, 8                       ; v1 next tweak
+    vmovdqu     ymm0, [TABLE + ROW + 32]            ; v1 next tweak
+    vaesenclast ymm1, ymm1, ymm5                    ; v1 round 12
+    vpclmulqdq  ymm4, ymm0, ymm6, 1                 ; v1 next tweak
+    vpslldq     ymm0, ymm0, 8                       ; v1 next tweak
+    vpxor       ymm1, ymm1, [TABLE + ROW + 32]      ; v1
+    vpxor       ymm4, ymm4, ymm0                    ; v1 next tweak
     vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vpxor       ymm0, ymm0, ymm6                    ; v1 next tweak
-    vmovdqu     [TABLE + ROW + 32], ymm0            ; v1 next tweak
-    vpxor       ymm0, ymm4, [TABLE + ROW + 64]      ; v2
-    vmovdqu     ymm1, [TABLE + ROW + 64]            ; v2 next tweak
-    vaesenclast ymm2, ymm2, ymm0                    ; v2 round 12
-    vpclmulqdq  ymm0, ymm1, ymm5, 1                 ; v2 next tweak
-    vpslldq     ymm1, ymm1, 8                       ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], ymm4            ; v1 next tweak
+    vmovdqu     ymm0, [TABLE + ROW + 64]            ; v2 next tweak
+    vaesenclast ymm2, ymm2, ymm5                    ; v2 round 12
+    vpclmulqdq  ymm1, ymm0, ymm6, 1                 ; v2 next tweak
+    vpslldq     ymm0, ymm0, 8                       ; v2 next tweak
+    vpxor       ymm2, ymm2, [TABLE + ROW + 64]      ; v2
+    vpxor       ymm1, ymm1, ymm0                    ; v2 next tweak
     vmovdqu     [TARGET + 64], ymm2                 ; v2
-    vpxor       ymm0, ymm0, ymm1                    ; v2 next tweak
-    vmovdqu     [TABLE + ROW + 64], ymm0            ; v2 next tweak
-    vpxor       ymm0, ymm4, [TABLE + ROW + 96]      ; v3
-    vmovdqu     ymm1, [TABLE + ROW + 96]            ; v3 next tweak
-    vaesenclast ymm3, ymm3, ymm0                    ; v3 round 12
-    vpclmulqdq  ymm0, ymm1, ymm5, 1                 ; v3 next tweak
-    vpslldq     ymm1, ymm1, 8                       ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 64], ymm1            ; v2 next tweak
+    vmovdqu     ymm0, [TABLE + ROW + 96]            ; v3 next tweak
+    vaesenclast ymm3, ymm3, ymm5                    ; v3 round 12
+    vpclmulqdq  ymm1, ymm0, ymm6, 1                 ; v3 next tweak
+    vpslldq     ymm0, ymm0, 8                       ; v3 next tweak
+    vpxor       ymm3, ymm3, [TABLE + ROW + 96]      ; v3
+    vpxor       ymm1, ymm1, ymm0                    ; v3 next tweak
     vmovdqu     [TARGET + 96], ymm3                 ; v3
-    vpxor       ymm0, ymm0, ymm1                    ; v3 next tweak
-    vmovdqu     [TABLE + ROW + 96], ymm0            ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 96], ymm1            ; v3 next tweak
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
@@ -1479,16 +2282,21 @@ KERNEL_BEGIN aesni_xts_encrypt_192_vaes256, vex
     vpxor       ymm1, KEY_0, [TABLE + ROW + 32]     ; v1
     vpxor       ymm1, ymm1, [SOURCE + 32]           ; v1
     vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
-    vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesenc     ymm0, ymm0, KEY_5                   ; v0 round 5
-    vaesenc     ymm1, ymm1, KEY_5                   ; v1 round 5
-    vaesenc     ymm0, ymm0, KEY_6                   ; v0 round 6
-    vaesenc     ymm1, ymm1, KEY_6                   ; v1 round 6
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 2
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 5
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 5
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 6
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 6
     vaesenc     ymm0, ymm0, KEY_7                   ; v0 round 7
     vaesenc     ymm1, ymm1, KEY_7                   ; v1 round 7
     vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
@@ -1503,24 +2311,24 @@ KERNEL_BEGIN aesni_xts_encrypt_192_vaes256, vex
     vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
     vaesenc     ymm0, ymm0, ymm2                    ; v0 round 11
     vaesenc     ymm1, ymm1, ymm2                    ; v1 round 11
-    vbroadcasti128 ymm2, [KEYS + 192]               ; key 12
-    vpxor       ymm3, ymm2, [TABLE + ROW]           ; v0
-    vmovdqu     ymm4, [TABLE + ROW]                 ; v0 next tweak
+    vmovdqu     ymm2, [TABLE + ROW]                 ; v0 next tweak
+    vbroadcasti128 ymm3, [KEYS + 192]               ; key 12
     vaesenclast ymm0, ymm0, ymm3                    ; v0 round 12
-    vmovdqu     ymm3, [xts_polynomial]              ; xts polynomial
-    vpclmulqdq  ymm5, ymm4, ymm3, 1                 ; v0 next tweak
-    vpslldq     ymm4, ymm4, 8                       ; v0 next tweak
+    vmovdqu     ymm4, [xts_polynomial]              ; xts polynomial
+    vpclmulqdq  ymm5, ymm2, ymm4, 1                 ; v0 next tweak
+    vpslldq     ymm2, ymm2, 8                       ; v0 next tweak
+    vpxor       ymm0, ymm0, [TABLE + ROW]           ; v0
+    vpxor       ymm5, ymm5, ymm2                    ; v0 next tweak
     vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm5, ymm5, ymm4                    ; v0 next tweak
     vmovdqu     [TABLE + ROW], ymm5                 ; v0 next tweak
-    vpxor       ymm0, ymm2, [TABLE + ROW + 32]      ; v1
-    vmovdqu     ymm2, [TABLE + ROW + 32]            ; v1 next tweak
-    vaesenclast ymm1, ymm1, ymm0                    ; v1 round 12
-    vpclmulqdq  ymm0, ymm2, ymm3, 1                 ; v1 next tweak
-    vpslldq     ymm2, ymm2, 8                       ; v1 next tweak
+    vmovdqu     ymm0, [TABLE + ROW + 32]            ; v1 next tweak
+    vaesenclast ymm1, ymm1, ymm3                    ; v1 round 12
+    vpclmulqdq  ymm2, ymm0, ymm4, 1                 ; v1 next tweak
+    vpslldq     ymm0, ymm0, 8                       ; v1 next tweak
+    vpxor       ymm1, ymm1, [TABLE + ROW + 32]      ; v1
+    vpxor       ymm2, ymm2, ymm0                    ; v1 next tweak
     vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vpxor       ymm0, ymm0, ymm2                    ; v1 next tweak
-    vmovdqu     [TABLE + ROW + 32], ymm0            ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 32], ymm2            ; v1 next tweak
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -1537,11 +2345,16 @@ KERNEL_BEGIN aesni_xts_encrypt_192_vaes256, vex
     vpxor       ymm0, KEY_0, [TABLE + ROW]
     vpxor       ymm0, ymm0, [SOURCE]
     vaesenc     ymm0, ymm0, KEY_1                   ; round 1
-    vaesenc     ymm0, ymm0, KEY_2                   ; round 2
-    vaesenc     ymm0, ymm0, KEY_3                   ; round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; round 4
-    vaesenc     ymm0, ymm0, KEY_5                   ; round 5
-    vaesenc     ymm0, ymm0, KEY_6                   ; round 6
+    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm1                    ; round 2
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm1                    ; round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm1                    ; round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm1                    ; round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm1                    ; round 6
     vaesenc     ymm0, ymm0, KEY_7                   ; round 7
     vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
     vaesenc     ymm0, ymm0, ymm1                    ; round 8
@@ -1551,15 +2364,15 @@ KERNEL_BEGIN aesni_xts_encrypt_192_vaes256, vex
     vaesenc     ymm0, ymm0, ymm1                    ; round 10
     vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
     vaesenc     ymm0, ymm0, ymm1                    ; round 11
-    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
-    vpxor       ymm1, ymm1, [TABLE + ROW]
-    vmovdqu     ymm2, [TABLE + ROW]                 ; next tweak
-    vaesenclast ymm0, ymm0, ymm1                    ; round 12
-    vpclmulqdq  ymm1, ymm2, [xts_polynomial], 1     ; next tweak
-    vpslldq     ymm2, ymm2, 8                       ; next tweak
+    vmovdqu     ymm1, [TABLE + ROW]                 ; next tweak
+    vbroadcasti128 ymm2, [KEYS + 192]               ; key 12
+    vaesenclast ymm0, ymm0, ymm2                    ; round 12
+    vpclmulqdq  ymm2, ymm1, [xts_polynomial], 1     ; next tweak
+    vpslldq     ymm1, ymm1, 8                       ; next tweak
+    vpxor       ymm0, ymm0, [TABLE + ROW]
+    vpxor       ymm2, ymm2, ymm1                    ; next tweak
     vmovdqu     [TARGET], ymm0
-    vpxor       ymm1, ymm1, ymm2                    ; next tweak
-    vmovdqu     [TABLE + ROW], ymm1                 ; next tweak
+    vmovdqu     [TABLE + ROW], ymm2                 ; next tweak
     add         SOURCE, 32
     add         TARGET, 32
     add         POSITION, 32
@@ -1590,15 +2403,14 @@ KERNEL_BEGIN aesni_xts_encrypt_192_vaes256, vex
     vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
     vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
     vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
-    vmovdqu     xmm1, [KEYS + 192]                  ; key 12
-    vpxor       xmm1, xmm1, [TABLE + ROW]
-    vmovdqu     xmm2, [TABLE + ROW]                 ; next tweak
-    vaesenclast xmm0, xmm0, xmm1                    ; round 12
-    vpclmulqdq  xmm1, xmm2, [xts_polynomial], 1     ; next tweak
-    vpslldq     xmm2, xmm2, 8                       ; next tweak
+    vmovdqu     xmm1, [TABLE + ROW]                 ; next tweak
+    vaesenclast xmm0, xmm0, [KEYS + 192]            ; round 12
+    vpclmulqdq  xmm2, xmm1, [xts_polynomial], 1     ; next tweak
+    vpslldq     xmm1, xmm1, 8                       ; next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW]
+    vpxor       xmm2, xmm2, xmm1                    ; next tweak
     vmovdqu     [TARGET], xmm0
-    vpxor       xmm1, xmm1, xmm2                    ; next tweak
-    vmovdqu     [TABLE + ROW], xmm1                 ; next tweak
+    vmovdqu     [TABLE + ROW], xmm2                 ; next tweak
     add         SOURCE, 16
     add         TARGET, 16
     add         POSITION, 16
@@ -4183,7 +4995,7 @@ KERNEL_BEGIN aesni_xts_decrypt_128_vaes256, vex
 KERNEL_END vex
 
 ; XTS with the tweaks in table, a ring of 64. Each is multiplied by x^64 once it is used.
-; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 4 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_decrypt_192_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -4192,24 +5004,800 @@ KERNEL_BEGIN aesni_xts_decrypt_192_vaes256, vex
     jb          .blocks
 %define KEY_0 ymm15
 %define KEY_1 ymm14
-%define KEY_2 ymm13
-%define KEY_3 ymm12
-%define KEY_4 ymm11
-%define KEY_5 ymm10
-%define KEY_6 ymm9
-%define KEY_7 ymm8
+%define KEY_12 ymm13
+%define KEY_7 ymm12
     vbroadcasti128 KEY_0, [KEYS]
     vbroadcasti128 KEY_1, [KEYS + 16]
-    vbroadcasti128 KEY_2, [KEYS + 32]
-    vbroadcasti128 KEY_3, [KEYS + 48]
-    vbroadcasti128 KEY_4, [KEYS + 64]
-    vbroadcasti128 KEY_5, [KEYS + 80]
-    vbroadcasti128 KEY_6, [KEYS + 96]
+    vbroadcasti128 KEY_12, [KEYS + 192]
     vbroadcasti128 KEY_7, [KEYS + 112]
-    cmp         COUNT, 16
+    cmp         COUNT, 32
     jb          .rest
+    ; Fill the pipeline.
+    vpxor       ymm8, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       ymm8, ymm8, [SOURCE]                ; v0
+    vaesdec     ymm8, ymm8, KEY_1                   ; v0 round 1
+    vpxor       ymm7, KEY_0, [TABLE + ROW + 32]     ; v1
+    vpxor       ymm7, ymm7, [SOURCE + 32]           ; v1
+    vaesdec     ymm7, ymm7, KEY_1                   ; v1 round 1
+    vpxor       ymm0, KEY_0, [TABLE + ROW + 64]     ; v2
+    vpxor       ymm0, ymm0, [SOURCE + 64]           ; v2
+    vaesdec     ymm0, ymm0, KEY_1                   ; v2 round 1
+    vpxor       ymm1, KEY_0, [TABLE + ROW + 96]     ; v3
+    vpxor       ymm1, ymm1, [SOURCE + 96]           ; v3
+    vaesdec     ymm1, ymm1, KEY_1                   ; v3 round 1
+    vbroadcasti128 ymm6, [KEYS + 32]                ; key 2
+    vaesdec     ymm8, ymm8, ymm6                    ; v0 round 2
+    vaesdec     ymm7, ymm7, ymm6                    ; v1 round 2
+    vaesdec     ymm0, ymm0, ymm6                    ; v2 round 2
+    vaesdec     ymm1, ymm1, ymm6                    ; v3 round 2
+    vbroadcasti128 ymm6, [KEYS + 48]                ; key 3
+    vaesdec     ymm8, ymm8, ymm6                    ; v0 round 3
+    vaesdec     ymm7, ymm7, ymm6                    ; v1 round 3
+    vaesdec     ymm0, ymm0, ymm6                    ; v2 round 3
+    vaesdec     ymm1, ymm1, ymm6                    ; v3 round 3
+    vbroadcasti128 ymm6, [KEYS + 64]                ; key 4
+    vaesdec     ymm8, ymm8, ymm6                    ; v0 round 4
+    vaesdec     ymm7, ymm7, ymm6                    ; v1 round 4
+    vaesdec     ymm0, ymm0, ymm6                    ; v2 round 4
+    vaesdec     ymm1, ymm1, ymm6                    ; v3 round 4
+    vbroadcasti128 ymm6, [KEYS + 80]                ; key 5
+    vaesdec     ymm8, ymm8, ymm6                    ; v0 round 5
+    vaesdec     ymm7, ymm7, ymm6                    ; v1 round 5
+    vaesdec     ymm0, ymm0, ymm6                    ; v2 round 5
+    vaesdec     ymm1, ymm1, ymm6                    ; v3 round 5
+    vbroadcasti128 ymm6, [KEYS + 96]                ; key 6
+    vaesdec     ymm8, ymm8, ymm6                    ; v0 round 6
+    vaesdec     ymm7, ymm7, ymm6                    ; v1 round 6
+    vaesdec     ymm0, ymm0, ymm6                    ; v2 round 6
+    vaesdec     ymm1, ymm1, ymm6                    ; v3 round 6
+    vpxor       ymm6, KEY_0, [TABLE + ROW + 128]    ; v4
+    vpxor       ymm6, ymm6, [SOURCE + 128]          ; v4
+    vaesdec     ymm6, ymm6, KEY_1                   ; v4 round 1
+    vaesdec     ymm8, ymm8, KEY_7                   ; v0 round 7
+    vpxor       ymm4, KEY_0, [TABLE + ROW + 160]    ; v5
+    vpxor       ymm4, ymm4, [SOURCE + 160]          ; v5
+    vaesdec     ymm4, ymm4, KEY_1                   ; v5 round 1
+    vaesdec     ymm7, ymm7, KEY_7                   ; v1 round 7
+    vpxor       ymm3, KEY_0, [TABLE + ROW + 192]    ; v6
+    vpxor       ymm3, ymm3, [SOURCE + 192]          ; v6
+    vaesdec     ymm3, ymm3, KEY_1                   ; v6 round 1
+    vaesdec     ymm0, ymm0, KEY_7                   ; v2 round 7
+    vpxor       ymm5, KEY_0, [TABLE + ROW + 224]    ; v7
+    vpxor       ymm5, ymm5, [SOURCE + 224]          ; v7
+    vaesdec     ymm5, ymm5, KEY_1                   ; v7 round 1
+    vaesdec     ymm1, ymm1, KEY_7                   ; v3 round 7
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 2
+    vbroadcasti128 ymm9, [KEYS + 128]               ; key 8
+    vaesdec     ymm8, ymm8, ymm9                    ; v0 round 8
+    vaesdec     ymm4, ymm4, ymm2                    ; v5 round 2
+    vaesdec     ymm7, ymm7, ymm9                    ; v1 round 8
+    vaesdec     ymm3, ymm3, ymm2                    ; v6 round 2
+    vaesdec     ymm0, ymm0, ymm9                    ; v2 round 8
+    vaesdec     ymm5, ymm5, ymm2                    ; v7 round 2
+    vaesdec     ymm1, ymm1, ymm9                    ; v3 round 8
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 3
+    vbroadcasti128 ymm9, [KEYS + 144]               ; key 9
+    vaesdec     ymm8, ymm8, ymm9                    ; v0 round 9
+    vaesdec     ymm4, ymm4, ymm2                    ; v5 round 3
+    vaesdec     ymm7, ymm7, ymm9                    ; v1 round 9
+    vaesdec     ymm3, ymm3, ymm2                    ; v6 round 3
+    vaesdec     ymm0, ymm0, ymm9                    ; v2 round 9
+    vaesdec     ymm5, ymm5, ymm2                    ; v7 round 3
+    vaesdec     ymm1, ymm1, ymm9                    ; v3 round 9
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 4
+    vbroadcasti128 ymm9, [KEYS + 160]               ; key 10
+    vaesdec     ymm8, ymm8, ymm9                    ; v0 round 10
+    vaesdec     ymm4, ymm4, ymm2                    ; v5 round 4
+    vaesdec     ymm7, ymm7, ymm9                    ; v1 round 10
+    vaesdec     ymm3, ymm3, ymm2                    ; v6 round 4
+    vaesdec     ymm0, ymm0, ymm9                    ; v2 round 10
+    vaesdec     ymm5, ymm5, ymm2                    ; v7 round 4
+    vaesdec     ymm1, ymm1, ymm9                    ; v3 round 10
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 5
+    vbroadcasti128 ymm9, [KEYS + 176]               ; key 11
+    vaesdec     ymm8, ymm8, ymm9                    ; v0 round 11
+    vaesdec     ymm4, ymm4, ymm2                    ; v5 round 5
+    vaesdec     ymm7, ymm7, ymm9                    ; v1 round 11
+    vaesdec     ymm3, ymm3, ymm2                    ; v6 round 5
+    vaesdec     ymm0, ymm0, ymm9                    ; v2 round 11
+    vaesdec     ymm5, ymm5, ymm2                    ; v7 round 5
+    vaesdec     ymm1, ymm1, ymm9                    ; v3 round 11
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 6
+    vpxor       ymm9, KEY_12, [TABLE + ROW]         ; v0
+    vmovdqu     ymm10, [TABLE + ROW]                ; v0 next tweak
+    vaesdeclast ymm8, ymm8, ymm9                    ; v0 round 12
+    vmovdqu     ymm9, [xts_polynomial]              ; xts polynomial
+    vpclmulqdq  ymm11, ymm10, ymm9, 1               ; v0 next tweak
+    vaesdec     ymm4, ymm4, ymm2                    ; v5 round 6
+    vpslldq     ymm10, ymm10, 8                     ; v0 next tweak
+    vmovdqu     [TARGET], ymm8                      ; v0
+    vpxor       ymm11, ymm11, ymm10                 ; v0 next tweak
+    vmovdqu     [TABLE + ROW], ymm11                ; v0 next tweak
+    vpxor       ymm8, KEY_12, [TABLE + ROW + 32]    ; v1
+    vmovdqu     ymm10, [TABLE + ROW + 32]           ; v1 next tweak
+    vaesdeclast ymm7, ymm7, ymm8                    ; v1 round 12
+    vpclmulqdq  ymm8, ymm10, ymm9, 1                ; v1 next tweak
+    vaesdec     ymm3, ymm3, ymm2                    ; v6 round 6
+    vpslldq     ymm10, ymm10, 8                     ; v1 next tweak
+    vmovdqu     [TARGET + 32], ymm7                 ; v1
+    vpxor       ymm8, ymm8, ymm10                   ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 32], ymm8            ; v1 next tweak
+    vpxor       ymm7, KEY_12, [TABLE + ROW + 64]    ; v2
+    vmovdqu     ymm8, [TABLE + ROW + 64]            ; v2 next tweak
+    vaesdeclast ymm0, ymm0, ymm7                    ; v2 round 12
+    vpclmulqdq  ymm7, ymm8, ymm9, 1                 ; v2 next tweak
+    vaesdec     ymm5, ymm5, ymm2                    ; v7 round 6
+    vpxor       ymm10, KEY_0, [TABLE + ROW + 256]   ; v8
+    vpxor       ymm10, ymm10, [SOURCE + 256]        ; v8
+    vaesdec     ymm10, ymm10, KEY_1                 ; v8 round 1
+    vpslldq     ymm8, ymm8, 8                       ; v2 next tweak
+    vmovdqu     [TARGET + 64], ymm0                 ; v2
+    vpxor       ymm7, ymm7, ymm8                    ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 64], ymm7            ; v2 next tweak
+    vpxor       ymm0, KEY_12, [TABLE + ROW + 96]    ; v3
+    vmovdqu     ymm2, [TABLE + ROW + 96]            ; v3 next tweak
+    vaesdeclast ymm1, ymm1, ymm0                    ; v3 round 12
+    vpclmulqdq  ymm0, ymm2, ymm9, 1                 ; v3 next tweak
+    vaesdec     ymm6, ymm6, KEY_7                   ; v4 round 7
+    vpxor       ymm7, KEY_0, [TABLE + ROW + 288]    ; v9
+    vpxor       ymm7, ymm7, [SOURCE + 288]          ; v9
+    vaesdec     ymm7, ymm7, KEY_1                   ; v9 round 1
+    vpslldq     ymm2, ymm2, 8                       ; v3 next tweak
+    vmovdqu     [TARGET + 96], ymm1                 ; v3
+    vpxor       ymm0, ymm0, ymm2                    ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 96], ymm0            ; v3 next tweak
+    vaesdec     ymm4, ymm4, KEY_7                   ; v5 round 7
+    vpxor       ymm0, KEY_0, [TABLE + ROW + 320]    ; v10
+    vpxor       ymm0, ymm0, [SOURCE + 320]          ; v10
+    vaesdec     ymm0, ymm0, KEY_1                   ; v10 round 1
+    vaesdec     ymm3, ymm3, KEY_7                   ; v6 round 7
+    vpxor       ymm1, KEY_0, [TABLE + ROW + 352]    ; v11
+    vpxor       ymm1, ymm1, [SOURCE + 352]          ; v11
+    vaesdec     ymm1, ymm1, KEY_1                   ; v11 round 1
+    vaesdec     ymm5, ymm5, KEY_7                   ; v7 round 7
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 2
+    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
+    vaesdec     ymm6, ymm6, ymm8                    ; v4 round 8
+    vaesdec     ymm7, ymm7, ymm2                    ; v9 round 2
+    vaesdec     ymm4, ymm4, ymm8                    ; v5 round 8
+    vaesdec     ymm0, ymm0, ymm2                    ; v10 round 2
+    vaesdec     ymm3, ymm3, ymm8                    ; v6 round 8
+    vaesdec     ymm1, ymm1, ymm2                    ; v11 round 2
+    vaesdec     ymm5, ymm5, ymm8                    ; v7 round 8
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 3
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesdec     ymm6, ymm6, ymm8                    ; v4 round 9
+    vaesdec     ymm7, ymm7, ymm2                    ; v9 round 3
+    vaesdec     ymm4, ymm4, ymm8                    ; v5 round 9
+    vaesdec     ymm0, ymm0, ymm2                    ; v10 round 3
+    vaesdec     ymm3, ymm3, ymm8                    ; v6 round 9
+    vaesdec     ymm1, ymm1, ymm2                    ; v11 round 3
+    vaesdec     ymm5, ymm5, ymm8                    ; v7 round 9
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 4
+    vbroadcasti128 ymm8, [KEYS + 160]               ; key 10
+    vaesdec     ymm6, ymm6, ymm8                    ; v4 round 10
+    vaesdec     ymm7, ymm7, ymm2                    ; v9 round 4
+    vaesdec     ymm4, ymm4, ymm8                    ; v5 round 10
+    vaesdec     ymm0, ymm0, ymm2                    ; v10 round 4
+    vaesdec     ymm3, ymm3, ymm8                    ; v6 round 10
+    vaesdec     ymm1, ymm1, ymm2                    ; v11 round 4
+    vaesdec     ymm5, ymm5, ymm8                    ; v7 round 10
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 5
+    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
+    vaesdec     ymm6, ymm6, ymm8                    ; v4 round 11
+    vaesdec     ymm7, ymm7, ymm2                    ; v9 round 5
+    vaesdec     ymm4, ymm4, ymm8                    ; v5 round 11
+    vaesdec     ymm0, ymm0, ymm2                    ; v10 round 5
+    vaesdec     ymm3, ymm3, ymm8                    ; v6 round 11
+    vaesdec     ymm1, ymm1, ymm2                    ; v11 round 5
+    vaesdec     ymm5, ymm5, ymm8                    ; v7 round 11
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 6
+    vpxor       ymm8, KEY_12, [TABLE + ROW + 128]   ; v4
+    vmovdqu     ymm9, [TABLE + ROW + 128]           ; v4 next tweak
+    vaesdeclast ymm6, ymm6, ymm8                    ; v4 round 12
+    vmovdqu     ymm8, [xts_polynomial]              ; xts polynomial
+    vpclmulqdq  ymm11, ymm9, ymm8, 1                ; v4 next tweak
+    vaesdec     ymm7, ymm7, ymm2                    ; v9 round 6
+    vpslldq     ymm9, ymm9, 8                       ; v4 next tweak
+    vmovdqu     [TARGET + 128], ymm6                ; v4
+    vpxor       ymm11, ymm11, ymm9                  ; v4 next tweak
+    vmovdqu     [TABLE + ROW + 128], ymm11          ; v4 next tweak
+    vpxor       ymm6, KEY_12, [TABLE + ROW + 160]   ; v5
+    vmovdqu     ymm9, [TABLE + ROW + 160]           ; v5 next tweak
+    vaesdeclast ymm4, ymm4, ymm6                    ; v5 round 12
+    vpclmulqdq  ymm6, ymm9, ymm8, 1                 ; v5 next tweak
+    vaesdec     ymm0, ymm0, ymm2                    ; v10 round 6
+    vpslldq     ymm9, ymm9, 8                       ; v5 next tweak
+    vmovdqu     [TARGET + 160], ymm4                ; v5
+    vpxor       ymm6, ymm6, ymm9                    ; v5 next tweak
+    vmovdqu     [TABLE + ROW + 160], ymm6           ; v5 next tweak
+    vpxor       ymm4, KEY_12, [TABLE + ROW + 192]   ; v6
+    vmovdqu     ymm6, [TABLE + ROW + 192]           ; v6 next tweak
+    vaesdeclast ymm3, ymm3, ymm4                    ; v6 round 12
+    vpclmulqdq  ymm4, ymm6, ymm8, 1                 ; v6 next tweak
+    vaesdec     ymm1, ymm1, ymm2                    ; v11 round 6
+    vpxor       ymm2, KEY_0, [TABLE + ROW + 384]    ; v12
+    vpxor       ymm2, ymm2, [SOURCE + 384]          ; v12
+    vaesdec     ymm2, ymm2, KEY_1                   ; v12 round 1
+    vpslldq     ymm6, ymm6, 8                       ; v6 next tweak
+    vmovdqu     [TARGET + 192], ymm3                ; v6
+    vpxor       ymm4, ymm4, ymm6                    ; v6 next tweak
+    vmovdqu     [TABLE + ROW + 192], ymm4           ; v6 next tweak
+    vpxor       ymm3, KEY_12, [TABLE + ROW + 224]   ; v7
+    vmovdqu     ymm4, [TABLE + ROW + 224]           ; v7 next tweak
+    vaesdeclast ymm5, ymm5, ymm3                    ; v7 round 12
+    vpclmulqdq  ymm6, ymm4, ymm8, 1                 ; v7 next tweak
+    vaesdec     ymm10, ymm10, KEY_7                 ; v8 round 7
+    vpxor       ymm3, KEY_0, [TABLE + ROW + 416]    ; v13
+    vpxor       ymm3, ymm3, [SOURCE + 416]          ; v13
+    vaesdec     ymm3, ymm3, KEY_1                   ; v13 round 1
+    vpslldq     ymm4, ymm4, 8                       ; v7 next tweak
+    vmovdqu     [TARGET + 224], ymm5                ; v7
+    vpxor       ymm6, ymm6, ymm4                    ; v7 next tweak
+    vmovdqu     [TABLE + ROW + 224], ymm6           ; v7 next tweak
+    vaesdec     ymm7, ymm7, KEY_7                   ; v9 round 7
+    vpxor       ymm4, KEY_0, [TABLE + ROW + 448]    ; v14
+    vpxor       ymm4, ymm4, [SOURCE + 448]          ; v14
+    vaesdec     ymm4, ymm4, KEY_1                   ; v14 round 1
+    vaesdec     ymm0, ymm0, KEY_7                   ; v10 round 7
+    vpxor       ymm5, KEY_0, [TABLE + ROW + 480]    ; v15
+    vpxor       ymm5, ymm5, [SOURCE + 480]          ; v15
+    vaesdec     ymm5, ymm5, KEY_1                   ; v15 round 1
+    vaesdec     ymm1, ymm1, KEY_7                   ; v11 round 7
+    vbroadcasti128 ymm6, [KEYS + 32]                ; key 2
+    vaesdec     ymm2, ymm2, ymm6                    ; v12 round 2
+    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
+    vaesdec     ymm10, ymm10, ymm8                  ; v8 round 8
+    vaesdec     ymm3, ymm3, ymm6                    ; v13 round 2
+    vaesdec     ymm7, ymm7, ymm8                    ; v9 round 8
+    vaesdec     ymm4, ymm4, ymm6                    ; v14 round 2
+    vaesdec     ymm0, ymm0, ymm8                    ; v10 round 8
+    vaesdec     ymm5, ymm5, ymm6                    ; v15 round 2
+    vaesdec     ymm1, ymm1, ymm8                    ; v11 round 8
+    vbroadcasti128 ymm6, [KEYS + 48]                ; key 3
+    vaesdec     ymm2, ymm2, ymm6                    ; v12 round 3
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesdec     ymm10, ymm10, ymm8                  ; v8 round 9
+    vaesdec     ymm3, ymm3, ymm6                    ; v13 round 3
+    vaesdec     ymm7, ymm7, ymm8                    ; v9 round 9
+    vaesdec     ymm4, ymm4, ymm6                    ; v14 round 3
+    vaesdec     ymm0, ymm0, ymm8                    ; v10 round 9
+    vaesdec     ymm5, ymm5, ymm6                    ; v15 round 3
+    vaesdec     ymm1, ymm1, ymm8                    ; v11 round 9
+    vbroadcasti128 ymm6, [KEYS + 64]                ; key 4
+    vaesdec     ymm2, ymm2, ymm6                    ; v12 round 4
+    vbroadcasti128 ymm8, [KEYS + 160]               ; key 10
+    vaesdec     ymm10, ymm10, ymm8                  ; v8 round 10
+    vaesdec     ymm3, ymm3, ymm6                    ; v13 round 4
+    vaesdec     ymm7, ymm7, ymm8                    ; v9 round 10
+    vaesdec     ymm4, ymm4, ymm6                    ; v14 round 4
+    vaesdec     ymm0, ymm0, ymm8                    ; v10 round 10
+    vaesdec     ymm5, ymm5, ymm6                    ; v15 round 4
+    vaesdec     ymm1, ymm1, ymm8                    ; v11 round 10
+    vbroadcasti128 ymm6, [KEYS + 80]                ; key 5
+    vaesdec     ymm2, ymm2, ymm6                    ; v12 round 5
+    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
+    vaesdec     ymm10, ymm10, ymm8                  ; v8 round 11
+    vaesdec     ymm3, ymm3, ymm6                    ; v13 round 5
+    vaesdec     ymm7, ymm7, ymm8                    ; v9 round 11
+    vaesdec     ymm4, ymm4, ymm6                    ; v14 round 5
+    vaesdec     ymm0, ymm0, ymm8                    ; v10 round 11
+    vaesdec     ymm5, ymm5, ymm6                    ; v15 round 5
+    vaesdec     ymm1, ymm1, ymm8                    ; v11 round 11
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm2, ymm2, ymm8                    ; v12 round 6
+    vpxor       ymm6, KEY_12, [TABLE + ROW + 256]   ; v8
+    vmovdqu     ymm9, [TABLE + ROW + 256]           ; v8 next tweak
+    vaesdeclast ymm10, ymm10, ymm6                  ; v8 round 12
+    vmovdqu     ymm11, [xts_polynomial]             ; xts polynomial
+    vpclmulqdq  ymm6, ymm9, ymm11, 1                ; v8 next tweak
+    vaesdec     ymm3, ymm3, ymm8                    ; v13 round 6
+    vpslldq     ymm9, ymm9, 8                       ; v8 next tweak
+    vmovdqu     [TARGET + 256], ymm10               ; v8
+    vpxor       ymm6, ymm6, ymm9                    ; v8 next tweak
+    vmovdqu     [TABLE + ROW + 256], ymm6           ; v8 next tweak
+    vpxor       ymm6, KEY_12, [TABLE + ROW + 288]   ; v9
+    vmovdqu     ymm9, [TABLE + ROW + 288]           ; v9 next tweak
+    vaesdeclast ymm7, ymm7, ymm6                    ; v9 round 12
+    vpclmulqdq  ymm6, ymm9, ymm11, 1                ; v9 next tweak
+    vaesdec     ymm4, ymm4, ymm8                    ; v14 round 6
+    vpslldq     ymm9, ymm9, 8                       ; v9 next tweak
+    vmovdqu     [TARGET + 288], ymm7                ; v9
+    vpxor       ymm6, ymm6, ymm9                    ; v9 next tweak
+    vmovdqu     [TABLE + ROW + 288], ymm6           ; v9 next tweak
+    vpxor       ymm7, KEY_12, [TABLE + ROW + 320]   ; v10
+    vmovdqu     ymm6, [TABLE + ROW + 320]           ; v10 next tweak
+    vaesdeclast ymm0, ymm0, ymm7                    ; v10 round 12
+    vpclmulqdq  ymm7, ymm6, ymm11, 1                ; v10 next tweak
+    vaesdec     ymm5, ymm5, ymm8                    ; v15 round 6
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 1023
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 6
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
+    vpxor       ymm8, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       ymm8, ymm8, [SOURCE]                ; v0
+    vaesdec     ymm8, ymm8, KEY_1                   ; v0 round 1
+    vpslldq     ymm6, ymm6, 8                       ; v10 next tweak
+    vmovdqu     [TARGET - 192], ymm0                ; v10
+    vpxor       ymm7, ymm7, ymm6                    ; v10 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 320], ymm7      ; v10 next tweak
+    vpxor       ymm0, KEY_12, [TABLE + LAST_ROW + 352] ; v11
+    vmovdqu     ymm6, [TABLE + LAST_ROW + 352]      ; v11 next tweak
+    vaesdeclast ymm1, ymm1, ymm0                    ; v11 round 12
+    vpclmulqdq  ymm0, ymm6, [xts_polynomial], 1     ; v11 next tweak
+    vaesdec     ymm2, ymm2, KEY_7                   ; v12 round 7
+    vpxor       ymm7, KEY_0, [TABLE + ROW + 32]     ; v1
+    vpxor       ymm7, ymm7, [SOURCE + 32]           ; v1
+    vaesdec     ymm7, ymm7, KEY_1                   ; v1 round 1
+    vpslldq     ymm6, ymm6, 8                       ; v11 next tweak
+    vmovdqu     [TARGET - 160], ymm1                ; v11
+    vpxor       ymm0, ymm0, ymm6                    ; v11 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 352], ymm0      ; v11 next tweak
+    vaesdec     ymm3, ymm3, KEY_7                   ; v13 round 7
+    vpxor       ymm0, KEY_0, [TABLE + ROW + 64]     ; v2
+    vpxor       ymm0, ymm0, [SOURCE + 64]           ; v2
+    vaesdec     ymm0, ymm0, KEY_1                   ; v2 round 1
+    vaesdec     ymm4, ymm4, KEY_7                   ; v14 round 7
+    vpxor       ymm1, KEY_0, [TABLE + ROW + 96]     ; v3
+    vpxor       ymm1, ymm1, [SOURCE + 96]           ; v3
+    vaesdec     ymm1, ymm1, KEY_1                   ; v3 round 1
+    vaesdec     ymm5, ymm5, KEY_7                   ; v15 round 7
+    vbroadcasti128 ymm6, [KEYS + 32]                ; key 2
+    vaesdec     ymm8, ymm8, ymm6                    ; v0 round 2
+    vbroadcasti128 ymm9, [KEYS + 128]               ; key 8
+    vaesdec     ymm2, ymm2, ymm9                    ; v12 round 8
+    vaesdec     ymm7, ymm7, ymm6                    ; v1 round 2
+    vaesdec     ymm3, ymm3, ymm9                    ; v13 round 8
+    vaesdec     ymm0, ymm0, ymm6                    ; v2 round 2
+    vaesdec     ymm4, ymm4, ymm9                    ; v14 round 8
+    vaesdec     ymm1, ymm1, ymm6                    ; v3 round 2
+    vaesdec     ymm5, ymm5, ymm9                    ; v15 round 8
+    vbroadcasti128 ymm6, [KEYS + 48]                ; key 3
+    vaesdec     ymm8, ymm8, ymm6                    ; v0 round 3
+    vbroadcasti128 ymm9, [KEYS + 144]               ; key 9
+    vaesdec     ymm2, ymm2, ymm9                    ; v12 round 9
+    vaesdec     ymm7, ymm7, ymm6                    ; v1 round 3
+    vaesdec     ymm3, ymm3, ymm9                    ; v13 round 9
+    vaesdec     ymm0, ymm0, ymm6                    ; v2 round 3
+    vaesdec     ymm4, ymm4, ymm9                    ; v14 round 9
+    vaesdec     ymm1, ymm1, ymm6                    ; v3 round 3
+    vaesdec     ymm5, ymm5, ymm9                    ; v15 round 9
+    vbroadcasti128 ymm6, [KEYS + 64]                ; key 4
+    vaesdec     ymm8, ymm8, ymm6                    ; v0 round 4
+    vbroadcasti128 ymm9, [KEYS + 160]               ; key 10
+    vaesdec     ymm2, ymm2, ymm9                    ; v12 round 10
+    vaesdec     ymm7, ymm7, ymm6                    ; v1 round 4
+    vaesdec     ymm3, ymm3, ymm9                    ; v13 round 10
+    vaesdec     ymm0, ymm0, ymm6                    ; v2 round 4
+    vaesdec     ymm4, ymm4, ymm9                    ; v14 round 10
+    vaesdec     ymm1, ymm1, ymm6                    ; v3 round 4
+    vaesdec     ymm5, ymm5, ymm9                    ; v15 round 10
+    vbroadcasti128 ymm6, [KEYS + 80]                ; key 5
+    vaesdec     ymm8, ymm8, ymm6                    ; v0 round 5
+    vbroadcasti128 ymm9, [KEYS + 176]               ; key 11
+    vaesdec     ymm2, ymm2, ymm9                    ; v12 round 11
+    vaesdec     ymm7, ymm7, ymm6                    ; v1 round 5
+    vaesdec     ymm3, ymm3, ymm9                    ; v13 round 11
+    vaesdec     ymm0, ymm0, ymm6                    ; v2 round 5
+    vaesdec     ymm4, ymm4, ymm9                    ; v14 round 11
+    vaesdec     ymm1, ymm1, ymm6                    ; v3 round 5
+    vaesdec     ymm5, ymm5, ymm9                    ; v15 round 11
+    vbroadcasti128 ymm6, [KEYS + 96]                ; key 6
+    vaesdec     ymm8, ymm8, ymm6                    ; v0 round 6
+    vpxor       ymm9, KEY_12, [TABLE + LAST_ROW + 384] ; v12
+    vmovdqu     ymm10, [TABLE + LAST_ROW + 384]     ; v12 next tweak
+    vaesdeclast ymm2, ymm2, ymm9                    ; v12 round 12
+    vmovdqu     ymm9, [xts_polynomial]              ; xts polynomial
+    vpclmulqdq  ymm11, ymm10, ymm9, 1               ; v12 next tweak
+    vaesdec     ymm7, ymm7, ymm6                    ; v1 round 6
+    vpslldq     ymm10, ymm10, 8                     ; v12 next tweak
+    vmovdqu     [TARGET - 128], ymm2                ; v12
+    vpxor       ymm11, ymm11, ymm10                 ; v12 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 384], ymm11     ; v12 next tweak
+    vpxor       ymm2, KEY_12, [TABLE + LAST_ROW + 416] ; v13
+    vmovdqu     ymm10, [TABLE + LAST_ROW + 416]     ; v13 next tweak
+    vaesdeclast ymm3, ymm3, ymm2                    ; v13 round 12
+    vpclmulqdq  ymm2, ymm10, ymm9, 1                ; v13 next tweak
+    vaesdec     ymm0, ymm0, ymm6                    ; v2 round 6
+    vpslldq     ymm10, ymm10, 8                     ; v13 next tweak
+    vmovdqu     [TARGET - 96], ymm3                 ; v13
+    vpxor       ymm2, ymm2, ymm10                   ; v13 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 416], ymm2      ; v13 next tweak
+    vpxor       ymm2, KEY_12, [TABLE + LAST_ROW + 448] ; v14
+    vmovdqu     ymm3, [TABLE + LAST_ROW + 448]      ; v14 next tweak
+    vaesdeclast ymm4, ymm4, ymm2                    ; v14 round 12
+    vpclmulqdq  ymm2, ymm3, ymm9, 1                 ; v14 next tweak
+    vaesdec     ymm1, ymm1, ymm6                    ; v3 round 6
+    vpxor       ymm6, KEY_0, [TABLE + ROW + 128]    ; v4
+    vpxor       ymm6, ymm6, [SOURCE + 128]          ; v4
+    vaesdec     ymm6, ymm6, KEY_1                   ; v4 round 1
+    vpslldq     ymm3, ymm3, 8                       ; v14 next tweak
+    vmovdqu     [TARGET - 64], ymm4                 ; v14
+    vpxor       ymm2, ymm2, ymm3                    ; v14 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 448], ymm2      ; v14 next tweak
+    vpxor       ymm2, KEY_12, [TABLE + LAST_ROW + 480] ; v15
+    vmovdqu     ymm3, [TABLE + LAST_ROW + 480]      ; v15 next tweak
+    vaesdeclast ymm5, ymm5, ymm2                    ; v15 round 12
+    vpclmulqdq  ymm2, ymm3, ymm9, 1                 ; v15 next tweak
+    vaesdec     ymm8, ymm8, KEY_7                   ; v0 round 7
+    vpxor       ymm4, KEY_0, [TABLE + ROW + 160]    ; v5
+    vpxor       ymm4, ymm4, [SOURCE + 160]          ; v5
+    vaesdec     ymm4, ymm4, KEY_1                   ; v5 round 1
+    vpslldq     ymm3, ymm3, 8                       ; v15 next tweak
+    vmovdqu     [TARGET - 32], ymm5                 ; v15
+    vpxor       ymm2, ymm2, ymm3                    ; v15 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 480], ymm2      ; v15 next tweak
+    vaesdec     ymm7, ymm7, KEY_7                   ; v1 round 7
+    vpxor       ymm3, KEY_0, [TABLE + ROW + 192]    ; v6
+    vpxor       ymm3, ymm3, [SOURCE + 192]          ; v6
+    vaesdec     ymm3, ymm3, KEY_1                   ; v6 round 1
+    vaesdec     ymm0, ymm0, KEY_7                   ; v2 round 7
+    vpxor       ymm5, KEY_0, [TABLE + ROW + 224]    ; v7
+    vpxor       ymm5, ymm5, [SOURCE + 224]          ; v7
+    vaesdec     ymm5, ymm5, KEY_1                   ; v7 round 1
+    vaesdec     ymm1, ymm1, KEY_7                   ; v3 round 7
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 2
+    vbroadcasti128 ymm9, [KEYS + 128]               ; key 8
+    vaesdec     ymm8, ymm8, ymm9                    ; v0 round 8
+    vaesdec     ymm4, ymm4, ymm2                    ; v5 round 2
+    vaesdec     ymm7, ymm7, ymm9                    ; v1 round 8
+    vaesdec     ymm3, ymm3, ymm2                    ; v6 round 2
+    vaesdec     ymm0, ymm0, ymm9                    ; v2 round 8
+    vaesdec     ymm5, ymm5, ymm2                    ; v7 round 2
+    vaesdec     ymm1, ymm1, ymm9                    ; v3 round 8
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 3
+    vbroadcasti128 ymm9, [KEYS + 144]               ; key 9
+    vaesdec     ymm8, ymm8, ymm9                    ; v0 round 9
+    vaesdec     ymm4, ymm4, ymm2                    ; v5 round 3
+    vaesdec     ymm7, ymm7, ymm9                    ; v1 round 9
+    vaesdec     ymm3, ymm3, ymm2                    ; v6 round 3
+    vaesdec     ymm0, ymm0, ymm9                    ; v2 round 9
+    vaesdec     ymm5, ymm5, ymm2                    ; v7 round 3
+    vaesdec     ymm1, ymm1, ymm9                    ; v3 round 9
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 4
+    vbroadcasti128 ymm9, [KEYS + 160]               ; key 10
+    vaesdec     ymm8, ymm8, ymm9                    ; v0 round 10
+    vaesdec     ymm4, ymm4, ymm2                    ; v5 round 4
+    vaesdec     ymm7, ymm7, ymm9                    ; v1 round 10
+    vaesdec     ymm3, ymm3, ymm2                    ; v6 round 4
+    vaesdec     ymm0, ymm0, ymm9                    ; v2 round 10
+    vaesdec     ymm5, ymm5, ymm2                    ; v7 round 4
+    vaesdec     ymm1, ymm1, ymm9                    ; v3 round 10
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 5
+    vbroadcasti128 ymm9, [KEYS + 176]               ; key 11
+    vaesdec     ymm8, ymm8, ymm9                    ; v0 round 11
+    vaesdec     ymm4, ymm4, ymm2                    ; v5 round 5
+    vaesdec     ymm7, ymm7, ymm9                    ; v1 round 11
+    vaesdec     ymm3, ymm3, ymm2                    ; v6 round 5
+    vaesdec     ymm0, ymm0, ymm9                    ; v2 round 11
+    vaesdec     ymm5, ymm5, ymm2                    ; v7 round 5
+    vaesdec     ymm1, ymm1, ymm9                    ; v3 round 11
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesdec     ymm6, ymm6, ymm2                    ; v4 round 6
+    vpxor       ymm9, KEY_12, [TABLE + ROW]         ; v0
+    vmovdqu     ymm10, [TABLE + ROW]                ; v0 next tweak
+    vaesdeclast ymm8, ymm8, ymm9                    ; v0 round 12
+    vmovdqu     ymm9, [xts_polynomial]              ; xts polynomial
+    vpclmulqdq  ymm11, ymm10, ymm9, 1               ; v0 next tweak
+    vaesdec     ymm4, ymm4, ymm2                    ; v5 round 6
+    vpslldq     ymm10, ymm10, 8                     ; v0 next tweak
+    vmovdqu     [TARGET], ymm8                      ; v0
+    vpxor       ymm11, ymm11, ymm10                 ; v0 next tweak
+    vmovdqu     [TABLE + ROW], ymm11                ; v0 next tweak
+    vpxor       ymm8, KEY_12, [TABLE + ROW + 32]    ; v1
+    vmovdqu     ymm10, [TABLE + ROW + 32]           ; v1 next tweak
+    vaesdeclast ymm7, ymm7, ymm8                    ; v1 round 12
+    vpclmulqdq  ymm8, ymm10, ymm9, 1                ; v1 next tweak
+    vaesdec     ymm3, ymm3, ymm2                    ; v6 round 6
+    vpslldq     ymm10, ymm10, 8                     ; v1 next tweak
+    vmovdqu     [TARGET + 32], ymm7                 ; v1
+    vpxor       ymm8, ymm8, ymm10                   ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 32], ymm8            ; v1 next tweak
+    vpxor       ymm7, KEY_12, [TABLE + ROW + 64]    ; v2
+    vmovdqu     ymm8, [TABLE + ROW + 64]            ; v2 next tweak
+    vaesdeclast ymm0, ymm0, ymm7                    ; v2 round 12
+    vpclmulqdq  ymm7, ymm8, ymm9, 1                 ; v2 next tweak
+    vaesdec     ymm5, ymm5, ymm2                    ; v7 round 6
+    vpxor       ymm10, KEY_0, [TABLE + ROW + 256]   ; v8
+    vpxor       ymm10, ymm10, [SOURCE + 256]        ; v8
+    vaesdec     ymm10, ymm10, KEY_1                 ; v8 round 1
+    vpslldq     ymm8, ymm8, 8                       ; v2 next tweak
+    vmovdqu     [TARGET + 64], ymm0                 ; v2
+    vpxor       ymm7, ymm7, ymm8                    ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 64], ymm7            ; v2 next tweak
+    vpxor       ymm0, KEY_12, [TABLE + ROW + 96]    ; v3
+    vmovdqu     ymm2, [TABLE + ROW + 96]            ; v3 next tweak
+    vaesdeclast ymm1, ymm1, ymm0                    ; v3 round 12
+    vpclmulqdq  ymm0, ymm2, ymm9, 1                 ; v3 next tweak
+    vaesdec     ymm6, ymm6, KEY_7                   ; v4 round 7
+    vpxor       ymm7, KEY_0, [TABLE + ROW + 288]    ; v9
+    vpxor       ymm7, ymm7, [SOURCE + 288]          ; v9
+    vaesdec     ymm7, ymm7, KEY_1                   ; v9 round 1
+    vpslldq     ymm2, ymm2, 8                       ; v3 next tweak
+    vmovdqu     [TARGET + 96], ymm1                 ; v3
+    vpxor       ymm0, ymm0, ymm2                    ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 96], ymm0            ; v3 next tweak
+    vaesdec     ymm4, ymm4, KEY_7                   ; v5 round 7
+    vpxor       ymm0, KEY_0, [TABLE + ROW + 320]    ; v10
+    vpxor       ymm0, ymm0, [SOURCE + 320]          ; v10
+    vaesdec     ymm0, ymm0, KEY_1                   ; v10 round 1
+    vaesdec     ymm3, ymm3, KEY_7                   ; v6 round 7
+    vpxor       ymm1, KEY_0, [TABLE + ROW + 352]    ; v11
+    vpxor       ymm1, ymm1, [SOURCE + 352]          ; v11
+    vaesdec     ymm1, ymm1, KEY_1                   ; v11 round 1
+    vaesdec     ymm5, ymm5, KEY_7                   ; v7 round 7
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 2
+    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
+    vaesdec     ymm6, ymm6, ymm8                    ; v4 round 8
+    vaesdec     ymm7, ymm7, ymm2                    ; v9 round 2
+    vaesdec     ymm4, ymm4, ymm8                    ; v5 round 8
+    vaesdec     ymm0, ymm0, ymm2                    ; v10 round 2
+    vaesdec     ymm3, ymm3, ymm8                    ; v6 round 8
+    vaesdec     ymm1, ymm1, ymm2                    ; v11 round 2
+    vaesdec     ymm5, ymm5, ymm8                    ; v7 round 8
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 3
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesdec     ymm6, ymm6, ymm8                    ; v4 round 9
+    vaesdec     ymm7, ymm7, ymm2                    ; v9 round 3
+    vaesdec     ymm4, ymm4, ymm8                    ; v5 round 9
+    vaesdec     ymm0, ymm0, ymm2                    ; v10 round 3
+    vaesdec     ymm3, ymm3, ymm8                    ; v6 round 9
+    vaesdec     ymm1, ymm1, ymm2                    ; v11 round 3
+    vaesdec     ymm5, ymm5, ymm8                    ; v7 round 9
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 4
+    vbroadcasti128 ymm8, [KEYS + 160]               ; key 10
+    vaesdec     ymm6, ymm6, ymm8                    ; v4 round 10
+    vaesdec     ymm7, ymm7, ymm2                    ; v9 round 4
+    vaesdec     ymm4, ymm4, ymm8                    ; v5 round 10
+    vaesdec     ymm0, ymm0, ymm2                    ; v10 round 4
+    vaesdec     ymm3, ymm3, ymm8                    ; v6 round 10
+    vaesdec     ymm1, ymm1, ymm2                    ; v11 round 4
+    vaesdec     ymm5, ymm5, ymm8                    ; v7 round 10
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 5
+    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
+    vaesdec     ymm6, ymm6, ymm8                    ; v4 round 11
+    vaesdec     ymm7, ymm7, ymm2                    ; v9 round 5
+    vaesdec     ymm4, ymm4, ymm8                    ; v5 round 11
+    vaesdec     ymm0, ymm0, ymm2                    ; v10 round 5
+    vaesdec     ymm3, ymm3, ymm8                    ; v6 round 11
+    vaesdec     ymm1, ymm1, ymm2                    ; v11 round 5
+    vaesdec     ymm5, ymm5, ymm8                    ; v7 round 11
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesdec     ymm10, ymm10, ymm2                  ; v8 round 6
+    vpxor       ymm8, KEY_12, [TABLE + ROW + 128]   ; v4
+    vmovdqu     ymm9, [TABLE + ROW + 128]           ; v4 next tweak
+    vaesdeclast ymm6, ymm6, ymm8                    ; v4 round 12
+    vmovdqu     ymm8, [xts_polynomial]              ; xts polynomial
+    vpclmulqdq  ymm11, ymm9, ymm8, 1                ; v4 next tweak
+    vaesdec     ymm7, ymm7, ymm2                    ; v9 round 6
+    vpslldq     ymm9, ymm9, 8                       ; v4 next tweak
+    vmovdqu     [TARGET + 128], ymm6                ; v4
+    vpxor       ymm11, ymm11, ymm9                  ; v4 next tweak
+    vmovdqu     [TABLE + ROW + 128], ymm11          ; v4 next tweak
+    vpxor       ymm6, KEY_12, [TABLE + ROW + 160]   ; v5
+    vmovdqu     ymm9, [TABLE + ROW + 160]           ; v5 next tweak
+    vaesdeclast ymm4, ymm4, ymm6                    ; v5 round 12
+    vpclmulqdq  ymm6, ymm9, ymm8, 1                 ; v5 next tweak
+    vaesdec     ymm0, ymm0, ymm2                    ; v10 round 6
+    vpslldq     ymm9, ymm9, 8                       ; v5 next tweak
+    vmovdqu     [TARGET + 160], ymm4                ; v5
+    vpxor       ymm6, ymm6, ymm9                    ; v5 next tweak
+    vmovdqu     [TABLE + ROW + 160], ymm6           ; v5 next tweak
+    vpxor       ymm4, KEY_12, [TABLE + ROW + 192]   ; v6
+    vmovdqu     ymm6, [TABLE + ROW + 192]           ; v6 next tweak
+    vaesdeclast ymm3, ymm3, ymm4                    ; v6 round 12
+    vpclmulqdq  ymm4, ymm6, ymm8, 1                 ; v6 next tweak
+    vaesdec     ymm1, ymm1, ymm2                    ; v11 round 6
+    vpxor       ymm2, KEY_0, [TABLE + ROW + 384]    ; v12
+    vpxor       ymm2, ymm2, [SOURCE + 384]          ; v12
+    vaesdec     ymm2, ymm2, KEY_1                   ; v12 round 1
+    vpslldq     ymm6, ymm6, 8                       ; v6 next tweak
+    vmovdqu     [TARGET + 192], ymm3                ; v6
+    vpxor       ymm4, ymm4, ymm6                    ; v6 next tweak
+    vmovdqu     [TABLE + ROW + 192], ymm4           ; v6 next tweak
+    vpxor       ymm3, KEY_12, [TABLE + ROW + 224]   ; v7
+    vmovdqu     ymm4, [TABLE + ROW + 224]           ; v7 next tweak
+    vaesdeclast ymm5, ymm5, ymm3                    ; v7 round 12
+    vpclmulqdq  ymm6, ymm4, ymm8, 1                 ; v7 next tweak
+    vaesdec     ymm10, ymm10, KEY_7                 ; v8 round 7
+    vpxor       ymm3, KEY_0, [TABLE + ROW + 416]    ; v13
+    vpxor       ymm3, ymm3, [SOURCE + 416]          ; v13
+    vaesdec     ymm3, ymm3, KEY_1                   ; v13 round 1
+    vpslldq     ymm4, ymm4, 8                       ; v7 next tweak
+    vmovdqu     [TARGET + 224], ymm5                ; v7
+    vpxor       ymm6, ymm6, ymm4                    ; v7 next tweak
+    vmovdqu     [TABLE + ROW + 224], ymm6           ; v7 next tweak
+    vaesdec     ymm7, ymm7, KEY_7                   ; v9 round 7
+    vpxor       ymm4, KEY_0, [TABLE + ROW + 448]    ; v14
+    vpxor       ymm4, ymm4, [SOURCE + 448]          ; v14
+    vaesdec     ymm4, ymm4, KEY_1                   ; v14 round 1
+    vaesdec     ymm0, ymm0, KEY_7                   ; v10 round 7
+    vpxor       ymm5, KEY_0, [TABLE + ROW + 480]    ; v15
+    vpxor       ymm5, ymm5, [SOURCE + 480]          ; v15
+    vaesdec     ymm5, ymm5, KEY_1                   ; v15 round 1
+    vaesdec     ymm1, ymm1, KEY_7                   ; v11 round 7
+    vbroadcasti128 ymm6, [KEYS + 32]                ; key 2
+    vaesdec     ymm2, ymm2, ymm6                    ; v12 round 2
+    vbroadcasti128 ymm8, [KEYS + 128]               ; key 8
+    vaesdec     ymm10, ymm10, ymm8                  ; v8 round 8
+    vaesdec     ymm3, ymm3, ymm6                    ; v13 round 2
+    vaesdec     ymm7, ymm7, ymm8                    ; v9 round 8
+    vaesdec     ymm4, ymm4, ymm6                    ; v14 round 2
+    vaesdec     ymm0, ymm0, ymm8                    ; v10 round 8
+    vaesdec     ymm5, ymm5, ymm6                    ; v15 round 2
+    vaesdec     ymm1, ymm1, ymm8                    ; v11 round 8
+    vbroadcasti128 ymm6, [KEYS + 48]                ; key 3
+    vaesdec     ymm2, ymm2, ymm6                    ; v12 round 3
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesdec     ymm10, ymm10, ymm8                  ; v8 round 9
+    vaesdec     ymm3, ymm3, ymm6                    ; v13 round 3
+    vaesdec     ymm7, ymm7, ymm8                    ; v9 round 9
+    vaesdec     ymm4, ymm4, ymm6                    ; v14 round 3
+    vaesdec     ymm0, ymm0, ymm8                    ; v10 round 9
+    vaesdec     ymm5, ymm5, ymm6                    ; v15 round 3
+    vaesdec     ymm1, ymm1, ymm8                    ; v11 round 9
+    vbroadcasti128 ymm6, [KEYS + 64]                ; key 4
+    vaesdec     ymm2, ymm2, ymm6                    ; v12 round 4
+    vbroadcasti128 ymm8, [KEYS + 160]               ; key 10
+    vaesdec     ymm10, ymm10, ymm8                  ; v8 round 10
+    vaesdec     ymm3, ymm3, ymm6                    ; v13 round 4
+    vaesdec     ymm7, ymm7, ymm8                    ; v9 round 10
+    vaesdec     ymm4, ymm4, ymm6                    ; v14 round 4
+    vaesdec     ymm0, ymm0, ymm8                    ; v10 round 10
+    vaesdec     ymm5, ymm5, ymm6                    ; v15 round 4
+    vaesdec     ymm1, ymm1, ymm8                    ; v11 round 10
+    vbroadcasti128 ymm6, [KEYS + 80]                ; key 5
+    vaesdec     ymm2, ymm2, ymm6                    ; v12 round 5
+    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
+    vaesdec     ymm10, ymm10, ymm8                  ; v8 round 11
+    vaesdec     ymm3, ymm3, ymm6                    ; v13 round 5
+    vaesdec     ymm7, ymm7, ymm8                    ; v9 round 11
+    vaesdec     ymm4, ymm4, ymm6                    ; v14 round 5
+    vaesdec     ymm0, ymm0, ymm8                    ; v10 round 11
+    vaesdec     ymm5, ymm5, ymm6                    ; v15 round 5
+    vaesdec     ymm1, ymm1, ymm8                    ; v11 round 11
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesdec     ymm2, ymm2, ymm8                    ; v12 round 6
+    vpxor       ymm6, KEY_12, [TABLE + ROW + 256]   ; v8
+    vmovdqu     ymm9, [TABLE + ROW + 256]           ; v8 next tweak
+    vaesdeclast ymm10, ymm10, ymm6                  ; v8 round 12
+    vmovdqu     ymm11, [xts_polynomial]             ; xts polynomial
+    vpclmulqdq  ymm6, ymm9, ymm11, 1                ; v8 next tweak
+    vaesdec     ymm3, ymm3, ymm8                    ; v13 round 6
+    vpslldq     ymm9, ymm9, 8                       ; v8 next tweak
+    vmovdqu     [TARGET + 256], ymm10               ; v8
+    vpxor       ymm6, ymm6, ymm9                    ; v8 next tweak
+    vmovdqu     [TABLE + ROW + 256], ymm6           ; v8 next tweak
+    vpxor       ymm6, KEY_12, [TABLE + ROW + 288]   ; v9
+    vmovdqu     ymm9, [TABLE + ROW + 288]           ; v9 next tweak
+    vaesdeclast ymm7, ymm7, ymm6                    ; v9 round 12
+    vpclmulqdq  ymm6, ymm9, ymm11, 1                ; v9 next tweak
+    vaesdec     ymm4, ymm4, ymm8                    ; v14 round 6
+    vpslldq     ymm9, ymm9, 8                       ; v9 next tweak
+    vmovdqu     [TARGET + 288], ymm7                ; v9
+    vpxor       ymm6, ymm6, ymm9                    ; v9 next tweak
+    vmovdqu     [TABLE + ROW + 288], ymm6           ; v9 next tweak
+    vpxor       ymm7, KEY_12, [TABLE + ROW + 320]   ; v10
+    vmovdqu     ymm6, [TABLE + ROW + 320]           ; v10 next tweak
+    vaesdeclast ymm0, ymm0, ymm7                    ; v10 round 12
+    vpclmulqdq  ymm7, ymm6, ymm11, 1                ; v10 next tweak
+    vaesdec     ymm5, ymm5, ymm8                    ; v15 round 6
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 1023
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 6
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jae         .loop
+.loop_drain:
+    vpslldq     ymm6, ymm6, 8                       ; v10 next tweak
+    vmovdqu     [TARGET - 192], ymm0                ; v10
+    vpxor       ymm7, ymm7, ymm6                    ; v10 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 320], ymm7      ; v10 next tweak
+    vpxor       ymm0, KEY_12, [TABLE + LAST_ROW + 352] ; v11
+    vmovdqu     ymm6, [TABLE + LAST_ROW + 352]      ; v11 next tweak
+    vaesdeclast ymm1, ymm1, ymm0                    ; v11 round 12
+    vpclmulqdq  ymm0, ymm6, [xts_polynomial], 1     ; v11 next tweak
+    vaesdec     ymm2, ymm2, KEY_7                   ; v12 round 7
+    vpslldq     ymm6, ymm6, 8                       ; v11 next tweak
+    vmovdqu     [TARGET - 160], ymm1                ; v11
+    vpxor       ymm0, ymm0, ymm6                    ; v11 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 352], ymm0      ; v11 next tweak
+    vaesdec     ymm3, ymm3, KEY_7                   ; v13 round 7
+    vaesdec     ymm4, ymm4, KEY_7                   ; v14 round 7
+    vaesdec     ymm5, ymm5, KEY_7                   ; v15 round 7
+    vbroadcasti128 ymm9, [KEYS + 128]               ; key 8
+    vaesdec     ymm2, ymm2, ymm9                    ; v12 round 8
+    vaesdec     ymm3, ymm3, ymm9                    ; v13 round 8
+    vaesdec     ymm4, ymm4, ymm9                    ; v14 round 8
+    vaesdec     ymm5, ymm5, ymm9                    ; v15 round 8
+    vbroadcasti128 ymm9, [KEYS + 144]               ; key 9
+    vaesdec     ymm2, ymm2, ymm9                    ; v12 round 9
+    vaesdec     ymm3, ymm3, ymm9                    ; v13 round 9
+    vaesdec     ymm4, ymm4, ymm9                    ; v14 round 9
+    vaesdec     ymm5, ymm5, ymm9                    ; v15 round 9
+    vbroadcasti128 ymm9, [KEYS + 160]               ; key 10
+    vaesdec     ymm2, ymm2, ymm9                    ; v12 round 10
+    vaesdec     ymm3, ymm3, ymm9                    ; v13 round 10
+    vaesdec     ymm4, ymm4, ymm9                    ; v14 round 10
+    vaesdec     ymm5, ymm5, ymm9                    ; v15 round 10
+    vbroadcasti128 ymm9, [KEYS + 176]               ; key 11
+    vaesdec     ymm2, ymm2, ymm9                    ; v12 round 11
+    vaesdec     ymm3, ymm3, ymm9                    ; v13 round 11
+    vaesdec     ymm4, ymm4, ymm9                    ; v14 round 11
+    vaesdec     ymm5, ymm5, ymm9                    ; v15 round 11
+    vpxor       ymm9, KEY_12, [TABLE + LAST_ROW + 384] ; v12
+    vmovdqu     ymm10, [TABLE + LAST_ROW + 384]     ; v12 next tweak
+    vaesdeclast ymm2, ymm2, ymm9                    ; v12 round 12
+    vmovdqu     ymm9, [xts_polynomial]              ; xts polynomial
+    vpclmulqdq  ymm11, ymm10, ymm9, 1               ; v12 next tweak
+    vpslldq     ymm10, ymm10, 8                     ; v12 next tweak
+    vmovdqu     [TARGET - 128], ymm2                ; v12
+    vpxor       ymm11, ymm11, ymm10                 ; v12 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 384], ymm11     ; v12 next tweak
+    vpxor       ymm2, KEY_12, [TABLE + LAST_ROW + 416] ; v13
+    vmovdqu     ymm10, [TABLE + LAST_ROW + 416]     ; v13 next tweak
+    vaesdeclast ymm3, ymm3, ymm2                    ; v13 round 12
+    vpclmulqdq  ymm2, ymm10, ymm9, 1                ; v13 next tweak
+    vpslldq     ymm10, ymm10, 8                     ; v13 next tweak
+    vmovdqu     [TARGET - 96], ymm3                 ; v13
+    vpxor       ymm2, ymm2, ymm10                   ; v13 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 416], ymm2      ; v13 next tweak
+    vpxor       ymm2, KEY_12, [TABLE + LAST_ROW + 448] ; v14
+    vmovdqu     ymm3, [TABLE + LAST_ROW + 448]      ; v14 next tweak
+    vaesdeclast ymm4, ymm4, ymm2                    ; v14 round 12
+    vpclmulqdq  ymm2, ymm3, ymm9, 1                 ; v14 next tweak
+    vpslldq     ymm3, ymm3, 8                       ; v14 next tweak
+    vmovdqu     [TARGET - 64], ymm4                 ; v14
+    vpxor       ymm2, ymm2, ymm3                    ; v14 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 448], ymm2      ; v14 next tweak
+    vpxor       ymm2, KEY_12, [TABLE + LAST_ROW + 480] ; v15
+    vmovdqu     ymm3, [TABLE + LAST_ROW + 480]      ; v15 next tweak
+    vaesdeclast ymm5, ymm5, ymm2                    ; v15 round 12
+    vpclmulqdq  ymm2, ymm3, ymm9, 1                 ; v15 next tweak
+    vpslldq     ymm3, ymm3, 8                       ; v15 next tweak
+    vmovdqu     [TARGET - 32], ymm5                 ; v15
+    vpxor       ymm2, ymm2, ymm3                    ; v15 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 480], ymm2      ; v15 next tweak
+.rest:
+.tail_8:
+    cmp         COUNT, 16
+    jb          .tail_8_end
     vpxor       ymm0, KEY_0, [TABLE + ROW]          ; v0
     vpxor       ymm0, ymm0, [SOURCE]                ; v0
     vaesdec     ymm0, ymm0, KEY_1                   ; v0 round 1
@@ -4222,172 +5810,177 @@ KERNEL_BEGIN aesni_xts_decrypt_192_vaes256, vex
     vpxor       ymm3, KEY_0, [TABLE + ROW + 96]     ; v3
     vpxor       ymm3, ymm3, [SOURCE + 96]           ; v3
     vaesdec     ymm3, ymm3, KEY_1                   ; v3 round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesdec     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v2 round 2
-    vaesdec     ymm3, ymm3, KEY_2                   ; v3 round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesdec     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesdec     ymm3, ymm3, KEY_3                   ; v3 round 3
-    vaesdec     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesdec     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesdec     ymm2, ymm2, KEY_4                   ; v2 round 4
-    vaesdec     ymm3, ymm3, KEY_4                   ; v3 round 4
-    vaesdec     ymm0, ymm0, KEY_5                   ; v0 round 5
-    vaesdec     ymm1, ymm1, KEY_5                   ; v1 round 5
-    vaesdec     ymm2, ymm2, KEY_5                   ; v2 round 5
-    vaesdec     ymm3, ymm3, KEY_5                   ; v3 round 5
-    vaesdec     ymm0, ymm0, KEY_6                   ; v0 round 6
-    vaesdec     ymm1, ymm1, KEY_6                   ; v1 round 6
-    vaesdec     ymm2, ymm2, KEY_6                   ; v2 round 6
-    vaesdec     ymm3, ymm3, KEY_6                   ; v3 round 6
+    vbroadcasti128 ymm4, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 2
+    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 2
+    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 2
+    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 2
+    vbroadcasti128 ymm5, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm5                    ; v0 round 3
+    vaesdec     ymm1, ymm1, ymm5                    ; v1 round 3
+    vaesdec     ymm2, ymm2, ymm5                    ; v2 round 3
+    vaesdec     ymm3, ymm3, ymm5                    ; v3 round 3
+    vbroadcasti128 ymm6, [KEYS + 64]                ; key 4
+    vaesdec     ymm0, ymm0, ymm6                    ; v0 round 4
+    vaesdec     ymm1, ymm1, ymm6                    ; v1 round 4
+    vaesdec     ymm2, ymm2, ymm6                    ; v2 round 4
+    vaesdec     ymm3, ymm3, ymm6                    ; v3 round 4
+    vbroadcasti128 ymm6, [KEYS + 80]                ; key 5
+    vaesdec     ymm0, ymm0, ymm6                    ; v0 round 5
+    vaesdec     ymm1, ymm1, ymm6                    ; v1 round 5
+    vaesdec     ymm2, ymm2, ymm6                    ; v2 round 5
+    vaesdec     ymm3, ymm3, ymm6                    ; v3 round 5
+    vbroadcasti128 ymm6, [KEYS + 96]                ; key 6
+    vaesdec     ymm0, ymm0, ymm6                    ; v0 round 6
+    vaesdec     ymm1, ymm1, ymm6                    ; v1 round 6
+    vaesdec     ymm2, ymm2, ymm6                    ; v2 round 6
+    vaesdec     ymm3, ymm3, ymm6                    ; v3 round 6
+    vpxor       ymm6, KEY_0, [TABLE + ROW + 128]    ; v4
+    vpxor       ymm6, ymm6, [SOURCE + 128]          ; v4
+    vaesdec     ymm6, ymm6, KEY_1                   ; v4 round 1
     vaesdec     ymm0, ymm0, KEY_7                   ; v0 round 7
+    vpxor       ymm7, KEY_0, [TABLE + ROW + 160]    ; v5
+    vpxor       ymm7, ymm7, [SOURCE + 160]          ; v5
+    vaesdec     ymm7, ymm7, KEY_1                   ; v5 round 1
     vaesdec     ymm1, ymm1, KEY_7                   ; v1 round 7
+    vpxor       ymm8, KEY_0, [TABLE + ROW + 192]    ; v6
+    vpxor       ymm8, ymm8, [SOURCE + 192]          ; v6
+    vaesdec     ymm8, ymm8, KEY_1                   ; v6 round 1
     vaesdec     ymm2, ymm2, KEY_7                   ; v2 round 7
+    vpxor       ymm9, KEY_0, [TABLE + ROW + 224]    ; v7
+    vpxor       ymm9, ymm9, [SOURCE + 224]          ; v7
+    vaesdec     ymm9, ymm9, KEY_1                   ; v7 round 1
     vaesdec     ymm3, ymm3, KEY_7                   ; v3 round 7
-    vbroadcasti128 ymm4, [KEYS + 128]               ; key 8
-    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 8
-    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 8
-    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 8
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 8
+    vaesdec     ymm6, ymm6, ymm4                    ; v4 round 2
+    vbroadcasti128 ymm10, [KEYS + 128]              ; key 8
+    vaesdec     ymm0, ymm0, ymm10                   ; v0 round 8
+    vaesdec     ymm7, ymm7, ymm4                    ; v5 round 2
+    vaesdec     ymm1, ymm1, ymm10                   ; v1 round 8
+    vaesdec     ymm8, ymm8, ymm4                    ; v6 round 2
+    vaesdec     ymm2, ymm2, ymm10                   ; v2 round 8
+    vaesdec     ymm9, ymm9, ymm4                    ; v7 round 2
+    vaesdec     ymm3, ymm3, ymm10                   ; v3 round 8
+    vaesdec     ymm6, ymm6, ymm5                    ; v4 round 3
     vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
     vaesdec     ymm0, ymm0, ymm4                    ; v0 round 9
+    vaesdec     ymm7, ymm7, ymm5                    ; v5 round 3
     vaesdec     ymm1, ymm1, ymm4                    ; v1 round 9
+    vaesdec     ymm8, ymm8, ymm5                    ; v6 round 3
     vaesdec     ymm2, ymm2, ymm4                    ; v2 round 9
+    vaesdec     ymm9, ymm9, ymm5                    ; v7 round 3
     vaesdec     ymm3, ymm3, ymm4                    ; v3 round 9
-    vbroadcasti128 ymm4, [KEYS + 160]               ; key 10
-    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 10
-    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 10
-    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 10
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 10
-    vbroadcasti128 ymm4, [KEYS + 176]               ; key 11
-    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 11
-    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 11
-    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 11
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 11
-    vbroadcasti128 ymm4, [KEYS + 192]               ; key 12
-    vpxor       ymm5, ymm4, [TABLE + ROW]           ; v0
-    vmovdqu     ymm6, [TABLE + ROW]                 ; v0 next tweak
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesdec     ymm6, ymm6, ymm4                    ; v4 round 4
+    vbroadcasti128 ymm5, [KEYS + 160]               ; key 10
+    vaesdec     ymm0, ymm0, ymm5                    ; v0 round 10
+    vaesdec     ymm7, ymm7, ymm4                    ; v5 round 4
+    vaesdec     ymm1, ymm1, ymm5                    ; v1 round 10
+    vaesdec     ymm8, ymm8, ymm4                    ; v6 round 4
+    vaesdec     ymm2, ymm2, ymm5                    ; v2 round 10
+    vaesdec     ymm9, ymm9, ymm4                    ; v7 round 4
+    vaesdec     ymm3, ymm3, ymm5                    ; v3 round 10
+    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
+    vaesdec     ymm6, ymm6, ymm4                    ; v4 round 5
+    vbroadcasti128 ymm5, [KEYS + 176]               ; key 11
+    vaesdec     ymm0, ymm0, ymm5                    ; v0 round 11
+    vaesdec     ymm7, ymm7, ymm4                    ; v5 round 5
+    vaesdec     ymm1, ymm1, ymm5                    ; v1 round 11
+    vaesdec     ymm8, ymm8, ymm4                    ; v6 round 5
+    vaesdec     ymm2, ymm2, ymm5                    ; v2 round 11
+    vaesdec     ymm9, ymm9, ymm4                    ; v7 round 5
+    vaesdec     ymm3, ymm3, ymm5                    ; v3 round 11
+    vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
+    vaesdec     ymm6, ymm6, ymm4                    ; v4 round 6
+    vpxor       ymm5, KEY_12, [TABLE + ROW]         ; v0
+    vmovdqu     ymm10, [TABLE + ROW]                ; v0 next tweak
     vaesdeclast ymm0, ymm0, ymm5                    ; v0 round 12
     vmovdqu     ymm5, [xts_polynomial]              ; xts polynomial
-    vpclmulqdq  ymm7, ymm6, ymm5, 1                 ; v0 next tweak
-    vpslldq     ymm6, ymm6, 8                       ; v0 next tweak
+    vpclmulqdq  ymm11, ymm10, ymm5, 1               ; v0 next tweak
+    vaesdec     ymm7, ymm7, ymm4                    ; v5 round 6
+    vpslldq     ymm10, ymm10, 8                     ; v0 next tweak
     vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm7, ymm7, ymm6                    ; v0 next tweak
-    vmovdqu     [TABLE + ROW], ymm7                 ; v0 next tweak
-    vpxor       ymm0, ymm4, [TABLE + ROW + 32]      ; v1
-    vmovdqu     ymm6, [TABLE + ROW + 32]            ; v1 next tweak
+    vpxor       ymm11, ymm11, ymm10                 ; v0 next tweak
+    vmovdqu     [TABLE + ROW], ymm11                ; v0 next tweak
+    vpxor       ymm0, KEY_12, [TABLE + ROW + 32]    ; v1
+    vmovdqu     ymm10, [TABLE + ROW + 32]           ; v1 next tweak
     vaesdeclast ymm1, ymm1, ymm0                    ; v1 round 12
-    vpclmulqdq  ymm0, ymm6, ymm5, 1                 ; v1 next tweak
-    vpslldq     ymm6, ymm6, 8                       ; v1 next tweak
+    vpclmulqdq  ymm0, ymm10, ymm5, 1                ; v1 next tweak
+    vaesdec     ymm8, ymm8, ymm4                    ; v6 round 6
+    vpslldq     ymm10, ymm10, 8                     ; v1 next tweak
     vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vpxor       ymm0, ymm0, ymm6                    ; v1 next tweak
+    vpxor       ymm0, ymm0, ymm10                   ; v1 next tweak
     vmovdqu     [TABLE + ROW + 32], ymm0            ; v1 next tweak
-    vpxor       ymm0, ymm4, [TABLE + ROW + 64]      ; v2
+    vpxor       ymm0, KEY_12, [TABLE + ROW + 64]    ; v2
     vmovdqu     ymm1, [TABLE + ROW + 64]            ; v2 next tweak
     vaesdeclast ymm2, ymm2, ymm0                    ; v2 round 12
     vpclmulqdq  ymm0, ymm1, ymm5, 1                 ; v2 next tweak
+    vaesdec     ymm9, ymm9, ymm4                    ; v7 round 6
     vpslldq     ymm1, ymm1, 8                       ; v2 next tweak
     vmovdqu     [TARGET + 64], ymm2                 ; v2
     vpxor       ymm0, ymm0, ymm1                    ; v2 next tweak
     vmovdqu     [TABLE + ROW + 64], ymm0            ; v2 next tweak
-    vpxor       ymm0, ymm4, [TABLE + ROW + 96]      ; v3
+    vpxor       ymm0, KEY_12, [TABLE + ROW + 96]    ; v3
     vmovdqu     ymm1, [TABLE + ROW + 96]            ; v3 next tweak
     vaesdeclast ymm3, ymm3, ymm0                    ; v3 round 12
     vpclmulqdq  ymm0, ymm1, ymm5, 1                 ; v3 next tweak
+    vaesdec     ymm6, ymm6, KEY_7                   ; v4 round 7
     vpslldq     ymm1, ymm1, 8                       ; v3 next tweak
     vmovdqu     [TARGET + 96], ymm3                 ; v3
     vpxor       ymm0, ymm0, ymm1                    ; v3 next tweak
     vmovdqu     [TABLE + ROW + 96], ymm0            ; v3 next tweak
-    vpxor       ymm0, KEY_0, [TABLE + ROW + 128]    ; v4
-    vpxor       ymm0, ymm0, [SOURCE + 128]          ; v4
-    vaesdec     ymm0, ymm0, KEY_1                   ; v4 round 1
-    vpxor       ymm1, KEY_0, [TABLE + ROW + 160]    ; v5
-    vpxor       ymm1, ymm1, [SOURCE + 160]          ; v5
-    vaesdec     ymm1, ymm1, KEY_1                   ; v5 round 1
-    vpxor       ymm2, KEY_0, [TABLE + ROW + 192]    ; v6
-    vpxor       ymm2, ymm2, [SOURCE + 192]          ; v6
-    vaesdec     ymm2, ymm2, KEY_1                   ; v6 round 1
-    vpxor       ymm3, KEY_0, [TABLE + ROW + 224]    ; v7
-    vpxor       ymm3, ymm3, [SOURCE + 224]          ; v7
-    vaesdec     ymm3, ymm3, KEY_1                   ; v7 round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; v4 round 2
-    vaesdec     ymm1, ymm1, KEY_2                   ; v5 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v6 round 2
-    vaesdec     ymm3, ymm3, KEY_2                   ; v7 round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; v4 round 3
-    vaesdec     ymm1, ymm1, KEY_3                   ; v5 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v6 round 3
-    vaesdec     ymm3, ymm3, KEY_3                   ; v7 round 3
-    vaesdec     ymm0, ymm0, KEY_4                   ; v4 round 4
-    vaesdec     ymm1, ymm1, KEY_4                   ; v5 round 4
-    vaesdec     ymm2, ymm2, KEY_4                   ; v6 round 4
-    vaesdec     ymm3, ymm3, KEY_4                   ; v7 round 4
-    vaesdec     ymm0, ymm0, KEY_5                   ; v4 round 5
-    vaesdec     ymm1, ymm1, KEY_5                   ; v5 round 5
-    vaesdec     ymm2, ymm2, KEY_5                   ; v6 round 5
-    vaesdec     ymm3, ymm3, KEY_5                   ; v7 round 5
-    vaesdec     ymm0, ymm0, KEY_6                   ; v4 round 6
-    vaesdec     ymm1, ymm1, KEY_6                   ; v5 round 6
-    vaesdec     ymm2, ymm2, KEY_6                   ; v6 round 6
-    vaesdec     ymm3, ymm3, KEY_6                   ; v7 round 6
-    vaesdec     ymm0, ymm0, KEY_7                   ; v4 round 7
-    vaesdec     ymm1, ymm1, KEY_7                   ; v5 round 7
-    vaesdec     ymm2, ymm2, KEY_7                   ; v6 round 7
-    vaesdec     ymm3, ymm3, KEY_7                   ; v7 round 7
-    vbroadcasti128 ymm4, [KEYS + 128]               ; key 8
-    vaesdec     ymm0, ymm0, ymm4                    ; v4 round 8
-    vaesdec     ymm1, ymm1, ymm4                    ; v5 round 8
-    vaesdec     ymm2, ymm2, ymm4                    ; v6 round 8
-    vaesdec     ymm3, ymm3, ymm4                    ; v7 round 8
-    vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
-    vaesdec     ymm0, ymm0, ymm4                    ; v4 round 9
-    vaesdec     ymm1, ymm1, ymm4                    ; v5 round 9
-    vaesdec     ymm2, ymm2, ymm4                    ; v6 round 9
-    vaesdec     ymm3, ymm3, ymm4                    ; v7 round 9
-    vbroadcasti128 ymm4, [KEYS + 160]               ; key 10
-    vaesdec     ymm0, ymm0, ymm4                    ; v4 round 10
-    vaesdec     ymm1, ymm1, ymm4                    ; v5 round 10
-    vaesdec     ymm2, ymm2, ymm4                    ; v6 round 10
-    vaesdec     ymm3, ymm3, ymm4                    ; v7 round 10
-    vbroadcasti128 ymm4, [KEYS + 176]               ; key 11
-    vaesdec     ymm0, ymm0, ymm4                    ; v4 round 11
-    vaesdec     ymm1, ymm1, ymm4                    ; v5 round 11
-    vaesdec     ymm2, ymm2, ymm4                    ; v6 round 11
-    vaesdec     ymm3, ymm3, ymm4                    ; v7 round 11
-    vbroadcasti128 ymm4, [KEYS + 192]               ; key 12
-    vpxor       ymm5, ymm4, [TABLE + ROW + 128]     ; v4
-    vmovdqu     ymm6, [TABLE + ROW + 128]           ; v4 next tweak
-    vaesdeclast ymm0, ymm0, ymm5                    ; v4 round 12
-    vmovdqu     ymm5, [xts_polynomial]              ; xts polynomial
-    vpclmulqdq  ymm7, ymm6, ymm5, 1                 ; v4 next tweak
-    vpslldq     ymm6, ymm6, 8                       ; v4 next tweak
-    vmovdqu     [TARGET + 128], ymm0                ; v4
-    vpxor       ymm7, ymm7, ymm6                    ; v4 next tweak
-    vmovdqu     [TABLE + ROW + 128], ymm7           ; v4 next tweak
-    vpxor       ymm0, ymm4, [TABLE + ROW + 160]     ; v5
-    vmovdqu     ymm6, [TABLE + ROW + 160]           ; v5 next tweak
-    vaesdeclast ymm1, ymm1, ymm0                    ; v5 round 12
-    vpclmulqdq  ymm0, ymm6, ymm5, 1                 ; v5 next tweak
-    vpslldq     ymm6, ymm6, 8                       ; v5 next tweak
-    vmovdqu     [TARGET + 160], ymm1                ; v5
-    vpxor       ymm0, ymm0, ymm6                    ; v5 next tweak
+    vaesdec     ymm7, ymm7, KEY_7                   ; v5 round 7
+    vaesdec     ymm8, ymm8, KEY_7                   ; v6 round 7
+    vaesdec     ymm9, ymm9, KEY_7                   ; v7 round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesdec     ymm6, ymm6, ymm0                    ; v4 round 8
+    vaesdec     ymm7, ymm7, ymm0                    ; v5 round 8
+    vaesdec     ymm8, ymm8, ymm0                    ; v6 round 8
+    vaesdec     ymm9, ymm9, ymm0                    ; v7 round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesdec     ymm6, ymm6, ymm0                    ; v4 round 9
+    vaesdec     ymm7, ymm7, ymm0                    ; v5 round 9
+    vaesdec     ymm8, ymm8, ymm0                    ; v6 round 9
+    vaesdec     ymm9, ymm9, ymm0                    ; v7 round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesdec     ymm6, ymm6, ymm0                    ; v4 round 10
+    vaesdec     ymm7, ymm7, ymm0                    ; v5 round 10
+    vaesdec     ymm8, ymm8, ymm0                    ; v6 round 10
+    vaesdec     ymm9, ymm9, ymm0                    ; v7 round 10
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesdec     ymm6, ymm6, ymm0                    ; v4 round 11
+    vaesdec     ymm7, ymm7, ymm0                    ; v5 round 11
+    vaesdec     ymm8, ymm8, ymm0                    ; v6 round 11
+    vaesdec     ymm9, ymm9, ymm0                    ; v7 round 11
+    vpxor       ymm0, KEY_12, [TABLE + ROW + 128]   ; v4
+    vmovdqu     ymm1, [TABLE + ROW + 128]           ; v4 next tweak
+    vaesdeclast ymm6, ymm6, ymm0                    ; v4 round 12
+    vpclmulqdq  ymm0, ymm1, ymm5, 1                 ; v4 next tweak
+    vpslldq     ymm1, ymm1, 8                       ; v4 next tweak
+    vmovdqu     [TARGET + 128], ymm6                ; v4
+    vpxor       ymm0, ymm0, ymm1                    ; v4 next tweak
+    vmovdqu     [TABLE + ROW + 128], ymm0           ; v4 next tweak
+    vpxor       ymm0, KEY_12, [TABLE + ROW + 160]   ; v5
+    vmovdqu     ymm1, [TABLE + ROW + 160]           ; v5 next tweak
+    vaesdeclast ymm7, ymm7, ymm0                    ; v5 round 12
+    vpclmulqdq  ymm0, ymm1, ymm5, 1                 ; v5 next tweak
+    vpslldq     ymm1, ymm1, 8                       ; v5 next tweak
+    vmovdqu     [TARGET + 160], ymm7                ; v5
+    vpxor       ymm0, ymm0, ymm1                    ; v5 next tweak
     vmovdqu     [TABLE + ROW + 160], ymm0           ; v5 next tweak
-    vpxor       ymm0, ymm4, [TABLE + ROW + 192]     ; v6
+    vpxor       ymm0, KEY_12, [TABLE + ROW + 192]   ; v6
     vmovdqu     ymm1, [TABLE + ROW + 192]           ; v6 next tweak
-    vaesdeclast ymm2, ymm2, ymm0                    ; v6 round 12
+    vaesdeclast ymm8, ymm8, ymm0                    ; v6 round 12
     vpclmulqdq  ymm0, ymm1, ymm5, 1                 ; v6 next tweak
     vpslldq     ymm1, ymm1, 8                       ; v6 next tweak
-    vmovdqu     [TARGET + 192], ymm2                ; v6
+    vmovdqu     [TARGET + 192], ymm8                ; v6
     vpxor       ymm0, ymm0, ymm1                    ; v6 next tweak
     vmovdqu     [TABLE + ROW + 192], ymm0           ; v6 next tweak
-    vpxor       ymm0, ymm4, [TABLE + ROW + 224]     ; v7
+    vpxor       ymm0, KEY_12, [TABLE + ROW + 224]   ; v7
     vmovdqu     ymm1, [TABLE + ROW + 224]           ; v7 next tweak
-    vaesdeclast ymm3, ymm3, ymm0                    ; v7 round 12
+    vaesdeclast ymm9, ymm9, ymm0                    ; v7 round 12
     vpclmulqdq  ymm0, ymm1, ymm5, 1                 ; v7 next tweak
     vpslldq     ymm1, ymm1, 8                       ; v7 next tweak
-    vmovdqu     [TARGET + 224], ymm3                ; v7
+    vmovdqu     [TARGET + 224], ymm9                ; v7
     vpxor       ymm0, ymm0, ymm1                    ; v7 next tweak
     vmovdqu     [TABLE + ROW + 224], ymm0           ; v7 next tweak
     add         SOURCE, 256
@@ -4399,9 +5992,7 @@ KERNEL_BEGIN aesni_xts_decrypt_192_vaes256, vex
     sub         PAGE, ROW
     shr         PAGE, 6
     sub         COUNT, 16
-    cmp         COUNT, 16
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
@@ -4417,26 +6008,31 @@ KERNEL_BEGIN aesni_xts_decrypt_192_vaes256, vex
     vpxor       ymm3, KEY_0, [TABLE + ROW + 96]     ; v3
     vpxor       ymm3, ymm3, [SOURCE + 96]           ; v3
     vaesdec     ymm3, ymm3, KEY_1                   ; v3 round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesdec     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v2 round 2
-    vaesdec     ymm3, ymm3, KEY_2                   ; v3 round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesdec     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesdec     ymm3, ymm3, KEY_3                   ; v3 round 3
-    vaesdec     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesdec     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesdec     ymm2, ymm2, KEY_4                   ; v2 round 4
-    vaesdec     ymm3, ymm3, KEY_4                   ; v3 round 4
-    vaesdec     ymm0, ymm0, KEY_5                   ; v0 round 5
-    vaesdec     ymm1, ymm1, KEY_5                   ; v1 round 5
-    vaesdec     ymm2, ymm2, KEY_5                   ; v2 round 5
-    vaesdec     ymm3, ymm3, KEY_5                   ; v3 round 5
-    vaesdec     ymm0, ymm0, KEY_6                   ; v0 round 6
-    vaesdec     ymm1, ymm1, KEY_6                   ; v1 round 6
-    vaesdec     ymm2, ymm2, KEY_6                   ; v2 round 6
-    vaesdec     ymm3, ymm3, KEY_6                   ; v3 round 6
+    vbroadcasti128 ymm4, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 2
+    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 2
+    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 2
+    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 2
+    vbroadcasti128 ymm4, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 3
+    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 3
+    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 3
+    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 3
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 4
+    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 4
+    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 4
+    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 4
+    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
+    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 5
+    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 5
+    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 5
+    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 5
+    vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
+    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 6
+    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 6
+    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 6
+    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 6
     vaesdec     ymm0, ymm0, KEY_7                   ; v0 round 7
     vaesdec     ymm1, ymm1, KEY_7                   ; v1 round 7
     vaesdec     ymm2, ymm2, KEY_7                   ; v2 round 7
@@ -4461,36 +6057,35 @@ KERNEL_BEGIN aesni_xts_decrypt_192_vaes256, vex
     vaesdec     ymm1, ymm1, ymm4                    ; v1 round 11
     vaesdec     ymm2, ymm2, ymm4                    ; v2 round 11
     vaesdec     ymm3, ymm3, ymm4                    ; v3 round 11
-    vbroadcasti128 ymm4, [KEYS + 192]               ; key 12
-    vpxor       ymm5, ymm4, [TABLE + ROW]           ; v0
-    vmovdqu     ymm6, [TABLE + ROW]                 ; v0 next tweak
-    vaesdeclast ymm0, ymm0, ymm5                    ; v0 round 12
-    vmovdqu     ymm5, [xts_polynomial]              ; xts polynomial
-    vpclmulqdq  ymm7, ymm6, ymm5, 1                 ; v0 next tweak
-    vpslldq     ymm6, ymm6, 8                       ; v0 next tweak
+    vpxor       ymm4, KEY_12, [TABLE + ROW]         ; v0
+    vmovdqu     ymm5, [TABLE + ROW]                 ; v0 next tweak
+    vaesdeclast ymm0, ymm0, ymm4                    ; v0 round 12
+    vmovdqu     ymm4, [xts_polynomial]              ; xts polynomial
+    vpclmulqdq  ymm6, ymm5, ymm4, 1                 ; v0 next tweak
+    vpslldq     ymm5, ymm5, 8                       ; v0 next tweak
     vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm7, ymm7, ymm6                    ; v0 next tweak
-    vmovdqu     [TABLE + ROW], ymm7                 ; v0 next tweak
-    vpxor       ymm0, ymm4, [TABLE + ROW + 32]      ; v1
-    vmovdqu     ymm6, [TABLE + ROW + 32]            ; v1 next tweak
+    vpxor       ymm6, ymm6, ymm5                    ; v0 next tweak
+    vmovdqu     [TABLE + ROW], ymm6                 ; v0 next tweak
+    vpxor       ymm0, KEY_12, [TABLE + ROW + 32]    ; v1
+    vmovdqu     ymm5, [TABLE + ROW + 32]            ; v1 next tweak
     vaesdeclast ymm1, ymm1, ymm0                    ; v1 round 12
-    vpclmulqdq  ymm0, ymm6, ymm5, 1                 ; v1 next tweak
-    vpslldq     ymm6, ymm6, 8                       ; v1 next tweak
+    vpclmulqdq  ymm0, ymm5, ymm4, 1                 ; v1 next tweak
+    vpslldq     ymm5, ymm5, 8                       ; v1 next tweak
     vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vpxor       ymm0, ymm0, ymm6                    ; v1 next tweak
+    vpxor       ymm0, ymm0, ymm5                    ; v1 next tweak
     vmovdqu     [TABLE + ROW + 32], ymm0            ; v1 next tweak
-    vpxor       ymm0, ymm4, [TABLE + ROW + 64]      ; v2
+    vpxor       ymm0, KEY_12, [TABLE + ROW + 64]    ; v2
     vmovdqu     ymm1, [TABLE + ROW + 64]            ; v2 next tweak
     vaesdeclast ymm2, ymm2, ymm0                    ; v2 round 12
-    vpclmulqdq  ymm0, ymm1, ymm5, 1                 ; v2 next tweak
+    vpclmulqdq  ymm0, ymm1, ymm4, 1                 ; v2 next tweak
     vpslldq     ymm1, ymm1, 8                       ; v2 next tweak
     vmovdqu     [TARGET + 64], ymm2                 ; v2
     vpxor       ymm0, ymm0, ymm1                    ; v2 next tweak
     vmovdqu     [TABLE + ROW + 64], ymm0            ; v2 next tweak
-    vpxor       ymm0, ymm4, [TABLE + ROW + 96]      ; v3
+    vpxor       ymm0, KEY_12, [TABLE + ROW + 96]    ; v3
     vmovdqu     ymm1, [TABLE + ROW + 96]            ; v3 next tweak
     vaesdeclast ymm3, ymm3, ymm0                    ; v3 round 12
-    vpclmulqdq  ymm0, ymm1, ymm5, 1                 ; v3 next tweak
+    vpclmulqdq  ymm0, ymm1, ymm4, 1                 ; v3 next tweak
     vpslldq     ymm1, ymm1, 8                       ; v3 next tweak
     vmovdqu     [TARGET + 96], ymm3                 ; v3
     vpxor       ymm0, ymm0, ymm1                    ; v3 next tweak
@@ -4514,16 +6109,21 @@ KERNEL_BEGIN aesni_xts_decrypt_192_vaes256, vex
     vpxor       ymm1, KEY_0, [TABLE + ROW + 32]     ; v1
     vpxor       ymm1, ymm1, [SOURCE + 32]           ; v1
     vaesdec     ymm1, ymm1, KEY_1                   ; v1 round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesdec     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesdec     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesdec     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesdec     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesdec     ymm0, ymm0, KEY_5                   ; v0 round 5
-    vaesdec     ymm1, ymm1, KEY_5                   ; v1 round 5
-    vaesdec     ymm0, ymm0, KEY_6                   ; v0 round 6
-    vaesdec     ymm1, ymm1, KEY_6                   ; v1 round 6
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 2
+    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 3
+    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 4
+    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 5
+    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 5
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 6
+    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 6
     vaesdec     ymm0, ymm0, KEY_7                   ; v0 round 7
     vaesdec     ymm1, ymm1, KEY_7                   ; v1 round 7
     vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
@@ -4538,23 +6138,22 @@ KERNEL_BEGIN aesni_xts_decrypt_192_vaes256, vex
     vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
     vaesdec     ymm0, ymm0, ymm2                    ; v0 round 11
     vaesdec     ymm1, ymm1, ymm2                    ; v1 round 11
-    vbroadcasti128 ymm2, [KEYS + 192]               ; key 12
-    vpxor       ymm3, ymm2, [TABLE + ROW]           ; v0
-    vmovdqu     ymm4, [TABLE + ROW]                 ; v0 next tweak
-    vaesdeclast ymm0, ymm0, ymm3                    ; v0 round 12
-    vmovdqu     ymm3, [xts_polynomial]              ; xts polynomial
-    vpclmulqdq  ymm5, ymm4, ymm3, 1                 ; v0 next tweak
-    vpslldq     ymm4, ymm4, 8                       ; v0 next tweak
+    vpxor       ymm2, KEY_12, [TABLE + ROW]         ; v0
+    vmovdqu     ymm3, [TABLE + ROW]                 ; v0 next tweak
+    vaesdeclast ymm0, ymm0, ymm2                    ; v0 round 12
+    vmovdqu     ymm2, [xts_polynomial]              ; xts polynomial
+    vpclmulqdq  ymm4, ymm3, ymm2, 1                 ; v0 next tweak
+    vpslldq     ymm3, ymm3, 8                       ; v0 next tweak
     vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm5, ymm5, ymm4                    ; v0 next tweak
-    vmovdqu     [TABLE + ROW], ymm5                 ; v0 next tweak
-    vpxor       ymm0, ymm2, [TABLE + ROW + 32]      ; v1
-    vmovdqu     ymm2, [TABLE + ROW + 32]            ; v1 next tweak
+    vpxor       ymm4, ymm4, ymm3                    ; v0 next tweak
+    vmovdqu     [TABLE + ROW], ymm4                 ; v0 next tweak
+    vpxor       ymm0, KEY_12, [TABLE + ROW + 32]    ; v1
+    vmovdqu     ymm3, [TABLE + ROW + 32]            ; v1 next tweak
     vaesdeclast ymm1, ymm1, ymm0                    ; v1 round 12
-    vpclmulqdq  ymm0, ymm2, ymm3, 1                 ; v1 next tweak
-    vpslldq     ymm2, ymm2, 8                       ; v1 next tweak
+    vpclmulqdq  ymm0, ymm3, ymm2, 1                 ; v1 next tweak
+    vpslldq     ymm3, ymm3, 8                       ; v1 next tweak
     vmovdqu     [TARGET + 32], ymm1                 ; v1
-    vpxor       ymm0, ymm0, ymm2                    ; v1 next tweak
+    vpxor       ymm0, ymm0, ymm3                    ; v1 next tweak
     vmovdqu     [TABLE + ROW + 32], ymm0            ; v1 next tweak
     add         SOURCE, 64
     add         TARGET, 64
@@ -4572,11 +6171,16 @@ KERNEL_BEGIN aesni_xts_decrypt_192_vaes256, vex
     vpxor       ymm0, KEY_0, [TABLE + ROW]
     vpxor       ymm0, ymm0, [SOURCE]
     vaesdec     ymm0, ymm0, KEY_1                   ; round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; round 3
-    vaesdec     ymm0, ymm0, KEY_4                   ; round 4
-    vaesdec     ymm0, ymm0, KEY_5                   ; round 5
-    vaesdec     ymm0, ymm0, KEY_6                   ; round 6
+    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm1                    ; round 2
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm1                    ; round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesdec     ymm0, ymm0, ymm1                    ; round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesdec     ymm0, ymm0, ymm1                    ; round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesdec     ymm0, ymm0, ymm1                    ; round 6
     vaesdec     ymm0, ymm0, KEY_7                   ; round 7
     vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
     vaesdec     ymm0, ymm0, ymm1                    ; round 8
@@ -4586,8 +6190,7 @@ KERNEL_BEGIN aesni_xts_decrypt_192_vaes256, vex
     vaesdec     ymm0, ymm0, ymm1                    ; round 10
     vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
     vaesdec     ymm0, ymm0, ymm1                    ; round 11
-    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
-    vpxor       ymm1, ymm1, [TABLE + ROW]
+    vpxor       ymm1, KEY_12, [TABLE + ROW]
     vmovdqu     ymm2, [TABLE + ROW]                 ; next tweak
     vaesdeclast ymm0, ymm0, ymm1                    ; round 12
     vpclmulqdq  ymm1, ymm2, [xts_polynomial], 1     ; next tweak
@@ -7187,35 +8790,813 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_vaes256, vex
 KERNEL_END vex
 
 ; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
-; 8 vector(s) a turn, 1 stage(s), 9 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 6 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_long_encrypt_192_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 2
     jb          .blocks
-%define KEY_0 ymm15
-%define KEY_1 ymm14
-%define KEY_2 ymm13
-%define KEY_3 ymm12
-%define KEY_4 ymm11
-%define KEY_5 ymm10
-%define KEY_6 ymm9
-%define KEY_7 ymm8
-%define KEY_8 ymm7
+%define KEY_6 ymm15
+%define KEY_12 ymm14
+%define KEY_7 ymm13
+%define KEY_0 ymm12
+%define KEY_1 ymm11
+%define KEY_8 ymm10
+    vbroadcasti128 KEY_6, [KEYS + 96]
+    vbroadcasti128 KEY_12, [KEYS + 192]
+    vbroadcasti128 KEY_7, [KEYS + 112]
     vbroadcasti128 KEY_0, [KEYS]
     vbroadcasti128 KEY_1, [KEYS + 16]
-    vbroadcasti128 KEY_2, [KEYS + 32]
-    vbroadcasti128 KEY_3, [KEYS + 48]
-    vbroadcasti128 KEY_4, [KEYS + 64]
-    vbroadcasti128 KEY_5, [KEYS + 80]
-    vbroadcasti128 KEY_6, [KEYS + 96]
-    vbroadcasti128 KEY_7, [KEYS + 112]
     vbroadcasti128 KEY_8, [KEYS + 128]
-    cmp         COUNT, 16
+    cmp         COUNT, 32
     jb          .rest
+    ; Fill the pipeline.
+    vmovdqu     ymm6, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     ymm7, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     ymm8, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     ymm9, [TABLE + 96]                  ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], ymm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], ymm7                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], ymm8                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], ymm9                ; v0 repeat the ring
+    vpxor       ymm0, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       ymm0, ymm0, [SOURCE]                ; v0
+    vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
+    vpxor       ymm1, KEY_0, [TABLE + ROW + 32]     ; v1
+    vpxor       ymm1, ymm1, [SOURCE + 32]           ; v1
+    vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
+    vpxor       ymm6, KEY_0, [TABLE + ROW + 64]     ; v2
+    vpxor       ymm6, ymm6, [SOURCE + 64]           ; v2
+    vaesenc     ymm6, ymm6, KEY_1                   ; v2 round 1
+    vpxor       ymm7, KEY_0, [TABLE + ROW + 96]     ; v3
+    vpxor       ymm7, ymm7, [SOURCE + 96]           ; v3
+    vaesenc     ymm7, ymm7, KEY_1                   ; v3 round 1
+    vbroadcasti128 ymm8, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 2
+    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 2
+    vaesenc     ymm6, ymm6, ymm8                    ; v2 round 2
+    vaesenc     ymm7, ymm7, ymm8                    ; v3 round 2
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm9                    ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm9                    ; v1 round 3
+    vaesenc     ymm6, ymm6, ymm9                    ; v2 round 3
+    vaesenc     ymm7, ymm7, ymm9                    ; v3 round 3
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm9                    ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm9                    ; v1 round 4
+    vaesenc     ymm6, ymm6, ymm9                    ; v2 round 4
+    vaesenc     ymm7, ymm7, ymm9                    ; v3 round 4
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm9                    ; v0 round 5
+    vaesenc     ymm1, ymm1, ymm9                    ; v1 round 5
+    vaesenc     ymm6, ymm6, ymm9                    ; v2 round 5
+    vaesenc     ymm7, ymm7, ymm9                    ; v3 round 5
+    vaesenc     ymm0, ymm0, KEY_6                   ; v0 round 6
+    vaesenc     ymm1, ymm1, KEY_6                   ; v1 round 6
+    vaesenc     ymm6, ymm6, KEY_6                   ; v2 round 6
+    vaesenc     ymm7, ymm7, KEY_6                   ; v3 round 6
+    vaesenc     ymm0, ymm0, KEY_7                   ; v0 round 7
+    vpxor       ymm2, KEY_0, [TABLE + ROW + 128]    ; v4
+    vpxor       ymm2, ymm2, [SOURCE + 128]          ; v4
+    vaesenc     ymm2, ymm2, KEY_1                   ; v4 round 1
+    vaesenc     ymm1, ymm1, KEY_7                   ; v1 round 7
+    vpxor       ymm3, KEY_0, [TABLE + ROW + 160]    ; v5
+    vpxor       ymm3, ymm3, [SOURCE + 160]          ; v5
+    vaesenc     ymm3, ymm3, KEY_1                   ; v5 round 1
+    vaesenc     ymm6, ymm6, KEY_7                   ; v2 round 7
+    vpxor       ymm4, KEY_0, [TABLE + ROW + 192]    ; v6
+    vpxor       ymm4, ymm4, [SOURCE + 192]          ; v6
+    vaesenc     ymm4, ymm4, KEY_1                   ; v6 round 1
+    vaesenc     ymm7, ymm7, KEY_7                   ; v3 round 7
+    vpxor       ymm5, KEY_0, [TABLE + ROW + 224]    ; v7
+    vpxor       ymm5, ymm5, [SOURCE + 224]          ; v7
+    vaesenc     ymm5, ymm5, KEY_1                   ; v7 round 1
+    vaesenc     ymm0, ymm0, KEY_8                   ; v0 round 8
+    vbroadcasti128 ymm8, [KEYS + 32]                ; key 2
+    vaesenc     ymm2, ymm2, ymm8                    ; v4 round 2
+    vaesenc     ymm1, ymm1, KEY_8                   ; v1 round 8
+    vaesenc     ymm3, ymm3, ymm8                    ; v5 round 2
+    vaesenc     ymm6, ymm6, KEY_8                   ; v2 round 8
+    vaesenc     ymm4, ymm4, ymm8                    ; v6 round 2
+    vaesenc     ymm7, ymm7, KEY_8                   ; v3 round 8
+    vaesenc     ymm5, ymm5, ymm8                    ; v7 round 2
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesenc     ymm2, ymm2, ymm9                    ; v4 round 3
+    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 9
+    vaesenc     ymm3, ymm3, ymm9                    ; v5 round 3
+    vaesenc     ymm6, ymm6, ymm8                    ; v2 round 9
+    vaesenc     ymm4, ymm4, ymm9                    ; v6 round 3
+    vaesenc     ymm7, ymm7, ymm8                    ; v3 round 9
+    vaesenc     ymm5, ymm5, ymm9                    ; v7 round 3
+    vbroadcasti128 ymm8, [KEYS + 160]               ; key 10
+    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesenc     ymm2, ymm2, ymm9                    ; v4 round 4
+    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 10
+    vaesenc     ymm3, ymm3, ymm9                    ; v5 round 4
+    vaesenc     ymm6, ymm6, ymm8                    ; v2 round 10
+    vaesenc     ymm4, ymm4, ymm9                    ; v6 round 4
+    vaesenc     ymm7, ymm7, ymm8                    ; v3 round 10
+    vaesenc     ymm5, ymm5, ymm9                    ; v7 round 4
+    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
+    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesenc     ymm2, ymm2, ymm9                    ; v4 round 5
+    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 11
+    vaesenc     ymm3, ymm3, ymm9                    ; v5 round 5
+    vaesenc     ymm6, ymm6, ymm8                    ; v2 round 11
+    vaesenc     ymm4, ymm4, ymm9                    ; v6 round 5
+    vaesenc     ymm7, ymm7, ymm8                    ; v3 round 11
+    vaesenc     ymm5, ymm5, ymm9                    ; v7 round 5
+    vmovdqu     ymm8, [TABLE + ROW]                 ; v0
+    vpxor       ymm9, ymm8, KEY_12                  ; v0
+    vaesenclast ymm0, ymm0, ymm9                    ; v0 round 12
+    vpxor       ymm8, ymm8, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], ymm0                      ; v0
+    vpxor       ymm8, ymm8, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       ymm8, ymm8, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], ymm8                 ; v0 next tweak
+    vaesenc     ymm2, ymm2, KEY_6                   ; v4 round 6
+    vmovdqu     ymm0, [TABLE + ROW + 32]            ; v1
+    vpxor       ymm8, ymm0, KEY_12                  ; v1
+    vaesenclast ymm1, ymm1, ymm8                    ; v1 round 12
+    vpxor       ymm0, ymm0, [TABLE + ROW + 144]     ; v1 next tweak
+    vmovdqu     [TARGET + 32], ymm1                 ; v1
+    vpxor       ymm0, ymm0, [TABLE + ROW + 64]      ; v1 next tweak
+    vpxor       ymm0, ymm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 32], ymm0            ; v1 next tweak
+    vaesenc     ymm3, ymm3, KEY_6                   ; v5 round 6
+    vmovdqu     ymm0, [TABLE + ROW + 64]            ; v2
+    vpxor       ymm1, ymm0, KEY_12                  ; v2
+    vaesenclast ymm6, ymm6, ymm1                    ; v2 round 12
+    vpxor       ymm0, ymm0, [TABLE + ROW + 176]     ; v2 next tweak
+    vmovdqu     [TARGET + 64], ymm6                 ; v2
+    vpxor       ymm0, ymm0, [TABLE + ROW + 96]      ; v2 next tweak
+    vpxor       ymm0, ymm0, [TABLE + ROW + 80]      ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 64], ymm0            ; v2 next tweak
+    vaesenc     ymm4, ymm4, KEY_6                   ; v6 round 6
+    vmovdqu     ymm0, [TABLE + ROW + 96]            ; v3
+    vpxor       ymm1, ymm0, KEY_12                  ; v3
+    vaesenclast ymm7, ymm7, ymm1                    ; v3 round 12
+    vpxor       ymm0, ymm0, [TABLE + ROW + 208]     ; v3 next tweak
+    vmovdqu     [TARGET + 96], ymm7                 ; v3
+    vpxor       ymm0, ymm0, [TABLE + ROW + 128]     ; v3 next tweak
+    vpxor       ymm0, ymm0, [TABLE + ROW + 112]     ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 96], ymm0            ; v3 next tweak
+    vaesenc     ymm5, ymm5, KEY_6                   ; v7 round 6
+    vaesenc     ymm2, ymm2, KEY_7                   ; v4 round 7
+    vpxor       ymm6, KEY_0, [TABLE + ROW + 256]    ; v8
+    vpxor       ymm6, ymm6, [SOURCE + 256]          ; v8
+    vaesenc     ymm6, ymm6, KEY_1                   ; v8 round 1
+    vaesenc     ymm3, ymm3, KEY_7                   ; v5 round 7
+    vpxor       ymm7, KEY_0, [TABLE + ROW + 288]    ; v9
+    vpxor       ymm7, ymm7, [SOURCE + 288]          ; v9
+    vaesenc     ymm7, ymm7, KEY_1                   ; v9 round 1
+    vaesenc     ymm4, ymm4, KEY_7                   ; v6 round 7
+    vpxor       ymm0, KEY_0, [TABLE + ROW + 320]    ; v10
+    vpxor       ymm0, ymm0, [SOURCE + 320]          ; v10
+    vaesenc     ymm0, ymm0, KEY_1                   ; v10 round 1
+    vaesenc     ymm5, ymm5, KEY_7                   ; v7 round 7
+    vpxor       ymm1, KEY_0, [TABLE + ROW + 352]    ; v11
+    vpxor       ymm1, ymm1, [SOURCE + 352]          ; v11
+    vaesenc     ymm1, ymm1, KEY_1                   ; v11 round 1
+    vaesenc     ymm2, ymm2, KEY_8                   ; v4 round 8
+    vbroadcasti128 ymm8, [KEYS + 32]                ; key 2
+    vaesenc     ymm6, ymm6, ymm8                    ; v8 round 2
+    vaesenc     ymm3, ymm3, KEY_8                   ; v5 round 8
+    vaesenc     ymm7, ymm7, ymm8                    ; v9 round 2
+    vaesenc     ymm4, ymm4, KEY_8                   ; v6 round 8
+    vaesenc     ymm0, ymm0, ymm8                    ; v10 round 2
+    vaesenc     ymm5, ymm5, KEY_8                   ; v7 round 8
+    vaesenc     ymm1, ymm1, ymm8                    ; v11 round 2
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesenc     ymm2, ymm2, ymm8                    ; v4 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesenc     ymm6, ymm6, ymm9                    ; v8 round 3
+    vaesenc     ymm3, ymm3, ymm8                    ; v5 round 9
+    vaesenc     ymm7, ymm7, ymm9                    ; v9 round 3
+    vaesenc     ymm4, ymm4, ymm8                    ; v6 round 9
+    vaesenc     ymm0, ymm0, ymm9                    ; v10 round 3
+    vaesenc     ymm5, ymm5, ymm8                    ; v7 round 9
+    vaesenc     ymm1, ymm1, ymm9                    ; v11 round 3
+    vbroadcasti128 ymm8, [KEYS + 160]               ; key 10
+    vaesenc     ymm2, ymm2, ymm8                    ; v4 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesenc     ymm6, ymm6, ymm9                    ; v8 round 4
+    vaesenc     ymm3, ymm3, ymm8                    ; v5 round 10
+    vaesenc     ymm7, ymm7, ymm9                    ; v9 round 4
+    vaesenc     ymm4, ymm4, ymm8                    ; v6 round 10
+    vaesenc     ymm0, ymm0, ymm9                    ; v10 round 4
+    vaesenc     ymm5, ymm5, ymm8                    ; v7 round 10
+    vaesenc     ymm1, ymm1, ymm9                    ; v11 round 4
+    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
+    vaesenc     ymm2, ymm2, ymm8                    ; v4 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesenc     ymm6, ymm6, ymm9                    ; v8 round 5
+    vaesenc     ymm3, ymm3, ymm8                    ; v5 round 11
+    vaesenc     ymm7, ymm7, ymm9                    ; v9 round 5
+    vaesenc     ymm4, ymm4, ymm8                    ; v6 round 11
+    vaesenc     ymm0, ymm0, ymm9                    ; v10 round 5
+    vaesenc     ymm5, ymm5, ymm8                    ; v7 round 11
+    vaesenc     ymm1, ymm1, ymm9                    ; v11 round 5
+    vmovdqu     ymm8, [TABLE + ROW + 128]           ; v4
+    vpxor       ymm9, ymm8, KEY_12                  ; v4
+    vaesenclast ymm2, ymm2, ymm9                    ; v4 round 12
+    vpxor       ymm8, ymm8, [TABLE + ROW + 240]     ; v4 next tweak
+    vmovdqu     [TARGET + 128], ymm2                ; v4
+    vpxor       ymm8, ymm8, [TABLE + ROW + 160]     ; v4 next tweak
+    vpxor       ymm8, ymm8, [TABLE + ROW + 144]     ; v4 next tweak
+    vmovdqu     [TABLE + ROW + 128], ymm8           ; v4 next tweak
+    vaesenc     ymm6, ymm6, KEY_6                   ; v8 round 6
+    vmovdqu     ymm2, [TABLE + ROW + 160]           ; v5
+    vpxor       ymm8, ymm2, KEY_12                  ; v5
+    vaesenclast ymm3, ymm3, ymm8                    ; v5 round 12
+    vpxor       ymm2, ymm2, [TABLE + ROW + 272]     ; v5 next tweak
+    vmovdqu     [TARGET + 160], ymm3                ; v5
+    vpxor       ymm2, ymm2, [TABLE + ROW + 192]     ; v5 next tweak
+    vpxor       ymm2, ymm2, [TABLE + ROW + 176]     ; v5 next tweak
+    vmovdqu     [TABLE + ROW + 160], ymm2           ; v5 next tweak
+    vaesenc     ymm7, ymm7, KEY_6                   ; v9 round 6
+    vmovdqu     ymm2, [TABLE + ROW + 192]           ; v6
+    vpxor       ymm3, ymm2, KEY_12                  ; v6
+    vaesenclast ymm4, ymm4, ymm3                    ; v6 round 12
+    vpxor       ymm2, ymm2, [TABLE + ROW + 304]     ; v6 next tweak
+    vmovdqu     [TARGET + 192], ymm4                ; v6
+    vpxor       ymm2, ymm2, [TABLE + ROW + 224]     ; v6 next tweak
+    vpxor       ymm2, ymm2, [TABLE + ROW + 208]     ; v6 next tweak
+    vmovdqu     [TABLE + ROW + 192], ymm2           ; v6 next tweak
+    vaesenc     ymm0, ymm0, KEY_6                   ; v10 round 6
+    vmovdqu     ymm2, [TABLE + ROW + 224]           ; v7
+    vpxor       ymm3, ymm2, KEY_12                  ; v7
+    vaesenclast ymm5, ymm5, ymm3                    ; v7 round 12
+    vpxor       ymm2, ymm2, [TABLE + ROW + 336]     ; v7 next tweak
+    vmovdqu     [TARGET + 224], ymm5                ; v7
+    vpxor       ymm2, ymm2, [TABLE + ROW + 256]     ; v7 next tweak
+    vpxor       ymm2, ymm2, [TABLE + ROW + 240]     ; v7 next tweak
+    vmovdqu     [TABLE + ROW + 224], ymm2           ; v7 next tweak
+    vaesenc     ymm1, ymm1, KEY_6                   ; v11 round 6
+    vaesenc     ymm6, ymm6, KEY_7                   ; v8 round 7
+    vpxor       ymm2, KEY_0, [TABLE + ROW + 384]    ; v12
+    vpxor       ymm2, ymm2, [SOURCE + 384]          ; v12
+    vaesenc     ymm2, ymm2, KEY_1                   ; v12 round 1
+    vaesenc     ymm7, ymm7, KEY_7                   ; v9 round 7
+    vpxor       ymm3, KEY_0, [TABLE + ROW + 416]    ; v13
+    vpxor       ymm3, ymm3, [SOURCE + 416]          ; v13
+    vaesenc     ymm3, ymm3, KEY_1                   ; v13 round 1
+    vaesenc     ymm0, ymm0, KEY_7                   ; v10 round 7
+    vpxor       ymm4, KEY_0, [TABLE + ROW + 448]    ; v14
+    vpxor       ymm4, ymm4, [SOURCE + 448]          ; v14
+    vaesenc     ymm4, ymm4, KEY_1                   ; v14 round 1
+    vaesenc     ymm1, ymm1, KEY_7                   ; v11 round 7
+    vpxor       ymm5, KEY_0, [TABLE + ROW + 480]    ; v15
+    vpxor       ymm5, ymm5, [SOURCE + 480]          ; v15
+    vaesenc     ymm5, ymm5, KEY_1                   ; v15 round 1
+    vaesenc     ymm6, ymm6, KEY_8                   ; v8 round 8
+    vbroadcasti128 ymm8, [KEYS + 32]                ; key 2
+    vaesenc     ymm2, ymm2, ymm8                    ; v12 round 2
+    vaesenc     ymm7, ymm7, KEY_8                   ; v9 round 8
+    vaesenc     ymm3, ymm3, ymm8                    ; v13 round 2
+    vaesenc     ymm0, ymm0, KEY_8                   ; v10 round 8
+    vaesenc     ymm4, ymm4, ymm8                    ; v14 round 2
+    vaesenc     ymm1, ymm1, KEY_8                   ; v11 round 8
+    vaesenc     ymm5, ymm5, ymm8                    ; v15 round 2
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesenc     ymm6, ymm6, ymm8                    ; v8 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesenc     ymm2, ymm2, ymm9                    ; v12 round 3
+    vaesenc     ymm7, ymm7, ymm8                    ; v9 round 9
+    vaesenc     ymm3, ymm3, ymm9                    ; v13 round 3
+    vaesenc     ymm0, ymm0, ymm8                    ; v10 round 9
+    vaesenc     ymm4, ymm4, ymm9                    ; v14 round 3
+    vaesenc     ymm1, ymm1, ymm8                    ; v11 round 9
+    vaesenc     ymm5, ymm5, ymm9                    ; v15 round 3
+    vbroadcasti128 ymm8, [KEYS + 160]               ; key 10
+    vaesenc     ymm6, ymm6, ymm8                    ; v8 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesenc     ymm2, ymm2, ymm9                    ; v12 round 4
+    vaesenc     ymm7, ymm7, ymm8                    ; v9 round 10
+    vaesenc     ymm3, ymm3, ymm9                    ; v13 round 4
+    vaesenc     ymm0, ymm0, ymm8                    ; v10 round 10
+    vaesenc     ymm4, ymm4, ymm9                    ; v14 round 4
+    vaesenc     ymm1, ymm1, ymm8                    ; v11 round 10
+    vaesenc     ymm5, ymm5, ymm9                    ; v15 round 4
+    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
+    vaesenc     ymm6, ymm6, ymm8                    ; v8 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesenc     ymm2, ymm2, ymm9                    ; v12 round 5
+    vaesenc     ymm7, ymm7, ymm8                    ; v9 round 11
+    vaesenc     ymm3, ymm3, ymm9                    ; v13 round 5
+    vaesenc     ymm0, ymm0, ymm8                    ; v10 round 11
+    vaesenc     ymm4, ymm4, ymm9                    ; v14 round 5
+    vaesenc     ymm1, ymm1, ymm8                    ; v11 round 11
+    vaesenc     ymm5, ymm5, ymm9                    ; v15 round 5
+    vmovdqu     ymm8, [TABLE + ROW + 256]           ; v8
+    vpxor       ymm9, ymm8, KEY_12                  ; v8
+    vaesenclast ymm6, ymm6, ymm9                    ; v8 round 12
+    vpxor       ymm8, ymm8, [TABLE + ROW + 368]     ; v8 next tweak
+    vmovdqu     [TARGET + 256], ymm6                ; v8
+    vpxor       ymm8, ymm8, [TABLE + ROW + 288]     ; v8 next tweak
+    vpxor       ymm8, ymm8, [TABLE + ROW + 272]     ; v8 next tweak
+    vmovdqu     [TABLE + ROW + 256], ymm8           ; v8 next tweak
+    vaesenc     ymm2, ymm2, KEY_6                   ; v12 round 6
+    vmovdqu     ymm6, [TABLE + ROW + 288]           ; v9
+    vpxor       ymm8, ymm6, KEY_12                  ; v9
+    vaesenclast ymm7, ymm7, ymm8                    ; v9 round 12
+    vpxor       ymm6, ymm6, [TABLE + ROW + 400]     ; v9 next tweak
+    vmovdqu     [TARGET + 288], ymm7                ; v9
+    vpxor       ymm6, ymm6, [TABLE + ROW + 320]     ; v9 next tweak
+    vpxor       ymm6, ymm6, [TABLE + ROW + 304]     ; v9 next tweak
+    vmovdqu     [TABLE + ROW + 288], ymm6           ; v9 next tweak
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
+    prefetcht0  [SOURCE + 512]
+    vmovdqu     ymm6, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     ymm7, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     ymm8, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     ymm9, [TABLE + 96]                  ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], ymm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], ymm7                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], ymm8                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], ymm9                ; v0 repeat the ring
+    vaesenc     ymm3, ymm3, KEY_6                   ; v13 round 6
+    vmovdqu     ymm6, [TABLE + LAST_ROW + 320]      ; v10
+    vpxor       ymm7, ymm6, KEY_12                  ; v10
+    vaesenclast ymm0, ymm0, ymm7                    ; v10 round 12
+    vpxor       ymm6, ymm6, [TABLE + LAST_ROW + 432] ; v10 next tweak
+    vmovdqu     [TARGET - 192], ymm0                ; v10
+    vpxor       ymm6, ymm6, [TABLE + LAST_ROW + 352] ; v10 next tweak
+    vpxor       ymm6, ymm6, [TABLE + LAST_ROW + 336] ; v10 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 320], ymm6      ; v10 next tweak
+    vaesenc     ymm4, ymm4, KEY_6                   ; v14 round 6
+    vmovdqu     ymm0, [TABLE + LAST_ROW + 352]      ; v11
+    vpxor       ymm6, ymm0, KEY_12                  ; v11
+    vaesenclast ymm1, ymm1, ymm6                    ; v11 round 12
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 464] ; v11 next tweak
+    vmovdqu     [TARGET - 160], ymm1                ; v11
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 384] ; v11 next tweak
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 368] ; v11 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 352], ymm0      ; v11 next tweak
+    vaesenc     ymm5, ymm5, KEY_6                   ; v15 round 6
+    vaesenc     ymm2, ymm2, KEY_7                   ; v12 round 7
+    vpxor       ymm0, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       ymm0, ymm0, [SOURCE]                ; v0
+    vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
+    vaesenc     ymm3, ymm3, KEY_7                   ; v13 round 7
+    vpxor       ymm1, KEY_0, [TABLE + ROW + 32]     ; v1
+    vpxor       ymm1, ymm1, [SOURCE + 32]           ; v1
+    vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
+    vaesenc     ymm4, ymm4, KEY_7                   ; v14 round 7
+    vpxor       ymm6, KEY_0, [TABLE + ROW + 64]     ; v2
+    vpxor       ymm6, ymm6, [SOURCE + 64]           ; v2
+    vaesenc     ymm6, ymm6, KEY_1                   ; v2 round 1
+    vaesenc     ymm5, ymm5, KEY_7                   ; v15 round 7
+    vpxor       ymm7, KEY_0, [TABLE + ROW + 96]     ; v3
+    vpxor       ymm7, ymm7, [SOURCE + 96]           ; v3
+    vaesenc     ymm7, ymm7, KEY_1                   ; v3 round 1
+    vaesenc     ymm2, ymm2, KEY_8                   ; v12 round 8
+    vbroadcasti128 ymm8, [KEYS + 32]                ; key 2
+    prefetcht0  [SOURCE + 576]
+    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 2
+    vaesenc     ymm3, ymm3, KEY_8                   ; v13 round 8
+    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 2
+    vaesenc     ymm4, ymm4, KEY_8                   ; v14 round 8
+    vaesenc     ymm6, ymm6, ymm8                    ; v2 round 2
+    vaesenc     ymm5, ymm5, KEY_8                   ; v15 round 8
+    vaesenc     ymm7, ymm7, ymm8                    ; v3 round 2
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesenc     ymm2, ymm2, ymm8                    ; v12 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm9                    ; v0 round 3
+    vaesenc     ymm3, ymm3, ymm8                    ; v13 round 9
+    vaesenc     ymm1, ymm1, ymm9                    ; v1 round 3
+    vaesenc     ymm4, ymm4, ymm8                    ; v14 round 9
+    vaesenc     ymm6, ymm6, ymm9                    ; v2 round 3
+    vaesenc     ymm5, ymm5, ymm8                    ; v15 round 9
+    vaesenc     ymm7, ymm7, ymm9                    ; v3 round 3
+    vbroadcasti128 ymm8, [KEYS + 160]               ; key 10
+    vaesenc     ymm2, ymm2, ymm8                    ; v12 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm9                    ; v0 round 4
+    vaesenc     ymm3, ymm3, ymm8                    ; v13 round 10
+    vaesenc     ymm1, ymm1, ymm9                    ; v1 round 4
+    vaesenc     ymm4, ymm4, ymm8                    ; v14 round 10
+    vaesenc     ymm6, ymm6, ymm9                    ; v2 round 4
+    vaesenc     ymm5, ymm5, ymm8                    ; v15 round 10
+    vaesenc     ymm7, ymm7, ymm9                    ; v3 round 4
+    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
+    vaesenc     ymm2, ymm2, ymm8                    ; v12 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm9                    ; v0 round 5
+    vaesenc     ymm3, ymm3, ymm8                    ; v13 round 11
+    vaesenc     ymm1, ymm1, ymm9                    ; v1 round 5
+    vaesenc     ymm4, ymm4, ymm8                    ; v14 round 11
+    vaesenc     ymm6, ymm6, ymm9                    ; v2 round 5
+    vaesenc     ymm5, ymm5, ymm8                    ; v15 round 11
+    vaesenc     ymm7, ymm7, ymm9                    ; v3 round 5
+    vmovdqu     ymm8, [TABLE + LAST_ROW + 384]      ; v12
+    vpxor       ymm9, ymm8, KEY_12                  ; v12
+    vaesenclast ymm2, ymm2, ymm9                    ; v12 round 12
+    vpxor       ymm8, ymm8, [TABLE + LAST_ROW + 496] ; v12 next tweak
+    vmovdqu     [TARGET - 128], ymm2                ; v12
+    vpxor       ymm8, ymm8, [TABLE + LAST_ROW + 416] ; v12 next tweak
+    vpxor       ymm8, ymm8, [TABLE + LAST_ROW + 400] ; v12 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 384], ymm8      ; v12 next tweak
+    vaesenc     ymm0, ymm0, KEY_6                   ; v0 round 6
+    prefetcht0  [SOURCE + 640]
+    vmovdqu     ymm2, [TABLE + LAST_ROW + 416]      ; v13
+    vpxor       ymm8, ymm2, KEY_12                  ; v13
+    vaesenclast ymm3, ymm3, ymm8                    ; v13 round 12
+    vpxor       ymm2, ymm2, [TABLE + LAST_ROW + 528] ; v13 next tweak
+    vmovdqu     [TARGET - 96], ymm3                 ; v13
+    vpxor       ymm2, ymm2, [TABLE + LAST_ROW + 448] ; v13 next tweak
+    vpxor       ymm2, ymm2, [TABLE + LAST_ROW + 432] ; v13 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 416], ymm2      ; v13 next tweak
+    vaesenc     ymm1, ymm1, KEY_6                   ; v1 round 6
+    vmovdqu     ymm2, [TABLE + LAST_ROW + 448]      ; v14
+    vpxor       ymm3, ymm2, KEY_12                  ; v14
+    vaesenclast ymm4, ymm4, ymm3                    ; v14 round 12
+    vpxor       ymm2, ymm2, [TABLE + LAST_ROW + 560] ; v14 next tweak
+    vmovdqu     [TARGET - 64], ymm4                 ; v14
+    vpxor       ymm2, ymm2, [TABLE + LAST_ROW + 480] ; v14 next tweak
+    vpxor       ymm2, ymm2, [TABLE + LAST_ROW + 464] ; v14 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 448], ymm2      ; v14 next tweak
+    vaesenc     ymm6, ymm6, KEY_6                   ; v2 round 6
+    vmovdqu     ymm2, [TABLE + LAST_ROW + 480]      ; v15
+    vpxor       ymm3, ymm2, KEY_12                  ; v15
+    vaesenclast ymm5, ymm5, ymm3                    ; v15 round 12
+    vpxor       ymm2, ymm2, [TABLE + LAST_ROW + 592] ; v15 next tweak
+    vmovdqu     [TARGET - 32], ymm5                 ; v15
+    vpxor       ymm2, ymm2, [TABLE + LAST_ROW + 512] ; v15 next tweak
+    vpxor       ymm2, ymm2, [TABLE + LAST_ROW + 496] ; v15 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 480], ymm2      ; v15 next tweak
+    vaesenc     ymm7, ymm7, KEY_6                   ; v3 round 6
+    vaesenc     ymm0, ymm0, KEY_7                   ; v0 round 7
+    vpxor       ymm2, KEY_0, [TABLE + ROW + 128]    ; v4
+    vpxor       ymm2, ymm2, [SOURCE + 128]          ; v4
+    vaesenc     ymm2, ymm2, KEY_1                   ; v4 round 1
+    vaesenc     ymm1, ymm1, KEY_7                   ; v1 round 7
+    vpxor       ymm3, KEY_0, [TABLE + ROW + 160]    ; v5
+    vpxor       ymm3, ymm3, [SOURCE + 160]          ; v5
+    vaesenc     ymm3, ymm3, KEY_1                   ; v5 round 1
+    vaesenc     ymm6, ymm6, KEY_7                   ; v2 round 7
+    vpxor       ymm4, KEY_0, [TABLE + ROW + 192]    ; v6
+    vpxor       ymm4, ymm4, [SOURCE + 192]          ; v6
+    vaesenc     ymm4, ymm4, KEY_1                   ; v6 round 1
+    vaesenc     ymm7, ymm7, KEY_7                   ; v3 round 7
+    vpxor       ymm5, KEY_0, [TABLE + ROW + 224]    ; v7
+    vpxor       ymm5, ymm5, [SOURCE + 224]          ; v7
+    vaesenc     ymm5, ymm5, KEY_1                   ; v7 round 1
+    vaesenc     ymm0, ymm0, KEY_8                   ; v0 round 8
+    vbroadcasti128 ymm8, [KEYS + 32]                ; key 2
+    vaesenc     ymm2, ymm2, ymm8                    ; v4 round 2
+    prefetcht0  [SOURCE + 704]
+    vaesenc     ymm1, ymm1, KEY_8                   ; v1 round 8
+    vaesenc     ymm3, ymm3, ymm8                    ; v5 round 2
+    vaesenc     ymm6, ymm6, KEY_8                   ; v2 round 8
+    vaesenc     ymm4, ymm4, ymm8                    ; v6 round 2
+    vaesenc     ymm7, ymm7, KEY_8                   ; v3 round 8
+    vaesenc     ymm5, ymm5, ymm8                    ; v7 round 2
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesenc     ymm2, ymm2, ymm9                    ; v4 round 3
+    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 9
+    vaesenc     ymm3, ymm3, ymm9                    ; v5 round 3
+    vaesenc     ymm6, ymm6, ymm8                    ; v2 round 9
+    vaesenc     ymm4, ymm4, ymm9                    ; v6 round 3
+    vaesenc     ymm7, ymm7, ymm8                    ; v3 round 9
+    vaesenc     ymm5, ymm5, ymm9                    ; v7 round 3
+    vbroadcasti128 ymm8, [KEYS + 160]               ; key 10
+    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesenc     ymm2, ymm2, ymm9                    ; v4 round 4
+    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 10
+    vaesenc     ymm3, ymm3, ymm9                    ; v5 round 4
+    vaesenc     ymm6, ymm6, ymm8                    ; v2 round 10
+    vaesenc     ymm4, ymm4, ymm9                    ; v6 round 4
+    vaesenc     ymm7, ymm7, ymm8                    ; v3 round 10
+    vaesenc     ymm5, ymm5, ymm9                    ; v7 round 4
+    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
+    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesenc     ymm2, ymm2, ymm9                    ; v4 round 5
+    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 11
+    vaesenc     ymm3, ymm3, ymm9                    ; v5 round 5
+    vaesenc     ymm6, ymm6, ymm8                    ; v2 round 11
+    vaesenc     ymm4, ymm4, ymm9                    ; v6 round 5
+    vaesenc     ymm7, ymm7, ymm8                    ; v3 round 11
+    vaesenc     ymm5, ymm5, ymm9                    ; v7 round 5
+    vmovdqu     ymm8, [TABLE + ROW]                 ; v0
+    vpxor       ymm9, ymm8, KEY_12                  ; v0
+    vaesenclast ymm0, ymm0, ymm9                    ; v0 round 12
+    vpxor       ymm8, ymm8, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], ymm0                      ; v0
+    vpxor       ymm8, ymm8, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       ymm8, ymm8, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], ymm8                 ; v0 next tweak
+    vaesenc     ymm2, ymm2, KEY_6                   ; v4 round 6
+    vmovdqu     ymm0, [TABLE + ROW + 32]            ; v1
+    vpxor       ymm8, ymm0, KEY_12                  ; v1
+    prefetcht0  [SOURCE + 768]
+    vaesenclast ymm1, ymm1, ymm8                    ; v1 round 12
+    vpxor       ymm0, ymm0, [TABLE + ROW + 144]     ; v1 next tweak
+    vmovdqu     [TARGET + 32], ymm1                 ; v1
+    vpxor       ymm0, ymm0, [TABLE + ROW + 64]      ; v1 next tweak
+    vpxor       ymm0, ymm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 32], ymm0            ; v1 next tweak
+    vaesenc     ymm3, ymm3, KEY_6                   ; v5 round 6
+    vmovdqu     ymm0, [TABLE + ROW + 64]            ; v2
+    vpxor       ymm1, ymm0, KEY_12                  ; v2
+    vaesenclast ymm6, ymm6, ymm1                    ; v2 round 12
+    vpxor       ymm0, ymm0, [TABLE + ROW + 176]     ; v2 next tweak
+    vmovdqu     [TARGET + 64], ymm6                 ; v2
+    vpxor       ymm0, ymm0, [TABLE + ROW + 96]      ; v2 next tweak
+    vpxor       ymm0, ymm0, [TABLE + ROW + 80]      ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 64], ymm0            ; v2 next tweak
+    vaesenc     ymm4, ymm4, KEY_6                   ; v6 round 6
+    vmovdqu     ymm0, [TABLE + ROW + 96]            ; v3
+    vpxor       ymm1, ymm0, KEY_12                  ; v3
+    vaesenclast ymm7, ymm7, ymm1                    ; v3 round 12
+    vpxor       ymm0, ymm0, [TABLE + ROW + 208]     ; v3 next tweak
+    vmovdqu     [TARGET + 96], ymm7                 ; v3
+    vpxor       ymm0, ymm0, [TABLE + ROW + 128]     ; v3 next tweak
+    vpxor       ymm0, ymm0, [TABLE + ROW + 112]     ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 96], ymm0            ; v3 next tweak
+    vaesenc     ymm5, ymm5, KEY_6                   ; v7 round 6
+    vaesenc     ymm2, ymm2, KEY_7                   ; v4 round 7
+    vpxor       ymm6, KEY_0, [TABLE + ROW + 256]    ; v8
+    vpxor       ymm6, ymm6, [SOURCE + 256]          ; v8
+    vaesenc     ymm6, ymm6, KEY_1                   ; v8 round 1
+    vaesenc     ymm3, ymm3, KEY_7                   ; v5 round 7
+    vpxor       ymm7, KEY_0, [TABLE + ROW + 288]    ; v9
+    vpxor       ymm7, ymm7, [SOURCE + 288]          ; v9
+    vaesenc     ymm7, ymm7, KEY_1                   ; v9 round 1
+    vaesenc     ymm4, ymm4, KEY_7                   ; v6 round 7
+    vpxor       ymm0, KEY_0, [TABLE + ROW + 320]    ; v10
+    vpxor       ymm0, ymm0, [SOURCE + 320]          ; v10
+    vaesenc     ymm0, ymm0, KEY_1                   ; v10 round 1
+    vaesenc     ymm5, ymm5, KEY_7                   ; v7 round 7
+    vpxor       ymm1, KEY_0, [TABLE + ROW + 352]    ; v11
+    vpxor       ymm1, ymm1, [SOURCE + 352]          ; v11
+    vaesenc     ymm1, ymm1, KEY_1                   ; v11 round 1
+    vaesenc     ymm2, ymm2, KEY_8                   ; v4 round 8
+    vbroadcasti128 ymm8, [KEYS + 32]                ; key 2
+    vaesenc     ymm6, ymm6, ymm8                    ; v8 round 2
+    vaesenc     ymm3, ymm3, KEY_8                   ; v5 round 8
+    vaesenc     ymm7, ymm7, ymm8                    ; v9 round 2
+    prefetcht0  [SOURCE + 832]
+    vaesenc     ymm4, ymm4, KEY_8                   ; v6 round 8
+    vaesenc     ymm0, ymm0, ymm8                    ; v10 round 2
+    vaesenc     ymm5, ymm5, KEY_8                   ; v7 round 8
+    vaesenc     ymm1, ymm1, ymm8                    ; v11 round 2
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesenc     ymm2, ymm2, ymm8                    ; v4 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesenc     ymm6, ymm6, ymm9                    ; v8 round 3
+    vaesenc     ymm3, ymm3, ymm8                    ; v5 round 9
+    vaesenc     ymm7, ymm7, ymm9                    ; v9 round 3
+    vaesenc     ymm4, ymm4, ymm8                    ; v6 round 9
+    vaesenc     ymm0, ymm0, ymm9                    ; v10 round 3
+    vaesenc     ymm5, ymm5, ymm8                    ; v7 round 9
+    vaesenc     ymm1, ymm1, ymm9                    ; v11 round 3
+    vbroadcasti128 ymm8, [KEYS + 160]               ; key 10
+    vaesenc     ymm2, ymm2, ymm8                    ; v4 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesenc     ymm6, ymm6, ymm9                    ; v8 round 4
+    vaesenc     ymm3, ymm3, ymm8                    ; v5 round 10
+    vaesenc     ymm7, ymm7, ymm9                    ; v9 round 4
+    vaesenc     ymm4, ymm4, ymm8                    ; v6 round 10
+    vaesenc     ymm0, ymm0, ymm9                    ; v10 round 4
+    vaesenc     ymm5, ymm5, ymm8                    ; v7 round 10
+    vaesenc     ymm1, ymm1, ymm9                    ; v11 round 4
+    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
+    vaesenc     ymm2, ymm2, ymm8                    ; v4 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesenc     ymm6, ymm6, ymm9                    ; v8 round 5
+    vaesenc     ymm3, ymm3, ymm8                    ; v5 round 11
+    vaesenc     ymm7, ymm7, ymm9                    ; v9 round 5
+    vaesenc     ymm4, ymm4, ymm8                    ; v6 round 11
+    vaesenc     ymm0, ymm0, ymm9                    ; v10 round 5
+    vaesenc     ymm5, ymm5, ymm8                    ; v7 round 11
+    vaesenc     ymm1, ymm1, ymm9                    ; v11 round 5
+    vmovdqu     ymm8, [TABLE + ROW + 128]           ; v4
+    vpxor       ymm9, ymm8, KEY_12                  ; v4
+    vaesenclast ymm2, ymm2, ymm9                    ; v4 round 12
+    vpxor       ymm8, ymm8, [TABLE + ROW + 240]     ; v4 next tweak
+    vmovdqu     [TARGET + 128], ymm2                ; v4
+    vpxor       ymm8, ymm8, [TABLE + ROW + 160]     ; v4 next tweak
+    vpxor       ymm8, ymm8, [TABLE + ROW + 144]     ; v4 next tweak
+    vmovdqu     [TABLE + ROW + 128], ymm8           ; v4 next tweak
+    vaesenc     ymm6, ymm6, KEY_6                   ; v8 round 6
+    vmovdqu     ymm2, [TABLE + ROW + 160]           ; v5
+    vpxor       ymm8, ymm2, KEY_12                  ; v5
+    vaesenclast ymm3, ymm3, ymm8                    ; v5 round 12
+    vpxor       ymm2, ymm2, [TABLE + ROW + 272]     ; v5 next tweak
+    prefetcht0  [SOURCE + 896]
+    vmovdqu     [TARGET + 160], ymm3                ; v5
+    vpxor       ymm2, ymm2, [TABLE + ROW + 192]     ; v5 next tweak
+    vpxor       ymm2, ymm2, [TABLE + ROW + 176]     ; v5 next tweak
+    vmovdqu     [TABLE + ROW + 160], ymm2           ; v5 next tweak
+    vaesenc     ymm7, ymm7, KEY_6                   ; v9 round 6
+    vmovdqu     ymm2, [TABLE + ROW + 192]           ; v6
+    vpxor       ymm3, ymm2, KEY_12                  ; v6
+    vaesenclast ymm4, ymm4, ymm3                    ; v6 round 12
+    vpxor       ymm2, ymm2, [TABLE + ROW + 304]     ; v6 next tweak
+    vmovdqu     [TARGET + 192], ymm4                ; v6
+    vpxor       ymm2, ymm2, [TABLE + ROW + 224]     ; v6 next tweak
+    vpxor       ymm2, ymm2, [TABLE + ROW + 208]     ; v6 next tweak
+    vmovdqu     [TABLE + ROW + 192], ymm2           ; v6 next tweak
+    vaesenc     ymm0, ymm0, KEY_6                   ; v10 round 6
+    vmovdqu     ymm2, [TABLE + ROW + 224]           ; v7
+    vpxor       ymm3, ymm2, KEY_12                  ; v7
+    vaesenclast ymm5, ymm5, ymm3                    ; v7 round 12
+    vpxor       ymm2, ymm2, [TABLE + ROW + 336]     ; v7 next tweak
+    vmovdqu     [TARGET + 224], ymm5                ; v7
+    vpxor       ymm2, ymm2, [TABLE + ROW + 256]     ; v7 next tweak
+    vpxor       ymm2, ymm2, [TABLE + ROW + 240]     ; v7 next tweak
+    vmovdqu     [TABLE + ROW + 224], ymm2           ; v7 next tweak
+    vaesenc     ymm1, ymm1, KEY_6                   ; v11 round 6
+    vaesenc     ymm6, ymm6, KEY_7                   ; v8 round 7
+    vpxor       ymm2, KEY_0, [TABLE + ROW + 384]    ; v12
+    vpxor       ymm2, ymm2, [SOURCE + 384]          ; v12
+    vaesenc     ymm2, ymm2, KEY_1                   ; v12 round 1
+    vaesenc     ymm7, ymm7, KEY_7                   ; v9 round 7
+    vpxor       ymm3, KEY_0, [TABLE + ROW + 416]    ; v13
+    vpxor       ymm3, ymm3, [SOURCE + 416]          ; v13
+    vaesenc     ymm3, ymm3, KEY_1                   ; v13 round 1
+    vaesenc     ymm0, ymm0, KEY_7                   ; v10 round 7
+    vpxor       ymm4, KEY_0, [TABLE + ROW + 448]    ; v14
+    vpxor       ymm4, ymm4, [SOURCE + 448]          ; v14
+    vaesenc     ymm4, ymm4, KEY_1                   ; v14 round 1
+    vaesenc     ymm1, ymm1, KEY_7                   ; v11 round 7
+    vpxor       ymm5, KEY_0, [TABLE + ROW + 480]    ; v15
+    vpxor       ymm5, ymm5, [SOURCE + 480]          ; v15
+    vaesenc     ymm5, ymm5, KEY_1                   ; v15 round 1
+    vaesenc     ymm6, ymm6, KEY_8                   ; v8 round 8
+    vbroadcasti128 ymm8, [KEYS + 32]                ; key 2
+    vaesenc     ymm2, ymm2, ymm8                    ; v12 round 2
+    vaesenc     ymm7, ymm7, KEY_8                   ; v9 round 8
+    vaesenc     ymm3, ymm3, ymm8                    ; v13 round 2
+    vaesenc     ymm0, ymm0, KEY_8                   ; v10 round 8
+    vaesenc     ymm4, ymm4, ymm8                    ; v14 round 2
+    vaesenc     ymm1, ymm1, KEY_8                   ; v11 round 8
+    prefetcht0  [SOURCE + 960]
+    vaesenc     ymm5, ymm5, ymm8                    ; v15 round 2
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesenc     ymm6, ymm6, ymm8                    ; v8 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesenc     ymm2, ymm2, ymm9                    ; v12 round 3
+    vaesenc     ymm7, ymm7, ymm8                    ; v9 round 9
+    vaesenc     ymm3, ymm3, ymm9                    ; v13 round 3
+    vaesenc     ymm0, ymm0, ymm8                    ; v10 round 9
+    vaesenc     ymm4, ymm4, ymm9                    ; v14 round 3
+    vaesenc     ymm1, ymm1, ymm8                    ; v11 round 9
+    vaesenc     ymm5, ymm5, ymm9                    ; v15 round 3
+    vbroadcasti128 ymm8, [KEYS + 160]               ; key 10
+    vaesenc     ymm6, ymm6, ymm8                    ; v8 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesenc     ymm2, ymm2, ymm9                    ; v12 round 4
+    vaesenc     ymm7, ymm7, ymm8                    ; v9 round 10
+    vaesenc     ymm3, ymm3, ymm9                    ; v13 round 4
+    vaesenc     ymm0, ymm0, ymm8                    ; v10 round 10
+    vaesenc     ymm4, ymm4, ymm9                    ; v14 round 4
+    vaesenc     ymm1, ymm1, ymm8                    ; v11 round 10
+    vaesenc     ymm5, ymm5, ymm9                    ; v15 round 4
+    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
+    vaesenc     ymm6, ymm6, ymm8                    ; v8 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesenc     ymm2, ymm2, ymm9                    ; v12 round 5
+    vaesenc     ymm7, ymm7, ymm8                    ; v9 round 11
+    vaesenc     ymm3, ymm3, ymm9                    ; v13 round 5
+    vaesenc     ymm0, ymm0, ymm8                    ; v10 round 11
+    vaesenc     ymm4, ymm4, ymm9                    ; v14 round 5
+    vaesenc     ymm1, ymm1, ymm8                    ; v11 round 11
+    vaesenc     ymm5, ymm5, ymm9                    ; v15 round 5
+    vmovdqu     ymm8, [TABLE + ROW + 256]           ; v8
+    vpxor       ymm9, ymm8, KEY_12                  ; v8
+    vaesenclast ymm6, ymm6, ymm9                    ; v8 round 12
+    vpxor       ymm8, ymm8, [TABLE + ROW + 368]     ; v8 next tweak
+    vmovdqu     [TARGET + 256], ymm6                ; v8
+    vpxor       ymm8, ymm8, [TABLE + ROW + 288]     ; v8 next tweak
+    vpxor       ymm8, ymm8, [TABLE + ROW + 272]     ; v8 next tweak
+    vmovdqu     [TABLE + ROW + 256], ymm8           ; v8 next tweak
+    vaesenc     ymm2, ymm2, KEY_6                   ; v12 round 6
+    vmovdqu     ymm6, [TABLE + ROW + 288]           ; v9
+    vpxor       ymm8, ymm6, KEY_12                  ; v9
+    vaesenclast ymm7, ymm7, ymm8                    ; v9 round 12
+    vpxor       ymm6, ymm6, [TABLE + ROW + 400]     ; v9 next tweak
+    vmovdqu     [TARGET + 288], ymm7                ; v9
+    vpxor       ymm6, ymm6, [TABLE + ROW + 320]     ; v9 next tweak
+    vpxor       ymm6, ymm6, [TABLE + ROW + 304]     ; v9 next tweak
+    vmovdqu     [TABLE + ROW + 288], ymm6           ; v9 next tweak
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jae         .loop
+.loop_drain:
+    vaesenc     ymm3, ymm3, KEY_6                   ; v13 round 6
+    vmovdqu     ymm6, [TABLE + LAST_ROW + 320]      ; v10
+    vpxor       ymm7, ymm6, KEY_12                  ; v10
+    vaesenclast ymm0, ymm0, ymm7                    ; v10 round 12
+    vpxor       ymm6, ymm6, [TABLE + LAST_ROW + 432] ; v10 next tweak
+    vmovdqu     [TARGET - 192], ymm0                ; v10
+    vpxor       ymm6, ymm6, [TABLE + LAST_ROW + 352] ; v10 next tweak
+    vpxor       ymm6, ymm6, [TABLE + LAST_ROW + 336] ; v10 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 320], ymm6      ; v10 next tweak
+    vaesenc     ymm4, ymm4, KEY_6                   ; v14 round 6
+    vmovdqu     ymm0, [TABLE + LAST_ROW + 352]      ; v11
+    vpxor       ymm6, ymm0, KEY_12                  ; v11
+    vaesenclast ymm1, ymm1, ymm6                    ; v11 round 12
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 464] ; v11 next tweak
+    vmovdqu     [TARGET - 160], ymm1                ; v11
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 384] ; v11 next tweak
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 368] ; v11 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 352], ymm0      ; v11 next tweak
+    vaesenc     ymm5, ymm5, KEY_6                   ; v15 round 6
+    vaesenc     ymm2, ymm2, KEY_7                   ; v12 round 7
+    vaesenc     ymm3, ymm3, KEY_7                   ; v13 round 7
+    vaesenc     ymm4, ymm4, KEY_7                   ; v14 round 7
+    vaesenc     ymm5, ymm5, KEY_7                   ; v15 round 7
+    vaesenc     ymm2, ymm2, KEY_8                   ; v12 round 8
+    vaesenc     ymm3, ymm3, KEY_8                   ; v13 round 8
+    vaesenc     ymm4, ymm4, KEY_8                   ; v14 round 8
+    vaesenc     ymm5, ymm5, KEY_8                   ; v15 round 8
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesenc     ymm2, ymm2, ymm8                    ; v12 round 9
+    vaesenc     ymm3, ymm3, ymm8                    ; v13 round 9
+    vaesenc     ymm4, ymm4, ymm8                    ; v14 round 9
+    vaesenc     ymm5, ymm5, ymm8                    ; v15 round 9
+    vbroadcasti128 ymm8, [KEYS + 160]               ; key 10
+    vaesenc     ymm2, ymm2, ymm8                    ; v12 round 10
+    vaesenc     ymm3, ymm3, ymm8                    ; v13 round 10
+    vaesenc     ymm4, ymm4, ymm8                    ; v14 round 10
+    vaesenc     ymm5, ymm5, ymm8                    ; v15 round 10
+    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
+    vaesenc     ymm2, ymm2, ymm8                    ; v12 round 11
+    vaesenc     ymm3, ymm3, ymm8                    ; v13 round 11
+    vaesenc     ymm4, ymm4, ymm8                    ; v14 round 11
+    vaesenc     ymm5, ymm5, ymm8                    ; v15 round 11
+    vmovdqu     ymm8, [TABLE + LAST_ROW + 384]      ; v12
+    vpxor       ymm9, ymm8, KEY_12                  ; v12
+    vaesenclast ymm2, ymm2, ymm9                    ; v12 round 12
+    vpxor       ymm8, ymm8, [TABLE + LAST_ROW + 496] ; v12 next tweak
+    vmovdqu     [TARGET - 128], ymm2                ; v12
+    vpxor       ymm8, ymm8, [TABLE + LAST_ROW + 416] ; v12 next tweak
+    vpxor       ymm8, ymm8, [TABLE + LAST_ROW + 400] ; v12 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 384], ymm8      ; v12 next tweak
+    vmovdqu     ymm2, [TABLE + LAST_ROW + 416]      ; v13
+    vpxor       ymm8, ymm2, KEY_12                  ; v13
+    vaesenclast ymm3, ymm3, ymm8                    ; v13 round 12
+    vpxor       ymm2, ymm2, [TABLE + LAST_ROW + 528] ; v13 next tweak
+    vmovdqu     [TARGET - 96], ymm3                 ; v13
+    vpxor       ymm2, ymm2, [TABLE + LAST_ROW + 448] ; v13 next tweak
+    vpxor       ymm2, ymm2, [TABLE + LAST_ROW + 432] ; v13 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 416], ymm2      ; v13 next tweak
+    vmovdqu     ymm2, [TABLE + LAST_ROW + 448]      ; v14
+    vpxor       ymm3, ymm2, KEY_12                  ; v14
+    vaesenclast ymm4, ymm4, ymm3                    ; v14 round 12
+    vpxor       ymm2, ymm2, [TABLE + LAST_ROW + 560] ; v14 next tweak
+    vmovdqu     [TARGET - 64], ymm4                 ; v14
+    vpxor       ymm2, ymm2, [TABLE + LAST_ROW + 480] ; v14 next tweak
+    vpxor       ymm2, ymm2, [TABLE + LAST_ROW + 464] ; v14 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 448], ymm2      ; v14 next tweak
+    vmovdqu     ymm2, [TABLE + LAST_ROW + 480]      ; v15
+    vpxor       ymm3, ymm2, KEY_12                  ; v15
+    vaesenclast ymm5, ymm5, ymm3                    ; v15 round 12
+    vpxor       ymm2, ymm2, [TABLE + LAST_ROW + 592] ; v15 next tweak
+    vmovdqu     [TARGET - 32], ymm5                 ; v15
+    vpxor       ymm2, ymm2, [TABLE + LAST_ROW + 512] ; v15 next tweak
+    vpxor       ymm2, ymm2, [TABLE + LAST_ROW + 496] ; v15 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 480], ymm2      ; v15 next tweak
+.rest:
+.tail_8:
+    cmp         COUNT, 16
+    jb          .tail_8_end
     vmovdqu     ymm0, [TABLE]                       ; v0 repeat the ring
     vmovdqu     ymm1, [TABLE + 32]                  ; v0 repeat the ring
     vmovdqu     ymm2, [TABLE + 64]                  ; v0 repeat the ring
@@ -7236,167 +9617,173 @@ KERNEL_BEGIN aesni_xts_long_encrypt_192_vaes256, vex
     vpxor       ymm3, KEY_0, [TABLE + ROW + 96]     ; v3
     vpxor       ymm3, ymm3, [SOURCE + 96]           ; v3
     vaesenc     ymm3, ymm3, KEY_1                   ; v3 round 1
-    vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesenc     ymm2, ymm2, KEY_2                   ; v2 round 2
-    vaesenc     ymm3, ymm3, KEY_2                   ; v3 round 2
-    vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesenc     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesenc     ymm3, ymm3, KEY_3                   ; v3 round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v2 round 4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v3 round 4
-    vaesenc     ymm0, ymm0, KEY_5                   ; v0 round 5
-    vaesenc     ymm1, ymm1, KEY_5                   ; v1 round 5
-    vaesenc     ymm2, ymm2, KEY_5                   ; v2 round 5
-    vaesenc     ymm3, ymm3, KEY_5                   ; v3 round 5
+    vbroadcasti128 ymm4, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 2
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 2
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 2
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 2
+    vbroadcasti128 ymm4, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 3
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 3
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 3
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 4
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 4
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 4
+    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 5
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 5
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 5
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 5
     vaesenc     ymm0, ymm0, KEY_6                   ; v0 round 6
     vaesenc     ymm1, ymm1, KEY_6                   ; v1 round 6
     vaesenc     ymm2, ymm2, KEY_6                   ; v2 round 6
     vaesenc     ymm3, ymm3, KEY_6                   ; v3 round 6
     vaesenc     ymm0, ymm0, KEY_7                   ; v0 round 7
+    vpxor       ymm4, KEY_0, [TABLE + ROW + 128]    ; v4
+    vpxor       ymm4, ymm4, [SOURCE + 128]          ; v4
+    vaesenc     ymm4, ymm4, KEY_1                   ; v4 round 1
     vaesenc     ymm1, ymm1, KEY_7                   ; v1 round 7
+    vpxor       ymm5, KEY_0, [TABLE + ROW + 160]    ; v5
+    vpxor       ymm5, ymm5, [SOURCE + 160]          ; v5
+    vaesenc     ymm5, ymm5, KEY_1                   ; v5 round 1
     vaesenc     ymm2, ymm2, KEY_7                   ; v2 round 7
+    vpxor       ymm6, KEY_0, [TABLE + ROW + 192]    ; v6
+    vpxor       ymm6, ymm6, [SOURCE + 192]          ; v6
+    vaesenc     ymm6, ymm6, KEY_1                   ; v6 round 1
     vaesenc     ymm3, ymm3, KEY_7                   ; v3 round 7
+    vpxor       ymm7, KEY_0, [TABLE + ROW + 224]    ; v7
+    vpxor       ymm7, ymm7, [SOURCE + 224]          ; v7
+    vaesenc     ymm7, ymm7, KEY_1                   ; v7 round 1
     vaesenc     ymm0, ymm0, KEY_8                   ; v0 round 8
+    vbroadcasti128 ymm8, [KEYS + 32]                ; key 2
+    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 2
     vaesenc     ymm1, ymm1, KEY_8                   ; v1 round 8
+    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 2
     vaesenc     ymm2, ymm2, KEY_8                   ; v2 round 8
+    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 2
     vaesenc     ymm3, ymm3, KEY_8                   ; v3 round 8
-    vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 9
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 9
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 9
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 9
-    vbroadcasti128 ymm4, [KEYS + 160]               ; key 10
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 10
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 10
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 10
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 10
-    vbroadcasti128 ymm4, [KEYS + 176]               ; key 11
-    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 11
-    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 11
-    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 11
-    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 11
-    vmovdqu     ymm4, [TABLE + ROW]                 ; v0
-    vbroadcasti128 ymm5, [KEYS + 192]               ; key 12
-    vpxor       ymm6, ymm4, ymm5                    ; v0
-    vaesenclast ymm0, ymm0, ymm6                    ; v0 round 12
-    vpxor       ymm4, ymm4, [TABLE + ROW + 112]     ; v0 next tweak
+    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 2
+    vbroadcasti128 ymm8, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesenc     ymm4, ymm4, ymm9                    ; v4 round 3
+    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 9
+    vaesenc     ymm5, ymm5, ymm9                    ; v5 round 3
+    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 9
+    vaesenc     ymm6, ymm6, ymm9                    ; v6 round 3
+    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 9
+    vaesenc     ymm7, ymm7, ymm9                    ; v7 round 3
+    vbroadcasti128 ymm8, [KEYS + 160]               ; key 10
+    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesenc     ymm4, ymm4, ymm9                    ; v4 round 4
+    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 10
+    vaesenc     ymm5, ymm5, ymm9                    ; v5 round 4
+    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 10
+    vaesenc     ymm6, ymm6, ymm9                    ; v6 round 4
+    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 10
+    vaesenc     ymm7, ymm7, ymm9                    ; v7 round 4
+    vbroadcasti128 ymm8, [KEYS + 176]               ; key 11
+    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesenc     ymm4, ymm4, ymm9                    ; v4 round 5
+    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 11
+    vaesenc     ymm5, ymm5, ymm9                    ; v5 round 5
+    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 11
+    vaesenc     ymm6, ymm6, ymm9                    ; v6 round 5
+    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 11
+    vaesenc     ymm7, ymm7, ymm9                    ; v7 round 5
+    vmovdqu     ymm8, [TABLE + ROW]                 ; v0
+    vpxor       ymm9, ymm8, KEY_12                  ; v0
+    vaesenclast ymm0, ymm0, ymm9                    ; v0 round 12
+    vpxor       ymm8, ymm8, [TABLE + ROW + 112]     ; v0 next tweak
     vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm4, ymm4, [TABLE + ROW + 32]      ; v0 next tweak
-    vpxor       ymm4, ymm4, [TABLE + ROW + 16]      ; v0 next tweak
-    vmovdqu     [TABLE + ROW], ymm4                 ; v0 next tweak
+    vpxor       ymm8, ymm8, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       ymm8, ymm8, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], ymm8                 ; v0 next tweak
+    vaesenc     ymm4, ymm4, KEY_6                   ; v4 round 6
     vmovdqu     ymm0, [TABLE + ROW + 32]            ; v1
-    vpxor       ymm4, ymm0, ymm5                    ; v1
-    vaesenclast ymm1, ymm1, ymm4                    ; v1 round 12
+    vpxor       ymm8, ymm0, KEY_12                  ; v1
+    vaesenclast ymm1, ymm1, ymm8                    ; v1 round 12
     vpxor       ymm0, ymm0, [TABLE + ROW + 144]     ; v1 next tweak
     vmovdqu     [TARGET + 32], ymm1                 ; v1
     vpxor       ymm0, ymm0, [TABLE + ROW + 64]      ; v1 next tweak
     vpxor       ymm0, ymm0, [TABLE + ROW + 48]      ; v1 next tweak
     vmovdqu     [TABLE + ROW + 32], ymm0            ; v1 next tweak
+    vaesenc     ymm5, ymm5, KEY_6                   ; v5 round 6
     vmovdqu     ymm0, [TABLE + ROW + 64]            ; v2
-    vpxor       ymm1, ymm0, ymm5                    ; v2
+    vpxor       ymm1, ymm0, KEY_12                  ; v2
     vaesenclast ymm2, ymm2, ymm1                    ; v2 round 12
     vpxor       ymm0, ymm0, [TABLE + ROW + 176]     ; v2 next tweak
     vmovdqu     [TARGET + 64], ymm2                 ; v2
     vpxor       ymm0, ymm0, [TABLE + ROW + 96]      ; v2 next tweak
     vpxor       ymm0, ymm0, [TABLE + ROW + 80]      ; v2 next tweak
     vmovdqu     [TABLE + ROW + 64], ymm0            ; v2 next tweak
+    vaesenc     ymm6, ymm6, KEY_6                   ; v6 round 6
     vmovdqu     ymm0, [TABLE + ROW + 96]            ; v3
-    vpxor       ymm1, ymm0, ymm5                    ; v3
+    vpxor       ymm1, ymm0, KEY_12                  ; v3
     vaesenclast ymm3, ymm3, ymm1                    ; v3 round 12
     vpxor       ymm0, ymm0, [TABLE + ROW + 208]     ; v3 next tweak
     vmovdqu     [TARGET + 96], ymm3                 ; v3
     vpxor       ymm0, ymm0, [TABLE + ROW + 128]     ; v3 next tweak
     vpxor       ymm0, ymm0, [TABLE + ROW + 112]     ; v3 next tweak
     vmovdqu     [TABLE + ROW + 96], ymm0            ; v3 next tweak
-    vpxor       ymm0, KEY_0, [TABLE + ROW + 128]    ; v4
-    vpxor       ymm0, ymm0, [SOURCE + 128]          ; v4
-    vaesenc     ymm0, ymm0, KEY_1                   ; v4 round 1
-    vpxor       ymm1, KEY_0, [TABLE + ROW + 160]    ; v5
-    vpxor       ymm1, ymm1, [SOURCE + 160]          ; v5
-    vaesenc     ymm1, ymm1, KEY_1                   ; v5 round 1
-    vpxor       ymm2, KEY_0, [TABLE + ROW + 192]    ; v6
-    vpxor       ymm2, ymm2, [SOURCE + 192]          ; v6
-    vaesenc     ymm2, ymm2, KEY_1                   ; v6 round 1
-    vpxor       ymm3, KEY_0, [TABLE + ROW + 224]    ; v7
-    vpxor       ymm3, ymm3, [SOURCE + 224]          ; v7
-    vaesenc     ymm3, ymm3, KEY_1                   ; v7 round 1
-    vaesenc     ymm0, ymm0, KEY_2                   ; v4 round 2
-    vaesenc     ymm1, ymm1, KEY_2                   ; v5 round 2
-    vaesenc     ymm2, ymm2, KEY_2                   ; v6 round 2
-    vaesenc     ymm3, ymm3, KEY_2                   ; v7 round 2
-    vaesenc     ymm0, ymm0, KEY_3                   ; v4 round 3
-    vaesenc     ymm1, ymm1, KEY_3                   ; v5 round 3
-    vaesenc     ymm2, ymm2, KEY_3                   ; v6 round 3
-    vaesenc     ymm3, ymm3, KEY_3                   ; v7 round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; v4 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v5 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v6 round 4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v7 round 4
-    vaesenc     ymm0, ymm0, KEY_5                   ; v4 round 5
-    vaesenc     ymm1, ymm1, KEY_5                   ; v5 round 5
-    vaesenc     ymm2, ymm2, KEY_5                   ; v6 round 5
-    vaesenc     ymm3, ymm3, KEY_5                   ; v7 round 5
-    vaesenc     ymm0, ymm0, KEY_6                   ; v4 round 6
-    vaesenc     ymm1, ymm1, KEY_6                   ; v5 round 6
-    vaesenc     ymm2, ymm2, KEY_6                   ; v6 round 6
-    vaesenc     ymm3, ymm3, KEY_6                   ; v7 round 6
-    vaesenc     ymm0, ymm0, KEY_7                   ; v4 round 7
-    vaesenc     ymm1, ymm1, KEY_7                   ; v5 round 7
-    vaesenc     ymm2, ymm2, KEY_7                   ; v6 round 7
-    vaesenc     ymm3, ymm3, KEY_7                   ; v7 round 7
-    vaesenc     ymm0, ymm0, KEY_8                   ; v4 round 8
-    vaesenc     ymm1, ymm1, KEY_8                   ; v5 round 8
-    vaesenc     ymm2, ymm2, KEY_8                   ; v6 round 8
-    vaesenc     ymm3, ymm3, KEY_8                   ; v7 round 8
-    vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
-    vaesenc     ymm0, ymm0, ymm4                    ; v4 round 9
-    vaesenc     ymm1, ymm1, ymm4                    ; v5 round 9
-    vaesenc     ymm2, ymm2, ymm4                    ; v6 round 9
-    vaesenc     ymm3, ymm3, ymm4                    ; v7 round 9
-    vbroadcasti128 ymm4, [KEYS + 160]               ; key 10
-    vaesenc     ymm0, ymm0, ymm4                    ; v4 round 10
-    vaesenc     ymm1, ymm1, ymm4                    ; v5 round 10
-    vaesenc     ymm2, ymm2, ymm4                    ; v6 round 10
-    vaesenc     ymm3, ymm3, ymm4                    ; v7 round 10
-    vbroadcasti128 ymm4, [KEYS + 176]               ; key 11
-    vaesenc     ymm0, ymm0, ymm4                    ; v4 round 11
-    vaesenc     ymm1, ymm1, ymm4                    ; v5 round 11
-    vaesenc     ymm2, ymm2, ymm4                    ; v6 round 11
-    vaesenc     ymm3, ymm3, ymm4                    ; v7 round 11
-    vmovdqu     ymm4, [TABLE + ROW + 128]           ; v4
-    vbroadcasti128 ymm5, [KEYS + 192]               ; key 12
-    vpxor       ymm6, ymm4, ymm5                    ; v4
-    vaesenclast ymm0, ymm0, ymm6                    ; v4 round 12
-    vpxor       ymm4, ymm4, [TABLE + ROW + 240]     ; v4 next tweak
-    vmovdqu     [TARGET + 128], ymm0                ; v4
-    vpxor       ymm4, ymm4, [TABLE + ROW + 160]     ; v4 next tweak
-    vpxor       ymm4, ymm4, [TABLE + ROW + 144]     ; v4 next tweak
-    vmovdqu     [TABLE + ROW + 128], ymm4           ; v4 next tweak
+    vaesenc     ymm7, ymm7, KEY_6                   ; v7 round 6
+    vaesenc     ymm4, ymm4, KEY_7                   ; v4 round 7
+    vaesenc     ymm5, ymm5, KEY_7                   ; v5 round 7
+    vaesenc     ymm6, ymm6, KEY_7                   ; v6 round 7
+    vaesenc     ymm7, ymm7, KEY_7                   ; v7 round 7
+    vaesenc     ymm4, ymm4, KEY_8                   ; v4 round 8
+    vaesenc     ymm5, ymm5, KEY_8                   ; v5 round 8
+    vaesenc     ymm6, ymm6, KEY_8                   ; v6 round 8
+    vaesenc     ymm7, ymm7, KEY_8                   ; v7 round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 9
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 9
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 9
+    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 10
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 10
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 10
+    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 10
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesenc     ymm4, ymm4, ymm0                    ; v4 round 11
+    vaesenc     ymm5, ymm5, ymm0                    ; v5 round 11
+    vaesenc     ymm6, ymm6, ymm0                    ; v6 round 11
+    vaesenc     ymm7, ymm7, ymm0                    ; v7 round 11
+    vmovdqu     ymm0, [TABLE + ROW + 128]           ; v4
+    vpxor       ymm1, ymm0, KEY_12                  ; v4
+    vaesenclast ymm4, ymm4, ymm1                    ; v4 round 12
+    vpxor       ymm0, ymm0, [TABLE + ROW + 240]     ; v4 next tweak
+    vmovdqu     [TARGET + 128], ymm4                ; v4
+    vpxor       ymm0, ymm0, [TABLE + ROW + 160]     ; v4 next tweak
+    vpxor       ymm0, ymm0, [TABLE + ROW + 144]     ; v4 next tweak
+    vmovdqu     [TABLE + ROW + 128], ymm0           ; v4 next tweak
     vmovdqu     ymm0, [TABLE + ROW + 160]           ; v5
-    vpxor       ymm4, ymm0, ymm5                    ; v5
-    vaesenclast ymm1, ymm1, ymm4                    ; v5 round 12
+    vpxor       ymm1, ymm0, KEY_12                  ; v5
+    vaesenclast ymm5, ymm5, ymm1                    ; v5 round 12
     vpxor       ymm0, ymm0, [TABLE + ROW + 272]     ; v5 next tweak
-    vmovdqu     [TARGET + 160], ymm1                ; v5
+    vmovdqu     [TARGET + 160], ymm5                ; v5
     vpxor       ymm0, ymm0, [TABLE + ROW + 192]     ; v5 next tweak
     vpxor       ymm0, ymm0, [TABLE + ROW + 176]     ; v5 next tweak
     vmovdqu     [TABLE + ROW + 160], ymm0           ; v5 next tweak
     vmovdqu     ymm0, [TABLE + ROW + 192]           ; v6
-    vpxor       ymm1, ymm0, ymm5                    ; v6
-    vaesenclast ymm2, ymm2, ymm1                    ; v6 round 12
+    vpxor       ymm1, ymm0, KEY_12                  ; v6
+    vaesenclast ymm6, ymm6, ymm1                    ; v6 round 12
     vpxor       ymm0, ymm0, [TABLE + ROW + 304]     ; v6 next tweak
-    vmovdqu     [TARGET + 192], ymm2                ; v6
+    vmovdqu     [TARGET + 192], ymm6                ; v6
     vpxor       ymm0, ymm0, [TABLE + ROW + 224]     ; v6 next tweak
     vpxor       ymm0, ymm0, [TABLE + ROW + 208]     ; v6 next tweak
     vmovdqu     [TABLE + ROW + 192], ymm0           ; v6 next tweak
     vmovdqu     ymm0, [TABLE + ROW + 224]           ; v7
-    vpxor       ymm1, ymm0, ymm5                    ; v7
-    vaesenclast ymm3, ymm3, ymm1                    ; v7 round 12
+    vpxor       ymm1, ymm0, KEY_12                  ; v7
+    vaesenclast ymm7, ymm7, ymm1                    ; v7 round 12
     vpxor       ymm0, ymm0, [TABLE + ROW + 336]     ; v7 next tweak
-    vmovdqu     [TARGET + 224], ymm3                ; v7
+    vmovdqu     [TARGET + 224], ymm7                ; v7
     vpxor       ymm0, ymm0, [TABLE + ROW + 256]     ; v7 next tweak
     vpxor       ymm0, ymm0, [TABLE + ROW + 240]     ; v7 next tweak
     vmovdqu     [TABLE + ROW + 224], ymm0           ; v7 next tweak
@@ -7409,9 +9796,7 @@ KERNEL_BEGIN aesni_xts_long_encrypt_192_vaes256, vex
     sub         PAGE, ROW
     shr         PAGE, 7
     sub         COUNT, 16
-    cmp         COUNT, 16
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
@@ -7435,22 +9820,26 @@ KERNEL_BEGIN aesni_xts_long_encrypt_192_vaes256, vex
     vpxor       ymm3, KEY_0, [TABLE + ROW + 96]     ; v3
     vpxor       ymm3, ymm3, [SOURCE + 96]           ; v3
     vaesenc     ymm3, ymm3, KEY_1                   ; v3 round 1
-    vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesenc     ymm2, ymm2, KEY_2                   ; v2 round 2
-    vaesenc     ymm3, ymm3, KEY_2                   ; v3 round 2
-    vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesenc     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesenc     ymm3, ymm3, KEY_3                   ; v3 round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v2 round 4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v3 round 4
-    vaesenc     ymm0, ymm0, KEY_5                   ; v0 round 5
-    vaesenc     ymm1, ymm1, KEY_5                   ; v1 round 5
-    vaesenc     ymm2, ymm2, KEY_5                   ; v2 round 5
-    vaesenc     ymm3, ymm3, KEY_5                   ; v3 round 5
+    vbroadcasti128 ymm4, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 2
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 2
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 2
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 2
+    vbroadcasti128 ymm4, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 3
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 3
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 3
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 4
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 4
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 4
+    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 5
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 5
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 5
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 5
     vaesenc     ymm0, ymm0, KEY_6                   ; v0 round 6
     vaesenc     ymm1, ymm1, KEY_6                   ; v1 round 6
     vaesenc     ymm2, ymm2, KEY_6                   ; v2 round 6
@@ -7479,16 +9868,15 @@ KERNEL_BEGIN aesni_xts_long_encrypt_192_vaes256, vex
     vaesenc     ymm2, ymm2, ymm4                    ; v2 round 11
     vaesenc     ymm3, ymm3, ymm4                    ; v3 round 11
     vmovdqu     ymm4, [TABLE + ROW]                 ; v0
-    vbroadcasti128 ymm5, [KEYS + 192]               ; key 12
-    vpxor       ymm6, ymm4, ymm5                    ; v0
-    vaesenclast ymm0, ymm0, ymm6                    ; v0 round 12
+    vpxor       ymm5, ymm4, KEY_12                  ; v0
+    vaesenclast ymm0, ymm0, ymm5                    ; v0 round 12
     vpxor       ymm4, ymm4, [TABLE + ROW + 112]     ; v0 next tweak
     vmovdqu     [TARGET], ymm0                      ; v0
     vpxor       ymm4, ymm4, [TABLE + ROW + 32]      ; v0 next tweak
     vpxor       ymm4, ymm4, [TABLE + ROW + 16]      ; v0 next tweak
     vmovdqu     [TABLE + ROW], ymm4                 ; v0 next tweak
     vmovdqu     ymm0, [TABLE + ROW + 32]            ; v1
-    vpxor       ymm4, ymm0, ymm5                    ; v1
+    vpxor       ymm4, ymm0, KEY_12                  ; v1
     vaesenclast ymm1, ymm1, ymm4                    ; v1 round 12
     vpxor       ymm0, ymm0, [TABLE + ROW + 144]     ; v1 next tweak
     vmovdqu     [TARGET + 32], ymm1                 ; v1
@@ -7496,7 +9884,7 @@ KERNEL_BEGIN aesni_xts_long_encrypt_192_vaes256, vex
     vpxor       ymm0, ymm0, [TABLE + ROW + 48]      ; v1 next tweak
     vmovdqu     [TABLE + ROW + 32], ymm0            ; v1 next tweak
     vmovdqu     ymm0, [TABLE + ROW + 64]            ; v2
-    vpxor       ymm1, ymm0, ymm5                    ; v2
+    vpxor       ymm1, ymm0, KEY_12                  ; v2
     vaesenclast ymm2, ymm2, ymm1                    ; v2 round 12
     vpxor       ymm0, ymm0, [TABLE + ROW + 176]     ; v2 next tweak
     vmovdqu     [TARGET + 64], ymm2                 ; v2
@@ -7504,7 +9892,7 @@ KERNEL_BEGIN aesni_xts_long_encrypt_192_vaes256, vex
     vpxor       ymm0, ymm0, [TABLE + ROW + 80]      ; v2 next tweak
     vmovdqu     [TABLE + ROW + 64], ymm0            ; v2 next tweak
     vmovdqu     ymm0, [TABLE + ROW + 96]            ; v3
-    vpxor       ymm1, ymm0, ymm5                    ; v3
+    vpxor       ymm1, ymm0, KEY_12                  ; v3
     vaesenclast ymm3, ymm3, ymm1                    ; v3 round 12
     vpxor       ymm0, ymm0, [TABLE + ROW + 208]     ; v3 next tweak
     vmovdqu     [TARGET + 96], ymm3                 ; v3
@@ -7538,14 +9926,18 @@ KERNEL_BEGIN aesni_xts_long_encrypt_192_vaes256, vex
     vpxor       ymm1, KEY_0, [TABLE + ROW + 32]     ; v1
     vpxor       ymm1, ymm1, [SOURCE + 32]           ; v1
     vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
-    vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesenc     ymm0, ymm0, KEY_5                   ; v0 round 5
-    vaesenc     ymm1, ymm1, KEY_5                   ; v1 round 5
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 2
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 5
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 5
     vaesenc     ymm0, ymm0, KEY_6                   ; v0 round 6
     vaesenc     ymm1, ymm1, KEY_6                   ; v1 round 6
     vaesenc     ymm0, ymm0, KEY_7                   ; v0 round 7
@@ -7562,16 +9954,15 @@ KERNEL_BEGIN aesni_xts_long_encrypt_192_vaes256, vex
     vaesenc     ymm0, ymm0, ymm2                    ; v0 round 11
     vaesenc     ymm1, ymm1, ymm2                    ; v1 round 11
     vmovdqu     ymm2, [TABLE + ROW]                 ; v0
-    vbroadcasti128 ymm3, [KEYS + 192]               ; key 12
-    vpxor       ymm4, ymm2, ymm3                    ; v0
-    vaesenclast ymm0, ymm0, ymm4                    ; v0 round 12
+    vpxor       ymm3, ymm2, KEY_12                  ; v0
+    vaesenclast ymm0, ymm0, ymm3                    ; v0 round 12
     vpxor       ymm2, ymm2, [TABLE + ROW + 112]     ; v0 next tweak
     vmovdqu     [TARGET], ymm0                      ; v0
     vpxor       ymm2, ymm2, [TABLE + ROW + 32]      ; v0 next tweak
     vpxor       ymm2, ymm2, [TABLE + ROW + 16]      ; v0 next tweak
     vmovdqu     [TABLE + ROW], ymm2                 ; v0 next tweak
     vmovdqu     ymm0, [TABLE + ROW + 32]            ; v1
-    vpxor       ymm2, ymm0, ymm3                    ; v1
+    vpxor       ymm2, ymm0, KEY_12                  ; v1
     vaesenclast ymm1, ymm1, ymm2                    ; v1 round 12
     vpxor       ymm0, ymm0, [TABLE + ROW + 144]     ; v1 next tweak
     vmovdqu     [TARGET + 32], ymm1                 ; v1
@@ -7602,10 +9993,14 @@ KERNEL_BEGIN aesni_xts_long_encrypt_192_vaes256, vex
     vpxor       ymm0, KEY_0, [TABLE + ROW]
     vpxor       ymm0, ymm0, [SOURCE]
     vaesenc     ymm0, ymm0, KEY_1                   ; round 1
-    vaesenc     ymm0, ymm0, KEY_2                   ; round 2
-    vaesenc     ymm0, ymm0, KEY_3                   ; round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; round 4
-    vaesenc     ymm0, ymm0, KEY_5                   ; round 5
+    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm1                    ; round 2
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm1                    ; round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm1                    ; round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm1                    ; round 5
     vaesenc     ymm0, ymm0, KEY_6                   ; round 6
     vaesenc     ymm0, ymm0, KEY_7                   ; round 7
     vaesenc     ymm0, ymm0, KEY_8                   ; round 8
@@ -7616,8 +10011,7 @@ KERNEL_BEGIN aesni_xts_long_encrypt_192_vaes256, vex
     vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
     vaesenc     ymm0, ymm0, ymm1                    ; round 11
     vmovdqu     ymm1, [TABLE + ROW]
-    vbroadcasti128 ymm2, [KEYS + 192]               ; key 12
-    vpxor       ymm2, ymm1, ymm2
+    vpxor       ymm2, ymm1, KEY_12
     vaesenclast ymm0, ymm0, ymm2                    ; round 12
     vpxor       ymm1, ymm1, [TABLE + ROW + 112]     ; next tweak
     vmovdqu     [TARGET], ymm0
@@ -10347,35 +12741,817 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_vaes256, vex
 KERNEL_END vex
 
 ; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
-; 8 vector(s) a turn, 1 stage(s), 9 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 4 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_long_decrypt_192_vaes256, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 2
     jb          .blocks
-%define KEY_0 ymm15
-%define KEY_1 ymm14
-%define KEY_2 ymm13
-%define KEY_3 ymm12
-%define KEY_4 ymm11
-%define KEY_5 ymm10
-%define KEY_6 ymm9
-%define KEY_7 ymm8
-%define KEY_8 ymm7
-    vbroadcasti128 KEY_0, [KEYS]
-    vbroadcasti128 KEY_1, [KEYS + 16]
-    vbroadcasti128 KEY_2, [KEYS + 32]
-    vbroadcasti128 KEY_3, [KEYS + 48]
-    vbroadcasti128 KEY_4, [KEYS + 64]
-    vbroadcasti128 KEY_5, [KEYS + 80]
+%define KEY_6 ymm15
+%define KEY_7 ymm14
+%define KEY_0 ymm13
+%define KEY_1 ymm12
     vbroadcasti128 KEY_6, [KEYS + 96]
     vbroadcasti128 KEY_7, [KEYS + 112]
-    vbroadcasti128 KEY_8, [KEYS + 128]
-    cmp         COUNT, 16
+    vbroadcasti128 KEY_0, [KEYS]
+    vbroadcasti128 KEY_1, [KEYS + 16]
+    cmp         COUNT, 32
     jb          .rest
+    ; Fill the pipeline.
+    vmovdqu     ymm4, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     ymm5, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     ymm6, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     ymm7, [TABLE + 96]                  ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], ymm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], ymm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], ymm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], ymm7                ; v0 repeat the ring
+    vpxor       ymm4, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       ymm4, ymm4, [SOURCE]                ; v0
+    vaesdec     ymm4, ymm4, KEY_1                   ; v0 round 1
+    vpxor       ymm5, KEY_0, [TABLE + ROW + 32]     ; v1
+    vpxor       ymm5, ymm5, [SOURCE + 32]           ; v1
+    vaesdec     ymm5, ymm5, KEY_1                   ; v1 round 1
+    vpxor       ymm7, KEY_0, [TABLE + ROW + 64]     ; v2
+    vpxor       ymm7, ymm7, [SOURCE + 64]           ; v2
+    vaesdec     ymm7, ymm7, KEY_1                   ; v2 round 1
+    vpxor       ymm8, KEY_0, [TABLE + ROW + 96]     ; v3
+    vpxor       ymm8, ymm8, [SOURCE + 96]           ; v3
+    vaesdec     ymm8, ymm8, KEY_1                   ; v3 round 1
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm4, ymm4, ymm9                    ; v0 round 2
+    vaesdec     ymm5, ymm5, ymm9                    ; v1 round 2
+    vaesdec     ymm7, ymm7, ymm9                    ; v2 round 2
+    vaesdec     ymm8, ymm8, ymm9                    ; v3 round 2
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesdec     ymm4, ymm4, ymm9                    ; v0 round 3
+    vaesdec     ymm5, ymm5, ymm9                    ; v1 round 3
+    vaesdec     ymm7, ymm7, ymm9                    ; v2 round 3
+    vaesdec     ymm8, ymm8, ymm9                    ; v3 round 3
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesdec     ymm4, ymm4, ymm9                    ; v0 round 4
+    vaesdec     ymm5, ymm5, ymm9                    ; v1 round 4
+    vaesdec     ymm7, ymm7, ymm9                    ; v2 round 4
+    vaesdec     ymm8, ymm8, ymm9                    ; v3 round 4
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesdec     ymm4, ymm4, ymm9                    ; v0 round 5
+    vaesdec     ymm5, ymm5, ymm9                    ; v1 round 5
+    vaesdec     ymm7, ymm7, ymm9                    ; v2 round 5
+    vaesdec     ymm8, ymm8, ymm9                    ; v3 round 5
+    vaesdec     ymm4, ymm4, KEY_6                   ; v0 round 6
+    vaesdec     ymm5, ymm5, KEY_6                   ; v1 round 6
+    vaesdec     ymm7, ymm7, KEY_6                   ; v2 round 6
+    vaesdec     ymm8, ymm8, KEY_6                   ; v3 round 6
+    vaesdec     ymm4, ymm4, KEY_7                   ; v0 round 7
+    vaesdec     ymm5, ymm5, KEY_7                   ; v1 round 7
+    vaesdec     ymm7, ymm7, KEY_7                   ; v2 round 7
+    vpxor       ymm0, KEY_0, [TABLE + ROW + 128]    ; v4
+    vpxor       ymm0, ymm0, [SOURCE + 128]          ; v4
+    vaesdec     ymm0, ymm0, KEY_1                   ; v4 round 1
+    vaesdec     ymm8, ymm8, KEY_7                   ; v3 round 7
+    vpxor       ymm1, KEY_0, [TABLE + ROW + 160]    ; v5
+    vpxor       ymm1, ymm1, [SOURCE + 160]          ; v5
+    vaesdec     ymm1, ymm1, KEY_1                   ; v5 round 1
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesdec     ymm4, ymm4, ymm2                    ; v0 round 8
+    vpxor       ymm3, KEY_0, [TABLE + ROW + 192]    ; v6
+    vpxor       ymm3, ymm3, [SOURCE + 192]          ; v6
+    vaesdec     ymm3, ymm3, KEY_1                   ; v6 round 1
+    vaesdec     ymm5, ymm5, ymm2                    ; v1 round 8
+    vpxor       ymm6, KEY_0, [TABLE + ROW + 224]    ; v7
+    vpxor       ymm6, ymm6, [SOURCE + 224]          ; v7
+    vaesdec     ymm6, ymm6, KEY_1                   ; v7 round 1
+    vaesdec     ymm7, ymm7, ymm2                    ; v2 round 8
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm9                    ; v4 round 2
+    vaesdec     ymm8, ymm8, ymm2                    ; v3 round 8
+    vaesdec     ymm1, ymm1, ymm9                    ; v5 round 2
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesdec     ymm4, ymm4, ymm2                    ; v0 round 9
+    vaesdec     ymm3, ymm3, ymm9                    ; v6 round 2
+    vaesdec     ymm5, ymm5, ymm2                    ; v1 round 9
+    vaesdec     ymm6, ymm6, ymm9                    ; v7 round 2
+    vaesdec     ymm7, ymm7, ymm2                    ; v2 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm9                    ; v4 round 3
+    vaesdec     ymm8, ymm8, ymm2                    ; v3 round 9
+    vaesdec     ymm1, ymm1, ymm9                    ; v5 round 3
+    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
+    vaesdec     ymm4, ymm4, ymm2                    ; v0 round 10
+    vaesdec     ymm3, ymm3, ymm9                    ; v6 round 3
+    vaesdec     ymm5, ymm5, ymm2                    ; v1 round 10
+    vaesdec     ymm6, ymm6, ymm9                    ; v7 round 3
+    vaesdec     ymm7, ymm7, ymm2                    ; v2 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesdec     ymm0, ymm0, ymm9                    ; v4 round 4
+    vaesdec     ymm8, ymm8, ymm2                    ; v3 round 10
+    vaesdec     ymm1, ymm1, ymm9                    ; v5 round 4
+    vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
+    vaesdec     ymm4, ymm4, ymm2                    ; v0 round 11
+    vaesdec     ymm3, ymm3, ymm9                    ; v6 round 4
+    vaesdec     ymm5, ymm5, ymm2                    ; v1 round 11
+    vaesdec     ymm6, ymm6, ymm9                    ; v7 round 4
+    vaesdec     ymm7, ymm7, ymm2                    ; v2 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesdec     ymm0, ymm0, ymm9                    ; v4 round 5
+    vaesdec     ymm8, ymm8, ymm2                    ; v3 round 11
+    vmovdqu     ymm2, [TABLE + ROW]                 ; v0
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vpxor       ymm11, ymm2, ymm10                  ; v0
+    vaesdec     ymm1, ymm1, ymm9                    ; v5 round 5
+    vaesdeclast ymm4, ymm4, ymm11                   ; v0 round 12
+    vpxor       ymm2, ymm2, [TABLE + ROW + 112]     ; v0 next tweak
+    vpxor       ymm2, ymm2, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       ymm2, ymm2, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TARGET], ymm4                      ; v0
+    vmovdqu     [TABLE + ROW], ymm2                 ; v0 next tweak
+    vmovdqu     ymm2, [TABLE + ROW + 32]            ; v1
+    vpxor       ymm4, ymm2, ymm10                   ; v1
+    vaesdec     ymm3, ymm3, ymm9                    ; v6 round 5
+    vaesdeclast ymm5, ymm5, ymm4                    ; v1 round 12
+    vpxor       ymm2, ymm2, [TABLE + ROW + 144]     ; v1 next tweak
+    vpxor       ymm2, ymm2, [TABLE + ROW + 64]      ; v1 next tweak
+    vpxor       ymm2, ymm2, [TABLE + ROW + 48]      ; v1 next tweak
+    vmovdqu     [TARGET + 32], ymm5                 ; v1
+    vmovdqu     [TABLE + ROW + 32], ymm2            ; v1 next tweak
+    vmovdqu     ymm2, [TABLE + ROW + 64]            ; v2
+    vpxor       ymm4, ymm2, ymm10                   ; v2
+    vaesdec     ymm6, ymm6, ymm9                    ; v7 round 5
+    vaesdeclast ymm7, ymm7, ymm4                    ; v2 round 12
+    vpxor       ymm2, ymm2, [TABLE + ROW + 176]     ; v2 next tweak
+    vpxor       ymm2, ymm2, [TABLE + ROW + 96]      ; v2 next tweak
+    vpxor       ymm2, ymm2, [TABLE + ROW + 80]      ; v2 next tweak
+    vmovdqu     [TARGET + 64], ymm7                 ; v2
+    vmovdqu     [TABLE + ROW + 64], ymm2            ; v2 next tweak
+    vmovdqu     ymm2, [TABLE + ROW + 96]            ; v3
+    vpxor       ymm4, ymm2, ymm10                   ; v3
+    vaesdec     ymm0, ymm0, KEY_6                   ; v4 round 6
+    vaesdeclast ymm8, ymm8, ymm4                    ; v3 round 12
+    vpxor       ymm2, ymm2, [TABLE + ROW + 208]     ; v3 next tweak
+    vpxor       ymm2, ymm2, [TABLE + ROW + 128]     ; v3 next tweak
+    vpxor       ymm2, ymm2, [TABLE + ROW + 112]     ; v3 next tweak
+    vmovdqu     [TARGET + 96], ymm8                 ; v3
+    vmovdqu     [TABLE + ROW + 96], ymm2            ; v3 next tweak
+    vaesdec     ymm1, ymm1, KEY_6                   ; v5 round 6
+    vaesdec     ymm3, ymm3, KEY_6                   ; v6 round 6
+    vaesdec     ymm6, ymm6, KEY_6                   ; v7 round 6
+    vaesdec     ymm0, ymm0, KEY_7                   ; v4 round 7
+    vaesdec     ymm1, ymm1, KEY_7                   ; v5 round 7
+    vaesdec     ymm3, ymm3, KEY_7                   ; v6 round 7
+    vpxor       ymm4, KEY_0, [TABLE + ROW + 256]    ; v8
+    vpxor       ymm4, ymm4, [SOURCE + 256]          ; v8
+    vaesdec     ymm4, ymm4, KEY_1                   ; v8 round 1
+    vaesdec     ymm6, ymm6, KEY_7                   ; v7 round 7
+    vpxor       ymm5, KEY_0, [TABLE + ROW + 288]    ; v9
+    vpxor       ymm5, ymm5, [SOURCE + 288]          ; v9
+    vaesdec     ymm5, ymm5, KEY_1                   ; v9 round 1
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesdec     ymm0, ymm0, ymm2                    ; v4 round 8
+    vpxor       ymm7, KEY_0, [TABLE + ROW + 320]    ; v10
+    vpxor       ymm7, ymm7, [SOURCE + 320]          ; v10
+    vaesdec     ymm7, ymm7, KEY_1                   ; v10 round 1
+    vaesdec     ymm1, ymm1, ymm2                    ; v5 round 8
+    vpxor       ymm8, KEY_0, [TABLE + ROW + 352]    ; v11
+    vpxor       ymm8, ymm8, [SOURCE + 352]          ; v11
+    vaesdec     ymm8, ymm8, KEY_1                   ; v11 round 1
+    vaesdec     ymm3, ymm3, ymm2                    ; v6 round 8
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm4, ymm4, ymm9                    ; v8 round 2
+    vaesdec     ymm6, ymm6, ymm2                    ; v7 round 8
+    vaesdec     ymm5, ymm5, ymm9                    ; v9 round 2
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesdec     ymm0, ymm0, ymm2                    ; v4 round 9
+    vaesdec     ymm7, ymm7, ymm9                    ; v10 round 2
+    vaesdec     ymm1, ymm1, ymm2                    ; v5 round 9
+    vaesdec     ymm8, ymm8, ymm9                    ; v11 round 2
+    vaesdec     ymm3, ymm3, ymm2                    ; v6 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesdec     ymm4, ymm4, ymm9                    ; v8 round 3
+    vaesdec     ymm6, ymm6, ymm2                    ; v7 round 9
+    vaesdec     ymm5, ymm5, ymm9                    ; v9 round 3
+    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
+    vaesdec     ymm0, ymm0, ymm2                    ; v4 round 10
+    vaesdec     ymm7, ymm7, ymm9                    ; v10 round 3
+    vaesdec     ymm1, ymm1, ymm2                    ; v5 round 10
+    vaesdec     ymm8, ymm8, ymm9                    ; v11 round 3
+    vaesdec     ymm3, ymm3, ymm2                    ; v6 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesdec     ymm4, ymm4, ymm9                    ; v8 round 4
+    vaesdec     ymm6, ymm6, ymm2                    ; v7 round 10
+    vaesdec     ymm5, ymm5, ymm9                    ; v9 round 4
+    vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
+    vaesdec     ymm0, ymm0, ymm2                    ; v4 round 11
+    vaesdec     ymm7, ymm7, ymm9                    ; v10 round 4
+    vaesdec     ymm1, ymm1, ymm2                    ; v5 round 11
+    vaesdec     ymm8, ymm8, ymm9                    ; v11 round 4
+    vaesdec     ymm3, ymm3, ymm2                    ; v6 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesdec     ymm4, ymm4, ymm9                    ; v8 round 5
+    vaesdec     ymm6, ymm6, ymm2                    ; v7 round 11
+    vmovdqu     ymm2, [TABLE + ROW + 128]           ; v4
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vpxor       ymm11, ymm2, ymm10                  ; v4
+    vaesdec     ymm5, ymm5, ymm9                    ; v9 round 5
+    vaesdeclast ymm0, ymm0, ymm11                   ; v4 round 12
+    vpxor       ymm2, ymm2, [TABLE + ROW + 240]     ; v4 next tweak
+    vpxor       ymm2, ymm2, [TABLE + ROW + 160]     ; v4 next tweak
+    vpxor       ymm2, ymm2, [TABLE + ROW + 144]     ; v4 next tweak
+    vmovdqu     [TARGET + 128], ymm0                ; v4
+    vmovdqu     [TABLE + ROW + 128], ymm2           ; v4 next tweak
+    vmovdqu     ymm0, [TABLE + ROW + 160]           ; v5
+    vpxor       ymm2, ymm0, ymm10                   ; v5
+    vaesdec     ymm7, ymm7, ymm9                    ; v10 round 5
+    vaesdeclast ymm1, ymm1, ymm2                    ; v5 round 12
+    vpxor       ymm0, ymm0, [TABLE + ROW + 272]     ; v5 next tweak
+    vpxor       ymm0, ymm0, [TABLE + ROW + 192]     ; v5 next tweak
+    vpxor       ymm0, ymm0, [TABLE + ROW + 176]     ; v5 next tweak
+    vmovdqu     [TARGET + 160], ymm1                ; v5
+    vmovdqu     [TABLE + ROW + 160], ymm0           ; v5 next tweak
+    vmovdqu     ymm0, [TABLE + ROW + 192]           ; v6
+    vpxor       ymm1, ymm0, ymm10                   ; v6
+    vaesdec     ymm8, ymm8, ymm9                    ; v11 round 5
+    vaesdeclast ymm3, ymm3, ymm1                    ; v6 round 12
+    vpxor       ymm0, ymm0, [TABLE + ROW + 304]     ; v6 next tweak
+    vpxor       ymm0, ymm0, [TABLE + ROW + 224]     ; v6 next tweak
+    vpxor       ymm0, ymm0, [TABLE + ROW + 208]     ; v6 next tweak
+    vmovdqu     [TARGET + 192], ymm3                ; v6
+    vmovdqu     [TABLE + ROW + 192], ymm0           ; v6 next tweak
+    vmovdqu     ymm0, [TABLE + ROW + 224]           ; v7
+    vpxor       ymm1, ymm0, ymm10                   ; v7
+    vaesdec     ymm4, ymm4, KEY_6                   ; v8 round 6
+    vaesdeclast ymm6, ymm6, ymm1                    ; v7 round 12
+    vpxor       ymm0, ymm0, [TABLE + ROW + 336]     ; v7 next tweak
+    vpxor       ymm0, ymm0, [TABLE + ROW + 256]     ; v7 next tweak
+    vpxor       ymm0, ymm0, [TABLE + ROW + 240]     ; v7 next tweak
+    vmovdqu     [TARGET + 224], ymm6                ; v7
+    vmovdqu     [TABLE + ROW + 224], ymm0           ; v7 next tweak
+    vaesdec     ymm5, ymm5, KEY_6                   ; v9 round 6
+    vaesdec     ymm7, ymm7, KEY_6                   ; v10 round 6
+    vaesdec     ymm8, ymm8, KEY_6                   ; v11 round 6
+    vaesdec     ymm4, ymm4, KEY_7                   ; v8 round 7
+    vaesdec     ymm5, ymm5, KEY_7                   ; v9 round 7
+    vaesdec     ymm7, ymm7, KEY_7                   ; v10 round 7
+    vpxor       ymm0, KEY_0, [TABLE + ROW + 384]    ; v12
+    vpxor       ymm0, ymm0, [SOURCE + 384]          ; v12
+    vaesdec     ymm0, ymm0, KEY_1                   ; v12 round 1
+    vaesdec     ymm8, ymm8, KEY_7                   ; v11 round 7
+    vpxor       ymm1, KEY_0, [TABLE + ROW + 416]    ; v13
+    vpxor       ymm1, ymm1, [SOURCE + 416]          ; v13
+    vaesdec     ymm1, ymm1, KEY_1                   ; v13 round 1
+    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
+    vaesdec     ymm4, ymm4, ymm6                    ; v8 round 8
+    vpxor       ymm2, KEY_0, [TABLE + ROW + 448]    ; v14
+    vpxor       ymm2, ymm2, [SOURCE + 448]          ; v14
+    vaesdec     ymm2, ymm2, KEY_1                   ; v14 round 1
+    vaesdec     ymm5, ymm5, ymm6                    ; v9 round 8
+    vpxor       ymm3, KEY_0, [TABLE + ROW + 480]    ; v15
+    vpxor       ymm3, ymm3, [SOURCE + 480]          ; v15
+    vaesdec     ymm3, ymm3, KEY_1                   ; v15 round 1
+    vaesdec     ymm7, ymm7, ymm6                    ; v10 round 8
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm9                    ; v12 round 2
+    vaesdec     ymm8, ymm8, ymm6                    ; v11 round 8
+    vaesdec     ymm1, ymm1, ymm9                    ; v13 round 2
+    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
+    vaesdec     ymm4, ymm4, ymm6                    ; v8 round 9
+    vaesdec     ymm2, ymm2, ymm9                    ; v14 round 2
+    vaesdec     ymm5, ymm5, ymm6                    ; v9 round 9
+    vaesdec     ymm3, ymm3, ymm9                    ; v15 round 2
+    vaesdec     ymm7, ymm7, ymm6                    ; v10 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm9                    ; v12 round 3
+    vaesdec     ymm8, ymm8, ymm6                    ; v11 round 9
+    vaesdec     ymm1, ymm1, ymm9                    ; v13 round 3
+    vbroadcasti128 ymm6, [KEYS + 160]               ; key 10
+    vaesdec     ymm4, ymm4, ymm6                    ; v8 round 10
+    vaesdec     ymm2, ymm2, ymm9                    ; v14 round 3
+    vaesdec     ymm5, ymm5, ymm6                    ; v9 round 10
+    vaesdec     ymm3, ymm3, ymm9                    ; v15 round 3
+    vaesdec     ymm7, ymm7, ymm6                    ; v10 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesdec     ymm0, ymm0, ymm9                    ; v12 round 4
+    vaesdec     ymm8, ymm8, ymm6                    ; v11 round 10
+    vaesdec     ymm1, ymm1, ymm9                    ; v13 round 4
+    vbroadcasti128 ymm6, [KEYS + 176]               ; key 11
+    vaesdec     ymm4, ymm4, ymm6                    ; v8 round 11
+    vaesdec     ymm2, ymm2, ymm9                    ; v14 round 4
+    vaesdec     ymm5, ymm5, ymm6                    ; v9 round 11
+    vaesdec     ymm3, ymm3, ymm9                    ; v15 round 4
+    vaesdec     ymm7, ymm7, ymm6                    ; v10 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesdec     ymm0, ymm0, ymm9                    ; v12 round 5
+    vaesdec     ymm8, ymm8, ymm6                    ; v11 round 11
+    vmovdqu     ymm6, [TABLE + ROW + 256]           ; v8
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vpxor       ymm11, ymm6, ymm10                  ; v8
+    vaesdec     ymm1, ymm1, ymm9                    ; v13 round 5
+    vaesdeclast ymm4, ymm4, ymm11                   ; v8 round 12
+    vpxor       ymm6, ymm6, [TABLE + ROW + 368]     ; v8 next tweak
+    vpxor       ymm6, ymm6, [TABLE + ROW + 288]     ; v8 next tweak
+    vpxor       ymm6, ymm6, [TABLE + ROW + 272]     ; v8 next tweak
+    vmovdqu     [TARGET + 256], ymm4                ; v8
+    vmovdqu     [TABLE + ROW + 256], ymm6           ; v8 next tweak
+    vmovdqu     ymm4, [TABLE + ROW + 288]           ; v9
+    vpxor       ymm6, ymm4, ymm10                   ; v9
+    vaesdec     ymm2, ymm2, ymm9                    ; v14 round 5
+    vaesdeclast ymm5, ymm5, ymm6                    ; v9 round 12
+    vpxor       ymm4, ymm4, [TABLE + ROW + 400]     ; v9 next tweak
+    vpxor       ymm4, ymm4, [TABLE + ROW + 320]     ; v9 next tweak
+    vpxor       ymm4, ymm4, [TABLE + ROW + 304]     ; v9 next tweak
+    vmovdqu     [TARGET + 288], ymm5                ; v9
+    vmovdqu     [TABLE + ROW + 288], ymm4           ; v9 next tweak
+    vmovdqu     ymm4, [TABLE + ROW + 320]           ; v10
+    vpxor       ymm5, ymm4, ymm10                   ; v10
+    vaesdec     ymm3, ymm3, ymm9                    ; v15 round 5
+    vaesdeclast ymm7, ymm7, ymm5                    ; v10 round 12
+    vpxor       ymm4, ymm4, [TABLE + ROW + 432]     ; v10 next tweak
+    vpxor       ymm4, ymm4, [TABLE + ROW + 352]     ; v10 next tweak
+    vpxor       ymm4, ymm4, [TABLE + ROW + 336]     ; v10 next tweak
+    vmovdqu     [TARGET + 320], ymm7                ; v10
+    vmovdqu     [TABLE + ROW + 320], ymm4           ; v10 next tweak
+    vmovdqu     ymm4, [TABLE + ROW + 352]           ; v11
+    vpxor       ymm5, ymm4, ymm10                   ; v11
+    vaesdec     ymm0, ymm0, KEY_6                   ; v12 round 6
+    vaesdeclast ymm8, ymm8, ymm5                    ; v11 round 12
+    vpxor       ymm4, ymm4, [TABLE + ROW + 464]     ; v11 next tweak
+    vpxor       ymm4, ymm4, [TABLE + ROW + 384]     ; v11 next tweak
+    vpxor       ymm4, ymm4, [TABLE + ROW + 368]     ; v11 next tweak
+    vmovdqu     [TARGET + 352], ymm8                ; v11
+    vmovdqu     [TABLE + ROW + 352], ymm4           ; v11 next tweak
+    vaesdec     ymm1, ymm1, KEY_6                   ; v13 round 6
+    vaesdec     ymm2, ymm2, KEY_6                   ; v14 round 6
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
+    vmovdqu     ymm4, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     ymm5, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     ymm6, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     ymm7, [TABLE + 96]                  ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], ymm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], ymm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], ymm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], ymm7                ; v0 repeat the ring
+    vaesdec     ymm3, ymm3, KEY_6                   ; v15 round 6
+    vaesdec     ymm0, ymm0, KEY_7                   ; v12 round 7
+    vaesdec     ymm1, ymm1, KEY_7                   ; v13 round 7
+    vaesdec     ymm2, ymm2, KEY_7                   ; v14 round 7
+    vpxor       ymm4, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       ymm4, ymm4, [SOURCE]                ; v0
+    vaesdec     ymm4, ymm4, KEY_1                   ; v0 round 1
+    vaesdec     ymm3, ymm3, KEY_7                   ; v15 round 7
+    vpxor       ymm5, KEY_0, [TABLE + ROW + 32]     ; v1
+    vpxor       ymm5, ymm5, [SOURCE + 32]           ; v1
+    vaesdec     ymm5, ymm5, KEY_1                   ; v1 round 1
+    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
+    vaesdec     ymm0, ymm0, ymm6                    ; v12 round 8
+    vpxor       ymm7, KEY_0, [TABLE + ROW + 64]     ; v2
+    vpxor       ymm7, ymm7, [SOURCE + 64]           ; v2
+    vaesdec     ymm7, ymm7, KEY_1                   ; v2 round 1
+    vaesdec     ymm1, ymm1, ymm6                    ; v13 round 8
+    vpxor       ymm8, KEY_0, [TABLE + ROW + 96]     ; v3
+    vpxor       ymm8, ymm8, [SOURCE + 96]           ; v3
+    vaesdec     ymm8, ymm8, KEY_1                   ; v3 round 1
+    vaesdec     ymm2, ymm2, ymm6                    ; v14 round 8
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm4, ymm4, ymm9                    ; v0 round 2
+    vaesdec     ymm3, ymm3, ymm6                    ; v15 round 8
+    vaesdec     ymm5, ymm5, ymm9                    ; v1 round 2
+    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
+    vaesdec     ymm0, ymm0, ymm6                    ; v12 round 9
+    vaesdec     ymm7, ymm7, ymm9                    ; v2 round 2
+    vaesdec     ymm1, ymm1, ymm6                    ; v13 round 9
+    vaesdec     ymm8, ymm8, ymm9                    ; v3 round 2
+    vaesdec     ymm2, ymm2, ymm6                    ; v14 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesdec     ymm4, ymm4, ymm9                    ; v0 round 3
+    vaesdec     ymm3, ymm3, ymm6                    ; v15 round 9
+    vaesdec     ymm5, ymm5, ymm9                    ; v1 round 3
+    vbroadcasti128 ymm6, [KEYS + 160]               ; key 10
+    vaesdec     ymm0, ymm0, ymm6                    ; v12 round 10
+    vaesdec     ymm7, ymm7, ymm9                    ; v2 round 3
+    vaesdec     ymm1, ymm1, ymm6                    ; v13 round 10
+    vaesdec     ymm8, ymm8, ymm9                    ; v3 round 3
+    vaesdec     ymm2, ymm2, ymm6                    ; v14 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesdec     ymm4, ymm4, ymm9                    ; v0 round 4
+    vaesdec     ymm3, ymm3, ymm6                    ; v15 round 10
+    vaesdec     ymm5, ymm5, ymm9                    ; v1 round 4
+    vbroadcasti128 ymm6, [KEYS + 176]               ; key 11
+    vaesdec     ymm0, ymm0, ymm6                    ; v12 round 11
+    vaesdec     ymm7, ymm7, ymm9                    ; v2 round 4
+    vaesdec     ymm1, ymm1, ymm6                    ; v13 round 11
+    vaesdec     ymm8, ymm8, ymm9                    ; v3 round 4
+    vaesdec     ymm2, ymm2, ymm6                    ; v14 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesdec     ymm4, ymm4, ymm9                    ; v0 round 5
+    vaesdec     ymm3, ymm3, ymm6                    ; v15 round 11
+    vmovdqu     ymm6, [TABLE + LAST_ROW + 384]      ; v12
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vpxor       ymm11, ymm6, ymm10                  ; v12
+    vaesdec     ymm5, ymm5, ymm9                    ; v1 round 5
+    vaesdeclast ymm0, ymm0, ymm11                   ; v12 round 12
+    vpxor       ymm6, ymm6, [TABLE + LAST_ROW + 496] ; v12 next tweak
+    vpxor       ymm6, ymm6, [TABLE + LAST_ROW + 416] ; v12 next tweak
+    vpxor       ymm6, ymm6, [TABLE + LAST_ROW + 400] ; v12 next tweak
+    vmovdqu     [TARGET - 128], ymm0                ; v12
+    vmovdqu     [TABLE + LAST_ROW + 384], ymm6      ; v12 next tweak
+    vmovdqu     ymm0, [TABLE + LAST_ROW + 416]      ; v13
+    vpxor       ymm6, ymm0, ymm10                   ; v13
+    vaesdec     ymm7, ymm7, ymm9                    ; v2 round 5
+    vaesdeclast ymm1, ymm1, ymm6                    ; v13 round 12
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 528] ; v13 next tweak
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 448] ; v13 next tweak
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 432] ; v13 next tweak
+    vmovdqu     [TARGET - 96], ymm1                 ; v13
+    vmovdqu     [TABLE + LAST_ROW + 416], ymm0      ; v13 next tweak
+    vmovdqu     ymm0, [TABLE + LAST_ROW + 448]      ; v14
+    vpxor       ymm1, ymm0, ymm10                   ; v14
+    vaesdec     ymm8, ymm8, ymm9                    ; v3 round 5
+    vaesdeclast ymm2, ymm2, ymm1                    ; v14 round 12
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 560] ; v14 next tweak
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 480] ; v14 next tweak
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 464] ; v14 next tweak
+    vmovdqu     [TARGET - 64], ymm2                 ; v14
+    vmovdqu     [TABLE + LAST_ROW + 448], ymm0      ; v14 next tweak
+    vmovdqu     ymm0, [TABLE + LAST_ROW + 480]      ; v15
+    vpxor       ymm1, ymm0, ymm10                   ; v15
+    vaesdec     ymm4, ymm4, KEY_6                   ; v0 round 6
+    vaesdeclast ymm3, ymm3, ymm1                    ; v15 round 12
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 592] ; v15 next tweak
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 512] ; v15 next tweak
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 496] ; v15 next tweak
+    vmovdqu     [TARGET - 32], ymm3                 ; v15
+    vmovdqu     [TABLE + LAST_ROW + 480], ymm0      ; v15 next tweak
+    vaesdec     ymm5, ymm5, KEY_6                   ; v1 round 6
+    vaesdec     ymm7, ymm7, KEY_6                   ; v2 round 6
+    vaesdec     ymm8, ymm8, KEY_6                   ; v3 round 6
+    vaesdec     ymm4, ymm4, KEY_7                   ; v0 round 7
+    vaesdec     ymm5, ymm5, KEY_7                   ; v1 round 7
+    vaesdec     ymm7, ymm7, KEY_7                   ; v2 round 7
+    vpxor       ymm0, KEY_0, [TABLE + ROW + 128]    ; v4
+    vpxor       ymm0, ymm0, [SOURCE + 128]          ; v4
+    vaesdec     ymm0, ymm0, KEY_1                   ; v4 round 1
+    vaesdec     ymm8, ymm8, KEY_7                   ; v3 round 7
+    vpxor       ymm1, KEY_0, [TABLE + ROW + 160]    ; v5
+    vpxor       ymm1, ymm1, [SOURCE + 160]          ; v5
+    vaesdec     ymm1, ymm1, KEY_1                   ; v5 round 1
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesdec     ymm4, ymm4, ymm2                    ; v0 round 8
+    vpxor       ymm3, KEY_0, [TABLE + ROW + 192]    ; v6
+    vpxor       ymm3, ymm3, [SOURCE + 192]          ; v6
+    vaesdec     ymm3, ymm3, KEY_1                   ; v6 round 1
+    vaesdec     ymm5, ymm5, ymm2                    ; v1 round 8
+    vpxor       ymm6, KEY_0, [TABLE + ROW + 224]    ; v7
+    vpxor       ymm6, ymm6, [SOURCE + 224]          ; v7
+    vaesdec     ymm6, ymm6, KEY_1                   ; v7 round 1
+    vaesdec     ymm7, ymm7, ymm2                    ; v2 round 8
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm9                    ; v4 round 2
+    vaesdec     ymm8, ymm8, ymm2                    ; v3 round 8
+    vaesdec     ymm1, ymm1, ymm9                    ; v5 round 2
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesdec     ymm4, ymm4, ymm2                    ; v0 round 9
+    vaesdec     ymm3, ymm3, ymm9                    ; v6 round 2
+    vaesdec     ymm5, ymm5, ymm2                    ; v1 round 9
+    vaesdec     ymm6, ymm6, ymm9                    ; v7 round 2
+    vaesdec     ymm7, ymm7, ymm2                    ; v2 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm9                    ; v4 round 3
+    vaesdec     ymm8, ymm8, ymm2                    ; v3 round 9
+    vaesdec     ymm1, ymm1, ymm9                    ; v5 round 3
+    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
+    vaesdec     ymm4, ymm4, ymm2                    ; v0 round 10
+    vaesdec     ymm3, ymm3, ymm9                    ; v6 round 3
+    vaesdec     ymm5, ymm5, ymm2                    ; v1 round 10
+    vaesdec     ymm6, ymm6, ymm9                    ; v7 round 3
+    vaesdec     ymm7, ymm7, ymm2                    ; v2 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesdec     ymm0, ymm0, ymm9                    ; v4 round 4
+    vaesdec     ymm8, ymm8, ymm2                    ; v3 round 10
+    vaesdec     ymm1, ymm1, ymm9                    ; v5 round 4
+    vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
+    vaesdec     ymm4, ymm4, ymm2                    ; v0 round 11
+    vaesdec     ymm3, ymm3, ymm9                    ; v6 round 4
+    vaesdec     ymm5, ymm5, ymm2                    ; v1 round 11
+    vaesdec     ymm6, ymm6, ymm9                    ; v7 round 4
+    vaesdec     ymm7, ymm7, ymm2                    ; v2 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesdec     ymm0, ymm0, ymm9                    ; v4 round 5
+    vaesdec     ymm8, ymm8, ymm2                    ; v3 round 11
+    vmovdqu     ymm2, [TABLE + ROW]                 ; v0
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vpxor       ymm11, ymm2, ymm10                  ; v0
+    vaesdec     ymm1, ymm1, ymm9                    ; v5 round 5
+    vaesdeclast ymm4, ymm4, ymm11                   ; v0 round 12
+    vpxor       ymm2, ymm2, [TABLE + ROW + 112]     ; v0 next tweak
+    vpxor       ymm2, ymm2, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       ymm2, ymm2, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TARGET], ymm4                      ; v0
+    vmovdqu     [TABLE + ROW], ymm2                 ; v0 next tweak
+    vmovdqu     ymm2, [TABLE + ROW + 32]            ; v1
+    vpxor       ymm4, ymm2, ymm10                   ; v1
+    vaesdec     ymm3, ymm3, ymm9                    ; v6 round 5
+    vaesdeclast ymm5, ymm5, ymm4                    ; v1 round 12
+    vpxor       ymm2, ymm2, [TABLE + ROW + 144]     ; v1 next tweak
+    vpxor       ymm2, ymm2, [TABLE + ROW + 64]      ; v1 next tweak
+    vpxor       ymm2, ymm2, [TABLE + ROW + 48]      ; v1 next tweak
+    vmovdqu     [TARGET + 32], ymm5                 ; v1
+    vmovdqu     [TABLE + ROW + 32], ymm2            ; v1 next tweak
+    vmovdqu     ymm2, [TABLE + ROW + 64]            ; v2
+    vpxor       ymm4, ymm2, ymm10                   ; v2
+    vaesdec     ymm6, ymm6, ymm9                    ; v7 round 5
+    vaesdeclast ymm7, ymm7, ymm4                    ; v2 round 12
+    vpxor       ymm2, ymm2, [TABLE + ROW + 176]     ; v2 next tweak
+    vpxor       ymm2, ymm2, [TABLE + ROW + 96]      ; v2 next tweak
+    vpxor       ymm2, ymm2, [TABLE + ROW + 80]      ; v2 next tweak
+    vmovdqu     [TARGET + 64], ymm7                 ; v2
+    vmovdqu     [TABLE + ROW + 64], ymm2            ; v2 next tweak
+    vmovdqu     ymm2, [TABLE + ROW + 96]            ; v3
+    vpxor       ymm4, ymm2, ymm10                   ; v3
+    vaesdec     ymm0, ymm0, KEY_6                   ; v4 round 6
+    vaesdeclast ymm8, ymm8, ymm4                    ; v3 round 12
+    vpxor       ymm2, ymm2, [TABLE + ROW + 208]     ; v3 next tweak
+    vpxor       ymm2, ymm2, [TABLE + ROW + 128]     ; v3 next tweak
+    vpxor       ymm2, ymm2, [TABLE + ROW + 112]     ; v3 next tweak
+    vmovdqu     [TARGET + 96], ymm8                 ; v3
+    vmovdqu     [TABLE + ROW + 96], ymm2            ; v3 next tweak
+    vaesdec     ymm1, ymm1, KEY_6                   ; v5 round 6
+    vaesdec     ymm3, ymm3, KEY_6                   ; v6 round 6
+    vaesdec     ymm6, ymm6, KEY_6                   ; v7 round 6
+    vaesdec     ymm0, ymm0, KEY_7                   ; v4 round 7
+    vaesdec     ymm1, ymm1, KEY_7                   ; v5 round 7
+    vaesdec     ymm3, ymm3, KEY_7                   ; v6 round 7
+    vpxor       ymm4, KEY_0, [TABLE + ROW + 256]    ; v8
+    vpxor       ymm4, ymm4, [SOURCE + 256]          ; v8
+    vaesdec     ymm4, ymm4, KEY_1                   ; v8 round 1
+    vaesdec     ymm6, ymm6, KEY_7                   ; v7 round 7
+    vpxor       ymm5, KEY_0, [TABLE + ROW + 288]    ; v9
+    vpxor       ymm5, ymm5, [SOURCE + 288]          ; v9
+    vaesdec     ymm5, ymm5, KEY_1                   ; v9 round 1
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesdec     ymm0, ymm0, ymm2                    ; v4 round 8
+    vpxor       ymm7, KEY_0, [TABLE + ROW + 320]    ; v10
+    vpxor       ymm7, ymm7, [SOURCE + 320]          ; v10
+    vaesdec     ymm7, ymm7, KEY_1                   ; v10 round 1
+    vaesdec     ymm1, ymm1, ymm2                    ; v5 round 8
+    vpxor       ymm8, KEY_0, [TABLE + ROW + 352]    ; v11
+    vpxor       ymm8, ymm8, [SOURCE + 352]          ; v11
+    vaesdec     ymm8, ymm8, KEY_1                   ; v11 round 1
+    vaesdec     ymm3, ymm3, ymm2                    ; v6 round 8
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm4, ymm4, ymm9                    ; v8 round 2
+    vaesdec     ymm6, ymm6, ymm2                    ; v7 round 8
+    vaesdec     ymm5, ymm5, ymm9                    ; v9 round 2
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesdec     ymm0, ymm0, ymm2                    ; v4 round 9
+    vaesdec     ymm7, ymm7, ymm9                    ; v10 round 2
+    vaesdec     ymm1, ymm1, ymm2                    ; v5 round 9
+    vaesdec     ymm8, ymm8, ymm9                    ; v11 round 2
+    vaesdec     ymm3, ymm3, ymm2                    ; v6 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesdec     ymm4, ymm4, ymm9                    ; v8 round 3
+    vaesdec     ymm6, ymm6, ymm2                    ; v7 round 9
+    vaesdec     ymm5, ymm5, ymm9                    ; v9 round 3
+    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
+    vaesdec     ymm0, ymm0, ymm2                    ; v4 round 10
+    vaesdec     ymm7, ymm7, ymm9                    ; v10 round 3
+    vaesdec     ymm1, ymm1, ymm2                    ; v5 round 10
+    vaesdec     ymm8, ymm8, ymm9                    ; v11 round 3
+    vaesdec     ymm3, ymm3, ymm2                    ; v6 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesdec     ymm4, ymm4, ymm9                    ; v8 round 4
+    vaesdec     ymm6, ymm6, ymm2                    ; v7 round 10
+    vaesdec     ymm5, ymm5, ymm9                    ; v9 round 4
+    vbroadcasti128 ymm2, [KEYS + 176]               ; key 11
+    vaesdec     ymm0, ymm0, ymm2                    ; v4 round 11
+    vaesdec     ymm7, ymm7, ymm9                    ; v10 round 4
+    vaesdec     ymm1, ymm1, ymm2                    ; v5 round 11
+    vaesdec     ymm8, ymm8, ymm9                    ; v11 round 4
+    vaesdec     ymm3, ymm3, ymm2                    ; v6 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesdec     ymm4, ymm4, ymm9                    ; v8 round 5
+    vaesdec     ymm6, ymm6, ymm2                    ; v7 round 11
+    vmovdqu     ymm2, [TABLE + ROW + 128]           ; v4
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vpxor       ymm11, ymm2, ymm10                  ; v4
+    vaesdec     ymm5, ymm5, ymm9                    ; v9 round 5
+    vaesdeclast ymm0, ymm0, ymm11                   ; v4 round 12
+    vpxor       ymm2, ymm2, [TABLE + ROW + 240]     ; v4 next tweak
+    vpxor       ymm2, ymm2, [TABLE + ROW + 160]     ; v4 next tweak
+    vpxor       ymm2, ymm2, [TABLE + ROW + 144]     ; v4 next tweak
+    vmovdqu     [TARGET + 128], ymm0                ; v4
+    vmovdqu     [TABLE + ROW + 128], ymm2           ; v4 next tweak
+    vmovdqu     ymm0, [TABLE + ROW + 160]           ; v5
+    vpxor       ymm2, ymm0, ymm10                   ; v5
+    vaesdec     ymm7, ymm7, ymm9                    ; v10 round 5
+    vaesdeclast ymm1, ymm1, ymm2                    ; v5 round 12
+    vpxor       ymm0, ymm0, [TABLE + ROW + 272]     ; v5 next tweak
+    vpxor       ymm0, ymm0, [TABLE + ROW + 192]     ; v5 next tweak
+    vpxor       ymm0, ymm0, [TABLE + ROW + 176]     ; v5 next tweak
+    vmovdqu     [TARGET + 160], ymm1                ; v5
+    vmovdqu     [TABLE + ROW + 160], ymm0           ; v5 next tweak
+    vmovdqu     ymm0, [TABLE + ROW + 192]           ; v6
+    vpxor       ymm1, ymm0, ymm10                   ; v6
+    vaesdec     ymm8, ymm8, ymm9                    ; v11 round 5
+    vaesdeclast ymm3, ymm3, ymm1                    ; v6 round 12
+    vpxor       ymm0, ymm0, [TABLE + ROW + 304]     ; v6 next tweak
+    vpxor       ymm0, ymm0, [TABLE + ROW + 224]     ; v6 next tweak
+    vpxor       ymm0, ymm0, [TABLE + ROW + 208]     ; v6 next tweak
+    vmovdqu     [TARGET + 192], ymm3                ; v6
+    vmovdqu     [TABLE + ROW + 192], ymm0           ; v6 next tweak
+    vmovdqu     ymm0, [TABLE + ROW + 224]           ; v7
+    vpxor       ymm1, ymm0, ymm10                   ; v7
+    vaesdec     ymm4, ymm4, KEY_6                   ; v8 round 6
+    vaesdeclast ymm6, ymm6, ymm1                    ; v7 round 12
+    vpxor       ymm0, ymm0, [TABLE + ROW + 336]     ; v7 next tweak
+    vpxor       ymm0, ymm0, [TABLE + ROW + 256]     ; v7 next tweak
+    vpxor       ymm0, ymm0, [TABLE + ROW + 240]     ; v7 next tweak
+    vmovdqu     [TARGET + 224], ymm6                ; v7
+    vmovdqu     [TABLE + ROW + 224], ymm0           ; v7 next tweak
+    vaesdec     ymm5, ymm5, KEY_6                   ; v9 round 6
+    vaesdec     ymm7, ymm7, KEY_6                   ; v10 round 6
+    vaesdec     ymm8, ymm8, KEY_6                   ; v11 round 6
+    vaesdec     ymm4, ymm4, KEY_7                   ; v8 round 7
+    vaesdec     ymm5, ymm5, KEY_7                   ; v9 round 7
+    vaesdec     ymm7, ymm7, KEY_7                   ; v10 round 7
+    vpxor       ymm0, KEY_0, [TABLE + ROW + 384]    ; v12
+    vpxor       ymm0, ymm0, [SOURCE + 384]          ; v12
+    vaesdec     ymm0, ymm0, KEY_1                   ; v12 round 1
+    vaesdec     ymm8, ymm8, KEY_7                   ; v11 round 7
+    vpxor       ymm1, KEY_0, [TABLE + ROW + 416]    ; v13
+    vpxor       ymm1, ymm1, [SOURCE + 416]          ; v13
+    vaesdec     ymm1, ymm1, KEY_1                   ; v13 round 1
+    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
+    vaesdec     ymm4, ymm4, ymm6                    ; v8 round 8
+    vpxor       ymm2, KEY_0, [TABLE + ROW + 448]    ; v14
+    vpxor       ymm2, ymm2, [SOURCE + 448]          ; v14
+    vaesdec     ymm2, ymm2, KEY_1                   ; v14 round 1
+    vaesdec     ymm5, ymm5, ymm6                    ; v9 round 8
+    vpxor       ymm3, KEY_0, [TABLE + ROW + 480]    ; v15
+    vpxor       ymm3, ymm3, [SOURCE + 480]          ; v15
+    vaesdec     ymm3, ymm3, KEY_1                   ; v15 round 1
+    vaesdec     ymm7, ymm7, ymm6                    ; v10 round 8
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm9                    ; v12 round 2
+    vaesdec     ymm8, ymm8, ymm6                    ; v11 round 8
+    vaesdec     ymm1, ymm1, ymm9                    ; v13 round 2
+    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
+    vaesdec     ymm4, ymm4, ymm6                    ; v8 round 9
+    vaesdec     ymm2, ymm2, ymm9                    ; v14 round 2
+    vaesdec     ymm5, ymm5, ymm6                    ; v9 round 9
+    vaesdec     ymm3, ymm3, ymm9                    ; v15 round 2
+    vaesdec     ymm7, ymm7, ymm6                    ; v10 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm9                    ; v12 round 3
+    vaesdec     ymm8, ymm8, ymm6                    ; v11 round 9
+    vaesdec     ymm1, ymm1, ymm9                    ; v13 round 3
+    vbroadcasti128 ymm6, [KEYS + 160]               ; key 10
+    vaesdec     ymm4, ymm4, ymm6                    ; v8 round 10
+    vaesdec     ymm2, ymm2, ymm9                    ; v14 round 3
+    vaesdec     ymm5, ymm5, ymm6                    ; v9 round 10
+    vaesdec     ymm3, ymm3, ymm9                    ; v15 round 3
+    vaesdec     ymm7, ymm7, ymm6                    ; v10 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesdec     ymm0, ymm0, ymm9                    ; v12 round 4
+    vaesdec     ymm8, ymm8, ymm6                    ; v11 round 10
+    vaesdec     ymm1, ymm1, ymm9                    ; v13 round 4
+    vbroadcasti128 ymm6, [KEYS + 176]               ; key 11
+    vaesdec     ymm4, ymm4, ymm6                    ; v8 round 11
+    vaesdec     ymm2, ymm2, ymm9                    ; v14 round 4
+    vaesdec     ymm5, ymm5, ymm6                    ; v9 round 11
+    vaesdec     ymm3, ymm3, ymm9                    ; v15 round 4
+    vaesdec     ymm7, ymm7, ymm6                    ; v10 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesdec     ymm0, ymm0, ymm9                    ; v12 round 5
+    vaesdec     ymm8, ymm8, ymm6                    ; v11 round 11
+    vmovdqu     ymm6, [TABLE + ROW + 256]           ; v8
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vpxor       ymm11, ymm6, ymm10                  ; v8
+    vaesdec     ymm1, ymm1, ymm9                    ; v13 round 5
+    vaesdeclast ymm4, ymm4, ymm11                   ; v8 round 12
+    vpxor       ymm6, ymm6, [TABLE + ROW + 368]     ; v8 next tweak
+    vpxor       ymm6, ymm6, [TABLE + ROW + 288]     ; v8 next tweak
+    vpxor       ymm6, ymm6, [TABLE + ROW + 272]     ; v8 next tweak
+    vmovdqu     [TARGET + 256], ymm4                ; v8
+    vmovdqu     [TABLE + ROW + 256], ymm6           ; v8 next tweak
+    vmovdqu     ymm4, [TABLE + ROW + 288]           ; v9
+    vpxor       ymm6, ymm4, ymm10                   ; v9
+    vaesdec     ymm2, ymm2, ymm9                    ; v14 round 5
+    vaesdeclast ymm5, ymm5, ymm6                    ; v9 round 12
+    vpxor       ymm4, ymm4, [TABLE + ROW + 400]     ; v9 next tweak
+    vpxor       ymm4, ymm4, [TABLE + ROW + 320]     ; v9 next tweak
+    vpxor       ymm4, ymm4, [TABLE + ROW + 304]     ; v9 next tweak
+    vmovdqu     [TARGET + 288], ymm5                ; v9
+    vmovdqu     [TABLE + ROW + 288], ymm4           ; v9 next tweak
+    vmovdqu     ymm4, [TABLE + ROW + 320]           ; v10
+    vpxor       ymm5, ymm4, ymm10                   ; v10
+    vaesdec     ymm3, ymm3, ymm9                    ; v15 round 5
+    vaesdeclast ymm7, ymm7, ymm5                    ; v10 round 12
+    vpxor       ymm4, ymm4, [TABLE + ROW + 432]     ; v10 next tweak
+    vpxor       ymm4, ymm4, [TABLE + ROW + 352]     ; v10 next tweak
+    vpxor       ymm4, ymm4, [TABLE + ROW + 336]     ; v10 next tweak
+    vmovdqu     [TARGET + 320], ymm7                ; v10
+    vmovdqu     [TABLE + ROW + 320], ymm4           ; v10 next tweak
+    vmovdqu     ymm4, [TABLE + ROW + 352]           ; v11
+    vpxor       ymm5, ymm4, ymm10                   ; v11
+    vaesdec     ymm0, ymm0, KEY_6                   ; v12 round 6
+    vaesdeclast ymm8, ymm8, ymm5                    ; v11 round 12
+    vpxor       ymm4, ymm4, [TABLE + ROW + 464]     ; v11 next tweak
+    vpxor       ymm4, ymm4, [TABLE + ROW + 384]     ; v11 next tweak
+    vpxor       ymm4, ymm4, [TABLE + ROW + 368]     ; v11 next tweak
+    vmovdqu     [TARGET + 352], ymm8                ; v11
+    vmovdqu     [TABLE + ROW + 352], ymm4           ; v11 next tweak
+    vaesdec     ymm1, ymm1, KEY_6                   ; v13 round 6
+    vaesdec     ymm2, ymm2, KEY_6                   ; v14 round 6
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jae         .loop
+.loop_drain:
+    vaesdec     ymm3, ymm3, KEY_6                   ; v15 round 6
+    vaesdec     ymm0, ymm0, KEY_7                   ; v12 round 7
+    vaesdec     ymm1, ymm1, KEY_7                   ; v13 round 7
+    vaesdec     ymm2, ymm2, KEY_7                   ; v14 round 7
+    vaesdec     ymm3, ymm3, KEY_7                   ; v15 round 7
+    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
+    vaesdec     ymm0, ymm0, ymm6                    ; v12 round 8
+    vaesdec     ymm1, ymm1, ymm6                    ; v13 round 8
+    vaesdec     ymm2, ymm2, ymm6                    ; v14 round 8
+    vaesdec     ymm3, ymm3, ymm6                    ; v15 round 8
+    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
+    vaesdec     ymm0, ymm0, ymm6                    ; v12 round 9
+    vaesdec     ymm1, ymm1, ymm6                    ; v13 round 9
+    vaesdec     ymm2, ymm2, ymm6                    ; v14 round 9
+    vaesdec     ymm3, ymm3, ymm6                    ; v15 round 9
+    vbroadcasti128 ymm6, [KEYS + 160]               ; key 10
+    vaesdec     ymm0, ymm0, ymm6                    ; v12 round 10
+    vaesdec     ymm1, ymm1, ymm6                    ; v13 round 10
+    vaesdec     ymm2, ymm2, ymm6                    ; v14 round 10
+    vaesdec     ymm3, ymm3, ymm6                    ; v15 round 10
+    vbroadcasti128 ymm6, [KEYS + 176]               ; key 11
+    vaesdec     ymm0, ymm0, ymm6                    ; v12 round 11
+    vaesdec     ymm1, ymm1, ymm6                    ; v13 round 11
+    vaesdec     ymm2, ymm2, ymm6                    ; v14 round 11
+    vaesdec     ymm3, ymm3, ymm6                    ; v15 round 11
+    vmovdqu     ymm6, [TABLE + LAST_ROW + 384]      ; v12
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vpxor       ymm11, ymm6, ymm10                  ; v12
+    vaesdeclast ymm0, ymm0, ymm11                   ; v12 round 12
+    vpxor       ymm6, ymm6, [TABLE + LAST_ROW + 496] ; v12 next tweak
+    vpxor       ymm6, ymm6, [TABLE + LAST_ROW + 416] ; v12 next tweak
+    vpxor       ymm6, ymm6, [TABLE + LAST_ROW + 400] ; v12 next tweak
+    vmovdqu     [TARGET - 128], ymm0                ; v12
+    vmovdqu     [TABLE + LAST_ROW + 384], ymm6      ; v12 next tweak
+    vmovdqu     ymm0, [TABLE + LAST_ROW + 416]      ; v13
+    vpxor       ymm6, ymm0, ymm10                   ; v13
+    vaesdeclast ymm1, ymm1, ymm6                    ; v13 round 12
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 528] ; v13 next tweak
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 448] ; v13 next tweak
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 432] ; v13 next tweak
+    vmovdqu     [TARGET - 96], ymm1                 ; v13
+    vmovdqu     [TABLE + LAST_ROW + 416], ymm0      ; v13 next tweak
+    vmovdqu     ymm0, [TABLE + LAST_ROW + 448]      ; v14
+    vpxor       ymm1, ymm0, ymm10                   ; v14
+    vaesdeclast ymm2, ymm2, ymm1                    ; v14 round 12
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 560] ; v14 next tweak
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 480] ; v14 next tweak
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 464] ; v14 next tweak
+    vmovdqu     [TARGET - 64], ymm2                 ; v14
+    vmovdqu     [TABLE + LAST_ROW + 448], ymm0      ; v14 next tweak
+    vmovdqu     ymm0, [TABLE + LAST_ROW + 480]      ; v15
+    vpxor       ymm1, ymm0, ymm10                   ; v15
+    vaesdeclast ymm3, ymm3, ymm1                    ; v15 round 12
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 592] ; v15 next tweak
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 512] ; v15 next tweak
+    vpxor       ymm0, ymm0, [TABLE + LAST_ROW + 496] ; v15 next tweak
+    vmovdqu     [TARGET - 32], ymm3                 ; v15
+    vmovdqu     [TABLE + LAST_ROW + 480], ymm0      ; v15 next tweak
+.rest:
+.tail_8:
+    cmp         COUNT, 16
+    jb          .tail_8_end
     vmovdqu     ymm0, [TABLE]                       ; v0 repeat the ring
     vmovdqu     ymm1, [TABLE + 32]                  ; v0 repeat the ring
     vmovdqu     ymm2, [TABLE + 64]                  ; v0 repeat the ring
@@ -10396,22 +13572,26 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_vaes256, vex
     vpxor       ymm3, KEY_0, [TABLE + ROW + 96]     ; v3
     vpxor       ymm3, ymm3, [SOURCE + 96]           ; v3
     vaesdec     ymm3, ymm3, KEY_1                   ; v3 round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesdec     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v2 round 2
-    vaesdec     ymm3, ymm3, KEY_2                   ; v3 round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesdec     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesdec     ymm3, ymm3, KEY_3                   ; v3 round 3
-    vaesdec     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesdec     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesdec     ymm2, ymm2, KEY_4                   ; v2 round 4
-    vaesdec     ymm3, ymm3, KEY_4                   ; v3 round 4
-    vaesdec     ymm0, ymm0, KEY_5                   ; v0 round 5
-    vaesdec     ymm1, ymm1, KEY_5                   ; v1 round 5
-    vaesdec     ymm2, ymm2, KEY_5                   ; v2 round 5
-    vaesdec     ymm3, ymm3, KEY_5                   ; v3 round 5
+    vbroadcasti128 ymm4, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 2
+    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 2
+    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 2
+    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 2
+    vbroadcasti128 ymm4, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 3
+    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 3
+    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 3
+    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 3
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 4
+    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 4
+    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 4
+    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 4
+    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
+    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 5
+    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 5
+    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 5
+    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 5
     vaesdec     ymm0, ymm0, KEY_6                   ; v0 round 6
     vaesdec     ymm1, ymm1, KEY_6                   ; v1 round 6
     vaesdec     ymm2, ymm2, KEY_6                   ; v2 round 6
@@ -10419,146 +13599,152 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_vaes256, vex
     vaesdec     ymm0, ymm0, KEY_7                   ; v0 round 7
     vaesdec     ymm1, ymm1, KEY_7                   ; v1 round 7
     vaesdec     ymm2, ymm2, KEY_7                   ; v2 round 7
+    vpxor       ymm4, KEY_0, [TABLE + ROW + 128]    ; v4
+    vpxor       ymm4, ymm4, [SOURCE + 128]          ; v4
+    vaesdec     ymm4, ymm4, KEY_1                   ; v4 round 1
     vaesdec     ymm3, ymm3, KEY_7                   ; v3 round 7
-    vaesdec     ymm0, ymm0, KEY_8                   ; v0 round 8
-    vaesdec     ymm1, ymm1, KEY_8                   ; v1 round 8
-    vaesdec     ymm2, ymm2, KEY_8                   ; v2 round 8
-    vaesdec     ymm3, ymm3, KEY_8                   ; v3 round 8
-    vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
-    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 9
-    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 9
-    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 9
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 9
-    vbroadcasti128 ymm4, [KEYS + 160]               ; key 10
-    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 10
-    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 10
-    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 10
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 10
-    vbroadcasti128 ymm4, [KEYS + 176]               ; key 11
-    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 11
-    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 11
-    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 11
-    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 11
-    vmovdqu     ymm4, [TABLE + ROW]                 ; v0
-    vbroadcasti128 ymm5, [KEYS + 192]               ; key 12
-    vpxor       ymm6, ymm4, ymm5                    ; v0
-    vaesdeclast ymm0, ymm0, ymm6                    ; v0 round 12
-    vpxor       ymm4, ymm4, [TABLE + ROW + 112]     ; v0 next tweak
+    vpxor       ymm5, KEY_0, [TABLE + ROW + 160]    ; v5
+    vpxor       ymm5, ymm5, [SOURCE + 160]          ; v5
+    vaesdec     ymm5, ymm5, KEY_1                   ; v5 round 1
+    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
+    vaesdec     ymm0, ymm0, ymm6                    ; v0 round 8
+    vpxor       ymm7, KEY_0, [TABLE + ROW + 192]    ; v6
+    vpxor       ymm7, ymm7, [SOURCE + 192]          ; v6
+    vaesdec     ymm7, ymm7, KEY_1                   ; v6 round 1
+    vaesdec     ymm1, ymm1, ymm6                    ; v1 round 8
+    vpxor       ymm8, KEY_0, [TABLE + ROW + 224]    ; v7
+    vpxor       ymm8, ymm8, [SOURCE + 224]          ; v7
+    vaesdec     ymm8, ymm8, KEY_1                   ; v7 round 1
+    vaesdec     ymm2, ymm2, ymm6                    ; v2 round 8
+    vbroadcasti128 ymm9, [KEYS + 32]                ; key 2
+    vaesdec     ymm4, ymm4, ymm9                    ; v4 round 2
+    vaesdec     ymm3, ymm3, ymm6                    ; v3 round 8
+    vaesdec     ymm5, ymm5, ymm9                    ; v5 round 2
+    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
+    vaesdec     ymm0, ymm0, ymm6                    ; v0 round 9
+    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 2
+    vaesdec     ymm1, ymm1, ymm6                    ; v1 round 9
+    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 2
+    vaesdec     ymm2, ymm2, ymm6                    ; v2 round 9
+    vbroadcasti128 ymm9, [KEYS + 48]                ; key 3
+    vaesdec     ymm4, ymm4, ymm9                    ; v4 round 3
+    vaesdec     ymm3, ymm3, ymm6                    ; v3 round 9
+    vaesdec     ymm5, ymm5, ymm9                    ; v5 round 3
+    vbroadcasti128 ymm6, [KEYS + 160]               ; key 10
+    vaesdec     ymm0, ymm0, ymm6                    ; v0 round 10
+    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 3
+    vaesdec     ymm1, ymm1, ymm6                    ; v1 round 10
+    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 3
+    vaesdec     ymm2, ymm2, ymm6                    ; v2 round 10
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesdec     ymm4, ymm4, ymm9                    ; v4 round 4
+    vaesdec     ymm3, ymm3, ymm6                    ; v3 round 10
+    vaesdec     ymm5, ymm5, ymm9                    ; v5 round 4
+    vbroadcasti128 ymm6, [KEYS + 176]               ; key 11
+    vaesdec     ymm0, ymm0, ymm6                    ; v0 round 11
+    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 4
+    vaesdec     ymm1, ymm1, ymm6                    ; v1 round 11
+    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 4
+    vaesdec     ymm2, ymm2, ymm6                    ; v2 round 11
+    vbroadcasti128 ymm9, [KEYS + 80]                ; key 5
+    vaesdec     ymm4, ymm4, ymm9                    ; v4 round 5
+    vaesdec     ymm3, ymm3, ymm6                    ; v3 round 11
+    vmovdqu     ymm6, [TABLE + ROW]                 ; v0
+    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
+    vpxor       ymm11, ymm6, ymm10                  ; v0
+    vaesdec     ymm5, ymm5, ymm9                    ; v5 round 5
+    vaesdeclast ymm0, ymm0, ymm11                   ; v0 round 12
+    vpxor       ymm6, ymm6, [TABLE + ROW + 112]     ; v0 next tweak
+    vpxor       ymm6, ymm6, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       ymm6, ymm6, [TABLE + ROW + 16]      ; v0 next tweak
     vmovdqu     [TARGET], ymm0                      ; v0
-    vpxor       ymm4, ymm4, [TABLE + ROW + 32]      ; v0 next tweak
-    vpxor       ymm4, ymm4, [TABLE + ROW + 16]      ; v0 next tweak
-    vmovdqu     [TABLE + ROW], ymm4                 ; v0 next tweak
+    vmovdqu     [TABLE + ROW], ymm6                 ; v0 next tweak
     vmovdqu     ymm0, [TABLE + ROW + 32]            ; v1
-    vpxor       ymm4, ymm0, ymm5                    ; v1
-    vaesdeclast ymm1, ymm1, ymm4                    ; v1 round 12
+    vpxor       ymm6, ymm0, ymm10                   ; v1
+    vaesdec     ymm7, ymm7, ymm9                    ; v6 round 5
+    vaesdeclast ymm1, ymm1, ymm6                    ; v1 round 12
     vpxor       ymm0, ymm0, [TABLE + ROW + 144]     ; v1 next tweak
-    vmovdqu     [TARGET + 32], ymm1                 ; v1
     vpxor       ymm0, ymm0, [TABLE + ROW + 64]      ; v1 next tweak
     vpxor       ymm0, ymm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vmovdqu     [TARGET + 32], ymm1                 ; v1
     vmovdqu     [TABLE + ROW + 32], ymm0            ; v1 next tweak
     vmovdqu     ymm0, [TABLE + ROW + 64]            ; v2
-    vpxor       ymm1, ymm0, ymm5                    ; v2
+    vpxor       ymm1, ymm0, ymm10                   ; v2
+    vaesdec     ymm8, ymm8, ymm9                    ; v7 round 5
     vaesdeclast ymm2, ymm2, ymm1                    ; v2 round 12
     vpxor       ymm0, ymm0, [TABLE + ROW + 176]     ; v2 next tweak
-    vmovdqu     [TARGET + 64], ymm2                 ; v2
     vpxor       ymm0, ymm0, [TABLE + ROW + 96]      ; v2 next tweak
     vpxor       ymm0, ymm0, [TABLE + ROW + 80]      ; v2 next tweak
+    vmovdqu     [TARGET + 64], ymm2                 ; v2
     vmovdqu     [TABLE + ROW + 64], ymm0            ; v2 next tweak
     vmovdqu     ymm0, [TABLE + ROW + 96]            ; v3
-    vpxor       ymm1, ymm0, ymm5                    ; v3
+    vpxor       ymm1, ymm0, ymm10                   ; v3
+    vaesdec     ymm4, ymm4, KEY_6                   ; v4 round 6
     vaesdeclast ymm3, ymm3, ymm1                    ; v3 round 12
     vpxor       ymm0, ymm0, [TABLE + ROW + 208]     ; v3 next tweak
-    vmovdqu     [TARGET + 96], ymm3                 ; v3
     vpxor       ymm0, ymm0, [TABLE + ROW + 128]     ; v3 next tweak
     vpxor       ymm0, ymm0, [TABLE + ROW + 112]     ; v3 next tweak
+    vmovdqu     [TARGET + 96], ymm3                 ; v3
     vmovdqu     [TABLE + ROW + 96], ymm0            ; v3 next tweak
-    vpxor       ymm0, KEY_0, [TABLE + ROW + 128]    ; v4
-    vpxor       ymm0, ymm0, [SOURCE + 128]          ; v4
-    vaesdec     ymm0, ymm0, KEY_1                   ; v4 round 1
-    vpxor       ymm1, KEY_0, [TABLE + ROW + 160]    ; v5
-    vpxor       ymm1, ymm1, [SOURCE + 160]          ; v5
-    vaesdec     ymm1, ymm1, KEY_1                   ; v5 round 1
-    vpxor       ymm2, KEY_0, [TABLE + ROW + 192]    ; v6
-    vpxor       ymm2, ymm2, [SOURCE + 192]          ; v6
-    vaesdec     ymm2, ymm2, KEY_1                   ; v6 round 1
-    vpxor       ymm3, KEY_0, [TABLE + ROW + 224]    ; v7
-    vpxor       ymm3, ymm3, [SOURCE + 224]          ; v7
-    vaesdec     ymm3, ymm3, KEY_1                   ; v7 round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; v4 round 2
-    vaesdec     ymm1, ymm1, KEY_2                   ; v5 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v6 round 2
-    vaesdec     ymm3, ymm3, KEY_2                   ; v7 round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; v4 round 3
-    vaesdec     ymm1, ymm1, KEY_3                   ; v5 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v6 round 3
-    vaesdec     ymm3, ymm3, KEY_3                   ; v7 round 3
-    vaesdec     ymm0, ymm0, KEY_4                   ; v4 round 4
-    vaesdec     ymm1, ymm1, KEY_4                   ; v5 round 4
-    vaesdec     ymm2, ymm2, KEY_4                   ; v6 round 4
-    vaesdec     ymm3, ymm3, KEY_4                   ; v7 round 4
-    vaesdec     ymm0, ymm0, KEY_5                   ; v4 round 5
-    vaesdec     ymm1, ymm1, KEY_5                   ; v5 round 5
-    vaesdec     ymm2, ymm2, KEY_5                   ; v6 round 5
-    vaesdec     ymm3, ymm3, KEY_5                   ; v7 round 5
-    vaesdec     ymm0, ymm0, KEY_6                   ; v4 round 6
-    vaesdec     ymm1, ymm1, KEY_6                   ; v5 round 6
-    vaesdec     ymm2, ymm2, KEY_6                   ; v6 round 6
-    vaesdec     ymm3, ymm3, KEY_6                   ; v7 round 6
-    vaesdec     ymm0, ymm0, KEY_7                   ; v4 round 7
-    vaesdec     ymm1, ymm1, KEY_7                   ; v5 round 7
-    vaesdec     ymm2, ymm2, KEY_7                   ; v6 round 7
-    vaesdec     ymm3, ymm3, KEY_7                   ; v7 round 7
-    vaesdec     ymm0, ymm0, KEY_8                   ; v4 round 8
-    vaesdec     ymm1, ymm1, KEY_8                   ; v5 round 8
-    vaesdec     ymm2, ymm2, KEY_8                   ; v6 round 8
-    vaesdec     ymm3, ymm3, KEY_8                   ; v7 round 8
-    vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
-    vaesdec     ymm0, ymm0, ymm4                    ; v4 round 9
-    vaesdec     ymm1, ymm1, ymm4                    ; v5 round 9
-    vaesdec     ymm2, ymm2, ymm4                    ; v6 round 9
-    vaesdec     ymm3, ymm3, ymm4                    ; v7 round 9
-    vbroadcasti128 ymm4, [KEYS + 160]               ; key 10
-    vaesdec     ymm0, ymm0, ymm4                    ; v4 round 10
-    vaesdec     ymm1, ymm1, ymm4                    ; v5 round 10
-    vaesdec     ymm2, ymm2, ymm4                    ; v6 round 10
-    vaesdec     ymm3, ymm3, ymm4                    ; v7 round 10
-    vbroadcasti128 ymm4, [KEYS + 176]               ; key 11
-    vaesdec     ymm0, ymm0, ymm4                    ; v4 round 11
-    vaesdec     ymm1, ymm1, ymm4                    ; v5 round 11
-    vaesdec     ymm2, ymm2, ymm4                    ; v6 round 11
-    vaesdec     ymm3, ymm3, ymm4                    ; v7 round 11
-    vmovdqu     ymm4, [TABLE + ROW + 128]           ; v4
-    vbroadcasti128 ymm5, [KEYS + 192]               ; key 12
-    vpxor       ymm6, ymm4, ymm5                    ; v4
-    vaesdeclast ymm0, ymm0, ymm6                    ; v4 round 12
-    vpxor       ymm4, ymm4, [TABLE + ROW + 240]     ; v4 next tweak
-    vmovdqu     [TARGET + 128], ymm0                ; v4
-    vpxor       ymm4, ymm4, [TABLE + ROW + 160]     ; v4 next tweak
-    vpxor       ymm4, ymm4, [TABLE + ROW + 144]     ; v4 next tweak
-    vmovdqu     [TABLE + ROW + 128], ymm4           ; v4 next tweak
+    vaesdec     ymm5, ymm5, KEY_6                   ; v5 round 6
+    vaesdec     ymm7, ymm7, KEY_6                   ; v6 round 6
+    vaesdec     ymm8, ymm8, KEY_6                   ; v7 round 6
+    vaesdec     ymm4, ymm4, KEY_7                   ; v4 round 7
+    vaesdec     ymm5, ymm5, KEY_7                   ; v5 round 7
+    vaesdec     ymm7, ymm7, KEY_7                   ; v6 round 7
+    vaesdec     ymm8, ymm8, KEY_7                   ; v7 round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesdec     ymm4, ymm4, ymm0                    ; v4 round 8
+    vaesdec     ymm5, ymm5, ymm0                    ; v5 round 8
+    vaesdec     ymm7, ymm7, ymm0                    ; v6 round 8
+    vaesdec     ymm8, ymm8, ymm0                    ; v7 round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesdec     ymm4, ymm4, ymm0                    ; v4 round 9
+    vaesdec     ymm5, ymm5, ymm0                    ; v5 round 9
+    vaesdec     ymm7, ymm7, ymm0                    ; v6 round 9
+    vaesdec     ymm8, ymm8, ymm0                    ; v7 round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesdec     ymm4, ymm4, ymm0                    ; v4 round 10
+    vaesdec     ymm5, ymm5, ymm0                    ; v5 round 10
+    vaesdec     ymm7, ymm7, ymm0                    ; v6 round 10
+    vaesdec     ymm8, ymm8, ymm0                    ; v7 round 10
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesdec     ymm4, ymm4, ymm0                    ; v4 round 11
+    vaesdec     ymm5, ymm5, ymm0                    ; v5 round 11
+    vaesdec     ymm7, ymm7, ymm0                    ; v6 round 11
+    vaesdec     ymm8, ymm8, ymm0                    ; v7 round 11
+    vmovdqu     ymm0, [TABLE + ROW + 128]           ; v4
+    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
+    vpxor       ymm2, ymm0, ymm1                    ; v4
+    vaesdeclast ymm4, ymm4, ymm2                    ; v4 round 12
+    vpxor       ymm0, ymm0, [TABLE + ROW + 240]     ; v4 next tweak
+    vpxor       ymm0, ymm0, [TABLE + ROW + 160]     ; v4 next tweak
+    vpxor       ymm0, ymm0, [TABLE + ROW + 144]     ; v4 next tweak
+    vmovdqu     [TARGET + 128], ymm4                ; v4
+    vmovdqu     [TABLE + ROW + 128], ymm0           ; v4 next tweak
     vmovdqu     ymm0, [TABLE + ROW + 160]           ; v5
-    vpxor       ymm4, ymm0, ymm5                    ; v5
-    vaesdeclast ymm1, ymm1, ymm4                    ; v5 round 12
+    vpxor       ymm2, ymm0, ymm1                    ; v5
+    vaesdeclast ymm5, ymm5, ymm2                    ; v5 round 12
     vpxor       ymm0, ymm0, [TABLE + ROW + 272]     ; v5 next tweak
-    vmovdqu     [TARGET + 160], ymm1                ; v5
     vpxor       ymm0, ymm0, [TABLE + ROW + 192]     ; v5 next tweak
     vpxor       ymm0, ymm0, [TABLE + ROW + 176]     ; v5 next tweak
+    vmovdqu     [TARGET + 160], ymm5                ; v5
     vmovdqu     [TABLE + ROW + 160], ymm0           ; v5 next tweak
     vmovdqu     ymm0, [TABLE + ROW + 192]           ; v6
-    vpxor       ymm1, ymm0, ymm5                    ; v6
-    vaesdeclast ymm2, ymm2, ymm1                    ; v6 round 12
+    vpxor       ymm2, ymm0, ymm1                    ; v6
+    vaesdeclast ymm7, ymm7, ymm2                    ; v6 round 12
     vpxor       ymm0, ymm0, [TABLE + ROW + 304]     ; v6 next tweak
-    vmovdqu     [TARGET + 192], ymm2                ; v6
     vpxor       ymm0, ymm0, [TABLE + ROW + 224]     ; v6 next tweak
     vpxor       ymm0, ymm0, [TABLE + ROW + 208]     ; v6 next tweak
+    vmovdqu     [TARGET + 192], ymm7                ; v6
     vmovdqu     [TABLE + ROW + 192], ymm0           ; v6 next tweak
     vmovdqu     ymm0, [TABLE + ROW + 224]           ; v7
-    vpxor       ymm1, ymm0, ymm5                    ; v7
-    vaesdeclast ymm3, ymm3, ymm1                    ; v7 round 12
+    vpxor       ymm1, ymm0, ymm1                    ; v7
+    vaesdeclast ymm8, ymm8, ymm1                    ; v7 round 12
     vpxor       ymm0, ymm0, [TABLE + ROW + 336]     ; v7 next tweak
-    vmovdqu     [TARGET + 224], ymm3                ; v7
     vpxor       ymm0, ymm0, [TABLE + ROW + 256]     ; v7 next tweak
     vpxor       ymm0, ymm0, [TABLE + ROW + 240]     ; v7 next tweak
+    vmovdqu     [TARGET + 224], ymm8                ; v7
     vmovdqu     [TABLE + ROW + 224], ymm0           ; v7 next tweak
     add         SOURCE, 256
     add         TARGET, 256
@@ -10569,9 +13755,7 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_vaes256, vex
     sub         PAGE, ROW
     shr         PAGE, 7
     sub         COUNT, 16
-    cmp         COUNT, 16
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
@@ -10595,22 +13779,26 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_vaes256, vex
     vpxor       ymm3, KEY_0, [TABLE + ROW + 96]     ; v3
     vpxor       ymm3, ymm3, [SOURCE + 96]           ; v3
     vaesdec     ymm3, ymm3, KEY_1                   ; v3 round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesdec     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesdec     ymm2, ymm2, KEY_2                   ; v2 round 2
-    vaesdec     ymm3, ymm3, KEY_2                   ; v3 round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesdec     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesdec     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesdec     ymm3, ymm3, KEY_3                   ; v3 round 3
-    vaesdec     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesdec     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesdec     ymm2, ymm2, KEY_4                   ; v2 round 4
-    vaesdec     ymm3, ymm3, KEY_4                   ; v3 round 4
-    vaesdec     ymm0, ymm0, KEY_5                   ; v0 round 5
-    vaesdec     ymm1, ymm1, KEY_5                   ; v1 round 5
-    vaesdec     ymm2, ymm2, KEY_5                   ; v2 round 5
-    vaesdec     ymm3, ymm3, KEY_5                   ; v3 round 5
+    vbroadcasti128 ymm4, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 2
+    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 2
+    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 2
+    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 2
+    vbroadcasti128 ymm4, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 3
+    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 3
+    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 3
+    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 3
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 4
+    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 4
+    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 4
+    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 4
+    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
+    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 5
+    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 5
+    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 5
+    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 5
     vaesdec     ymm0, ymm0, KEY_6                   ; v0 round 6
     vaesdec     ymm1, ymm1, KEY_6                   ; v1 round 6
     vaesdec     ymm2, ymm2, KEY_6                   ; v2 round 6
@@ -10619,10 +13807,11 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_vaes256, vex
     vaesdec     ymm1, ymm1, KEY_7                   ; v1 round 7
     vaesdec     ymm2, ymm2, KEY_7                   ; v2 round 7
     vaesdec     ymm3, ymm3, KEY_7                   ; v3 round 7
-    vaesdec     ymm0, ymm0, KEY_8                   ; v0 round 8
-    vaesdec     ymm1, ymm1, KEY_8                   ; v1 round 8
-    vaesdec     ymm2, ymm2, KEY_8                   ; v2 round 8
-    vaesdec     ymm3, ymm3, KEY_8                   ; v3 round 8
+    vbroadcasti128 ymm4, [KEYS + 128]               ; key 8
+    vaesdec     ymm0, ymm0, ymm4                    ; v0 round 8
+    vaesdec     ymm1, ymm1, ymm4                    ; v1 round 8
+    vaesdec     ymm2, ymm2, ymm4                    ; v2 round 8
+    vaesdec     ymm3, ymm3, ymm4                    ; v3 round 8
     vbroadcasti128 ymm4, [KEYS + 144]               ; key 9
     vaesdec     ymm0, ymm0, ymm4                    ; v0 round 9
     vaesdec     ymm1, ymm1, ymm4                    ; v1 round 9
@@ -10643,33 +13832,33 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_vaes256, vex
     vpxor       ymm6, ymm4, ymm5                    ; v0
     vaesdeclast ymm0, ymm0, ymm6                    ; v0 round 12
     vpxor       ymm4, ymm4, [TABLE + ROW + 112]     ; v0 next tweak
-    vmovdqu     [TARGET], ymm0                      ; v0
     vpxor       ymm4, ymm4, [TABLE + ROW + 32]      ; v0 next tweak
     vpxor       ymm4, ymm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TARGET], ymm0                      ; v0
     vmovdqu     [TABLE + ROW], ymm4                 ; v0 next tweak
     vmovdqu     ymm0, [TABLE + ROW + 32]            ; v1
     vpxor       ymm4, ymm0, ymm5                    ; v1
     vaesdeclast ymm1, ymm1, ymm4                    ; v1 round 12
     vpxor       ymm0, ymm0, [TABLE + ROW + 144]     ; v1 next tweak
-    vmovdqu     [TARGET + 32], ymm1                 ; v1
     vpxor       ymm0, ymm0, [TABLE + ROW + 64]      ; v1 next tweak
     vpxor       ymm0, ymm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vmovdqu     [TARGET + 32], ymm1                 ; v1
     vmovdqu     [TABLE + ROW + 32], ymm0            ; v1 next tweak
     vmovdqu     ymm0, [TABLE + ROW + 64]            ; v2
     vpxor       ymm1, ymm0, ymm5                    ; v2
     vaesdeclast ymm2, ymm2, ymm1                    ; v2 round 12
     vpxor       ymm0, ymm0, [TABLE + ROW + 176]     ; v2 next tweak
-    vmovdqu     [TARGET + 64], ymm2                 ; v2
     vpxor       ymm0, ymm0, [TABLE + ROW + 96]      ; v2 next tweak
     vpxor       ymm0, ymm0, [TABLE + ROW + 80]      ; v2 next tweak
+    vmovdqu     [TARGET + 64], ymm2                 ; v2
     vmovdqu     [TABLE + ROW + 64], ymm0            ; v2 next tweak
     vmovdqu     ymm0, [TABLE + ROW + 96]            ; v3
     vpxor       ymm1, ymm0, ymm5                    ; v3
     vaesdeclast ymm3, ymm3, ymm1                    ; v3 round 12
     vpxor       ymm0, ymm0, [TABLE + ROW + 208]     ; v3 next tweak
-    vmovdqu     [TARGET + 96], ymm3                 ; v3
     vpxor       ymm0, ymm0, [TABLE + ROW + 128]     ; v3 next tweak
     vpxor       ymm0, ymm0, [TABLE + ROW + 112]     ; v3 next tweak
+    vmovdqu     [TARGET + 96], ymm3                 ; v3
     vmovdqu     [TABLE + ROW + 96], ymm0            ; v3 next tweak
     add         SOURCE, 128
     add         TARGET, 128
@@ -10698,20 +13887,25 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_vaes256, vex
     vpxor       ymm1, KEY_0, [TABLE + ROW + 32]     ; v1
     vpxor       ymm1, ymm1, [SOURCE + 32]           ; v1
     vaesdec     ymm1, ymm1, KEY_1                   ; v1 round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; v0 round 2
-    vaesdec     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesdec     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesdec     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesdec     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesdec     ymm0, ymm0, KEY_5                   ; v0 round 5
-    vaesdec     ymm1, ymm1, KEY_5                   ; v1 round 5
+    vbroadcasti128 ymm2, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 2
+    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 2
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 3
+    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 4
+    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 5
+    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 5
     vaesdec     ymm0, ymm0, KEY_6                   ; v0 round 6
     vaesdec     ymm1, ymm1, KEY_6                   ; v1 round 6
     vaesdec     ymm0, ymm0, KEY_7                   ; v0 round 7
     vaesdec     ymm1, ymm1, KEY_7                   ; v1 round 7
-    vaesdec     ymm0, ymm0, KEY_8                   ; v0 round 8
-    vaesdec     ymm1, ymm1, KEY_8                   ; v1 round 8
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesdec     ymm0, ymm0, ymm2                    ; v0 round 8
+    vaesdec     ymm1, ymm1, ymm2                    ; v1 round 8
     vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
     vaesdec     ymm0, ymm0, ymm2                    ; v0 round 9
     vaesdec     ymm1, ymm1, ymm2                    ; v1 round 9
@@ -10726,17 +13920,17 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_vaes256, vex
     vpxor       ymm4, ymm2, ymm3                    ; v0
     vaesdeclast ymm0, ymm0, ymm4                    ; v0 round 12
     vpxor       ymm2, ymm2, [TABLE + ROW + 112]     ; v0 next tweak
-    vmovdqu     [TARGET], ymm0                      ; v0
     vpxor       ymm2, ymm2, [TABLE + ROW + 32]      ; v0 next tweak
     vpxor       ymm2, ymm2, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TARGET], ymm0                      ; v0
     vmovdqu     [TABLE + ROW], ymm2                 ; v0 next tweak
     vmovdqu     ymm0, [TABLE + ROW + 32]            ; v1
     vpxor       ymm2, ymm0, ymm3                    ; v1
     vaesdeclast ymm1, ymm1, ymm2                    ; v1 round 12
     vpxor       ymm0, ymm0, [TABLE + ROW + 144]     ; v1 next tweak
-    vmovdqu     [TARGET + 32], ymm1                 ; v1
     vpxor       ymm0, ymm0, [TABLE + ROW + 64]      ; v1 next tweak
     vpxor       ymm0, ymm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vmovdqu     [TARGET + 32], ymm1                 ; v1
     vmovdqu     [TABLE + ROW + 32], ymm0            ; v1 next tweak
     add         SOURCE, 64
     add         TARGET, 64
@@ -10762,13 +13956,18 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_vaes256, vex
     vpxor       ymm0, KEY_0, [TABLE + ROW]
     vpxor       ymm0, ymm0, [SOURCE]
     vaesdec     ymm0, ymm0, KEY_1                   ; round 1
-    vaesdec     ymm0, ymm0, KEY_2                   ; round 2
-    vaesdec     ymm0, ymm0, KEY_3                   ; round 3
-    vaesdec     ymm0, ymm0, KEY_4                   ; round 4
-    vaesdec     ymm0, ymm0, KEY_5                   ; round 5
+    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
+    vaesdec     ymm0, ymm0, ymm1                    ; round 2
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesdec     ymm0, ymm0, ymm1                    ; round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesdec     ymm0, ymm0, ymm1                    ; round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesdec     ymm0, ymm0, ymm1                    ; round 5
     vaesdec     ymm0, ymm0, KEY_6                   ; round 6
     vaesdec     ymm0, ymm0, KEY_7                   ; round 7
-    vaesdec     ymm0, ymm0, KEY_8                   ; round 8
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesdec     ymm0, ymm0, ymm1                    ; round 8
     vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
     vaesdec     ymm0, ymm0, ymm1                    ; round 9
     vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
@@ -10780,9 +13979,9 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_vaes256, vex
     vpxor       ymm2, ymm1, ymm2
     vaesdeclast ymm0, ymm0, ymm2                    ; round 12
     vpxor       ymm1, ymm1, [TABLE + ROW + 112]     ; next tweak
-    vmovdqu     [TARGET], ymm0
     vpxor       ymm1, ymm1, [TABLE + ROW + 32]      ; next tweak
     vpxor       ymm1, ymm1, [TABLE + ROW + 16]      ; next tweak
+    vmovdqu     [TARGET], ymm0
     vmovdqu     [TABLE + ROW], ymm1                 ; next tweak
     add         SOURCE, 32
     add         TARGET, 32
@@ -10834,9 +14033,9 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_vaes256, vex
     vpxor       xmm2, xmm1, [KEYS + 192]
     vaesdeclast xmm0, xmm0, xmm2                    ; round 12
     vpxor       xmm1, xmm1, [TABLE + ROW + 112]     ; next tweak
-    vmovdqu     [TARGET], xmm0
     vpxor       xmm1, xmm1, [TABLE + ROW + 32]      ; next tweak
     vpxor       xmm1, xmm1, [TABLE + ROW + 16]      ; next tweak
+    vmovdqu     [TARGET], xmm0
     vmovdqu     [TABLE + ROW], xmm1                 ; next tweak
     add         SOURCE, 16
     add         TARGET, 16
