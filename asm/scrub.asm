@@ -9,6 +9,23 @@
     %assign VOLATILE_VECTORS 16
 %endif
 
+; ZERO_STACK encoding, bytes
+;   in        register 0 is zero
+%macro ZERO_STACK 2
+    %assign %%offset 0
+    %ifidn %1, sse
+        %rep %2 / 16
+            movups      [rsp + %%offset], xmm0
+            %assign %%offset %%offset + 16
+        %endrep
+    %else
+        %rep %2 / 32
+            vmovups     [rsp + %%offset], ymm0
+            %assign %%offset %%offset + 32
+        %endrep
+    %endif
+%endmacro
+
 ; void aesni_scrub_<encoding>(size_t stack_bytes)
 ;   in        stack_bytes: how far below the caller's frame to clear; a multiple of 128, not 0
 %macro SCRUB 1
@@ -19,22 +36,21 @@ aesni_scrub_%1:
     mov         rax, rsp
     mov         rdx, rsp
     sub         rdx, BYTES
+    ; Both ends are cleared where they lie, and the rest with aligned stores, which take half as long.
+    sub         rsp, 32
+    ZERO_STACK  %1, 32
+    add         rsp, 32
+    and         rsp, -32
+    jmp         %%test
 %%deeper:
     sub         rsp, 128                ; a step at a time, so that Windows' guard page is met in order
-    %assign %%offset 0
-    %ifidn %1, sse
-        %rep 8
-            movups      [rsp + %%offset], xmm0
-            %assign %%offset %%offset + 16
-        %endrep
-    %else
-        %rep 4
-            vmovups     [rsp + %%offset], ymm0
-            %assign %%offset %%offset + 32
-        %endrep
-    %endif
-    cmp         rsp, rdx
+    ZERO_STACK  %1, 128
+%%test:
+    lea         r8, [rsp - 128]
+    cmp         r8, rdx
     ja          %%deeper
+    mov         rsp, rdx
+    ZERO_STACK  %1, 128
     mov         rsp, rax
     %ifnidn %1, sse
         vzeroupper

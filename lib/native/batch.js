@@ -13,6 +13,16 @@ const MAX_ENCLOSED = 128;
 /** @param {number} length */
 const enclosedBytes = (length) => (length > MAX_ENCLOSED ? 0 : length);
 
+/** @param {number} size */
+function makeViews(size) {
+  const memory = new ArrayBuffer(8 * Math.ceil(size / 8));
+  return { bytes: new Uint8Array(memory), words: new Uint32Array(memory), results: new Float64Array(memory) };
+}
+
+/** A new buffer costs as much as several messages, so a zeroed one is kept. @type {ReturnType<typeof makeViews> | undefined} */
+let spare;
+const SPARE_BYTES = 16384;
+
 class Table {
   /** @type {Uint8Array[]} */
   elements = [];
@@ -24,10 +34,18 @@ class Table {
     for (const { iv, aad = EMPTY, data, size: outputBytes } of requests) {
       size += lengthOf(iv) + enclosedBytes(lengthOf(aad)) + enclosedBytes(lengthOf(data)) + enclosedBytes(outputBytes);
     }
-    const memory = new ArrayBuffer(8 * Math.ceil(size / 8));
-    this.bytes = new Uint8Array(memory);
-    this.words = new Uint32Array(memory);
-    this.results = new Float64Array(memory);
+    this.size = size;
+    const { bytes, words, results } = size <= SPARE_BYTES ? spare ?? makeViews(SPARE_BYTES) : makeViews(size);
+    if (bytes === spare?.bytes) spare = undefined;
+    this.bytes = bytes;
+    this.words = words;
+    this.results = results;
+  }
+
+  release() {
+    const { bytes, words, results } = this;
+    bytes.fill(0, 0, this.size);
+    if (bytes.length === SPARE_BYTES) spare = { bytes, words, results };
   }
 
   /** @param {number} field @param {number} length */
@@ -65,7 +83,7 @@ function runBatch(requests, decrypt) {
   try {
     return runTable(table, requests, decrypt);
   } finally {
-    table.bytes.fill(0);
+    table.release();
   }
 }
 

@@ -32,6 +32,7 @@ static_assert(sizeof(Record) == 56);
 template <typename T>
 class Array {
  public:
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer.
   explicit Array(size_t count) : items_(static_cast<T*>(std::calloc(count + 1, sizeof(T)))) {}
   Array(const Array&) = delete;
   ~Array() { std::free(static_cast<void*>(items_)); }

@@ -122,10 +122,9 @@ bool SlotStore::AddSlab() {
   while (index < slab_places_ && slabs_[index] != nullptr) index++;
   if (index == slab_places_) {
     const size_t places = 2 * slab_places_ + 1;
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): it is an array of pointers.
     void* grown = places > kMaxSlabs
                       ? nullptr
-                      : std::realloc(static_cast<void*>(slabs_), places * sizeof(Slot*));
+                      : std::realloc(static_cast<void*>(slabs_), places * sizeof(void*));
     if (grown == nullptr) return false;
     slabs_ = static_cast<Slot**>(grown);
     std::fill(slabs_ + slab_places_, slabs_ + places, nullptr);

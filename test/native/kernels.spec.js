@@ -76,7 +76,7 @@ describe('the kernel harness', function () {
     });
 
     it('a scrubber that stops short', async () => {
-      const changes = plant('asm/scrub.asm', '%rep 8', '%rep 7');
+      const changes = plant('asm/scrub.asm', '%rep %2 / 16', '%rep %2 / 16 - 1');
       assertReported(await runHarness('aesni', { changes }), /the wrong part of the stack wiped in scrub_sse/);
     });
 

@@ -54,8 +54,8 @@ struct Contender {
   std::vector<double> best;
 };
 
-// The memory of a call, laid out as malloc would: aligned to 16 bytes only, with input and output at
-// the same place in their pages.
+// The memory of a call, laid out as malloc would: aligned to 16 bytes only, with input and output
+// at the same place in their pages.
 class Workload {
  public:
   Workload(const uint8_t* keys, ptrdiff_t unit, size_t most, bool has_streams)
