@@ -2,28 +2,187 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; ECB: out[i] = E(in[i]).
-; 8 vector(s) a turn, 1 stage(s), 7 key(s) and constant(s) in registers.
+; 12 vector(s) a turn, 1 stage(s), 3 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ecb_encrypt_128_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
 %define KEY_0 ymm15
 %define KEY_1 ymm14
 %define KEY_2 ymm13
-%define KEY_3 ymm12
-%define KEY_4 ymm11
-%define KEY_5 ymm10
-%define KEY_6 ymm9
     vbroadcasti128 KEY_0, [KEYS]
     vbroadcasti128 KEY_1, [KEYS + 16]
     vbroadcasti128 KEY_2, [KEYS + 32]
-    vbroadcasti128 KEY_3, [KEYS + 48]
-    vbroadcasti128 KEY_4, [KEYS + 64]
-    vbroadcasti128 KEY_5, [KEYS + 80]
-    vbroadcasti128 KEY_6, [KEYS + 96]
-    cmp         COUNT, 16
+    cmp         COUNT, 24
     jb          .rest
     align       64
 .loop:
+    prefetcht0  [TARGET + 1024]
+    vpxor       ymm0, KEY_0, [SOURCE]               ; v0
+    vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
+    vpxor       ymm1, KEY_0, [SOURCE + 32]          ; v1
+    vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
+    vpxor       ymm2, KEY_0, [SOURCE + 64]          ; v2
+    vaesenc     ymm2, ymm2, KEY_1                   ; v2 round 1
+    vpxor       ymm3, KEY_0, [SOURCE + 96]          ; v3
+    vaesenc     ymm3, ymm3, KEY_1                   ; v3 round 1
+    vpxor       ymm4, KEY_0, [SOURCE + 128]         ; v4
+    vaesenc     ymm4, ymm4, KEY_1                   ; v4 round 1
+    vpxor       ymm5, KEY_0, [SOURCE + 160]         ; v5
+    vaesenc     ymm5, ymm5, KEY_1                   ; v5 round 1
+    vpxor       ymm6, KEY_0, [SOURCE + 192]         ; v6
+    vaesenc     ymm6, ymm6, KEY_1                   ; v6 round 1
+    vpxor       ymm7, KEY_0, [SOURCE + 224]         ; v7
+    vaesenc     ymm7, ymm7, KEY_1                   ; v7 round 1
+    vpxor       ymm8, KEY_0, [SOURCE + 256]         ; v8
+    vaesenc     ymm8, ymm8, KEY_1                   ; v8 round 1
+    vpxor       ymm9, KEY_0, [SOURCE + 288]         ; v9
+    vaesenc     ymm9, ymm9, KEY_1                   ; v9 round 1
+    vpxor       ymm10, KEY_0, [SOURCE + 320]        ; v10
+    vaesenc     ymm10, ymm10, KEY_1                 ; v10 round 1
+    vpxor       ymm11, KEY_0, [SOURCE + 352]        ; v11
+    vaesenc     ymm11, ymm11, KEY_1                 ; v11 round 1
+    prefetcht0  [TARGET + 1088]
+    vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
+    vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
+    vaesenc     ymm2, ymm2, KEY_2                   ; v2 round 2
+    vaesenc     ymm3, ymm3, KEY_2                   ; v3 round 2
+    vaesenc     ymm4, ymm4, KEY_2                   ; v4 round 2
+    vaesenc     ymm5, ymm5, KEY_2                   ; v5 round 2
+    vaesenc     ymm6, ymm6, KEY_2                   ; v6 round 2
+    vaesenc     ymm7, ymm7, KEY_2                   ; v7 round 2
+    vaesenc     ymm8, ymm8, KEY_2                   ; v8 round 2
+    vaesenc     ymm9, ymm9, KEY_2                   ; v9 round 2
+    vaesenc     ymm10, ymm10, KEY_2                 ; v10 round 2
+    vaesenc     ymm11, ymm11, KEY_2                 ; v11 round 2
+    vbroadcasti128 ymm12, [KEYS + 48]               ; key 3
+    vaesenc     ymm0, ymm0, ymm12                   ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm12                   ; v1 round 3
+    vaesenc     ymm2, ymm2, ymm12                   ; v2 round 3
+    vaesenc     ymm3, ymm3, ymm12                   ; v3 round 3
+    vaesenc     ymm4, ymm4, ymm12                   ; v4 round 3
+    vaesenc     ymm5, ymm5, ymm12                   ; v5 round 3
+    vaesenc     ymm6, ymm6, ymm12                   ; v6 round 3
+    vaesenc     ymm7, ymm7, ymm12                   ; v7 round 3
+    vaesenc     ymm8, ymm8, ymm12                   ; v8 round 3
+    vaesenc     ymm9, ymm9, ymm12                   ; v9 round 3
+    vaesenc     ymm10, ymm10, ymm12                 ; v10 round 3
+    vaesenc     ymm11, ymm11, ymm12                 ; v11 round 3
+    prefetcht0  [TARGET + 1152]
+    vbroadcasti128 ymm12, [KEYS + 64]               ; key 4
+    vaesenc     ymm0, ymm0, ymm12                   ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm12                   ; v1 round 4
+    vaesenc     ymm2, ymm2, ymm12                   ; v2 round 4
+    vaesenc     ymm3, ymm3, ymm12                   ; v3 round 4
+    vaesenc     ymm4, ymm4, ymm12                   ; v4 round 4
+    vaesenc     ymm5, ymm5, ymm12                   ; v5 round 4
+    vaesenc     ymm6, ymm6, ymm12                   ; v6 round 4
+    vaesenc     ymm7, ymm7, ymm12                   ; v7 round 4
+    vaesenc     ymm8, ymm8, ymm12                   ; v8 round 4
+    vaesenc     ymm9, ymm9, ymm12                   ; v9 round 4
+    vaesenc     ymm10, ymm10, ymm12                 ; v10 round 4
+    vaesenc     ymm11, ymm11, ymm12                 ; v11 round 4
+    vbroadcasti128 ymm12, [KEYS + 80]               ; key 5
+    vaesenc     ymm0, ymm0, ymm12                   ; v0 round 5
+    vaesenc     ymm1, ymm1, ymm12                   ; v1 round 5
+    vaesenc     ymm2, ymm2, ymm12                   ; v2 round 5
+    vaesenc     ymm3, ymm3, ymm12                   ; v3 round 5
+    vaesenc     ymm4, ymm4, ymm12                   ; v4 round 5
+    vaesenc     ymm5, ymm5, ymm12                   ; v5 round 5
+    vaesenc     ymm6, ymm6, ymm12                   ; v6 round 5
+    vaesenc     ymm7, ymm7, ymm12                   ; v7 round 5
+    vaesenc     ymm8, ymm8, ymm12                   ; v8 round 5
+    vaesenc     ymm9, ymm9, ymm12                   ; v9 round 5
+    vaesenc     ymm10, ymm10, ymm12                 ; v10 round 5
+    prefetcht0  [TARGET + 1216]
+    vaesenc     ymm11, ymm11, ymm12                 ; v11 round 5
+    vbroadcasti128 ymm12, [KEYS + 96]               ; key 6
+    vaesenc     ymm0, ymm0, ymm12                   ; v0 round 6
+    vaesenc     ymm1, ymm1, ymm12                   ; v1 round 6
+    vaesenc     ymm2, ymm2, ymm12                   ; v2 round 6
+    vaesenc     ymm3, ymm3, ymm12                   ; v3 round 6
+    vaesenc     ymm4, ymm4, ymm12                   ; v4 round 6
+    vaesenc     ymm5, ymm5, ymm12                   ; v5 round 6
+    vaesenc     ymm6, ymm6, ymm12                   ; v6 round 6
+    vaesenc     ymm7, ymm7, ymm12                   ; v7 round 6
+    vaesenc     ymm8, ymm8, ymm12                   ; v8 round 6
+    vaesenc     ymm9, ymm9, ymm12                   ; v9 round 6
+    vaesenc     ymm10, ymm10, ymm12                 ; v10 round 6
+    vaesenc     ymm11, ymm11, ymm12                 ; v11 round 6
+    vbroadcasti128 ymm12, [KEYS + 112]              ; key 7
+    vaesenc     ymm0, ymm0, ymm12                   ; v0 round 7
+    vaesenc     ymm1, ymm1, ymm12                   ; v1 round 7
+    vaesenc     ymm2, ymm2, ymm12                   ; v2 round 7
+    vaesenc     ymm3, ymm3, ymm12                   ; v3 round 7
+    vaesenc     ymm4, ymm4, ymm12                   ; v4 round 7
+    vaesenc     ymm5, ymm5, ymm12                   ; v5 round 7
+    vaesenc     ymm6, ymm6, ymm12                   ; v6 round 7
+    vaesenc     ymm7, ymm7, ymm12                   ; v7 round 7
+    vaesenc     ymm8, ymm8, ymm12                   ; v8 round 7
+    vaesenc     ymm9, ymm9, ymm12                   ; v9 round 7
+    vaesenc     ymm10, ymm10, ymm12                 ; v10 round 7
+    prefetcht0  [TARGET + 1280]
+    vaesenc     ymm11, ymm11, ymm12                 ; v11 round 7
+    vbroadcasti128 ymm12, [KEYS + 128]              ; key 8
+    vaesenc     ymm0, ymm0, ymm12                   ; v0 round 8
+    vaesenc     ymm1, ymm1, ymm12                   ; v1 round 8
+    vaesenc     ymm2, ymm2, ymm12                   ; v2 round 8
+    vaesenc     ymm3, ymm3, ymm12                   ; v3 round 8
+    vaesenc     ymm4, ymm4, ymm12                   ; v4 round 8
+    vaesenc     ymm5, ymm5, ymm12                   ; v5 round 8
+    vaesenc     ymm6, ymm6, ymm12                   ; v6 round 8
+    vaesenc     ymm7, ymm7, ymm12                   ; v7 round 8
+    vaesenc     ymm8, ymm8, ymm12                   ; v8 round 8
+    vaesenc     ymm9, ymm9, ymm12                   ; v9 round 8
+    vaesenc     ymm10, ymm10, ymm12                 ; v10 round 8
+    vaesenc     ymm11, ymm11, ymm12                 ; v11 round 8
+    vbroadcasti128 ymm12, [KEYS + 144]              ; key 9
+    vaesenc     ymm0, ymm0, ymm12                   ; v0 round 9
+    vaesenc     ymm1, ymm1, ymm12                   ; v1 round 9
+    vaesenc     ymm2, ymm2, ymm12                   ; v2 round 9
+    vaesenc     ymm3, ymm3, ymm12                   ; v3 round 9
+    vaesenc     ymm4, ymm4, ymm12                   ; v4 round 9
+    vaesenc     ymm5, ymm5, ymm12                   ; v5 round 9
+    vaesenc     ymm6, ymm6, ymm12                   ; v6 round 9
+    vaesenc     ymm7, ymm7, ymm12                   ; v7 round 9
+    vaesenc     ymm8, ymm8, ymm12                   ; v8 round 9
+    vaesenc     ymm9, ymm9, ymm12                   ; v9 round 9
+    prefetcht0  [TARGET + 1344]
+    vaesenc     ymm10, ymm10, ymm12                 ; v10 round 9
+    vaesenc     ymm11, ymm11, ymm12                 ; v11 round 9
+    vbroadcasti128 ymm12, [KEYS + 160]              ; key 10
+    vaesenclast ymm0, ymm0, ymm12                   ; v0 round 10
+    vaesenclast ymm1, ymm1, ymm12                   ; v1 round 10
+    vmovdqu     [TARGET], ymm0                      ; v0
+    vaesenclast ymm2, ymm2, ymm12                   ; v2 round 10
+    vmovdqu     [TARGET + 32], ymm1                 ; v1
+    vaesenclast ymm3, ymm3, ymm12                   ; v3 round 10
+    vmovdqu     [TARGET + 64], ymm2                 ; v2
+    vaesenclast ymm4, ymm4, ymm12                   ; v4 round 10
+    vmovdqu     [TARGET + 96], ymm3                 ; v3
+    vaesenclast ymm5, ymm5, ymm12                   ; v5 round 10
+    vmovdqu     [TARGET + 128], ymm4                ; v4
+    vaesenclast ymm6, ymm6, ymm12                   ; v6 round 10
+    vmovdqu     [TARGET + 160], ymm5                ; v5
+    vaesenclast ymm7, ymm7, ymm12                   ; v7 round 10
+    vmovdqu     [TARGET + 192], ymm6                ; v6
+    vaesenclast ymm8, ymm8, ymm12                   ; v8 round 10
+    vmovdqu     [TARGET + 224], ymm7                ; v7
+    vaesenclast ymm9, ymm9, ymm12                   ; v9 round 10
+    vmovdqu     [TARGET + 256], ymm8                ; v8
+    vaesenclast ymm10, ymm10, ymm12                 ; v10 round 10
+    vmovdqu     [TARGET + 288], ymm9                ; v9
+    vaesenclast ymm11, ymm11, ymm12                 ; v11 round 10
+    vmovdqu     [TARGET + 320], ymm10               ; v10
+    vmovdqu     [TARGET + 352], ymm11               ; v11
+    add         SOURCE, 384
+    add         TARGET, 384
+    sub         COUNT, 24
+    cmp         COUNT, 24
+    jae         .loop
+.rest:
+.tail_8:
+    cmp         COUNT, 16
+    jb          .tail_8_end
     vpxor       ymm0, KEY_0, [SOURCE]               ; v0
     vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
     vpxor       ymm1, KEY_0, [SOURCE + 32]          ; v1
@@ -48,38 +207,42 @@ KERNEL_BEGIN aesni_ecb_encrypt_128_vaes256, vex
     vaesenc     ymm5, ymm5, KEY_2                   ; v5 round 2
     vaesenc     ymm6, ymm6, KEY_2                   ; v6 round 2
     vaesenc     ymm7, ymm7, KEY_2                   ; v7 round 2
-    vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesenc     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesenc     ymm3, ymm3, KEY_3                   ; v3 round 3
-    vaesenc     ymm4, ymm4, KEY_3                   ; v4 round 3
-    vaesenc     ymm5, ymm5, KEY_3                   ; v5 round 3
-    vaesenc     ymm6, ymm6, KEY_3                   ; v6 round 3
-    vaesenc     ymm7, ymm7, KEY_3                   ; v7 round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v2 round 4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v3 round 4
-    vaesenc     ymm4, ymm4, KEY_4                   ; v4 round 4
-    vaesenc     ymm5, ymm5, KEY_4                   ; v5 round 4
-    vaesenc     ymm6, ymm6, KEY_4                   ; v6 round 4
-    vaesenc     ymm7, ymm7, KEY_4                   ; v7 round 4
-    vaesenc     ymm0, ymm0, KEY_5                   ; v0 round 5
-    vaesenc     ymm1, ymm1, KEY_5                   ; v1 round 5
-    vaesenc     ymm2, ymm2, KEY_5                   ; v2 round 5
-    vaesenc     ymm3, ymm3, KEY_5                   ; v3 round 5
-    vaesenc     ymm4, ymm4, KEY_5                   ; v4 round 5
-    vaesenc     ymm5, ymm5, KEY_5                   ; v5 round 5
-    vaesenc     ymm6, ymm6, KEY_5                   ; v6 round 5
-    vaesenc     ymm7, ymm7, KEY_5                   ; v7 round 5
-    vaesenc     ymm0, ymm0, KEY_6                   ; v0 round 6
-    vaesenc     ymm1, ymm1, KEY_6                   ; v1 round 6
-    vaesenc     ymm2, ymm2, KEY_6                   ; v2 round 6
-    vaesenc     ymm3, ymm3, KEY_6                   ; v3 round 6
-    vaesenc     ymm4, ymm4, KEY_6                   ; v4 round 6
-    vaesenc     ymm5, ymm5, KEY_6                   ; v5 round 6
-    vaesenc     ymm6, ymm6, KEY_6                   ; v6 round 6
-    vaesenc     ymm7, ymm7, KEY_6                   ; v7 round 6
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 3
+    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 3
+    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 3
+    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 3
+    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 3
+    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 3
+    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 3
+    vbroadcasti128 ymm8, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 4
+    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 4
+    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 4
+    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 4
+    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 4
+    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 4
+    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 4
+    vbroadcasti128 ymm8, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 5
+    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 5
+    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 5
+    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 5
+    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 5
+    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 5
+    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 5
+    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 5
+    vbroadcasti128 ymm8, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm8                    ; v0 round 6
+    vaesenc     ymm1, ymm1, ymm8                    ; v1 round 6
+    vaesenc     ymm2, ymm2, ymm8                    ; v2 round 6
+    vaesenc     ymm3, ymm3, ymm8                    ; v3 round 6
+    vaesenc     ymm4, ymm4, ymm8                    ; v4 round 6
+    vaesenc     ymm5, ymm5, ymm8                    ; v5 round 6
+    vaesenc     ymm6, ymm6, ymm8                    ; v6 round 6
+    vaesenc     ymm7, ymm7, ymm8                    ; v7 round 6
     vbroadcasti128 ymm8, [KEYS + 112]               ; key 7
     vaesenc     ymm0, ymm0, ymm8                    ; v0 round 7
     vaesenc     ymm1, ymm1, ymm8                    ; v1 round 7
@@ -109,27 +272,25 @@ KERNEL_BEGIN aesni_ecb_encrypt_128_vaes256, vex
     vaesenc     ymm7, ymm7, ymm8                    ; v7 round 9
     vbroadcasti128 ymm8, [KEYS + 160]               ; key 10
     vaesenclast ymm0, ymm0, ymm8                    ; v0 round 10
-    vmovdqu     [TARGET], ymm0                      ; v0
     vaesenclast ymm1, ymm1, ymm8                    ; v1 round 10
-    vmovdqu     [TARGET + 32], ymm1                 ; v1
+    vmovdqu     [TARGET], ymm0                      ; v0
     vaesenclast ymm2, ymm2, ymm8                    ; v2 round 10
-    vmovdqu     [TARGET + 64], ymm2                 ; v2
+    vmovdqu     [TARGET + 32], ymm1                 ; v1
     vaesenclast ymm3, ymm3, ymm8                    ; v3 round 10
-    vmovdqu     [TARGET + 96], ymm3                 ; v3
+    vmovdqu     [TARGET + 64], ymm2                 ; v2
     vaesenclast ymm4, ymm4, ymm8                    ; v4 round 10
-    vmovdqu     [TARGET + 128], ymm4                ; v4
+    vmovdqu     [TARGET + 96], ymm3                 ; v3
     vaesenclast ymm5, ymm5, ymm8                    ; v5 round 10
-    vmovdqu     [TARGET + 160], ymm5                ; v5
+    vmovdqu     [TARGET + 128], ymm4                ; v4
     vaesenclast ymm6, ymm6, ymm8                    ; v6 round 10
-    vmovdqu     [TARGET + 192], ymm6                ; v6
+    vmovdqu     [TARGET + 160], ymm5                ; v5
     vaesenclast ymm7, ymm7, ymm8                    ; v7 round 10
+    vmovdqu     [TARGET + 192], ymm6                ; v6
     vmovdqu     [TARGET + 224], ymm7                ; v7
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
-    cmp         COUNT, 16
-    jae         .loop
-.rest:
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
@@ -145,22 +306,26 @@ KERNEL_BEGIN aesni_ecb_encrypt_128_vaes256, vex
     vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
     vaesenc     ymm2, ymm2, KEY_2                   ; v2 round 2
     vaesenc     ymm3, ymm3, KEY_2                   ; v3 round 2
-    vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesenc     ymm2, ymm2, KEY_3                   ; v2 round 3
-    vaesenc     ymm3, ymm3, KEY_3                   ; v3 round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesenc     ymm2, ymm2, KEY_4                   ; v2 round 4
-    vaesenc     ymm3, ymm3, KEY_4                   ; v3 round 4
-    vaesenc     ymm0, ymm0, KEY_5                   ; v0 round 5
-    vaesenc     ymm1, ymm1, KEY_5                   ; v1 round 5
-    vaesenc     ymm2, ymm2, KEY_5                   ; v2 round 5
-    vaesenc     ymm3, ymm3, KEY_5                   ; v3 round 5
-    vaesenc     ymm0, ymm0, KEY_6                   ; v0 round 6
-    vaesenc     ymm1, ymm1, KEY_6                   ; v1 round 6
-    vaesenc     ymm2, ymm2, KEY_6                   ; v2 round 6
-    vaesenc     ymm3, ymm3, KEY_6                   ; v3 round 6
+    vbroadcasti128 ymm4, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 3
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 3
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 3
+    vbroadcasti128 ymm4, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 4
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 4
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 4
+    vbroadcasti128 ymm4, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 5
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 5
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 5
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 5
+    vbroadcasti128 ymm4, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm4                    ; v0 round 6
+    vaesenc     ymm1, ymm1, ymm4                    ; v1 round 6
+    vaesenc     ymm2, ymm2, ymm4                    ; v2 round 6
+    vaesenc     ymm3, ymm3, ymm4                    ; v3 round 6
     vbroadcasti128 ymm4, [KEYS + 112]               ; key 7
     vaesenc     ymm0, ymm0, ymm4                    ; v0 round 7
     vaesenc     ymm1, ymm1, ymm4                    ; v1 round 7
@@ -198,14 +363,18 @@ KERNEL_BEGIN aesni_ecb_encrypt_128_vaes256, vex
     vaesenc     ymm1, ymm1, KEY_1                   ; v1 round 1
     vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
     vaesenc     ymm1, ymm1, KEY_2                   ; v1 round 2
-    vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
-    vaesenc     ymm1, ymm1, KEY_3                   ; v1 round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; v0 round 4
-    vaesenc     ymm1, ymm1, KEY_4                   ; v1 round 4
-    vaesenc     ymm0, ymm0, KEY_5                   ; v0 round 5
-    vaesenc     ymm1, ymm1, KEY_5                   ; v1 round 5
-    vaesenc     ymm0, ymm0, KEY_6                   ; v0 round 6
-    vaesenc     ymm1, ymm1, KEY_6                   ; v1 round 6
+    vbroadcasti128 ymm2, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 3
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 3
+    vbroadcasti128 ymm2, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 4
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 5
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 5
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm2                    ; v0 round 6
+    vaesenc     ymm1, ymm1, ymm2                    ; v1 round 6
     vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
     vaesenc     ymm0, ymm0, ymm2                    ; v0 round 7
     vaesenc     ymm1, ymm1, ymm2                    ; v1 round 7
@@ -230,10 +399,14 @@ KERNEL_BEGIN aesni_ecb_encrypt_128_vaes256, vex
     vpxor       ymm0, KEY_0, [SOURCE]
     vaesenc     ymm0, ymm0, KEY_1                   ; round 1
     vaesenc     ymm0, ymm0, KEY_2                   ; round 2
-    vaesenc     ymm0, ymm0, KEY_3                   ; round 3
-    vaesenc     ymm0, ymm0, KEY_4                   ; round 4
-    vaesenc     ymm0, ymm0, KEY_5                   ; round 5
-    vaesenc     ymm0, ymm0, KEY_6                   ; round 6
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm1                    ; round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm1                    ; round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm1                    ; round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm1                    ; round 6
     vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
     vaesenc     ymm0, ymm0, ymm1                    ; round 7
     vbroadcasti128 ymm1, [KEYS + 128]               ; key 8

@@ -1982,211 +1982,473 @@ KERNEL_BEGIN aesni_gcm_encrypt_192_vaes256, vex
 KERNEL_END vex
 
 ; GCM: CTR wrapping in 32 bits, and GHASH of the output.
-; 8 vector(s) a turn, 2 stage(s), 0 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 3 stage(s), 1 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_encrypt_256_vaes256, vex
     cmp         COUNT, 2
     jb          .blocks
 %define COUNTER ymm15
 %define HASH ymm14
+%define BYTE_SWAP ymm13
+    vmovdqu     BYTE_SWAP, [byte_swap]
     vbroadcasti128 COUNTER, [STATE + 16]
     vpaddd      COUNTER, COUNTER, [lane_numbers]
     vmovdqu     xmm14, [STATE + 32]
-    cmp         COUNT, 16
+    cmp         COUNT, 32
     jb          .rest
     ; Fill the pipeline.
-    vmovdqu     ymm6, [byte_swap]                   ; byte swap
-    vpshufb     ymm7, COUNTER, ymm6                 ; v0
-    vbroadcasti128 ymm8, [KEYS]                     ; key 0
-    vpxor       ymm7, ymm7, ymm8                    ; v0
-    vmovdqu     ymm0, [count_2]                     ; count 2
-    vpaddd      ymm9, COUNTER, ymm0                 ; v0
-    vpshufb     ymm5, ymm9, ymm6                    ; v1
-    vpxor       ymm5, ymm5, ymm8                    ; v1
-    vbroadcasti128 ymm10, [KEYS + 16]               ; key 1
-    vaesenc     ymm7, ymm7, ymm10                   ; v0 round 1
-    vpaddd      ymm9, ymm9, ymm0                    ; v1
-    vpshufb     ymm11, ymm9, ymm6                   ; v2
-    vpxor       ymm11, ymm11, ymm8                  ; v2
-    vaesenc     ymm5, ymm5, ymm10                   ; v1 round 1
-    vpaddd      ymm9, ymm9, ymm0                    ; v2
-    vpshufb     ymm0, ymm9, ymm6                    ; v3
-    vpxor       ymm0, ymm0, ymm8                    ; v3
-    vaesenc     ymm11, ymm11, ymm10                 ; v2 round 1
-    vaesenc     ymm0, ymm0, ymm10                   ; v3 round 1
-    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
-    vaesenc     ymm7, ymm7, ymm1                    ; v0 round 2
-    vaesenc     ymm5, ymm5, ymm1                    ; v1 round 2
-    vaesenc     ymm11, ymm11, ymm1                  ; v2 round 2
-    vaesenc     ymm0, ymm0, ymm1                    ; v3 round 2
-    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
-    vaesenc     ymm7, ymm7, ymm1                    ; v0 round 3
-    vaesenc     ymm5, ymm5, ymm1                    ; v1 round 3
-    vaesenc     ymm11, ymm11, ymm1                  ; v2 round 3
-    vaesenc     ymm0, ymm0, ymm1                    ; v3 round 3
-    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
-    vaesenc     ymm7, ymm7, ymm1                    ; v0 round 4
-    vaesenc     ymm5, ymm5, ymm1                    ; v1 round 4
-    vaesenc     ymm11, ymm11, ymm1                  ; v2 round 4
-    vaesenc     ymm0, ymm0, ymm1                    ; v3 round 4
-    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
-    vaesenc     ymm7, ymm7, ymm1                    ; v0 round 5
-    vaesenc     ymm5, ymm5, ymm1                    ; v1 round 5
-    vaesenc     ymm11, ymm11, ymm1                  ; v2 round 5
-    vaesenc     ymm0, ymm0, ymm1                    ; v3 round 5
-    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
-    vaesenc     ymm7, ymm7, ymm1                    ; v0 round 6
-    vaesenc     ymm5, ymm5, ymm1                    ; v1 round 6
-    vaesenc     ymm11, ymm11, ymm1                  ; v2 round 6
-    vaesenc     ymm0, ymm0, ymm1                    ; v3 round 6
-    vbroadcasti128 ymm12, [KEYS + 112]              ; key 7
-    vaesenc     ymm7, ymm7, ymm12                   ; v0 round 7
-    vaesenc     ymm5, ymm5, ymm12                   ; v1 round 7
-    vaesenc     ymm11, ymm11, ymm12                 ; v2 round 7
-    vaesenc     ymm0, ymm0, ymm12                   ; v3 round 7
-    vbroadcasti128 ymm10, [KEYS + 128]              ; key 8
-    vaesenc     ymm7, ymm7, ymm10                   ; v0 round 8
-    vaesenc     ymm5, ymm5, ymm10                   ; v1 round 8
-    vaesenc     ymm11, ymm11, ymm10                 ; v2 round 8
-    vaesenc     ymm0, ymm0, ymm10                   ; v3 round 8
-    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
-    vaesenc     ymm7, ymm7, ymm6                    ; v0 round 9
-    vaesenc     ymm5, ymm5, ymm6                    ; v1 round 9
-    vaesenc     ymm11, ymm11, ymm6                  ; v2 round 9
-    vaesenc     ymm0, ymm0, ymm6                    ; v3 round 9
-    vbroadcasti128 ymm6, [KEYS + 160]               ; key 10
-    vaesenc     ymm7, ymm7, ymm6                    ; v0 round 10
-    vaesenc     ymm5, ymm5, ymm6                    ; v1 round 10
-    vaesenc     ymm11, ymm11, ymm6                  ; v2 round 10
-    vaesenc     ymm0, ymm0, ymm6                    ; v3 round 10
-    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
-    vaesenc     ymm7, ymm7, ymm1                    ; v0 round 11
-    vaesenc     ymm5, ymm5, ymm1                    ; v1 round 11
-    vaesenc     ymm11, ymm11, ymm1                  ; v2 round 11
-    vaesenc     ymm0, ymm0, ymm1                    ; v3 round 11
-    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
-    vaesenc     ymm7, ymm7, ymm10                   ; v0 round 12
-    vaesenc     ymm5, ymm5, ymm10                   ; v1 round 12
-    vaesenc     ymm11, ymm11, ymm10                 ; v2 round 12
-    vaesenc     ymm0, ymm0, ymm10                   ; v3 round 12
-    vbroadcasti128 ymm8, [KEYS + 208]               ; key 13
-    vaesenc     ymm7, ymm7, ymm8                    ; v0 round 13
-    vaesenc     ymm5, ymm5, ymm8                    ; v1 round 13
-    vaesenc     ymm11, ymm11, ymm8                  ; v2 round 13
-    vbroadcasti128 ymm1, [KEYS + 224]               ; key 14
-    vpxor       ymm10, ymm1, [SOURCE]               ; v0
-    vaesenc     ymm0, ymm0, ymm8                    ; v3 round 13
-    vpxor       ymm8, ymm1, [SOURCE + 32]           ; v1
-    vmovdqu     ymm13, [byte_swap]                  ; byte swap
-    vaesenclast ymm7, ymm7, ymm10                   ; v0 round 14
-    vpxor       ymm10, ymm1, [SOURCE + 64]          ; v2
-    vmovdqu     [TARGET], ymm7                      ; v0
-    vaesenclast ymm5, ymm5, ymm8                    ; v1 round 14
-    vpxor       ymm1, ymm1, [SOURCE + 96]           ; v3
-    vmovdqu     [TARGET + 32], ymm5                 ; v1
-    vaesenclast ymm11, ymm11, ymm10                 ; v2 round 14
-    vmovdqu     [TARGET + 64], ymm11                ; v2
-    vmovdqu     ymm5, [count_2]                     ; count 2
-    vpaddd      ymm9, ymm9, ymm5                    ; v3
-    vpshufb     ymm7, ymm9, ymm13                   ; v4
-    vbroadcasti128 ymm8, [KEYS]                     ; key 0
-    vpxor       ymm7, ymm7, ymm8                    ; v4
-    vaesenclast ymm0, ymm0, ymm1                    ; v3 round 14
-    vmovdqu     [TARGET + 96], ymm0                 ; v3
-    vpaddd      ymm9, ymm9, ymm5                    ; v4
-    vpaddd      ymm10, ymm9, ymm5                   ; v5
-    vpaddd      ymm0, ymm10, ymm5                   ; v6
-    vpaddd      COUNTER, ymm0, ymm5                 ; v7
-    vpshufb     ymm9, ymm9, ymm13                   ; v5
-    vpxor       ymm9, ymm9, ymm8                    ; v5
+    vpshufb     ymm6, COUNTER, BYTE_SWAP            ; v0
+    vbroadcasti128 ymm7, [KEYS]                     ; key 0
+    vpxor       ymm6, ymm6, ymm7                    ; v0
+    vmovdqu     ymm2, [count_2]                     ; count 2
+    vpaddd      COUNTER, COUNTER, ymm2              ; v0
+    vpshufb     ymm8, COUNTER, BYTE_SWAP            ; v1
+    vpxor       ymm8, ymm8, ymm7                    ; v1
+    vpaddd      COUNTER, COUNTER, ymm2              ; v1
+    vpshufb     ymm3, COUNTER, BYTE_SWAP            ; v2
+    vpxor       ymm3, ymm3, ymm7                    ; v2
+    vpaddd      COUNTER, COUNTER, ymm2              ; v2
+    vpshufb     ymm4, COUNTER, BYTE_SWAP            ; v3
+    vpxor       ymm4, ymm4, ymm7                    ; v3
     vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm7, ymm7, ymm1                    ; v4 round 1
-    vpshufb     ymm10, ymm10, ymm13                 ; v6
-    vpxor       ymm10, ymm10, ymm8                  ; v6
-    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 1
-    vpshufb     ymm0, ymm0, ymm13                   ; v7
-    vpxor       ymm0, ymm0, ymm8                    ; v7
-    vaesenc     ymm10, ymm10, ymm1                  ; v6 round 1
-    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 1
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 1
+    vaesenc     ymm8, ymm8, ymm1                    ; v1 round 1
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 1
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 1
     vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
-    vaesenc     ymm7, ymm7, ymm1                    ; v4 round 2
-    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 2
-    vaesenc     ymm10, ymm10, ymm1                  ; v6 round 2
-    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 2
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 2
+    vaesenc     ymm8, ymm8, ymm1                    ; v1 round 2
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 2
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 2
     vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
-    vaesenc     ymm7, ymm7, ymm1                    ; v4 round 3
-    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 3
-    vaesenc     ymm10, ymm10, ymm1                  ; v6 round 3
-    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 3
-    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
-    vaesenc     ymm7, ymm7, ymm1                    ; v4 round 4
-    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 4
-    vaesenc     ymm10, ymm10, ymm1                  ; v6 round 4
-    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 4
-    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
-    vaesenc     ymm7, ymm7, ymm1                    ; v4 round 5
-    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 5
-    vaesenc     ymm10, ymm10, ymm1                  ; v6 round 5
-    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 5
-    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
-    vaesenc     ymm7, ymm7, ymm1                    ; v4 round 6
-    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 6
-    vaesenc     ymm10, ymm10, ymm1                  ; v6 round 6
-    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 6
-    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
-    vaesenc     ymm7, ymm7, ymm1                    ; v4 round 7
-    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 7
-    vaesenc     ymm10, ymm10, ymm1                  ; v6 round 7
-    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 7
-    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
-    vaesenc     ymm7, ymm7, ymm1                    ; v4 round 8
-    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 8
-    vaesenc     ymm10, ymm10, ymm1                  ; v6 round 8
-    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 8
-    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
-    vaesenc     ymm7, ymm7, ymm1                    ; v4 round 9
-    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 9
-    vaesenc     ymm10, ymm10, ymm1                  ; v6 round 9
-    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 9
-    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
-    vaesenc     ymm7, ymm7, ymm1                    ; v4 round 10
-    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 10
-    vaesenc     ymm10, ymm10, ymm1                  ; v6 round 10
-    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 10
-    vmovdqu     ymm1, [TARGET + 32]                 ; hash with H^14
-    vpshufb     ymm1, ymm1, [byte_swap]             ; hash with H^14
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 3
+    vaesenc     ymm8, ymm8, ymm1                    ; v1 round 3
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 3
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 3
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesenc     ymm6, ymm6, ymm9                    ; v0 round 4
+    vaesenc     ymm8, ymm8, ymm9                    ; v1 round 4
+    vaesenc     ymm3, ymm3, ymm9                    ; v2 round 4
+    vaesenc     ymm4, ymm4, ymm9                    ; v3 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm6, ymm6, ymm2                    ; v0 round 5
+    vaesenc     ymm8, ymm8, ymm2                    ; v1 round 5
+    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 5
+    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 5
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesenc     ymm6, ymm6, ymm2                    ; v0 round 6
+    vaesenc     ymm8, ymm8, ymm2                    ; v1 round 6
+    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 6
+    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 6
+    vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
+    vaesenc     ymm6, ymm6, ymm2                    ; v0 round 7
+    vaesenc     ymm8, ymm8, ymm2                    ; v1 round 7
+    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 7
+    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 7
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesenc     ymm6, ymm6, ymm2                    ; v0 round 8
+    vaesenc     ymm8, ymm8, ymm2                    ; v1 round 8
+    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 8
+    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 8
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesenc     ymm6, ymm6, ymm2                    ; v0 round 9
+    vaesenc     ymm8, ymm8, ymm2                    ; v1 round 9
+    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 9
+    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 9
+    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
+    vaesenc     ymm6, ymm6, ymm2                    ; v0 round 10
+    vaesenc     ymm8, ymm8, ymm2                    ; v1 round 10
+    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 10
+    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 10
+    vbroadcasti128 ymm11, [KEYS + 176]              ; key 11
+    vaesenc     ymm6, ymm6, ymm11                   ; v0 round 11
+    vaesenc     ymm8, ymm8, ymm11                   ; v1 round 11
+    vaesenc     ymm3, ymm3, ymm11                   ; v2 round 11
+    vaesenc     ymm4, ymm4, ymm11                   ; v3 round 11
+    vbroadcasti128 ymm11, [KEYS + 192]              ; key 12
+    vaesenc     ymm6, ymm6, ymm11                   ; v0 round 12
+    vaesenc     ymm8, ymm8, ymm11                   ; v1 round 12
+    vaesenc     ymm3, ymm3, ymm11                   ; v2 round 12
+    vaesenc     ymm4, ymm4, ymm11                   ; v3 round 12
+    vbroadcasti128 ymm11, [KEYS + 208]              ; key 13
+    vaesenc     ymm6, ymm6, ymm11                   ; v0 round 13
+    vaesenc     ymm8, ymm8, ymm11                   ; v1 round 13
+    vaesenc     ymm3, ymm3, ymm11                   ; v2 round 13
+    vaesenc     ymm4, ymm4, ymm11                   ; v3 round 13
+    vbroadcasti128 ymm5, [KEYS + 224]               ; key 14
+    vaesenclast ymm6, ymm6, ymm5                    ; v0 round 14
+    vaesenclast ymm8, ymm8, ymm5                    ; v1 round 14
+    vaesenclast ymm3, ymm3, ymm5                    ; v2 round 14
+    vaesenclast ymm4, ymm4, ymm5                    ; v3 round 14
+    vpxor       ymm6, ymm6, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm6                      ; v0
+    vmovdqu     ymm10, [count_2]                    ; count 2
+    vpaddd      COUNTER, COUNTER, ymm10             ; v3
+    vpshufb     ymm11, COUNTER, BYTE_SWAP           ; v4
+    vbroadcasti128 ymm12, [KEYS]                    ; key 0
+    vpxor       ymm11, ymm11, ymm12                 ; v4
+    vpxor       ymm8, ymm8, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm8                 ; v1
+    vpaddd      COUNTER, COUNTER, ymm10             ; v4
+    vpshufb     ymm2, COUNTER, BYTE_SWAP            ; v5
+    vpxor       ymm2, ymm2, ymm12                   ; v5
+    vpxor       ymm3, ymm3, [SOURCE + 64]           ; v2
+    vmovdqu     [TARGET + 64], ymm3                 ; v2
+    vpaddd      COUNTER, COUNTER, ymm10             ; v5
+    vpshufb     ymm3, COUNTER, BYTE_SWAP            ; v6
+    vpxor       ymm3, ymm3, ymm12                   ; v6
+    vpxor       ymm4, ymm4, [SOURCE + 96]           ; v3
+    vmovdqu     [TARGET + 96], ymm4                 ; v3
+    vpaddd      COUNTER, COUNTER, ymm10             ; v6
+    vpshufb     ymm4, COUNTER, BYTE_SWAP            ; v7
+    vpxor       ymm4, ymm4, ymm12                   ; v7
+    vpaddd      COUNTER, COUNTER, ymm10             ; v7
+    vbroadcasti128 ymm10, [KEYS + 16]               ; key 1
+    vaesenc     ymm11, ymm11, ymm10                 ; v4 round 1
+    vaesenc     ymm2, ymm2, ymm10                   ; v5 round 1
+    vaesenc     ymm3, ymm3, ymm10                   ; v6 round 1
+    vaesenc     ymm4, ymm4, ymm10                   ; v7 round 1
+    vbroadcasti128 ymm10, [KEYS + 32]               ; key 2
+    vaesenc     ymm11, ymm11, ymm10                 ; v4 round 2
+    vaesenc     ymm2, ymm2, ymm10                   ; v5 round 2
+    vaesenc     ymm3, ymm3, ymm10                   ; v6 round 2
+    vaesenc     ymm4, ymm4, ymm10                   ; v7 round 2
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesenc     ymm11, ymm11, ymm8                  ; v4 round 3
+    vaesenc     ymm2, ymm2, ymm8                    ; v5 round 3
+    vaesenc     ymm3, ymm3, ymm8                    ; v6 round 3
+    vaesenc     ymm4, ymm4, ymm8                    ; v7 round 3
+    vbroadcasti128 ymm6, [KEYS + 64]                ; key 4
+    vaesenc     ymm11, ymm11, ymm6                  ; v4 round 4
+    vaesenc     ymm2, ymm2, ymm6                    ; v5 round 4
+    vaesenc     ymm3, ymm3, ymm6                    ; v6 round 4
+    vaesenc     ymm4, ymm4, ymm6                    ; v7 round 4
+    vbroadcasti128 ymm6, [KEYS + 80]                ; key 5
+    vaesenc     ymm11, ymm11, ymm6                  ; v4 round 5
+    vaesenc     ymm2, ymm2, ymm6                    ; v5 round 5
+    vaesenc     ymm3, ymm3, ymm6                    ; v6 round 5
+    vaesenc     ymm4, ymm4, ymm6                    ; v7 round 5
+    vbroadcasti128 ymm6, [KEYS + 96]                ; key 6
+    vaesenc     ymm11, ymm11, ymm6                  ; v4 round 6
+    vaesenc     ymm2, ymm2, ymm6                    ; v5 round 6
+    vaesenc     ymm3, ymm3, ymm6                    ; v6 round 6
+    vaesenc     ymm4, ymm4, ymm6                    ; v7 round 6
+    vbroadcasti128 ymm6, [KEYS + 112]               ; key 7
+    vaesenc     ymm11, ymm11, ymm6                  ; v4 round 7
+    vaesenc     ymm2, ymm2, ymm6                    ; v5 round 7
+    vaesenc     ymm3, ymm3, ymm6                    ; v6 round 7
+    vaesenc     ymm4, ymm4, ymm6                    ; v7 round 7
+    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
+    vaesenc     ymm11, ymm11, ymm6                  ; v4 round 8
+    vaesenc     ymm2, ymm2, ymm6                    ; v5 round 8
+    vaesenc     ymm3, ymm3, ymm6                    ; v6 round 8
+    vaesenc     ymm4, ymm4, ymm6                    ; v7 round 8
+    vbroadcasti128 ymm5, [KEYS + 144]               ; key 9
+    vaesenc     ymm11, ymm11, ymm5                  ; v4 round 9
+    vaesenc     ymm2, ymm2, ymm5                    ; v5 round 9
+    vaesenc     ymm3, ymm3, ymm5                    ; v6 round 9
+    vaesenc     ymm4, ymm4, ymm5                    ; v7 round 9
+    vbroadcasti128 ymm5, [KEYS + 160]               ; key 10
+    vaesenc     ymm11, ymm11, ymm5                  ; v4 round 10
+    vaesenc     ymm2, ymm2, ymm5                    ; v5 round 10
+    vaesenc     ymm3, ymm3, ymm5                    ; v6 round 10
+    vaesenc     ymm4, ymm4, ymm5                    ; v7 round 10
     vbroadcasti128 ymm5, [KEYS + 176]               ; key 11
-    vaesenc     ymm7, ymm7, ymm5                    ; v4 round 11
-    vaesenc     ymm9, ymm9, ymm5                    ; v5 round 11
-    vmovdqu     ymm6, [KEYS + 544]                  ; powers 14
-    vpclmulqdq  ymm2, ymm1, ymm6, 0                 ; hash with H^14
-    vaesenc     ymm10, ymm10, ymm5                  ; v6 round 11
-    vaesenc     ymm0, ymm0, ymm5                    ; v7 round 11
-    vbroadcasti128 ymm4, [KEYS + 192]               ; key 12
-    vaesenc     ymm7, ymm7, ymm4                    ; v4 round 12
-    vaesenc     ymm9, ymm9, ymm4                    ; v5 round 12
-    vaesenc     ymm10, ymm10, ymm4                  ; v6 round 12
-    vpclmulqdq  ymm3, ymm1, ymm6, 0x11              ; hash with H^14
-    vaesenc     ymm0, ymm0, ymm4                    ; v7 round 12
+    vaesenc     ymm11, ymm11, ymm5                  ; v4 round 11
+    vaesenc     ymm2, ymm2, ymm5                    ; v5 round 11
+    vaesenc     ymm3, ymm3, ymm5                    ; v6 round 11
+    vaesenc     ymm4, ymm4, ymm5                    ; v7 round 11
+    vbroadcasti128 ymm7, [KEYS + 192]               ; key 12
+    vaesenc     ymm11, ymm11, ymm7                  ; v4 round 12
+    vaesenc     ymm2, ymm2, ymm7                    ; v5 round 12
+    vaesenc     ymm3, ymm3, ymm7                    ; v6 round 12
+    vaesenc     ymm4, ymm4, ymm7                    ; v7 round 12
     vbroadcasti128 ymm8, [KEYS + 208]               ; key 13
-    vaesenc     ymm7, ymm7, ymm8                    ; v4 round 13
-    vaesenc     ymm9, ymm9, ymm8                    ; v5 round 13
-    vmovdqu     ymm4, [TARGET + 64]                 ; hash with H^12
-    vpshufb     ymm4, ymm4, [byte_swap]             ; hash with H^12
-    vaesenc     ymm10, ymm10, ymm8                  ; v6 round 13
-    vbroadcasti128 ymm12, [KEYS + 224]              ; key 14
-    vpxor       ymm13, ymm12, [SOURCE + 128]        ; v4
-    vaesenc     ymm0, ymm0, ymm8                    ; v7 round 13
-    vpclmulqdq  ymm5, ymm4, [KEYS + 576], 0         ; hash with H^12
-    vpxor       ymm8, ymm12, [SOURCE + 160]         ; v5
-    vpxor       ymm2, ymm2, ymm5                    ; hash with H^12
-    vaesenclast ymm7, ymm7, ymm13                   ; v4 round 14
-    vpxor       ymm6, ymm12, [SOURCE + 192]         ; v6
-    vmovdqu     [TARGET + 128], ymm7                ; v4
-    vaesenclast ymm9, ymm9, ymm8                    ; v5 round 14
-    vpxor       ymm5, ymm12, [SOURCE + 224]         ; v7
-    vmovdqu     [TARGET + 160], ymm9                ; v5
-    vaesenclast ymm10, ymm10, ymm6                  ; v6 round 14
-    vmovdqu     [TARGET + 192], ymm10               ; v6
+    vaesenc     ymm11, ymm11, ymm8                  ; v4 round 13
+    vaesenc     ymm2, ymm2, ymm8                    ; v5 round 13
+    vaesenc     ymm3, ymm3, ymm8                    ; v6 round 13
+    vaesenc     ymm4, ymm4, ymm8                    ; v7 round 13
+    vbroadcasti128 ymm8, [KEYS + 224]               ; key 14
+    vaesenclast ymm11, ymm11, ymm8                  ; v4 round 14
+    vaesenclast ymm2, ymm2, ymm8                    ; v5 round 14
+    vaesenclast ymm3, ymm3, ymm8                    ; v6 round 14
+    vaesenclast ymm4, ymm4, ymm8                    ; v7 round 14
+    vpxor       ymm11, ymm11, [SOURCE + 128]        ; v4
+    vmovdqu     [TARGET + 128], ymm11               ; v4
+    add         SOURCE, 256
+    add         TARGET, 256
+    sub         COUNT, 16
+    ; Fill the pipeline.
+    vpshufb     ymm6, COUNTER, BYTE_SWAP            ; v0
+    vbroadcasti128 ymm7, [KEYS]                     ; key 0
+    vpxor       ymm6, ymm6, ymm7                    ; v0
+    vpxor       ymm2, ymm2, [SOURCE - 96]           ; v5
+    vmovdqu     [TARGET - 96], ymm2                 ; v5
+    vmovdqu     ymm2, [count_2]                     ; count 2
+    vpaddd      COUNTER, COUNTER, ymm2              ; v0
+    vpshufb     ymm8, COUNTER, BYTE_SWAP            ; v1
+    vpxor       ymm8, ymm8, ymm7                    ; v1
+    vpxor       ymm3, ymm3, [SOURCE - 64]           ; v6
+    vmovdqu     [TARGET - 64], ymm3                 ; v6
+    vpaddd      COUNTER, COUNTER, ymm2              ; v1
+    vpshufb     ymm3, COUNTER, BYTE_SWAP            ; v2
+    vpxor       ymm3, ymm3, ymm7                    ; v2
+    vpxor       ymm4, ymm4, [SOURCE - 32]           ; v7
+    vmovdqu     [TARGET - 32], ymm4                 ; v7
+    vpaddd      COUNTER, COUNTER, ymm2              ; v2
+    vpshufb     ymm4, COUNTER, BYTE_SWAP            ; v3
+    vpxor       ymm4, ymm4, ymm7                    ; v3
+    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 1
+    vmovdqu     ymm5, [TARGET - 224]                ; hash with H^14
+    vpshufb     ymm5, ymm5, BYTE_SWAP               ; hash with H^14
+    vaesenc     ymm8, ymm8, ymm1                    ; v1 round 1
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 1
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 1
+    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 2
+    vaesenc     ymm8, ymm8, ymm1                    ; v1 round 2
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 2
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 2
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 3
+    vmovdqu     ymm2, [KEYS + 544]                  ; powers 14
+    vpclmulqdq  ymm0, ymm5, ymm2, 0                 ; hash with H^14
+    vaesenc     ymm8, ymm8, ymm1                    ; v1 round 3
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 3
+    vmovdqu     ymm7, [TARGET - 192]                ; hash with H^12
+    vpshufb     ymm7, ymm7, BYTE_SWAP               ; hash with H^12
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 3
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesenc     ymm6, ymm6, ymm9                    ; v0 round 4
+    vpclmulqdq  ymm1, ymm5, ymm2, 0x11              ; hash with H^14
+    vaesenc     ymm8, ymm8, ymm9                    ; v1 round 4
+    vaesenc     ymm3, ymm3, ymm9                    ; v2 round 4
+    vaesenc     ymm4, ymm4, ymm9                    ; v3 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm6, ymm6, ymm2                    ; v0 round 5
+    vaesenc     ymm8, ymm8, ymm2                    ; v1 round 5
+    vmovdqu     ymm9, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  ymm10, ymm7, ymm9, 0                ; hash with H^12
+    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 5
+    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 5
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesenc     ymm6, ymm6, ymm2                    ; v0 round 6
+    vpunpcklqdq ymm11, ymm5, ymm7                   ; hash with H^12
+    vpunpckhqdq ymm5, ymm5, ymm7                    ; hash with H^12
+    vpxor       ymm11, ymm11, ymm5                  ; hash with H^12
+    vaesenc     ymm8, ymm8, ymm2                    ; v1 round 6
+    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 6
+    vpclmulqdq  ymm7, ymm7, ymm9, 0x11              ; hash with H^12
+    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 6
+    vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
+    vaesenc     ymm6, ymm6, ymm2                    ; v0 round 7
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^12
+    vaesenc     ymm8, ymm8, ymm2                    ; v1 round 7
+    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 7
+    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 7
+    vpclmulqdq  ymm9, ymm11, [KEYS + 1056], 0       ; hash with H^12
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesenc     ymm6, ymm6, ymm2                    ; v0 round 8
+    vaesenc     ymm8, ymm8, ymm2                    ; v1 round 8
+    vpxor       ymm1, ymm1, ymm7                    ; hash with H^12
+    vmovdqu     ymm5, [TARGET - 160]                ; hash with H^10
+    vpshufb     ymm5, ymm5, BYTE_SWAP               ; hash with H^10
+    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 8
+    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 8
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesenc     ymm6, ymm6, ymm2                    ; v0 round 9
+    vpclmulqdq  ymm11, ymm11, [KEYS + 1088], 1      ; hash with H^12
+    vaesenc     ymm8, ymm8, ymm2                    ; v1 round 9
+    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 9
+    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 9
+    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
+    vaesenc     ymm6, ymm6, ymm2                    ; v0 round 10
+    vaesenc     ymm8, ymm8, ymm2                    ; v1 round 10
+    vmovdqu     ymm7, [KEYS + 608]                  ; powers 10
+    vpclmulqdq  ymm10, ymm5, ymm7, 0                ; hash with H^10
+    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 10
+    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 10
+    vpxor       ymm9, ymm9, ymm11                   ; hash with H^12
+    vmovdqu     ymm2, [TARGET - 128]                ; hash with H^8
+    vpshufb     ymm2, ymm2, BYTE_SWAP               ; hash with H^8
+    vbroadcasti128 ymm11, [KEYS + 176]              ; key 11
+    vaesenc     ymm6, ymm6, ymm11                   ; v0 round 11
+    vaesenc     ymm8, ymm8, ymm11                   ; v1 round 11
+    vaesenc     ymm3, ymm3, ymm11                   ; v2 round 11
+    vpclmulqdq  ymm7, ymm5, ymm7, 0x11              ; hash with H^10
+    vaesenc     ymm4, ymm4, ymm11                   ; v3 round 11
+    vbroadcasti128 ymm11, [KEYS + 192]              ; key 12
+    vaesenc     ymm6, ymm6, ymm11                   ; v0 round 12
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^10
+    vaesenc     ymm8, ymm8, ymm11                   ; v1 round 12
+    vaesenc     ymm3, ymm3, ymm11                   ; v2 round 12
+    vmovdqu     ymm10, [KEYS + 640]                 ; powers 8
+    vpclmulqdq  ymm12, ymm2, ymm10, 0               ; hash with H^8
+    vaesenc     ymm4, ymm4, ymm11                   ; v3 round 12
+    vbroadcasti128 ymm11, [KEYS + 208]              ; key 13
+    vaesenc     ymm6, ymm6, ymm11                   ; v0 round 13
+    vaesenc     ymm8, ymm8, ymm11                   ; v1 round 13
+    vpxor       ymm1, ymm1, ymm7                    ; hash with H^10
+    vpunpcklqdq ymm7, ymm5, ymm2                    ; hash with H^8
+    vpunpckhqdq ymm5, ymm5, ymm2                    ; hash with H^8
+    vpxor       ymm7, ymm7, ymm5                    ; hash with H^8
+    vaesenc     ymm3, ymm3, ymm11                   ; v2 round 13
+    vaesenc     ymm4, ymm4, ymm11                   ; v3 round 13
+    vpclmulqdq  ymm2, ymm2, ymm10, 0x11             ; hash with H^8
+    vbroadcasti128 ymm5, [KEYS + 224]               ; key 14
+    vaesenclast ymm6, ymm6, ymm5                    ; v0 round 14
+    vaesenclast ymm8, ymm8, ymm5                    ; v1 round 14
+    vpxor       ymm0, ymm0, ymm12                   ; hash with H^8
+    vaesenclast ymm3, ymm3, ymm5                    ; v2 round 14
+    vaesenclast ymm4, ymm4, ymm5                    ; v3 round 14
+    vpclmulqdq  ymm5, ymm7, [KEYS + 1120], 0        ; hash with H^8
+    vpxor       ymm1, ymm1, ymm2                    ; hash with H^8
+    vpxor       ymm6, ymm6, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm6                      ; v0
+    vmovdqu     ymm6, [TARGET - 96]                 ; hash with H^6
+    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^6
+    vmovdqu     ymm10, [count_2]                    ; count 2
+    vpaddd      COUNTER, COUNTER, ymm10             ; v3
+    vpshufb     ymm11, COUNTER, BYTE_SWAP           ; v4
+    vbroadcasti128 ymm12, [KEYS]                    ; key 0
+    vpxor       ymm11, ymm11, ymm12                 ; v4
+    vpxor       ymm8, ymm8, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm8                 ; v1
+    vpaddd      COUNTER, COUNTER, ymm10             ; v4
+    vpshufb     ymm2, COUNTER, BYTE_SWAP            ; v5
+    vpxor       ymm2, ymm2, ymm12                   ; v5
+    vpxor       ymm3, ymm3, [SOURCE + 64]           ; v2
+    vmovdqu     [TARGET + 64], ymm3                 ; v2
+    vpclmulqdq  ymm7, ymm7, [KEYS + 1152], 1        ; hash with H^8
+    vpaddd      COUNTER, COUNTER, ymm10             ; v5
+    vpshufb     ymm3, COUNTER, BYTE_SWAP            ; v6
+    vpxor       ymm3, ymm3, ymm12                   ; v6
+    vpxor       ymm4, ymm4, [SOURCE + 96]           ; v3
+    vmovdqu     [TARGET + 96], ymm4                 ; v3
+    vpaddd      COUNTER, COUNTER, ymm10             ; v6
+    vpshufb     ymm4, COUNTER, BYTE_SWAP            ; v7
+    vpxor       ymm4, ymm4, ymm12                   ; v7
+    vpxor       ymm9, ymm9, ymm5                    ; hash with H^8
+    vpaddd      COUNTER, COUNTER, ymm10             ; v7
+    vmovdqu     ymm5, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm8, ymm6, ymm5, 0                 ; hash with H^6
+    vbroadcasti128 ymm10, [KEYS + 16]               ; key 1
+    vaesenc     ymm11, ymm11, ymm10                 ; v4 round 1
+    vaesenc     ymm2, ymm2, ymm10                   ; v5 round 1
+    vpxor       ymm9, ymm9, ymm7                    ; hash with H^8
+    vmovdqu     ymm7, [TARGET - 256]                ; hash with H^16
+    vpshufb     ymm7, ymm7, BYTE_SWAP               ; hash with H^16
+    vpxor       ymm7, HASH, ymm7                    ; hash with H^16
+    vaesenc     ymm3, ymm3, ymm10                   ; v6 round 1
+    vaesenc     ymm4, ymm4, ymm10                   ; v7 round 1
+    vbroadcasti128 ymm10, [KEYS + 32]               ; key 2
+    vaesenc     ymm11, ymm11, ymm10                 ; v4 round 2
+    vpclmulqdq  ymm5, ymm6, ymm5, 0x11              ; hash with H^6
+    vaesenc     ymm2, ymm2, ymm10                   ; v5 round 2
+    vaesenc     ymm3, ymm3, ymm10                   ; v6 round 2
+    vpxor       ymm0, ymm0, ymm8                    ; hash with H^6
+    vaesenc     ymm4, ymm4, ymm10                   ; v7 round 2
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesenc     ymm11, ymm11, ymm8                  ; v4 round 3
+    vmovdqu     ymm10, [KEYS + 512]                 ; powers 16
+    vpclmulqdq  ymm12, ymm7, ymm10, 0               ; hash with H^16
+    vaesenc     ymm2, ymm2, ymm8                    ; v5 round 3
+    vaesenc     ymm3, ymm3, ymm8                    ; v6 round 3
+    vaesenc     ymm4, ymm4, ymm8                    ; v7 round 3
+    vpxor       ymm1, ymm1, ymm5                    ; hash with H^6
+    vpunpcklqdq ymm5, ymm6, ymm7                    ; hash with H^16
+    vpunpckhqdq ymm6, ymm6, ymm7                    ; hash with H^16
+    vpxor       ymm5, ymm5, ymm6                    ; hash with H^16
+    vbroadcasti128 ymm6, [KEYS + 64]                ; key 4
+    vaesenc     ymm11, ymm11, ymm6                  ; v4 round 4
+    vaesenc     ymm2, ymm2, ymm6                    ; v5 round 4
+    vpclmulqdq  ymm7, ymm7, ymm10, 0x11             ; hash with H^16
+    vaesenc     ymm3, ymm3, ymm6                    ; v6 round 4
+    vaesenc     ymm4, ymm4, ymm6                    ; v7 round 4
+    vpxor       ymm0, ymm0, ymm12                   ; hash with H^16
+    vbroadcasti128 ymm6, [KEYS + 80]                ; key 5
+    vaesenc     ymm11, ymm11, ymm6                  ; v4 round 5
+    vaesenc     ymm2, ymm2, ymm6                    ; v5 round 5
+    vaesenc     ymm3, ymm3, ymm6                    ; v6 round 5
+    vpclmulqdq  ymm8, ymm5, [KEYS + 1184], 0        ; hash with H^16
+    vaesenc     ymm4, ymm4, ymm6                    ; v7 round 5
+    vbroadcasti128 ymm6, [KEYS + 96]                ; key 6
+    vaesenc     ymm11, ymm11, ymm6                  ; v4 round 6
+    vpxor       ymm1, ymm1, ymm7                    ; hash with H^16
+    vaesenc     ymm2, ymm2, ymm6                    ; v5 round 6
+    vmovdqu     ymm7, [TARGET - 64]                 ; hash with H^4
+    vpshufb     ymm7, ymm7, BYTE_SWAP               ; hash with H^4
+    vaesenc     ymm3, ymm3, ymm6                    ; v6 round 6
+    vaesenc     ymm4, ymm4, ymm6                    ; v7 round 6
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1024], 1        ; hash with H^16
+    vbroadcasti128 ymm6, [KEYS + 112]               ; key 7
+    vaesenc     ymm11, ymm11, ymm6                  ; v4 round 7
+    vaesenc     ymm2, ymm2, ymm6                    ; v5 round 7
+    vpxor       ymm9, ymm9, ymm8                    ; hash with H^16
+    vaesenc     ymm3, ymm3, ymm6                    ; v6 round 7
+    vaesenc     ymm4, ymm4, ymm6                    ; v7 round 7
+    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
+    vaesenc     ymm11, ymm11, ymm6                  ; v4 round 8
+    vmovdqu     ymm8, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm10, ymm7, ymm8, 0                ; hash with H^4
+    vaesenc     ymm2, ymm2, ymm6                    ; v5 round 8
+    vaesenc     ymm3, ymm3, ymm6                    ; v6 round 8
+    vpxor       ymm9, ymm9, ymm5                    ; hash with H^16
+    vmovdqu     ymm12, [TARGET - 32]                ; hash with H^2
+    vpshufb     ymm12, ymm12, BYTE_SWAP             ; hash with H^2
+    vaesenc     ymm4, ymm4, ymm6                    ; v7 round 8
+    vbroadcasti128 ymm5, [KEYS + 144]               ; key 9
+    vaesenc     ymm11, ymm11, ymm5                  ; v4 round 9
+    vaesenc     ymm2, ymm2, ymm5                    ; v5 round 9
+    vpclmulqdq  ymm6, ymm7, ymm8, 0x11              ; hash with H^4
+    vaesenc     ymm3, ymm3, ymm5                    ; v6 round 9
+    vaesenc     ymm4, ymm4, ymm5                    ; v7 round 9
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^4
+    vbroadcasti128 ymm5, [KEYS + 160]               ; key 10
+    vaesenc     ymm11, ymm11, ymm5                  ; v4 round 10
+    vaesenc     ymm2, ymm2, ymm5                    ; v5 round 10
+    vaesenc     ymm3, ymm3, ymm5                    ; v6 round 10
+    vmovdqu     ymm8, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm10, ymm12, ymm8, 0               ; hash with H^2
+    vaesenc     ymm4, ymm4, ymm5                    ; v7 round 10
+    vbroadcasti128 ymm5, [KEYS + 176]               ; key 11
+    vaesenc     ymm11, ymm11, ymm5                  ; v4 round 11
+    vpxor       ymm1, ymm1, ymm6                    ; hash with H^4
+    vpunpcklqdq ymm6, ymm7, ymm12                   ; hash with H^2
+    vpunpckhqdq ymm7, ymm7, ymm12                   ; hash with H^2
+    vpxor       ymm6, ymm6, ymm7                    ; hash with H^2
+    vaesenc     ymm2, ymm2, ymm5                    ; v5 round 11
+    vaesenc     ymm3, ymm3, ymm5                    ; v6 round 11
+    vpclmulqdq  ymm12, ymm12, ymm8, 0x11            ; hash with H^2
+    vaesenc     ymm4, ymm4, ymm5                    ; v7 round 11
+    vbroadcasti128 ymm7, [KEYS + 192]               ; key 12
+    vaesenc     ymm11, ymm11, ymm7                  ; v4 round 12
+    vaesenc     ymm2, ymm2, ymm7                    ; v5 round 12
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^2
+    vpshufd     ymm5, ymm0, 0x4e                    ; reduce
+    vaesenc     ymm3, ymm3, ymm7                    ; v6 round 12
+    vaesenc     ymm4, ymm4, ymm7                    ; v7 round 12
+    vpclmulqdq  ymm7, ymm6, [KEYS + 1216], 0        ; hash with H^2
+    vbroadcasti128 ymm8, [KEYS + 208]               ; key 13
+    vaesenc     ymm11, ymm11, ymm8                  ; v4 round 13
+    vaesenc     ymm2, ymm2, ymm8                    ; v5 round 13
+    vpxor       ymm1, ymm1, ymm12                   ; hash with H^2
+    vpxor       ymm10, ymm0, ymm1                   ; reduce
+    vaesenc     ymm3, ymm3, ymm8                    ; v6 round 13
+    vaesenc     ymm4, ymm4, ymm8                    ; v7 round 13
+    vbroadcasti128 ymm8, [KEYS + 224]               ; key 14
+    vaesenclast ymm11, ymm11, ymm8                  ; v4 round 14
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1248], 1        ; hash with H^2
+    vaesenclast ymm2, ymm2, ymm8                    ; v5 round 14
+    vaesenclast ymm3, ymm3, ymm8                    ; v6 round 14
+    vpxor       ymm9, ymm9, ymm7                    ; hash with H^2
+    vaesenclast ymm4, ymm4, ymm8                    ; v7 round 14
+    vpclmulqdq  ymm0, ymm0, [hash_polynomial], 0    ; reduce
+    vpxor       ymm11, ymm11, [SOURCE + 128]        ; v4
+    vmovdqu     [TARGET + 128], ymm11               ; v4
+    vpxor       ymm9, ymm9, ymm6                    ; hash with H^2
+    vpxor       ymm9, ymm9, ymm10                   ; reduce
+    vpxor       ymm5, ymm5, ymm9                    ; reduce
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
@@ -2195,632 +2457,647 @@ KERNEL_BEGIN aesni_gcm_encrypt_256_vaes256, vex
     align       64
 .loop:
     prefetcht0  [SOURCE + 2048]
-    vmovdqu     ymm6, [byte_swap]                   ; byte swap
-    vpshufb     ymm7, COUNTER, ymm6                 ; v0
-    vbroadcasti128 ymm8, [KEYS]                     ; key 0
-    vpxor       ymm7, ymm7, ymm8                    ; v0
-    vaesenclast ymm0, ymm0, ymm5                    ; v7 round 14
-    vmovdqu     [TARGET - 32], ymm0                 ; v7
-    vmovdqu     ymm0, [count_2]                     ; count 2
-    vpaddd      ymm9, COUNTER, ymm0                 ; v0
-    vpshufb     ymm5, ymm9, ymm6                    ; v1
-    vpxor       ymm5, ymm5, ymm8                    ; v1
-    vpclmulqdq  ymm10, ymm4, [KEYS + 576], 0x11     ; hash with H^12
-    vpxor       ymm3, ymm3, ymm10                   ; hash with H^12
-    vbroadcasti128 ymm10, [KEYS + 16]               ; key 1
-    vaesenc     ymm7, ymm7, ymm10                   ; v0 round 1
-    vpaddd      ymm9, ymm9, ymm0                    ; v1
-    vpshufb     ymm11, ymm9, ymm6                   ; v2
-    vpxor       ymm11, ymm11, ymm8                  ; v2
-    vaesenc     ymm5, ymm5, ymm10                   ; v1 round 1
-    vpaddd      ymm9, ymm9, ymm0                    ; v2
-    vpshufb     ymm0, ymm9, ymm6                    ; v3
-    vpxor       ymm0, ymm0, ymm8                    ; v3
-    vaesenc     ymm11, ymm11, ymm10                 ; v2 round 1
-    vpunpcklqdq ymm6, ymm1, ymm4                    ; hash with H^12
-    vpunpckhqdq ymm1, ymm1, ymm4                    ; hash with H^12
-    vpxor       ymm6, ymm6, ymm1                    ; hash with H^12
-    vaesenc     ymm0, ymm0, ymm10                   ; v3 round 1
-    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
-    vaesenc     ymm7, ymm7, ymm1                    ; v0 round 2
-    vpclmulqdq  ymm4, ymm6, [KEYS + 1056], 0        ; hash with H^12
-    vaesenc     ymm5, ymm5, ymm1                    ; v1 round 2
-    vaesenc     ymm11, ymm11, ymm1                  ; v2 round 2
-    vaesenc     ymm0, ymm0, ymm1                    ; v3 round 2
-    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
-    vaesenc     ymm7, ymm7, ymm1                    ; v0 round 3
-    prefetcht0  [SOURCE + 2112]
-    vaesenc     ymm5, ymm5, ymm1                    ; v1 round 3
-    vpclmulqdq  ymm6, ymm6, [KEYS + 1088], 1        ; hash with H^12
-    vpxor       ymm4, ymm4, ymm6                    ; hash with H^12
-    vaesenc     ymm11, ymm11, ymm1                  ; v2 round 3
-    vaesenc     ymm0, ymm0, ymm1                    ; v3 round 3
-    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
-    vaesenc     ymm7, ymm7, ymm1                    ; v0 round 4
-    vmovdqu     ymm6, [TARGET - 160]                ; hash with H^10
-    vpshufb     ymm6, ymm6, [byte_swap]             ; hash with H^10
-    vaesenc     ymm5, ymm5, ymm1                    ; v1 round 4
-    vaesenc     ymm11, ymm11, ymm1                  ; v2 round 4
-    vmovdqu     ymm8, [KEYS + 608]                  ; powers 10
-    vpclmulqdq  ymm10, ymm6, ymm8, 0                ; hash with H^10
-    vpxor       ymm2, ymm2, ymm10                   ; hash with H^10
-    vaesenc     ymm0, ymm0, ymm1                    ; v3 round 4
-    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
-    vaesenc     ymm7, ymm7, ymm1                    ; v0 round 5
-    vaesenc     ymm5, ymm5, ymm1                    ; v1 round 5
-    vaesenc     ymm11, ymm11, ymm1                  ; v2 round 5
-    vaesenc     ymm0, ymm0, ymm1                    ; v3 round 5
-    vpclmulqdq  ymm1, ymm6, ymm8, 0x11              ; hash with H^10
-    vpxor       ymm3, ymm3, ymm1                    ; hash with H^10
-    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
-    vaesenc     ymm7, ymm7, ymm1                    ; v0 round 6
-    vaesenc     ymm5, ymm5, ymm1                    ; v1 round 6
-    vaesenc     ymm11, ymm11, ymm1                  ; v2 round 6
-    vmovdqu     ymm8, [TARGET - 256]                ; hash with H^16
-    vpshufb     ymm8, ymm8, [byte_swap]             ; hash with H^16
-    vpxor       ymm8, HASH, ymm8                    ; hash with H^16
-    vaesenc     ymm0, ymm0, ymm1                    ; v3 round 6
-    vmovdqu     ymm1, [KEYS + 512]                  ; powers 16
-    vpclmulqdq  ymm10, ymm8, ymm1, 0                ; hash with H^16
-    vbroadcasti128 ymm12, [KEYS + 112]              ; key 7
-    vaesenc     ymm7, ymm7, ymm12                   ; v0 round 7
-    prefetcht0  [SOURCE + 2176]
-    vpxor       ymm2, ymm2, ymm10                   ; hash with H^16
-    vaesenc     ymm5, ymm5, ymm12                   ; v1 round 7
-    vaesenc     ymm11, ymm11, ymm12                 ; v2 round 7
-    vaesenc     ymm0, ymm0, ymm12                   ; v3 round 7
-    vbroadcasti128 ymm10, [KEYS + 128]              ; key 8
-    vaesenc     ymm7, ymm7, ymm10                   ; v0 round 8
-    vpclmulqdq  ymm1, ymm8, ymm1, 0x11              ; hash with H^16
-    vaesenc     ymm5, ymm5, ymm10                   ; v1 round 8
-    vpxor       ymm3, ymm3, ymm1                    ; hash with H^16
-    vaesenc     ymm11, ymm11, ymm10                 ; v2 round 8
-    vaesenc     ymm0, ymm0, ymm10                   ; v3 round 8
-    vpunpcklqdq ymm1, ymm6, ymm8                    ; hash with H^16
-    vpunpckhqdq ymm6, ymm6, ymm8                    ; hash with H^16
-    vpxor       ymm1, ymm1, ymm6                    ; hash with H^16
-    vbroadcasti128 ymm6, [KEYS + 144]               ; key 9
-    vaesenc     ymm7, ymm7, ymm6                    ; v0 round 9
-    vaesenc     ymm5, ymm5, ymm6                    ; v1 round 9
-    vpclmulqdq  ymm8, ymm1, [KEYS + 1120], 0        ; hash with H^16
-    vaesenc     ymm11, ymm11, ymm6                  ; v2 round 9
-    vpxor       ymm4, ymm4, ymm8                    ; hash with H^16
-    vaesenc     ymm0, ymm0, ymm6                    ; v3 round 9
-    vbroadcasti128 ymm6, [KEYS + 160]               ; key 10
-    vaesenc     ymm7, ymm7, ymm6                    ; v0 round 10
-    vaesenc     ymm5, ymm5, ymm6                    ; v1 round 10
-    vaesenc     ymm11, ymm11, ymm6                  ; v2 round 10
-    vpclmulqdq  ymm1, ymm1, [KEYS + 1024], 1        ; hash with H^16
-    vaesenc     ymm0, ymm0, ymm6                    ; v3 round 10
-    vpxor       ymm4, ymm4, ymm1                    ; hash with H^16
-    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
-    vaesenc     ymm7, ymm7, ymm1                    ; v0 round 11
-    vaesenc     ymm5, ymm5, ymm1                    ; v1 round 11
-    vmovdqu     ymm6, [TARGET - 128]                ; hash with H^8
-    vpshufb     ymm6, ymm6, [byte_swap]             ; hash with H^8
-    vaesenc     ymm11, ymm11, ymm1                  ; v2 round 11
-    prefetcht0  [SOURCE + 2240]
-    vaesenc     ymm0, ymm0, ymm1                    ; v3 round 11
-    vmovdqu     ymm1, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm8, ymm6, ymm1, 0                 ; hash with H^8
-    vbroadcasti128 ymm10, [KEYS + 192]              ; key 12
-    vaesenc     ymm7, ymm7, ymm10                   ; v0 round 12
-    vpxor       ymm2, ymm2, ymm8                    ; hash with H^8
-    vaesenc     ymm5, ymm5, ymm10                   ; v1 round 12
-    vaesenc     ymm11, ymm11, ymm10                 ; v2 round 12
-    vaesenc     ymm0, ymm0, ymm10                   ; v3 round 12
-    vbroadcasti128 ymm8, [KEYS + 208]               ; key 13
-    vaesenc     ymm7, ymm7, ymm8                    ; v0 round 13
-    vpclmulqdq  ymm1, ymm6, ymm1, 0x11              ; hash with H^8
-    vaesenc     ymm5, ymm5, ymm8                    ; v1 round 13
-    vpxor       ymm3, ymm3, ymm1                    ; hash with H^8
-    vaesenc     ymm11, ymm11, ymm8                  ; v2 round 13
-    vbroadcasti128 ymm1, [KEYS + 224]               ; key 14
-    vpxor       ymm10, ymm1, [SOURCE]               ; v0
-    vaesenc     ymm0, ymm0, ymm8                    ; v3 round 13
-    vpxor       ymm8, ymm1, [SOURCE + 32]           ; v1
-    vmovdqu     ymm12, [TARGET - 96]                ; hash with H^6
-    vmovdqu     ymm13, [byte_swap]                  ; byte swap
-    vpshufb     ymm12, ymm12, ymm13                 ; hash with H^6
-    vaesenclast ymm7, ymm7, ymm10                   ; v0 round 14
-    vpxor       ymm10, ymm1, [SOURCE + 64]          ; v2
-    vmovdqu     [TARGET], ymm7                      ; v0
-    vaesenclast ymm5, ymm5, ymm8                    ; v1 round 14
-    vpxor       ymm1, ymm1, [SOURCE + 96]           ; v3
-    vpclmulqdq  ymm7, ymm12, [KEYS + 672], 0        ; hash with H^6
-    vmovdqu     [TARGET + 32], ymm5                 ; v1
-    vpxor       ymm2, ymm2, ymm7                    ; hash with H^6
-    vaesenclast ymm11, ymm11, ymm10                 ; v2 round 14
-    vmovdqu     [TARGET + 64], ymm11                ; v2
-    vmovdqu     ymm5, [count_2]                     ; count 2
-    vpaddd      ymm9, ymm9, ymm5                    ; v3
-    vpshufb     ymm7, ymm9, ymm13                   ; v4
-    prefetcht0  [TARGET + 1024]
-    vbroadcasti128 ymm8, [KEYS]                     ; key 0
-    vpxor       ymm7, ymm7, ymm8                    ; v4
-    vaesenclast ymm0, ymm0, ymm1                    ; v3 round 14
-    vmovdqu     [TARGET + 96], ymm0                 ; v3
-    vpaddd      ymm9, ymm9, ymm5                    ; v4
-    vpaddd      ymm10, ymm9, ymm5                   ; v5
-    vpaddd      ymm0, ymm10, ymm5                   ; v6
-    vpaddd      COUNTER, ymm0, ymm5                 ; v7
-    vpshufb     ymm9, ymm9, ymm13                   ; v5
-    vpxor       ymm9, ymm9, ymm8                    ; v5
+    vpshufb     ymm6, COUNTER, BYTE_SWAP            ; v0
+    vbroadcasti128 ymm7, [KEYS]                     ; key 0
+    vpxor       ymm6, ymm6, ymm7                    ; v0
+    vpxor       ymm2, ymm2, [SOURCE - 96]           ; v5
+    vmovdqu     [TARGET - 96], ymm2                 ; v5
+    vmovdqu     ymm2, [count_2]                     ; count 2
+    vpaddd      COUNTER, COUNTER, ymm2              ; v0
+    vpshufb     ymm8, COUNTER, BYTE_SWAP            ; v1
+    vpxor       ymm8, ymm8, ymm7                    ; v1
+    vpxor       ymm3, ymm3, [SOURCE - 64]           ; v6
+    vmovdqu     [TARGET - 64], ymm3                 ; v6
+    vpaddd      COUNTER, COUNTER, ymm2              ; v1
+    vpshufb     ymm3, COUNTER, BYTE_SWAP            ; v2
+    vpxor       ymm3, ymm3, ymm7                    ; v2
+    vpxor       ymm4, ymm4, [SOURCE - 32]           ; v7
+    vmovdqu     [TARGET - 32], ymm4                 ; v7
+    vpaddd      COUNTER, COUNTER, ymm2              ; v2
+    vpshufb     ymm4, COUNTER, BYTE_SWAP            ; v3
+    vpxor       ymm4, ymm4, ymm7                    ; v3
+    vpxor       ymm0, ymm0, ymm5                    ; reduce
+    vpclmulqdq  ymm2, ymm0, [hash_polynomial], 0    ; reduce
+    vpshufd     ymm0, ymm0, 0x4e                    ; reduce
+    vpxor       ymm0, ymm0, ymm1                    ; reduce
     vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
-    vaesenc     ymm7, ymm7, ymm1                    ; v4 round 1
-    vpshufb     ymm10, ymm10, ymm13                 ; v6
-    vpxor       ymm10, ymm10, ymm8                  ; v6
-    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 1
-    vpshufb     ymm0, ymm0, ymm13                   ; v7
-    vpxor       ymm0, ymm0, ymm8                    ; v7
-    vpclmulqdq  ymm5, ymm12, [KEYS + 672], 0x11     ; hash with H^6
-    vaesenc     ymm10, ymm10, ymm1                  ; v6 round 1
-    vpxor       ymm3, ymm3, ymm5                    ; hash with H^6
-    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 1
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 1
+    vmovdqu     ymm5, [TARGET - 224]                ; hash with H^14
+    vpshufb     ymm5, ymm5, BYTE_SWAP               ; hash with H^14
+    vaesenc     ymm8, ymm8, ymm1                    ; v1 round 1
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 1
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 1
     vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
-    vaesenc     ymm7, ymm7, ymm1                    ; v4 round 2
-    vpunpcklqdq ymm5, ymm6, ymm12                   ; hash with H^6
-    vpunpckhqdq ymm6, ymm6, ymm12                   ; hash with H^6
-    vpxor       ymm5, ymm5, ymm6                    ; hash with H^6
-    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 2
-    vaesenc     ymm10, ymm10, ymm1                  ; v6 round 2
-    vpclmulqdq  ymm6, ymm5, [KEYS + 1152], 0        ; hash with H^6
-    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 2
-    vpxor       ymm4, ymm4, ymm6                    ; hash with H^6
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 2
+    vpxor       ymm2, ymm2, ymm0                    ; reduce
+    prefetcht0  [SOURCE + 2112]
+    vextracti128 xmm14, ymm2, 1                     ; reduce
+    vpxor       xmm14, xmm14, xmm2                  ; reduce
+    vaesenc     ymm8, ymm8, ymm1                    ; v1 round 2
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 2
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 2
     vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
-    vaesenc     ymm7, ymm7, ymm1                    ; v4 round 3
-    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 3
-    vaesenc     ymm10, ymm10, ymm1                  ; v6 round 3
-    prefetcht0  [TARGET + 1088]
-    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 3
-    vpclmulqdq  ymm5, ymm5, [KEYS + 1184], 1        ; hash with H^6
-    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
-    vaesenc     ymm7, ymm7, ymm1                    ; v4 round 4
-    vpxor       ymm4, ymm4, ymm5                    ; hash with H^6
-    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 4
-    vaesenc     ymm10, ymm10, ymm1                  ; v6 round 4
-    vmovdqu     ymm5, [TARGET - 64]                 ; hash with H^4
-    vpshufb     ymm5, ymm5, [byte_swap]             ; hash with H^4
-    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 4
-    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
-    vaesenc     ymm7, ymm7, ymm1                    ; v4 round 5
-    vmovdqu     ymm6, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm8, ymm5, ymm6, 0                 ; hash with H^4
-    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 5
-    vpxor       ymm2, ymm2, ymm8                    ; hash with H^4
-    vaesenc     ymm10, ymm10, ymm1                  ; v6 round 5
-    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 5
-    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
-    vaesenc     ymm7, ymm7, ymm1                    ; v4 round 6
-    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 6
-    vpclmulqdq  ymm6, ymm5, ymm6, 0x11              ; hash with H^4
-    vaesenc     ymm10, ymm10, ymm1                  ; v6 round 6
-    vpxor       ymm3, ymm3, ymm6                    ; hash with H^4
-    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 6
-    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
-    vaesenc     ymm7, ymm7, ymm1                    ; v4 round 7
-    vmovdqu     ymm6, [TARGET - 32]                 ; hash with H^2
-    vpshufb     ymm6, ymm6, [byte_swap]             ; hash with H^2
-    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 7
-    vaesenc     ymm10, ymm10, ymm1                  ; v6 round 7
+    vaesenc     ymm6, ymm6, ymm1                    ; v0 round 3
+    vmovdqu     ymm2, [KEYS + 544]                  ; powers 14
+    vpclmulqdq  ymm0, ymm5, ymm2, 0                 ; hash with H^14
+    vaesenc     ymm8, ymm8, ymm1                    ; v1 round 3
+    vaesenc     ymm3, ymm3, ymm1                    ; v2 round 3
+    vmovdqu     ymm7, [TARGET - 192]                ; hash with H^12
+    vpshufb     ymm7, ymm7, BYTE_SWAP               ; hash with H^12
+    vaesenc     ymm4, ymm4, ymm1                    ; v3 round 3
+    vbroadcasti128 ymm9, [KEYS + 64]                ; key 4
+    vaesenc     ymm6, ymm6, ymm9                    ; v0 round 4
+    vpclmulqdq  ymm1, ymm5, ymm2, 0x11              ; hash with H^14
+    vaesenc     ymm8, ymm8, ymm9                    ; v1 round 4
+    vaesenc     ymm3, ymm3, ymm9                    ; v2 round 4
+    vaesenc     ymm4, ymm4, ymm9                    ; v3 round 4
+    vbroadcasti128 ymm2, [KEYS + 80]                ; key 5
+    vaesenc     ymm6, ymm6, ymm2                    ; v0 round 5
+    vaesenc     ymm8, ymm8, ymm2                    ; v1 round 5
+    vmovdqu     ymm9, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  ymm10, ymm7, ymm9, 0                ; hash with H^12
+    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 5
+    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 5
+    vbroadcasti128 ymm2, [KEYS + 96]                ; key 6
+    vaesenc     ymm6, ymm6, ymm2                    ; v0 round 6
+    vpunpcklqdq ymm11, ymm5, ymm7                   ; hash with H^12
+    vpunpckhqdq ymm5, ymm5, ymm7                    ; hash with H^12
+    vpxor       ymm11, ymm11, ymm5                  ; hash with H^12
+    vaesenc     ymm8, ymm8, ymm2                    ; v1 round 6
+    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 6
+    vpclmulqdq  ymm7, ymm7, ymm9, 0x11              ; hash with H^12
+    prefetcht0  [SOURCE + 2176]
+    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 6
+    vbroadcasti128 ymm2, [KEYS + 112]               ; key 7
+    vaesenc     ymm6, ymm6, ymm2                    ; v0 round 7
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^12
+    vaesenc     ymm8, ymm8, ymm2                    ; v1 round 7
+    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 7
+    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 7
+    vpclmulqdq  ymm9, ymm11, [KEYS + 1056], 0       ; hash with H^12
+    vbroadcasti128 ymm2, [KEYS + 128]               ; key 8
+    vaesenc     ymm6, ymm6, ymm2                    ; v0 round 8
+    vaesenc     ymm8, ymm8, ymm2                    ; v1 round 8
+    vpxor       ymm1, ymm1, ymm7                    ; hash with H^12
+    vmovdqu     ymm5, [TARGET - 160]                ; hash with H^10
+    vpshufb     ymm5, ymm5, BYTE_SWAP               ; hash with H^10
+    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 8
+    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 8
+    vbroadcasti128 ymm2, [KEYS + 144]               ; key 9
+    vaesenc     ymm6, ymm6, ymm2                    ; v0 round 9
+    vpclmulqdq  ymm11, ymm11, [KEYS + 1088], 1      ; hash with H^12
+    vaesenc     ymm8, ymm8, ymm2                    ; v1 round 9
+    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 9
+    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 9
+    vbroadcasti128 ymm2, [KEYS + 160]               ; key 10
+    vaesenc     ymm6, ymm6, ymm2                    ; v0 round 10
+    vaesenc     ymm8, ymm8, ymm2                    ; v1 round 10
+    vmovdqu     ymm7, [KEYS + 608]                  ; powers 10
+    vpclmulqdq  ymm10, ymm5, ymm7, 0                ; hash with H^10
+    vaesenc     ymm3, ymm3, ymm2                    ; v2 round 10
+    vaesenc     ymm4, ymm4, ymm2                    ; v3 round 10
+    vpxor       ymm9, ymm9, ymm11                   ; hash with H^12
+    vmovdqu     ymm2, [TARGET - 128]                ; hash with H^8
+    vpshufb     ymm2, ymm2, BYTE_SWAP               ; hash with H^8
+    vbroadcasti128 ymm11, [KEYS + 176]              ; key 11
+    vaesenc     ymm6, ymm6, ymm11                   ; v0 round 11
+    prefetcht0  [SOURCE + 2240]
+    vaesenc     ymm8, ymm8, ymm11                   ; v1 round 11
+    vaesenc     ymm3, ymm3, ymm11                   ; v2 round 11
+    vpclmulqdq  ymm7, ymm5, ymm7, 0x11              ; hash with H^10
+    vaesenc     ymm4, ymm4, ymm11                   ; v3 round 11
+    vbroadcasti128 ymm11, [KEYS + 192]              ; key 12
+    vaesenc     ymm6, ymm6, ymm11                   ; v0 round 12
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^10
+    vaesenc     ymm8, ymm8, ymm11                   ; v1 round 12
+    vaesenc     ymm3, ymm3, ymm11                   ; v2 round 12
+    vmovdqu     ymm10, [KEYS + 640]                 ; powers 8
+    vpclmulqdq  ymm12, ymm2, ymm10, 0               ; hash with H^8
+    vaesenc     ymm4, ymm4, ymm11                   ; v3 round 12
+    vbroadcasti128 ymm11, [KEYS + 208]              ; key 13
+    vaesenc     ymm6, ymm6, ymm11                   ; v0 round 13
+    vaesenc     ymm8, ymm8, ymm11                   ; v1 round 13
+    vpxor       ymm1, ymm1, ymm7                    ; hash with H^10
+    vpunpcklqdq ymm7, ymm5, ymm2                    ; hash with H^8
+    vpunpckhqdq ymm5, ymm5, ymm2                    ; hash with H^8
+    vpxor       ymm7, ymm7, ymm5                    ; hash with H^8
+    vaesenc     ymm3, ymm3, ymm11                   ; v2 round 13
+    vaesenc     ymm4, ymm4, ymm11                   ; v3 round 13
+    vpclmulqdq  ymm2, ymm2, ymm10, 0x11             ; hash with H^8
+    vbroadcasti128 ymm5, [KEYS + 224]               ; key 14
+    vaesenclast ymm6, ymm6, ymm5                    ; v0 round 14
+    vaesenclast ymm8, ymm8, ymm5                    ; v1 round 14
+    vpxor       ymm0, ymm0, ymm12                   ; hash with H^8
+    vaesenclast ymm3, ymm3, ymm5                    ; v2 round 14
+    vaesenclast ymm4, ymm4, ymm5                    ; v3 round 14
+    vpclmulqdq  ymm5, ymm7, [KEYS + 1120], 0        ; hash with H^8
+    vpxor       ymm1, ymm1, ymm2                    ; hash with H^8
+    vpxor       ymm6, ymm6, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm6                      ; v0
+    vmovdqu     ymm6, [TARGET - 96]                 ; hash with H^6
+    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^6
+    vmovdqu     ymm10, [count_2]                    ; count 2
+    prefetcht0  [TARGET + 2048]
+    vpaddd      COUNTER, COUNTER, ymm10             ; v3
+    vpshufb     ymm11, COUNTER, BYTE_SWAP           ; v4
+    vbroadcasti128 ymm12, [KEYS]                    ; key 0
+    vpxor       ymm11, ymm11, ymm12                 ; v4
+    vpxor       ymm8, ymm8, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm8                 ; v1
+    vpaddd      COUNTER, COUNTER, ymm10             ; v4
+    vpshufb     ymm2, COUNTER, BYTE_SWAP            ; v5
+    vpxor       ymm2, ymm2, ymm12                   ; v5
+    vpxor       ymm3, ymm3, [SOURCE + 64]           ; v2
+    vmovdqu     [TARGET + 64], ymm3                 ; v2
+    vpclmulqdq  ymm7, ymm7, [KEYS + 1152], 1        ; hash with H^8
+    vpaddd      COUNTER, COUNTER, ymm10             ; v5
+    vpshufb     ymm3, COUNTER, BYTE_SWAP            ; v6
+    vpxor       ymm3, ymm3, ymm12                   ; v6
+    vpxor       ymm4, ymm4, [SOURCE + 96]           ; v3
+    vmovdqu     [TARGET + 96], ymm4                 ; v3
+    vpaddd      COUNTER, COUNTER, ymm10             ; v6
+    vpshufb     ymm4, COUNTER, BYTE_SWAP            ; v7
+    vpxor       ymm4, ymm4, ymm12                   ; v7
+    vpxor       ymm9, ymm9, ymm5                    ; hash with H^8
+    vpaddd      COUNTER, COUNTER, ymm10             ; v7
+    vmovdqu     ymm5, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm8, ymm6, ymm5, 0                 ; hash with H^6
+    vbroadcasti128 ymm10, [KEYS + 16]               ; key 1
+    vaesenc     ymm11, ymm11, ymm10                 ; v4 round 1
+    vaesenc     ymm2, ymm2, ymm10                   ; v5 round 1
+    vpxor       ymm9, ymm9, ymm7                    ; hash with H^8
+    vmovdqu     ymm7, [TARGET - 256]                ; hash with H^16
+    vpshufb     ymm7, ymm7, BYTE_SWAP               ; hash with H^16
+    vpxor       ymm7, HASH, ymm7                    ; hash with H^16
+    vaesenc     ymm3, ymm3, ymm10                   ; v6 round 1
+    vaesenc     ymm4, ymm4, ymm10                   ; v7 round 1
+    vbroadcasti128 ymm10, [KEYS + 32]               ; key 2
+    prefetcht0  [TARGET + 2112]
+    vaesenc     ymm11, ymm11, ymm10                 ; v4 round 2
+    vpclmulqdq  ymm5, ymm6, ymm5, 0x11              ; hash with H^6
+    vaesenc     ymm2, ymm2, ymm10                   ; v5 round 2
+    vaesenc     ymm3, ymm3, ymm10                   ; v6 round 2
+    vpxor       ymm0, ymm0, ymm8                    ; hash with H^6
+    vaesenc     ymm4, ymm4, ymm10                   ; v7 round 2
+    vbroadcasti128 ymm8, [KEYS + 48]                ; key 3
+    vaesenc     ymm11, ymm11, ymm8                  ; v4 round 3
+    vmovdqu     ymm10, [KEYS + 512]                 ; powers 16
+    vpclmulqdq  ymm12, ymm7, ymm10, 0               ; hash with H^16
+    vaesenc     ymm2, ymm2, ymm8                    ; v5 round 3
+    vaesenc     ymm3, ymm3, ymm8                    ; v6 round 3
+    vaesenc     ymm4, ymm4, ymm8                    ; v7 round 3
+    vpxor       ymm1, ymm1, ymm5                    ; hash with H^6
+    vpunpcklqdq ymm5, ymm6, ymm7                    ; hash with H^16
+    vpunpckhqdq ymm6, ymm6, ymm7                    ; hash with H^16
+    vpxor       ymm5, ymm5, ymm6                    ; hash with H^16
+    vbroadcasti128 ymm6, [KEYS + 64]                ; key 4
+    vaesenc     ymm11, ymm11, ymm6                  ; v4 round 4
+    vaesenc     ymm2, ymm2, ymm6                    ; v5 round 4
+    vpclmulqdq  ymm7, ymm7, ymm10, 0x11             ; hash with H^16
+    vaesenc     ymm3, ymm3, ymm6                    ; v6 round 4
+    vaesenc     ymm4, ymm4, ymm6                    ; v7 round 4
+    vpxor       ymm0, ymm0, ymm12                   ; hash with H^16
+    vbroadcasti128 ymm6, [KEYS + 80]                ; key 5
+    vaesenc     ymm11, ymm11, ymm6                  ; v4 round 5
+    vaesenc     ymm2, ymm2, ymm6                    ; v5 round 5
+    vaesenc     ymm3, ymm3, ymm6                    ; v6 round 5
+    vpclmulqdq  ymm8, ymm5, [KEYS + 1184], 0        ; hash with H^16
+    vaesenc     ymm4, ymm4, ymm6                    ; v7 round 5
+    vbroadcasti128 ymm6, [KEYS + 96]                ; key 6
+    vaesenc     ymm11, ymm11, ymm6                  ; v4 round 6
+    vpxor       ymm1, ymm1, ymm7                    ; hash with H^16
+    vaesenc     ymm2, ymm2, ymm6                    ; v5 round 6
+    vmovdqu     ymm7, [TARGET - 64]                 ; hash with H^4
+    vpshufb     ymm7, ymm7, BYTE_SWAP               ; hash with H^4
+    prefetcht0  [TARGET + 2176]
+    vaesenc     ymm3, ymm3, ymm6                    ; v6 round 6
+    vaesenc     ymm4, ymm4, ymm6                    ; v7 round 6
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1024], 1        ; hash with H^16
+    vbroadcasti128 ymm6, [KEYS + 112]               ; key 7
+    vaesenc     ymm11, ymm11, ymm6                  ; v4 round 7
+    vaesenc     ymm2, ymm2, ymm6                    ; v5 round 7
+    vpxor       ymm9, ymm9, ymm8                    ; hash with H^16
+    vaesenc     ymm3, ymm3, ymm6                    ; v6 round 7
+    vaesenc     ymm4, ymm4, ymm6                    ; v7 round 7
+    vbroadcasti128 ymm6, [KEYS + 128]               ; key 8
+    vaesenc     ymm11, ymm11, ymm6                  ; v4 round 8
+    vmovdqu     ymm8, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm10, ymm7, ymm8, 0                ; hash with H^4
+    vaesenc     ymm2, ymm2, ymm6                    ; v5 round 8
+    vaesenc     ymm3, ymm3, ymm6                    ; v6 round 8
+    vpxor       ymm9, ymm9, ymm5                    ; hash with H^16
+    vmovdqu     ymm12, [TARGET - 32]                ; hash with H^2
+    vpshufb     ymm12, ymm12, BYTE_SWAP             ; hash with H^2
+    vaesenc     ymm4, ymm4, ymm6                    ; v7 round 8
+    vbroadcasti128 ymm5, [KEYS + 144]               ; key 9
+    vaesenc     ymm11, ymm11, ymm5                  ; v4 round 9
+    vaesenc     ymm2, ymm2, ymm5                    ; v5 round 9
+    vpclmulqdq  ymm6, ymm7, ymm8, 0x11              ; hash with H^4
+    vaesenc     ymm3, ymm3, ymm5                    ; v6 round 9
+    vaesenc     ymm4, ymm4, ymm5                    ; v7 round 9
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^4
+    vbroadcasti128 ymm5, [KEYS + 160]               ; key 10
+    vaesenc     ymm11, ymm11, ymm5                  ; v4 round 10
+    vaesenc     ymm2, ymm2, ymm5                    ; v5 round 10
+    vaesenc     ymm3, ymm3, ymm5                    ; v6 round 10
     vmovdqu     ymm8, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm11, ymm6, ymm8, 0                ; hash with H^2
-    vpxor       ymm11, ymm2, ymm11                  ; hash with H^2
-    vpshufd     ymm12, ymm11, 0x4e                  ; reduce
-    prefetcht0  [TARGET + 1152]
-    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 7
-    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
-    vaesenc     ymm7, ymm7, ymm1                    ; v4 round 8
-    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 8
-    vaesenc     ymm10, ymm10, ymm1                  ; v6 round 8
-    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 8
-    vpclmulqdq  ymm1, ymm6, ymm8, 0x11              ; hash with H^2
-    vpxor       ymm8, ymm3, ymm1                    ; hash with H^2
-    vpxor       ymm3, ymm11, ymm8                   ; reduce
-    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
-    vaesenc     ymm7, ymm7, ymm1                    ; v4 round 9
-    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 9
-    vaesenc     ymm10, ymm10, ymm1                  ; v6 round 9
-    vpunpcklqdq ymm13, ymm5, ymm6                   ; hash with H^2
-    vpunpckhqdq ymm5, ymm5, ymm6                    ; hash with H^2
-    vpxor       ymm13, ymm13, ymm5                  ; hash with H^2
-    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 9
-    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
-    vaesenc     ymm7, ymm7, ymm1                    ; v4 round 10
-    vpclmulqdq  ymm2, ymm13, [KEYS + 1216], 0       ; hash with H^2
-    vpxor       ymm4, ymm4, ymm2                    ; hash with H^2
-    vaesenc     ymm9, ymm9, ymm1                    ; v5 round 10
-    vaesenc     ymm10, ymm10, ymm1                  ; v6 round 10
-    vaesenc     ymm0, ymm0, ymm1                    ; v7 round 10
-    vmovdqu     ymm1, [TARGET + 32]                 ; hash with H^14
-    vpshufb     ymm1, ymm1, [byte_swap]             ; hash with H^14
+    vpclmulqdq  ymm10, ymm12, ymm8, 0               ; hash with H^2
+    vaesenc     ymm4, ymm4, ymm5                    ; v7 round 10
     vbroadcasti128 ymm5, [KEYS + 176]               ; key 11
-    vaesenc     ymm7, ymm7, ymm5                    ; v4 round 11
-    vaesenc     ymm9, ymm9, ymm5                    ; v5 round 11
-    vpclmulqdq  ymm13, ymm13, [KEYS + 1248], 1      ; hash with H^2
-    vmovdqu     ymm6, [KEYS + 544]                  ; powers 14
-    vpclmulqdq  ymm2, ymm1, ymm6, 0                 ; hash with H^14
-    vpxor       ymm4, ymm4, ymm13                   ; hash with H^2
-    vpxor       ymm4, ymm4, ymm3                    ; reduce
-    vpxor       ymm12, ymm12, ymm4                  ; reduce
-    vaesenc     ymm10, ymm10, ymm5                  ; v6 round 11
-    prefetcht0  [TARGET + 1216]
-    vaesenc     ymm0, ymm0, ymm5                    ; v7 round 11
-    vbroadcasti128 ymm4, [KEYS + 192]               ; key 12
-    vaesenc     ymm7, ymm7, ymm4                    ; v4 round 12
-    vaesenc     ymm9, ymm9, ymm4                    ; v5 round 12
-    vaesenc     ymm10, ymm10, ymm4                  ; v6 round 12
-    vmovdqu     ymm5, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm11, ymm11, ymm5, 0               ; reduce
-    vpclmulqdq  ymm3, ymm1, ymm6, 0x11              ; hash with H^14
-    vpxor       ymm11, ymm11, ymm12                 ; reduce
-    vpshufd     ymm6, ymm11, 0x4e                   ; reduce
-    vpxor       ymm6, ymm6, ymm8                    ; reduce
-    vaesenc     ymm0, ymm0, ymm4                    ; v7 round 12
+    vaesenc     ymm11, ymm11, ymm5                  ; v4 round 11
+    prefetcht0  [TARGET + 2240]
+    vpxor       ymm1, ymm1, ymm6                    ; hash with H^4
+    vpunpcklqdq ymm6, ymm7, ymm12                   ; hash with H^2
+    vpunpckhqdq ymm7, ymm7, ymm12                   ; hash with H^2
+    vpxor       ymm6, ymm6, ymm7                    ; hash with H^2
+    vaesenc     ymm2, ymm2, ymm5                    ; v5 round 11
+    vaesenc     ymm3, ymm3, ymm5                    ; v6 round 11
+    vpclmulqdq  ymm12, ymm12, ymm8, 0x11            ; hash with H^2
+    vaesenc     ymm4, ymm4, ymm5                    ; v7 round 11
+    vbroadcasti128 ymm7, [KEYS + 192]               ; key 12
+    vaesenc     ymm11, ymm11, ymm7                  ; v4 round 12
+    vaesenc     ymm2, ymm2, ymm7                    ; v5 round 12
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^2
+    vpshufd     ymm5, ymm0, 0x4e                    ; reduce
+    vaesenc     ymm3, ymm3, ymm7                    ; v6 round 12
+    vaesenc     ymm4, ymm4, ymm7                    ; v7 round 12
+    vpclmulqdq  ymm7, ymm6, [KEYS + 1216], 0        ; hash with H^2
     vbroadcasti128 ymm8, [KEYS + 208]               ; key 13
-    vaesenc     ymm7, ymm7, ymm8                    ; v4 round 13
-    vaesenc     ymm9, ymm9, ymm8                    ; v5 round 13
-    vmovdqu     ymm4, [TARGET + 64]                 ; hash with H^12
-    vpshufb     ymm4, ymm4, [byte_swap]             ; hash with H^12
-    vaesenc     ymm10, ymm10, ymm8                  ; v6 round 13
-    vbroadcasti128 ymm12, [KEYS + 224]              ; key 14
-    vpxor       ymm13, ymm12, [SOURCE + 128]        ; v4
-    vpclmulqdq  ymm11, ymm11, ymm5, 0               ; reduce
-    vaesenc     ymm0, ymm0, ymm8                    ; v7 round 13
-    vpclmulqdq  ymm5, ymm4, [KEYS + 576], 0         ; hash with H^12
-    vpxor       ymm8, ymm12, [SOURCE + 160]         ; v5
-    vpxor       ymm11, ymm11, ymm6                  ; reduce
-    vextracti128 xmm14, ymm11, 1                    ; reduce
-    vpxor       xmm14, xmm14, xmm11                 ; reduce
-    vpxor       ymm2, ymm2, ymm5                    ; hash with H^12
-    vaesenclast ymm7, ymm7, ymm13                   ; v4 round 14
-    vpxor       ymm6, ymm12, [SOURCE + 192]         ; v6
-    vmovdqu     [TARGET + 128], ymm7                ; v4
-    vaesenclast ymm9, ymm9, ymm8                    ; v5 round 14
-    vpxor       ymm5, ymm12, [SOURCE + 224]         ; v7
-    vmovdqu     [TARGET + 160], ymm9                ; v5
-    vaesenclast ymm10, ymm10, ymm6                  ; v6 round 14
-    vmovdqu     [TARGET + 192], ymm10               ; v6
+    vaesenc     ymm11, ymm11, ymm8                  ; v4 round 13
+    vaesenc     ymm2, ymm2, ymm8                    ; v5 round 13
+    vpxor       ymm1, ymm1, ymm12                   ; hash with H^2
+    vpxor       ymm10, ymm0, ymm1                   ; reduce
+    vaesenc     ymm3, ymm3, ymm8                    ; v6 round 13
+    vaesenc     ymm4, ymm4, ymm8                    ; v7 round 13
+    vbroadcasti128 ymm8, [KEYS + 224]               ; key 14
+    vaesenclast ymm11, ymm11, ymm8                  ; v4 round 14
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1248], 1        ; hash with H^2
+    vaesenclast ymm2, ymm2, ymm8                    ; v5 round 14
+    vaesenclast ymm3, ymm3, ymm8                    ; v6 round 14
+    vpxor       ymm9, ymm9, ymm7                    ; hash with H^2
+    vaesenclast ymm4, ymm4, ymm8                    ; v7 round 14
+    vpclmulqdq  ymm0, ymm0, [hash_polynomial], 0    ; reduce
+    vpxor       ymm11, ymm11, [SOURCE + 128]        ; v4
+    vmovdqu     [TARGET + 128], ymm11               ; v4
+    vpxor       ymm9, ymm9, ymm6                    ; hash with H^2
+    vpxor       ymm9, ymm9, ymm10                   ; reduce
+    vpxor       ymm5, ymm5, ymm9                    ; reduce
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
     cmp         COUNT, 16
     jae         .loop
 .loop_drain:
-    vaesenclast ymm0, ymm0, ymm5                    ; v7 round 14
-    vmovdqu     [TARGET - 32], ymm0                 ; v7
-    vpclmulqdq  ymm10, ymm4, [KEYS + 576], 0x11     ; hash with H^12
-    vpxor       ymm3, ymm3, ymm10                   ; hash with H^12
-    vpunpcklqdq ymm6, ymm1, ymm4                    ; hash with H^12
-    vpunpckhqdq ymm1, ymm1, ymm4                    ; hash with H^12
-    vpxor       ymm6, ymm6, ymm1                    ; hash with H^12
-    vpclmulqdq  ymm4, ymm6, [KEYS + 1056], 0        ; hash with H^12
-    vpclmulqdq  ymm6, ymm6, [KEYS + 1088], 1        ; hash with H^12
-    vpxor       ymm4, ymm4, ymm6                    ; hash with H^12
-    vmovdqu     ymm6, [TARGET - 160]                ; hash with H^10
-    vpshufb     ymm6, ymm6, [byte_swap]             ; hash with H^10
-    vmovdqu     ymm8, [KEYS + 608]                  ; powers 10
-    vpclmulqdq  ymm10, ymm6, ymm8, 0                ; hash with H^10
-    vpxor       ymm2, ymm2, ymm10                   ; hash with H^10
-    vpclmulqdq  ymm1, ymm6, ymm8, 0x11              ; hash with H^10
-    vpxor       ymm3, ymm3, ymm1                    ; hash with H^10
-    vmovdqu     ymm8, [TARGET - 256]                ; hash with H^16
-    vpshufb     ymm8, ymm8, [byte_swap]             ; hash with H^16
-    vpxor       ymm8, HASH, ymm8                    ; hash with H^16
-    vmovdqu     ymm1, [KEYS + 512]                  ; powers 16
-    vpclmulqdq  ymm10, ymm8, ymm1, 0                ; hash with H^16
-    vpxor       ymm2, ymm2, ymm10                   ; hash with H^16
-    vpclmulqdq  ymm1, ymm8, ymm1, 0x11              ; hash with H^16
-    vpxor       ymm3, ymm3, ymm1                    ; hash with H^16
-    vpunpcklqdq ymm1, ymm6, ymm8                    ; hash with H^16
-    vpunpckhqdq ymm6, ymm6, ymm8                    ; hash with H^16
-    vpxor       ymm1, ymm1, ymm6                    ; hash with H^16
-    vpclmulqdq  ymm8, ymm1, [KEYS + 1120], 0        ; hash with H^16
-    vpxor       ymm4, ymm4, ymm8                    ; hash with H^16
-    vpclmulqdq  ymm1, ymm1, [KEYS + 1024], 1        ; hash with H^16
-    vpxor       ymm4, ymm4, ymm1                    ; hash with H^16
-    vmovdqu     ymm6, [TARGET - 128]                ; hash with H^8
-    vpshufb     ymm6, ymm6, [byte_swap]             ; hash with H^8
-    vmovdqu     ymm1, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm8, ymm6, ymm1, 0                 ; hash with H^8
-    vpxor       ymm2, ymm2, ymm8                    ; hash with H^8
-    vpclmulqdq  ymm1, ymm6, ymm1, 0x11              ; hash with H^8
-    vpxor       ymm3, ymm3, ymm1                    ; hash with H^8
-    vmovdqu     ymm12, [TARGET - 96]                ; hash with H^6
-    vmovdqu     ymm13, [byte_swap]                  ; byte swap
-    vpshufb     ymm12, ymm12, ymm13                 ; hash with H^6
-    vpclmulqdq  ymm7, ymm12, [KEYS + 672], 0        ; hash with H^6
-    vpxor       ymm2, ymm2, ymm7                    ; hash with H^6
-    vpclmulqdq  ymm5, ymm12, [KEYS + 672], 0x11     ; hash with H^6
-    vpxor       ymm3, ymm3, ymm5                    ; hash with H^6
-    vpunpcklqdq ymm5, ymm6, ymm12                   ; hash with H^6
-    vpunpckhqdq ymm6, ymm6, ymm12                   ; hash with H^6
-    vpxor       ymm5, ymm5, ymm6                    ; hash with H^6
-    vpclmulqdq  ymm6, ymm5, [KEYS + 1152], 0        ; hash with H^6
-    vpxor       ymm4, ymm4, ymm6                    ; hash with H^6
-    vpclmulqdq  ymm5, ymm5, [KEYS + 1184], 1        ; hash with H^6
-    vpxor       ymm4, ymm4, ymm5                    ; hash with H^6
-    vmovdqu     ymm5, [TARGET - 64]                 ; hash with H^4
-    vpshufb     ymm5, ymm5, [byte_swap]             ; hash with H^4
-    vmovdqu     ymm6, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm8, ymm5, ymm6, 0                 ; hash with H^4
-    vpxor       ymm2, ymm2, ymm8                    ; hash with H^4
-    vpclmulqdq  ymm6, ymm5, ymm6, 0x11              ; hash with H^4
-    vpxor       ymm3, ymm3, ymm6                    ; hash with H^4
-    vmovdqu     ymm6, [TARGET - 32]                 ; hash with H^2
-    vpshufb     ymm6, ymm6, [byte_swap]             ; hash with H^2
+    vpxor       ymm2, ymm2, [SOURCE - 96]           ; v5
+    vmovdqu     [TARGET - 96], ymm2                 ; v5
+    vpxor       ymm3, ymm3, [SOURCE - 64]           ; v6
+    vmovdqu     [TARGET - 64], ymm3                 ; v6
+    vpxor       ymm4, ymm4, [SOURCE - 32]           ; v7
+    vmovdqu     [TARGET - 32], ymm4                 ; v7
+    vpxor       ymm0, ymm0, ymm5                    ; reduce
+    vpclmulqdq  ymm2, ymm0, [hash_polynomial], 0    ; reduce
+    vpshufd     ymm0, ymm0, 0x4e                    ; reduce
+    vpxor       ymm0, ymm0, ymm1                    ; reduce
+    vmovdqu     ymm5, [TARGET - 224]                ; hash with H^14
+    vpshufb     ymm5, ymm5, BYTE_SWAP               ; hash with H^14
+    vpxor       ymm2, ymm2, ymm0                    ; reduce
+    vextracti128 xmm14, ymm2, 1                     ; reduce
+    vpxor       xmm14, xmm14, xmm2                  ; reduce
+    vmovdqu     ymm2, [KEYS + 544]                  ; powers 14
+    vpclmulqdq  ymm0, ymm5, ymm2, 0                 ; hash with H^14
+    vmovdqu     ymm7, [TARGET - 192]                ; hash with H^12
+    vpshufb     ymm7, ymm7, BYTE_SWAP               ; hash with H^12
+    vpclmulqdq  ymm1, ymm5, ymm2, 0x11              ; hash with H^14
+    vmovdqu     ymm9, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  ymm10, ymm7, ymm9, 0                ; hash with H^12
+    vpunpcklqdq ymm11, ymm5, ymm7                   ; hash with H^12
+    vpunpckhqdq ymm5, ymm5, ymm7                    ; hash with H^12
+    vpxor       ymm11, ymm11, ymm5                  ; hash with H^12
+    vpclmulqdq  ymm7, ymm7, ymm9, 0x11              ; hash with H^12
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^12
+    vpclmulqdq  ymm9, ymm11, [KEYS + 1056], 0       ; hash with H^12
+    vpxor       ymm1, ymm1, ymm7                    ; hash with H^12
+    vmovdqu     ymm5, [TARGET - 160]                ; hash with H^10
+    vpshufb     ymm5, ymm5, BYTE_SWAP               ; hash with H^10
+    vpclmulqdq  ymm11, ymm11, [KEYS + 1088], 1      ; hash with H^12
+    vmovdqu     ymm7, [KEYS + 608]                  ; powers 10
+    vpclmulqdq  ymm10, ymm5, ymm7, 0                ; hash with H^10
+    vpxor       ymm9, ymm9, ymm11                   ; hash with H^12
+    vmovdqu     ymm2, [TARGET - 128]                ; hash with H^8
+    vpshufb     ymm2, ymm2, BYTE_SWAP               ; hash with H^8
+    vpclmulqdq  ymm7, ymm5, ymm7, 0x11              ; hash with H^10
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^10
+    vmovdqu     ymm10, [KEYS + 640]                 ; powers 8
+    vpclmulqdq  ymm12, ymm2, ymm10, 0               ; hash with H^8
+    vpxor       ymm1, ymm1, ymm7                    ; hash with H^10
+    vpunpcklqdq ymm7, ymm5, ymm2                    ; hash with H^8
+    vpunpckhqdq ymm5, ymm5, ymm2                    ; hash with H^8
+    vpxor       ymm7, ymm7, ymm5                    ; hash with H^8
+    vpclmulqdq  ymm2, ymm2, ymm10, 0x11             ; hash with H^8
+    vpxor       ymm0, ymm0, ymm12                   ; hash with H^8
+    vpclmulqdq  ymm5, ymm7, [KEYS + 1120], 0        ; hash with H^8
+    vpxor       ymm1, ymm1, ymm2                    ; hash with H^8
+    vmovdqu     ymm6, [TARGET - 96]                 ; hash with H^6
+    vpshufb     ymm6, ymm6, BYTE_SWAP               ; hash with H^6
+    vpclmulqdq  ymm7, ymm7, [KEYS + 1152], 1        ; hash with H^8
+    vpxor       ymm9, ymm9, ymm5                    ; hash with H^8
+    vmovdqu     ymm5, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm8, ymm6, ymm5, 0                 ; hash with H^6
+    vpxor       ymm9, ymm9, ymm7                    ; hash with H^8
+    vmovdqu     ymm7, [TARGET - 256]                ; hash with H^16
+    vpshufb     ymm7, ymm7, BYTE_SWAP               ; hash with H^16
+    vpxor       ymm7, HASH, ymm7                    ; hash with H^16
+    vpclmulqdq  ymm5, ymm6, ymm5, 0x11              ; hash with H^6
+    vpxor       ymm0, ymm0, ymm8                    ; hash with H^6
+    vmovdqu     ymm10, [KEYS + 512]                 ; powers 16
+    vpclmulqdq  ymm12, ymm7, ymm10, 0               ; hash with H^16
+    vpxor       ymm1, ymm1, ymm5                    ; hash with H^6
+    vpunpcklqdq ymm5, ymm6, ymm7                    ; hash with H^16
+    vpunpckhqdq ymm6, ymm6, ymm7                    ; hash with H^16
+    vpxor       ymm5, ymm5, ymm6                    ; hash with H^16
+    vpclmulqdq  ymm7, ymm7, ymm10, 0x11             ; hash with H^16
+    vpxor       ymm0, ymm0, ymm12                   ; hash with H^16
+    vpclmulqdq  ymm8, ymm5, [KEYS + 1184], 0        ; hash with H^16
+    vpxor       ymm1, ymm1, ymm7                    ; hash with H^16
+    vmovdqu     ymm7, [TARGET - 64]                 ; hash with H^4
+    vpshufb     ymm7, ymm7, BYTE_SWAP               ; hash with H^4
+    vpclmulqdq  ymm5, ymm5, [KEYS + 1024], 1        ; hash with H^16
+    vpxor       ymm9, ymm9, ymm8                    ; hash with H^16
+    vmovdqu     ymm8, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm10, ymm7, ymm8, 0                ; hash with H^4
+    vpxor       ymm9, ymm9, ymm5                    ; hash with H^16
+    vmovdqu     ymm12, [TARGET - 32]                ; hash with H^2
+    vpshufb     ymm12, ymm12, BYTE_SWAP             ; hash with H^2
+    vpclmulqdq  ymm6, ymm7, ymm8, 0x11              ; hash with H^4
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^4
     vmovdqu     ymm8, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm11, ymm6, ymm8, 0                ; hash with H^2
-    vpxor       ymm11, ymm2, ymm11                  ; hash with H^2
-    vpshufd     ymm12, ymm11, 0x4e                  ; reduce
-    vpclmulqdq  ymm1, ymm6, ymm8, 0x11              ; hash with H^2
-    vpxor       ymm8, ymm3, ymm1                    ; hash with H^2
-    vpxor       ymm3, ymm11, ymm8                   ; reduce
-    vpunpcklqdq ymm13, ymm5, ymm6                   ; hash with H^2
-    vpunpckhqdq ymm5, ymm5, ymm6                    ; hash with H^2
-    vpxor       ymm13, ymm13, ymm5                  ; hash with H^2
-    vpclmulqdq  ymm2, ymm13, [KEYS + 1216], 0       ; hash with H^2
-    vpxor       ymm4, ymm4, ymm2                    ; hash with H^2
-    vpclmulqdq  ymm13, ymm13, [KEYS + 1248], 1      ; hash with H^2
-    vpxor       ymm4, ymm4, ymm13                   ; hash with H^2
-    vpxor       ymm4, ymm4, ymm3                    ; reduce
-    vpxor       ymm12, ymm12, ymm4                  ; reduce
-    vmovdqu     ymm5, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm11, ymm11, ymm5, 0               ; reduce
-    vpxor       ymm11, ymm11, ymm12                 ; reduce
-    vpshufd     ymm6, ymm11, 0x4e                   ; reduce
-    vpxor       ymm6, ymm6, ymm8                    ; reduce
-    vpclmulqdq  ymm11, ymm11, ymm5, 0               ; reduce
-    vpxor       ymm11, ymm11, ymm6                  ; reduce
-    vextracti128 xmm14, ymm11, 1                    ; reduce
-    vpxor       xmm14, xmm14, xmm11                 ; reduce
+    vpclmulqdq  ymm10, ymm12, ymm8, 0               ; hash with H^2
+    vpxor       ymm1, ymm1, ymm6                    ; hash with H^4
+    vpunpcklqdq ymm6, ymm7, ymm12                   ; hash with H^2
+    vpunpckhqdq ymm7, ymm7, ymm12                   ; hash with H^2
+    vpxor       ymm6, ymm6, ymm7                    ; hash with H^2
+    vpclmulqdq  ymm12, ymm12, ymm8, 0x11            ; hash with H^2
+    vpxor       ymm0, ymm0, ymm10                   ; hash with H^2
+    vpshufd     ymm5, ymm0, 0x4e                    ; reduce
+    vpclmulqdq  ymm7, ymm6, [KEYS + 1216], 0        ; hash with H^2
+    vpxor       ymm1, ymm1, ymm12                   ; hash with H^2
+    vpxor       ymm10, ymm0, ymm1                   ; reduce
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm9, ymm9, ymm7                    ; hash with H^2
+    vpclmulqdq  ymm0, ymm0, [hash_polynomial], 0    ; reduce
+    vpxor       ymm9, ymm9, ymm6                    ; hash with H^2
+    vpxor       ymm9, ymm9, ymm10                   ; reduce
+    vpxor       ymm5, ymm5, ymm9                    ; reduce
+    vpxor       ymm0, ymm0, ymm5                    ; reduce
+    vpclmulqdq  ymm2, ymm0, [hash_polynomial], 0    ; reduce
+    vpshufd     ymm0, ymm0, 0x4e                    ; reduce
+    vpxor       ymm0, ymm0, ymm1                    ; reduce
+    vpxor       ymm2, ymm2, ymm0                    ; reduce
+    vextracti128 xmm14, ymm2, 1                     ; reduce
+    vpxor       xmm14, xmm14, xmm2                  ; reduce
 .rest:
 .tail_4:
     cmp         COUNT, 8
     jb          .tail_4_end
-    vmovdqu     ymm0, [byte_swap]                   ; byte swap
-    vpshufb     ymm1, COUNTER, ymm0                 ; v0
-    vbroadcasti128 ymm2, [KEYS]                     ; key 0
-    vpxor       ymm1, ymm1, ymm2                    ; v0
-    vmovdqu     ymm3, [count_2]                     ; count 2
-    vpaddd      ymm4, COUNTER, ymm3                 ; v0
-    vpaddd      ymm5, ymm4, ymm3                    ; v1
-    vpaddd      ymm6, ymm5, ymm3                    ; v2
-    vpaddd      COUNTER, ymm6, ymm3                 ; v3
-    vpshufb     ymm4, ymm4, ymm0                    ; v1
-    vpxor       ymm4, ymm4, ymm2                    ; v1
-    vbroadcasti128 ymm3, [KEYS + 16]                ; key 1
-    vaesenc     ymm1, ymm1, ymm3                    ; v0 round 1
-    vpshufb     ymm5, ymm5, ymm0                    ; v2
-    vpxor       ymm5, ymm5, ymm2                    ; v2
-    vaesenc     ymm4, ymm4, ymm3                    ; v1 round 1
-    vpshufb     ymm6, ymm6, ymm0                    ; v3
-    vpxor       ymm6, ymm6, ymm2                    ; v3
-    vaesenc     ymm5, ymm5, ymm3                    ; v2 round 1
-    vaesenc     ymm6, ymm6, ymm3                    ; v3 round 1
-    vbroadcasti128 ymm0, [KEYS + 32]                ; key 2
-    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 2
-    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 2
-    vaesenc     ymm5, ymm5, ymm0                    ; v2 round 2
-    vaesenc     ymm6, ymm6, ymm0                    ; v3 round 2
-    vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
-    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 3
-    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 3
-    vaesenc     ymm5, ymm5, ymm0                    ; v2 round 3
-    vaesenc     ymm6, ymm6, ymm0                    ; v3 round 3
-    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
-    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 4
-    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 4
-    vaesenc     ymm5, ymm5, ymm0                    ; v2 round 4
-    vaesenc     ymm6, ymm6, ymm0                    ; v3 round 4
-    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
-    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 5
-    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 5
-    vaesenc     ymm5, ymm5, ymm0                    ; v2 round 5
-    vaesenc     ymm6, ymm6, ymm0                    ; v3 round 5
-    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
-    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 6
-    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 6
-    vaesenc     ymm5, ymm5, ymm0                    ; v2 round 6
-    vaesenc     ymm6, ymm6, ymm0                    ; v3 round 6
-    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
-    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 7
-    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 7
-    vaesenc     ymm5, ymm5, ymm0                    ; v2 round 7
-    vaesenc     ymm6, ymm6, ymm0                    ; v3 round 7
-    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
-    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 8
-    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 8
-    vaesenc     ymm5, ymm5, ymm0                    ; v2 round 8
-    vaesenc     ymm6, ymm6, ymm0                    ; v3 round 8
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 9
-    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 9
-    vaesenc     ymm5, ymm5, ymm0                    ; v2 round 9
-    vaesenc     ymm6, ymm6, ymm0                    ; v3 round 9
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 10
-    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 10
-    vaesenc     ymm5, ymm5, ymm0                    ; v2 round 10
-    vaesenc     ymm6, ymm6, ymm0                    ; v3 round 10
-    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
-    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 11
-    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 11
-    vaesenc     ymm5, ymm5, ymm0                    ; v2 round 11
-    vaesenc     ymm6, ymm6, ymm0                    ; v3 round 11
-    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
-    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 12
-    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 12
-    vaesenc     ymm5, ymm5, ymm0                    ; v2 round 12
-    vaesenc     ymm6, ymm6, ymm0                    ; v3 round 12
-    vbroadcasti128 ymm0, [KEYS + 208]               ; key 13
-    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 13
-    vaesenc     ymm4, ymm4, ymm0                    ; v1 round 13
-    vaesenc     ymm5, ymm5, ymm0                    ; v2 round 13
-    vbroadcasti128 ymm2, [KEYS + 224]               ; key 14
-    vpxor       ymm3, ymm2, [SOURCE]                ; v0
-    vaesenc     ymm6, ymm6, ymm0                    ; v3 round 13
-    vpxor       ymm0, ymm2, [SOURCE + 32]           ; v1
-    vaesenclast ymm1, ymm1, ymm3                    ; v0 round 14
-    vpxor       ymm3, ymm2, [SOURCE + 64]           ; v2
-    vmovdqu     [TARGET], ymm1                      ; v0
-    vaesenclast ymm4, ymm4, ymm0                    ; v1 round 14
-    vpxor       ymm0, ymm2, [SOURCE + 96]           ; v3
-    vmovdqu     [TARGET + 32], ymm4                 ; v1
-    vmovdqu     ymm1, [TARGET + 32]                 ; hash with H^6
-    vmovdqu     ymm2, [byte_swap]                   ; byte swap
-    vpshufb     ymm1, ymm1, ymm2                    ; hash with H^6
-    vmovdqu     ymm4, [KEYS + 672]                  ; powers 6
-    vpclmulqdq  ymm7, ymm1, ymm4, 0                 ; hash with H^6
-    vpclmulqdq  ymm4, ymm1, ymm4, 0x11              ; hash with H^6
-    vaesenclast ymm5, ymm5, ymm3                    ; v2 round 14
-    vmovdqu     ymm3, [TARGET]                      ; hash with H^8
-    vpshufb     ymm3, ymm3, ymm2                    ; hash with H^8
-    vpxor       ymm2, HASH, ymm3                    ; hash with H^8
-    vmovdqu     [TARGET + 64], ymm5                 ; v2
-    vaesenclast ymm6, ymm6, ymm0                    ; v3 round 14
-    vmovdqu     [TARGET + 96], ymm6                 ; v3
-    vmovdqu     ymm0, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  ymm3, ymm2, ymm0, 0                 ; hash with H^8
-    vpxor       ymm7, ymm7, ymm3                    ; hash with H^8
-    vpclmulqdq  ymm0, ymm2, ymm0, 0x11              ; hash with H^8
-    vpxor       ymm4, ymm4, ymm0                    ; hash with H^8
-    vpunpcklqdq ymm0, ymm1, ymm2                    ; hash with H^8
-    vpunpckhqdq ymm1, ymm1, ymm2                    ; hash with H^8
-    vpxor       ymm0, ymm0, ymm1                    ; hash with H^8
-    vpclmulqdq  ymm1, ymm0, [KEYS + 1184], 0        ; hash with H^8
-    vpclmulqdq  ymm0, ymm0, [KEYS + 1152], 1        ; hash with H^8
-    vpxor       ymm1, ymm1, ymm0                    ; hash with H^8
-    vmovdqu     ymm0, [TARGET + 64]                 ; hash with H^4
-    vmovdqu     ymm2, [byte_swap]                   ; byte swap
-    vpshufb     ymm0, ymm0, ymm2                    ; hash with H^4
-    vmovdqu     ymm3, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm5, ymm0, ymm3, 0                 ; hash with H^4
-    vpxor       ymm7, ymm7, ymm5                    ; hash with H^4
-    vpclmulqdq  ymm3, ymm0, ymm3, 0x11              ; hash with H^4
-    vpxor       ymm4, ymm4, ymm3                    ; hash with H^4
-    vmovdqu     ymm3, [TARGET + 96]                 ; hash with H^2
-    vpshufb     ymm3, ymm3, ymm2                    ; hash with H^2
-    vmovdqu     ymm2, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm5, ymm3, ymm2, 0                 ; hash with H^2
-    vpxor       ymm7, ymm7, ymm5                    ; hash with H^2
-    vpshufd     ymm5, ymm7, 0x4e                    ; reduce
-    vpclmulqdq  ymm2, ymm3, ymm2, 0x11              ; hash with H^2
-    vpxor       ymm4, ymm4, ymm2                    ; hash with H^2
-    vpxor       ymm2, ymm7, ymm4                    ; reduce
-    vpunpcklqdq ymm6, ymm0, ymm3                    ; hash with H^2
-    vpunpckhqdq ymm0, ymm0, ymm3                    ; hash with H^2
-    vpxor       ymm6, ymm6, ymm0                    ; hash with H^2
-    vpclmulqdq  ymm0, ymm6, [KEYS + 1216], 0        ; hash with H^2
-    vpxor       ymm1, ymm1, ymm0                    ; hash with H^2
-    vpclmulqdq  ymm6, ymm6, [KEYS + 1248], 1        ; hash with H^2
-    vpxor       ymm1, ymm1, ymm6                    ; hash with H^2
-    vpxor       ymm1, ymm1, ymm2                    ; reduce
-    vpxor       ymm5, ymm5, ymm1                    ; reduce
-    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm7, ymm7, ymm0, 0                 ; reduce
-    vpxor       ymm7, ymm7, ymm5                    ; reduce
-    vpshufd     ymm1, ymm7, 0x4e                    ; reduce
-    vpxor       ymm1, ymm1, ymm4                    ; reduce
-    vpclmulqdq  ymm7, ymm7, ymm0, 0                 ; reduce
-    vpxor       ymm7, ymm7, ymm1                    ; reduce
-    vextracti128 xmm14, ymm7, 1                     ; reduce
-    vpxor       xmm14, xmm14, xmm7                  ; reduce
+    vpshufb     ymm0, COUNTER, BYTE_SWAP            ; v0
+    vbroadcasti128 ymm1, [KEYS]                     ; key 0
+    vpxor       ymm0, ymm0, ymm1                    ; v0
+    vmovdqu     ymm2, [count_2]                     ; count 2
+    vpaddd      COUNTER, COUNTER, ymm2              ; v0
+    vpshufb     ymm3, COUNTER, BYTE_SWAP            ; v1
+    vpxor       ymm3, ymm3, ymm1                    ; v1
+    vpaddd      COUNTER, COUNTER, ymm2              ; v1
+    vpshufb     ymm4, COUNTER, BYTE_SWAP            ; v2
+    vpxor       ymm4, ymm4, ymm1                    ; v2
+    vpaddd      COUNTER, COUNTER, ymm2              ; v2
+    vpshufb     ymm5, COUNTER, BYTE_SWAP            ; v3
+    vpxor       ymm5, ymm5, ymm1                    ; v3
+    vpaddd      COUNTER, COUNTER, ymm2              ; v3
+    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 1
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 1
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 1
+    vaesenc     ymm5, ymm5, ymm1                    ; v3 round 1
+    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 2
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 2
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 2
+    vaesenc     ymm5, ymm5, ymm1                    ; v3 round 2
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 3
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 3
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 3
+    vaesenc     ymm5, ymm5, ymm1                    ; v3 round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 4
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 4
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 4
+    vaesenc     ymm5, ymm5, ymm1                    ; v3 round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 5
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 5
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 5
+    vaesenc     ymm5, ymm5, ymm1                    ; v3 round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 6
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 6
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 6
+    vaesenc     ymm5, ymm5, ymm1                    ; v3 round 6
+    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 7
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 7
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 7
+    vaesenc     ymm5, ymm5, ymm1                    ; v3 round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 8
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 8
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 8
+    vaesenc     ymm5, ymm5, ymm1                    ; v3 round 8
+    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 9
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 9
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 9
+    vaesenc     ymm5, ymm5, ymm1                    ; v3 round 9
+    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 10
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 10
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 10
+    vaesenc     ymm5, ymm5, ymm1                    ; v3 round 10
+    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 11
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 11
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 11
+    vaesenc     ymm5, ymm5, ymm1                    ; v3 round 11
+    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 12
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 12
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 12
+    vaesenc     ymm5, ymm5, ymm1                    ; v3 round 12
+    vbroadcasti128 ymm1, [KEYS + 208]               ; key 13
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 13
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 13
+    vaesenc     ymm4, ymm4, ymm1                    ; v2 round 13
+    vaesenc     ymm5, ymm5, ymm1                    ; v3 round 13
+    vbroadcasti128 ymm1, [KEYS + 224]               ; key 14
+    vaesenclast ymm0, ymm0, ymm1                    ; v0 round 14
+    vaesenclast ymm3, ymm3, ymm1                    ; v1 round 14
+    vaesenclast ymm4, ymm4, ymm1                    ; v2 round 14
+    vaesenclast ymm5, ymm5, ymm1                    ; v3 round 14
+    vpxor       ymm0, ymm0, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm0                      ; v0
+    vpxor       ymm3, ymm3, [SOURCE + 32]           ; v1
+    vmovdqu     [TARGET + 32], ymm3                 ; v1
+    vpxor       ymm4, ymm4, [SOURCE + 64]           ; v2
+    vmovdqu     [TARGET + 64], ymm4                 ; v2
+    vmovdqu     ymm0, [TARGET + 32]                 ; hash with H^6
+    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^6
+    vpxor       ymm5, ymm5, [SOURCE + 96]           ; v3
+    vmovdqu     [TARGET + 96], ymm5                 ; v3
+    vmovdqu     ymm1, [KEYS + 672]                  ; powers 6
+    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^6
+    vmovdqu     ymm3, [TARGET + 64]                 ; hash with H^4
+    vpshufb     ymm3, ymm3, BYTE_SWAP               ; hash with H^4
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^6
+    vmovdqu     ymm4, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm5, ymm3, ymm4, 0                 ; hash with H^4
+    vpunpcklqdq ymm6, ymm0, ymm3                    ; hash with H^4
+    vpunpckhqdq ymm0, ymm0, ymm3                    ; hash with H^4
+    vpxor       ymm6, ymm6, ymm0                    ; hash with H^4
+    vpclmulqdq  ymm3, ymm3, ymm4, 0x11              ; hash with H^4
+    vpxor       ymm2, ymm2, ymm5                    ; hash with H^4
+    vpclmulqdq  ymm0, ymm6, [KEYS + 1184], 0        ; hash with H^4
+    vmovdqu     ymm4, [TARGET]                      ; hash with H^8
+    vpshufb     ymm4, ymm4, BYTE_SWAP               ; hash with H^8
+    vpxor       ymm4, HASH, ymm4                    ; hash with H^8
+    vpxor       ymm1, ymm1, ymm3                    ; hash with H^4
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1216], 1        ; hash with H^4
+    vmovdqu     ymm3, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  ymm5, ymm4, ymm3, 0                 ; hash with H^8
+    vmovdqu     ymm7, [TARGET + 96]                 ; hash with H^2
+    vpshufb     ymm7, ymm7, BYTE_SWAP               ; hash with H^2
+    vpxor       ymm0, ymm0, ymm6                    ; hash with H^4
+    vpclmulqdq  ymm3, ymm4, ymm3, 0x11              ; hash with H^8
+    vpxor       ymm2, ymm2, ymm5                    ; hash with H^8
+    vmovdqu     ymm5, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm6, ymm7, ymm5, 0                 ; hash with H^2
+    vpunpcklqdq ymm8, ymm4, ymm7                    ; hash with H^2
+    vpunpckhqdq ymm4, ymm4, ymm7                    ; hash with H^2
+    vpxor       ymm8, ymm8, ymm4                    ; hash with H^2
+    vpxor       ymm1, ymm1, ymm3                    ; hash with H^8
+    vpclmulqdq  ymm7, ymm7, ymm5, 0x11              ; hash with H^2
+    vpxor       ymm2, ymm2, ymm6                    ; hash with H^2
+    vpshufd     ymm3, ymm2, 0x4e                    ; reduce
+    vpclmulqdq  ymm4, ymm8, [KEYS + 1152], 0        ; hash with H^2
+    vpxor       ymm1, ymm1, ymm7                    ; hash with H^2
+    vpxor       ymm5, ymm2, ymm1                    ; reduce
+    vpclmulqdq  ymm8, ymm8, [KEYS + 1248], 1        ; hash with H^2
+    vpxor       ymm0, ymm0, ymm4                    ; hash with H^2
+    vmovdqu     ymm4, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm2, ymm2, ymm4, 0                 ; reduce
+    vpxor       ymm0, ymm0, ymm8                    ; hash with H^2
+    vpxor       ymm0, ymm0, ymm5                    ; reduce
+    vpxor       ymm3, ymm3, ymm0                    ; reduce
+    vpxor       ymm2, ymm2, ymm3                    ; reduce
+    vpclmulqdq  ymm0, ymm2, ymm4, 0                 ; reduce
+    vpshufd     ymm2, ymm2, 0x4e                    ; reduce
+    vpxor       ymm2, ymm2, ymm1                    ; reduce
+    vpxor       ymm0, ymm0, ymm2                    ; reduce
+    vextracti128 xmm14, ymm0, 1                     ; reduce
+    vpxor       xmm14, xmm14, xmm0                  ; reduce
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
+    jmp         .tail_4
 .tail_4_end:
 .tail_2:
     cmp         COUNT, 4
     jb          .tail_2_end
-    vmovdqu     ymm0, [byte_swap]                   ; byte swap
-    vpshufb     ymm1, COUNTER, ymm0                 ; v0
+    vpshufb     ymm0, COUNTER, BYTE_SWAP            ; v0
+    vbroadcasti128 ymm1, [KEYS]                     ; key 0
+    vpxor       ymm0, ymm0, ymm1                    ; v0
     vmovdqu     ymm2, [count_2]                     ; count 2
-    vpaddd      ymm3, COUNTER, ymm2                 ; v0
-    vpaddd      COUNTER, ymm3, ymm2                 ; v1
-    vbroadcasti128 ymm2, [KEYS]                     ; key 0
-    vpxor       ymm1, ymm1, ymm2                    ; v0
-    vbroadcasti128 ymm4, [KEYS + 16]                ; key 1
-    vaesenc     ymm1, ymm1, ymm4                    ; v0 round 1
-    vpshufb     ymm3, ymm3, ymm0                    ; v1
-    vpxor       ymm3, ymm3, ymm2                    ; v1
-    vaesenc     ymm3, ymm3, ymm4                    ; v1 round 1
-    vbroadcasti128 ymm0, [KEYS + 32]                ; key 2
-    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 2
-    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 2
-    vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
-    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 3
-    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 3
-    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
-    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 4
-    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 4
-    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
-    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 5
-    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 5
-    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
-    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 6
-    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 6
-    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
-    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 7
-    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 7
-    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
-    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 8
-    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 8
-    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
-    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 9
-    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 9
-    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
-    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 10
-    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 10
-    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
-    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 11
-    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 11
-    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
-    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 12
-    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 12
-    vbroadcasti128 ymm0, [KEYS + 208]               ; key 13
-    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 13
-    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 13
-    vbroadcasti128 ymm0, [KEYS + 224]               ; key 14
-    vpxor       ymm2, ymm0, [SOURCE]                ; v0
-    vaesenclast ymm1, ymm1, ymm2                    ; v0 round 14
-    vpxor       ymm0, ymm0, [SOURCE + 32]           ; v1
-    vmovdqu     [TARGET], ymm1                      ; v0
-    vmovdqu     ymm1, [TARGET]                      ; hash with H^4
-    vmovdqu     ymm2, [byte_swap]                   ; byte swap
-    vpshufb     ymm1, ymm1, ymm2                    ; hash with H^4
-    vpxor       ymm1, HASH, ymm1                    ; hash with H^4
-    vmovdqu     ymm4, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  ymm5, ymm1, ymm4, 0                 ; hash with H^4
-    vaesenclast ymm3, ymm3, ymm0                    ; v1 round 14
+    vpaddd      COUNTER, COUNTER, ymm2              ; v0
+    vpshufb     ymm3, COUNTER, BYTE_SWAP            ; v1
+    vpxor       ymm3, ymm3, ymm1                    ; v1
+    vpaddd      COUNTER, COUNTER, ymm2              ; v1
+    vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 1
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 1
+    vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 2
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 2
+    vbroadcasti128 ymm1, [KEYS + 48]                ; key 3
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 3
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 4
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 5
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 6
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 6
+    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 7
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 8
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 8
+    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 9
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 9
+    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 10
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 10
+    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 11
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 11
+    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 12
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 12
+    vbroadcasti128 ymm1, [KEYS + 208]               ; key 13
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 13
+    vaesenc     ymm3, ymm3, ymm1                    ; v1 round 13
+    vbroadcasti128 ymm1, [KEYS + 224]               ; key 14
+    vaesenclast ymm0, ymm0, ymm1                    ; v0 round 14
+    vaesenclast ymm3, ymm3, ymm1                    ; v1 round 14
+    vpxor       ymm0, ymm0, [SOURCE]                ; v0
+    vmovdqu     [TARGET], ymm0                      ; v0
+    vpxor       ymm3, ymm3, [SOURCE + 32]           ; v1
     vmovdqu     [TARGET + 32], ymm3                 ; v1
-    vpclmulqdq  ymm0, ymm1, ymm4, 0x11              ; hash with H^4
-    vmovdqu     ymm3, [TARGET + 32]                 ; hash with H^2
-    vpshufb     ymm3, ymm3, ymm2                    ; hash with H^2
-    vmovdqu     ymm2, [KEYS + 736]                  ; powers 2
-    vpclmulqdq  ymm4, ymm3, ymm2, 0                 ; hash with H^2
-    vpxor       ymm5, ymm5, ymm4                    ; hash with H^2
-    vpshufd     ymm4, ymm5, 0x4e                    ; reduce
-    vpclmulqdq  ymm2, ymm3, ymm2, 0x11              ; hash with H^2
-    vpxor       ymm0, ymm0, ymm2                    ; hash with H^2
-    vpxor       ymm2, ymm5, ymm0                    ; reduce
-    vpunpcklqdq ymm6, ymm1, ymm3                    ; hash with H^2
-    vpunpckhqdq ymm1, ymm1, ymm3                    ; hash with H^2
-    vpxor       ymm6, ymm6, ymm1                    ; hash with H^2
-    vpclmulqdq  ymm1, ymm6, [KEYS + 1216], 0        ; hash with H^2
-    vpclmulqdq  ymm6, ymm6, [KEYS + 1248], 1        ; hash with H^2
-    vpxor       ymm1, ymm1, ymm6                    ; hash with H^2
-    vpxor       ymm1, ymm1, ymm2                    ; reduce
-    vpxor       ymm4, ymm4, ymm1                    ; reduce
-    vmovdqu     ymm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  ymm5, ymm5, ymm1, 0                 ; reduce
-    vpxor       ymm5, ymm5, ymm4                    ; reduce
-    vpshufd     ymm2, ymm5, 0x4e                    ; reduce
-    vpxor       ymm2, ymm2, ymm0                    ; reduce
-    vpclmulqdq  ymm5, ymm5, ymm1, 0                 ; reduce
-    vpxor       ymm5, ymm5, ymm2                    ; reduce
-    vextracti128 xmm14, ymm5, 1                     ; reduce
-    vpxor       xmm14, xmm14, xmm5                  ; reduce
+    vmovdqu     ymm0, [TARGET + 32]                 ; hash with H^2
+    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^2
+    vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^2
+    vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^2
+    vmovdqu     ymm3, [TARGET]                      ; hash with H^4
+    vpshufb     ymm3, ymm3, BYTE_SWAP               ; hash with H^4
+    vpxor       ymm3, HASH, ymm3                    ; hash with H^4
+    vmovdqu     ymm4, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  ymm5, ymm3, ymm4, 0                 ; hash with H^4
+    vpxor       ymm2, ymm2, ymm5                    ; hash with H^4
+    vpshufd     ymm5, ymm2, 0x4e                    ; reduce
+    vpclmulqdq  ymm4, ymm3, ymm4, 0x11              ; hash with H^4
+    vpunpcklqdq ymm6, ymm0, ymm3                    ; hash with H^4
+    vpunpckhqdq ymm0, ymm0, ymm3                    ; hash with H^4
+    vpxor       ymm6, ymm6, ymm0                    ; hash with H^4
+    vpxor       ymm1, ymm1, ymm4                    ; hash with H^4
+    vpxor       ymm0, ymm2, ymm1                    ; reduce
+    vpclmulqdq  ymm3, ymm6, [KEYS + 1248], 0        ; hash with H^4
+    vpclmulqdq  ymm6, ymm6, [KEYS + 1216], 1        ; hash with H^4
+    vpxor       ymm3, ymm3, ymm6                    ; hash with H^4
+    vpxor       ymm3, ymm3, ymm0                    ; reduce
+    vpxor       ymm5, ymm5, ymm3                    ; reduce
+    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
+    vpxor       ymm2, ymm2, ymm5                    ; reduce
+    vpshufd     ymm3, ymm2, 0x4e                    ; reduce
+    vpxor       ymm3, ymm3, ymm1                    ; reduce
+    vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
+    vpxor       ymm2, ymm2, ymm3                    ; reduce
+    vextracti128 xmm14, ymm2, 1                     ; reduce
+    vpxor       xmm14, xmm14, xmm2                  ; reduce
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -2828,10 +3105,10 @@ KERNEL_BEGIN aesni_gcm_encrypt_256_vaes256, vex
 .tail_1:
     cmp         COUNT, 2
     jb          .tail_1_end
-    vpshufb     ymm0, COUNTER, [byte_swap]
-    vpaddd      COUNTER, COUNTER, [count_2]
+    vpshufb     ymm0, COUNTER, BYTE_SWAP
     vbroadcasti128 ymm1, [KEYS]                     ; key 0
     vpxor       ymm0, ymm0, ymm1
+    vpaddd      COUNTER, COUNTER, [count_2]
     vbroadcasti128 ymm1, [KEYS + 16]                ; key 1
     vaesenc     ymm0, ymm0, ymm1                    ; round 1
     vbroadcasti128 ymm1, [KEYS + 32]                ; key 2
@@ -2859,22 +3136,22 @@ KERNEL_BEGIN aesni_gcm_encrypt_256_vaes256, vex
     vbroadcasti128 ymm1, [KEYS + 208]               ; key 13
     vaesenc     ymm0, ymm0, ymm1                    ; round 13
     vbroadcasti128 ymm1, [KEYS + 224]               ; key 14
-    vpxor       ymm1, ymm1, [SOURCE]
     vaesenclast ymm0, ymm0, ymm1                    ; round 14
+    vpxor       ymm0, ymm0, [SOURCE]
     vmovdqu     [TARGET], ymm0
     vmovdqu     ymm0, [TARGET]                      ; hash with H^2
-    vpshufb     ymm0, ymm0, [byte_swap]             ; hash with H^2
+    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash with H^2
     vpxor       ymm0, HASH, ymm0                    ; hash with H^2
     vmovdqu     ymm1, [KEYS + 736]                  ; powers 2
     vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash with H^2
     vpshufd     ymm3, ymm2, 0x4e                    ; reduce
     vpclmulqdq  ymm1, ymm0, ymm1, 0x11              ; hash with H^2
-    vpxor       ymm4, ymm2, ymm1                    ; reduce
-    vpshufd     ymm5, ymm0, 0x4e                    ; hash with H^2
-    vpxor       ymm5, ymm5, ymm0                    ; hash with H^2
-    vpclmulqdq  ymm5, ymm5, [KEYS + 1248], 0        ; hash with H^2
-    vpxor       ymm5, ymm5, ymm4                    ; reduce
-    vpxor       ymm3, ymm3, ymm5                    ; reduce
+    vpshufd     ymm4, ymm0, 0x4e                    ; hash with H^2
+    vpxor       ymm4, ymm4, ymm0                    ; hash with H^2
+    vpxor       ymm0, ymm2, ymm1                    ; reduce
+    vpclmulqdq  ymm4, ymm4, [KEYS + 1248], 0        ; hash with H^2
+    vpxor       ymm4, ymm4, ymm0                    ; reduce
+    vpxor       ymm3, ymm3, ymm4                    ; reduce
     vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  ymm2, ymm2, ymm0, 0                 ; reduce
     vpxor       ymm2, ymm2, ymm3                    ; reduce
@@ -2900,39 +3177,39 @@ KERNEL_BEGIN aesni_gcm_encrypt_256_vaes256, vex
 .block:
     cmp         COUNT, 1
     jb          .block_end
-    vpshufb     xmm0, COUNTER, [byte_swap]
+    vmovdqu     xmm0, [byte_swap]                   ; byte swap
+    vpshufb     xmm1, COUNTER, xmm0
+    vpxor       xmm1, xmm1, [KEYS]
     vpaddd      COUNTER, COUNTER, [count_1]
-    vpxor       xmm0, xmm0, [KEYS]
-    vaesenc     xmm0, xmm0, [KEYS + 16]             ; round 1
-    vaesenc     xmm0, xmm0, [KEYS + 32]             ; round 2
-    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
-    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
-    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
-    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
-    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
-    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
-    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
-    vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
-    vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
-    vaesenc     xmm0, xmm0, [KEYS + 192]            ; round 12
-    vaesenc     xmm0, xmm0, [KEYS + 208]            ; round 13
-    vmovdqu     xmm1, [KEYS + 224]                  ; key 14
+    vaesenc     xmm1, xmm1, [KEYS + 16]             ; round 1
+    vaesenc     xmm1, xmm1, [KEYS + 32]             ; round 2
+    vaesenc     xmm1, xmm1, [KEYS + 48]             ; round 3
+    vaesenc     xmm1, xmm1, [KEYS + 64]             ; round 4
+    vaesenc     xmm1, xmm1, [KEYS + 80]             ; round 5
+    vaesenc     xmm1, xmm1, [KEYS + 96]             ; round 6
+    vaesenc     xmm1, xmm1, [KEYS + 112]            ; round 7
+    vaesenc     xmm1, xmm1, [KEYS + 128]            ; round 8
+    vaesenc     xmm1, xmm1, [KEYS + 144]            ; round 9
+    vaesenc     xmm1, xmm1, [KEYS + 160]            ; round 10
+    vaesenc     xmm1, xmm1, [KEYS + 176]            ; round 11
+    vaesenc     xmm1, xmm1, [KEYS + 192]            ; round 12
+    vaesenc     xmm1, xmm1, [KEYS + 208]            ; round 13
+    vaesenclast xmm1, xmm1, [KEYS + 224]            ; round 14
     vpxor       xmm1, xmm1, [SOURCE]
-    vaesenclast xmm0, xmm0, xmm1                    ; round 14
-    vmovdqu     [TARGET], xmm0
-    vmovdqu     xmm0, [TARGET]                      ; hash with H^1
-    vpshufb     xmm0, xmm0, [byte_swap]             ; hash with H^1
-    vpxor       xmm0, HASH, xmm0                    ; hash with H^1
+    vmovdqu     [TARGET], xmm1
+    vmovdqu     xmm1, [TARGET]                      ; hash with H^1
+    vpshufb     xmm1, xmm1, xmm0                    ; hash with H^1
+    vpxor       xmm0, HASH, xmm1                    ; hash with H^1
     vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
     vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^1
     vpshufd     xmm2, HASH, 0x4e                    ; reduce
     vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^1
-    vpxor       xmm3, HASH, xmm1                    ; reduce
-    vpshufd     xmm4, xmm0, 0x4e                    ; hash with H^1
-    vpxor       xmm4, xmm4, xmm0                    ; hash with H^1
-    vpclmulqdq  xmm4, xmm4, [KEYS + 1264], 0        ; hash with H^1
-    vpxor       xmm4, xmm4, xmm3                    ; reduce
-    vpxor       xmm2, xmm2, xmm4                    ; reduce
+    vpshufd     xmm3, xmm0, 0x4e                    ; hash with H^1
+    vpxor       xmm3, xmm3, xmm0                    ; hash with H^1
+    vpxor       xmm0, HASH, xmm1                    ; reduce
+    vpclmulqdq  xmm3, xmm3, [KEYS + 1264], 0        ; hash with H^1
+    vpxor       xmm3, xmm3, xmm0                    ; reduce
+    vpxor       xmm2, xmm2, xmm3                    ; reduce
     vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
     vpxor       HASH, HASH, xmm2                    ; reduce
