@@ -23,6 +23,7 @@ const FLAG = { decrypt: 1, padding: 2, stealing: 4, freshOutput: 16, hasAad: 32,
 const KEY = new Uint8Array(memory, 64, 64);
 const MAX_IV = 128;
 const IV = new Uint8Array(memory, 128, MAX_IV);
+const ivWords = new Int32Array(memory, 128, 4);
 const MAX_ENCLOSED = 256;
 const AAD = new Uint8Array(memory, 256, MAX_ENCLOSED);
 const INPUT = new Uint8Array(memory, 512, MAX_ENCLOSED);
@@ -78,7 +79,14 @@ function putKey(modeId, secret, tagBytes) {
 
 /** @param {Uint8Array} iv @param {bigint | undefined} position */
 function putIv(iv, position) {
-  enclose(IV, IV_BYTES, iv);
+  const length = lengthOf(iv);
+  if (length === 12 || length === 16) {
+    // For the usual lengths this takes a third of the time of a general copy.
+    words[IV_BYTES] = length;
+    for (let i = 0; i < length; i += 4) ivWords[i >> 2] = iv[i] | (iv[i + 1] << 8) | (iv[i + 2] << 16) | (iv[i + 3] << 24);
+  } else {
+    enclose(IV, IV_BYTES, iv);
+  }
   words[POSITION] = position === undefined ? 0 : Number(BigInt.asIntN(32, position));
   words[POSITION + 1] = position === undefined ? 0 : Number(position >> 32n);
 }

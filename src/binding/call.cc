@@ -3,11 +3,11 @@
 namespace aesni {
 
 bool ReadView(napi_env env, napi_value value, Room& room) {
-  // Node 20 aborts if napi_get_buffer_info is given anything else.
-  bool is_view = false;
+  // The length counts elements, so of any other typed array it is too short, never too long.
   void* data = nullptr;
-  if (napi_is_buffer(env, value, &is_view) != napi_ok || !is_view) return false;
-  if (napi_get_buffer_info(env, value, &data, &room.size) != napi_ok) return false;
+  if (napi_get_typedarray_info(env, value, nullptr, &room.size, &data, nullptr, nullptr) != napi_ok) {
+    return false;
+  }
   // An empty view may have no address, which the C library's functions do not allow.
   static uint8_t nothing;
   room = data != nullptr ? Room{static_cast<uint8_t*>(data), room.size} : Room{&nothing, 0};

@@ -6,7 +6,7 @@
 
 namespace aesni {
 
-// False if `value` is not a view of bytes. A detached view is empty. No JavaScript runs.
+// False if `value` is not a typed array. A detached view is empty. No JavaScript runs.
 bool ReadView(napi_env env, napi_value value, Room& room);
 
 // Output may start where its input does; otherwise they must be apart.
