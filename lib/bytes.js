@@ -72,6 +72,20 @@ function wipe(bytes) {
   if (lengthOf(bytes) > 0) fill(bytes, 0);
 }
 
+/** @param {Uint8Array} bytes */
+function copyOf(bytes) {
+  const copy = allocate(lengthOf(bytes));
+  if (copy.length > 0) copy.set(bytes);
+  return copy;
+}
+
+/** Output may start where its input does; otherwise they must be apart. @param {Uint8Array} input @param {Uint8Array} output */
+function overlapsBadly(input, output) {
+  if (bufferOf(input) !== bufferOf(output) || lengthOf(input) === 0 || lengthOf(output) === 0) return false;
+  const shift = offsetOf(output) - offsetOf(input);
+  return shift !== 0 && shift < lengthOf(input) && -shift < lengthOf(output);
+}
+
 /** Gives the first `length` bytes a Buffer of their own, and wipes the original. @param {Buffer} buffer @param {number} length */
 function shrink(buffer, length) {
   if (length === buffer.length) return buffer;
@@ -81,4 +95,6 @@ function shrink(buffer, length) {
   return exact;
 }
 
-module.exports = { EMPTY, allocate, binaryBytes, bufferOf, isBytes, lengthOf, offsetOf, shrink, slice, viewBytes, wipe };
+module.exports = {
+  EMPTY, allocate, binaryBytes, bufferOf, copyOf, isBytes, lengthOf, offsetOf, overlapsBadly, shrink, slice, viewBytes, wipe,
+};

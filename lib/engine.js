@@ -1,15 +1,17 @@
 'use strict';
 // What does the work for a new cipher or key.
 const backend = require('./backend.js');
-const { unsupported } = require('./errors.js');
 const { inFipsMode } = require('./fips.js');
 
-/** @type {import('./types.js').Engine | undefined} */
+/** @import { Engine } from './types.js' */
+
+/** @type {Engine | undefined} */
 const native = backend.addon && require('./native/index.js');
+/** @type {Engine | undefined} */
+let fallback;
 
-function engine() {
-  if (native !== undefined && !inFipsMode()) return native;
-  throw unsupported(`this call needs the native backend: ${native ? 'Node is in FIPS mode' : backend.reason}`);
-}
+/** @returns {Engine} */
+const fallbackEngine = () => (fallback ??= require('./fallback/index.js'));
+const engine = () => (native !== undefined && !inFipsMode() ? native : fallbackEngine());
 
-module.exports = { engine };
+module.exports = { engine, fallbackEngine };

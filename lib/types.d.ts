@@ -75,6 +75,7 @@ export interface BackendKey {
 
 /** What does the work. */
 export interface Engine {
+  provides(algorithm: Algorithm): boolean;
   openSession(setup: Setup, secret: Uint8Array, iv: Uint8Array): Session | number;
   openKey(setup: KeySetup, secret: Uint8Array): BackendKey | number;
   /** A number in place of the outcomes means that nothing was written. */

@@ -1,17 +1,17 @@
 'use strict';
 // getCiphers and getCipherInfo: node:crypto's answers, and ours for the names that it lacks.
 const crypto = require('node:crypto');
-const backend = require('../backend.js');
+const { engine } = require('../engine.js');
 const { inFipsMode } = require('../fips.js');
 const { ALGORITHMS, aliases, findAlgorithm } = require('../modes.js');
 
-const addsCiphers = () => backend.addon !== undefined && !inFipsMode();
+/** @param {import('../modes.js').Algorithm} algorithm */
+const isOurs = (algorithm) => !inFipsMode() && engine().provides(algorithm);
 
 function getCiphers() {
   const names = crypto.getCiphers();
-  if (!addsCiphers()) return names;
   const listed = new Set(names.map((name) => name.toLowerCase()));
-  const ours = ALGORITHMS.flatMap(({ name, mode, bits }) => [name, ...aliases(mode, bits)]);
+  const ours = ALGORITHMS.filter(isOurs).flatMap(({ name, mode, bits }) => [name, ...aliases(mode, bits)]);
   return [...names, ...ours.filter((name) => !listed.has(name) && !name.includes('.'))].sort();
 }
 
@@ -20,7 +20,7 @@ function getCipherInfo(nameOrNid, options) {
   // Asking first also has node:crypto check the arguments.
   const known = crypto.getCipherInfo(nameOrNid, options);
   const algorithm = findAlgorithm(nameOrNid);
-  if (known || !algorithm || !addsCiphers() || crypto.getCipherInfo(nameOrNid)) return known;
+  if (known || !algorithm || !isOurs(algorithm) || crypto.getCipherInfo(nameOrNid)) return known;
 
   const { name, mode, bits, keyBytes } = algorithm;
   const sameInNode = [name, ...aliases(mode, bits)].find((alias) => crypto.getCipherInfo(alias));

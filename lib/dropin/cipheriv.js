@@ -2,7 +2,6 @@
 // Cipheriv and Decipheriv. They descend from node:crypto's, so `instanceof` holds and the stream is built only when it
 // is used. They are functions, not classes, because node:crypto's can be called without `new`.
 const { StringDecoder } = require('node:string_decoder');
-const backend = require('../backend.js');
 const { lengthOf, viewBytes, wipe } = require('../bytes.js');
 const { inFipsMode } = require('../fips.js');
 const { findAlgorithm } = require('../modes.js');
@@ -19,8 +18,9 @@ const { rejectLikeNode } = require('./running-node.js');
 /** @typedef {StringDecoder & { encoding?: string }} Decoder */
 /** @typedef {Transform & { _decoder: Decoder | null, _options: any }} Cipher */
 
-/** @param {unknown} name */
-const ourAlgorithm = (name) => (backend.addon && !inFipsMode() ? findAlgorithm(name) : undefined);
+/** In FIPS mode a cipher is node:crypto's own object, unless that would ignore an option. @param {unknown} name @param {any} options */
+const ourAlgorithm = (name, options) =>
+  (!inFipsMode() || options?.position !== undefined || options?.async === true ? findAlgorithm(name) : undefined);
 
 /** @param {any} cipher @param {Flow} flow @param {unknown} options */
 function attach(cipher, flow, options) {
@@ -32,7 +32,7 @@ function attach(cipher, flow, options) {
 
 /** @param {Cipher} cipher @param {boolean} decrypt @param {any} name @param {unknown} key @param {unknown} iv @param {unknown} options */
 function construct(cipher, decrypt, name, key, iv, options) {
-  const algorithm = ourAlgorithm(name);
+  const algorithm = ourAlgorithm(name, options);
   if (algorithm === undefined) (decrypt ? NodeDecipheriv : NodeCipheriv).call(cipher, name, key, iv, options);
   else attach(cipher, openFlow(algorithm, decrypt, name, key, iv, options), options);
 }
@@ -58,14 +58,14 @@ const BareDecipheriv = bare(Decipheriv);
 
 /** @param {any} name @param {unknown} key @param {unknown} iv @param {unknown} [options] */
 function createCipheriv(name, key, iv, options) {
-  const algorithm = ourAlgorithm(name);
+  const algorithm = ourAlgorithm(name, options);
   if (algorithm === undefined) return createNodeCipher(false, name, key, iv, options);
   return attach(new BareCipheriv(), openFlow(algorithm, false, name, key, iv, options), options);
 }
 
 /** @param {any} name @param {unknown} key @param {unknown} iv @param {unknown} [options] */
 function createDecipheriv(name, key, iv, options) {
-  const algorithm = ourAlgorithm(name);
+  const algorithm = ourAlgorithm(name, options);
   if (algorithm === undefined) return createNodeCipher(true, name, key, iv, options);
   return attach(new BareDecipheriv(), openFlow(algorithm, true, name, key, iv, options), options);
 }

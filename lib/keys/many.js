@@ -1,6 +1,6 @@
 'use strict';
 // encryptMany and decryptMany.
-const { engine } = require('../engine.js');
+const { engine, fallbackEngine } = require('../engine.js');
 const { errorForStatus, invalidArgument } = require('../errors.js');
 const { backendKeyOf } = require('./key.js');
 const { discard, makeRequest, settle } = require('./request.js');
@@ -28,12 +28,13 @@ function resultOrError(attempt, index) {
 /** @param {unknown} items @param {boolean} decrypt */
 function runMany(items, decrypt) {
   const fields = readItems(items);
-  const chosen = engine();
   const checked = fields.map(({ key, iv, data, aad, output, position }, index) =>
     resultOrError(() => makeRequest(backendKeyOf(key), decrypt, iv, data, aad, output, position), index));
   const requests = checked.filter((each) => 'key' in each);
   try {
     if (!decrypt && requests.length < checked.length) throw checked.find((each) => !('key' in each));
+    // Keys made on either side of a change to FIPS mode belong to different engines, and the fallback runs any key.
+    const chosen = requests.every(({ key }) => key.runUnchecked) ? engine() : fallbackEngine();
     const outcomes = chosen.runBatch(requests, decrypt);
     if (typeof outcomes === 'number') throw errorForStatus(outcomes);
     let next = 0;

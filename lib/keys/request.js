@@ -2,7 +2,7 @@
 // Turns the arguments of a prepared key's calls into a checked request, and a backend's outcome into the result.
 // Everything that can be refused is refused here, before a byte is written.
 const { Buffer } = require('node:buffer');
-const { EMPTY, binaryBytes, bufferOf, lengthOf, offsetOf, slice, wipe } = require('../bytes.js');
+const { EMPTY, binaryBytes, lengthOf, overlapsBadly, slice, wipe } = require('../bytes.js');
 const { codedError, errorForStatus, invalidArgument, outputTooSmall } = require('../errors.js');
 const { maxMessageBytes, takesLength, wrappedBytes } = require('../modes.js');
 const { readOutput, readPosition } = require('../options.js');
@@ -63,13 +63,6 @@ function resultSize(setup, decrypt, ivBytes, length) {
   }
   if (mode.family === 'wrap') return decrypt ? length - 8 : wrappedBytes(length);
   return decrypt ? textBytes : length + tagBytes;
-}
-
-/** The backend's rule, for an output that it will not see. @param {Uint8Array} data @param {Uint8Array} output */
-function overlapsBadly(data, output) {
-  const shift = offsetOf(output) - offsetOf(data);
-  if (bufferOf(data) !== bufferOf(output) || lengthOf(output) === 0) return false;
-  return shift !== 0 && shift < lengthOf(data) && -shift < lengthOf(output);
 }
 
 /**

@@ -4,4 +4,4 @@ const { runBatch } = require('./batch.js');
 const { cmac, openKey } = require('./key.js');
 const { openSession } = require('./session.js');
 
-module.exports = { cmac, openKey, openSession, runBatch };
+module.exports = { cmac, openKey, openSession, provides: () => true, runBatch };

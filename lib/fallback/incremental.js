@@ -1,0 +1,108 @@
+'use strict';
+// A session on one of node:crypto's ciphers, for the modes that take a message in pieces.
+const { allocate, lengthOf, overlapsBadly, slice, wipe } = require('../bytes.js');
+const status = require('../status.js');
+const { openNodeCipher, statusOf } = require('./node-cipher.js');
+const { Pcbc } = require('./pcbc.js');
+const { move, obstacleFor, runInTurns, runToEnd, sliceBytesFor, slicesOf } = require('./slices.js');
+
+/** @import { KeyObject } from 'node:crypto' */
+/** @import { Session, Setup } from '../types.js' */
+
+const MAX_AAD_PIECE = 1 << 30;
+
+/** @param {Uint8Array} iv @param {bigint} blocks */
+function advanced(iv, blocks) {
+  const counter = BigInt.asUintN(128, BigInt(`0x${slice(iv, 0, 16).toString('hex')}`) + blocks);
+  return Buffer.from(counter.toString(16).padStart(32, '0'), 'hex');
+}
+
+/** @implements {Session} */
+class IncrementalSession {
+  #cipher;
+  #mode;
+  #padded = true;
+  padding = true;
+
+  /** @param {Setup} setup @param {KeyObject | Uint8Array} secret @param {Uint8Array} iv */
+  constructor(setup, secret, iv) {
+    const { algorithm: { mode }, position, decrypt, tagBytes } = setup;
+    // OCB without a tag is made, as in node:crypto, but never used.
+    const usable = mode.family === 'ocb' && tagBytes === 0 ? { ...setup, tagBytes: 16 } : setup;
+    const cipher = openNodeCipher(usable, secret, position ? advanced(iv, position / 16n) : iv);
+    if (position) wipe(cipher.update(new Uint8Array(Number(position % 16n))));
+    this.#cipher = mode.name === 'pcbc' ? new Pcbc(cipher, decrypt) : cipher;
+    this.#mode = mode;
+  }
+
+  #applyPadding() {
+    if (this.#mode.family === 'padded' && this.#padded !== this.padding) this.#cipher.setAutoPadding(this.padding);
+    this.#padded = this.padding;
+  }
+
+  /** @param {Uint8Array} aad */
+  addAad(aad) {
+    if (lengthOf(aad) > 0) for (const piece of slicesOf(aad, MAX_AAD_PIECE)) this.#cipher.setAAD(piece);
+    return 0;
+  }
+
+  /** @param {Uint8Array} tag */
+  setTag(tag) {
+    if (lengthOf(tag) > 0) this.#cipher.setAuthTag(tag);
+  }
+
+  /** @param {Uint8Array} input @returns {Buffer | number} */
+  update(input) {
+    this.#applyPadding();
+    try {
+      return this.#cipher.update(input);
+    } catch (error) {
+      return statusOf(error);
+    }
+  }
+
+  /** @param {Uint8Array} input @param {Uint8Array} output @returns {import('./slices.js').Steps<number>} */
+  *steps(input, output) {
+    let written = 0;
+    // In place the output may run ahead of the input, so each piece is written only once the next has been read.
+    let waiting = allocate(0);
+    for (const piece of slicesOf(input, sliceBytesFor(this.#mode))) {
+      const result = this.update(piece);
+      if (typeof result === 'number') return result;
+      written = move(waiting, output, written);
+      waiting = result;
+      yield;
+    }
+    return move(waiting, output, written);
+  }
+
+  /** @param {Uint8Array} input @param {Uint8Array} output */
+  updateInto(input, output) {
+    return overlapsBadly(input, output) ? status.OVERLAP : runToEnd(this.steps(input, output));
+  }
+
+  /** @param {Uint8Array} input @param {Uint8Array} output @param {AbortSignal} [signal] */
+  updateAsync(input, output, signal) {
+    return runInTurns(this.steps(input, output), obstacleFor([input, output], signal));
+  }
+
+  /** @returns {Buffer | number} */
+  final() {
+    this.#applyPadding();
+    try {
+      return this.#cipher.final();
+    } catch (error) {
+      return statusOf(error);
+    }
+  }
+
+  /** @returns {Buffer} */
+  tag() {
+    return this.#cipher.getAuthTag();
+  }
+
+  /** node:crypto wipes a cipher when it is collected. */
+  close() {}
+}
+
+module.exports = { IncrementalSession };

@@ -1,0 +1,45 @@
+'use strict';
+// The engine that runs on node:crypto, where the addon cannot or may not.
+const { bufferOf, lengthOf, offsetOf, overlapsBadly } = require('../bytes.js');
+const status = require('../status.js');
+const { cmac } = require('./cmac.js');
+const { openKey } = require('./key.js');
+const { provides } = require('./node-cipher.js');
+const { openSession } = require('./session.js');
+
+/** @import { Request } from '../types.js' */
+/** @typedef {{ start: number, end: number, item: number, written: boolean }} Span */
+
+/** Whether one item's output touches another's memory. @param {Request[]} requests */
+function itemsCollide(requests) {
+  /** @type {Map<ArrayBufferLike, Span[]>} */
+  const byBuffer = new Map();
+  requests.forEach(({ output, data, aad }, item) => [output, data, aad].forEach((bytes, index) => {
+    if (!bytes || lengthOf(bytes) === 0) return;
+    const spans = byBuffer.get(bufferOf(bytes)) ?? [];
+    byBuffer.set(bufferOf(bytes), spans);
+    spans.push({ start: offsetOf(bytes), end: offsetOf(bytes) + lengthOf(bytes), item, written: index === 0 });
+  }));
+  for (const spans of byBuffer.values()) {
+    if (!spans.some(({ written }) => written)) continue;
+    /** @type {Span[]} */
+    let open = [];
+    for (const span of spans.sort((a, b) => a.start - b.start)) {
+      open = open.filter(({ end }) => end > span.start);
+      if (open.some(({ item, written }) => item !== span.item && (written || span.written))) return true;
+      open.push(span);
+    }
+  }
+  return false;
+}
+
+/** @param {Request[]} requests @param {boolean} decrypt */
+function runBatch(requests, decrypt) {
+  if (requests.some(({ output }) => output)) {
+    const sound = requests.filter(({ data, output }) => !output || !overlapsBadly(data, output));
+    if ((!decrypt && sound.length < requests.length) || itemsCollide(sound)) return status.OVERLAP;
+  }
+  return requests.map((request) => request.key.run(request));
+}
+
+module.exports = { cmac, openKey, openSession, provides, runBatch };

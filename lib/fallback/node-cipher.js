@@ -1,0 +1,63 @@
+'use strict';
+// Making node:crypto's ciphers for the fallback, and reading their failures.
+const crypto = require('node:crypto');
+const backend = require('../backend.js');
+const { lengthOf } = require('../bytes.js');
+const { unsupported } = require('../errors.js');
+const { inFipsMode } = require('../fips.js');
+const { CTS_MODES } = require('../modes.js');
+const { createNodeCipher } = require('../node-crypto.js');
+const status = require('../status.js');
+
+/** @import { Algorithm } from '../modes.js' */
+/** @import { Setup } from '../types.js' */
+
+/** Node 20's CCM mistakes an empty buffer that has no memory for the end of the message. */
+const NOTHING = Buffer.allocUnsafeSlow(128).subarray(0, 0);
+
+/** @type {Set<string> | undefined} */
+let nodeNames;
+
+/** The name under which every version of Node that has it knows it. PCBC is built on CBC. @param {Algorithm} algorithm */
+function nodeName({ name, mode, bits }) {
+  if (mode.name === 'pcbc') return `aes-${bits}-cbc`;
+  return mode.family === 'wrap' && !mode.recent ? `id-aes${bits}-${mode.name}` : name;
+}
+
+/** @param {Algorithm} algorithm */
+function provides(algorithm) {
+  nodeNames ??= new Set(crypto.getCiphers());
+  return nodeNames.has(nodeName(algorithm)) && !(algorithm.mode.name === 'pcbc' && inFipsMode());
+}
+
+/** @param {Algorithm} algorithm */
+function requireProvided(algorithm) {
+  if (provides(algorithm)) return;
+  const why = inFipsMode() ? 'Node is in FIPS mode' : backend.reason;
+  throw unsupported(`${algorithm.name} is unavailable: this runtime's node:crypto lacks it, and the native backend is off (${why})`);
+}
+
+/** @param {Setup} setup */
+function nodeOptions({ algorithm: { mode }, tagBytes, explicitTag, stealing }) {
+  if (mode.name === 'cbc-cts') return { ctsMode: CTS_MODES[stealing] };
+  return explicitTag && mode.tagBytes.length > 0 ? { authTagLength: tagBytes } : undefined;
+}
+
+/** @param {Setup} setup @param {crypto.KeyObject | Uint8Array} secret @param {Uint8Array} iv */
+const openNodeCipher = (setup, secret, iv) =>
+  createNodeCipher(setup.decrypt, nodeName(setup.algorithm), secret, lengthOf(iv) > 0 ? iv : null, nodeOptions(setup));
+
+/** @param {Uint8Array} bytes */
+const withMemory = (bytes) => (lengthOf(bytes) > 0 ? bytes : NOTHING);
+
+/** The status that a failure of node:crypto stands for. Any other failure is thrown on. @param {unknown} error */
+function statusOf(error) {
+  const { message } = /** @type {Error} */ (error);
+  if (/duplicated keys/i.test(message)) return status.EQUAL_KEY_HALVES;
+  if (/wrong.final.block.length|not.multiple.of.block.length|invalid final block length/i.test(message)) return status.BAD_LENGTH;
+  if (/bad.decrypt/i.test(message)) return status.BAD_PADDING;
+  if (/authenticate|add data in unsupported state/i.test(message)) return status.AUTH_FAILED;
+  throw error;
+}
+
+module.exports = { nodeName, nodeOptions, openNodeCipher, provides, requireProvided, statusOf, withMemory };
