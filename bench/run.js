@@ -1,7 +1,7 @@
 'use strict';
 
 const { describeMachine } = require('./machine.js');
-const { measure, speedup } = require('./measure.js');
+const { measure, speedups } = require('./measure.js');
 const { createProgress } = require('./progress.js');
 const { SUITES } = require('./suites/index.js');
 const { hasTarget, judgeTargets } = require('./targets.js');
@@ -15,8 +15,11 @@ const { UsageError } = require('./usage-error.js');
  * @typedef {object} Measured
  * @property {Record<string, import('./measure.js').Timing>} timings by contender
  * @property {Record<string, number>} ratios by peer: how many times faster the first contender is
+ * @property {Record<string, number>} [figures] whatever else the suite measured
+ * @property {string[]} [problems] why a figure is missing
+ * @property {string} [version] of an outside program
  *
- * @typedef {Omit<Cell, 'createContenders'> & Measured} Result
+ * @typedef {import('./suites/index.js').Row & Measured} Result
  * @typedef {Omit<Plan, 'cells'> & { name: string, summary: string, results: Result[] }} SuiteReport
  * @typedef {Awaited<ReturnType<typeof run>>} Report
  */
@@ -36,35 +39,40 @@ async function planSuite({ name, summary, load }, options) {
  * @param {Options} options
  * @returns {Promise<Result>}
  */
-async function measureCell({ createContenders, ...description }, options) {
-  const timings = await measure(await createContenders(), options);
-  const [[, subject], ...peers] = Object.entries(timings);
-  const ratios = Object.fromEntries(peers.map(([name, peer]) => [name, speedup(subject, peer)]));
-  return { ...description, timings, ratios };
+async function measureCell(cell, options) {
+  const { group, label, params, bytes } = cell;
+  if ('measure' in cell) return { group, label, params, bytes, ...await cell.measure(options) };
+  const timings = await measure(await cell.createContenders(), options);
+  return { group, label, params, bytes, timings, ratios: speedups(timings) };
 }
+
+/** @param {Cell} cell */
+const stepOf = ({ step, group, label }) => step ?? `${group}, ${label}`;
 
 /** @param {Options} options */
 async function run(options) {
   const machine = describeMachine();
   const chosen = SUITES.filter(({ name }) => options.suites.includes(name));
   const plans = await Promise.all(chosen.map((suite) => planSuite(suite, options)));
-  const cellCount = plans.reduce((sum, { cells }) => sum + cells.length, 0);
-  if (cellCount === 0) {
+  const stepCount = plans.reduce((sum, { cells }) => sum + new Set(cells.map(stepOf)).size, 0);
+  if (stepCount === 0) {
     const omissions = plans.flatMap((plan) => plan.omissions);
     throw new UsageError(['These options leave nothing to measure.', ...omissions].join('\n'));
   }
 
-  const progress = createProgress(cellCount);
+  const progress = createProgress(stepCount);
   /** @type {SuiteReport[]} */
   const suites = [];
-  for (const { cells, ...suite } of plans) {
+  for (const { cells, ...suite } of plans.filter((plan) => plan.cells.length > 0)) {
     const results = [];
-    for (const cell of cells) {
-      progress.begin(`${cell.group}, ${cell.label}`);
+    for (const [i, cell] of cells.entries()) {
+      if (i === 0 || stepOf(cell) !== stepOf(cells[i - 1])) progress.begin(stepOf(cell));
       results.push(await measureCell(cell, options).catch((error) => {
         progress.abandon();
         throw error;
       }));
+      // A row may have set its own number of threads.
+      require('../lib/index.js').configure({ threads: machine.threads });
     }
     suites.push({ ...suite, results });
   }
