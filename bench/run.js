@@ -1,5 +1,6 @@
 'use strict';
 
+const { isInstalled } = require('./installed.js');
 const { describeMachine } = require('./machine.js');
 const { measure, speedups } = require('./measure.js');
 const { createProgress } = require('./progress.js');
@@ -51,6 +52,7 @@ const stepOf = ({ step, group, label }) => step ?? `${group}, ${label}`;
 
 /** @param {Options} options */
 async function run(options) {
+  if (!isInstalled('tinybench')) throw new UsageError('The benchmarks need an optional dependency: npm install tinybench');
   const machine = describeMachine();
   const chosen = SUITES.filter(({ name }) => options.suites.includes(name));
   const plans = await Promise.all(chosen.map((suite) => planSuite(suite, options)));

@@ -100,6 +100,7 @@ const TARGETS = [
     where: { mode: ['cbc'], bits: [128], size: [16 * KiB] },
     atLeast: 6,
   },
+  { suite: 'load', peer: '10 ms', title: "require('aesni')", where: {}, atLeast: 1 },
   ...KERNEL_TARGETS,
 ];
 

@@ -1,38 +1,37 @@
 'use strict';
 // `npm run prebuilds` builds the binaries in prebuilds/ and records what they were built from.
 // With --check it fails if the sources or the binaries have changed since.
-const { createHash } = require('node:crypto');
 const fs = require('node:fs');
 const path = require('node:path');
 const { parseArgs } = require('node:util');
-const { ROOT, sourceFiles } = require('./sources.js');
-const { requireNasm, run } = require('./tools.js');
+const { ROOT, digest, sourceFiles } = require('./sources.js');
+const { fail, requireNasm, requireTool } = require('./tools.js');
 
 const MANIFEST = path.join(ROOT, 'prebuilds', 'manifest.json');
-const BINARIES = ['prebuilds/linux-x64/aesni.node'];
-
-/** @param {string[]} names */
-function digest(names) {
-  const hash = createHash('sha256');
-  for (const name of names) hash.update(`${name}\0`).update(fs.readFileSync(path.join(ROOT, name)));
-  return hash.digest('hex');
-}
+const PLATFORMS = [require('./prebuilds/linux.js'), require('./prebuilds/windows.js')];
+/** These hold flags and versions. */
+const RECIPES = ['scripts/prebuilds/linux.js', 'scripts/prebuilds/windows.js'];
 
 function manifest() {
-  const sources = digest(sourceFiles(/\.(cc|h|asm|inc|gyp|map)$/));
-  const binaries = Object.fromEntries(BINARIES.map((name) => [name, digest([name])]));
+  const sources = digest([...sourceFiles(/\.(cc|h|asm|inc|gyp|map)$/), ...RECIPES]);
+  const binaries = Object.fromEntries(PLATFORMS.map(({ BINARY }) => [BINARY, digest([BINARY])]));
   return `${JSON.stringify({ sources, binaries }, null, 2)}\n`;
 }
 
+if (process.platform !== 'linux' || process.arch !== 'x64') fail('The prebuilds are built and checked on Linux x86-64.');
+requireTool('objdump', ['--version'], 'Install the package "binutils".');
+
 if (parseArgs({ options: { check: { type: 'boolean' } } }).values.check) {
-  if (fs.readFileSync(MANIFEST, 'utf8') !== manifest()) {
-    console.error('The prebuilds are stale. Run: npm run prebuilds');
-    process.exit(1);
-  }
+  if (fs.readFileSync(MANIFEST, 'utf8') !== manifest()) fail('The prebuilds are stale. Run: npm run prebuilds');
+  for (const { check } of PLATFORMS) check();
   console.log('The prebuilds match the sources.');
 } else {
   requireNasm();
-  const prebuildify = require.resolve('prebuildify/bin.js');
-  run(process.execPath, [prebuildify, '--napi', '--strip', '--name', 'aesni', '--cwd', 'src', '--out', ROOT], { cwd: ROOT });
+  for (const { BINARY, build, check } of PLATFORMS) {
+    console.log(`Building ${BINARY}`);
+    build();
+    check();
+  }
   fs.writeFileSync(MANIFEST, manifest());
+  console.log('Run them before they ship: npm run test:platforms');
 }

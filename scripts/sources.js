@@ -1,5 +1,6 @@
 'use strict';
 // The files that the addon is built from. binding.gyp runs this to list them.
+const { createHash } = require('node:crypto');
 const fs = require('node:fs');
 const path = require('node:path');
 
@@ -14,9 +15,16 @@ function sourceFiles(pattern) {
     .sort();
 }
 
+/** @param {string[]} names paths from the package's root */
+function digest(names) {
+  const hash = createHash('sha256');
+  for (const name of names) hash.update(`${name}\0`).update(fs.readFileSync(path.join(ROOT, name)));
+  return hash.digest('hex');
+}
+
 if (require.main === module) {
   const names = sourceFiles(process.argv[2] === '--includes' ? /\.inc$/ : /\.(cc|asm)$/);
   console.log(names.map((name) => path.posix.relative('src', name)).join('\n'));
 }
 
-module.exports = { ROOT, sourceFiles };
+module.exports = { ROOT, digest, sourceFiles };

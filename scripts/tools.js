@@ -2,15 +2,20 @@
 // Running the programs that a build needs.
 const { spawnSync } = require('node:child_process');
 
-/** Ends the process with advice unless `command` runs. @param {string} command @param {string[]} args @param {string} advice */
-function requireTool(command, args, advice) {
-  if (spawnSync(command, args).status === 0) return;
-  console.error(`${command} was not found. ${advice}`);
+/** @param {string} message @returns {never} */
+function fail(message) {
+  console.error(message);
   process.exit(1);
 }
 
+/** Ends the process with advice unless `command` runs. @param {string} command @param {string[]} args @param {string} advice */
+function requireTool(command, args, advice) {
+  if (spawnSync(command, args).status !== 0) fail(`${command} was not found. ${advice}`);
+}
+
 function requireNasm() {
-  requireTool('nasm', ['-v'], 'The kernels need NASM 2.15 or later: install the package "nasm" and run this again.');
+  requireTool('nasm', ['-v'], 'The kernels need NASM 2.15 or later: install the package "nasm" and run this again.\n' +
+    'Building from source is supported on Linux x86-64.');
 }
 
 /** Ends the process if the command fails. @param {string} command @param {string[]} args @param {import('node:child_process').SpawnSyncOptions} [options] */
@@ -20,4 +25,4 @@ function run(command, args, options) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-module.exports = { requireNasm, requireTool, run };
+module.exports = { fail, requireNasm, requireTool, run };

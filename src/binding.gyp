@@ -7,6 +7,8 @@
     ],
     'include_dirs': ['.', '../asm/generated', '../node_modules/node-addon-api'],
     'defines': ['NAPI_VERSION=8', 'NAPI_DISABLE_CPP_EXCEPTIONS', 'NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS', 'NOMINMAX'],
+    # This would turn mmap into mmap64, which musl is dropping.
+    'defines!': ['_FILE_OFFSET_BITS=64'],
     'cflags_cc': [
       '-std=c++17', '-O2', '-Wall', '-Wextra', '-fvisibility=hidden', '-fno-threadsafe-statics',
       '-ffunction-sections', '-fdata-sections', '-fno-plt', '-fomit-frame-pointer', '-flto',

@@ -86,7 +86,7 @@ describe('the benchmark', function () {
     });
 
     it('takes every suite that has a target under --targets, unless one is named', () => {
-      assert.deepEqual(parseOptions(['--targets']).suites, ['ciphers', 'keys', 'threads', 'stall', 'batch', 'kernels']);
+      assert.deepEqual(parseOptions(['--targets']).suites, ['ciphers', 'keys', 'threads', 'stall', 'batch', 'load', 'kernels']);
       assert.deepEqual(parseOptions(['--targets', '--keys']).suites, ['keys']);
     });
   });
@@ -137,6 +137,12 @@ describe('the benchmark', function () {
         assert.doesNotMatch(bench(args).stdout, /NaN|undefined/);
       });
     }
+
+    it('judges the time to load against 10 ms under --load', () => {
+      const { suites: [{ results: [{ timings }] }], targets: [{ ratio }] } = benchJson('--load');
+      assert.ok(timings.aesni.medianNs > 0);
+      assert.equal(ratio, 10e6 / timings.aesni.medianNs);
+    });
   });
 
   describe('--kernels', () => {

@@ -35,7 +35,8 @@ function offers(library, { name, key, iv, options }) {
     library.createCipheriv(name, key, iv, options);
     return true;
   } catch (error) {
-    if (/** @type {NodeJS.ErrnoException} */ (error).code === 'ERR_CRYPTO_UNKNOWN_CIPHER') return false;
+    const { code } = /** @type {NodeJS.ErrnoException} */ (error);
+    if (code === 'ERR_CRYPTO_UNKNOWN_CIPHER' || code === 'ERR_AESNI_UNSUPPORTED') return false;
     throw error;
   }
 }

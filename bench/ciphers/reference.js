@@ -3,6 +3,7 @@
 // The expected outputs: node:crypto's where it has the mode, else another implementation that is not this package.
 
 const crypto = require('node:crypto');
+const { hasNoble } = require('../installed.js');
 const { encryptCall } = require('./calls.js');
 const { offers } = require('./cipher-spec.js');
 
@@ -104,4 +105,7 @@ async function referenceEncrypt(spec, plaintext) {
   return substitute(spec, plaintext);
 }
 
-module.exports = { referenceEncrypt };
+/** @param {CipherSpec} spec */
+const canCheck = (spec) => !spec.mode.name.endsWith('siv') || offers(crypto, spec) || hasNoble();
+
+module.exports = { canCheck, referenceEncrypt };

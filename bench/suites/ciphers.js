@@ -4,6 +4,8 @@ const { createCipherSpec } = require('../ciphers/cipher-spec.js');
 const { UPDATE_SIZE, messageContenders, updateContenders } = require('../ciphers/contenders.js');
 const { PEERS, SUBJECT } = require('../ciphers/implementations.js');
 const { MODES } = require('../ciphers/modes.js');
+const { canCheck } = require('../ciphers/reference.js');
+const { hasNoble } = require('../installed.js');
 const { KiB, MiB, formatSize } = require('../units.js');
 
 /**
@@ -29,7 +31,8 @@ function chooseCiphers({ modes, all, bits: keySizes = [256] }, omit) {
     .filter(({ name }) => modes ? modes.includes(name) : all || DEFAULT_MODES.includes(name))
     .flatMap((mode) => keySizes.map((bits) => createCipherSpec(mode, bits)))
     .filter(({ name, mode, bits }) => mode.bits.includes(bits) || omit(name, 'no such key size'))
-    .filter((spec) => SUBJECT.supports(spec) || omit(spec.name, `not offered by ${SUBJECT.name}`));
+    .filter((spec) => SUBJECT.supports(spec) || omit(spec.name, `not offered by ${SUBJECT.name}`))
+    .filter((spec) => canCheck(spec) || omit(spec.name, 'checking its output needs @noble/ciphers'));
 }
 
 /**
@@ -98,7 +101,8 @@ function plan(options) {
   };
 
   const peerNames = options.peers ?? (options.all || options.targets ? ['node'] : Object.keys(PEERS));
-  const peers = peerNames.map((name) => PEERS[name]);
+  const peers = peerNames.map((name) => PEERS[name])
+    .filter((peer) => peer !== PEERS.noble || hasNoble() || omit(peer.name, 'not installed'));
   const cells = chooseCiphers(options, omit).flatMap((spec) => planCipher(spec, peers, options, omit));
   const hasLiveRows = cells.some(({ params }) => params.operation === 'update');
   return {

@@ -60,6 +60,11 @@ const SUITES = [
     load: () => require('./http.js'),
   },
   {
+    name: 'load',
+    summary: 'the time to load the package, beyond node:crypto and node:stream',
+    load: () => require('./load.js'),
+  },
+  {
     name: 'kernels',
     summary: "the kernels' best rounds, beside the hardware's limits, native peers and published figures",
     load: () => require('./kernels.js'),

@@ -13,6 +13,14 @@
 #include <csignal>
 #endif
 
+// glibc 2.32 and 2.34 gave these new versions when they left libpthread. The old ones are the same
+// code, and let the binary load on older systems.
+#ifdef __GLIBC__
+__asm__(".symver pthread_create, pthread_create@GLIBC_2.2.5");
+__asm__(".symver pthread_sigmask, pthread_sigmask@GLIBC_2.2.5");
+__asm__(".symver pthread_attr_setstacksize, pthread_attr_setstacksize@GLIBC_2.2.5");
+#endif
+
 namespace aesni {
 namespace {
 

@@ -1,0 +1,43 @@
+'use strict';
+
+const { execFileSync } = require('node:child_process');
+const { summarize } = require('../measure.js');
+const { formatLabelled } = require('../table.js');
+const { formatTime } = require('../units.js');
+
+const BUDGET_NS = 10e6;
+const MIN_ROUNDS = 3;
+const PROGRAM = `
+  require('node:crypto');
+  require('node:stream');
+  const started = process.hrtime.bigint();
+  require(${JSON.stringify(require.resolve('../../lib/index.js'))});
+  const elapsed = process.hrtime.bigint() - started;
+  process.stdout.write(String(Number(elapsed) / 1e6));`;
+
+/** @type {import('./index.js').Measure} */
+async function measure({ timeMs }) {
+  const rounds = Array.from({ length: Math.max(MIN_ROUNDS, Math.ceil(timeMs * 1e6 / BUDGET_NS)) }, () => {
+    const ms = Number(execFileSync(process.execPath, ['--eval', PROGRAM], { encoding: 'utf8' }));
+    return { calls: 1, callsMs: ms, totalMs: ms };
+  });
+  const aesni = summarize(rounds);
+  return { timings: { aesni }, ratios: { '10 ms': BUDGET_NS / aesni.medianNs } };
+}
+
+/** @type {import('./index.js').Suite['plan']} */
+const plan = ({ modes, sizes }) => ({
+  // Loading has neither a mode nor a size, so a filter on those leaves it out.
+  cells: modes || sizes ? [] : [{ group: "require('aesni')", label: 'new process', params: {}, bytes: 0, measure }],
+  columns: ['aesni'],
+  notes: ['The files are in the page cache. The time includes loading the addon and its self-test.'],
+  omissions: [],
+});
+
+/** @param {import('../run.js').SuiteReport} suite */
+function format({ results }) {
+  const rows = results.map(({ group, label, timings: { aesni } }) => [group, label, ...[aesni.medianNs, aesni.bestNs].map(formatTime)]);
+  return `${formatLabelled(['', '', 'median', 'best'], rows)}\n`;
+}
+
+module.exports = { plan, format };
