@@ -1,9 +1,10 @@
 'use strict';
 // Runs work on the addon's threads, which read and write the caller's memory directly.
+const { isSharedArrayBuffer } = require('node:util').types;
 const { allocate, bufferOf, lengthOf, wipe } = require('../bytes.js');
 const { invalidArgument } = require('../errors.js');
 const status = require('../status.js');
-const { addon, passText, putJob, putThreads, result } = require('./mailbox.js');
+const { addon, passText, putJob, putThreads, results } = require('./mailbox.js');
 
 /** @type {Map<number, (result: number) => void>} */
 const running = new Map();
@@ -11,22 +12,46 @@ let lastId = 0;
 let listening = false;
 
 const resizable = Object.getOwnPropertyDescriptor(ArrayBuffer.prototype, 'resizable')?.get;
+const byteLengthOf = Object.getOwnPropertyDescriptor(ArrayBuffer.prototype, 'byteLength')?.get;
 
 /** Whether its memory could be taken away by `resize`. A SharedArrayBuffer can only grow. @param {Uint8Array} bytes */
 function canShrink(bytes) {
+  const buffer = bufferOf(bytes);
+  return !isSharedArrayBuffer(buffer) && Boolean(resizable?.call(buffer));
+}
+
+/** How a transfer that names `buffer` twice fails. It transfers nothing. @param {any} buffer */
+function refusalOf(buffer) {
   try {
-    return Boolean(resizable?.call(bufferOf(bytes)));
-  } catch {
-    return false;
+    return structuredClone('', { transfer: [buffer, buffer] });
+  } catch (error) {
+    const { name, message } = /** @type {Error} */ (error);
+    if (name === 'RangeError') throw error;
+    return message;
   }
+}
+
+const WASM_PAGE = 65536;
+/** @type {WeakSet<object>} */
+const pinned = new WeakSet();
+/** @type {string | undefined} */
+let usualRefusal;
+
+/** WebAssembly's memory cannot be transferred, and V8 ends the process if it grows once it is marked. @param {ArrayBufferLike} buffer */
+function needsMark(buffer) {
+  if (pinned.has(buffer) || isSharedArrayBuffer(buffer)) return false;
+  return byteLengthOf?.call(buffer) % WASM_PAGE !== 0 || refusalOf(buffer) === (usualRefusal ??= refusalOf(new ArrayBuffer(1)));
 }
 
 /** A transfer would hand the memory to an owner that may free it. Node has no way to lift this mark. @param {Uint8Array} bytes */
 function pin(bytes) {
   try {
-    require('node:worker_threads').markAsUntransferable(bufferOf(bytes));
-  } catch {
-    // Other runtimes lack it.
+    const buffer = bufferOf(bytes);
+    if (needsMark(buffer)) require('node:worker_threads').markAsUntransferable(buffer);
+    pinned.add(buffer);
+  } catch (error) {
+    // Other runtimes lack it, but a stack overflow must not leave the buffer unmarked.
+    if (/** @type {Error} */ (error).name === 'RangeError') throw error;
   }
 }
 
@@ -70,18 +95,25 @@ async function runJob({ data: givenData, output, fresh, aad: givenAad, signal },
   }
   try {
     signal?.addEventListener('abort', cancel, { once: true });
+    /** @type {Promise<number>} */
+    const finished = new Promise((resolve) => running.set(id, resolve));
+    if (!running.has(id)) return await finished; // Its executor overflowed the stack.
+    if (signal?.aborted) return status.ABORTED;
     putThreads(Infinity);
+    // The last of the caller's code has run.
+    if (totalLength() !== lengthBefore) return status.BAD_ARGUMENT;
     fillMailbox(aad);
     passText();
     putJob(id);
     addon.startJob(data, output, aad);
-    if (result() < 0) return result();
-    const outcome = await new Promise((resolve) => running.set(id, resolve));
+    // No call here: if it overflowed the stack, the promise would settle while the job still ran.
+    if (results[0] < 0) return results[0];
+    const outcome = await finished;
     return totalLength() === lengthBefore ? outcome : status.BAD_ARGUMENT;
   } finally {
     running.delete(id);
-    signal?.removeEventListener('abort', cancel);
     copies.forEach(wipe);
+    signal?.removeEventListener('abort', cancel);
   }
 }
 
