@@ -9,6 +9,7 @@ const { NodeCipheriv, NodeDecipheriv, createNodeCipher } = require('../node-cryp
 const { INVALID, decodeData, isOptionalString, readUint32, textOrBytes } = require('./arguments.js');
 const { EXTRA_METHODS, transformInBackground } = require('./extras.js');
 const { FLOW, MAX_INT32, flowOf } = require('./flow.js');
+const { ensureLazyStream } = require('./lazy-stream.js');
 const errors = require('./node-errors.js');
 const { openFlow } = require('./open.js');
 const { rejectLikeNode } = require('./running-node.js');
@@ -181,6 +182,7 @@ function descend(Ours, Nodes, methods) {
   Object.setPrototypeOf(Ours, Nodes);
   Object.setPrototypeOf(Ours.prototype, Nodes.prototype);
   Object.assign(Ours.prototype, SHARED_METHODS, EXTRA_METHODS, methods);
+  ensureLazyStream(Ours.prototype);
   // What createCipheriv returns for other ciphers is node:crypto's own object, and is an instance all the same.
   Object.defineProperty(Ours, Symbol.hasInstance, {
     /** @this {Function} @param {unknown} value */

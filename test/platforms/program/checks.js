@@ -3,6 +3,7 @@
 const assert = require('node:assert/strict');
 const { Buffer } = require('node:buffer');
 const crypto = require('node:crypto');
+const { Transform } = require('node:stream');
 const aesni = require('aesni');
 const { digest, textOf } = require('./data.js');
 
@@ -52,9 +53,24 @@ function checkBatch(done) {
 }
 
 async function checkStream({ name, secret, iv, text, sealed }) {
-  const chunks = [];
-  for await (const chunk of aesni.createCipheriv(name, secret, iv, { async: true }).end(text)) chunks.push(chunk);
-  assertSame(Buffer.concat(chunks), sealed);
+  for (const async of [false, true]) {
+    const chunks = [];
+    for await (const chunk of aesni.createCipheriv(name, secret, iv, { async }).end(text)) chunks.push(chunk);
+    assertSame(Buffer.concat(chunks), sealed);
+  }
+}
+
+/** What the drop-in leaves to the runtime's own node:crypto. */
+function checkHandOver() {
+  const secret = textOf(32);
+  const cipher = aesni.createCipheriv('aes-256-ctr', crypto.createSecretKey(secret), textOf(16));
+  const own = crypto.createCipheriv('aes-256-ctr', secret, textOf(16));
+  assert.equal(cipher.update('text', 'utf8', 'hex') + cipher.final('hex'), own.update('text', 'utf8', 'hex') + own.final('hex'));
+  assert.ok(cipher instanceof crypto.Cipheriv && cipher instanceof Transform);
+  assert.throws(() => aesni.createCipheriv('aes-256-ctr', textOf(5), textOf(16)), { code: 'ERR_CRYPTO_INVALID_KEYLEN' });
+  assert.throws(() => aesni.createCipheriv('no-such-cipher', secret, null), { code: 'ERR_CRYPTO_UNKNOWN_CIPHER' });
+  assert.ok(aesni.getCiphers().includes('aes-256-gcm'));
+  assert.equal(aesni.getCipherInfo('aes-256-gcm').keyLength, 32);
 }
 
 /** RFC 4493, example 2. */
@@ -91,6 +107,7 @@ async function checkAll(expectations) {
   checkBatch(done);
   await checkStream(done.findLast(({ mode }) => mode === 'ctr'));
   checkCmac();
+  checkHandOver();
   for (const { key } of done) key.destroy();
   return { ...aesni.info(), messages: done.length, refused: [...refused] };
 }
