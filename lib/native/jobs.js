@@ -34,13 +34,20 @@ function refusalOf(buffer) {
 const WASM_PAGE = 65536;
 /** @type {WeakSet<object>} */
 const pinned = new WeakSet();
-/** @type {string | undefined} */
+/** @type {string | false | undefined} */
 let usualRefusal;
 
 /** WebAssembly's memory cannot be transferred, and V8 ends the process if it grows once it is marked. @param {ArrayBufferLike} buffer */
 function needsMark(buffer) {
   if (pinned.has(buffer) || isSharedArrayBuffer(buffer)) return false;
-  return byteLengthOf?.call(buffer) % WASM_PAGE !== 0 || refusalOf(buffer) === (usualRefusal ??= refusalOf(new ArrayBuffer(1)));
+  if (byteLengthOf?.call(buffer) % WASM_PAGE !== 0) return true;
+  if (usualRefusal === undefined) {
+    const sample = new ArrayBuffer(1);
+    const refusal = refusalOf(sample);
+    // Deno detaches the buffer instead, so there WebAssembly's memory cannot be told from others.
+    usualRefusal = sample.byteLength === 1 && refusal;
+  }
+  return usualRefusal !== false && refusalOf(buffer) === usualRefusal;
 }
 
 /** A transfer would hand the memory to an owner that may free it. Node has no way to lift this mark. @param {Uint8Array} bytes */
