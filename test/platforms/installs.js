@@ -8,7 +8,7 @@ const { execute } = require('./commands');
 const { conform, gitUrl, installedProject, newFolder, newProject, npm, packed } = require('./project');
 
 const MAX_BYTES = 3e6;
-const SHIPPED = /^(lib\/|bin\/|bench\/|docs\/|prebuilds\/[\w-]+\/aesni\.node$|(LICENSE|README\.md|package\.json)$)/;
+const SHIPPED = /^(lib\/|bin\/|bench\/|docs\/|prebuilds\/[\w-]+\/aesni\.node$|(LICENSE|(README|SECURITY)\.md|package\.json)$)/;
 /** npm runs these on install, or for their sake fetches every devDependency of a git URL. */
 const INSTALL_SCRIPTS = /^((pre|post)?install|prepare|prepack|build)$/;
 

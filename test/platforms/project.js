@@ -13,7 +13,7 @@ const WORK = fs.mkdtempSync(path.join(os.tmpdir(), 'aesni-platforms-'));
 process.on('exit', () => fs.rmSync(WORK, { recursive: true, force: true }));
 
 const NPM_FLAGS = ['--no-audit', '--no-fund'];
-/** On Windows `npm` is a batch file, which cannot be spawned. */
+/** On Windows `npm` is a batch file, which cannot be spawned, so `npm run` must start this script. */
 const NPM = process.env.npm_execpath ? [process.execPath, process.env.npm_execpath] : ['npm'];
 
 function once(make) {

@@ -1,0 +1,43 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  # The committed prebuilds, as users get them. macOS has none, and runs on node:crypto.
+  package:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, windows-2025, macos-15]
+        node: [20, 22, 24, 26]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: ${{ matrix.node }}
+          cache: npm
+      - run: npm ci
+      - run: npm run lint
+      - run: npm run test:platforms -- tarball npm-tarball npm-ignore-scripts bench workers fallback
+      - if: runner.os != 'macOS'
+        run: npm test -- --forbid-only --reporter dot
+
+  # The sources, on the system that .ci/run is written for.
+  sources:
+    runs-on: ubuntu-24.04
+    container: node:20-bookworm
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      # The steps that are left out read files from outside the repository.
+      - run: bash .ci/run
+        env:
+          SKIP_STEPS: public_vectors differential
