@@ -1,14 +1,57 @@
 import type * as crypto from 'node:crypto';
+import type { TransformOptions } from 'node:stream';
 
-export const createCipheriv: typeof crypto.createCipheriv;
-export const createDecipheriv: typeof crypto.createDecipheriv;
-export const getCiphers: typeof crypto.getCiphers;
-export const getCipherInfo: typeof crypto.getCipherInfo;
+export type {
+  BinaryLike, CipherCCM, CipherCCMOptions, CipherCCMTypes, CipherGCM, CipherGCMOptions, CipherGCMTypes, CipherInfo,
+  CipherInfoOptions, CipherKey, CipherOCB, CipherOCBOptions, CipherOCBTypes, DecipherCCM, DecipherGCM, DecipherOCB,
+} from 'node:crypto';
 
 export type Cipheriv = ReturnType<typeof crypto.createCipheriv>;
 export type Decipheriv = ReturnType<typeof crypto.createDecipheriv>;
-export const Cipheriv: new (...args: Parameters<typeof crypto.createCipheriv>) => Cipheriv;
-export const Decipheriv: new (...args: Parameters<typeof crypto.createDecipheriv>) => Decipheriv;
+
+/** What AES ciphers have beyond node:crypto's. */
+export interface CipherExtras {
+  /** Returns the bytes written. */
+  updateInto(data: NodeJS.ArrayBufferView, output: Uint8Array): number;
+  /** Any other call on the cipher throws until this has settled. */
+  updateAsync(data: NodeJS.ArrayBufferView | string, options?: AsyncOptions): Promise<Buffer>;
+}
+
+export interface CipherOptions extends TransformOptions {
+  authTagLength?: number | undefined;
+  ctsMode?: 'CS1' | 'CS2' | 'CS3' | undefined;
+  /** As a stream, large chunks leave the event loop. */
+  async?: boolean | undefined;
+  /** CTR only: the byte of the key stream at which to start. */
+  position?: number | bigint | undefined;
+}
+
+type Named<Mode extends string> = `aes-${128 | 192 | 256}-${Mode}`;
+type UntaggedMode =
+  'ecb' | 'cbc' | 'cbc-cts' | 'pcbc' | 'ctr' | 'cfb' | 'cfb1' | 'cfb8' | 'ofb' | 'xts' | `wrap${'' | '-pad'}${'' | '-inv'}`;
+type Key = Parameters<typeof crypto.createCipheriv>[1];
+type Iv = Parameters<typeof crypto.createCipheriv>[2];
+type WithTagLength = CipherOptions & { authTagLength: number };
+
+interface AesOverloads<Plain, Gcm, Ccm, Ocb> {
+  (algorithm: Named<'ccm'>, key: Key, iv: NonNullable<Iv>, options: WithTagLength): Ccm & CipherExtras;
+  (algorithm: Named<'ocb'>, key: Key, iv: NonNullable<Iv>, options: WithTagLength): Ocb & CipherExtras;
+  (algorithm: Named<'gcm' | 'gcm-siv'>, key: Key, iv: NonNullable<Iv>, options?: CipherOptions): Gcm & CipherExtras;
+  (algorithm: Named<'siv'>, key: Key, iv: Iv, options?: CipherOptions): Gcm & CipherExtras;
+  (algorithm: Named<UntaggedMode>, key: Key, iv: Iv, options?: CipherOptions): Plain & CipherExtras;
+}
+type AnyName<Plain> = (algorithm: string, key: Key, iv: Iv, options?: CipherOptions) => Plain;
+
+// node:crypto's own overloads stand in the middle, so whatever it accepts is accepted, in any version of its types.
+export const createCipheriv:
+  AesOverloads<Cipheriv, crypto.CipherGCM, crypto.CipherCCM, crypto.CipherOCB> & typeof crypto.createCipheriv & AnyName<Cipheriv>;
+export const createDecipheriv:
+  AesOverloads<Decipheriv, crypto.DecipherGCM, crypto.DecipherCCM, crypto.DecipherOCB> & typeof crypto.createDecipheriv &
+  AnyName<Decipheriv>;
+export const Cipheriv: new (...args: Parameters<AnyName<unknown>>) => Cipheriv;
+export const Decipheriv: new (...args: Parameters<AnyName<unknown>>) => Decipheriv;
+export const getCiphers: typeof crypto.getCiphers;
+export const getCipherInfo: typeof crypto.getCipherInfo;
 
 export interface Info {
   backend: 'vaes512' | 'vaes256' | 'avx' | 'aesni' | 'node';
@@ -70,3 +113,6 @@ export function encryptMany<Item extends BatchItem<Bytes | string>>(items: reado
 export function decryptMany<Item extends BatchItem>(items: readonly Item[]): (Result<Item> | Error)[];
 
 export function cmac(secret: Secret, data: Bytes | string): Buffer;
+
+// Without this, a declaration file exports its private names too.
+export {};

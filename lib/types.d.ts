@@ -25,7 +25,7 @@ export interface Session {
   update(input: Uint8Array, outputBytes: number): Buffer | number;
   /** These two give the bytes written. `output` has room for them. */
   updateInto(input: Uint8Array, output: Uint8Array): number;
-  updateAsync(input: Uint8Array, output: Buffer, signal?: AbortSignal): Promise<number>;
+  updateAsync(input: Uint8Array, output: Uint8Array, signal?: AbortSignal): Promise<number>;
   /** Ends the session, whatever it returns. */
   final(): Buffer | number;
   /** After `final`. */

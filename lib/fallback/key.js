@@ -1,12 +1,13 @@
 'use strict';
 // A prepared key on node:crypto: a KeyObject, and a new cipher for each message.
 const { createSecretKey, timingSafeEqual } = require('node:crypto');
+const { setImmediate } = require('node:timers/promises');
 const { EMPTY, allocate, copyOf, lengthOf, overlapsBadly, shrink, slice, wipe } = require('../bytes.js');
 const { withSteadyBuffers } = require('../steady.js');
 const status = require('../status.js');
 const { requireProvided } = require('./node-cipher.js');
 const { openSession } = require('./session.js');
-const { move } = require('./slices.js');
+const { move, obstacleFor } = require('./slices.js');
 
 /** @import { KeyObject } from 'node:crypto' */
 /** @import { BackendKey, KeySetup, Outcome, Request, Session } from '../types.js' */
@@ -88,7 +89,10 @@ class FallbackKey {
     if (request.output && overlapsBadly(request.data, output)) return status.OVERLAP;
     const written = await withSteadyBuffers(request.data, request.aad, request.output, async (data, aad) => {
       const transaction = new Transaction({ ...request, data, aad }, secret, output);
-      return transaction.finish(await transaction.session.updateAsync(transaction.text, transaction.target, signal));
+      const obstacle = obstacleFor([data, output], signal);
+      // Aborted at once, a call leaves the output alone, as one that is still queued does.
+      await setImmediate();
+      return obstacle() || transaction.finish(await transaction.session.updateAsync(transaction.text, transaction.target, signal));
     });
     return outcomeOf(request, output, written);
   }

@@ -107,7 +107,7 @@ class NativeSession {
     return this.#result();
   }
 
-  /** @param {Uint8Array} input @param {Buffer} output @param {AbortSignal} [signal] */
+  /** @param {Uint8Array} input @param {Uint8Array} output @param {AbortSignal} [signal] */
   updateAsync(input, output, signal) {
     this.open();
     return runJob({ data: input, output, fresh: true, signal }, () => this.#address(FLAG.freshOutput));

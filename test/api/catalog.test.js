@@ -49,12 +49,13 @@ describe('the ciphers that Node 20 lacks', () => {
     assert.throws(() => aesni.getCipherInfo('aes-128-pcbc', { keyLength: '16' }), { code: 'ERR_INVALID_ARG_TYPE' });
   });
 
-  it('are neither listed nor described when the backend is node', () => {
+  it('are listed and described on the node backend only where it provides them', () => {
     const found = evaluateInChild(() => {
       const { getCipherInfo, getCiphers } = require('aesni');
-      return { names: getCiphers(), info: getCipherInfo('aes-128-pcbc') };
+      return ['aes-128-pcbc', 'aes-128-siv'].map((name) => [getCiphers().includes(name), Boolean(getCipherInfo(name))]);
     }, { env: { AESNI_BACKEND: 'node' } });
-    assert.deepEqual(found, { names: crypto.getCiphers() });
+    const hasSiv = crypto.getCiphers().includes('aes-128-siv');
+    assert.deepEqual(found, [[true, true], [hasSiv, hasSiv]]);
   });
 });
 

@@ -3,7 +3,7 @@
 const { assertMatchesReference, assertSameBytes } = require('../support/assertions');
 const { randomMessage } = require('../support/messages');
 const {
-  BLOCK_BYTES, KIB, MIB, STRIDE_BYTES, describeCiphers, describeIfRequired, everyMode, range, usableLengths,
+  BLOCK_BYTES, KIB, MIB, STRIDE_BYTES, describeCiphers, describeIfProvided, everyMode, range, usableLengths,
 } = require('../support/modes');
 const { createRandom } = require('../support/random');
 
@@ -50,7 +50,7 @@ describe('message lengths', () => {
     }
   });
 
-  describeIfRequired('cmac', 'cmac()', () => {
+  describeIfProvided('cmac', 'cmac()', () => {
     const { cmac } = require('aesni');
     const noble = require('@noble/ciphers/aes.js');
 

@@ -1,10 +1,9 @@
 'use strict';
 
-/** The rows of MODES that the package must provide, and 'cmac' for cmac(). Tests of the others are pending. */
-const REQUIRED_MODES = [
-  'ecb', 'cbc', 'ctr', 'gcm', 'cfb', 'cfb8', 'cfb1', 'ofb', 'pcbc', 'cbc-cts', 'xts', 'ocb', 'ccm', 'siv', 'gcm-siv',
-  'wrap', 'wrap-pad', 'wrap-inv', 'wrap-pad-inv', 'cmac',
-];
+/** Where node:crypto does the work, these exist only if it has them. */
+const RECENT_MODES = ['cbc-cts', 'siv', 'gcm-siv', 'wrap-inv', 'wrap-pad-inv'];
+const isProvided = (mode) => !RECENT_MODES.includes(mode) || require('aesni').info().backend !== 'node' ||
+  require('node:crypto').getCiphers().includes(`aes-128-${mode}`);
 
 const KIB = 1024;
 const MIB = 1024 * KIB;
@@ -76,21 +75,21 @@ function usableLengths(cipher, candidates) {
 }
 
 /** A suite, which is pending unless `mode` is required. */
-function describeIfRequired(mode, title, define) {
-  if (REQUIRED_MODES.includes(mode)) describe(title, define);
+function describeIfProvided(mode, title, define) {
+  if (isProvided(mode)) describe(title, define);
   else it(title);
 }
 
 /** One suite a mode, with its 256-bit cipher. `selection` is a predicate on rows, or a list of modes. */
 function describeModes(selection, define) {
-  for (const { mode } of selectModes(selection)) describeIfRequired(mode, mode, () => define(cipherOf(mode)));
+  for (const { mode } of selectModes(selection)) describeIfProvided(mode, mode, () => define(cipherOf(mode)));
 }
 
 /** One suite for each key size of each selected mode. */
 function describeCiphers(selection, define) {
   for (const { mode, keyBits } of selectModes(selection)) {
     for (const cipher of keyBits.map((bits) => cipherOf(mode, bits))) {
-      describeIfRequired(mode, cipher.name, () => define(cipher));
+      describeIfProvided(mode, cipher.name, () => define(cipher));
     }
   }
 }
@@ -102,6 +101,6 @@ function selectModes(selection) {
 const everyMode = () => true;
 
 module.exports = {
-  BLOCK_BYTES, KIB, MIB, MODES, REQUIRED_MODES, STRIDE_BYTES,
-  cipherOf, describeCiphers, describeIfRequired, describeModes, everyMode, range, usableLengths,
+  BLOCK_BYTES, KIB, MIB, MODES, STRIDE_BYTES,
+  cipherOf, describeCiphers, describeIfProvided, describeModes, everyMode, isProvided, range, usableLengths,
 };

@@ -4,7 +4,7 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { gunzipSync } = require('node:zlib');
-const { describeIfRequired } = require('../support/modes');
+const { describeIfProvided } = require('../support/modes');
 
 const FOLDER = process.env.TEST_VECTORS;
 assert.ok(FOLDER, 'run these specs with: npm run test:vectors -- [folder]');
@@ -56,7 +56,7 @@ const isVector = (fields) => 'COUNT' in fields || 'Count' in fields || 'Out' in 
 
 /** One test for each file that matches `files`, which calls `check` on each of its cases that `applies` to. */
 function describeVectors({ mode, title, files, applies = () => true }, check) {
-  describeIfRequired(mode, `${mode}: ${title}`, () => {
+  describeIfProvided(mode, `${mode}: ${title}`, () => {
     const matching = FILES.filter((file) => files.test(file));
 
     it('has files', () => assert.ok(matching.length > 0, `nothing in ${FOLDER} matches ${files}`));
