@@ -1,5 +1,6 @@
 'use strict';
 // Asynchronous work must not see a buffer shrink under it. A resizable input is copied; a resizable output is refused.
+const { isSharedArrayBuffer } = require('node:util').types;
 const { bufferOf, copyOf, wipe } = require('./bytes.js');
 const { invalidArgument } = require('./errors.js');
 
@@ -7,11 +8,8 @@ const resizable = Object.getOwnPropertyDescriptor(ArrayBuffer.prototype, 'resiza
 
 /** A SharedArrayBuffer can only grow. @param {Uint8Array} bytes */
 function canShrink(bytes) {
-  try {
-    return Boolean(resizable?.call(bufferOf(bytes)));
-  } catch {
-    return false;
-  }
+  const buffer = bufferOf(bytes);
+  return !isSharedArrayBuffer(buffer) && Boolean(resizable?.call(buffer));
 }
 
 /**

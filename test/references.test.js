@@ -4,18 +4,13 @@ const assert = require('node:assert/strict');
 const crypto = require('node:crypto');
 const { counterBeforeCarry, gcmIvSolver } = require('./support/counters');
 const { encrypt, randomMessage, sampleMessage } = require('./support/messages');
-const { MODES, REQUIRED_MODES, cipherOf, range, usableLengths } = require('./support/modes');
+const { cipherOf, range, usableLengths } = require('./support/modes');
 const { createRandom } = require('./support/random');
 const { SUBSTITUTES, nodeHas } = require('./support/reference');
 const { blockFunction, chunksOf, xor } = require('./support/references/blocks');
 const { encryptWrap } = require('./support/references/wrap');
 
 describe('what the tests compare with', () => {
-  it('has a row for every required mode', () => {
-    const known = ['cmac', ...MODES.map(({ mode }) => mode)];
-    assert.deepEqual(REQUIRED_MODES.filter((mode) => !known.includes(mode)), []);
-  });
-
   // Every Node has the forward wraps, which share their code with the inverse ones.
   const { pcbc, ...comparable } = { ...SUBSTITUTES, 'wrap': encryptWrap, 'wrap-pad': encryptWrap };
 

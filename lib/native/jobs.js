@@ -1,9 +1,9 @@
 'use strict';
 // Runs work on the addon's threads, which read and write the caller's memory directly.
 const { isSharedArrayBuffer } = require('node:util').types;
-const { allocate, bufferOf, lengthOf, wipe } = require('../bytes.js');
-const { invalidArgument } = require('../errors.js');
+const { bufferOf, lengthOf } = require('../bytes.js');
 const status = require('../status.js');
+const { withSteadyBuffers } = require('../steady.js');
 const { addon, passText, putJob, putThreads, results } = require('./mailbox.js');
 
 /** @type {Map<number, (result: number) => void>} */
@@ -11,14 +11,7 @@ const running = new Map();
 let lastId = 0;
 let listening = false;
 
-const resizable = Object.getOwnPropertyDescriptor(ArrayBuffer.prototype, 'resizable')?.get;
 const byteLengthOf = Object.getOwnPropertyDescriptor(ArrayBuffer.prototype, 'byteLength')?.get;
-
-/** Whether its memory could be taken away by `resize`. A SharedArrayBuffer can only grow. @param {Uint8Array} bytes */
-function canShrink(bytes) {
-  const buffer = bufferOf(bytes);
-  return !isSharedArrayBuffer(buffer) && Boolean(resizable?.call(buffer));
-}
 
 /** How a transfer that names `buffer` twice fails. It transfers nothing. @param {any} buffer */
 function refusalOf(buffer) {
@@ -55,32 +48,20 @@ function pin(bytes) {
   }
 }
 
-/** @param {Uint8Array} bytes @param {Uint8Array[]} copies */
-function steady(bytes, copies) {
-  if (!canShrink(bytes)) {
-    pin(bytes);
-    return bytes;
-  }
-  const copy = allocate(lengthOf(bytes));
-  if (copy.length > 0) copy.set(bytes);
-  copies.push(copy);
-  return copy;
-}
-
 /**
- * @param {{ data: Uint8Array, output: Uint8Array, fresh: boolean, aad?: Uint8Array, signal?: AbortSignal }} job
- * @param {(aad: Uint8Array | undefined) => void} fillMailbox
- * @returns {Promise<number>} the bytes written, or one of status.js
+ * @typedef {{ data: Uint8Array, output: Uint8Array, fresh: boolean, aad?: Uint8Array, signal?: AbortSignal }} Job
+ * @typedef {(aad: Uint8Array | undefined) => void} FillMailbox
  */
-async function runJob({ data: givenData, output, fresh, aad: givenAad, signal }, fillMailbox) {
-  if (!fresh) {
-    if (canShrink(output)) throw invalidArgument('output', 'on a buffer that cannot be resized, in an asynchronous call');
-    pin(output);
-  }
-  /** @type {Uint8Array[]} */
-  const copies = [];
-  const data = steady(givenData, copies);
-  const aad = givenAad && steady(givenAad, copies);
+
+/** Gives the bytes written, or one of status.js. @param {Job} job @param {FillMailbox} fillMailbox */
+const runJob = (job, fillMailbox) => withSteadyBuffers(job.data, job.aad, job.fresh ? undefined : job.output,
+  (data, aad) => runSteadyJob({ ...job, data, aad }, fillMailbox));
+
+/** @param {Job} job @param {FillMailbox} fillMailbox @returns {Promise<number>} */
+async function runSteadyJob({ data, output, fresh, aad, signal }, fillMailbox) {
+  pin(data);
+  if (aad) pin(aad);
+  if (!fresh) pin(output);
   const totalLength = () => lengthOf(data) + lengthOf(output) + (aad ? lengthOf(aad) : 0);
   const lengthBefore = totalLength();
   if (!listening) {
@@ -112,7 +93,6 @@ async function runJob({ data: givenData, output, fresh, aad: givenAad, signal },
     return totalLength() === lengthBefore ? outcome : status.BAD_ARGUMENT;
   } finally {
     running.delete(id);
-    copies.forEach(wipe);
     signal?.removeEventListener('abort', cancel);
   }
 }

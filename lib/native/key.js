@@ -1,6 +1,6 @@
 'use strict';
 // A prepared key in the addon.
-const { EMPTY, allocate, lengthOf, shrink } = require('../bytes.js');
+const { EMPTY, allocate, copyOf, lengthOf, shrink } = require('../bytes.js');
 const { CMAC_ID } = require('../modes.js');
 const { BAD_ARGUMENT } = require('../status.js');
 const { runJob } = require('./jobs.js');
@@ -73,8 +73,7 @@ class NativeKey {
     const fresh = request.output === undefined;
     const output = request.output ?? allocate(size);
     // The signal's methods run before the mailbox is filled, and could change the caller's IV.
-    const iv = new Uint8Array(lengthOf(request.iv));
-    if (iv.length > 0) iv.set(request.iv);
+    const iv = copyOf(request.iv);
     const written = await runJob({ data, output, fresh, aad, signal }, (steadyAad) => this.#put({ ...request, iv }, steadyAad));
     return written < 0 || !fresh ? written : shrink(/** @type {Buffer} */ (output), written);
   }

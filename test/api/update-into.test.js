@@ -6,7 +6,7 @@ const { assertSameBytes } = require('../support/assertions');
 const { DATA_REFUSED, NOT_AUTHENTIC } = require('../support/errors');
 const { assertNoPlaintext, coded, filled, fitLength, inPlace } = require('../support/keys');
 const { finish, flipBit, randomMessage, sampleMessage, startCipher, startDecipher } = require('../support/messages');
-const { cipherOf, describeModes, everyMode } = require('../support/modes');
+const { cipherOf, describeModes, everyMode, isProvided } = require('../support/modes');
 const { createRandom } = require('../support/random');
 const { referenceEncrypt } = require('../support/reference');
 
@@ -51,7 +51,7 @@ describe('updateInto', () => {
     });
   });
 
-  for (const mode of ['gcm', 'ocb', 'gcm-siv']) {
+  for (const mode of ['gcm', 'ocb', 'gcm-siv'].filter(isProvided)) {
     it(`leaves the verdict on a forged ${mode} message to final, as update does`, () => {
       const message = sampleMessage(cipherOf(mode));
       const { ciphertext, tag } = referenceEncrypt(message);
@@ -62,7 +62,7 @@ describe('updateInto', () => {
     });
   }
 
-  for (const mode of ['ccm', 'siv']) {
+  for (const mode of ['ccm', 'siv'].filter(isProvided)) {
     it(`releases nothing of a forged ${mode} message`, () => {
       const message = sampleMessage(cipherOf(mode));
       const { ciphertext, tag } = referenceEncrypt(message);

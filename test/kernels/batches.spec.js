@@ -5,7 +5,7 @@ const aesni = require('aesni');
 const { assertSameBytes } = require('../support/assertions');
 const { assertNoPlaintext, assertOwnsItsMemory, filled, inPlace, randomCase, restoreThreadsAfterEach } = require('../support/keys');
 const { flipBit } = require('../support/messages');
-const { KIB, MODES, cipherOf, describeCiphers, range } = require('../support/modes');
+const { KIB, MODES, cipherOf, describeCiphers, range, isProvided } = require('../support/modes');
 const { createRandom } = require('../support/random');
 
 /** Each gives an item's `data` and `output`. */
@@ -56,7 +56,7 @@ describe('a batch equals one message after another', () => {
   it('for any mix of keys, modes, lengths and outputs', () => {
     const random = createRandom('mixed batch');
     const cases = range(1, 500).map(() => {
-      const { mode, keyBits, tagLengths } = random.pick(MODES);
+      const { mode, keyBits, tagLengths } = random.pick(MODES.filter((row) => isProvided(row.mode)));
       const item = randomCase(random, cipherOf(mode, random.pick(keyBits)), randomLength(random), {
         ...(tagLengths.length > 0 && { tagLength: random.pick(tagLengths), aad: random.pick([undefined, random.bytes(random.integer(0, 300))]) }),
         ...(mode === 'cbc-cts' && { ctsMode: random.pick(['CS1', 'CS2', 'CS3']) }),

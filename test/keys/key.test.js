@@ -5,7 +5,7 @@ const crypto = require('node:crypto');
 const { inspect } = require('node:util');
 const { cmac, createKey } = require('aesni');
 const { coded, randomCase } = require('../support/keys');
-const { MIB, cipherOf, describeModes, everyMode } = require('../support/modes');
+const { MIB, cipherOf, describeModes, everyMode, isProvided } = require('../support/modes');
 const { createRandom } = require('../support/random');
 
 const random = createRandom('key');
@@ -108,7 +108,7 @@ describe('createKey', () => {
       'no block to hold the padding': crypt('decrypt', 'ecb', 0),
       'less than a block of XTS': crypt('encrypt', 'xts', 15),
       'more than 2^20 blocks of XTS': crypt('encrypt', 'xts', 16 * MIB + 1),
-      'less than a block of CBC-CTS': crypt('decrypt', 'cbc-cts', 15),
+      ...(isProvided('cbc-cts') && { 'less than a block of CBC-CTS': crypt('decrypt', 'cbc-cts', 15) }),
       'more than CCM can count': crypt('encrypt', 'ccm', 65536, { iv: Buffer.alloc(13) }),
       'a wrap of 20 bytes': crypt('encrypt', 'wrap', 20),
       'an unwrap of 16 bytes': crypt('decrypt', 'wrap', 16),

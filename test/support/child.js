@@ -22,7 +22,7 @@ function spawnNode(args, { env, stdio } = {}) {
 
 /** Calls `task(...args)` in a new process and returns its result. Only source text and JSON cross over. */
 function evaluateInChild(task, { args = [], env } = {}) {
-  const source = `console.log(JSON.stringify((${task})(...${JSON.stringify(args)})))`;
+  const source = `Promise.resolve((${task})(...${JSON.stringify(args)})).then((result) => console.log(JSON.stringify(result)))`;
   const { status, signal, stdout, stderr } = spawnNode(['--eval', source], { env });
   assert.equal(status, 0, `the child process ended with ${signal ?? status}\n${stderr}`);
   return JSON.parse(stdout);
