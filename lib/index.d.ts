@@ -1,5 +1,5 @@
 import type * as crypto from 'node:crypto';
-import type { TransformOptions } from 'node:stream';
+import type { Transform, TransformOptions } from 'node:stream';
 
 export type {
   BinaryLike, CipherCCM, CipherCCMOptions, CipherCCMTypes, CipherGCM, CipherGCMOptions, CipherGCMTypes, CipherInfo,
@@ -113,6 +113,15 @@ export function encryptMany<Item extends BatchItem<Bytes | string>>(items: reado
 export function decryptMany<Item extends BatchItem>(items: readonly Item[]): (Result<Item> | Error)[];
 
 export function cmac(secret: Secret, data: Bytes | string): Buffer;
+
+export interface SegmentedOptions extends AsyncOptions {
+  /** Not stored: decryption needs the same. */
+  aad?: Bytes | string;
+  /** The bytes of ciphertext in a segment. Not stored: decryption needs the same. Default: 1 MiB. */
+  segmentSize?: number;
+}
+export function createEncryptStream(secret: Secret, options?: SegmentedOptions): Transform;
+export function createDecryptStream(secret: Secret, options?: SegmentedOptions): Transform;
 
 // Without this, a declaration file exports its private names too.
 export {};

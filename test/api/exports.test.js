@@ -8,8 +8,8 @@ const { describeCiphers, everyMode } = require('../support/modes');
 const { nodeHas } = require('../support/reference');
 
 const EXPORTED_NAMES = [
-  'Cipheriv', 'Decipheriv', 'cmac', 'configure', 'createCipheriv', 'createDecipheriv', 'createKey', 'decryptMany',
-  'encryptMany', 'getCipherInfo', 'getCiphers', 'info',
+  'Cipheriv', 'Decipheriv', 'cmac', 'configure', 'createCipheriv', 'createDecipheriv', 'createDecryptStream',
+  'createEncryptStream', 'createKey', 'decryptMany', 'encryptMany', 'getCipherInfo', 'getCiphers', 'info',
 ];
 
 describe('exports', () => {

@@ -1,0 +1,72 @@
+'use strict';
+// aesni encrypt and aesni decrypt.
+const fs = require('node:fs');
+const tty = require('node:tty');
+const { configure } = require('../threads.js');
+const { readFormat, usage } = require('./arguments.js');
+const { startCoder } = require('./formats.js');
+const { Input } = require('./input.js');
+const { Output } = require('./output.js');
+const { showProgress } = require('./progress.js');
+const { readKeyFile, readPasswordFile } = require('./secret-files.js');
+
+/**
+ * Three buffers take turns: one is read, one is crypted, one is written. A chunk waits for the next read, which tells
+ * whether it is the last. No read is pending when this fails, since one on a silent pipe would keep the process alive.
+ * @param {InstanceType<typeof Input>} input @param {import('./formats.js').Coder} coder @param {InstanceType<typeof Output>} output
+ */
+async function pump(input, coder, output) {
+  const buffers = [0, 1, 2].map(() => Buffer.allocUnsafeSlow(coder.bufferBytes));
+  let length = await input.read(buffers[0], coder.firstBytes);
+  let writing = coder.header && output.write(coder.header);
+  try {
+    for (let turn = 0, isLast = false; !isLast; turn++) {
+      writing?.catch(() => {}); // It is awaited below.
+      const nextLength = await input.read(buffers[(turn + 1) % 3], coder.laterBytes);
+      isLast = nextLength === 0;
+      const result = coder.crypt(buffers[turn % 3], length, isLast);
+      await writing;
+      writing = output.write(result);
+      length = nextLength;
+    }
+  } finally {
+    await writing;
+  }
+}
+
+/** @param {boolean} decrypt @param {import('./arguments.js').Values} values @param {string[]} inputs */
+async function crypt(decrypt, values, inputs) {
+  const format = readFormat(values);
+  if (inputs.length > 1) throw usage('only one input can be given');
+  if (values.out === '') throw usage('--out needs a file name');
+  if (format.secretFile === '-') throw usage('a key or password comes from a file, or from a pipe such as /dev/fd/3');
+  const secret = format.kind === 'salted' ?
+    readPasswordFile(format.secretFile, (message) => console.error(`aesni: warning: ${message}`)) :
+    readKeyFile(format.secretFile, format.kind === 'raw' ? format.algorithm.keyBytes : 32);
+  const input = new Input(inputs[0] ?? '-');
+  const output = new Output(values.out ?? '-', {
+    force: Boolean(values.force),
+    secret: decrypt,
+    input: input.stats,
+    secretFile: fs.statSync(format.secretFile, { bigint: true }),
+  });
+  // Reading and writing already keep the other cores busy, and take longer than the cipher.
+  if (!process.env.AESNI_THREADS) configure({ threads: 1 });
+
+  const showsBar = !values.quiet && tty.isatty(2) && !output.isTerminal && !input.stats.isCharacterDevice();
+  const removeBar = showsBar ? showProgress(input) : undefined;
+  let coder;
+  try {
+    coder = await startCoder(format, decrypt, secret, input);
+    await pump(input, coder, output);
+    input.close();
+    output.commit();
+  } finally {
+    secret.fill(0);
+    coder?.end();
+    removeBar?.();
+    output.discard();
+  }
+}
+
+module.exports = { crypt };

@@ -1,0 +1,28 @@
+'use strict';
+// Why the command failed: one line for the user, and an exit code for scripts.
+const { getSystemErrorMap } = require('node:util');
+
+const EXIT = { internal: 1, usage: 2, key: 3, notAuthentic: 4, io: 5, refused: 6 };
+
+class Failure extends Error {
+  /** @param {keyof typeof EXIT} kind @param {string} message */
+  constructor(kind, message) {
+    super(message);
+    this.exitCode = EXIT[kind];
+  }
+}
+
+/** @param {keyof typeof EXIT} kind @param {string} attempt such as "read photo.jpg" @param {unknown} error from the system */
+function cannot(kind, attempt, error) {
+  const { errno, message } = /** @type {NodeJS.ErrnoException} */ (error);
+  return new Failure(kind, `cannot ${attempt}: ${getSystemErrorMap().get(errno ?? 0)?.[1] ?? message}`);
+}
+
+/** @param {unknown} error */
+function asFailure(error) {
+  if (error instanceof Failure) return error;
+  const { code, message } = /** @type {NodeJS.ErrnoException} */ (error);
+  return new Failure(code === 'ERR_AESNI_AUTH_FAILED' ? 'notAuthentic' : 'internal', message);
+}
+
+module.exports = { Failure, asFailure, cannot };

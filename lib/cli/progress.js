@@ -1,0 +1,46 @@
+'use strict';
+// A progress bar on the terminal, for work that lasts long enough to need one.
+
+const REFRESH_MS = 200;
+
+/** @param {number} bytes */
+function formatBytes(bytes) {
+  const power = Math.min(4, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
+  return `${(bytes / 1024 ** power).toFixed(power > 0 ? 1 : 0)} ${['B', 'KiB', 'MiB', 'GiB', 'TiB'][power]}`;
+}
+
+/** @param {number} seconds */
+function formatTime(seconds) {
+  const whole = Math.ceil(seconds);
+  const [minutes, rest] = [Math.floor(whole / 60) % 60, whole % 60].map((part) => String(part).padStart(2, '0'));
+  return whole >= 3600 ? `${Math.floor(whole / 3600)}:${minutes}:${rest}` : `${Number(minutes)}:${rest}`;
+}
+
+/** @param {number} done @param {number | undefined} total @param {number} seconds @param {number} columns */
+function progressLine(done, total, seconds, columns) {
+  const rate = `${formatBytes(done / seconds)}/s`;
+  if (!total || done === 0) return `${formatBytes(done)}  ${rate}`.slice(0, columns - 1);
+  const share = Math.min(1, done / total);
+  const percent = String(Math.floor(100 * share)).padStart(3);
+  const text = `${percent}%  ${formatBytes(done)} of ${formatBytes(total)}  ${rate}  ${formatTime(seconds * (1 / share - 1))} left`;
+  const width = Math.min(30, columns - 60);
+  const bar = width < 10 ? '' : `[${'#'.repeat(Math.round(width * share)).padEnd(width, '-')}] `;
+  return `${bar}${text}`.slice(0, columns - 1);
+}
+
+/** @param {{ bytesRead: number, size: number | undefined }} input @returns {() => void} removes the bar */
+function showProgress(input) {
+  const started = performance.now();
+  let shown = false;
+  const timer = setInterval(() => {
+    shown = true;
+    const line = progressLine(input.bytesRead, input.size, (performance.now() - started) / 1000, process.stderr.columns || 80);
+    process.stderr.write(`\r${line}\x1b[K`);
+  }, REFRESH_MS);
+  return () => {
+    clearInterval(timer);
+    if (shown) process.stderr.write('\r\x1b[K');
+  };
+}
+
+module.exports = { progressLine, showProgress };
