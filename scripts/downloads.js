@@ -33,9 +33,14 @@ function npmPackage(name, version) {
   return path.join(cached(spec, (folder) => quietly('npm', ['install', '--prefix', folder, ...flags, spec])), 'node_modules', name);
 }
 
-/** @param {string} name @param {string} version @param {string} [platform] a wheel's tag, if not this machine's */
+/**
+ * A folder for PYTHONPATH.
+ * @param {string} name
+ * @param {string} version
+ * @param {string} [platform] a wheel's tag, if not this machine's
+ */
 function pythonWheel(name, version, platform) {
-  const flags = ['--no-deps', '--no-compile', '--only-binary', ':all:', ...platform ? ['--platform', platform] : []];
+  const flags = ['--only-binary', ':all:', ...platform ? ['--platform', platform] : []];
   return cached(`${name}@${version}`, (folder) =>
     quietly('python3', ['-m', 'pip', 'install', '--target', folder, ...flags, `${name}==${version}`]));
 }

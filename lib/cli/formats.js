@@ -1,6 +1,7 @@
 'use strict';
 // The three file formats, each as a header and a way to turn one chunk into another in place.
-const { pbkdf2Sync, randomBytes } = require('node:crypto');
+const { pbkdf2, randomBytes } = require('node:crypto');
+const { promisify } = require('node:util');
 const { createCipheriv, createDecipheriv } = require('../dropin/cipheriv.js');
 const { HEADER_BYTES, Segments } = require('../segmented/format.js');
 const { Failure } = require('./failure.js');
@@ -78,7 +79,9 @@ async function salted({ algorithm, iterations }, decrypt, password, input) {
     throw new Failure('notAuthentic', `${input.name} does not start with "Salted__" and a salt, as a file made with a password does`);
   }
   const { keyBytes, mode } = algorithm;
-  const derived = pbkdf2Sync(password, header.subarray(SALTED.length), iterations, keyBytes + mode.maxIv, 'sha256');
+  // Off the main thread, so that Ctrl-C is heard however many iterations there are.
+  const salt = header.subarray(SALTED.length);
+  const derived = await promisify(pbkdf2)(password, salt, iterations, keyBytes + mode.maxIv, 'sha256');
   const coder = raw(algorithm, decrypt, derived.subarray(0, keyBytes), derived.subarray(keyBytes), 'the password, --iter or the cipher');
   derived.fill(0);
   return { ...coder, header: decrypt ? undefined : header };

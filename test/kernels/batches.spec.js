@@ -81,8 +81,9 @@ describe('a batch equals one message after another', () => {
 
   it('when some items are forged', () => {
     const random = createRandom('forged items');
+    const modes = ['ccm', 'ccm', 'gcm', 'ocb', 'siv', 'gcm-siv', 'wrap'].filter(isProvided);
     const cases = range(0, 119).map(() =>
-      withSerialResult(randomCase(random, cipherOf(random.pick(['ccm', 'ccm', 'gcm', 'ocb', 'siv', 'gcm-siv', 'wrap'])), randomLength(random))));
+      withSerialResult(randomCase(random, cipherOf(random.pick(modes)), randomLength(random))));
     const isForged = (index) => index % 3 === 1;
     const items = cases.map(({ sealed, ...rest }, index) =>
       ({ ...rest, data: isForged(index) ? flipBit(sealed, random.integer(0, 8 * sealed.length - 1)) : sealed, output: filled(sealed.length) }));

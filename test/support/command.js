@@ -1,0 +1,63 @@
+'use strict';
+
+const assert = require('node:assert/strict');
+const { spawn, spawnSync } = require('node:child_process');
+const fs = require('node:fs');
+const os = require('node:os');
+const path = require('node:path');
+const { ROOT } = require('./child');
+
+const COMMAND = path.join(ROOT, 'bin', 'aesni.js');
+const EXIT = { usage: 2, key: 3, notAuthentic: 4, io: 5, refused: 6 };
+/** The key in each workspace's file `key`. */
+const SECRET = Buffer.from('fbff3e0c9d5a71e2b84c06d3a97f15e8c2604bd9173ea5f08c2d6b91e47a3f50', 'hex');
+
+const words = (args) => (Array.isArray(args) ? args : args.split(' '));
+
+/** Gives each test of the enclosing suite a new folder, in which the command runs. */
+function useWorkspace() {
+  let cwd;
+  const at = (name) => path.join(cwd, name);
+  const write = (name, data) => fs.writeFileSync(at(name), data);
+  const run = (program, args, options) => {
+    const { error, status, stdout, stderr } = spawnSync(program, words(args), { cwd, maxBuffer: 1 << 26, ...options });
+    // A program that fails early does not read its input.
+    if (error && error.code !== 'EPIPE') throw error;
+    return { status, stdout, stderr: String(stderr) };
+  };
+  const aesni = (args, input) => run(process.execPath, [COMMAND, ...words(args)], { input });
+
+  beforeEach(() => {
+    cwd = fs.mkdtempSync(path.join(os.tmpdir(), 'aesni-'));
+    write('key', `${SECRET.toString('hex')}\n`);
+  });
+  afterEach(() => fs.rmSync(cwd, { recursive: true, force: true }));
+
+  return {
+    aesni,
+    at,
+    run,
+    write,
+    read: (name) => fs.readFileSync(at(name)),
+    list: () => fs.readdirSync(cwd).sort(),
+    start: (args, options) => spawn(process.execPath, [COMMAND, ...words(args)], { cwd, ...options }),
+    /** In the script, `aesni` is the command. */
+    shell: (script) => run('sh', ['-c', `aesni() { "${process.execPath}" "${COMMAND}" "$@"; }; ${script}`]),
+  };
+}
+
+/** The standard output of a run that must succeed in silence. */
+function succeeded({ status, stdout, stderr }) {
+  assert.deepEqual({ status, stderr }, { status: 0, stderr: '' });
+  return stdout;
+}
+
+function assertFailed({ status, stderr }, kind, pattern) {
+  assert.match(stderr, /^aesni: [^\n]+\n$/);
+  assert.match(stderr, pattern);
+  assert.equal(status, EXIT[kind], stderr);
+}
+
+const itOnPosix = (title, test) => it(title, process.platform === 'win32' ? undefined : test);
+
+module.exports = { COMMAND, EXIT, SECRET, assertFailed, itOnPosix, succeeded, useWorkspace };
