@@ -126,6 +126,9 @@ function summarize(rounds) {
   };
 }
 
+/** @param {number[]} times of one call each, in milliseconds */
+const summarizeSingles = (times) => summarize(times.map((ms) => ({ calls: 1, callsMs: ms, totalMs: ms })));
+
 /** @param {Contender} contender */
 async function checkOutput({ name, call, prepare, isCorrect }) {
   prepare?.();
@@ -176,4 +179,6 @@ function speedups(timings) {
   return Object.fromEntries(peers.map(([name, peer]) => [name, speedup(subject, peer)]));
 }
 
-module.exports = { checkOutput, measure, median, shuffled, speedup, speedups, summarize, WrongOutputError };
+module.exports = {
+  checkOutput, measure, median, shuffled, speedup, speedups, summarize, summarizeSingles, WrongOutputError,
+};

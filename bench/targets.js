@@ -100,6 +100,12 @@ const TARGETS = [
     where: { mode: ['cbc'], bits: [128], size: [16 * KiB] },
     atLeast: 6,
   },
+  ...[
+    { title: 'command, aes-256-ctr', mode: 'ctr', direction: BOTH, peer: 'openssl enc', atLeast: 1.3 },
+    { title: 'command, aes-256-cbc decrypt', mode: 'cbc', direction: ['decrypt'], peer: 'openssl enc', atLeast: 1.3 },
+    { title: 'command, segmented', mode: 'gcm', direction: BOTH, peer: 'dd', atLeast: 1 / 1.5 },
+  ].map(({ mode, direction, ...target }) =>
+    ({ ...target, suite: 'files', where: { mode: [mode], direction, size: [512 * MiB] } })),
   { suite: 'load', peer: '10 ms', title: "require('aesni')", where: {}, atLeast: 1 },
   ...KERNEL_TARGETS,
 ];

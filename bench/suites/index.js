@@ -60,6 +60,11 @@ const SUITES = [
     load: () => require('./http.js'),
   },
   {
+    name: 'files',
+    summary: 'the aesni command on one large file, against openssl enc and a copy by dd',
+    load: () => require('./files.js'),
+  },
+  {
     name: 'load',
     summary: 'the time to load the package, beyond node:crypto and node:stream',
     load: () => require('./load.js'),

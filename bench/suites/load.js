@@ -1,7 +1,7 @@
 'use strict';
 
 const { execFileSync } = require('node:child_process');
-const { summarize } = require('../measure.js');
+const { summarizeSingles } = require('../measure.js');
 const { formatLabelled } = require('../table.js');
 const { formatTime } = require('../units.js');
 
@@ -17,11 +17,9 @@ const PROGRAM = `
 
 /** @type {import('./index.js').Measure} */
 async function measure({ timeMs }) {
-  const rounds = Array.from({ length: Math.max(MIN_ROUNDS, Math.ceil(timeMs * 1e6 / BUDGET_NS)) }, () => {
-    const ms = Number(execFileSync(process.execPath, ['--eval', PROGRAM], { encoding: 'utf8' }));
-    return { calls: 1, callsMs: ms, totalMs: ms };
-  });
-  const aesni = summarize(rounds);
+  const length = Math.max(MIN_ROUNDS, Math.ceil(timeMs * 1e6 / BUDGET_NS));
+  const aesni = summarizeSingles(Array.from({ length }, () =>
+    Number(execFileSync(process.execPath, ['--eval', PROGRAM], { encoding: 'utf8' }))));
   return { timings: { aesni }, ratios: { '10 ms': BUDGET_NS / aesni.medianNs } };
 }
 

@@ -8,7 +8,7 @@ const { offers } = require('../ciphers/cipher-spec.js');
 const { hasBytes } = require('../ciphers/contenders.js');
 const { collectAllGarbage } = require('../garbage.js');
 const { grid } = require('../keys/grid.js');
-const { checkOutput, shuffled, speedups, summarize } = require('../measure.js');
+const { checkOutput, shuffled, speedups, summarizeSingles } = require('../measure.js');
 const { formatLabelled } = require('../table.js');
 const { MiB, formatRatio, formatTime } = require('../units.js');
 
@@ -56,8 +56,7 @@ async function measureStalls({ spec, size }) {
       stalls.push(await longestStall(call));
     }
   }
-  const timings = Object.fromEntries(contenders.map(({ name, stalls }) =>
-    [name, summarize(stalls.map((ms) => ({ calls: 1, callsMs: ms, totalMs: ms })))]));
+  const timings = Object.fromEntries(contenders.map(({ name, stalls }) => [name, summarizeSingles(stalls)]));
   return { timings, ratios: speedups(timings) };
 }
 
