@@ -44,7 +44,7 @@ function formatSuite(suite) {
 /** @param {Verdict[]} verdicts */
 function formatTargets(verdicts) {
   const rows = verdicts.flatMap(({ title, peer, atLeast, ratio, status, cellCount }) => ratio === null ? [] : [[
-    title, peer, `${atLeast}×`, formatRatio(ratio), cellCount > 1 ? `${status} (worst of ${cellCount} rows)` : status,
+    title, peer, `${Number(atLeast.toFixed(3))}×`, formatRatio(ratio), cellCount > 1 ? `${status} (worst of ${cellCount} rows)` : status,
   ]]);
   const unmeasured = verdicts.length - rows.length;
   const table = formatTable([

@@ -124,7 +124,7 @@ function takesLength(mode, decrypt, bytes) {
   return bytes >= mode.minBytes && bytes <= mode.maxBytes && (mode.step === 1 || bytes % mode.step === 0);
 }
 
-/** Less work than this, about 50 µs, is done before a thread could hand it back. */
+/** Less work than this, about 50 microseconds, is done before a thread could hand it back. */
 const MIN_BACKGROUND_WORK = 1 << 19;
 
 /** @param {Mode} mode @param {number} bytes */

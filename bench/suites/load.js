@@ -7,19 +7,13 @@ const { formatTime } = require('../units.js');
 
 const BUDGET_NS = 10e6;
 const MIN_ROUNDS = 3;
-const PROGRAM = `
-  require('node:crypto');
-  require('node:stream');
-  const started = process.hrtime.bigint();
-  require(${JSON.stringify(require.resolve('../../lib/index.js'))});
-  const elapsed = process.hrtime.bigint() - started;
-  process.stdout.write(String(Number(elapsed) / 1e6));`;
+const PROGRAM = require.resolve('../time-loading.js');
 
 /** @type {import('./index.js').Measure} */
 async function measure({ timeMs }) {
   const length = Math.max(MIN_ROUNDS, Math.ceil(timeMs * 1e6 / BUDGET_NS));
   const aesni = summarizeSingles(Array.from({ length }, () =>
-    Number(execFileSync(process.execPath, ['--eval', PROGRAM], { encoding: 'utf8' }))));
+    Number(execFileSync(process.execPath, [PROGRAM], { encoding: 'utf8' }))));
   return { timings: { aesni }, ratios: { '10 ms': BUDGET_NS / aesni.medianNs } };
 }
 

@@ -12,7 +12,7 @@ const onProcessor = (cpu, backend, reason) => conform({ runtime: ['qemu-x86_64',
 
 function bundle() {
   const folder = newFolder();
-  const esbuild = path.join(npmPackage('@esbuild/linux-x64', '0.28.2'), 'bin', 'esbuild');
+  const esbuild = require.resolve('esbuild/bin/esbuild');
   execute([esbuild, 'main.js', '--bundle', '--minify', '--platform=node', `--outdir=${folder}`], installedProject());
   return conform({ folder, backend: /^node$/, reason: /no binary/, workers: 1 });
 }
