@@ -12,6 +12,8 @@ const ROUNDS = 9;
 const COMMAND = [process.execPath, path.join(__dirname, '..', '..', 'bin', 'aesni.js')];
 const KEY = '5a'.repeat(32);
 const IV = 'c3'.repeat(16);
+/** With this variable, Node spends a tenth of a second on certificates before any program starts. */
+const ENVIRONMENT = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
 const PEERS = { 'openssl enc': ['openssl', 'version'], 'dd': ['dd', '--version'] };
 
 /** @typedef {{ mode: string, direction: string, size: number }} Point */
@@ -34,7 +36,7 @@ const digestOf = (file) => crypto.createHash('sha256').update(fs.readFileSync(fi
 async function measureIn({ mode, direction, size }, columns, cwd) {
   const [input, output] = ['in', 'out'].map((name) => path.join(cwd, name));
   /** @param {string[]} command */
-  const execute = ([program, ...args]) => execFileSync(program, args, { cwd, stdio: 'pipe' });
+  const execute = ([program, ...args]) => execFileSync(program, args, { cwd, env: ENVIRONMENT, stdio: 'pipe' });
   /** @param {string} way @param {string} file */
   const convert = (way, file) => {
     const command = commandsFor(mode, way).aesni.slice(0, -2);
@@ -96,7 +98,7 @@ function plan({ modes, sizes = [512 * MiB], directions = ['encrypt', 'decrypt'] 
     columns,
     notes: [
       `Each program runs ${ROUNDS} times, start-up included, from a cached file to a new one in the temporary folder.`,
-      'None waits for the disk. dd only copies, with bs=1M.',
+      'None waits for the disk. dd only copies, with bs=1M. NODE_EXTRA_CA_CERTS is unset.',
     ],
     omissions: missing.map((name) => `${name} is not installed`),
   };

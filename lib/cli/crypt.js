@@ -11,12 +11,21 @@ const { showProgress } = require('./progress.js');
 const { readKeyFile, readPasswordFile } = require('./secret-files.js');
 
 /**
+ * malloc starts a large block 16 bytes into a page. On AMD's Zen 3 the kernel copies five times slower to an address
+ * that is so little ahead of its source. These bytes move the start on to a cache line.
+ */
+const SKIPPED_BYTES = 112;
+
+/** @param {number} bytes */
+const allocateForReading = (bytes) => Buffer.allocUnsafeSlow(SKIPPED_BYTES + bytes).subarray(SKIPPED_BYTES);
+
+/**
  * Three buffers take turns: one is read, one is crypted, one is written. A chunk waits for the next read, which tells
  * whether it is the last. No read is pending when this fails, since one on a silent pipe would keep the process alive.
  * @param {InstanceType<typeof Input>} input @param {import('./formats.js').Coder} coder @param {InstanceType<typeof Output>} output
  */
 async function pump(input, coder, output) {
-  const buffers = [0, 1, 2].map(() => Buffer.allocUnsafeSlow(coder.bufferBytes));
+  const buffers = [0, 1, 2].map(() => allocateForReading(coder.bufferBytes));
   let length = await input.read(buffers[0], coder.firstBytes);
   let writing = coder.header && output.write(coder.header);
   try {
@@ -50,7 +59,7 @@ async function crypt(decrypt, values, inputs) {
     input: input.stats,
     secretFile: fs.statSync(format.secretFile, { bigint: true }),
   });
-  // Reading and writing already keep the other cores busy, and take longer than the cipher.
+  // Writing, on a thread of its own, takes longer than reading and the cipher together.
   if (!process.env.AESNI_THREADS) configure({ threads: 1 });
 
   const showsBar = !values.quiet && tty.isatty(2) && !output.isTerminal && !input.stats.isCharacterDevice();

@@ -19,16 +19,32 @@ async function patiently(attempt) {
   }
 }
 
-/** Reads less than `length` only at the end. @param {number} descriptor @param {Buffer} buffer @param {number} length */
-async function readFully(descriptor, buffer, length) {
+/** @typedef {(descriptor: number, space: Buffer) => number | Promise<number>} ReadSome */
+
+/** A file never keeps its reader waiting for long, and handing the read to a thread would cost as much again. @type {ReadSome} */
+const readFromFile = (descriptor, space) => fs.readSync(descriptor, space);
+
+/** @type {ReadSome} */
+async function readFromStream(descriptor, space) {
+  try {
+    return (await patiently(() => read(descriptor, space, 0, space.length, null))).bytesRead;
+  } catch (error) {
+    if (/** @type {NodeJS.ErrnoException} */ (error).code === 'EOF') return 0; // How Windows reports a closed pipe.
+    throw error;
+  }
+}
+
+/**
+ * Reads less than `length` only at the end.
+ * @param {number} descriptor @param {boolean} isFile @param {Buffer} buffer @param {number} length
+ */
+async function readFully(descriptor, isFile, buffer, length) {
+  const readSome = isFile ? readFromFile : readFromStream;
   let done = 0;
   while (done < length) {
-    const { bytesRead } = await patiently(() => read(descriptor, buffer, done, length - done, null)).catch((error) => {
-      if (error.code === 'EOF') return { bytesRead: 0 }; // How Windows reports a closed pipe.
-      throw error;
-    });
-    if (bytesRead === 0) break;
-    done += bytesRead;
+    const count = await readSome(descriptor, buffer.subarray(done, length));
+    if (count === 0) break;
+    done += count;
   }
   return done;
 }

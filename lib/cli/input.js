@@ -29,7 +29,7 @@ class Input {
   async read(buffer, length) {
     // A terminal would wait for more after its end.
     if (this.#ended) return 0;
-    const count = await readFully(this.#descriptor, buffer, length).catch((error) => {
+    const count = await readFully(this.#descriptor, this.stats.isFile(), buffer, length).catch((error) => {
       throw cannot('io', `read ${this.name}`, error);
     });
     this.#ended = count < length;
