@@ -1,4 +1,8 @@
 'use strict';
-// What scripts/bundle.js joins into generated/bundle.js. Both entry points go through it, and so share one state.
+// What scripts/bundle.js joins into generated/bundle.js. Every entry point goes through it, so they share one state.
 
-module.exports = { api: require('./api.js'), patchNodeCrypto: () => void require('./patch.js') };
+module.exports = {
+  api: require('./api.js'),
+  patchNodeCrypto: () => void require('./patch.js'),
+  forCommand: { findAlgorithm: require('./modes.js').findAlgorithm, ...require('./segmented/format.js') },
+};

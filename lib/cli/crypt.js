@@ -2,10 +2,10 @@
 // aesni encrypt and aesni decrypt.
 const fs = require('node:fs');
 const tty = require('node:tty');
-const { configure } = require('../threads.js');
 const { readFormat, usage } = require('./arguments.js');
 const { startCoder } = require('./formats.js');
 const { Input } = require('./input.js');
+const { configure } = require('./library.js');
 const { Output } = require('./output.js');
 const { showProgress } = require('./progress.js');
 const { readKeyFile, readPasswordFile } = require('./secret-files.js');

@@ -2,9 +2,8 @@
 // The three file formats, each as a header and a way to turn one chunk into another in place.
 const { pbkdf2, randomBytes } = require('node:crypto');
 const { promisify } = require('node:util');
-const { createCipheriv, createDecipheriv } = require('../dropin/cipheriv.js');
-const { HEADER_BYTES, Segments } = require('../segmented/format.js');
 const { Failure } = require('./failure.js');
+const { HEADER_BYTES, Segments, createCipheriv, createDecipheriv } = require('./library.js');
 
 /**
  * @typedef {object} Coder

@@ -1,46 +1,12 @@
 'use strict';
-// The `aesni` command. Each subcommand loads only what it needs.
-const { allowOnly, parse, usage } = require('./arguments.js');
+// The `aesni` command. Whatever fails ends as one line and an exit code.
 const { asFailure } = require('./failure.js');
-
-/** @param {string | undefined} file */
-async function keygen(file) {
-  if (!file) throw usage('keygen needs --out FILE');
-  const { Output } = require('./output.js');
-  const output = new Output(file, { force: false, secret: true, durable: true });
-  await output.write(Buffer.from(`${require('node:crypto').randomBytes(32).toString('hex')}\n`));
-  output.commit();
-}
-
-function printInfo() {
-  const { backend, threads, reason } = require('../info.js').info();
-  console.log(`version  ${require('../../package.json').version}\nbackend  ${backend}\nreason   ${reason}\nthreads  ${threads}`);
-}
-
-/** @param {string[]} args */
-function bench(args) {
-  const script = require('node:path').join(__dirname, '..', '..', 'bench', 'index.js');
-  const { status } = require('node:child_process').spawnSync(process.execPath, [script, ...args], { stdio: 'inherit' });
-  process.exitCode = status ?? 1;
-}
-
-/** @param {string[]} args */
-async function run(args) {
-  if (args[0] === 'bench') return bench(args.slice(1));
-  const { values, positionals: [command, ...rest] } = parse(args);
-  if (values.help || command === 'help') return void process.stdout.write(require('./help.js'));
-  if (values.version) return console.log(require('../../package.json').version);
-  if (command === 'encrypt' || command === 'decrypt') return require('./crypt.js').crypt(command === 'decrypt', values, rest);
-  if (command !== 'keygen' && command !== 'info') throw usage('the command must be keygen, encrypt, decrypt, info or bench');
-  if (rest.length > 0) throw usage(`${command} takes no input${command === 'keygen' ? '; use --out FILE' : ''}`);
-  allowOnly(values, command === 'keygen' ? ['out'] : [], command === 'keygen' ? 'to keygen, which never overwrites' : 'to info');
-  return command === 'keygen' ? keygen(values.out) : printInfo();
-}
 
 /** @param {string[]} args */
 async function main(args) {
   try {
-    await run(args);
+    // Loading fails too, if AESNI_BACKEND or AESNI_THREADS cannot be followed.
+    await require('./commands.js').run(args);
   } catch (error) {
     const { message, exitCode } = asFailure(error);
     console.error(`aesni: ${message.replace(/[\r\n]+/g, ' ')}`);

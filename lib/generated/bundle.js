@@ -3351,4 +3351,8 @@ var require_patch = __commonJS({
 });
 
 // lib/entries.js
-module.exports = { api: require_api(), patchNodeCrypto: () => void require_patch() };
+module.exports = {
+  api: require_api(),
+  patchNodeCrypto: () => void require_patch(),
+  forCommand: { findAlgorithm: require_modes().findAlgorithm, ...require_format() }
+};

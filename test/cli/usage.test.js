@@ -9,13 +9,18 @@ const { COMMAND, EXIT, assertFailed, succeeded, useWorkspace } = require('../sup
 const { MIB } = require('../support/modes');
 
 describe('the command line', () => {
-  const { aesni, list } = useWorkspace();
+  const { aesni, list, run } = useWorkspace();
   const printed = (args) => String(succeeded(aesni(args)));
 
   it('prints its version, backend and help', () => {
     assert.equal(printed('--version'), `${version}\n`);
     assert.match(printed('info'), new RegExp(`^backend +${info().backend}$`, 'm'));
     for (const args of ['--help', 'encrypt -h']) assert.match(printed(args), /NOT authenticated/);
+  });
+
+  it('says in one line that the backend cannot be had', () => {
+    const env = { ...process.env, AESNI_BACKEND: 'none' };
+    assertFailed(run(process.execPath, [COMMAND, 'info'], { env }), 'internal', /AESNI_BACKEND must be/);
   });
 
   it('runs the benchmark', () => {

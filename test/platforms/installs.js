@@ -39,7 +39,7 @@ function withPnpm(source) {
 }
 
 function benchFromPackage() {
-  const output = execute([process.execPath, 'node_modules/aesni/bench/index.js', '--size', '64', '--time', '5'], installedProject());
+  const output = execute(['npm', 'exec', '--no', '--', 'aesni', 'bench', '--size', '64', '--time', '5'], installedProject());
   assert.match(output, /^aes-256-gcm encrypt +64 B/m);
   assert.match(output, /not installed.*@noble\/ciphers/);
   return 'runs without devDependencies';

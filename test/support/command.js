@@ -8,7 +8,7 @@ const path = require('node:path');
 const { ROOT } = require('./child');
 
 const COMMAND = path.join(ROOT, 'bin', 'aesni.js');
-const EXIT = { usage: 2, key: 3, notAuthentic: 4, io: 5, refused: 6 };
+const EXIT = { internal: 1, usage: 2, key: 3, notAuthentic: 4, io: 5, refused: 6 };
 /** The key in each workspace's file `key`. */
 const SECRET = Buffer.from('fbff3e0c9d5a71e2b84c06d3a97f15e8c2604bd9173ea5f08c2d6b91e47a3f50', 'hex');
 
