@@ -6,7 +6,9 @@ const { loadAddon } = require('./native/load.js');
 /** In the order of `Tier` in src/kernels/kernels.h. */
 const TIERS = /** @type {const} */ (['aesni', 'avx', 'vaes256', 'vaes512']);
 
-/** @typedef {{ name: (typeof TIERS)[number] | 'node', reason: string, addon?: import('./native/load.js').Addon }} Backend */
+/**
+ * @typedef {{ name: (typeof TIERS)[number] | 'node', reason: string, addon?: import('./native/load.js').Addon }} Backend
+ */
 
 /** @param {readonly (typeof TIERS)[number][]} candidates best first @returns {Backend} */
 function firstUsable(candidates) {

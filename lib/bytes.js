@@ -31,7 +31,10 @@ const bufferOf = TYPED_ARRAY_PARTS[0];
 /** @type {(bytes: Uint8Array) => number} */
 const offsetOf = TYPED_ARRAY_PARTS[1];
 
-/** A detached buffer, or a view out of its shrunken one, is empty. A stack overflow must not pass for that. @param {any} error */
+/**
+ * A detached buffer, or a view out of its shrunken one, is empty. A stack overflow must not pass for that.
+ * @param {any} error
+ */
 function emptyIfGone(error) {
   if (error.name !== 'TypeError') throw error;
   return EMPTY;
@@ -48,7 +51,10 @@ function viewOtherBytes(value) {
   }
 }
 
-/** The bytes of a Buffer, typed array or DataView, without a copy. @param {unknown} value @returns {Uint8Array | undefined} */
+/**
+ * The bytes of a Buffer, typed array or DataView, without a copy.
+ * @param {unknown} value @returns {Uint8Array | undefined}
+ */
 const viewBytes = (value) => (isBytes(value) ? value : viewOtherBytes(value));
 
 /** @param {unknown} value */
@@ -64,10 +70,16 @@ function wholeBuffer(value) {
 /** As viewBytes, and of an ArrayBuffer too. @param {unknown} value */
 const binaryBytes = (value) => viewBytes(value) ?? wholeBuffer(value);
 
-/** A Buffer that owns its ArrayBuffer. It is not zeroed: whoever asks must fill it or drop it. @type {(size: number) => Buffer} */
+/**
+ * A Buffer that owns its ArrayBuffer. It is not zeroed: whoever asks must fill it or drop it.
+ * @type {(size: number) => Buffer}
+ */
 const allocate = Buffer.allocUnsafeSlow;
 
-/** Buffer.from would ask the ArrayBuffer for its `byteLength`, which a caller can fake. @type {new (buffer: ArrayBufferLike, offset: number, length: number) => Buffer} */
+/**
+ * Buffer.from would ask the ArrayBuffer for its `byteLength`, which a caller can fake.
+ * @type {new (buffer: ArrayBufferLike, offset: number, length: number) => Buffer}
+ */
 const BufferView = Reflect.get(Buffer, Symbol.species);
 
 /** A Buffer on the same memory. @param {Uint8Array} bytes @param {number} start @param {number} length */
@@ -88,14 +100,20 @@ function copyOf(bytes) {
   return copy;
 }
 
-/** Output may start where its input does; otherwise they must be apart. @param {Uint8Array} input @param {Uint8Array} output */
+/**
+ * Output may start where its input does; otherwise they must be apart.
+ * @param {Uint8Array} input @param {Uint8Array} output
+ */
 function overlapsBadly(input, output) {
   if (bufferOf(input) !== bufferOf(output) || lengthOf(input) === 0 || lengthOf(output) === 0) return false;
   const shift = offsetOf(output) - offsetOf(input);
   return shift !== 0 && shift < lengthOf(input) && -shift < lengthOf(output);
 }
 
-/** Gives the first `length` bytes a Buffer of their own, and wipes the original. @param {Buffer} buffer @param {number} length */
+/**
+ * Gives the first `length` bytes a Buffer of their own, and wipes the original.
+ * @param {Buffer} buffer @param {number} length
+ */
 function shrink(buffer, length) {
   if (length === buffer.length) return buffer;
   const exact = allocate(length);

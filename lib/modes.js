@@ -110,13 +110,19 @@ function findAlgorithm(name) {
   return lastFound;
 }
 
-/** The longest message under an IV of this length: in CCM they share a block. @param {Mode} mode @param {number} ivBytes */
+/**
+ * The longest message under an IV of this length: in CCM they share a block.
+ * @param {Mode} mode @param {number} ivBytes
+ */
 const maxMessageBytes = (mode, ivBytes) => (mode.family === 'ccm' ? 256 ** (15 - ivBytes) - 1 : mode.maxBytes);
 
 /** @param {number} plaintextBytes */
 const wrappedBytes = (plaintextBytes) => 8 * Math.ceil(plaintextBytes / 8) + 8;
 
-/** Whether a mode that takes a whole message at once takes this one. @param {Mode} mode @param {boolean} decrypt @param {number} bytes without any tag */
+/**
+ * Whether a mode that takes a whole message at once takes this one.
+ * @param {Mode} mode @param {boolean} decrypt @param {number} bytes without any tag
+ */
 function takesLength(mode, decrypt, bytes) {
   if (decrypt && mode.family === 'wrap') {
     return bytes % 8 === 0 && bytes >= wrappedBytes(mode.minBytes) && bytes <= wrappedBytes(mode.maxBytes);

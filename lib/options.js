@@ -46,7 +46,10 @@ function exportSecret(key) {
   return isKeyObject(object) && object.type === 'secret' ? binaryBytes(object.export()) : undefined;
 }
 
-/** Lends a secret's bytes to `use`. A string is refused: it is more likely a password than a key. @template T @param {unknown} secret @param {(bytes: Uint8Array) => T} use */
+/**
+ * Lends a secret's bytes to `use`. A string is refused: it is more likely a password than a key.
+ * @template T @param {unknown} secret @param {(bytes: Uint8Array) => T} use
+ */
 function withSecret(secret, use) {
   const callers = binaryBytes(secret);
   if (callers !== undefined) return use(callers);

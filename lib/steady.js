@@ -14,7 +14,8 @@ function canShrink(bytes) {
 
 /**
  * @template T
- * @param {Uint8Array} data @param {Uint8Array | undefined} aad @param {Uint8Array | undefined} output if it is the caller's
+ * @param {Uint8Array} data @param {Uint8Array | undefined} aad
+ * @param {Uint8Array | undefined} output if it is the caller's
  * @param {(data: Uint8Array, aad: Uint8Array | undefined) => Promise<T>} work
  */
 async function withSteadyBuffers(data, aad, output, work) {

@@ -10,10 +10,15 @@ const { values, positionals } = parseArgs({
 });
 
 const ciphers = values.short ? 300_000 : 2_000_000;
-/** V8 slowly enlarges its young generation in any long loop, up to a limit. That must not pass for a leak, or hide one. */
+/**
+ * V8 slowly enlarges its young generation in any long loop, up to a limit. That must not pass for a leak, or hide one.
+ */
 const FIXED_YOUNG_GENERATION = ['--min-semi-space-size=8', '--max-semi-space-size=8'];
 
-/** `size` counts ciphers, workers or seconds. @type {Record<string, { script: string, size: number, flags?: string[] }>} */
+/**
+ * `size` counts ciphers, workers or seconds.
+ * @type {Record<string, { script: string, size: number, flags?: string[] }>}
+ */
 const PARTS = {
   abandoned: { script: 'abandoned.js', size: ciphers },
   tenfold: { script: 'abandoned.js', size: ciphers, flags: FIXED_YOUNG_GENERATION },

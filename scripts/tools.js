@@ -8,7 +8,10 @@ function fail(message) {
   process.exit(1);
 }
 
-/** Ends the process with advice unless `command` runs. @param {string} command @param {string[]} args @param {string} advice */
+/**
+ * Ends the process with advice unless `command` runs.
+ * @param {string} command @param {string[]} args @param {string} advice
+ */
 function requireTool(command, args, advice) {
   if (spawnSync(command, args).status !== 0) fail(`${command} was not found. ${advice}`);
 }
@@ -18,7 +21,10 @@ function requireNasm() {
     'Building from source is supported on Linux x86-64.');
 }
 
-/** Ends the process if the command fails. @param {string} command @param {string[]} args @param {import('node:child_process').SpawnSyncOptions} [options] */
+/**
+ * Ends the process if the command fails.
+ * @param {string} command @param {string[]} args @param {import('node:child_process').SpawnSyncOptions} [options]
+ */
 function run(command, args, options) {
   const { status, error } = spawnSync(command, args, { stdio: 'inherit', ...options });
   if (error) throw error;

@@ -54,7 +54,10 @@ const unscheduled = (rounds) => ({
   streaming: false,
 });
 
-/** A plain interleave: where the search starts, and what an untuned kernel uses. @param {Description} description @param {Tier} tier @param {number} rounds @returns {Schedule} */
+/**
+ * A plain interleave: where the search starts, and what an untuned kernel uses.
+ * @param {Description} description @param {Tier} tier @param {number} rounds @returns {Schedule}
+ */
 function interleaved(description, tier, rounds) {
   const { shape, narrow, hashes, results } = description;
   const schedule = { ...unscheduled(rounds), fold: true };
@@ -89,7 +92,10 @@ function variantFor(description, asked, bits) {
   return { symbol: `aesni_${name}_${tier.name}`, name, description, tier, rounds, schedule };
 }
 
-/** The kernels of these descriptions that have code of their own in `tier`. @param {Description[]} descriptions @param {Tier} tier */
+/**
+ * The kernels of these descriptions that have code of their own in `tier`.
+ * @param {Description[]} descriptions @param {Tier} tier
+ */
 const ownVariants = (descriptions, tier) => descriptions
   .filter((description) => servingTier(description, tier) === tier)
   .flatMap((description) => KEY_BITS.slice(0, description.anyKeySize ? 1 : 3).map((bits) => variantFor(description, tier, bits)));

@@ -47,7 +47,10 @@ class Builder {
     return op;
   }
 
-  /** Something that all vectors of one turn share. @template T @param {string} name @param {() => T} make @returns {T} */
+  /**
+   * Something that all vectors of one turn share.
+   * @template T @param {string} name @param {() => T} make @returns {T}
+   */
   once(name, make) {
     if (!this.#shared.has(name)) this.#shared.set(name, make());
     return this.#shared.get(name);
@@ -140,7 +143,10 @@ class Builder {
     return this.masked ? this.op('keep', [value]) : value;
   }
 
-  /** Moves `value` up by `count` lanes, and fills in from the top of `below`. @param {Operand} below @param {Operand} value */
+  /**
+   * Moves `value` up by `count` lanes, and fills in from the top of `below`.
+   * @param {Operand} below @param {Operand} value
+   */
   shiftLanes(below, value, count = 1) {
     if (this.lanes === 1) return below;
     if (this.lanes === 2) return this.op('perm2i128', [below, value], { immediate: 0x21 });
@@ -188,7 +194,10 @@ class Builder {
     return this.xor(this.aesRound(name, value, key, this.rounds), ...mixes);
   }
 
-  /** AES of the XOR of `inputs`, XORed with `mixes`. @param {Direction} direction @param {Operand[]} inputs @param {Operand[]} mixes */
+  /**
+   * AES of the XOR of `inputs`, XORed with `mixes`.
+   * @param {Direction} direction @param {Operand[]} inputs @param {Operand[]} mixes
+   */
   aes(direction, inputs, mixes = []) {
     return this.lastRound(direction, this.middleRounds(direction, this.xor(...inputs, this.key(0))), mixes);
   }

@@ -45,7 +45,9 @@ function invariantsByWorth({ order }) {
 
 /** The code for one vector width: it loads the state, runs loops and saves the state. */
 class Section {
-  /** @param {Variant} variant @param {number} lanes @param {number[]} sizes vectors in each loop @param {boolean} masked */
+  /**
+   * @param {Variant} variant @param {number} lanes @param {number[]} sizes vectors in each loop @param {boolean} masked
+   */
   constructor(variant, lanes, sizes, masked) {
     const { description, schedule } = variant;
     this.variant = variant;
@@ -141,7 +143,10 @@ class Section {
     return [...fetch('SOURCE', schedule.prefetchIn), ...fetch('TARGET', schedule.prefetchOut)];
   }
 
-  /** Fills the pipeline, loops, and drains it. @param {number} vectors @param {string} label @param {boolean} streaming */
+  /**
+   * Fills the pipeline, loops, and drains it.
+   * @param {number} vectors @param {string} label @param {boolean} streaming
+   */
   mainLoop(vectors, label, streaming) {
     const { stages } = this;
     const stride = this.stride(vectors);

@@ -38,7 +38,10 @@ function keysWithPowers() {
 const KEYS = keysWithPowers();
 const CONSTANT_BYTES = Object.entries(CONSTANTS).map(([name, blocks]) => ({ name, bytes: Buffer.concat(blocks.map(toBytes)) }));
 
-/** Memory for one call, and the parts of it that hold results. @param {Variant} variant @param {number} count @param {boolean} inPlace */
+/**
+ * Memory for one call, and the parts of it that hold results.
+ * @param {Variant} variant @param {number} count @param {boolean} inPlace
+ */
 function prepare(variant, count, inPlace) {
   const { shape, unit = BLOCK, period = 0, overhang = 0, results } = variant.description;
   const streams = shape === 'streams' ? blocksAtOnce(variant) : 0;

@@ -67,7 +67,9 @@ function planCipher(spec, peers, options, omit) {
     options.sizes || size <= slowAbove || omit(`${name} at ${formatSize(size)}`, TOO_SLOW));
 
   return directions.flatMap((direction) => {
-    /** @type {(operation: string, size: number, label: string, create: import('./index.js').CreateContenders) => Cell} */
+    /**
+     * @type {(operation: string, size: number, label: string, create: import('./index.js').CreateContenders) => Cell}
+     */
     const cell = (operation, size, label, createContenders) => ({
       group: `${spec.name} ${direction}`,
       label,

@@ -22,7 +22,8 @@ const allocateForReading = (bytes) => Buffer.allocUnsafeSlow(SKIPPED_BYTES + byt
 /**
  * Three buffers take turns: one is read, one is crypted, one is written. A chunk waits for the next read, which tells
  * whether it is the last. No read is pending when this fails, since one on a silent pipe would keep the process alive.
- * @param {InstanceType<typeof Input>} input @param {import('./formats.js').Coder} coder @param {InstanceType<typeof Output>} output
+ * @param {InstanceType<typeof Input>} input @param {import('./formats.js').Coder} coder
+ * @param {InstanceType<typeof Output>} output
  */
 async function pump(input, coder, output) {
   const buffers = [0, 1, 2].map(() => allocateForReading(coder.bufferBytes));

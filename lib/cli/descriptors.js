@@ -7,7 +7,10 @@ const { promisify } = require('node:util');
 const read = promisify(fs.read);
 const write = promisify(fs.write);
 
-/** Another program may have left a shared pipe or terminal non-blocking. @template T @param {() => Promise<T>} attempt */
+/**
+ * Another program may have left a shared pipe or terminal non-blocking.
+ * @template T @param {() => Promise<T>} attempt
+ */
 async function patiently(attempt) {
   for (;;) {
     try {
@@ -21,7 +24,10 @@ async function patiently(attempt) {
 
 /** @typedef {(descriptor: number, space: Buffer) => number | Promise<number>} ReadSome */
 
-/** A file never keeps its reader waiting for long, and handing the read to a thread would cost as much again. @type {ReadSome} */
+/**
+ * A file never keeps its reader waiting for long, and handing the read to a thread would cost as much again.
+ * @type {ReadSome}
+ */
 const readFromFile = (descriptor, space) => fs.readSync(descriptor, space);
 
 /** @type {ReadSome} */

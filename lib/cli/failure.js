@@ -12,7 +12,10 @@ class Failure extends Error {
   }
 }
 
-/** @param {keyof typeof EXIT} kind @param {string} attempt such as "read photo.jpg" @param {unknown} error from the system */
+/**
+ * @param {keyof typeof EXIT} kind @param {string} attempt such as "read photo.jpg"
+ * @param {unknown} error from the system
+ */
 function cannot(kind, attempt, error) {
   const { errno, message } = /** @type {NodeJS.ErrnoException} */ (error);
   return new Failure(kind, `cannot ${attempt}: ${getSystemErrorMap().get(errno ?? 0)?.[1] ?? message}`);

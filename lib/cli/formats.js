@@ -22,7 +22,10 @@ const CHUNK_BYTES = 1 << 20;
 const SALTED = Buffer.from('Salted__');
 const SALT_BYTES = 8;
 
-/** @param {Extract<Format, { kind: 'segmented' }>} format @param {boolean} decrypt @param {Buffer} secret @param {Input} input @returns {Promise<Coder>} */
+/**
+ * @param {Extract<Format, { kind: 'segmented' }>} format @param {boolean} decrypt @param {Buffer} secret
+ * @param {Input} input @returns {Promise<Coder>}
+ */
 async function segmented({ aad, segmentSize }, decrypt, secret, input) {
   const segments = new Segments(decrypt, secret, { aad, segmentSize });
   if (decrypt) {
@@ -50,7 +53,10 @@ function explain(error, suspects) {
   return new Failure('notAuthentic', 'the data is not whole blocks of 16 bytes: it is cut off, or the cipher is wrong');
 }
 
-/** @param {Algorithm} algorithm @param {boolean} decrypt @param {Buffer} key @param {Buffer} iv @param {string} suspects @returns {Coder} */
+/**
+ * @param {Algorithm} algorithm @param {boolean} decrypt @param {Buffer} key @param {Buffer} iv @param {string} suspects
+ * @returns {Coder}
+ */
 function raw({ name }, decrypt, key, iv, suspects) {
   // With `async`, the cipher has updateInto in FIPS mode too, and destroy wipes it.
   const cipher = (decrypt ? createDecipheriv : createCipheriv)(name, key, iv, { async: true });
@@ -70,7 +76,11 @@ function raw({ name }, decrypt, key, iv, suspects) {
   };
 }
 
-/** `openssl enc -pbkdf2`. @param {Extract<Format, { kind: 'salted' }>} format @param {boolean} decrypt @param {Buffer} password @param {Input} input */
+/**
+ * `openssl enc -pbkdf2`.
+ * @param {Extract<Format, { kind: 'salted' }>} format @param {boolean} decrypt @param {Buffer} password
+ * @param {Input} input
+ */
 async function salted({ algorithm, iterations }, decrypt, password, input) {
   const headerBytes = SALTED.length + SALT_BYTES;
   const header = decrypt ? await input.readHeader(headerBytes) : Buffer.concat([SALTED, randomBytes(SALT_BYTES)]);
@@ -86,7 +96,10 @@ async function salted({ algorithm, iterations }, decrypt, password, input) {
   return { ...coder, header: decrypt ? undefined : header };
 }
 
-/** Reads the header, if there is one to read. @param {Format} format @param {boolean} decrypt @param {Buffer} secret @param {Input} input @returns {Promise<Coder>} */
+/**
+ * Reads the header, if there is one to read.
+ * @param {Format} format @param {boolean} decrypt @param {Buffer} secret @param {Input} input @returns {Promise<Coder>}
+ */
 async function startCoder(format, decrypt, secret, input) {
   if (format.kind === 'segmented') return segmented(format, decrypt, secret, input);
   if (format.kind === 'salted') return salted(format, decrypt, secret, input);

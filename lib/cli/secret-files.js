@@ -27,7 +27,10 @@ function readStart(what, file) {
   return bytes.subarray(0, length);
 }
 
-/** The file as ASCII, if it is that in any usual encoding. Latin-1 and UTF-8 spaces count as spaces. @param {Buffer} bytes */
+/**
+ * The file as ASCII, if it is that in any usual encoding. Latin-1 and UTF-8 spaces count as spaces.
+ * @param {Buffer} bytes
+ */
 function asText(bytes) {
   const readings = [bytes.toString('utf8'), bytes.toString('latin1')];
   if (bytes.length % 2 === 0) readings.push(bytes.toString('utf16le'), Buffer.from(bytes).swap16().toString('utf16le'));

@@ -19,7 +19,10 @@ const { rejectLikeNode } = require('./running-node.js');
 /** @typedef {StringDecoder & { encoding?: string }} Decoder */
 /** @typedef {Transform & { _decoder: Decoder | null, _options: any }} Cipher */
 
-/** In FIPS mode a cipher is node:crypto's own object, unless that would ignore an option. @param {unknown} name @param {any} options */
+/**
+ * In FIPS mode a cipher is node:crypto's own object, unless that would ignore an option.
+ * @param {unknown} name @param {any} options
+ */
 const ourAlgorithm = (name, options) =>
   (!inFipsMode() || options?.position !== undefined || options?.async === true ? findAlgorithm(name) : undefined);
 
@@ -31,26 +34,36 @@ function attach(cipher, flow, options) {
   return cipher;
 }
 
-/** @param {Cipher} cipher @param {boolean} decrypt @param {any} name @param {unknown} key @param {unknown} iv @param {unknown} options */
+/**
+ * @param {Cipher} cipher @param {boolean} decrypt @param {any} name @param {unknown} key @param {unknown} iv
+ * @param {unknown} options
+ */
 function construct(cipher, decrypt, name, key, iv, options) {
   const algorithm = ourAlgorithm(name, options);
   if (algorithm === undefined) (decrypt ? NodeDecipheriv : NodeCipheriv).call(cipher, name, key, iv, options);
   else attach(cipher, openFlow(algorithm, decrypt, name, key, iv, options), options);
 }
 
-/** @this {any} @param {unknown} name @param {unknown} key @param {unknown} iv @param {unknown} [options] @returns {any} */
+/**
+ * @this {any} @param {unknown} name @param {unknown} key @param {unknown} iv @param {unknown} [options] @returns {any}
+ */
 function Cipheriv(name, key, iv, options) {
   if (!(this instanceof NodeCipheriv)) return new /** @type {any} */ (Cipheriv)(name, key, iv, options);
   construct(this, false, name, key, iv, options);
 }
 
-/** @this {any} @param {unknown} name @param {unknown} key @param {unknown} iv @param {unknown} [options] @returns {any} */
+/**
+ * @this {any} @param {unknown} name @param {unknown} key @param {unknown} iv @param {unknown} [options] @returns {any}
+ */
 function Decipheriv(name, key, iv, options) {
   if (!(this instanceof NodeDecipheriv)) return new /** @type {any} */ (Decipheriv)(name, key, iv, options);
   construct(this, true, name, key, iv, options);
 }
 
-/** Makes bare instances of a class, without its constructor's checks. @param {Function} Class @returns {new () => object} */
+/**
+ * Makes bare instances of a class, without its constructor's checks.
+ * @param {Function} Class @returns {new () => object}
+ */
 function bare(Class) {
   return Object.assign(/** @type {any} */ (function () {}), { prototype: Class.prototype });
 }

@@ -37,7 +37,10 @@ async function updateInBackground(flow, data, encoding, signal) {
   }
 }
 
-/** @param {Transform} stream @param {Flow} flow @param {unknown} chunk @param {string} encoding @param {TransformCallback} callback */
+/**
+ * @param {Transform} stream @param {Flow} flow @param {unknown} chunk @param {string} encoding
+ * @param {TransformCallback} callback
+ */
 function transformInBackground(stream, flow, chunk, encoding, callback) {
   const controller = streamControllers.get(stream) ?? new AbortController();
   streamControllers.set(stream, controller);
@@ -60,7 +63,10 @@ const EXTRA_METHODS = {
     return updateInBackground(aesFlow(this, 'updateAsync'), data, 'utf8', signal);
   },
 
-  /** node:crypto's ciphers outlive their streams, so only an asynchronous one ends here. @this {any} @param {Error | null} error @param {(error: Error | null) => void} callback */
+  /**
+   * node:crypto's ciphers outlive their streams, so only an asynchronous one ends here.
+   * @this {any} @param {Error | null} error @param {(error: Error | null) => void} callback
+   */
   _destroy(error, callback) {
     if (this._options?.async === true) {
       streamControllers.get(this)?.abort();

@@ -35,7 +35,10 @@ class Flow {
     this.declaredLength = -1;
   }
 
-  /** Throws if `update` may not take so many bytes now; else gives the size of its output. Changes nothing. @param {number} length */
+  /**
+   * Throws if `update` may not take so many bytes now; else gives the size of its output. Changes nothing.
+   * @param {number} length
+   */
   admit(length) {
     return length;
   }

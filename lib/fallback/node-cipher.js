@@ -18,7 +18,10 @@ const NOTHING = Buffer.allocUnsafeSlow(128).subarray(0, 0);
 /** @type {Set<string> | undefined} */
 let nodeNames;
 
-/** The name under which every version of Node that has it knows it. PCBC is built on CBC. @param {Algorithm} algorithm */
+/**
+ * The name under which every version of Node that has it knows it. PCBC is built on CBC.
+ * @param {Algorithm} algorithm
+ */
 function nodeName({ name, mode, bits }) {
   if (mode.name === 'pcbc') return `aes-${bits}-cbc`;
   return mode.family === 'wrap' && !mode.recent ? `id-aes${bits}-${mode.name}` : name;

@@ -5,7 +5,10 @@ const { WholeSession } = require('./whole.js');
 
 const INCREMENTAL = ['padded', 'stream', 'gcm', 'ocb'];
 
-/** @param {import('../types.js').Setup} setup @param {import('node:crypto').KeyObject | Uint8Array} secret @param {Uint8Array} iv */
+/**
+ * @param {import('../types.js').Setup} setup @param {import('node:crypto').KeyObject | Uint8Array} secret
+ * @param {Uint8Array} iv
+ */
 function openSession(setup, secret, iv) {
   requireProvided(setup.algorithm);
   try {

@@ -42,7 +42,10 @@ async function runInTurns(steps, obstacle) {
   }
 }
 
-/** For runInTurns: whether the caller has aborted, or has let go of a buffer. @param {Uint8Array[]} buffers @param {AbortSignal} [signal] */
+/**
+ * For runInTurns: whether the caller has aborted, or has let go of a buffer.
+ * @param {Uint8Array[]} buffers @param {AbortSignal} [signal]
+ */
 function obstacleFor(buffers, signal) {
   const lengths = buffers.map(lengthOf);
   return () => {

@@ -962,7 +962,10 @@ var require_key = __commonJS({
         if (written < 0 || output !== void 0) return written;
         return fresh === void 0 ? takeOutput(written | 0) : shrink(fresh, written);
       }
-      /** @param {boolean} decrypt @param {Uint8Array} iv @param {Uint8Array | undefined} aad @param {Uint8Array} data @param {Uint8Array} output */
+      /**
+       * @param {boolean} decrypt @param {Uint8Array} iv @param {Uint8Array | undefined} aad @param {Uint8Array} data
+       * @param {Uint8Array} output
+       */
       runUnchecked(decrypt, iv, aad, data, output) {
         if (!this.#checksBeforeWriting || lengthOf(iv) > MAX_IV) return BAD_ARGUMENT;
         putThreads(lengthOf(data));
@@ -1974,7 +1977,10 @@ var require_flow = __commonJS({
         this.pending = 0;
         this.declaredLength = -1;
       }
-      /** Throws if `update` may not take so many bytes now; else gives the size of its output. Changes nothing. @param {number} length */
+      /**
+       * Throws if `update` may not take so many bytes now; else gives the size of its output. Changes nothing.
+       * @param {number} length
+       */
       admit(length) {
         return length;
       }
@@ -2154,7 +2160,10 @@ var require_extras = __commonJS({
         const signal = readSignal(readOptions(options).signal);
         return updateInBackground(aesFlow(this, "updateAsync"), data, "utf8", signal);
       },
-      /** node:crypto's ciphers outlive their streams, so only an asynchronous one ends here. @this {any} @param {Error | null} error @param {(error: Error | null) => void} callback */
+      /**
+       * node:crypto's ciphers outlive their streams, so only an asynchronous one ends here.
+       * @this {any} @param {Error | null} error @param {(error: Error | null) => void} callback
+       */
       _destroy(error, callback) {
         if (this._options?.async === true) {
           streamControllers.get(this)?.abort();
@@ -3098,7 +3107,10 @@ var require_format = __commonJS({
       get nextInputBytes() {
         return this.#segmentBytes - (this.#count === 0 ? HEADER_BYTES : 0) - (this.#decrypt ? 0 : TAG_BYTES);
       }
-      /** HKDF by hand: Node's takes at most 1024 bytes of AAD. One block of output is the whole key. @param {Buffer} header */
+      /**
+       * HKDF by hand: Node's takes at most 1024 bytes of AAD. One block of output is the whole key.
+       * @param {Buffer} header
+       */
       #deriveKey(header) {
         const extracted = createHmac("sha256", header.subarray(1, 1 + KEY_BYTES)).update(this.#secret).digest();
         const derived = createHmac("sha256", extracted).update(this.#aad).update(Uint8Array.of(1)).digest();
@@ -3183,7 +3195,10 @@ var require_stream = __commonJS({
       #segments;
       #stop = new AbortController();
       #awaitsHeader;
-      /** The segment being filled. It is full only once a later byte shows that it is not the last. @type {Buffer | undefined} */
+      /**
+       * The segment being filled. It is full only once a later byte shows that it is not the last.
+       * @type {Buffer | undefined}
+       */
       #staging;
       #filled = 0;
       /** @type {Buffer[]} */

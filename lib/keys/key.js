@@ -19,7 +19,9 @@ const SMALL_BUFFER = 64;
 /** @type {(key: unknown) => BackendKey} */
 let backendKeyOf;
 
-/** @param {BackendKey} key @param {boolean} decrypt @param {unknown} iv @param {unknown} data @param {unknown} options */
+/**
+ * @param {BackendKey} key @param {boolean} decrypt @param {unknown} iv @param {unknown} data @param {unknown} options
+ */
 function run(key, decrypt, iv, data, options) {
   const { aad, output, position } = readOptions(options);
   // With plain bytes and an output, checking twice would be a fifth of a short message's time.
@@ -34,7 +36,9 @@ function run(key, decrypt, iv, data, options) {
 /** @param {import('../types.js').Request} request */
 const runChecked = (request) => settle(request, request.key.run(request));
 
-/** @param {unknown} holder @param {boolean} decrypt @param {unknown} iv @param {unknown} data @param {unknown} options */
+/**
+ * @param {unknown} holder @param {boolean} decrypt @param {unknown} iv @param {unknown} data @param {unknown} options
+ */
 async function runAsync(holder, decrypt, iv, data, options) {
   const key = backendKeyOf(holder);
   const { aad, output, position, signal: givenSignal } = readOptions(options);

@@ -19,7 +19,10 @@ function makeViews(size) {
   return { bytes: new Uint8Array(memory), words: new Uint32Array(memory), results: new Float64Array(memory) };
 }
 
-/** A new buffer costs as much as several messages, so a zeroed one is kept. @type {ReturnType<typeof makeViews> | undefined} */
+/**
+ * A new buffer costs as much as several messages, so a zeroed one is kept.
+ * @type {ReturnType<typeof makeViews> | undefined}
+ */
 let spare;
 const SPARE_BYTES = 16384;
 

@@ -30,7 +30,10 @@ const pinned = new WeakSet();
 /** @type {string | false | undefined} */
 let usualRefusal;
 
-/** WebAssembly's memory cannot be transferred, and V8 ends the process if it grows once it is marked. @param {ArrayBufferLike} buffer */
+/**
+ * WebAssembly's memory cannot be transferred, and V8 ends the process if it grows once it is marked.
+ * @param {ArrayBufferLike} buffer
+ */
 function needsMark(buffer) {
   if (pinned.has(buffer) || isSharedArrayBuffer(buffer)) return false;
   if (byteLengthOf?.call(buffer) % WASM_PAGE !== 0) return true;
@@ -43,7 +46,10 @@ function needsMark(buffer) {
   return usualRefusal !== false && refusalOf(buffer) === usualRefusal;
 }
 
-/** A transfer would hand the memory to an owner that may free it. Node has no way to lift this mark. @param {Uint8Array} bytes */
+/**
+ * A transfer would hand the memory to an owner that may free it. Node has no way to lift this mark.
+ * @param {Uint8Array} bytes
+ */
 function pin(bytes) {
   try {
     const buffer = bufferOf(bytes);

@@ -54,7 +54,10 @@ class NativeKey {
     return fresh === undefined ? takeOutput(written | 0) : shrink(fresh, written);
   }
 
-  /** @param {boolean} decrypt @param {Uint8Array} iv @param {Uint8Array | undefined} aad @param {Uint8Array} data @param {Uint8Array} output */
+  /**
+   * @param {boolean} decrypt @param {Uint8Array} iv @param {Uint8Array | undefined} aad @param {Uint8Array} data
+   * @param {Uint8Array} output
+   */
   runUnchecked(decrypt, iv, aad, data, output) {
     if (!this.#checksBeforeWriting || lengthOf(iv) > MAX_IV) return BAD_ARGUMENT;
     putThreads(lengthOf(data));

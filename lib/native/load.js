@@ -3,7 +3,10 @@
 const fs = require('node:fs');
 const path = require('node:path');
 
-/** Arguments that are not in the mailbox. The result is left there. @typedef {(input?: unknown, output?: unknown, aad?: unknown) => void} Operation */
+/**
+ * Arguments that are not in the mailbox. The result is left there.
+ * @typedef {(input?: unknown, output?: unknown, aad?: unknown) => void} Operation
+ */
 /**
  * @typedef {{ mailbox: ArrayBuffer, selectTier(tier: number): string | undefined } &
  *   Record<'openCipher' | 'addAad' | 'update' | 'final' | 'close' | 'watch' | 'collect' | 'openKey' | 'crypt' |

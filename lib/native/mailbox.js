@@ -44,7 +44,10 @@ function enclose(field, word, bytes) {
   if (length > 0) copy(field, bytes);
 }
 
-/** Copies short bytes in. Long ones are to be passed as an argument. @param {Uint8Array} field @param {number} word @param {Uint8Array} bytes */
+/**
+ * Copies short bytes in. Long ones are to be passed as an argument.
+ * @param {Uint8Array} field @param {number} word @param {Uint8Array} bytes
+ */
 function encloseIfShort(field, word, bytes) {
   if (lengthOf(bytes) > MAX_ENCLOSED) words[word] = AS_ARGUMENT;
   else enclose(field, word, bytes);
@@ -70,7 +73,10 @@ function vacate() {
   occupant = undefined;
 }
 
-/** Comes last, so that no exception can strand the key here. @param {number} modeId @param {Uint8Array} secret @param {number} tagBytes */
+/**
+ * Comes last, so that no exception can strand the key here.
+ * @param {number} modeId @param {Uint8Array} secret @param {number} tagBytes
+ */
 function putKey(modeId, secret, tagBytes) {
   words[MODE] = modeId;
   words[TAG_BYTES] = tagBytes;
@@ -114,7 +120,10 @@ function putDeclaredLength(length) {
   words[DECLARED_LENGTH] = length;
 }
 
-/** The output is to come back in the mailbox if it is small, else as an argument. @param {Uint8Array} input @param {number} outputBytes */
+/**
+ * The output is to come back in the mailbox if it is small, else as an argument.
+ * @param {Uint8Array} input @param {number} outputBytes
+ */
 function putText(input, outputBytes) {
   encloseIfShort(INPUT, INPUT_BYTES, input);
   words[OUTPUT_BYTES] = outputBytes > MAX_SMALL_OUTPUT ? AS_ARGUMENT : outputBytes;

@@ -55,7 +55,10 @@ class Segments {
     return this.#segmentBytes - (this.#count === 0 ? HEADER_BYTES : 0) - (this.#decrypt ? 0 : TAG_BYTES);
   }
 
-  /** HKDF by hand: Node's takes at most 1024 bytes of AAD. One block of output is the whole key. @param {Buffer} header */
+  /**
+   * HKDF by hand: Node's takes at most 1024 bytes of AAD. One block of output is the whole key.
+   * @param {Buffer} header
+   */
   #deriveKey(header) {
     const extracted = createHmac('sha256', header.subarray(1, 1 + KEY_BYTES)).update(this.#secret).digest();
     const derived = createHmac('sha256', extracted).update(this.#aad).update(Uint8Array.of(1)).digest();

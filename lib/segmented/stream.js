@@ -19,7 +19,10 @@ class SegmentedStream extends Transform {
   #segments;
   #stop = new AbortController();
   #awaitsHeader;
-  /** The segment being filled. It is full only once a later byte shows that it is not the last. @type {Buffer | undefined} */
+  /**
+   * The segment being filled. It is full only once a later byte shows that it is not the last.
+   * @type {Buffer | undefined}
+   */
   #staging;
   #filled = 0;
   /** @type {Buffer[]} */

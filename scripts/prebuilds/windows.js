@@ -46,7 +46,10 @@ function assemble(source, version) {
   return object;
 }
 
-/** The Node-API functions that these objects call, as jumps through a table that node_imports.cc fills. @param {string[]} objects */
+/**
+ * The Node-API functions that these objects call, as jumps through a table that node_imports.cc fills.
+ * @param {string[]} objects
+ */
 function assembleImports(objects) {
   const missing = execFileSync('nm', ['--undefined-only', ...objects], { cwd: ROOT, encoding: 'utf8' });
   const names = [...new Set(missing.match(/(?<= U )(napi|node_api)_\w+/g))].sort();

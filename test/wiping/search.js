@@ -29,7 +29,9 @@ function* writtenRuns(pid) {
   }
 }
 
-/** Gives a function from a process id to what was found. At any alignment, a needle covers a word at a multiple of 8. */
+/**
+ * Gives a function from a process id to what was found. At any alignment, a needle covers a word at a multiple of 8.
+ */
 function createSearch(needles) {
   const filter = new Uint8Array(FILTER_MASK + 1);
   const byWord = new Map();

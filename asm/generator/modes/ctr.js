@@ -3,7 +3,10 @@ const { cached, counting } = require('../parts/counter.js');
 
 /** @import { Description } from '../types.js' */
 
-/** @param {string} name @param {string} summary @param {import('../parts/counter.js').KeyStream} keyStream @returns {Description} */
+/**
+ * @param {string} name @param {string} summary @param {import('../parts/counter.js').KeyStream} keyStream
+ * @returns {Description}
+ */
 const ctr = (name, summary, { period, enter, apply, leave }) => ({
   name,
   summary,

@@ -1,6 +1,9 @@
 'use strict';
 
-/** @param {string} name @param {'enc' | 'dec'} direction @param {number} unit @returns {import('../types.js').Description} */
+/**
+ * @param {string} name @param {'enc' | 'dec'} direction @param {number} unit
+ * @returns {import('../types.js').Description}
+ */
 const pass = (name, direction, unit) => ({
   name,
   summary: `One ${unit > 0 ? 'forward' : 'backward'} pass of key wrap, counting 8 bytes: A | out[i] = ` +

@@ -6,7 +6,10 @@ const { BLOCK, LONG_TWEAK_BLOCKS, TWEAK_BLOCKS } = require('../layout.js');
 
 const COMMON = /** @type {const} */ ({ shape: 'parallel', maskable: true, schedule: () => ({ batch: 4 }) });
 
-/** A ring that is quick to fill, for short data units. @param {string} name @param {'enc' | 'dec'} direction @returns {Description} */
+/**
+ * A ring that is quick to fill, for short data units.
+ * @param {string} name @param {'enc' | 'dec'} direction @returns {Description}
+ */
 const short = (name, direction) => ({
   ...COMMON,
   name,

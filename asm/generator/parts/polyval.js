@@ -4,11 +4,17 @@
 const { BLOCK, HASH, MAX_POWERS } = require('../layout.js');
 
 /** @import { Builder, Carried, Operand, Ref } from '../types.js' */
-/** The three overlapping 128-bit parts of an unreduced product. @typedef {{ low: Operand, middle: Operand, high: Operand }} Product */
+/**
+ * The three overlapping 128-bit parts of an unreduced product.
+ * @typedef {{ low: Operand, middle: Operand, high: Operand }} Product
+ */
 
 const SWAP_HALVES = { immediate: 0x4e };
 
-/** Multiplies by x^-128, one half at a time. @param {Builder} b @param {Product} product @param {(number | undefined)[]} times */
+/**
+ * Multiplies by x^-128, one half at a time.
+ * @param {Builder} b @param {Product} product @param {(number | undefined)[]} times
+ */
 function reduce(b, { low, middle, high }, times = []) {
   /** @param {Operand} into @param {Operand} from @param {number | undefined} hashAt */
   const foldHalf = (into, from, hashAt) => b.xor(
@@ -83,7 +89,10 @@ function absorbRun(b, hash, texts, timeAt) {
   return b.sumLanes(reduce(b, { low, middle, high }, [nextTime(), nextTime()]));
 }
 
-/** Adds this vector's `text` to the hash. @param {Builder} b @param {Carried} carried @param {Ref} text @param {boolean} swapped */
+/**
+ * Adds this vector's `text` to the hash.
+ * @param {Builder} b @param {Carried} carried @param {Ref} text @param {boolean} swapped
+ */
 function absorb(b, carried, text, swapped) {
   const texts = b.once('texts', () => /** @type {(() => Operand)[]} */ ([]));
   texts.push(() => (swapped ? b.byteSwap(text) : b.op('load', [text])));

@@ -54,7 +54,10 @@ function usualCounts({ name, shape }) {
   return /^(ctr|(gcm|xts)_(en|de)crypt)$/.test(name) ? [64, 256] : [64, 8192];
 }
 
-/** The schedules of this tier's other kernels of the same kind, stretched to this one's rounds. @param {Variant} variant */
+/**
+ * The schedules of this tier's other kernels of the same kind, stretched to this one's rounds.
+ * @param {Variant} variant
+ */
 function hintsFor({ name, description, tier, rounds }) {
   /** @param {Description} each */
   const kind = (each) => `${each.shape} ${each.narrow} ${each.hashes ? 'hash' : each.name.slice(0, 3)}`;
@@ -67,7 +70,10 @@ function hintsFor({ name, description, tier, rounds }) {
     }));
 }
 
-/** One kernel a line, so that a diff shows what changed. @param {Tier} tier @param {string} name @param {object} entry */
+/**
+ * One kernel a line, so that a diff shows what changed.
+ * @param {Tier} tier @param {string} name @param {object} entry
+ */
 function save(tier, name, entry) {
   const rows = Object.entries({ ...readTuning(tier), [name]: entry }).sort(([a], [b]) => (a < b ? -1 : 1));
   fs.writeFileSync(tuningFile(tier), `{\n${rows.map(([key, value]) => `  "${key}": ${JSON.stringify(value)}`).join(',\n')}\n}\n`);

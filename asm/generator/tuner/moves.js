@@ -24,7 +24,8 @@ const dice = (random) => ({
 });
 
 /**
- * @param {Variant} variant @param {Random} random @param {boolean} mayStream the timed messages are long enough to stream
+ * @param {Variant} variant @param {Random} random
+ * @param {boolean} mayStream the timed messages are long enough to stream
  * @returns {((schedule: Schedule) => Partial<Schedule>)[]}
  */
 function movesFor({ description, rounds, tier }, random, mayStream) {

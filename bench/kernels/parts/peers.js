@@ -20,7 +20,9 @@ const { ROUTES, pointOf } = require('../routes.js');
 const IN_PLACE = 'aesni in place';
 const DEFAULTS = { modes: ['gcm', 'ctr', 'cbc'], bits: [128, 256], directions: ['encrypt', 'decrypt'], sizes: [128 * KiB] };
 
-/** @type {{ name: string, needs: string, build: () => import('../build.js').Build, supports: (params: Params) => boolean }[]} */
+/**
+ * @type {{ name: string, needs: string, build: () => import('../build.js').Build, supports: (params: Params) => boolean }[]}
+ */
 const NATIVE_PEERS = [
   { name: 'ring', needs: 'cargo', build: buildRing, supports: ({ mode, bits }) => mode === 'gcm' && bits !== 192 },
   {
