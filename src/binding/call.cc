@@ -5,7 +5,8 @@ namespace aesni {
 bool ReadView(napi_env env, napi_value value, Room& room) {
   // The length counts elements, so of any other typed array it is too short, never too long.
   void* data = nullptr;
-  if (napi_get_typedarray_info(env, value, nullptr, &room.size, &data, nullptr, nullptr) != napi_ok) {
+  if (napi_get_typedarray_info(env, value, nullptr, &room.size, &data, nullptr, nullptr) !=
+      napi_ok) {
     return false;
   }
   // An empty view may have no address, which the C library's functions do not allow.

@@ -1,5 +1,4 @@
-// The operations on a cipher that JavaScript feeds piece by piece. All but the first take its
-// handle.
+// The operations on a cipher that JavaScript feeds piece by piece. Its handle is in the mailbox.
 #pragma once
 
 #include "binding/call.h"
