@@ -86,7 +86,7 @@ describe('the benchmark', function () {
     });
 
     it('takes every suite that has a target under --targets, unless one is named', () => {
-      assert.deepEqual(parseOptions(['--targets']).suites, ['ciphers', 'keys', 'threads', 'stall', 'batch', 'load', 'kernels']);
+      assert.deepEqual(parseOptions(['--targets']).suites, ['ciphers', 'keys', 'threads', 'stall', 'batch', 'files', 'load', 'kernels']);
       assert.deepEqual(parseOptions(['--targets', '--keys']).suites, ['keys']);
     });
   });

@@ -1,7 +1,6 @@
 'use strict';
 
-// Lowers its own limit on address space, so that allocations fail. V8 and Node end the process when one of their
-// own does, so their heaps are given room beforehand.
+// Makes allocations fail: a large output by a limit on address space, and the addon's own by refuse.cc.
 
 const assert = require('node:assert/strict');
 const { execFileSync } = require('node:child_process');
@@ -15,7 +14,6 @@ const expected = key.encrypt(iv, secret);
 const FAILED = /allocation failed|allocate memory|not enough memory/i;
 
 function limitAddressSpace(spareBytes) {
-  for (let turn = 0; turn < 2; turn++) global.gc({ type: 'minor' });
   const used = 1024 * /VmSize:\s*(\d+)/.exec(fs.readFileSync('/proc/self/status', 'utf8'))[1];
   execFileSync('prlimit', [`--pid=${process.pid}`, `--as=${used + spareBytes}:`]);
 }
@@ -30,11 +28,10 @@ async function failOutputs() {
   await assert.rejects(key.encryptAsync(iv, large), FAILED);
 }
 
-/** Less than a thread's stack is left. */
 async function failThreads() {
   const data = large.subarray(0, 1 << 20);
   const output = Buffer.alloc(data.length);
-  limitAddressSpace(128 << 10);
+  process.env.REFUSE = '1';
   await assert.rejects(key.encryptAsync(iv, data, { output }), { code: 'ERR_AESNI_OUT_OF_MEMORY' });
   key.encrypt(iv, data, { output });
   assert.deepEqual(key.decrypt(iv, output.subarray(0, 32)), Buffer.alloc(32));
@@ -43,9 +40,9 @@ async function failThreads() {
 
 function failSlots() {
   const keys = [];
-  limitAddressSpace(128 << 10);
+  process.env.REFUSE = '1';
   assert.throws(() => {
-    for (;;) keys.push(aesni.createKey('aes-256-ctr', secret));
+    while (keys.length < 1000) keys.push(aesni.createKey('aes-256-ctr', secret));
   }, { code: 'ERR_AESNI_OUT_OF_MEMORY' });
   assert.throws(() => aesni.cmac(secret, iv), { code: 'ERR_AESNI_OUT_OF_MEMORY' });
   const refused = aesni.createCipheriv('aes-256-ctr', secret, iv);

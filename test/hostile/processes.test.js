@@ -3,7 +3,9 @@
 // The checks that could crash, or that need a process set up for them.
 
 const assert = require('node:assert/strict');
-const { spawnSync } = require('node:child_process');
+const { execFileSync, spawnSync } = require('node:child_process');
+const fs = require('node:fs');
+const os = require('node:os');
 const path = require('node:path');
 const { spawnNode } = require('../support/child');
 
@@ -13,6 +15,7 @@ function run(file, { flags = [], args = [], env } = {}) {
   return JSON.parse(stdout);
 }
 
+const isInstalled = (program) => spawnSync(program, ['--version']).status === 0;
 const hasGlibc = () => Boolean(process.report.getReport().header.glibcVersionRuntime);
 
 describe('the binding', () => {
@@ -39,12 +42,25 @@ describe('the binding', () => {
     assert.deepEqual(first, second, 'an output depends on what its memory held');
   });
 
-  for (const what of ['outputs', 'threads', 'slots']) {
-    it(`throws, and goes on, when there is no memory for ${what}`, function () {
-      if (!hasGlibc() || spawnSync('prlimit', ['--version']).status !== 0) this.skip();
-      const flags = ['--expose-gc', '--no-opt', '--no-sparkplug', '--min-semi-space-size=16'];
-      const env = { AESNI_THREADS: '2', MALLOC_ARENA_MAX: '1', MALLOC_TOP_PAD_: `${32 << 20}` };
-      assert.equal(run('exhaustion.js', { flags, args: [what], env }), true);
+  it('throws, and goes on, when there is no memory for outputs', function () {
+    if (!hasGlibc() || !isInstalled('prlimit')) this.skip();
+    assert.equal(run('exhaustion.js', { args: ['outputs'], env: { AESNI_THREADS: '2', MALLOC_ARENA_MAX: '1' } }), true);
+  });
+
+  describe('when the system refuses it', () => {
+    let folder;
+    before(function () {
+      if (!hasGlibc() || !isInstalled('c++')) this.skip();
+      folder = fs.mkdtempSync(path.join(os.tmpdir(), 'aesni-'));
+      execFileSync('c++', ['-shared', '-fPIC', path.join(__dirname, 'refuse.cc'), '-o', 'refuse.so', '-ldl'], { cwd: folder });
     });
-  }
+    after(() => folder && fs.rmSync(folder, { recursive: true }));
+
+    for (const what of ['threads', 'slots']) {
+      it(`${what}, throws and goes on`, () => {
+        const env = { AESNI_THREADS: '2', LD_PRELOAD: path.join(folder, 'refuse.so'), REFUSE: '0' };
+        assert.equal(run('exhaustion.js', { args: [what], env }), true);
+      });
+    }
+  });
 });
