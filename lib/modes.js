@@ -93,8 +93,16 @@ function aliases({ name, family, oid }, bits) {
 /** @type {Algorithm[]} */
 const ALGORITHMS = MODES.flatMap((mode) =>
   mode.keyBits.map((bits) => ({ name: `aes-${bits}-${mode.name}`, mode, bits, keyBytes: mode.keys * bits / 8 })));
-const BY_NAME = new Map(ALGORITHMS.flatMap((algorithm) =>
-  [algorithm.name, ...aliases(algorithm.mode, algorithm.bits)].map((name) => [name, algorithm])));
+const BY_NAME = new Map(ALGORITHMS.map((algorithm) => [algorithm.name, algorithm]));
+/** Made on first use, which most programs never reach. @type {Map<string, Algorithm> | undefined} */
+let byAlias;
+
+/** @param {string} name in lower case */
+function findBySpelling(name) {
+  byAlias ??= new Map(ALGORITHMS.flatMap((algorithm) =>
+    aliases(algorithm.mode, algorithm.bits).map((alias) => [alias, algorithm])));
+  return BY_NAME.get(name) ?? byAlias.get(name);
+}
 
 let lastName = '';
 /** @type {Algorithm | undefined} */
@@ -104,7 +112,7 @@ let lastFound;
 function findAlgorithm(name) {
   if (typeof name !== 'string') return undefined;
   if (name !== lastName) {
-    lastFound = BY_NAME.get(name) ?? BY_NAME.get(name.toLowerCase());
+    lastFound = BY_NAME.get(name) ?? findBySpelling(name.toLowerCase());
     lastName = name;
   }
   return lastFound;

@@ -684,13 +684,18 @@ var require_modes = __commonJS({
       return names;
     }
     var ALGORITHMS = MODES.flatMap((mode) => mode.keyBits.map((bits) => ({ name: `aes-${bits}-${mode.name}`, mode, bits, keyBytes: mode.keys * bits / 8 })));
-    var BY_NAME = new Map(ALGORITHMS.flatMap((algorithm) => [algorithm.name, ...aliases(algorithm.mode, algorithm.bits)].map((name) => [name, algorithm])));
+    var BY_NAME = new Map(ALGORITHMS.map((algorithm) => [algorithm.name, algorithm]));
+    var byAlias;
+    function findBySpelling(name) {
+      byAlias ??= new Map(ALGORITHMS.flatMap((algorithm) => aliases(algorithm.mode, algorithm.bits).map((alias) => [alias, algorithm])));
+      return BY_NAME.get(name) ?? byAlias.get(name);
+    }
     var lastName = "";
     var lastFound;
     function findAlgorithm(name) {
       if (typeof name !== "string") return void 0;
       if (name !== lastName) {
-        lastFound = BY_NAME.get(name) ?? BY_NAME.get(name.toLowerCase());
+        lastFound = BY_NAME.get(name) ?? findBySpelling(name.toLowerCase());
         lastName = name;
       }
       return lastFound;
