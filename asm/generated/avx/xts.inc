@@ -4330,22 +4330,14 @@ KERNEL_BEGIN aesni_xts_decrypt_256_avx, vex
 KERNEL_END vex
 
 ; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
-; 8 vector(s) a turn, 2 stage(s), 4 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 0 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_long_encrypt_128_avx, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 1
     jb          .blocks
-%define KEY_5 xmm15
-%define KEY_6 xmm14
-%define KEY_0 xmm13
-%define KEY_1 xmm12
-    vmovdqu     KEY_5, [KEYS + 80]
-    vmovdqu     KEY_6, [KEYS + 96]
-    vmovdqu     KEY_0, [KEYS]
-    vmovdqu     KEY_1, [KEYS + 16]
-    cmp         COUNT, 8
+    cmp         COUNT, 16
     jb          .rest
     ; Fill the pipeline.
     vmovdqu     xmm4, [TABLE]                       ; v0 repeat the ring
@@ -4364,122 +4356,294 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_avx, vex
     vmovdqu     [TABLE + 2128], xmm9                ; v0 repeat the ring
     vmovdqu     [TABLE + 2144], xmm10               ; v0 repeat the ring
     vmovdqu     [TABLE + 2160], xmm11               ; v0 repeat the ring
-    vpxor       xmm4, KEY_0, [TABLE + ROW]          ; v0
-    vpxor       xmm4, xmm4, [SOURCE]                ; v0
-    vaesenc     xmm4, xmm4, KEY_1                   ; v0 round 1
-    vpxor       xmm5, KEY_0, [TABLE + ROW + 16]     ; v1
-    vpxor       xmm5, xmm5, [SOURCE + 16]           ; v1
-    vaesenc     xmm5, xmm5, KEY_1                   ; v1 round 1
-    vpxor       xmm7, KEY_0, [TABLE + ROW + 32]     ; v2
-    vpxor       xmm7, xmm7, [SOURCE + 32]           ; v2
-    vaesenc     xmm7, xmm7, KEY_1                   ; v2 round 1
-    vpxor       xmm8, KEY_0, [TABLE + ROW + 48]     ; v3
-    vpxor       xmm8, xmm8, [SOURCE + 48]           ; v3
-    vaesenc     xmm8, xmm8, KEY_1                   ; v3 round 1
-    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
-    vaesenc     xmm4, xmm4, xmm9                    ; v0 round 2
-    vaesenc     xmm5, xmm5, xmm9                    ; v1 round 2
-    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 2
-    vaesenc     xmm8, xmm8, xmm9                    ; v3 round 2
-    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
-    vaesenc     xmm4, xmm4, xmm9                    ; v0 round 3
-    vaesenc     xmm5, xmm5, xmm9                    ; v1 round 3
-    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 3
-    vaesenc     xmm8, xmm8, xmm9                    ; v3 round 3
-    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
-    vaesenc     xmm4, xmm4, xmm9                    ; v0 round 4
-    vaesenc     xmm5, xmm5, xmm9                    ; v1 round 4
-    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 4
-    vaesenc     xmm8, xmm8, xmm9                    ; v3 round 4
-    vaesenc     xmm4, xmm4, KEY_5                   ; v0 round 5
-    vaesenc     xmm5, xmm5, KEY_5                   ; v1 round 5
-    vaesenc     xmm7, xmm7, KEY_5                   ; v2 round 5
-    vaesenc     xmm8, xmm8, KEY_5                   ; v3 round 5
-    vaesenc     xmm4, xmm4, KEY_6                   ; v0 round 6
-    vaesenc     xmm5, xmm5, KEY_6                   ; v1 round 6
-    vaesenc     xmm7, xmm7, KEY_6                   ; v2 round 6
-    vpxor       xmm0, KEY_0, [TABLE + ROW + 64]     ; v4
-    vpxor       xmm0, xmm0, [SOURCE + 64]           ; v4
-    vaesenc     xmm0, xmm0, KEY_1                   ; v4 round 1
-    vaesenc     xmm8, xmm8, KEY_6                   ; v3 round 6
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 80]     ; v5
-    vpxor       xmm1, xmm1, [SOURCE + 80]           ; v5
-    vaesenc     xmm1, xmm1, KEY_1                   ; v5 round 1
-    vmovdqu     xmm6, [KEYS + 112]                  ; key 7
-    vaesenc     xmm4, xmm4, xmm6                    ; v0 round 7
-    vpxor       xmm2, KEY_0, [TABLE + ROW + 96]     ; v6
-    vpxor       xmm2, xmm2, [SOURCE + 96]           ; v6
-    vaesenc     xmm2, xmm2, KEY_1                   ; v6 round 1
-    vaesenc     xmm5, xmm5, xmm6                    ; v1 round 7
-    vpxor       xmm3, KEY_0, [TABLE + ROW + 112]    ; v7
-    vpxor       xmm3, xmm3, [SOURCE + 112]          ; v7
-    vaesenc     xmm3, xmm3, KEY_1                   ; v7 round 1
-    vaesenc     xmm7, xmm7, xmm6                    ; v2 round 7
-    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
-    vaesenc     xmm0, xmm0, xmm9                    ; v4 round 2
-    vaesenc     xmm8, xmm8, xmm6                    ; v3 round 7
-    vaesenc     xmm1, xmm1, xmm9                    ; v5 round 2
-    vmovdqu     xmm6, [KEYS + 128]                  ; key 8
-    vaesenc     xmm4, xmm4, xmm6                    ; v0 round 8
-    vaesenc     xmm2, xmm2, xmm9                    ; v6 round 2
-    vaesenc     xmm5, xmm5, xmm6                    ; v1 round 8
-    vaesenc     xmm3, xmm3, xmm9                    ; v7 round 2
-    vaesenc     xmm7, xmm7, xmm6                    ; v2 round 8
-    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
-    vaesenc     xmm0, xmm0, xmm9                    ; v4 round 3
-    vaesenc     xmm8, xmm8, xmm6                    ; v3 round 8
-    vaesenc     xmm1, xmm1, xmm9                    ; v5 round 3
-    vmovdqu     xmm6, [KEYS + 144]                  ; key 9
-    vaesenc     xmm4, xmm4, xmm6                    ; v0 round 9
-    vaesenc     xmm2, xmm2, xmm9                    ; v6 round 3
-    vaesenc     xmm5, xmm5, xmm6                    ; v1 round 9
-    vaesenc     xmm3, xmm3, xmm9                    ; v7 round 3
-    vaesenc     xmm7, xmm7, xmm6                    ; v2 round 9
-    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
-    vaesenc     xmm0, xmm0, xmm9                    ; v4 round 4
-    vaesenc     xmm8, xmm8, xmm6                    ; v3 round 9
-    vaesenc     xmm1, xmm1, xmm9                    ; v5 round 4
-    vmovdqu     xmm6, [TABLE + ROW]                 ; v0
-    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
-    vpxor       xmm11, xmm6, xmm10                  ; v0
-    vaesenclast xmm4, xmm4, xmm11                   ; v0 round 10
-    vpxor       xmm6, xmm6, [TABLE + ROW + 112]     ; v0 next tweak
-    vpxor       xmm6, xmm6, [TABLE + ROW + 32]      ; v0 next tweak
-    vpxor       xmm6, xmm6, [TABLE + ROW + 16]      ; v0 next tweak
-    vaesenc     xmm2, xmm2, xmm9                    ; v6 round 4
-    vmovdqu     [TARGET], xmm4                      ; v0
-    vmovdqu     [TABLE + ROW], xmm6                 ; v0 next tweak
-    vmovdqu     xmm4, [TABLE + ROW + 16]            ; v1
-    vpxor       xmm6, xmm4, xmm10                   ; v1
-    vaesenclast xmm5, xmm5, xmm6                    ; v1 round 10
-    vpxor       xmm4, xmm4, [TABLE + ROW + 128]     ; v1 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 48]      ; v1 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v1 next tweak
-    vaesenc     xmm3, xmm3, xmm9                    ; v7 round 4
-    vmovdqu     [TARGET + 16], xmm5                 ; v1
-    vmovdqu     [TABLE + ROW + 16], xmm4            ; v1 next tweak
-    vmovdqu     xmm4, [TABLE + ROW + 32]            ; v2
-    vpxor       xmm5, xmm4, xmm10                   ; v2
-    vaesenclast xmm7, xmm7, xmm5                    ; v2 round 10
-    vpxor       xmm4, xmm4, [TABLE + ROW + 144]     ; v2 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 64]      ; v2 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 48]      ; v2 next tweak
-    vaesenc     xmm0, xmm0, KEY_5                   ; v4 round 5
-    vmovdqu     [TARGET + 32], xmm7                 ; v2
-    vmovdqu     [TABLE + ROW + 32], xmm4            ; v2 next tweak
-    vmovdqu     xmm4, [TABLE + ROW + 48]            ; v3
-    vpxor       xmm5, xmm4, xmm10                   ; v3
-    vaesenclast xmm8, xmm8, xmm5                    ; v3 round 10
-    vpxor       xmm4, xmm4, [TABLE + ROW + 160]     ; v3 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v3 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 64]      ; v3 next tweak
-    vaesenc     xmm1, xmm1, KEY_5                   ; v5 round 5
-    vmovdqu     [TARGET + 48], xmm8                 ; v3
-    vmovdqu     [TABLE + ROW + 48], xmm4            ; v3 next tweak
-    vaesenc     xmm2, xmm2, KEY_5                   ; v6 round 5
-    add         SOURCE, 128
-    add         TARGET, 128
-    add         POSITION, 128
+    vmovdqu     xmm5, [KEYS]                        ; key 0
+    vpxor       xmm6, xmm5, [TABLE + ROW]           ; v0
+    vpxor       xmm6, xmm6, [SOURCE]                ; v0
+    vmovdqu     xmm7, [KEYS + 16]                   ; key 1
+    vaesenc     xmm6, xmm6, xmm7                    ; v0 round 1
+    vpxor       xmm8, xmm5, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm8, xmm8, [SOURCE + 16]           ; v1
+    vaesenc     xmm8, xmm8, xmm7                    ; v1 round 1
+    vpxor       xmm9, xmm5, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm9, xmm9, [SOURCE + 32]           ; v2
+    vaesenc     xmm9, xmm9, xmm7                    ; v2 round 1
+    vpxor       xmm4, xmm5, [TABLE + ROW + 48]      ; v3
+    vpxor       xmm4, xmm4, [SOURCE + 48]           ; v3
+    vaesenc     xmm4, xmm4, xmm7                    ; v3 round 1
+    vpxor       xmm10, xmm5, [TABLE + ROW + 64]     ; v4
+    vpxor       xmm10, xmm10, [SOURCE + 64]         ; v4
+    vaesenc     xmm10, xmm10, xmm7                  ; v4 round 1
+    vpxor       xmm5, xmm5, [TABLE + ROW + 80]      ; v5
+    vpxor       xmm5, xmm5, [SOURCE + 80]           ; v5
+    vaesenc     xmm5, xmm5, xmm7                    ; v5 round 1
+    vmovdqu     xmm11, [KEYS + 32]                  ; key 2
+    vaesenc     xmm6, xmm6, xmm11                   ; v0 round 2
+    vaesenc     xmm8, xmm8, xmm11                   ; v1 round 2
+    vaesenc     xmm9, xmm9, xmm11                   ; v2 round 2
+    vaesenc     xmm4, xmm4, xmm11                   ; v3 round 2
+    vaesenc     xmm10, xmm10, xmm11                 ; v4 round 2
+    vaesenc     xmm5, xmm5, xmm11                   ; v5 round 2
+    vmovdqu     xmm11, [KEYS + 48]                  ; key 3
+    vaesenc     xmm6, xmm6, xmm11                   ; v0 round 3
+    vaesenc     xmm8, xmm8, xmm11                   ; v1 round 3
+    vaesenc     xmm9, xmm9, xmm11                   ; v2 round 3
+    vaesenc     xmm4, xmm4, xmm11                   ; v3 round 3
+    vaesenc     xmm10, xmm10, xmm11                 ; v4 round 3
+    vaesenc     xmm5, xmm5, xmm11                   ; v5 round 3
+    vmovdqu     xmm0, [KEYS + 64]                   ; key 4
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 4
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 4
+    vaesenc     xmm9, xmm9, xmm0                    ; v2 round 4
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 4
+    vaesenc     xmm10, xmm10, xmm0                  ; v4 round 4
+    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 4
+    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 5
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 5
+    vaesenc     xmm9, xmm9, xmm0                    ; v2 round 5
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 5
+    vaesenc     xmm10, xmm10, xmm0                  ; v4 round 5
+    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 5
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 6
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 6
+    vaesenc     xmm9, xmm9, xmm0                    ; v2 round 6
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 6
+    vaesenc     xmm10, xmm10, xmm0                  ; v4 round 6
+    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 6
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 7
+    vmovdqu     xmm1, [KEYS]                        ; key 0
+    vpxor       xmm7, xmm1, [TABLE + ROW + 96]      ; v6
+    vpxor       xmm7, xmm7, [SOURCE + 96]           ; v6
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesenc     xmm7, xmm7, xmm2                    ; v6 round 1
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 7
+    vpxor       xmm11, xmm1, [TABLE + ROW + 112]    ; v7
+    vpxor       xmm11, xmm11, [SOURCE + 112]        ; v7
+    vaesenc     xmm11, xmm11, xmm2                  ; v7 round 1
+    vaesenc     xmm9, xmm9, xmm0                    ; v2 round 7
+    vpxor       xmm12, xmm1, [TABLE + ROW + 128]    ; v8
+    vpxor       xmm12, xmm12, [SOURCE + 128]        ; v8
+    vaesenc     xmm12, xmm12, xmm2                  ; v8 round 1
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 7
+    vpxor       xmm13, xmm1, [TABLE + ROW + 144]    ; v9
+    vpxor       xmm13, xmm13, [SOURCE + 144]        ; v9
+    vaesenc     xmm13, xmm13, xmm2                  ; v9 round 1
+    vaesenc     xmm10, xmm10, xmm0                  ; v4 round 7
+    vpxor       xmm14, xmm1, [TABLE + ROW + 160]    ; v10
+    vpxor       xmm14, xmm14, [SOURCE + 160]        ; v10
+    vaesenc     xmm14, xmm14, xmm2                  ; v10 round 1
+    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 7
+    vpxor       xmm15, xmm1, [TABLE + ROW + 176]    ; v11
+    vpxor       xmm15, xmm15, [SOURCE + 176]        ; v11
+    vaesenc     xmm15, xmm15, xmm2                  ; v11 round 1
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 8
+    vmovdqu     xmm1, [KEYS + 32]                   ; key 2
+    vaesenc     xmm7, xmm7, xmm1                    ; v6 round 2
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 8
+    vaesenc     xmm11, xmm11, xmm1                  ; v7 round 2
+    vaesenc     xmm9, xmm9, xmm0                    ; v2 round 8
+    vaesenc     xmm12, xmm12, xmm1                  ; v8 round 2
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 8
+    vaesenc     xmm13, xmm13, xmm1                  ; v9 round 2
+    vaesenc     xmm10, xmm10, xmm0                  ; v4 round 8
+    vaesenc     xmm14, xmm14, xmm1                  ; v10 round 2
+    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 8
+    vaesenc     xmm15, xmm15, xmm1                  ; v11 round 2
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 9
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesenc     xmm7, xmm7, xmm1                    ; v6 round 3
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 9
+    vaesenc     xmm11, xmm11, xmm1                  ; v7 round 3
+    vaesenc     xmm9, xmm9, xmm0                    ; v2 round 9
+    vaesenc     xmm12, xmm12, xmm1                  ; v8 round 3
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 9
+    vaesenc     xmm13, xmm13, xmm1                  ; v9 round 3
+    vaesenc     xmm10, xmm10, xmm0                  ; v4 round 9
+    vaesenc     xmm14, xmm14, xmm1                  ; v10 round 3
+    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 9
+    vaesenc     xmm15, xmm15, xmm1                  ; v11 round 3
+    vmovdqu     xmm0, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
+    vpxor       xmm2, xmm0, xmm1                    ; v0
+    vaesenclast xmm6, xmm6, xmm2                    ; v0 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v0 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TARGET], xmm6                      ; v0
+    vmovdqu     [TABLE + ROW], xmm0                 ; v0 next tweak
+    vmovdqu     xmm0, [KEYS + 64]                   ; key 4
+    vaesenc     xmm7, xmm7, xmm0                    ; v6 round 4
+    vmovdqu     xmm2, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm3, xmm2, xmm1                    ; v1
+    vaesenclast xmm8, xmm8, xmm3                    ; v1 round 10
+    vpxor       xmm2, xmm2, [TABLE + ROW + 128]     ; v1 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm8                 ; v1
+    vmovdqu     [TABLE + ROW + 16], xmm2            ; v1 next tweak
+    vaesenc     xmm11, xmm11, xmm0                  ; v7 round 4
+    vmovdqu     xmm2, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm3, xmm2, xmm1                    ; v2
+    vaesenclast xmm9, xmm9, xmm3                    ; v2 round 10
+    vpxor       xmm2, xmm2, [TABLE + ROW + 144]     ; v2 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm9                 ; v2
+    vmovdqu     [TABLE + ROW + 32], xmm2            ; v2 next tweak
+    vaesenc     xmm12, xmm12, xmm0                  ; v8 round 4
+    vmovdqu     xmm2, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm3, xmm2, xmm1                    ; v3
+    vaesenclast xmm4, xmm4, xmm3                    ; v3 round 10
+    vpxor       xmm2, xmm2, [TABLE + ROW + 160]     ; v3 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm4                 ; v3
+    vmovdqu     [TABLE + ROW + 48], xmm2            ; v3 next tweak
+    vaesenc     xmm13, xmm13, xmm0                  ; v9 round 4
+    vmovdqu     xmm2, [TABLE + ROW + 64]            ; v4
+    vpxor       xmm3, xmm2, xmm1                    ; v4
+    vaesenclast xmm10, xmm10, xmm3                  ; v4 round 10
+    vpxor       xmm2, xmm2, [TABLE + ROW + 176]     ; v4 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 96]      ; v4 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 80]      ; v4 next tweak
+    vmovdqu     [TARGET + 64], xmm10                ; v4
+    vmovdqu     [TABLE + ROW + 64], xmm2            ; v4 next tweak
+    vaesenc     xmm14, xmm14, xmm0                  ; v10 round 4
+    vmovdqu     xmm2, [TABLE + ROW + 80]            ; v5
+    vpxor       xmm1, xmm2, xmm1                    ; v5
+    vaesenclast xmm5, xmm5, xmm1                    ; v5 round 10
+    vpxor       xmm2, xmm2, [TABLE + ROW + 192]     ; v5 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 112]     ; v5 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 96]      ; v5 next tweak
+    vmovdqu     [TARGET + 80], xmm5                 ; v5
+    vmovdqu     [TABLE + ROW + 80], xmm2            ; v5 next tweak
+    vaesenc     xmm15, xmm15, xmm0                  ; v11 round 4
+    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
+    vaesenc     xmm7, xmm7, xmm0                    ; v6 round 5
+    vaesenc     xmm11, xmm11, xmm0                  ; v7 round 5
+    vaesenc     xmm12, xmm12, xmm0                  ; v8 round 5
+    vaesenc     xmm13, xmm13, xmm0                  ; v9 round 5
+    vaesenc     xmm14, xmm14, xmm0                  ; v10 round 5
+    vaesenc     xmm15, xmm15, xmm0                  ; v11 round 5
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesenc     xmm7, xmm7, xmm0                    ; v6 round 6
+    vaesenc     xmm11, xmm11, xmm0                  ; v7 round 6
+    vaesenc     xmm12, xmm12, xmm0                  ; v8 round 6
+    vaesenc     xmm13, xmm13, xmm0                  ; v9 round 6
+    vaesenc     xmm14, xmm14, xmm0                  ; v10 round 6
+    vaesenc     xmm15, xmm15, xmm0                  ; v11 round 6
+    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
+    vaesenc     xmm7, xmm7, xmm4                    ; v6 round 7
+    vmovdqu     xmm3, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm3, [TABLE + ROW + 192]     ; v12
+    vpxor       xmm0, xmm0, [SOURCE + 192]          ; v12
+    vmovdqu     xmm5, [KEYS + 16]                   ; key 1
+    vaesenc     xmm0, xmm0, xmm5                    ; v12 round 1
+    vaesenc     xmm11, xmm11, xmm4                  ; v7 round 7
+    vpxor       xmm1, xmm3, [TABLE + ROW + 208]     ; v13
+    vpxor       xmm1, xmm1, [SOURCE + 208]          ; v13
+    vaesenc     xmm1, xmm1, xmm5                    ; v13 round 1
+    vaesenc     xmm12, xmm12, xmm4                  ; v8 round 7
+    vpxor       xmm2, xmm3, [TABLE + ROW + 224]     ; v14
+    vpxor       xmm2, xmm2, [SOURCE + 224]          ; v14
+    vaesenc     xmm2, xmm2, xmm5                    ; v14 round 1
+    vaesenc     xmm13, xmm13, xmm4                  ; v9 round 7
+    vpxor       xmm3, xmm3, [TABLE + ROW + 240]     ; v15
+    vpxor       xmm3, xmm3, [SOURCE + 240]          ; v15
+    vaesenc     xmm3, xmm3, xmm5                    ; v15 round 1
+    vaesenc     xmm14, xmm14, xmm4                  ; v10 round 7
+    vaesenc     xmm15, xmm15, xmm4                  ; v11 round 7
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesenc     xmm7, xmm7, xmm4                    ; v6 round 8
+    vmovdqu     xmm5, [KEYS + 32]                   ; key 2
+    vaesenc     xmm0, xmm0, xmm5                    ; v12 round 2
+    vaesenc     xmm11, xmm11, xmm4                  ; v7 round 8
+    vaesenc     xmm1, xmm1, xmm5                    ; v13 round 2
+    vaesenc     xmm12, xmm12, xmm4                  ; v8 round 8
+    vaesenc     xmm2, xmm2, xmm5                    ; v14 round 2
+    vaesenc     xmm13, xmm13, xmm4                  ; v9 round 8
+    vaesenc     xmm3, xmm3, xmm5                    ; v15 round 2
+    vaesenc     xmm14, xmm14, xmm4                  ; v10 round 8
+    vaesenc     xmm15, xmm15, xmm4                  ; v11 round 8
+    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
+    vaesenc     xmm7, xmm7, xmm4                    ; v6 round 9
+    vmovdqu     xmm5, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm5                    ; v12 round 3
+    vaesenc     xmm11, xmm11, xmm4                  ; v7 round 9
+    vaesenc     xmm1, xmm1, xmm5                    ; v13 round 3
+    vaesenc     xmm12, xmm12, xmm4                  ; v8 round 9
+    vaesenc     xmm2, xmm2, xmm5                    ; v14 round 3
+    vaesenc     xmm13, xmm13, xmm4                  ; v9 round 9
+    vaesenc     xmm3, xmm3, xmm5                    ; v15 round 3
+    vaesenc     xmm14, xmm14, xmm4                  ; v10 round 9
+    vaesenc     xmm15, xmm15, xmm4                  ; v11 round 9
+    vmovdqu     xmm4, [TABLE + ROW + 96]            ; v6
+    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
+    vpxor       xmm6, xmm4, xmm5                    ; v6
+    vaesenclast xmm7, xmm7, xmm6                    ; v6 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 208]     ; v6 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 128]     ; v6 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v6 next tweak
+    vmovdqu     [TARGET + 96], xmm7                 ; v6
+    vmovdqu     [TABLE + ROW + 96], xmm4            ; v6 next tweak
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm4                    ; v12 round 4
+    vmovdqu     xmm6, [TABLE + ROW + 112]           ; v7
+    vpxor       xmm7, xmm6, xmm5                    ; v7
+    vaesenclast xmm11, xmm11, xmm7                  ; v7 round 10
+    vpxor       xmm6, xmm6, [TABLE + ROW + 224]     ; v7 next tweak
+    vpxor       xmm6, xmm6, [TABLE + ROW + 144]     ; v7 next tweak
+    vpxor       xmm6, xmm6, [TABLE + ROW + 128]     ; v7 next tweak
+    vmovdqu     [TARGET + 112], xmm11               ; v7
+    vmovdqu     [TABLE + ROW + 112], xmm6           ; v7 next tweak
+    vaesenc     xmm1, xmm1, xmm4                    ; v13 round 4
+    vmovdqu     xmm6, [TABLE + ROW + 128]           ; v8
+    vpxor       xmm7, xmm6, xmm5                    ; v8
+    vaesenclast xmm12, xmm12, xmm7                  ; v8 round 10
+    vpxor       xmm6, xmm6, [TABLE + ROW + 240]     ; v8 next tweak
+    vpxor       xmm6, xmm6, [TABLE + ROW + 160]     ; v8 next tweak
+    vpxor       xmm6, xmm6, [TABLE + ROW + 144]     ; v8 next tweak
+    vmovdqu     [TARGET + 128], xmm12               ; v8
+    vmovdqu     [TABLE + ROW + 128], xmm6           ; v8 next tweak
+    vaesenc     xmm2, xmm2, xmm4                    ; v14 round 4
+    vmovdqu     xmm6, [TABLE + ROW + 144]           ; v9
+    vpxor       xmm7, xmm6, xmm5                    ; v9
+    vaesenclast xmm13, xmm13, xmm7                  ; v9 round 10
+    vpxor       xmm6, xmm6, [TABLE + ROW + 256]     ; v9 next tweak
+    vpxor       xmm6, xmm6, [TABLE + ROW + 176]     ; v9 next tweak
+    vpxor       xmm6, xmm6, [TABLE + ROW + 160]     ; v9 next tweak
+    vmovdqu     [TARGET + 144], xmm13               ; v9
+    vmovdqu     [TABLE + ROW + 144], xmm6           ; v9 next tweak
+    vaesenc     xmm3, xmm3, xmm4                    ; v15 round 4
+    vmovdqu     xmm4, [TABLE + ROW + 160]           ; v10
+    vpxor       xmm6, xmm4, xmm5                    ; v10
+    vaesenclast xmm14, xmm14, xmm6                  ; v10 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 272]     ; v10 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 192]     ; v10 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v10 next tweak
+    vmovdqu     [TARGET + 160], xmm14               ; v10
+    vmovdqu     [TABLE + ROW + 160], xmm4           ; v10 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 176]           ; v11
+    vpxor       xmm5, xmm4, xmm5                    ; v11
+    vaesenclast xmm15, xmm15, xmm5                  ; v11 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 288]     ; v11 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 208]     ; v11 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 192]     ; v11 next tweak
+    vmovdqu     [TARGET + 176], xmm15               ; v11
+    vmovdqu     [TABLE + ROW + 176], xmm4           ; v11 next tweak
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesenc     xmm0, xmm0, xmm4                    ; v12 round 5
+    vaesenc     xmm1, xmm1, xmm4                    ; v13 round 5
+    vaesenc     xmm2, xmm2, xmm4                    ; v14 round 5
+    vaesenc     xmm3, xmm3, xmm4                    ; v15 round 5
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; v12 round 6
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
     mov         LAST_ROW, ROW
     mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
@@ -4487,12 +4651,12 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_avx, vex
     mov         PAGE, POSITION
     sub         PAGE, ROW
     shr         PAGE, 7
-    sub         COUNT, 8
-    cmp         COUNT, 8
+    sub         COUNT, 16
+    cmp         COUNT, 16
     jb          .loop_drain
     align       64
 .loop:
-    prefetcht0  [TARGET + 512]
+    prefetcht0  [TARGET + 2048]
     vmovdqu     xmm4, [TABLE]                       ; v0 repeat the ring
     vmovdqu     xmm5, [TABLE + 16]                  ; v0 repeat the ring
     vmovdqu     xmm6, [TABLE + 32]                  ; v0 repeat the ring
@@ -4509,176 +4673,349 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_avx, vex
     vmovdqu     [TABLE + 2128], xmm9                ; v0 repeat the ring
     vmovdqu     [TABLE + 2144], xmm10               ; v0 repeat the ring
     vmovdqu     [TABLE + 2160], xmm11               ; v0 repeat the ring
-    vaesenc     xmm3, xmm3, KEY_5                   ; v7 round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; v4 round 6
-    vaesenc     xmm1, xmm1, KEY_6                   ; v5 round 6
-    vaesenc     xmm2, xmm2, KEY_6                   ; v6 round 6
-    vpxor       xmm4, KEY_0, [TABLE + ROW]          ; v0
-    vpxor       xmm4, xmm4, [SOURCE]                ; v0
-    vaesenc     xmm4, xmm4, KEY_1                   ; v0 round 1
-    vaesenc     xmm3, xmm3, KEY_6                   ; v7 round 6
-    vpxor       xmm5, KEY_0, [TABLE + ROW + 16]     ; v1
-    vpxor       xmm5, xmm5, [SOURCE + 16]           ; v1
-    vaesenc     xmm5, xmm5, KEY_1                   ; v1 round 1
-    vmovdqu     xmm6, [KEYS + 112]                  ; key 7
-    vaesenc     xmm0, xmm0, xmm6                    ; v4 round 7
-    vpxor       xmm7, KEY_0, [TABLE + ROW + 32]     ; v2
-    vpxor       xmm7, xmm7, [SOURCE + 32]           ; v2
-    vaesenc     xmm7, xmm7, KEY_1                   ; v2 round 1
-    vaesenc     xmm1, xmm1, xmm6                    ; v5 round 7
-    vpxor       xmm8, KEY_0, [TABLE + ROW + 48]     ; v3
-    vpxor       xmm8, xmm8, [SOURCE + 48]           ; v3
-    vaesenc     xmm8, xmm8, KEY_1                   ; v3 round 1
-    vaesenc     xmm2, xmm2, xmm6                    ; v6 round 7
-    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
-    vaesenc     xmm4, xmm4, xmm9                    ; v0 round 2
-    vaesenc     xmm3, xmm3, xmm6                    ; v7 round 7
-    vaesenc     xmm5, xmm5, xmm9                    ; v1 round 2
-    vmovdqu     xmm6, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm6                    ; v4 round 8
-    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 2
-    vaesenc     xmm1, xmm1, xmm6                    ; v5 round 8
-    vaesenc     xmm8, xmm8, xmm9                    ; v3 round 2
-    vaesenc     xmm2, xmm2, xmm6                    ; v6 round 8
-    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
-    vaesenc     xmm4, xmm4, xmm9                    ; v0 round 3
-    vaesenc     xmm3, xmm3, xmm6                    ; v7 round 8
-    vaesenc     xmm5, xmm5, xmm9                    ; v1 round 3
-    vmovdqu     xmm6, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm6                    ; v4 round 9
-    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 3
-    vaesenc     xmm1, xmm1, xmm6                    ; v5 round 9
-    vaesenc     xmm8, xmm8, xmm9                    ; v3 round 3
-    vaesenc     xmm2, xmm2, xmm6                    ; v6 round 9
-    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
-    vaesenc     xmm4, xmm4, xmm9                    ; v0 round 4
-    vaesenc     xmm3, xmm3, xmm6                    ; v7 round 9
-    vaesenc     xmm5, xmm5, xmm9                    ; v1 round 4
-    vmovdqu     xmm6, [TABLE + LAST_ROW + 64]       ; v4
-    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
-    vpxor       xmm11, xmm6, xmm10                  ; v4
-    vaesenclast xmm0, xmm0, xmm11                   ; v4 round 10
-    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 176] ; v4 next tweak
-    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 96] ; v4 next tweak
-    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 80] ; v4 next tweak
-    vaesenc     xmm7, xmm7, xmm9                    ; v2 round 4
-    vmovdqu     [TARGET - 64], xmm0                 ; v4
-    vmovdqu     [TABLE + LAST_ROW + 64], xmm6       ; v4 next tweak
-    vmovdqu     xmm0, [TABLE + LAST_ROW + 80]       ; v5
-    vpxor       xmm6, xmm0, xmm10                   ; v5
-    vaesenclast xmm1, xmm1, xmm6                    ; v5 round 10
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 192] ; v5 next tweak
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 112] ; v5 next tweak
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 96] ; v5 next tweak
-    vaesenc     xmm8, xmm8, xmm9                    ; v3 round 4
-    vmovdqu     [TARGET - 48], xmm1                 ; v5
-    vmovdqu     [TABLE + LAST_ROW + 80], xmm0       ; v5 next tweak
-    vmovdqu     xmm0, [TABLE + LAST_ROW + 96]       ; v6
-    vpxor       xmm1, xmm0, xmm10                   ; v6
-    vaesenclast xmm2, xmm2, xmm1                    ; v6 round 10
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 208] ; v6 next tweak
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 128] ; v6 next tweak
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 112] ; v6 next tweak
-    vaesenc     xmm4, xmm4, KEY_5                   ; v0 round 5
-    vmovdqu     [TARGET - 32], xmm2                 ; v6
-    vmovdqu     [TABLE + LAST_ROW + 96], xmm0       ; v6 next tweak
-    vmovdqu     xmm0, [TABLE + LAST_ROW + 112]      ; v7
-    prefetcht0  [TARGET + 576]
-    vpxor       xmm1, xmm0, xmm10                   ; v7
-    vaesenclast xmm3, xmm3, xmm1                    ; v7 round 10
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 224] ; v7 next tweak
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 144] ; v7 next tweak
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 128] ; v7 next tweak
-    vaesenc     xmm5, xmm5, KEY_5                   ; v1 round 5
-    vmovdqu     [TARGET - 16], xmm3                 ; v7
-    vmovdqu     [TABLE + LAST_ROW + 112], xmm0      ; v7 next tweak
-    vaesenc     xmm7, xmm7, KEY_5                   ; v2 round 5
-    vaesenc     xmm8, xmm8, KEY_5                   ; v3 round 5
-    vaesenc     xmm4, xmm4, KEY_6                   ; v0 round 6
-    vaesenc     xmm5, xmm5, KEY_6                   ; v1 round 6
-    vaesenc     xmm7, xmm7, KEY_6                   ; v2 round 6
-    vpxor       xmm0, KEY_0, [TABLE + ROW + 64]     ; v4
-    vpxor       xmm0, xmm0, [SOURCE + 64]           ; v4
-    vaesenc     xmm0, xmm0, KEY_1                   ; v4 round 1
-    vaesenc     xmm8, xmm8, KEY_6                   ; v3 round 6
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 80]     ; v5
-    vpxor       xmm1, xmm1, [SOURCE + 80]           ; v5
-    vaesenc     xmm1, xmm1, KEY_1                   ; v5 round 1
-    vmovdqu     xmm6, [KEYS + 112]                  ; key 7
-    vaesenc     xmm4, xmm4, xmm6                    ; v0 round 7
-    vpxor       xmm2, KEY_0, [TABLE + ROW + 96]     ; v6
-    vpxor       xmm2, xmm2, [SOURCE + 96]           ; v6
-    vaesenc     xmm2, xmm2, KEY_1                   ; v6 round 1
-    vaesenc     xmm5, xmm5, xmm6                    ; v1 round 7
-    vpxor       xmm3, KEY_0, [TABLE + ROW + 112]    ; v7
-    vpxor       xmm3, xmm3, [SOURCE + 112]          ; v7
-    vaesenc     xmm3, xmm3, KEY_1                   ; v7 round 1
-    vaesenc     xmm7, xmm7, xmm6                    ; v2 round 7
-    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
-    vaesenc     xmm0, xmm0, xmm9                    ; v4 round 2
-    vaesenc     xmm8, xmm8, xmm6                    ; v3 round 7
-    vaesenc     xmm1, xmm1, xmm9                    ; v5 round 2
-    vmovdqu     xmm6, [KEYS + 128]                  ; key 8
-    vaesenc     xmm4, xmm4, xmm6                    ; v0 round 8
-    vaesenc     xmm2, xmm2, xmm9                    ; v6 round 2
-    vaesenc     xmm5, xmm5, xmm6                    ; v1 round 8
-    vaesenc     xmm3, xmm3, xmm9                    ; v7 round 2
-    vaesenc     xmm7, xmm7, xmm6                    ; v2 round 8
-    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
-    vaesenc     xmm0, xmm0, xmm9                    ; v4 round 3
-    vaesenc     xmm8, xmm8, xmm6                    ; v3 round 8
-    vaesenc     xmm1, xmm1, xmm9                    ; v5 round 3
-    vmovdqu     xmm6, [KEYS + 144]                  ; key 9
-    vaesenc     xmm4, xmm4, xmm6                    ; v0 round 9
-    vaesenc     xmm2, xmm2, xmm9                    ; v6 round 3
-    vaesenc     xmm5, xmm5, xmm6                    ; v1 round 9
-    vaesenc     xmm3, xmm3, xmm9                    ; v7 round 3
-    vaesenc     xmm7, xmm7, xmm6                    ; v2 round 9
-    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
-    vaesenc     xmm0, xmm0, xmm9                    ; v4 round 4
-    vaesenc     xmm8, xmm8, xmm6                    ; v3 round 9
-    vaesenc     xmm1, xmm1, xmm9                    ; v5 round 4
-    vmovdqu     xmm6, [TABLE + ROW]                 ; v0
-    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
-    vpxor       xmm11, xmm6, xmm10                  ; v0
-    vaesenclast xmm4, xmm4, xmm11                   ; v0 round 10
-    vpxor       xmm6, xmm6, [TABLE + ROW + 112]     ; v0 next tweak
-    vpxor       xmm6, xmm6, [TABLE + ROW + 32]      ; v0 next tweak
-    vpxor       xmm6, xmm6, [TABLE + ROW + 16]      ; v0 next tweak
-    vaesenc     xmm2, xmm2, xmm9                    ; v6 round 4
-    vmovdqu     [TARGET], xmm4                      ; v0
-    vmovdqu     [TABLE + ROW], xmm6                 ; v0 next tweak
-    vmovdqu     xmm4, [TABLE + ROW + 16]            ; v1
-    vpxor       xmm6, xmm4, xmm10                   ; v1
-    vaesenclast xmm5, xmm5, xmm6                    ; v1 round 10
-    vpxor       xmm4, xmm4, [TABLE + ROW + 128]     ; v1 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 48]      ; v1 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v1 next tweak
-    vaesenc     xmm3, xmm3, xmm9                    ; v7 round 4
-    vmovdqu     [TARGET + 16], xmm5                 ; v1
-    vmovdqu     [TABLE + ROW + 16], xmm4            ; v1 next tweak
-    vmovdqu     xmm4, [TABLE + ROW + 32]            ; v2
-    vpxor       xmm5, xmm4, xmm10                   ; v2
-    vaesenclast xmm7, xmm7, xmm5                    ; v2 round 10
-    vpxor       xmm4, xmm4, [TABLE + ROW + 144]     ; v2 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 64]      ; v2 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 48]      ; v2 next tweak
-    vaesenc     xmm0, xmm0, KEY_5                   ; v4 round 5
-    vmovdqu     [TARGET + 32], xmm7                 ; v2
-    vmovdqu     [TABLE + ROW + 32], xmm4            ; v2 next tweak
-    vmovdqu     xmm4, [TABLE + ROW + 48]            ; v3
-    vpxor       xmm5, xmm4, xmm10                   ; v3
-    vaesenclast xmm8, xmm8, xmm5                    ; v3 round 10
-    vpxor       xmm4, xmm4, [TABLE + ROW + 160]     ; v3 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v3 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 64]      ; v3 next tweak
-    vaesenc     xmm1, xmm1, KEY_5                   ; v5 round 5
-    vmovdqu     [TARGET + 48], xmm8                 ; v3
-    vmovdqu     [TABLE + ROW + 48], xmm4            ; v3 next tweak
-    vaesenc     xmm2, xmm2, KEY_5                   ; v6 round 5
-    add         SOURCE, 128
-    add         TARGET, 128
-    add         POSITION, 128
+    vmovdqu     xmm4, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm4                    ; v13 round 6
+    vaesenc     xmm2, xmm2, xmm4                    ; v14 round 6
+    vaesenc     xmm3, xmm3, xmm4                    ; v15 round 6
+    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm4                    ; v12 round 7
+    vmovdqu     xmm5, [KEYS]                        ; key 0
+    vpxor       xmm6, xmm5, [TABLE + ROW]           ; v0
+    vpxor       xmm6, xmm6, [SOURCE]                ; v0
+    vmovdqu     xmm7, [KEYS + 16]                   ; key 1
+    vaesenc     xmm6, xmm6, xmm7                    ; v0 round 1
+    vaesenc     xmm1, xmm1, xmm4                    ; v13 round 7
+    vpxor       xmm8, xmm5, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm8, xmm8, [SOURCE + 16]           ; v1
+    vaesenc     xmm8, xmm8, xmm7                    ; v1 round 1
+    vaesenc     xmm2, xmm2, xmm4                    ; v14 round 7
+    vpxor       xmm9, xmm5, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm9, xmm9, [SOURCE + 32]           ; v2
+    vaesenc     xmm9, xmm9, xmm7                    ; v2 round 1
+    vaesenc     xmm3, xmm3, xmm4                    ; v15 round 7
+    vpxor       xmm4, xmm5, [TABLE + ROW + 48]      ; v3
+    vpxor       xmm4, xmm4, [SOURCE + 48]           ; v3
+    vaesenc     xmm4, xmm4, xmm7                    ; v3 round 1
+    vpxor       xmm10, xmm5, [TABLE + ROW + 64]     ; v4
+    vpxor       xmm10, xmm10, [SOURCE + 64]         ; v4
+    vaesenc     xmm10, xmm10, xmm7                  ; v4 round 1
+    vpxor       xmm5, xmm5, [TABLE + ROW + 80]      ; v5
+    vpxor       xmm5, xmm5, [SOURCE + 80]           ; v5
+    vaesenc     xmm5, xmm5, xmm7                    ; v5 round 1
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm7                    ; v12 round 8
+    vmovdqu     xmm11, [KEYS + 32]                  ; key 2
+    vaesenc     xmm6, xmm6, xmm11                   ; v0 round 2
+    vaesenc     xmm1, xmm1, xmm7                    ; v13 round 8
+    vaesenc     xmm8, xmm8, xmm11                   ; v1 round 2
+    vaesenc     xmm2, xmm2, xmm7                    ; v14 round 8
+    vaesenc     xmm9, xmm9, xmm11                   ; v2 round 2
+    vaesenc     xmm3, xmm3, xmm7                    ; v15 round 8
+    vaesenc     xmm4, xmm4, xmm11                   ; v3 round 2
+    vaesenc     xmm10, xmm10, xmm11                 ; v4 round 2
+    vaesenc     xmm5, xmm5, xmm11                   ; v5 round 2
+    vmovdqu     xmm7, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm7                    ; v12 round 9
+    vmovdqu     xmm11, [KEYS + 48]                  ; key 3
+    vaesenc     xmm6, xmm6, xmm11                   ; v0 round 3
+    vaesenc     xmm1, xmm1, xmm7                    ; v13 round 9
+    vaesenc     xmm8, xmm8, xmm11                   ; v1 round 3
+    vaesenc     xmm2, xmm2, xmm7                    ; v14 round 9
+    vaesenc     xmm9, xmm9, xmm11                   ; v2 round 3
+    vaesenc     xmm3, xmm3, xmm7                    ; v15 round 9
+    vaesenc     xmm4, xmm4, xmm11                   ; v3 round 3
+    vaesenc     xmm10, xmm10, xmm11                 ; v4 round 3
+    vaesenc     xmm5, xmm5, xmm11                   ; v5 round 3
+    vmovdqu     xmm7, [TABLE + LAST_ROW + 192]      ; v12
+    vmovdqu     xmm11, [KEYS + 160]                 ; key 10
+    vpxor       xmm12, xmm7, xmm11                  ; v12
+    vaesenclast xmm0, xmm0, xmm12                   ; v12 round 10
+    vpxor       xmm7, xmm7, [TABLE + LAST_ROW + 304] ; v12 next tweak
+    vpxor       xmm7, xmm7, [TABLE + LAST_ROW + 224] ; v12 next tweak
+    vpxor       xmm7, xmm7, [TABLE + LAST_ROW + 208] ; v12 next tweak
+    vmovdqu     [TARGET - 64], xmm0                 ; v12
+    vmovdqu     [TABLE + LAST_ROW + 192], xmm7      ; v12 next tweak
+    vmovdqu     xmm0, [KEYS + 64]                   ; key 4
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 4
+    vmovdqu     xmm7, [TABLE + LAST_ROW + 208]      ; v13
+    vpxor       xmm12, xmm7, xmm11                  ; v13
+    vaesenclast xmm1, xmm1, xmm12                   ; v13 round 10
+    vpxor       xmm7, xmm7, [TABLE + LAST_ROW + 320] ; v13 next tweak
+    vpxor       xmm7, xmm7, [TABLE + LAST_ROW + 240] ; v13 next tweak
+    vpxor       xmm7, xmm7, [TABLE + LAST_ROW + 224] ; v13 next tweak
+    vmovdqu     [TARGET - 48], xmm1                 ; v13
+    prefetcht0  [TARGET + 2112]
+    vmovdqu     [TABLE + LAST_ROW + 208], xmm7      ; v13 next tweak
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 4
+    vmovdqu     xmm1, [TABLE + LAST_ROW + 224]      ; v14
+    vpxor       xmm7, xmm1, xmm11                   ; v14
+    vaesenclast xmm2, xmm2, xmm7                    ; v14 round 10
+    vpxor       xmm1, xmm1, [TABLE + LAST_ROW + 336] ; v14 next tweak
+    vpxor       xmm1, xmm1, [TABLE + LAST_ROW + 256] ; v14 next tweak
+    vpxor       xmm1, xmm1, [TABLE + LAST_ROW + 240] ; v14 next tweak
+    vmovdqu     [TARGET - 32], xmm2                 ; v14
+    vmovdqu     [TABLE + LAST_ROW + 224], xmm1      ; v14 next tweak
+    vaesenc     xmm9, xmm9, xmm0                    ; v2 round 4
+    vmovdqu     xmm1, [TABLE + LAST_ROW + 240]      ; v15
+    vpxor       xmm2, xmm1, xmm11                   ; v15
+    vaesenclast xmm3, xmm3, xmm2                    ; v15 round 10
+    vpxor       xmm1, xmm1, [TABLE + LAST_ROW + 352] ; v15 next tweak
+    vpxor       xmm1, xmm1, [TABLE + LAST_ROW + 272] ; v15 next tweak
+    vpxor       xmm1, xmm1, [TABLE + LAST_ROW + 256] ; v15 next tweak
+    vmovdqu     [TARGET - 16], xmm3                 ; v15
+    vmovdqu     [TABLE + LAST_ROW + 240], xmm1      ; v15 next tweak
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 4
+    vaesenc     xmm10, xmm10, xmm0                  ; v4 round 4
+    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 4
+    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 5
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 5
+    vaesenc     xmm9, xmm9, xmm0                    ; v2 round 5
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 5
+    vaesenc     xmm10, xmm10, xmm0                  ; v4 round 5
+    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 5
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 6
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 6
+    vaesenc     xmm9, xmm9, xmm0                    ; v2 round 6
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 6
+    vaesenc     xmm10, xmm10, xmm0                  ; v4 round 6
+    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 6
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 7
+    vmovdqu     xmm1, [KEYS]                        ; key 0
+    vpxor       xmm7, xmm1, [TABLE + ROW + 96]      ; v6
+    vpxor       xmm7, xmm7, [SOURCE + 96]           ; v6
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesenc     xmm7, xmm7, xmm2                    ; v6 round 1
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 7
+    vpxor       xmm11, xmm1, [TABLE + ROW + 112]    ; v7
+    vpxor       xmm11, xmm11, [SOURCE + 112]        ; v7
+    vaesenc     xmm11, xmm11, xmm2                  ; v7 round 1
+    vaesenc     xmm9, xmm9, xmm0                    ; v2 round 7
+    vpxor       xmm12, xmm1, [TABLE + ROW + 128]    ; v8
+    vpxor       xmm12, xmm12, [SOURCE + 128]        ; v8
+    vaesenc     xmm12, xmm12, xmm2                  ; v8 round 1
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 7
+    vpxor       xmm13, xmm1, [TABLE + ROW + 144]    ; v9
+    vpxor       xmm13, xmm13, [SOURCE + 144]        ; v9
+    vaesenc     xmm13, xmm13, xmm2                  ; v9 round 1
+    vaesenc     xmm10, xmm10, xmm0                  ; v4 round 7
+    vpxor       xmm14, xmm1, [TABLE + ROW + 160]    ; v10
+    vpxor       xmm14, xmm14, [SOURCE + 160]        ; v10
+    vaesenc     xmm14, xmm14, xmm2                  ; v10 round 1
+    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 7
+    vpxor       xmm15, xmm1, [TABLE + ROW + 176]    ; v11
+    vpxor       xmm15, xmm15, [SOURCE + 176]        ; v11
+    vaesenc     xmm15, xmm15, xmm2                  ; v11 round 1
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 8
+    vmovdqu     xmm1, [KEYS + 32]                   ; key 2
+    vaesenc     xmm7, xmm7, xmm1                    ; v6 round 2
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 8
+    vaesenc     xmm11, xmm11, xmm1                  ; v7 round 2
+    vaesenc     xmm9, xmm9, xmm0                    ; v2 round 8
+    vaesenc     xmm12, xmm12, xmm1                  ; v8 round 2
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 8
+    vaesenc     xmm13, xmm13, xmm1                  ; v9 round 2
+    vaesenc     xmm10, xmm10, xmm0                  ; v4 round 8
+    vaesenc     xmm14, xmm14, xmm1                  ; v10 round 2
+    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 8
+    vaesenc     xmm15, xmm15, xmm1                  ; v11 round 2
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm6, xmm6, xmm0                    ; v0 round 9
+    vmovdqu     xmm1, [KEYS + 48]                   ; key 3
+    vaesenc     xmm7, xmm7, xmm1                    ; v6 round 3
+    vaesenc     xmm8, xmm8, xmm0                    ; v1 round 9
+    vaesenc     xmm11, xmm11, xmm1                  ; v7 round 3
+    vaesenc     xmm9, xmm9, xmm0                    ; v2 round 9
+    vaesenc     xmm12, xmm12, xmm1                  ; v8 round 3
+    vaesenc     xmm4, xmm4, xmm0                    ; v3 round 9
+    vaesenc     xmm13, xmm13, xmm1                  ; v9 round 3
+    vaesenc     xmm10, xmm10, xmm0                  ; v4 round 9
+    prefetcht0  [TARGET + 2176]
+    vaesenc     xmm14, xmm14, xmm1                  ; v10 round 3
+    vaesenc     xmm5, xmm5, xmm0                    ; v5 round 9
+    vaesenc     xmm15, xmm15, xmm1                  ; v11 round 3
+    vmovdqu     xmm0, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
+    vpxor       xmm2, xmm0, xmm1                    ; v0
+    vaesenclast xmm6, xmm6, xmm2                    ; v0 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v0 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TARGET], xmm6                      ; v0
+    vmovdqu     [TABLE + ROW], xmm0                 ; v0 next tweak
+    vmovdqu     xmm0, [KEYS + 64]                   ; key 4
+    vaesenc     xmm7, xmm7, xmm0                    ; v6 round 4
+    vmovdqu     xmm2, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm3, xmm2, xmm1                    ; v1
+    vaesenclast xmm8, xmm8, xmm3                    ; v1 round 10
+    vpxor       xmm2, xmm2, [TABLE + ROW + 128]     ; v1 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm8                 ; v1
+    vmovdqu     [TABLE + ROW + 16], xmm2            ; v1 next tweak
+    vaesenc     xmm11, xmm11, xmm0                  ; v7 round 4
+    vmovdqu     xmm2, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm3, xmm2, xmm1                    ; v2
+    vaesenclast xmm9, xmm9, xmm3                    ; v2 round 10
+    vpxor       xmm2, xmm2, [TABLE + ROW + 144]     ; v2 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm9                 ; v2
+    vmovdqu     [TABLE + ROW + 32], xmm2            ; v2 next tweak
+    vaesenc     xmm12, xmm12, xmm0                  ; v8 round 4
+    vmovdqu     xmm2, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm3, xmm2, xmm1                    ; v3
+    vaesenclast xmm4, xmm4, xmm3                    ; v3 round 10
+    vpxor       xmm2, xmm2, [TABLE + ROW + 160]     ; v3 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm4                 ; v3
+    vmovdqu     [TABLE + ROW + 48], xmm2            ; v3 next tweak
+    vaesenc     xmm13, xmm13, xmm0                  ; v9 round 4
+    vmovdqu     xmm2, [TABLE + ROW + 64]            ; v4
+    vpxor       xmm3, xmm2, xmm1                    ; v4
+    vaesenclast xmm10, xmm10, xmm3                  ; v4 round 10
+    vpxor       xmm2, xmm2, [TABLE + ROW + 176]     ; v4 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 96]      ; v4 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 80]      ; v4 next tweak
+    vmovdqu     [TARGET + 64], xmm10                ; v4
+    vmovdqu     [TABLE + ROW + 64], xmm2            ; v4 next tweak
+    vaesenc     xmm14, xmm14, xmm0                  ; v10 round 4
+    vmovdqu     xmm2, [TABLE + ROW + 80]            ; v5
+    vpxor       xmm1, xmm2, xmm1                    ; v5
+    vaesenclast xmm5, xmm5, xmm1                    ; v5 round 10
+    vpxor       xmm2, xmm2, [TABLE + ROW + 192]     ; v5 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 112]     ; v5 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 96]      ; v5 next tweak
+    vmovdqu     [TARGET + 80], xmm5                 ; v5
+    vmovdqu     [TABLE + ROW + 80], xmm2            ; v5 next tweak
+    vaesenc     xmm15, xmm15, xmm0                  ; v11 round 4
+    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
+    vaesenc     xmm7, xmm7, xmm0                    ; v6 round 5
+    vaesenc     xmm11, xmm11, xmm0                  ; v7 round 5
+    vaesenc     xmm12, xmm12, xmm0                  ; v8 round 5
+    vaesenc     xmm13, xmm13, xmm0                  ; v9 round 5
+    vaesenc     xmm14, xmm14, xmm0                  ; v10 round 5
+    vaesenc     xmm15, xmm15, xmm0                  ; v11 round 5
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesenc     xmm7, xmm7, xmm0                    ; v6 round 6
+    vaesenc     xmm11, xmm11, xmm0                  ; v7 round 6
+    vaesenc     xmm12, xmm12, xmm0                  ; v8 round 6
+    vaesenc     xmm13, xmm13, xmm0                  ; v9 round 6
+    vaesenc     xmm14, xmm14, xmm0                  ; v10 round 6
+    vaesenc     xmm15, xmm15, xmm0                  ; v11 round 6
+    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
+    vaesenc     xmm7, xmm7, xmm4                    ; v6 round 7
+    vmovdqu     xmm3, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm3, [TABLE + ROW + 192]     ; v12
+    vpxor       xmm0, xmm0, [SOURCE + 192]          ; v12
+    vmovdqu     xmm5, [KEYS + 16]                   ; key 1
+    vaesenc     xmm0, xmm0, xmm5                    ; v12 round 1
+    vaesenc     xmm11, xmm11, xmm4                  ; v7 round 7
+    vpxor       xmm1, xmm3, [TABLE + ROW + 208]     ; v13
+    vpxor       xmm1, xmm1, [SOURCE + 208]          ; v13
+    vaesenc     xmm1, xmm1, xmm5                    ; v13 round 1
+    vaesenc     xmm12, xmm12, xmm4                  ; v8 round 7
+    vpxor       xmm2, xmm3, [TABLE + ROW + 224]     ; v14
+    vpxor       xmm2, xmm2, [SOURCE + 224]          ; v14
+    vaesenc     xmm2, xmm2, xmm5                    ; v14 round 1
+    vaesenc     xmm13, xmm13, xmm4                  ; v9 round 7
+    prefetcht0  [TARGET + 2240]
+    vpxor       xmm3, xmm3, [TABLE + ROW + 240]     ; v15
+    vpxor       xmm3, xmm3, [SOURCE + 240]          ; v15
+    vaesenc     xmm3, xmm3, xmm5                    ; v15 round 1
+    vaesenc     xmm14, xmm14, xmm4                  ; v10 round 7
+    vaesenc     xmm15, xmm15, xmm4                  ; v11 round 7
+    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
+    vaesenc     xmm7, xmm7, xmm4                    ; v6 round 8
+    vmovdqu     xmm5, [KEYS + 32]                   ; key 2
+    vaesenc     xmm0, xmm0, xmm5                    ; v12 round 2
+    vaesenc     xmm11, xmm11, xmm4                  ; v7 round 8
+    vaesenc     xmm1, xmm1, xmm5                    ; v13 round 2
+    vaesenc     xmm12, xmm12, xmm4                  ; v8 round 8
+    vaesenc     xmm2, xmm2, xmm5                    ; v14 round 2
+    vaesenc     xmm13, xmm13, xmm4                  ; v9 round 8
+    vaesenc     xmm3, xmm3, xmm5                    ; v15 round 2
+    vaesenc     xmm14, xmm14, xmm4                  ; v10 round 8
+    vaesenc     xmm15, xmm15, xmm4                  ; v11 round 8
+    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
+    vaesenc     xmm7, xmm7, xmm4                    ; v6 round 9
+    vmovdqu     xmm5, [KEYS + 48]                   ; key 3
+    vaesenc     xmm0, xmm0, xmm5                    ; v12 round 3
+    vaesenc     xmm11, xmm11, xmm4                  ; v7 round 9
+    vaesenc     xmm1, xmm1, xmm5                    ; v13 round 3
+    vaesenc     xmm12, xmm12, xmm4                  ; v8 round 9
+    vaesenc     xmm2, xmm2, xmm5                    ; v14 round 3
+    vaesenc     xmm13, xmm13, xmm4                  ; v9 round 9
+    vaesenc     xmm3, xmm3, xmm5                    ; v15 round 3
+    vaesenc     xmm14, xmm14, xmm4                  ; v10 round 9
+    vaesenc     xmm15, xmm15, xmm4                  ; v11 round 9
+    vmovdqu     xmm4, [TABLE + ROW + 96]            ; v6
+    vmovdqu     xmm5, [KEYS + 160]                  ; key 10
+    vpxor       xmm6, xmm4, xmm5                    ; v6
+    vaesenclast xmm7, xmm7, xmm6                    ; v6 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 208]     ; v6 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 128]     ; v6 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v6 next tweak
+    vmovdqu     [TARGET + 96], xmm7                 ; v6
+    vmovdqu     [TABLE + ROW + 96], xmm4            ; v6 next tweak
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm4                    ; v12 round 4
+    vmovdqu     xmm6, [TABLE + ROW + 112]           ; v7
+    vpxor       xmm7, xmm6, xmm5                    ; v7
+    vaesenclast xmm11, xmm11, xmm7                  ; v7 round 10
+    vpxor       xmm6, xmm6, [TABLE + ROW + 224]     ; v7 next tweak
+    vpxor       xmm6, xmm6, [TABLE + ROW + 144]     ; v7 next tweak
+    vpxor       xmm6, xmm6, [TABLE + ROW + 128]     ; v7 next tweak
+    vmovdqu     [TARGET + 112], xmm11               ; v7
+    vmovdqu     [TABLE + ROW + 112], xmm6           ; v7 next tweak
+    vaesenc     xmm1, xmm1, xmm4                    ; v13 round 4
+    vmovdqu     xmm6, [TABLE + ROW + 128]           ; v8
+    vpxor       xmm7, xmm6, xmm5                    ; v8
+    vaesenclast xmm12, xmm12, xmm7                  ; v8 round 10
+    vpxor       xmm6, xmm6, [TABLE + ROW + 240]     ; v8 next tweak
+    vpxor       xmm6, xmm6, [TABLE + ROW + 160]     ; v8 next tweak
+    vpxor       xmm6, xmm6, [TABLE + ROW + 144]     ; v8 next tweak
+    vmovdqu     [TARGET + 128], xmm12               ; v8
+    vmovdqu     [TABLE + ROW + 128], xmm6           ; v8 next tweak
+    vaesenc     xmm2, xmm2, xmm4                    ; v14 round 4
+    vmovdqu     xmm6, [TABLE + ROW + 144]           ; v9
+    vpxor       xmm7, xmm6, xmm5                    ; v9
+    vaesenclast xmm13, xmm13, xmm7                  ; v9 round 10
+    vpxor       xmm6, xmm6, [TABLE + ROW + 256]     ; v9 next tweak
+    vpxor       xmm6, xmm6, [TABLE + ROW + 176]     ; v9 next tweak
+    vpxor       xmm6, xmm6, [TABLE + ROW + 160]     ; v9 next tweak
+    vmovdqu     [TARGET + 144], xmm13               ; v9
+    vmovdqu     [TABLE + ROW + 144], xmm6           ; v9 next tweak
+    vaesenc     xmm3, xmm3, xmm4                    ; v15 round 4
+    vmovdqu     xmm4, [TABLE + ROW + 160]           ; v10
+    vpxor       xmm6, xmm4, xmm5                    ; v10
+    vaesenclast xmm14, xmm14, xmm6                  ; v10 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 272]     ; v10 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 192]     ; v10 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v10 next tweak
+    vmovdqu     [TARGET + 160], xmm14               ; v10
+    vmovdqu     [TABLE + ROW + 160], xmm4           ; v10 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 176]           ; v11
+    vpxor       xmm5, xmm4, xmm5                    ; v11
+    vaesenclast xmm15, xmm15, xmm5                  ; v11 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 288]     ; v11 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 208]     ; v11 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 192]     ; v11 next tweak
+    vmovdqu     [TARGET + 176], xmm15               ; v11
+    vmovdqu     [TABLE + ROW + 176], xmm4           ; v11 next tweak
+    vmovdqu     xmm4, [KEYS + 80]                   ; key 5
+    vaesenc     xmm0, xmm0, xmm4                    ; v12 round 5
+    vaesenc     xmm1, xmm1, xmm4                    ; v13 round 5
+    vaesenc     xmm2, xmm2, xmm4                    ; v14 round 5
+    vaesenc     xmm3, xmm3, xmm4                    ; v15 round 5
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; v12 round 6
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
     mov         LAST_ROW, ROW
     mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
@@ -4686,64 +5023,265 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_avx, vex
     mov         PAGE, POSITION
     sub         PAGE, ROW
     shr         PAGE, 7
-    sub         COUNT, 8
-    cmp         COUNT, 8
+    sub         COUNT, 16
+    cmp         COUNT, 16
     jae         .loop
 .loop_drain:
-    vaesenc     xmm3, xmm3, KEY_5                   ; v7 round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; v4 round 6
-    vaesenc     xmm1, xmm1, KEY_6                   ; v5 round 6
-    vaesenc     xmm2, xmm2, KEY_6                   ; v6 round 6
-    vaesenc     xmm3, xmm3, KEY_6                   ; v7 round 6
-    vmovdqu     xmm6, [KEYS + 112]                  ; key 7
-    vaesenc     xmm0, xmm0, xmm6                    ; v4 round 7
-    vaesenc     xmm1, xmm1, xmm6                    ; v5 round 7
-    vaesenc     xmm2, xmm2, xmm6                    ; v6 round 7
-    vaesenc     xmm3, xmm3, xmm6                    ; v7 round 7
-    vmovdqu     xmm6, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm6                    ; v4 round 8
-    vaesenc     xmm1, xmm1, xmm6                    ; v5 round 8
-    vaesenc     xmm2, xmm2, xmm6                    ; v6 round 8
-    vaesenc     xmm3, xmm3, xmm6                    ; v7 round 8
-    vmovdqu     xmm6, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm6                    ; v4 round 9
-    vaesenc     xmm1, xmm1, xmm6                    ; v5 round 9
-    vaesenc     xmm2, xmm2, xmm6                    ; v6 round 9
-    vaesenc     xmm3, xmm3, xmm6                    ; v7 round 9
-    vmovdqu     xmm6, [TABLE + LAST_ROW + 64]       ; v4
-    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
-    vpxor       xmm11, xmm6, xmm10                  ; v4
-    vaesenclast xmm0, xmm0, xmm11                   ; v4 round 10
-    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 176] ; v4 next tweak
-    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 96] ; v4 next tweak
-    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 80] ; v4 next tweak
-    vmovdqu     [TARGET - 64], xmm0                 ; v4
-    vmovdqu     [TABLE + LAST_ROW + 64], xmm6       ; v4 next tweak
-    vmovdqu     xmm0, [TABLE + LAST_ROW + 80]       ; v5
-    vpxor       xmm6, xmm0, xmm10                   ; v5
-    vaesenclast xmm1, xmm1, xmm6                    ; v5 round 10
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 192] ; v5 next tweak
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 112] ; v5 next tweak
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 96] ; v5 next tweak
-    vmovdqu     [TARGET - 48], xmm1                 ; v5
-    vmovdqu     [TABLE + LAST_ROW + 80], xmm0       ; v5 next tweak
-    vmovdqu     xmm0, [TABLE + LAST_ROW + 96]       ; v6
-    vpxor       xmm1, xmm0, xmm10                   ; v6
-    vaesenclast xmm2, xmm2, xmm1                    ; v6 round 10
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 208] ; v6 next tweak
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 128] ; v6 next tweak
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 112] ; v6 next tweak
-    vmovdqu     [TARGET - 32], xmm2                 ; v6
-    vmovdqu     [TABLE + LAST_ROW + 96], xmm0       ; v6 next tweak
-    vmovdqu     xmm0, [TABLE + LAST_ROW + 112]      ; v7
-    vpxor       xmm1, xmm0, xmm10                   ; v7
-    vaesenclast xmm3, xmm3, xmm1                    ; v7 round 10
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 224] ; v7 next tweak
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 144] ; v7 next tweak
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 128] ; v7 next tweak
-    vmovdqu     [TARGET - 16], xmm3                 ; v7
-    vmovdqu     [TABLE + LAST_ROW + 112], xmm0      ; v7 next tweak
+    vmovdqu     xmm4, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm4                    ; v13 round 6
+    vaesenc     xmm2, xmm2, xmm4                    ; v14 round 6
+    vaesenc     xmm3, xmm3, xmm4                    ; v15 round 6
+    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm4                    ; v12 round 7
+    vaesenc     xmm1, xmm1, xmm4                    ; v13 round 7
+    vaesenc     xmm2, xmm2, xmm4                    ; v14 round 7
+    vaesenc     xmm3, xmm3, xmm4                    ; v15 round 7
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm7                    ; v12 round 8
+    vaesenc     xmm1, xmm1, xmm7                    ; v13 round 8
+    vaesenc     xmm2, xmm2, xmm7                    ; v14 round 8
+    vaesenc     xmm3, xmm3, xmm7                    ; v15 round 8
+    vmovdqu     xmm7, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm7                    ; v12 round 9
+    vaesenc     xmm1, xmm1, xmm7                    ; v13 round 9
+    vaesenc     xmm2, xmm2, xmm7                    ; v14 round 9
+    vaesenc     xmm3, xmm3, xmm7                    ; v15 round 9
+    vmovdqu     xmm7, [TABLE + LAST_ROW + 192]      ; v12
+    vmovdqu     xmm11, [KEYS + 160]                 ; key 10
+    vpxor       xmm12, xmm7, xmm11                  ; v12
+    vaesenclast xmm0, xmm0, xmm12                   ; v12 round 10
+    vpxor       xmm7, xmm7, [TABLE + LAST_ROW + 304] ; v12 next tweak
+    vpxor       xmm7, xmm7, [TABLE + LAST_ROW + 224] ; v12 next tweak
+    vpxor       xmm7, xmm7, [TABLE + LAST_ROW + 208] ; v12 next tweak
+    vmovdqu     [TARGET - 64], xmm0                 ; v12
+    vmovdqu     [TABLE + LAST_ROW + 192], xmm7      ; v12 next tweak
+    vmovdqu     xmm7, [TABLE + LAST_ROW + 208]      ; v13
+    vpxor       xmm12, xmm7, xmm11                  ; v13
+    vaesenclast xmm1, xmm1, xmm12                   ; v13 round 10
+    vpxor       xmm7, xmm7, [TABLE + LAST_ROW + 320] ; v13 next tweak
+    vpxor       xmm7, xmm7, [TABLE + LAST_ROW + 240] ; v13 next tweak
+    vpxor       xmm7, xmm7, [TABLE + LAST_ROW + 224] ; v13 next tweak
+    vmovdqu     [TARGET - 48], xmm1                 ; v13
+    vmovdqu     [TABLE + LAST_ROW + 208], xmm7      ; v13 next tweak
+    vmovdqu     xmm1, [TABLE + LAST_ROW + 224]      ; v14
+    vpxor       xmm7, xmm1, xmm11                   ; v14
+    vaesenclast xmm2, xmm2, xmm7                    ; v14 round 10
+    vpxor       xmm1, xmm1, [TABLE + LAST_ROW + 336] ; v14 next tweak
+    vpxor       xmm1, xmm1, [TABLE + LAST_ROW + 256] ; v14 next tweak
+    vpxor       xmm1, xmm1, [TABLE + LAST_ROW + 240] ; v14 next tweak
+    vmovdqu     [TARGET - 32], xmm2                 ; v14
+    vmovdqu     [TABLE + LAST_ROW + 224], xmm1      ; v14 next tweak
+    vmovdqu     xmm1, [TABLE + LAST_ROW + 240]      ; v15
+    vpxor       xmm2, xmm1, xmm11                   ; v15
+    vaesenclast xmm3, xmm3, xmm2                    ; v15 round 10
+    vpxor       xmm1, xmm1, [TABLE + LAST_ROW + 352] ; v15 next tweak
+    vpxor       xmm1, xmm1, [TABLE + LAST_ROW + 272] ; v15 next tweak
+    vpxor       xmm1, xmm1, [TABLE + LAST_ROW + 256] ; v15 next tweak
+    vmovdqu     [TARGET - 16], xmm3                 ; v15
+    vmovdqu     [TABLE + LAST_ROW + 240], xmm1      ; v15 next tweak
 .rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
+    vmovdqu     xmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm0                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm1                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm2                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm3                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 1
+    vpxor       xmm3, xmm0, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm3, xmm3, [SOURCE + 16]           ; v1
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 1
+    vpxor       xmm4, xmm0, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm4, xmm4, [SOURCE + 32]           ; v2
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 1
+    vpxor       xmm5, xmm0, [TABLE + ROW + 48]      ; v3
+    vpxor       xmm5, xmm5, [SOURCE + 48]           ; v3
+    vaesenc     xmm5, xmm5, xmm2                    ; v3 round 1
+    vpxor       xmm6, xmm0, [TABLE + ROW + 64]      ; v4
+    vpxor       xmm6, xmm6, [SOURCE + 64]           ; v4
+    vaesenc     xmm6, xmm6, xmm2                    ; v4 round 1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v5
+    vpxor       xmm0, xmm0, [SOURCE + 80]           ; v5
+    vaesenc     xmm0, xmm0, xmm2                    ; v5 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 2
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 2
+    vaesenc     xmm5, xmm5, xmm2                    ; v3 round 2
+    vaesenc     xmm6, xmm6, xmm2                    ; v4 round 2
+    vaesenc     xmm0, xmm0, xmm2                    ; v5 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 3
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 3
+    vaesenc     xmm5, xmm5, xmm2                    ; v3 round 3
+    vaesenc     xmm6, xmm6, xmm2                    ; v4 round 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v5 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 4
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 4
+    vaesenc     xmm5, xmm5, xmm2                    ; v3 round 4
+    vaesenc     xmm6, xmm6, xmm2                    ; v4 round 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v5 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 5
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 5
+    vaesenc     xmm5, xmm5, xmm2                    ; v3 round 5
+    vaesenc     xmm6, xmm6, xmm2                    ; v4 round 5
+    vaesenc     xmm0, xmm0, xmm2                    ; v5 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 6
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 6
+    vaesenc     xmm5, xmm5, xmm2                    ; v3 round 6
+    vaesenc     xmm6, xmm6, xmm2                    ; v4 round 6
+    vaesenc     xmm0, xmm0, xmm2                    ; v5 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 7
+    vmovdqu     xmm7, [KEYS]                        ; key 0
+    vpxor       xmm8, xmm7, [TABLE + ROW + 96]      ; v6
+    vpxor       xmm8, xmm8, [SOURCE + 96]           ; v6
+    vmovdqu     xmm9, [KEYS + 16]                   ; key 1
+    vaesenc     xmm8, xmm8, xmm9                    ; v6 round 1
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 7
+    vpxor       xmm7, xmm7, [TABLE + ROW + 112]     ; v7
+    vpxor       xmm7, xmm7, [SOURCE + 112]          ; v7
+    vaesenc     xmm7, xmm7, xmm9                    ; v7 round 1
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 7
+    vaesenc     xmm5, xmm5, xmm2                    ; v3 round 7
+    vaesenc     xmm6, xmm6, xmm2                    ; v4 round 7
+    vaesenc     xmm0, xmm0, xmm2                    ; v5 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 8
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesenc     xmm8, xmm8, xmm9                    ; v6 round 2
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 8
+    vaesenc     xmm7, xmm7, xmm9                    ; v7 round 2
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 8
+    vaesenc     xmm5, xmm5, xmm2                    ; v3 round 8
+    vaesenc     xmm6, xmm6, xmm2                    ; v4 round 8
+    vaesenc     xmm0, xmm0, xmm2                    ; v5 round 8
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 9
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesenc     xmm8, xmm8, xmm9                    ; v6 round 3
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 9
+    vaesenc     xmm7, xmm7, xmm9                    ; v7 round 3
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 9
+    vaesenc     xmm5, xmm5, xmm2                    ; v3 round 9
+    vaesenc     xmm6, xmm6, xmm2                    ; v4 round 9
+    vaesenc     xmm0, xmm0, xmm2                    ; v5 round 9
+    vmovdqu     xmm2, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm9, [KEYS + 160]                  ; key 10
+    vpxor       xmm10, xmm2, xmm9                   ; v0
+    vaesenclast xmm1, xmm1, xmm10                   ; v0 round 10
+    vpxor       xmm2, xmm2, [TABLE + ROW + 112]     ; v0 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vmovdqu     [TABLE + ROW], xmm2                 ; v0 next tweak
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesenc     xmm8, xmm8, xmm1                    ; v6 round 4
+    vmovdqu     xmm2, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm10, xmm2, xmm9                   ; v1
+    vaesenclast xmm3, xmm3, xmm10                   ; v1 round 10
+    vpxor       xmm2, xmm2, [TABLE + ROW + 128]     ; v1 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    vmovdqu     [TABLE + ROW + 16], xmm2            ; v1 next tweak
+    vaesenc     xmm7, xmm7, xmm1                    ; v7 round 4
+    vmovdqu     xmm1, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm2, xmm1, xmm9                    ; v2
+    vaesenclast xmm4, xmm4, xmm2                    ; v2 round 10
+    vpxor       xmm1, xmm1, [TABLE + ROW + 144]     ; v2 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm4                 ; v2
+    vmovdqu     [TABLE + ROW + 32], xmm1            ; v2 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm2, xmm1, xmm9                    ; v3
+    vaesenclast xmm5, xmm5, xmm2                    ; v3 round 10
+    vpxor       xmm1, xmm1, [TABLE + ROW + 160]     ; v3 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm5                 ; v3
+    vmovdqu     [TABLE + ROW + 48], xmm1            ; v3 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 64]            ; v4
+    vpxor       xmm2, xmm1, xmm9                    ; v4
+    vaesenclast xmm6, xmm6, xmm2                    ; v4 round 10
+    vpxor       xmm1, xmm1, [TABLE + ROW + 176]     ; v4 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 96]      ; v4 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 80]      ; v4 next tweak
+    vmovdqu     [TARGET + 64], xmm6                 ; v4
+    vmovdqu     [TABLE + ROW + 64], xmm1            ; v4 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 80]            ; v5
+    vpxor       xmm2, xmm1, xmm9                    ; v5
+    vaesenclast xmm0, xmm0, xmm2                    ; v5 round 10
+    vpxor       xmm1, xmm1, [TABLE + ROW + 192]     ; v5 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 112]     ; v5 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 96]      ; v5 next tweak
+    vmovdqu     [TARGET + 80], xmm0                 ; v5
+    vmovdqu     [TABLE + ROW + 80], xmm1            ; v5 next tweak
+    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
+    vaesenc     xmm8, xmm8, xmm0                    ; v6 round 5
+    vaesenc     xmm7, xmm7, xmm0                    ; v7 round 5
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesenc     xmm8, xmm8, xmm0                    ; v6 round 6
+    vaesenc     xmm7, xmm7, xmm0                    ; v7 round 6
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesenc     xmm8, xmm8, xmm0                    ; v6 round 7
+    vaesenc     xmm7, xmm7, xmm0                    ; v7 round 7
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesenc     xmm8, xmm8, xmm0                    ; v6 round 8
+    vaesenc     xmm7, xmm7, xmm0                    ; v7 round 8
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm8, xmm8, xmm0                    ; v6 round 9
+    vaesenc     xmm7, xmm7, xmm0                    ; v7 round 9
+    vmovdqu     xmm0, [TABLE + ROW + 96]            ; v6
+    vpxor       xmm1, xmm0, xmm9                    ; v6
+    vaesenclast xmm8, xmm8, xmm1                    ; v6 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 208]     ; v6 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v6 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v6 next tweak
+    vmovdqu     [TARGET + 96], xmm8                 ; v6
+    vmovdqu     [TABLE + ROW + 96], xmm0            ; v6 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 112]           ; v7
+    vpxor       xmm1, xmm0, xmm9                    ; v7
+    vaesenclast xmm7, xmm7, xmm1                    ; v7 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 224]     ; v7 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v7 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v7 next tweak
+    vmovdqu     [TARGET + 112], xmm7                ; v7
+    vmovdqu     [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 8
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
@@ -4763,89 +5301,93 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_avx, vex
     vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
     vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
     vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
-    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
-    vpxor       xmm0, xmm0, [SOURCE]                ; v0
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
-    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
-    vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
-    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
-    vaesenc     xmm2, xmm2, KEY_1                   ; v2 round 1
-    vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
-    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
-    vaesenc     xmm3, xmm3, KEY_1                   ; v3 round 1
-    vmovdqu     xmm4, [KEYS + 32]                   ; key 2
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 2
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 2
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 2
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 2
-    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 3
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 3
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 3
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 3
-    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 4
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 4
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 4
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesenc     xmm2, xmm2, KEY_5                   ; v2 round 5
-    vaesenc     xmm3, xmm3, KEY_5                   ; v3 round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
-    vaesenc     xmm2, xmm2, KEY_6                   ; v2 round 6
-    vaesenc     xmm3, xmm3, KEY_6                   ; v3 round 6
-    vmovdqu     xmm4, [KEYS + 112]                  ; key 7
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 7
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 7
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 7
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 7
-    vmovdqu     xmm4, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 8
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 8
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 8
-    vmovdqu     xmm4, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm4                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm4                    ; v1 round 9
-    vaesenc     xmm2, xmm2, xmm4                    ; v2 round 9
-    vaesenc     xmm3, xmm3, xmm4                    ; v3 round 9
-    vmovdqu     xmm4, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 1
+    vpxor       xmm3, xmm0, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm3, xmm3, [SOURCE + 16]           ; v1
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 1
+    vpxor       xmm4, xmm0, [TABLE + ROW + 32]      ; v2
+    vpxor       xmm4, xmm4, [SOURCE + 32]           ; v2
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v3
+    vpxor       xmm0, xmm0, [SOURCE + 48]           ; v3
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 1
+    vmovdqu     xmm2, [KEYS + 32]                   ; key 2
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 2
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 2
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 2
+    vmovdqu     xmm2, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 3
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 3
+    vmovdqu     xmm2, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 4
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 5
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 5
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 6
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 6
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 6
+    vmovdqu     xmm2, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 7
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 7
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 7
+    vmovdqu     xmm2, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 8
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 8
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 8
+    vmovdqu     xmm2, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 9
+    vaesenc     xmm3, xmm3, xmm2                    ; v1 round 9
+    vaesenc     xmm4, xmm4, xmm2                    ; v2 round 9
+    vaesenc     xmm0, xmm0, xmm2                    ; v3 round 9
+    vmovdqu     xmm2, [TABLE + ROW]                 ; v0
     vmovdqu     xmm5, [KEYS + 160]                  ; key 10
-    vpxor       xmm6, xmm4, xmm5                    ; v0
-    vaesenclast xmm0, xmm0, xmm6                    ; v0 round 10
-    vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v0 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v0 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 16]      ; v0 next tweak
-    vmovdqu     [TARGET], xmm0                      ; v0
-    vmovdqu     [TABLE + ROW], xmm4                 ; v0 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
-    vpxor       xmm4, xmm0, xmm5                    ; v1
-    vaesenclast xmm1, xmm1, xmm4                    ; v1 round 10
-    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
-    vpxor       xmm1, xmm0, xmm5                    ; v2
-    vaesenclast xmm2, xmm2, xmm1                    ; v2 round 10
-    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
-    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
-    vpxor       xmm1, xmm0, xmm5                    ; v3
-    vaesenclast xmm3, xmm3, xmm1                    ; v3 round 10
-    vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
-    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    vpxor       xmm6, xmm2, xmm5                    ; v0
+    vaesenclast xmm1, xmm1, xmm6                    ; v0 round 10
+    vpxor       xmm2, xmm2, [TABLE + ROW + 112]     ; v0 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vmovdqu     [TABLE + ROW], xmm2                 ; v0 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm2, xmm1, xmm5                    ; v1
+    vaesenclast xmm3, xmm3, xmm2                    ; v1 round 10
+    vpxor       xmm1, xmm1, [TABLE + ROW + 128]     ; v1 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    vmovdqu     [TABLE + ROW + 16], xmm1            ; v1 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm2, xmm1, xmm5                    ; v2
+    vaesenclast xmm4, xmm4, xmm2                    ; v2 round 10
+    vpxor       xmm1, xmm1, [TABLE + ROW + 144]     ; v2 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm4                 ; v2
+    vmovdqu     [TABLE + ROW + 32], xmm1            ; v2 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm2, xmm1, xmm5                    ; v3
+    vaesenclast xmm0, xmm0, xmm2                    ; v3 round 10
+    vpxor       xmm1, xmm1, [TABLE + ROW + 160]     ; v3 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm0                 ; v3
+    vmovdqu     [TABLE + ROW + 48], xmm1            ; v3 next tweak
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -4875,51 +5417,55 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_avx, vex
     vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
     vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
     vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
-    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
-    vpxor       xmm0, xmm0, [SOURCE]                ; v0
-    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
-    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
-    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
-    vaesenc     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm1, xmm0, [TABLE + ROW]           ; v0
+    vpxor       xmm1, xmm1, [SOURCE]                ; v0
+    vmovdqu     xmm2, [KEYS + 16]                   ; key 1
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 16]      ; v1
+    vpxor       xmm0, xmm0, [SOURCE + 16]           ; v1
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 1
     vmovdqu     xmm2, [KEYS + 32]                   ; key 2
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 2
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 2
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 2
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 2
     vmovdqu     xmm2, [KEYS + 48]                   ; key 3
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 3
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 3
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 3
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 3
     vmovdqu     xmm2, [KEYS + 64]                   ; key 4
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 4
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; v0 round 5
-    vaesenc     xmm1, xmm1, KEY_5                   ; v1 round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; v0 round 6
-    vaesenc     xmm1, xmm1, KEY_6                   ; v1 round 6
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 4
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 4
+    vmovdqu     xmm2, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 5
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 5
+    vmovdqu     xmm2, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 6
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 6
     vmovdqu     xmm2, [KEYS + 112]                  ; key 7
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 7
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 7
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 7
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 7
     vmovdqu     xmm2, [KEYS + 128]                  ; key 8
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 8
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 8
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 8
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 8
     vmovdqu     xmm2, [KEYS + 144]                  ; key 9
-    vaesenc     xmm0, xmm0, xmm2                    ; v0 round 9
-    vaesenc     xmm1, xmm1, xmm2                    ; v1 round 9
+    vaesenc     xmm1, xmm1, xmm2                    ; v0 round 9
+    vaesenc     xmm0, xmm0, xmm2                    ; v1 round 9
     vmovdqu     xmm2, [TABLE + ROW]                 ; v0
     vmovdqu     xmm3, [KEYS + 160]                  ; key 10
     vpxor       xmm4, xmm2, xmm3                    ; v0
-    vaesenclast xmm0, xmm0, xmm4                    ; v0 round 10
+    vaesenclast xmm1, xmm1, xmm4                    ; v0 round 10
     vpxor       xmm2, xmm2, [TABLE + ROW + 112]     ; v0 next tweak
     vpxor       xmm2, xmm2, [TABLE + ROW + 32]      ; v0 next tweak
     vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v0 next tweak
-    vmovdqu     [TARGET], xmm0                      ; v0
+    vmovdqu     [TARGET], xmm1                      ; v0
     vmovdqu     [TABLE + ROW], xmm2                 ; v0 next tweak
-    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
-    vpxor       xmm2, xmm0, xmm3                    ; v1
-    vaesenclast xmm1, xmm1, xmm2                    ; v1 round 10
-    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
-    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
-    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    vmovdqu     xmm1, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm2, xmm1, xmm3                    ; v1
+    vaesenclast xmm0, xmm0, xmm2                    ; v1 round 10
+    vpxor       xmm1, xmm1, [TABLE + ROW + 128]     ; v1 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm1, xmm1, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm0                 ; v1
+    vmovdqu     [TABLE + ROW + 16], xmm1            ; v1 next tweak
     add         SOURCE, 32
     add         TARGET, 32
     add         POSITION, 32
@@ -4949,14 +5495,15 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_avx, vex
     vmovdqu     [TABLE + 2128], xmm5                ; repeat the ring
     vmovdqu     [TABLE + 2144], xmm6                ; repeat the ring
     vmovdqu     [TABLE + 2160], xmm7                ; repeat the ring
-    vpxor       xmm0, KEY_0, [TABLE + ROW]
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm0, [TABLE + ROW]
     vpxor       xmm0, xmm0, [SOURCE]
-    vaesenc     xmm0, xmm0, KEY_1                   ; round 1
+    vaesenc     xmm0, xmm0, [KEYS + 16]             ; round 1
     vaesenc     xmm0, xmm0, [KEYS + 32]             ; round 2
     vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
     vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
-    vaesenc     xmm0, xmm0, KEY_5                   ; round 5
-    vaesenc     xmm0, xmm0, KEY_6                   ; round 6
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
     vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
     vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
     vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
@@ -6807,7 +7354,7 @@ KERNEL_BEGIN aesni_xts_long_encrypt_256_avx, vex
 KERNEL_END vex
 
 ; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
-; 8 vector(s) a turn, 2 stage(s), 4 key(s) and constant(s) in registers.
+; 16 vector(s) a turn, 2 stage(s), 4 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_long_decrypt_128_avx, vex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -6822,7 +7369,7 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_avx, vex
     vmovdqu     KEY_6, [KEYS + 96]
     vmovdqu     KEY_0, [KEYS]
     vmovdqu     KEY_1, [KEYS + 16]
-    cmp         COUNT, 8
+    cmp         COUNT, 16
     jb          .rest
     ; Fill the pipeline.
     vmovdqu     xmm4, [TABLE]                       ; v0 repeat the ring
@@ -6847,116 +7394,281 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_avx, vex
     vpxor       xmm5, KEY_0, [TABLE + ROW + 16]     ; v1
     vpxor       xmm5, xmm5, [SOURCE + 16]           ; v1
     vaesdec     xmm5, xmm5, KEY_1                   ; v1 round 1
-    vpxor       xmm7, KEY_0, [TABLE + ROW + 32]     ; v2
-    vpxor       xmm7, xmm7, [SOURCE + 32]           ; v2
-    vaesdec     xmm7, xmm7, KEY_1                   ; v2 round 1
+    vpxor       xmm6, KEY_0, [TABLE + ROW + 32]     ; v2
+    vpxor       xmm6, xmm6, [SOURCE + 32]           ; v2
+    vaesdec     xmm6, xmm6, KEY_1                   ; v2 round 1
     vpxor       xmm8, KEY_0, [TABLE + ROW + 48]     ; v3
     vpxor       xmm8, xmm8, [SOURCE + 48]           ; v3
     vaesdec     xmm8, xmm8, KEY_1                   ; v3 round 1
     vmovdqu     xmm9, [KEYS + 32]                   ; key 2
     vaesdec     xmm4, xmm4, xmm9                    ; v0 round 2
     vaesdec     xmm5, xmm5, xmm9                    ; v1 round 2
-    vaesdec     xmm7, xmm7, xmm9                    ; v2 round 2
+    vaesdec     xmm6, xmm6, xmm9                    ; v2 round 2
     vaesdec     xmm8, xmm8, xmm9                    ; v3 round 2
     vmovdqu     xmm9, [KEYS + 48]                   ; key 3
     vaesdec     xmm4, xmm4, xmm9                    ; v0 round 3
     vaesdec     xmm5, xmm5, xmm9                    ; v1 round 3
-    vaesdec     xmm7, xmm7, xmm9                    ; v2 round 3
+    vaesdec     xmm6, xmm6, xmm9                    ; v2 round 3
     vaesdec     xmm8, xmm8, xmm9                    ; v3 round 3
     vmovdqu     xmm9, [KEYS + 64]                   ; key 4
     vaesdec     xmm4, xmm4, xmm9                    ; v0 round 4
     vaesdec     xmm5, xmm5, xmm9                    ; v1 round 4
-    vaesdec     xmm7, xmm7, xmm9                    ; v2 round 4
+    vaesdec     xmm6, xmm6, xmm9                    ; v2 round 4
     vaesdec     xmm8, xmm8, xmm9                    ; v3 round 4
     vaesdec     xmm4, xmm4, KEY_5                   ; v0 round 5
     vaesdec     xmm5, xmm5, KEY_5                   ; v1 round 5
-    vaesdec     xmm7, xmm7, KEY_5                   ; v2 round 5
+    vaesdec     xmm6, xmm6, KEY_5                   ; v2 round 5
     vaesdec     xmm8, xmm8, KEY_5                   ; v3 round 5
     vaesdec     xmm4, xmm4, KEY_6                   ; v0 round 6
     vaesdec     xmm5, xmm5, KEY_6                   ; v1 round 6
-    vaesdec     xmm7, xmm7, KEY_6                   ; v2 round 6
     vpxor       xmm0, KEY_0, [TABLE + ROW + 64]     ; v4
     vpxor       xmm0, xmm0, [SOURCE + 64]           ; v4
     vaesdec     xmm0, xmm0, KEY_1                   ; v4 round 1
-    vaesdec     xmm8, xmm8, KEY_6                   ; v3 round 6
+    vaesdec     xmm6, xmm6, KEY_6                   ; v2 round 6
     vpxor       xmm1, KEY_0, [TABLE + ROW + 80]     ; v5
     vpxor       xmm1, xmm1, [SOURCE + 80]           ; v5
     vaesdec     xmm1, xmm1, KEY_1                   ; v5 round 1
-    vmovdqu     xmm6, [KEYS + 112]                  ; key 7
-    vaesdec     xmm4, xmm4, xmm6                    ; v0 round 7
+    vaesdec     xmm8, xmm8, KEY_6                   ; v3 round 6
     vpxor       xmm2, KEY_0, [TABLE + ROW + 96]     ; v6
     vpxor       xmm2, xmm2, [SOURCE + 96]           ; v6
     vaesdec     xmm2, xmm2, KEY_1                   ; v6 round 1
-    vaesdec     xmm5, xmm5, xmm6                    ; v1 round 7
-    vpxor       xmm3, KEY_0, [TABLE + ROW + 112]    ; v7
-    vpxor       xmm3, xmm3, [SOURCE + 112]          ; v7
-    vaesdec     xmm3, xmm3, KEY_1                   ; v7 round 1
-    vaesdec     xmm7, xmm7, xmm6                    ; v2 round 7
+    vmovdqu     xmm3, [KEYS + 112]                  ; key 7
+    vaesdec     xmm4, xmm4, xmm3                    ; v0 round 7
+    vpxor       xmm7, KEY_0, [TABLE + ROW + 112]    ; v7
+    vpxor       xmm7, xmm7, [SOURCE + 112]          ; v7
+    vaesdec     xmm7, xmm7, KEY_1                   ; v7 round 1
+    vaesdec     xmm5, xmm5, xmm3                    ; v1 round 7
     vmovdqu     xmm9, [KEYS + 32]                   ; key 2
     vaesdec     xmm0, xmm0, xmm9                    ; v4 round 2
-    vaesdec     xmm8, xmm8, xmm6                    ; v3 round 7
+    vaesdec     xmm6, xmm6, xmm3                    ; v2 round 7
     vaesdec     xmm1, xmm1, xmm9                    ; v5 round 2
-    vmovdqu     xmm6, [KEYS + 128]                  ; key 8
-    vaesdec     xmm4, xmm4, xmm6                    ; v0 round 8
+    vaesdec     xmm8, xmm8, xmm3                    ; v3 round 7
     vaesdec     xmm2, xmm2, xmm9                    ; v6 round 2
-    vaesdec     xmm5, xmm5, xmm6                    ; v1 round 8
-    vaesdec     xmm3, xmm3, xmm9                    ; v7 round 2
-    vaesdec     xmm7, xmm7, xmm6                    ; v2 round 8
+    vmovdqu     xmm3, [KEYS + 128]                  ; key 8
+    vaesdec     xmm4, xmm4, xmm3                    ; v0 round 8
+    vaesdec     xmm7, xmm7, xmm9                    ; v7 round 2
+    vaesdec     xmm5, xmm5, xmm3                    ; v1 round 8
     vmovdqu     xmm9, [KEYS + 48]                   ; key 3
     vaesdec     xmm0, xmm0, xmm9                    ; v4 round 3
-    vaesdec     xmm8, xmm8, xmm6                    ; v3 round 8
+    vaesdec     xmm6, xmm6, xmm3                    ; v2 round 8
     vaesdec     xmm1, xmm1, xmm9                    ; v5 round 3
-    vmovdqu     xmm6, [KEYS + 144]                  ; key 9
-    vaesdec     xmm4, xmm4, xmm6                    ; v0 round 9
+    vaesdec     xmm8, xmm8, xmm3                    ; v3 round 8
     vaesdec     xmm2, xmm2, xmm9                    ; v6 round 3
-    vaesdec     xmm5, xmm5, xmm6                    ; v1 round 9
-    vaesdec     xmm3, xmm3, xmm9                    ; v7 round 3
-    vaesdec     xmm7, xmm7, xmm6                    ; v2 round 9
+    vmovdqu     xmm3, [KEYS + 144]                  ; key 9
+    vaesdec     xmm4, xmm4, xmm3                    ; v0 round 9
+    vaesdec     xmm7, xmm7, xmm9                    ; v7 round 3
+    vaesdec     xmm5, xmm5, xmm3                    ; v1 round 9
     vmovdqu     xmm9, [KEYS + 64]                   ; key 4
     vaesdec     xmm0, xmm0, xmm9                    ; v4 round 4
-    vaesdec     xmm8, xmm8, xmm6                    ; v3 round 9
+    vaesdec     xmm6, xmm6, xmm3                    ; v2 round 9
     vaesdec     xmm1, xmm1, xmm9                    ; v5 round 4
-    vmovdqu     xmm6, [TABLE + ROW]                 ; v0
+    vaesdec     xmm8, xmm8, xmm3                    ; v3 round 9
+    vmovdqu     xmm3, [TABLE + ROW]                 ; v0
     vmovdqu     xmm10, [KEYS + 160]                 ; key 10
-    vpxor       xmm11, xmm6, xmm10                  ; v0
-    vaesdeclast xmm4, xmm4, xmm11                   ; v0 round 10
-    vpxor       xmm6, xmm6, [TABLE + ROW + 112]     ; v0 next tweak
-    vpxor       xmm6, xmm6, [TABLE + ROW + 32]      ; v0 next tweak
-    vpxor       xmm6, xmm6, [TABLE + ROW + 16]      ; v0 next tweak
+    vpxor       xmm11, xmm3, xmm10                  ; v0
     vaesdec     xmm2, xmm2, xmm9                    ; v6 round 4
+    vaesdeclast xmm4, xmm4, xmm11                   ; v0 round 10
+    vpxor       xmm3, xmm3, [TABLE + ROW + 112]     ; v0 next tweak
     vmovdqu     [TARGET], xmm4                      ; v0
-    vmovdqu     [TABLE + ROW], xmm6                 ; v0 next tweak
-    vmovdqu     xmm4, [TABLE + ROW + 16]            ; v1
-    vpxor       xmm6, xmm4, xmm10                   ; v1
-    vaesdeclast xmm5, xmm5, xmm6                    ; v1 round 10
-    vpxor       xmm4, xmm4, [TABLE + ROW + 128]     ; v1 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 48]      ; v1 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v1 next tweak
-    vaesdec     xmm3, xmm3, xmm9                    ; v7 round 4
+    vpxor       xmm3, xmm3, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm3, xmm3, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm3                 ; v0 next tweak
+    vmovdqu     xmm3, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm4, xmm3, xmm10                   ; v1
+    vaesdec     xmm7, xmm7, xmm9                    ; v7 round 4
+    vaesdeclast xmm5, xmm5, xmm4                    ; v1 round 10
+    vpxor       xmm3, xmm3, [TABLE + ROW + 128]     ; v1 next tweak
     vmovdqu     [TARGET + 16], xmm5                 ; v1
-    vmovdqu     [TABLE + ROW + 16], xmm4            ; v1 next tweak
-    vmovdqu     xmm4, [TABLE + ROW + 32]            ; v2
-    vpxor       xmm5, xmm4, xmm10                   ; v2
-    vaesdeclast xmm7, xmm7, xmm5                    ; v2 round 10
-    vpxor       xmm4, xmm4, [TABLE + ROW + 144]     ; v2 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 64]      ; v2 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 48]      ; v2 next tweak
+    vpxor       xmm3, xmm3, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm3, xmm3, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm3            ; v1 next tweak
+    vmovdqu     xmm3, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm4, xmm3, xmm10                   ; v2
     vaesdec     xmm0, xmm0, KEY_5                   ; v4 round 5
-    vmovdqu     [TARGET + 32], xmm7                 ; v2
-    vmovdqu     [TABLE + ROW + 32], xmm4            ; v2 next tweak
-    vmovdqu     xmm4, [TABLE + ROW + 48]            ; v3
-    vpxor       xmm5, xmm4, xmm10                   ; v3
-    vaesdeclast xmm8, xmm8, xmm5                    ; v3 round 10
-    vpxor       xmm4, xmm4, [TABLE + ROW + 160]     ; v3 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v3 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 64]      ; v3 next tweak
+    vaesdeclast xmm6, xmm6, xmm4                    ; v2 round 10
+    vpxor       xmm3, xmm3, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm6                 ; v2
+    vpxor       xmm3, xmm3, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm3, xmm3, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm3            ; v2 next tweak
+    vmovdqu     xmm3, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm4, xmm3, xmm10                   ; v3
     vaesdec     xmm1, xmm1, KEY_5                   ; v5 round 5
+    vaesdeclast xmm8, xmm8, xmm4                    ; v3 round 10
+    vpxor       xmm3, xmm3, [TABLE + ROW + 160]     ; v3 next tweak
     vmovdqu     [TARGET + 48], xmm8                 ; v3
-    vmovdqu     [TABLE + ROW + 48], xmm4            ; v3 next tweak
+    vpxor       xmm3, xmm3, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm3, xmm3, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm3            ; v3 next tweak
     vaesdec     xmm2, xmm2, KEY_5                   ; v6 round 5
-    add         SOURCE, 128
-    add         TARGET, 128
-    add         POSITION, 128
+    vaesdec     xmm7, xmm7, KEY_5                   ; v7 round 5
+    vaesdec     xmm0, xmm0, KEY_6                   ; v4 round 6
+    vaesdec     xmm1, xmm1, KEY_6                   ; v5 round 6
+    vpxor       xmm4, KEY_0, [TABLE + ROW + 128]    ; v8
+    vpxor       xmm4, xmm4, [SOURCE + 128]          ; v8
+    vaesdec     xmm4, xmm4, KEY_1                   ; v8 round 1
+    vaesdec     xmm2, xmm2, KEY_6                   ; v6 round 6
+    vpxor       xmm5, KEY_0, [TABLE + ROW + 144]    ; v9
+    vpxor       xmm5, xmm5, [SOURCE + 144]          ; v9
+    vaesdec     xmm5, xmm5, KEY_1                   ; v9 round 1
+    vaesdec     xmm7, xmm7, KEY_6                   ; v7 round 6
+    vpxor       xmm6, KEY_0, [TABLE + ROW + 160]    ; v10
+    vpxor       xmm6, xmm6, [SOURCE + 160]          ; v10
+    vaesdec     xmm6, xmm6, KEY_1                   ; v10 round 1
+    vmovdqu     xmm3, [KEYS + 112]                  ; key 7
+    vaesdec     xmm0, xmm0, xmm3                    ; v4 round 7
+    vpxor       xmm8, KEY_0, [TABLE + ROW + 176]    ; v11
+    vpxor       xmm8, xmm8, [SOURCE + 176]          ; v11
+    vaesdec     xmm8, xmm8, KEY_1                   ; v11 round 1
+    vaesdec     xmm1, xmm1, xmm3                    ; v5 round 7
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesdec     xmm4, xmm4, xmm9                    ; v8 round 2
+    vaesdec     xmm2, xmm2, xmm3                    ; v6 round 7
+    vaesdec     xmm5, xmm5, xmm9                    ; v9 round 2
+    vaesdec     xmm7, xmm7, xmm3                    ; v7 round 7
+    vaesdec     xmm6, xmm6, xmm9                    ; v10 round 2
+    vmovdqu     xmm3, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm3                    ; v4 round 8
+    vaesdec     xmm8, xmm8, xmm9                    ; v11 round 2
+    vaesdec     xmm1, xmm1, xmm3                    ; v5 round 8
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesdec     xmm4, xmm4, xmm9                    ; v8 round 3
+    vaesdec     xmm2, xmm2, xmm3                    ; v6 round 8
+    vaesdec     xmm5, xmm5, xmm9                    ; v9 round 3
+    vaesdec     xmm7, xmm7, xmm3                    ; v7 round 8
+    vaesdec     xmm6, xmm6, xmm9                    ; v10 round 3
+    vmovdqu     xmm3, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm3                    ; v4 round 9
+    vaesdec     xmm8, xmm8, xmm9                    ; v11 round 3
+    vaesdec     xmm1, xmm1, xmm3                    ; v5 round 9
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesdec     xmm4, xmm4, xmm9                    ; v8 round 4
+    vaesdec     xmm2, xmm2, xmm3                    ; v6 round 9
+    vaesdec     xmm5, xmm5, xmm9                    ; v9 round 4
+    vaesdec     xmm7, xmm7, xmm3                    ; v7 round 9
+    vmovdqu     xmm3, [TABLE + ROW + 64]            ; v4
+    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
+    vpxor       xmm11, xmm3, xmm10                  ; v4
+    vaesdec     xmm6, xmm6, xmm9                    ; v10 round 4
+    vaesdeclast xmm0, xmm0, xmm11                   ; v4 round 10
+    vpxor       xmm3, xmm3, [TABLE + ROW + 176]     ; v4 next tweak
+    vmovdqu     [TARGET + 64], xmm0                 ; v4
+    vpxor       xmm3, xmm3, [TABLE + ROW + 96]      ; v4 next tweak
+    vpxor       xmm3, xmm3, [TABLE + ROW + 80]      ; v4 next tweak
+    vmovdqu     [TABLE + ROW + 64], xmm3            ; v4 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 80]            ; v5
+    vpxor       xmm3, xmm0, xmm10                   ; v5
+    vaesdec     xmm8, xmm8, xmm9                    ; v11 round 4
+    vaesdeclast xmm1, xmm1, xmm3                    ; v5 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 192]     ; v5 next tweak
+    vmovdqu     [TARGET + 80], xmm1                 ; v5
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v5 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 96]      ; v5 next tweak
+    vmovdqu     [TABLE + ROW + 80], xmm0            ; v5 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 96]            ; v6
+    vpxor       xmm1, xmm0, xmm10                   ; v6
+    vaesdec     xmm4, xmm4, KEY_5                   ; v8 round 5
+    vaesdeclast xmm2, xmm2, xmm1                    ; v6 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 208]     ; v6 next tweak
+    vmovdqu     [TARGET + 96], xmm2                 ; v6
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v6 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v6 next tweak
+    vmovdqu     [TABLE + ROW + 96], xmm0            ; v6 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 112]           ; v7
+    vpxor       xmm1, xmm0, xmm10                   ; v7
+    vaesdec     xmm5, xmm5, KEY_5                   ; v9 round 5
+    vaesdeclast xmm7, xmm7, xmm1                    ; v7 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 224]     ; v7 next tweak
+    vmovdqu     [TARGET + 112], xmm7                ; v7
+    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v7 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v7 next tweak
+    vmovdqu     [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    vaesdec     xmm6, xmm6, KEY_5                   ; v10 round 5
+    vaesdec     xmm8, xmm8, KEY_5                   ; v11 round 5
+    vaesdec     xmm4, xmm4, KEY_6                   ; v8 round 6
+    vaesdec     xmm5, xmm5, KEY_6                   ; v9 round 6
+    vpxor       xmm0, KEY_0, [TABLE + ROW + 192]    ; v12
+    vpxor       xmm0, xmm0, [SOURCE + 192]          ; v12
+    vaesdec     xmm0, xmm0, KEY_1                   ; v12 round 1
+    vaesdec     xmm6, xmm6, KEY_6                   ; v10 round 6
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 208]    ; v13
+    vpxor       xmm1, xmm1, [SOURCE + 208]          ; v13
+    vaesdec     xmm1, xmm1, KEY_1                   ; v13 round 1
+    vaesdec     xmm8, xmm8, KEY_6                   ; v11 round 6
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 224]    ; v14
+    vpxor       xmm2, xmm2, [SOURCE + 224]          ; v14
+    vaesdec     xmm2, xmm2, KEY_1                   ; v14 round 1
+    vmovdqu     xmm7, [KEYS + 112]                  ; key 7
+    vaesdec     xmm4, xmm4, xmm7                    ; v8 round 7
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 240]    ; v15
+    vpxor       xmm3, xmm3, [SOURCE + 240]          ; v15
+    vaesdec     xmm3, xmm3, KEY_1                   ; v15 round 1
+    vaesdec     xmm5, xmm5, xmm7                    ; v9 round 7
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 2
+    vaesdec     xmm6, xmm6, xmm7                    ; v10 round 7
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 2
+    vaesdec     xmm8, xmm8, xmm7                    ; v11 round 7
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 2
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesdec     xmm4, xmm4, xmm7                    ; v8 round 8
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 2
+    vaesdec     xmm5, xmm5, xmm7                    ; v9 round 8
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 3
+    vaesdec     xmm6, xmm6, xmm7                    ; v10 round 8
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 3
+    vaesdec     xmm8, xmm8, xmm7                    ; v11 round 8
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 3
+    vmovdqu     xmm7, [KEYS + 144]                  ; key 9
+    vaesdec     xmm4, xmm4, xmm7                    ; v8 round 9
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 3
+    vaesdec     xmm5, xmm5, xmm7                    ; v9 round 9
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 4
+    vaesdec     xmm6, xmm6, xmm7                    ; v10 round 9
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 4
+    vaesdec     xmm8, xmm8, xmm7                    ; v11 round 9
+    vmovdqu     xmm7, [TABLE + ROW + 128]           ; v8
+    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
+    vpxor       xmm11, xmm7, xmm10                  ; v8
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 4
+    vaesdeclast xmm4, xmm4, xmm11                   ; v8 round 10
+    vpxor       xmm7, xmm7, [TABLE + ROW + 240]     ; v8 next tweak
+    vmovdqu     [TARGET + 128], xmm4                ; v8
+    vpxor       xmm7, xmm7, [TABLE + ROW + 160]     ; v8 next tweak
+    vpxor       xmm7, xmm7, [TABLE + ROW + 144]     ; v8 next tweak
+    vmovdqu     [TABLE + ROW + 128], xmm7           ; v8 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 144]           ; v9
+    vpxor       xmm7, xmm4, xmm10                   ; v9
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 4
+    vaesdeclast xmm5, xmm5, xmm7                    ; v9 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 256]     ; v9 next tweak
+    vmovdqu     [TARGET + 144], xmm5                ; v9
+    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v9 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 160]     ; v9 next tweak
+    vmovdqu     [TABLE + ROW + 144], xmm4           ; v9 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 160]           ; v10
+    vpxor       xmm5, xmm4, xmm10                   ; v10
+    vaesdec     xmm0, xmm0, KEY_5                   ; v12 round 5
+    vaesdeclast xmm6, xmm6, xmm5                    ; v10 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 272]     ; v10 next tweak
+    vmovdqu     [TARGET + 160], xmm6                ; v10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 192]     ; v10 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v10 next tweak
+    vmovdqu     [TABLE + ROW + 160], xmm4           ; v10 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 176]           ; v11
+    vpxor       xmm5, xmm4, xmm10                   ; v11
+    vaesdec     xmm1, xmm1, KEY_5                   ; v13 round 5
+    vaesdeclast xmm8, xmm8, xmm5                    ; v11 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 288]     ; v11 next tweak
+    vmovdqu     [TARGET + 176], xmm8                ; v11
+    vpxor       xmm4, xmm4, [TABLE + ROW + 208]     ; v11 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 192]     ; v11 next tweak
+    vmovdqu     [TABLE + ROW + 176], xmm4           ; v11 next tweak
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
     mov         LAST_ROW, ROW
     mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
@@ -6964,8 +7676,8 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_avx, vex
     mov         PAGE, POSITION
     sub         PAGE, ROW
     shr         PAGE, 7
-    sub         COUNT, 8
-    cmp         COUNT, 8
+    sub         COUNT, 16
+    cmp         COUNT, 16
     jb          .loop_drain
     align       64
 .loop:
@@ -6986,176 +7698,344 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_avx, vex
     vmovdqu     [TABLE + 2128], xmm9                ; v0 repeat the ring
     vmovdqu     [TABLE + 2144], xmm10               ; v0 repeat the ring
     vmovdqu     [TABLE + 2160], xmm11               ; v0 repeat the ring
-    vaesdec     xmm3, xmm3, KEY_5                   ; v7 round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; v4 round 6
-    vaesdec     xmm1, xmm1, KEY_6                   ; v5 round 6
-    vaesdec     xmm2, xmm2, KEY_6                   ; v6 round 6
+    vaesdec     xmm2, xmm2, KEY_5                   ; v14 round 5
+    vaesdec     xmm3, xmm3, KEY_5                   ; v15 round 5
+    vaesdec     xmm0, xmm0, KEY_6                   ; v12 round 6
+    vaesdec     xmm1, xmm1, KEY_6                   ; v13 round 6
     vpxor       xmm4, KEY_0, [TABLE + ROW]          ; v0
     vpxor       xmm4, xmm4, [SOURCE]                ; v0
     vaesdec     xmm4, xmm4, KEY_1                   ; v0 round 1
-    vaesdec     xmm3, xmm3, KEY_6                   ; v7 round 6
+    vaesdec     xmm2, xmm2, KEY_6                   ; v14 round 6
     vpxor       xmm5, KEY_0, [TABLE + ROW + 16]     ; v1
     vpxor       xmm5, xmm5, [SOURCE + 16]           ; v1
     vaesdec     xmm5, xmm5, KEY_1                   ; v1 round 1
-    vmovdqu     xmm6, [KEYS + 112]                  ; key 7
-    vaesdec     xmm0, xmm0, xmm6                    ; v4 round 7
-    vpxor       xmm7, KEY_0, [TABLE + ROW + 32]     ; v2
-    vpxor       xmm7, xmm7, [SOURCE + 32]           ; v2
-    vaesdec     xmm7, xmm7, KEY_1                   ; v2 round 1
-    vaesdec     xmm1, xmm1, xmm6                    ; v5 round 7
+    vaesdec     xmm3, xmm3, KEY_6                   ; v15 round 6
+    vpxor       xmm6, KEY_0, [TABLE + ROW + 32]     ; v2
+    vpxor       xmm6, xmm6, [SOURCE + 32]           ; v2
+    vaesdec     xmm6, xmm6, KEY_1                   ; v2 round 1
+    vmovdqu     xmm7, [KEYS + 112]                  ; key 7
+    vaesdec     xmm0, xmm0, xmm7                    ; v12 round 7
     vpxor       xmm8, KEY_0, [TABLE + ROW + 48]     ; v3
     vpxor       xmm8, xmm8, [SOURCE + 48]           ; v3
     vaesdec     xmm8, xmm8, KEY_1                   ; v3 round 1
-    vaesdec     xmm2, xmm2, xmm6                    ; v6 round 7
+    vaesdec     xmm1, xmm1, xmm7                    ; v13 round 7
     vmovdqu     xmm9, [KEYS + 32]                   ; key 2
     vaesdec     xmm4, xmm4, xmm9                    ; v0 round 2
-    vaesdec     xmm3, xmm3, xmm6                    ; v7 round 7
+    vaesdec     xmm2, xmm2, xmm7                    ; v14 round 7
     vaesdec     xmm5, xmm5, xmm9                    ; v1 round 2
-    vmovdqu     xmm6, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm6                    ; v4 round 8
-    vaesdec     xmm7, xmm7, xmm9                    ; v2 round 2
-    vaesdec     xmm1, xmm1, xmm6                    ; v5 round 8
+    vaesdec     xmm3, xmm3, xmm7                    ; v15 round 7
+    vaesdec     xmm6, xmm6, xmm9                    ; v2 round 2
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm7                    ; v12 round 8
     vaesdec     xmm8, xmm8, xmm9                    ; v3 round 2
-    vaesdec     xmm2, xmm2, xmm6                    ; v6 round 8
+    vaesdec     xmm1, xmm1, xmm7                    ; v13 round 8
     vmovdqu     xmm9, [KEYS + 48]                   ; key 3
     vaesdec     xmm4, xmm4, xmm9                    ; v0 round 3
-    vaesdec     xmm3, xmm3, xmm6                    ; v7 round 8
+    vaesdec     xmm2, xmm2, xmm7                    ; v14 round 8
     vaesdec     xmm5, xmm5, xmm9                    ; v1 round 3
-    vmovdqu     xmm6, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm6                    ; v4 round 9
-    vaesdec     xmm7, xmm7, xmm9                    ; v2 round 3
-    vaesdec     xmm1, xmm1, xmm6                    ; v5 round 9
+    vaesdec     xmm3, xmm3, xmm7                    ; v15 round 8
+    vaesdec     xmm6, xmm6, xmm9                    ; v2 round 3
+    vmovdqu     xmm7, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm7                    ; v12 round 9
     vaesdec     xmm8, xmm8, xmm9                    ; v3 round 3
-    vaesdec     xmm2, xmm2, xmm6                    ; v6 round 9
+    vaesdec     xmm1, xmm1, xmm7                    ; v13 round 9
     vmovdqu     xmm9, [KEYS + 64]                   ; key 4
     vaesdec     xmm4, xmm4, xmm9                    ; v0 round 4
-    vaesdec     xmm3, xmm3, xmm6                    ; v7 round 9
+    vaesdec     xmm2, xmm2, xmm7                    ; v14 round 9
     vaesdec     xmm5, xmm5, xmm9                    ; v1 round 4
-    vmovdqu     xmm6, [TABLE + LAST_ROW + 64]       ; v4
+    vaesdec     xmm3, xmm3, xmm7                    ; v15 round 9
+    vmovdqu     xmm7, [TABLE + LAST_ROW + 192]      ; v12
     vmovdqu     xmm10, [KEYS + 160]                 ; key 10
-    vpxor       xmm11, xmm6, xmm10                  ; v4
-    vaesdeclast xmm0, xmm0, xmm11                   ; v4 round 10
-    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 176] ; v4 next tweak
-    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 96] ; v4 next tweak
-    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 80] ; v4 next tweak
-    vaesdec     xmm7, xmm7, xmm9                    ; v2 round 4
-    vmovdqu     [TARGET - 64], xmm0                 ; v4
-    vmovdqu     [TABLE + LAST_ROW + 64], xmm6       ; v4 next tweak
-    vmovdqu     xmm0, [TABLE + LAST_ROW + 80]       ; v5
-    vpxor       xmm6, xmm0, xmm10                   ; v5
-    vaesdeclast xmm1, xmm1, xmm6                    ; v5 round 10
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 192] ; v5 next tweak
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 112] ; v5 next tweak
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 96] ; v5 next tweak
+    vpxor       xmm11, xmm7, xmm10                  ; v12
+    vaesdec     xmm6, xmm6, xmm9                    ; v2 round 4
+    vaesdeclast xmm0, xmm0, xmm11                   ; v12 round 10
+    vpxor       xmm7, xmm7, [TABLE + LAST_ROW + 304] ; v12 next tweak
+    vmovdqu     [TARGET - 64], xmm0                 ; v12
+    vpxor       xmm7, xmm7, [TABLE + LAST_ROW + 224] ; v12 next tweak
+    vpxor       xmm7, xmm7, [TABLE + LAST_ROW + 208] ; v12 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 192], xmm7      ; v12 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 208]      ; v13
+    vpxor       xmm7, xmm0, xmm10                   ; v13
     vaesdec     xmm8, xmm8, xmm9                    ; v3 round 4
-    vmovdqu     [TARGET - 48], xmm1                 ; v5
-    vmovdqu     [TABLE + LAST_ROW + 80], xmm0       ; v5 next tweak
-    vmovdqu     xmm0, [TABLE + LAST_ROW + 96]       ; v6
-    vpxor       xmm1, xmm0, xmm10                   ; v6
-    vaesdeclast xmm2, xmm2, xmm1                    ; v6 round 10
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 208] ; v6 next tweak
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 128] ; v6 next tweak
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 112] ; v6 next tweak
+    vaesdeclast xmm1, xmm1, xmm7                    ; v13 round 10
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 320] ; v13 next tweak
+    vmovdqu     [TARGET - 48], xmm1                 ; v13
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 240] ; v13 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 224] ; v13 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 208], xmm0      ; v13 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 224]      ; v14
+    vpxor       xmm1, xmm0, xmm10                   ; v14
     vaesdec     xmm4, xmm4, KEY_5                   ; v0 round 5
-    vmovdqu     [TARGET - 32], xmm2                 ; v6
-    vmovdqu     [TABLE + LAST_ROW + 96], xmm0       ; v6 next tweak
-    vmovdqu     xmm0, [TABLE + LAST_ROW + 112]      ; v7
+    vaesdeclast xmm2, xmm2, xmm1                    ; v14 round 10
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 336] ; v14 next tweak
     prefetcht0  [TARGET + 576]
-    vpxor       xmm1, xmm0, xmm10                   ; v7
-    vaesdeclast xmm3, xmm3, xmm1                    ; v7 round 10
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 224] ; v7 next tweak
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 144] ; v7 next tweak
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 128] ; v7 next tweak
+    vmovdqu     [TARGET - 32], xmm2                 ; v14
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 256] ; v14 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 240] ; v14 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 224], xmm0      ; v14 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 240]      ; v15
+    vpxor       xmm1, xmm0, xmm10                   ; v15
     vaesdec     xmm5, xmm5, KEY_5                   ; v1 round 5
-    vmovdqu     [TARGET - 16], xmm3                 ; v7
-    vmovdqu     [TABLE + LAST_ROW + 112], xmm0      ; v7 next tweak
-    vaesdec     xmm7, xmm7, KEY_5                   ; v2 round 5
+    vaesdeclast xmm3, xmm3, xmm1                    ; v15 round 10
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 352] ; v15 next tweak
+    vmovdqu     [TARGET - 16], xmm3                 ; v15
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 272] ; v15 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 256] ; v15 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 240], xmm0      ; v15 next tweak
+    vaesdec     xmm6, xmm6, KEY_5                   ; v2 round 5
     vaesdec     xmm8, xmm8, KEY_5                   ; v3 round 5
     vaesdec     xmm4, xmm4, KEY_6                   ; v0 round 6
     vaesdec     xmm5, xmm5, KEY_6                   ; v1 round 6
-    vaesdec     xmm7, xmm7, KEY_6                   ; v2 round 6
     vpxor       xmm0, KEY_0, [TABLE + ROW + 64]     ; v4
     vpxor       xmm0, xmm0, [SOURCE + 64]           ; v4
     vaesdec     xmm0, xmm0, KEY_1                   ; v4 round 1
-    vaesdec     xmm8, xmm8, KEY_6                   ; v3 round 6
+    vaesdec     xmm6, xmm6, KEY_6                   ; v2 round 6
     vpxor       xmm1, KEY_0, [TABLE + ROW + 80]     ; v5
     vpxor       xmm1, xmm1, [SOURCE + 80]           ; v5
     vaesdec     xmm1, xmm1, KEY_1                   ; v5 round 1
-    vmovdqu     xmm6, [KEYS + 112]                  ; key 7
-    vaesdec     xmm4, xmm4, xmm6                    ; v0 round 7
+    vaesdec     xmm8, xmm8, KEY_6                   ; v3 round 6
     vpxor       xmm2, KEY_0, [TABLE + ROW + 96]     ; v6
     vpxor       xmm2, xmm2, [SOURCE + 96]           ; v6
     vaesdec     xmm2, xmm2, KEY_1                   ; v6 round 1
-    vaesdec     xmm5, xmm5, xmm6                    ; v1 round 7
-    vpxor       xmm3, KEY_0, [TABLE + ROW + 112]    ; v7
-    vpxor       xmm3, xmm3, [SOURCE + 112]          ; v7
-    vaesdec     xmm3, xmm3, KEY_1                   ; v7 round 1
-    vaesdec     xmm7, xmm7, xmm6                    ; v2 round 7
+    vmovdqu     xmm3, [KEYS + 112]                  ; key 7
+    vaesdec     xmm4, xmm4, xmm3                    ; v0 round 7
+    vpxor       xmm7, KEY_0, [TABLE + ROW + 112]    ; v7
+    vpxor       xmm7, xmm7, [SOURCE + 112]          ; v7
+    vaesdec     xmm7, xmm7, KEY_1                   ; v7 round 1
+    vaesdec     xmm5, xmm5, xmm3                    ; v1 round 7
     vmovdqu     xmm9, [KEYS + 32]                   ; key 2
     vaesdec     xmm0, xmm0, xmm9                    ; v4 round 2
-    vaesdec     xmm8, xmm8, xmm6                    ; v3 round 7
+    vaesdec     xmm6, xmm6, xmm3                    ; v2 round 7
     vaesdec     xmm1, xmm1, xmm9                    ; v5 round 2
-    vmovdqu     xmm6, [KEYS + 128]                  ; key 8
-    vaesdec     xmm4, xmm4, xmm6                    ; v0 round 8
+    vaesdec     xmm8, xmm8, xmm3                    ; v3 round 7
     vaesdec     xmm2, xmm2, xmm9                    ; v6 round 2
-    vaesdec     xmm5, xmm5, xmm6                    ; v1 round 8
-    vaesdec     xmm3, xmm3, xmm9                    ; v7 round 2
-    vaesdec     xmm7, xmm7, xmm6                    ; v2 round 8
+    vmovdqu     xmm3, [KEYS + 128]                  ; key 8
+    vaesdec     xmm4, xmm4, xmm3                    ; v0 round 8
+    vaesdec     xmm7, xmm7, xmm9                    ; v7 round 2
+    vaesdec     xmm5, xmm5, xmm3                    ; v1 round 8
     vmovdqu     xmm9, [KEYS + 48]                   ; key 3
     vaesdec     xmm0, xmm0, xmm9                    ; v4 round 3
-    vaesdec     xmm8, xmm8, xmm6                    ; v3 round 8
+    vaesdec     xmm6, xmm6, xmm3                    ; v2 round 8
     vaesdec     xmm1, xmm1, xmm9                    ; v5 round 3
-    vmovdqu     xmm6, [KEYS + 144]                  ; key 9
-    vaesdec     xmm4, xmm4, xmm6                    ; v0 round 9
+    vaesdec     xmm8, xmm8, xmm3                    ; v3 round 8
     vaesdec     xmm2, xmm2, xmm9                    ; v6 round 3
-    vaesdec     xmm5, xmm5, xmm6                    ; v1 round 9
-    vaesdec     xmm3, xmm3, xmm9                    ; v7 round 3
-    vaesdec     xmm7, xmm7, xmm6                    ; v2 round 9
+    vmovdqu     xmm3, [KEYS + 144]                  ; key 9
+    vaesdec     xmm4, xmm4, xmm3                    ; v0 round 9
+    vaesdec     xmm7, xmm7, xmm9                    ; v7 round 3
+    vaesdec     xmm5, xmm5, xmm3                    ; v1 round 9
     vmovdqu     xmm9, [KEYS + 64]                   ; key 4
     vaesdec     xmm0, xmm0, xmm9                    ; v4 round 4
-    vaesdec     xmm8, xmm8, xmm6                    ; v3 round 9
+    vaesdec     xmm6, xmm6, xmm3                    ; v2 round 9
     vaesdec     xmm1, xmm1, xmm9                    ; v5 round 4
-    vmovdqu     xmm6, [TABLE + ROW]                 ; v0
+    vaesdec     xmm8, xmm8, xmm3                    ; v3 round 9
+    vmovdqu     xmm3, [TABLE + ROW]                 ; v0
     vmovdqu     xmm10, [KEYS + 160]                 ; key 10
-    vpxor       xmm11, xmm6, xmm10                  ; v0
-    vaesdeclast xmm4, xmm4, xmm11                   ; v0 round 10
-    vpxor       xmm6, xmm6, [TABLE + ROW + 112]     ; v0 next tweak
-    vpxor       xmm6, xmm6, [TABLE + ROW + 32]      ; v0 next tweak
-    vpxor       xmm6, xmm6, [TABLE + ROW + 16]      ; v0 next tweak
+    vpxor       xmm11, xmm3, xmm10                  ; v0
     vaesdec     xmm2, xmm2, xmm9                    ; v6 round 4
+    vaesdeclast xmm4, xmm4, xmm11                   ; v0 round 10
+    vpxor       xmm3, xmm3, [TABLE + ROW + 112]     ; v0 next tweak
     vmovdqu     [TARGET], xmm4                      ; v0
-    vmovdqu     [TABLE + ROW], xmm6                 ; v0 next tweak
-    vmovdqu     xmm4, [TABLE + ROW + 16]            ; v1
-    vpxor       xmm6, xmm4, xmm10                   ; v1
-    vaesdeclast xmm5, xmm5, xmm6                    ; v1 round 10
-    vpxor       xmm4, xmm4, [TABLE + ROW + 128]     ; v1 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 48]      ; v1 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v1 next tweak
-    vaesdec     xmm3, xmm3, xmm9                    ; v7 round 4
+    vpxor       xmm3, xmm3, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm3, xmm3, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm3                 ; v0 next tweak
+    vmovdqu     xmm3, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm4, xmm3, xmm10                   ; v1
+    vaesdec     xmm7, xmm7, xmm9                    ; v7 round 4
+    vaesdeclast xmm5, xmm5, xmm4                    ; v1 round 10
+    vpxor       xmm3, xmm3, [TABLE + ROW + 128]     ; v1 next tweak
     vmovdqu     [TARGET + 16], xmm5                 ; v1
-    vmovdqu     [TABLE + ROW + 16], xmm4            ; v1 next tweak
-    vmovdqu     xmm4, [TABLE + ROW + 32]            ; v2
-    vpxor       xmm5, xmm4, xmm10                   ; v2
-    vaesdeclast xmm7, xmm7, xmm5                    ; v2 round 10
-    vpxor       xmm4, xmm4, [TABLE + ROW + 144]     ; v2 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 64]      ; v2 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 48]      ; v2 next tweak
+    vpxor       xmm3, xmm3, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm3, xmm3, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm3            ; v1 next tweak
+    vmovdqu     xmm3, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm4, xmm3, xmm10                   ; v2
     vaesdec     xmm0, xmm0, KEY_5                   ; v4 round 5
-    vmovdqu     [TARGET + 32], xmm7                 ; v2
-    vmovdqu     [TABLE + ROW + 32], xmm4            ; v2 next tweak
-    vmovdqu     xmm4, [TABLE + ROW + 48]            ; v3
-    vpxor       xmm5, xmm4, xmm10                   ; v3
-    vaesdeclast xmm8, xmm8, xmm5                    ; v3 round 10
-    vpxor       xmm4, xmm4, [TABLE + ROW + 160]     ; v3 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 80]      ; v3 next tweak
-    vpxor       xmm4, xmm4, [TABLE + ROW + 64]      ; v3 next tweak
+    vaesdeclast xmm6, xmm6, xmm4                    ; v2 round 10
+    vpxor       xmm3, xmm3, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm6                 ; v2
+    vpxor       xmm3, xmm3, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm3, xmm3, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm3            ; v2 next tweak
+    prefetcht0  [TARGET + 640]
+    vmovdqu     xmm3, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm4, xmm3, xmm10                   ; v3
     vaesdec     xmm1, xmm1, KEY_5                   ; v5 round 5
+    vaesdeclast xmm8, xmm8, xmm4                    ; v3 round 10
+    vpxor       xmm3, xmm3, [TABLE + ROW + 160]     ; v3 next tweak
     vmovdqu     [TARGET + 48], xmm8                 ; v3
-    vmovdqu     [TABLE + ROW + 48], xmm4            ; v3 next tweak
+    vpxor       xmm3, xmm3, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm3, xmm3, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm3            ; v3 next tweak
     vaesdec     xmm2, xmm2, KEY_5                   ; v6 round 5
-    add         SOURCE, 128
-    add         TARGET, 128
-    add         POSITION, 128
+    vaesdec     xmm7, xmm7, KEY_5                   ; v7 round 5
+    vaesdec     xmm0, xmm0, KEY_6                   ; v4 round 6
+    vaesdec     xmm1, xmm1, KEY_6                   ; v5 round 6
+    vpxor       xmm4, KEY_0, [TABLE + ROW + 128]    ; v8
+    vpxor       xmm4, xmm4, [SOURCE + 128]          ; v8
+    vaesdec     xmm4, xmm4, KEY_1                   ; v8 round 1
+    vaesdec     xmm2, xmm2, KEY_6                   ; v6 round 6
+    vpxor       xmm5, KEY_0, [TABLE + ROW + 144]    ; v9
+    vpxor       xmm5, xmm5, [SOURCE + 144]          ; v9
+    vaesdec     xmm5, xmm5, KEY_1                   ; v9 round 1
+    vaesdec     xmm7, xmm7, KEY_6                   ; v7 round 6
+    vpxor       xmm6, KEY_0, [TABLE + ROW + 160]    ; v10
+    vpxor       xmm6, xmm6, [SOURCE + 160]          ; v10
+    vaesdec     xmm6, xmm6, KEY_1                   ; v10 round 1
+    vmovdqu     xmm3, [KEYS + 112]                  ; key 7
+    vaesdec     xmm0, xmm0, xmm3                    ; v4 round 7
+    vpxor       xmm8, KEY_0, [TABLE + ROW + 176]    ; v11
+    vpxor       xmm8, xmm8, [SOURCE + 176]          ; v11
+    vaesdec     xmm8, xmm8, KEY_1                   ; v11 round 1
+    vaesdec     xmm1, xmm1, xmm3                    ; v5 round 7
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesdec     xmm4, xmm4, xmm9                    ; v8 round 2
+    vaesdec     xmm2, xmm2, xmm3                    ; v6 round 7
+    vaesdec     xmm5, xmm5, xmm9                    ; v9 round 2
+    vaesdec     xmm7, xmm7, xmm3                    ; v7 round 7
+    vaesdec     xmm6, xmm6, xmm9                    ; v10 round 2
+    vmovdqu     xmm3, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm3                    ; v4 round 8
+    vaesdec     xmm8, xmm8, xmm9                    ; v11 round 2
+    vaesdec     xmm1, xmm1, xmm3                    ; v5 round 8
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesdec     xmm4, xmm4, xmm9                    ; v8 round 3
+    vaesdec     xmm2, xmm2, xmm3                    ; v6 round 8
+    vaesdec     xmm5, xmm5, xmm9                    ; v9 round 3
+    vaesdec     xmm7, xmm7, xmm3                    ; v7 round 8
+    vaesdec     xmm6, xmm6, xmm9                    ; v10 round 3
+    vmovdqu     xmm3, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm3                    ; v4 round 9
+    vaesdec     xmm8, xmm8, xmm9                    ; v11 round 3
+    vaesdec     xmm1, xmm1, xmm3                    ; v5 round 9
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesdec     xmm4, xmm4, xmm9                    ; v8 round 4
+    vaesdec     xmm2, xmm2, xmm3                    ; v6 round 9
+    vaesdec     xmm5, xmm5, xmm9                    ; v9 round 4
+    vaesdec     xmm7, xmm7, xmm3                    ; v7 round 9
+    vmovdqu     xmm3, [TABLE + ROW + 64]            ; v4
+    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
+    vpxor       xmm11, xmm3, xmm10                  ; v4
+    vaesdec     xmm6, xmm6, xmm9                    ; v10 round 4
+    vaesdeclast xmm0, xmm0, xmm11                   ; v4 round 10
+    vpxor       xmm3, xmm3, [TABLE + ROW + 176]     ; v4 next tweak
+    vmovdqu     [TARGET + 64], xmm0                 ; v4
+    vpxor       xmm3, xmm3, [TABLE + ROW + 96]      ; v4 next tweak
+    vpxor       xmm3, xmm3, [TABLE + ROW + 80]      ; v4 next tweak
+    vmovdqu     [TABLE + ROW + 64], xmm3            ; v4 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 80]            ; v5
+    vpxor       xmm3, xmm0, xmm10                   ; v5
+    vaesdec     xmm8, xmm8, xmm9                    ; v11 round 4
+    vaesdeclast xmm1, xmm1, xmm3                    ; v5 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 192]     ; v5 next tweak
+    vmovdqu     [TARGET + 80], xmm1                 ; v5
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v5 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 96]      ; v5 next tweak
+    vmovdqu     [TABLE + ROW + 80], xmm0            ; v5 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 96]            ; v6
+    vpxor       xmm1, xmm0, xmm10                   ; v6
+    vaesdec     xmm4, xmm4, KEY_5                   ; v8 round 5
+    vaesdeclast xmm2, xmm2, xmm1                    ; v6 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 208]     ; v6 next tweak
+    vmovdqu     [TARGET + 96], xmm2                 ; v6
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v6 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v6 next tweak
+    vmovdqu     [TABLE + ROW + 96], xmm0            ; v6 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 112]           ; v7
+    vpxor       xmm1, xmm0, xmm10                   ; v7
+    vaesdec     xmm5, xmm5, KEY_5                   ; v9 round 5
+    vaesdeclast xmm7, xmm7, xmm1                    ; v7 round 10
+    prefetcht0  [TARGET + 704]
+    vpxor       xmm0, xmm0, [TABLE + ROW + 224]     ; v7 next tweak
+    vmovdqu     [TARGET + 112], xmm7                ; v7
+    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v7 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v7 next tweak
+    vmovdqu     [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    vaesdec     xmm6, xmm6, KEY_5                   ; v10 round 5
+    vaesdec     xmm8, xmm8, KEY_5                   ; v11 round 5
+    vaesdec     xmm4, xmm4, KEY_6                   ; v8 round 6
+    vaesdec     xmm5, xmm5, KEY_6                   ; v9 round 6
+    vpxor       xmm0, KEY_0, [TABLE + ROW + 192]    ; v12
+    vpxor       xmm0, xmm0, [SOURCE + 192]          ; v12
+    vaesdec     xmm0, xmm0, KEY_1                   ; v12 round 1
+    vaesdec     xmm6, xmm6, KEY_6                   ; v10 round 6
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 208]    ; v13
+    vpxor       xmm1, xmm1, [SOURCE + 208]          ; v13
+    vaesdec     xmm1, xmm1, KEY_1                   ; v13 round 1
+    vaesdec     xmm8, xmm8, KEY_6                   ; v11 round 6
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 224]    ; v14
+    vpxor       xmm2, xmm2, [SOURCE + 224]          ; v14
+    vaesdec     xmm2, xmm2, KEY_1                   ; v14 round 1
+    vmovdqu     xmm7, [KEYS + 112]                  ; key 7
+    vaesdec     xmm4, xmm4, xmm7                    ; v8 round 7
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 240]    ; v15
+    vpxor       xmm3, xmm3, [SOURCE + 240]          ; v15
+    vaesdec     xmm3, xmm3, KEY_1                   ; v15 round 1
+    vaesdec     xmm5, xmm5, xmm7                    ; v9 round 7
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 2
+    vaesdec     xmm6, xmm6, xmm7                    ; v10 round 7
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 2
+    vaesdec     xmm8, xmm8, xmm7                    ; v11 round 7
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 2
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesdec     xmm4, xmm4, xmm7                    ; v8 round 8
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 2
+    vaesdec     xmm5, xmm5, xmm7                    ; v9 round 8
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 3
+    vaesdec     xmm6, xmm6, xmm7                    ; v10 round 8
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 3
+    vaesdec     xmm8, xmm8, xmm7                    ; v11 round 8
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 3
+    vmovdqu     xmm7, [KEYS + 144]                  ; key 9
+    vaesdec     xmm4, xmm4, xmm7                    ; v8 round 9
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 3
+    vaesdec     xmm5, xmm5, xmm7                    ; v9 round 9
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesdec     xmm0, xmm0, xmm9                    ; v12 round 4
+    vaesdec     xmm6, xmm6, xmm7                    ; v10 round 9
+    vaesdec     xmm1, xmm1, xmm9                    ; v13 round 4
+    vaesdec     xmm8, xmm8, xmm7                    ; v11 round 9
+    vmovdqu     xmm7, [TABLE + ROW + 128]           ; v8
+    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
+    vpxor       xmm11, xmm7, xmm10                  ; v8
+    vaesdec     xmm2, xmm2, xmm9                    ; v14 round 4
+    vaesdeclast xmm4, xmm4, xmm11                   ; v8 round 10
+    vpxor       xmm7, xmm7, [TABLE + ROW + 240]     ; v8 next tweak
+    vmovdqu     [TARGET + 128], xmm4                ; v8
+    vpxor       xmm7, xmm7, [TABLE + ROW + 160]     ; v8 next tweak
+    vpxor       xmm7, xmm7, [TABLE + ROW + 144]     ; v8 next tweak
+    vmovdqu     [TABLE + ROW + 128], xmm7           ; v8 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 144]           ; v9
+    vpxor       xmm7, xmm4, xmm10                   ; v9
+    vaesdec     xmm3, xmm3, xmm9                    ; v15 round 4
+    vaesdeclast xmm5, xmm5, xmm7                    ; v9 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 256]     ; v9 next tweak
+    vmovdqu     [TARGET + 144], xmm5                ; v9
+    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v9 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 160]     ; v9 next tweak
+    vmovdqu     [TABLE + ROW + 144], xmm4           ; v9 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 160]           ; v10
+    vpxor       xmm5, xmm4, xmm10                   ; v10
+    vaesdec     xmm0, xmm0, KEY_5                   ; v12 round 5
+    vaesdeclast xmm6, xmm6, xmm5                    ; v10 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 272]     ; v10 next tweak
+    vmovdqu     [TARGET + 160], xmm6                ; v10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 192]     ; v10 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 176]     ; v10 next tweak
+    vmovdqu     [TABLE + ROW + 160], xmm4           ; v10 next tweak
+    vmovdqu     xmm4, [TABLE + ROW + 176]           ; v11
+    vpxor       xmm5, xmm4, xmm10                   ; v11
+    vaesdec     xmm1, xmm1, KEY_5                   ; v13 round 5
+    vaesdeclast xmm8, xmm8, xmm5                    ; v11 round 10
+    vpxor       xmm4, xmm4, [TABLE + ROW + 288]     ; v11 next tweak
+    vmovdqu     [TARGET + 176], xmm8                ; v11
+    vpxor       xmm4, xmm4, [TABLE + ROW + 208]     ; v11 next tweak
+    vpxor       xmm4, xmm4, [TABLE + ROW + 192]     ; v11 next tweak
+    vmovdqu     [TABLE + ROW + 176], xmm4           ; v11 next tweak
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
     mov         LAST_ROW, ROW
     mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
@@ -7163,64 +8043,260 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_avx, vex
     mov         PAGE, POSITION
     sub         PAGE, ROW
     shr         PAGE, 7
-    sub         COUNT, 8
-    cmp         COUNT, 8
+    sub         COUNT, 16
+    cmp         COUNT, 16
     jae         .loop
 .loop_drain:
-    vaesdec     xmm3, xmm3, KEY_5                   ; v7 round 5
-    vaesdec     xmm0, xmm0, KEY_6                   ; v4 round 6
-    vaesdec     xmm1, xmm1, KEY_6                   ; v5 round 6
-    vaesdec     xmm2, xmm2, KEY_6                   ; v6 round 6
-    vaesdec     xmm3, xmm3, KEY_6                   ; v7 round 6
-    vmovdqu     xmm6, [KEYS + 112]                  ; key 7
-    vaesdec     xmm0, xmm0, xmm6                    ; v4 round 7
-    vaesdec     xmm1, xmm1, xmm6                    ; v5 round 7
-    vaesdec     xmm2, xmm2, xmm6                    ; v6 round 7
-    vaesdec     xmm3, xmm3, xmm6                    ; v7 round 7
-    vmovdqu     xmm6, [KEYS + 128]                  ; key 8
-    vaesdec     xmm0, xmm0, xmm6                    ; v4 round 8
-    vaesdec     xmm1, xmm1, xmm6                    ; v5 round 8
-    vaesdec     xmm2, xmm2, xmm6                    ; v6 round 8
-    vaesdec     xmm3, xmm3, xmm6                    ; v7 round 8
-    vmovdqu     xmm6, [KEYS + 144]                  ; key 9
-    vaesdec     xmm0, xmm0, xmm6                    ; v4 round 9
-    vaesdec     xmm1, xmm1, xmm6                    ; v5 round 9
-    vaesdec     xmm2, xmm2, xmm6                    ; v6 round 9
-    vaesdec     xmm3, xmm3, xmm6                    ; v7 round 9
-    vmovdqu     xmm6, [TABLE + LAST_ROW + 64]       ; v4
+    vaesdec     xmm2, xmm2, KEY_5                   ; v14 round 5
+    vaesdec     xmm3, xmm3, KEY_5                   ; v15 round 5
+    vaesdec     xmm0, xmm0, KEY_6                   ; v12 round 6
+    vaesdec     xmm1, xmm1, KEY_6                   ; v13 round 6
+    vaesdec     xmm2, xmm2, KEY_6                   ; v14 round 6
+    vaesdec     xmm3, xmm3, KEY_6                   ; v15 round 6
+    vmovdqu     xmm7, [KEYS + 112]                  ; key 7
+    vaesdec     xmm0, xmm0, xmm7                    ; v12 round 7
+    vaesdec     xmm1, xmm1, xmm7                    ; v13 round 7
+    vaesdec     xmm2, xmm2, xmm7                    ; v14 round 7
+    vaesdec     xmm3, xmm3, xmm7                    ; v15 round 7
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm7                    ; v12 round 8
+    vaesdec     xmm1, xmm1, xmm7                    ; v13 round 8
+    vaesdec     xmm2, xmm2, xmm7                    ; v14 round 8
+    vaesdec     xmm3, xmm3, xmm7                    ; v15 round 8
+    vmovdqu     xmm7, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm7                    ; v12 round 9
+    vaesdec     xmm1, xmm1, xmm7                    ; v13 round 9
+    vaesdec     xmm2, xmm2, xmm7                    ; v14 round 9
+    vaesdec     xmm3, xmm3, xmm7                    ; v15 round 9
+    vmovdqu     xmm7, [TABLE + LAST_ROW + 192]      ; v12
     vmovdqu     xmm10, [KEYS + 160]                 ; key 10
-    vpxor       xmm11, xmm6, xmm10                  ; v4
-    vaesdeclast xmm0, xmm0, xmm11                   ; v4 round 10
-    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 176] ; v4 next tweak
-    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 96] ; v4 next tweak
-    vpxor       xmm6, xmm6, [TABLE + LAST_ROW + 80] ; v4 next tweak
-    vmovdqu     [TARGET - 64], xmm0                 ; v4
-    vmovdqu     [TABLE + LAST_ROW + 64], xmm6       ; v4 next tweak
-    vmovdqu     xmm0, [TABLE + LAST_ROW + 80]       ; v5
-    vpxor       xmm6, xmm0, xmm10                   ; v5
-    vaesdeclast xmm1, xmm1, xmm6                    ; v5 round 10
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 192] ; v5 next tweak
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 112] ; v5 next tweak
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 96] ; v5 next tweak
-    vmovdqu     [TARGET - 48], xmm1                 ; v5
-    vmovdqu     [TABLE + LAST_ROW + 80], xmm0       ; v5 next tweak
-    vmovdqu     xmm0, [TABLE + LAST_ROW + 96]       ; v6
-    vpxor       xmm1, xmm0, xmm10                   ; v6
-    vaesdeclast xmm2, xmm2, xmm1                    ; v6 round 10
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 208] ; v6 next tweak
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 128] ; v6 next tweak
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 112] ; v6 next tweak
-    vmovdqu     [TARGET - 32], xmm2                 ; v6
-    vmovdqu     [TABLE + LAST_ROW + 96], xmm0       ; v6 next tweak
-    vmovdqu     xmm0, [TABLE + LAST_ROW + 112]      ; v7
-    vpxor       xmm1, xmm0, xmm10                   ; v7
-    vaesdeclast xmm3, xmm3, xmm1                    ; v7 round 10
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 224] ; v7 next tweak
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 144] ; v7 next tweak
-    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 128] ; v7 next tweak
-    vmovdqu     [TARGET - 16], xmm3                 ; v7
-    vmovdqu     [TABLE + LAST_ROW + 112], xmm0      ; v7 next tweak
+    vpxor       xmm11, xmm7, xmm10                  ; v12
+    vaesdeclast xmm0, xmm0, xmm11                   ; v12 round 10
+    vpxor       xmm7, xmm7, [TABLE + LAST_ROW + 304] ; v12 next tweak
+    vmovdqu     [TARGET - 64], xmm0                 ; v12
+    vpxor       xmm7, xmm7, [TABLE + LAST_ROW + 224] ; v12 next tweak
+    vpxor       xmm7, xmm7, [TABLE + LAST_ROW + 208] ; v12 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 192], xmm7      ; v12 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 208]      ; v13
+    vpxor       xmm7, xmm0, xmm10                   ; v13
+    vaesdeclast xmm1, xmm1, xmm7                    ; v13 round 10
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 320] ; v13 next tweak
+    vmovdqu     [TARGET - 48], xmm1                 ; v13
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 240] ; v13 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 224] ; v13 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 208], xmm0      ; v13 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 224]      ; v14
+    vpxor       xmm1, xmm0, xmm10                   ; v14
+    vaesdeclast xmm2, xmm2, xmm1                    ; v14 round 10
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 336] ; v14 next tweak
+    vmovdqu     [TARGET - 32], xmm2                 ; v14
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 256] ; v14 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 240] ; v14 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 224], xmm0      ; v14 next tweak
+    vmovdqu     xmm0, [TABLE + LAST_ROW + 240]      ; v15
+    vpxor       xmm1, xmm0, xmm10                   ; v15
+    vaesdeclast xmm3, xmm3, xmm1                    ; v15 round 10
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 352] ; v15 next tweak
+    vmovdqu     [TARGET - 16], xmm3                 ; v15
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 272] ; v15 next tweak
+    vpxor       xmm0, xmm0, [TABLE + LAST_ROW + 256] ; v15 next tweak
+    vmovdqu     [TABLE + LAST_ROW + 240], xmm0      ; v15 next tweak
 .rest:
+.tail_8:
+    cmp         COUNT, 8
+    jb          .tail_8_end
+    vmovdqu     xmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu     xmm1, [TABLE + 16]                  ; v0 repeat the ring
+    vmovdqu     xmm2, [TABLE + 32]                  ; v0 repeat the ring
+    vmovdqu     xmm3, [TABLE + 48]                  ; v0 repeat the ring
+    vmovdqu     xmm4, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu     xmm5, [TABLE + 80]                  ; v0 repeat the ring
+    vmovdqu     xmm6, [TABLE + 96]                  ; v0 repeat the ring
+    vmovdqu     xmm7, [TABLE + 112]                 ; v0 repeat the ring
+    vmovdqu     [TABLE + 2048], xmm0                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2064], xmm1                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2080], xmm2                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2096], xmm3                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2112], xmm4                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2128], xmm5                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2144], xmm6                ; v0 repeat the ring
+    vmovdqu     [TABLE + 2160], xmm7                ; v0 repeat the ring
+    vpxor       xmm0, KEY_0, [TABLE + ROW]          ; v0
+    vpxor       xmm0, xmm0, [SOURCE]                ; v0
+    vaesdec     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vpxor       xmm1, KEY_0, [TABLE + ROW + 16]     ; v1
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vaesdec     xmm1, xmm1, KEY_1                   ; v1 round 1
+    vpxor       xmm2, KEY_0, [TABLE + ROW + 32]     ; v2
+    vpxor       xmm2, xmm2, [SOURCE + 32]           ; v2
+    vaesdec     xmm2, xmm2, KEY_1                   ; v2 round 1
+    vpxor       xmm3, KEY_0, [TABLE + ROW + 48]     ; v3
+    vpxor       xmm3, xmm3, [SOURCE + 48]           ; v3
+    vaesdec     xmm3, xmm3, KEY_1                   ; v3 round 1
+    vmovdqu     xmm4, [KEYS + 32]                   ; key 2
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 2
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 2
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 2
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 2
+    vmovdqu     xmm4, [KEYS + 48]                   ; key 3
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 3
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 3
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 3
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 3
+    vmovdqu     xmm4, [KEYS + 64]                   ; key 4
+    vaesdec     xmm0, xmm0, xmm4                    ; v0 round 4
+    vaesdec     xmm1, xmm1, xmm4                    ; v1 round 4
+    vaesdec     xmm2, xmm2, xmm4                    ; v2 round 4
+    vaesdec     xmm3, xmm3, xmm4                    ; v3 round 4
+    vaesdec     xmm0, xmm0, KEY_5                   ; v0 round 5
+    vaesdec     xmm1, xmm1, KEY_5                   ; v1 round 5
+    vaesdec     xmm2, xmm2, KEY_5                   ; v2 round 5
+    vaesdec     xmm3, xmm3, KEY_5                   ; v3 round 5
+    vaesdec     xmm0, xmm0, KEY_6                   ; v0 round 6
+    vaesdec     xmm1, xmm1, KEY_6                   ; v1 round 6
+    vpxor       xmm4, KEY_0, [TABLE + ROW + 64]     ; v4
+    vpxor       xmm4, xmm4, [SOURCE + 64]           ; v4
+    vaesdec     xmm4, xmm4, KEY_1                   ; v4 round 1
+    vaesdec     xmm2, xmm2, KEY_6                   ; v2 round 6
+    vpxor       xmm5, KEY_0, [TABLE + ROW + 80]     ; v5
+    vpxor       xmm5, xmm5, [SOURCE + 80]           ; v5
+    vaesdec     xmm5, xmm5, KEY_1                   ; v5 round 1
+    vaesdec     xmm3, xmm3, KEY_6                   ; v3 round 6
+    vpxor       xmm6, KEY_0, [TABLE + ROW + 96]     ; v6
+    vpxor       xmm6, xmm6, [SOURCE + 96]           ; v6
+    vaesdec     xmm6, xmm6, KEY_1                   ; v6 round 1
+    vmovdqu     xmm7, [KEYS + 112]                  ; key 7
+    vaesdec     xmm0, xmm0, xmm7                    ; v0 round 7
+    vpxor       xmm8, KEY_0, [TABLE + ROW + 112]    ; v7
+    vpxor       xmm8, xmm8, [SOURCE + 112]          ; v7
+    vaesdec     xmm8, xmm8, KEY_1                   ; v7 round 1
+    vaesdec     xmm1, xmm1, xmm7                    ; v1 round 7
+    vmovdqu     xmm9, [KEYS + 32]                   ; key 2
+    vaesdec     xmm4, xmm4, xmm9                    ; v4 round 2
+    vaesdec     xmm2, xmm2, xmm7                    ; v2 round 7
+    vaesdec     xmm5, xmm5, xmm9                    ; v5 round 2
+    vaesdec     xmm3, xmm3, xmm7                    ; v3 round 7
+    vaesdec     xmm6, xmm6, xmm9                    ; v6 round 2
+    vmovdqu     xmm7, [KEYS + 128]                  ; key 8
+    vaesdec     xmm0, xmm0, xmm7                    ; v0 round 8
+    vaesdec     xmm8, xmm8, xmm9                    ; v7 round 2
+    vaesdec     xmm1, xmm1, xmm7                    ; v1 round 8
+    vmovdqu     xmm9, [KEYS + 48]                   ; key 3
+    vaesdec     xmm4, xmm4, xmm9                    ; v4 round 3
+    vaesdec     xmm2, xmm2, xmm7                    ; v2 round 8
+    vaesdec     xmm5, xmm5, xmm9                    ; v5 round 3
+    vaesdec     xmm3, xmm3, xmm7                    ; v3 round 8
+    vaesdec     xmm6, xmm6, xmm9                    ; v6 round 3
+    vmovdqu     xmm7, [KEYS + 144]                  ; key 9
+    vaesdec     xmm0, xmm0, xmm7                    ; v0 round 9
+    vaesdec     xmm8, xmm8, xmm9                    ; v7 round 3
+    vaesdec     xmm1, xmm1, xmm7                    ; v1 round 9
+    vmovdqu     xmm9, [KEYS + 64]                   ; key 4
+    vaesdec     xmm4, xmm4, xmm9                    ; v4 round 4
+    vaesdec     xmm2, xmm2, xmm7                    ; v2 round 9
+    vaesdec     xmm5, xmm5, xmm9                    ; v5 round 4
+    vaesdec     xmm3, xmm3, xmm7                    ; v3 round 9
+    vmovdqu     xmm7, [TABLE + ROW]                 ; v0
+    vmovdqu     xmm10, [KEYS + 160]                 ; key 10
+    vpxor       xmm11, xmm7, xmm10                  ; v0
+    vaesdec     xmm6, xmm6, xmm9                    ; v6 round 4
+    vaesdeclast xmm0, xmm0, xmm11                   ; v0 round 10
+    vpxor       xmm7, xmm7, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vpxor       xmm7, xmm7, [TABLE + ROW + 32]      ; v0 next tweak
+    vpxor       xmm7, xmm7, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu     [TABLE + ROW], xmm7                 ; v0 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
+    vpxor       xmm7, xmm0, xmm10                   ; v1
+    vaesdec     xmm8, xmm8, xmm9                    ; v7 round 4
+    vaesdeclast xmm1, xmm1, xmm7                    ; v1 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
+    vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
+    vpxor       xmm1, xmm0, xmm10                   ; v2
+    vaesdec     xmm4, xmm4, KEY_5                   ; v4 round 5
+    vaesdeclast xmm2, xmm2, xmm1                    ; v2 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm2                 ; v2
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
+    vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
+    vpxor       xmm1, xmm0, xmm10                   ; v3
+    vaesdec     xmm5, xmm5, KEY_5                   ; v5 round 5
+    vaesdeclast xmm3, xmm3, xmm1                    ; v3 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm3                 ; v3
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
+    vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
+    vaesdec     xmm6, xmm6, KEY_5                   ; v6 round 5
+    vaesdec     xmm8, xmm8, KEY_5                   ; v7 round 5
+    vaesdec     xmm4, xmm4, KEY_6                   ; v4 round 6
+    vaesdec     xmm5, xmm5, KEY_6                   ; v5 round 6
+    vaesdec     xmm6, xmm6, KEY_6                   ; v6 round 6
+    vaesdec     xmm8, xmm8, KEY_6                   ; v7 round 6
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesdec     xmm4, xmm4, xmm0                    ; v4 round 7
+    vaesdec     xmm5, xmm5, xmm0                    ; v5 round 7
+    vaesdec     xmm6, xmm6, xmm0                    ; v6 round 7
+    vaesdec     xmm8, xmm8, xmm0                    ; v7 round 7
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesdec     xmm4, xmm4, xmm0                    ; v4 round 8
+    vaesdec     xmm5, xmm5, xmm0                    ; v5 round 8
+    vaesdec     xmm6, xmm6, xmm0                    ; v6 round 8
+    vaesdec     xmm8, xmm8, xmm0                    ; v7 round 8
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesdec     xmm4, xmm4, xmm0                    ; v4 round 9
+    vaesdec     xmm5, xmm5, xmm0                    ; v5 round 9
+    vaesdec     xmm6, xmm6, xmm0                    ; v6 round 9
+    vaesdec     xmm8, xmm8, xmm0                    ; v7 round 9
+    vmovdqu     xmm0, [TABLE + ROW + 64]            ; v4
+    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
+    vpxor       xmm2, xmm0, xmm1                    ; v4
+    vaesdeclast xmm4, xmm4, xmm2                    ; v4 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 176]     ; v4 next tweak
+    vmovdqu     [TARGET + 64], xmm4                 ; v4
+    vpxor       xmm0, xmm0, [TABLE + ROW + 96]      ; v4 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v4 next tweak
+    vmovdqu     [TABLE + ROW + 64], xmm0            ; v4 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 80]            ; v5
+    vpxor       xmm2, xmm0, xmm1                    ; v5
+    vaesdeclast xmm5, xmm5, xmm2                    ; v5 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 192]     ; v5 next tweak
+    vmovdqu     [TARGET + 80], xmm5                 ; v5
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v5 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 96]      ; v5 next tweak
+    vmovdqu     [TABLE + ROW + 80], xmm0            ; v5 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 96]            ; v6
+    vpxor       xmm2, xmm0, xmm1                    ; v6
+    vaesdeclast xmm6, xmm6, xmm2                    ; v6 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 208]     ; v6 next tweak
+    vmovdqu     [TARGET + 96], xmm6                 ; v6
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v6 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 112]     ; v6 next tweak
+    vmovdqu     [TABLE + ROW + 96], xmm0            ; v6 next tweak
+    vmovdqu     xmm0, [TABLE + ROW + 112]           ; v7
+    vpxor       xmm1, xmm0, xmm1                    ; v7
+    vaesdeclast xmm8, xmm8, xmm1                    ; v7 round 10
+    vpxor       xmm0, xmm0, [TABLE + ROW + 224]     ; v7 next tweak
+    vmovdqu     [TARGET + 112], xmm8                ; v7
+    vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v7 next tweak
+    vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v7 next tweak
+    vmovdqu     [TABLE + ROW + 112], xmm0           ; v7 next tweak
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 8
+.tail_8_end:
 .tail_4:
     cmp         COUNT, 4
     jb          .tail_4_end
@@ -7295,33 +8371,33 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_avx, vex
     vpxor       xmm6, xmm4, xmm5                    ; v0
     vaesdeclast xmm0, xmm0, xmm6                    ; v0 round 10
     vpxor       xmm4, xmm4, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm0                      ; v0
     vpxor       xmm4, xmm4, [TABLE + ROW + 32]      ; v0 next tweak
     vpxor       xmm4, xmm4, [TABLE + ROW + 16]      ; v0 next tweak
-    vmovdqu     [TARGET], xmm0                      ; v0
     vmovdqu     [TABLE + ROW], xmm4                 ; v0 next tweak
     vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
     vpxor       xmm4, xmm0, xmm5                    ; v1
     vaesdeclast xmm1, xmm1, xmm4                    ; v1 round 10
     vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
     vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
     vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
     vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
     vmovdqu     xmm0, [TABLE + ROW + 32]            ; v2
     vpxor       xmm1, xmm0, xmm5                    ; v2
     vaesdeclast xmm2, xmm2, xmm1                    ; v2 round 10
     vpxor       xmm0, xmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu     [TARGET + 32], xmm2                 ; v2
     vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v2 next tweak
     vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v2 next tweak
-    vmovdqu     [TARGET + 32], xmm2                 ; v2
     vmovdqu     [TABLE + ROW + 32], xmm0            ; v2 next tweak
     vmovdqu     xmm0, [TABLE + ROW + 48]            ; v3
     vpxor       xmm1, xmm0, xmm5                    ; v3
     vaesdeclast xmm3, xmm3, xmm1                    ; v3 round 10
     vpxor       xmm0, xmm0, [TABLE + ROW + 160]     ; v3 next tweak
+    vmovdqu     [TARGET + 48], xmm3                 ; v3
     vpxor       xmm0, xmm0, [TABLE + ROW + 80]      ; v3 next tweak
     vpxor       xmm0, xmm0, [TABLE + ROW + 64]      ; v3 next tweak
-    vmovdqu     [TARGET + 48], xmm3                 ; v3
     vmovdqu     [TABLE + ROW + 48], xmm0            ; v3 next tweak
     add         SOURCE, 64
     add         TARGET, 64
@@ -7385,17 +8461,17 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_avx, vex
     vpxor       xmm4, xmm2, xmm3                    ; v0
     vaesdeclast xmm0, xmm0, xmm4                    ; v0 round 10
     vpxor       xmm2, xmm2, [TABLE + ROW + 112]     ; v0 next tweak
+    vmovdqu     [TARGET], xmm0                      ; v0
     vpxor       xmm2, xmm2, [TABLE + ROW + 32]      ; v0 next tweak
     vpxor       xmm2, xmm2, [TABLE + ROW + 16]      ; v0 next tweak
-    vmovdqu     [TARGET], xmm0                      ; v0
     vmovdqu     [TABLE + ROW], xmm2                 ; v0 next tweak
     vmovdqu     xmm0, [TABLE + ROW + 16]            ; v1
     vpxor       xmm2, xmm0, xmm3                    ; v1
     vaesdeclast xmm1, xmm1, xmm2                    ; v1 round 10
     vpxor       xmm0, xmm0, [TABLE + ROW + 128]     ; v1 next tweak
+    vmovdqu     [TARGET + 16], xmm1                 ; v1
     vpxor       xmm0, xmm0, [TABLE + ROW + 48]      ; v1 next tweak
     vpxor       xmm0, xmm0, [TABLE + ROW + 32]      ; v1 next tweak
-    vmovdqu     [TARGET + 16], xmm1                 ; v1
     vmovdqu     [TABLE + ROW + 16], xmm0            ; v1 next tweak
     add         SOURCE, 32
     add         TARGET, 32
@@ -7441,9 +8517,9 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_avx, vex
     vpxor       xmm2, xmm1, [KEYS + 160]
     vaesdeclast xmm0, xmm0, xmm2                    ; round 10
     vpxor       xmm1, xmm1, [TABLE + ROW + 112]     ; next tweak
+    vmovdqu     [TARGET], xmm0
     vpxor       xmm1, xmm1, [TABLE + ROW + 32]      ; next tweak
     vpxor       xmm1, xmm1, [TABLE + ROW + 16]      ; next tweak
-    vmovdqu     [TARGET], xmm0
     vmovdqu     [TABLE + ROW], xmm1                 ; next tweak
     add         SOURCE, 16
     add         TARGET, 16
