@@ -49,7 +49,7 @@ function pythonWheel(name, version, platform) {
 const condaPackages = (...specs) => cached(specs.join('-'), (folder) =>
   quietly('micromamba', ['create', '--yes', '--prefix', folder, '--channel', 'conda-forge', ...specs]));
 
-const NODE_VERSIONS = { 20: '20.20.2', 22: '22.24.0', 24: '24.23.0', 26: '26.15.1' };
+const NODE_VERSIONS = { 20: '20.20.2', 22: '22.24.0', 24: '24.24.0', 26: '26.15.1' };
 
 /** A folder with bin/node and its headers. @param {keyof typeof NODE_VERSIONS} major @param {string} [platform] */
 const nodeRelease = (major, platform = 'linux-x64') => npmPackage(`node-${platform}`, NODE_VERSIONS[major]);

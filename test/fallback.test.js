@@ -31,6 +31,16 @@ describe('the node backend', () => {
     for (const error of errors) assert.match(error, /^ERR_AESNI_UNSUPPORTED aes-128-siv .*node:crypto lacks it.*AESNI_BACKEND=node/);
   });
 
+  it('keeps the AAD of GCM-SIV when an empty piece follows', function () {
+    if (!crypto.getCiphers().includes('aes-128-gcm-siv')) this.skip();
+    const [whole, inPieces] = evaluateInChild(() => [['ab'], ['a', '', 'b', '']].map((pieces) => {
+      const cipher = require('aesni').createCipheriv('aes-128-gcm-siv', Buffer.alloc(16), Buffer.alloc(12));
+      for (const piece of pieces) cipher.setAAD(piece);
+      return Buffer.concat([cipher.update('text'), cipher.final(), cipher.getAuthTag()]).toString('hex');
+    }), ON_NODE);
+    assert.equal(inPieces, whole);
+  });
+
   for (const [name, ivBytes] of [['aes-256-gcm', 12], ['aes-256-ccm', 11]]) {
     it(`keeps the event loop turning through a long ${name} message`, () => {
       const { turns, same, restored, forged } = evaluateInChild(async (cipher, length) => {

@@ -53,6 +53,8 @@ class WholeSession {
 
   /** @param {Uint8Array} aad @param {number} [plaintextLength] */
   addAad(aad, plaintextLength) {
+    // OpenSSL 3.5.9 forgets all earlier AAD when it is given an empty piece.
+    if (lengthOf(aad) === 0 && this.#setup.algorithm.mode.name === 'gcm-siv') return 0;
     try {
       this.#cipher.setAAD(withMemory(aad), { plaintextLength });
     } catch {

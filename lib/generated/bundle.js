@@ -1603,6 +1603,7 @@ var require_whole = __commonJS({
       }
       /** @param {Uint8Array} aad @param {number} [plaintextLength] */
       addAad(aad, plaintextLength) {
+        if (lengthOf(aad) === 0 && this.#setup.algorithm.mode.name === "gcm-siv") return 0;
         try {
           this.#cipher.setAAD(withMemory(aad), { plaintextLength });
         } catch {
