@@ -1,18 +1,19 @@
 'use strict';
 // The subcommands. Each loads only what it needs.
 const { allowOnly, parse, usage } = require('./arguments.js');
+const { KEY_BYTES, info } = require('./library.js');
 
 /** @param {string | undefined} file */
 async function keygen(file) {
   if (!file) throw usage('keygen needs --out FILE');
   const { Output } = require('./output.js');
-  const output = new Output(file, { force: false, secret: true, durable: true });
-  await output.write(Buffer.from(`${require('node:crypto').randomBytes(32).toString('hex')}\n`));
+  const output = new Output(file, { secret: true, durable: true });
+  await output.write(Buffer.from(`${require('node:crypto').randomBytes(KEY_BYTES).toString('hex')}\n`));
   output.commit();
 }
 
 function printInfo() {
-  const { backend, threads, reason } = require('./library.js').info();
+  const { backend, threads, reason } = info();
   console.log(`version  ${require('../../package.json').version}\nbackend  ${backend}\nreason   ${reason}\nthreads  ${threads}`);
 }
 

@@ -5,7 +5,7 @@ const tty = require('node:tty');
 const { readFormat, usage } = require('./arguments.js');
 const { startCoder } = require('./formats.js');
 const { Input } = require('./input.js');
-const { configure } = require('./library.js');
+const { KEY_BYTES, configure } = require('./library.js');
 const { Output } = require('./output.js');
 const { showProgress } = require('./progress.js');
 const { readKeyFile, readPasswordFile } = require('./secret-files.js');
@@ -52,7 +52,7 @@ async function crypt(decrypt, values, inputs) {
   if (format.secretFile === '-') throw usage('a key or password comes from a file, or from a pipe such as /dev/fd/3');
   const secret = format.kind === 'salted' ?
     readPasswordFile(format.secretFile, (message) => console.error(`aesni: warning: ${message}`)) :
-    readKeyFile(format.secretFile, format.kind === 'raw' ? format.algorithm.keyBytes : 32);
+    readKeyFile(format.secretFile, format.kind === 'raw' ? format.algorithm.keyBytes : KEY_BYTES);
   const input = new Input(inputs[0] ?? '-');
   const output = new Output(values.out ?? '-', {
     force: Boolean(values.force),

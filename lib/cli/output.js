@@ -9,7 +9,7 @@ const { Failure, cannot } = require('./failure.js');
 
 /**
  * @typedef {object} Rules
- * @property {boolean} force an existing file may be replaced
+ * @property {boolean} [force] an existing file may be replaced; absent if the command has no --force
  * @property {boolean} secret only the owner may read a new file; otherwise it is ciphertext, which no terminal gets
  * @property {boolean} [durable] it must be on the disk before the command ends
  * @property {fs.BigIntStats} [input]
@@ -17,9 +17,6 @@ const { Failure, cannot } = require('./failure.js');
  */
 
 const SIGNALS = /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT']);
-
-/** @param {string} file @param {boolean} mayForce */
-const alreadyExists = (file, mayForce) => new Failure('refused', `${file} already exists${mayForce ? '; use --force to replace it' : ''}`);
 
 class Output {
   #descriptor = 1;
@@ -44,9 +41,14 @@ class Output {
     if (this.isTerminal && !rules.secret) throw new Failure('refused', 'ciphertext is not written to a terminal; use --out FILE or a pipe');
   }
 
+  #alreadyExists() {
+    const hint = this.#rules.force === undefined ? '' : '; use --force to replace it';
+    return new Failure('refused', `${this.name} already exists${hint}`);
+  }
+
   /** @param {string} file */
   #open(file) {
-    const { force, durable, input, secretFile } = this.#rules;
+    const { force, input, secretFile } = this.#rules;
     const standard = file === '-' || file === '/dev/stdout';
     const existing = standard ? fs.fstatSync(1, { bigint: true }) : fs.statSync(file, { bigint: true, throwIfNoEntry: false });
     if (isSameFile(existing, secretFile)) throw new Failure('refused', `${this.name} is the key or password file, which would be lost`);
@@ -56,7 +58,7 @@ class Output {
     }
     if (existing?.isDirectory() || /[\\/]$/.test(file)) throw new Failure('io', `cannot write ${file}: it names a directory`);
     const holdsData = existing ? existing.isFile() || existing.isBlockDevice() : fs.lstatSync(file, { throwIfNoEntry: false });
-    if (holdsData && !force) throw alreadyExists(file, !durable);
+    if (holdsData && !force) throw this.#alreadyExists();
     if (existing && !existing.isFile()) {
       this.#descriptor = fs.openSync(file, 'w');
       return;
@@ -102,7 +104,7 @@ class Output {
     try {
       fs.linkSync(temporary, this.#target);
     } catch {
-      if (fs.lstatSync(this.#target, { throwIfNoEntry: false })) throw alreadyExists(this.name, !this.#rules.durable);
+      if (fs.lstatSync(this.#target, { throwIfNoEntry: false })) throw this.#alreadyExists();
       fs.renameSync(temporary, this.#target); // Some file systems have no links.
     }
   }

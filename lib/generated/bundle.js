@@ -3180,7 +3180,7 @@ var require_format = __commonJS({
         this.#key?.destroy();
       }
     };
-    module2.exports = { HEADER_BYTES, MAX_SEGMENT_BYTES, MIN_SEGMENT_BYTES, Segments };
+    module2.exports = { HEADER_BYTES, KEY_BYTES, MAX_SEGMENT_BYTES, MIN_SEGMENT_BYTES, Segments };
   }
 });
 

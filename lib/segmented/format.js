@@ -126,4 +126,4 @@ class Segments {
   }
 }
 
-module.exports = { HEADER_BYTES, MAX_SEGMENT_BYTES, MIN_SEGMENT_BYTES, Segments };
+module.exports = { HEADER_BYTES, KEY_BYTES, MAX_SEGMENT_BYTES, MIN_SEGMENT_BYTES, Segments };
