@@ -1,10 +1,11 @@
 'use strict';
 
 const assert = require('node:assert/strict');
-const { DESCRIPTIONS, KEY_BITS, TIERS, unscheduled, variantFor } = require('../asm/generator/catalog');
+const { DESCRIPTIONS, KEY_BITS, TIERS, ownVariants, unscheduled, variantFor } = require('../asm/generator/catalog');
 const { Unschedulable } = require('../asm/generator/instructions');
-const { buildKernel } = require('../asm/generator/kernel');
+const { blocksAtOnce, buildKernel } = require('../asm/generator/kernel');
 const { verify } = require('../asm/generator/verify');
+const { BLOCK_BYTES, STRIDE_BYTES } = require('./support/modes');
 const { createRandom } = require('./support/random');
 
 const SCHEDULES_PER_KERNEL = Number(process.env.TEST_SCHEDULES ?? 3);
@@ -13,7 +14,7 @@ const MAX_DRAWS = 200 * SCHEDULES_PER_KERNEL;
 function randomSchedule({ integer, pick }, rounds) {
   const flag = () => pick([false, true]);
   return {
-    unroll: pick([1, 2, 3, 4, 5, 6, 8, 12]),
+    unroll: pick([1, 2, 3, 4, 5, 6, 8, 12, 16]),
     batch: integer(1, 8),
     distance: integer(2, 2 * rounds + 4) / 2,
     pipeline: flag(),
@@ -56,6 +57,29 @@ describe('a random schedule is refused or gives a faithful kernel', () => {
       assert.equal(accepted, SCHEDULES_PER_KERNEL, 'nearly every schedule was refused');
     });
   }
+});
+
+describe('a kernel that rewrites its table', () => {
+  const xts = variantFor(DESCRIPTIONS.find(({ name }) => name === 'xts_encrypt'), TIERS.find(({ name }) => name === 'vaes512'), 192);
+  const overlapped = { ...unscheduled(xts.rounds), batch: 4, distance: 3.26, pipeline: true, lead: 2.05, fold: true, pinned: 4 };
+
+  it('is refused if a turn would read tweaks that an unfinished turn has yet to write', () => {
+    assert.throws(() => buildKernel({ ...xts, schedule: { ...overlapped, unroll: 16 } }), Unschedulable);
+  });
+
+  it('is pipelined if the table holds every turn in flight', () => {
+    const variant = { ...xts, schedule: { ...overlapped, distance: 7, unroll: 8 } };
+    const { text, stages } = buildKernel(variant);
+    assert.equal(stages, 2);
+    verify(variant, text);
+  });
+});
+
+describe('the shipped schedules', () => {
+  it('have no turn longer than the stride that the tests of lengths assume', () => {
+    const widest = Math.max(...TIERS.flatMap((tier) => ownVariants(DESCRIPTIONS, tier)).map(blocksAtOnce));
+    assert.ok(widest * BLOCK_BYTES <= STRIDE_BYTES, `a turn of ${widest} blocks`);
+  });
 });
 
 describe('the verifier', () => {

@@ -30,6 +30,18 @@ function checkFits(variant) {
   if (shape === 'streams' && blocksAtOnce(variant) > MAX_STREAMS) throw new Unschedulable('too many streams');
 }
 
+/**
+ * The scheduler orders memory accesses within one turn only. So turns that are in flight together must not share a
+ * place in a table that they rewrite.
+ * @param {Variant} variant @param {Plan} loop
+ */
+function checkTableOutlastsPipeline(variant, { order, stages }) {
+  const { period = Infinity } = variant.description;
+  if (order.some(({ target }) => target?.base === 'table') && stages * blocksAtOnce(variant) > period) {
+    throw new Unschedulable('the table would be stale');
+  }
+}
+
 /** The round keys and constants of a loop, those that gain most from a register first. @param {Plan} loop */
 function invariantsByWorth({ order }) {
   /** @type {Map<string | undefined, { ref: Ref, worth: number }>} */
@@ -63,6 +75,7 @@ class Section {
       plan(lower(expand(setting, 'step', vectors, partial), this.tier, partial), schedule, vectors, pipelined);
     const loops = sizes.map((vectors, index) => body(vectors, isMain && index === 0 && schedule.pipeline));
     const plans = [around('enter'), around('leave'), ...loops, ...(masked ? [body(1, false, true)] : [])];
+    checkTableOutlastsPipeline(variant, loops[0]);
     this.stages = loops[0].stages;
 
     const roles = plans[0].links.map(({ role }) => role);

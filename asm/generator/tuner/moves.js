@@ -4,6 +4,9 @@
 /** @import { Schedule, Variant } from '../types.js' */
 /** From 0 to 1. @typedef {() => number} Random */
 
+/** The tests sweep lengths up to a few turns of this many blocks. */
+const MAX_TURN_BLOCKS = 32;
+
 /** xorshift32, from a text. @param {string} seed @returns {Random} */
 function seededRandom(seed) {
   let state = [...seed].reduce((hash, letter) => Math.imul(hash ^ letter.charCodeAt(0), 0x01000193), 0x811c9dc5) || 1;
@@ -47,7 +50,8 @@ function movesFor({ description, rounds, tier }, random, mayStream) {
   if (shape === 'serial') return moves;
 
   // Batches tend to come in powers of two, and a remainder would run in nearly empty lanes.
-  const widths = shape === 'streams' ? [4, 8] : period ? [4, 8, 8, 16] : [4, 6, 8, 8, 10, 12, 16];
+  const widths = (shape === 'streams' ? [4, 8] : period ? [4, 8, 8, 16] : [4, 6, 8, 8, 10, 12, 16])
+    .filter((unroll) => unroll * tier.lanes <= MAX_TURN_BLOCKS);
   /** A new shape starts with about as many vectors in flight as the AES unit needs. @param {number} unroll */
   function reshape(unroll) {
     const batch = pick([1, 2, 3, 4, 4, 5, 6, 8, unroll].filter((size) => size <= unroll));
